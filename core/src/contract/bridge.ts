@@ -1,0 +1,12 @@
+import type { Method, Reply, Topic } from './methods.ts';
+
+/** What the desktop app gives its window, as `window.lull`. */
+export interface Bridge {
+  call: (method: Method, input: unknown) => Promise<Reply>;
+  /** Hears of changes, or of `all` when the engine was lost or replaced. Returns the way to stop. */
+  subscribe: (listener: (topics: Topic[] | 'all') => void) => () => void;
+  /** Opens the system's chooser. Null when it is dismissed. */
+  pickPath: (kind: 'folder' | 'file') => Promise<string | null>;
+  /** Quits, asking first what is to become of running jobs. */
+  quit: () => Promise<void>;
+}

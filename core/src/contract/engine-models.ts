@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import { count, id, jobCounts, time } from './job-models.ts';
+
+export const queueWhen = z.enum(['always', 'manual']);
+export type QueueWhen = z.infer<typeof queueWhen>;
+
+export const queueSettings = z.strictObject({
+  concurrency: z.int().min(1, 'must be at least 1').max(1000, 'must be at most 1,000').optional(),
+  when: queueWhen.optional(),
+});
+export type QueueSettings = z.infer<typeof queueSettings>;
+
+export const queue = z.object({
+  name: z.string(),
+  concurrency: count,
+  when: queueWhen,
+  paused: z.boolean(),
+  counts: jobCounts,
+  /** Since when its longest-waiting ready job has waited. */
+  oldestReadyAt: time.nullable(),
+  finishedLastHour: count,
+  /** Why its pending jobs are not running, in words that follow "Waiting for". */
+  waitingFor: z.string().nullable(),
+});
+export type Queue = z.infer<typeof queue>;
+
+export const drainReport = z.object({
+  completed: count,
+  retried: count,
+  /** Out of attempts. */
+  failed: count,
+  abandoned: count,
+  interrupted: count,
+  snoozed: count,
+  cancelled: count,
+  lost: count,
+  stopped: z.enum(['drained', 'budget', 'deadline', 'cancelled']),
+  moreToDo: z.boolean(),
+  /** Pending jobs of kinds that have no handler here. */
+  unhandled: count,
+  /** When the next job that could be drained is ready. */
+  nextReadyAt: time.nullable(),
+});
+export type DrainSummary = z.infer<typeof drainReport>;
+
+export const drain = z.object({
+  id,
+  /** Null for all queues. */
+  queue: z.string().nullable(),
+  maxJobs: count.nullable(),
+  deadline: time.nullable(),
+  startedAt: time,
+  endedAt: time.nullable(),
+  /** Stop was asked for, and it waits for the jobs it started. */
+  stopping: z.boolean(),
+  finished: count,
+  running: count,
+  /** Ready jobs that it may still start. */
+  remaining: count,
+  /** Once it has ended, it has a report or an error. */
+  report: drainReport.nullable(),
+  error: z.string().nullable(),
+});
+export type Drain = z.infer<typeof drain>;
+
+export const recoveryCause = z.enum(['start', 'wake', 'request', 'keeper']);
+export type RecoveryCause = z.infer<typeof recoveryCause>;
+
+export const recovery = z.object({
+  id,
+  at: time,
+  elapsedMs: count,
+  /** `keeper`: the process that keeps commands ended while the engine ran on. */
+  cause: recoveryCause,
+  /** It found that an engine had ended without closing the catalog. */
+  afterCrash: z.boolean(),
+  adopted: count,
+  reclaimed: count,
+  reaped: count,
+  /** Why it was cut short. The counts say how far it came. */
+  error: z.string().nullable(),
+});
+export type Recovery = z.infer<typeof recovery>;
+
+export const recoveryAction = z.enum(['adopted', 'reclaimed', 'reaped']);
+export type RecoveryAction = z.infer<typeof recoveryAction>;
+
+export const recoveryItem = z.object({
+  id,
+  action: recoveryAction,
+  /** The job may have been pruned since. */
+  jobId: id,
+  name: z.string(),
+  note: z.string(),
+});
+export type RecoveryItem = z.infer<typeof recoveryItem>;
+
+export const timerOutcome = z.enum(['success', 'no-work', 'retryable-failure', 'invariant-failure']);
+export type TimerOutcome = z.infer<typeof timerOutcome>;
+
+export const timer = z.object({
+  label: z.string(),
+  /** How its latest arming came about. */
+  mode: z.enum(['once', 'interval', 'deadline', 'continuation', 'retry']),
+  registration: z.enum(['unregistered', 'scheduled', 'running']),
+  condition: z.enum(['active', 'idle', 'retrying', 'failed', 'disabled']),
+  generation: count,
+  nextDueAt: time.nullable(),
+  lastOutcome: timerOutcome.nullable(),
+  lastWorkCount: count,
+  lastError: z.string().nullable(),
+  lastSuccessAt: time.nullable(),
+  lastFailureAt: time.nullable(),
+  failureStreak: count,
+  /** Since launch. */
+  counts: z.object({
+    armings: count,
+    runs: count,
+    successes: count,
+    retryableFailures: count,
+    invariantFailures: count,
+    staleWakeUps: count,
+  }),
+});
+export type Timer = z.infer<typeof timer>;
+
+export const engineInfo = z.object({ pid: id, host: z.enum(['desktop', 'headless']), startedAt: time });
+export type EngineInfo = z.infer<typeof engineInfo>;
+
+export const status = z.object({
+  engine: engineInfo.nullable(),
+  version: z.string(),
+  home: z.string(),
+  catalogBytes: count,
+  jobs: jobCounts,
+  /** What keeps the engine from working, such as a full disk, with the fix. */
+  problem: z.string().nullable(),
+});
+export type Status = z.infer<typeof status>;
+
+/** What becomes of running jobs when the engine stops. */
+export const stopMode = z.enum(['leave', 'wait', 'interrupt']);
+export type StopMode = z.infer<typeof stopMode>;

@@ -1,0 +1,42 @@
+/** `invalid`, `not-found` and `conflict` are the caller's to fix; the others are not. */
+export type ErrorCode = 'invalid' | 'not-found' | 'conflict' | 'unavailable' | 'internal';
+
+/** An error as it travels between processes. */
+export interface ErrorData {
+  code: ErrorCode;
+  /** What happened, and to what. */
+  message: string;
+  /** What to do about it. */
+  hint: string | null;
+}
+
+export class LullError extends Error {
+  override readonly name = 'LullError';
+  readonly code: ErrorCode;
+  readonly hint: string | null;
+
+  constructor(code: ErrorCode, message: string, hint: string | null = null, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system, SQLite or Lull error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export function toErrorData(error: unknown): ErrorData {
+  if (error instanceof LullError) return { code: error.code, message: error.message, hint: error.hint };
+  return { code: 'internal', message: messageOf(error), hint: 'This is a fault in Lull. Please report it.' };
+}
+
+/** Cause and fix on one line. */
+export function describeError(error: unknown): string {
+  return error instanceof LullError && error.hint ? `${error.message} ${error.hint}` : messageOf(error);
+}

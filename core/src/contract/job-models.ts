@@ -1,0 +1,135 @@
+import { z } from 'zod';
+
+/** ISO 8601 in UTC. */
+export const time = z.iso.datetime();
+export const id = z.int().positive();
+export const count = z.int().nonnegative();
+
+export const PRIORITIES = ['high', 'normal', 'low'] as const;
+export const priority = z.enum(PRIORITIES);
+export type Priority = z.infer<typeof priority>;
+
+export const JOB_STATES = ['pending', 'running', 'succeeded', 'failed', 'cancelled'] as const;
+export const jobState = z.enum(JOB_STATES);
+export type JobState = z.infer<typeof jobState>;
+
+export const jobCounts = z.record(jobState, count);
+export type JobCounts = z.infer<typeof jobCounts>;
+
+export const onCrash = z.enum(['rerun', 'fail']);
+export type OnCrash = z.infer<typeof onCrash>;
+
+export const progress = z.object({
+  done: z.number(),
+  total: z.number().optional(),
+  note: z.string().optional(),
+});
+export type Progress = z.infer<typeof progress>;
+
+export const job = z.object({
+  id,
+  name: z.string(),
+  /** `command`, `http`, or the kind of a task defined in code. */
+  kind: z.string(),
+  queue: z.string(),
+  priority,
+  state: jobState,
+  attempts: count,
+  maxAttempts: count,
+  /** Of the latest run, as are `runId`, `startedAt` and `progress`. */
+  exitCode: z.int().nullable(),
+  runId: id.nullable(),
+  startedAt: time.nullable(),
+  progress: progress.nullable(),
+  schedule: z.string().nullable(),
+  scheduledFor: time.nullable(),
+  /** Why a pending job is not running, in words that follow "Waiting for". */
+  waitingFor: z.string().nullable(),
+  /** Why the job failed, was cancelled or went back to its queue. */
+  reason: z.string().nullable(),
+  /** Running, but its owner has not renewed the lease in time. */
+  stalled: z.boolean(),
+  /** Cancelled while running, and not yet ended. */
+  cancelling: z.boolean(),
+  key: z.string().nullable(),
+  createdAt: time,
+  runAt: time,
+  finishedAt: time.nullable(),
+});
+export type Job = z.infer<typeof job>;
+
+export const runOutcome = z.enum([
+  'succeeded',
+  'retried',
+  'failed',
+  'abandoned',
+  'snoozed',
+  'interrupted',
+  'cancelled',
+  'lost',
+  'unstarted',
+]);
+export type RunOutcome = z.infer<typeof runOutcome>;
+
+export const run = z.object({
+  id,
+  attempt: count,
+  startedAt: time,
+  endedAt: time.nullable(),
+  /** Null while the run is open. */
+  outcome: runOutcome.nullable(),
+  reason: z.string().nullable(),
+  exitCode: z.int().nullable(),
+});
+export type Run = z.infer<typeof run>;
+
+export const journalEvent = z.enum([
+  'added',
+  'merged',
+  'started',
+  'adopted',
+  'reaped',
+  'requeued',
+  ...runOutcome.options,
+]);
+export type JournalEvent = z.infer<typeof journalEvent>;
+
+export const journalEntry = z.object({ at: time, event: journalEvent, note: z.string().nullable() });
+
+export const jobDetail = job.extend({
+  /** A `CommandPayload` for a command and a `RequestPayload` for a request. */
+  payload: z.unknown(),
+  carry: z.unknown(),
+  subject: z.string().nullable(),
+  onCrash,
+  /** Oldest first, as is the journal. */
+  runs: z.array(run),
+  journal: z.array(journalEntry),
+});
+export type JobDetail = z.infer<typeof jobDetail>;
+
+export const jobFilter = z.strictObject({
+  queue: z.string().optional(),
+  states: z.array(jobState).optional(),
+  /** Part of a name or command in any case, or a job's id. */
+  search: z.string().optional(),
+  /** Leaves out newer jobs, so that a list or a confirmed count holds still. */
+  upToId: id.optional(),
+});
+export type JobFilter = z.infer<typeof jobFilter>;
+
+export const outputChunk = z.object({
+  /** Null when the job has not run yet. */
+  runId: id.nullable(),
+  text: z.string(),
+  /** Bytes that the cap removed between the offset asked for and `text`. */
+  cutBytes: count,
+  nextOffset: count,
+  /** More can be read at `nextOffset` right now. */
+  more: z.boolean(),
+  /** The run is over, so nothing will be added. */
+  ended: z.boolean(),
+  /** The run wrote output that is no longer kept. */
+  removed: z.boolean(),
+});
+export type OutputChunk = z.infer<typeof outputChunk>;

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { MAX_DURATION_MS } from './duration.ts';
+import { count, onCrash, priority, time } from './job-models.ts';
+
+/** Text that can be handed to a process, which would cut it at a NUL. */
+const text = z.string().refine((value) => !value.includes('\0'), 'must not contain a NUL character');
+const filled = text.refine((value) => value.trim() !== '', 'must not be empty');
+const span = z.int().positive('must be longer than zero').max(MAX_DURATION_MS);
+
+const variables = z.record(z.string(), text).superRefine((env, context) => {
+  for (const name of Object.keys(env).filter((key) => !/^[^=\s\0]+$/.test(key))) {
+    context.addIssue(`has the name "${name}", but a name must not be empty or hold a space or "="`);
+  }
+});
+
+/** A shell line, or a program and its arguments. */
+const command = z.union([
+  filled,
+  z.array(text).refine((words) => Boolean(words[0]), 'must start with a program'),
+]);
+
+const headerName = z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, 'must be a header name such as Accept');
+const headerValue = z.string().regex(/^[^\r\n\0]*$/, 'must be on one line');
+
+const request = z.strictObject({
+  url: z.url({ protocol: /^https?$/, error: 'must be an address that starts with http:// or https://' }),
+  /** GET, or POST when there is a body. */
+  method: z
+    .string()
+    .regex(/^[A-Za-z]+$/, 'must be a method such as GET or POST')
+    .optional(),
+  /** In a value, `$NAME` and `${NAME}` stand for a variable from `env` or `envFile`. */
+  headers: z.array(z.tuple([headerName, headerValue])).optional(),
+  body: z.string().optional(),
+});
+
+const surroundings = {
+  env: variables.optional(),
+  envFile: filled.optional(),
+  timeoutMs: span.optional(),
+};
+
+export const commandPayload = z.object({
+  command,
+  cwd: filled,
+  /** The PATH the job was added from. The login shell's follows it. */
+  path: text.optional(),
+  ...surroundings,
+});
+export type CommandPayload = z.infer<typeof commandPayload>;
+
+export const requestPayload = z.object({ ...request.shape, method: z.string(), ...surroundings });
+export type RequestPayload = z.infer<typeof requestPayload>;
+
+/** What to run and how. It has a `command` or an `http` request, never both. */
+export const jobSpec = z.strictObject({
+  command: command.optional(),
+  http: request.optional(),
+  /** The command or request itself, unless given. */
+  name: filled.optional(),
+  queue: z.string().optional(),
+  priority: priority.optional(),
+  /** 1, or 5 for GET and HEAD. */
+  attempts: z.int().min(1, 'must be at least 1').max(10_000, 'must be at most 10,000').optional(),
+  /** The first wait between attempts: 20 s. Each later one is twice as long. */
+  backoffMs: span.optional(),
+  /** `rerun`, or `fail` for requests other than GET and HEAD. */
+  onCrash: onCrash.optional(),
+  /** Absolute or starting with `~`. The home folder, unless given. */
+  cwd: filled.optional(),
+  path: text.optional(),
+  ...surroundings,
+});
+export type JobSpec = z.infer<typeof jobSpec>;
+
+export const newJob = jobSpec.extend({
+  delayMs: count.max(MAX_DURATION_MS).optional(),
+  runAt: time.optional(),
+  key: filled.optional(),
+  merge: z.enum(['replace', 'keep', 'independent']).optional(),
+});
+export type NewJob = z.infer<typeof newJob>;

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import * as engine from './engine-models.ts';
+import type { ErrorData } from './errors.ts';
+import { count, id, job, jobDetail, jobFilter, outputChunk } from './job-models.ts';
+import { newJob } from './job-spec.ts';
+
+/** What a change touched. Hosts push these, and clients read again. */
+export type Topic = 'jobs' | 'queues' | 'output' | 'drains' | 'recoveries' | 'timers' | 'status';
+
+export const MAX_PAGE = 1000;
+
+const nothing = z.strictObject({});
+const byId = z.strictObject({ id });
+const byName = z.strictObject({ name: z.string() });
+const paging = { cursor: id.optional(), limit: z.int().min(1).max(MAX_PAGE).default(100) };
+
+export interface Page<Item> {
+  items: Item[];
+  /** The `cursor` of the next page, if there is one. */
+  next: number | null;
+}
+
+function page<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
+  return z.object({ items: z.array(item), next: id.nullable() });
+}
+
+const selection = z.union([z.strictObject({ ids: z.array(id) }), z.strictObject({ filter: jobFilter })]);
+
+/** `skipped` jobs were in a state that the action does not apply to. */
+const bulkResult = z.object({ changed: count, skipped: count });
+
+/** Everything a client can ask. `reads` names the topics after which an answer is out of date. */
+export const methods = {
+  status: { input: nothing, output: engine.status, reads: ['status', 'jobs'] },
+  'engine.stop': {
+    input: z.strictObject({ running: engine.stopMode.default('leave') }),
+    output: z.object({ engine: engine.engineInfo.nullable(), running: count }),
+    reads: [],
+  },
+
+  'queues.list': { input: nothing, output: z.array(engine.queue), reads: ['queues', 'jobs', 'drains'] },
+  /** Creates the queue if there is none of that name. */
+  'queues.set': { input: engine.queueSettings.extend(byName.shape), output: engine.queue, reads: [] },
+  'queues.pause': { input: byName, output: engine.queue, reads: [] },
+  'queues.resume': { input: byName, output: engine.queue, reads: [] },
+  /** Answers with the queue as it was. Its finished jobs stay. */
+  'queues.remove': { input: byName, output: engine.queue, reads: [] },
+
+  'jobs.add': {
+    input: newJob,
+    output: job.extend({ merged: z.enum(['replaced', 'kept']).nullable() }),
+    reads: [],
+  },
+  /** Newest first. */
+  'jobs.list': {
+    input: jobFilter.extend(paging),
+    output: page(job),
+    reads: ['jobs', 'queues', 'drains'],
+  },
+  'jobs.count': { input: jobFilter, output: engine.status.shape.jobs, reads: ['jobs'] },
+  'jobs.get': { input: byId, output: jobDetail, reads: ['jobs', 'queues', 'drains'] },
+  /** Applies to pending and running jobs. */
+  'jobs.cancel': { input: selection, output: bulkResult, reads: [] },
+  /** Gives failed and cancelled jobs their attempts again. Named by id, any job that is not running runs now. */
+  'jobs.retry': { input: selection, output: bulkResult, reads: [] },
+  /** Up to 256 KB of a run's output, from a byte offset. The latest run, unless one is named. */
+  'jobs.output': {
+    input: z.strictObject({ id, runId: id.optional(), offset: count.default(0) }),
+    output: outputChunk,
+    reads: ['output', 'jobs'],
+  },
+
+  /** Answers at once. Progress and the report are in `drains.list`. */
+  'drains.start': {
+    input: z.strictObject({
+      queue: z.string().optional(),
+      maxJobs: count.optional(),
+      forMs: count.optional(),
+    }),
+    output: engine.drain,
+    reads: [],
+  },
+  /** Starts no more jobs. Those that run are left to finish. */
+  'drains.stop': { input: byId, output: engine.drain, reads: [] },
+  /** Running drains and the latest ended ones of this engine, newest first. */
+  'drains.list': { input: nothing, output: z.array(engine.drain), reads: ['drains', 'jobs'] },
+
+  'recoveries.run': { input: nothing, output: engine.recovery, reads: [] },
+  /** Newest first. */
+  'recoveries.list': { input: z.strictObject(paging), output: page(engine.recovery), reads: ['recoveries'] },
+  'recoveries.items': {
+    input: z.strictObject({ id, action: engine.recoveryAction.optional(), ...paging }),
+    output: page(engine.recoveryItem),
+    reads: ['recoveries'],
+  },
+
+  'timers.list': { input: nothing, output: z.array(engine.timer), reads: ['timers'] },
+} satisfies Record<string, { input: z.ZodType; output: z.ZodType; reads: Topic[] }>;
+
+export type Method = keyof typeof methods;
+export type Input<M extends Method> = z.input<(typeof methods)[M]['input']>;
+export type Output<M extends Method> = z.output<(typeof methods)[M]['output']>;
+export type Call = <M extends Method>(method: M, input: Input<M>) => Promise<Output<M>>;
+
+/** An answer as it travels between processes. */
+export type Reply = { value: unknown } | { error: ErrorData };

@@ -1,0 +1,121 @@
+import type { DrainSummary, QueueWhen, Recovery } from './engine-models.ts';
+import type { Job, JobState, JournalEvent } from './job-models.ts';
+import type { CommandPayload } from './job-spec.ts';
+
+export function formatCount(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+/** `1 job`, `2,000 jobs`. */
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return plural(bytes, 'byte');
+  const [size, unit] = bytes < 1e6 ? [1e3, 'kB'] : bytes < 1e9 ? [1e6, 'MB'] : [1e9, 'GB'];
+  return `${Number((bytes / size).toFixed(1))} ${unit}`;
+}
+
+/** A command as one would type it in a shell. */
+export function formatCommand(command: CommandPayload['command']): string {
+  if (typeof command === 'string') return command;
+  return command
+    .map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
+    .join(' ');
+}
+
+export const STATE_WORDS: Record<JobState, string> = {
+  pending: 'Pending',
+  running: 'Running',
+  succeeded: 'Succeeded',
+  failed: 'Failed',
+  cancelled: 'Cancelled',
+};
+
+/** For a journal's events, and so for the outcomes of runs. */
+export const EVENT_WORDS: Record<JournalEvent, string> = {
+  added: 'Added',
+  merged: 'Merged',
+  started: 'Started',
+  adopted: 'Adopted',
+  reaped: 'Reaped',
+  requeued: 'Retried by hand',
+  succeeded: 'Succeeded',
+  retried: 'Failed, to be retried',
+  failed: 'Failed',
+  abandoned: 'Abandoned',
+  snoozed: 'Snoozed',
+  interrupted: 'Interrupted',
+  cancelled: 'Cancelled',
+  lost: 'Lost',
+  unstarted: 'Never started',
+};
+
+export const WHEN_WORDS: Record<QueueWhen, string> = {
+  always: 'Runs jobs as they come',
+  manual: 'Runs only when drained',
+};
+
+/** A few words on where a job stands, to go beside its state. */
+export function describeJob(job: Job): string {
+  if (job.waitingFor) return `Waiting for ${job.waitingFor}`;
+  if (job.cancelling) return 'Being cancelled';
+  if (job.stalled) return 'Stalled: its owner is alive but has not renewed the lease';
+  if (job.state === 'running' && job.progress) {
+    const { done, total, note } = job.progress;
+    const share = total === undefined ? formatCount(done) : `${formatCount(done)} of ${formatCount(total)}`;
+    return note ? `${share}: ${note}` : share;
+  }
+  return job.reason ?? '';
+}
+
+export function describeCut(bytes: number): string {
+  return `[${formatBytes(bytes)} of output cut here]`;
+}
+
+export const OUTPUT_REMOVED = 'This output is no longer kept.';
+
+const DRAIN_COUNTS = [
+  ['completed', 'completed'],
+  ['failed', 'failed'],
+  ['abandoned', 'abandoned'],
+  ['retried', 'to be retried'],
+  ['snoozed', 'snoozed'],
+  ['interrupted', 'interrupted'],
+  ['cancelled', 'cancelled'],
+  ['lost', 'lost'],
+] as const;
+
+const DRAIN_STOPS: Record<DrainSummary['stopped'], string> = {
+  drained: 'Nothing more is ready.',
+  budget: 'Stopped at the job limit.',
+  deadline: 'Stopped at the time limit.',
+  cancelled: 'Stopped on request.',
+};
+
+export function describeDrain(report: DrainSummary): string {
+  const counts = DRAIN_COUNTS.filter(([key]) => report[key] > 0).map(
+    ([key, words]) => `${formatCount(report[key])} ${words}`,
+  );
+  const unhandled = report.unhandled > 0 ? ` No handler here for ${plural(report.unhandled, 'job')}.` : '';
+  return `${counts.join(', ') || 'No job ran'}. ${DRAIN_STOPS[report.stopped]}${unhandled}`;
+}
+
+export function describeRecoveryCause({ cause, afterCrash }: Recovery): string {
+  if (cause === 'keeper') return 'After the keeper ended';
+  if (afterCrash) return 'After a crash';
+  return { start: 'At start', wake: 'On wake', request: 'On request' }[cause];
+}
+
+export function describeRecovery({ adopted, reclaimed, reaped, error }: Recovery): string {
+  const parts = [
+    adopted > 0 && `adopted ${plural(adopted, 'command')} that kept running`,
+    reclaimed > 0 && `reclaimed ${plural(reclaimed, 'job')} whose run was lost`,
+    reaped > 0 && `reaped ${plural(reaped, 'job')} whose subject is gone`,
+  ].filter((part) => part !== false);
+  const done = new Intl.ListFormat('en-GB').format(parts);
+  const sentence = done && `${done.charAt(0).toUpperCase()}${done.slice(1)}.`;
+  if (error) return `${sentence} Cut short: ${error}`.trim();
+  return sentence || 'Nothing needed recovering.';
+}

@@ -1,0 +1,17 @@
+import tailwindcss from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: { build: { rollupOptions: { input: { index: 'electron/main.ts' } } } },
+  preload: {
+    // A sandboxed preload cannot be an ES module.
+    build: { rollupOptions: { input: { index: 'electron/preload.ts' }, output: { format: 'cjs' } } },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react(), tailwindcss()],
+    // The content security policy allows no data: URLs.
+    build: { minify: true, assetsInlineLimit: 0, rollupOptions: { input: 'renderer/index.html' } },
+  },
+});
