@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from './checkout.js';
+import { announce, SetupError } from './messages.js';
+import { run } from './programs.js';
+import { digest, unlessStamped } from './stamps.js';
+import { toolEnvironment } from './tools.js';
+
+/** @import { Command } from './programs.js' */
+
+// Inside node_modules, so that deleting the folder deletes the stamp.
+const STAMP = join(ROOT, 'node_modules', '.lull-stamp');
+
+/** @param {string} node */
+export function ensureDependencies(node) {
+  const state = `${process.platform} ${process.arch} ${digest(readFileSync(join(ROOT, 'package-lock.json')))}`;
+  unlessStamped(
+    STAMP,
+    () => state,
+    () => install(node),
+  );
+}
+
+/** @param {string} node */
+function install(node) {
+  announce('Installing dependencies (npm ci)');
+  const caller = process.env.npm_execpath;
+  /** @type {Command} */
+  const npm = caller?.endsWith('npm-cli.js') ? [node, caller] : ['npm'];
+  // NODE_ENV=production or an `omit` setting would leave out the tools or their native parts.
+  const flags = ['--include=dev', '--include=optional', '--no-audit', '--no-fund'];
+  if (!run([...npm, 'ci', ...flags], { env: toolEnvironment(node) })) {
+    throw new SetupError('npm ci failed. Fix the cause shown above and run this again.');
+  }
+}
