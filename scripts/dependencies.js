@@ -29,7 +29,8 @@ function install(node) {
   const npm = caller?.endsWith('npm-cli.js') ? [node, caller] : ['npm'];
   // NODE_ENV=production or an `omit` setting would leave out the tools or their native parts.
   const flags = ['--include=dev', '--include=optional', '--no-audit', '--no-fund'];
-  if (!run([...npm, 'ci', ...flags], { env: toolEnvironment(node) })) {
+  // npm ci would run node-gyp for better-sqlite3, which ships built. That needs Python, make and a download.
+  if (!run([...npm, 'ci', '--ignore-scripts', ...flags], { env: toolEnvironment(node) })) {
     throw new SetupError('npm ci failed. Fix the cause shown above and run this again.');
   }
 }

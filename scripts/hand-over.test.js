@@ -111,7 +111,7 @@ describe.skipIf(process.platform === 'win32')('the launcher', { timeout: 30_000 
     test.each(['launcher', 'group'])('sent to the %s reaches the CLI once each time', async (target) => {
       const { child, nextLine } = await start('listen', signal, 'SIGUSR2');
       for (let round = 0; round < 2; round++) {
-        process.kill(target === 'group' ? -child.pid : child.pid, signal);
+        process.kill(target === 'group' ? -Number(child.pid) : child.pid, signal);
         expect(await nextLine()).toBe(signal);
         // A duplicate would be relayed ahead of this marker.
         child.kill('SIGUSR2');
@@ -134,7 +134,7 @@ describe.skipIf(process.platform === 'win32')('the launcher', { timeout: 30_000 
 
   test.each(['launcher', 'group'])('takes even a blocked CLI along when the %s is killed', async (target) => {
     const { child, nextLine } = await start('block');
-    process.kill(target === 'group' ? -child.pid : child.pid, 'SIGKILL');
+    process.kill(target === 'group' ? -Number(child.pid) : child.pid, 'SIGKILL');
     // The output ends only when the CLI, which shares it, is gone too.
     expect(await nextLine()).toBeUndefined();
   });

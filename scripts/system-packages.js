@@ -13,8 +13,9 @@ const TEST_LIBRARIES = ['libnotify.so.4', 'libXss.so.1'];
 export function ensureSystemPackages(electron, purpose) {
   if (process.platform !== 'linux') return;
   const findMissing = () => [
-    ...unresolvedLibraries(capture(['ldd', electron]).stdout),
+    // With GTK ahead of dbus-x11, apt would install systemd to give it a session bus.
     ...(purpose === 'tests' ? missingForTests() : []),
+    ...unresolvedLibraries(capture(['ldd', electron]).stdout),
   ];
   const missing = findMissing();
   if (missing.length === 0) return;
