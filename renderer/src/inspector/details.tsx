@@ -1,0 +1,97 @@
+import {
+  commandPayload,
+  formatCommand,
+  formatDuration,
+  formatTime,
+  requestPayload,
+} from '@lull/core/internal/contract';
+import type { CommandPayload, JobDetail, RequestPayload } from '@lull/core/internal/contract';
+import type { ReactNode } from 'react';
+import { Code, Facts, Section } from '../ui/layout.tsx';
+
+const code = (text: string | null | undefined): ReactNode => (text ? <Code>{text}</Code> : null);
+const json = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
+
+function surroundings({
+  env = {},
+  envFile,
+  timeoutMs,
+}: CommandPayload | RequestPayload): Record<string, ReactNode> {
+  return {
+    Variables: code(
+      Object.entries(env)
+        .map((pair) => pair.join('='))
+        .join('\n'),
+    ),
+    'Env file': code(envFile),
+    Timeout: timeoutMs && formatDuration(timeoutMs),
+  };
+}
+
+function Payload({ job: { kind, payload } }: { job: JobDetail }): ReactNode {
+  const command = kind === 'command' && commandPayload.safeParse(payload).data;
+  if (command) {
+    return (
+      <Facts
+        facts={{
+          Command: code(formatCommand(command.command)),
+          Folder: code(command.cwd),
+          ...surroundings(command),
+          PATH: code(command.path),
+        }}
+      />
+    );
+  }
+  const request = kind === 'http' && requestPayload.safeParse(payload).data;
+  if (request) {
+    const headers = request.headers?.map((pair) => pair.join(': ')).join('\n');
+    return (
+      <Facts
+        facts={{
+          Request: code(`${request.method} ${request.url}`),
+          Headers: code(headers),
+          Body: code(request.body),
+          ...surroundings(request),
+        }}
+      />
+    );
+  }
+  return <Code>{json(payload)}</Code>;
+}
+
+export function Details({ job }: { job: JobDetail }): ReactNode {
+  const hasCarry = job.carry !== null && job.carry !== undefined;
+  return (
+    <>
+      <Section title="Payload">
+        <Payload job={job} />
+      </Section>
+      <Section title="Carry">
+        {hasCarry ? (
+          <Code>{json(job.carry)}</Code>
+        ) : (
+          <p className="text-muted">Nothing is carried to its next run.</p>
+        )}
+      </Section>
+      <Section title="Job">
+        <Facts
+          facts={{
+            Kind: job.kind,
+            Queue: job.queue,
+            Priority: job.priority,
+            Attempts: `${job.attempts} of ${job.maxAttempts}`,
+            'After a crash': job.onCrash === 'rerun' ? 'runs again' : 'fails',
+            Key: code(job.key),
+            Subject: code(job.subject),
+            Schedule: job.schedule,
+            'Scheduled for': job.scheduledFor && formatTime(job.scheduledFor),
+            Added: formatTime(job.createdAt),
+            Ready: job.state === 'pending' ? formatTime(job.runAt) : null,
+            Started: job.startedAt && formatTime(job.startedAt),
+            Finished: job.finishedAt && formatTime(job.finishedAt),
+          }}
+        />
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,19 @@
+import { EVENT_WORDS, formatTime } from '@lull/core/internal/contract';
+import type { JobDetail } from '@lull/core/internal/contract';
+import type { ReactNode } from 'react';
+
+export function Journal({ job }: { job: JobDetail }): ReactNode {
+  return (
+    <ol aria-label="Journal" className="flex flex-col gap-2 px-4 py-3">
+      {job.journal.map(({ at, event, note }, index) => (
+        <li key={index} className="grid grid-cols-[1fr_auto] items-baseline gap-x-3">
+          <span className="font-medium">{EVENT_WORDS[event]}</span>
+          <time dateTime={at} className="text-small text-muted tabular-nums">
+            {formatTime(at)}
+          </time>
+          {note && <p className="col-span-2 wrap-anywhere text-muted">{note}</p>}
+        </li>
+      ))}
+    </ol>
+  );
+}

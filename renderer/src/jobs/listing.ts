@@ -1,0 +1,57 @@
+import type { Job, Page } from '@lull/core/internal/contract';
+
+export interface Row {
+  job: Job;
+  /** `left` no longer matches the filter. Nor does `unknown`, and what became of it has not been read. */
+  standing: 'matches' | 'left' | 'unknown';
+}
+
+export interface Listing {
+  /** Newest first. */
+  rows: Row[];
+  /** Older jobs match that are not loaded yet. */
+  more: boolean;
+  /** Matching jobs that are kept out, because showing them would move rows. */
+  withheld: number;
+}
+
+const STRIDE = 50;
+const WINDOW = 200;
+const WINDOW_AT_END = 600;
+
+const matching = (job: Job): Row => ({ job, standing: 'matches' });
+
+/** The part of a held list to read again, which is one page around the rows in view however deep they are. */
+export function windowAround(
+  { rows, more }: Listing,
+  firstInView: number,
+): { upToId?: number; limit: number } {
+  const start = Math.max(0, Math.min(firstInView, rows.length - 1) - STRIDE);
+  const nearEnd = more && start > 0 && rows.length - start < WINDOW;
+  return { upToId: rows[start]?.job.id, limit: nearEnd ? WINDOW_AT_END : WINDOW };
+}
+
+export function freshListing({ items, next }: Page<Job>): Listing {
+  return { rows: items.map(matching), more: next !== null, withheld: 0 };
+}
+
+/** Brings the rows that a page covers up to date and adds older ones, without moving any row. */
+export function mergeHeld(before: Listing, { items, next }: Page<Job>, upToId = Infinity): Listing {
+  const downToId = next === null ? 0 : (items.at(-1)?.id ?? 0);
+  const oldestId = before.rows.at(-1)?.job.id ?? Infinity;
+  const unplaced = new Map(items.map((job) => [job.id, job]));
+
+  const rows = before.rows.map((row): Row => {
+    const { id } = row.job;
+    if (id > upToId || id < downToId) return row;
+    const job = unplaced.get(id);
+    unplaced.delete(id);
+    return job ? matching(job) : { job: row.job, standing: 'unknown' };
+  });
+  const older = items.filter((job) => job.id < oldestId);
+  return {
+    rows: [...rows, ...older.map(matching)],
+    more: downToId <= oldestId ? next !== null : before.more,
+    withheld: unplaced.size - older.length,
+  };
+}

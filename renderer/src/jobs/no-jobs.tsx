@@ -1,0 +1,53 @@
+import { STATE_WORDS } from '@lull/core/internal/contract';
+import type { JobFilter } from '@lull/core/internal/contract';
+import { Coffee, Plus, SearchX, SquareTerminal } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useRead } from '../data/calls.ts';
+import { Button } from '../ui/button.tsx';
+import { Code } from '../ui/layout.tsx';
+import { Empty, Loading } from '../ui/states.tsx';
+import { countIn } from './use-listing.ts';
+
+interface Props {
+  filter: JobFilter;
+  onClearFilters: () => void;
+  onNewJob: () => void;
+}
+
+/** Tells apart no match, never used and nothing to do. */
+export function NoJobs({ filter: { queue, search, states }, onClearFilters, onNewJob }: Props): ReactNode {
+  const status = useRead('status', {}).data;
+  const kind = states?.[0] ? `${STATE_WORDS[states[0]].toLowerCase()} jobs` : 'jobs';
+  const where = queue ? ` in ${queue}` : '';
+  const add = (
+    <Button icon={Plus} onPress={onNewJob}>
+      Add a job
+    </Button>
+  );
+  if (!status) return <Loading />;
+
+  if (countIn(status.jobs) === 0) {
+    return (
+      <Empty icon={SquareTerminal} title="No jobs yet" action={add}>
+        Give Lull a command or a request. It runs it, keeps its output, and picks it up again after a crash.
+        From a terminal: <Code>lull add -- echo hello</Code>
+      </Empty>
+    );
+  }
+  if (search || states) {
+    return (
+      <Empty
+        icon={search ? SearchX : Coffee}
+        title={search ? `No ${kind}${where} match “${search}”` : `No ${kind}${where}`}
+        action={<Button onPress={onClearFilters}>Clear filters</Button>}
+      >
+        {search ? 'Search looks in names and commands, or for a job’s id.' : 'Any that come will show here.'}
+      </Empty>
+    );
+  }
+  return (
+    <Empty icon={Coffee} title={`Nothing to do${where}`} action={add}>
+      Jobs show here as soon as they are added, from this window or a terminal.
+    </Empty>
+  );
+}

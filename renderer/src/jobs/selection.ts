@@ -1,0 +1,33 @@
+import type { Row } from './listing.ts';
+
+/** Jobs picked by id, or every job that matches the filter and is no newer than `upToId`. */
+export type Selection = { ids: ReadonlySet<number> } | { upToId: number };
+
+export const NOTHING: Selection = { ids: new Set() };
+
+export function isEmpty(selection: Selection): boolean {
+  return 'ids' in selection && selection.ids.size === 0;
+}
+
+export function isSelected(selection: Selection, { job, standing }: Row): boolean {
+  return 'ids' in selection
+    ? selection.ids.has(job.id)
+    : standing === 'matches' && job.id <= selection.upToId;
+}
+
+export function selectAll(rows: Row[]): Selection {
+  return rows[0] ? { upToId: rows[0].job.id } : NOTHING;
+}
+
+/** Taking one job out of "all that match" leaves the rows that are loaded. */
+export function toggle(selection: Selection, rows: Row[], id: number): Selection {
+  const ids = new Set(rows.filter((row) => isSelected(selection, row)).map(({ job }) => job.id));
+  if (!ids.delete(id)) ids.add(id);
+  return { ids };
+}
+
+/** The rows from one job to another, both included, in either order. */
+export function selectRange(rows: Row[], fromId: number, toId: number): Selection {
+  const [low, high] = [Math.min(fromId, toId), Math.max(fromId, toId)];
+  return { ids: new Set(rows.map(({ job }) => job.id).filter((id) => id >= low && id <= high)) };
+}

@@ -1,0 +1,27 @@
+import { STATE_WORDS } from '@lull/core/internal/contract';
+import type { Job, JobState } from '@lull/core/internal/contract';
+import { Ban, CircleCheck, CircleDashed, CirclePlay, CircleX, RotateCw, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Mark } from '../ui/mark.tsx';
+import type { Look } from '../ui/mark.tsx';
+
+export const STATE_LOOKS: Record<JobState, Look> = {
+  pending: { icon: CircleDashed, tone: 'muted' },
+  running: { icon: CirclePlay, tone: 'active' },
+  succeeded: { icon: CircleCheck, tone: 'success' },
+  failed: { icon: CircleX, tone: 'danger' },
+  cancelled: { icon: Ban, tone: 'muted' },
+};
+
+export const RETRYING: Look = { icon: RotateCw, tone: 'warning' };
+
+export function StateMark({ job }: { job: Job }): ReactNode {
+  if (job.stalled)
+    return (
+      <Mark icon={TriangleAlert} tone="warning">
+        Stalled
+      </Mark>
+    );
+  if (job.state === 'pending' && job.attempts > 0) return <Mark {...RETRYING}>Retrying</Mark>;
+  return <Mark {...STATE_LOOKS[job.state]}>{STATE_WORDS[job.state]}</Mark>;
+}

@@ -1,0 +1,24 @@
+// This must run before anything imports the contract.
+import './no-eval.ts';
+import '@fontsource-variable/inter/wght.css';
+import './theme.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { subscribe } from './data/bridge.ts';
+import { createQueryClient, invalidateTopics } from './data/push.ts';
+import { App } from './shell/app.tsx';
+
+const client = createQueryClient();
+subscribe((topics) => invalidateTopics(client, topics));
+
+const root = document.getElementById('root');
+if (!root) throw new Error('The page has no element with the id "root".');
+
+createRoot(root).render(
+  <StrictMode>
+    <QueryClientProvider client={client}>
+      <App />
+    </QueryClientProvider>
+  </StrictMode>,
+);

@@ -1,0 +1,46 @@
+import { parseDuration, parseTime, toIso } from '@lull/core/internal/contract';
+import type { NewJob } from '@lull/core/internal/contract';
+import { FieldReader, trimmed } from '../data/fields.ts';
+import type { FieldErrors } from '../data/fields.ts';
+import { BLANK_SPEC, readSpec } from './spec-draft.ts';
+import type { SpecDraft } from './spec-draft.ts';
+
+/** A spec, and what only a single job has: when it starts and what it merges with. */
+export interface JobDraft extends SpecDraft {
+  start: 'now' | 'in' | 'at';
+  delay: string;
+  time: string;
+  key: string;
+  merge: NonNullable<NewJob['merge']>;
+}
+
+export const BLANK_JOB: JobDraft = {
+  ...BLANK_SPEC,
+  start: 'now',
+  delay: '',
+  time: '',
+  key: '',
+  merge: 'replace',
+};
+
+function readStart({ start }: JobDraft, fields: FieldReader<JobDraft>, now: number): NewJob {
+  switch (start) {
+    case 'now':
+      return {};
+    case 'in':
+      fields.required('delay', 'Say how long to wait, such as 10m.');
+      return { delayMs: fields.optional('delay', parseDuration) };
+    case 'at':
+      fields.required('time', 'Say when to start, such as 18:00.');
+      return { runAt: fields.optional('time', (text) => toIso(parseTime(text, now))) };
+  }
+}
+
+export function readJob(draft: JobDraft, now: number): { job: NewJob } | { errors: FieldErrors<JobDraft> } {
+  const { spec, errors: specErrors } = readSpec(draft);
+  const fields = new FieldReader(draft);
+  const key = fields.optional('key', trimmed);
+  const job = { ...spec, ...readStart(draft, fields, now), key, merge: key ? draft.merge : undefined };
+  const errors = { ...specErrors, ...fields.errors };
+  return Object.keys(errors).length > 0 ? { errors } : { job };
+}

@@ -1,0 +1,103 @@
+import { jobSpec, LullError } from '@lull/core/internal/contract';
+import type { JobSpec, OnCrash, Priority } from '@lull/core/internal/contract';
+import { FieldReader, positiveDuration, trimmed, wholeNumber } from '../data/fields.ts';
+import type { FieldErrors } from '../data/fields.ts';
+
+/** What to run and how, as typed. A blank field leaves the choice to the engine. */
+export interface SpecDraft {
+  kind: 'command' | 'http';
+  command: string;
+  url: string;
+  method: string;
+  headers: string;
+  body: string;
+  name: string;
+  queue: string;
+  priority: Priority;
+  cwd: string;
+  attempts: string;
+  backoff: string;
+  timeout: string;
+  onCrash: OnCrash | '';
+  env: string;
+  envFile: string;
+}
+
+export const BLANK_SPEC: SpecDraft = {
+  kind: 'command',
+  command: '',
+  url: '',
+  method: '',
+  headers: '',
+  body: '',
+  name: '',
+  queue: 'default',
+  priority: 'normal',
+  cwd: '',
+  attempts: '',
+  backoff: '',
+  timeout: '',
+  onCrash: '',
+  env: '',
+  envFile: '',
+};
+
+/** Each line split at its first separator. */
+function pairs(text: string, separator: string, example: string): [string, string][] {
+  return text.split('\n').flatMap((line, index): [string, string][] => {
+    if (line.trim() === '') return [];
+    const at = line.indexOf(separator);
+    if (at < 0)
+      throw new LullError(
+        'invalid',
+        `Line ${index + 1} has no "${separator}".`,
+        `Write each like ${example}`,
+      );
+    return [[line.slice(0, at).trim(), line.slice(at + 1)]];
+  });
+}
+
+function readRequest(draft: SpecDraft, fields: FieldReader<SpecDraft>): JobSpec['http'] {
+  return {
+    url: fields.required('url', 'Give the address to request, such as https://example.com/ping.'),
+    method: fields.optional('method', (text) => text.trim().toUpperCase()),
+    headers: fields.optional('headers', (text) =>
+      pairs(text, ':', 'Accept: application/json').map(([name, value]): [string, string] => [
+        name,
+        value.trim(),
+      ]),
+    ),
+    body: draft.body || undefined,
+  };
+}
+
+/** The spec is only to be used when there are no errors. */
+export function readSpec(draft: SpecDraft): { spec: JobSpec; errors: FieldErrors<SpecDraft> } {
+  const fields = new FieldReader(draft);
+  const work: JobSpec =
+    draft.kind === 'http'
+      ? { http: readRequest(draft, fields) }
+      : {
+          command: fields.required('command', 'Give a command to run, as you would type it in a shell.'),
+          cwd: fields.optional('cwd', trimmed),
+        };
+  const spec: JobSpec = {
+    ...work,
+    name: fields.optional('name', trimmed),
+    queue: draft.queue,
+    priority: draft.priority,
+    attempts: fields.optional('attempts', wholeNumber),
+    backoffMs: fields.optional('backoff', positiveDuration),
+    timeoutMs: fields.optional('timeout', positiveDuration),
+    onCrash: draft.onCrash || undefined,
+    env: fields.optional('env', (text) => Object.fromEntries(pairs(text, '=', 'NAME=value'))),
+    envFile: fields.optional('envFile', trimmed),
+  };
+
+  for (const { path, message } of jobSpec.safeParse(spec).error?.issues ?? []) {
+    const field = String(path[0] === 'http' ? path[1] : path[0]).replace(/Ms$/, '') as keyof SpecDraft;
+    const subject = field === 'headers' ? `Header ${Number(path[2]) + 1}` : 'This';
+    fields.refuse(field, `${subject} ${message}.`);
+  }
+  return { spec, errors: fields.errors };
+}

@@ -1,0 +1,183 @@
+import { ChevronRight, Globe, SquareTerminal } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useRead } from '../data/calls.ts';
+import type { FieldErrors } from '../data/fields.ts';
+import { Field, Select } from '../ui/fields.tsx';
+import type { Bind } from '../ui/form.tsx';
+import { PathField } from '../ui/path-field.tsx';
+import { Segments } from '../ui/segments.tsx';
+import type { SpecDraft } from './spec-draft.ts';
+
+const KINDS = [
+  [
+    'command',
+    <>
+      <SquareTerminal /> Shell line
+    </>,
+  ],
+  [
+    'http',
+    <>
+      <Globe /> HTTP request
+    </>,
+  ],
+] as const;
+const PRIORITIES = [
+  ['high', 'High'],
+  ['normal', 'Normal'],
+  ['low', 'Low'],
+] as const;
+const ON_CRASH = [
+  ['', 'Default'],
+  ['rerun', 'Run it again'],
+  ['fail', 'Fail it'],
+] as const;
+
+/** Every other field is under the disclosure. */
+const IN_VIEW = new Set([
+  'kind',
+  'command',
+  'url',
+  'method',
+  'headers',
+  'body',
+  'name',
+  'queue',
+  'priority',
+  'cwd',
+]);
+
+/** Whether anything under the disclosure is filled in, and so must not start out hidden. */
+export function usesMoreOptions<Draft extends SpecDraft>(draft: Draft, blank: Draft): boolean {
+  return Object.entries(draft).some(
+    ([field, value]) => !IN_VIEW.has(field) && value !== blank[field as keyof Draft],
+  );
+}
+
+function RequestFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
+  return (
+    <>
+      <div className="grid grid-cols-[6rem_1fr] gap-3">
+        <Field code label="Method" placeholder={bind.body.value ? 'POST' : 'GET'} {...bind.method} />
+        <Field code label="URL" placeholder="https://" {...bind.url} />
+      </div>
+      <Field
+        code
+        lines={2}
+        label="Headers"
+        hint="Name: value, one a line. $NAME stands for a variable or a value in the env file."
+        {...bind.headers}
+      />
+      <Field code lines={2} label="Body" {...bind.body} />
+    </>
+  );
+}
+
+function RunFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
+  const isRequest = bind.kind.value === 'http';
+  const method = bind.method.value.trim() || (bind.body.value ? 'POST' : 'GET');
+  const isSafeRequest = isRequest && /^(GET|HEAD)$/i.test(method);
+  return (
+    <>
+      <div className="grid grid-cols-3 gap-3">
+        <Field label="Attempts" placeholder={isSafeRequest ? '5' : '1'} {...bind.attempts} />
+        <Field label="Backoff" placeholder="20s" hint="Doubles with each retry." {...bind.backoff} />
+        <Field
+          label="Timeout"
+          placeholder={isRequest ? 'Default' : 'None'}
+          hint="Such as 90s or 1h30m."
+          {...bind.timeout}
+        />
+      </div>
+      <Field
+        code
+        lines={2}
+        label="Variables"
+        hint="NAME=value, one a line. They are stored with the job."
+        {...bind.env}
+      />
+      <div className="grid grid-cols-3 gap-3">
+        <div className="col-span-2">
+          <PathField
+            kind="file"
+            label="Env file"
+            hint="For secrets: read at each run, and never stored."
+            {...bind.envFile}
+          />
+        </div>
+        <Select
+          label="If a crash loses its run"
+          options={ON_CRASH}
+          hint={isRequest && !isSafeRequest ? 'By default it fails.' : 'By default it runs again.'}
+          {...bind.onCrash}
+        />
+      </div>
+    </>
+  );
+}
+
+interface Props {
+  bind: Bind<SpecDraft>;
+  errors: FieldErrors<SpecDraft>;
+  startExpanded: boolean;
+  /** More fields for under the disclosure. */
+  children?: ReactNode;
+}
+
+/** The fields of a `SpecDraft`, for any form that says what to run and how. */
+export function SpecFields({ bind, errors, startExpanded, children }: Props): ReactNode {
+  const queue = bind.queue;
+  const names = useRead('queues.list', {}).data?.map(({ name }) => name) ?? [];
+  const queues = [...new Set([...names, queue.value])].map((name) => [name, name] as const);
+  const isCommand = bind.kind.value === 'command';
+
+  const [expanded, setExpanded] = useState(startExpanded);
+  const hidesError = Object.entries(errors).some(([field, error]) => error && !IN_VIEW.has(field));
+  if (hidesError && !expanded) setExpanded(true);
+
+  return (
+    <>
+      <Segments label="Kind of job" options={KINDS} {...bind.kind} />
+      {isCommand ? (
+        <>
+          <Field
+            first
+            code
+            lines={2}
+            label="Command"
+            placeholder="What you would type in a terminal"
+            {...bind.command}
+          />
+          <PathField kind="folder" label="Folder" placeholder="Your home folder" {...bind.cwd} />
+        </>
+      ) : (
+        <RequestFields bind={bind} />
+      )}
+      <div className="grid grid-cols-[2fr_1fr_1fr] gap-3">
+        <Field
+          label="Name"
+          placeholder={isCommand ? 'The command itself' : 'The request itself'}
+          {...bind.name}
+        />
+        <Select label="Queue" options={queues} {...queue} />
+        <Select label="Priority" options={PRIORITIES} {...bind.priority} />
+      </div>
+      <button
+        type="button"
+        aria-expanded={expanded}
+        onClick={() => setExpanded(!expanded)}
+        className="flex items-center gap-1 self-start rounded font-medium text-muted hover:text-ink"
+      >
+        <ChevronRight className={expanded ? 'rotate-90' : ''} />
+        More options
+      </button>
+      {expanded && (
+        <>
+          <RunFields bind={bind} />
+          {children}
+        </>
+      )}
+    </>
+  );
+}

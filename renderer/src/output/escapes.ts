@@ -1,0 +1,39 @@
+/* oxlint-disable no-control-regex -- control characters are what this file reads */
+
+/** A control sequence with its parameters and final letter, a title or link, another escape, or one character. */
+const CONTROL =
+  /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]|[\x00-\x08\x0a-\x1f\x7f]/g;
+const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b\n]*\x1b?|[ -/]*)$/;
+/** Past this length an escape is taken for text, or one that never ends would hide all that follows. */
+const MAX_ESCAPE = 4096;
+
+/** What a log can show of the things that a terminal is told. */
+export interface Printer {
+  print: (text: string) => void;
+  newLine: () => void;
+  toLineStart: () => void;
+  backspace: () => void;
+  /** `whole` also erases what is before the cursor. */
+  eraseLine: (whole: boolean) => void;
+  setStyle: (parameters: string) => void;
+}
+
+/** Plays text to a printer. Answers with the start of an escape that the next chunk has to finish. */
+export function play(chunk: string, printer: Printer): string {
+  const unfinished = UNFINISHED.exec(chunk.slice(-MAX_ESCAPE))?.[0] ?? '';
+  const text = chunk.slice(0, chunk.length - unfinished.length);
+  let at = 0;
+  for (const match of text.matchAll(CONTROL)) {
+    const [control, parameters = '', letter] = match;
+    if (match.index > at) printer.print(text.slice(at, match.index));
+    at = match.index + control.length;
+
+    if (control === '\n') printer.newLine();
+    else if (control === '\r' || (letter === 'G' && Number(parameters) <= 1)) printer.toLineStart();
+    else if (control === '\b') printer.backspace();
+    else if (letter === 'K') printer.eraseLine(Number(parameters) > 0);
+    else if (letter === 'm' && /^[\d;]*$/.test(parameters)) printer.setStyle(parameters);
+  }
+  if (at < text.length) printer.print(text.slice(at));
+  return unfinished;
+}

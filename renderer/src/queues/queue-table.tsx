@@ -1,0 +1,136 @@
+import { formatCount, WHEN_WORDS } from '@lull/core/internal/contract';
+import type { Queue } from '@lull/core/internal/contract';
+import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Plus } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { Button } from '../ui/button.tsx';
+import { None } from '../ui/layout.tsx';
+import { Mark } from '../ui/mark.tsx';
+import type { Look } from '../ui/mark.tsx';
+import { Elapsed } from '../ui/time.tsx';
+import { QueueDialog } from './queue-dialog.tsx';
+import { QueueMenu } from './queue-menu.tsx';
+
+const FIGURE = 'px-2 text-right tabular-nums';
+const OLDEST = `${FIGURE} w-24 @max-2xl:hidden`;
+const THROUGHPUT = `${FIGURE} w-28 @max-3xl:hidden`;
+const SLOTS = `${FIGURE} w-20 @max-lg:hidden`;
+
+function standing({ paused, waitingFor, counts, when }: Queue): Look & { words: string } {
+  if (paused) return { icon: CirclePause, tone: 'warning', words: 'Paused' };
+  if (counts.running > 0) {
+    return {
+      icon: CirclePlay,
+      tone: 'active',
+      words: waitingFor ? `Running; the rest wait for ${waitingFor}` : 'Running',
+    };
+  }
+  if (waitingFor) return { icon: Clock, tone: 'muted', words: `Waiting for ${waitingFor}` };
+  return { icon: when === 'manual' ? Hand : CircleDot, tone: 'muted', words: WHEN_WORDS[when] };
+}
+
+interface RowProps {
+  name: string;
+  /** The queues whose figures it adds up. */
+  queues: Queue[];
+  inView: boolean;
+  onView: () => void;
+  status?: Look & { words: string };
+  menu?: ReactNode;
+}
+
+function Row({ name, queues, inView, onView, status, menu }: RowProps): ReactNode {
+  const sum = (figure: (queue: Queue) => number): string =>
+    formatCount(queues.reduce((total, queue) => total + figure(queue), 0));
+  const [oldest] = queues.flatMap((queue) => queue.oldestReadyAt ?? []).toSorted();
+  return (
+    <tr className={`relative h-7.5 ${inView ? 'bg-selected' : 'hover:bg-sunken'}`}>
+      <th scope="row" className="pr-2 pl-4 text-left font-medium">
+        <button
+          type="button"
+          title={status && `${name}: ${status.words}`}
+          aria-pressed={inView}
+          onClick={onView}
+          className="block max-w-full truncate outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-active focus-visible:after:outline-2"
+        >
+          {name}
+        </button>
+      </th>
+      <td className="px-2">{status && <Mark {...status}>{status.words}</Mark>}</td>
+      <td className={FIGURE}>{sum((queue) => queue.counts.pending)}</td>
+      <td className={SLOTS}>
+        {sum((queue) => queue.counts.running)}{' '}
+        <span className="text-muted">of {sum((queue) => queue.concurrency)}</span>
+      </td>
+      <td className={OLDEST}>{oldest ? <Elapsed from={oldest} /> : <None />}</td>
+      <td className={THROUGHPUT}>{sum((queue) => queue.finishedLastHour)}</td>
+      <td className="px-2">
+        <div className="relative flex justify-end">{menu}</div>
+      </td>
+    </tr>
+  );
+}
+
+interface Props {
+  queues: Queue[];
+  /** Undefined for all queues. */
+  inView: string | undefined;
+  onView: (queue: string | undefined) => void;
+}
+
+export function QueueTable({ queues, inView, onView }: Props): ReactNode {
+  const [creating, setCreating] = useState(false);
+  return (
+    <div className="max-h-[34%] shrink-0 scroll-pt-7.5 overflow-y-auto border-b">
+      <table aria-label="Queues" className="w-full table-fixed whitespace-nowrap">
+        <thead className="sticky top-0 z-1 bg-surface text-small text-muted">
+          <tr className="h-7.5 *:font-medium">
+            <th className="w-28 pl-4 text-left @2xl:w-40">Queue</th>
+            <th className="px-2 text-left">Status</th>
+            <th className={`${FIGURE} w-18`}>Backlog</th>
+            <th className={SLOTS}>Slots</th>
+            <th className={OLDEST}>Oldest wait</th>
+            <th className={THROUGHPUT}>Done last hour</th>
+            <td className="w-10 px-2 text-right @3xl:w-30">
+              <Button
+                small
+                variant="quiet"
+                icon={Plus}
+                onPress={() => setCreating(true)}
+                className="align-middle @max-3xl:px-1.25"
+              >
+                <span className="@max-3xl:sr-only">New queue</span>
+              </Button>
+            </td>
+          </tr>
+        </thead>
+        <tbody>
+          <Row
+            name="All queues"
+            queues={queues}
+            inView={inView === undefined}
+            onView={() => onView(undefined)}
+          />
+          {queues.map((queue) => (
+            <Row
+              key={queue.name}
+              name={queue.name}
+              queues={[queue]}
+              inView={queue.name === inView}
+              onView={() => onView(queue.name)}
+              status={standing(queue)}
+              menu={<QueueMenu queue={queue} />}
+            />
+          ))}
+        </tbody>
+      </table>
+      {creating && (
+        <QueueDialog
+          taken={queues.map(({ name }) => name)}
+          onSaved={onView}
+          onClose={() => setCreating(false)}
+        />
+      )}
+    </div>
+  );
+}

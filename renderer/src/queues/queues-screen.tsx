@@ -1,0 +1,62 @@
+import { Plus } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useRead } from '../data/calls.ts';
+import { DrainButton } from '../drain/drain-button.tsx';
+import { DrainStrips } from '../drain/drain-strips.tsx';
+import { inspect } from '../inspector/inspected.ts';
+import { JobBrowser } from '../jobs/job-browser.tsx';
+import { NewJobDialog, proposeQueue } from '../new-job/new-job-dialog.tsx';
+import { Button } from '../ui/button.tsx';
+import { Screen } from '../ui/layout.tsx';
+import { remember, useRemembered } from '../ui/remembered.ts';
+import { Loaded } from '../ui/states.tsx';
+import { QueueTable } from './queue-table.tsx';
+
+const chosenQueue = remember<string | undefined>(undefined);
+
+export function QueuesScreen(): ReactNode {
+  const queues = useRead('queues.list', {});
+  const chosen = useRemembered(chosenQueue);
+  // The chosen queue may have been removed since.
+  const inView = queues.data?.find(({ name }) => name === chosen)?.name;
+  const [adding, setAdding] = useState(false);
+  const [lastAdded, setLastAdded] = useState(0);
+
+  function openNewJob(): void {
+    if (inView) proposeQueue(inView);
+    setAdding(true);
+  }
+
+  const actions = (
+    <>
+      <DrainButton queue={inView} />
+      <Button variant="primary" icon={Plus} onPress={openNewJob}>
+        New job
+      </Button>
+    </>
+  );
+  return (
+    <Screen title="Queues" actions={actions}>
+      <Loaded query={queues}>
+        {(list) => (
+          <>
+            <QueueTable queues={list} inView={inView} onView={chosenQueue.set} />
+            <DrainStrips />
+            <JobBrowser queue={inView} lastAdded={lastAdded} onNewJob={openNewJob} />
+          </>
+        )}
+      </Loaded>
+      {adding && (
+        <NewJobDialog
+          onClose={() => setAdding(false)}
+          onAdded={(job) => {
+            if (inView) chosenQueue.set(job.queue);
+            setLastAdded(job.id);
+            inspect(job.id);
+          }}
+        />
+      )}
+    </Screen>
+  );
+}

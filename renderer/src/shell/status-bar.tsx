@@ -1,0 +1,73 @@
+import { formatCount } from '@lull/core/internal/contract';
+import type { Status } from '@lull/core/internal/contract';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { Activity, CircleDashed, FastForward, TriangleAlert, Unplug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useRead } from '../data/calls.ts';
+import { describeProgress, drainTitle } from '../drain/wording.ts';
+import { Mark } from '../ui/mark.tsx';
+
+function EngineState({ status }: { status: UseQueryResult<Status> }): ReactNode {
+  if (status.isError)
+    return (
+      <Mark icon={Unplug} tone="danger">
+        Engine unreachable
+      </Mark>
+    );
+  if (status.isPending)
+    return (
+      <Mark icon={CircleDashed} tone="muted">
+        Connecting…
+      </Mark>
+    );
+  const { engine, problem } = status.data;
+  if (!engine)
+    return (
+      <Mark icon={Unplug} tone="warning">
+        No engine is running
+      </Mark>
+    );
+  const host = engine.host === 'desktop' ? 'Desktop' : 'Headless';
+  if (problem)
+    return (
+      <Mark icon={TriangleAlert} tone="danger">
+        {host} engine needs attention
+      </Mark>
+    );
+  return (
+    <Mark icon={Activity} tone="success">
+      {host} engine running
+    </Mark>
+  );
+}
+
+export function StatusBar(): ReactNode {
+  const status = useRead('status', {});
+  const drains = useRead('drains.list', {});
+  const drain = drains.isSuccess ? drains.data.find(({ endedAt }) => endedAt === null) : undefined;
+  return (
+    <footer className="shrink-0 border-t bg-sunken text-small">
+      {status.data?.problem && (
+        <p role="alert" className="border-b bg-danger-wash px-4 py-1.5 text-body wrap-anywhere text-danger">
+          {status.data.problem}
+        </p>
+      )}
+      <div className="flex h-7 items-center gap-5 px-4 text-muted tabular-nums">
+        <output className="mr-auto">
+          <EngineState status={status} />
+        </output>
+        {drain && (
+          <Mark icon={FastForward} tone="active">
+            {drainTitle(drain)}: {describeProgress(drain)}
+          </Mark>
+        )}
+        {status.isSuccess && (
+          <>
+            <span>{formatCount(status.data.jobs.running)} running</span>
+            <span>{formatCount(status.data.jobs.pending)} pending</span>
+          </>
+        )}
+      </div>
+    </footer>
+  );
+}

@@ -1,0 +1,52 @@
+import { formatBytes, formatTime } from '@lull/core/internal/contract';
+import type { Status } from '@lull/core/internal/contract';
+import type { ReactNode } from 'react';
+import { useRead } from '../data/calls.ts';
+import { Code, Facts, Screen, Section } from '../ui/layout.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { Elapsed } from '../ui/time.tsx';
+import { TimerTable } from './timer-table.tsx';
+
+function EngineFacts({ status: { engine, version, home, catalogBytes } }: { status: Status }): ReactNode {
+  const host =
+    engine && `${engine.host === 'desktop' ? 'The desktop app' : 'Headless'}, process ${engine.pid}`;
+  return (
+    <Facts
+      facts={{
+        Host: host ?? 'None is running',
+        'Up for': engine && (
+          <>
+            <Elapsed from={engine.startedAt} />, since {formatTime(engine.startedAt)}
+          </>
+        ),
+        Version: version,
+        'Data folder': <Code>{home}</Code>,
+        'Catalog size': formatBytes(catalogBytes),
+      }}
+    />
+  );
+}
+
+export function SystemScreen(): ReactNode {
+  const status = useRead('status', {});
+  const timers = useRead('timers.list', {});
+  return (
+    <Screen title="System">
+      <Loaded query={status}>
+        {(data) => (
+          <div className="overflow-y-auto">
+            <Section title="Engine">
+              <EngineFacts status={data} />
+            </Section>
+            <Section title="Keyed timers">
+              <p className="-mt-1.5 mb-2 text-muted">All of the engine’s own periodic work runs on these.</p>
+              <Loaded query={timers}>
+                {(list) => (list.length > 0 ? <TimerTable timers={list} /> : <p>No timer is installed.</p>)}
+              </Loaded>
+            </Section>
+          </div>
+        )}
+      </Loaded>
+    </Screen>
+  );
+}

@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react';
+import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
+import { Button } from './button.tsx';
+import { ErrorNote } from './states.tsx';
+
+export const FLOATING = 'rounded-lg border bg-raised shadow-xl';
+
+interface Props {
+  title: string;
+  onClose: () => void;
+  wide?: boolean;
+  role?: 'dialog' | 'alertdialog';
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, onClose, wide, role, children }: Props): ReactNode {
+  return (
+    <ModalOverlay
+      isOpen
+      isDismissable
+      onOpenChange={onClose}
+      className="fixed inset-0 z-20 flex items-start justify-center bg-scrim px-6 pt-[9vh] pb-6"
+    >
+      <Modal className={`${FLOATING} flex max-h-full w-full ${wide ? 'max-w-150' : 'max-w-105'}`}>
+        <AriaDialog role={role} className="flex min-w-0 flex-1 flex-col outline-none">
+          <Heading slot="title" className="px-4 pt-3.5 pb-2 text-title font-semibold wrap-anywhere">
+            {title}
+          </Heading>
+          {children}
+        </AriaDialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}
+
+interface ConfirmProps extends Pick<Props, 'title' | 'onClose' | 'children'> {
+  /** The words on the button, with the count of what it acts on. */
+  verb: string;
+  destructive?: boolean;
+  disabled?: boolean;
+  action: { isPending: boolean; error: Error | null };
+  onConfirm: () => void;
+}
+
+export function Confirm({
+  title,
+  verb,
+  destructive,
+  disabled,
+  action,
+  onConfirm,
+  onClose,
+  children,
+}: ConfirmProps): ReactNode {
+  return (
+    <Dialog role="alertdialog" title={title} onClose={onClose}>
+      <p className="px-4 pb-4 text-muted">{children}</p>
+      {action.error && <ErrorNote error={action.error} className="mx-4 mb-3" />}
+      <div className="flex justify-end gap-2 border-t px-4 py-3">
+        <Button onPress={onClose}>Go back</Button>
+        <Button
+          variant={destructive ? 'danger' : 'primary'}
+          isDisabled={disabled}
+          isPending={action.isPending}
+          onPress={onConfirm}
+        >
+          {verb}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,116 @@
+import { ChevronDown } from 'lucide-react';
+import { useId } from 'react';
+import type { ReactNode } from 'react';
+import { FieldError, Input, Label, Text, TextArea, TextField } from 'react-aria-components';
+
+const CONTROL = 'w-full min-w-0 rounded-md border border-edge bg-surface px-2 aria-invalid:border-danger';
+const LABEL = 'text-small font-medium';
+
+interface FieldProps {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+  error?: string;
+  hint?: string;
+  placeholder?: string;
+  /** For a command, a path or other text that a machine reads. */
+  code?: boolean;
+  /** Makes it a text area of at least this many lines. */
+  lines?: number;
+  /** Takes the focus when its dialog opens. */
+  first?: boolean;
+  /** Stands beside the input, such as a button that fills it. */
+  action?: ReactNode;
+}
+
+export function Field({
+  label,
+  error,
+  hint,
+  placeholder,
+  code,
+  lines,
+  first,
+  action,
+  ...props
+}: FieldProps): ReactNode {
+  const font = code ? 'font-mono text-small placeholder:font-sans placeholder:text-body' : '';
+  return (
+    <TextField
+      {...props}
+      // oxlint-disable-next-line jsx-a11y/no-autofocus -- a dialog must move the focus into itself
+      autoFocus={first}
+      isInvalid={error !== undefined}
+      validationBehavior="aria"
+      spellCheck="false"
+      autoComplete="off"
+      className="flex min-w-0 flex-col gap-1"
+    >
+      <Label className={LABEL}>{label}</Label>
+      <div className="flex gap-1.5">
+        {lines ? (
+          <TextArea
+            placeholder={placeholder}
+            style={{ minHeight: `calc(${lines}lh + 10px)` }}
+            className={`${CONTROL} ${font} field-sizing-content max-h-48 resize-none py-1`}
+          />
+        ) : (
+          <Input placeholder={placeholder} className={`${CONTROL} ${font} h-7`} />
+        )}
+        {action}
+      </div>
+      {hint && !error && (
+        <Text slot="description" className="text-small text-muted">
+          {hint}
+        </Text>
+      )}
+      <FieldError className="text-small wrap-anywhere text-danger">{error}</FieldError>
+    </TextField>
+  );
+}
+
+interface SelectProps<Value extends string> {
+  label: string;
+  value: Value;
+  onChange: (value: Value) => void;
+  options: readonly (readonly [value: Value, words: string])[];
+  hint?: string;
+}
+
+export function Select<Value extends string>({
+  label,
+  value,
+  onChange,
+  options,
+  hint,
+}: SelectProps<Value>): ReactNode {
+  const id = useId();
+  return (
+    <div className="flex min-w-0 flex-col gap-1">
+      <label htmlFor={id} className={LABEL}>
+        {label}
+      </label>
+      <div className="relative">
+        <select
+          id={id}
+          value={value}
+          aria-describedby={hint && `${id}-hint`}
+          onChange={(event) => onChange(event.target.value as Value)}
+          className={`${CONTROL} h-7 appearance-none truncate pr-7`}
+        >
+          {options.map(([option, words]) => (
+            <option key={option} value={option}>
+              {words}
+            </option>
+          ))}
+        </select>
+        <ChevronDown className="pointer-events-none absolute top-1.75 right-2 text-muted" />
+      </div>
+      {hint && (
+        <p id={`${id}-hint`} className="text-small text-muted">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}

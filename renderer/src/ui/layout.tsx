@@ -1,0 +1,54 @@
+import { Fragment } from 'react';
+import type { ReactNode } from 'react';
+
+interface ScreenProps {
+  title: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
+export function Screen({ title, actions, children }: ScreenProps): ReactNode {
+  return (
+    <>
+      <header className="flex h-11 shrink-0 items-center gap-2 border-b px-4">
+        <h1 className="mr-auto text-title font-semibold">{title}</h1>
+        {actions}
+      </header>
+      {children}
+    </>
+  );
+}
+
+export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <section aria-label={title} className="border-b px-4 py-3 last:border-b-0">
+      <h3 className="mb-2 font-semibold">{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+/** Names and their values. One whose value is null or undefined is left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+  return (
+    <dl className="grid grid-cols-[7.5rem_minmax(0,1fr)] content-start items-baseline gap-x-3 gap-y-1">
+      {Object.entries(facts)
+        .filter(([, value]) => value !== null && value !== undefined)
+        .map(([name, value]) => (
+          <Fragment key={name}>
+            <dt className="text-muted">{name}</dt>
+            <dd className="wrap-anywhere">{value}</dd>
+          </Fragment>
+        ))}
+    </dl>
+  );
+}
+
+export function Code({ children }: { children: ReactNode }): ReactNode {
+  return <code className="font-mono text-small wrap-anywhere whitespace-pre-wrap">{children}</code>;
+}
+
+/** Where a table has no value. */
+export function None(): ReactNode {
+  return <span className="text-muted">–</span>;
+}

@@ -1,0 +1,25 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+const TONES = {
+  muted: 'text-muted',
+  active: 'text-active',
+  warning: 'text-warning',
+  danger: 'text-danger',
+  success: 'text-muted [&>svg]:text-success',
+};
+
+export interface Look {
+  icon: LucideIcon;
+  tone: keyof typeof TONES;
+}
+
+/** A state as a colour, a shape and a word, so that none has to be told by colour alone. */
+export function Mark({ icon: Icon, tone, children }: Look & { children: ReactNode }): ReactNode {
+  return (
+    <span className={`flex min-w-0 items-center gap-1.5 ${TONES[tone]}`}>
+      <Icon />
+      <span className="truncate">{children}</span>
+    </span>
+  );
+}

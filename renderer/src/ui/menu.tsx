@@ -1,0 +1,35 @@
+import { Ellipsis } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Menu, MenuItem, MenuTrigger, Popover } from 'react-aria-components';
+import { IconButton } from './button.tsx';
+import { FLOATING } from './dialog.tsx';
+
+export interface MenuAction {
+  label: string;
+  icon: LucideIcon;
+  run: () => void;
+}
+
+export function ActionMenu({ label, actions }: { label: string; actions: MenuAction[] }): ReactNode {
+  return (
+    <MenuTrigger>
+      <IconButton small icon={Ellipsis} label={label} />
+      <Popover placement="bottom end" offset={4} className={FLOATING}>
+        <Menu className="min-w-36 p-1 outline-none">
+          {actions.map(({ label: words, icon: Icon, run }) => (
+            <MenuItem
+              key={words}
+              textValue={words}
+              onAction={run}
+              className="flex h-7 cursor-default items-center gap-2 rounded px-2 outline-none data-focused:bg-hover"
+            >
+              <Icon className="text-muted" />
+              {words}
+            </MenuItem>
+          ))}
+        </Menu>
+      </Popover>
+    </MenuTrigger>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { RadioButton, RadioField, RadioGroup } from 'react-aria-components';
+
+interface Props<Value extends string> {
+  label: string;
+  value: Value;
+  onChange: (value: Value) => void;
+  options: readonly (readonly [value: Value, content: ReactNode])[];
+}
+
+/** One choice among a few, all in view. */
+export function Segments<Value extends string>({ label, value, onChange, options }: Props<Value>): ReactNode {
+  return (
+    <RadioGroup
+      aria-label={label}
+      orientation="horizontal"
+      value={value}
+      onChange={(chosen) => onChange(chosen as Value)}
+      className="flex flex-wrap gap-0.5"
+    >
+      {options.map(([option, content]) => (
+        <RadioField key={option} value={option}>
+          <RadioButton className="relative flex h-6.5 items-center gap-1.5 rounded-md px-2 font-medium whitespace-nowrap text-muted outline-active select-none hover:text-ink data-focus-visible:outline-2 data-selected:bg-hover data-selected:text-ink">
+            {content}
+          </RadioButton>
+        </RadioField>
+      ))}
+    </RadioGroup>
+  );
+}

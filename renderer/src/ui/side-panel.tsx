@@ -1,0 +1,56 @@
+import { useRef, useState } from 'react';
+import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
+
+const MIN_WIDTH = 320;
+const MAX_WIDTH = 1600;
+const STEPS: Record<string, number> = { ArrowLeft: 24, ArrowRight: -24 };
+
+/** A panel on the right whose edge can be dragged, or moved with the arrow keys. It keeps its width. */
+export function SidePanel({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  const storageKey = `${label} width`;
+  const panel = useRef<HTMLElement>(null);
+  const [width, setWidth] = useState(() => Number(localStorage.getItem(storageKey)) || 440);
+
+  function resize(wanted: (box: DOMRect) => number): void {
+    if (!panel.current) return;
+    const next = Math.min(
+      MAX_WIDTH,
+      Math.max(MIN_WIDTH, Math.round(wanted(panel.current.getBoundingClientRect()))),
+    );
+    setWidth(next);
+    localStorage.setItem(storageKey, String(next));
+  }
+
+  function onKeyDown({ key }: KeyboardEvent): void {
+    const step = STEPS[key];
+    if (step) resize((box) => box.width + step);
+  }
+
+  function onPointerMove({ currentTarget, pointerId, clientX }: PointerEvent): void {
+    if (currentTarget.hasPointerCapture(pointerId)) resize((box) => box.right - clientX);
+  }
+
+  return (
+    <aside
+      ref={panel}
+      aria-label={label}
+      style={{ width, minWidth: MIN_WIDTH }}
+      className="relative flex flex-col border-l"
+    >
+      <div
+        role="separator"
+        tabIndex={0}
+        aria-label={`Width of the ${label.toLowerCase()}`}
+        aria-orientation="vertical"
+        aria-valuenow={width}
+        aria-valuemin={MIN_WIDTH}
+        aria-valuemax={MAX_WIDTH}
+        onKeyDown={onKeyDown}
+        onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
+        onPointerMove={onPointerMove}
+        className="absolute inset-y-0 -left-0.75 z-10 w-1.25 cursor-col-resize touch-none outline-none select-none hover:bg-edge focus-visible:bg-active"
+      />
+      {children}
+    </aside>
+  );
+}

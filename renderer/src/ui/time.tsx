@@ -1,0 +1,43 @@
+import { formatDuration, formatRelative, formatTime, SECOND } from '@lull/core/internal/contract';
+import { useSyncExternalStore } from 'react';
+import type { ReactNode } from 'react';
+
+const listeners = new Set<() => void>();
+let ticker: ReturnType<typeof setInterval> | undefined;
+
+function subscribe(listener: () => void): () => void {
+  if (listeners.size === 0) ticker = setInterval(() => listeners.forEach((tell) => tell()), SECOND);
+  listeners.add(listener);
+  return () => {
+    listeners.delete(listener);
+    if (listeners.size === 0) clearInterval(ticker);
+  };
+}
+
+/** The time in whole seconds. Every label on screen moves on at the same moment. */
+export function useNow(): number {
+  return useSyncExternalStore(subscribe, () => Math.floor(Date.now() / SECOND) * SECOND);
+}
+
+/** `5m ago` or `in 2h`, with the full time on hover. */
+export function Relative({ time }: { time: string }): ReactNode {
+  return (
+    <time dateTime={time} title={formatTime(time)} className="tabular-nums">
+      {formatRelative(time, useNow())}
+    </time>
+  );
+}
+
+function Since({ from }: { from: string }): ReactNode {
+  const seconds = Math.ceil((useNow() - Date.parse(from)) / SECOND);
+  return seconds > 0 ? formatDuration(seconds * SECOND) : '0s';
+}
+
+/** Counts up while there is no end. */
+export function Elapsed({ from, to = null }: { from: string; to?: string | null }): ReactNode {
+  return (
+    <span className="tabular-nums">
+      {to === null ? <Since from={from} /> : formatDuration(Date.parse(to) - Date.parse(from))}
+    </span>
+  );
+}
