@@ -12,6 +12,11 @@ export default defineConfig({
     root: 'renderer',
     plugins: [react(), tailwindcss()],
     // The content security policy allows no data: URLs.
-    build: { minify: true, assetsInlineLimit: 0, rollupOptions: { input: 'renderer/index.html' } },
+    build: {
+      minify: true,
+      chunkSizeWarningLimit: 2000,
+      assetsInlineLimit: 0,
+      rollupOptions: { input: 'renderer/index.html' },
+    },
   },
 });

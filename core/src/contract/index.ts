@@ -6,4 +6,5 @@ export * from './job-models.ts';
 export * from './job-spec.ts';
 export * from './methods.ts';
 export * from './time.ts';
+export * from './validation.ts';
 export * from './wording.ts';

@@ -112,7 +112,7 @@ export const jobFilter = z.strictObject({
   queue: z.string().optional(),
   states: z.array(jobState).optional(),
   /** Part of a name or command in any case, or a job's id. */
-  search: z.string().optional(),
+  search: z.string().max(1000, 'must be at most 1,000 characters').optional(),
   /** Leaves out newer jobs, so that a list or a confirmed count holds still. */
   upToId: id.optional(),
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { MAX_DURATION_MS } from './duration.ts';
 import * as engine from './engine-models.ts';
-import type { ErrorData } from './errors.ts';
+import { LullError, type ErrorData } from './errors.ts';
 import { count, id, job, jobDetail, jobFilter, outputChunk } from './job-models.ts';
 import { newJob } from './job-spec.ts';
 
@@ -31,7 +32,7 @@ const bulkResult = z.object({ changed: count, skipped: count });
 
 /** Everything a client can ask. `reads` names the topics after which an answer is out of date. */
 export const methods = {
-  status: { input: nothing, output: engine.status, reads: ['status', 'jobs'] },
+  status: { input: nothing, output: engine.status, reads: ['status', 'jobs', 'timers'] },
   'engine.stop': {
     input: z.strictObject({ running: engine.stopMode.default('leave') }),
     output: z.object({ engine: engine.engineInfo.nullable(), running: count }),
@@ -75,7 +76,7 @@ export const methods = {
     input: z.strictObject({
       queue: z.string().optional(),
       maxJobs: count.optional(),
-      forMs: count.optional(),
+      forMs: count.max(MAX_DURATION_MS).optional(),
     }),
     output: engine.drain,
     reads: [],
@@ -104,3 +105,8 @@ export type Call = <M extends Method>(method: M, input: Input<M>) => Promise<Out
 
 /** An answer as it travels between processes. */
 export type Reply = { value: unknown } | { error: ErrorData };
+
+export function unwrap<M extends Method>(reply: Reply): Output<M> {
+  if ('error' in reply) throw new LullError(reply.error.code, reply.error.message, reply.error.hint);
+  return reply.value as Output<M>;
+}

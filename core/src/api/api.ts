@@ -1,0 +1,40 @@
+import { explainStorageError } from '../catalog/storage-errors.ts';
+import { LullError, methods, parseInput, toErrorData, type Method, type Reply } from '../contract/index.ts';
+import type { ApiContext, Handlers } from './context.ts';
+import { drainHandlers } from './drains.ts';
+import { engineHandlers } from './engine.ts';
+import { jobHandlers } from './jobs.ts';
+import { queueHandlers } from './queues.ts';
+import { recoveryHandlers } from './recoveries.ts';
+
+const handlers: Handlers<Method> = {
+  ...engineHandlers,
+  ...queueHandlers,
+  ...jobHandlers,
+  ...drainHandlers,
+  ...recoveryHandlers,
+};
+
+/** Answers any request, however it arrived and whatever it holds. Never rejects. */
+export type Api = (method: unknown, input: unknown) => Promise<Reply>;
+
+function isMethod(name: unknown): name is Method {
+  return typeof name === 'string' && Object.hasOwn(methods, name);
+}
+
+export function createApi(context: ApiContext): Api {
+  const { db } = context.system.catalog;
+  return async (method, input) => {
+    try {
+      if (!isMethod(method)) {
+        const hint = 'The engine may be older than this client. Stop it and start it again.';
+        throw new LullError('invalid', `The engine has no method ${JSON.stringify(method)}.`, hint);
+      }
+      const handler = handlers[method] as (api: ApiContext, input: unknown) => unknown;
+      return { value: await handler(context, parseInput(methods[method].input, input ?? {})) };
+    } catch (error) {
+      const closed = new LullError('unavailable', 'The engine stopped before it was done.', 'Try again.');
+      return { error: toErrorData(db.open ? explainStorageError(error, db.name) : closed) };
+    }
+  };
+}

@@ -1,0 +1,28 @@
+import type { z } from 'zod';
+import type { EngineInfo, Method, methods, Output, Page, StopMode } from '../contract/index.ts';
+import type { System } from '../engine/system.ts';
+import type { Demands } from '../engine/waiting.ts';
+import type { RunFiles } from '../tasks/run-files.ts';
+import type { Drains } from './drains.ts';
+
+export interface ApiContext {
+  system: System;
+  home: string;
+  files: RunFiles;
+  drains: Drains;
+  demands: Demands;
+  /** Null when a CLI command serves itself for one call. */
+  host: { info: EngineInfo; stop: (mode: StopMode) => void } | null;
+}
+
+export type Handlers<M extends Method> = {
+  [Name in M]: (
+    api: ApiContext,
+    input: z.output<(typeof methods)[Name]['input']>,
+  ) => Output<Name> | Promise<Output<Name>>;
+};
+
+/** Makes a page from a read of one item more than the limit. */
+export function toPage<Item extends { id: number }>(items: Item[], limit: number): Page<Item> {
+  return { items: items.slice(0, limit), next: items.length > limit ? (items[limit - 1]?.id ?? null) : null };
+}

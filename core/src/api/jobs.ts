@@ -1,0 +1,80 @@
+import { LullError } from '../contract/index.ts';
+import { cancelJobs, NOT_RUNNING, retryJobs } from '../engine/job-control.ts';
+import { explainWait } from '../engine/waiting.ts';
+import { enqueue } from '../queue/enqueue.ts';
+import { readJob, readJobDetail, readRuns, requireJob } from '../queue/job-reader.ts';
+import { countMatches, findJobIds } from '../queue/job-search.ts';
+import { planJob } from '../tasks/job-plan.ts';
+import { readOutput } from '../tasks/output/output-reader.ts';
+import { toPage, type Handlers } from './context.ts';
+import { actOn } from './selection.ts';
+
+type JobMethod = `jobs.${'add' | 'list' | 'count' | 'get' | 'cancel' | 'retry' | 'output'}`;
+
+export const jobHandlers: Handlers<JobMethod> = {
+  'jobs.add': ({ system, demands }, { delayMs, runAt, key, merge, ...spec }) => {
+    if (merge && !key)
+      throw new LullError('invalid', 'A merge needs a key.', 'Give the job a key, or leave the merge out.');
+    const { task, payload, options } = planJob(spec);
+    const start = runAt === undefined ? undefined : Math.max(Date.parse(runAt), system.clock.now());
+    const { id, merged } = enqueue(system.context, task, payload, {
+      ...options,
+      delayMs,
+      runAt: start,
+      key,
+      merge,
+    });
+    const job = readJob(system.context, id, explainWait(system, demands));
+    return { ...job, merged: merged === 'combined' ? 'replaced' : merged };
+  },
+
+  'jobs.list': ({ system, demands }, { cursor, limit, ...filter }) => {
+    const explain = explainWait(system, demands);
+    const ids = findJobIds(system.context, filter, limit + 1, cursor);
+    return toPage(
+      ids.map((id) => readJob(system.context, id, explain)),
+      limit,
+    );
+  },
+
+  'jobs.count': ({ system }, filter) => countMatches(system.context, filter),
+
+  'jobs.get': ({ system, demands }, { id }) =>
+    readJobDetail(system.context, id, explainWait(system, demands)),
+
+  'jobs.cancel': async ({ system, host }, selection) => {
+    let unattended = false;
+    const result = await actOn(system.context, selection, (ids) => {
+      const cancellation = cancelJobs(system, ids);
+      unattended ||= cancellation.unattended;
+      return cancellation.changed;
+    });
+    if (unattended) await system.recoverer.recover('request', host !== null);
+    return result;
+  },
+
+  'jobs.retry': ({ system }, selection) =>
+    actOn(system.context, selection, (ids) =>
+      retryJobs(system, ids, 'ids' in selection ? NOT_RUNNING : ['failed', 'cancelled']),
+    ),
+
+  'jobs.output': ({ system, files }, { id, runId, offset }) => {
+    const job = requireJob(system.context, id);
+    const run = readRuns(system.context, id).find((candidate) => candidate.id === (runId ?? job.runId));
+    if (!run && runId !== undefined) {
+      throw new LullError('not-found', `Job ${id} has no run ${runId}.`, `To list its runs: lull show ${id}`);
+    }
+    if (!run) {
+      const ended = job.state !== 'pending';
+      return { runId: null, text: '', cutBytes: 0, nextOffset: 0, more: false, ended, removed: false };
+    }
+    const ended = run.endedAt !== null;
+    const slice = readOutput(files, run.id, offset, ended);
+    return {
+      runId: run.id,
+      ...slice,
+      ended,
+      removed: ended && slice.text === '' && slice.nextOffset < run.outputBytes,
+    };
+  },
+};

@@ -1,0 +1,39 @@
+import { HOUR, toIso, type Queue } from '../contract/index.ts';
+import { explainQueueWait } from '../engine/waiting.ts';
+import { countFinishedSince, countJobs, earliestReady, pendingLanes } from '../queue/backlog.ts';
+import {
+  listQueues,
+  removeQueue,
+  requireQueue,
+  setQueue,
+  setQueuePaused,
+  type QueueRow,
+} from '../queue/queues.ts';
+import type { ApiContext, Handlers } from './context.ts';
+
+function present({ system: { context }, demands }: ApiContext, queue: QueueRow): Queue {
+  const now = context.now();
+  const counts = countJobs(context, queue.name);
+  const lanes = pendingLanes(context).filter((lane) => lane.queue === queue.name);
+  const earliest = earliestReady(context, lanes);
+  return {
+    ...queue,
+    paused: queue.paused === 1,
+    counts,
+    oldestReadyAt: earliest !== null && earliest <= now ? toIso(earliest) : null,
+    finishedLastHour: countFinishedSince(context, queue.name, now - HOUR),
+    waitingFor: counts.pending > 0 ? explainQueueWait(queue, demands) : null,
+  };
+}
+
+export const queueHandlers: Handlers<`queues.${'list' | 'set' | 'pause' | 'resume' | 'remove'}`> = {
+  'queues.list': (api) => listQueues(api.system.context).map((queue) => present(api, queue)),
+  'queues.set': (api, { name, ...settings }) => present(api, setQueue(api.system.context, name, settings)),
+  'queues.pause': (api, { name }) => present(api, setQueuePaused(api.system.context, name, true)),
+  'queues.resume': (api, { name }) => present(api, setQueuePaused(api.system.context, name, false)),
+  'queues.remove': (api, { name }) => {
+    const queue = present(api, requireQueue(api.system.context, name));
+    removeQueue(api.system.context, name);
+    return queue;
+  },
+};

@@ -1,0 +1,39 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Input, Output } from '../contract/index.ts';
+import type { QueueContext } from '../queue/context.ts';
+import { requireJob } from '../queue/job-reader.ts';
+import { findJobIds } from '../queue/job-search.ts';
+
+const SLICE = 250;
+
+type Selection = Input<'jobs.cancel'>;
+
+function* slicesOf(context: QueueContext, selection: Selection): Generator<number[]> {
+  if ('ids' in selection) {
+    const ids = [...new Set(selection.ids)];
+    // One wrong id refuses the whole request, before anything is changed.
+    for (const id of ids) requireJob(context, id);
+    for (let from = 0; from < ids.length; from += SLICE) yield ids.slice(from, from + SLICE);
+    return;
+  }
+  for (let ids = findJobIds(context, selection.filter, SLICE); ids.length > 0;) {
+    yield ids;
+    ids = findJobIds(context, selection.filter, SLICE, ids.at(-1));
+  }
+}
+
+/** Applies an action to the selected jobs a slice at a time. The action says how many of a slice it changed. */
+export async function actOn(
+  context: QueueContext,
+  selection: Selection,
+  act: (ids: number[]) => number,
+): Promise<Output<'jobs.cancel'>> {
+  const result = { changed: 0, skipped: 0 };
+  for (const ids of slicesOf(context, selection)) {
+    const changed = act(ids);
+    result.changed += changed;
+    result.skipped += ids.length - changed;
+    await nextTurn();
+  }
+  return result;
+}

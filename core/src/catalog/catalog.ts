@@ -1,0 +1,81 @@
+import type { Database, Statement, Transaction } from 'better-sqlite3';
+import { LullError, type Topic } from '../contract/index.ts';
+import { explainStorageError } from './storage-errors.ts';
+
+/** An open catalog: its statements, its transactions, and news of what they changed. */
+export class Catalog {
+  readonly db: Database;
+  readonly #transaction: Transaction<(work: () => unknown) => unknown>;
+  readonly #statements = new Map<string, Statement>();
+  readonly #marked = new Set<Topic>();
+  readonly #listeners = new Set<(topic: Topic) => void>();
+
+  constructor(db: Database) {
+    this.db = db;
+    this.#transaction = db.transaction((work: () => unknown) => work());
+  }
+
+  /** Prepares a statement on first use and keeps it. */
+  sql<Row = never>(source: string): Statement<unknown[], Row> {
+    let statement = this.#statements.get(source);
+    if (!statement) {
+      statement = this.db.prepare(source);
+      this.#statements.set(source, statement);
+    }
+    return statement as Statement<unknown[], Row>;
+  }
+
+  /** The number that a query selects as `value`, such as a count. Null when there is none. */
+  number(source: string, ...parameters: unknown[]): number | null {
+    return this.sql<{ value: number | null }>(source).get(...parameters)?.value ?? null;
+  }
+
+  /** Runs `work` all or nothing. Inside another transaction, it shares that commit. */
+  transact<Result>(work: () => Result): Result {
+    if (!this.db.open) throw new LullError('unavailable', 'The engine is closed.', 'Open it again.');
+    const outermost = !this.db.inTransaction;
+    let result: Result;
+    try {
+      result = this.#transaction.immediate(work) as Result;
+    } catch (error) {
+      if (outermost) this.#marked.clear();
+      throw explainStorageError(error, this.db.name);
+    }
+    if (outermost) this.#publish();
+    return result;
+  }
+
+  /** Announces a change: after the commit inside a transaction, and otherwise at once. */
+  mark(topic: Topic): void {
+    this.#marked.add(topic);
+    if (!this.db.inTransaction) this.#publish();
+  }
+
+  onChange(listener: (topic: Topic) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  id(): string {
+    const row = this.sql<{ id: string }>('SELECT id FROM identity').get();
+    if (!row) throw new LullError('unavailable', `${this.db.name} is damaged: it has no identity.`);
+    return row.id;
+  }
+
+  bytes(): number {
+    return (
+      this.number('SELECT page_count * page_size AS value FROM pragma_page_count, pragma_page_size') ?? 0
+    );
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  #publish(): void {
+    for (const topic of this.#marked) {
+      this.#marked.delete(topic);
+      for (const listener of this.#listeners) listener(topic);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { codeOf } from '../contract/index.ts';
+import { Catalog } from './catalog.ts';
+import { prepareHome } from './home.ts';
+import { checkFormat, migrate } from './migrate.ts';
+import { MIGRATIONS } from './schema.ts';
+import { explainStorageError } from './storage-errors.ts';
+
+const BUSY_TIMEOUT_MS = 10_000;
+const WAL_RETRY_MS = 10;
+
+export interface CatalogOptions {
+  /** `normal` is faster, and a power cut may then undo the latest commits. */
+  synchronous?: 'full' | 'normal';
+}
+
+export function openCatalog(home: string, options: CatalogOptions = {}, migrations = MIGRATIONS): Catalog {
+  prepareHome(home);
+  const file = join(home, 'catalog.db');
+  let db: Database.Database | undefined;
+  try {
+    db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
+    checkFormat(db, migrations);
+    enterWalMode(db);
+    db.pragma(`synchronous = ${options.synchronous === 'normal' ? 'NORMAL' : 'FULL'}`);
+    db.pragma('foreign_keys = ON');
+    // Statement journals would otherwise go to temporary files.
+    db.pragma('temp_store = MEMORY');
+    migrate(db, migrations);
+    return new Catalog(db);
+  } catch (error) {
+    db?.close();
+    throw explainStorageError(error, file);
+  }
+}
+
+/** SQLite skips its busy handler when two processes switch a new file to WAL together. */
+function enterWalMode(db: Database.Database): void {
+  for (let waitedMs = 0; ; waitedMs += WAL_RETRY_MS) {
+    try {
+      db.pragma('journal_mode = WAL');
+      return;
+    } catch (error) {
+      if (codeOf(error) !== 'SQLITE_BUSY' || waitedMs >= 1000) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WAL_RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { resolveHome } from '../client/home.ts';
+import { print } from './printing.ts';
+import { Session } from './session.ts';
+
+export const START_AN_ENGINE = 'Open the app, or start one with: lull serve';
+
+/** What a command's action works with. */
+export interface Cli<Options> {
+  session: Session;
+  /** The command's operands. */
+  args: string[];
+  options: Options;
+  json: boolean;
+  /** Prints the answer: the value with --json, and otherwise the text, if there is any. */
+  answer: (value: unknown, text: () => string) => void;
+}
+
+export function act<Options = object>(command: Command, action: (cli: Cli<Options>) => Promise<void>): void {
+  command.action(async () => {
+    const { home, json = false } = command.optsWithGlobals<{ home?: string; json?: boolean }>();
+    const session = new Session(resolveHome(home));
+    const answer: Cli<Options>['answer'] = (value, text) => {
+      const printed = json ? JSON.stringify(value, null, 2) : text();
+      if (printed) print(printed);
+    };
+    try {
+      await action({ session, args: command.args, options: command.opts() as Options, json, answer });
+    } finally {
+      session.close();
+    }
+  });
+}

@@ -1,0 +1,46 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { describeError, LullError, parseDuration, parseTime, toIso } from '../contract/index.ts';
+
+/** Commander names the flag in front of the cause. */
+function forFlag<Value>(parse: (text: string) => Value): (text: string) => Value {
+  return (text) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      throw new InvalidArgumentError(describeError(error));
+    }
+  };
+}
+
+export const duration = forFlag(parseDuration);
+export const time = forFlag((text) => toIso(parseTime(text, Date.now())));
+
+export const positiveDuration = forFlag((text) => {
+  const ms = parseDuration(text);
+  if (ms === 0) throw new Error('It must be longer than zero, such as 30s.');
+  return ms;
+});
+
+export function wholeNumber(least: number): (text: string) => number {
+  return forFlag((text) => {
+    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new Error(`Give a whole number of ${least} or more.`);
+  });
+}
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function parseJobId(text: string): number {
+  if (/^#?[1-9]\d{0,14}$/.test(text)) return Number(text.replace('#', ''));
+  throw new LullError(
+    'invalid',
+    `"${text}" is not a job id.`,
+    'An id is a number such as 12. To list them: lull jobs',
+  );
+}
+
+export function withExamples(command: Command, ...examples: string[]): Command {
+  return command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
+}

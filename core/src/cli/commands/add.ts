@@ -1,0 +1,59 @@
+import { Option, type Command } from 'commander';
+import type { NewJob, Output } from '../../contract/index.ts';
+import { act, START_AN_ENGINE } from '../action.ts';
+import { duration, time, withExamples } from '../arguments.ts';
+import { commandWords, toJobSpec, withJobOptions, type JobFlags } from '../job-options.ts';
+import { note, plain } from '../printing.ts';
+
+interface AddFlags extends JobFlags, Pick<NewJob, 'key' | 'merge'> {
+  in?: number;
+  at?: string;
+}
+
+function describe(job: Output<'jobs.add'>, hasEngine: boolean): string {
+  const what = {
+    replaced: `Replaced pending job ${job.id}, which has the same key`,
+    kept: `Kept pending job ${job.id}, which has the same key`,
+    added: `Added job ${job.id} to queue "${job.queue}"`,
+  }[job.merged ?? 'added'];
+  const obvious = job.waitingFor === 'a free slot' || (!hasEngine && job.waitingFor?.startsWith('an engine'));
+  return plain(job.waitingFor && !obvious ? `${what}. It waits for ${job.waitingFor}.` : `${what}.`);
+}
+
+export function registerAdd(program: Command, argv: string[]): void {
+  const add = program
+    .command('add')
+    .summary('add a command or a request as a job')
+    .description('Add a job. Several words are a program and its arguments; one word is a shell line.')
+    .usage('[options] -- <command...>')
+    .argument('[command...]');
+  withJobOptions(add)
+    .optionsGroup('When, and how often:')
+    .addOption(new Option('--in <duration>', 'start after this long').argParser(duration).conflicts('at'))
+    .option('--at <time>', 'start at this time', time)
+    .option('--key <key>', 'merge with a pending job that has this key')
+    .addOption(
+      new Option('--merge <how>', 'replace it, unless given').choices(['replace', 'keep', 'independent']),
+    );
+  withExamples(
+    add,
+    'lull add -- tar czf photos.tgz Photos',
+    "lull add --at 18:00 --timeout 2h -- 'pg_dump shop | gzip > shop.sql.gz'",
+    'lull add --key sync --attempts 3 -- rsync -a work/ nas:work/',
+    "lull add --http https://example.com/hook --env-file .env --header 'Authorization: Bearer ${TOKEN}'",
+  );
+
+  act<AddFlags>(add, async ({ session, args, options, answer }) => {
+    const spec = toJobSpec(options, commandWords(argv, args));
+    const { key, merge } = options;
+    const job = await session.call('jobs.add', {
+      ...spec,
+      delayMs: options.in,
+      runAt: options.at,
+      key,
+      merge,
+    });
+    answer(job, () => describe(job, session.hasEngine));
+    if (!session.hasEngine) note(`No engine is running, so nothing runs yet. ${START_AN_ENGINE}`);
+  });
+}

@@ -1,0 +1,114 @@
+import type { Command } from 'commander';
+import {
+  describeDrain,
+  describeRecovery,
+  formatRelative,
+  LullError,
+  plural,
+  type Drain,
+  type Input,
+} from '../../contract/index.ts';
+import type { Host } from '../../host/host.ts';
+import { surviveTerminal } from '../../os/terminal.ts';
+import { act } from '../action.ts';
+import { duration, wholeNumber, withExamples } from '../arguments.ts';
+import { note } from '../printing.ts';
+import { ProgressLine } from '../progress-line.ts';
+import type { Session } from '../session.ts';
+
+const INTERRUPTED_EXIT = 130;
+
+/** Starts a host that runs only what is drained, unless an engine is up. */
+async function ensureHost(session: Session): Promise<Host | null> {
+  if (session.hasEngine) return null;
+  const { Host } = await import('../../host/host.ts');
+  const reached = await Host.reach({ home: session.home, kind: 'headless', serves: false });
+  if ('connection' in reached) {
+    session.attach(reached.connection);
+    return null;
+  }
+  const { recovery } = reached;
+  if (recovery.adopted + recovery.reclaimed + recovery.reaped > 0 || recovery.error)
+    note(describeRecovery(recovery));
+  return reached.host;
+}
+
+async function watch(session: Session, started: Drain, progress: ProgressLine): Promise<Drain> {
+  for (; ; await session.changed()) {
+    const drains = await session.call('drains.list', {});
+    const drain = drains.find(({ id, startedAt }) => id === started.id && startedAt === started.startedAt);
+    if (!drain) {
+      const hint = 'No job is lost. To carry on, run lull drain again.';
+      throw new LullError('unavailable', 'The engine stopped during the drain.', hint);
+    }
+    if (drain.endedAt) return drain;
+    const { finished, running, remaining } = drain;
+    progress.update(
+      finished,
+      finished + running + remaining,
+      running > 0 ? `${running} running` : 'waiting for a slot',
+    );
+  }
+}
+
+/** The first Ctrl-C stops the drain, and the second stops waiting for it. */
+async function drainAndWatch(
+  session: Session,
+  input: Input<'drains.start'>,
+  host: Host | null,
+): Promise<Drain> {
+  const started = await session.call('drains.start', input);
+  const progress = new ProgressLine();
+  let signals = 0;
+  const onSignal = (): void => {
+    if (++signals === 1) {
+      progress.note('Stopping once the running jobs finish. Press Ctrl-C again to leave them running.');
+      session.call('drains.stop', { id: started.id }).catch(() => {});
+    } else void Promise.allSettled([host?.stop('leave')]).then(() => process.exit(INTERRUPTED_EXIT));
+  };
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+  try {
+    return await watch(session, started, progress);
+  } finally {
+    progress.end();
+  }
+}
+
+export function registerDrain(program: Command): void {
+  const command = program
+    .command('drain')
+    .summary('run ready jobs now, also those of manual queues')
+    .description(
+      'Run ready jobs now, with or without an engine. A limit ends the starting of jobs, never a running one.',
+    )
+    .option('--queue <queue>', 'only this queue')
+    .option('--max-jobs <n>', 'start at most this many', wholeNumber(0))
+    .option('--for <duration>', 'start none after this long', duration);
+  withExamples(command, 'lull drain', 'lull drain --queue photos --max-jobs 50', 'lull drain --for 30m');
+
+  act<{ queue?: string; maxJobs?: number; for?: number }>(command, async ({ session, options, answer }) => {
+    const { queue, maxJobs } = options;
+    surviveTerminal();
+    for (const { name, paused, counts } of await session.call('queues.list', {})) {
+      if (!paused || (queue ?? name) !== name || counts.pending === 0) continue;
+      note(
+        `Queue "${name}" is paused, with ${plural(counts.pending, 'pending job')}. To resume it: lull queue resume ${name}`,
+      );
+    }
+
+    const host = await ensureHost(session);
+    try {
+      const { report, error } = await drainAndWatch(session, { queue, maxJobs, forMs: options.for }, host);
+      if (!report) throw new LullError('unavailable', error ?? 'The drain failed.');
+      const later = !report.moreToDo && report.nextReadyAt;
+      answer(
+        report,
+        () =>
+          describeDrain(report) +
+          (later ? ` The next job is ready ${formatRelative(later, Date.now())}.` : ''),
+      );
+    } finally {
+      await host?.stopWhenDrained();
+    }
+  });
+}

@@ -1,0 +1,61 @@
+import { Option, type Command } from 'commander';
+import { describeRecovery, LullError, plural, unwrap, type StopMode } from '../../contract/index.ts';
+import { surviveTerminal } from '../../os/terminal.ts';
+import { act } from '../action.ts';
+import { withExamples } from '../arguments.ts';
+import { note, plain } from '../printing.ts';
+
+const STOP_NOTES: Record<StopMode, (jobs: string) => string> = {
+  leave: (jobs) => `${jobs} in progress. Commands run on, and the next engine adopts them.`,
+  wait: (jobs) => `Waiting for ${jobs} to finish.`,
+  interrupt: (jobs) => `Interrupting ${jobs}, to run again later.`,
+};
+
+export function registerEngine(program: Command): void {
+  const serve = program
+    .command('serve')
+    .summary('run the engine without a window')
+    .description(
+      'Run the engine until Ctrl-C or lull stop. Running commands outlive it, and the next engine adopts them.',
+    );
+  act(withExamples(serve, 'lull serve', 'lull serve --home /srv/lull'), async ({ session, answer }) => {
+    surviveTerminal();
+    const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+    const { Host } = await import('../../host/host.ts');
+    const reached = await Host.reach({ home: session.home, kind: 'headless' });
+    if ('connection' in reached) {
+      session.attach(reached.connection);
+      const { engine } = await session.call('status', {});
+      const which = engine ? ` (${engine.host}, process ${engine.pid})` : '';
+      throw new LullError(
+        'unavailable',
+        `An engine is already running for ${session.home}${which}.`,
+        'Use it, or first: lull stop',
+      );
+    }
+
+    const { host, recovery } = reached;
+    const status = unwrap<'status'>(await host.api('status', {}));
+    const running = `Lull is running for ${status.home}, as process ${process.pid}. Ctrl-C stops it.`;
+    answer(status, () => `${plain(running)}\n${plain(describeRecovery(recovery))}`);
+    await Promise.race([signalled, host.stopped]);
+    if (host.runningJobs > 0) note(STOP_NOTES.leave(plural(host.runningJobs, 'job')));
+    await host.stop('leave');
+  });
+
+  const stop = program
+    .command('stop')
+    .description('stop the engine; running commands go on unless you say otherwise')
+    .addOption(new Option('--wait', 'let running jobs finish first').conflicts('interrupt'))
+    .option('--interrupt', 'end running jobs and put them back, at no attempt');
+  withExamples(stop, 'lull stop', 'lull stop --wait');
+  act<{ wait?: boolean; interrupt?: boolean }>(stop, async ({ session, options, answer }) => {
+    const mode = options.wait ? 'wait' : options.interrupt ? 'interrupt' : 'leave';
+    const result = await session.call('engine.stop', { running: mode });
+    if (result.running > 0) note(STOP_NOTES[mode](plural(result.running, 'job')));
+    await session.engineGone();
+    answer(result, () =>
+      result.engine ? `Stopped the ${result.engine.host} engine.` : 'No engine is running.',
+    );
+  });
+}

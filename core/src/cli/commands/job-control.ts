@@ -1,0 +1,92 @@
+import type { Command } from 'commander';
+import { describeJob, LullError, type Job } from '../../contract/index.ts';
+import { act, START_AN_ENGINE } from '../action.ts';
+import { parseJobId, withExamples } from '../arguments.ts';
+import { jobTable } from '../job-table.ts';
+import { note } from '../printing.ts';
+import { ProgressLine } from '../progress-line.ts';
+import type { Session } from '../session.ts';
+
+async function readJobs(session: Session, ids: number[]): Promise<Job[]> {
+  const jobs: Job[] = [];
+  for (const id of ids) jobs.push(await session.call('jobs.get', { id }));
+  return jobs;
+}
+
+const toIds = (args: string[]): number[] => [...new Set(args.map(parseJobId))];
+
+/** Waits for the jobs one after another, so a change costs one read however many there are. */
+async function waitFor(session: Session, ids: number[]): Promise<Job[]> {
+  const jobs = await readJobs(session, ids);
+  const progress = new ProgressLine();
+  let warned = false;
+  try {
+    for (const [index, first] of jobs.entries()) {
+      for (let job = first; !job.finishedAt;) {
+        job = jobs[index] = await session.call('jobs.get', { id: job.id });
+        if (job.finishedAt) break;
+        if (!session.hasEngine && !warned)
+          progress.note(`No engine is running, so job ${job.id} cannot finish yet. ${START_AN_ENGINE}`);
+        warned = !session.hasEngine;
+        progress.update(
+          jobs.filter((each) => each.finishedAt).length,
+          jobs.length,
+          `Job ${job.id}: ${describeJob(job) || job.state}`,
+        );
+        await session.changed();
+      }
+    }
+  } finally {
+    progress.end();
+  }
+  return jobs;
+}
+
+export function registerJobControl(program: Command): void {
+  const wait = program
+    .command('wait')
+    .description('wait until jobs have finished; exit 1 unless all succeeded')
+    .argument('<job...>');
+  act(
+    withExamples(wait, 'lull wait 12 13', 'lull wait 12 && echo "backed up"'),
+    async ({ session, args, answer }) => {
+      const jobs = await waitFor(session, toIds(args));
+      answer(jobs, () => jobTable(jobs));
+      if (jobs.some((job) => job.state !== 'succeeded')) process.exitCode = 1;
+    },
+  );
+
+  const cancel = program
+    .command('cancel')
+    .description('cancel jobs, and end their processes')
+    .argument('<job...>');
+  act(withExamples(cancel, 'lull cancel 12 13'), async ({ session, args, answer }) => {
+    const ids = toIds(args);
+    for (const job of await readJobs(session, ids)) {
+      if (job.finishedAt) note(`Job ${job.id} had already finished (${job.state}), so it is left as it is.`);
+    }
+    await session.call('jobs.cancel', { ids });
+    const jobs = await (session.hasEngine ? waitFor(session, ids) : readJobs(session, ids));
+    answer(jobs, () => jobTable(jobs));
+  });
+
+  const retry = program
+    .command('retry')
+    .description('run finished or delayed jobs again, now')
+    .argument('<job...>');
+  act(withExamples(retry, 'lull retry 12 13'), async ({ session, args, answer }) => {
+    const ids = toIds(args);
+    const running = (await readJobs(session, ids)).find((job) => job.state === 'running');
+    if (running) {
+      throw new LullError(
+        'conflict',
+        `Job ${running.id} is still running.`,
+        `Wait for it, or first: lull cancel ${running.id}`,
+      );
+    }
+    await session.call('jobs.retry', { ids });
+    const jobs = await readJobs(session, ids);
+    answer(jobs, () => jobTable(jobs));
+    if (!session.hasEngine) note(`No engine is running, so nothing runs yet. ${START_AN_ENGINE}`);
+  });
+}

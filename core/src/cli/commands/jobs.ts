@@ -1,0 +1,31 @@
+import { Option, type Command } from 'commander';
+import { JOB_STATES, type JobState } from '../../contract/index.ts';
+import { act } from '../action.ts';
+import { withExamples } from '../arguments.ts';
+import { jobTable } from '../job-table.ts';
+import { readPages, withListOptions, type ListOptions } from '../listing.ts';
+
+interface JobsFlags extends ListOptions {
+  queue?: string;
+  state?: JobState;
+  search?: string;
+}
+
+export function registerJobs(program: Command): void {
+  const jobs = program
+    .command('jobs')
+    .description('list jobs, newest first')
+    .option('--queue <queue>', 'only those of this queue')
+    .addOption(new Option('--state <state>', 'only those in this state').choices(JOB_STATES))
+    .option('--search <text>', 'only those with this in their name or command');
+  withExamples(withListOptions(jobs), 'lull jobs --state failed', 'lull jobs --queue photos --all --json');
+
+  act<JobsFlags>(jobs, async ({ session, options, answer }) => {
+    const { queue, state, search } = options;
+    const filter = { queue, states: state && [state], search };
+    const found = await readPages(options, (paging) => session.call('jobs.list', { ...filter, ...paging }));
+    const none =
+      (queue ?? state ?? search) ? 'No job matches.' : 'No jobs yet. Add one with: lull add -- echo hello';
+    answer(found, () => (found.length > 0 ? jobTable(found) : none));
+  });
+}

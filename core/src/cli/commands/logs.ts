@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import type { Command } from 'commander';
+import { describeCut, LullError, OUTPUT_REMOVED, plural } from '../../contract/index.ts';
+import { act, START_AN_ENGINE } from '../action.ts';
+import { parseJobId, wholeNumber, withExamples } from '../arguments.ts';
+import { note } from '../printing.ts';
+import type { Session } from '../session.ts';
+
+type Write = (text: string) => Promise<void>;
+
+/** Writes what a run has printed from an offset on, and answers with the offset reached. */
+async function copyOutput(
+  session: Session,
+  id: number,
+  runId: number,
+  from: number,
+  write: Write,
+): Promise<number> {
+  for (let offset = from; ;) {
+    const chunk = await session.call('jobs.output', { id, runId, offset });
+    if (chunk.cutBytes > 0) await write(`\n${describeCut(chunk.cutBytes)}\n`);
+    if (chunk.removed) note(OUTPUT_REMOVED);
+    await write(chunk.text);
+    offset = chunk.nextOffset;
+    if (!chunk.more) return offset;
+  }
+}
+
+/** Follows a run and every later one, until the job has finished. */
+async function follow(session: Session, id: number, firstIndex: number, write: Write): Promise<void> {
+  let index = firstIndex;
+  let offset = 0;
+  for (let warned = false; ; await session.changed()) {
+    const { runs, finishedAt } = await session.call('jobs.get', { id });
+    for (let run = runs[index]; run; run = runs[++index], offset = 0) {
+      offset = await copyOutput(session, id, run.id, offset, write);
+      if (!run.endedAt) break;
+      if (run.outcome !== 'succeeded') note(`Run ${index + 1} ended: ${run.reason ?? run.outcome}`);
+    }
+    if (finishedAt) return;
+    if (!session.hasEngine && !warned)
+      note(`No engine is running, so the job cannot finish yet. ${START_AN_ENGINE}`);
+    warned = !session.hasEngine;
+  }
+}
+
+export function registerLogs(program: Command): void {
+  const logs = program
+    .command('logs')
+    .description("print the output of a job's latest run")
+    .argument('<job>')
+    .option('-f, --follow', 'go on printing until the job has finished')
+    .option('--run <n>', 'an earlier run, counting from 1', wholeNumber(1));
+  withExamples(logs, 'lull logs 12', 'lull logs 12 --follow', 'lull logs 12 --run 1');
+
+  act<{ follow?: boolean; run?: number }>(logs, async ({ session, args, options, json, answer }) => {
+    const id = parseJobId(args[0] ?? '');
+    const { runs } = await session.call('jobs.get', { id });
+    if (options.run !== undefined && options.run > runs.length) {
+      throw new LullError(
+        'not-found',
+        `Job ${id} has had ${plural(runs.length, 'run')}.`,
+        `To list them: lull show ${id}`,
+      );
+    }
+    const index = Math.max(0, (options.run ?? runs.length) - 1);
+    let output = '';
+    const write: Write = async (text) => {
+      if (json) output += text;
+      else if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+    };
+
+    const run = runs[index];
+    if (options.follow) await follow(session, id, index, write);
+    else if (run) await copyOutput(session, id, run.id, 0, write);
+    else note(`Job ${id} has not run, so it has no output.`);
+    answer({ id, output }, () => '');
+  });
+}

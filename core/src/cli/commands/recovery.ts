@@ -1,0 +1,63 @@
+import type { Command } from 'commander';
+import {
+  describeRecovery,
+  describeRecoveryCause,
+  formatCount,
+  formatTime,
+  LullError,
+} from '../../contract/index.ts';
+import { act, START_AN_ENGINE } from '../action.ts';
+import { withExamples } from '../arguments.ts';
+import { readPages, withListOptions, type ListOptions } from '../listing.ts';
+import { note, plain, table } from '../printing.ts';
+
+export function registerRecovery(program: Command): void {
+  const recover = program
+    .command('recover')
+    .summary('take back the jobs that a crash left behind')
+    .description('Adopt commands that outlived an engine, and put lost jobs back. It is safe at any moment.');
+  act(withExamples(recover, 'lull recover'), async ({ session, answer }) => {
+    const recovery = await session.call('recoveries.run', {});
+    const { items, next } = await session.call('recoveries.items', { id: recovery.id });
+    const jobs = table(items, [
+      { title: 'JOB', cell: (item) => String(item.jobId), align: 'right' },
+      { title: 'ACTION', cell: (item) => item.action },
+      { title: 'NAME', cell: (item) => item.name, shrinks: true },
+      { title: 'NOTE', cell: (item) => item.note },
+    ]);
+    answer(
+      recovery,
+      () => plain(describeRecovery(recovery)) + (items.length > 0 ? `\n\n${jobs}${next ? '\n…' : ''}` : ''),
+    );
+    if (recovery.error)
+      throw new LullError('unavailable', 'The recovery was cut short.', 'Remove the cause and run it again.');
+    if (!session.hasEngine && items.length > 0)
+      note(`No engine is running to carry on with them. ${START_AN_ENGINE}`);
+  });
+
+  const recoveries = withListOptions(
+    program.command('recoveries').description('list past recoveries, newest first'),
+  );
+  act<ListOptions>(
+    withExamples(recoveries, 'lull recoveries --limit 5'),
+    async ({ session, options, answer }) => {
+      const found = await readPages(options, (paging) => session.call('recoveries.list', paging));
+      answer(found, () =>
+        found.length === 0
+          ? 'No recovery has run yet. One runs each time an engine starts.'
+          : table(found, [
+              { title: 'WHEN', cell: (recovery) => formatTime(recovery.at) },
+              { title: 'CAUSE', cell: describeRecoveryCause },
+              { title: 'ADOPTED', cell: (recovery) => formatCount(recovery.adopted), align: 'right' },
+              { title: 'RECLAIMED', cell: (recovery) => formatCount(recovery.reclaimed), align: 'right' },
+              { title: 'REAPED', cell: (recovery) => formatCount(recovery.reaped), align: 'right' },
+              {
+                title: '',
+                cell: ({ error }) => (error ? { text: `Cut short: ${error}`, colour: 'red' } : ''),
+                shrinks: true,
+              },
+            ]),
+      );
+    },
+  );
+}

@@ -1,0 +1,79 @@
+import type { Command } from 'commander';
+import {
+  formatBytes,
+  formatCount,
+  formatRelative,
+  formatTime,
+  JOB_STATES,
+  type Status,
+  type Timer,
+} from '../../contract/index.ts';
+import { act, START_AN_ENGINE } from '../action.ts';
+import { withExamples } from '../arguments.ts';
+import { cutList, withListOptions, type ListOptions } from '../listing.ts';
+import { fields, note, table } from '../printing.ts';
+
+function describeStatus({ engine, jobs, home, catalogBytes, version, problem }: Status): string {
+  const counts = JOB_STATES.filter((state) => jobs[state] > 0).map(
+    (state) => `${formatCount(jobs[state])} ${state}`,
+  );
+  return fields([
+    [
+      'Engine',
+      engine
+        ? `${engine.host}, process ${engine.pid}, since ${formatTime(engine.startedAt)}`
+        : `Not running. ${START_AN_ENGINE}`,
+    ],
+    ['Problem', problem && { text: problem, colour: 'red' }],
+    ['Jobs', counts.join(', ') || 'None yet'],
+    ['Data', home],
+    ['Catalog', formatBytes(catalogBytes)],
+    ['Version', version],
+  ]);
+}
+
+function timerTable(timers: Timer[]): string {
+  return table(timers, [
+    { title: 'TIMER', cell: (timer) => timer.label },
+    {
+      title: 'CONDITION',
+      cell: ({ condition, failureStreak }) =>
+        failureStreak > 0 ? { text: condition, colour: 'red' } : condition,
+    },
+    {
+      title: 'NEXT',
+      cell: ({ nextDueAt, registration }) =>
+        nextDueAt ? formatRelative(nextDueAt, Date.now()) : registration === 'running' ? 'running' : '',
+    },
+    { title: 'RUNS', cell: (timer) => formatCount(timer.counts.runs), align: 'right' },
+    {
+      title: 'FAILURES',
+      cell: ({ counts }) => formatCount(counts.retryableFailures + counts.invariantFailures),
+      align: 'right',
+    },
+    {
+      title: 'LAST OUTCOME',
+      cell: (timer) => timer.lastError ?? timer.lastOutcome?.replace('-', ' ') ?? '',
+      shrinks: true,
+    },
+  ]);
+}
+
+export function registerStatus(program: Command): void {
+  const status = program
+    .command('status')
+    .description('say whether an engine is running, and count the jobs');
+  act(withExamples(status, 'lull status', 'lull status --json'), async ({ session, answer }) => {
+    const found = await session.call('status', {});
+    answer(found, () => describeStatus(found));
+  });
+
+  const timers = withListOptions(
+    program.command('timers').description("list the running engine's keyed timers"),
+  );
+  act<ListOptions>(withExamples(timers, 'lull timers'), async ({ session, options, answer }) => {
+    const found = cutList(options, await session.call('timers.list', {}));
+    answer(found, () => (found.length > 0 ? timerTable(found) : ''));
+    if (!session.hasEngine) note(`No engine is running, so there are no timers. ${START_AN_ENGINE}`);
+  });
+}

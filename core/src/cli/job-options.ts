@@ -1,0 +1,139 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import { LullError, onCrash, PRIORITIES, type JobSpec } from '../contract/index.ts';
+import { positiveDuration, repeated, wholeNumber } from './arguments.ts';
+import { note } from './printing.ts';
+
+export interface JobFlags extends Pick<
+  JobSpec,
+  'name' | 'queue' | 'priority' | 'attempts' | 'onCrash' | 'cwd' | 'envFile'
+> {
+  backoff?: number;
+  timeout?: number;
+  env?: string[];
+  http?: string;
+  method?: string;
+  header?: string[];
+  body?: string;
+}
+
+export function withJobOptions(command: Command): Command {
+  return command
+    .optionsGroup('Job options:')
+    .option('--name <name>', 'what to call it in lists')
+    .option('--queue <queue>', 'the queue it waits in (default: default)')
+    .addOption(new Option('--priority <level>', 'its turn in the queue').choices(PRIORITIES))
+    .option('--attempts <n>', 'how often to try (default: 1, or 5 for GET and HEAD)', wholeNumber(1))
+    .option(
+      '--backoff <duration>',
+      'the first wait between attempts, which then doubles (default: 20s)',
+      positiveDuration,
+    )
+    .option(
+      '--timeout <duration>',
+      'end a run after this long (default: none, or 1m for a request)',
+      positiveDuration,
+    )
+    .addOption(new Option('--on-crash <what>', 'when a crash loses its run').choices(onCrash.options))
+    .option('--cwd <folder>', 'where it runs (default: here)')
+    .option('--env <name[=value]>', 'set a variable, stored with the job; repeatable', repeated)
+    .option('--env-file <file>', 'read variables at each run; never stored, and masked in output')
+    .optionsGroup('A request in place of a command:')
+    .option('--http <url>', 'send a request to this address')
+    .option('--method <method>', 'GET, or POST with --body, unless given')
+    .option('--header <"name: value">', '${NAME} stands for a variable of the env file; repeatable', repeated)
+    .option('--body <text>', 'the body to send');
+}
+
+function toVariable(text: string): [string, string] {
+  const [name = '', ...rest] = text.split('=');
+  const value = rest.length > 0 ? rest.join('=') : process.env[name];
+  if (value !== undefined) return [name, value];
+  throw new LullError(
+    'invalid',
+    `--env ${name} names a variable that is not set here.`,
+    `Export it, or write --env ${name}=VALUE.`,
+  );
+}
+
+function toHeader(text: string): [string, string] {
+  const colon = text.indexOf(':');
+  if (colon > 0) return [text.slice(0, colon).trim(), text.slice(colon + 1).trim()];
+  throw new LullError(
+    'invalid',
+    'A --header has no name and colon.',
+    "Write it like --header 'Accept: application/json'.",
+  );
+}
+
+function isExecutableFile(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Several words are a program and its arguments. One word is a shell line, unless it names an executable file. */
+function toCommand(words: string[], cwd: string): string | string[] {
+  const [word] = words;
+  if (word === undefined || words.length > 1) return words;
+  // A plain name such as `make` means what it does in a shell, even beside a file of that name.
+  if (/^[\w-]+$/.test(word) || !isExecutableFile(resolve(cwd, word))) return word;
+  return [basename(word) === word ? `./${word}` : word];
+}
+
+/** The words after `--`. Without it, a flag meant for the command could be taken as one of Lull's. */
+export function commandWords(argv: string[], operands: string[]): string[] {
+  const words = argv.includes('--') ? argv.slice(argv.indexOf('--') + 1) : [];
+  if (operands.length <= words.length) return operands;
+  throw new LullError(
+    'invalid',
+    `"${operands[0]}" is not an option.`,
+    'Put -- before the command, as in: lull add -- echo hello',
+  );
+}
+
+export function toJobSpec(flags: JobFlags, words: string[]): JobSpec {
+  const { name, queue, priority, attempts, http, method, header, body } = flags;
+  if ((http === undefined) === (words.length === 0)) {
+    const fault =
+      http === undefined ? 'There is nothing to run.' : 'A job cannot be both a command and a request.';
+    throw new LullError(
+      'invalid',
+      fault,
+      'Give a command after --, as in "lull add -- echo hello", or else --http URL.',
+    );
+  }
+  if (http === undefined && (method ?? header ?? body) !== undefined) {
+    throw new LullError(
+      'invalid',
+      '--method, --header and --body belong to a request.',
+      'Add --http URL, or leave them out.',
+    );
+  }
+  const here = (path: string): string => (/^~(\/|$)/.test(path) ? path : resolve(path));
+  const cwd = here(flags.cwd ?? '.');
+  const envFile = flags.envFile === undefined ? undefined : here(flags.envFile);
+  for (const path of [cwd, envFile]) {
+    if (path && !path.startsWith('~') && !existsSync(path))
+      note(`${path} does not exist. The job fails unless it is there by then.`);
+  }
+  return {
+    ...(http === undefined
+      ? { command: toCommand(words, cwd), path: process.env.PATH }
+      : { http: { url: http, method, headers: header?.map(toHeader), body } }),
+    name,
+    queue,
+    priority,
+    attempts,
+    backoffMs: flags.backoff,
+    timeoutMs: flags.timeout,
+    onCrash: flags.onCrash,
+    cwd,
+    env: flags.env && Object.fromEntries(flags.env.map(toVariable)),
+    envFile,
+  };
+}

@@ -1,0 +1,41 @@
+import { Option, type Command } from 'commander';
+import { formatCount, MAX_PAGE, type Page } from '../contract/index.ts';
+import { wholeNumber } from './arguments.ts';
+import { note } from './printing.ts';
+
+export interface ListOptions {
+  limit: number;
+  all?: boolean;
+}
+
+export function withListOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--limit <n>', 'show at most this many').argParser(wholeNumber(1)).default(100))
+    .addOption(new Option('--all', 'show every one').conflicts('limit'));
+}
+
+function announceCut(shown: number): void {
+  note(`The list is cut at ${formatCount(shown)}. For more, use --limit N or --all.`);
+}
+
+export async function readPages<Item>(
+  { limit, all }: ListOptions,
+  read: (paging: { limit: number; cursor?: number }) => Promise<Page<Item>>,
+): Promise<Item[]> {
+  const wanted = all ? Infinity : limit;
+  const items: Item[] = [];
+  let cursor: number | null | undefined;
+  while (cursor !== null && items.length < wanted) {
+    const page = await read({ limit: Math.min(wanted - items.length, MAX_PAGE), cursor });
+    items.push(...page.items);
+    cursor = page.next;
+  }
+  if (cursor !== null) announceCut(items.length);
+  return items;
+}
+
+export function cutList<Item>({ limit, all }: ListOptions, items: Item[]): Item[] {
+  if (all || items.length <= limit) return items;
+  announceCut(limit);
+  return items.slice(0, limit);
+}

@@ -1,0 +1,86 @@
+import { Command, CommanderError } from 'commander';
+import { codeOf, toErrorData, type ErrorCode } from '../contract/index.ts';
+import { VERSION } from '../os/version.ts';
+import { withExamples } from './arguments.ts';
+import { registerAdd } from './commands/add.ts';
+import { registerDrain } from './commands/drain.ts';
+import { registerEngine } from './commands/engine.ts';
+import { registerJobControl } from './commands/job-control.ts';
+import { registerJobs } from './commands/jobs.ts';
+import { registerLogs } from './commands/logs.ts';
+import { registerQueue } from './commands/queue.ts';
+import { registerRecovery } from './commands/recovery.ts';
+import { registerShow } from './commands/show.ts';
+import { registerStatus } from './commands/status.ts';
+import { note } from './printing.ts';
+
+const BAD_INPUT = 2;
+const UNAVAILABLE = 3;
+
+const EXIT_CODES: Record<ErrorCode, number> = {
+  invalid: BAD_INPUT,
+  'not-found': BAD_INPUT,
+  conflict: BAD_INPUT,
+  unavailable: UNAVAILABLE,
+  internal: UNAVAILABLE,
+};
+
+function pointToHelp(command: Command, path: string): void {
+  command.showHelpAfterError(`For options and examples: ${path} --help`);
+  for (const child of command.commands) pointToHelp(child, `${path} ${child.name()}`);
+}
+
+function buildProgram(argv: string[]): Command {
+  const program = new Command('lull')
+    .description('Runs jobs while nobody watches, and accounts for each of them.')
+    .version(VERSION, '--version', 'print the version')
+    .option('--home <folder>', "the data folder (default: LULL_HOME, or the app's own)")
+    .option('--json', 'print one JSON value')
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+
+  program.commandsGroup('Jobs:');
+  registerAdd(program, argv);
+  registerJobs(program);
+  registerShow(program);
+  registerLogs(program);
+  registerJobControl(program);
+  program.commandsGroup('Queues:');
+  registerQueue(program);
+  registerDrain(program);
+  program.commandsGroup('The engine:');
+  registerStatus(program);
+  registerEngine(program);
+  registerRecovery(program);
+  program.helpCommand('help [command]', 'show the options and examples of a command');
+
+  pointToHelp(program, 'lull');
+  return withExamples(
+    program,
+    'lull add -- tar czf photos.tgz Photos',
+    'lull drain',
+    'lull logs 1',
+    'lull add --help',
+  );
+}
+
+/** Runs one command line, and sets the exit code. */
+export async function main(argv: string[]): Promise<void> {
+  process.stdout.on('error', (error) => {
+    // A reader such as `head` has seen enough.
+    if (codeOf(error) === 'EPIPE') process.exit();
+    note(`The output could not be written: ${error.message}`);
+    process.exit(UNAVAILABLE);
+  });
+  try {
+    await buildProgram(argv).parseAsync(argv.length > 0 ? argv : ['--help'], { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
+      return;
+    }
+    const { code, message, hint } = toErrorData(error);
+    note(hint ? `${message} ${hint}` : message);
+    process.exitCode = EXIT_CODES[code];
+  }
+}

@@ -1,0 +1,103 @@
+import { styleText } from 'node:util';
+import stringWidth from 'string-width';
+import { STATE_WORDS, type JobState } from '../contract/index.ts';
+
+const GAP = '  ';
+const NARROWEST = 16;
+
+type Colour = 'blue' | 'yellow' | 'red' | 'dim' | 'bold';
+export type Cell = string | { text: string; colour: Colour };
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => Cell;
+  align?: 'right';
+  /** Cut short when the terminal is too narrow. */
+  shrinks?: boolean;
+}
+
+/** A name may hold escape codes or line breaks, which must not reach the terminal as such. */
+export function plain(text: string): string {
+  return text.replace(/\p{Cc}/gu, (sign) => (/\s/.test(sign) ? ' ' : '\uFFFD'));
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+/** For what is not the answer, so that it stays out of pipes. */
+export function note(text: string): void {
+  process.stderr.write(`${text.split('\n').map(plain).join('\n')}\n`);
+}
+
+const textOf = (cell: Cell): string => plain(typeof cell === 'string' ? cell : cell.text);
+
+function paint(cell: Cell, text: string): string {
+  return typeof cell !== 'string' && process.stdout.isTTY && process.stdout.hasColors()
+    ? styleText(cell.colour, text)
+    : text;
+}
+
+export function cut(text: string, width: number): string {
+  if (stringWidth(text) <= width) return text;
+  let kept = '';
+  for (const { segment } of new Intl.Segmenter().segment(text)) {
+    if (stringWidth(kept + segment) >= width) break;
+    kept += segment;
+  }
+  return `${kept}…`;
+}
+
+function fit<Row>(columns: Column<Row>[], lines: Cell[][], room: number): number[] {
+  const widths = columns.map((_, index) =>
+    lines.reduce((most, line) => Math.max(most, stringWidth(textOf(line[index] ?? ''))), 0),
+  );
+  for (
+    let over = widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) - room;
+    over > 0;
+    over -= 1
+  ) {
+    const flexible = widths.map((width, index) => (columns[index]?.shrinks ? width : 0));
+    const widest = Math.max(...flexible);
+    if (widest <= NARROWEST) break;
+    widths[flexible.indexOf(widest)] = widest - 1;
+  }
+  return widths;
+}
+
+export function table<Row>(
+  rows: Row[],
+  columns: Column<Row>[],
+  room = process.stdout.columns || Infinity,
+): string {
+  const titles = columns.map(({ title }): Cell => ({ text: title, colour: 'dim' }));
+  const body = rows.map((row) => columns.map(({ cell }) => cell(row)));
+  const lines = columns.some(({ title }) => title) ? [titles, ...body] : body;
+  const widths = fit(columns, lines, room);
+  const render = (cell: Cell, index: number): string => {
+    const width = widths[index] ?? 0;
+    const text = cut(textOf(cell), width);
+    const padding = ' '.repeat(Math.max(0, width - stringWidth(text)));
+    return columns[index]?.align === 'right' ? padding + paint(cell, text) : paint(cell, text) + padding;
+  };
+  return lines.map((line) => line.map(render).join(GAP).trimEnd()).join('\n');
+}
+
+/** Labels and values, without the lines that have no value. */
+export function fields(pairs: [label: string, value: Cell | null | undefined][]): string {
+  return table(
+    pairs.filter(([, value]) => value),
+    [
+      { title: '', cell: ([label]) => ({ text: label, colour: 'dim' }) },
+      { title: '', cell: ([, value]) => value ?? '' },
+    ],
+  );
+}
+
+const STATE_COLOURS: Partial<Record<JobState, Colour>> = { running: 'blue', failed: 'red', cancelled: 'dim' };
+
+export function stateCell(state: JobState): Cell {
+  const colour = STATE_COLOURS[state];
+  const text = STATE_WORDS[state].toLowerCase();
+  return colour ? { text, colour } : text;
+}

@@ -1,0 +1,37 @@
+import { formatCount, formatDuration } from '../contract/index.ts';
+import { cut, note, plain } from './printing.ts';
+
+const BAR_WIDTH = 20;
+const ERASE = '\r\x1b[K';
+
+/** One line that shows how far long work has come. It draws only on a terminal. */
+export class ProgressLine {
+  readonly #startedAt = performance.now();
+  readonly #ticker = process.stderr.isTTY ? setInterval(() => this.#draw(), 1000).unref() : null;
+  #text = '';
+
+  update(done: number, total: number, detail: string): void {
+    const filled = total === 0 ? 0 : Math.round((BAR_WIDTH * done) / total);
+    const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
+    this.#text = `${bar} ${formatCount(done)} of ${formatCount(total)}  ${plain(detail)}`;
+    this.#draw();
+  }
+
+  note(text: string): void {
+    if (this.#ticker) process.stderr.write(ERASE);
+    note(text);
+  }
+
+  end(): void {
+    if (!this.#ticker) return;
+    clearInterval(this.#ticker);
+    process.stderr.write(ERASE);
+  }
+
+  #draw(): void {
+    if (!this.#ticker || !this.#text) return;
+    const seconds = Math.floor((performance.now() - this.#startedAt) / 1000);
+    const line = seconds > 0 ? `${this.#text}  ${formatDuration(seconds * 1000)}` : this.#text;
+    process.stderr.write(ERASE + cut(line, (process.stderr.columns || 80) - 1));
+  }
+}

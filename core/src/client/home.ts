@@ -1,0 +1,11 @@
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+
+/** The data folder: the one given, else `LULL_HOME`, else the system's place for a user's data. */
+export function resolveHome(given?: string): string {
+  return resolve(given || process.env.LULL_HOME || envPaths('lull', { suffix: '' }).data);
+}
+
+export function engineSocket(home: string): string {
+  return join(home, 'engine.sock');
+}

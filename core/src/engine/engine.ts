@@ -1,0 +1,80 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { JobDetail, QueueSettings, Recovery, RunOutcome } from '../contract/index.ts';
+import type { DrainOptions, DrainReport } from '../queue/drain.ts';
+import { enqueue, enqueueMany } from '../queue/enqueue.ts';
+import type { Handler } from '../queue/handlers.ts';
+import { readJobDetail } from '../queue/job-reader.ts';
+import type { JobOptions } from '../queue/job-row.ts';
+import type { Enqueued } from '../queue/merge.ts';
+import { DEFAULT_RETENTION, PRUNE_BATCH, pruneBatch, type Retention } from '../queue/prune.ts';
+import { setQueue, setQueuePaused } from '../queue/queues.ts';
+import type { Task } from '../queue/task.ts';
+import type { Timers } from '../timers/timers.ts';
+import { cancelJobs, NOT_RUNNING, retryJobs } from './job-control.ts';
+import type { System } from './system.ts';
+import { explainWait } from './waiting.ts';
+
+export type RunOneResult =
+  | { ran: true; jobId: number; outcome: RunOutcome }
+  | { ran: false; unhandled: number; nextReadyAt: number | null };
+
+/** A catalog of jobs and the means to run them. It starts no job until `runOne` or `drain` is called. */
+export interface Engine {
+  readonly timers: Pick<Timers, 'once' | 'interval' | 'ensure' | 'request' | 'postpone' | 'cancel' | 'list'>;
+  handle<P, C>(task: Task<P, C>, handler: Handler<P, C>): void;
+  /** `shared` is passed to every run. */
+  handle<P, C, Shared>(task: Task<P, C>, handler: Handler<P, C, Shared>, shared: Shared): void;
+  enqueue<P, C>(task: Task<P, C>, payload: NoInfer<P>, options?: JobOptions): Enqueued;
+  /** Adds all of them in one transaction, or none. */
+  enqueueMany<P, C>(task: Task<P, C>, payloads: Iterable<NoInfer<P>>, options?: JobOptions): Enqueued[];
+  runOne(options?: Pick<DrainOptions, 'queue'>): Promise<RunOneResult>;
+  drain(options?: DrainOptions): Promise<DrainReport>;
+  /** Takes back the jobs of dead owners. Call it at start, once the handlers are registered. */
+  recover(): Promise<Recovery>;
+  /** Removes old finished jobs, and says how many. */
+  prune(retention?: Partial<Retention>): Promise<number>;
+  job(id: number): JobDetail;
+  /** False when the job had already finished. */
+  cancel(id: number): boolean;
+  /** Runs a finished or delayed job now. False when it is running or ready already. */
+  retry(id: number): boolean;
+  /** Creates or changes a queue. */
+  setQueue(name: string, settings?: QueueSettings): void;
+  pauseQueue(name: string): void;
+  resumeQueue(name: string): void;
+  /** Waits for running jobs, after aborting their signals if `interrupt` is set. */
+  close(options?: { interrupt?: boolean }): Promise<void>;
+}
+
+export function createEngine(system: System): Engine {
+  const { context } = system;
+  return {
+    timers: system.timers,
+    handle<P, C, Shared>(task: Task<P, C>, handler: Handler<P, C, Shared>, shared?: Shared) {
+      system.handlers.add(task, (run) => handler(run, shared as Shared));
+    },
+    enqueue: (task, payload, options) => enqueue(context, task, payload, options),
+    enqueueMany: (task, payloads, options) => enqueueMany(context, task, payloads, options),
+    async runOne({ queue } = {}) {
+      const drain = system.startDrain({ queue, maxJobs: 1 });
+      const { unhandled, nextReadyAt } = await drain.report;
+      return drain.last ? { ran: true, ...drain.last } : { ran: false, unhandled, nextReadyAt };
+    },
+    drain: async (options = {}) => system.startDrain(options).report,
+    recover: () => system.recoverer.recover('request'),
+    async prune(retention) {
+      for (let total = 0; ; await nextTurn()) {
+        const removed = pruneBatch(context, { ...DEFAULT_RETENTION, ...retention });
+        total += removed;
+        if (removed < PRUNE_BATCH) return total;
+      }
+    },
+    job: (id) => readJobDetail(context, id, explainWait(system, { serves: false, isDrained: () => false })),
+    cancel: (id) => cancelJobs(system, [id]).changed === 1,
+    retry: (id) => retryJobs(system, [id], NOT_RUNNING) === 1,
+    setQueue: (name, settings = {}) => void setQueue(context, name, settings),
+    pauseQueue: (name) => void setQueuePaused(context, name, true),
+    resumeQueue: (name) => void setQueuePaused(context, name, false),
+    close: ({ interrupt = false } = {}) => system.close(interrupt ? 'interrupt' : 'wait'),
+  };
+}

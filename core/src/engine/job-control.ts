@@ -1,0 +1,36 @@
+import { cancelPending, markCancelling, requeue } from '../queue/job-actions.ts';
+import { requireJob } from '../queue/job-reader.ts';
+import type { JobState } from '../contract/index.ts';
+import type { System } from './system.ts';
+
+export interface Cancellation {
+  changed: number;
+  /** Some of the runs are not this engine's. Their owner, or else a recovery, ends them. */
+  unattended: boolean;
+}
+
+export function cancelJobs({ context, runner }: System, ids: number[]): Cancellation {
+  const runIds: number[] = [];
+  const changed = context.catalog.transact(
+    () =>
+      ids.filter((id) => {
+        if (requireJob(context, id).state === 'pending') {
+          return cancelPending(context, id, 'cancelled', 'Cancelled while it waited');
+        }
+        const runId = markCancelling(context, id);
+        if (runId !== null) runIds.push(runId);
+        return runId !== null;
+      }).length,
+  );
+  const runs = runIds.map((runId) => runner.find(runId));
+  for (const run of runs) run?.abort('cancelled');
+  // A drain may have been waiting for a slot on behalf of one of these.
+  runner.wake();
+  return { changed, unattended: runs.includes(undefined) };
+}
+
+export const NOT_RUNNING: readonly JobState[] = ['pending', 'succeeded', 'failed', 'cancelled'];
+
+export function retryJobs({ context }: System, ids: number[], from: readonly JobState[]): number {
+  return context.catalog.transact(() => ids.filter((id) => requeue(context, id, from)).length);
+}

@@ -1,0 +1,135 @@
+import type { Catalog } from '../catalog/catalog.ts';
+import type { QueueContext } from '../queue/context.ts';
+import { Drain, type DrainOptions } from '../queue/drain.ts';
+import { Handlers } from '../queue/handlers.ts';
+import type { QueueParts } from '../queue/orphans.ts';
+import { Owners, type ProcessProbe } from '../queue/owners.ts';
+import { Recoverer } from '../queue/recovery.ts';
+import type { PriorityOrder } from '../queue/rotation.ts';
+import { Runner } from '../queue/runner.ts';
+import { afterAwake, type Clock } from '../timers/clock.ts';
+import { persistent } from '../timers/persistent.ts';
+import { worked } from '../timers/timer-result.ts';
+import { Timers } from '../timers/timers.ts';
+import { LullError, type StopMode } from '../contract/index.ts';
+
+const LEASES = 'leases';
+const LEAVE_GRACE_MS = 5000;
+
+export interface SystemOptions {
+  catalog: Catalog;
+  clock: Clock;
+  processes: ProcessProbe;
+  priorities?: PriorityOrder | undefined;
+}
+
+/** The engine's parts, wired together. It runs nothing until it is called. */
+export class System implements QueueParts {
+  readonly catalog: Catalog;
+  readonly clock: Clock;
+  readonly context: QueueContext;
+  readonly handlers = new Handlers();
+  readonly timers: Timers;
+  readonly owners: Owners;
+  readonly runner: Runner;
+  readonly recoverer: Recoverer;
+  readonly #readyListeners = new Set<(at: number) => void>();
+  readonly #stopping = new AbortController();
+  #closed: Promise<void> | undefined;
+
+  constructor({ catalog, clock, processes, priorities = 'weighted' }: SystemOptions) {
+    this.catalog = catalog;
+    this.clock = clock;
+    this.context = {
+      catalog,
+      now: clock.now,
+      onReady: (at) => {
+        if (at <= clock.now()) this.runner.wake();
+        for (const listener of this.#readyListeners) listener(at);
+      },
+    };
+    this.timers = new Timers(clock, () => catalog.mark('timers'));
+    this.owners = new Owners(this.context, processes);
+    this.runner = new Runner(this.context, this.handlers, this.owners, {
+      priorities,
+      renewBy: (at) => this.#renewBy(at),
+    });
+    this.recoverer = new Recoverer(this);
+  }
+
+  /** Aborted once the engine has begun to close. From then on nothing is claimed. */
+  get stopping(): AbortSignal {
+    return this.#stopping.signal;
+  }
+
+  onReady(listener: (at: number) => void): void {
+    this.#readyListeners.add(listener);
+  }
+
+  startDrain(options: DrainOptions): Drain {
+    if (this.stopping.aborted)
+      throw new LullError('unavailable', 'The engine is stopping.', 'Start it again.');
+    const signal = AbortSignal.any([this.stopping, ...(options.signal ? [options.signal] : [])]);
+    const drain = new Drain(this.context, this.handlers, { ...options, signal });
+
+    // A drain that waits for a slot hears of its limits from nobody else.
+    const wake = (): void => this.runner.wake();
+    const { deadline } = options;
+    const alarm =
+      deadline === undefined ? null : this.timers.once(Math.max(0, deadline - this.clock.now()), wake);
+    signal.addEventListener('abort', wake);
+    const tidy = (): void => {
+      signal.removeEventListener('abort', wake);
+      if (alarm !== null) this.timers.cancel(alarm);
+    };
+    drain.report.then(tidy, tidy);
+    this.runner.add(drain);
+    return drain;
+  }
+
+  /** A later call with another mode hurries an earlier one that waits. */
+  close(mode: StopMode): Promise<void> {
+    this.#stopping.abort();
+    const calmed = this.recoverer.quiet.then(() => this.#endRuns(mode));
+    this.#closed ??= calmed.then(() => this.#shut());
+    return this.#closed;
+  }
+
+  async #endRuns(mode: StopMode): Promise<void> {
+    const { runs } = this.runner;
+    const interrupt = (): void => runs.forEach((run) => run.abort('interrupted'));
+    if (mode === 'interrupt') interrupt();
+    if (mode === 'leave') runs.filter((run) => run.registration.kept).forEach((run) => run.abort('left'));
+    // Work inside this process cannot be left running, so it gets a moment to finish.
+    const cancelGrace = mode === 'leave' ? afterAwake(this.clock, LEAVE_GRACE_MS, interrupt) : null;
+    await Promise.all(runs.map((run) => this.runner.returned(run)));
+    cancelGrace?.();
+  }
+
+  async #shut(): Promise<void> {
+    await this.timers.close();
+    await this.recoverer.quiet;
+    try {
+      this.runner.step();
+      this.owners.signOut();
+    } finally {
+      this.catalog.close();
+    }
+  }
+
+  #renewBy(at: number): void {
+    if (!this.timers.has(LEASES)) {
+      const task = persistent(() => {
+        const afterMs = this.runner.renewLeases();
+        // Endings that a failed commit left behind are settled here.
+        this.runner.step();
+        return worked(
+          this.runner.runs.length,
+          afterMs === null ? { type: 'stop' } : { type: 'recur', afterMs },
+        );
+      });
+      this.timers.ensure(LEASES, task, { initialDelayMs: at - this.clock.now() });
+    }
+    this.timers.request(LEASES, at);
+  }
+}

@@ -1,0 +1,112 @@
+import type { Api } from '../api/api.ts';
+import { explainStorageError } from '../catalog/storage-errors.ts';
+import { Connection } from '../client/connection.ts';
+import { untilReached } from '../client/patience.ts';
+import { SECOND, toIso, type EngineInfo, type Recovery, type StopMode } from '../contract/index.ts';
+import { startPruning } from '../engine/pruning.ts';
+import { startPump } from '../engine/pump.ts';
+import { systemClock } from '../os/system-clock.ts';
+import { DEFAULT_RETENTION } from '../queue/prune.ts';
+import { News } from './news.ts';
+import { tryOwn, type Ownership, type OwnershipOptions } from './ownership.ts';
+import { serveSocket, type SocketServer } from './socket-server.ts';
+import { Wakefulness } from './wakefulness.ts';
+
+export interface HostOptions extends OwnershipOptions {
+  kind: EngineInfo['host'];
+  /** False for a host that runs only what is drained. */
+  serves?: boolean;
+}
+
+/** The process that owns a data folder: it decides when the engine is called, and answers the clients. */
+export class Host {
+  readonly api: Api;
+  readonly news: News;
+  readonly #owned: Ownership;
+  readonly #wakefulness: Wakefulness;
+  readonly #stopped = Promise.withResolvers<void>();
+  #server: SocketServer | undefined;
+  #stopping = false;
+
+  /** Takes the folder, or connects to the host that has it. `recovery` is what the new host found. */
+  static reach(
+    options: HostOptions,
+  ): Promise<{ host: Host; recovery: Recovery } | { connection: Connection }> {
+    const { home, kind, serves = true, clock = systemClock } = options;
+    return untilReached<Awaited<ReturnType<typeof Host.reach>>>(home, async () => {
+      const connection = await Connection.open(home);
+      if (connection) return { connection };
+
+      const info = { pid: process.pid, host: kind, startedAt: toIso(clock.now()) };
+      const owned = tryOwn(options, { info, stop: (mode) => void host.stop(mode).catch(() => {}) }, serves);
+      if (!owned) return null;
+      const host: Host = new Host(owned);
+      try {
+        return { host, recovery: await host.#start(home, serves) };
+      } catch (error) {
+        await host.stop('leave').catch(() => {});
+        throw explainStorageError(error, home);
+      }
+    });
+  }
+
+  private constructor(owned: Ownership) {
+    this.#owned = owned;
+    this.api = owned.api;
+    this.news = new News(owned.system.catalog, owned.system.clock);
+    this.#wakefulness = new Wakefulness(owned.system);
+    this.#stopped.promise.catch(() => {});
+  }
+
+  /** Settles once the folder is free. It rejects if the last settlements could not be written. */
+  get stopped(): Promise<void> {
+    return this.#stopped.promise;
+  }
+
+  get runningJobs(): number {
+    return this.#owned.system.runner.runs.length;
+  }
+
+  /** The machine has woken from a sleep. */
+  wake(): void {
+    this.#wakefulness.wake();
+  }
+
+  /** Stops once no client's drain is left. A host this brief would otherwise never get through a sweep. */
+  async stopWhenDrained(): Promise<void> {
+    await this.#owned.drains.quiet();
+    if (!this.#stopping) await this.#owned.tasks.outputCap.sweep();
+    await this.stop('leave');
+  }
+
+  /** A second call can hurry a first that waits. */
+  stop(mode: StopMode): Promise<void> {
+    const closed = this.#owned.close(mode);
+    if (this.#stopping) closed.catch(() => {});
+    else closed.finally(() => this.#leave()).then(this.#stopped.resolve, this.#stopped.reject);
+    this.#stopping = true;
+    return this.stopped;
+  }
+
+  async #start(home: string, serves: boolean): Promise<Recovery> {
+    const { system, tasks, api } = this.#owned;
+    system.owners.signIn();
+    const recovery = await system.recoverer.recover('start');
+    if (recovery.error) this.#wakefulness.recoverUntilDone('start', SECOND);
+
+    this.#server = await serveSocket(home, api, this.news, () => system.catalog.db.open);
+    if (serves) startPump(system);
+    this.#wakefulness.start();
+    startPruning(system, DEFAULT_RETENTION);
+    tasks.outputCap.start();
+    return recovery;
+  }
+
+  /** The socket goes before the lock, or it could be the next host's socket that is removed. */
+  async #leave(): Promise<void> {
+    this.news.close();
+    await this.#server?.refuse();
+    this.#owned.unlock();
+    this.#server?.dismiss();
+  }
+}

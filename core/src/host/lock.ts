@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { prepareHome } from '../catalog/home.ts';
+import { explainStorageError } from '../catalog/storage-errors.ts';
+import { codeOf } from '../contract/index.ts';
+
+/**
+ * Takes a data folder for this process, and answers with the way to release it, or null if it is taken.
+ * The system drops the lock on any death, so it cannot go stale.
+ */
+export function tryLock(home: string): (() => void) | null {
+  prepareHome(home);
+  const file = join(home, 'owner.lock');
+  let db: Database.Database | undefined;
+  try {
+    const held = (db = new Database(file, { timeout: 0 }));
+    // With its journal in memory the lock writes nothing, so it can be taken on a full disk.
+    held.pragma('journal_mode = MEMORY');
+    held.exec('BEGIN EXCLUSIVE');
+    return () => void held.close();
+  } catch (error) {
+    db?.close();
+    if (codeOf(error) === 'SQLITE_BUSY') return null;
+    throw explainStorageError(error, file);
+  }
+}

@@ -1,0 +1,66 @@
+import { createApi, type Api } from '../api/api.ts';
+import type { ApiContext } from '../api/context.ts';
+import { Drains } from '../api/drains.ts';
+import { openCatalog } from '../catalog/open.ts';
+import type { Reply, StopMode } from '../contract/index.ts';
+import { addBuiltInTasks, type BuiltInTasks } from '../engine/built-in-tasks.ts';
+import { System } from '../engine/system.ts';
+import { processProbe } from '../os/process-probe.ts';
+import { systemClock } from '../os/system-clock.ts';
+import type { Clock } from '../timers/clock.ts';
+import { tryLock } from './lock.ts';
+
+export interface OwnershipOptions {
+  home: string;
+  clock?: Clock | undefined;
+  /** The environment from which the login shell starts. This process's, unless given. */
+  env?: NodeJS.ProcessEnv | undefined;
+  outputCapBytes?: number | undefined;
+}
+
+/** A data folder while this process holds its lock. */
+export interface Ownership {
+  system: System;
+  tasks: BuiltInTasks;
+  drains: Drains;
+  api: Api;
+  close: (mode: StopMode) => Promise<void>;
+  unlock: () => void;
+}
+
+/** Null when another process holds the folder. */
+export function tryOwn(
+  options: OwnershipOptions,
+  host: ApiContext['host'],
+  serves: boolean,
+): Ownership | null {
+  const { home, clock = systemClock, env = process.env, outputCapBytes } = options;
+  const unlock = tryLock(home);
+  if (!unlock) return null;
+  try {
+    const system = new System({ catalog: openCatalog(home), clock, processes: processProbe });
+    const tasks = addBuiltInTasks(system, { home, env, outputCapBytes });
+    const drains = new Drains(system);
+    const demands = { serves, isDrained: (queue: string) => drains.covers(queue) };
+    const api = createApi({ system, home, files: tasks.files, drains, demands, host });
+    return { system, tasks, drains, api, close: (mode) => system.close(mode).finally(tasks.close), unlock };
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}
+
+/** Answers one request with no engine up: it runs no job, and holds the lock only meanwhile. */
+export async function serveOnce(
+  options: OwnershipOptions,
+  method: string,
+  input: unknown,
+): Promise<Reply | null> {
+  const owned = tryOwn(options, null, false);
+  if (!owned) return null;
+  try {
+    return await owned.api(method, input);
+  } finally {
+    await owned.close('wait').finally(owned.unlock);
+  }
+}

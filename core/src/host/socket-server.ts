@@ -1,0 +1,67 @@
+import type { Socket } from 'node:net';
+import type { Api } from '../api/api.ts';
+import type { FromHost, Request } from '../client/connection.ts';
+import { engineSocket } from '../client/home.ts';
+import type { Topic } from '../contract/index.ts';
+import { Channel } from '../os/channel.ts';
+import { listenAt } from '../os/local-socket.ts';
+import type { News } from './news.ts';
+
+export interface SocketServer {
+  /** Takes no more connections or requests, and finishes the ones it has. */
+  refuse: () => Promise<void>;
+  /** Tells the clients that the folder is free. */
+  dismiss: () => void;
+}
+
+/** Serves the API at the data folder's socket, which the folder's mode keeps to its user. */
+export async function serveSocket(
+  home: string,
+  api: Api,
+  news: News,
+  isOpen: () => boolean,
+): Promise<SocketServer> {
+  const clients = new Set<Channel<Request, FromHost>>();
+  const answering = new Set<Promise<void>>();
+
+  function accept(socket: Socket): void {
+    const client = new Channel<Request, FromHost>(socket, ({ id, method, input }) => {
+      if (!isOpen()) return;
+      const answered = api(method, input).then((reply) => {
+        client.send({ id, ...reply });
+        answering.delete(answered);
+      });
+      answering.add(answered);
+    });
+
+    // A client that has stopped reading is owed one bundle of topics, however long it stalls.
+    const owed = new Set<Topic>();
+    const push = (topics: Topic[]): void => {
+      for (const topic of topics) owed.add(topic);
+      if (client.congested || owed.size === 0) return;
+      client.send({ topics: [...owed] });
+      owed.clear();
+    };
+    const unsubscribe = news.subscribe(push);
+    socket.on('drain', () => push([]));
+    clients.add(client);
+    void client.closed.then(() => {
+      unsubscribe();
+      clients.delete(client);
+    });
+  }
+
+  const server = await listenAt(engineSocket(home), accept);
+  return {
+    async refuse() {
+      server.close();
+      await Promise.all(answering);
+    },
+    dismiss() {
+      for (const client of clients) {
+        client.send({ leaving: true });
+        client.close();
+      }
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** A process, told apart from a later one with the same id. */
+export interface ProcessId {
+  pid: number;
+  /** When it started, in the system's own terms. */
+  start: string;
+}
+
+export interface ProcessEntry extends ProcessId {
+  parent: number;
+  /** Its session on Linux and its process group on other systems. */
+  session: number;
+  /** It has exited, and waits for its parent to notice. */
+  zombie: boolean;
+}
+
+function readProc(pid: number): ProcessEntry | null {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+    // The program's name comes in brackets and may itself hold brackets and spaces. See proc_pid_stat(5).
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const zombie = (fields[0] === 'Z' || fields[0] === 'X') && fields[17] === '1';
+    return { pid, parent: Number(fields[1]), session: Number(fields[3]), start: fields[19] ?? '', zombie };
+  } catch {
+    return null;
+  }
+}
+
+/** Reads lines of `pid parent session state start`. */
+function readListing(program: string, args: string[]): ProcessEntry[] {
+  const env = { ...process.env, LC_ALL: 'C', TZ: 'UTC' };
+  const listing = execFileSync(program, args, { encoding: 'utf8', env, windowsHide: true });
+  return [...listing.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(.*\S)/gm)].map((match) => ({
+    pid: Number(match[1]),
+    parent: Number(match[2]),
+    session: Number(match[3]),
+    zombie: match[4]?.startsWith('Z') === true,
+    start: match[5] ?? '',
+  }));
+}
+
+const WINDOWS_LISTING =
+  'Get-CimInstance Win32_Process | % { "$($_.ProcessId) $($_.ParentProcessId) 0 R $($_.CreationDate.ToFileTimeUtc())" }';
+
+export function listProcesses(): ProcessEntry[] {
+  if (process.platform === 'win32')
+    return readListing('powershell', ['-NoProfile', '-Command', WINDOWS_LISTING]);
+  if (process.platform !== 'linux') return readListing('/bin/ps', ['-axo', 'pid=,ppid=,pgid=,stat=,lstart=']);
+  return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? (readProc(Number(name)) ?? []) : []));
+}
+
+function findProcess(pid: number): ProcessEntry | null {
+  return process.platform === 'linux'
+    ? readProc(pid)
+    : (listProcesses().find((entry) => entry.pid === pid) ?? null);
+}
+
+export function identify(pid: number): ProcessId {
+  return { pid, start: findProcess(pid)?.start ?? '' };
+}
+
+export function isRunning({ pid, start }: ProcessId): boolean {
+  const entry = findProcess(pid);
+  return entry !== null && !entry.zombie && entry.start === start;
+}
+
+/** Whether a process was started with this `NAME=value`. Only Linux tells. */
+export function startedWith(pid: number, variable: string): boolean {
+  try {
+    return `\0${readFileSync(`/proc/${pid}/environ`, 'latin1')}`.includes(`\0${variable}\0`);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,58 @@
+import { JOB_STATES, type JobCounts, type JobState } from '../contract/index.ts';
+import type { QueueContext } from './context.ts';
+import { LEVELS } from './rotation.ts';
+
+export interface Lane {
+  queue: string;
+  kind: string;
+  pending: number;
+}
+
+/** Each pairing of queue and kind that has pending jobs. */
+export function pendingLanes({ catalog }: QueueContext): Lane[] {
+  return catalog
+    .sql<Lane>(`SELECT queue, kind, total AS pending FROM job_counts WHERE state = 'pending' AND total > 0`)
+    .all();
+}
+
+export const EARLIEST = `
+  SELECT min(run_at) AS value FROM jobs INDEXED BY jobs_ready
+  WHERE state = 'pending' AND queue = ? AND kind = ? AND priority = ? AND run_at > ?`;
+
+/** When the first of these lanes' jobs is ready, leaving out those ready by `after`. */
+export function earliestReady(
+  { catalog }: QueueContext,
+  lanes: Lane[],
+  after = Number.MIN_SAFE_INTEGER,
+): number | null {
+  const times = lanes
+    .flatMap(({ queue, kind }) => LEVELS.map((level) => catalog.number(EARLIEST, queue, kind, level, after)))
+    .filter((time) => time !== null);
+  return times.length > 0 ? Math.min(...times) : null;
+}
+
+const DELAYED = `
+  SELECT count(*) AS value FROM jobs INDEXED BY jobs_ready
+  WHERE state = 'pending' AND queue = ? AND kind = ? AND priority IN (0, 1, 2) AND run_at > ?`;
+
+export function countReady({ catalog, now }: QueueContext, lanes: Lane[]): number {
+  return lanes.reduce(
+    (sum, { queue, kind, pending }) => sum + pending - (catalog.number(DELAYED, queue, kind, now()) ?? 0),
+    0,
+  );
+}
+
+export function toJobCounts(rows: { state: JobState; total: number }[]): JobCounts {
+  const counts = JOB_STATES.map((state) => [state, rows.find((row) => row.state === state)?.total ?? 0]);
+  return Object.fromEntries(counts) as JobCounts;
+}
+
+export function countJobs({ catalog }: QueueContext, queue?: string): JobCounts {
+  const totals = `SELECT state, sum(total) AS total FROM job_counts WHERE queue = coalesce(?, queue) GROUP BY state`;
+  return toJobCounts(catalog.sql<{ state: JobState; total: number }>(totals).all(queue ?? null));
+}
+
+export function countFinishedSince({ catalog }: QueueContext, queue: string, since: number): number {
+  const count = `SELECT count(*) AS value FROM jobs INDEXED BY jobs_finished WHERE finished_at >= ? AND queue = ?`;
+  return catalog.number(count, since, queue) ?? 0;
+}

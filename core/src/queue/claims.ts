@@ -1,0 +1,99 @@
+import { DAY, MINUTE, SECOND, type Progress } from '../contract/index.ts';
+import type { QueueContext } from './context.ts';
+import { LEVELS, type Level, type Rotation } from './rotation.ts';
+
+/** A job that an owner may work on. `runId` is its token. */
+export interface Claim {
+  runId: number;
+  jobId: number;
+  queue: string;
+  kind: string;
+  name: string;
+  attempt: number;
+  payload: string;
+  carry: string | null;
+  runAt: number;
+}
+
+export interface ClaimTerms {
+  leaseMs: number;
+  kept: boolean;
+}
+
+export interface ClaimRequest {
+  queue: string;
+  limit: number;
+  ownerId: number;
+  /** The kinds that may be claimed. */
+  kinds: ReadonlyMap<string, ClaimTerms>;
+  rotation: Rotation;
+}
+
+type Candidate = Omit<Claim, 'runId'>;
+
+export const READY = `
+  SELECT id AS jobId, queue, kind, name, attempts + 1 AS attempt, payload, carry, run_at AS runAt
+  FROM jobs INDEXED BY jobs_ready
+  WHERE state = 'pending' AND queue = ? AND kind = ? AND priority = ? AND run_at <= ?
+  ORDER BY run_at, id LIMIT +?`;
+
+const OPEN_RUN = `
+  INSERT INTO runs (job_id, attempt, owner_id, kept, lease_expires_at, started_at) VALUES (?, ?, ?, ?, ?, ?)`;
+
+const START_JOB = `
+  UPDATE jobs SET state = 'running', attempts = attempts + 1, run_id = ?, reason = NULL WHERE id = ?`;
+
+export function clampLease(leaseMs: number = MINUTE): number {
+  return Math.min(Math.max(leaseMs, SECOND), 365 * DAY);
+}
+
+/** Claims up to `limit` ready jobs of one queue, inside the caller's transaction. */
+export function claim({ catalog }: QueueContext, request: ClaimRequest, now: number): Claim[] {
+  const { queue, limit, kinds } = request;
+  const lanes: (Candidate[] | undefined)[] = LEVELS.map(() => undefined);
+  const lane = (level: Level): Candidate[] =>
+    (lanes[level] ??= [...kinds.keys()]
+      .flatMap((kind) => catalog.sql<Candidate>(READY).all(queue, kind, level, now, limit))
+      .sort((a, b) => b.runAt - a.runAt || b.jobId - a.jobId));
+
+  const claims: Claim[] = [];
+  while (claims.length < limit) {
+    const level = request.rotation.next((candidate) => lane(candidate).length > 0);
+    const job = level === undefined ? undefined : lane(level).pop();
+    const terms = job && kinds.get(job.kind);
+    if (!job || !terms) break;
+
+    const { lastInsertRowid } = catalog
+      .sql(OPEN_RUN)
+      .run(job.jobId, job.attempt, request.ownerId, Number(terms.kept), now + terms.leaseMs, now);
+    catalog.sql(START_JOB).run(lastInsertRowid, job.jobId);
+    claims.push({ ...job, runId: Number(lastInsertRowid) });
+  }
+  if (claims.length > 0) catalog.mark('jobs');
+  return claims;
+}
+
+const RENEW = `
+  UPDATE runs SET lease_expires_at = ?, progress = coalesce(?, progress)
+  WHERE id = ? AND ended_at IS NULL RETURNING cancelling AS value`;
+
+/** `lost` means the job was taken back, and the caller must stop working on it. */
+export function renew(
+  { catalog }: QueueContext,
+  runId: number,
+  until: number,
+  progress: Progress | null,
+): 'renewed' | 'cancelled' | 'lost' {
+  const cancelling = catalog.number(RENEW, until, progress && JSON.stringify(progress), runId);
+  if (cancelling === null) return 'lost';
+  return cancelling === 1 ? 'cancelled' : 'renewed';
+}
+
+/** False when the token is an old one. */
+export function saveCarry({ catalog }: QueueContext, { jobId, runId }: Claim, carry: string): boolean {
+  return catalog.transact(() => {
+    catalog.mark('jobs');
+    const update = `UPDATE jobs SET carry = ? WHERE id = ? AND run_id = ? AND state = 'running'`;
+    return catalog.sql(update).run(carry, jobId, runId).changes === 1;
+  });
+}

@@ -1,0 +1,44 @@
+import { describeInvalid, LullError } from '../contract/index.ts';
+import type { Schema, Task } from './task.ts';
+
+export interface Decoded<Payload, Carry> {
+  payload: Payload;
+  carry: Carry | undefined;
+}
+
+/** The value is read back before it is accepted, so one that JSON would spoil is refused now and not at its run. */
+function encode<Value>(what: string, schema: Schema<Value> | undefined, value: Value): [string, Value] {
+  try {
+    if (!schema) throw new Error('the task has no schema for it');
+    const json = JSON.stringify(value ?? null);
+    return [json, schema.parse(JSON.parse(json))];
+  } catch (error) {
+    const hint = "Give a value that fits the task's schema and can be written as JSON.";
+    throw new LullError('invalid', `The ${what} cannot be stored: ${describeInvalid(error)}.`, hint);
+  }
+}
+
+export function encodePayload<P, C>(task: Task<P, C>, payload: P): [json: string, checked: P] {
+  return encode('payload', task.payload, payload);
+}
+
+export function encodeCarry<P, C>(task: Task<P, C>, carry: C): string {
+  return encode('carry', task.carry, carry)[0];
+}
+
+export function decode<P, C>(
+  task: Task<P, C>,
+  stored: { payload: string; carry: string | null },
+): Decoded<P, C> | { unreadable: string } {
+  let part = 'payload';
+  try {
+    const payload = task.payload.parse(JSON.parse(stored.payload));
+    part = 'carry';
+    return {
+      payload,
+      carry: stored.carry === null ? undefined : task.carry?.parse(JSON.parse(stored.carry)),
+    };
+  } catch (error) {
+    return { unreadable: `The stored ${part} cannot be read: ${describeInvalid(error)}` };
+  }
+}

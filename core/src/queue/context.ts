@@ -1,0 +1,9 @@
+import type { Catalog } from '../catalog/catalog.ts';
+
+/** What every operation on the queue works with. */
+export interface QueueContext {
+  catalog: Catalog;
+  now: () => number;
+  /** Told when a job is or will be ready. It is called inside transactions, so it must only take note. */
+  onReady: (at: number) => void;
+}

@@ -1,0 +1,78 @@
+import { LullError, type Progress } from '../contract/index.ts';
+import { clampLease, type ClaimTerms } from './claims.ts';
+import type { Ending, Outcome, StoredEnding } from './outcome.ts';
+import type { Task } from './task.ts';
+
+/** Why a run's signal was aborted. `left`: the engine is closing, and the run's process may go on without it. */
+export type AbortReason = 'cancelled' | 'interrupted' | 'lost' | 'left';
+
+export interface JobRun<Payload, Carry = never> {
+  readonly jobId: number;
+  /** Never reused, so other systems can use it as a fencing token. */
+  readonly runId: number;
+  /** 1 on the first run. */
+  readonly attempt: number;
+  /** When the job became ready. */
+  readonly readyAt: number;
+  readonly payload: Payload;
+  readonly carry: Carry | undefined;
+  /** Aborted when the job is cancelled, interrupted or taken back. A throw after that is not a failure. */
+  readonly signal: AbortSignal;
+  /** Stores carry now, so that it outlasts a throw or a crash. */
+  saveCarry: (carry: Carry) => void;
+  progress: (progress: Progress) => void;
+}
+
+export type Handler<Payload, Carry = never, Shared = undefined> = (
+  run: JobRun<Payload, Carry>,
+  shared: Shared,
+) => Outcome<Carry> | void | Promise<Outcome<Carry> | void>;
+
+/** `left` settles nothing: the run stays open for the next engine to adopt. */
+export type Work<Payload, Carry> = (
+  run: JobRun<Payload, Carry>,
+) => Ending<Carry> | 'left' | void | Promise<Ending<Carry> | 'left' | void>;
+
+export type Survival =
+  | { type: 'running' }
+  /** Nothing of the run is left, and nothing of it can still start. */
+  | { type: 'over'; ending: StoredEnding; endedAt?: number };
+
+/** How to deal with runs whose processes can outlive the engine. */
+export interface Survivors<Payload = unknown, Carry = unknown> {
+  /** Finds out what became of a run that no engine attends. What is left of a lost one is ended first. */
+  inspect(runId: number, rebooted: boolean): Promise<Survival>;
+  /** Attends a run that `inspect` found running. */
+  resume(run: JobRun<Payload, Carry>): ReturnType<Work<Payload, Carry>>;
+  /** The run's settlement is committed. */
+  forget(runId: number): void;
+}
+
+export interface Registration extends ClaimTerms {
+  task: Task;
+  work: Work<unknown, unknown>;
+  survivors: Survivors | undefined;
+}
+
+/** The kinds of job that can run in this process. */
+export class Handlers {
+  readonly #byKind = new Map<string, Registration>();
+
+  get byKind(): ReadonlyMap<string, Registration> {
+    return this.#byKind;
+  }
+
+  add<P, C>(task: Task<P, C>, work: Work<P, C>, survivors?: Survivors<P, C>): void {
+    if (this.#byKind.has(task.kind)) {
+      const hint = 'Register one handler for each kind.';
+      throw new LullError('conflict', `Kind "${task.kind}" already has a handler.`, hint);
+    }
+    this.#byKind.set(task.kind, {
+      task,
+      work: work as Work<unknown, unknown>,
+      survivors: survivors as Survivors | undefined,
+      leaseMs: clampLease(task.leaseMs),
+      kept: survivors !== undefined,
+    });
+  }
+}

@@ -1,0 +1,94 @@
+import {
+  formatCommand,
+  LullError,
+  parseInput,
+  plural,
+  queueSettings,
+  type QueueSettings,
+  type QueueWhen,
+} from '../contract/index.ts';
+import { countJobs } from './backlog.ts';
+import type { QueueContext } from './context.ts';
+import { didYouMean } from './nearest.ts';
+
+export const DEFAULT_QUEUE = 'default';
+
+export interface QueueRow {
+  name: string;
+  concurrency: number;
+  when: QueueWhen;
+  paused: 0 | 1;
+}
+
+const COLUMNS = `name, concurrency, run_when AS "when", paused`;
+
+export function listQueues({ catalog }: QueueContext): QueueRow[] {
+  return catalog
+    .sql<QueueRow>(`SELECT ${COLUMNS} FROM queues ORDER BY name <> '${DEFAULT_QUEUE}', name`)
+    .all();
+}
+
+export function findQueue({ catalog }: QueueContext, name: string): QueueRow | undefined {
+  return catalog.sql<QueueRow>(`SELECT ${COLUMNS} FROM queues WHERE name = ?`).get(name);
+}
+
+export function requireQueue(context: QueueContext, name: string): QueueRow {
+  const queue = findQueue(context, name);
+  if (queue) return queue;
+  const names = listQueues(context).map((known) => known.name);
+  const pointer = didYouMean(name, names) || `The queues are: ${names.slice(0, 10).join(', ')}. `;
+  const hint = `${pointer}To create it: ${formatCommand(['lull', 'queue', 'set', name])}`;
+  throw new LullError('not-found', `There is no queue named "${name}".`, hint);
+}
+
+export function checkName(what: string, name: string): void {
+  if (/^(?![\s-])\P{Cc}{1,64}(?<!\s)$/u.test(name)) return;
+  const hint = 'Use 1 to 64 characters on one line, with no space at either end and no dash in front.';
+  throw new LullError('invalid', `${JSON.stringify(name)} cannot be the name of a ${what}.`, hint);
+}
+
+function change(context: QueueContext, name: string, write: () => void): QueueRow {
+  return context.catalog.transact(() => {
+    write();
+    context.catalog.mark('queues');
+    context.onReady(context.now());
+    return requireQueue(context, name);
+  });
+}
+
+/** Creates the queue if there is none of that name, and changes only the settings given. */
+export function setQueue(context: QueueContext, name: string, settings: QueueSettings): QueueRow {
+  checkName('queue', name);
+  const { concurrency = null, when = null } = parseInput(queueSettings, settings);
+  return change(context, name, () => {
+    context.catalog.sql('INSERT INTO queues (name) VALUES (?) ON CONFLICT DO NOTHING').run(name);
+    context.catalog
+      .sql(
+        `UPDATE queues SET concurrency = coalesce(?, concurrency), run_when = coalesce(?, run_when) WHERE name = ?`,
+      )
+      .run(concurrency, when, name);
+  });
+}
+
+export function setQueuePaused(context: QueueContext, name: string, paused: boolean): QueueRow {
+  return change(context, name, () => {
+    context.catalog.sql('UPDATE queues SET paused = ? WHERE name = ?').run(Number(paused), name);
+  });
+}
+
+export function removeQueue(context: QueueContext, name: string): void {
+  context.catalog.transact(() => {
+    requireQueue(context, name);
+    if (name === DEFAULT_QUEUE) {
+      const hint = 'To keep its jobs from running: lull queue pause default';
+      throw new LullError('conflict', 'The default queue cannot be removed.', hint);
+    }
+    const { pending, running } = countJobs(context, name);
+    if (pending + running > 0) {
+      const message = `Queue "${name}" still has ${plural(pending + running, 'unfinished job')}.`;
+      throw new LullError('conflict', message, 'Drain it or cancel them, then remove it.');
+    }
+    context.catalog.sql('DELETE FROM queues WHERE name = ?').run(name);
+    context.catalog.mark('queues');
+  });
+}

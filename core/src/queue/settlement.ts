@@ -1,0 +1,65 @@
+import { MAX_DURATION_MS, type JobState, type RunOutcome } from '../contract/index.ts';
+import { backoffMs, type Backoff } from './backoff.ts';
+import type { StoredEnding } from './outcome.ts';
+
+const MAX_TIMES_LOST = 3;
+
+export interface RetryState {
+  id: number;
+  /** Counted from the last retry by hand, this run included. */
+  attempts: number;
+  attemptLimit: number;
+  backoff: Partial<Backoff>;
+  timesLost: number;
+  failOnCrash: boolean;
+  cancelling: boolean;
+}
+
+export interface Settlement {
+  state: JobState;
+  outcome: RunOutcome;
+  reason: string | null;
+  /** Without it, a job that goes back keeps its place in the queue. */
+  runAt?: number;
+  refundsAttempt?: boolean;
+}
+
+export function planSettlement(job: RetryState, ending: StoredEnding, now: number): Settlement {
+  const reason = ending.reason ?? null;
+  const later = (delayMs: number): number => now + Math.min(Math.max(1, Math.ceil(delayMs)), MAX_DURATION_MS);
+  // Work that finished before the cancel reached it has been done, and must not be shown as undone.
+  if (ending.type === 'done') return { state: 'succeeded', outcome: 'succeeded', reason };
+  if (job.cancelling) return { state: 'cancelled', outcome: 'cancelled', reason: 'Cancelled while it ran' };
+
+  switch (ending.type) {
+    case 'abandon':
+      return { state: 'failed', outcome: 'abandoned', reason };
+    case 'interrupted':
+    case 'unstarted':
+      return { state: 'pending', outcome: ending.type, reason, refundsAttempt: true };
+    case 'snooze':
+      return {
+        state: 'pending',
+        outcome: 'snoozed',
+        reason,
+        runAt: later(ending.until - now),
+        refundsAttempt: true,
+      };
+    case 'retry': {
+      if (job.attempts >= job.attemptLimit) return { state: 'failed', outcome: 'failed', reason };
+      const delayMs = ending.afterMs ?? backoffMs(job.backoff, job.id, job.attempts);
+      return { state: 'pending', outcome: 'retried', reason, runAt: later(delayMs) };
+    }
+    case 'lost': {
+      const fail = (why: string): Settlement => ({
+        state: 'failed',
+        outcome: 'lost',
+        reason: `${reason}. ${why}`,
+      });
+      if (job.failOnCrash) return fail('It is set to fail after a crash, so it will not run again');
+      if (job.timesLost + 1 >= MAX_TIMES_LOST)
+        return fail('It has been lost three times, so it will not run again');
+      return { state: 'pending', outcome: 'lost', reason };
+    }
+  }
+}

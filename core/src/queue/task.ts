@@ -1,0 +1,71 @@
+import { LullError, requireInteger, type JobDetail, type OnCrash, type Priority } from '../contract/index.ts';
+import type { Backoff } from './backoff.ts';
+
+/** Checks a value and throws if it is wrong, as a zod schema does. */
+export interface Schema<Value> {
+  parse: (value: unknown) => Value;
+}
+
+/** The oldest pending job with the same kind and key. */
+export interface PendingJob<Payload, Carry> {
+  id: number;
+  payload: Payload;
+  carry: Carry | undefined;
+  runCount: number;
+  readonly journal: JobDetail['journal'];
+}
+
+export type Merge<Payload, Carry> =
+  { type: 'keep' | 'replace' | 'independent' } | { type: 'with'; payload: Payload; carry?: Carry };
+
+/** What a job is about, such as a file. */
+export interface Subject {
+  name: string;
+  /** Where it lives, such as a drive, so that "absent" can be told from "gone". */
+  place?: string;
+}
+
+export interface SubjectRule<Payload> {
+  of(payload: Payload): Subject;
+  /** True only when the subject is known to be gone. Recovery then cancels its pending jobs. */
+  isGone(subject: Subject): boolean | Promise<boolean>;
+}
+
+/** A kind of job. Payload and carry are stored as JSON. */
+export interface Task<Payload = unknown, Carry = unknown> {
+  /** Stored with each job, so it must never change. */
+  kind: string;
+  payload: Schema<Payload>;
+  /** State that lasts from one run of a job to the next. */
+  carry?: Schema<Carry>;
+  /** A job's name in lists. The kind, unless given. */
+  name?(payload: Payload): string;
+  priority?: Priority;
+  key?(payload: Payload): string | undefined;
+  /** Decides what a new job does to a pending one with its key. Without it, the new payload replaces the old. */
+  merge?(pending: PendingJob<Payload, Carry>, payload: Payload): Merge<Payload, Carry>;
+  /** 5, unless given. */
+  attempts?: number;
+  backoff?: Partial<Backoff>;
+  /** 60 s unless given, and kept within 1 s and 365 d. */
+  leaseMs?: number;
+  subject?: SubjectRule<Payload>;
+  /** What a handler's throw means. `retry`, unless given. */
+  onThrow?: 'retry' | 'fail';
+  /** What becomes of a job whose run was lost. `rerun`, unless given. */
+  onCrash?: OnCrash;
+}
+
+export function defineTask<Payload, Carry = never>(task: Task<Payload, Carry>): Task<Payload, Carry> {
+  if (!/^[\w.:/-]{1,100}$/.test(task.kind)) {
+    const hint = 'Use 1 to 100 letters, digits and . _ : / -';
+    throw new LullError('invalid', `"${task.kind}" cannot be a task's kind.`, hint);
+  }
+  if (task.attempts !== undefined) requireInteger('attempts', task.attempts, 1);
+  if (task.leaseMs !== undefined) requireInteger('leaseMs', task.leaseMs);
+  for (const field of ['firstMs', 'longestMs'] as const) {
+    const ms = task.backoff?.[field];
+    if (ms !== undefined) requireInteger(`backoff.${field}`, ms, 0);
+  }
+  return task;
+}

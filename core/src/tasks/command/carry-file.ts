@@ -1,0 +1,31 @@
+import { isUtf8 } from 'node:buffer';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { z } from 'zod';
+
+const MAX_BYTES = 1_000_000;
+
+/** The content of a command's `LULL_CARRY` file. */
+export const commandCarry = z.union([z.string(), z.object({ base64: z.string() })]);
+export type CommandCarry = z.infer<typeof commandCarry>;
+
+export function writeCarryFile(path: string, carry: CommandCarry = ''): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, typeof carry === 'string' ? carry : Buffer.from(carry.base64, 'base64'), {
+    mode: 0o600,
+  });
+}
+
+/** With no `carry` in the answer, the job keeps what it had. */
+export function readCarryFile(path: string): { carry?: CommandCarry; warning?: string } {
+  try {
+    const found = statSync(path, { throwIfNoEntry: false });
+    if (!found?.isFile()) return { carry: '' };
+    if (found.size > MAX_BYTES)
+      return { warning: 'Its LULL_CARRY file was larger than 1 MB and was not kept' };
+    const bytes = readFileSync(path);
+    return { carry: isUtf8(bytes) ? bytes.toString() : { base64: bytes.toString('base64') } };
+  } catch {
+    return { warning: 'Its LULL_CARRY file could not be read' };
+  }
+}

@@ -1,0 +1,15 @@
+import { commandPayload, formatCommand } from '../../contract/index.ts';
+import { defineTask } from '../../queue/task.ts';
+import { commandCarry } from './carry-file.ts';
+
+export const commandTask = defineTask({
+  kind: 'command',
+  payload: commandPayload,
+  carry: commandCarry,
+  name: ({ command }) =>
+    formatCommand(command)
+      .trim()
+      .replace(/\s*\n\s*/g, ' '),
+  // Many commands are not safe to repeat.
+  attempts: 1,
+});

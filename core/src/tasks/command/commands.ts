@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { explainStorageError } from '../../catalog/storage-errors.ts';
+import { describeError, type CommandPayload } from '../../contract/index.ts';
+import type { JobRun, Survival, Survivors } from '../../queue/handlers.ts';
+import type { Ending, StoredEnding } from '../../queue/outcome.ts';
+import type { Clock } from '../../timers/clock.ts';
+import { readEnvFile } from '../env-file.ts';
+import { holdInquest } from '../keeper/inquest.ts';
+import { Keepers } from '../keeper/keepers.ts';
+import type { RunFiles } from '../run-files.ts';
+import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
+import { planLaunch } from './launch.ts';
+import { LoginEnvironment } from './login-environment.ts';
+import type { Variables } from './login-shell.ts';
+
+type CommandRun = JobRun<CommandPayload, CommandCarry>;
+
+export interface TaskSurroundings {
+  home: string;
+  files: RunFiles;
+  clock: Clock;
+  /** The environment that Lull was started with. */
+  env: NodeJS.ProcessEnv;
+  onOutput: () => void;
+}
+
+/** Runs command jobs through the keeper, and finds them again after a crash. */
+export class Commands implements Survivors<CommandPayload, CommandCarry> {
+  readonly #around: TaskSurroundings;
+  readonly #keepers: Keepers;
+  readonly #login: LoginEnvironment;
+  readonly #fenced = new Set<number>();
+
+  constructor(around: TaskSurroundings) {
+    this.#around = around;
+    this.#keepers = new Keepers(around.files, around.clock, around.onOutput);
+    this.#login = new LoginEnvironment(around.env, around.clock);
+  }
+
+  async run(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {
+    const { home, files } = this.#around;
+    const login = await this.#login.read(run.readyAt);
+    let fromFile: Variables;
+    try {
+      fromFile = await readEnvFile(run.payload.envFile);
+    } catch (error) {
+      return { type: 'abandon', reason: describeError(error) };
+    }
+    try {
+      writeCarryFile(files.carry(run.runId), run.carry);
+    } catch (error) {
+      return this.#keepers.notYet(describeError(explainStorageError(error, home)));
+    }
+
+    const own = {
+      LULL_HOME: home,
+      LULL_JOB_ID: String(run.jobId),
+      LULL_ATTEMPT: String(run.attempt),
+      LULL_CARRY: files.carry(run.runId),
+      LULL_RUN: randomUUID(),
+    };
+    const launch = planLaunch(run.payload, { login, fromFile, own });
+    return this.#withCarry(run, await this.#keepers.run(run.runId, launch, run.signal));
+  }
+
+  async resume(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {
+    return this.#withCarry(run, await this.#keepers.resume(run.runId, run.signal));
+  }
+
+  async inspect(runId: number, rebooted: boolean): Promise<Survival> {
+    const { files, clock } = this.#around;
+    const survival = await holdInquest(files, clock, runId, rebooted);
+    if (survival.type === 'running') return survival;
+    if (survival.ending.type === 'unstarted') {
+      this.#fenced.add(runId);
+      return survival;
+    }
+    // After a power cut an empty file may only mean that it was never flushed.
+    const { carry } = readCarryFile(files.carry(runId));
+    return carry ? { ...survival, ending: { ...survival.ending, carry: JSON.stringify(carry) } } : survival;
+  }
+
+  forget(runId: number): void {
+    const { files } = this.#around;
+    // A fence must stand until a keeper that was told to start the run has seen it.
+    const paths = this.#fenced.delete(runId)
+      ? [files.carry(runId)]
+      : [files.carry(runId), files.record(runId)];
+    try {
+      for (const path of paths) rmSync(path, { force: true, recursive: true });
+    } catch {
+      // The sweep of leftovers takes them later.
+    }
+  }
+
+  close(): void {
+    this.#keepers.close();
+  }
+
+  #withCarry(run: CommandRun, ending: StoredEnding | 'left'): Ending<CommandCarry> | 'left' {
+    if (ending === 'left') return ending;
+    const { carry, warning } = readCarryFile(this.#around.files.carry(run.runId));
+    if (warning) return { ...ending, reason: [ending.reason, warning].filter(Boolean).join('. ') };
+    return carry === undefined || carry === (run.carry ?? '') ? ending : { ...ending, carry };
+  }
+}

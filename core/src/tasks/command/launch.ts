@@ -1,0 +1,35 @@
+import { delimiter } from 'node:path';
+import type { CommandPayload } from '../../contract/index.ts';
+import type { Launch } from '../keeper/protocol.ts';
+import type { Variables } from './login-shell.ts';
+
+export interface LaunchSources {
+  login: Variables;
+  fromFile: Variables;
+  /** What Lull tells the command about its run. */
+  own: Variables & { LULL_RUN: string };
+}
+
+function toArgv(command: CommandPayload['command'], env: Variables): string[] {
+  if (typeof command !== 'string') return command;
+  if (process.platform === 'win32') return [env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', `"${command}"`];
+  // Without the space, a line that starts with a dash would be read as an option of the shell.
+  return ['/bin/sh', '-c', command.replace(/^[-+]/, ' $&')];
+}
+
+export function planLaunch(payload: CommandPayload, { login, fromFile, own }: LaunchSources): Launch {
+  const folders = [payload.path, login.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
+  const PATH = [...new Set(folders)].join(delimiter) || '/usr/local/bin:/usr/bin:/bin';
+  const env = { ...login, PATH, PWD: payload.cwd, ...fromFile, ...payload.env, ...own };
+  const [program = '', ...args] = toArgv(payload.command, env);
+  return {
+    program,
+    args,
+    isShell: typeof payload.command === 'string',
+    cwd: payload.cwd,
+    env,
+    marker: `LULL_RUN=${own.LULL_RUN}`,
+    secrets: Object.values(fromFile),
+    timeoutMs: payload.timeoutMs ?? null,
+  };
+}

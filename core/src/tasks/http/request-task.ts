@@ -1,0 +1,109 @@
+import {
+  codeOf,
+  describeError,
+  formatDuration,
+  LullError,
+  messageOf,
+  MINUTE,
+  requestPayload,
+  type RequestPayload,
+} from '../../contract/index.ts';
+import type { JobRun } from '../../queue/handlers.ts';
+import type { Ending } from '../../queue/outcome.ts';
+import { defineTask } from '../../queue/task.ts';
+import { afterAwake } from '../../timers/clock.ts';
+import type { TaskSurroundings } from '../command/commands.ts';
+import { readEnvFile } from '../env-file.ts';
+import { maskText } from '../output/masker.ts';
+import { OutputWriter } from '../output/output-writer.ts';
+import { exchange, type Request } from './exchange.ts';
+import { isSafeMethod, judgeResponse } from './response-outcome.ts';
+
+const DEFAULT_TIMEOUT_MS = MINUTE;
+
+export const requestTask = defineTask({
+  kind: 'http',
+  payload: requestPayload,
+  name: ({ method, url }) => `${method} ${url.replace(/^(\w+:\/\/)[^/]*@/, '$1')}`,
+});
+
+/** `${NAME}` must be known. A bare `$NAME` that is not stays as it is, since keys and hashes hold dollars too. */
+function fillHeader(name: string, value: string, variables: Map<string, string>): [string, string] {
+  const filled = value.replace(
+    /\$(?:\{(\w+)\}|(\w+))/g,
+    (whole, braced: string | undefined, bare: string) => {
+      const found = variables.get(braced ?? bare);
+      if (found !== undefined || braced === undefined) return found ?? whole;
+      const message = `The header ${name} names the variable ${braced}, which is not set.`;
+      throw new LullError('invalid', message, "Add it to the job's env file.");
+    },
+  );
+  if (!/[^\P{Cc}\t]/u.test(filled)) return [name, filled];
+  throw new LullError(
+    'invalid',
+    `The header ${name} would hold a line break or control character.`,
+    'Remove it.',
+  );
+}
+
+async function prepare(payload: RequestPayload): Promise<{ request: Request; secrets: string[] }> {
+  const fromFile = await readEnvFile(payload.envFile);
+  const variables = new Map(Object.entries({ ...fromFile, ...payload.env }));
+  const headers = (payload.headers ?? []).map(([name, value]) => fillHeader(name, value, variables));
+  const request = { url: new URL(payload.url), method: payload.method, headers, body: payload.body };
+  return { request, secrets: Object.values(fromFile) };
+}
+
+async function perform(
+  run: JobRun<RequestPayload>,
+  request: Request,
+  around: TaskSurroundings,
+  writer: OutputWriter,
+): Promise<Ending> {
+  const timeoutMs = run.payload.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  const timeout = new AbortController();
+  const cancelTimeout = afterAwake(around.clock, timeoutMs, () => timeout.abort());
+  try {
+    const response = await exchange(request, AbortSignal.any([run.signal, timeout.signal]));
+    const { statusCode = 0, statusMessage = '', headers } = response;
+    const status = `HTTP ${statusCode} ${statusMessage}`.trim();
+    writer.write(Buffer.from(`${status}\n\n`));
+    for await (const chunk of response) {
+      writer.write(chunk as Buffer);
+      around.onOutput();
+    }
+    const reason = headers.location
+      ? `${status}. It points to ${headers.location}, so use that address`
+      : status;
+    return judgeResponse(statusCode, headers['retry-after'], reason, around.clock.now());
+  } catch (error) {
+    if (run.signal.aborted) {
+      // The server may have acted on it, so it is the job's on-crash rule that says whether to send it again.
+      const type = isSafeMethod(request.method) ? 'interrupted' : 'lost';
+      return { type, reason: 'Lull stopped before the answer came' };
+    }
+    if (timeout.signal.aborted)
+      return { type: 'retry', reason: `Timed out after ${formatDuration(timeoutMs)}` };
+    return {
+      type: 'retry',
+      reason: `The request to ${request.url.host} failed: ${messageOf(error) || codeOf(error)}`,
+    };
+  } finally {
+    cancelTimeout();
+  }
+}
+
+/** Sends a job's request. Its output is the status line and the body of the answer. */
+export async function runRequest(run: JobRun<RequestPayload>, around: TaskSurroundings): Promise<Ending> {
+  let prepared: Awaited<ReturnType<typeof prepare>>;
+  try {
+    prepared = await prepare(run.payload);
+  } catch (error) {
+    return { type: 'abandon', reason: describeError(error) };
+  }
+  const writer = new OutputWriter(around.files, run.runId, prepared.secrets);
+  const ending = await perform(run, prepared.request, around, writer);
+  const { outputBytes, warning } = writer.close();
+  const reason = maskText([ending.reason, warning].filter(Boolean).join('. '), prepared.secrets);
+  return { ...ending, outputBytes, ...(reason && { reason }) };
+}

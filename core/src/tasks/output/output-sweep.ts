@@ -1,0 +1,81 @@
+import { opendir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf, DAY } from '../../contract/index.ts';
+import type { RunFiles } from '../run-files.ts';
+import { RUN_CAP_BYTES } from './output-writer.ts';
+
+export const TOTAL_CAP_BYTES = 1_000_000_000;
+
+// Sweeping down to below the cap leaves room for many runs before the folder must be read again.
+const SWEEP_TO = 0.9;
+const LEFTOVER_AGE_MS = 7 * DAY;
+
+export interface SweepTerms {
+  capBytes: number;
+  now: number;
+  stateOf: (runId: number) => 'open' | 'ended' | 'pruned';
+  signal: AbortSignal;
+}
+
+async function* namesIn(folder: string, signal: AbortSignal): AsyncGenerator<string> {
+  try {
+    for await (const entry of await opendir(folder, { bufferSize: 256 })) {
+      if (signal.aborted) return;
+      yield entry.name;
+    }
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
+}
+
+async function measure(files: RunFiles, signal: AbortSignal): Promise<Map<number, number>> {
+  const sizes = new Map<number, number>();
+  for await (const name of namesIn(files.output, signal)) {
+    const [, id, type] = /^(\d+)\.(log|tail)$/.exec(name) ?? [];
+    if (!id) continue;
+    const size =
+      type === 'tail' ? RUN_CAP_BYTES : ((await stat(join(files.output, name)).catch(() => null))?.size ?? 0);
+    sizes.set(Number(id), Math.max(size, sizes.get(Number(id)) ?? 0));
+  }
+  return sizes;
+}
+
+/** Removes the output of pruned runs, and the oldest output beyond the cap. Says how much ended runs still hold. */
+export async function sweepOutput(
+  files: RunFiles,
+  terms: SweepTerms,
+): Promise<{ removed: number; bytes: number }> {
+  const newestFirst = [...(await measure(files, terms.signal))].sort(([a], [b]) => b - a);
+  let removed = 0;
+  let bytes = 0;
+  let full = false;
+  for (const [index, [runId, size]] of newestFirst.entries()) {
+    if (index % 1000 === 999) await new Promise(setImmediate);
+    if (terms.signal.aborted) break;
+    const state = terms.stateOf(runId);
+    if (state === 'open') continue;
+    full ||= state === 'ended' && bytes + size > terms.capBytes * SWEEP_TO;
+    if (state === 'ended' && !full) {
+      bytes += size;
+      continue;
+    }
+    await rm(files.tail(runId), { recursive: true, force: true });
+    await rm(files.head(runId), { force: true });
+    removed += 1;
+  }
+  return { removed, bytes };
+}
+
+/** Removes what crashes left among the live files. Age spares a fence, which a stopped keeper has yet to see. */
+export async function sweepLeftovers(files: RunFiles, terms: SweepTerms): Promise<void> {
+  const leftovers: string[] = [];
+  for await (const name of namesIn(files.live, terms.signal)) {
+    const runId = /^(\d+)\.(run|carry)$/.exec(name)?.[1];
+    if (runId && terms.stateOf(Number(runId)) === 'open') return;
+    leftovers.push(join(files.live, name));
+  }
+  for (const path of leftovers) {
+    const changedAt = (await stat(path).catch(() => null))?.mtimeMs ?? terms.now;
+    if (terms.now - changedAt > LEFTOVER_AGE_MS) await rm(path, { force: true });
+  }
+}

@@ -1,0 +1,74 @@
+import { closeSync, mkdirSync, openSync, rmSync, writeSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { codeOf, messageOf } from '../../contract/errors.ts';
+import type { RunFiles } from '../run-files.ts';
+import { Masker } from './masker.ts';
+
+export const HEAD_BYTES = 5_000_000;
+const PIECE_BYTES = 1_000_000;
+const TAIL_PIECES = 5;
+export const RUN_CAP_BYTES = HEAD_BYTES + TAIL_PIECES * PIECE_BYTES;
+
+/** Stores a run's output: its first 5 MB, and its last 4 to 5 MB in pieces of which the oldest is dropped. */
+export class OutputWriter {
+  readonly #files: RunFiles;
+  readonly #runId: number;
+  readonly #masker: Masker;
+  #file: { fd: number; endsAt: number } | null = null;
+  #offset = 0;
+  #failure: string | null = null;
+
+  constructor(files: RunFiles, runId: number, secrets: string[]) {
+    this.#files = files;
+    this.#runId = runId;
+    this.#masker = new Masker(secrets);
+  }
+
+  /** Never throws: a full disk must not end a backup that writes elsewhere. */
+  write(chunk: Buffer): void {
+    this.#store(this.#masker.push(chunk));
+  }
+
+  /** `warning` says so if some output could not be stored. */
+  close(): { outputBytes: number; warning: string | null } {
+    this.#store(this.#masker.flush());
+    this.#closeFile();
+    return {
+      outputBytes: this.#offset,
+      warning: this.#failure && `Some output could not be stored: ${this.#failure}`,
+    };
+  }
+
+  #store(bytes: Buffer): void {
+    try {
+      for (let from = 0; from < bytes.length;) {
+        if (this.#file?.endsAt === this.#offset) this.#closeFile();
+        const { fd, endsAt } = (this.#file ??= this.#openFile());
+        const written = writeSync(fd, bytes, from, Math.min(bytes.length - from, endsAt - this.#offset));
+        from += written;
+        this.#offset += written;
+      }
+    } catch (error) {
+      this.#failure ??= codeOf(error) === 'ENOSPC' ? 'the disk is full' : messageOf(error);
+    }
+  }
+
+  #openFile(): { fd: number; endsAt: number } {
+    const tail = this.#files.tail(this.#runId);
+    const inHead = this.#offset === 0;
+    const path = inHead ? this.#files.head(this.#runId) : join(tail, String(this.#offset));
+    mkdirSync(dirname(path), { recursive: true });
+    if (!inHead) rmSync(join(tail, String(this.#offset - TAIL_PIECES * PIECE_BYTES)), { force: true });
+    return { fd: openSync(path, 'w', 0o600), endsAt: this.#offset + (inHead ? HEAD_BYTES : PIECE_BYTES) };
+  }
+
+  #closeFile(): void {
+    const fd = this.#file?.fd;
+    this.#file = null;
+    try {
+      if (fd !== undefined) closeSync(fd);
+    } catch (error) {
+      this.#failure ??= messageOf(error);
+    }
+  }
+}

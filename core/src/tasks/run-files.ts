@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+
+/** Where a catalog's runs keep their files. */
+export class RunFiles {
+  readonly root: string;
+  /** Records, carry files and sockets: what exists only while something runs. */
+  readonly live: string;
+  readonly output: string;
+
+  constructor(root: string) {
+    this.root = root;
+    this.live = join(root, 'live');
+    this.output = join(root, 'output');
+  }
+
+  record(runId: number): string {
+    return join(this.live, `${runId}.run`);
+  }
+
+  carry(runId: number): string {
+    return join(this.live, `${runId}.carry`);
+  }
+
+  socket(keeperName: string): string {
+    return join(this.live, `${keeperName}.sock`);
+  }
+
+  head(runId: number): string {
+    return join(this.output, `${runId}.log`);
+  }
+
+  /** A folder of pieces, each named for the offset of its first byte. */
+  tail(runId: number): string {
+    return join(this.output, `${runId}.tail`);
+  }
+}

@@ -1,0 +1,54 @@
+import { requireInteger, type Timer, type TimerOutcome } from '../contract/index.ts';
+
+export type TimerNext =
+  | { type: 'stop' }
+  | { type: 'continue' }
+  | { type: 'retry'; afterMs: number }
+  | { type: 'at'; at: number }
+  | { type: 'recur'; afterMs: number };
+
+export interface TimerResult {
+  outcome: TimerOutcome;
+  /** How many things the run did. */
+  work?: number;
+  error?: string;
+  next: TimerNext;
+}
+
+export type TimerTask = () => TimerResult | Promise<TimerResult>;
+
+export interface Arming {
+  at: number;
+  mode: Timer['mode'];
+}
+
+/** What a run's own answer asks for, or null to stop. */
+export function planNext({ outcome, next }: TimerResult, now: number): Arming | null {
+  if (outcome === 'invariant-failure') return null;
+  const after = (ms: number): number => requireInteger('The deadline', now + requireInteger('The delay', ms));
+  switch (next.type) {
+    case 'stop':
+      return null;
+    case 'continue':
+      return { at: now, mode: 'continuation' };
+    case 'retry':
+      return { at: after(next.afterMs), mode: 'retry' };
+    case 'at':
+      return { at: requireInteger('The deadline', next.at), mode: 'deadline' };
+    case 'recur':
+      return { at: after(next.afterMs), mode: 'interval' };
+  }
+}
+
+/** The condition of a timer that has not been cancelled. */
+export function conditionAfter(last: TimerResult | null, goesOn: boolean): Timer['condition'] {
+  if (last?.outcome === 'invariant-failure') return 'failed';
+  if (last?.outcome === 'retryable-failure') return goesOn ? 'retrying' : 'failed';
+  if (!goesOn) return 'idle';
+  return last?.next.type === 'retry' ? 'retrying' : 'active';
+}
+
+/** The result of a run that did `work` things and went well. */
+export function worked(work: number, next: TimerNext): TimerResult {
+  return { outcome: work > 0 ? 'success' : 'no-work', work, next };
+}

@@ -1,0 +1,7 @@
+/** The IPC channels behind the window's `Bridge`. */
+export const CHANNELS = {
+  call: 'lull:call',
+  topics: 'lull:topics',
+  pickPath: 'lull:pick-path',
+  quit: 'lull:quit',
+} as const;

@@ -1,0 +1,31 @@
+import { app, BrowserWindow, dialog, ipcMain } from 'electron';
+import type { Backend } from './backend.ts';
+import { CHANNELS } from './channels.ts';
+import { CONSOLE_URL } from './protocol.ts';
+
+/** Only the console's own top frame is answered. */
+function handle(channel: string, answer: (window: BrowserWindow, ...args: unknown[]) => unknown): void {
+  ipcMain.handle(channel, ({ sender, senderFrame }, ...args: unknown[]) => {
+    const window = BrowserWindow.fromWebContents(sender);
+    if (window && senderFrame === sender.mainFrame && senderFrame.url.startsWith(CONSOLE_URL))
+      return answer(window, ...args);
+    throw new Error('Only the Lull console may use this channel.');
+  });
+}
+
+export function connectWindows(backend: Backend): void {
+  handle(CHANNELS.call, (_window, method, input) => backend.call(String(method), input));
+  handle(CHANNELS.quit, () => app.quit());
+  handle(CHANNELS.pickPath, async (window, kind) => {
+    const { filePaths } = await dialog.showOpenDialog(window, {
+      properties: kind === 'folder' ? ['openDirectory'] : ['openFile', 'showHiddenFiles'],
+    });
+    return filePaths[0] ?? null;
+  });
+
+  backend.onTopics = (topics) => {
+    for (const { webContents } of BrowserWindow.getAllWindows()) {
+      if (!webContents.isDestroyed() && !webContents.isCrashed()) webContents.send(CHANNELS.topics, topics);
+    }
+  };
+}

@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { describeError } from '@lull/core/internal/contract';
+import { prepareHome, resolveHome, surviveTerminal } from '@lull/core/internal/host';
+import { app, dialog, powerMonitor } from 'electron';
+import { Backend } from './backend.ts';
+import { connectWindows } from './ipc.ts';
+import { installMenu } from './menu.ts';
+import { declareProtocol, serveConsole } from './protocol.ts';
+import { guardQuitting } from './quitting.ts';
+import { restrictSession, showWindow } from './window.ts';
+
+// Taken before Chromium and GTK add their own variables, which are not for users' commands.
+const launchEnvironment = { ...process.env };
+
+function homeArgument(): string | undefined {
+  const flag = process.argv.indexOf('--home');
+  return flag >= 0 ? process.argv[flag + 1] : app.commandLine.getSwitchValue('home');
+}
+
+async function run(): Promise<void> {
+  const home = resolveHome(homeArgument());
+  prepareHome(home);
+  // Chromium deletes files in its profile, so the catalog stays outside it. One app runs for each profile.
+  app.setPath('userData', join(home, 'window'));
+  if (!app.requestSingleInstanceLock()) return;
+
+  declareProtocol();
+  // With no listener Electron would quit, and closing the window must stop nothing.
+  app.on('window-all-closed', () => {});
+  await app.whenReady();
+
+  // After `ready`, since Chromium installs signal handlers of its own until then.
+  surviveTerminal();
+  const backend = new Backend(home, launchEnvironment);
+  restrictSession();
+  serveConsole(join(import.meta.dirname, '../renderer'));
+  connectWindows(backend);
+  guardQuitting(backend);
+  installMenu();
+  powerMonitor.on('resume', () => void backend.ownHost().then((host) => host?.wake()));
+  app.on('second-instance', showWindow).on('activate', showWindow);
+  showWindow();
+  await backend.run();
+}
+
+run().then(
+  () => app.exit(),
+  (error: unknown) => {
+    dialog.showErrorBox('Lull cannot go on', describeError(error));
+    app.exit(3);
+  },
+);

@@ -1,0 +1,52 @@
+import { plural, type StopMode } from '@lull/core/internal/contract';
+import { app, BrowserWindow, dialog, powerMonitor } from 'electron';
+import type { Backend } from './backend.ts';
+
+const CHOICES: [label: string, mode: StopMode | null][] = [
+  ['Let Them Run On', 'leave'],
+  ['Wait for Them', 'wait'],
+  ['Interrupt Them', 'interrupt'],
+  ['Cancel', null],
+];
+
+async function ask(running: number): Promise<StopMode | null> {
+  const options = {
+    type: 'question' as const,
+    title: 'Quit Lull',
+    message: `${plural(running, 'job is', 'jobs are')} running.`,
+    detail:
+      'Commands can run on without Lull, which collects their results at its next start. ' +
+      'If you wait, Lull quits when they finish. Interrupted jobs go back to their queue and start again later.',
+    buttons: CHOICES.map(([label]) => label),
+    defaultId: 0,
+    cancelId: CHOICES.length - 1,
+  };
+  const [window] = BrowserWindow.getAllWindows();
+  const { response } = await (window
+    ? dialog.showMessageBox(window, options)
+    : dialog.showMessageBox(options));
+  return CHOICES[response]?.[1] ?? null;
+}
+
+/** Every way of quitting stops the engine first. The app exits once it has. */
+export function guardQuitting(backend: Backend): void {
+  let asking = false;
+
+  async function quit(mayAsk: boolean): Promise<void> {
+    const host = await backend.ownHost();
+    if (!host) return app.exit();
+    if (mayAsk && asking) return;
+    asking = true;
+    const mode = mayAsk && host.runningJobs > 0 ? await ask(host.runningJobs) : 'leave';
+    asking = false;
+    if (mode) await host.stop(mode).catch(() => {});
+  }
+
+  app.on('before-quit', (event) => {
+    event.preventDefault();
+    void quit(true);
+  });
+  // Nobody is there to answer a question at a shutdown or after a signal.
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void quit(false));
+  powerMonitor.on('shutdown', () => void quit(false));
+}
