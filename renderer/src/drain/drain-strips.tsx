@@ -1,6 +1,6 @@
 import { describeDrain, formatCount, plural } from '@lull/core/internal/contract';
 import type { Drain } from '@lull/core/internal/contract';
-import { CircleAlert, CircleCheck, CirclePause, FastForward, Square, X } from 'lucide-react';
+import { CircleAlert, CircleCheck, CirclePause, FastForward, CircleStop, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components';
 import { useAction, useRead } from '../data/calls.ts';
@@ -10,7 +10,7 @@ import { remember, useRemembered } from '../ui/remembered.ts';
 import { Elapsed, Relative } from '../ui/time.tsx';
 import { describeProgress, drainSize, drainTitle } from './wording.ts';
 
-const STRIP = 'flex shrink-0 items-start gap-2 border-b bg-sunken py-1.5 pr-2 pl-4';
+const STRIP = 'flex shrink-0 items-start gap-2 border-t bg-sunken py-2 pr-2 pl-4';
 
 /** Reports of drains that ended by this time have been read. */
 const dismissedUpTo = remember('');
@@ -35,7 +35,12 @@ function Progress({ drain }: { drain: Drain }): ReactNode {
           </>
         )}
       </p>
-      <Button small icon={Square} isDisabled={drain.stopping} onPress={() => stop.mutate({ id: drain.id })}>
+      <Button
+        small
+        icon={CircleStop}
+        isDisabled={drain.stopping}
+        onPress={() => stop.mutate({ id: drain.id })}
+      >
         Stop
       </Button>
       <ProgressBar
@@ -43,7 +48,7 @@ function Progress({ drain }: { drain: Drain }): ReactNode {
         value={drain.finished}
         maxValue={size}
         valueLabel={describeProgress(drain)}
-        className="absolute inset-x-0 -bottom-px h-0.5 bg-line"
+        className="absolute inset-x-0 -top-px h-0.5 bg-line"
       >
         <div
           style={{ width: `${(drain.finished / size) * 100}%` }}

@@ -37,12 +37,13 @@ export function JobFilters({ state, onState, search, onSearch, counts }: Props):
         aria-label="Search jobs"
         value={search}
         onChange={onSearch}
-        className="relative w-full @3xl:w-auto @3xl:max-w-60 @3xl:min-w-32 @3xl:flex-1"
+        className="relative min-w-24 flex-1 @3xl:max-w-60"
       >
         <Search className="pointer-events-none absolute top-1.5 left-2 text-muted" />
         <Input
-          placeholder="Name, command or id"
+          placeholder="Search"
           spellCheck={false}
+          maxLength={1000}
           className="h-6.5 w-full rounded-md border bg-sunken pr-2 pl-7 [&::-webkit-search-cancel-button]:hidden"
         />
       </SearchField>

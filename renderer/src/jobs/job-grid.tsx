@@ -42,13 +42,21 @@ export function JobGrid({ listing: { rows, more }, edition, selection, onSelect,
   });
 
   const items = virtualizer.getVirtualItems();
-  const held = pointedAt || scrolled || !isEmpty(selection);
+  const selecting = !isEmpty(selection);
+  const held = pointedAt || scrolled || selecting;
   const first = Math.floor((items[0]?.index ?? 0) / VIEW_STEP) * VIEW_STEP;
   const last = Math.ceil(((items.at(-1)?.index ?? 0) + 1) / VIEW_STEP) * VIEW_STEP;
   useEffect(() => onView({ held, first, last }), [onView, held, first, last]);
   useEffect(() => {
     grid.current?.scrollTo({ top: 0 });
   }, [edition]);
+  useEffect(() => {
+    const element = grid.current;
+    // The buttons that act on a selection go with it, and would take the focus along.
+    return () => {
+      if (selecting && document.activeElement === document.body) element?.focus();
+    };
+  }, [selecting]);
 
   return (
     <div
@@ -67,8 +75,8 @@ export function JobGrid({ listing: { rows, more }, edition, selection, onSelect,
     >
       <div role="presentation" style={{ height: (rows.length + 1) * ROW_HEIGHT }}>
         <JobHeader
-          selected={isEmpty(selection) ? 'none' : 'ids' in selection ? 'some' : 'all'}
-          onToggle={() => onSelect(isEmpty(selection) ? selectAll(rows) : NOTHING)}
+          selected={!selecting ? 'none' : 'ids' in selection ? 'some' : 'all'}
+          onToggle={() => onSelect(selecting ? NOTHING : selectAll(rows))}
         />
         <div
           role="rowgroup"

@@ -12,9 +12,9 @@ import { QueueDialog } from './queue-dialog.tsx';
 import { QueueMenu } from './queue-menu.tsx';
 
 const FIGURE = 'px-2 text-right tabular-nums';
-const OLDEST = `${FIGURE} w-24 @max-2xl:hidden`;
-const THROUGHPUT = `${FIGURE} w-28 @max-3xl:hidden`;
-const SLOTS = `${FIGURE} w-20 @max-lg:hidden`;
+const OLDEST = `${FIGURE} w-22 @max-xl:hidden`;
+const THROUGHPUT = `${FIGURE} w-22 @max-[40rem]:hidden`;
+const SLOTS = `${FIGURE} w-18 @max-lg:hidden`;
 
 function standing({ paused, waitingFor, counts, when }: Queue): Look & { words: string } {
   if (paused) return { icon: CirclePause, tone: 'warning', words: 'Paused' };
@@ -85,21 +85,25 @@ export function QueueTable({ queues, inView, onView }: Props): ReactNode {
       <table aria-label="Queues" className="w-full table-fixed whitespace-nowrap">
         <thead className="sticky top-0 z-1 bg-surface text-small text-muted">
           <tr className="h-7.5 *:font-medium">
-            <th className="w-28 pl-4 text-left @2xl:w-40">Queue</th>
+            <th className="w-28 pl-4 text-left @3xl:w-40">Queue</th>
             <th className="px-2 text-left">Status</th>
-            <th className={`${FIGURE} w-18`}>Backlog</th>
+            <th className={`${FIGURE} w-16`}>Backlog</th>
             <th className={SLOTS}>Slots</th>
             <th className={OLDEST}>Oldest wait</th>
-            <th className={THROUGHPUT}>Done last hour</th>
+            <th className={THROUGHPUT} title="Jobs that finished in the last hour">
+              Done in 1h
+            </th>
             <td className="w-10 px-2 text-right @3xl:w-30">
+              {' '}
               <Button
                 small
+                aria-label="New queue"
                 variant="quiet"
                 icon={Plus}
                 onPress={() => setCreating(true)}
                 className="align-middle @max-3xl:px-1.25"
               >
-                <span className="@max-3xl:sr-only">New queue</span>
+                <span className="@max-3xl:hidden">New queue</span>
               </Button>
             </td>
           </tr>

@@ -42,8 +42,9 @@ export function QueuesScreen(): ReactNode {
         {(list) => (
           <>
             <QueueTable queues={list} inView={inView} onView={chosenQueue.set} />
-            <DrainStrips />
             <JobBrowser queue={inView} lastAdded={lastAdded} onNewJob={openNewJob} />
+            {/* Above the list, a drain started elsewhere would push its rows from under the pointer. */}
+            <DrainStrips />
           </>
         )}
       </Loaded>

@@ -27,7 +27,7 @@ function Snapshot({ timer }: { timer: Timer }): ReactNode {
   const { counts } = timer;
   const when = (time: string | null): string => (time ? formatTime(time) : 'never');
   return (
-    <div className="grid gap-x-8 gap-y-1 bg-sunken py-2.5 pr-4 pl-9 whitespace-normal tabular-nums @2xl:grid-cols-2">
+    <div className="grid gap-x-8 gap-y-1 bg-sunken py-2.5 pr-4 pl-9 whitespace-normal @4xl:grid-cols-2">
       <Facts
         facts={{
           Mode: timer.mode,

@@ -3,7 +3,8 @@ import { useId } from 'react';
 import type { ReactNode } from 'react';
 import { FieldError, Input, Label, Text, TextArea, TextField } from 'react-aria-components';
 
-const CONTROL = 'w-full min-w-0 rounded-md border border-edge bg-surface px-2 aria-invalid:border-danger';
+const CONTROL =
+  'w-full min-w-0 rounded-md border border-edge bg-surface px-2 aria-invalid:border-danger aria-invalid:outline-danger';
 const LABEL = 'text-small font-medium';
 
 interface FieldProps {

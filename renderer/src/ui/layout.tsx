@@ -31,7 +31,7 @@ export function Section({ title, children }: { title: string; children: ReactNod
 /** Names and their values. One whose value is null or undefined is left out. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
   return (
-    <dl className="grid grid-cols-[7.5rem_minmax(0,1fr)] content-start items-baseline gap-x-3 gap-y-1">
+    <dl className="grid grid-cols-[min(7.5rem,30%)_minmax(0,1fr)] content-start items-baseline gap-x-3 gap-y-1">
       {Object.entries(facts)
         .filter(([, value]) => value !== null && value !== undefined)
         .map(([name, value]) => (

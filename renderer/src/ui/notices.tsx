@@ -28,7 +28,10 @@ export function Notices(): ReactNode {
   }, [notice]);
 
   return (
-    <output aria-label="Notice" className="pointer-events-none fixed bottom-10 left-3 z-30 flex">
+    <output
+      aria-label="Notice"
+      className="pointer-events-none fixed inset-x-0 bottom-20 z-30 flex justify-center"
+    >
       {notice && (
         <span
           className={`${FLOATING} pointer-events-auto flex max-w-120 items-center gap-2 py-1.5 pr-1.5 pl-3`}

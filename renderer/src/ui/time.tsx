@@ -29,7 +29,7 @@ export function Relative({ time }: { time: string }): ReactNode {
 }
 
 function Since({ from }: { from: string }): ReactNode {
-  const seconds = Math.ceil((useNow() - Date.parse(from)) / SECOND);
+  const seconds = Math.floor((useNow() - Date.parse(from)) / SECOND);
   return seconds > 0 ? formatDuration(seconds * SECOND) : '0s';
 }
 
