@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { createWorld, note } from '../../test/world.ts';
+import { DAY } from '../contract/index.ts';
+import { countJobs } from './backlog.ts';
+import { PRUNE_BATCH, pruneBatch } from './prune.ts';
+
+test('a finished job keeps its runs and journal for 30 days, and an unfinished one is never pruned', async () => {
+  const { engine, system, clock } = createWorld();
+  engine.handle(note, () => {});
+  engine.enqueueMany(note, ['done', 'waits']);
+  engine.cancel(1);
+  engine.retry(1);
+  await engine.runOne();
+  clock.jump(30 * DAY);
+  expect(await engine.prune()).toBe(0);
+  expect(engine.job(1).journal.map(({ event }) => event)).toEqual([
+    'added',
+    'cancelled',
+    'requeued',
+    'started',
+    'succeeded',
+  ]);
+
+  clock.jump(1);
+  expect(await engine.prune()).toBe(1);
+  expect(() => engine.job(1)).toThrow('has since been pruned');
+  expect(
+    system.catalog.number('SELECT (SELECT count(*) FROM runs) + (SELECT count(*) FROM journal) AS value'),
+  ).toBe(0);
+  expect(engine.job(2).state).toBe('pending');
+});
+
+test('beyond the count the oldest go, in small batches, and no id is used again', async () => {
+  const { engine, system } = createWorld();
+  engine.setQueue('default', { concurrency: 100 });
+  engine.handle(note, () => {});
+  engine.enqueueMany(note, Array<string>(1200).fill('a'));
+  await engine.drain();
+
+  expect(pruneBatch(system.context, { maxAgeMs: DAY, maxJobs: 10 })).toBe(PRUNE_BATCH);
+  expect(await engine.prune({ maxJobs: 10 })).toBe(1190 - PRUNE_BATCH);
+  expect(countJobs(system.context)).toMatchObject({ succeeded: 10 });
+  expect(engine.job(1191).state).toBe('succeeded');
+  await engine.prune({ maxJobs: 0 });
+  expect(engine.enqueue(note, 'next').id).toBe(1201);
+});

@@ -1,0 +1,99 @@
+import { onTestFinished } from 'vitest';
+import { z } from 'zod';
+import { openCatalog } from '../src/catalog/open.ts';
+import { createEngine, type Engine } from '../src/engine/engine.ts';
+import { System } from '../src/engine/system.ts';
+import { createTestClock, defineTask, type TestClock } from '../src/index.ts';
+import { claim, type Claim } from '../src/queue/claims.ts';
+import type { Liveness } from '../src/queue/owners.ts';
+import { Rotation, type PriorityOrder } from '../src/queue/rotation.ts';
+import { Sandbox } from './sandbox.ts';
+
+export const START = Date.parse('2027-03-02T09:00:00Z');
+
+export const note = defineTask({
+  kind: 'note',
+  payload: z.string(),
+  carry: z.number(),
+  name: (text) => text,
+});
+
+export function createSandbox(): Sandbox {
+  const sandbox = new Sandbox();
+  onTestFinished(() => sandbox.remove());
+  return sandbox;
+}
+
+/** One process's view of a catalog. */
+export interface Member {
+  system: System;
+  engine: Engine;
+  /** Claims a job that no handler is working on. */
+  claim: (leaseMs?: number, kind?: string) => Claim;
+  /** Sets what other members find when they check on this one. */
+  seem: (liveness: Liveness) => void;
+}
+
+export interface World extends Member {
+  clock: TestClock;
+  sandbox: Sandbox;
+  /** Opens the same catalog as another process would. */
+  join: () => Member;
+}
+
+/** A real catalog under a test clock, with one slot in the default queue. */
+export function createWorld(priorities?: PriorityOrder): World {
+  const sandbox = createSandbox();
+  const clock = createTestClock(START);
+  const liveness: Liveness[] = [];
+
+  function join(): Member {
+    const index = liveness.push('alive') - 1;
+    const processes = {
+      self: () => String(index),
+      check: (other: string) => liveness[Number(other)] ?? 'dead',
+    };
+    const catalog = openCatalog(sandbox.home, { synchronous: 'normal' });
+    onTestFinished(() => catalog.close());
+    const system = new System({ catalog, clock, processes, priorities });
+    return {
+      system,
+      engine: createEngine(system),
+      seem: (state) => void (liveness[index] = state),
+      claim(leaseMs = 60_000, kind = 'note') {
+        const kinds = new Map([[kind, { leaseMs, kept: false }]]);
+        const request = {
+          queue: 'default',
+          limit: 1,
+          ownerId: system.owners.signIn(),
+          kinds,
+          rotation: new Rotation('strict'),
+        };
+        const [claimed] = catalog.transact(() => claim(system.context, request, clock.now()));
+        if (!claimed) throw new Error('No job is ready.');
+        return claimed;
+      },
+    };
+  }
+
+  const first = join();
+  first.engine.setQueue('default', { concurrency: 1 });
+  return { ...first, clock, sandbox, join };
+}
+
+/** Makes every further write fail with SQLITE_FULL, as a full disk does, and answers with the way to make room. */
+export function fillDisk({ catalog: { db } }: System): () => void {
+  db.exec('CREATE TABLE IF NOT EXISTS ballast (bytes BLOB)');
+  db.pragma(`max_page_count = ${Number(db.pragma('page_count', { simple: true }))}`);
+  for (const table of ['jobs', 'runs']) {
+    for (const change of ['INSERT', 'UPDATE']) {
+      db.exec(`CREATE TEMP TRIGGER full_${table}_${change} BEFORE ${change} ON ${table}
+               BEGIN INSERT INTO ballast VALUES (zeroblob(1000000)); END`);
+    }
+  }
+  return () => {
+    db.pragma('max_page_count = 1000000');
+    for (const name of db.prepare('SELECT name FROM temp.sqlite_schema').pluck().all())
+      db.exec(`DROP TRIGGER ${String(name)}`);
+  };
+}
