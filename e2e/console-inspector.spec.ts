@@ -49,6 +49,14 @@ test('long output follows its end until it is scrolled up', async ({ launch, san
   await expect(output).toContainText('the end');
 });
 
+test('output past the cap says how much was cut', async ({ launch, sandbox }) => {
+  await sandbox.json('add', '--name', 'flood', '--', `seq -f '%099.0f' 200000; echo the end`);
+  const { page } = await launch();
+  await page.getByRole('row', { name: /Succeeded flood/ }).click();
+  await expect(page.getByText(/^20 MB written, of which [\d.]+ MB was cut/)).toBeVisible();
+  await expect(page.getByRole('log', { name: 'Output' })).toContainText('the end');
+});
+
 test('each run keeps its own output and outcome, through Retry and Cancel', async ({ launch, sandbox }) => {
   await sandbox.json(
     'add',

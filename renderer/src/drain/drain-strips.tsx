@@ -1,4 +1,4 @@
-import { describeDrain, formatCount, plural } from '@lull/core/internal/contract';
+import { describeDrain, formatCount, formatTime, plural } from '@lull/core/internal/contract';
 import type { Drain } from '@lull/core/internal/contract';
 import { CircleAlert, CircleCheck, CirclePause, FastForward, CircleStop, X } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -79,9 +79,7 @@ function Report({ drain, endedAt }: { drain: Drain; endedAt: string }): ReactNod
         <output>{report ? describeDrain(report) : drain.error}</output>{' '}
         <span className="text-muted">
           {report?.stopped === 'drained' && report.nextReadyAt && (
-            <>
-              The next is ready <Relative time={report.nextReadyAt} />.{' '}
-            </>
+            <>The next can start at {formatTime(report.nextReadyAt)}. </>
           )}
           Took <Elapsed from={drain.startedAt} to={endedAt} />, ended <Relative time={endedAt} />.
         </span>

@@ -59,7 +59,7 @@ function JobPanel({ id }: { id: number }): ReactNode {
   return (
     <SidePanel label="Job inspector">
       <header className="flex h-11 shrink-0 items-center gap-2 border-b pr-2 pl-4">
-        <span className="mr-auto font-medium text-muted tabular-nums">Job {id}</span>
+        <span className="mr-auto font-medium text-muted tabular-nums">Job {query.data?.id ?? id}</span>
         {query.isSuccess && <JobActions key={query.data.id} job={query.data} />}
         <IconButton icon={X} label="Close the inspector" onPress={leaveInspector} />
       </header>

@@ -30,7 +30,9 @@ export function NoJobs({ filter: { queue, search, states }, onClearFilters, onNe
     return (
       <Empty icon={SquareTerminal} title="No jobs yet" action={add}>
         Give Lull a command or a request. It runs it, keeps its output, and picks it up again after a crash.
-        From a terminal: <Code>lull add -- echo hello</Code>
+        <span className="mt-2 block">
+          From a terminal: <Code>lull add -- echo hello</Code>
+        </span>
       </Empty>
     );
   }

@@ -18,7 +18,7 @@ export function RunOutput({ jobId, runId }: { jobId: number; runId: number }): R
   return (
     <div className="flex min-h-0 flex-1 flex-col bg-sunken">
       <Loaded query={output}>
-        {({ blocks, offset, ended, removed }) =>
+        {({ blocks, offset, cut, ended, removed }) =>
           blocks.length === 0 ? (
             <p className="px-4 py-3 text-muted">
               {removed ? OUTPUT_REMOVED : ended ? 'This run wrote no output.' : 'No output yet.'}
@@ -28,7 +28,8 @@ export function RunOutput({ jobId, runId }: { jobId: number; runId: number }): R
               <OutputScroller blocks={blocks} />
               <div className="flex h-8 shrink-0 items-center justify-between border-t pr-2 pl-4 text-small text-muted">
                 <span className="tabular-nums">
-                  {formatBytes(offset)} {ended ? 'written' : 'so far'}. {removed && OUTPUT_REMOVED}
+                  {formatBytes(offset)} {ended ? 'written' : 'so far'}
+                  {cut > 0 && `, of which ${formatBytes(cut)} was cut`}. {removed && OUTPUT_REMOVED}
                 </span>
                 <Button small variant="quiet" icon={Copy} onPress={() => void copy().catch(notifyError)}>
                   Copy

@@ -9,6 +9,8 @@ export interface RunOutput {
   log: OutputLog;
   blocks: Block[];
   offset: number;
+  /** All that the cap removed before it could be read. */
+  cut: number;
   more: boolean;
   ended: boolean;
   removed: boolean;
@@ -30,7 +32,8 @@ export function useOutput(id: number, runId: number): UseQueryResult<RunOutput> 
         signal.throwIfAborted();
         const log = output?.log ?? new OutputLog();
         log.append(text, cutBytes);
-        output = { log, blocks: log.blocks(), offset: nextOffset, more, ended, removed };
+        const cut = (output?.cut ?? 0) + cutBytes;
+        output = { log, blocks: log.blocks(), offset: nextOffset, cut, more, ended, removed };
         // The offset is stored with each chunk, or a read that fails later would append this one twice.
         client.setQueryData(queryKey, output);
       } while (output.more);

@@ -16,7 +16,7 @@ const OLDEST = `${FIGURE} w-22 @max-xl:hidden`;
 const THROUGHPUT = `${FIGURE} w-22 @max-[40rem]:hidden`;
 const SLOTS = `${FIGURE} w-18 @max-lg:hidden`;
 
-function standing({ paused, waitingFor, counts, when }: Queue): Look & { words: string } {
+function standing({ paused, waitingFor, counts, oldestReadyAt, when }: Queue): Look & { words: string } {
   if (paused) return { icon: CirclePause, tone: 'warning', words: 'Paused' };
   if (counts.running > 0) {
     return {
@@ -26,6 +26,9 @@ function standing({ paused, waitingFor, counts, when }: Queue): Look & { words: 
     };
   }
   if (waitingFor) return { icon: Clock, tone: 'muted', words: `Waiting for ${waitingFor}` };
+  if (counts.pending > 0 && oldestReadyAt === null) {
+    return { icon: Clock, tone: 'muted', words: 'Its jobs start later' };
+  }
   return { icon: when === 'manual' ? Hand : CircleDot, tone: 'muted', words: WHEN_WORDS[when] };
 }
 
