@@ -1,4 +1,4 @@
-import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { execFile, spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
@@ -86,16 +86,16 @@ export class Sandbox {
     return JSON.parse(stdout);
   }
 
-  spawn(...args: string[]): ChildProcess {
+  spawn(...args: string[]): ChildProcessWithoutNullStreams {
     return spawn(process.execPath, [LAUNCHER, ...args], { cwd: this.work, env: this.env });
   }
 
   /** Starts a headless engine, and waits until it is up. */
-  serve(): Promise<ChildProcess> {
+  serve(): Promise<ChildProcessWithoutNullStreams> {
     const engine = this.spawn('serve');
     return new Promise((resolve, reject) => {
-      engine.stdout?.once('data', () => resolve(engine));
-      engine.once('exit', (code) => reject(new Error(`lull serve exited ${code}: ${engine.stderr?.read()}`)));
+      engine.stdout.once('data', () => resolve(engine));
+      engine.once('exit', (code) => reject(new Error(`lull serve exited ${code}: ${engine.stderr.read()}`)));
     });
   }
 

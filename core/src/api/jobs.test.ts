@@ -54,6 +54,13 @@ test('a bulk action takes all that match and no newer job, and one wrong id chan
   expect(await call('jobs.retry', { filter: { queue: 'photos' } })).toEqual({ changed: 2, skipped: 0 });
 });
 
+test('a job that has succeeded is only run again when that is asked for', async () => {
+  const { call, run } = await startHosted();
+  const { id } = await run('true');
+  expect(await call('jobs.retry', { ids: [id] })).toEqual({ changed: 0, skipped: 1 });
+  expect(await call('jobs.retry', { ids: [id], anyState: true })).toEqual({ changed: 1, skipped: 0 });
+});
+
 test('a queue with unfinished jobs cannot be removed, and its finished jobs outlive it', async () => {
   const { call, ids } = await withJobs();
   await expect(call('queues.remove', { name: 'photos' })).rejects.toThrow('still has 1 unfinished job');

@@ -55,7 +55,11 @@ export const jobHandlers: Handlers<JobMethod> = {
 
   'jobs.retry': ({ system }, selection) =>
     actOn(system.context, selection, (ids) =>
-      retryJobs(system, ids, 'ids' in selection ? NOT_RUNNING : ['failed', 'cancelled']),
+      retryJobs(
+        system,
+        ids,
+        'anyState' in selection && selection.anyState ? NOT_RUNNING : ['failed', 'cancelled'],
+      ),
     ),
 
   'jobs.output': ({ system, files }, { id, runId, offset }) => {

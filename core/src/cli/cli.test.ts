@@ -85,8 +85,8 @@ test('wait and logs --follow hold no lock, and carry on when an engine starts', 
   );
   const [waiter, follower] = [sandbox.spawn('wait', '1'), sandbox.spawn('logs', '1', '--follow')];
   const ends = [waiter, follower].map((child) => once(child, 'exit'));
-  const followed = follower.stdout && text(follower.stdout);
-  await Promise.all([waiter, follower].map(({ stderr }) => stderr && once(stderr, 'data')));
+  const followed = text(follower.stdout);
+  await Promise.all([waiter, follower].map(({ stderr }) => once(stderr, 'data')));
 
   const { pid } = await sandbox.serve();
   expect(await sandbox.json('status')).toMatchObject({ engine: { pid, host: 'headless' } });
@@ -108,7 +108,7 @@ test('Ctrl-C stops a drain after its running job', async () => {
   drain.kill('SIGINT');
   await expect.poll(async () => (await sandbox.json('show', '2')).waitingFor).toBe('a manual drain');
   sandbox.write('go');
-  expect(drain.stdout && JSON.parse(await text(drain.stdout))).toMatchObject({
+  expect(JSON.parse(await text(drain.stdout))).toMatchObject({
     completed: 1,
     stopped: 'cancelled',
   });

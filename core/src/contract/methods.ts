@@ -62,8 +62,12 @@ export const methods = {
   'jobs.get': { input: byId, output: jobDetail, reads: ['jobs', 'queues', 'drains'] },
   /** Applies to pending and running jobs. */
   'jobs.cancel': { input: selection, output: bulkResult, reads: [] },
-  /** Gives failed and cancelled jobs their attempts again. Named by id, any job that is not running runs now. */
-  'jobs.retry': { input: selection, output: bulkResult, reads: [] },
+  /** Gives failed and cancelled jobs their attempts again. With `anyState`, succeeded and delayed ones run now too. */
+  'jobs.retry': {
+    input: z.union([selection, z.strictObject({ ids: z.array(id), anyState: z.boolean() })]),
+    output: bulkResult,
+    reads: [],
+  },
   /** Up to 256 KB of a run's output, from a byte offset. The latest run, unless one is named. */
   'jobs.output': {
     input: z.strictObject({ id, runId: id.optional(), offset: count.default(0) }),

@@ -123,8 +123,8 @@ test.each(['serve', 'drain'])('when the terminal of lull %s is closed, the work 
   await sandbox.json('add', '--', 'true');
   const engine = sandbox.spawn(command);
   await expect.poll(() => pids(sandbox)).toHaveLength(1);
-  engine.stdout?.destroy();
-  engine.stderr?.destroy();
+  engine.stdout.destroy();
+  engine.stderr.destroy();
   engine.kill('SIGHUP');
   const exited = once(engine, 'exit');
 

@@ -24,7 +24,7 @@ export function JobActions({ job }: { job: Job }): ReactNode {
         <Button
           icon={isDelayed ? Play : RotateCw}
           isPending={retry.isPending}
-          onPress={() => retry.mutate(input)}
+          onPress={() => retry.mutate({ ...input, anyState: true })}
         >
           {isDelayed ? 'Skip the wait' : job.state === 'succeeded' ? 'Run again' : 'Retry'}
         </Button>

@@ -92,7 +92,6 @@ export function BulkBar({ filter, rows, selection, onSelect, onDone }: Props): R
 
   function targetOf(applicable: readonly JobState[]): Target {
     if ('ids' in selection) {
-      // Retry by id would also run a job that has succeeded, so only those known to be in these states are named.
       const ids = picked
         .filter(({ job, standing }) => standing !== 'unknown' && applicable.includes(job.state))
         .map(({ job }) => job.id);

@@ -84,7 +84,7 @@ export function registerJobControl(program: Command): void {
         `Wait for it, or first: lull cancel ${running.id}`,
       );
     }
-    await session.call('jobs.retry', { ids });
+    await session.call('jobs.retry', { ids, anyState: true });
     const jobs = await readJobs(session, ids);
     answer(jobs, () => jobTable(jobs));
     if (!session.hasEngine) note(`No engine is running, so nothing runs yet. ${START_AN_ENGINE}`);

@@ -7,7 +7,10 @@ const NOT_THE_USERS =
   /^(ELECTRON_.*|CHROME_(DESKTOP|CRASHPAD_PIPE_NAME)|ORIGINAL_XDG_CURRENT_DESKTOP|NODE_CHANNEL_.*|LULL_(JOB_ID|ATTEMPT|CARRY|RUN)|_|SHLVL|PWD|OLDPWD)$/;
 
 function usersOwn(env: NodeJS.ProcessEnv): Variables {
-  const own = Object.entries(env).filter(([name, value]) => value !== undefined && !NOT_THE_USERS.test(name));
+  const own = Object.entries(env)
+    .filter(([name, value]) => value !== undefined && !NOT_THE_USERS.test(name))
+    // Chromium's way of saying that it found no session bus, which would keep a command from finding one.
+    .filter(([name, value]) => name !== 'DBUS_SESSION_BUS_ADDRESS' || value !== 'disabled:');
   // Windows spells it Path.
   return Object.fromEntries(
     own.map(([name, value]) => [

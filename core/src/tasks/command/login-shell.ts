@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { homedir, userInfo } from 'node:os';
 import { basename } from 'node:path';
 import { SECOND } from '../../contract/index.ts';
+import { withoutDescriptors } from '../../os/descriptors.ts';
 import type { Clock } from '../../timers/clock.ts';
 
 export type Variables = Record<string, string>;
@@ -23,7 +24,7 @@ function ask(shell: string, flags: string[], base: Variables, clock: Clock): Pro
   const fence = randomUUID();
   const script = `printf ${fence}; /usr/bin/env -0; printf ${fence}`;
   // Detached, an interactive shell cannot take over the terminal that started Lull.
-  const child = spawn(shell, [...flags, '-c', script], {
+  const child = spawn(...withoutDescriptors(shell, [...flags, '-c', script]), {
     env: base,
     cwd: base.HOME ?? homedir(),
     stdio: ['ignore', 'pipe', 'ignore'],

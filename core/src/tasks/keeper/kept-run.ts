@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync } from 'node:fs';
 import type { Readable } from 'node:stream';
+import { descriptorCovers } from '../../os/descriptors.ts';
 import { identify, type ProcessId } from '../../os/process-table.ts';
 import { endTree } from '../../os/process-tree.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
@@ -53,7 +54,7 @@ export class KeptRun {
       return spawn(program, args, {
         cwd,
         env,
-        stdio: ['ignore', output, output],
+        stdio: ['ignore', output, output, ...descriptorCovers()],
         detached: process.platform !== 'win32',
         windowsHide: true,
         windowsVerbatimArguments: isShell,

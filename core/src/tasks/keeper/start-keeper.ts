@@ -1,24 +1,18 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { parse } from 'node:path';
+import { withoutDescriptors } from '../../os/descriptors.ts';
 import type { RunFiles } from '../run-files.ts';
-
-// Chromium leaks about 30 descriptors to its children. Closing them inside the keeper hangs it at exit, so a
-// shell closes them first. It must be bash, since dash cannot name a descriptor above 9.
-const BASH = '/bin/bash';
-const CLOSE_THEN_RUN = `for fd in /dev/fd/*; do fd=\${fd##*/}; [ "$fd" -gt 2 ] 2>/dev/null && eval "exec $fd>&-"; done; exec "$@"`;
 
 /** Starts a keeper in a session of its own, and answers with its name once it listens. */
 export function startKeeper(files: RunFiles): Promise<string> {
   mkdirSync(files.live, { recursive: true });
   const name = `keeper-${randomBytes(4).toString('hex')}`;
   const keeper = [createRequire(import.meta.url).resolve('#keeper'), files.root, name];
-  const [program, args] = existsSync(BASH)
-    ? [BASH, ['--norc', '-c', CLOSE_THEN_RUN, 'lull-keeper', process.execPath, ...keeper]]
-    : [process.execPath, keeper];
-  const { NODE_OPTIONS: _options, BASH_ENV: _script, ...env } = process.env;
+  const [program, args] = withoutDescriptors(process.execPath, keeper);
+  const { NODE_OPTIONS: _options, ...env } = process.env;
 
   const child = spawn(program, args, {
     cwd: parse(files.root).root,
