@@ -3,5 +3,6 @@ export const CHANNELS = {
   call: 'lull:call',
   topics: 'lull:topics',
   pickPath: 'lull:pick-path',
+  saveText: 'lull:save-text',
   quit: 'lull:quit',
 } as const;

@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { app, BrowserWindow, dialog, ipcMain } from 'electron';
 import type { Backend } from './backend.ts';
 import { CHANNELS } from './channels.ts';
@@ -21,6 +23,15 @@ export function connectWindows(backend: Backend): void {
       properties: kind === 'folder' ? ['openDirectory'] : ['openFile', 'showHiddenFiles'],
     });
     return filePaths[0] ?? null;
+  });
+
+  handle(CHANNELS.saveText, async (window, suggestedName, text) => {
+    const { canceled, filePath } = await dialog.showSaveDialog(window, {
+      defaultPath: basename(String(suggestedName)),
+      properties: ['showOverwriteConfirmation'],
+    });
+    if (!canceled) await writeFile(filePath, String(text));
+    return !canceled;
   });
 
   backend.onTopics = (topics) => {

@@ -37,7 +37,8 @@ async function run(): Promise<void> {
   connectWindows(backend);
   guardQuitting(backend);
   installMenu();
-  powerMonitor.on('resume', () => void backend.ownHost().then((host) => host?.wake()));
+  powerMonitor.on('suspend', () => void backend.ownHost().then((host) => host?.hint('suspend')));
+  powerMonitor.on('resume', () => void backend.ownHost().then((host) => host?.hint('resume')));
   app.on('second-instance', showWindow).on('activate', showWindow);
   showWindow();
   await backend.run();

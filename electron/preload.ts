@@ -10,6 +10,7 @@ const bridge: Bridge = {
     return () => void ipcRenderer.off(CHANNELS.topics, forward);
   },
   pickPath: (kind) => ipcRenderer.invoke(CHANNELS.pickPath, kind),
+  saveText: (suggestedName, text) => ipcRenderer.invoke(CHANNELS.saveText, suggestedName, text),
   quit: () => ipcRenderer.invoke(CHANNELS.quit),
 };
 

@@ -8,6 +8,8 @@ export type {
   Recovery,
   Timer,
 } from './contract/index.ts';
+export type { MissedRange, Schedule } from './contract/index.ts';
+export { defineSchedule, type ScheduleDeclaration } from './engine/engine-schedules.ts';
 export type { Engine, RunOneResult } from './engine/engine.ts';
 export { openEngine, type EngineOptions } from './host/open-engine.ts';
 export type { DrainOptions, DrainReport } from './queue/drain.ts';

@@ -9,15 +9,16 @@ const MAY_IMPORT: Record<string, string[]> = {
   catalog: ['contract'],
   timers: ['contract'],
   queue: ['contract', 'catalog'],
-  os: ['contract', 'timers', 'queue'],
+  schedules: ['contract', 'queue'],
+  os: ['contract', 'timers'],
   tasks: ['contract', 'catalog', 'timers', 'queue', 'os'],
-  engine: ['contract', 'catalog', 'timers', 'queue', 'tasks'],
-  api: ['contract', 'catalog', 'queue', 'os', 'tasks', 'engine'],
+  engine: ['schedules', 'contract', 'catalog', 'timers', 'queue', 'tasks'],
+  api: ['schedules', 'contract', 'catalog', 'queue', 'os', 'tasks', 'engine'],
   client: ['contract', 'catalog', 'os'],
   host: ['contract', 'catalog', 'timers', 'queue', 'os', 'tasks', 'engine', 'api', 'client'],
   cli: ['contract', 'os', 'client'],
 };
-const DOMAIN = ['contract', 'catalog', 'timers', 'queue', 'tasks', 'engine', 'api'];
+const DOMAIN = ['schedules', 'contract', 'catalog', 'timers', 'queue', 'tasks', 'engine', 'api'];
 
 function sources(folder: string): { file: string; text: string }[] {
   return readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })

@@ -37,6 +37,8 @@ export interface Member {
 export interface World extends Member {
   clock: TestClock;
   sandbox: Sandbox;
+  /** What the system says of itself. Change it to travel or reboot. */
+  machine: { zone: string; bootAt: number };
   /** Opens the same catalog as another process would. */
   join: () => Member;
 }
@@ -46,6 +48,7 @@ export function createWorld(priorities?: PriorityOrder): World {
   const sandbox = createSandbox();
   const clock = createTestClock(START);
   const liveness: Liveness[] = [];
+  const machine = { zone: 'UTC', bootAt: 0 };
 
   function join(): Member {
     const index = liveness.push('alive') - 1;
@@ -55,7 +58,17 @@ export function createWorld(priorities?: PriorityOrder): World {
     };
     const catalog = openCatalog(sandbox.home, { synchronous: 'normal' });
     onTestFinished(() => catalog.close());
-    const system = new System({ catalog, clock, processes, priorities });
+    const system = new System({
+      catalog,
+      clock,
+      processes,
+      priorities,
+      machine: {
+        zone: () => machine.zone,
+        boot: () => ({ id: String(machine.bootAt), at: machine.bootAt }),
+        isCurrentBoot: (id) => id === String(machine.bootAt),
+      },
+    });
     return {
       system,
       engine: createEngine(system),
@@ -78,7 +91,7 @@ export function createWorld(priorities?: PriorityOrder): World {
 
   const first = join();
   first.engine.setQueue('default', { concurrency: 1 });
-  return { ...first, clock, sandbox, join };
+  return { ...first, clock, sandbox, join, machine };
 }
 
 /** Makes every further write fail with SQLITE_FULL, as a full disk does, and answers with the way to make room. */

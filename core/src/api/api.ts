@@ -4,8 +4,11 @@ import type { ApiContext, Handlers } from './context.ts';
 import { drainHandlers } from './drains.ts';
 import { engineHandlers } from './engine.ts';
 import { jobHandlers } from './jobs.ts';
+import { missedHandlers } from './missed.ts';
+import { overviewHandlers } from './overview.ts';
 import { queueHandlers } from './queues.ts';
 import { recoveryHandlers } from './recoveries.ts';
+import { scheduleHandlers } from './schedules.ts';
 
 const handlers: Handlers<Method> = {
   ...engineHandlers,
@@ -13,6 +16,9 @@ const handlers: Handlers<Method> = {
   ...jobHandlers,
   ...drainHandlers,
   ...recoveryHandlers,
+  ...scheduleHandlers,
+  ...missedHandlers,
+  ...overviewHandlers,
 };
 
 /** Answers any request, however it arrived and whatever it holds. Never rejects. */

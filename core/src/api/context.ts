@@ -22,6 +22,8 @@ export type Handlers<M extends Method> = {
   ) => Output<Name> | Promise<Output<Name>>;
 };
 
+export type MethodOf<Noun extends string> = Extract<Method, `${Noun}.${string}`>;
+
 /** Makes a page from a read of one item more than the limit. */
 export function toPage<Item extends { id: number }>(items: Item[], limit: number): Page<Item> {
   return { items: items.slice(0, limit), next: items.length > limit ? (items[limit - 1]?.id ?? null) : null };

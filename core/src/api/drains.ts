@@ -1,7 +1,7 @@
 import { describeError, LullError, toIso, type Drain as DrainModel, type Input } from '../contract/index.ts';
 import type { System } from '../engine/system.ts';
 import type { Drain } from '../queue/drain.ts';
-import type { Handlers } from './context.ts';
+import type { Handlers, MethodOf } from './context.ts';
 
 const ENDED_KEPT = 20;
 
@@ -94,7 +94,7 @@ function present({ model, drain }: Entry): DrainModel {
   return model.endedAt === null ? { ...model, ...drain.progress() } : { ...model, stopping: false };
 }
 
-export const drainHandlers: Handlers<`drains.${'start' | 'stop' | 'list'}`> = {
+export const drainHandlers: Handlers<MethodOf<'drains'>> = {
   'drains.start': ({ drains, host }, input) => {
     if (!host) throw new LullError('unavailable', 'No engine is running.', 'Start one with: lull serve');
     return drains.start(input);

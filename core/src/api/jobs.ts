@@ -4,14 +4,13 @@ import { explainWait } from '../engine/waiting.ts';
 import { enqueue } from '../queue/enqueue.ts';
 import { readJob, readJobDetail, readRuns, requireJob } from '../queue/job-reader.ts';
 import { countMatches, findJobIds } from '../queue/job-search.ts';
+import { requireSchedule } from '../schedules/store.ts';
 import { planJob } from '../tasks/job-plan.ts';
 import { readOutput } from '../tasks/output/output-reader.ts';
-import { toPage, type Handlers } from './context.ts';
+import { toPage, type Handlers, type MethodOf } from './context.ts';
 import { actOn } from './selection.ts';
 
-type JobMethod = `jobs.${'add' | 'list' | 'count' | 'get' | 'cancel' | 'retry' | 'output'}`;
-
-export const jobHandlers: Handlers<JobMethod> = {
+export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
   'jobs.add': ({ system, demands }, { delayMs, runAt, key, merge, ...spec }) => {
     if (merge && !key)
       throw new LullError('invalid', 'A merge needs a key.', 'Give the job a key, or leave the merge out.');
@@ -31,6 +30,10 @@ export const jobHandlers: Handlers<JobMethod> = {
   'jobs.list': ({ system, demands }, { cursor, limit, ...filter }) => {
     const explain = explainWait(system, demands);
     const ids = findJobIds(system.context, filter, limit + 1, cursor);
+    // The jobs of a removed schedule can still be listed, so only a name that nothing bears is a mistake.
+    const { schedule } = filter;
+    if (schedule !== undefined && findJobIds(system.context, { schedule }, 1).length === 0)
+      requireSchedule(system.context, schedule);
     return toPage(
       ids.map((id) => readJob(system.context, id, explain)),
       limit,

@@ -9,12 +9,12 @@ import {
   setQueuePaused,
   type QueueRow,
 } from '../queue/queues.ts';
-import type { ApiContext, Handlers } from './context.ts';
+import type { ApiContext, Handlers, MethodOf } from './context.ts';
 
 function present({ system: { context }, demands }: ApiContext, queue: QueueRow): Queue {
   const now = context.now();
   const counts = countJobs(context, queue.name);
-  const lanes = pendingLanes(context).filter((lane) => lane.queue === queue.name);
+  const lanes = pendingLanes(context, queue.name);
   const earliest = earliestReady(context, lanes);
   return {
     ...queue,
@@ -26,7 +26,7 @@ function present({ system: { context }, demands }: ApiContext, queue: QueueRow):
   };
 }
 
-export const queueHandlers: Handlers<`queues.${'list' | 'set' | 'pause' | 'resume' | 'remove'}`> = {
+export const queueHandlers: Handlers<MethodOf<'queues'>> = {
   'queues.list': (api) => listQueues(api.system.context).map((queue) => present(api, queue)),
   'queues.set': (api, { name, ...settings }) => present(api, setQueue(api.system.context, name, settings)),
   'queues.pause': (api, { name }) => present(api, setQueuePaused(api.system.context, name, true)),

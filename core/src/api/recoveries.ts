@@ -1,7 +1,7 @@
 import { listRecoveries, listRecoveryItems, readRecovery } from '../queue/recovery-log.ts';
-import { toPage, type Handlers } from './context.ts';
+import { toPage, type Handlers, type MethodOf } from './context.ts';
 
-export const recoveryHandlers: Handlers<`recoveries.${'run' | 'list' | 'items'}`> = {
+export const recoveryHandlers: Handlers<MethodOf<'recoveries'>> = {
   'recoveries.run': ({ system, host }) => system.recoverer.recover('request', host !== null),
 
   'recoveries.list': ({ system }, { cursor, limit }) => {

@@ -8,6 +8,7 @@ export class Catalog {
   readonly #transaction: Transaction<(work: () => unknown) => unknown>;
   readonly #statements = new Map<string, Statement>();
   readonly #marked = new Set<Topic>();
+  readonly #afterCommit: (() => void)[] = [];
   readonly #listeners = new Set<(topic: Topic) => void>();
 
   constructor(db: Database) {
@@ -34,11 +35,13 @@ export class Catalog {
   transact<Result>(work: () => Result): Result {
     if (!this.db.open) throw new LullError('unavailable', 'The engine is closed.', 'Open it again.');
     const outermost = !this.db.inTransaction;
+    const owedBefore = this.#afterCommit.length;
     let result: Result;
     try {
       result = this.#transaction.immediate(work) as Result;
     } catch (error) {
       if (outermost) this.#marked.clear();
+      this.#afterCommit.length = owedBefore;
       throw explainStorageError(error, this.db.name);
     }
     if (outermost) this.#publish();
@@ -49,6 +52,11 @@ export class Catalog {
   mark(topic: Topic): void {
     this.#marked.add(topic);
     if (!this.db.inTransaction) this.#publish();
+  }
+
+  /** Call inside a transaction. If that is rolled back, `announce` is never called. */
+  afterCommit(announce: () => void): void {
+    this.#afterCommit.push(announce);
   }
 
   onChange(listener: (topic: Topic) => void): () => void {
@@ -73,6 +81,8 @@ export class Catalog {
   }
 
   #publish(): void {
+    // Queued, so that a listener's throw cannot pass for a failure of the commit.
+    for (const announce of this.#afterCommit.splice(0)) queueMicrotask(announce);
     for (const topic of this.#marked) {
       this.#marked.delete(topic);
       for (const listener of this.#listeners) listener(topic);

@@ -1,9 +1,13 @@
 import type { Command } from 'commander';
 import { resolveHome } from '../client/home.ts';
-import { print } from './printing.ts';
+import { note, print } from './printing.ts';
 import { Session } from './session.ts';
 
 export const START_AN_ENGINE = 'Open the app, or start one with: lull serve';
+
+export function noteIfNoEngine(session: Session): void {
+  if (!session.hasEngine) note(`No engine is running, so nothing runs yet. ${START_AN_ENGINE}`);
+}
 
 /** What a command's action works with. */
 export interface Cli<Options> {

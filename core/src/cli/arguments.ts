@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { describeError, LullError, parseDuration, parseTime, toIso } from '../contract/index.ts';
+import { DAY, describeError, LullError, parseDuration, parseTime, toIso } from '../contract/index.ts';
 
 /** Commander names the flag in front of the cause. */
 function forFlag<Value>(parse: (text: string) => Value): (text: string) => Value {
@@ -14,6 +14,9 @@ function forFlag<Value>(parse: (text: string) => Value): (text: string) => Value
 
 export const duration = forFlag(parseDuration);
 export const time = forFlag((text) => toIso(parseTime(text, Date.now())));
+
+/** A time with no date is the latest one, not the next. */
+export const pastTime = forFlag((text) => toIso(parseTime(text, Date.now() - DAY)));
 
 export const positiveDuration = forFlag((text) => {
   const ms = parseDuration(text);
@@ -32,12 +35,14 @@ export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-export function parseJobId(text: string): number {
+export const parseJobId = (text: string): number => parseId(text, 'a job', 'lull jobs');
+
+export function parseId(text: string, whose: string, lister: string): number {
   if (/^#?[1-9]\d{0,14}$/.test(text)) return Number(text.replace('#', ''));
   throw new LullError(
     'invalid',
-    `"${text}" is not a job id.`,
-    'An id is a number such as 12. To list them: lull jobs',
+    `"${text}" is not ${whose} id.`,
+    `An id is a number such as 12. To list them: ${lister}`,
   );
 }
 

@@ -133,7 +133,7 @@ test.each([
   ['add --env NOT_SET -- true', /not set here.*NOT_SET=VALUE/],
   ['add --merge keep -- true', /needs a key/],
   ['add echo hello', /Put -- before the command/],
-  ['add', /nothing to run.*lull add -- echo hello/],
+  ['add', /nothing to run.*-- echo hello/],
   ['add --http example.com', /url must be an address that starts with http/],
   ['add --body x -- true', /Add --http/],
   ['jobs --queue nope', /no queue named "nope". The queues are: default/],

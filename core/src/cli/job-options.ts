@@ -1,7 +1,8 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { LullError, onCrash, PRIORITIES, type JobSpec } from '../contract/index.ts';
+import { isExecutableFile } from '../os/programs.ts';
 import { positiveDuration, repeated, wholeNumber } from './arguments.ts';
 import { note } from './printing.ts';
 
@@ -12,6 +13,8 @@ export interface JobFlags extends Pick<
   backoff?: number;
   timeout?: number;
   env?: string[];
+  shell?: string;
+  stdin?: string;
   http?: string;
   method?: string;
   header?: string[];
@@ -39,6 +42,8 @@ export function withJobOptions(command: Command): Command {
     .option('--cwd <folder>', 'where it runs (default: here)')
     .option('--env <name[=value]>', 'set a variable, stored with the job; repeatable', repeated)
     .option('--env-file <file>', 'read variables at each run; never stored, and masked in output')
+    .option('--shell <program>', 'the shell for a one-word command (default: /bin/sh)')
+    .option('--stdin <text>', "the command's standard input")
     .optionsGroup('A request in place of a command:')
     .option('--http <url>', 'send a request to this address')
     .option('--method <method>', 'GET, or POST with --body, unless given')
@@ -67,15 +72,6 @@ function toHeader(text: string): [string, string] {
   );
 }
 
-function isExecutableFile(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** Several words are a program and its arguments. One word is a shell line, unless it names an executable file. */
 function toCommand(words: string[], cwd: string): string | string[] {
   const [word] = words;
@@ -86,54 +82,69 @@ function toCommand(words: string[], cwd: string): string | string[] {
 }
 
 /** The words after `--`. Without it, a flag meant for the command could be taken as one of Lull's. */
-export function commandWords(argv: string[], operands: string[]): string[] {
+export function commandWords(argv: string[], operands: string[], example: string): string[] {
   const words = argv.includes('--') ? argv.slice(argv.indexOf('--') + 1) : [];
   if (operands.length <= words.length) return operands;
   throw new LullError(
     'invalid',
     `"${operands[0]}" is not an option.`,
-    'Put -- before the command, as in: lull add -- echo hello',
+    `Put -- before the command, as in: ${example} -- echo hello`,
   );
 }
 
-export function toJobSpec(flags: JobFlags, words: string[]): JobSpec {
-  const { name, queue, priority, attempts, http, method, header, body } = flags;
-  if ((http === undefined) === (words.length === 0)) {
-    const fault =
-      http === undefined ? 'There is nothing to run.' : 'A job cannot be both a command and a request.';
-    throw new LullError(
-      'invalid',
-      fault,
-      'Give a command after --, as in "lull add -- echo hello", or else --http URL.',
-    );
+function resolveHere(path: string | undefined): string | undefined {
+  if (path === undefined || /^~(\/|$)/.test(path)) return path;
+  if (!existsSync(path)) note(`${resolve(path)} does not exist. The job fails unless it is there by then.`);
+  return resolve(path);
+}
+
+/** What the job runs: what was given, or else what it ran before. */
+function toAction(flags: JobFlags, words: string[], cwd: string, earlier: JobSpec): JobSpec {
+  const { http, method, header, body, shell, stdin } = flags;
+  const hint = 'Give a command after --, as in "-- echo hello", or else --http URL.';
+  if (http !== undefined && words.length > 0)
+    throw new LullError('invalid', 'A job cannot be both a command and a request.', hint);
+
+  const url = words.length > 0 ? undefined : (http ?? earlier.http?.url);
+  if (url !== undefined) {
+    if ((shell ?? stdin) !== undefined) {
+      throw new LullError(
+        'invalid',
+        '--shell and --stdin belong to a command.',
+        'To send data with a request, use --body.',
+      );
+    }
+    return { http: { ...earlier.http, ...given({ method, headers: header?.map(toHeader), body }), url } };
   }
-  if (http === undefined && (method ?? header ?? body) !== undefined) {
+  if ((method ?? header ?? body) !== undefined) {
     throw new LullError(
       'invalid',
       '--method, --header and --body belong to a request.',
       'Add --http URL, or leave them out.',
     );
   }
-  const here = (path: string): string => (/^~(\/|$)/.test(path) ? path : resolve(path));
-  const cwd = here(flags.cwd ?? '.');
-  const envFile = flags.envFile === undefined ? undefined : here(flags.envFile);
-  for (const path of [cwd, envFile]) {
-    if (path && !path.startsWith('~') && !existsSync(path))
-      note(`${path} does not exist. The job fails unless it is there by then.`);
-  }
+  const extras = { shell: shell ?? earlier.shell, stdin: stdin ?? earlier.stdin };
+  if (words.length > 0) return { command: toCommand(words, cwd), path: process.env.PATH, ...extras };
+  if (earlier.command === undefined) throw new LullError('invalid', 'There is nothing to run.', hint);
+  return { command: earlier.command, path: earlier.path, ...extras };
+}
+
+function given<Fields extends object>(fields: Fields): Partial<Fields> {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([, value]) => value !== undefined),
+  ) as Partial<Fields>;
+}
+
+/** Lays the flags over an `earlier` job, if there is one. */
+export function toJobSpec(flags: JobFlags, words: string[], earlier: JobSpec = {}): JobSpec {
+  const { command: _command, http: _http, path: _path, shell: _shell, stdin: _stdin, ...kept } = earlier;
+  const { name, queue, priority, attempts, onCrash: crashRule, backoff, timeout } = flags;
+  const cwd = resolveHere(flags.cwd) ?? earlier.cwd ?? process.cwd();
+  const env = flags.env && { ...earlier.env, ...Object.fromEntries(flags.env.map(toVariable)) };
   return {
-    ...(http === undefined
-      ? { command: toCommand(words, cwd), path: process.env.PATH }
-      : { http: { url: http, method, headers: header?.map(toHeader), body } }),
-    name,
-    queue,
-    priority,
-    attempts,
-    backoffMs: flags.backoff,
-    timeoutMs: flags.timeout,
-    onCrash: flags.onCrash,
-    cwd,
-    env: flags.env && Object.fromEntries(flags.env.map(toVariable)),
-    envFile,
+    ...kept,
+    ...toAction(flags, words, cwd, earlier),
+    ...given({ name, queue, priority, attempts, onCrash: crashRule, backoffMs: backoff, timeoutMs: timeout }),
+    ...given({ cwd, env, envFile: resolveHere(flags.envFile) }),
   };
 }

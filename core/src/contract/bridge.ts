@@ -1,4 +1,5 @@
-import type { Method, Reply, Topic } from './methods.ts';
+import type { Topic } from './method.ts';
+import type { Method, Reply } from './methods.ts';
 
 /** What the desktop app gives its window, as `window.lull`. */
 export interface Bridge {
@@ -7,6 +8,8 @@ export interface Bridge {
   subscribe: (listener: (topics: Topic[] | 'all') => void) => () => void;
   /** Opens the system's chooser. Null when it is dismissed. */
   pickPath: (kind: 'folder' | 'file') => Promise<string | null>;
+  /** Asks where to save a text, and saves it. False when the chooser is dismissed. */
+  saveText: (suggestedName: string, text: string) => Promise<boolean>;
   /** Quits, asking first what is to become of running jobs. */
   quit: () => Promise<void>;
 }

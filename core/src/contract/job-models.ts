@@ -111,6 +111,7 @@ export type JobDetail = z.infer<typeof jobDetail>;
 export const jobFilter = z.strictObject({
   queue: z.string().optional(),
   states: z.array(jobState).optional(),
+  schedule: z.string().optional(),
   /** Part of a name or command in any case, or a job's id. */
   search: z.string().max(1000, 'must be at most 1,000 characters').optional(),
   /** Leaves out newer jobs, so that a list or a confirmed count holds still. */

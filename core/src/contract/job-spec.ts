@@ -5,7 +5,7 @@ import { count, onCrash, priority, time } from './job-models.ts';
 /** Text that can be handed to a process, which would cut it at a NUL. */
 const text = z.string().refine((value) => !value.includes('\0'), 'must not contain a NUL character');
 const filled = text.refine((value) => value.trim() !== '', 'must not be empty');
-const span = z.int().positive('must be longer than zero').max(MAX_DURATION_MS);
+export const span = z.int().positive('must be longer than zero').max(MAX_DURATION_MS);
 
 const variables = z.record(z.string(), text).superRefine((env, context) => {
   for (const name of Object.keys(env).filter((key) => !/^[^=\s\0]+$/.test(key))) {
@@ -40,8 +40,16 @@ const surroundings = {
   timeoutMs: span.optional(),
 };
 
+const commandExtras = {
+  /** Runs a shell line in place of /bin/sh. */
+  shell: filled.optional(),
+  /** The command's standard input. */
+  stdin: z.string().optional(),
+};
+
 export const commandPayload = z.object({
   command,
+  ...commandExtras,
   cwd: filled,
   /** The PATH the job was added from. The login shell's follows it. */
   path: text.optional(),
@@ -55,6 +63,7 @@ export type RequestPayload = z.infer<typeof requestPayload>;
 /** What to run and how. It has a `command` or an `http` request, never both. */
 export const jobSpec = z.strictObject({
   command: command.optional(),
+  ...commandExtras,
   http: request.optional(),
   /** The command or request itself, unless given. */
   name: filled.optional(),

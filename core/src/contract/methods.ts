@@ -4,33 +4,15 @@ import * as engine from './engine-models.ts';
 import { LullError, type ErrorData } from './errors.ts';
 import { count, id, job, jobDetail, jobFilter, outputChunk } from './job-models.ts';
 import { newJob } from './job-spec.ts';
-
-/** What a change touched. Hosts push these, and clients read again. */
-export type Topic = 'jobs' | 'queues' | 'output' | 'drains' | 'recoveries' | 'timers' | 'status';
-
-export const MAX_PAGE = 1000;
-
-const nothing = z.strictObject({});
-const byId = z.strictObject({ id });
-const byName = z.strictObject({ name: z.string() });
-const paging = { cursor: id.optional(), limit: z.int().min(1).max(MAX_PAGE).default(100) };
-
-export interface Page<Item> {
-  items: Item[];
-  /** The `cursor` of the next page, if there is one. */
-  next: number | null;
-}
-
-function page<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
-  return z.object({ items: z.array(item), next: id.nullable() });
-}
+import { byId, byName, nothing, page, paging, type MethodTable } from './method.ts';
+import { scheduleMethods } from './schedule-methods.ts';
 
 const selection = z.union([z.strictObject({ ids: z.array(id) }), z.strictObject({ filter: jobFilter })]);
 
 /** `skipped` jobs were in a state that the action does not apply to. */
 const bulkResult = z.object({ changed: count, skipped: count });
 
-/** Everything a client can ask. `reads` names the topics after which an answer is out of date. */
+/** Everything a client can ask. */
 export const methods = {
   status: { input: nothing, output: engine.status, reads: ['status', 'jobs', 'timers'] },
   'engine.stop': {
@@ -100,7 +82,9 @@ export const methods = {
   },
 
   'timers.list': { input: nothing, output: z.array(engine.timer), reads: ['timers'] },
-} satisfies Record<string, { input: z.ZodType; output: z.ZodType; reads: Topic[] }>;
+
+  ...scheduleMethods,
+} satisfies MethodTable;
 
 export type Method = keyof typeof methods;
 export type Input<M extends Method> = z.input<(typeof methods)[M]['input']>;

@@ -37,9 +37,11 @@ export function parseTime(text: string, now: number): number {
   return instant;
 }
 
-/** Local time, such as `2027-03-01 18:00:00`. */
-export function formatTime(iso: string): string {
+/** Such as `2027-03-01 18:00:00`, in local time unless a zone is given. */
+export function formatTime(iso: string, zone?: string): string {
   const date = new Date(iso);
+  // Swedish writes dates in this very form.
+  if (zone) return date.toLocaleString('sv-SE', { timeZone: zone });
   return `${localDay(date)} ${two(date.getHours())}:${two(date.getMinutes())}:${two(date.getSeconds())}`;
 }
 

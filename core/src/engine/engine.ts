@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { JobDetail, QueueSettings, Recovery, RunOutcome } from '../contract/index.ts';
 import type { DrainOptions, DrainReport } from '../queue/drain.ts';
 import { enqueue, enqueueMany } from '../queue/enqueue.ts';
@@ -6,11 +5,13 @@ import type { Handler } from '../queue/handlers.ts';
 import { readJobDetail } from '../queue/job-reader.ts';
 import type { JobOptions } from '../queue/job-row.ts';
 import type { Enqueued } from '../queue/merge.ts';
-import { DEFAULT_RETENTION, PRUNE_BATCH, pruneBatch, type Retention } from '../queue/prune.ts';
+import { DEFAULT_RETENTION, type Retention } from '../queue/prune.ts';
 import { setQueue, setQueuePaused } from '../queue/queues.ts';
 import type { Task } from '../queue/task.ts';
 import type { Timers } from '../timers/timers.ts';
+import { createEngineSchedules, type EngineSchedules } from './engine-schedules.ts';
 import { cancelJobs, NOT_RUNNING, retryJobs } from './job-control.ts';
+import { prune } from './pruning.ts';
 import type { System } from './system.ts';
 import { explainWait } from './waiting.ts';
 
@@ -20,6 +21,7 @@ export type RunOneResult =
 
 /** A catalog of jobs and the means to run them. It starts no job until `runOne` or `drain` is called. */
 export interface Engine {
+  readonly schedules: EngineSchedules;
   readonly timers: Pick<Timers, 'once' | 'interval' | 'ensure' | 'request' | 'postpone' | 'cancel' | 'list'>;
   handle<P, C>(task: Task<P, C>, handler: Handler<P, C>): void;
   /** `shared` is passed to every run. */
@@ -50,6 +52,7 @@ export function createEngine(system: System): Engine {
   const { context } = system;
   return {
     timers: system.timers,
+    schedules: createEngineSchedules(system),
     handle<P, C, Shared>(task: Task<P, C>, handler: Handler<P, C, Shared>, shared?: Shared) {
       system.handlers.add(task, (run) => handler(run, shared as Shared));
     },
@@ -62,13 +65,7 @@ export function createEngine(system: System): Engine {
     },
     drain: async (options = {}) => system.startDrain(options).report,
     recover: () => system.recoverer.recover('request'),
-    async prune(retention) {
-      for (let total = 0; ; await nextTurn()) {
-        const removed = pruneBatch(context, { ...DEFAULT_RETENTION, ...retention });
-        total += removed;
-        if (removed < PRUNE_BATCH) return total;
-      }
-    },
+    prune: (retention) => prune(system, { ...DEFAULT_RETENTION, ...retention }),
     job: (id) => readJobDetail(context, id, explainWait(system, { serves: false, isDrained: () => false })),
     cancel: (id) => cancelJobs(system, [id]).changed === 1,
     retry: (id) => retryJobs(system, [id], NOT_RUNNING) === 1,

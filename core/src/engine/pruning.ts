@@ -1,16 +1,28 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MINUTE } from '../contract/index.ts';
-import { PRUNE_BATCH, pruneBatch, type Retention } from '../queue/prune.ts';
+import { DEFAULT_RETENTION, PRUNE_BATCH, pruneBatch, type Retention } from '../queue/prune.ts';
+import { listLargeLedgers, pruneLedger } from '../schedules/prune.ts';
 import { persistent } from '../timers/persistent.ts';
 import { worked } from '../timers/timer-result.ts';
 import type { System } from './system.ts';
 
-export function startPruning({ context, timers }: System, retention: Retention): void {
-  const task = persistent(() => {
-    const removed = pruneBatch(context, retention);
-    return worked(
-      removed,
-      removed === PRUNE_BATCH ? { type: 'continue' } : { type: 'recur', afterMs: 10 * MINUTE },
-    );
-  });
-  timers.ensure('prune', task);
+/** Prunes finished jobs and long ledgers a batch at a time, and says how many jobs went. */
+export async function prune({ context, stopping }: System, retention: Retention): Promise<number> {
+  let jobs = 0;
+  for (let removed = PRUNE_BATCH; removed === PRUNE_BATCH && !stopping.aborted; await nextTurn()) {
+    removed = pruneBatch(context, retention);
+    jobs += removed;
+  }
+  for (const id of stopping.aborted ? [] : listLargeLedgers(context)) {
+    do await nextTurn();
+    while (!stopping.aborted && pruneLedger(context, id) > 0);
+  }
+  return jobs;
+}
+
+export function startPruning(system: System): void {
+  const task = persistent(async () =>
+    worked(await prune(system, DEFAULT_RETENTION), { type: 'recur', afterMs: 10 * MINUTE }),
+  );
+  system.timers.ensure('prune', task);
 }

@@ -1,5 +1,6 @@
 import type { Catalog } from '../catalog/catalog.ts';
-import type { QueueContext } from '../queue/context.ts';
+import { LullError, MINUTE, SECOND, type MissedRange, type StopMode } from '../contract/index.ts';
+
 import { Drain, type DrainOptions } from '../queue/drain.ts';
 import { Handlers } from '../queue/handlers.ts';
 import type { QueueParts } from '../queue/orphans.ts';
@@ -7,11 +8,14 @@ import { Owners, type ProcessProbe } from '../queue/owners.ts';
 import { Recoverer } from '../queue/recovery.ts';
 import type { PriorityOrder } from '../queue/rotation.ts';
 import { Runner } from '../queue/runner.ts';
+import type { Machine, ScheduleContext } from '../schedules/context.ts';
+import { Presence } from '../schedules/presence.ts';
 import { afterAwake, type Clock } from '../timers/clock.ts';
 import { persistent } from '../timers/persistent.ts';
 import { worked } from '../timers/timer-result.ts';
 import { Timers } from '../timers/timers.ts';
-import { LullError, type StopMode } from '../contract/index.ts';
+
+export const TICK_MS = 15 * SECOND;
 
 const LEASES = 'leases';
 const LEAVE_GRACE_MS = 5000;
@@ -20,6 +24,8 @@ export interface SystemOptions {
   catalog: Catalog;
   clock: Clock;
   processes: ProcessProbe;
+  machine: Machine;
+  tickMs?: number | undefined;
   priorities?: PriorityOrder | undefined;
 }
 
@@ -27,26 +33,41 @@ export interface SystemOptions {
 export class System implements QueueParts {
   readonly catalog: Catalog;
   readonly clock: Clock;
-  readonly context: QueueContext;
+  readonly context: ScheduleContext;
   readonly handlers = new Handlers();
   readonly timers: Timers;
   readonly owners: Owners;
   readonly runner: Runner;
   readonly recoverer: Recoverer;
   readonly #readyListeners = new Set<(at: number) => void>();
+  readonly #missedListeners = new Set<(range: MissedRange) => void>();
   readonly #stopping = new AbortController();
   #closed: Promise<void> | undefined;
 
-  constructor({ catalog, clock, processes, priorities = 'weighted' }: SystemOptions) {
+  constructor({
+    catalog,
+    clock,
+    processes,
+    machine,
+    tickMs = TICK_MS,
+    priorities = 'weighted',
+  }: SystemOptions) {
     this.catalog = catalog;
     this.clock = clock;
-    this.context = {
+    const queue = {
       catalog,
       now: clock.now,
-      onReady: (at) => {
+      onReady: (at: number): void => {
         if (at <= clock.now()) this.runner.wake();
         for (const listener of this.#readyListeners) listener(at);
       },
+    };
+    this.context = {
+      ...queue,
+      machine,
+      presence: new Presence(queue, processes, tickMs),
+      graceMs: Math.max(MINUTE, 2 * tickMs),
+      onMissed: (range) => this.#missedListeners.forEach((listener) => listener(range)),
     };
     this.timers = new Timers(clock, () => catalog.mark('timers'));
     this.owners = new Owners(this.context, processes);
@@ -64,6 +85,11 @@ export class System implements QueueParts {
 
   onReady(listener: (at: number) => void): void {
     this.#readyListeners.add(listener);
+  }
+
+  onMissed(listener: (range: MissedRange) => void): () => void {
+    this.#missedListeners.add(listener);
+    return () => void this.#missedListeners.delete(listener);
   }
 
   startDrain(options: DrainOptions): Drain {
@@ -111,6 +137,7 @@ export class System implements QueueParts {
     await this.recoverer.quiet;
     try {
       this.runner.step();
+      this.context.presence.stop();
       this.owners.signOut();
     } finally {
       this.catalog.close();

@@ -1,4 +1,5 @@
 import { formatTime, toIso } from '../contract/index.ts';
+import { whyShut } from '../queue/gate.ts';
 import type { ExplainWait } from '../queue/job-reader.ts';
 import { findQueue, type QueueRow } from '../queue/queues.ts';
 import type { System } from './system.ts';
@@ -26,6 +27,6 @@ export function explainWait({ context, handlers }: System, demands: Demands): Ex
       return `${what} at ${formatTime(toIso(job.runAt))}`;
     }
     if (!handlers.byKind.has(job.kind)) return `a handler for "${job.kind}"`;
-    return (queue && explainQueueWait(queue, demands)) ?? 'a free slot';
+    return (queue && explainQueueWait(queue, demands)) ?? whyShut(context, job.gate) ?? 'a free slot';
   };
 }

@@ -67,9 +67,9 @@ test('a wake recovers once, whether it is announced twice or not at all', async 
   const causes = async (): Promise<string[]> =>
     (await call('recoveries.list', {})).items.map(({ cause }) => cause);
   clock.jump(HOUR);
-  host.wake();
+  host.hint('resume');
   await clock.advance(10);
-  host.wake();
+  host.hint('resume');
   await clock.advance(60_000);
   expect(await causes()).toEqual(['wake', 'start']);
   clock.jump(HOUR);

@@ -2,20 +2,32 @@ import type { Api } from '../api/api.ts';
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import { Connection } from '../client/connection.ts';
 import { untilReached } from '../client/patience.ts';
-import { SECOND, toIso, type EngineInfo, type Recovery, type StopMode } from '../contract/index.ts';
+import {
+  SECOND,
+  toIso,
+  type EngineInfo,
+  type MissedRange,
+  type Recovery,
+  type StopMode,
+} from '../contract/index.ts';
 import { startPruning } from '../engine/pruning.ts';
 import { startPump } from '../engine/pump.ts';
+import { startTicking } from '../engine/ticking.ts';
 import { systemClock } from '../os/system-clock.ts';
-import { DEFAULT_RETENTION } from '../queue/prune.ts';
+import { pause } from '../timers/clock.ts';
 import { News } from './news.ts';
 import { tryOwn, type Ownership, type OwnershipOptions } from './ownership.ts';
 import { serveSocket, type SocketServer } from './socket-server.ts';
 import { Wakefulness } from './wakefulness.ts';
 
+// A long catch-up goes on behind an engine that already answers.
+const FIRST_TICK_WAIT_MS = 300;
+
 export interface HostOptions extends OwnershipOptions {
   kind: EngineInfo['host'];
   /** False for a host that runs only what is drained. */
   serves?: boolean;
+  onMissed?: (range: MissedRange) => void;
 }
 
 /** The process that owns a data folder: it decides when the engine is called, and answers the clients. */
@@ -41,6 +53,7 @@ export class Host {
       const owned = tryOwn(options, { info, stop: (mode) => void host.stop(mode).catch(() => {}) }, serves);
       if (!owned) return null;
       const host: Host = new Host(owned);
+      if (options.onMissed) owned.system.onMissed(options.onMissed);
       try {
         return { host, recovery: await host.#start(home, serves) };
       } catch (error) {
@@ -67,9 +80,9 @@ export class Host {
     return this.#owned.system.runner.runs.length;
   }
 
-  /** The machine has woken from a sleep. */
-  wake(): void {
-    this.#wakefulness.wake();
+  /** Passes on the system's power event. */
+  hint(event: 'suspend' | 'resume'): void {
+    this.#wakefulness.hint(event);
   }
 
   /** Stops once no client's drain is left. A host this brief would otherwise never get through a sweep. */
@@ -94,10 +107,13 @@ export class Host {
     const recovery = await system.recoverer.recover('start');
     if (recovery.error) this.#wakefulness.recoverUntilDone('start', SECOND);
 
+    const ticked = startTicking(system);
+    await (serves ? Promise.race([ticked, pause(systemClock, FIRST_TICK_WAIT_MS)]) : ticked);
+
     this.#server = await serveSocket(home, api, this.news, () => system.catalog.db.open);
     if (serves) startPump(system);
     this.#wakefulness.start();
-    startPruning(system, DEFAULT_RETENTION);
+    startPruning(system);
     tasks.outputCap.start();
     return recovery;
   }

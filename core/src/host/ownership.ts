@@ -5,6 +5,7 @@ import { openCatalog } from '../catalog/open.ts';
 import type { Reply, StopMode } from '../contract/index.ts';
 import { addBuiltInTasks, type BuiltInTasks } from '../engine/built-in-tasks.ts';
 import { System } from '../engine/system.ts';
+import { thisMachine } from '../os/machine.ts';
 import { processProbe } from '../os/process-probe.ts';
 import { systemClock } from '../os/system-clock.ts';
 import type { Clock } from '../timers/clock.ts';
@@ -38,7 +39,12 @@ export function tryOwn(
   const unlock = tryLock(home);
   if (!unlock) return null;
   try {
-    const system = new System({ catalog: openCatalog(home), clock, processes: processProbe });
+    const system = new System({
+      catalog: openCatalog(home),
+      clock,
+      processes: processProbe,
+      machine: thisMachine,
+    });
     const tasks = addBuiltInTasks(system, { home, env, outputCapBytes });
     const drains = new Drains(system);
     const demands = { serves, isDrained: (queue: string) => drains.covers(queue) };

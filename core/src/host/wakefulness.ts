@@ -1,43 +1,42 @@
-import { MINUTE, SECOND, type RecoveryCause } from '../contract/index.ts';
-import type { System } from '../engine/system.ts';
+import { SECOND, type RecoveryCause } from '../contract/index.ts';
+import { TICK_MS, type System } from '../engine/system.ts';
+import { SCHEDULES } from '../engine/ticking.ts';
 import { persistent } from '../timers/persistent.ts';
 import { worked } from '../timers/timer-result.ts';
 
 const RECOVERY = 'recovery';
-const BEAT_MS = 15 * SECOND;
 const SAME_WAKE_MS = 10 * SECOND;
 
-/** Recovers on each wake, and again after a recovery that was cut short. */
+/** Keeps the heartbeat, recovers and ticks on each wake, and recovers again after a recovery that was cut short. */
 export class Wakefulness {
   readonly #system: System;
   #cause: RecoveryCause = 'start';
-  #lastBeatAt: number;
   #lastWakeAt = -Infinity;
 
   constructor(system: System) {
     this.#system = system;
-    this.#lastBeatAt = system.clock.now();
   }
 
-  /** The system's resume event does not always come, so a heartbeat that is a minute late counts as one. */
+  /** The system's resume event does not always come, so a gap in the heartbeat counts as one. */
   start(): void {
-    const { clock, timers } = this.#system;
-    timers.ensure('heartbeat', () => {
-      const slept = clock.now() - this.#lastBeatAt > BEAT_MS + MINUTE;
-      if (slept) this.wake();
-      this.#lastBeatAt = clock.now();
-      return worked(Number(slept), { type: 'recur', afterMs: BEAT_MS });
+    const { timers, context } = this.#system;
+    context.presence.onWake = () => this.#wake();
+    const task = persistent(() => {
+      context.presence.beat();
+      return worked(1, { type: 'recur', afterMs: TICK_MS });
     });
+    timers.ensure('heartbeat', task);
   }
 
-  wake(): void {
-    const now = this.#system.clock.now();
-    this.#lastBeatAt = now;
-    // Resume events come in pairs.
-    if (Math.abs(now - this.#lastWakeAt) < SAME_WAKE_MS) return;
-    this.#lastWakeAt = now;
-    this.recoverUntilDone('wake', 0);
-    this.#system.runner.wake();
+  /** Takes the system's word that the machine is going to sleep, or has woken. */
+  hint(event: 'suspend' | 'resume'): void {
+    if (this.#system.stopping.aborted) return;
+    if (event === 'resume') this.#wake();
+    try {
+      this.#system.context.presence[event]();
+    } catch {
+      // The next heartbeat meets the same fault, and reports it.
+    }
   }
 
   recoverUntilDone(cause: RecoveryCause, delayMs: number): void {
@@ -50,5 +49,16 @@ export class Wakefulness {
     });
     if (!timers.ensure(RECOVERY, task, { initialDelayMs: delayMs }))
       timers.request(RECOVERY, clock.now() + delayMs);
+  }
+
+  #wake(): void {
+    const { clock, timers, runner } = this.#system;
+    // Resume events come in pairs.
+    if (Math.abs(clock.now() - this.#lastWakeAt) < SAME_WAKE_MS) return;
+    this.#lastWakeAt = clock.now();
+    this.recoverUntilDone('wake', 0);
+    timers.request(SCHEDULES, clock.now());
+    timers.rearm();
+    runner.wake();
   }
 }

@@ -23,6 +23,7 @@ function readRealm(): Realm {
 }
 
 let realm: Realm | undefined;
+let self: string | undefined;
 
 export function currentBoot(): string {
   return (realm ??= readRealm()).boot;
@@ -46,6 +47,6 @@ function check(described: string): Liveness {
 }
 
 export const processProbe: ProcessProbe = {
-  self: () => JSON.stringify({ ...(realm ??= readRealm()), ...identify(process.pid) }),
+  self: () => (self ??= JSON.stringify({ ...(realm ??= readRealm()), ...identify(process.pid) })),
   check,
 };

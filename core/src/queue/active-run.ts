@@ -60,13 +60,15 @@ export class ActiveRun {
   }
 
   #view({ payload, carry }: { payload: unknown; carry: unknown }): JobRun<unknown, unknown> {
-    const { jobId, runId, attempt, runAt } = this.claim;
+    const { jobId, runId, attempt, runAt, schedule, scheduledFor } = this.claim;
     const controller = (): AbortController => (this.#controller ??= new AbortController());
     return {
       jobId,
       runId,
       attempt,
       readyAt: runAt,
+      schedule,
+      scheduledFor,
       payload,
       carry,
       get signal() {

@@ -1,23 +1,26 @@
 import { JOB_STATES, type JobCounts, type JobState } from '../contract/index.ts';
 import type { QueueContext } from './context.ts';
-import { LEVELS } from './rotation.ts';
+import type { Level } from './rotation.ts';
 
+/** Pending jobs that differ only in when they are ready. */
 export interface Lane {
   queue: string;
   kind: string;
+  gate: string;
+  priority: Level;
   pending: number;
 }
 
-/** Each pairing of queue and kind that has pending jobs. */
-export function pendingLanes({ catalog }: QueueContext): Lane[] {
-  return catalog
-    .sql<Lane>(`SELECT queue, kind, total AS pending FROM job_counts WHERE state = 'pending' AND total > 0`)
-    .all();
+const LANES = 'SELECT queue, kind, gate, priority, total AS pending FROM lanes';
+
+export function pendingLanes({ catalog }: QueueContext, queue?: string): Lane[] {
+  if (queue === undefined) return catalog.sql<Lane>(LANES).all();
+  return catalog.sql<Lane>(`${LANES} WHERE queue = ?`).all(queue);
 }
 
 export const EARLIEST = `
   SELECT min(run_at) AS value FROM jobs INDEXED BY jobs_ready
-  WHERE state = 'pending' AND queue = ? AND kind = ? AND priority = ? AND run_at > ?`;
+  WHERE state = 'pending' AND queue = ? AND kind = ? AND gate = ? AND priority = ? AND run_at > ?`;
 
 /** When the first of these lanes' jobs is ready, leaving out those ready by `after`. */
 export function earliestReady(
@@ -26,18 +29,19 @@ export function earliestReady(
   after = Number.MIN_SAFE_INTEGER,
 ): number | null {
   const times = lanes
-    .flatMap(({ queue, kind }) => LEVELS.map((level) => catalog.number(EARLIEST, queue, kind, level, after)))
+    .map(({ queue, kind, gate, priority }) => catalog.number(EARLIEST, queue, kind, gate, priority, after))
     .filter((time) => time !== null);
   return times.length > 0 ? Math.min(...times) : null;
 }
 
 const DELAYED = `
   SELECT count(*) AS value FROM jobs INDEXED BY jobs_ready
-  WHERE state = 'pending' AND queue = ? AND kind = ? AND priority IN (0, 1, 2) AND run_at > ?`;
+  WHERE state = 'pending' AND queue = ? AND kind = ? AND gate = ? AND priority = ? AND run_at > ?`;
 
 export function countReady({ catalog, now }: QueueContext, lanes: Lane[]): number {
   return lanes.reduce(
-    (sum, { queue, kind, pending }) => sum + pending - (catalog.number(DELAYED, queue, kind, now()) ?? 0),
+    (sum, { queue, kind, gate, priority, pending }) =>
+      sum + pending - (catalog.number(DELAYED, queue, kind, gate, priority, now()) ?? 0),
     0,
   );
 }

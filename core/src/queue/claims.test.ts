@@ -88,8 +88,8 @@ test('an old token changes nothing', async () => {
 });
 
 test.each([
-  [READY, ['q', 'k', 1, 0, 4], 'jobs_ready (queue=? AND kind=? AND priority=? AND run_at<?)'],
-  [EARLIEST, ['q', 'k', 1, 0], 'jobs_ready (queue=? AND kind=? AND priority=? AND run_at>?)'],
+  [READY, ['q', 'k', '', 1, 0, 4], 'jobs_ready (queue=? AND kind=? AND gate=? AND priority=? AND run_at<?)'],
+  [EARLIEST, ['q', 'k', '', 1, 0], 'jobs_ready (queue=? AND kind=? AND gate=? AND priority=? AND run_at>?)'],
   [SAME_KEY, ['k', 'key', 0], 'jobs_by_key (kind=? AND dedup_key=? AND rowid>?)'],
 ])('query %# is an index seek, with no scan and no sort', (query, parameters, seek) => {
   const { db } = createWorld().system.catalog;

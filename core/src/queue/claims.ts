@@ -1,5 +1,7 @@
 import { DAY, MINUTE, SECOND, type Progress } from '../contract/index.ts';
+import { pendingLanes } from './backlog.ts';
 import type { QueueContext } from './context.ts';
+import { decodeGate, whyShut } from './gate.ts';
 import { LEVELS, type Level, type Rotation } from './rotation.ts';
 
 /** A job that an owner may work on. `runId` is its token. */
@@ -13,6 +15,9 @@ export interface Claim {
   payload: string;
   carry: string | null;
   runAt: number;
+  gate: string;
+  schedule: string | null;
+  scheduledFor: number | null;
 }
 
 export interface ClaimTerms {
@@ -32,9 +37,10 @@ export interface ClaimRequest {
 type Candidate = Omit<Claim, 'runId'>;
 
 export const READY = `
-  SELECT id AS jobId, queue, kind, name, attempts + 1 AS attempt, payload, carry, run_at AS runAt
+  SELECT id AS jobId, queue, kind, name, attempts + 1 AS attempt, payload, carry, run_at AS runAt, gate, schedule,
+         scheduled_for AS scheduledFor
   FROM jobs INDEXED BY jobs_ready
-  WHERE state = 'pending' AND queue = ? AND kind = ? AND priority = ? AND run_at <= ?
+  WHERE state = 'pending' AND queue = ? AND kind = ? AND gate = ? AND priority = ? AND run_at <= ?
   ORDER BY run_at, id LIMIT +?`;
 
 const OPEN_RUN = `
@@ -48,20 +54,29 @@ export function clampLease(leaseMs: number = MINUTE): number {
 }
 
 /** Claims up to `limit` ready jobs of one queue, inside the caller's transaction. */
-export function claim({ catalog }: QueueContext, request: ClaimRequest, now: number): Claim[] {
+export function claim(context: QueueContext, request: ClaimRequest, now: number): Claim[] {
+  const { catalog } = context;
   const { queue, limit, kinds } = request;
-  const lanes: (Candidate[] | undefined)[] = LEVELS.map(() => undefined);
-  const lane = (level: Level): Candidate[] =>
-    (lanes[level] ??= [...kinds.keys()]
-      .flatMap((kind) => catalog.sql<Candidate>(READY).all(queue, kind, level, now, limit))
+  const lanes = pendingLanes(context, queue).filter(
+    ({ kind, gate }) => kinds.has(kind) && !whyShut(context, gate),
+  );
+  const byLevel: (Candidate[] | undefined)[] = LEVELS.map(() => undefined);
+  const ready = (level: Level): Candidate[] =>
+    (byLevel[level] ??= lanes
+      .filter(({ priority }) => priority === level)
+      .flatMap(({ kind, gate }) =>
+        catalog.sql<Candidate>(READY).all(queue, kind, gate, level, now, decodeGate(gate).turn ? 1 : limit),
+      )
       .sort((a, b) => b.runAt - a.runAt || b.jobId - a.jobId));
 
   const claims: Claim[] = [];
   while (claims.length < limit) {
-    const level = request.rotation.next((candidate) => lane(candidate).length > 0);
-    const job = level === undefined ? undefined : lane(level).pop();
+    const level = request.rotation.next((candidate) => ready(candidate).length > 0);
+    const job = level === undefined ? undefined : ready(level).pop();
     const terms = job && kinds.get(job.kind);
     if (!job || !terms) break;
+    // A job claimed a moment ago from another lane may have taken this one's turn.
+    if (claims.length > 0 && whyShut(context, job.gate)) continue;
 
     const { lastInsertRowid } = catalog
       .sql(OPEN_RUN)

@@ -2,6 +2,7 @@ import { requireInteger, type DrainSummary, type RunOutcome } from '../contract/
 import { countReady, earliestReady, pendingLanes, type Lane } from './backlog.ts';
 import type { QueueContext } from './context.ts';
 import type { Demand } from './demand.ts';
+import { whyShut } from './gate.ts';
 import type { Handlers } from './handlers.ts';
 import { listQueues, requireQueue, type QueueRow } from './queues.ts';
 
@@ -88,7 +89,10 @@ export class Drain implements Demand {
   stepped(now: number): boolean {
     if (this.#running > 0) return false;
     const { handled, unhandled } = this.#lanes();
-    const nextReadyAt = earliestReady(this.#context, handled);
+    const nextReadyAt = earliestReady(
+      this.#context,
+      handled.filter(({ gate }) => !whyShut(this.#context, gate)),
+    );
     const stop = this.#stop(now);
     // A ready job that was not claimed is waiting for a slot that someone else's job holds.
     if (!stop && nextReadyAt !== null && nextReadyAt <= now) return false;

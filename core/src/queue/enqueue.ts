@@ -1,13 +1,28 @@
 import type { QueueContext } from './context.ts';
-import { toJobRow, type JobOptions } from './job-row.ts';
+import { toJobRow, type JobOptions, type NewJobRow } from './job-row.ts';
 import { merge, type Enqueued } from './merge.ts';
 import { DEFAULT_QUEUE, requireQueue } from './queues.ts';
 import type { Task } from './task.ts';
 
 const INSERT = `
   INSERT INTO jobs (queue, kind, name, priority, payload, dedup_key, subject, subject_place, attempt_limit,
-                    backoff_ms, fail_on_crash, created_at, run_at)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+                    backoff_ms, fail_on_crash, gate, schedule, scheduled_for, run_at, created_at)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+
+/** Adds a job with no merging, inside the caller's transaction. */
+export function insertJob(context: QueueContext, row: NewJobRow): number {
+  const { queue, kind, name, priority, payload, key, subject, subjectPlace } = row;
+  const { attemptLimit, backoffMs, failOnCrash, gate, schedule, scheduledFor, runAt } = row;
+  const { lastInsertRowid } = context.catalog
+    .sql(INSERT)
+    .run(
+      [queue, kind, name, priority, payload, key, subject, subjectPlace],
+      [attemptLimit, backoffMs, failOnCrash, gate, schedule, scheduledFor, runAt, context.now()],
+    );
+  context.catalog.mark('jobs');
+  context.onReady(runAt);
+  return Number(lastInsertRowid);
+}
 
 function addOrMerge<P, C>(
   context: QueueContext,
@@ -15,39 +30,15 @@ function addOrMerge<P, C>(
   payload: P,
   options: JobOptions,
 ): Enqueued {
-  const now = context.now();
-  const row = toJobRow(task, payload, options, now);
-  context.onReady(row.runAt);
+  const row = toJobRow(task, payload, options, context.now());
   const merged = merge(context, task, { payload, options, row });
-  if (merged) return merged;
-
-  const { queue, kind, name, priority, key, subject, subjectPlace, attemptLimit, backoffMs, failOnCrash } =
-    row;
-  const { lastInsertRowid } = context.catalog
-    .sql(INSERT)
-    // prettier-ignore
-    .run(
-      queue,
-      kind,
-      name,
-      priority,
-      row.payload,
-      key,
-      subject,
-      subjectPlace,
-      attemptLimit,
-      backoffMs,
-      failOnCrash,
-      now,
-      row.runAt,
-    );
-  return { id: Number(lastInsertRowid), merged: null };
+  if (merged) context.onReady(row.runAt);
+  return merged ?? { id: insertJob(context, row), merged: null };
 }
 
 function inQueue<Result>(context: QueueContext, options: JobOptions, add: () => Result): Result {
   return context.catalog.transact(() => {
     requireQueue(context, options.queue ?? DEFAULT_QUEUE);
-    context.catalog.mark('jobs');
     return add();
   });
 }

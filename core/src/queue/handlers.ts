@@ -14,6 +14,9 @@ export interface JobRun<Payload, Carry = never> {
   readonly attempt: number;
   /** When the job became ready. */
   readonly readyAt: number;
+  /** The schedule that started the job, and the occurrence it stands for, however late it runs. */
+  readonly schedule: string | null;
+  readonly scheduledFor: number | null;
   readonly payload: Payload;
   readonly carry: Carry | undefined;
   /** Aborted when the job is cancelled, interrupted or taken back. A throw after that is not a failure. */

@@ -23,6 +23,9 @@ export interface JobRow {
   maxAttempts: number;
   reason: string | null;
   key: string | null;
+  gate: string;
+  schedule: string | null;
+  scheduledFor: number | null;
   createdAt: number;
   runAt: number;
   backoffUntil: number | null;
@@ -44,7 +47,7 @@ const JOB = `
          max(attempt_base + attempt_limit, attempts + (state = 'pending')) AS maxAttempts,
          created_at AS createdAt, run_at AS runAt, backoff_until AS backoffUntil, finished_at AS finishedAt,
          run_id AS runId, started_at AS startedAt, exit_code AS exitCode, progress,
-         lease_expires_at AS leaseExpiresAt, cancelling
+         lease_expires_at AS leaseExpiresAt, cancelling, gate, schedule, scheduled_for AS scheduledFor
   FROM jobs LEFT JOIN runs ON runs.id = jobs.run_id WHERE jobs.id = ?`;
 
 export function requireJob({ catalog }: QueueContext, id: number): JobRow {
@@ -71,8 +74,8 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     runId: row.runId,
     startedAt: toIso(row.startedAt),
     progress: row.progress === null ? null : (JSON.parse(row.progress) as Progress),
-    schedule: null,
-    scheduledFor: null,
+    schedule: row.schedule,
+    scheduledFor: toIso(row.scheduledFor),
     waitingFor: row.state === 'pending' ? explainWait(row) : null,
     reason: row.reason,
     stalled: running && (row.leaseExpiresAt ?? Infinity) <= context.now(),

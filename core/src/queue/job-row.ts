@@ -42,6 +42,9 @@ export interface NewJobRow {
   backoffMs: number | null;
   failOnCrash: number;
   runAt: number;
+  gate: string;
+  schedule: string | null;
+  scheduledFor: number | null;
 }
 
 function startOf({ delayMs, runAt }: JobOptions, now: number): number {
@@ -78,5 +81,8 @@ export function toJobRow<P, C>(task: Task<P, C>, given: P, options: JobOptions, 
     backoffMs: options.backoffMs === undefined ? null : requireInteger('backoffMs', options.backoffMs, 0),
     failOnCrash: Number((options.onCrash ?? task.onCrash) === 'fail'),
     runAt: startOf(options, now),
+    gate: '',
+    schedule: null,
+    scheduledFor: null,
   };
 }

@@ -25,12 +25,15 @@ function toQuery(context: QueueContext, filter: JobFilter, beforeId = Infinity):
     .map((row) => row.queue);
   if (filter.queue !== undefined && !known.includes(filter.queue)) requireQueue(context, filter.queue);
 
-  const source = `jobs INDEXED BY jobs_by_state
-    WHERE state IN (SELECT value FROM json_each(:states)) AND queue IN (SELECT value FROM json_each(:queues))
+  const index =
+    filter.schedule === undefined ? 'jobs_by_state WHERE' : 'jobs_by_schedule WHERE schedule = :schedule AND';
+  const source = `jobs INDEXED BY ${index}
+      state IN (SELECT value FROM json_each(:states)) AND queue IN (SELECT value FROM json_each(:queues))
       AND id <= :lastId`;
   const parameters = {
     states: JSON.stringify(filter.states?.length ? filter.states : JOB_STATES),
     queues: JSON.stringify(filter.queue === undefined ? known : [filter.queue]),
+    schedule: filter.schedule,
     lastId: Math.min(filter.upToId ?? Number.MAX_SAFE_INTEGER, beforeId - 1),
   };
   const search = filter.search?.trim();
@@ -60,7 +63,7 @@ export function findJobIds(
 
 export function countMatches(context: QueueContext, filter: JobFilter): JobCounts {
   const [source, parameters] = toQuery(context, filter);
-  if (!filter.search?.trim() && !filter.states?.length && filter.upToId === undefined) {
+  if (!filter.search?.trim() && !filter.states?.length && (filter.upToId ?? filter.schedule) === undefined) {
     return countJobs(context, filter.queue);
   }
   const count = `SELECT state, count(*) AS total FROM ${source} GROUP BY state`;

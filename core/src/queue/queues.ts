@@ -88,6 +88,13 @@ export function removeQueue(context: QueueContext, name: string): void {
       const message = `Queue "${name}" still has ${plural(pending + running, 'unfinished job')}.`;
       throw new LullError('conflict', message, 'Drain it or cancel them, then remove it.');
     }
+    const user = context.catalog
+      .sql<{ name: string }>('SELECT name FROM schedules WHERE queue = ?')
+      .get(name);
+    if (user) {
+      const hint = 'Move that schedule to another queue, or remove it first.';
+      throw new LullError('conflict', `Queue "${name}" is used by schedule "${user.name}".`, hint);
+    }
     context.catalog.sql('DELETE FROM queues WHERE name = ?').run(name);
     context.catalog.mark('queues');
   });

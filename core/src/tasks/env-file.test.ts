@@ -20,7 +20,12 @@ test.each([
   ['A=1\nhunter2\n', 'Line 2 of the env file .env is not NAME=value.'],
   ['A=1\n\nB="hunter2\n', 'Line 3 of the env file .env opens a quote that is never closed.'],
   ["A='hunter'2", 'Line 1 of the env file .env goes on after its closing quote.'],
-  ['A\0=\0', 'The env file .env is not text.'],
 ])('%j is refused by line, without quoting the secret', (text, message) => {
   expect(() => parseEnvFile(text, '.env')).toThrow(expect.objectContaining({ message }));
+});
+
+test('UTF-16 with no byte-order mark is refused, not misread', async () => {
+  await expect(readEnvFile(createSandbox().write('.env', Buffer.from('A=1', 'utf16le')))).rejects.toThrow(
+    'is not text',
+  );
 });

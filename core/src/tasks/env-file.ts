@@ -1,8 +1,5 @@
-import { readFile, stat } from 'node:fs/promises';
-import { codeOf, LullError, messageOf } from '../contract/index.ts';
-import { decodeText } from '../os/text-file.ts';
-
-const MAX_BYTES = 1_000_000;
+import { LullError } from '../contract/index.ts';
+import { readTextFile } from '../os/text-file.ts';
 
 const ASSIGNMENT = /[^\S\n]*(?:export[^\S\n]+)?([A-Za-z_][\w.-]*)[^\S\n]*=/y;
 const QUOTED = /[^\S\n]*(?:'([^']*)'|"((?:[^"\\]|\\[^])*)")/y;
@@ -30,8 +27,6 @@ export function parseEnvFile(text: string, path: string): Record<string, string>
       hint,
     );
 
-  if (text.includes('\0'))
-    throw new LullError('invalid', `The env file ${path} is not text.`, 'Save it as UTF-8.');
   while (at < text.length) {
     if (take(LINE_END)) continue;
     const name = take(ASSIGNMENT)?.[1];
@@ -48,20 +43,5 @@ export function parseEnvFile(text: string, path: string): Record<string, string>
 }
 
 export async function readEnvFile(path: string | undefined): Promise<Record<string, string>> {
-  if (path === undefined) return {};
-  let bytes: Buffer;
-  try {
-    const found = await stat(path);
-    if (!found.isFile()) throw new Error('it is not a file');
-    if (found.size > MAX_BYTES) throw new Error('it is larger than 1 MB');
-    bytes = await readFile(path);
-  } catch (error) {
-    const cause = codeOf(error) === 'ENOENT' ? 'it does not exist' : messageOf(error);
-    throw new LullError(
-      'invalid',
-      `The env file ${path} cannot be read: ${cause}.`,
-      'Check its path and permissions.',
-    );
-  }
-  return parseEnvFile(decodeText(bytes), path);
+  return path === undefined ? {} : parseEnvFile(await readTextFile('The env file', path), path);
 }

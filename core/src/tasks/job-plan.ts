@@ -14,7 +14,7 @@ export interface JobPlan {
   options: JobOptions;
 }
 
-function expandHome(path: string): string {
+export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 
@@ -36,12 +36,16 @@ function resolveFolder(given = '~'): string {
 
 /** Turns what a user asked for into a task, its payload and the job's options. */
 export function planJob(spec: JobSpec): JobPlan {
-  const { command, http, cwd, path, env, envFile, timeoutMs, ...options } = spec;
+  const { command, http, shell, stdin, cwd, path, env, envFile, timeoutMs, ...options } = spec;
   const folder = resolveFolder(cwd);
   const surroundings = { env, envFile: envFile && resolve(folder, expandHome(envFile)), timeoutMs };
 
   if (command !== undefined && http === undefined) {
-    return { task: commandTask, payload: { command, cwd: folder, path, ...surroundings }, options };
+    return {
+      task: commandTask,
+      payload: { command, shell, stdin, cwd: folder, path, ...surroundings },
+      options,
+    };
   }
   if (http !== undefined && command === undefined) {
     const method = http.method?.toUpperCase() ?? (http.body === undefined ? 'GET' : 'POST');

@@ -21,6 +21,10 @@ export class RunFiles {
     return join(this.live, `${runId}.carry`);
   }
 
+  input(runId: number): string {
+    return join(this.live, `${runId}.input`);
+  }
+
   socket(keeperName: string): string {
     return join(this.live, `${keeperName}.sock`);
   }

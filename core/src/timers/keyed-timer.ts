@@ -5,6 +5,7 @@ import { conditionAfter, planNext, type Arming, type TimerResult, type TimerTask
 
 // Timeouts stand still while a laptop sleeps, and fire at once beyond 24.8 days. Short waits avoid both.
 const MAX_WAIT_MS = 15_000;
+const CLOCK_NOISE_MS = 1000;
 const LAST_DATE = 8.64e15;
 
 /** What was asked of a timer while its task ran. */
@@ -56,6 +57,10 @@ export class KeyedTimer {
     else if (this.#armed && at > this.#armed.at) this.#arm({ at, mode: 'deadline' });
   }
 
+  rearm(): void {
+    if (this.#armed) this.#arm({ at: this.#armed.at, mode: this.#mode });
+  }
+
   cancel(): boolean {
     if (this.stopped || this.#cancelled) return false;
     this.#cancelled = true;
@@ -92,11 +97,18 @@ export class KeyedTimer {
   }
 
   #wait(at: number, generation: number): void {
-    const delayMs = Math.max(0, Math.min(at - this.#clock.now(), MAX_WAIT_MS));
+    const startedAt = this.#clock.now();
+    const delayMs = Math.max(0, Math.min(at - startedAt, MAX_WAIT_MS));
     const cancelWait = this.#clock.after(delayMs, () => {
       if (generation !== this.#generation || !this.#armed) this.#record.counts.staleWakeUps += 1;
-      else if (this.#clock.now() < at) this.#wait(at, generation);
-      else this.#runEnded = this.#run();
+      else {
+        const now = this.#clock.now();
+        // A wait asked for as a length keeps its length when the clock is set back, or a heartbeat would stall for hours.
+        const setBackMs = this.#mode === 'deadline' ? 0 : Math.max(0, startedAt + delayMs - now);
+        const dueAt = setBackMs > CLOCK_NOISE_MS ? at - setBackMs : at;
+        if (now < dueAt) this.#wait(dueAt, generation);
+        else this.#runEnded = this.#run();
+      }
     });
     this.#armed = { at, cancelWait };
   }

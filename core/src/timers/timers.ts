@@ -72,6 +72,11 @@ export class Timers {
     return this.#timers.get(label)?.cancel() ?? false;
   }
 
+  /** Looks at the clock again for each armed timer, as after a sleep in which timeouts stood still. */
+  rearm(): void {
+    for (const timer of this.#timers.values()) timer.rearm();
+  }
+
   has(label: string): boolean {
     return this.#timers.has(label);
   }

@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
 import type { NewJob, Output } from '../../contract/index.ts';
-import { act, START_AN_ENGINE } from '../action.ts';
+import { act, noteIfNoEngine } from '../action.ts';
 import { duration, time, withExamples } from '../arguments.ts';
 import { commandWords, toJobSpec, withJobOptions, type JobFlags } from '../job-options.ts';
-import { note, plain } from '../printing.ts';
+import { plain } from '../printing.ts';
 
 interface AddFlags extends JobFlags, Pick<NewJob, 'key' | 'merge'> {
   in?: number;
@@ -44,7 +44,7 @@ export function registerAdd(program: Command, argv: string[]): void {
   );
 
   act<AddFlags>(add, async ({ session, args, options, answer }) => {
-    const spec = toJobSpec(options, commandWords(argv, args));
+    const spec = toJobSpec(options, commandWords(argv, args, 'lull add'));
     const { key, merge } = options;
     const job = await session.call('jobs.add', {
       ...spec,
@@ -54,6 +54,6 @@ export function registerAdd(program: Command, argv: string[]): void {
       merge,
     });
     answer(job, () => describe(job, session.hasEngine));
-    if (!session.hasEngine) note(`No engine is running, so nothing runs yet. ${START_AN_ENGINE}`);
+    noteIfNoEngine(session);
   });
 }

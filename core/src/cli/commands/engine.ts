@@ -1,5 +1,16 @@
 import { Option, type Command } from 'commander';
-import { describeRecovery, LullError, plural, unwrap, type StopMode } from '../../contract/index.ts';
+import {
+  describeCause,
+  formatMissed,
+  formatTime,
+  REASON_WORDS,
+  type MissedRange,
+  describeRecovery,
+  LullError,
+  plural,
+  unwrap,
+  type StopMode,
+} from '../../contract/index.ts';
 import { surviveTerminal } from '../../os/terminal.ts';
 import { act } from '../action.ts';
 import { withExamples } from '../arguments.ts';
@@ -22,7 +33,11 @@ export function registerEngine(program: Command): void {
     surviveTerminal();
     const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
     const { Host } = await import('../../host/host.ts');
-    const reached = await Host.reach({ home: session.home, kind: 'headless' });
+    const onMissed = (range: MissedRange): void =>
+      note(
+        `Schedule "${range.schedule}" missed ${formatMissed(range)} from ${formatTime(range.first)}. ${REASON_WORDS[range.reason]}. ${describeCause(range.cause)}.`,
+      );
+    const reached = await Host.reach({ home: session.home, kind: 'headless', onMissed });
     if ('connection' in reached) {
       session.attach(reached.connection);
       const { engine } = await session.call('status', {});

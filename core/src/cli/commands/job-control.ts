@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { describeJob, LullError, type Job } from '../../contract/index.ts';
-import { act, START_AN_ENGINE } from '../action.ts';
+import { act, noteIfNoEngine, START_AN_ENGINE } from '../action.ts';
 import { parseJobId, withExamples } from '../arguments.ts';
 import { jobTable } from '../job-table.ts';
 import { note } from '../printing.ts';
@@ -87,6 +87,6 @@ export function registerJobControl(program: Command): void {
     await session.call('jobs.retry', { ids, anyState: true });
     const jobs = await readJobs(session, ids);
     answer(jobs, () => jobTable(jobs));
-    if (!session.hasEngine) note(`No engine is running, so nothing runs yet. ${START_AN_ENGINE}`);
+    noteIfNoEngine(session);
   });
 }

@@ -9,6 +9,7 @@ interface JobsFlags extends ListOptions {
   queue?: string;
   state?: JobState;
   search?: string;
+  schedule?: string;
 }
 
 export function registerJobs(program: Command): void {
@@ -17,15 +18,18 @@ export function registerJobs(program: Command): void {
     .description('list jobs, newest first')
     .option('--queue <queue>', 'only those of this queue')
     .addOption(new Option('--state <state>', 'only those in this state').choices(JOB_STATES))
+    .option('--schedule <name>', 'only those of this schedule')
     .option('--search <text>', 'only those with this in their name or command');
   withExamples(withListOptions(jobs), 'lull jobs --state failed', 'lull jobs --queue photos --all --json');
 
   act<JobsFlags>(jobs, async ({ session, options, answer }) => {
-    const { queue, state, search } = options;
-    const filter = { queue, states: state && [state], search };
+    const { queue, state, search, schedule } = options;
+    const filter = { queue, states: state && [state], search, schedule };
     const found = await readPages(options, (paging) => session.call('jobs.list', { ...filter, ...paging }));
     const none =
-      (queue ?? state ?? search) ? 'No job matches.' : 'No jobs yet. Add one with: lull add -- echo hello';
+      (queue ?? state ?? search ?? schedule)
+        ? 'No job matches.'
+        : 'No jobs yet. Add one with: lull add -- echo hello';
     answer(found, () => (found.length > 0 ? jobTable(found) : none));
   });
 }

@@ -41,6 +41,8 @@ function describe(job: JobDetail): string {
     ['Detail', describeJob(job)],
     ...payloadFields(job),
     ['Queue', `${job.queue}, ${job.priority} priority`],
+    ['Schedule', job.schedule],
+    ['Due at', job.scheduledFor && formatTime(job.scheduledFor)],
     ['Key', job.key],
     ['Subject', job.subject],
     ['Attempts', `${job.attempts} of ${job.maxAttempts}`],

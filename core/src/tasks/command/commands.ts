@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { explainStorageError } from '../../catalog/storage-errors.ts';
-import { describeError, type CommandPayload } from '../../contract/index.ts';
+import { describeError, toIso, type CommandPayload } from '../../contract/index.ts';
 import type { JobRun, Survival, Survivors } from '../../queue/handlers.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 import type { Clock } from '../../timers/clock.ts';
@@ -41,6 +41,7 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
   async run(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {
     const { home, files } = this.#around;
     const login = await this.#login.read(run.readyAt);
+    const inputFile = run.payload.stdin === undefined ? undefined : files.input(run.runId);
     let fromFile: Variables;
     try {
       fromFile = await readEnvFile(run.payload.envFile);
@@ -49,6 +50,7 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
     }
     try {
       writeCarryFile(files.carry(run.runId), run.carry);
+      if (inputFile) writeFileSync(inputFile, run.payload.stdin ?? '', { mode: 0o600 });
     } catch (error) {
       return this.#keepers.notYet(describeError(explainStorageError(error, home)));
     }
@@ -59,8 +61,10 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
       LULL_ATTEMPT: String(run.attempt),
       LULL_CARRY: files.carry(run.runId),
       LULL_RUN: randomUUID(),
+      // A Run now has no occurrence, but the schedule's script still needs a date.
+      ...(run.schedule !== null && { LULL_SCHEDULED_FOR: toIso(run.scheduledFor ?? run.readyAt) }),
     };
-    const launch = planLaunch(run.payload, { login, fromFile, own });
+    const launch = { ...planLaunch(run.payload, { login, fromFile, own }), inputFile };
     return this.#withCarry(run, await this.#keepers.run(run.runId, launch, run.signal));
   }
 
@@ -84,9 +88,11 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
   forget(runId: number): void {
     const { files } = this.#around;
     // A fence must stand until a keeper that was told to start the run has seen it.
-    const paths = this.#fenced.delete(runId)
-      ? [files.carry(runId)]
-      : [files.carry(runId), files.record(runId)];
+    const paths = [
+      files.carry(runId),
+      files.input(runId),
+      ...(this.#fenced.delete(runId) ? [] : [files.record(runId)]),
+    ];
     try {
       for (const path of paths) rmSync(path, { force: true, recursive: true });
     } catch {

@@ -10,18 +10,19 @@ export interface LaunchSources {
   own: Variables & { LULL_RUN: string };
 }
 
-function toArgv(command: CommandPayload['command'], env: Variables): string[] {
+function toArgv({ command, shell }: CommandPayload, env: Variables): string[] {
   if (typeof command !== 'string') return command;
-  if (process.platform === 'win32') return [env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', `"${command}"`];
+  if (process.platform === 'win32' && !shell)
+    return [env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', `"${command}"`];
   // Without the space, a line that starts with a dash would be read as an option of the shell.
-  return ['/bin/sh', '-c', command.replace(/^[-+]/, ' $&')];
+  return [shell ?? '/bin/sh', '-c', command.replace(/^[-+]/, ' $&')];
 }
 
 export function planLaunch(payload: CommandPayload, { login, fromFile, own }: LaunchSources): Launch {
   const folders = [payload.path, login.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
   const PATH = [...new Set(folders)].join(delimiter) || '/usr/local/bin:/usr/bin:/bin';
   const env = { ...login, PATH, PWD: payload.cwd, ...fromFile, ...payload.env, ...own };
-  const [program = '', ...args] = toArgv(payload.command, env);
+  const [program = '', ...args] = toArgv(payload, env);
   return {
     program,
     args,

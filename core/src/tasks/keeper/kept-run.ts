@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { closeSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { descriptorCovers } from '../../os/descriptors.ts';
 import { identify, type ProcessId } from '../../os/process-table.ts';
@@ -46,21 +46,24 @@ export class KeptRun {
   }
 
   #spawn(): ChildProcess {
-    const { program, args, cwd, env, isShell } = this.#launch;
+    const { program, args, cwd, env, isShell, inputFile } = this.#launch;
     const { pipe } = this.#parts;
     const output = pipe?.writeFd ?? 'pipe';
     pipe?.reader.on('error', () => {}).resume();
+    let input: number | undefined;
     try {
+      if (inputFile) input = openSync(inputFile, 'r');
       return spawn(program, args, {
         cwd,
         env,
-        stdio: ['ignore', output, output, ...descriptorCovers()],
+        stdio: [input ?? 'ignore', output, output, ...descriptorCovers()],
         detached: process.platform !== 'win32',
         windowsHide: true,
         windowsVerbatimArguments: isShell,
       });
     } finally {
       if (pipe) closeSync(pipe.writeFd);
+      if (input !== undefined) closeSync(input);
     }
   }
 

@@ -14,6 +14,8 @@ export interface Launch {
   marker: string;
   secrets: string[];
   timeoutMs: number | null;
+  /** A file to read as standard input. */
+  inputFile?: string | undefined;
 }
 
 export interface Exit {

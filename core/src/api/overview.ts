@@ -1,0 +1,39 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { toIso, type TimelineLane } from '../contract/index.ts';
+import { readOverview, recordedGaps } from '../schedules/history/overview.ts';
+import { readLane } from '../schedules/history/timeline.ts';
+import { findSchedules } from '../schedules/schedule-reader.ts';
+import { toPage, type Handlers } from './context.ts';
+
+export const overviewHandlers: Handlers<'overview' | 'timeline'> = {
+  overview: ({ system }) => readOverview(system.context),
+
+  timeline: async ({ system: { context } }, { pastMs, futureMs, buckets, cursor, limit }) => {
+    const now = context.now();
+    const view = {
+      from: now - pastMs,
+      now,
+      to: now + futureMs,
+      bucketMs: Math.ceil((pastMs + futureMs) / buckets),
+    };
+    const { items, next } = toPage(findSchedules(context, undefined, limit + 1, cursor), limit);
+    const lanes: TimelineLane[] = [];
+    for (const row of items) {
+      lanes.push(readLane(context, row, view));
+      await nextTurn();
+    }
+    return {
+      from: toIso(view.from),
+      now: toIso(now),
+      to: toIso(view.to),
+      absences: recordedGaps(context, view.from, now).map(({ cause, from, to }) => ({
+        cause,
+        from: toIso(Math.max(from, view.from)),
+        to: toIso(Math.min(to, now)),
+      })),
+      recordedFrom: toIso(context.presence.since()),
+      lanes,
+      next,
+    };
+  },
+};

@@ -1,0 +1,95 @@
+import type { Command } from 'commander';
+import {
+  formatCount,
+  formatMissed,
+  formatTime,
+  LullError,
+  plural,
+  REASON_WORDS,
+  type MissedRange,
+} from '../../contract/index.ts';
+import { act, noteIfNoEngine } from '../action.ts';
+import { parseId, wholeNumber, withExamples } from '../arguments.ts';
+import { readPages, withListOptions, type ListOptions } from '../listing.ts';
+import { table } from '../printing.ts';
+import { describeRunsAdded } from '../schedule-text.ts';
+
+const parseRangeId = (text: string): number => parseId(text, "a missed range's", 'lull missed');
+const minutely = (at: string): string => formatTime(at).replace(/:00$/, '');
+
+function standing({ madeUp, count, acknowledged }: MissedRange): string {
+  if (madeUp > 0) return madeUp === count ? 'made up' : `${formatCount(madeUp)} made up`;
+  return acknowledged ? 'acknowledged' : '';
+}
+
+function missedTable(ranges: MissedRange[]): string {
+  return table(ranges, [
+    { title: 'ID', cell: (range) => String(range.id), align: 'right' },
+    { title: 'SCHEDULE', cell: (range) => range.schedule, shrinks: true },
+    { title: 'MISSED', cell: formatMissed, align: 'right' },
+    { title: 'FIRST', cell: (range) => minutely(range.first) },
+    { title: 'LAST', cell: (range) => (range.count > 1 ? minutely(range.last) : '') },
+    { title: 'CAUSE', cell: (range) => range.cause ?? '' },
+    { title: 'REASON', cell: (range) => REASON_WORDS[range.reason], shrinks: true },
+    { title: '', cell: standing },
+  ]);
+}
+
+export function registerMissed(program: Command): void {
+  const missed = program
+    .command('missed')
+    .description('list the occurrences that did not run, and why')
+    .option('--schedule <name>', 'only those of this schedule')
+    .option('--open', 'only those neither acknowledged nor made up')
+    .option('--csv', 'print all of them as CSV');
+  withExamples(
+    withListOptions(missed),
+    'lull missed --schedule backup',
+    'lull missed run 4',
+    'lull missed --csv > missed.csv',
+  );
+  act<ListOptions & { schedule?: string; open?: boolean; csv?: boolean }>(
+    missed,
+    async ({ session, options, json, answer }) => {
+      const filter = { schedule: options.schedule, open: options.open };
+      if (options.csv && !json) return void process.stdout.write(await session.call('missed.csv', filter));
+      const found = await readPages(options, (paging) =>
+        session.call('missed.list', { ...filter, ...paging }),
+      );
+      answer(found, () => (found.length > 0 ? missedTable(found) : 'Nothing missed is on record.'));
+    },
+  );
+
+  const run = missed
+    .command('run')
+    .description('give each occurrence of a range a run of its own, once')
+    .argument('<id>')
+    .option('--latest <n>', 'only this many, from its recent end', wholeNumber(1));
+  act<{ latest?: number }>(
+    withExamples(run, 'lull missed run 4 --latest 1'),
+    async ({ session, args: [id = ''], options, answer }) => {
+      const result = await session.call('missed.run', { id: parseRangeId(id), ...options });
+      answer(result, () => describeRunsAdded(result));
+      if (result.added > 0) noteIfNoEngine(session);
+    },
+  );
+
+  const acknowledge = missed
+    .command('acknowledge')
+    .description('mark ranges as seen: by id, by --schedule, or --all')
+    .argument('[id...]');
+  act(
+    withExamples(acknowledge, 'lull missed acknowledge 4 5', 'lull missed acknowledge --all'),
+    async ({ session, args, answer }) => {
+      const { all, schedule } = missed.opts<{ all?: boolean; schedule?: string }>();
+      if (args.length === 0 && !all && schedule === undefined) {
+        throw new LullError('invalid', 'No range is named.', 'Give ids, --schedule NAME or --all.');
+      }
+      const result = await session.call(
+        'missed.acknowledge',
+        args.length > 0 ? { ids: args.map(parseRangeId) } : { filter: { schedule } },
+      );
+      answer(result, () => `Acknowledged ${plural(result.changed, 'range')}.`);
+    },
+  );
+}

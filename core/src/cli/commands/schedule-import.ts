@@ -1,0 +1,60 @@
+import { createReadStream } from 'node:fs';
+import type { Command } from 'commander';
+import { plural, type CrontabImport } from '../../contract/index.ts';
+import { readText } from '../../os/text-file.ts';
+import { act } from '../action.ts';
+import { withExamples } from '../arguments.ts';
+import { note, plain, table } from '../printing.ts';
+
+function conclude({ entries, added }: CrontabImport, dryRun: boolean): string {
+  const fresh = entries.filter((entry) => !entry.exists).length;
+  if (entries.length === 0) return 'There is no job to import.';
+  if (fresh === 0) return 'All of them were imported before, so nothing is added.';
+  if (dryRun) return `This would add ${plural(fresh, 'schedule')}, paused.`;
+  return `Added ${plural(added, 'schedule')}, paused, since cron still runs the same lines.\nTake a line out of your crontab, then: lull schedule resume NAME`;
+}
+
+function describe(result: CrontabImport, dryRun: boolean): string {
+  const entries = table(result.entries, [
+    { title: 'LINE', cell: (entry) => String(entry.line), align: 'right' },
+    {
+      title: 'NAME',
+      cell: ({ name, exists }) => (exists ? { text: `${name} (exists)`, colour: 'dim' } : name),
+    },
+    { title: 'WHEN', cell: ({ timing, tz }) => (tz ? `${timing} (${tz})` : timing), shrinks: true },
+    { title: 'COMMAND', cell: (entry) => entry.command, shrinks: true },
+  ]);
+  const remarks = [
+    ...result.problems.map(({ line, message }) => `Line ${line} is left out: ${plain(message)}`),
+    ...result.warnings.map(({ line, message }) => `Line ${line}, warning: ${plain(message)}`),
+  ];
+  return [result.entries.length > 0 && entries, remarks.join('\n'), conclude(result, dryRun)]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function registerImport(schedule: Command): void {
+  const command = schedule
+    .command('import')
+    .description("add a crontab's lines as paused schedules")
+    .argument('<file>', 'a crontab, or - for standard input')
+    .option('--system', 'the table has a user column, as /etc/crontab does')
+    .option('--dry-run', 'show what would be added');
+  withExamples(
+    command,
+    'crontab -l | lull schedule import - --dry-run',
+    'lull schedule import /etc/crontab --system',
+  );
+
+  act<{ system?: boolean; dryRun?: boolean }>(
+    command,
+    async ({ session, args: [file = ''], options, answer }) => {
+      if (file === '-' && process.stdin.isTTY) note('Paste the crontab, then press Ctrl-D.');
+      const text = await (file === '-'
+        ? readText('Standard input', () => process.stdin)
+        : readText(`The crontab ${file}`, () => createReadStream(file)));
+      const result = await session.call('schedules.import', { text, ...options });
+      answer(result, () => describe(result, options.dryRun === true));
+    },
+  );
+}

@@ -1,0 +1,186 @@
+import type { Command } from 'commander';
+import { formatTime, LullError, type ScheduleDetail } from '../../contract/index.ts';
+import { act, noteIfNoEngine } from '../action.ts';
+import { pastTime, time, wholeNumber, withExamples } from '../arguments.ts';
+import { commandWords, toJobSpec, withJobOptions, type JobFlags } from '../job-options.ts';
+import { readPages, withListOptions, type ListOptions } from '../listing.ts';
+import { note } from '../printing.ts';
+import { toSettings, withScheduleOptions, type ScheduleFlags } from '../schedule-options.ts';
+import { describeNext, describeRunsAdded, describeSchedule, scheduleTable } from '../schedule-text.ts';
+import { registerImport } from './schedule-import.ts';
+
+function warn({ warnings }: Pick<ScheduleDetail, 'warnings'>): void {
+  for (const warning of warnings) note(`Warning: ${warning}`);
+}
+
+function registerAddAndEdit(schedule: Command, argv: string[]): void {
+  const add = schedule
+    .command('add')
+    .description('add a schedule; it fires nothing for the time before')
+    .usage('<name> <cron> [options] -- <command...>')
+    .argument('<name>')
+    .argument('<cron>', 'in quotes, such as "30 2 * * mon-fri", or a nickname such as @daily')
+    .argument('[command...]');
+  withExamples(
+    withJobOptions(withScheduleOptions(add)),
+    'lull schedule add backup "0 2 * * *" --alert-after 48h -- restic backup work',
+    `lull schedule add report "0 7 * * mon-fri" --catch-up all -- './report.sh "$LULL_SCHEDULED_FOR"'`,
+  );
+  act<JobFlags & ScheduleFlags>(
+    add,
+    async ({ session, args: [name = '', cron = '', ...rest], options, answer }) => {
+      if (!/^@|\s/.test(cron) && rest.length > 3) {
+        throw new LullError(
+          'invalid',
+          'The cron expression arrived as several words.',
+          'Put it in quotes, as in "0 2 * * *".',
+        );
+      }
+      const job = toJobSpec(options, commandWords(argv, rest, 'lull schedule add hello @hourly'));
+      const added = await session.call('schedules.add', { name, cron, job, ...toSettings(options) });
+      answer(added, () => `Added schedule "${name}". ${describeNext(added)}`);
+      warn(added);
+      noteIfNoEngine(session);
+    },
+  );
+
+  const edit = schedule
+    .command('edit')
+    .description('change what is given, and keep the rest')
+    .usage('<name> [options] [-- <command...>]')
+    .argument('<name>')
+    .argument('[command...]')
+    .option('--cron <cron>', 'a new timing');
+  withExamples(
+    withJobOptions(withScheduleOptions(edit)),
+    'lull schedule edit backup --cron "0 3 * * *"',
+    'lull schedule edit backup --tz none',
+  );
+  act<JobFlags & ScheduleFlags & { cron?: string }>(
+    edit,
+    async ({ session, args: [name = '', ...rest], options, answer }) => {
+      const words = commandWords(argv, rest, 'lull schedule edit hello');
+      const settings = toSettings(options);
+      const given = (values: object): number =>
+        Object.values(values).filter((value) => value !== undefined).length;
+      if (given(options) + words.length === 0)
+        throw new LullError(
+          'invalid',
+          'There is nothing to change.',
+          'For the options: lull schedule edit --help',
+        );
+
+      const changesJob = words.length > 0 || given(options) > given({ ...settings, cron: options.cron });
+      const job = changesJob
+        ? toJobSpec(options, words, (await session.call('schedules.get', { name })).job ?? {})
+        : undefined;
+      const edited = await session.call('schedules.edit', { name, cron: options.cron, job, ...settings });
+      answer(edited, () => `Changed schedule "${name}". ${describeNext(edited)}`);
+      warn(edited);
+    },
+  );
+}
+
+function registerByName(schedule: Command): void {
+  const named = (verb: string, description: string): Command =>
+    withExamples(
+      schedule.command(verb).description(description).argument('<name>'),
+      `lull schedule ${verb} backup`,
+    );
+
+  act(
+    named('show', 'show a schedule, its policies and its next runs'),
+    async ({ session, args: [name = ''], answer }) => {
+      const found = await session.call('schedules.get', { name });
+      answer(found, () => describeSchedule(found));
+    },
+  );
+  act(
+    named('pause', 'fire nothing, and miss nothing, until it is resumed'),
+    async ({ session, args: [name = ''], answer }) => {
+      answer(await session.call('schedules.pause', { name }), () => `Paused schedule "${name}".`);
+    },
+  );
+  act(named('resume', 'go on from now'), async ({ session, args: [name = ''], answer }) => {
+    const resumed = await session.call('schedules.resume', { name });
+    answer(resumed, () => `Resumed schedule "${name}". ${describeNext(resumed)}`);
+    noteIfNoEngine(session);
+  });
+  act(
+    named('remove', 'remove a schedule and its ledger; its jobs stay'),
+    async ({ session, args: [name = ''], answer }) => {
+      answer(await session.call('schedules.remove', { name }), () => `Removed schedule "${name}".`);
+    },
+  );
+  act(
+    named('run', 'add one run now; the next time stays'),
+    async ({ session, args: [name = ''], answer }) => {
+      const job = await session.call('schedules.run', { name });
+      answer(job, () => `Added job ${job.id}. To watch it: lull logs ${job.id} --follow`);
+      noteIfNoEngine(session);
+    },
+  );
+}
+
+function registerTimes(schedule: Command): void {
+  const next = schedule
+    .command('next')
+    .description('print the next times of a cron expression')
+    .argument('<cron>')
+    .option('--tz <zone>', "read it in this zone (default: the machine's)")
+    .option('--after <time>', 'count from this time (default: now)', time)
+    .option('--count <n>', 'how many', wholeNumber(1), 5);
+  withExamples(next, 'lull schedule next "30 2 * * *" --tz Europe/Paris --count 3');
+  act<{ tz?: string; after?: string; count: number }>(
+    next,
+    async ({ session, args: [cron = ''], options, answer }) => {
+      const preview = await session.call('schedules.preview', { cron, ...options });
+      answer(preview.next, () =>
+        [
+          `${preview.timing} (${preview.zone})`,
+          ...preview.next.map((at) => formatTime(at, preview.zone)),
+        ].join('\n'),
+      );
+      warn(preview);
+    },
+  );
+
+  const backfill = schedule
+    .command('backfill')
+    .description('give each past occurrence a run of its own, unless it has had one')
+    .argument('<name>')
+    .requiredOption('--from <time>', 'the first, included', pastTime)
+    .requiredOption('--to <time>', 'the last, included; a date alone means its midnight', pastTime)
+    .option('--dry-run', 'only count them');
+  withExamples(backfill, 'lull schedule backfill report --from 2027-03-01 --to "2027-03-07 23:59"');
+  act<{ from: string; to: string; dryRun?: boolean }>(
+    backfill,
+    async ({ session, args: [name = ''], options, answer }) => {
+      const result = await session.call('schedules.backfill', { name, ...options });
+      answer(result, () => describeRunsAdded(result, options.dryRun ? 'This would add' : 'Added'));
+      if (result.added > 0 && !options.dryRun) noteIfNoEngine(session);
+    },
+  );
+}
+
+export function registerSchedule(program: Command, argv: string[]): void {
+  const schedule = program.command('schedule').description('add, change, import and backfill schedules');
+  withExamples(
+    schedule,
+    'lull schedule add backup "0 2 * * *" -- restic backup work',
+    'crontab -l | lull schedule import -',
+  );
+
+  const list = withListOptions(schedule.command('list').description('list the schedules'));
+  act<ListOptions>(withExamples(list, 'lull schedule list'), async ({ session, options, answer }) => {
+    const found = await readPages(options, (paging) => session.call('schedules.list', paging));
+    answer(found, () =>
+      found.length > 0 ? scheduleTable(found) : 'No schedules yet. To add one: lull schedule add --help',
+    );
+    if (found.some(({ state }) => state === 'active')) noteIfNoEngine(session);
+  });
+  registerAddAndEdit(schedule, argv);
+  registerByName(schedule);
+  registerTimes(schedule);
+  registerImport(schedule);
+}

@@ -1,0 +1,75 @@
+import {
+  CATCH_UP_WORDS,
+  formatCount,
+  formatDuration,
+  formatRelative,
+  formatTime,
+  OVERLAP_WORDS,
+  plural,
+  type Schedule,
+  type ScheduleDetail,
+} from '../contract/index.ts';
+import { fields, plain, stateCell, table, type Cell } from './printing.ts';
+
+function standing({ state, overdue, lastError }: Schedule): Cell {
+  if (state === 'paused') return { text: state, colour: 'dim' };
+  if (lastError) return { text: state === 'broken' ? state : 'failing', colour: 'red' };
+  return overdue ? { text: 'overdue', colour: 'yellow' } : state;
+}
+
+const timingOf = ({ timing, tz }: Schedule): string => (tz ? `${timing} (${tz})` : timing);
+const relative = (at: string | null): string => (at ? formatRelative(at, Date.now()) : '');
+
+export function scheduleTable(schedules: Schedule[]): string {
+  return table(schedules, [
+    { title: 'NAME', cell: (schedule) => schedule.name, shrinks: true },
+    { title: 'STATE', cell: standing },
+    { title: 'WHEN', cell: timingOf, shrinks: true },
+    { title: 'NEXT', cell: (schedule) => relative(schedule.nextAt) },
+    { title: 'LAST RUN', cell: ({ recent: [last] }) => (last ? stateCell(last.state) : '') },
+    { title: 'MISSED', cell: (schedule) => formatCount(schedule.missed), align: 'right' },
+  ]);
+}
+
+export function describeNext(schedule: Schedule): string {
+  const { nextAt, state } = schedule;
+  const next = nextAt
+    ? ` The next run is at ${formatTime(nextAt)}, ${relative(nextAt)}.`
+    : state === 'active'
+      ? ''
+      : ` It is ${state}.`;
+  return plain(`${timingOf(schedule)}.${next}`);
+}
+
+export function describeSchedule(schedule: ScheduleDetail): string {
+  const { catchUp, catchUpMax, windowMs, jitterMs, alertAfterMs, lastSuccessAt } = schedule;
+  const most = catchUp === 'all' ? `, ${formatCount(catchUpMax)} at most` : '';
+  return fields([
+    ['Schedule', schedule.name],
+    ['State', standing(schedule)],
+    ['Error', schedule.lastError],
+    ['When', `${timingOf(schedule)}: ${schedule.cron}`],
+    ['Runs', schedule.runs],
+    ['Folder', schedule.job?.command ? schedule.job.cwd : null],
+    ['Queue', schedule.queue],
+    ['Declared in', schedule.source],
+    [
+      'Late runs',
+      CATCH_UP_WORDS[catchUp] + (catchUp === 'skip' ? '' : `${most}, within ${formatDuration(windowMs)}`),
+    ],
+    ['Overlap', OVERLAP_WORDS[schedule.overlap]],
+    ['Jitter', jitterMs === null ? null : `Up to ${formatDuration(jitterMs)}`],
+    ['Alert after', alertAfterMs === null ? null : formatDuration(alertAfterMs)],
+    ['So far', `${formatCount(schedule.fired)} fired, ${formatCount(schedule.missed)} missed`],
+    ['Last success', lastSuccessAt && formatTime(lastSuccessAt)],
+    ...schedule.upcoming.map((at, index): [string, string] => [index === 0 ? 'Next' : '', formatTime(at)]),
+  ]);
+}
+
+export function describeRunsAdded(
+  { added, skipped }: { added: number; skipped: number },
+  verb = 'Added',
+): string {
+  if (added + skipped === 0) return 'There is no occurrence in that time.';
+  return `${verb} ${plural(added, 'run')}.${skipped > 0 ? ` ${plural(skipped, 'occurrence')} had run already.` : ''}`;
+}

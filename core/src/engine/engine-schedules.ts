@@ -1,0 +1,66 @@
+import type { MissedRange, Schedule, ScheduleSettings } from '../contract/index.ts';
+import type { Task } from '../queue/task.ts';
+import { backfill, type RunsAdded } from '../schedules/backfill.ts';
+import { reconcile, type Reconciled } from '../schedules/declared.ts';
+import type { ScheduledJob } from '../schedules/definition.ts';
+import { pauseSchedule, resumeSchedule } from '../schedules/editing.ts';
+import { listMisses } from '../schedules/ledger-reader.ts';
+import { presentSchedule } from '../schedules/schedule-reader.ts';
+import { selectSchedules } from '../schedules/store.ts';
+import { tick, type TickReport } from '../schedules/ticker.ts';
+import type { System } from './system.ts';
+
+export interface ScheduleDeclaration<Payload = unknown, Carry = unknown> extends ScheduleSettings {
+  name: string;
+  cron: string;
+  task: Task<Payload, Carry>;
+  payload: NoInfer<Payload>;
+  options?: ScheduledJob['options'];
+}
+
+/** Checks the payload against the task's type. */
+export function defineSchedule<Payload, Carry>(
+  schedule: ScheduleDeclaration<Payload, Carry>,
+): ScheduleDeclaration {
+  return schedule;
+}
+
+export interface EngineSchedules {
+  /** Adds, updates and removes the schedules of `source` to match. Call it at start, before the first tick. */
+  declare(schedules: ScheduleDeclaration[], source?: string): Reconciled;
+  /** Fires or ledgers every occurrence that is due. It adds jobs and runs none. */
+  tick(): Promise<TickReport>;
+  list(): Schedule[];
+  /** The latest missed ranges, newest first: 100 unless a limit is given. */
+  missed(filter?: { schedule?: string; limit?: number }): MissedRange[];
+  /** Hears of each missed range after its commit. Returns the way to stop. */
+  onMissed(listener: (range: MissedRange) => void): () => void;
+  pause(name: string): void;
+  resume(name: string): void;
+  /** Gives each past occurrence from `from` to `to`, both included, a run unless it has had one. */
+  backfill(name: string, span: { from: number; to: number }): Promise<RunsAdded>;
+}
+
+export function createEngineSchedules(system: System): EngineSchedules {
+  const { context } = system;
+  return {
+    declare: (schedules, source = 'code') =>
+      reconcile(
+        context,
+        source,
+        schedules.map(({ name, cron, task, payload, options, ...settings }) => ({
+          name,
+          cron,
+          settings,
+          job: { task, payload, options },
+        })),
+      ),
+    tick: () => tick(context, system.stopping),
+    list: () => selectSchedules(context, 'true ORDER BY id').map((row) => presentSchedule(context, row)),
+    missed: ({ schedule, limit = 100 } = {}) => listMisses(context, { schedule }, limit),
+    onMissed: (listener) => system.onMissed(listener),
+    pause: (name) => pauseSchedule(context, name),
+    resume: (name) => resumeSchedule(context, name),
+    backfill: (name, span) => backfill(context, name, span),
+  };
+}

@@ -1,0 +1,67 @@
+import { DAY, formatDuration, formatRelative, plural, toIso, type Attention } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { OVERDUE, selectSchedules } from '../store.ts';
+
+const LAST_RUN_FAILED = `
+  SELECT schedules.name, jobs.id, reason FROM schedules JOIN jobs ON jobs.id = (
+    SELECT id FROM jobs INDEXED BY jobs_by_schedule
+    WHERE schedule = schedules.name AND (state = 'succeeded' OR state = 'failed') ORDER BY id DESC LIMIT 1)
+  WHERE jobs.state = 'failed' AND schedules.state = 'active' ORDER BY jobs.id DESC`;
+
+const OTHERS_FAILED = `
+  SELECT count(*) AS total, max(id) AS id FROM jobs INDEXED BY jobs_finished
+  WHERE finished_at >= ? AND state = 'failed' AND schedule IS NULL`;
+
+const OPEN_MISSES = `
+  SELECT sum(count - made_up) AS total, count(DISTINCT schedule_id) AS schedules FROM misses INDEXED BY misses_open
+  WHERE acknowledged = 0 AND made_up < count`;
+
+/** What needs the user, the most pressing first. */
+export function listAttention(context: QueueContext): Attention[] {
+  const { catalog } = context;
+  const now = context.now();
+  const items: Attention[] = [];
+  const add = (
+    type: Attention['type'],
+    schedule: string | null,
+    message: string,
+    jobId: number | null = null,
+  ): void => void items.push({ type, schedule, jobId, message });
+
+  for (const { name, state, lastError } of selectSchedules(
+    context,
+    `last_error IS NOT NULL AND state <> 'paused' ORDER BY state DESC, id`,
+  )) {
+    if (state === 'broken') add('broken', name, `It is broken and no longer runs. ${lastError}`);
+    else add('fire-error', name, `It is due, but its run could not be added. ${lastError}`);
+  }
+  for (const { name, lastSuccessAt, settings } of selectSchedules(context, OVERDUE, now)) {
+    const last =
+      lastSuccessAt === null
+        ? 'It has never succeeded.'
+        : `The last was ${formatRelative(toIso(lastSuccessAt), now)}.`;
+    add('overdue', name, `No success within ${formatDuration(settings.alertAfterMs ?? 0)}. ${last}`);
+  }
+  for (const { name, id, reason } of catalog
+    .sql<{ name: string; id: number; reason: string | null }>(LAST_RUN_FAILED)
+    .all()) {
+    add('run-failed', name, `Its latest run failed${reason ? `: ${reason.replace(/\.$/, '')}` : ''}.`, id);
+  }
+  const others = catalog.sql<{ total: number; id: number }>(OTHERS_FAILED).get(now - DAY);
+  if (others?.total)
+    add(
+      'jobs-failed',
+      null,
+      `${plural(others.total, 'job')} with no schedule failed in the past 24 hours.`,
+      others.id,
+    );
+  const misses = catalog.sql<{ total: number | null; schedules: number }>(OPEN_MISSES).get();
+  if (misses?.total) {
+    add(
+      'missed',
+      null,
+      `${plural(misses.total, 'missed run')} of ${plural(misses.schedules, 'schedule')} to run or acknowledge.`,
+    );
+  }
+  return items;
+}
