@@ -26,11 +26,15 @@ export function appEnvironment(sandbox: Sandbox): Record<string, string> {
   return { ...sandbox.env, DISPLAY, XAUTHORITY };
 }
 
+export async function openScreen(page: Page, name: string): Promise<void> {
+  await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name }).click();
+}
+
 interface Fixtures {
   /** A fresh user, with the CLI. */
   sandbox: Sandbox;
-  /** Opens the real app on the sandbox. An error in the page's console fails the test. */
-  launch: () => Promise<App>;
+  /** Opens the real app on the sandbox, and then a screen if one is named. An error in the page's console fails the test. */
+  launch: (screen?: string) => Promise<App>;
 }
 
 export const test = base.extend<Fixtures>({
@@ -44,7 +48,7 @@ export const test = base.extend<Fixtures>({
   launch: async ({ sandbox }, provide) => {
     const apps: App[] = [];
     const errors: string[] = [];
-    await provide(async () => {
+    await provide(async (screen) => {
       const electron = await _electron.launch({
         executablePath: ELECTRON,
         args: APP_ARGUMENTS,
@@ -62,6 +66,7 @@ export const test = base.extend<Fixtures>({
       };
       const app = { electron, page, pid, kill };
       apps.push(app);
+      if (screen) await openScreen(page, screen);
       return app;
     });
     for (const app of apps) await app.kill();

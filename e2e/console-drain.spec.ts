@@ -10,7 +10,7 @@ test('commands added in the form checksum and compress real files when their que
   const content = randomBytes(200_000);
   const checksum = createHash('sha256').update(content).digest('hex');
   sandbox.write('my photo.raw', content);
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   const dialog = page.getByRole('dialog');
   const inspector = page.getByRole('complementary', { name: 'Job inspector' });
 
@@ -46,7 +46,7 @@ test('commands added in the form checksum and compress real files when their que
 test('a drain keeps to its budget, and Stop lets the running job finish', async ({ launch, sandbox }) => {
   await sandbox.json('queue', 'set', 'default', '--when', 'manual', '--concurrency', '1');
   for (const command of ['true', 'exit 3', until('go'), 'true']) await sandbox.json('add', '--', command);
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   const report = page.getByRole('region', { name: 'Drain report' });
 
   await page.getByRole('button', { name: 'Drain with a budget' }).click();
@@ -70,7 +70,7 @@ test('a drain keeps to its budget, and Stop lets the running job finish', async 
 test('a drain started from the CLI shows its progress and its report', async ({ launch, sandbox }) => {
   await sandbox.json('queue', 'set', 'later', '--when', 'manual');
   await sandbox.json('add', '--queue', 'later', '--', until('go'));
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   await expect(page.getByText('Desktop engine running')).toBeVisible();
 
   const drained = sandbox.json('drain', '--queue', 'later');

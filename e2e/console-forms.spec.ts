@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { expect, test } from './app.ts';
 
 test('a form error gives cause and fix, and nothing typed is lost', async ({ launch, sandbox }) => {
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   const dialog = page.getByRole('dialog', { name: 'New job' });
   const command = dialog.getByRole('textbox', { name: 'Command' });
   const timeout = dialog.getByRole('textbox', { name: 'Timeout' });
@@ -42,7 +42,7 @@ test('a request is sent with the method, headers and body of the form', async ({
     );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   const dialog = page.getByRole('dialog', { name: 'New job' });
   await page.getByRole('button', { name: 'New job' }).click();
   await dialog.getByText('HTTP request').click();
@@ -57,7 +57,7 @@ test('a request is sent with the method, headers and body of the form', async ({
 test('a queue is edited, paused, resumed and removed from its menu', async ({ launch, sandbox }) => {
   await sandbox.json('queue', 'set', 'scans', '--when', 'manual');
   await sandbox.json('add', '--queue', 'scans', '--', 'true');
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   const queue = page.getByRole('table', { name: 'Queues' }).getByRole('row', { name: /^scans/ });
   const choose = async (action: string): Promise<void> => {
     await page.getByRole('button', { name: 'Actions for scans' }).click();

@@ -8,7 +8,7 @@ test('output is live and coloured, and markup stays text', async ({ launch, sand
     String.raw`printf '1mcopied 100%%\033[0m\n'`,
   ];
   await sandbox.json('add', '--name', name, '--', script.join('; '));
-  const { page, electron } = await launch();
+  const { page, electron } = await launch('Queues');
   await page.emulateMedia({ colorScheme: 'light' });
   await page.getByRole('row', { name }).click();
   const output = page.getByRole('log', { name: 'Output' });
@@ -34,7 +34,7 @@ test('long output follows its end until it is scrolled up', async ({ launch, san
     '--',
     `seq -f 'line %.0f' 700000; ${until('go')}; echo the end`,
   );
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   await page.getByRole('row', { name: 'chatty' }).click();
   const output = page.getByRole('log', { name: 'Output' });
   await expect(output).toContainText('line 700000');
@@ -51,7 +51,7 @@ test('long output follows its end until it is scrolled up', async ({ launch, san
 
 test('output past the cap says how much was cut', async ({ launch, sandbox }) => {
   await sandbox.json('add', '--name', 'flood', '--', `seq -f '%099.0f' 200000; echo the end`);
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   await page.getByRole('row', { name: /Succeeded flood/ }).click();
   await expect(page.getByText(/^20 MB written, of which [\d.]+ MB was cut/)).toBeVisible();
   await expect(page.getByRole('log', { name: 'Output' })).toContainText('the end');
@@ -65,7 +65,7 @@ test('each run keeps its own output and outcome, through Retry and Cancel', asyn
     '--',
     `if [ -e tried ]; then echo second; ${until('never')}; else touch tried; echo first; exit 7; fi`,
   );
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   const inspector = page.getByRole('complementary', { name: 'Job inspector' });
   await page.getByRole('row', { name: 'flaky' }).click();
   await expect(inspector.getByRole('log')).toHaveText('first');

@@ -9,7 +9,7 @@ const filterBy = (page: Page, words: string): Promise<void> =>
   page.getByRole('radiogroup', { name: 'State' }).getByText(words).click();
 
 test('a change from the CLI appears by push', async ({ launch, sandbox }) => {
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   await expect(page.getByText('No jobs yet')).toBeVisible();
 
   await sandbox.json('add', '--name', 'from a terminal', '--', until('go'));
@@ -25,7 +25,7 @@ test('a change from the CLI appears by push', async ({ launch, sandbox }) => {
 });
 
 test('filters and search narrow the list, and failures are retried in bulk', async ({ launch, sandbox }) => {
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   await expect(page.getByText('Desktop engine running')).toBeVisible();
   for (const name of ['photo 1', 'photo 2', 'video'])
     await sandbox.json('add', '--name', name, '--', 'test -e fixed');
@@ -57,7 +57,7 @@ test('a bulk cancel acts on the count it confirmed, and on no job added since', 
 }) => {
   await sandbox.json('queue', 'pause', 'default');
   for (const name of ['one', 'two']) await sandbox.json('add', '--name', name, '--', 'true');
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   await page.getByRole('checkbox', { name: 'Select all matching jobs' }).check();
   await page.getByRole('button', { name: 'Cancel 2' }).click();
   await page.getByRole('button', { name: 'Go back' }).click();
@@ -77,7 +77,7 @@ test('a bulk cancel acts on the count it confirmed, and on no job added since', 
 test('rows hold still under the pointer, and still tell the truth', async ({ launch, sandbox }) => {
   await sandbox.json('queue', 'pause', 'default');
   for (const name of ['one', 'two']) await sandbox.json('add', '--name', name, '--', 'true');
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   await filterBy(page, 'Pending 2');
   await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
   await row(page, 'one').hover();
@@ -93,7 +93,7 @@ test('rows hold still under the pointer, and still tell the truth', async ({ lau
 test('the list is driven by keyboard', async ({ launch, sandbox }) => {
   await sandbox.json('queue', 'pause', 'default');
   for (const name of ['one', 'two', 'three']) await sandbox.json('add', '--name', name, '--', 'true');
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   const inspector = page.getByRole('complementary', { name: 'Job inspector' });
   await grid(page).focus();
   for (const key of ['ArrowDown', 'Space', 'Shift+ArrowDown']) await page.keyboard.press(key);
@@ -115,7 +115,7 @@ test('thousands of jobs are drawn a screenful at a time, and stay live at any de
   sandbox,
 }) => {
   await sandbox.json('queue', 'pause', 'default');
-  const { page } = await launch();
+  const { page } = await launch('Queues');
   await page.evaluate(`Promise.all(Array.from({ length: 3000 }, (_, index) =>
     window.lull.call('jobs.add', { command: 'true', name: 'file ' + (index + 1) })))`);
   await expect(row(page, 'file 3000')).toBeVisible();

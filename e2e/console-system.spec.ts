@@ -31,6 +31,6 @@ test('an engine that cannot be reached is said to be so, until it is back', asyn
   await expect(page.getByRole('contentinfo')).toContainText('Engine unreachable');
 
   rmSync(catalog);
-  await expect(page.getByText('No jobs yet')).toBeVisible();
+  await expect(page.getByText('No schedules yet')).toBeVisible();
   await expect(page.getByRole('contentinfo')).toContainText('Desktop engine running');
 });

@@ -36,6 +36,8 @@ function Payload({ job: { kind, payload } }: { job: JobDetail }): ReactNode {
         facts={{
           Command: code(formatCommand(command.command)),
           Folder: code(command.cwd),
+          Shell: code(command.shell),
+          'Standard input': code(command.stdin),
           ...surroundings(command),
           PATH: code(command.path),
         }}

@@ -14,6 +14,7 @@ import { Details } from './details.tsx';
 import { leaveInspector, useInspected } from './inspected.ts';
 import { JobActions } from './job-actions.tsx';
 import { Journal } from './journal.tsx';
+import { Origin } from './origin.tsx';
 import { Runs } from './runs.tsx';
 
 const TABS = { Output: Runs, Details, Journal };
@@ -37,6 +38,7 @@ function Summary({ job }: { job: JobDetail }): ReactNode {
           </span>
         )}
       </div>
+      <Origin job={job} />
       {note && <p className="max-h-24 overflow-y-auto wrap-anywhere">{note}</p>}
     </div>
   );

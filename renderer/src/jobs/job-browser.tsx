@@ -1,10 +1,11 @@
 import { plural } from '@lull/core/internal/contract';
 import type { JobFilter } from '@lull/core/internal/contract';
 import { ArrowUp } from 'lucide-react';
-import { useEffect, useMemo, useState } from 'react';
+import { useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { Button } from '../ui/button.tsx';
+import { useSettled } from '../ui/settled.ts';
 import { Loaded } from '../ui/states.tsx';
 import { BulkBar } from './bulk-bar.tsx';
 import { JobFilters } from './job-filters.tsx';
@@ -15,39 +16,39 @@ import { isEmpty, NOTHING } from './selection.ts';
 import type { Selection } from './selection.ts';
 import { useListing } from './use-listing.ts';
 
-const TYPING_PAUSE_MS = 150;
-
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(setSettled, TYPING_PAUSE_MS, text);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
-}
-
 interface Props {
   /** Undefined for all queues. */
-  queue: string | undefined;
+  queue?: string;
+  schedule?: string;
+  /** Stands among the filters. */
+  chip?: ReactNode;
+  startState?: StateChoice;
   /** The job last added from this window, which is shown even while the list is held. */
-  lastAdded: number;
-  onNewJob: () => void;
+  lastAdded?: number;
+  onNewJob?: () => void;
 }
 
-export function JobBrowser({ queue, lastAdded, onNewJob }: Props): ReactNode {
-  const [state, setState] = useState<StateChoice>('all');
+export function JobBrowser({
+  queue,
+  schedule,
+  chip,
+  startState = 'all',
+  lastAdded,
+  onNewJob,
+}: Props): ReactNode {
+  const [state, setState] = useState<StateChoice>(startState);
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim()) || undefined;
   const filter = useMemo<JobFilter>(
-    () => ({ queue, search, states: state === 'all' ? undefined : [state] }),
-    [queue, search, state],
+    () => ({ queue, schedule, search, states: state === 'all' ? undefined : [state] }),
+    [queue, schedule, search, state],
   );
 
   const [restarts, setRestarts] = useState(0);
   const restart = (): void => setRestarts((count) => count + 1);
   const edition = JSON.stringify([filter, lastAdded, restarts]);
   const [listing, setView] = useListing(filter, edition);
-  const counts = useRead('jobs.count', { queue, search }, { keepPrevious: true });
+  const counts = useRead('jobs.count', { queue, schedule, search }, { keepPrevious: true });
 
   // A selection belongs to the list it was made in. Under another filter it would mean other jobs.
   const [picked, setPicked] = useState({ edition, selection: NOTHING });
@@ -64,7 +65,14 @@ export function JobBrowser({ queue, lastAdded, onNewJob }: Props): ReactNode {
 
   return (
     <>
-      <JobFilters state={state} onState={setState} search={typed} onSearch={setTyped} counts={counts.data} />
+      <JobFilters
+        state={state}
+        onState={setState}
+        search={typed}
+        onSearch={setTyped}
+        counts={counts.data}
+        chip={chip}
+      />
       <Loaded query={listing}>
         {(list) =>
           list.rows.length === 0 ? (

@@ -1,8 +1,7 @@
 import { formatCount, JOB_STATES, STATE_WORDS } from '@lull/core/internal/contract';
 import type { JobCounts, JobState } from '@lull/core/internal/contract';
-import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Input, SearchField } from 'react-aria-components';
+import { SearchBox } from '../ui/search-box.tsx';
 import { Segments } from '../ui/segments.tsx';
 import { countIn } from './use-listing.ts';
 
@@ -14,9 +13,10 @@ interface Props {
   search: string;
   onSearch: (search: string) => void;
   counts: JobCounts | undefined;
+  chip: ReactNode;
 }
 
-export function JobFilters({ state, onState, search, onSearch, counts }: Props): ReactNode {
+export function JobFilters({ state, onState, search, onSearch, counts, chip }: Props): ReactNode {
   const options = (['all', ...JOB_STATES] as const).map((choice) => {
     const count = counts && (choice === 'all' ? countIn(counts) : counts[choice]);
     const tone = choice === 'failed' && count ? 'text-danger' : 'text-muted';
@@ -33,20 +33,8 @@ export function JobFilters({ state, onState, search, onSearch, counts }: Props):
   return (
     <div className="flex shrink-0 flex-wrap items-center justify-between gap-x-3 gap-y-1.5 border-b px-2 py-1.5">
       <Segments label="State" value={state} onChange={onState} options={options} />
-      <SearchField
-        aria-label="Search jobs"
-        value={search}
-        onChange={onSearch}
-        className="relative min-w-24 flex-1 @3xl:max-w-60"
-      >
-        <Search className="pointer-events-none absolute top-1.5 left-2 text-muted" />
-        <Input
-          placeholder="Search"
-          spellCheck={false}
-          maxLength={1000}
-          className="h-6.5 w-full rounded-md border bg-sunken pr-2 pl-7 [&::-webkit-search-cancel-button]:hidden"
-        />
-      </SearchField>
+      {chip}
+      <SearchBox label="Search jobs" value={search} onChange={onSearch} />
     </div>
   );
 }

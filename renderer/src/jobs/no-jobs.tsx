@@ -11,21 +11,32 @@ import { countIn } from './use-listing.ts';
 interface Props {
   filter: JobFilter;
   onClearFilters: () => void;
-  onNewJob: () => void;
+  onNewJob?: () => void;
 }
 
 /** Tells apart no match, never used and nothing to do. */
-export function NoJobs({ filter: { queue, search, states }, onClearFilters, onNewJob }: Props): ReactNode {
+export function NoJobs({
+  filter: { queue, schedule, search, states },
+  onClearFilters,
+  onNewJob,
+}: Props): ReactNode {
   const status = useRead('status', {}).data;
   const kind = states?.[0] ? `${STATE_WORDS[states[0]].toLowerCase()} jobs` : 'jobs';
-  const where = queue ? ` in ${queue}` : '';
-  const add = (
+  const where = `${schedule ? ` of ${schedule}` : ''}${queue ? ` in ${queue}` : ''}`;
+  const add = onNewJob && (
     <Button icon={Plus} onPress={onNewJob}>
       Add a job
     </Button>
   );
   if (!status) return <Loading />;
 
+  if (schedule && !search && !states) {
+    return (
+      <Empty icon={Coffee} title={`No jobs${where}`}>
+        Each of its runs shows here, and so does a Run now.
+      </Empty>
+    );
+  }
   if (countIn(status.jobs) === 0) {
     return (
       <Empty icon={SquareTerminal} title="No jobs yet" action={add}>

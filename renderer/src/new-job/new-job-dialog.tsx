@@ -92,7 +92,7 @@ export function NewJobDialog({
     </>
   );
   return (
-    <Dialog wide title="New job" onClose={onClose}>
+    <Dialog width="wide" title="New job" onClose={onClose}>
       <Form onSubmit={submit} error={add.error} buttons={buttons}>
         <SpecFields bind={bind} errors={errors} startExpanded={usesMoreOptions(draft, BLANK_JOB)}>
           <SingleJobFields bind={bind} />

@@ -15,6 +15,8 @@ export interface SpecDraft {
   queue: string;
   priority: Priority;
   cwd: string;
+  shell: string;
+  stdin: string;
   attempts: string;
   backoff: string;
   timeout: string;
@@ -34,6 +36,8 @@ export const BLANK_SPEC: SpecDraft = {
   queue: 'default',
   priority: 'normal',
   cwd: '',
+  shell: '',
+  stdin: '',
   attempts: '',
   backoff: '',
   timeout: '',
@@ -80,6 +84,8 @@ export function readSpec(draft: SpecDraft): { spec: JobSpec; errors: FieldErrors
       : {
           command: fields.required('command', 'Give a command to run, as you would type it in a shell.'),
           cwd: fields.optional('cwd', trimmed),
+          shell: fields.optional('shell', trimmed),
+          stdin: draft.stdin || undefined,
         };
   const spec: JobSpec = {
     ...work,

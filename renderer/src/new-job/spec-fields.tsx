@@ -1,8 +1,9 @@
-import { ChevronRight, Globe, SquareTerminal } from 'lucide-react';
+import { Globe, SquareTerminal } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import type { FieldErrors } from '../data/fields.ts';
+import { Disclosure } from '../ui/disclosure.tsx';
 import { Field, Select } from '../ui/fields.tsx';
 import type { Bind } from '../ui/form.tsx';
 import { PathField } from '../ui/path-field.tsx';
@@ -90,6 +91,14 @@ function RunFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
           {...bind.timeout}
         />
       </div>
+      {!isRequest && (
+        <div className="grid grid-cols-3 gap-3">
+          <Field code label="Shell" placeholder="/bin/sh" {...bind.shell} />
+          <div className="col-span-2">
+            <Field code lines={1} label="Standard input" placeholder="None" {...bind.stdin} />
+          </div>
+        </div>
+      )}
       <Field
         code
         lines={2}
@@ -121,12 +130,14 @@ interface Props {
   bind: Bind<SpecDraft>;
   errors: FieldErrors<SpecDraft>;
   startExpanded: boolean;
+  /** The form has a name of its own, which comes first and which the jobs take. */
+  ofSchedule?: boolean;
   /** More fields for under the disclosure. */
   children?: ReactNode;
 }
 
 /** The fields of a `SpecDraft`, for any form that says what to run and how. */
-export function SpecFields({ bind, errors, startExpanded, children }: Props): ReactNode {
+export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }: Props): ReactNode {
   const queue = bind.queue;
   const names = useRead('queues.list', {}).data?.map(({ name }) => name) ?? [];
   const queues = [...new Set([...names, queue.value])].map((name) => [name, name] as const);
@@ -142,7 +153,7 @@ export function SpecFields({ bind, errors, startExpanded, children }: Props): Re
       {isCommand ? (
         <>
           <Field
-            first
+            first={!ofSchedule}
             code
             lines={2}
             label="Command"
@@ -156,22 +167,14 @@ export function SpecFields({ bind, errors, startExpanded, children }: Props): Re
       )}
       <div className="grid grid-cols-[2fr_1fr_1fr] gap-3">
         <Field
-          label="Name"
-          placeholder={isCommand ? 'The command itself' : 'The request itself'}
+          label={ofSchedule ? 'Job title' : 'Name'}
+          placeholder={ofSchedule ? 'The schedule’s name' : `The ${isCommand ? 'command' : 'request'} itself`}
           {...bind.name}
         />
         <Select label="Queue" options={queues} {...queue} />
         <Select label="Priority" options={PRIORITIES} {...bind.priority} />
       </div>
-      <button
-        type="button"
-        aria-expanded={expanded}
-        onClick={() => setExpanded(!expanded)}
-        className="flex items-center gap-1 self-start rounded font-medium text-muted hover:text-ink"
-      >
-        <ChevronRight className={expanded ? 'rotate-90' : ''} />
-        More options
-      </button>
+      <Disclosure label="More options" expanded={expanded} onChange={setExpanded} />
       {expanded && (
         <>
           <RunFields bind={bind} />

@@ -7,7 +7,9 @@ import { DrainStrips } from '../drain/drain-strips.tsx';
 import { inspect } from '../inspector/inspected.ts';
 import { JobBrowser } from '../jobs/job-browser.tsx';
 import { NewJobDialog, proposeQueue } from '../new-job/new-job-dialog.tsx';
+import type { Target } from '../shell/place.ts';
 import { Button } from '../ui/button.tsx';
+import { Chip } from '../ui/chip.tsx';
 import { Screen } from '../ui/layout.tsx';
 import { remember, useRemembered } from '../ui/remembered.ts';
 import { Loaded } from '../ui/states.tsx';
@@ -15,9 +17,13 @@ import { QueueTable } from './queue-table.tsx';
 
 const chosenQueue = remember<string | undefined>(undefined);
 
-export function QueuesScreen(): ReactNode {
+export function QueuesScreen({ target }: { target: Target }): ReactNode {
+  const [schedule, setSchedule] = useState(target.schedule);
   const queues = useRead('queues.list', {});
-  const chosen = useRemembered(chosenQueue);
+  const remembered = useRemembered(chosenQueue);
+  // The jobs that a link leads to may be in any queue.
+  const [linked, setLinked] = useState(Boolean(target.schedule ?? target.jobState));
+  const chosen = linked ? undefined : remembered;
   // The chosen queue may have been removed since.
   const inView = queues.data?.find(({ name }) => name === chosen)?.name;
   const [adding, setAdding] = useState(false);
@@ -41,8 +47,22 @@ export function QueuesScreen(): ReactNode {
       <Loaded query={queues}>
         {(list) => (
           <>
-            <QueueTable queues={list} inView={inView} onView={chosenQueue.set} />
-            <JobBrowser queue={inView} lastAdded={lastAdded} onNewJob={openNewJob} />
+            <QueueTable
+              queues={list}
+              inView={inView}
+              onView={(queue) => {
+                setLinked(false);
+                chosenQueue.set(queue);
+              }}
+            />
+            <JobBrowser
+              queue={inView}
+              schedule={schedule}
+              startState={target.jobState}
+              chip={schedule && <Chip onClear={() => setSchedule(undefined)}>Schedule: {schedule}</Chip>}
+              lastAdded={lastAdded}
+              onNewJob={openNewJob}
+            />
             {/* Above the list, a drain started elsewhere would push its rows from under the pointer. */}
             <DrainStrips />
           </>
@@ -53,6 +73,7 @@ export function QueuesScreen(): ReactNode {
           onClose={() => setAdding(false)}
           onAdded={(job) => {
             if (inView) chosenQueue.set(job.queue);
+            setSchedule(undefined);
             setLastAdded(job.id);
             inspect(job.id);
           }}

@@ -1,30 +1,35 @@
-import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { closeInspector } from '../inspector/inspected.ts';
 import { Inspector } from '../inspector/inspector.tsx';
+import { ScheduleDialog } from '../schedules/schedule-dialog.tsx';
 import { Notices } from '../ui/notices.tsx';
 import { FaultBoundary } from './fault-boundary.tsx';
+import { usePlace } from './place.ts';
 import { SCREENS } from './screens.ts';
 import { Sidebar } from './sidebar.tsx';
 import { StatusBar } from './status-bar.tsx';
 
+/** A link goes with the screen it was on, and would leave the keyboard nowhere. */
+function catchFocus(main: HTMLElement | null): void {
+  if (document.activeElement === document.body) main?.focus();
+}
+
 export function App(): ReactNode {
-  const [screen, setScreen] = useState(SCREENS[0]);
+  const { screen, target, visit } = usePlace();
+  const { component: Current } = SCREENS[screen];
   return (
     <div className="flex h-full flex-col">
       <div className="flex min-h-0 flex-1">
-        <Sidebar
-          current={screen}
-          onOpen={(next) => {
-            closeInspector();
-            setScreen(next);
-          }}
-        />
-        <FaultBoundary key={screen.name}>
-          <main className="@container flex min-w-100 flex-1 flex-col">
-            <screen.component />
+        <Sidebar current={screen} />
+        <FaultBoundary key={visit}>
+          <main
+            ref={visit > 0 ? catchFocus : undefined}
+            tabIndex={-1}
+            className="@container flex min-w-100 flex-1 flex-col outline-none"
+          >
+            <Current target={target} />
           </main>
           <Inspector />
+          <ScheduleDialog />
         </FaultBoundary>
       </div>
       <StatusBar />

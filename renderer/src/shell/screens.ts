@@ -1,19 +1,24 @@
-import { Cpu, Layers, LifeBuoy } from 'lucide-react';
+import { CalendarClock, CalendarX, ChartNoAxesGantt, Cpu, Layers, LifeBuoy } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
+import { MissedScreen } from '../missed/missed-screen.tsx';
+import { OverviewScreen } from '../overview/overview-screen.tsx';
 import { QueuesScreen } from '../queues/queues-screen.tsx';
 import { RecoveryScreen } from '../recovery/recovery-screen.tsx';
+import { SchedulesScreen } from '../schedules/schedules-screen.tsx';
 import { SystemScreen } from '../system/system-screen.tsx';
+import type { ScreenName, Target } from './place.ts';
 
-export interface ScreenEntry {
-  name: string;
+interface ScreenEntry {
   icon: LucideIcon;
-  component: ComponentType;
+  component: ComponentType<{ target: Target }>;
 }
 
-/** In the order of the sidebar. The console opens on the first. */
-export const SCREENS: [ScreenEntry, ...ScreenEntry[]] = [
-  { name: 'Queues', icon: Layers, component: QueuesScreen },
-  { name: 'Recovery', icon: LifeBuoy, component: RecoveryScreen },
-  { name: 'System', icon: Cpu, component: SystemScreen },
-];
+export const SCREENS: Record<ScreenName, ScreenEntry> = {
+  Overview: { icon: ChartNoAxesGantt, component: OverviewScreen },
+  Queues: { icon: Layers, component: QueuesScreen },
+  Schedules: { icon: CalendarClock, component: SchedulesScreen },
+  Missed: { icon: CalendarX, component: MissedScreen },
+  Recovery: { icon: LifeBuoy, component: RecoveryScreen },
+  System: { icon: Cpu, component: SystemScreen },
+};

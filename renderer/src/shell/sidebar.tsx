@@ -1,18 +1,27 @@
+import { formatCount } from '@lull/core/internal/contract';
 import { Moon, Power } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { quit } from '../data/bridge.ts';
+import { useRead } from '../data/calls.ts';
 import { notifyError } from '../ui/notices.tsx';
+import { goTo, SCREEN_NAMES } from './place.ts';
+import type { ScreenName } from './place.ts';
 import { SCREENS } from './screens.ts';
-import type { ScreenEntry } from './screens.ts';
 
 const ITEM = 'flex h-7.5 w-full items-center gap-2 rounded-md px-2 font-medium text-muted hover:text-ink';
 
-interface Props {
-  current: ScreenEntry;
-  onOpen: (screen: ScreenEntry) => void;
+function AttentionCount(): ReactNode {
+  const overview = useRead('overview', {});
+  if (!overview.isSuccess || overview.data.attentionCount === 0) return null;
+  return (
+    <span className="ml-auto text-small font-normal tabular-nums">
+      {formatCount(overview.data.attentionCount)}
+      <span className="sr-only"> in need of attention</span>
+    </span>
+  );
 }
 
-export function Sidebar({ current, onOpen }: Props): ReactNode {
+export function Sidebar({ current }: { current: ScreenName }): ReactNode {
   return (
     <nav
       aria-label="Screens"
@@ -22,18 +31,22 @@ export function Sidebar({ current, onOpen }: Props): ReactNode {
         <Moon className="fill-current" />
         Lull
       </p>
-      {SCREENS.map((screen) => (
-        <button
-          key={screen.name}
-          type="button"
-          aria-current={screen === current && 'page'}
-          onClick={() => onOpen(screen)}
-          className={`${ITEM} aria-[current=page]:bg-line aria-[current=page]:text-ink`}
-        >
-          <screen.icon />
-          {screen.name}
-        </button>
-      ))}
+      {SCREEN_NAMES.map((name) => {
+        const { icon: Icon } = SCREENS[name];
+        return (
+          <button
+            key={name}
+            type="button"
+            aria-current={name === current && 'page'}
+            onClick={() => goTo(name)}
+            className={`${ITEM} aria-[current=page]:bg-line aria-[current=page]:text-ink`}
+          >
+            <Icon />
+            {name}
+            {name === 'Overview' && <AttentionCount />}
+          </button>
+        );
+      })}
       <button type="button" onClick={() => void quit().catch(notifyError)} className={`${ITEM} mt-auto`}>
         <Power />
         Quit

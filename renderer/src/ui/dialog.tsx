@@ -5,16 +5,18 @@ import { ErrorNote } from './states.tsx';
 
 export const FLOATING = 'rounded-lg border bg-raised shadow-xl';
 
+const WIDTHS = { narrow: 'max-w-105', wide: 'max-w-150', double: 'max-w-240' };
+
 interface Props {
   title: string;
   onClose: () => void;
-  wide?: boolean;
+  width?: keyof typeof WIDTHS;
   role?: 'dialog' | 'alertdialog';
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, onClose, wide, role, children }: Props): ReactNode {
+export function Dialog({ title, onClose, width = 'narrow', role, children }: Props): ReactNode {
   return (
     <ModalOverlay
       isOpen
@@ -22,7 +24,7 @@ export function Dialog({ title, onClose, wide, role, children }: Props): ReactNo
       onOpenChange={onClose}
       className="fixed inset-0 z-20 flex items-start justify-center bg-scrim px-6 pt-[9vh] pb-6"
     >
-      <Modal className={`${FLOATING} flex max-h-full w-full ${wide ? 'max-w-150' : 'max-w-105'}`}>
+      <Modal className={`${FLOATING} flex max-h-full w-full ${WIDTHS[width]}`}>
         <AriaDialog role={role} className="flex min-w-0 flex-1 flex-col outline-none">
           <Heading slot="title" className="px-4 pt-3.5 pb-2 text-title font-semibold wrap-anywhere">
             {title}

@@ -70,6 +70,28 @@ export function Field({
   );
 }
 
+export function Checkbox({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: boolean;
+  onChange: (value: boolean) => void;
+}): ReactNode {
+  return (
+    <label className="flex items-center gap-2 self-start">
+      <input
+        type="checkbox"
+        checked={value}
+        onChange={(event) => onChange(event.target.checked)}
+        className="accent-active"
+      />
+      {label}
+    </label>
+  );
+}
+
 interface SelectProps<Value extends string> {
   label: string;
   value: Value;

@@ -3,15 +3,20 @@ import type { ReactNode } from 'react';
 
 interface ScreenProps {
   title: string;
+  /** The way back, before the title. */
+  parent?: ReactNode;
   actions?: ReactNode;
   children: ReactNode;
 }
 
-export function Screen({ title, actions, children }: ScreenProps): ReactNode {
+export function Screen({ title, parent, actions, children }: ScreenProps): ReactNode {
   return (
     <>
       <header className="flex h-11 shrink-0 items-center gap-2 border-b px-4">
-        <h1 className="mr-auto text-title font-semibold">{title}</h1>
+        {parent}
+        <h1 title={title} className="mr-auto truncate text-title font-semibold">
+          {title}
+        </h1>
         {actions}
       </header>
       {children}

@@ -1,0 +1,90 @@
+import { describeCause, formatCount, formatMissed, REASON_WORDS } from '@lull/core/internal/contract';
+import type { MissedRange } from '@lull/core/internal/contract';
+import { Check, Circle, CircleCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { goTo } from '../shell/place.ts';
+import { formatPeriod } from '../ui/calendar.ts';
+import { Mark } from '../ui/mark.tsx';
+import type { Look } from '../ui/mark.tsx';
+import { RangeActions } from './range-actions.tsx';
+
+function standing({ count, madeUp, acknowledged }: MissedRange): Look & { children: string } {
+  if (madeUp >= count) return { icon: CircleCheck, tone: 'success', children: 'Made up' };
+  if (acknowledged) return { icon: Check, tone: 'muted', children: 'Acknowledged' };
+  return { icon: Circle, tone: 'warning', children: 'Open' };
+}
+
+function reveal(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: 'center' });
+}
+
+function Row({ range, sought, now }: { range: MissedRange; sought: boolean; now: number }): ReactNode {
+  const { schedule, first, last, reason, cause, count, madeUp } = range;
+  const period = formatPeriod(first, last, now);
+  return (
+    <tr
+      ref={sought ? reveal : undefined}
+      aria-current={sought}
+      className={`h-12 border-b ${sought ? 'bg-selected' : 'hover:bg-sunken'}`}
+    >
+      <th scope="row" className="pr-2 pl-4 font-normal">
+        <button
+          type="button"
+          onClick={() => goTo('Schedules', { schedule })}
+          className="block max-w-full truncate rounded-xs font-medium decoration-edge underline-offset-3 hover:underline"
+        >
+          {schedule}
+        </button>
+        <p title={period} className="truncate text-small text-muted tabular-nums">
+          {period}
+        </p>
+      </th>
+      <td className="pr-6 text-right font-medium whitespace-normal tabular-nums">{formatMissed(range)}</td>
+      <td className="px-2">
+        <p className="truncate">{describeCause(cause)}</p>
+        <p title={REASON_WORDS[reason]} className="truncate text-small text-muted">
+          {REASON_WORDS[reason]}
+        </p>
+      </td>
+      <td className="px-2">
+        <Mark {...standing(range)} />
+        {madeUp > 0 && madeUp < count && (
+          <p className="pl-5 text-small text-muted">{formatCount(madeUp)} made up</p>
+        )}
+      </td>
+      <td className="pr-4">
+        <RangeActions range={range} />
+      </td>
+    </tr>
+  );
+}
+
+interface Props {
+  ranges: MissedRange[];
+  /** The range that a link led to. */
+  soughtId: number | undefined;
+  now: number;
+}
+
+export function LedgerTable({ ranges, soughtId, now }: Props): ReactNode {
+  return (
+    <table aria-label="Missed runs" className="w-full table-fixed text-left whitespace-nowrap">
+      <thead className="sticky top-0 z-1 bg-surface text-small text-muted shadow-[inset_0_-1px_var(--color-line)]">
+        <tr className="h-7.5 *:font-medium">
+          <th className="pl-4">Schedule</th>
+          <th className="w-22 pr-6 text-right">Missed</th>
+          <th className="px-2">Why</th>
+          <th className="w-32 px-2">State</th>
+          <th className="w-36 @3xl:w-56">
+            <span className="sr-only">Actions</span>
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {ranges.map((range) => (
+          <Row key={range.id} range={range} sought={range.id === soughtId} now={now} />
+        ))}
+      </tbody>
+    </table>
+  );
+}

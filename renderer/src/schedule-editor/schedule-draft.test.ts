@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+import { BLANK_SCHEDULE, readEdit, readNew, scheduleDraftOf } from './schedule-draft.ts';
+import type { ScheduleDraft, Stored } from './schedule-draft.ts';
+
+const JOB = {
+  command: ['printf', '%s', 'two words'],
+  path: '/opt/bin',
+  stdin: 'a\r\nb',
+  timeoutMs: 5_415_001,
+  env: { KEY: 'one\ntwo', PADDED: ' a=b ', EMPTY: '' },
+};
+const STORED: Stored = {
+  name: 'report',
+  cron: '@daily',
+  queue: 'default',
+  job: JOB,
+  settings: { jitterMs: 5_415_000, overlap: 'skip' },
+};
+
+const edit = (typed: Partial<ScheduleDraft>, stored = STORED): ReturnType<typeof readEdit> =>
+  readEdit(stored, { ...scheduleDraftOf(stored), ...typed });
+
+test('a form that was not touched changes nothing', () => {
+  expect(edit({})).toEqual({ input: { name: 'report' } });
+});
+
+test('a duration is shown in full', () => {
+  expect(scheduleDraftOf(STORED)).toMatchObject({ jitter: '1h 30m 15s', timeout: '1h 30m 15s 1ms' });
+});
+
+test('changing one option of the job keeps all the others as they were', () => {
+  expect(edit({ attempts: '3' })).toEqual({ input: { name: 'report', job: { ...JOB, attempts: 3 } } });
+});
+
+test('editing the variables keeps one that spans lines', () => {
+  expect(edit({ env: 'NEW=1' })).toEqual({
+    input: { name: 'report', job: { ...JOB, env: { KEY: 'one\ntwo', NEW: '1' } } },
+  });
+});
+
+test('a policy that is cleared goes back to its default', () => {
+  expect(edit({ jitter: '', overlap: '' })).toEqual({
+    input: { name: 'report', jitterMs: null, overlap: null },
+  });
+});
+
+test('changing the address of a request keeps the rest of it', () => {
+  const http = { url: 'http://a.test/', method: 'put', headers: [['A', ' padded']] as [string, string][] };
+  expect(edit({ url: 'http://b.test/' }, { ...STORED, job: { http } })).toEqual({
+    input: { name: 'report', job: { http: { ...http, url: 'http://b.test/' } } },
+  });
+});
+
+test('a command that becomes a request leaves behind what only a command has', () => {
+  expect(edit({ kind: 'http', url: 'http://a.test/' })).toEqual({
+    input: {
+      name: 'report',
+      job: { http: { url: 'http://a.test/' }, env: JOB.env, timeoutMs: JOB.timeoutMs },
+    },
+  });
+});
+
+test('the timing of a task defined in code can be edited', () => {
+  expect(edit({ time: '07:30' }, { ...STORED, job: null })).toEqual({
+    input: { name: 'report', cron: '30 7 * * *' },
+  });
+});
+
+test('all that is wrong with a new schedule is told at once', () => {
+  const said = expect.any(String);
+  expect(readNew({ ...BLANK_SCHEDULE, time: 'noon', jitter: '5' })).toEqual({
+    errors: { schedule: said, command: said, time: said, jitter: said },
+  });
+});

@@ -1,0 +1,31 @@
+import { CATCH_UP_WORDS, formatCount, OVERLAP_WORDS, plural } from '@lull/core/internal/contract';
+import type { Output, Schedule, ScheduleState } from '@lull/core/internal/contract';
+import { exactDuration } from '../data/exact-duration.ts';
+
+export const SCHEDULE_STATE_WORDS: Record<ScheduleState, string> = {
+  active: 'Active',
+  paused: 'Paused',
+  broken: 'Broken',
+};
+
+export function describePolicies({
+  catchUp,
+  catchUpMax,
+  windowMs,
+  overlap,
+  jitterMs,
+  alertAfterMs,
+}: Schedule): Record<string, string | null> {
+  const most = catchUp === 'all' ? `, at most ${formatCount(catchUpMax)}` : '';
+  const window = catchUp === 'skip' ? '' : `, up to ${exactDuration(windowMs)} late`;
+  return {
+    'If missed': `${CATCH_UP_WORDS[catchUp]}${most}${window}`,
+    'If unfinished': OVERLAP_WORDS[overlap],
+    Start: jitterMs ? `Varies by up to ${exactDuration(jitterMs)}` : null,
+    Alert: alertAfterMs ? `After ${exactDuration(alertAfterMs)} with no success` : null,
+  };
+}
+
+export function describeAdded({ added, skipped }: Output<'missed.run'>): string {
+  return `Added ${plural(added, 'run')}.${skipped > 0 ? ` ${formatCount(skipped)} had run already.` : ''}`;
+}

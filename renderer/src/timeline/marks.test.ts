@@ -1,0 +1,53 @@
+import type { TimelineMark } from '@lull/core/internal/contract';
+import { expect, test } from 'vitest';
+import { describeMark, nearest, placeMarks } from './marks.ts';
+
+const START = Date.parse('2027-03-01T00:00Z');
+const minute = (minutes: number): string => new Date(START + minutes * 60_000).toISOString();
+const xOf = (time: string): number => (Date.parse(time) - START) / 60_000;
+const mark = (given: Partial<TimelineMark>): TimelineMark => ({
+  type: 'run',
+  at: minute(0),
+  count: 1,
+  state: 'succeeded',
+  jobId: 1,
+  lateAt: null,
+  missId: null,
+  ...given,
+});
+
+test('a late run stands where it started, with a thread back to when it was due', () => {
+  const marks = [mark({ lateAt: minute(300) }), mark({ type: 'missed', at: minute(60), jobId: null })];
+  expect(placeMarks(marks, xOf)).toMatchObject([
+    { shape: 'missed', x: 60, thread: null },
+    { shape: 'succeeded', x: 300, thread: { from: 0, to: 300 } },
+  ]);
+});
+
+test('a thread too short to see is left out', () => {
+  expect(placeMarks([mark({ lateAt: minute(6) })], xOf)).toMatchObject([{ x: 0, thread: null }]);
+  expect(placeMarks([mark({ lateAt: minute(7) })], xOf)).toMatchObject([{ x: 7, thread: { to: 7 } }]);
+});
+
+test('several runs stay in place when one of them was late', () => {
+  expect(placeMarks([mark({ count: 5, lateAt: minute(90) })], xOf)).toMatchObject([
+    { x: 0, thread: { to: 90 } },
+  ]);
+});
+
+test.each<[Partial<TimelineMark>, string]>([
+  [{}, 'Succeeded'],
+  [{ state: 'failed', lateAt: minute(300) }, 'Failed, 5h late'],
+  [{ type: 'manual' }, 'Succeeded, by hand'],
+  [{ state: null }, 'Ran'],
+  [{ count: 1200, state: 'failed' }, '1,200 runs, at least one failed'],
+  [{ type: 'missed', count: 6 }, '6 missed'],
+  [{ type: 'upcoming' }, 'Upcoming'],
+])('%j is told in words', (given, words) => {
+  expect(describeMark(mark(given), START).what).toBe(words);
+});
+
+test('the nearest position is found on either side', () => {
+  expect([14, 16].map((x) => nearest([0, 10, 20], x))).toEqual([1, 2]);
+  expect(nearest([], 5)).toBe(-1);
+});
