@@ -1,6 +1,7 @@
 import { describeJob } from '@lull/core/internal/contract';
 import { ChevronsDown, ChevronsUp } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
+import { formatMoment } from '../ui/calendar.ts';
 import { None } from '../ui/layout.tsx';
 import { Elapsed, Relative } from '../ui/time.tsx';
 import type { Row } from './listing.ts';
@@ -85,7 +86,9 @@ export function JobRow({
   atCursor,
   onClick,
 }: Props): ReactNode {
-  const note = describeJob(job);
+  const note =
+    describeJob(job) ||
+    (job.scheduledFor ? `Due ${formatMoment(job.scheduledFor, Date.parse(job.createdAt))}` : '');
   const hasDuration = job.state === 'running' || job.finishedAt !== null;
   const background = selected ? 'bg-selected' : inspected ? 'bg-hover' : 'hover:bg-sunken';
   const cursor = atCursor ? '-outline-offset-2 outline-active group-focus-visible:outline-2' : '';

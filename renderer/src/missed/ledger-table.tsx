@@ -27,7 +27,7 @@ function Row({ range, sought, now }: { range: MissedRange; sought: boolean; now:
       aria-current={sought}
       className={`h-12 border-b ${sought ? 'bg-selected' : 'hover:bg-sunken'}`}
     >
-      <th scope="row" className="pr-2 pl-4 font-normal">
+      <th scope="row" className="py-1 pr-2 pl-4 font-normal">
         <button
           type="button"
           onClick={() => goTo('Schedules', { schedule })}
@@ -35,16 +35,12 @@ function Row({ range, sought, now }: { range: MissedRange; sought: boolean; now:
         >
           {schedule}
         </button>
-        <p title={period} className="truncate text-small text-muted tabular-nums">
-          {period}
-        </p>
+        <p className="text-small whitespace-normal text-muted tabular-nums">{period}</p>
       </th>
-      <td className="pr-6 text-right font-medium whitespace-normal tabular-nums">{formatMissed(range)}</td>
-      <td className="px-2">
-        <p className="truncate">{describeCause(cause)}</p>
-        <p title={REASON_WORDS[reason]} className="truncate text-small text-muted">
-          {REASON_WORDS[reason]}
-        </p>
+      <td className="pr-4 text-right font-medium whitespace-normal tabular-nums">{formatMissed(range)}</td>
+      <td className="px-2 py-1 whitespace-normal">
+        <p>{describeCause(cause)}</p>
+        <p className="text-small text-muted">{REASON_WORDS[reason]}</p>
       </td>
       <td className="px-2">
         <Mark {...standing(range)} />
@@ -72,10 +68,10 @@ export function LedgerTable({ ranges, soughtId, now }: Props): ReactNode {
       <thead className="sticky top-0 z-1 bg-surface text-small text-muted shadow-[inset_0_-1px_var(--color-line)]">
         <tr className="h-7.5 *:font-medium">
           <th className="pl-4">Schedule</th>
-          <th className="w-22 pr-6 text-right">Missed</th>
+          <th className="w-18 pr-4 text-right">Missed</th>
           <th className="px-2">Why</th>
-          <th className="w-32 px-2">State</th>
-          <th className="w-36 @3xl:w-56">
+          <th className="w-31 px-2">State</th>
+          <th className="w-51">
             <span className="sr-only">Actions</span>
           </th>
         </tr>

@@ -1,6 +1,6 @@
 import { formatCount, MAX_BACKFILL, plural } from '@lull/core/internal/contract';
 import type { MissedRange } from '@lull/core/internal/contract';
-import { Check, Play } from 'lucide-react';
+import { Play } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../data/calls.ts';
@@ -63,11 +63,10 @@ export function RangeActions({ range }: { range: MissedRange }): ReactNode {
         <Button
           small
           variant="quiet"
-          icon={Check}
-          aria-label="Acknowledge"
+
           onPress={() => acknowledge.mutate({ ids: [id] })}
         >
-          <span className="@max-3xl:hidden">Acknowledge</span>
+          Acknowledge
         </Button>
       )}
       {owed && (

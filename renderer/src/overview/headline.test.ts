@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeActivity, headline } from './headline.ts';
+import { describeNext, headline } from './headline.ts';
 
 test.each([
   [1, 1, '1 thing needs your attention.'],
@@ -11,13 +11,7 @@ test.each([
 });
 
 test('the next run is never said to be in the past', () => {
-  const overview = {
-    lastDay: { succeeded: 3, failed: 0 },
-    next: { schedule: 'sync', at: '2027-03-01T12:00:00Z' },
-  };
-  const due = Date.parse(overview.next.at);
-  expect(describeActivity(overview, due - 60_000)).toBe(
-    '3 jobs succeeded in the past 24 hours and none failed. Next is sync, in 1m.',
-  );
-  expect(describeActivity(overview, due + 60_000)).toContain('Next is sync, due now.');
+  const next = { schedule: 'sync', at: '2027-03-01T12:00:00Z' };
+  expect(describeNext(next, Date.parse(next.at) - 60_000)).toBe('Next is sync, in 1m.');
+  expect(describeNext(next, Date.parse(next.at) + 60_000)).toBe('Next is sync, due now.');
 });

@@ -10,14 +10,11 @@ export function headline({
   return 'Nothing needs your attention.';
 }
 
-export function describeActivity(
-  { lastDay: { succeeded, failed }, next }: Pick<Overview, 'lastDay' | 'next'>,
-  now: number,
-): string {
-  const day =
-    succeeded + failed === 0
-      ? 'No job finished in the past 24 hours.'
-      : `${plural(succeeded, 'job')} succeeded in the past 24 hours and ${failed > 0 ? formatCount(failed) : 'none'} failed.`;
-  if (!next) return day;
-  return `${day} Next is ${next.schedule}, ${Date.parse(next.at) > now ? formatRelative(next.at, now) : 'due now'}.`;
+export function describeLastDay({ succeeded, failed }: Overview['lastDay']): string {
+  if (succeeded + failed === 0) return 'No job finished in the past 24 hours.';
+  return `${plural(succeeded, 'job')} succeeded in the past 24 hours, and ${failed > 0 ? formatCount(failed) : 'none'} failed.`;
+}
+
+export function describeNext({ schedule, at }: NonNullable<Overview['next']>, now: number): string {
+  return `Next is ${schedule}, ${Date.parse(at) > now ? formatRelative(at, now) : 'due now'}.`;
 }

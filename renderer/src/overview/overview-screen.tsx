@@ -10,12 +10,12 @@ import { Screen } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { useNow } from '../ui/time.tsx';
 import { AttentionList } from './attention-list.tsx';
-import { describeActivity, headline } from './headline.ts';
+import { describeLastDay, describeNext, headline } from './headline.ts';
 
 function Away({ away, now }: { away: NonNullable<Overview['away']>; now: number }): ReactNode {
   const { icon: Icon, style } = BAND_LOOKS[away.cause];
   return (
-    <section aria-label="While you were away" className="flex items-start gap-3 @4xl:max-w-[48%]">
+    <section aria-label="While you were away" className="flex items-start gap-3 @4xl:w-108">
       <span className={`hatched mt-0.5 rounded-lg border border-current/25 p-2.5 ${style}`}>
         <Icon className="size-4.5!" />
       </span>
@@ -24,7 +24,7 @@ function Away({ away, now }: { away: NonNullable<Overview['away']>; now: number 
           <h3 className="font-semibold">While you were away</h3>
           <span className="text-small text-muted">{formatPeriod(away.from, away.to, now)}</span>
         </div>
-        <p className="text-pretty">{describeAway(away)}</p>
+        <p className="whitespace-pre-line">{describeAway(away).replace('. ', '.\n')}</p>
       </div>
     </section>
   );
@@ -36,7 +36,10 @@ function Status({ overview }: { overview: Overview }): ReactNode {
     <div className="flex flex-col justify-between gap-x-10 gap-y-3.5 border-b p-4 @4xl:flex-row @4xl:items-center">
       <div className="min-w-0 flex-1">
         <h2 className="text-headline font-semibold tracking-tight">{headline(overview)}</h2>
-        <p className="wrap-anywhere text-muted tabular-nums">{describeActivity(overview, now)}</p>
+        <p className="text-muted">{describeLastDay(overview.lastDay)}</p>
+        {overview.next && (
+          <p className="truncate text-muted tabular-nums">{describeNext(overview.next, now)}</p>
+        )}
       </div>
       {overview.away && <Away away={overview.away} now={now} />}
     </div>

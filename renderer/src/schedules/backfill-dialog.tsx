@@ -59,7 +59,7 @@ export function BackfillDialog({ name, onClose }: { name: string; onClose: () =>
         </p>
         <div className="grid grid-cols-2 gap-3">
           <Field first label="From" hint="A day, or a day and a time." {...bind.from} />
-          <Field label="To" placeholder="Now" hint="Included." {...bind.to} />
+          <Field label="To" placeholder="Now" hint="Included. Both are local time." {...bind.to} />
         </div>
         <output className="min-h-5">
           {counted && `${plural(counted.added, 'run')} to add.`}

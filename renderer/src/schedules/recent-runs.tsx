@@ -29,7 +29,7 @@ export function RecentRuns({ recent }: Pick<Schedule, 'recent'>): ReactNode {
           >
             {state === 'succeeded' ? (
               <span
-                style={{ height: 4 + (11 * (tookMs ?? 0)) / longest }}
+                style={{ height: 5 + (10 * Math.max(1, tookMs ?? 0)) / longest }}
                 className="w-1.5 rounded-xs bg-success-mark"
               />
             ) : (

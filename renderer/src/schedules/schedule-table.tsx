@@ -10,7 +10,7 @@ import { useScheduleActions } from './schedule-actions.ts';
 import { ScheduleMark } from './schedule-mark.tsx';
 
 const TIMING = 'truncate px-2 @max-xl:hidden';
-const RECENT = 'w-32 pl-5 @max-3xl:hidden';
+const RECENT = 'w-32 pl-5 @max-2xl:hidden';
 const TOOK = 'w-18 px-2 text-right tabular-nums @max-3xl:hidden';
 
 function Row({ schedule }: { schedule: Schedule }): ReactNode {

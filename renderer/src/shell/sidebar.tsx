@@ -11,7 +11,7 @@ import { SCREENS } from './screens.ts';
 const ITEM = 'flex h-7.5 w-full items-center gap-2 rounded-md px-2 font-medium text-muted hover:text-ink';
 
 function AttentionCount(): ReactNode {
-  const overview = useRead('overview', {});
+  const overview = useRead('overview', {}, { ages: true });
   if (!overview.isSuccess || overview.data.attentionCount === 0) return null;
   return (
     <span className="ml-auto text-small font-normal tabular-nums">

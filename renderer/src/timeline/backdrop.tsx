@@ -10,7 +10,7 @@ import type { Band, Geometry } from './geometry.ts';
 export const BAND_LOOKS: Record<AbsenceCause, { icon: LucideIcon; style: string }> = {
   asleep: { icon: Moon, style: 'text-night' },
   stopped: { icon: Power, style: 'text-muted [--hatch:45deg]' },
-  crashed: { icon: Zap, style: 'text-danger [--hatch:90deg]' },
+  crashed: { icon: Zap, style: 'text-danger [--hatch:45deg]' },
 };
 
 const TICK_HALF_PX = 18;
@@ -30,7 +30,7 @@ function BandView({ band: { absence, x, width, label }, now }: { band: Band; now
       {label && (
         <span
           style={{ left: label.x, width: label.width }}
-          className="absolute top-7 flex items-center justify-center gap-1 text-small font-medium whitespace-nowrap"
+          className="absolute top-7 flex items-center justify-center gap-1 bg-surface text-small font-medium whitespace-nowrap"
         >
           <Icon className="size-3!" />
           {label.text}
@@ -79,7 +79,7 @@ export function Backdrop({ geometry: { xOf, width, ticks, bands }, recordedFrom 
       ))}
       <div style={{ left: nowX }} className="absolute top-1 bottom-0">
         <div className="absolute top-11 bottom-0 w-px bg-active" />
-        <div className="absolute top-4.5 h-6.5 w-px bg-active/25" />
+        <div className="absolute top-4.5 -z-1 h-6.5 w-px bg-active" />
         <span className="absolute -translate-x-1/2 rounded-full bg-active px-1.75 text-small font-medium text-on-fill">
           now
         </span>

@@ -13,8 +13,12 @@ test('a band covers its absence, and says what it was and how long', () => {
   expect(bands(asleep(8, 16))).toMatchObject([{ x: 160, width: 160, label: { text: 'Asleep 8h' } }]);
 });
 
-test('the briefest absence can still be seen, and its label stays inside the plot', () => {
-  expect(bands(asleep(0, 0.001))).toMatchObject([{ width: 2, label: { x: 0 } }]);
+test('a brief absence can still be seen, and its label stays inside the plot', () => {
+  expect(bands(asleep(0, 0.02))).toMatchObject([{ width: 2, label: { x: 0 } }]);
+});
+
+test('an absence of under a minute has no label', () => {
+  expect(bands(asleep(0, 0.01))).toMatchObject([{ label: null }]);
 });
 
 test('of two labels that would collide, the longer absence keeps its own', () => {
@@ -24,4 +28,13 @@ test('of two labels that would collide, the longer absence keeps its own', () =>
 
 test('any width asks for a number of buckets that the engine accepts', () => {
   expect([0, 900, 20_000].map(bucketsFor)).toEqual([20, 100, 240]);
+});
+
+test.each([7.5, 30, 204, 840])('the ticks of %d hours leave room for their words at any width', (hours) => {
+  for (let width = 340; width < 2000; width += 37) {
+    const { ticks } = measure({ from: hour(400), to: hour(400 + hours), absences: [] }, width);
+    const gaps = ticks.slice(1).map(({ x }, index) => x - (ticks[index]?.x ?? 0));
+    expect(gaps.length).toBeGreaterThan(0);
+    expect(Math.min(...gaps)).toBeGreaterThanOrEqual(54);
+  }
 });

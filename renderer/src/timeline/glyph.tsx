@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { Shape } from './marks.ts';
 
 const SINGLE: Record<Shape, ReactNode> = {
-  succeeded: <circle r="3.75" className="fill-success-mark" />,
-  manual: <path d="M0-5 5 0 0 5-5 0Z" className="fill-success-mark" />,
+  succeeded: <circle r="4.5" className="fill-success-mark stroke-surface" />,
+  manual: <path d="M0-6 6 0 0 6-6 0Z" className="fill-success-mark stroke-surface" />,
   failed: (
     <>
       <circle r="6.5" className="fill-danger stroke-surface" />

@@ -11,7 +11,13 @@ import type { Shape } from './marks.ts';
 const TOOLTIP_HALF_PX = 130;
 
 /** Where marks overlap, the one that matters more is on top. */
-const LAYERS: Partial<Record<Shape, string>> = { failed: 'z-3', running: 'z-2', manual: 'z-1' };
+const LAYERS: Partial<Record<Shape, string>> = {
+  failed: 'z-3',
+  running: 'z-2',
+  pending: 'z-2',
+  manual: 'z-1',
+  succeeded: 'z-1',
+};
 
 function open(schedule: string, { type, jobId, missId }: TimelineMark): void {
   if (type === 'missed') goTo('Missed', { schedule, missId: missId ?? undefined });
@@ -96,7 +102,7 @@ export function LaneMarks({ lane, geometry: { xOf, width }, now }: Props): React
           }}
           onBlur={() => setPointed(null)}
           style={{ left: x - 5 }}
-          className={`group absolute top-1/2 -mt-3 flex h-6 w-2.5 cursor-pointer items-center justify-center outline-none ${LAYERS[shape] ?? ''}`}
+          className={`group absolute top-1/2 -mt-3 flex h-6 w-2.5 cursor-pointer items-center justify-center outline-none focus-visible:z-4 aria-[current=true]:z-4 ${LAYERS[shape] ?? ''}`}
         >
           <span className="pointer-events-none rounded-full p-px outline-active group-hover:bg-ink/10 group-focus-visible:outline-2 group-aria-[current=true]:ring-[1.5px] group-aria-[current=true]:ring-ink">
             <Glyph shape={shape} several={mark.count > 1} />

@@ -23,7 +23,7 @@ type Span = keyof typeof SPANS;
 const SPAN_OPTIONS = (Object.keys(SPANS) as Span[]).map((span) => [span, span] as const);
 const LANES_PER_PAGE = 12;
 const GUTTERS =
-  '[--after:1rem] [--before:1rem] @2xl:[--after:8rem] @2xl:[--before:10rem] @4xl:[--after:8.5rem] @4xl:[--before:12rem]';
+  '[--after:1rem] [--before:1rem] @2xl:[--after:8rem] @2xl:[--before:10rem] @4xl:[--before:13rem]';
 const PLOT = 'absolute right-(--after) left-(--before)';
 
 const chosenSpan = remember<Span>('24 h');
