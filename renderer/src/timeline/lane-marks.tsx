@@ -94,8 +94,9 @@ export function LaneMarks({ lane, geometry: { xOf, width }, now }: Props): React
           aria-label={`${what}, ${when}`}
           aria-current={mark.jobId !== null && mark.jobId === inspected}
           onClick={() => open(lane.schedule, mark)}
-          onPointerEnter={() => setPointed(key)}
-          onPointerLeave={() => setPointed(null)}
+          // A mark that slides under a resting pointer is entered too, and would take the keyboard's tooltip.
+          onPointerMove={() => setPointed(key)}
+          onPointerLeave={() => setPointed((current) => (current === key ? null : current))}
           onFocus={() => {
             setVisited(key);
             setPointed(key);
