@@ -1,4 +1,5 @@
-#!/usr/bin/env node
+#!/usr/bin/env -S node --
+// Without the -- above, Node itself acts on a job's --env-file.
 // Every `lull` command pays for this file, so it has no static imports.
 
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
@@ -29,7 +30,7 @@ async function runOnFallbackNode() {
     return askForSetup(`Lull is not set up: it needs Node 22.12 or later, and this is ${process.version}.`);
   }
   try {
-    await handOver(FALLBACK_NODE, [LAUNCHER, ...process.argv.slice(2)]);
+    await handOver(FALLBACK_NODE, ['--', LAUNCHER, ...process.argv.slice(2)]);
   } catch (error) {
     await askForSetup(`Lull's own Node did not start: ${String(error)}`);
   }

@@ -4,7 +4,7 @@ import type { Handlers } from './context.ts';
 
 export const engineHandlers: Handlers<'status' | 'engine.stop' | 'timers.list'> = {
   status: ({ system, host, home }) => ({
-    engine: host?.info ?? null,
+    engine: host && { ...host.info, mode: system.stopping.aborted ? 'stopping' : host.info.mode },
     version: VERSION,
     home,
     catalogBytes: system.catalog.bytes(),

@@ -1,4 +1,4 @@
-import { LullError } from '../contract/index.ts';
+import { LullError, type Job } from '../contract/index.ts';
 import { cancelJobs, NOT_RUNNING, retryJobs } from '../engine/job-control.ts';
 import { explainWait } from '../engine/waiting.ts';
 import { enqueue } from '../queue/enqueue.ts';
@@ -6,9 +6,15 @@ import { readJob, readJobDetail, readRuns, requireJob } from '../queue/job-reade
 import { countMatches, findJobIds } from '../queue/job-search.ts';
 import { requireSchedule } from '../schedules/store.ts';
 import { planJob } from '../tasks/job-plan.ts';
+import { readRecord } from '../tasks/keeper/run-record.ts';
 import { readOutput } from '../tasks/output/output-reader.ts';
-import { toPage, type Handlers, type MethodOf } from './context.ts';
+import { toPage, type ApiContext, type Handlers, type MethodOf } from './context.ts';
 import { actOn } from './selection.ts';
+
+function checkCollected<Shown extends Job>({ host, files }: ApiContext, job: Shown): Shown {
+  if (host || job.state !== 'running' || job.runId === null) return job;
+  return { ...job, uncollected: readRecord(files.record(job.runId)).exit !== undefined };
+}
 
 export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
   'jobs.add': ({ system, demands }, { delayMs, runAt, key, merge, ...spec }) => {
@@ -27,7 +33,8 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
     return { ...job, merged: merged === 'combined' ? 'replaced' : merged };
   },
 
-  'jobs.list': ({ system, demands }, { cursor, limit, ...filter }) => {
+  'jobs.list': (api, { cursor, limit, ...filter }) => {
+    const { system, demands } = api;
     const explain = explainWait(system, demands);
     const ids = findJobIds(system.context, filter, limit + 1, cursor);
     // The jobs of a removed schedule can still be listed, so only a name that nothing bears is a mistake.
@@ -35,15 +42,15 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
     if (schedule !== undefined && findJobIds(system.context, { schedule }, 1).length === 0)
       requireSchedule(system.context, schedule);
     return toPage(
-      ids.map((id) => readJob(system.context, id, explain)),
+      ids.map((id) => checkCollected(api, readJob(system.context, id, explain))),
       limit,
     );
   },
 
   'jobs.count': ({ system }, filter) => countMatches(system.context, filter),
 
-  'jobs.get': ({ system, demands }, { id }) =>
-    readJobDetail(system.context, id, explainWait(system, demands)),
+  'jobs.get': (api, { id }) =>
+    checkCollected(api, readJobDetail(api.system.context, id, explainWait(api.system, api.demands))),
 
   'jobs.cancel': async ({ system, host }, selection) => {
     let unattended = false;
@@ -65,7 +72,7 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
       ),
     ),
 
-  'jobs.output': ({ system, files }, { id, runId, offset }) => {
+  'jobs.output': ({ system, files }, { id, runId, offset, encoding }) => {
     const job = requireJob(system.context, id);
     const run = readRuns(system.context, id).find((candidate) => candidate.id === (runId ?? job.runId));
     if (!run && runId !== undefined) {
@@ -76,7 +83,7 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
       return { runId: null, text: '', cutBytes: 0, nextOffset: 0, more: false, ended, removed: false };
     }
     const ended = run.endedAt !== null;
-    const slice = readOutput(files, run.id, offset, ended);
+    const slice = readOutput(files, run.id, offset, ended, encoding);
     return {
       runId: run.id,
       ...slice,

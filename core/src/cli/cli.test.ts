@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
+import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { until } from '../../test/sandbox.ts';
+import { LAUNCHER, until } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
 import { table } from './printing.ts';
 
@@ -58,6 +60,19 @@ test('one word is a shell line unless it names an executable file, and flags aft
   await sandbox.lull('drain');
   const logs = await Promise.all(['1', '2', '3'].map((id) => sandbox.lull('logs', id)));
   expect(logs.map(({ stdout }) => stdout)).toEqual(['2\n', 'script\n', '$HOME --json\n']);
+});
+
+test('logs prints the bytes that were written, and an env file is left to the job', async () => {
+  const sandbox = createSandbox();
+  sandbox.write('.env', 'NODE_OPTIONS=--require=/no/such/file.js');
+  const options = {
+    cwd: sandbox.work,
+    env: { ...sandbox.env, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` },
+    stdio: 'pipe',
+  } as const;
+  execFileSync(LAUNCHER, ['add', '--env-file', '.env', '--', String.raw`printf 'a\351\0'`], options);
+  await sandbox.lull('drain');
+  expect([...execFileSync(LAUNCHER, ['logs', '1'], options)]).toEqual([97, 0xe9, 0]);
 });
 
 test('a key merges, and a cut list says so', async () => {

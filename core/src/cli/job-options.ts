@@ -74,6 +74,13 @@ function toHeader(text: string): [string, string] {
 
 /** Several words are a program and its arguments. One word is a shell line, unless it names an executable file. */
 function toCommand(words: string[], cwd: string): string | string[] {
+  if (words.some((each) => each.includes('\uFFFD'))) {
+    throw new LullError(
+      'invalid',
+      'The command holds bytes that are not UTF-8, which Lull cannot store.',
+      'Match such a file name with a pattern in a shell line.',
+    );
+  }
   const [word] = words;
   if (word === undefined || words.length > 1) return words;
   // A plain name such as `make` means what it does in a shell, even beside a file of that name.

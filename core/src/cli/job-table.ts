@@ -1,8 +1,8 @@
 import { describeJob, formatDuration, formatRelative, type Job } from '../contract/index.ts';
 import { stateCell, table } from './printing.ts';
 
-export function runTime({ state, startedAt, finishedAt }: Job): string {
-  if (!startedAt || state === 'pending') return '';
+export function runTime({ state, startedAt, finishedAt, uncollected }: Job): string {
+  if (!startedAt || uncollected || state === 'pending') return '';
   return formatDuration((finishedAt ? Date.parse(finishedAt) : Date.now()) - Date.parse(startedAt));
 }
 
@@ -10,7 +10,7 @@ export function jobTable(jobs: Job[]): string {
   return table(jobs, [
     { title: 'ID', cell: (job) => String(job.id), align: 'right' },
     { title: 'STATE', cell: (job) => stateCell(job.state) },
-    { title: 'QUEUE', cell: (job) => job.queue },
+    { title: 'QUEUE', cell: (job) => job.queue, shrinks: true },
     { title: 'NAME', cell: (job) => job.name, shrinks: true },
     { title: 'ADDED', cell: (job) => formatRelative(job.createdAt, Date.now()) },
     { title: 'TOOK', cell: runTime, align: 'right' },

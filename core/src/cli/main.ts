@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { codeOf, toErrorData, type ErrorCode } from '../contract/index.ts';
+import { codeOf, LullError, toErrorData, type ErrorCode } from '../contract/index.ts';
 import { VERSION } from '../os/version.ts';
 import { withExamples } from './arguments.ts';
 import { registerAdd } from './commands/add.ts';
@@ -35,7 +35,7 @@ function pointToHelp(command: Command, path: string): void {
 function buildProgram(argv: string[]): Command {
   const program = new Command('lull')
     .description('Runs jobs while nobody watches, and accounts for each of them.')
-    .version(VERSION, '--version', 'print the version')
+    .version(argv.includes('--json') ? JSON.stringify(VERSION) : VERSION, '--version', 'print the version')
     .option('--home <folder>', "the data folder (default: LULL_HOME, or the app's own)")
     .option('--json', 'print one JSON value')
     .configureHelp({ showGlobalOptions: true })
@@ -84,7 +84,12 @@ export async function main(argv: string[]): Promise<void> {
       process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
       return;
     }
-    const { code, message, hint } = toErrorData(error);
+    const lostFolder = error instanceof Error && 'syscall' in error && error.syscall === 'uv_cwd';
+    const { code, message, hint } = toErrorData(
+      lostFolder
+        ? new LullError('invalid', 'The current folder no longer exists.', 'Change to another.')
+        : error,
+    );
     note(hint ? `${message} ${hint}` : message);
     process.exitCode = EXIT_CODES[code];
   }

@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 import { STATE_WORDS, type JobState } from '../contract/index.ts';
 
 const GAP = '  ';
-const NARROWEST = 16;
+const NARROWEST = 8;
 
 type Colour = 'blue' | 'yellow' | 'red' | 'dim' | 'bold';
 export type Cell = string | { text: string; colour: Colour };

@@ -3,6 +3,8 @@ import { explainStorageError } from '../catalog/storage-errors.ts';
 import type { ErrorData, Reply, Topic } from '../contract/index.ts';
 import { Channel } from '../os/channel.ts';
 import { connectTo } from '../os/local-socket.ts';
+import { systemClock } from '../os/system-clock.ts';
+import type { Clock } from '../timers/clock.ts';
 import { engineSocket } from './home.ts';
 
 export interface Request {
@@ -20,25 +22,39 @@ const CUT_OFF: ErrorData = {
   hint: 'Check whether the request took effect before you repeat it.',
 };
 
+const SILENT: ErrorData = {
+  code: 'unavailable',
+  message: 'The engine has not answered for 20 seconds. It may be stopped or stuck.',
+  hint: 'Continue or end its process. If it goes on, it may still act on this request.',
+};
+
+const PROBE_MS = 5000;
+const PROBES = 4;
+
 /** A client's line to the host that owns a data folder. */
 export class Connection {
   readonly closed: Promise<void>;
   onTopics: (topics: Topic[]) => void = () => {};
   readonly #channel: Channel<FromHost, Request>;
   readonly #waiting = new Map<number, (reply: Reply | null) => void>();
+  readonly #clock: Clock;
+  #cancelProbe: (() => void) | null = null;
+  #unheardProbes = 0;
   #lastId = 0;
   #open = true;
 
   /** Null when no host is up. */
-  static async open(home: string): Promise<Connection | null> {
+  static async open(home: string, clock = systemClock): Promise<Connection | null> {
     const socket = await connectTo(engineSocket(home)).catch((error: unknown) => {
       throw explainStorageError(error, home);
     });
-    return socket && new Connection(socket);
+    return socket && new Connection(socket, clock);
   }
 
-  private constructor(socket: Socket) {
+  private constructor(socket: Socket, clock: Clock) {
+    this.#clock = clock;
     this.#channel = new Channel(socket, (message) => {
+      this.#unheardProbes = 0;
       if ('topics' in message) this.onTopics(message.topics);
       else if ('leaving' in message) this.#answerAll(null);
       else {
@@ -59,6 +75,7 @@ export class Connection {
     if (!this.#open) return Promise.resolve(null);
     const id = ++this.#lastId;
     this.#channel.send({ id, method, input });
+    this.#cancelProbe ??= this.#clock.after(PROBE_MS, () => this.#probe());
     return new Promise((resolve) => this.#waiting.set(id, resolve));
   }
 
@@ -66,8 +83,18 @@ export class Connection {
     this.#channel.close();
   }
 
-  #answerAll(reply: Reply | null): void {
-    this.#open = false;
+  /** A host that is busy with a long request still answers a short one, and a stopped one answers none. */
+  #probe(): void {
+    this.#cancelProbe = null;
+    if (this.#waiting.size === 0) return;
+    if (++this.#unheardProbes >= PROBES) return this.#answerAll({ error: SILENT }, true);
+    this.#channel.send({ id: 0, method: 'status', input: {} });
+    this.#cancelProbe = this.#clock.after(PROBE_MS, () => this.#probe());
+  }
+
+  #answerAll(reply: Reply | null, staysOpen = false): void {
+    this.#open &&= staysOpen;
+    this.#cancelProbe?.();
     for (const answer of this.#waiting.values()) answer(reply);
     this.#waiting.clear();
   }

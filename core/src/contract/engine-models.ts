@@ -124,7 +124,13 @@ export const timer = z.object({
 });
 export type Timer = z.infer<typeof timer>;
 
-export const engineInfo = z.object({ pid: id, host: z.enum(['desktop', 'headless']), startedAt: time });
+export const engineInfo = z.object({
+  pid: id,
+  host: z.enum(['desktop', 'headless']),
+  startedAt: time,
+  /** `draining`: it was started by `lull drain`, runs nothing else, and exits with the drain. */
+  mode: z.enum(['serving', 'draining', 'stopping']),
+});
 export type EngineInfo = z.infer<typeof engineInfo>;
 
 export const status = z.object({

@@ -49,6 +49,8 @@ export const job = z.object({
   reason: z.string().nullable(),
   /** Running, but its owner has not renewed the lease in time. */
   stalled: z.boolean(),
+  /** Its command ended while no engine was up. A recovery records how. */
+  uncollected: z.boolean(),
   /** Cancelled while running, and not yet ended. */
   cancelling: z.boolean(),
   key: z.string().nullable(),

@@ -52,7 +52,12 @@ export const methods = {
   },
   /** Up to 256 KB of a run's output, from a byte offset. The latest run, unless one is named. */
   'jobs.output': {
-    input: z.strictObject({ id, runId: id.optional(), offset: count.default(0) }),
+    input: z.strictObject({
+      id,
+      runId: id.optional(),
+      offset: count.default(0),
+      encoding: z.enum(['utf8', 'base64']).default('utf8'),
+    }),
     output: outputChunk,
     reads: ['output', 'jobs'],
   },

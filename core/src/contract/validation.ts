@@ -7,7 +7,7 @@ export function describeInvalid(error: unknown): string {
   return error.issues
     .slice(0, 3)
     .map(({ path, message }) => {
-      const field = path.filter((part) => typeof part === 'string').join('.');
+      const field = path.findLast((part) => typeof part === 'string');
       if (!field) return message;
       return /^[a-z]/.test(message) ? `${field} ${message}` : `${field}: ${message}`;
     })

@@ -25,6 +25,11 @@ export function formatCommand(command: CommandPayload['command']): string {
     .join(' ');
 }
 
+/** Without any password that the address holds. */
+export function formatRequest({ method, url }: { method: string; url: string }): string {
+  return `${method} ${url.replace(/^(\w+:\/\/)[^/]*@/, '$1')}`;
+}
+
 export const STATE_WORDS: Record<JobState, string> = {
   pending: 'Pending',
   running: 'Running',
@@ -60,6 +65,7 @@ export const WHEN_WORDS: Record<QueueWhen, string> = {
 /** A few words on where a job stands, to go beside its state. */
 export function describeJob(job: Job): string {
   if (job.waitingFor) return `Waiting for ${job.waitingFor}`;
+  if (job.uncollected) return 'Ended while Lull was down; a recovery collects it';
   if (job.cancelling) return 'Being cancelled';
   if (job.stalled) return 'Stalled: its owner is alive but has not renewed the lease';
   if (job.state === 'running' && job.progress) {

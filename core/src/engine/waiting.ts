@@ -27,6 +27,7 @@ export function explainWait({ context, handlers }: System, demands: Demands): Ex
       return `${what} at ${formatTime(toIso(job.runAt))}`;
     }
     if (!handlers.byKind.has(job.kind)) return `a handler for "${job.kind}"`;
-    return (queue && explainQueueWait(queue, demands)) ?? whyShut(context, job.gate) ?? 'a free slot';
+    const shut = queue?.paused ? null : whyShut(context, job.gate);
+    return shut ?? (queue && explainQueueWait(queue, demands)) ?? 'a free slot';
   };
 }

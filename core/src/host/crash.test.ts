@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { isAlive, until, type Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
+import { Connection } from '../client/connection.ts';
+import { createTestClock } from '../timers/test-clock.ts';
 
 const JOB = `echo $$ >> pids; echo before; ${until('go')}; echo after`;
 
@@ -93,6 +95,50 @@ test('with the keeper killed too, all are in the summary, nothing of their runs 
   ]);
 });
 
+test('a process with a cleared environment is ended too, after the first process of its run has gone', async () => {
+  const { sandbox, engine } = await midJob([
+    '--',
+    `echo $$ > first; env -i sleep 600 & echo $! >> pids; wait`,
+  ]);
+  await kill(engine);
+  await kill(sandbox.keepers()[0]);
+  await kill(Number(sandbox.read('first')));
+  await sandbox.json('recover');
+  expect(pids(sandbox).filter(isAlive)).toEqual([]);
+});
+
+test('with no engine, a command that has ended says so, and wait collects it', async () => {
+  const { sandbox, engine } = await midJob(['--', JOB]);
+  await kill(engine);
+  sandbox.write('go');
+  await expect.poll(() => sandbox.json('jobs')).toMatchObject([{ state: 'running', uncollected: true }]);
+  expect(await sandbox.json('wait', '1')).toMatchObject([{ state: 'succeeded' }]);
+  expect((await sandbox.json('recoveries'))[0]).toMatchObject({ adopted: 1, afterCrash: true });
+});
+
+test('a cancel is seen through when the engine dies in the middle of it', async () => {
+  const { sandbox, engine } = await midJob(['--', `trap 'echo yes > told' TERM; ${JOB}`]);
+  const cancelled = sandbox.json('cancel', '1');
+  await expect.poll(() => sandbox.read('told')).toBe('yes\n');
+  await kill(engine);
+  sandbox.write('go');
+  expect(await cancelled).toMatchObject([{ state: 'cancelled' }]);
+});
+
+test('lull serve waits for a drain that holds the folder, and takes over', async () => {
+  const sandbox = createSandbox();
+  await sandbox.json('add', '--', JOB);
+  const drained = sandbox.json('drain');
+  await expect.poll(() => sandbox.json('status')).toMatchObject({ engine: { mode: 'draining' } });
+  const serve = sandbox.spawn('serve');
+  await once(serve.stderr, 'data');
+  sandbox.write('go');
+  await drained;
+  await expect
+    .poll(() => sandbox.json('status'))
+    .toMatchObject({ engine: { pid: serve.pid, mode: 'serving' } });
+});
+
 test('a keeper that dies under a live engine leaves one summary, and its jobs run again', async () => {
   const { sandbox } = await midJob(['--', JOB], ['--', JOB]);
   await kill(sandbox.keepers()[0]);
@@ -113,6 +159,17 @@ test('a run that a shutdown ends is lost, not failed, even when its own signal c
   expect(await sandbox.json('show', '1')).toMatchObject({
     state: 'pending',
     reason: 'A shutdown or logout ended it',
+  });
+});
+
+test('a client of a frozen engine is told so after 20 s', async () => {
+  const sandbox = createSandbox();
+  (await sandbox.serve()).kill('SIGSTOP');
+  const clock = createTestClock();
+  const reply = (await Connection.open(sandbox.home, clock))?.request('status', {});
+  await clock.advance(20_000);
+  expect(await reply).toMatchObject({
+    error: { code: 'unavailable', message: expect.stringContaining('stopped or stuck') },
   });
 });
 

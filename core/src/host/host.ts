@@ -49,7 +49,12 @@ export class Host {
       const connection = await Connection.open(home);
       if (connection) return { connection };
 
-      const info = { pid: process.pid, host: kind, startedAt: toIso(clock.now()) };
+      const info: EngineInfo = {
+        pid: process.pid,
+        host: kind,
+        startedAt: toIso(clock.now()),
+        mode: serves ? 'serving' : 'draining',
+      };
       const owned = tryOwn(options, { info, stop: (mode) => void host.stop(mode).catch(() => {}) }, serves);
       if (!owned) return null;
       const host: Host = new Host(owned);

@@ -47,7 +47,12 @@ export function tryOwn(
     });
     const tasks = addBuiltInTasks(system, { home, env, outputCapBytes });
     const drains = new Drains(system);
-    const demands = { serves, isDrained: (queue: string) => drains.covers(queue) };
+    const demands = {
+      get serves() {
+        return serves && !system.stopping.aborted;
+      },
+      isDrained: (queue: string) => drains.covers(queue),
+    };
     const api = createApi({ system, home, files: tasks.files, drains, demands, host });
     return { system, tasks, drains, api, close: (mode) => system.close(mode).finally(tasks.close), unlock };
   } catch (error) {

@@ -66,6 +66,25 @@ export function isRunning({ pid, start }: ProcessId): boolean {
   return entry !== null && !entry.zombie && entry.start === start;
 }
 
+function readNumber(path: string, pattern: RegExp): number | null {
+  try {
+    return Number(pattern.exec(readFileSync(path, 'latin1'))?.[1]) || null;
+  } catch {
+    return null;
+  }
+}
+
+/** How many processes and threads have been started since the boot. Only Linux tells. */
+export function countForks(): number | null {
+  return readNumber('/proc/stat', /^processes (\d+)/m);
+}
+
+/** Ids are handed out in a circle, so none comes round again until most of the others have been used. */
+export function noIdRecycledSince(forks: number | null | undefined): boolean {
+  const [now, ids] = [countForks(), readNumber('/proc/sys/kernel/pid_max', /(\d+)/)];
+  return typeof forks === 'number' && now !== null && ids !== null && now - forks < ids / 2;
+}
+
 /** Whether a process was started with this `NAME=value`. Only Linux tells. */
 export function startedWith(pid: number, variable: string): boolean {
   try {

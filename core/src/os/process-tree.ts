@@ -1,5 +1,11 @@
 import { pause, type Clock } from '../timers/clock.ts';
-import { listProcesses, startedWith, type ProcessEntry, type ProcessId } from './process-table.ts';
+import {
+  listProcesses,
+  noIdRecycledSince,
+  startedWith,
+  type ProcessEntry,
+  type ProcessId,
+} from './process-table.ts';
 
 export const KILL_AFTER_MS = 5000;
 const LOOK_EVERY_MS = 50;
@@ -10,22 +16,26 @@ export interface Tree {
   leader: ProcessId | null;
   /** A `NAME=value` that all of them were started with, which also finds those that left the session. */
   marker: string;
+  /** `countForks()` when the leader started. */
+  forks?: number | null | undefined;
 }
 
 const keyOf = ({ pid, start }: ProcessId): string => `${pid}@${start}`;
 
 /** `known` holds the members found before, since a child loses the link to its parent when that one ends. */
-function findMembers({ leader, marker }: Tree, known: Set<string>): ProcessEntry[] {
+function findMembers({ leader, marker, forks }: Tree, known: Set<string>): ProcessEntry[] {
+  const ownSession = noIdRecycledSince(forks) ? leader?.pid : undefined;
   const table = listProcesses().filter((entry) => entry.pid !== process.pid);
   const members = new Set(
     table.filter(
       (entry) =>
         known.has(keyOf(entry)) ||
+        entry.session === ownSession ||
         (leader && keyOf(entry) === keyOf(leader)) ||
         startedWith(entry.pid, marker),
     ),
   );
-  // A session's number is only trusted while a known member is in it: an empty session's can be recycled.
+  // Once its number may have been recycled, the session is only trusted while a known member is in it.
   for (const member of members) {
     for (const entry of table) {
       if (

@@ -111,13 +111,18 @@ test('a merge takes the higher priority and the earlier start, from either side'
   expect(engine.job(1)).toMatchObject({ payload: 'c', priority: 'high', runAt: '2027-03-02T09:00:02.000Z' });
 });
 
-test("a merge never shortens a retry's backoff", async () => {
+test("a merge never shortens a retry's backoff, and replaced work gets all its attempts", async () => {
   const { engine } = createWorld();
   engine.handle(note, () => ({ type: 'retry', afterMs: 30_000 }));
   engine.enqueue(note, 'a', { key: 'k' });
   await engine.drain();
   engine.enqueue(note, 'b', { key: 'k' });
-  expect(engine.job(1)).toMatchObject({ payload: 'b', runAt: '2027-03-02T09:00:30.000Z' });
+  expect(engine.job(1)).toMatchObject({
+    payload: 'b',
+    runAt: '2027-03-02T09:00:30.000Z',
+    attempts: 1,
+    maxAttempts: 6,
+  });
 });
 
 test('an unreadable pending job does not block its key', () => {

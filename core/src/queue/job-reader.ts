@@ -79,6 +79,7 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     waitingFor: row.state === 'pending' ? explainWait(row) : null,
     reason: row.reason,
     stalled: running && (row.leaseExpiresAt ?? Infinity) <= context.now(),
+    uncollected: false,
     cancelling: running && row.cancelling === 1,
     key: row.key,
     createdAt: toIso(row.createdAt),

@@ -64,6 +64,8 @@ export function merge<P, C>(
       return { id, merged: 'kept' };
     case 'replace':
       context.catalog.sql(REWRITE).run({ ...row, id, carry: null });
+      // It is other work now, which the old work's failures must not cut short.
+      context.catalog.sql('UPDATE jobs SET attempt_base = attempts, times_lost = 0 WHERE id = ?').run(id);
       writeJournal(context, id, 'merged', 'Replaced by a newer job with its key');
       return { id, merged: 'replaced' };
     case 'with': {

@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
-import type { NewJob, Output } from '../../contract/index.ts';
+import { MINUTE, type NewJob, type Output } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { duration, time, withExamples } from '../arguments.ts';
 import { commandWords, toJobSpec, withJobOptions, type JobFlags } from '../job-options.ts';
-import { plain } from '../printing.ts';
+import { note, plain } from '../printing.ts';
 
 interface AddFlags extends JobFlags, Pick<NewJob, 'key' | 'merge'> {
   in?: number;
@@ -54,6 +54,8 @@ export function registerAdd(program: Command, argv: string[]): void {
       merge,
     });
     answer(job, () => describe(job, session.hasEngine));
+    if (options.at && Date.parse(options.at) < Date.now() - MINUTE)
+      note('That time has passed, so the job is ready now.');
     noteIfNoEngine(session);
   });
 }

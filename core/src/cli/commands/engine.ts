@@ -5,22 +5,50 @@ import {
   formatTime,
   REASON_WORDS,
   type MissedRange,
+  type Recovery,
   describeRecovery,
   LullError,
   plural,
   unwrap,
   type StopMode,
 } from '../../contract/index.ts';
+import type { Host } from '../../host/host.ts';
 import { surviveTerminal } from '../../os/terminal.ts';
 import { act } from '../action.ts';
 import { withExamples } from '../arguments.ts';
 import { note, plain } from '../printing.ts';
+import type { Session } from '../session.ts';
 
 const STOP_NOTES: Record<StopMode, (jobs: string) => string> = {
   leave: (jobs) => `${jobs} in progress. Commands run on, and the next engine adopts them.`,
   wait: (jobs) => `Waiting for ${jobs} to finish.`,
   interrupt: (jobs) => `Interrupting ${jobs}, to run again later.`,
 };
+
+function noteMissed(range: MissedRange): void {
+  const what = `Schedule "${range.schedule}" missed ${formatMissed(range)} from ${formatTime(range.first)}.`;
+  note(`${what} ${REASON_WORDS[range.reason]}. ${describeCause(range.cause)}.`);
+}
+
+/** Waits for an engine that is about to leave. Null when a signal ends the wait. */
+async function takeFolder(
+  session: Session,
+  signalled: Promise<unknown>,
+): Promise<{ host: Host; recovery: Recovery } | null> {
+  const { Host } = await import('../../host/host.ts');
+  for (;;) {
+    const reached = await Host.reach({ home: session.home, kind: 'headless', onMissed: noteMissed });
+    if ('host' in reached) return reached;
+    session.attach(reached.connection);
+    const { engine } = await session.call('status', {});
+    if (engine?.mode === 'serving') {
+      const message = `An engine is already running for ${session.home} (${engine.host}, process ${engine.pid}).`;
+      throw new LullError('unavailable', message, 'Use it, or first: lull stop');
+    }
+    if (engine) note(`Process ${engine.pid} is ${engine.mode}. Lull starts when that has ended.`);
+    if (await Promise.race([session.engineGone(), signalled.then(() => true)])) return null;
+  }
+}
 
 export function registerEngine(program: Command): void {
   const serve = program
@@ -32,23 +60,8 @@ export function registerEngine(program: Command): void {
   act(withExamples(serve, 'lull serve', 'lull serve --home /srv/lull'), async ({ session, answer }) => {
     surviveTerminal();
     const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-    const { Host } = await import('../../host/host.ts');
-    const onMissed = (range: MissedRange): void =>
-      note(
-        `Schedule "${range.schedule}" missed ${formatMissed(range)} from ${formatTime(range.first)}. ${REASON_WORDS[range.reason]}. ${describeCause(range.cause)}.`,
-      );
-    const reached = await Host.reach({ home: session.home, kind: 'headless', onMissed });
-    if ('connection' in reached) {
-      session.attach(reached.connection);
-      const { engine } = await session.call('status', {});
-      const which = engine ? ` (${engine.host}, process ${engine.pid})` : '';
-      throw new LullError(
-        'unavailable',
-        `An engine is already running for ${session.home}${which}.`,
-        'Use it, or first: lull stop',
-      );
-    }
-
+    const reached = await takeFolder(session, signalled);
+    if (!reached) return;
     const { host, recovery } = reached;
     const status = unwrap<'status'>(await host.api('status', {}));
     const running = `Lull is running for ${status.home}, as process ${process.pid}. Ctrl-C stops it.`;

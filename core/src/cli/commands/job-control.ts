@@ -6,6 +6,7 @@ import { jobTable } from '../job-table.ts';
 import { note } from '../printing.ts';
 import { ProgressLine } from '../progress-line.ts';
 import type { Session } from '../session.ts';
+import { readWatched } from '../watching.ts';
 
 async function readJobs(session: Session, ids: number[]): Promise<Job[]> {
   const jobs: Job[] = [];
@@ -23,7 +24,7 @@ async function waitFor(session: Session, ids: number[]): Promise<Job[]> {
   try {
     for (const [index, first] of jobs.entries()) {
       for (let job = first; !job.finishedAt;) {
-        job = jobs[index] = await session.call('jobs.get', { id: job.id });
+        job = jobs[index] = await readWatched(session, job.id);
         if (job.finishedAt) break;
         if (!session.hasEngine && !warned)
           progress.note(`No engine is running, so job ${job.id} cannot finish yet. ${START_AN_ENGINE}`);
@@ -66,7 +67,7 @@ export function registerJobControl(program: Command): void {
       if (job.finishedAt) note(`Job ${job.id} had already finished (${job.state}), so it is left as it is.`);
     }
     await session.call('jobs.cancel', { ids });
-    const jobs = await (session.hasEngine ? waitFor(session, ids) : readJobs(session, ids));
+    const jobs = await waitFor(session, ids);
     answer(jobs, () => jobTable(jobs));
   });
 

@@ -5,8 +5,9 @@ import { act, START_AN_ENGINE } from '../action.ts';
 import { parseJobId, wholeNumber, withExamples } from '../arguments.ts';
 import { note } from '../printing.ts';
 import type { Session } from '../session.ts';
+import { readWatched } from '../watching.ts';
 
-type Write = (text: string) => Promise<void>;
+type Write = (bytes: Buffer) => Promise<void>;
 
 /** Writes what a run has printed from an offset on, and answers with the offset reached. */
 async function copyOutput(
@@ -17,10 +18,10 @@ async function copyOutput(
   write: Write,
 ): Promise<number> {
   for (let offset = from; ;) {
-    const chunk = await session.call('jobs.output', { id, runId, offset });
-    if (chunk.cutBytes > 0) await write(`\n${describeCut(chunk.cutBytes)}\n`);
+    const chunk = await session.call('jobs.output', { id, runId, offset, encoding: 'base64' });
+    if (chunk.cutBytes > 0) await write(Buffer.from(`\n${describeCut(chunk.cutBytes)}\n`));
     if (chunk.removed) note(OUTPUT_REMOVED);
-    await write(chunk.text);
+    await write(Buffer.from(chunk.text, 'base64'));
     offset = chunk.nextOffset;
     if (!chunk.more) return offset;
   }
@@ -31,7 +32,7 @@ async function follow(session: Session, id: number, firstIndex: number, write: W
   let index = firstIndex;
   let offset = 0;
   for (let warned = false; ; await session.changed()) {
-    const { runs, finishedAt } = await session.call('jobs.get', { id });
+    const { runs, finishedAt } = await readWatched(session, id);
     for (let run = runs[index]; run; run = runs[++index], offset = 0) {
       offset = await copyOutput(session, id, run.id, offset, write);
       if (!run.endedAt) break;
@@ -65,9 +66,9 @@ export function registerLogs(program: Command): void {
     }
     const index = Math.max(0, (options.run ?? runs.length) - 1);
     let output = '';
-    const write: Write = async (text) => {
-      if (json) output += text;
-      else if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+    const write: Write = async (bytes) => {
+      if (json) output += bytes.toString();
+      else if (!process.stdout.write(bytes)) await once(process.stdout, 'drain');
     };
 
     const run = runs[index];

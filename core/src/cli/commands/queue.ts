@@ -13,7 +13,7 @@ import { table } from '../printing.ts';
 
 function queueTable(queues: Queue[]): string {
   return table(queues, [
-    { title: 'QUEUE', cell: (queue) => queue.name },
+    { title: 'QUEUE', cell: (queue) => queue.name, shrinks: true },
     {
       title: 'RUNS',
       cell: (queue) => (queue.paused ? { text: `${queue.when}, paused`, colour: 'yellow' } : queue.when),

@@ -5,6 +5,7 @@ import {
   EVENT_WORDS,
   formatCommand,
   formatDuration,
+  formatRequest,
   formatTime,
   requestPayload,
   type JobDetail,
@@ -25,7 +26,7 @@ function payloadFields({ kind, payload }: JobDetail): [string, string | undefine
     ];
   return [
     ['Command', command && formatCommand(command.command)],
-    ['Request', request && `${request.method} ${request.url}`],
+    ['Request', request && formatRequest(request)],
     ['Folder', command?.cwd],
     ['Variables', Object.keys(known.env ?? {}).join(', ')],
     ['Env file', known.envFile],

@@ -13,6 +13,8 @@ import { withExamples } from '../arguments.ts';
 import { cutList, withListOptions, type ListOptions } from '../listing.ts';
 import { fields, note, table } from '../printing.ts';
 
+const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
+
 function describeStatus({ engine, jobs, home, catalogBytes, version, problem }: Status): string {
   const counts = JOB_STATES.filter((state) => jobs[state] > 0).map(
     (state) => `${formatCount(jobs[state])} ${state}`,
@@ -21,7 +23,7 @@ function describeStatus({ engine, jobs, home, catalogBytes, version, problem }: 
     [
       'Engine',
       engine
-        ? `${engine.host}, process ${engine.pid}, since ${formatTime(engine.startedAt)}`
+        ? `${engine.host}, process ${engine.pid}, since ${formatTime(engine.startedAt)}${MODE_NOTES[engine.mode]}`
         : `Not running. ${START_AN_ENGINE}`,
     ],
     ['Problem', problem && { text: problem, colour: 'red' }],

@@ -26,6 +26,8 @@ function send({ url, method, headers, body }: Request, signal: AbortSignal): Pro
     // Left to itself, Node sends the body of a GET or DELETE with no length.
     if (body !== undefined) outgoing.setHeader('Content-Length', Buffer.byteLength(body));
     outgoing.once('response', resolve).on('error', reject);
+    // After an answer such as 101 Switching Protocols, this is the only event that comes.
+    outgoing.once('close', () => reject(new Error('the connection closed with no usable answer')));
     outgoing.end(body === undefined ? undefined : Buffer.from(body));
   });
 }
@@ -48,9 +50,10 @@ function redirected(request: Request, { statusCode = 0, headers }: IncomingMessa
 export async function exchange(first: Request, signal: AbortSignal): Promise<IncomingMessage> {
   for (let request = first, hops = 0; ; hops += 1) {
     const response = await send(request, signal);
-    const next = hops < MAX_REDIRECTS ? redirected(request, response) : null;
+    const next = redirected(request, response);
     if (!next) return response;
     response.destroy();
+    if (hops === MAX_REDIRECTS) throw new Error(`it was redirected more than ${MAX_REDIRECTS} times`);
     request = next;
   }
 }

@@ -95,6 +95,15 @@ test('a network error is a retry, and so is a body that breaks off', async () =>
   expect(job.runs.map((each) => each.outcome)).toEqual(['retried', 'failed']);
 });
 
+test.each([
+  [101, { Upgrade: 'x', Connection: 'upgrade' }, 'no usable answer'],
+  [302, { Location: '/' }, 'redirected more than 10 times'],
+])('a server that always answers %i fails the job, and does not hang it', async (status, headers, reason) => {
+  const { run } = await startHosted();
+  const { url } = await serve((response) => response.writeHead(status, headers).end());
+  expect((await run({ http: { url }, attempts: 1 })).reason).toContain(reason);
+});
+
 test('a request that gets no answer times out after a minute', async () => {
   const clock = createTestClock(START);
   const { add, call, finished } = await startHosted({ clock });

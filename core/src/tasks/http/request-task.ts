@@ -2,6 +2,7 @@ import {
   codeOf,
   describeError,
   formatDuration,
+  formatRequest,
   LullError,
   messageOf,
   MINUTE,
@@ -24,7 +25,7 @@ const DEFAULT_TIMEOUT_MS = MINUTE;
 export const requestTask = defineTask({
   kind: 'http',
   payload: requestPayload,
-  name: ({ method, url }) => `${method} ${url.replace(/^(\w+:\/\/)[^/]*@/, '$1')}`,
+  name: formatRequest,
 });
 
 /** `${NAME}` must be known. A bare `$NAME` that is not stays as it is, since keys and hashes hold dollars too. */

@@ -36,11 +36,11 @@ export async function holdInquest(
   const sameBoot = mayStillRun(keeper.boot);
   const keeperLives = sameBoot && isRunning(keeper);
   // Read again: the keeper may have written the exit and gone since the first reading.
-  const { exit, leader = null, marker } = readRecord(path);
+  const { exit, leader = null, marker, forks } = readRecord(path);
   if (exit) return { type: 'over', ...exit };
   if (keeperLives) return { type: 'running' };
 
-  const survivors = sameBoot && marker ? await endTree({ leader, marker }, clock) : [];
+  const survivors = sameBoot && marker ? await endTree({ leader, marker, forks }, clock) : [];
   if (survivors.length > 0) return { type: 'over', ending: describeSurvivors(survivors) };
   if (!isCurrentBoot(keeper.boot)) return REBOOTED;
   return { type: 'over', ending: { type: 'lost', reason: 'Its keeper ended while it ran' } };

@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { codeOf, messageOf } from '../../contract/errors.ts';
 import { Channel } from '../../os/channel.ts';
+import { countForks } from '../../os/process-table.ts';
 import { pause, type Clock } from '../../timers/clock.ts';
 import { maskText } from '../output/masker.ts';
 import { OutputWriter } from '../output/output-writer.ts';
@@ -94,7 +95,7 @@ export class Keeper {
     const run = new KeptRun(launch, {
       clock: this.#clock,
       pipe: this.#pipes.open(),
-      onStart: (leader) => this.#note(runId, { leader }),
+      onStart: (leader) => this.#note(runId, { leader, forks: countForks() }),
       onOutput: (chunk) => {
         writer.write(chunk);
         this.#announceOutput();

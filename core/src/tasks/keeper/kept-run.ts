@@ -10,7 +10,8 @@ import { describeExit, describeSpawnFailure, type StopCause } from './exit-wordi
 import type { Pipe } from './output-pipes.ts';
 import type { Launch } from './protocol.ts';
 
-const LAST_OUTPUT_MS = 100;
+// A filter such as tee may pass on its last lines a moment after the command has ended.
+const LAST_OUTPUT_MS = 500;
 const SHUTDOWN_NOTICE_MS = 1000;
 
 export interface KeptRunParts {

@@ -14,6 +14,7 @@ export interface RunRecord {
   takenBy?: KeeperId | 'fenced';
   marker?: string;
   leader?: ProcessId;
+  forks?: number | null;
   exit?: Exit;
 }
 

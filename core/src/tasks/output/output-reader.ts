@@ -43,7 +43,13 @@ function unfinishedBytes(bytes: Buffer): number {
 }
 
 /** Reads from an offset into all that the run wrote, skipping what the cap has removed. */
-export function readOutput(files: RunFiles, runId: number, offset: number, ended: boolean): OutputSlice {
+export function readOutput(
+  files: RunFiles,
+  runId: number,
+  offset: number,
+  ended: boolean,
+  encoding: BufferEncoding = 'utf8',
+): OutputSlice {
   const tail = files.tail(runId);
   const starts =
     offset + CHUNK_BYTES > HEAD_BYTES ? unlessMissing(() => readdirSync(tail), []).map(Number) : [];
@@ -67,7 +73,7 @@ export function readOutput(files: RunFiles, runId: number, offset: number, ended
   const full = length === CHUNK_BYTES;
   if (full || (!ended && !beforeCut)) length -= unfinishedBytes(buffer.subarray(0, length));
   return {
-    text: buffer.toString('utf8', 0, length),
+    text: buffer.toString(encoding, 0, length),
     cutBytes: from - offset,
     nextOffset: from + length,
     more: full || beforeCut,

@@ -1,0 +1,62 @@
+import type { MissedRange, Schedule, ScheduleSettings } from '../src/contract/index.ts';
+import { addSchedule } from '../src/schedules/editing.ts';
+import { createWorld, note, type World } from './world.ts';
+
+export interface Scheduled extends World {
+  add: (cron: string, settings?: ScheduleSettings, name?: string) => void;
+  /** Moves the clock, as a sleep does. A bare time is on 2 March 2027, in UTC. */
+  jumpTo: (time: string) => void;
+  /** Stays up and ticks until then. */
+  tickUntil: (time: string) => Promise<void>;
+  /** The occurrences that have a job, in the order of the jobs. */
+  fired: () => string[];
+  /** Each range as `count reason cause first last`, oldest first. */
+  ledger: () => string[];
+  schedule: (name?: string) => Schedule | undefined;
+  notices: MissedRange[];
+}
+
+export const at = (time: string): number =>
+  Date.parse(time.includes('T') ? `${time}Z` : `2027-03-02T${time}Z`);
+
+const short = (iso: string): string => iso.replace('2027-03-02T', '').replace(/(:00)?\.000Z$/, '');
+
+/** A world whose Lull is up at `start`. */
+export async function createScheduled(start = '07:30'): Promise<Scheduled> {
+  const world = createWorld();
+  const { clock, engine, system } = world;
+  const jumpTo = (time: string): void => clock.jump(at(time) - clock.now());
+  const notices: MissedRange[] = [];
+  engine.schedules.onMissed((range) => notices.push(range));
+  jumpTo(start);
+  await engine.schedules.tick();
+  return {
+    ...world,
+    jumpTo,
+    notices,
+    add: (cron, settings = {}, name = 's') =>
+      addSchedule(system.context, { name, cron, settings, job: { task: note, payload: name } }),
+    async tickUntil(time) {
+      while (clock.now() < at(time)) {
+        clock.jump(Math.min(30_000, at(time) - clock.now()));
+        await engine.schedules.tick();
+      }
+    },
+    fired: () =>
+      system.catalog
+        .sql<{ at: number }>(
+          'SELECT scheduled_for AS at FROM jobs WHERE scheduled_for IS NOT NULL ORDER BY id',
+        )
+        .all()
+        .map((job) => short(new Date(job.at).toISOString())),
+    ledger: () =>
+      engine.schedules
+        .missed()
+        .reverse()
+        .map(
+          ({ count, reason, cause, first, last }) =>
+            `${count} ${reason} ${cause} ${short(first)} ${short(last)}`,
+        ),
+    schedule: (name = 's') => engine.schedules.list().find((schedule) => schedule.name === name),
+  };
+}
