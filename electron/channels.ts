@@ -4,5 +4,6 @@ export const CHANNELS = {
   topics: 'lull:topics',
   pickPath: 'lull:pick-path',
   saveText: 'lull:save-text',
+  showNotices: 'lull:show-notices',
   quit: 'lull:quit',
 } as const;
