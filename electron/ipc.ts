@@ -34,9 +34,9 @@ export function connectWindows(backend: Backend): void {
     return !canceled;
   });
 
-  backend.onTopics = (topics) => {
+  backend.subscribe((topics) => {
     for (const { webContents } of BrowserWindow.getAllWindows()) {
       if (!webContents.isDestroyed() && !webContents.isCrashed()) webContents.send(CHANNELS.topics, topics);
     }
-  };
+  });
 }

@@ -5,8 +5,11 @@ import { app, dialog, powerMonitor } from 'electron';
 import { Backend } from './backend.ts';
 import { connectWindows } from './ipc.ts';
 import { installMenu } from './menu.ts';
+import { showNotifications } from './notifications.ts';
 import { declareProtocol, serveConsole } from './protocol.ts';
 import { guardQuitting } from './quitting.ts';
+import { desktopSenses } from './senses.ts';
+import { installTray } from './tray.ts';
 import { restrictSession, showWindow } from './window.ts';
 
 // Taken before Chromium and GTK add their own variables, which are not for users' commands.
@@ -31,12 +34,14 @@ async function run(): Promise<void> {
 
   // After `ready`, since Chromium installs signal handlers of its own until then.
   surviveTerminal();
-  const backend = new Backend(home, launchEnvironment);
+  const backend = new Backend(home, launchEnvironment, desktopSenses(launchEnvironment));
   restrictSession();
   serveConsole(join(import.meta.dirname, '../renderer'));
   connectWindows(backend);
   guardQuitting(backend);
   installMenu();
+  installTray(backend);
+  showNotifications(backend);
   powerMonitor.on('suspend', () => void backend.ownHost().then((host) => host?.hint('suspend')));
   powerMonitor.on('resume', () => void backend.ownHost().then((host) => host?.hint('resume')));
   app.on('second-instance', showWindow).on('activate', showWindow);

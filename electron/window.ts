@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme, session } from 'electron';
+import { CHANNELS } from './channels.ts';
+import { appIcon } from './icon.ts';
 import { CONSOLE_URL } from './protocol.ts';
 
 export function restrictSession(): void {
@@ -15,6 +17,7 @@ export function restrictSession(): void {
 function createWindow(): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Lull',
+    icon: appIcon(256),
     width: 1280,
     height: 800,
     minWidth: 900,
@@ -36,9 +39,17 @@ function createWindow(): BrowserWindow {
 }
 
 /** Brings the console to the front, opening it if it was closed. */
-export function showWindow(): void {
+export function showWindow(): BrowserWindow {
   const window = BrowserWindow.getAllWindows()[0] ?? createWindow();
   if (window.webContents.isCrashed()) window.reload();
   if (window.isMinimized()) window.restore();
   window.focus();
+  return window;
+}
+
+export function showNotices(): void {
+  const { webContents } = showWindow();
+  const send = (): void => webContents.send(CHANNELS.showNotices);
+  if (webContents.isLoading()) webContents.once('did-stop-loading', send);
+  else send();
 }
