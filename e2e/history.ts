@@ -1,8 +1,7 @@
 import { openCatalog } from '../core/dist/catalog/open.js';
 import { createApi } from '../core/dist/api/api.js';
-import { Drains } from '../core/dist/api/drains.js';
+import { assemble } from '../core/dist/api/assemble.js';
 import { unwrap, type Call } from '../core/dist/contract/index.js';
-import { addBuiltInTasks } from '../core/dist/engine/built-in-tasks.js';
 import { System } from '../core/dist/engine/system.js';
 import { createTestClock } from '../core/dist/index.js';
 import { thisMachine } from '../core/dist/os/machine.js';
@@ -39,13 +38,8 @@ export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
       processes,
       machine: thisMachine,
     });
-    const tasks = addBuiltInTasks(system, { home, env });
-    const demands = { serves: true, isDrained: () => false };
-    return {
-      system,
-      tasks,
-      api: createApi({ system, home, files: tasks.files, drains: new Drains(system), demands, host: null }),
-    };
+    const parts = assemble(system, { home, env, host: null });
+    return { system, tasks: parts.tasks, api: createApi(parts) };
   }
 
   let up: ReturnType<typeof launch> | undefined;

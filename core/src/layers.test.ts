@@ -11,14 +11,41 @@ const MAY_IMPORT: Record<string, string[]> = {
   queue: ['contract', 'catalog'],
   schedules: ['contract', 'queue'],
   os: ['contract', 'timers'],
+  idle: ['contract', 'catalog', 'queue'],
+  batches: ['contract', 'queue', 'os', 'tasks'],
+  notices: ['contract', 'catalog', 'queue', 'tasks', 'schedules', 'batches'],
   tasks: ['contract', 'catalog', 'timers', 'queue', 'os'],
-  engine: ['schedules', 'contract', 'catalog', 'timers', 'queue', 'tasks'],
-  api: ['schedules', 'contract', 'catalog', 'queue', 'os', 'tasks', 'engine'],
+  engine: ['idle', 'batches', 'notices', 'schedules', 'contract', 'catalog', 'timers', 'queue', 'tasks'],
+  api: [
+    'idle',
+    'batches',
+    'notices',
+    'timers',
+    'schedules',
+    'contract',
+    'catalog',
+    'queue',
+    'os',
+    'tasks',
+    'engine',
+  ],
   client: ['contract', 'catalog', 'os'],
   host: ['contract', 'catalog', 'timers', 'queue', 'os', 'tasks', 'engine', 'api', 'client'],
   cli: ['contract', 'os', 'client'],
 };
-const DOMAIN = ['schedules', 'contract', 'catalog', 'timers', 'queue', 'tasks', 'engine', 'api'];
+const DOMAIN = [
+  'idle',
+  'batches',
+  'notices',
+  'schedules',
+  'contract',
+  'catalog',
+  'timers',
+  'queue',
+  'tasks',
+  'engine',
+  'api',
+];
 
 function sources(folder: string): { file: string; text: string }[] {
   return readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })

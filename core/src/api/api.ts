@@ -1,10 +1,13 @@
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import { LullError, methods, parseInput, toErrorData, type Method, type Reply } from '../contract/index.ts';
+import { batchHandlers } from './batches.ts';
 import type { ApiContext, Handlers } from './context.ts';
 import { drainHandlers } from './drains.ts';
 import { engineHandlers } from './engine.ts';
+import { idleHandlers } from './idle.ts';
 import { jobHandlers } from './jobs.ts';
 import { missedHandlers } from './missed.ts';
+import { noticeHandlers } from './notices.ts';
 import { overviewHandlers } from './overview.ts';
 import { queueHandlers } from './queues.ts';
 import { recoveryHandlers } from './recoveries.ts';
@@ -19,6 +22,9 @@ const handlers: Handlers<Method> = {
   ...scheduleHandlers,
   ...missedHandlers,
   ...overviewHandlers,
+  ...idleHandlers,
+  ...batchHandlers,
+  ...noticeHandlers,
 };
 
 /** Answers any request, however it arrived and whatever it holds. Never rejects. */

@@ -1,14 +1,19 @@
 import type { z } from 'zod';
 import type { EngineInfo, Method, methods, Output, Page, StopMode } from '../contract/index.ts';
+import type { BatchWork } from '../engine/batch-work.ts';
+import type { BuiltInTasks } from '../engine/built-in-tasks.ts';
+import type { IdleWatch } from '../engine/idle-watch.ts';
 import type { System } from '../engine/system.ts';
 import type { Demands } from '../engine/waiting.ts';
-import type { RunFiles } from '../tasks/run-files.ts';
+
 import type { Drains } from './drains.ts';
 
 export interface ApiContext {
   system: System;
   home: string;
-  files: RunFiles;
+  tasks: BuiltInTasks;
+  idle: IdleWatch;
+  batches: BatchWork;
   drains: Drains;
   demands: Demands;
   /** Null when a CLI command serves itself for one call. */

@@ -1,3 +1,4 @@
+import { requireBatch } from '../batches/store.ts';
 import { LullError, type Job } from '../contract/index.ts';
 import { cancelJobs, NOT_RUNNING, retryJobs } from '../engine/job-control.ts';
 import { explainWait } from '../engine/waiting.ts';
@@ -11,15 +12,18 @@ import { readOutput } from '../tasks/output/output-reader.ts';
 import { toPage, type ApiContext, type Handlers, type MethodOf } from './context.ts';
 import { actOn } from './selection.ts';
 
-function checkCollected<Shown extends Job>({ host, files }: ApiContext, job: Shown): Shown {
-  if (host || job.state !== 'running' || job.runId === null) return job;
-  return { ...job, uncollected: readRecord(files.record(job.runId)).exit !== undefined };
+/** Adds what the catalog does not know about a running job. */
+function withLiveState<Shown extends Job>({ system, host, tasks }: ApiContext, job: Shown): Shown {
+  if (job.state !== 'running' || job.runId === null) return job;
+  if (host) return { ...job, paused: system.runner.find(job.runId)?.paused ?? false };
+  return { ...job, uncollected: readRecord(tasks.files.record(job.runId)).exit !== undefined };
 }
 
 export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
   'jobs.add': ({ system, demands }, { delayMs, runAt, key, merge, ...spec }) => {
     if (merge && !key)
       throw new LullError('invalid', 'A merge needs a key.', 'Give the job a key, or leave the merge out.');
+    if (spec.batch !== undefined) requireBatch(system.context, spec.batch);
     const { task, payload, options } = planJob(spec);
     const start = runAt === undefined ? undefined : Math.max(Date.parse(runAt), system.clock.now());
     const { id, merged } = enqueue(system.context, task, payload, {
@@ -37,12 +41,14 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
     const { system, demands } = api;
     const explain = explainWait(system, demands);
     const ids = findJobIds(system.context, filter, limit + 1, cursor);
-    // The jobs of a removed schedule can still be listed, so only a name that nothing bears is a mistake.
-    const { schedule } = filter;
+    // The jobs of a removed schedule or batch can still be listed, so only a name that nothing bears is a mistake.
+    const { schedule, batch } = filter;
+    if (batch !== undefined && findJobIds(system.context, { batch }, 1).length === 0)
+      requireBatch(system.context, batch);
     if (schedule !== undefined && findJobIds(system.context, { schedule }, 1).length === 0)
       requireSchedule(system.context, schedule);
     return toPage(
-      ids.map((id) => checkCollected(api, readJob(system.context, id, explain))),
+      ids.map((id) => withLiveState(api, readJob(system.context, id, explain))),
       limit,
     );
   },
@@ -50,7 +56,7 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
   'jobs.count': ({ system }, filter) => countMatches(system.context, filter),
 
   'jobs.get': (api, { id }) =>
-    checkCollected(api, readJobDetail(api.system.context, id, explainWait(api.system, api.demands))),
+    withLiveState(api, readJobDetail(api.system.context, id, explainWait(api.system, api.demands))),
 
   'jobs.cancel': async ({ system, host }, selection) => {
     let unattended = false;
@@ -72,7 +78,7 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
       ),
     ),
 
-  'jobs.output': ({ system, files }, { id, runId, offset, encoding }) => {
+  'jobs.output': ({ system, tasks: { files } }, { id, runId, offset, encoding }) => {
     const job = requireJob(system.context, id);
     const run = readRuns(system.context, id).find((candidate) => candidate.id === (runId ?? job.runId));
     if (!run && runId !== undefined) {

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { toIso, type TimelineLane } from '../contract/index.ts';
+import { listIdleDrains } from '../idle/idle-drains.ts';
 import { readOverview, recordedGaps } from '../schedules/history/overview.ts';
 import { readLane } from '../schedules/history/timeline.ts';
 import { findSchedules } from '../schedules/schedule-reader.ts';
@@ -31,6 +32,7 @@ export const overviewHandlers: Handlers<'overview' | 'timeline'> = {
         from: toIso(Math.max(from, view.from)),
         to: toIso(Math.min(to, now)),
       })),
+      idleDrains: listIdleDrains(context, { since: view.from, limit: 200 }).reverse(),
       recordedFrom: toIso(context.presence.since()),
       lanes,
       next,

@@ -19,6 +19,8 @@ function present({ system: { context }, demands }: ApiContext, queue: QueueRow):
   return {
     ...queue,
     paused: queue.paused === 1,
+    onAc: queue.onAc === 1,
+    keepAwake: queue.keepAwake === 1,
     counts,
     oldestReadyAt: earliest !== null && earliest <= now ? toIso(earliest) : null,
     finishedLastHour: countFinishedSince(context, queue.name, now - HOUR),

@@ -1,8 +1,10 @@
 import { userInfo } from 'node:os';
+import { requireBatch } from '../batches/store.ts';
 import { jobSpec, parseInput, type JobSpec } from '../contract/index.ts';
 import { explainWait } from '../engine/waiting.ts';
 import { isOnPath } from '../os/programs.ts';
 import { readTextFile } from '../os/text-file.ts';
+import type { QueueContext } from '../queue/context.ts';
 import { readJob } from '../queue/job-reader.ts';
 import { backfill } from '../schedules/backfill.ts';
 import { importCrontab } from '../schedules/crontab/import.ts';
@@ -18,10 +20,14 @@ import { startJob } from '../schedules/firings.ts';
 import { previewSchedule } from '../schedules/preview.ts';
 import { findSchedules, presentSchedule, readSchedule } from '../schedules/schedule-reader.ts';
 import { requireSchedule } from '../schedules/store.ts';
-import { expandHome, planJob } from '../tasks/job-plan.ts';
+import { planJob } from '../tasks/job-plan.ts';
+import { expandHome } from '../tasks/paths.ts';
 import { toPage, type Handlers, type MethodOf } from './context.ts';
 
-const toJob = (spec: JobSpec): ScheduledJob => ({ ...planJob(spec), spec });
+function toJob(context: QueueContext, spec: JobSpec): ScheduledJob {
+  if (spec.batch !== undefined) requireBatch(context, spec.batch);
+  return { ...planJob(spec), spec };
+}
 
 function userName(): string {
   try {
@@ -41,12 +47,12 @@ export const scheduleHandlers: Handlers<MethodOf<'schedules'>> = {
   'schedules.get': ({ system }, { name }) => readSchedule(system.context, name),
 
   'schedules.add': ({ system: { context } }, { name, cron, job, ...settings }) => {
-    addSchedule(context, { name, cron, settings, job: toJob(job) });
+    addSchedule(context, { name, cron, settings, job: toJob(context, job) });
     return readSchedule(context, name);
   },
 
   'schedules.edit': ({ system: { context } }, { name, cron, job, ...settings }) => {
-    editSchedule(context, name, { cron, settings, job: job && toJob(job) });
+    editSchedule(context, name, { cron, settings, job: job && toJob(context, job) });
     return readSchedule(context, name);
   },
 
@@ -90,6 +96,6 @@ export const scheduleHandlers: Handlers<MethodOf<'schedules'>> = {
       system,
       dryRun,
       importer: { user: userName(), isProgram: (name) => isOnPath(name) },
-      toJob: (spec) => toJob(parseInput(jobSpec, spec)),
+      toJob: (spec) => toJob(api.system.context, parseInput(jobSpec, spec)),
     }),
 };

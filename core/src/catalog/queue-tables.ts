@@ -19,12 +19,17 @@ CREATE TABLE identity (
 INSERT INTO identity VALUES (lower(hex(randomblob(6))));
 
 CREATE TABLE queues (
-  name        TEXT PRIMARY KEY,
-  concurrency INTEGER NOT NULL DEFAULT 1 CHECK (concurrency >= 1),
-  run_when    TEXT NOT NULL DEFAULT 'always' CHECK (run_when IN ('always', 'manual')),
-  paused      INTEGER NOT NULL DEFAULT 0 CHECK (paused IN (0, 1))
+  name          TEXT PRIMARY KEY,
+  concurrency   INTEGER NOT NULL DEFAULT 1 CHECK (concurrency >= 1),
+  run_when      TEXT NOT NULL DEFAULT 'always' CHECK (run_when IN ('always', 'idle', 'manual')),
+  idle_after_ms INTEGER NOT NULL DEFAULT 300000,
+  on_return     TEXT NOT NULL DEFAULT 'pause' CHECK (on_return IN ('pause', 'finish', 'interrupt')),
+  max_wait_ms   INTEGER,
+  on_ac         INTEGER NOT NULL DEFAULT 0,
+  keep_awake    INTEGER NOT NULL DEFAULT 0,
+  paused        INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
-INSERT INTO queues (name, concurrency) VALUES ('default', 4);
+INSERT INTO queues (name, concurrency, run_when) VALUES ('default', 4, 'always'), ('idle', 1, 'idle');
 
 CREATE TABLE jobs (
   id            INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -44,6 +49,7 @@ CREATE TABLE jobs (
   gate          TEXT NOT NULL DEFAULT '',
   schedule      TEXT,
   scheduled_for INTEGER,
+  batch         TEXT,
   attempts      INTEGER NOT NULL DEFAULT 0 CHECK (attempts >= 0),
   -- The job may make attempt_limit attempts beyond attempt_base, which a retry by hand moves up.
   attempt_base  INTEGER NOT NULL DEFAULT 0,
@@ -70,6 +76,7 @@ CREATE INDEX jobs_by_state ON jobs (state, queue);
 CREATE INDEX jobs_by_schedule ON jobs (schedule) WHERE schedule IS NOT NULL;
 CREATE INDEX jobs_of_schedule_unfinished ON jobs (schedule, state) WHERE schedule IS NOT NULL AND finished_at IS NULL;
 CREATE INDEX jobs_run_by_hand ON jobs (schedule, created_at) WHERE schedule IS NOT NULL AND scheduled_for IS NULL;
+CREATE INDEX jobs_by_batch ON jobs (batch, state) WHERE batch IS NOT NULL;
 CREATE INDEX jobs_finished ON jobs (finished_at, queue, state) WHERE finished_at IS NOT NULL;
 
 -- Counting a million jobs would hold the event loop, so triggers keep the totals: of pending jobs by lane, and of
@@ -119,6 +126,8 @@ CREATE TABLE runs (
   reason           TEXT,
   exit_code        INTEGER,
   output_bytes     INTEGER NOT NULL DEFAULT 0,
+  -- The size and time of the job's file, as the run left it.
+  stamp            TEXT,
   CHECK ((ended_at IS NULL) = (outcome IS NULL))
 ) STRICT;
 CREATE INDEX runs_by_job ON runs (job_id);

@@ -27,6 +27,7 @@ CREATE TABLE schedules (
   missed          INTEGER NOT NULL DEFAULT 0,
   last_fired_at   INTEGER,
   last_success_at INTEGER,
+  overdue_told_at INTEGER NOT NULL DEFAULT 0,
   last_error      TEXT,
   error_count     INTEGER NOT NULL DEFAULT 0,
   CHECK ((next_at IS NOT NULL) = (state = 'active' AND cron <> '@reboot'))

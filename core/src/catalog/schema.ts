@@ -1,3 +1,4 @@
+import { IDLE_TABLES } from './idle-tables.ts';
 import { QUEUE_TABLES } from './queue-tables.ts';
 import { SCHEDULE_TABLES } from './schedule-tables.ts';
 
@@ -5,4 +6,4 @@ import { SCHEDULE_TABLES } from './schedule-tables.ts';
 export const APPLICATION_ID = 0x4c756c6c;
 
 /** A catalog's `user_version` says how many of these it has had. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [QUEUE_TABLES + SCHEDULE_TABLES];
+export const MIGRATIONS: readonly string[] = [QUEUE_TABLES + SCHEDULE_TABLES + IDLE_TABLES];

@@ -24,6 +24,17 @@ export const positiveDuration = forFlag((text) => {
   return ms;
 });
 
+/** Takes a setting away. Commander would turn a null from a parser into an empty string. */
+export const NONE = 'none';
+
+export function durationOrNone(text: string): number | typeof NONE {
+  return /^(none|0s?)$/.test(text) ? NONE : positiveDuration(text);
+}
+
+export function unlessNone<Value>(value: Value | typeof NONE): Value | null {
+  return value === NONE ? null : value;
+}
+
 export function wholeNumber(least: number): (text: string) => number {
   return forFlag((text) => {
     if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);

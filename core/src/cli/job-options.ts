@@ -13,12 +13,20 @@ export interface JobFlags extends Pick<
   backoff?: number;
   timeout?: number;
   env?: string[];
+  needs?: string[];
+  batch?: string;
   shell?: string;
   stdin?: string;
   http?: string;
   method?: string;
   header?: string[];
   body?: string;
+}
+
+export function withBatchOption(command: Command): Command {
+  return command
+    .optionsGroup('Or a batch:')
+    .option('--batch <name>', 'make another pass over the folder of this batch');
 }
 
 export function withJobOptions(command: Command): Command {
@@ -42,6 +50,11 @@ export function withJobOptions(command: Command): Command {
     .option('--cwd <folder>', 'where it runs (default: here)')
     .option('--env <name[=value]>', 'set a variable, stored with the job; repeatable', repeated)
     .option('--env-file <file>', 'read variables at each run; never stored, and masked in output')
+    .option(
+      '--needs <need>',
+      'wait for ac, online[:HOST:PORT], path:PATH or check:SHELL-LINE; repeatable',
+      repeated,
+    )
     .option('--shell <program>', 'the shell for a one-word command (default: /bin/sh)')
     .option('--stdin <text>', "the command's standard input")
     .optionsGroup('A request in place of a command:')
@@ -109,6 +122,15 @@ function resolveHere(path: string | undefined): string | undefined {
 function toAction(flags: JobFlags, words: string[], cwd: string, earlier: JobSpec): JobSpec {
   const { http, method, header, body, shell, stdin } = flags;
   const hint = 'Give a command after --, as in "-- echo hello", or else --http URL.';
+  const batch = flags.batch ?? (words.length > 0 || http !== undefined ? undefined : earlier.batch);
+  if (batch !== undefined) {
+    if (words.length === 0 && http === undefined) return { batch };
+    throw new LullError(
+      'invalid',
+      'A pass over a batch runs the command that the batch has.',
+      'Leave out the command, or --batch.',
+    );
+  }
   if (http !== undefined && words.length > 0)
     throw new LullError('invalid', 'A job cannot be both a command and a request.', hint);
 
@@ -144,7 +166,15 @@ function given<Fields extends object>(fields: Fields): Partial<Fields> {
 
 /** Lays the flags over an `earlier` job, if there is one. */
 export function toJobSpec(flags: JobFlags, words: string[], earlier: JobSpec = {}): JobSpec {
-  const { command: _command, http: _http, path: _path, shell: _shell, stdin: _stdin, ...kept } = earlier;
+  const {
+    command: _command,
+    http: _http,
+    batch: _batch,
+    path: _path,
+    shell: _shell,
+    stdin: _stdin,
+    ...kept
+  } = earlier;
   const { name, queue, priority, attempts, onCrash: crashRule, backoff, timeout } = flags;
   const cwd = resolveHere(flags.cwd) ?? earlier.cwd ?? process.cwd();
   const env = flags.env && { ...earlier.env, ...Object.fromEntries(flags.env.map(toVariable)) };
@@ -152,6 +182,11 @@ export function toJobSpec(flags: JobFlags, words: string[], earlier: JobSpec = {
     ...kept,
     ...toAction(flags, words, cwd, earlier),
     ...given({ name, queue, priority, attempts, onCrash: crashRule, backoffMs: backoff, timeoutMs: timeout }),
-    ...given({ cwd, env, envFile: resolveHere(flags.envFile) }),
+    ...given({
+      cwd,
+      env,
+      needs: flags.needs?.filter((need) => need !== 'none'),
+      envFile: resolveHere(flags.envFile),
+    }),
   };
 }

@@ -3,13 +3,15 @@ import { codeOf, LullError, toErrorData, type ErrorCode } from '../contract/inde
 import { VERSION } from '../os/version.ts';
 import { withExamples } from './arguments.ts';
 import { registerAdd } from './commands/add.ts';
+import { registerBatch } from './commands/batch.ts';
 import { registerDrain } from './commands/drain.ts';
 import { registerEngine } from './commands/engine.ts';
 import { registerJobControl } from './commands/job-control.ts';
 import { registerJobs } from './commands/jobs.ts';
 import { registerLogs } from './commands/logs.ts';
 import { registerMissed } from './commands/missed.ts';
-import { registerQueue } from './commands/queue.ts';
+import { registerNotices } from './commands/notices.ts';
+import { registerPause, registerQueue } from './commands/queue.ts';
 import { registerRecovery } from './commands/recovery.ts';
 import { registerSchedule } from './commands/schedule.ts';
 import { registerShow } from './commands/show.ts';
@@ -50,6 +52,9 @@ function buildProgram(argv: string[]): Command {
   program.commandsGroup('Queues:');
   registerQueue(program);
   registerDrain(program);
+  registerPause(program);
+  program.commandsGroup('Folders:');
+  registerBatch(program, argv);
   program.commandsGroup('Schedules:');
   registerSchedule(program, argv);
   registerMissed(program);
@@ -57,6 +62,7 @@ function buildProgram(argv: string[]): Command {
   registerStatus(program);
   registerEngine(program);
   registerRecovery(program);
+  registerNotices(program);
   program.helpCommand('help [command]', 'show the options and examples of a command');
 
   pointToHelp(program, 'lull');

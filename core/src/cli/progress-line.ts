@@ -13,7 +13,11 @@ export class ProgressLine {
   update(done: number, total: number, detail: string): void {
     const filled = total === 0 ? 0 : Math.round((BAR_WIDTH * done) / total);
     const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
-    this.#text = `${bar} ${formatCount(done)} of ${formatCount(total)}  ${plain(detail)}`;
+    this.show(`${bar} ${formatCount(done)} of ${formatCount(total)}  ${detail}`);
+  }
+
+  show(text: string): void {
+    this.#text = plain(text);
     this.#draw();
   }
 

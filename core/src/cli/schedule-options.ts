@@ -1,8 +1,6 @@
 import { Option, type Command } from 'commander';
 import { catchUp, overlap, type CatchUp, type Overlap, type ScheduleSettings } from '../contract/index.ts';
-import { positiveDuration, wholeNumber } from './arguments.ts';
-
-const NONE = 'none';
+import { durationOrNone, NONE, unlessNone, positiveDuration, wholeNumber } from './arguments.ts';
 
 export interface ScheduleFlags {
   tz?: string;
@@ -13,9 +11,6 @@ export interface ScheduleFlags {
   jitter?: number | typeof NONE;
   alertAfter?: number | typeof NONE;
 }
-
-const durationOrNone = (text: string): number | typeof NONE =>
-  /^(none|0s?)$/.test(text) ? NONE : positiveDuration(text);
 
 export function withScheduleOptions(command: Command): Command {
   return command
@@ -40,7 +35,6 @@ export function withScheduleOptions(command: Command): Command {
 }
 
 export function toSettings(flags: ScheduleFlags): ScheduleSettings {
-  const unlessNone = <Value>(value: Value | typeof NONE): Value | null => (value === NONE ? null : value);
   return {
     tz: unlessNone(flags.tz),
     catchUp: flags.catchUp,

@@ -10,6 +10,10 @@ export interface Bridge {
   pickPath: (kind: 'folder' | 'file') => Promise<string | null>;
   /** Asks where to save a text, and saves it. False when the chooser is dismissed. */
   saveText: (suggestedName: string, text: string) => Promise<boolean>;
+  /** The path of a `File` that was dropped on the window. Empty when it has none. */
+  pathOfDropped: (file: unknown) => string;
+  /** Hears when a notification was clicked, and the notices should be shown. Returns the way to stop. */
+  onShowNotices: (listener: () => void) => () => void;
   /** Quits, asking first what is to become of running jobs. */
   quit: () => Promise<void>;
 }

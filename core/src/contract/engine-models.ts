@@ -1,12 +1,26 @@
 import { z } from 'zod';
 import { count, id, jobCounts, time } from './job-models.ts';
+import { span } from './job-spec.ts';
 
-export const queueWhen = z.enum(['always', 'manual']);
+export const queueWhen = z.enum(['always', 'idle', 'manual']);
 export type QueueWhen = z.infer<typeof queueWhen>;
+
+export const onReturn = z.enum(['pause', 'finish', 'interrupt']);
+export type OnReturn = z.infer<typeof onReturn>;
 
 export const queueSettings = z.strictObject({
   concurrency: z.int().min(1, 'must be at least 1').max(1000, 'must be at most 1,000').optional(),
   when: queueWhen.optional(),
+  /** For an idle queue: how long the machine must have been left alone. 5 min at first. */
+  idleAfterMs: span.optional(),
+  /** For an idle queue. `pause` at first. A request is always left to finish. */
+  onReturn: onReturn.optional(),
+  /** For an idle queue: work that has waited this long runs anyway. Null for no limit. */
+  maxWaitMs: span.nullish(),
+  /** Start jobs only on mains power. */
+  onAc: z.boolean().optional(),
+  /** Keep the machine from sleeping while its jobs run. */
+  keepAwake: z.boolean().optional(),
 });
 export type QueueSettings = z.infer<typeof queueSettings>;
 
@@ -14,6 +28,11 @@ export const queue = z.object({
   name: z.string(),
   concurrency: count,
   when: queueWhen,
+  idleAfterMs: count,
+  onReturn,
+  maxWaitMs: count.nullable(),
+  onAc: z.boolean(),
+  keepAwake: z.boolean(),
   paused: z.boolean(),
   counts: jobCounts,
   /** Since when its longest-waiting ready job has waited. */
@@ -38,6 +57,8 @@ export const drainReport = z.object({
   moreToDo: z.boolean(),
   /** Pending jobs of kinds that have no handler here. */
   unhandled: count,
+  /** Pending jobs that wait for a need, their turn or a paused batch. */
+  held: count,
   /** When the next job that could be drained is ready. */
   nextReadyAt: time.nullable(),
 });

@@ -29,7 +29,7 @@ export type Progress = z.infer<typeof progress>;
 export const job = z.object({
   id,
   name: z.string(),
-  /** `command`, `http`, or the kind of a task defined in code. */
+  /** `command`, `http`, `batch` (a pass over a batch's folder), or the kind of a task defined in code. */
   kind: z.string(),
   queue: z.string(),
   priority,
@@ -43,6 +43,9 @@ export const job = z.object({
   progress: progress.nullable(),
   schedule: z.string().nullable(),
   scheduledFor: time.nullable(),
+  batch: z.string().nullable(),
+  /** Running, with its processes stopped until the next lull. */
+  paused: z.boolean(),
   /** Why a pending job is not running, in words that follow "Waiting for". */
   waitingFor: z.string().nullable(),
   /** Why the job failed, was cancelled or went back to its queue. */
@@ -92,6 +95,8 @@ export const journalEvent = z.enum([
   'adopted',
   'reaped',
   'requeued',
+  'paused',
+  'continued',
   ...runOutcome.options,
 ]);
 export type JournalEvent = z.infer<typeof journalEvent>;
@@ -103,6 +108,8 @@ export const jobDetail = job.extend({
   payload: z.unknown(),
   carry: z.unknown(),
   subject: z.string().nullable(),
+  /** In words, such as "mains power". */
+  needs: z.array(z.string()),
   onCrash,
   /** Oldest first, as is the journal. */
   runs: z.array(run),
@@ -114,6 +121,7 @@ export const jobFilter = z.strictObject({
   queue: z.string().optional(),
   states: z.array(jobState).optional(),
   schedule: z.string().optional(),
+  batch: z.string().optional(),
   /** Part of a name or command in any case, or a job's id. */
   search: z.string().max(1000, 'must be at most 1,000 characters').optional(),
   /** Leaves out newer jobs, so that a list or a confirmed count holds still. */

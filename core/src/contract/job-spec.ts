@@ -4,7 +4,7 @@ import { count, onCrash, priority, time } from './job-models.ts';
 
 /** Text that can be handed to a process, which would cut it at a NUL. */
 const text = z.string().refine((value) => !value.includes('\0'), 'must not contain a NUL character');
-const filled = text.refine((value) => value.trim() !== '', 'must not be empty');
+export const filled = text.refine((value) => value.trim() !== '', 'must not be empty');
 export const span = z.int().positive('must be longer than zero').max(MAX_DURATION_MS);
 
 const variables = z.record(z.string(), text).superRefine((env, context) => {
@@ -22,8 +22,18 @@ const command = z.union([
 const headerName = z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, 'must be a header name such as Accept');
 const headerValue = z.string().regex(/^[^\r\n\0]*$/, 'must be on one line');
 
+export const webAddress = z.url({
+  protocol: /^https?$/,
+  error: 'must be an address that starts with http:// or https://',
+});
+
+const need = text.regex(
+  /^(ac|online(:.+:\d{1,5})?|(path|check):.*\S.*)$/s,
+  'must be ac, online, online:HOST:PORT, path:PATH or check:SHELL-LINE',
+);
+
 const request = z.strictObject({
-  url: z.url({ protocol: /^https?$/, error: 'must be an address that starts with http:// or https://' }),
+  url: webAddress,
   /** GET, or POST when there is a body. */
   method: z
     .string()
@@ -51,6 +61,8 @@ export const commandPayload = z.object({
   command,
   ...commandExtras,
   cwd: filled,
+  /** In a batch: the file that the command's placeholders stand for, and its path within the batch's folder. */
+  file: z.object({ path: text, rel: text }).optional(),
   /** The PATH the job was added from. The login shell's follows it. */
   path: text.optional(),
   ...surroundings,
@@ -60,11 +72,15 @@ export type CommandPayload = z.infer<typeof commandPayload>;
 export const requestPayload = z.object({ ...request.shape, method: z.string(), ...surroundings });
 export type RequestPayload = z.infer<typeof requestPayload>;
 
-/** What to run and how. It has a `command` or an `http` request, never both. */
+/** What to run and how. It has exactly one of `command`, `http` and `batch`. */
 export const jobSpec = z.strictObject({
   command: command.optional(),
   ...commandExtras,
   http: request.optional(),
+  /** The name of a batch, to make another pass over its folder. */
+  batch: z.string().optional(),
+  /** The job waits, at no attempt, until each holds: `ac`, `online`, `online:HOST:PORT`, `path:PATH`, `check:SHELL-LINE`. */
+  needs: z.array(need).max(20).optional(),
   /** The command or request itself, unless given. */
   name: filled.optional(),
   queue: z.string().optional(),

@@ -12,7 +12,11 @@ export type Topic =
   | 'status'
   | 'schedules'
   | 'missed'
-  | 'presence';
+  | 'presence'
+  | 'activity'
+  | 'idleDrains'
+  | 'batches'
+  | 'notices';
 
 /** `reads` names the topics after which an answer is out of date. A method that changes something has none. */
 export type MethodTable = Record<string, { input: z.ZodType; output: z.ZodType; reads: Topic[] }>;

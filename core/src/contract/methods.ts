@@ -3,6 +3,7 @@ import { MAX_DURATION_MS } from './duration.ts';
 import * as engine from './engine-models.ts';
 import { LullError, type ErrorData } from './errors.ts';
 import { count, id, job, jobDetail, jobFilter, outputChunk } from './job-models.ts';
+import { idleMethods } from './idle-methods.ts';
 import { newJob } from './job-spec.ts';
 import { byId, byName, nothing, page, paging, type MethodTable } from './method.ts';
 import { scheduleMethods } from './schedule-methods.ts';
@@ -21,7 +22,11 @@ export const methods = {
     reads: [],
   },
 
-  'queues.list': { input: nothing, output: z.array(engine.queue), reads: ['queues', 'jobs', 'drains'] },
+  'queues.list': {
+    input: nothing,
+    output: z.array(engine.queue),
+    reads: ['activity', 'queues', 'jobs', 'drains'],
+  },
   /** Creates the queue if there is none of that name. */
   'queues.set': { input: engine.queueSettings.extend(byName.shape), output: engine.queue, reads: [] },
   'queues.pause': { input: byName, output: engine.queue, reads: [] },
@@ -38,10 +43,10 @@ export const methods = {
   'jobs.list': {
     input: jobFilter.extend(paging),
     output: page(job),
-    reads: ['jobs', 'queues', 'drains'],
+    reads: ['activity', 'batches', 'jobs', 'queues', 'drains'],
   },
   'jobs.count': { input: jobFilter, output: engine.status.shape.jobs, reads: ['jobs'] },
-  'jobs.get': { input: byId, output: jobDetail, reads: ['jobs', 'queues', 'drains'] },
+  'jobs.get': { input: byId, output: jobDetail, reads: ['activity', 'batches', 'jobs', 'queues', 'drains'] },
   /** Applies to pending and running jobs. */
   'jobs.cancel': { input: selection, output: bulkResult, reads: [] },
   /** Gives failed and cancelled jobs their attempts again. With `anyState`, succeeded and delayed ones run now too. */
@@ -89,6 +94,7 @@ export const methods = {
   'timers.list': { input: nothing, output: z.array(engine.timer), reads: ['timers'] },
 
   ...scheduleMethods,
+  ...idleMethods,
 } satisfies MethodTable;
 
 export type Method = keyof typeof methods;

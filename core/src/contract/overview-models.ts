@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { idleDrain } from './idle-models.ts';
 import { count, id, jobState, time } from './job-models.ts';
 import { absenceCause, scheduleState } from './schedule-models.ts';
 
@@ -65,6 +66,8 @@ export const timeline = z.object({
   to: time,
   /** Cut to the span. */
   absences: z.array(absence),
+  /** The latest 200 that reach into the span, oldest first. */
+  idleDrains: z.array(idleDrain),
   /** The time before Lull first ran, or before its record begins, has no bands. */
   recordedFrom: time.nullable(),
   lanes: z.array(timelineLane),

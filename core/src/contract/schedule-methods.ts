@@ -103,6 +103,6 @@ export const scheduleMethods = {
       limit: z.int().min(1).max(100).default(25),
     }),
     output: timeline,
-    reads: ['schedules', 'missed', 'presence', 'jobs'],
+    reads: ['idleDrains', 'schedules', 'missed', 'presence', 'jobs'],
   },
 } satisfies MethodTable;

@@ -46,6 +46,8 @@ export const EVENT_WORDS: Record<JournalEvent, string> = {
   adopted: 'Adopted',
   reaped: 'Reaped',
   requeued: 'Retried by hand',
+  paused: 'Paused',
+  continued: 'Continued',
   succeeded: 'Succeeded',
   retried: 'Failed, to be retried',
   failed: 'Failed',
@@ -59,6 +61,7 @@ export const EVENT_WORDS: Record<JournalEvent, string> = {
 
 export const WHEN_WORDS: Record<QueueWhen, string> = {
   always: 'Runs jobs as they come',
+  idle: 'Runs while you are away',
   manual: 'Runs only when drained',
 };
 
@@ -67,6 +70,7 @@ export function describeJob(job: Job): string {
   if (job.waitingFor) return `Waiting for ${job.waitingFor}`;
   if (job.uncollected) return 'Ended while Lull was down; a recovery collects it';
   if (job.cancelling) return 'Being cancelled';
+  if (job.paused) return 'Paused until the next lull';
   if (job.stalled) return 'Stalled: its owner is alive but has not renewed the lease';
   if (job.state === 'running' && job.progress) {
     const { done, total, note } = job.progress;
@@ -104,8 +108,9 @@ export function describeDrain(report: DrainSummary): string {
   const counts = DRAIN_COUNTS.filter(([key]) => report[key] > 0).map(
     ([key, words]) => `${formatCount(report[key])} ${words}`,
   );
+  const held = report.held > 0 ? ` ${plural(report.held, 'job waits', 'jobs wait')} for something else.` : '';
   const unhandled = report.unhandled > 0 ? ` No handler here for ${plural(report.unhandled, 'job')}.` : '';
-  return `${counts.join(', ') || 'No job ran'}. ${DRAIN_STOPS[report.stopped]}${unhandled}`;
+  return `${counts.join(', ') || 'No job ran'}. ${DRAIN_STOPS[report.stopped]}${unhandled}${held}`;
 }
 
 export function describeRecoveryCause({ cause, afterCrash }: Recovery): string {

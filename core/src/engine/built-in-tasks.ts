@@ -1,8 +1,13 @@
 import { join } from 'node:path';
+import type { Senses } from '../contract/index.ts';
 import type { Ending } from '../queue/outcome.ts';
+import { findQueue } from '../queue/queues.ts';
 import { commandTask } from '../tasks/command/command-task.ts';
 import { Commands, type TaskSurroundings } from '../tasks/command/commands.ts';
+import { LoginEnvironment } from '../tasks/command/login-environment.ts';
 import { requestTask, runRequest } from '../tasks/http/request-task.ts';
+import { readRecord } from '../tasks/keeper/run-record.ts';
+import { probeNeed } from '../tasks/needs.ts';
 import { RunFiles } from '../tasks/run-files.ts';
 import { OutputCap } from './output-cap.ts';
 import type { System } from './system.ts';
@@ -10,20 +15,36 @@ import type { System } from './system.ts';
 export interface BuiltInTasks {
   files: RunFiles;
   outputCap: OutputCap;
+  login: LoginEnvironment;
+  /** Of the keepers that have a run now. */
+  keeperPids: () => number[];
   close: () => void;
 }
 
 export interface BuiltInOptions {
   home: string;
+  /** The environment that Lull was started with. */
   env: NodeJS.ProcessEnv;
+  power: Senses['power'];
   outputCapBytes?: number | undefined;
 }
 
-/** Registers the handlers of commands and requests. */
-export function addBuiltInTasks(system: System, { home, env, outputCapBytes }: BuiltInOptions): BuiltInTasks {
+/** Registers the handlers of commands and requests, and the probes of their needs. */
+export function addBuiltInTasks(
+  system: System,
+  { home, env, power, outputCapBytes }: BuiltInOptions,
+): BuiltInTasks {
   const { catalog, clock, handlers } = system;
   const files = new RunFiles(join(home, 'runs', catalog.id()));
-  const around: TaskSurroundings = { home, files, clock, env, onOutput: () => catalog.mark('output') };
+  const login = new LoginEnvironment(env, clock);
+  const around: TaskSurroundings = {
+    home,
+    files,
+    clock,
+    login,
+    isIdleQueue: (name) => findQueue(system.context, name)?.when === 'idle',
+    onOutput: () => catalog.mark('output'),
+  };
   const outputCap = new OutputCap(system, files, outputCapBytes);
   const counted = <Carry>(ending: Ending<Carry> | 'left'): Ending<Carry> | 'left' => {
     if (ending !== 'left') outputCap.add(ending.outputBytes ?? 0);
@@ -34,8 +55,16 @@ export function addBuiltInTasks(system: System, { home, env, outputCapBytes }: B
   handlers.add(commandTask, (run) => commands.run(run).then(counted), {
     inspect: (runId, rebooted) => commands.inspect(runId, rebooted),
     resume: (run) => commands.resume(run).then(counted),
+    setPaused: (runId, paused) => commands.setPaused(runId, paused),
     forget: (runId) => commands.forget(runId),
   });
   handlers.add(requestTask, (run) => runRequest(run, around).then(counted));
-  return { files, outputCap, close: () => commands.close() };
+  system.needs.probe = (need) => probeNeed(need, { clock, login, power, stopping: system.stopping });
+
+  const keeperPids = (): number[] =>
+    system.runner.runs.flatMap(({ claim }) => {
+      const { takenBy } = readRecord(files.record(claim.runId));
+      return typeof takenBy === 'object' ? [takenBy.pid] : [];
+    });
+  return { files, outputCap, login, keeperPids, close: () => commands.close() };
 }

@@ -41,7 +41,7 @@ export interface Engine {
   /** Runs a finished or delayed job now. False when it is running or ready already. */
   retry(id: number): boolean;
   /** Creates or changes a queue. */
-  setQueue(name: string, settings?: QueueSettings): void;
+  setQueue(name: string, settings?: Pick<QueueSettings, 'concurrency' | 'when'>): void;
   pauseQueue(name: string): void;
   resumeQueue(name: string): void;
   /** Waits for running jobs, after aborting their signals if `interrupt` is set. */
@@ -66,7 +66,12 @@ export function createEngine(system: System): Engine {
     drain: async (options = {}) => system.startDrain(options).report,
     recover: () => system.recoverer.recover('request'),
     prune: (retention) => prune(system, { ...DEFAULT_RETENTION, ...retention }),
-    job: (id) => readJobDetail(context, id, explainWait(system, { serves: false, isDrained: () => false })),
+    job: (id) =>
+      readJobDetail(
+        context,
+        id,
+        explainWait(system, { serves: false, isDrained: () => false, holdOf: () => undefined }),
+      ),
     cancel: (id) => cancelJobs(system, [id]).changed === 1,
     retry: (id) => retryJobs(system, [id], NOT_RUNNING) === 1,
     setQueue: (name, settings = {}) => void setQueue(context, name, settings),

@@ -1,12 +1,13 @@
 import { earliestReady, pendingLanes } from '../queue/backlog.ts';
 import { persistent } from '../timers/persistent.ts';
 import { worked } from '../timers/timer-result.ts';
+import type { IdleWatch } from './idle-watch.ts';
 import type { System } from './system.ts';
 
 const QUEUES = 'queues';
 
-/** Runs the jobs of `always` queues as they become ready, until the engine stops. */
-export function startPump(system: System): void {
+/** Runs jobs as they become ready and their queue's rules allow, until the engine stops. */
+export function startPump(system: System, rules: Pick<IdleWatch, 'clearedUpTo' | 'noteStart'>): void {
   const { clock, context, runner, timers } = system;
   let stepping = false;
 
@@ -26,7 +27,9 @@ export function startPump(system: System): void {
 
   system.onReady((at) => at > clock.now() && timers.request(QUEUES, at));
   runner.add({
-    accepts: (queue) => queue.when === 'always' && !queue.paused,
+    forces: false,
+    readyBy: (queue, now) => rules.clearedUpTo(queue, now),
+    started: (queue) => rules.noteStart(queue),
     allowance: () => (system.stopping.aborted ? 0 : Infinity),
     failed() {
       // The timer's own failure already has a retry with backoff, which a request would cut short.

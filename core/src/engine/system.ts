@@ -1,10 +1,12 @@
 import type { Catalog } from '../catalog/catalog.ts';
 import { LullError, MINUTE, SECOND, type MissedRange, type StopMode } from '../contract/index.ts';
 
+import { NeedBoard } from '../idle/need-board.ts';
 import { Drain, type DrainOptions } from '../queue/drain.ts';
 import { Handlers } from '../queue/handlers.ts';
 import type { QueueParts } from '../queue/orphans.ts';
 import { Owners, type ProcessProbe } from '../queue/owners.ts';
+import { requireQueue } from '../queue/queues.ts';
 import { Recoverer } from '../queue/recovery.ts';
 import type { PriorityOrder } from '../queue/rotation.ts';
 import { Runner } from '../queue/runner.ts';
@@ -12,12 +14,13 @@ import type { Machine, ScheduleContext } from '../schedules/context.ts';
 import { Presence } from '../schedules/presence.ts';
 import { afterAwake, type Clock } from '../timers/clock.ts';
 import { persistent } from '../timers/persistent.ts';
-import { worked } from '../timers/timer-result.ts';
+import { worked, type TimerTask } from '../timers/timer-result.ts';
 import { Timers } from '../timers/timers.ts';
 
 export const TICK_MS = 15 * SECOND;
 
 const LEASES = 'leases';
+const NEEDS = 'needs';
 const LEAVE_GRACE_MS = 5000;
 
 export interface SystemOptions {
@@ -36,6 +39,9 @@ export class System implements QueueParts {
   readonly context: ScheduleContext;
   readonly handlers = new Handlers();
   readonly timers: Timers;
+  readonly needs: NeedBoard;
+  /** Called just before the catalog closes. */
+  onClosing: () => void = () => {};
   readonly owners: Owners;
   readonly runner: Runner;
   readonly recoverer: Recoverer;
@@ -54,8 +60,14 @@ export class System implements QueueParts {
   }: SystemOptions) {
     this.catalog = catalog;
     this.clock = clock;
+    this.needs = new NeedBoard({
+      now: clock.now,
+      wakeBy: (at) => this.#wakeBy(at),
+      onChange: () => catalog.mark('activity'),
+    });
     const queue = {
       catalog,
+      needs: this.needs,
       now: clock.now,
       onReady: (at: number): void => {
         if (at <= clock.now()) this.runner.wake();
@@ -98,6 +110,11 @@ export class System implements QueueParts {
     const signal = AbortSignal.any([this.stopping, ...(options.signal ? [options.signal] : [])]);
     const drain = new Drain(this.context, this.handlers, { ...options, signal });
 
+    this.needs.forget();
+    // Paused jobs hold their slots, so they must go on too.
+    for (const run of this.runner.runs)
+      run.forced ||= drain.accepts(requireQueue(this.context, run.claim.queue));
+
     // A drain that waits for a slot hears of its limits from nobody else.
     const wake = (): void => this.runner.wake();
     const { deadline } = options;
@@ -137,11 +154,22 @@ export class System implements QueueParts {
     await this.recoverer.quiet;
     try {
       this.runner.step();
+      this.onClosing();
       this.context.presence.stop();
       this.owners.signOut();
     } finally {
       this.catalog.close();
     }
+  }
+
+  #wakeBy(at: number): void {
+    if (at <= this.clock.now()) return this.runner.wake();
+    const wake: TimerTask = () => {
+      this.runner.wake();
+      return worked(1, { type: 'stop' });
+    };
+    this.timers.ensure(NEEDS, wake, { initialDelayMs: at - this.clock.now() });
+    this.timers.request(NEEDS, at);
   }
 
   #renewBy(at: number): void {

@@ -1,14 +1,17 @@
 import { formatTime, toIso } from '../contract/index.ts';
-import { whyShut } from '../queue/gate.ts';
+import { decodeGate, whyShut } from '../queue/gate.ts';
 import type { ExplainWait } from '../queue/job-reader.ts';
+import { describeNeed } from '../queue/need.ts';
 import { findQueue, type QueueRow } from '../queue/queues.ts';
 import type { System } from './system.ts';
 
 /** Who is asking for jobs to be run. */
 export interface Demands {
-  /** `always` queues run by themselves. */
+  /** Queues run by themselves. */
   serves: boolean;
   isDrained: (queue: string) => boolean;
+  /** What an idle rule, a power rule or a pause is known to hold the queue for. */
+  holdOf: (queue: QueueRow) => string | undefined;
 }
 
 /** What keeps a whole queue from running, in words that follow "Waiting for". */
@@ -16,7 +19,8 @@ export function explainQueueWait(queue: QueueRow, demands: Demands): string | nu
   if (queue.paused) return 'the queue to be resumed';
   if (demands.isDrained(queue.name)) return null;
   if (queue.when === 'manual') return 'a manual drain';
-  return demands.serves ? null : 'an engine to run it';
+  if (demands.serves) return demands.holdOf(queue) ?? null;
+  return `an engine to run it${queue.when === 'idle' ? ' in a lull' : ''}${queue.onAc ? ' on mains power' : ''}`;
 }
 
 export function explainWait({ context, handlers }: System, demands: Demands): ExplainWait {
@@ -27,7 +31,17 @@ export function explainWait({ context, handlers }: System, demands: Demands): Ex
       return `${what} at ${formatTime(toIso(job.runAt))}`;
     }
     if (!handlers.byKind.has(job.kind)) return `a handler for "${job.kind}"`;
-    const shut = queue?.paused ? null : whyShut(context, job.gate);
-    return shut ?? (queue && explainQueueWait(queue, demands)) ?? 'a free slot';
+    const [ofQueue, shut] = [queue ? explainQueueWait(queue, demands) : null, whyShut(context, job.gate)];
+    if (shut) return queue?.paused ? `${ofQueue} and for ${shut}` : shut;
+
+    // A batch's first need is its own folder, which is not worth a word until it is missing.
+    const { needs = [], batch } = decodeGate(job.gate);
+    const unprobed = needs
+      .slice(batch === undefined ? 0 : 1)
+      .filter((need) => context.needs.lastKnown(need) === undefined);
+    return (
+      [ofQueue ?? [], unprobed.map(describeNeed)].flat().join(', and for ') ||
+      (queue?.when === 'idle' && !demands.isDrained(queue.name) ? 'its turn in a lull' : 'a free slot')
+    );
   };
 }

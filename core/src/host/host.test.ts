@@ -82,7 +82,7 @@ test('when the disk fills the engine reports it, and resumes by itself once ther
   engine.handle(note, () => {});
   engine.enqueue(note, 'a');
   const makeRoom = fillDisk(system);
-  startPump(system);
+  startPump(system, { clearedUpTo: (_queue, now) => now, noteStart: () => {} });
   await clock.advance(60_000);
   expect(system.timers.list().find(({ label }) => label === 'queues')).toMatchObject({
     condition: 'retrying',

@@ -10,6 +10,7 @@ import {
   type Recovery,
   type StopMode,
 } from '../contract/index.ts';
+import { startNotifier } from '../engine/notifier.ts';
 import { startPruning } from '../engine/pruning.ts';
 import { startPump } from '../engine/pump.ts';
 import { startTicking } from '../engine/ticking.ts';
@@ -55,7 +56,7 @@ export class Host {
         startedAt: toIso(clock.now()),
         mode: serves ? 'serving' : 'draining',
       };
-      const owned = tryOwn(options, { info, stop: (mode) => void host.stop(mode).catch(() => {}) }, serves);
+      const owned = tryOwn(options, { info, stop: (mode) => void host.stop(mode).catch(() => {}) });
       if (!owned) return null;
       const host: Host = new Host(owned);
       if (options.onMissed) owned.system.onMissed(options.onMissed);
@@ -107,16 +108,25 @@ export class Host {
   }
 
   async #start(home: string, serves: boolean): Promise<Recovery> {
-    const { system, tasks, api } = this.#owned;
+    const { system, tasks, api, idle, batches } = this.#owned;
     system.owners.signIn();
+    idle.closeLeftovers();
+    system.onClosing = () => idle.finish();
     const recovery = await system.recoverer.recover('start');
     if (recovery.error) this.#wakefulness.recoverUntilDone('start', SECOND);
 
     const ticked = startTicking(system);
     await (serves ? Promise.race([ticked, pause(systemClock, FIRST_TICK_WAIT_MS)]) : ticked);
 
+    batches.catchUp();
+    // A drain would otherwise end before a pass that a crash cut short has given its files their jobs.
+    if (!serves) while (await batches.scanner.step());
+
     this.#server = await serveSocket(home, api, this.news, () => system.catalog.db.open);
-    if (serves) startPump(system);
+    idle.start(serves);
+    batches.start(serves);
+    if (serves) startPump(system, idle);
+    if (serves) startNotifier(system);
     this.#wakefulness.start();
     startPruning(system);
     tasks.outputCap.start();

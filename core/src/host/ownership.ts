@@ -1,9 +1,8 @@
 import { createApi, type Api } from '../api/api.ts';
+import { assemble, type Assembly } from '../api/assemble.ts';
 import type { ApiContext } from '../api/context.ts';
-import { Drains } from '../api/drains.ts';
 import { openCatalog } from '../catalog/open.ts';
 import type { Reply, StopMode } from '../contract/index.ts';
-import { addBuiltInTasks, type BuiltInTasks } from '../engine/built-in-tasks.ts';
 import { System } from '../engine/system.ts';
 import { thisMachine } from '../os/machine.ts';
 import { processProbe } from '../os/process-probe.ts';
@@ -11,31 +10,22 @@ import { systemClock } from '../os/system-clock.ts';
 import type { Clock } from '../timers/clock.ts';
 import { tryLock } from './lock.ts';
 
-export interface OwnershipOptions {
-  home: string;
+export interface OwnershipOptions extends Pick<Assembly, 'home' | 'senses' | 'outputCapBytes'> {
   clock?: Clock | undefined;
   /** The environment from which the login shell starts. This process's, unless given. */
   env?: NodeJS.ProcessEnv | undefined;
-  outputCapBytes?: number | undefined;
 }
 
 /** A data folder while this process holds its lock. */
-export interface Ownership {
-  system: System;
-  tasks: BuiltInTasks;
-  drains: Drains;
+export interface Ownership extends ApiContext {
   api: Api;
   close: (mode: StopMode) => Promise<void>;
   unlock: () => void;
 }
 
 /** Null when another process holds the folder. */
-export function tryOwn(
-  options: OwnershipOptions,
-  host: ApiContext['host'],
-  serves: boolean,
-): Ownership | null {
-  const { home, clock = systemClock, env = process.env, outputCapBytes } = options;
+export function tryOwn(options: OwnershipOptions, host: ApiContext['host']): Ownership | null {
+  const { home, clock = systemClock, env = process.env, senses, outputCapBytes } = options;
   const unlock = tryLock(home);
   if (!unlock) return null;
   try {
@@ -45,16 +35,13 @@ export function tryOwn(
       processes: processProbe,
       machine: thisMachine,
     });
-    const tasks = addBuiltInTasks(system, { home, env, outputCapBytes });
-    const drains = new Drains(system);
-    const demands = {
-      get serves() {
-        return serves && !system.stopping.aborted;
-      },
-      isDrained: (queue: string) => drains.covers(queue),
+    const parts = assemble(system, { home, env, senses, outputCapBytes, host });
+    return {
+      ...parts,
+      api: createApi(parts),
+      close: (mode) => system.close(mode).finally(parts.tasks.close),
+      unlock,
     };
-    const api = createApi({ system, home, files: tasks.files, drains, demands, host });
-    return { system, tasks, drains, api, close: (mode) => system.close(mode).finally(tasks.close), unlock };
   } catch (error) {
     unlock();
     throw error;
@@ -67,7 +54,7 @@ export async function serveOnce(
   method: string,
   input: unknown,
 ): Promise<Reply | null> {
-  const owned = tryOwn(options, null, false);
+  const owned = tryOwn(options, null);
   if (!owned) return null;
   try {
     return await owned.api(method, input);

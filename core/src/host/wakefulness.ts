@@ -59,6 +59,7 @@ export class Wakefulness {
     this.recoverUntilDone('wake', 0);
     timers.request(SCHEDULES, clock.now());
     timers.rearm();
+    this.#system.needs.forget();
     runner.wake();
   }
 }

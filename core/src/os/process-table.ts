@@ -14,6 +14,8 @@ export interface ProcessEntry extends ProcessId {
   session: number;
   /** It has exited, and waits for its parent to notice. */
   zombie: boolean;
+  /** Its processor time with that of the children it has waited for, in ticks of 10 ms. Only Linux tells. */
+  cpuTicks?: number;
 }
 
 function readProc(pid: number): ProcessEntry | null {
@@ -22,7 +24,14 @@ function readProc(pid: number): ProcessEntry | null {
     // The program's name comes in brackets and may itself hold brackets and spaces. See proc_pid_stat(5).
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     const zombie = (fields[0] === 'Z' || fields[0] === 'X') && fields[17] === '1';
-    return { pid, parent: Number(fields[1]), session: Number(fields[3]), start: fields[19] ?? '', zombie };
+    return {
+      pid,
+      parent: Number(fields[1]),
+      session: Number(fields[3]),
+      start: fields[19] ?? '',
+      zombie,
+      cpuTicks: fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0),
+    };
   } catch {
     return null;
   }

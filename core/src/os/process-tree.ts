@@ -15,7 +15,7 @@ export interface Tree {
   /** The first process, which leads a session of its own. Null when its id was never written down. */
   leader: ProcessId | null;
   /** A `NAME=value` that all of them were started with, which also finds those that left the session. */
-  marker: string;
+  marker: string | null;
   /** `countForks()` when the leader started. */
   forks?: number | null | undefined;
 }
@@ -32,7 +32,7 @@ function findMembers({ leader, marker, forks }: Tree, known: Set<string>): Proce
         known.has(keyOf(entry)) ||
         entry.session === ownSession ||
         (leader && keyOf(entry) === keyOf(leader)) ||
-        startedWith(entry.pid, marker),
+        (marker !== null && startedWith(entry.pid, marker)),
     ),
   );
   // Once its number may have been recycled, the session is only trusted while a known member is in it.
@@ -50,7 +50,12 @@ function findMembers({ leader, marker, forks }: Tree, known: Set<string>): Proce
   return [...members].filter((member) => !member.zombie);
 }
 
-function signal(pid: number, name: NodeJS.Signals): void {
+/** A running leader's session and descendants. */
+export function listFamily(leader: ProcessId): number[] {
+  return findMembers({ leader, marker: null }, new Set()).map((member) => member.pid);
+}
+
+export function signal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);
   } catch {

@@ -12,6 +12,9 @@ export class ActiveRun {
   readonly claim: Claim;
   readonly registration: Registration;
   progress: Progress | null = null;
+  /** A drain has asked for it, so it does not yield. */
+  forced = false;
+  paused = false;
   readonly #context: QueueContext;
   readonly #onProgress: () => void;
   // Made on first use: most handlers never look at their signal, and it costs as much as a claim.
@@ -22,6 +25,10 @@ export class ActiveRun {
     this.claim = claim;
     this.registration = registration;
     this.#onProgress = onProgress;
+  }
+
+  get aborted(): boolean {
+    return this.#controller?.signal.aborted ?? false;
   }
 
   abort(reason: AbortReason): void {
@@ -37,7 +44,7 @@ export class ActiveRun {
       const ending = await work(this.#view(decoded));
       return ending === 'left' && this.registration.kept ? ending : this.#store(ending);
     } catch (error) {
-      if (this.#controller?.signal.aborted) return { type: 'interrupted' };
+      if (this.aborted) return { type: 'interrupted' };
       return { type: task.onThrow === 'fail' ? 'abandon' : 'retry', reason: describeError(error) };
     }
   }
@@ -60,12 +67,13 @@ export class ActiveRun {
   }
 
   #view({ payload, carry }: { payload: unknown; carry: unknown }): JobRun<unknown, unknown> {
-    const { jobId, runId, attempt, runAt, schedule, scheduledFor } = this.claim;
+    const { jobId, runId, queue, attempt, runAt, schedule, scheduledFor } = this.claim;
     const controller = (): AbortController => (this.#controller ??= new AbortController());
     return {
       jobId,
       runId,
       attempt,
+      queue,
       readyAt: runAt,
       schedule,
       scheduledFor,

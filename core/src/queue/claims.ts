@@ -1,7 +1,7 @@
 import { DAY, MINUTE, SECOND, type Progress } from '../contract/index.ts';
 import { pendingLanes } from './backlog.ts';
 import type { QueueContext } from './context.ts';
-import { decodeGate, whyShut } from './gate.ts';
+import { decodeGate, mayPass } from './gate.ts';
 import { LEVELS, type Level, type Rotation } from './rotation.ts';
 
 /** A job that an owner may work on. `runId` is its token. */
@@ -28,6 +28,8 @@ export interface ClaimTerms {
 export interface ClaimRequest {
   queue: string;
   limit: number;
+  /** Only jobs that were ready by this time. Now, unless given. */
+  readyBy?: number;
   ownerId: number;
   /** The kinds that may be claimed. */
   kinds: ReadonlyMap<string, ClaimTerms>;
@@ -56,17 +58,18 @@ export function clampLease(leaseMs: number = MINUTE): number {
 /** Claims up to `limit` ready jobs of one queue, inside the caller's transaction. */
 export function claim(context: QueueContext, request: ClaimRequest, now: number): Claim[] {
   const { catalog } = context;
-  const { queue, limit, kinds } = request;
-  const lanes = pendingLanes(context, queue).filter(
-    ({ kind, gate }) => kinds.has(kind) && !whyShut(context, gate),
-  );
+  const { queue, limit, kinds, readyBy = now } = request;
+  const lanes = pendingLanes(context, queue).filter(({ kind }) => kinds.has(kind));
   const byLevel: (Candidate[] | undefined)[] = LEVELS.map(() => undefined);
   const ready = (level: Level): Candidate[] =>
     (byLevel[level] ??= lanes
       .filter(({ priority }) => priority === level)
-      .flatMap(({ kind, gate }) =>
-        catalog.sql<Candidate>(READY).all(queue, kind, gate, level, now, decodeGate(gate).turn ? 1 : limit),
-      )
+      .flatMap(({ kind, gate }) => {
+        const found = catalog
+          .sql<Candidate>(READY)
+          .all(queue, kind, gate, level, readyBy, decodeGate(gate).turn ? 1 : limit);
+        return found.length > 0 && mayPass(context, gate) ? found : [];
+      })
       .sort((a, b) => b.runAt - a.runAt || b.jobId - a.jobId));
 
   const claims: Claim[] = [];
@@ -76,7 +79,7 @@ export function claim(context: QueueContext, request: ClaimRequest, now: number)
     const terms = job && kinds.get(job.kind);
     if (!job || !terms) break;
     // A job claimed a moment ago from another lane may have taken this one's turn.
-    if (claims.length > 0 && whyShut(context, job.gate)) continue;
+    if (claims.length > 0 && !mayPass(context, job.gate)) continue;
 
     const { lastInsertRowid } = catalog
       .sql(OPEN_RUN)

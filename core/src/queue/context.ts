@@ -1,9 +1,11 @@
 import type { Catalog } from '../catalog/catalog.ts';
+import type { NeedJudge } from './need.ts';
 
 /** What every operation on the queue works with. */
 export interface QueueContext {
   catalog: Catalog;
   now: () => number;
+  needs: NeedJudge;
   /** Told when a job is or will be ready. It is called inside transactions, so it must only take note. */
   onReady: (at: number) => void;
 }

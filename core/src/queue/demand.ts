@@ -3,10 +3,14 @@ import type { QueueRow } from './queues.ts';
 
 /** Someone who wants jobs run: a drain, or the host's standing order. Demands share each queue's slots. */
 export interface Demand {
-  accepts(queue: QueueRow): boolean;
+  /** Its jobs run on whatever an idle rule says. */
+  readonly forces: boolean;
+  /** It wants the queue's jobs that were ready by this time. Null when it wants none. */
+  readyBy(queue: QueueRow, now: number): number | null;
   /** How many more jobs it wants claimed now. */
   allowance(now: number): number;
-  started?(): void;
+  /** Called in the transaction of the claim. */
+  started?(queue: QueueRow): void;
   /** `outcome` is null when the run was taken back, or left for another engine. */
   ended?(jobId: number, outcome: RunOutcome | null): void;
   /** A step has been committed. Answers whether the demand is over. */

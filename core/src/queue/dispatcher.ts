@@ -35,11 +35,13 @@ export class Dispatcher {
       for (const queue of queues) {
         const { name } = queue;
         const limit = Math.min(queue.concurrency - (taken.get(name) ?? 0), demand.allowance(now));
-        if (limit <= 0 || !demand.accepts(queue)) continue;
+        const readyBy = limit > 0 ? demand.readyBy(queue, now) : null;
+        if (readyBy === null) continue;
 
         const request = {
           queue: name,
           limit,
+          readyBy,
           ownerId,
           kinds: this.#handlers.byKind,
           rotation: this.#rotation(name),
@@ -47,7 +49,7 @@ export class Dispatcher {
         for (const claimed of claim(this.#context, request, now)) {
           taken.set(name, (taken.get(name) ?? 0) + 1);
           this.#lastServed = name;
-          demand.started?.();
+          demand.started?.(queue);
           assignments.push({ claim: claimed, demand });
         }
       }

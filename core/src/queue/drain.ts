@@ -31,8 +31,11 @@ const TALLIES = {
   unstarted: 'interrupted',
 } as const satisfies Record<RunOutcome, keyof DrainReport>;
 
+const total = (lanes: Lane[]): number => lanes.reduce((sum, lane) => sum + lane.pending, 0);
+
 /** Runs ready work within a budget, whatever a queue's `when`, and waits for what it started. */
 export class Drain implements Demand {
+  readonly forces = true;
   last: { jobId: number; outcome: RunOutcome } | null = null;
   readonly #context: QueueContext;
   readonly #handlers: Handlers;
@@ -66,6 +69,10 @@ export class Drain implements Demand {
     return { finished: this.finished, running: this.#running, remaining };
   }
 
+  readyBy(queue: QueueRow, now: number): number | null {
+    return this.accepts(queue) ? now : null;
+  }
+
   accepts(queue: QueueRow): boolean {
     return !queue.paused && (this.#options.queue ?? queue.name) === queue.name;
   }
@@ -89,18 +96,17 @@ export class Drain implements Demand {
   stepped(now: number): boolean {
     if (this.#running > 0) return false;
     const { handled, unhandled } = this.#lanes();
-    const nextReadyAt = earliestReady(
-      this.#context,
-      handled.filter(({ gate }) => !whyShut(this.#context, gate)),
-    );
+    const open = handled.filter(({ gate }) => !whyShut(this.#context, gate));
+    const nextReadyAt = earliestReady(this.#context, open);
     const stop = this.#stop(now);
-    // A ready job that was not claimed is waiting for a slot that someone else's job holds.
+    // A ready job that was not claimed is waiting for a probe of its needs, or for a slot that another job holds.
     if (!stop && nextReadyAt !== null && nextReadyAt <= now) return false;
     this.#result.resolve({
       ...this.#tally,
       stopped: stop ?? 'drained',
       moreToDo: stop !== null,
       unhandled,
+      held: total(handled) - total(open),
       nextReadyAt,
     });
     return true;
@@ -124,7 +130,7 @@ export class Drain implements Demand {
       queues.some(({ name }) => name === lane.queue),
     );
     const handled = lanes.filter((lane) => this.#handlers.byKind.has(lane.kind));
-    const total = (some: Lane[]): number => some.reduce((sum, lane) => sum + lane.pending, 0);
+
     return { handled, unhandled: total(lanes) - total(handled) };
   }
 }

@@ -1,9 +1,13 @@
 import type { QueueContext } from './context.ts';
+import { describeNeed, type Need } from './need.ts';
 
 /** What must hold before a job may be claimed. */
 export interface Gate {
   /** No other job of this schedule is running. */
-  turn?: string;
+  turn?: string | undefined;
+  /** This batch is not paused. */
+  batch?: string;
+  needs?: Need[] | undefined;
 }
 
 export function encodeGate(gate: Gate): string {
@@ -19,10 +23,28 @@ const RUNNING = `
   SELECT id AS value FROM jobs INDEXED BY jobs_of_schedule_unfinished
   WHERE schedule = ? AND state = 'running' AND finished_at IS NULL LIMIT 1`;
 
-/** What keeps a gate shut, in words that follow "Waiting for". Null when it is open. */
-export function whyShut({ catalog }: QueueContext, stored: string): string | null {
-  if (stored === '') return null;
-  const { turn } = decodeGate(stored);
-  const ahead = turn === undefined ? null : catalog.number(RUNNING, turn);
+export function isBatchPaused({ catalog }: QueueContext, { batch }: Gate): boolean {
+  const paused = `SELECT 1 AS value FROM batches WHERE name = ? AND state = 'paused'`;
+  return batch !== undefined && catalog.number(paused, batch) !== null;
+}
+
+function whyHeld(context: QueueContext, gate: Gate): string | null {
+  if (isBatchPaused(context, gate)) return 'its batch to be resumed';
+  const ahead = gate.turn === undefined ? null : context.catalog.number(RUNNING, gate.turn);
   return ahead === null ? null : `its turn after job ${ahead}`;
+}
+
+/** What is known to keep a gate shut, in words that follow "Waiting for". */
+export function whyShut(context: QueueContext, stored: string): string | null {
+  if (stored === '') return null;
+  const gate = decodeGate(stored);
+  const unmet = gate.needs?.find((need) => context.needs.lastKnown(need) === false);
+  return whyHeld(context, gate) ?? (unmet ? describeNeed(unmet) : null);
+}
+
+/** Whether a job may be claimed now. Asking is what gets its needs probed. */
+export function mayPass(context: QueueContext, stored: string): boolean {
+  if (stored === '') return true;
+  const gate = decodeGate(stored);
+  return whyHeld(context, gate) === null && context.needs.confirm(gate.needs ?? []);
 }

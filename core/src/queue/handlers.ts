@@ -10,6 +10,7 @@ export interface JobRun<Payload, Carry = never> {
   readonly jobId: number;
   /** Never reused, so other systems can use it as a fencing token. */
   readonly runId: number;
+  readonly queue: string;
   /** 1 on the first run. */
   readonly attempt: number;
   /** When the job became ready. */
@@ -47,6 +48,8 @@ export interface Survivors<Payload = unknown, Carry = unknown> {
   inspect(runId: number, rebooted: boolean): Promise<Survival>;
   /** Attends a run that `inspect` found running. */
   resume(run: JobRun<Payload, Carry>): ReturnType<Work<Payload, Carry>>;
+  /** Stops or continues the run's processes. False where that cannot be done. */
+  setPaused(runId: number, paused: boolean): boolean;
   /** The run's settlement is committed. */
   forget(runId: number): void;
 }

@@ -9,7 +9,9 @@ import {
   type RunOutcome,
 } from '../contract/index.ts';
 import type { QueueContext } from './context.ts';
+import { decodeGate } from './gate.ts';
 import { readJournal } from './journal.ts';
+import { describeNeed } from './need.ts';
 import type { Level } from './rotation.ts';
 
 export interface JobRow {
@@ -26,6 +28,7 @@ export interface JobRow {
   gate: string;
   schedule: string | null;
   scheduledFor: number | null;
+  batch: string | null;
   createdAt: number;
   runAt: number;
   backoffUntil: number | null;
@@ -47,7 +50,7 @@ const JOB = `
          max(attempt_base + attempt_limit, attempts + (state = 'pending')) AS maxAttempts,
          created_at AS createdAt, run_at AS runAt, backoff_until AS backoffUntil, finished_at AS finishedAt,
          run_id AS runId, started_at AS startedAt, exit_code AS exitCode, progress,
-         lease_expires_at AS leaseExpiresAt, cancelling, gate, schedule, scheduled_for AS scheduledFor
+         lease_expires_at AS leaseExpiresAt, cancelling, gate, schedule, scheduled_for AS scheduledFor, batch
   FROM jobs LEFT JOIN runs ON runs.id = jobs.run_id WHERE jobs.id = ?`;
 
 export function requireJob({ catalog }: QueueContext, id: number): JobRow {
@@ -80,6 +83,8 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     reason: row.reason,
     stalled: running && (row.leaseExpiresAt ?? Infinity) <= context.now(),
     uncollected: false,
+    batch: row.batch,
+    paused: false,
     cancelling: running && row.cancelling === 1,
     key: row.key,
     createdAt: toIso(row.createdAt),
@@ -128,6 +133,7 @@ export function readJobDetail(context: QueueContext, id: number, explainWait: Ex
     payload: parseLeniently(stored?.payload),
     carry: parseLeniently(stored?.carry),
     subject: stored?.subject ?? null,
+    needs: decodeGate(requireJob(context, id).gate).needs?.map(describeNeed) ?? [],
     onCrash: stored?.failOnCrash ? 'fail' : 'rerun',
     runs: readRuns(context, id).map((run) => ({
       id: run.id,

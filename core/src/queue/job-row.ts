@@ -7,6 +7,7 @@ import {
   type Priority,
 } from '../contract/index.ts';
 import { encodePayload } from './codec.ts';
+import { encodeGate, type Gate } from './gate.ts';
 import { DEFAULT_QUEUE } from './queues.ts';
 import type { Task } from './task.ts';
 
@@ -28,6 +29,10 @@ export interface JobOptions {
   onCrash?: OnCrash;
 }
 
+export interface GatedOptions extends JobOptions {
+  gate?: Gate;
+}
+
 /** A job as it is about to be stored. */
 export interface NewJobRow {
   queue: string;
@@ -45,6 +50,7 @@ export interface NewJobRow {
   gate: string;
   schedule: string | null;
   scheduledFor: number | null;
+  batch: string | null;
 }
 
 function startOf({ delayMs, runAt }: JobOptions, now: number): number {
@@ -63,7 +69,7 @@ function shorten(name: string): string {
   return name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH - 1).toWellFormed()}…` : name;
 }
 
-export function toJobRow<P, C>(task: Task<P, C>, given: P, options: JobOptions, now: number): NewJobRow {
+export function toJobRow<P, C>(task: Task<P, C>, given: P, options: GatedOptions, now: number): NewJobRow {
   const [json, payload] = encodePayload(task, given);
   const priority = PRIORITIES.indexOf(options.priority ?? task.priority ?? 'normal');
   if (priority < 0) throw new LullError('invalid', 'That is not a priority.', 'Use high, normal or low.');
@@ -81,7 +87,8 @@ export function toJobRow<P, C>(task: Task<P, C>, given: P, options: JobOptions, 
     backoffMs: options.backoffMs === undefined ? null : requireInteger('backoffMs', options.backoffMs, 0),
     failOnCrash: Number((options.onCrash ?? task.onCrash) === 'fail'),
     runAt: startOf(options, now),
-    gate: '',
+    gate: options.gate ? encodeGate(options.gate) : '',
+    batch: null,
     schedule: null,
     scheduledFor: null,
   };

@@ -26,14 +26,19 @@ function toQuery(context: QueueContext, filter: JobFilter, beforeId = Infinity):
   if (filter.queue !== undefined && !known.includes(filter.queue)) requireQueue(context, filter.queue);
 
   const index =
-    filter.schedule === undefined ? 'jobs_by_state WHERE' : 'jobs_by_schedule WHERE schedule = :schedule AND';
+    filter.batch !== undefined
+      ? 'jobs_by_batch WHERE batch = :batch AND schedule IS coalesce(:schedule, schedule) AND'
+      : filter.schedule !== undefined
+        ? 'jobs_by_schedule WHERE schedule = :schedule AND'
+        : 'jobs_by_state WHERE';
   const source = `jobs INDEXED BY ${index}
       state IN (SELECT value FROM json_each(:states)) AND queue IN (SELECT value FROM json_each(:queues))
       AND id <= :lastId`;
   const parameters = {
     states: JSON.stringify(filter.states?.length ? filter.states : JOB_STATES),
     queues: JSON.stringify(filter.queue === undefined ? known : [filter.queue]),
-    schedule: filter.schedule,
+    schedule: filter.schedule ?? null,
+    batch: filter.batch,
     lastId: Math.min(filter.upToId ?? Number.MAX_SAFE_INTEGER, beforeId - 1),
   };
   const search = filter.search?.trim();
@@ -63,7 +68,11 @@ export function findJobIds(
 
 export function countMatches(context: QueueContext, filter: JobFilter): JobCounts {
   const [source, parameters] = toQuery(context, filter);
-  if (!filter.search?.trim() && !filter.states?.length && (filter.upToId ?? filter.schedule) === undefined) {
+  if (
+    !filter.search?.trim() &&
+    !filter.states?.length &&
+    (filter.upToId ?? filter.schedule ?? filter.batch) === undefined
+  ) {
     return countJobs(context, filter.queue);
   }
   const count = `SELECT state, count(*) AS total FROM ${source} GROUP BY state`;

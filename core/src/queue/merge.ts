@@ -18,7 +18,7 @@ export const SAME_KEY = `
 const REWRITE = `
   UPDATE jobs SET queue = :queue, name = :name, payload = :payload, carry = :carry, subject = :subject,
                   subject_place = :subjectPlace, attempt_limit = :attemptLimit, backoff_ms = :backoffMs,
-                  fail_on_crash = :failOnCrash, priority = min(priority, :priority),
+                  fail_on_crash = :failOnCrash, gate = :gate, priority = min(priority, :priority),
                   run_at = max(min(run_at, :runAt), coalesce(backoff_until, 0))
   WHERE id = :id`;
 

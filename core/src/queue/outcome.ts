@@ -12,9 +12,11 @@ export type Outcome<Carry = never> = { carry?: Carry; reason?: string } & (
 );
 
 /** An outcome, or one of the ends that only Lull's own tasks and recovery report. */
-export type Ending<Carry = never> = { exitCode?: number | null; outputBytes?: number } & (
-  Outcome<Carry> | { type: 'lost' | 'unstarted'; carry?: Carry; reason: string }
-);
+export type Ending<Carry = never> = {
+  exitCode?: number | null;
+  outputBytes?: number;
+  stamp?: string | undefined;
+} & (Outcome<Carry> | { type: 'lost' | 'unstarted'; carry?: Carry; reason: string });
 
 /** An ending with its carry as JSON. */
 export type StoredEnding = Ending<string>;

@@ -4,6 +4,7 @@ import {
   parseInput,
   plural,
   queueSettings,
+  type OnReturn,
   type QueueSettings,
   type QueueWhen,
 } from '../contract/index.ts';
@@ -17,10 +18,22 @@ export interface QueueRow {
   name: string;
   concurrency: number;
   when: QueueWhen;
+  idleAfterMs: number;
+  onReturn: OnReturn;
+  maxWaitMs: number | null;
+  onAc: 0 | 1;
+  keepAwake: 0 | 1;
   paused: 0 | 1;
 }
 
-const COLUMNS = `name, concurrency, run_when AS "when", paused`;
+const COLUMNS = `
+  name, concurrency, run_when AS "when", idle_after_ms AS idleAfterMs, on_return AS onReturn,
+  max_wait_ms AS maxWaitMs, on_ac AS onAc, keep_awake AS keepAwake, paused`;
+
+const SAVE = `
+  UPDATE queues SET concurrency = :concurrency, run_when = :when, idle_after_ms = :idleAfterMs, on_return = :onReturn,
+                    max_wait_ms = :maxWaitMs, on_ac = :onAc, keep_awake = :keepAwake
+  WHERE name = :name`;
 
 export function listQueues({ catalog }: QueueContext): QueueRow[] {
   return catalog
@@ -59,14 +72,12 @@ function change(context: QueueContext, name: string, write: () => void): QueueRo
 /** Creates the queue if there is none of that name, and changes only the settings given. */
 export function setQueue(context: QueueContext, name: string, settings: QueueSettings): QueueRow {
   checkName('queue', name);
-  const { concurrency = null, when = null } = parseInput(queueSettings, settings);
+  const given = Object.entries(parseInput(queueSettings, settings))
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => [key, typeof value === 'boolean' ? Number(value) : value]);
   return change(context, name, () => {
     context.catalog.sql('INSERT INTO queues (name) VALUES (?) ON CONFLICT DO NOTHING').run(name);
-    context.catalog
-      .sql(
-        `UPDATE queues SET concurrency = coalesce(?, concurrency), run_when = coalesce(?, run_when) WHERE name = ?`,
-      )
-      .run(concurrency, when, name);
+    context.catalog.sql(SAVE).run({ ...requireQueue(context, name), ...Object.fromEntries(given) });
   });
 }
 

@@ -166,6 +166,7 @@ export class Runner {
   ): ActiveRun {
     const onProgress = (): void => this.#renewBy(this.#context.now() + PROGRESS_DELAY_MS);
     const run = new ActiveRun(this.#context, claim, registration, onProgress);
+    run.forced = demand?.forces ?? false;
     // The handler begins after this step has returned, so it can call back into the engine.
     const returned = Promise.resolve().then(async () => {
       slot.ending = await run.perform(work);

@@ -23,7 +23,7 @@ const READ = `
   WHERE runs.id = ? AND ended_at IS NULL`;
 
 const CLOSE_RUN = `
-  UPDATE runs SET ended_at = ?, outcome = ?, reason = ?, exit_code = ?, output_bytes = ?,
+  UPDATE runs SET ended_at = ?, outcome = ?, reason = ?, exit_code = ?, output_bytes = ?, stamp = ?,
                   progress = coalesce(?, progress)
   WHERE id = ?`;
 
@@ -66,9 +66,11 @@ export function settle(
   );
   const reason = plan.reason?.slice(0, MAX_REASON_LENGTH) ?? null;
   const carry = ending.carry ?? null;
-  const { exitCode = null, outputBytes = 0 } = ending;
+  const { exitCode = null, outputBytes = 0, stamp = null } = ending;
   const lastProgress = progress ? JSON.stringify(progress) : null;
-  catalog.sql(CLOSE_RUN).run(endedAt, plan.outcome, reason, exitCode, outputBytes, lastProgress, runId);
+  catalog
+    .sql(CLOSE_RUN)
+    .run(endedAt, plan.outcome, reason, exitCode, outputBytes, stamp, lastProgress, runId);
 
   if (plan.state === 'pending') {
     catalog.sql(RETURN_JOB).run({

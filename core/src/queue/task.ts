@@ -26,7 +26,7 @@ export interface Subject {
 }
 
 export interface SubjectRule<Payload> {
-  of(payload: Payload): Subject;
+  of(payload: Payload): Subject | undefined;
   /** True only when the subject is known to be gone. Recovery then cancels its pending jobs. */
   isGone(subject: Subject): boolean | Promise<boolean>;
 }

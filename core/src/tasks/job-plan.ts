@@ -1,68 +1,61 @@
-import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { isAbsolute, resolve } from 'node:path';
+import { resolve } from 'node:path';
+import { z } from 'zod';
 import { LullError, type JobSpec } from '../contract/index.ts';
-import type { JobOptions } from '../queue/job-row.ts';
-import type { Task } from '../queue/task.ts';
+import type { GatedOptions } from '../queue/job-row.ts';
+import { defineTask, type Task } from '../queue/task.ts';
 import { commandTask } from './command/command-task.ts';
 import { requestTask } from './http/request-task.ts';
 import { isSafeMethod } from './http/response-outcome.ts';
+import { parseNeed } from './needs.ts';
+import { expandHome, resolveFolder } from './paths.ts';
+
+/** Another pass over a batch's folder. */
+export const passTask = defineTask({
+  kind: 'batch',
+  payload: z.object({ batch: z.string() }),
+  name: ({ batch }) => `A pass over batch "${batch}"`,
+  attempts: 1,
+});
 
 export interface JobPlan {
   task: Task;
-  payload: unknown;
-  options: JobOptions;
-}
-
-export function expandHome(path: string): string {
-  return path.replace(/^~(?=$|[\\/])/, () => homedir());
-}
-
-function resolveFolder(given = '~'): string {
-  const folder = expandHome(given);
-  if (!isAbsolute(folder)) {
-    throw new LullError('invalid', `The folder "${given}" is not a full path.`, 'Start it with / or ~.');
-  }
-  // A folder that is missing now may be there when the job runs, but a file will not turn into one.
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
-    throw new LullError(
-      'invalid',
-      `${folder} is a file, not a folder.`,
-      'Give the folder that the job should run in.',
-    );
-  }
-  return resolve(folder);
+  payload: object;
+  options: GatedOptions;
 }
 
 /** Turns what a user asked for into a task, its payload and the job's options. */
 export function planJob(spec: JobSpec): JobPlan {
-  const { command, http, shell, stdin, cwd, path, env, envFile, timeoutMs, ...options } = spec;
+  const { command, http, batch, needs, shell, stdin, cwd, path, env, envFile, timeoutMs, ...given } = spec;
+  if ([command, http, batch].filter((action) => action !== undefined).length !== 1) {
+    throw new LullError(
+      'invalid',
+      'A job is a command, an HTTP request or a pass over a batch.',
+      'Give exactly one of them.',
+    );
+  }
   const folder = resolveFolder(cwd);
   const surroundings = { env, envFile: envFile && resolve(folder, expandHome(envFile)), timeoutMs };
+  const options = {
+    ...given,
+    gate: { needs: needs?.length ? needs.map((need) => parseNeed(need, folder, path)) : undefined },
+  };
 
-  if (command !== undefined && http === undefined) {
+  if (batch !== undefined) return { task: passTask, payload: { batch }, options };
+  if (!http)
     return {
       task: commandTask,
       payload: { command, shell, stdin, cwd: folder, path, ...surroundings },
       options,
     };
-  }
-  if (http !== undefined && command === undefined) {
-    const method = http.method?.toUpperCase() ?? (http.body === undefined ? 'GET' : 'POST');
-    const safe = isSafeMethod(method);
-    return {
-      task: requestTask,
-      payload: { ...http, method, ...surroundings },
-      options: {
-        ...options,
-        attempts: spec.attempts ?? (safe ? 5 : 1),
-        onCrash: spec.onCrash ?? (safe ? 'rerun' : 'fail'),
-      },
-    };
-  }
-  throw new LullError(
-    'invalid',
-    'A job runs either a command or an HTTP request.',
-    'Give exactly one of them.',
-  );
+  const method = http.method?.toUpperCase() ?? (http.body === undefined ? 'GET' : 'POST');
+  const safe = isSafeMethod(method);
+  return {
+    task: requestTask,
+    payload: { ...http, method, ...surroundings },
+    options: {
+      ...options,
+      attempts: spec.attempts ?? (safe ? 5 : 1),
+      onCrash: spec.onCrash ?? (safe ? 'rerun' : 'fail'),
+    },
+  };
 }

@@ -7,12 +7,21 @@ export interface Clock {
 
 const STEP_MS = 1000;
 
-/** A timeout that does not count time asleep or stopped: it adds up short steps, and a step that overran counts once. */
-export function afterAwake(clock: Clock, delayMs: number, callback: () => void): () => void {
+/** A timeout that does not count time asleep or paused: it adds up short steps, and a step that overran counts once. */
+export function afterAwake(
+  clock: Clock,
+  delayMs: number,
+  callback: () => void,
+  isPaused = (): boolean => false,
+): () => void {
   let cancel: () => void;
   const wait = (leftMs: number): void => {
     const stepMs = Math.min(leftMs, STEP_MS);
-    cancel = clock.after(stepMs, () => (leftMs > stepMs ? wait(leftMs - stepMs) : callback()));
+    cancel = clock.after(stepMs, () => {
+      if (isPaused()) wait(leftMs);
+      else if (leftMs > stepMs) wait(leftMs - stepMs);
+      else callback();
+    });
   };
   wait(delayMs);
   return () => cancel();

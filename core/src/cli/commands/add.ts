@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { MINUTE, type NewJob, type Output } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { duration, time, withExamples } from '../arguments.ts';
-import { commandWords, toJobSpec, withJobOptions, type JobFlags } from '../job-options.ts';
+import { commandWords, toJobSpec, withBatchOption, withJobOptions, type JobFlags } from '../job-options.ts';
 import { note, plain } from '../printing.ts';
 
 interface AddFlags extends JobFlags, Pick<NewJob, 'key' | 'merge'> {
@@ -16,7 +16,8 @@ function describe(job: Output<'jobs.add'>, hasEngine: boolean): string {
     kept: `Kept pending job ${job.id}, which has the same key`,
     added: `Added job ${job.id} to queue "${job.queue}"`,
   }[job.merged ?? 'added'];
-  const obvious = job.waitingFor === 'a free slot' || (!hasEngine && job.waitingFor?.startsWith('an engine'));
+  const obvious =
+    job.waitingFor === 'a free slot' || (!hasEngine && job.waitingFor === 'an engine to run it');
   return plain(job.waitingFor && !obvious ? `${what}. It waits for ${job.waitingFor}.` : `${what}.`);
 }
 
@@ -27,7 +28,7 @@ export function registerAdd(program: Command, argv: string[]): void {
     .description('Add a job. Several words are a program and its arguments; one word is a shell line.')
     .usage('[options] -- <command...>')
     .argument('[command...]');
-  withJobOptions(add)
+  withBatchOption(withJobOptions(add))
     .optionsGroup('When, and how often:')
     .addOption(new Option('--in <duration>', 'start after this long').argParser(duration).conflicts('at'))
     .option('--at <time>', 'start at this time', time)

@@ -10,6 +10,7 @@ interface JobsFlags extends ListOptions {
   state?: JobState;
   search?: string;
   schedule?: string;
+  batch?: string;
 }
 
 export function registerJobs(program: Command): void {
@@ -19,15 +20,16 @@ export function registerJobs(program: Command): void {
     .option('--queue <queue>', 'only those of this queue')
     .addOption(new Option('--state <state>', 'only those in this state').choices(JOB_STATES))
     .option('--schedule <name>', 'only those of this schedule')
+    .option('--batch <name>', 'only those of this batch')
     .option('--search <text>', 'only those with this in their name or command');
   withExamples(withListOptions(jobs), 'lull jobs --state failed', 'lull jobs --queue photos --all --json');
 
   act<JobsFlags>(jobs, async ({ session, options, answer }) => {
-    const { queue, state, search, schedule } = options;
-    const filter = { queue, states: state && [state], search, schedule };
+    const { queue, state, search, schedule, batch } = options;
+    const filter = { queue, states: state && [state], search, schedule, batch };
     const found = await readPages(options, (paging) => session.call('jobs.list', { ...filter, ...paging }));
     const none =
-      (queue ?? state ?? search ?? schedule)
+      (queue ?? state ?? search ?? schedule ?? batch)
         ? 'No job matches.'
         : 'No jobs yet. Add one with: lull add -- echo hello';
     answer(found, () => (found.length > 0 ? jobTable(found) : none));

@@ -1,5 +1,12 @@
 import { Option, type Command } from 'commander';
 import {
+  describeIdleDrain,
+  formatDuration,
+  formatTime,
+  HOUR,
+  ON_RETURN_WORDS,
+  onReturn,
+  WHEN_WORDS,
   formatCount,
   formatRelative,
   queueWhen,
@@ -7,9 +14,16 @@ import {
   type QueueSettings,
 } from '../../contract/index.ts';
 import { act } from '../action.ts';
-import { wholeNumber, withExamples } from '../arguments.ts';
-import { cutList, withListOptions, type ListOptions } from '../listing.ts';
-import { table } from '../printing.ts';
+import {
+  durationOrNone,
+  NONE,
+  positiveDuration,
+  unlessNone,
+  wholeNumber,
+  withExamples,
+} from '../arguments.ts';
+import { cutList, readPages, withListOptions, type ListOptions } from '../listing.ts';
+import { fields, note, table } from '../printing.ts';
 
 function queueTable(queues: Queue[]): string {
   return table(queues, [
@@ -27,6 +41,36 @@ function queueTable(queues: Queue[]): string {
     },
     { title: 'WAITING FOR', cell: (queue) => queue.waitingFor ?? '', shrinks: true },
   ]);
+}
+
+function describeQueue(queue: Queue): string {
+  const idle = queue.when === 'idle';
+  return fields([
+    ['Queue', queue.name + (queue.paused ? ' (paused)' : '')],
+    ['When', WHEN_WORDS[queue.when] + (queue.onAc ? ', on mains power only' : '')],
+    ['Slots', formatCount(queue.concurrency)],
+    ['Idle after', idle ? formatDuration(queue.idleAfterMs) : null],
+    ['On return', idle ? ON_RETURN_WORDS[queue.onReturn] : null],
+    ['Longest wait', idle && queue.maxWaitMs !== null ? formatDuration(queue.maxWaitMs) : null],
+    ['Sleep', queue.keepAwake ? 'Put off while its jobs run' : null],
+  ]);
+}
+
+export function registerPause(program: Command): void {
+  const pause = program
+    .command('pause')
+    .description('for a while, start no job except by a drain')
+    .addOption(new Option('--for <duration>', 'how long').argParser(positiveDuration).default(HOUR, '1h'));
+  act<{ for: number }>(withExamples(pause, 'lull pause --for 2h'), async ({ session, options, answer }) => {
+    const activity = await session.call('activity.pause', { forMs: options.for });
+    answer(activity, () => (activity.pausedUntil ? `Paused until ${formatTime(activity.pausedUntil)}.` : ''));
+  });
+  act(
+    withExamples(program.command('resume').description('end a pause early'), 'lull resume'),
+    async ({ session, answer }) => {
+      answer(await session.call('activity.resume', {}), () => 'Lull is not paused.');
+    },
+  );
 }
 
 const BY_NAME = [
@@ -56,13 +100,73 @@ export function registerQueue(program: Command): void {
     .argument('<name>')
     .option('--concurrency <n>', 'how many of its jobs run at once (a new queue: 1)', wholeNumber(1))
     .addOption(
-      new Option('--when <when>', 'run jobs as they come, or only when drained').choices(queueWhen.options),
-    );
-  withExamples(set, 'lull queue set photos --when manual --concurrency 2');
-  act<QueueSettings>(set, async ({ session, args: [name = ''], options, answer }) => {
-    const changed = await session.call('queues.set', { name, ...options });
-    answer(changed, () => queueTable([changed]));
-  });
+      new Option('--when <when>', 'run jobs as they come, while you are away, or only when drained').choices(
+        queueWhen.options,
+      ),
+    )
+    .option('--on-ac', 'start jobs only on mains power')
+    .option('--no-on-ac', 'also on battery')
+    .option('--keep-awake', 'keep the machine from sleeping while its jobs run')
+    .option('--no-keep-awake', 'let it sleep')
+    .optionsGroup('For an idle queue:')
+    .option(
+      '--idle-after <duration>',
+      'how long the machine must be left alone (a new queue: 5m)',
+      positiveDuration,
+    )
+    .addOption(
+      new Option('--on-return <what>', 'what running jobs do when you return (a new queue: pause)').choices(
+        onReturn.options,
+      ),
+    )
+    .option('--max-wait <duration>', 'work that has waited this long runs anyway, or none', durationOrNone);
+  withExamples(
+    set,
+    'lull queue set photos --when manual --concurrency 2',
+    'lull queue set heavy --when idle --on-ac --max-wait 24h',
+  );
+  act<QueueSettings & { idleAfter?: number; maxWait?: number | typeof NONE }>(
+    set,
+    async ({ session, args: [name = ''], options, answer }) => {
+      const { idleAfter, maxWait, ...settings } = options;
+      const changed = await session.call('queues.set', {
+        name,
+        ...settings,
+        idleAfterMs: idleAfter,
+        maxWaitMs: unlessNone(maxWait),
+      });
+      answer(changed, () => describeQueue(changed));
+      if (changed.when !== 'idle' && (idleAfter ?? maxWait ?? settings.onReturn) !== undefined) {
+        note('That has no effect until the queue has --when idle.');
+      }
+    },
+  );
+
+  const history = withListOptions(
+    queue.command('history').description('list what idle queues did in each lull').argument('[name]'),
+  );
+  act<ListOptions>(
+    withExamples(history, 'lull queue history idle'),
+    async ({ session, args: [name], options, answer }) => {
+      const found = await readPages(options, (paging) =>
+        session.call('idleDrains.list', { queue: name, ...paging }),
+      );
+      answer(found, () =>
+        found.length === 0
+          ? 'No idle drain is on record.'
+          : table(found, [
+              { title: 'BEGAN', cell: (drain) => formatTime(drain.from) },
+              {
+                title: 'FOR',
+                cell: ({ from, to }) => formatDuration(Date.parse(to) - Date.parse(from)),
+                align: 'right',
+              },
+              { title: 'QUEUE', cell: (drain) => drain.queue, shrinks: true },
+              { title: 'REPORT', cell: describeIdleDrain, shrinks: true },
+            ]),
+      );
+    },
+  );
 
   for (const [verb, description, done] of BY_NAME) {
     const command = queue.command(verb).description(description).argument('<name>');

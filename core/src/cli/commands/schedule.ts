@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { formatTime, LullError, type ScheduleDetail } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { pastTime, time, wholeNumber, withExamples } from '../arguments.ts';
-import { commandWords, toJobSpec, withJobOptions, type JobFlags } from '../job-options.ts';
+import { commandWords, toJobSpec, withBatchOption, withJobOptions, type JobFlags } from '../job-options.ts';
 import { readPages, withListOptions, type ListOptions } from '../listing.ts';
 import { note } from '../printing.ts';
 import { toSettings, withScheduleOptions, type ScheduleFlags } from '../schedule-options.ts';
@@ -22,7 +22,8 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
     .argument('<cron>', 'in quotes, such as "30 2 * * mon-fri", or a nickname such as @daily')
     .argument('[command...]');
   withExamples(
-    withJobOptions(withScheduleOptions(add)),
+    withBatchOption(withJobOptions(withScheduleOptions(add))),
+    'lull schedule add photos @daily --batch Photos',
     'lull schedule add backup "0 2 * * *" --alert-after 48h -- restic backup work',
     `lull schedule add report "0 7 * * mon-fri" --catch-up all -- './report.sh "$LULL_SCHEDULED_FOR"'`,
   );
@@ -52,7 +53,7 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
     .argument('[command...]')
     .option('--cron <cron>', 'a new timing');
   withExamples(
-    withJobOptions(withScheduleOptions(edit)),
+    withBatchOption(withJobOptions(withScheduleOptions(edit))),
     'lull schedule edit backup --cron "0 3 * * *"',
     'lull schedule edit backup --tz none',
   );

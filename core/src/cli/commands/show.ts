@@ -44,6 +44,8 @@ function describe(job: JobDetail): string {
     ['Queue', `${job.queue}, ${job.priority} priority`],
     ['Schedule', job.schedule],
     ['Due at', job.scheduledFor && formatTime(job.scheduledFor)],
+    ['Batch', job.batch],
+    ['Needs', job.needs.join('; ')],
     ['Key', job.key],
     ['Subject', job.subject],
     ['Attempts', `${job.attempts} of ${job.maxAttempts}`],

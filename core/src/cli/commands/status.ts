@@ -5,6 +5,7 @@ import {
   formatRelative,
   formatTime,
   JOB_STATES,
+  type Activity,
   type Status,
   type Timer,
 } from '../../contract/index.ts';
@@ -15,7 +16,15 @@ import { fields, note, table } from '../printing.ts';
 
 const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
 
-function describeStatus({ engine, jobs, home, catalogBytes, version, problem }: Status): string {
+function describeStatus({
+  engine,
+  jobs,
+  home,
+  catalogBytes,
+  version,
+  problem,
+  activity,
+}: Status & { activity: Activity }): string {
   const counts = JOB_STATES.filter((state) => jobs[state] > 0).map(
     (state) => `${formatCount(jobs[state])} ${state}`,
   );
@@ -26,6 +35,7 @@ function describeStatus({ engine, jobs, home, catalogBytes, version, problem }: 
         ? `${engine.host}, process ${engine.pid}, since ${formatTime(engine.startedAt)}${MODE_NOTES[engine.mode]}`
         : `Not running. ${START_AN_ENGINE}`,
     ],
+    ['Now', engine && activity.text + (activity.keepingAwake ? '. Keeping the machine awake' : '')],
     ['Problem', problem && { text: problem, colour: 'red' }],
     ['Jobs', counts.join(', ') || 'None yet'],
     ['Data', home],
@@ -66,7 +76,7 @@ export function registerStatus(program: Command): void {
     .command('status')
     .description('say whether an engine is running, and count the jobs');
   act(withExamples(status, 'lull status', 'lull status --json'), async ({ session, answer }) => {
-    const found = await session.call('status', {});
+    const found = { ...(await session.call('status', {})), activity: await session.call('activity', {}) };
     answer(found, () => describeStatus(found));
   });
 

@@ -123,6 +123,7 @@ test.each([
   ['0 9 * * MON-FRI', 'At 09:00, Monday through Friday'],
   ['@daily', 'Every day at 00:00'],
   ['30 4 1,15 * 5', 'At 04:30, on day 1 and 15 of the month or on Friday'],
+  ['*/90 * * * *', 'Every hour'],
   ['@reboot', 'When the machine starts'],
 ])('%s reads "%s"', (cron, words) => {
   expect(describeCron(cron)).toBe(words);

@@ -29,7 +29,7 @@ export interface Cron {
 
 const sorted = (items: Item[]): number[] =>
   [...new Set(items.flatMap((item) => item.values))].sort((a, b) => a - b);
-const isWild = (items: Item[]): boolean => items[0]?.text.startsWith('*') === true;
+const isWild = (items: Item[]): boolean => items[0]?.wild === true;
 
 function read(text: string): Cron {
   if (text === REBOOT) return { text, pattern: null, fields: [], warnings: [] };

@@ -28,6 +28,8 @@ export interface Item {
   /** With numbers for names. */
   text: string;
   values: number[];
+  /** It starts with `*`. */
+  wild?: boolean;
   lastDay?: true;
   /** The `nth` such weekday of the month, where -1 is the last. */
   weekday?: { day: number; nth: number };
@@ -88,7 +90,8 @@ function readItem(item: string, field: Field): Item {
   const range = from === undefined ? '*' : first === last ? String(first) : `${first}-${last}`;
   const tooWide = Number(step) > field.max - field.min + 1;
   return {
-    text: step && first < last ? `${range}/${Number(step)}` : range,
+    text: tooWide ? String(first) : step && first < last ? `${range}/${Number(step)}` : range,
+    wild: from === undefined,
     values: expand(`${first}-${last}/${Math.min(Number(step ?? 1), 100)}`, field),
     ...(tooWide && {
       warning: `"${item}" matches only ${field.title} ${first}: a step does not carry on past ${field.max}.`,

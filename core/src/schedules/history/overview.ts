@@ -25,7 +25,12 @@ function readAway(context: ScheduleContext, now: number): Overview['away'] {
     const fates = context.catalog
       .sql<{ missed: number; ranLate: number; failed: number }>(FATES)
       .get({ from, to });
-    if (fates && (fates.missed + fates.ranLate > 0 || to - from >= 5 * MINUTE || cause === 'crashed')) {
+    if (
+      fates &&
+      (fates.missed > 0 ||
+        to - from >= (fates.ranLate > 0 ? context.graceMs : 5 * MINUTE) ||
+        cause === 'crashed')
+    ) {
       return { cause, from: toIso(from), to: toIso(to), ...fates };
     }
   }

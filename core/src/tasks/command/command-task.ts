@@ -1,5 +1,6 @@
-import { commandPayload, formatCommand } from '../../contract/index.ts';
+import { commandPayload, formatCommand, type CommandPayload } from '../../contract/index.ts';
 import { defineTask } from '../../queue/task.ts';
+import { fileSubject } from '../file-subject.ts';
 import { commandCarry } from './carry-file.ts';
 
 export const commandTask = defineTask({
@@ -12,4 +13,5 @@ export const commandTask = defineTask({
       .replace(/\s*\n\s*/g, ' '),
   // Many commands are not safe to repeat.
   attempts: 1,
+  subject: fileSubject((payload: CommandPayload) => payload.file?.path),
 });

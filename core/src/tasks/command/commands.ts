@@ -11,7 +11,7 @@ import { Keepers } from '../keeper/keepers.ts';
 import type { RunFiles } from '../run-files.ts';
 import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
 import { planLaunch } from './launch.ts';
-import { LoginEnvironment } from './login-environment.ts';
+import type { LoginEnvironment } from './login-environment.ts';
 import type { Variables } from './login-shell.ts';
 
 type CommandRun = JobRun<CommandPayload, CommandCarry>;
@@ -20,27 +20,27 @@ export interface TaskSurroundings {
   home: string;
   files: RunFiles;
   clock: Clock;
-  /** The environment that Lull was started with. */
-  env: NodeJS.ProcessEnv;
+
   onOutput: () => void;
+  login: LoginEnvironment;
+  isIdleQueue: (queue: string) => boolean;
 }
 
 /** Runs command jobs through the keeper, and finds them again after a crash. */
 export class Commands implements Survivors<CommandPayload, CommandCarry> {
   readonly #around: TaskSurroundings;
   readonly #keepers: Keepers;
-  readonly #login: LoginEnvironment;
+
   readonly #fenced = new Set<number>();
 
   constructor(around: TaskSurroundings) {
     this.#around = around;
     this.#keepers = new Keepers(around.files, around.clock, around.onOutput);
-    this.#login = new LoginEnvironment(around.env, around.clock);
   }
 
   async run(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {
     const { home, files } = this.#around;
-    const login = await this.#login.read(run.readyAt);
+    const login = await this.#around.login.read(run.readyAt);
     const inputFile = run.payload.stdin === undefined ? undefined : files.input(run.runId);
     let fromFile: Variables;
     try {
@@ -64,7 +64,11 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
       // A Run now has no occurrence, but the schedule's script still needs a date.
       ...(run.schedule !== null && { LULL_SCHEDULED_FOR: toIso(run.scheduledFor ?? run.readyAt) }),
     };
-    const launch = { ...planLaunch(run.payload, { login, fromFile, own }), inputFile };
+    const launch = {
+      ...planLaunch(run.payload, { login, fromFile, own }),
+      inputFile,
+      lowPriority: this.#around.isIdleQueue(run.queue),
+    };
     return this.#withCarry(run, await this.#keepers.run(run.runId, launch, run.signal));
   }
 
@@ -85,7 +89,13 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
     return carry ? { ...survival, ending: { ...survival.ending, carry: JSON.stringify(carry) } } : survival;
   }
 
+  setPaused(runId: number, paused: boolean): boolean {
+    if (process.platform !== 'win32') this.#keepers.setPaused(runId, paused);
+    return process.platform !== 'win32';
+  }
+
   forget(runId: number): void {
+    this.#keepers.setPaused(runId, false);
     const { files } = this.#around;
     // A fence must stand until a keeper that was told to start the run has seen it.
     const paths = [

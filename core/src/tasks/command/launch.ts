@@ -2,6 +2,7 @@ import { delimiter } from 'node:path';
 import type { CommandPayload } from '../../contract/index.ts';
 import type { Launch } from '../keeper/protocol.ts';
 import type { Variables } from './login-shell.ts';
+import { commandFor, fileVariables } from './placeholders.ts';
 
 export interface LaunchSources {
   login: Variables;
@@ -19,10 +20,22 @@ function toArgv({ command, shell }: CommandPayload, env: Variables): string[] {
 }
 
 export function planLaunch(payload: CommandPayload, { login, fromFile, own }: LaunchSources): Launch {
+  const { file } = payload;
   const folders = [payload.path, login.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
   const PATH = [...new Set(folders)].join(delimiter) || '/usr/local/bin:/usr/bin:/bin';
-  const env = { ...login, PATH, PWD: payload.cwd, ...fromFile, ...payload.env, ...own };
-  const [program = '', ...args] = toArgv(payload, env);
+  const env = {
+    ...login,
+    PATH,
+    PWD: payload.cwd,
+    ...fromFile,
+    ...payload.env,
+    ...(file && fileVariables(file)),
+    ...own,
+  };
+  const [program = '', ...args] = toArgv(
+    { ...payload, command: file ? commandFor(payload.command, file) : payload.command },
+    env,
+  );
   return {
     program,
     args,
@@ -31,6 +44,7 @@ export function planLaunch(payload: CommandPayload, { login, fromFile, own }: La
     env,
     marker: `LULL_RUN=${own.LULL_RUN}`,
     secrets: Object.values(fromFile),
+    stampFile: file?.path,
     timeoutMs: payload.timeoutMs ?? null,
   };
 }

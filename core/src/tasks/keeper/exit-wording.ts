@@ -29,7 +29,7 @@ export function describeExit(
 ): StoredEnding {
   if (survivors.length > 0) return describeSurvivors(survivors);
   if (stoppedBy === 'shutdown') return { type: 'lost', reason: 'A shutdown or logout ended it' };
-  if (stoppedBy === 'request') return { type: 'interrupted', reason: 'Interrupted when Lull stopped' };
+  if (stoppedBy === 'request') return { type: 'interrupted', reason: 'It was told to make way' };
   if (stoppedBy === 'timeout')
     return { type: 'retry', reason: `Timed out after ${formatDuration(launch.timeoutMs ?? 0)}` };
   if (code === 0) return { type: 'done', exitCode: 0 };

@@ -53,6 +53,11 @@ export class KeeperLink {
     });
   }
 
+  /** Does nothing unless it attends that run. */
+  setPaused(runId: number, paused: boolean): void {
+    if (this.#waiting.has(runId)) this.#channel.send({ type: paused ? 'pause' : 'continue', runId });
+  }
+
   close(): void {
     this.#answerAll(() => ({ type: 'left' }));
     this.#channel.close();

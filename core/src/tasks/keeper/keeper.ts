@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { codeOf, messageOf } from '../../contract/errors.ts';
 import { Channel } from '../../os/channel.ts';
+import { readStamp } from '../../os/file-stamp.ts';
 import { countForks } from '../../os/process-table.ts';
 import { pause, type Clock } from '../../timers/clock.ts';
 import { maskText } from '../output/masker.ts';
@@ -40,6 +41,8 @@ export class Keeper {
     this.#engines.add(engine);
     void engine.closed.then(() => {
       this.#engines.delete(engine);
+      // With no engine, nobody would ever continue them.
+      if (this.#engines.size === 0) for (const { run } of this.#runs.values()) run.setPaused(false);
       this.finishIfIdle();
     });
   }
@@ -69,6 +72,7 @@ export class Keeper {
     else if (!kept) this.#tell({ type: 'unknown', runId });
     else if (kept.exit) this.#tell({ type: 'exit', runId, exit: kept.exit });
     else if (message.type === 'end') kept.run.stop('request');
+    else if (message.type !== 'watch') kept.run.setPaused(message.type === 'pause');
   }
 
   #start(runId: number, launch: Launch): void {
@@ -107,7 +111,12 @@ export class Keeper {
     const { outputBytes, warning } = writer.close();
     const reason = maskText([ending.reason, warning].filter(Boolean).join('. '), launch.secrets);
     const exit = {
-      ending: { ...ending, outputBytes, ...(reason && { reason }) },
+      ending: {
+        ...ending,
+        outputBytes,
+        stamp: launch.stampFile && readStamp(launch.stampFile),
+        ...(reason && { reason }),
+      },
       endedAt: this.#clock.now(),
     };
     this.#runs.set(runId, { run, exit });

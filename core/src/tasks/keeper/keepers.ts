@@ -6,7 +6,7 @@ import { pause, type Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../run-files.ts';
 import { holdInquest } from './inquest.ts';
 import { KeeperLink, type Answer } from './keeper-link.ts';
-import type { Launch } from './protocol.ts';
+import type { Launch, ToKeeper } from './protocol.ts';
 import { readRecord } from './run-record.ts';
 import { startKeeper } from './start-keeper.ts';
 
@@ -22,6 +22,7 @@ export class Keepers {
   readonly #inquests = new Set<Promise<unknown>>();
   #own: KeeperLink | Promise<KeeperLink> | null = null;
   #closed = false;
+  readonly #paused = new Set<number>();
 
   constructor(files: RunFiles, clock: Clock, onOutput: () => void) {
     this.#files = files;
@@ -36,8 +37,8 @@ export class Keepers {
     } catch (error) {
       return this.notYet(`The keeper of commands could not be started: ${messageOf(error)}`);
     }
-    if (signal.aborted) return { type: 'unstarted', reason: 'Lull stopped before it started' };
-    return this.#conclude(runId, await link.attend({ type: 'start', runId, launch }, signal), signal);
+    if (signal.aborted) return { type: 'unstarted', reason: 'It was called off before it started' };
+    return this.#conclude(runId, await this.#attend(link, { type: 'start', runId, launch }, signal), signal);
   }
 
   async resume(runId: number, signal: AbortSignal): Promise<StoredEnding | 'left'> {
@@ -49,9 +50,22 @@ export class Keepers {
     return { type: 'snooze', until: this.#clock.now() + TRY_AGAIN_MS, reason };
   }
 
+  /** A run that has not reached its keeper yet is paused as soon as it does. */
+  setPaused(runId: number, paused: boolean): void {
+    if (paused) this.#paused.add(runId);
+    else if (!this.#paused.delete(runId)) return;
+    for (const link of this.#links) link.setPaused(runId, paused);
+  }
+
   close(): void {
     this.#closed = true;
     for (const link of this.#links) link.close();
+  }
+
+  #attend(link: KeeperLink, message: ToKeeper, signal: AbortSignal): Promise<Answer> {
+    const answer = link.attend(message, signal);
+    if (this.#paused.has(message.runId)) link.setPaused(message.runId, true);
+    return answer;
   }
 
   /** Never rejects: a throw would count as a failed attempt, and retry a command that may still be running. */
@@ -86,7 +100,7 @@ export class Keepers {
       const { takenBy } = readRecord(this.#files.record(runId));
       if (!takenBy || takenBy === 'fenced') return { type: 'unknown', runId };
       const link = await this.#connect(takenBy.name);
-      return await link.attend({ type: 'watch', runId }, signal).finally(() => link.close());
+      return await this.#attend(link, { type: 'watch', runId }, signal).finally(() => link.close());
     } catch {
       return { type: 'unknown', runId };
     }

@@ -7,7 +7,9 @@ import { endTree } from '../../os/process-tree.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
 import { afterAwake, pause, type Clock } from '../../timers/clock.ts';
 import { describeExit, describeSpawnFailure, type StopCause } from './exit-wording.ts';
+import { finishLowering, lowered } from './low-priority.ts';
 import type { Pipe } from './output-pipes.ts';
+import { pauseProcesses } from './pausing.ts';
 import type { Launch } from './protocol.ts';
 
 // A filter such as tee may pass on its last lines a moment after the command has ended.
@@ -28,6 +30,7 @@ export class KeptRun {
   readonly #parts: KeptRunParts;
   #leader: ProcessId | null = null;
   #stop: { cause: StopCause; survivors: Promise<number[]> } | null = null;
+  #continue: (() => void) | null = null;
   #phase: 'running' | 'signalled' | 'exited' = 'running';
 
   constructor(launch: Launch, parts: KeptRunParts) {
@@ -40,14 +43,25 @@ export class KeptRun {
   stop(cause: StopCause): void {
     if (this.#stop || this.#phase === 'exited' || (this.#phase === 'signalled' && cause !== 'shutdown'))
       return;
+    this.setPaused(false);
     this.#stop = {
       cause,
       survivors: endTree({ leader: this.#leader, marker: this.#launch.marker }, this.#parts.clock),
     };
   }
 
+  setPaused(paused: boolean): void {
+    if (!paused) {
+      this.#continue?.();
+      this.#continue = null;
+    } else if (this.#leader && this.#phase === 'running' && !this.#stop)
+      this.#continue ??= pauseProcesses(this.#leader);
+  }
+
   #spawn(): ChildProcess {
-    const { program, args, cwd, env, isShell, inputFile } = this.#launch;
+    const { program, args, cwd, env, isShell, inputFile } = this.#launch.lowPriority
+      ? lowered(this.#launch)
+      : this.#launch;
     const { pipe } = this.#parts;
     const output = pipe?.writeFd ?? 'pipe';
     pipe?.reader.on('error', () => {}).resume();
@@ -76,15 +90,24 @@ export class KeptRun {
     });
     if (child.pid === undefined) await exited;
     else onStart((this.#leader = identify(child.pid)));
+    if (child.pid !== undefined && this.#launch.lowPriority) finishLowering(child.pid);
 
     const streams = pipe ? [pipe.reader] : [child.stdout, child.stderr].filter((stream) => stream !== null);
     for (const stream of streams) stream.on('data', onOutput);
     const { timeoutMs } = this.#launch;
     const cancelTimeout =
-      timeoutMs === null ? null : afterAwake(clock, timeoutMs, () => this.stop('timeout'));
+      timeoutMs === null
+        ? null
+        : afterAwake(
+            clock,
+            timeoutMs,
+            () => this.stop('timeout'),
+            () => this.#continue !== null,
+          );
 
     const [code, signal] = await exited;
     cancelTimeout?.();
+    this.setPaused(false);
     // At a shutdown the command may get its signal a moment before the keeper does.
     if (!this.#stop && (signal === 'SIGTERM' || signal === 'SIGHUP' || code === 143 || code === 129)) {
       this.#phase = 'signalled';

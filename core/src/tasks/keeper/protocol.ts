@@ -16,6 +16,9 @@ export interface Launch {
   timeoutMs: number | null;
   /** A file to read as standard input. */
   inputFile?: string | undefined;
+  /** A file whose size and time are noted once the command has ended. */
+  stampFile?: string | undefined;
+  lowPriority?: boolean;
 }
 
 export interface Exit {
@@ -26,7 +29,7 @@ export interface Exit {
 export type ToKeeper =
   | { type: 'start'; runId: number; launch: Launch }
   | { type: 'watch'; runId: number }
-  | { type: 'end'; runId: number };
+  | { type: 'end' | 'pause' | 'continue'; runId: number };
 
 export type FromKeeper =
   | { type: 'output' }

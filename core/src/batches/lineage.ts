@@ -1,0 +1,41 @@
+import { parse } from 'node:path';
+import type { QueueContext } from '../queue/context.ts';
+import type { FoundFile } from './listing.ts';
+import type { BatchRow } from './store.ts';
+
+// A file system's clock is coarser than the engine's.
+const SLACK_MS = 20;
+
+const RUNS_AROUND = `
+  SELECT * FROM (
+    SELECT rel, generation, started_at FROM batch_files INDEXED BY batch_files_by_state
+    WHERE batch_id = :id AND state <> 'pending' AND state = 'succeeded' AND finished_at >= :bornAt - ${SLACK_MS}
+    ORDER BY finished_at LIMIT 64)
+  WHERE started_at <= :bornAt + ${SLACK_MS}
+  UNION ALL SELECT rel, generation, started_at FROM batch_files INDEXED BY batch_files_by_state
+  WHERE batch_id = :id AND state <> 'pending' AND state = 'running' AND started_at <= :bornAt + ${SLACK_MS}`;
+
+export function bornAt({ stats }: FoundFile): number {
+  return stats.birthtimeMs || stats.ctimeMs;
+}
+
+/** `a-small.jpg` and `out/a.jpg` are named after `a.jpg`. `IMG_10.jpg` is not named after `IMG_1.jpg`. */
+export function isNamedAfter(rel: string, source: string): boolean {
+  const [name, stem] = [parse(rel).base, parse(source).name];
+  const at = name.indexOf(stem);
+  return (
+    rel.length > source.length && at >= 0 && !(/\d$/.test(stem) && /\d/.test(name.charAt(at + stem.length)))
+  );
+}
+
+/** 0, unless the file came into being during the run of a file that it is named after: then one more than that one's. */
+export function generationOf({ catalog }: QueueContext, batch: BatchRow, file: FoundFile): number {
+  if (bornAt(file) < batch.createdAt - SLACK_MS) return 0;
+  const sources = catalog
+    .sql<{ rel: string; generation: number }>(RUNS_AROUND)
+    .all({ id: batch.id, bornAt: bornAt(file) });
+  return Math.max(
+    0,
+    ...sources.filter(({ rel }) => isNamedAfter(file.rel, rel)).map(({ generation }) => generation + 1),
+  );
+}

@@ -1,0 +1,72 @@
+import { Option, type Command } from 'commander';
+import { formatRequest, formatTime, type Notice } from '../../contract/index.ts';
+import { act, noteIfNoEngine } from '../action.ts';
+import { unlessNone, withExamples } from '../arguments.ts';
+import { readPages, withListOptions, type ListOptions } from '../listing.ts';
+import { fields, plain } from '../printing.ts';
+
+function describe({ at, title, items, read }: Notice): string {
+  return [`${formatTime(at)}  ${title}${read ? '' : '  (new)'}`, ...items.map(({ text }) => `  ${text}`)]
+    .map(plain)
+    .join('\n');
+}
+
+export function registerNotices(program: Command): void {
+  const notices = program
+    .command('notices')
+    .description('list what Lull has had to tell, and say where else it should go')
+    .option('--mark-read', 'mark them as read');
+  withExamples(
+    withListOptions(notices),
+    'lull notices --mark-read',
+    'lull notices set --webhook https://example.com/hook',
+    'lull notices test',
+  );
+  act<ListOptions & { markRead?: boolean }>(notices, async ({ session, options, answer }) => {
+    const found = await readPages(options, (paging) => session.call('notices.list', paging));
+    if (options.markRead && found[0]) await session.call('notices.markRead', { upToId: found[0].id });
+    answer(found, () => found.map(describe).join('\n\n') || 'There are no notices.');
+  });
+
+  const set = notices
+    .command('set')
+    .description('change where notices go, or with no option show it')
+    .option('--webhook <url>', 'POST each as JSON to this address, or none')
+    .option(
+      '--command <shell-line>',
+      'run this for each, with LULL_NOTICE_TITLE and LULL_NOTICE_BODY, or none',
+    )
+    .addOption(
+      new Option('--desktop <switch>', "show them as the desktop's notifications").choices(['on', 'off']),
+    );
+  withExamples(
+    set,
+    `lull notices set --command 'echo "$LULL_NOTICE_BODY" | mail -s "$LULL_NOTICE_TITLE" root'`,
+  );
+  act<{ webhook?: string; command?: string; desktop?: string }>(set, async ({ session, options, answer }) => {
+    const desktop = options.desktop === undefined ? undefined : options.desktop === 'on';
+    const settings = await session.call('notices.configure', {
+      desktop,
+      webhook: unlessNone(options.webhook),
+      command: unlessNone(options.command),
+    });
+    answer(settings, () =>
+      fields([
+        ['Desktop', settings.desktop ? 'on' : 'off'],
+        ['Webhook', settings.webhook ? formatRequest({ method: 'POST', url: settings.webhook }) : 'none'],
+        ['Command', settings.command ?? 'none'],
+      ]),
+    );
+  });
+
+  act(
+    withExamples(notices.command('test').description('send a test notice'), 'lull notices test'),
+    async ({ session, answer }) => {
+      answer(
+        await session.call('notices.test', {}),
+        () => 'Sent a test notice. Its deliveries are jobs: lull jobs --search notice',
+      );
+      noteIfNoEngine(session);
+    },
+  );
+}

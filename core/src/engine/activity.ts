@@ -1,0 +1,41 @@
+import { plural, toIso, type Activity } from '../contract/index.ts';
+import { readPause } from '../idle/pause.ts';
+import { formatPauseEnd } from '../idle/permit.ts';
+import { countJobs } from '../queue/backlog.ts';
+import type { IdleWatch } from './idle-watch.ts';
+import type { System } from './system.ts';
+
+function describe(
+  { context, runner }: System,
+  watch: IdleWatch,
+  pausedUntil: number | null,
+): Pick<Activity, 'type' | 'text'> {
+  const working = runner.runs.filter((run) => !run.paused).length;
+  const running = working > 0 ? `Running ${plural(working, 'job')}` : null;
+  const [hold] = watch.holds.filter(({ type }) => type !== 'paused');
+  const both = (rest: string): string => (running ? `${running}. ${rest}` : rest);
+
+  if (pausedUntil !== null)
+    return { type: 'paused', text: both(`Paused until ${formatPauseEnd(pausedUntil, context.now())}`) };
+  if (hold)
+    return {
+      type: running ? 'running' : hold.type === 'unknown' ? 'unknown' : 'waiting',
+      text: both(`Waiting for ${hold.words}`),
+    };
+  if (running) return { type: 'running', text: running };
+  const { pending } = countJobs(context);
+  return pending > 0
+    ? { type: 'waiting', text: `${plural(pending, 'job')} waiting` }
+    : { type: 'resting', text: 'Nothing to do' };
+}
+
+export function readActivity(system: System, watch: IdleWatch, hosted: boolean): Activity {
+  const pausedUntil = readPause(system.context);
+  return {
+    ...(hosted ? describe(system, watch, pausedUntil) : { type: 'off', text: 'No engine is running' }),
+    pausedUntil: toIso(pausedUntil),
+    keepingAwake: watch.keepingAwake,
+    idle: watch.readings.idle,
+    power: watch.readings.power,
+  };
+}

@@ -1,0 +1,20 @@
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, resolve } from 'node:path';
+import { LullError } from '../contract/index.ts';
+
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => homedir());
+}
+
+export function resolveFolder(given = '~'): string {
+  const folder = expandHome(given);
+  if (!isAbsolute(folder)) {
+    throw new LullError('invalid', `The folder "${given}" is not a full path.`, 'Start it with / or ~.');
+  }
+  // A folder that is missing now may be there when the job runs, but a file will not turn into one.
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
+    throw new LullError('invalid', `${folder} is a file, not a folder.`, 'Give the path of a folder.');
+  }
+  return resolve(folder);
+}
