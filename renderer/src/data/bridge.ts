@@ -7,7 +7,7 @@ declare global {
   }
 }
 
-export const { subscribe, pickPath, saveText, quit } = window.lull;
+export const { subscribe, pickPath, saveText, pathOfDropped, onShowNotices, quit } = window.lull;
 
 export async function call<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
   const reply = await window.lull.call(method, input);

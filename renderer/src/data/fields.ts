@@ -3,8 +3,10 @@ import { describeError, formatCount, LullError, parseDuration } from '@lull/core
 /** Cause and fix, by the name of the field. */
 export type FieldErrors<Draft> = Partial<Record<keyof Draft, string>>;
 
+type TextField<Draft> = { [Name in keyof Draft]: Draft[Name] extends string ? Name : never }[keyof Draft];
+
 /** Reads the text fields of a form, and collects what is wrong with all of them. */
-export class FieldReader<Draft extends Record<keyof Draft, string>> {
+export class FieldReader<Draft> {
   readonly errors: FieldErrors<Draft> = {};
   readonly #draft: Draft;
 
@@ -17,8 +19,8 @@ export class FieldReader<Draft extends Record<keyof Draft, string>> {
   }
 
   /** Undefined when the field is blank or `parse` throws. */
-  optional<Value>(field: keyof Draft, parse: (text: string) => Value): Value | undefined {
-    const text = this.#draft[field];
+  optional<Value>(field: TextField<Draft>, parse: (text: string) => Value): Value | undefined {
+    const text = this.#draft[field] as string;
     if (text.trim() === '') return undefined;
     try {
       return parse(text);
@@ -28,8 +30,8 @@ export class FieldReader<Draft extends Record<keyof Draft, string>> {
     }
   }
 
-  required(field: keyof Draft, message: string): string {
-    const text = this.#draft[field].trim();
+  required(field: TextField<Draft>, message: string): string {
+    const text = (this.#draft[field] as string).trim();
     if (text === '') this.refuse(field, message);
     return text;
   }

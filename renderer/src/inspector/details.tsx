@@ -3,11 +3,14 @@ import {
   formatCommand,
   formatDuration,
   formatTime,
+  jobSpec,
   requestPayload,
 } from '@lull/core/internal/contract';
 import type { CommandPayload, JobDetail, RequestPayload } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
+import { goTo } from '../shell/place.ts';
 import { Code, Facts, Section } from '../ui/layout.tsx';
+import { Link } from '../ui/link.tsx';
 
 const code = (text: string | null | undefined): ReactNode => (text ? <Code>{text}</Code> : null);
 const json = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
@@ -35,6 +38,7 @@ function Payload({ job: { kind, payload } }: { job: JobDetail }): ReactNode {
       <Facts
         facts={{
           Command: code(formatCommand(command.command)),
+          File: code(command.file?.path),
           Folder: code(command.cwd),
           Shell: code(command.shell),
           'Standard input': code(command.stdin),
@@ -58,6 +62,11 @@ function Payload({ job: { kind, payload } }: { job: JobDetail }): ReactNode {
       />
     );
   }
+  const batch = kind === 'batch' && jobSpec.pick({ batch: true }).loose().safeParse(payload).data?.batch;
+  if (batch)
+    return (
+      <Facts facts={{ 'A pass over': <Link onPress={() => goTo('Batches', { batch })}>{batch}</Link> }} />
+    );
   return <Code>{json(payload)}</Code>;
 }
 
@@ -81,10 +90,12 @@ export function Details({ job }: { job: JobDetail }): ReactNode {
             Kind: job.kind,
             Queue: job.queue,
             Priority: job.priority,
+            Needs: job.needs.length > 0 ? job.needs.map((need, index) => <p key={index}>{need}</p>) : null,
             Attempts: `${job.attempts} of ${job.maxAttempts}`,
             'After a crash': job.onCrash === 'rerun' ? 'runs again' : 'fails',
             Key: code(job.key),
             Subject: code(job.subject),
+            Batch: job.batch,
             Schedule: job.schedule,
             'Scheduled for': job.scheduledFor && formatTime(job.scheduledFor),
             Added: formatTime(job.createdAt),

@@ -1,10 +1,20 @@
 import type { Job } from '@lull/core/internal/contract';
-import { CalendarClock } from 'lucide-react';
+import { CalendarClock, Folders } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { goTo } from '../shell/place.ts';
 import { formatMoment } from '../ui/calendar.ts';
 import { Link } from '../ui/link.tsx';
 import { useNow } from '../ui/time.tsx';
+
+export function BatchOrigin({ job: { batch } }: { job: Job }): ReactNode {
+  if (batch === null) return null;
+  return (
+    <p className="flex items-center gap-1.5 whitespace-nowrap text-muted">
+      <Folders />
+      <Link onPress={() => goTo('Batches', { batch })}>{batch}</Link>
+    </p>
+  );
+}
 
 /** The schedule and the occurrence that a job came from. */
 export function Origin({ job: { schedule, scheduledFor } }: { job: Job }): ReactNode {

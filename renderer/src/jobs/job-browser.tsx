@@ -20,6 +20,7 @@ interface Props {
   /** Undefined for all queues. */
   queue?: string;
   schedule?: string;
+  batch?: string;
   /** Stands among the filters. */
   chip?: ReactNode;
   startState?: StateChoice;
@@ -31,6 +32,7 @@ interface Props {
 export function JobBrowser({
   queue,
   schedule,
+  batch,
   chip,
   startState = 'all',
   lastAdded,
@@ -40,15 +42,15 @@ export function JobBrowser({
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim()) || undefined;
   const filter = useMemo<JobFilter>(
-    () => ({ queue, schedule, search, states: state === 'all' ? undefined : [state] }),
-    [queue, schedule, search, state],
+    () => ({ queue, schedule, batch, search, states: state === 'all' ? undefined : [state] }),
+    [queue, schedule, batch, search, state],
   );
 
   const [restarts, setRestarts] = useState(0);
   const restart = (): void => setRestarts((count) => count + 1);
   const edition = JSON.stringify([filter, lastAdded, restarts]);
   const [listing, setView] = useListing(filter, edition);
-  const counts = useRead('jobs.count', { queue, schedule, search }, { keepPrevious: true });
+  const counts = useRead('jobs.count', { queue, schedule, batch, search }, { keepPrevious: true });
 
   // A selection belongs to the list it was made in. Under another filter it would mean other jobs.
   const [picked, setPicked] = useState({ edition, selection: NOTHING });

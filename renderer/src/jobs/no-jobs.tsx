@@ -16,13 +16,14 @@ interface Props {
 
 /** Tells apart no match, never used and nothing to do. */
 export function NoJobs({
-  filter: { queue, schedule, search, states },
+  filter: { queue, schedule, batch, search, states },
   onClearFilters,
   onNewJob,
 }: Props): ReactNode {
   const status = useRead('status', {}).data;
   const kind = states?.[0] ? `${STATE_WORDS[states[0]].toLowerCase()} jobs` : 'jobs';
-  const where = `${schedule ? ` of ${schedule}` : ''}${queue ? ` in ${queue}` : ''}`;
+  const owner = schedule ?? batch;
+  const where = `${owner ? ` of ${owner}` : ''}${queue ? ` in ${queue}` : ''}`;
   const add = onNewJob && (
     <Button icon={Plus} onPress={onNewJob}>
       Add a job
@@ -30,10 +31,12 @@ export function NoJobs({
   );
   if (!status) return <Loading />;
 
-  if (schedule && !search && !states) {
+  if (owner && !search && !states) {
     return (
       <Empty icon={Coffee} title={`No jobs${where}`}>
-        Each of its runs shows here, and so does a Run now.
+        {batch
+          ? 'Each file that it takes gets a job here.'
+          : 'Each of its runs shows here, and so does a Run now.'}
       </Empty>
     );
   }

@@ -1,6 +1,15 @@
 import { STATE_WORDS } from '@lull/core/internal/contract';
 import type { Job, JobState } from '@lull/core/internal/contract';
-import { Ban, CircleCheck, CircleDashed, CirclePlay, CircleX, RotateCw, TriangleAlert } from 'lucide-react';
+import {
+  Ban,
+  CircleCheck,
+  CircleDashed,
+  CirclePause,
+  CirclePlay,
+  CircleX,
+  RotateCw,
+  TriangleAlert,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Mark } from '../ui/mark.tsx';
 import type { Look } from '../ui/mark.tsx';
@@ -16,6 +25,12 @@ export const STATE_LOOKS: Record<JobState, Look> = {
 export const RETRYING: Look = { icon: RotateCw, tone: 'warning' };
 
 export function StateMark({ job }: { job: Job }): ReactNode {
+  if (job.paused)
+    return (
+      <Mark icon={CirclePause} tone="muted">
+        Paused
+      </Mark>
+    );
   if (job.stalled)
     return (
       <Mark icon={TriangleAlert} tone="warning">

@@ -2,6 +2,7 @@ import { describeCause, formatCount, formatMissed, REASON_WORDS } from '@lull/co
 import type { MissedRange } from '@lull/core/internal/contract';
 import { Check, Circle, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useRead } from '../data/calls.ts';
 import { goTo } from '../shell/place.ts';
 import { formatPeriod } from '../ui/calendar.ts';
 import { Mark } from '../ui/mark.tsx';
@@ -18,7 +19,17 @@ function reveal(row: HTMLElement | null): void {
   row?.scrollIntoView({ block: 'center' });
 }
 
-function Row({ range, sought, now }: { range: MissedRange; sought: boolean; now: number }): ReactNode {
+interface RowProps {
+  listed: MissedRange;
+  /** It no longer matches the filter, and is shown only so that the rows below stay where they are. */
+  left: boolean;
+  sought: boolean;
+  now: number;
+}
+
+function Row({ listed, left, sought, now }: RowProps): ReactNode {
+  const reread = useRead('missed.list', { upToId: listed.id, limit: 1 }, { enabled: left }).data?.items[0];
+  const range = left && reread?.id === listed.id ? reread : listed;
   const { schedule, first, last, reason, cause, count, madeUp } = range;
   const period = formatPeriod(first, last, now);
   return (
@@ -57,12 +68,13 @@ function Row({ range, sought, now }: { range: MissedRange; sought: boolean; now:
 
 interface Props {
   ranges: MissedRange[];
+  hasLeft: (range: MissedRange) => boolean;
   /** The range that a link led to. */
   soughtId: number | undefined;
   now: number;
 }
 
-export function LedgerTable({ ranges, soughtId, now }: Props): ReactNode {
+export function LedgerTable({ ranges, hasLeft, soughtId, now }: Props): ReactNode {
   return (
     <table aria-label="Missed runs" className="w-full table-fixed text-left whitespace-nowrap">
       <thead className="sticky top-0 z-1 bg-surface text-small text-muted shadow-[inset_0_-1px_var(--color-line)]">
@@ -78,7 +90,7 @@ export function LedgerTable({ ranges, soughtId, now }: Props): ReactNode {
       </thead>
       <tbody>
         {ranges.map((range) => (
-          <Row key={range.id} range={range} sought={range.id === soughtId} now={now} />
+          <Row key={range.id} listed={range} left={hasLeft(range)} sought={range.id === soughtId} now={now} />
         ))}
       </tbody>
     </table>

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { NoSchedules } from '../schedules/no-schedules.tsx';
 import { Button } from '../ui/button.tsx';
+import { useHeldRows } from '../ui/held-rows.ts';
 import { Pager, usePaging } from '../ui/pager.tsx';
 import { Empty, Loaded, Loading } from '../ui/states.tsx';
 import { LedgerTable } from './ledger-table.tsx';
@@ -44,31 +45,20 @@ function NoRanges({ filter: { schedule, open }, onShowAll }: Omit<Props, 'sought
 
 export function Ledger({ filter, soughtId, onShowAll }: Props): ReactNode {
   const paging = usePaging();
-  // A new range would push the rows, and their buttons, from under the pointer.
-  const [heldAt, setHeldAt] = useState<number>();
   const [openedAt] = useState(Date.now);
   const { cursor } = paging;
-  const page = useRead(
-    'missed.list',
-    {
-      ...filter,
-      upToId: (cursor === undefined ? heldAt : undefined) ?? filter.upToId,
-      cursor,
-      limit: RANGES_PER_PAGE,
-    },
-    { keepPrevious: true },
-  );
-  if (heldAt !== undefined && page.data?.items.length === 0) setHeldAt(undefined);
+  const page = useRead('missed.list', { ...filter, cursor, limit: RANGES_PER_PAGE }, { keepPrevious: true });
+  const { rows, hasLeft, holder } = useHeldRows(page.data?.items ?? []);
   return (
     <Loaded query={page}>
-      {({ items, next }) =>
-        items.length === 0 && cursor === undefined ? (
+      {({ next }) =>
+        rows.length === 0 && cursor === undefined ? (
           <NoRanges filter={filter} onShowAll={onShowAll} />
         ) : (
           <>
             <div key={cursor} className="min-h-0 flex-1 scroll-pt-7.5 overflow-y-auto">
-              <div onPointerEnter={() => setHeldAt(items[0]?.id)} onPointerLeave={() => setHeldAt(undefined)}>
-                <LedgerTable ranges={items} soughtId={soughtId} now={openedAt} />
+              <div {...holder}>
+                <LedgerTable ranges={rows} hasLeft={hasLeft} soughtId={soughtId} now={openedAt} />
               </div>
             </div>
             <Pager label="Pages of missed runs" paging={paging} next={next} />

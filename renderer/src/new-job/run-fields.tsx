@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Field, Select } from '../ui/fields.tsx';
 import type { Bind } from '../ui/form.tsx';
 import { PathField } from '../ui/path-field.tsx';
+import { NeedFields } from './need-fields.tsx';
 import type { SpecDraft } from './spec-draft.ts';
 
 const ON_CRASH = [
@@ -11,11 +12,13 @@ const ON_CRASH = [
 ] as const;
 
 export function RunFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
+  if (bind.kind.value === 'batch') return <NeedFields {...bind.needs} />;
   const isRequest = bind.kind.value === 'http';
   const method = bind.method.value.trim() || (bind.body.value ? 'POST' : 'GET');
   const isSafeRequest = isRequest && /^(GET|HEAD)$/i.test(method);
   return (
     <>
+      <NeedFields {...bind.needs} />
       <div className="grid grid-cols-3 gap-3">
         <Field label="Attempts" placeholder={isSafeRequest ? '5' : '1'} {...bind.attempts} />
         <Field label="Backoff" placeholder="20s" hint="Doubles with each retry." {...bind.backoff} />

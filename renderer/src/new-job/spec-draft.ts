@@ -1,11 +1,14 @@
-import { jobSpec, LullError } from '@lull/core/internal/contract';
+import { jobSpec, LullError, messageOf } from '@lull/core/internal/contract';
 import type { JobSpec, OnCrash, Priority } from '@lull/core/internal/contract';
 import { FieldReader, positiveDuration, trimmed, wholeNumber } from '../data/fields.ts';
 import type { FieldErrors } from '../data/fields.ts';
+import { readNeed } from './need-draft.ts';
+import type { NeedDraft } from './need-draft.ts';
 
 /** What to run and how, as typed. A blank field leaves the choice to the engine. */
 export interface SpecDraft {
-  kind: 'command' | 'http';
+  kind: 'command' | 'http' | 'batch';
+  batch: string;
   command: string;
   url: string;
   method: string;
@@ -23,10 +26,12 @@ export interface SpecDraft {
   onCrash: OnCrash | '';
   env: string;
   envFile: string;
+  needs: NeedDraft[];
 }
 
 export const BLANK_SPEC: SpecDraft = {
   kind: 'command',
+  batch: '',
   command: '',
   url: '',
   method: '',
@@ -44,6 +49,7 @@ export const BLANK_SPEC: SpecDraft = {
   onCrash: '',
   env: '',
   envFile: '',
+  needs: [],
 };
 
 /** Each line split at its first separator. */
@@ -75,29 +81,44 @@ function readRequest(draft: SpecDraft, fields: FieldReader<SpecDraft>): JobSpec[
   };
 }
 
+function readWork(draft: SpecDraft, fields: FieldReader<SpecDraft>): JobSpec {
+  if (draft.kind === 'batch') return { batch: fields.required('batch', 'Choose the batch to run again.') };
+  const surroundings = {
+    timeoutMs: fields.optional('timeout', positiveDuration),
+    env: fields.optional('env', (text) => Object.fromEntries(pairs(text, '=', 'NAME=value'))),
+    envFile: fields.optional('envFile', trimmed),
+  };
+  if (draft.kind === 'http') return { http: readRequest(draft, fields), ...surroundings };
+  return {
+    command: fields.required('command', 'Give a command to run, as you would type it in a shell.'),
+    cwd: fields.optional('cwd', trimmed),
+    shell: fields.optional('shell', trimmed),
+    stdin: draft.stdin || undefined,
+    ...surroundings,
+  };
+}
+
+function readNeeds({ needs }: SpecDraft, fields: FieldReader<SpecDraft>): JobSpec['needs'] {
+  try {
+    return needs.length > 0 ? needs.map(readNeed) : undefined;
+  } catch (error) {
+    fields.refuse('needs', messageOf(error));
+    return undefined;
+  }
+}
+
 /** The spec is only to be used when there are no errors. */
 export function readSpec(draft: SpecDraft): { spec: JobSpec; errors: FieldErrors<SpecDraft> } {
   const fields = new FieldReader(draft);
-  const work: JobSpec =
-    draft.kind === 'http'
-      ? { http: readRequest(draft, fields) }
-      : {
-          command: fields.required('command', 'Give a command to run, as you would type it in a shell.'),
-          cwd: fields.optional('cwd', trimmed),
-          shell: fields.optional('shell', trimmed),
-          stdin: draft.stdin || undefined,
-        };
   const spec: JobSpec = {
-    ...work,
+    ...readWork(draft, fields),
     name: fields.optional('name', trimmed),
     queue: draft.queue,
     priority: draft.priority,
     attempts: fields.optional('attempts', wholeNumber),
     backoffMs: fields.optional('backoff', positiveDuration),
-    timeoutMs: fields.optional('timeout', positiveDuration),
     onCrash: draft.onCrash || undefined,
-    env: fields.optional('env', (text) => Object.fromEntries(pairs(text, '=', 'NAME=value'))),
-    envFile: fields.optional('envFile', trimmed),
+    needs: readNeeds(draft, fields),
   };
 
   for (const { path, message } of jobSpec.safeParse(spec).error?.issues ?? []) {

@@ -1,4 +1,4 @@
-import { Globe, SquareTerminal } from 'lucide-react';
+import { FolderSync, Globe, SquareTerminal } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
@@ -8,6 +8,7 @@ import { Field, Select } from '../ui/fields.tsx';
 import type { Bind } from '../ui/form.tsx';
 import { PathField } from '../ui/path-field.tsx';
 import { Segments } from '../ui/segments.tsx';
+import { BatchChoice } from './batch-choice.tsx';
 import { RunFields } from './run-fields.tsx';
 import type { SpecDraft } from './spec-draft.ts';
 
@@ -24,8 +25,15 @@ const KINDS = [
       <Globe /> HTTP request
     </>,
   ],
+  [
+    'batch',
+    <>
+      <FolderSync /> Batch
+    </>,
+  ],
 ] as const;
-const PRIORITIES = [
+const ITSELF = { command: 'The command itself', http: 'The request itself', batch: 'After the batch' };
+export const PRIORITY_OPTIONS = [
   ['high', 'High'],
   ['normal', 'Normal'],
   ['low', 'Low'],
@@ -34,6 +42,7 @@ const PRIORITIES = [
 /** Every other field is under the disclosure. */
 const IN_VIEW = new Set([
   'kind',
+  'batch',
   'command',
   'url',
   'method',
@@ -48,7 +57,8 @@ const IN_VIEW = new Set([
 /** Whether anything under the disclosure is filled in, and so must not start out hidden. */
 export function usesMoreOptions<Draft extends SpecDraft>(draft: Draft, blank: Draft): boolean {
   return Object.entries(draft).some(
-    ([field, value]) => !IN_VIEW.has(field) && value !== blank[field as keyof Draft],
+    ([field, value]) =>
+      !IN_VIEW.has(field) && JSON.stringify(value) !== JSON.stringify(blank[field as keyof Draft]),
   );
 }
 
@@ -86,7 +96,7 @@ export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }
   const queue = bind.queue;
   const names = useRead('queues.list', {}).data?.map(({ name }) => name) ?? [];
   const queues = [...new Set([...names, queue.value])].map((name) => [name, name] as const);
-  const isCommand = bind.kind.value === 'command';
+  const kind = bind.kind.value;
 
   const [expanded, setExpanded] = useState(startExpanded);
   const hidesError = Object.entries(errors).some(([field, error]) => error && !IN_VIEW.has(field));
@@ -95,7 +105,7 @@ export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }
   return (
     <>
       <Segments label="Kind of job" options={KINDS} {...bind.kind} />
-      {isCommand ? (
+      {kind === 'command' && (
         <>
           <Field
             first={!ofSchedule}
@@ -107,17 +117,17 @@ export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }
           />
           <PathField kind="folder" label="Folder" placeholder="Your home folder" {...bind.cwd} />
         </>
-      ) : (
-        <RequestFields bind={bind} />
       )}
+      {kind === 'http' && <RequestFields bind={bind} />}
+      {kind === 'batch' && <BatchChoice {...bind.batch} />}
       <div className="grid grid-cols-[2fr_1fr_1fr] gap-3">
         <Field
           label={ofSchedule ? 'Job title' : 'Name'}
-          placeholder={ofSchedule ? 'The schedule’s name' : `The ${isCommand ? 'command' : 'request'} itself`}
+          placeholder={ofSchedule ? 'The schedule’s name' : ITSELF[kind]}
           {...bind.name}
         />
         <Select label="Queue" options={queues} {...queue} />
-        <Select label="Priority" options={PRIORITIES} {...bind.priority} />
+        <Select label="Priority" options={PRIORITY_OPTIONS} {...bind.priority} />
       </div>
       <Disclosure label="More options" expanded={expanded} onChange={setExpanded} />
       {expanded && (

@@ -1,10 +1,13 @@
 import { describeAway } from '@lull/core/internal/contract';
 import type { Overview } from '@lull/core/internal/contract';
+import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { openBatchDialog } from '../batches/opened-dialog.ts';
 import { useRead } from '../data/calls.ts';
 import { NoSchedules } from '../schedules/no-schedules.tsx';
 import { BAND_LOOKS } from '../timeline/backdrop.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
+import { Button } from '../ui/button.tsx';
 import { formatPeriod } from '../ui/calendar.ts';
 import { Screen } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
@@ -48,6 +51,12 @@ function Status({ overview }: { overview: Overview }): ReactNode {
 
 export function OverviewScreen(): ReactNode {
   const query = useRead('overview', {}, { ages: true });
+  const drained = Boolean(useRead('idleDrains.list', { limit: 1 }).data?.items.length);
+  const newBatch = (
+    <Button icon={FolderOpen} onPress={() => openBatchDialog({ type: 'new' })}>
+      Work through a folder
+    </Button>
+  );
 
   return (
     <Screen title="Overview">
@@ -60,7 +69,8 @@ export function OverviewScreen(): ReactNode {
             <div className="flex min-h-0 flex-1 flex-col overflow-x-hidden overflow-y-auto">
               {used && <Status overview={overview} />}
               <AttentionList overview={overview} />
-              {scheduled ? <Timeline /> : <NoSchedules />}
+              {(scheduled || drained) && <Timeline />}
+              {!scheduled && <NoSchedules otherStep={newBatch} />}
             </div>
           );
         }}

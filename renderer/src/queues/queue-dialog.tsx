@@ -1,16 +1,45 @@
-import { queueSettings, queueWhen, WHEN_WORDS } from '@lull/core/internal/contract';
+import { ON_RETURN_WORDS, onReturn } from '@lull/core/internal/contract';
 import type { Queue } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../data/calls.ts';
-import { FieldReader, wholeNumber } from '../data/fields.ts';
+import { exactDuration } from '../data/exact-duration.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Field, Select } from '../ui/fields.tsx';
+import { Checkbox, Field, Select } from '../ui/fields.tsx';
 import { Form, useFields } from '../ui/form.tsx';
+import type { Bind } from '../ui/form.tsx';
+import { queueDraftOf, readQueue, USUAL_IDLE_AFTER_MS } from './queue-draft.ts';
+import type { QueueDraft } from './queue-draft.ts';
 
-const MAX_SLOTS = queueSettings.shape.concurrency.unwrap().maxValue ?? undefined;
-const WHEN_OPTIONS = queueWhen.options.map((when) => [when, WHEN_WORDS[when]] as const);
+const WHEN_OPTIONS = [
+  ['always', 'Always'],
+  ['idle', 'When I am away'],
+  ['manual', 'Only when drained'],
+] as const;
+const ON_RETURN_OPTIONS = onReturn.options.map((choice) => [choice, ON_RETURN_WORDS[choice]] as const);
+
+function IdleFields({ bind }: { bind: Bind<QueueDraft> }): ReactNode {
+  return (
+    <>
+      <div className="grid grid-cols-2 gap-3">
+        <Field
+          label="Idle after"
+          placeholder={exactDuration(USUAL_IDLE_AFTER_MS)}
+          hint="This long with no key or pointer, or at once on a locked screen."
+          {...bind.idleAfter}
+        />
+        <Field
+          label="Maximum wait"
+          placeholder="No limit"
+          hint="Work that has waited this long runs anyway."
+          {...bind.maxWait}
+        />
+      </div>
+      <Select label="When I return" options={ON_RETURN_OPTIONS} {...bind.onReturn} />
+    </>
+  );
+}
 
 interface Props {
   /** The queue to edit. Without one, a queue is created. */
@@ -22,11 +51,7 @@ interface Props {
 }
 
 export function QueueDialog({ queue, taken = [], onSaved, onClose }: Props): ReactNode {
-  const [draft, setDraft] = useState({
-    name: queue?.name ?? '',
-    slots: String(queue?.concurrency ?? 1),
-    when: queue?.when ?? 'always',
-  });
+  const [draft, setDraft] = useState(() => queueDraftOf(queue));
   const { bind, setErrors } = useFields(draft, setDraft);
   const save = useAction('queues.set', {
     onSuccess({ name }) {
@@ -36,14 +61,9 @@ export function QueueDialog({ queue, taken = [], onSaved, onClose }: Props): Rea
   });
 
   function submit(): void {
-    const fields = new FieldReader(draft);
-    const name = fields.required('name', 'Give the queue a name, such as backups.');
-    if (taken.includes(name))
-      fields.refuse('name', `There is already a queue named "${name}". Choose another name.`);
-    fields.required('slots', 'Say how many jobs may run at once, such as 1.');
-    const concurrency = fields.optional('slots', (text) => wholeNumber(text, MAX_SLOTS));
-    setErrors(fields.errors);
-    if (fields.ok) save.mutate({ name, concurrency, when: draft.when });
+    const { input, errors } = readQueue(draft, taken);
+    setErrors(errors);
+    if (Object.keys(errors).length === 0) save.mutate(input);
   }
 
   const buttons = (
@@ -65,6 +85,11 @@ export function QueueDialog({ queue, taken = [], onSaved, onClose }: Props): Rea
           {...bind.slots}
         />
         <Select label="When it runs" options={WHEN_OPTIONS} {...bind.when} />
+        {draft.when === 'idle' && <IdleFields bind={bind} />}
+        <div className="flex flex-col gap-1.5">
+          <Checkbox label="Start jobs only on mains power" {...bind.onAc} />
+          <Checkbox label="Keep the machine awake while its jobs run" {...bind.keepAwake} />
+        </div>
       </Form>
     </Dialog>
   );

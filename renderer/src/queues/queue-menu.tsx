@@ -1,8 +1,9 @@
 import type { Queue } from '@lull/core/internal/contract';
-import { Pause, Pencil, Play, Trash2 } from 'lucide-react';
+import { History, Pause, Pencil, Play, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../data/calls.ts';
+import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
 import { Confirm } from '../ui/dialog.tsx';
 import { ActionMenu } from '../ui/menu.tsx';
 import { notify, notifyError } from '../ui/notices.tsx';
@@ -26,7 +27,7 @@ function RemoveQueue({ name, onClose }: { name: string; onClose: () => void }): 
 
 export function QueueMenu({ queue }: { queue: Queue }): ReactNode {
   const { name, paused } = queue;
-  const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null);
+  const [dialog, setDialog] = useState<'edit' | 'drains' | 'remove' | null>(null);
   const toggle = useAction(paused ? 'queues.resume' : 'queues.pause', { onError: notifyError });
   const close = (): void => setDialog(null);
   return (
@@ -40,10 +41,14 @@ export function QueueMenu({ queue }: { queue: Queue }): ReactNode {
             run: () => toggle.mutate({ name }),
           },
           { label: 'Edit…', icon: Pencil, run: () => setDialog('edit') },
+          ...(queue.when === 'idle'
+            ? [{ label: 'Past idle drains…', icon: History, run: () => setDialog('drains') }]
+            : []),
           { label: 'Remove…', icon: Trash2, run: () => setDialog('remove') },
         ]}
       />
       {dialog === 'edit' && <QueueDialog queue={queue} onClose={close} />}
+      {dialog === 'drains' && <IdleDrainsDialog queue={name} onClose={close} />}
       {dialog === 'remove' && <RemoveQueue name={name} onClose={close} />}
     </>
   );

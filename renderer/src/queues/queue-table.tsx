@@ -1,6 +1,6 @@
 import { formatCount, WHEN_WORDS } from '@lull/core/internal/contract';
 import type { Queue } from '@lull/core/internal/contract';
-import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Plus } from 'lucide-react';
+import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Moon, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Button } from '../ui/button.tsx';
@@ -16,6 +16,8 @@ const OLDEST = `${FIGURE} w-22 @max-xl:hidden`;
 const THROUGHPUT = `${FIGURE} w-22 @max-[40rem]:hidden`;
 const SLOTS = `${FIGURE} w-18 @max-lg:hidden`;
 
+const WHEN_ICONS = { always: CircleDot, idle: Moon, manual: Hand };
+
 function standing({ paused, waitingFor, counts, oldestReadyAt, when }: Queue): Look & { words: string } {
   if (paused) return { icon: CirclePause, tone: 'warning', words: 'Paused' };
   if (counts.running > 0) {
@@ -29,7 +31,7 @@ function standing({ paused, waitingFor, counts, oldestReadyAt, when }: Queue): L
   if (counts.pending > 0 && oldestReadyAt === null) {
     return { icon: Clock, tone: 'muted', words: 'Its jobs start later' };
   }
-  return { icon: when === 'manual' ? Hand : CircleDot, tone: 'muted', words: WHEN_WORDS[when] };
+  return { icon: WHEN_ICONS[when], tone: 'muted', words: WHEN_WORDS[when] };
 }
 
 interface RowProps {

@@ -1,4 +1,4 @@
-import { Plus } from 'lucide-react';
+import { Folders, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
@@ -7,6 +7,7 @@ import { DrainStrips } from '../drain/drain-strips.tsx';
 import { inspect } from '../inspector/inspected.ts';
 import { JobBrowser } from '../jobs/job-browser.tsx';
 import { NewJobDialog, proposeQueue } from '../new-job/new-job-dialog.tsx';
+import { goTo } from '../shell/place.ts';
 import type { Target } from '../shell/place.ts';
 import { Button } from '../ui/button.tsx';
 import { Chip } from '../ui/chip.tsx';
@@ -36,6 +37,9 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
 
   const actions = (
     <>
+      <Button variant="quiet" icon={Folders} aria-label="Show batches" onPress={() => goTo('Batches')}>
+        <span className="@max-xl:hidden">Show batches</span>
+      </Button>
       <DrainButton queue={inView} />
       <Button variant="primary" icon={Plus} onPress={openNewJob}>
         New job

@@ -23,13 +23,8 @@ import { readTiming } from './timing-draft.ts';
 import { TimingFields } from './timing-fields.tsx';
 import { TimingPreview } from './timing-preview.tsx';
 
-function specPart<Value>(
-  fields: Partial<Record<keyof ScheduleDraft, Value>>,
-): Record<keyof SpecDraft, Value> {
-  return Object.fromEntries(Object.entries(fields).filter(([name]) => name in BLANK_SPEC)) as Record<
-    keyof SpecDraft,
-    Value
-  >;
+function specPart<Fields extends object>(fields: Fields): Pick<Fields, keyof Fields & keyof SpecDraft> {
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => name in BLANK_SPEC)) as Fields;
 }
 
 function planSave(
@@ -118,7 +113,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
               ofSchedule
               bind={bind}
               errors={specPart(errors)}
-              startExpanded={usesMoreOptions(specPart(draft) as SpecDraft, BLANK_SPEC)}
+              startExpanded={usesMoreOptions(specPart(draft), BLANK_SPEC)}
             >
               {unshown.length > 0 && (
                 <p className="text-small text-muted">

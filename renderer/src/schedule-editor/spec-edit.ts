@@ -1,6 +1,7 @@
 import { formatCommand } from '@lull/core/internal/contract';
 import type { JobSpec } from '@lull/core/internal/contract';
 import { exactDuration } from '../data/exact-duration.ts';
+import { needDraftOf } from '../new-job/need-draft.ts';
 import { BLANK_SPEC, readSpec } from '../new-job/spec-draft.ts';
 import type { SpecDraft } from '../new-job/spec-draft.ts';
 
@@ -12,9 +13,10 @@ export function unshownVariables(spec: JobSpec): [string, string][] {
 }
 
 export function draftOf(spec: JobSpec): SpecDraft {
-  const { command = '', http } = spec;
+  const { command = '', http, batch } = spec;
   return {
-    kind: http ? 'http' : 'command',
+    kind: batch === undefined ? (http ? 'http' : 'command') : 'batch',
+    batch: batch ?? '',
     command: formatCommand(command),
     url: http?.url ?? '',
     method: http?.method ?? '',
@@ -35,6 +37,7 @@ export function draftOf(spec: JobSpec): SpecDraft {
       .map((pair) => pair.join('='))
       .join('\n'),
     envFile: spec.envFile ?? '',
+    needs: spec.needs?.map(needDraftOf) ?? [],
   };
 }
 
@@ -57,8 +60,9 @@ export function editSpec(stored: JobSpec, typed: JobSpec): JobSpec | undefined {
   const spec = { ...stored, ...changed };
   if (stored.http && untouched.http && typed.http)
     spec.http = { ...stored.http, ...changes(untouched.http, typed.http) };
-  if (typed.http && !stored.http) Object.assign(spec, { path: undefined, stdin: undefined });
+  if (stored.command && !typed.command) Object.assign(spec, { path: undefined, stdin: undefined });
   const unshown = unshownVariables(stored);
-  if ('env' in changed && unshown.length > 0) spec.env = { ...Object.fromEntries(unshown), ...typed.env };
+  if ('env' in changed && !typed.batch && unshown.length > 0)
+    spec.env = { ...Object.fromEntries(unshown), ...typed.env };
   return spec;
 }

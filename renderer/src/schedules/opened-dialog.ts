@@ -1,6 +1,7 @@
 import { remember, useRemembered } from '../ui/remembered.ts';
 
-type Opened = { type: 'new' | 'import' } | { type: 'edit' | 'backfill' | 'remove'; name: string };
+/** The name of `repeat` is that of a batch. */
+type Opened = { type: 'new' | 'import' } | { type: 'edit' | 'backfill' | 'remove' | 'repeat'; name: string };
 
 /** Kept apart from the row or empty screen that opens it, which a push may take away while it is open. */
 const opened = remember<Opened | null>(null);

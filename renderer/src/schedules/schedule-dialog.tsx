@@ -1,7 +1,11 @@
 import type { ReactNode } from 'react';
 import { ImportDialog } from '../crontab/import-dialog.tsx';
 import { useAction } from '../data/calls.ts';
-import { EditScheduleDialog, NewScheduleDialog } from '../schedule-editor/editor-dialogs.tsx';
+import {
+  EditScheduleDialog,
+  NewScheduleDialog,
+  RepeatBatchDialog,
+} from '../schedule-editor/editor-dialogs.tsx';
 import { goTo, usePlace } from '../shell/place.ts';
 import { Confirm } from '../ui/dialog.tsx';
 import { notify } from '../ui/notices.tsx';
@@ -39,6 +43,8 @@ export function ScheduleDialog(): ReactNode {
       return null;
     case 'new':
       return <NewScheduleDialog onClose={close} />;
+    case 'repeat':
+      return <RepeatBatchDialog batch={dialog.name} onClose={close} />;
     case 'import':
       return <ImportDialog onClose={close} />;
     case 'edit':

@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { BatchDialog } from '../batches/batch-dialog.tsx';
+import { FolderDrop } from '../batches/folder-drop.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { ScheduleDialog } from '../schedules/schedule-dialog.tsx';
 import { Notices } from '../ui/notices.tsx';
@@ -30,10 +32,12 @@ export function App(): ReactNode {
           </main>
           <Inspector />
           <ScheduleDialog />
+          <BatchDialog />
         </FaultBoundary>
       </div>
       <StatusBar />
       <Notices />
+      <FolderDrop />
     </div>
   );
 }

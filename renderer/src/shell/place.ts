@@ -3,12 +3,22 @@ import { closeInspector } from '../inspector/inspected.ts';
 import { remember, useRemembered } from '../ui/remembered.ts';
 
 /** In the order of the sidebar. */
-export const SCREEN_NAMES = ['Overview', 'Queues', 'Schedules', 'Missed', 'Recovery', 'System'] as const;
+export const SCREEN_NAMES = [
+  'Overview',
+  'Queues',
+  'Batches',
+  'Schedules',
+  'Missed',
+  'Notices',
+  'Recovery',
+  'System',
+] as const;
 export type ScreenName = (typeof SCREEN_NAMES)[number];
 
 /** What a screen opens on. It takes the parts that mean something to it. */
 export interface Target {
   schedule?: string;
+  batch?: string;
   missId?: number;
   jobState?: JobState;
 }

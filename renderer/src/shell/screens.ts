@@ -1,7 +1,18 @@
-import { CalendarClock, CalendarX, ChartNoAxesGantt, Cpu, Layers, LifeBuoy } from 'lucide-react';
+import {
+  Bell,
+  CalendarClock,
+  CalendarX,
+  ChartNoAxesGantt,
+  Cpu,
+  Folders,
+  Layers,
+  LifeBuoy,
+} from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
+import { BatchesScreen } from '../batches/batches-screen.tsx';
 import { MissedScreen } from '../missed/missed-screen.tsx';
+import { NoticesScreen } from '../notices/notices-screen.tsx';
 import { OverviewScreen } from '../overview/overview-screen.tsx';
 import { QueuesScreen } from '../queues/queues-screen.tsx';
 import { RecoveryScreen } from '../recovery/recovery-screen.tsx';
@@ -17,8 +28,10 @@ interface ScreenEntry {
 export const SCREENS: Record<ScreenName, ScreenEntry> = {
   Overview: { icon: ChartNoAxesGantt, component: OverviewScreen },
   Queues: { icon: Layers, component: QueuesScreen },
+  Batches: { icon: Folders, component: BatchesScreen },
   Schedules: { icon: CalendarClock, component: SchedulesScreen },
   Missed: { icon: CalendarX, component: MissedScreen },
+  Notices: { icon: Bell, component: NoticesScreen },
   Recovery: { icon: LifeBuoy, component: RecoveryScreen },
   System: { icon: Cpu, component: SystemScreen },
 };

@@ -10,15 +10,24 @@ import { SCREENS } from './screens.ts';
 
 const ITEM = 'flex h-7.5 w-full items-center gap-2 rounded-md px-2 font-medium text-muted hover:text-ink';
 
-function AttentionCount(): ReactNode {
-  const overview = useRead('overview', {}, { ages: true });
-  if (!overview.isSuccess || overview.data.attentionCount === 0) return null;
+function Count({ count, words }: { count: number; words: string }): ReactNode {
+  if (count === 0) return null;
   return (
     <span className="ml-auto text-small font-normal tabular-nums">
-      {formatCount(overview.data.attentionCount)}
-      <span className="sr-only"> in need of attention</span>
+      {formatCount(count)}
+      <span className="sr-only"> {words}</span>
     </span>
   );
+}
+
+function AttentionCount(): ReactNode {
+  const overview = useRead('overview', {}, { ages: true });
+  return overview.isSuccess && <Count count={overview.data.attentionCount} words="in need of attention" />;
+}
+
+function UnreadCount(): ReactNode {
+  const notices = useRead('notices.list', { limit: 1 });
+  return notices.isSuccess && <Count count={notices.data.unread} words="unread" />;
 }
 
 export function Sidebar({ current }: { current: ScreenName }): ReactNode {
@@ -44,6 +53,7 @@ export function Sidebar({ current }: { current: ScreenName }): ReactNode {
             <Icon />
             {name}
             {name === 'Overview' && <AttentionCount />}
+            {name === 'Notices' && <UnreadCount />}
           </button>
         );
       })}

@@ -5,6 +5,7 @@ import { Activity, CircleDashed, FastForward, TriangleAlert, Unplug } from 'luci
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { describeProgress, drainTitle } from '../drain/wording.ts';
+import { ActivityStatus, PauseEverything } from '../idle/activity-status.tsx';
 import { Mark } from '../ui/mark.tsx';
 
 function EngineState({ status }: { status: UseQueryResult<Status> }): ReactNode {
@@ -52,10 +53,13 @@ export function StatusBar(): ReactNode {
           {status.data.problem}
         </p>
       )}
-      <div className="flex h-7 items-center gap-5 px-4 text-muted tabular-nums">
-        <output className="mr-auto">
+      <div className="flex h-7 items-center gap-5 px-4 whitespace-nowrap text-muted tabular-nums">
+        <output className="shrink-0">
           <EngineState status={status} />
         </output>
+        <div className="flex min-w-0 flex-1 gap-5">
+          <ActivityStatus />
+        </div>
         {drain && (
           <Mark icon={FastForward} tone="active">
             {drainTitle(drain)}: {describeProgress(drain)}
@@ -67,6 +71,7 @@ export function StatusBar(): ReactNode {
             <span>{formatCount(status.data.jobs.pending)} pending</span>
           </>
         )}
+        <PauseEverything />
       </div>
     </footer>
   );

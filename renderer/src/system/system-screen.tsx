@@ -2,6 +2,7 @@ import { formatBytes, formatTime } from '@lull/core/internal/contract';
 import type { Status } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
+import { Readings } from '../idle/readings.tsx';
 import { Code, Facts, Screen, Section } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Elapsed } from '../ui/time.tsx';
@@ -37,6 +38,9 @@ export function SystemScreen(): ReactNode {
           <div className="overflow-y-auto">
             <Section title="Engine">
               <EngineFacts status={data} />
+            </Section>
+            <Section title="Idleness and power">
+              <Readings />
             </Section>
             <Section title="Keyed timers">
               <p className="-mt-1.5 mb-2 text-muted">All of the engine’s own periodic work runs on these.</p>

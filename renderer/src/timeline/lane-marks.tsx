@@ -25,7 +25,7 @@ function open(schedule: string, { type, jobId, missId }: TimelineMark): void {
   else inspect(jobId);
 }
 
-function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+export function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   const { currentTarget: lane, target, key } = event;
   const marks = [...lane.querySelectorAll('button')];
   const index = marks.findIndex((mark) => mark === target);
@@ -52,6 +52,30 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   moves[key]()?.focus();
 }
 
+export function MarkTooltip({
+  x,
+  width,
+  what,
+  when,
+}: {
+  x: number;
+  width: number;
+  what: string;
+  when: string;
+}): ReactNode {
+  const nearEdge = Math.min(x, width - x) < TOOLTIP_HALF_PX;
+  return (
+    <div
+      role="tooltip"
+      style={{ left: x, translate: `${nearEdge ? (-100 * x) / width : -50}%` }}
+      className="pointer-events-none absolute bottom-1/2 z-10 mb-4 w-max max-w-80 rounded-md bg-ink px-2 py-1 text-small text-on-fill shadow-md"
+    >
+      <p className="font-semibold">{what}</p>
+      <p className="tabular-nums">{when}</p>
+    </div>
+  );
+}
+
 interface Props {
   lane: TimelineLane;
   geometry: Geometry;
@@ -72,7 +96,6 @@ export function LaneMarks({ lane, geometry: { xOf, width }, now }: Props): React
     marks.findLast(({ shape }) => shape !== 'upcoming') ??
     marks[0];
   const told = marks.find(({ key }) => key === pointed);
-  const nearEdge = told && Math.min(told.x, width - told.x) < TOOLTIP_HALF_PX;
 
   return (
     <div
@@ -114,16 +137,7 @@ export function LaneMarks({ lane, geometry: { xOf, width }, now }: Props): React
           )}
         </button>
       ))}
-      {told && (
-        <div
-          role="tooltip"
-          style={{ left: told.x, translate: `${nearEdge ? (-100 * told.x) / width : -50}%` }}
-          className="pointer-events-none absolute bottom-1/2 z-10 mb-4 rounded-md bg-ink px-2 py-1 text-small whitespace-nowrap text-on-fill shadow-md"
-        >
-          <p className="font-semibold">{told.what}</p>
-          <p className="tabular-nums">{told.when}</p>
-        </div>
-      )}
+      {told && <MarkTooltip x={told.x} width={width} what={told.what} when={told.when} />}
     </div>
   );
 }

@@ -18,7 +18,7 @@ const SHAPES: [Shape, words: string, always?: true][] = [
 ];
 
 /** The common signs, and the rare ones while they are in the picture. */
-export function Legend({ timeline: { lanes, absences } }: { timeline: Timeline }): ReactNode {
+export function Legend({ timeline: { lanes, absences, idleDrains } }: { timeline: Timeline }): ReactNode {
   const marks = lanes.flatMap((lane) => lane.marks);
   const shapes = new Set(marks.map(shapeOf));
   return (
@@ -26,24 +26,40 @@ export function Legend({ timeline: { lanes, absences } }: { timeline: Timeline }
       aria-label="Legend"
       className="flex flex-wrap gap-x-3.5 gap-y-1 px-4 py-2.5 text-small text-muted *:flex *:items-center *:gap-1"
     >
-      {SHAPES.filter(([shape, , always]) => always ?? shapes.has(shape)).map(([shape, words]) => (
-        <li key={shape}>
-          <Glyph shape={shape} />
-          {words}
-        </li>
-      ))}
+      {SHAPES.filter(([shape, , always]) => (always && lanes.length > 0) || shapes.has(shape)).map(
+        ([shape, words]) => (
+          <li key={shape}>
+            <Glyph shape={shape} />
+            {words}
+          </li>
+        ),
+      )}
       {marks.some(({ count }) => count > 1) && (
         <li>
           <Glyph shape="succeeded" several />
           Several
         </li>
       )}
-      <li>
-        <svg aria-hidden viewBox="0 -10 26 16" className="h-4 w-6.5">
-          <Thread from={3} to={24} />
-        </svg>
-        Ran late
-      </li>
+      {lanes.length > 0 && (
+        <li>
+          <svg aria-hidden viewBox="0 -10 26 16" className="h-4 w-6.5">
+            <Thread from={3} to={24} />
+          </svg>
+          Ran late
+        </li>
+      )}
+      {idleDrains.length > 0 && (
+        <li>
+          <span className="mr-0.5 h-2.5 w-4 rounded-xs bg-night" />
+          Idle drain
+        </li>
+      )}
+      {idleDrains.some(({ failed }) => failed > 0) && (
+        <li>
+          <span className="mr-0.5 h-2.5 w-4 rounded-xs bg-danger" />
+          With failures
+        </li>
+      )}
       {[...new Set(absences.map(({ cause }) => cause))].toSorted().map((cause) => (
         <li key={cause}>
           <span

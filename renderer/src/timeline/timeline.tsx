@@ -9,6 +9,7 @@ import { Segments } from '../ui/segments.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Backdrop } from './backdrop.tsx';
 import { bucketsFor, measure } from './geometry.ts';
+import { IdleLane } from './idle-lane.tsx';
 import { Lane } from './lane.tsx';
 import { Legend } from './legend.tsx';
 
@@ -30,7 +31,9 @@ const chosenSpan = remember<Span>('24 h');
 
 function Picture({ timeline, width }: { timeline: TimelineData; width: number }): ReactNode {
   const geometry = useMemo(() => measure(timeline, width), [timeline, width]);
-  const { lanes, now, recordedFrom } = timeline;
+  const { lanes, now, recordedFrom, idleDrains } = timeline;
+  const idleQueues = [...new Set(idleDrains.map(({ queue }) => queue))].toSorted();
+  const tall = lanes.length + idleQueues.length <= 2;
   return (
     <div className="relative isolate border-b pt-12">
       <div className={`${PLOT} inset-y-0`}>
@@ -38,14 +41,21 @@ function Picture({ timeline, width }: { timeline: TimelineData; width: number })
       </div>
       <ul aria-label="Lanes" className="border-t py-1">
         {lanes.map((lane) => (
-          <Lane
-            key={lane.id}
-            lane={lane}
+          <Lane key={lane.id} lane={lane} geometry={geometry} now={Date.parse(now)} tall={tall} />
+        ))}
+        {idleQueues.map((queue) => (
+          <IdleLane
+            key={queue}
+            queue={queue}
+            drains={idleDrains.filter((drain) => drain.queue === queue)}
             geometry={geometry}
             now={Date.parse(now)}
-            tall={lanes.length <= 2}
+            tall={tall}
           />
         ))}
+        {lanes.length + idleQueues.length === 0 && (
+          <li className="px-4 py-4 text-muted">Nothing in this span.</li>
+        )}
       </ul>
     </div>
   );

@@ -98,6 +98,7 @@ interface SelectProps<Value extends string> {
   onChange: (value: Value) => void;
   options: readonly (readonly [value: Value, words: string])[];
   hint?: string;
+  error?: string;
 }
 
 export function Select<Value extends string>({
@@ -106,6 +107,7 @@ export function Select<Value extends string>({
   onChange,
   options,
   hint,
+  error,
 }: SelectProps<Value>): ReactNode {
   const id = useId();
   return (
@@ -117,7 +119,8 @@ export function Select<Value extends string>({
         <select
           id={id}
           value={value}
-          aria-describedby={hint && `${id}-hint`}
+          aria-invalid={error !== undefined}
+          aria-describedby={(error ?? hint) && `${id}-hint`}
           onChange={(event) => onChange(event.target.value as Value)}
           className={`${CONTROL} h-7 appearance-none truncate pr-7`}
         >
@@ -129,9 +132,9 @@ export function Select<Value extends string>({
         </select>
         <ChevronDown className="pointer-events-none absolute top-1.75 right-2 text-muted" />
       </div>
-      {hint && (
-        <p id={`${id}-hint`} className="text-small text-muted">
-          {hint}
+      {(error ?? hint) && (
+        <p id={`${id}-hint`} className={`text-small ${error ? 'text-danger' : 'text-muted'}`}>
+          {error ?? hint}
         </p>
       )}
     </div>

@@ -1,0 +1,13 @@
+import { proposeFolder } from '../batch-editor/editor-dialogs.tsx';
+import { pickPath } from '../data/bridge.ts';
+import { notifyError } from '../ui/notices.tsx';
+import { openBatchDialog } from './opened-dialog.ts';
+
+export function beginBatch(folder: string): void {
+  proposeFolder(folder);
+  openBatchDialog({ type: 'new' });
+}
+
+export function chooseFolder(): void {
+  pickPath('folder').then((folder) => folder !== null && beginBatch(folder), notifyError);
+}

@@ -1,0 +1,52 @@
+import { MINUTE, queueSettings } from '@lull/core/internal/contract';
+import type { Input, OnReturn, Queue, QueueWhen } from '@lull/core/internal/contract';
+import { exactDuration } from '../data/exact-duration.ts';
+import { FieldReader, positiveDuration, wholeNumber } from '../data/fields.ts';
+import type { FieldErrors } from '../data/fields.ts';
+
+const MAX_SLOTS = queueSettings.shape.concurrency.unwrap().maxValue ?? undefined;
+export const USUAL_IDLE_AFTER_MS = 5 * MINUTE;
+
+export interface QueueDraft {
+  name: string;
+  slots: string;
+  when: QueueWhen;
+  idleAfter: string;
+  onReturn: OnReturn;
+  maxWait: string;
+  onAc: boolean;
+  keepAwake: boolean;
+}
+
+export function queueDraftOf(queue?: Queue): QueueDraft {
+  return {
+    name: queue?.name ?? '',
+    slots: String(queue?.concurrency ?? 1),
+    when: queue?.when ?? 'always',
+    idleAfter: exactDuration(queue?.idleAfterMs ?? USUAL_IDLE_AFTER_MS),
+    onReturn: queue?.onReturn ?? 'pause',
+    maxWait: exactDuration(queue?.maxWaitMs),
+    onAc: queue?.onAc ?? false,
+    keepAwake: queue?.keepAwake ?? false,
+  };
+}
+
+/** The input is only to be used when there are no errors. */
+export function readQueue(
+  draft: QueueDraft,
+  taken: string[],
+): { input: Input<'queues.set'>; errors: FieldErrors<QueueDraft> } {
+  const { when, onReturn, onAc, keepAwake } = draft;
+  const fields = new FieldReader(draft);
+  const name = fields.required('name', 'Give the queue a name, such as backups.');
+  if (taken.includes(name))
+    fields.refuse('name', `There is already a queue named "${name}". Choose another name.`);
+  fields.required('slots', 'Say how many jobs may run at once, such as 1.');
+  const concurrency = fields.optional('slots', (text) => wholeNumber(text, MAX_SLOTS));
+  const idle = when === 'idle' && {
+    idleAfterMs: fields.optional('idleAfter', positiveDuration) ?? USUAL_IDLE_AFTER_MS,
+    maxWaitMs: fields.optional('maxWait', positiveDuration) ?? null,
+    onReturn,
+  };
+  return { input: { name, concurrency, when, onAc, keepAwake, ...idle }, errors: fields.errors };
+}

@@ -1,0 +1,17 @@
+import { WHEN_WORDS } from '@lull/core/internal/contract';
+import type { OnReturn, Queue } from '@lull/core/internal/contract';
+import { exactDuration } from '../data/exact-duration.ts';
+
+const ON_RETURN: Record<OnReturn, string> = {
+  pause: 'pauses when you return',
+  finish: 'starts nothing more once you return',
+  interrupt: 'stops when you return',
+};
+
+export function describeWhen({ when, idleAfterMs, onReturn, onAc, paused }: Queue): string {
+  const rule =
+    when === 'idle'
+      ? `Runs once the machine is left alone for ${exactDuration(idleAfterMs)}, and ${ON_RETURN[onReturn]}`
+      : WHEN_WORDS[when];
+  return `${rule}.${onAc ? ' Only on mains power.' : ''}${paused ? ' The queue is paused.' : ''}`;
+}

@@ -1,0 +1,26 @@
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { Confirm } from './dialog.tsx';
+
+/** `close` asks first while there are changes, with the `question` that the caller renders. */
+export function useDiscardGuard(
+  changed: boolean,
+  onClose: () => void,
+): { close: () => void; question: ReactNode } {
+  const [asking, setAsking] = useState(false);
+  return {
+    close: () => (changed ? setAsking(true) : onClose()),
+    question: asking && (
+      <Confirm
+        destructive
+        title="Discard your changes?"
+        verb="Discard changes"
+        action={{ isPending: false, error: null }}
+        onConfirm={onClose}
+        onClose={() => setAsking(false)}
+      >
+        They have not been saved.
+      </Confirm>
+    ),
+  };
+}
