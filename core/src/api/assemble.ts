@@ -31,7 +31,7 @@ export function assemble(system: System, { host, senses: given, ...options }: As
       return host?.info.mode === 'serving' && !system.stopping.aborted;
     },
     isDrained: (queue) => drains.covers(queue),
-    holdOf: (queue) => idle.holdOf(queue)?.words,
+    holdOf: (queue) => idle.explain(queue),
   };
   return {
     system,

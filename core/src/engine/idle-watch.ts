@@ -56,11 +56,10 @@ export class IdleWatch {
     return [...this.#holds.values()].filter((hold) => hold !== null);
   }
 
-  holdOf(queue: QueueRow): Hold | null {
-    const pausedUntil = readPause(this.#system.context);
-    if (pausedUntil !== null)
-      return findHold(queue, { ...this.readings, pausedUntil }, this.#system.clock.now());
-    return this.#holds.get(queue.name) ?? null;
+  /** What holds a queue, in words that follow "Waiting for". */
+  explain(queue: QueueRow): string | undefined {
+    const unread = queue.when === 'idle' && !this.#holds.has(queue.name);
+    return this.#holdOf(queue)?.words ?? (unread ? 'a lull' : undefined);
   }
 
   /** Jobs of the queue that were ready by this time may be claimed by the host's standing order. */
@@ -68,7 +67,7 @@ export class IdleWatch {
     if (queue.when === 'manual' || queue.paused) return null;
     const judged = this.#holds.has(queue.name) && Math.abs(now - this.#readAt) <= READING_LASTS_MS;
     return judged || (queue.when === 'always' && !queue.onAc)
-      ? clearedUpTo(queue, this.holdOf(queue), now)
+      ? clearedUpTo(queue, this.#holdOf(queue), now)
       : null;
   }
 
@@ -104,6 +103,12 @@ export class IdleWatch {
     this.#holdAwake(false);
     for (const { queue } of listOpenIdleDrains(context))
       closeIdleDrain(context, queue, 'stopped', clock.now());
+  }
+
+  #holdOf(queue: QueueRow): Hold | null {
+    const pausedUntil = readPause(this.#system.context);
+    if (pausedUntil === null) return this.#holds.get(queue.name) ?? null;
+    return findHold(queue, { ...this.readings, pausedUntil }, this.#system.clock.now());
   }
 
   #workloads(serves: boolean): Workload[] {

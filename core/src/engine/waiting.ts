@@ -39,9 +39,6 @@ export function explainWait({ context, handlers }: System, demands: Demands): Ex
     const unprobed = needs
       .slice(batch === undefined ? 0 : 1)
       .filter((need) => context.needs.lastKnown(need) === undefined);
-    return (
-      [ofQueue ?? [], unprobed.map(describeNeed)].flat().join(', and for ') ||
-      (queue?.when === 'idle' && !demands.isDrained(queue.name) ? 'its turn in a lull' : 'a free slot')
-    );
+    return [ofQueue ?? [], unprobed.map(describeNeed)].flat().join(', and for ') || 'a free slot';
   };
 }

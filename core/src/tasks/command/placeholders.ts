@@ -1,5 +1,5 @@
 import { basename, dirname, parse } from 'node:path';
-import type { CommandPayload } from '../../contract/index.ts';
+import { formatCommand, type CommandPayload } from '../../contract/index.ts';
 
 type Command = CommandPayload['command'];
 export type BatchFile = NonNullable<CommandPayload['file']>;
@@ -41,7 +41,10 @@ const reference = (part: Part): string => `\${${VARIABLES[part]}+"$${VARIABLES[p
 const TOKEN = new RegExp(String.raw`${PLACEHOLDER.source}|\\[^]|\$\(|[^]`, 'y');
 
 /** Puts variables in place of a shell line's placeholders. A name never enters the line, so it is never parsed. */
-function referToVariables(line: string, refer = reference): string {
+function referToVariables(
+  line: string,
+  refer: (part: Part, inDoubleQuotes: boolean) => string = reference,
+): string {
   const nesting: string[] = [];
   let result = '';
   for (let at = 0; at < line.length;) {
@@ -56,7 +59,7 @@ function referToVariables(line: string, refer = reference): string {
       token = /^'[^']*'?/.exec(line.slice(at))?.[0] ?? token;
       result += inner
         ? `'${referToVariables(token.slice(1, -1))}${token.slice(-1)}`
-        : fill(token, (part) => `'${refer(part)}'`);
+        : fill(token, (part) => `'${refer(part, false)}'`);
     } else if (inner) {
       token = /^"(?:[^"\\]|\\[^])*"?/.exec(line.slice(at))?.[0] ?? token;
       result += `"${referToVariables(token.slice(1, -1), (part) => reference(part).replace(/["$]/g, '\\$&'))}${token.slice(-1)}`;
@@ -66,7 +69,7 @@ function referToVariables(line: string, refer = reference): string {
     } else {
       if ((token === '"' && quoted) || (token === ')' && !quoted)) nesting.pop();
       else if (token === '"' || token === '$(' || (token === '(' && !quoted)) nesting.push(token);
-      result += fill(token, refer);
+      result += fill(token, (part) => refer(part, quoted));
     }
     at += token.length;
   }
@@ -92,9 +95,11 @@ export function commandFor(command: Command, file: BatchFile): Command {
 /** The command with the file's name written out, for a person to read. It is never run. */
 export function illustrate(command: Command, file: BatchFile): Command {
   const parts = partsOf(file);
-  return typeof command === 'string'
-    ? fill(command, (part) => parts[part])
-    : command.map((word) => fill(word, (part) => parts[part]));
+  if (typeof command !== 'string') return command.map((word) => fill(word, (part) => parts[part]));
+  if (formatCommand([file.path]) === file.path) return fill(command, (part) => parts[part]);
+  return referToVariables(command, (part, inDoubleQuotes) =>
+    inDoubleQuotes ? parts[part].replace(/["$`\\]/g, '\\$&') : formatCommand([parts[part]]),
+  );
 }
 
 export function namesTheFile(command: Command): boolean {

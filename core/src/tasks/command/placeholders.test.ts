@@ -1,0 +1,57 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { createSandbox } from '../../../test/world.ts';
+import { planLaunch } from './launch.ts';
+import { illustrate } from './placeholders.ts';
+
+const STEM = `a  b'; touch x; "$(touch y)" \`touch z\` * \\ {name} $&\nc`;
+const PATH = `/in/sub/${STEM}.jpg`;
+
+function run(command: string | string[], shell?: string): string {
+  const { work, env } = createSandbox();
+  const payload = { command, shell, cwd: work, file: { path: PATH, rel: `sub/${STEM}.jpg` } };
+  const launch = planLaunch(payload, { login: env, fromFile: {}, own: { LULL_RUN: '1' } });
+  const printed = execFileSync(launch.program, launch.args, { cwd: work, env: launch.env, encoding: 'utf8' });
+  expect(readdirSync(work)).toEqual([]);
+  return printed;
+}
+
+describe.each(['/bin/sh', '/bin/bash'])('in %s', (shell) => {
+  test.each([
+    `printf '<%s>' {}`,
+    `printf '<%s>' "{}"`,
+    `printf '<%s>' '{}'`,
+    `printf %s "<{}>"`,
+    `printf %s '<{dir}/{stem}.jpg>'`,
+    `printf '<%s>' /in/{rel}`,
+    `true "it's"; printf '<%s>' {dir}/{name}`,
+    `true \\'; printf '<%s>' {}`,
+    `# it's a comment\nprintf '<%s>' {}`,
+    `printf %s "$(printf '<%s>' {})"`,
+    `printf %s "$(printf '<%s>' '{}')"`,
+    'printf %s "`printf \'<%s>\' {}`"',
+    `sh -c 'printf "<%s>" {}'`,
+    `env bash -ec "printf '<%s>' '{}'"`,
+  ])('a name with spaces, quotes and ; arrives as one literal path through %s', (line) => {
+    expect(run(line, shell)).toBe(`<${PATH}>`);
+  });
+});
+
+test('the command shown in a preview is quoted as it would have to be typed', () => {
+  const shown = illustrate(`printf '<%s>' {} "{}" '{}'`, { path: PATH, rel: '' });
+  expect(execFileSync('sh', ['-c', String(shown)], { cwd: createSandbox().work, encoding: 'utf8' })).toBe(
+    `<${PATH}>`.repeat(3),
+  );
+});
+
+test('as an argument a name is put in as it is, but never into the script of a shell', () => {
+  expect(run(['printf', '<%s>', '{}', '--to={stem}.png'])).toBe(`<${PATH}><--to=${STEM}.png>`);
+  expect(run(['env', 'sh', '-ec', 'printf "<%s>" {} "$1"', 'sh', '{name}'])).toBe(`<${PATH}><${STEM}.jpg>`);
+});
+
+test('${…} is left to the shell, and {{}} is a literal {}', () => {
+  expect(run(`name=mine; printf %s \${name} {{}} '{{name}}' {other} "$LULL_FILE"`)).toBe(
+    `mine{}{name}{other}${PATH}`,
+  );
+});
