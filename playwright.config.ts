@@ -2,7 +2,11 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'e2e',
-  testMatch: process.env.SCREENSHOTS ? 'screenshots.ts' : '*.spec.ts',
+  testMatch: process.env.SCREENSHOTS
+    ? 'screenshots.ts'
+    : process.env.BENCHMARK
+      ? 'benchmark.ts'
+      : '*.spec.ts',
   workers: 1,
   timeout: 120_000,
   expect: { timeout: 20_000 },

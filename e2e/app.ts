@@ -23,7 +23,10 @@ export const APP_ARGUMENTS = [
 
 export function appEnvironment(sandbox: Sandbox): Record<string, string> {
   const { DISPLAY = '', XAUTHORITY = '' } = process.env;
-  return { ...sandbox.env, DISPLAY, XAUTHORITY };
+  // A test must neither hear the real machine's power events nor notify its user.
+  const nowhere = `unix:path=${join(sandbox.root, 'no-bus')}`;
+  const buses = { DBUS_SESSION_BUS_ADDRESS: nowhere, DBUS_SYSTEM_BUS_ADDRESS: nowhere };
+  return { ...buses, ...sandbox.env, DISPLAY, XAUTHORITY };
 }
 
 export async function openScreen(page: Page, name: string): Promise<void> {

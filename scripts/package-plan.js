@@ -9,6 +9,7 @@ const PACKAGES = {
   xauth: 'xauth',
   xdotool: 'xdotool',
   'dbus-launch': 'dbus-x11',
+  dbusmock: 'python3-dbusmock',
   'libasound.so.2': 'libasound2',
   'libdbus-1.so.3': 'libdbus-1-3',
   'libdrm.so.2': 'libdrm2',

@@ -42,6 +42,8 @@ function missingForTests() {
   return [
     ...TEST_PROGRAMS.filter((name) => !isOnPath(name)),
     ...TEST_LIBRARIES.filter((name) => known.ok && !known.stdout.includes(name)),
+    // The distribution's Python, since one earlier on PATH would not see its packages.
+    ...(capture(['/usr/bin/python3', '-c', 'import dbusmock']).ok ? [] : ['dbusmock']),
   ];
 }
 

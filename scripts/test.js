@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { buildApp, buildCore } from './build.js';
 import { RUNTIME } from './checkout.js';
 import { announce, reportFailure } from './messages.js';
+import { playwrightRun } from './playwright.js';
 import { prepareElectron, prepareTools } from './prepare.js';
 import { run } from './programs.js';
 import { withSetupLock } from './setup-lock.js';
@@ -90,12 +91,8 @@ function vitest(node, env) {
  */
 function playwright(node, env) {
   announce('playwright test');
-  const command = tool(node, 'playwright', 'test', '--reporter=list,json');
-  const reporting = { ...env, PLAYWRIGHT_JSON_OUTPUT_FILE: REPORT };
-  if (process.platform !== 'linux') return runSuite(command, reporting, playwrightCounts);
-  // In a Wayland session Electron would pass over Xvfb and open its windows on the desktop.
-  const onX11 = { ...reporting, WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: 'x11' };
-  return runSuite(['xvfb-run', '-a', '-s', '-screen 0 1920x1080x24', ...command], onX11, playwrightCounts);
+  const suite = playwrightRun(node, { ...env, PLAYWRIGHT_JSON_OUTPUT_FILE: REPORT }, '--reporter=list,json');
+  return runSuite(suite.command, suite.env, playwrightCounts);
 }
 
 /**
