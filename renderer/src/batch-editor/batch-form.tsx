@@ -74,9 +74,11 @@ export function BatchForm({ isNew, draft, setDraft, onStarted, onClose }: Props)
         <div className="flex flex-col gap-3">
           <BatchFields bind={bind} errors={errors} onStarter={isNew ? chooseStarter : undefined} />
         </div>
-        <div className="flex flex-col gap-3 border-l pl-5">
-          <BatchPreview draft={draft} isNew={isNew} />
-          {trial.data && <Trial key={trial.data.id} jobId={trial.data.id} />}
+        <div className="border-l pl-5">
+          <div className="sticky top-0 flex flex-col gap-3">
+            <BatchPreview draft={draft} isNew={isNew} />
+            {trial.data && <Trial key={trial.data.id} jobId={trial.data.id} />}
+          </div>
         </div>
       </div>
     </Form>

@@ -1,7 +1,10 @@
 import { describeJob } from '@lull/core/internal/contract';
+import { useQueryClient } from '@tanstack/react-query';
 import { CircleStop } from 'lucide-react';
+import { useEffect } from 'react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../data/calls.ts';
+import { invalidateTopics } from '../data/push.ts';
 import { StateMark } from '../jobs/state-mark.tsx';
 import { RunOutput } from '../output/run-output.tsx';
 import { Button } from '../ui/button.tsx';
@@ -17,6 +20,13 @@ function reveal(section: HTMLElement | null): void {
 export function Trial({ jobId }: { jobId: number }): ReactNode {
   const query = useRead('jobs.get', { id: jobId });
   const cancel = useAction('jobs.cancel', { onError: notifyError });
+  const client = useQueryClient();
+  const finishedAt = query.data?.finishedAt;
+  // A job's end is not pushed as a change of batches, so the preview would count a failed file as done.
+  useEffect(() => {
+    if (finishedAt) invalidateTopics(client, ['batches']);
+  }, [client, finishedAt]);
+
   return (
     <Loaded query={query}>
       {(job) => (

@@ -12,6 +12,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components';
+import { useAllYielded } from '../idle/yielded.ts';
 import { Mark } from '../ui/mark.tsx';
 import type { Look } from '../ui/mark.tsx';
 
@@ -25,7 +26,8 @@ const LOOKS: Record<BatchState, Look> = {
 };
 
 export function BatchMark({ batch: { state, counts, waitingFor } }: { batch: Batch }): ReactNode {
-  if (state === 'working' && counts.running === 0 && waitingFor)
+  const allYielded = useAllYielded();
+  if (state === 'working' && (counts.running === 0 ? waitingFor : allYielded))
     return (
       <Mark icon={Clock} tone="muted">
         Waiting

@@ -8,9 +8,9 @@ import { useBatchActions } from './batch-actions.ts';
 import { BatchBar, BatchMark } from './batch-progress.tsx';
 
 function Note({ batch }: { batch: Batch }): ReactNode {
-  const { warning, waitingFor, problemCount, state, counts } = batch;
+  const { warning, waitingFor, problemCount, state } = batch;
   const problems = problemCount > 0 ? `${plural(problemCount, 'place')} could not be taken` : '';
-  const waits = waitingFor && counts.running === 0 && state !== 'paused' ? `Waiting for ${waitingFor}` : '';
+  const waits = waitingFor && state !== 'paused' ? `Waiting for ${waitingFor}` : '';
   const note = warning ?? (waits || formatBatchPace(batch) || problems);
   const tone = warning !== null || note === problems ? 'text-warning' : 'text-muted';
   return (

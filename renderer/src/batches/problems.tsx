@@ -13,7 +13,7 @@ export function Problems({ problems, problemCount }: Pick<Batch, 'problems' | 'p
       <ul aria-label="Problems" className="mt-1 flex flex-col gap-1 wrap-anywhere">
         {problems.map(({ path, message }, index) => (
           <li key={index}>
-            <Code>{path}</Code> <span className="text-muted">{message}</span>
+            <Code>{path}</Code> <span className="block text-muted">{message}</span>
           </li>
         ))}
         {problemCount > problems.length && (

@@ -1,6 +1,6 @@
 import { describeIdleDrain } from '@lull/core/internal/contract';
 import type { IdleDrain } from '@lull/core/internal/contract';
-import { Moon } from 'lucide-react';
+import { CircleAlert, Moon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { Button } from '../ui/button.tsx';
@@ -21,7 +21,10 @@ function Item({ drain, sought }: { drain: IdleDrain; sought: boolean }): ReactNo
         </span>
         <Elapsed from={from} to={stopped && to} />
       </p>
-      <p className={failed > 0 ? 'text-danger' : ''}>{describeIdleDrain(drain)}</p>
+      <p className="flex gap-1.5">
+        {failed > 0 && <CircleAlert className="mt-0.75 text-danger" />}
+        {describeIdleDrain(drain)}
+      </p>
     </li>
   );
 }

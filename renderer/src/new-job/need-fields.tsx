@@ -12,7 +12,7 @@ const TYPES = [
   ['ac', 'Mains power'],
   ['online', 'The network'],
   ['host', 'A host and port'],
-  ['path', 'A file, folder or drive'],
+  ['path', 'A path or drive'],
   ['check', 'A check to pass'],
 ] as const;
 

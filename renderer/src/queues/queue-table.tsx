@@ -3,6 +3,7 @@ import type { Queue } from '@lull/core/internal/contract';
 import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Moon, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { useAllYielded } from '../idle/yielded.ts';
 import { Button } from '../ui/button.tsx';
 import { None } from '../ui/layout.tsx';
 import { Mark } from '../ui/mark.tsx';
@@ -18,8 +19,13 @@ const SLOTS = `${FIGURE} w-18 @max-lg:hidden`;
 
 const WHEN_ICONS = { always: CircleDot, idle: Moon, manual: Hand };
 
-function standing({ paused, waitingFor, counts, oldestReadyAt, when }: Queue): Look & { words: string } {
+function standing(
+  { paused, waitingFor, counts, oldestReadyAt, when }: Queue,
+  allYielded: boolean,
+): Look & { words: string } {
   if (paused) return { icon: CirclePause, tone: 'warning', words: 'Paused' };
+  if (counts.running > 0 && allYielded)
+    return { icon: Clock, tone: 'muted', words: `Waiting for ${waitingFor ?? 'a lull'}` };
   if (counts.running > 0) {
     return {
       icon: CirclePlay,
@@ -85,6 +91,7 @@ interface Props {
 
 export function QueueTable({ queues, inView, onView }: Props): ReactNode {
   const [creating, setCreating] = useState(false);
+  const allYielded = useAllYielded();
   return (
     <div className="max-h-[34%] shrink-0 scroll-pt-7.5 overflow-y-auto border-b">
       <table aria-label="Queues" className="w-full table-fixed whitespace-nowrap">
@@ -127,7 +134,7 @@ export function QueueTable({ queues, inView, onView }: Props): ReactNode {
               queues={[queue]}
               inView={queue.name === inView}
               onView={() => onView(queue.name)}
-              status={standing(queue)}
+              status={standing(queue, allYielded)}
               menu={<QueueMenu queue={queue} />}
             />
           ))}

@@ -19,9 +19,9 @@ interface Props {
   tall: boolean;
 }
 
-function colourOf({ stopped, failed }: IdleDrain): string {
-  if (stopped === null) return 'bg-active';
-  return failed > 0 ? 'bg-danger' : 'bg-night';
+function lookOf({ stopped, failed }: IdleDrain): string {
+  if (stopped === null) return 'h-3.5 bg-active';
+  return failed > 0 ? 'z-1 h-6 bg-danger' : 'h-3.5 bg-night';
 }
 
 /** A bar for each stretch of work that an idle queue did by itself. */
@@ -53,7 +53,7 @@ export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }:
       subtitle="Work done in lulls"
       note={
         failed > 0
-          ? { tone: 'danger', text: totals }
+          ? { tone: 'danger', text: `${formatCount(failed)} failed` }
           : { tone: 'plain', text: `${formatCount(completed)} completed` }
       }
       totals={totals}
@@ -83,7 +83,7 @@ export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }:
             }}
             onBlur={() => setPointed(null)}
             style={{ left: x - length / 2, width: length }}
-            className={`absolute top-1/2 -mt-1.75 h-3.5 cursor-pointer rounded-xs outline-offset-1 hover:opacity-80 focus-visible:z-4 ${colourOf(drain)}`}
+            className={`absolute top-1/2 -translate-y-1/2 cursor-pointer rounded-xs outline-offset-1 hover:opacity-80 focus-visible:z-4 ${lookOf(drain)}`}
           />
         ))}
         {told && <MarkTooltip x={told.x} width={width} what={told.what} when={told.when} />}

@@ -56,7 +56,7 @@ export function Legend({ timeline: { lanes, absences, idleDrains } }: { timeline
       )}
       {idleDrains.some(({ failed }) => failed > 0) && (
         <li>
-          <span className="mr-0.5 h-2.5 w-4 rounded-xs bg-danger" />
+          <span className="mr-0.5 h-4 w-4 rounded-xs bg-danger" />
           With failures
         </li>
       )}
