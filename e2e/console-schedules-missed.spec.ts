@@ -74,7 +74,10 @@ test('misses are exported, made up and acknowledged', async ({ launch, sandbox }
   await page.getByRole('button', { name: 'Run all 5' }).click();
   await expect.poll(() => runsOf(sandbox, 'first')).toBe(10);
 
-  await row('second').getByRole('button', { name: 'Acknowledge' }).click();
+  await row('second').getByRole('button', { name: 'Acknowledge' }).dblclick({ delay: 200 });
+  await expect(row('second')).toContainText('Acknowledged');
+  await expect(row('third')).toContainText('Open');
+  await page.mouse.move(0, 0);
   await expect(row('second')).toBeHidden();
   await page.getByRole('button', { name: 'Acknowledge all' }).click();
   await page.getByRole('button', { name: 'Acknowledge 1 range' }).click();

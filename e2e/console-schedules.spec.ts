@@ -34,7 +34,7 @@ test('a schedule made in the editor fires a real command', async ({ launch, sand
   await editor.getByRole('button', { name: 'Add schedule' }).click();
 
   await expect.poll(() => sandbox.read('greeting')).toBe('hello\n');
-  await page.getByRole('button', { name: 'Pause' }).click();
+  await page.getByRole('button', { name: 'Pause', exact: true }).click();
   await expect(page.getByText('None until it is resumed.')).toBeVisible();
   await page
     .getByRole('row', { name: /Succeeded/ })

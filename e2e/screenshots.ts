@@ -40,6 +40,21 @@ test('the Queues screen', async ({ launch, sandbox }) => {
   await retake(page, 'queues');
 });
 
+test('a batch', async ({ launch, sandbox }) => {
+  for (let photo = 1001; photo <= 1400; photo += 1)
+    sandbox.write(`../user/Pictures/Iceland/IMG_${photo}.raw`, randomBytes(10_000).toString('hex'));
+  const { page } = await launch('Batches');
+  const dialog = page.getByRole('dialog', { name: 'New batch' });
+  await page.getByRole('button', { name: 'New batch' }).click();
+  await dialog.getByRole('textbox', { name: 'Folder' }).fill('~/Pictures/Iceland');
+  await dialog.getByRole('textbox', { name: 'Command' }).fill('gzip --keep --verbose {rel}');
+  await dialog.getByRole('textbox', { name: 'Only these files' }).fill('*.raw');
+  await dialog.getByRole('button', { name: 'Try one file' }).click();
+  await expect(dialog.getByRole('region', { name: 'Trial' })).toContainText('Succeeded');
+  await expect(dialog.getByRole('region', { name: 'Preview' })).toContainText('399 to run');
+  await retake(page, 'batches');
+});
+
 test('the Overview', async ({ launch, sandbox }) => {
   sandbox.write('notes/today.md', 'Notes\n');
   const daily = (agoMs: number): string => `0 ${new Date(Date.now() - agoMs).getHours()} * * *`;
