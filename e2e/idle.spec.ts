@@ -84,7 +84,7 @@ test('killed while a job is paused, the app leaves it to go on, and collects its
   expect(await sandbox.json('wait', '1')).toMatchObject([{ state: 'succeeded', attempts: 1 }]);
 });
 
-test('killed with its keeper while a job is paused, the app leaves nothing stopped past its next start', async ({
+test('killed with its keeper while a job is paused, the app leaves nothing stopped', async ({
   launch,
   sandbox,
 }) => {
@@ -98,10 +98,10 @@ test('killed with its keeper while a job is paused, the app leaves nothing stopp
     for (const pid of victims) process.kill(pid, 'SIGSTOP');
     for (const pid of victims) process.kill(pid, 'SIGKILL');
     await expect.poll(() => victims.filter(isAlive)).toEqual([]);
+    await expect.poll(() => sandbox.processes().filter(({ pid }) => isStopped(pid))).toEqual([]);
 
     await launch();
     await expect.poll(() => pids.filter(isAlive)).toEqual([]);
-    expect(sandbox.processes().filter(({ pid }) => isStopped(pid))).toEqual([]);
   });
 
   sandbox.write('go');
