@@ -8,8 +8,8 @@ export type {
   Recovery,
   Timer,
 } from './contract/index.ts';
-export type { MissedRange, Schedule } from './contract/index.ts';
-export { defineSchedule, type ScheduleDeclaration } from './engine/engine-schedules.ts';
+export type { MissedRange, Schedule, WorkflowDetail } from './contract/index.ts';
+export { defineSchedule, scheduleWorkflow, type ScheduleDeclaration } from './engine/engine-schedules.ts';
 export type { Engine, RunOneResult } from './engine/engine.ts';
 export { openEngine, type EngineOptions } from './host/open-engine.ts';
 export type { DrainOptions, DrainReport } from './queue/drain.ts';
@@ -22,3 +22,4 @@ export { fileSubject } from './tasks/file-subject.ts';
 export type { Clock } from './timers/clock.ts';
 export { createTestClock, type TestClock } from './timers/test-clock.ts';
 export type { TimerResult, TimerTask } from './timers/timer-result.ts';
+export { taskStep, type Step, type WorkflowDefinition } from './workflows/definition.ts';

@@ -13,10 +13,23 @@ const MAY_IMPORT: Record<string, string[]> = {
   os: ['contract', 'timers'],
   idle: ['contract', 'catalog', 'queue'],
   batches: ['contract', 'queue', 'os', 'tasks'],
+  workflows: ['contract', 'queue', 'tasks'],
   notices: ['contract', 'catalog', 'queue', 'tasks', 'schedules', 'batches'],
   tasks: ['contract', 'catalog', 'timers', 'queue', 'os'],
-  engine: ['idle', 'batches', 'notices', 'schedules', 'contract', 'catalog', 'timers', 'queue', 'tasks'],
+  engine: [
+    'workflows',
+    'idle',
+    'batches',
+    'notices',
+    'schedules',
+    'contract',
+    'catalog',
+    'timers',
+    'queue',
+    'tasks',
+  ],
   api: [
+    'workflows',
     'idle',
     'batches',
     'notices',
@@ -34,6 +47,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   cli: ['contract', 'os', 'client'],
 };
 const DOMAIN = [
+  'workflows',
   'idle',
   'batches',
   'notices',

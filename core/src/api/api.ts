@@ -12,6 +12,7 @@ import { overviewHandlers } from './overview.ts';
 import { queueHandlers } from './queues.ts';
 import { recoveryHandlers } from './recoveries.ts';
 import { scheduleHandlers } from './schedules.ts';
+import { workflowHandlers } from './workflows.ts';
 
 const handlers: Handlers<Method> = {
   ...engineHandlers,
@@ -25,6 +26,7 @@ const handlers: Handlers<Method> = {
   ...idleHandlers,
   ...batchHandlers,
   ...noticeHandlers,
+  ...workflowHandlers,
 };
 
 /** Answers any request, however it arrived and whatever it holds. Never rejects. */

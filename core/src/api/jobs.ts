@@ -5,11 +5,13 @@ import { explainWait } from '../engine/waiting.ts';
 import { enqueue } from '../queue/enqueue.ts';
 import { readJob, readJobDetail, readRuns, requireJob } from '../queue/job-reader.ts';
 import { countMatches, findJobIds } from '../queue/job-search.ts';
+import { listOpenRuns } from '../queue/open-runs.ts';
 import { requireSchedule } from '../schedules/store.ts';
-import { planJob } from '../tasks/job-plan.ts';
+
 import { readRecord } from '../tasks/keeper/run-record.ts';
 import { readOutput } from '../tasks/output/output-reader.ts';
 import { toPage, type ApiContext, type Handlers, type MethodOf } from './context.ts';
+import { planAnyJob } from './job-plan.ts';
 import { actOn } from './selection.ts';
 
 /** Adds what the catalog does not know about a running job. */
@@ -19,12 +21,19 @@ function withLiveState<Shown extends Job>({ system, host, tasks }: ApiContext, j
   return { ...job, uncollected: readRecord(tasks.files.record(job.runId)).exit !== undefined };
 }
 
+/** A run that is being cancelled but that no engine attends is ended by a recovery. */
+export async function endUnattended({ system, host }: ApiContext): Promise<void> {
+  const unattended = listOpenRuns(system.context).some(
+    (run) => run.cancelling && !system.runner.find(run.runId),
+  );
+  if (unattended) await system.recoverer.recover('request', host !== null);
+}
+
 export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
   'jobs.add': ({ system, demands }, { delayMs, runAt, key, merge, ...spec }) => {
     if (merge && !key)
       throw new LullError('invalid', 'A merge needs a key.', 'Give the job a key, or leave the merge out.');
-    if (spec.batch !== undefined) requireBatch(system.context, spec.batch);
-    const { task, payload, options } = planJob(spec);
+    const { task, payload, options } = planAnyJob(system.context, spec);
     const start = runAt === undefined ? undefined : Math.max(Date.parse(runAt), system.clock.now());
     const { id, merged } = enqueue(system.context, task, payload, {
       ...options,
@@ -58,14 +67,9 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
   'jobs.get': (api, { id }) =>
     withLiveState(api, readJobDetail(api.system.context, id, explainWait(api.system, api.demands))),
 
-  'jobs.cancel': async ({ system, host }, selection) => {
-    let unattended = false;
-    const result = await actOn(system.context, selection, (ids) => {
-      const cancellation = cancelJobs(system, ids);
-      unattended ||= cancellation.unattended;
-      return cancellation.changed;
-    });
-    if (unattended) await system.recoverer.recover('request', host !== null);
+  'jobs.cancel': async (api, selection) => {
+    const result = await actOn(api.system.context, selection, (ids) => cancelJobs(api.system, ids));
+    await endUnattended(api);
     return result;
   },
 

@@ -1,5 +1,5 @@
 import { userInfo } from 'node:os';
-import { requireBatch } from '../batches/store.ts';
+
 import { jobSpec, parseInput, type JobSpec } from '../contract/index.ts';
 import { explainWait } from '../engine/waiting.ts';
 import { isOnPath } from '../os/programs.ts';
@@ -20,13 +20,13 @@ import { startJob } from '../schedules/firings.ts';
 import { previewSchedule } from '../schedules/preview.ts';
 import { findSchedules, presentSchedule, readSchedule } from '../schedules/schedule-reader.ts';
 import { requireSchedule } from '../schedules/store.ts';
-import { planJob } from '../tasks/job-plan.ts';
+
 import { expandHome } from '../tasks/paths.ts';
 import { toPage, type Handlers, type MethodOf } from './context.ts';
+import { planAnyJob } from './job-plan.ts';
 
 function toJob(context: QueueContext, spec: JobSpec): ScheduledJob {
-  if (spec.batch !== undefined) requireBatch(context, spec.batch);
-  return { ...planJob(spec), spec };
+  return { ...planAnyJob(context, spec), spec };
 }
 
 function userName(): string {

@@ -106,9 +106,10 @@ CREATE TABLE untold (
   schedule TEXT,
   batch    TEXT
 ) STRICT;
--- A batch tells of its failures when it ends, and a notice that could not be sent must not set off another.
+-- A batch or workflow tells of its failures when it ends, and a notice that could not be sent must not set off another.
 CREATE TRIGGER tell_failure AFTER UPDATE OF state ON jobs
-WHEN new.state = 'failed' AND new.batch IS NULL AND coalesce(new.dedup_key, '') NOT GLOB 'lull-notice:*' BEGIN
+WHEN new.state = 'failed' AND new.batch IS NULL AND new.workflow_id IS NULL
+  AND coalesce(new.dedup_key, '') NOT GLOB 'lull-notice:*' BEGIN
   INSERT INTO untold (type, text, job_id, schedule)
   VALUES ('failed', new.name || ' failed' || coalesce(': ' || substr(new.reason, 1, 200), ''), new.id, new.schedule);
 END;

@@ -50,6 +50,7 @@ CREATE TABLE jobs (
   schedule      TEXT,
   scheduled_for INTEGER,
   batch         TEXT,
+  workflow_id   INTEGER,
   attempts      INTEGER NOT NULL DEFAULT 0 CHECK (attempts >= 0),
   -- The job may make attempt_limit attempts beyond attempt_base, which a retry by hand moves up.
   attempt_base  INTEGER NOT NULL DEFAULT 0,
@@ -77,6 +78,7 @@ CREATE INDEX jobs_by_schedule ON jobs (schedule) WHERE schedule IS NOT NULL;
 CREATE INDEX jobs_of_schedule_unfinished ON jobs (schedule, state) WHERE schedule IS NOT NULL AND finished_at IS NULL;
 CREATE INDEX jobs_run_by_hand ON jobs (schedule, created_at) WHERE schedule IS NOT NULL AND scheduled_for IS NULL;
 CREATE INDEX jobs_by_batch ON jobs (batch, state) WHERE batch IS NOT NULL;
+CREATE INDEX jobs_by_workflow ON jobs (workflow_id) WHERE workflow_id IS NOT NULL AND finished_at IS NULL;
 CREATE INDEX jobs_finished ON jobs (finished_at, queue, state) WHERE finished_at IS NOT NULL;
 
 -- Counting a million jobs would hold the event loop, so triggers keep the totals: of pending jobs by lane, and of
@@ -154,6 +156,8 @@ CREATE TABLE recoveries (
   adopted     INTEGER NOT NULL DEFAULT 0,
   reclaimed   INTEGER NOT NULL DEFAULT 0,
   reaped      INTEGER NOT NULL DEFAULT 0,
+  -- The counts of its sweep, as JSON.
+  timers      TEXT,
   ended_at    INTEGER,
   error       TEXT
 ) STRICT;

@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { LullError, onCrash, PRIORITIES, type JobSpec } from '../contract/index.ts';
 import { isExecutableFile } from '../os/programs.ts';
+import { readText } from '../os/text-file.ts';
 import { positiveDuration, repeated, wholeNumber } from './arguments.ts';
 import { note } from './printing.ts';
 
@@ -15,6 +16,7 @@ export interface JobFlags extends Pick<
   env?: string[];
   needs?: string[];
   batch?: string;
+  workflow?: string;
   shell?: string;
   stdin?: string;
   http?: string;
@@ -23,10 +25,16 @@ export interface JobFlags extends Pick<
   body?: string;
 }
 
-export function withBatchOption(command: Command): Command {
+export function withOtherActions(command: Command): Command {
   return command
-    .optionsGroup('Or a batch:')
-    .option('--batch <name>', 'make another pass over the folder of this batch');
+    .optionsGroup('Or else:')
+    .option('--batch <name>', 'make another pass over the folder of this batch')
+    .option('--workflow <file>', 'start this workflow, as the file is now');
+}
+
+export async function readWorkflowSource(file: string): Promise<{ text: string; fileName?: string }> {
+  if (file === '-') return { text: await readText('Standard input', () => process.stdin) };
+  return { text: await readText(`The workflow ${file}`, () => createReadStream(file)), fileName: file };
 }
 
 export function withJobOptions(command: Command): Command {
@@ -119,20 +127,23 @@ function resolveHere(path: string | undefined): string | undefined {
 }
 
 /** What the job runs: what was given, or else what it ran before. */
-function toAction(flags: JobFlags, words: string[], cwd: string, earlier: JobSpec): JobSpec {
+async function toAction(flags: JobFlags, words: string[], cwd: string, earlier: JobSpec): Promise<JobSpec> {
   const { http, method, header, body, shell, stdin } = flags;
   const hint = 'Give a command after --, as in "-- echo hello", or else --http URL.';
-  const batch = flags.batch ?? (words.length > 0 || http !== undefined ? undefined : earlier.batch);
-  if (batch !== undefined) {
-    if (words.length === 0 && http === undefined) return { batch };
+  const actions = [words[0], http, flags.batch, flags.workflow].filter(
+    (action) => action !== undefined,
+  ).length;
+  if (actions > 1)
     throw new LullError(
       'invalid',
-      'A pass over a batch runs the command that the batch has.',
-      'Leave out the command, or --batch.',
+      'A job does one thing.',
+      'Give only one of a command, --http, --batch and --workflow.',
     );
-  }
-  if (http !== undefined && words.length > 0)
-    throw new LullError('invalid', 'A job cannot be both a command and a request.', hint);
+  if (flags.workflow !== undefined)
+    return { workflow: await readWorkflowSource(flags.workflow), path: process.env.PATH };
+  if (flags.batch !== undefined) return { batch: flags.batch };
+  if (actions === 0 && (earlier.batch ?? earlier.workflow) !== undefined)
+    return { batch: earlier.batch, workflow: earlier.workflow, path: earlier.path };
 
   const url = words.length > 0 ? undefined : (http ?? earlier.http?.url);
   if (url !== undefined) {
@@ -165,11 +176,12 @@ function given<Fields extends object>(fields: Fields): Partial<Fields> {
 }
 
 /** Lays the flags over an `earlier` job, if there is one. */
-export function toJobSpec(flags: JobFlags, words: string[], earlier: JobSpec = {}): JobSpec {
+export async function toJobSpec(flags: JobFlags, words: string[], earlier: JobSpec = {}): Promise<JobSpec> {
   const {
     command: _command,
     http: _http,
     batch: _batch,
+    workflow: _workflow,
     path: _path,
     shell: _shell,
     stdin: _stdin,
@@ -180,7 +192,7 @@ export function toJobSpec(flags: JobFlags, words: string[], earlier: JobSpec = {
   const env = flags.env && { ...earlier.env, ...Object.fromEntries(flags.env.map(toVariable)) };
   return {
     ...kept,
-    ...toAction(flags, words, cwd, earlier),
+    ...(await toAction(flags, words, cwd, earlier)),
     ...given({ name, queue, priority, attempts, onCrash: crashRule, backoffMs: backoff, timeoutMs: timeout }),
     ...given({
       cwd,

@@ -16,6 +16,7 @@ import { registerRecovery } from './commands/recovery.ts';
 import { registerSchedule } from './commands/schedule.ts';
 import { registerShow } from './commands/show.ts';
 import { registerStatus } from './commands/status.ts';
+import { registerWorkflow } from './commands/workflow.ts';
 import { note } from './printing.ts';
 
 const BAD_INPUT = 2;
@@ -58,6 +59,8 @@ function buildProgram(argv: string[]): Command {
   program.commandsGroup('Schedules:');
   registerSchedule(program, argv);
   registerMissed(program);
+  program.commandsGroup('Workflows:');
+  registerWorkflow(program);
   program.commandsGroup('The engine:');
   registerStatus(program);
   registerEngine(program);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { count, id, jobCounts, time } from './job-models.ts';
 import { span } from './job-spec.ts';
+import { timerSweep } from './workflow-models.ts';
 
 export const queueWhen = z.enum(['always', 'idle', 'manual']);
 export type QueueWhen = z.infer<typeof queueWhen>;
@@ -98,6 +99,7 @@ export const recovery = z.object({
   adopted: count,
   reclaimed: count,
   reaped: count,
+  timers: timerSweep,
   /** Why it was cut short. The counts say how far it came. */
   error: z.string().nullable(),
 });

@@ -16,4 +16,6 @@ export * from './schedule-wording.ts';
 export * from './time.ts';
 export * from './validation.ts';
 export * from './wording.ts';
+export * from './workflow-models.ts';
+export * from './workflow-wording.ts';
 export type * from './senses.ts';

@@ -29,7 +29,7 @@ export type Progress = z.infer<typeof progress>;
 export const job = z.object({
   id,
   name: z.string(),
-  /** `command`, `http`, `batch` (a pass over a batch's folder), or the kind of a task defined in code. */
+  /** `command`, `http`, `batch` (a pass over a batch's folder), `workflow` (stands for a whole one), or the kind of a task defined in code. */
   kind: z.string(),
   queue: z.string(),
   priority,
@@ -44,6 +44,8 @@ export const job = z.object({
   schedule: z.string().nullable(),
   scheduledFor: time.nullable(),
   batch: z.string().nullable(),
+  /** The workflow that it is a step of, or stands for. Once finished, it is retried through its workflow. */
+  workflowId: id.nullable(),
   /** Running, with its processes stopped until the next lull. */
   paused: z.boolean(),
   /** Why a pending job is not running, in words that follow "Waiting for". */

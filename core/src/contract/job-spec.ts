@@ -42,6 +42,8 @@ const request = z.strictObject({
   /** In a value, `$NAME` and `${NAME}` stand for a variable from `env` or `envFile`. */
   headers: z.array(z.tuple([headerName, headerValue])).optional(),
   body: z.string().optional(),
+  /** In a workflow: the earlier step whose result is the body. */
+  bodyFrom: z.string().optional(),
 });
 
 const surroundings = {
@@ -49,6 +51,13 @@ const surroundings = {
   envFile: filled.optional(),
   timeoutMs: span.optional(),
 };
+
+/** A workflow in YAML or JSON. */
+export const workflowSource = z.strictObject({
+  text: z.string().max(1_000_000, 'must be at most 1 MB'),
+  /** What to call it in messages, and the workflow if it has no name. */
+  fileName: z.string().optional(),
+});
 
 const commandExtras = {
   /** Runs a shell line in place of /bin/sh. */
@@ -72,13 +81,15 @@ export type CommandPayload = z.infer<typeof commandPayload>;
 export const requestPayload = z.object({ ...request.shape, method: z.string(), ...surroundings });
 export type RequestPayload = z.infer<typeof requestPayload>;
 
-/** What to run and how. It has exactly one of `command`, `http` and `batch`. */
+/** What to run and how. It has exactly one of `command`, `http`, `batch` and `workflow`. */
 export const jobSpec = z.strictObject({
   command: command.optional(),
   ...commandExtras,
   http: request.optional(),
   /** The name of a batch, to make another pass over its folder. */
   batch: z.string().optional(),
+  /** The job starts this workflow, stays pending while that runs, and ends as it does. */
+  workflow: workflowSource.optional(),
   /** The job waits, at no attempt, until each holds: `ac`, `online`, `online:HOST:PORT`, `path:PATH`, `check:SHELL-LINE`. */
   needs: z.array(need).max(20).optional(),
   /** The command or request itself, unless given. */

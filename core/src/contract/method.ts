@@ -16,7 +16,8 @@ export type Topic =
   | 'activity'
   | 'idleDrains'
   | 'batches'
-  | 'notices';
+  | 'notices'
+  | 'workflows';
 
 /** `reads` names the topics after which an answer is out of date. A method that changes something has none. */
 export type MethodTable = Record<string, { input: z.ZodType; output: z.ZodType; reads: Topic[] }>;

@@ -1,3 +1,4 @@
+import { formatDuration } from './duration.ts';
 import type { DrainSummary, QueueWhen, Recovery } from './engine-models.ts';
 import type { Job, JobState, JournalEvent } from './job-models.ts';
 import type { CommandPayload } from './job-spec.ts';
@@ -119,11 +120,20 @@ export function describeRecoveryCause({ cause, afterCrash }: Recovery): string {
   return { start: 'At start', wake: 'On wake', request: 'On request' }[cause];
 }
 
-export function describeRecovery({ adopted, reclaimed, reaped, error }: Recovery): string {
+export function describeRecovery({ adopted, reclaimed, reaped, timers, error }: Recovery): string {
+  const late = `${timers.fired > 1 ? 'up to ' : ''}${formatDuration(timers.maxLateMs)} late`;
+  const stale = timers.retired + timers.superseded;
+  const stuck = timers.retireFailures + timers.fireFailures;
   const parts = [
     adopted > 0 && `adopted ${plural(adopted, 'command')} that kept running`,
     reclaimed > 0 && `reclaimed ${plural(reclaimed, 'job')} whose run was lost`,
     reaped > 0 && `reaped ${plural(reaped, 'job')} whose subject is gone`,
+    timers.fired > 0 && `fired ${plural(timers.fired, 'timer')} ${late}`,
+    timers.redelivered > 0 && `redelivered ${plural(timers.redelivered, 'wake-up')}`,
+    stale > 0 && `cleared ${plural(stale, 'stale timer')}`,
+    timers.rearmed > 0 && `restored ${plural(timers.rearmed, 'timer')}`,
+    timers.orphans > 0 && `found ${plural(timers.orphans, 'orphaned timer')}`,
+    stuck > 0 && `could not deal with ${plural(stuck, 'timer')}`,
   ].filter((part) => part !== false);
   const done = new Intl.ListFormat('en-GB').format(parts);
   const sentence = done && `${done.charAt(0).toUpperCase()}${done.slice(1)}.`;

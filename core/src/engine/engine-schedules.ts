@@ -8,6 +8,8 @@ import { listMisses } from '../schedules/ledger-reader.ts';
 import { presentSchedule } from '../schedules/schedule-reader.ts';
 import { selectSchedules } from '../schedules/store.ts';
 import { tick, type TickReport } from '../schedules/ticker.ts';
+import { freeze, type WorkflowDefinition } from '../workflows/definition.ts';
+import { workflowTask } from '../workflows/workflow-task.ts';
 import type { System } from './system.ts';
 
 export interface ScheduleDeclaration<Payload = unknown, Carry = unknown> extends ScheduleSettings {
@@ -23,6 +25,14 @@ export function defineSchedule<Payload, Carry>(
   schedule: ScheduleDeclaration<Payload, Carry>,
 ): ScheduleDeclaration {
   return schedule;
+}
+
+/** A schedule that starts a workflow. Its overlap policy counts that until it has ended. */
+export function scheduleWorkflow({
+  workflow,
+  ...schedule
+}: Omit<ScheduleDeclaration, 'task' | 'payload'> & { workflow: WorkflowDefinition }): ScheduleDeclaration {
+  return { ...schedule, task: workflowTask, payload: { definition: freeze(workflow) } };
 }
 
 export interface EngineSchedules {

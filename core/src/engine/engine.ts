@@ -10,6 +10,7 @@ import { setQueue, setQueuePaused } from '../queue/queues.ts';
 import type { Task } from '../queue/task.ts';
 import type { Timers } from '../timers/timers.ts';
 import { createEngineSchedules, type EngineSchedules } from './engine-schedules.ts';
+import { createEngineWorkflows, type EngineWorkflows } from './engine-workflows.ts';
 import { cancelJobs, NOT_RUNNING, retryJobs } from './job-control.ts';
 import { prune } from './pruning.ts';
 import type { System } from './system.ts';
@@ -22,6 +23,7 @@ export type RunOneResult =
 /** A catalog of jobs and the means to run them. It starts no job until `runOne` or `drain` is called. */
 export interface Engine {
   readonly schedules: EngineSchedules;
+  readonly workflows: EngineWorkflows;
   readonly timers: Pick<Timers, 'once' | 'interval' | 'ensure' | 'request' | 'postpone' | 'cancel' | 'list'>;
   handle<P, C>(task: Task<P, C>, handler: Handler<P, C>): void;
   /** `shared` is passed to every run. */
@@ -31,7 +33,7 @@ export interface Engine {
   enqueueMany<P, C>(task: Task<P, C>, payloads: Iterable<NoInfer<P>>, options?: JobOptions): Enqueued[];
   runOne(options?: Pick<DrainOptions, 'queue'>): Promise<RunOneResult>;
   drain(options?: DrainOptions): Promise<DrainReport>;
-  /** Takes back the jobs of dead owners. Call it at start, once the handlers are registered. */
+  /** Takes back the jobs of dead owners, and sweeps the workflows' timers. Call it at start, once the handlers are registered. */
   recover(): Promise<Recovery>;
   /** Removes old finished jobs, and says how many. */
   prune(retention?: Partial<Retention>): Promise<number>;
@@ -50,9 +52,11 @@ export interface Engine {
 
 export function createEngine(system: System): Engine {
   const { context } = system;
+  const explain = explainWait(system, { serves: false, isDrained: () => false, holdOf: () => undefined });
   return {
     timers: system.timers,
     schedules: createEngineSchedules(system),
+    workflows: createEngineWorkflows(system, explain),
     handle<P, C, Shared>(task: Task<P, C>, handler: Handler<P, C, Shared>, shared?: Shared) {
       system.handlers.add(task, (run) => handler(run, shared as Shared));
     },
@@ -66,13 +70,8 @@ export function createEngine(system: System): Engine {
     drain: async (options = {}) => system.startDrain(options).report,
     recover: () => system.recoverer.recover('request'),
     prune: (retention) => prune(system, { ...DEFAULT_RETENTION, ...retention }),
-    job: (id) =>
-      readJobDetail(
-        context,
-        id,
-        explainWait(system, { serves: false, isDrained: () => false, holdOf: () => undefined }),
-      ),
-    cancel: (id) => cancelJobs(system, [id]).changed === 1,
+    job: (id) => readJobDetail(context, id, explain),
+    cancel: (id) => cancelJobs(system, [id]) === 1,
     retry: (id) => retryJobs(system, [id], NOT_RUNNING) === 1,
     setQueue: (name, settings = {}) => void setQueue(context, name, settings),
     pauseQueue: (name) => void setQueuePaused(context, name, true),

@@ -117,7 +117,9 @@ export class IdleWatch {
       const ruled =
         serves && !queue.paused && (queue.when === 'idle' || (queue.when === 'always' && queue.onAc));
       const lanes = ruled
-        ? pendingLanes(context, queue.name).filter(({ gate }) => !isBatchPaused(context, decodeGate(gate)))
+        ? pendingLanes(context, queue.name).filter(
+            ({ gate }) => !decodeGate(gate).held && !isBatchPaused(context, decodeGate(gate)),
+          )
         : [];
       return {
         queue,

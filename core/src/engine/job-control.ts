@@ -3,13 +3,8 @@ import { requireJob } from '../queue/job-reader.ts';
 import type { JobState } from '../contract/index.ts';
 import type { System } from './system.ts';
 
-export interface Cancellation {
-  changed: number;
-  /** Some of the runs are not this engine's. Their owner, or else a recovery, ends them. */
-  unattended: boolean;
-}
-
-export function cancelJobs({ context, runner }: System, ids: number[]): Cancellation {
+/** Says how many were unfinished. A run that is not this engine's is ended by its owner, or else by a recovery. */
+export function cancelJobs({ context, runner }: System, ids: number[]): number {
   const runIds: number[] = [];
   const changed = context.catalog.transact(
     () =>
@@ -22,11 +17,10 @@ export function cancelJobs({ context, runner }: System, ids: number[]): Cancella
         return runId !== null;
       }).length,
   );
-  const runs = runIds.map((runId) => runner.find(runId));
-  for (const run of runs) run?.abort('cancelled');
+  for (const runId of runIds) runner.find(runId)?.abort('cancelled');
   // A drain may have been waiting for a slot on behalf of one of these.
   runner.wake();
-  return { changed, unattended: runs.includes(undefined) };
+  return changed;
 }
 
 export const NOT_RUNNING: readonly JobState[] = ['pending', 'succeeded', 'failed', 'cancelled'];

@@ -4,9 +4,10 @@ import { DEFAULT_RETENTION, PRUNE_BATCH, pruneBatch, type Retention } from '../q
 import { listLargeLedgers, pruneLedger } from '../schedules/prune.ts';
 import { persistent } from '../timers/persistent.ts';
 import { worked } from '../timers/timer-result.ts';
+import { pruneWorkflows } from '../workflows/prune.ts';
 import type { System } from './system.ts';
 
-/** Prunes finished jobs and long ledgers a batch at a time, and says how many jobs went. */
+/** Prunes finished jobs and workflows, and long ledgers, a batch at a time, and says how many jobs went. */
 export async function prune({ context, stopping }: System, retention: Retention): Promise<number> {
   let jobs = 0;
   for (let removed = PRUNE_BATCH; removed === PRUNE_BATCH && !stopping.aborted; await nextTurn()) {
@@ -17,6 +18,7 @@ export async function prune({ context, stopping }: System, retention: Retention)
     do await nextTurn();
     while (!stopping.aborted && pruneLedger(context, id) > 0);
   }
+  while (!stopping.aborted && pruneWorkflows(context, retention) > 0) await nextTurn();
   return jobs;
 }
 

@@ -2,6 +2,7 @@ import type { Catalog } from '../catalog/catalog.ts';
 import { LullError, MINUTE, SECOND, type MissedRange, type StopMode } from '../contract/index.ts';
 
 import { NeedBoard } from '../idle/need-board.ts';
+import type { QueueContext } from '../queue/context.ts';
 import { Drain, type DrainOptions } from '../queue/drain.ts';
 import { Handlers } from '../queue/handlers.ts';
 import type { QueueParts } from '../queue/orphans.ts';
@@ -16,6 +17,10 @@ import { afterAwake, type Clock } from '../timers/clock.ts';
 import { persistent } from '../timers/persistent.ts';
 import { worked, type TimerTask } from '../timers/timer-result.ts';
 import { Timers } from '../timers/timers.ts';
+import type { WorkflowContext } from '../workflows/context.ts';
+import { noteJobEnded, readResults } from '../workflows/control.ts';
+import { sweepTimers } from '../workflows/sweep.ts';
+import { runWorkflowJob, workflowTask } from '../workflows/workflow-task.ts';
 
 export const TICK_MS = 15 * SECOND;
 
@@ -36,7 +41,9 @@ export interface SystemOptions {
 export class System implements QueueParts {
   readonly catalog: Catalog;
   readonly clock: Clock;
-  readonly context: ScheduleContext;
+  readonly context: ScheduleContext & WorkflowContext;
+  /** Told when a durable timer is armed. */
+  onTimer: (dueAt: number) => void = () => {};
   readonly handlers = new Handlers();
   readonly timers: Timers;
   readonly needs: NeedBoard;
@@ -65,9 +72,13 @@ export class System implements QueueParts {
       wakeBy: (at) => this.#wakeBy(at),
       onChange: () => catalog.mark('activity'),
     });
-    const queue = {
+    const queue: QueueContext = {
       catalog,
       needs: this.needs,
+      workflows: {
+        jobEnded: (job) => noteJobEnded(this.context, job),
+        results: (id) => readResults(this.context, id),
+      },
       now: clock.now,
       onReady: (at: number): void => {
         if (at <= clock.now()) this.runner.wake();
@@ -78,6 +89,8 @@ export class System implements QueueParts {
       ...queue,
       machine,
       presence: new Presence(queue, processes, tickMs),
+      onTimer: (dueAt) => this.onTimer(dueAt),
+      abortRun: (runId) => this.runner.find(runId)?.abort('cancelled'),
       graceMs: Math.max(MINUTE, 2 * tickMs),
       onMissed: (range) => this.#missedListeners.forEach((listener) => listener(range)),
     };
@@ -87,7 +100,10 @@ export class System implements QueueParts {
       priorities,
       renewBy: (at) => this.#renewBy(at),
     });
-    this.recoverer = new Recoverer(this);
+    this.recoverer = new Recoverer(this, (recoveryId) =>
+      sweepTimers(this.context, recoveryId, this.stopping),
+    );
+    this.handlers.add(workflowTask, (run) => runWorkflowJob(this.context, run));
   }
 
   /** Aborted once the engine has begun to close. From then on nothing is claimed. */

@@ -14,6 +14,7 @@ import { startNotifier } from '../engine/notifier.ts';
 import { startPruning } from '../engine/pruning.ts';
 import { startPump } from '../engine/pump.ts';
 import { startTicking } from '../engine/ticking.ts';
+import { startWorkflowTimers } from '../engine/workflow-timers.ts';
 import { systemClock } from '../os/system-clock.ts';
 import { pause } from '../timers/clock.ts';
 import { News } from './news.ts';
@@ -128,6 +129,7 @@ export class Host {
     if (serves) startPump(system, idle);
     if (serves) startNotifier(system);
     this.#wakefulness.start();
+    startWorkflowTimers(system, () => this.#wakefulness.waking);
     startPruning(system);
     tasks.outputCap.start();
     return recovery;

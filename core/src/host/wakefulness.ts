@@ -12,9 +12,15 @@ export class Wakefulness {
   readonly #system: System;
   #cause: RecoveryCause = 'start';
   #lastWakeAt = -Infinity;
+  #waking = false;
 
   constructor(system: System) {
     this.#system = system;
+  }
+
+  /** A wake has been noticed, and its recovery has not ended. */
+  get waking(): boolean {
+    return this.#waking;
   }
 
   /** The system's resume event does not always come, so a gap in the heartbeat counts as one. */
@@ -43,7 +49,9 @@ export class Wakefulness {
     const { clock, timers, recoverer } = this.#system;
     this.#cause = cause;
     const task = persistent(async () => {
-      const { adopted, reclaimed, reaped, error } = await recoverer.recover(this.#cause);
+      const { adopted, reclaimed, reaped, error } = await recoverer
+        .recover(this.#cause)
+        .finally(() => (this.#waking = false));
       if (error) throw new Error(error);
       return worked(adopted + reclaimed + reaped, { type: 'stop' });
     });
@@ -56,6 +64,7 @@ export class Wakefulness {
     // Resume events come in pairs.
     if (Math.abs(clock.now() - this.#lastWakeAt) < SAME_WAKE_MS) return;
     this.#lastWakeAt = clock.now();
+    this.#waking = true;
     this.recoverUntilDone('wake', 0);
     timers.request(SCHEDULES, clock.now());
     timers.rearm();

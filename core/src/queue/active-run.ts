@@ -4,6 +4,7 @@ import { decode, encodeCarry } from './codec.ts';
 import type { QueueContext } from './context.ts';
 import type { AbortReason, JobRun, Registration, Work } from './handlers.ts';
 import type { Ending, StoredEnding } from './outcome.ts';
+import { joinResults } from './workflow-link.ts';
 
 const ENDINGS = new Set(['done', 'retry', 'abandon', 'snooze', 'interrupted', 'lost', 'unstarted']);
 
@@ -59,15 +60,19 @@ export class ActiveRun {
       return { type: 'abandon', reason: `The handler asked to ${ending.type}, but its time is not a number` };
     }
     const { carry, reason, ...rest } = ending;
+    const output = ending.type === 'done' && this.claim.workflowId !== null ? ending.output : undefined;
     return {
       ...rest,
+      ...(output !== undefined && { result: JSON.stringify(output) }),
       ...(reason !== undefined && { reason: describeError(reason) }),
       ...(carry !== undefined && { carry: encodeCarry(this.registration.task, carry) }),
     } as StoredEnding;
   }
 
   #view({ payload, carry }: { payload: unknown; carry: unknown }): JobRun<unknown, unknown> {
-    const { jobId, runId, queue, attempt, runAt, schedule, scheduledFor } = this.claim;
+    const { jobId, runId, queue, attempt, runAt, schedule, scheduledFor, workflowId } = this.claim;
+    const results = (): Map<string, string> =>
+      workflowId === null ? new Map() : this.#context.workflows.results(workflowId);
     const controller = (): AbortController => (this.#controller ??= new AbortController());
     return {
       jobId,
@@ -79,6 +84,10 @@ export class ActiveRun {
       scheduledFor,
       payload,
       carry,
+      workflowId,
+      get steps() {
+        return JSON.parse(joinResults(results())) as Record<string, unknown>;
+      },
       get signal() {
         return controller().signal;
       },

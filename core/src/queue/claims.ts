@@ -18,6 +18,7 @@ export interface Claim {
   gate: string;
   schedule: string | null;
   scheduledFor: number | null;
+  workflowId: number | null;
 }
 
 export interface ClaimTerms {
@@ -40,7 +41,7 @@ type Candidate = Omit<Claim, 'runId'>;
 
 export const READY = `
   SELECT id AS jobId, queue, kind, name, attempts + 1 AS attempt, payload, carry, run_at AS runAt, gate, schedule,
-         scheduled_for AS scheduledFor
+         scheduled_for AS scheduledFor, workflow_id AS workflowId
   FROM jobs INDEXED BY jobs_ready
   WHERE state = 'pending' AND queue = ? AND kind = ? AND gate = ? AND priority = ? AND run_at <= ?
   ORDER BY run_at, id LIMIT +?`;

@@ -6,8 +6,8 @@ import type { Task } from './task.ts';
 
 const INSERT = `
   INSERT INTO jobs (queue, kind, name, priority, payload, dedup_key, subject, subject_place, attempt_limit,
-                    backoff_ms, fail_on_crash, gate, schedule, scheduled_for, batch, run_at, created_at)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+                    backoff_ms, fail_on_crash, gate, schedule, scheduled_for, batch, workflow_id, run_at, created_at)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 
 /** Adds a job with no merging, inside the caller's transaction. */
 export function insertJob(context: QueueContext, row: NewJobRow): number {
@@ -17,7 +17,18 @@ export function insertJob(context: QueueContext, row: NewJobRow): number {
     .sql(INSERT)
     .run(
       [queue, kind, name, priority, payload, key, subject, subjectPlace],
-      [attemptLimit, backoffMs, failOnCrash, gate, schedule, scheduledFor, row.batch, runAt, context.now()],
+      [
+        attemptLimit,
+        backoffMs,
+        failOnCrash,
+        gate,
+        schedule,
+        scheduledFor,
+        row.batch,
+        row.workflowId,
+        runAt,
+        context.now(),
+      ],
     );
   context.catalog.mark('jobs');
   context.onReady(runAt);

@@ -8,6 +8,8 @@ export interface Gate {
   /** This batch is not paused. */
   batch?: string;
   needs?: Need[] | undefined;
+  /** It is shut until a workflow opens it, for this reason. */
+  held?: 'its workflow to be resumed' | 'its workflow to finish' | undefined;
 }
 
 export function encodeGate(gate: Gate): string {
@@ -21,7 +23,8 @@ export function decodeGate(stored: string): Gate {
 
 const RUNNING = `
   SELECT id AS value FROM jobs INDEXED BY jobs_of_schedule_unfinished
-  WHERE schedule = ? AND state = 'running' AND finished_at IS NULL LIMIT 1`;
+  WHERE schedule = :turn AND state = 'running' AND finished_at IS NULL
+  UNION ALL SELECT job_id FROM workflows WHERE schedule = :turn AND state IN ('running', 'paused') LIMIT 1`;
 
 export function isBatchPaused({ catalog }: QueueContext, { batch }: Gate): boolean {
   const paused = `SELECT 1 AS value FROM batches WHERE name = ? AND state = 'paused'`;
@@ -29,8 +32,9 @@ export function isBatchPaused({ catalog }: QueueContext, { batch }: Gate): boole
 }
 
 function whyHeld(context: QueueContext, gate: Gate): string | null {
+  if (gate.held) return gate.held;
   if (isBatchPaused(context, gate)) return 'its batch to be resumed';
-  const ahead = gate.turn === undefined ? null : context.catalog.number(RUNNING, gate.turn);
+  const ahead = gate.turn === undefined ? null : context.catalog.number(RUNNING, { turn: gate.turn });
   return ahead === null ? null : `its turn after job ${ahead}`;
 }
 

@@ -18,6 +18,9 @@ export interface JobRun<Payload, Carry = never> {
   /** The schedule that started the job, and the occurrence it stands for, however late it runs. */
   readonly schedule: string | null;
   readonly scheduledFor: number | null;
+  /** The workflow that the job is a step of, and the results of its earlier steps by name. */
+  readonly workflowId: number | null;
+  readonly steps: Record<string, unknown>;
   readonly payload: Payload;
   readonly carry: Carry | undefined;
   /** Aborted when the job is cancelled, interrupted or taken back. A throw after that is not a failure. */

@@ -14,6 +14,9 @@ export function cancelPending(
   const update = `UPDATE jobs SET state = 'cancelled', reason = ?, finished_at = ? WHERE id = ? AND state = 'pending'`;
   if (context.catalog.sql(update).run(reason, context.now(), id).changes === 0) return false;
   writeJournal(context, id, event, reason);
+  const workflowId = context.catalog.number('SELECT workflow_id AS value FROM jobs WHERE id = ?', id);
+  if (workflowId !== null)
+    context.workflows.jobEnded({ jobId: id, workflowId, state: 'cancelled', reason, result: null });
   return true;
 }
 
@@ -35,6 +38,9 @@ export function requeue(context: QueueContext, id: number, from: readonly JobSta
   const job = requireJob(context, id);
   const now = context.now();
   if (!from.includes(job.state) || (job.state === 'pending' && job.runAt <= now)) return false;
+
+  // Its workflow has moved on, and would not hear of another run.
+  if (job.workflowId !== null && job.state !== 'pending') return false;
 
   const queue = findQueue(context, job.queue)?.name ?? DEFAULT_QUEUE;
   context.catalog.sql(REQUEUE).run({ id, queue, now });

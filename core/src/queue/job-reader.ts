@@ -29,6 +29,7 @@ export interface JobRow {
   schedule: string | null;
   scheduledFor: number | null;
   batch: string | null;
+  workflowId: number | null;
   createdAt: number;
   runAt: number;
   backoffUntil: number | null;
@@ -50,7 +51,8 @@ const JOB = `
          max(attempt_base + attempt_limit, attempts + (state = 'pending')) AS maxAttempts,
          created_at AS createdAt, run_at AS runAt, backoff_until AS backoffUntil, finished_at AS finishedAt,
          run_id AS runId, started_at AS startedAt, exit_code AS exitCode, progress,
-         lease_expires_at AS leaseExpiresAt, cancelling, gate, schedule, scheduled_for AS scheduledFor, batch
+         lease_expires_at AS leaseExpiresAt, cancelling, gate, schedule, scheduled_for AS scheduledFor, batch,
+         workflow_id AS workflowId
   FROM jobs LEFT JOIN runs ON runs.id = jobs.run_id WHERE jobs.id = ?`;
 
 export function requireJob({ catalog }: QueueContext, id: number): JobRow {
@@ -84,6 +86,7 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     stalled: running && (row.leaseExpiresAt ?? Infinity) <= context.now(),
     uncollected: false,
     batch: row.batch,
+    workflowId: row.workflowId,
     paused: false,
     cancelling: running && row.cancelling === 1,
     key: row.key,

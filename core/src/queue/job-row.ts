@@ -51,6 +51,7 @@ export interface NewJobRow {
   schedule: string | null;
   scheduledFor: number | null;
   batch: string | null;
+  workflowId: number | null;
 }
 
 function startOf({ delayMs, runAt }: JobOptions, now: number): number {
@@ -89,6 +90,7 @@ export function toJobRow<P, C>(task: Task<P, C>, given: P, options: GatedOptions
     runAt: startOf(options, now),
     gate: options.gate ? encodeGate(options.gate) : '',
     batch: null,
+    workflowId: null,
     schedule: null,
     scheduledFor: null,
   };

@@ -11,7 +11,7 @@ export interface OpenRun extends Claim {
 
 const OPEN_RUNS = `
   SELECT runs.id AS runId, job_id AS jobId, queue, kind, name, attempt, payload, carry, run_at AS runAt,
-         gate, schedule, scheduled_for AS scheduledFor,
+         gate, schedule, scheduled_for AS scheduledFor, workflow_id AS workflowId,
          owner_id AS ownerId, lease_expires_at AS leaseExpiresAt, kept, cancelling
   FROM runs INDEXED BY runs_open JOIN jobs ON jobs.id = runs.job_id WHERE ended_at IS NULL`;
 

@@ -5,9 +5,23 @@ import {
   type RecoveryAction,
   type RecoveryCause,
   type RecoveryItem,
+  type TimerSweep,
 } from '../contract/index.ts';
 import type { QueueContext } from './context.ts';
 import type { Settlement } from './settlement.ts';
+
+export const NO_TIMERS: TimerSweep = {
+  due: 0,
+  fired: 0,
+  redelivered: 0,
+  retired: 0,
+  superseded: 0,
+  retireFailures: 0,
+  fireFailures: 0,
+  orphans: 0,
+  rearmed: 0,
+  maxLateMs: 0,
+};
 
 export interface RecoveredJob {
   jobId: number;
@@ -56,11 +70,15 @@ export function recordLosses(context: QueueContext, losses: RecoveredJob[]): voi
   closeRecovery(context, id, null);
 }
 
-type RecoveryRow = Omit<Recovery, 'at' | 'afterCrash'> & { at: number; afterCrash: number };
+type RecoveryRow = Omit<Recovery, 'at' | 'afterCrash' | 'timers'> & {
+  timers: string | null;
+  at: number;
+  afterCrash: number;
+};
 
 const LIST = `
   SELECT id, at, coalesce(ended_at - at, 0) AS elapsedMs, cause, after_crash AS afterCrash, adopted, reclaimed,
-         reaped, error
+         reaped, timers, error
   FROM recoveries WHERE id < ? AND id IS NOT ? ORDER BY id DESC LIMIT ?`;
 
 /** Newest first, without the one that is `underway`. */
@@ -71,7 +89,12 @@ export function listRecoveries(
   return catalog
     .sql<RecoveryRow>(LIST)
     .all(beforeId ?? Number.MAX_SAFE_INTEGER, underway ?? null, limit)
-    .map((row) => ({ ...row, at: toIso(row.at), afterCrash: row.afterCrash === 1 }));
+    .map((row) => ({
+      ...row,
+      at: toIso(row.at),
+      afterCrash: row.afterCrash === 1,
+      timers: row.timers === null ? NO_TIMERS : (JSON.parse(row.timers) as TimerSweep),
+    }));
 }
 
 export function readRecovery(context: QueueContext, id: number): Recovery {

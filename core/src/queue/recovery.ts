@@ -9,10 +9,12 @@ const SLICE = 32;
 /** Runs recoveries, one at a time. Each is safe at any moment, and is stored however it ends. */
 export class Recoverer {
   readonly #parts: QueueParts;
+  readonly #sweep: (recoveryId: number) => Promise<void>;
   #latest: Promise<unknown> = Promise.resolve();
   #underway: number | null = null;
 
-  constructor(parts: QueueParts) {
+  constructor(parts: QueueParts, sweepTimers: (recoveryId: number) => Promise<void>) {
+    this.#sweep = sweepTimers;
     this.#parts = parts;
   }
 
@@ -39,12 +41,14 @@ export class Recoverer {
     const recoveryId = context.catalog.transact(() => openRecovery(context, cause, afterCrash));
     this.#underway = recoveryId;
 
-    let error: string | null = null;
-    try {
-      await this.#rescueAll(recoveryId, attends);
-      await reap(context, handlers, recoveryId);
-    } catch (thrown) {
-      error = describeError(thrown);
+    let error = null as string | null;
+    // Jobs come first, so that a step which ended in time is known before its workflow's deadline is judged.
+    for (const part of [
+      () => this.#rescueAll(recoveryId, attends),
+      () => reap(context, handlers, recoveryId),
+      () => this.#sweep(recoveryId),
+    ]) {
+      await part().catch((thrown: unknown) => (error ??= describeError(thrown)));
     }
     this.#underway = null;
     context.catalog.transact(() => {

@@ -14,11 +14,12 @@ interface OpenRunRow {
   timesLost: number;
   failOnCrash: number;
   cancelling: number;
+  workflowId: number | null;
 }
 
 const READ = `
   SELECT jobs.id, attempts - attempt_base AS attempts, attempt_limit AS attemptLimit, backoff_ms AS backoffMs,
-         times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling
+         times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, workflow_id AS workflowId
   FROM runs JOIN jobs ON jobs.id = runs.job_id
   WHERE runs.id = ? AND ended_at IS NULL`;
 
@@ -85,6 +86,15 @@ export function settle(
     context.onReady(plan.runAt ?? endedAt);
   } else {
     catalog.sql(FINISH_JOB).run(plan.state, reason, carry, endedAt, job.id);
+    const { id: jobId, workflowId } = job;
+    if (workflowId !== null)
+      context.workflows.jobEnded({
+        jobId,
+        workflowId,
+        state: plan.state,
+        reason,
+        result: ending.result ?? null,
+      });
   }
   catalog.mark('jobs');
   return plan;

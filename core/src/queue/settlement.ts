@@ -16,7 +16,7 @@ export interface RetryState {
 }
 
 export interface Settlement {
-  state: JobState;
+  state: Exclude<JobState, 'running'>;
   outcome: RunOutcome;
   reason: string | null;
   /** Without it, a job that goes back keeps its place in the queue. */

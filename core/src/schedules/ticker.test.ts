@@ -155,7 +155,10 @@ test('1,000 overdue schedules catch up with a turn of the event loop between eac
   );
   jumpTo('2027-03-09T07:30');
   let turns = 0;
-  const count = (): void => void (turns++ >= 0 && (waiting = setImmediate(count)));
+  const count = (): void => {
+    turns += 1;
+    waiting = setImmediate(count);
+  };
   let waiting = setImmediate(count);
   expect(await engine.schedules.tick()).toMatchObject({ fired: 1000, missed: 167_000 });
   clearImmediate(waiting);

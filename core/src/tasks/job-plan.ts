@@ -29,7 +29,7 @@ export function planJob(spec: JobSpec): JobPlan {
   if ([command, http, batch].filter((action) => action !== undefined).length !== 1) {
     throw new LullError(
       'invalid',
-      'A job is a command, an HTTP request or a pass over a batch.',
+      'A job is a command, an HTTP request, a pass over a batch or a workflow.',
       'Give exactly one of them.',
     );
   }
@@ -47,7 +47,7 @@ export function planJob(spec: JobSpec): JobPlan {
       payload: { command, shell, stdin, cwd: folder, path, ...surroundings },
       options,
     };
-  const method = http.method?.toUpperCase() ?? (http.body === undefined ? 'GET' : 'POST');
+  const method = http.method?.toUpperCase() ?? ((http.body ?? http.bodyFrom) === undefined ? 'GET' : 'POST');
   const safe = isSafeMethod(method);
   return {
     task: requestTask,

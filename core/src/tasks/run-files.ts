@@ -25,6 +25,16 @@ export class RunFiles {
     return join(this.live, `${runId}.input`);
   }
 
+  /** A step's `LULL_OUTPUT`. */
+  result(runId: number): string {
+    return join(this.live, `${runId}.result`);
+  }
+
+  /** A step's `LULL_STEPS`. */
+  steps(runId: number): string {
+    return join(this.live, `${runId}.steps`);
+  }
+
   socket(keeperName: string): string {
     return join(this.live, `${keeperName}.sock`);
   }

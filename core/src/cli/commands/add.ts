@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { MINUTE, type NewJob, type Output } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { duration, time, withExamples } from '../arguments.ts';
-import { commandWords, toJobSpec, withBatchOption, withJobOptions, type JobFlags } from '../job-options.ts';
+import { commandWords, toJobSpec, withOtherActions, withJobOptions, type JobFlags } from '../job-options.ts';
 import { note, plain } from '../printing.ts';
 
 interface AddFlags extends JobFlags, Pick<NewJob, 'key' | 'merge'> {
@@ -28,7 +28,7 @@ export function registerAdd(program: Command, argv: string[]): void {
     .description('Add a job. Several words are a program and its arguments; one word is a shell line.')
     .usage('[options] -- <command...>')
     .argument('[command...]');
-  withBatchOption(withJobOptions(add))
+  withOtherActions(withJobOptions(add))
     .optionsGroup('When, and how often:')
     .addOption(new Option('--in <duration>', 'start after this long').argParser(duration).conflicts('at'))
     .option('--at <time>', 'start at this time', time)
@@ -45,7 +45,7 @@ export function registerAdd(program: Command, argv: string[]): void {
   );
 
   act<AddFlags>(add, async ({ session, args, options, answer }) => {
-    const spec = toJobSpec(options, commandWords(argv, args, 'lull add'));
+    const spec = await toJobSpec(options, commandWords(argv, args, 'lull add'));
     const { key, merge } = options;
     const job = await session.call('jobs.add', {
       ...spec,

@@ -110,7 +110,7 @@ function registerEach(program: Command, argv: string[]): void {
 
   act<EachFlags>(each, async ({ session, args: [folder = '', ...rest], options, answer }) => {
     const { name, hidden, watch, again, glob: globs, exclude: excludes } = options;
-    const job = toJobSpec(
+    const job = await toJobSpec(
       { ...options, name: undefined },
       commandWords(argv, rest, 'lull each Photos --glob "*.jpg"'),
     );

@@ -28,7 +28,7 @@ async function ensureHost(session: Session): Promise<Host | null> {
     return null;
   }
   const { recovery } = reached;
-  if (recovery.adopted + recovery.reclaimed + recovery.reaped > 0 || recovery.error)
+  if (recovery.adopted + recovery.reclaimed + recovery.reaped + recovery.timers.due > 0 || recovery.error)
     note(describeRecovery(recovery));
   return reached.host;
 }

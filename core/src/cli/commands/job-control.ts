@@ -77,7 +77,15 @@ export function registerJobControl(program: Command): void {
     .argument('<job...>');
   act(withExamples(retry, 'lull retry 12 13'), async ({ session, args, answer }) => {
     const ids = toIds(args);
-    const running = (await readJobs(session, ids)).find((job) => job.state === 'running');
+    const before = await readJobs(session, ids);
+    const step = before.find((job) => job.workflowId !== null && job.finishedAt !== null);
+    if (step)
+      throw new LullError(
+        'conflict',
+        `Job ${step.id} belongs to workflow ${step.workflowId}.`,
+        `To go on from its failed step: lull workflow retry ${step.workflowId}`,
+      );
+    const running = before.find((job) => job.state === 'running');
     if (running) {
       throw new LullError(
         'conflict',

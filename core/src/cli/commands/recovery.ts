@@ -31,7 +31,7 @@ export function registerRecovery(program: Command): void {
     );
     if (recovery.error)
       throw new LullError('unavailable', 'The recovery was cut short.', 'Remove the cause and run it again.');
-    if (!session.hasEngine && items.length > 0)
+    if (!session.hasEngine && items.length + recovery.timers.fired > 0)
       note(`No engine is running to carry on with them. ${START_AN_ENGINE}`);
   });
 
@@ -51,6 +51,12 @@ export function registerRecovery(program: Command): void {
               { title: 'ADOPTED', cell: (recovery) => formatCount(recovery.adopted), align: 'right' },
               { title: 'RECLAIMED', cell: (recovery) => formatCount(recovery.reclaimed), align: 'right' },
               { title: 'REAPED', cell: (recovery) => formatCount(recovery.reaped), align: 'right' },
+              {
+                title: 'TIMERS',
+                cell: ({ timers }) =>
+                  timers.due > 0 ? `${formatCount(timers.fired)} fired of ${formatCount(timers.due)}` : '0',
+                align: 'right',
+              },
               {
                 title: '',
                 cell: ({ error }) => (error ? { text: `Cut short: ${error}`, colour: 'red' } : ''),

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { formatTime, LullError, type ScheduleDetail } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { pastTime, time, wholeNumber, withExamples } from '../arguments.ts';
-import { commandWords, toJobSpec, withBatchOption, withJobOptions, type JobFlags } from '../job-options.ts';
+import { commandWords, toJobSpec, withOtherActions, withJobOptions, type JobFlags } from '../job-options.ts';
 import { readPages, withListOptions, type ListOptions } from '../listing.ts';
 import { note } from '../printing.ts';
 import { toSettings, withScheduleOptions, type ScheduleFlags } from '../schedule-options.ts';
@@ -22,7 +22,7 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
     .argument('<cron>', 'in quotes, such as "30 2 * * mon-fri", or a nickname such as @daily')
     .argument('[command...]');
   withExamples(
-    withBatchOption(withJobOptions(withScheduleOptions(add))),
+    withOtherActions(withJobOptions(withScheduleOptions(add))),
     'lull schedule add photos @daily --batch Photos',
     'lull schedule add backup "0 2 * * *" --alert-after 48h -- restic backup work',
     `lull schedule add report "0 7 * * mon-fri" --catch-up all -- './report.sh "$LULL_SCHEDULED_FOR"'`,
@@ -37,7 +37,7 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
           'Put it in quotes, as in "0 2 * * *".',
         );
       }
-      const job = toJobSpec(options, commandWords(argv, rest, 'lull schedule add hello @hourly'));
+      const job = await toJobSpec(options, commandWords(argv, rest, 'lull schedule add hello @hourly'));
       const added = await session.call('schedules.add', { name, cron, job, ...toSettings(options) });
       answer(added, () => `Added schedule "${name}". ${describeNext(added)}`);
       warn(added);
@@ -53,7 +53,7 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
     .argument('[command...]')
     .option('--cron <cron>', 'a new timing');
   withExamples(
-    withBatchOption(withJobOptions(withScheduleOptions(edit))),
+    withOtherActions(withJobOptions(withScheduleOptions(edit))),
     'lull schedule edit backup --cron "0 3 * * *"',
     'lull schedule edit backup --tz none',
   );
@@ -73,7 +73,7 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
 
       const changesJob = words.length > 0 || given(options) > given({ ...settings, cron: options.cron });
       const job = changesJob
-        ? toJobSpec(options, words, (await session.call('schedules.get', { name })).job ?? {})
+        ? await toJobSpec(options, words, (await session.call('schedules.get', { name })).job ?? {})
         : undefined;
       const edited = await session.call('schedules.edit', { name, cron: options.cron, job, ...settings });
       answer(edited, () => `Changed schedule "${name}". ${describeNext(edited)}`);

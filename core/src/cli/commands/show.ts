@@ -19,6 +19,7 @@ function payloadFields({ kind, payload }: JobDetail): [string, string | undefine
   const command = kind === 'command' ? commandPayload.safeParse(payload).data : undefined;
   const request = kind === 'http' ? requestPayload.safeParse(payload).data : undefined;
   const known = command ?? request;
+  if (kind === 'workflow') return [];
   if (!known)
     return [
       ['Kind', kind],
@@ -45,6 +46,7 @@ function describe(job: JobDetail): string {
     ['Schedule', job.schedule],
     ['Due at', job.scheduledFor && formatTime(job.scheduledFor)],
     ['Batch', job.batch],
+    ['Workflow', job.workflowId === null ? null : String(job.workflowId)],
     ['Needs', job.needs.join('; ')],
     ['Key', job.key],
     ['Subject', job.subject],

@@ -30,7 +30,7 @@ function aboutEntry(entry: CrontabEntry, importer: Importer): (string | false)[]
       'The command starts with a number. If that is a sixth field of time, remove it.',
     stdin !== null &&
       'An unescaped % ends the command, and the rest is its standard input. For a plain %, write \\%.',
-    /\\$/.test(command) && 'A backslash does not continue a crontab line. Put the command on one line.',
+    command.endsWith('\\') && 'A backslash does not continue a crontab line. Put the command on one line.',
     /(?<!&)&\s*$/.test(command) &&
       'With & at the end the run is over at once, and its real result is not recorded.',
     plainShell &&

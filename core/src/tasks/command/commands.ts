@@ -4,11 +4,13 @@ import { explainStorageError } from '../../catalog/storage-errors.ts';
 import { describeError, toIso, type CommandPayload } from '../../contract/index.ts';
 import type { JobRun, Survival, Survivors } from '../../queue/handlers.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
+import { joinResults, type WorkflowLink } from '../../queue/workflow-link.ts';
 import type { Clock } from '../../timers/clock.ts';
 import { readEnvFile } from '../env-file.ts';
 import { holdInquest } from '../keeper/inquest.ts';
 import { Keepers } from '../keeper/keepers.ts';
 import type { RunFiles } from '../run-files.ts';
+import { withResultFile } from '../step-result.ts';
 import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
 import { planLaunch } from './launch.ts';
 import type { LoginEnvironment } from './login-environment.ts';
@@ -23,6 +25,7 @@ export interface TaskSurroundings {
 
   onOutput: () => void;
   login: LoginEnvironment;
+  results: WorkflowLink['results'];
   isIdleQueue: (queue: string) => boolean;
 }
 
@@ -50,6 +53,12 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
     }
     try {
       writeCarryFile(files.carry(run.runId), run.carry);
+      if (run.workflowId !== null) {
+        writeFileSync(files.steps(run.runId), joinResults(this.#around.results(run.workflowId)), {
+          mode: 0o600,
+        });
+        writeFileSync(files.result(run.runId), '', { mode: 0o600 });
+      }
       if (inputFile) writeFileSync(inputFile, run.payload.stdin ?? '', { mode: 0o600 });
     } catch (error) {
       return this.#keepers.notYet(describeError(explainStorageError(error, home)));
@@ -62,7 +71,14 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
       LULL_CARRY: files.carry(run.runId),
       LULL_RUN: randomUUID(),
       // A Run now has no occurrence, but the schedule's script still needs a date.
-      ...(run.schedule !== null && { LULL_SCHEDULED_FOR: toIso(run.scheduledFor ?? run.readyAt) }),
+      ...((run.schedule ?? run.scheduledFor) !== null && {
+        LULL_SCHEDULED_FOR: toIso(run.scheduledFor ?? run.readyAt),
+      }),
+      ...(run.workflowId !== null && {
+        LULL_WORKFLOW_ID: String(run.workflowId),
+        LULL_OUTPUT: files.result(run.runId),
+        LULL_STEPS: files.steps(run.runId),
+      }),
     };
     const launch = {
       ...planLaunch(run.payload, { login, fromFile, own }),
@@ -86,7 +102,8 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
     }
     // After a power cut an empty file may only mean that it was never flushed.
     const { carry } = readCarryFile(files.carry(runId));
-    return carry ? { ...survival, ending: { ...survival.ending, carry: JSON.stringify(carry) } } : survival;
+    const ending = withResultFile(survival.ending, files.result(runId));
+    return { ...survival, ending: carry ? { ...ending, carry: JSON.stringify(carry) } : ending };
   }
 
   setPaused(runId: number, paused: boolean): boolean {
@@ -101,6 +118,8 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
     const paths = [
       files.carry(runId),
       files.input(runId),
+      files.result(runId),
+      files.steps(runId),
       ...(this.#fenced.delete(runId) ? [] : [files.record(runId)]),
     ];
     try {
@@ -114,8 +133,10 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
     this.#keepers.close();
   }
 
-  #withCarry(run: CommandRun, ending: StoredEnding | 'left'): Ending<CommandCarry> | 'left' {
-    if (ending === 'left') return ending;
+  #withCarry(run: CommandRun, exit: StoredEnding | 'left'): Ending<CommandCarry> | 'left' {
+    if (exit === 'left') return exit;
+    const ending =
+      run.workflowId === null ? exit : withResultFile(exit, this.#around.files.result(run.runId));
     const { carry, warning } = readCarryFile(this.#around.files.carry(run.runId));
     if (warning) return { ...ending, reason: [ending.reason, warning].filter(Boolean).join('. ') };
     return carry === undefined || carry === (run.carry ?? '') ? ending : { ...ending, carry };

@@ -4,7 +4,7 @@ import { readLoginShell, type Variables } from './login-shell.ts';
 
 /** Set by Electron, Chromium or a shell for their own use, or by Lull for one run. */
 const NOT_THE_USERS =
-  /^(ELECTRON_.*|CHROME_(DESKTOP|CRASHPAD_PIPE_NAME)|ORIGINAL_XDG_CURRENT_DESKTOP|NODE_CHANNEL_.*|LULL_(JOB_ID|ATTEMPT|CARRY|RUN|SCHEDULED_FOR|FILE.*)|_|SHLVL|PWD|OLDPWD)$/;
+  /^(ELECTRON_.*|CHROME_(DESKTOP|CRASHPAD_PIPE_NAME)|ORIGINAL_XDG_CURRENT_DESKTOP|NODE_CHANNEL_.*|LULL_(JOB_ID|ATTEMPT|CARRY|RUN|SCHEDULED_FOR|FILE.*|WORKFLOW_ID|OUTPUT|STEPS)|_|SHLVL|PWD|OLDPWD)$/;
 
 function usersOwn(env: NodeJS.ProcessEnv): Variables {
   const own = Object.entries(env)

@@ -17,6 +17,7 @@ import type { TaskSurroundings } from '../command/commands.ts';
 import { readEnvFile } from '../env-file.ts';
 import { maskText } from '../output/masker.ts';
 import { OutputWriter } from '../output/output-writer.ts';
+import { MAX_RESULT_BYTES, toResult } from '../step-result.ts';
 import { exchange, type Request } from './exchange.ts';
 import { isSafeMethod, judgeResponse } from './response-outcome.ts';
 
@@ -47,11 +48,30 @@ function fillHeader(name: string, value: string, variables: Map<string, string>)
   );
 }
 
-async function prepare(payload: RequestPayload): Promise<{ request: Request; secrets: string[] }> {
+/** A result that is a string is sent as its text, and any other as JSON. */
+function bodyOf(
+  { payload, workflowId }: JobRun<RequestPayload>,
+  { results }: TaskSurroundings,
+): string | undefined {
+  if (payload.bodyFrom === undefined || workflowId === null) return payload.body;
+  const json = results(workflowId).get(payload.bodyFrom);
+  if (json === undefined)
+    throw new LullError(
+      'invalid',
+      `Step "${payload.bodyFrom}" has no result yet.`,
+      'Put it before this one.',
+    );
+  return json.startsWith('"') ? (JSON.parse(json) as string) : json;
+}
+
+async function prepare(
+  payload: RequestPayload,
+  body: string | undefined,
+): Promise<{ request: Request; secrets: string[] }> {
   const fromFile = await readEnvFile(payload.envFile);
   const variables = new Map(Object.entries({ ...fromFile, ...payload.env }));
   const headers = (payload.headers ?? []).map(([name, value]) => fillHeader(name, value, variables));
-  const request = { url: new URL(payload.url), method: payload.method, headers, body: payload.body };
+  const request = { url: new URL(payload.url), method: payload.method, headers, body };
   return { request, secrets: Object.values(fromFile) };
 }
 
@@ -69,14 +89,22 @@ async function perform(
     const { statusCode = 0, statusMessage = '', headers } = response;
     const status = `HTTP ${statusCode} ${statusMessage}`.trim();
     writer.write(Buffer.from(`${status}\n\n`));
+    const kept: Buffer[] = [];
+    let length = 0;
     for await (const chunk of response) {
+      length += (chunk as Buffer).length;
+      if (run.workflowId !== null && length <= MAX_RESULT_BYTES) kept.push(chunk as Buffer);
       writer.write(chunk as Buffer);
       around.onOutput();
     }
     const reason = headers.location
       ? `${status}. It points to ${headers.location}, so use that address`
       : status;
-    return judgeResponse(statusCode, headers['retry-after'], reason, around.clock.now());
+    const outcome = judgeResponse(statusCode, headers['retry-after'], reason, around.clock.now());
+    if (outcome.type !== 'done' || run.workflowId === null) return outcome;
+    if (length > MAX_RESULT_BYTES)
+      return { ...outcome, reason: 'The answer is larger than 1 MB, so the step has no result' };
+    return { ...outcome, result: Buffer.concat(kept).toString() };
   } catch (error) {
     if (run.signal.aborted) {
       // The server may have acted on it, so it is the job's on-crash rule that says whether to send it again.
@@ -98,7 +126,7 @@ async function perform(
 export async function runRequest(run: JobRun<RequestPayload>, around: TaskSurroundings): Promise<Ending> {
   let prepared: Awaited<ReturnType<typeof prepare>>;
   try {
-    prepared = await prepare(run.payload);
+    prepared = await prepare(run.payload, bodyOf(run, around));
   } catch (error) {
     return { type: 'abandon', reason: describeError(error) };
   }
@@ -106,5 +134,10 @@ export async function runRequest(run: JobRun<RequestPayload>, around: TaskSurrou
   const ending = await perform(run, prepared.request, around, writer);
   const { outputBytes, warning } = writer.close();
   const reason = maskText([ending.reason, warning].filter(Boolean).join('. '), prepared.secrets);
-  return { ...ending, outputBytes, ...(reason && { reason }) };
+  return {
+    ...ending,
+    outputBytes,
+    result: toResult(maskText(ending.result ?? '', prepared.secrets)),
+    ...(reason && { reason }),
+  };
 }

@@ -70,7 +70,7 @@ export async function sweepOutput(
 export async function sweepLeftovers(files: RunFiles, terms: SweepTerms): Promise<void> {
   const leftovers: string[] = [];
   for await (const name of namesIn(files.live, terms.signal)) {
-    const runId = /^(\d+)\.(run|carry|input)$/.exec(name)?.[1];
+    const runId = /^(\d+)\.\w+$/.exec(name)?.[1];
     if (runId && terms.stateOf(Number(runId)) === 'open') return;
     leftovers.push(join(files.live, name));
   }

@@ -1,0 +1,189 @@
+import { Option, type Command } from 'commander';
+import {
+  formatRelative,
+  formatTime,
+  LullError,
+  plural,
+  workflowState,
+  type Workflow,
+  type WorkflowDetail,
+  type WorkflowState,
+  type WorkflowStep,
+} from '../../contract/index.ts';
+import { act, noteIfNoEngine } from '../action.ts';
+import { parseId, wholeNumber, withExamples } from '../arguments.ts';
+import { readWorkflowSource } from '../job-options.ts';
+import { readPages, withListOptions, type ListOptions } from '../listing.ts';
+import { fields, plain, table, type Cell } from '../printing.ts';
+
+const parseWorkflowId = (text = ''): number => parseId(text, 'a workflow', 'lull workflow list');
+const stateCell = (state: string): Cell =>
+  state === 'failed' || state === 'timed-out' ? { text: state, colour: 'red' } : state;
+
+function workflowTable(workflows: Workflow[]): string {
+  return table(workflows, [
+    { title: 'ID', cell: ({ id }) => String(id), align: 'right' },
+    { title: 'NAME', cell: ({ name }) => name, shrinks: true },
+    { title: 'STATE', cell: ({ state }) => stateCell(state) },
+    { title: 'STEPS', cell: ({ stepsDone, stepsTotal }) => `${stepsDone} of ${stepsTotal}`, align: 'right' },
+    { title: 'STARTED', cell: ({ createdAt }) => formatRelative(createdAt, Date.now()) },
+    { title: 'DETAIL', cell: ({ detail }) => detail, shrinks: true },
+  ]);
+}
+
+function stepTable(steps: WorkflowStep[]): string {
+  const indent = ({ parent }: WorkflowStep): string => {
+    const group = steps.find(({ name }) => name === parent);
+    return group ? `  ${indent(group)}` : '';
+  };
+  const due = ({ state, dueAt, type }: WorkflowStep): string | null =>
+    state === 'waiting' && dueAt
+      ? `${type === 'sleep' ? 'Ends' : 'Times out'} ${formatRelative(dueAt, Date.now())}`
+      : null;
+  return table(steps, [
+    { title: 'STEP', cell: (step) => indent(step) + step.name, shrinks: true },
+    { title: 'STATE', cell: ({ state }) => stateCell(state) },
+    { title: 'JOB', cell: ({ jobId }) => (jobId === null ? '' : String(jobId)), align: 'right' },
+    { title: 'DOES', cell: ({ summary }) => summary, shrinks: true },
+    { title: 'DETAIL', cell: (step) => step.detail ?? due(step) ?? step.result ?? '', shrinks: true },
+  ]);
+}
+
+function describe(workflow: WorkflowDetail): string {
+  const { id, name, run, deadlineAt, awaiting } = workflow;
+  const summary = fields([
+    ['Workflow', `${id}, ${name}${run > 1 ? `, run ${run}` : ''}`],
+    ['State', stateCell(workflow.state)],
+    ['Detail', workflow.detail],
+    ['Deadline', deadlineAt && formatTime(deadlineAt)],
+    ['Schedule', workflow.schedule],
+    ['To go on', awaiting[0] && `lull workflow signal ${id} ${awaiting[0]}`],
+  ]);
+  return `${summary}\n\n${stepTable(workflow.steps)}`;
+}
+
+const brief = (done: string, { id, name, detail }: Workflow): string =>
+  plain(`${done} workflow ${id}, ${name}.${detail ? ` ${detail.replace(/\.$/, '')}.` : ''}`);
+
+function registerStart(workflow: Command): void {
+  const start = workflow
+    .command('start')
+    .description('start a workflow; its commands run in the current folder')
+    .argument('<file>', 'YAML or JSON, or - for standard input')
+    .option('--dry-run', 'check the file and show its steps');
+  act<{ dryRun?: boolean }>(
+    withExamples(start, 'lull workflow start weekly-report.yaml'),
+    async ({ session, args: [file = ''], options, answer }) => {
+      const written = { ...(await readWorkflowSource(file)), cwd: process.cwd(), path: process.env.PATH };
+      if (options.dryRun) {
+        const check = await session.call('workflows.check', written);
+        if (check.name === null)
+          throw new LullError(
+            'invalid',
+            check.problems.map(({ line, message }) => `${file}, line ${line}: ${message}`).join('\n'),
+          );
+        return answer(check, () => stepTable(check.steps));
+      }
+      const started = await session.call('workflows.start', written);
+      answer(started, () =>
+        plain(
+          `Started workflow ${started.id}, ${started.name}. To follow it: lull workflow show ${started.id}`,
+        ),
+      );
+      noteIfNoEngine(session);
+    },
+  );
+}
+
+export function registerWorkflow(program: Command): void {
+  const workflow = program.command('workflow').description('start, follow and signal workflows');
+  withExamples(workflow, 'lull workflow start weekly-report.yaml', 'lull workflow signal 3 approved');
+  const byId = (verb: string, description: string, rest = ''): Command =>
+    withExamples(
+      workflow.command(verb).description(description).argument('<id>'),
+      `lull workflow ${verb} 3${rest}`,
+    );
+  registerStart(workflow);
+
+  const list = workflow
+    .command('list')
+    .description('list workflows, newest first')
+    .addOption(new Option('--state <state>', 'only those in this state').choices(workflowState.options));
+  act<ListOptions & { state?: WorkflowState }>(
+    withExamples(withListOptions(list), 'lull workflow list --state running'),
+    async ({ session, options, answer }) => {
+      const found = await readPages(options, (paging) =>
+        session.call('workflows.list', { states: options.state && [options.state], ...paging }),
+      );
+      answer(found, () =>
+        found.length > 0
+          ? workflowTable(found)
+          : 'No workflow to list. To start one: lull workflow start FILE',
+      );
+    },
+  );
+
+  act(byId('show', 'show a workflow and its steps'), async ({ session, args, answer }) => {
+    const found = await session.call('workflows.get', { id: parseWorkflowId(args[0]) });
+    answer(found, () => describe(found));
+  });
+
+  const events = withListOptions(
+    byId('events', "list a workflow's history").option('--run <n>', 'of an earlier run', wholeNumber(1)),
+  );
+  act<ListOptions & { run?: number }>(events, async ({ session, args, options, answer }) => {
+    const found = await readPages(options, (paging) =>
+      session.call('workflows.events', { id: parseWorkflowId(args[0]), run: options.run, ...paging }),
+    );
+    answer(found, () =>
+      table(found, [
+        { title: 'WHEN', cell: ({ at }) => formatTime(at) },
+        { title: 'EVENT', cell: ({ type }) => type },
+        { title: 'OF', cell: ({ subject }) => subject ?? '', shrinks: true },
+        {
+          title: 'DATA',
+          cell: ({ data }) => (Object.keys(data).length > 0 ? JSON.stringify(data) : ''),
+          shrinks: true,
+        },
+      ]),
+    );
+  });
+
+  const signal = byId('signal', 'send a signal; one sent early is kept', ' approved')
+    .argument('<name>')
+    .option('--data <text>', 'the result of the step that waits for it');
+  act<{ data?: string }>(signal, async ({ session, args: [id, name = ''], options, answer }) => {
+    const signalled = await session.call('workflows.signal', { id: parseWorkflowId(id), name, ...options });
+    answer(signalled, () => brief('Signalled', signalled));
+    noteIfNoEngine(session);
+  });
+
+  for (const [verb, description, done] of [
+    ['pause', 'start no further step; a running one finishes', 'Paused'],
+    ['resume', 'go on with a paused workflow', 'Resumed'],
+    ['cancel', 'end a workflow, with its running steps', 'Cancelled'],
+    ['retry', 'go on from the step that failed', 'Retried'],
+  ] as const) {
+    act(byId(verb, description), async ({ session, args, answer }) => {
+      const changed = await session.call(`workflows.${verb}`, { id: parseWorkflowId(args[0]) });
+      const tooLate = verb === 'cancel' && changed.state !== 'cancelled';
+      answer(changed, () =>
+        tooLate
+          ? `Workflow ${changed.id} had already ended (${changed.state}).`
+          : brief(done, { ...changed, detail: changed.state === 'running' ? changed.detail : '' }),
+      );
+      if (changed.state === 'running') noteIfNoEngine(session);
+    });
+  }
+
+  act(
+    withExamples(
+      workflow.command('purge').description('remove timers whose workflow has no history'),
+      'lull workflow purge',
+    ),
+    async ({ session, answer }) => {
+      const result = await session.call('workflows.purgeOrphans', {});
+      answer(result, () => `Removed ${plural(result.removed, 'orphaned timer')}.`);
+    },
+  );
+}

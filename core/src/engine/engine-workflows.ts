@@ -1,0 +1,44 @@
+import type { WorkflowDetail } from '../contract/index.ts';
+import type { ExplainWait } from '../queue/job-reader.ts';
+import {
+  cancelWorkflow,
+  retryWorkflow,
+  setWorkflowPaused,
+  signalWorkflow,
+  startWorkflow,
+} from '../workflows/control.ts';
+import { freeze, type WorkflowDefinition } from '../workflows/definition.ts';
+import { fireDueTimers } from '../workflows/sweep.ts';
+import { readWorkflow } from '../workflows/workflow-reader.ts';
+import type { System } from './system.ts';
+
+export interface EngineWorkflows {
+  /** Freezes the definition, adds the first step's job, and answers with the workflow's id. */
+  start(definition: WorkflowDefinition): number;
+  /** Fires the timers that are due, and says when the next one is. It adds jobs and runs none. */
+  tick(): Promise<{ fired: number; nextAt: number | null }>;
+  get(id: number): WorkflowDetail;
+  /** `data` is stored as JSON, and becomes the result of the step that waits for the signal. */
+  signal(id: number, name: string, data?: unknown): void;
+  pause(id: number): void;
+  resume(id: number): void;
+  cancel(id: number): void;
+  /** Goes on from where it failed, timed out or was cancelled. */
+  retry(id: number): void;
+}
+
+export function createEngineWorkflows(
+  { context, stopping }: System,
+  explainWait: ExplainWait,
+): EngineWorkflows {
+  return {
+    start: (definition) => startWorkflow(context, freeze(definition)),
+    tick: () => fireDueTimers(context, stopping),
+    get: (id) => readWorkflow(context, id, explainWait),
+    signal: (id, name, data) => signalWorkflow(context, id, name, JSON.stringify(data)),
+    pause: (id) => setWorkflowPaused(context, id, true),
+    resume: (id) => setWorkflowPaused(context, id, false),
+    cancel: (id) => cancelWorkflow(context, id),
+    retry: (id) => retryWorkflow(context, id),
+  };
+}

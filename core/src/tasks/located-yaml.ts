@@ -1,0 +1,135 @@
+import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import { describeError, LullError, messageOf } from '../contract/index.ts';
+import { didYouMean } from '../queue/nearest.ts';
+
+export type Path = (string | number)[];
+
+const MAX_ALIASES = 100;
+
+export interface Problem {
+  line: number;
+  message: string;
+}
+
+/** A YAML or JSON file whose mistakes are collected by line. Every scalar is read as the text it is, so 010 stays 010. */
+export class LocatedYaml {
+  readonly problems: Problem[] = [];
+  readonly root: unknown = null;
+  readonly #text: string;
+  readonly #lines = new LineCounter();
+  readonly #document: Document | undefined;
+
+  constructor(text: string) {
+    this.#text = text;
+    try {
+      this.#document = parseDocument(text, {
+        schema: 'failsafe',
+        merge: true,
+        lineCounter: this.#lines,
+        prettyErrors: false,
+      });
+      for (const { pos, message } of this.#document.errors.slice(0, 1)) {
+        const hint = /[{[]|: /.test(text.slice(pos[0]).split('\n')[0] ?? '')
+          ? ' A command with ": " or brackets in it needs quotes.'
+          : '';
+        this.problems.push({
+          line: this.#lines.linePos(pos[0]).line || 1,
+          message: `${message.replace(/\.$/, '')}.${hint}`,
+        });
+      }
+      if (this.problems.length === 0) this.root = this.#document.toJS({ maxAliasCount: MAX_ALIASES });
+    } catch (error) {
+      this.problems.push({ line: 1, message: `It cannot be read: ${messageOf(error)}.` });
+    }
+  }
+
+  /** The value at a path with numbers and booleans as such, for data that is passed on. */
+  typed(path: Path): unknown {
+    const root: unknown = parseDocument(this.#text, { merge: true }).toJS({ maxAliasCount: MAX_ALIASES });
+    return path.reduce<unknown>(
+      (value, key) => (value as Record<string | number, unknown> | undefined)?.[key],
+      root,
+    );
+  }
+
+  complain(path: Path, message: string): undefined {
+    this.problems.push({ line: this.#lineOf(path), message });
+  }
+
+  /** What `read` makes of a value. If it refuses, that is a problem of the value's line. */
+  at<Value>(path: Path, read: () => Value): Value | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof LullError) || error.code === 'unavailable') throw error;
+      return this.complain(path, describeError(error));
+    }
+  }
+
+  /** Without `keys`, any key will do. */
+  map(value: unknown, path: Path, keys?: readonly string[]): Record<string, unknown> {
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+      return (
+        this.complain(
+          path,
+          `${nameOf(path)} must have keys and values${keys ? `, such as ${keys.slice(0, 3).join(', ')}` : ''}.`,
+        ) ?? {}
+      );
+    }
+    for (const key of Object.keys(value).filter((given) => keys && !keys.includes(given))) {
+      this.complain(
+        [...path, key],
+        `"${key}" is not a key here. ${didYouMean(key, [...(keys ?? [])]) || `The keys are: ${keys?.join(', ')}.`}`.trim(),
+      );
+    }
+    return value as Record<string, unknown>;
+  }
+
+  text<Value = string>(
+    value: unknown,
+    path: Path,
+    parse: (text: string) => Value = (text) => text as Value,
+  ): Value | undefined {
+    if (value === undefined) return undefined;
+    return typeof value === 'string'
+      ? this.at(path, () => parse(value))
+      : this.complain(path, `${nameOf(path)} must be a single value.`);
+  }
+
+  /** A single value counts as a list of one. */
+  texts(value: unknown, path: Path): string[] | undefined {
+    return value === undefined
+      ? undefined
+      : [value].flat().map((item, index) => this.text(item, [...path, index]) ?? '');
+  }
+
+  textMap(value: unknown, path: Path): Record<string, string> | undefined {
+    if (value === undefined) return undefined;
+    return Object.fromEntries(
+      Object.entries(this.map(value, path)).map(([key, item]) => [
+        key,
+        this.text(item, [...path, key]) ?? '',
+      ]),
+    );
+  }
+
+  #lineOf(path: Path): number {
+    const parent =
+      path.length > 1 ? this.#document?.getIn(path.slice(0, -1), true) : this.#document?.contents;
+    const key = isMap(parent)
+      ? parent.items.find((pair) => isScalar(pair.key) && pair.key.value === path.at(-1))?.key
+      : undefined;
+    const node = key ?? this.#document?.getIn(path, true);
+    if (isNode(node) && node.range) return this.#lines.linePos(node.range[0]).line || 1;
+    return path.length > 0 ? this.#lineOf(path.slice(0, -1)) : 1;
+  }
+}
+
+function nameOf(path: Path): string {
+  const last = path.at(-1);
+  return last === undefined
+    ? 'The file'
+    : typeof last === 'number'
+      ? `Item ${last + 1} of "${path.at(-2)}"`
+      : `"${last}"`;
+}
