@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { MissedRange, Recovery } from '../core/src/contract/index.ts';
 import type { Sandbox } from '../core/test/sandbox.ts';
 import { expect, test, until, type App } from './app.ts';
@@ -70,4 +71,27 @@ test('what falls due in a sleep is missed as asleep, and told in one notificatio
   const shown = await server.shown();
   expect(shown).toHaveLength(1);
   for (const name of ['backup', 'report']) expect(shown[0]?.body).toContain(name);
+});
+
+test('a sleep too short for the heartbeat to notice is known from the two events', async ({
+  launch,
+  sandbox,
+}) => {
+  const logind = await startLogind(await Bus.start(sandbox, 'system'));
+  const { pid } = await launch();
+  await expect.poll(logind.isHeard).toBe(true);
+  await sandbox.json('schedule', 'add', 'pulse', '* * * * * *', '--overlap', 'allow', '--', 'true');
+
+  await logind.announce('suspend');
+  // The app gives up its lock once it has heard, which is what lets a real machine go to sleep.
+  await expect.poll(logind.isHeard).toBe(false);
+  process.kill(pid, 'SIGSTOP');
+  await sleep(5000);
+  await logind.announce('resume');
+  process.kill(pid, 'SIGCONT');
+
+  await expect
+    .poll(() => sandbox.json('missed'))
+    .toContainEqual(expect.objectContaining({ cause: 'asleep' }));
+  await expect.poll(() => wakes(sandbox)).toHaveLength(1);
 });

@@ -38,7 +38,7 @@ export const batchHandlers: Handlers<MethodOf<'batches'>> = {
   'batches.try': async ({ system, home, demands }, spec) =>
     readJob(system.context, await tryOneFile(system.context, spec, home), explainWait(system, demands)),
 
-  'batches.start': (api, spec) => read(api, startBatch(api.system.context, spec)),
+  'batches.start': async (api, spec) => read(api, await startBatch(api.system.context, spec, api.home)),
 
   'batches.scan': async (api, { name }) => {
     const { clock } = api.system;

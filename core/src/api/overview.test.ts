@@ -76,8 +76,12 @@ test('on wake Lull ticks at once, and the overview, the timeline and the ledger 
 
 test("a sleep too short for the heartbeat is known from the system's events, and a doubled event adds nothing", async () => {
   const { clock, call, host } = await hostAt('09:00');
-  for (const event of ['suspend', 'suspend', 'sleep', 'resume', 'resume'] as const) {
+  for (const event of ['suspend', 'suspend', 'sleep', 'work', 'resume', 'resume'] as const) {
     if (event === 'sleep') clock.jump(20_000);
+    else if (event === 'work')
+      await call('schedules.add', { name: 's', cron: '@yearly', job: { command: 'true' } }).then(() =>
+        clock.advance(0),
+      );
     else host.hint(event);
   }
   await clock.advance(MINUTE);

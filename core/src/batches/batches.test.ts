@@ -1,4 +1,13 @@
-import { appendFileSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { expect, test } from 'vitest';
 import { startHosted, type Hosted } from '../../test/hosted.ts';
 import { startAtDesk } from '../../test/idle.ts';
@@ -55,6 +64,48 @@ test('a second pass takes only new, changed and failed files, and an edit in pla
     taken: 3,
   });
   expect((await pass(hosted, command, { again: true })).ran).toHaveLength(4);
+});
+
+test('again is for one pass of a batch that exists', async () => {
+  const hosted = await withFiles('a');
+  await pass(hosted);
+  await pass(hosted, LOG, { again: true });
+  expect((await hosted.run({ batch: 'in' })).reason).toBe('Gave 0 files a job');
+});
+
+test('a new exclusion calls off the jobs that wait, and brackets in it are plain characters', async () => {
+  const hosted = await withFiles('a', 'Copy (1)/b');
+  await hosted.call('queues.pause', { name: 'default' });
+  await hosted.call('batches.start', specOf(hosted, LOG));
+  await expect.poll(() => hosted.call('jobs.count', {})).toMatchObject({ pending: 2 });
+  await hosted.call('batches.start', specOf(hosted, LOG, { excludes: ['Copy (1)'] }));
+  await hosted.call('queues.resume', { name: 'default' });
+  await expect
+    .poll(() => hosted.call('batches.get', { name: 'in' }))
+    .toMatchObject({ state: 'finished', total: 1 });
+  expect(hosted.sandbox.read('log')).toBe('a\n');
+});
+
+test('a command that renames its file is caught feeding on itself too', async () => {
+  const hosted = await withFiles('a');
+  for (let round = 0; round < 2; round += 1) await pass(hosted, 'mv {} {dir}/done-{name}');
+  expect((await pass(hosted, 'mv {} {dir}/done-{name}')).state).toBe('paused');
+});
+
+test('a watch outlasts its folder being replaced, and leaves a file alone while it is open for writing', async () => {
+  const rig = await startAtDesk(Date.now());
+  const { call, clock, sandbox, eventually } = rig;
+  mkdirSync(sandbox.path('in'));
+  await call('batches.start', specOf(rig, LOG, { watch: true }));
+  await eventually(() => call('batches.get', { name: 'in' })).toMatchObject({ state: 'watching' });
+  rmSync(sandbox.path('in'), { recursive: true });
+  const stalled = openSync(sandbox.write('in/stalled'), 'a');
+  sandbox.write('in/whole');
+  const replacedAt = clock.now();
+  await eventually(() => sandbox.read('log')).toBe('whole\n');
+  expect(clock.now() - replacedAt).toBeLessThan(5 * 60_000);
+  closeSync(stalled);
+  await eventually(() => sandbox.read('log'), 500).toBe('whole\nstalled\n');
 });
 
 test('a batch is known by its name, or else by its folder, globs and command', async () => {
@@ -242,6 +293,7 @@ test.each([
   ['out/a.jpg', 'a.jpg', true],
   ['thumb_a.png', 'a.jpg', true],
   ['IMG_10.jpg', 'IMG_1.jpg', false],
+  ['scan (1).pdf', 'scan.pdf', false],
   ['b/cover.jpg', 'a/cover.jpg', false],
 ])('%s is named after %s: %s', (rel, source, expected) => {
   expect(isNamedAfter(rel, source)).toBe(expected);

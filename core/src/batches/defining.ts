@@ -6,6 +6,8 @@ import type { QueueContext } from '../queue/context.ts';
 import { checkName, DEFAULT_QUEUE, requireQueue } from '../queue/queues.ts';
 import { planJob } from '../tasks/job-plan.ts';
 import { resolveFolder } from '../tasks/paths.ts';
+import { createMatcher } from './matcher.ts';
+import { dropUnmatched } from './narrowing.ts';
 import { addFolder, ANNOUNCE, selectBatches, setBatchState, type BatchRow } from './store.ts';
 
 export interface Definition {
@@ -122,10 +124,27 @@ export function beginPass(context: QueueContext, id: number, announce: keyof typ
   setBatchState(context, id, 'active');
 }
 
-export function startBatch(context: QueueContext, given: BatchSpec): string {
-  return context.catalog.transact(() => {
-    const { id, name, spec } = storeDefinition(context, define(context, given));
+/** Creates or updates a batch, begins a pass, and answers with its name. */
+export async function startBatch(
+  context: QueueContext,
+  given: BatchSpec,
+  dataFolder: string,
+): Promise<string> {
+  const { catalog } = context;
+  const { earlier, spec: wanted } = define(context, given);
+  const known = earlier?.state === 'trial' ? undefined : earlier;
+  const patternsOf = ({ globs, excludes, hidden }: BatchSpec): string =>
+    JSON.stringify([globs, excludes, hidden]);
+  if (known && patternsOf(known.spec) !== patternsOf(wanted)) {
+    catalog.transact(() => setBatchState(context, known.id, 'paused'));
+    await dropUnmatched(context, known.id, createMatcher(wanted, dataFolder));
+  }
+  return catalog.transact(() => {
+    // Asked of a batch that exists, `again` is for this pass, and its schedule must not redo every file each night.
+    const again = known ? known.spec.again && given.again : given.again;
+    const { id, name, spec } = storeDefinition(context, define(context, { ...given, again }));
     beginPass(context, id, spec.watch ? 'never' : 'always');
+    if (given.again) catalog.sql('UPDATE batches SET again_pass = pass WHERE id = ?').run(id);
     return name;
   });
 }

@@ -1,7 +1,9 @@
 import { watch, type FSWatcher } from 'node:fs';
 import { lstat, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { SECOND } from '../contract/index.ts';
 import { stampOf } from '../os/file-stamp.ts';
+import { findBeingWritten } from '../os/open-files.ts';
 import type { FoundFile, Slice } from './listing.ts';
 import { pathOf, type Matcher } from './matcher.ts';
 
@@ -19,6 +21,8 @@ const LOOKED_AT_ONCE = 100;
 export class FolderWatch {
   /** Something went unheard, so only reading the folder again will find it. */
   deaf = false;
+  /** The folder itself has been moved or deleted, and another may be about to take its place. */
+  uprooted = false;
   readonly #matcher: Matcher;
   readonly #now: () => number;
   readonly #onArrival: () => void;
@@ -41,6 +45,7 @@ export class FolderWatch {
     try {
       if (!old && this.#watchers.size >= MAX_WATCHERS) throw new Error('too many folders');
       const watcher = watch(pathOf(this.#matcher, folder), { persistent: false }, (_event, name) => {
+        if (folder === '' && name === basename(this.#matcher.folder)) this.uprooted = true;
         if (name === null) this.deaf = true;
         else this.#arrive(folder ? `${folder}/${name}` : name, null);
       });
@@ -66,6 +71,11 @@ export class FolderWatch {
     for (let from = 0; from < names.length; from += LOOKED_AT_ONCE) {
       const slice: Slice = { files: [], folders: [], problems: [] };
       await Promise.all(names.slice(from, from + LOOKED_AT_ONCE).map((rel) => this.#lookAt(rel, slice)));
+      // A copy that has stalled is unchanged too.
+      const stalled = await findBeingWritten(slice.files.map(({ rel }) => pathOf(this.#matcher, rel)));
+      const isStalled = ({ rel }: FoundFile): boolean => stalled.has(pathOf(this.#matcher, rel));
+      for (const file of slice.files.filter(isStalled)) this.hold(file);
+      slice.files = slice.files.filter((file) => !isStalled(file));
       if (slice.files.length + slice.folders.length > 0) yield slice;
     }
   }

@@ -6,10 +6,10 @@ import { insertJob } from '../queue/enqueue.ts';
 import { toJobRow } from '../queue/job-row.ts';
 import { DEFAULT_QUEUE, requireQueue } from '../queue/queues.ts';
 import { planJob } from '../tasks/job-plan.ts';
-import { bornAt, generationOf } from './lineage.ts';
+import { generationOf } from './lineage.ts';
 import type { FoundFile } from './listing.ts';
 import { pathOf } from './matcher.ts';
-import { ANNOUNCE, setBatchState, type BatchRow } from './store.ts';
+import { ANNOUNCE, pauseWithWarning, type BatchRow } from './store.ts';
 
 /** This many files that look like the batch's own output are no longer chance. */
 const MAX_SUSPECTS = 3;
@@ -57,6 +57,7 @@ export function jobMaker(
     const row = toJobRow(task, { ...payload, file }, { ...terms, queue, name: rel }, context.now());
     const jobId = insertJob(context, { ...row, batch: name });
     context.catalog.sql(REMEMBER).run(id, rel, jobId, stamp, pass, generation);
+    context.catalog.mark('batches');
     return jobId;
   };
 }
@@ -69,17 +70,14 @@ export function takeFiles(context: QueueContext, batch: BatchRow, files: FoundFi
   let taken = 0;
   for (const file of files) {
     const known = findFile(context, batch.id, file.rel);
-    if (!isDue(known, file, batch.pass, batch.spec.again)) continue;
+    if (!isDue(known, file, batch.pass, batch.spec.again || batch.againPass === batch.pass)) continue;
 
     const generation = known || batch.trustsOutput ? 0 : generationOf(context, batch, file);
     // A long walk meets the output of its own first jobs, which was not there when the user asked for it.
-    if (generation > 0 && !batch.spec.watch && bornAt(file) >= batch.passBeganAt) continue;
+    if (generation > 0 && !batch.spec.watch && file.stats.ctimeMs >= batch.passBeganAt) continue;
     if (generation > 1 || (generation > 0 && ++suspects >= MAX_SUSPECTS)) {
-      const warning = `It seems to feed on its own output, such as ${basename(file.rel)}. Leave such files out with --exclude, or resume it to go on anyway.`;
-      setBatchState(context, batch.id, 'paused', warning);
-      catalog
-        .sql(`INSERT INTO untold (type, text, batch) VALUES ('batch', ?, ?)`)
-        .run(`Batch "${batch.name}" is paused. ${warning}`, batch.name);
+      const warning = `It seems to feed on its own output, such as ${basename(file.rel)}. Exclude such files (--exclude), or resume it to go on anyway.`;
+      pauseWithWarning(context, batch, warning);
       break;
     }
     (addJob ??= jobMaker(context, batch))(file.rel, stampOf(file.stats), generation);

@@ -12,7 +12,8 @@ export interface Matcher {
 /** As in .gitignore, a pattern with no slash matches at any depth. */
 function anchor(pattern: string, folder: string): string {
   const within = pattern.startsWith(`${folder}/`) ? pattern.slice(folder.length) : pattern;
-  const bare = within.replace(/\/+$/, '');
+  // In a name such as "Copy (1)" these are plain characters, which picomatch would read as a regular expression.
+  const bare = within.replace(/\/+$/, '').replace(/(?<!\\)[()|]/g, '\\$&');
   return bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
 }
 
@@ -23,7 +24,7 @@ export function createMatcher(
 ): Matcher {
   const wanted = (globs?.length ? globs : ['*']).map((pattern) => anchor(pattern, folder));
   // The s lets a wildcard match a line break in a name.
-  const options = { flags: 'is', windows: false, nonegate: true };
+  const options = { flags: 'is', windows: false, nonegate: true, noextglob: true };
   const isWanted = picomatch(wanted, { ...options, dot: hidden });
   const isExcluded = picomatch(
     excludes.map((pattern) => anchor(pattern, folder) || '/'),

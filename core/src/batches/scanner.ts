@@ -3,7 +3,7 @@ import type { QueueContext } from '../queue/context.ts';
 import { takeFiles } from './intake.ts';
 import { listFolder, type FoundFile, type Slice } from './listing.ts';
 import { createMatcher } from './matcher.ts';
-import { addFolder, addProblem, selectBatches, setBatchState, type BatchRow } from './store.ts';
+import { addFolder, addProblem, pauseWithWarning, selectBatches, type BatchRow } from './store.ts';
 
 /** A watched batch's part in the scan of a folder. */
 export interface ScanObserver {
@@ -20,9 +20,10 @@ const NEXT_FOLDER = `
 /** Commits a slice, unless its batch has been paused or given another pass meanwhile. Says whether to go on. */
 export function commitSlice(
   context: QueueContext,
-  { id, pass }: BatchRow,
+  scanned: BatchRow,
   { files, folders, problems }: Slice,
 ): boolean {
+  const { id, pass } = scanned;
   const current = (): BatchRow | undefined =>
     selectBatches(context, `id = ? AND pass = ? AND state = 'active'`, id, pass)[0];
   try {
@@ -37,7 +38,7 @@ export function commitSlice(
   } catch (error) {
     // Such as a queue that has been removed, which must not hold up the other batches.
     if (!(error instanceof LullError) || error.code === 'unavailable') throw error;
-    context.catalog.transact(() => setBatchState(context, id, 'paused', describeError(error)));
+    context.catalog.transact(() => pauseWithWarning(context, scanned, describeError(error)));
     return false;
   }
 }

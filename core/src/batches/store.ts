@@ -21,6 +21,7 @@ export interface BatchRow extends JobCounts {
   trustsOutput: number;
   pass: number;
   passBeganAt: number;
+  againPass: number | null;
   taken: number;
   suspects: number;
   announce: number;
@@ -32,7 +33,7 @@ export interface BatchRow extends JobCounts {
 
 const SELECT = `
   SELECT id, name, identity, spec, state, warning, trusts_output AS trustsOutput, pass, pass_began_at AS passBeganAt,
-         taken, suspects, announce, announced_at AS announcedAt, created_at AS createdAt, ${JOB_STATES.join(', ')},
+         again_pass AS againPass, taken, suspects, announce, announced_at AS announcedAt, created_at AS createdAt, ${JOB_STATES.join(', ')},
          EXISTS (SELECT 1 FROM batch_folders WHERE batch_id = batches.id) AS scanning
   FROM batches`;
 
@@ -68,6 +69,14 @@ export function setBatchState(
   context.catalog.sql('UPDATE batches SET state = ?, warning = ? WHERE id = ?').run(state, warning, id);
   context.catalog.mark('batches');
   context.onReady(context.now());
+}
+
+/** Pauses a batch that cannot go on as it is, and has its user told why. */
+export function pauseWithWarning(context: QueueContext, { id, name }: BatchRow, warning: string): void {
+  setBatchState(context, id, 'paused', warning);
+  context.catalog
+    .sql(`INSERT INTO untold (type, text, batch) VALUES ('batch-paused', ?, ?)`)
+    .run(`Batch "${name}" is paused. ${warning}`, name);
 }
 
 export function addFolder({ catalog }: QueueContext, batchId: number, rel: string): void {

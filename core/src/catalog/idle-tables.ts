@@ -43,6 +43,8 @@ CREATE TABLE batches (
   trusts_output INTEGER NOT NULL DEFAULT 0,
   pass          INTEGER NOT NULL DEFAULT 0,
   pass_began_at INTEGER NOT NULL,
+  -- The pass that was asked to take every file.
+  again_pass    INTEGER,
   taken         INTEGER NOT NULL DEFAULT 0,
   suspects      INTEGER NOT NULL DEFAULT 0,
   -- Whether its end is still to be announced: 1 if anything failed, 2 in any case.
@@ -88,6 +90,7 @@ CREATE TABLE batch_files (
 CREATE INDEX batch_files_by_job ON batch_files (job_id);
 CREATE INDEX batch_files_by_state ON batch_files (batch_id, state, finished_at) WHERE state <> 'pending';
 CREATE TRIGGER count_file_added AFTER INSERT ON batch_files BEGIN ${countFile('new', '+')} END;
+CREATE TRIGGER count_file_dropped AFTER DELETE ON batch_files BEGIN ${countFile('old', '-')} END;
 CREATE TRIGGER count_file_moved AFTER UPDATE OF state ON batch_files BEGIN ${countFile('old', '-')} ${countFile('new', '+')} END;
 CREATE TRIGGER follow_batch_job AFTER UPDATE OF state ON jobs WHEN new.batch IS NOT NULL BEGIN
   UPDATE batch_files SET state = new.state, finished_at = new.finished_at,

@@ -37,6 +37,8 @@ CREATE TABLE schedules (
 CREATE TABLE firings (
   schedule_id INTEGER NOT NULL REFERENCES schedules ON DELETE CASCADE,
   occurrence  INTEGER NOT NULL,
+  -- What the clock on the wall read, by which it is still known after a change of zone.
+  wall_at     INTEGER,
   job_id      INTEGER NOT NULL,
   -- It is also in a missed range, and is counted there.
   made_up     INTEGER NOT NULL,

@@ -18,6 +18,11 @@ export const time = forFlag((text) => toIso(parseTime(text, Date.now())));
 /** A time with no date is the latest one, not the next. */
 export const pastTime = forFlag((text) => toIso(parseTime(text, Date.now() - DAY)));
 
+/** As the end of a span, a date alone includes its whole day. */
+export function pastEnd(text: string): string {
+  return pastTime(/^\d{4}-\d\d-\d\d$/.test(text) ? `${text} 23:59:59` : text);
+}
+
 export const positiveDuration = forFlag((text) => {
   const ms = parseDuration(text);
   if (ms === 0) throw new Error('It must be longer than zero, such as 30s.');

@@ -37,7 +37,7 @@ export async function readWorkflowSource(file: string): Promise<{ text: string; 
   return { text: await readText(`The workflow ${file}`, () => createReadStream(file)), fileName: file };
 }
 
-export function withJobOptions(command: Command): Command {
+export function withCommandOptions(command: Command): Command {
   return command
     .optionsGroup('Job options:')
     .option('--name <name>', 'what to call it in lists')
@@ -64,7 +64,11 @@ export function withJobOptions(command: Command): Command {
       repeated,
     )
     .option('--shell <program>', 'the shell for a one-word command (default: /bin/sh)')
-    .option('--stdin <text>', "the command's standard input")
+    .option('--stdin <text>', "the command's standard input");
+}
+
+export function withJobOptions(command: Command): Command {
+  return withCommandOptions(command)
     .optionsGroup('A request in place of a command:')
     .option('--http <url>', 'send a request to this address')
     .option('--method <method>', 'GET, or POST with --body, unless given')

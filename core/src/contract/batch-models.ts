@@ -16,7 +16,7 @@ export const batchSpec = z.strictObject({
   hidden: z.boolean().optional(),
   /** Go on taking files as they arrive. */
   watch: z.boolean().optional(),
-  /** Each pass takes every file, not only the new, changed and failed ones. */
+  /** Take every file, not only the new, changed and failed ones: in each pass of a new batch, or in this pass of an old one. */
   again: z.boolean().optional(),
   /** Its command can hold `{}`, `{dir}`, `{name}`, `{stem}` and `{rel}`. It runs in `folder` unless it has a `cwd`. */
   job: jobSpec,

@@ -118,10 +118,10 @@ export class BatchWork {
         watch.deaf = true;
         throw error;
       }
-      const restMs = watch.deaf ? READ_AGAIN_WHEN_DEAF_MS : READ_AGAIN_MS;
+      const restMs = watch.uprooted ? 0 : watch.deaf ? READ_AGAIN_WHEN_DEAF_MS : READ_AGAIN_MS;
       if (Math.abs(clock.now() - entry.readAt) >= restMs && !wanted.get(id)?.scanning) {
         catalog.transact(() => addFolder(context, id, ''));
-        [watch.deaf, entry.readAt] = [false, clock.now()];
+        [watch.deaf, watch.uprooted, entry.readAt] = [false, false, clock.now()];
       }
       afterMs = Math.min(afterMs, watch.waiting ? SECOND / 2 : READ_AGAIN_WHEN_DEAF_MS);
     }

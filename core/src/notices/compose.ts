@@ -5,16 +5,17 @@ const MAX_ITEMS = 20;
 const BODY_LINES = 4;
 
 const ITEMS = `
-  SELECT type, text, job_id AS jobId, schedule, batch, sum(amount) AS amount FROM untold
+  SELECT iif(type = 'batch-paused', 'batch', type) AS type, text, job_id AS jobId, schedule, batch, sum(amount) AS amount FROM untold
   GROUP BY iif(type = 'missed', schedule, id) ORDER BY type = 'missed', min(id) LIMIT ${MAX_ITEMS}`;
 
 const TOTALS = `SELECT type, sum(amount) AS amount, count(DISTINCT iif(type = 'missed', schedule, id)) AS items FROM untold GROUP BY type`;
 
-const HEADLINES: Record<NoticeItem['type'], (amount: number) => string> = {
+const HEADLINES: Record<NoticeItem['type'] | 'batch-paused', (amount: number) => string> = {
   failed: (amount) => `${plural(amount, 'job')} failed`,
   missed: (amount) => `${plural(amount, 'run')} missed`,
   overdue: (amount) => `${plural(amount, 'schedule')} overdue`,
-  batch: (amount) => `${plural(amount, 'batch', 'batches')} ended`,
+  batch: (amount) => `${plural(amount, 'batch', 'batches')} finished`,
+  'batch-paused': (amount) => `${plural(amount, 'batch', 'batches')} paused`,
   test: () => 'A test from Lull',
 };
 

@@ -5,9 +5,9 @@ import { OVERDUE, selectSchedules } from '../schedules/store.ts';
 
 const NEWLY_OVERDUE = `${OVERDUE} AND overdue_told_at <= max(coalesce(last_success_at, 0), watched_since)`;
 
-const FAILED_SINCE = `
-  SELECT count(*) AS value FROM batch_files INDEXED BY batch_files_by_state
-  WHERE batch_id = ? AND state <> 'pending' AND state = 'failed' AND finished_at > ?`;
+const ENDED_SINCE = `
+  SELECT 1 AS value FROM batch_files INDEXED BY batch_files_by_state
+  WHERE batch_id = ? AND state <> 'pending' AND state = ? AND finished_at > ? LIMIT 1`;
 
 /** Adds to what is untold the things that no single write brings about: overdue schedules and ended batches. */
 export function gatherUntold(context: QueueContext): void {
@@ -25,11 +25,11 @@ export function gatherUntold(context: QueueContext): void {
       catalog.sql(`INSERT INTO untold (type, text, schedule) VALUES ('overdue', ?, ?)`).run(text, name);
       catalog.sql('UPDATE schedules SET overdue_told_at = ? WHERE id = ?').run(now, id);
     }
-    for (const { id, name, announce, announcedAt, succeeded, failed, taken } of ended) {
+    for (const { id, name, announce, announcedAt, succeeded, failed } of ended) {
       catalog.sql('UPDATE batches SET announce = 0, announced_at = ? WHERE id = ?').run(now, id);
-      const newFailures = catalog.number(FAILED_SINCE, id, announcedAt) ?? 0;
+      const any = (state: string): boolean => catalog.number(ENDED_SINCE, id, state, announcedAt) !== null;
       // A watched or repeated batch that went well is routine.
-      if (newFailures === 0 && (announce !== ANNOUNCE.always || taken === 0)) continue;
+      if (!any('failed') && !(announce === ANNOUNCE.always && any('succeeded'))) continue;
       const { problemCount } = readProblems(context, id);
       const rest = [
         failed > 0 && `${formatCount(failed)} failed`,

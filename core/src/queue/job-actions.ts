@@ -27,6 +27,17 @@ export function markCancelling({ catalog }: QueueContext, jobId: number): number
   return catalog.number(update, jobId);
 }
 
+const RELEASE = `
+  UPDATE jobs SET run_at = :now, backoff_until = NULL
+  WHERE state = 'pending' AND run_at > :now AND created_at > :now AND (run_at <= created_at OR attempts > 0 OR schedule IS NOT NULL)`;
+
+/** After the clock was set back: a job that was ready by the wrong time is ready now. One given a start of its own keeps it. */
+export function releaseStranded({ catalog, now, onReady }: QueueContext): void {
+  if (catalog.sql(RELEASE).run({ now: now() }).changes === 0) return;
+  catalog.mark('jobs');
+  onReady(now());
+}
+
 const REQUEUE = `
   UPDATE jobs SET attempt_base = iif(state = 'pending', attempt_base, attempts), times_lost = 0,
                   state = 'pending', queue = :queue, reason = NULL, finished_at = NULL, backoff_until = NULL,

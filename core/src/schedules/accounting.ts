@@ -59,10 +59,12 @@ function settleDue(
     : overlapOf(context, row) !== 'skip'
       ? Infinity
       : Number(!hasUnfinishedJob(context, row.name));
-  const runs = wanted.slice(0, room);
-  const firstRefused = wanted[runs.length];
+  const runs = wanted.slice(Math.max(0, wanted.length - room));
+  const firstRefused = runs.length < wanted.length ? wanted[0] : undefined;
   const refused: Skipped[] =
-    firstRefused === undefined ? [] : [{ reason: withheld ?? 'overlap', from: firstRefused, to: now }];
+    firstRefused === undefined
+      ? []
+      : [{ reason: withheld ?? 'overlap', from: firstRefused, to: (runs[0] ?? now + 1) - 1 }];
 
   const skipped = [...plan.skipped, ...refused];
   const gaps = skipped.length > 0 ? context.presence.gaps(due, now) : [];

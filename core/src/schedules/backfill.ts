@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { formatCount, formatTime, LullError, MAX_BACKFILL, toIso } from '../contract/index.ts';
 import type { ScheduleContext } from './context.ts';
 import { calendarOf, listLatest, listWithin, type Calendar } from './cron/calendar.ts';
-import { fire, hasFired } from './firings.ts';
+import { fire, hasFired, hasFiredElsewhere } from './firings.ts';
 import { calendarOfMiss, selectMisses } from './ledger.ts';
 import { requireSchedule, type ScheduleRow } from './store.ts';
 
@@ -37,7 +37,7 @@ function giveRun(context: ScheduleContext, schedule: ScheduleRow, occurrence: nu
 
 async function giveRuns(
   context: ScheduleContext,
-  name: string,
+  { name, zone }: { name: string; zone: string },
   occurrences: number[],
   dryRun = false,
 ): Promise<RunsAdded> {
@@ -45,8 +45,10 @@ async function giveRuns(
   for (let from = 0; from < occurrences.length; from += SLICE) {
     if (from > 0) await nextTurn();
     added += context.catalog.transact(() => {
-      const schedule = requireSchedule(context, name);
-      const fresh = occurrences.slice(from, from + SLICE).filter((at) => !hasFired(context, schedule, at));
+      const schedule = { ...requireSchedule(context, name), zone };
+      const fresh = occurrences
+        .slice(from, from + SLICE)
+        .filter((at) => !hasFired(context, schedule, at) && !hasFiredElsewhere(context, schedule, at));
       if (!dryRun) for (const occurrence of fresh) giveRun(context, schedule, occurrence);
       return fresh.length;
     });
@@ -74,8 +76,8 @@ export async function backfill(
     const message = `Lull no longer knows which occurrences ran up to ${formatTime(toIso(prunedThrough))}.`;
     throw new LullError('conflict', message, 'Begin the backfill after that.');
   }
-  const calendar = calendarOf(cron, settings.tz ?? context.machine.zone());
-  return giveRuns(context, name, list(calendar, from, Math.min(to, now)), dryRun);
+  const zone = settings.tz ?? context.machine.zone();
+  return giveRuns(context, { name, zone }, list(calendarOf(cron, zone), from, Math.min(to, now)), dryRun);
 }
 
 /** Gives each occurrence of a missed range, or only its `latest` few, a run of its own, once. */
@@ -92,5 +94,5 @@ export async function makeUp(
     latest <= MAX_BACKFILL
       ? listLatest(calendar, miss.first, miss.last, latest)
       : list(calendar, miss.first, miss.last);
-  return giveRuns(context, miss.schedule, occurrences);
+  return giveRuns(context, { name: miss.schedule, zone: miss.zone }, occurrences);
 }

@@ -138,6 +138,17 @@ test('Run now of a missed range uses the timing of that time, and runs each occu
   expect(fired()).toEqual(['10:00', '08:00', '09:00']);
 });
 
+test('a backfill after a change of zone does not run the same day again', async () => {
+  const { add, tickUntil, engine, machine } = await createScheduled('08:59');
+  add('0 9 * * *');
+  await tickUntil('09:01');
+  machine.zone = 'Asia/Tokyo';
+  expect(await engine.schedules.backfill('s', { from: at('2027-02-28T12:00'), to: at('09:01') })).toEqual({
+    added: 1,
+    skipped: 1,
+  });
+});
+
 test('a backfill of more than 10,000 runs is refused whole', async () => {
   const { add, engine, fired } = await createScheduled();
   add('* * * * *');

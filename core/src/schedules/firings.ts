@@ -1,8 +1,11 @@
+import { DAY } from '../contract/index.ts';
 import { stableFraction } from '../queue/backoff.ts';
 import type { QueueContext } from '../queue/context.ts';
 import { insertJob } from '../queue/enqueue.ts';
 import { decodeGate, encodeGate } from '../queue/gate.ts';
 import type { NewJobRow } from '../queue/job-row.ts';
+import { parseCron } from './cron/cron.ts';
+import { Zone } from './cron/zone.ts';
 import { overlapOf, type ScheduleRow } from './store.ts';
 
 /** The same for a schedule and an occurrence, wherever and whenever it is worked out. */
@@ -33,13 +36,35 @@ export function startJob(context: QueueContext, schedule: ScheduleRow, occurrenc
   });
 }
 
+/** Null for a job that follows the real clock, whose wall times can come twice, and for one that cannot be read. */
+function fixedWallTime({ cron, zone }: ScheduleRow, occurrence: number): number | null {
+  try {
+    return parseCron(cron).pattern?.followsClock === false
+      ? occurrence + Zone.named(zone).offsetMs(occurrence)
+      : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Whether the same day's run at the same time on the wall has fired, as it may have in another zone. */
+export function hasFiredElsewhere(
+  { catalog }: QueueContext,
+  schedule: ScheduleRow,
+  occurrence: number,
+): boolean {
+  const twin = `SELECT 1 AS value FROM firings WHERE schedule_id = ? AND occurrence BETWEEN ? AND ? AND wall_at = ?`;
+  const wallAt = fixedWallTime(schedule, occurrence);
+  return wallAt !== null && catalog.number(twin, schedule.id, wallAt - DAY, wallAt + DAY, wallAt) !== null;
+}
+
 /** Gives an occurrence its job. One that is `madeUp` stays counted in its missed range. */
 export function fire(context: QueueContext, schedule: ScheduleRow, occurrence: number, madeUp = false): void {
   const { catalog } = context;
   const jobId = startJob(context, schedule, occurrence);
   catalog
-    .sql('INSERT INTO firings (schedule_id, occurrence, job_id, made_up) VALUES (?, ?, ?, ?)')
-    .run(schedule.id, occurrence, jobId, Number(madeUp));
+    .sql('INSERT INTO firings (schedule_id, occurrence, wall_at, job_id, made_up) VALUES (?, ?, ?, ?, ?)')
+    .run(schedule.id, occurrence, fixedWallTime(schedule, occurrence), jobId, Number(madeUp));
   if (!madeUp) catalog.sql('UPDATE schedules SET fired = fired + 1 WHERE id = ?').run(schedule.id);
 }
 

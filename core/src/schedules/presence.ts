@@ -1,8 +1,11 @@
 import type { AbsenceCause } from '../contract/index.ts';
 import type { QueueContext } from '../queue/context.ts';
+import { releaseStranded } from '../queue/job-actions.ts';
 import type { ProcessProbe } from '../queue/owners.ts';
 
 const KEPT_SPANS = 10_000;
+const SUSPEND_WITHIN_MS = 30_000;
+const SHORTEST_SLEEP_MS = 2500;
 
 /** Lull was not up after `from`, until and including `to`. */
 export interface Gap {
@@ -28,7 +31,7 @@ export class Presence {
   readonly #probe: ProcessProbe;
   readonly #longestSilenceMs: number;
   #beatAt: number | null = null;
-  #suspending = false;
+  #suspendedAt: number | null = null;
 
   constructor(context: QueueContext, probe: ProcessProbe, beatMs: number) {
     this.#context = context;
@@ -37,12 +40,18 @@ export class Presence {
   }
 
   /** Notes that Lull is up, and closes the gap since it last was. Call outside a transaction. */
-  beat(longestSilenceMs = this.#longestSilenceMs): void {
+  beat(): void {
     const before = this.#beatAt;
+    // After a suspend, even a silence too short for the heartbeat to notice is a sleep.
+    const suspended =
+      before !== null &&
+      this.#suspendedAt !== null &&
+      Math.abs(before - this.#suspendedAt) < SUSPEND_WITHIN_MS;
+    const longestSilenceMs = suspended ? SHORTEST_SLEEP_MS : this.#longestSilenceMs;
     // Set first: on a full disk the beats fail, and that must not look like a sleep once there is room.
     const now = (this.#beatAt = this.#context.now());
     const slept = before !== null && now - before > longestSilenceMs;
-    if (slept) this.#suspending = false;
+    if (slept) this.#suspendedAt = null;
     if (slept) this.onWake();
     this.#context.catalog.transact(() => this.#record(now, before === null || slept, longestSilenceMs));
   }
@@ -54,13 +63,12 @@ export class Presence {
 
   suspend(): void {
     this.beat();
-    this.#suspending = true;
+    this.#suspendedAt = this.#beatAt;
   }
 
-  /** After a suspend, even a silence too short for the heartbeat to notice was a sleep. */
   resume(): void {
-    this.beat(this.#suspending ? 1000 : this.#longestSilenceMs);
-    this.#suspending = false;
+    this.beat();
+    this.#suspendedAt = null;
   }
 
   stop(): void {
@@ -101,6 +109,10 @@ export class Presence {
 
   #record(now: number, mayHaveBeenAway: boolean, longestSilenceMs: number): void {
     const { catalog } = this.#context;
+    const latestSign = `
+      SELECT max(coalesce((SELECT up_to FROM presence ORDER BY up_from DESC LIMIT 1), 0),
+                 coalesce((SELECT created_at FROM jobs ORDER BY id DESC LIMIT 1), 0)) AS value`;
+    if ((catalog.number(latestSign) ?? 0) > now) releaseStranded(this.#context);
     // After the clock was set back, the record of times still to come is void.
     catalog.sql('DELETE FROM presence WHERE up_from > ?').run(now);
     const last = catalog.sql<Span>(`${SPANS} ORDER BY up_from DESC, id DESC LIMIT 1`).get();

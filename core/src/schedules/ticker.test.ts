@@ -18,6 +18,7 @@ test.each<[ScheduleSettings, string, string[], string[]]>([
   [{ catchUp: 'skip' }, '12:30', [], ['5 catch-up-skip asleep 08:00 12:00']],
   [{ catchUp: 'skip' }, '08:01:00', ['08:00'], []],
   [{ catchUp: 'skip' }, '08:01:00.001', [], ['1 catch-up-skip asleep 08:00 08:00']],
+  [{ catchUp: 'all', overlap: 'skip' }, '12:00:30', ['12:00'], ['4 overlap asleep 08:00 11:00']],
   [{ windowMs: 1 }, '08:01:00', ['08:00'], []],
   [{ windowMs: HOUR / 4 }, '09:30', [], ['2 outside-window asleep 08:00 09:00']],
 ])('hourly from 08:00 with %j, woken at %s', async (settings, woken, runs, misses) => {
@@ -193,6 +194,19 @@ test('after the clock is set back nothing runs again, misses still to come are w
   await tickUntil('13:00');
   expect(fired()).toEqual(['12:00', '10:00', '11:00', '13:00']);
   expect(schedule()).toMatchObject({ fired: 4, missed: 2 });
+});
+
+test('a job that a clock ten years ahead added is ready once the clock is right, so it holds up no later run', async () => {
+  const { add, jumpTo, engine } = await createScheduled();
+  engine.handle(note, () => {});
+  add('@daily', { overlap: 'skip', jitterMs: HOUR });
+  jumpTo('2037-03-01T00:00:01');
+  await engine.schedules.tick();
+  engine.enqueue(note, 'plain');
+  engine.enqueue(note, 'delayed', { delayMs: HOUR });
+  jumpTo('08:00');
+  await engine.schedules.tick();
+  expect(await engine.drain()).toMatchObject({ completed: 2 });
 });
 
 test('a clock that starts in 2000 and is then corrected invents no misses', async () => {

@@ -14,7 +14,7 @@ import {
 } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { repeated, withExamples } from '../arguments.ts';
-import { commandWords, toJobSpec, withJobOptions, type JobFlags } from '../job-options.ts';
+import { commandWords, toJobSpec, withCommandOptions, type JobFlags } from '../job-options.ts';
 import { readPages, withListOptions, type ListOptions } from '../listing.ts';
 import { fields, note, plain, table } from '../printing.ts';
 import { ProgressLine } from '../progress-line.ts';
@@ -72,8 +72,12 @@ async function seeScanThrough(session: Session, started: Batch): Promise<Batch> 
   return batch;
 }
 
-function describePass({ name, taken, total, queue, spec }: Batch): string {
-  const none = total === 0 ? 'no file matches' : 'no file is new, changed or failed';
+function describePass({ name, taken, total, queue, spec, warning }: Batch): string {
+  const none = warning
+    ? 'paused'
+    : total === 0
+      ? 'no file matches'
+      : 'no file is new, changed or failed. To take all of them, add --again';
   const found =
     taken > 0
       ? `added ${plural(taken, 'job')} to queue "${queue}"`
@@ -103,13 +107,20 @@ function registerEach(program: Command, argv: string[]): void {
     .option('--try', 'run just one file now, in the default queue')
     .option('--dry-run', 'print the commands, and add nothing');
   withExamples(
-    withJobOptions(withListOptions(each)),
-    "lull each Photos --glob '*.jpg' --exclude small --queue idle -- 'mkdir -p small; convert {} -resize 50% small/{name}'",
+    withCommandOptions(withListOptions(each)),
+    "lull each Photos --glob '*.jpg' --exclude '*-small.jpg' --queue idle -- convert {} -resize 50% {dir}/{stem}-small.jpg",
     "lull each Inbox --glob '*.pdf' --watch -- pdftotext {}",
   );
 
   act<EachFlags>(each, async ({ session, args: [folder = '', ...rest], options, answer }) => {
-    const { name, hidden, watch, again, glob: globs, exclude: excludes } = options;
+    const { name, hidden, watch, again } = options;
+    // Tab completion gives a path from here, and a pattern counts from the folder.
+    const prefix = `${folder.replace(/\/+$/, '')}/`;
+    const [globs, excludes] = [options.glob, options.exclude].map((patterns) =>
+      patterns?.map((pattern) =>
+        pattern.startsWith(prefix) ? `./${pattern.slice(prefix.length)}` : pattern,
+      ),
+    );
     const job = await toJobSpec(
       { ...options, name: undefined },
       commandWords(argv, rest, 'lull each Photos --glob "*.jpg"'),
@@ -140,6 +151,8 @@ function registerEach(program: Command, argv: string[]): void {
         plain(`Added job ${tried.id} for ${tried.name}. To watch it: lull logs ${tried.id} --follow`),
       );
     } else {
+      if (preview.exists && !watch && (await session.call('batches.get', { name: preview.name })).spec.watch)
+        note('Without --watch, the batch stops watching its folder.');
       const batch = await seeScanThrough(session, await session.call('batches.start', spec));
       answer(batch, () => describePass(batch));
     }

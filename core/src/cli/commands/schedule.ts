@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { formatTime, LullError, type ScheduleDetail } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
-import { pastTime, time, wholeNumber, withExamples } from '../arguments.ts';
+import { pastEnd, pastTime, time, wholeNumber, withExamples } from '../arguments.ts';
 import { commandWords, toJobSpec, withOtherActions, withJobOptions, type JobFlags } from '../job-options.ts';
 import { readPages, withListOptions, type ListOptions } from '../listing.ts';
 import { note } from '../printing.ts';
@@ -41,6 +41,8 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
       const added = await session.call('schedules.add', { name, cron, job, ...toSettings(options) });
       answer(added, () => `Added schedule "${name}". ${describeNext(added)}`);
       warn(added);
+      if (options.catchUpMax !== undefined && added.catchUp !== 'all')
+        note('--catch-up-max has no effect without --catch-up all.');
       noteIfNoEngine(session);
     },
   );
@@ -151,9 +153,9 @@ function registerTimes(schedule: Command): void {
     .description('give each past occurrence a run of its own, unless it has had one')
     .argument('<name>')
     .requiredOption('--from <time>', 'the first, included', pastTime)
-    .requiredOption('--to <time>', 'the last, included; a date alone means its midnight', pastTime)
+    .requiredOption('--to <time>', 'the last, included; a date alone means its whole day', pastEnd)
     .option('--dry-run', 'only count them');
-  withExamples(backfill, 'lull schedule backfill report --from 2027-03-01 --to "2027-03-07 23:59"');
+  withExamples(backfill, 'lull schedule backfill report --from 2027-03-01 --to 2027-03-07');
   act<{ from: string; to: string; dryRun?: boolean }>(
     backfill,
     async ({ session, args: [name = ''], options, answer }) => {

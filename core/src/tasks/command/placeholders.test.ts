@@ -32,10 +32,27 @@ describe.each(['/bin/sh', '/bin/bash'])('in %s', (shell) => {
     `printf %s "$(printf '<%s>' '{}')"`,
     'printf %s "`printf \'<%s>\' {}`"',
     `sh -c 'printf "<%s>" {}'`,
+    `bash -euo pipefail -c 'printf "<%s>" {}'`,
+    `bash --norc -c -- 'printf "<%s>" {}'`,
+    `"$SHELL" -c 'printf "<%s>" '{}`,
+    `cat <<E | tr -d "'" | head -0\nit's '{name}'\nE\nprintf '<%s>' {}`,
     `env bash -ec "printf '<%s>' '{}'"`,
   ])('a name with spaces, quotes and ; arrives as one literal path through %s', (line) => {
     expect(run(line, shell)).toBe(`<${PATH}>`);
   });
+});
+
+test.each([
+  ['sh', '-c', '--'],
+  ['bash', '-c', '-e'],
+  ['bash', '-o', 'pipefail', '-c'],
+])('%s %s %s gets a script with no name in it', (...words) => {
+  expect(run([...words, 'printf "<%s>" {}'])).toBe(`<${PATH}>`);
+});
+
+test("a here-document gets the name as it is, and so does a script's own -c", () => {
+  expect(run(`cat <<E\nit's '{}'\nE`)).toBe(`it's '${PATH}'\n`);
+  expect(run(['printf', '<%s>', 'sh', 'script.sh', '-c', '{}'])).toBe(`<sh><script.sh><-c><${PATH}>`);
 });
 
 test('the command shown in a preview is quoted as it would have to be typed', () => {

@@ -15,8 +15,11 @@ type Part = keyof typeof VARIABLES;
 
 /** A doubled placeholder, which is a literal one, or a placeholder that is not the shell's own `${…}`. */
 const PLACEHOLDER = /\{(\{(?:dir|name|stem|rel|)\})\}|(?<!\$)\{(dir|name|stem|rel|)\}/;
-const SHELL = /^(ba|da|a|k|z)?sh$/;
-const BEFORE_INNER_SCRIPT = /(?:^|[\s;&|(/])(?:ba|da|a|k|z)?sh\s+(?:-\w+\s+)*-\w*c\w*\s+$/;
+const SHELL = String.raw`(?:(?:ba|da|a|k|z)?sh|\$\{?(?:SHELL|BASH)\}?"?)`;
+const OPTIONS = String.raw`(?:(?:[-+]\w*[oO]\s+\w+|[-+][-\w]*)\s+)*`;
+/** The words of an inner shell up to its script, as in `bash -euo pipefail -c `. */
+const BEFORE_SCRIPT = new RegExp(String.raw`(?:^|[\s;&|(/"])${SHELL}\s+${OPTIONS}-\w*c\w*\s+${OPTIONS}$`);
+const WORD_PIECES = /'[^']*'?|"(?:[^"\\]|\\[^])*"?|(?:[^\s'"\\;&|()<>]|\\[^])+/gy;
 
 function partsOf({ path, rel }: BatchFile): Record<Part, string> {
   return { '': path, dir: dirname(path), name: basename(path), stem: parse(path).name, rel };
@@ -40,6 +43,24 @@ const reference = (part: Part): string => `\${${VARIABLES[part]}+"$${VARIABLES[p
 
 const TOKEN = new RegExp(String.raw`${PLACEHOLDER.source}|\\[^]|\$\(|[^]`, 'y');
 
+/** The script of an inner shell gets the variable and not its value, or that shell would parse the name. */
+function referInScript(piece: string): string {
+  const escaped = (part: Part): string => reference(part).replace(/["$]/g, '\\$&');
+  if (!/^['"]/.test(piece)) return fill(piece, (part) => `'${reference(part)}'`);
+  return (
+    piece.charAt(0) +
+    referToVariables(piece.slice(1, -1), piece.startsWith('"') ? escaped : reference) +
+    piece.slice(-1)
+  );
+}
+
+/** Takes a here-document that begins after this line. Quotes mean nothing in one, and a quoted one expands nothing. */
+function takeHereDocument(before: string, rest: string): [original: string, changed: string] | null {
+  const [, quote, end] = /(?<!<)<<-?\s*(['"\\]?)(\w+)[^\n]*$/.exec(before) ?? [];
+  const body = end && new RegExp(String.raw`^[^]*?\n\t*${end}(?=\n|$)`).exec(rest)?.[0];
+  return body ? [body, quote ? body : fill(body, (part) => `\${${VARIABLES[part]}}`)] : null;
+}
+
 /** Puts variables in place of a shell line's placeholders. A name never enters the line, so it is never parsed. */
 function referToVariables(
   line: string,
@@ -51,20 +72,23 @@ function referToVariables(
     TOKEN.lastIndex = at;
     let token = TOKEN.exec(line)?.[0] ?? '';
     const quoted = nesting.at(-1) === '"';
-    const before = line.slice(0, at);
-    // The script of an inner shell gets the variable and not its value, or that shell would parse the name.
-    const inner = !quoted && /['"]/.test(token) && BEFORE_INNER_SCRIPT.test(before);
+    const [before, rest] = [line.slice(Math.max(0, at - 500), at), line.slice(at)];
+    const startsWord = !quoted && /(^|\s)$/.test(before);
+    const script =
+      startsWord && /^[^-+]/.test(token) && BEFORE_SCRIPT.test(before) ? rest.match(WORD_PIECES) : null;
+    const hereDocument = token === '\n' && !quoted ? takeHereDocument(before, rest) : null;
 
-    if (token === "'" && !quoted) {
-      token = /^'[^']*'?/.exec(line.slice(at))?.[0] ?? token;
-      result += inner
-        ? `'${referToVariables(token.slice(1, -1))}${token.slice(-1)}`
-        : fill(token, (part) => `'${refer(part, false)}'`);
-    } else if (inner) {
-      token = /^"(?:[^"\\]|\\[^])*"?/.exec(line.slice(at))?.[0] ?? token;
-      result += `"${referToVariables(token.slice(1, -1), (part) => reference(part).replace(/["$]/g, '\\$&'))}${token.slice(-1)}`;
-    } else if (token === '#' && !quoted && /(^|\s)$/.test(before)) {
-      token = /^.*/.exec(line.slice(at))?.[0] ?? token;
+    if (script) {
+      token = script.join('');
+      result += script.map(referInScript).join('');
+    } else if (hereDocument) {
+      token = hereDocument[0];
+      result += hereDocument[1];
+    } else if (token === "'" && !quoted) {
+      token = /^'[^']*'?/.exec(rest)?.[0] ?? token;
+      result += fill(token, (part) => `'${refer(part, false)}'`);
+    } else if (token === '#' && startsWord) {
+      token = /^.*/.exec(rest)?.[0] ?? token;
       result += token;
     } else {
       if ((token === '"' && quoted) || (token === ')' && !quoted)) nesting.pop();
@@ -84,11 +108,9 @@ export function commandFor(command: Command, file: BatchFile): Command {
       : referToVariables(command);
   }
   const parts = partsOf(file);
-  const shellAt = command.findIndex((word) => SHELL.test(basename(word)));
-  const flagAt =
-    shellAt < 0 ? -1 : command.findIndex((word, index) => index > shellAt && /^-[a-z]*c[a-z]*$/.test(word));
+  const isScript = (index: number): boolean => BEFORE_SCRIPT.test(`${command.slice(0, index).join(' ')} `);
   return command.map((word, index) =>
-    flagAt >= 0 && index === flagAt + 1 ? referToVariables(word) : fill(word, (part) => parts[part]),
+    isScript(index) ? referToVariables(word) : fill(word, (part) => parts[part]),
   );
 }
 
