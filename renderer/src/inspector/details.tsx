@@ -5,6 +5,7 @@ import {
   formatTime,
   jobSpec,
   requestPayload,
+  workflowDetail,
 } from '@lull/core/internal/contract';
 import type { CommandPayload, JobDetail, RequestPayload } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
@@ -67,6 +68,18 @@ function Payload({ job: { kind, payload } }: { job: JobDetail }): ReactNode {
     return (
       <Facts facts={{ 'A pass over': <Link onPress={() => goTo('Batches', { batch })}>{batch}</Link> }} />
     );
+  const definition = payload instanceof Object && 'definition' in payload && payload.definition;
+  const workflow =
+    kind === 'workflow' && workflowDetail.pick({ name: true, source: true }).safeParse(definition).data;
+  if (workflow) {
+    const { name, source } = workflow;
+    return (
+      <div className="flex flex-col gap-2">
+        <Facts facts={{ 'Starts workflow': name, Folder: code(source?.cwd) }} />
+        {code(source?.text)}
+      </div>
+    );
+  }
   return <Code>{json(payload)}</Code>;
 }
 

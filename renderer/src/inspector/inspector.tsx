@@ -14,7 +14,7 @@ import { Details } from './details.tsx';
 import { leaveInspector, useInspected } from './inspected.ts';
 import { JobActions } from './job-actions.tsx';
 import { Journal } from './journal.tsx';
-import { BatchOrigin, Origin } from './origin.tsx';
+import { BatchOrigin, Origin, WorkflowOrigin } from './origin.tsx';
 import { Runs } from './runs.tsx';
 
 const TABS = { Output: Runs, Details, Journal };
@@ -40,6 +40,7 @@ function Summary({ job }: { job: JobDetail }): ReactNode {
       </div>
       <Origin job={job} />
       <BatchOrigin job={job} />
+      <WorkflowOrigin job={job} />
       {note && <p className="max-h-24 overflow-y-auto wrap-anywhere">{note}</p>}
     </div>
   );

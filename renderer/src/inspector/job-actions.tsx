@@ -1,13 +1,21 @@
 import { SECOND } from '@lull/core/internal/contract';
 import type { Job } from '@lull/core/internal/contract';
-import { Ban, Play, RotateCw } from 'lucide-react';
+import { Ban, Play, RotateCw, Workflow } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../data/calls.ts';
+import { goTo } from '../shell/place.ts';
 import { Button } from '../ui/button.tsx';
 import { Confirm } from '../ui/dialog.tsx';
 import { notifyError } from '../ui/notices.tsx';
 import { useNow } from '../ui/time.tsx';
+
+function describeCancel({ state, kind, workflowId }: Job): string {
+  const effect = state === 'running' ? 'It is ended, with every process it started.' : 'It will not run.';
+  if (workflowId === null) return `${effect} You can retry it later.`;
+  if (kind === 'workflow') return 'Its workflow is cancelled with it. You can retry that later.';
+  return `${effect} Its workflow fails at this step, and can be retried from there.`;
+}
 
 export function JobActions({ job }: { job: Job }): ReactNode {
   const [confirming, setConfirming] = useState(false);
@@ -16,7 +24,16 @@ export function JobActions({ job }: { job: Job }): ReactNode {
   const input = { ids: [job.id] };
   const isOpen = job.state === 'pending' || job.state === 'running';
   const now = useNow();
-  const isDelayed = job.state === 'pending' && Date.parse(job.runAt) > now + SECOND;
+  const { workflowId } = job;
+  const standsForWorkflow = job.kind === 'workflow' && workflowId !== null;
+  const isDelayed = job.state === 'pending' && !standsForWorkflow && Date.parse(job.runAt) > now + SECOND;
+
+  if (!isOpen && workflowId !== null)
+    return (
+      <Button icon={Workflow} onPress={() => goTo('Workflows', { workflowId })}>
+        Open workflow
+      </Button>
+    );
 
   return (
     <>
@@ -44,9 +61,7 @@ export function JobActions({ job }: { job: Job }): ReactNode {
           onConfirm={() => cancel.mutate(input)}
           onClose={() => setConfirming(false)}
         >
-          {job.state === 'running' && 'It is ended, with every process it started. You can retry it later.'}
-          {job.state === 'pending' && 'It will not run. You can retry it later.'}
-          {!isOpen && 'It has finished in the meantime.'}
+          {isOpen ? describeCancel(job) : 'It has finished in the meantime.'}
         </Confirm>
       )}
     </>

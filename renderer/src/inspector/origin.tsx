@@ -1,5 +1,5 @@
 import type { Job } from '@lull/core/internal/contract';
-import { CalendarClock, Folders } from 'lucide-react';
+import { CalendarClock, Folders, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { goTo } from '../shell/place.ts';
 import { formatMoment } from '../ui/calendar.ts';
@@ -12,6 +12,17 @@ export function BatchOrigin({ job: { batch } }: { job: Job }): ReactNode {
     <p className="flex items-center gap-1.5 whitespace-nowrap text-muted">
       <Folders />
       <Link onPress={() => goTo('Batches', { batch })}>{batch}</Link>
+    </p>
+  );
+}
+
+export function WorkflowOrigin({ job: { workflowId, kind } }: { job: Job }): ReactNode {
+  if (workflowId === null) return null;
+  return (
+    <p className="flex items-center gap-1.5 whitespace-nowrap text-muted">
+      <Workflow />
+      {kind === 'workflow' ? 'Stands for' : 'A step of'}{' '}
+      <Link onPress={() => goTo('Workflows', { workflowId })}>workflow {workflowId}</Link>
     </p>
   );
 }

@@ -10,6 +10,7 @@ import { Mark } from '../ui/mark.tsx';
 import type { Look } from '../ui/mark.tsx';
 import { Empty } from '../ui/states.tsx';
 import { Elapsed, Relative } from '../ui/time.tsx';
+import { WorkflowSteps } from './workflow-steps.tsx';
 
 const OUTCOME_LOOKS: Record<RunOutcome, Look> = {
   succeeded: STATE_LOOKS.succeeded,
@@ -46,6 +47,7 @@ function RunLine({ run, number }: { run: Run; number: number }): ReactNode {
 export function Runs({ job }: { job: JobDetail }): ReactNode {
   // Null follows the latest run, also when another begins.
   const [pickedId, setPickedId] = useState<number | null>(null);
+  if (job.kind === 'workflow' && job.workflowId !== null) return <WorkflowSteps id={job.workflowId} />;
   const latest = job.runs.at(-1);
   const shown = job.runs.find(({ id }) => id === pickedId) ?? latest;
   if (!shown) {

@@ -12,7 +12,7 @@ const ON_CRASH = [
 ] as const;
 
 export function RunFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
-  if (bind.kind.value === 'batch') return <NeedFields {...bind.needs} />;
+  if (bind.kind.value === 'batch' || bind.kind.value === 'workflow') return <NeedFields {...bind.needs} />;
   const isRequest = bind.kind.value === 'http';
   const method = bind.method.value.trim() || (bind.body.value ? 'POST' : 'GET');
   const isSafeRequest = isRequest && /^(GET|HEAD)$/i.test(method);

@@ -7,7 +7,8 @@ import type { NeedDraft } from './need-draft.ts';
 
 /** What to run and how, as typed. A blank field leaves the choice to the engine. */
 export interface SpecDraft {
-  kind: 'command' | 'http' | 'batch';
+  kind: 'command' | 'http' | 'batch' | 'workflow';
+  workflow: string;
   batch: string;
   command: string;
   url: string;
@@ -31,6 +32,7 @@ export interface SpecDraft {
 
 export const BLANK_SPEC: SpecDraft = {
   kind: 'command',
+  workflow: '',
   batch: '',
   command: '',
   url: '',
@@ -83,6 +85,10 @@ function readRequest(draft: SpecDraft, fields: FieldReader<SpecDraft>): JobSpec[
 
 function readWork(draft: SpecDraft, fields: FieldReader<SpecDraft>): JobSpec {
   if (draft.kind === 'batch') return { batch: fields.required('batch', 'Choose the batch to run again.') };
+  if (draft.kind === 'workflow') {
+    fields.required('workflow', 'Write the workflow to start.');
+    return { workflow: { text: draft.workflow }, cwd: fields.optional('cwd', trimmed) };
+  }
   const surroundings = {
     timeoutMs: fields.optional('timeout', positiveDuration),
     env: fields.optional('env', (text) => Object.fromEntries(pairs(text, '=', 'NAME=value'))),
@@ -110,13 +116,15 @@ function readNeeds({ needs }: SpecDraft, fields: FieldReader<SpecDraft>): JobSpe
 /** The spec is only to be used when there are no errors. */
 export function readSpec(draft: SpecDraft): { spec: JobSpec; errors: FieldErrors<SpecDraft> } {
   const fields = new FieldReader(draft);
+  // A workflow's steps have attempts of their own, and the engine refuses any for the whole.
+  const retries = draft.kind !== 'workflow';
   const spec: JobSpec = {
     ...readWork(draft, fields),
     name: fields.optional('name', trimmed),
     queue: draft.queue,
     priority: draft.priority,
-    attempts: fields.optional('attempts', wholeNumber),
-    backoffMs: fields.optional('backoff', positiveDuration),
+    attempts: retries ? fields.optional('attempts', wholeNumber) : undefined,
+    backoffMs: retries ? fields.optional('backoff', positiveDuration) : undefined,
     onCrash: draft.onCrash || undefined,
     needs: readNeeds(draft, fields),
   };

@@ -1,4 +1,4 @@
-import { FolderSync, Globe, SquareTerminal } from 'lucide-react';
+import { FolderSync, Globe, SquareTerminal, Workflow } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
@@ -8,6 +8,7 @@ import { Field, Select } from '../ui/fields.tsx';
 import type { Bind } from '../ui/form.tsx';
 import { PathField } from '../ui/path-field.tsx';
 import { Segments } from '../ui/segments.tsx';
+import { WorkflowFields } from '../workflow-editor/workflow-fields.tsx';
 import { BatchChoice } from './batch-choice.tsx';
 import { RunFields } from './run-fields.tsx';
 import type { SpecDraft } from './spec-draft.ts';
@@ -31,8 +32,19 @@ const KINDS = [
       <FolderSync /> Batch
     </>,
   ],
+  [
+    'workflow',
+    <>
+      <Workflow /> Workflow
+    </>,
+  ],
 ] as const;
-const ITSELF = { command: 'The command itself', http: 'The request itself', batch: 'After the batch' };
+const ITSELF = {
+  command: 'The command itself',
+  http: 'The request itself',
+  batch: 'After the batch',
+  workflow: 'After the workflow',
+};
 export const PRIORITY_OPTIONS = [
   ['high', 'High'],
   ['normal', 'Normal'],
@@ -42,6 +54,7 @@ export const PRIORITY_OPTIONS = [
 /** Every other field is under the disclosure. */
 const IN_VIEW = new Set([
   'kind',
+  'workflow',
   'batch',
   'command',
   'url',
@@ -120,6 +133,7 @@ export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }
       )}
       {kind === 'http' && <RequestFields bind={bind} />}
       {kind === 'batch' && <BatchChoice {...bind.batch} />}
+      {kind === 'workflow' && <WorkflowFields text={bind.workflow} cwd={bind.cwd} />}
       <div className="grid grid-cols-[2fr_1fr_1fr] gap-3">
         <Field
           label={ofSchedule ? 'Job title' : 'Name'}

@@ -7,6 +7,7 @@ import { Screen } from '../ui/layout.tsx';
 import { notify, notifyError } from '../ui/notices.tsx';
 import { Pager, usePaging } from '../ui/pager.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
+import { Orphans } from './orphans.tsx';
 import { RecoverySummary } from './recovery-summary.tsx';
 
 export function RecoveryScreen(): ReactNode {
@@ -33,9 +34,10 @@ export function RecoveryScreen(): ReactNode {
   return (
     <Screen title="Recovery" actions={button}>
       <p className="shrink-0 border-b px-4 py-2 text-muted">
-        Lull looks for work that was cut off each time it starts or wakes. Recover looks now, and never
-        disturbs a job that is running.
+        Lull looks for work that was cut off, and timers that fell due, each time it starts or wakes. Recover
+        looks now, and never disturbs a job that is running.
       </p>
+      <Orphans />
       <Loaded query={recoveries}>
         {({ items, next }) =>
           items.length === 0 ? (

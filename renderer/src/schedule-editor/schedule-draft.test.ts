@@ -72,3 +72,25 @@ test('all that is wrong with a new schedule is told at once', () => {
     errors: { schedule: said, command: said, time: said, jitter: said },
   });
 });
+
+test('an edit keeps the workflow that a schedule starts, with its file name and PATH', () => {
+  const job = {
+    workflow: { text: 'steps:\n  - sleep: 1s\n', fileName: 'nap.yaml' },
+    cwd: '/srv',
+    path: '/opt/bin',
+  };
+  const stored = { ...STORED, job };
+  expect(edit({}, stored)).toEqual({ input: { name: 'report' } });
+  expect(edit({ priority: 'high' }, stored)).toEqual({
+    input: { name: 'report', job: { ...job, priority: 'high' } },
+  });
+  expect(edit({ workflow: 'other' }, stored)).toEqual({
+    input: { name: 'report', job: { ...job, workflow: { text: 'other', fileName: 'nap.yaml' } } },
+  });
+});
+
+test('a command that becomes a workflow leaves behind what only a step can have', () => {
+  expect(edit({ kind: 'workflow', workflow: 'text', attempts: '3' })).toEqual({
+    input: { name: 'report', job: { workflow: { text: 'text' } } },
+  });
+});

@@ -12,10 +12,17 @@ export function unshownVariables(spec: JobSpec): [string, string][] {
   return Object.entries(spec.env ?? {}).filter(spansLines);
 }
 
+function kindOf({ workflow, batch, http }: JobSpec): SpecDraft['kind'] {
+  if (workflow) return 'workflow';
+  if (batch !== undefined) return 'batch';
+  return http ? 'http' : 'command';
+}
+
 export function draftOf(spec: JobSpec): SpecDraft {
-  const { command = '', http, batch } = spec;
+  const { command = '', http, batch, workflow } = spec;
   return {
-    kind: batch === undefined ? (http ? 'http' : 'command') : 'batch',
+    kind: kindOf(spec),
+    workflow: workflow?.text ?? '',
     batch: batch ?? '',
     command: formatCommand(command),
     url: http?.url ?? '',
@@ -60,9 +67,12 @@ export function editSpec(stored: JobSpec, typed: JobSpec): JobSpec | undefined {
   const spec = { ...stored, ...changed };
   if (stored.http && untouched.http && typed.http)
     spec.http = { ...stored.http, ...changes(untouched.http, typed.http) };
+  if (stored.workflow && typed.workflow) spec.workflow = { ...stored.workflow, ...typed.workflow };
+  if (stored.workflow && !typed.workflow && !typed.command) spec.path = undefined;
   if (stored.command && !typed.command) Object.assign(spec, { path: undefined, stdin: undefined });
+  if (typed.workflow) spec.env = undefined;
   const unshown = unshownVariables(stored);
-  if ('env' in changed && !typed.batch && unshown.length > 0)
+  if ('env' in changed && !typed.batch && !typed.workflow && unshown.length > 0)
     spec.env = { ...Object.fromEntries(unshown), ...typed.env };
   return spec;
 }

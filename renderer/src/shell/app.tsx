@@ -4,6 +4,7 @@ import { FolderDrop } from '../batches/folder-drop.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { ScheduleDialog } from '../schedules/schedule-dialog.tsx';
 import { Notices } from '../ui/notices.tsx';
+import { WorkflowDialog } from '../workflows/workflow-dialog.tsx';
 import { FaultBoundary } from './fault-boundary.tsx';
 import { usePlace } from './place.ts';
 import { SCREENS } from './screens.ts';
@@ -33,6 +34,7 @@ export function App(): ReactNode {
           <Inspector />
           <ScheduleDialog />
           <BatchDialog />
+          <WorkflowDialog />
         </FaultBoundary>
       </div>
       <StatusBar />

@@ -9,6 +9,7 @@ export const SCREEN_NAMES = [
   'Batches',
   'Schedules',
   'Missed',
+  'Workflows',
   'Notices',
   'Recovery',
   'System',
@@ -19,6 +20,7 @@ export type ScreenName = (typeof SCREEN_NAMES)[number];
 export interface Target {
   schedule?: string;
   batch?: string;
+  workflowId?: number;
   missId?: number;
   jobState?: JobState;
 }

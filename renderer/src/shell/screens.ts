@@ -7,6 +7,7 @@ import {
   Folders,
   Layers,
   LifeBuoy,
+  Workflow,
 } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
@@ -18,6 +19,7 @@ import { QueuesScreen } from '../queues/queues-screen.tsx';
 import { RecoveryScreen } from '../recovery/recovery-screen.tsx';
 import { SchedulesScreen } from '../schedules/schedules-screen.tsx';
 import { SystemScreen } from '../system/system-screen.tsx';
+import { WorkflowsScreen } from '../workflows/workflows-screen.tsx';
 import type { ScreenName, Target } from './place.ts';
 
 interface ScreenEntry {
@@ -31,6 +33,7 @@ export const SCREENS: Record<ScreenName, ScreenEntry> = {
   Batches: { icon: Folders, component: BatchesScreen },
   Schedules: { icon: CalendarClock, component: SchedulesScreen },
   Missed: { icon: CalendarX, component: MissedScreen },
+  Workflows: { icon: Workflow, component: WorkflowsScreen },
   Notices: { icon: Bell, component: NoticesScreen },
   Recovery: { icon: LifeBuoy, component: RecoveryScreen },
   System: { icon: Cpu, component: SystemScreen },

@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-const TONES = {
+export const TONES = {
   muted: 'text-muted',
   active: 'text-active',
   warning: 'text-warning',
