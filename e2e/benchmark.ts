@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, type App } from './app.ts';
 import { createFiles } from './files.ts';
+import { beginHistory, type History } from './history.ts';
 import { isStopped } from './processes.ts';
 import { moveMouse } from './user.ts';
 
@@ -28,6 +29,16 @@ function family(pid: number): number[] {
 
 function totalMemory({ pid }: App): number {
   return family(pid).reduce((sum, member) => sum + megabytes(member, 'smaps_rollup', 'Pss'), 0);
+}
+
+/** Answers with the way to read the longest stall of the main process's event loop from now on, in ms. */
+async function watchStalls(electron: App['electron']): Promise<() => Promise<number>> {
+  const delays = await electron.evaluateHandle(() => {
+    const histogram = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution: 5 });
+    histogram.enable();
+    return histogram;
+  });
+  return () => delays.evaluate(({ max }) => max / 1e6);
 }
 
 test.describe.configure({ timeout: 600_000 });
@@ -60,11 +71,7 @@ for (const count of [10_000, 100_000]) {
     await sandbox.json('queue', 'set', 'later', '--when', 'manual');
     const { electron, pid } = await launch('Queues');
     await sleep(SETTLE_MS / 2);
-    const delays = await electron.evaluateHandle(() => {
-      const histogram = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution: 5 });
-      histogram.enable();
-      return histogram;
-    });
+    const longestStall = await watchStalls(electron);
     const resident = (): number => megabytes(pid, 'status', 'VmRSS');
     const samples = [resident()];
     const sampling = setInterval(() => samples.push(resident()), 20);
@@ -79,8 +86,38 @@ for (const count of [10_000, 100_000]) {
       'time, ms': performance.now() - before,
       'main process before, MB': samples[0] ?? NaN,
       'main process at its peak, MB': Math.max(...samples),
-      'longest stall, ms': await delays.evaluate(({ max }) => max / 1e6),
+      'longest stall, ms': await longestStall(),
     });
+  });
+}
+
+const BACKLOGS: Record<string, (history: History, index: number) => Promise<unknown>> = {
+  '1,000 schedules a day overdue': ({ call }, index) =>
+    call('schedules.add', {
+      name: `s${index}`,
+      cron: `${index % 60} * * * *`,
+      job: { command: 'true', queue: 'later' },
+    }),
+  '100,000 due timers over 1,000 workflows': ({ call }) =>
+    call('workflows.start', { text: `steps: [parallel: [${'sleep: 1h, '.repeat(100)}], wait: go]` }),
+};
+
+for (const [backlog, add] of Object.entries(BACKLOGS)) {
+  test(`starting with ${backlog}`, async ({ launch, sandbox }) => {
+    const history = beginHistory(sandbox, 86_400_000);
+    await history.call('queues.set', { name: 'later', when: 'manual' });
+    for (let index = 0; index < 1000; index += 1) await add(history, index);
+    await history.stop();
+
+    const { electron } = await launch();
+    const longestStall = await watchStalls(electron);
+    const before = performance.now();
+    const done = async (): Promise<boolean> => {
+      const [{ jobs }, [recovery]] = [await sandbox.json('status'), await sandbox.json('recoveries')];
+      return jobs.pending >= 1000 || recovery?.timers.fired === 100_000;
+    };
+    await expect.poll(done, { timeout: 500_000 }).toBe(true);
+    report({ 'time, ms': performance.now() - before, 'longest stall, ms': await longestStall() });
   });
 }
 

@@ -4,6 +4,8 @@ import { expect, test } from 'vitest';
 
 const ROOT = join(import.meta.dirname, '../..');
 
+const FEATURES = ['schedules', 'idle', 'batches', 'workflows', 'notices'];
+
 const MAY_IMPORT: Record<string, string[]> = {
   contract: [],
   catalog: ['contract'],
@@ -16,50 +18,13 @@ const MAY_IMPORT: Record<string, string[]> = {
   workflows: ['contract', 'queue', 'tasks'],
   notices: ['contract', 'catalog', 'queue', 'tasks', 'schedules', 'batches'],
   tasks: ['contract', 'catalog', 'timers', 'queue', 'os'],
-  engine: [
-    'workflows',
-    'idle',
-    'batches',
-    'notices',
-    'schedules',
-    'contract',
-    'catalog',
-    'timers',
-    'queue',
-    'tasks',
-  ],
-  api: [
-    'workflows',
-    'idle',
-    'batches',
-    'notices',
-    'timers',
-    'schedules',
-    'contract',
-    'catalog',
-    'queue',
-    'os',
-    'tasks',
-    'engine',
-  ],
+  engine: [...FEATURES, 'contract', 'catalog', 'timers', 'queue', 'tasks'],
+  api: [...FEATURES, 'contract', 'catalog', 'timers', 'queue', 'os', 'tasks', 'engine'],
   client: ['contract', 'catalog', 'os'],
   host: ['contract', 'catalog', 'timers', 'queue', 'os', 'tasks', 'engine', 'api', 'client'],
   cli: ['contract', 'os', 'client'],
 };
-const DOMAIN = [
-  'workflows',
-  'idle',
-  'batches',
-  'notices',
-  'schedules',
-  'contract',
-  'catalog',
-  'timers',
-  'queue',
-  'tasks',
-  'engine',
-  'api',
-];
+const DOMAIN = [...FEATURES, 'contract', 'catalog', 'timers', 'queue', 'tasks', 'engine', 'api'];
 
 function sources(folder: string): { file: string; text: string }[] {
   return readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })

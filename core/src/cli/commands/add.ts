@@ -2,7 +2,8 @@ import { Option, type Command } from 'commander';
 import { MINUTE, type NewJob, type Output } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { duration, time, withExamples } from '../arguments.ts';
-import { commandWords, toJobSpec, withOtherActions, withJobOptions, type JobFlags } from '../job-options.ts';
+import { withOtherActions, withJobOptions, type JobFlags } from '../job-options.ts';
+import { commandWords, toJobSpec } from '../job-spec.ts';
 import { note, plain } from '../printing.ts';
 
 interface AddFlags extends JobFlags, Pick<NewJob, 'key' | 'merge'> {

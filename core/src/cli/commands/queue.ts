@@ -3,7 +3,6 @@ import {
   describeIdleDrain,
   formatDuration,
   formatTime,
-  HOUR,
   ON_RETURN_WORDS,
   onReturn,
   WHEN_WORDS,
@@ -54,23 +53,6 @@ function describeQueue(queue: Queue): string {
     ['Longest wait', idle && queue.maxWaitMs !== null ? formatDuration(queue.maxWaitMs) : null],
     ['Sleep', queue.keepAwake ? 'Put off while its jobs run' : null],
   ]);
-}
-
-export function registerPause(program: Command): void {
-  const pause = program
-    .command('pause')
-    .description('for a while, start no job except by a drain')
-    .addOption(new Option('--for <duration>', 'how long').argParser(positiveDuration).default(HOUR, '1h'));
-  act<{ for: number }>(withExamples(pause, 'lull pause --for 2h'), async ({ session, options, answer }) => {
-    const activity = await session.call('activity.pause', { forMs: options.for });
-    answer(activity, () => (activity.pausedUntil ? `Paused until ${formatTime(activity.pausedUntil)}.` : ''));
-  });
-  act(
-    withExamples(program.command('resume').description('end a pause early'), 'lull resume'),
-    async ({ session, answer }) => {
-      answer(await session.call('activity.resume', {}), () => 'Lull is not paused.');
-    },
-  );
 }
 
 const BY_NAME = [

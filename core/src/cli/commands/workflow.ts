@@ -12,7 +12,7 @@ import {
 } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { parseId, wholeNumber, withExamples } from '../arguments.ts';
-import { readWorkflowSource } from '../job-options.ts';
+import { readWorkflowSource } from '../job-spec.ts';
 import { readPages, withListOptions, type ListOptions } from '../listing.ts';
 import { fields, plain, table, type Cell } from '../printing.ts';
 

@@ -1,0 +1,26 @@
+import { formatCount, plural, type Batch } from '../contract/index.ts';
+import { note, plain } from './printing.ts';
+import { ProgressLine } from './progress-line.ts';
+import type { Session } from './session.ts';
+
+export function noteProblems({ problems, problemCount }: Pick<Batch, 'problems' | 'problemCount'>): void {
+  for (const { path, message } of problems) note(`Left out ${plain(path)}: ${message}.`);
+  if (problemCount > problems.length) note(`And ${formatCount(problemCount - problems.length)} more.`);
+}
+
+/** Waits until the pass has read the whole folder, and says what it left out. */
+export async function seeScanThrough(session: Session, started: Batch): Promise<Batch> {
+  const progress = new ProgressLine();
+  let batch = started;
+  try {
+    while (batch.state === 'scanning') {
+      progress.show(`Scanning: ${plural(batch.taken, 'job')} added`);
+      batch = await session.call('batches.scan', { name: batch.name });
+    }
+  } finally {
+    progress.end();
+  }
+  noteProblems(batch);
+  if (batch.warning) note(`The batch is paused. ${batch.warning}`);
+  return batch;
+}
