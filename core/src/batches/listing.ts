@@ -4,6 +4,8 @@ import { codeOf, messageOf, type BatchProblem } from '../contract/index.ts';
 import { pathOf, type Matcher } from './matcher.ts';
 
 const SLICE = 100;
+/** A folder of up to this many entries is taken in the order of their names. */
+const SORTED = 5000;
 
 export interface FoundFile {
   rel: string;
@@ -27,7 +29,7 @@ function explain(error: unknown): string {
   return known[codeOf(error) as keyof typeof known] ?? messageOf(error);
 }
 
-async function sort(matcher: Matcher, folder: string, entries: Dirent[]): Promise<Slice> {
+async function classify(matcher: Matcher, folder: string, entries: Dirent[]): Promise<Slice> {
   const slice: Slice = { files: [], folders: [], problems: [] };
   const found = await Promise.all(
     entries.map(async (entry): Promise<FoundFile[]> => {
@@ -59,12 +61,15 @@ async function sort(matcher: Matcher, folder: string, entries: Dirent[]): Promis
 export async function* listFolder(matcher: Matcher, folder: string): AsyncGenerator<Slice> {
   const path = pathOf(matcher, folder);
   let entries: Dirent[] = [];
-  const byName = (): Dirent[] => entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+  async function* inSlices(): AsyncGenerator<Slice> {
+    entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+    for (let from = 0; from < entries.length; from += SLICE)
+      yield await classify(matcher, folder, entries.slice(from, from + SLICE));
+    entries = [];
+  }
   try {
     for await (const entry of await opendir(path, { bufferSize: SLICE })) {
-      if (entries.push(entry) < SLICE) continue;
-      yield await sort(matcher, folder, byName());
-      entries = [];
+      if (entries.push(entry) === SORTED) yield* inSlices();
     }
   } catch (error) {
     const misnamed = folder.includes('\uFFFD');
@@ -77,5 +82,5 @@ export async function* listFolder(matcher: Matcher, folder: string): AsyncGenera
       };
     }
   }
-  if (entries.length > 0) yield await sort(matcher, folder, byName());
+  yield* inSlices();
 }

@@ -39,6 +39,8 @@ export const workflow = z.object({
   stepsTotal: count,
   /** The signals that it is waiting for now. */
   awaiting: z.array(z.string()),
+  /** The signals that have been sent, and that no wait has taken yet. */
+  kept: z.array(z.string()),
   /** When its first timer is due, the deadline aside. */
   wakesAt: time.nullable(),
   deadlineAt: time.nullable(),

@@ -109,6 +109,7 @@ export function readWorkflow(context: QueueContext, id: number, explainWait: Exp
         leaves.flatMap(({ state, signal }) => (state === 'waiting' && signal !== null ? [signal] : [])),
       ),
     ],
+    kept: [...progress.signals.values()].map((signal) => signal.name),
     wakesAt: wakes.length > 0 ? toIso(Math.min(...wakes)) : null,
     deadlineAt: toIso(armedAt(progress, DEADLINE)),
     repeatsAt: toIso(armedAt(progress, REPEAT)),

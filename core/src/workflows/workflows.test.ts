@@ -59,6 +59,7 @@ test('a signal sent before its wait begins is kept, and serves one wait', async 
   const { engine, start, pass } = createFlows();
   const id = start([doing('a'), { signal: 'go' }, { signal: 'go' }]);
   engine.workflows.signal(id, 'go', { by: 'me' });
+  expect(engine.workflows.get(id).kept).toEqual(['go']);
   await pass();
   expect(engine.workflows.get(id)).toMatchObject({
     awaiting: ['go'],

@@ -10,7 +10,7 @@ export const commandTask = defineTask({
   name: ({ command }) =>
     formatCommand(command)
       .trim()
-      .replace(/\s*\n\s*/g, ' '),
+      .replace(/\s*\n\s*/g, ' ⏎ '),
   // Many commands are not safe to repeat.
   attempts: 1,
   subject: fileSubject((payload: CommandPayload) => payload.file?.path),
