@@ -30,7 +30,13 @@ export function planAnyJob(context: QueueContext, { workflow, ...spec }: JobSpec
     );
   if ((spec.command ?? spec.http ?? spec.batch) !== undefined)
     throw new LullError('invalid', 'A job that starts a workflow does nothing else.', 'Make that a step.');
-  const definition = readWorkflowFile(context, { ...workflow, cwd: spec.cwd, path: spec.path });
+  const definition = readWorkflowFile(context, {
+    ...workflow,
+    cwd: spec.cwd,
+    path: spec.path,
+    queue: spec.queue,
+    priority: spec.priority,
+  });
   // Starting it is safe to repeat, whatever its steps are.
   const { options } = planJob({ ...spec, batch: '', onCrash: 'rerun' });
   return { task: workflowTask, payload: { definition }, options };

@@ -20,6 +20,8 @@ export const activity = z.object({
   /** Set by a pause of everything. */
   pausedUntil: time.nullable(),
   keepingAwake: z.boolean(),
+  /** Jobs that count as running, but are paused until the next lull. */
+  yielded: z.array(z.object({ queue: z.string(), jobs: count })),
   /** Null while there is no work to decide on, since nothing is probed then. */
   idle: idleReading.nullable(),
   power: power.nullable(),

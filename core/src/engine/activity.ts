@@ -31,10 +31,15 @@ function describe(
 
 export function readActivity(system: System, watch: IdleWatch, hosted: boolean): Activity {
   const pausedUntil = readPause(system.context);
+  const paused = Map.groupBy(
+    system.runner.runs.filter((run) => run.paused),
+    (run) => run.claim.queue,
+  );
   return {
     ...(hosted ? describe(system, watch, pausedUntil) : { type: 'off', text: 'No engine is running' }),
     pausedUntil: toIso(pausedUntil),
     keepingAwake: watch.keepingAwake,
+    yielded: [...paused].map(([queue, runs]) => ({ queue, jobs: runs.length })),
     idle: watch.readings.idle,
     power: watch.readings.power,
   };

@@ -76,6 +76,7 @@ test('on return no more is claimed and the whole job is paused, to go on in the 
   desk.inputAt = clock.now();
   await clock.advance(200);
   await expect.poll(() => isStopped(child)).toBe(true);
+  expect((await call('activity', {})).yielded).toEqual([{ queue: 'idle', jobs: 1 }]);
   await call('queues.set', { name: 'idle', concurrency: 2 });
   await clock.advance(MINUTE);
   expect((await call('jobs.list', {})).items).toMatchObject([

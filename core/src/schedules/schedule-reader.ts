@@ -19,6 +19,10 @@ const RECENT = `
   FROM jobs INDEXED BY jobs_by_schedule LEFT JOIN runs ON runs.id = run_id
   WHERE schedule = ? ORDER BY jobs.id DESC LIMIT 12`;
 
+const REPEATS = `SELECT ? ->> 'payload' ->> '$.definition.repeatAfterMs' AS value`;
+const NEVER_ENDS =
+  'Its workflow repeats by itself, so what one occurrence starts never ends. Take "repeat" out of the file.';
+
 export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedule {
   const { id, name, cron, state, lastError, errorCount, source, queue, zone, fired, missed, settings } = row;
   const recent = context.catalog
@@ -90,6 +94,9 @@ export function readSchedule(context: QueueContext, name: string): ScheduleDetai
     job: row.spec === null ? null : (JSON.parse(row.spec) as JobSpec),
     settings: row.settings,
     upcoming: ahead ? listWithin(ahead, context.now() + 1, Infinity, 5).map((at) => toIso(at)) : [],
-    warnings: isReadable(row) ? parseCron(row.cron).warnings : [],
+    warnings: [
+      ...(isReadable(row) ? parseCron(row.cron).warnings : []),
+      ...(context.catalog.number(REPEATS, row.job) ? [NEVER_ENDS] : []),
+    ],
   };
 }

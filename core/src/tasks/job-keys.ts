@@ -46,7 +46,7 @@ function readRequest(file: LocatedYaml, value: unknown, path: Path): JobSpec['ht
     url: file.text(url, [...path, 'url']) ?? '',
     method: file.text(method, [...path, 'method']),
     headers: pairs,
-    body: isData ? JSON.stringify(file.typed([...path, 'body'])) : file.text(body, [...path, 'body']),
+    body: isData ? file.json([...path, 'body']) : file.text(body, [...path, 'body']),
     bodyFrom: file.text(bodyFrom, [...path, 'bodyFrom']),
   };
 }
@@ -56,7 +56,7 @@ export function readJobKeys(
   file: LocatedYaml,
   keys: Record<string, unknown>,
   path: Path,
-  from: Pick<JobSpec, 'path'> & { cwd: string },
+  from: Pick<JobSpec, 'path' | 'queue' | 'priority'> & { cwd: string },
 ): JobSpec | undefined {
   const problemsBefore = file.problems.length;
   const text = <Value = string>(key: string, parse?: (given: string) => Value): Value | undefined =>
@@ -65,9 +65,9 @@ export function readJobKeys(
   const result = jobSpec.safeParse({
     command: typeof run === 'string' ? run : file.texts(run, [...path, 'run']),
     http: http === undefined ? undefined : readRequest(file, http, [...path, 'http']),
-    ...Object.fromEntries(
-      ['queue', 'priority', 'onCrash', 'envFile', 'shell', 'stdin'].map((key) => [key, text(key)]),
-    ),
+    queue: text('queue') ?? from.queue,
+    priority: text('priority') ?? from.priority,
+    ...Object.fromEntries(['onCrash', 'envFile', 'shell', 'stdin'].map((key) => [key, text(key)])),
     attempts: text('attempts', (given) => (/^\d+$/.test(given) ? Number(given) : 0)),
     backoffMs: text('backoff', parseDuration),
     timeoutMs: text('timeout', parseDuration),

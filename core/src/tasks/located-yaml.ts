@@ -28,10 +28,11 @@ export class LocatedYaml {
         lineCounter: this.#lines,
         prettyErrors: false,
       });
-      for (const { pos, message } of this.#document.errors.slice(0, 1)) {
-        const hint = /[{[]|: /.test(text.slice(pos[0]).split('\n')[0] ?? '')
-          ? ' A command with ": " or brackets in it needs quotes.'
-          : '';
+      for (const { pos, message, code } of this.#document.errors.slice(0, 1)) {
+        const hint =
+          code !== 'TAB_AS_INDENT' && /[{[]|: /.test(text.slice(pos[0]).split('\n')[0] ?? '')
+            ? ' A command with ": " or brackets in it needs quotes.'
+            : '';
         this.problems.push({
           line: this.#lines.linePos(pos[0]).line || 1,
           message: `${message.replace(/\.$/, '')}.${hint}`,
@@ -43,12 +44,18 @@ export class LocatedYaml {
     }
   }
 
-  /** The value at a path with numbers and booleans as such, for data that is passed on. */
-  typed(path: Path): unknown {
-    const root: unknown = parseDocument(this.#text, { merge: true }).toJS({ maxAliasCount: MAX_ALIASES });
-    return path.reduce<unknown>(
+  /** The value at a path as JSON, with numbers and booleans as such, and no digit of a long id lost. */
+  json(path: Path): string {
+    const root: unknown = parseDocument(this.#text, { merge: true, intAsBigInt: true }).toJS({
+      maxAliasCount: MAX_ALIASES,
+    });
+    const found = path.reduce<unknown>(
       (value, key) => (value as Record<string | number, unknown> | undefined)?.[key],
       root,
+    );
+    const { rawJSON } = JSON as unknown as { rawJSON: (text: string) => unknown };
+    return JSON.stringify(found, (_key, value: unknown) =>
+      typeof value === 'bigint' ? rawJSON(String(value)) : value,
     );
   }
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import type { Ending } from '../queue/outcome.ts';
 
@@ -7,7 +8,8 @@ export const MAX_RESULT_BYTES = 1_000_000;
 export function toResult(text: string): string | undefined {
   if (text === '') return undefined;
   try {
-    JSON.parse(text);
+    // Trimming also takes off a byte-order mark.
+    JSON.parse(text.trim());
     return text.trim();
   } catch {
     return JSON.stringify(text.replace(/\r?\n$/, ''));
@@ -20,12 +22,13 @@ export function withResultFile<Carry>(ending: Ending<Carry>, path: string): Endi
   try {
     const found = statSync(path, { throwIfNoEntry: false });
     if (!found?.isFile()) return ending;
-    if (found.size <= MAX_RESULT_BYTES) return { ...ending, result: toResult(readFileSync(path, 'utf8')) };
+    const bytes = found.size <= MAX_RESULT_BYTES && readFileSync(path);
+    if (bytes && isUtf8(bytes)) return { ...ending, result: toResult(bytes.toString()) };
     return {
       ...ending,
       type: 'abandon',
       reason:
-        'Its LULL_OUTPUT file is larger than 1 MB. Write the data to a file, and its path to LULL_OUTPUT',
+        'Its LULL_OUTPUT file is not text of at most 1 MB. Write the data to a file, and its path to LULL_OUTPUT',
     };
   } catch {
     return { ...ending, type: 'abandon', reason: 'Its LULL_OUTPUT file could not be read' };

@@ -1,5 +1,5 @@
 import { formatDuration, parseTime } from '../contract/index.ts';
-import { leavesOf, type Frozen, type FrozenStep, type Leaf } from './definition.ts';
+import type { Frozen, FrozenStep, Leaf } from './definition.ts';
 import { DEADLINE, REPEAT, timerOf, type Happening, type Progress } from './progress.ts';
 
 /** What a workflow does next: lines to append, a job to add, or a new run. */
@@ -25,7 +25,11 @@ export function ending(progress: Progress, last: Happening): Move[] {
 
 function begin(step: Leaf, progress: Progress, now: number): Move[] {
   if (step.type === 'job') return [{ type: 'add-job', step }];
-  const started: Move = { type: 'step-started', subject: step.name };
+  const started: Move = {
+    type: 'step-started',
+    subject: step.name,
+    ...(step.type === 'sleep' && { sleeps: true }),
+  };
   const arm = (dueAt: number): Move[] => [
     started,
     { type: 'timer-armed', subject: timerOf(step.name), dueAt },
@@ -81,7 +85,12 @@ function advance(
 }
 
 /** The next moves, given all that has happened. It is asked again until there are none. */
-export function decide(definition: Frozen, progress: Progress, now: number): Move[] {
+export function decide(
+  definition: Frozen,
+  progress: Progress,
+  now: number,
+  hasRunningJob: () => boolean,
+): Move[] {
   if (progress.finished) return [];
   const deadline = progress.timers.get(DEADLINE);
   if (deadline?.state === 'fired') return ending(progress, { type: 'timed-out' });
@@ -89,11 +98,8 @@ export function decide(definition: Frozen, progress: Progress, now: number): Mov
 
   const failed = [...progress.steps].find(([, step]) => step.state === 'failed');
   if (failed) {
-    // Jobs beside it are left to finish, so that a retry need not run them again.
-    const busy = leavesOf(definition.steps).some(
-      (step) => step.type === 'job' && progress.steps.get(step.name)?.state === 'active',
-    );
-    return busy
+    // Jobs that are running beside it are left to finish, so that a retry need not run them again.
+    return hasRunningJob()
       ? []
       : ending(progress, {
           type: 'failed',

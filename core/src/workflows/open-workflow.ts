@@ -2,8 +2,8 @@ import { insertJob } from '../queue/enqueue.ts';
 import { findQueue } from '../queue/queues.ts';
 import type { WorkflowContext } from './context.ts';
 import { decide, type Move } from './decide.ts';
-import { Progress, type Event, type Happening } from './progress.ts';
-import { cancelStepJobs, describeEnd, mirrorInJob } from './step-jobs.ts';
+import { Progress, REPEAT, type Event, type Happening } from './progress.ts';
+import { cancelStepJobs, describeEnd, listStepJobs, mirrorInJob } from './step-jobs.ts';
 import { appendEvent, readHistory, retireTimerRow, writeTimerRow, type WorkflowRow } from './store.ts';
 
 const RUNS_KEPT = 10;
@@ -60,7 +60,9 @@ export class OpenWorkflow {
     let moves = first;
     do {
       for (const move of moves) this.#make(move);
-      moves = decide(this.row.definition, this.progress, this.#context.now());
+      moves = decide(this.row.definition, this.progress, this.#context.now(), () =>
+        listStepJobs(this.#context, this.row).some(({ state }) => state === 'running'),
+      );
     } while (moves.length > 0);
     if (this.progress.state !== this.row.state) this.#changeState();
   }
@@ -88,10 +90,11 @@ export class OpenWorkflow {
     }
   }
 
-  /** A signal that no wait has taken is still owed to one, so it moves to the new run. */
+  /** A signal sent between two runs is for the next. One left over from the last must not approve it unseen. */
   #repeat(): void {
     const { catalog } = this.#context;
-    const signals = [...this.progress.signals.values()];
+    const endedBy = this.progress.timers.get(REPEAT)?.arming ?? 0;
+    const signals = [...this.progress.signals].filter(([id]) => id > endedBy).map(([, signal]) => signal);
     this.append({ type: 'succeeded' });
     this.row = { ...this.row, run: this.row.run + 1 };
     catalog.sql('UPDATE workflows SET run = ? WHERE id = ?').run(this.row.run, this.row.id);
@@ -119,11 +122,6 @@ export class OpenWorkflow {
         .run(text, schedule);
     }
     mirrorInJob(context, this.row, this.progress);
-    if (finished)
-      cancelStepJobs(
-        context,
-        this.row,
-        state === 'timed-out' ? 'Its workflow timed out' : 'Its workflow was cancelled',
-      );
+    if (finished) cancelStepJobs(context, this.row, `Its workflow has ended: ${state}`);
   }
 }

@@ -19,7 +19,7 @@ export type Happening =
       subject?: null;
     }
   | { type: 'failed'; subject?: null; reason: string }
-  | { type: 'step-started'; subject: string; jobId?: number }
+  | { type: 'step-started'; subject: string; jobId?: number; sleeps?: true }
   | { type: 'step-succeeded'; subject: string; result?: string | undefined; signalId?: number }
   | { type: 'step-failed'; subject: string; reason: string }
   | { type: 'timer-armed'; subject: string; dueAt: number }
@@ -33,6 +33,7 @@ export interface StepProgress {
   startedAt: number;
   endedAt: number | null;
   jobId: number | null;
+  sleeps: boolean;
   result: string | null;
   reason: string | null;
 }
@@ -87,6 +88,7 @@ export class Progress {
           startedAt: event.at,
           endedAt: null,
           jobId: event.jobId ?? null,
+          sleeps: event.sleeps === true,
           result: null,
           reason: null,
         };
@@ -133,8 +135,7 @@ export class Progress {
     this.timers.delete(DEADLINE);
     for (const [name, step] of this.steps) {
       const timer = this.timers.get(timerOf(name));
-      if (step.state !== 'succeeded' && !(step.state === 'active' && timer?.state === 'fired'))
-        this.steps.delete(name);
+      if (step.state !== 'succeeded' && !(step.sleeps && timer?.state === 'fired')) this.steps.delete(name);
     }
   }
 }

@@ -33,6 +33,9 @@ test.each([
   ['steps:\n  - http: { url: example.com }', 2, 'must be an address'],
   ['steps:\n  - run: a\n  - run: echo a: b', 3, 'needs quotes'],
   ['{\n\t"steps": [\n\t\t{ "rum": "a" }\n\t]\n}', 3, 'Did you mean "run"?'],
+  ['steps:\n  - wait: 30m', 2, '"sleep: 30m"'],
+  ['steps:\n  - wait: { timeout: 1d }', 2, 'A wait needs a signal'],
+  ['steps:\n  - sleep: 18:00', 2, 'until'],
   ['steps: []', 1, 'must be a list of steps'],
   ['steps: &s\n  - parallel: *s', 2, 'nested more than 10 deep'],
 ])('%j is reported at line %i', (text, line, message) => {
@@ -52,6 +55,41 @@ test('values stay as they are written, anchors work, and the example of the manu
   expect(
     check(/```yaml\n([^]*?)```/.exec(readFileSync(join(DOCS, 'workflows.md'), 'utf8'))?.[1] ?? '').problems,
   ).toEqual([]);
+});
+
+test('a body with keys keeps every digit', () => {
+  const [step] =
+    check('steps: [http: { url: "http://127.0.0.1:1/", body: { id: 12345678901234567890, on: true } }]')
+      .definition?.steps ?? [];
+  expect(step?.type === 'job' && JSON.parse(step.row.payload).body).toBe(
+    '{"id":12345678901234567890,"on":true}',
+  );
+});
+
+test.each([
+  [String.raw`printf '\377' > $LULL_OUTPUT`, 'is not text'],
+  ['true', 'has no result to send'],
+])('after %s, nothing is sent in place of a result', async (line, reason) => {
+  const { call, eventually } = await startAtDesk();
+  const text = JSON.stringify({
+    steps: [{ run: line }, { http: { url: 'http://127.0.0.1:1/', bodyFrom: 'step-1' } }],
+  });
+  const { id } = await call('workflows.start', { text });
+  await eventually(() => call('workflows.get', { id })).toMatchObject({
+    state: 'failed',
+    detail: expect.stringContaining(reason),
+  });
+});
+
+test("a schedule's queue is its steps' too, and a workflow that repeats earns it a warning", async () => {
+  const { call, desk, eventually } = await startAtDesk();
+  const job = { queue: 'idle', workflow: { text: 'steps: [run: "true"]\nrepeat: 1d' } };
+  expect((await call('schedules.add', { name: 's', cron: '@yearly', job })).warnings).toEqual([
+    expect.stringContaining('never ends'),
+  ]);
+  await call('schedules.run', { name: 's' });
+  desk.locked = true;
+  await eventually(() => call('jobs.count', { queue: 'idle' })).toMatchObject({ succeeded: 1 });
 });
 
 test('results reach later steps as data, and timers fire on time without a sweep', async () => {

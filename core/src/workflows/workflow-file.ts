@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { LullError, parseDuration, parseTime } from '../contract/index.ts';
+import { LullError, parseDuration, parseTime, type JobSpec } from '../contract/index.ts';
 import type { QueueContext } from '../queue/context.ts';
 import { didYouMean } from '../queue/nearest.ts';
 import { checkName, DEFAULT_QUEUE, requireQueue } from '../queue/queues.ts';
@@ -11,7 +11,8 @@ import { freeze, MAX_DEPTH, type Frozen, type Step } from './definition.ts';
 
 const KINDS = ['run', 'http', 'sleep', 'wait', 'parallel', 'steps'] as const;
 
-export interface WorkflowFile {
+/** Its `queue` and `priority` are for the steps that name none. */
+export interface WorkflowFile extends Pick<JobSpec, 'queue' | 'priority'> {
   text: string;
   fileName?: string | undefined;
   cwd?: string | undefined;
@@ -28,13 +29,15 @@ const named =
   (what: string) =>
   (name: string): string => (checkName(what, name), name);
 
+type StepDefaults = Parameters<typeof readJobKeys>[3];
+
 class StepReader {
   readonly #context: QueueContext;
   readonly #file: LocatedYaml;
-  readonly #from: { cwd: string; path: string | undefined };
+  readonly #from: StepDefaults;
   readonly #names: string[] = [];
 
-  constructor(context: QueueContext, file: LocatedYaml, from: { cwd: string; path: string | undefined }) {
+  constructor(context: QueueContext, file: LocatedYaml, from: StepDefaults) {
     this.#context = context;
     this.#file = file;
     this.#from = from;
@@ -86,6 +89,8 @@ class StepReader {
     if (kind === 'parallel') return { parallel: this.list(value, path) };
     if (kind === 'steps') return { steps: this.list(value, path) };
     if (kind === 'sleep') {
+      if (typeof value === 'string' && /\d:\d\d/.test(value))
+        return file.complain(path, `For a time of day, write: sleep: { until: "${value}" }`);
       if (typeof value === 'string') return { sleepMs: file.text(value, path, parseDuration) ?? 0 };
       const until = file.text(
         file.map(value, path, ['until']).until ?? '',
@@ -99,6 +104,10 @@ class StepReader {
         typeof value === 'string'
           ? { signal: value, timeout: undefined }
           : file.map(value, path, ['signal', 'timeout']);
+      if (signal === '')
+        return file.complain(path, 'A wait needs a signal, as in "wait: { signal: approved, timeout: 1d }".');
+      if (typeof value === 'string' && /^\d+ ?[smhd]\w*$/.test(value))
+        return file.complain(path, `A wait is for a signal. To let time pass: "sleep: ${value}".`);
       return {
         signal: file.text(signal, [...path, 'signal'], named('signal')) ?? '',
         timeoutMs: file.text(timeout, [...path, 'timeout'], positiveDuration),
@@ -107,7 +116,7 @@ class StepReader {
 
     const spec = readJobKeys(file, keys, step, this.#from);
     const source = spec?.http?.bodyFrom;
-    if (source !== undefined && !this.#names.includes(source)) {
+    if (source !== undefined && !this.#names.includes(source) && !/^step-\d+$/.test(source)) {
       file.complain(
         [...path, 'bodyFrom'],
         `No earlier step is named "${source}". ${didYouMean(source, this.#names)}`.trim(),
@@ -121,7 +130,7 @@ class StepReader {
 /** Reads a workflow from YAML or JSON. There is a definition only if there is no problem. */
 export function checkWorkflowFile(
   context: QueueContext,
-  { text, fileName, cwd, path }: WorkflowFile,
+  { text, fileName, cwd, ...defaults }: WorkflowFile,
 ): { definition?: Frozen | undefined; problems: Problem[] } {
   const folder = resolveFolder(cwd);
   const file = new LocatedYaml(text);
@@ -145,7 +154,7 @@ export function checkWorkflowFile(
     steps:
       keys.steps === undefined && file.problems.length > 0
         ? []
-        : new StepReader(context, file, { cwd: folder, path }).list(keys.steps, ['steps']),
+        : new StepReader(context, file, { ...defaults, cwd: folder }).list(keys.steps, ['steps']),
   };
   const definition =
     file.problems.length > 0 ? undefined : file.at(['steps'], () => freeze(written, { text, cwd: folder }));

@@ -142,6 +142,37 @@ test('a deadline ends with the last step, and a repeat is a new run with a fresh
   expect([ran, engine.workflows.get(id).state]).toEqual([['a', 'a'], 'cancelled']);
 });
 
+test('a failure does not wait for a job beside it that has not begun', async () => {
+  const { engine, start, pass, failing } = createFlows();
+  failing.add('bad');
+  const id = start([{ parallel: [doing('bad'), taskStep({ ...note, kind: 'unhandled' }, '')] }]);
+  await pass();
+  expect([engine.workflows.get(id).state, engine.job(2).state]).toEqual(['failed', 'cancelled']);
+});
+
+test('a wait whose timeout passed unnoticed, in a pause, also waits afresh at a retry', async () => {
+  const { engine, start, pass } = createFlows();
+  const id = start([{ signal: 'go', timeoutMs: 100 }]);
+  engine.workflows.pause(id);
+  await pass(100);
+  engine.workflows.cancel(id);
+  engine.workflows.retry(id);
+  expect(engine.workflows.get(id)).toMatchObject({ state: 'running', awaiting: ['go'] });
+});
+
+test('an approval sent twice does not approve the next run, and one sent between the runs does', async () => {
+  const { engine, start, pass, ran } = createFlows();
+  const id = start([{ signal: 'go' }, doing('publish')], { repeatAfterMs: HOUR });
+  for (let sent = 0; sent < 2; sent += 1) engine.workflows.signal(id, 'go');
+  for (const ms of [0, HOUR]) await pass(ms);
+  expect(ran).toHaveLength(1);
+  for (const ms of [0, HOUR]) {
+    engine.workflows.signal(id, 'go');
+    await pass(ms);
+  }
+  expect(ran).toHaveLength(3);
+});
+
 test('cancelling a step by hand fails its workflow', () => {
   const { engine, start } = createFlows();
   const id = start([doing('a')]);

@@ -12,7 +12,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components';
-import { useAllYielded } from '../idle/yielded.ts';
+import { useYielded } from '../idle/yielded.ts';
 import { Mark } from '../ui/mark.tsx';
 import type { Look } from '../ui/mark.tsx';
 
@@ -25,8 +25,8 @@ const LOOKS: Record<BatchState, Look> = {
   finished: { icon: CircleCheck, tone: 'success' },
 };
 
-export function BatchMark({ batch: { state, counts, waitingFor } }: { batch: Batch }): ReactNode {
-  const allYielded = useAllYielded();
+export function BatchMark({ batch: { state, counts, queue, waitingFor } }: { batch: Batch }): ReactNode {
+  const allYielded = useYielded()(queue) >= counts.running;
   if (state === 'working' && (counts.running === 0 ? waitingFor : allYielded))
     return (
       <Mark icon={Clock} tone="muted">

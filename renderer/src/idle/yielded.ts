@@ -1,6 +1,8 @@
 import { useRead } from '../data/calls.ts';
 
-/** A job that has yielded still counts as running, so counts alone would call halted work running. */
-export function useAllYielded(): boolean {
-  return useRead('activity', {}).data?.type === 'waiting';
+/** How many running jobs are paused until the next lull: of one queue, or of all. */
+export function useYielded(): (queue?: string) => number {
+  const yielded = useRead('activity', {}).data?.yielded ?? [];
+  return (queue) =>
+    yielded.reduce((sum, each) => sum + ((queue ?? each.queue) === each.queue ? each.jobs : 0), 0);
 }

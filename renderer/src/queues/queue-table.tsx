@@ -3,7 +3,7 @@ import type { Queue } from '@lull/core/internal/contract';
 import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Moon, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { useAllYielded } from '../idle/yielded.ts';
+import { useYielded } from '../idle/yielded.ts';
 import { Button } from '../ui/button.tsx';
 import { None } from '../ui/layout.tsx';
 import { Mark } from '../ui/mark.tsx';
@@ -91,7 +91,7 @@ interface Props {
 
 export function QueueTable({ queues, inView, onView }: Props): ReactNode {
   const [creating, setCreating] = useState(false);
-  const allYielded = useAllYielded();
+  const yielded = useYielded();
   return (
     <div className="max-h-[34%] shrink-0 scroll-pt-7.5 overflow-y-auto border-b">
       <table aria-label="Queues" className="w-full table-fixed whitespace-nowrap">
@@ -134,7 +134,7 @@ export function QueueTable({ queues, inView, onView }: Props): ReactNode {
               queues={[queue]}
               inView={queue.name === inView}
               onView={() => onView(queue.name)}
-              status={standing(queue, allYielded)}
+              status={standing(queue, yielded(queue.name) >= queue.counts.running)}
               menu={<QueueMenu queue={queue} />}
             />
           ))}

@@ -4,6 +4,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { Activity, CircleDashed, FastForward, TriangleAlert, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
+import { useYielded } from '../idle/yielded.ts';
 import { describeProgress, drainTitle } from '../drain/wording.ts';
 import { ActivityStatus, PauseEverything } from '../idle/activity-status.tsx';
 import { Mark } from '../ui/mark.tsx';
@@ -44,6 +45,7 @@ function EngineState({ status }: { status: UseQueryResult<Status> }): ReactNode 
 
 export function StatusBar(): ReactNode {
   const status = useRead('status', {});
+  const yielded = useYielded()();
   const drains = useRead('drains.list', {});
   const drain = drains.isSuccess ? drains.data.find(({ endedAt }) => endedAt === null) : undefined;
   return (
@@ -67,7 +69,8 @@ export function StatusBar(): ReactNode {
         )}
         {status.isSuccess && (
           <>
-            <span>{formatCount(status.data.jobs.running)} running</span>
+            <span>{formatCount(Math.max(0, status.data.jobs.running - yielded))} running</span>
+            {yielded > 0 && <span>{formatCount(yielded)} paused</span>}
             <span>{formatCount(status.data.jobs.pending)} pending</span>
           </>
         )}

@@ -44,7 +44,8 @@ function Remaining({ step: { type, dueAt } }: { step: StepNode }): ReactNode {
 /** Without a workflow it is a preview, in which nothing has a state. */
 export function StepBody({ step, workflow }: { step: StepNode; workflow?: Workflow }): ReactNode {
   const { type, state, summary, signal, result, detail, members } = step;
-  const canSignal = workflow?.finishedAt === null && signal !== null;
+  const isSent = signal !== null && workflow?.kept.includes(signal) === true;
+  const canSignal = workflow?.finishedAt === null && signal !== null && !isSent;
   return (
     <>
       <div className="flex flex-wrap justify-between gap-x-3">
@@ -69,6 +70,9 @@ export function StepBody({ step, workflow }: { step: StepNode; workflow?: Workfl
             {result}
           </code>
         </p>
+      )}
+      {isSent && (state === 'waiting' || state === 'upcoming') && (
+        <p className="text-muted">The signal has been sent, and is kept.</p>
       )}
       {canSignal && state === 'waiting' && (
         <Approve key={step.startedAt} workflow={workflow} signal={signal} />

@@ -57,6 +57,7 @@ function describe(workflow: WorkflowDetail): string {
     ['Detail', workflow.detail],
     ['Deadline', deadlineAt && formatTime(deadlineAt)],
     ['Schedule', workflow.schedule],
+    ['Signals kept', workflow.kept.join(', ')],
     ['To go on', awaiting[0] && `lull workflow signal ${id} ${awaiting[0]}`],
   ]);
   return `${summary}\n\n${stepTable(workflow.steps)}`;
@@ -170,7 +171,7 @@ export function registerWorkflow(program: Command): void {
       answer(changed, () =>
         tooLate
           ? `Workflow ${changed.id} had already ended (${changed.state}).`
-          : brief(done, { ...changed, detail: changed.state === 'running' ? changed.detail : '' }),
+          : brief(done, { ...changed, detail: verb === 'resume' || verb === 'retry' ? changed.detail : '' }),
       );
       if (changed.state === 'running') noteIfNoEngine(session);
     });

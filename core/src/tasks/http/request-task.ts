@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import {
   codeOf,
   describeError,
@@ -48,30 +49,37 @@ function fillHeader(name: string, value: string, variables: Map<string, string>)
   );
 }
 
+interface Body {
+  text: string | undefined;
+  type?: string;
+}
+
 /** A result that is a string is sent as its text, and any other as JSON. */
-function bodyOf(
-  { payload, workflowId }: JobRun<RequestPayload>,
-  { results }: TaskSurroundings,
-): string | undefined {
-  if (payload.bodyFrom === undefined || workflowId === null) return payload.body;
+function bodyOf({ payload, workflowId }: JobRun<RequestPayload>, { results }: TaskSurroundings): Body {
+  if (payload.bodyFrom === undefined || workflowId === null) return { text: payload.body };
   const json = results(workflowId).get(payload.bodyFrom);
-  if (json === undefined)
+  if (json === undefined || json === 'null') {
     throw new LullError(
       'invalid',
-      `Step "${payload.bodyFrom}" has no result yet.`,
-      'Put it before this one.',
+      `Step "${payload.bodyFrom}" has no result to send.`,
+      'It must end before this one, and give text of at most 1 MB.',
     );
-  return json.startsWith('"') ? (JSON.parse(json) as string) : json;
+  }
+  return json.startsWith('"')
+    ? { text: JSON.parse(json) as string }
+    : { text: json, type: 'application/json' };
 }
 
 async function prepare(
   payload: RequestPayload,
-  body: string | undefined,
+  body: Body,
 ): Promise<{ request: Request; secrets: string[] }> {
   const fromFile = await readEnvFile(payload.envFile);
   const variables = new Map(Object.entries({ ...fromFile, ...payload.env }));
   const headers = (payload.headers ?? []).map(([name, value]) => fillHeader(name, value, variables));
-  const request = { url: new URL(payload.url), method: payload.method, headers, body };
+  if (body.type && !headers.some(([name]) => /^content-type$/i.test(name)))
+    headers.push(['Content-Type', body.type]);
+  const request = { url: new URL(payload.url), method: payload.method, headers, body: body.text };
   return { request, secrets: Object.values(fromFile) };
 }
 
@@ -102,9 +110,9 @@ async function perform(
       : status;
     const outcome = judgeResponse(statusCode, headers['retry-after'], reason, around.clock.now());
     if (outcome.type !== 'done' || run.workflowId === null) return outcome;
-    if (length > MAX_RESULT_BYTES)
-      return { ...outcome, reason: 'The answer is larger than 1 MB, so the step has no result' };
-    return { ...outcome, result: Buffer.concat(kept).toString() };
+    const answer = Buffer.concat(kept);
+    if (length <= MAX_RESULT_BYTES && isUtf8(answer)) return { ...outcome, result: answer.toString() };
+    return { ...outcome, reason: 'The answer is not text of at most 1 MB, so the step has no result' };
   } catch (error) {
     if (run.signal.aborted) {
       // The server may have acted on it, so it is the job's on-crash rule that says whether to send it again.
