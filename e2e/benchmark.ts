@@ -1,4 +1,5 @@
 // Prints the figures of docs/measurements.md. `npm run bench` runs it.
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, type App } from './app.ts';
@@ -68,6 +69,8 @@ test('from input to a stopped job', async ({ launch, sandbox }) => {
 for (const count of [10_000, 100_000]) {
   test(`enqueueing ${count} files`, async ({ launch, sandbox }) => {
     createFiles(sandbox.path('files'), count);
+    // Otherwise the catalog's first flush would wait for all those files too.
+    execFileSync('sync');
     await sandbox.json('queue', 'set', 'later', '--when', 'manual');
     const { electron, pid } = await launch('Queues');
     await sleep(SETTLE_MS / 2);
