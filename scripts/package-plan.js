@@ -8,6 +8,7 @@ const PACKAGES = {
   'xvfb-run': 'xvfb',
   xauth: 'xauth',
   xdotool: 'xdotool',
+  chromium: 'chromium',
   'dbus-launch': 'dbus-x11',
   dbusmock: 'python3-dbusmock',
   'libasound.so.2': 'libasound2',
