@@ -22,6 +22,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   api: [...FEATURES, 'contract', 'catalog', 'timers', 'queue', 'os', 'tasks', 'engine'],
   client: ['contract', 'catalog', 'os'],
   host: ['contract', 'catalog', 'timers', 'queue', 'os', 'tasks', 'engine', 'api', 'client'],
+  web: ['contract', 'catalog'],
   cli: ['contract', 'os', 'client'],
 };
 const DOMAIN = [...FEATURES, 'contract', 'catalog', 'timers', 'queue', 'tasks', 'engine', 'api'];
@@ -67,7 +68,7 @@ test('the domain reads no global clock and no dice', () => {
 
 test.each([
   ['renderer/src', /^(@lull\/core\/internal\/contract)$/],
-  ['electron', /^@lull\/core\/internal\/(contract|host)$/],
+  ['electron', /^@lull\/core\/internal\/(contract|host|web)$/],
 ])('%s reaches the core only through its entry points', (folder, allowed) => {
   const used = sources(folder).flatMap(({ text }) => imports(text).filter((name) => /core\b/.test(name)));
   expect(used).not.toEqual([]);

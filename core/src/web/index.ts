@@ -1,0 +1,2 @@
+export { readConsoleFile } from './console-files.ts';
+export { serveWeb } from './server.ts';

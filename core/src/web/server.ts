@@ -1,0 +1,98 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { toErrorData, type Reply } from '../contract/index.ts';
+import { admit } from './admission.ts';
+import { CONTENT_POLICY, readConsoleFile } from './console-files.ts';
+import { streamTopics, type Subscribe } from './events.ts';
+import { readInput } from './input.ts';
+import { listen } from './listen.ts';
+import { keepToken } from './token.ts';
+
+export interface WebOptions {
+  home: string;
+  /** Left out, it is the default port, or a free one if that is taken. 0 is any free one. */
+  port?: number | undefined;
+  /** The folder of the built console. */
+  consoleFolder: string;
+  call: (method: string, input: unknown) => Promise<Reply>;
+  subscribe: Subscribe;
+}
+
+export interface WebServer {
+  /** The console's address, with the token in it. */
+  url: string;
+  close: () => Promise<void>;
+}
+
+const ALWAYS = new Map([
+  ['Content-Security-Policy', CONTENT_POLICY],
+  // The address holds the token.
+  ['Referrer-Policy', 'no-referrer'],
+  ['X-Content-Type-Options', 'nosniff'],
+  ['Cross-Origin-Resource-Policy', 'same-origin'],
+  ['Cache-Control', 'no-store'],
+]);
+
+function sendText(response: ServerResponse, status: number, text: string): void {
+  response.writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${text}\n`);
+}
+
+function sendReply(response: ServerResponse, status: number, reply: Reply): void {
+  const body = JSON.stringify(reply);
+  response.writeHead(status, { 'Content-Type': 'application/json' }).end(body);
+}
+
+async function answer(
+  { consoleFolder, call, subscribe }: WebOptions,
+  route: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const verb = route.startsWith('api/') ? 'POST' : 'GET';
+  if (request.method !== verb) return sendText(response.setHeader('Allow', verb), 405, `Use ${verb}.`);
+
+  if (verb === 'POST') {
+    const read = await readInput(request);
+    if ('error' in read) return sendReply(response, read.status, { error: read.error });
+    return sendReply(response, 200, await call(route.slice('api/'.length), read.input));
+  }
+  if (route === 'events')
+    return streamTopics(response.writeHead(200, { 'Content-Type': 'text/event-stream' }), subscribe);
+  if (route === 'metrics') {
+    const reply = await call('metrics', {});
+    if ('error' in reply) return sendText(response, 503, reply.error.message);
+    response.writeHead(200, { 'Content-Type': 'text/plain; version=0.0.4; charset=utf-8' }).end(reply.value);
+    return;
+  }
+  const file = await readConsoleFile(consoleFolder, route);
+  if (file) response.writeHead(200, file.headers).end(file.body);
+  else sendText(response, 404, 'There is nothing at this address.');
+}
+
+/** Serves the console, the API and metrics on loopback, to whoever has the data folder's token. */
+export async function serveWeb(options: WebOptions): Promise<WebServer> {
+  const token = keepToken(options.home);
+  const server = createServer((request, response) => {
+    response.setHeaders(ALWAYS);
+    const admission = admit(request, token);
+    if ('status' in admission) {
+      if (admission.status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
+      return sendText(response.setHeader('Connection', 'close'), admission.status, admission.reason);
+    }
+    // The console's addresses are relative, and without the slash they would lose the token.
+    if (admission.route === null) return void response.writeHead(307, { Location: `/${token}/` }).end();
+    answer(options, admission.route, request, response).catch((error: unknown) => {
+      if (response.headersSent) response.destroy();
+      else sendReply(response, 500, { error: toErrorData(error) });
+    });
+  });
+  const port = await listen(server, options.port);
+  return {
+    url: `http://127.0.0.1:${port}/${token}/`,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        // A stream of events never ends by itself.
+        server.closeAllConnections();
+      }),
+  };
+}

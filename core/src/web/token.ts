@@ -1,0 +1,39 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { prepareHome } from '../catalog/home.ts';
+import { explainStorageError } from '../catalog/storage-errors.ts';
+import { codeOf } from '../contract/index.ts';
+
+function read(file: string): string {
+  try {
+    chmodSync(file, 0o600);
+    return readFileSync(file, 'utf8').trim();
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return '';
+    throw error;
+  }
+}
+
+/** The data folder's token, so that an address outlives a restart. One that is missing or cut short is replaced. */
+export function keepToken(home: string): string {
+  prepareHome(home);
+  const file = join(home, 'web-token');
+  try {
+    const kept = read(file);
+    if (/^[\w-]{32,}$/.test(kept)) return kept;
+    const token = randomBytes(24).toString('hex');
+    writeFileSync(file, `${token}\n`, { mode: 0o600 });
+    return token;
+  } catch (error) {
+    throw explainStorageError(error, file);
+  }
+}
+
+function digest(text: string): Buffer {
+  return createHash('sha256').update(text).digest();
+}
+
+export function isToken(offered: string, token: string): boolean {
+  return timingSafeEqual(digest(offered), digest(token));
+}
