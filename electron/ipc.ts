@@ -19,6 +19,12 @@ export function connectWindows(backend: Backend): void {
   handle(CHANNELS.call, (_window, method, input) => backend.call(String(method), input));
   handle(CHANNELS.quit, () => app.quit());
   handle(CHANNELS.pickPath, async (window, kind) => {
+    if (kind === 'new file') {
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        properties: ['showOverwriteConfirmation', 'createDirectory'],
+      });
+      return canceled ? null : filePath;
+    }
     const { filePaths } = await dialog.showOpenDialog(window, {
       properties: kind === 'folder' ? ['openDirectory'] : ['openFile', 'showHiddenFiles'],
     });

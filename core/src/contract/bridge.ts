@@ -1,13 +1,15 @@
 import type { Topic } from './method.ts';
 import type { Method, Reply } from './methods.ts';
 
+export type PathKind = 'folder' | 'file' | 'new file';
+
 /** What the desktop app gives its window, as `window.lull`. */
 export interface Bridge {
   call: (method: Method, input: unknown) => Promise<Reply>;
   /** Hears of changes, or of `all` when the engine was lost or replaced. Returns the way to stop. */
   subscribe: (listener: (topics: Topic[] | 'all') => void) => () => void;
   /** Opens the system's chooser. Null when it is dismissed. */
-  pickPath: (kind: 'folder' | 'file') => Promise<string | null>;
+  pickPath: (kind: PathKind) => Promise<string | null>;
   /** Asks where to save a text, and saves it. False when the chooser is dismissed. */
   saveText: (suggestedName: string, text: string) => Promise<boolean>;
   /** The path of a `File` that was dropped on the window. Empty when it has none. */

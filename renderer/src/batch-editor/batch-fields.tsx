@@ -1,5 +1,6 @@
 import type { Queue, Starter } from '@lull/core/internal/contract';
 import { useState } from 'react';
+import { desktop } from '../data/bridge.ts';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import type { FieldErrors } from '../data/fields.ts';
@@ -47,7 +48,7 @@ export function BatchFields({ bind, errors, onStarter }: Props): ReactNode {
         first
         kind="folder"
         label="Folder"
-        placeholder="Drop a folder here, or choose one"
+        placeholder={desktop ? 'Drop a folder here, or choose one' : 'A full path, or one that starts with ~'}
         {...bind.folder}
       />
       {onStarter && <StarterChoice chosen={bind.starter.value} onChoose={onStarter} />}

@@ -1,5 +1,6 @@
 import { FolderDown, FolderOpen, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { desktop } from '../data/bridge.ts';
 import { useRead } from '../data/calls.ts';
 import type { Target } from '../shell/place.ts';
 import { Button } from '../ui/button.tsx';
@@ -14,12 +15,12 @@ import { openBatchDialog } from './opened-dialog.ts';
 function NoBatches(): ReactNode {
   const choose = (
     <Button icon={FolderOpen} onPress={chooseFolder}>
-      Choose a folder
+      {desktop ? 'Choose a folder' : 'Enter a folder'}
     </Button>
   );
   return (
     <div className="m-4 flex min-h-0 flex-1 rounded-lg border border-dashed border-edge">
-      <Empty icon={FolderDown} title="Drop a folder here" action={choose}>
+      <Empty icon={FolderDown} title={desktop ? 'Drop a folder here' : 'Start with a folder'} action={choose}>
         Lull does the same thing to each file in it, such as resizing photos or backing them up, now or while
         you are away. You can try one file first.
       </Empty>

@@ -1,5 +1,5 @@
 import { proposeFolder } from '../batch-editor/editor-dialogs.tsx';
-import { pickPath } from '../data/bridge.ts';
+import { desktop } from '../data/bridge.ts';
 import { notifyError } from '../ui/notices.tsx';
 import { openBatchDialog } from './opened-dialog.ts';
 
@@ -9,5 +9,6 @@ export function beginBatch(folder: string): void {
 }
 
 export function chooseFolder(): void {
-  pickPath('folder').then((folder) => folder !== null && beginBatch(folder), notifyError);
+  if (!desktop) return openBatchDialog({ type: 'new' });
+  desktop.pickPath('folder').then((folder) => folder !== null && beginBatch(folder), notifyError);
 }

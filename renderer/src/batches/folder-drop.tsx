@@ -2,14 +2,18 @@ import { LullError } from '@lull/core/internal/contract';
 import { FolderDown } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
-import { pathOfDropped } from '../data/bridge.ts';
+import { desktop } from '../data/bridge.ts';
 import { notifyError } from '../ui/notices.tsx';
 import { beginBatch } from './choose-folder.ts';
 
 function droppedFolder({ items }: DataTransfer): string {
+  if (!desktop) {
+    const hint = 'Choose New batch, and type its path on the machine where Lull runs.';
+    throw new LullError('invalid', 'A browser does not tell where a folder is.', hint);
+  }
   const [item, ...more] = [...items].filter(({ kind }) => kind === 'file');
   const file = item?.getAsFile();
-  const path = file ? pathOfDropped(file) : '';
+  const path = file ? desktop.pathOfDropped(file) : '';
   if (path === '') throw new LullError('invalid', 'That is not a folder on this machine.');
   if (item?.webkitGetAsEntry()?.isFile)
     throw new LullError('invalid', `"${file?.name}" is a file.`, 'Drop the folder that holds it.');
@@ -50,7 +54,7 @@ export function FolderDrop(): ReactNode {
     return () => listening.abort();
   }, []);
 
-  if (depth === 0) return null;
+  if (depth === 0 || !desktop) return null;
   return (
     <div className="pointer-events-none fixed inset-2 z-40 flex flex-col items-center justify-center gap-1 rounded-xl border-2 border-dashed border-active bg-selected/95">
       <FolderDown className="mb-2 size-8! text-active" />

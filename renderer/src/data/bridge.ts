@@ -1,16 +1,22 @@
 import { LullError } from '@lull/core/internal/contract';
 import type { Bridge, Input, Method, Output } from '@lull/core/internal/contract';
+import * as web from './web-bridge.ts';
 
 declare global {
   interface Window {
-    lull: Bridge;
+    lull?: Bridge;
   }
 }
 
-export const { subscribe, pickPath, saveText, pathOfDropped, onShowNotices, quit } = window.lull;
+/** Undefined in a browser, which has no choosers, menus or Quit, and may be on another machine than the engine. */
+export const desktop = window.lull;
+
+const engine = desktop ?? web;
+
+export const { subscribe, saveText } = engine;
 
 export async function call<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
-  const reply = await window.lull.call(method, input);
+  const reply = await engine.call(method, input);
   if ('error' in reply) throw new LullError(reply.error.code, reply.error.message, reply.error.hint);
   return reply.value as Output<M>;
 }

@@ -1,7 +1,7 @@
 import { formatCount } from '@lull/core/internal/contract';
 import { Moon, Power } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { quit } from '../data/bridge.ts';
+import { desktop } from '../data/bridge.ts';
 import { useRead } from '../data/calls.ts';
 import { notifyError } from '../ui/notices.tsx';
 import { goTo, SCREEN_NAMES } from './place.ts';
@@ -57,10 +57,16 @@ export function Sidebar({ current }: { current: ScreenName }): ReactNode {
           </button>
         );
       })}
-      <button type="button" onClick={() => void quit().catch(notifyError)} className={`${ITEM} mt-auto`}>
-        <Power />
-        Quit
-      </button>
+      {desktop && (
+        <button
+          type="button"
+          onClick={() => void desktop?.quit().catch(notifyError)}
+          className={`${ITEM} mt-auto`}
+        >
+          <Power />
+          Quit
+        </button>
+      )}
     </nav>
   );
 }

@@ -1,14 +1,17 @@
+import type { PathKind } from '@lull/core/internal/contract';
 import { FolderOpen } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
-import { pickPath } from '../data/bridge.ts';
+import { desktop } from '../data/bridge.ts';
 import { IconButton } from './button.tsx';
 import { Field } from './fields.tsx';
 import { notifyError } from './notices.tsx';
 
-export function PathField({
-  kind,
-  ...props
-}: ComponentProps<typeof Field> & { kind: 'folder' | 'file' }): ReactNode {
+export function PathField({ kind, ...props }: ComponentProps<typeof Field> & { kind: PathKind }): ReactNode {
+  if (!desktop) {
+    const hint = `${props.hint ?? ''} The path is on the machine where Lull runs.`.trim();
+    return <Field {...props} code hint={hint} />;
+  }
+  const { pickPath } = desktop;
   async function choose(): Promise<void> {
     const path = await pickPath(kind);
     if (path !== null) props.onChange(path);

@@ -1,0 +1,84 @@
+import type { Bridge, ErrorData, Reply, Topic } from '@lull/core/internal/contract';
+
+const TRY_AGAIN_MS = 1000;
+
+const NO_ANSWER: ErrorData = {
+  code: 'unavailable',
+  message: 'The server does not answer.',
+  hint: 'Check that `lull serve --web` is running, and your tunnel if you use one. This page reconnects by itself.',
+};
+
+const WRONG_TOKEN: ErrorData = {
+  code: 'unavailable',
+  message: 'The token in this address is no longer the server’s.',
+  hint: 'Open the address that `lull serve --web` printed.',
+};
+
+type Listener = (topics: Topic[] | 'all') => void;
+
+/** Addresses are relative, which keeps the token in them. */
+export const call: Bridge['call'] = async (method, input) => {
+  try {
+    // Under the page's own policy, some browsers would give the origin as "null".
+    const referrerPolicy = 'same-origin';
+    const response = await fetch(`api/${method}`, {
+      method: 'POST',
+      body: JSON.stringify(input),
+      referrerPolicy,
+    });
+    return response.status === 401 ? { error: WRONG_TOKEN } : ((await response.json()) as Reply);
+  } catch {
+    return { error: NO_ANSWER };
+  }
+};
+
+/** Hears the server until `signal` ends it. The server opens each stream with `all`, and its loss is told the same way. */
+async function hear(listener: Listener, signal: AbortSignal): Promise<void> {
+  for (let told = false; !signal.aborted;) {
+    const events = new EventSource('events');
+    events.addEventListener('message', ({ data }: MessageEvent<string>) => {
+      told = false;
+      listener(JSON.parse(data) as Topic[] | 'all');
+    });
+    const stop = (): boolean => events.dispatchEvent(new Event('error'));
+    signal.addEventListener('abort', stop);
+    await new Promise((resolve) => events.addEventListener('error', resolve));
+    signal.removeEventListener('abort', stop);
+    // Left to itself, a stream gives up for good at the first answer that is not a stream.
+    events.close();
+    if (signal.aborted) return;
+    if (!told) listener('all');
+    told = true;
+    await new Promise((resolve) => setTimeout(resolve, TRY_AGAIN_MS));
+  }
+}
+
+/** A browser opens six connections to a host in all, so one tab holds the stream and tells the others. */
+export const subscribe: Bridge['subscribe'] = (listener) => {
+  const name = `lull:${new URL('events', location.href).pathname}`;
+  const tabs = new BroadcastChannel(name);
+  const ending = new AbortController();
+  const { signal } = ending;
+  tabs.addEventListener('message', ({ data }: MessageEvent<Topic[] | 'all'>) => listener(data));
+  const tellAll: Listener = (topics) => {
+    tabs.postMessage(topics);
+    listener(topics);
+  };
+  navigator.locks
+    .request(name, { signal }, () => hear(tellAll, signal))
+    // A browser that blocks site data refuses locks too.
+    .catch(() => hear(listener, signal));
+  return () => {
+    ending.abort();
+    tabs.close();
+  };
+};
+
+export const saveText: Bridge['saveText'] = async (suggestedName, text) => {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([text]));
+  link.download = suggestedName;
+  link.click();
+  URL.revokeObjectURL(link.href);
+  return true;
+};
