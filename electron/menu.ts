@@ -1,21 +1,12 @@
-import { Menu } from 'electron';
+import { app, Menu } from 'electron';
+import { menuTemplate } from './menu-template.ts';
+import { runInWindow } from './window.ts';
 
 export function installMenu(): void {
-  Menu.setApplicationMenu(
-    Menu.buildFromTemplate([
-      process.platform === 'darwin'
-        ? { role: 'appMenu' }
-        : { label: '&File', submenu: [{ role: 'close' }, { role: 'quit', accelerator: 'Ctrl+Q' }] },
-      { role: 'editMenu' },
-      {
-        label: '&View',
-        submenu: [
-          { role: 'resetZoom' },
-          { role: 'zoomIn' },
-          { role: 'zoomOut' },
-          { role: 'togglefullscreen' },
-        ],
-      },
-    ]),
-  );
+  app.setAboutPanelOptions({
+    applicationName: 'Lull',
+    applicationVersion: app.getVersion(),
+    copyright: 'Free software under the MIT licence',
+  });
+  Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(process.platform, runInWindow)));
 }

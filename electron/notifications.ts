@@ -3,7 +3,7 @@ import { Notification } from 'electron';
 import type { Backend } from './backend.ts';
 import { follow } from './following.ts';
 import { appIcon } from './icon.ts';
-import { showNotices } from './window.ts';
+import { runInWindow } from './window.ts';
 
 const KEPT = 20;
 
@@ -19,7 +19,7 @@ function asPlainText(body: string): string {
 function notify({ title, body }: Notice): void {
   if (!Notification.isSupported()) return;
   const notification = new Notification({ title, body: asPlainText(body), icon: appIcon(64) });
-  notification.on('click', showNotices).show();
+  notification.on('click', () => runInWindow('notices')).show();
   if (clickable.push(notification) > KEPT) clickable.shift()?.close();
 }
 

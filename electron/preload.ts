@@ -1,14 +1,14 @@
-import type { Bridge, Topic } from '@lull/core/internal/contract';
+import type { Bridge, ConsoleCommandId, Topic } from '@lull/core/internal/contract';
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { CHANNELS } from './channels.ts';
 
-const noticeListeners = new Set<() => void>();
-// A click on a notification can open the window, and is then heard before the console listens.
-let noticesOwed = false;
+const commandListeners = new Set<(id: ConsoleCommandId) => void>();
+// A menu or a notification can open the window, and is then heard before the console listens.
+let owed: ConsoleCommandId | undefined;
 
-ipcRenderer.on(CHANNELS.showNotices, () => {
-  noticesOwed = noticeListeners.size === 0;
-  for (const listener of noticeListeners) listener();
+ipcRenderer.on(CHANNELS.command, (_event, id: ConsoleCommandId) => {
+  if (commandListeners.size === 0) owed = id;
+  for (const listener of commandListeners) listener(id);
 });
 
 const bridge: Bridge = {
@@ -21,11 +21,11 @@ const bridge: Bridge = {
   pickPath: (kind) => ipcRenderer.invoke(CHANNELS.pickPath, kind),
   saveText: (suggestedName, text) => ipcRenderer.invoke(CHANNELS.saveText, suggestedName, text),
   pathOfDropped: (file) => webUtils.getPathForFile(file as File),
-  onShowNotices(listener) {
-    noticeListeners.add(listener);
-    if (noticesOwed) listener();
-    noticesOwed = false;
-    return () => void noticeListeners.delete(listener);
+  onCommand(listener) {
+    commandListeners.add(listener);
+    if (owed) listener(owed);
+    owed = undefined;
+    return () => void commandListeners.delete(listener);
   },
   quit: () => ipcRenderer.invoke(CHANNELS.quit),
 };

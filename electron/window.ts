@@ -1,8 +1,11 @@
 import { join } from 'node:path';
+import type { ConsoleCommandId } from '@lull/core/internal/contract';
 import { BrowserWindow, nativeTheme, session } from 'electron';
 import { CHANNELS } from './channels.ts';
 import { appIcon } from './icon.ts';
 import { CONSOLE_URL } from './protocol.ts';
+import { recallPlace, rememberPlace } from './window-memory.ts';
+import { MIN_SIZE } from './window-place.ts';
 
 export function restrictSession(): void {
   const { defaultSession } = session;
@@ -15,14 +18,13 @@ export function restrictSession(): void {
 }
 
 function createWindow(): BrowserWindow {
+  const { bounds, maximized } = recallPlace();
   const window = new BrowserWindow({
     title: 'Lull',
     icon: appIcon(256),
-    width: 1280,
-    height: 800,
-    minWidth: 900,
-    minHeight: 560,
-    autoHideMenuBar: true,
+    ...bounds,
+    minWidth: MIN_SIZE.width,
+    minHeight: MIN_SIZE.height,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#111214' : '#ffffff',
     webPreferences: {
       preload: join(import.meta.dirname, '../preload/index.cjs'),
@@ -31,6 +33,8 @@ function createWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
+  if (maximized) window.maximize();
+  rememberPlace(window);
   window.webContents.on('will-navigate', (event) => event.preventDefault());
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   // Loading is cut short when the window is closed at once, which is no fault.
@@ -47,9 +51,9 @@ export function showWindow(): BrowserWindow {
   return window;
 }
 
-export function showNotices(): void {
+export function runInWindow(id: ConsoleCommandId): void {
   const { webContents } = showWindow();
-  const send = (): void => webContents.send(CHANNELS.showNotices);
+  const send = (): void => webContents.send(CHANNELS.command, id);
   if (webContents.isLoading()) webContents.once('did-stop-loading', send);
   else send();
 }

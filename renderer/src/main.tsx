@@ -5,14 +5,12 @@ import './theme.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { desktop, subscribe } from './data/bridge.ts';
+import { subscribe } from './data/bridge.ts';
 import { createQueryClient, invalidateTopics } from './data/push.ts';
 import { App } from './shell/app.tsx';
-import { goTo } from './shell/place.ts';
 
 const client = createQueryClient();
 subscribe((topics) => invalidateTopics(client, topics));
-desktop?.onShowNotices(() => goTo('Notices'));
 
 const root = document.getElementById('root');
 if (!root) throw new Error('The page has no element with the id "root".');

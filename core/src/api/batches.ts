@@ -8,6 +8,7 @@ import { SECOND, type Batch } from '../contract/index.ts';
 import { explainWait } from '../engine/waiting.ts';
 import { isOnPath } from '../os/programs.ts';
 import { readJob } from '../queue/job-reader.ts';
+import { toPattern } from '../queue/job-search.ts';
 import { pause } from '../timers/clock.ts';
 import { toPage, type ApiContext, type Handlers, type MethodOf } from './context.ts';
 import { jobHandlers } from './jobs.ts';
@@ -17,12 +18,14 @@ function read({ system, demands }: ApiContext, name: string): Batch {
 }
 
 export const batchHandlers: Handlers<MethodOf<'batches'>> = {
-  'batches.list': ({ system, demands }, { cursor = Number.MAX_SAFE_INTEGER, limit }) => {
+  'batches.list': ({ system, demands }, { search = '', cursor = Number.MAX_SAFE_INTEGER, limit }) => {
+    const { operator, pattern } = toPattern(search.trim());
     const rows = selectBatches(
       system.context,
-      `state <> 'trial' AND id < ? ORDER BY id DESC LIMIT ?`,
+      `state <> 'trial' AND name ${operator} AND id < ? ORDER BY id DESC LIMIT ?`,
       cursor,
       limit + 1,
+      { pattern },
     );
     return toPage(
       rows.map((row) => presentBatch(system.context, row, explainWait(system, demands))),

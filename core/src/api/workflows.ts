@@ -19,8 +19,8 @@ function read({ system, demands }: ApiContext, id: number): WorkflowDetail {
 }
 
 export const workflowHandlers: Handlers<MethodOf<'workflows'>> = {
-  'workflows.list': (api, { states = workflowState.options, cursor, limit }) => {
-    const ids = findWorkflowIds(api.system.context, states, limit + 1, cursor);
+  'workflows.list': (api, { states = workflowState.options, search = '', cursor, limit }) => {
+    const ids = findWorkflowIds(api.system.context, { states, search: search.trim() }, limit + 1, cursor);
     return toPage(
       ids.map((id) => read(api, id)).map(({ steps: _steps, source: _source, ...workflow }) => workflow),
       limit,

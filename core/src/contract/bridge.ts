@@ -1,3 +1,4 @@
+import type { ConsoleCommandId } from './console-commands.ts';
 import type { Topic } from './method.ts';
 import type { Method, Reply } from './methods.ts';
 
@@ -14,8 +15,8 @@ export interface Bridge {
   saveText: (suggestedName: string, text: string) => Promise<boolean>;
   /** The path of a `File` that was dropped on the window. Empty when it has none. */
   pathOfDropped: (file: unknown) => string;
-  /** Hears when a notification was clicked, and the notices should be shown. Returns the way to stop. */
-  onShowNotices: (listener: () => void) => () => void;
+  /** Hears what is chosen in a native menu, or by a click on a notification. Returns the way to stop. */
+  onCommand: (listener: (id: ConsoleCommandId) => void) => () => void;
   /** Quits, asking first what is to become of running jobs. */
   quit: () => Promise<void>;
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { batch, batchPreview, batchSpec, starter } from './batch-models.ts';
 import { activity, idleDrain } from './idle-models.ts';
-import { count, id, job } from './job-models.ts';
+import { count, id, job, jobFilter } from './job-models.ts';
 import { span } from './job-spec.ts';
 import { byName, MAX_PAGE, nothing, page, paging, type MethodTable } from './method.ts';
 import { notice, noticeSettings } from './notice-models.ts';
@@ -20,8 +20,12 @@ export const idleMethods = {
     reads: ['idleDrains'],
   },
 
-  /** Newest first. */
-  'batches.list': { input: z.strictObject(paging), output: page(batch), reads: [...BATCH_READS] },
+  /** Newest first. A search is part of a name, in any case. */
+  'batches.list': {
+    input: z.strictObject({ search: jobFilter.shape.search, ...paging }),
+    output: page(batch),
+    reads: [...BATCH_READS],
+  },
   'batches.get': { input: byName, output: batch, reads: [...BATCH_READS] },
   /** Reads the folder and stores nothing. */
   'batches.preview': {

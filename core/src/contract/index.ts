@@ -1,4 +1,5 @@
 export type * from './bridge.ts';
+export * from './console-commands.ts';
 export * from './duration.ts';
 export * from './engine-models.ts';
 export * from './errors.ts';

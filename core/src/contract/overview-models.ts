@@ -8,11 +8,12 @@ export const absence = z.object({ cause: absenceCause, from: time, to: time });
 export type Absence = z.infer<typeof absence>;
 
 export const attention = z.object({
-  type: z.enum(['broken', 'fire-error', 'overdue', 'run-failed', 'missed', 'jobs-failed']),
-  /** Whom it concerns. Null for `missed` and `jobs-failed`, which add up many. */
+  type: z.enum(['broken', 'fire-error', 'overdue', 'run-failed', 'batch-failed', 'missed', 'jobs-failed']),
+  /** Whom it concerns. Both are null for `missed` and `jobs-failed`, which add up many. */
   schedule: z.string().nullable(),
+  batch: z.string().nullable(),
   jobId: id.nullable(),
-  /** A sentence, without the schedule's name. */
+  /** A sentence, without that name. */
   message: z.string(),
 });
 export type Attention = z.infer<typeof attention>;

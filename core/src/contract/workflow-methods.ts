@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count, id } from './job-models.ts';
+import { count, id, jobFilter } from './job-models.ts';
 import { filled, workflowSource } from './job-spec.ts';
 import { byId, nothing, page, paging, type MethodTable } from './method.ts';
 import {
@@ -17,7 +17,12 @@ const written = workflowSource.extend({ cwd: filled.optional(), path: z.string()
 export const workflowMethods = {
   /** Newest first. */
   'workflows.list': {
-    input: z.strictObject({ states: z.array(workflowState).optional(), ...paging }),
+    input: z.strictObject({
+      states: z.array(workflowState).optional(),
+      /** Part of a name in any case, or an id. */
+      search: jobFilter.shape.search,
+      ...paging,
+    }),
     output: page(workflow),
     reads: ['workflows', 'jobs'],
   },

@@ -6,7 +6,7 @@ import { requireQueue } from './queues.ts';
 const COMMAND = `iif(json_valid(payload), coalesce(payload ->> 'command', payload ->> 'url'), NULL)`;
 
 /** LIKE ignores case in ASCII only, so other text is matched by a GLOB that names both cases of each letter. */
-function toPattern(search: string): { operator: string; pattern: string } {
+export function toPattern(search: string): { operator: string; pattern: string } {
   if (/^\p{ASCII}*$/u.test(search)) {
     return { operator: `LIKE :pattern ESCAPE '\\'`, pattern: `%${search.replace(/[\\%_]/g, '\\$&')}%` };
   }

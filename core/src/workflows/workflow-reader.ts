@@ -7,6 +7,7 @@ import {
   type WorkflowStep,
 } from '../contract/index.ts';
 import type { QueueContext } from '../queue/context.ts';
+import { toPattern } from '../queue/job-search.ts';
 import { requireJob, type ExplainWait } from '../queue/job-reader.ts';
 import { isDone } from './decide.ts';
 import type { FrozenStep } from './definition.ts';
@@ -124,15 +125,18 @@ export function readWorkflow(context: QueueContext, id: number, explainWait: Exp
 /** Newest first. */
 export function findWorkflowIds(
   { catalog }: QueueContext,
-  states: string[],
+  { states, search }: { states: string[]; search: string },
   limit: number,
   beforeId = Number.MAX_SAFE_INTEGER,
 ): number[] {
-  const ids =
-    'SELECT id FROM workflows WHERE state IN (SELECT value FROM json_each(?)) AND id < ? ORDER BY id DESC LIMIT ?';
+  const { operator, pattern } = toPattern(search);
+  const ids = `
+    SELECT id FROM workflows WHERE state IN (SELECT value FROM json_each(:states)) AND id < :beforeId
+      AND (:search = '' OR name ${operator} OR CAST(id AS TEXT) = :search)
+    ORDER BY id DESC LIMIT :limit`;
   return catalog
     .sql<{ id: number }>(ids)
-    .all(JSON.stringify(states), beforeId, limit)
+    .all({ states: JSON.stringify(states), beforeId, search, pattern, limit })
     .map(({ id }) => id);
 }
 

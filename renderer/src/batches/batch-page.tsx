@@ -110,7 +110,11 @@ export function BatchPage({ name, jobState }: { name: string; jobState?: JobStat
   return (
     <Screen title={name} parent={back} actions={query.isSuccess && <Actions batch={query.data} />}>
       {codeOf(query.error) === 'not-found' ? (
-        <Empty icon={FolderX} title="This batch has been removed">
+        <Empty
+          icon={FolderX}
+          title="This batch has been removed"
+          action={<Button onPress={() => goTo('Queues')}>Go to Queues</Button>}
+        >
           Its jobs stay, under Queues.
         </Empty>
       ) : (

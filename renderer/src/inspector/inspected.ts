@@ -1,3 +1,4 @@
+import { flushSync } from 'react-dom';
 import { remember, useRemembered } from '../ui/remembered.ts';
 
 const inspected = remember<number | null>(null);
@@ -9,13 +10,23 @@ export function inspect(jobId: number): void {
   inspected.set(jobId);
 }
 
+/** For where the job was asked for by itself, and there is no list to stay in. */
+export function inspectAndFocus(jobId: number): void {
+  flushSync(() => inspect(jobId));
+  document.querySelector('aside')?.focus();
+}
+
 export function closeInspector(): void {
   inspected.set(null);
 }
 
 /** Closes it and hands the focus back, which would otherwise be lost with the panel. */
 export function leaveInspector(): void {
-  if (opener instanceof HTMLElement && document.activeElement?.closest('aside')) opener.focus();
+  if (document.activeElement?.closest('aside')) {
+    document.querySelector('main')?.focus();
+    // It may have gone meanwhile, and then takes no focus.
+    if (opener instanceof HTMLElement) opener.focus();
+  }
   closeInspector();
 }
 

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { Button } from '../ui/button.tsx';
 import { Code } from '../ui/layout.tsx';
-import { Empty, Loading } from '../ui/states.tsx';
+import { Awaited, Empty } from '../ui/states.tsx';
 import { countIn } from './use-listing.ts';
 
 interface Props {
@@ -20,7 +20,7 @@ export function NoJobs({
   onClearFilters,
   onNewJob,
 }: Props): ReactNode {
-  const status = useRead('status', {}).data;
+  const status = useRead('status', {});
   const kind = states?.[0] ? `${STATE_WORDS[states[0]].toLowerCase()} jobs` : 'jobs';
   const owner = schedule ?? batch;
   const where = `${owner ? ` of ${owner}` : ''}${queue ? ` in ${queue}` : ''}`;
@@ -29,7 +29,7 @@ export function NoJobs({
       Add a job
     </Button>
   );
-  if (!status) return <Loading />;
+  if (!status.isSuccess) return <Awaited query={status} />;
 
   if (owner && !search && !states) {
     return (
@@ -40,7 +40,7 @@ export function NoJobs({
       </Empty>
     );
   }
-  if (countIn(status.jobs) === 0) {
+  if (countIn(status.data.jobs) === 0) {
     return (
       <Empty icon={SquareTerminal} title="No jobs yet" action={add}>
         Give Lull a command or a request. It runs it, keeps its output, and picks it up again after a crash.

@@ -4,10 +4,11 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { NoSchedules } from '../schedules/no-schedules.tsx';
+import { goTo } from '../shell/place.ts';
 import { Button } from '../ui/button.tsx';
 import { useHeldRows } from '../ui/held-rows.ts';
 import { Pager, usePaging } from '../ui/pager.tsx';
-import { Empty, Loaded, Loading } from '../ui/states.tsx';
+import { Awaited, Empty, Loaded } from '../ui/states.tsx';
 import { LedgerTable } from './ledger-table.tsx';
 
 export const RANGES_PER_PAGE = 50;
@@ -20,13 +21,18 @@ interface Props {
 
 /** Tells apart never used, nothing to do and no match. */
 function NoRanges({ filter: { schedule, open }, onShowAll }: Omit<Props, 'soughtId'>): ReactNode {
-  const schedules = useRead('overview', {}).data?.schedules;
-  const ever = useRead('missed.count', {}).data;
-  if (!schedules || !ever) return <Loading />;
-  if (Object.values(schedules).every((count) => count === 0)) return <NoSchedules />;
-  if (ever.ranges === 0) {
+  const overview = useRead('overview', {});
+  const total = useRead('missed.count', {});
+  if (!overview.isSuccess) return <Awaited query={overview} />;
+  if (!total.isSuccess) return <Awaited query={total} />;
+  if (Object.values(overview.data.schedules).every((count) => count === 0)) return <NoSchedules />;
+  if (total.data.ranges === 0) {
     return (
-      <Empty icon={CalendarCheck} title="Nothing has been missed">
+      <Empty
+        icon={CalendarCheck}
+        title="Nothing has been missed"
+        action={<Button onPress={() => goTo('Overview')}>See the timeline</Button>}
+      >
         A run that is dropped, as when the machine sleeps, is listed here with its reason.
       </Empty>
     );

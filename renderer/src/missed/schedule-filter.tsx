@@ -10,13 +10,13 @@ import { useSettled } from '../ui/settled.ts';
 export function ScheduleFilter({ onChoose }: { onChoose: (schedule: string) => void }): ReactNode {
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim()) || undefined;
-  const schedules =
-    useRead('schedules.list', { search, limit: 30 }, { keepPrevious: true }).data?.items ?? [];
+  const { data, error } = useRead('schedules.list', { search, limit: 30 }, { keepPrevious: true });
+  const none = search ? 'No schedule matches.' : 'There are no schedules yet.';
   return (
     <ComboBox
       aria-label="Filter by schedule"
       allowsEmptyCollection
-      items={schedules}
+      items={data?.items ?? []}
       inputValue={typed}
       onInputChange={setTyped}
       onChange={(name) => name !== null && onChoose(String(name))}
@@ -33,7 +33,9 @@ export function ScheduleFilter({ onChoose }: { onChoose: (schedule: string) => v
       <Popover offset={4} placement="bottom start" className={`${FLOATING} w-64 overflow-y-auto`}>
         <ListBox<{ name: string }>
           className="p-1"
-          renderEmptyState={() => <p className="px-2 py-1 text-muted">No schedule matches.</p>}
+          renderEmptyState={() => (
+            <p className="px-2 py-1 text-muted">{error?.message ?? (data ? none : 'Loading…')}</p>
+          )}
         >
           {({ name }) => (
             <ListBoxItem

@@ -48,7 +48,11 @@ export function NoticesScreen(): ReactNode {
       <Loaded query={page}>
         {({ items, next }) =>
           items.length === 0 && paging.cursor === undefined ? (
-            <Empty icon={BellOff} title="Nothing to tell">
+            <Empty
+              icon={BellOff}
+              title="Nothing to tell"
+              action={<Button onPress={() => setConfiguring(true)}>Choose where notices go</Button>}
+            >
               Failures, missed runs, overdue schedules and finished batches are listed here. Routine success
               is silent.
             </Empty>

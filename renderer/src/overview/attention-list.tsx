@@ -13,6 +13,7 @@ const LOOKS: Record<Attention['type'], { icon: LucideIcon; tone: string; word: s
   'fire-error': { icon: OctagonAlert, tone: 'text-danger', word: 'Error' },
   overdue: { icon: AlarmClock, tone: 'text-warning', word: 'Overdue' },
   'run-failed': { icon: CircleX, tone: 'text-danger', word: 'Failed' },
+  'batch-failed': { icon: CircleX, tone: 'text-danger', word: 'Failed' },
   missed: { icon: CalendarX, tone: 'text-warning', word: 'Missed' },
   'jobs-failed': { icon: CircleX, tone: 'text-danger', word: 'Failed' },
 };
@@ -20,8 +21,9 @@ const LOOKS: Record<Attention['type'], { icon: LucideIcon; tone: string; word: s
 /** More would push the timeline out of the window. */
 const SHOWN_AT_FIRST = 4;
 
-function follow({ type, schedule, jobId }: Attention): void {
+function follow({ type, schedule, batch, jobId }: Attention): void {
   if (type === 'missed') goTo('Missed');
+  else if (batch !== null) goTo('Batches', { batch, jobState: 'failed' });
   else if (type === 'jobs-failed') goTo('Queues', { jobState: 'failed' });
   else if (type === 'run-failed' && jobId !== null) inspect(jobId);
   else goTo('Schedules', { schedule: schedule ?? undefined });
@@ -29,6 +31,7 @@ function follow({ type, schedule, jobId }: Attention): void {
 
 function Item({ item }: { item: Attention }): ReactNode {
   const { icon: Icon, tone, word } = LOOKS[item.type];
+  const name = item.schedule ?? item.batch;
   return (
     <li>
       <button
@@ -41,8 +44,8 @@ function Item({ item }: { item: Attention }): ReactNode {
           {word}
         </span>{' '}
         <span className="line-clamp-2 flex-1 wrap-anywhere">
-          {item.schedule && <span className="mr-1.5 font-medium">{item.schedule}</span>}{' '}
-          <span className={item.schedule ? 'text-muted' : ''}>{item.message}</span>
+          {name && <span className="mr-1.5 font-medium">{name}</span>}{' '}
+          <span className={name ? 'text-muted' : ''}>{item.message}</span>
         </span>
         <ChevronRight className="mt-0.75 text-muted" />
       </button>
@@ -62,7 +65,7 @@ export function AttentionList({
     <section aria-label="Needs attention" className="border-b py-1.5">
       <ul>
         {shown.map((item) => (
-          <Item key={`${item.type} ${item.schedule}`} item={item} />
+          <Item key={`${item.type} ${item.schedule ?? item.batch}`} item={item} />
         ))}
       </ul>
       {attention.length > SHOWN_AT_FIRST && (

@@ -1,19 +1,18 @@
 import { describeAway } from '@lull/core/internal/contract';
-import type { Overview } from '@lull/core/internal/contract';
-import { FolderOpen } from 'lucide-react';
+import type { Status as EngineStatus, Overview } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { openBatchDialog } from '../batches/opened-dialog.ts';
 import { useRead } from '../data/calls.ts';
-import { NoSchedules } from '../schedules/no-schedules.tsx';
+import { countIn } from '../jobs/use-listing.ts';
 import { BAND_LOOKS } from '../timeline/backdrop.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
-import { Button } from '../ui/button.tsx';
 import { formatPeriod } from '../ui/calendar.ts';
 import { Screen } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { useNow } from '../ui/time.tsx';
 import { AttentionList } from './attention-list.tsx';
+import { FirstRun } from './first-run.tsx';
 import { describeLastDay, describeNext, headline } from './headline.ts';
+import { WaysOn } from './ways-on.tsx';
 
 function Away({ away, now }: { away: NonNullable<Overview['away']>; now: number }): ReactNode {
   const { icon: Icon, style } = BAND_LOOKS[away.cause];
@@ -49,31 +48,34 @@ function Status({ overview }: { overview: Overview }): ReactNode {
   );
 }
 
-export function OverviewScreen(): ReactNode {
-  const query = useRead('overview', {}, { ages: true });
+function Summary({ overview, status }: { overview: Overview; status: EngineStatus }): ReactNode {
   const drained = Boolean(useRead('idleDrains.list', { limit: 1 }).data?.items.length);
-  const newBatch = (
-    <Button icon={FolderOpen} onPress={() => openBatchDialog({ type: 'new' })}>
-      Work through a folder
-    </Button>
+  const scheduled = Object.values(overview.schedules).some((count) => count > 0);
+  const used = scheduled || countIn(status.jobs) > 0;
+  return (
+    <div className="flex min-h-0 flex-1 flex-col overflow-x-hidden overflow-y-auto">
+      {used && <Status overview={overview} />}
+      <AttentionList overview={overview} />
+      {(scheduled || drained) && <Timeline />}
+      {!scheduled && (
+        <div className="m-auto flex w-full max-w-140 flex-col gap-8 p-6">
+          {!used && <FirstRun home={status.home} />}
+          <WaysOn />
+        </div>
+      )}
+    </div>
   );
+}
 
+export function OverviewScreen(): ReactNode {
+  const overview = useRead('overview', {}, { ages: true });
+  const status = useRead('status', {});
   return (
     <Screen title="Overview">
-      <Loaded query={query}>
-        {(overview) => {
-          const scheduled = Object.values(overview.schedules).some((count) => count > 0);
-          const used =
-            scheduled || overview.attentionCount + overview.lastDay.succeeded + overview.lastDay.failed > 0;
-          return (
-            <div className="flex min-h-0 flex-1 flex-col overflow-x-hidden overflow-y-auto">
-              {used && <Status overview={overview} />}
-              <AttentionList overview={overview} />
-              {(scheduled || drained) && <Timeline />}
-              {!scheduled && <NoSchedules otherStep={newBatch} />}
-            </div>
-          );
-        }}
+      <Loaded query={overview}>
+        {(summary) => (
+          <Loaded query={status}>{(engine) => <Summary overview={summary} status={engine} />}</Loaded>
+        )}
       </Loaded>
     </Screen>
   );

@@ -87,10 +87,11 @@ interface Props {
   /** Undefined for all queues. */
   inView: string | undefined;
   onView: (queue: string | undefined) => void;
+  startCreating: boolean;
 }
 
-export function QueueTable({ queues, inView, onView }: Props): ReactNode {
-  const [creating, setCreating] = useState(false);
+export function QueueTable({ queues, inView, onView, startCreating }: Props): ReactNode {
+  const [creating, setCreating] = useState(startCreating);
   const yielded = useYielded();
   return (
     <div className="max-h-[34%] shrink-0 scroll-pt-7.5 overflow-y-auto border-b">

@@ -23,12 +23,17 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
   const queues = useRead('queues.list', {});
   const remembered = useRemembered(chosenQueue);
   // The jobs that a link leads to may be in any queue.
-  const [linked, setLinked] = useState(Boolean(target.schedule ?? target.jobState));
-  const chosen = linked ? undefined : remembered;
+  const [linked, setLinked] = useState(Boolean(target.queue ?? target.schedule ?? target.jobState));
+  const chosen = linked ? target.queue : remembered;
   // The chosen queue may have been removed since.
   const inView = queues.data?.find(({ name }) => name === chosen)?.name;
-  const [adding, setAdding] = useState(false);
+  const [adding, setAdding] = useState(target.adding === 'job');
   const [lastAdded, setLastAdded] = useState(0);
+
+  function view(queue: string | undefined): void {
+    setLinked(false);
+    chosenQueue.set(queue);
+  }
 
   function openNewJob(): void {
     if (inView) proposeQueue(inView);
@@ -54,10 +59,8 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
             <QueueTable
               queues={list}
               inView={inView}
-              onView={(queue) => {
-                setLinked(false);
-                chosenQueue.set(queue);
-              }}
+              startCreating={target.adding === 'queue'}
+              onView={view}
             />
             <JobBrowser
               queue={inView}
@@ -76,7 +79,7 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
         <NewJobDialog
           onClose={() => setAdding(false)}
           onAdded={(job) => {
-            if (inView) chosenQueue.set(job.queue);
+            if (inView) view(job.queue);
             setSchedule(undefined);
             setLastAdded(job.id);
             inspect(job.id);

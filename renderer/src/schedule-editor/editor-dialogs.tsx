@@ -7,7 +7,7 @@ import { Dialog } from '../ui/dialog.tsx';
 import { useDiscardGuard } from '../ui/discard-guard.tsx';
 import { notify } from '../ui/notices.tsx';
 import { remember, useRemembered } from '../ui/remembered.ts';
-import { Loaded } from '../ui/states.tsx';
+import { Awaited } from '../ui/states.tsx';
 import { BLANK_SCHEDULE, scheduleDraftOf } from './schedule-draft.ts';
 import type { ScheduleDraft } from './schedule-draft.ts';
 import { ScheduleForm } from './schedule-form.tsx';
@@ -64,7 +64,7 @@ export function EditScheduleDialog({ name, onClose }: { name: string; onClose: (
       {draft ? (
         <ScheduleForm stored={stored} draft={draft} setDraft={setEdited} onSaved={onSaved} onClose={close} />
       ) : (
-        <Loaded query={query}>{() => null}</Loaded>
+        <Awaited query={query} />
       )}
       {question}
     </Dialog>

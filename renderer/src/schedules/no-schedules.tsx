@@ -4,7 +4,7 @@ import { Button } from '../ui/button.tsx';
 import { Empty } from '../ui/states.tsx';
 import { openScheduleDialog } from './opened-dialog.ts';
 
-export function NoSchedules({ otherStep }: { otherStep?: ReactNode }): ReactNode {
+export function NoSchedules(): ReactNode {
   const steps = (
     <>
       <Button variant="primary" icon={Plus} onPress={() => openScheduleDialog({ type: 'new' })}>
@@ -13,7 +13,6 @@ export function NoSchedules({ otherStep }: { otherStep?: ReactNode }): ReactNode
       <Button icon={FileInput} onPress={() => openScheduleDialog({ type: 'import' })}>
         Import a crontab
       </Button>
-      {otherStep}
     </>
   );
   return (

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { BatchDialog } from '../batches/batch-dialog.tsx';
 import { FolderDrop } from '../batches/folder-drop.tsx';
+import { Commands } from '../commands/commands.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { ScheduleDialog } from '../schedules/schedule-dialog.tsx';
 import { Notices } from '../ui/notices.tsx';
@@ -40,6 +41,7 @@ export function App(): ReactNode {
       <StatusBar />
       <Notices />
       <FolderDrop />
+      <Commands />
     </div>
   );
 }

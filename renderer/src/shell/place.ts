@@ -18,6 +18,9 @@ export type ScreenName = (typeof SCREEN_NAMES)[number];
 
 /** What a screen opens on. It takes the parts that mean something to it. */
 export interface Target {
+  /** Opens the dialog for a new one. */
+  adding?: 'job' | 'queue';
+  queue?: string;
   schedule?: string;
   batch?: string;
   workflowId?: number;

@@ -1,8 +1,10 @@
 import { formatCount } from '@lull/core/internal/contract';
-import { Moon, Power } from 'lucide-react';
+import { Moon, Power, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { runCommand } from '../commands/run-command.ts';
 import { desktop } from '../data/bridge.ts';
 import { useRead } from '../data/calls.ts';
+import { Keys } from '../ui/keys.tsx';
 import { notifyError } from '../ui/notices.tsx';
 import { goTo, SCREEN_NAMES } from './place.ts';
 import type { ScreenName } from './place.ts';
@@ -40,6 +42,10 @@ export function Sidebar({ current }: { current: ScreenName }): ReactNode {
         <Moon className="fill-current" />
         Lull
       </p>
+      <button type="button" onClick={() => runCommand('palette')} className={`${ITEM} mb-1.5`}>
+        <Search />
+        <span className="mr-auto">Find</span> <Keys keys="Mod+K" />
+      </button>
       {SCREEN_NAMES.map((name) => {
         const { icon: Icon } = SCREENS[name];
         return (

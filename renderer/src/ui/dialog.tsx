@@ -9,6 +9,8 @@ const WIDTHS = { narrow: 'max-w-105', wide: 'max-w-150', double: 'max-w-240' };
 
 interface Props {
   title: string;
+  /** Keeps the title for screen readers alone. */
+  untitled?: boolean;
   onClose: () => void;
   width?: keyof typeof WIDTHS;
   role?: 'dialog' | 'alertdialog';
@@ -16,7 +18,7 @@ interface Props {
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, onClose, width = 'narrow', role, children }: Props): ReactNode {
+export function Dialog({ title, untitled, onClose, width = 'narrow', role, children }: Props): ReactNode {
   return (
     <ModalOverlay
       isOpen
@@ -26,7 +28,10 @@ export function Dialog({ title, onClose, width = 'narrow', role, children }: Pro
     >
       <Modal className={`${FLOATING} flex max-h-full w-full ${WIDTHS[width]}`}>
         <AriaDialog role={role} className="flex min-w-0 flex-1 flex-col outline-none">
-          <Heading slot="title" className="px-4 pt-3.5 pb-2 text-title font-semibold wrap-anywhere">
+          <Heading
+            slot="title"
+            className={untitled ? 'sr-only' : 'px-4 pt-3.5 pb-2 text-title font-semibold wrap-anywhere'}
+          >
             {title}
           </Heading>
           {children}

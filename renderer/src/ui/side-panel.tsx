@@ -34,8 +34,9 @@ export function SidePanel({ label, children }: { label: string; children: ReactN
     <aside
       ref={panel}
       aria-label={label}
+      tabIndex={-1}
       style={{ width, minWidth: MIN_WIDTH }}
-      className="relative flex flex-col border-l"
+      className="relative flex flex-col border-l outline-none"
     >
       <div
         role="separator"

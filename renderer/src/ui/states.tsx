@@ -64,13 +64,16 @@ export function Failure({ error, onRetry }: { error: unknown; onRetry: () => voi
   );
 }
 
+/** Stands in for a query that has no answer: it is loading, has failed or cannot reach the engine. */
+export function Awaited({ query }: { query: UseQueryResult }): ReactNode {
+  return query.isError ? <Failure error={query.error} onRetry={() => void query.refetch()} /> : <Loading />;
+}
+
 interface LoadedProps<Data> {
   query: UseQueryResult<Data>;
   children: (data: Data) => ReactNode;
 }
 
-/** A query's data, or else that it is loading, has failed or cannot reach the engine. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
-  if (query.isError) return <Failure error={query.error} onRetry={() => void query.refetch()} />;
-  return query.isPending ? <Loading /> : children(query.data);
+  return query.isSuccess ? children(query.data) : <Awaited query={query} />;
 }

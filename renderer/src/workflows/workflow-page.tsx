@@ -80,7 +80,11 @@ export function WorkflowPage({ id }: { id: number }): ReactNode {
       actions={query.isSuccess && <Actions workflow={query.data} />}
     >
       {codeOf(query.error) === 'not-found' ? (
-        <Empty icon={Archive} title="This workflow is no longer kept">
+        <Empty
+          icon={Archive}
+          title="This workflow is no longer kept"
+          action={<Button onPress={() => goTo('Workflows')}>Show the others</Button>}
+        >
           Finished workflows are removed as they grow old.
         </Empty>
       ) : (

@@ -8,9 +8,12 @@ const LAST_RUN_FAILED = `
     WHERE schedule = schedules.name AND (state = 'succeeded' OR state = 'failed') ORDER BY id DESC LIMIT 1)
   WHERE jobs.state = 'failed' AND schedules.state = 'active' ORDER BY jobs.id DESC`;
 
+/** A row for each batch, and last one for the jobs that have none, or whose batch was removed or only tried. */
 const OTHERS_FAILED = `
-  SELECT count(*) AS total, max(id) AS id FROM jobs INDEXED BY jobs_finished
-  WHERE finished_at >= ? AND state = 'failed' AND schedule IS NULL`;
+  SELECT batches.name AS batch, count(*) AS total, max(jobs.id) AS id FROM jobs INDEXED BY jobs_finished
+  LEFT JOIN batches ON batches.name = jobs.batch AND batches.state <> 'trial'
+  WHERE finished_at >= ? AND jobs.state = 'failed' AND schedule IS NULL
+  GROUP BY batches.name ORDER BY batches.name IS NULL, max(jobs.id) DESC`;
 
 const OPEN_MISSES = `
   SELECT sum(count - made_up) AS total, count(DISTINCT schedule_id) AS schedules FROM misses INDEXED BY misses_open
@@ -26,7 +29,7 @@ export function listAttention(context: QueueContext): Attention[] {
     schedule: string | null,
     message: string,
     jobId: number | null = null,
-  ): void => void items.push({ type, schedule, jobId, message });
+  ): void => void items.push({ type, schedule, batch: null, jobId, message });
 
   for (const { name, state, lastError } of selectSchedules(
     context,
@@ -47,14 +50,18 @@ export function listAttention(context: QueueContext): Attention[] {
     .all()) {
     add('run-failed', name, `Its latest run failed${reason ? `: ${reason.replace(/\.$/, '')}` : ''}.`, id);
   }
-  const others = catalog.sql<{ total: number; id: number }>(OTHERS_FAILED).get(now - DAY);
-  if (others?.total)
-    add(
-      'jobs-failed',
-      null,
-      `${plural(others.total, 'job')} with no schedule failed in the past 24 hours.`,
-      others.id,
-    );
+  for (const { batch, total, id } of catalog
+    .sql<{ batch: string | null; total: number; id: number }>(OTHERS_FAILED)
+    .all(now - DAY)) {
+    const other = items.some(({ type }) => type.endsWith('-failed')) ? 'other ' : '';
+    items.push({
+      type: batch === null ? 'jobs-failed' : 'batch-failed',
+      schedule: null,
+      batch,
+      jobId: id,
+      message: `${plural(total, batch === null ? `${other}job` : 'file')} failed in the past 24 hours.`,
+    });
+  }
   const misses = catalog.sql<{ total: number | null; schedules: number }>(OPEN_MISSES).get();
   if (misses?.total) {
     add(

@@ -1,0 +1,77 @@
+interface Entry {
+  /** The native menu that holds it. */
+  menu: 'File' | 'View' | 'Go' | 'Work' | 'Help';
+  title: string;
+  /** Other words that find it in the palette. */
+  aliases?: string;
+  /** Heard by the page, so no browser may reserve it. A space parts the keys of a sequence. */
+  keys?: string;
+  /** Heard by the native menu, so the desktop app alone has it. */
+  accelerator?: string;
+}
+
+const TABLE = {
+  'new-job': {
+    menu: 'File',
+    title: 'New job',
+    aliases: 'add run command',
+    keys: 'n j',
+    accelerator: 'Mod+N',
+  },
+  'new-schedule': {
+    menu: 'File',
+    title: 'New schedule',
+    aliases: 'add cron',
+    keys: 'n s',
+    accelerator: 'Mod+Shift+N',
+  },
+  'new-batch': { menu: 'File', title: 'New batch', aliases: 'add folder files', keys: 'n b' },
+  'new-workflow': { menu: 'File', title: 'New workflow', aliases: 'add write steps', keys: 'n w' },
+  'new-queue': { menu: 'File', title: 'New queue', aliases: 'add', keys: 'n q' },
+  'import-crontab': { menu: 'File', title: 'Import crontab', aliases: 'paste', keys: 'n c' },
+
+  overview: { menu: 'Go', title: 'Overview', aliases: 'home timeline', keys: 'g o', accelerator: 'Mod+1' },
+  queues: { menu: 'Go', title: 'Queues', aliases: 'jobs', keys: 'g q', accelerator: 'Mod+2' },
+  batches: { menu: 'Go', title: 'Batches', aliases: 'folders', keys: 'g b', accelerator: 'Mod+3' },
+  schedules: { menu: 'Go', title: 'Schedules', aliases: 'cron', keys: 'g s', accelerator: 'Mod+4' },
+  missed: { menu: 'Go', title: 'Missed', aliases: 'ledger', keys: 'g m', accelerator: 'Mod+5' },
+  workflows: { menu: 'Go', title: 'Workflows', aliases: 'approve', keys: 'g w', accelerator: 'Mod+6' },
+  notices: { menu: 'Go', title: 'Notices', aliases: 'notifications', keys: 'g n', accelerator: 'Mod+7' },
+  recovery: { menu: 'Go', title: 'Recovery', aliases: 'crash', keys: 'g r', accelerator: 'Mod+8' },
+  system: { menu: 'Go', title: 'System', aliases: 'engine timers', keys: 'g y', accelerator: 'Mod+9' },
+  'failed-jobs': { menu: 'Go', title: 'Failed jobs', aliases: 'retry failures', keys: 'g f' },
+
+  // These act at once, so they have no keys that could be hit by chance.
+  drain: { menu: 'Work', title: 'Drain all queues' },
+  recover: { menu: 'Work', title: 'Recover' },
+  pause: { menu: 'Work', title: 'Pause for an hour' },
+  resume: { menu: 'Work', title: 'Resume', aliases: 'unpause continue' },
+
+  palette: { menu: 'View', title: 'Command palette', keys: 'Mod+K' },
+  filter: {
+    menu: 'View',
+    title: 'Search this list',
+    aliases: 'filter find',
+    keys: '/',
+    accelerator: 'Mod+F',
+  },
+  shortcuts: {
+    menu: 'Help',
+    title: 'Keyboard shortcuts',
+    aliases: 'help keys',
+    keys: '?',
+    accelerator: 'Mod+/',
+  },
+} satisfies Record<string, Entry>;
+
+export type ConsoleCommandId = keyof typeof TABLE;
+
+export interface ConsoleCommand extends Entry {
+  id: ConsoleCommandId;
+}
+
+/** What the palette, the shortcuts, their help and the native menus offer. Mod is ⌘ on macOS, and Ctrl elsewhere. */
+export const CONSOLE_COMMANDS: readonly ConsoleCommand[] = Object.entries(TABLE).map(([id, entry]) => ({
+  id: id as ConsoleCommandId,
+  ...entry,
+}));
