@@ -1,3 +1,4 @@
+import { useEffect } from 'react';
 import type { ReactNode } from 'react';
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
 import { Button } from './button.tsx';
@@ -17,8 +18,17 @@ interface Props {
   children: ReactNode;
 }
 
+/** What opened a dialog may have gone by the time it closes, which would leave the keyboard nowhere. */
+function catchFocusLater(): void {
+  // React Aria gives the focus back in the next frame, if it can.
+  requestAnimationFrame(() => {
+    if (document.activeElement === document.body) document.querySelector('main')?.focus();
+  });
+}
+
 /** Open for as long as it is rendered. */
 export function Dialog({ title, untitled, onClose, width = 'narrow', role, children }: Props): ReactNode {
+  useEffect(() => catchFocusLater, []);
   return (
     <ModalOverlay
       isOpen

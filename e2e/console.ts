@@ -1,0 +1,20 @@
+import type { Locator, Page } from '@playwright/test';
+import { expect } from './app.ts';
+
+export const heading = (page: Page): Locator => page.getByRole('heading', { level: 1 });
+
+/** As the sidebar lists them, so that a test covers a screen from the day it is added. */
+export async function screenNames(page: Page): Promise<string[]> {
+  const buttons = page.getByRole('navigation', { name: 'Screens' }).locator('[aria-current]');
+  await expect(buttons.first()).toBeVisible();
+  return (await buttons.allTextContents()).map((text) => text.replace(/\d.*/, ''));
+}
+
+/** Chooses from the palette, by keyboard. */
+export async function choose(page: Page, title: string): Promise<void> {
+  await page.keyboard.press('Control+K');
+  await expect(page.getByRole('combobox', { name: 'Command, name or id' })).toBeFocused();
+  await page.keyboard.insertText(title);
+  await expect(page.getByRole('dialog').getByRole('option', { selected: true })).toContainText(title);
+  await page.keyboard.press('Enter');
+}
