@@ -102,7 +102,7 @@ test('shortcuts leave typing and open dialogs alone, and menus work with the win
   await page.keyboard.press('Shift+Tab');
   await page.keyboard.type('?');
   await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText(
-    'New jobCtrl+NN then J',
+    'New jobCtrl+NorN then J',
   );
   await page.keyboard.type('gs');
   await page.keyboard.press('Escape');

@@ -23,7 +23,6 @@ const TABLE = {
     title: 'New schedule',
     aliases: 'add cron',
     keys: 'n s',
-    accelerator: 'Mod+Shift+N',
   },
   'new-batch': { menu: 'File', title: 'New batch', aliases: 'add folder files', keys: 'n b' },
   'new-workflow': { menu: 'File', title: 'New workflow', aliases: 'add write steps', keys: 'n w' },

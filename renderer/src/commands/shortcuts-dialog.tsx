@@ -8,10 +8,12 @@ import { Keys } from '../ui/keys.tsx';
 
 type Row = [does: string, ...keys: string[]];
 
+const OR = 'or';
+
 function rowsOf(...menus: ConsoleCommand['menu'][]): Row[] {
   return CONSOLE_COMMANDS.flatMap(({ menu, title, keys, accelerator }): Row[] => {
     if (!keys || !menus.includes(menu)) return [];
-    return [desktop && accelerator ? [title, accelerator, keys] : [title, keys]];
+    return [desktop && accelerator ? [title, accelerator, OR, keys] : [title, keys]];
   });
 }
 
@@ -26,7 +28,7 @@ const COLUMNS: Record<string, Row[]>[] = [
       ['Select', 'Space'],
       ['Select a range', 'Shift+↑', 'Shift+↓'],
       ['Select all', 'Mod+A'],
-      ['Unselect, or close the inspector', 'Esc'],
+      ['Unselect, or close', 'Esc'],
     ],
     Elsewhere: [
       ['Move in the timeline', '←', '→', '↑', '↓'],
@@ -44,10 +46,16 @@ function Group({ title, rows }: { title: string; rows: Row[] }): ReactNode {
         {rows.map(([does, ...keys]) => (
           <div key={does} className="flex min-h-6.5 items-center justify-between gap-2">
             <dt>{does}</dt>
-            <dd className="flex gap-1.5">
-              {keys.map((each) => (
-                <Keys key={each} keys={each} />
-              ))}
+            <dd className="flex items-center gap-1.5">
+              {keys.map((each) =>
+                each === OR ? (
+                  <span key={each} className="text-small text-muted">
+                    {OR}
+                  </span>
+                ) : (
+                  <Keys key={each} keys={each} />
+                ),
+              )}
             </dd>
           </div>
         ))}
@@ -63,7 +71,7 @@ export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode
         role="group"
         aria-label="Shortcuts"
         tabIndex={0}
-        className="grid grid-cols-[7fr_6fr_6fr] gap-6 overflow-y-auto px-4 pt-1 pb-4"
+        className="grid grid-cols-[auto_auto_auto] gap-6 overflow-y-auto px-4 pt-1 pb-4"
       >
         {COLUMNS.map((groups) => (
           <div key={Object.keys(groups).join()} className="flex flex-col gap-4">

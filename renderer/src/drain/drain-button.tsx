@@ -48,7 +48,7 @@ export function DrainButton({ queue }: { queue: string | undefined }): ReactNode
     <div className="flex">
       <Button
         icon={FastForward}
-        className="rounded-r-none data-pending:text-muted"
+        className="rounded-r-none aria-disabled:text-muted"
         isPending={start.isPending || draining}
         onPress={() => start.mutate({ queue })}
       >

@@ -36,7 +36,7 @@ function Row({ listed, left, sought, now }: RowProps): ReactNode {
     <tr
       ref={sought ? reveal : undefined}
       aria-current={sought}
-      className={`h-12 border-b ${sought ? 'bg-selected' : 'hover:bg-sunken'}`}
+      className={`h-12 grid-cols-[minmax(0,1fr)_auto] items-center border-b @max-2xl:grid @max-2xl:h-auto @max-2xl:pb-2 ${sought ? 'bg-selected' : 'hover:bg-sunken'}`}
     >
       <th scope="row" className="py-1 pr-2 pl-4 font-normal">
         <button
@@ -48,18 +48,20 @@ function Row({ listed, left, sought, now }: RowProps): ReactNode {
         </button>
         <p className="text-small whitespace-normal text-muted tabular-nums">{period}</p>
       </th>
-      <td className="pr-4 text-right font-medium whitespace-normal tabular-nums">{formatMissed(range)}</td>
-      <td className="px-2 py-1 whitespace-normal">
+      <td className="pr-4 text-right font-medium whitespace-normal tabular-nums after:font-normal after:text-muted @max-2xl:after:content-['_missed']">
+        {formatMissed(range)}
+      </td>
+      <td className="px-2 py-1 whitespace-normal @max-2xl:pl-4">
         <p>{describeCause(cause)}</p>
         <p className="text-small text-muted">{REASON_WORDS[reason]}</p>
       </td>
-      <td className="px-2">
+      <td className="px-2 @max-2xl:pr-4">
         <Mark {...standing(range)} />
         {madeUp > 0 && madeUp < count && (
           <p className="pl-5 text-small text-muted">{formatCount(madeUp)} made up</p>
         )}
       </td>
-      <td className="pr-4">
+      <td className="col-span-2 pr-4">
         <RangeActions range={range} />
       </td>
     </tr>
@@ -77,7 +79,7 @@ interface Props {
 export function LedgerTable({ ranges, hasLeft, soughtId, now }: Props): ReactNode {
   return (
     <table aria-label="Missed runs" className="w-full table-fixed text-left whitespace-nowrap">
-      <thead className="sticky top-0 z-1 bg-surface text-small text-muted shadow-[inset_0_-1px_var(--color-line)]">
+      <thead className="sticky top-0 z-1 bg-surface text-small text-muted shadow-[inset_0_-1px_var(--color-line)] @max-2xl:hidden">
         <tr className="h-7.5 *:font-medium">
           <th className="pl-4">Schedule</th>
           <th className="w-18 pr-4 text-right">Missed</th>

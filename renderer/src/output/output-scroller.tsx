@@ -61,10 +61,16 @@ export function OutputScroller({ blocks }: { blocks: Block[] }): ReactNode {
   const height = virtualizer.getTotalSize();
   useLayoutEffect(() => {
     const element = scroller.current;
-    if (!following || !element) return;
-    element.scrollTop = element.scrollHeight;
-    lastTop.current = element.scrollTop;
-  }, [following, height, virtualizer.scrollRect?.height]);
+    if (!following || !element) return undefined;
+    const toEnd = (): void => {
+      element.scrollTop = element.scrollHeight;
+      lastTop.current = element.scrollTop;
+    };
+    toEnd();
+    const observer = new ResizeObserver(toEnd);
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [following, height]);
 
   function onScroll({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: UIEvent): void {
     if (scrollHeight - scrollTop - clientHeight < 4) setFollowing(true);

@@ -39,9 +39,7 @@ function Status({ overview }: { overview: Overview }): ReactNode {
       <div className="min-w-0 flex-1">
         <h2 className="text-headline font-semibold tracking-tight">{headline(overview)}</h2>
         <p className="text-muted">{describeLastDay(overview.lastDay)}</p>
-        {overview.next && (
-          <p className="truncate text-muted tabular-nums">{describeNext(overview.next, now)}</p>
-        )}
+        {overview.next && <p className="truncate text-muted">{describeNext(overview.next, now)}</p>}
       </div>
       {overview.away && <Away away={overview.away} now={now} />}
     </div>

@@ -3,11 +3,19 @@ import { CalendarClock, ChevronRight, FileInput, FolderOpen, Workflow } from 'lu
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { runCommand } from '../commands/run-command.ts';
+import { desktop } from '../data/bridge.ts';
 
 const WAYS: [command: ConsoleCommandId, icon: LucideIcon, title: string, words: string][] = [
   ['new-schedule', CalendarClock, 'Add a schedule', 'It catches up after the machine sleeps.'],
   ['import-crontab', FileInput, 'Import a crontab', 'Paste it, and see what each line becomes.'],
-  ['new-batch', FolderOpen, 'Work through a folder', 'Do the same thing to each file, while you are away.'],
+  [
+    'new-batch',
+    FolderOpen,
+    'Work through a folder',
+    desktop
+      ? 'Drop one on this window, and do the same thing to each file.'
+      : 'Do the same thing to each file in it.',
+  ],
   ['new-workflow', Workflow, 'Write a workflow', 'Steps that can wait for days, or for your approval.'],
 ];
 

@@ -96,7 +96,10 @@ function TimerRow({ timer }: { timer: Timer }): ReactNode {
 export function TimerTable({ timers }: { timers: Timer[] }): ReactNode {
   return (
     <div className="-mx-4 border-b">
-      <table aria-label="Keyed timers" className="w-full table-fixed text-left whitespace-nowrap">
+      <table
+        aria-label="Keyed timers"
+        className="w-full table-fixed text-left whitespace-nowrap @max-xl:table-auto @max-xl:[&_tr>*]:pr-2 @max-xl:[&_tr>:nth-child(n+5)]:hidden"
+      >
         <thead className="text-small text-muted">
           <tr className="h-7.5 *:font-medium">
             <th className="pl-4">Timer</th>

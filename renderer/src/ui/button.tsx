@@ -27,11 +27,14 @@ export function Button({
   small,
   className = '',
   children,
+  isPending,
   ...props
 }: Props): ReactNode {
   const size = small ? 'h-6 px-2 text-small' : 'h-7 px-2.5';
+  // React Aria's own pending state leaves an announcement with no name behind when the button goes.
+  const waiting: ButtonProps = isPending ? { 'aria-disabled': true, type: 'button', onPress: undefined } : {};
   return (
-    <AriaButton {...props} className={`${BASE} ${VARIANTS[variant]} ${size} ${className}`}>
+    <AriaButton {...props} {...waiting} className={`${BASE} ${VARIANTS[variant]} ${size} ${className}`}>
       {Icon && <Icon />}
       {children}
     </AriaButton>

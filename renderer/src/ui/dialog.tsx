@@ -6,6 +6,9 @@ import { ErrorNote } from './states.tsx';
 
 export const FLOATING = 'rounded-lg border bg-raised shadow-xl';
 
+// On a touch screen, React Aria hides a dialog for 600 ms while it waits for a keyboard that a laptop never shows.
+const AT_ONCE = 'mask-none! opacity-100! [clip-path:none]! [clip:auto]!';
+
 const WIDTHS = { narrow: 'max-w-105', wide: 'max-w-150', double: 'max-w-240' };
 
 interface Props {
@@ -34,9 +37,9 @@ export function Dialog({ title, untitled, onClose, width = 'narrow', role, child
       isOpen
       isDismissable
       onOpenChange={onClose}
-      className="fixed inset-0 z-20 flex items-start justify-center bg-scrim px-6 pt-[9vh] pb-6"
+      className={`${AT_ONCE} fixed inset-0 z-20 flex items-start justify-center bg-scrim px-6 pt-[9vh] pb-6`}
     >
-      <Modal className={`${FLOATING} flex max-h-full w-full ${WIDTHS[width]}`}>
+      <Modal className={`${AT_ONCE} ${FLOATING} flex max-h-full w-full ${WIDTHS[width]}`}>
         <AriaDialog role={role} className="flex min-w-0 flex-1 flex-col outline-none">
           <Heading
             slot="title"

@@ -27,7 +27,7 @@ export function Screen({ title, parent, actions, children }: ScreenProps): React
 export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <section aria-label={title} className="border-b px-4 py-3 last:border-b-0">
-      <h3 className="mb-2 font-semibold">{title}</h3>
+      <h2 className="mb-2 font-semibold">{title}</h2>
       {children}
     </section>
   );

@@ -10,7 +10,7 @@ interface Props {
 
 export function SearchBox({ label, ...props }: Props): ReactNode {
   return (
-    <SearchField {...props} aria-label={label} className="relative min-w-24 flex-1 @3xl:max-w-60">
+    <SearchField {...props} aria-label={label} className="relative min-w-24 flex-1 @2xl:max-w-60">
       <Search className="pointer-events-none absolute top-1.5 left-2 text-muted" />
       <Input
         placeholder="Search"
