@@ -38,7 +38,7 @@ export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
       processes,
       machine: thisMachine,
     });
-    const parts = assemble(system, { home, env, host: null });
+    const parts = assemble(system, { home, env, host: null, replaceCatalog: (swap) => swap() });
     return { system, tasks: parts.tasks, api: createApi(parts) };
   }
 

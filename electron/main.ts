@@ -34,7 +34,12 @@ async function run(): Promise<void> {
 
   // After `ready`, since Chromium installs signal handlers of its own until then.
   surviveTerminal();
-  const backend = new Backend(home, launchEnvironment, desktopSenses(launchEnvironment));
+  const backend = new Backend({
+    home,
+    kind: 'desktop',
+    env: launchEnvironment,
+    senses: desktopSenses(launchEnvironment),
+  });
   restrictSession();
   serveConsole(join(import.meta.dirname, '../renderer'));
   connectWindows(backend);

@@ -18,7 +18,11 @@ async function runHere() {
     if (!(error instanceof Error && 'code' in error && error.code === 'ERR_MODULE_NOT_FOUND')) throw error;
     return askForSetup(`Lull is not set up: ${error.message}`);
   }
-  await cli.main(process.argv.slice(2));
+  await cli.main(process.argv.slice(2), {
+    command: [process.execPath, '--', import.meta.filename],
+    consoleFolder: `${import.meta.dirname}/../out/renderer`,
+    app: null,
+  });
 }
 
 async function runOnFallbackNode() {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 
 const ROOT = join(import.meta.dirname, '../..');
 
-const FEATURES = ['schedules', 'idle', 'batches', 'workflows', 'notices'];
+const FEATURES = ['schedules', 'idle', 'batches', 'workflows', 'notices', 'config', 'upkeep'];
 
 const MAY_IMPORT: Record<string, string[]> = {
   contract: [],
@@ -17,6 +17,8 @@ const MAY_IMPORT: Record<string, string[]> = {
   batches: ['contract', 'queue', 'os', 'tasks'],
   workflows: ['contract', 'queue', 'tasks'],
   notices: ['contract', 'catalog', 'queue', 'tasks', 'schedules', 'batches'],
+  config: ['contract', 'catalog', 'queue', 'os', 'tasks', 'schedules'],
+  upkeep: ['contract', 'catalog', 'queue', 'os', 'tasks', 'schedules'],
   tasks: ['contract', 'catalog', 'timers', 'queue', 'os'],
   engine: [...FEATURES, 'contract', 'catalog', 'timers', 'queue', 'tasks'],
   api: [...FEATURES, 'contract', 'catalog', 'timers', 'queue', 'os', 'tasks', 'engine'],

@@ -4,6 +4,7 @@ import { batchHandlers } from './batches.ts';
 import type { ApiContext, Handlers } from './context.ts';
 import { drainHandlers } from './drains.ts';
 import { engineHandlers } from './engine.ts';
+import { folderHandlers, type FolderContext } from './folder.ts';
 import { idleHandlers } from './idle.ts';
 import { jobHandlers } from './jobs.ts';
 import { missedHandlers } from './missed.ts';
@@ -12,6 +13,7 @@ import { overviewHandlers } from './overview.ts';
 import { queueHandlers } from './queues.ts';
 import { recoveryHandlers } from './recoveries.ts';
 import { scheduleHandlers } from './schedules.ts';
+import { upkeepHandlers } from './upkeep.ts';
 import { workflowHandlers } from './workflows.ts';
 
 const handlers: Handlers<Method> = {
@@ -27,6 +29,8 @@ const handlers: Handlers<Method> = {
   ...batchHandlers,
   ...noticeHandlers,
   ...workflowHandlers,
+  ...folderHandlers,
+  ...upkeepHandlers,
 };
 
 /** Answers any request, however it arrived and whatever it holds. Never rejects. */
@@ -36,19 +40,33 @@ function isMethod(name: unknown): name is Method {
   return typeof name === 'string' && Object.hasOwn(methods, name);
 }
 
-export function createApi(context: ApiContext): Api {
-  const { db } = context.system.catalog;
+function answering(context: { folder: FolderContext }, explain: (error: unknown) => unknown): Api {
+  const { opened } = context.folder;
   return async (method, input) => {
     try {
       if (!isMethod(method)) {
         const hint = 'The engine may be older than this client. Stop it and start it again.';
         throw new LullError('invalid', `The engine has no method ${JSON.stringify(method)}.`, hint);
       }
-      const handler = handlers[method] as (api: ApiContext, input: unknown) => unknown;
+      if ('error' in opened && !Object.hasOwn(folderHandlers, method)) throw opened.error;
+      const handler = handlers[method] as (api: unknown, input: unknown) => unknown;
       return { value: await handler(context, parseInput(methods[method].input, input ?? {})) };
     } catch (error) {
-      const closed = new LullError('unavailable', 'The engine stopped before it was done.', 'Try again.');
-      return { error: toErrorData(db.open ? explainStorageError(error, db.name) : closed) };
+      return { error: toErrorData(explain(error)) };
     }
   };
+}
+
+export function createApi(context: ApiContext): Api {
+  const { db } = context.system.catalog;
+  return answering(context, (error) =>
+    db.open || error instanceof LullError
+      ? explainStorageError(error, db.name)
+      : new LullError('unavailable', 'The engine stopped before it was done.', 'Try again.'),
+  );
+}
+
+/** For a catalog that cannot be opened. A method that needs it is answered with the reason. */
+export function createFolderApi(folder: FolderContext): Api {
+  return answering({ folder }, (error) => explainStorageError(error, folder.home));
 }

@@ -6,23 +6,52 @@ import type { System } from '../engine/system.ts';
 import { sampleCpu, watchCpu } from '../os/cpu-quiet.ts';
 import { inhibitSleep } from '../os/keep-awake.ts';
 import { readPower } from '../os/power.ts';
+import { LoginEnvironment } from '../tasks/command/login-environment.ts';
+import type { Clock } from '../timers/clock.ts';
 import type { ApiContext } from './context.ts';
 import { Drains } from './drains.ts';
+import type { FolderContext } from './folder.ts';
 
 export interface Assembly extends Omit<BuiltInOptions, 'power'> {
   host: ApiContext['host'];
+  replaceCatalog: FolderContext['replaceCatalog'];
   /** What is left out is sensed as it would be with no desktop. */
   senses?: Partial<Senses> | undefined;
 }
 
-/** Gives an engine all that the API needs. Nothing is started. */
-export function assemble(system: System, { host, senses: given, ...options }: Assembly): ApiContext {
-  const senses: Senses = {
-    idle: watchCpu(system.clock.now, () => sampleCpu([process.pid, ...tasks.keeperPids()])),
+function completeSenses(given: Assembly['senses'], clock: Clock, keeperPids: () => number[]): Senses {
+  return {
+    idle: watchCpu(clock.now, () => sampleCpu([process.pid, ...keeperPids()])),
     power: () => readPower(),
     keepAwake: inhibitSleep,
     ...given,
   };
+}
+
+export function assembleWithoutCatalog(
+  { home, env, senses, replaceCatalog }: Assembly,
+  clock: Clock,
+  error: unknown,
+): FolderContext {
+  const login = new LoginEnvironment(env, clock);
+  return {
+    home,
+    env,
+    clock,
+    login,
+    replaceCatalog,
+    senses: completeSenses(senses, clock, () => []),
+    opened: { error },
+  };
+}
+
+/** Gives an engine all that the API needs. Nothing is started. */
+export function assemble(
+  system: System,
+  { host, senses: given, replaceCatalog, ...options }: Assembly,
+): ApiContext {
+  const { home, env } = options;
+  const senses: Senses = completeSenses(given, system.clock, () => tasks.keeperPids());
   const tasks = addBuiltInTasks(system, { ...options, power: senses.power });
   const drains = new Drains(system);
   const idle = new IdleWatch(system, senses);
@@ -35,11 +64,20 @@ export function assemble(system: System, { host, senses: given, ...options }: As
   };
   return {
     system,
-    home: options.home,
+    home,
+    folder: {
+      home,
+      env,
+      clock: system.clock,
+      login: tasks.login,
+      senses,
+      replaceCatalog,
+      opened: system.context,
+    },
     tasks,
     drains,
     idle,
-    batches: new BatchWork(system, options.home),
+    batches: new BatchWork(system, home),
     demands,
     host,
   };

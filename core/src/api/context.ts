@@ -5,12 +5,13 @@ import type { BuiltInTasks } from '../engine/built-in-tasks.ts';
 import type { IdleWatch } from '../engine/idle-watch.ts';
 import type { System } from '../engine/system.ts';
 import type { Demands } from '../engine/waiting.ts';
-
 import type { Drains } from './drains.ts';
+import type { FolderContext } from './folder.ts';
 
 export interface ApiContext {
   system: System;
   home: string;
+  folder: FolderContext;
   tasks: BuiltInTasks;
   idle: IdleWatch;
   batches: BatchWork;

@@ -1,6 +1,7 @@
 import { requireBatch } from '../batches/store.ts';
 import { LullError, type JobSpec } from '../contract/index.ts';
 import type { QueueContext } from '../queue/context.ts';
+import type { ScheduledJob } from '../schedules/definition.ts';
 import { planJob, type JobPlan } from '../tasks/job-plan.ts';
 import { readWorkflowFile } from '../workflows/workflow-file.ts';
 import { workflowTask } from '../workflows/workflow-task.ts';
@@ -40,4 +41,8 @@ export function planAnyJob(context: QueueContext, { workflow, ...spec }: JobSpec
   // Starting it is safe to repeat, whatever its steps are.
   const { options } = planJob({ ...spec, batch: '', onCrash: 'rerun' });
   return { task: workflowTask, payload: { definition }, options };
+}
+
+export function planScheduledJob(context: QueueContext, spec: JobSpec): ScheduledJob {
+  return { ...planAnyJob(context, spec), spec };
 }

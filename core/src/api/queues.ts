@@ -9,6 +9,7 @@ import {
   setQueuePaused,
   type QueueRow,
 } from '../queue/queues.ts';
+import { forgetResumed } from '../upkeep/restored.ts';
 import type { ApiContext, Handlers, MethodOf } from './context.ts';
 
 function present({ system: { context }, demands }: ApiContext, queue: QueueRow): Queue {
@@ -32,7 +33,11 @@ export const queueHandlers: Handlers<MethodOf<'queues'>> = {
   'queues.list': (api) => listQueues(api.system.context).map((queue) => present(api, queue)),
   'queues.set': (api, { name, ...settings }) => present(api, setQueue(api.system.context, name, settings)),
   'queues.pause': (api, { name }) => present(api, setQueuePaused(api.system.context, name, true)),
-  'queues.resume': (api, { name }) => present(api, setQueuePaused(api.system.context, name, false)),
+  'queues.resume': (api, { name }) => {
+    const queue = setQueuePaused(api.system.context, name, false);
+    forgetResumed(api.system.context);
+    return present(api, queue);
+  },
   'queues.remove': (api, { name }) => {
     const queue = present(api, requireQueue(api.system.context, name));
     removeQueue(api.system.context, name);

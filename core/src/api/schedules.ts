@@ -1,14 +1,12 @@
 import { userInfo } from 'node:os';
 
-import { jobSpec, parseInput, type JobSpec } from '../contract/index.ts';
+import { jobSpec, parseInput } from '../contract/index.ts';
 import { explainWait } from '../engine/waiting.ts';
 import { isOnPath } from '../os/programs.ts';
 import { readTextFile } from '../os/text-file.ts';
-import type { QueueContext } from '../queue/context.ts';
 import { readJob } from '../queue/job-reader.ts';
 import { backfill } from '../schedules/backfill.ts';
 import { importCrontab } from '../schedules/crontab/import.ts';
-import type { ScheduledJob } from '../schedules/definition.ts';
 import {
   addSchedule,
   editSchedule,
@@ -22,12 +20,9 @@ import { findSchedules, presentSchedule, readSchedule } from '../schedules/sched
 import { requireSchedule } from '../schedules/store.ts';
 
 import { expandHome } from '../tasks/paths.ts';
+import { forgetResumed } from '../upkeep/restored.ts';
 import { toPage, type Handlers, type MethodOf } from './context.ts';
-import { planAnyJob } from './job-plan.ts';
-
-function toJob(context: QueueContext, spec: JobSpec): ScheduledJob {
-  return { ...planAnyJob(context, spec), spec };
-}
+import { planScheduledJob } from './job-plan.ts';
 
 function userName(): string {
   try {
@@ -47,12 +42,12 @@ export const scheduleHandlers: Handlers<MethodOf<'schedules'>> = {
   'schedules.get': ({ system }, { name }) => readSchedule(system.context, name),
 
   'schedules.add': ({ system: { context } }, { name, cron, job, ...settings }) => {
-    addSchedule(context, { name, cron, settings, job: toJob(context, job) });
+    addSchedule(context, { name, cron, settings, job: planScheduledJob(context, job) });
     return readSchedule(context, name);
   },
 
   'schedules.edit': ({ system: { context } }, { name, cron, job, ...settings }) => {
-    editSchedule(context, name, { cron, settings, job: job && toJob(context, job) });
+    editSchedule(context, name, { cron, settings, job: job && planScheduledJob(context, job) });
     return readSchedule(context, name);
   },
 
@@ -63,6 +58,7 @@ export const scheduleHandlers: Handlers<MethodOf<'schedules'>> = {
 
   'schedules.resume': ({ system: { context } }, { name }) => {
     resumeSchedule(context, name);
+    forgetResumed(context);
     return readSchedule(context, name);
   },
 
@@ -96,6 +92,6 @@ export const scheduleHandlers: Handlers<MethodOf<'schedules'>> = {
       system,
       dryRun,
       importer: { user: userName(), isProgram: (name) => isOnPath(name) },
-      toJob: (spec) => toJob(api.system.context, parseInput(jobSpec, spec)),
+      toJob: (spec) => planScheduledJob(api.system.context, parseInput(jobSpec, spec)),
     }),
 };

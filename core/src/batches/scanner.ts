@@ -1,4 +1,4 @@
-import { describeError, LullError } from '../contract/index.ts';
+import { describeError, isRefusal } from '../contract/index.ts';
 import type { QueueContext } from '../queue/context.ts';
 import { takeFiles } from './intake.ts';
 import { listFolder, type FoundFile, type Slice } from './listing.ts';
@@ -37,7 +37,7 @@ export function commitSlice(
     });
   } catch (error) {
     // Such as a queue that has been removed, which must not hold up the other batches.
-    if (!(error instanceof LullError) || error.code === 'unavailable') throw error;
+    if (!isRefusal(error)) throw error;
     context.catalog.transact(() => pauseWithWarning(context, scanned, describeError(error)));
     return false;
   }

@@ -59,7 +59,10 @@ test.each([
   prepare(home);
   const before = readFileSync(join(home, 'catalog.db'));
   expect(() => openCatalog(home)).toThrow(
-    expect.objectContaining({ code: 'unavailable', message: expect.stringContaining(cause) }),
+    expect.objectContaining({
+      code: cause === 'damaged' ? cause : 'unavailable',
+      message: expect.stringContaining(cause),
+    }),
   );
   expect(readFileSync(join(home, 'catalog.db')).equals(before)).toBe(true);
 });

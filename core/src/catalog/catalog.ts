@@ -1,5 +1,7 @@
+import { dirname } from 'node:path';
 import type { Database, Statement, Transaction } from 'better-sqlite3';
 import { LullError, type Topic } from '../contract/index.ts';
+import { damagedCatalog } from './damage.ts';
 import { explainStorageError } from './storage-errors.ts';
 
 /** An open catalog: its statements, its transactions, and news of what they changed. */
@@ -66,7 +68,7 @@ export class Catalog {
 
   id(): string {
     const row = this.sql<{ id: string }>('SELECT id FROM identity').get();
-    if (!row) throw new LullError('unavailable', `${this.db.name} is damaged: it has no identity.`);
+    if (!row) throw damagedCatalog(dirname(this.db.name), 'is damaged: it has no identity');
     return row.id;
   }
 

@@ -1,7 +1,8 @@
-import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { codeOf } from '../contract/index.ts';
+import { catalogFile } from './backup-files.ts';
 import { Catalog } from './catalog.ts';
+import { refuseIfLost } from './damage.ts';
 import { prepareHome } from './home.ts';
 import { checkFormat, migrate } from './migrate.ts';
 import { MIGRATIONS } from './schema.ts';
@@ -17,7 +18,8 @@ export interface CatalogOptions {
 
 export function openCatalog(home: string, options: CatalogOptions = {}, migrations = MIGRATIONS): Catalog {
   prepareHome(home);
-  const file = join(home, 'catalog.db');
+  const file = catalogFile(home);
+  refuseIfLost(home);
   let db: Database.Database | undefined;
   try {
     db = new Database(file, { timeout: BUSY_TIMEOUT_MS });

@@ -1,3 +1,4 @@
+import { DAY, type Settings } from '../contract/index.ts';
 import type { Catalog } from './catalog.ts';
 
 /** The stored JSON value of that name, if there is one. */
@@ -8,4 +9,21 @@ export function readSetting(catalog: Catalog, name: string): unknown {
 
 export function writeSetting(catalog: Catalog, name: string, value: unknown): void {
   catalog.sql('INSERT OR REPLACE INTO settings VALUES (?, ?)').run(name, JSON.stringify(value));
+}
+
+export const DEFAULT_SETTINGS: Settings = { keepForMs: 30 * DAY, keepJobs: 100_000, keepBackups: 7 };
+
+export function readSettings(catalog: Catalog): Settings {
+  return { ...DEFAULT_SETTINGS, ...(readSetting(catalog, 'general') as Partial<Settings> | undefined) };
+}
+
+export function changeSettings(catalog: Catalog, changes: Partial<Settings>): Settings {
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  return catalog.transact(() => {
+    if (given.length > 0) {
+      writeSetting(catalog, 'general', { ...readSettings(catalog), ...Object.fromEntries(given) });
+      catalog.mark('settings');
+    }
+    return readSettings(catalog);
+  });
 }

@@ -20,7 +20,10 @@ export interface Cli<Options> {
   answer: (value: unknown, text: () => string) => void;
 }
 
-export function act<Options = object>(command: Command, action: (cli: Cli<Options>) => Promise<void>): void {
+export function act<Options = object>(
+  command: Command,
+  action: (cli: Cli<Options>) => Promise<void> | void,
+): void {
   command.action(async () => {
     const { home, json = false } = command.optsWithGlobals<{ home?: string; json?: boolean }>();
     const session = new Session(resolveHome(home));

@@ -3,22 +3,30 @@ import { codeOf, LullError, toErrorData, type ErrorCode } from '../contract/inde
 import { VERSION } from '../os/version.ts';
 import { withExamples } from './arguments.ts';
 import { registerAdd } from './commands/add.ts';
+import { registerBackup } from './commands/backup.ts';
 import { registerBatch } from './commands/batch.ts';
+import { registerConfig } from './commands/config.ts';
 import { registerDrain } from './commands/drain.ts';
 import { registerEach } from './commands/each.ts';
-import { registerEngine } from './commands/engine.ts';
+import { registerHealth } from './commands/health.ts';
 import { registerJobControl } from './commands/job-control.ts';
 import { registerJobs } from './commands/jobs.ts';
 import { registerLogs } from './commands/logs.ts';
 import { registerMissed } from './commands/missed.ts';
 import { registerNotices } from './commands/notices.ts';
+import { registerOpen } from './commands/open.ts';
 import { registerPause } from './commands/pause.ts';
 import { registerQueue } from './commands/queue.ts';
 import { registerRecovery } from './commands/recovery.ts';
 import { registerSchedule } from './commands/schedule.ts';
+import { registerServe } from './commands/serve.ts';
+import { registerService } from './commands/service.ts';
+import { registerSettings } from './commands/settings.ts';
 import { registerShow } from './commands/show.ts';
 import { registerStatus } from './commands/status.ts';
+import { registerStop } from './commands/stop.ts';
 import { registerWorkflow } from './commands/workflow.ts';
+import type { Installation } from './installation.ts';
 import { note } from './printing.ts';
 
 const BAD_INPUT = 2;
@@ -29,6 +37,7 @@ const EXIT_CODES: Record<ErrorCode, number> = {
   'not-found': BAD_INPUT,
   conflict: BAD_INPUT,
   unavailable: UNAVAILABLE,
+  damaged: UNAVAILABLE,
   internal: UNAVAILABLE,
 };
 
@@ -37,7 +46,7 @@ function pointToHelp(command: Command, path: string): void {
   for (const child of command.commands) pointToHelp(child, `${path} ${child.name()}`);
 }
 
-function buildProgram(argv: string[]): Command {
+export function buildProgram(argv: string[], installation: Installation): Command {
   const program = new Command('lull')
     .description('Runs jobs while nobody watches, and accounts for each of them.')
     .version(argv.includes('--json') ? JSON.stringify(VERSION) : VERSION, '--version', 'print the version')
@@ -66,9 +75,17 @@ function buildProgram(argv: string[]): Command {
   registerWorkflow(program);
   program.commandsGroup('The engine:');
   registerStatus(program);
-  registerEngine(program);
+  registerServe(program, installation);
+  registerStop(program);
+  registerOpen(program, installation);
+  registerService(program, installation);
   registerRecovery(program);
   registerNotices(program);
+  registerHealth(program);
+  program.commandsGroup('Your data:');
+  registerConfig(program);
+  registerBackup(program);
+  registerSettings(program);
   program.helpCommand('help [command]', 'show the options and examples of a command');
 
   pointToHelp(program, 'lull');
@@ -82,7 +99,7 @@ function buildProgram(argv: string[]): Command {
 }
 
 /** Runs one command line, and sets the exit code. */
-export async function main(argv: string[]): Promise<void> {
+export async function main(argv: string[], installation: Installation): Promise<void> {
   process.stdout.on('error', (error) => {
     // A reader such as `head` has seen enough.
     if (codeOf(error) === 'EPIPE') process.exit();
@@ -90,7 +107,7 @@ export async function main(argv: string[]): Promise<void> {
     process.exit(UNAVAILABLE);
   });
   try {
-    await buildProgram(argv).parseAsync(argv.length > 0 ? argv : ['--help'], { from: 'user' });
+    await buildProgram(argv, installation).parseAsync(argv.length > 0 ? argv : ['--help'], { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;

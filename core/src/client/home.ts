@@ -9,3 +9,8 @@ export function resolveHome(given?: string): string {
 export function engineSocket(home: string): string {
   return join(home, 'engine.sock');
 }
+
+/** Holds the web console's address while it is served. */
+export function addressFile(home: string): string {
+  return join(home, 'web-address');
+}

@@ -1,5 +1,5 @@
-/** `invalid`, `not-found` and `conflict` are the caller's to fix; the others are not. */
-export type ErrorCode = 'invalid' | 'not-found' | 'conflict' | 'unavailable' | 'internal';
+/** `invalid`, `not-found` and `conflict` are the caller's to fix. `damaged`: the catalog must be restored. */
+export type ErrorCode = 'invalid' | 'not-found' | 'conflict' | 'unavailable' | 'damaged' | 'internal';
 
 /** An error as it travels between processes. */
 export interface ErrorData {
@@ -29,6 +29,11 @@ export function messageOf(error: unknown): string {
 /** The `code` of a system, SQLite or Lull error, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+/** A refusal of what was asked, as against a fault of the disk or of Lull. */
+export function isRefusal(error: unknown): error is LullError {
+  return error instanceof LullError && ['invalid', 'not-found', 'conflict'].includes(error.code);
 }
 
 export function toErrorData(error: unknown): ErrorData {

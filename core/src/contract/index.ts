@@ -15,6 +15,8 @@ export * from './overview-models.ts';
 export * from './schedule-models.ts';
 export * from './schedule-wording.ts';
 export * from './time.ts';
+export { folderMethods } from './upkeep-methods.ts';
+export * from './upkeep-models.ts';
 export * from './validation.ts';
 export * from './wording.ts';
 export * from './workflow-models.ts';

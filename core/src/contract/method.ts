@@ -17,7 +17,9 @@ export type Topic =
   | 'idleDrains'
   | 'batches'
   | 'notices'
-  | 'workflows';
+  | 'workflows'
+  | 'backups'
+  | 'settings';
 
 /** `reads` names the topics after which an answer is out of date. A method that changes something has none. */
 export type MethodTable = Record<string, { input: z.ZodType; output: z.ZodType; reads: Topic[] }>;

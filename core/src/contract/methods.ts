@@ -7,6 +7,7 @@ import { idleMethods } from './idle-methods.ts';
 import { newJob } from './job-spec.ts';
 import { byId, byName, nothing, page, paging, type MethodTable } from './method.ts';
 import { scheduleMethods } from './schedule-methods.ts';
+import { upkeepMethods } from './upkeep-methods.ts';
 import { workflowMethods } from './workflow-methods.ts';
 
 const selection = z.union([z.strictObject({ ids: z.array(id) }), z.strictObject({ filter: jobFilter })]);
@@ -97,6 +98,7 @@ export const methods = {
   ...scheduleMethods,
   ...idleMethods,
   ...workflowMethods,
+  ...upkeepMethods,
 } satisfies MethodTable;
 
 export type Method = keyof typeof methods;

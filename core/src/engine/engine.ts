@@ -5,7 +5,7 @@ import type { Handler } from '../queue/handlers.ts';
 import { readJobDetail } from '../queue/job-reader.ts';
 import type { JobOptions } from '../queue/job-row.ts';
 import type { Enqueued } from '../queue/merge.ts';
-import { DEFAULT_RETENTION, type Retention } from '../queue/prune.ts';
+import { readRetention, type Retention } from '../queue/prune.ts';
 import { setQueue, setQueuePaused } from '../queue/queues.ts';
 import type { Task } from '../queue/task.ts';
 import type { Timers } from '../timers/timers.ts';
@@ -69,7 +69,7 @@ export function createEngine(system: System): Engine {
     },
     drain: async (options = {}) => system.startDrain(options).report,
     recover: () => system.recoverer.recover('request'),
-    prune: (retention) => prune(system, { ...DEFAULT_RETENTION, ...retention }),
+    prune: (retention) => prune(system, { ...readRetention(context), ...retention }),
     job: (id) => readJobDetail(context, id, explain),
     cancel: (id) => cancelJobs(system, [id]) === 1,
     retry: (id) => retryJobs(system, [id], NOT_RUNNING) === 1,

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MINUTE } from '../contract/index.ts';
-import { DEFAULT_RETENTION, PRUNE_BATCH, pruneBatch, type Retention } from '../queue/prune.ts';
+import { PRUNE_BATCH, pruneBatch, readRetention, type Retention } from '../queue/prune.ts';
 import { listLargeLedgers, pruneLedger } from '../schedules/prune.ts';
 import { persistent } from '../timers/persistent.ts';
 import { worked } from '../timers/timer-result.ts';
@@ -24,7 +24,10 @@ export async function prune({ context, stopping }: System, retention: Retention)
 
 export function startPruning(system: System): void {
   const task = persistent(async () =>
-    worked(await prune(system, DEFAULT_RETENTION), { type: 'recur', afterMs: 10 * MINUTE }),
+    worked(await prune(system, readRetention(system.context)), { type: 'recur', afterMs: 10 * MINUTE }),
   );
   system.timers.ensure('prune', task);
+  system.catalog.onChange(
+    (topic) => topic === 'settings' && system.timers.request('prune', system.clock.now()),
+  );
 }

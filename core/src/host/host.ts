@@ -3,13 +3,16 @@ import { explainStorageError } from '../catalog/storage-errors.ts';
 import { Connection } from '../client/connection.ts';
 import { untilReached } from '../client/patience.ts';
 import {
+  LullError,
   SECOND,
   toIso,
   type EngineInfo,
   type MissedRange,
   type Recovery,
+  type Restoration,
   type StopMode,
 } from '../contract/index.ts';
+import { startDailyBackup } from '../engine/daily-backup.ts';
 import { startNotifier } from '../engine/notifier.ts';
 import { startPruning } from '../engine/pruning.ts';
 import { startPump } from '../engine/pump.ts';
@@ -41,6 +44,7 @@ export class Host {
   readonly #stopped = Promise.withResolvers<void>();
   #server: SocketServer | undefined;
   #stopping = false;
+  #swapped: Promise<unknown> | null = null;
 
   /** Takes the folder, or connects to the host that has it. `recovery` is what the new host found. */
   static reach(
@@ -57,7 +61,10 @@ export class Host {
         startedAt: toIso(clock.now()),
         mode: serves ? 'serving' : 'draining',
       };
-      const owned = tryOwn(options, { info, stop: (mode) => void host.stop(mode).catch(() => {}) });
+      const owned = tryOwn(options, {
+        host: { info, stop: (mode) => void host.stop(mode).catch(() => {}) },
+        replaceCatalog: (swap) => host.#replaceCatalog(swap),
+      });
       if (!owned) return null;
       const host: Host = new Host(owned);
       if (options.onMissed) owned.system.onMissed(options.onMissed);
@@ -83,6 +90,11 @@ export class Host {
     return this.#stopped.promise;
   }
 
+  /** It stopped for a restore, so whoever started it should start another. */
+  get replaced(): boolean {
+    return this.#swapped !== null;
+  }
+
   get runningJobs(): number {
     return this.#owned.system.runner.runs.length;
   }
@@ -101,11 +113,21 @@ export class Host {
 
   /** A second call can hurry a first that waits. */
   stop(mode: StopMode): Promise<void> {
-    const closed = this.#owned.close(mode);
+    const closing = this.#owned.close(mode);
+    // A catalog that is being replaced may be too damaged to close well.
+    const closed = this.replaced ? closing.catch(() => {}) : closing;
     if (this.#stopping) closed.catch(() => {});
     else closed.finally(() => this.#leave()).then(this.#stopped.resolve, this.#stopped.reject);
     this.#stopping = true;
     return this.stopped;
+  }
+
+  async #replaceCatalog(swap: () => Promise<Restoration>): Promise<Restoration> {
+    if (this.#stopping) throw new LullError('unavailable', 'The engine is stopping.', 'Try again.');
+    const swapped = this.#owned.close('interrupt').then(swap, swap);
+    this.#swapped = swapped.catch(() => {});
+    void this.stop('interrupt');
+    return swapped;
   }
 
   async #start(home: string, serves: boolean): Promise<Recovery> {
@@ -131,6 +153,7 @@ export class Host {
     this.#wakefulness.start();
     startWorkflowTimers(system, () => this.#wakefulness.waking);
     startPruning(system);
+    if (serves) startDailyBackup(system, home);
     tasks.outputCap.start();
     return recovery;
   }
@@ -138,6 +161,7 @@ export class Host {
   /** The socket goes before the lock, or it could be the next host's socket that is removed. */
   async #leave(): Promise<void> {
     this.news.close();
+    await this.#swapped;
     await this.#server?.refuse();
     this.#owned.unlock();
     this.#server?.dismiss();

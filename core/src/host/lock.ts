@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { prepareHome } from '../catalog/home.ts';
-import { explainStorageError } from '../catalog/storage-errors.ts';
-import { codeOf } from '../contract/index.ts';
+import { explainStorageError, isDamage } from '../catalog/storage-errors.ts';
+import { codeOf, LullError } from '../contract/index.ts';
 
 /**
  * Takes a data folder for this process, and answers with the way to release it, or null if it is taken.
@@ -21,6 +21,12 @@ export function tryLock(home: string): (() => void) | null {
   } catch (error) {
     db?.close();
     if (codeOf(error) === 'SQLITE_BUSY') return null;
+    if (isDamage(error))
+      throw new LullError(
+        'unavailable',
+        `${file} should be empty, and is not.`,
+        'Remove it. It holds no data.',
+      );
     throw explainStorageError(error, file);
   }
 }

@@ -1,7 +1,8 @@
-import { createApi, type Api } from '../api/api.ts';
-import { assemble, type Assembly } from '../api/assemble.ts';
+import { createApi, createFolderApi, type Api } from '../api/api.ts';
+import { assemble, assembleWithoutCatalog, type Assembly } from '../api/assemble.ts';
 import type { ApiContext } from '../api/context.ts';
 import { openCatalog } from '../catalog/open.ts';
+import { explainStorageError } from '../catalog/storage-errors.ts';
 import type { Reply, StopMode } from '../contract/index.ts';
 import { System } from '../engine/system.ts';
 import { thisMachine } from '../os/machine.ts';
@@ -23,25 +24,28 @@ export interface Ownership extends ApiContext {
   unlock: () => void;
 }
 
-/** Null when another process holds the folder. */
-export function tryOwn(options: OwnershipOptions, host: ApiContext['host']): Ownership | null {
+type Owner = Pick<Assembly, 'host' | 'replaceCatalog'>;
+
+function open(options: OwnershipOptions, owner: Owner, unlock: () => void): Ownership {
   const { home, clock = systemClock, env = process.env, senses, outputCapBytes } = options;
-  const unlock = tryLock(home);
+  const catalog = openCatalog(home);
+  try {
+    const system = new System({ catalog, clock, processes: processProbe, machine: thisMachine });
+    const parts = assemble(system, { home, env, senses, outputCapBytes, ...owner });
+    const close = (mode: StopMode): Promise<void> => system.close(mode).finally(parts.tasks.close);
+    return { ...parts, api: createApi(parts), close, unlock };
+  } catch (error) {
+    catalog.close();
+    throw explainStorageError(error, home);
+  }
+}
+
+/** Null when another process holds the folder. */
+export function tryOwn(options: OwnershipOptions, owner: Owner): Ownership | null {
+  const unlock = tryLock(options.home);
   if (!unlock) return null;
   try {
-    const system = new System({
-      catalog: openCatalog(home),
-      clock,
-      processes: processProbe,
-      machine: thisMachine,
-    });
-    const parts = assemble(system, { home, env, senses, outputCapBytes, host });
-    return {
-      ...parts,
-      api: createApi(parts),
-      close: (mode) => system.close(mode).finally(parts.tasks.close),
-      unlock,
-    };
+    return open(options, owner, unlock);
   } catch (error) {
     unlock();
     throw error;
@@ -54,11 +58,23 @@ export async function serveOnce(
   method: string,
   input: unknown,
 ): Promise<Reply | null> {
-  const owned = tryOwn(options, null);
-  if (!owned) return null;
+  const { home, clock = systemClock, env = process.env, senses } = options;
+  const unlock = tryLock(home);
+  if (!unlock) return null;
+
+  let owned: Ownership | undefined;
+  // It has written nothing that closing could lose, and a damaged catalog may refuse to close well.
+  const close = async (): Promise<void> => owned?.close('wait').catch(() => {});
+  const owner: Owner = { host: null, replaceCatalog: (swap) => close().then(swap) };
+  let api: Api;
   try {
-    return await owned.api(method, input);
+    api = (owned = open(options, owner, unlock)).api;
+  } catch (error) {
+    api = createFolderApi(assembleWithoutCatalog({ home, env, senses, ...owner }, clock, error));
+  }
+  try {
+    return await api(method, input);
   } finally {
-    await owned.close('wait').finally(owned.unlock);
+    await close().finally(unlock);
   }
 }

@@ -1,4 +1,4 @@
-import { DAY } from '../contract/index.ts';
+import { readSettings } from '../catalog/settings.ts';
 import { countJobs } from './backlog.ts';
 import type { QueueContext } from './context.ts';
 
@@ -9,7 +9,11 @@ export interface Retention {
   maxJobs: number;
 }
 
-export const DEFAULT_RETENTION: Retention = { maxAgeMs: 30 * DAY, maxJobs: 100_000 };
+export function readRetention({ catalog }: QueueContext): Retention {
+  const { keepForMs, keepJobs } = readSettings(catalog);
+  return { maxAgeMs: keepForMs, maxJobs: keepJobs };
+}
+
 export const PRUNE_BATCH = 500;
 
 const REMOVE = `

@@ -18,6 +18,30 @@ function whole(settings: ScheduleSettings): ScheduleSettings {
   return Object.fromEntries(scheduleSettings.keyof().options.map((key) => [key, settings[key] ?? null]));
 }
 
+export function removeUndeclared(context: ScheduleContext, source: string, declared: string[]): string[] {
+  const stored = selectSchedules(context, 'source = ?', source).map(({ name }) => name);
+  const removed = stored.filter((name) => !declared.includes(name));
+  for (const name of removed) removeSchedule(context, name);
+  return removed;
+}
+
+/** Adds or updates one schedule of a source, inside the caller's transaction. Null when it is as declared. */
+export function declareSchedule(
+  context: ScheduleContext,
+  source: string,
+  schedule: NewSchedule,
+): keyof Reconciled | null {
+  const { name, settings } = schedule;
+  const before = findSchedule(context, name);
+  if (!before) {
+    addSchedule(context, { ...schedule, source });
+    return 'added';
+  }
+  if (before.source !== source) return 'conflicts';
+  editSchedule(context, name, { ...schedule, settings: { ...settings, ...whole(settings) } }, true);
+  return isDeepStrictEqual(before, findSchedule(context, name)) ? null : 'updated';
+}
+
 /** Makes the schedules of one source match its declarations, all or nothing. */
 export function reconcile(context: ScheduleContext, source: string, declared: NewSchedule[]): Reconciled {
   const names = declared.map(({ name }) => name);
@@ -26,27 +50,11 @@ export function reconcile(context: ScheduleContext, source: string, declared: Ne
     throw new LullError('invalid', `The schedule "${twice}" is declared twice.`, 'Rename one.');
 
   return context.catalog.transact(() => {
-    const result: Reconciled = { added: [], updated: [], removed: [], conflicts: [] };
-    for (const { name } of selectSchedules(context, 'source = ?', source)) {
-      if (names.includes(name)) continue;
-      removeSchedule(context, name);
-      result.removed.push(name);
-    }
+    const removed = removeUndeclared(context, source, names);
+    const result: Reconciled = { added: [], updated: [], removed, conflicts: [] };
     for (const schedule of declared) {
-      const { name } = schedule;
-      const before = findSchedule(context, name);
-      if (!before) {
-        addSchedule(context, { ...schedule, source });
-        result.added.push(name);
-      } else if (before.source === source) {
-        editSchedule(
-          context,
-          name,
-          { ...schedule, settings: { ...schedule.settings, ...whole(schedule.settings) } },
-          true,
-        );
-        if (!isDeepStrictEqual(before, findSchedule(context, name))) result.updated.push(name);
-      } else result.conflicts.push(name);
+      const outcome = declareSchedule(context, source, schedule);
+      if (outcome) result[outcome].push(schedule.name);
     }
     return result;
   });

@@ -3,6 +3,9 @@ import { jobSpec, parseDuration, type JobSpec } from '../contract/index.ts';
 import type { LocatedYaml, Path } from './located-yaml.ts';
 import { expandHome } from './paths.ts';
 
+/** They stand beside `http` as their flags do, or within it. */
+const REQUEST_KEYS = ['method', 'header', 'headers', 'body'] as const;
+
 /** The job options as a file has them: the flags in camel case. */
 export const JOB_KEYS = [
   'queue',
@@ -17,20 +20,25 @@ export const JOB_KEYS = [
   'needs',
   'shell',
   'stdin',
+  ...REQUEST_KEYS,
 ] as const;
 
 const FILE_KEYS: Record<string, string> = { command: 'run', backoffMs: 'backoff', timeoutMs: 'timeout' };
 
-function readRequest(file: LocatedYaml, value: unknown, path: Path): JobSpec['http'] {
-  if (typeof value === 'string') return { url: value };
-  const { url, method, headers, header, body, bodyFrom } = file.map(value, path, [
-    'url',
-    'method',
-    'headers',
-    'header',
-    'body',
-    'bodyFrom',
-  ]);
+function readRequest(file: LocatedYaml, keys: Record<string, unknown>, job: Path): JobSpec['http'] {
+  const { http } = keys;
+  const stray = typeof http === 'string' ? undefined : REQUEST_KEYS.find((key) => key in keys);
+  if (stray)
+    file.complain(
+      [...job, stray],
+      `"${stray}" belongs ${http ? 'within "http", beside its "url"' : 'to "http"'}.`,
+    );
+  if (http === undefined) return undefined;
+  const path = typeof http === 'string' ? job : [...job, 'http'];
+  const { url, method, headers, header, body, bodyFrom }: Record<string, unknown> =
+    typeof http === 'string'
+      ? { ...keys, url: http }
+      : file.map(http, path, ['url', ...REQUEST_KEYS, 'bodyFrom']);
   const lines = file.texts(header, [...path, 'header']) ?? [];
   const pairs = [
     ...Object.entries(file.textMap(headers, [...path, 'headers']) ?? {}),
@@ -51,6 +59,18 @@ function readRequest(file: LocatedYaml, value: unknown, path: Path): JobSpec['ht
   };
 }
 
+/** Keys and values, or a list of `NAME=value` as the flag takes them. */
+function readVariables(file: LocatedYaml, value: unknown, path: Path): JobSpec['env'] {
+  if (!Array.isArray(value) && typeof value !== 'string') return file.textMap(value, path);
+  return Object.fromEntries(
+    (file.texts(value, path) ?? []).flatMap((line, index) => {
+      const [, name, text] = /^([^=]*)=(.*)$/s.exec(line) ?? [];
+      if (name === undefined) file.complain([...path, index], '"env" takes NAME=value, or keys and values.');
+      return name === undefined ? [] : [[name, text ?? '']];
+    }),
+  );
+}
+
 /** Reads `run` or `http` with the job options beside it. Undefined when there is a problem. */
 export function readJobKeys(
   file: LocatedYaml,
@@ -61,10 +81,10 @@ export function readJobKeys(
   const problemsBefore = file.problems.length;
   const text = <Value = string>(key: string, parse?: (given: string) => Value): Value | undefined =>
     file.text(keys[key], [...path, key], parse);
-  const { run, http } = keys;
+  const { run } = keys;
   const result = jobSpec.safeParse({
     command: typeof run === 'string' ? run : file.texts(run, [...path, 'run']),
-    http: http === undefined ? undefined : readRequest(file, http, [...path, 'http']),
+    http: readRequest(file, keys, path),
     queue: text('queue') ?? from.queue,
     priority: text('priority') ?? from.priority,
     ...Object.fromEntries(['onCrash', 'envFile', 'shell', 'stdin'].map((key) => [key, text(key)])),
@@ -73,7 +93,7 @@ export function readJobKeys(
     timeoutMs: text('timeout', parseDuration),
     cwd: resolve(from.cwd, expandHome(text('cwd') ?? '.')),
     path: from.path,
-    env: file.textMap(keys.env, [...path, 'env']),
+    env: readVariables(file, keys.env, [...path, 'env']),
     needs: file.texts(keys.needs, [...path, 'needs']),
   });
   for (const issue of result.error?.issues ?? []) {

@@ -1,6 +1,7 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
-import { describeError, LullError, messageOf } from '../contract/index.ts';
+import { describeError, isRefusal, messageOf } from '../contract/index.ts';
 import { didYouMean } from '../queue/nearest.ts';
+import { explainFault, findFault, withPlainSpaces } from './yaml-faults.ts';
 
 export type Path = (string | number)[];
 
@@ -20,23 +21,18 @@ export class LocatedYaml {
   readonly #document: Document | undefined;
 
   constructor(text: string) {
-    this.#text = text;
+    this.#text = withPlainSpaces(text);
     try {
-      this.#document = parseDocument(text, {
+      this.#document = parseDocument(this.#text, {
         schema: 'failsafe',
         merge: true,
         lineCounter: this.#lines,
         prettyErrors: false,
       });
-      for (const { pos, message, code } of this.#document.errors.slice(0, 1)) {
-        const hint =
-          code !== 'TAB_AS_INDENT' && /[{[]|: /.test(text.slice(pos[0]).split('\n')[0] ?? '')
-            ? ' A command with ": " or brackets in it needs quotes.'
-            : '';
-        this.problems.push({
-          line: this.#lines.linePos(pos[0]).line || 1,
-          message: `${message.replace(/\.$/, '')}.${hint}`,
-        });
+      const fault = findFault(this.#document);
+      if (fault) {
+        const line = this.#lines.linePos(fault.at).line || 1;
+        this.problems.push({ line, message: explainFault(fault.message, this.#text, line) });
       }
       if (this.problems.length === 0) this.root = this.#document.toJS({ maxAliasCount: MAX_ALIASES });
     } catch (error) {
@@ -59,6 +55,11 @@ export class LocatedYaml {
     );
   }
 
+  /** The first 50, by line. */
+  listProblems(): Problem[] {
+    return this.problems.toSorted((a, b) => a.line - b.line).slice(0, 50);
+  }
+
   complain(path: Path, message: string): undefined {
     this.problems.push({ line: this.#lineOf(path), message });
   }
@@ -68,7 +69,7 @@ export class LocatedYaml {
     try {
       return read();
     } catch (error) {
-      if (!(error instanceof LullError) || error.code === 'unavailable') throw error;
+      if (!isRefusal(error)) throw error;
       return this.complain(path, describeError(error));
     }
   }

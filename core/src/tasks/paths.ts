@@ -7,14 +7,21 @@ export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 
+function requireFull(what: string, given: string): string {
+  const path = expandHome(given);
+  if (isAbsolute(path)) return resolve(path);
+  throw new LullError('invalid', `The ${what} "${given}" is not a full path.`, 'Start it with / or ~.');
+}
+
+export function resolveFile(given: string): string {
+  return requireFull('file', given);
+}
+
 export function resolveFolder(given = '~'): string {
-  const folder = expandHome(given);
-  if (!isAbsolute(folder)) {
-    throw new LullError('invalid', `The folder "${given}" is not a full path.`, 'Start it with / or ~.');
-  }
+  const folder = requireFull('folder', given);
   // A folder that is missing now may be there when the job runs, but a file will not turn into one.
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new LullError('invalid', `${folder} is a file, not a folder.`, 'Give the path of a folder.');
   }
-  return resolve(folder);
+  return folder;
 }

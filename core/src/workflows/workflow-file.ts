@@ -136,7 +136,7 @@ export function checkWorkflowFile(
   const file = new LocatedYaml(text);
   if (file.problems.length > 0) return { problems: file.problems };
 
-  const keys = file.map(file.root, [], ['name', 'steps', 'deadline', 'repeat']);
+  const keys = file.map(file.root, [], ['name', 'steps', 'deadline', 'repeat', '$schema']);
   const after =
     typeof keys.repeat === 'object'
       ? (file.map(keys.repeat, ['repeat'], ['after']).after ?? '')
@@ -158,7 +158,7 @@ export function checkWorkflowFile(
   };
   const definition =
     file.problems.length > 0 ? undefined : file.at(['steps'], () => freeze(written, { text, cwd: folder }));
-  return { definition, problems: file.problems.sort((a, b) => a.line - b.line).slice(0, 50) };
+  return { definition, problems: file.listProblems() };
 }
 
 export function readWorkflowFile(context: QueueContext, file: WorkflowFile): Frozen {

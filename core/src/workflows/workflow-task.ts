@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { describeError, LullError } from '../contract/index.ts';
+import { describeError, isRefusal, LullError } from '../contract/index.ts';
 import type { JobRun } from '../queue/handlers.ts';
 import { requireJob } from '../queue/job-reader.ts';
 import type { Outcome } from '../queue/outcome.ts';
@@ -36,7 +36,7 @@ export function runWorkflowJob(
     });
     return { type: 'snooze', until: context.now(), reason: 'It has started its workflow' };
   } catch (error) {
-    if (error instanceof LullError && error.code === 'unavailable')
+    if (error instanceof LullError && !isRefusal(error))
       return { type: 'snooze', until: context.now() + 15_000, reason: describeError(error) };
     return { type: 'abandon', reason: describeError(error) };
   }

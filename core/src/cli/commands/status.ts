@@ -6,6 +6,7 @@ import {
   formatTime,
   JOB_STATES,
   type Activity,
+  type Restoration,
   type Status,
   type Timer,
 } from '../../contract/index.ts';
@@ -13,6 +14,7 @@ import { act, START_AN_ENGINE } from '../action.ts';
 import { withExamples } from '../arguments.ts';
 import { cutList, withListOptions, type ListOptions } from '../listing.ts';
 import { fields, note, table } from '../printing.ts';
+import { describePausedByRestore } from './backup.ts';
 
 const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
 
@@ -24,7 +26,8 @@ function describeStatus({
   version,
   problem,
   activity,
-}: Status & { activity: Activity }): string {
+  restored,
+}: Status & { activity: Activity; restored: Restoration | null }): string {
   const counts = JOB_STATES.filter((state) => jobs[state] > 0).map(
     (state) => `${formatCount(jobs[state])} ${state}`,
   );
@@ -37,6 +40,7 @@ function describeStatus({
     ],
     ['Now', engine && activity.text + (activity.keepingAwake ? '. Keeping the machine awake' : '')],
     ['Problem', problem && { text: problem, colour: 'red' }],
+    ['Paused', restored && { text: describePausedByRestore(restored), colour: 'yellow' }],
     ['Jobs', counts.join(', ') || 'None yet'],
     ['Data', home],
     ['Catalog', formatBytes(catalogBytes)],
@@ -76,7 +80,11 @@ export function registerStatus(program: Command): void {
     .command('status')
     .description('say whether an engine is running, and count the jobs');
   act(withExamples(status, 'lull status', 'lull status --json'), async ({ session, answer }) => {
-    const found = { ...(await session.call('status', {})), activity: await session.call('activity', {}) };
+    const found = {
+      ...(await session.call('status', {})),
+      activity: await session.call('activity', {}),
+      restored: await session.call('backups.restored', {}),
+    };
     answer(found, () => describeStatus(found));
   });
 

@@ -7,8 +7,8 @@ export interface Importer {
   isProgram: (name: string) => boolean;
 }
 
-const SHELL_WORDS =
-  /^(cd|source|exec|eval|export|command|set|if|for|while|until|case|test|time|umask|ulimit|echo|trap)$/;
+export const SHELL_WORDS =
+  /^(cd|source|exec|eval|export|command|set|if|for|while|until|case|test|time|umask|ulimit|echo|trap|exit|read|wait|unset|shift)$/;
 
 function looksLikeUser({ command }: CrontabEntry, { user, isProgram }: Importer): string | null {
   const [, first, second] = /^([a-z_][\w-]*)\s+(\S+)/.exec(command) ?? [];

@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import type { CopyAnswer, CopyOrder } from './copier.ts';
+
+async function order(workerData: CopyOrder): Promise<void> {
+  const worker = new Worker(createRequire(import.meta.url).resolve('#copier'), { workerData, execArgv: [] });
+  const [failure] = (await once(worker, 'message')) as [CopyAnswer];
+  if (failure) throw Object.assign(new Error(failure.message), { code: failure.code });
+}
+
+/** Reads every page, and rejects as SQLite does if one is damaged. */
+export function checkCatalogFile(file: string): Promise<void> {
+  return order({ source: file, target: null });
+}
+
+/** Makes a checked copy in one file, while the source is in use. A copy that fails leaves nothing. */
+export async function copyCatalogFile(source: string, target: string): Promise<void> {
+  try {
+    await order({ source, target });
+  } catch (error) {
+    removeCatalogFile(target);
+    throw error;
+  }
+}
+
+/** What SQLite keeps beside a file, with the file itself last. */
+export const COMPANIONS = ['-journal', '-wal', '-shm', ''];
+
+export function removeCatalogFile(file: string): void {
+  for (const suffix of COMPANIONS) rmSync(file + suffix, { force: true });
+}
+
+/** Renames a file so that a power cut cannot undo it. */
+export function moveForGood(from: string, to: string): void {
+  renameSync(from, to);
+  if (process.platform === 'win32') return;
+  const folder = openSync(dirname(to), 'r');
+  try {
+    fsyncSync(folder);
+  } catch {
+    // Some network drives cannot flush a folder.
+  } finally {
+    closeSync(folder);
+  }
+}

@@ -1,0 +1,85 @@
+import { resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import { formatBytes, formatTime, LullError, plural, type Restoration } from '../../contract/index.ts';
+import { act } from '../action.ts';
+import { withExamples } from '../arguments.ts';
+import { cutList, withListOptions, type ListOptions } from '../listing.ts';
+import { plain, table } from '../printing.ts';
+
+const whatIsPaused = ({ queues, schedules }: Restoration): string =>
+  `${plural(queues.length, 'queue')} and ${plural(schedules.length, 'schedule')}`;
+
+export function describePausedByRestore(restoration: Restoration): string {
+  return `A restore has paused ${whatIsPaused(restoration)}. Look at lull jobs, then: lull restore --resume`;
+}
+
+function describeRestoration(restoration: Restoration): string {
+  const { file, setAside } = restoration;
+  return [
+    file === null ? 'Lull has a new, empty catalog.' : `Restored ${file}.`,
+    setAside && `The earlier catalog is in ${setAside}.`,
+    file && `Work done since the backup may be pending again. ${describePausedByRestore(restoration)}`,
+  ]
+    .flatMap((line) => (line ? plain(line) : []))
+    .join('\n');
+}
+
+export function registerBackup(program: Command): void {
+  const backup = program
+    .command('backup')
+    .summary('copy the catalog while work goes on')
+    .description(
+      'Make a checked copy of the catalog while work goes on. It holds everything but the output of runs.',
+    )
+    .argument('[file]', 'a file or folder; with none, it joins the daily backups');
+  act(
+    withExamples(backup, 'lull backup lull-backup.db', 'lull backup'),
+    async ({ session, args: [file], answer }) => {
+      const made = await session.call('backups.create', { file: file && resolve(file) });
+      answer(made, () => plain(`Backed up ${formatBytes(made.bytes)} to ${made.file}.`));
+    },
+  );
+
+  const backups = withListOptions(program.command('backups').description('list the daily backups'));
+  act<ListOptions>(withExamples(backups, 'lull backups'), async ({ session, options, answer }) => {
+    const found = cutList(options, await session.call('backups.list', {}));
+    answer(found, () =>
+      found.length === 0
+        ? 'There is no daily backup yet. A running engine makes one each day. To make one now: lull backup'
+        : table(found, [
+            { title: 'MADE', cell: ({ at }) => formatTime(at) },
+            { title: 'SIZE', cell: ({ bytes }) => formatBytes(bytes), align: 'right' },
+            { title: 'FILE', cell: ({ file }) => file },
+          ]),
+    );
+  });
+
+  const restore = program
+    .command('restore')
+    .summary('put a backup in place of the catalog')
+    .description(
+      'Interrupt running jobs, set the catalog aside and put a backup in its place, with its queues and schedules paused.',
+    )
+    .argument('[file]')
+    .addOption(new Option('--empty', 'start afresh, in place of a backup').conflicts('resume'))
+    .option('--resume', 'resume what the last restore paused');
+  withExamples(restore, 'lull restore lull-backup.db', 'lull restore --resume');
+  act<{ empty?: boolean; resume?: boolean }>(restore, async ({ session, args: [file], options, answer }) => {
+    if ((file === undefined) !== Boolean(options.empty ?? options.resume))
+      throw new LullError(
+        'invalid',
+        'Give one of a file, --empty and --resume.',
+        'To list the backups: lull backups',
+      );
+    if (options.resume) {
+      const resumed = await session.call('backups.resume', {});
+      return answer(resumed, () =>
+        resumed ? `Resumed ${whatIsPaused(resumed)}.` : 'Nothing is paused by a restore.',
+      );
+    }
+    const restoration = await session.call('backups.restore', {
+      file: file === undefined ? null : resolve(file),
+    });
+    answer(restoration, () => describeRestoration(restoration));
+  });
+}

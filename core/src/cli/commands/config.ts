@@ -1,0 +1,78 @@
+import { createReadStream } from 'node:fs';
+import { resolve } from 'node:path';
+import { Argument, type Command } from 'commander';
+import { LullError, plural, type ConfigChange, type ConfigResult } from '../../contract/index.ts';
+import { readText } from '../../os/text-file.ts';
+import { act, noteIfNoEngine } from '../action.ts';
+import { withExamples } from '../arguments.ts';
+import { cut, note, plain } from '../printing.ts';
+
+const SIGNS = { add: '+', update: '~', remove: '-' };
+
+function describeChange({ type, name, action, keys }: ConfigChange): string[] {
+  const show = (value: string | null): string => cut(value ?? '(default)', 200);
+  const lines = keys.map(
+    ({ key, from, to }) => `    ${key}: ${action === 'add' ? show(to) : `${show(from)} → ${show(to)}`}`,
+  );
+  const gone = type === 'schedule' ? ', with its ledger' : '';
+  return action === 'remove' ? [`- ${type} ${name}${gone}`] : [`${SIGNS[action]} ${type} ${name}`, ...lines];
+}
+
+function describe({ applied, changes }: ConfigResult): string {
+  if (changes.length === 0) return 'Nothing differs from the file.';
+  const count = plural(changes.length, 'change');
+  return [...changes.flatMap(describeChange), '', applied ? `Made ${count}.` : `This would make ${count}.`]
+    .map(plain)
+    .join('\n');
+}
+
+export function registerConfig(program: Command): void {
+  const apply = program
+    .command('apply')
+    .summary('make queues and schedules match a config file')
+    .description(
+      'Add, update and remove queues and schedules to match a YAML or JSON file, all or nothing. Only what that file made is removed.',
+    )
+    .argument('<file>', 'the config, or - for standard input')
+    .option('--dry-run', 'show the difference, and change nothing')
+    .option('--adopt', 'take over those of the same name that were made by hand or by another file');
+  withExamples(apply, 'lull apply lull.yaml --dry-run', 'lull apply lull.yaml');
+  act<{ dryRun?: boolean; adopt?: boolean }>(
+    apply,
+    async ({ session, args: [file = ''], options, answer }) => {
+      const text = await (file === '-'
+        ? readText('Standard input', () => process.stdin)
+        : readText(`The config ${file}`, () => createReadStream(file)));
+      const result = await session.call('config.apply', {
+        file: resolve(file),
+        text,
+        path: process.env.PATH,
+        ...options,
+      });
+      if (result.problems.length > 0) {
+        const lines = result.problems.map(({ line, message }) => `${file}, line ${line}: ${message}`);
+        throw new LullError('invalid', [...lines, 'Nothing was changed.'].join('\n'));
+      }
+      answer(result, () => describe(result));
+      result.warnings.forEach(note);
+      if (result.applied && result.changes.length > 0) noteIfNoEngine(session);
+    },
+  );
+
+  const exporting = program.command('export').description('print the queues and schedules as a config file');
+  act(withExamples(exporting, 'lull export > lull.yaml'), async ({ session, answer }) => {
+    const { text, config, warnings } = await session.call('config.export', {});
+    answer(config, () => text.replace(/\n$/, ''));
+    warnings.forEach(note);
+  });
+
+  const schema = program
+    .command('schema')
+    .description("print a file's JSON Schema, for an editor")
+    .addArgument(new Argument('<kind>').choices(['config', 'workflow']));
+  act(withExamples(schema, 'lull schema config > config.schema.json'), async ({ args: [kind], answer }) => {
+    const { jsonSchemaOf } = await import('../../config/json-schemas.ts');
+    const found = jsonSchemaOf(kind === 'config' ? kind : 'workflow');
+    answer(found, () => JSON.stringify(found, null, 2));
+  });
+}

@@ -1,0 +1,42 @@
+import type { Command } from 'commander';
+import type { Check } from '../../contract/index.ts';
+import { act } from '../action.ts';
+import { withExamples } from '../arguments.ts';
+import { table, type Cell } from '../printing.ts';
+
+const MARKS: Record<Check['status'], Cell> = {
+  ok: 'ok',
+  warning: { text: 'warning', colour: 'yellow' },
+  failed: { text: 'failed', colour: 'red' },
+};
+
+function describe(checks: Check[]): string {
+  const rows = checks.flatMap(({ name, status, message, hint }): Cell[][] => [
+    [MARKS[status], name, message],
+    ...(hint?.split('\n').map((line) => ['', '', line]) ?? []),
+  ]);
+  return table(
+    rows,
+    [0, 1, 2].map((column) => ({ title: '', cell: (row) => row[column] ?? '' })),
+  );
+}
+
+export function registerHealth(program: Command): void {
+  const doctor = program
+    .command('doctor')
+    .summary('check the catalog, backups, disk, PATH, idle source and autostart')
+    .description(
+      'Check the catalog, backups, disk, PATH, idle source and autostart. It exits 1 if a check failed.',
+    );
+  act(withExamples(doctor, 'lull doctor'), async ({ session, answer }) => {
+    const report = await session.call('doctor', {});
+    answer(report, () => describe(report.checks));
+    if (!report.ok) process.exitCode = 1;
+  });
+
+  const metrics = program.command('metrics').description("print metrics in Prometheus's text format");
+  act(withExamples(metrics, 'lull metrics'), async ({ session, answer }) => {
+    const text = await session.call('metrics', {});
+    answer(text, () => text.trimEnd());
+  });
+}

@@ -1,0 +1,158 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { addressFile } from '../../client/home.ts';
+import {
+  describeCause,
+  describeRecovery,
+  formatMissed,
+  formatTime,
+  LullError,
+  plural,
+  REASON_WORDS,
+  unwrap,
+  type MissedRange,
+} from '../../contract/index.ts';
+import type { Backend, Link } from '../../host/backend.ts';
+import { surviveTerminal } from '../../os/terminal.ts';
+import { act, type Cli } from '../action.ts';
+import { withExamples } from '../arguments.ts';
+import type { Installation } from '../installation.ts';
+import { note, plain } from '../printing.ts';
+import { STOP_NOTES } from './stop.ts';
+
+export interface WebFlag {
+  web?: true | number;
+}
+
+type ServeFlags = WebFlag & { standby?: boolean };
+
+export function webOption(): Option {
+  return new Option(
+    '--web [port]',
+    'also serve the console and metrics on loopback; port 0 is any free one',
+  ).argParser((text) => {
+    if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+    throw new InvalidArgumentError('Give a port from 0 to 65535.');
+  });
+}
+
+function noteMissed(range: MissedRange): void {
+  const what = `Schedule "${range.schedule}" missed ${formatMissed(range)} from ${formatTime(range.first)}.`;
+  note(`${what} ${REASON_WORDS[range.reason]}. ${describeCause(range.cause)}.`);
+}
+
+/** Tells what becomes of each try to take the data folder. It throws where `lull serve` is to give up. */
+function narrator(
+  { session, options, answer }: Cli<ServeFlags>,
+  url: string | null,
+): (link: Link) => Promise<void> {
+  let served = false;
+  let told = '';
+  const tell = (news: string): void => {
+    if (news !== told) note(news);
+    told = news;
+  };
+  return async (link) => {
+    const waits = options.standby === true || served;
+    if ('error' in link) {
+      const { code, message, hint } = link.error;
+      if (!waits) throw new LullError(code, message, hint);
+      return tell(`${message} ${hint ?? ''}`);
+    }
+    const reply = await ('host' in link
+      ? link.host.api('status', {})
+      : link.connection.request('status', {}));
+    if (!reply || 'error' in reply) return;
+    const status = unwrap<'status'>(reply);
+    const { engine } = status;
+    if ('connection' in link) {
+      const other = `An engine is already running for ${session.home} (${engine?.host}, process ${engine?.pid}).`;
+      if (engine?.mode === 'serving' && !waits)
+        throw new LullError('unavailable', other, 'Use it, or first: lull stop');
+      return tell(`Process ${engine?.pid} is ${engine?.mode}. Lull starts when that has ended.`);
+    }
+    if (served) return tell(`Started again. ${describeRecovery(link.recovery)}`);
+    served = true;
+    // The address holds the token, and others may read the system's journal.
+    const address =
+      url && (options.standby ? "For the console's address: lull open" : `The console is at ${url}`);
+    const lines = [
+      `Lull is running for ${status.home}, as process ${process.pid}. Ctrl-C stops it.`,
+      describeRecovery(link.recovery),
+      address,
+    ];
+    answer({ ...status, url: options.standby ? null : url }, () =>
+      lines.flatMap((line) => (line ? plain(line) : [])).join('\n'),
+    );
+  };
+}
+
+async function openWeb(
+  backend: Backend,
+  home: string,
+  web: true | number,
+  consoleFolder: string,
+): Promise<{ url: string; close: () => Promise<void> }> {
+  const { serveWeb } = await import('../../web/server.ts');
+  return serveWeb({
+    home,
+    consoleFolder,
+    port: web === true ? undefined : web,
+    call: (method, input) => backend.call(method, input),
+    subscribe: (listener) => backend.subscribe(listener),
+  });
+}
+
+export function registerServe(program: Command, installation: Installation): void {
+  const serve = program
+    .command('serve')
+    .summary('run the engine without a window')
+    .description(
+      'Run the engine until Ctrl-C or lull stop. Running commands outlive it, and the next engine adopts them.',
+    )
+    .addOption(webOption())
+    .option(
+      '--standby',
+      'for a service: wait while another engine runs or the catalog is unusable, and print no token',
+    );
+  withExamples(serve, 'lull serve', 'lull serve --web', 'lull serve --home /srv/lull');
+
+  act<ServeFlags>(serve, async (cli) => {
+    const {
+      session: { home },
+      options: { web, standby },
+    } = cli;
+    surviveTerminal();
+    const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+    const { Backend } = await import('../../host/backend.ts');
+    const backend = new Backend({ home, kind: 'headless', onMissed: noteMissed });
+    const server = web === undefined ? null : await openWeb(backend, home, web, installation.consoleFolder);
+    const narrate = narrator(cli, server?.url ?? null);
+    let published = false;
+
+    void signalled.then(async () => {
+      const running = (await backend.ownHost())?.runningJobs;
+      if (running) note(STOP_NOTES.leave(plural(running, 'job')));
+      await backend.leave();
+    });
+    try {
+      await backend.run((link) => {
+        if (server && !published && (standby || 'host' in link)) published = publishAddress(home, server.url);
+        return narrate(link);
+      });
+    } finally {
+      if (published) rmSync(addressFile(home), { force: true });
+      await server?.close();
+    }
+  });
+}
+
+/** For `lull open`. A full disk must not keep the engine from starting. */
+function publishAddress(home: string, url: string): boolean {
+  try {
+    writeFileSync(addressFile(home), url, { mode: 0o600 });
+    return true;
+  } catch {
+    return false;
+  }
+}

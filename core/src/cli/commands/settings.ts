@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { exactDuration, formatCount } from '../../contract/index.ts';
+import { act } from '../action.ts';
+import { positiveDuration, wholeNumber, withExamples } from '../arguments.ts';
+import { fields } from '../printing.ts';
+
+export function registerSettings(program: Command): void {
+  const command = program
+    .command('settings')
+    .description('change how much Lull keeps, or with no option show it')
+    .option(
+      '--keep-for <duration>',
+      'remove finished jobs and workflows after this long (at first: 30d)',
+      positiveDuration,
+    )
+    .option('--keep-jobs <n>', 'and the oldest beyond this many (at first: 100000)', wholeNumber(100))
+    .option(
+      '--keep-backups <n>',
+      'how many daily backups to keep; 0 makes none (at first: 7)',
+      wholeNumber(0),
+    );
+  withExamples(command, 'lull settings --keep-for 90d --keep-backups 14');
+  act<{ keepFor?: number; keepJobs?: number; keepBackups?: number }>(
+    command,
+    async ({ session, options, answer }) => {
+      const { keepFor, ...counts } = options;
+      const settings = await session.call('settings.set', { ...counts, keepForMs: keepFor });
+      answer(settings, () =>
+        fields([
+          [
+            'Finished jobs',
+            `Kept for ${exactDuration(settings.keepForMs)}, up to ${formatCount(settings.keepJobs)}`,
+          ],
+          ['Daily backups', settings.keepBackups === 0 ? 'Off' : `The last ${settings.keepBackups} are kept`],
+        ]),
+      );
+    },
+  );
+}

@@ -1,0 +1,29 @@
+import { Option, type Command } from 'commander';
+import { plural, type StopMode } from '../../contract/index.ts';
+import { act } from '../action.ts';
+import { withExamples } from '../arguments.ts';
+import { note } from '../printing.ts';
+
+export const STOP_NOTES: Record<StopMode, (jobs: string) => string> = {
+  leave: (jobs) => `${jobs} in progress. Commands run on, and the next engine adopts them.`,
+  wait: (jobs) => `Waiting for ${jobs} to finish.`,
+  interrupt: (jobs) => `Interrupting ${jobs}, to run again later.`,
+};
+
+export function registerStop(program: Command): void {
+  const stop = program
+    .command('stop')
+    .description('stop the engine; running commands go on unless you say otherwise')
+    .addOption(new Option('--wait', 'let running jobs finish first').conflicts('interrupt'))
+    .option('--interrupt', 'end running jobs and put them back, at no attempt');
+  withExamples(stop, 'lull stop', 'lull stop --wait');
+  act<{ wait?: boolean; interrupt?: boolean }>(stop, async ({ session, options, answer }) => {
+    const mode = options.wait ? 'wait' : options.interrupt ? 'interrupt' : 'leave';
+    const result = await session.call('engine.stop', { running: mode });
+    if (result.running > 0) note(STOP_NOTES[mode](plural(result.running, 'job')));
+    await session.engineGone();
+    answer(result, () =>
+      result.engine ? `Stopped the ${result.engine.host} engine.` : 'No engine is running.',
+    );
+  });
+}

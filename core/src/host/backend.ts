@@ -1,0 +1,130 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { Connection } from '../client/connection.ts';
+import { untilReached } from '../client/patience.ts';
+import {
+  folderMethods,
+  toErrorData,
+  unwrap,
+  type ErrorData,
+  type Input,
+  type Method,
+  type Output,
+  type Reply,
+  type Topic,
+} from '../contract/index.ts';
+import { Host, type HostOptions } from './host.ts';
+import { serveOnce } from './ownership.ts';
+
+const TRY_AGAIN_MS = 3000;
+
+type Listener = (topics: Topic[] | 'all') => void;
+export type Link = Awaited<ReturnType<typeof Host.reach>> | { error: ErrorData };
+
+/** The engine of a process that stays: its own host, or another's that it attaches to and takes over from. */
+export class Backend {
+  readonly #listeners = new Set<Listener>();
+  readonly #options: HostOptions;
+  #link = Promise.withResolvers<Link>();
+  #retry = new AbortController();
+  #leaving = false;
+
+  constructor(options: HostOptions) {
+    this.#options = options;
+  }
+
+  /** Hears of changes, and of `all` each time an engine is reached or found unavailable. */
+  subscribe(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** Null while the engine is another process's. */
+  async ownHost(): Promise<Host | null> {
+    const link = await this.#link.promise;
+    return 'host' in link ? link.host : null;
+  }
+
+  /** Resolves when its own host has stopped, other than for a restore. A throw of `onLink` ends it. */
+  async run(onLink: (link: Link) => void | Promise<void> = () => {}): Promise<void> {
+    for (;;) {
+      this.#retry = new AbortController();
+      const link: Link = await Host.reach(this.#options).catch((thrown: unknown) => {
+        const error = toErrorData(thrown);
+        return { error: { ...error, code: error.code === 'damaged' ? error.code : 'unavailable' } };
+      });
+      this.#link.resolve(link);
+      this.#publish('all');
+      try {
+        await onLink(link);
+      } catch (error) {
+        await this.leave();
+        throw error;
+      }
+      if (!(await this.#stayWith(link)) || this.#leaving) return;
+      this.#link = Promise.withResolvers();
+    }
+  }
+
+  /** Ends `run`. Commands that its own host has started run on. */
+  async leave(): Promise<void> {
+    this.#leaving = true;
+    this.#retry.abort();
+    const link = await this.#link.promise;
+    if ('host' in link) await link.host.stop('leave').catch(() => {});
+    else if ('connection' in link) link.connection.close();
+  }
+
+  async call(method: string, input: unknown): Promise<Reply> {
+    const link = await this.#link.promise;
+    if ('host' in link) return link.host.api(method, input);
+    if ('error' in link) return (await this.#withoutEngine(method, input)) ?? link;
+    const reply = await link.connection.request(method, input);
+    if (reply) return reply;
+    await link.connection.closed;
+    await nextTurn();
+    if (this.#leaving) return { error: { code: 'unavailable', message: 'Lull is stopping.', hint: null } };
+    return this.call(method, input);
+  }
+
+  /** A typed `call`, which throws the error. */
+  async ask<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
+    return unwrap<M>(await this.call(method, input));
+  }
+
+  /** Answers whether an engine should be reached again. */
+  async #stayWith(link: Link): Promise<boolean> {
+    if ('host' in link) {
+      link.host.news.subscribe((topics) => this.#publish(topics));
+      await link.host.stopped;
+      return link.host.replaced;
+    }
+    if ('error' in link) await sleep(TRY_AGAIN_MS, null, { signal: this.#retry.signal }).catch(() => {});
+    else await this.#attach(link.connection);
+    return true;
+  }
+
+  #attach(connection: Connection): Promise<void> {
+    connection.onTopics = (topics) => this.#publish(topics);
+    return connection.closed;
+  }
+
+  async #withoutEngine(method: string, input: unknown): Promise<Reply | null> {
+    if (!Object.hasOwn(folderMethods, method)) return null;
+    const reply = await untilReached<Reply>(
+      this.#options.home,
+      async () =>
+        (await serveOnce(this.#options, method, input)) ??
+        ((await this.#hasEngine()) ? this.call(method, input) : null),
+    ).catch(() => null);
+    if (method === 'backups.restore') this.#retry.abort();
+    return reply;
+  }
+
+  async #hasEngine(): Promise<boolean> {
+    return !('error' in (await this.#link.promise));
+  }
+
+  #publish(topics: Topic[] | 'all'): void {
+    for (const listener of this.#listeners) listener(topics);
+  }
+}

@@ -1,0 +1,35 @@
+import { visit, type Document } from 'yaml';
+
+/** Text copied from a web page has no-break spaces, which YAML does not take for spaces. Those within a value stay. */
+export function withPlainSpaces(text: string): string {
+  const beforeValue = /^[ \u00A0]*(?:-[ \u00A0]+)*(?:"?[\w-]+"?:[ \u00A0]+)?/gm;
+  return text.replace(beforeValue, (start) => start.replaceAll('\u00A0', ' '));
+}
+
+/** The first thing that keeps a document from being read, with its offset. */
+export function findFault(document: Document): { at: number; message: string } | undefined {
+  let [fault] = document.errors.map(({ pos, message }) => ({ at: pos[0], message }));
+  const anchors = new Set<string | undefined>();
+  // The parser reports an alias with no anchor, such as an unquoted "*/5 * * * *", only later and with no place.
+  visit(document, {
+    Value: (_key, node) => void anchors.add(node.anchor),
+    Alias(_key, { source, range }) {
+      if (!anchors.has(source)) fault ??= { at: range?.[0] ?? 0, message: `Nothing is named &${source}` };
+    },
+  });
+  return fault;
+}
+
+/** Says what people usually meant, where the parser only says what it expected. */
+export function explainFault(message: string, text: string, line: number): string {
+  const here = text.split('\n')[line - 1] ?? '';
+  const said = `${message.replace(/\.$/, '')}.`;
+  if (text.trimStart().startsWith('```'))
+    return 'The file is wrapped in a Markdown fence. Remove the lines of ```.';
+  if (/^\s*[{[/]/.test(text) && /(^|[\s,{[])\/[/*] ?\w/m.test(text))
+    return `${said} JSON has no // or /* comments. Remove them, or start them with #.`;
+  if (/^ *\t/.test(here)) return `${said} Indent with spaces.`;
+  if (/[:-]\s+[*@]/.test(here))
+    return 'A value that starts with * or @ needs quotes, as in: cron: "*/5 * * * *"';
+  return /[{[]|: .*: /.test(here) ? `${said} A command with ": " or brackets in it needs quotes.` : said;
+}
