@@ -1,7 +1,7 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import { describeError, isRefusal, messageOf } from '../contract/index.ts';
 import { didYouMean } from '../queue/nearest.ts';
-import { explainFault, findFault, withPlainSpaces } from './yaml-faults.ts';
+import { explainFault, findFault, tidy } from './yaml-faults.ts';
 
 export type Path = (string | number)[];
 
@@ -21,7 +21,7 @@ export class LocatedYaml {
   readonly #document: Document | undefined;
 
   constructor(text: string) {
-    this.#text = withPlainSpaces(text);
+    this.#text = tidy(text);
     try {
       this.#document = parseDocument(this.#text, {
         schema: 'failsafe',

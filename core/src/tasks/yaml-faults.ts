@@ -1,9 +1,27 @@
 import { visit, type Document } from 'yaml';
 
 /** Text copied from a web page has no-break spaces, which YAML does not take for spaces. Those within a value stay. */
-export function withPlainSpaces(text: string): string {
+function withPlainSpaces(text: string): string {
   const beforeValue = /^[ \u00A0]*(?:-[ \u00A0]+)*(?:"?[\w-]+"?:[ \u00A0]+)?/gm;
   return text.replace(beforeValue, (start) => start.replaceAll('\u00A0', ' '));
+}
+
+/** Editors allow comments in JSON, and YAML would take them for part of a key. */
+function withoutJsonComments(text: string): string {
+  const bare = text.replace(/"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g, (part) =>
+    part.startsWith('"') ? part : part.replace(/[^\n]/g, ' '),
+  );
+  try {
+    JSON.parse(bare.replace(/,(?=\s*[\]}])/g, ''));
+    return bare;
+  } catch {
+    return text;
+  }
+}
+
+/** Takes out what people's tools put in, and keeps every line where it is. */
+export function tidy(text: string): string {
+  return withoutJsonComments(withPlainSpaces(text));
 }
 
 /** The first thing that keeps a document from being read, with its offset. */
@@ -26,8 +44,6 @@ export function explainFault(message: string, text: string, line: number): strin
   const said = `${message.replace(/\.$/, '')}.`;
   if (text.trimStart().startsWith('```'))
     return 'The file is wrapped in a Markdown fence. Remove the lines of ```.';
-  if (/^\s*[{[/]/.test(text) && /(^|[\s,{[])\/[/*] ?\w/m.test(text))
-    return `${said} JSON has no // or /* comments. Remove them, or start them with #.`;
   if (/^ *\t/.test(here)) return `${said} Indent with spaces.`;
   if (/[:-]\s+[*@]/.test(here))
     return 'A value that starts with * or @ needs quotes, as in: cron: "*/5 * * * *"';

@@ -1,0 +1,126 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { until, type Sandbox } from '../../test/sandbox.ts';
+import { createSandbox } from '../../test/world.ts';
+import { serviceLink } from '../os/autostart.ts';
+import { launchdAgent, readService, systemdUnit } from '../os/service-text.ts';
+
+/** With no systemctl or loginctl to find, a test cannot touch the machine's own manager. */
+function withoutManager(): Sandbox {
+  const sandbox = createSandbox();
+  sandbox.env.PATH = sandbox.work;
+  return sandbox;
+}
+
+const enginePid = async (sandbox: Sandbox) => (await sandbox.json('status')).engine?.pid;
+
+test("the unit's command serves the console, and a command outlives a restart of it", async () => {
+  const sandbox = withoutManager();
+  const { file, started, warnings } = await sandbox.json('service', 'install', '--web', '0');
+  expect([started, warnings[0]]).toEqual([
+    false,
+    expect.stringContaining('systemctl --user restart lull.service'),
+  ]);
+  expect(realpathSync(serviceLink(sandbox.env))).toBe(file);
+  expect((await sandbox.json('doctor')).checks).toContainEqual(
+    expect.objectContaining({ name: 'autostart', status: 'ok' }),
+  );
+
+  const unit = readFileSync(file, 'utf8');
+  expect(unit).toMatch(/^KillMode=process$/m);
+  const env = { HOME: sandbox.userHome, SHELL: '/bin/sh', LULL_TEST_SANDBOX: sandbox.root };
+  const start = async () => {
+    const main = spawn('/bin/sh', ['-c', `exec ${/^ExecStart=(.*)/m.exec(unit)?.[1]}`], { env, cwd: '/' });
+    return { main, said: String(await once(main.stdout, 'data')) };
+  };
+  const first = await start();
+  const { url } = await sandbox.json('open');
+  expect(first.said).not.toContain(new URL(url).pathname);
+  expect(await (await fetch(`${url}metrics`)).text()).toContain('lull_engine_up 1');
+
+  await sandbox.json('add', '--env', 'PATH=/usr/bin:/bin', '--', `echo once >> runs; ${until('go')}; exit 7`);
+  await expect.poll(() => sandbox.read('runs')).not.toBe('');
+  first.main.kill('SIGTERM');
+  expect(await once(first.main, 'exit')).toEqual([0, null]);
+  expect((await sandbox.lull('open')).code).toBe(3);
+  await start();
+  sandbox.write('go');
+  expect([(await sandbox.json('wait', '1'))[0].exitCode, sandbox.read('runs')]).toEqual([7, 'once\n']);
+
+  expect(await sandbox.json('service', 'remove')).toMatchObject({ removed: true });
+  expect([file, serviceLink(sandbox.env)].filter(existsSync)).toEqual([]);
+});
+
+test("another data folder's service, or a unit that Lull did not write, is left alone", async () => {
+  const sandbox = withoutManager();
+  const { file } = await sandbox.json('service', 'install');
+  expect(await sandbox.lull('service', 'install', '--home', 'other')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(sandbox.home),
+  });
+  writeFileSync(file, '[Unit]\n');
+  expect((await sandbox.lull('service', 'remove')).code).toBe(2);
+  expect(readFileSync(file, 'utf8')).toBe('[Unit]\n');
+});
+
+test('a path stays one word in a unit and in an agent', () => {
+  const home = '/a b/100%/$HOME/"x"/<--&>';
+  const service = { command: ['/opt/$my lull/bin', '--home', home], home };
+  expect(systemdUnit(service)).toContain(
+    String.raw`ExecStart="/opt/$my lull/bin" --home "/a b/100%%/$$HOME/\"x\"/<--&>"`,
+  );
+  expect(launchdAgent(service)).toContain('<string>/a b/100%/$HOME/"x"/&#60;--&#38;&#62;</string>');
+  expect([systemdUnit(service), launchdAgent(service)].map(readService)).toEqual([service, service]);
+  expect(() => systemdUnit({ command: ['/lull', 'a\nUser=root'], home })).toThrow('cannot use the path');
+});
+
+test('on standby it waits for another engine and takes over, and a signal ends the wait', async () => {
+  const sandbox = createSandbox();
+  const first = await sandbox.serve();
+  const [leaving, staying] = [sandbox.spawn('serve', '--standby'), sandbox.spawn('serve', '--standby')];
+  await Promise.all([once(leaving.stderr, 'data'), once(staying.stderr, 'data')]);
+  leaving.kill('SIGTERM');
+  expect(await once(leaving, 'exit')).toEqual([0, null]);
+  expect(await enginePid(sandbox)).toBe(first.pid);
+  first.kill('SIGKILL');
+  await expect.poll(() => enginePid(sandbox)).toBe(staying.pid);
+});
+
+test('on standby it waits out a damaged catalog, and starts once that is restored', async () => {
+  const sandbox = createSandbox();
+  const { file } = await sandbox.json('backup');
+  writeFileSync(`${sandbox.home}/catalog.db`, 'garbage '.repeat(1000));
+  const service = sandbox.spawn('serve', '--standby');
+  expect(String(await once(service.stderr, 'data'))).toContain('is damaged');
+  await sandbox.json('restore', file);
+  await expect.poll(() => enginePid(sandbox)).toBe(service.pid);
+});
+
+test('no port is open without --web', async () => {
+  const sandbox = createSandbox();
+  const listens = (pid = 0) => {
+    const inodes = ['tcp', 'tcp6'].flatMap((table) =>
+      readFileSync(`/proc/net/${table}`, 'utf8')
+        .split('\n')
+        .map((line) => `socket:[${line.trim().split(/\s+/)[9]}]`),
+    );
+    return readdirSync(`/proc/${pid}/fd`).some((fd) => inodes.includes(linkOf(`/proc/${pid}/fd/${fd}`)));
+  };
+  expect(listens((await sandbox.serve()).pid)).toBe(false);
+  await sandbox.json('stop');
+  const web = sandbox.spawn('serve', '--web', '0');
+  expect(String(await once(web.stdout, 'data'))).toMatch(
+    /The console is at http:\/\/127\.0\.0\.1:\d+\/\S+\//,
+  );
+  expect(listens(web.pid)).toBe(true);
+});
+
+function linkOf(path: string): string {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return '';
+  }
+}

@@ -1,0 +1,63 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import { expect } from 'vitest';
+import { HOUR } from '../src/contract/index.ts';
+import { createTestClock } from '../src/timers/test-clock.ts';
+import { startHosted } from './hosted.ts';
+import { until } from './sandbox.ts';
+import { START } from './world.ts';
+
+/** Lives through a little of everything, and backs the catalog up while every table has rows. */
+export async function writeFullCatalog(file: string): Promise<void> {
+  const clock = createTestClock(START);
+  const senses = { idle: () => ({ source: 'input' as const, idleMs: HOUR, locked: false }) };
+  const { call, add, sandbox } = await startHosted({ clock, senses });
+  const reach = (id: number, state: string) =>
+    expect
+      .poll(() => clock.advance(100).then(async () => (await call('jobs.get', { id })).state))
+      .toBe(state);
+
+  await call('settings.set', { keepBackups: 0 });
+  await call('config.apply', {
+    file: sandbox.path('lull.yaml'),
+    text: 'queues: { later: { when: manual } }\nschedules: { hourly: { cron: "0 * * * *", tz: UTC, run: date, queue: later } }',
+  });
+  await reach(await add('echo 1 > "$LULL_CARRY"', { name: 'succeeded', queue: 'idle' }), 'succeeded');
+  await reach(await add('exit 3', { name: 'failed' }), 'failed');
+  await call('jobs.cancel', { ids: [await add('true', { name: 'cancelled', queue: 'later' })] });
+  await add({
+    http: { url: 'http://localhost/' },
+    name: 'pending',
+    queue: 'later',
+    key: 'ping',
+    needs: ['ac'],
+  });
+  await call('workflows.start', {
+    text: 'name: report\nsteps: [{ sleep: 1h }, { wait: { signal: go, timeout: 9d } }]',
+    cwd: '/',
+  });
+
+  for (const name of ['a.txt', 'b.txt']) sandbox.write(`files/${name}`);
+  writeFileSync(Buffer.concat([Buffer.from(sandbox.path('files/')), Buffer.from([0xff])]), '');
+  const job = { command: ['cksum', '{}'], queue: 'later' };
+  await call('batches.start', { name: 'sums', folder: sandbox.path('files'), job });
+  await call('batches.scan', { name: 'sums' });
+  rmSync(sandbox.path('files/b.txt'));
+
+  clock.jump(5 * HOUR);
+  await expect
+    .poll(() => clock.advance(5000).then(async () => (await call('notices.list', {})).items.at(0)?.items))
+    .toContainEqual(expect.objectContaining({ type: 'missed' }));
+  await reach(await add(until('never'), { name: 'running' }), 'running');
+  await reach(await add('exit 4', { name: 'untold' }), 'failed');
+  mkdirSync(sandbox.path('more'));
+  await call('batches.start', { name: 'unread', folder: sandbox.path('more'), job });
+  await call('backups.create', { file });
+
+  // Its processes must read as gone on any machine, this one too.
+  const boot = `json_set(process, '$.boot', 'earlier')`;
+  new Database(file)
+    .exec(`UPDATE owners SET process = ${boot}; UPDATE presence SET process = ${boot}`)
+    .exec(`UPDATE schedules SET accounted_boot = 'earlier'; VACUUM`)
+    .close();
+}
