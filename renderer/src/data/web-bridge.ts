@@ -5,13 +5,13 @@ const TRY_AGAIN_MS = 1000;
 const NO_ANSWER: ErrorData = {
   code: 'unavailable',
   message: 'The server does not answer.',
-  hint: 'Check that `lull serve --web` is running, and your tunnel if you use one. This page reconnects by itself.',
+  hint: 'Check that "lull serve --web" is running, and your tunnel if you use one. This page reconnects by itself.',
 };
 
 const WRONG_TOKEN: ErrorData = {
   code: 'unavailable',
   message: 'The token in this address is no longer the server’s.',
-  hint: 'Open the address that `lull serve --web` printed.',
+  hint: 'Open the address that "lull serve --web" printed.',
 };
 
 type Listener = (topics: Topic[] | 'all') => void;
@@ -32,23 +32,35 @@ export const call: Bridge['call'] = async (method, input) => {
   }
 };
 
-/** Hears the server until `signal` ends it. The server opens each stream with `all`, and its loss is told the same way. */
-async function hear(listener: Listener, signal: AbortSignal): Promise<void> {
-  for (let told = false; !signal.aborted;) {
+/** Passes on one stream's topics, and answers how it ended. */
+function stream(listener: Listener, signal: AbortSignal): Promise<'lost' | 'refused'> {
+  return new Promise((resolve) => {
     const events = new EventSource('events');
-    events.addEventListener('message', ({ data }: MessageEvent<string>) => {
-      told = false;
-      listener(JSON.parse(data) as Topic[] | 'all');
-    });
-    const stop = (): boolean => events.dispatchEvent(new Event('error'));
-    signal.addEventListener('abort', stop);
-    await new Promise((resolve) => events.addEventListener('error', resolve));
-    signal.removeEventListener('abort', stop);
-    // Left to itself, a stream gives up for good at the first answer that is not a stream.
-    events.close();
-    if (signal.aborted) return;
-    if (!told) listener('all');
-    told = true;
+    function end(): void {
+      resolve(events.readyState === EventSource.CLOSED ? 'refused' : 'lost');
+      // Left to itself, it would give up for good at the first answer that is not a stream.
+      events.close();
+      signal.removeEventListener('abort', end);
+    }
+    events.addEventListener('message', ({ data }: MessageEvent<string>) =>
+      listener(JSON.parse(data) as Topic[] | 'all'),
+    );
+    events.addEventListener('error', end);
+    signal.addEventListener('abort', end);
+  });
+}
+
+/** The server opens each stream with `all`. A new kind of failure is told the same way, so that reads show it. */
+async function hear(listener: Listener, signal: AbortSignal): Promise<void> {
+  let told: string | null = null;
+  const heard: Listener = (topics) => {
+    told = null;
+    listener(topics);
+  };
+  while (!signal.aborted) {
+    const ending = await stream(heard, signal);
+    if (ending !== told && !signal.aborted) listener('all');
+    told = ending;
     await new Promise((resolve) => setTimeout(resolve, TRY_AGAIN_MS));
   }
 }
