@@ -1,8 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { app, BrowserWindow, dialog, ipcMain } from 'electron';
+import { toErrorData } from '@lull/core/internal/contract';
+import { app, BrowserWindow, dialog, ipcMain, nativeTheme } from 'electron';
 import type { Backend } from './backend.ts';
 import { CHANNELS } from './channels.ts';
+import type { LoginItem } from './login-item.ts';
 import { CONSOLE_URL } from './protocol.ts';
 
 /** Only the console's own top frame is answered. */
@@ -15,7 +17,7 @@ function handle(channel: string, answer: (window: BrowserWindow, ...args: unknow
   });
 }
 
-export function connectWindows(backend: Backend): void {
+export function connectWindows(backend: Backend, login: LoginItem): void {
   handle(CHANNELS.call, (_window, method, input) => backend.call(String(method), input));
   handle(CHANNELS.quit, () => app.quit());
   handle(CHANNELS.pickPath, async (window, kind) => {
@@ -38,6 +40,22 @@ export function connectWindows(backend: Backend): void {
     });
     if (!canceled) await writeFile(filePath, String(text));
     return !canceled;
+  });
+
+  handle(CHANNELS.setTheme, ({ webContents }, theme) => {
+    nativeTheme.themeSource = theme === 'light' || theme === 'dark' ? theme : 'system';
+    // The console keeps the choice in its storage, which Chromium otherwise writes some time later.
+    webContents.session.flushStorageData();
+  });
+
+  handle(CHANNELS.startsAtLogin, () => login.isOn());
+  handle(CHANNELS.setStartsAtLogin, (_window, on) => {
+    try {
+      login.set(on === true);
+      return null;
+    } catch (error) {
+      return toErrorData(error);
+    }
   });
 
   backend.subscribe((topics) => {

@@ -4,6 +4,7 @@ import { prepareHome, resolveHome, surviveTerminal } from '@lull/core/internal/h
 import { app, dialog, powerMonitor } from 'electron';
 import { Backend } from './backend.ts';
 import { connectWindows } from './ipc.ts';
+import { asksHidden, loginItem, startedHidden } from './login-item.ts';
 import { installMenu } from './menu.ts';
 import { showNotifications } from './notifications.ts';
 import { declareProtocol, serveConsole } from './protocol.ts';
@@ -42,15 +43,17 @@ async function run(): Promise<void> {
   });
   restrictSession();
   serveConsole(join(import.meta.dirname, '../renderer'));
-  connectWindows(backend);
+  connectWindows(backend, loginItem(home));
   guardQuitting(backend);
   installMenu();
   installTray(backend);
   showNotifications(backend);
   powerMonitor.on('suspend', () => void backend.ownHost().then((host) => host?.hint('suspend')));
   powerMonitor.on('resume', () => void backend.ownHost().then((host) => host?.hint('resume')));
-  app.on('second-instance', showWindow).on('activate', showWindow);
-  showWindow();
+  app.on('second-instance', (_event, argv) => asksHidden(argv) || showWindow()).on('activate', showWindow);
+  if (!startedHidden()) showWindow();
+  // With no window, nobody would learn that the engine could not start and nothing runs.
+  else void backend.call('status', {}).then((reply) => 'error' in reply && showWindow());
   await backend.run();
 }
 

@@ -19,6 +19,9 @@ const bridge: Bridge = {
     return () => void ipcRenderer.off(CHANNELS.topics, forward);
   },
   pickPath: (kind) => ipcRenderer.invoke(CHANNELS.pickPath, kind),
+  setTheme: (theme) => ipcRenderer.invoke(CHANNELS.setTheme, theme),
+  startsAtLogin: () => ipcRenderer.invoke(CHANNELS.startsAtLogin),
+  setStartsAtLogin: (on) => ipcRenderer.invoke(CHANNELS.setStartsAtLogin, on),
   saveText: (suggestedName, text) => ipcRenderer.invoke(CHANNELS.saveText, suggestedName, text),
   pathOfDropped: (file) => webUtils.getPathForFile(file as File),
   onCommand(listener) {

@@ -9,6 +9,7 @@ const PACKAGES = {
   xauth: 'xauth',
   xdotool: 'xdotool',
   chromium: 'chromium',
+  gio: 'libglib2.0-bin',
   'dbus-launch': 'dbus-x11',
   dbusmock: 'python3-dbusmock',
   'libasound.so.2': 'libasound2',

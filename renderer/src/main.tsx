@@ -7,8 +7,11 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { subscribe } from './data/bridge.ts';
 import { createQueryClient, invalidateTopics } from './data/push.ts';
+import { UnlessDamaged } from './settings/damaged-screen.tsx';
+import { restoreTheme } from './settings/theme.ts';
 import { App } from './shell/app.tsx';
 
+restoreTheme();
 const client = createQueryClient();
 subscribe((topics) => invalidateTopics(client, topics));
 
@@ -18,7 +21,9 @@ if (!root) throw new Error('The page has no element with the id "root".');
 createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={client}>
-      <App />
+      <UnlessDamaged>
+        <App />
+      </UnlessDamaged>
     </QueryClientProvider>
   </StrictMode>,
 );

@@ -1,6 +1,9 @@
 import type { ConsoleCommandId } from './console-commands.ts';
+import type { ErrorData } from './errors.ts';
 import type { Topic } from './method.ts';
 import type { Method, Reply } from './methods.ts';
+
+export type Theme = 'system' | 'light' | 'dark';
 
 export type PathKind = 'folder' | 'file' | 'new file';
 
@@ -13,6 +16,12 @@ export interface Bridge {
   pickPath: (kind: PathKind) => Promise<string | null>;
   /** Asks where to save a text, and saves it. False when the chooser is dismissed. */
   saveText: (suggestedName: string, text: string) => Promise<boolean>;
+  /** Gives the window's frame, menus and choosers the console's theme. */
+  setTheme: (theme: Theme) => Promise<void>;
+  /** Whether the system starts this app, on this data folder, at login. */
+  startsAtLogin: () => Promise<boolean>;
+  /** Null when it is done, or else why not. */
+  setStartsAtLogin: (on: boolean) => Promise<ErrorData | null>;
   /** The path of a `File` that was dropped on the window. Empty when it has none. */
   pathOfDropped: (file: unknown) => string;
   /** Hears what is chosen in a native menu, or by a click on a notification. Returns the way to stop. */

@@ -38,6 +38,13 @@ const TABLE = {
   notices: { menu: 'Go', title: 'Notices', aliases: 'notifications', keys: 'g n', accelerator: 'Mod+7' },
   recovery: { menu: 'Go', title: 'Recovery', aliases: 'crash', keys: 'g r', accelerator: 'Mod+8' },
   system: { menu: 'Go', title: 'System', aliases: 'engine timers', keys: 'g y', accelerator: 'Mod+9' },
+  settings: {
+    menu: 'Go',
+    title: 'Settings',
+    aliases: 'preferences theme login backup restore config export apply',
+    keys: 'g ,',
+    accelerator: 'Mod+,',
+  },
   'failed-jobs': { menu: 'Go', title: 'Failed jobs', aliases: 'retry failures', keys: 'g f' },
 
   // These act at once, so they have no keys that could be hit by chance.

@@ -39,6 +39,7 @@ const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   notices: () => jumpTo('Notices'),
   recovery: () => jumpTo('Recovery'),
   system: () => jumpTo('System'),
+  settings: () => jumpTo('Settings'),
   'failed-jobs': () => jumpTo('Queues', { jobState: 'failed' }),
 
   async drain() {

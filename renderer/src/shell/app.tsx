@@ -4,6 +4,7 @@ import { FolderDrop } from '../batches/folder-drop.tsx';
 import { Commands } from '../commands/commands.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { ScheduleDialog } from '../schedules/schedule-dialog.tsx';
+import { RestoredBanner } from '../settings/restored-banner.tsx';
 import { Notices } from '../ui/notices.tsx';
 import { WorkflowDialog } from '../workflows/workflow-dialog.tsx';
 import { FaultBoundary } from './fault-boundary.tsx';
@@ -38,6 +39,7 @@ export function App(): ReactNode {
           <WorkflowDialog />
         </FaultBoundary>
       </div>
+      <RestoredBanner />
       <StatusBar />
       <Notices />
       <FolderDrop />

@@ -13,6 +13,7 @@ export const SCREEN_NAMES = [
   'Notices',
   'Recovery',
   'System',
+  'Settings',
 ] as const;
 export type ScreenName = (typeof SCREEN_NAMES)[number];
 

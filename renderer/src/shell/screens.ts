@@ -7,6 +7,7 @@ import {
   Folders,
   Layers,
   LifeBuoy,
+  Settings,
   Workflow,
 } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
@@ -18,6 +19,7 @@ import { OverviewScreen } from '../overview/overview-screen.tsx';
 import { QueuesScreen } from '../queues/queues-screen.tsx';
 import { RecoveryScreen } from '../recovery/recovery-screen.tsx';
 import { SchedulesScreen } from '../schedules/schedules-screen.tsx';
+import { SettingsScreen } from '../settings/settings-screen.tsx';
 import { SystemScreen } from '../system/system-screen.tsx';
 import { WorkflowsScreen } from '../workflows/workflows-screen.tsx';
 import type { ScreenName, Target } from './place.ts';
@@ -37,4 +39,5 @@ export const SCREENS: Record<ScreenName, ScreenEntry> = {
   Notices: { icon: Bell, component: NoticesScreen },
   Recovery: { icon: LifeBuoy, component: RecoveryScreen },
   System: { icon: Cpu, component: SystemScreen },
+  Settings: { icon: Settings, component: SettingsScreen },
 };

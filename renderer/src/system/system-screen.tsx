@@ -1,14 +1,16 @@
-import { formatBytes, formatTime } from '@lull/core/internal/contract';
+import { formatTime } from '@lull/core/internal/contract';
 import type { Status } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { Readings } from '../idle/readings.tsx';
-import { Code, Facts, Screen, Section } from '../ui/layout.tsx';
+import { Facts, Screen, Section } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Elapsed } from '../ui/time.tsx';
+import { Checks } from './checks.tsx';
+import { StorageFacts } from './storage-facts.tsx';
 import { TimerTable } from './timer-table.tsx';
 
-function EngineFacts({ status: { engine, version, home, catalogBytes } }: { status: Status }): ReactNode {
+function EngineFacts({ status: { engine, version } }: { status: Status }): ReactNode {
   const host =
     engine && `${engine.host === 'desktop' ? 'The desktop app' : 'Headless'}, process ${engine.pid}`;
   return (
@@ -21,8 +23,6 @@ function EngineFacts({ status: { engine, version, home, catalogBytes } }: { stat
           </>
         ),
         Version: version,
-        'Data folder': <Code>{home}</Code>,
-        'Catalog size': formatBytes(catalogBytes),
       }}
     />
   );
@@ -38,6 +38,12 @@ export function SystemScreen(): ReactNode {
           <div className="overflow-y-auto">
             <Section title="Engine">
               <EngineFacts status={data} />
+            </Section>
+            <Section title="Storage">
+              <StorageFacts status={data} />
+            </Section>
+            <Section title="Health">
+              <Checks />
             </Section>
             <Section title="Idleness and power">
               <Readings />

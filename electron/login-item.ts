@@ -1,0 +1,85 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { LullError, messageOf } from '@lull/core/internal/contract';
+import { loginEntryFile, resolveHome } from '@lull/core/internal/host';
+import { app } from 'electron';
+import { autostartEntry, entryStarts } from './desktop-entry.ts';
+
+const HIDDEN = '--hidden';
+
+/** The system's own record of whether it starts Lull at login. */
+export interface LoginItem {
+  isOn: () => boolean;
+  set: (on: boolean) => void;
+}
+
+/** Whether a launch with these arguments should open no window. */
+export function asksHidden(argv: string[]): boolean {
+  return argv.includes(HIDDEN);
+}
+
+export function startedHidden(): boolean {
+  return (
+    asksHidden(process.argv) || (process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin)
+  );
+}
+
+function linuxItem(args: string[]): LoginItem {
+  const file = loginEntryFile(process.env);
+  const command = [process.execPath, ...args];
+  const sandbox = process.argv.includes('--no-sandbox') ? ['--no-sandbox'] : [];
+  return {
+    isOn() {
+      try {
+        return entryStarts(readFileSync(file, 'utf8'), command);
+      } catch {
+        return false;
+      }
+    },
+    set(on) {
+      try {
+        // The entry may be a link to the menu's own, which must not be written through.
+        rmSync(file, { force: true });
+        if (!on) return;
+        mkdirSync(dirname(file), { recursive: true });
+        writeFileSync(file, autostartEntry([...command, ...sandbox, HIDDEN]));
+      } catch (error) {
+        const hint = `Check that ${dirname(file)} is a folder that you may write to.`;
+        throw new LullError('conflict', `Start at login cannot be changed: ${messageOf(error)}.`, hint);
+      }
+    },
+  };
+}
+
+function windowsItem(args: string[]): LoginItem {
+  // A backslash before the closing quote would escape it.
+  const options = { args: [...args, HIDDEN].map((word) => `"${word.replace(/\\+$/, '$&$&')}"`) };
+  return {
+    isOn() {
+      const { openAtLogin, executableWillLaunchAtLogin } = app.getLoginItemSettings(options);
+      return openAtLogin && executableWillLaunchAtLogin;
+    },
+    set: (openAtLogin) => app.setLoginItemSettings({ ...options, openAtLogin }),
+  };
+}
+
+function macItem(home: string): LoginItem {
+  return {
+    isOn: () => app.getLoginItemSettings().openAtLogin,
+    set(openAtLogin) {
+      // A login item of macOS takes no arguments.
+      if (openAtLogin && (process.defaultApp || process.env.LULL_HOME || home !== resolveHome())) {
+        const message = 'macOS can start only the installed app at login, on the default data folder.';
+        throw new LullError('invalid', message, 'Run this instead: lull service install');
+      }
+      app.setLoginItemSettings({ openAtLogin });
+    },
+  };
+}
+
+export function loginItem(home: string): LoginItem {
+  if (process.platform === 'darwin') return macItem(home);
+  // The folder is always named, since a login has none of the shell's variables that may have chosen it.
+  const args = [...(process.defaultApp ? [app.getAppPath()] : []), `--home=${home}`];
+  return process.platform === 'win32' ? windowsItem(args) : linuxItem(args);
+}

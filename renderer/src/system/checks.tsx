@@ -1,0 +1,55 @@
+import type { Check } from '@lull/core/internal/contract';
+import { CircleCheck, CircleX, Stethoscope, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAction } from '../data/calls.ts';
+import { Button } from '../ui/button.tsx';
+import { Mark } from '../ui/mark.tsx';
+import type { Look } from '../ui/mark.tsx';
+import { ErrorNote } from '../ui/states.tsx';
+
+const NAMES: Record<Check['name'], string> = {
+  catalog: 'Catalog',
+  backup: 'Backup',
+  disk: 'Disk',
+  path: 'PATH',
+  idle: 'Idle source',
+  autostart: 'Autostart',
+};
+
+const STATUSES: Record<Check['status'], Look & { children: string }> = {
+  ok: { icon: CircleCheck, tone: 'success', children: 'OK' },
+  warning: { icon: TriangleAlert, tone: 'warning', children: 'Warning' },
+  failed: { icon: CircleX, tone: 'danger', children: 'Failed' },
+};
+
+export function Checks(): ReactNode {
+  const doctor = useAction('doctor');
+  return (
+    <>
+      <div className="flex items-center gap-3">
+        <Button icon={Stethoscope} isPending={doctor.isPending} onPress={() => doctor.mutate({})}>
+          Run checks
+        </Button>
+        <p className="text-muted">
+          {doctor.isPending ? 'Checking…' : 'The catalog, backups, disk, PATH, idle source and autostart.'}
+        </p>
+      </div>
+      {doctor.error && <ErrorNote error={doctor.error} className="mt-2" />}
+      <div aria-live="polite">
+        {doctor.data && (
+          <ul aria-label="Results" className="mt-2 flex flex-col gap-1">
+            {doctor.data.checks.map(({ name, status, message, hint }, index) => (
+              <li key={index} className="grid grid-cols-[7.5rem_5rem_minmax(0,1fr)] items-start gap-x-3">
+                <span className="text-muted">{NAMES[name]}</span>
+                <Mark {...STATUSES[status]} />
+                <p className="wrap-anywhere">
+                  {message} <span className="text-muted">{hint}</span>
+                </p>
+              </li>
+            ))}
+          </ul>
+        )}
+      </div>
+    </>
+  );
+}
