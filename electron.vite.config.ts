@@ -3,7 +3,13 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
 export default defineConfig({
-  main: { build: { rollupOptions: { input: { index: 'electron/main.ts' } } } },
+  main: {
+    build: {
+      // The core finds its keeper through its own package.json, so it cannot be bundled.
+      externalizeDeps: { include: ['@lull/core'] },
+      rollupOptions: { input: { index: 'electron/main.ts' } },
+    },
+  },
   preload: {
     // A sandboxed preload cannot be an ES module.
     build: { rollupOptions: { input: { index: 'electron/preload.ts' }, output: { format: 'cjs' } } },

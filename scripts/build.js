@@ -7,7 +7,7 @@ import { filesUnder, fingerprint, unlessStamped } from './stamps.js';
 import { tool, toolEnvironment } from './tools.js';
 
 const SHARED_INPUTS = ['package.json', 'package-lock.json', 'tsconfig.json', 'core/package.json'];
-const CORE_INPUTS = [...SHARED_INPUTS, 'core/src', 'core/tsconfig.json'];
+const CORE_INPUTS = [...SHARED_INPUTS, 'core/src', 'core/tsconfig.json', 'scripts/library-types.js'];
 const APP_INPUTS = [...CORE_INPUTS, 'electron', 'renderer', 'resources', 'electron.vite.config.ts'];
 
 /** @param {string} node */
@@ -17,6 +17,7 @@ export function buildCore(node) {
     rmSync(staging, { recursive: true, force: true });
     const tsc = tool(node, 'tsc', '-p', 'core', '--outDir', staging, '--incremental', 'false');
     if (!run(tsc, { env: toolEnvironment(node) })) throw buildFailed('core');
+    if (!run([node, join(ROOT, 'scripts/library-types.js'), staging])) throw buildFailed('core');
     publish(staging, join(ROOT, 'core/dist'));
   });
 }

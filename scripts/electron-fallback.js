@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { RUNTIME } from './checkout.js';
+import { FALLBACK_DIST } from './installation.js';
 import { announce, SetupError } from './messages.js';
 import { capture, isOnPath, run } from './programs.js';
 
@@ -8,8 +8,6 @@ import { capture, isOnPath, run } from './programs.js';
 const CONDA_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1';
 const SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed';
 const ELECTRON_VERSION = '41.1.0';
-
-export const FALLBACK_DIST = join(RUNTIME, 'electron');
 
 export function canInstallFallback() {
   return process.platform === 'linux' && process.arch === 'x64' && isOnPath('micromamba');

@@ -1,21 +1,23 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ROOT } from './checkout.js';
-import { canInstallFallback, FALLBACK_DIST, installFallback } from './electron-fallback.js';
+import { canInstallFallback, installFallback } from './electron-fallback.js';
+import {
+  DOWNLOAD_STAMP,
+  ELECTRON_PACKAGE,
+  executableIn,
+  FALLBACK_DIST,
+  FALLBACK_STAMP,
+} from './installation.js';
 import { announce, SetupError } from './messages.js';
 import { capture, isExecutable } from './programs.js';
 import { isStamped, unlessStamped } from './stamps.js';
 
 /**
  * @typedef {object} Electron
+ * @property {string} dist Its folder.
  * @property {string} executable
  * @property {NodeJS.ProcessEnv} env What makes `require('electron')` find that executable.
  */
-
-const PACKAGE = join(ROOT, 'node_modules', 'electron');
-// Electron's installer writes this last.
-const DOWNLOAD_STAMP = join(PACKAGE, 'path.txt');
-const FALLBACK_STAMP = join(FALLBACK_DIST, '.lull-stamp');
 
 /**
  * @param {string} node
@@ -25,11 +27,12 @@ export function ensureElectron(node) {
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
   if (override) return overridden(resolve(process.env.INIT_CWD ?? '', override));
 
-  const own = { executable: executableIn(join(PACKAGE, 'dist')), env: {} };
+  const dist = join(ELECTRON_PACKAGE, 'dist');
+  const own = { dist, executable: executableIn(dist), env: {} };
   if (existsSync(DOWNLOAD_STAMP) && isExecutable(own.executable)) return own;
 
   // Naming the wanted version gives the download another try after each upgrade.
-  const { version } = JSON.parse(readFileSync(join(PACKAGE, 'package.json'), 'utf8'));
+  const { version } = JSON.parse(readFileSync(join(ELECTRON_PACKAGE, 'package.json'), 'utf8'));
   const state = () => `in place of ${version}, ${isExecutable(executableIn(FALLBACK_DIST))}`;
   if (isStamped(FALLBACK_STAMP, state())) return overridden(FALLBACK_DIST);
 
@@ -55,7 +58,7 @@ export function ensureElectron(node) {
  */
 function download(node, limitMinutes) {
   rmSync(DOWNLOAD_STAMP, { force: true });
-  const { ok, timedOut, stderr } = capture([node, join(PACKAGE, 'install.js')], {
+  const { ok, timedOut, stderr } = capture([node, join(ELECTRON_PACKAGE, 'install.js')], {
     timeout: limitMinutes * 60_000,
   });
   if (ok) return undefined;
@@ -74,11 +77,5 @@ function overridden(dist) {
       `ELECTRON_OVERRIDE_DIST_PATH is set, but there is no program at ${executable}. Correct it or unset it.`,
     );
   }
-  return { executable, env: { ELECTRON_OVERRIDE_DIST_PATH: dist } };
-}
-
-/** @param {string} dist */
-function executableIn(dist) {
-  if (process.platform === 'darwin') return join(dist, 'Electron.app/Contents/MacOS/Electron');
-  return join(dist, process.platform === 'win32' ? 'electron.exe' : 'electron');
+  return { dist, executable, env: { ELECTRON_OVERRIDE_DIST_PATH: dist } };
 }

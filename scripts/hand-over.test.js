@@ -1,6 +1,15 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -8,11 +17,11 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 
 const CLI = `
 import { readFileSync } from 'node:fs';
-export async function main([command, ...args]) {
+export async function main([command, ...args], installation) {
   if (command === 'describe') {
     const handedOver = process.execArgv.length === 0;
     const stdin = readFileSync(0, 'utf8');
-    console.log(JSON.stringify({ args, env: process.env, cwd: process.cwd(), stdin, handedOver }));
+    console.log(JSON.stringify({ args, env: process.env, cwd: process.cwd(), stdin, handedOver, installation }));
     console.error('to stderr');
     process.exitCode = 7;
     return;
@@ -29,8 +38,7 @@ function createCheckout() {
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   const files = {
     'package.json': '{ "type": "module" }',
-    'node_modules/@lull/core/package.json': '{ "exports": { "./internal/cli": "./cli.mjs" } }',
-    'node_modules/@lull/core/cli.mjs': CLI,
+    'core/dist/cli/main.js': CLI,
     '.runtime/node/.lull-stamp': '',
   };
   for (const [path, text] of Object.entries(files)) {
@@ -95,9 +103,8 @@ describe.skipIf(process.platform === 'win32')('the launcher', { timeout: 30_000 
   test.each([
     ['20.20.0', '.runtime'],
     ['20.20.0', '.runtime/node/.lull-stamp'],
-    ['20.20.0', 'node_modules'],
-    ['24.0.0', 'node_modules'],
-    ['24.0.0', 'node_modules/@lull/core/cli.mjs'],
+    ['20.20.0', 'core/dist'],
+    ['24.0.0', 'core/dist'],
   ])('on Node %s without %s, names the set-up command', (version, missing) => {
     const root = createCheckout();
     rmSync(join(root, missing), { recursive: true });
@@ -105,6 +112,32 @@ describe.skipIf(process.platform === 'win32')('the launcher', { timeout: 30_000 
 
     expect(result).toMatchObject({ status: 3, stdout: '' });
     expect(result.stderr).toContain(`npm --prefix '${root}' run setup`);
+  });
+
+  test('names the Node that it handed over to, and the app once Electron is set up', () => {
+    const root = createCheckout();
+    const installation = () => JSON.parse(describeRun(root, '20.20.0', { env: {} }).stdout).installation;
+    expect(installation()).toEqual({
+      command: [process.execPath, '--', join(root, 'scripts/lull.js')],
+      consoleFolder: join(root, 'out/renderer'),
+      app: null,
+    });
+
+    mkdirSync(join(root, '.runtime/electron'));
+    writeFileSync(join(root, '.runtime/electron/.lull-stamp'), '');
+    const { app } = installation();
+    expect([app[0], app.at(-1)]).toEqual([expect.stringContaining(join(root, '.runtime/electron/')), root]);
+  });
+
+  test('installed, on Node 20 without micromamba, asks for a newer Node and writes nothing into itself', () => {
+    const root = createCheckout();
+    for (const path of ['scripts/setup.js', '.runtime']) rmSync(join(root, path), { recursive: true });
+    const result = describeRun(root, '20.20.0', { env: { HOME: join(root, 'home') } });
+
+    expect(result).toMatchObject({ status: 3, stdout: '' });
+    expect(result.stderr).toContain('Lull needs Node 22.12 or later');
+    expect(result.stderr).not.toContain('setup');
+    expect(existsSync(join(root, '.runtime'))).toBe(false);
   });
 
   describe.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s', (signal) => {

@@ -1,48 +1,66 @@
 #!/usr/bin/env -S node --
 // Without the -- above, Node itself acts on a job's --env-file.
-// Every `lull` command pays for this file, so it has no static imports.
+// Every `lull` command pays for this file, so what few of them need is imported late.
+import { FALLBACK_NODE, hasFallbackNode, IS_CHECKOUT, LAUNCHER, ROOT, RUNTIME } from './checkout.js';
+import { describeInstallation } from './installation.js';
 
+const NEED = 'Lull needs Node 22.12 or later';
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+
+// The packaged `lull` sets it. Inherited, it would turn the app, and any other Electron program, into Node.
+delete process.env.ELECTRON_RUN_AS_NODE;
 
 if (major > 22 || (major === 22 && minor >= 12)) await runHere();
 else await runOnFallbackNode();
 
 async function runHere() {
-  process
-    .getBuiltinModule('node:module')
-    .enableCompileCache(`${import.meta.dirname}/../.runtime/compile-cache`);
+  process.getBuiltinModule('node:module').enableCompileCache(`${RUNTIME}/compile-cache`);
   let cli;
   try {
-    cli = await import('@lull/core/internal/cli');
+    cli = await import('../core/dist/cli/main.js');
   } catch (error) {
     if (!(error instanceof Error && 'code' in error && error.code === 'ERR_MODULE_NOT_FOUND')) throw error;
-    return askForSetup(`Lull is not set up: ${error.message}`);
+    return giveUp(`A part of Lull is missing: ${error.message}`, 'Install Lull again.');
   }
-  await cli.main(process.argv.slice(2), {
-    command: [process.execPath, '--', import.meta.filename],
-    consoleFolder: `${import.meta.dirname}/../out/renderer`,
-    app: null,
-  });
+  await cli.main(process.argv.slice(2), describeInstallation());
 }
 
 async function runOnFallbackNode() {
-  const [{ FALLBACK_NODE, hasFallbackNode, LAUNCHER }, { handOver }] = await Promise.all([
-    import('./checkout.js'),
-    import('./hand-over.js'),
-  ]);
   if (!hasFallbackNode()) {
-    return askForSetup(`Lull is not set up: it needs Node 22.12 or later, and this is ${process.version}.`);
+    if (IS_CHECKOUT) return giveUp(`${NEED}. This is ${process.version}.`);
+    if (!(await fetchNode())) return;
   }
+  const { handOver } = await import('./hand-over.js');
   try {
     await handOver(FALLBACK_NODE, ['--', LAUNCHER, ...process.argv.slice(2)]);
   } catch (error) {
-    await askForSetup(`Lull's own Node did not start: ${String(error)}`);
+    await giveUp(`Lull's own Node did not start: ${String(error)}`, `Delete ${RUNTIME} and try again.`);
   }
 }
 
-/** @param {string} cause */
-async function askForSetup(cause) {
-  const [{ ROOT }, { shellLine }] = await Promise.all([import('./checkout.js'), import('./programs.js')]);
-  console.error(`${cause}\nTo set it up: ${shellLine(['npm', '--prefix', ROOT, 'run', 'setup'])}`);
+async function fetchNode() {
+  const [{ SetupError }, { ensureFallbackNode }, { withSetupLock }] = await Promise.all([
+    import('./messages.js'),
+    import('./node-runtime.js'),
+    import('./setup-lock.js'),
+  ]);
+  try {
+    await withSetupLock(() => ensureFallbackNode(NEED));
+    return true;
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    await giveUp(error.message.includes(NEED) ? error.message : `${NEED}. ${error.message}`);
+    return false;
+  }
+}
+
+/**
+ * @param {string} cause
+ * @param {string} [fix] For an installed copy. In a checkout, set-up is the fix for everything.
+ */
+async function giveUp(cause, fix) {
+  const { shellLine } = await import('./programs.js');
+  const advice = IS_CHECKOUT ? `To set it up: ${shellLine(['npm', '--prefix', ROOT, 'run', 'setup'])}` : fix;
+  console.error(advice ? `${cause}\n${advice}` : cause);
   process.exitCode = 3;
 }

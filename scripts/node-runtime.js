@@ -5,6 +5,7 @@ import { capture, isOnPath, run } from './programs.js';
 import { unlessStamped } from './stamps.js';
 
 const CONDA_PACKAGE = 'nodejs=24';
+const ADVICE = 'Install Node 24 (https://nodejs.org/en/download) and run this again.';
 
 /**
  * Lull itself runs on any Node from 22.12, but vitest does not support 23 or 25.
@@ -19,24 +20,29 @@ export function supportsDevTools(version) {
 /** Returns the path of a Node that runs Lull and its tools. */
 export function ensureNode() {
   if (supportsDevTools(process.versions.node)) return process.execPath;
-  const state = () => `${CONDA_PACKAGE} ${capture([FALLBACK_NODE, '--version']).stdout}`;
-  unlessStamped(FALLBACK_NODE_STAMP, state, installFallbackNode);
+  ensureFallbackNode("Lull's tools need Node 22 (from 22.12), 24, or 26 and later");
   return FALLBACK_NODE;
 }
 
-function installFallbackNode() {
-  const advice = 'Install Node 24 (https://nodejs.org/en/download) and run this again.';
+/** @param {string} need Why this Node will not do. */
+export function ensureFallbackNode(need) {
+  const state = () => `${CONDA_PACKAGE} ${capture([FALLBACK_NODE, '--version']).stdout}`;
+  unlessStamped(FALLBACK_NODE_STAMP, state, () => install(`${need}. This is ${process.version}.`));
+}
+
+/** @param {string} cause */
+function install(cause) {
   if (!isOnPath('micromamba')) {
     throw new SetupError(
-      `Lull's tools need Node 22 (from 22.12), 24, or 26 and later. This is ${process.version}.\n` +
-        `${advice} With micromamba on PATH, set-up installs one inside the checkout instead.`,
+      `${cause}\n${ADVICE} With micromamba on PATH, Lull installs one in ${FALLBACK_NODE_HOME} instead.`,
     );
   }
-  announce(`Node ${process.version} cannot run Lull's tools. Installing Node 24 in ${FALLBACK_NODE_HOME}`);
+  announce(`${cause} Installing Node 24 from conda-forge in ${FALLBACK_NODE_HOME}`);
   rmSync(FALLBACK_NODE_HOME, { recursive: true, force: true });
-  const channel = ['--override-channels', '-c', 'conda-forge'];
+  const create = ['create', '-y', '-q', '-p', FALLBACK_NODE_HOME, '--override-channels', '-c', 'conda-forge'];
+  // Standard output belongs to the `lull` command that may be waiting for this.
   const installed =
-    run(['micromamba', 'create', '-y', '-q', '-p', FALLBACK_NODE_HOME, ...channel, CONDA_PACKAGE]) &&
-    run([FALLBACK_NODE, '--version']);
-  if (!installed) throw new SetupError(`micromamba could not install Node 24; see above. ${advice}`);
+    run(['micromamba', ...create, CONDA_PACKAGE], { stdio: ['ignore', 2, 2] }) &&
+    run([FALLBACK_NODE, '--version'], { stdio: ['ignore', 'ignore', 2] });
+  if (!installed) throw new SetupError(`micromamba could not install Node 24; see above. ${ADVICE}`);
 }

@@ -4,11 +4,6 @@ import { SetupError } from './messages.js';
 import { capture, isRoot, shellLine } from './programs.js';
 import { fingerprint, unlessStamped } from './stamps.js';
 
-/** Chromium refuses to start as root with its sandbox on. */
-export function sandboxFlags() {
-  return process.platform === 'linux' && isRoot() ? ['--no-sandbox'] : [];
-}
-
 /**
  * @param {string} electron The executable.
  * @param {NodeJS.ProcessEnv} env

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:f
 import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ROOT, RUNTIME } from './checkout.js';
+import { RUNTIME } from './checkout.js';
 import { announce, SetupError } from './messages.js';
 
 const LOCK = join(RUNTIME, 'setup.lock');
@@ -18,7 +18,7 @@ const MAX_WAIT_MS = 30 * 60_000;
  */
 export async function withSetupLock(work) {
   for (let waitedMs = 0; !tryLock(); waitedMs += POLL_MS) {
-    if (waitedMs === POLL_MS) announce(`Waiting for another set-up of this checkout, which holds ${LOCK}`);
+    if (waitedMs === POLL_MS) announce(`Waiting for another set-up, which holds ${LOCK}`);
     if (waitedMs >= MAX_WAIT_MS) {
       throw new SetupError(
         `Another set-up did not finish. If none is running, delete ${LOCK} and try again.`,
@@ -41,9 +41,7 @@ function tryLock() {
     return true;
   } catch (error) {
     if (codeOf(error) === 'EEXIST') return false;
-    throw new SetupError(
-      `Set-up cannot write to ${RUNTIME} (${String(error)}). Run it as the owner of ${ROOT}.`,
-    );
+    throw new SetupError(`Set-up cannot write to ${RUNTIME} (${String(error)}). Run it as a user who can.`);
   }
 }
 

@@ -1,8 +1,9 @@
 import { LAUNCHER, ROOT } from './checkout.js';
 import { handOver } from './hand-over.js';
+import { sandboxFlags } from './installation.js';
 import { announce, reportFailure } from './messages.js';
 import { prepareBuild, prepareElectron, prepareTools } from './prepare.js';
-import { checkSandbox, sandboxFlags } from './sandbox.js';
+import { checkSandbox } from './sandbox.js';
 import { electronEnvironment, hasDisplay, userEnvironment } from './user-environment.js';
 
 // Where npm's shell execs this script, one Ctrl-C arrives twice: from the terminal, and passed on by npm.
@@ -32,10 +33,11 @@ async function openApp(node) {
 /** @param {string} node */
 async function serve(node) {
   announce(
-    'There is no display (neither DISPLAY nor WAYLAND_DISPLAY is set), so Lull runs headless: lull serve',
+    'There is no display (neither DISPLAY nor WAYLAND_DISPLAY is set), so Lull runs headless: lull serve --web',
   );
   stopWithNpm();
-  await handOver(node, [LAUNCHER, 'serve', ...args], options);
+  // A later `--web PORT` takes the place of this one.
+  await handOver(node, ['--', LAUNCHER, 'serve', '--web', ...args], options);
 }
 
 /** npm passes SIGTERM to its shell only. dash dies of it, and would leave Lull running. */

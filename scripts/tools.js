@@ -5,6 +5,7 @@ import { ROOT } from './checkout.js';
 /** @import { Command } from './programs.js' */
 
 const PACKAGES = {
+  'electron-builder': 'electron-builder',
   'electron-vite': 'electron-vite',
   oxlint: 'oxlint',
   playwright: '@playwright/test',

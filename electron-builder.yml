@@ -1,0 +1,60 @@
+# `npm run package` builds from this. Only Linux has been tested.
+appId: app.lull.desktop
+productName: Lull
+directories:
+  output: release
+  buildResources: resources
+
+# better-sqlite3 ships binaries that load in Electron as they are.
+npmRebuild: false
+# The keeper and the CLI outlive an upgrade, and would read a replaced archive at the old one's offsets.
+asar: false
+electronLanguages: [en-US, en]
+publish: null
+
+files:
+  - out
+  - resources/icons
+  - scripts/{checkout,installation,lull,programs}.js
+  - core/package.json
+  - core/dist/**/*.js
+  - '!**/node_modules/better-sqlite3/{deps,src,binding.gyp}'
+  - '!**/node_modules/node-addon-api'
+  - '!**/node_modules/zod/src'
+  - '!**/*.{map,d.cts,d.mts}'
+afterPack: scripts/after-pack.js
+
+electronFuses:
+  # The CLI and the keeper are this program, run as Node.
+  runAsNode: true
+  # It also governs NODE_EXTRA_CA_CERTS, which a request to a server with a private authority needs.
+  enableNodeOptionsEnvironmentVariable: true
+  enableNodeCliInspectArguments: false
+  grantFileProtocolExtraPrivileges: false
+  # Lull keeps no cookies, and this would ask for the keyring at each login.
+  enableCookieEncryption: false
+  resetAdHocDarwinSignature: true
+
+linux:
+  # scripts/package-linux.js makes the deb and the archive from this folder, with no download of tools.
+  target: dir
+  executableName: lull-desktop
+  extraFiles:
+    - { from: resources/bin/lull, to: bin/lull }
+    - { from: LICENSE, to: LICENSE }
+
+mac:
+  target: [dmg, zip]
+  category: public.app-category.utilities
+  icon: resources/icons/1024x1024.png
+  extraResources:
+    - { from: resources/bin/lull, to: bin/lull }
+    - { from: LICENSE, to: LICENSE }
+
+win:
+  target: [nsis, zip]
+  executableName: lull-desktop
+  icon: resources/icons/256x256.png
+  extraFiles:
+    - { from: resources/bin/lull.cmd, to: bin/lull.cmd }
+    - { from: LICENSE, to: LICENSE.txt }

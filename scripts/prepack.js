@@ -1,0 +1,12 @@
+// Builds what a tarball holds. For `lull` it is the `prepare` script, the only one that a git URL runs.
+import { buildCore } from './build.js';
+import { reportFailure } from './messages.js';
+import { prepareBuild, prepareTools } from './prepare.js';
+import { withSetupLock } from './setup-lock.js';
+
+try {
+  const node = await prepareTools();
+  await (process.argv[2] === 'library' ? withSetupLock(() => buildCore(node)) : prepareBuild(node));
+} catch (error) {
+  reportFailure(error);
+}
