@@ -19,7 +19,7 @@ files:
   - core/package.json
   - core/dist/**/*.js
   - '!**/node_modules/better-sqlite3/{deps,src,binding.gyp}'
-  - '!**/node_modules/node-addon-api'
+  - '!**/node_modules/node-addon-api/**'
   - '!**/node_modules/zod/src'
   - '!**/*.{map,d.cts,d.mts}'
 afterPack: scripts/after-pack.js

@@ -20,6 +20,7 @@ export default defineConfig({
     // The content security policy allows no data: URLs.
     build: {
       minify: true,
+      license: { fileName: 'LICENSES.txt' },
       chunkSizeWarningLimit: 2000,
       assetsInlineLimit: 0,
       rollupOptions: { input: 'renderer/index.html' },
