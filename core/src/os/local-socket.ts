@@ -33,7 +33,8 @@ function toAddress(file: string): Address {
     const folder = openSync(dirname(file), 'r');
     return { path: `/proc/self/fd/${folder}/${basename(file)}`, release: () => closeSync(folder) };
   }
-  const real = join(realpathSync(dirname(file)), basename(file));
+  // Only the native call settles the case of a path, and two spellings of a folder must give one address.
+  const real = join(realpathSync.native(dirname(file)), basename(file));
   const name = createHash('sha256').update(real).digest('hex').slice(0, 32);
   return {
     path: process.platform === 'win32' ? `\\\\.\\pipe\\lull-${name}` : join(privateFolder(), name),

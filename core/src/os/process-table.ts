@@ -37,10 +37,13 @@ function readProc(pid: number): ProcessEntry | null {
   }
 }
 
-/** Reads lines of `pid parent session state start`. */
 function readListing(program: string, args: string[]): ProcessEntry[] {
   const env = { ...process.env, LC_ALL: 'C', TZ: 'UTC' };
-  const listing = execFileSync(program, args, { encoding: 'utf8', env, windowsHide: true });
+  return parseListing(execFileSync(program, args, { encoding: 'utf8', env, windowsHide: true }));
+}
+
+/** Reads lines of `pid parent session state start`. */
+export function parseListing(listing: string): ProcessEntry[] {
   return [...listing.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(.*\S)/gm)].map((match) => ({
     pid: Number(match[1]),
     parent: Number(match[2]),
@@ -50,8 +53,14 @@ function readListing(program: string, args: string[]): ProcessEntry[] {
   }));
 }
 
+// One process without a creation date would fail the whole command.
 const WINDOWS_LISTING =
-  'Get-CimInstance Win32_Process | % { "$($_.ProcessId) $($_.ParentProcessId) 0 R $($_.CreationDate.ToFileTimeUtc())" }';
+  "Get-CimInstance Win32_Process | ? CreationDate | % { '{0} {1} 0 R {2}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate.ToFileTimeUtc() }";
+
+/** On Windows an orphan keeps its dead parent's id, which a later process can have taken. */
+export function isChildOf(entry: ProcessEntry, parent: ProcessId, platform = process.platform): boolean {
+  return entry.parent === parent.pid && (platform !== 'win32' || BigInt(entry.start) >= BigInt(parent.start));
+}
 
 export function listProcesses(): ProcessEntry[] {
   if (process.platform === 'win32')

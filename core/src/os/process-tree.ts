@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
 import { pause, type Clock } from '../timers/clock.ts';
 import {
+  isChildOf,
   listProcesses,
   noIdRecycledSince,
   startedWith,
@@ -38,10 +40,7 @@ function findMembers({ leader, marker, forks }: Tree, known: Set<string>): Proce
   // Once its number may have been recycled, the session is only trusted while a known member is in it.
   for (const member of members) {
     for (const entry of table) {
-      if (
-        entry.parent === member.pid ||
-        (member.session === leader?.pid && entry.session === member.session)
-      ) {
+      if (isChildOf(entry, member) || (member.session === leader?.pid && entry.session === member.session)) {
         members.add(entry);
       }
     }
@@ -63,6 +62,12 @@ export function signal(pid: number, name: NodeJS.Signals): void {
   }
 }
 
+/** Kills a child that leads a group of its own, with that group. On Windows, with its descendants. */
+export function killGroup(pid: number): void {
+  if (process.platform !== 'win32') signal(-pid, 'SIGKILL');
+  else execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, () => {});
+}
+
 /** Sends TERM to a run's processes, then KILL after 5 s. Answers with the ids of any that outlast even that. */
 export async function endTree(tree: Tree, clock: Clock): Promise<number[]> {
   const known = new Set<string>();
@@ -74,7 +79,9 @@ export async function endTree(tree: Tree, clock: Clock): Promise<number[]> {
     if (process.platform !== 'win32') signal(pid, 'SIGCONT');
   }
   for (let waitedMs = 0; members.length > 0 && waitedMs < 2 * KILL_AFTER_MS; waitedMs += LOOK_EVERY_MS) {
-    if (waitedMs >= KILL_AFTER_MS) for (const { pid } of members) signal(pid, 'SIGKILL');
+    // On Windows TERM kills at once, so there is no clearing up to wait for.
+    if (waitedMs >= KILL_AFTER_MS || process.platform === 'win32')
+      for (const { pid } of members) signal(pid, 'SIGKILL');
     await pause(clock, LOOK_EVERY_MS);
     members = findMembers(tree, known);
   }

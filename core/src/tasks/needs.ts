@@ -5,6 +5,8 @@ import { LullError, SECOND, type Senses } from '../contract/index.ts';
 import { withoutDescriptors } from '../os/descriptors.ts';
 import { driveOf, isPresent } from '../os/drives.ts';
 import { answers, hasNetwork } from '../os/network.ts';
+import { killGroup } from '../os/process-tree.ts';
+import { isForCmd } from '../os/programs.ts';
 import type { Need } from '../queue/need.ts';
 import { afterAwake, type Clock } from '../timers/clock.ts';
 import { planLaunch } from './command/launch.ts';
@@ -47,10 +49,12 @@ async function runCheck(
     env,
     stdio: 'ignore',
     detached: process.platform !== 'win32',
+    windowsHide: true,
+    windowsVerbatimArguments: isForCmd(args),
   });
   const end = (): void => {
     if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
-    process.kill(process.platform === 'win32' ? child.pid : -child.pid, 'SIGKILL');
+    killGroup(child.pid);
   };
   const cancelTimeout = afterAwake(clock, CHECK_WITHIN_MS, end);
   stopping.addEventListener('abort', end);

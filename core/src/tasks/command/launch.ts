@@ -1,5 +1,6 @@
 import { delimiter } from 'node:path';
 import type { CommandPayload } from '../../contract/index.ts';
+import { cmdArguments } from '../../os/programs.ts';
 import type { Launch } from '../keeper/protocol.ts';
 import type { Variables } from './login-shell.ts';
 import { commandFor, fileVariables } from './placeholders.ts';
@@ -13,8 +14,7 @@ export interface LaunchSources {
 
 function toArgv({ command, shell }: CommandPayload, env: Variables): string[] {
   if (typeof command !== 'string') return command;
-  if (process.platform === 'win32' && !shell)
-    return [env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', `"${command}"`];
+  if (process.platform === 'win32' && !shell) return [env.ComSpec ?? 'cmd.exe', ...cmdArguments(command)];
   // Without the space, a line that starts with a dash would be read as an option of the shell.
   return [shell ?? '/bin/sh', '-c', command.replace(/^[-+]/, ' $&')];
 }

@@ -100,12 +100,20 @@ function referToVariables(
   return result;
 }
 
+/** cmd.exe expands a variable before it parses the line, so outside quotes a space or & in a name would count. */
+export function referForCmd(line: string): string {
+  return line
+    .split('"')
+    .map((piece, index) =>
+      fill(piece, (part) => (index % 2 ? `%${VARIABLES[part]}%` : `"%${VARIABLES[part]}%"`)),
+    )
+    .join('"');
+}
+
 /** A batch's command for one file. It is to be run with `fileVariables` set. */
 export function commandFor(command: Command, file: BatchFile): Command {
   if (typeof command === 'string') {
-    return process.platform === 'win32'
-      ? fill(command, (part) => `%${VARIABLES[part]}%`)
-      : referToVariables(command);
+    return process.platform === 'win32' ? referForCmd(command) : referToVariables(command);
   }
   const parts = partsOf(file);
   const isScript = (index: number): boolean => BEFORE_SCRIPT.test(`${command.slice(0, index).join(' ')} `);

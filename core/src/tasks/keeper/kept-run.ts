@@ -4,6 +4,7 @@ import type { Readable } from 'node:stream';
 import { descriptorCovers } from '../../os/descriptors.ts';
 import { identify, type ProcessId } from '../../os/process-table.ts';
 import { endTree } from '../../os/process-tree.ts';
+import { isForCmd } from '../../os/programs.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
 import { afterAwake, pause, type Clock } from '../../timers/clock.ts';
 import { describeExit, describeSpawnFailure, type StopCause } from './exit-wording.ts';
@@ -74,7 +75,7 @@ export class KeptRun {
         stdio: [input ?? 'ignore', output, output, ...descriptorCovers()],
         detached: process.platform !== 'win32',
         windowsHide: true,
-        windowsVerbatimArguments: isShell,
+        windowsVerbatimArguments: isShell && isForCmd(args),
       });
     } finally {
       if (pipe) closeSync(pipe.writeFd);
