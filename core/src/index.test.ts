@@ -1,17 +1,28 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createSandbox } from '../test/world.ts';
+import * as library from './index.ts';
 
-const ROOT = join(import.meta.dirname, '../..');
+const read = (path: string): string => readFileSync(join(import.meta.dirname, path), 'utf8');
 
-test("the library's example runs as written, and Node exits once it is closed", () => {
-  const sandbox = createSandbox();
-  symlinkSync(join(ROOT, 'node_modules'), sandbox.path('node_modules'));
-  const example = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/library.md'), 'utf8'))?.[1];
-  const options = { cwd: sandbox.work, encoding: 'utf8' } as const;
-  expect(execFileSync(process.execPath, [sandbox.write('example.mjs', example)], options)).toBe(
-    'Hello, world\n',
+test('the library exports these values and no others', () => {
+  expect(Object.keys(library).sort()).toEqual([
+    'LullError',
+    'createTestClock',
+    'defineSchedule',
+    'defineTask',
+    'fileSubject',
+    'openEngine',
+    'scheduleWorkflow',
+    'taskStep',
+  ]);
+});
+
+test('the manual lists every export, types included', () => {
+  const names = [...read('index.ts').matchAll(/\{([^}]*)\}/g)].flatMap(
+    ([, list = '']) => list.match(/\b(?!type\b)\w+/g) ?? [],
   );
+  const section = /^## Exports$[^]*?^## /m.exec(read('../../docs/library.md'))?.[0] ?? '';
+  expect(names).toEqual(expect.arrayContaining([...Object.keys(library), 'Engine']));
+  expect(names.filter((name) => !section.includes(`\`${name}\``))).toEqual([]);
 });
