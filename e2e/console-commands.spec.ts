@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ElectronApplication, Page } from '@playwright/test';
-import { expect, test } from './app.ts';
+import { expect } from './app.ts';
 import { choose, heading, screenNames } from './console.ts';
+import { test } from './web.ts';
 
 async function chooseInMenu(electron: ElectronApplication, id: string): Promise<void> {
   await electron.evaluate(
@@ -118,6 +119,16 @@ test('shortcuts leave typing and open dialogs alone, and menus work with the win
   const reopened = electron.waitForEvent('window');
   await chooseInMenu(electron, 'new-schedule');
   await expect((await reopened).getByRole('dialog', { name: 'New schedule' })).toBeVisible();
+});
+
+test('a browser has the palette and the plain keys, and is not told of the menus’ keys', async ({
+  browse,
+}) => {
+  const page = await browse();
+  await page.keyboard.type('g,');
+  await expect(heading(page)).toHaveText('Settings');
+  await choose(page, 'Keyboard shortcuts');
+  await expect(page.getByRole('dialog')).toContainText('New jobN then J');
 });
 
 test('the window opens where it was before a crash, unless its record is damaged', async ({

@@ -22,9 +22,11 @@ test.each(['linux', 'darwin', 'win32'] as const)(
 );
 
 test.each([
-  ['darwin', ['appMenu', 'appMenu']],
-  ['linux', ['&Help', '&File']],
-] as const)('on %s About and Quit are in %j', (platform, menus) => {
-  const homes = ['about', 'quit'].flatMap((role) => itemsOn(platform).filter((item) => item.role === role));
+  ['darwin', ['appMenu', 'appMenu', 'appMenu']],
+  ['linux', ['&Help', '&File', '&File']],
+] as const)('on %s About, Settings and Quit are in %j', (platform, menus) => {
+  const homes = ['about', 'settings', 'quit'].flatMap((name) =>
+    itemsOn(platform).filter((item) => (item.role ?? item.id) === name),
+  );
   expect(homes.map(({ within }) => within)).toEqual(menus);
 });

@@ -16,7 +16,8 @@ export function menuTemplate(platform: NodeJS.Platform, run: (id: ConsoleCommand
     click: () => run(id),
   });
   const itemsOf = (menu: ConsoleCommand['menu']): Item[] =>
-    CONSOLE_COMMANDS.filter((command) => command.menu === menu).map(item);
+    CONSOLE_COMMANDS.filter((command) => command.menu === menu && command.id !== 'settings').map(item);
+  const settings = CONSOLE_COMMANDS.filter(({ id }) => id === 'settings').map(item);
   const onMac = (...items: Item[]): Item[] => (isMac ? items : []);
   const elsewhere = (...items: Item[]): Item[] => (isMac ? [] : items);
 
@@ -25,6 +26,8 @@ export function menuTemplate(platform: NodeJS.Platform, run: (id: ConsoleCommand
       role: 'appMenu',
       submenu: [
         { role: 'about' },
+        LINE,
+        ...settings,
         LINE,
         { role: 'services' },
         LINE,
@@ -40,6 +43,7 @@ export function menuTemplate(platform: NodeJS.Platform, run: (id: ConsoleCommand
       submenu: [
         ...itemsOf('File'),
         LINE,
+        ...elsewhere(...settings, LINE),
         { role: 'close' },
         ...elsewhere({ role: 'quit', accelerator: 'Ctrl+Q' }),
       ],

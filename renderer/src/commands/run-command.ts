@@ -40,6 +40,7 @@ const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   recovery: () => jumpTo('Recovery'),
   system: () => jumpTo('System'),
   settings: () => jumpTo('Settings'),
+  settings: () => jumpTo('Settings'),
   'failed-jobs': () => jumpTo('Queues', { jobState: 'failed' }),
 
   async drain() {
