@@ -9,7 +9,7 @@ const button = (within: Page | Locator, name: string): Locator =>
   within.getByRole('button', { name, exact: true });
 const banner = (page: Page): Locator => page.getByRole('region', { name: 'Restored from a backup' });
 const notice = (page: Page): Locator => page.getByRole('status', { name: 'Notice' });
-const damaged = (page: Page): Locator => page.getByRole('heading', { name: 'The catalog is damaged' });
+const damaged = (page: Page): Locator => page.getByRole('heading', { name: 'Lull cannot read its catalog' });
 const catalogOf = (sandbox: Sandbox): string => join(sandbox.home, 'catalog.db');
 
 function setAside(sandbox: Sandbox): Buffer[] {
@@ -101,26 +101,29 @@ test('a catalog that cannot be opened is replaced by the last good backup from t
   expect(setAside(sandbox).map((kept) => kept.equals(content))).toEqual([true]);
 });
 
-test('damage in one table takes the window when it is met, and Lull starts afresh', async ({
+test('damage in one table takes the window only when it is met, and Lull starts afresh', async ({
   launch,
   sandbox,
 }) => {
-  await sandbox.json('status');
+  await sandbox.json('add', '--name', 'Report', '--in', '1d', '--', 'true');
+  await sandbox.json('cancel', '1');
   const catalog = new Database(catalogOf(sandbox), { fileMustExist: true });
   const size = catalog.pragma('page_size', { simple: true }) as number;
   const root = catalog
-    .prepare(`SELECT rootpage FROM sqlite_schema WHERE name = 'batches'`)
+    .prepare(`SELECT rootpage FROM sqlite_schema WHERE name = 'journal'`)
     .pluck()
     .get() as number;
   catalog.close();
   scribble(sandbox, (root - 1) * size, size);
 
-  const { page } = await launch();
+  const { page } = await launch('Queues');
+  await page.getByRole('row', { name: /Report/ }).click();
   await expect(damaged(page)).toBeVisible();
+  await expect(page.getByText('The data folder holds no backup.')).toBeVisible();
   await button(page, 'Start afresh…').click();
   await button(page, 'Start afresh').click();
   await expect(page.getByRole('contentinfo')).toContainText('Desktop engine running');
-  await openScreen(page, 'Batches');
-  await expect(button(page, 'Choose a folder')).toBeVisible();
+  await openScreen(page, 'Queues');
+  await expect(page.getByText('No jobs yet')).toBeVisible();
   expect(setAside(sandbox)).toHaveLength(1);
 });

@@ -49,7 +49,7 @@ export function Backups(): ReactNode {
             list.length > 0 ? (
               <BackupList backups={list} onRestore={setSource} />
             ) : (
-              <p className="rounded-md border px-3 py-1.5 text-muted">No backup yet.</p>
+              <p className="rounded-md bg-sunken px-3 py-1.5 text-muted">No backup yet.</p>
             )
           }
         </Loaded>

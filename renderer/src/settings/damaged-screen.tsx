@@ -39,10 +39,10 @@ function Offer({
         </Button>
       </Setting>
       {earlier.length > 0 && (
-        <>
-          <p className="py-1.5">An earlier one</p>
+        <div className="py-1.5">
+          <p className="mb-1">An earlier one</p>
           <BackupList backups={earlier} onRestore={onRestore} />
-        </>
+        </div>
       )}
     </>
   );
@@ -57,10 +57,12 @@ function DamagedScreen({ error, retry }: Damage): ReactNode {
         <div role="alert">
           <h1 className="mb-1 flex items-center gap-2 text-headline font-semibold">
             <DatabaseBackup className="size-4.5! text-danger" />
-            The catalog is damaged
+            Lull cannot read its catalog
           </h1>
           <p className="wrap-anywhere">{toErrorData(error).message}</p>
-          <p className="mt-1 text-muted">Whichever way you go on, the damaged file is kept.</p>
+          <p className="mt-1 text-muted">
+            It holds your jobs, schedules and history. Whichever way you go on, what is left of it is kept.
+          </p>
         </div>
         <div>
           <Loaded query={backups}>{(list) => <Offer backups={list} onRestore={setSource} />}</Loaded>

@@ -25,7 +25,7 @@ export function RestoredBanner(): ReactNode {
       <History className="text-warning" />
       <p className="mr-auto">
         <span className="font-medium">
-          The restore of {formatTime(at)} paused {paused.join(' and ')}.
+          A restore on {formatTime(at)} paused {paused.join(' and ')}.
         </span>{' '}
         Work that was waiting in the backup may have run since, so look before you resume.
       </p>

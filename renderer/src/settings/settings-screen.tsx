@@ -24,7 +24,7 @@ export function SettingsScreen(): ReactNode {
   return (
     <Screen title="Settings">
       <div className="overflow-y-auto">
-        <div className="mx-auto max-w-190">
+        <div className="[&>section>*]:max-w-190">
           <Section title={desktop ? 'This app' : 'This browser'}>
             <Setting name="Theme" about="System follows your desktop.">
               <Segments label="Theme" value={theme} onChange={chooseTheme} options={THEMES} />

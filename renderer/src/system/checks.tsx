@@ -43,7 +43,7 @@ export function Checks(): ReactNode {
                 <span className="text-muted">{NAMES[name]}</span>
                 <Mark {...STATUSES[status]} />
                 <p className="wrap-anywhere">
-                  {message} <span className="text-muted">{hint}</span>
+                  {message} <span className="whitespace-pre-line text-muted">{hint}</span>
                 </p>
               </li>
             ))}
