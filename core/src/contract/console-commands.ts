@@ -45,13 +45,6 @@ const TABLE = {
     keys: 'g ,',
     accelerator: 'Mod+,',
   },
-  settings: {
-    menu: 'Go',
-    title: 'Settings',
-    aliases: 'preferences backup restore login',
-    keys: 'g ,',
-    accelerator: 'Mod+,',
-  },
   'failed-jobs': { menu: 'Go', title: 'Failed jobs', aliases: 'retry failures', keys: 'g f' },
 
   // These act at once, so they have no keys that could be hit by chance.

@@ -40,7 +40,6 @@ const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   recovery: () => jumpTo('Recovery'),
   system: () => jumpTo('System'),
   settings: () => jumpTo('Settings'),
-  settings: () => jumpTo('Settings'),
   'failed-jobs': () => jumpTo('Queues', { jobState: 'failed' }),
 
   async drain() {
