@@ -23,7 +23,7 @@ function equip(sandbox: Sandbox): (...args: string[]) => Promise<string> {
   sandbox.env.PATH = PATH;
   // The real home holds npm's cache, and the settings that lead to its registry.
   const own = Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(?!config_(registry|cache)$)|ELECTRON_)/.test(name),
+    ([name]) => !/^(npm_(?!config_)|npm_config_.*prefix|ELECTRON_)/.test(name),
   );
   const env = { ...Object.fromEntries(own), PATH };
   return (...args) => run('npm', [...args, '--prefer-offline'], { cwd: sandbox.work, env });

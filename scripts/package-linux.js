@@ -82,7 +82,8 @@ function makeDeb(app, quick) {
   // Where user namespaces are restricted, as on Ubuntu 24.04, Chromium's sandbox starts through this helper.
   chmodSync(join(root, 'usr/lib/lull/chrome-sandbox'), 0o4755);
 
-  must(['dpkg-deb', '--root-owner-group', ...(quick ? ['-Znone'] : ['-Zxz', '-z3']), '--build', root, deb]);
+  // xz would save a fifth of the size, and take minutes.
+  must(['dpkg-deb', '--root-owner-group', ...(quick ? ['-Znone'] : ['-Zgzip', '-z6']), '--build', root, deb]);
   rmSync(root, { recursive: true });
 }
 
