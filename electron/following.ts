@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { methods, type Method } from '@lull/core/internal/contract';
-import type { Backend } from './backend.ts';
+import type { Backend } from '@lull/core/internal/host';
 
 // A busy queue has news ten times a second, and a panel redraws its menu at each change.
 const AT_MOST_EVERY_MS = 500;

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { toErrorData } from '@lull/core/internal/contract';
 import { app, BrowserWindow, dialog, ipcMain, nativeTheme } from 'electron';
-import type { Backend } from './backend.ts';
+import type { Backend } from '@lull/core/internal/host';
 import { CHANNELS } from './channels.ts';
 import type { LoginItem } from './login-item.ts';
 import { CONSOLE_URL } from './protocol.ts';

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { describeError } from '@lull/core/internal/contract';
-import { prepareHome, resolveHome, surviveTerminal } from '@lull/core/internal/host';
+import { Backend, prepareHome, resolveHome, surviveTerminal } from '@lull/core/internal/host';
 import { app, dialog, powerMonitor } from 'electron';
-import { Backend } from './backend.ts';
 import { connectWindows } from './ipc.ts';
 import { asksHidden, loginItem, startedHidden } from './login-item.ts';
 import { installMenu } from './menu.ts';

@@ -1,6 +1,6 @@
 import type { Notice } from '@lull/core/internal/contract';
 import { Notification } from 'electron';
-import type { Backend } from './backend.ts';
+import type { Backend } from '@lull/core/internal/host';
 import { follow } from './following.ts';
 import { appIcon } from './icon.ts';
 import { runInWindow } from './window.ts';

@@ -1,6 +1,6 @@
 import { plural, type StopMode } from '@lull/core/internal/contract';
 import { app, BrowserWindow, dialog, powerMonitor } from 'electron';
-import type { Backend } from './backend.ts';
+import type { Backend } from '@lull/core/internal/host';
 
 const CHOICES: [label: string, mode: StopMode | null][] = [
   ['Let Them Run On', 'leave'],

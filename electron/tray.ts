@@ -1,6 +1,6 @@
 import { describeError, HOUR } from '@lull/core/internal/contract';
 import { app, dialog, Menu, Tray } from 'electron';
-import type { Backend } from './backend.ts';
+import type { Backend } from '@lull/core/internal/host';
 import { follow } from './following.ts';
 import { trayIcon } from './icon.ts';
 import { showWindow } from './window.ts';

@@ -22,7 +22,7 @@ export interface JobFlags extends Pick<
 
 export function withOtherActions(command: Command): Command {
   return command
-    .optionsGroup('Or else:')
+    .optionsGroup('In place of a command:')
     .option('--batch <name>', 'make another pass over the folder of this batch')
     .option('--workflow <file>', 'start this workflow, as the file is now');
 }

@@ -1,1 +1,0 @@
-export { Backend } from '@lull/core/internal/host';
