@@ -13,12 +13,12 @@ export function BackupList({ backups, onRestore }: Props): ReactNode {
   return (
     <ul aria-label="Backups" className="max-h-64 divide-y overflow-y-auto rounded-md border tabular-nums">
       {backups.map((backup) => (
-        <li key={backup.file} className="flex h-8 items-center gap-4 pr-1 pl-3 whitespace-nowrap">
+        <li key={backup.file} className="flex h-8 items-center gap-3 pr-1 pl-3 whitespace-nowrap">
           <span title={backup.file}>{formatTime(backup.at)}</span>
-          <span className="mr-auto text-muted">
+          <span className="mr-auto truncate text-muted @max-lg:hidden">
             <Relative time={backup.at} />
           </span>
-          <span className="text-muted">{formatBytes(backup.bytes)}</span>
+          <span className="text-muted @max-lg:ml-auto">{formatBytes(backup.bytes)}</span>
           <Button
             small
             variant="quiet"
