@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
@@ -96,6 +97,9 @@ test('each empty screen and main dialog passes axe in both themes, and fits 900 
   await openScreen(page, 'Notices');
   await page.getByRole('button', { name: 'Choose where notices go' }).click();
   await checkDialog(page, 'Notice settings');
+  await openScreen(page, 'Settings');
+  await page.getByRole('group', { name: 'What is kept' }).getByRole('button').click();
+  await checkDialog(page, 'What is kept');
 });
 
 test('each filled screen passes axe in both themes, and fits 900 px beside the inspector', async ({
@@ -173,6 +177,28 @@ test('each filled screen passes axe in both themes, and fits 900 px beside the i
   await page.getByRole('button', { name: 'Add schedule' }).click();
   await checkDialog(page, 'A schedule with errors');
   sandbox.write('go');
+});
+
+test('a damaged catalog’s screen and the banner after a restore pass axe, and fit', async ({
+  launch,
+  sandbox,
+}) => {
+  await sandbox.json('add', '--', 'true');
+  await sandbox.json('backup');
+  writeFileSync(join(sandbox.home, 'catalog.db'), 'This is not a catalog. '.repeat(100));
+  const app = await launch();
+  const { page } = app;
+  await narrow(app);
+  const restore = page.getByRole('button', { name: /^Restore/ }).first();
+  await expect(restore).toBeVisible();
+  await check(page, 'A damaged catalog');
+  await restore.click();
+  const dialog = page.locator('[role$=dialog]');
+  await expect(dialog).toBeVisible();
+  await check(page, 'A restore');
+  await dialog.getByRole('button', { name: /^Restore/ }).click();
+  await expect(page.getByLabel('Restored from a backup')).toBeVisible();
+  await check(page, 'After a restore');
 });
 
 test('with no engine to reach, each screen and the palette say so', async ({ launch, sandbox }) => {

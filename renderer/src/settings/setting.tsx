@@ -9,8 +9,8 @@ interface Props {
 
 export function Setting({ name, about, children }: Props): ReactNode {
   return (
-    <div role="group" aria-label={name} className="flex items-center gap-6 py-1.5">
-      <div className="min-w-0 flex-1">
+    <div role="group" aria-label={name} className="flex flex-wrap items-center gap-x-6 gap-y-1.5 py-1.5">
+      <div className="min-w-40 flex-1">
         <p>{name}</p>
         <p className="text-small wrap-anywhere text-muted">{about}</p>
       </div>
