@@ -148,8 +148,10 @@ test('the window opens where it was before a crash, unless its record is damaged
   await first.kill();
 
   const { electron, page } = await launch();
-  expect(await boundsOf(electron)).toEqual(bounds);
+  await expect.poll(() => boundsOf(electron)).toEqual(bounds);
   await page.close();
+  // The window outlasts its page by a moment, and saves its place as it goes.
+  await expect.poll(() => boundsOf(electron)).toBeUndefined();
   writeFileSync(record, '{"bounds":');
   await chooseInMenu(electron, 'overview');
   await expect.poll(() => boundsOf(electron)).toMatchObject({ width: 1280, height: 800 });

@@ -21,7 +21,7 @@ test('a test notice reaches the command of the settings', async ({ launch, sandb
   const { page } = await launch('Notices');
   const webhook = page.getByRole('textbox', { name: 'Webhook' });
   const send = page.getByRole('button', { name: 'send a test' });
-  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByRole('button', { name: 'Notice settings' }).click();
   await page.getByRole('textbox', { name: 'Command' }).fill(`cat > '${sandbox.path('notice')}'`);
   await webhook.fill('not an address');
   await send.click();

@@ -39,7 +39,7 @@ export function NoticesScreen(): ReactNode {
         </Button>
       )}
       <Button icon={Settings2} onPress={() => setConfiguring(true)}>
-        Settings
+        Notice settings
       </Button>
     </>
   );
