@@ -53,7 +53,7 @@ test('values stay as they are written, anchors work, and the example of the manu
     env: { A: 'true' },
   });
   expect(
-    check(/```yaml\n([^]*?)```/.exec(readFileSync(join(DOCS, 'workflows.md'), 'utf8'))?.[1] ?? '').problems,
+    check(/```yaml.*\n([^]*?)```/.exec(readFileSync(join(DOCS, 'workflows.md'), 'utf8'))?.[1] ?? '').problems,
   ).toEqual([]);
 });
 
