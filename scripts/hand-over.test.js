@@ -78,9 +78,10 @@ async function start(...args) {
 describe.skipIf(process.platform === 'win32')('the launcher', { timeout: 30_000 }, () => {
   test.each([
     ['20.20.0', true],
-    ['22.11.0', true],
-    ['22.12.0', false],
-    ['23.0.0', false],
+    ['22.13.1', true],
+    ['22.14.0', false],
+    ['23.5.0', true],
+    ['23.6.0', false],
   ])('on Node %s, hands over: %s', (version, handedOver) => {
     expect(JSON.parse(describeRun(createCheckout(), version).stdout)).toMatchObject({ handedOver });
   });
@@ -135,7 +136,7 @@ describe.skipIf(process.platform === 'win32')('the launcher', { timeout: 30_000 
     const result = describeRun(root, '20.20.0', { env: { HOME: join(root, 'home') } });
 
     expect(result).toMatchObject({ status: 3, stdout: '' });
-    expect(result.stderr).toContain('Lull needs Node 22.12 or later');
+    expect(result.stderr).toContain('Lull needs Node 22.14 or later');
     expect(result.stderr).not.toContain('setup');
     expect(existsSync(join(root, '.runtime'))).toBe(false);
   });

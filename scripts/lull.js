@@ -4,13 +4,14 @@
 import { FALLBACK_NODE, hasFallbackNode, IS_CHECKOUT, LAUNCHER, ROOT, RUNTIME } from './checkout.js';
 import { describeInstallation } from './installation.js';
 
-const NEED = 'Lull needs Node 22.12 or later';
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+const NEED = `Lull needs Node ${major === 23 ? '23.6' : '22.14'} or later`;
 
 // The packaged `lull` sets it. Inherited, it would turn the app, and any other Electron program, into Node.
 delete process.env.ELECTRON_RUN_AS_NODE;
 
-if (major > 22 || (major === 22 && minor >= 12)) await runHere();
+// better-sqlite3 is built for Node-API 10. An older Node dies of a segmentation fault on loading it.
+if (major > 23 || (major === 23 && minor >= 6) || (major === 22 && minor >= 14)) await runHere();
 else await runOnFallbackNode();
 
 async function runHere() {

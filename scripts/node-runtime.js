@@ -8,19 +8,19 @@ const CONDA_PACKAGE = 'nodejs=24';
 const ADVICE = 'Install Node 24 (https://nodejs.org/en/download) and run this again.';
 
 /**
- * Lull itself runs on any Node from 22.12, but vitest does not support 23 or 25.
+ * Lull itself also runs on Node 23.6 and 25, but vitest does not.
  *
  * @param {string} version
  */
 export function supportsDevTools(version) {
   const [major = 0, minor = 0] = version.split('.').map(Number);
-  return (major === 22 && minor >= 12) || major === 24 || major >= 26;
+  return (major === 22 && minor >= 14) || major === 24 || major >= 26;
 }
 
 /** Returns the path of a Node that runs Lull and its tools. */
 export function ensureNode() {
   if (supportsDevTools(process.versions.node)) return process.execPath;
-  ensureFallbackNode("Lull's tools need Node 22 (from 22.12), 24, or 26 and later");
+  ensureFallbackNode("Lull's tools need Node 22 (from 22.14), 24, or 26 and later");
   return FALLBACK_NODE;
 }
 
