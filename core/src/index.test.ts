@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { createSandbox } from '../test/world.ts';
 import * as library from './index.ts';
 
 const read = (path: string): string => readFileSync(join(import.meta.dirname, path), 'utf8');
@@ -25,4 +26,46 @@ test('the manual lists every export, types included', () => {
   const section = /^## Exports$[^]*?^## /m.exec(read('../../docs/library.md'))?.[0] ?? '';
   expect(names).toEqual(expect.arrayContaining([...Object.keys(library), 'Engine']));
   expect(names.filter((name) => !section.includes(`\`${name}\``))).toEqual([]);
+});
+
+test('a Node that SQLite would crash is refused, and the Node-API asked for is the one it is built for', () => {
+  expect(read('../../node_modules/better-sqlite3/binding.gyp')).toContain("'NAPI_VERSION=10'");
+  const { napi } = process.versions;
+  onTestFinished(() => void Object.defineProperty(process.versions, 'napi', { value: napi }));
+  Object.defineProperty(process.versions, 'napi', { value: '9' });
+  expect(() => library.openEngine({ home: createSandbox().home })).toThrow('needs Node 22.14');
+});
+
+const greet = library.defineTask({ kind: 'greet', payload: { parse: String } });
+
+test.each<[string, (engine: library.Engine) => unknown, string]>([
+  ['no options', () => library.openEngine(undefined as never), 'no folder'],
+  ['a path for the options', () => library.openEngine('./jobs' as never), 'no folder'],
+  ['an empty home', () => library.openEngine({ home: '' }), 'no folder'],
+  ['a home in memory', () => library.openEngine({ home: ':memory:' }), 'cannot be in memory'],
+  ['a task with no schema', () => library.defineTask({ kind: 'greet' } as never), 'A task needs'],
+  ['handling a name', (engine) => engine.handle('greet' as never, () => {}), 'A task needs'],
+  ['enqueueing a name', (engine) => engine.enqueue('greet' as never, ''), 'A task needs'],
+  ['no handler', (engine) => engine.handle(greet, undefined as never), 'not a function'],
+  [
+    "a file's step",
+    (engine) => engine.workflows.start({ name: 'w', steps: [{ sleep: '3d' } as never] }),
+    'does nothing',
+  ],
+  ['a start in words', () => library.createTestClock('tomorrow'), 'cannot start'],
+  ['an advance in words', () => library.createTestClock().advance('3d' as never), 'cannot move'],
+  ['a jump in words', () => library.createTestClock().jump('3d' as never), 'cannot move'],
+])('with no type checker, %s is refused in words', async (_what, slip, words) => {
+  const engine = library.openEngine({ home: createSandbox().home });
+  onTestFinished(() => engine.close());
+  await expect(async () => slip(engine)).rejects.toMatchObject({
+    code: 'invalid',
+    message: expect.stringContaining(words),
+  });
+});
+
+test('a test clock starts at a Date', async () => {
+  const clock = library.createTestClock(new Date(5000));
+  await clock.advance(1);
+  expect(clock.now()).toBe(5001);
 });

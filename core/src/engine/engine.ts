@@ -1,4 +1,10 @@
-import type { JobDetail, QueueSettings, Recovery, RunOutcome } from '../contract/index.ts';
+import {
+  LullError,
+  type JobDetail,
+  type QueueSettings,
+  type Recovery,
+  type RunOutcome,
+} from '../contract/index.ts';
 import type { DrainOptions, DrainReport } from '../queue/drain.ts';
 import { enqueue, enqueueMany } from '../queue/enqueue.ts';
 import type { Handler } from '../queue/handlers.ts';
@@ -7,7 +13,7 @@ import type { JobOptions } from '../queue/job-row.ts';
 import type { Enqueued } from '../queue/merge.ts';
 import { readRetention, type Retention } from '../queue/prune.ts';
 import { setQueue, setQueuePaused } from '../queue/queues.ts';
-import type { Task } from '../queue/task.ts';
+import { requireTask, type Task } from '../queue/task.ts';
 import type { Timers } from '../timers/timers.ts';
 import { createEngineSchedules, type EngineSchedules } from './engine-schedules.ts';
 import { createEngineWorkflows, type EngineWorkflows } from './engine-workflows.ts';
@@ -58,6 +64,9 @@ export function createEngine(system: System): Engine {
     schedules: createEngineSchedules(system),
     workflows: createEngineWorkflows(system, explain),
     handle<P, C, Shared>(task: Task<P, C>, handler: Handler<P, C, Shared>, shared?: Shared) {
+      requireTask(task);
+      if (typeof handler !== 'function')
+        throw new LullError('invalid', `The handler of "${task.kind}" is not a function.`, 'Give one.');
       system.handlers.add(task, (run) => handler(run, shared as Shared));
     },
     enqueue: (task, payload, options) => enqueue(context, task, payload, options),

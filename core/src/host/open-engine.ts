@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { openCatalog, type CatalogOptions } from '../catalog/open.ts';
+import { LullError } from '../contract/index.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
 import { System } from '../engine/system.ts';
 import { thisMachine } from '../os/machine.ts';
@@ -17,15 +18,26 @@ export interface EngineOptions extends CatalogOptions {
   priorities?: 'weighted' | 'strict';
 }
 
+/** better-sqlite3 is built for Node-API 10. An older Node dies of a segmentation fault on loading it. */
+function requireNodeApi(): void {
+  if (Number(process.versions.napi) >= 10) return;
+  const message = `Lull needs Node 22.14, or 23.6 or later. This is ${process.version}.`;
+  throw new LullError('unavailable', message, 'Run it with a newer Node.');
+}
+
+function folderOf(home: unknown): string {
+  if (home === ':memory:')
+    throw new LullError('invalid', 'A catalog cannot be in memory.', 'Give a temporary folder as home.');
+  if (typeof home === 'string' && home !== '') return resolve(home);
+  const hint = "Give a path, as in: openEngine({ home: './jobs' })";
+  throw new LullError('invalid', 'The engine has no folder for its catalog.', hint);
+}
+
 /** Opens a catalog for this process's own tasks. Several processes can open the same one. */
-export function openEngine({
-  home,
-  clock = systemClock,
-  priorities,
-  tickMs,
-  ...options
-}: EngineOptions): Engine {
-  const catalog = openCatalog(resolve(home), options);
+export function openEngine(options: EngineOptions): Engine {
+  requireNodeApi();
+  const { home, clock = systemClock, priorities, tickMs, ...rest } = { ...options };
+  const catalog = openCatalog(folderOf(home), rest);
   return createEngine(
     new System({ catalog, clock, processes: processProbe, machine: thisMachine, tickMs, priorities }),
   );

@@ -1,5 +1,5 @@
 import { describeInvalid, LullError } from '../contract/index.ts';
-import type { Schema, Task } from './task.ts';
+import { requireTask, type Schema, type Task } from './task.ts';
 
 export interface Decoded<Payload, Carry> {
   payload: Payload;
@@ -13,12 +13,14 @@ function encode<Value>(what: string, schema: Schema<Value> | undefined, value: V
     const json = JSON.stringify(value ?? null);
     return [json, schema.parse(JSON.parse(json))];
   } catch (error) {
-    const hint = "Give a value that fits the task's schema and can be written as JSON.";
+    const hint =
+      "Give a value that still fits the task's schema after JSON, which makes a Date a string and undefined null.";
     throw new LullError('invalid', `The ${what} cannot be stored: ${describeInvalid(error)}.`, hint);
   }
 }
 
 export function encodePayload<P, C>(task: Task<P, C>, payload: P): [json: string, checked: P] {
+  requireTask(task);
   return encode('payload', task.payload, payload);
 }
 

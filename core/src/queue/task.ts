@@ -56,7 +56,16 @@ export interface Task<Payload = unknown, Carry = unknown> {
   onCrash?: OnCrash;
 }
 
+/** For callers with no type checker, who may give a kind's name in place of its task. */
+export function requireTask(task: Partial<Pick<Task, 'kind' | 'payload'>> | undefined): void {
+  if (typeof task?.kind === 'string' && typeof task.payload?.parse === 'function') return;
+  const hint =
+    "Give what defineTask returns, as in: defineTask({ kind: 'greet', payload: { parse: String } })";
+  throw new LullError('invalid', 'A task needs a kind, and a payload schema with parse.', hint);
+}
+
 export function defineTask<Payload, Carry = never>(task: Task<Payload, Carry>): Task<Payload, Carry> {
+  requireTask(task);
   if (!/^[\w.:/-]{1,100}$/.test(task.kind)) {
     const hint = 'Use 1 to 100 letters, digits and . _ : / -';
     throw new LullError('invalid', `"${task.kind}" cannot be a task's kind.`, hint);

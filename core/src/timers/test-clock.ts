@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { LullError } from '../contract/index.ts';
 import type { Clock } from './clock.ts';
 
 export interface TestClock extends Clock {
@@ -13,9 +14,19 @@ interface Timeout {
   callback: () => void;
 }
 
+/** Anything else would make the time NaN, and the failure would show far from its cause. */
+function milliseconds(ms: number): number {
+  if (Number.isFinite(ms)) return ms;
+  throw new LullError('invalid', `The clock cannot move by "${ms}".`, 'Give a number of milliseconds.');
+}
+
 /** A clock that moves only when told to. */
-export function createTestClock(start: number | string = 0): TestClock {
-  let offset = typeof start === 'string' ? Date.parse(start) : start;
+export function createTestClock(start: number | string | Date = 0): TestClock {
+  let offset = new Date(start).getTime();
+  if (Number.isNaN(offset)) {
+    const hint = 'Give an ISO time, a Date or epoch milliseconds.';
+    throw new LullError('invalid', `The clock cannot start at "${String(start)}".`, hint);
+  }
   let elapsed = 0;
   const timeouts = new Set<Timeout>();
 
@@ -35,7 +46,7 @@ export function createTestClock(start: number | string = 0): TestClock {
       return () => void timeouts.delete(timeout);
     },
     async advance(ms) {
-      const until = elapsed + ms;
+      const until = elapsed + milliseconds(ms);
       await nextTurn();
       for (let timeout = earliest(until); timeout; timeout = earliest(until)) {
         timeouts.delete(timeout);
@@ -46,7 +57,7 @@ export function createTestClock(start: number | string = 0): TestClock {
       elapsed = Math.max(elapsed, until);
     },
     jump(ms) {
-      offset += ms;
+      offset += milliseconds(ms);
     },
   };
 }

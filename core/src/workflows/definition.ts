@@ -143,6 +143,10 @@ export function freeze(definition: WorkflowDefinition, source: Frozen['source'] 
         ms: span('sleepMs', step.sleepMs, 0),
         until: null,
       };
+    if (!('sleepUntil' in step)) {
+      const hint = 'Give it one of task, sleepMs, sleepUntil, signal, parallel and steps.';
+      throw new LullError('invalid', `Step "${name}" does nothing.`, hint);
+    }
     const { sleepUntil: until } = step;
     const instant = typeof until === 'string' ? parseTime(until, 0) : requireInteger('sleepUntil', until, 0);
     return {
