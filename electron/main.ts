@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describeError } from '@lull/core/internal/contract';
-import { Backend, prepareHome, resolveHome, surviveTerminal } from '@lull/core/internal/host';
+import { APP_IS_OPEN, Backend, prepareHome, resolveHome, surviveTerminal } from '@lull/core/internal/host';
 import { app, dialog, powerMonitor } from 'electron';
 import { connectWindows } from './ipc.ts';
 import { asksHidden, loginItem, startedHidden } from './login-item.ts';
@@ -50,7 +50,7 @@ async function run(): Promise<void> {
   powerMonitor.on('suspend', () => void backend.ownHost().then((host) => host?.hint('suspend')));
   powerMonitor.on('resume', () => void backend.ownHost().then((host) => host?.hint('resume')));
   app.on('second-instance', (_event, argv) => asksHidden(argv) || showWindow()).on('activate', showWindow);
-  if (!startedHidden()) showWindow();
+  if (!startedHidden()) showWindow().webContents.once('did-finish-load', () => console.log(APP_IS_OPEN));
   // With no window, nobody would learn that the engine could not start and nothing runs.
   else void backend.call('status', {}).then((reply) => 'error' in reply && showWindow());
   await backend.run();

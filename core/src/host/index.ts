@@ -4,5 +4,6 @@ export { prepareHome } from '../catalog/home.ts';
 export { Backend } from './backend.ts';
 export { Host } from './host.ts';
 export { loginEntryFile } from '../os/autostart.ts';
+export { APP_IS_OPEN } from '../os/open-app.ts';
 export { serveOnce } from './ownership.ts';
 export { surviveTerminal } from '../os/terminal.ts';

@@ -1,32 +1,16 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { addressFile } from '../../client/home.ts';
-import { LullError, messageOf } from '../../contract/index.ts';
-import { answers } from '../../os/network.ts';
+import { webAddress } from '../../client/web-address.ts';
+import { LullError } from '../../contract/index.ts';
+import { openApp, type Opening } from '../../os/open-app.ts';
 import { act } from '../action.ts';
 import { withExamples } from '../arguments.ts';
 import type { Installation } from '../installation.ts';
 
-/** A crash leaves the file behind, so the address counts only while its port answers. */
-async function webAddress(home: string): Promise<string | null> {
-  const url = URL.parse(await readFile(addressFile(home), 'utf8').catch(() => ''));
-  return url && (await answers(url.hostname, Number(url.port || 80))) ? url.href : null;
-}
-
-async function openApp([program = '', ...args]: string[], home: string): Promise<void> {
-  const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env;
-  const app = spawn(program, [...args, `--home=${home}`], { env, detached: true, stdio: 'ignore' });
-  app.unref();
-  await once(app, 'spawn').catch((error: unknown) => {
-    throw new LullError(
-      'unavailable',
-      `The app could not be started: ${messageOf(error)}.`,
-      'Install Lull again.',
-    );
-  });
-}
+const OPENING_WORDS: Record<Opening, string> = {
+  opened: 'Opened the app.',
+  running: 'The app is already running, and was told to show its window.',
+  starting: 'The app is running, but has not opened its window yet.',
+};
 
 export function registerOpen(program: Command, { app }: Installation): void {
   const open = program
@@ -37,8 +21,8 @@ export function registerOpen(program: Command, { app }: Installation): void {
     const hasDisplay =
       process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
     if (app && hasDisplay && !options.web) {
-      await openApp(app, session.home);
-      return answer({ url: null }, () => 'Opening the app.');
+      const opening = await openApp([...app, `--home=${session.home}`]);
+      return answer({ url: null }, () => OPENING_WORDS[opening]);
     }
     const url = await webAddress(session.home);
     if (!url) {
