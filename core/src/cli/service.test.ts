@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync, realpathSync, writ
 import { expect, test } from 'vitest';
 import { until, type Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
+import { addressFile } from '../client/home.ts';
 import { serviceLink } from '../os/autostart.ts';
 import { launchdAgent, readService, systemdUnit } from '../os/service-text.ts';
 
@@ -51,6 +52,45 @@ test("the unit's command serves the console, and a command outlives a restart of
 
   expect(await sandbox.json('service', 'remove')).toMatchObject({ removed: true });
   expect([file, serviceLink(sandbox.env)].filter(existsSync)).toEqual([]);
+});
+
+/** The only systemctl to be found is a script, which runs `restart` on a restart. */
+function withManager(restart: string, isActive: boolean): Sandbox {
+  const sandbox = withoutManager();
+  const script = `PATH=/usr/bin:/bin; case $2 in restart) ${restart};; is-active) exit ${isActive ? 0 : 3};; esac`;
+  sandbox.write('systemctl', `#!/bin/sh\n${script}\n`, 0o755);
+  return sandbox;
+}
+
+test('once the install has returned, the console has an address', async () => {
+  const command = `$(sed -n 's/^ExecStart=//p' ~/.config/systemd/user/lull.service)`;
+  const sandbox = withManager(`sh -c "exec ${command}" >/dev/null 2>&1 & `, true);
+  expect(await sandbox.json('service', 'install', '--web', '0')).toMatchObject({ started: true });
+  expect(readFileSync(addressFile(sandbox.home), 'utf8')).toBe((await sandbox.json('open')).url);
+});
+
+test('a service that ends at once is not called started', async () => {
+  const { started, warnings } = await withManager('true', false).json('service', 'install');
+  expect([started, warnings[0]]).toEqual([false, expect.stringContaining('journalctl --user -u lull')]);
+});
+
+test('the doctor warns of a service that needs a login, and repairs one with its flags', async () => {
+  const sandbox = withoutManager();
+  const { file } = await sandbox.json('service', 'install', '--web', '8080');
+  const autostart = async (linger: string) => {
+    sandbox.write('loginctl', `#!/bin/sh\necho Linger=${linger}\n`, 0o755);
+    return (await sandbox.json('doctor')).checks.at(-1);
+  };
+  expect(await autostart('yes')).toMatchObject({ name: 'autostart', status: 'ok' });
+  expect(await autostart('no')).toMatchObject({
+    status: 'warning',
+    hint: expect.stringContaining('enable-linger'),
+  });
+  writeFileSync(file, readFileSync(file, 'utf8').replaceAll(process.execPath, '/gone/node'));
+  expect(await autostart('yes')).toMatchObject({
+    status: 'failed',
+    hint: 'Run again: lull service install --web 8080',
+  });
 });
 
 test("another data folder's service, or a unit that Lull did not write, is left alone", async () => {

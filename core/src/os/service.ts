@@ -85,6 +85,11 @@ export function installService(service: Service): ServiceReport & { started: boo
   return { file, started: failure === null, warnings };
 }
 
+/** True once systemd has seen the service's process end. launchd is not asked. */
+export function hasServiceEnded(): boolean {
+  return !IS_MAC && attempt([...SYSTEMCTL, 'is-active', '--quiet', 'lull.service']) !== null;
+}
+
 /** Stops and removes the service. Running commands go on. */
 export function removeService(home: string): ServiceReport & { removed: boolean } {
   const file = ownFile(home);

@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { formatCommand } from '../contract/index.ts';
 import { loginEntryFile, serviceFile, serviceLink } from '../os/autostart.ts';
 import { readService } from '../os/service-text.ts';
 import { failed, fine, warning, type Finding } from './finding.ts';
@@ -10,15 +12,34 @@ function read(file: string | null): string {
   return file && existsSync(file) ? readFileSync(file, 'utf8') : '';
 }
 
-export function checkAutostart(env: NodeJS.ProcessEnv, home: string): Finding {
+/** False also where logind cannot be asked. */
+function needsLogin(env: NodeJS.ProcessEnv): Promise<boolean> {
+  const args = ['show-user', String(process.getuid?.()), '--property=Linger'];
+  return new Promise((resolve) =>
+    execFile('loginctl', args, { env, timeout: 5000 }, (_error, said) =>
+      resolve(said.trim() === 'Linger=no'),
+    ),
+  );
+}
+
+export async function checkAutostart(env: NodeJS.ProcessEnv, home: string): Promise<Finding> {
   const file = serviceFile(env);
   const service = readService(read(file));
   if (service?.home === home) {
     const gone = service.command.find((word) => isAbsolute(word) && word !== home && !existsSync(word));
-    if (gone)
-      return failed(`The service runs ${gone}, which is no longer there.`, 'Run again: lull service install');
+    if (gone) {
+      // Installed again without its flags, it would stop serving the console.
+      const flags = service.command.slice(service.command.lastIndexOf('--standby') + 1);
+      const again = formatCommand(['lull', 'service', 'install', ...flags]);
+      return failed(`The service runs ${gone}, which is no longer there.`, `Run again: ${again}`);
+    }
     if (process.platform === 'darwin' || existsSync(serviceLink(env)))
-      return fine(`The service ${file} starts the engine.`);
+      return (await needsLogin(env))
+        ? warning(
+            'The service runs only while you are logged in.',
+            'To have it start with the machine: sudo loginctl enable-linger "$USER"',
+          )
+        : fine(`The service ${file} starts the engine.`);
   }
   if (process.platform !== 'linux')
     return warning(
