@@ -222,3 +222,12 @@ test('the retention that is set is the one that prunes', async () => {
   changeSettings(system.catalog, { keepForMs: DAY });
   expect(await engine.prune()).toBe(1);
 });
+
+test.each(['backup', 'restore'])('lull %s does not take a dash for a file', async (command) => {
+  const sandbox = createSandbox();
+  expect(await sandbox.lull(command, '-')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('standard input or output'),
+  });
+  expect(sandbox.read('-')).toBe('');
+});

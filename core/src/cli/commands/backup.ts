@@ -24,6 +24,11 @@ function describeRestoration(restoration: Restoration): string {
     .join('\n');
 }
 
+function pathOf(file: string): string {
+  if (file !== '-') return resolve(file);
+  throw new LullError('invalid', 'A backup cannot go through standard input or output.', 'Give a file.');
+}
+
 export function registerBackup(program: Command): void {
   const backup = program
     .command('backup')
@@ -35,7 +40,7 @@ export function registerBackup(program: Command): void {
   act(
     withExamples(backup, 'lull backup lull-backup.db', 'lull backup'),
     async ({ session, args: [file], answer }) => {
-      const made = await session.call('backups.create', { file: file && resolve(file) });
+      const made = await session.call('backups.create', { file: file && pathOf(file) });
       answer(made, () => plain(`Backed up ${formatBytes(made.bytes)} to ${made.file}.`));
     },
   );
@@ -78,7 +83,7 @@ export function registerBackup(program: Command): void {
       );
     }
     const restoration = await session.call('backups.restore', {
-      file: file === undefined ? null : resolve(file),
+      file: file === undefined ? null : pathOf(file),
     });
     answer(restoration, () => describeRestoration(restoration));
   });
