@@ -41,13 +41,21 @@ export function registerBatch(program: Command): void {
       `lull batch ${verb} Photos`,
     );
 
-  const list = withListOptions(batch.command('list').description('list the batches, newest first'));
-  act<ListOptions>(withExamples(list, 'lull batch list'), async ({ session, options, answer }) => {
-    const found = await readPages(options, (paging) => session.call('batches.list', paging));
-    answer(found, () =>
-      found.length > 0 ? batchTable(found) : 'No batches yet. To start one: lull each --help',
-    );
-  });
+  const list = withListOptions(
+    batch
+      .command('list')
+      .description('list the batches, newest first')
+      .option('--search <text>', 'only those with this in their name'),
+  );
+  act<ListOptions & { search?: string }>(
+    withExamples(list, 'lull batch list'),
+    async ({ session, options, answer }) => {
+      const { search } = options;
+      const found = await readPages(options, (paging) => session.call('batches.list', { search, ...paging }));
+      const none = search ? 'No batch matches.' : 'No batches yet. To start one: lull each --help';
+      answer(found, () => (found.length > 0 ? batchTable(found) : none));
+    },
+  );
 
   act(
     named('show', 'show a batch, and what it had to leave out'),

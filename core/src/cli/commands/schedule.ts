@@ -175,14 +175,24 @@ export function registerSchedule(program: Command, argv: string[]): void {
     'crontab -l | lull schedule import -',
   );
 
-  const list = withListOptions(schedule.command('list').description('list the schedules'));
-  act<ListOptions>(withExamples(list, 'lull schedule list'), async ({ session, options, answer }) => {
-    const found = await readPages(options, (paging) => session.call('schedules.list', paging));
-    answer(found, () =>
-      found.length > 0 ? scheduleTable(found) : 'No schedules yet. To add one: lull schedule add --help',
-    );
-    if (found.some(({ state }) => state === 'active')) noteIfNoEngine(session);
-  });
+  const list = withListOptions(
+    schedule
+      .command('list')
+      .description('list the schedules')
+      .option('--search <text>', 'only those with this in their name or in what they run'),
+  );
+  act<ListOptions & { search?: string }>(
+    withExamples(list, 'lull schedule list'),
+    async ({ session, options, answer }) => {
+      const { search } = options;
+      const found = await readPages(options, (paging) =>
+        session.call('schedules.list', { search, ...paging }),
+      );
+      const none = search ? 'No schedule matches.' : 'No schedules yet. To add one: lull schedule add --help';
+      answer(found, () => (found.length > 0 ? scheduleTable(found) : none));
+      if (found.some(({ state }) => state === 'active')) noteIfNoEngine(session);
+    },
+  );
   registerAddAndEdit(schedule, argv);
   registerByName(schedule);
   registerTimes(schedule);

@@ -109,18 +109,20 @@ export function registerWorkflow(program: Command): void {
   const list = workflow
     .command('list')
     .description('list workflows, newest first')
-    .addOption(new Option('--state <state>', 'only those in this state').choices(workflowState.options));
-  act<ListOptions & { state?: WorkflowState }>(
+    .addOption(new Option('--state <state>', 'only those in this state').choices(workflowState.options))
+    .option('--search <text>', 'only those with this in their name, or with this id');
+  act<ListOptions & { state?: WorkflowState; search?: string }>(
     withExamples(withListOptions(list), 'lull workflow list --state running'),
     async ({ session, options, answer }) => {
+      const { state, search } = options;
       const found = await readPages(options, (paging) =>
-        session.call('workflows.list', { states: options.state && [options.state], ...paging }),
+        session.call('workflows.list', { states: state && [state], search, ...paging }),
       );
-      answer(found, () =>
-        found.length > 0
-          ? workflowTable(found)
-          : 'No workflow to list. To start one: lull workflow start FILE',
-      );
+      const none =
+        (state ?? search)
+          ? 'No workflow matches.'
+          : 'No workflows yet. To start one: lull workflow start FILE';
+      answer(found, () => (found.length > 0 ? workflowTable(found) : none));
     },
   );
 
