@@ -3,7 +3,7 @@ import { LullError, type Job } from '../contract/index.ts';
 import { cancelJobs, NOT_RUNNING, retryJobs } from '../engine/job-control.ts';
 import { explainWait } from '../engine/waiting.ts';
 import { enqueue } from '../queue/enqueue.ts';
-import { readJob, readJobDetail, readRuns, requireJob } from '../queue/job-reader.ts';
+import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../queue/job-reader.ts';
 import { countMatches, findJobIds } from '../queue/job-search.ts';
 import { listOpenRuns } from '../queue/open-runs.ts';
 import { requireSchedule } from '../schedules/store.ts';
@@ -46,20 +46,23 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
     return { ...job, merged: merged === 'combined' ? 'replaced' : merged };
   },
 
-  'jobs.list': (api, { cursor, limit, ...filter }) => {
+  'jobs.list': async (api, { cursor, limit, ...filter }) => {
     const { system, demands } = api;
     const explain = explainWait(system, demands);
-    const ids = findJobIds(system.context, filter, limit + 1, cursor);
     // The jobs of a removed schedule or batch can still be listed, so only a name that nothing bears is a mistake.
     const { schedule, batch } = filter;
-    if (batch !== undefined && findJobIds(system.context, { batch }, 1).length === 0)
+    if (batch !== undefined && (await findJobIds(system.context, { batch }, 1)).length === 0)
       requireBatch(system.context, batch);
-    if (schedule !== undefined && findJobIds(system.context, { schedule }, 1).length === 0)
+    if (schedule !== undefined && (await findJobIds(system.context, { schedule }, 1)).length === 0)
       requireSchedule(system.context, schedule);
-    return toPage(
-      ids.map((id) => withLiveState(api, readJob(system.context, id, explain))),
+    const found = await findJobIds(system.context, filter, limit + 1, cursor);
+    const { items, next } = toPage(
+      found.map((id) => ({ id })),
       limit,
     );
+    // A job found early in a long search may have been pruned by its end.
+    const kept = items.filter(({ id }) => hasJob(system.context, id));
+    return { items: kept.map(({ id }) => withLiveState(api, readJob(system.context, id, explain))), next };
   },
 
   'jobs.count': ({ system }, filter) => countMatches(system.context, filter),

@@ -17,6 +17,7 @@ function present({ system: { context }, demands }: ApiContext, queue: QueueRow):
   const counts = countJobs(context, queue.name);
   const lanes = pendingLanes(context, queue.name);
   const earliest = earliestReady(context, lanes);
+  const { succeeded, failed, cancelled } = countFinishedSince(context, now - HOUR, queue.name);
   return {
     ...queue,
     paused: queue.paused === 1,
@@ -24,7 +25,7 @@ function present({ system: { context }, demands }: ApiContext, queue: QueueRow):
     keepAwake: queue.keepAwake === 1,
     counts,
     oldestReadyAt: earliest !== null && earliest <= now ? toIso(earliest) : null,
-    finishedLastHour: countFinishedSince(context, queue.name, now - HOUR),
+    finishedLastHour: succeeded + failed + cancelled,
     waitingFor: counts.pending > 0 ? explainQueueWait(queue, demands) : null,
   };
 }

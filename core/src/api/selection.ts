@@ -1,14 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Input, Output } from '../contract/index.ts';
 import type { QueueContext } from '../queue/context.ts';
-import { requireJob } from '../queue/job-reader.ts';
+import { hasJob, requireJob } from '../queue/job-reader.ts';
 import { findJobIds } from '../queue/job-search.ts';
 
 const SLICE = 250;
 
 type Selection = Input<'jobs.cancel'>;
 
-function* slicesOf(context: QueueContext, selection: Selection): Generator<number[]> {
+async function* slicesOf(context: QueueContext, selection: Selection): AsyncGenerator<number[]> {
   if ('ids' in selection) {
     const ids = [...new Set(selection.ids)];
     // One wrong id refuses the whole request, before anything is changed.
@@ -16,9 +16,10 @@ function* slicesOf(context: QueueContext, selection: Selection): Generator<numbe
     for (let from = 0; from < ids.length; from += SLICE) yield ids.slice(from, from + SLICE);
     return;
   }
-  for (let ids = findJobIds(context, selection.filter, SLICE); ids.length > 0;) {
-    yield ids;
-    ids = findJobIds(context, selection.filter, SLICE, ids.at(-1));
+  for (let ids = await findJobIds(context, selection.filter, SLICE); ids.length > 0;) {
+    // One found early in a long search may have been pruned by now.
+    yield ids.filter((id) => hasJob(context, id));
+    ids = await findJobIds(context, selection.filter, SLICE, ids.at(-1));
   }
 }
 
@@ -29,7 +30,7 @@ export async function actOn(
   act: (ids: number[]) => number,
 ): Promise<Output<'jobs.cancel'>> {
   const result = { changed: 0, skipped: 0 };
-  for (const ids of slicesOf(context, selection)) {
+  for await (const ids of slicesOf(context, selection)) {
     const changed = act(ids);
     result.changed += changed;
     result.skipped += ids.length - changed;

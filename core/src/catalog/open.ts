@@ -10,6 +10,9 @@ import { explainStorageError } from './storage-errors.ts';
 
 const BUSY_TIMEOUT_MS = 10_000;
 const WAL_RETRY_MS = 10;
+// A commit writes a dozen whole pages to change a few bytes of each, so small pages halve its cost.
+const PAGE_BYTES = 1024;
+const CHECKPOINT_PAGES = 4000;
 
 export interface CatalogOptions {
   /** `normal` is faster, and a power cut may then undo the latest commits. */
@@ -23,8 +26,9 @@ export function openCatalog(home: string, options: CatalogOptions = {}, migratio
   let db: Database.Database | undefined;
   try {
     db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
-    checkFormat(db, migrations);
+    if (checkFormat(db, migrations) === 0) db.pragma(`page_size = ${PAGE_BYTES}`);
     enterWalMode(db);
+    db.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
     db.pragma(`synchronous = ${options.synchronous === 'normal' ? 'NORMAL' : 'FULL'}`);
     db.pragma('foreign_keys = ON');
     // Statement journals would otherwise go to temporary files.

@@ -1,14 +1,23 @@
 const OLD_LANE = `old.state = 'pending' AND queue = old.queue AND kind = old.kind AND gate = old.gate AND priority = old.priority`;
 
+const OLD_FINISHED = 'old.finished_at IS NOT NULL AND queue = old.queue AND state = old.state';
+
+/** In place of a minute, it marks the total of all times. No date is that late. */
+export const EVER = 2 ** 40;
+
 const UNCOUNT_OLD = `
   DELETE FROM lanes WHERE ${OLD_LANE} AND total = 1;
   UPDATE lanes SET total = total - 1 WHERE ${OLD_LANE};
-  UPDATE state_totals SET total = total - 1 WHERE queue = old.queue AND state = old.state;`;
+  UPDATE finished_totals SET total = total - 1 WHERE ${OLD_FINISHED} AND minute = ${EVER};
+  DELETE FROM finished_totals WHERE ${OLD_FINISHED} AND minute = old.finished_at / 60000 AND total = 1;
+  UPDATE finished_totals SET total = total - 1 WHERE ${OLD_FINISHED} AND minute = old.finished_at / 60000;`;
 
 const COUNT_NEW = `
   INSERT INTO lanes SELECT new.queue, new.kind, new.gate, new.priority, 1 WHERE new.state = 'pending'
     ON CONFLICT DO UPDATE SET total = total + 1;
-  INSERT INTO state_totals SELECT new.queue, new.state, 1 WHERE new.state <> 'pending'
+  INSERT INTO finished_totals SELECT ${EVER}, new.queue, new.state, 1 WHERE new.finished_at IS NOT NULL
+    ON CONFLICT DO UPDATE SET total = total + 1;
+  INSERT INTO finished_totals SELECT new.finished_at / 60000, new.queue, new.state, 1 WHERE new.finished_at IS NOT NULL
     ON CONFLICT DO UPDATE SET total = total + 1;`;
 
 export const QUEUE_TABLES = `
@@ -74,15 +83,15 @@ CREATE INDEX jobs_ready ON jobs (queue, kind, gate, priority, run_at) WHERE stat
 CREATE INDEX jobs_by_key ON jobs (kind, dedup_key) WHERE state = 'pending' AND dedup_key IS NOT NULL;
 CREATE INDEX jobs_with_subject ON jobs (id) WHERE state = 'pending' AND subject IS NOT NULL;
 CREATE INDEX jobs_by_state ON jobs (state, queue);
-CREATE INDEX jobs_by_schedule ON jobs (schedule) WHERE schedule IS NOT NULL;
-CREATE INDEX jobs_of_schedule_unfinished ON jobs (schedule, state) WHERE schedule IS NOT NULL AND finished_at IS NULL;
+CREATE INDEX jobs_by_schedule ON jobs (schedule, state) WHERE schedule IS NOT NULL;
 CREATE INDEX jobs_run_by_hand ON jobs (schedule, created_at) WHERE schedule IS NOT NULL AND scheduled_for IS NULL;
 CREATE INDEX jobs_by_batch ON jobs (batch, state) WHERE batch IS NOT NULL;
 CREATE INDEX jobs_by_workflow ON jobs (workflow_id) WHERE workflow_id IS NOT NULL AND finished_at IS NULL;
-CREATE INDEX jobs_finished ON jobs (finished_at, queue, state) WHERE finished_at IS NOT NULL;
+CREATE INDEX jobs_finished ON jobs (finished_at) WHERE finished_at IS NOT NULL;
+CREATE INDEX jobs_failed ON jobs (finished_at, batch) WHERE state = 'failed' AND schedule IS NULL;
 
 -- Counting a million jobs would hold the event loop, so triggers keep the totals: of pending jobs by lane, and of
--- the others by state.
+-- finished ones by state and minute. Running ones are few.
 CREATE TABLE lanes (
   queue    TEXT NOT NULL,
   kind     TEXT NOT NULL,
@@ -91,16 +100,19 @@ CREATE TABLE lanes (
   total    INTEGER NOT NULL,
   PRIMARY KEY (queue, kind, gate, priority)
 ) STRICT, WITHOUT ROWID;
-CREATE TABLE state_totals (
-  queue TEXT NOT NULL,
-  state TEXT NOT NULL,
-  total INTEGER NOT NULL,
-  PRIMARY KEY (queue, state)
+CREATE TABLE finished_totals (
+  minute INTEGER NOT NULL,
+  queue  TEXT NOT NULL,
+  state  TEXT NOT NULL,
+  total  INTEGER NOT NULL,
+  PRIMARY KEY (minute, queue, state)
 ) STRICT, WITHOUT ROWID;
 CREATE VIEW job_counts AS
-  SELECT queue, state, total FROM state_totals UNION ALL SELECT queue, 'pending', total FROM lanes;
+  SELECT queue, state, total FROM finished_totals WHERE minute = ${EVER}
+  UNION ALL SELECT queue, 'pending', total FROM lanes
+  UNION ALL SELECT queue, state, count(*) FROM jobs INDEXED BY jobs_by_state WHERE state = 'running' GROUP BY queue;
 CREATE TRIGGER count_added AFTER INSERT ON jobs BEGIN ${COUNT_NEW} END;
-CREATE TRIGGER count_moved AFTER UPDATE OF state, queue, gate, priority ON jobs BEGIN ${UNCOUNT_OLD} ${COUNT_NEW} END;
+CREATE TRIGGER count_moved AFTER UPDATE OF state, queue, gate, priority, finished_at ON jobs BEGIN ${UNCOUNT_OLD} ${COUNT_NEW} END;
 CREATE TRIGGER count_removed AFTER DELETE ON jobs BEGIN ${UNCOUNT_OLD} END;
 
 -- A process that claims jobs. One that is dead and has not closed has crashed.

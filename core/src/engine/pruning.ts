@@ -7,6 +7,8 @@ import { worked } from '../timers/timer-result.ts';
 import { pruneWorkflows } from '../workflows/prune.ts';
 import type { System } from './system.ts';
 
+const CHANGES_BETWEEN_ROUNDS = 1000;
+
 /** Prunes finished jobs and workflows, and long ledgers, a batch at a time, and says how many jobs went. */
 export async function prune({ context, stopping }: System, retention: Retention): Promise<number> {
   let jobs = 0;
@@ -27,7 +29,11 @@ export function startPruning(system: System): void {
     worked(await prune(system, readRetention(system.context)), { type: 'recur', afterMs: 10 * MINUTE }),
   );
   system.timers.ensure('prune', task);
-  system.catalog.onChange(
-    (topic) => topic === 'settings' && system.timers.request('prune', system.clock.now()),
-  );
+  let changes = 0;
+  system.catalog.onChange((topic) => {
+    if (topic === 'settings') system.timers.request('prune', system.clock.now());
+    // A fast queue would otherwise run far past its retention between two rounds.
+    if (topic === 'jobs' && ++changes % CHANGES_BETWEEN_ROUNDS === 0)
+      system.timers.request('prune', system.clock.now());
+  });
 }

@@ -2,11 +2,15 @@ import { describeError, LullError, parseInput, progress, type Progress } from '.
 import { saveCarry, type Claim } from './claims.ts';
 import { decode, encodeCarry } from './codec.ts';
 import type { QueueContext } from './context.ts';
-import type { AbortReason, JobRun, Registration, Work } from './handlers.ts';
+import type { AbortReason, Registration, Work } from './handlers.ts';
 import type { Ending, StoredEnding } from './outcome.ts';
+import { RunView } from './run-view.ts';
 import { joinResults } from './workflow-link.ts';
 
 const ENDINGS = new Set(['done', 'retry', 'abandon', 'snooze', 'interrupted', 'lost', 'unstarted']);
+
+/** The ending of every run that succeeded with nothing to store. */
+export const BARE_SUCCESS: StoredEnding = { type: 'done' };
 
 /** A claimed job while its handler works on it. */
 export class ActiveRun {
@@ -32,6 +36,28 @@ export class ActiveRun {
     return this.#controller?.signal.aborted ?? false;
   }
 
+  get signal(): AbortSignal {
+    return (this.#controller ??= new AbortController()).signal;
+  }
+
+  get steps(): Record<string, unknown> {
+    const { workflowId } = this.claim;
+    if (workflowId === null) return {};
+    return JSON.parse(joinResults(this.#context.workflows.results(workflowId))) as Record<string, unknown>;
+  }
+
+  saveCarry(value: unknown): void {
+    if (saveCarry(this.#context, this.claim, encodeCarry(this.registration.task, value))) return;
+    this.abort('lost');
+    const { runId, jobId } = this.claim;
+    throw new LullError('conflict', `Run ${runId} no longer owns job ${jobId}.`, 'Stop working on it.');
+  }
+
+  report(value: Progress): void {
+    this.progress = parseInput(progress, value);
+    this.#onProgress();
+  }
+
   abort(reason: AbortReason): void {
     (this.#controller ??= new AbortController()).abort(reason);
   }
@@ -42,7 +68,7 @@ export class ActiveRun {
     const decoded = decode(task, this.claim);
     if ('unreadable' in decoded) return { type: 'abandon', reason: decoded.unreadable };
     try {
-      const ending = await work(this.#view(decoded));
+      const ending = await work(new RunView(this, decoded));
       return ending === 'left' && this.registration.kept ? ending : this.#store(ending);
     } catch (error) {
       if (this.aborted) return { type: 'interrupted' };
@@ -53,7 +79,8 @@ export class ActiveRun {
   /** A value that the catalog refused would fail the commit that other jobs share, so it is checked here. */
   #store(returned: unknown): StoredEnding {
     const ending = returned as Ending<unknown> | null | undefined;
-    if (!ending || !ENDINGS.has(ending.type)) return { type: 'done' };
+    if (!ending || !ENDINGS.has(ending.type)) return BARE_SUCCESS;
+    if (ending.type === 'done' && Object.keys(ending).length === 1) return BARE_SUCCESS;
     const wait =
       ending.type === 'snooze' ? ending.until : ending.type === 'retry' ? (ending.afterMs ?? 0) : 0;
     if (!Number.isFinite(wait)) {
@@ -67,39 +94,5 @@ export class ActiveRun {
       ...(reason !== undefined && { reason: describeError(reason) }),
       ...(carry !== undefined && { carry: encodeCarry(this.registration.task, carry) }),
     } as StoredEnding;
-  }
-
-  #view({ payload, carry }: { payload: unknown; carry: unknown }): JobRun<unknown, unknown> {
-    const { jobId, runId, queue, attempt, runAt, schedule, scheduledFor, workflowId } = this.claim;
-    const results = (): Map<string, string> =>
-      workflowId === null ? new Map() : this.#context.workflows.results(workflowId);
-    const controller = (): AbortController => (this.#controller ??= new AbortController());
-    return {
-      jobId,
-      runId,
-      attempt,
-      queue,
-      readyAt: runAt,
-      schedule,
-      scheduledFor,
-      payload,
-      carry,
-      workflowId,
-      get steps() {
-        return JSON.parse(joinResults(results())) as Record<string, unknown>;
-      },
-      get signal() {
-        return controller().signal;
-      },
-      saveCarry: (value) => {
-        if (saveCarry(this.#context, this.claim, encodeCarry(this.registration.task, value))) return;
-        this.abort('lost');
-        throw new LullError('conflict', `Run ${runId} no longer owns job ${jobId}.`, 'Stop working on it.');
-      },
-      progress: (value) => {
-        this.progress = parseInput(progress, value);
-        this.#onProgress();
-      },
-    };
   }
 }

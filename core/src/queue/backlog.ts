@@ -1,4 +1,5 @@
-import { JOB_STATES, type JobCounts, type JobState } from '../contract/index.ts';
+import { EVER } from '../catalog/queue-tables.ts';
+import { JOB_STATES, MINUTE, type JobCounts, type JobState } from '../contract/index.ts';
 import type { QueueContext } from './context.ts';
 import type { Level } from './rotation.ts';
 
@@ -20,7 +21,7 @@ export function pendingLanes({ catalog }: QueueContext, queue?: string): Lane[] 
 
 export const EARLIEST = `
   SELECT min(run_at) AS value FROM jobs INDEXED BY jobs_ready
-  WHERE state = 'pending' AND queue = ? AND kind = ? AND gate = ? AND priority = ? AND run_at > ?`;
+  WHERE state = 'pending' AND queue = +? AND kind = +? AND gate = +? AND priority = +? AND run_at > +?`;
 
 /** When the first of these lanes' jobs is ready, leaving out those ready by `after`. */
 export function earliestReady(
@@ -56,7 +57,12 @@ export function countJobs({ catalog }: QueueContext, queue?: string): JobCounts 
   return toJobCounts(catalog.sql<{ state: JobState; total: number }>(totals).all(queue ?? null));
 }
 
-export function countFinishedSince({ catalog }: QueueContext, queue: string, since: number): number {
-  const count = `SELECT count(*) AS value FROM jobs INDEXED BY jobs_finished WHERE finished_at >= ? AND queue = ?`;
-  return catalog.number(count, since, queue) ?? 0;
+const FINISHED_SINCE = `
+  SELECT state, sum(total) AS total FROM finished_totals
+  WHERE minute >= ? AND minute < ${EVER} AND queue = coalesce(?, queue) GROUP BY state`;
+
+/** Counts from the start of the minute that `since` falls in. */
+export function countFinishedSince({ catalog }: QueueContext, since: number, queue?: string): JobCounts {
+  const totals = catalog.sql<{ state: JobState; total: number }>(FINISHED_SINCE);
+  return toJobCounts(totals.all(Math.floor(since / MINUTE), queue ?? null));
 }

@@ -9,7 +9,7 @@ import { openEngine } from '../index.ts';
 import { EARLIEST } from './backlog.ts';
 import { clampLease, READY, renew, saveCarry } from './claims.ts';
 import { SAME_KEY } from './merge.ts';
-import { settle } from './settle.ts';
+import { settle, settleBareSuccesses } from './settle.ts';
 
 async function servedOrder(priorities: 'weighted' | 'strict', each: Record<string, number>): Promise<string> {
   const { engine } = createWorld(priorities);
@@ -119,4 +119,30 @@ test('1,000 racing "add one" merges total 1,000', async () => {
   const { home } = createSandbox();
   await fourWorkers(home, 'merge');
   expect(await fourWorkers(home, 'drain')).toEqual([1000]);
+});
+
+test('among successes that share a commit, the one with an old token changes nothing', async () => {
+  const { engine, system, clock, claim } = createWorld();
+  engine.enqueueMany(note, ['a', 'b']);
+  const [old, live] = [claim(1000), claim(DAY)];
+  await clock.advance(1000);
+  await engine.recover();
+  claim();
+
+  const before = engine.job(1);
+  expect(settleBareSuccesses(system.context, [old.runId, live.runId])).toEqual([old.runId]);
+  expect(engine.job(1)).toEqual(before);
+  expect(engine.job(2)).toMatchObject({ state: 'succeeded', runs: [{ outcome: 'succeeded' }] });
+});
+
+test('jobs of two kinds claimed in one commit each get the token of their own run', async () => {
+  const { engine } = createWorld();
+  const other = { ...note, kind: 'other' };
+  const tokens = new Map<number, number>();
+  engine.setQueue('default', { concurrency: 6 });
+  for (const task of [note, other]) engine.handle(task, ({ jobId, runId }) => void tokens.set(jobId, runId));
+  for (const priority of ['low', 'normal', 'high'] as const)
+    for (const task of [other, note]) engine.enqueue(task, 'a', { priority });
+  await engine.drain();
+  expect(tokens).toEqual(new Map([1, 2, 3, 4, 5, 6].map((id) => [id, engine.job(id).runs[0]?.id])));
 });

@@ -37,58 +37,70 @@ export interface ClaimRequest {
   rotation: Rotation;
 }
 
-type Candidate = Omit<Claim, 'runId'>;
-
+// A bare parameter would make SQLite plan the statement anew for each value. The plus sign hides the value.
 export const READY = `
-  SELECT id AS jobId, queue, kind, name, attempts + 1 AS attempt, payload, carry, run_at AS runAt, gate, schedule,
-         scheduled_for AS scheduledFor, workflow_id AS workflowId
+  SELECT id AS jobId, 0 AS runId, queue, kind, name, attempts + 1 AS attempt, payload, carry, run_at AS runAt, gate,
+         schedule, scheduled_for AS scheduledFor, workflow_id AS workflowId
   FROM jobs INDEXED BY jobs_ready
-  WHERE state = 'pending' AND queue = ? AND kind = ? AND gate = ? AND priority = ? AND run_at <= ?
+  WHERE state = 'pending' AND queue = +? AND kind = +? AND gate = +? AND priority = +? AND run_at <= +?
   ORDER BY run_at, id LIMIT +?`;
 
-const OPEN_RUN = `
-  INSERT INTO runs (job_id, attempt, owner_id, kept, lease_expires_at, started_at) VALUES (?, ?, ?, ?, ?, ?)`;
+const OPEN_RUNS = `
+  INSERT INTO runs (job_id, attempt, owner_id, kept, lease_expires_at, started_at)
+  SELECT value, (SELECT attempts + 1 FROM jobs WHERE id = value), ?, ?, ?, ? FROM json_each(?)`;
 
-const START_JOB = `
-  UPDATE jobs SET state = 'running', attempts = attempts + 1, run_id = ?, reason = NULL WHERE id = ?`;
+const START_JOBS = `
+  UPDATE jobs SET state = 'running', attempts = attempts + 1, reason = NULL,
+                  run_id = (SELECT id FROM runs INDEXED BY runs_open WHERE job_id = jobs.id AND ended_at IS NULL)
+  WHERE id IN (SELECT value FROM json_each(?))`;
 
 export function clampLease(leaseMs: number = MINUTE): number {
   return Math.min(Math.max(leaseMs, SECOND), 365 * DAY);
 }
 
-/** Claims up to `limit` ready jobs of one queue, inside the caller's transaction. */
-export function claim(context: QueueContext, request: ClaimRequest, now: number): Claim[] {
-  const { catalog } = context;
-  const { queue, limit, kinds, readyBy = now } = request;
+/** The jobs that are next, in order. Their runs are not yet opened. */
+function choose(context: QueueContext, request: ClaimRequest, readyBy: number): Claim[] {
+  const { queue, limit, kinds, rotation } = request;
   const lanes = pendingLanes(context, queue).filter(({ kind }) => kinds.has(kind));
-  const byLevel: (Candidate[] | undefined)[] = LEVELS.map(() => undefined);
-  const ready = (level: Level): Candidate[] =>
+  const byLevel: (Claim[] | undefined)[] = LEVELS.map(() => undefined);
+  const ready = (level: Level): Claim[] =>
     (byLevel[level] ??= lanes
       .filter(({ priority }) => priority === level)
       .flatMap(({ kind, gate }) => {
-        const found = catalog
-          .sql<Candidate>(READY)
+        const found = context.catalog
+          .sql<Claim>(READY)
           .all(queue, kind, gate, level, readyBy, decodeGate(gate).turn ? 1 : limit);
         return found.length > 0 && mayPass(context, gate) ? found : [];
       })
       .sort((a, b) => b.runAt - a.runAt || b.jobId - a.jobId));
+  const hasWork = (level: Level): boolean => ready(level).length > 0;
 
-  const claims: Claim[] = [];
-  while (claims.length < limit) {
-    const level = request.rotation.next((candidate) => ready(candidate).length > 0);
+  const chosen: Claim[] = [];
+  while (chosen.length < limit) {
+    const level = rotation.next(hasWork);
     const job = level === undefined ? undefined : ready(level).pop();
-    const terms = job && kinds.get(job.kind);
-    if (!job || !terms) break;
-    // A job claimed a moment ago from another lane may have taken this one's turn.
-    if (claims.length > 0 && !mayPass(context, job.gate)) continue;
-
-    const { lastInsertRowid } = catalog
-      .sql(OPEN_RUN)
-      .run(job.jobId, job.attempt, request.ownerId, Number(terms.kept), now + terms.leaseMs, now);
-    catalog.sql(START_JOB).run(lastInsertRowid, job.jobId);
-    claims.push({ ...job, runId: Number(lastInsertRowid) });
+    if (!job) break;
+    // A job chosen a moment ago from another lane may have taken this one's turn.
+    const turn = job.gate === '' ? undefined : decodeGate(job.gate).turn;
+    if (turn === undefined || !chosen.some(({ schedule }) => schedule === turn)) chosen.push(job);
   }
-  if (claims.length > 0) catalog.mark('jobs');
+  return chosen;
+}
+
+/** Claims up to `limit` ready jobs of one queue, inside the caller's transaction. */
+export function claim(context: QueueContext, request: ClaimRequest, now: number): Claim[] {
+  const { catalog } = context;
+  const claims = choose(context, request, request.readyBy ?? now);
+  for (const [kind, { kept, leaseMs }] of request.kinds) {
+    const ofKind = claims.filter((job) => job.kind === kind);
+    if (ofKind.length === 0) continue;
+    const ids = JSON.stringify(ofKind.map(({ jobId }) => jobId));
+    const opened = catalog.sql(OPEN_RUNS).run(request.ownerId, Number(kept), now + leaseMs, now, ids);
+    catalog.sql(START_JOBS).run(ids);
+    const firstRunId = Number(opened.lastInsertRowid) - ofKind.length + 1;
+    ofKind.forEach((job, index) => (job.runId = firstRunId + index));
+    catalog.mark('jobs');
+  }
   return claims;
 }
 

@@ -132,3 +132,14 @@ test('an unreadable pending job does not block its key', () => {
   expect(engine.enqueue(note, 'b', { key: 'k' })).toEqual({ id: 2, merged: null });
   expect(engine.enqueue(note, 'c', { key: 'k' })).toEqual({ id: 2, merged: 'replaced' });
 });
+
+test('many jobs keep their order and their text, and one bad payload adds none', () => {
+  const { engine } = createWorld();
+  const texts = Array.from({ length: 1201 }, (_, index) => `"${index}\\\0\ud800é`);
+  const nameless = defineTask({ kind: 'nameless', payload: z.string() });
+  const added = engine.enqueueMany(nameless, texts.values(), { delayMs: 5 });
+  expect(added.map(({ id }) => engine.job(id).payload)).toEqual(texts);
+  expect(Date.parse(engine.job(1201).runAt)).toBe(START + 5);
+  expect(() => engine.enqueueMany(nameless, [...texts, 1 as never])).toThrow('cannot be stored');
+  expect(() => engine.job(1202)).toThrow('There is no job');
+});

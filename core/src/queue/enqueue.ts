@@ -1,38 +1,54 @@
+import { encodePayload } from './codec.ts';
 import type { QueueContext } from './context.ts';
 import { toJobRow, type JobOptions, type NewJobRow } from './job-row.ts';
 import { merge, type Enqueued } from './merge.ts';
-import { DEFAULT_QUEUE, requireQueue } from './queues.ts';
+import { requireQueue } from './queues.ts';
 import type { Task } from './task.ts';
 
-const INSERT = `
-  INSERT INTO jobs (queue, kind, name, priority, payload, dedup_key, subject, subject_place, attempt_limit,
-                    backoff_ms, fail_on_crash, gate, schedule, scheduled_for, batch, workflow_id, run_at, created_at)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+const ROWS_AT_ONCE = 500;
 
-/** Adds a job with no merging, inside the caller's transaction. */
-export function insertJob(context: QueueContext, row: NewJobRow): number {
-  const { queue, kind, name, priority, payload, key, subject, subjectPlace } = row;
-  const { attemptLimit, backoffMs, failOnCrash, gate, schedule, scheduledFor, runAt } = row;
-  const { lastInsertRowid } = context.catalog
-    .sql(INSERT)
-    .run(
-      [queue, kind, name, priority, payload, key, subject, subjectPlace],
-      [
-        attemptLimit,
-        backoffMs,
-        failOnCrash,
-        gate,
-        schedule,
-        scheduledFor,
-        row.batch,
-        row.workflowId,
-        runAt,
-        context.now(),
-      ],
-    );
+const INTO = `
+  INSERT INTO jobs (queue, kind, name, priority, dedup_key, subject, subject_place, attempt_limit, backoff_ms,
+                    fail_on_crash, gate, schedule, scheduled_for, batch, workflow_id, run_at, created_at, payload)`;
+const INSERT_ONE = `${INTO} VALUES (${'?, '.repeat(17)}?)`;
+const INSERT_EACH = `${INTO} SELECT ${'?, '.repeat(17)}value FROM json_each(?)`;
+
+/** Answers with the last id. */
+function insert(context: QueueContext, statement: string, row: NewJobRow, payload: string): number {
+  const { queue, kind, name, priority, key, subject, subjectPlace, attemptLimit, backoffMs } = row;
+  const { failOnCrash, gate, schedule, scheduledFor, batch, workflowId, runAt } = row;
+  // prettier-ignore
+  const { lastInsertRowid } = context.catalog.sql(statement).run(
+    queue, kind, name, priority, key, subject, subjectPlace, attemptLimit, backoffMs,
+    failOnCrash, gate, schedule, scheduledFor, batch, workflowId, runAt, context.now(), payload,
+  );
   context.catalog.mark('jobs');
   context.onReady(runAt);
   return Number(lastInsertRowid);
+}
+
+/** Adds a job with no merging, inside the caller's transaction. */
+export function insertJob(context: QueueContext, row: NewJobRow): number {
+  return insert(context, INSERT_ONE, row, row.payload);
+}
+
+/** Adds jobs that differ only in their payloads, many to a statement. */
+function insertAlike<P, C>(
+  context: QueueContext,
+  task: Task<P, C>,
+  payloads: P[],
+  options: JobOptions,
+): Enqueued[] {
+  const added: Enqueued[] = [];
+  for (let from = 0; from < payloads.length; from += ROWS_AT_ONCE) {
+    const row = toJobRow(task, payloads[from] as P, options, context.now());
+    const encoded = payloads
+      .slice(from, from + ROWS_AT_ONCE)
+      .map((payload) => encodePayload(task, payload)[0]);
+    const last = insert(context, INSERT_EACH, row, JSON.stringify(encoded));
+    for (let id = last - encoded.length + 1; id <= last; id += 1) added.push({ id, merged: null });
+  }
+  return added;
 }
 
 function addOrMerge<P, C>(
@@ -49,7 +65,8 @@ function addOrMerge<P, C>(
 
 function inQueue<Result>(context: QueueContext, options: JobOptions, add: () => Result): Result {
   return context.catalog.transact(() => {
-    requireQueue(context, options.queue ?? DEFAULT_QUEUE);
+    // The default queue cannot be removed.
+    if (options.queue !== undefined) requireQueue(context, options.queue);
     return add();
   });
 }
@@ -70,7 +87,10 @@ export function enqueueMany<P, C>(
   payloads: Iterable<P>,
   options: JobOptions = {},
 ): Enqueued[] {
+  const alike = !task.key && !task.name && !task.subject && options.key === undefined;
   return inQueue(context, options, () =>
-    Array.from(payloads, (payload) => addOrMerge(context, task, payload, options)),
+    alike
+      ? insertAlike(context, task, [...payloads], options)
+      : Array.from(payloads, (payload) => addOrMerge(context, task, payload, options)),
   );
 }

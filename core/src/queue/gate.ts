@@ -22,8 +22,7 @@ export function decodeGate(stored: string): Gate {
 }
 
 const RUNNING = `
-  SELECT id AS value FROM jobs INDEXED BY jobs_of_schedule_unfinished
-  WHERE schedule = :turn AND state = 'running' AND finished_at IS NULL
+  SELECT id AS value FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = :turn AND state = 'running'
   UNION ALL SELECT job_id FROM workflows WHERE schedule = :turn AND state IN ('running', 'paused') LIMIT 1`;
 
 export function isBatchPaused({ catalog }: QueueContext, { batch }: Gate): boolean {

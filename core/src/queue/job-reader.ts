@@ -55,6 +55,10 @@ const JOB = `
          workflow_id AS workflowId
   FROM jobs LEFT JOIN runs ON runs.id = jobs.run_id WHERE jobs.id = ?`;
 
+export function hasJob({ catalog }: QueueContext, id: number): boolean {
+  return catalog.number('SELECT 1 AS value FROM jobs WHERE id = ?', id) !== null;
+}
+
 export function requireJob({ catalog }: QueueContext, id: number): JobRow {
   const row = catalog.sql<JobRow>(JOB).get(id);
   if (row) return row;

@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
 import { createWorld, note } from '../../test/world.ts';
+import { EVER } from '../catalog/queue-tables.ts';
+import { changeSettings } from '../catalog/settings.ts';
 import { DAY } from '../contract/index.ts';
-import { countJobs } from './backlog.ts';
+import { startPruning } from '../engine/pruning.ts';
+import { countFinishedSince, countJobs } from './backlog.ts';
 import { PRUNE_BATCH, pruneBatch } from './prune.ts';
 
 test('a finished job keeps its runs and journal for 30 days, and an unfinished one is never pruned', async () => {
@@ -43,4 +46,34 @@ test('beyond the count the oldest go, in small batches, and no id is used again'
   expect(engine.job(1191).state).toBe('succeeded');
   await engine.prune({ maxJobs: 0 });
   expect(engine.enqueue(note, 'next').id).toBe(1201);
+});
+
+test('the totals of recent endings follow retries and pruning', async () => {
+  const { engine, system, clock } = createWorld();
+  const since = (agoMs: number) => countFinishedSince(system.context, clock.now() - agoMs);
+  engine.handle(note, ({ payload }) => (payload === 'bad' ? { type: 'abandon' } : undefined));
+  engine.enqueueMany(note, ['good', 'bad']);
+  await engine.drain();
+  clock.jump(DAY);
+  engine.retry(2);
+  expect(since(DAY)).toMatchObject({ succeeded: 1, failed: 0 });
+  await engine.drain();
+  expect(since(DAY / 2)).toMatchObject({ succeeded: 0, failed: 1 });
+  await engine.prune({ maxJobs: 1 });
+  expect(since(DAY)).toMatchObject({ succeeded: 0, failed: 1 });
+  expect(system.catalog.number('SELECT count(*) AS value FROM finished_totals WHERE minute < ?', EVER)).toBe(
+    1,
+  );
+});
+
+test('a busy host prunes without waiting for its next round', async () => {
+  const { engine, system, clock } = createWorld();
+  changeSettings(system.catalog, { keepJobs: 100 });
+  startPruning(system);
+  await clock.advance(1);
+  engine.handle(note, () => {});
+  engine.enqueueMany(note, Array<string>(1100).fill('a'));
+  await engine.drain();
+  await clock.advance(1);
+  await expect.poll(() => countJobs(system.context).succeeded).toBe(100);
 });

@@ -1,4 +1,4 @@
-import { ActiveRun } from './active-run.ts';
+import { ActiveRun, BARE_SUCCESS } from './active-run.ts';
 import { renew, type Claim } from './claims.ts';
 import type { QueueContext } from './context.ts';
 import type { Demand } from './demand.ts';
@@ -8,7 +8,7 @@ import type { StoredEnding } from './outcome.ts';
 import type { Owners } from './owners.ts';
 import { recordLosses, type RecoveredJob } from './recovery-log.ts';
 import type { PriorityOrder } from './rotation.ts';
-import { settle } from './settle.ts';
+import { settle, settleBareSuccesses } from './settle.ts';
 
 const PROGRESS_DELAY_MS = 250;
 
@@ -134,8 +134,19 @@ export class Runner {
 
   #settle(ended: Slot[]): void {
     const losses: RecoveredJob[] = [];
-    for (const { run, demand, ending } of ended) {
+    const isBare = ({ run, ending }: Slot): boolean =>
+      ending === BARE_SUCCESS && run.progress === null && run.claim.workflowId === null;
+    const stale = settleBareSuccesses(
+      this.#context,
+      ended.filter(isBare).map(({ run }) => run.claim.runId),
+    );
+    for (const slot of ended) {
+      const { run, demand, ending } = slot;
       const { runId, jobId, name } = run.claim;
+      if (isBare(slot)) {
+        demand?.ended?.(jobId, stale.includes(runId) ? null : 'succeeded');
+        continue;
+      }
       if (ending === null || ending === 'left') {
         demand?.ended?.(jobId, 'interrupted');
         continue;

@@ -21,7 +21,7 @@ const READ = `
   SELECT jobs.id, attempts - attempt_base AS attempts, attempt_limit AS attemptLimit, backoff_ms AS backoffMs,
          times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, workflow_id AS workflowId
   FROM runs JOIN jobs ON jobs.id = runs.job_id
-  WHERE runs.id = ? AND ended_at IS NULL`;
+  WHERE runs.id = +? AND ended_at IS NULL`;
 
 const CLOSE_RUN = `
   UPDATE runs SET ended_at = ?, outcome = ?, reason = ?, exit_code = ?, output_bytes = ?, stamp = ?,
@@ -36,6 +36,16 @@ const RETURN_JOB = `
                   run_at = coalesce(:runAt, run_at), backoff_until = :backoffUntil,
                   attempts = attempts - :refund, times_lost = times_lost + :lost
   WHERE id = :id`;
+
+const CLOSE_SUCCESSES = `
+  UPDATE runs SET ended_at = ?, outcome = 'succeeded' WHERE id IN (SELECT value FROM json_each(?)) AND ended_at IS NULL`;
+
+const FINISH_SUCCESSES = `
+  UPDATE jobs SET state = 'succeeded', reason = NULL, finished_at = ?
+  WHERE id IN (SELECT job_id FROM json_each(?) CROSS JOIN runs ON runs.id = value WHERE ended_at IS NULL)`;
+
+const STALE = `
+  SELECT value FROM json_each(?) WHERE (SELECT outcome FROM runs WHERE id = value) IS NOT 'succeeded'`;
 
 export interface SettleOptions {
   backoff?: Partial<Backoff> | undefined;
@@ -98,4 +108,22 @@ export function settle(
   }
   catalog.mark('jobs');
   return plan;
+}
+
+/**
+ * Does what `settle` does, in two statements, for runs that succeeded outside a workflow with nothing more to store.
+ * Answers with the tokens that are old ones.
+ */
+export function settleBareSuccesses({ catalog, now }: QueueContext, runIds: number[]): number[] {
+  if (runIds.length === 0) return [];
+  const [at, ids] = [now(), JSON.stringify(runIds)];
+  catalog.sql(FINISH_SUCCESSES).run(at, ids);
+  const { changes } = catalog.sql(CLOSE_SUCCESSES).run(at, ids);
+  catalog.mark('jobs');
+  return changes === runIds.length
+    ? []
+    : catalog
+        .sql<{ value: number }>(STALE)
+        .all(ids)
+        .map(({ value }) => value);
 }

@@ -100,6 +100,6 @@ export function hasFired(
 
 export function hasUnfinishedJob({ catalog }: QueueContext, name: string): boolean {
   const unfinished = `
-    SELECT 1 AS value FROM jobs INDEXED BY jobs_of_schedule_unfinished WHERE schedule = ? AND finished_at IS NULL LIMIT 1`;
+    SELECT 1 AS value FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = +? AND state IN ('pending', 'running') LIMIT 1`;
   return catalog.number(unfinished, name) !== null;
 }

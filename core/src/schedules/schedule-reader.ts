@@ -16,8 +16,11 @@ import {
 const RECENT = `
   SELECT jobs.id AS jobId, state, scheduled_for AS scheduledFor, created_at AS createdAt,
          iif(finished_at IS NULL, NULL, max(0, ended_at - started_at)) AS tookMs
-  FROM jobs INDEXED BY jobs_by_schedule LEFT JOIN runs ON runs.id = run_id
-  WHERE schedule = ? ORDER BY jobs.id DESC LIMIT 12`;
+  FROM jobs LEFT JOIN runs ON runs.id = run_id
+  WHERE jobs.id IN (
+    SELECT id FROM jobs INDEXED BY jobs_by_schedule
+    WHERE schedule = +? AND state IN ('pending', 'running', 'succeeded', 'failed', 'cancelled') ORDER BY id DESC LIMIT 12)
+  ORDER BY jobs.id DESC`;
 
 const REPEATS = `SELECT ? ->> 'payload' ->> '$.definition.repeatAfterMs' AS value`;
 const NEVER_ENDS =

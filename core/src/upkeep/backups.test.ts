@@ -34,7 +34,8 @@ function valueIn(file: string, query: string): unknown {
 function damageTable(file: string, table: string): void {
   const page = Number(valueIn(file, `SELECT rootpage FROM sqlite_schema WHERE name = '${table}'`));
   const fd = openSync(file, 'r+');
-  writeSync(fd, Buffer.alloc(4096, 0xa5), 0, 4096, (page - 1) * 4096);
+  const size = Number(valueIn(file, 'PRAGMA page_size'));
+  writeSync(fd, Buffer.alloc(size, 0xa5), 0, size, (page - 1) * size);
   closeSync(fd);
 }
 

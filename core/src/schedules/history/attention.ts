@@ -4,13 +4,15 @@ import { OVERDUE, selectSchedules } from '../store.ts';
 
 const LAST_RUN_FAILED = `
   SELECT schedules.name, jobs.id, reason FROM schedules JOIN jobs ON jobs.id = (
-    SELECT id FROM jobs INDEXED BY jobs_by_schedule
-    WHERE schedule = schedules.name AND (state = 'succeeded' OR state = 'failed') ORDER BY id DESC LIMIT 1)
-  WHERE jobs.state = 'failed' AND schedules.state = 'active' ORDER BY jobs.id DESC`;
+    SELECT max(id) FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = schedules.name AND state = 'failed')
+  WHERE schedules.state = 'active' AND NOT EXISTS (
+    SELECT 1 FROM jobs AS later INDEXED BY jobs_by_schedule
+    WHERE schedule = schedules.name AND state = 'succeeded' AND later.id > jobs.id)
+  ORDER BY jobs.id DESC`;
 
 /** A row for each batch, and last one for the jobs that have none, or whose batch was removed or only tried. */
 const OTHERS_FAILED = `
-  SELECT batches.name AS batch, count(*) AS total, max(jobs.id) AS id FROM jobs INDEXED BY jobs_finished
+  SELECT batches.name AS batch, count(*) AS total, max(jobs.id) AS id FROM jobs INDEXED BY jobs_failed
   LEFT JOIN batches ON batches.name = jobs.batch AND batches.state <> 'trial'
   WHERE finished_at >= ? AND jobs.state = 'failed' AND schedule IS NULL
   GROUP BY batches.name ORDER BY batches.name IS NULL, max(jobs.id) DESC`;

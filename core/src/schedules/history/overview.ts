@@ -1,4 +1,5 @@
 import { DAY, MINUTE, toIso, type Overview, type ScheduleState } from '../../contract/index.ts';
+import { countFinishedSince } from '../../queue/backlog.ts';
 import type { ScheduleContext } from '../context.ts';
 import type { Gap } from '../presence.ts';
 import { listAttention } from './attention.ts';
@@ -43,12 +44,7 @@ export function readOverview(context: ScheduleContext): Overview {
   const attention = listAttention(context);
   const inState = (state: ScheduleState): number =>
     catalog.number('SELECT count(*) AS value FROM schedules WHERE state = ?', state) ?? 0;
-  const finished = (state: string): number =>
-    catalog.number(
-      'SELECT count(*) AS value FROM jobs INDEXED BY jobs_finished WHERE finished_at >= ? AND state = ?',
-      now - DAY,
-      state,
-    ) ?? 0;
+  const { succeeded, failed } = countFinishedSince(context, now - DAY);
   const next = catalog
     .sql<{ name: string; at: number }>(
       'SELECT name, next_at AS at FROM schedules WHERE next_at IS NOT NULL ORDER BY next_at LIMIT 1',
@@ -60,6 +56,6 @@ export function readOverview(context: ScheduleContext): Overview {
     attentionCount: attention.length,
     schedules: { active: inState('active'), paused: inState('paused'), broken: inState('broken') },
     next: next ? { schedule: next.name, at: toIso(next.at) } : null,
-    lastDay: { succeeded: finished('succeeded'), failed: finished('failed') },
+    lastDay: { succeeded, failed },
   };
 }
