@@ -1,5 +1,14 @@
 import { explainStorageError } from '../catalog/storage-errors.ts';
-import { LullError, methods, parseInput, toErrorData, type Method, type Reply } from '../contract/index.ts';
+import {
+  findExcess,
+  LullError,
+  messageOf,
+  methods,
+  parseInput,
+  toErrorData,
+  type Method,
+  type Reply,
+} from '../contract/index.ts';
 import { batchHandlers } from './batches.ts';
 import type { ApiContext, Handlers } from './context.ts';
 import { drainHandlers } from './drains.ts';
@@ -40,6 +49,17 @@ function isMethod(name: unknown): name is Method {
   return typeof name === 'string' && Object.hasOwn(methods, name);
 }
 
+/** The window's IPC has no text to measure on the way, and can carry what JSON cannot. */
+function checkSize(input: unknown): void {
+  let excess: LullError | null;
+  try {
+    excess = findExcess(JSON.stringify(input ?? {}));
+  } catch (error) {
+    excess = new LullError('invalid', `The request is not JSON: ${messageOf(error)}.`, 'Send plain values.');
+  }
+  if (excess) throw excess;
+}
+
 function answering(context: { folder: FolderContext }, explain: (error: unknown) => unknown): Api {
   const { opened } = context.folder;
   return async (method, input) => {
@@ -49,6 +69,7 @@ function answering(context: { folder: FolderContext }, explain: (error: unknown)
         throw new LullError('invalid', `The engine has no method ${JSON.stringify(method)}.`, hint);
       }
       if ('error' in opened && !Object.hasOwn(folderHandlers, method)) throw opened.error;
+      checkSize(input);
       const handler = handlers[method] as (api: unknown, input: unknown) => unknown;
       return { value: await handler(context, parseInput(methods[method].input, input ?? {})) };
     } catch (error) {

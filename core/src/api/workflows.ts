@@ -3,6 +3,7 @@ import { explainWait } from '../engine/waiting.ts';
 import { toResult } from '../tasks/step-result.ts';
 import {
   cancelWorkflow,
+  checkSignalData,
   retryWorkflow,
   setWorkflowPaused,
   signalWorkflow,
@@ -62,7 +63,7 @@ export const workflowHandlers: Handlers<MethodOf<'workflows'>> = {
   },
 
   'workflows.signal': (api, { id, name, data }) => {
-    signalWorkflow(api.system.context, id, name, toResult(data ?? ''));
+    signalWorkflow(api.system.context, id, name, toResult(checkSignalData(data) ?? ''));
     return read(api, id);
   },
 

@@ -1,7 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import {
   describeError,
+  formatBytes,
   isRefusal,
+  LIMITS,
   type JobSpec,
   type QueueSettings,
   type ScheduleSettings,
@@ -138,7 +140,18 @@ export async function readConfig(yaml: LocatedYaml, origin: Origin): Promise<Con
     const settings = { ...queueDefaults(name), ...readKeys<QueueSettings>(yaml, QUEUE_KEYS, given, path) };
     config.queues.push({ ...readDeclared(yaml, 'queue', name, given), settings });
   }
-  for (const [name, value] of Object.entries(entriesOf(yaml, root.schedules, ['schedules'])))
-    config.schedules.push(...(await readSchedule(yaml, name, value, origin)));
+  let { length } = yaml;
+  for (const [name, value] of Object.entries(entriesOf(yaml, root.schedules, ['schedules']))) {
+    const [schedule] = await readSchedule(yaml, name, value, origin);
+    if (!schedule) continue;
+    if ((length += schedule.spec.workflow?.text.length ?? 0) > LIMITS.expandedLength) {
+      yaml.complain(
+        ['schedules', name],
+        `With the workflows that it names, the file has more than ${formatBytes(LIMITS.expandedLength)} of text. Split it into several files.`,
+      );
+      break;
+    }
+    config.schedules.push(schedule);
+  }
   return config;
 }

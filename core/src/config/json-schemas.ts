@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { catchUp, onCrash, onReturn, overlap, priority, queueWhen } from '../contract/index.ts';
+import { catchUp, LIMITS, onCrash, onReturn, overlap, priority, queueWhen } from '../contract/index.ts';
 import type { JOB_KEYS } from '../tasks/job-keys.ts';
 import type { POLICY_KEYS, QUEUE_KEYS } from './keys.ts';
 
@@ -25,7 +25,7 @@ const request = {
 const jobKeys = {
   queue: text,
   priority,
-  attempts: upTo(10_000).describe('1, or 5 for GET and HEAD.'),
+  attempts: upTo(LIMITS.attempts).describe('1, or 5 for GET and HEAD.'),
   backoff: duration.describe('The first wait between attempts, which then doubles.'),
   timeout: duration,
   onCrash: onCrash.describe('What becomes of the job when a crash loses its run.'),
@@ -61,7 +61,7 @@ function withOneOf(actions: string[], shape: z.ZodRawShape, required: string[] =
 const queue = z
   .strictObject({
     when: queueWhen.describe('Run jobs as they come, while you are away, or only when drained.'),
-    concurrency: upTo(1000),
+    concurrency: upTo(LIMITS.slots),
     idleAfter: duration.describe('How long the machine must have been left alone.'),
     onReturn: onReturn.describe('What running jobs do when you return.'),
     maxWait: durationOrNone.describe('Work that has waited this long runs anyway.'),
@@ -75,7 +75,7 @@ const policies = {
   tz: text.describe("A zone such as Europe/Paris. The machine's, unless given."),
   catchUp: catchUp.describe('Which late occurrences run.'),
   window: duration.describe('Nothing older than this is caught up.'),
-  catchUpMax: upTo(1000),
+  catchUpMax: upTo(LIMITS.catchUpRuns),
   overlap: overlap.describe('What happens when its last run has not finished.'),
   jitter: durationOrNone,
   alertAfter: durationOrNone.describe('With no success for this long, it is overdue.'),

@@ -1,6 +1,8 @@
 import {
   catchUp,
   exactDuration,
+  formatCount,
+  LIMITS,
   LullError,
   MINUTE,
   onReturn,
@@ -41,13 +43,13 @@ const oneOf = (options: readonly string[]): Omit<Key<object>, 'field'> => ({
   write: same,
 });
 
-const upToThousand = {
+const upTo = (most: number): Omit<Key<object>, 'field'> => ({
   read(text: string): number {
-    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 1000) return Number(text);
-    throw refuse(text, 'a whole number from 1 to 1,000', 'Give one.');
+    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
+    throw refuse(text, `a whole number from 1 to ${formatCount(most)}`, 'Give one.');
   },
   write: same,
-};
+});
 
 const isNone = (text: string): boolean => /^(none|null|~|)$/.test(text);
 
@@ -67,7 +69,7 @@ const durationOrNone = {
 
 export const QUEUE_KEYS = {
   when: { field: 'when', ...oneOf(queueWhen.options) },
-  concurrency: { field: 'concurrency', ...upToThousand },
+  concurrency: { field: 'concurrency', ...upTo(LIMITS.slots) },
   idleAfter: { field: 'idleAfterMs', ...duration },
   onReturn: { field: 'onReturn', ...oneOf(onReturn.options) },
   maxWait: { field: 'maxWaitMs', ...durationOrNone },
@@ -79,7 +81,7 @@ export const POLICY_KEYS = {
   tz: { field: 'tz', read: (text) => (isNone(text) ? null : (Zone.named(text), text)), write: same },
   catchUp: { field: 'catchUp', ...oneOf(catchUp.options) },
   window: { field: 'windowMs', ...duration },
-  catchUpMax: { field: 'catchUpMax', ...upToThousand },
+  catchUpMax: { field: 'catchUpMax', ...upTo(LIMITS.catchUpRuns) },
   overlap: { field: 'overlap', ...oneOf(overlap.options) },
   jitter: { field: 'jitterMs', ...durationOrNone },
   alertAfter: { field: 'alertAfterMs', ...durationOrNone },

@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { count, id, jobCounts, time } from './job-models.ts';
 import { filled, jobSpec } from './job-spec.ts';
+import { LIMITS } from './limits.ts';
+import { atMost } from './sizes.ts';
+
+const patterns = z
+  .array(filled.max(...atMost(LIMITS.patternLength, 'characters each')))
+  .max(...atMost(LIMITS.patterns, 'patterns'));
 
 /** One command for each matching file of a folder. */
 export const batchSpec = z.strictObject({
@@ -9,9 +15,9 @@ export const batchSpec = z.strictObject({
   /** Absolute or starting with `~`. */
   folder: filled,
   /** All files, unless given. A pattern with no slash matches a name at any depth. Case is ignored. */
-  globs: z.array(filled).max(100).optional(),
+  globs: patterns.optional(),
   /** Files and folders to leave out. */
-  excludes: z.array(filled).max(100).optional(),
+  excludes: patterns.optional(),
   /** Also take files and folders whose name starts with a dot. */
   hidden: z.boolean().optional(),
   /** Go on taking files as they arrive. */

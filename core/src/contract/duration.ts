@@ -1,10 +1,11 @@
 import { LullError } from './errors.ts';
+import { LIMITS } from './limits.ts';
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
-export const MAX_DURATION_MS = 36_500 * DAY;
+export const MAX_DURATION_MS = LIMITS.durationDays * DAY;
 
 const UNITS: [names: RegExp, ms: number][] = [
   [/^(ms|msecs?|milliseconds?)$/, 1],

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { count, id, jobCounts, time } from './job-models.ts';
 import { span } from './job-spec.ts';
+import { LIMITS } from './limits.ts';
+import { atMost } from './sizes.ts';
 import { timerSweep } from './workflow-models.ts';
 
 export const queueWhen = z.enum(['always', 'idle', 'manual']);
@@ -10,7 +12,11 @@ export const onReturn = z.enum(['pause', 'finish', 'interrupt']);
 export type OnReturn = z.infer<typeof onReturn>;
 
 export const queueSettings = z.strictObject({
-  concurrency: z.int().min(1, 'must be at least 1').max(1000, 'must be at most 1,000').optional(),
+  concurrency: z
+    .int()
+    .min(1, 'must be at least 1')
+    .max(...atMost(LIMITS.slots))
+    .optional(),
   when: queueWhen.optional(),
   /** For an idle queue: how long the machine must have been left alone. 5 min at first. */
   idleAfterMs: span.optional(),

@@ -10,15 +10,31 @@ export interface ErrorData {
   hint: string | null;
 }
 
+const KEPT_ENDS = 400;
+const KEPT_LINES = 60;
+
+/** A message may quote input of any size. Its start says what, and its end says why, so the middle goes. */
+export function abridge(message: string): string {
+  return message
+    .split('\n')
+    .filter((_line, index, lines) => index < KEPT_LINES || index === lines.length - 1)
+    .map((line) =>
+      line.length > 3 * KEPT_ENDS
+        ? `${line.slice(0, KEPT_ENDS)}…${line.slice(-KEPT_ENDS)}`.toWellFormed()
+        : line,
+    )
+    .join('\n');
+}
+
 export class LullError extends Error {
   override readonly name = 'LullError';
   readonly code: ErrorCode;
   readonly hint: string | null;
 
   constructor(code: ErrorCode, message: string, hint: string | null = null, options?: ErrorOptions) {
-    super(message, options);
+    super(abridge(message), options);
     this.code = code;
-    this.hint = hint;
+    this.hint = hint && abridge(hint);
   }
 }
 

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { MAX_DURATION_MS } from './duration.ts';
 import { count, onCrash, priority, time } from './job-models.ts';
+import { LIMITS } from './limits.ts';
+import { atMost } from './sizes.ts';
 
 /** Text that can be handed to a process, which would cut it at a NUL. */
 const text = z.string().refine((value) => !value.includes('\0'), 'must not contain a NUL character');
@@ -27,10 +29,12 @@ export const webAddress = z.url({
   error: 'must be an address that starts with http:// or https://',
 });
 
-const need = text.regex(
-  /^(ac|online(:.+:\d{1,5})?|(path|check):.*\S.*)$/s,
-  'must be ac, online, online:HOST:PORT, path:PATH or check:SHELL-LINE',
-);
+const need = text
+  .max(...atMost(LIMITS.needLength, 'characters'))
+  .regex(
+    /^(ac|online(:.+:\d{1,5})?|(path|check):.*\S.*)$/s,
+    'must be ac, online, online:HOST:PORT, path:PATH or check:SHELL-LINE',
+  );
 
 const request = z.strictObject({
   url: webAddress,
@@ -52,9 +56,12 @@ const surroundings = {
   timeoutMs: span.optional(),
 };
 
+/** The content of a file that the client has read. */
+export const fileText = z.string().max(...atMost(LIMITS.fileBytes, 'characters'));
+
 /** A workflow in YAML or JSON. */
 export const workflowSource = z.strictObject({
-  text: z.string().max(1_000_000, 'must be at most 1 MB'),
+  text: fileText,
   /** What to call it in messages, and the workflow if it has no name. */
   fileName: z.string().optional(),
 });
@@ -91,13 +98,20 @@ export const jobSpec = z.strictObject({
   /** The job starts this workflow, stays pending while that runs, and ends as it does. */
   workflow: workflowSource.optional(),
   /** The job waits, at no attempt, until each holds: `ac`, `online`, `online:HOST:PORT`, `path:PATH`, `check:SHELL-LINE`. */
-  needs: z.array(need).max(20).optional(),
+  needs: z
+    .array(need)
+    .max(...atMost(LIMITS.needs, 'items'))
+    .optional(),
   /** The command or request itself, unless given. */
   name: filled.optional(),
   queue: z.string().optional(),
   priority: priority.optional(),
   /** 1, or 5 for GET and HEAD. */
-  attempts: z.int().min(1, 'must be at least 1').max(10_000, 'must be at most 10,000').optional(),
+  attempts: z
+    .int()
+    .min(1, 'must be at least 1')
+    .max(...atMost(LIMITS.attempts))
+    .optional(),
   /** The first wait between attempts: 20 s. Each later one is twice as long. */
   backoffMs: span.optional(),
   /** `rerun`, or `fail` for requests other than GET and HEAD. */

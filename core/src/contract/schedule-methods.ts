@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DAY } from './duration.ts';
 import { count, id, job, time } from './job-models.ts';
-import { jobSpec } from './job-spec.ts';
+import { fileText, jobSpec } from './job-spec.ts';
 import { byName, nothing, page, paging, type MethodTable } from './method.ts';
 import { overview, timeline } from './overview-models.ts';
 import * as models from './schedule-models.ts';
@@ -62,7 +62,7 @@ export const scheduleMethods = {
   /** `system` is for a table with a user column. `file` is a full path. */
   'schedules.import': {
     input: z.union([
-      z.strictObject({ text: z.string(), ...importing }),
+      z.strictObject({ text: fileText, ...importing }),
       z.strictObject({ file: z.string(), ...importing }),
     ]),
     output: models.crontabImport,

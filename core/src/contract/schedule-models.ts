@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { DAY } from './duration.ts';
 import { count, id, jobState, time } from './job-models.ts';
 import { jobSpec, span } from './job-spec.ts';
+import { LIMITS } from './limits.ts';
+import { atMost } from './sizes.ts';
 
 export const catchUp = z.enum(['latest', 'all', 'skip']);
 export type CatchUp = z.infer<typeof catchUp>;
@@ -12,7 +14,7 @@ export type Overlap = z.infer<typeof overlap>;
 export const SCHEDULE_DEFAULTS = { catchUp: 'latest', windowMs: 30 * DAY, catchUpMax: 10 } as const;
 
 /** The most runs that one backfill, or one Run now of a missed range, adds. */
-export const MAX_BACKFILL = 10_000;
+export const MAX_BACKFILL = LIMITS.backfillRuns;
 
 /** A schedule's policies. In an edit, one left out stays as it is and null restores its default. */
 export const scheduleSettings = z.strictObject({
@@ -22,7 +24,11 @@ export const scheduleSettings = z.strictObject({
   /** An occurrence older than this is not caught up. */
   windowMs: span.nullish(),
   /** For catch-up `all`. */
-  catchUpMax: z.int().min(1, 'must be at least 1').max(1000, 'must be at most 1,000').nullish(),
+  catchUpMax: z
+    .int()
+    .min(1, 'must be at least 1')
+    .max(...atMost(LIMITS.catchUpRuns))
+    .nullish(),
   /** By default `queue` with catch-up `all`, else `skip` on a queue that does not always run, else `allow`. */
   overlap: overlap.nullish(),
   /** Each run starts up to this much later. */

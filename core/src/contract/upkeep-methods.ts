@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { filled } from './job-spec.ts';
+import { fileText, filled } from './job-spec.ts';
 import { nothing, type MethodTable } from './method.ts';
 import { backup, check, configResult, restoration, settings } from './upkeep-models.ts';
 
@@ -38,7 +38,7 @@ export const upkeepMethods = {
   'config.apply': {
     input: z.strictObject({
       file,
-      text: z.string().max(1_000_000, 'must be at most 1 MB').optional(),
+      text: fileText.optional(),
       path: z.string().optional(),
       dryRun: z.boolean().optional(),
       /** Takes over schedules of the same name that were made by hand or by another file. */

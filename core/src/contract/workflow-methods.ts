@@ -46,7 +46,7 @@ export const workflowMethods = {
   'workflows.signal': {
     input: byId.extend({
       name: filled,
-      data: z.string().max(100_000, 'must be at most 100,000 characters').optional(),
+      data: z.string().optional(),
     }),
     output: workflowDetail,
     reads: [],

@@ -1,7 +1,8 @@
-import type { WorkflowDetail } from '../contract/index.ts';
+import { isRefusal, LullError, messageOf, type WorkflowDetail } from '../contract/index.ts';
 import type { ExplainWait } from '../queue/job-reader.ts';
 import {
   cancelWorkflow,
+  checkSignalData,
   retryWorkflow,
   setWorkflowPaused,
   signalWorkflow,
@@ -27,6 +28,16 @@ export interface EngineWorkflows {
   retry(id: number): void;
 }
 
+function encodeSignal(data: unknown): string | undefined {
+  try {
+    return checkSignalData(JSON.stringify(data));
+  } catch (error) {
+    if (isRefusal(error)) throw error;
+    const hint = 'Give a value that can be written as JSON.';
+    throw new LullError('invalid', `The signal's data cannot be stored: ${messageOf(error)}.`, hint);
+  }
+}
+
 export function createEngineWorkflows(
   { context, stopping }: System,
   explainWait: ExplainWait,
@@ -35,7 +46,7 @@ export function createEngineWorkflows(
     start: (definition) => startWorkflow(context, freeze(definition)),
     tick: () => fireDueTimers(context, stopping),
     get: (id) => readWorkflow(context, id, explainWait),
-    signal: (id, name, data) => signalWorkflow(context, id, name, JSON.stringify(data)),
+    signal: (id, name, data) => signalWorkflow(context, id, name, encodeSignal(data)),
     pause: (id) => setWorkflowPaused(context, id, true),
     resume: (id) => setWorkflowPaused(context, id, false),
     cancel: (id) => cancelWorkflow(context, id),

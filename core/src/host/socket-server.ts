@@ -2,8 +2,9 @@ import type { Socket } from 'node:net';
 import type { Api } from '../api/api.ts';
 import type { FromHost, Request } from '../client/connection.ts';
 import { engineSocket } from '../client/home.ts';
-import type { Topic } from '../contract/index.ts';
+import { findExcess, LIMITS, requestTooLarge, toErrorData, type Topic } from '../contract/index.ts';
 import { Channel } from '../os/channel.ts';
+import type { Line } from '../os/line-splitter.ts';
 import { listenAt } from '../os/local-socket.ts';
 import type { News } from './news.ts';
 
@@ -25,14 +26,27 @@ export async function serveSocket(
   const answering = new Set<Promise<void>>();
 
   function accept(socket: Socket): void {
-    const client = new Channel<Request, FromHost>(socket, ({ id, method, input }) => {
+    const client = new Channel<Request, FromHost>(socket, answer, { maxBytes: LIMITS.requestBytes, admits });
+
+    function admits({ text, tooLong }: Line): boolean {
+      const excess = tooLong ? requestTooLarge() : findExcess(text);
+      // A client writes the id first, so it can be read from a request that is never parsed.
+      if (excess)
+        client.send({
+          id: Number(/^\s*\{\s*"id"\s*:\s*(\d+)/.exec(text)?.[1] ?? 0),
+          error: toErrorData(excess),
+        });
+      return !excess;
+    }
+
+    function answer({ id, method, input }: Request): void {
       if (!isOpen()) return;
       const answered = api(method, input).then((reply) => {
         client.send({ id, ...reply });
         answering.delete(answered);
       });
       answering.add(answered);
-    });
+    }
 
     // A client that has stopped reading is owed one bundle of topics, however long it stalls.
     const owed = new Set<Topic>();

@@ -1,28 +1,30 @@
 import type { Socket } from 'node:net';
+import { LineSplitter, type Line } from './line-splitter.ts';
 
-const MAX_MESSAGE_LENGTH = 32 * 1024 * 1024;
+/** Looks at each line before it is parsed, for a side whose peer can be any program. */
+interface Screen {
+  maxBytes: number;
+  admits: (line: Line) => boolean;
+}
 
 /** Messages over a socket, as one line of JSON each. A peer that sends anything else is cut off. */
 export class Channel<In, Out> {
   readonly closed: Promise<void>;
   readonly #socket: Socket;
 
-  constructor(socket: Socket, onMessage: (message: In) => void) {
+  constructor(socket: Socket, onMessage: (message: In) => void, screen?: Screen) {
     this.#socket = socket;
     this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
     // An error is followed by `close`, which is all that either side needs to know.
     socket.on('error', () => {});
 
-    let partial = '';
-    socket.setEncoding('utf8').on('data', (chunk: string) => {
-      const lines = chunk.split('\n');
-      lines[0] = partial + lines[0];
-      partial = lines.pop() ?? '';
-      if (partial.length > MAX_MESSAGE_LENGTH) socket.destroy();
-      for (const line of lines) {
-        const message = parse(line);
-        if (message) onMessage(message as In);
-        else socket.destroy();
+    const splitter = new LineSplitter(screen?.maxBytes);
+    socket.on('data', (chunk: Buffer) => {
+      for (const line of splitter.push(chunk)) {
+        if (screen && !screen.admits(line)) continue;
+        const message = parse(line.text);
+        if (!message) return void socket.destroy();
+        onMessage(message as In);
       }
     });
   }

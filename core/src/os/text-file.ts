@@ -3,23 +3,25 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { codeOf, LullError, messageOf } from '../contract/errors.ts';
-
-const MAX_BYTES = 1_000_000;
+import { codeOf, formatBytes, LIMITS, LullError, messageOf } from '../contract/index.ts';
 
 /** Reads text as editors save it: UTF-8 or UTF-16 by its byte-order mark, else UTF-8 or Windows-1252. */
 export async function readText(what: string, open: () => Readable | Promise<Readable>): Promise<string> {
   const chunks: Buffer[] = [];
+  let length = 0;
   try {
-    let length = 0;
     for await (const chunk of await open()) {
       chunks.push(chunk as Buffer);
-      if ((length += (chunk as Buffer).length) > MAX_BYTES) throw new Error('it is larger than 1 MB');
+      if ((length += (chunk as Buffer).length) > LIMITS.fileBytes) break;
     }
   } catch (error) {
     const cause =
       { ENOENT: 'it does not exist', EISDIR: 'it is a folder' }[codeOf(error) ?? ''] ?? messageOf(error);
     throw new LullError('invalid', `${what} cannot be read: ${cause}.`, 'Check its path and permissions.');
+  }
+  if (length > LIMITS.fileBytes) {
+    const hint = 'Check that it is the right one, or split it.';
+    throw new LullError('invalid', `${what} is larger than ${formatBytes(LIMITS.fileBytes)}.`, hint);
   }
   const bytes = Buffer.concat(chunks);
   const text = legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');

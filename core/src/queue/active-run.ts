@@ -1,4 +1,12 @@
-import { describeError, LullError, parseInput, progress, type Progress } from '../contract/index.ts';
+import {
+  describeError,
+  LIMITS,
+  LullError,
+  parseInput,
+  progress,
+  tooLong,
+  type Progress,
+} from '../contract/index.ts';
 import { saveCarry, type Claim } from './claims.ts';
 import { decode, encodeCarry } from './codec.ts';
 import type { QueueContext } from './context.ts';
@@ -55,6 +63,7 @@ export class ActiveRun {
 
   report(value: Progress): void {
     this.progress = parseInput(progress, value);
+    if (this.progress.note) this.progress.note = this.progress.note.slice(0, LIMITS.reasonLength);
     this.#onProgress();
   }
 
@@ -88,9 +97,15 @@ export class ActiveRun {
     }
     const { carry, reason, ...rest } = ending;
     const output = ending.type === 'done' && this.claim.workflowId !== null ? ending.output : undefined;
+    const result = output === undefined ? undefined : JSON.stringify(output);
+    if (result && result.length > LIMITS.resultLength)
+      return {
+        type: 'abandon',
+        reason: describeError(tooLong('Its result', result.length, LIMITS.resultLength)),
+      };
     return {
       ...rest,
-      ...(output !== undefined && { result: JSON.stringify(output) }),
+      ...(result !== undefined && { result }),
       ...(reason !== undefined && { reason: describeError(reason) }),
       ...(carry !== undefined && { carry: encodeCarry(this.registration.task, carry) }),
     } as StoredEnding;

@@ -1,4 +1,4 @@
-import { describeInvalid, LullError } from '../contract/index.ts';
+import { describeInvalid, isRefusal, LIMITS, LullError, tooLong } from '../contract/index.ts';
 import { requireTask, type Schema, type Task } from './task.ts';
 
 export interface Decoded<Payload, Carry> {
@@ -11,8 +11,10 @@ function encode<Value>(what: string, schema: Schema<Value> | undefined, value: V
   try {
     if (!schema) throw new Error('the task has no schema for it');
     const json = JSON.stringify(value ?? null);
+    if (json.length > LIMITS.payloadLength) throw tooLong(`The ${what}`, json.length, LIMITS.payloadLength);
     return [json, schema.parse(JSON.parse(json))];
   } catch (error) {
+    if (isRefusal(error)) throw error;
     const hint =
       "Give a value that still fits the task's schema after JSON, which makes a Date a string and undefined null.";
     throw new LullError('invalid', `The ${what} cannot be stored: ${describeInvalid(error)}.`, hint);

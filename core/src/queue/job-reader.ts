@@ -1,5 +1,7 @@
 import {
+  LIMITS,
   LullError,
+  measureJson,
   PRIORITIES,
   toIso,
   type Job,
@@ -121,6 +123,8 @@ export function readRuns({ catalog }: QueueContext, jobId: number): RunRow[] {
 
 /** Damaged JSON is shown as the text it is, since that is what explains the job's failure. */
 function parseLeniently(json: string | null | undefined): unknown {
+  // So is JSON nested too deep to be sent to a client.
+  if (json && measureJson(json).nesting > LIMITS.nesting) return json;
   try {
     return JSON.parse(json ?? 'null');
   } catch {

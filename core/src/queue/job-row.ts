@@ -1,8 +1,10 @@
 import {
+  LIMITS,
   LullError,
   MAX_DURATION_MS,
   PRIORITIES,
   requireInteger,
+  tooLong,
   type OnCrash,
   type Priority,
 } from '../contract/index.ts';
@@ -10,8 +12,6 @@ import { encodePayload } from './codec.ts';
 import { encodeGate, type Gate } from './gate.ts';
 import { DEFAULT_QUEUE } from './queues.ts';
 import type { Task } from './task.ts';
-
-const MAX_NAME_LENGTH = 200;
 
 /** What one job does differently from its task. */
 export interface JobOptions {
@@ -66,14 +66,19 @@ function startOf({ delayMs, runAt }: JobOptions, now: number): number {
   throw new LullError('invalid', 'The start is more than 100 years away.', 'Give an earlier one.');
 }
 
-function shorten(name: string): string {
-  return name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH - 1).toWellFormed()}…` : name;
+export function shorten(name: string): string {
+  return name.length > LIMITS.jobNameLength
+    ? `${name.slice(0, LIMITS.jobNameLength - 1).toWellFormed()}…`
+    : name;
 }
 
 export function toJobRow<P, C>(task: Task<P, C>, given: P, options: GatedOptions, now: number): NewJobRow {
   const [json, payload] = encodePayload(task, given);
   const priority = PRIORITIES.indexOf(options.priority ?? task.priority ?? 'normal');
   if (priority < 0) throw new LullError('invalid', 'That is not a priority.', 'Use high, normal or low.');
+  const key = options.key ?? task.key?.(payload) ?? null;
+  if (key !== null && key.length > LIMITS.keyLength)
+    throw tooLong('The key', key.length, LIMITS.keyLength, 'Use a hash of it.');
   const subject = task.subject?.of(payload);
   return {
     queue: options.queue ?? DEFAULT_QUEUE,
@@ -81,7 +86,7 @@ export function toJobRow<P, C>(task: Task<P, C>, given: P, options: GatedOptions
     name: shorten(options.name ?? task.name?.(payload) ?? task.kind),
     priority,
     payload: json,
-    key: options.key ?? task.key?.(payload) ?? null,
+    key,
     subject: subject?.name ?? null,
     subjectPlace: subject?.place ?? null,
     attemptLimit: requireInteger('attempts', options.attempts ?? task.attempts ?? 5, 1),

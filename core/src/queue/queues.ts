@@ -1,5 +1,6 @@
 import {
   formatCommand,
+  LIMITS,
   LullError,
   parseInput,
   plural,
@@ -54,9 +55,11 @@ export function requireQueue(context: QueueContext, name: string): QueueRow {
   throw new LullError('not-found', `There is no queue named "${name}".`, hint);
 }
 
+const NAME = new RegExp(String.raw`^(?![\s-])\P{Cc}{1,${LIMITS.nameLength}}(?<!\s)$`, 'u');
+
 export function checkName(what: string, name: string): void {
-  if (/^(?![\s-])\P{Cc}{1,64}(?<!\s)$/u.test(name)) return;
-  const hint = 'Use 1 to 64 characters on one line, with no space at either end and no dash in front.';
+  if (NAME.test(name)) return;
+  const hint = `Use 1 to ${LIMITS.nameLength} characters on one line, with no space at either end and no dash in front.`;
   throw new LullError('invalid', `${JSON.stringify(name)} cannot be the name of a ${what}.`, hint);
 }
 

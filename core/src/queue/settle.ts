@@ -1,10 +1,9 @@
+import { LIMITS } from '../contract/index.ts';
 import type { Progress } from '../contract/index.ts';
 import type { Backoff } from './backoff.ts';
 import type { QueueContext } from './context.ts';
 import type { StoredEnding } from './outcome.ts';
 import { planSettlement, type Settlement } from './settlement.ts';
-
-const MAX_REASON_LENGTH = 4000;
 
 interface OpenRunRow {
   id: number;
@@ -75,7 +74,7 @@ export function settle(
     ending,
     endedAt,
   );
-  const reason = plan.reason?.slice(0, MAX_REASON_LENGTH) ?? null;
+  const reason = plan.reason?.slice(0, LIMITS.reasonLength) ?? null;
   const carry = ending.carry ?? null;
   const { exitCode = null, outputBytes = 0, stamp = null } = ending;
   const lastProgress = progress ? JSON.stringify(progress) : null;

@@ -1,4 +1,11 @@
-import { LullError, requireInteger, type JobDetail, type OnCrash, type Priority } from '../contract/index.ts';
+import {
+  LIMITS,
+  LullError,
+  requireInteger,
+  type JobDetail,
+  type OnCrash,
+  type Priority,
+} from '../contract/index.ts';
 import type { Backoff } from './backoff.ts';
 
 /** Checks a value and throws if it is wrong, as a zod schema does. */
@@ -66,8 +73,8 @@ export function requireTask(task: Partial<Pick<Task, 'kind' | 'payload'>> | unde
 
 export function defineTask<Payload, Carry = never>(task: Task<Payload, Carry>): Task<Payload, Carry> {
   requireTask(task);
-  if (!/^[\w.:/-]{1,100}$/.test(task.kind)) {
-    const hint = 'Use 1 to 100 letters, digits and . _ : / -';
+  if (!/^[\w.:/-]+$/.test(task.kind) || task.kind.length > LIMITS.kindLength) {
+    const hint = `Use 1 to ${LIMITS.kindLength} letters, digits and . _ : / -`;
     throw new LullError('invalid', `"${task.kind}" cannot be a task's kind.`, hint);
   }
   if (task.attempts !== undefined) requireInteger('attempts', task.attempts, 1);

@@ -1,6 +1,6 @@
 import { parseInput, scheduleSettings, type JobSpec, type ScheduleSettings } from '../contract/index.ts';
 import type { QueueContext } from '../queue/context.ts';
-import { toJobRow, type JobOptions } from '../queue/job-row.ts';
+import { shorten, toJobRow, type JobOptions } from '../queue/job-row.ts';
 import { requireQueue } from '../queue/queues.ts';
 import type { Task } from '../queue/task.ts';
 import { Zone } from './cron/zone.ts';
@@ -24,7 +24,7 @@ export function toJobColumns(
   const row = toJobRow(task, payload, { ...options, name: undefined }, 0);
   return {
     queue: requireQueue(context, row.queue).name,
-    job: JSON.stringify({ ...row, name: options?.name ?? name }),
+    job: JSON.stringify({ ...row, name: shorten(options?.name ?? name) }),
     spec: spec ? JSON.stringify(spec) : null,
     summary: row.name,
   };

@@ -1,53 +1,80 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
-import { describeError, isRefusal, messageOf } from '../contract/index.ts';
+import { abridge, describeError, isRefusal, messageOf } from '../contract/index.ts';
 import { didYouMean } from '../queue/nearest.ts';
+import { checkShape, expandAliases, YamlFault } from './yaml-bounds.ts';
 import { explainFault, findFault, tidy } from './yaml-faults.ts';
 
 export type Path = (string | number)[];
 
-const MAX_ALIASES = 100;
+const LISTED_PROBLEMS = 50;
+// Finding a problem's line searches the file, so those past this many are only counted.
+const KEPT_PROBLEMS = 1000;
 
 export interface Problem {
   line: number;
   message: string;
 }
 
+function parse(text: string, options: Parameters<typeof parseDocument>[1]): Document {
+  // The parser makes an error of each stray sign, and their stacks would fill the memory.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return parseDocument(text, {
+      merge: true,
+      prettyErrors: false,
+      uniqueKeys: false,
+      logLevel: 'error',
+      ...options,
+    });
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
 /** A YAML or JSON file whose mistakes are collected by line. Every scalar is read as the text it is, so 010 stays 010. */
 export class LocatedYaml {
   readonly problems: Problem[] = [];
   readonly root: unknown = null;
+  /** Of its keys and values, with aliases written out. */
+  readonly length: number = 0;
   readonly #text: string;
   readonly #lines = new LineCounter();
   readonly #document: Document | undefined;
+  #typed: unknown;
 
   constructor(text: string) {
     this.#text = tidy(text);
     try {
-      this.#document = parseDocument(this.#text, {
-        schema: 'failsafe',
-        merge: true,
-        lineCounter: this.#lines,
-        prettyErrors: false,
-      });
+      checkShape(this.#text);
+      this.#document = parse(this.#text, { schema: 'failsafe', lineCounter: this.#lines });
       const fault = findFault(this.#document);
       if (fault) {
-        const line = this.#lines.linePos(fault.at).line || 1;
-        this.problems.push({ line, message: explainFault(fault.message, this.#text, line) });
+        const line = this.#lineAt(fault.at);
+        this.problems.push({ line, message: abridge(explainFault(fault.message, this.#text, line)) });
+        return;
       }
-      if (this.problems.length === 0) this.root = this.#document.toJS({ maxAliasCount: MAX_ALIASES });
+      this.length = expandAliases(this.#document);
+      this.root = this.#document.toJS();
     } catch (error) {
-      this.problems.push({ line: 1, message: `It cannot be read: ${messageOf(error)}.` });
+      const [line, message] =
+        error instanceof YamlFault
+          ? [this.#text.slice(0, error.at).split('\n').length, error.message]
+          : [1, `It cannot be read: ${messageOf(error)}.`];
+      this.problems.push({ line, message: abridge(message) });
     }
   }
 
   /** The value at a path as JSON, with numbers and booleans as such, and no digit of a long id lost. */
   json(path: Path): string {
-    const root: unknown = parseDocument(this.#text, { merge: true, intAsBigInt: true }).toJS({
-      maxAliasCount: MAX_ALIASES,
-    });
+    if (this.#typed === undefined) {
+      const document = parse(this.#text, { intAsBigInt: true });
+      expandAliases(document);
+      this.#typed = document.toJS();
+    }
     const found = path.reduce<unknown>(
       (value, key) => (value as Record<string | number, unknown> | undefined)?.[key],
-      root,
+      this.#typed,
     );
     const { rawJSON } = JSON as unknown as { rawJSON: (text: string) => unknown };
     return JSON.stringify(found, (_key, value: unknown) =>
@@ -55,13 +82,17 @@ export class LocatedYaml {
     );
   }
 
-  /** The first 50, by line. */
+  /** The first 50, by line. A mistake in what many aliases name is listed once. */
   listProblems(): Problem[] {
-    return this.problems.toSorted((a, b) => a.line - b.line).slice(0, 50);
+    const distinct = new Map(
+      this.problems.slice(0, KEPT_PROBLEMS).map((problem) => [`${problem.line} ${problem.message}`, problem]),
+    );
+    return [...distinct.values()].sort((a, b) => a.line - b.line).slice(0, LISTED_PROBLEMS);
   }
 
   complain(path: Path, message: string): undefined {
-    this.problems.push({ line: this.#lineOf(path), message });
+    const line = this.problems.length < KEPT_PROBLEMS ? this.#lineOf(path) : 0;
+    this.problems.push({ line, message: line ? abridge(message) : '' });
   }
 
   /** What `read` makes of a value. If it refuses, that is a problem of the value's line. */
@@ -121,6 +152,10 @@ export class LocatedYaml {
     );
   }
 
+  #lineAt(offset: number): number {
+    return this.#lines.linePos(offset).line || 1;
+  }
+
   #lineOf(path: Path): number {
     const parent =
       path.length > 1 ? this.#document?.getIn(path.slice(0, -1), true) : this.#document?.contents;
@@ -128,7 +163,7 @@ export class LocatedYaml {
       ? parent.items.find((pair) => isScalar(pair.key) && pair.key.value === path.at(-1))?.key
       : undefined;
     const node = key ?? this.#document?.getIn(path, true);
-    if (isNode(node) && node.range) return this.#lines.linePos(node.range[0]).line || 1;
+    if (isNode(node) && node.range) return this.#lineAt(node.range[0]);
     return path.length > 0 ? this.#lineOf(path.slice(0, -1)) : 1;
   }
 }

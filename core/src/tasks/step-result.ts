@@ -1,8 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
+import { formatBytes, LIMITS } from '../contract/index.ts';
 import type { Ending } from '../queue/outcome.ts';
 
-export const MAX_RESULT_BYTES = 1_000_000;
+export const MAX_RESULT_BYTES = LIMITS.resultLength;
+export const A_RESULT = `text of at most ${formatBytes(MAX_RESULT_BYTES)}`;
 
 /** Text that is JSON stays as it is. Other text becomes a string, without its last line end. */
 export function toResult(text: string): string | undefined {
@@ -27,8 +29,7 @@ export function withResultFile<Carry>(ending: Ending<Carry>, path: string): Endi
     return {
       ...ending,
       type: 'abandon',
-      reason:
-        'Its LULL_OUTPUT file is not text of at most 1 MB. Write the data to a file, and its path to LULL_OUTPUT',
+      reason: `Its LULL_OUTPUT file is not ${A_RESULT}. Write the data to a file, and its path to LULL_OUTPUT`,
     };
   } catch {
     return { ...ending, type: 'abandon', reason: 'Its LULL_OUTPUT file could not be read' };

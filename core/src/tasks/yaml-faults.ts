@@ -1,4 +1,4 @@
-import { visit, type Document } from 'yaml';
+import { isScalar, visit, type Document } from 'yaml';
 
 /** Text copied from a web page has no-break spaces, which YAML does not take for spaces. Those within a value stay. */
 function withPlainSpaces(text: string): string {
@@ -31,6 +31,16 @@ export function findFault(document: Document): { at: number; message: string } |
   // The parser reports an alias with no anchor, such as an unquoted "*/5 * * * *", only later and with no place.
   visit(document, {
     Value: (_key, node) => void anchors.add(node.anchor),
+    // The parser's own check compares each key with every other.
+    Map(_key, { anchor, items }) {
+      anchors.add(anchor);
+      const seen = new Set<unknown>();
+      for (const { key } of items) {
+        if (!isScalar(key)) continue;
+        if (seen.has(key.value)) fault ??= { at: key.range?.[0] ?? 0, message: 'Map keys must be unique' };
+        seen.add(key.value);
+      }
+    },
     Alias(_key, { source, range }) {
       if (!anchors.has(source)) fault ??= { at: range?.[0] ?? 0, message: `Nothing is named &${source}` };
     },

@@ -1,9 +1,7 @@
-import { LullError, requireInteger, type Timer } from '../contract/index.ts';
+import { LIMITS, LullError, requireInteger, type Timer } from '../contract/index.ts';
 import type { Clock } from './clock.ts';
 import { KeyedTimer } from './keyed-timer.ts';
 import { worked, type TimerNext, type TimerTask } from './timer-result.ts';
-
-const MAX_LABEL_LENGTH = 64;
 
 export interface EnsureOptions {
   initialDelayMs?: number;
@@ -37,8 +35,8 @@ export class Timers {
 
   /** Installs a timer unless one has that label, and says whether it did. */
   ensure(label: string, task: TimerTask, { initialDelayMs = 0, first }: EnsureOptions = {}): boolean {
-    if (label.length === 0 || label.length > MAX_LABEL_LENGTH) {
-      const hint = `Use 1 to ${MAX_LABEL_LENGTH} characters.`;
+    if (label.length === 0 || label.length > LIMITS.nameLength) {
+      const hint = `Use 1 to ${LIMITS.nameLength} characters.`;
       throw new LullError('invalid', `The timer label "${label}" has ${label.length} characters.`, hint);
     }
     const at = this.#after(initialDelayMs);

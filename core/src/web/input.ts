@@ -1,26 +1,38 @@
 import type { IncomingMessage } from 'node:http';
-import { messageOf, type ErrorData } from '../contract/index.ts';
-
-// The largest input is a file of a million characters, and JSON can spell one in six bytes.
-export const MAX_INPUT_BYTES = 8_000_000;
+import {
+  findExcess,
+  LIMITS,
+  messageOf,
+  requestTooLarge,
+  toErrorData,
+  type ErrorData,
+} from '../contract/index.ts';
 
 type Read = { input: unknown } | { status: 400 | 413; error: ErrorData };
 
+/** Null as soon as it is too large. */
+function readBody(request: IncomingMessage): Promise<Buffer | null> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    // The excess is read and dropped: a client that is cut off while it sends never sees the answer.
+    request.on('data', (chunk: Buffer) => {
+      if ((bytes += chunk.length) <= LIMITS.requestBytes) return void chunks.push(chunk);
+      chunks.length = 0;
+      resolve(null);
+    });
+    request.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject);
+  });
+}
+
 /** A request's body as JSON. An empty one is an empty object. */
 export async function readInput(request: IncomingMessage): Promise<Read> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  // The excess is read and dropped: a client that is cut off while it sends never sees the answer.
-  for await (const chunk of request as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    if (bytes <= MAX_INPUT_BYTES) chunks.push(chunk);
-  }
-  if (bytes > MAX_INPUT_BYTES) {
-    const message = 'The request is larger than 8 MB.';
-    return { status: 413, error: { code: 'invalid', message, hint: 'Send it in parts.' } };
-  }
+  const body = await readBody(request);
+  if (!body) return { status: 413, error: toErrorData(requestTooLarge()) };
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(body);
+    const excess = findExcess(text);
+    if (excess) return { status: 413, error: toErrorData(excess) };
     return { input: text.trim() === '' ? {} : JSON.parse(text) };
   } catch (error) {
     const message = `The request is not JSON: ${messageOf(error)}.`;

@@ -4,9 +4,9 @@ import { createServer, request, type IncomingMessage, type RequestOptions } from
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { LIMITS } from '../contract/index.ts';
 import { Sandbox } from '../../test/sandbox.ts';
 import type { Reply, Topic } from '../contract/index.ts';
-import { MAX_INPUT_BYTES } from './input.ts';
 import { DEFAULT_PORT, listen } from './listen.ts';
 import { serveWeb, type WebOptions, type WebServer } from './server.ts';
 
@@ -164,12 +164,12 @@ test('a body that is not JSON, or is too large, is refused with the reason', asy
   const { ask, base, calls } = await serve();
   const post = (body: string): Promise<Answer> => ask(`${base}api/status`, {}, body);
   expect(await post('{"id":')).toMatchObject({ status: 400, body: expect.stringContaining('is not JSON') });
-  expect(await post('{}'.padEnd(MAX_INPUT_BYTES + 1))).toMatchObject({
+  expect(await post('{}'.padEnd(LIMITS.requestBytes + 1))).toMatchObject({
     status: 413,
-    body: expect.stringContaining('larger than 8 MB'),
+    body: expect.stringContaining('larger than 16 MB'),
   });
   expect(calls).toEqual([]);
-  expect((await post('{}'.padEnd(MAX_INPUT_BYTES))).status).toBe(200);
+  expect((await post('{}'.padEnd(LIMITS.requestBytes))).status).toBe(200);
 });
 
 test('an engine’s error is a reply to a call, and a failed scrape of metrics', async () => {

@@ -1,4 +1,4 @@
-import { LullError, WORKFLOW_STATE_WORDS } from '../contract/index.ts';
+import { LIMITS, LullError, tooLong, WORKFLOW_STATE_WORDS } from '../contract/index.ts';
 import { didYouMean } from '../queue/nearest.ts';
 import { requireQueue } from '../queue/queues.ts';
 import type { EndedJob } from '../queue/workflow-link.ts';
@@ -96,6 +96,11 @@ export function retryWorkflow(context: WorkflowContext, id: number): void {
       );
     workflow.wake([{ type: 'retried' }]);
   });
+}
+
+export function checkSignalData(data: string | undefined): string | undefined {
+  if (data === undefined || data.length <= LIMITS.resultLength) return data;
+  throw tooLong("The signal's data", data.length, LIMITS.resultLength);
 }
 
 /** `result` is JSON text. A signal that no step waits for is refused, since it would be lost without a word. */

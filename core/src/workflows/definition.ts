@@ -1,18 +1,17 @@
 import {
   formatCount,
   formatDuration,
+  LIMITS,
   LullError,
   MAX_DURATION_MS,
   parseTime,
   requireInteger,
   toIso,
+  tooLong,
 } from '../contract/index.ts';
 import { toJobRow, type JobOptions, type NewJobRow } from '../queue/job-row.ts';
 import { checkName } from '../queue/queues.ts';
 import type { Task } from '../queue/task.ts';
-
-export const MAX_STEPS = 1000;
-export const MAX_DEPTH = 10;
 
 /** One step of a workflow. Its `name` is how later steps find its result. */
 export type Step = { name?: string | undefined } & (
@@ -74,15 +73,27 @@ function span(what: string, ms: number | undefined, least: number): number | nul
   throw new LullError('invalid', `${what} is longer than 100 years.`, 'Give a shorter time.');
 }
 
+export const TOO_DEEP = `Steps are nested more than ${LIMITS.stepNesting} deep.`;
+
+/** One for each step. It stops at a limit, so a group that holds itself is refused too. */
+function listGivenNames(steps: Step[], depth = 1, names: Step['name'][] = []): Step['name'][] {
+  if (depth > LIMITS.stepNesting) throw new LullError('invalid', TOO_DEEP, 'Flatten them.');
+  for (const step of steps) {
+    if (names.push(step.name) > LIMITS.steps) {
+      const message = `A workflow has at most ${formatCount(LIMITS.steps)} steps.`;
+      throw new LullError('invalid', message, 'Use a batch, or repeat.');
+    }
+    if ('parallel' in step) listGivenNames(step.parallel, depth + 1, names);
+    else if ('steps' in step) listGivenNames(step.steps, depth + 1, names);
+  }
+  return names;
+}
+
 export function freeze(definition: WorkflowDefinition, source: Frozen['source'] = null): Frozen {
   checkName('workflow', definition.name);
   const names = new Set<string>();
-  const given = (steps: Step[]): (string | undefined)[] =>
-    steps.flatMap((step) => [
-      step.name,
-      ...('parallel' in step ? given(step.parallel) : 'steps' in step ? given(step.steps) : []),
-    ]);
-  const reserved = new Set(given(definition.steps));
+  const reserved = new Set(listGivenNames(definition.steps));
+  let payloadLength = 0;
   const numbers = { step: 0, group: 0 };
 
   function nameOf(step: Step, kind: keyof typeof numbers): string {
@@ -91,33 +102,30 @@ export function freeze(definition: WorkflowDefinition, source: Frozen['source'] 
     while (step.name === undefined && reserved.has(name)) name += '_';
     checkName('step', name);
     if (names.has(name)) throw new LullError('invalid', `Two steps are named "${name}".`, 'Rename one.');
-    if (names.add(name).size > MAX_STEPS)
-      throw new LullError(
-        'invalid',
-        `A workflow has at most ${formatCount(MAX_STEPS)} steps.`,
-        'Use a batch, or repeat.',
-      );
+    names.add(name);
     return name;
   }
 
-  function freezeStep(step: Step, depth: number): FrozenStep {
+  function freezeStep(step: Step): FrozenStep {
     if ('parallel' in step)
       return {
         type: 'parallel',
         name: nameOf(step, 'group'),
         summary: 'Side by side',
-        steps: freezeAll(step.parallel, depth + 1),
+        steps: freezeAll(step.parallel),
       };
     if ('steps' in step)
       return {
         type: 'sequence',
         name: nameOf(step, 'group'),
         summary: 'One after another',
-        steps: freezeAll(step.steps, depth + 1),
+        steps: freezeAll(step.steps),
       };
     const name = nameOf(step, 'step');
     if ('task' in step) {
       const row = toJobRow(step.task, step.payload, step.options ?? {}, 0);
+      if ((payloadLength += row.payload.length) > LIMITS.payloadLength)
+        throw tooLong(`The payload of the steps up to "${name}"`, payloadLength, LIMITS.payloadLength);
       return {
         type: 'job',
         name,
@@ -158,17 +166,15 @@ export function freeze(definition: WorkflowDefinition, source: Frozen['source'] 
     };
   }
 
-  function freezeAll(steps: Step[], depth: number): FrozenStep[] {
+  function freezeAll(steps: Step[]): FrozenStep[] {
     if (steps.length === 0)
       throw new LullError('invalid', 'A list of steps is empty.', 'Give it at least one.');
-    if (depth > MAX_DEPTH)
-      throw new LullError('invalid', `Steps are nested more than ${MAX_DEPTH} deep.`, 'Flatten them.');
-    return steps.map((step) => freezeStep(step, depth));
+    return steps.map((step) => freezeStep(step));
   }
 
   return {
     name: definition.name,
-    steps: freezeAll(definition.steps, 1),
+    steps: freezeAll(definition.steps),
     deadlineMs: span('deadlineMs', definition.deadlineMs, 1),
     repeatAfterMs: span('repeatAfterMs', definition.repeatAfterMs, 1),
     source,

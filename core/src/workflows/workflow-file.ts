@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { LullError, parseDuration, parseTime, type JobSpec } from '../contract/index.ts';
+import { LIMITS, LullError, parseDuration, parseTime, type JobSpec } from '../contract/index.ts';
 import type { QueueContext } from '../queue/context.ts';
 import { didYouMean } from '../queue/nearest.ts';
 import { checkName, DEFAULT_QUEUE, requireQueue } from '../queue/queues.ts';
@@ -7,7 +7,7 @@ import { JOB_KEYS, readJobKeys } from '../tasks/job-keys.ts';
 import { planJob } from '../tasks/job-plan.ts';
 import { LocatedYaml, type Path, type Problem } from '../tasks/located-yaml.ts';
 import { resolveFolder } from '../tasks/paths.ts';
-import { freeze, MAX_DEPTH, type Frozen, type Step } from './definition.ts';
+import { freeze, TOO_DEEP, type Frozen, type Step } from './definition.ts';
 
 const KINDS = ['run', 'http', 'sleep', 'wait', 'parallel', 'steps'] as const;
 
@@ -44,8 +44,8 @@ class StepReader {
   }
 
   list(value: unknown, path: Path): Step[] {
-    if (path.length > 2 * MAX_DEPTH)
-      return this.#file.complain(path, `Steps are nested more than ${MAX_DEPTH} deep.`) ?? [];
+    if (path.length > 2 * LIMITS.stepNesting)
+      return this.#file.complain(path, `${TOO_DEEP} Flatten them.`) ?? [];
     if (Array.isArray(value) && value.length > 0)
       return value.flatMap((item, index) => this.#step(item, [...path, index]) ?? []);
     return (
@@ -146,7 +146,7 @@ export function checkWorkflowFile(
       file.text(keys.name, ['name'], named('workflow')) ??
       (parse(fileName ?? '')
         .name.replace(/^[\s-]+/, '')
-        .slice(0, 64)
+        .slice(0, LIMITS.nameLength)
         .trim() ||
         'workflow'),
     deadlineMs: file.text(keys.deadline, ['deadline'], positiveDuration),

@@ -1,10 +1,9 @@
-import { LullError, messageOf } from '../../contract/index.ts';
+import { formatCount, LIMITS, LullError, messageOf } from '../../contract/index.ts';
 import { DAY_OF_MONTH, DAY_OF_WEEK, HOUR, MINUTE, MONTH, readField, SECOND, type Item } from './fields.ts';
 import { nextMatchingDay, type Pattern } from './wall-time.ts';
 
 export const REBOOT = '@reboot';
 
-const MAX_LENGTH = 1000;
 const MAX_CACHED = 5000;
 
 const NICKNAMES = new Map([
@@ -75,7 +74,8 @@ export function parseCron(given: string): Cron {
   const spaced = given.trim().replace(/\s+/g, ' ');
   const text = spaced.startsWith('@') ? spaced.toLowerCase() : spaced;
   try {
-    if (text.length > MAX_LENGTH) throw new Error(`it is longer than ${MAX_LENGTH} characters`);
+    if (text.length > LIMITS.cronLength)
+      throw new Error(`it is longer than ${formatCount(LIMITS.cronLength)} characters`);
     const cron = cache.get(text) ?? read(text);
     if (cache.size >= MAX_CACHED) cache.clear();
     cache.set(text, cron);

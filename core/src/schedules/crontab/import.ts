@@ -1,11 +1,5 @@
 import { createHash } from 'node:crypto';
-import {
-  describeError,
-  formatCount,
-  LullError,
-  type CrontabImport,
-  type JobSpec,
-} from '../../contract/index.ts';
+import { describeError, LullError, type CrontabImport, type JobSpec } from '../../contract/index.ts';
 import type { ScheduleContext } from '../context.ts';
 import { describeCron } from '../cron/words.ts';
 import type { ScheduledJob } from '../definition.ts';
@@ -13,8 +7,6 @@ import { addSchedule } from '../editing.ts';
 import { findSchedule, selectSchedules } from '../store.ts';
 import { parseCrontab, type CrontabEntry, type Remark } from './parse.ts';
 import { warnAbout, type Importer } from './warnings.ts';
-
-const MAX_LINES = 5000;
 
 const NOT_THE_POINT =
   /^(cd|source|\.|test|\[|if|then|fi|command|sleep|exec|env|nice|ionice|nohup|sudo|flock|timeout|chronic|(ba|z|da)?sh|python\d*|node|perl|php|ruby)$/;
@@ -28,7 +20,7 @@ export function guessName(command: string): string {
     .flatMap((step) => step.trim().split(/\s+/))
     .filter((word) => !/^(-|\d|\w+=)/.test(word));
   const names = words
-    .map((word) => word.replace(/["']/g, '').replace(/.*\//, ''))
+    .map((word) => word.replace(/["']/g, '').replace(/^.*\//, ''))
     .filter((name) => !NOT_THE_POINT.test(name));
   return names.map((name) => /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,40}/u.exec(name)?.[0]).find(Boolean) ?? 'job';
 }
@@ -70,13 +62,6 @@ export function importCrontab(
   context: ScheduleContext,
   { text, system, dryRun, importer, toJob }: ImportRequest,
 ): CrontabImport {
-  if (text.split(/\r\n?|\n/).length > MAX_LINES) {
-    throw new LullError(
-      'invalid',
-      `The crontab has more than ${formatCount(MAX_LINES)} lines.`,
-      'Import it in parts.',
-    );
-  }
   const table = parseCrontab(text, system);
   const result: CrontabImport = {
     entries: [],

@@ -1,4 +1,4 @@
-import { describeError, LullError } from '../../contract/index.ts';
+import { describeError, formatBytes, formatCount, LIMITS, LullError } from '../../contract/index.ts';
 import { parseCron } from '../cron/cron.ts';
 import { Zone } from '../cron/zone.ts';
 
@@ -24,7 +24,7 @@ export interface Crontab {
   problems: Remark[];
 }
 
-const ASSIGNMENT = /^([A-Za-z_][\w.-]*)\s*=\s*(.*?)\s*$/s;
+const ASSIGNMENT = /^([A-Za-z_][\w.-]*)\s*=(.*)$/s;
 const TIMING = /^(@\S+|(?:\S+\s+){4}\S+)(?:\s+(.*))?$/s;
 
 /** A bare `%` ends the command. In the standard input that follows, it stands for a newline. */
@@ -67,7 +67,11 @@ function readJob(text: string, system: boolean): Omit<CrontabEntry, 'line' | 'tz
 export function parseCrontab(text: string, system: boolean): Crontab {
   const table: Crontab = { entries: [], assignments: [], problems: [] };
   const env = new Map<string, string>();
-  for (const [index, whole] of text.split(/\r\n?|\n/).entries()) {
+  const lines = text.replace(/(\r\n?|\n)$/, '').split(/\r\n?|\n/);
+  if (lines.length > LIMITS.crontabLines)
+    refuse(`The crontab has more than ${formatCount(LIMITS.crontabLines)} lines.`, 'Import it in parts.');
+  const copied = { values: 0, length: 0 };
+  for (const [index, whole] of lines.entries()) {
     const line = index + 1;
     const content = whole.trimStart();
     if (content === '' || content.startsWith('#')) continue;
@@ -75,7 +79,7 @@ export function parseCrontab(text: string, system: boolean): Crontab {
       if (content.includes('\0')) refuse('This line is not text.', 'Save the file as UTF-8.');
       const [, name, quoted = ''] = ASSIGNMENT.exec(content) ?? [];
       if (name) {
-        const value = quoted.replace(/^(['"])(.*)\1$/s, '$2');
+        const value = quoted.trim().replace(/^(['"])(.*)\1$/s, '$2');
         env.set(name, value);
         table.assignments.push({ line, name, value });
         if (name === 'CRON_TZ' && value) Zone.named(value);
@@ -84,9 +88,17 @@ export function parseCrontab(text: string, system: boolean): Crontab {
       const job = readJob(content, system);
       const tz = env.get('CRON_TZ') || null;
       if (tz) Zone.named(tz);
+      for (const pair of env) copied.length += pair[0].length + pair[1].length;
+      copied.values += env.size;
       table.entries.push({ line, ...job, tz, env: Object.fromEntries(env) });
     } catch (error) {
       table.problems.push({ line, message: describeError(error) });
+    }
+    if (copied.values > LIMITS.values || copied.length > LIMITS.expandedLength) {
+      refuse(
+        `Each job gets the variables above it, and by line ${line} that makes more than ${formatCount(LIMITS.values)} values or ${formatBytes(LIMITS.expandedLength)}.`,
+        'Import the crontab in parts.',
+      );
     }
   }
   return table;

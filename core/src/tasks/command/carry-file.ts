@@ -2,8 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
-
-const MAX_BYTES = 1_000_000;
+import { formatBytes, LIMITS } from '../../contract/index.ts';
 
 /** The content of a command's `LULL_CARRY` file. */
 export const commandCarry = z.union([z.string(), z.object({ base64: z.string() })]);
@@ -21,8 +20,10 @@ export function readCarryFile(path: string): { carry?: CommandCarry; warning?: s
   try {
     const found = statSync(path, { throwIfNoEntry: false });
     if (!found?.isFile()) return { carry: '' };
-    if (found.size > MAX_BYTES)
-      return { warning: 'Its LULL_CARRY file was larger than 1 MB and was not kept' };
+    if (found.size > LIMITS.carryFileBytes)
+      return {
+        warning: `Its LULL_CARRY file was larger than ${formatBytes(LIMITS.carryFileBytes)} and was not kept. Keep the data in another file`,
+      };
     const bytes = readFileSync(path);
     return { carry: isUtf8(bytes) ? bytes.toString() : { base64: bytes.toString('base64') } };
   } catch {

@@ -18,7 +18,7 @@ import type { TaskSurroundings } from '../command/commands.ts';
 import { readEnvFile } from '../env-file.ts';
 import { maskText } from '../output/masker.ts';
 import { OutputWriter } from '../output/output-writer.ts';
-import { MAX_RESULT_BYTES, toResult } from '../step-result.ts';
+import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../step-result.ts';
 import { exchange, type Request } from './exchange.ts';
 import { isSafeMethod, judgeResponse } from './response-outcome.ts';
 
@@ -62,7 +62,7 @@ function bodyOf({ payload, workflowId }: JobRun<RequestPayload>, { results }: Ta
     throw new LullError(
       'invalid',
       `Step "${payload.bodyFrom}" has no result to send.`,
-      'It must end before this one, and give text of at most 1 MB.',
+      `It must end before this one, and give ${A_RESULT}.`,
     );
   }
   return json.startsWith('"')
@@ -112,7 +112,7 @@ async function perform(
     if (outcome.type !== 'done' || run.workflowId === null) return outcome;
     const answer = Buffer.concat(kept);
     if (length <= MAX_RESULT_BYTES && isUtf8(answer)) return { ...outcome, result: answer.toString() };
-    return { ...outcome, reason: 'The answer is not text of at most 1 MB, so the step has no result' };
+    return { ...outcome, reason: `The answer is not ${A_RESULT}, so the step has no result` };
   } catch (error) {
     if (run.signal.aborted) {
       // The server may have acted on it, so it is the job's on-crash rule that says whether to send it again.

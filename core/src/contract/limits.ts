@@ -1,0 +1,37 @@
+/** Each limit that a user can meet. A test keeps the table in docs/guarantees.md equal to these. */
+export const LIMITS = {
+  /** Of a payload or a carry as JSON, which can take six characters to spell one byte of a carry file. */
+  payloadLength: 8_000_000,
+  carryFileBytes: 1_000_000,
+  /** A step's result, or a signal's data. */
+  resultLength: 1_000_000,
+
+  nameLength: 64,
+  kindLength: 100,
+  jobNameLength: 200,
+  keyLength: 10_000,
+  /** A run's reason, or a note of progress. */
+  reasonLength: 4000,
+
+  fileBytes: 1_000_000,
+  /** What one file may stand for, once its aliases, variables and the files that it names are written out. */
+  expandedLength: 8_000_000,
+  /** Keys and values. Each costs far more memory than its few bytes of text. */
+  values: 100_000,
+  nesting: 100,
+  requestBytes: 16_000_000,
+
+  crontabLines: 5000,
+  cronLength: 1000,
+  steps: 1000,
+  stepNesting: 10,
+  needs: 20,
+  needLength: 10_000,
+  patterns: 100,
+  patternLength: 1000,
+  attempts: 10_000,
+  slots: 1000,
+  catchUpRuns: 1000,
+  backfillRuns: 10_000,
+  durationDays: 36_500,
+} as const;
