@@ -10,10 +10,12 @@ const QUEUES = 'queues';
 export function startPump(system: System, rules: Pick<IdleWatch, 'clearedUpTo' | 'noteStart'>): void {
   const { clock, context, runner, timers } = system;
   let stepping = false;
+  // No timer is armed for a job that was ready by this time.
+  let readyUpTo = -Infinity;
 
   const task = persistent(() => {
     // Read before the step, so a job that becomes ready during it is either claimed or waited for.
-    const now = clock.now();
+    const now = (readyUpTo = clock.now());
     stepping = true;
     try {
       const work = runner.step();
@@ -25,12 +27,20 @@ export function startPump(system: System, rules: Pick<IdleWatch, 'clearedUpTo' |
   });
   timers.ensure(QUEUES, task);
 
-  system.onReady((at) => at > clock.now() && timers.request(QUEUES, at));
+  system.onReady((at) => {
+    if (at > clock.now()) timers.request(QUEUES, at);
+    else readyUpTo = Math.max(readyUpTo, at);
+  });
   runner.add({
     forces: false,
     readyBy: (queue, now) => rules.clearedUpTo(queue, now),
     started: (queue) => rules.noteStart(queue),
     allowance: () => (system.stopping.aborted ? 0 : Infinity),
+    stepped(now) {
+      // The clock was set back, so such a job may have to wait again.
+      if (now < readyUpTo && !stepping) timers.request(QUEUES, now);
+      return false;
+    },
     failed() {
       // The timer's own failure already has a retry with backoff, which a request would cut short.
       if (!stepping) timers.request(QUEUES, clock.now() + 1000);

@@ -89,7 +89,8 @@ export class System implements QueueParts {
       ...queue,
       machine,
       presence: new Presence(queue, processes, tickMs),
-      onTimer: (dueAt) => this.onTimer(dueAt),
+      // An arming that is rolled back must not cut short the backoff of the timer that made it.
+      onTimer: (dueAt) => catalog.afterCommit(() => this.onTimer(dueAt)),
       abortRun: (runId) => this.runner.find(runId)?.abort('cancelled'),
       graceMs: Math.max(MINUTE, 2 * tickMs),
       onMissed: (range) => this.#missedListeners.forEach((listener) => listener(range)),
@@ -184,7 +185,7 @@ export class System implements QueueParts {
       this.runner.wake();
       return worked(1, { type: 'stop' });
     };
-    this.timers.ensure(NEEDS, wake, { initialDelayMs: at - this.clock.now() });
+    this.timers.ensure(NEEDS, persistent(wake), { initialDelayMs: at - this.clock.now() });
     this.timers.request(NEEDS, at);
   }
 

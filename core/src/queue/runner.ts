@@ -35,7 +35,7 @@ export class Runner {
   readonly #renewBy: RunnerOptions['renewBy'];
   readonly #slots = new Map<number, Slot>();
   #demands: Demand[] = [];
-  #stepDue = false;
+  #stepDue: NodeJS.Immediate | undefined;
 
   constructor(context: QueueContext, handlers: Handlers, owners: Owners, options: RunnerOptions) {
     this.#context = context;
@@ -76,9 +76,8 @@ export class Runner {
   /** Steps on the next turn of the event loop, by when more runs may have ended and can share the commit. */
   wake(): void {
     if (this.#stepDue || (this.#demands.length === 0 && this.#slots.size === 0)) return;
-    this.#stepDue = true;
-    setImmediate(() => {
-      this.#stepDue = false;
+    this.#stepDue = setImmediate(() => {
+      this.#stepDue = undefined;
       try {
         this.step();
       } catch {
@@ -103,6 +102,9 @@ export class Runner {
       for (const demand of this.#demands) if (demand.stepped?.(now)) this.remove(demand);
       return ended.length + assignments.length;
     } catch (error) {
+      // A wake for a job that the rolled-back step made ready would repeat the step without a pause.
+      clearImmediate(this.#stepDue);
+      this.#stepDue = undefined;
       for (const demand of this.#demands) if (demand.failed(error)) this.remove(demand);
       this.#renewBy(this.#context.now() + 1000);
       throw error;

@@ -41,6 +41,7 @@ export async function tick(context: ScheduleContext, signal: AbortSignal): Promi
   const inNeed = catalog
     .sql<{ id: number; name: string }>(IN_NEED)
     .all({ now: startedAt, zone: machine.zone(), boot: machine.boot().id });
+  const failed: number[] = [];
   if (inNeed.length === 0) presence.touch();
 
   for (const [index, { id, name }] of inNeed.entries()) {
@@ -56,10 +57,11 @@ export async function tick(context: ScheduleContext, signal: AbortSignal): Promi
       report.missed += done?.missed ?? 0;
     } catch (error) {
       report.errors.push({ schedule: name, message: describeError(error) });
+      failed.push(id);
       noteFailure(context, id, describeError(error));
     }
   }
   // One that has just failed is left out, or its retries would spin.
-  const next = 'SELECT min(next_at) AS value FROM schedules WHERE next_at > ? OR last_error IS NULL';
-  return { ...report, nextAt: catalog.number(next, startedAt) };
+  const next = 'SELECT min(next_at) AS value FROM schedules WHERE id NOT IN (SELECT value FROM json_each(?))';
+  return { ...report, nextAt: catalog.number(next, JSON.stringify(failed)) };
 }

@@ -21,19 +21,23 @@ export class KeyedTimer {
   readonly #clock: Clock;
   readonly #task: TimerTask;
   readonly #onChange: () => void;
+  readonly #runsOnSetBack: boolean;
   readonly #record = new TimerRecord();
   #mode: Timer['mode'] = 'once';
   #generation = 0;
   #armed: { at: number; cancelWait: () => void } | null = null;
   #running: DuringRun | null = null;
   #cancelled = false;
+  /** The latest that the clock has read since the last run began. */
+  #latestNow = -Infinity;
   #runEnded: Promise<void> = Promise.resolve();
 
-  constructor(label: string, clock: Clock, task: TimerTask, onChange: () => void) {
+  constructor(label: string, clock: Clock, task: TimerTask, onChange: () => void, runsOnSetBack = false) {
     this.#label = label;
     this.#clock = clock;
     this.#task = task;
     this.#onChange = onChange;
+    this.#runsOnSetBack = runsOnSetBack;
   }
 
   get stopped(): boolean {
@@ -46,6 +50,7 @@ export class KeyedTimer {
 
   request(arming: Arming): void {
     this.#cancelled = false;
+    if (this.#runsOnSetBack) this.#latestNow = Math.max(this.#latestNow, this.#clock.now());
     if (this.#running) {
       this.#running.requested = earlier(this.#running.requested, arming);
       this.#running.notBefore = Math.min(this.#running.notBefore, arming.at);
@@ -98,6 +103,7 @@ export class KeyedTimer {
 
   #wait(at: number, generation: number): void {
     const startedAt = this.#clock.now();
+    this.#latestNow = Math.max(this.#latestNow, startedAt);
     const delayMs = Math.max(0, Math.min(at - startedAt, MAX_WAIT_MS));
     const cancelWait = this.#clock.after(delayMs, () => {
       if (generation !== this.#generation || !this.#armed) this.#record.counts.staleWakeUps += 1;
@@ -106,7 +112,9 @@ export class KeyedTimer {
         // A wait asked for as a length keeps its length when the clock is set back, or a heartbeat would stall for hours.
         const setBackMs = this.#mode === 'deadline' ? 0 : Math.max(0, startedAt + delayMs - now);
         const dueAt = setBackMs > CLOCK_NOISE_MS ? at - setBackMs : at;
-        if (now < dueAt) this.#wait(dueAt, generation);
+        // A deadline of "now" or "in a second" by the old clock could otherwise be days away.
+        const distrusted = this.#runsOnSetBack && now < this.#latestNow - CLOCK_NOISE_MS;
+        if (now < dueAt && !distrusted) this.#wait(dueAt, generation);
         else this.#runEnded = this.#run();
       }
     });
@@ -117,6 +125,7 @@ export class KeyedTimer {
     const during: DuringRun = { requested: null, notBefore: -Infinity, dropsAnswer: false };
     this.#armed = null;
     this.#running = during;
+    this.#latestNow = this.#clock.now();
     this.#record.counts.runs += 1;
     this.#onChange();
 

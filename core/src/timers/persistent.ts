@@ -4,10 +4,17 @@ import type { TimerTask } from './timer-result.ts';
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 30_000;
 
-/** Makes a throw a retryable failure with backoff, so that a full disk cannot stop an engine's timer for good. */
+const tasks = new WeakSet<TimerTask>();
+
+export const isPersistent = (task: TimerTask): boolean => tasks.has(task);
+
+/**
+ * Keeps an engine's timer from stalling. A throw becomes a retryable failure with backoff, and after the clock is set
+ * back the task runs before its time, which must do no harm.
+ */
 export function persistent(task: TimerTask): TimerTask {
   let retryMs = FIRST_RETRY_MS;
-  return async () => {
+  const run: TimerTask = async () => {
     try {
       const result = await task();
       retryMs = FIRST_RETRY_MS;
@@ -18,4 +25,6 @@ export function persistent(task: TimerTask): TimerTask {
       return { outcome: 'retryable-failure', error: describeError(error), next: { type: 'retry', afterMs } };
     }
   };
+  tasks.add(run);
+  return run;
 }

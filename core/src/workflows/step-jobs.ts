@@ -57,5 +57,7 @@ export function mirrorInJob(context: WorkflowContext, { jobId }: WorkflowRow, pr
       'UPDATE jobs SET state = :state, reason = :reason, finished_at = :finishedAt WHERE id = :jobId AND state <> :state',
     )
     .run({ state, reason: describeEnd(progress), finishedAt, jobId });
+  // Its schedule's next run may be waiting for this turn.
+  if (progress.finished) context.onReady(context.now());
   catalog.mark('jobs');
 }

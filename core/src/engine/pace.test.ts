@@ -1,0 +1,105 @@
+import { expect, test } from 'vitest';
+import { createWorld, note, START, type World } from '../../test/world.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../contract/index.ts';
+import { persistent } from '../timers/persistent.ts';
+import { worked } from '../timers/timer-result.ts';
+import { scheduleWorkflow } from './engine-schedules.ts';
+import { startPump } from './pump.ts';
+import { startWorkflowTimers } from './workflow-timers.ts';
+
+function createPumped(): World {
+  const world = createWorld();
+  startPump(world.system, { clearedUpTo: (queue, now) => (queue.paused ? null : now), noteStart: () => {} });
+  startWorkflowTimers(world.system, () => false);
+  return world;
+}
+
+/** Fails each commit after its work is done, as a full disk does. It relents after 50, so that a spin ends. */
+function failCommits({ system: { catalog } }: World): () => number {
+  const transact = catalog.transact.bind(catalog);
+  let tries = 0;
+  catalog.transact = (work) =>
+    catalog.db.inTransaction || ++tries > 50
+      ? transact(work)
+      : transact(() => {
+          work();
+          throw new Error('full');
+        });
+  return () => tries;
+}
+
+async function rest({ clock }: World): Promise<void> {
+  for (let turn = 0; turn < 20; turn += 1) await clock.advance(0);
+}
+
+test('a schedule that cannot even store its error is not due again at once', async () => {
+  const world = createWorld();
+  world.engine.schedules.declare([{ name: 's', cron: '0 * * * *', task: note, payload: '' }]);
+  world.clock.jump(HOUR);
+  failCommits(world);
+  expect(await world.engine.schedules.tick()).toMatchObject({ errors: [{ schedule: 's' }], nextAt: null });
+});
+
+test('a step that fails is not tried again at once for a job that it would have made ready', async () => {
+  const world = createPumped();
+  let tries: (() => number) | undefined;
+  world.engine.handle(note, () => ((tries ??= failCommits(world)), { type: 'interrupted' }));
+  world.engine.enqueue(note, '');
+  await rest(world);
+  expect(tries?.()).toBeLessThan(4);
+});
+
+test('a fire that fails is not tried again at once for a timer that it would have armed', async () => {
+  const world = createPumped();
+  world.engine.workflows.start({ name: 'flow', steps: [{ sleepMs: 500 }, { sleepUntil: START }] });
+  await rest(world);
+  const tries = failCommits(world);
+  await world.clock.advance(500);
+  expect(tries()).toBe(1);
+});
+
+test('a run that waits its turn starts when a timer ends the workflow ahead of it', async () => {
+  const world = createPumped();
+  const { engine, clock } = world;
+  const workflow = { name: 'flow', steps: [{ sleepMs: MINUTE }] };
+  engine.schedules.declare([scheduleWorkflow({ name: 's', cron: '0 * * * *', catchUp: 'all', workflow })]);
+  clock.jump(2 * HOUR);
+  await engine.schedules.tick();
+  await rest(world);
+  await clock.advance(MINUTE);
+  await rest(world);
+  expect([1, 2].map((id) => engine.workflows.get(id).state)).toEqual(['succeeded', 'running']);
+});
+
+test('a job that was ready before the clock was set back starts when its time comes again', async () => {
+  const world = createPumped();
+  const { engine, clock } = world;
+  const blocker = Promise.withResolvers<void>();
+  engine.handle(note, ({ payload }) => (payload === 'first' ? blocker.promise : undefined));
+  engine.enqueue(note, 'first');
+  const { id } = engine.enqueue(note, 'second', { delayMs: 10 * MINUTE });
+  await clock.advance(11 * MINUTE);
+  clock.jump(-5 * MINUTE);
+  blocker.resolve();
+  await rest(world);
+  await clock.advance(4 * MINUTE - 1);
+  expect(engine.job(id).state).toBe('pending');
+  await clock.advance(1);
+  await rest(world);
+  expect(engine.job(id).state).toBe('succeeded');
+});
+
+test.each([false, true])(
+  "a clock set back does not hold up one of the engine's timers (armed again on a wake: %s)",
+  async (wakes) => {
+    const { clock, system } = createWorld();
+    let runs = 0;
+    const task = persistent(() => ((runs += 1), worked(1, { type: 'stop' })));
+    system.timers.ensure('own', task, { initialDelayMs: 10 * SECOND });
+    if (!wakes) system.timers.request('own', START + SECOND);
+    clock.jump(-DAY);
+    if (wakes) system.timers.rearm();
+    await clock.advance(15 * SECOND);
+    expect(runs).toBe(1);
+  },
+);
