@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{core/src,electron,renderer,scripts}/**/*.test.{ts,tsx,js}'],
+    include: ['{core/src,core/test,electron,renderer,scripts}/**/*.test.{ts,tsx,js}'],
     globalSetup: 'core/test/build.ts',
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -47,7 +47,7 @@ export const CHANGES: [zone: string, instant: string][] = [
 const walls = new Map<string, number>();
 const formats = new Map<string, Intl.DateTimeFormat>();
 
-function wallAt(zone: string, instant: number): number {
+export function wallAt(zone: string, instant: number): number {
   const format =
     formats.get(zone) ??
     new Intl.DateTimeFormat('sv-SE', { timeZone: zone, dateStyle: 'short', timeStyle: 'short' });
@@ -58,18 +58,24 @@ function wallAt(zone: string, instant: number): number {
 }
 
 /** The occurrences after `after` and up to `until`, found as cron finds them: by looking at the clock each minute. */
-export function walkMinutes({ cron, matches }: Timing, zone: string, after: number, until: number): number[] {
+export function walkMinutes(
+  { cron, matches }: Timing,
+  zone: string,
+  after: number,
+  until: number,
+  stepMs = MINUTE,
+): number[] {
   const followsClock = cron
     .split(' ')
     .slice(0, 2)
     .some((field) => field.startsWith('*'));
-  const start = Math.floor(after / MINUTE - 180) * MINUTE;
+  const start = Math.floor((after - 180 * MINUTE) / stepMs) * stepMs;
   const found: number[] = [];
   let reached = wallAt(zone, start);
-  for (let instant = start + MINUTE; instant <= until; instant += MINUTE) {
+  for (let instant = start + stepMs; instant <= until; instant += stepMs) {
     const wall = wallAt(zone, instant);
     let due = followsClock && matches(new Date(wall));
-    for (; !followsClock && reached < wall; reached += MINUTE) due ||= matches(new Date(reached + MINUTE));
+    for (; !followsClock && reached < wall; reached += stepMs) due ||= matches(new Date(reached + stepMs));
     if (due && instant > after) found.push(instant);
   }
   return found;

@@ -1,0 +1,130 @@
+import { openCatalog } from '../../src/catalog/open.ts';
+import { describeError, isRefusal, LullError, SECOND, type StopMode } from '../../src/contract/index.ts';
+import { createEngine, type Engine } from '../../src/engine/engine.ts';
+import { startPruning } from '../../src/engine/pruning.ts';
+import { startPump } from '../../src/engine/pump.ts';
+import { System } from '../../src/engine/system.ts';
+import { startTicking } from '../../src/engine/ticking.ts';
+import { startWorkflowTimers } from '../../src/engine/workflow-timers.ts';
+import { Wakefulness } from '../../src/host/wakefulness.ts';
+import type { PriorityOrder } from '../../src/queue/rotation.ts';
+import type { Clock } from '../../src/timers/clock.ts';
+import { isInjected, type Faults } from './faults.ts';
+import type { SimulatedMachine } from './machine.ts';
+import type { Trace } from './trace.ts';
+
+const MAX_TIMEOUTS_AT_ONCE = 1000;
+
+/** A host runs on its own timers. A guest is a program that uses the library, and does only what it is told. */
+export type Role = 'host' | 'guest';
+
+interface Surroundings {
+  home: string;
+  machine: SimulatedMachine;
+  faults: Faults;
+  trace: Trace;
+}
+
+/** One life of a process that has the catalog open. */
+export class EngineProcess {
+  readonly name: string;
+  readonly role: Role;
+  readonly clock: Clock;
+  readonly system: System;
+  readonly engine: Engine;
+  readonly wakefulness: Wakefulness;
+  state: 'starting' | 'ready' | 'stopping' | 'gone' = 'starting';
+  readonly #around: Surroundings;
+  #timeouts = { at: 0, count: 0 };
+
+  constructor(around: Surroundings, role: Role, priorities: PriorityOrder) {
+    const { home, machine, faults } = around;
+    this.#around = around;
+    this.role = role;
+    this.name = machine.spawn(role);
+    this.clock = {
+      now: machine.clock.now,
+      after: (delayMs, callback) => machine.clock.after(delayMs, () => this.#timeOut(callback)),
+    };
+    const catalog = openCatalog(home, { synchronous: 'normal' });
+    faults.wrap({ name: this.name, catalog, crash: (how) => this.crash(how) });
+    const processes = { self: () => this.name, check: machine.check };
+    this.system = new System({ catalog, clock: this.clock, processes, machine, priorities });
+    this.engine = createEngine(this.system);
+    this.wakefulness = new Wakefulness(this.system);
+  }
+
+  get alive(): boolean {
+    return this.state !== 'gone';
+  }
+
+  start(): void {
+    this.#around.trace.note(`${this.name} starts`);
+    (this.role === 'host' ? this.#serve() : this.engine.recover()).then(
+      () => this.state === 'starting' && (this.state = 'ready'),
+      (error: unknown) => {
+        this.excuse(error);
+        this.stop('leave');
+      },
+    );
+  }
+
+  stop(mode: StopMode): void {
+    if (!this.alive) return;
+    this.#around.trace.note(`${this.name} stops: ${mode}`);
+    this.state = 'stopping';
+    void this.system
+      .close(mode)
+      .catch((error: unknown) => this.excuse(error))
+      .then(() => this.vanish());
+  }
+
+  crash(how: string): void {
+    if (!this.alive) return;
+    this.#around.trace.note(`${this.name} crashes ${how}`);
+    this.#around.trace.count('crashes');
+    this.vanish();
+  }
+
+  /** Its code may run on for some turns, but can reach neither the catalog, the clock nor the model. */
+  vanish(): void {
+    if (!this.alive) return;
+    this.state = 'gone';
+    this.system.catalog.close();
+    this.#around.machine.end(this.name);
+  }
+
+  /** Fails the seed unless the error is a refusal, or comes of an injected fault. */
+  excuse(error: unknown): void {
+    if (!this.alive || !this.system.catalog.db.open || isInjected(error)) return;
+    if (error instanceof LullError && isRefusal(error)) return;
+    this.#around.trace.fail('only injected errors occur', `${this.name}: ${describeError(error)}`);
+  }
+
+  /** The order of `Host`'s own start, without its socket, senses, batches, notices and backups. */
+  async #serve(): Promise<void> {
+    const { system, wakefulness } = this;
+    system.owners.signIn();
+    const recovery = await system.recoverer.recover('start');
+    if (recovery.error) wakefulness.recoverUntilDone('start', SECOND);
+    await startTicking(system);
+    startPump(system, {
+      clearedUpTo: (queue, now) => (queue.paused ? null : now),
+      noteStart: () => {},
+    });
+    wakefulness.start();
+    startWorkflowTimers(system, () => wakefulness.waking);
+    startPruning(system);
+  }
+
+  #timeOut(callback: () => void): void {
+    if (!this.alive) return;
+    const at = this.clock.now();
+    if (at !== this.#timeouts.at) this.#timeouts = { at, count: 0 };
+    if (++this.#timeouts.count <= MAX_TIMEOUTS_AT_ONCE) return callback();
+    this.#around.trace.fail(
+      'the engine never spins',
+      `The timers of ${this.name} keep firing while no time passes.`,
+    );
+  }
+}

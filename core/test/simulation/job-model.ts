@@ -1,0 +1,223 @@
+import { DAY, type JobState, type RunOutcome } from '../../src/contract/index.ts';
+import type { JobRun } from '../../src/queue/handlers.ts';
+import type { Enqueued } from '../../src/queue/merge.ts';
+import type { Outcome } from '../../src/queue/outcome.ts';
+import type { SimulatedMachine } from './machine.ts';
+import type { Observer, SeenJob, SeenRun } from './observer.ts';
+import { CHORES, type Chore } from './tasks.ts';
+import { iso, type Trace } from './trace.ts';
+
+const KEPT_FOR_MS = 30 * DAY;
+
+/** What a handler really did, whatever the catalog says of it. */
+export interface Effort {
+  outcome: Outcome | null;
+  /** The process that does the work has not died. */
+  survives: () => boolean;
+}
+
+export interface ModelJob {
+  id: number;
+  /** Missing for a job that stands for a workflow, whose state follows that. */
+  task: Chore | undefined;
+  state: JobState;
+  pieces: number[];
+  carry: number | undefined;
+  attempts: number;
+  losses: number;
+  notBefore: number;
+  /** `allowed`: its workflow has ended, perhaps in the commit in which the job did. */
+  cancel: 'asked' | 'allowed' | null;
+  runId: number | null;
+  effort: Effort | null;
+  seen: SeenJob | null;
+}
+
+export const isWorking = ({ effort }: ModelJob): boolean => effort?.outcome === null && effort.survives();
+const isFinal = (state: JobState): boolean => state !== 'pending' && state !== 'running';
+
+/** What each job's state must be, worked out from what was accepted and what the handlers did. */
+export class JobModel {
+  readonly all = new Map<number, ModelJob>();
+  /** Told of each job that the engine added by itself. */
+  onAdded: (job: ModelJob, row: SeenJob) => void = () => {};
+  onClaimed: (job: ModelJob) => void = () => {};
+  readonly #unfinished = new Set<ModelJob>();
+  readonly #machine: SimulatedMachine;
+  readonly #observer: Observer;
+  readonly #trace: Trace;
+  #lastId = 0;
+
+  constructor(machine: SimulatedMachine, observer: Observer, trace: Trace) {
+    [this.#machine, this.#observer, this.#trace] = [machine, observer, trace];
+  }
+
+  get unfinished(): ModelJob[] {
+    return [...this.#unfinished];
+  }
+
+  accepted(task: Chore, pieces: number[], notBefore: number, { id, merged }: Enqueued): void {
+    const job = this.all.get(id);
+    if (merged === null && !job) return void Object.assign(this.#add(id, task), { pieces, notBefore });
+    if (merged === null || job?.state !== 'pending' || job.task !== task)
+      return this.#lost(`Work ${pieces.join()} was given to job ${id}, which is not waiting for it.`);
+    this.#trace.count('merges');
+    if (merged === 'kept') return;
+    job.pieces = merged === 'combined' ? [...job.pieces, ...pieces] : pieces;
+    [job.carry, job.notBefore] = [undefined, Math.min(job.notBefore, notBefore)];
+    if (merged === 'replaced') [job.attempts, job.losses] = [0, 0];
+  }
+
+  cancelled(job: ModelJob): void {
+    if (job.state === 'pending') job.state = 'cancelled';
+    else job.cancel = 'asked';
+  }
+
+  retried(job: ModelJob): void {
+    if (isFinal(job.state)) job.attempts = 0;
+    Object.assign(job, { state: 'pending', losses: 0, notBefore: 0, cancel: null });
+    this.#unfinished.add(job);
+  }
+
+  /** For a finished job that the engine may open again. It may have been pruned. */
+  watch(job: ModelJob): void {
+    if (this.#observer.jobs(Number.MAX_SAFE_INTEGER, [job.id]).some(({ id }) => id === job.id))
+      this.#unfinished.add(job);
+  }
+
+  carried(id: number, carry: number): void {
+    const job = this.all.get(id);
+    if (job) job.carry = carry;
+  }
+
+  /** The engine may then release a job whose wait was set by the wrong time. */
+  clockSetBack(): void {
+    for (const job of this.#unfinished) if (job.effort || job.attempts + job.losses > 0) job.notBefore = 0;
+  }
+
+  began({ jobId, runId, payload, carry }: JobRun<number[], number>, effort: Effort): void {
+    const job = this.all.get(jobId);
+    if (job?.runId !== runId || isWorking(job))
+      return this.#twice(`A handler began run ${runId} of job ${jobId}, which was not free for it.`);
+    if (payload.join() !== job.pieces.join() || carry !== job.carry)
+      this.#lost(
+        `Job ${jobId} has [${payload.join()}] and carry ${carry}, not [${job.pieces.join()}] and ${job.carry}.`,
+      );
+    job.effort = effort;
+  }
+
+  /** Call after each commit that changed a job or a run. */
+  observe(): void {
+    const watched = this.unfinished;
+    const rows = this.#observer.jobs(
+      this.#lastId,
+      watched.map(({ id }) => id),
+    );
+    for (const row of rows) {
+      if (!this.all.has(row.id)) {
+        const job = this.#add(
+          row.id,
+          CHORES.find(({ kind }) => kind === row.kind),
+        );
+        job.seen = row;
+        this.onAdded(job, row);
+      }
+      this.#lastId = Math.max(this.#lastId, row.id);
+    }
+    const runs = this.#observer.runs(watched.flatMap(({ runId }) => runId ?? []));
+    for (const run of runs) if (run.outcome !== null) this.#closed(run, run.outcome);
+    for (const run of runs) if (run.outcome === null) this.#opened(run);
+    for (const row of rows) this.#compare(row);
+    for (const { id } of watched)
+      if (!rows.some((row) => row.id === id)) this.#lost(`Job ${id} has vanished.`);
+  }
+
+  /** A finished job keeps its state until it is old enough to be pruned. */
+  audit(): void {
+    const stored = new Map(this.#observer.jobs(0, []).map(({ id, state }) => [id, state]));
+    for (const { id, state, seen } of this.all.values()) {
+      const prunable = (seen?.finishedAt ?? Infinity) + KEPT_FOR_MS < this.#machine.furthest;
+      if (stored.has(id) ? stored.get(id) !== state : !prunable)
+        this.#lost(`Job ${id} was ${state}, and is now ${stored.get(id) ?? 'gone'}.`);
+    }
+  }
+
+  #add(id: number, task: Chore | undefined): ModelJob {
+    // prettier-ignore
+    const job: ModelJob = { id, task, state: 'pending', pieces: [], carry: undefined, attempts: 0, losses: 0, notBefore: 0, cancel: null, runId: null, effort: null, seen: null };
+    this.all.set(id, job);
+    this.#unfinished.add(job);
+    this.#trace.count('jobs');
+    return job;
+  }
+
+  #opened({ id, jobId }: SeenRun): void {
+    const job = this.all.get(jobId);
+    if (job?.runId === id) return;
+    if (!job || job.runId !== null || isWorking(job))
+      return this.#twice(`Run ${id} of job ${jobId} opened while another was going.`);
+    if (job.task && job.state !== 'pending')
+      return this.#lost(`Job ${jobId} ran though it was ${job.state}.`);
+    if (this.#machine.clock.now() < job.notBefore)
+      this.#trace.fail('no job starts early', `Job ${jobId} was to wait until ${iso(job.notBefore)}.`);
+    this.#trace.count('runs');
+    this.onClaimed(job);
+    Object.assign(job, {
+      state: 'running',
+      runId: id,
+      effort: null,
+      notBefore: 0,
+      attempts: job.attempts + 1,
+    });
+  }
+
+  #closed({ id, jobId }: SeenRun, stored: RunOutcome): void {
+    const job = this.all.get(jobId);
+    if (!job) return;
+    this.#trace.note(`run ${id} of job ${jobId} is stored as ${stored}`);
+    if (stored === 'lost') this.#trace.count('runs lost');
+    job.runId = null;
+    if (!job.task) return;
+    if (isWorking(job)) return this.#twice(`Job ${jobId} was freed while run ${id} still worked on it.`);
+
+    const returned = job.effort?.outcome;
+    // What a handler returned dies with its process, unless it was stored first.
+    const lost = stored === 'lost' && !job.effort?.survives();
+    const type = lost
+      ? 'lost'
+      : (returned?.type ?? (stored === 'unstarted' && !job.effort ? stored : 'lost'));
+    const cancelled = job.cancel === 'asked' || (job.cancel === 'allowed' && stored === 'cancelled');
+    if (type === 'done') job.state = 'succeeded';
+    else if (cancelled) job.state = 'cancelled';
+    else if (type === 'abandon') job.state = 'failed';
+    else if (type === 'retry') job.state = job.attempts < (job.task.attempts ?? 0) ? 'pending' : 'failed';
+    else if (type === 'lost')
+      job.state = ++job.losses < 3 && job.task.onCrash !== 'fail' ? 'pending' : 'failed';
+    else [job.state, job.attempts] = ['pending', job.attempts - 1];
+    // The engine may release a wait that began by a clock since set back.
+    const trusted = this.#machine.furthest === this.#machine.clock.now();
+    if (!lost && returned?.type === 'snooze' && trusted) job.notBefore = returned.until;
+  }
+
+  #compare(row: SeenJob): void {
+    const job = this.all.get(row.id);
+    if (!job) return;
+    const calledOff = job.cancel === 'allowed' && job.state === 'pending' && row.state === 'cancelled';
+    if (!job.task || calledOff) job.state = row.state;
+    if (row.state !== job.state)
+      this.#lost(`Job ${row.id} is stored as ${row.state}, and should be ${job.state}.`);
+    if ((row.state === 'running') !== (job.runId !== null))
+      this.#twice(`Job ${row.id} is ${row.state}, and its open run is ${job.runId}.`);
+    job.seen = row;
+    if (isFinal(job.state)) this.#unfinished.delete(job);
+    else this.#unfinished.add(job);
+  }
+
+  #lost(detail: string): void {
+    this.#trace.fail('no job is lost', detail);
+  }
+
+  #twice(detail: string): void {
+    this.#trace.fail('no job runs twice at once', detail);
+  }
+}

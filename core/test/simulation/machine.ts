@@ -1,0 +1,48 @@
+import type { Liveness } from '../../src/queue/owners.ts';
+import type { Machine } from '../../src/schedules/context.ts';
+import { createTestClock, type TestClock } from '../../src/timers/test-clock.ts';
+
+/** What the operating system would say of the time, the zone, the boot and its processes. */
+export class SimulatedMachine implements Machine {
+  readonly clock: TestClock;
+  currentZone: string;
+  /** The latest that the clock read before it was set back. */
+  #furthest = 0;
+  #boot: { id: string; at: number };
+  readonly #processes = new Map<string, Liveness>();
+
+  constructor(start: number, zone: string) {
+    this.clock = createTestClock(start);
+    this.currentZone = zone;
+    this.#boot = { id: '0', at: start };
+  }
+
+  get furthest(): number {
+    return Math.max(this.#furthest, this.clock.now());
+  }
+
+  zone = (): string => this.currentZone;
+  boot = (): { id: string; at: number } => this.#boot;
+  isCurrentBoot = (id: string): boolean => id === this.#boot.id;
+  check = (process: string): Liveness => this.#processes.get(process) ?? 'dead';
+
+  jump(ms: number): void {
+    this.#furthest = this.furthest;
+    this.clock.jump(ms);
+  }
+
+  spawn(role: string): string {
+    const name = `${role}-${this.#processes.size + 1}`;
+    this.#processes.set(name, 'alive');
+    return name;
+  }
+
+  end(process: string): void {
+    this.#processes.set(process, 'dead');
+  }
+
+  reboot(): void {
+    for (const name of this.#processes.keys()) this.#processes.set(name, 'rebooted');
+    this.#boot = { id: String(Number(this.#boot.id) + 1), at: this.clock.now() };
+  }
+}

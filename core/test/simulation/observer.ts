@@ -1,0 +1,138 @@
+import type { Catalog } from '../../src/catalog/catalog.ts';
+import { openCatalog } from '../../src/catalog/open.ts';
+import type { JobState, RunOutcome } from '../../src/contract/index.ts';
+
+export interface SeenJob {
+  id: number;
+  kind: string;
+  queue: string;
+  state: JobState;
+  runAt: number;
+  finishedAt: number | null;
+  schedule: string | null;
+  scheduledFor: number | null;
+  workflowId: number | null;
+}
+
+export interface SeenRun {
+  id: number;
+  jobId: number;
+  outcome: RunOutcome | null;
+}
+
+export interface SeenEvent {
+  id: number;
+  workflowId: number;
+  name: string;
+  type: string;
+  subject: string | null;
+  data: string;
+}
+
+export interface SeenSwept {
+  id: number;
+  recoveryId: number;
+  workflowId: number;
+  fate: string;
+}
+
+export interface SeenSchedule {
+  name: string;
+  /** Changes whenever an engine has accounted for it. */
+  position: string;
+}
+
+export interface SeenRange {
+  id: number;
+  first: number;
+  last: number;
+  count: number;
+  madeUp: number;
+}
+
+const JOBS = `
+  SELECT id, kind, queue, state, run_at AS runAt, finished_at AS finishedAt, schedule, scheduled_for AS scheduledFor,
+         workflow_id AS workflowId FROM jobs`;
+
+const EVENTS = `
+  SELECT workflow_events.id, workflow_id AS workflowId, name, type, subject, data
+  FROM workflow_events JOIN workflows ON workflows.id = workflow_id WHERE workflow_events.id > ? ORDER BY 1`;
+
+const POSITION = `concat_ws(' ', accounted_at, next_at, zone)`;
+
+const MARKS = `
+  SELECT (SELECT concat(max(id)) FROM jobs) || ' ' ||
+         (SELECT concat(group_concat(concat(id, state, run_at, queue))) FROM jobs WHERE finished_at IS NULL) AS jobs,
+         (SELECT concat(group_concat(id)) FROM runs WHERE ended_at IS NULL) AS runs,
+         (SELECT concat(max(id)) FROM workflow_events) || ' ' || (SELECT concat(max(id)) FROM swept_timers) AS workflows,
+         (SELECT concat(group_concat(${POSITION})) FROM schedules) AS schedules`;
+
+export type Marks = Record<'jobs' | 'runs' | 'workflows' | 'schedules', string>;
+
+/** Reads what has been committed, over a connection of its own. All of the simulation's SQL is here. */
+export class Observer {
+  readonly #catalog: Catalog;
+
+  constructor(home: string) {
+    this.#catalog = openCatalog(home, { synchronous: 'normal' });
+  }
+
+  /** A cheap way to tell which parts a commit has changed. */
+  marks(): Marks {
+    return this.#catalog.sql<Marks>(MARKS).get() as Marks;
+  }
+
+  /** The unfinished ones, those after `afterId`, and those `among`. */
+  jobs(afterId: number, among: number[]): SeenJob[] {
+    const wanted = 'id > ? OR finished_at IS NULL OR id IN (SELECT value FROM json_each(?))';
+    return this.#all(`${JOBS} WHERE ${wanted} ORDER BY id`, afterId, JSON.stringify(among));
+  }
+
+  /** The open ones, and those `among`. */
+  runs(among: number[]): SeenRun[] {
+    const wanted = 'ended_at IS NULL OR id IN (SELECT value FROM json_each(?))';
+    return this.#all(
+      `SELECT id, job_id AS jobId, outcome FROM runs WHERE ${wanted} ORDER BY id`,
+      JSON.stringify(among),
+    );
+  }
+
+  events(afterId: number): SeenEvent[] {
+    return this.#all(EVENTS, afterId);
+  }
+
+  swept(afterId: number): SeenSwept[] {
+    const columns = 'id, recovery_id AS recoveryId, workflow_id AS workflowId, fate';
+    return this.#all(`SELECT ${columns} FROM swept_timers WHERE id > ? ORDER BY id`, afterId);
+  }
+
+  recoveries(): { id: number; timers: string | null }[] {
+    return this.#all('SELECT id, timers FROM recoveries');
+  }
+
+  schedules(): SeenSchedule[] {
+    return this.#all(`SELECT name, ${POSITION} AS position FROM schedules`);
+  }
+
+  ledger(name: string): { counted: number | null; ranges: SeenRange[] } {
+    const ranges = `
+      SELECT id, first, last, count, made_up AS madeUp FROM misses
+      WHERE schedule_id = (SELECT id FROM schedules WHERE name = ?) ORDER BY first`;
+    return {
+      counted: this.#catalog.number('SELECT fired + missed AS value FROM schedules WHERE name = ?', name),
+      ranges: this.#all(ranges, name),
+    };
+  }
+
+  pausedQueues(): string[] {
+    return this.#all<{ name: string }>('SELECT name FROM queues WHERE paused').map(({ name }) => name);
+  }
+
+  close(): void {
+    this.#catalog.close();
+  }
+
+  #all<Row>(source: string, ...parameters: unknown[]): Row[] {
+    return this.#catalog.sql<Row>(source).all(...parameters);
+  }
+}

@@ -1,0 +1,201 @@
+import { MINUTE, type CatchUp, type Overlap } from '../../src/contract/index.ts';
+import type { SimulatedMachine } from './machine.ts';
+import type { SeenRange } from './observer.ts';
+import { nextOccurrence, occurrences, offsetAt, type DailyTiming } from './occurrences.ts';
+import { iso, type Trace } from './trace.ts';
+
+const GRACE_MS = MINUTE;
+
+export interface Policies {
+  catchUp: CatchUp;
+  catchUpMax: number;
+  windowMs: number;
+  overlap: Overlap;
+}
+
+/** How many of a sorted list are at or before `at`. */
+function rank(sorted: number[], at: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] ?? Infinity) <= at) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** One schedule's occurrences, listed one by one. Of the catalog it learns only when an engine looked, and what got a job. */
+export class ScheduleModel {
+  readonly name: string;
+  readonly policies: Policies;
+  timing: DailyTiming;
+  pinned: string | null;
+  zone = '';
+  /** The first occurrence that is not accounted for. Null while paused. */
+  next: number | null = null;
+  /** As last stored. Null after a change by the user, which the model has made already. */
+  position: string | null = null;
+  /** Every occurrence that has fallen due, in order. */
+  readonly #due: number[] = [];
+  readonly #fired = new Set<number>();
+  readonly #backfilled = new Set<number>();
+  readonly #toFire = new Set<number>();
+  readonly #machine: SimulatedMachine;
+  readonly #trace: Trace;
+  #accountedAt = 0;
+  #timedSince = 0;
+
+  constructor(
+    given: Pick<ScheduleModel, 'name' | 'policies' | 'timing' | 'pinned'>,
+    machine: SimulatedMachine,
+    trace: Trace,
+  ) {
+    ({ name: this.name, policies: this.policies, timing: this.timing, pinned: this.pinned } = given);
+    [this.#machine, this.#trace] = [machine, trace];
+    this.#activate();
+  }
+
+  get total(): number {
+    return this.#due.length + [...this.#fired].filter((at) => !this.#isDue(at)).length;
+  }
+
+  /** Whether an engine that is up has something to do about it. */
+  get behind(): boolean {
+    const now = this.#machine.clock.now();
+    if (this.next === null) return false;
+    return this.next <= now || this.#accountedAt > now || this.zone !== this.#wantedZone;
+  }
+
+  get #wantedZone(): string {
+    return this.pinned ?? this.#machine.zone();
+  }
+
+  paused(): void {
+    this.#changed();
+    this.next = null;
+  }
+
+  resumed(): void {
+    if (this.next !== null) return;
+    this.#changed();
+    this.#activate();
+  }
+
+  edited(timing: DailyTiming, pinned: string | null): void {
+    this.#changed();
+    if (timing === this.timing && pinned === this.pinned) return;
+    [this.timing, this.pinned] = [timing, pinned];
+    if (this.next !== null) this.#activate();
+  }
+
+  /** Call before the engine is asked for these runs. */
+  mayBackfill(from: number, to: number): void {
+    for (const at of occurrences(this.timing, this.#wantedZone, from - 1, to)) this.#backfilled.add(at);
+  }
+
+  mayMakeUp({ first, last }: SeenRange, latest: number): void {
+    for (const at of this.#due.slice(rank(this.#due, first - 1), rank(this.#due, last)).slice(-latest))
+      this.#backfilled.add(at);
+  }
+
+  /** An engine has accounted for it just now. `busy`: one of its jobs was unfinished. */
+  ticked(busy: boolean): void {
+    const { catchUp, catchUpMax, windowMs, overlap } = this.policies;
+    const from = this.#machine.clock.now() - (catchUp === 'skip' ? GRACE_MS : Math.max(windowMs, GRACE_MS));
+    const wanted = this.#account()
+      .slice(catchUp === 'all' ? -catchUpMax : -1)
+      .filter((at) => at >= from && !this.#fired.has(at));
+    for (const at of overlap !== 'skip' ? wanted : busy ? [] : wanted.slice(-1)) this.#toFire.add(at);
+  }
+
+  gotJob(at: number): void {
+    if (this.#fired.has(at)) this.#unbalanced(`${iso(at)} fired twice`);
+    if (!this.#toFire.delete(at) && !this.#backfilled.has(at))
+      this.#offPolicy(`${iso(at)} should not have fired`);
+    this.#fired.add(at);
+    this.#trace.count('occurrences fired');
+  }
+
+  /** Call once a commit's new jobs have been seen. */
+  checkFired(): void {
+    for (const at of this.#toFire) this.#offPolicy(`${iso(at)} should have fired`);
+  }
+
+  /** Each occurrence has fired or lies in exactly one range, and the counts say so. */
+  audit({ counted, ranges }: { counted: number | null; ranges: SeenRange[] }): void {
+    const fired = [...this.#fired].filter((at) => this.#isDue(at)).sort((a, b) => a - b);
+    let [unexplained, reached] = [this.#due.length - fired.length, -Infinity];
+    for (const { first, last, count, madeUp } of ranges) {
+      const within = (sorted: number[]): number => rank(sorted, last) - rank(sorted, first - 1);
+      const missed = within(this.#due) - within(fired);
+      if (first <= reached || !this.#isDue(first) || !this.#isDue(last) || missed !== count - madeUp)
+        this.#unbalanced(
+          `the range from ${iso(first)} to ${iso(last)} has ${count} with ${madeUp} made up, and ${missed} never ran`,
+        );
+      [unexplained, reached] = [unexplained - missed, last];
+    }
+    if (unexplained !== 0) this.#unbalanced(`${unexplained} occurrences neither fired nor are in a range`);
+    if (counted !== this.total)
+      this.#unbalanced(`it counts ${counted} occurrences, and there were ${this.total}`);
+  }
+
+  #changed(): void {
+    this.#account();
+    this.position = null;
+  }
+
+  #activate(): void {
+    [this.zone, this.#timedSince] = [this.#wantedZone, this.#machine.clock.now()];
+    this.#aim(this.#timedSince);
+  }
+
+  #aim(after: number): void {
+    do this.next = after = nextOccurrence(this.timing, this.zone, after);
+    while (this.#fired.has(after));
+    this.#accountedAt = this.#machine.clock.now();
+  }
+
+  /** Answers with the occurrences that have newly fallen due. */
+  #account(): number[] {
+    const now = this.#machine.clock.now();
+    if (this.#accountedAt > now) {
+      this.#due.length = rank(this.#due, now);
+      this.#accountedAt = now;
+      if (this.next !== null) this.#aim(now);
+    }
+    let fallen: number[] = [];
+    if (this.next !== null && this.next <= now) {
+      // A clock that was behind, and is put right, makes no misses from before the schedule had this timing.
+      fallen =
+        this.next < this.#timedSince && this.#timedSince <= now
+          ? occurrences(this.timing, this.zone, this.#timedSince, now)
+          : [this.next, ...occurrences(this.timing, this.zone, this.next, now)];
+      for (const at of fallen) this.#due.push(at);
+      this.#aim(now);
+    }
+    if (this.zone !== this.#wantedZone) this.#travel(now);
+    return fallen;
+  }
+
+  /** A fixed time that comes round again is not due again, and those jumped over are due at once, as one. */
+  #travel(now: number): void {
+    const sameWallTime = now + offsetAt(this.zone, now) - offsetAt(this.#wantedZone, now);
+    this.zone = this.#wantedZone;
+    if (this.next === null) return;
+    if (this.timing.followsClock) return this.#aim(now);
+    this.#aim(Math.max(sameWallTime, this.#due.at(-1) ?? 0, ...[...this.#fired].filter((at) => at <= now)));
+    this.next = Math.max(this.next, now);
+  }
+
+  #isDue(at: number): boolean {
+    return this.#due[rank(this.#due, at) - 1] === at;
+  }
+
+  #unbalanced(detail: string): void {
+    this.#trace.fail('the ledger balances', `Schedule ${this.name}: ${detail}.`);
+  }
+
+  #offPolicy(detail: string): void {
+    this.#trace.fail('schedules keep their policies', `Schedule ${this.name}: ${detail}.`);
+  }
+}

@@ -1,0 +1,93 @@
+import { DAY, HOUR, MINUTE } from '../../src/contract/index.ts';
+import { makeUp } from '../../src/schedules/backfill.ts';
+import { addSchedule, editSchedule } from '../../src/schedules/editing.ts';
+import { freeze } from '../../src/workflows/definition.ts';
+import { workflowTask } from '../../src/workflows/workflow-task.ts';
+import { TIMINGS, ZONES } from './occurrences.ts';
+import { ScheduleModel, type Policies } from './schedule-model.ts';
+import type { Move, Simulation } from './simulation.ts';
+import { CHORES, QUEUES } from './tasks.ts';
+import { iso } from './trace.ts';
+import { newPlan } from './workflow-moves.ts';
+
+const MAX_SCHEDULES = 3;
+
+export function addAnySchedule(simulation: Simulation): void {
+  const { dice, model, machine, trace } = simulation;
+  if (model.schedules.size === MAX_SCHEDULES) return;
+  const name = `schedule-${simulation.serial()}`;
+  const [timing, pinned] = [dice.pick(TIMINGS), dice.chance(0.3) ? dice.pick(ZONES) : null];
+  const policies: Policies = {
+    catchUp: dice.pick(['latest', 'all', 'skip']),
+    catchUpMax: dice.between(1, 3),
+    windowMs: dice.span(HOUR, 60 * DAY),
+    overlap: dice.pick(['allow', 'skip', 'queue']),
+  };
+  const settings = { ...policies, tz: pinned, jitterMs: dice.chance(0.2) ? MINUTE : null };
+  const job = dice.chance(0.2)
+    ? { task: workflowTask, payload: { definition: freeze(newPlan(simulation, false).definition) } }
+    : { task: dice.pick(CHORES), payload: [], options: { queue: dice.pick(QUEUES) } };
+  simulation.ask(`add ${name}, "${timing.cron}" ${JSON.stringify(settings)}`, ({ system }) => {
+    addSchedule(system.context, { name, cron: timing.cron, settings, job });
+    model.schedules.set(name, new ScheduleModel({ name, policies, timing, pinned }, machine, trace));
+  });
+}
+
+export function pauseSchedule(simulation: Simulation, schedule: ScheduleModel): void {
+  simulation.ask(`pause ${schedule.name}`, ({ engine }) => {
+    engine.schedules.pause(schedule.name);
+    schedule.paused();
+  });
+}
+
+function toggle(simulation: Simulation, chosen: ScheduleModel): void {
+  const paused = [...simulation.model.schedules.values()].find(({ next }) => next === null);
+  if (!paused) return pauseSchedule(simulation, chosen);
+  simulation.ask(`resume ${paused.name}`, ({ engine }) => {
+    engine.schedules.resume(paused.name);
+    paused.resumed();
+  });
+}
+
+function edit(simulation: Simulation, schedule: ScheduleModel): void {
+  const { dice } = simulation;
+  const timing = dice.chance(0.6) ? dice.pick(TIMINGS) : schedule.timing;
+  const tz = dice.chance(0.3) ? dice.pick([null, ...ZONES]) : schedule.pinned;
+  simulation.ask(`edit ${schedule.name} to "${timing.cron}" in ${tz}`, ({ system }) => {
+    editSchedule(system.context, schedule.name, { cron: timing.cron, settings: { tz } });
+    schedule.edited(timing, tz);
+  });
+}
+
+function backfill(simulation: Simulation, schedule: ScheduleModel): void {
+  const to = simulation.now - simulation.dice.span(1, 10 * DAY);
+  const from = to - (schedule.timing.followsClock ? 4 * HOUR : DAY);
+  simulation.begin(`backfill ${schedule.name} from ${iso(from)} to ${iso(to)}`, ({ engine }) => {
+    schedule.mayBackfill(from, to);
+    return engine.schedules.backfill(schedule.name, { from, to });
+  });
+}
+
+function makeUpRange(simulation: Simulation, schedule: ScheduleModel): void {
+  const range = simulation.dice.pickAny(simulation.observer.ledger(schedule.name).ranges.slice(-3));
+  if (!range) return;
+  simulation.begin(`make up ${schedule.name} up to ${iso(range.last)}`, ({ system }) => {
+    schedule.mayMakeUp(range, 2);
+    return makeUp(system.context, range.id, 2);
+  });
+}
+
+const onAny =
+  (move: (simulation: Simulation, schedule: ScheduleModel) => void) =>
+  (simulation: Simulation): void => {
+    const schedule = simulation.dice.pickAny([...simulation.model.schedules.values()]);
+    if (schedule) move(simulation, schedule);
+  };
+
+export const SCHEDULE_MOVES: Move[] = [
+  [2, addAnySchedule],
+  [2, onAny(toggle)],
+  [1, onAny(edit)],
+  [1, onAny(backfill)],
+  [1, onAny(makeUpRange)],
+];

@@ -1,0 +1,88 @@
+import type { Clock } from '../../src/timers/clock.ts';
+
+/** The promises that are checked. */
+export type Check =
+  | 'no job is lost'
+  | 'no job runs twice at once'
+  | 'no job starts early'
+  | 'the ledger balances'
+  | 'schedules keep their policies'
+  | 'an arming fires once, and never early'
+  | 'steps run in order, and succeed once'
+  | 'sweep counts add up'
+  | 'all work ends'
+  | 'the engine never spins'
+  | 'only injected errors occur';
+
+export const COUNTED = [
+  'simulated years',
+  'commits',
+  'jobs',
+  'merges',
+  'runs',
+  'runs lost',
+  'runs adopted',
+  'occurrences',
+  'occurrences fired',
+  'workflows',
+  'timers fired',
+  'timers swept',
+  'recoveries',
+  'crashes',
+  'failed writes',
+  'sleeps and jumps forward',
+  'clocks set back',
+  'zone changes',
+] as const;
+
+export type Totals = Partial<Record<(typeof COUNTED)[number], number>>;
+
+export interface Failure {
+  check: Check;
+  detail: string;
+}
+
+export interface SeedResult {
+  seed: number;
+  failure: Failure | null;
+  totals: Totals;
+  /** Empty unless asked for. */
+  lines: string[];
+}
+
+export const iso = (at: number): string => new Date(at).toISOString();
+
+/** What happened in one seed, and the first promise that was broken. */
+export class Trace {
+  failure: Failure | null = null;
+  readonly #clock: Clock;
+  readonly #totals: Totals = {};
+  readonly #lines: [at: number, text: string][] = [];
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  note(text: string): void {
+    if (!this.failure) this.#lines.push([this.#clock.now(), text]);
+  }
+
+  count(what: keyof Totals, more = 1): void {
+    this.#totals[what] = (this.#totals[what] ?? 0) + more;
+  }
+
+  /** It does not throw, since checks run inside calls whose errors the engine would catch. */
+  fail(check: Check, detail: string): void {
+    this.note(`BROKEN: ${check}. ${detail}`);
+    this.failure ??= { check, detail };
+  }
+
+  result(seed: number, withLines: boolean): SeedResult {
+    return {
+      seed,
+      failure: this.failure,
+      totals: this.#totals,
+      lines: withLines ? this.#lines.map(([at, text]) => `${iso(at)}  ${text}`) : [],
+    };
+  }
+}
