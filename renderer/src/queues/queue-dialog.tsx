@@ -1,9 +1,8 @@
-import { ON_RETURN_WORDS, onReturn } from '@lull/core/internal/contract';
+import { exactDuration, ON_RETURN_WORDS, onReturn } from '@lull/core/internal/contract';
 import type { Queue } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../data/calls.ts';
-import { exactDuration } from '../data/exact-duration.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Checkbox, Field, Select } from '../ui/fields.tsx';

@@ -1,6 +1,5 @@
-import { MINUTE, queueSettings } from '@lull/core/internal/contract';
+import { exactDuration, MINUTE, queueSettings } from '@lull/core/internal/contract';
 import type { Input, OnReturn, Queue, QueueWhen } from '@lull/core/internal/contract';
-import { exactDuration } from '../data/exact-duration.ts';
 import { FieldReader, positiveDuration, wholeNumber } from '../data/fields.ts';
 import type { FieldErrors } from '../data/fields.ts';
 

@@ -1,6 +1,5 @@
-import { WHEN_WORDS } from '@lull/core/internal/contract';
+import { exactDuration, WHEN_WORDS } from '@lull/core/internal/contract';
 import type { OnReturn, Queue } from '@lull/core/internal/contract';
-import { exactDuration } from '../data/exact-duration.ts';
 
 const ON_RETURN: Record<OnReturn, string> = {
   pause: 'pauses when you return',

@@ -1,6 +1,5 @@
-import { SCHEDULE_DEFAULTS } from '@lull/core/internal/contract';
+import { exactDuration, SCHEDULE_DEFAULTS } from '@lull/core/internal/contract';
 import type { CatchUp, Overlap, ScheduleSettings } from '@lull/core/internal/contract';
-import { exactDuration } from '../data/exact-duration.ts';
 import { FieldReader, positiveDuration, wholeNumber } from '../data/fields.ts';
 import type { FieldErrors } from '../data/fields.ts';
 

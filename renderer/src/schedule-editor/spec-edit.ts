@@ -1,6 +1,5 @@
-import { formatCommand } from '@lull/core/internal/contract';
+import { exactDuration, formatCommand } from '@lull/core/internal/contract';
 import type { JobSpec } from '@lull/core/internal/contract';
-import { exactDuration } from '../data/exact-duration.ts';
 import { needDraftOf } from '../new-job/need-draft.ts';
 import { BLANK_SPEC, readSpec } from '../new-job/spec-draft.ts';
 import type { SpecDraft } from '../new-job/spec-draft.ts';

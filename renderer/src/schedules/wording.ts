@@ -1,6 +1,11 @@
-import { CATCH_UP_WORDS, formatCount, OVERLAP_WORDS, plural } from '@lull/core/internal/contract';
+import {
+  CATCH_UP_WORDS,
+  exactDuration,
+  formatCount,
+  OVERLAP_WORDS,
+  plural,
+} from '@lull/core/internal/contract';
 import type { Output, Schedule, ScheduleState } from '@lull/core/internal/contract';
-import { exactDuration } from '../data/exact-duration.ts';
 
 export const SCHEDULE_STATE_WORDS: Record<ScheduleState, string> = {
   active: 'Active',

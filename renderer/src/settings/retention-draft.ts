@@ -1,6 +1,5 @@
-import { LullError, parseDuration, settings } from '@lull/core/internal/contract';
+import { exactDuration, LullError, parseDuration, settings } from '@lull/core/internal/contract';
 import type { Settings } from '@lull/core/internal/contract';
-import { exactDuration } from '../data/exact-duration.ts';
 import { FieldReader } from '../data/fields.ts';
 import type { FieldErrors } from '../data/fields.ts';
 

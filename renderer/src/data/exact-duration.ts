@@ -1,1 +1,0 @@
-export { exactDuration } from '@lull/core/internal/contract';
