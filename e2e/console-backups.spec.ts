@@ -24,6 +24,20 @@ function scribble(sandbox: Sandbox, from: number, length: number): Buffer {
   return content;
 }
 
+/** Leaves one job, and damage that is met only when its journal is read. */
+async function damageJournal(sandbox: Sandbox): Promise<void> {
+  await sandbox.json('add', '--name', 'Report', '--in', '1d', '--', 'true');
+  await sandbox.json('cancel', '1');
+  const catalog = new Database(catalogOf(sandbox), { fileMustExist: true });
+  const size = catalog.pragma('page_size', { simple: true }) as number;
+  const root = catalog
+    .prepare(`SELECT rootpage FROM sqlite_schema WHERE name = 'journal'`)
+    .pluck()
+    .get() as number;
+  catalog.close();
+  scribble(sandbox, (root - 1) * size, size);
+}
+
 test('a backup is restored with its queues paused, and nothing runs until they are resumed', async ({
   launch,
   sandbox,
@@ -91,6 +105,7 @@ test('a catalog that cannot be opened is replaced by the last good backup from t
   await expect(page.getByRole('alert')).toContainText(catalogOf(sandbox));
   await button(page, 'Run checks').click();
   await expect(page.getByRole('listitem').filter({ hasText: /^Catalog/ })).toContainText('Failed');
+  await expect(page.getByRole('main')).not.toContainText('lull restore');
 
   await button(page, 'Restore this backup…').click();
   await button(page.getByRole('alertdialog'), 'Restore').click();
@@ -105,16 +120,7 @@ test('damage in one table takes the window only when it is met, and Lull starts 
   launch,
   sandbox,
 }) => {
-  await sandbox.json('add', '--name', 'Report', '--in', '1d', '--', 'true');
-  await sandbox.json('cancel', '1');
-  const catalog = new Database(catalogOf(sandbox), { fileMustExist: true });
-  const size = catalog.pragma('page_size', { simple: true }) as number;
-  const root = catalog
-    .prepare(`SELECT rootpage FROM sqlite_schema WHERE name = 'journal'`)
-    .pluck()
-    .get() as number;
-  catalog.close();
-  scribble(sandbox, (root - 1) * size, size);
+  await damageJournal(sandbox);
 
   const { page } = await launch('Queues');
   await page.getByRole('row', { name: /Report/ }).click();
@@ -125,5 +131,29 @@ test('damage in one table takes the window only when it is met, and Lull starts 
   await expect(page.getByRole('contentinfo')).toContainText('Desktop engine running');
   await openScreen(page, 'Queues');
   await expect(page.getByText('No jobs yet')).toBeVisible();
+  expect(setAside(sandbox)).toHaveLength(1);
+});
+
+test('damage that only the daily backup finds is dealt with from the window', async ({ launch, sandbox }) => {
+  await damageJournal(sandbox);
+  const { page } = await launch('System');
+  const statusBar = page.getByRole('contentinfo');
+  await expect(statusBar).toContainText('Desktop engine');
+  // A change of the settings brings the daily backup forward.
+  await sandbox.json('settings', '--keep-backups', '5');
+  await expect(statusBar.getByRole('alert')).toHaveText('The daily backup found damage in the catalog.');
+
+  await button(page, 'Run checks').click();
+  const results = page.getByRole('list', { name: 'Results' });
+  await expect(results).toContainText('is damaged');
+  await expect(page.getByRole('main')).not.toContainText('lull restore');
+  await button(results, 'Restore or start afresh…').click();
+  await button(page, 'Not now').click();
+
+  await button(statusBar, 'Restore or start afresh…').click();
+  await button(page, 'Start afresh…').click();
+  await button(page, 'Start afresh').click();
+  await expect(statusBar).toContainText('Desktop engine running');
+  await expect(statusBar.getByRole('alert')).toHaveCount(0);
   expect(setAside(sandbox)).toHaveLength(1);
 });

@@ -140,3 +140,6 @@ export function describeRecovery({ adopted, reclaimed, reaped, timers, error }: 
   if (error) return `${sentence} Cut short: ${error}`.trim();
   return sentence || 'Nothing needed recovering.';
 }
+
+/** Opens the engine's `problem` when the catalog must be restored, so that the console can offer its own way. */
+export const BACKUP_FOUND_DAMAGE = 'The daily backup found damage in the catalog.';

@@ -1,4 +1,4 @@
-import { describeError, HOUR, MINUTE } from '../contract/index.ts';
+import { BACKUP_FOUND_DAMAGE, codeOf, describeError, HOUR, MINUTE } from '../contract/index.ts';
 import { worked, type TimerResult } from '../timers/timer-result.ts';
 import { backUpAndRotate, nextBackupAt } from '../upkeep/backups.ts';
 import type { System } from './system.ts';
@@ -19,7 +19,7 @@ export function startDailyBackup({ catalog, clock, context, timers }: System, ho
       const next = { type: 'retry', afterMs: HOUR } as const;
       return {
         outcome: 'retryable-failure',
-        error: `The daily backup failed. ${describeError(error)}`,
+        error: `${codeOf(error) === 'damaged' ? BACKUP_FOUND_DAMAGE : 'The daily backup failed.'} ${describeError(error)}`,
         next,
       };
     }

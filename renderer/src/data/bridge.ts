@@ -17,6 +17,10 @@ export const { subscribe, saveText } = engine;
 
 export async function call<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
   const reply = await engine.call(method, input);
-  if ('error' in reply) throw new LullError(reply.error.code, reply.error.message, reply.error.hint);
+  if ('error' in reply) {
+    const { code, message, hint } = reply.error;
+    // The engine's own hint for damage is a list of commands.
+    throw new LullError(code, message, code === 'damaged' ? 'Restore a backup, under Settings.' : hint);
+  }
   return reply.value as Output<M>;
 }

@@ -1,8 +1,17 @@
-import { codeOf } from '@lull/core/internal/contract';
+import { BACKUP_FOUND_DAMAGE, codeOf } from '@lull/core/internal/contract';
 import { QueryObserver, useQueryClient } from '@tanstack/react-query';
 import type { Query } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { refresh } from '../data/push.ts';
+import { remember } from '../ui/remembered.ts';
+
+/** The damage that the user has asked to deal with, where the console can still read all it shows. */
+export const chosenDamage = remember<string | null>(null);
+
+/** An error of the engine's own work, without the command line's advice on damage. */
+export function wordProblem(problem: string): string {
+  return problem.startsWith(BACKUP_FOUND_DAMAGE) ? BACKUP_FOUND_DAMAGE : problem;
+}
 
 export interface Damage {
   error: unknown;

@@ -8,11 +8,11 @@ import { useRead } from '../data/calls.ts';
 import { Checks } from '../system/checks.tsx';
 import { Button } from '../ui/button.tsx';
 import { Notices, notifyError } from '../ui/notices.tsx';
+import { useRemembered } from '../ui/remembered.ts';
 import { Loaded } from '../ui/states.tsx';
 import { Relative } from '../ui/time.tsx';
 import { BackupList } from './backup-list.tsx';
-import { useDamage } from './damage.ts';
-import type { Damage } from './damage.ts';
+import { chosenDamage, useDamage } from './damage.ts';
 import { RestoreDialog } from './restore-dialog.tsx';
 import type { RestoreSource } from './restore-dialog.tsx';
 import { Setting } from './setting.tsx';
@@ -48,7 +48,14 @@ function Offer({
   );
 }
 
-function DamagedScreen({ error, retry }: Damage): ReactNode {
+interface Props {
+  title: string;
+  message: string;
+  /** The way out that changes nothing. */
+  leave: { label: string; run: () => void };
+}
+
+function DamagedScreen({ title, message, leave }: Props): ReactNode {
   const backups = useRead('backups.list', {});
   const [source, setSource] = useState<RestoreSource | null>(null);
   return (
@@ -57,9 +64,9 @@ function DamagedScreen({ error, retry }: Damage): ReactNode {
         <div role="alert">
           <h1 className="mb-1 flex items-center gap-2 text-headline font-semibold">
             <DatabaseBackup className="size-4.5! text-danger" />
-            Lull cannot read its catalog
+            {title}
           </h1>
-          <p className="wrap-anywhere">{toErrorData(error).message}</p>
+          <p className="wrap-anywhere">{message}</p>
           <p className="mt-1 text-muted">
             It holds your jobs, schedules and history. Whichever way you go on, what is left of it is kept.
           </p>
@@ -74,11 +81,11 @@ function DamagedScreen({ error, retry }: Damage): ReactNode {
           </Setting>
         </div>
         <div>
-          <Checks />
+          <Checks besideRepairs />
         </div>
         <div className="flex justify-end gap-2">
-          <Button variant="quiet" onPress={retry}>
-            Try again
+          <Button variant="quiet" onPress={leave.run}>
+            {leave.label}
           </Button>
           {desktop && (
             <Button variant="quiet" onPress={() => void desktop?.quit().catch(notifyError)}>
@@ -96,5 +103,13 @@ function DamagedScreen({ error, retry }: Damage): ReactNode {
 /** The console, or the ways out of a damaged catalog in its place. */
 export function UnlessDamaged({ children }: { children: ReactNode }): ReactNode {
   const damage = useDamage();
-  return damage ? <DamagedScreen {...damage} /> : children;
+  const chosen = useRemembered(chosenDamage);
+  if (damage) {
+    const { message } = toErrorData(damage.error);
+    const leave = { label: 'Try again', run: damage.retry };
+    return <DamagedScreen title="Lull cannot read its catalog" message={message} leave={leave} />;
+  }
+  if (chosen === null) return children;
+  const leave = { label: 'Not now', run: () => chosenDamage.set(null) };
+  return <DamagedScreen title="Part of the catalog is damaged" message={chosen} leave={leave} />;
 }

@@ -5,6 +5,7 @@ import { useAction } from '../data/calls.ts';
 import { goTo } from '../shell/place.ts';
 import { Confirm } from '../ui/dialog.tsx';
 import { notify } from '../ui/notices.tsx';
+import { chosenDamage } from './damage.ts';
 import { FileDialog } from './file-dialog.tsx';
 
 export type RestoreSource = Backup | 'file' | 'nothing';
@@ -23,6 +24,7 @@ export function RestoreDialog({
   const restore = useAction('backups.restore', {
     onSuccess({ file, setAside }) {
       onClose();
+      chosenDamage.set(null);
       // What was in view may not be in this catalog.
       goTo('Overview');
       const done = file === null ? 'Started afresh.' : 'Restored the backup.';

@@ -1,4 +1,4 @@
-import { formatCount } from '@lull/core/internal/contract';
+import { BACKUP_FOUND_DAMAGE, formatCount } from '@lull/core/internal/contract';
 import type { Status } from '@lull/core/internal/contract';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Activity, CircleDashed, FastForward, TriangleAlert, Unplug } from 'lucide-react';
@@ -7,6 +7,8 @@ import { useRead } from '../data/calls.ts';
 import { useYielded } from '../idle/yielded.ts';
 import { describeProgress, drainTitle } from '../drain/wording.ts';
 import { ActivityStatus, PauseEverything } from '../idle/activity-status.tsx';
+import { wordProblem } from '../settings/damage.ts';
+import { RepairButton } from '../settings/repair-button.tsx';
 import { Mark } from '../ui/mark.tsx';
 
 function EngineState({ status }: { status: UseQueryResult<Status> }): ReactNode {
@@ -43,6 +45,17 @@ function EngineState({ status }: { status: UseQueryResult<Status> }): ReactNode 
   );
 }
 
+function Problem({ text }: { text: string }): ReactNode {
+  return (
+    <div className="flex items-center gap-3 border-b bg-danger-wash px-4 py-1.5 text-body">
+      <p role="alert" className="flex-1 wrap-anywhere text-danger">
+        {text}
+      </p>
+      {text === BACKUP_FOUND_DAMAGE && <RepairButton damage={text} />}
+    </div>
+  );
+}
+
 export function StatusBar(): ReactNode {
   const status = useRead('status', {});
   const yielded = useYielded()();
@@ -50,11 +63,7 @@ export function StatusBar(): ReactNode {
   const drain = drains.isSuccess ? drains.data.find(({ endedAt }) => endedAt === null) : undefined;
   return (
     <footer className="shrink-0 border-t bg-sunken text-small">
-      {status.data?.problem && (
-        <p role="alert" className="border-b bg-danger-wash px-4 py-1.5 text-body wrap-anywhere text-danger">
-          {status.data.problem}
-        </p>
-      )}
+      {status.data?.problem && <Problem text={wordProblem(status.data.problem)} />}
       <div className="flex h-7 items-center gap-5 px-4 whitespace-nowrap text-muted tabular-nums">
         <output className="shrink-0">
           <EngineState status={status} />

@@ -2,6 +2,7 @@ import type { Check } from '@lull/core/internal/contract';
 import { CircleCheck, CircleX, Stethoscope, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction } from '../data/calls.ts';
+import { RepairButton } from '../settings/repair-button.tsx';
 import { Button } from '../ui/button.tsx';
 import { Mark } from '../ui/mark.tsx';
 import type { Look } from '../ui/mark.tsx';
@@ -22,7 +23,28 @@ const STATUSES: Record<Check['status'], Look & { children: string }> = {
   failed: { icon: CircleX, tone: 'danger', children: 'Failed' },
 };
 
-export function Checks(): ReactNode {
+/** In place of a hint that names a command, where the console can do the same. */
+const HINTS: Partial<Record<Check['name'], string>> = {
+  backup: 'Backups are made and turned on under Settings.',
+  idle: 'Give them a maximum wait, under Queues.',
+};
+
+function Advice({ check, besideRepairs }: { check: Check; besideRepairs: boolean }): ReactNode {
+  const { name, message, hint } = check;
+  if (name === 'catalog' && hint?.includes('lull restore'))
+    return besideRepairs ? (
+      <span className="text-muted">Choose one of the ways above.</span>
+    ) : (
+      <div className="mt-1">
+        <RepairButton damage={message} />
+      </div>
+    );
+  const own = hint?.includes(': lull ') ? HINTS[name] : undefined;
+  return <span className="whitespace-pre-line text-muted">{own ?? hint}</span>;
+}
+
+/** `besideRepairs`: the ways out of a damaged catalog are already in view. */
+export function Checks({ besideRepairs = false }: { besideRepairs?: boolean }): ReactNode {
   const doctor = useAction('doctor');
   return (
     <>
@@ -38,13 +60,13 @@ export function Checks(): ReactNode {
       <div aria-live="polite">
         {doctor.data && (
           <ul aria-label="Results" className="mt-2 flex flex-col gap-1">
-            {doctor.data.checks.map(({ name, status, message, hint }, index) => (
+            {doctor.data.checks.map((check, index) => (
               <li key={index} className="grid grid-cols-[7.5rem_5rem_minmax(0,1fr)] items-start gap-x-3">
-                <span className="text-muted">{NAMES[name]}</span>
-                <Mark {...STATUSES[status]} />
-                <p className="wrap-anywhere">
-                  {message} <span className="whitespace-pre-line text-muted">{hint}</span>
-                </p>
+                <span className="text-muted">{NAMES[check.name]}</span>
+                <Mark {...STATUSES[check.status]} />
+                <div className="wrap-anywhere">
+                  {check.message} <Advice check={check} besideRepairs={besideRepairs} />
+                </div>
               </li>
             ))}
           </ul>

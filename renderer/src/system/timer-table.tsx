@@ -3,6 +3,7 @@ import type { Timer, TimerOutcome } from '@lull/core/internal/contract';
 import { Ban, ChevronRight, CircleDot, CirclePlay, CircleX, RotateCw } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { wordProblem } from '../settings/damage.ts';
 import { Facts, None } from '../ui/layout.tsx';
 import { Mark } from '../ui/mark.tsx';
 import type { Look } from '../ui/mark.tsx';
@@ -36,7 +37,7 @@ function Snapshot({ timer }: { timer: Timer }): ReactNode {
           'Due at': when(timer.nextDueAt),
           'Last success': when(timer.lastSuccessAt),
           'Last failure': when(timer.lastFailureAt),
-          'Last error': timer.lastError,
+          'Last error': timer.lastError && wordProblem(timer.lastError),
           'Failure streak': formatCount(timer.failureStreak),
         }}
       />
