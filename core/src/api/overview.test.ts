@@ -143,3 +143,20 @@ test('in CSV a name stays text', async () => {
     /^"'=SUM\(1,""2""\)",2027-03-02T10:00:00.000Z,.*,1,false,paused,asleep,/,
   );
 });
+
+test('runs do not pile up behind an unmet need, unless overlap is allowed', async () => {
+  const { clock, call, schedule, sandbox } = await hostAt('09:10');
+  const job = { command: 'true', needs: [`path:${sandbox.path('drive')}`] };
+  await schedule('backup', '@hourly', '', { job });
+  await schedule('allowed', '@hourly', '', { job, overlap: 'allow' });
+  for (let hour = 0; hour < 3; hour += 1) {
+    clock.jump(HOUR);
+    await clock.advance(MINUTE);
+  }
+  expect(await call('schedules.get', { name: 'backup' })).toMatchObject({
+    overlap: 'skip',
+    fired: 1,
+    missed: 2,
+  });
+  expect(await call('schedules.get', { name: 'allowed' })).toMatchObject({ fired: 3 });
+});

@@ -6,6 +6,7 @@ import {
   type ScheduleState,
 } from '../contract/index.ts';
 import type { QueueContext } from '../queue/context.ts';
+import { decodeGate } from '../queue/gate.ts';
 import { didYouMean } from '../queue/nearest.ts';
 import { findQueue } from '../queue/queues.ts';
 import type { CatchUpPolicy } from './plan.ts';
@@ -95,13 +96,23 @@ export function policyOf(settings: ScheduleSettings): CatchUpPolicy {
   };
 }
 
-/** On a queue that does not always run, a run for every occurrence would pile up. */
+/** A schedule whose job cannot be read must still be listed. Its firing reports the fault. */
+function hasNeeds(job: string): boolean {
+  try {
+    return Boolean(decodeGate((JSON.parse(job) as { gate: string }).gate).needs?.length);
+  } catch {
+    return false;
+  }
+}
+
+/** On a queue that does not always run, or behind a need, a run for every occurrence would pile up. */
 export function overlapOf(
   context: QueueContext,
-  { settings, queue }: Pick<ScheduleRow, 'settings' | 'queue'>,
+  { settings, queue, job }: Pick<ScheduleRow, 'settings' | 'queue'> & { job?: string },
 ): Overlap {
   if (settings.overlap) return settings.overlap;
   if (settings.catchUp === 'all') return 'queue';
+  if (job && hasNeeds(job)) return 'skip';
   return findQueue(context, queue)?.when === 'always' ? 'allow' : 'skip';
 }
 
