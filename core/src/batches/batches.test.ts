@@ -1,6 +1,7 @@
 import {
   appendFileSync,
   closeSync,
+  existsSync,
   mkdirSync,
   openSync,
   renameSync,
@@ -302,6 +303,33 @@ test.each([
 test('the rate leaves out a wait for the next lull', () => {
   const ends = Array.from({ length: 20 }, (_, index) => index * 2000 + (index >= 10 ? 8 * 3_600_000 : 0));
   expect([paceOf(ends), paceOf([1, 2])]).toEqual([30, null]);
+});
+
+test('a starting point that fails leaves no empty result', async () => {
+  const hosted = await withFiles('a.jpg');
+  const { call, sandbox } = hosted;
+  for (const program of ['magick', 'sha256sum'])
+    sandbox.write(`bin/${program}`, '#!/bin/sh\nexit 1\n', 0o755);
+  const env = { PATH: `${sandbox.path('bin')}:/usr/bin:/bin` };
+  writeFileSync(`${sandbox.userHome}/.profile`, `PATH='${env.PATH}'`);
+  for (const { id, spec } of await call('batches.starters', {})) {
+    if (id !== 'resize' && id !== 'checksum') continue;
+    expect((await pass(hosted, '', { ...spec, job: { ...spec.job, env } })).counts.failed).toBe(1);
+  }
+  const left = ['resized', 'resized/a.jpg', 'a.jpg.sha256'].filter((name) =>
+    existsSync(sandbox.path(`in/${name}`)),
+  );
+  expect(left).toEqual(['resized']);
+});
+
+test('a failed file needs attention until it is retried', async () => {
+  const hosted = await withFiles('a', 'b');
+  const { call, sandbox } = hosted;
+  const { name } = await pass(hosted, 'test -e ../mended -a -e {}');
+  expect((await call('overview', {})).attention).toMatchObject([{ type: 'batch-failed', batch: name }]);
+  sandbox.write('mended');
+  await call('batches.retry', { name });
+  expect((await call('overview', {})).attention).toEqual([]);
 });
 
 test('the starting points work, and say when their program is missing', async () => {

@@ -7,6 +7,9 @@ interface Recipe extends Omit<Starter, 'missing' | 'spec'> {
   spec: (program: string) => Starter['spec'];
 }
 
+/** The shell makes a redirect's file first, so a failure would leave an empty one that passes for a result. */
+const orRemove = (file: string): string => `|| { rm -f ${file}; exit 1; }`;
+
 const RECIPES: Recipe[] = [
   {
     id: 'back-up',
@@ -29,7 +32,7 @@ const RECIPES: Recipe[] = [
     spec: (program) => ({
       excludes: ['*.sha256'],
       job: {
-        command: `cd {dir} && ${program === 'shasum' ? 'shasum -a 256' : program} -- {name} > {}.sha256`,
+        command: `cd {dir} && ${program === 'shasum' ? 'shasum -a 256' : program} -- {name} > {}.sha256 ${orRemove('{}.sha256')}`,
       },
     }),
   },
@@ -45,7 +48,7 @@ const RECIPES: Recipe[] = [
       excludes: ['resized'],
       // Through its standard streams, since ImageMagick reads % and [ ] in a file's name as instructions.
       job: {
-        command: `mkdir -p {dir}/resized && ${program} - -auto-orient -resize '2048x2048>' - < {} > {dir}/resized/{name}`,
+        command: `cd {dir} && mkdir -p resized && ${program} - -auto-orient -resize '2048x2048>' - < {name} > resized/{name} ${orRemove('{dir}/resized/{name}')}`,
       },
     }),
   },

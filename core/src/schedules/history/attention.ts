@@ -10,11 +10,15 @@ const LAST_RUN_FAILED = `
     WHERE schedule = schedules.name AND state = 'succeeded' AND later.id > jobs.id)
   ORDER BY jobs.id DESC`;
 
-/** A row for each batch, and last one for the jobs that have none, or whose batch was removed or only tried. */
+/**
+ * A row for each batch, and last one for the jobs that have none, or whose batch was removed or only tried.
+ * A file that has had another job since no longer counts.
+ */
 const OTHERS_FAILED = `
   SELECT batches.name AS batch, count(*) AS total, max(jobs.id) AS id FROM jobs INDEXED BY jobs_failed
   LEFT JOIN batches ON batches.name = jobs.batch AND batches.state <> 'trial'
   WHERE finished_at >= ? AND jobs.state = 'failed' AND schedule IS NULL
+    AND (batches.name IS NULL OR EXISTS (SELECT 1 FROM batch_files WHERE job_id = jobs.id))
   GROUP BY batches.name ORDER BY batches.name IS NULL, max(jobs.id) DESC`;
 
 const OPEN_MISSES = `
