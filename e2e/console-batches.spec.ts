@@ -170,3 +170,15 @@ test('a batch that feeds on its own output says so, and offers to leave files ou
   await expect(about).toContainText('Watching');
   await expect(about).not.toContainText('its own output');
 });
+
+test('a batch that waits is on the Overview, and runs from its own page', async ({ launch, sandbox }) => {
+  for (const name of ['a', 'b']) sandbox.write(`photos/${name}.raw`);
+  const { page } = await launch();
+  await sandbox.json('queue', 'set', 'later', '--when', 'manual');
+  await sandbox.json('each', 'photos', '--queue', 'later', '--', 'cat', '{}');
+  const underWay = page.getByRole('region', { name: 'Batches under way' });
+  await expect(underWay).toContainText('0 of 2');
+  await underWay.getByRole('button', { name: 'photos', exact: true }).click();
+  await page.getByRole('button', { name: 'Run this queue now' }).click();
+  await expect(page.getByRole('region', { name: 'About the batch' })).toContainText(/2 of 2.*Finished/);
+});

@@ -53,7 +53,6 @@ test('a job says which need it waits for, and runs once that is met', async ({ l
   await dialog.getByRole('textbox', { name: 'Command' }).fill('true');
   await dialog.getByRole('button', { name: 'More options' }).click();
   await dialog.getByRole('button', { name: 'Add a need' }).click();
-  await dialog.getByLabel('Wait for').selectOption('path');
   await dialog.getByRole('button', { name: 'Add job' }).click();
   await expect(dialog.getByRole('textbox', { name: 'Path' })).toBeFocused();
   await page.keyboard.insertText(sandbox.path('drive'));
@@ -75,7 +74,11 @@ test('the schedule editor keeps needs, and asks before it discards a change', as
   await command.fill('true');
   await dialog.getByRole('button', { name: 'More options' }).click();
   await dialog.getByRole('button', { name: 'Add a need' }).click();
+  await dialog.getByLabel('Wait for').selectOption('ac');
   await dialog.getByRole('button', { name: 'Add schedule' }).click();
+  const about = page.getByRole('region', { name: 'About the schedule' });
+  await expect(about).toContainText('Waits formains power');
+  await expect(about.getByRole('button', { name: 'Start it at login' })).toBeVisible();
 
   await page.getByRole('button', { name: 'Edit' }).click();
   await expect(dialog.getByLabel('Wait for')).toHaveValue('ac');

@@ -125,3 +125,18 @@ test('a schedule is found, backfilled by the count it confirmed, and removed', a
   await page.getByRole('button', { name: 'Remove schedule' }).click();
   await expect(page.getByRole('rowheader')).toHaveText(['sync']);
 });
+
+test('the runs of a backfill show their dates while they wait', async ({ launch }) => {
+  const { page } = await launch('Queues');
+  await call(page, 'queues.pause', { name: 'default' });
+  await call(page, 'schedules.add', { name: 'export', cron: '0 7 29 2 *', job: { command: 'true' } });
+  await call(page, 'schedules.backfill', {
+    name: 'export',
+    from: '2020-01-01T00:00:00.000Z',
+    to: '2025-01-01T00:00:00.000Z',
+  });
+  await expect(page.getByRole('row', { name: /export/ })).toHaveText([
+    /Due .*2024.*Waiting/,
+    /Due .*2020.*Waiting/,
+  ]);
+});

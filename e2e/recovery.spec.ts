@@ -24,6 +24,9 @@ for (const when of ['after the relaunch', 'while the app is down']) {
     }
 
     const { page } = await launch();
+    await expect(page.getByRole('region', { name: 'While you were away' })).toContainText(
+      'Adopted 1 command',
+    );
     const summary = await latestRecovery(page);
     await expect(summary).toContainText('After a crash');
     await expect(summary).toContainText('Adopted 1 command that kept running.');

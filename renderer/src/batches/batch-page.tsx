@@ -6,15 +6,16 @@ import {
   formatCount,
 } from '@lull/core/internal/contract';
 import type { Batch, JobState } from '@lull/core/internal/contract';
-import { ArrowLeft, FolderX } from 'lucide-react';
+import { ArrowLeft, FastForward, FolderX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useRead } from '../data/calls.ts';
+import { useAction, useRead } from '../data/calls.ts';
 import { JobBrowser } from '../jobs/job-browser.tsx';
 import { goTo } from '../shell/place.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Code, Facts, Screen } from '../ui/layout.tsx';
 import { Link } from '../ui/link.tsx';
 import { ActionMenu } from '../ui/menu.tsx';
+import { notifyError } from '../ui/notices.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Warnings } from '../ui/warnings.tsx';
 import { useBatchActions } from './batch-actions.ts';
@@ -36,6 +37,27 @@ function Actions({ batch }: { batch: Batch }): ReactNode {
       </Button>
       <ActionMenu label={`Actions for ${batch.name}`} actions={others} />
     </>
+  );
+}
+
+/** Offered where the batch's queue holds its jobs back until a lull or a drain. */
+function RunQueueNow({ batch: { queue, state, counts } }: { batch: Batch }): ReactNode {
+  const drain = useAction('drains.start', { onError: notifyError });
+  const when = useRead('queues.list', {}).data?.find(({ name }) => name === queue)?.when ?? 'always';
+  const draining = useRead('drains.list', {}).data?.some(
+    (each) => each.endedAt === null && (each.queue ?? queue) === queue,
+  );
+  if (when === 'always' || draining || state === 'paused' || counts.pending === 0) return null;
+  return (
+    <Button
+      small
+      icon={FastForward}
+      className="-my-1 ml-3"
+      isPending={drain.isPending}
+      onPress={() => drain.mutate({ queue })}
+    >
+      Run this queue now
+    </Button>
   );
 }
 
@@ -95,7 +117,12 @@ function About({ batch }: { batch: Batch }): ReactNode {
           Folder: <Code>{folder}</Code>,
           Files: files.filter(Boolean).join(', '),
           Command: spec.job.command && <Code>{formatCommand(spec.job.command)}</Code>,
-          Queue: queue,
+          Queue: (
+            <div className="flex flex-wrap items-center">
+              <Link onPress={() => goTo('Queues', { queue })}>{queue}</Link>
+              <RunQueueNow batch={batch} />
+            </div>
+          ),
         }}
       />
     </section>

@@ -86,9 +86,9 @@ export function JobRow({
   atCursor,
   onClick,
 }: Props): ReactNode {
-  const note =
-    describeJob(job) ||
-    (job.scheduledFor ? `Due ${formatMoment(job.scheduledFor, Date.parse(job.createdAt))}` : '');
+  // The runs of a backfill differ in nothing but this.
+  const due = job.scheduledFor && `Due ${formatMoment(job.scheduledFor, Date.parse(job.createdAt))}`;
+  const note = [due, describeJob(job)].filter(Boolean).join(' · ');
   const hasDuration = job.state === 'running' || job.finishedAt !== null;
   const background = selected ? 'bg-selected' : inspected ? 'bg-hover' : 'hover:bg-sunken';
   const cursor = atCursor ? '-outline-offset-2 outline-active group-focus-visible:outline-2' : '';

@@ -12,6 +12,19 @@ export function needDraftOf(need: string): NeedDraft {
   return { type: prefix === 'path' || prefix === 'check' ? prefix : 'host', value: need.slice(at + 1) };
 }
 
+/** In words that follow "Waits for". */
+export function describeNeed(need: string): string {
+  const { type, value } = needDraftOf(need);
+  const words = {
+    ac: 'mains power',
+    online: 'the network',
+    host: value,
+    path: value,
+    check: `the check "${value}"`,
+  };
+  return words[type];
+}
+
 export function readNeed({ type, value }: NeedDraft): string {
   const text = value.trim();
   switch (type) {

@@ -59,7 +59,7 @@ export function NeedFields({ value: needs, onChange, error }: Binding<NeedDraft[
       ))}
       {error && !needs.some(faultOf) && <p className="text-small text-danger">{error}</p>}
       <div className="flex items-center gap-2">
-        <Button small icon={Plus} onPress={() => onChange([...needs, { type: 'ac', value: '' }])}>
+        <Button small icon={Plus} onPress={() => onChange([...needs, { type: 'path', value: '' }])}>
           Add a need
         </Button>
         <p className="text-small text-muted">Such as a drive. Waiting for it costs no attempt.</p>

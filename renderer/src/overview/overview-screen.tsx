@@ -1,18 +1,32 @@
-import { describeAway } from '@lull/core/internal/contract';
+import { describeAway, describeRecovery } from '@lull/core/internal/contract';
 import type { Status as EngineStatus, Overview } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { countIn } from '../jobs/use-listing.ts';
+import { goTo } from '../shell/place.ts';
 import { BAND_LOOKS } from '../timeline/backdrop.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
 import { formatPeriod } from '../ui/calendar.ts';
 import { Screen } from '../ui/layout.tsx';
+import { Link } from '../ui/link.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { useNow } from '../ui/time.tsx';
 import { AttentionList } from './attention-list.tsx';
+import { BatchesUnderWay } from './batches-under-way.tsx';
 import { FirstRun } from './first-run.tsx';
 import { describeLastDay, describeNext, headline } from './headline.ts';
 import { WaysOn } from './ways-on.tsx';
+
+/** What became of the work that a crash cut off. */
+function Recovered({ since }: { since: string }): ReactNode {
+  const recent = useRead('recoveries.list', { limit: 10 }).data?.items;
+  const recovery = recent?.find(({ afterCrash, at }) => afterCrash && at >= since);
+  return (
+    <p>
+      {recovery && describeRecovery(recovery)} <Link onPress={() => goTo('Recovery')}>Details</Link>
+    </p>
+  );
+}
 
 function Away({ away, now }: { away: NonNullable<Overview['away']>; now: number }): ReactNode {
   const { icon: Icon, style } = BAND_LOOKS[away.cause];
@@ -27,6 +41,7 @@ function Away({ away, now }: { away: NonNullable<Overview['away']>; now: number 
           <span className="text-small text-muted">{formatPeriod(away.from, away.to, now)}</span>
         </div>
         <p className="whitespace-pre-line">{describeAway(away).replace('. ', '.\n')}</p>
+        {away.cause === 'crashed' && <Recovered since={away.from} />}
       </div>
     </section>
   );
@@ -54,6 +69,7 @@ function Summary({ overview, status }: { overview: Overview; status: EngineStatu
     <div className="flex min-h-0 flex-1 flex-col overflow-x-hidden overflow-y-auto">
       {used && <Status overview={overview} />}
       <AttentionList overview={overview} />
+      <BatchesUnderWay />
       {(scheduled || drained) && <Timeline />}
       {!scheduled && (
         <div className="m-auto flex w-full max-w-140 flex-col gap-8 p-6">

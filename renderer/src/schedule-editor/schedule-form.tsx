@@ -9,6 +9,7 @@ import { inspect } from '../inspector/inspected.ts';
 import { BLANK_SPEC } from '../new-job/spec-draft.ts';
 import type { SpecDraft } from '../new-job/spec-draft.ts';
 import { SpecFields, usesMoreOptions } from '../new-job/spec-fields.tsx';
+import { DueTimeHint } from '../schedules/due-time-hint.tsx';
 import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/fields.tsx';
 import { Form, useFields } from '../ui/form.tsx';
@@ -127,6 +128,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
           <TimingFields bind={bind} onRepeat={changeRepeat} />
           <TimingPreview draft={draft} />
           <PolicyFields bind={bind} />
+          <DueTimeHint />
         </div>
       </div>
     </Form>

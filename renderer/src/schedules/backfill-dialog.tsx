@@ -9,6 +9,7 @@ import { Form, useFields } from '../ui/form.tsx';
 import { notify } from '../ui/notices.tsx';
 import { useSettled } from '../ui/settled.ts';
 import { readBackfill } from './backfill-draft.ts';
+import { DueTimeHint } from './due-time-hint.tsx';
 import { describeAdded } from './wording.ts';
 
 export function BackfillDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
@@ -61,6 +62,7 @@ export function BackfillDialog({ name, onClose }: { name: string; onClose: () =>
           <Field first label="From" hint="A day, or a day and a time." {...bind.from} />
           <Field label="To" placeholder="Now" hint="Included. Both are local time." {...bind.to} />
         </div>
+        <DueTimeHint />
         <output className="min-h-5">
           {counted && `${plural(counted.added, 'run')} to add.`}
           {counted?.skipped ? ` ${formatCount(counted.skipped)} ran already.` : null}

@@ -4,6 +4,8 @@ import { ArrowLeft, CalendarOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { JobBrowser } from '../jobs/job-browser.tsx';
+import { describeNeed } from '../new-job/need-draft.ts';
+import { LoginReminder } from '../settings/start-at-login.tsx';
 import { goTo } from '../shell/place.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Code, Facts, Screen } from '../ui/layout.tsx';
@@ -76,6 +78,7 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
                 <Code>{runs}</Code> <span className="text-muted">in {queue}</span>
               </>
             ),
+            'Waits for': schedule.job?.needs?.map(describeNeed).join(', ') || null,
             Zone: tz ?? `${zone}, following this machine`,
             ...describePolicies(schedule),
             'Declared by': source,
@@ -101,6 +104,7 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
           {state === 'paused' && 'None until it is resumed.'}
           {state === 'broken' && 'None until its timing is corrected.'}
         </p>
+        {state === 'active' && <LoginReminder />}
       </div>
     </section>
   );
