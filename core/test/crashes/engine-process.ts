@@ -1,0 +1,54 @@
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { catalogFile } from '../../src/catalog/backup-files.ts';
+import type { Sandbox } from '../sandbox.ts';
+import { hasOpen } from './processes.ts';
+
+const PATIENCE_MS = 60_000;
+
+/** `start-up` lasts until the engine has opened its catalog, and `recovery` until it says that it runs. */
+export const PHASES = ['start-up', 'recovery', 'work'] as const;
+export type Phase = (typeof PHASES)[number];
+
+/** A `lull serve`, seen from outside. */
+export class EngineProcess {
+  readonly #child: ChildProcess;
+  readonly #catalog: string;
+  readonly #exited: Promise<unknown>;
+  #phase: Phase = 'start-up';
+  #complaints = '';
+
+  constructor(sandbox: Sandbox) {
+    const child = (this.#child = sandbox.spawn('serve'));
+    this.#catalog = catalogFile(sandbox.home);
+    this.#exited = once(child, 'exit');
+    child.stdout.on('data', () => (this.#phase = 'work'));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (this.#complaints += text));
+  }
+
+  /** Throws if the engine has ended by itself. */
+  phase(): Phase {
+    const { pid = 0, exitCode, signalCode } = this.#child;
+    const ending = exitCode ?? signalCode;
+    if (ending !== null) throw new Error(`lull serve ended by itself, with ${ending}. ${this.#complaints}`);
+    if (this.#phase === 'start-up' && hasOpen(pid, this.#catalog)) this.#phase = 'recovery';
+    return this.#phase;
+  }
+
+  /** Answers with how long it waited. */
+  async reach(phase: Phase): Promise<number> {
+    const since = performance.now();
+    while (PHASES.indexOf(this.phase()) < PHASES.indexOf(phase)) {
+      if (performance.now() - since > PATIENCE_MS)
+        throw new Error(`lull serve is stuck in its ${this.#phase}.`);
+      await sleep(2);
+    }
+    return performance.now() - since;
+  }
+
+  async end(signal: NodeJS.Signals): Promise<void> {
+    this.#child.kill(signal);
+    await this.#exited;
+  }
+}

@@ -1,0 +1,89 @@
+// npm run crashes -- --kills N [--seed K]
+import { randomInt } from 'node:crypto';
+import { Command } from 'commander';
+import { wholeNumber } from '../../src/cli/arguments.ts';
+import { fields } from '../../src/cli/printing.ts';
+import { formatCount, messageOf } from '../../src/contract/index.ts';
+import { Sandbox } from '../sandbox.ts';
+import { PHASES } from './engine-process.ts';
+import { kill } from './processes.ts';
+import { Trial, VICTIMS, type Findings } from './trial.ts';
+
+const SHOWN_FAULTS = 50;
+
+function describe({ kills, jobs, faults }: Findings): string {
+  const tally = (names: readonly string[], of: string[]): string =>
+    names.map((name) => `${name} ${of.filter((each) => each === name).length}`).join(', ');
+  return fields([
+    ['Kills', `${kills.length}, each followed by an integrity check`],
+    [
+      'Killed',
+      tally(
+        VICTIMS,
+        kills.map(({ victim }) => victim),
+      ),
+    ],
+    [
+      'Engine was in',
+      tally(
+        PHASES,
+        kills.map(({ phase }) => phase),
+      ),
+    ],
+    ['Jobs accepted', `${formatCount(jobs.accepted)}, and ${jobs.unanswered} asked for with no answer`],
+    ['Commands started', formatCount(jobs.starts)],
+    ['Outlived an engine', `${formatCount(jobs.outlivedEngine)}, and ran to their end`],
+    ['Run again', formatCount(jobs.repeated)],
+    ['Given up', `${formatCount(jobs.givenUp)}, for --on-crash fail or a third loss`],
+    ['Faults', formatCount(faults.length)],
+  ]);
+}
+
+const { kills, seed = randomInt(1_000_000) } = new Command('npm run crashes --')
+  .description('Kills a real engine and its keepers under load, and checks that the promises hold.')
+  .option('--kills <n>', 'how many times', wholeNumber(1), 100)
+  .option('--seed <k>', 'picks the jobs, victims and moments (default: a random one)', wholeNumber(0))
+  .parse()
+  .opts<{ kills: number; seed?: number }>();
+
+if (process.platform !== 'linux') {
+  console.error('The crash run needs Linux, for /proc and flock.');
+  process.exit(2);
+}
+
+const sandbox = new Sandbox();
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  process.once(signal, () => {
+    sandbox.remove();
+    process.exit(130);
+  });
+}
+
+console.log(`Seed ${seed}`);
+const startedAt = performance.now();
+const elapsed = (): string => `${Math.round((performance.now() - startedAt) / 1000)} s`;
+const trial = new Trial(sandbox, seed);
+let faults: string[];
+try {
+  await trial.begin();
+  for (let count = 1; count <= kills; count += 1) {
+    await trial.strike();
+    if (count % 25 === 0) console.error(`${count} kills in ${elapsed()}`);
+  }
+  await trial.settle();
+  const findings = await trial.examine();
+  console.log(`${describe(findings)}\nIt took ${elapsed()}.`);
+  ({ faults } = findings);
+} catch (error) {
+  faults = [messageOf(error)];
+  await trial.load.stop();
+}
+
+if (faults.length === 0) sandbox.remove();
+else {
+  for (const { pid } of sandbox.processes()) kill(pid);
+  console.log(
+    [...faults.slice(0, SHOWN_FAULTS), `The data folder and the jobs' log are in ${sandbox.root}`].join('\n'),
+  );
+  process.exitCode = 1;
+}

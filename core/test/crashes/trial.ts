@@ -1,0 +1,177 @@
+import { appendFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { catalogFile } from '../../src/catalog/backup-files.ts';
+import { Session } from '../../src/cli/session.ts';
+import type { Sandbox } from '../sandbox.ts';
+import { auditCatalog, auditJob, readLog, type Account } from './audit.ts';
+import { Dice } from './dice.ts';
+import { EngineProcess, type Phase } from './engine-process.ts';
+import { Load, SLOTS } from './load.ts';
+import { ancestors, findKeepers, kill } from './processes.ts';
+
+export const VICTIMS = ['engine', 'keeper', 'both'] as const;
+export type Victim = (typeof VICTIMS)[number];
+
+const WORK_MS = 1200;
+const PATIENCE_MS = 60_000;
+
+export interface Findings {
+  /** Broken promises. */
+  faults: string[];
+  kills: { victim: Victim; phase: Phase }[];
+  jobs: {
+    accepted: number;
+    unanswered: number;
+    starts: number;
+    outlivedEngine: number;
+    repeated: number;
+    givenUp: number;
+  };
+}
+
+async function waitUntil(
+  holds: () => boolean | Promise<boolean>,
+  patienceMs: number,
+  everyMs = 50,
+): Promise<boolean> {
+  for (const since = performance.now(); !(await holds()); await sleep(everyMs))
+    if (performance.now() - since > patienceMs) return false;
+  return true;
+}
+
+/** Kills a sandbox's engine and keepers under load, and then checks the promises. */
+export class Trial {
+  readonly load: Load;
+  readonly #sandbox: Sandbox;
+  readonly #dice: Dice;
+  readonly #kills: Findings['kills'] = [];
+  readonly #faults: string[] = [];
+  readonly #killedKeepers: { pid: number; at: number }[] = [];
+  /** How long each phase took the last time that it was seen whole. */
+  readonly #lengthsMs: Record<Phase, number> = { 'start-up': 0, recovery: 0, work: WORK_MS };
+  #engine: EngineProcess | null = null;
+
+  constructor(sandbox: Sandbox, seed: number) {
+    this.#sandbox = sandbox;
+    this.#dice = new Dice(seed, 'kills');
+    this.load = new Load(sandbox, seed);
+  }
+
+  async begin(): Promise<void> {
+    await this.#sandbox.json('queue', 'set', 'default', '--concurrency', String(SLOTS));
+    await this.#engineIn('work');
+    this.load.start();
+  }
+
+  /** Aims at a random moment of a random phase. The findings count what was really hit, and when. */
+  async strike(victims: Victim[] = ['engine', 'engine', 'keeper', 'both', 'both']): Promise<void> {
+    const dice = this.#dice;
+    const victim = dice.pick(victims);
+    const aim = dice.pick<Phase>(['start-up', 'recovery', 'recovery', 'work', 'work']);
+    const moment = dice.fraction();
+    const sparesOlder = dice.fraction() < 0.3;
+
+    const engine = await this.#engineIn(aim);
+    await sleep(moment * this.#lengthsMs[aim]);
+    if (
+      victim === 'keeper' &&
+      !(await waitUntil(() => findKeepers(this.#sandbox).length > 0, PATIENCE_MS, 5))
+    )
+      throw new Error('The engine starts no keeper, though jobs wait.');
+    const keepers = victim === 'engine' ? [] : findKeepers(this.#sandbox);
+
+    const phase = engine.phase();
+    const ended = victim === 'keeper' ? null : engine.end('SIGKILL');
+    const hit = keepers.slice(sparesOlder ? -1 : 0).filter(kill);
+    this.#killedKeepers.push(...hit.map((pid) => ({ pid, at: Date.now() })));
+    if (ended) {
+      await ended;
+      this.#engine = null;
+      appendFileSync(this.#sandbox.path('log'), 'engine-killed\n');
+    } else if (hit.length === 0) return this.strike(victims);
+
+    const count = this.#kills.push({ victim: hit.length > 0 ? victim : 'engine', phase });
+    for (const fault of auditCatalog(catalogFile(this.#sandbox.home)))
+      this.#faults.push(`After kill ${count}: ${fault}`);
+  }
+
+  /** Lets an engine finish the work, and stops it. */
+  async settle(): Promise<void> {
+    const engine = await this.#engineIn('work');
+    await this.load.stop();
+    const session = new Session(this.#sandbox.home);
+    await waitUntil(async () => {
+      const { pending, running } = await session.call('jobs.count', {});
+      return pending + running === 0;
+    }, PATIENCE_MS);
+    session.close();
+    await engine.end('SIGTERM');
+    this.#engine = null;
+  }
+
+  /** A keeper that no engine ever reached waits 10 s for one, so `patienceMs` must outlast that. */
+  async examine(patienceMs = PATIENCE_MS): Promise<Findings> {
+    const sandbox = this.#sandbox;
+    await waitUntil(() => sandbox.processes().length === 0, patienceMs);
+    const strays = sandbox.processes().map(({ pid, command }) => `Process ${pid} is a stray: ${command}`);
+
+    const accounts = Map.groupBy(await this.#readAccounts(), ({ name }) => name);
+    const killedParents = new Set([...this.#killedKeepers.map(({ pid }) => pid), ...ancestors()]);
+    const traces = readLog(sandbox.read('log'), killedParents);
+    const killTimes = this.#killedKeepers.map(({ at }) => at);
+    const { orders } = this.load;
+    const faults = orders.flatMap((order) =>
+      auditJob(
+        order,
+        accounts.get(order.tag) ?? [],
+        traces.get(order.tag) ?? { starts: [], overlaps: 0 },
+        killTimes,
+      ),
+    );
+
+    const starts = [...traces.values()].flatMap((trace) => trace.starts);
+    const accepted = orders.filter((order) => order.accepted).length;
+    return {
+      faults: [...this.#faults, ...faults, ...strays],
+      kills: this.#kills,
+      jobs: {
+        accepted,
+        unanswered: orders.length - accepted,
+        starts: starts.length,
+        outlivedEngine: starts.filter((start) => start.outlivedEngine).length,
+        repeated: starts.length - traces.size,
+        givenUp: [...accounts.values()].flat().filter(({ runs }) => runs.at(-1)?.outcome === 'lost').length,
+      },
+    };
+  }
+
+  async #engineIn(phase: Phase): Promise<EngineProcess> {
+    if (this.#engine) {
+      await this.#engine.reach(phase);
+      return this.#engine;
+    }
+    const engine = (this.#engine = new EngineProcess(this.#sandbox));
+    if (phase !== 'start-up') this.#lengthsMs['start-up'] = await engine.reach('recovery');
+    if (phase === 'work') this.#lengthsMs.recovery = await engine.reach('work');
+    return engine;
+  }
+
+  async #readAccounts(): Promise<Account[]> {
+    const engine = await this.#engineIn('work');
+    const session = new Session(this.#sandbox.home);
+    const accounts: Account[] = [];
+    for (let cursor: number | null | undefined; cursor !== null;) {
+      const page = await session.call('jobs.list', { cursor, limit: 1000 });
+      for (const { id } of page.items) {
+        const { text } = await session.call('jobs.output', { id });
+        const job = await session.call('jobs.get', { id });
+        accounts.push({ ...job, outputIsWhole: text.endsWith(`done with ${job.name}\n`) });
+      }
+      cursor = page.next;
+    }
+    session.close();
+    await engine.end('SIGTERM');
+    this.#engine = null;
+    return accounts;
+  }
+}
