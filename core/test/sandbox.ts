@@ -48,6 +48,9 @@ export class Sandbox {
     LULL_TEST_SANDBOX: this.root,
   };
 
+  /** A command that runs `lull` in other surroundings, as `nice` would. */
+  wrapper: string[] = [];
+
   constructor() {
     mkdirSync(this.userHome);
     mkdirSync(this.work);
@@ -72,7 +75,7 @@ export class Sandbox {
   lull(...args: string[]): Promise<Result> {
     return new Promise((resolve) => {
       const options = { cwd: this.work, env: this.env, maxBuffer: 1e8 };
-      execFile(process.execPath, [LAUNCHER, ...args], options, (error, stdout, stderr) =>
+      execFile(...this.#command(args), options, (error, stdout, stderr) =>
         resolve({ code: error ? Number(error.code ?? -1) : 0, stdout, stderr }),
       );
     });
@@ -87,7 +90,7 @@ export class Sandbox {
   }
 
   spawn(...args: string[]): ChildProcessWithoutNullStreams {
-    return spawn(process.execPath, [LAUNCHER, ...args], { cwd: this.work, env: this.env });
+    return spawn(...this.#command(args), { cwd: this.work, env: this.env });
   }
 
   /** Starts a headless engine, and waits until it is up. */
@@ -129,5 +132,10 @@ export class Sandbox {
       }
     }
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  #command(args: string[]): [string, string[]] {
+    const [program = '', ...rest] = [...this.wrapper, process.execPath, LAUNCHER, ...args];
+    return [program, rest];
   }
 }

@@ -1,8 +1,11 @@
+import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { prepareHome } from '../catalog/home.ts';
 import { explainStorageError, isDamage } from '../catalog/storage-errors.ts';
 import { codeOf, LullError } from '../contract/index.ts';
+
+export const lockFile = (home: string): string => join(home, 'owner.lock');
 
 /**
  * Takes a data folder for this process, and answers with the way to release it, or null if it is taken.
@@ -10,10 +13,12 @@ import { codeOf, LullError } from '../contract/index.ts';
  */
 export function tryLock(home: string): (() => void) | null {
   prepareHome(home);
-  const file = join(home, 'owner.lock');
+  const file = lockFile(home);
   let db: Database.Database | undefined;
   try {
     const held = (db = new Database(file, { timeout: 0 }));
+    // SQLite opens a file that it may not write to read-only, and then grants the lock below to everyone.
+    accessSync(file, constants.W_OK);
     // With its journal in memory the lock writes nothing, so it can be taken on a full disk.
     held.pragma('journal_mode = MEMORY');
     held.exec('BEGIN EXCLUSIVE');
