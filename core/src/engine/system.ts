@@ -147,6 +147,11 @@ export class System implements QueueParts {
     return drain;
   }
 
+  /** Claims nothing more, while it is still to be decided how to close. */
+  halt(): void {
+    this.#stopping.abort();
+  }
+
   /** A later call with another mode hurries an earlier one that waits. */
   close(mode: StopMode): Promise<void> {
     this.#stopping.abort();

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { catalogFile } from '../catalog/backup-files.ts';
 import type { Connection } from '../client/connection.ts';
 import { untilReached } from '../client/patience.ts';
 import {
@@ -27,6 +29,7 @@ export class Backend {
   #link = Promise.withResolvers<Link>();
   #retry = new AbortController();
   #leaving = false;
+  #loss: { error: ErrorData; told: boolean } | null = null;
 
   constructor(options: HostOptions) {
     this.#options = options;
@@ -44,14 +47,11 @@ export class Backend {
     return 'host' in link ? link.host : null;
   }
 
-  /** Resolves when its own host has stopped, other than for a restore. A throw of `onLink` ends it. */
+  /** Resolves when its own host has stopped, other than to be replaced. A throw of `onLink` ends it. */
   async run(onLink: (link: Link) => void | Promise<void> = () => {}): Promise<void> {
     for (;;) {
       this.#retry = new AbortController();
-      const link: Link = await Host.reach(this.#options).catch((thrown: unknown) => {
-        const error = toErrorData(thrown);
-        return { error: { ...error, code: error.code === 'damaged' ? error.code : 'unavailable' } };
-      });
+      const link = await this.#reach();
       this.#link.resolve(link);
       this.#publish('all');
       try {
@@ -91,11 +91,26 @@ export class Backend {
     return unwrap<M>(await this.call(method, input));
   }
 
+  async #reach(): Promise<Link> {
+    const loss = this.#loss;
+    // A new host would make an empty catalog in place of the lost one, and schedules would stop without a word.
+    if (loss && !(loss.told && existsSync(catalogFile(this.#options.home)))) {
+      loss.told = true;
+      return { error: loss.error };
+    }
+    this.#loss = null;
+    return Host.reach(this.#options).catch((thrown: unknown) => {
+      const error = toErrorData(thrown);
+      return { error: { ...error, code: error.code === 'damaged' ? error.code : 'unavailable' } };
+    });
+  }
+
   /** Answers whether an engine should be reached again. */
   async #stayWith(link: Link): Promise<boolean> {
     if ('host' in link) {
       link.host.news.subscribe((topics) => this.#publish(topics));
       await link.host.stopped;
+      if (link.host.loss) this.#loss = { error: toErrorData(link.host.loss), told: false };
       return link.host.replaced;
     }
     if ('error' in link) await sleep(TRY_AGAIN_MS, null, { signal: this.#retry.signal }).catch(() => {});

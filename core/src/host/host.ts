@@ -1,10 +1,14 @@
 import type { Api } from '../api/api.ts';
+import { catalogFile } from '../catalog/backup-files.ts';
+import { COMPANIONS } from '../catalog/copying.ts';
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import { Connection } from '../client/connection.ts';
+import { engineSocket } from '../client/home.ts';
 import { untilReached } from '../client/patience.ts';
 import {
   LullError,
   SECOND,
+  toErrorData,
   toIso,
   type EngineInfo,
   type MissedRange,
@@ -20,6 +24,8 @@ import { startTicking } from '../engine/ticking.ts';
 import { startWorkflowTimers } from '../engine/workflow-timers.ts';
 import { systemClock } from '../os/system-clock.ts';
 import { pause } from '../timers/clock.ts';
+import { FolderGuard } from './folder-guard.ts';
+import { lockFile } from './lock.ts';
 import { News } from './news.ts';
 import { tryOwn, type Ownership, type OwnershipOptions } from './ownership.ts';
 import { serveSocket, type SocketServer } from './socket-server.ts';
@@ -27,6 +33,16 @@ import { Wakefulness } from './wakefulness.ts';
 
 // A long catch-up goes on behind an engine that already answers.
 const FIRST_TICK_WAIT_MS = 300;
+// A folder is deleted file by file, so the first to go does not tell what will be left.
+const DELETION_MS = 250;
+
+const DISTURBED = toErrorData(
+  new LullError(
+    'unavailable',
+    'Files of the data folder were deleted or moved while Lull ran, so it has not acted on this.',
+    'Try again in a moment.',
+  ),
+);
 
 export interface HostOptions extends OwnershipOptions {
   kind: EngineInfo['host'];
@@ -41,10 +57,14 @@ export class Host {
   readonly news: News;
   readonly #owned: Ownership;
   readonly #wakefulness: Wakefulness;
+  readonly #guard: FolderGuard;
   readonly #stopped = Promise.withResolvers<void>();
   #server: SocketServer | undefined;
   #stopping = false;
   #swapped: Promise<unknown> | null = null;
+  #disturbed = false;
+  #displaced = false;
+  #loss: LullError | null = null;
 
   /** Takes the folder, or connects to the host that has it. `recovery` is what the new host found. */
   static reach(
@@ -79,7 +99,10 @@ export class Host {
 
   private constructor(owned: Ownership) {
     this.#owned = owned;
-    this.api = owned.api;
+    this.api = async (method, input) =>
+      this.#holdsFolder() ? owned.api(method, input) : { error: DISTURBED };
+    this.#guard = new FolderGuard(owned.home);
+    this.#guard.hold(lockFile(owned.home), ...COMPANIONS.map((suffix) => catalogFile(owned.home) + suffix));
     this.news = new News(owned.system.catalog, owned.system.clock);
     this.#wakefulness = new Wakefulness(owned.system);
     this.#stopped.promise.catch(() => {});
@@ -90,9 +113,14 @@ export class Host {
     return this.#stopped.promise;
   }
 
-  /** It stopped for a restore, so whoever started it should start another. */
+  /** It stopped for a restore, or as its files were taken away, so whoever started it should start another. */
   get replaced(): boolean {
-    return this.#swapped !== null;
+    return this.#swapped !== null || this.#displaced;
+  }
+
+  /** Says what became of a catalog that was taken away. */
+  get loss(): LullError | null {
+    return this.#loss;
   }
 
   get runningJobs(): number {
@@ -130,6 +158,30 @@ export class Host {
     return swapped;
   }
 
+  /** Begins to give the folder up if it does not. */
+  #holdsFolder(): boolean {
+    // A closed catalog has taken some of its files with it.
+    if (!this.#disturbed && this.#owned.system.catalog.db.open && !this.#guard.intact) {
+      this.#disturbed = true;
+      this.#giveUpFolder().catch(() => {});
+    }
+    return !this.#disturbed;
+  }
+
+  async #giveUpFolder(): Promise<void> {
+    const { system } = this.#owned;
+    system.halt();
+    await pause(systemClock, DELETION_MS);
+    if (!system.catalog.db.open) return;
+    // Closing the socket removes whatever is at its path, which could soon be the next host's.
+    void this.#server?.refuse();
+    this.#loss = this.#guard.salvage(system.catalog, system.clock.now());
+    this.#displaced = !this.#stopping;
+    // No engine could adopt the commands of a catalog that has gone, and one with a copy would start them again.
+    if (this.#loss) await this.stop('interrupt');
+    else if (!this.#stopping) await this.stop('leave');
+  }
+
   async #start(home: string, serves: boolean): Promise<Recovery> {
     const { system, tasks, api, idle, batches } = this.#owned;
     system.owners.signIn();
@@ -145,7 +197,13 @@ export class Host {
     // A drain would otherwise end before a pass that a crash cut short has given its files their jobs.
     if (!serves) while (await batches.scanner.step());
 
-    this.#server = await serveSocket(home, api, this.news, () => system.catalog.db.open);
+    this.#server = await serveSocket(
+      home,
+      api,
+      this.news,
+      () => system.catalog.db.open && this.#holdsFolder(),
+    );
+    this.#guard.hold(engineSocket(home));
     idle.start(serves);
     batches.start(serves);
     if (serves) startPump(system, idle);
@@ -155,12 +213,15 @@ export class Host {
     startPruning(system);
     if (serves) startDailyBackup(system, home);
     tasks.outputCap.start();
+    this.#guard.watch(() => this.#holdsFolder());
+    this.#holdsFolder();
     return recovery;
   }
 
   /** The socket goes before the lock, or it could be the next host's socket that is removed. */
   async #leave(): Promise<void> {
     this.news.close();
+    this.#guard.close();
     await this.#swapped;
     await this.#server?.refuse();
     this.#owned.unlock();
