@@ -6,6 +6,7 @@ import { findExcess, LIMITS, requestTooLarge, toErrorData, type Topic } from '..
 import { Channel } from '../os/channel.ts';
 import type { Line } from '../os/line-splitter.ts';
 import { listenAt } from '../os/local-socket.ts';
+import { Intake } from './intake.ts';
 import type { News } from './news.ts';
 
 export interface SocketServer {
@@ -26,7 +27,11 @@ export async function serveSocket(
   const answering = new Set<Promise<void>>();
 
   function accept(socket: Socket): void {
-    const client = new Channel<Request, FromHost>(socket, answer, { maxBytes: LIMITS.requestBytes, admits });
+    const intake = new Intake(socket, answer);
+    const client = new Channel<Request, FromHost>(socket, (request) => intake.add(request), {
+      maxBytes: LIMITS.requestBytes,
+      admits,
+    });
 
     function admits({ text, tooLong }: Line): boolean {
       const excess = tooLong ? requestTooLarge() : findExcess(text);
@@ -39,13 +44,14 @@ export async function serveSocket(
       return !excess;
     }
 
-    function answer({ id, method, input }: Request): void {
+    async function answer({ id, method, input }: Request): Promise<void> {
       if (!isOpen()) return;
       const answered = api(method, input).then((reply) => {
         client.send({ id, ...reply });
         answering.delete(answered);
       });
       answering.add(answered);
+      await answered;
     }
 
     // A client that has stopped reading is owed one bundle of topics, however long it stalls.

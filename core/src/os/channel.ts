@@ -1,6 +1,8 @@
 import type { Socket } from 'node:net';
 import { LineSplitter, type Line } from './line-splitter.ts';
 
+const LAST_READ_MS = 2000;
+
 /** Looks at each line before it is parsed, for a side whose peer can be any program. */
 interface Screen {
   maxBytes: number;
@@ -38,10 +40,10 @@ export class Channel<In, Out> {
     if (this.#socket.writable) this.#socket.write(`${JSON.stringify(message)}\n`);
   }
 
-  /** Closes once what was sent has been handed to the system, or at once if the peer has stopped reading. */
+  /** Closes once what was sent has been handed to the system, or after 2 s if the peer has stopped reading. */
   close(): void {
-    if (this.congested) this.#socket.destroy();
-    else this.#socket.destroySoon();
+    this.#socket.destroySoon();
+    setTimeout(() => this.#socket.destroy(), LAST_READ_MS).unref();
   }
 }
 

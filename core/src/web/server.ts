@@ -1,4 +1,5 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import { toErrorData, type Reply } from '../contract/index.ts';
 import { admit } from './admission.ts';
 import { CONTENT_POLICY, readConsoleFile } from './console-files.ts';
@@ -31,6 +32,9 @@ const ALWAYS = new Map([
   ['Cross-Origin-Resource-Policy', 'same-origin'],
   ['Cache-Control', 'no-store'],
 ]);
+
+// A browser sends one at a time. Node would take hundreds from a client that reads nothing, and hold every answer.
+const MAX_UNANSWERED = 8;
 
 function sendText(response: ServerResponse, status: number, text: string): void {
   response.writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${text}\n`);
@@ -71,8 +75,18 @@ async function answer(
 /** Serves the console, the API and metrics on loopback, to whoever has the data folder's token. */
 export async function serveWeb(options: WebOptions): Promise<WebServer> {
   const token = keepToken(options.home);
+  const unanswered = new WeakMap<Socket, number>();
   const server = createServer((request, response) => {
     response.setHeaders(ALWAYS);
+    const { socket } = request;
+    const count = (change: number): number => {
+      const total = (unanswered.get(socket) ?? 0) + change;
+      unanswered.set(socket, total);
+      return total;
+    };
+    response.once('finish', () => count(-1));
+    if (count(1) > MAX_UNANSWERED)
+      return sendText(response, 429, 'Read the earlier answers before asking more.');
     const admission = admit(request, token);
     if ('status' in admission) {
       if (admission.status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
