@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '../../src/client/connection.ts';
 import { unwrap, type OnCrash } from '../../src/contract/index.ts';
 import type { Sandbox } from '../sandbox.ts';
-import { Dice } from './dice.ts';
+import type { Dice } from '../simulation/dice.ts';
 
 export const SLOTS = 8;
 
@@ -28,9 +28,9 @@ export class Load {
   readonly #stopping = new AbortController();
   #feeders: Promise<unknown> = Promise.resolve();
 
-  constructor(sandbox: Sandbox, seed: number) {
+  constructor(sandbox: Sandbox, dice: Dice) {
     this.#sandbox = sandbox;
-    this.#dice = new Dice(seed, 'jobs');
+    this.#dice = dice;
     mkdirSync(sandbox.path('locks'));
     copyFileSync(join(import.meta.dirname, 'job.sh'), sandbox.path('job.sh'));
   }
@@ -58,7 +58,7 @@ export class Load {
   #order(): Order {
     const dice = this.#dice;
     const tag = `job-${this.orders.length + 1}`;
-    const seconds = dice.fraction() < 0.03 ? 2 : dice.pick([0, 0, 0, 0.01, 0.03, 0.1, 0.3]);
+    const seconds = dice.chance(0.03) ? 2 : dice.pick([0, 0, 0, 0.01, 0.03, 0.1, 0.3]);
     const exitCode = dice.pick([0, 0, 0, 0, 7]);
     const shape = dice.pick(['plain', 'plain', 'chatty', 'slow', 'detached']);
     const command = ['sh', 'job.sh', tag, String(seconds), String(exitCode), shape];

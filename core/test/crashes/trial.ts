@@ -4,7 +4,7 @@ import { catalogFile } from '../../src/catalog/backup-files.ts';
 import { Session } from '../../src/cli/session.ts';
 import type { Sandbox } from '../sandbox.ts';
 import { auditCatalog, auditJob, readLog, type Account } from './audit.ts';
-import { Dice } from './dice.ts';
+import { Dice } from '../simulation/dice.ts';
 import { EngineProcess, type Phase } from './engine-process.ts';
 import { Load, SLOTS } from './load.ts';
 import { ancestors, findKeepers, kill } from './processes.ts';
@@ -53,8 +53,9 @@ export class Trial {
 
   constructor(sandbox: Sandbox, seed: number) {
     this.#sandbox = sandbox;
-    this.#dice = new Dice(seed, 'kills');
-    this.load = new Load(sandbox, seed);
+    // Dice of its own, since how many jobs are drawn between two kills depends on the machine's pace.
+    this.#dice = new Dice(2 * seed);
+    this.load = new Load(sandbox, new Dice(2 * seed + 1));
   }
 
   async begin(): Promise<void> {
@@ -69,7 +70,7 @@ export class Trial {
     const victim = dice.pick(victims);
     const aim = dice.pick<Phase>(['start-up', 'recovery', 'recovery', 'work', 'work']);
     const moment = dice.fraction();
-    const sparesOlder = dice.fraction() < 0.3;
+    const sparesOlder = dice.chance(0.3);
 
     const engine = await this.#engineIn(aim);
     await sleep(moment * this.#lengthsMs[aim]);
