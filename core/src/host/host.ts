@@ -185,6 +185,7 @@ export class Host {
   async #start(home: string, serves: boolean): Promise<Recovery> {
     const { system, tasks, api, idle, batches } = this.#owned;
     system.owners.signIn();
+    system.owners.dismissEarlierHosts();
     idle.closeLeftovers();
     system.onClosing = () => idle.finish();
     const recovery = await system.recoverer.recover('start');

@@ -45,6 +45,20 @@ export class Owners {
     catalog.transact(() => catalog.sql('UPDATE owners SET closed = 1 WHERE id = ?').run(this.#id));
   }
 
+  /**
+   * For a host that has just taken the lock. An earlier one seems to be at work if its process lives on and it could
+   * not sign out, or if this catalog is a copy from its time. Only a host has kept runs.
+   */
+  dismissEarlierHosts(): void {
+    const { catalog } = this.#context;
+    const close = catalog.sql(`
+      UPDATE owners SET closed = 1 WHERE id = ? AND (
+        process = ?
+        OR id IN (SELECT owner_id FROM runs INDEXED BY runs_open WHERE ended_at IS NULL AND kept))`);
+    for (const [id, { liveness }] of this.survey())
+      if (liveness === 'alive' && id !== this.#id) catalog.transact(() => close.run(id, this.#probe.self()));
+  }
+
   survey(): Map<number, OwnerState> {
     const rows = this.#context.catalog
       .sql<{ id: number; process: string; closed: number }>('SELECT id, process, closed FROM owners')
