@@ -298,3 +298,15 @@ test('a payload too deep to send is shown as text, and long names and notes are 
   });
   expect((await post('schedules.run', { name: 'long' })).value.name).toHaveLength(LIMITS.jobNameLength);
 });
+
+test('an export that is too large to apply says so', async () => {
+  const warnings = async () => (await post('config.export', {})).value.warnings;
+  await post('schedules.add', {
+    name: 'big',
+    cron: '@yearly',
+    job: { command: 'cat', stdin: 'x'.repeat(LIMITS.fileBytes) },
+  });
+  expect(await warnings()).toEqual([expect.stringContaining('larger than 1 MB')]);
+  await Promise.all(['big', 'long'].map((name) => post('schedules.remove', { name })));
+  expect(await warnings()).toEqual([]);
+});

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { basename, sep } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
-import { exactDuration, type JobSpec, type Output } from '../contract/index.ts';
+import { exactDuration, formatBytes, LIMITS, type JobSpec, type Output } from '../contract/index.ts';
 import type { QueueContext } from '../queue/context.ts';
 import { DEFAULT_QUEUE, listQueues, type QueueRow } from '../queue/queues.ts';
 import { selectSchedules, type ScheduleRow } from '../schedules/store.ts';
@@ -80,11 +80,15 @@ function toYaml(config: object): string {
       // Unquoted, this key would merge its value into the map.
       if (isScalar(key) && key.value === '<<') key.type = 'QUOTE_DOUBLE';
     },
+    // Unquoted, a no-break space would be read as one that a web page put in.
+    Scalar(_place, scalar) {
+      if (String(scalar.value).includes('\u00A0')) scalar.type = 'QUOTE_DOUBLE';
+    },
     Seq(_place, list) {
       list.flow = true;
     },
   });
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true });
 }
 
 export function exportConfig(context: QueueContext): Output<'config.export'> {
@@ -106,5 +110,10 @@ export function exportConfig(context: QueueContext): Output<'config.export'> {
         ([name]) => `Schedule "${name}" repeats a batch. On another machine, first make that with: lull each`,
       ),
   ];
-  return { text: toYaml(config), config, warnings };
+  const text = toYaml(config);
+  if (Buffer.byteLength(text) > LIMITS.fileBytes)
+    warnings.push(
+      `This is larger than ${formatBytes(LIMITS.fileBytes)}. Split it into several files to apply it.`,
+    );
+  return { text, config, warnings };
 }

@@ -18,7 +18,7 @@ function mark(service: Service): string {
 /** Null for a file that Lull did not write. */
 export function readService(text: string): Service | null {
   try {
-    return JSON.parse(new RegExp(`${MARK} (\\{.*\\})`).exec(text)?.[1] ?? '') as Service;
+    return JSON.parse(new RegExp(`${MARK} (\\{[^\\n]*\\})`).exec(text)?.[1] ?? '') as Service;
   } catch {
     return null;
   }

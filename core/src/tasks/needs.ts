@@ -24,10 +24,16 @@ export function parseNeed(text: string, cwd: string, searchPath: string | undefi
     const path = resolve(cwd, expandHome(argument));
     return { type: 'path', path, ...(driveOf(path) === path && { mounted: true }) };
   }
-  const port = Number(argument.replace(/.*:/, ''));
+  const port = Number(argument.slice(argument.lastIndexOf(':') + 1));
   if (port < 1 || port > 65_535)
     throw new LullError('invalid', `The need "${text}" has no usable port.`, 'Give one from 1 to 65535.');
-  return { type: 'online', host: argument.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1'), port };
+  const host = argument.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1');
+  if (/^[^\s/[\]]+$/.test(host)) return { type: 'online', host, port };
+  throw new LullError(
+    'invalid',
+    `The need "${text}" has no usable host.`,
+    'Write it like online:nas.local:445.',
+  );
 }
 
 export interface ProbeParts {

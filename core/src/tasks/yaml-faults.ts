@@ -2,7 +2,7 @@ import { isScalar, visit, type Document } from 'yaml';
 
 /** Text copied from a web page has no-break spaces, which YAML does not take for spaces. Those within a value stay. */
 function withPlainSpaces(text: string): string {
-  const beforeValue = /^[ \u00A0]*(?:-[ \u00A0]+)*(?:"?[\w-]+"?:[ \u00A0]+)?/gm;
+  const beforeValue = /(?<![^\r\n])[ \u00A0]*(?:-[ \u00A0]+)*(?:("?)[\w-]+\1:[ \u00A0]+)?/g;
   return text.replace(beforeValue, (start) => start.replaceAll('\u00A0', ' '));
 }
 

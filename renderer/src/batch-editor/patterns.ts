@@ -7,7 +7,7 @@ export function splitPatterns(text: string): string[] {
 export function joinPatterns(patterns: string[] = []): string {
   return patterns
     .map((pattern) =>
-      splitPatterns(pattern).length > 1
+      splitPatterns(pattern)[0] !== pattern
         ? pattern.replaceAll(/(\\.|\{[^}]*\})|,/g, (_, kept?: string) => kept ?? '\\,')
         : pattern,
     )

@@ -36,6 +36,14 @@ describe.each(['/bin/sh', '/bin/bash'])('in %s', (shell) => {
     `bash --norc -c -- 'printf "<%s>" {}'`,
     `"$SHELL" -c 'printf "<%s>" '{}`,
     `cat <<E | tr -d "'" | head -0\nit's '{name}'\nE\nprintf '<%s>' {}`,
+    `cat <<E | head -c -1\n$(printf '<%s>' {})\nE`,
+    `true '<<E'\nprintf '<%s>' {}\ncat <<E\nE`,
+    `cat <<END-1 >/dev/null; cat <<B >/dev/null\n'\nEND-1\n"\nB\nprintf '<%s>' {}`,
+    `true;# it's\nprintf '<%s>' {}`,
+    `true \\ #; printf '<%s>' {}`,
+    `printf %s "$(case x in x) printf '<%s>' '{}';; esac)"`,
+    "printf %s \"`printf '<%s>' '{}'`\"",
+    `sh -c 'printf "<%s>" '\\''{}'\\'`,
     `env bash -ec "printf '<%s>' '{}'"`,
   ])('a name with spaces, quotes and ; arrives as one literal path through %s', (line) => {
     expect(run(line, shell)).toBe(`<${PATH}>`);

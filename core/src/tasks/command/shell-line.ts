@@ -1,0 +1,180 @@
+/** A doubled placeholder, which is a literal one, or a placeholder that is not the shell's own `${…}`. */
+export const PLACEHOLDER = /\{(\{(?:dir|name|stem|rel|)\})\}|(?<!\$)\{(dir|name|stem|rel|)\}/;
+
+const SHELL = String.raw`(?:(?:ba|da|a|k|z)?sh|\$\{?(?:SHELL|BASH)\}?"?)`;
+const OPTIONS = String.raw`(?:(?:[-+]\w*[oO]\s+\w+|[-+][-\w]*)\s+)*`;
+/** The words of an inner shell up to its script, as in `bash -euo pipefail -c `. */
+const BEFORE_SCRIPT = new RegExp(String.raw`(?:^|[\s;&|(/"\`])${SHELL}\s+${OPTIONS}-\w*c\w*\s+${OPTIONS}$`);
+const LOOK_BACK = 500;
+
+export function precedesScript(text: string, at = text.length): boolean {
+  return BEFORE_SCRIPT.test(text.slice(Math.max(0, at - LOOK_BACK), at));
+}
+
+export type Quoting = 'bare' | 'single' | 'double' | 'here-document';
+
+/** Where a placeholder stands. */
+export interface Site {
+  at: number;
+  text: string;
+  quoting: Quoting;
+  /** In the script of an inner shell: the quotes around it in each outer line, the nearest first. */
+  outer: Quoting[];
+}
+
+interface HereDocument {
+  end: RegExp;
+  expands: boolean;
+}
+
+/** Code, or text in which the shell still substitutes. */
+interface Frame {
+  opener: '' | '(' | '$(' | '`' | '"' | '<<';
+  /** Those whose bodies begin after the current line. */
+  pending: HereDocument[];
+  /** Within a `case`, a bracket that closes nothing ends a pattern. */
+  cases: number;
+  /** Where `<<` is a shift. */
+  arithmetic: boolean;
+  /** The end of a here-document. */
+  until?: number;
+}
+
+const TOKEN = new RegExp(String.raw`${PLACEHOLDER.source}|\\[^]|\$\(|<<<|[^]`, 'y');
+const WORD = /(?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|[^\s'"\\;&|()<>`]|\\[^])+/y;
+const PIECES = /'[^']*'?|"(?:[^"\\]|\\[^])*"?|(?:[^'"\\]|\\[^])+/g;
+const SIGNS = { single: /[^]/g, double: /\\["$`\\]|[^]/g, bare: /\\[^]|[^]/g };
+
+/** A word with its quotes taken off, and where each sign of that came from. */
+function unquote(word: string): { text: string; origins: { at: number; quoting: Quoting }[] } {
+  const result: ReturnType<typeof unquote> = { text: '', origins: [] };
+  for (const { 0: piece, index } of word.matchAll(PIECES)) {
+    const quoting = piece.startsWith("'") ? 'single' : piece.startsWith('"') ? 'double' : 'bare';
+    const skip = Number(quoting !== 'bare');
+    for (const sign of piece.slice(skip, piece.length - skip).matchAll(SIGNS[quoting])) {
+      result.text += sign[0].slice(-1);
+      result.origins.push({ at: index + skip + sign.index, quoting });
+    }
+  }
+  return result;
+}
+
+/** Follows a shell line just far enough to know the quotes around each placeholder. */
+class Scanner {
+  readonly sites: Site[] = [];
+  readonly #line: string;
+  readonly #outerFrames: Frame[] = [];
+  #frame: Frame = { opener: '', pending: [], cases: 0, arithmetic: false };
+  #at = 0;
+  #startsWord = true;
+
+  constructor(line: string) {
+    this.#line = line;
+    while (this.#at < line.length) {
+      if (this.#at >= (this.#frame.until ?? Infinity)) {
+        this.#close();
+        this.#beginHereDocuments();
+      } else if (this.#frame.opener === '"' || this.#frame.opener === '<<') this.#readText();
+      else this.#readCode();
+    }
+  }
+
+  #peek(pattern: RegExp): RegExpExecArray | null {
+    pattern.lastIndex = this.#at;
+    return pattern.exec(this.#line);
+  }
+
+  #take(pattern: RegExp): string {
+    const text = this.#peek(pattern)?.[0] ?? '';
+    this.#at += text.length;
+    return text;
+  }
+
+  /** Takes text in which nothing but a placeholder means anything. */
+  #takePlain(pattern: RegExp, quoting: Quoting): string {
+    const [start, text] = [this.#at, this.#take(pattern)];
+    if (text.includes('{')) {
+      for (const found of text.matchAll(new RegExp(PLACEHOLDER, 'g')))
+        this.sites.push({ at: start + found.index, text: found[0], quoting, outer: [] });
+    }
+    return text;
+  }
+
+  #open(opener: Frame['opener'], more?: Partial<Frame>): void {
+    this.#outerFrames.push(this.#frame);
+    const { pending, arithmetic } = opener === '(' ? this.#frame : { pending: [], arithmetic: false };
+    const doubled = opener.endsWith('(') && this.#line[this.#at] === '(';
+    this.#frame = { opener, pending, cases: 0, arithmetic: arithmetic || doubled, ...more };
+    this.#startsWord = true;
+  }
+
+  #close(): void {
+    this.#startsWord = this.#frame.opener === '(';
+    this.#frame = this.#outerFrames.pop() ?? this.#frame;
+  }
+
+  #readText(): void {
+    const inQuotes = this.#frame.opener === '"';
+    const token = this.#takePlain(TOKEN, inQuotes ? 'double' : 'here-document');
+    if (token === '$(' || token === '`') this.#open(token);
+    else if (token === '"' && inQuotes) this.#close();
+  }
+
+  #readCode(): void {
+    const frame = this.#frame;
+    if (this.#startsWord) {
+      if (this.#take(frame.opener === '`' ? /#[^\n`]*/y : /#[^\n]*/y) || this.#readScript()) return;
+      if (this.#peek(/case\s[^\n;]{1,200}?\sin\s/y)) frame.cases += 1;
+      else if (frame.cases > 0 && this.#peek(/esac(?![^\s;&|)<>`])/y)) frame.cases -= 1;
+    }
+    this.#startsWord = false;
+    if (this.#takePlain(/'[^']*'?/y, 'single') || (!frame.arithmetic && this.#readHereDocumentMark())) return;
+
+    const token = this.#takePlain(TOKEN, 'bare');
+    if (token === '`' && frame.opener === '`') this.#close();
+    else if (token === ')' && frame.cases === 0) this.#close();
+    else if (token === '(' || token === '$(' || token === '"' || token === '`') this.#open(token);
+    else this.#startsWord = /^(\\\n|[\s;&|)])$/.test(token);
+    if (token === '\n') this.#beginHereDocuments();
+  }
+
+  #readScript(): boolean {
+    if (this.#peek(/[-+\s]/y) || !precedesScript(this.#line, this.#at)) return false;
+    const [start, word] = [this.#at, this.#take(WORD)];
+    const { text, origins } = unquote(word);
+    for (const site of findSites(text)) {
+      const origin = origins[site.at];
+      // One that is escaped or split by quotes is not written as a placeholder.
+      if (origin && word.startsWith(site.text, origin.at))
+        this.sites.push({ ...site, at: start + origin.at, outer: [...site.outer, origin.quoting] });
+    }
+    this.#startsWord = false;
+    return word !== '';
+  }
+
+  #readHereDocumentMark(): boolean {
+    const mark = this.#take(/<<(?!<)-?[ \t]*/y);
+    if (!mark) return false;
+    const word = this.#take(WORD);
+    const { text } = unquote(word);
+    const end = String.raw`\n${mark.includes('-') ? '\t*' : ''}${text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?:\n|$)`;
+    this.#frame.pending.push({ end: new RegExp(end, 'g'), expands: text === word });
+    return true;
+  }
+
+  /** At the start of a line. A quoted here-document expands nothing, and is passed over. */
+  #beginHereDocuments(): void {
+    for (let next; (next = this.#frame.pending.shift());) {
+      next.end.lastIndex = this.#at - 1;
+      const until = next.end.test(this.#line) ? next.end.lastIndex : this.#line.length;
+      if (next.expands) return this.#open('<<', { until });
+      this.#at = until;
+    }
+    this.#startsWord = true;
+  }
+}
+
+/** In order. */
+export function findSites(line: string): Site[] {
+  return line.includes('{') ? new Scanner(line).sites : [];
+}
