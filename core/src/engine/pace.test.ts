@@ -103,3 +103,42 @@ test.each([false, true])(
     expect(runs).toBe(1);
   },
 );
+
+test('a backoff that began by a wrong clock ends when that is put right, and the next one holds', async () => {
+  const { engine, clock } = createWorld();
+  engine.handle(note, () => ({ type: 'retry', afterMs: HOUR }));
+  engine.enqueue(note, 'added by the right clock');
+  clock.jump(DAY);
+  engine.enqueue(note, 'added by the wrong one');
+  await engine.drain();
+  clock.jump(-DAY);
+  for (const retried of [2, 0]) {
+    await engine.schedules.tick();
+    expect(await engine.drain()).toMatchObject({ retried });
+    clock.jump(MINUTE);
+  }
+});
+
+test('a job added by a wrong clock keeps the start that a merge gives it afterwards', async () => {
+  const { engine, clock } = createWorld();
+  engine.handle(note, () => {});
+  clock.jump(DAY);
+  engine.enqueue(note, 'old', { key: 'k', delayMs: HOUR });
+  clock.jump(-DAY);
+  engine.enqueue(note, 'new', { key: 'k', delayMs: HOUR });
+  await engine.schedules.tick();
+  expect(await engine.drain()).toMatchObject({ completed: 0, nextReadyAt: START + HOUR });
+});
+
+test('a job that goes back, or was retried by hand, does not wait for the time of a wrong clock', async () => {
+  const { engine, clock } = createWorld();
+  engine.cancel(engine.enqueue(note, 'retried').id);
+  clock.jump(DAY);
+  await engine.schedules.tick();
+  engine.enqueue(note, 'interrupted', { priority: 'high' });
+  engine.retry(1);
+  engine.handle(note, () => (clock.now() > START ? (clock.jump(-DAY), { type: 'interrupted' }) : undefined));
+  await engine.drain();
+  await engine.schedules.tick();
+  expect(await engine.drain()).toMatchObject({ completed: 2 });
+});

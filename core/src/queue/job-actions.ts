@@ -27,9 +27,14 @@ export function markCancelling({ catalog }: QueueContext, jobId: number): number
   return catalog.number(update, jobId);
 }
 
+const WAITING_SINCE = `coalesce(
+  (SELECT max(at) FROM journal WHERE job_id = jobs.id AND last_run_id IS run_id AND event = 'requeued'),
+  (SELECT ended_at FROM runs WHERE id = run_id), created_at)`;
+
 const RELEASE = `
   UPDATE jobs SET run_at = :now, backoff_until = NULL
-  WHERE state = 'pending' AND run_at > :now AND created_at > :now AND (run_at <= created_at OR attempts > 0 OR schedule IS NOT NULL)`;
+  WHERE state = 'pending' AND run_at > :now AND ${WAITING_SINCE} > :now
+    AND (run_at <= ${WAITING_SINCE} OR attempts > 0 OR schedule IS NOT NULL)`;
 
 /** After the clock was set back: a job that was ready by the wrong time is ready now. One given a start of its own keeps it. */
 export function releaseStranded({ catalog, now, onReady }: QueueContext): void {

@@ -19,7 +19,9 @@ const REWRITE = `
   UPDATE jobs SET queue = :queue, name = :name, payload = :payload, carry = :carry, subject = :subject,
                   subject_place = :subjectPlace, attempt_limit = :attemptLimit, backoff_ms = :backoffMs,
                   fail_on_crash = :failOnCrash, gate = :gate, priority = min(priority, :priority),
-                  run_at = max(min(run_at, :runAt), coalesce(backoff_until, 0))
+                  run_at = max(min(run_at, :runAt), coalesce(backoff_until, 0)),
+                  -- Or the new start would pass for one that a clock since set back has stranded.
+                  created_at = min(created_at, :now)
   WHERE id = :id`;
 
 function oldestReadable<P, C>(context: QueueContext, task: Task<P, C>, key: string): PendingJob<P, C> | null {
@@ -63,7 +65,7 @@ export function merge<P, C>(
       writeJournal(context, id, 'merged', 'Kept in place of a newer job with its key');
       return { id, merged: 'kept' };
     case 'replace':
-      context.catalog.sql(REWRITE).run({ ...row, id, carry: null });
+      context.catalog.sql(REWRITE).run({ ...row, id, carry: null, now: context.now() });
       // It is other work now, which the old work's failures must not cut short.
       context.catalog.sql('UPDATE jobs SET attempt_base = attempts, times_lost = 0 WHERE id = ?').run(id);
       writeJournal(context, id, 'merged', 'Replaced by a newer job with its key');
@@ -72,7 +74,7 @@ export function merge<P, C>(
       const carry = answer.carry === undefined ? null : encodeCarry(task, answer.carry);
       context.catalog
         .sql(REWRITE)
-        .run({ ...toJobRow(task, answer.payload, options, context.now()), id, carry });
+        .run({ ...toJobRow(task, answer.payload, options, context.now()), id, carry, now: context.now() });
       writeJournal(context, id, 'merged', 'Combined with a newer job with its key');
       return { id, merged: 'combined' };
     }

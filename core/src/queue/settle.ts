@@ -32,7 +32,7 @@ const FINISH_JOB = `
 
 const RETURN_JOB = `
   UPDATE jobs SET state = 'pending', reason = :reason, carry = coalesce(:carry, carry),
-                  run_at = coalesce(:runAt, run_at), backoff_until = :backoffUntil,
+                  run_at = coalesce(:runAt, min(run_at, :now)), backoff_until = :backoffUntil,
                   attempts = attempts - :refund, times_lost = times_lost + :lost
   WHERE id = :id`;
 
@@ -88,11 +88,12 @@ export function settle(
       reason,
       carry,
       runAt: plan.runAt ?? null,
+      now: context.now(),
       backoffUntil: plan.outcome === 'retried' ? plan.runAt : null,
       refund: Number(plan.refundsAttempt === true),
       lost: Number(plan.outcome === 'lost'),
     });
-    context.onReady(plan.runAt ?? endedAt);
+    context.onReady(plan.runAt ?? context.now());
   } else {
     catalog.sql(FINISH_JOB).run(plan.state, reason, carry, endedAt, job.id);
     const { id: jobId, workflowId } = job;

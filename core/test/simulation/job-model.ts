@@ -12,6 +12,7 @@ const KEPT_FOR_MS = 30 * DAY;
 /** What a handler really did, whatever the catalog says of it. */
 export interface Effort {
   outcome: Outcome | null;
+  endedAt: number;
   /** The process that does the work has not died. */
   survives: () => boolean;
 }
@@ -182,7 +183,7 @@ export class JobModel {
 
     const returned = job.effort?.outcome;
     // What a handler returned dies with its process, unless it was stored first.
-    const lost = stored === 'lost' && !job.effort?.survives();
+    const lost = (stored === 'lost' || stored === 'cancelled') && !job.effort?.survives();
     const type = lost
       ? 'lost'
       : (returned?.type ?? (stored === 'unstarted' && !job.effort ? stored : 'lost'));
@@ -194,9 +195,11 @@ export class JobModel {
     else if (type === 'lost')
       job.state = ++job.losses < 3 && job.task.onCrash !== 'fail' ? 'pending' : 'failed';
     else [job.state, job.attempts] = ['pending', job.attempts - 1];
+    const endedAt = job.effort?.endedAt ?? Infinity;
     // The engine may release a wait that began by a clock since set back.
-    const trusted = this.#machine.furthest === this.#machine.clock.now();
-    if (!lost && returned?.type === 'snooze' && trusted) job.notBefore = returned.until;
+    if (lost || endedAt > this.#machine.clock.now()) return;
+    if (returned?.type === 'snooze') job.notBefore = returned.until;
+    if (returned?.type === 'retry') job.notBefore = endedAt + (returned.afterMs ?? 1);
   }
 
   #compare(row: SeenJob): void {
@@ -208,6 +211,10 @@ export class JobModel {
       this.#lost(`Job ${row.id} is stored as ${row.state}, and should be ${job.state}.`);
     if ((row.state === 'running') !== (job.runId !== null))
       this.#twice(`Job ${row.id} is ${row.state}, and its open run is ${job.runId}.`);
+    const wentBack = job.seen?.state === 'running' && row.state === 'pending';
+    const asksToWait = ['retry', 'snooze'].includes(job.effort?.outcome?.type ?? '');
+    if (job.task && wentBack && !asksToWait && row.runAt > this.#machine.clock.now())
+      this.#trace.fail('all work ends', `Job ${row.id} went back, and waits until ${iso(row.runAt)}.`);
     job.seen = row;
     if (isFinal(job.state)) this.#unfinished.delete(job);
     else this.#unfinished.add(job);

@@ -11,7 +11,6 @@ import type { Trace } from './trace.ts';
 type Run = JobRun<number[], number>;
 
 interface Working extends Effort {
-  endedAt: number;
   ended: Promise<Outcome>;
   endIn: (delayMs: number, outcome: Outcome) => void;
 }
