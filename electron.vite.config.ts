@@ -5,9 +5,12 @@ import { defineConfig } from 'electron-vite';
 export default defineConfig({
   main: {
     build: {
-      // The core finds its keeper through its own package.json, so it cannot be bundled.
-      externalizeDeps: { include: ['@lull/core'] },
-      rollupOptions: { input: { index: 'electron/main.ts' } },
+      // The window would wait a quarter of a second for the engine's modules to be found one by one.
+      externalizeDeps: false,
+      rollupOptions: {
+        input: { index: 'electron/main.ts' },
+        external: ['better-sqlite3', '@prometheus-io/client'],
+      },
     },
   },
   preload: {

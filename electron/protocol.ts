@@ -5,7 +5,9 @@ export const CONSOLE_URL = 'lull://app/';
 
 /** Must be called before the app is ready. */
 export function declareProtocol(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: 'lull', privileges: { standard: true, secure: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: 'lull', privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
 }
 
 /** Serves the built console, and nothing outside its folder. */

@@ -7,7 +7,8 @@ import { filesUnder, fingerprint, unlessStamped } from './stamps.js';
 import { tool, toolEnvironment } from './tools.js';
 
 const SHARED_INPUTS = ['package.json', 'package-lock.json', 'tsconfig.json', 'core/package.json'];
-const CORE_INPUTS = [...SHARED_INPUTS, 'core/src', 'core/tsconfig.json', 'scripts/library-types.js'];
+const CORE_STEPS = ['scripts/library-types.js', 'scripts/bundle-cli.js'];
+const CORE_INPUTS = [...SHARED_INPUTS, 'core/src', 'core/tsconfig.json', ...CORE_STEPS];
 const APP_INPUTS = [...CORE_INPUTS, 'electron', 'renderer', 'resources', 'electron.vite.config.ts'];
 
 /** @param {string} node */
@@ -17,7 +18,7 @@ export function buildCore(node) {
     rmSync(staging, { recursive: true, force: true });
     const tsc = tool(node, 'tsc', '-p', 'core', '--outDir', staging, '--incremental', 'false');
     if (!run(tsc, { env: toolEnvironment(node) })) throw buildFailed('core');
-    if (!run([node, join(ROOT, 'scripts/library-types.js'), staging])) throw buildFailed('core');
+    for (const step of CORE_STEPS) if (!run([node, join(ROOT, step), staging])) throw buildFailed('core');
     publish(staging, join(ROOT, 'core/dist'));
   });
 }

@@ -38,7 +38,7 @@ function createCheckout() {
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   const files = {
     'package.json': '{ "type": "module" }',
-    'core/dist/cli/main.js': CLI,
+    'core/dist/bundle/main.js': CLI,
     '.runtime/node/.lull-stamp': '',
   };
   for (const [path, text] of Object.entries(files)) {

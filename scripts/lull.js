@@ -18,7 +18,7 @@ async function runHere() {
   process.getBuiltinModule('node:module').enableCompileCache(`${RUNTIME}/compile-cache`);
   let cli;
   try {
-    cli = await import('../core/dist/cli/main.js');
+    cli = await import('../core/dist/bundle/main.js');
   } catch (error) {
     if (!(error instanceof Error && 'code' in error && error.code === 'ERR_MODULE_NOT_FOUND')) throw error;
     return giveUp(`A part of Lull is missing: ${error.message}`, 'Install Lull again.');

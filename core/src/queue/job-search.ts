@@ -48,8 +48,10 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
     schedule !== undefined && 'schedule = :schedule',
     search !== '' && `(id = :id OR name ${operator} OR ${inPayload}${COMMAND} ${operator})`,
   ].filter(Boolean);
+  // A search of all jobs reads every row, which is quickest in the table's own order.
+  const readsAll = search !== '' && index === 'jobs_by_state' && !filter.states?.length;
   return {
-    source: `jobs INDEXED BY ${index} WHERE ${conditions.join(' AND ')}`,
+    source: `jobs ${readsAll ? 'NOT INDEXED' : `INDEXED BY ${index}`} WHERE ${conditions.join(' AND ')}`,
     parameters: {
       states: JSON.stringify(filter.states?.length ? filter.states : JOB_STATES),
       queues: JSON.stringify(queue === undefined ? known : [queue]),

@@ -11,7 +11,7 @@ import type { RunFiles } from '../run-files.ts';
 import { KeptRun } from './kept-run.ts';
 import { OutputPipes } from './output-pipes.ts';
 import type { Exit, FromKeeper, Launch, ToKeeper } from './protocol.ts';
-import { appendRecord, takeRecord, type KeeperId, type RunRecord } from './run-record.ts';
+import { appendRecord, flushRecord, takeRecord, type KeeperId, type RunRecord } from './run-record.ts';
 
 const OUTPUT_NEWS_MS = 50;
 const RECORD_RETRY_MS = 1000;
@@ -124,7 +124,7 @@ export class Keeper {
     let written = this.#note(runId, { exit });
     this.#tell({ type: 'exit', runId, exit });
     // On a full disk this process is the only one that knows, so it stays until it can write it down.
-    while (!written && !this.#shuttingDown) {
+    while (!(written && (await this.#flush(runId))) && !this.#shuttingDown) {
       await pause(this.#clock, RECORD_RETRY_MS);
       written = this.#note(runId, { exit });
     }
@@ -135,12 +135,20 @@ export class Keeper {
   /** False when it is worth trying again. */
   #note(runId: number, fields: RunRecord): boolean {
     try {
-      appendRecord(this.#files.record(runId), fields, { flush: fields.exit !== undefined });
+      appendRecord(this.#files.record(runId), fields);
       return true;
     } catch (error) {
       // With the data folder gone there is nobody left to write to.
       return codeOf(error) === 'ENOENT';
     }
+  }
+
+  /** Off this thread, so that the next command does not wait for the disk. A record that is gone has been settled. */
+  #flush(runId: number): Promise<boolean> {
+    return flushRecord(this.#files.record(runId)).then(
+      () => true,
+      (error: unknown) => codeOf(error) === 'ENOENT',
+    );
   }
 
   #announceOutput(): void {

@@ -1,4 +1,5 @@
 import { appendFileSync, readFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { codeOf } from '../../contract/errors.ts';
 import type { ProcessId } from '../../os/process-table.ts';
 import type { Exit } from './protocol.ts';
@@ -18,9 +19,14 @@ export interface RunRecord {
   exit?: Exit;
 }
 
-export function appendRecord(path: string, fields: RunRecord, { flush = false } = {}): void {
+export function appendRecord(path: string, fields: RunRecord): void {
   // The newline in front keeps this line whole after one that a full disk cut short.
-  appendFileSync(path, `\n${JSON.stringify(fields)}\n`, { flush, mode: 0o600 });
+  appendFileSync(path, `\n${JSON.stringify(fields)}\n`, { mode: 0o600 });
+}
+
+export async function flushRecord(path: string): Promise<void> {
+  const file = await open(path, 'r+');
+  await file.sync().finally(() => file.close());
 }
 
 function parseLine(line: string): RunRecord {
