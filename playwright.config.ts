@@ -1,14 +1,12 @@
 import { defineConfig } from '@playwright/test';
 
+const { BENCHMARK, SCREENSHOTS } = process.env;
+
 export default defineConfig({
-  testDir: 'e2e',
-  testMatch: process.env.SCREENSHOTS
-    ? 'screenshots.ts'
-    : process.env.BENCHMARK
-      ? 'benchmark.ts'
-      : '*.spec.ts',
+  testDir: BENCHMARK ? 'bench' : 'e2e',
+  testMatch: BENCHMARK ? '*.bench.ts' : SCREENSHOTS ? 'screenshots.ts' : '*.spec.ts',
   workers: 1,
-  timeout: 120_000,
+  timeout: BENCHMARK ? 1_200_000 : 120_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',

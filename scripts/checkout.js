@@ -9,6 +9,9 @@ export const LAUNCHER = join(ROOT, 'scripts', 'lull.js');
 export const IS_CHECKOUT = existsSync(join(ROOT, 'scripts', 'setup.js'));
 export const RUNTIME = IS_CHECKOUT ? join(ROOT, '.runtime') : userCache();
 
+/** Where the benchmark installs what Lull is compared with. */
+export const PEERS = join(RUNTIME, 'peers');
+
 export const FALLBACK_NODE_HOME = join(RUNTIME, 'node');
 export const FALLBACK_NODE_STAMP = join(FALLBACK_NODE_HOME, '.lull-stamp');
 export const FALLBACK_NODE = join(FALLBACK_NODE_HOME, process.platform === 'win32' ? 'node.exe' : 'bin/node');

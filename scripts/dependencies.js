@@ -21,18 +21,24 @@ export function ensureDependencies(node) {
   );
 }
 
+/**
+ * @param {string} node
+ * @returns {Command}
+ */
+export function npmCommand(node) {
+  const caller = process.env.npm_execpath;
+  return caller?.endsWith('npm-cli.js') ? [node, caller] : ['npm'];
+}
+
 /** @param {string} node */
 function install(node) {
   announce('Installing dependencies (npm ci)');
-  const caller = process.env.npm_execpath;
-  /** @type {Command} */
-  const npm = caller?.endsWith('npm-cli.js') ? [node, caller] : ['npm'];
   // NODE_ENV=production or an `omit` setting would leave out the tools or their native parts.
   const flags = ['--include=dev', '--include=optional', '--no-audit', '--no-fund'];
   // The `npm pack` or `npm install` that asks for a build passes its own flags down in the environment.
   flags.push('--prefix', ROOT, '--global=false', '--location=project', '--dry-run=false');
   // npm ci would run node-gyp for better-sqlite3, which ships built. That needs Python, make and a download.
-  if (!run([...npm, 'ci', '--ignore-scripts', ...flags], { env: toolEnvironment(node) })) {
+  if (!run([...npmCommand(node), 'ci', '--ignore-scripts', ...flags], { env: toolEnvironment(node) })) {
     throw new SetupError('npm ci failed. Fix the cause shown above and run this again.');
   }
 }

@@ -1,48 +1,15 @@
-// Prints the figures of docs/measurements.md. `npm run bench` runs it.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test, type App } from './app.ts';
-import { createFiles } from './files.ts';
-import { beginHistory, type History } from './history.ts';
-import { isStopped } from './processes.ts';
-import { moveMouse } from './user.ts';
+import { expect, test } from '../e2e/app.ts';
+import { createFiles } from '../e2e/files.ts';
+import { beginHistory, type History } from '../e2e/history.ts';
+import { isStopped } from '../e2e/processes.ts';
+import { moveMouse } from '../e2e/user.ts';
+import { median, report } from './figures.ts';
+import { residentMb, watchStalls } from './gauges.ts';
 
 const LULLS = 30;
-const SETTLE_MS = 10_000;
-
-function megabytes(pid: number, file: string, field: string): number {
-  const [, kilobytes] =
-    new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? [];
-  return Number(kilobytes) / 1024;
-}
-
-function report(figures: Record<string, number>): void {
-  for (const [name, value] of Object.entries(figures)) console.log(`    ${name}: ${Math.round(value)}`);
-}
-
-function family(pid: number): number[] {
-  const children = readdirSync(`/proc/${pid}/task`).flatMap((thread) =>
-    readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').split(' ').filter(Boolean),
-  );
-  return [pid, ...children.map(Number).flatMap(family)];
-}
-
-function totalMemory({ pid }: App): number {
-  return family(pid).reduce((sum, member) => sum + megabytes(member, 'smaps_rollup', 'Pss'), 0);
-}
-
-/** Answers with the way to read the longest stall of the main process's event loop from now on, in ms. */
-async function watchStalls(electron: App['electron']): Promise<() => Promise<number>> {
-  const delays = await electron.evaluateHandle(() => {
-    const histogram = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution: 5 });
-    histogram.enable();
-    return histogram;
-  });
-  return () => delays.evaluate(({ max }) => max / 1e6);
-}
-
-test.describe.configure({ timeout: 600_000 });
+const SETTLE_MS = 5000;
 
 test('from input to a stopped job', async ({ launch, sandbox }) => {
   await sandbox.json('queue', 'set', 'idle', '--idle-after', '2s');
@@ -62,8 +29,7 @@ test('from input to a stopped job', async ({ launch, sandbox }) => {
     timesMs.push(performance.now() - before);
     await moved;
   }
-  timesMs.sort((a, b) => a - b);
-  report({ lulls: LULLS, 'median, ms': timesMs[LULLS / 2] ?? NaN, 'worst, ms': Math.max(...timesMs) });
+  report({ lulls: LULLS, 'median, ms': median(timesMs), 'worst, ms': Math.max(...timesMs) });
 });
 
 for (const count of [10_000, 100_000]) {
@@ -73,9 +39,9 @@ for (const count of [10_000, 100_000]) {
     execFileSync('sync');
     await sandbox.json('queue', 'set', 'later', '--when', 'manual');
     const { electron, pid } = await launch('Queues');
-    await sleep(SETTLE_MS / 2);
+    await sleep(SETTLE_MS);
     const longestStall = await watchStalls(electron);
-    const resident = (): number => megabytes(pid, 'status', 'VmRSS');
+    const resident = (): number => residentMb(pid);
     const samples = [resident()];
     const sampling = setInterval(() => samples.push(resident()), 20);
 
@@ -123,12 +89,3 @@ for (const [backlog, add] of Object.entries(BACKLOGS)) {
     report({ 'time, ms': performance.now() - before, 'longest stall, ms': await longestStall() });
   });
 }
-
-test('memory with the window open and closed', async ({ launch }) => {
-  const app = await launch();
-  await sleep(SETTLE_MS);
-  report({ 'open, processes': family(app.pid).length, 'open, MB': totalMemory(app) });
-  await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.close());
-  await sleep(SETTLE_MS);
-  report({ 'closed, processes': family(app.pid).length, 'closed, MB': totalMemory(app) });
-});

@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { importPeer } from './peer.js';
+
+const { better, defineQueue, defineWorker } = await importPeer('plainjob');
+const logger = { debug() {}, info() {}, warn: console.warn, error: console.error };
+
+export function open({ folder }) {
+  const queue = defineQueue({ connection: better(new Database(join(folder, 'plainjob.db'))), logger });
+  return {
+    add: (data) => queue.add('measured', data),
+    addMany: (list) => queue.addMany('measured', list),
+    drain(count, handler) {
+      const { promise, resolve } = Promise.withResolvers();
+      let left = count;
+      const onCompleted = () => --left === 0 && resolve();
+      const work = (job) => handler(JSON.parse(job.data));
+      void defineWorker('measured', work, { queue, logger, onCompleted }).start();
+      return promise;
+    },
+    close: () => {},
+  };
+}

@@ -1,0 +1,15 @@
+import { Connection } from '../core/dist/client/connection.js';
+import { unwrap, type Call } from '../core/dist/contract/index.js';
+import type { Sandbox } from '../core/test/sandbox.ts';
+import { expect } from '../e2e/app.ts';
+
+/** Calls the running engine over its socket, since starting the CLI would take longer than what is measured. */
+export async function callEngine({ home }: Sandbox): Promise<Call> {
+  let line: Connection | null = null;
+  await expect.poll(async () => (line = await Connection.open(home))).not.toBeNull();
+  return async (method, input) => {
+    const reply = await line?.request(method, input);
+    if (!reply) throw new Error('The engine has left.');
+    return unwrap<typeof method>(reply);
+  };
+}

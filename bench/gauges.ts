@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import type { App } from '../e2e/app.ts';
+
+function megabytes(pid: number, file: string, field: string): number {
+  const [, kilobytes] =
+    new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? [];
+  return Number(kilobytes) / 1024;
+}
+
+/** One file of each of the process's threads. */
+function ofThreads(pid: number, file: string): string[] {
+  return readdirSync(`/proc/${pid}/task`).flatMap((thread) => {
+    try {
+      return readFileSync(`/proc/${pid}/task/${thread}/${file}`, 'utf8');
+    } catch {
+      // It has just ended.
+      return [];
+    }
+  });
+}
+
+function family(pid: number): number[] {
+  const children = ofThreads(pid, 'children').flatMap((ids) => ids.split(' ').filter(Boolean));
+  return [pid, ...children.map(Number).flatMap(family)];
+}
+
+export function residentMb(pid: number): number {
+  return megabytes(pid, 'status', 'VmRSS');
+}
+
+/** The proportional set size of a process and its descendants, which counts a shared page once. */
+export function familyMb(pid: number): number {
+  return family(pid).reduce((sum, member) => sum + megabytes(member, 'smaps_rollup', 'Pss'), 0);
+}
+
+/** Answers with the way to read the share of one core, in %, that a process and its descendants have used since. */
+export function watchProcessor(pid: number): () => number {
+  const nanoseconds = (): Map<string, number> =>
+    new Map(
+      family(pid).flatMap((member) =>
+        readdirSync(`/proc/${member}/task`).map((thread) => [
+          thread,
+          parseInt(readFileSync(`/proc/${member}/task/${thread}/schedstat`, 'utf8')),
+        ]),
+      ),
+    );
+  const [before, beganAt] = [nanoseconds(), performance.now()];
+  return () => {
+    const used = [...nanoseconds()].reduce((sum, [thread, ns]) => sum + ns - (before.get(thread) ?? 0), 0);
+    return used / 1e4 / (performance.now() - beganAt);
+  };
+}
+
+/** Answers with the way to read the longest stall of the main process's event loop from now on, in ms. */
+export async function watchStalls(electron: App['electron']): Promise<() => Promise<number>> {
+  const delays = await electron.evaluateHandle(() => {
+    const histogram = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution: 5 });
+    histogram.enable();
+    return histogram;
+  });
+  return () => delays.evaluate(({ max }) => max / 1e6);
+}

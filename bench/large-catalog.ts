@@ -1,0 +1,43 @@
+import { openCatalog } from '../core/dist/catalog/open.js';
+import { changeSettings } from '../core/dist/catalog/settings.js';
+import { System } from '../core/dist/engine/system.js';
+import { thisMachine } from '../core/dist/os/machine.js';
+import { processProbe } from '../core/dist/os/process-probe.js';
+import { systemClock } from '../core/dist/os/system-clock.js';
+import { insertJob } from '../core/dist/queue/enqueue.js';
+import { toJobRow } from '../core/dist/queue/job-row.js';
+import { setQueue } from '../core/dist/queue/queues.js';
+import { commandTask } from '../core/dist/tasks/command/command-task.js';
+
+/**
+ * Runs that many command jobs through the real queue, with a handler that starts no process. One in a hundred fails.
+ * Half belong to a batch, and a tenth to a schedule.
+ */
+export async function fillCatalog(home: string, jobs: number): Promise<void> {
+  const catalog = openCatalog(home, { synchronous: 'normal' });
+  const system = new System({ catalog, clock: systemClock, processes: processProbe, machine: thisMachine });
+  const { context } = system;
+  changeSettings(catalog, { keepJobs: 10_000_000, keepBackups: 0 });
+  for (const queue of ['default', 'photos']) setQueue(context, queue, { concurrency: 500 });
+  system.handlers.add(commandTask, ({ jobId }) =>
+    jobId % 100 === 0 ? { type: 'abandon', reason: 'Exit code 1' } : undefined,
+  );
+
+  for (let first = 0; first < jobs; first += 10_000) {
+    catalog.transact(() => {
+      for (let index = first; index < first + 10_000; index += 1) {
+        const payload = { command: `convert IMG_${index}.jpg -resize 50% small/IMG_${index}.jpg`, cwd: home };
+        const inBatch = index % 2 === 0;
+        const row = toJobRow(commandTask, payload, { queue: inBatch ? 'photos' : 'default' }, context.now());
+        insertJob(context, {
+          ...row,
+          batch: inBatch ? 'resize' : null,
+          schedule: index % 10 === 1 ? 'nightly' : null,
+        });
+      }
+    });
+    await system.startDrain({}).report;
+  }
+  catalog.sql('DELETE FROM untold').run();
+  await system.close('wait');
+}

@@ -1,0 +1,38 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PEERS } from './checkout.js';
+import { npmCommand } from './dependencies.js';
+import { announce, SetupError } from './messages.js';
+import { isOnPath, run } from './programs.js';
+import { unlessStamped } from './stamps.js';
+import { toolEnvironment } from './tools.js';
+
+const LIBRARIES = ['plainjob@0.0.14', 'bullmq@6.9.0', 'ioredis@6.2.0'];
+const PROGRAMS = ['pueue=4.0.3', 'redis-server=8.8.0'];
+
+/**
+ * Installs what the benchmark compares Lull with, apart from the project's own dependencies.
+ *
+ * @param {string} node
+ */
+export function ensurePeers(node) {
+  const wanted = [...LIBRARIES, ...PROGRAMS].join(', ');
+  unlessStamped(
+    join(PEERS, '.lull-stamp'),
+    () => wanted,
+    () => {
+      if (!isOnPath('micromamba'))
+        throw new SetupError('The benchmark takes pueue and Redis from conda-forge. Put micromamba on PATH.');
+      announce(`Installing ${wanted} in ${PEERS}`);
+      rmSync(PEERS, { recursive: true, force: true });
+      mkdirSync(PEERS, { recursive: true });
+      writeFileSync(join(PEERS, 'package.json'), '{}');
+      const flags = ['--prefix', PEERS, '--ignore-scripts', '--no-audit', '--no-fund'];
+      const conda = ['-y', '-q', '-p', join(PEERS, 'programs'), '--override-channels', '-c', 'conda-forge'];
+      const installed =
+        run([...npmCommand(node), 'install', ...flags, ...LIBRARIES], { env: toolEnvironment(node) }) &&
+        run(['micromamba', 'create', ...conda, ...PROGRAMS]);
+      if (!installed) throw new SetupError('The peers could not be installed. See the cause above.');
+    },
+  );
+}
