@@ -72,6 +72,14 @@ export function writeSchedule({ cron, settings, spec, state }: ScheduleRow): Ent
   });
 }
 
+/**
+ * Unquoted, a no-break space is read as one that a web page put in, a line of spaces as an indent, and a line in a
+ * list that ends with a colon as a key.
+ */
+function needsQuotes(text: string, inList: boolean): boolean {
+  return /\u00A0|^[ \t]+$/m.test(text) || (inList && text.includes('\n'));
+}
+
 function toYaml(config: object): string {
   const document = new Document(config, { aliasDuplicateObjects: false });
   visit(document, {
@@ -80,9 +88,8 @@ function toYaml(config: object): string {
       // Unquoted, this key would merge its value into the map.
       if (isScalar(key) && key.value === '<<') key.type = 'QUOTE_DOUBLE';
     },
-    // Unquoted, a no-break space would be read as one that a web page put in.
-    Scalar(_place, scalar) {
-      if (String(scalar.value).includes('\u00A0')) scalar.type = 'QUOTE_DOUBLE';
+    Scalar(place, scalar) {
+      if (needsQuotes(String(scalar.value), typeof place === 'number')) scalar.type = 'QUOTE_DOUBLE';
     },
     Seq(_place, list) {
       list.flow = true;

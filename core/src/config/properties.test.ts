@@ -116,9 +116,9 @@ holds(
   },
 );
 
-test('a no-break space in a name or a value outlasts an export', async () => {
-  const odd = ['\u00A0a', 'a:\u00A0b', 'one\n\u00A0two\u2028\u00A0three'];
-  const schedules = { 'a:\u00A0b': { cron: '@daily', run: odd, env: { A: odd[0], B: odd[2] } } };
+test('no-break spaces and line ends in names and values outlast an export', async () => {
+  const odd = ['\u00A0a', 'a:\u00A0b', 'one\n\u00A0two\u2028\u00A0three', 'a:\nb'];
+  const schedules = { 'a:\u00A0b': { cron: '@daily', run: odd, env: { A: odd[0], B: odd[2], C: ' \n' } } };
   expect((await apply(JSON.stringify({ schedules }))).problems).toEqual([]);
   expect(exportConfig(context).config).toMatchObject({ schedules });
   expect(await apply(exportConfig(context).text)).toMatchObject({ problems: [], changes: [] });
