@@ -15,7 +15,8 @@ async function begin(seed: number) {
   const trial = new Trial(sandbox, seed);
   onTestFinished(() => trial.load.stop());
   await trial.begin();
-  await expect.poll(() => sandbox.read('log')).toContain('end ');
+  const isLongJobRunning = (): boolean => sandbox.processes().some(({ command }) => / long $/.test(command));
+  await expect.poll(isLongJobRunning).toBe(true);
   return { sandbox, trial };
 }
 
@@ -23,7 +24,7 @@ test(
   'kills of the engine, the keeper or both lose no job, run none twice at once and leave no process',
   async () => {
     const { trial } = await begin(1);
-    for (const victim of ['engine', 'both', 'engine', 'keeper', 'both', 'engine', 'engine'] as const)
+    for (const victim of ['engine', 'keeper', 'both', 'both', 'engine', 'engine', 'engine'] as const)
       await trial.strike([victim]);
     await trial.settle();
     const { faults, kills } = await trial.examine();

@@ -1,55 +1,60 @@
 import Database from 'better-sqlite3';
-import type { JobDetail } from '../../src/contract/index.ts';
+import type { JobDetail, Run } from '../../src/contract/index.ts';
 import type { Order } from './load.ts';
 
 /** What a job's own runs wrote to the log. */
 export interface Trace {
-  /** `spared`: the run's keeper was never killed. */
-  starts: { spared: boolean; outlivedEngine: boolean; ended: boolean }[];
+  starts: { parent: number; engineKills: number; outlivedEngine: boolean; ended: boolean }[];
   overlaps: number;
+  /** Starts at a time when the keeper of the start before had not been killed. */
+  needlessRepeats: number;
+}
+
+export const emptyTrace = (): Trace => ({ starts: [], overlaps: 0, needlessRepeats: 0 });
+
+/** The clock just before and just after something. */
+export interface Moment {
+  from: number;
+  to: number;
 }
 
 /** What Lull says of a job. */
 export type Account = JobDetail & { outputIsWhole: boolean };
 
-/** `killedParents`: the killed keepers, and whoever inherits their children. */
-export function readLog(log: string, killedParents: Set<number>): Map<string, Trace> {
+/** A command whose parent is one of the `reapers` had lost its keeper before it could look. */
+export function readLog(log: string, reapers: number[]): Map<string, Trace> {
   const traces = new Map<string, Trace>();
-  const engineKillsAtStart = new Map<string, number>();
+  const killed = new Set(reapers);
   let engineKills = 0;
   for (const line of log.split('\n').filter(Boolean)) {
-    const [event, tag = '', parent] = line.split(' ');
-    if (event === 'engine-killed') {
-      engineKills += 1;
-      continue;
-    }
-    const trace = traces.get(tag) ?? { starts: [], overlaps: 0 };
-    traces.set(tag, trace);
-    const latest = trace.starts.at(-1);
-    if (event === 'overlap') trace.overlaps += 1;
-    else if (event === 'start') {
-      trace.starts.push({ spared: !killedParents.has(Number(parent)), outlivedEngine: false, ended: false });
-      engineKillsAtStart.set(tag, engineKills);
-    } else if (latest) {
-      latest.ended = true;
-      latest.outlivedEngine = engineKillsAtStart.get(tag) !== engineKills;
+    const [event, subject = '', parent] = line.split(' ');
+    if (event === 'engine-killed') engineKills += 1;
+    else if (event === 'keeper-killed') killed.add(Number(subject));
+    else {
+      const trace = traces.get(subject) ?? emptyTrace();
+      traces.set(subject, trace);
+      const latest = trace.starts.at(-1);
+      if (event === 'overlap') trace.overlaps += 1;
+      else if (event === 'start') {
+        if (latest && !killed.has(latest.parent)) trace.needlessRepeats += 1;
+        trace.starts.push({ parent: Number(parent), engineKills, outlivedEngine: false, ended: false });
+      } else if (latest) {
+        latest.ended = true;
+        latest.outlivedEngine = latest.engineKills < engineKills;
+      }
     }
   }
   return traces;
 }
 
 /** Holds what was asked for and what Lull says against what the job itself wrote. */
-export function auditJob(
-  order: Order,
-  accounts: Account[],
-  trace: Trace,
-  keeperKillTimes: number[],
-): string[] {
+export function auditJob(order: Order, accounts: Account[], trace: Trace, keeperKills: Moment[]): string[] {
   const [job] = accounts;
-  const { starts, overlaps } = trace;
+  const { starts, overlaps, needlessRepeats } = trace;
   const lostRuns = job?.runs.filter(({ outcome }) => outcome === 'lost') ?? [];
   const gaveUp = lostRuns.length >= (order.onCrash === 'fail' ? 1 : 3);
-  const killedSince = (at: string): boolean => keeperKillTimes.some((killedAt) => killedAt >= Date.parse(at));
+  const sawKill = ({ startedAt, endedAt }: Run): boolean =>
+    keeperKills.some(({ from, to }) => to >= Date.parse(startedAt) && from <= Date.parse(endedAt ?? ''));
   const expected = order.exitCode === 0 ? 'succeeded' : 'failed';
 
   const checks: [broken: unknown, fault: string][] = [
@@ -57,12 +62,11 @@ export function auditJob(
     [!job && starts.length > 0, 'ran, and Lull does not know it'],
     [accounts.length > 1, 'was stored twice'],
     [overlaps > 0, 'ran twice at once'],
-    [starts.slice(0, -1).some(({ spared }) => spared), 'was repeated, though its keeper was not killed'],
+    [needlessRepeats > 0, 'was repeated, though its keeper was not killed'],
     [order.onCrash === 'fail' && starts.length > 1, 'was repeated in spite of --on-crash fail'],
     [job && starts.length > job.attempts, 'started more often than Lull says'],
-    [lostRuns.some(({ startedAt }) => !killedSince(startedAt)), 'lost a run, though no keeper was killed'],
+    [!lostRuns.every(sawKill), 'lost a run during which no keeper was killed'],
     [gaveUp && job?.state !== 'failed', `is ${job?.state} after it was given up`],
-    [gaveUp && starts.length === job?.attempts && starts.at(-1)?.spared, 'was given up under a live keeper'],
   ];
   if (job && !gaveUp) {
     checks.push(

@@ -19,11 +19,14 @@ export class EngineProcess {
   #phase: Phase = 'start-up';
   #complaints = '';
 
-  constructor(sandbox: Sandbox) {
+  constructor(sandbox: Sandbox, onRecovered: () => void) {
     const child = (this.#child = sandbox.spawn('serve'));
     this.#catalog = catalogFile(sandbox.home);
     this.#exited = once(child, 'exit');
-    child.stdout.on('data', () => (this.#phase = 'work'));
+    child.stdout.once('data', () => {
+      this.#phase = 'work';
+      onRecovered();
+    });
     child.stderr.setEncoding('utf8').on('data', (text: string) => (this.#complaints += text));
   }
 

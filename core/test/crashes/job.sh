@@ -13,11 +13,17 @@ case $shape in
   # Takes its time to end when it is told to.
   slow) trap 'sleep 0.2; exit 143' TERM; sleep "$seconds" ;;
   # Its work is done in another session, by a process that has lost its parent.
-  detached) setsid -f sh -c 'sleep $0; kill -0 $1 || sleep 3600' "$seconds" $PPID 2>&- | cat ;;
+  detached) setsid -f sh -c 'sleep $0; [ -e /proc/$1/exe ] || sleep 3600' "$seconds" $PPID | cat ;;
+  # Lasts until another engine has recovered, however long that takes on this machine.
+  long)
+    read -r first <engines
+    while read -r now <engines; [ ! -e finish ] && [ "${now:-$first}" = "$first" ]; do sleep 0.1; done
+    ;;
 esac
 
 # Without its keeper a run never ends by itself, so one that Lull overlooks is sure to be seen.
-kill -0 $PPID 2>&- || sleep 3600
+# A zombie would still answer kill -0, but has no program.
+[ -e /proc/$PPID/exe ] || sleep 3600
 echo "done with $tag"
 echo "end $tag" >>log
 exit "$code"

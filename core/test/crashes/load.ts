@@ -6,9 +6,10 @@ import { unwrap, type OnCrash } from '../../src/contract/index.ts';
 import type { Sandbox } from '../sandbox.ts';
 import type { Dice } from '../simulation/dice.ts';
 
-export const SLOTS = 8;
-
-const BACKLOG = 3 * SLOTS;
+const QUEUES = [
+  { queue: 'default', slots: 8, backlog: 24 },
+  { queue: 'long', slots: 2, backlog: 1 },
+];
 const CLI_EVERY_MS = 3000;
 
 /** A job that was asked for. It is `accepted` once Lull has answered. */
@@ -27,12 +28,23 @@ export class Load {
   readonly #dice: Dice;
   readonly #stopping = new AbortController();
   #feeders: Promise<unknown> = Promise.resolve();
+  #engines = 0;
 
   constructor(sandbox: Sandbox, dice: Dice) {
     this.#sandbox = sandbox;
     this.#dice = dice;
     mkdirSync(sandbox.path('locks'));
     copyFileSync(join(import.meta.dirname, 'job.sh'), sandbox.path('job.sh'));
+  }
+
+  async makeQueues(): Promise<void> {
+    for (const { queue, slots } of QUEUES)
+      await this.#sandbox.json('queue', 'set', queue, '--concurrency', String(slots));
+  }
+
+  /** Lets the long jobs that were started before this engine end. */
+  noteRecovery(): void {
+    this.#sandbox.write('engines', `${++this.#engines}\n`);
   }
 
   start(): void {
@@ -44,6 +56,7 @@ export class Load {
 
   async stop(): Promise<void> {
     this.#stopping.abort();
+    this.#sandbox.write('finish');
     await this.#feeders;
   }
 
@@ -55,12 +68,12 @@ export class Load {
     }
   }
 
-  #order(): Order {
+  #order(queue: string): Order {
     const dice = this.#dice;
     const tag = `job-${this.orders.length + 1}`;
-    const seconds = dice.chance(0.03) ? 2 : dice.pick([0, 0, 0, 0.01, 0.03, 0.1, 0.3]);
+    const seconds = dice.pick([0, 0, 0, 0.01, 0.03, 0.1, 0.3]);
     const exitCode = dice.pick([0, 0, 0, 0, 7]);
-    const shape = dice.pick(['plain', 'plain', 'chatty', 'slow', 'detached']);
+    const shape = queue === 'long' ? 'long' : dice.pick(['plain', 'plain', 'chatty', 'slow', 'detached']);
     const command = ['sh', 'job.sh', tag, String(seconds), String(exitCode), shape];
     const onCrash = dice.pick<OnCrash>(['rerun', 'rerun', 'rerun', 'fail']);
     const order = { tag, command, exitCode, onCrash, accepted: false };
@@ -71,29 +84,34 @@ export class Load {
   async #feedSocket(): Promise<void> {
     const connection = await Connection.open(this.#sandbox.home);
     while (connection?.open && !this.#stopping.signal.aborted) {
-      const counts = await connection.request('jobs.count', {});
-      if (!counts || 'error' in counts) break;
-      const { pending, running } = unwrap<'jobs.count'>(counts);
-      // Jobs that a dying keeper refused are put off for 15 s, and fill the backlog without filling a slot.
-      for (let wanted = Math.max(BACKLOG - pending, SLOTS - running); wanted > 0; wanted -= 1) {
-        const order = this.#order();
-        const { tag: name, command, onCrash } = order;
-        const reply = await connection.request('jobs.add', {
-          name,
-          command,
-          onCrash,
-          cwd: this.#sandbox.work,
-        });
-        order.accepted = reply !== null && 'value' in reply;
-        if (!order.accepted) break;
-      }
-      await sleep(10);
+      for (const target of QUEUES) await this.#topUp(connection, target);
+      await sleep(20);
     }
     connection?.close();
   }
 
+  async #topUp(connection: Connection, { queue, slots, backlog }: (typeof QUEUES)[number]): Promise<void> {
+    const counts = await connection.request('jobs.count', { queue });
+    if (!counts || 'error' in counts) return;
+    const { pending, running } = unwrap<'jobs.count'>(counts);
+    // Jobs that a dying keeper refused are put off for 15 s, and fill the backlog without filling a slot.
+    for (let wanted = Math.max(backlog - pending, slots - running); wanted > 0; wanted -= 1) {
+      const order = this.#order(queue);
+      const { tag: name, command, onCrash } = order;
+      const reply = await connection.request('jobs.add', {
+        name,
+        command,
+        onCrash,
+        queue,
+        cwd: this.#sandbox.work,
+      });
+      order.accepted = reply !== null && 'value' in reply;
+      if (!order.accepted) return;
+    }
+  }
+
   async #feedCli(): Promise<void> {
-    const order = this.#order();
+    const order = this.#order('default');
     const { tag, onCrash, command } = order;
     const { code } = await this.#sandbox.lull('add', '--name', tag, '--on-crash', onCrash, '--', ...command);
     order.accepted = code === 0;

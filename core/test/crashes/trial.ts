@@ -3,16 +3,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { catalogFile } from '../../src/catalog/backup-files.ts';
 import { Session } from '../../src/cli/session.ts';
 import type { Sandbox } from '../sandbox.ts';
-import { auditCatalog, auditJob, readLog, type Account } from './audit.ts';
 import { Dice } from '../simulation/dice.ts';
+import { auditCatalog, auditJob, emptyTrace, readLog, type Account, type Moment } from './audit.ts';
 import { EngineProcess, type Phase } from './engine-process.ts';
-import { Load, SLOTS } from './load.ts';
+import { Load } from './load.ts';
 import { ancestors, findKeepers, kill } from './processes.ts';
 
 export const VICTIMS = ['engine', 'keeper', 'both'] as const;
 export type Victim = (typeof VICTIMS)[number];
 
-const WORK_MS = 1200;
+const WORK_MS = 800;
+const SPELL = 10;
 const PATIENCE_MS = 60_000;
 
 export interface Findings {
@@ -46,7 +47,7 @@ export class Trial {
   readonly #dice: Dice;
   readonly #kills: Findings['kills'] = [];
   readonly #faults: string[] = [];
-  readonly #killedKeepers: { pid: number; at: number }[] = [];
+  readonly #keeperKills: Moment[] = [];
   /** How long each phase took the last time that it was seen whole. */
   readonly #lengthsMs: Record<Phase, number> = { 'start-up': 0, recovery: 0, work: WORK_MS };
   #engine: EngineProcess | null = null;
@@ -59,32 +60,31 @@ export class Trial {
   }
 
   async begin(): Promise<void> {
-    await this.#sandbox.json('queue', 'set', 'default', '--concurrency', String(SLOTS));
+    await this.load.makeQueues();
     await this.#engineIn('work');
     this.load.start();
   }
 
   /** Aims at a random moment of a random phase. The findings count what was really hit, and when. */
-  async strike(victims: Victim[] = ['engine', 'engine', 'keeper', 'both', 'both']): Promise<void> {
+  async strike(victims = this.#usualVictims()): Promise<void> {
     const dice = this.#dice;
     const victim = dice.pick(victims);
     const aim = dice.pick<Phase>(['start-up', 'recovery', 'recovery', 'work', 'work']);
     const moment = dice.fraction();
+    const awaitsCommand = dice.chance(0.75) && aim === 'work';
     const sparesOlder = dice.chance(0.3);
 
     const engine = await this.#engineIn(aim);
+    if (awaitsCommand) await this.#nextCommand();
     await sleep(moment * this.#lengthsMs[aim]);
-    if (
-      victim === 'keeper' &&
-      !(await waitUntil(() => findKeepers(this.#sandbox).length > 0, PATIENCE_MS, 5))
-    )
+    const hasKeeper = (): boolean => findKeepers(this.#sandbox).length > 0;
+    if (victim === 'keeper' && !(await waitUntil(hasKeeper, PATIENCE_MS, 5)))
       throw new Error('The engine starts no keeper, though jobs wait.');
     const keepers = victim === 'engine' ? [] : findKeepers(this.#sandbox);
 
     const phase = engine.phase();
     const ended = victim === 'keeper' ? null : engine.end('SIGKILL');
-    const hit = keepers.slice(sparesOlder ? -1 : 0).filter(kill);
-    this.#killedKeepers.push(...hit.map((pid) => ({ pid, at: Date.now() })));
+    const hit = keepers.slice(sparesOlder ? -1 : 0).filter((pid) => this.#killKeeper(pid));
     if (ended) {
       await ended;
       this.#engine = null;
@@ -117,16 +117,14 @@ export class Trial {
     const strays = sandbox.processes().map(({ pid, command }) => `Process ${pid} is a stray: ${command}`);
 
     const accounts = Map.groupBy(await this.#readAccounts(), ({ name }) => name);
-    const killedParents = new Set([...this.#killedKeepers.map(({ pid }) => pid), ...ancestors()]);
-    const traces = readLog(sandbox.read('log'), killedParents);
-    const killTimes = this.#killedKeepers.map(({ at }) => at);
+    const traces = readLog(sandbox.read('log'), ancestors());
     const { orders } = this.load;
     const faults = orders.flatMap((order) =>
       auditJob(
         order,
         accounts.get(order.tag) ?? [],
-        traces.get(order.tag) ?? { starts: [], overlaps: 0 },
-        killTimes,
+        traces.get(order.tag) ?? emptyTrace(),
+        this.#keeperKills,
       ),
     );
 
@@ -146,12 +144,35 @@ export class Trial {
     };
   }
 
+  /** A keeper's death excuses a repeat, so every third spell has none. */
+  #usualVictims(): Victim[] {
+    return Math.floor(this.#kills.length / SPELL) % 3 === 0
+      ? ['engine']
+      : ['engine', 'keeper', 'both', 'both'];
+  }
+
+  /** On a slow machine an engine would otherwise seldom live to start one. */
+  async #nextCommand(): Promise<void> {
+    const { length } = this.#sandbox.read('log');
+    if (!(await waitUntil(() => this.#sandbox.read('log').includes('start ', length), PATIENCE_MS, 20)))
+      throw new Error('The engine starts no command, though jobs wait.');
+  }
+
+  #killKeeper(pid: number): boolean {
+    // Logged first, as a job could otherwise start again before its reason to is in the log.
+    appendFileSync(this.#sandbox.path('log'), `keeper-killed ${pid}\n`);
+    const from = Date.now();
+    const hit = kill(pid);
+    this.#keeperKills.push({ from, to: Date.now() });
+    return hit;
+  }
+
   async #engineIn(phase: Phase): Promise<EngineProcess> {
     if (this.#engine) {
       await this.#engine.reach(phase);
       return this.#engine;
     }
-    const engine = (this.#engine = new EngineProcess(this.#sandbox));
+    const engine = (this.#engine = new EngineProcess(this.#sandbox, () => this.load.noteRecovery()));
     if (phase !== 'start-up') this.#lengthsMs['start-up'] = await engine.reach('recovery');
     if (phase === 'work') this.#lengthsMs.recovery = await engine.reach('work');
     return engine;
