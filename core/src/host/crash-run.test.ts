@@ -15,7 +15,8 @@ async function begin(seed: number) {
   const trial = new Trial(sandbox, seed);
   onTestFinished(() => trial.load.stop());
   await trial.begin();
-  const isLongJobRunning = (): boolean => sandbox.processes().some(({ command }) => / long $/.test(command));
+  const isLongJobRunning = (): boolean =>
+    sandbox.processes().some(({ command }) => command.endsWith(' long '));
   await expect.poll(isLongJobRunning).toBe(true);
   return { sandbox, trial };
 }

@@ -66,7 +66,8 @@ test('a data folder that is moved away is not made anew, and work goes on when i
 
 test('with its lock, socket and write-ahead log deleted an engine starts again, alone, and repeats nothing', async () => {
   const { sandbox, engine, said } = await busy();
-  for (const name of ['owner.lock', 'engine.sock', 'catalog.db-wal']) rmSync(join(sandbox.home, name));
+  for (const name of ['owner.lock', 'engine.sock', 'catalog.db-wal'])
+    rmSync(join(sandbox.home, name), { force: true });
   await expect.poll(said).toContain('Started again. Adopted 1 command');
   expect(await sandbox.lull('serve')).toMatchObject({
     code: 3,
