@@ -1,6 +1,7 @@
-import { execSync } from 'node:child_process';
+import { buildCore } from '../../scripts/build.js';
+import { withSetupLock } from '../../scripts/setup-lock.js';
 
 /** Tests start the keeper and the CLI as real processes, which run the built code. */
-export default function build(): void {
-  execSync('npx tsc -p core', { stdio: 'inherit' });
+export default function build(): Promise<void> {
+  return withSetupLock(() => buildCore(process.execPath));
 }
