@@ -142,3 +142,16 @@ test('a job that goes back, or was retried by hand, does not wait for the time o
   await engine.schedules.tick();
   expect(await engine.drain()).toMatchObject({ completed: 2 });
 });
+
+test('a ready job that a delayed merge moves out of a paused queue starts at once', async () => {
+  const world = createPumped();
+  const { engine } = world;
+  engine.handle(note, () => {});
+  engine.setQueue('other');
+  engine.pauseQueue('default');
+  const { id } = engine.enqueue(note, 'old', { key: 'k' });
+  await rest(world);
+  engine.enqueue(note, 'new', { key: 'k', queue: 'other', delayMs: DAY });
+  await rest(world);
+  expect(engine.job(id).state).toBe('succeeded');
+});

@@ -51,6 +51,8 @@ function insertAlike<P, C>(
   return added;
 }
 
+const START = 'SELECT run_at AS value FROM jobs WHERE id = ?';
+
 function addOrMerge<P, C>(
   context: QueueContext,
   task: Task<P, C>,
@@ -59,7 +61,8 @@ function addOrMerge<P, C>(
 ): Enqueued {
   const row = toJobRow(task, payload, options, context.now());
   const merged = merge(context, task, { payload, options, row });
-  if (merged) context.onReady(row.runAt);
+  // The pending job keeps an earlier start, and may now be in a queue that is free to run it.
+  if (merged) context.onReady(context.catalog.number(START, merged.id) ?? row.runAt);
   return merged ?? { id: insertJob(context, row), merged: null };
 }
 
