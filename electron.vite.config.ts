@@ -9,7 +9,7 @@ export default defineConfig({
       externalizeDeps: false,
       rollupOptions: {
         input: { index: 'electron/main.ts' },
-        external: ['better-sqlite3', '@prometheus-io/client'],
+        external: ['better-sqlite3', '@prometheus-io/client', 'bullmq', 'ioredis'],
       },
     },
   },

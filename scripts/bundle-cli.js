@@ -8,8 +8,8 @@ const [folder = ''] = process.argv.slice(2);
 await build({
   input: join(folder, 'cli/main.js'),
   platform: 'node',
-  // Native code cannot be bundled, and the metrics' library is loaded only on demand.
-  external: ['better-sqlite3', '@prometheus-io/client'],
+  // Native code cannot be bundled, and the others are loaded only on demand.
+  external: ['better-sqlite3', '@prometheus-io/client', 'bullmq', 'ioredis'],
   experimental: { attachDebugInfo: 'none' },
   // An engine that outlives an upgrade still finds a part that it loads late.
   output: { dir: join(folder, 'bundle'), chunkFileNames: '[name].js', minifyInternalExports: false },

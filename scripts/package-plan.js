@@ -10,6 +10,8 @@ const PACKAGES = {
   xdotool: 'xdotool',
   chromium: 'chromium',
   gio: 'libglib2.0-bin',
+  'redis-server': 'redis-server',
+  openssl: 'openssl',
   'dbus-launch': 'dbus-x11',
   dbusmock: 'python3-dbusmock',
   'libasound.so.2': 'libasound2',

@@ -2,7 +2,17 @@ import { announce, SetupError } from './messages.js';
 import { aptRequirements, planPackages, unresolvedLibraries } from './package-plan.js';
 import { capture, isOnPath, isRoot, run } from './programs.js';
 
-const TEST_PROGRAMS = ['Xvfb', 'xvfb-run', 'xauth', 'xdotool', 'dbus-launch', 'chromium', 'gio'];
+const TEST_PROGRAMS = [
+  'Xvfb',
+  'xvfb-run',
+  'xauth',
+  'xdotool',
+  'dbus-launch',
+  'chromium',
+  'gio',
+  'redis-server',
+  'openssl',
+];
 // Loaded on demand, so ldd does not list them.
 const TEST_LIBRARIES = ['libnotify.so.4', 'libXss.so.1'];
 

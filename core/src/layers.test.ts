@@ -19,6 +19,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   notices: ['contract', 'catalog', 'queue', 'tasks', 'schedules', 'batches'],
   config: ['contract', 'catalog', 'queue', 'os', 'tasks', 'schedules'],
   upkeep: ['contract', 'catalog', 'queue', 'os', 'tasks', 'schedules'],
+  remote: ['contract', 'catalog', 'timers', 'queue', 'os', 'tasks'],
   tasks: ['contract', 'catalog', 'timers', 'queue', 'os'],
   engine: [...FEATURES, 'contract', 'catalog', 'timers', 'queue', 'tasks'],
   api: [...FEATURES, 'contract', 'catalog', 'timers', 'queue', 'os', 'tasks', 'engine'],
@@ -27,7 +28,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   web: ['contract', 'catalog'],
   cli: ['contract', 'os', 'client'],
 };
-const DOMAIN = [...FEATURES, 'contract', 'catalog', 'timers', 'queue', 'tasks', 'engine', 'api'];
+const DOMAIN = [...FEATURES, 'contract', 'catalog', 'timers', 'queue', 'tasks', 'remote', 'engine', 'api'];
 
 function sources(folder: string): { file: string; text: string }[] {
   return readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })

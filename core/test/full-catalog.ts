@@ -4,8 +4,11 @@ import { expect } from 'vitest';
 import { HOUR } from '../src/contract/index.ts';
 import { createTestClock } from '../src/timers/test-clock.ts';
 import { startHosted } from './hosted.ts';
+import { RedisServer } from './redis.ts';
 import { until } from './sandbox.ts';
 import { START } from './world.ts';
+
+const NOWHERE = 'redis://127.0.0.1:1';
 
 /** Lives through a little of everything, and backs the catalog up while every table has rows. */
 export async function writeFullCatalog(file: string): Promise<void> {
@@ -48,6 +51,12 @@ export async function writeFullCatalog(file: string): Promise<void> {
   await expect
     .poll(() => clock.advance(5000).then(async () => (await call('notices.list', {})).items.at(0)?.items))
     .toContainEqual(expect.objectContaining({ type: 'missed' }));
+  const redis = await RedisServer.start(sandbox, '--requirepass', 'fixture');
+  await call('queues.set', { name: 'away', remote: redis.url.replace('//', '//:fixture@') });
+  const away = await add('true', { name: 'handed over', queue: 'away' });
+  await expect
+    .poll(() => clock.advance(100).then(() => call('jobs.get', { id: away })))
+    .toMatchObject({ state: 'running' });
   await reach(await add(until('never'), { name: 'running' }), 'running');
   await reach(await add('exit 4', { name: 'untold' }), 'failed');
   mkdirSync(sandbox.path('more'));
@@ -58,6 +67,11 @@ export async function writeFullCatalog(file: string): Promise<void> {
   const boot = `json_set(process, '$.boot', 'earlier')`;
   new Database(file)
     .exec(`UPDATE owners SET process = ${boot}; UPDATE presence SET process = ${boot}`)
+    // No test may connect to a port that was this Redis's once.
+    .exec(
+      `UPDATE queues SET remote = '${NOWHERE}' WHERE remote NOT NULL; UPDATE handovers SET url = '${NOWHERE}'`,
+    )
+    .exec(`UPDATE remote_passwords SET url = '${NOWHERE}'`)
     .exec(`UPDATE schedules SET accounted_boot = 'earlier'; VACUUM`)
     .close();
 }

@@ -2,6 +2,7 @@ import type { Senses } from '../contract/index.ts';
 import { BatchWork } from '../engine/batch-work.ts';
 import { addBuiltInTasks, type BuiltInOptions } from '../engine/built-in-tasks.ts';
 import { IdleWatch } from '../engine/idle-watch.ts';
+import { Remotes } from '../engine/remotes.ts';
 import type { System } from '../engine/system.ts';
 import { sampleCpu, watchCpu } from '../os/cpu-quiet.ts';
 import { inhibitSleep } from '../os/keep-awake.ts';
@@ -77,6 +78,7 @@ export function assemble(
     tasks,
     drains,
     idle,
+    remotes: new Remotes(system, { home, env, tasks }),
     batches: new BatchWork(system, home),
     demands,
     host,

@@ -3,6 +3,7 @@ import type { EngineInfo, Method, methods, Output, Page, StopMode } from '../con
 import type { BatchWork } from '../engine/batch-work.ts';
 import type { BuiltInTasks } from '../engine/built-in-tasks.ts';
 import type { IdleWatch } from '../engine/idle-watch.ts';
+import type { Remotes } from '../engine/remotes.ts';
 import type { System } from '../engine/system.ts';
 import type { Demands } from '../engine/waiting.ts';
 import type { Drains } from './drains.ts';
@@ -15,6 +16,7 @@ export interface ApiContext {
   tasks: BuiltInTasks;
   idle: IdleWatch;
   batches: BatchWork;
+  remotes: Remotes;
   drains: Drains;
   demands: Demands;
   /** Null when a CLI command serves itself for one call. */

@@ -26,13 +26,19 @@ function present({ system: { context }, demands }: ApiContext, queue: QueueRow):
     counts,
     oldestReadyAt: earliest !== null && earliest <= now ? toIso(earliest) : null,
     finishedLastHour: succeeded + failed + cancelled,
-    waitingFor: counts.pending > 0 ? explainQueueWait(queue, demands) : null,
+    waitingFor: counts.pending > 0 ? explainQueueWait(context, queue, demands) : null,
   };
 }
 
-export const queueHandlers: Handlers<MethodOf<'queues'>> = {
+export const queueHandlers: Handlers<MethodOf<'queues' | 'remotes'>> = {
+  'remotes.list': ({ remotes }) => remotes.list(),
   'queues.list': (api) => listQueues(api.system.context).map((queue) => present(api, queue)),
-  'queues.set': (api, { name, ...settings }) => present(api, setQueue(api.system.context, name, settings)),
+  'queues.set': async (api, { name, ...settings }) => {
+    const queue = setQueue(api.system.context, name, settings);
+    // Its user is about to copy the key to a worker, perhaps before any engine has run.
+    if (settings.remote) (await import('../remote/key.ts')).ensureKey(api.home, api.folder.env);
+    return present(api, queue);
+  },
   'queues.pause': (api, { name }) => present(api, setQueuePaused(api.system.context, name, true)),
   'queues.resume': (api, { name }) => {
     const queue = setQueuePaused(api.system.context, name, false);

@@ -74,5 +74,6 @@ test.each(FORMATS)('an engine carries on from a catalog of format %i', async (fo
   expect(fired + missed).toBe(24);
   expect((await call('batches.get', { name: 'sums' })).total).toBe(2);
   expect((await call('workflows.signal', { id: 1, name: 'go' })).state).toBe('succeeded');
+  expect(await job('handed over')).toMatchObject({ state: 'running', worker: null });
   expect((await call('settings.get', {})).keepBackups).toBe(0);
 });

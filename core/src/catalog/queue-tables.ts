@@ -36,6 +36,8 @@ CREATE TABLE queues (
   max_wait_ms   INTEGER,
   on_ac         INTEGER NOT NULL DEFAULT 0,
   keep_awake    INTEGER NOT NULL DEFAULT 0,
+  remote        TEXT,
+  ahead         INTEGER NOT NULL DEFAULT 1000,
   paused        INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
 INSERT INTO queues (name, concurrency, run_when) VALUES ('default', 4, 'always'), ('idle', 1, 'idle');
@@ -127,8 +129,9 @@ CREATE TABLE runs (
   id               INTEGER PRIMARY KEY AUTOINCREMENT,
   job_id           INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
   attempt          INTEGER NOT NULL,
-  -- Null once a recovery has counted the run and left it with its keeper.
+  -- Null for a remote run, and once a recovery has counted a run and left it with its keeper.
   owner_id         INTEGER,
+  worker           TEXT,
   -- The run is a process that can outlive its owner.
   kept             INTEGER NOT NULL,
   lease_expires_at INTEGER NOT NULL,

@@ -1,5 +1,6 @@
 import { IDLE_TABLES } from './idle-tables.ts';
 import { QUEUE_TABLES } from './queue-tables.ts';
+import { REMOTE_TABLES } from './remote-tables.ts';
 import { SCHEDULE_TABLES } from './schedule-tables.ts';
 import { WORKFLOW_TABLES } from './workflow-tables.ts';
 
@@ -7,4 +8,6 @@ import { WORKFLOW_TABLES } from './workflow-tables.ts';
 export const APPLICATION_ID = 0x4c756c6c;
 
 /** A catalog's `user_version` says how many of these it has had. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [QUEUE_TABLES + SCHEDULE_TABLES + IDLE_TABLES + WORKFLOW_TABLES];
+export const MIGRATIONS: readonly string[] = [
+  QUEUE_TABLES + SCHEDULE_TABLES + IDLE_TABLES + WORKFLOW_TABLES + REMOTE_TABLES,
+];

@@ -25,6 +25,7 @@ import { registerSettings } from './commands/settings.ts';
 import { registerShow } from './commands/show.ts';
 import { registerStatus } from './commands/status.ts';
 import { registerStop } from './commands/stop.ts';
+import { registerWorker } from './commands/worker.ts';
 import { registerWorkflow } from './commands/workflow.ts';
 import type { Installation } from './installation.ts';
 import { note } from './printing.ts';
@@ -73,6 +74,8 @@ export function buildProgram(argv: string[], installation: Installation): Comman
   registerMissed(program);
   program.commandsGroup('Workflows:');
   registerWorkflow(program);
+  program.commandsGroup('Other machines:');
+  registerWorker(program);
   program.commandsGroup('The engine:');
   registerStatus(program);
   registerServe(program, installation);

@@ -67,6 +67,8 @@ const queue = z
     maxWait: durationOrNone.describe('Work that has waited this long runs anyway.'),
     onAc: z.boolean().describe('Start jobs only on mains power.'),
     keepAwake: z.boolean(),
+    remote: text.nullable().describe('The Redis through which workers get its jobs, as redis://HOST:6379.'),
+    ahead: upTo(LIMITS.ahead).describe('How many jobs may be with its workers, running or waiting.'),
     paused,
   } satisfies Record<keyof typeof QUEUE_KEYS | 'paused', z.ZodType>)
   .partial();

@@ -8,6 +8,7 @@ import {
   onReturn,
   overlap,
   parseDuration,
+  parseRemote,
   queueWhen,
   type QueueSettings,
   type ScheduleSettings,
@@ -75,6 +76,8 @@ export const QUEUE_KEYS = {
   maxWait: { field: 'maxWaitMs', ...durationOrNone },
   onAc: { field: 'onAc', ...onOff },
   keepAwake: { field: 'keepAwake', ...onOff },
+  remote: { field: 'remote', read: (text) => (isNone(text) ? null : (parseRemote(text), text)), write: same },
+  ahead: { field: 'ahead', ...upTo(LIMITS.ahead) },
 } satisfies Keys<QueueSettings>;
 
 export const POLICY_KEYS = {
@@ -97,5 +100,7 @@ export function queueDefaults(name: string): Required<QueueSettings> {
     maxWaitMs: null,
     onAc: false,
     keepAwake: false,
+    remote: null,
+    ahead: 1000,
   };
 }

@@ -28,6 +28,14 @@ export const queueSettings = z.strictObject({
   onAc: z.boolean().optional(),
   /** Keep the machine from sleeping while its jobs run. */
   keepAwake: z.boolean().optional(),
+  /** The Redis through which workers get its commands and requests. Null to run them here. */
+  remote: z.string().nullish(),
+  /** For a remote queue: how many jobs may be with its workers, running or waiting. 1,000 at first. */
+  ahead: z
+    .int()
+    .min(1, 'must be at least 1')
+    .max(...atMost(LIMITS.ahead))
+    .optional(),
 });
 export type QueueSettings = z.infer<typeof queueSettings>;
 
@@ -40,6 +48,9 @@ export const queue = z.object({
   maxWaitMs: count.nullable(),
   onAc: z.boolean(),
   keepAwake: z.boolean(),
+  /** With no password. */
+  remote: z.string().nullable(),
+  ahead: count,
   paused: z.boolean(),
   counts: jobCounts,
   /** Since when its longest-waiting ready job has waited. */
@@ -91,14 +102,14 @@ export const drain = z.object({
 });
 export type Drain = z.infer<typeof drain>;
 
-export const recoveryCause = z.enum(['start', 'wake', 'request', 'keeper']);
+export const recoveryCause = z.enum(['start', 'wake', 'request', 'keeper', 'worker']);
 export type RecoveryCause = z.infer<typeof recoveryCause>;
 
 export const recovery = z.object({
   id,
   at: time,
   elapsedMs: count,
-  /** `keeper`: the process that keeps commands ended while the engine ran on. */
+  /** `keeper`: the process that keeps commands ended while the engine ran on. `worker`: a remote run was lost. */
   cause: recoveryCause,
   /** It found that an engine had ended without closing the catalog. */
   afterCrash: z.boolean(),

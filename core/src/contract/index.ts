@@ -13,6 +13,7 @@ export * from './limits.ts';
 export { MAX_PAGE, type Page, type Topic } from './method.ts';
 export * from './methods.ts';
 export * from './overview-models.ts';
+export * from './remote-models.ts';
 export * from './schedule-models.ts';
 export * from './schedule-wording.ts';
 export * from './sizes.ts';

@@ -48,7 +48,9 @@ export const job = z.object({
   workflowId: id.nullable(),
   /** Running, with its processes stopped until the next lull. */
   paused: z.boolean(),
-  /** Why a pending job is not running, in words that follow "Waiting for". */
+  /** The worker of its latest run, if that was remote. */
+  worker: z.string().nullable(),
+  /** Why it has not begun, in words that follow "Waiting for". A running job can wait for a worker. */
   waitingFor: z.string().nullable(),
   /** Why the job failed, was cancelled or went back to its queue. */
   reason: z.string().nullable(),
@@ -87,6 +89,7 @@ export const run = z.object({
   outcome: runOutcome.nullable(),
   reason: z.string().nullable(),
   exitCode: z.int().nullable(),
+  worker: z.string().nullable(),
 });
 export type Run = z.infer<typeof run>;
 

@@ -5,7 +5,7 @@ import { DEFAULT_SETTINGS } from '../catalog/settings.ts';
 import { LONGEST_COUNT_MS } from '../schedules/plan.ts';
 import { LEDGER_KEPT } from '../schedules/prune.ts';
 import { TOTAL_CAP_BYTES } from '../tasks/output/output-sweep.ts';
-import { RUN_CAP_BYTES } from '../tasks/output/output-writer.ts';
+import { RUN_CAP_BYTES } from '../tasks/output/output-pieces.ts';
 import { DAY, formatBytes, formatCount, LIMITS, LullError } from './index.ts';
 
 const used = new Set<string>();
@@ -67,6 +67,7 @@ const TABLE = [
   ],
   ['Attempts of a command or request', count('attempts'), 'Refused'],
   ['Slots of a queue', count('slots'), 'Refused'],
+  ['Jobs that a remote queue hands over ahead', count('ahead'), 'Refused'],
   ['`catchUpMax` of a schedule', count('catchUpRuns'), 'Refused'],
   ['One backfill, or Run now of a missed range', `${count('backfillRuns')} runs`, 'Refused'],
   ['A duration or a delay', `${years(LIMITS.durationDays)} years`, 'Refused'],

@@ -18,6 +18,9 @@ export type Topic =
   | 'batches'
   | 'notices'
   | 'workflows'
+  | 'remotes'
+  | 'handovers'
+  | 'refusals'
   | 'backups'
   | 'settings';
 

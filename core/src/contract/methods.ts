@@ -6,6 +6,7 @@ import { count, id, job, jobDetail, jobFilter, outputChunk } from './job-models.
 import { idleMethods } from './idle-methods.ts';
 import { newJob } from './job-spec.ts';
 import { byId, byName, nothing, page, paging, type MethodTable } from './method.ts';
+import { remote } from './remote-models.ts';
 import { scheduleMethods } from './schedule-methods.ts';
 import { upkeepMethods } from './upkeep-methods.ts';
 import { workflowMethods } from './workflow-methods.ts';
@@ -35,6 +36,8 @@ export const methods = {
   'queues.resume': { input: byName, output: engine.queue, reads: [] },
   /** Answers with the queue as it was. Its finished jobs stay. */
   'queues.remove': { input: byName, output: engine.queue, reads: [] },
+
+  'remotes.list': { input: nothing, output: z.array(remote), reads: ['remotes', 'queues', 'refusals'] },
 
   'jobs.add': {
     input: newJob,

@@ -3,7 +3,7 @@ import { id, time } from './job-models.ts';
 import { filled, webAddress } from './job-spec.ts';
 
 export const noticeItem = z.object({
-  type: z.enum(['failed', 'missed', 'overdue', 'batch', 'test']),
+  type: z.enum(['failed', 'missed', 'overdue', 'batch', 'refused', 'test']),
   text: z.string(),
   jobId: id.nullable(),
   schedule: z.string().nullable(),

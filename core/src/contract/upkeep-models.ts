@@ -29,7 +29,7 @@ export const restoration = z.object({
 export type Restoration = z.infer<typeof restoration>;
 
 export const check = z.object({
-  name: z.enum(['catalog', 'backup', 'disk', 'path', 'idle', 'autostart']),
+  name: z.enum(['catalog', 'backup', 'disk', 'path', 'idle', 'autostart', 'remote']),
   status: z.enum(['ok', 'warning', 'failed']),
   /** What was found, as a sentence. */
   message: z.string(),

@@ -78,7 +78,7 @@ export function describeJob(job: Job): string {
     const share = total === undefined ? formatCount(done) : `${formatCount(done)} of ${formatCount(total)}`;
     return note ? `${share}: ${note}` : share;
   }
-  return job.reason ?? '';
+  return job.reason ?? (job.worker ? `On ${job.worker}` : '');
 }
 
 export function describeCut(bytes: number): string {
@@ -116,6 +116,7 @@ export function describeDrain(report: DrainSummary): string {
 
 export function describeRecoveryCause({ cause, afterCrash }: Recovery): string {
   if (cause === 'keeper') return 'After the keeper ended';
+  if (cause === 'worker') return 'After a remote run was lost';
   if (afterCrash) return 'After a crash';
   return { start: 'At start', wake: 'On wake', request: 'On request' }[cause];
 }

@@ -2,6 +2,7 @@ import { plural, toIso, type Activity } from '../contract/index.ts';
 import { readPause } from '../idle/pause.ts';
 import { formatPauseEnd } from '../idle/permit.ts';
 import { countJobs } from '../queue/backlog.ts';
+import { countHandedOver, listRoutes } from '../queue/handovers.ts';
 import type { IdleWatch } from './idle-watch.ts';
 import type { System } from './system.ts';
 
@@ -11,12 +12,19 @@ function describe(
   pausedUntil: number | null,
 ): Pick<Activity, 'type' | 'text'> {
   const working = runner.runs.filter((run) => !run.paused).length;
-  const running = working > 0 ? `Running ${plural(working, 'job')}` : null;
+  const routes = listRoutes(context);
+  const away = routes.reduce((sum, route) => sum + countHandedOver(context, route), 0);
+  const running =
+    [working > 0 && `Running ${plural(working, 'job')}`, away > 0 && `${plural(away, 'job')} with workers`]
+      .filter(Boolean)
+      .join(', ') || null;
+  const cutOff = routes.find((route) => context.remoteState(route) === 'down');
   const [hold] = watch.holds.filter(({ type }) => type !== 'paused');
   const both = (rest: string): string => (running ? `${running}. ${rest}` : rest);
 
   if (pausedUntil !== null)
     return { type: 'paused', text: both(`Paused until ${formatPauseEnd(pausedUntil, context.now())}`) };
+  if (cutOff) return { type: 'unknown', text: both(`Queue "${cutOff.queue}" cannot reach Redis`) };
   if (hold)
     return {
       type: running ? 'running' : hold.type === 'unknown' ? 'unknown' : 'waiting',

@@ -43,7 +43,7 @@ export function addBuiltInTasks(
     clock,
     login,
     isIdleQueue: (name) => findQueue(system.context, name)?.when === 'idle',
-    results: system.context.workflows.results,
+    results: ({ workflowId }) => system.context.workflows.results(workflowId),
     onOutput: () => catalog.mark('output'),
   };
   const outputCap = new OutputCap(system, files, outputCapBytes);

@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from '../contract/index.ts';
+import { MINUTE, SECOND, type Topic } from '../contract/index.ts';
 import { takeUntold } from '../notices/compose.ts';
 import { gatherUntold, hasUntold } from '../notices/gather.ts';
 import { sendNotice } from '../notices/notices.ts';
@@ -8,6 +8,7 @@ import type { System } from './system.ts';
 import { SCHEDULES } from './ticking.ts';
 
 const NOTICES = 'notices';
+const TELLING = new Set<Topic>(['jobs', 'missed', 'schedules', 'batches', 'refusals']);
 const GATHER_MS = 3 * SECOND;
 const APART_MS = 30 * SECOND;
 const LONGEST_CATCH_UP_MS = MINUTE;
@@ -47,7 +48,6 @@ export function startNotifier(system: System): void {
   timers.ensure(NOTICES, persistent(run), { initialDelayMs: GATHER_MS });
   catalog.onChange((topic) => {
     if (topic === 'presence') wokeAt = clock.now();
-    if (topic === 'jobs' || topic === 'missed' || topic === 'schedules' || topic === 'batches')
-      timers.request(NOTICES, clock.now() + GATHER_MS);
+    if (TELLING.has(topic)) timers.request(NOTICES, clock.now() + GATHER_MS);
   });
 }

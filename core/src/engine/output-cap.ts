@@ -6,7 +6,7 @@ import {
   TOTAL_CAP_BYTES,
   type SweepTerms,
 } from '../tasks/output/output-sweep.ts';
-import { RUN_CAP_BYTES } from '../tasks/output/output-writer.ts';
+import { RUN_CAP_BYTES } from '../tasks/output/output-pieces.ts';
 import type { RunFiles } from '../tasks/run-files.ts';
 import { persistent } from '../timers/persistent.ts';
 import { worked } from '../timers/timer-result.ts';

@@ -44,6 +44,7 @@ export class System implements QueueParts {
   readonly context: ScheduleContext & WorkflowContext;
   /** Told when a durable timer is armed. */
   onTimer: (dueAt: number) => void = () => {};
+  remoteState: QueueContext['remoteState'] = () => 'off';
   readonly handlers = new Handlers();
   readonly timers: Timers;
   readonly needs: NeedBoard;
@@ -80,6 +81,7 @@ export class System implements QueueParts {
         results: (id) => readResults(this.context, id),
       },
       now: clock.now,
+      remoteState: (route) => this.remoteState(route),
       onReady: (at: number): void => {
         if (at <= clock.now()) this.runner.wake();
         for (const listener of this.#readyListeners) listener(at);

@@ -183,7 +183,7 @@ export class Host {
   }
 
   async #start(home: string, serves: boolean): Promise<Recovery> {
-    const { system, tasks, api, idle, batches } = this.#owned;
+    const { system, tasks, api, idle, batches, remotes } = this.#owned;
     system.owners.signIn();
     system.owners.dismissEarlierHosts();
     idle.closeLeftovers();
@@ -207,6 +207,7 @@ export class Host {
     this.#guard.hold(engineSocket(home));
     idle.start(serves);
     batches.start(serves);
+    remotes.start();
     if (serves) startPump(system, idle);
     if (serves) startNotifier(system);
     this.#wakefulness.start();

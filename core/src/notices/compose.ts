@@ -16,6 +16,7 @@ const HEADLINES: Record<NoticeItem['type'] | 'batch-paused', (amount: number) =>
   overdue: (amount) => `${plural(amount, 'schedule')} overdue`,
   batch: (amount) => `${plural(amount, 'batch', 'batches')} finished`,
   'batch-paused': (amount) => `${plural(amount, 'batch', 'batches')} paused`,
+  refused: (amount) => `${plural(amount, 'message')} from Redis refused`,
   test: () => 'A test from Lull',
 };
 

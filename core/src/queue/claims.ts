@@ -31,7 +31,8 @@ export interface ClaimRequest {
   limit: number;
   /** Only jobs that were ready by this time. Now, unless given. */
   readyBy?: number;
-  ownerId: number;
+  /** Null for runs that go to workers. */
+  ownerId: number | null;
   /** The kinds that may be claimed. */
   kinds: ReadonlyMap<string, ClaimTerms>;
   rotation: Rotation;

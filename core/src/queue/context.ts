@@ -1,4 +1,6 @@
 import type { Catalog } from '../catalog/catalog.ts';
+import type { RemoteState } from '../contract/index.ts';
+import type { Route } from './handovers.ts';
 import type { NeedJudge } from './need.ts';
 import type { WorkflowLink } from './workflow-link.ts';
 
@@ -8,6 +10,7 @@ export interface QueueContext {
   now: () => number;
   needs: NeedJudge;
   workflows: WorkflowLink;
+  remoteState: (route: Route) => RemoteState;
   /** Told when a job is or will be ready. It is called inside transactions, so it must only take note. */
   onReady: (at: number) => void;
 }

@@ -9,10 +9,10 @@ export interface Demand {
   readyBy(queue: QueueRow, now: number): number | null;
   /** How many more jobs it wants claimed now. */
   allowance(now: number): number;
-  /** Called in the transaction of the claim. */
-  started?(queue: QueueRow): void;
+  /** Called in the transaction of the claim. A job that is `away` runs on a worker. */
+  started?(queue: QueueRow, away: boolean): void;
   /** `outcome` is null when the run was taken back, or left for another engine. */
-  ended?(jobId: number, outcome: RunOutcome | null): void;
+  ended?(jobId: number, outcome: RunOutcome | null, away?: boolean): void;
   /** A step has been committed. Answers whether the demand is over. */
   stepped?(now: number): boolean;
   /** A step could not be committed. Answers whether the demand is over. */

@@ -1,14 +1,26 @@
-import { claim, type Claim } from './claims.ts';
+import { MAX_DURATION_MS, REMOTE_KINDS } from '../contract/index.ts';
+import { claim, type Claim, type ClaimTerms } from './claims.ts';
 import type { QueueContext } from './context.ts';
 import type { Demand } from './demand.ts';
 import type { Handlers } from './handlers.ts';
-import { listQueues } from './queues.ts';
+import { addHandovers, countHandedOver } from './handovers.ts';
+import { listQueues, type QueueRow } from './queues.ts';
 import { Rotation, type PriorityOrder } from './rotation.ts';
 
 export interface Assignment {
   claim: Claim;
   demand: Demand;
+  /** It has gone into the outbox, for a worker to run. */
+  away: boolean;
 }
+
+/** A larger commit would hold the event loop. */
+const HANDED_OVER_AT_ONCE = 500;
+
+/** No lease in the catalog decides on a remote run. */
+const AWAY: ReadonlyMap<string, ClaimTerms> = new Map(
+  REMOTE_KINDS.map((kind) => [kind, { kept: true, leaseMs: MAX_DURATION_MS }]),
+);
 
 /** Shares the free slots of every queue among the demands, and claims a job for each. */
 export class Dispatcher {
@@ -33,28 +45,65 @@ export class Dispatcher {
 
     for (const demand of demands) {
       for (const queue of queues) {
-        const { name } = queue;
-        const limit = Math.min(queue.concurrency - (taken.get(name) ?? 0), demand.allowance(now));
-        const readyBy = limit > 0 ? demand.readyBy(queue, now) : null;
-        if (readyBy === null) continue;
-
-        const request = {
-          queue: name,
-          limit,
-          readyBy,
-          ownerId,
-          kinds: this.#handlers.byKind,
-          rotation: this.#rotation(name),
-        };
-        for (const claimed of claim(this.#context, request, now)) {
-          taken.set(name, (taken.get(name) ?? 0) + 1);
-          this.#lastServed = name;
-          demand.started?.(queue);
-          assignments.push({ claim: claimed, demand });
-        }
+        const { name, remote } = queue;
+        const { byKind } = this.#handlers;
+        const kinds = remote === null ? byKind : new Map([...byKind].filter(([kind]) => !AWAY.has(kind)));
+        const here = this.#claim(
+          demand,
+          queue,
+          { free: queue.concurrency - (taken.get(name) ?? 0), kinds, ownerId },
+          now,
+        );
+        if (here.length > 0) taken.set(name, (taken.get(name) ?? 0) + here.length);
+        assignments.push(...here, ...(remote === null ? [] : this.#handOver(demand, queue, remote, now)));
       }
     }
     return assignments;
+  }
+
+  #handOver(demand: Demand, queue: QueueRow, url: string, now: number): Assignment[] {
+    const context = this.#context;
+    const route = { queue: queue.name, url };
+    if (context.remoteState(route) !== 'up') return [];
+    const free = Math.min(queue.ahead - countHandedOver(context, route), HANDED_OVER_AT_ONCE);
+    const assignments = this.#claim(demand, queue, { free, kinds: AWAY, ownerId: null }, now);
+    addHandovers(
+      context,
+      route,
+      assignments.map((assignment) => assignment.claim.runId),
+    );
+    if (assignments.length === HANDED_OVER_AT_ONCE) context.onReady(now);
+    return assignments;
+  }
+
+  #claim(
+    demand: Demand,
+    queue: QueueRow,
+    {
+      free,
+      kinds,
+      ownerId,
+    }: { free: number; kinds: ReadonlyMap<string, ClaimTerms>; ownerId: number | null },
+    now: number,
+  ): Assignment[] {
+    const limit = Math.min(free, demand.allowance(now));
+    const readyBy = limit > 0 ? demand.readyBy(queue, now) : null;
+    if (readyBy === null) return [];
+
+    const away = ownerId === null;
+    const request = {
+      queue: queue.name,
+      limit,
+      readyBy,
+      ownerId,
+      kinds,
+      rotation: this.#rotation(`${away} ${queue.name}`),
+    };
+    return claim(this.#context, request, now).map((claimed) => {
+      this.#lastServed = queue.name;
+      demand.started?.(queue, away);
+      return { claim: claimed, demand, away };
+    });
   }
 
   #rotation(queue: string): Rotation {

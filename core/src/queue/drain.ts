@@ -1,10 +1,10 @@
-import { requireInteger, type DrainSummary, type RunOutcome } from '../contract/index.ts';
+import { REMOTE_KINDS, requireInteger, type DrainSummary, type RunOutcome } from '../contract/index.ts';
 import { countReady, earliestReady, pendingLanes, type Lane } from './backlog.ts';
 import type { QueueContext } from './context.ts';
 import type { Demand } from './demand.ts';
 import { whyShut } from './gate.ts';
 import type { Handlers } from './handlers.ts';
-import { listQueues, requireQueue, type QueueRow } from './queues.ts';
+import { findQueue, listQueues, requireQueue, type QueueRow } from './queues.ts';
 
 export interface DrainOptions {
   /** All queues that are not paused, unless given. */
@@ -45,6 +45,9 @@ export class Drain implements Demand {
   readonly #tally = { completed: 0, retried: 0, failed: 0, abandoned: 0, interrupted: 0, snoozed: 0, cancelled: 0, lost: 0 };
   #claimed = 0;
   #running = 0;
+  /** Of those running, how many are with workers. */
+  #away = 0;
+  #interrupted = false;
 
   constructor(context: QueueContext, handlers: Handlers, options: DrainOptions) {
     if (options.queue !== undefined) requireQueue(context, options.queue);
@@ -81,22 +84,29 @@ export class Drain implements Demand {
     return this.#stop(now) ? 0 : (this.#options.maxJobs ?? Infinity) - this.#claimed;
   }
 
-  started(): void {
+  started(_queue: QueueRow, away: boolean): void {
+    this.#away += Number(away);
     this.#claimed += 1;
     this.#running += 1;
   }
 
-  ended(jobId: number, settledAs: RunOutcome | null): void {
+  ended(jobId: number, settledAs: RunOutcome | null, away = false): void {
     const outcome = settledAs ?? 'lost';
+    this.#away -= Number(away);
+    // A worker that hands a job back is no reason to stop: another can take it.
+    this.#interrupted ||= !away && TALLIES[outcome] === 'interrupted';
     this.#running -= 1;
     this.#tally[TALLIES[outcome]] += 1;
     this.last = { jobId, outcome };
   }
 
   stepped(now: number): boolean {
-    if (this.#running > 0) return false;
+    // Workers go on without it, and there may be none, so a drain that is stopped does not wait for them.
+    if (this.#running > (this.#options.signal?.aborted ? this.#away : 0)) return false;
     const { handled, unhandled } = this.#lanes();
-    const open = handled.filter(({ gate }) => !whyShut(this.#context, gate));
+    const open = handled.filter(
+      ({ gate, queue, kind }) => !whyShut(this.#context, gate) && !this.#isCutOff(queue, kind),
+    );
     const nextReadyAt = earliestReady(this.#context, open);
     const stop = this.#stop(now);
     // A ready job that was not claimed is waiting for a probe of its needs, or for a slot that another job holds.
@@ -117,9 +127,14 @@ export class Drain implements Demand {
     return true;
   }
 
+  #isCutOff(queue: string, kind: string): boolean {
+    const url = REMOTE_KINDS.includes(kind) ? findQueue(this.#context, queue)?.remote : null;
+    return typeof url === 'string' && ['down', 'off'].includes(this.#context.remoteState({ queue, url }));
+  }
+
   #stop(now: number): Exclude<DrainReport['stopped'], 'drained'> | null {
     const { signal, maxJobs = Infinity, deadline = Infinity } = this.#options;
-    if (signal?.aborted || this.#tally.interrupted > 0) return 'cancelled';
+    if (signal?.aborted || this.#interrupted) return 'cancelled';
     if (this.#claimed >= maxJobs) return 'budget';
     return now >= deadline ? 'deadline' : null;
   }

@@ -42,9 +42,12 @@ export interface JobRow {
   progress: string | null;
   leaseExpiresAt: number | null;
   cancelling: number | null;
+  worker: string | null;
+  /** The Redis that its open run has gone to. */
+  remote: string | null;
 }
 
-/** Says in words why a pending job is not running. */
+/** Says in words why a job has not begun. */
 export type ExplainWait = (job: JobRow) => string;
 
 // A reclaimed job runs again even past its limit, so the limit shown makes room for that run.
@@ -54,7 +57,7 @@ const JOB = `
          created_at AS createdAt, run_at AS runAt, backoff_until AS backoffUntil, finished_at AS finishedAt,
          run_id AS runId, started_at AS startedAt, exit_code AS exitCode, progress,
          lease_expires_at AS leaseExpiresAt, cancelling, gate, schedule, scheduled_for AS scheduledFor, batch,
-         workflow_id AS workflowId
+         workflow_id AS workflowId, worker, (SELECT url FROM handovers WHERE handovers.run_id = runs.id AND NOT ended) AS remote
   FROM jobs LEFT JOIN runs ON runs.id = jobs.run_id WHERE jobs.id = ?`;
 
 export function hasJob({ catalog }: QueueContext, id: number): boolean {
@@ -83,11 +86,15 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     maxAttempts: row.maxAttempts,
     exitCode: row.exitCode,
     runId: row.runId,
-    startedAt: toIso(row.startedAt),
+    startedAt: row.remote !== null && row.worker === null ? null : toIso(row.startedAt),
     progress: row.progress === null ? null : (JSON.parse(row.progress) as Progress),
     schedule: row.schedule,
     scheduledFor: toIso(row.scheduledFor),
-    waitingFor: row.state === 'pending' ? explainWait(row) : null,
+    worker: row.worker,
+    waitingFor:
+      row.state === 'pending' || (row.remote !== null && row.worker === null && !row.cancelling)
+        ? explainWait(row)
+        : null,
     reason: row.reason,
     stalled: running && (row.leaseExpiresAt ?? Infinity) <= context.now(),
     uncollected: false,
@@ -111,12 +118,13 @@ export interface RunRow {
   reason: string | null;
   exitCode: number | null;
   outputBytes: number;
+  worker: string | null;
 }
 
 export function readRuns({ catalog }: QueueContext, jobId: number): RunRow[] {
   const runs = `
     SELECT id, attempt, started_at AS startedAt, ended_at AS endedAt, outcome, reason, exit_code AS exitCode,
-           output_bytes AS outputBytes
+           output_bytes AS outputBytes, worker
     FROM runs WHERE job_id = ? ORDER BY id`;
   return catalog.sql<RunRow>(runs).all(jobId);
 }
@@ -152,6 +160,7 @@ export function readJobDetail(context: QueueContext, id: number, explainWait: Ex
       outcome: run.outcome,
       reason: run.reason,
       exitCode: run.exitCode,
+      worker: run.worker,
       startedAt: toIso(run.startedAt),
       endedAt: toIso(run.endedAt),
     })),

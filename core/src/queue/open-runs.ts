@@ -13,8 +13,10 @@ const OPEN_RUNS = `
   SELECT runs.id AS runId, job_id AS jobId, queue, kind, name, attempt, payload, carry, run_at AS runAt,
          gate, schedule, scheduled_for AS scheduledFor, workflow_id AS workflowId,
          owner_id AS ownerId, lease_expires_at AS leaseExpiresAt, kept, cancelling
-  FROM runs INDEXED BY runs_open JOIN jobs ON jobs.id = runs.job_id WHERE ended_at IS NULL`;
+  FROM runs INDEXED BY runs_open JOIN jobs ON jobs.id = runs.job_id WHERE ended_at IS NULL
+    AND NOT EXISTS (SELECT 1 FROM handovers WHERE handovers.run_id = runs.id)`;
 
+/** Those of this machine. Only its bridge can judge a remote run. */
 export function listOpenRuns({ catalog }: QueueContext): OpenRun[] {
   return catalog.sql<OpenRun>(OPEN_RUNS).all();
 }

@@ -3,6 +3,7 @@ import {
   LIMITS,
   LullError,
   parseInput,
+  parseRemote,
   plural,
   queueSettings,
   type OnReturn,
@@ -11,6 +12,7 @@ import {
 } from '../contract/index.ts';
 import { countJobs } from './backlog.ts';
 import type { QueueContext } from './context.ts';
+import { dropUnusedPasswords, storePassword } from './handovers.ts';
 import { didYouMean } from './nearest.ts';
 
 export const DEFAULT_QUEUE = 'default';
@@ -24,16 +26,18 @@ export interface QueueRow {
   maxWaitMs: number | null;
   onAc: 0 | 1;
   keepAwake: 0 | 1;
+  remote: string | null;
+  ahead: number;
   paused: 0 | 1;
 }
 
 const COLUMNS = `
   name, concurrency, run_when AS "when", idle_after_ms AS idleAfterMs, on_return AS onReturn,
-  max_wait_ms AS maxWaitMs, on_ac AS onAc, keep_awake AS keepAwake, paused`;
+  max_wait_ms AS maxWaitMs, on_ac AS onAc, keep_awake AS keepAwake, remote, ahead, paused`;
 
 const SAVE = `
   UPDATE queues SET concurrency = :concurrency, run_when = :when, idle_after_ms = :idleAfterMs, on_return = :onReturn,
-                    max_wait_ms = :maxWaitMs, on_ac = :onAc, keep_awake = :keepAwake
+                    max_wait_ms = :maxWaitMs, on_ac = :onAc, keep_awake = :keepAwake, remote = :remote, ahead = :ahead
   WHERE name = :name`;
 
 export function listQueues({ catalog }: QueueContext): QueueRow[] {
@@ -75,12 +79,16 @@ function change(context: QueueContext, name: string, write: () => void): QueueRo
 /** Creates the queue if there is none of that name, and changes only the settings given. */
 export function setQueue(context: QueueContext, name: string, settings: QueueSettings): QueueRow {
   checkName('queue', name);
-  const given = Object.entries(parseInput(queueSettings, settings))
+  const checked = parseInput(queueSettings, settings);
+  const address = typeof checked.remote === 'string' ? parseRemote(checked.remote) : null;
+  const given = Object.entries({ ...checked, ...(address && { remote: address.url }) })
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => [key, typeof value === 'boolean' ? Number(value) : value]);
   return change(context, name, () => {
     context.catalog.sql('INSERT INTO queues (name) VALUES (?) ON CONFLICT DO NOTHING').run(name);
     context.catalog.sql(SAVE).run({ ...requireQueue(context, name), ...Object.fromEntries(given) });
+    if (address?.password) storePassword(context, address.url, address.password);
+    dropUnusedPasswords(context);
   });
 }
 
@@ -110,6 +118,7 @@ export function removeQueue(context: QueueContext, name: string): void {
       throw new LullError('conflict', `Queue "${name}" is used by schedule "${user.name}".`, hint);
     }
     context.catalog.sql('DELETE FROM queues WHERE name = ?').run(name);
+    dropUnusedPasswords(context);
     context.catalog.mark('queues');
   });
 }

@@ -62,8 +62,12 @@ export function describeReclaim({ state, reason, refundsAttempt }: Settlement): 
 }
 
 /** Stores the summary of runs that a live engine lost with its keeper. */
-export function recordLosses(context: QueueContext, losses: RecoveredJob[]): void {
-  const id = openRecovery(context, 'keeper', false);
+export function recordLosses(
+  context: QueueContext,
+  losses: RecoveredJob[],
+  cause: 'keeper' | 'worker',
+): void {
+  const id = openRecovery(context, cause, false);
   for (const { jobId, name, settlement } of losses) {
     recordItem(context, id, { action: 'reclaimed', jobId, name, note: describeReclaim(settlement) });
   }

@@ -1,3 +1,4 @@
+import type { RunOutcome } from '../contract/index.ts';
 import { ActiveRun, BARE_SUCCESS } from './active-run.ts';
 import { renew, type Claim } from './claims.ts';
 import type { QueueContext } from './context.ts';
@@ -34,6 +35,8 @@ export class Runner {
   readonly #dispatcher: Dispatcher;
   readonly #renewBy: RunnerOptions['renewBy'];
   readonly #slots = new Map<number, Slot>();
+  /** The demands that wait to hear of runs on workers, by run. */
+  readonly #away = new Map<number, Demand>();
   #demands: Demand[] = [];
   #stepDue: NodeJS.Immediate | undefined;
 
@@ -66,6 +69,14 @@ export class Runner {
 
   remove(demand: Demand): void {
     this.#demands = this.#demands.filter((other) => other !== demand);
+    for (const [runId, waiting] of this.#away) if (waiting === demand) this.#away.delete(runId);
+  }
+
+  /** A run on a worker has been settled, which makes room for another. */
+  noteSettledAway(runId: number, jobId: number, outcome: RunOutcome): void {
+    this.#away.get(runId)?.ended?.(jobId, outcome, true);
+    this.#away.delete(runId);
+    this.wake();
   }
 
   /** Takes over a run whose process outlived its engine. */
@@ -158,7 +169,7 @@ export class Runner {
       demand?.ended?.(jobId, plan?.outcome ?? null);
       if (plan?.outcome === 'lost' && run.registration.kept) losses.push({ jobId, name, settlement: plan });
     }
-    if (losses.length > 0) recordLosses(this.#context, losses);
+    if (losses.length > 0) recordLosses(this.#context, losses, 'keeper');
   }
 
   #release({ run, ending }: Slot): void {
@@ -166,9 +177,10 @@ export class Runner {
     if (ending !== 'left') run.registration.survivors?.forget(run.claim.runId);
   }
 
-  #begin({ claim, demand }: Assignment): void {
+  #begin({ claim, demand, away }: Assignment): void {
+    if (away && demand.ended) this.#away.set(claim.runId, demand);
     const registration = this.#handlers.byKind.get(claim.kind);
-    if (registration) this.#start(claim, registration, registration.work, demand);
+    if (registration && !away) this.#start(claim, registration, registration.work, demand);
   }
 
   #start(

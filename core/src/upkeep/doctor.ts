@@ -17,6 +17,7 @@ import { checkAutostart } from './autostart-check.ts';
 import { nextBackupAt } from './backups.ts';
 import { failed, fine, warning, type Finding } from './finding.ts';
 import { checkPath } from './path-check.ts';
+import { checkRemotes } from './remote-check.ts';
 
 const LEAST_FREE_BYTES = 50e6;
 const LITTLE_FREE_BYTES = 1e9;
@@ -80,24 +81,27 @@ function checkIdle({ idle }: Patient): Finding {
   );
 }
 
-const CHECKS: Record<Check['name'], (patient: Patient) => Finding | Promise<Finding>> = {
+const CHECKS: Record<Check['name'], (patient: Patient) => Finding | Promise<Finding | null> | null> = {
   catalog: checkCatalog,
   backup: checkBackup,
   disk: checkDisk,
   path: ({ login, opened }) => checkPath(login, 'error' in opened ? null : opened),
   idle: checkIdle,
   autostart: ({ env, home }) => checkAutostart(env, home),
+  remote: ({ opened, env }) => ('error' in opened ? null : checkRemotes(opened, env)),
 };
 
-export function examine(patient: Patient): Promise<Check[]> {
-  return Promise.all(
-    (Object.keys(CHECKS) as Check['name'][]).map(async (name): Promise<Check> => {
+export async function examine(patient: Patient): Promise<Check[]> {
+  const checks = await Promise.all(
+    (Object.keys(CHECKS) as Check['name'][]).map(async (name): Promise<Check | null> => {
       try {
-        return { name, ...(await CHECKS[name](patient)) };
+        const finding = await CHECKS[name](patient);
+        return finding && { name, ...finding };
       } catch (error) {
         const { message, hint } = toErrorData(explainStorageError(error, patient.home));
         return { name, status: 'failed', message, hint };
       }
     }),
   );
+  return checks.filter((check) => check !== null);
 }

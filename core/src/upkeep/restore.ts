@@ -71,6 +71,7 @@ function disarm(
   // With no owner and no process to look for, the next recovery reclaims each run and counts it.
   catalog.db.exec(`
     UPDATE runs SET owner_id = NULL, kept = 0 WHERE ended_at IS NULL;
+    UPDATE handovers SET epoch = 'restored';
     DELETE FROM owners;
     UPDATE presence SET ended = 'stopped' WHERE ended IS NULL`);
   const names = (update: string): string[] =>

@@ -1,5 +1,5 @@
 import type { Notice, NoticeItem } from '@lull/core/internal/contract';
-import { AlarmClock, Bell, CalendarX, ChevronRight, CircleX, FolderCheck } from 'lucide-react';
+import { AlarmClock, Bell, CalendarX, ChevronRight, CircleX, FolderCheck, ShieldAlert } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { inspect } from '../inspector/inspected.ts';
@@ -14,6 +14,7 @@ const LOOKS: Record<NoticeItem['type'], { icon: LucideIcon; tone: string; word: 
   missed: { icon: CalendarX, tone: 'text-warning', word: 'Missed' },
   overdue: { icon: AlarmClock, tone: 'text-warning', word: 'Overdue' },
   batch: { icon: FolderCheck, tone: 'text-muted', word: 'Batch' },
+  refused: { icon: ShieldAlert, tone: 'text-danger', word: 'Refused' },
   test: { icon: Bell, tone: 'text-muted', word: 'Test' },
 };
 

@@ -9,6 +9,7 @@ import type { Look } from '../ui/mark.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 
 const NAMES: Record<Check['name'], string> = {
+  remote: 'Redis',
   catalog: 'Catalog',
   backup: 'Backup',
   disk: 'Disk',

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Option, type Command } from 'commander';
 import {
   describeIdleDrain,
@@ -6,6 +7,7 @@ import {
   ON_RETURN_WORDS,
   onReturn,
   WHEN_WORDS,
+  formatCommand,
   formatCount,
   formatRelative,
   queueWhen,
@@ -29,9 +31,18 @@ function queueTable(queues: Queue[]): string {
     { title: 'QUEUE', cell: (queue) => queue.name, shrinks: true },
     {
       title: 'RUNS',
-      cell: (queue) => (queue.paused ? { text: `${queue.when}, paused`, colour: 'yellow' } : queue.when),
+      cell: (queue) => {
+        const text = [queue.when, queue.remote && 'remote', queue.paused && 'paused']
+          .filter(Boolean)
+          .join(', ');
+        return queue.paused ? { text, colour: 'yellow' } : text;
+      },
     },
-    { title: 'SLOTS', cell: (queue) => `${queue.counts.running}/${queue.concurrency}`, align: 'right' },
+    {
+      title: 'SLOTS',
+      cell: (queue) => `${queue.counts.running}/${queue.remote ? queue.ahead : queue.concurrency}`,
+      align: 'right',
+    },
     { title: 'PENDING', cell: (queue) => formatCount(queue.counts.pending), align: 'right' },
     { title: 'FAILED', cell: (queue) => formatCount(queue.counts.failed), align: 'right' },
     {
@@ -47,7 +58,9 @@ function describeQueue(queue: Queue): string {
   return fields([
     ['Queue', queue.name + (queue.paused ? ' (paused)' : '')],
     ['When', WHEN_WORDS[queue.when] + (queue.onAc ? ', on mains power only' : '')],
-    ['Slots', formatCount(queue.concurrency)],
+    ['Slots', queue.remote ? null : formatCount(queue.concurrency)],
+    ['Remote', queue.remote],
+    ['Ahead', queue.remote && `${formatCount(queue.ahead)} jobs`],
     ['Idle after', idle ? formatDuration(queue.idleAfterMs) : null],
     ['On return', idle ? ON_RETURN_WORDS[queue.onReturn] : null],
     ['Longest wait', idle && queue.maxWaitMs !== null ? formatDuration(queue.maxWaitMs) : null],
@@ -101,11 +114,19 @@ export function registerQueue(program: Command): void {
         onReturn.options,
       ),
     )
-    .option('--max-wait <duration>', 'work that has waited this long runs anyway, or none', durationOrNone);
+    .option('--max-wait <duration>', 'work that has waited this long runs anyway, or none', durationOrNone)
+    .optionsGroup('For other machines:')
+    .option('--remote <url>', 'hand its commands and requests to workers through this Redis, or none')
+    .option(
+      '--ahead <n>',
+      'how many jobs may be with the workers, running or waiting (a new queue: 1000)',
+      wholeNumber(1),
+    );
   withExamples(
     set,
     'lull queue set photos --when manual --concurrency 2',
     'lull queue set heavy --when idle --on-ac --max-wait 24h',
+    'lull queue set videos --remote redis://nas:6379 --ahead 20000',
   );
   act<QueueSettings & { idleAfter?: number; maxWait?: number | typeof NONE }>(
     set,
@@ -114,12 +135,25 @@ export function registerQueue(program: Command): void {
       const changed = await session.call('queues.set', {
         name,
         ...settings,
+        remote: settings.remote === 'none' ? null : settings.remote,
         idleAfterMs: idleAfter,
         maxWaitMs: unlessNone(maxWait),
       });
       answer(changed, () => describeQueue(changed));
       if (changed.when !== 'idle' && (idleAfter ?? maxWait ?? settings.onReturn) !== undefined) {
         note('That has no effect until the queue has --when idle.');
+      }
+      if (!changed.remote && settings.ahead !== undefined)
+        note('That has no effect until the queue has --remote.');
+      if (changed.remote && settings.concurrency !== undefined)
+        note('Each worker has a --concurrency of its own. This one counts only for passes over folders.');
+      if (changed.remote && settings.remote) {
+        const key = process.env.LULL_REMOTE_KEY
+          ? 'the same LULL_REMOTE_KEY'
+          : `a copy of ${join(session.home, 'remote.key')}`;
+        note(
+          `On each machine, with ${key}: ${formatCommand(['lull', 'worker', '--remote', changed.remote, '--queue', name])}`,
+        );
       }
     },
   );

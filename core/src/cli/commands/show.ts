@@ -43,6 +43,7 @@ function describe(job: JobDetail): string {
     ['Detail', describeJob(job)],
     ...payloadFields(job),
     ['Queue', `${job.queue}, ${job.priority} priority`],
+    ['Worker', job.worker],
     ['Schedule', job.schedule],
     ['Due at', job.scheduledFor && formatTime(job.scheduledFor)],
     ['Batch', job.batch],

@@ -4,7 +4,7 @@ import { explainStorageError } from '../../catalog/storage-errors.ts';
 import { describeError, toIso, type CommandPayload } from '../../contract/index.ts';
 import type { JobRun, Survival, Survivors } from '../../queue/handlers.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
-import { joinResults, type WorkflowLink } from '../../queue/workflow-link.ts';
+import { joinResults } from '../../queue/workflow-link.ts';
 import type { Clock } from '../../timers/clock.ts';
 import { readEnvFile } from '../env-file.ts';
 import { holdInquest } from '../keeper/inquest.ts';
@@ -25,7 +25,10 @@ export interface TaskSurroundings {
 
   onOutput: () => void;
   login: LoginEnvironment;
-  results: WorkflowLink['results'];
+  /** Of the earlier steps of the run's workflow, as JSON text by name. */
+  results: (run: { runId: number; workflowId: number }) => Map<string, string>;
+  /** No other process will adopt its commands, so they end when it does. */
+  endsWithOwner?: boolean;
   isIdleQueue: (queue: string) => boolean;
 }
 
@@ -54,9 +57,13 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
     try {
       writeCarryFile(files.carry(run.runId), run.carry);
       if (run.workflowId !== null) {
-        writeFileSync(files.steps(run.runId), joinResults(this.#around.results(run.workflowId)), {
-          mode: 0o600,
-        });
+        writeFileSync(
+          files.steps(run.runId),
+          joinResults(this.#around.results({ runId: run.runId, workflowId: run.workflowId })),
+          {
+            mode: 0o600,
+          },
+        );
         writeFileSync(files.result(run.runId), '', { mode: 0o600 });
       }
       if (inputFile) writeFileSync(inputFile, run.payload.stdin ?? '', { mode: 0o600 });
@@ -83,6 +90,7 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
     const launch = {
       ...planLaunch(run.payload, { login, fromFile, own }),
       inputFile,
+      endsWithOwner: this.#around.endsWithOwner,
       lowPriority: this.#around.isIdleQueue(run.queue),
     };
     return this.#withCarry(run, await this.#keepers.run(run.runId, launch, run.signal));

@@ -2,9 +2,9 @@ import { SECOND } from '../../contract/index.ts';
 import type { Clock } from '../../timers/clock.ts';
 import { readLoginShell, type Variables } from './login-shell.ts';
 
-/** Set by Electron, Chromium or a shell for their own use, or by Lull for one run. */
+/** Set by Electron, Chromium or a shell for their own use, or by Lull for one run, or secrets of Lull's. */
 const NOT_THE_USERS =
-  /^(ELECTRON_.*|CHROME_(DESKTOP|CRASHPAD_PIPE_NAME)|ORIGINAL_XDG_CURRENT_DESKTOP|NODE_CHANNEL_.*|LULL_(JOB_ID|ATTEMPT|CARRY|RUN|SCHEDULED_FOR|FILE.*|WORKFLOW_ID|OUTPUT|STEPS)|_|SHLVL|PWD|OLDPWD)$/;
+  /^(ELECTRON_.*|CHROME_(DESKTOP|CRASHPAD_PIPE_NAME)|ORIGINAL_XDG_CURRENT_DESKTOP|NODE_CHANNEL_.*|LULL_(JOB_ID|ATTEMPT|CARRY|RUN|SCHEDULED_FOR|FILE.*|WORKFLOW_ID|OUTPUT|STEPS|REMOTE_(KEY|PASSWORD))|_|SHLVL|PWD|OLDPWD)$/;
 
 function usersOwn(env: NodeJS.ProcessEnv): Variables {
   const own = Object.entries(env)

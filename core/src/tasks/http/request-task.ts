@@ -55,9 +55,9 @@ interface Body {
 }
 
 /** A result that is a string is sent as its text, and any other as JSON. */
-function bodyOf({ payload, workflowId }: JobRun<RequestPayload>, { results }: TaskSurroundings): Body {
+function bodyOf({ payload, runId, workflowId }: JobRun<RequestPayload>, { results }: TaskSurroundings): Body {
   if (payload.bodyFrom === undefined || workflowId === null) return { text: payload.body };
-  const json = results(workflowId).get(payload.bodyFrom);
+  const json = results({ runId, workflowId }).get(payload.bodyFrom);
   if (json === undefined || json === 'null') {
     throw new LullError(
       'invalid',

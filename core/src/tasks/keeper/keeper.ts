@@ -41,8 +41,7 @@ export class Keeper {
     this.#engines.add(engine);
     void engine.closed.then(() => {
       this.#engines.delete(engine);
-      // With no engine, nobody would ever continue them.
-      if (this.#engines.size === 0) for (const { run } of this.#runs.values()) run.setPaused(false);
+      if (this.#engines.size === 0) for (const { run } of this.#runs.values()) run.leaveAlone();
       this.finishIfIdle();
     });
   }

@@ -51,6 +51,12 @@ export class KeptRun {
     };
   }
 
+  /** Nobody is connected any more, and so nobody would ever continue it. */
+  leaveAlone(): void {
+    if (this.#launch.endsWithOwner) this.stop('request');
+    else this.setPaused(false);
+  }
+
   setPaused(paused: boolean): void {
     if (!paused) {
       this.#continue?.();

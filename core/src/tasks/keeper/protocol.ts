@@ -19,6 +19,8 @@ export interface Launch {
   /** A file whose size and time are noted once the command has ended. */
   stampFile?: string | undefined;
   lowPriority?: boolean;
+  /** End the command once nobody is connected. */
+  endsWithOwner?: boolean | undefined;
 }
 
 export interface Exit {

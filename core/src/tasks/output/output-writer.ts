@@ -1,13 +1,8 @@
-import { closeSync, mkdirSync, openSync, rmSync, writeSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { closeSync, writeSync } from 'node:fs';
 import { codeOf, messageOf } from '../../contract/errors.ts';
 import type { RunFiles } from '../run-files.ts';
 import { Masker } from './masker.ts';
-
-export const HEAD_BYTES = 5_000_000;
-const PIECE_BYTES = 1_000_000;
-const TAIL_PIECES = 5;
-export const RUN_CAP_BYTES = HEAD_BYTES + TAIL_PIECES * PIECE_BYTES;
+import { openPiece, pieceAt } from './output-pieces.ts';
 
 /** Stores a run's output: its first 5 MB, and its last 4 to 5 MB in pieces of which the oldest is dropped. */
 export class OutputWriter {
@@ -54,12 +49,7 @@ export class OutputWriter {
   }
 
   #openFile(): { fd: number; endsAt: number } {
-    const tail = this.#files.tail(this.#runId);
-    const inHead = this.#offset === 0;
-    const path = inHead ? this.#files.head(this.#runId) : join(tail, String(this.#offset));
-    mkdirSync(dirname(path), { recursive: true });
-    if (!inHead) rmSync(join(tail, String(this.#offset - TAIL_PIECES * PIECE_BYTES)), { force: true });
-    return { fd: openSync(path, 'w', 0o600), endsAt: this.#offset + (inHead ? HEAD_BYTES : PIECE_BYTES) };
+    return { fd: openPiece(this.#files, this.#runId, this.#offset), endsAt: pieceAt(this.#offset).end };
   }
 
   #closeFile(): void {

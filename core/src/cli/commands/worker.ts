@@ -1,0 +1,160 @@
+import { hostname } from 'node:os';
+import type { Command } from 'commander';
+import {
+  formatRelative,
+  formatTime,
+  LIMITS,
+  parseRemote,
+  plural,
+  type Remote,
+} from '../../contract/index.ts';
+import { systemClock } from '../../os/system-clock.ts';
+import { surviveTerminal } from '../../os/terminal.ts';
+import type { WorkerEvent } from '../../remote/worker/worker.ts';
+import { act, noteIfNoEngine } from '../action.ts';
+import { positiveDuration, repeated, wholeNumber, withExamples } from '../arguments.ts';
+import { fields, note, plain, print, table } from '../printing.ts';
+
+interface WorkerFlags {
+  remote: string;
+  queue: string;
+  concurrency?: number;
+  map?: string[];
+  keyFile?: string;
+  name?: string;
+  lease?: number;
+}
+
+function describeEvent(event: WorkerEvent): string {
+  switch (event.type) {
+    case 'connected':
+      return 'Connected to Redis.';
+    case 'disconnected':
+      return `${event.message} Trying again each second.`;
+    case 'refused':
+      return event.message;
+    case 'started':
+      return `Job ${event.jobId} started.`;
+    case 'ended':
+      return event.ending.type === 'done'
+        ? `Job ${event.jobId} succeeded.`
+        : `Job ${event.jobId} ended: ${event.ending.reason}`;
+  }
+}
+
+function describeRemote({
+  queue,
+  url,
+  state,
+  problem,
+  handedOver,
+  workers,
+  refused,
+  lastRefusal,
+}: Remote): string {
+  const summary = fields([
+    ['Queue', queue],
+    ['Redis', state === 'off' ? url : `${url} (${state})`],
+    ['Problem', problem],
+    ['Handed over', plural(handedOver, 'job')],
+    ['Refused', lastRefusal && `${plural(refused, 'message')}. The latest: ${lastRefusal}`],
+  ]);
+  if (workers.length === 0)
+    return state === 'up' ? `${summary}\n\nNo worker has joined. To start one: lull worker --help` : summary;
+  return `${summary}\n\n${table(workers, [
+    { title: 'WORKER', cell: ({ name }) => name, shrinks: true },
+    {
+      title: 'STATE',
+      cell: (worker) => (worker.state === 'working' ? 'working' : { text: worker.state, colour: 'yellow' }),
+    },
+    { title: 'SLOTS', cell: ({ running, slots }) => `${running}/${slots}`, align: 'right' },
+    { title: 'LOAD', cell: ({ load }) => `${Math.round(load * 100)}%`, align: 'right' },
+    { title: 'LAST SEEN', cell: ({ seenAt }) => formatRelative(seenAt, Date.now()) },
+  ])}`;
+}
+
+export function registerWorker(program: Command): void {
+  const worker = program
+    .command('worker')
+    .summary("run a remote queue's jobs on this machine")
+    .description(
+      "Run a remote queue's jobs on this machine. It needs the shared key, from LULL_REMOTE_KEY or a key file. Ctrl-C lets running jobs finish, and a second hands them back.",
+    )
+    .requiredOption('--remote <url>', 'the Redis of the queue; its password can be in LULL_REMOTE_PASSWORD')
+    .requiredOption('--queue <name>', 'the queue to work for')
+    .option('--concurrency <n>', 'how many jobs it runs at once (default: 1)', wholeNumber(1))
+    .option('--map <from=to>', 'a folder as jobs name it, and where it is here (repeatable)', repeated)
+    .option('--key-file <file>', 'the shared key (default: remote.key in the data folder)')
+    .option('--name <name>', "what to call it (default: the machine's name)")
+    .option(
+      '--lease <duration>',
+      'how long its commands go on while Redis is out of reach (default: 1m)',
+      positiveDuration,
+    );
+  withExamples(
+    worker,
+    'lull worker --remote redis://nas:6379 --queue videos --concurrency 4',
+    'lull worker --remote redis://nas:6379 --queue videos --map /home/me/Videos=/mnt/videos',
+  );
+  act<WorkerFlags>(worker, async ({ session: { home }, options, json }) => {
+    const {
+      remote,
+      queue,
+      keyFile,
+      concurrency: slots = 1,
+      map = [],
+      name = hostname().slice(0, LIMITS.nameLength),
+    } = options;
+    const { startWorker } = await import('../../remote/worker/start.ts');
+    surviveTerminal();
+    const onEvent = (event: WorkerEvent): void =>
+      note(`${formatTime(new Date().toISOString())}  ${plain(describeEvent(event))}`);
+    const started = await startWorker({
+      remote,
+      queue,
+      keyFile,
+      map,
+      name,
+      slots,
+      home,
+      onEvent,
+      leaseMs: options.lease,
+      env: process.env,
+      clock: systemClock,
+    });
+    const { url } = parseRemote(remote);
+    print(
+      json
+        ? JSON.stringify({ name, queue, url, slots })
+        : `Worker ${name} takes jobs of queue "${queue}" from ${url}, ${slots} at a time.`,
+    );
+
+    const { promise: signalled, resolve } = Promise.withResolvers<void>();
+    let signals = 0;
+    const onSignal = (): void => {
+      signals += 1;
+      if (signals === 1) return resolve();
+      if (signals === 2) return started.handBack();
+      process.exit(1);
+    };
+    process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+    await signalled;
+    if (started.running > 0)
+      note(`Finishing ${plural(started.running, 'job')}. Press Ctrl-C again to hand them back.`);
+    await started.finish();
+    // BullMQ would keep trying a Redis that is away.
+    process.exit(0);
+  });
+
+  const workers = program.command('workers').description('list the remote queues and their workers');
+  act(withExamples(workers, 'lull workers'), async ({ session, answer }) => {
+    const remotes = await session.call('remotes.list', {});
+    answer(
+      remotes,
+      () =>
+        remotes.map(describeRemote).join('\n\n') ||
+        'No queue is remote. To send one to other machines: lull queue set NAME --remote URL',
+    );
+    if (remotes.length > 0) noteIfNoEngine(session);
+  });
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+
+// Workers and engines are updated at different times, so these may only ever be added to.
+
+const common = {
+  reason: z.string().optional(),
+  carry: z.string().optional(),
+  exitCode: z.int().nullish(),
+  outputBytes: z.int().optional(),
+  stamp: z.string().optional(),
+  result: z.string().optional(),
+};
+
+const ending = z.union([
+  z.object({ ...common, type: z.enum(['done', 'abandon', 'interrupted']) }),
+  z.object({ ...common, type: z.literal('retry'), afterMs: z.number().optional() }),
+  z.object({ ...common, type: z.literal('snooze'), until: z.number() }),
+  z.object({ ...common, type: z.enum(['lost', 'unstarted']), reason: z.string() }),
+]);
+
+/** All that passes between an engine and its workers. Times are epoch milliseconds by the sender's clock. */
+export const MESSAGES = {
+  job: z.object({
+    /** The catalog's id, the run's id and a random part, with dashes between. */
+    token: z.string().regex(/^[\da-f]+-\d+-[\da-f]+$/),
+    /** A worker need not remember for longer that it has run the job. */
+    expiresAt: z.int(),
+    jobId: z.int(),
+    kind: z.string(),
+    attempt: z.int(),
+    payload: z.string(),
+    carry: z.string().nullable(),
+    readyAt: z.int(),
+    schedule: z.string().nullable(),
+    scheduledFor: z.int().nullable(),
+    workflowId: z.int().nullable(),
+    /** The results of a workflow's earlier steps, as JSON text by name. */
+    results: z.array(z.tuple([z.string(), z.string()])),
+  }),
+  result: z.object({ token: z.string(), worker: z.string(), startedAt: z.int(), endedAt: z.int(), ending }),
+  output: z.object({ token: z.string(), offset: z.int().nonnegative(), base64: z.string() }),
+  carry: z.object({ token: z.string(), carry: z.string() }),
+  heartbeat: z.object({
+    id: z.string(),
+    name: z.string(),
+    /** Counts up, so that an old heartbeat cannot pass for a new one. */
+    beat: z.int(),
+    at: z.int(),
+    leaseMs: z.int(),
+    slots: z.int(),
+    load: z.number(),
+    stopping: z.boolean(),
+    running: z.array(z.object({ token: z.string(), startedAt: z.int() })),
+    refused: z.int(),
+    lastRefusal: z.string().nullable(),
+  }),
+};
+
+export type MessageType = keyof typeof MESSAGES;
+export type Message<Type extends MessageType> = z.infer<(typeof MESSAGES)[Type]>;
+
+export const catalogOf = (token: string): string => token.slice(0, token.indexOf('-'));
