@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive, until, type Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
@@ -189,4 +191,13 @@ test.each(['serve', 'drain'])('when the terminal of lull %s is closed, the work 
   expect((await sandbox.lull('wait', '1', '2')).code).toBe(0);
   await sandbox.lull('stop');
   expect(await exited).toEqual([0, null]);
+});
+
+test('a command whose record was deleted is ended before its job runs again', async () => {
+  const { sandbox, engine } = await midJob(['--', JOB]);
+  await kill(engine);
+  rmSync(join(sandbox.home, 'runs'), { recursive: true });
+  await sandbox.serve();
+  await expect.poll(() => pids(sandbox)).toHaveLength(2);
+  expect(pids(sandbox).map(isAlive)).toEqual([false, true]);
 });

@@ -181,3 +181,11 @@ test('pruning keeps the counts, and never lets an occurrence fire again', async 
   expect(fired()).toEqual(['08:40']);
   expect(schedule()).toMatchObject({ fired: 5, missed: 2 });
 });
+
+test('a paused schedule shows the zone that it is given', async () => {
+  const { add, engine, system, schedule } = await createScheduled();
+  add('@daily');
+  engine.schedules.pause('s');
+  editSchedule(system.context, 's', { settings: { tz: 'Asia/Tokyo' } });
+  expect(schedule()).toMatchObject({ state: 'paused', zone: 'Asia/Tokyo' });
+});

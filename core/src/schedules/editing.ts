@@ -76,7 +76,10 @@ export function editSchedule(
 
     const before = keepsOverdue && !retimed ? stored : account(context, stored, 'edited').schedule;
     const row = { ...before, cron, settings, ...(changes.job && toJobColumns(context, name, changes.job)) };
-    saveSchedule(context, retimed && row.state !== 'paused' ? activate(context, row) : row);
+    if (!retimed) saveSchedule(context, row);
+    else if (row.state === 'paused')
+      saveSchedule(context, { ...row, zone: settings.tz ?? context.machine.zone() });
+    else saveSchedule(context, activate(context, row));
   });
 }
 

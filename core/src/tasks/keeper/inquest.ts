@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { isCurrentBoot, mayStillRun } from '../../os/process-probe.ts';
-import { isRunning } from '../../os/process-table.ts';
+import { isRunning, listProcesses, startedWith } from '../../os/process-table.ts';
 import { endTree } from '../../os/process-tree.ts';
 import type { Survival } from '../../queue/handlers.ts';
 import type { Clock } from '../../timers/clock.ts';
@@ -30,7 +30,13 @@ export async function holdInquest(
   }
   const keeper = record.takenBy;
   if (!keeper || keeper === 'fenced') {
-    return { type: 'over', ending: { type: 'unstarted', reason: 'It had not started when Lull ended' } };
+    // Someone may have deleted the record of a running command, which is still known by its carry file's name.
+    const marker = `LULL_CARRY=${files.carry(runId)}`;
+    if (process.platform !== 'linux' || !listProcesses().some(({ pid }) => startedWith(pid, marker)))
+      return { type: 'over', ending: { type: 'unstarted', reason: 'It had not started when Lull ended' } };
+    const survivors = await endTree({ leader: null, marker }, clock);
+    const lost = { type: 'lost', reason: 'Its record was deleted while it ran' } as const;
+    return { type: 'over', ending: survivors.length > 0 ? describeSurvivors(survivors) : lost };
   }
 
   const sameBoot = mayStillRun(keeper.boot);
