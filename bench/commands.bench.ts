@@ -1,18 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '../e2e/app.ts';
 import { callEngine } from './engine-line.ts';
-import { interleave, judge } from './figures.ts';
+import { interleave, judge, perSecond } from './figures.ts';
 import { watchStalls } from './gauges.ts';
 import { output, startPueue } from './peers.ts';
 
 const COMMANDS = 2000;
 const PUEUE_COMMANDS = 40;
-
-async function perSecond(count: number, work: () => Promise<unknown>): Promise<number> {
-  const before = performance.now();
-  await work();
-  return (count * 1000) / (performance.now() - before);
-}
 
 test('commands, two at a time, from the desktop app', async ({ launch, sandbox }) => {
   const pueue = await startPueue(sandbox);

@@ -2,6 +2,12 @@ export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 }
 
+export async function perSecond(count: number, work: () => Promise<unknown>): Promise<number> {
+  const before = performance.now();
+  await work();
+  return (count * 1000) / (performance.now() - before);
+}
+
 const format = (value: number): string =>
   value.toLocaleString('en', value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
 

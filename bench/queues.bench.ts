@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { RedisServer } from '../core/test/redis.ts';
 import { test } from '../e2e/app.ts';
 import { interleave, judge, report } from './figures.ts';
-import { output, startRedis } from './peers.ts';
+import { output } from './peers.ts';
 
 const ROUNDS = 5;
 
@@ -15,7 +16,7 @@ const of =
     Number(await inProcess('measure.js', { contestant, measure, count, synchronous: 'normal', ...terms }));
 
 test('draining 20,000 jobs', async ({ sandbox }) => {
-  const redisPort = await startRedis(sandbox);
+  const { port: redisPort } = await RedisServer.start(sandbox);
   const rates = await interleave('a second', ROUNDS, {
     plainjob: of('plainjob', 'drain', 20_000),
     'Lull, 1 slot': of('lull', 'drain', 20_000),
@@ -48,7 +49,7 @@ test('draining with a million jobs waiting', async () => {
 });
 
 test('from enqueue to start, when idle', async ({ sandbox }) => {
-  const redisPort = await startRedis(sandbox);
+  const { port: redisPort } = await RedisServer.start(sandbox);
   const times = await interleave('ms', ROUNDS, {
     BullMQ: of('bullmq', 'latency', 100, { redisPort }),
     Lull: of('lull', 'latency', 100),

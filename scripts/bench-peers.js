@@ -7,11 +7,11 @@ import { isOnPath, run } from './programs.js';
 import { unlessStamped } from './stamps.js';
 import { toolEnvironment } from './tools.js';
 
-const LIBRARIES = ['plainjob@0.0.14', 'bullmq@6.9.0', 'ioredis@6.2.0'];
-const PROGRAMS = ['pueue=4.0.3', 'redis-server=8.8.0'];
+const LIBRARIES = ['plainjob@0.0.14'];
+const PROGRAMS = ['pueue=4.0.3'];
 
 /**
- * Installs what the benchmark compares Lull with, apart from the project's own dependencies.
+ * Installs what the benchmark compares Lull with, apart from the project's own dependencies. BullMQ is one of those.
  *
  * @param {string} node
  */
@@ -22,7 +22,7 @@ export function ensurePeers(node) {
     () => wanted,
     () => {
       if (!isOnPath('micromamba'))
-        throw new SetupError('The benchmark takes pueue and Redis from conda-forge. Put micromamba on PATH.');
+        throw new SetupError('The benchmark takes pueue from conda-forge. Put micromamba on PATH.');
       announce(`Installing ${wanted} in ${PEERS}`);
       rmSync(PEERS, { recursive: true, force: true });
       mkdirSync(PEERS, { recursive: true });

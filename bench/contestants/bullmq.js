@@ -1,6 +1,4 @@
-import { importPeer } from './peer.js';
-
-const { Queue, Worker } = await importPeer('bullmq');
+import { Queue, Worker } from 'bullmq';
 
 export async function open({ redisPort, slots = 1 }) {
   const connection = { host: '127.0.0.1', port: redisPort };

@@ -1,8 +1,9 @@
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { importPeer } from './peer.js';
+import { PEERS } from '../../scripts/checkout.js';
 
-const { better, defineQueue, defineWorker } = await importPeer('plainjob');
+const { better, defineQueue, defineWorker } = createRequire(join(PEERS, 'package.json'))('plainjob');
 const logger = { debug() {}, info() {}, warn: console.warn, error: console.error };
 
 export function open({ folder }) {

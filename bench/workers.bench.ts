@@ -1,0 +1,71 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Call } from '../core/dist/contract/index.js';
+import { RedisServer } from '../core/test/redis.ts';
+import type { Sandbox } from '../core/test/sandbox.ts';
+import { startWorker } from '../core/test/workers.ts';
+import { test } from '../e2e/app.ts';
+import { callEngine } from './engine-line.ts';
+import { interleave, judge, median, perSecond, report } from './figures.ts';
+import { watchProcessor } from './gauges.ts';
+
+const SLOTS = 2;
+const JOBS_PER_SLOT = 16;
+
+async function startFarm(sandbox: Sandbox): Promise<{ url: string; call: Call; pid: number }> {
+  const { url } = await RedisServer.start(sandbox);
+  await sandbox.json('queue', 'set', 'away', '--remote', url);
+  await sandbox.json('settings', '--keep-backups', '0');
+  const { pid } = await sandbox.serve();
+  return { url, pid: Number(pid), call: await callEngine(sandbox) };
+}
+
+async function fill(call: Call, count: number, command: string[]): Promise<void> {
+  await call('queues.pause', { name: 'away' });
+  for (let job = 0; job < count; job += 1) await call('jobs.add', { command, queue: 'away', cwd: '/' });
+}
+
+/** From resuming the queue until the catalog has settled its last job. */
+async function rate(call: Call): Promise<number> {
+  const { succeeded, pending } = await call('jobs.count', {});
+  return perSecond(pending, async () => {
+    await call('queues.resume', { name: 'away' });
+    while ((await call('jobs.count', {})).succeeded < succeeded + pending) await sleep(50);
+  });
+}
+
+test('jobs that wait half a second, on 1 to 8 workers', async ({ sandbox }) => {
+  const { url, call } = await startFarm(sandbox);
+  const on = (count: number) => async (): Promise<number> => {
+    const terms = { url, flags: ['--concurrency', String(SLOTS)] };
+    const workers = await Promise.all(
+      Array.from({ length: count }, (_, index) => startWorker(sandbox, `w${index}`, terms)),
+    );
+    await fill(call, count * SLOTS * JOBS_PER_SLOT, ['sleep', '0.5']);
+    const measured = await rate(call);
+    for (const worker of workers) worker.process.kill();
+    await Promise.all(workers.map(({ exited }) => exited));
+    return measured;
+  };
+  const rates = await interleave('a second', 3, { 1: on(1), 2: on(2), 4: on(4), 8: on(8) });
+  for (const count of ['2', '4', '8'] as const)
+    judge(`${count} workers ÷ linear`, rates[count] / (Number(count) * rates[1]), { atLeast: 0.85 });
+});
+
+test("the catalog's ceiling, with a worker that answers at once", async ({ sandbox }) => {
+  const { url, call, pid } = await startFarm(sandbox);
+  const terms = JSON.stringify({ url, queue: 'away', key: sandbox.read('../data/remote.key').trim() });
+  const script = join(import.meta.dirname, 'contestants/answering-worker.js');
+  await once(spawn(process.execPath, [script, terms], { env: sandbox.env }).stdout, 'data');
+  const shares: number[] = [];
+  await interleave('a second', 3, {
+    async settled() {
+      await fill(call, 10_000, ['true']);
+      const share = watchProcessor(pid);
+      return rate(call).finally(() => shares.push(share()));
+    },
+  });
+  report({ "the engine's % of a core meanwhile": median(shares) });
+});
