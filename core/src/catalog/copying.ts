@@ -29,7 +29,7 @@ export async function copyCatalogFile(source: string, target: string): Promise<v
 /** What SQLite keeps beside a file, with the file itself last. */
 export const COMPANIONS = ['-journal', '-wal', '-shm', ''];
 
-export function removeCatalogFile(file: string): void {
+function removeCatalogFile(file: string): void {
   for (const suffix of COMPANIONS) rmSync(file + suffix, { force: true });
 }
 

@@ -29,10 +29,10 @@ export const batchSpec = z.strictObject({
 });
 export type BatchSpec = z.infer<typeof batchSpec>;
 
-export const batchProblem = z.object({ path: z.string(), message: z.string() });
+const batchProblem = z.object({ path: z.string(), message: z.string() });
 export type BatchProblem = z.infer<typeof batchProblem>;
 
-export const batchState = z.enum(['scanning', 'working', 'watching', 'paused', 'cancelled', 'finished']);
+const batchState = z.enum(['scanning', 'working', 'watching', 'paused', 'cancelled', 'finished']);
 export type BatchState = z.infer<typeof batchState>;
 
 export const batch = z.object({

@@ -61,7 +61,7 @@ export const queue = z.object({
 });
 export type Queue = z.infer<typeof queue>;
 
-export const drainReport = z.object({
+const drainReport = z.object({
   completed: count,
   retried: count,
   /** Out of attempts. */
@@ -135,7 +135,7 @@ export const recoveryItem = z.object({
 });
 export type RecoveryItem = z.infer<typeof recoveryItem>;
 
-export const timerOutcome = z.enum(['success', 'no-work', 'retryable-failure', 'invariant-failure']);
+const timerOutcome = z.enum(['success', 'no-work', 'retryable-failure', 'invariant-failure']);
 export type TimerOutcome = z.infer<typeof timerOutcome>;
 
 export const timer = z.object({

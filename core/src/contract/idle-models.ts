@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { count, id, time } from './job-models.ts';
 
-export const idleReading = z.object({
+const idleReading = z.object({
   /** `input`: keyboard and pointer. `cpu`: with no desktop, how quiet other programs leave the processor. */
   source: z.enum(['input', 'cpu', 'unknown']),
   idleMs: count,
@@ -28,7 +28,7 @@ export const activity = z.object({
 });
 export type Activity = z.infer<typeof activity>;
 
-export const idleDrainEnd = z.enum(['drained', 'returned', 'unplugged', 'paused', 'stopped', 'crashed']);
+const idleDrainEnd = z.enum(['drained', 'returned', 'unplugged', 'paused', 'stopped', 'crashed']);
 export type IdleDrainEnd = z.infer<typeof idleDrainEnd>;
 
 /** A stretch of work that an idle queue did by itself. */

@@ -67,7 +67,7 @@ export const job = z.object({
 });
 export type Job = z.infer<typeof job>;
 
-export const runOutcome = z.enum([
+const runOutcome = z.enum([
   'succeeded',
   'retried',
   'failed',
@@ -93,7 +93,7 @@ export const run = z.object({
 });
 export type Run = z.infer<typeof run>;
 
-export const journalEvent = z.enum([
+const journalEvent = z.enum([
   'added',
   'merged',
   'started',
@@ -106,7 +106,7 @@ export const journalEvent = z.enum([
 ]);
 export type JournalEvent = z.infer<typeof journalEvent>;
 
-export const journalEntry = z.object({ at: time, event: journalEvent, note: z.string().nullable() });
+const journalEntry = z.object({ at: time, event: journalEvent, note: z.string().nullable() });
 
 export const jobDetail = job.extend({
   /** A `CommandPayload` for a command and a `RequestPayload` for a request. */
@@ -148,4 +148,3 @@ export const outputChunk = z.object({
   /** The run wrote output that is no longer kept. */
   removed: z.boolean(),
 });
-export type OutputChunk = z.infer<typeof outputChunk>;

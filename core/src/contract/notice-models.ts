@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { id, time } from './job-models.ts';
 import { filled, webAddress } from './job-spec.ts';
 
-export const noticeItem = z.object({
+const noticeItem = z.object({
   type: z.enum(['failed', 'missed', 'overdue', 'batch', 'refused', 'test']),
   text: z.string(),
   jobId: id.nullable(),

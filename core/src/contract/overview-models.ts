@@ -32,7 +32,7 @@ export const overview = z.object({
 export type Overview = z.infer<typeof overview>;
 
 /** One occurrence, or `count` of one type that fall into the same bucket of time. */
-export const timelineMark = z.object({
+const timelineMark = z.object({
   /** `run` has a job, and a `missed` one that was made up has a `run` mark as well. `manual` is a Run now. */
   type: z.enum(['run', 'manual', 'missed', 'upcoming']),
   at: time,
@@ -46,7 +46,7 @@ export const timelineMark = z.object({
 });
 export type TimelineMark = z.infer<typeof timelineMark>;
 
-export const timelineLane = z.object({
+const timelineLane = z.object({
   id,
   schedule: z.string(),
   state: scheduleState,

@@ -107,7 +107,7 @@ export const schedulePreview = z.object({
 });
 export type SchedulePreview = z.infer<typeof schedulePreview>;
 
-export const missReason = z.enum([
+const missReason = z.enum([
   'superseded',
   'catch-up-max',
   'outside-window',

@@ -38,7 +38,7 @@ export const check = z.object({
 });
 export type Check = z.infer<typeof check>;
 
-export const configChange = z.object({
+const configChange = z.object({
   type: z.enum(['queue', 'schedule']),
   name: z.string(),
   action: z.enum(['add', 'update', 'remove']),

@@ -4,7 +4,7 @@ import { count, id, time } from './job-models.ts';
 export const workflowState = z.enum(['running', 'paused', 'succeeded', 'failed', 'cancelled', 'timed-out']);
 export type WorkflowState = z.infer<typeof workflowState>;
 
-export const workflowStep = z.object({
+const workflowStep = z.object({
   /** Unique in its workflow. Later steps find its result by it. */
   name: z.string(),
   /** A `parallel` or `sequence` holds the steps that name it as their `parent`. */
@@ -60,7 +60,7 @@ export const workflowDetail = workflow.extend({
 });
 export type WorkflowDetail = z.infer<typeof workflowDetail>;
 
-export const workflowEventType = z.enum([
+const workflowEventType = z.enum([
   'started',
   'step-started',
   'step-succeeded',
@@ -77,7 +77,6 @@ export const workflowEventType = z.enum([
   'cancelled',
   'timed-out',
 ]);
-export type WorkflowEventType = z.infer<typeof workflowEventType>;
 
 export const workflowEvent = z.object({
   id,

@@ -15,7 +15,7 @@ export interface Origin {
   scheduledFor: number | null;
 }
 
-export function checkQueues(context: WorkflowContext, definition: Frozen): void {
+function checkQueues(context: WorkflowContext, definition: Frozen): void {
   for (const step of leavesOf(definition.steps))
     if (step.type === 'job') requireQueue(context, step.row.queue);
 }

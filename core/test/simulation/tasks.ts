@@ -5,7 +5,7 @@ import { defineTask, type Task } from '../../src/queue/task.ts';
 /** A payload lists the numbered pieces of work that its job stands for, so one that a merge drops is missed. */
 export type Chore = Task<number[], number>;
 
-export const LONGEST_BACKOFF_MS = HOUR;
+const LONGEST_BACKOFF_MS = HOUR;
 
 const chore = (task: Omit<Chore, 'payload'>): Chore =>
   defineTask({
@@ -17,8 +17,8 @@ const chore = (task: Omit<Chore, 'payload'>): Chore =>
   });
 
 export const plain = chore({ kind: 'plain', leaseMs: 30 * SECOND });
-export const fragile = chore({ kind: 'fragile', attempts: 1, onCrash: 'fail' });
-export const gathering = chore({
+const fragile = chore({ kind: 'fragile', attempts: 1, onCrash: 'fail' });
+const gathering = chore({
   kind: 'gathering',
   merge: (pending, pieces) => ({ type: 'with', payload: [...pending.payload, ...pieces] }),
 });

@@ -12,7 +12,7 @@ const NOT_THE_POINT =
   /^(cd|source|\.|test|\[|if|then|fi|command|sleep|exec|env|nice|ionice|nohup|sudo|flock|timeout|chronic|(ba|z|da)?sh|python\d*|node|perl|php|ruby)$/;
 
 /** The name of the program that a line is about, as far as it can be guessed. */
-export function guessName(command: string): string {
+function guessName(command: string): string {
   const steps = command
     .split(/&&|\|\||[;|{}()]/)
     .filter((step) => !/^\s*(cd|source|\.|test|\[|if|command|sleep)\s/.test(step));
