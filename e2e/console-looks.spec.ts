@@ -4,6 +4,8 @@ import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import Database from 'better-sqlite3';
 import { HOUR } from '../core/src/contract/index.ts';
+import { RedisServer } from '../core/test/redis.ts';
+import { startWorker } from '../core/test/workers.ts';
 import { expect, openScreen, test, until } from './app.ts';
 import type { App } from './app.ts';
 import { choose, heading, screenNames } from './console.ts';
@@ -177,6 +179,39 @@ test('each filled screen passes axe in both themes, and fits 900 px beside the i
   await page.getByRole('button', { name: 'Add schedule' }).click();
   await checkDialog(page, 'A schedule with errors');
   sandbox.write('go');
+});
+
+test('the views of a remote queue pass axe, and fit', async ({ launch, sandbox }) => {
+  const redis = await RedisServer.start(sandbox);
+  await sandbox.json('queue', 'set', 'away', '--remote', redis.url);
+  for (const name of ['Encode', 'Later'])
+    await sandbox.json('add', '--queue', 'away', '--name', name, '--', until('go'));
+  const app = await launch('System');
+  const { page } = app;
+  await narrow(app);
+  const workers = page.getByRole('region', { name: 'Workers' });
+  await expect(workers).toContainText('No worker has joined');
+  await check(page, 'No worker');
+  await startWorker(sandbox, LONG, { url: redis.url });
+  await expect(workers).toContainText('Working');
+  await check(page, 'A worker');
+  await choose(page, 'Encode');
+  await expect(page.getByRole('option', { name: 'Run 1' })).toContainText(LONG);
+  await checkFit(page, 'A worker with the inspector');
+  await openScreen(page, 'Queues');
+  await page.getByRole('button', { name: 'Actions for away' }).click();
+  await page.getByRole('menuitem', { name: 'Edit…' }).click();
+  await checkDialog(page, 'A remote queue’s settings');
+
+  await redis.stop();
+  await choose(page, 'Encode');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('cannot be reached');
+  await check(page, 'Queues without Redis');
+  for (const name of ['Overview', 'System']) {
+    await openScreen(page, name);
+    await expect(heading(page)).toHaveText(name);
+    await check(page, `${name} without Redis`);
+  }
 });
 
 test('a damaged catalog’s screen and the banner after a restore pass axe, and fit', async ({

@@ -10,6 +10,7 @@ import { ArrowLeft, FastForward, FolderX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../data/calls.ts';
 import { JobBrowser } from '../jobs/job-browser.tsx';
+import { Outages } from '../remote/outages.tsx';
 import { goTo } from '../shell/place.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Code, Facts, Screen } from '../ui/layout.tsx';
@@ -19,7 +20,7 @@ import { notifyError } from '../ui/notices.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Warnings } from '../ui/warnings.tsx';
 import { useBatchActions } from './batch-actions.ts';
-import { BatchBar, BatchMark } from './batch-progress.tsx';
+import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
 import { openBatchDialog } from './opened-dialog.ts';
 import { Problems } from './problems.tsx';
 
@@ -62,7 +63,8 @@ function RunQueueNow({ batch: { queue, state, counts } }: { batch: Batch }): Rea
 }
 
 function Standing({ batch }: { batch: Batch }): ReactNode {
-  const { name, counts, waitingFor } = batch;
+  const { name, counts } = batch;
+  const { waitingFor } = useBatchWait(batch);
   const note = [waitingFor && `Waiting for ${waitingFor}`, formatBatchPace(batch)]
     .filter(Boolean)
     .join(' · ');
@@ -149,6 +151,7 @@ export function BatchPage({ name, jobState }: { name: string; jobState?: JobStat
           {(batch) => (
             <>
               <About batch={batch} />
+              <Outages queue={batch.queue} />
               <JobBrowser batch={name} startState={jobState} />
             </>
           )}

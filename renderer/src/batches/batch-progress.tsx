@@ -13,6 +13,8 @@ import {
 import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components';
 import { useYielded } from '../idle/yielded.ts';
+import { loadOf } from '../remote/load.ts';
+import { isDown, useRemotes } from '../remote/use-remotes.ts';
 import { Mark } from '../ui/mark.tsx';
 import type { Look } from '../ui/mark.tsx';
 
@@ -25,9 +27,24 @@ const LOOKS: Record<BatchState, Look> = {
   finished: { icon: CircleCheck, tone: 'success' },
 };
 
-export function BatchMark({ batch: { state, counts, queue, waitingFor } }: { batch: Batch }): ReactNode {
+/** Adds what the engine cannot tell from a pending job: that the ones handed over have no worker to go to. */
+export function useBatchWait({ state, counts, queue, waitingFor }: Batch): {
+  waitingFor: string | null;
+  stranded: boolean;
+} {
+  const remotes = useRemotes()(queue);
+  const { handedOver, workers } = loadOf(remotes);
+  const stranded = state === 'working' && counts.running > 0 && handedOver > 0 && workers === 0;
+  if (stranded) return { stranded, waitingFor: remotes.some(isDown) ? 'Redis to be reachable' : 'a worker' };
+  // As with a free slot, it is no news that the rest wait their turn.
+  return { stranded, waitingFor: counts.running > 0 && waitingFor === 'a worker' ? null : waitingFor };
+}
+
+export function BatchMark({ batch }: { batch: Batch }): ReactNode {
+  const { state, counts, queue } = batch;
+  const { waitingFor, stranded } = useBatchWait(batch);
   const allYielded = useYielded()(queue) >= counts.running;
-  if (state === 'working' && (counts.running === 0 ? waitingFor : allYielded))
+  if (state === 'working' && (counts.running === 0 ? waitingFor : allYielded || stranded))
     return (
       <Mark icon={Clock} tone="muted">
         Waiting

@@ -4,6 +4,8 @@ import { CircleAlert, CircleCheck, CirclePause, FastForward, CircleStop, X } fro
 import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components';
 import { useAction, useRead } from '../data/calls.ts';
+import { loadOf } from '../remote/load.ts';
+import { useRemotes } from '../remote/use-remotes.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { notifyError } from '../ui/notices.tsx';
 import { remember, useRemembered } from '../ui/remembered.ts';
@@ -17,6 +19,7 @@ const dismissedUpTo = remember('');
 
 function Progress({ drain }: { drain: Drain }): ReactNode {
   const stop = useAction('drains.stop', { onError: notifyError });
+  const unstarted = Math.min(drain.running, loadOf(useRemotes()(drain.queue)).unstarted);
   const size = Math.max(1, drainSize(drain));
   return (
     <section aria-label={drainTitle(drain)} className={`${STRIP} relative`}>
@@ -24,7 +27,8 @@ function Progress({ drain }: { drain: Drain }): ReactNode {
       <p className="flex-1 py-0.5 wrap-anywhere text-muted">
         <span className="mr-1 font-medium text-ink">{drainTitle(drain)}</span>{' '}
         <span className="tabular-nums">
-          {describeProgress(drain)} · {formatCount(drain.running)} running ·{' '}
+          {describeProgress(drain)} · {formatCount(drain.running - unstarted)} running ·{' '}
+          {unstarted > 0 && `${formatCount(unstarted)} waiting for a worker · `}
           <Elapsed from={drain.startedAt} />
         </span>
         {drain.maxJobs !== null && ` · at most ${plural(drain.maxJobs, 'job')}`}

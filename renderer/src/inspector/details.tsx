@@ -102,6 +102,7 @@ export function Details({ job }: { job: JobDetail }): ReactNode {
           facts={{
             Kind: job.kind,
             Queue: job.queue,
+            Worker: job.worker,
             Priority: job.priority,
             Needs: job.needs.length > 0 ? job.needs.map((need, index) => <p key={index}>{need}</p>) : null,
             Attempts: `${job.attempts} of ${job.maxAttempts}`,

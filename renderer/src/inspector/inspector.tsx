@@ -20,7 +20,7 @@ import { Runs } from './runs.tsx';
 const TABS = { Output: Runs, Details, Journal };
 
 function Summary({ job }: { job: JobDetail }): ReactNode {
-  const note = describeJob(job);
+  const note = describeJob({ ...job, worker: null });
   return (
     <div className="flex shrink-0 flex-col gap-1 px-4 pt-3 pb-1">
       <h2 title={job.name} className="line-clamp-2 text-title font-semibold wrap-anywhere">
@@ -30,7 +30,10 @@ function Summary({ job }: { job: JobDetail }): ReactNode {
         <span className="shrink-0">
           <StateMark job={job} />
         </span>
-        <span className="truncate">in {job.queue}</span>
+        <span className="truncate">
+          in {job.queue}
+          {job.worker && `, on ${job.worker}`}
+        </span>
         {job.exitCode !== null && <span>exit {job.exitCode}</span>}
         {job.maxAttempts > 1 && job.attempts > 0 && (
           <span>

@@ -4,7 +4,7 @@ import { AlarmClock, CircleDashed, CirclePause, TriangleAlert } from 'lucide-rea
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { ListBox, ListBoxItem } from 'react-aria-components';
-import { RETRYING, STATE_LOOKS } from '../jobs/state-mark.tsx';
+import { awaitsWorker, HANDED_OVER, RETRYING, STATE_LOOKS } from '../jobs/state-mark.tsx';
 import { RunOutput } from '../output/run-output.tsx';
 import { Mark } from '../ui/mark.tsx';
 import type { Look } from '../ui/mark.tsx';
@@ -24,17 +24,27 @@ const OUTCOME_LOOKS: Record<RunOutcome, Look> = {
   unstarted: STATE_LOOKS.pending,
 };
 
-function RunLine({ run, number }: { run: Run; number: number }): ReactNode {
-  const { outcome, exitCode } = run;
+function RunLine({ job, run, number }: { job: JobDetail; run: Run; number: number }): ReactNode {
+  const { outcome, exitCode, worker } = run;
+  const isWaiting = outcome === null && awaitsWorker(job);
   return (
     <>
       <span className="min-w-11 shrink-0 text-ink tabular-nums">Run {number}</span>
-      <Mark {...(outcome ? OUTCOME_LOOKS[outcome] : STATE_LOOKS.running)}>
-        {outcome ? EVENT_WORDS[outcome] : 'Running'}
-      </Mark>
+      {isWaiting ? (
+        <Mark {...HANDED_OVER} />
+      ) : (
+        <Mark {...(outcome ? OUTCOME_LOOKS[outcome] : STATE_LOOKS.running)}>
+          {outcome ? EVENT_WORDS[outcome] : 'Running'}
+        </Mark>
+      )}
+      {worker && (
+        <span title={worker} className="truncate">
+          on {worker}
+        </span>
+      )}
       {exitCode !== null && <span>exit {exitCode}</span>}
       <span className="ml-auto">
-        <Elapsed from={run.startedAt} to={run.endedAt} />
+        {!isWaiting && outcome !== 'unstarted' && <Elapsed from={run.startedAt} to={run.endedAt} />}
       </span>
       <span className="w-13 shrink-0 text-right">
         <Relative time={run.startedAt} />
@@ -80,7 +90,7 @@ export function Runs({ job }: { job: JobDetail }): ReactNode {
               textValue={`Run ${index + 1}`}
               className="flex h-7 cursor-default items-center gap-2.5 px-4 text-small whitespace-nowrap text-muted -outline-offset-2 select-none not-only:hover:bg-sunken not-only:data-selected:bg-selected"
             >
-              <RunLine run={run} number={index + 1} />
+              <RunLine job={job} run={run} number={index + 1} />
             </ListBoxItem>
           ))
           .toReversed()}

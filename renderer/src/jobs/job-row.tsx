@@ -1,5 +1,5 @@
 import { describeJob } from '@lull/core/internal/contract';
-import { ChevronsDown, ChevronsUp } from 'lucide-react';
+import { ChevronsDown, ChevronsUp, Server } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { formatMoment } from '../ui/calendar.ts';
 import { None } from '../ui/layout.tsx';
@@ -88,7 +88,7 @@ export function JobRow({
 }: Props): ReactNode {
   // The runs of a backfill differ in nothing but this.
   const due = job.scheduledFor && `Due ${formatMoment(job.scheduledFor, Date.parse(job.createdAt))}`;
-  const note = [due, describeJob(job)].filter(Boolean).join(' · ');
+  const note = [due, describeJob({ ...job, worker: null })].filter(Boolean).join(' · ');
   const hasDuration = job.state === 'running' || job.finishedAt !== null;
   const background = selected ? 'bg-selected' : inspected ? 'bg-hover' : 'hover:bg-sunken';
   const cursor = atCursor ? '-outline-offset-2 outline-active group-focus-visible:outline-2' : '';
@@ -130,6 +130,15 @@ export function JobRow({
         <span title={note} className="min-w-0 flex-1 truncate text-small @max-lg:hidden">
           {note}
         </span>
+        {job.worker && (
+          <span
+            title={`On ${job.worker}`}
+            className="ml-auto flex max-w-[35%] shrink-0 items-center gap-1 text-small"
+          >
+            <Server role="img" aria-label="On" />
+            <span className="truncate">{job.worker}</span>
+          </span>
+        )}
       </div>
       <div role="gridcell" className={COLUMNS.queue}>
         {job.queue}

@@ -7,6 +7,7 @@ import {
   CirclePause,
   CirclePlay,
   CircleX,
+  Clock,
   RotateCw,
   TriangleAlert,
 } from 'lucide-react';
@@ -24,7 +25,13 @@ export const STATE_LOOKS: Record<JobState, Look> = {
 
 export const RETRYING: Look = { icon: RotateCw, tone: 'warning' };
 
+export const HANDED_OVER: Look & { children: string } = { icon: Clock, tone: 'muted', children: 'Waiting' };
+
+/** The engine counts a job as running from the moment it is handed over. */
+export const awaitsWorker = (job: Job): boolean => job.state === 'running' && job.startedAt === null;
+
 export function StateMark({ job }: { job: Job }): ReactNode {
+  if (awaitsWorker(job)) return <Mark {...HANDED_OVER} />;
   if (job.paused)
     return (
       <Mark icon={CirclePause} tone="muted">

@@ -19,6 +19,7 @@ const LOOKS: Record<NoticeItem['type'], { icon: LucideIcon; tone: string; word: 
 };
 
 function wayTo({ type, jobId, schedule, batch }: NoticeItem): (() => void) | null {
+  if (type === 'refused') return () => goTo('System');
   if (jobId !== null) return () => inspect(jobId);
   if (batch !== null)
     return () => goTo('Batches', { batch, jobState: type === 'failed' ? 'failed' : undefined });

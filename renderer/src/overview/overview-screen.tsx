@@ -3,6 +3,8 @@ import type { Status as EngineStatus, Overview } from '@lull/core/internal/contr
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { countIn } from '../jobs/use-listing.ts';
+import { Outages } from '../remote/outages.tsx';
+import { isDown, useRemotes } from '../remote/use-remotes.ts';
 import { goTo } from '../shell/place.ts';
 import { BAND_LOOKS } from '../timeline/backdrop.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
@@ -49,10 +51,13 @@ function Away({ away, now }: { away: NonNullable<Overview['away']>; now: number 
 
 function Status({ overview }: { overview: Overview }): ReactNode {
   const now = useNow();
+  const attentionCount = overview.attentionCount + useRemotes()().filter(isDown).length;
   return (
     <div className="flex flex-col justify-between gap-x-10 gap-y-3.5 border-b p-4 @4xl:flex-row @4xl:items-center">
       <div className="min-w-0 flex-1">
-        <h2 className="text-headline font-semibold tracking-tight">{headline(overview)}</h2>
+        <h2 className="text-headline font-semibold tracking-tight">
+          {headline({ ...overview, attentionCount })}
+        </h2>
         <p className="text-muted">{describeLastDay(overview.lastDay)}</p>
         {overview.next && <p className="truncate text-muted">{describeNext(overview.next, now)}</p>}
       </div>
@@ -68,6 +73,7 @@ function Summary({ overview, status }: { overview: Overview; status: EngineStatu
   return (
     <div className="flex min-h-0 flex-1 flex-col overflow-x-hidden overflow-y-auto">
       {used && <Status overview={overview} />}
+      <Outages />
       <AttentionList overview={overview} />
       <BatchesUnderWay />
       {(scheduled || drained) && <Timeline />}

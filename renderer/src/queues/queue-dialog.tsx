@@ -8,13 +8,17 @@ import { Dialog } from '../ui/dialog.tsx';
 import { Checkbox, Field, Select } from '../ui/fields.tsx';
 import { Form, useFields } from '../ui/form.tsx';
 import type { Bind } from '../ui/form.tsx';
-import { queueDraftOf, readQueue, USUAL_IDLE_AFTER_MS } from './queue-draft.ts';
+import { queueDraftOf, readQueue, USUAL_AHEAD, USUAL_IDLE_AFTER_MS } from './queue-draft.ts';
 import type { QueueDraft } from './queue-draft.ts';
 
 const WHEN_OPTIONS = [
   ['always', 'Always'],
   ['idle', 'When I am away'],
   ['manual', 'Only when drained'],
+] as const;
+const WHERE_OPTIONS = [
+  ['here', 'Here'],
+  ['remote', 'On other machines'],
 ] as const;
 const ON_RETURN_OPTIONS = onReturn.options.map((choice) => [choice, ON_RETURN_WORDS[choice]] as const);
 
@@ -40,6 +44,39 @@ function IdleFields({ bind }: { bind: Bind<QueueDraft> }): ReactNode {
   );
 }
 
+function RemoteFields({
+  bind,
+  saved,
+  first,
+}: {
+  bind: Bind<QueueDraft>;
+  saved: boolean;
+  first: boolean;
+}): ReactNode {
+  return (
+    <>
+      <Field
+        code
+        first={first}
+        label="Address of Redis"
+        placeholder="redis://nas:6379"
+        hint={
+          saved
+            ? 'A saved password is not shown. It is kept while the address stays the same.'
+            : 'Workers take their jobs from it. With a password: redis://:PASSWORD@HOST:6379'
+        }
+        {...bind.address}
+      />
+      <Field
+        label="Jobs to hand over ahead"
+        placeholder={String(USUAL_AHEAD)}
+        hint="Workers carry on with up to this many while this machine sleeps. Each worker sets its own slots."
+        {...bind.ahead}
+      />
+    </>
+  );
+}
+
 interface Props {
   /** The queue to edit. Without one, a queue is created. */
   queue?: Queue;
@@ -52,6 +89,9 @@ interface Props {
 export function QueueDialog({ queue, taken = [], onSaved, onClose }: Props): ReactNode {
   const [draft, setDraft] = useState(() => queueDraftOf(queue));
   const { bind, setErrors } = useFields(draft, setDraft);
+  // A field that appears later must not take the focus from the choice that brought it.
+  const [moved, setMoved] = useState(false);
+  const first = Boolean(queue) && !moved;
   const save = useAction('queues.set', {
     onSuccess({ name }) {
       onSaved?.(name);
@@ -77,12 +117,20 @@ export function QueueDialog({ queue, taken = [], onSaved, onClose }: Props): Rea
     <Dialog title={queue ? `Edit the queue ${queue.name}` : 'New queue'} onClose={onClose}>
       <Form onSubmit={submit} error={save.error} buttons={buttons}>
         {!queue && <Field first label="Name" {...bind.name} />}
-        <Field
-          first={Boolean(queue)}
-          label="Slots"
-          hint="How many of its jobs may run at once."
-          {...bind.slots}
+        <Select
+          label="Where its jobs run"
+          options={WHERE_OPTIONS}
+          {...bind.where}
+          onChange={(where) => {
+            setMoved(true);
+            bind.where.onChange(where);
+          }}
         />
+        {draft.where === 'here' ? (
+          <Field first={first} label="Slots" hint="How many of its jobs may run at once." {...bind.slots} />
+        ) : (
+          <RemoteFields bind={bind} saved={Boolean(queue?.remote)} first={first} />
+        )}
         <Select label="When it runs" options={WHEN_OPTIONS} {...bind.when} />
         {draft.when === 'idle' && <IdleFields bind={bind} />}
         <div className="flex flex-col gap-1.5">

@@ -1,9 +1,11 @@
-import { formatCount, WHEN_WORDS } from '@lull/core/internal/contract';
-import type { Queue } from '@lull/core/internal/contract';
-import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Moon, Plus } from 'lucide-react';
+import { formatCount, plural, WHEN_WORDS } from '@lull/core/internal/contract';
+import type { Queue, Remote } from '@lull/core/internal/contract';
+import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Moon, Plus, Server, Unplug } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useYielded } from '../idle/yielded.ts';
+import { loadOf } from '../remote/load.ts';
+import { isDown, useRemotes } from '../remote/use-remotes.ts';
 import { Button } from '../ui/button.tsx';
 import { None } from '../ui/layout.tsx';
 import { Mark } from '../ui/mark.tsx';
@@ -20,24 +22,49 @@ const SLOTS = `${FIGURE} w-18 @max-lg:hidden`;
 const WHEN_ICONS = { always: CircleDot, idle: Moon, manual: Hand };
 
 function standing(
-  { paused, waitingFor, counts, oldestReadyAt, when }: Queue,
+  { paused, waitingFor, counts, oldestReadyAt, when, remote }: Queue,
   allYielded: boolean,
+  remotes: Remote[],
 ): Look & { words: string } {
+  const { handedOver, workers } = loadOf(remotes);
+  if (remotes.some(isDown)) return { icon: Unplug, tone: 'danger', words: 'Redis is unreachable' };
   if (paused) return { icon: CirclePause, tone: 'warning', words: 'Paused' };
+  if (handedOver > 0 && workers === 0) return { icon: Clock, tone: 'warning', words: 'Waiting for a worker' };
   if (counts.running > 0 && allYielded)
     return { icon: Clock, tone: 'muted', words: `Waiting for ${waitingFor ?? 'a lull'}` };
   if (counts.running > 0) {
+    const running = handedOver > 0 ? `Running on ${plural(workers, 'worker')}` : 'Running';
     return {
       icon: CirclePlay,
       tone: 'active',
-      words: waitingFor ? `Running; the rest wait for ${waitingFor}` : 'Running',
+      words: waitingFor ? `${running}; the rest wait for ${waitingFor}` : running,
     };
   }
   if (waitingFor) return { icon: Clock, tone: 'muted', words: `Waiting for ${waitingFor}` };
   if (counts.pending > 0 && oldestReadyAt === null) {
     return { icon: Clock, tone: 'muted', words: 'Its jobs start later' };
   }
+  if (remote !== null)
+    return {
+      icon: Server,
+      tone: 'muted',
+      words: `${WHEN_WORDS[when]}, ${workers > 0 ? `on ${plural(workers, 'worker')}` : 'but has no worker'}`,
+    };
   return { icon: WHEN_ICONS[when], tone: 'muted', words: WHEN_WORDS[when] };
+}
+
+/** A remote queue's slots are its workers', and what they have not started is still backlog. */
+function figuresOf(
+  { counts, concurrency, remote }: Queue,
+  remotes: Remote[],
+): Record<'backlog' | 'used' | 'slots', number> {
+  const { handedOver, started, unstarted, slots } = loadOf(remotes);
+  const here = remote === null;
+  return {
+    backlog: counts.pending + unstarted,
+    used: started + (here ? Math.max(0, counts.running - handedOver) : 0),
+    slots: slots + (here ? concurrency : 0),
+  };
 }
 
 interface RowProps {
@@ -53,6 +80,9 @@ interface RowProps {
 function Row({ name, queues, inView, onView, status, menu }: RowProps): ReactNode {
   const sum = (figure: (queue: Queue) => number): string =>
     formatCount(queues.reduce((total, queue) => total + figure(queue), 0));
+  const remotes = useRemotes();
+  const count = (figure: 'backlog' | 'used' | 'slots'): string =>
+    sum((queue) => figuresOf(queue, remotes(queue.name))[figure]);
   const [oldest] = queues.flatMap((queue) => queue.oldestReadyAt ?? []).toSorted();
   return (
     <tr className={`relative h-7.5 ${inView ? 'bg-selected' : 'hover:bg-sunken'}`}>
@@ -68,10 +98,9 @@ function Row({ name, queues, inView, onView, status, menu }: RowProps): ReactNod
         </button>
       </th>
       <td className="px-2">{status && <Mark {...status}>{status.words}</Mark>}</td>
-      <td className={FIGURE}>{sum((queue) => queue.counts.pending)}</td>
+      <td className={FIGURE}>{count('backlog')}</td>
       <td className={SLOTS}>
-        {sum((queue) => queue.counts.running)}{' '}
-        <span className="text-muted">of {sum((queue) => queue.concurrency)}</span>
+        {count('used')} <span className="text-muted">of {count('slots')}</span>
       </td>
       <td className={OLDEST}>{oldest ? <Elapsed from={oldest} /> : <None />}</td>
       <td className={THROUGHPUT}>{sum((queue) => queue.finishedLastHour)}</td>
@@ -93,6 +122,7 @@ interface Props {
 export function QueueTable({ queues, inView, onView, startCreating }: Props): ReactNode {
   const [creating, setCreating] = useState(startCreating);
   const yielded = useYielded();
+  const remotes = useRemotes();
   return (
     <div className="max-h-[34%] shrink-0 scroll-pt-7.5 overflow-y-auto border-b">
       <table aria-label="Queues" className="w-full table-fixed whitespace-nowrap">
@@ -135,7 +165,7 @@ export function QueueTable({ queues, inView, onView, startCreating }: Props): Re
               queues={[queue]}
               inView={queue.name === inView}
               onView={() => onView(queue.name)}
-              status={standing(queue, yielded(queue.name) >= queue.counts.running)}
+              status={standing(queue, yielded(queue.name) >= queue.counts.running, remotes(queue.name))}
               menu={<QueueMenu queue={queue} />}
             />
           ))}

@@ -7,6 +7,7 @@ import { DrainStrips } from '../drain/drain-strips.tsx';
 import { inspect } from '../inspector/inspected.ts';
 import { JobBrowser } from '../jobs/job-browser.tsx';
 import { NewJobDialog, proposeQueue } from '../new-job/new-job-dialog.tsx';
+import { Outages } from '../remote/outages.tsx';
 import { goTo } from '../shell/place.ts';
 import type { Target } from '../shell/place.ts';
 import { Button } from '../ui/button.tsx';
@@ -72,6 +73,7 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
             />
             {/* Above the list, a drain started elsewhere would push its rows from under the pointer. */}
             <DrainStrips />
+            <Outages queue={inView} />
           </>
         )}
       </Loaded>

@@ -7,10 +7,10 @@ const ON_RETURN: Record<OnReturn, string> = {
   interrupt: 'stops when you return',
 };
 
-export function describeWhen({ when, idleAfterMs, onReturn, onAc, paused }: Queue): string {
+export function describeWhen({ when, idleAfterMs, onReturn, onAc, paused, remote }: Queue): string {
   const rule =
     when === 'idle'
       ? `Runs once the machine is left alone for ${exactDuration(idleAfterMs)}, and ${ON_RETURN[onReturn]}`
       : WHEN_WORDS[when];
-  return `${rule}.${onAc ? ' Only on mains power.' : ''}${paused ? ' The queue is paused.' : ''}`;
+  return `${rule}.${remote ? ' Its jobs run on other machines.' : ''}${onAc ? ' Only on mains power.' : ''}${paused ? ' The queue is paused.' : ''}`;
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { runCommand } from '../commands/run-command.ts';
 import { desktop } from '../data/bridge.ts';
 import { useRead } from '../data/calls.ts';
+import { isDown, useRemotes } from '../remote/use-remotes.ts';
 import { Keys } from '../ui/keys.tsx';
 import { notifyError } from '../ui/notices.tsx';
 import { goTo, SCREEN_NAMES } from './place.ts';
@@ -24,7 +25,12 @@ function Count({ count, words }: { count: number; words: string }): ReactNode {
 
 function AttentionCount(): ReactNode {
   const overview = useRead('overview', {}, { ages: true });
-  return overview.isSuccess && <Count count={overview.data.attentionCount} words="in need of attention" />;
+  const outages = useRemotes()().filter(isDown).length;
+  return (
+    overview.isSuccess && (
+      <Count count={overview.data.attentionCount + outages} words="in need of attention" />
+    )
+  );
 }
 
 function UnreadCount(): ReactNode {

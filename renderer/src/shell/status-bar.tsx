@@ -7,6 +7,8 @@ import { useRead } from '../data/calls.ts';
 import { useYielded } from '../idle/yielded.ts';
 import { describeProgress, drainTitle } from '../drain/wording.ts';
 import { ActivityStatus, PauseEverything } from '../idle/activity-status.tsx';
+import { loadOf } from '../remote/load.ts';
+import { useRemotes } from '../remote/use-remotes.ts';
 import { wordProblem } from '../settings/damage.ts';
 import { RepairButton } from '../settings/repair-button.tsx';
 import { Mark } from '../ui/mark.tsx';
@@ -59,6 +61,7 @@ function Problem({ text }: { text: string }): ReactNode {
 export function StatusBar(): ReactNode {
   const status = useRead('status', {});
   const yielded = useYielded()();
+  const { unstarted } = loadOf(useRemotes()());
   const drains = useRead('drains.list', {});
   const drain = drains.isSuccess ? drains.data.find(({ endedAt }) => endedAt === null) : undefined;
   return (
@@ -78,9 +81,11 @@ export function StatusBar(): ReactNode {
         )}
         {status.isSuccess && (
           <>
-            <span>{formatCount(Math.max(0, status.data.jobs.running - yielded))} running</span>
+            <span>{formatCount(Math.max(0, status.data.jobs.running - yielded - unstarted))} running</span>
             {yielded > 0 && <span>{formatCount(yielded)} paused</span>}
-            <span>{formatCount(status.data.jobs.pending)} pending</span>
+            <span>
+              {formatCount(status.data.jobs.pending + unstarted)} {unstarted > 0 ? 'waiting' : 'pending'}
+            </span>
           </>
         )}
         <PauseEverything />

@@ -3,6 +3,7 @@ import type { Status } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { Readings } from '../idle/readings.tsx';
+import { WorkersSection } from '../remote/workers-section.tsx';
 import { Facts, Screen, Section } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Elapsed } from '../ui/time.tsx';
@@ -39,6 +40,7 @@ export function SystemScreen(): ReactNode {
             <Section title="Engine">
               <EngineFacts status={data} />
             </Section>
+            <WorkersSection home={data.home} />
             <Section title="Storage">
               <StorageFacts status={data} />
             </Section>

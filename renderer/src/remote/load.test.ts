@@ -1,0 +1,31 @@
+import type { RemoteWorker } from '@lull/core/internal/contract';
+import { expect, test } from 'vitest';
+import { loadOf } from './load.ts';
+
+const worker = (state: RemoteWorker['state'], running: number): RemoteWorker => ({
+  id: state,
+  name: state,
+  state,
+  running,
+  slots: 4,
+  load: 0,
+  seenAt: '2027-03-02T09:00:00.000Z',
+});
+
+test('a silent worker has no slots to offer', () => {
+  const workers = [worker('working', 4), worker('stopping', 1), worker('silent', 0)];
+  expect(loadOf([{ handedOver: 1000, workers }])).toEqual({
+    handedOver: 1000,
+    started: 5,
+    unstarted: 995,
+    workers: 2,
+    slots: 8,
+  });
+});
+
+test('no more jobs have started than are handed over', () => {
+  expect(loadOf([{ handedOver: 1, workers: [worker('working', 4)] }])).toMatchObject({
+    started: 1,
+    unstarted: 0,
+  });
+});

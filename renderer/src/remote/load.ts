@@ -1,0 +1,26 @@
+import type { Remote } from '@lull/core/internal/contract';
+
+/** What a queue has with its workers. The engine counts every job that it has handed over as running. */
+export interface RemoteLoad {
+  handedOver: number;
+  /** Of those, the jobs that a worker has started. */
+  started: number;
+  /** The rest. */
+  unstarted: number;
+  workers: number;
+  slots: number;
+}
+
+export function loadOf(remotes: Pick<Remote, 'handedOver' | 'workers'>[]): RemoteLoad {
+  const load = { handedOver: 0, started: 0, workers: 0, slots: 0 };
+  for (const { handedOver, workers } of remotes) {
+    const heard = workers.filter(({ state }) => state !== 'silent');
+    const running = heard.reduce((sum, worker) => sum + worker.running, 0);
+    load.handedOver += handedOver;
+    // A worker's last word can be older than the results that have come in.
+    load.started += Math.min(running, handedOver);
+    load.workers += heard.length;
+    load.slots += heard.reduce((sum, worker) => sum + worker.slots, 0);
+  }
+  return { ...load, unstarted: load.handedOver - load.started };
+}
