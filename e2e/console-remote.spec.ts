@@ -42,12 +42,12 @@ test('a queue is sent to a worker from the console, which never shows its passwo
   for (const name of ['First', 'Second', 'Third'])
     await sandbox.json('add', '--queue', 'away', '--name', name, '--', `echo at $WHERE; ${until('go')}`);
   const first = page.getByRole('row', { name: /First/ });
-  await expect(queueRow(page).getByRole('cell')).toContainText(['Waiting for a worker', '3', '0 of 0']);
-  await expect(first.getByRole('gridcell').nth(2)).toHaveText('Waiting');
+  await expect(queueRow(page).getByRole('cell')).toContainText(['Waiting for a worker', '3', '–']);
+  await expect(first.getByRole('gridcell').nth(2)).toHaveText('Handed over');
   await expect(page.getByRole('contentinfo')).toContainText('0 running');
   await first.click();
   const inspector = page.getByRole('complementary', { name: 'Job inspector' });
-  await expect(inspector.getByRole('option')).toHaveText(/^Run 1Waiting(now|\S+ ago)$/);
+  await expect(inspector.getByRole('option')).toHaveText(/^Run 1Handed over(now|\S+ ago)$/);
 
   await openScreen(page, 'System');
   await expect(workers(page)).toContainText('2 jobs, 2 waiting for a worker');
@@ -90,7 +90,7 @@ test('in a browser, a Redis out of reach is explained until it is back, and a re
     if (screen === 'Overview') await expect(page.getByText('1 thing needs your attention.')).toBeVisible();
     if (screen === 'Queues') await expect(queueRow(page)).toContainText('Redis is unreachable');
   }
-  await expect(page.getByRole('contentinfo')).toContainText('Queue "away" cannot reach Redis');
+  await expect(page.getByRole('contentinfo')).toContainText('engine runningQueue "away" cannot reach Redis');
   await redis.start();
   await expect(workers(page)).toContainText('Connected');
   await expect(alert).toBeHidden();

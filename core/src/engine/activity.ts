@@ -15,7 +15,7 @@ function describe(
   const routes = listRoutes(context);
   const away = routes.reduce((sum, route) => sum + countHandedOver(context, route), 0);
   const running =
-    [working > 0 && `Running ${plural(working, 'job')}`, away > 0 && `${plural(away, 'job')} with workers`]
+    [working > 0 && `Running ${plural(working, 'job')}`, away > 0 && `${plural(away, 'job')} handed over`]
       .filter(Boolean)
       .join(', ') || null;
   const cutOff = routes.find((route) => context.remoteState(route) === 'down');
@@ -24,7 +24,12 @@ function describe(
 
   if (pausedUntil !== null)
     return { type: 'paused', text: both(`Paused until ${formatPauseEnd(pausedUntil, context.now())}`) };
-  if (cutOff) return { type: 'unknown', text: both(`Queue "${cutOff.queue}" cannot reach Redis`) };
+  // The fault comes first, since a narrow status bar cuts off the end.
+  if (cutOff)
+    return {
+      type: 'unknown',
+      text: [`Queue "${cutOff.queue}" cannot reach Redis`, running].filter(Boolean).join('. '),
+    };
   if (hold)
     return {
       type: running ? 'running' : hold.type === 'unknown' ? 'unknown' : 'waiting',

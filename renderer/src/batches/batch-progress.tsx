@@ -34,8 +34,9 @@ export function useBatchWait({ state, counts, queue, waitingFor }: Batch): {
 } {
   const remotes = useRemotes()(queue);
   const { handedOver, workers } = loadOf(remotes);
-  const stranded = state === 'working' && counts.running > 0 && handedOver > 0 && workers === 0;
-  if (stranded) return { stranded, waitingFor: remotes.some(isDown) ? 'Redis to be reachable' : 'a worker' };
+  const down = remotes.some(isDown);
+  const stranded = state === 'working' && counts.running > 0 && handedOver > 0 && (down || workers === 0);
+  if (stranded) return { stranded, waitingFor: down ? 'Redis to be reachable' : 'a worker' };
   // As with a free slot, it is no news that the rest wait their turn.
   return { stranded, waitingFor: counts.running > 0 && waitingFor === 'a worker' ? null : waitingFor };
 }

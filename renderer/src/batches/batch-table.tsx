@@ -5,10 +5,11 @@ import { goTo } from '../shell/place.ts';
 import { useHeldRows } from '../ui/held-rows.ts';
 import { ActionMenu } from '../ui/menu.tsx';
 import { useBatchActions } from './batch-actions.ts';
-import { BatchBar, BatchMark } from './batch-progress.tsx';
+import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
 
 function Note({ batch }: { batch: Batch }): ReactNode {
-  const { warning, waitingFor, problemCount, state } = batch;
+  const { warning, problemCount, state } = batch;
+  const { waitingFor } = useBatchWait(batch);
   const problems = problemCount > 0 ? `${plural(problemCount, 'place')} could not be taken` : '';
   const waits = waitingFor && state !== 'paused' ? `Waiting for ${waitingFor}` : '';
   const note = warning ?? (waits || formatBatchPace(batch) || problems);

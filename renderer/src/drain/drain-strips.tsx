@@ -28,7 +28,7 @@ function Progress({ drain }: { drain: Drain }): ReactNode {
         <span className="mr-1 font-medium text-ink">{drainTitle(drain)}</span>{' '}
         <span className="tabular-nums">
           {describeProgress(drain)} · {formatCount(drain.running - unstarted)} running ·{' '}
-          {unstarted > 0 && `${formatCount(unstarted)} waiting for a worker · `}
+          {unstarted > 0 && `${formatCount(unstarted)} waiting · `}
           <Elapsed from={drain.startedAt} />
         </span>
         {drain.maxJobs !== null && ` · at most ${plural(drain.maxJobs, 'job')}`}

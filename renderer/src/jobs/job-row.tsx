@@ -12,7 +12,7 @@ export const ROW_HEIGHT = 30;
 const COLUMNS = {
   select: 'flex h-full w-9.5 shrink-0 items-center pl-4',
   id: 'w-14 shrink-0 truncate tabular-nums @max-lg:hidden',
-  state: 'w-26 shrink-0',
+  state: 'w-28 shrink-0',
   name: 'flex min-w-0 flex-1 items-center gap-2 pr-2',
   queue: 'w-24 shrink-0 truncate pl-2 @max-2xl:hidden',
   attempts: 'w-18 shrink-0 text-right tabular-nums @max-3xl:hidden',
@@ -133,7 +133,7 @@ export function JobRow({
         {job.worker && (
           <span
             title={`On ${job.worker}`}
-            className="ml-auto flex max-w-[35%] shrink-0 items-center gap-1 text-small"
+            className="ml-auto flex max-w-[45%] shrink-0 items-center gap-1 text-small @max-lg:hidden"
           >
             <Server role="img" aria-label="On" />
             <span className="truncate">{job.worker}</span>

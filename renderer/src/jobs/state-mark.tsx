@@ -25,7 +25,11 @@ export const STATE_LOOKS: Record<JobState, Look> = {
 
 export const RETRYING: Look = { icon: RotateCw, tone: 'warning' };
 
-export const HANDED_OVER: Look & { children: string } = { icon: Clock, tone: 'muted', children: 'Waiting' };
+export const HANDED_OVER: Look & { children: string } = {
+  icon: Clock,
+  tone: 'muted',
+  children: 'Handed over',
+};
 
 /** The engine counts a job as running from the moment it is handed over. */
 export const awaitsWorker = (job: Job): boolean => job.state === 'running' && job.startedAt === null;

@@ -100,7 +100,13 @@ function Row({ name, queues, inView, onView, status, menu }: RowProps): ReactNod
       <td className="px-2">{status && <Mark {...status}>{status.words}</Mark>}</td>
       <td className={FIGURE}>{count('backlog')}</td>
       <td className={SLOTS}>
-        {count('used')} <span className="text-muted">of {count('slots')}</span>
+        {count('slots') === '0' ? (
+          <None />
+        ) : (
+          <>
+            {count('used')} <span className="text-muted">of {count('slots')}</span>
+          </>
+        )}
       </td>
       <td className={OLDEST}>{oldest ? <Elapsed from={oldest} /> : <None />}</td>
       <td className={THROUGHPUT}>{sum((queue) => queue.finishedLastHour)}</td>

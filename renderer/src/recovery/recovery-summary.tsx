@@ -22,7 +22,7 @@ export function RecoverySummary({ recovery }: { recovery: Recovery }): ReactNode
       ? [CircleCheck, 'text-success']
       : [LifeBuoy, 'text-warning'];
   return (
-    <li className="grid grid-cols-[auto_1fr_auto] gap-x-2 border-b px-4 py-2 @3xl:grid-cols-[auto_10.5rem_1fr_auto]">
+    <li className="grid grid-cols-[auto_1fr_auto] gap-x-2 border-b px-4 py-2 @3xl:grid-cols-[auto_11.5rem_1fr_auto]">
       <Icon className={`mt-0.75 ${tone}`} />
       <h2 className="font-medium">
         {describeRecoveryCause(recovery)}

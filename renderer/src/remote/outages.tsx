@@ -20,7 +20,7 @@ export function Outages({ queue }: { queue?: string }): ReactNode {
             <span className="font-medium text-danger">
               The queue {remote.queue} is cut off from its workers.
             </span>{' '}
-            {remote.problem} Its jobs are kept, and Lull keeps trying.{' '}
+            {remote.problem} The jobs are kept, and Lull keeps trying.{' '}
             <Link onPress={() => goTo('System')}>Show workers</Link>
           </p>
         </div>
