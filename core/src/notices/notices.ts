@@ -62,7 +62,9 @@ export function sendNotice(context: QueueContext, content: Pick<Notice, 'title' 
     catalog.sql('DELETE FROM notices WHERE id <= ?').run(notice.id - KEPT);
     for (const spec of deliveries(readNoticeSettings(context), notice)) {
       const { task, payload, options } = planJob(spec);
-      enqueue(context, task, payload, { ...options, priority: 'high', key: `lull-notice:${notice.id}` });
+      // A notice must arrive when the default queue is remote and its Redis or its workers are the trouble.
+      const local = { ...options, gate: { here: true } };
+      enqueue(context, task, payload, { ...local, priority: 'high', key: `lull-notice:${notice.id}` });
     }
     catalog.mark('notices');
     return notice;

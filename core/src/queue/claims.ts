@@ -1,5 +1,5 @@
 import { DAY, MINUTE, SECOND, type Progress } from '../contract/index.ts';
-import { pendingLanes } from './backlog.ts';
+import { pendingLanes, type Lane } from './backlog.ts';
 import type { QueueContext } from './context.ts';
 import { decodeGate, mayPass } from './gate.ts';
 import { LEVELS, type Level, type Rotation } from './rotation.ts';
@@ -35,6 +35,8 @@ export interface ClaimRequest {
   ownerId: number | null;
   /** The kinds that may be claimed. */
   kinds: ReadonlyMap<string, ClaimTerms>;
+  /** Narrows that down further. */
+  accepts?: ((lane: Lane) => boolean) | undefined;
   rotation: Rotation;
 }
 
@@ -61,8 +63,10 @@ export function clampLease(leaseMs: number = MINUTE): number {
 
 /** The jobs that are next, in order. Their runs are not yet opened. */
 function choose(context: QueueContext, request: ClaimRequest, readyBy: number): Claim[] {
-  const { queue, limit, kinds, rotation } = request;
-  const lanes = pendingLanes(context, queue).filter(({ kind }) => kinds.has(kind));
+  const { queue, limit, kinds, accepts, rotation } = request;
+  const lanes = pendingLanes(context, queue).filter(
+    (lane) => kinds.has(lane.kind) && (accepts?.(lane) ?? true),
+  );
   const byLevel: (Claim[] | undefined)[] = LEVELS.map(() => undefined);
   const ready = (level: Level): Claim[] =>
     (byLevel[level] ??= lanes

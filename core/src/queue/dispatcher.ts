@@ -1,9 +1,10 @@
 import { MAX_DURATION_MS, REMOTE_KINDS } from '../contract/index.ts';
+import type { Lane } from './backlog.ts';
 import { claim, type Claim, type ClaimTerms } from './claims.ts';
 import type { QueueContext } from './context.ts';
 import type { Demand } from './demand.ts';
 import type { Handlers } from './handlers.ts';
-import { addHandovers, countHandedOver } from './handovers.ts';
+import { addHandovers, canTravel, countHandedOver } from './handovers.ts';
 import { listQueues, type QueueRow } from './queues.ts';
 import { Rotation, type PriorityOrder } from './rotation.ts';
 
@@ -46,8 +47,7 @@ export class Dispatcher {
     for (const demand of demands) {
       for (const queue of queues) {
         const { name, remote } = queue;
-        const { byKind } = this.#handlers;
-        const kinds = remote === null ? byKind : new Map([...byKind].filter(([kind]) => !AWAY.has(kind)));
+        const kinds = this.#handlers.byKind;
         const here = this.#claim(
           demand,
           queue,
@@ -97,6 +97,7 @@ export class Dispatcher {
       readyBy,
       ownerId,
       kinds,
+      accepts: queue.remote === null ? undefined : (lane: Lane) => canTravel(lane) === away,
       rotation: this.#rotation(`${away} ${queue.name}`),
     };
     return claim(this.#context, request, now).map((claimed) => {

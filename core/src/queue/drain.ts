@@ -1,9 +1,10 @@
-import { REMOTE_KINDS, requireInteger, type DrainSummary, type RunOutcome } from '../contract/index.ts';
+import { requireInteger, type DrainSummary, type RunOutcome } from '../contract/index.ts';
 import { countReady, earliestReady, pendingLanes, type Lane } from './backlog.ts';
 import type { QueueContext } from './context.ts';
 import type { Demand } from './demand.ts';
 import { whyShut } from './gate.ts';
 import type { Handlers } from './handlers.ts';
+import { canTravel } from './handovers.ts';
 import { findQueue, listQueues, requireQueue, type QueueRow } from './queues.ts';
 
 export interface DrainOptions {
@@ -104,9 +105,7 @@ export class Drain implements Demand {
     // Workers go on without it, and there may be none, so a drain that is stopped does not wait for them.
     if (this.#running > (this.#options.signal?.aborted ? this.#away : 0)) return false;
     const { handled, unhandled } = this.#lanes();
-    const open = handled.filter(
-      ({ gate, queue, kind }) => !whyShut(this.#context, gate) && !this.#isCutOff(queue, kind),
-    );
+    const open = handled.filter((lane) => !whyShut(this.#context, lane.gate) && !this.#isCutOff(lane));
     const nextReadyAt = earliestReady(this.#context, open);
     const stop = this.#stop(now);
     // A ready job that was not claimed is waiting for a probe of its needs, or for a slot that another job holds.
@@ -127,8 +126,9 @@ export class Drain implements Demand {
     return true;
   }
 
-  #isCutOff(queue: string, kind: string): boolean {
-    const url = REMOTE_KINDS.includes(kind) ? findQueue(this.#context, queue)?.remote : null;
+  #isCutOff(lane: Lane): boolean {
+    const { queue } = lane;
+    const url = canTravel(lane) ? findQueue(this.#context, queue)?.remote : null;
     return typeof url === 'string' && ['down', 'off'].includes(this.#context.remoteState({ queue, url }));
   }
 

@@ -8,6 +8,8 @@ export interface Gate {
   /** This batch is not paused. */
   batch?: string;
   needs?: Need[] | undefined;
+  /** It is never handed to a worker. */
+  here?: boolean;
   /** It is shut until a workflow opens it, for this reason. */
   held?: 'its workflow to be resumed' | 'its workflow to finish' | undefined;
 }

@@ -1,4 +1,7 @@
+import { REMOTE_KINDS } from '../contract/index.ts';
+import type { Lane } from './backlog.ts';
 import type { QueueContext } from './context.ts';
+import { decodeGate } from './gate.ts';
 
 /** A queue at one Redis. */
 export interface Route {
@@ -13,6 +16,11 @@ const ADD = `
 const DROP_UNUSED_PASSWORDS = `
   DELETE FROM remote_passwords WHERE NOT EXISTS (SELECT 1 FROM queues WHERE remote = url)
     AND NOT EXISTS (SELECT 1 FROM handovers WHERE handovers.url = remote_passwords.url)`;
+
+/** Whether a remote queue hands these jobs to its workers. */
+export function canTravel({ kind, gate }: Lane): boolean {
+  return REMOTE_KINDS.includes(kind) && !decodeGate(gate).here;
+}
 
 /** Call in the transaction that claims the runs. */
 export function addHandovers({ catalog }: QueueContext, { queue, url }: Route, runIds: number[]): void {

@@ -41,6 +41,21 @@ export class Audit {
     for (const token of tokens) this.#silent.delete(token);
   }
 
+  /**
+   * Takes back the jobs that the catalog no longer knows of, as after its restore or after Redis went back to a
+   * snapshot. True when a worker had taken one, whose command may still be ending.
+   */
+  async recallStrays(): Promise<boolean> {
+    let taken = false;
+    for await (const tickets of this.#line.tickets()) {
+      const strays = tickets.filter(([token]) => !this.#desk.outbox.knows(token));
+      await Promise.all(strays.map(([token]) => this.#line.withdraw(token, 'even if taken')));
+      await this.#line.forget(strays.map(([token]) => token));
+      taken ||= strays.some(([, holder]) => holder !== '');
+    }
+    return taken;
+  }
+
   /** Goes through runs that it has not looked at yet. True when there may be more. */
   async send(): Promise<boolean> {
     const page = this.#desk.outbox.after(this.#sentUpTo, PAGE);

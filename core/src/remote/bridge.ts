@@ -5,7 +5,7 @@ import { Audit } from './audit.ts';
 import { collectHeartbeats, collectOutput, collectResults } from './collecting.ts';
 import { Desk, type DeskParts } from './desk.ts';
 import { ensureKey, readKey } from './key.ts';
-import { BEAT_MS, patienceMs } from './lease.ts';
+import { BEAT_MS, ENDING_MS, patienceMs } from './lease.ts';
 import { Line } from './line.ts';
 import { explainRedisError } from './redis.ts';
 
@@ -100,6 +100,13 @@ export class Bridge {
     const { clock, context } = this.#parts;
     const desk = this.#desk;
     const audit = new Audit(desk, line);
+    await line.leaveSample();
+    // The job of a stray must not be handed over again while its command is still ending.
+    if (await audit.recallStrays()) {
+      const until = clock.now() + ENDING_MS;
+      for (; clock.now() < until && !this.#closing.signal.aborted; await this.#rest(BEAT_MS))
+        this.#woken = false;
+    }
     let [roundAt, reviewedAt] = [clock.now(), -Infinity];
 
     while (!this.#closing.signal.aborted) {

@@ -15,7 +15,7 @@ export async function collectOutput(desk: Desk, line: Line, { token, runId }: Ha
   });
 }
 
-/** Settles some of the results that wait, and says how many there were. They stay in Redis until that is committed. */
+/** Settles some of the results that wait, and says how many it dealt with. They stay in Redis until that is committed. */
 export async function collectResults(desk: Desk, line: Line): Promise<number> {
   const waiting = await line.results();
   const verdicts: Verdict[] = [];
@@ -41,7 +41,8 @@ export async function collectResults(desk: Desk, line: Line): Promise<number> {
   if (stale.length > 0)
     desk.refuse('A result for a run that is over was refused. It came late, or was replayed.', stale.length);
   await Promise.all([line.dropResults(forged), line.forget(stale)]);
-  return waiting.length;
+  // Those of another route to this Redis stay, and counting them would have the bridge spin.
+  return verdicts.length + forged.length + stale.length;
 }
 
 /** Reads the heartbeats, notes who has started what, and answers with the tokens of which there is a new sign. */

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { startHosted } from '../../test/hosted.ts';
 import { startFarm } from '../../test/remote.ts';
 import { isAlive, until } from '../../test/sandbox.ts';
 import { HOUR } from '../contract/index.ts';
@@ -192,4 +194,75 @@ test('a queue can leave a Redis that is gone for good', async () => {
   await call('queues.set', { name: 'away', remote: null, when: 'manual' });
   await after(2000, () => job(id)).toMatchObject({ state: 'pending', runs: [{ outcome: 'lost' }] });
   await after(2000, remote).toBeUndefined();
+});
+
+test('a job that a restarted Redis has forgotten goes out again only as a new run', async () => {
+  const { send, job, redis, after } = await startClockedFarm();
+  const unsafe = await send('true', { onCrash: 'fail' });
+  await after(100, () => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('1');
+  // As after a snapshot from before the job, which a worker may have run since.
+  await redis.send(
+    'EVAL',
+    "redis.call('DEL', 'lull:tickets:away', unpack(redis.call('KEYS', 'lull:jobs:*')))",
+    '0',
+  );
+  await redis.stop();
+  await redis.start();
+  await after(2000, () => job(unsafe)).toMatchObject({ state: 'failed', runs: [{ outcome: 'lost' }] });
+});
+
+test('a restore ends and takes back what was handed over since the backup', async () => {
+  const { call, host, send, hire, pid, redis, sandbox } = await startFarm();
+  const { file } = await call('backups.create', {});
+  await hire('one');
+  await send(ENDLESS_AT_FIRST);
+  await send('touch ran');
+  const command = await pid();
+  await expect.poll(() => redis.send('HLEN', 'lull:tickets:away')).toBe('2');
+  await host.stop('leave');
+  expect(await sandbox.lull('restore', file)).toMatchObject({ code: 0 });
+
+  await startHosted({}, sandbox);
+  await expect.poll(() => isAlive(command)).toBe(false);
+  await expect.poll(() => redis.send('KEYS', '*')).not.toMatch(/tickets|prioritized|active/);
+  expect(existsSync(sandbox.path('ran'))).toBe(false);
+});
+
+test.each([
+  ['maxmemory', 'is out of memory'],
+  ['min-replicas-to-write', 'refuses writes'],
+])('a worker waits for a Redis that is held up by %s, and drops no job', async (setting, words) => {
+  const { host, send, hire, redis } = await startFarm();
+  const ids = [await send('true'), await send('true'), await send('true')];
+  await expect.poll(() => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('3');
+  await host.stop('leave');
+  await redis.send('CONFIG', 'SET', setting, '1');
+  const worker = await hire('one');
+  await expect.poll(worker.said).toContain(words);
+  const refusals = async () =>
+    Number(/(?:OOM|NOREPLICAS):count=(\d+)/.exec(await redis.send('INFO', 'errorstats'))?.[1]);
+  await expect.poll(refusals).toBeGreaterThan(3);
+  await redis.send('CONFIG', 'SET', setting, '0');
+  for (const id of ids) await expect.poll(worker.said).toContain(`Job ${id} succeeded`);
+});
+
+test('a worker that lacks the folder says so, and rests between the jobs that it fails', async () => {
+  const { send, hire, finished, sandbox } = await startFarm();
+  const [, second, third] = [await send('true'), await send('true'), await send('true')];
+  await hire('one', { flags: ['--map', `${sandbox.work}=${sandbox.path('unmounted')}`] });
+  const [before, last] = [await finished(second), await finished(third)];
+  expect(last).toMatchObject({
+    state: 'failed',
+    reason: expect.stringMatching(/no folder .*unmounted.*--map/),
+  });
+  expect(Date.parse(String(last.startedAt)) - Date.parse(String(before.startedAt))).toBeGreaterThan(900);
+});
+
+test('a notice is sent from here, though the default queue is remote and its Redis is away', async () => {
+  const { call, redis, sandbox } = await startFarm();
+  await redis.stop();
+  await call('queues.set', { name: 'default', remote: redis.url });
+  await call('notices.configure', { command: `touch '${sandbox.path('told')}'` });
+  await call('notices.test', {});
+  await expect.poll(() => existsSync(sandbox.path('told'))).toBe(true);
 });

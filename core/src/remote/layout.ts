@@ -15,6 +15,11 @@ export class Layout {
     return `lull:tickets:${this.name}`;
   }
 
+  /** Signed by the engine, so that a worker can tell a forged job from a wrong key of its own. */
+  get sample(): string {
+    return `lull:sample:${this.name}`;
+  }
+
   /** A hash by worker's id. */
   get heartbeats(): string {
     return `lull:workers:${this.name}`;

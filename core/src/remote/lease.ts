@@ -6,7 +6,10 @@ export const DEFAULT_LEASE_MS = MINUTE;
 export const SHORTEST_LEASE_MS = 3 * SECOND;
 export const BEAT_MS = SECOND;
 
+/** How long a command can outlive its ticket, on a worker that is in touch. */
+export const ENDING_MS = KILL_AFTER_MS + 2 * BEAT_MS;
+
 /** How long the engine must have looked in vain for a sign of a run, before its command has surely been ended. */
 export function patienceMs(leaseMs: number | null): number {
-  return (leaseMs ?? DEFAULT_LEASE_MS) + KILL_AFTER_MS + 2 * BEAT_MS;
+  return (leaseMs ?? DEFAULT_LEASE_MS) + ENDING_MS;
 }

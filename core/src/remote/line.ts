@@ -15,6 +15,9 @@ const TAKE_TICKET_AWAY = `
 /** `offered`: it has a ticket that no worker has taken. `unqueued`: the same, but BullMQ does not have the job. */
 export type Whereabouts = 'offered' | 'unqueued' | 'taken' | 'missing';
 
+const pairs = (flat: string[]): [string, string][] =>
+  flat.flatMap((field, index) => (index % 2 === 0 ? [[field, flat[index + 1] ?? '']] : []));
+
 export interface LineTerms {
   address: RemoteAddress;
   key: string;
@@ -29,6 +32,8 @@ export class Line {
   readonly #layout: Layout;
   readonly #results: string;
   readonly #jobs: Queue;
+  readonly #catalogId: string;
+  #serverId: string | undefined;
 
   static async open(terms: LineTerms, signal: AbortSignal): Promise<Line> {
     return new Line(await connect(terms.address, signal), terms);
@@ -37,6 +42,7 @@ export class Line {
   private constructor(redis: Redis, { key, queue, catalogId }: LineTerms) {
     this.seal = new Seal(key, queue);
     this.#redis = redis;
+    this.#catalogId = catalogId;
     this.#layout = new Layout(queue);
     this.#results = this.#layout.results(catalogId);
     this.#jobs = new Queue(this.#layout.name, {
@@ -49,9 +55,29 @@ export class Line {
     this.#jobs.on('error', () => {});
   }
 
+  /** Changes when Redis is emptied, and when it restarts, since it may come back without its latest writes. */
   async epoch(): Promise<string> {
-    const epoch = await this.#redis.get(this.#layout.epoch);
-    return epoch ?? this.#redis.set(this.#layout.epoch, randomUUID(), 'NX').then(() => this.epoch());
+    this.#serverId ??= /^run_id:(\w+)/m.exec(await this.#redis.info('server'))?.[1] ?? '';
+    const contents = await this.#redis.get(this.#layout.epoch);
+    if (contents !== null) return `${this.#serverId} ${contents}`;
+    await this.#redis.set(this.#layout.epoch, randomUUID(), 'NX');
+    return this.epoch();
+  }
+
+  /** A Redis that is full refuses it, and results must be collected all the same. */
+  async leaveSample(): Promise<void> {
+    await this.#redis.set(this.#layout.sample, this.seal.close('sample', {})).catch(() => {});
+  }
+
+  /** This catalog's tickets, some at a time. */
+  async *tickets(): AsyncGenerator<[token: string, holder: string][]> {
+    const [key, mine] = [this.#layout.tickets, `${this.#catalogId}-*`];
+    let cursor = '0';
+    do {
+      const [next, flat] = await this.#redis.hscan(key, cursor, 'MATCH', mine, 'COUNT', 500);
+      yield pairs(flat);
+      cursor = next;
+    } while (cursor !== '0');
   }
 
   heartbeats(): Promise<Record<string, string>> {
@@ -65,7 +91,10 @@ export class Line {
   /** BullMQ ignores a job whose id it has, so a job can be offered again. */
   async offer(jobs: { job: Message<'job'>; priority: number }[]): Promise<void> {
     if (jobs.length === 0) return;
-    await Promise.all(jobs.map(({ job }) => this.#redis.hsetnx(this.#layout.tickets, job.token, '')));
+    await Promise.all([
+      this.leaveSample(),
+      ...jobs.map(({ job }) => this.#redis.hsetnx(this.#layout.tickets, job.token, '')),
+    ]);
     await this.#jobs.addBulk(
       jobs.map(({ job, priority }) => ({
         name: job.kind,
@@ -96,8 +125,7 @@ export class Line {
   async results(): Promise<[token: string, sealed: string][]> {
     for (let cursor = '0'; ;) {
       const [next, flat] = await this.#redis.hscan(this.#results, cursor, 'COUNT', 200);
-      if (flat.length > 0 || next === '0')
-        return flat.flatMap((token, index) => (index % 2 === 0 ? [[token, flat[index + 1] ?? '']] : []));
+      if (flat.length > 0 || next === '0') return pairs(flat);
       cursor = next;
     }
   }

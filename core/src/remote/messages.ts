@@ -40,6 +40,8 @@ export const MESSAGES = {
   result: z.object({ token: z.string(), worker: z.string(), startedAt: z.int(), endedAt: z.int(), ending }),
   output: z.object({ token: z.string(), offset: z.int().nonnegative(), base64: z.string() }),
   carry: z.object({ token: z.string(), carry: z.string() }),
+  /** Says nothing but which key the engine has. */
+  sample: z.object({}),
   heartbeat: z.object({
     id: z.string(),
     name: z.string(),

@@ -54,7 +54,14 @@ export function explainRedisError(error: unknown, url: string): LullError {
     return new LullError(
       'unavailable',
       `Redis at ${url} is out of memory.`,
-      'Raise its maxmemory, or lower --ahead.',
+      'Raise its maxmemory, or pause the queue and lower --ahead.',
+    );
+  const refusal = /\b(READONLY|MISCONF|NOREPLICAS)\b/.exec(text)?.[1];
+  if (refusal)
+    return new LullError(
+      'unavailable',
+      `Redis at ${url} refuses writes (${refusal}).`,
+      'Check that it is not a replica, and that its disk has room.',
     );
   // An error of Redis may quote its command, and the first command holds the password.
   const cause = (codeOf(error) ?? messageOf(error)).replace(/[,'][^]*|\.$/, '');

@@ -185,6 +185,25 @@ test('a worker with no key, or a weak one, says what to do', async () => {
   });
 });
 
+test('a worker with the wrong key is refused, and one that came before the engine stands aside', async () => {
+  const { host, send, hire, redis } = await startFarm();
+  const ids = [await send('true'), await send('true'), await send('true')];
+  await expect.poll(() => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('3');
+  await host.stop('leave');
+  const env = { LULL_REMOTE_KEY: 'the-key-of-another-lull' };
+  await expect(hire('wrong', { env })).rejects.toThrow(/exited 2: .*key is not the one/);
+
+  await redis.send('RENAME', 'lull:sample:away', 'sample');
+  await redis.send('HSET', 'lull:jobs:away:meta', 'paused', '1');
+  const early = await hire('early', { env });
+  await redis.send('RENAME', 'sample', 'lull:sample:away');
+  await redis.send('HDEL', 'lull:jobs:away:meta', 'paused');
+  await redis.send('ZADD', 'lull:jobs:away:marker', '0', '0');
+  await expect.poll(early.said).toContain('takes no jobs');
+  const right = await hire('right');
+  for (const id of ids.slice(1)) await expect.poll(right.said).toContain(`Job ${id} succeeded`);
+});
+
 test("the doctor checks Redis's eviction and persistence, and only for those who have one", async () => {
   const { call, redis } = await startFarm();
   const finding = async () => (await call('doctor', {})).checks.find(({ name }) => name === 'remote');

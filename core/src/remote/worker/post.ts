@@ -14,6 +14,12 @@ const TAKE_TICKET = `
   if held == '' then redis.call('HSET', KEYS[1], ARGV[1], ARGV[2]) end
   return (held == '' or held == ARGV[2]) and 1 or 0`;
 
+/** False only when the engine is known to sign with another key. */
+export async function keyFits(redis: Redis, layout: Layout, seal: Seal): Promise<boolean> {
+  const sample = await redis.get(layout.sample).catch(() => null);
+  return sample === null || seal.open('sample', sample) !== null;
+}
+
 /** What a worker writes to Redis and reads from it, besides what BullMQ does. Each call waits out a lost connection. */
 export class Post {
   readonly #redis: Redis;
@@ -30,9 +36,12 @@ export class Post {
     this.#clock = parts.clock;
   }
 
-  /** Of all the workers that are given a job, one gets true. */
+  /** Of all the workers that are given a job, one gets true. An error would have BullMQ drop the job and try the next. */
   async takeTicket(token: string): Promise<boolean> {
-    return (await this.#redis.eval(TAKE_TICKET, 1, this.#layout.tickets, token, this.#id)) === 1;
+    return (
+      (await this.#insist(() => this.#redis.eval(TAKE_TICKET, 1, this.#layout.tickets, token, this.#id))) ===
+      1
+    );
   }
 
   /** Answers, for each of its runs, whether this worker still has the ticket. */
@@ -61,20 +70,21 @@ export class Post {
     );
   }
 
-  /** Tries until Redis takes it, as when it is out of memory or still loading. */
   async sendResult(result: Message<'result'>): Promise<void> {
     const [key, sealed] = [this.#layout.results(catalogOf(result.token)), this.#seal.close('result', result)];
-    while (
-      this.#redis.status !== 'end' &&
-      !(await this.#redis.hset(key, result.token, sealed).then(
-        () => true,
-        () => false,
-      ))
-    )
-      await pause(this.#clock, SECOND);
+    await this.#insist(() => this.#redis.hset(key, result.token, sealed));
   }
 
   async leave(): Promise<void> {
     await this.#redis.hdel(this.#layout.heartbeats, this.#id);
+  }
+
+  /** Tries until Redis takes it, as when it is out of memory or still loading. */
+  async #insist(write: () => Promise<unknown>): Promise<unknown> {
+    for (; this.#redis.status !== 'end'; await pause(this.#clock, SECOND)) {
+      const answer = await write().catch(() => null);
+      if (answer !== null) return answer;
+    }
+    return null;
   }
 }

@@ -29,9 +29,14 @@ export class RemoteRun {
   #nextOffset = 0;
   #sentCarry: string | undefined;
 
-  constructor(job: Message<'job'>, parts: { workshop: Workshop; post: Post; clock: Clock; worker: string }) {
+  constructor(
+    job: Message<'job'>,
+    confirmedAt: number,
+    parts: { workshop: Workshop; post: Post; clock: Clock; worker: string },
+  ) {
     this.token = job.token;
-    this.startedAt = this.confirmedAt = parts.clock.now();
+    this.startedAt = parts.clock.now();
+    this.confirmedAt = confirmedAt;
     this.#parts = parts;
     this.#sentCarry = job.carry ?? undefined;
     this.done = this.#run(job);

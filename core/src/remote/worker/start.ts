@@ -10,9 +10,12 @@ import {
 } from '../../contract/index.ts';
 import { checkName } from '../../queue/queues.ts';
 import { readKey } from '../key.ts';
+import { Layout } from '../layout.ts';
 import { DEFAULT_LEASE_MS, SHORTEST_LEASE_MS } from '../lease.ts';
 import { connect } from '../redis.ts';
+import { Seal } from '../seal.ts';
 import { parsePathMap } from './path-map.ts';
+import { keyFits } from './post.ts';
 import { Worker, workshopsIn, type WorkerOptions } from './worker.ts';
 import { clearDeadWorkshops } from './workshop.ts';
 
@@ -45,10 +48,17 @@ export async function startWorker({
   const address = { url, password: password ?? env.LULL_REMOTE_PASSWORD ?? null };
   const checked = { address, map: parsePathMap(map), key: await readKey(home, env, keyFile), leaseMs };
 
-  await connect(address).then(
-    (redis) => redis.disconnect(),
-    (error: unknown) => (isRefusal(error) ? Promise.reject(error) : undefined),
+  const fits = await connect(address).then(
+    (redis) =>
+      keyFits(redis, new Layout(queue), new Seal(checked.key, queue)).finally(() => redis.disconnect()),
+    (error: unknown) => (isRefusal(error) ? Promise.reject(error) : true),
   );
+  if (!fits)
+    throw new LullError(
+      'invalid',
+      `This worker's key is not the one that queue "${queue}" is signed with.`,
+      'Copy remote.key again from the data folder of the Lull that has the queue. If that key is new, restart that Lull first.',
+    );
   prepareHome(home);
   await clearDeadWorkshops(workshopsIn(home), clock);
   try {

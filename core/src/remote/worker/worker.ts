@@ -5,7 +5,7 @@ import { Worker as BullWorker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { describeError, SECOND, type RemoteAddress } from '../../contract/index.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
-import type { Clock } from '../../timers/clock.ts';
+import { pause, type Clock } from '../../timers/clock.ts';
 import { Layout } from '../layout.ts';
 import { BEAT_MS } from '../lease.ts';
 import type { Message } from '../messages.ts';
@@ -13,11 +13,12 @@ import { explainRedisError, redisOptions } from '../redis.ts';
 import { Seal } from '../seal.ts';
 import { Ledger } from './ledger.ts';
 import type { PathMap } from './path-map.ts';
-import { Post } from './post.ts';
+import { keyFits, Post } from './post.ts';
 import { RemoteRun } from './remote-run.ts';
 import { Workshop } from './workshop.ts';
 
 const LAST_WORDS_MS = 3 * SECOND;
+const LONGEST_REST_MS = 10 * SECOND;
 
 export type WorkerEvent =
   | { type: 'connected' }
@@ -41,6 +42,15 @@ export interface WorkerOptions {
 
 export const workshopsIn = (home: string): string => join(home, 'worker', 'runs');
 
+/** BullMQ asks again at once when Redis refuses to give it a job, as a full or read-only one does. */
+class PatientBullWorker extends BullWorker {
+  protected override moveToActive(token: string, name?: string): ReturnType<BullWorker['moveToActive']> {
+    return super
+      .moveToActive(token, name)
+      .catch((error: unknown) => this.delay(SECOND).then(() => Promise.reject(error)));
+  }
+}
+
 /** Takes one queue's jobs from BullMQ, and runs those that are signed, on offer and new to this machine. */
 export class Worker {
   readonly #options: WorkerOptions;
@@ -53,6 +63,9 @@ export class Worker {
   readonly #bull: BullWorker;
   readonly #runs = new Map<string, RemoteRun>();
   readonly #tally = { beat: 0, refused: 0, lastRefusal: null as string | null };
+  /** How many jobs in a row this machine has lacked something for. */
+  #misses = 0;
+  #trouble: string | null = null;
   #beating = false;
   #stopping = false;
   #cancelTick: () => void = () => {};
@@ -84,7 +97,7 @@ export class Worker {
       connected = false;
     });
 
-    this.#bull = new BullWorker(layout.name, (job) => this.#process(job.data), {
+    this.#bull = new PatientBullWorker(layout.name, (job) => this.#process(job.data), {
       connection: this.#redis,
       prefix: Layout.PREFIX,
       concurrency: slots,
@@ -133,36 +146,68 @@ export class Worker {
   }
 
   async #process(data: unknown): Promise<void> {
-    const { clock, name, onEvent } = this.#options;
+    const { clock, name, leaseMs, onEvent } = this.#options;
     const job = this.#seal.open('job', data);
-    if (!job)
-      return this.#refuse(
-        'A job with a wrong signature was refused. It is forged, or was signed with another key.',
-      );
+    if (!job) {
+      this.#refuse('A job with a wrong signature was refused. It is forged, or was signed with another key.');
+      return this.#standAside();
+    }
     const replayed = 'A job that was not on offer was refused. It was replayed, or had just been taken back.';
-    if (!(await this.#post.takeTicket(job.token))) return this.#refuse(replayed);
+    let askedAt: number;
+    // An answer that was long on its way may be of a ticket that has been taken back since.
+    do {
+      askedAt = clock.now();
+      if (!(await this.#post.takeTicket(job.token))) return this.#refuse(replayed);
+    } while (clock.now() - askedAt > leaseMs / 2);
 
     const excuse = this.#admit(job);
     if (excuse === 'replayed')
       return this.#refuse('A job that this machine has run before was refused. It was replayed.');
     if (excuse) {
       const now = clock.now();
-      return this.#post.sendResult({
+      await this.#post.sendResult({
         token: job.token,
         worker: name,
         startedAt: now,
         endedAt: now,
         ending: excuse,
       });
+      onEvent({ type: 'ended', jobId: job.jobId, ending: excuse });
+      return this.#restIf(excuse.type === 'snooze' && now < job.expiresAt);
     }
-    const run = new RemoteRun(job, { workshop: this.#workshop, post: this.#post, clock, worker: name });
+    const run = new RemoteRun(job, askedAt, {
+      workshop: this.#workshop,
+      post: this.#post,
+      clock,
+      worker: name,
+    });
     this.#runs.set(job.token, run);
     onEvent({ type: 'started', jobId: job.jobId });
-    onEvent({
-      type: 'ended',
-      jobId: job.jobId,
-      ending: await run.done.finally(() => this.#runs.delete(job.token)),
-    });
+    const ending = await run.done.finally(() => this.#runs.delete(job.token));
+    onEvent({ type: 'ended', jobId: job.jobId, ending });
+    await this.#restIf(job.kind === 'command' && ending.type === 'abandon');
+  }
+
+  /** A worker that lacks a folder or a program is the fastest of all, and would fail a whole batch in a minute. */
+  async #restIf(missed: boolean): Promise<void> {
+    this.#misses = missed ? this.#misses + 1 : 0;
+    const until = this.#options.clock.now() + Math.min((this.#misses - 1) * SECOND, LONGEST_REST_MS);
+    while (!this.#stopping && this.#options.clock.now() < until) await pause(this.#options.clock, SECOND);
+  }
+
+  /** With a wrong key it would throw away every job, and leave the other workers none while the engine is away. */
+  async #standAside(): Promise<void> {
+    const { queue, clock, onEvent } = this.#options;
+    const fits = (): Promise<boolean> => keyFits(this.#redis, new Layout(queue), this.#seal);
+    if ((await fits()) || this.#bull.isPaused()) return;
+    await this.#bull.pause(true);
+    const message =
+      "This worker's key is not the queue's, so it takes no jobs. Copy remote.key again, and restart it.";
+    onEvent({ type: 'refused', message });
+    void (async () => {
+      while (!this.#stopping && !(await fits())) await pause(clock, SECOND);
+      if (!this.#stopping) await this.#bull.resume();
+    })();
   }
 
   /** Null when the job may start. Otherwise it goes back with this ending, and is signed afresh. */
@@ -192,10 +237,21 @@ export class Worker {
     if (!this.#beating) {
       this.#beating = true;
       void this.#beat()
-        .catch(() => {})
+        .then(
+          () => this.#noteTrouble(null),
+          (error: unknown) =>
+            this.#noteTrouble(describeError(explainRedisError(error, this.#options.address.url))),
+        )
         .finally(() => (this.#beating = false));
     }
     this.#cancelTick = clock.after(BEAT_MS / 2, () => this.#tick());
+  }
+
+  /** A Redis that refuses writes keeps its connection, so only a heartbeat finds out. */
+  #noteTrouble(message: string | null): void {
+    if (message === this.#trouble) return;
+    this.#trouble = message;
+    this.#options.onEvent(message === null ? { type: 'connected' } : { type: 'disconnected', message });
   }
 
   async #beat(): Promise<void> {

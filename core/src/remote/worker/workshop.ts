@@ -115,11 +115,16 @@ export class Workshop {
   ): Promise<StoredEnding> {
     const decoded = decode(task, job);
     if ('unreadable' in decoded) return { type: 'abandon', reason: decoded.unreadable };
+    const payload = mapPayload(this.#map, decoded.payload);
+    if ('command' in payload && !existsSync(payload.cwd)) {
+      const fix = 'Mount it there, or give the worker a --map to where it is, and retry';
+      return { type: 'abandon', reason: `Its worker has no folder ${payload.cwd}. ${fix}` };
+    }
     const ending = await work({
       ...job,
       runId: number,
       queue: '',
-      payload: mapPayload(this.#map, decoded.payload),
+      payload,
       carry: decoded.carry,
       signal,
       // Lull's own tasks use none of these three.
