@@ -16,7 +16,7 @@ export interface Handover {
   startedAt: number;
   cancelling: number;
   failOnCrash: number;
-  /** Its queue or batch has been paused, or its queue has left this Redis. */
+  /** Its queue, batch or workflow has been paused, or its queue has left this Redis. */
   unwanted: number;
 }
 
@@ -24,7 +24,8 @@ const OPEN = `
   SELECT handovers.run_id AS runId, job_id AS jobId, jobs.name, token, epoch, worker, started_at AS startedAt, cancelling,
          fail_on_crash AS failOnCrash,
          NOT EXISTS (SELECT 1 FROM queues WHERE name = handovers.queue AND remote = url AND NOT paused)
-           OR EXISTS (SELECT 1 FROM batches WHERE name = batch AND state = 'paused') AS unwanted
+           OR EXISTS (SELECT 1 FROM batches WHERE name = batch AND state = 'paused')
+           OR EXISTS (SELECT 1 FROM workflows WHERE workflows.id = jobs.workflow_id AND state = 'paused') AS unwanted
   FROM handovers CROSS JOIN runs ON runs.id = handovers.run_id CROSS JOIN jobs ON jobs.id = job_id
   WHERE handovers.queue = :queue AND url = :url AND ended = 0`;
 

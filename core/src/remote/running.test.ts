@@ -124,6 +124,20 @@ test('only as many as `ahead` are handed over, and a pause or a cancel takes bac
   expect(worker.said()).not.toContain('refused');
 });
 
+test('pausing a workflow takes back a step that no worker has started', async () => {
+  const { call, hire, job, finished, redis, sandbox } = await startFarm();
+  const text = JSON.stringify({ steps: [{ queue: 'away', run: 'true' }] });
+  const { id } = await call('workflows.start', { text, cwd: sandbox.work });
+  await expect.poll(() => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('1');
+  await call('workflows.pause', { id });
+  await expect
+    .poll(() => job(1))
+    .toMatchObject({ state: 'pending', waitingFor: 'its workflow to be resumed' });
+  await call('workflows.resume', { id });
+  await hire('one');
+  expect(await finished(1)).toMatchObject({ state: 'succeeded', attempts: 1 });
+});
+
 test('a queue that stops being remote runs its waiting jobs here', async () => {
   const { call, send, finished, remote } = await startFarm();
   const id = await send('true');
