@@ -6,6 +6,9 @@ import type { BatchRow } from './store.ts';
 // A file system's clock is coarser than the engine's.
 const SLACK_MS = 20;
 
+const WAITING_FOR_A_WORKER = `
+  SELECT runs.job_id FROM handovers CROSS JOIN runs ON runs.id = run_id WHERE NOT ended AND worker IS NULL`;
+
 const RUNS_AROUND = `
   SELECT * FROM (
     SELECT rel, generation, started_at FROM batch_files INDEXED BY batch_files_by_state
@@ -13,7 +16,8 @@ const RUNS_AROUND = `
     ORDER BY finished_at LIMIT 64)
   WHERE started_at <= :bornAt + ${SLACK_MS}
   UNION ALL SELECT rel, generation, started_at FROM batch_files INDEXED BY batch_files_by_state
-  WHERE batch_id = :id AND state <> 'pending' AND state = 'running' AND started_at <= :bornAt + ${SLACK_MS}`;
+  WHERE batch_id = :id AND state <> 'pending' AND state = 'running' AND started_at <= :bornAt + ${SLACK_MS}
+    AND job_id NOT IN (${WAITING_FOR_A_WORKER})`;
 
 /** `a-small.jpg` and `out/a.jpg` are named after `a.jpg`. `IMG_10.jpg` is not after `IMG_1.jpg`, nor a download's `a (1).jpg`. */
 export function isNamedAfter(rel: string, source: string): boolean {

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { startHosted } from '../../test/hosted.ts';
 import { startFarm } from '../../test/remote.ts';
@@ -92,6 +93,23 @@ test('a worker finds a batch in the folder that it maps', async () => {
   const job = { command: 'cp {} copy', cwd: sandbox.path('here'), queue: 'away' };
   await call('batches.start', { name: 'copy', folder: sandbox.path('here'), job });
   await expect.poll(() => sandbox.read('there/copy')).toBe('the worker has this');
+});
+
+test('a file that waits for a worker is not taken for the source of a new one', async () => {
+  const { call, remote, sandbox } = await startFarm();
+  sandbox.write('in/a.txt');
+  await call('batches.start', {
+    name: 'in',
+    folder: sandbox.path('in'),
+    job: { command: 'true', queue: 'away' },
+  });
+  await expect.poll(remote).toMatchObject({ handedOver: 1 });
+  sandbox.write('in/a-copy.txt');
+  await call('batches.scan', { name: 'in' });
+  await expect.poll(remote).toMatchObject({ handedOver: 2 });
+  const catalog = new Database(join(sandbox.home, 'catalog.db'), { readonly: true });
+  onTestFinished(() => void catalog.close());
+  expect(catalog.prepare('SELECT generation FROM batch_files').pluck().all()).toEqual([0, 0]);
 });
 
 test.each([

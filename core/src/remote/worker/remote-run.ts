@@ -9,7 +9,7 @@ import type { Workshop } from './workshop.ts';
 const SHARE_EVERY_MS = 250;
 
 /** Why a worker ends a command, as the ending that it then reports. */
-export const STOPS = {
+const STOPS = {
   lockLost: { type: 'lost', reason: 'Its worker lost its lock, and ended it' },
   outOfTouch: { type: 'lost', reason: 'Its worker could not reach Redis, and ended it' },
   handedBack: { type: 'interrupted', reason: 'Its worker was stopped, and handed it back' },
