@@ -98,14 +98,16 @@ test('a worker finds a batch in the folder that it maps', async () => {
 test('a file that waits for a worker is not taken for the source of a new one', async () => {
   const { call, remote, sandbox } = await startFarm();
   sandbox.write('in/a.txt');
-  await call('batches.start', {
-    name: 'in',
-    folder: sandbox.path('in'),
-    job: { command: 'true', queue: 'away' },
-  });
+  const pass = () =>
+    call('batches.start', {
+      name: 'in',
+      folder: sandbox.path('in'),
+      job: { command: 'true', queue: 'away' },
+    });
+  await pass();
   await expect.poll(remote).toMatchObject({ handedOver: 1 });
   sandbox.write('in/a-copy.txt');
-  await call('batches.scan', { name: 'in' });
+  await pass();
   await expect.poll(remote).toMatchObject({ handedOver: 2 });
   const catalog = new Database(join(sandbox.home, 'catalog.db'), { readonly: true });
   onTestFinished(() => void catalog.close());
