@@ -1,35 +1,41 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from '../e2e/app.ts';
-import { callEngine } from './engine-line.ts';
+import type { Call } from '../core/dist/contract/index.js';
+import type { Sandbox } from '../core/test/sandbox.ts';
+import { APP_ARGUMENTS, expect, test } from '../e2e/app.ts';
+import { callEngine, resumedRate } from './engine-line.ts';
 import { interleave, judge, perSecond } from './figures.ts';
 import { watchStalls } from './gauges.ts';
 import { output, startPueue } from './peers.ts';
+import { startElectron } from './windows.ts';
 
 const COMMANDS = 2000;
 const PUEUE_COMMANDS = 40;
 
-test('commands, two at a time, from the desktop app', async ({ launch, sandbox }) => {
-  const pueue = await startPueue(sandbox);
-  await pueue('parallel', '2');
-  const { electron } = await launch();
+async function prepare(sandbox: Sandbox): Promise<Call> {
   const call = await callEngine(sandbox);
   await call('settings.set', { keepBackups: 0 });
   await call('queues.set', { name: 'default', concurrency: 2 });
-  const stallsMs: number[] = [];
+  return call;
+}
 
-  async function lull(): Promise<number> {
-    await call('queues.pause', { name: 'default' });
-    for (let job = 0; job < COMMANDS; job += 1)
-      await call('jobs.add', { command: ['true'], cwd: sandbox.work });
-    const { succeeded } = await call('jobs.count', {});
-    const longestStall = await watchStalls(electron);
-    const rate = await perSecond(COMMANDS, async () => {
-      await call('queues.resume', { name: 'default' });
-      while ((await call('jobs.count', {})).succeeded < succeeded + COMMANDS) await sleep(100);
-    });
-    stallsMs.push(await longestStall());
-    return rate;
-  }
+async function fill(call: Call): Promise<void> {
+  await call('queues.pause', { name: 'default' });
+  for (let job = 0; job < COMMANDS; job += 1) await call('jobs.add', { command: ['true'], cwd: '/' });
+}
+
+test('the longest stall while commands drain', async ({ launch, sandbox }) => {
+  const { electron } = await launch('Queues');
+  const call = await prepare(sandbox);
+  await fill(call);
+  const longestStall = await watchStalls(electron);
+  await resumedRate(call, 'default');
+  judge('longest stall, ms', await longestStall(), { atMost: 50 });
+});
+
+test('commands, two at a time, from the desktop app', async ({ sandbox }) => {
+  const pueue = await startPueue(sandbox);
+  await pueue('parallel', '2');
+  await startElectron(sandbox, APP_ARGUMENTS);
+  const call = await prepare(sandbox);
 
   // Its client polls only every two seconds, so the daemon's own record of the last end is used.
   async function pueueRate(): Promise<number> {
@@ -50,10 +56,9 @@ test('commands, two at a time, from the desktop app', async ({ launch, sandbox }
   const rates = await interleave('a second', 3, {
     xargs: () =>
       perSecond(COMMANDS, () => output('sh', ['-c', `seq ${COMMANDS} | xargs -P2 -n1 true`], sandbox.env)),
-    Lull: lull,
+    Lull: () => fill(call).then(() => resumedRate(call, 'default')),
     pueue: pueueRate,
   });
   judge('Lull ÷ xargs', rates.Lull / rates.xargs, { atLeast: 0.2 });
   judge('Lull ÷ pueue', rates.Lull / rates.pueue, { atLeast: 40 });
-  judge('longest stall, ms', Math.max(...stallsMs), { atMost: 50 });
 });

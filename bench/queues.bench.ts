@@ -13,7 +13,9 @@ function inProcess(script: string, terms: object): Promise<string> {
 const of =
   (contestant: string, measure: string, count: number, terms: object = {}) =>
   async (): Promise<number> =>
-    Number(await inProcess('measure.js', { contestant, measure, count, synchronous: 'normal', ...terms }));
+    JSON.parse(
+      await inProcess('measure.js', { contestant, measure, count, synchronous: 'normal', ...terms }),
+    ) as number;
 
 test('draining 20,000 jobs', async ({ sandbox }) => {
   const { port: redisPort } = await RedisServer.start(sandbox);

@@ -1,14 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../core/dist/contract/index.js';
 import { RedisServer } from '../core/test/redis.ts';
 import type { Sandbox } from '../core/test/sandbox.ts';
 import { startWorker } from '../core/test/workers.ts';
 import { test } from '../e2e/app.ts';
-import { callEngine } from './engine-line.ts';
-import { interleave, judge, median, perSecond, report } from './figures.ts';
+import { callEngine, resumedRate } from './engine-line.ts';
+import { interleave, judge, median, report } from './figures.ts';
 import { watchProcessor } from './gauges.ts';
 
 const SLOTS = 2;
@@ -27,15 +26,6 @@ async function fill(call: Call, count: number, command: string[]): Promise<void>
   for (let job = 0; job < count; job += 1) await call('jobs.add', { command, queue: 'away', cwd: '/' });
 }
 
-/** From resuming the queue until the catalog has settled its last job. */
-async function rate(call: Call): Promise<number> {
-  const { succeeded, pending } = await call('jobs.count', {});
-  return perSecond(pending, async () => {
-    await call('queues.resume', { name: 'away' });
-    while ((await call('jobs.count', {})).succeeded < succeeded + pending) await sleep(50);
-  });
-}
-
 test('jobs that wait half a second, on 1 to 8 workers', async ({ sandbox }) => {
   const { url, call } = await startFarm(sandbox);
   const on = (count: number) => async (): Promise<number> => {
@@ -44,7 +34,7 @@ test('jobs that wait half a second, on 1 to 8 workers', async ({ sandbox }) => {
       Array.from({ length: count }, (_, index) => startWorker(sandbox, `w${index}`, terms)),
     );
     await fill(call, count * SLOTS * JOBS_PER_SLOT, ['sleep', '0.5']);
-    const measured = await rate(call);
+    const measured = await resumedRate(call, 'away');
     for (const worker of workers) worker.process.kill();
     await Promise.all(workers.map(({ exited }) => exited));
     return measured;
@@ -64,7 +54,7 @@ test("the catalog's ceiling, with a worker that answers at once", async ({ sandb
     async settled() {
       await fill(call, 10_000, ['true']);
       const share = watchProcessor(pid);
-      return rate(call).finally(() => shares.push(share()));
+      return resumedRate(call, 'away').finally(() => shares.push(share()));
     },
   });
   report({ "the engine's % of a core meanwhile": median(shares) });

@@ -58,7 +58,7 @@ const folder = mkdtempSync(join(tmpdir(), 'lull-bench-'));
 try {
   const { open } = await import(`./${contestant}.js`);
   const queue = await open({ folder, ...options });
-  console.log(await MEASURES[measure](queue));
+  console.log(String(await MEASURES[measure](queue)));
   await queue.close();
 } finally {
   rmSync(folder, { recursive: true });

@@ -10,13 +10,7 @@ import type { RunFiles } from '../run-files.ts';
 export function startKeeper(files: RunFiles): Promise<string> {
   mkdirSync(files.live, { recursive: true });
   const name = `keeper-${randomBytes(4).toString('hex')}`;
-  // Starting a process takes longer the more memory its parent holds.
-  const keeper = [
-    '--max-semi-space-size=1',
-    createRequire(import.meta.url).resolve('#keeper'),
-    files.root,
-    name,
-  ];
+  const keeper = [createRequire(import.meta.url).resolve('#keeper'), files.root, name];
   const [program, args] = withoutDescriptors(process.execPath, keeper);
   const { NODE_OPTIONS: _options, ...env } = process.env;
 
