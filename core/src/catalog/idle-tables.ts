@@ -92,12 +92,6 @@ CREATE INDEX batch_files_by_state ON batch_files (batch_id, state, finished_at) 
 CREATE TRIGGER count_file_added AFTER INSERT ON batch_files BEGIN ${countFile('new', '+')} END;
 CREATE TRIGGER count_file_dropped AFTER DELETE ON batch_files BEGIN ${countFile('old', '-')} END;
 CREATE TRIGGER count_file_moved AFTER UPDATE OF state ON batch_files BEGIN ${countFile('old', '-')} ${countFile('new', '+')} END;
-CREATE TRIGGER follow_batch_job AFTER UPDATE OF state ON jobs WHEN new.batch IS NOT NULL BEGIN
-  UPDATE batch_files SET state = new.state, finished_at = new.finished_at,
-    started_at = (SELECT started_at FROM runs WHERE id = new.run_id),
-    stamp = coalesce((SELECT stamp FROM runs WHERE id = new.run_id), stamp)
-  WHERE job_id = new.id;
-END;
 
 -- What is still to be told. It is written with the deed, so a crash loses none of it.
 CREATE TABLE untold (
@@ -109,13 +103,6 @@ CREATE TABLE untold (
   schedule TEXT,
   batch    TEXT
 ) STRICT;
--- A batch or workflow tells of its failures when it ends, and a notice that could not be sent must not set off another.
-CREATE TRIGGER tell_failure AFTER UPDATE OF state ON jobs
-WHEN new.state = 'failed' AND new.batch IS NULL AND new.workflow_id IS NULL
-  AND coalesce(new.dedup_key, '') NOT GLOB 'lull-notice:*' BEGIN
-  INSERT INTO untold (type, text, job_id, schedule)
-  VALUES ('failed', new.name || ' failed' || coalesce(': ' || substr(new.reason, 1, 200), ''), new.id, new.schedule);
-END;
 CREATE TRIGGER tell_miss AFTER INSERT ON misses WHEN new.reason <> 'edited' AND new.reason <> 'paused' BEGIN
   INSERT INTO untold (type, text, amount, schedule) SELECT 'missed', '', new.count, name FROM schedules WHERE id = new.schedule_id;
 END;

@@ -46,12 +46,6 @@ CREATE TABLE firings (
   started_at  INTEGER,
   PRIMARY KEY (schedule_id, occurrence)
 ) STRICT, WITHOUT ROWID;
-CREATE TRIGGER follow_scheduled_job AFTER UPDATE OF state ON jobs WHEN new.schedule IS NOT NULL BEGIN
-  UPDATE firings SET state = new.state, started_at = coalesce(started_at, (SELECT started_at FROM runs WHERE id = new.run_id))
-  WHERE schedule_id = (SELECT id FROM schedules WHERE name = new.schedule) AND occurrence = new.scheduled_for
-    AND job_id = new.id;
-  UPDATE schedules SET last_success_at = new.finished_at WHERE new.state = 'succeeded' AND name = new.schedule;
-END;
 
 CREATE TABLE misses (
   id           INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -4,7 +4,10 @@ import type { Job, JobState, JournalEvent } from './job-models.ts';
 import type { CommandPayload } from './job-spec.ts';
 
 export function formatCount(count: number): string {
-  return count.toLocaleString('en-US');
+  // The first use of Intl takes 20 ms, and limits are worded while every process starts.
+  return Number.isSafeInteger(count)
+    ? String(count).replace(/\B(?=(\d{3})+$)/g, ',')
+    : count.toLocaleString('en-US');
 }
 
 /** `1 job`, `2,000 jobs`. */

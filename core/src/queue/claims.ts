@@ -42,11 +42,22 @@ export interface ClaimRequest {
 
 // A bare parameter would make SQLite plan the statement anew for each value. The plus sign hides the value.
 export const READY = `
-  SELECT id AS jobId, 0 AS runId, queue, kind, name, attempts + 1 AS attempt, payload, carry, run_at AS runAt, gate,
-         schedule, scheduled_for AS scheduledFor, workflow_id AS workflowId
+  SELECT id, name, attempts + 1, payload, carry, run_at, schedule, scheduled_for, workflow_id
   FROM jobs INDEXED BY jobs_ready
   WHERE state = 'pending' AND queue = +? AND kind = +? AND gate = +? AND priority = +? AND run_at <= +?
   ORDER BY run_at, id LIMIT +?`;
+
+type ReadyRow = [
+  number,
+  string,
+  number,
+  string,
+  string | null,
+  number,
+  string | null,
+  number | null,
+  number | null,
+];
 
 const OPEN_RUNS = `
   INSERT INTO runs (job_id, attempt, owner_id, kept, lease_expires_at, started_at)
@@ -73,9 +84,14 @@ function choose(context: QueueContext, request: ClaimRequest, readyBy: number): 
       .filter(({ priority }) => priority === level)
       .flatMap(({ kind, gate }) => {
         const found = context.catalog
-          .sql<Claim>(READY)
+          .sql<ReadyRow>(READY)
+          .raw()
           .all(queue, kind, gate, level, readyBy, decodeGate(gate).turn ? 1 : limit);
-        return found.length > 0 && mayPass(context, gate) ? found : [];
+        if (found.length === 0 || !mayPass(context, gate)) return [];
+        // prettier-ignore
+        return found.map(([jobId, name, attempt, payload, carry, runAt, schedule, scheduledFor, workflowId]): Claim => (
+          { runId: 0, jobId, queue, kind, gate, name, attempt, payload, carry, runAt, schedule, scheduledFor, workflowId }
+        ));
       })
       .sort((a, b) => b.runAt - a.runAt || b.jobId - a.jobId));
   const hasWork = (level: Level): boolean => ready(level).length > 0;

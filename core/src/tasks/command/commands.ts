@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { explainStorageError } from '../../catalog/storage-errors.ts';
 import { describeError, toIso, type CommandPayload } from '../../contract/index.ts';
 import type { JobRun, Survival, Survivors } from '../../queue/handlers.ts';
@@ -131,7 +131,8 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
       ...(this.#fenced.delete(runId) ? [] : [files.record(runId)]),
     ];
     try {
-      for (const path of paths) rmSync(path, { force: true, recursive: true });
+      for (const path of paths.filter((each) => existsSync(each)))
+        rmSync(path, { force: true, recursive: true });
     } catch {
       // The sweep of leftovers takes them later.
     }

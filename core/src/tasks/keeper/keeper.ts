@@ -15,6 +15,7 @@ import { appendRecord, flushRecord, takeRecord, type KeeperId, type RunRecord } 
 
 const OUTPUT_NEWS_MS = 50;
 const RECORD_RETRY_MS = 1000;
+const FORKS_FRESH_MS = 100;
 
 /** Starts commands, stores their output and writes down how they ended, with or without an engine to tell. */
 export class Keeper {
@@ -25,6 +26,7 @@ export class Keeper {
   readonly #onDone: () => void;
   readonly #engines = new Set<Channel<ToKeeper, FromKeeper>>();
   readonly #runs = new Map<number, { run: KeptRun; exit: Exit | null }>();
+  #forks = { at: -Infinity, count: null as number | null };
   #newsDue = false;
   #shuttingDown = false;
 
@@ -98,7 +100,7 @@ export class Keeper {
     const run = new KeptRun(launch, {
       clock: this.#clock,
       pipe: this.#pipes.open(),
-      onStart: (leader) => this.#note(runId, { leader, forks: countForks() }),
+      onStart: (leader) => this.#note(runId, { leader, forks: this.#countForks() }),
       onOutput: (chunk) => {
         writer.write(chunk);
         this.#announceOutput();
@@ -129,6 +131,13 @@ export class Keeper {
     }
     this.#runs.delete(runId);
     this.finishIfIdle();
+  }
+
+  /** It is slow to read, and an earlier count only makes a recovery more careful. */
+  #countForks(): number | null {
+    const now = this.#clock.now();
+    if (Math.abs(now - this.#forks.at) > FORKS_FRESH_MS) this.#forks = { at: now, count: countForks() };
+    return this.#forks.count;
   }
 
   /** False when it is worth trying again. */
