@@ -20,6 +20,8 @@ files:
   - core/dist/**/*.js
   - '!**/node_modules/better-sqlite3/{deps,src,binding.gyp}'
   - '!**/node_modules/node-addon-api/**'
+  # An optional native speed-up of BullMQ's, which would have to be built for each system.
+  - '!**/node_modules/{msgpackr-extract,@msgpackr-extract}/**'
   - '!**/node_modules/zod/src'
   - '!**/*.{map,d.cts,d.mts}'
 afterPack: scripts/after-pack.js

@@ -95,10 +95,7 @@ test('in a browser, a Redis out of reach is explained until it is back, and a re
   await expect(workers(page)).toContainText('Connected');
   await expect(alert).toBeHidden();
 
-  await startWorker(sandbox, 'stranger', {
-    url: redis.url,
-    env: { LULL_REMOTE_KEY: 'not-the-key-of-this-queue' },
-  });
+  await redis.send('HSET', 'lull:workers:away', 'stranger', 'a heartbeat with no signature');
   await openScreen(page, 'Notices');
   await page
     .getByRole('button', { name: /^Refused/ })

@@ -15,6 +15,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FuseState, FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { chromium, type Page } from '@playwright/test';
+import { RedisServer } from '../core/test/redis.ts';
 import type { Sandbox } from '../core/test/sandbox.ts';
 import { appEnvironment, expect, isAlive, openScreen, test, until } from './app.ts';
 import { expectToRunJobs, expectToServeConsole, pathWithout, ROOT, run } from './installed.ts';
@@ -45,6 +46,7 @@ test('the archive works wherever it is unpacked, through a link and with no Node
   mkdirSync(folder, { recursive: true });
   await run('tar', ['-xf', join(packages, `${name}.tar.gz`), '-C', folder]);
   const app = join(folder, name);
+  const { url } = await RedisServer.start(sandbox);
   sandbox.env.PATH = pathWithout(NODE, join(sandbox.root, 'bin'));
   const lull = join(sandbox.env.PATH, 'linked-lull');
   symlinkSync(join(app, 'bin/lull'), lull);
@@ -57,6 +59,15 @@ test('the archive works wherever it is unpacked, through a link and with no Node
   await expect
     .poll(async () => JSON.parse(await run(lull, ['status', '--json'], options)).engine?.host)
     .toBe('desktop');
+
+  await run(lull, ['queue', 'set', 'away', '--remote', url], options);
+  spawn(lull, ['worker', '--remote', url, '--queue', 'away', '--name', 'packaged'], {
+    ...options,
+    stdio: 'ignore',
+  });
+  const { id } = JSON.parse(await run(lull, ['add', '--json', '--queue', 'away', '--', 'true'], options));
+  const [job] = JSON.parse(await run(lull, ['wait', '--json', String(id)], options));
+  expect(job).toMatchObject({ state: 'succeeded', worker: 'packaged' });
 
   expect(await getCurrentFuseWire(join(app, 'lull-desktop'))).toMatchObject({
     [FuseV1Options.RunAsNode]: FuseState.ENABLE,
