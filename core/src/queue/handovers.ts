@@ -1,4 +1,4 @@
-import { REMOTE_KINDS } from '../contract/index.ts';
+import { REMOTE_KINDS, type RemoteAddress } from '../contract/index.ts';
 import type { Lane } from './backlog.ts';
 import type { QueueContext } from './context.ts';
 import { decodeGate } from './gate.ts';
@@ -42,11 +42,12 @@ export function listRoutes({ catalog }: QueueContext): Route[] {
   return catalog.sql<Route>(routes).all();
 }
 
-export function readPassword({ catalog }: QueueContext, url: string): string | null {
+/** With the stored password, or else the environment's. */
+export function readAddress({ catalog }: QueueContext, url: string, env: NodeJS.ProcessEnv): RemoteAddress {
   const row = catalog
     .sql<{ password: string }>('SELECT password FROM remote_passwords WHERE url = ?')
     .get(url);
-  return row?.password ?? null;
+  return { url, password: row?.password ?? env.LULL_REMOTE_PASSWORD ?? null };
 }
 
 export function storePassword({ catalog }: QueueContext, url: string, password: string): void {

@@ -1,5 +1,5 @@
 import { describeError, SECOND, type Remote } from '../contract/index.ts';
-import { countHandedOver, readPassword, type Route } from '../queue/handovers.ts';
+import { countHandedOver, readAddress, type Route } from '../queue/handovers.ts';
 import type { Clock } from '../timers/clock.ts';
 import { Audit } from './audit.ts';
 import { collectHeartbeats, collectOutput, collectResults } from './collecting.ts';
@@ -88,11 +88,8 @@ export class Bridge {
     const { queue, url } = this.#desk.route;
     ensureKey(home, env);
     const key = await readKey(home, env);
-    const password = readPassword(context, url) ?? env.LULL_REMOTE_PASSWORD ?? null;
-    return Line.open(
-      { address: { url, password }, key, queue, catalogId: context.catalog.id() },
-      this.#closing.signal,
-    );
+    const address = readAddress(context, url, env);
+    return Line.open({ address, key, queue, catalogId: context.catalog.id() }, this.#closing.signal);
   }
 
   /** Returns after a break in the watch, as what it has seen until then counts for nothing. */

@@ -1,13 +1,14 @@
-import { toErrorData } from '../contract/index.ts';
+import { toErrorData, type RemoteAddress } from '../contract/index.ts';
 import type { QueueContext } from '../queue/context.ts';
-import { listRoutes, readPassword } from '../queue/handovers.ts';
+import { listRoutes, readAddress } from '../queue/handovers.ts';
 import { failed, fine, warning, type Finding } from './finding.ts';
 
 const WORST_FIRST: Finding['status'][] = ['failed', 'warning', 'ok'];
 
-async function checkRedis(url: string, password: string | null): Promise<Finding> {
+async function checkRedis(address: RemoteAddress): Promise<Finding> {
+  const { url } = address;
   const { readRedisSettings } = await import('../remote/checkup.ts');
-  const { evictionPolicy, keepsLog } = await readRedisSettings({ url, password });
+  const { evictionPolicy, keepsLog } = await readRedisSettings(address);
   if (evictionPolicy !== 'noeviction') {
     const message = `Redis at ${url} may drop jobs and results when it is full: its maxmemory-policy is ${evictionPolicy}.`;
     return failed(message, `Set maxmemory-policy to noeviction${keepsLog ? '' : ', and appendonly to yes'}.`);
@@ -23,12 +24,10 @@ async function checkRedis(url: string, password: string | null): Promise<Finding
 export async function checkRemotes(context: QueueContext, env: NodeJS.ProcessEnv): Promise<Finding | null> {
   const findings = await Promise.all(
     [...new Set(listRoutes(context).map(({ url }) => url))].map((url) =>
-      checkRedis(url, readPassword(context, url) ?? env.LULL_REMOTE_PASSWORD ?? null).catch(
-        (error: unknown): Finding => {
-          const { message, hint } = toErrorData(error);
-          return { status: 'failed', message, hint };
-        },
-      ),
+      checkRedis(readAddress(context, url, env)).catch((error: unknown): Finding => {
+        const { message, hint } = toErrorData(error);
+        return { status: 'failed', message, hint };
+      }),
     ),
   );
   return findings.sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status))[0] ?? null;
