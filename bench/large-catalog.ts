@@ -1,12 +1,12 @@
 import { openCatalog } from '../core/dist/catalog/open.js';
 import { changeSettings } from '../core/dist/catalog/settings.js';
-import { System } from '../core/dist/engine/system.js';
-import { thisMachine } from '../core/dist/os/machine.js';
-import { processProbe } from '../core/dist/os/process-probe.js';
-import { systemClock } from '../core/dist/os/system-clock.js';
-import { insertJob } from '../core/dist/queue/enqueue.js';
+import { Runtime } from '../core/dist/queue/runtime/runtime.js';
+import { thisMachine } from '../core/dist/platform/machine.js';
+import { processProbe } from '../core/dist/platform/process-probe.js';
+import { systemClock } from '../core/dist/platform/system-clock.js';
+import { insertJob } from '../core/dist/queue/store/enqueue.js';
 import { toJobRow } from '../core/dist/queue/job-row.js';
-import { setQueue } from '../core/dist/queue/queues.js';
+import { setQueue } from '../core/dist/queue/store/queues.js';
 import { commandTask } from '../core/dist/tasks/command/command-task.js';
 
 /**
@@ -15,11 +15,11 @@ import { commandTask } from '../core/dist/tasks/command/command-task.js';
  */
 export async function fillCatalog(home: string, jobs: number): Promise<void> {
   const catalog = openCatalog(home, { synchronous: 'normal' });
-  const system = new System({ catalog, clock: systemClock, processes: processProbe, machine: thisMachine });
-  const { context } = system;
+  const runtime = new Runtime({ catalog, clock: systemClock, processes: processProbe, machine: thisMachine });
+  const { context } = runtime;
   changeSettings(catalog, { keepJobs: 10_000_000, keepBackups: 0 });
   for (const queue of ['default', 'photos']) setQueue(context, queue, { concurrency: 500 });
-  system.handlers.add(commandTask, ({ jobId }) =>
+  runtime.handlers.add(commandTask, ({ jobId }) =>
     jobId % 100 === 0 ? { type: 'abandon', reason: 'Exit code 1' } : undefined,
   );
 
@@ -36,8 +36,8 @@ export async function fillCatalog(home: string, jobs: number): Promise<void> {
         });
       }
     });
-    await system.startDrain({}).report;
+    await runtime.startDrain({}).report;
   }
   catalog.sql('DELETE FROM untold').run();
-  await system.close('wait');
+  await runtime.close('wait');
 }

@@ -1,12 +1,12 @@
 import { openCatalog } from '../core/dist/catalog/open.js';
-import { createApi } from '../core/dist/api/api.js';
-import { assemble } from '../core/dist/api/assemble.js';
+import { createApi } from '../core/dist/engine/api.js';
+import { assemble } from '../core/dist/engine/compose.js';
 import { unwrap, type Call } from '../core/dist/contract/index.js';
-import { System } from '../core/dist/engine/system.js';
+import { Runtime } from '../core/dist/queue/runtime/runtime.js';
 import { createTestClock } from '../core/dist/index.js';
-import { thisMachine } from '../core/dist/os/machine.js';
-import { processProbe } from '../core/dist/os/process-probe.js';
-import { tick } from '../core/dist/schedules/ticker.js';
+import { thisMachine } from '../core/dist/platform/machine.js';
+import { processProbe } from '../core/dist/platform/process-probe.js';
+import { tick } from '../core/dist/features/schedules/ticker.js';
 import type { Sandbox } from '../core/test/sandbox.ts';
 
 const BEAT_MS = 45_000;
@@ -32,20 +32,20 @@ export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
     // This process lives on, so the record names one with its id and another start time, which is dead to the app.
     const self = JSON.stringify({ ...JSON.parse(processProbe.self()), start: `launch ${++launches}` });
     const processes = { ...processProbe, self: () => self };
-    const system = new System({
+    const runtime = new Runtime({
       catalog: openCatalog(home, { synchronous: 'normal' }),
       clock,
       processes,
       machine: thisMachine,
     });
-    const parts = assemble(system, { home, env, host: null, replaceCatalog: (swap) => swap() });
-    return { system, tasks: parts.tasks, api: createApi(parts) };
+    const parts = assemble(runtime, { home, env, host: null, replaceCatalog: (swap) => swap() });
+    return { runtime, tasks: parts.tasks, api: createApi(parts) };
   }
 
   let up: ReturnType<typeof launch> | undefined;
   async function end(ms: number, cleanly: boolean): Promise<void> {
-    if (cleanly) await up?.system.close('wait');
-    else up?.system.catalog.close();
+    if (cleanly) await up?.runtime.close('wait');
+    else up?.runtime.catalog.close();
     up?.tasks.close();
     up = undefined;
     clock.jump(ms);
@@ -56,11 +56,11 @@ export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
     call: async (method, input) => unwrap<typeof method>(await (up ??= launch()).api(method, input)),
     async stayUp(ms) {
       const fresh = !up;
-      const { system } = (up ??= launch());
-      if (fresh) await system.recoverer.recover('start');
+      const { runtime } = (up ??= launch());
+      if (fresh) await runtime.recoverer.recover('start');
       for (const until = clock.now() + ms; ;) {
-        const { fired, nextAt } = await tick(system.context, system.stopping);
-        if (fired > 0) await system.startDrain({}).report;
+        const { fired, nextAt } = await tick(runtime.context, runtime.stopping);
+        if (fired > 0) await runtime.startDrain({}).report;
         if (clock.now() >= until) return;
         clock.jump(Math.min(clock.now() + BEAT_MS, nextAt ?? until, until) - clock.now());
       }

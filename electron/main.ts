@@ -8,7 +8,7 @@ import { installMenu } from './menu.ts';
 import { showNotifications } from './notifications.ts';
 import { declareProtocol, serveConsole } from './protocol.ts';
 import { guardQuitting } from './quitting.ts';
-import { desktopSenses } from './senses.ts';
+import { desktopSenses } from './sensors.ts';
 import { installTray } from './tray.ts';
 import { restrictSession, showWindow } from './window.ts';
 
@@ -38,7 +38,7 @@ async function run(): Promise<void> {
     home,
     kind: 'desktop',
     env: launchEnvironment,
-    senses: desktopSenses(launchEnvironment),
+    sensors: desktopSenses(launchEnvironment),
   });
   restrictSession();
   serveConsole(join(import.meta.dirname, '../renderer'));

@@ -1,10 +1,10 @@
 // Stands in for many machines: it takes each job as a worker does, and answers at once without running it.
 import { Worker } from 'bullmq';
 import { Redis } from 'ioredis';
-import { systemClock } from '../../core/dist/os/system-clock.js';
-import { Layout } from '../../core/dist/remote/layout.js';
-import { Seal } from '../../core/dist/remote/seal.js';
-import { Post } from '../../core/dist/remote/worker/post.js';
+import { systemClock } from '../../core/dist/platform/system-clock.js';
+import { Layout } from '../../core/dist/features/remote/layout.js';
+import { Seal } from '../../core/dist/features/remote/seal.js';
+import { Post } from '../../core/dist/features/remote/worker/post.js';
 
 const { url, key, queue } = JSON.parse(process.argv[2]);
 const [layout, seal] = [new Layout(queue), new Seal(key, queue)];

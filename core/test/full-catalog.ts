@@ -13,8 +13,8 @@ const NOWHERE = 'redis://127.0.0.1:1';
 /** Lives through a little of everything, and backs the catalog up while every table has rows. */
 export async function writeFullCatalog(file: string): Promise<void> {
   const clock = createTestClock(START);
-  const senses = { idle: () => ({ source: 'input' as const, idleMs: HOUR, locked: false }) };
-  const { call, add, sandbox } = await startHosted({ clock, senses });
+  const sensors = { idle: () => ({ source: 'input' as const, idleMs: HOUR, locked: false }) };
+  const { call, add, sandbox } = await startHosted({ clock, sensors });
   const reach = (id: number, state: string) =>
     expect
       .poll(() => clock.advance(100).then(async () => (await call('jobs.get', { id })).state))

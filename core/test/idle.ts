@@ -31,7 +31,7 @@ export async function startAtDesk(start = START): Promise<AtDesk> {
   const desk: Desk = { source: 'input', inputAt: start, locked: false, power: 'mains', probes: 0, holds: 0 };
   const hosted = await startHosted({
     clock,
-    senses: {
+    sensors: {
       idle: () => (
         (desk.probes += 1),
         { source: desk.source, idleMs: clock.now() - desk.inputAt, locked: desk.locked }

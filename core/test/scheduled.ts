@@ -1,5 +1,5 @@
 import type { MissedRange, Schedule, ScheduleSettings } from '../src/contract/index.ts';
-import { addSchedule } from '../src/schedules/editing.ts';
+import { addSchedule } from '../src/features/schedules/editing.ts';
 import { createWorld, note, type World } from './world.ts';
 
 export interface Scheduled extends World {
@@ -24,7 +24,7 @@ const short = (iso: string): string => iso.replace('2027-03-02T', '').replace(/(
 /** A world whose Lull is up at `start`. */
 export async function createScheduled(start = '07:30'): Promise<Scheduled> {
   const world = createWorld();
-  const { clock, engine, system } = world;
+  const { clock, engine, runtime } = world;
   const jumpTo = (time: string): void => clock.jump(at(time) - clock.now());
   const notices: MissedRange[] = [];
   engine.schedules.onMissed((range) => notices.push(range));
@@ -35,7 +35,7 @@ export async function createScheduled(start = '07:30'): Promise<Scheduled> {
     jumpTo,
     notices,
     add: (cron, settings = {}, name = 's') =>
-      addSchedule(system.context, { name, cron, settings, job: { task: note, payload: name } }),
+      addSchedule(runtime.context, { name, cron, settings, job: { task: note, payload: name } }),
     async tickUntil(time) {
       while (clock.now() < at(time)) {
         clock.jump(Math.min(30_000, at(time) - clock.now()));
@@ -43,7 +43,7 @@ export async function createScheduled(start = '07:30'): Promise<Scheduled> {
       }
     },
     fired: () =>
-      system.catalog
+      runtime.catalog
         .sql<{ at: number }>(
           'SELECT scheduled_for AS at FROM jobs WHERE scheduled_for IS NOT NULL ORDER BY id',
         )

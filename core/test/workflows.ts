@@ -1,6 +1,6 @@
 import { vi } from 'vitest';
 import type { Step, WorkflowDefinition } from '../src/index.ts';
-import { HISTORY } from '../src/workflows/store.ts';
+import { HISTORY } from '../src/features/workflows/store.ts';
 import { createWorld, note, type World } from './world.ts';
 
 /** A step that notes its name when it runs. */
@@ -25,8 +25,8 @@ export interface Flows extends World {
 /** A world whose clock starts at 0. */
 export function createFlows(): Flows {
   const world = createWorld();
-  const { engine, clock, system } = world;
-  const { db } = system.catalog;
+  const { engine, clock, runtime } = world;
+  const { db } = runtime.catalog;
   const [ran, failing] = [[] as string[], new Set<string>()];
   clock.jump(-clock.now());
   engine.setQueue('default', { concurrency: 4 });
@@ -52,7 +52,7 @@ export function createFlows(): Flows {
     rows: () => db.prepare(`SELECT timer || ' ' || due_at FROM workflow_timers ORDER BY 1`).pluck().all(),
     exec: (sql) => void db.exec(sql),
     countReads() {
-      const read = vi.spyOn(system.catalog.sql(HISTORY), 'all');
+      const read = vi.spyOn(runtime.catalog.sql(HISTORY), 'all');
       read.mockClear();
       return () => read.mock.calls.length;
     },

@@ -2,10 +2,10 @@ import { onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { openCatalog } from '../src/catalog/open.ts';
 import { createEngine, type Engine } from '../src/engine/engine.ts';
-import { System } from '../src/engine/system.ts';
+import { Runtime } from '../src/queue/runtime/runtime.ts';
 import { createTestClock, defineTask, type TestClock } from '../src/index.ts';
-import { claim, type Claim } from '../src/queue/claims.ts';
-import type { Liveness } from '../src/queue/owners.ts';
+import { claim, type Claim } from '../src/queue/claim/claims.ts';
+import type { Liveness } from '../src/queue/store/owners.ts';
 import { Rotation, type PriorityOrder } from '../src/queue/rotation.ts';
 import { Sandbox } from './sandbox.ts';
 
@@ -26,7 +26,7 @@ export function createSandbox(): Sandbox {
 
 /** One process's view of a catalog. */
 export interface Member {
-  system: System;
+  runtime: Runtime;
   engine: Engine;
   /** Claims a job that no handler is working on. */
   claim: (leaseMs?: number, kind?: string) => Claim;
@@ -58,7 +58,7 @@ export function createWorld(priorities?: PriorityOrder): World {
     };
     const catalog = openCatalog(sandbox.home, { synchronous: 'normal' });
     onTestFinished(() => catalog.close());
-    const system = new System({
+    const runtime = new Runtime({
       catalog,
       clock,
       processes,
@@ -70,19 +70,19 @@ export function createWorld(priorities?: PriorityOrder): World {
       },
     });
     return {
-      system,
-      engine: createEngine(system),
+      runtime,
+      engine: createEngine(runtime),
       seem: (state) => void (liveness[index] = state),
       claim(leaseMs = 60_000, kind = 'note') {
         const kinds = new Map([[kind, { leaseMs, kept: false }]]);
         const request = {
           queue: 'default',
           limit: 1,
-          ownerId: system.owners.signIn(),
+          ownerId: runtime.owners.signIn(),
           kinds,
           rotation: new Rotation('strict'),
         };
-        const [claimed] = catalog.transact(() => claim(system.context, request, clock.now()));
+        const [claimed] = catalog.transact(() => claim(runtime.context, request, clock.now()));
         if (!claimed) throw new Error('No job is ready.');
         return claimed;
       },
@@ -95,7 +95,7 @@ export function createWorld(priorities?: PriorityOrder): World {
 }
 
 /** Makes every further write fail with SQLITE_FULL, as a full disk does, and answers with the way to make room. */
-export function fillDisk({ catalog: { db } }: System): () => void {
+export function fillDisk({ catalog: { db } }: Runtime): () => void {
   db.exec('CREATE TABLE IF NOT EXISTS ballast (bytes BLOB)');
   db.pragma(`max_page_count = ${Number(db.pragma('page_count', { simple: true }))}`);
   for (const table of ['jobs', 'runs']) {

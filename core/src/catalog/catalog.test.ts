@@ -4,7 +4,7 @@ import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { createSandbox, createWorld, note } from '../../test/world.ts';
 import { openCatalog } from './open.ts';
-import { MIGRATIONS } from './schema.ts';
+import { MIGRATIONS } from './migrations/list.ts';
 
 const NEWER = [...MIGRATIONS, 'CREATE TABLE later (id INTEGER) STRICT'];
 
@@ -22,9 +22,9 @@ test('a catalog is durable by default, and its folder is private', () => {
 });
 
 test('a migration keeps the data, and a copy from before it', () => {
-  const { engine, system, sandbox } = createWorld();
+  const { engine, runtime, sandbox } = createWorld();
   engine.enqueue(note, 'kept');
-  system.catalog.close();
+  runtime.catalog.close();
   const migrated = openCatalog(sandbox.home, {}, NEWER).db;
   const copy = new Database(join(sandbox.home, `catalog.db.format-${MIGRATIONS.length}`));
   expect([migrated, copy].map((db) => db.prepare('SELECT name FROM jobs').pluck().get())).toEqual([
@@ -68,7 +68,7 @@ test.each([
 });
 
 test('topics are published after the commit, and never after a rollback', () => {
-  const { catalog } = createWorld().system;
+  const { catalog } = createWorld().runtime;
   const heard: string[] = [];
   catalog.onChange((topic) => heard.push(`${topic} ${catalog.db.inTransaction ? 'inside' : 'after'}`));
   const fail = (): void => {
@@ -81,10 +81,10 @@ test('topics are published after the commit, and never after a rollback', () => 
 });
 
 test('the schema refuses a second open run of a job', () => {
-  const { engine, system, claim } = createWorld();
+  const { engine, runtime, claim } = createWorld();
   engine.enqueue(note, 'once');
   claim();
   const second =
     'INSERT INTO runs (job_id, attempt, kept, lease_expires_at, started_at) VALUES (1, 2, 0, 0, 0)';
-  expect(() => system.catalog.db.exec(second)).toThrow('UNIQUE');
+  expect(() => runtime.catalog.db.exec(second)).toThrow('UNIQUE');
 });

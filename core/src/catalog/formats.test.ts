@@ -9,7 +9,7 @@ import { DAY } from '../contract/index.ts';
 import { createTestClock } from '../timers/test-clock.ts';
 import { catalogFile } from './backup-files.ts';
 import { openCatalog } from './open.ts';
-import { MIGRATIONS } from './schema.ts';
+import { MIGRATIONS } from './migrations/list.ts';
 
 const FORMATS = MIGRATIONS.map((_, index) => index + 1);
 const fixture = (format: number) => join(import.meta.dirname, `../../test/formats/format-${format}.db`);

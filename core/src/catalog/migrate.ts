@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import type { Database } from 'better-sqlite3';
 import { LullError } from '../contract/index.ts';
-import { APPLICATION_ID } from './schema.ts';
+import { APPLICATION_ID } from './migrations/list.ts';
 
 /** Reads the format version, and refuses a file that this Lull must not write to. */
 export function checkFormat(db: Database, migrations: readonly string[]): number {

@@ -5,7 +5,7 @@ import { Catalog } from './catalog.ts';
 import { refuseIfLost } from './damage.ts';
 import { prepareHome } from './home.ts';
 import { checkFormat, migrate } from './migrate.ts';
-import { MIGRATIONS } from './schema.ts';
+import { MIGRATIONS } from './migrations/list.ts';
 import { explainStorageError } from './storage-errors.ts';
 
 const BUSY_TIMEOUT_MS = 10_000;

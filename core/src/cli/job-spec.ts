@@ -1,8 +1,8 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { LullError, type JobSpec } from '../contract/index.ts';
-import { isExecutableFile } from '../os/programs.ts';
-import { readText } from '../os/text-file.ts';
+import { isExecutableFile } from '../platform/programs.ts';
+import { readText } from '../readers/text-file.ts';
 import type { JobFlags } from './job-options.ts';
 import { note } from './printing.ts';
 

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, LullError, toErrorData, type ErrorCode } from '../contract/index.ts';
-import { VERSION } from '../os/version.ts';
+import { VERSION } from '../platform/version.ts';
 import { withExamples } from './arguments.ts';
 import { registerAdd } from './commands/add.ts';
 import { registerBackup } from './commands/backup.ts';

@@ -9,8 +9,8 @@ import { parse } from 'yaml';
 import { startHosted } from '../../test/hosted.ts';
 import { LAUNCHER } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
-import { jsonSchemaOf } from '../config/json-schemas.ts';
-import { parseEnvFile } from '../tasks/env-file.ts';
+import { jsonSchemaOf } from '../features/config/json-schemas.ts';
+import { parseEnvFile } from '../readers/env-file.ts';
 import { buildProgram } from './main.ts';
 
 // A block whose fence names a file is saved as that, and one of plain `sh` that calls lull is run.

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { until } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
-import { APP_IS_OPEN } from '../os/open-app.ts';
+import { APP_IS_OPEN } from '../platform/open-app.ts';
 
 test.each([
   ['opens its window', `echo '${APP_IS_OPEN}'; ${until('never')}`, 0, /^Opened the app/],

@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import { until, type Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
 import { addressFile } from '../client/home.ts';
-import { serviceLink } from '../os/autostart.ts';
-import { launchdAgent, readService, systemdUnit } from '../os/service-text.ts';
+import { serviceLink } from '../platform/autostart.ts';
+import { launchdAgent, readService, systemdUnit } from '../platform/service-text.ts';
 
 /** With no systemctl or loginctl to find, a test cannot touch the machine's own manager. */
 function withoutManager(): Sandbox {

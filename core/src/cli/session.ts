@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '../client/connection.ts';
-import { untilReached } from '../client/patience.ts';
+import { untilReached } from '../client/retry-connect.ts';
 import { methods, unwrap, type Call, type Reply } from '../contract/index.ts';
 
 const LOOK_AGAIN_MS = 500;

@@ -1,9 +1,9 @@
 import type { Socket } from 'node:net';
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import type { ErrorData, Reply, Topic } from '../contract/index.ts';
-import { Channel } from '../os/channel.ts';
-import { connectTo } from '../os/local-socket.ts';
-import { systemClock } from '../os/system-clock.ts';
+import { Channel } from '../platform/channel.ts';
+import { connectTo } from '../platform/local-socket.ts';
+import { systemClock } from '../platform/system-clock.ts';
 import type { Clock } from '../timers/clock.ts';
 import { engineSocket } from './home.ts';
 

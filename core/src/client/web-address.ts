@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { answers } from '../os/network.ts';
+import { answers } from '../platform/network.ts';
 import { addressFile } from './home.ts';
 
 /** A crash leaves the file behind, so the address counts only while its port answers. */

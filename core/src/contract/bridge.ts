@@ -1,6 +1,6 @@
-import type { ConsoleCommandId } from './console-commands.ts';
-import type { ErrorData } from './errors.ts';
-import type { Topic } from './method.ts';
+import type { ConsoleCommandId } from './system/console-commands.ts';
+import type { ErrorData } from './base/errors.ts';
+import type { Topic } from './protocol/method.ts';
 import type { Method, Reply } from './methods.ts';
 
 export type Theme = 'system' | 'light' | 'dark';

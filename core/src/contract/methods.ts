@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { MAX_DURATION_MS } from './duration.ts';
-import * as engine from './engine-models.ts';
-import { LullError, type ErrorData } from './errors.ts';
-import { count, id, job, jobDetail, jobFilter, outputChunk } from './job-models.ts';
-import { idleMethods } from './idle-methods.ts';
-import { newJob } from './job-spec.ts';
-import { byId, byName, nothing, page, paging, type MethodTable } from './method.ts';
-import { remote } from './remote-models.ts';
-import { scheduleMethods } from './schedule-methods.ts';
-import { upkeepMethods } from './upkeep-methods.ts';
-import { workflowMethods } from './workflow-methods.ts';
+import { MAX_DURATION_MS } from './format/duration.ts';
+import * as engine from './system/engine-models.ts';
+import { LullError, type ErrorData } from './base/errors.ts';
+import { count, id, job, jobDetail, jobFilter, outputChunk } from './jobs/models.ts';
+import { idleMethods } from './system/idle-methods.ts';
+import { newJob } from './jobs/spec.ts';
+import { byId, byName, nothing, page, paging, type MethodTable } from './protocol/method.ts';
+import { remote } from './system/remote-models.ts';
+import { scheduleMethods } from './schedules/methods.ts';
+import { upkeepMethods } from './system/upkeep-methods.ts';
+import { workflowMethods } from './workflows/methods.ts';
 
 const selection = z.union([z.strictObject({ ids: z.array(id) }), z.strictObject({ filter: jobFilter })]);
 

@@ -1,16 +1,16 @@
 import type { MissedRange, Schedule, ScheduleSettings } from '../contract/index.ts';
 import type { Task } from '../queue/task.ts';
-import { backfill, type RunsAdded } from '../schedules/backfill.ts';
-import { reconcile, type Reconciled } from '../schedules/declared.ts';
-import type { ScheduledJob } from '../schedules/definition.ts';
-import { pauseSchedule, resumeSchedule } from '../schedules/editing.ts';
-import { listMisses } from '../schedules/ledger-reader.ts';
-import { presentSchedule } from '../schedules/schedule-reader.ts';
-import { selectSchedules } from '../schedules/store.ts';
-import { tick, type TickReport } from '../schedules/ticker.ts';
-import { freeze, type WorkflowDefinition } from '../workflows/definition.ts';
-import { workflowTask } from '../workflows/workflow-task.ts';
-import type { System } from './system.ts';
+import { backfill, type RunsAdded } from '../features/schedules/backfill.ts';
+import { reconcile, type Reconciled } from '../features/schedules/declared.ts';
+import type { ScheduledJob } from '../features/schedules/definition.ts';
+import { pauseSchedule, resumeSchedule } from '../features/schedules/editing.ts';
+import { listMisses } from '../features/schedules/ledger-reader.ts';
+import { presentSchedule } from '../features/schedules/schedule-reader.ts';
+import { selectSchedules } from '../features/schedules/store.ts';
+import { tick, type TickReport } from '../features/schedules/ticker.ts';
+import { freeze, type WorkflowDefinition } from '../features/workflows/definition.ts';
+import { workflowTask } from '../features/workflows/workflow-task.ts';
+import type { Runtime } from '../queue/runtime/runtime.ts';
 
 export interface ScheduleDeclaration<Payload = unknown, Carry = unknown> extends ScheduleSettings {
   name: string;
@@ -51,8 +51,8 @@ export interface EngineSchedules {
   backfill(name: string, span: { from: number; to: number }): Promise<RunsAdded>;
 }
 
-export function createEngineSchedules(system: System): EngineSchedules {
-  const { context } = system;
+export function createEngineSchedules(runtime: Runtime): EngineSchedules {
+  const { context } = runtime;
   return {
     declare: (schedules, source = 'code') =>
       reconcile(
@@ -65,10 +65,10 @@ export function createEngineSchedules(system: System): EngineSchedules {
           job: { task, payload, options },
         })),
       ),
-    tick: () => tick(context, system.stopping),
+    tick: () => tick(context, runtime.stopping),
     list: () => selectSchedules(context, 'true ORDER BY id').map((row) => presentSchedule(context, row)),
     missed: ({ schedule, limit = 100 } = {}) => listMisses(context, { schedule }, limit),
-    onMissed: (listener) => system.onMissed(listener),
+    onMissed: (listener) => runtime.onMissed(listener),
     pause: (name) => pauseSchedule(context, name),
     resume: (name) => resumeSchedule(context, name),
     backfill: (name, span) => backfill(context, name, span),

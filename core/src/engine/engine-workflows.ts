@@ -1,5 +1,5 @@
 import { isRefusal, LullError, messageOf, type WorkflowDetail } from '../contract/index.ts';
-import type { ExplainWait } from '../queue/job-reader.ts';
+import type { ExplainWait } from '../queue/store/job-reader.ts';
 import {
   cancelWorkflow,
   checkSignalData,
@@ -7,11 +7,11 @@ import {
   setWorkflowPaused,
   signalWorkflow,
   startWorkflow,
-} from '../workflows/control.ts';
-import { freeze, type WorkflowDefinition } from '../workflows/definition.ts';
-import { fireDueTimers } from '../workflows/sweep.ts';
-import { readWorkflow } from '../workflows/workflow-reader.ts';
-import type { System } from './system.ts';
+} from '../features/workflows/control.ts';
+import { freeze, type WorkflowDefinition } from '../features/workflows/definition.ts';
+import { fireDueTimers } from '../features/workflows/sweep.ts';
+import { readWorkflow } from '../features/workflows/workflow-reader.ts';
+import type { Runtime } from '../queue/runtime/runtime.ts';
 
 export interface EngineWorkflows {
   /** Freezes the definition, adds the first step's job, and answers with the workflow's id. */
@@ -39,7 +39,7 @@ function encodeSignal(data: unknown): string | undefined {
 }
 
 export function createEngineWorkflows(
-  { context, stopping }: System,
+  { context, stopping }: Runtime,
   explainWait: ExplainWait,
 ): EngineWorkflows {
   return {

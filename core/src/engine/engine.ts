@@ -5,22 +5,22 @@ import {
   type Recovery,
   type RunOutcome,
 } from '../contract/index.ts';
-import type { DrainOptions, DrainReport } from '../queue/drain.ts';
-import { enqueue, enqueueMany } from '../queue/enqueue.ts';
+import type { DrainOptions, DrainReport } from '../queue/run/drain.ts';
+import { enqueue, enqueueMany } from '../queue/store/enqueue.ts';
 import type { Handler } from '../queue/handlers.ts';
-import { readJobDetail } from '../queue/job-reader.ts';
+import { readJobDetail } from '../queue/store/job-reader.ts';
 import type { JobOptions } from '../queue/job-row.ts';
-import type { Enqueued } from '../queue/merge.ts';
-import { readRetention, type Retention } from '../queue/prune.ts';
-import { setQueue, setQueuePaused } from '../queue/queues.ts';
+import type { Enqueued } from '../queue/store/merge.ts';
+import { readRetention, type Retention } from '../queue/store/prune.ts';
+import { setQueue, setQueuePaused } from '../queue/store/queues.ts';
 import { requireTask, type Task } from '../queue/task.ts';
 import type { Timers } from '../timers/timers.ts';
 import { createEngineSchedules, type EngineSchedules } from './engine-schedules.ts';
 import { createEngineWorkflows, type EngineWorkflows } from './engine-workflows.ts';
-import { cancelJobs, NOT_RUNNING, retryJobs } from './job-control.ts';
-import { prune } from './pruning.ts';
-import type { System } from './system.ts';
-import { explainWait } from './waiting.ts';
+import { cancelJobs, NOT_RUNNING, retryJobs } from '../queue/runtime/job-control.ts';
+import { prune } from '../features/upkeep/pruning.ts';
+import type { Runtime } from '../queue/runtime/runtime.ts';
+import { explainWait } from '../queue/runtime/explain-wait.ts';
 
 export type RunOneResult =
   | { ran: true; jobId: number; outcome: RunOutcome }
@@ -56,35 +56,35 @@ export interface Engine {
   close(options?: { interrupt?: boolean }): Promise<void>;
 }
 
-export function createEngine(system: System): Engine {
-  const { context } = system;
-  const explain = explainWait(system, { serves: false, isDrained: () => false, holdOf: () => undefined });
+export function createEngine(runtime: Runtime): Engine {
+  const { context } = runtime;
+  const explain = explainWait(runtime, { serves: false, isDrained: () => false, holdOf: () => undefined });
   return {
-    timers: system.timers,
-    schedules: createEngineSchedules(system),
-    workflows: createEngineWorkflows(system, explain),
+    timers: runtime.timers,
+    schedules: createEngineSchedules(runtime),
+    workflows: createEngineWorkflows(runtime, explain),
     handle<P, C, Shared>(task: Task<P, C>, handler: Handler<P, C, Shared>, shared?: Shared) {
       requireTask(task);
       if (typeof handler !== 'function')
         throw new LullError('invalid', `The handler of "${task.kind}" is not a function.`, 'Give one.');
-      system.handlers.add(task, (run) => handler(run, shared as Shared));
+      runtime.handlers.add(task, (run) => handler(run, shared as Shared));
     },
     enqueue: (task, payload, options) => enqueue(context, task, payload, options),
     enqueueMany: (task, payloads, options) => enqueueMany(context, task, payloads, options),
     async runOne({ queue } = {}) {
-      const drain = system.startDrain({ queue, maxJobs: 1 });
+      const drain = runtime.startDrain({ queue, maxJobs: 1 });
       const { unhandled, nextReadyAt } = await drain.report;
       return drain.last ? { ran: true, ...drain.last } : { ran: false, unhandled, nextReadyAt };
     },
-    drain: async (options = {}) => system.startDrain(options).report,
-    recover: () => system.recoverer.recover('request'),
-    prune: (retention) => prune(system, { ...readRetention(context), ...retention }),
+    drain: async (options = {}) => runtime.startDrain(options).report,
+    recover: () => runtime.recoverer.recover('request'),
+    prune: (retention) => prune(runtime, { ...readRetention(context), ...retention }),
     job: (id) => readJobDetail(context, id, explain),
-    cancel: (id) => cancelJobs(system, [id]) === 1,
-    retry: (id) => retryJobs(system, [id], NOT_RUNNING) === 1,
+    cancel: (id) => cancelJobs(runtime, [id]) === 1,
+    retry: (id) => retryJobs(runtime, [id], NOT_RUNNING) === 1,
     setQueue: (name, settings = {}) => void setQueue(context, name, settings),
     pauseQueue: (name) => void setQueuePaused(context, name, true),
     resumeQueue: (name) => void setQueuePaused(context, name, false),
-    close: ({ interrupt = false } = {}) => system.close(interrupt ? 'interrupt' : 'wait'),
+    close: ({ interrupt = false } = {}) => runtime.close(interrupt ? 'interrupt' : 'wait'),
   };
 }

@@ -1,21 +1,24 @@
 import { expect, test } from 'vitest';
 import { createWorld, note, START, type World } from '../../test/world.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../contract/index.ts';
-import { persistent } from '../timers/persistent.ts';
+import { withRetry } from '../timers/with-retry.ts';
 import { worked } from '../timers/timer-result.ts';
 import { scheduleWorkflow } from './engine-schedules.ts';
-import { startPump } from './pump.ts';
-import { startWorkflowTimers } from './workflow-timers.ts';
+import { serveQueues } from '../features/jobs/serve-queues.ts';
+import { startWorkflowTimers } from '../features/workflows/workflow-timers.ts';
 
 function createPumped(): World {
   const world = createWorld();
-  startPump(world.system, { clearedUpTo: (queue, now) => (queue.paused ? null : now), noteStart: () => {} });
-  startWorkflowTimers(world.system, () => false);
+  serveQueues(world.runtime, {
+    clearedUpTo: (queue, now) => (queue.paused ? null : now),
+    noteStart: () => {},
+  });
+  startWorkflowTimers(world.runtime, () => false);
   return world;
 }
 
 /** Fails each commit after its work is done, as a full disk does. It relents after 50, so that a spin ends. */
-function failCommits({ system: { catalog } }: World): () => number {
+function failCommits({ runtime: { catalog } }: World): () => number {
   const transact = catalog.transact.bind(catalog);
   let tries = 0;
   catalog.transact = (work) =>
@@ -92,13 +95,13 @@ test('a job that was ready before the clock was set back starts when its time co
 test.each([false, true])(
   "a clock set back does not hold up one of the engine's timers (armed again on a wake: %s)",
   async (wakes) => {
-    const { clock, system } = createWorld();
+    const { clock, runtime } = createWorld();
     let runs = 0;
-    const task = persistent(() => ((runs += 1), worked(1, { type: 'stop' })));
-    system.timers.ensure('own', task, { initialDelayMs: 10 * SECOND });
-    if (!wakes) system.timers.request('own', START + SECOND);
+    const task = withRetry(() => ((runs += 1), worked(1, { type: 'stop' })));
+    runtime.timers.ensure('own', task, { initialDelayMs: 10 * SECOND });
+    if (!wakes) runtime.timers.request('own', START + SECOND);
     clock.jump(-DAY);
-    if (wakes) system.timers.rearm();
+    if (wakes) runtime.timers.rearm();
     await clock.advance(15 * SECOND);
     expect(runs).toBe(1);
   },

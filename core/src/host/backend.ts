@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { catalogFile } from '../catalog/backup-files.ts';
 import type { Connection } from '../client/connection.ts';
-import { untilReached } from '../client/patience.ts';
+import { untilReached } from '../client/retry-connect.ts';
 import {
   folderMethods,
   toErrorData,
@@ -108,7 +108,7 @@ export class Backend {
   /** Answers whether an engine should be reached again. */
   async #stayWith(link: Link): Promise<boolean> {
     if ('host' in link) {
-      link.host.news.subscribe((topics) => this.#publish(topics));
+      link.host.changes.subscribe((topics) => this.#publish(topics));
       await link.host.stopped;
       if (link.host.loss) this.#loss = { error: toErrorData(link.host.loss), told: false };
       return link.host.replaced;

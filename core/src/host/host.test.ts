@@ -7,8 +7,8 @@ import { createSandbox, createWorld, fillDisk, note, START } from '../../test/wo
 import { Connection } from '../client/connection.ts';
 import { engineSocket } from '../client/home.ts';
 import { HOUR, type Topic } from '../contract/index.ts';
-import { startPump } from '../engine/pump.ts';
-import { connectTo } from '../os/local-socket.ts';
+import { serveQueues } from '../features/jobs/serve-queues.ts';
+import { connectTo } from '../platform/local-socket.ts';
 import { createTestClock } from '../timers/test-clock.ts';
 import { Host } from './host.ts';
 import { tryLock } from './lock.ts';
@@ -52,7 +52,7 @@ test('changes are pushed to clients after the commit, at most every 100 ms', asy
   await connection?.request('status', {});
   const overSocket = new Promise<Topic[]>((resolve) => connection && (connection.onTopics = resolve));
   const pushedAt: number[] = [];
-  host.news.subscribe((topics) => topics.includes('queues') && pushedAt.push(clock.now() - START));
+  host.changes.subscribe((topics) => topics.includes('queues') && pushedAt.push(clock.now() - START));
   for (let change = 0; change < 25; change += 1) {
     await call('queues.set', { name: `q${change}` });
     await clock.advance(10);
@@ -78,20 +78,20 @@ test('a wake recovers once, whether it is announced twice or not at all', async 
 });
 
 test('when the disk fills the engine reports it, and resumes by itself once there is room', async () => {
-  const { engine, system, clock } = createWorld();
+  const { engine, runtime, clock } = createWorld();
   engine.handle(note, () => {});
   engine.enqueue(note, 'a');
-  const makeRoom = fillDisk(system);
-  startPump(system, { clearedUpTo: (_queue, now) => now, noteStart: () => {} });
+  const makeRoom = fillDisk(runtime);
+  serveQueues(runtime, { clearedUpTo: (_queue, now) => now, noteStart: () => {} });
   await clock.advance(60_000);
-  expect(system.timers.list().find(({ label }) => label === 'queues')).toMatchObject({
+  expect(runtime.timers.list().find(({ label }) => label === 'queues')).toMatchObject({
     condition: 'retrying',
     lastError: expect.stringContaining('the disk is full'),
   });
   makeRoom();
   await clock.advance(30_000);
   expect(engine.job(1).state).toBe('succeeded');
-  expect(system.timers.list().filter((timer) => timer.failureStreak > 0)).toEqual([]);
+  expect(runtime.timers.list().filter((timer) => timer.failureStreak > 0)).toEqual([]);
 });
 
 test.each([

@@ -1,10 +1,10 @@
-import type { Api } from '../api/api.ts';
+import type { Api } from '../engine/api.ts';
 import { catalogFile } from '../catalog/backup-files.ts';
 import { COMPANIONS } from '../catalog/copying.ts';
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import { Connection } from '../client/connection.ts';
 import { engineSocket } from '../client/home.ts';
-import { untilReached } from '../client/patience.ts';
+import { untilReached } from '../client/retry-connect.ts';
 import {
   LullError,
   SECOND,
@@ -16,20 +16,20 @@ import {
   type Restoration,
   type StopMode,
 } from '../contract/index.ts';
-import { startDailyBackup } from '../engine/daily-backup.ts';
-import { startNotifier } from '../engine/notifier.ts';
-import { startPruning } from '../engine/pruning.ts';
-import { startPump } from '../engine/pump.ts';
-import { startTicking } from '../engine/ticking.ts';
-import { startWorkflowTimers } from '../engine/workflow-timers.ts';
-import { systemClock } from '../os/system-clock.ts';
+import { startDailyBackup } from '../features/upkeep/daily-backup.ts';
+import { startNotifier } from '../features/notices/notifier.ts';
+import { startPruning } from '../features/upkeep/pruning.ts';
+import { serveQueues } from '../features/jobs/serve-queues.ts';
+import { startTicking } from '../features/schedules/ticking.ts';
+import { startWorkflowTimers } from '../features/workflows/workflow-timers.ts';
+import { systemClock } from '../platform/system-clock.ts';
 import { pause } from '../timers/clock.ts';
 import { FolderGuard } from './folder-guard.ts';
 import { lockFile } from './lock.ts';
-import { News } from './news.ts';
+import { ChangeFeed } from './change-feed.ts';
 import { tryOwn, type Ownership, type OwnershipOptions } from './ownership.ts';
 import { serveSocket, type SocketServer } from './socket-server.ts';
-import { Wakefulness } from './wakefulness.ts';
+import { SleepMonitor } from '../features/presence/sleep-monitor.ts';
 
 // A long catch-up goes on behind an engine that already answers.
 const FIRST_TICK_WAIT_MS = 300;
@@ -54,9 +54,9 @@ export interface HostOptions extends OwnershipOptions {
 /** The process that owns a data folder: it decides when the engine is called, and answers the clients. */
 export class Host {
   readonly api: Api;
-  readonly news: News;
+  readonly changes: ChangeFeed;
   readonly #owned: Ownership;
-  readonly #wakefulness: Wakefulness;
+  readonly #sleepMonitor: SleepMonitor;
   readonly #guard: FolderGuard;
   readonly #stopped = Promise.withResolvers<void>();
   #server: SocketServer | undefined;
@@ -87,7 +87,7 @@ export class Host {
       });
       if (!owned) return null;
       const host: Host = new Host(owned);
-      if (options.onMissed) owned.system.onMissed(options.onMissed);
+      if (options.onMissed) owned.runtime.onMissed(options.onMissed);
       try {
         return { host, recovery: await host.#start(home, serves) };
       } catch (error) {
@@ -103,8 +103,8 @@ export class Host {
       this.#holdsFolder() ? owned.api(method, input) : { error: DISTURBED };
     this.#guard = new FolderGuard(owned.home);
     this.#guard.hold(lockFile(owned.home), ...COMPANIONS.map((suffix) => catalogFile(owned.home) + suffix));
-    this.news = new News(owned.system.catalog, owned.system.clock);
-    this.#wakefulness = new Wakefulness(owned.system);
+    this.changes = new ChangeFeed(owned.runtime.catalog, owned.runtime.clock);
+    this.#sleepMonitor = new SleepMonitor(owned.runtime);
     this.#stopped.promise.catch(() => {});
   }
 
@@ -124,12 +124,12 @@ export class Host {
   }
 
   get runningJobs(): number {
-    return this.#owned.system.runner.runs.length;
+    return this.#owned.runtime.runner.runs.length;
   }
 
   /** Passes on the system's power event. */
   hint(event: 'suspend' | 'resume'): void {
-    this.#wakefulness.hint(event);
+    this.#sleepMonitor.hint(event);
   }
 
   /** Stops once no client's drain is left. A host this brief would otherwise never get through a sweep. */
@@ -161,7 +161,7 @@ export class Host {
   /** Begins to give the folder up if it does not. */
   #holdsFolder(): boolean {
     // A closed catalog has taken some of its files with it.
-    if (!this.#disturbed && this.#owned.system.catalog.db.open && !this.#guard.intact) {
+    if (!this.#disturbed && this.#owned.runtime.catalog.db.open && !this.#guard.intact) {
       this.#disturbed = true;
       this.#giveUpFolder().catch(() => {});
     }
@@ -169,13 +169,13 @@ export class Host {
   }
 
   async #giveUpFolder(): Promise<void> {
-    const { system } = this.#owned;
-    system.halt();
+    const { runtime } = this.#owned;
+    runtime.halt();
     await pause(systemClock, DELETION_MS);
-    if (!system.catalog.db.open) return;
+    if (!runtime.catalog.db.open) return;
     // Closing the socket removes whatever is at its path, which could soon be the next host's.
     void this.#server?.refuse();
-    this.#loss = this.#guard.salvage(system.catalog, system.clock.now());
+    this.#loss = this.#guard.salvage(runtime.catalog, runtime.clock.now());
     this.#displaced = !this.#stopping;
     // No engine could adopt the commands of a catalog that has gone, and one with a copy would start them again.
     if (this.#loss) await this.stop('interrupt');
@@ -183,15 +183,15 @@ export class Host {
   }
 
   async #start(home: string, serves: boolean): Promise<Recovery> {
-    const { system, tasks, api, idle, batches, remotes } = this.#owned;
-    system.owners.signIn();
-    system.owners.dismissEarlierHosts();
+    const { runtime, tasks, api, idle, batches, remotes } = this.#owned;
+    runtime.owners.signIn();
+    runtime.owners.dismissEarlierHosts();
     idle.closeLeftovers();
-    system.onClosing = () => idle.finish();
-    const recovery = await system.recoverer.recover('start');
-    if (recovery.error) this.#wakefulness.recoverUntilDone('start', SECOND);
+    runtime.onClosing = () => idle.finish();
+    const recovery = await runtime.recoverer.recover('start');
+    if (recovery.error) this.#sleepMonitor.recoverUntilDone('start', SECOND);
 
-    const ticked = startTicking(system);
+    const ticked = startTicking(runtime);
     await (serves ? Promise.race([ticked, pause(systemClock, FIRST_TICK_WAIT_MS)]) : ticked);
 
     batches.catchUp();
@@ -201,19 +201,19 @@ export class Host {
     this.#server = await serveSocket(
       home,
       api,
-      this.news,
-      () => system.catalog.db.open && this.#holdsFolder(),
+      this.changes,
+      () => runtime.catalog.db.open && this.#holdsFolder(),
     );
     this.#guard.hold(engineSocket(home));
     idle.start(serves);
     batches.start(serves);
     remotes.start();
-    if (serves) startPump(system, idle);
-    if (serves) startNotifier(system);
-    this.#wakefulness.start();
-    startWorkflowTimers(system, () => this.#wakefulness.waking);
-    startPruning(system);
-    if (serves) startDailyBackup(system, home);
+    if (serves) serveQueues(runtime, idle);
+    if (serves) startNotifier(runtime);
+    this.#sleepMonitor.start();
+    startWorkflowTimers(runtime, () => this.#sleepMonitor.waking);
+    startPruning(runtime);
+    if (serves) startDailyBackup(runtime, home);
     tasks.outputCap.start();
     this.#guard.watch(() => this.#holdsFolder());
     this.#holdsFolder();
@@ -222,7 +222,7 @@ export class Host {
 
   /** The socket goes before the lock, or it could be the next host's socket that is removed. */
   async #leave(): Promise<void> {
-    this.news.close();
+    this.changes.close();
     this.#guard.close();
     await this.#swapped;
     await this.#server?.refuse();

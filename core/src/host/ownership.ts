@@ -1,17 +1,17 @@
-import { createApi, createFolderApi, type Api } from '../api/api.ts';
-import { assemble, assembleWithoutCatalog, type Assembly } from '../api/assemble.ts';
-import type { ApiContext } from '../api/context.ts';
+import { createApi, createFolderApi, type Api } from '../engine/api.ts';
+import { assemble, assembleWithoutCatalog, type Assembly } from '../engine/compose.ts';
+import type { ApiContext } from '../features/feature.ts';
 import { openCatalog } from '../catalog/open.ts';
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import type { Reply, StopMode } from '../contract/index.ts';
-import { System } from '../engine/system.ts';
-import { thisMachine } from '../os/machine.ts';
-import { processProbe } from '../os/process-probe.ts';
-import { systemClock } from '../os/system-clock.ts';
+import { Runtime } from '../queue/runtime/runtime.ts';
+import { thisMachine } from '../platform/machine.ts';
+import { processProbe } from '../platform/process-probe.ts';
+import { systemClock } from '../platform/system-clock.ts';
 import type { Clock } from '../timers/clock.ts';
 import { tryLock } from './lock.ts';
 
-export interface OwnershipOptions extends Pick<Assembly, 'home' | 'senses' | 'outputCapBytes'> {
+export interface OwnershipOptions extends Pick<Assembly, 'home' | 'sensors' | 'outputCapBytes'> {
   clock?: Clock | undefined;
   /** The environment from which the login shell starts. This process's, unless given. */
   env?: NodeJS.ProcessEnv | undefined;
@@ -27,12 +27,12 @@ export interface Ownership extends ApiContext {
 type Owner = Pick<Assembly, 'host' | 'replaceCatalog'>;
 
 function open(options: OwnershipOptions, owner: Owner, unlock: () => void): Ownership {
-  const { home, clock = systemClock, env = process.env, senses, outputCapBytes } = options;
+  const { home, clock = systemClock, env = process.env, sensors, outputCapBytes } = options;
   const catalog = openCatalog(home);
   try {
-    const system = new System({ catalog, clock, processes: processProbe, machine: thisMachine });
-    const parts = assemble(system, { home, env, senses, outputCapBytes, ...owner });
-    const close = (mode: StopMode): Promise<void> => system.close(mode).finally(parts.tasks.close);
+    const runtime = new Runtime({ catalog, clock, processes: processProbe, machine: thisMachine });
+    const parts = assemble(runtime, { home, env, sensors, outputCapBytes, ...owner });
+    const close = (mode: StopMode): Promise<void> => runtime.close(mode).finally(parts.tasks.close);
     return { ...parts, api: createApi(parts), close, unlock };
   } catch (error) {
     catalog.close();
@@ -58,7 +58,7 @@ export async function serveOnce(
   method: string,
   input: unknown,
 ): Promise<Reply | null> {
-  const { home, clock = systemClock, env = process.env, senses } = options;
+  const { home, clock = systemClock, env = process.env, sensors } = options;
   const unlock = tryLock(home);
   if (!unlock) return null;
 
@@ -70,7 +70,7 @@ export async function serveOnce(
   try {
     api = (owned = open(options, owner, unlock)).api;
   } catch (error) {
-    api = createFolderApi(assembleWithoutCatalog({ home, env, senses, ...owner }, clock, error));
+    api = createFolderApi(assembleWithoutCatalog({ home, env, sensors, ...owner }, clock, error));
   }
   try {
     return await api(method, input);

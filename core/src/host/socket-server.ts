@@ -1,13 +1,13 @@
 import type { Socket } from 'node:net';
-import type { Api } from '../api/api.ts';
+import type { Api } from '../engine/api.ts';
 import type { FromHost, Request } from '../client/connection.ts';
 import { engineSocket } from '../client/home.ts';
 import { findExcess, LIMITS, requestTooLarge, toErrorData, type Topic } from '../contract/index.ts';
-import { Channel } from '../os/channel.ts';
-import type { Line } from '../os/line-splitter.ts';
-import { listenAt } from '../os/local-socket.ts';
+import { Channel } from '../platform/channel.ts';
+import type { Line } from '../platform/line-splitter.ts';
+import { listenAt } from '../platform/local-socket.ts';
 import { Intake } from './intake.ts';
-import type { News } from './news.ts';
+import type { ChangeFeed } from './change-feed.ts';
 
 export interface SocketServer {
   /** Takes no more connections or requests, and finishes the ones it has. */
@@ -20,7 +20,7 @@ export interface SocketServer {
 export async function serveSocket(
   home: string,
   api: Api,
-  news: News,
+  changes: ChangeFeed,
   isOpen: () => boolean,
 ): Promise<SocketServer> {
   const clients = new Set<Channel<Request, FromHost>>();
@@ -62,7 +62,7 @@ export async function serveSocket(
       client.send({ topics: [...owed] });
       owed.clear();
     };
-    const unsubscribe = news.subscribe(push);
+    const unsubscribe = changes.subscribe(push);
     socket.on('drain', () => push([]));
     clients.add(client);
     void client.closed.then(() => {

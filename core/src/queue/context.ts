@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog/catalog.ts';
 import type { RemoteState } from '../contract/index.ts';
-import type { Route } from './handovers.ts';
+import type { Route } from './store/handovers.ts';
 import type { NeedJudge } from './need.ts';
 import type { WorkflowLink } from './workflow-link.ts';
 

@@ -1,5 +1,5 @@
 import { LullError, type Progress } from '../contract/index.ts';
-import { clampLease, type ClaimTerms } from './claims.ts';
+import { clampLease, type ClaimTerms } from './claim/claims.ts';
 import type { Ending, Outcome, StoredEnding } from './outcome.ts';
 import type { Task } from './task.ts';
 

@@ -109,10 +109,10 @@ test.each([
   [`payload = '{'`, 'The stored payload cannot be read'],
   [`carry = '"text"'`, 'The stored carry cannot be read'],
 ])('a job with %s is abandoned with the reason', async (damage, reason) => {
-  const { engine, system } = createWorld();
+  const { engine, runtime } = createWorld();
   engine.handle(note, () => expect.unreachable());
   engine.enqueue(note, 'a');
-  system.catalog.db.exec(`UPDATE jobs SET ${damage}`);
+  runtime.catalog.db.exec(`UPDATE jobs SET ${damage}`);
   expect(await engine.drain()).toMatchObject({ abandoned: 1 });
   expect(engine.job(1).reason).toContain(reason);
 });

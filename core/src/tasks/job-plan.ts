@@ -6,8 +6,8 @@ import { defineTask, type Task } from '../queue/task.ts';
 import { commandTask } from './command/command-task.ts';
 import { requestTask } from './http/request-task.ts';
 import { isSafeMethod } from './http/response-outcome.ts';
-import { parseNeed } from './needs.ts';
-import { expandHome, resolveFolder } from './paths.ts';
+import { parseNeed } from '../features/needs/probe.ts';
+import { expandHome, resolveFolder } from '../readers/paths.ts';
 
 /** Another pass over a batch's folder. */
 export const passTask = defineTask({

@@ -11,11 +11,11 @@ import {
   textOf,
 } from '../../test/properties.ts';
 import { DAY, jobSpec, SECOND } from '../contract/index.ts';
-import { parseEnvFile } from './env-file.ts';
+import { parseEnvFile } from '../readers/env-file.ts';
 import { judgeResponse } from './http/response-outcome.ts';
-import { parseNeed } from './needs.ts';
+import { parseNeed } from '../features/needs/probe.ts';
 import { Masker } from './output/masker.ts';
-import { toResult } from './step-result.ts';
+import { toResult } from './output/step-result.ts';
 
 const value = fc.oneof(
   awkward.map((text) => `'${text.replaceAll("'", '')}'`),

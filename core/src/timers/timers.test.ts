@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DAY, type Timer } from '../contract/index.ts';
 import { afterAwake, pause, type Clock } from './clock.ts';
-import { persistent } from './persistent.ts';
+import { withRetry } from './with-retry.ts';
 import { createTestClock, type TestClock } from './test-clock.ts';
 import type { TimerResult } from './timer-result.ts';
 import { Timers } from './timers.ts';
@@ -115,7 +115,7 @@ test('a throw stops that timer and no other', async () => {
 
 test("the engine's own timers report a throw, and retry with backoff", async () => {
   let broken = true;
-  const task = persistent(() => (broken ? Promise.reject(new Error('disk')) : STOP));
+  const task = withRetry(() => (broken ? Promise.reject(new Error('disk')) : STOP));
   const { clock, runs, snapshot } = rig(task);
   await clock.advance(7100);
   expect(runs).toEqual([100, 1100, 3100, 7100]);

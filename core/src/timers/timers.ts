@@ -1,7 +1,7 @@
 import { LIMITS, LullError, requireInteger, type Timer } from '../contract/index.ts';
 import type { Clock } from './clock.ts';
 import { KeyedTimer } from './keyed-timer.ts';
-import { isPersistent } from './persistent.ts';
+import { hasRetry } from './with-retry.ts';
 import { worked, type TimerNext, type TimerTask } from './timer-result.ts';
 
 export interface EnsureOptions {
@@ -49,7 +49,7 @@ export class Timers {
       next = task;
       return current();
     };
-    const timer = new KeyedTimer(label, this.#clock, run, this.#onChange, isPersistent(task));
+    const timer = new KeyedTimer(label, this.#clock, run, this.#onChange, hasRetry(task));
     this.#timers.set(label, timer);
     timer.request({ at, mode: 'once' });
     return true;

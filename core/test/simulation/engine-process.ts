@@ -1,12 +1,12 @@
 import { openCatalog } from '../../src/catalog/open.ts';
 import { describeError, isRefusal, LullError, SECOND, type StopMode } from '../../src/contract/index.ts';
 import { createEngine, type Engine } from '../../src/engine/engine.ts';
-import { startPruning } from '../../src/engine/pruning.ts';
-import { startPump } from '../../src/engine/pump.ts';
-import { System } from '../../src/engine/system.ts';
-import { startTicking } from '../../src/engine/ticking.ts';
-import { startWorkflowTimers } from '../../src/engine/workflow-timers.ts';
-import { Wakefulness } from '../../src/host/wakefulness.ts';
+import { startPruning } from '../../src/features/upkeep/pruning.ts';
+import { serveQueues } from '../../src/features/jobs/serve-queues.ts';
+import { Runtime } from '../../src/queue/runtime/runtime.ts';
+import { startTicking } from '../../src/features/schedules/ticking.ts';
+import { startWorkflowTimers } from '../../src/features/workflows/workflow-timers.ts';
+import { SleepMonitor } from '../../src/features/presence/sleep-monitor.ts';
 import type { PriorityOrder } from '../../src/queue/rotation.ts';
 import type { Clock } from '../../src/timers/clock.ts';
 import { isInjected, type Faults } from './faults.ts';
@@ -30,9 +30,9 @@ export class EngineProcess {
   readonly name: string;
   readonly role: Role;
   readonly clock: Clock;
-  readonly system: System;
+  readonly runtime: Runtime;
   readonly engine: Engine;
-  readonly wakefulness: Wakefulness;
+  readonly wakefulness: SleepMonitor;
   state: 'starting' | 'ready' | 'stopping' | 'gone' = 'starting';
   readonly #around: Surroundings;
   #timeouts = { at: 0, count: 0 };
@@ -49,9 +49,9 @@ export class EngineProcess {
     const catalog = openCatalog(home, { synchronous: 'normal' });
     faults.wrap({ name: this.name, catalog, crash: (how) => this.crash(how) });
     const processes = { self: () => this.name, check: machine.check };
-    this.system = new System({ catalog, clock: this.clock, processes, machine, priorities });
-    this.engine = createEngine(this.system);
-    this.wakefulness = new Wakefulness(this.system);
+    this.runtime = new Runtime({ catalog, clock: this.clock, processes, machine, priorities });
+    this.engine = createEngine(this.runtime);
+    this.wakefulness = new SleepMonitor(this.runtime);
   }
 
   get alive(): boolean {
@@ -73,7 +73,7 @@ export class EngineProcess {
     if (!this.alive) return;
     this.#around.trace.note(`${this.name} stops: ${mode}`);
     this.state = 'stopping';
-    void this.system
+    void this.runtime
       .close(mode)
       .catch((error: unknown) => this.excuse(error))
       .then(() => this.vanish());
@@ -90,31 +90,31 @@ export class EngineProcess {
   vanish(): void {
     if (!this.alive) return;
     this.state = 'gone';
-    this.system.catalog.close();
+    this.runtime.catalog.close();
     this.#around.machine.end(this.name);
   }
 
   /** Fails the seed unless the error is a refusal, or comes of an injected fault. */
   excuse(error: unknown): void {
-    if (!this.alive || !this.system.catalog.db.open || isInjected(error)) return;
+    if (!this.alive || !this.runtime.catalog.db.open || isInjected(error)) return;
     if (error instanceof LullError && isRefusal(error)) return;
     this.#around.trace.fail('only injected errors occur', `${this.name}: ${describeError(error)}`);
   }
 
   /** The order of `Host`'s own start, without its socket, senses, batches, notices and backups. */
   async #serve(): Promise<void> {
-    const { system, wakefulness } = this;
-    system.owners.signIn();
-    const recovery = await system.recoverer.recover('start');
+    const { runtime, wakefulness } = this;
+    runtime.owners.signIn();
+    const recovery = await runtime.recoverer.recover('start');
     if (recovery.error) wakefulness.recoverUntilDone('start', SECOND);
-    await startTicking(system);
-    startPump(system, {
+    await startTicking(runtime);
+    serveQueues(runtime, {
       clearedUpTo: (queue, now) => (queue.paused ? null : now),
       noteStart: () => {},
     });
     wakefulness.start();
-    startWorkflowTimers(system, () => wakefulness.waking);
-    startPruning(system);
+    startWorkflowTimers(runtime, () => wakefulness.waking);
+    startPruning(runtime);
   }
 
   #timeOut(callback: () => void): void {

@@ -1,6 +1,6 @@
 import { DAY, type JobState, type RunOutcome } from '../../src/contract/index.ts';
 import type { JobRun } from '../../src/queue/handlers.ts';
-import type { Enqueued } from '../../src/queue/merge.ts';
+import type { Enqueued } from '../../src/queue/store/merge.ts';
 import type { Outcome } from '../../src/queue/outcome.ts';
 import type { SimulatedMachine } from './machine.ts';
 import type { Observer, SeenJob, SeenRun } from './observer.ts';

@@ -1,8 +1,8 @@
 import { DAY, HOUR, MINUTE } from '../../src/contract/index.ts';
-import { makeUp } from '../../src/schedules/backfill.ts';
-import { addSchedule, editSchedule } from '../../src/schedules/editing.ts';
-import { freeze } from '../../src/workflows/definition.ts';
-import { workflowTask } from '../../src/workflows/workflow-task.ts';
+import { makeUp } from '../../src/features/schedules/backfill.ts';
+import { addSchedule, editSchedule } from '../../src/features/schedules/editing.ts';
+import { freeze } from '../../src/features/workflows/definition.ts';
+import { workflowTask } from '../../src/features/workflows/workflow-task.ts';
 import { TIMINGS, ZONES } from './occurrences.ts';
 import { ScheduleModel, type Policies } from './schedule-model.ts';
 import type { Move, Simulation } from './simulation.ts';
@@ -27,8 +27,8 @@ export function addAnySchedule(simulation: Simulation): void {
   const job = dice.chance(0.2)
     ? { task: workflowTask, payload: { definition: freeze(newPlan(simulation, false).definition) } }
     : { task: dice.pick(CHORES), payload: [], options: { queue: dice.pick(QUEUES) } };
-  simulation.ask(`add ${name}, "${timing.cron}" ${JSON.stringify(settings)}`, ({ system }) => {
-    addSchedule(system.context, { name, cron: timing.cron, settings, job });
+  simulation.ask(`add ${name}, "${timing.cron}" ${JSON.stringify(settings)}`, ({ runtime }) => {
+    addSchedule(runtime.context, { name, cron: timing.cron, settings, job });
     model.schedules.set(name, new ScheduleModel({ name, policies, timing, pinned }, machine, trace));
   });
 }
@@ -53,8 +53,8 @@ function edit(simulation: Simulation, schedule: ScheduleModel): void {
   const { dice } = simulation;
   const timing = dice.chance(0.6) ? dice.pick(TIMINGS) : schedule.timing;
   const tz = dice.chance(0.3) ? dice.pick([null, ...ZONES]) : schedule.pinned;
-  simulation.ask(`edit ${schedule.name} to "${timing.cron}" in ${tz}`, ({ system }) => {
-    editSchedule(system.context, schedule.name, { cron: timing.cron, settings: { tz } });
+  simulation.ask(`edit ${schedule.name} to "${timing.cron}" in ${tz}`, ({ runtime }) => {
+    editSchedule(runtime.context, schedule.name, { cron: timing.cron, settings: { tz } });
     schedule.edited(timing, tz);
   });
 }
@@ -71,9 +71,9 @@ function backfill(simulation: Simulation, schedule: ScheduleModel): void {
 function makeUpRange(simulation: Simulation, schedule: ScheduleModel): void {
   const range = simulation.dice.pickAny(simulation.observer.ledger(schedule.name).ranges.slice(-3));
   if (!range) return;
-  simulation.begin(`make up ${schedule.name} up to ${iso(range.last)}`, ({ system }) => {
+  simulation.begin(`make up ${schedule.name} up to ${iso(range.last)}`, ({ runtime }) => {
     schedule.mayMakeUp(range, 2);
-    return makeUp(system.context, range.id, 2);
+    return makeUp(runtime.context, range.id, 2);
   });
 }
 

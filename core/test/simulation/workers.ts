@@ -30,7 +30,7 @@ export class Workers {
   }
 
   register(process: EngineProcess): void {
-    const { handlers } = process.system;
+    const { handlers } = process.runtime;
     for (const task of CHORES) if (task !== kept) handlers.add(task, (run) => this.#handle(process, run));
     if (process.role !== 'host') return;
     handlers.add(kept, (run) => (process.alive ? this.#keep(process, run) : 'left'), {

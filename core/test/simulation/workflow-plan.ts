@@ -1,5 +1,5 @@
 import { DAY, HOUR, SECOND } from '../../src/contract/index.ts';
-import { taskStep, type Step, type WorkflowDefinition } from '../../src/workflows/definition.ts';
+import { taskStep, type Step, type WorkflowDefinition } from '../../src/features/workflows/definition.ts';
 import type { Dice } from './dice.ts';
 import { CHORES, QUEUES } from './tasks.ts';
 

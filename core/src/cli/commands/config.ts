@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { Argument, type Command } from 'commander';
 import { LullError, plural, type ConfigChange, type ConfigResult } from '../../contract/index.ts';
-import { readText } from '../../os/text-file.ts';
+import { readText } from '../../readers/text-file.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { withExamples } from '../arguments.ts';
 import { cut, note, plain } from '../printing.ts';
@@ -71,7 +71,7 @@ export function registerConfig(program: Command): void {
     .description("print a file's JSON Schema, for an editor")
     .addArgument(new Argument('<kind>').choices(['config', 'workflow']));
   act(withExamples(schema, 'lull schema config > config.schema.json'), async ({ args: [kind], answer }) => {
-    const { jsonSchemaOf } = await import('../../config/json-schemas.ts');
+    const { jsonSchemaOf } = await import('../../features/config/json-schemas.ts');
     const found = jsonSchemaOf(kind === 'config' ? kind : 'workflow');
     answer(found, () => JSON.stringify(found, null, 2));
   });

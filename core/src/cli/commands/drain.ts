@@ -9,7 +9,7 @@ import {
   type Input,
 } from '../../contract/index.ts';
 import type { Host } from '../../host/host.ts';
-import { surviveTerminal } from '../../os/terminal.ts';
+import { surviveTerminal } from '../../platform/terminal.ts';
 import { act } from '../action.ts';
 import { duration, wholeNumber, withExamples } from '../arguments.ts';
 import { note } from '../printing.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { webAddress } from '../../client/web-address.ts';
 import { LullError } from '../../contract/index.ts';
-import { openApp, type Opening } from '../../os/open-app.ts';
+import { openApp, type Opening } from '../../platform/open-app.ts';
 import { act } from '../action.ts';
 import { withExamples } from '../arguments.ts';
 import type { Installation } from '../installation.ts';

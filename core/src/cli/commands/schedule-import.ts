@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import type { Command } from 'commander';
 import { plural, type CrontabImport } from '../../contract/index.ts';
-import { readText } from '../../os/text-file.ts';
+import { readText } from '../../readers/text-file.ts';
 import { act } from '../action.ts';
 import { withExamples } from '../arguments.ts';
 import { note, plain, table } from '../printing.ts';

@@ -13,7 +13,7 @@ import {
   type MissedRange,
 } from '../../contract/index.ts';
 import type { Backend, Link } from '../../host/backend.ts';
-import { surviveTerminal } from '../../os/terminal.ts';
+import { surviveTerminal } from '../../platform/terminal.ts';
 import { act, type Cli } from '../action.ts';
 import { withExamples } from '../arguments.ts';
 import type { Installation } from '../installation.ts';
@@ -48,9 +48,9 @@ function narrator(
 ): (link: Link) => Promise<void> {
   let served = false;
   let told = '';
-  const tell = (news: string): void => {
-    if (news !== told) note(news);
-    told = news;
+  const tell = (changes: string): void => {
+    if (changes !== told) note(changes);
+    told = changes;
   };
   return async (link) => {
     const waits = options.standby === true || served;

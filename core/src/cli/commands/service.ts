@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { Connection } from '../../client/connection.ts';
 import { webAddress } from '../../client/web-address.ts';
 import { formatCommand } from '../../contract/index.ts';
-import { hasServiceEnded, installService, removeService } from '../../os/service.ts';
+import { hasServiceEnded, installService, removeService } from '../../platform/service.ts';
 import { act } from '../action.ts';
 import { withExamples } from '../arguments.ts';
 import type { Installation } from '../installation.ts';

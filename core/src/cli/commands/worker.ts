@@ -8,9 +8,9 @@ import {
   plural,
   type Remote,
 } from '../../contract/index.ts';
-import { systemClock } from '../../os/system-clock.ts';
-import { surviveTerminal } from '../../os/terminal.ts';
-import type { WorkerEvent } from '../../remote/worker/worker.ts';
+import { systemClock } from '../../platform/system-clock.ts';
+import { surviveTerminal } from '../../platform/terminal.ts';
+import type { WorkerEvent } from '../../features/remote/worker/worker.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { positiveDuration, repeated, wholeNumber, withExamples } from '../arguments.ts';
 import { fields, note, plain, print, table } from '../printing.ts';
@@ -105,7 +105,7 @@ export function registerWorker(program: Command): void {
       map = [],
       name = hostname().slice(0, LIMITS.nameLength),
     } = options;
-    const { startWorker } = await import('../../remote/worker/start.ts');
+    const { startWorker } = await import('../../features/remote/worker/start.ts');
     surviveTerminal();
     const onEvent = (event: WorkerEvent): void =>
       note(`${formatTime(new Date().toISOString())}  ${plain(describeEvent(event))}`);

@@ -1,6 +1,6 @@
 import { commandPayload, formatCommand, type CommandPayload } from '../../contract/index.ts';
 import { defineTask } from '../../queue/task.ts';
-import { fileSubject } from '../file-subject.ts';
+import { fileSubject } from './file-subject.ts';
 import { commandCarry } from './carry-file.ts';
 
 export const commandTask = defineTask({

@@ -6,11 +6,11 @@ import type { JobRun, Survival, Survivors } from '../../queue/handlers.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 import { joinResults } from '../../queue/workflow-link.ts';
 import type { Clock } from '../../timers/clock.ts';
-import { readEnvFile } from '../env-file.ts';
-import { holdInquest } from '../keeper/inquest.ts';
-import { Keepers } from '../keeper/keepers.ts';
-import type { RunFiles } from '../run-files.ts';
-import { withResultFile } from '../step-result.ts';
+import { readEnvFile } from '../../readers/env-file.ts';
+import { inspectRun } from '../keeper-client/inspect-run.ts';
+import { Keepers } from '../keeper-client/keepers.ts';
+import type { RunFiles } from '../output/run-files.ts';
+import { withResultFile } from '../output/step-result.ts';
 import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
 import { planLaunch } from './launch.ts';
 import type { LoginEnvironment } from './login-environment.ts';
@@ -102,7 +102,7 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
 
   async inspect(runId: number, rebooted: boolean): Promise<Survival> {
     const { files, clock } = this.#around;
-    const survival = await holdInquest(files, clock, runId, rebooted);
+    const survival = await inspectRun(files, clock, runId, rebooted);
     if (survival.type === 'running') return survival;
     if (survival.ending.type === 'unstarted') {
       this.#fenced.add(runId);

@@ -1,7 +1,7 @@
 import { delimiter } from 'node:path';
 import type { CommandPayload } from '../../contract/index.ts';
-import { cmdArguments } from '../../os/programs.ts';
-import type { Launch } from '../keeper/protocol.ts';
+import { cmdArguments } from '../../platform/programs.ts';
+import type { Launch } from '../keeper-client/protocol.ts';
 import type { Variables } from './login-shell.ts';
 import { commandFor, fileVariables } from './placeholders.ts';
 

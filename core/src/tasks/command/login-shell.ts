@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { homedir, userInfo } from 'node:os';
 import { basename } from 'node:path';
 import { SECOND } from '../../contract/index.ts';
-import { withoutDescriptors } from '../../os/descriptors.ts';
+import { withoutDescriptors } from '../../platform/descriptors.ts';
 import type { Clock } from '../../timers/clock.ts';
 
 export type Variables = Record<string, string>;

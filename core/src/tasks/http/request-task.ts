@@ -15,10 +15,10 @@ import type { Ending } from '../../queue/outcome.ts';
 import { defineTask } from '../../queue/task.ts';
 import { afterAwake } from '../../timers/clock.ts';
 import type { TaskSurroundings } from '../command/commands.ts';
-import { readEnvFile } from '../env-file.ts';
+import { readEnvFile } from '../../readers/env-file.ts';
 import { maskText } from '../output/masker.ts';
 import { OutputWriter } from '../output/output-writer.ts';
-import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../step-result.ts';
+import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../output/step-result.ts';
 import { exchange, type Request } from './exchange.ts';
 import { isSafeMethod, judgeResponse } from './response-outcome.ts';
 

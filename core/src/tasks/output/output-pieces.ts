@@ -1,6 +1,6 @@
 import { closeSync, constants, mkdirSync, openSync, readdirSync, rmSync, writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { RunFiles } from '../run-files.ts';
+import type { RunFiles } from './run-files.ts';
 
 export const HEAD_BYTES = 5_000_000;
 const PIECE_BYTES = 1_000_000;

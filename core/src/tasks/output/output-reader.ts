@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf } from '../../contract/errors.ts';
-import type { RunFiles } from '../run-files.ts';
+import { codeOf } from '../../contract/base/errors.ts';
+import type { RunFiles } from './run-files.ts';
 import { HEAD_BYTES } from './output-pieces.ts';
 
 const CHUNK_BYTES = 256 * 1024;

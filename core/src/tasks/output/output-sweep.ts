@@ -1,7 +1,7 @@
 import { opendir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, DAY } from '../../contract/index.ts';
-import type { RunFiles } from '../run-files.ts';
+import type { RunFiles } from './run-files.ts';
 import { RUN_CAP_BYTES } from './output-pieces.ts';
 
 export const TOTAL_CAP_BYTES = 1_000_000_000;

@@ -1,6 +1,6 @@
 import { closeSync, writeSync } from 'node:fs';
-import { codeOf, messageOf } from '../../contract/errors.ts';
-import type { RunFiles } from '../run-files.ts';
+import { codeOf, messageOf } from '../../contract/base/errors.ts';
+import type { RunFiles } from './run-files.ts';
 import { Masker } from './masker.ts';
 import { openPiece, pieceAt } from './output-pieces.ts';
 

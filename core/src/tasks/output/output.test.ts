@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createSandbox } from '../../../test/world.ts';
-import { RunFiles } from '../run-files.ts';
+import { RunFiles } from './run-files.ts';
 import { Masker } from './masker.ts';
 import { readOutput } from './output-reader.ts';
 import { sweepOutput } from './output-sweep.ts';

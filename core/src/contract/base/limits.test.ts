@@ -1,0 +1,114 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DEFAULT_SETTINGS } from '../../catalog/settings.ts';
+import { LONGEST_COUNT_MS } from '../../features/schedules/plan.ts';
+import { LEDGER_KEPT } from '../../features/schedules/prune.ts';
+import { TOTAL_CAP_BYTES } from '../../tasks/output/output-sweep.ts';
+import { RUN_CAP_BYTES } from '../../tasks/output/output-pieces.ts';
+import { DAY, formatBytes, formatCount, LIMITS, LullError } from '../index.ts';
+
+const used = new Set<string>();
+const count = (name: keyof typeof LIMITS): string => (used.add(name), formatCount(LIMITS[name]));
+const bytes = (name: keyof typeof LIMITS): string => (used.add(name), formatBytes(LIMITS[name]));
+const years = (days: number): number => Math.floor(days / 365);
+used.add('durationDays');
+
+const TABLE = [
+  [
+    'A payload or a carry as JSON, or the payloads of one workflow',
+    `${count('payloadLength')} characters`,
+    'Refused',
+  ],
+  ['A `LULL_CARRY` file', bytes('carryFileBytes'), 'Not kept, and the run says so'],
+  [
+    "A step's result",
+    `${count('resultLength')} characters as JSON, or bytes from a command or request`,
+    'The step fails. A request succeeds with no result.',
+  ],
+  ["A signal's data", `${count('resultLength')} characters`, 'Refused'],
+  [
+    'The name of a queue, schedule, batch, workflow, step, signal or timer',
+    `${count('nameLength')} characters`,
+    'Refused',
+  ],
+  ["A task's kind", `${count('kindLength')} characters`, 'Refused'],
+  ["A job's key", `${count('keyLength')} characters`, 'Refused'],
+  ["A job's name", `${count('jobNameLength')} characters`, 'Cut'],
+  ["A run's reason, or a note of progress", `${count('reasonLength')} characters`, 'Cut'],
+  [
+    'A config, workflow, env file or crontab, also from a pipe',
+    bytes('fileBytes'),
+    'Refused, and not read on',
+  ],
+  [
+    "One with its YAML aliases, a config's workflows or each crontab line's variables written out",
+    `${bytes('expandedLength')}, and ${count('values')} keys and values`,
+    'Refused',
+  ],
+  [
+    'Nesting of YAML, JSON or a request',
+    `${count('nesting')} deep`,
+    'Refused. A deeper payload is stored, and shown as text.',
+  ],
+  [
+    'A request to the engine, by socket, window or web',
+    `${bytes('requestBytes')}, and ${count('values')} keys and values`,
+    'Refused, and the connection stays open',
+  ],
+  ['Lines of a crontab', count('crontabLines'), 'Refused'],
+  ['A cron expression', `${count('cronLength')} characters`, 'Refused'],
+  ['Steps of a workflow', `${count('steps')}, nested ${count('stepNesting')} deep`, 'Refused'],
+  ['Needs of a job', `${count('needs')}, of ${count('needLength')} characters each`, 'Refused'],
+  [
+    'Globs of a batch, and its excludes',
+    `${count('patterns')}, of ${count('patternLength')} characters each`,
+    'Refused',
+  ],
+  ['Attempts of a command or request', count('attempts'), 'Refused'],
+  ['Slots of a queue', count('slots'), 'Refused'],
+  ['Jobs that a remote queue hands over ahead', count('ahead'), 'Refused'],
+  ['`catchUpMax` of a schedule', count('catchUpRuns'), 'Refused'],
+  ['One backfill, or Run now of a missed range', `${count('backfillRuns')} runs`, 'Refused'],
+  ['A duration or a delay', `${years(LIMITS.durationDays)} years`, 'Refused'],
+  [
+    'Output',
+    `${formatBytes(RUN_CAP_BYTES)} a run, and ${formatBytes(TOTAL_CAP_BYTES)} in all`,
+    'A run keeps its head and tail, and the oldest output goes',
+  ],
+  [
+    'Finished jobs and workflows',
+    `${DEFAULT_SETTINGS.keepForMs / DAY} days and ${formatCount(DEFAULT_SETTINGS.keepJobs)}, [unless set](your-data.md)`,
+    'Pruned',
+  ],
+  ['A missed range', `${years(LONGEST_COUNT_MS / DAY)} years`, 'Its count is marked `atLeast`'],
+  [
+    'The ledger of a schedule',
+    `${formatCount(LEDGER_KEPT.firings)} firings and ${formatCount(LEDGER_KEPT.misses)} ranges`,
+    'The totals stay, and nothing older can be backfilled',
+  ],
+];
+
+test('the manual states every limit as the code has it', () => {
+  const page = readFileSync(join(import.meta.dirname, '../../../../docs/guarantees.md'), 'utf8');
+  const section = page.split(/^## /m).find((part) => part.startsWith('Limits\n')) ?? '';
+  const rows = section
+    .split('\n')
+    .filter((line) => line.startsWith('|'))
+    .map((line) =>
+      line
+        .split('|')
+        .slice(1, -1)
+        .map((cell) => cell.trim()),
+    );
+  expect(rows.slice(2)).toEqual(TABLE);
+  expect([...used].sort()).toEqual(Object.keys(LIMITS).sort());
+});
+
+test('an error that quotes a huge input keeps what it is about, and why', () => {
+  for (const input of ['x'.repeat(1e6), '😀'.repeat(1e5), 'x\n'.repeat(1e5)]) {
+    const { message } = new LullError('invalid', `The name "${input}" is too long.`);
+    expect([message.length < 1000, message.isWellFormed()]).toEqual([true, true]);
+    expect(message).toMatch(/^The name "[^]*" is too long\.$/);
+  }
+});

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { count, id, jobCounts, time } from '../jobs/models.ts';
+import { filled, jobSpec } from '../jobs/spec.ts';
+import { LIMITS } from '../base/limits.ts';
+import { atMost } from '../protocol/sizes.ts';
+
+const patterns = z
+  .array(filled.max(...atMost(LIMITS.patternLength, 'characters each')))
+  .max(...atMost(LIMITS.patterns, 'patterns'));
+
+/** One command for each matching file of a folder. */
+export const batchSpec = z.strictObject({
+  /** A batch is known by its name, or else by its folder, globs and command. */
+  name: z.string().optional(),
+  /** Absolute or starting with `~`. */
+  folder: filled,
+  /** All files, unless given. A pattern with no slash matches a name at any depth. Case is ignored. */
+  globs: patterns.optional(),
+  /** Files and folders to leave out. */
+  excludes: patterns.optional(),
+  /** Also take files and folders whose name starts with a dot. */
+  hidden: z.boolean().optional(),
+  /** Go on taking files as they arrive. */
+  watch: z.boolean().optional(),
+  /** Take every file, not only the new, changed and failed ones: in each pass of a new batch, or in this pass of an old one. */
+  again: z.boolean().optional(),
+  /** Its command can hold `{}`, `{dir}`, `{name}`, `{stem}` and `{rel}`. It runs in `folder` unless it has a `cwd`. */
+  job: jobSpec,
+});
+export type BatchSpec = z.infer<typeof batchSpec>;
+
+const batchProblem = z.object({ path: z.string(), message: z.string() });
+export type BatchProblem = z.infer<typeof batchProblem>;
+
+const batchState = z.enum(['scanning', 'working', 'watching', 'paused', 'cancelled', 'finished']);
+export type BatchState = z.infer<typeof batchState>;
+
+export const batch = z.object({
+  id,
+  name: z.string(),
+  state: batchState,
+  folder: z.string(),
+  queue: z.string(),
+  spec: batchSpec,
+  /** Files by the state of their latest job. They add up to `total`. */
+  counts: jobCounts,
+  total: count,
+  /** Files that the latest pass has given a job. */
+  taken: count,
+  /** Of its latest jobs. Null until a few have finished, and when none is left. */
+  perMinute: z.number().nullable(),
+  /** Of running, without any wait for a lull. */
+  leftMs: count.nullable(),
+  /** Why its pending jobs are not running, in words that follow "Waiting for". */
+  waitingFor: z.string().nullable(),
+  /** Why Lull paused it, with the fix. */
+  warning: z.string().nullable(),
+  /** The first 20 of the places that the latest pass could not take. */
+  problems: z.array(batchProblem),
+  problemCount: count,
+  createdAt: time,
+});
+export type Batch = z.infer<typeof batch>;
+
+export const batchPreview = z.object({
+  /** The name it has, or would get. */
+  name: z.string(),
+  exists: z.boolean(),
+  matched: count,
+  /** Those of them that a pass would give a job. */
+  toRun: count,
+  /** False when the count was given up after `withinMs`, so that there are at least this many. */
+  complete: z.boolean(),
+  samples: z.array(z.object({ file: z.string(), command: z.string() })),
+  problems: z.array(batchProblem),
+  problemCount: count,
+  warnings: z.array(z.string()),
+});
+export type BatchPreview = z.infer<typeof batchPreview>;
+
+/** A working batch to start from. */
+export const starter = z.object({
+  id: z.string(),
+  title: z.string(),
+  description: z.string(),
+  spec: batchSpec.omit({ folder: true }),
+  /** Says which program is missing, and how to get it. Null when it can run. */
+  missing: z.string().nullable(),
+});
+export type Starter = z.infer<typeof starter>;

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { id } from '../jobs/models.ts';
+
+/** What a change touched. Hosts push these, and clients read again. */
+export type Topic =
+  | 'jobs'
+  | 'queues'
+  | 'output'
+  | 'drains'
+  | 'recoveries'
+  | 'timers'
+  | 'status'
+  | 'schedules'
+  | 'missed'
+  | 'presence'
+  | 'activity'
+  | 'idleDrains'
+  | 'batches'
+  | 'notices'
+  | 'workflows'
+  | 'remotes'
+  | 'handovers'
+  | 'refusals'
+  | 'backups'
+  | 'settings';
+
+/** `reads` names the topics after which an answer is out of date. A method that changes something has none. */
+export type MethodTable = Record<string, { input: z.ZodType; output: z.ZodType; reads: Topic[] }>;
+
+export const MAX_PAGE = 1000;
+
+export const nothing = z.strictObject({});
+export const byId = z.strictObject({ id });
+export const byName = z.strictObject({ name: z.string() });
+export const paging = { cursor: id.optional(), limit: z.int().min(1).max(MAX_PAGE).default(100) };
+
+export interface Page<Item> {
+  items: Item[];
+  /** The `cursor` of the next page, if there is one. */
+  next: number | null;
+}
+
+export function page<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
+  return z.object({ items: z.array(item), next: id.nullable() });
+}

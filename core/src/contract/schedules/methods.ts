@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { DAY } from '../format/duration.ts';
+import { count, id, job, time } from '../jobs/models.ts';
+import { fileText, jobSpec } from '../jobs/spec.ts';
+import { byName, nothing, page, paging, type MethodTable } from '../protocol/method.ts';
+import { overview, timeline } from '../system/overview-models.ts';
+import * as models from './models.ts';
+
+const { scheduleSettings, scheduleDetail, missedFilter } = models;
+
+/** `skipped` occurrences had run already. */
+const runsAdded = z.object({ added: count, skipped: count });
+const importing = { system: z.boolean().optional(), dryRun: z.boolean().optional() };
+
+export const scheduleMethods = {
+  /** Oldest first. */
+  'schedules.list': {
+    input: z.strictObject({ search: z.string().optional(), ...paging }),
+    output: page(models.schedule),
+    reads: ['schedules', 'jobs', 'queues'],
+  },
+  'schedules.get': { input: byName, output: scheduleDetail, reads: ['schedules', 'jobs', 'queues'] },
+  /** Its jobs take the schedule's name, unless `job` has one. */
+  'schedules.add': {
+    input: scheduleSettings.extend({ name: z.string(), cron: z.string(), job: jobSpec }),
+    output: scheduleDetail,
+    reads: [],
+  },
+  /** A `job` replaces the old one whole. */
+  'schedules.edit': {
+    input: scheduleSettings.extend({
+      name: z.string(),
+      cron: z.string().optional(),
+      job: jobSpec.optional(),
+    }),
+    output: scheduleDetail,
+    reads: [],
+  },
+  'schedules.pause': { input: byName, output: scheduleDetail, reads: [] },
+  'schedules.resume': { input: byName, output: scheduleDetail, reads: [] },
+  /** Its ledger goes with it, and its jobs stay. */
+  'schedules.remove': { input: byName, output: scheduleDetail, reads: [] },
+  /** Adds a job now, also while paused. It is no occurrence, so the next time stays. */
+  'schedules.run': { input: byName, output: job, reads: [] },
+  /** Gives each past occurrence from `from` to `to`, both included, a run unless it has had one. */
+  'schedules.backfill': {
+    input: byName.extend({ from: time, to: time, dryRun: z.boolean().optional() }),
+    output: runsAdded,
+    reads: [],
+  },
+  /** Checks a timing and its policies, and stores nothing. */
+  'schedules.preview': {
+    input: scheduleSettings.extend({
+      cron: z.string(),
+      queue: z.string().optional(),
+      after: time.optional(),
+      count: z.int().min(1).max(1000, 'must be at most 1,000').default(5),
+    }),
+    output: models.schedulePreview,
+    reads: ['schedules'],
+  },
+  /** `system` is for a table with a user column. `file` is a full path. */
+  'schedules.import': {
+    input: z.union([
+      z.strictObject({ text: fileText, ...importing }),
+      z.strictObject({ file: z.string(), ...importing }),
+    ]),
+    output: models.crontabImport,
+    reads: [],
+  },
+
+  /** Newest first. */
+  'missed.list': { input: missedFilter.extend(paging), output: page(models.missedRange), reads: ['missed'] },
+  'missed.count': {
+    input: missedFilter,
+    output: z.object({ ranges: count, occurrences: count }),
+    reads: ['missed'],
+  },
+  'missed.acknowledge': {
+    input: z.union([z.strictObject({ ids: z.array(id) }), z.strictObject({ filter: missedFilter })]),
+    output: z.object({ changed: count }),
+    reads: [],
+  },
+  /** Gives each occurrence of a range, or only its `latest` few, a run unless it has had one. */
+  'missed.run': {
+    input: z.strictObject({ id, latest: z.int().min(1).optional() }),
+    output: runsAdded,
+    reads: [],
+  },
+  'missed.csv': { input: missedFilter, output: z.string(), reads: ['missed'] },
+
+  overview: { input: nothing, output: overview, reads: ['schedules', 'missed', 'presence', 'jobs'] },
+  /** From `pastMs` ago to `futureMs` ahead, with at most one mark of a type in each of `buckets` equal parts. */
+  timeline: {
+    input: z.strictObject({
+      pastMs: z
+        .int()
+        .min(1)
+        .max(31 * DAY),
+      futureMs: count.max(31 * DAY),
+      buckets: z.int().min(1).max(500).default(120),
+      cursor: paging.cursor,
+      limit: z.int().min(1).max(100).default(25),
+    }),
+    output: timeline,
+    reads: ['idleDrains', 'schedules', 'missed', 'presence', 'jobs'],
+  },
+} satisfies MethodTable;

@@ -1,0 +1,174 @@
+import { z } from 'zod';
+import { DAY } from '../format/duration.ts';
+import { count, id, jobState, time } from '../jobs/models.ts';
+import { jobSpec, span } from '../jobs/spec.ts';
+import { LIMITS } from '../base/limits.ts';
+import { atMost } from '../protocol/sizes.ts';
+
+export const catchUp = z.enum(['latest', 'all', 'skip']);
+export type CatchUp = z.infer<typeof catchUp>;
+
+export const overlap = z.enum(['allow', 'skip', 'queue']);
+export type Overlap = z.infer<typeof overlap>;
+
+export const SCHEDULE_DEFAULTS = { catchUp: 'latest', windowMs: 30 * DAY, catchUpMax: 10 } as const;
+
+/** The most runs that one backfill, or one Run now of a missed range, adds. */
+export const MAX_BACKFILL = LIMITS.backfillRuns;
+
+/** A schedule's policies. In an edit, one left out stays as it is and null restores its default. */
+export const scheduleSettings = z.strictObject({
+  /** Without it, the schedule follows the machine's zone. */
+  tz: z.string().nullish(),
+  catchUp: catchUp.nullish(),
+  /** An occurrence older than this is not caught up. */
+  windowMs: span.nullish(),
+  /** For catch-up `all`. */
+  catchUpMax: z
+    .int()
+    .min(1, 'must be at least 1')
+    .max(...atMost(LIMITS.catchUpRuns))
+    .nullish(),
+  /** By default `queue` with catch-up `all`, else `skip` on a queue that does not always run, else `allow`. */
+  overlap: overlap.nullish(),
+  /** Each run starts up to this much later. */
+  jitterMs: span.nullish(),
+  /** With no success for this long, the schedule is overdue. */
+  alertAfterMs: span.nullish(),
+});
+export type ScheduleSettings = z.infer<typeof scheduleSettings>;
+
+export const scheduleState = z.enum(['active', 'paused', 'broken']);
+export type ScheduleState = z.infer<typeof scheduleState>;
+
+export const schedule = z.object({
+  id,
+  name: z.string(),
+  cron: z.string(),
+  /** The timing in words. */
+  timing: z.string(),
+  state: scheduleState,
+  /** Null when it is not active, and for `@reboot`. */
+  nextAt: time.nullable(),
+  lastFiredAt: time.nullable(),
+  lastSuccessAt: time.nullable(),
+  /** Why it is broken, or why its latest firing failed. */
+  lastError: z.string().nullable(),
+  errorCount: count,
+  overdue: z.boolean(),
+  /** Null when made by hand. A declared schedule is rewritten by its source at each start. */
+  source: z.string().nullable(),
+  queue: z.string(),
+  /** What it runs, on one line. */
+  runs: z.string(),
+  tz: z.string().nullable(),
+  /** The zone in force: `tz`, or the machine's. */
+  zone: z.string(),
+  catchUp,
+  windowMs: count,
+  catchUpMax: count,
+  /** The policy in force. */
+  overlap,
+  jitterMs: count.nullable(),
+  alertAfterMs: count.nullable(),
+  /** Every occurrence so far is in exactly one of these. */
+  fired: count,
+  missed: count,
+  /** Its latest jobs, newest first. `scheduledFor` is null for a Run now. */
+  recent: z.array(
+    z.object({
+      jobId: id,
+      state: jobState,
+      scheduledFor: time.nullable(),
+      createdAt: time,
+      tookMs: count.nullable(),
+    }),
+  ),
+});
+export type Schedule = z.infer<typeof schedule>;
+
+export const scheduleDetail = schedule.extend({
+  /** Null when it starts a task defined in code. */
+  job: jobSpec.nullable(),
+  /** The policies as they were given, with null for a default. */
+  settings: scheduleSettings,
+  upcoming: z.array(time),
+  warnings: z.array(z.string()),
+});
+export type ScheduleDetail = z.infer<typeof scheduleDetail>;
+
+export const schedulePreview = z.object({
+  timing: z.string(),
+  zone: z.string(),
+  next: z.array(time),
+  warnings: z.array(z.string()),
+  /** What eight hours asleep over the next run would do, as a sentence. Null for `@reboot`. */
+  afterSleep: z.string().nullable(),
+});
+export type SchedulePreview = z.infer<typeof schedulePreview>;
+
+const missReason = z.enum([
+  'superseded',
+  'catch-up-max',
+  'outside-window',
+  'catch-up-skip',
+  'overlap',
+  'edited',
+  'paused',
+]);
+export type MissReason = z.infer<typeof missReason>;
+
+export const absenceCause = z.enum(['asleep', 'stopped', 'crashed']);
+export type AbsenceCause = z.infer<typeof absenceCause>;
+
+/** Occurrences in a row that did not run, for one reason and cause. */
+export const missedRange = z.object({
+  id,
+  schedule: z.string(),
+  reason: missReason,
+  /** Null when Lull was up. */
+  cause: absenceCause.nullable(),
+  count,
+  first: time,
+  last: time,
+  /** The range is too long to count in full. */
+  atLeast: z.boolean(),
+  /** How many of them have since been given a run. */
+  madeUp: count,
+  acknowledged: z.boolean(),
+});
+export type MissedRange = z.infer<typeof missedRange>;
+
+export const missedFilter = z.strictObject({
+  schedule: z.string().optional(),
+  /** Only ranges that are neither acknowledged nor wholly made up. */
+  open: z.boolean().optional(),
+  upToId: id.optional(),
+});
+export type MissedFilter = z.infer<typeof missedFilter>;
+
+const remark = z.object({ line: id, message: z.string() });
+
+export const crontabImport = z.object({
+  entries: z.array(
+    z.object({
+      line: id,
+      /** The schedule it becomes, or became at an earlier import. */
+      name: z.string(),
+      cron: z.string(),
+      timing: z.string(),
+      command: z.string(),
+      stdin: z.string().nullable(),
+      tz: z.string().nullable(),
+      env: z.record(z.string(), z.string()),
+      /** It was imported before, so it adds nothing. */
+      exists: z.boolean(),
+    }),
+  ),
+  /** Lines that yield no schedule. */
+  problems: z.array(remark),
+  warnings: z.array(remark),
+  /** Schedules added, all of them paused. 0 in a dry run. */
+  added: count,
+});
+export type CrontabImport = z.infer<typeof crontabImport>;

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { batch, batchPreview, batchSpec, starter } from '../batches/models.ts';
+import { activity, idleDrain } from './idle-models.ts';
+import { count, id, job, jobFilter } from '../jobs/models.ts';
+import { span } from '../jobs/spec.ts';
+import { byName, MAX_PAGE, nothing, page, paging, type MethodTable } from '../protocol/method.ts';
+import { notice, noticeSettings } from './notice-models.ts';
+
+const BATCH_READS = ['batches', 'jobs', 'queues', 'activity', 'drains'] as const;
+
+export const idleMethods = {
+  activity: { input: nothing, output: activity, reads: ['activity', 'jobs', 'queues', 'drains'] },
+  /** For this long no queue starts a job by itself, and idle work yields. A drain still runs. */
+  'activity.pause': { input: z.strictObject({ forMs: span }), output: activity, reads: [] },
+  'activity.resume': { input: nothing, output: activity, reads: [] },
+  /** Newest first. */
+  'idleDrains.list': {
+    input: z.strictObject({ queue: z.string().optional(), ...paging }),
+    output: page(idleDrain),
+    reads: ['idleDrains'],
+  },
+
+  /** Newest first. A search is part of a name, in any case. */
+  'batches.list': {
+    input: z.strictObject({ search: jobFilter.shape.search, ...paging }),
+    output: page(batch),
+    reads: [...BATCH_READS],
+  },
+  'batches.get': { input: byName, output: batch, reads: [...BATCH_READS] },
+  /** Reads the folder and stores nothing. */
+  'batches.preview': {
+    input: batchSpec.extend({ samples: count.max(MAX_PAGE).default(3), withinMs: span.optional() }),
+    output: batchPreview,
+    reads: ['batches'],
+  },
+  /** Runs one file at once, in the default queue. If it succeeds, the same batch will not run it again. */
+  'batches.try': { input: batchSpec, output: job, reads: [] },
+  /** Creates or updates a batch and begins a pass over its folder, which the engine carries on. */
+  'batches.start': { input: batchSpec, output: batch, reads: [] },
+  /** Answers when the pass has come further. With no engine up, this call is what moves it. */
+  'batches.scan': { input: byName, output: batch, reads: [] },
+  /** Its running jobs finish. */
+  'batches.pause': { input: byName, output: batch, reads: [] },
+  'batches.resume': { input: byName, output: batch, reads: [] },
+  /** Cancels its unfinished jobs, and ends its pass and its watching. */
+  'batches.cancel': { input: byName, output: batch, reads: [] },
+  /** Runs only its failed files again. */
+  'batches.retry': { input: byName, output: batch.extend({ retried: count }), reads: [] },
+  /** Forgets which files it has done. Its jobs stay. */
+  'batches.remove': { input: byName, output: batch, reads: [] },
+  'batches.starters': { input: nothing, output: z.array(starter), reads: ['batches'] },
+
+  /** Newest first. */
+  'notices.list': {
+    input: z.strictObject(paging),
+    output: z.object({ items: z.array(notice), next: id.nullable(), unread: count }),
+    reads: ['notices'],
+  },
+  'notices.markRead': {
+    input: z.strictObject({ upToId: id }),
+    output: z.object({ changed: count }),
+    reads: [],
+  },
+  'notices.settings': { input: nothing, output: noticeSettings, reads: ['notices'] },
+  'notices.configure': { input: noticeSettings.partial(), output: noticeSettings, reads: [] },
+  /** Sends a notice that says it is a test. */
+  'notices.test': { input: nothing, output: notice, reads: [] },
+} satisfies MethodTable;

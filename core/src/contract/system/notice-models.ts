@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { id, time } from '../jobs/models.ts';
+import { filled, webAddress } from '../jobs/spec.ts';
+
+const noticeItem = z.object({
+  type: z.enum(['failed', 'missed', 'overdue', 'batch', 'refused', 'test']),
+  text: z.string(),
+  jobId: id.nullable(),
+  schedule: z.string().nullable(),
+  batch: z.string().nullable(),
+});
+export type NoticeItem = z.infer<typeof noticeItem>;
+
+/** Things that happened together, such as on one wake. */
+export const notice = z.object({
+  id,
+  at: time,
+  title: z.string(),
+  /** The first few items, one a line. */
+  body: z.string(),
+  /** At most 20. */
+  items: z.array(noticeItem),
+  read: z.boolean(),
+});
+export type Notice = z.infer<typeof notice>;
+
+/** Where notices go besides the app's own list. */
+export const noticeSettings = z.strictObject({
+  desktop: z.boolean(),
+  /** Gets a POST of the notice as JSON. */
+  webhook: webAddress.nullable(),
+  /** A shell line. It gets LULL_NOTICE_TITLE and LULL_NOTICE_BODY, and the JSON as standard input. */
+  command: filled.nullable(),
+});
+export type NoticeSettings = z.infer<typeof noticeSettings>;

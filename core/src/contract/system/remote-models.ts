@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { LullError } from '../base/errors.ts';
+import { count, time } from '../jobs/models.ts';
+
+/** The kinds of job that a remote queue hands to its workers. Its other jobs run where the catalog is. */
+export const REMOTE_KINDS: readonly string[] = ['command', 'http'];
+
+export interface RemoteAddress {
+  /** With no password, so that it can be shown. */
+  url: string;
+  password: string | null;
+}
+
+/** A refusal never quotes the text, since that may hold a password. */
+export function parseRemote(text: string): RemoteAddress {
+  const refuse = (why: string): LullError =>
+    new LullError(
+      'invalid',
+      `The address of Redis ${why}.`,
+      'Write it as redis://HOST:6379, or rediss://USER:PASSWORD@HOST:6379/0 with TLS. In a password, write @ / # ? % as %40 %2F %23 %3F %25.',
+    );
+  const url = URL.parse(text.trim());
+  if (!url?.hostname || !/^rediss?:$/.test(url.protocol)) throw refuse('cannot be read');
+  if (url.search || url.hash || !/^(\/\d*)?$/.test(url.pathname))
+    throw refuse('has more than a database number after its host');
+  try {
+    decodeURIComponent(url.username);
+    const password = decodeURIComponent(url.password) || null;
+    url.password = '';
+    return { url: url.href.replace(/\/$/, ''), password };
+  } catch {
+    throw refuse('has a % that is not followed by a character code');
+  }
+}
+
+export const worker = z.object({
+  /** Differs for each start of a worker. */
+  id: z.string(),
+  name: z.string(),
+  /** `silent`: it has not been heard from for ten seconds. It is listed for a day. */
+  state: z.enum(['working', 'stopping', 'silent']),
+  running: count,
+  slots: count,
+  /** Its machine's load average over a minute, for each core. */
+  load: z.number(),
+  seenAt: time,
+});
+export type RemoteWorker = z.infer<typeof worker>;
+
+/** `off`: no engine is running. */
+export const remoteState = z.enum(['off', 'connecting', 'up', 'down']);
+export type RemoteState = z.infer<typeof remoteState>;
+
+/** A queue's line to its workers. A queue that has left a Redis has one while jobs are still there. */
+export const remote = z.object({
+  queue: z.string(),
+  url: z.string(),
+  state: remoteState,
+  /** While it is down: the cause and the fix. */
+  problem: z.string().nullable(),
+  /** Jobs that have been handed over and are not settled. */
+  handedOver: count,
+  workers: z.array(worker),
+  /** Forged or replayed messages that this engine has refused or heard of. */
+  refused: count,
+  lastRefusal: z.string().nullable(),
+});
+export type Remote = z.infer<typeof remote>;

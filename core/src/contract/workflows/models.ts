@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import { count, id, time } from '../jobs/models.ts';
+
+export const workflowState = z.enum(['running', 'paused', 'succeeded', 'failed', 'cancelled', 'timed-out']);
+export type WorkflowState = z.infer<typeof workflowState>;
+
+const workflowStep = z.object({
+  /** Unique in its workflow. Later steps find its result by it. */
+  name: z.string(),
+  /** A `parallel` or `sequence` holds the steps that name it as their `parent`. */
+  type: z.enum(['job', 'sleep', 'wait', 'parallel', 'sequence']),
+  parent: z.string().nullable(),
+  /** Its command or request, or what it waits for. */
+  summary: z.string(),
+  /** `upcoming` has not begun. `queued` has a pending job. `waiting` is a sleep or a wait. */
+  state: z.enum(['upcoming', 'queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled']),
+  jobId: id.nullable(),
+  signal: z.string().nullable(),
+  startedAt: time.nullable(),
+  endedAt: time.nullable(),
+  /** When a sleep ends or a wait times out. */
+  dueAt: time.nullable(),
+  /** Its result as JSON text, cut at 2,000 characters. */
+  result: z.string().nullable(),
+  /** Why it failed, or what its job waits for. */
+  detail: z.string().nullable(),
+});
+export type WorkflowStep = z.infer<typeof workflowStep>;
+
+export const workflow = z.object({
+  id,
+  name: z.string(),
+  state: workflowState,
+  /** 1, and one more at each repeat. Steps and events are the latest run's. */
+  run: id,
+  /** Where it stands or why it ended, such as `Waiting for the signal "approved"`. */
+  detail: z.string(),
+  stepsDone: count,
+  stepsTotal: count,
+  /** The signals that it is waiting for now. */
+  awaiting: z.array(z.string()),
+  /** The signals that have been sent, and that no wait has taken yet. */
+  kept: z.array(z.string()),
+  /** When its first timer is due, the deadline aside. */
+  wakesAt: time.nullable(),
+  deadlineAt: time.nullable(),
+  /** Set between two runs. */
+  repeatsAt: time.nullable(),
+  schedule: z.string().nullable(),
+  createdAt: time,
+  finishedAt: time.nullable(),
+});
+export type Workflow = z.infer<typeof workflow>;
+
+export const workflowDetail = workflow.extend({
+  /** In the order written, each group before its members. */
+  steps: z.array(workflowStep),
+  /** Null when it was defined in code. */
+  source: z.object({ text: z.string(), cwd: z.string() }).nullable(),
+});
+export type WorkflowDetail = z.infer<typeof workflowDetail>;
+
+const workflowEventType = z.enum([
+  'started',
+  'step-started',
+  'step-succeeded',
+  'step-failed',
+  'timer-armed',
+  'timer-fired',
+  'timer-cancelled',
+  'signalled',
+  'paused',
+  'resumed',
+  'retried',
+  'succeeded',
+  'failed',
+  'cancelled',
+  'timed-out',
+]);
+
+export const workflowEvent = z.object({
+  id,
+  at: time,
+  type: workflowEventType,
+  /** The step, timer or signal that it is about. */
+  subject: z.string().nullable(),
+  data: z.record(z.string(), z.unknown()),
+});
+export type WorkflowEvent = z.infer<typeof workflowEvent>;
+
+export const workflowCheck = z.object({
+  /** Null, with no steps, while there are problems. */
+  name: z.string().nullable(),
+  steps: z.array(workflowStep),
+  problems: z.array(z.object({ line: id, message: z.string() })),
+});
+export type WorkflowCheck = z.infer<typeof workflowCheck>;
+
+export const timerFate = z.enum([
+  'fired',
+  'redelivered',
+  'retired',
+  'superseded',
+  'retireFailures',
+  'fireFailures',
+  'orphans',
+]);
+export type TimerFate = z.infer<typeof timerFate>;
+
+export const timerSweep = z.object({
+  /** The sum of the seven fates. */
+  due: count,
+  fired: count,
+  redelivered: count,
+  retired: count,
+  superseded: count,
+  retireFailures: count,
+  fireFailures: count,
+  orphans: count,
+  /** Rows restored from history, whether due or not. It is no part of the sum. */
+  rearmed: count,
+  /** Of the timers fired, the latest one's delay. */
+  maxLateMs: count,
+});
+export type TimerSweep = z.infer<typeof timerSweep>;
+
+export const sweptTimer = z.object({
+  id,
+  fate: z.enum([...timerFate.options, 'rearmed']),
+  /** The workflow may be gone, as an orphan's is. */
+  workflowId: z.int(),
+  name: z.string().nullable(),
+  /** In words, such as `the timer of step "cool-off"`. */
+  timer: z.string(),
+  dueAt: time,
+  lateMs: count.nullable(),
+  note: z.string().nullable(),
+});
+export type SweptTimer = z.infer<typeof sweptTimer>;

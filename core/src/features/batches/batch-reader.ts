@@ -1,0 +1,66 @@
+import { JOB_STATES, MINUTE, toIso, type Batch, type BatchState } from '../../contract/index.ts';
+import { toJobCounts } from '../../queue/store/backlog.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { requireJob, type ExplainWait } from '../../queue/store/job-reader.ts';
+import { DEFAULT_QUEUE } from '../../queue/store/queues.ts';
+import { readProblems, type BatchRow } from './store.ts';
+
+const LATEST_ENDS = `
+  SELECT finished_at AS at FROM batch_files INDEXED BY batch_files_by_state
+  WHERE batch_id = ? AND state <> 'pending' AND state = ? ORDER BY finished_at DESC LIMIT 50`;
+
+const A_PENDING_JOB = `SELECT id AS value FROM jobs INDEXED BY jobs_by_batch WHERE batch = ? AND state = 'pending' LIMIT 1`;
+
+/** Jobs a minute, from when the latest ended. A gap as long as all the others together was a wait, and is left out. */
+export function paceOf(ends: number[]): number | null {
+  const sorted = ends.toSorted((a, b) => a - b);
+  const gaps = sorted
+    .slice(1)
+    .map((at, index) => at - (sorted[index] ?? at))
+    .sort((a, b) => a - b);
+  const total = (): number => gaps.reduce((sum, gap) => sum + gap, 0);
+  while (gaps.length > 8 && (gaps.at(-1) ?? 0) * 2 > total()) gaps.pop();
+  return gaps.length >= 2 ? (gaps.length * MINUTE) / Math.max(total(), 1) : null;
+}
+
+function stateOf({ state, scanning, pending, running, spec }: BatchRow): BatchState {
+  if (state === 'paused' || state === 'cancelled') return state;
+  if (scanning) return 'scanning';
+  if (pending + running > 0) return 'working';
+  return spec.watch ? 'watching' : 'finished';
+}
+
+export function presentBatch(context: QueueContext, row: BatchRow, explainWait: ExplainWait): Batch {
+  const { catalog } = context;
+  const { id, name, spec, taken, warning } = row;
+  const left = row.pending + row.running;
+  const ends =
+    left === 0
+      ? []
+      : ['succeeded', 'failed'].flatMap((state) => catalog.sql<{ at: number }>(LATEST_ENDS).all(id, state));
+  const perMinute = paceOf(
+    ends
+      .map(({ at }) => at)
+      .sort((a, b) => b - a)
+      .slice(0, 50),
+  );
+  const pendingId = catalog.number(A_PENDING_JOB, name);
+  const waitingFor = pendingId === null ? null : explainWait(requireJob(context, pendingId));
+  return {
+    id,
+    name,
+    state: stateOf(row),
+    folder: spec.folder,
+    queue: spec.job.queue ?? DEFAULT_QUEUE,
+    spec,
+    counts: toJobCounts(JOB_STATES.map((state) => ({ state, total: row[state] }))),
+    total: JOB_STATES.reduce((sum, state) => sum + row[state], 0),
+    taken,
+    perMinute,
+    leftMs: perMinute === null ? null : Math.round((left / perMinute) * MINUTE),
+    waitingFor: row.running > 0 && waitingFor === 'a free slot' ? null : waitingFor,
+    warning,
+    ...readProblems(context, id),
+    createdAt: toIso(row.createdAt),
+  };
+}

@@ -1,0 +1,349 @@
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { expect, test } from 'vitest';
+import { startHosted, type Hosted } from '../../../test/hosted.ts';
+import { startAtDesk } from '../../../test/idle.ts';
+import { until } from '../../../test/sandbox.ts';
+import type { Batch, BatchSpec } from '../../contract/index.ts';
+import { paceOf } from './batch-reader.ts';
+import { isNamedAfter } from './lineage.ts';
+
+const LOG = 'echo {rel} >> ../log';
+
+const specOf = ({ sandbox }: Hosted, command: string, more: Partial<BatchSpec> = {}): BatchSpec => ({
+  folder: sandbox.path('in'),
+  ...more,
+  job: { command, ...more.job },
+});
+
+/** Makes a pass, waits for its jobs, and answers with the batch and the files that ran. */
+async function pass(
+  hosted: Hosted,
+  command = LOG,
+  more: Partial<BatchSpec> = {},
+): Promise<Batch & { ran: string[] }> {
+  hosted.sandbox.write('log');
+  const { name } = await hosted.call('batches.start', specOf(hosted, command, more));
+  await expect
+    .poll(async () => (await hosted.call('batches.get', { name })).state)
+    .toMatch(/finished|paused/);
+  return {
+    ...(await hosted.call('batches.get', { name })),
+    ran: hosted.sandbox.read('log').split('\n').filter(Boolean).sort(),
+  };
+}
+
+async function withFiles(...names: string[]): Promise<Hosted> {
+  const hosted = await startHosted();
+  for (const name of names) hosted.sandbox.write(`in/${name}`, 'x');
+  return hosted;
+}
+
+test('a second pass takes only new, changed and failed files, and an edit in place is no change', async () => {
+  const hosted = await withFiles('same', 'changed', 'sub/failing');
+  const command = `${LOG}; echo edited >> {}; [ {name} != failing ]`;
+  expect(await pass(hosted, command)).toMatchObject({
+    name: 'in',
+    ran: ['changed', 'same', 'sub/failing'],
+    counts: { failed: 1 },
+  });
+  hosted.sandbox.write('in/changed', 'other');
+  hosted.sandbox.write('in/new');
+  expect(await pass(hosted, command)).toMatchObject({
+    name: 'in',
+    ran: ['changed', 'new', 'sub/failing'],
+    total: 4,
+    taken: 3,
+  });
+  expect((await pass(hosted, command, { again: true })).ran).toHaveLength(4);
+});
+
+test('again is for one pass of a batch that exists', async () => {
+  const hosted = await withFiles('a');
+  await pass(hosted);
+  await pass(hosted, LOG, { again: true });
+  expect((await hosted.run({ batch: 'in' })).reason).toBe('Gave 0 files a job');
+});
+
+test('a new exclusion calls off the jobs that wait, and brackets in it are plain characters', async () => {
+  const hosted = await withFiles('a', 'Copy (1)/b');
+  await hosted.call('queues.pause', { name: 'default' });
+  await hosted.call('batches.start', specOf(hosted, LOG));
+  await expect.poll(() => hosted.call('jobs.count', {})).toMatchObject({ pending: 2 });
+  await hosted.call('batches.start', specOf(hosted, LOG, { excludes: ['Copy (1)'] }));
+  await hosted.call('queues.resume', { name: 'default' });
+  await expect
+    .poll(() => hosted.call('batches.get', { name: 'in' }))
+    .toMatchObject({ state: 'finished', total: 1 });
+  expect(hosted.sandbox.read('log')).toBe('a\n');
+});
+
+test('a command that renames its file is caught feeding on itself too', async () => {
+  const hosted = await withFiles('a');
+  for (let round = 0; round < 2; round += 1) await pass(hosted, 'mv {} {dir}/done-{name}');
+  expect((await pass(hosted, 'mv {} {dir}/done-{name}')).state).toBe('paused');
+});
+
+test('a watch outlasts its folder being replaced, and leaves a file alone while it is open for writing', async () => {
+  const rig = await startAtDesk(Date.now());
+  const { call, clock, sandbox, eventually } = rig;
+  mkdirSync(sandbox.path('in'));
+  await call('batches.start', specOf(rig, LOG, { watch: true }));
+  await eventually(() => call('batches.get', { name: 'in' })).toMatchObject({ state: 'watching' });
+  rmSync(sandbox.path('in'), { recursive: true });
+  const stalled = openSync(sandbox.write('in/stalled'), 'a');
+  sandbox.write('in/whole');
+  const replacedAt = clock.now();
+  await eventually(() => sandbox.read('log')).toBe('whole\n');
+  expect(clock.now() - replacedAt).toBeLessThan(5 * 60_000);
+  closeSync(stalled);
+  await eventually(() => sandbox.read('log'), 500).toBe('whole\nstalled\n');
+});
+
+test('a batch is known by its name, or else by its folder, globs and command', async () => {
+  const hosted = await withFiles('a');
+  expect(await pass(hosted)).toMatchObject({ name: 'in', ran: ['a'] });
+  expect(await pass(hosted, `${LOG}; true`)).toMatchObject({ name: 'in-2', ran: ['a'] });
+  expect(await pass(hosted, `${LOG}; :`, { name: 'in' })).toMatchObject({ name: 'in', ran: [] });
+});
+
+test.each<[Partial<BatchSpec>, string[]]>([
+  [{}, ['B.JPG', 'a.jpg', 'c.txt', 'new\nline.jpg', 'out/e.jpg', 'sub/d.jpg']],
+  [{ globs: ['*.jpg'], excludes: ['out', 'new*'] }, ['B.JPG', 'a.jpg', 'sub/d.jpg']],
+  [{ globs: ['./*.{jpg,txt}'], excludes: ['new*'] }, ['B.JPG', 'a.jpg', 'c.txt']],
+  [{ globs: ['sub/**', '**/.git/*'] }, ['.git/g.jpg', 'sub/d.jpg']],
+  [{ globs: ['[fg].jpg', '.f.jpg'], hidden: true }, ['.f.jpg', '.git/g.jpg']],
+])('%j matches %j, and a dry run stores nothing', async (more, expected) => {
+  const hosted = await withFiles(
+    'a.jpg',
+    'B.JPG',
+    'c.txt',
+    'sub/d.jpg',
+    'out/e.jpg',
+    '.f.jpg',
+    '.git/g.jpg',
+    'new\nline.jpg',
+  );
+  const { samples, matched } = await hosted.call('batches.preview', {
+    ...specOf(hosted, 'cat {rel}', more),
+    samples: 99,
+  });
+  expect([matched, samples.map(({ command }) => command.slice(4).replaceAll("'", '')).sort()]).toEqual([
+    expected.length,
+    expected,
+  ]);
+  expect((await hosted.call('batches.list', {})).items).toEqual([]);
+});
+
+test('link loops end, and what cannot be read is listed while the rest is done', async () => {
+  const hosted = await withFiles('sub/a');
+  const path = (name: string): string => hosted.sandbox.path(`in/${name}`);
+  symlinkSync('..', path('sub/up'));
+  symlinkSync('self', path('self'));
+  symlinkSync('sub/a', path('link'));
+  // No permission keeps root out, but nobody can open a folder by a name that is not its own.
+  const unreadable = Buffer.concat([Buffer.from(path('bad')), Buffer.from([0xff])]);
+  mkdirSync(unreadable);
+  const { ran, problems } = await pass(hosted);
+  expect(ran).toEqual(['link', 'sub/a']);
+  expect(problems.map((problem) => problem.path)).toEqual([path('bad\uFFFD'), path('self'), path('sub/up')]);
+});
+
+test('a walk that a stop cuts short goes on at the next start, and takes no file twice', async () => {
+  const hosted = await withFiles(...Array.from({ length: 1500 }, (_, index) => `${index % 3}/${index}`));
+  await hosted.call('queues.set', { name: 'default', when: 'manual' });
+  await hosted.call('batches.start', specOf(hosted, 'true', { again: true }));
+  while ((await hosted.call('batches.get', { name: 'in' })).total === 0) await new Promise(setImmediate);
+  await hosted.host.stop('leave');
+  const [stopped] = await hosted.sandbox.json('batch', 'list');
+  expect([stopped.state, stopped.total < 1500]).toEqual(['scanning', true]);
+
+  const { call } = await startHosted({}, hosted.sandbox);
+  await expect
+    .poll(() => call('batches.get', { name: 'in' }))
+    .toMatchObject({ state: 'working', total: 1500 });
+  expect((await call('jobs.count', {})).pending).toBe(1500);
+});
+
+test('a batch can be paused, resumed and cancelled, and retry runs only the failures', async () => {
+  const hosted = await withFiles('a', 'b', 'c', 'd');
+  const { call, sandbox } = hosted;
+  const batch = { name: 'in' };
+  await call('queues.set', { name: 'default', concurrency: 1 });
+  await call(
+    'batches.start',
+    specOf(hosted, `${LOG}; ${until('../go-{name}')}; [ {name} != a -o -e ../fixed ]`),
+  );
+  await expect.poll(() => sandbox.read('log')).toBe('a\n');
+  await call('batches.pause', batch);
+  sandbox.write('go-a');
+  await expect
+    .poll(() => call('batches.get', batch))
+    .toMatchObject({ counts: { failed: 1, pending: 3 }, waitingFor: 'its batch to be resumed' });
+
+  sandbox.write('go-b');
+  await call('batches.resume', batch);
+  await expect.poll(() => sandbox.read('log')).toBe('a\nb\nc\n');
+  await call('batches.cancel', batch);
+  sandbox.write('fixed');
+  expect((await call('batches.retry', batch)).retried).toBe(1);
+  await expect
+    .poll(() => call('batches.get', batch))
+    .toMatchObject({ counts: { succeeded: 2, cancelled: 2 } });
+  expect(sandbox.read('log')).toBe('a\nb\nc\na\n');
+});
+
+test('a file that was tried runs at once, and not again with its batch', async () => {
+  const hosted = await withFiles('a', 'b');
+  const { id } = await hosted.call('batches.try', specOf(hosted, LOG, { job: { queue: 'idle' } }));
+  expect(await hosted.finished(id)).toMatchObject({
+    state: 'succeeded',
+    name: 'a',
+    subject: hosted.sandbox.path('in/a'),
+  });
+  expect((await hosted.call('batches.list', {})).items).toEqual([]);
+  expect(await pass(hosted)).toMatchObject({ ran: ['b'], total: 2 });
+});
+
+test('a deleted file is reaped, and a batch whose folder is away waits for it', async () => {
+  const hosted = await withFiles('a', 'b');
+  const { call, sandbox } = hosted;
+  await call('queues.set', { name: 'default', when: 'manual' });
+  await call('batches.start', specOf(hosted, LOG));
+  await expect.poll(() => call('jobs.count', { batch: 'in' })).toMatchObject({ pending: 2 });
+  rmSync(sandbox.path('in/a'));
+  expect((await call('recoveries.run', {})).reaped).toBe(1);
+  renameSync(sandbox.path('in'), sandbox.path('away'));
+  await call('drains.start', {});
+  await expect.poll(() => call('drains.list', {})).toMatchObject([{ report: { abandoned: 0, held: 1 } }]);
+});
+
+test('a schedule repeats a batch', async () => {
+  const hosted = await withFiles('a');
+  await pass(hosted);
+  hosted.sandbox.write('in/b');
+  await hosted.call('schedules.add', { name: 's', cron: '@yearly', job: { batch: 'in' } });
+  const { id } = await hosted.call('schedules.run', { name: 's' });
+  expect(await hosted.finished(id)).toMatchObject({ state: 'succeeded', reason: 'Gave 1 file a job' });
+  await expect.poll(() => hosted.sandbox.read('log')).toBe('a\nb\n');
+});
+
+test('a file still being copied into a watched folder is taken once, when it has settled', async () => {
+  const rig = await startAtDesk(Date.now());
+  const { call, clock, sandbox, eventually } = rig;
+  mkdirSync(sandbox.path('in'));
+  await call('batches.start', specOf(rig, 'wc -c < {} >> ../log; echo edited >> {}', { watch: true }));
+  await eventually(() => call('batches.get', { name: 'in' })).toMatchObject({ state: 'watching' });
+
+  sandbox.write('in/copy');
+  for (let part = 0; part < 10; part += 1) {
+    appendFileSync(sandbox.path('in/copy'), 'x');
+    await clock.advance(2000);
+  }
+  expect((await call('jobs.count', {})).pending).toBe(0);
+  await eventually(() => sandbox.read('log'), 500).toBe('10\n');
+  sandbox.write('staging/deep/moved', 'abc');
+  renameSync(sandbox.path('staging'), sandbox.path('in/new'));
+  await eventually(() => call('jobs.count', {}), 500).toMatchObject({ succeeded: 2 });
+  await clock.advance(10_000);
+  expect(sandbox.read('log')).toBe('10\n3\n');
+});
+
+test('a watched folder catches up on what arrived while Lull was off', async () => {
+  const first = await startAtDesk();
+  const { sandbox, clock } = first;
+  mkdirSync(sandbox.path('in'));
+  await first.call('batches.start', specOf(first, LOG, { watch: true }));
+  await first
+    .eventually(() => first.call('batches.get', { name: 'in' }))
+    .toMatchObject({ state: 'watching' });
+  await first.host.stop('leave');
+  writeFileSync(sandbox.path('in/meanwhile'), '');
+  await startHosted({ clock }, sandbox);
+  await first.eventually(() => sandbox.read('log'), 500).toBe('meanwhile\n');
+});
+
+test('a batch that feeds on its own output is paused with a pointer to --exclude, which cures it', async () => {
+  const hosted = await withFiles('a.jpg');
+  const command = 'cp {} {dir}/{stem}-small.jpg';
+  await pass(hosted, command);
+  await pass(hosted, command);
+  expect(await pass(hosted, command)).toMatchObject({
+    state: 'paused',
+    total: 2,
+    warning: expect.stringContaining('--exclude'),
+  });
+  expect(await pass(hosted, command, { excludes: ['*-small.jpg'] })).toMatchObject({
+    state: 'finished',
+    warning: null,
+    taken: 0,
+  });
+});
+
+test.each([
+  ['a.jpg.bak', 'a.jpg', true],
+  ['out/a.jpg', 'a.jpg', true],
+  ['thumb_a.png', 'a.jpg', true],
+  ['IMG_10.jpg', 'IMG_1.jpg', false],
+  ['scan (1).pdf', 'scan.pdf', false],
+  ['b/cover.jpg', 'a/cover.jpg', false],
+])('%s is named after %s: %s', (rel, source, expected) => {
+  expect(isNamedAfter(rel, source)).toBe(expected);
+});
+
+test('the rate leaves out a wait for the next lull', () => {
+  const ends = Array.from({ length: 20 }, (_, index) => index * 2000 + (index >= 10 ? 8 * 3_600_000 : 0));
+  expect([paceOf(ends), paceOf([1, 2])]).toEqual([30, null]);
+});
+
+test('a starting point that fails leaves no empty result', async () => {
+  const hosted = await withFiles('a.jpg');
+  const { call, sandbox } = hosted;
+  for (const program of ['magick', 'sha256sum'])
+    sandbox.write(`bin/${program}`, '#!/bin/sh\nexit 1\n', 0o755);
+  const env = { PATH: `${sandbox.path('bin')}:/usr/bin:/bin` };
+  writeFileSync(`${sandbox.userHome}/.profile`, `PATH='${env.PATH}'`);
+  for (const { id, spec } of await call('batches.starters', {})) {
+    if (id !== 'resize' && id !== 'checksum') continue;
+    expect((await pass(hosted, '', { ...spec, job: { ...spec.job, env } })).counts.failed).toBe(1);
+  }
+  const left = ['resized', 'resized/a.jpg', 'a.jpg.sha256'].filter((name) =>
+    existsSync(sandbox.path(`in/${name}`)),
+  );
+  expect(left).toEqual(['resized']);
+});
+
+test('a failed file needs attention until it is retried', async () => {
+  const hosted = await withFiles('a', 'b');
+  const { call, sandbox } = hosted;
+  const { name } = await pass(hosted, 'test -e ../mended -a -e {}');
+  expect((await call('overview', {})).attention).toMatchObject([{ type: 'batch-failed', batch: name }]);
+  sandbox.write('mended');
+  await call('batches.retry', { name });
+  expect((await call('overview', {})).attention).toEqual([]);
+});
+
+test('the starting points work, and say when their program is missing', async () => {
+  const hosted = await withFiles("it's here.txt", '.hidden');
+  const { call, sandbox } = hosted;
+  const starters = await call('batches.starters', {});
+  for (const { spec } of starters.filter(({ id }) => id === 'back-up' || id === 'checksum')) {
+    expect((await pass(hosted, '', spec)).counts.failed).toBe(0);
+  }
+  expect(sandbox.read(`../user/Backups${sandbox.path('in/.hidden')}`)).toBe('x');
+  expect((await hosted.run('cd in && sha256sum -c *.sha256')).output).toBe("it's here.txt: OK\n");
+
+  writeFileSync(`${sandbox.userHome}/.profile`, 'PATH=/nowhere');
+  await expect
+    .poll(async () => (await call('batches.starters', {})).map(({ missing }) => missing))
+    .toContain('This needs the program "git", which is not installed. Install Git to get it.');
+});

@@ -1,0 +1,150 @@
+import { accessSync, constants } from 'node:fs';
+import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { codeOf, LullError, type BatchSpec } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { checkName, DEFAULT_QUEUE, requireQueue } from '../../queue/store/queues.ts';
+import { planJob } from '../../tasks/job-plan.ts';
+import { resolveFolder } from '../../readers/paths.ts';
+import { createMatcher } from './matcher.ts';
+import { dropUnmatched } from './narrowing.ts';
+import { addFolder, ANNOUNCE, selectBatches, setBatchState, type BatchRow } from './store.ts';
+
+export interface Definition {
+  name: string;
+  identity: string;
+  spec: BatchSpec;
+  /** The batch or trial that it carries on. */
+  earlier: BatchRow | undefined;
+}
+
+function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
+  const folder = resolveFolder(given.folder);
+  try {
+    accessSync(folder, constants.R_OK | constants.X_OK);
+  } catch (error) {
+    const cause = codeOf(error) === 'ENOENT' ? 'does not exist' : 'cannot be read';
+    throw new LullError(
+      'invalid',
+      `The folder ${folder} ${cause}.`,
+      'Check its path, and that its drive is connected.',
+    );
+  }
+  if (given.job.command === undefined)
+    throw new LullError('invalid', 'A batch runs a command on each file.', 'Give one, such as: sha256sum {}');
+  const stray = given.globs?.find((glob) => /^(!|\.\.\/)/.test(glob));
+  if (stray)
+    throw new LullError(
+      'invalid',
+      `The pattern "${stray}" cannot match within the folder.`,
+      'To leave files out, use --exclude.',
+    );
+  if (given.name !== undefined) checkName('batch', given.name);
+  planJob({ ...given.job, cwd: given.job.cwd ?? folder });
+  requireQueue(context, given.job.queue ?? DEFAULT_QUEUE);
+  return { ...given, folder };
+}
+
+function freeName(context: QueueContext, folder: string): string {
+  const base =
+    basename(folder)
+      .replace(/\p{Cc}/gu, ' ')
+      .replace(/^[\s-]+/, '')
+      .slice(0, 50)
+      .toWellFormed()
+      .trim() || 'batch';
+  const taken = (name: string): boolean =>
+    selectBatches(context, `name = ? AND state <> 'trial'`, name).length > 0;
+  let name = base;
+  for (let number = 2; taken(name); number += 1) name = `${base}-${number}`;
+  return name;
+}
+
+/** Checks a batch, and finds the one it means: by its name, or else by its folder, globs and command. */
+export function define(context: QueueContext, given: BatchSpec): Definition {
+  const spec = checkSpec(context, given);
+  const identity = JSON.stringify([spec.folder, [...new Set(spec.globs)].sort(), spec.job.command]);
+  const [known] =
+    spec.name === undefined
+      ? selectBatches(context, `identity = ? AND state <> 'trial' ORDER BY id DESC`, identity)
+      : selectBatches(context, `name = ? AND state <> 'trial'`, spec.name);
+  if (known && known.spec.folder !== spec.folder) {
+    throw new LullError(
+      'conflict',
+      `Batch "${known.name}" is over another folder, ${known.spec.folder}.`,
+      'Pick another name, or remove that batch.',
+    );
+  }
+  const earlier = known ?? selectBatches(context, `identity = ? AND state = 'trial'`, identity)[0];
+  return { name: known?.name ?? spec.name ?? freeName(context, spec.folder), identity, spec, earlier };
+}
+
+/** Stores a definition, inside the caller's transaction. A new batch is a trial until a pass begins. */
+export function storeDefinition(
+  context: QueueContext,
+  { name, identity, spec, earlier }: Definition,
+): BatchRow {
+  const { catalog } = context;
+  const columns = { name, identity, spec: JSON.stringify(spec), id: earlier?.id ?? null, now: context.now() };
+  catalog.sql(`DELETE FROM batches WHERE state = 'trial' AND id IS NOT :id`).run(columns);
+  if (!earlier) {
+    catalog
+      .sql(
+        `INSERT INTO batches (name, identity, spec, state, pass_began_at, created_at) VALUES (:name, :identity, :spec, 'trial', :now, :now)`,
+      )
+      .run(columns);
+  } else {
+    catalog
+      .sql('UPDATE batches SET name = :name, identity = :identity, spec = :spec WHERE id = :id')
+      .run(columns);
+    if (earlier.name !== name)
+      catalog
+        .sql(
+          'UPDATE jobs SET batch = :name WHERE id IN (SELECT job_id FROM batch_files WHERE batch_id = :id)',
+        )
+        .run(columns);
+    if (!isDeepStrictEqual(earlier.spec.excludes, spec.excludes))
+      catalog.sql('UPDATE batches SET suspects = 0 WHERE id = :id').run(columns);
+  }
+  const [row] = selectBatches(context, 'name = ?', name);
+  if (!row) throw new Error(`Batch "${name}" was not stored.`);
+  return row;
+}
+
+/** Begins another walk over the batch's folder, inside the caller's transaction. */
+export function beginPass(context: QueueContext, id: number, announce: keyof typeof ANNOUNCE): void {
+  const { catalog } = context;
+  catalog
+    .sql(
+      'UPDATE batches SET pass = pass + 1, pass_began_at = ?, taken = 0, announce = max(announce, ?) WHERE id = ?',
+    )
+    .run(context.now(), ANNOUNCE[announce], id);
+  catalog.sql('DELETE FROM batch_folders WHERE batch_id = ?').run(id);
+  addFolder(context, id, '');
+  setBatchState(context, id, 'active');
+}
+
+/** Creates or updates a batch, begins a pass, and answers with its name. */
+export async function startBatch(
+  context: QueueContext,
+  given: BatchSpec,
+  dataFolder: string,
+): Promise<string> {
+  const { catalog } = context;
+  const { earlier, spec: wanted } = define(context, given);
+  const known = earlier?.state === 'trial' ? undefined : earlier;
+  const patternsOf = ({ globs, excludes, hidden }: BatchSpec): string =>
+    JSON.stringify([globs, excludes, hidden]);
+  if (known && patternsOf(known.spec) !== patternsOf(wanted)) {
+    catalog.transact(() => setBatchState(context, known.id, 'paused'));
+    await dropUnmatched(context, known.id, createMatcher(wanted, dataFolder));
+  }
+  return catalog.transact(() => {
+    // Asked of a batch that exists, `again` is for this pass, and its schedule must not redo every file each night.
+    const again = known ? known.spec.again && given.again : given.again;
+    const { id, name, spec } = storeDefinition(context, define(context, { ...given, again }));
+    beginPass(context, id, spec.watch ? 'never' : 'always');
+    if (given.again) catalog.sql('UPDATE batches SET again_pass = pass WHERE id = ?').run(id);
+    return name;
+  });
+}

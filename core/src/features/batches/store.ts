@@ -1,0 +1,107 @@
+import {
+  JOB_STATES,
+  LullError,
+  type BatchProblem,
+  type BatchSpec,
+  type JobCounts,
+} from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { didYouMean } from '../../contract/format/nearest.ts';
+
+/** When a batch's end is to be announced. */
+export const ANNOUNCE = { never: 0, ifFailed: 1, always: 2 } as const;
+
+export interface BatchRow extends JobCounts {
+  id: number;
+  name: string;
+  identity: string;
+  spec: BatchSpec;
+  state: 'trial' | 'active' | 'paused' | 'cancelled';
+  warning: string | null;
+  trustsOutput: number;
+  pass: number;
+  passBeganAt: number;
+  againPass: number | null;
+  taken: number;
+  suspects: number;
+  announce: number;
+  announcedAt: number;
+  createdAt: number;
+  /** Its pass has folders still to read. */
+  scanning: number;
+}
+
+const SELECT = `
+  SELECT id, name, identity, spec, state, warning, trusts_output AS trustsOutput, pass, pass_began_at AS passBeganAt,
+         again_pass AS againPass, taken, suspects, announce, announced_at AS announcedAt, created_at AS createdAt, ${JOB_STATES.join(', ')},
+         EXISTS (SELECT 1 FROM batch_folders WHERE batch_id = batches.id) AS scanning
+  FROM batches`;
+
+/** `clause` is what follows WHERE. */
+export function selectBatches(
+  { catalog }: QueueContext,
+  clause: string,
+  ...parameters: unknown[]
+): BatchRow[] {
+  return catalog
+    .sql<Omit<BatchRow, 'spec'> & { spec: string }>(`${SELECT} WHERE ${clause}`)
+    .all(...parameters)
+    .map((row) => ({ ...row, spec: JSON.parse(row.spec) as BatchSpec }));
+}
+
+export function requireBatch(context: QueueContext, name: string): BatchRow {
+  const [row] = selectBatches(context, `name = ? AND state <> 'trial'`, name);
+  if (row) return row;
+  const names = selectBatches(context, `state <> 'trial'`).map((known) => known.name);
+  throw new LullError(
+    'not-found',
+    `There is no batch named "${name}".`,
+    `${didYouMean(name, names)}To list them: lull batch list`,
+  );
+}
+
+export function setBatchState(
+  context: QueueContext,
+  id: number,
+  state: BatchRow['state'],
+  warning: string | null = null,
+): void {
+  context.catalog.sql('UPDATE batches SET state = ?, warning = ? WHERE id = ?').run(state, warning, id);
+  context.catalog.mark('batches');
+  context.onReady(context.now());
+}
+
+/** Pauses a batch that cannot go on as it is, and has its user told why. */
+export function pauseWithWarning(context: QueueContext, { id, name }: BatchRow, warning: string): void {
+  setBatchState(context, id, 'paused', warning);
+  context.catalog
+    .sql(`INSERT INTO untold (type, text, batch) VALUES ('batch-paused', ?, ?)`)
+    .run(`Batch "${name}" is paused. ${warning}`, name);
+}
+
+export function addFolder({ catalog }: QueueContext, batchId: number, rel: string): void {
+  catalog.sql('INSERT OR IGNORE INTO batch_folders VALUES (?, ?)').run(batchId, rel);
+  if (rel === '') catalog.sql('DELETE FROM batch_problems WHERE batch_id = ?').run(batchId);
+  catalog.mark('batches');
+}
+
+export function addProblem(
+  { catalog }: QueueContext,
+  batchId: number,
+  { path, message }: BatchProblem,
+): void {
+  catalog.sql('INSERT OR REPLACE INTO batch_problems VALUES (?, ?, ?)').run(batchId, path, message);
+}
+
+export function readProblems(
+  { catalog }: QueueContext,
+  batchId: number,
+): { problems: BatchProblem[]; problemCount: number } {
+  return {
+    problems: catalog
+      .sql<BatchProblem>('SELECT path, message FROM batch_problems WHERE batch_id = ? ORDER BY path LIMIT 20')
+      .all(batchId),
+    problemCount:
+      catalog.number('SELECT count(*) AS value FROM batch_problems WHERE batch_id = ?', batchId) ?? 0,
+  };
+}

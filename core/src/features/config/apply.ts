@@ -1,0 +1,145 @@
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { readSetting, writeSetting } from '../../catalog/settings.ts';
+import {
+  describeError,
+  isRefusal,
+  LullError,
+  type ConfigResult,
+  type JobSpec,
+} from '../../contract/index.ts';
+import { readTextFile } from '../../readers/text-file.ts';
+import { DEFAULT_QUEUE, findQueue, removeQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
+import type { ScheduleContext } from '../schedules/context.ts';
+import { parseCron } from '../schedules/cron/cron.ts';
+import { declareSchedule, removeUndeclared } from '../schedules/declared.ts';
+import type { ScheduledJob } from '../schedules/definition.ts';
+import { pauseSchedule, resumeSchedule } from '../schedules/editing.ts';
+import { findSchedule } from '../schedules/store.ts';
+import { LocatedYaml } from '../../readers/located-yaml.ts';
+import { readConfig, type Config, type Origin } from './config-file.ts';
+import { compare, differingKeys, takeSnapshot } from './difference.ts';
+import { writeSchedule } from './export.ts';
+
+export interface ApplyRequest extends Origin {
+  text?: string | undefined;
+  dryRun?: boolean | undefined;
+  adopt?: boolean | undefined;
+  toJob: (spec: JobSpec) => ScheduledJob;
+}
+
+/** One file's changes, inside a transaction. What cannot be done becomes a problem of its line. */
+class Application {
+  readonly warnings: string[] = [];
+  readonly #context: ScheduleContext;
+  readonly #yaml: LocatedYaml;
+  readonly #request: ApplyRequest;
+
+  constructor(context: ScheduleContext, yaml: LocatedYaml, request: ApplyRequest) {
+    this.#context = context;
+    this.#yaml = yaml;
+    this.#request = request;
+  }
+
+  run({ queues, schedules }: Config): void {
+    const [context, source] = [this.#context, this.#request.file];
+    const sources = new Map(readSetting(context.catalog, 'queueSources') as [string, string][] | undefined);
+    for (const name of sources.keys()) if (!findQueue(context, name)) sources.delete(name);
+    for (const { name, settings, paused } of queues) {
+      const builtIn = name === DEFAULT_QUEUE || name === 'idle';
+      if (!builtIn && (this.#request.adopt || !findQueue(context, name))) sources.set(name, source);
+      this.#yaml.at(['queues', name], () => {
+        setQueue(context, name, settings);
+        if (paused !== undefined) setQueuePaused(context, name, paused);
+      });
+    }
+    for (const schedule of schedules)
+      this.#yaml.at(['schedules', schedule.name], () => this.#declare(schedule));
+    if (this.#yaml.problems.length > 0) return;
+
+    removeUndeclared(
+      context,
+      source,
+      schedules.map(({ name }) => name),
+    );
+    for (const [name, owner] of sources) {
+      if (owner === source && !queues.some((queue) => queue.name === name) && this.#remove(name))
+        sources.delete(name);
+    }
+    writeSetting(context.catalog, 'queueSources', [...sources]);
+  }
+
+  #remove(queue: string): boolean {
+    try {
+      removeQueue(this.#context, queue);
+      return true;
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      this.#yaml.complain(['queues'], `The file no longer has a queue that it made. ${describeError(error)}`);
+      return false;
+    }
+  }
+
+  #declare({ name, cron, settings, spec, paused }: Config['schedules'][number]): void {
+    const context = this.#context;
+    const { file: source, adopt, toJob } = this.#request;
+    const job = toJob(spec);
+    this.warnings.push(...parseCron(cron).warnings.map((warning) => `Schedule "${name}": ${warning}`));
+
+    const other = findSchedule(context, name);
+    if (other && other.source !== source) {
+      if (!adopt) {
+        const state = paused === undefined ? other.state : paused ? 'paused' : 'active';
+        const wanted = writeSchedule({ ...other, cron, settings, state, spec: JSON.stringify(spec) });
+        const keys = differingKeys(writeSchedule(other), wanted).map(({ key }) => key);
+        if (keys.length === 0) return;
+        const maker = other.source === null ? 'was made by hand' : `is declared by ${other.source}`;
+        const hint = 'Rename it here, or let this file take it over: lull apply --adopt';
+        throw new LullError(
+          'conflict',
+          `Schedule "${name}" ${maker}, and differs in: ${keys.join(', ')}.`,
+          hint,
+        );
+      }
+      context.catalog.sql('UPDATE schedules SET source = ? WHERE id = ?').run(source, other.id);
+      this.warnings.push(
+        `Schedule "${name}" is adopted: from now on, taking it out of this file removes it.`,
+      );
+    }
+    declareSchedule(context, source, { name, cron, settings, job });
+    const isPaused = findSchedule(context, name)?.state === 'paused';
+    if (paused !== undefined && paused !== isPaused) (paused ? pauseSchedule : resumeSchedule)(context, name);
+  }
+}
+
+/** A file is the same source however its folder is reached. */
+function identify(file: string): string {
+  try {
+    return join(realpathSync(dirname(file)), basename(file));
+  } catch {
+    return file;
+  }
+}
+
+/** A dry run makes the same changes, and then takes them back. */
+export async function applyConfig(context: ScheduleContext, given: ApplyRequest): Promise<ConfigResult> {
+  const request = { ...given, file: identify(given.file) };
+  const yaml = new LocatedYaml(request.text ?? (await readTextFile('The config', request.file)));
+  const config = await readConfig(yaml, request);
+
+  const application = new Application(context, yaml, request);
+  const result: ConfigResult = { applied: false, changes: [], problems: [], warnings: application.warnings };
+  const undo = new Error('Not applied');
+  try {
+    context.catalog.transact(() => {
+      const before = takeSnapshot(context);
+      application.run(config);
+      if (yaml.problems.length === 0) result.changes = compare(before, takeSnapshot(context));
+      if (yaml.problems.length > 0 || request.dryRun) throw undo;
+    });
+    result.applied = true;
+  } catch (error) {
+    if (error !== undo) throw error;
+  }
+  return { ...result, problems: yaml.listProblems() };
+}

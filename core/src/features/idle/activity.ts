@@ -1,0 +1,59 @@
+import { plural, toIso, type Activity } from '../../contract/index.ts';
+import { readPause } from './pause.ts';
+import { formatPauseEnd } from './permit.ts';
+import { countJobs } from '../../queue/store/backlog.ts';
+import { countHandedOver, listRoutes } from '../../queue/store/handovers.ts';
+import type { IdleMonitor } from './idle-monitor.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
+
+function describe(
+  { context, runner }: Runtime,
+  watch: IdleMonitor,
+  pausedUntil: number | null,
+): Pick<Activity, 'type' | 'text'> {
+  const working = runner.runs.filter((run) => !run.paused).length;
+  const routes = listRoutes(context);
+  const away = routes.reduce((sum, route) => sum + countHandedOver(context, route), 0);
+  const running =
+    [working > 0 && `Running ${plural(working, 'job')}`, away > 0 && `${plural(away, 'job')} handed over`]
+      .filter(Boolean)
+      .join(', ') || null;
+  const cutOff = routes.find((route) => context.remoteState(route) === 'down');
+  const [hold] = watch.holds.filter(({ type }) => type !== 'paused');
+  const both = (rest: string): string => (running ? `${running}. ${rest}` : rest);
+
+  if (pausedUntil !== null)
+    return { type: 'paused', text: both(`Paused until ${formatPauseEnd(pausedUntil, context.now())}`) };
+  // The fault comes first, since a narrow status bar cuts off the end.
+  if (cutOff)
+    return {
+      type: 'unknown',
+      text: [`Queue "${cutOff.queue}" cannot reach Redis`, running].filter(Boolean).join('. '),
+    };
+  if (hold)
+    return {
+      type: running ? 'running' : hold.type === 'unknown' ? 'unknown' : 'waiting',
+      text: both(`Waiting for ${hold.words}`),
+    };
+  if (running) return { type: 'running', text: running };
+  const { pending } = countJobs(context);
+  return pending > 0
+    ? { type: 'waiting', text: `${plural(pending, 'job')} waiting` }
+    : { type: 'resting', text: 'Nothing to do' };
+}
+
+export function readActivity(runtime: Runtime, watch: IdleMonitor, hosted: boolean): Activity {
+  const pausedUntil = readPause(runtime.context);
+  const paused = Map.groupBy(
+    runtime.runner.runs.filter((run) => run.paused),
+    (run) => run.claim.queue,
+  );
+  return {
+    ...(hosted ? describe(runtime, watch, pausedUntil) : { type: 'off', text: 'No engine is running' }),
+    pausedUntil: toIso(pausedUntil),
+    keepingAwake: watch.keepingAwake,
+    yielded: [...paused].map(([queue, runs]) => ({ queue, jobs: runs.length })),
+    idle: watch.readings.idle,
+    power: watch.readings.power,
+  };
+}

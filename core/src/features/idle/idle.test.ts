@@ -1,0 +1,240 @@
+import { expect, test } from 'vitest';
+import { isStopped, startAtDesk, type AtDesk } from '../../../test/idle.ts';
+import { isAlive, until } from '../../../test/sandbox.ts';
+import { HOUR, MINUTE, type QueueSettings } from '../../contract/index.ts';
+
+const JOB = `echo run >> runs; sleep 600 & echo $! > child; ${until('go')}; kill $!`;
+
+/** A job of the idle queue that has started in a lull, and another behind it. */
+async function inLull(settings: QueueSettings = {}): Promise<AtDesk & { child: number }> {
+  const rig = await startAtDesk();
+  await rig.call('queues.set', { name: 'idle', ...settings });
+  await rig.add(JOB, { queue: 'idle' });
+  await rig.add('true', { queue: 'idle' });
+  rig.desk.inputAt -= HOUR;
+  await rig.eventually(() => rig.sandbox.read('child')).not.toBe('');
+  return { ...rig, child: Number(rig.sandbox.read('child')) };
+}
+
+test('default has 4 slots and idle 1 from the start, and a new queue has 1', async () => {
+  const { call } = await startAtDesk();
+  await call('queues.set', { name: 'new' });
+  expect(
+    (await call('queues.list', {})).map(({ name, when, concurrency }) => [name, when, concurrency]),
+  ).toEqual([
+    ['default', 'always', 4],
+    ['idle', 'idle', 1],
+    ['new', 'always', 1],
+  ]);
+});
+
+test('idle work starts after 5 min without input and not before, and runs at low priority', async () => {
+  const { add, call, clock, finished, output } = await startAtDesk();
+  const id = await add('nice & wait', { queue: 'idle' });
+  await clock.advance(2 * MINUTE + 5000);
+  expect(await call('activity', {})).toMatchObject({
+    type: 'waiting',
+    text: 'Waiting for a lull: 3 min to go',
+  });
+  await clock.advance(3 * MINUTE - 5001);
+  expect(await call('jobs.get', { id })).toMatchObject({
+    state: 'pending',
+    waitingFor: expect.stringMatching(/^a lull: \d s to go$/),
+  });
+  await clock.advance(201);
+  await finished(id);
+  expect(await output(id)).toBe('19\n');
+});
+
+test('a locked screen is a lull at once, and where idleness cannot be told Lull says so and waits', async () => {
+  const { add, call, clock, desk, finished } = await startAtDesk();
+  desk.source = 'unknown';
+  const id = await add('true', { queue: 'idle' });
+  await clock.advance(10 * MINUTE);
+  expect(await call('activity', {})).toMatchObject({
+    type: 'unknown',
+    text: expect.stringContaining('cannot tell'),
+  });
+  Object.assign(desk, { source: 'input', inputAt: clock.now(), locked: true });
+  await clock.advance(2000);
+  expect((await finished(id)).state).toBe('succeeded');
+});
+
+test('nothing is probed while there is no idle work to decide on', async () => {
+  const { add, run, call, clock, desk } = await startAtDesk();
+  await call('queues.set', { name: 'idle', onAc: true });
+  await add('true', { queue: 'idle', delayMs: 10 * MINUTE });
+  await run('true');
+  await clock.advance(10 * MINUTE - 1);
+  expect(desk.probes).toBe(0);
+  await clock.advance(1);
+  expect(desk.probes).toBeGreaterThan(0);
+});
+
+test('on return no more is claimed and the whole job is paused, to go on in the next lull at no attempt', async () => {
+  const { call, clock, desk, child, sandbox, finished, eventually } = await inLull();
+  desk.inputAt = clock.now();
+  await clock.advance(200);
+  await expect.poll(() => isStopped(child)).toBe(true);
+  expect((await call('activity', {})).yielded).toEqual([{ queue: 'idle', jobs: 1 }]);
+  await call('queues.set', { name: 'idle', concurrency: 2 });
+  await clock.advance(MINUTE);
+  expect((await call('jobs.list', {})).items).toMatchObject([
+    { state: 'pending' },
+    { state: 'running', paused: true },
+  ]);
+
+  await call('queues.set', { name: 'idle', concurrency: 1 });
+  sandbox.write('go');
+  await clock.advance(4 * MINUTE + 200);
+  expect((await finished(1)).journal.map(({ event }) => event)).toEqual([
+    'added',
+    'started',
+    'paused',
+    'continued',
+    'succeeded',
+  ]);
+  expect(sandbox.read('runs')).toBe('run\n');
+  await eventually(
+    async () => (await call('timeline', { pastMs: HOUR, futureMs: 0 })).idleDrains,
+  ).toMatchObject([
+    { cause: 'lull', stopped: 'returned', completed: 0, yielded: 1 },
+    { cause: 'lull', stopped: 'drained', completed: 2, yielded: 0 },
+  ]);
+});
+
+test('with on-return finish the job finishes, and the next waits', async () => {
+  const { call, clock, desk, sandbox, finished } = await inLull({ onReturn: 'finish' });
+  desk.inputAt = clock.now();
+  await clock.advance(1000);
+  sandbox.write('go');
+  expect((await finished(1)).state).toBe('succeeded');
+  expect((await call('jobs.get', { id: 2 })).state).toBe('pending');
+});
+
+test('with on-return interrupt the job is ended, and its attempt refunded', async () => {
+  const { call, clock, desk, child } = await inLull({ onReturn: 'interrupt' });
+  desk.inputAt = clock.now();
+  await clock.advance(200);
+  await expect.poll(() => call('jobs.get', { id: 1 })).toMatchObject({ state: 'pending', attempts: 0 });
+  expect(isAlive(child)).toBe(false);
+});
+
+test.each(['quit', 'keeper killed', 'cancel', 'drain', 'queue set to always'])(
+  'after %s, no paused process stays stopped',
+  async (event) => {
+    const { call, clock, desk, child, host, sandbox, eventually } = await inLull();
+    desk.inputAt = clock.now();
+    await eventually(() => isStopped(child)).toBe(true);
+    if (event === 'quit') await host.stop('leave');
+    if (event === 'keeper killed') {
+      for (const keeper of sandbox.keepers()) process.kill(keeper, 'SIGKILL');
+      await host.stop('leave');
+    }
+    if (event === 'cancel') await call('jobs.cancel', { ids: [1] });
+    if (event === 'drain') await call('drains.start', { maxJobs: 0 });
+    if (event === 'queue set to always') await call('queues.set', { name: 'idle', when: 'always' });
+    await eventually(() => isAlive(child) && isStopped(child)).toBe(false);
+  },
+);
+
+test('a drain runs idle work now, whatever the user and the power rule, and it does not yield', async () => {
+  const { add, call, clock, desk, sandbox, finished } = await startAtDesk();
+  desk.power = 'battery';
+  await call('queues.set', { name: 'idle', onAc: true });
+  const id = await add(JOB, { queue: 'idle' });
+  await call('drains.start', {});
+  await clock.advance(1000);
+  sandbox.write('go');
+  expect((await finished(id)).journal.map(({ event }) => event)).toEqual(['added', 'started', 'succeeded']);
+});
+
+test('when the user is never away long enough, the maximum wait runs the work that has waited, and no other', async () => {
+  const { add, call, clock, desk, finished } = await startAtDesk();
+  await call('queues.set', { name: 'idle', maxWaitMs: 10 * MINUTE });
+  await add('true', { queue: 'idle' });
+  for (let minute = 1; minute <= 10; minute += 1) {
+    expect((await call('jobs.get', { id: 1 })).state).toBe('pending');
+    if (minute === 5) await add('true', { queue: 'idle' });
+    desk.inputAt = clock.now();
+    await clock.advance(MINUTE);
+  }
+  await clock.advance(2000);
+  expect((await finished(1)).state).toBe('succeeded');
+  expect((await call('jobs.get', { id: 2 })).state).toBe('pending');
+  expect((await call('idleDrains.list', {})).items).toMatchObject([{ cause: 'max-wait', completed: 1 }]);
+});
+
+test.each(['default', 'idle'])(
+  'unplugged with work in queue %s, it says it waits for power, and starts on mains',
+  async (queue) => {
+    const { add, call, clock, desk, finished } = await startAtDesk();
+    desk.power = 'battery';
+    await call('queues.set', { name: queue, onAc: true, maxWaitMs: MINUTE });
+    const id = await add('true', { queue });
+    await clock.advance(10 * MINUTE);
+    expect((await call('jobs.get', { id })).waitingFor).toBe('mains power');
+    desk.power = 'mains';
+    await clock.advance(2000);
+    expect((await finished(id)).state).toBe('succeeded');
+  },
+);
+
+test('a schedule on an idle queue is due at 02:00, done in the next lull, and does not pile up', async () => {
+  const { call, clock, desk, finished } = await startAtDesk(Date.parse('2027-03-02T01:59:00Z'));
+  await call('schedules.add', {
+    name: 's',
+    cron: '0,2 2 * * *',
+    tz: 'UTC',
+    job: { command: 'true', queue: 'idle' },
+  });
+  await clock.advance(4 * MINUTE);
+  expect(await call('schedules.get', { name: 's' })).toMatchObject({
+    fired: 1,
+    missed: 1,
+    recent: [{ state: 'pending' }],
+  });
+  desk.locked = true;
+  await clock.advance(2000);
+  expect(await finished(1)).toMatchObject({ state: 'succeeded', scheduledFor: '2027-03-02T02:00:00.000Z' });
+});
+
+test('a pause of everything holds each queue for its time, and idle work yields to it', async () => {
+  const { add, call, clock, child, finished, eventually } = await inLull();
+  await call('activity.pause', { forMs: 10 * MINUTE });
+  const pausedAt = clock.now();
+  const id = await add('true');
+  await eventually(() => isStopped(child)).toBe(true);
+  await clock.advance(pausedAt + 10 * MINUTE - 1 - clock.now());
+  expect((await call('jobs.get', { id })).waitingFor).toMatch(/^the pause to end at \d\d:\d\d$/);
+  await clock.advance(1);
+  expect((await finished(id)).state).toBe('succeeded');
+  await eventually(() => isStopped(child)).toBe(false);
+});
+
+test('keeping the machine awake is visible, and is released by a pause, the end of the work and a stop', async () => {
+  const { add, call, clock, desk, host, sandbox, eventually } = await inLull({ keepAwake: true });
+  await eventually(() => call('activity', {})).toMatchObject({ keepingAwake: true });
+  desk.inputAt = clock.now();
+  await eventually(() => desk.holds).toBe(0);
+  desk.locked = true;
+  await eventually(() => desk.holds).toBe(1);
+  sandbox.write('go');
+  await eventually(() => desk.holds).toBe(0);
+  await add(until('never'), { queue: 'idle' });
+  await eventually(() => desk.holds).toBe(1);
+  await host.stop('leave');
+  expect(desk.holds).toBe(0);
+});
+
+test('a job that starts in a short wake before six hours asleep has no false timeout and no second copy', async () => {
+  const { add, call, clock, host, sandbox, finished } = await startAtDesk();
+  const id = await add(JOB, { timeoutMs: 5 * MINUTE });
+  await expect.poll(() => sandbox.read('runs')).toBe('run\n');
+  clock.jump(6 * HOUR);
+  host.hint('resume');
+  await clock.advance(1000);
+  expect((await call('recoveries.list', {})).items[0]).toMatchObject({ cause: 'wake', reclaimed: 0 });
+  sandbox.write('go');
+  expect(await finished(id)).toMatchObject({ state: 'succeeded', attempts: 1 });
+});

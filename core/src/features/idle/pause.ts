@@ -1,0 +1,16 @@
+import { readSetting, writeSetting } from '../../catalog/settings.ts';
+import type { QueueContext } from '../../queue/context.ts';
+
+/** Until when everything is paused. Null when it is not. */
+export function readPause({ catalog, now }: QueueContext): number | null {
+  const until = readSetting(catalog, 'pausedUntil');
+  return typeof until === 'number' && until > now() ? until : null;
+}
+
+export function setPause(context: QueueContext, until: number | null): void {
+  context.catalog.transact(() => {
+    writeSetting(context.catalog, 'pausedUntil', until);
+    context.catalog.mark('queues');
+    context.onReady(until ?? context.now());
+  });
+}

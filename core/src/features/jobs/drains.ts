@@ -1,0 +1,110 @@
+import {
+  describeError,
+  LullError,
+  toIso,
+  type Drain as DrainModel,
+  type Input,
+} from '../../contract/index.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
+import type { Drain } from '../../queue/run/drain.ts';
+import type { Handlers, MethodOf } from '../feature.ts';
+
+const ENDED_KEPT = 20;
+
+interface Entry {
+  model: DrainModel;
+  drain: Drain;
+  stop: AbortController;
+  ended: Promise<void>;
+}
+
+/** The drains that clients have started, which any client can watch and stop. */
+export class Drains {
+  readonly #runtime: Runtime;
+  #entries: Entry[] = [];
+  #lastId = 0;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+  }
+
+  covers(queue: string): boolean {
+    return this.#running().some(({ model }) => !model.stopping && (model.queue ?? queue) === queue);
+  }
+
+  /** Resolves once no drain is running. */
+  async quiet(): Promise<void> {
+    while (this.#running().length > 0) await Promise.all(this.#entries.map((entry) => entry.ended));
+  }
+
+  list(): DrainModel[] {
+    return this.#entries.map(present);
+  }
+
+  start({ queue, maxJobs, forMs }: Input<'drains.start'>): DrainModel {
+    const { catalog, clock } = this.#runtime;
+    const deadline = forMs === undefined ? undefined : clock.now() + forMs;
+    const stop = new AbortController();
+    const drain = this.#runtime.startDrain({ queue, maxJobs, deadline, signal: stop.signal });
+    const model: DrainModel = {
+      id: ++this.#lastId,
+      queue: queue ?? null,
+      maxJobs: maxJobs ?? null,
+      deadline: toIso(deadline ?? null),
+      startedAt: toIso(clock.now()),
+      endedAt: null,
+      stopping: false,
+      finished: 0,
+      running: 0,
+      remaining: 0,
+      report: null,
+      error: null,
+    };
+    const end = (result: Partial<DrainModel>): void => {
+      Object.assign(model, result, { endedAt: toIso(clock.now()), finished: drain.finished });
+      catalog.mark('drains');
+    };
+    const ended = drain.report.then(
+      (report) => end({ report: { ...report, nextReadyAt: toIso(report.nextReadyAt) } }),
+      (error: unknown) => end({ error: describeError(error) }),
+    );
+
+    const entry = { model, drain, stop, ended };
+    this.#entries = [entry, ...this.#entries].filter(
+      (old, index) => index <= ENDED_KEPT || !old.model.endedAt,
+    );
+    catalog.mark('drains');
+    return present(entry);
+  }
+
+  stop(id: number): DrainModel {
+    const entry = this.#entries.find(({ model }) => model.id === id);
+    if (!entry)
+      throw new LullError(
+        'not-found',
+        `There is no drain ${id}.`,
+        'It may have ended with an earlier engine.',
+      );
+    entry.model.stopping = entry.model.endedAt === null;
+    entry.stop.abort();
+    this.#runtime.catalog.mark('drains');
+    return present(entry);
+  }
+
+  #running(): Entry[] {
+    return this.#entries.filter((entry) => entry.model.endedAt === null);
+  }
+}
+
+function present({ model, drain }: Entry): DrainModel {
+  return model.endedAt === null ? { ...model, ...drain.progress() } : { ...model, stopping: false };
+}
+
+export const drainHandlers: Handlers<MethodOf<'drains'>> = {
+  'drains.start': ({ drains, host }, input) => {
+    if (!host) throw new LullError('unavailable', 'No engine is running.', 'Start one with: lull serve');
+    return drains.start(input);
+  },
+  'drains.stop': ({ drains }, { id }) => drains.stop(id),
+  'drains.list': ({ drains }) => drains.list(),
+};

@@ -1,0 +1,107 @@
+import { requireBatch } from '../batches/store.ts';
+import { LullError, type Job } from '../../contract/index.ts';
+import { cancelJobs, NOT_RUNNING, retryJobs } from '../../queue/runtime/job-control.ts';
+import { explainWait } from '../../queue/runtime/explain-wait.ts';
+import { enqueue } from '../../queue/store/enqueue.ts';
+import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../../queue/store/job-reader.ts';
+import { countMatches, findJobIds } from '../../queue/store/job-search.ts';
+import { listOpenRuns } from '../../queue/recovery/open-runs.ts';
+import { requireSchedule } from '../schedules/store.ts';
+
+import { readRecord } from '../../tasks/keeper-client/run-record.ts';
+import { readOutput } from '../../tasks/output/output-reader.ts';
+import { toPage, type ApiContext, type Handlers, type MethodOf } from '../feature.ts';
+import { planAnyJob } from '../planning/plan-any-job.ts';
+import { actOn } from '../../queue/store/selection.ts';
+
+/** Adds what the catalog does not know about a running job. */
+function withLiveState<Shown extends Job>({ runtime, host, tasks }: ApiContext, job: Shown): Shown {
+  if (job.state !== 'running' || job.runId === null) return job;
+  if (host) return { ...job, paused: runtime.runner.find(job.runId)?.paused ?? false };
+  return { ...job, uncollected: readRecord(tasks.files.record(job.runId)).exit !== undefined };
+}
+
+/** A run that is being cancelled but that no engine attends is ended by a recovery. */
+export async function endUnattended({ runtime, host }: ApiContext): Promise<void> {
+  const unattended = listOpenRuns(runtime.context).some(
+    (run) => run.cancelling && !runtime.runner.find(run.runId),
+  );
+  if (unattended) await runtime.recoverer.recover('request', host !== null);
+}
+
+export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
+  'jobs.add': ({ runtime, demands }, { delayMs, runAt, key, merge, ...spec }) => {
+    if (merge && !key)
+      throw new LullError('invalid', 'A merge needs a key.', 'Give the job a key, or leave the merge out.');
+    const { task, payload, options } = planAnyJob(runtime.context, spec);
+    const start = runAt === undefined ? undefined : Math.max(Date.parse(runAt), runtime.clock.now());
+    const { id, merged } = enqueue(runtime.context, task, payload, {
+      ...options,
+      delayMs,
+      runAt: start,
+      key,
+      merge,
+    });
+    const job = readJob(runtime.context, id, explainWait(runtime, demands));
+    return { ...job, merged: merged === 'combined' ? 'replaced' : merged };
+  },
+
+  'jobs.list': async (api, { cursor, limit, ...filter }) => {
+    const { runtime, demands } = api;
+    const explain = explainWait(runtime, demands);
+    // The jobs of a removed schedule or batch can still be listed, so only a name that nothing bears is a mistake.
+    const { schedule, batch } = filter;
+    if (batch !== undefined && (await findJobIds(runtime.context, { batch }, 1)).length === 0)
+      requireBatch(runtime.context, batch);
+    if (schedule !== undefined && (await findJobIds(runtime.context, { schedule }, 1)).length === 0)
+      requireSchedule(runtime.context, schedule);
+    const found = await findJobIds(runtime.context, filter, limit + 1, cursor);
+    const { items, next } = toPage(
+      found.map((id) => ({ id })),
+      limit,
+    );
+    // A job found early in a long search may have been pruned by its end.
+    const kept = items.filter(({ id }) => hasJob(runtime.context, id));
+    return { items: kept.map(({ id }) => withLiveState(api, readJob(runtime.context, id, explain))), next };
+  },
+
+  'jobs.count': ({ runtime }, filter) => countMatches(runtime.context, filter),
+
+  'jobs.get': (api, { id }) =>
+    withLiveState(api, readJobDetail(api.runtime.context, id, explainWait(api.runtime, api.demands))),
+
+  'jobs.cancel': async (api, selection) => {
+    const result = await actOn(api.runtime.context, selection, (ids) => cancelJobs(api.runtime, ids));
+    await endUnattended(api);
+    return result;
+  },
+
+  'jobs.retry': ({ runtime }, selection) =>
+    actOn(runtime.context, selection, (ids) =>
+      retryJobs(
+        runtime,
+        ids,
+        'anyState' in selection && selection.anyState ? NOT_RUNNING : ['failed', 'cancelled'],
+      ),
+    ),
+
+  'jobs.output': ({ runtime, tasks: { files } }, { id, runId, offset, encoding }) => {
+    const job = requireJob(runtime.context, id);
+    const run = readRuns(runtime.context, id).find((candidate) => candidate.id === (runId ?? job.runId));
+    if (!run && runId !== undefined) {
+      throw new LullError('not-found', `Job ${id} has no run ${runId}.`, `To list its runs: lull show ${id}`);
+    }
+    if (!run) {
+      const ended = job.state !== 'pending';
+      return { runId: null, text: '', cutBytes: 0, nextOffset: 0, more: false, ended, removed: false };
+    }
+    const ended = run.endedAt !== null;
+    const slice = readOutput(files, run.id, offset, ended, encoding);
+    return {
+      runId: run.id,
+      ...slice,
+      ended,
+      removed: ended && slice.text === '' && slice.nextOffset < run.outputBytes,
+    };
+  },
+};

@@ -1,0 +1,50 @@
+import { earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import { worked } from '../../timers/timer-result.ts';
+import type { IdleMonitor } from '../idle/idle-monitor.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
+
+const QUEUES = 'queues';
+
+/** Runs jobs as they become ready and their queue's rules allow, until the engine stops. */
+export function serveQueues(runtime: Runtime, rules: Pick<IdleMonitor, 'clearedUpTo' | 'noteStart'>): void {
+  const { clock, context, runner, timers } = runtime;
+  let stepping = false;
+  // No timer is armed for a job that was ready by this time.
+  let readyUpTo = -Infinity;
+
+  const task = withRetry(() => {
+    // Read before the step, so a job that becomes ready during it is either claimed or waited for.
+    const now = (readyUpTo = clock.now());
+    stepping = true;
+    try {
+      const work = runner.step();
+      const at = earliestReady(context, pendingLanes(context), now);
+      return worked(work, at === null ? { type: 'stop' } : { type: 'at', at });
+    } finally {
+      stepping = false;
+    }
+  });
+  timers.ensure(QUEUES, task);
+
+  runtime.onReady((at) => {
+    if (at > clock.now()) timers.request(QUEUES, at);
+    else readyUpTo = Math.max(readyUpTo, at);
+  });
+  runner.add({
+    forces: false,
+    readyBy: (queue, now) => rules.clearedUpTo(queue, now),
+    started: (queue) => rules.noteStart(queue),
+    allowance: () => (runtime.stopping.aborted ? 0 : Infinity),
+    stepped(now) {
+      // The clock was set back, so such a job may have to wait again.
+      if (now < readyUpTo && !stepping) timers.request(QUEUES, now);
+      return false;
+    },
+    failed() {
+      // The timer's own failure already has a retry with backoff, which a request would cut short.
+      if (!stepping) timers.request(QUEUES, clock.now() + 1000);
+      return false;
+    },
+  });
+}

@@ -1,0 +1,99 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { startAtDesk, type AtDesk } from '../../../test/idle.ts';
+import { until } from '../../../test/sandbox.ts';
+import { HOUR, MINUTE } from '../../contract/index.ts';
+
+const titles = async ({ call }: AtDesk): Promise<string[]> =>
+  (await call('notices.list', {})).items.map(({ title }) => title);
+
+test('a wake gives one notice for its misses, overdue schedules and failed catch-up', async () => {
+  const rig = await startAtDesk();
+  const { call, clock, host, sandbox, finished } = rig;
+  await call('schedules.add', {
+    name: 'sync',
+    cron: '0 */6 * * *',
+    tz: 'UTC',
+    job: { command: `${until('go')}; exit 2`, cwd: sandbox.work },
+  });
+  await call('schedules.add', {
+    name: 'backup',
+    cron: '@yearly',
+    alertAfterMs: HOUR,
+    job: { command: 'true' },
+  });
+  await clock.advance(2 * MINUTE);
+  clock.jump(72 * HOUR);
+  host.hint('resume');
+  await expect.poll(() => clock.advance(0).then(() => sandbox.keepers())).toHaveLength(1);
+  await clock.advance(20_000);
+  sandbox.write('go');
+  await finished(1);
+  await clock.advance(10 * MINUTE);
+  expect((await call('notices.list', {})).items).toMatchObject([
+    {
+      title: '1 job failed, 11 runs missed, 1 schedule overdue',
+      body: expect.stringContaining('sync failed: Exit code 2'),
+    },
+  ]);
+});
+
+test('routine success is silent, and a burst of failures is one notice', async () => {
+  const rig = await startAtDesk();
+  await rig.run('true');
+  await rig.clock.advance(MINUTE);
+  expect(await titles(rig)).toEqual([]);
+  for (let job = 0; job < 6; job += 1) await rig.run('false');
+  await rig.clock.advance(MINUTE);
+  expect(await rig.call('notices.list', {})).toMatchObject({
+    unread: 1,
+    items: [{ title: '6 jobs failed', body: expect.stringMatching(/and 2 more$/) }],
+  });
+  expect(await rig.call('notices.markRead', { upToId: 1 })).toEqual({ changed: 1 });
+});
+
+test('a batch tells of its end once, with its failures, and a repeat that went well is silent', async () => {
+  const rig = await startAtDesk();
+  const { call, clock, sandbox, eventually } = rig;
+  for (const name of ['a', 'b', 'bad']) sandbox.write(`in/${name}`);
+  await call('batches.start', {
+    folder: sandbox.path('in'),
+    job: { command: '[ {name} != bad -o -e ../fixed ]' },
+  });
+  await eventually(() => titles(rig)).toHaveLength(1);
+  sandbox.write('fixed');
+  await rig.add({ batch: 'in' });
+  await eventually(() => call('batches.get', { name: 'in' })).toMatchObject({ counts: { succeeded: 3 } });
+  await clock.advance(2 * MINUTE);
+  expect((await call('notices.list', {})).items).toMatchObject([
+    { body: 'Batch "in" finished: 2 files done, 1 failed' },
+  ]);
+});
+
+test('a notice goes to the webhook and the command as text, and a failed delivery sets off no other', async () => {
+  const rig = await startAtDesk();
+  const { call, clock, sandbox, eventually } = rig;
+  const posted: unknown[] = [];
+  const server = createServer(
+    (request, response) => void json(request).then((body) => response.end(String(posted.push(body)))),
+  ).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  const webhook = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  await call('notices.configure', {
+    webhook,
+    command: `printf %s "$LULL_NOTICE_BODY" > ${sandbox.path('told')}; exit 1`,
+  });
+
+  await rig.run('false', { name: '$(reboot) "x"' });
+  await eventually(() => call('jobs.count', {})).toMatchObject({ succeeded: 1, failed: 2 });
+  await clock.advance(2 * MINUTE);
+  expect(posted).toMatchObject([{ title: '1 job failed', items: [{ jobId: 1 }] }]);
+  expect([sandbox.read('told'), await titles(rig)]).toEqual([
+    '$(reboot) "x" failed: Exit code 1',
+    ['1 job failed'],
+  ]);
+});

@@ -1,0 +1,102 @@
+import { readSetting, writeSetting } from '../../catalog/settings.ts';
+import { MINUTE, toIso, type JobSpec, type Notice, type NoticeSettings } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { enqueue } from '../../queue/store/enqueue.ts';
+import { planJob } from '../../tasks/job-plan.ts';
+
+const KEPT = 1000;
+
+export function readNoticeSettings({ catalog }: QueueContext): NoticeSettings {
+  return {
+    desktop: true,
+    webhook: null,
+    command: null,
+    ...(readSetting(catalog, 'notices') as Partial<NoticeSettings> | undefined),
+  };
+}
+
+export function configureNotices(context: QueueContext, changes: Partial<NoticeSettings>): NoticeSettings {
+  return context.catalog.transact(() => {
+    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+    writeSetting(context.catalog, 'notices', {
+      ...readNoticeSettings(context),
+      ...Object.fromEntries(given),
+    });
+    context.catalog.mark('notices');
+    return readNoticeSettings(context);
+  });
+}
+
+/** Ordinary jobs, so that they are retried, outlast a crash, and show how they went. */
+function deliveries({ webhook, command }: NoticeSettings, { id, at, title, body, items }: Notice): JobSpec[] {
+  // `text` is the field that chat services read.
+  const json = JSON.stringify({ id, at, title, body, text: `${title}\n${body}`, items });
+  const env = { LULL_NOTICE_TITLE: title, LULL_NOTICE_BODY: body.replaceAll('\0', '') };
+  const headers: [string, string][] = [['Content-Type', 'application/json']];
+  return [
+    ...(webhook
+      ? [
+          {
+            name: 'Send a notice to the webhook',
+            http: { url: webhook, headers, body: json },
+            attempts: 8,
+            onCrash: 'rerun' as const,
+          },
+        ]
+      : []),
+    ...(command
+      ? [{ name: 'Send a notice to the command', command, env, stdin: json, timeoutMs: MINUTE }]
+      : []),
+  ];
+}
+
+/** Stores a notice together with the jobs that deliver it. */
+export function sendNotice(context: QueueContext, content: Pick<Notice, 'title' | 'body' | 'items'>): Notice {
+  const { catalog } = context;
+  return catalog.transact(() => {
+    const at = context.now();
+    const { lastInsertRowid } = catalog
+      .sql('INSERT INTO notices (at, title, body, items) VALUES (?, ?, ?, ?)')
+      .run(at, content.title, content.body, JSON.stringify(content.items));
+    const notice = { ...content, id: Number(lastInsertRowid), at: toIso(at), read: false };
+    catalog.sql('DELETE FROM notices WHERE id <= ?').run(notice.id - KEPT);
+    for (const spec of deliveries(readNoticeSettings(context), notice)) {
+      const { task, payload, options } = planJob(spec);
+      // A notice must arrive when the default queue is remote and its Redis or its workers are the trouble.
+      const local = { ...options, gate: { here: true } };
+      enqueue(context, task, payload, { ...local, priority: 'high', key: `lull-notice:${notice.id}` });
+    }
+    catalog.mark('notices');
+    return notice;
+  });
+}
+
+/** Newest first. */
+export function listNotices(
+  { catalog }: QueueContext,
+  limit: number,
+  beforeId = Number.MAX_SAFE_INTEGER,
+): Notice[] {
+  return catalog
+    .sql<{ id: number; at: number; title: string; body: string; items: string; read: number }>(
+      'SELECT * FROM notices WHERE id < ? ORDER BY id DESC LIMIT ?',
+    )
+    .all(beforeId, limit)
+    .map((row) => ({
+      ...row,
+      at: toIso(row.at),
+      items: JSON.parse(row.items) as Notice['items'],
+      read: row.read === 1,
+    }));
+}
+
+export function countUnread({ catalog }: QueueContext): number {
+  return catalog.number('SELECT count(*) AS value FROM notices WHERE read = 0') ?? 0;
+}
+
+export function markRead({ catalog }: QueueContext, upToId: number): number {
+  return catalog.transact(() => {
+    catalog.mark('notices');
+    return catalog.sql('UPDATE notices SET read = 1 WHERE read = 0 AND id <= ?').run(upToId).changes;
+  });
+}

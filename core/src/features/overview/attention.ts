@@ -1,0 +1,80 @@
+import { DAY, formatDuration, formatRelative, plural, toIso, type Attention } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { OVERDUE, selectSchedules } from '../schedules/store.ts';
+
+const LAST_RUN_FAILED = `
+  SELECT schedules.name, jobs.id, reason FROM schedules JOIN jobs ON jobs.id = (
+    SELECT max(id) FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = schedules.name AND state = 'failed')
+  WHERE schedules.state = 'active' AND NOT EXISTS (
+    SELECT 1 FROM jobs AS later INDEXED BY jobs_by_schedule
+    WHERE schedule = schedules.name AND state = 'succeeded' AND later.id > jobs.id)
+  ORDER BY jobs.id DESC`;
+
+/**
+ * A row for each batch, and last one for the jobs that have none, or whose batch was removed or only tried.
+ * A file that has had another job since no longer counts.
+ */
+const OTHERS_FAILED = `
+  SELECT batches.name AS batch, count(*) AS total, max(jobs.id) AS id FROM jobs INDEXED BY jobs_failed
+  LEFT JOIN batches ON batches.name = jobs.batch AND batches.state <> 'trial'
+  WHERE finished_at >= ? AND jobs.state = 'failed' AND schedule IS NULL
+    AND (batches.name IS NULL OR EXISTS (SELECT 1 FROM batch_files WHERE job_id = jobs.id))
+  GROUP BY batches.name ORDER BY batches.name IS NULL, max(jobs.id) DESC`;
+
+const OPEN_MISSES = `
+  SELECT sum(count - made_up) AS total, count(DISTINCT schedule_id) AS schedules FROM misses INDEXED BY misses_open
+  WHERE acknowledged = 0 AND made_up < count`;
+
+/** What needs the user, the most pressing first. */
+export function listAttention(context: QueueContext): Attention[] {
+  const { catalog } = context;
+  const now = context.now();
+  const items: Attention[] = [];
+  const add = (
+    type: Attention['type'],
+    schedule: string | null,
+    message: string,
+    jobId: number | null = null,
+  ): void => void items.push({ type, schedule, batch: null, jobId, message });
+
+  for (const { name, state, lastError } of selectSchedules(
+    context,
+    `last_error IS NOT NULL AND state <> 'paused' ORDER BY state DESC, id`,
+  )) {
+    if (state === 'broken') add('broken', name, `It is broken and no longer runs. ${lastError}`);
+    else add('fire-error', name, `It is due, but its run could not be added. ${lastError}`);
+  }
+  for (const { name, lastSuccessAt, settings } of selectSchedules(context, OVERDUE, now)) {
+    const last =
+      lastSuccessAt === null
+        ? 'It has never succeeded.'
+        : `The last was ${formatRelative(toIso(lastSuccessAt), now)}.`;
+    add('overdue', name, `No success within ${formatDuration(settings.alertAfterMs ?? 0)}. ${last}`);
+  }
+  for (const { name, id, reason } of catalog
+    .sql<{ name: string; id: number; reason: string | null }>(LAST_RUN_FAILED)
+    .all()) {
+    add('run-failed', name, `Its latest run failed${reason ? `: ${reason.replace(/\.$/, '')}` : ''}.`, id);
+  }
+  for (const { batch, total, id } of catalog
+    .sql<{ batch: string | null; total: number; id: number }>(OTHERS_FAILED)
+    .all(now - DAY)) {
+    const other = items.some(({ type }) => type.endsWith('-failed')) ? 'other ' : '';
+    items.push({
+      type: batch === null ? 'jobs-failed' : 'batch-failed',
+      schedule: null,
+      batch,
+      jobId: id,
+      message: `${plural(total, batch === null ? `${other}job` : 'file')} failed in the past 24 hours.`,
+    });
+  }
+  const misses = catalog.sql<{ total: number | null; schedules: number }>(OPEN_MISSES).get();
+  if (misses?.total) {
+    add(
+      'missed',
+      null,
+      `${plural(misses.total, 'missed run')} of ${plural(misses.schedules, 'schedule')} to run or acknowledge.`,
+    );
+  }
+  return items;
+}

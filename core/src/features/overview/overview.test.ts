@@ -1,0 +1,162 @@
+import { expect, test } from 'vitest';
+import { startHosted, type Hosted } from '../../../test/hosted.ts';
+import { at } from '../../../test/scheduled.ts';
+import { HOUR, MINUTE, type Input } from '../../contract/index.ts';
+import { createTestClock, type TestClock } from '../../timers/test-clock.ts';
+
+interface Rig extends Hosted {
+  clock: TestClock;
+  schedule: (
+    name: string,
+    cron: string,
+    command: string,
+    more?: Partial<Input<'schedules.add'>>,
+  ) => Promise<unknown>;
+}
+
+async function hostAt(time: string): Promise<Rig> {
+  const clock = createTestClock(at(time));
+  const hosted = await startHosted({ clock });
+  await clock.advance(0);
+  const schedule: Rig['schedule'] = (name, cron, command, more) =>
+    hosted.call('schedules.add', { name, cron, tz: 'UTC', job: { command }, ...more });
+  return { ...hosted, clock, schedule };
+}
+
+test('due at 21:00 and asleep from 18:00 to 20:37, a job starts at 21:00 and knows its occurrence', async () => {
+  const { clock, call, schedule, finished, output } = await hostAt('18:00');
+  await schedule('evening', '0 21 * * *', 'echo $LULL_SCHEDULED_FOR');
+  await clock.advance(0);
+  clock.jump(at('20:37') - clock.now());
+  await clock.advance(23 * MINUTE - 1);
+  expect((await call('jobs.list', {})).items).toEqual([]);
+  await clock.advance(1);
+  expect(await finished(1)).toMatchObject({
+    schedule: 'evening',
+    name: 'evening',
+    createdAt: '2027-03-02T21:00:00.000Z',
+  });
+  expect(await output(1)).toBe('2027-03-02T21:00:00.000Z\n');
+});
+
+test('on wake Lull ticks at once, and the overview, the timeline and the ledger give the same numbers', async () => {
+  const { clock, call, host, schedule, finished } = await hostAt('00:30');
+  await schedule('sync', '@hourly', 'true');
+  await schedule('backup', '0 2 * * *', 'exit 2');
+  host.hint('suspend');
+  clock.jump(7 * HOUR);
+  host.hint('resume');
+  await clock.advance(0);
+  await Promise.all([
+    finished(1),
+    expect.poll(() => call('jobs.count', {})).toMatchObject({ succeeded: 1, failed: 1 }),
+  ]);
+
+  const away = { cause: 'asleep', from: '2027-03-02T00:30:00.000Z', to: '2027-03-02T07:30:00.000Z' };
+  expect(await call('overview', {})).toMatchObject({
+    away: { ...away, missed: 6, ranLate: 2, failed: 1 },
+    attention: [{ type: 'run-failed', schedule: 'backup' }, { type: 'missed' }],
+  });
+  expect(await call('missed.count', {})).toEqual({ ranges: 1, occurrences: 6 });
+  const { absences, lanes } = await call('timeline', { pastMs: 24 * HOUR, futureMs: 2 * HOUR });
+  expect(absences).toEqual([away]);
+  expect(lanes.map(({ marks, note }) => [marks.map(({ type }) => type[0]).join(''), note?.text])).toEqual([
+    ['mmmmmmruu', '6 missed'],
+    ['r', 'failed, exit 2'],
+  ]);
+  expect(lanes[1]?.marks[0]).toMatchObject({
+    at: '2027-03-02T02:00:00.000Z',
+    lateAt: away.to,
+    state: 'failed',
+  });
+
+  await call('missed.acknowledge', { filter: {} });
+  expect((await call('overview', {})).attention).toMatchObject([{ type: 'run-failed' }]);
+});
+
+test("a sleep too short for the heartbeat is known from the system's events, and a doubled event adds nothing", async () => {
+  const { clock, call, host } = await hostAt('09:00');
+  for (const event of ['suspend', 'suspend', 'sleep', 'work', 'resume', 'resume'] as const) {
+    if (event === 'sleep') clock.jump(20_000);
+    else if (event === 'work')
+      await call('schedules.add', { name: 's', cron: '@yearly', job: { command: 'true' } }).then(() =>
+        clock.advance(0),
+      );
+    else host.hint(event);
+  }
+  await clock.advance(MINUTE);
+  expect((await call('timeline', { pastMs: HOUR, futureMs: 0 })).absences).toEqual([
+    { cause: 'asleep', from: '2027-03-02T09:00:00.000Z', to: '2027-03-02T09:00:20.000Z' },
+  ]);
+});
+
+test('after the clock is set back, the host goes on ticking and records no absence', async () => {
+  const { clock, call, schedule } = await hostAt('12:00:05');
+  await schedule('sync', '* * * * *', 'true');
+  await clock.advance(0);
+  clock.jump(-3 * HOUR);
+  await clock.advance(3 * MINUTE);
+  expect(await call('schedules.get', { name: 'sync' })).toMatchObject({ fired: 3, missed: 0 });
+  expect((await call('timeline', { pastMs: HOUR, futureMs: 0 })).absences).toEqual([]);
+});
+
+test('a schedule with no success within its alert-after needs attention, by push, until it succeeds', async () => {
+  const { clock, call, host, schedule, finished } = await hostAt('09:00');
+  await schedule('backup', '@yearly', 'true', { alertAfterMs: 10 * MINUTE });
+  await clock.advance(10 * MINUTE);
+  expect((await call('overview', {})).attention).toEqual([]);
+  const topics: string[] = [];
+  host.news.subscribe((pushed) => topics.push(...pushed));
+  await clock.advance(16_000);
+  expect(topics).toContain('schedules');
+  expect((await call('overview', {})).attention).toMatchObject([
+    { type: 'overdue', message: 'No success within 10m. It has never succeeded.' },
+  ]);
+
+  await finished((await call('schedules.run', { name: 'backup' })).id);
+  expect(await call('schedules.get', { name: 'backup' })).toMatchObject({
+    overdue: false,
+    fired: 0,
+    nextAt: '2028-01-01T00:00:00.000Z',
+  });
+});
+
+test.each([
+  ['@hourly', {}, '8 runs fall due. On waking the latest runs, and 7 are recorded as missed.'],
+  ['@hourly', { catchUp: 'all' }, '8 runs fall due. On waking all of them run, one at a time.'],
+  ['@hourly', { catchUp: 'skip' }, '8 runs fall due. On waking nothing runs, and 8 are recorded as missed.'],
+  ['@daily', {}, '1 run falls due. It runs late, on waking.'],
+] as const)(
+  'the preview of %s with %j says what eight hours asleep would do',
+  async (cron, settings, words) => {
+    const { call } = await hostAt('09:10');
+    expect((await call('schedules.preview', { cron, ...settings })).afterSleep).toContain(words);
+  },
+);
+
+test('in CSV a name stays text', async () => {
+  const { clock, call, schedule } = await hostAt('09:10');
+  await schedule('=SUM(1,"2")', '@hourly', 'true');
+  clock.jump(HOUR);
+  await call('schedules.pause', { name: '=SUM(1,"2")' });
+  expect((await call('missed.csv', {})).split('\r\n')[1]).toMatch(
+    /^"'=SUM\(1,""2""\)",2027-03-02T10:00:00.000Z,.*,1,false,paused,asleep,/,
+  );
+});
+
+test('runs do not pile up behind an unmet need, unless overlap is allowed', async () => {
+  const { clock, call, schedule, sandbox } = await hostAt('09:10');
+  const job = { command: 'true', needs: [`path:${sandbox.path('drive')}`] };
+  await schedule('backup', '@hourly', '', { job });
+  await schedule('allowed', '@hourly', '', { job, overlap: 'allow' });
+  for (let hour = 0; hour < 3; hour += 1) {
+    clock.jump(HOUR);
+    await clock.advance(MINUTE);
+  }
+  expect(await call('schedules.get', { name: 'backup' })).toMatchObject({
+    overlap: 'skip',
+    fired: 1,
+    missed: 2,
+  });
+  expect(await call('schedules.get', { name: 'allowed' })).toMatchObject({ fired: 3 });
+});

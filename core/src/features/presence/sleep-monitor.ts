@@ -1,0 +1,74 @@
+import { SECOND, type RecoveryCause } from '../../contract/index.ts';
+import { TICK_MS, type Runtime } from '../../queue/runtime/runtime.ts';
+import { SCHEDULES } from '../schedules/ticking.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import { worked } from '../../timers/timer-result.ts';
+
+const RECOVERY = 'recovery';
+const SAME_WAKE_MS = 10 * SECOND;
+
+/** Keeps the heartbeat, recovers and ticks on each wake, and recovers again after a recovery that was cut short. */
+export class SleepMonitor {
+  readonly #runtime: Runtime;
+  #cause: RecoveryCause = 'start';
+  #lastWakeAt = -Infinity;
+  #waking = false;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+  }
+
+  /** A wake has been noticed, and its recovery has not ended. */
+  get waking(): boolean {
+    return this.#waking;
+  }
+
+  /** The system's resume event does not always come, so a gap in the heartbeat counts as one. */
+  start(): void {
+    const { timers, context } = this.#runtime;
+    context.presence.onWake = () => this.#wake();
+    const task = withRetry(() => {
+      context.presence.beat();
+      return worked(1, { type: 'recur', afterMs: TICK_MS });
+    });
+    timers.ensure('heartbeat', task);
+  }
+
+  /** Takes the system's word that the machine is going to sleep, or has woken. */
+  hint(event: 'suspend' | 'resume'): void {
+    if (this.#runtime.stopping.aborted) return;
+    if (event === 'resume') this.#wake();
+    try {
+      this.#runtime.context.presence[event]();
+    } catch {
+      // The next heartbeat meets the same fault, and reports it.
+    }
+  }
+
+  recoverUntilDone(cause: RecoveryCause, delayMs: number): void {
+    const { clock, timers, recoverer } = this.#runtime;
+    this.#cause = cause;
+    const task = withRetry(async () => {
+      const { adopted, reclaimed, reaped, error } = await recoverer
+        .recover(this.#cause)
+        .finally(() => (this.#waking = false));
+      if (error) throw new Error(error);
+      return worked(adopted + reclaimed + reaped, { type: 'stop' });
+    });
+    if (!timers.ensure(RECOVERY, task, { initialDelayMs: delayMs }))
+      timers.request(RECOVERY, clock.now() + delayMs);
+  }
+
+  #wake(): void {
+    const { clock, timers, runner } = this.#runtime;
+    // Resume events come in pairs.
+    if (Math.abs(clock.now() - this.#lastWakeAt) < SAME_WAKE_MS) return;
+    this.#lastWakeAt = clock.now();
+    this.#waking = true;
+    this.recoverUntilDone('wake', 0);
+    timers.request(SCHEDULES, clock.now());
+    timers.rearm();
+    this.#runtime.needs.forget();
+    runner.wake();
+  }
+}

@@ -1,0 +1,23 @@
+import type { RemoteAddress } from '../../contract/index.ts';
+import { connect, explainRedisError } from './redis.ts';
+
+export interface RedisSettings {
+  evictionPolicy: string;
+  keepsLog: boolean;
+}
+
+/** From INFO, since hosted services refuse CONFIG. */
+export async function readRedisSettings(address: RemoteAddress): Promise<RedisSettings> {
+  const redis = await connect(address);
+  try {
+    const info = await redis.info();
+    return {
+      evictionPolicy: /^maxmemory_policy:(\S+)/m.exec(info)?.[1] ?? 'unknown',
+      keepsLog: /^aof_enabled:1/m.test(info),
+    };
+  } catch (error) {
+    throw explainRedisError(error, address.url);
+  } finally {
+    redis.disconnect();
+  }
+}

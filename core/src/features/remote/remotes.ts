@@ -1,0 +1,104 @@
+import type { Remote, RemoteState } from '../../contract/index.ts';
+import { countHandedOver, listRoutes, type Route } from '../../queue/store/handovers.ts';
+import type { Bridge } from './bridge.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import type { BuiltInTasks } from '../commands/built-in-tasks.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
+
+const REMOTES = 'remotes';
+
+const keyOf = ({ queue, url }: Route): string => `${url} ${queue}`;
+
+/** Keeps a bridge for each route. With no route, none of their code is loaded. */
+export class Remotes {
+  readonly #runtime: Runtime;
+  readonly #around: { home: string; env: NodeJS.ProcessEnv; tasks: BuiltInTasks };
+  readonly #bridges = new Map<string, Bridge>();
+  #started = false;
+
+  constructor(runtime: Runtime, around: { home: string; env: NodeJS.ProcessEnv; tasks: BuiltInTasks }) {
+    this.#runtime = runtime;
+    this.#around = around;
+    runtime.remoteState = (route) => this.#stateOf(route);
+  }
+
+  list(): Remote[] {
+    const { context } = this.#runtime;
+    return listRoutes(context).map((route) => ({
+      ...route,
+      handedOver: countHandedOver(context, route),
+      ...(this.#bridges.get(keyOf(route))?.describe() ?? {
+        state: this.#stateOf(route),
+        problem: null,
+        workers: [],
+        refused: 0,
+        lastRefusal: null,
+      }),
+    }));
+  }
+
+  start(): void {
+    const { catalog, stopping } = this.#runtime;
+    this.#started = true;
+    this.#review();
+    catalog.onChange((topic) => {
+      if (topic === 'queues') this.#review();
+      if (topic === 'queues' || topic === 'handovers')
+        for (const bridge of this.#bridges.values()) bridge.wake();
+    });
+    stopping.addEventListener('abort', () => this.#bridges.forEach((bridge) => bridge.close()));
+  }
+
+  #stateOf(route: Route): RemoteState {
+    return this.#bridges.get(keyOf(route))?.state ?? (this.#started ? 'connecting' : 'off');
+  }
+
+  #review(): void {
+    const { context, timers, clock, stopping } = this.#runtime;
+    if (stopping.aborted) return;
+    if (timers.has(REMOTES)) timers.request(REMOTES, clock.now() + 10);
+    else if (listRoutes(context).length > 0)
+      timers.ensure(
+        REMOTES,
+        withRetry(() => this.#reconcile()),
+      );
+  }
+
+  async #reconcile(): Promise<TimerResult> {
+    const { Bridge } = await import('./bridge.ts');
+    const { catalog, clock, context, runner, stopping } = this.#runtime;
+    const { home, env, tasks } = this.#around;
+    const routes = new Map(stopping.aborted ? [] : listRoutes(context).map((route) => [keyOf(route), route]));
+    for (const [key, bridge] of this.#bridges) {
+      if (routes.has(key)) continue;
+      bridge.close();
+      this.#bridges.delete(key);
+      catalog.mark('remotes');
+    }
+    for (const [key, route] of routes) {
+      if (this.#bridges.has(key)) continue;
+      const bridge = new Bridge(
+        {
+          context,
+          clock,
+          home,
+          env,
+          files: tasks.files,
+          onSettled({ runId, jobId, outcome, outputBytes }) {
+            tasks.outputCap.add(outputBytes);
+            runner.noteSettledAway(runId, jobId, outcome);
+          },
+          onChange: () => {
+            catalog.mark('activity');
+            runner.wake();
+          },
+          onEmptied: () => this.#review(),
+        },
+        route,
+      );
+      this.#bridges.set(key, bridge);
+    }
+    return worked(routes.size, { type: 'stop' });
+  }
+}

@@ -1,0 +1,237 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Queue } from 'bullmq';
+import { expect, onTestFinished, test } from 'vitest';
+import { freePort, RedisServer } from '../../../test/redis.ts';
+import { startFarm, type Farm } from '../../../test/remote.ts';
+import { startWorker } from '../../../test/workers.ts';
+import { createSandbox } from '../../../test/world.ts';
+import { parseRemote } from '../../contract/index.ts';
+import { Seal } from './seal.ts';
+
+/** What someone who can reach Redis, and has no key, can do. */
+async function intrude({ redis }: Farm) {
+  const queue = new Queue('away', {
+    connection: { host: '127.0.0.1', port: redis.port },
+    prefix: 'lull:jobs',
+  });
+  onTestFinished(() => queue.close());
+  await expect.poll(() => queue.getPrioritized()).toHaveLength(1);
+  const [job] = await queue.getPrioritized();
+  const token = String(job?.id);
+  return {
+    token,
+    sealed: String(job?.data),
+    results: `lull:results:away:${token.split('-')[0]}`,
+    add: (data: unknown) => queue.add('command', data),
+    offer: () => redis.send('HSET', 'lull:tickets:away', token, ''),
+  };
+}
+
+test('a forged job is refused and reported, and the real one still runs', async () => {
+  const farm = await startFarm();
+  const { send, hire, finished, remote, call, sandbox } = farm;
+  const id = await send('touch real');
+  const { sealed, add } = await intrude(farm);
+  const changed = sealed.replace('touch real', 'touch fake');
+  const job = JSON.parse(changed.slice(64));
+  const forgeries = [
+    changed,
+    job,
+    new Seal('a guess at the key', 'away').close('job', job),
+    new Seal(sandbox.read('../data/remote.key').trim(), 'another queue').close('job', job),
+  ];
+  for (const forgery of forgeries) await add(forgery);
+
+  await hire('one');
+  expect(await finished(id)).toMatchObject({ state: 'succeeded' });
+  expect(existsSync(sandbox.path('fake'))).toBe(false);
+  await expect
+    .poll(remote)
+    .toMatchObject({ refused: 4, lastRefusal: expect.stringMatching(/^Worker one: .* wrong signature/) });
+  await expect
+    .poll(async () => (await call('notices.list', {})).items[0]?.title)
+    .toBe('4 messages from Redis refused');
+});
+
+test('a replayed job is refused on any machine, and on its own even with its ticket put back', async () => {
+  const farm = await startFarm();
+  const { send, hire, finished, sandbox, redis } = farm;
+  const id = await send('echo ran >> runs');
+  const { sealed, add, offer } = await intrude(farm);
+  const first = await hire('one');
+  await finished(id);
+  first.process.kill();
+  await first.exited;
+  await expect.poll(() => redis.send('EXISTS', 'lull:tickets:away')).toBe('0');
+
+  const other = await hire('two');
+  await add(sealed);
+  await expect.poll(other.said).toContain('not on offer');
+  other.process.kill();
+  await other.exited;
+
+  const restarted = await hire('one');
+  await offer();
+  await add(sealed);
+  await expect.poll(restarted.said).toContain('has run before');
+  expect(sandbox.read('runs')).toBe('ran\n');
+});
+
+test('a forged result changes nothing, nor does a real one under an old token', async () => {
+  const farm = await startFarm();
+  const { call, send, job, remote, redis, sandbox } = farm;
+  const id = await send('true');
+  const { token, results } = await intrude(farm);
+  const result = { token, worker: 'x', startedAt: 0, endedAt: 0, ending: { type: 'done' as const } };
+  await redis.send('HSET', results, token, new Seal('a guess at the key', 'away').close('result', result));
+  await expect
+    .poll(remote)
+    .toMatchObject({ refused: 1, lastRefusal: expect.stringContaining('wrong signature') });
+
+  await call('queues.pause', { name: 'away' });
+  await expect.poll(() => redis.send('EXISTS', 'lull:tickets:away')).toBe('0');
+  await expect.poll(() => job(id)).toMatchObject({ state: 'pending' });
+  await call('queues.resume', { name: 'away' });
+  const newer = await intrude(farm);
+  const real = new Seal(sandbox.read('../data/remote.key').trim(), 'away').close('result', result);
+  await redis.send('HSET', results, token, real, newer.token, real);
+  await expect.poll(remote).toMatchObject({ refused: 3 });
+  expect(await job(id)).toMatchObject({
+    state: 'running',
+    runs: [{ outcome: 'unstarted' }, { outcome: null }],
+  });
+});
+
+test('TLS and a password work, and neither the password nor the key is ever shown', async () => {
+  const sandbox = createSandbox();
+  const [certificate, key, port] = [sandbox.path('cert.pem'), sandbox.path('key.pem'), await freePort()];
+  const request =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=lull -addext subjectAltName=IP:127.0.0.1';
+  execFileSync('openssl', [...request.split(' '), '-out', certificate, '-keyout', key], { stdio: 'ignore' });
+  // prettier-ignore
+  await RedisServer.start(sandbox, '--port', '0', '--tls-port', String(port), '--tls-cert-file', certificate,
+    '--tls-key-file', key, '--tls-auth-clients', 'no', '--requirepass', 'open/sesame');
+  const plain = `rediss://127.0.0.1:${port}`;
+  const url = plain.replace('//', '//:open%2Fsesame@');
+  let said = '';
+  const lull = async (...args: string[]) => {
+    const { stdout, stderr } = await sandbox.lull(...args);
+    said += stdout + stderr;
+    return stdout + stderr;
+  };
+
+  await lull('queue', 'set', 'away', '--remote', url);
+  expect(await lull('worker', '--remote', url, '--queue', 'away')).toContain(
+    'certificate that is not trusted',
+  );
+  sandbox.env.NODE_EXTRA_CA_CERTS = certificate;
+  expect(await lull('worker', '--remote', plain, '--queue', 'away')).toContain('asks for a password');
+  expect(await lull('worker', '--remote', url.replace('@', '2@'), '--queue', 'away')).toContain(
+    'refused the user or the password',
+  );
+  expect(await lull('queue', 'set', 'away', '--remote', url.replace('%2F', '/'))).toContain('cannot be read');
+
+  // An export has no password, and applying it keeps the stored one.
+  sandbox.write('lull.yaml', await lull('export'));
+  await lull('apply', 'lull.yaml');
+  sandbox.write('other.yaml', `queues: { other: { remote: "${url}" } }`);
+  expect(await lull('apply', '--dry-run', 'other.yaml')).toContain(plain);
+
+  await sandbox.serve();
+  const worker = await startWorker(sandbox, 'one', {
+    url: plain,
+    env: { LULL_REMOTE_PASSWORD: 'open/sesame' },
+  });
+  await lull('add', '--queue', 'away', '--', 'env');
+  await lull('wait', '1');
+  expect(await lull('logs', '1')).toContain('WHERE=one');
+  expect(await lull('doctor')).toContain('evicts nothing');
+  for (const command of ['workers', 'workers --json', 'queue list --json', 'show 1 --json', 'status --json'])
+    await lull(...command.split(' '));
+  expect(said + worker.said()).not.toMatch(new RegExp(`sesame|${sandbox.read('../data/remote.key').trim()}`));
+});
+
+test.each([
+  ['redis://nas', { url: 'redis://nas', password: null }],
+  [' rediss://me:p%40ss@[::1]:6380/2\n', { url: 'rediss://me@[::1]:6380/2', password: 'p@ss' }],
+  ['redis://:a@b@nas/', { url: 'redis://nas', password: 'a@b' }],
+])('the address %j is read', (text, address) => {
+  expect(parseRemote(text)).toEqual(address);
+});
+
+test.each([
+  'nas:6379',
+  'http://:secret@nas',
+  'redis://nas?password=secret',
+  'redis://:secret%@nas',
+  'redis://nas/secret',
+])('the address %s is refused without being quoted', (text) => {
+  expect(() => parseRemote(text)).toThrow(/^The address of Redis (?!.*secret)/);
+});
+
+test('a worker with no key, or a weak one, says what to do', async () => {
+  const sandbox = createSandbox();
+  const start = (...flags: string[]) =>
+    sandbox.lull('worker', '--remote', 'redis://127.0.0.1:1', '--queue', 'away', ...flags);
+  expect(await start()).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`to ${join(sandbox.home, 'remote.key')}, or set LULL_REMOTE_KEY`),
+  });
+  expect(await start('--key-file', sandbox.write('key', 'short'))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('too short'),
+  });
+});
+
+test('a worker with the wrong key is refused, and one that came before the engine stands aside', async () => {
+  const { host, send, hire, redis } = await startFarm();
+  const ids = [await send('true'), await send('true'), await send('true')];
+  await expect.poll(() => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('3');
+  await host.stop('leave');
+  const env = { LULL_REMOTE_KEY: 'the-key-of-another-lull' };
+  await expect(hire('wrong', { env })).rejects.toThrow(/exited 2: .*key is not the one/);
+
+  await redis.send('RENAME', 'lull:sample:away', 'sample');
+  await redis.send('HSET', 'lull:jobs:away:meta', 'paused', '1');
+  const early = await hire('early', { env });
+  await redis.send('RENAME', 'sample', 'lull:sample:away');
+  await redis.send('HDEL', 'lull:jobs:away:meta', 'paused');
+  await redis.send('ZADD', 'lull:jobs:away:marker', '0', '0');
+  await expect.poll(early.said).toContain('takes no jobs');
+  const right = await hire('right');
+  for (const id of ids.slice(1)) await expect.poll(right.said).toContain(`Job ${id} succeeded`);
+});
+
+test("the doctor checks Redis's eviction and persistence, and only for those who have one", async () => {
+  const { call, redis } = await startFarm();
+  const finding = async () => (await call('doctor', {})).checks.find(({ name }) => name === 'remote');
+  expect(await finding()).toMatchObject({ status: 'ok' });
+  await redis.send('CONFIG', 'SET', 'appendonly', 'no');
+  expect(await finding()).toMatchObject({ status: 'warning', hint: 'Set appendonly to yes.' });
+  await redis.send('CONFIG', 'SET', 'maxmemory-policy', 'allkeys-lru');
+  expect(await finding()).toMatchObject({
+    status: 'failed',
+    message: expect.stringContaining('allkeys-lru'),
+  });
+  await redis.stop();
+  expect(await finding()).toMatchObject({
+    status: 'failed',
+    message: expect.stringContaining('cannot be reached'),
+  });
+  await call('queues.remove', { name: 'away' });
+  expect(await finding()).toBeUndefined();
+});
+
+test('with no remote queue, none of this is loaded', async () => {
+  const sandbox = createSandbox();
+  sandbox.env.NODE_DEBUG = 'esm,module';
+  await sandbox.lull('add', '--', 'true');
+  const loaded = async () =>
+    (await sandbox.lull('drain')).stderr.match(/node_modules\/(bullmq|ioredis)\/|bundle\/bridge/) !== null;
+  expect(await loaded()).toBe(false);
+  await sandbox.lull('queue', 'set', 'away', '--remote', `redis://127.0.0.1:${await freePort()}`);
+  await sandbox.lull('add', '--queue', 'away', '--', 'true');
+  expect(await loaded()).toBe(true);
+});

@@ -1,0 +1,73 @@
+import { LullError } from '../../../contract/index.ts';
+import { didYouMean } from '../../../contract/format/nearest.ts';
+import { DAY_S } from './wall-time.ts';
+
+/** A stretch of real time, in seconds and within one UTC day, over which a zone's offset holds still. */
+export interface Stretch {
+  from: number;
+  until: number;
+  offset: number;
+}
+
+/** A time zone's offsets, as `Intl` gives them. */
+export class Zone {
+  static readonly #known = new Map<string, Zone>();
+  readonly #format: Intl.DateTimeFormat;
+  readonly #days = new Map<number, Stretch[]>();
+
+  static named(name: string): Zone {
+    const zone = Zone.#known.get(name) ?? new Zone(name);
+    Zone.#known.set(name, zone);
+    return zone;
+  }
+
+  private constructor(name: string) {
+    try {
+      this.#format = new Intl.DateTimeFormat('en-US', {
+        timeZone: name,
+        timeZoneName: 'longOffset',
+        hour: 'numeric',
+      });
+    } catch {
+      const names = Intl.supportedValuesOf('timeZone');
+      const city = names.find((known) =>
+        known.toLowerCase().endsWith(`/${name.toLowerCase().replaceAll(' ', '_')}`),
+      );
+      const hint = `${didYouMean(city ?? name, names)}Use a name such as Europe/Paris or UTC.`;
+      throw new LullError('invalid', `"${name}" is not a time zone.`, hint);
+    }
+  }
+
+  stretchAt(second: number): Stretch {
+    const day = Math.floor(second / DAY_S);
+    const stretches = this.#days.get(day) ?? this.#survey(day * DAY_S, (day + 1) * DAY_S);
+    this.#days.set(day, stretches);
+    return stretches.find(({ until }) => second < until) ?? { from: second, until: second + 1, offset: 0 };
+  }
+
+  offsetMs(instant: number): number {
+    return this.stretchAt(Math.floor(instant / 1000)).offset * 1000;
+  }
+
+  #offset(second: number): number {
+    const [, sign, hours = 0, minutes = 0, seconds = 0] =
+      /GMT(?:([+\-−])(\d+):(\d+)(?::(\d+))?)?/.exec(this.#format.format(second * 1000)) ?? [];
+    return (
+      (sign === undefined || sign === '+' ? 1 : -1) *
+      (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds))
+    );
+  }
+
+  /** No zone changes its offset and changes it back within a day, so equal ends mean no change. */
+  #survey(from: number, until: number): Stretch[] {
+    const offset = this.#offset(from);
+    if (this.#offset(until - 1) === offset) return [{ from, until, offset }];
+    let [same, changed] = [from, until - 1];
+    while (changed - same > 1) {
+      const middle = Math.floor((same + changed) / 2);
+      if (this.#offset(middle) === offset) same = middle;
+      else changed = middle;
+    }
+    return [{ from, until: changed, offset }, ...this.#survey(changed, until)];
+  }
+}

@@ -1,0 +1,127 @@
+import { createHash } from 'node:crypto';
+import { describeError, LullError, type CrontabImport, type JobSpec } from '../../contract/index.ts';
+import type { ScheduleContext } from './context.ts';
+import { describeCron } from './cron/words.ts';
+import type { ScheduledJob } from './definition.ts';
+import { addSchedule } from './editing.ts';
+import { findSchedule, selectSchedules } from './store.ts';
+import { parseCrontab, type CrontabEntry, type Remark } from './crontab/parse.ts';
+import { warnAbout, type Importer } from './crontab/warnings.ts';
+
+const NOT_THE_POINT =
+  /^(cd|source|\.|test|\[|if|then|fi|command|sleep|exec|env|nice|ionice|nohup|sudo|flock|timeout|chronic|(ba|z|da)?sh|python\d*|node|perl|php|ruby)$/;
+
+/** The name of the program that a line is about, as far as it can be guessed. */
+function guessName(command: string): string {
+  const steps = command
+    .split(/&&|\|\||[;|{}()]/)
+    .filter((step) => !/^\s*(cd|source|\.|test|\[|if|command|sleep)\s/.test(step));
+  const words = steps
+    .flatMap((step) => step.trim().split(/\s+/))
+    .filter((word) => !/^(-|\d|\w+=)/.test(word));
+  const names = words
+    .map((word) => word.replace(/["']/g, '').replace(/^.*\//, ''))
+    .filter((name) => !NOT_THE_POINT.test(name));
+  return names.map((name) => /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,40}/u.exec(name)?.[0]).find(Boolean) ?? 'job';
+}
+
+/** MAILTO and MAILFROM mean nothing to Lull, so a change to them does not make a line a new one. */
+function keyOf({ cron, command, stdin, env }: CrontabEntry): string {
+  const variables = Object.keys(env)
+    .sort()
+    .filter((name) => !name.startsWith('MAIL'))
+    .map((name) => [name, env[name]]);
+  return createHash('sha256')
+    .update(JSON.stringify([cron, command.trim(), stdin, variables]))
+    .digest('hex');
+}
+
+/** Cron never runs a line again after a crash, so its author may not have made it safe to. */
+function toSpec({ command, stdin, env }: CrontabEntry): JobSpec {
+  const cwd = env.HOME?.startsWith('/') ? env.HOME : '~';
+  return {
+    command,
+    cwd,
+    onCrash: 'fail',
+    env,
+    ...(stdin !== null && { stdin }),
+    ...(env.SHELL && { shell: env.SHELL }),
+  };
+}
+
+export interface ImportRequest {
+  text: string;
+  system: boolean;
+  dryRun: boolean;
+  importer: Importer;
+  toJob: (spec: JobSpec) => ScheduledJob;
+}
+
+/** Adds a paused schedule for each good line that has not been imported before, in one transaction. */
+export function importCrontab(
+  context: ScheduleContext,
+  { text, system, dryRun, importer, toJob }: ImportRequest,
+): CrontabImport {
+  const table = parseCrontab(text, system);
+  const result: CrontabImport = {
+    entries: [],
+    problems: table.problems,
+    warnings: warnAbout(table, importer),
+    added: 0,
+  };
+  const named = new Map<string, { name: string; line: number }>();
+  const numbers = new Map<string, number>();
+  const taken = new Set<string>();
+
+  function freeName(base: string): string {
+    for (let number = numbers.get(base) ?? 1; ; number += 1) {
+      const name = number === 1 ? base : `${base}-${number}`;
+      numbers.set(base, number);
+      if (!taken.has(name) && !findSchedule(context, name)) return name;
+    }
+  }
+
+  function take(entry: CrontabEntry): void {
+    const { line, cron, command, stdin, tz, env } = entry;
+    const importKey = keyOf(entry);
+    const twin = named.get(importKey);
+    const earlier = twin ?? selectSchedules(context, 'import_key = ?', importKey)[0];
+    const name = earlier?.name ?? freeName(guessName(command));
+    const job = toJob(toSpec(entry));
+    if (twin)
+      result.warnings.push({
+        line,
+        message: `This is the same as line ${twin.line}, so it is imported once.`,
+      });
+    if (!earlier && !dryRun) {
+      addSchedule(context, { name, cron, settings: { tz }, job, importKey });
+      result.added += 1;
+    }
+    named.set(importKey, twin ?? { name, line });
+    taken.add(name);
+    result.entries.push({
+      line,
+      name,
+      cron,
+      timing: describeCron(cron),
+      command,
+      stdin,
+      tz,
+      env,
+      exists: earlier !== undefined,
+    });
+  }
+
+  context.catalog.transact(() => {
+    for (const entry of table.entries) {
+      try {
+        take(entry);
+      } catch (error) {
+        if (!(error instanceof LullError) || error.code !== 'invalid') throw error;
+        result.problems.push({ line: entry.line, message: describeError(error) });
+      }
+    }
+  });
+  const byLine = (a: Remark, b: Remark): number => a.line - b.line;
+  return { ...result, problems: result.problems.sort(byLine), warnings: result.warnings.sort(byLine) };
+}

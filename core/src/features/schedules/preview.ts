@@ -1,0 +1,73 @@
+import {
+  formatCount,
+  HOUR,
+  plural,
+  toIso,
+  type Overlap,
+  type SchedulePreview,
+  type ScheduleSettings,
+} from '../../contract/index.ts';
+import { DEFAULT_QUEUE } from '../../queue/store/queues.ts';
+import type { ScheduleContext } from './context.ts';
+import { calendarOf, listWithin, type Calendar } from './cron/calendar.ts';
+import { parseCron } from './cron/cron.ts';
+import { describeCron } from './cron/words.ts';
+import { mergeSettings } from './definition.ts';
+import { planCatchUp } from './plan.ts';
+import { overlapOf, policyOf } from './store.ts';
+
+// The sleep begins a little before the next run, and ends off the beat of any common timing.
+const LEAD_MS = 150_000;
+
+function describeSleep(
+  calendar: Calendar,
+  due: number,
+  settings: ScheduleSettings,
+  overlap: Overlap,
+  graceMs: number,
+): string {
+  const now = due - LEAD_MS + 8 * HOUR;
+  const total = calendar.count(due, now);
+  const planned = planCatchUp(calendar, policyOf(settings), { due, now, graceMs }).runs.length;
+  const runs = overlap === 'skip' ? Math.min(planned, 1) : planned;
+  const missed = `${formatCount(total - runs)} ${total - runs === 1 ? 'is' : 'are'} recorded as missed`;
+
+  const opening = `In eight hours asleep over the next run, ${plural(total, 'run falls', 'runs fall')} due.`;
+  if (runs === 0) return `${opening} On waking nothing runs, and ${missed}.`;
+  if (total === 1) return `${opening} It runs late, on waking.`;
+  const order = runs > 1 && overlap === 'queue' ? ', one at a time' : '';
+  if (runs === total) return `${opening} On waking all of them run${order}.`;
+  const which =
+    runs < planned
+      ? 'one runs'
+      : runs === 1
+        ? 'the latest runs'
+        : `the latest ${formatCount(runs)} run${order}`;
+  return `${opening} On waking ${which}, and ${missed}.`;
+}
+
+export function previewSchedule(
+  context: ScheduleContext,
+  given: {
+    cron: string;
+    settings: ScheduleSettings;
+    queue: string | undefined;
+    after: number;
+    count: number;
+  },
+): SchedulePreview {
+  const { text, warnings } = parseCron(given.cron);
+  const settings = mergeSettings({}, given.settings);
+  const zone = settings.tz ?? context.machine.zone();
+  const calendar = calendarOf(text, zone);
+  const next = listWithin(calendar, given.after + 1, Infinity, given.count);
+  const overlap = overlapOf(context, { settings, queue: given.queue ?? DEFAULT_QUEUE });
+  return {
+    timing: describeCron(text),
+    zone,
+    next: next.map((at) => toIso(at)),
+    warnings,
+    afterSleep:
+      next[0] === undefined ? null : describeSleep(calendar, next[0], settings, overlap, context.graceMs),
+  };
+}

@@ -1,0 +1,111 @@
+import {
+  toIso,
+  type JobSpec,
+  type JobState,
+  type Schedule,
+  type ScheduleDetail,
+} from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { calendarOf, listWithin, startingAt, type Calendar } from './cron/calendar.ts';
+import { parseCron } from './cron/cron.ts';
+import { describeCron } from './cron/words.ts';
+import { isReadable } from './position.ts';
+import {
+  isOverdue,
+  overlapOf,
+  policyOf,
+  requireSchedule,
+  selectSchedules,
+  type ScheduleRow,
+} from './store.ts';
+
+const RECENT = `
+  SELECT jobs.id AS jobId, state, scheduled_for AS scheduledFor, created_at AS createdAt,
+         iif(finished_at IS NULL, NULL, max(0, ended_at - started_at)) AS tookMs
+  FROM jobs LEFT JOIN runs ON runs.id = run_id
+  WHERE jobs.id IN (
+    SELECT id FROM jobs INDEXED BY jobs_by_schedule
+    WHERE schedule = +? AND state IN ('pending', 'running', 'succeeded', 'failed', 'cancelled') ORDER BY id DESC LIMIT 12)
+  ORDER BY jobs.id DESC`;
+
+const REPEATS = `SELECT ? ->> 'payload' ->> '$.definition.repeatAfterMs' AS value`;
+const NEVER_ENDS =
+  'Its workflow repeats by itself, so what one occurrence starts never ends. Take "repeat" out of the file.';
+
+export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedule {
+  const { id, name, cron, state, lastError, errorCount, source, queue, zone, fired, missed, settings } = row;
+  const recent = context.catalog
+    .sql<{
+      jobId: number;
+      state: JobState;
+      scheduledFor: number | null;
+      createdAt: number;
+      tookMs: number | null;
+    }>(RECENT)
+    .all(name);
+  return {
+    id,
+    name,
+    cron,
+    state,
+    lastError,
+    errorCount,
+    source,
+    queue,
+    zone,
+    fired,
+    missed,
+    timing: describeCron(cron),
+    nextAt: toIso(row.nextAt),
+    lastFiredAt: toIso(row.lastFiredAt),
+    lastSuccessAt: toIso(row.lastSuccessAt),
+    overdue: isOverdue(context, id),
+    runs: row.summary,
+    tz: settings.tz ?? null,
+    ...policyOf(settings),
+    overlap: overlapOf(context, row),
+    jitterMs: settings.jitterMs ?? null,
+    alertAfterMs: settings.alertAfterMs ?? null,
+    recent: recent.map((job) => ({
+      ...job,
+      scheduledFor: toIso(job.scheduledFor),
+      createdAt: toIso(job.createdAt),
+    })),
+  };
+}
+
+/** Oldest first. A search is matched in any case against the name and what the schedule runs. */
+export function findSchedules(
+  context: QueueContext,
+  search: string | undefined,
+  limit: number,
+  afterId = 0,
+): ScheduleRow[] {
+  const wanted = search?.trim().toLowerCase();
+  if (!wanted) return selectSchedules(context, 'id > ? ORDER BY id LIMIT ?', afterId, limit);
+  return selectSchedules(context, 'id > ? ORDER BY id', afterId)
+    .filter(({ name, summary }) => `${name}\n${summary}`.toLowerCase().includes(wanted))
+    .slice(0, limit);
+}
+
+/** The occurrences that are not yet accounted for. Null when the schedule has no next time. */
+export function calendarAhead(row: ScheduleRow): Calendar | null {
+  return row.nextAt === null
+    ? null
+    : startingAt(row.nextAt, isReadable(row) ? calendarOf(row.cron, row.zone) : undefined);
+}
+
+export function readSchedule(context: QueueContext, name: string): ScheduleDetail {
+  const row = requireSchedule(context, name);
+  const ahead = calendarAhead(row);
+  return {
+    ...presentSchedule(context, row),
+    job: row.spec === null ? null : (JSON.parse(row.spec) as JobSpec),
+    settings: row.settings,
+    upcoming: ahead ? listWithin(ahead, context.now() + 1, Infinity, 5).map((at) => toIso(at)) : [],
+    warnings: [
+      ...(isReadable(row) ? parseCron(row.cron).warnings : []),
+      ...(context.catalog.number(REPEATS, row.job) ? [NEVER_ENDS] : []),
+    ],
+  };
+}

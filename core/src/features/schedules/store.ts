@@ -1,0 +1,124 @@
+import {
+  LullError,
+  SCHEDULE_DEFAULTS,
+  type Overlap,
+  type ScheduleSettings,
+  type ScheduleState,
+} from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { decodeGate } from '../../queue/gate.ts';
+import { didYouMean } from '../../contract/format/nearest.ts';
+import { findQueue } from '../../queue/store/queues.ts';
+import type { CatchUpPolicy } from './plan.ts';
+
+export interface ScheduleRow {
+  id: number;
+  name: string;
+  cron: string;
+  state: ScheduleState;
+  source: string | null;
+  queue: string;
+  settings: ScheduleSettings;
+  job: string;
+  spec: string | null;
+  summary: string;
+  nextAt: number | null;
+  zone: string;
+  accountedAt: number;
+  accountedBoot: string;
+  timedSince: number;
+  watchedSince: number;
+  prunedThrough: number | null;
+  fired: number;
+  missed: number;
+  lastFiredAt: number | null;
+  lastSuccessAt: number | null;
+  lastError: string | null;
+  errorCount: number;
+}
+
+const SELECT = `
+  SELECT id, name, cron, state, source, queue, settings, job, spec, summary, next_at AS nextAt, zone,
+         accounted_at AS accountedAt, accounted_boot AS accountedBoot, timed_since AS timedSince,
+         watched_since AS watchedSince, pruned_through AS prunedThrough, fired, missed,
+         last_fired_at AS lastFiredAt, last_success_at AS lastSuccessAt, last_error AS lastError,
+         error_count AS errorCount
+  FROM schedules`;
+
+/** `clause` is what follows WHERE. */
+export function selectSchedules(
+  { catalog }: QueueContext,
+  clause: string,
+  ...parameters: unknown[]
+): ScheduleRow[] {
+  return catalog
+    .sql<Omit<ScheduleRow, 'settings'> & { settings: string }>(`${SELECT} WHERE ${clause}`)
+    .all(...parameters)
+    .map((row) => ({ ...row, settings: JSON.parse(row.settings) as ScheduleSettings }));
+}
+
+export function findSchedule(context: QueueContext, name: string): ScheduleRow | undefined {
+  return selectSchedules(context, 'name = ?', name)[0];
+}
+
+export function requireSchedule(context: QueueContext, name: string): ScheduleRow {
+  const row = findSchedule(context, name);
+  if (row) return row;
+  const names = context.catalog
+    .sql<{ name: string }>('SELECT name FROM schedules')
+    .all()
+    .map((known) => known.name);
+  throw new LullError(
+    'not-found',
+    `There is no schedule named "${name}".`,
+    `${didYouMean(name, names)}To list them: lull schedule list`,
+  );
+}
+
+const SAVE = `
+  UPDATE schedules SET cron = :cron, state = :state, queue = :queue, settings = :settings, job = :job, spec = :spec,
+                       summary = :summary, next_at = :nextAt, zone = :zone, accounted_at = :accountedAt,
+                       accounted_boot = :accountedBoot, timed_since = :timedSince, watched_since = :watchedSince,
+                       last_error = :lastError
+  WHERE id = :id`;
+
+/** Writes a schedule's definition and position. Its totals are kept by the ledger. */
+export function saveSchedule({ catalog }: QueueContext, row: ScheduleRow): void {
+  catalog.sql(SAVE).run({ ...row, settings: JSON.stringify(row.settings) });
+  catalog.mark('schedules');
+}
+
+export function policyOf(settings: ScheduleSettings): CatchUpPolicy {
+  return {
+    catchUp: settings.catchUp ?? SCHEDULE_DEFAULTS.catchUp,
+    windowMs: settings.windowMs ?? SCHEDULE_DEFAULTS.windowMs,
+    catchUpMax: settings.catchUpMax ?? SCHEDULE_DEFAULTS.catchUpMax,
+  };
+}
+
+/** A schedule whose job cannot be read must still be listed. Its firing reports the fault. */
+function hasNeeds(job: string): boolean {
+  try {
+    return Boolean(decodeGate((JSON.parse(job) as { gate: string }).gate).needs?.length);
+  } catch {
+    return false;
+  }
+}
+
+/** On a queue that does not always run, or behind a need, a run for every occurrence would pile up. */
+export function overlapOf(
+  context: QueueContext,
+  { settings, queue, job }: Pick<ScheduleRow, 'settings' | 'queue'> & { job?: string },
+): Overlap {
+  if (settings.overlap) return settings.overlap;
+  if (settings.catchUp === 'all') return 'queue';
+  if (job && hasNeeds(job)) return 'skip';
+  return findQueue(context, queue)?.when === 'always' ? 'allow' : 'skip';
+}
+
+export const OVERDUE = `
+  state = 'active' AND max(coalesce(last_success_at, 0), watched_since) + (settings ->> 'alertAfterMs') < ?`;
+
+export function isOverdue({ catalog, now }: QueueContext, id: number): boolean {
+  return catalog.number(`SELECT 1 AS value FROM schedules WHERE id = ? AND ${OVERDUE}`, id, now()) !== null;
+}

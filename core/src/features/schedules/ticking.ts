@@ -1,0 +1,47 @@
+import { OVERDUE } from './store.ts';
+import { tick } from './ticker.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import { worked, type TimerNext, type TimerResult } from '../../timers/timer-result.ts';
+import { TICK_MS, type Runtime } from '../../queue/runtime/runtime.ts';
+
+export const SCHEDULES = 'schedules';
+
+/** Ticks at each due instant, and every 15 s while anything is scheduled. Resolves after the first tick. */
+export function startTicking(runtime: Runtime): Promise<unknown> {
+  const { catalog, clock, timers } = runtime;
+
+  let ticking = false;
+  let overdue: number | null = null;
+
+  async function run(): Promise<TimerResult> {
+    const { fired, missed, errors, nextAt } = await tick(runtime.context, runtime.stopping);
+    // Becoming overdue is no write, so nothing else would tell the clients.
+    const overdueNow = catalog.number(
+      `SELECT count(*) AS value FROM schedules WHERE ${OVERDUE}`,
+      clock.now(),
+    );
+    if (overdueNow !== overdue) catalog.mark('schedules');
+    overdue = overdueNow;
+
+    const any = catalog.number('SELECT 1 AS value FROM schedules LIMIT 1') !== null;
+    // A length and not a deadline, which would lie hours ahead once the clock was set back.
+    const afterMs = Math.max(0, Math.min((nextAt ?? Infinity) - clock.now(), TICK_MS));
+    const next: TimerNext = any ? { type: 'recur', afterMs } : { type: 'stop' };
+    const [error] = errors;
+    if (!error) return worked(fired + missed, next);
+    return {
+      outcome: 'retryable-failure',
+      error: `Schedule "${error.schedule}" could not fire. ${error.message}`,
+      next,
+    };
+  }
+
+  const task = withRetry(() => {
+    ticking = true;
+    return run().finally(() => (ticking = false));
+  });
+  const started = Promise.resolve(task());
+  timers.ensure(SCHEDULES, task, { first: () => started });
+  catalog.onChange((topic) => topic === 'schedules' && !ticking && timers.request(SCHEDULES, clock.now()));
+  return started;
+}

@@ -1,0 +1,81 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { backupFolder, backupName, catalogFile, listBackups } from '../../catalog/backup-files.ts';
+import { copyCatalogFile, moveForGood } from '../../catalog/copying.ts';
+import { APPLICATION_ID } from '../../catalog/migrations/list.ts';
+import { readSettings } from '../../catalog/settings.ts';
+import { explainStorageError, isDamage } from '../../catalog/storage-errors.ts';
+import { codeOf, DAY, LullError, messageOf, toIso, type Backup } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+
+async function copyTo(home: string, file: string, at: number): Promise<Backup> {
+  const partial = join(dirname(file), `.${basename(file)}.${randomBytes(4).toString('hex')}.partial`);
+  try {
+    await copyCatalogFile(catalogFile(home), partial);
+    moveForGood(partial, file);
+  } catch (error) {
+    if (isDamage(error)) throw explainStorageError(error, home);
+    const cause = /FULL|ENOSPC|EDQUOT/.test(codeOf(error) ?? '') ? 'the disk is full' : messageOf(error);
+    const hint = 'Check that its folder can be written to and has room. The catalog is as it was.';
+    throw new LullError('unavailable', `The backup ${file} could not be written: ${cause}.`, hint);
+  }
+  return { file, at: toIso(at), bytes: statSync(file).size };
+}
+
+/** By SQLite's header: byte 18 is 1 in a file with no write-ahead log, and the application's id is at byte 68. */
+async function isBackup(file: string): Promise<boolean> {
+  const handle = await open(file);
+  const { buffer } = await handle.read(Buffer.alloc(72), 0, 72, 0).finally(() => handle.close());
+  return buffer[18] === 1 && buffer.readUInt32BE(68) === APPLICATION_ID;
+}
+
+/** Into a folder, it gets a name with its time. */
+export async function backUpTo({ now }: QueueContext, home: string, path: string): Promise<Backup> {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (found?.isDirectory()) return copyTo(home, join(path, backupName(now())), now());
+  if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory())
+    throw new LullError('invalid', `The folder ${dirname(path)} does not exist.`, 'Create it first.');
+
+  // Closing one of the catalog's own files would drop this process's locks on it, so none of them is opened.
+  const [folder, own] = [statSync(dirname(path)), statSync(home)];
+  const live = statSync(catalogFile(home));
+  if (
+    (folder.dev === own.dev && folder.ino === own.ino) ||
+    (found?.dev === live.dev && found.ino === live.ino)
+  )
+    throw new LullError('invalid', `${path} is among Lull's own files.`, 'Put the backup in another folder.');
+  if (found && !(found.isFile() && (found.size === 0 || (await isBackup(path)))))
+    throw new LullError('conflict', `${path} exists, and is not a backup of Lull.`, 'Pick another name.');
+  return copyTo(home, path, now());
+}
+
+/** Adds one to the daily backups, and only then removes the oldest. */
+export async function backUpAndRotate({ catalog, now }: QueueContext, home: string): Promise<Backup> {
+  const folder = backupFolder(home);
+  mkdirSync(folder, { recursive: true });
+  const made = await copyTo(home, join(folder, backupName(now())), now());
+
+  // The new one is kept by name, since after the clock was set back it is not the newest.
+  const others = listBackups(home).filter(({ file }) => file !== made.file);
+  const { keepBackups } = readSettings(catalog);
+  const future = ({ at }: Backup): number => Number(at > made.at);
+  const surplus =
+    keepBackups === 0 ? [] : others.sort((a, b) => future(a) - future(b)).slice(keepBackups - 1);
+  for (const { file } of surplus) rmSync(file, { force: true });
+  for (const name of readdirSync(folder).filter((each) => each.includes('.partial'))) {
+    const changedAt = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? now();
+    if (now() - changedAt > DAY / 2) rmSync(join(folder, name), { force: true });
+  }
+  catalog.mark('backups');
+  return made;
+}
+
+/** Null when none is wanted: backups are off, or nothing has been added yet. */
+export function nextBackupAt({ catalog, now }: QueueContext, home: string): number | null {
+  const used = `SELECT 1 AS value FROM sqlite_sequence WHERE name IN ('jobs', 'schedules', 'workflows', 'batches')`;
+  if (readSettings(catalog).keepBackups === 0 || catalog.number(used) === null) return null;
+  const latest = listBackups(home).find(({ at }) => Date.parse(at) <= now());
+  return latest ? Date.parse(latest.at) + DAY : now();
+}

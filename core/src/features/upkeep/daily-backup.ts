@@ -1,0 +1,31 @@
+import { BACKUP_FOUND_DAMAGE, codeOf, describeError, HOUR, MINUTE } from '../../contract/index.ts';
+import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import { backUpAndRotate, nextBackupAt } from './backups.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
+
+const BACKUP = 'backup';
+// Recovery and catch-up have the disk first.
+const AFTER_START_MS = MINUTE / 6;
+
+export function startDailyBackup({ catalog, clock, context, timers }: Runtime, home: string): void {
+  async function run(): Promise<TimerResult> {
+    try {
+      const dueAt = nextBackupAt(context, home) ?? clock.now() + 10 * MINUTE;
+      if (dueAt > clock.now()) return worked(0, { type: 'recur', afterMs: dueAt - clock.now() });
+      await backUpAndRotate(context, home);
+      return worked(1, { type: 'continue' });
+    } catch (error) {
+      // Each try reads the whole catalog, so they are far apart.
+      const next = { type: 'retry', afterMs: HOUR } as const;
+      return {
+        outcome: 'retryable-failure',
+        error: `${codeOf(error) === 'damaged' ? BACKUP_FOUND_DAMAGE : 'The daily backup failed.'} ${describeError(error)}`,
+        next,
+      };
+    }
+  }
+  timers.ensure(BACKUP, run, { initialDelayMs: AFTER_START_MS });
+  catalog.onChange((topic) => {
+    if (topic === 'settings' || topic === 'backups') timers.request(BACKUP, clock.now());
+  });
+}

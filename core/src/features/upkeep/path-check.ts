@@ -1,0 +1,41 @@
+import { delimiter, resolve } from 'node:path';
+import { commandPayload, plural } from '../../contract/index.ts';
+import { isExecutableFile, isOnPath } from '../../platform/programs.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import type { NewJobRow } from '../../queue/job-row.ts';
+import { SHELL_WORDS } from '../schedules/crontab/warnings.ts';
+import { selectSchedules } from '../schedules/store.ts';
+import { planLaunch } from '../../tasks/command/launch.ts';
+import type { Variables } from '../../tasks/command/login-shell.ts';
+import { fine, warning, type Finding } from './finding.ts';
+
+/** The program that a stored job would not find. Of a shell line only a plain first word is judged. */
+function missingProgram(job: NewJobRow, login: Variables): string | null {
+  const payload = job.kind === 'command' && commandPayload.safeParse(JSON.parse(job.payload)).data;
+  // An env file may bring a PATH of its own, and a program may be on the drive that the job waits for.
+  if (!payload || payload.envFile || job.gate.includes('"path"')) return null;
+  const { command, cwd } = payload;
+  const program = typeof command === 'string' ? /^\s*([\w./+-]{2,})(?=\s|$)/.exec(command)?.[1] : command[0];
+  if (!program || (typeof command === 'string' && SHELL_WORDS.test(program))) return null;
+  const { PATH } = planLaunch(payload, { login, fromFile: {}, own: { LULL_RUN: '' } }).env;
+  const found = /[\\/]/.test(program) ? isExecutableFile(resolve(cwd, program)) : isOnPath(program, PATH);
+  return found ? null : program;
+}
+
+export function checkPath(login: Variables, context: QueueContext | null): Finding {
+  const folders = login.PATH?.split(delimiter).filter(Boolean) ?? [];
+  const missing = (context ? selectSchedules(context, 'true ORDER BY name') : []).flatMap(({ name, job }) => {
+    const program = missingProgram(JSON.parse(job) as NewJobRow, login);
+    return program === null ? [] : [`Schedule "${name}" would not find ${program}.`];
+  });
+  if (missing.length > 0) {
+    const more = missing.length > 5 ? ` The same goes for ${plural(missing.length - 5, 'other')}.` : '';
+    return warning(
+      missing.slice(0, 5).join(' ') + more,
+      `Install it, or give its full path. Your login shell's PATH: ${folders.join(delimiter)}`,
+    );
+  }
+  return folders.length > 0
+    ? fine(`Jobs get your login shell's PATH: ${folders.join(delimiter)}`)
+    : warning('Your login shell gave no PATH.', 'Check that it starts without waiting for input.');
+}

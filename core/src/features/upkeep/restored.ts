@@ -1,0 +1,33 @@
+import { readSetting, writeSetting } from '../../catalog/settings.ts';
+import type { Restoration } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { findQueue, setQueuePaused } from '../../queue/store/queues.ts';
+import type { ScheduleContext } from '../schedules/context.ts';
+import { resumeSchedule } from '../schedules/editing.ts';
+import { findSchedule } from '../schedules/store.ts';
+
+/** The latest restore, with only what is still paused. Null when nothing is. */
+export function readRestored(context: QueueContext): Restoration | null {
+  const stored = readSetting(context.catalog, 'restored') as Restoration | null | undefined;
+  if (!stored) return null;
+  const queues = stored.queues.filter((name) => findQueue(context, name)?.paused);
+  const schedules = stored.schedules.filter((name) => findSchedule(context, name)?.state === 'paused');
+  return queues.length + schedules.length > 0 ? { ...stored, queues, schedules } : null;
+}
+
+/** Call after a resume. A later pause of the same thing is then the user's own, and not the restore's. */
+export function forgetResumed(context: QueueContext): void {
+  const { catalog } = context;
+  if (readSetting(catalog, 'restored'))
+    catalog.transact(() => writeSetting(catalog, 'restored', readRestored(context)));
+}
+
+export function resumeRestored(context: ScheduleContext): Restoration | null {
+  return context.catalog.transact(() => {
+    const restored = readRestored(context);
+    for (const name of restored?.queues ?? []) setQueuePaused(context, name, false);
+    for (const name of restored?.schedules ?? []) resumeSchedule(context, name);
+    forgetResumed(context);
+    return restored;
+  });
+}

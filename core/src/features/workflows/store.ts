@@ -1,0 +1,104 @@
+import { LullError, type WorkflowState } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import type { Frozen } from './definition.ts';
+import type { Event, Happening } from './progress.ts';
+
+export interface WorkflowRow {
+  id: number;
+  name: string;
+  definition: Frozen;
+  run: number;
+  state: WorkflowState;
+  jobId: number | null;
+  schedule: string | null;
+  scheduledFor: number | null;
+  createdAt: number;
+  finishedAt: number | null;
+}
+
+const WORKFLOW = `
+  SELECT id, name, definition, run, state, job_id AS jobId, schedule, scheduled_for AS scheduledFor,
+         created_at AS createdAt, finished_at AS finishedAt
+  FROM workflows WHERE id = ?`;
+
+export function findWorkflow({ catalog }: QueueContext, id: number): WorkflowRow | undefined {
+  const row = catalog.sql<Omit<WorkflowRow, 'definition'> & { definition: string }>(WORKFLOW).get(id);
+  return row && { ...row, definition: JSON.parse(row.definition) as Frozen };
+}
+
+export function requireWorkflow(context: QueueContext, id: number): WorkflowRow {
+  const row = findWorkflow(context, id);
+  if (row) return row;
+  throw new LullError('not-found', `There is no workflow ${id}.`, 'To list them: lull workflow list');
+}
+
+export const HISTORY = `
+  SELECT id, at, type, subject, data FROM workflow_events WHERE workflow_id = ? AND run = ? AND id > ? ORDER BY id LIMIT ?`;
+
+export function readHistory(
+  { catalog }: QueueContext,
+  id: number,
+  run: number,
+  afterId = 0,
+  limit = -1,
+): Event[] {
+  return catalog
+    .sql<{ id: number; at: number; type: string; subject: string | null; data: string }>(HISTORY)
+    .all(id, run, afterId, limit)
+    .map(({ data, ...event }) => ({ ...(JSON.parse(data) as object), ...event }) as Event);
+}
+
+export function appendEvent(
+  { catalog, now }: QueueContext,
+  { id, run }: WorkflowRow,
+  happening: Happening,
+): Event {
+  const { type, subject = null, ...data } = happening;
+  const at = now();
+  const { lastInsertRowid } = catalog
+    .sql('INSERT INTO workflow_events (workflow_id, run, at, type, subject, data) VALUES (?, ?, ?, ?, ?, ?)')
+    .run(id, run, at, type, subject, JSON.stringify(data));
+  catalog.mark('workflows');
+  return { ...happening, id: Number(lastInsertRowid), at };
+}
+
+export interface TimerRow {
+  timer: string;
+  arming: number;
+  dueAt: number;
+  warned: number;
+}
+
+export function readTimerRows({ catalog }: QueueContext, id: number): TimerRow[] {
+  const rows = 'SELECT timer, arming, due_at AS dueAt, warned FROM workflow_timers WHERE workflow_id = ?';
+  return catalog.sql<TimerRow>(rows).all(id);
+}
+
+export function writeTimerRow(
+  { catalog }: QueueContext,
+  id: number,
+  { timer, arming, dueAt }: Omit<TimerRow, 'warned'>,
+): void {
+  const write = `
+    INSERT INTO workflow_timers (workflow_id, timer, arming, due_at) VALUES (?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET arming = excluded.arming, due_at = excluded.due_at, last_error = NULL`;
+  catalog.sql(write).run(id, timer, arming, dueAt);
+}
+
+/** It is conditional on time and arming, so a newer arming survives. Answers with the error if it cannot be removed. */
+export function retireTimerRow(
+  { catalog }: QueueContext,
+  id: number,
+  { timer, arming, dueAt }: Omit<TimerRow, 'warned'>,
+): unknown {
+  try {
+    catalog
+      .sql('DELETE FROM workflow_timers WHERE workflow_id = ? AND timer = ? AND arming = ? AND due_at = ?')
+      .run(id, timer, arming, dueAt);
+    return null;
+  } catch (error) {
+    // A row that stays harms nothing, but a transaction that SQLite has given up cannot go on.
+    if (!catalog.db.inTransaction) throw error;
+    return error;
+  }
+}

@@ -1,0 +1,125 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { SECOND, toIso, type SweptTimer, type TimerSweep } from '../../contract/index.ts';
+import { NO_TIMERS } from '../../queue/store/recovery-log.ts';
+import type { WorkflowContext } from './context.ts';
+import { settleTimers, type Swept } from './due-timers.ts';
+import { describeTimer } from './progress.ts';
+
+const RETRY_MS = 30 * SECOND;
+
+/** Changes whenever a workflow's history or its timer rows do. */
+const DIGEST = `
+  coalesce((SELECT max(id) FROM workflow_events WHERE workflow_id = workflows.id AND run = workflows.run), 0) || ' ' ||
+  coalesce((SELECT group_concat(timer || ' ' || arming || ' ' || due_at) FROM workflow_timers WHERE workflow_id = workflows.id), '')`;
+
+const WITH_DUE_ROWS =
+  'SELECT DISTINCT workflow_id AS id FROM workflow_timers INDEXED BY workflow_timers_due WHERE due_at <= ?';
+const UNFINISHED = `SELECT id FROM workflows WHERE state IN ('running', 'paused')`;
+const ALL_IDS = `
+  WITH RECURSIVE ids(id) AS (
+    SELECT min(workflow_id) FROM workflow_timers
+    UNION ALL SELECT (SELECT min(workflow_id) FROM workflow_timers WHERE workflow_id > id) FROM ids WHERE id IS NOT NULL)
+  SELECT id FROM ids WHERE id IS NOT NULL UNION ${UNFINISHED}`;
+
+const NEEDS_SWEEP = `
+  SELECT EXISTS (SELECT 1 FROM workflow_timers WHERE workflow_id = :id AND due_at <= :now)
+      OR EXISTS (SELECT 1 FROM workflows WHERE id = :id AND finished_at IS NULL AND checked IS NOT ${DIGEST}) AS value`;
+
+const ITEM = `
+  INSERT INTO swept_timers (recovery_id, fate, workflow_id, name, timer, due_at, late_ms, note)
+  VALUES (:recoveryId, :fate, :id, (SELECT name FROM workflows WHERE id = :id), :timer, :dueAt, :lateMs, :note)`;
+
+function record(
+  { catalog, now }: WorkflowContext,
+  recoveryId: number,
+  id: number,
+  swept: Swept[],
+  before: TimerSweep,
+): TimerSweep {
+  const counts = { ...before };
+  for (const item of swept) {
+    const lateMs = item.fate === 'fired' ? Math.max(0, now() - item.dueAt) : null;
+    catalog.sql(ITEM).run({ ...item, recoveryId, id, lateMs });
+    counts[item.fate] += 1;
+    if (item.fate !== 'rearmed') counts.due += 1;
+    counts.maxLateMs = Math.max(counts.maxLateMs, lateMs ?? 0);
+  }
+  if (swept.length > 0)
+    catalog.sql('UPDATE recoveries SET timers = ? WHERE id = ?').run(JSON.stringify(counts), recoveryId);
+  return counts;
+}
+
+/** A recovery's sweep. Each workflow's fates and their counts share a commit, so the summary holds if it aborts. */
+export async function sweepTimers(
+  context: WorkflowContext,
+  recoveryId: number,
+  stopping: AbortSignal,
+): Promise<void> {
+  const { catalog } = context;
+  let counts = NO_TIMERS;
+  for (const [index, { id }] of catalog.sql<{ id: number }>(ALL_IDS).all().entries()) {
+    const needed = catalog.number(NEEDS_SWEEP, { id, now: context.now() }) === 1;
+    if (needed && stopping.aborted) throw new Error('Lull stopped before it had looked at every timer.');
+    if (needed) {
+      counts = catalog.transact(() => {
+        const swept = settleTimers(context, id);
+        catalog.sql(`UPDATE workflows SET checked = ${DIGEST} WHERE id = ?`).run(id);
+        return record(context, recoveryId, id, swept, counts);
+      });
+    }
+    if (needed || index % 100 === 99) await nextTurn();
+  }
+}
+
+/** Fires the timers that are due, with no summary. Says how many, and when to look again. */
+export async function fireDueTimers(
+  context: WorkflowContext,
+  stopping: AbortSignal,
+): Promise<{ fired: number; nextAt: number | null }> {
+  const { catalog } = context;
+  const startedAt = context.now();
+  let [fired, stuck] = [0, false];
+  for (const [index, { id }] of catalog.sql<{ id: number }>(WITH_DUE_ROWS).all(startedAt).entries()) {
+    if (index > 0) await nextTurn();
+    if (stopping.aborted) return { fired, nextAt: null };
+    const fates = catalog.transact(() => settleTimers(context, id)).map(({ fate }) => fate);
+    fired += fates.filter((fate) => fate === 'fired').length;
+    stuck ||= fates.includes('fireFailures');
+  }
+  const soonest = catalog.number(
+    'SELECT min(due_at) AS value FROM workflow_timers WHERE due_at > ?',
+    startedAt,
+  );
+  return { fired, nextAt: stuck ? Math.min(soonest ?? Infinity, startedAt + RETRY_MS) : soonest };
+}
+
+const ITEMS = `
+  SELECT id, fate, workflow_id AS workflowId, name, timer, due_at AS dueAt, late_ms AS lateMs, note FROM swept_timers
+  WHERE recovery_id = ? AND fate = coalesce(?, fate) AND id > ? ORDER BY id LIMIT ?`;
+
+export function listSweptTimers(
+  { catalog }: WorkflowContext,
+  recoveryId: number,
+  { fate, limit, afterId = 0 }: { fate?: string; limit: number; afterId?: number },
+): SweptTimer[] {
+  return catalog
+    .sql<Omit<SweptTimer, 'dueAt'> & { dueAt: number }>(ITEMS)
+    .all(recoveryId, fate ?? null, afterId, limit)
+    .map((item) => ({ ...item, timer: describeTimer(item.timer), dueAt: toIso(item.dueAt) }));
+}
+
+const ORPHANED = `
+  workflow_timers WHERE NOT EXISTS (
+    SELECT 1 FROM workflows JOIN workflow_events ON workflow_id = workflows.id AND workflow_events.run = workflows.run
+    WHERE workflows.id = workflow_timers.workflow_id)`;
+
+export function countOrphans({ catalog }: WorkflowContext): number {
+  return catalog.number(`SELECT count(*) AS value FROM ${ORPHANED}`) ?? 0;
+}
+
+export function purgeOrphans({ catalog }: WorkflowContext): number {
+  return catalog.transact(() => {
+    catalog.mark('workflows');
+    return catalog.sql(`DELETE FROM ${ORPHANED}`).run().changes;
+  });
+}

@@ -1,0 +1,177 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { text as readBody } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { startAtDesk } from '../../../test/idle.ts';
+import { isAlive, until } from '../../../test/sandbox.ts';
+import { createSandbox, createWorld } from '../../../test/world.ts';
+import { HOUR, MINUTE } from '../../contract/index.ts';
+import { checkWorkflowFile } from './workflow-file.ts';
+
+const DOCS = join(import.meta.dirname, '../../../../docs');
+const check = (text: string): ReturnType<typeof checkWorkflowFile> =>
+  checkWorkflowFile(createWorld().runtime.context, { text });
+
+test.each([
+  ['steps:\n  - run: a\n  - slep: 5m', 3, '"slep" is not a key here. Did you mean "sleep"?'],
+  ['steps:\n  - run: a\n    on-crash: fail', 3, 'Did you mean "onCrash"?'],
+  ['name: x\nstep:\n  - run: a', 2, 'Did you mean "steps"?'],
+  [
+    'steps:\n  - parallel:\n    - wait:\n        signal: go\n        timout: 1d',
+    5,
+    'Did you mean "timeout"?',
+  ],
+  ['steps:\n  - sleep: 30', 2, '"30" has no unit'],
+  ['steps:\n  - sleep: { until: teatime }', 2, 'is not a time'],
+  ['steps:\n  - run: a\n    queue: idel', 3, 'Did you mean "idle"?'],
+  ['steps:\n  - run: a\n    priority: top', 3, 'must be one of high, normal, low'],
+  ['steps:\n  - run: a\n    sleep: 5m', 3, 'A step does one thing'],
+  ['steps:\n  - { name: a, run: a }\n  - { name: a, run: b }', 3, 'Two steps are named "a"'],
+  ['steps:\n  - http: { url: example.com }', 2, 'must be an address'],
+  ['steps:\n  - run: a\n  - run: echo a: b', 3, 'needs quotes'],
+  ['{\n\t"steps": [\n\t\t{ "rum": "a" }\n\t]\n}', 3, 'Did you mean "run"?'],
+  ['steps:\n  - wait: 30m', 2, '"sleep: 30m"'],
+  ['steps:\n  - wait: { timeout: 1d }', 2, 'A wait needs a signal'],
+  ['steps:\n  - sleep: 18:00', 2, 'until'],
+  ['steps: []', 1, 'must be a list of steps'],
+  ['steps: &s\n  - parallel: *s', 2, 'stands within what it names'],
+  [`steps: ${'[{ steps: '.repeat(10)}[{ run: a }]${' }]'.repeat(10)}`, 1, 'nested more than 10 deep'],
+])('%j is reported at line %i', (text, line, message) => {
+  expect(check(text)).toEqual({
+    definition: undefined,
+    problems: [{ line, message: expect.stringContaining(message) }],
+  });
+});
+
+test('values stay as they are written, anchors work, and the example of the manual is valid', () => {
+  const [step] =
+    check('steps:\n  - &a { run: [echo, 010, no, 1.10], env: { A: true } }\n  - *a').definition?.steps ?? [];
+  expect(step?.type === 'job' && JSON.parse(step.row.payload)).toMatchObject({
+    command: ['echo', '010', 'no', '1.10'],
+    env: { A: 'true' },
+  });
+  expect(
+    check(/```yaml.*\n([^]*?)```/.exec(readFileSync(join(DOCS, 'workflows.md'), 'utf8'))?.[1] ?? '').problems,
+  ).toEqual([]);
+});
+
+test('a body with keys keeps every digit', () => {
+  const [step] =
+    check('steps: [http: { url: "http://127.0.0.1:1/", body: { id: 12345678901234567890, on: true } }]')
+      .definition?.steps ?? [];
+  expect(step?.type === 'job' && JSON.parse(step.row.payload).body).toBe(
+    '{"id":12345678901234567890,"on":true}',
+  );
+});
+
+test.each([
+  [String.raw`printf '\377' > $LULL_OUTPUT`, 'is not text'],
+  ['true', 'has no result to send'],
+])('after %s, nothing is sent in place of a result', async (line, reason) => {
+  const { call, eventually } = await startAtDesk();
+  const text = JSON.stringify({
+    steps: [{ run: line }, { http: { url: 'http://127.0.0.1:1/', bodyFrom: 'step-1' } }],
+  });
+  const { id } = await call('workflows.start', { text });
+  await eventually(() => call('workflows.get', { id })).toMatchObject({
+    state: 'failed',
+    detail: expect.stringContaining(reason),
+  });
+});
+
+test("a schedule's queue is its steps' too, and a workflow that repeats earns it a warning", async () => {
+  const { call, desk, eventually } = await startAtDesk();
+  const job = { queue: 'idle', workflow: { text: 'steps: [run: "true"]\nrepeat: 1d' } };
+  expect((await call('schedules.add', { name: 's', cron: '@yearly', job })).warnings).toEqual([
+    expect.stringContaining('never ends'),
+  ]);
+  await call('schedules.run', { name: 's' });
+  desk.locked = true;
+  await eventually(() => call('jobs.count', { queue: 'idle' })).toMatchObject({ succeeded: 1 });
+});
+
+test('results reach later steps as data, and timers fire on time without a sweep', async () => {
+  const { call, clock, sandbox, eventually } = await startAtDesk();
+  const server = createServer(
+    (request, response) =>
+      void readBody(request).then((body) =>
+        response.end(`{"id":9007199254740993,"got":${JSON.stringify(body)}}`),
+      ),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const text = `steps:
+  - { name: first, run: 'echo "\\$(touch x); \\"" > $LULL_OUTPUT' }
+  - { name: post, http: { url: "http://127.0.0.1:${(server.address() as AddressInfo).port}/", bodyFrom: first } }
+  - sleep: 30m
+  - run: cp $LULL_STEPS steps.json`;
+  const { id } = await call('workflows.start', { text, cwd: sandbox.work });
+  await eventually(() => call('workflows.get', { id }), 0).toMatchObject({ stepsDone: 2 });
+  await clock.advance(30 * MINUTE - 1);
+  expect((await call('workflows.get', { id })).stepsDone).toBe(2);
+  await clock.advance(1);
+  await eventually(() => call('workflows.get', { id }), 0).toMatchObject({ state: 'succeeded' });
+  expect(sandbox.read('steps.json')).toBe(
+    '{"first":"$(touch x); \\"","post":{"id":9007199254740993,"got":"$(touch x); \\""}}',
+  );
+  expect((await call('recoveries.list', {})).items).toHaveLength(1);
+});
+
+test("a timer that falls due in a sleep is fired and counted by the wake's recovery, announced or not", async () => {
+  const { call, clock, eventually } = await startAtDesk();
+  await call('workflows.start', { text: 'steps: [sleep: 10s]' });
+  await clock.advance(5000);
+  clock.jump(HOUR);
+  await eventually(async () => (await call('recoveries.list', {})).items[0], 1000).toMatchObject({
+    cause: 'wake',
+    timers: { due: 1, fired: 1 },
+  });
+});
+
+test('both examples run as they are', async () => {
+  const { call, sandbox, eventually } = await startAtDesk();
+  sandbox.write('a note.md', 'hello');
+  for (const name of ['approved-archive.yaml', 'disk-report.json']) {
+    await call('workflows.start', {
+      text: readFileSync(join(DOCS, 'examples', name), 'utf8'),
+      cwd: sandbox.work,
+    });
+  }
+  await eventually(() => call('workflows.get', { id: 1 }), 500).toMatchObject({ awaiting: ['approved'] });
+  await call('workflows.signal', { id: 1, name: 'approved' });
+  await eventually(async () => (await call('workflows.list', {})).items).toMatchObject([
+    { stepsDone: 2, state: 'running' },
+    { state: 'succeeded' },
+  ]);
+  expect([sandbox.read('notes.tgz'), sandbox.read('disk-report.log')]).toEqual([
+    expect.stringMatching(/./),
+    expect.stringMatching(/"free":\d+/),
+  ]);
+});
+
+test("from the CLI: a step that ends while the engine is down keeps its result, and a schedule's workflow knows its date", async () => {
+  const sandbox = createSandbox();
+  const yaml = `steps:\n  - name: a\n    run: echo yes > started; ${until('go')}; echo $LULL_SCHEDULED_FOR > $LULL_OUTPUT\n  - run: cp $LULL_STEPS seen\n`;
+  sandbox.write('nightly.yaml', Buffer.from(`\uFEFF${yaml.replaceAll('\n', '\r\n')}`, 'utf16le'));
+  const { pid = NaN } = await sandbox.serve();
+  await sandbox.json('schedule', 'add', 's', '@yearly', '--tz', 'UTC', '--workflow', 'nightly.yaml');
+  await sandbox.json('schedule', 'backfill', 's', '--from', '2020-01-01T00:00Z', '--to', '2020-01-01T00:00Z');
+  await expect.poll(() => sandbox.read('started')).toBe('yes\n');
+  process.kill(pid, 'SIGKILL');
+  sandbox.write('go');
+  await expect.poll(() => isAlive(pid) || sandbox.keepers().length > 0).toBe(false);
+
+  await sandbox.json('drain');
+  expect(await sandbox.json('workflow', 'list')).toMatchObject([
+    { id: 1, name: 'nightly', state: 'succeeded', schedule: 's' },
+  ]);
+  expect(sandbox.read('seen')).toBe('{"a":"2020-01-01T00:00:00.000Z"}');
+  sandbox.write('bad.yaml', 'steps:\n  - slep: 5m');
+  expect(await sandbox.lull('workflow', 'start', 'bad.yaml')).toMatchObject({
+    code: 2,
+    stderr: 'bad.yaml, line 2: "slep" is not a key here. Did you mean "sleep"?\n',
+  });
+});

@@ -1,0 +1,171 @@
+import { parse } from 'node:path';
+import { LIMITS, LullError, parseDuration, parseTime, type JobSpec } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { didYouMean } from '../../contract/format/nearest.ts';
+import { checkName, DEFAULT_QUEUE, requireQueue } from '../../queue/store/queues.ts';
+import { JOB_KEYS, readJobKeys } from '../../readers/job-keys.ts';
+import { planJob } from '../../tasks/job-plan.ts';
+import { LocatedYaml, type Path, type Problem } from '../../readers/located-yaml.ts';
+import { resolveFolder } from '../../readers/paths.ts';
+import { freeze, TOO_DEEP, type Frozen, type Step } from './definition.ts';
+
+const KINDS = ['run', 'http', 'sleep', 'wait', 'parallel', 'steps'] as const;
+
+/** Its `queue` and `priority` are for the steps that name none. */
+export interface WorkflowFile extends Pick<JobSpec, 'queue' | 'priority'> {
+  text: string;
+  fileName?: string | undefined;
+  cwd?: string | undefined;
+  path?: string | undefined;
+}
+
+function positiveDuration(text: string): number {
+  const ms = parseDuration(text);
+  if (ms > 0) return ms;
+  throw new LullError('invalid', `"${text}" is no time at all.`, 'Give a duration such as 30s.');
+}
+
+const named =
+  (what: string) =>
+  (name: string): string => (checkName(what, name), name);
+
+type StepDefaults = Parameters<typeof readJobKeys>[3];
+
+class StepReader {
+  readonly #context: QueueContext;
+  readonly #file: LocatedYaml;
+  readonly #from: StepDefaults;
+  readonly #names: string[] = [];
+
+  constructor(context: QueueContext, file: LocatedYaml, from: StepDefaults) {
+    this.#context = context;
+    this.#file = file;
+    this.#from = from;
+  }
+
+  list(value: unknown, path: Path): Step[] {
+    if (path.length > 2 * LIMITS.stepNesting)
+      return this.#file.complain(path, `${TOO_DEEP} Flatten them.`) ?? [];
+    if (Array.isArray(value) && value.length > 0)
+      return value.flatMap((item, index) => this.#step(item, [...path, index]) ?? []);
+    return (
+      this.#file.complain(path, `"${path.at(-1)}" must be a list of steps, such as "- run: echo hello".`) ??
+      []
+    );
+  }
+
+  #step(value: unknown, path: Path): Step | undefined {
+    const file = this.#file;
+    const problemsBefore = file.problems.length;
+    const kinds = KINDS.filter((kind) => typeof value === 'object' && value !== null && kind in value);
+    const [kind] = kinds;
+    const takesOptions = kind === undefined || kinds.some((each) => each === 'run' || each === 'http');
+    const keys = file.map(value, path, [
+      ...(kind ? kinds : KINDS),
+      'name',
+      ...(takesOptions ? JOB_KEYS : []),
+    ]);
+    if (kinds.length > 1)
+      return file.complain(
+        [...path, kinds[1] ?? ''],
+        `A step does one thing, and this has ${kinds.join(' and ')}. Start each with a dash.`,
+      );
+    if (!kind)
+      return file.problems.length > problemsBefore
+        ? undefined
+        : file.complain(path, `A step needs one of: ${KINDS.join(', ')}.`);
+
+    const name = file.text(keys.name, [...path, 'name'], named('step'));
+    if (name !== undefined && this.#names.includes(name))
+      file.complain([...path, 'name'], `Two steps are named "${name}". Rename one.`);
+    const step = this.#action(kind, keys, path);
+    if (name !== undefined) this.#names.push(name);
+    return step && { ...step, name };
+  }
+
+  #action(kind: (typeof KINDS)[number], keys: Record<string, unknown>, step: Path): Step | undefined {
+    const file = this.#file;
+    const [value, path] = [keys[kind], [...step, kind]];
+    if (kind === 'parallel') return { parallel: this.list(value, path) };
+    if (kind === 'steps') return { steps: this.list(value, path) };
+    if (kind === 'sleep') {
+      if (typeof value === 'string' && /\d:\d\d/.test(value))
+        return file.complain(path, `For a time of day, write: sleep: { until: "${value}" }`);
+      if (typeof value === 'string') return { sleepMs: file.text(value, path, parseDuration) ?? 0 };
+      const until = file.text(
+        file.map(value, path, ['until']).until ?? '',
+        [...path, 'until'],
+        (text) => (parseTime(text, 0), text),
+      );
+      return until === undefined ? undefined : { sleepUntil: until };
+    }
+    if (kind === 'wait') {
+      const { signal = '', timeout } =
+        typeof value === 'string'
+          ? { signal: value, timeout: undefined }
+          : file.map(value, path, ['signal', 'timeout']);
+      if (signal === '')
+        return file.complain(path, 'A wait needs a signal, as in "wait: { signal: approved, timeout: 1d }".');
+      if (typeof value === 'string' && /^\d+ ?[smhd]\w*$/.test(value))
+        return file.complain(path, `A wait is for a signal. To let time pass: "sleep: ${value}".`);
+      return {
+        signal: file.text(signal, [...path, 'signal'], named('signal')) ?? '',
+        timeoutMs: file.text(timeout, [...path, 'timeout'], positiveDuration),
+      };
+    }
+
+    const spec = readJobKeys(file, keys, step, this.#from);
+    const source = spec?.http?.bodyFrom;
+    if (source !== undefined && !this.#names.includes(source) && !/^step-\d+$/.test(source)) {
+      file.complain(
+        [...path, 'bodyFrom'],
+        `No earlier step is named "${source}". ${didYouMean(source, this.#names)}`.trim(),
+      );
+    }
+    if (spec) file.at([...step, 'queue'], () => requireQueue(this.#context, spec.queue ?? DEFAULT_QUEUE));
+    return spec && file.at(step, () => planJob(spec));
+  }
+}
+
+/** Reads a workflow from YAML or JSON. There is a definition only if there is no problem. */
+export function checkWorkflowFile(
+  context: QueueContext,
+  { text, fileName, cwd, ...defaults }: WorkflowFile,
+): { definition?: Frozen | undefined; problems: Problem[] } {
+  const folder = resolveFolder(cwd);
+  const file = new LocatedYaml(text);
+  if (file.problems.length > 0) return { problems: file.problems };
+
+  const keys = file.map(file.root, [], ['name', 'steps', 'deadline', 'repeat', '$schema']);
+  const after =
+    typeof keys.repeat === 'object'
+      ? (file.map(keys.repeat, ['repeat'], ['after']).after ?? '')
+      : keys.repeat;
+  const written = {
+    name:
+      file.text(keys.name, ['name'], named('workflow')) ??
+      (parse(fileName ?? '')
+        .name.replace(/^[\s-]+/, '')
+        .slice(0, LIMITS.nameLength)
+        .trim() ||
+        'workflow'),
+    deadlineMs: file.text(keys.deadline, ['deadline'], positiveDuration),
+    repeatAfterMs: file.text(after, ['repeat', 'after'], positiveDuration),
+    steps:
+      keys.steps === undefined && file.problems.length > 0
+        ? []
+        : new StepReader(context, file, { ...defaults, cwd: folder }).list(keys.steps, ['steps']),
+  };
+  const definition =
+    file.problems.length > 0 ? undefined : file.at(['steps'], () => freeze(written, { text, cwd: folder }));
+  return { definition, problems: file.listProblems() };
+}
+
+export function readWorkflowFile(context: QueueContext, file: WorkflowFile): Frozen {
+  const { definition, problems } = checkWorkflowFile(context, file);
+  if (definition) return definition;
+  const lines = problems
+    .slice(0, 10)
+    .map(({ line, message }) => `${file.fileName ?? 'The workflow'}, line ${line}: ${message}`);
+  throw new LullError('invalid', lines.join('\n'));
+}

@@ -1,0 +1,46 @@
+import { readlinkSync } from 'node:fs';
+import { uptime } from 'node:os';
+import type { Machine } from '../features/schedules/context.ts';
+import { currentBoot, isCurrentBoot } from './process-probe.ts';
+
+/** Where the system's zone link points: /etc/localtime, or the file that TZ names. */
+function readZoneLink(): string {
+  const { TZ } = process.env;
+  try {
+    return TZ && !/^:?\//.test(TZ) ? TZ : readlinkSync(TZ?.replace(/^:/, '') ?? '/etc/localtime');
+  } catch {
+    return TZ ?? '';
+  }
+}
+
+function isZone(name: string | undefined): name is string {
+  try {
+    return Boolean(name && new Intl.DateTimeFormat('en', { timeZone: name }));
+  } catch {
+    return false;
+  }
+}
+
+function detectZone(link: string): string {
+  // Node looks up the zone once, and again only when TZ is assigned.
+  const { TZ } = process.env;
+  process.env.TZ = TZ ?? 'UTC';
+  if (TZ === undefined) delete process.env.TZ;
+
+  const minutes = -new Date().getTimezoneOffset();
+  const offset = `${minutes < 0 ? '-' : '+'}${new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16)}`;
+  const linked = /zoneinfo[^/]*\/(?:posix\/)?(.+)$/.exec(link)?.[1];
+  return [linked, new Intl.DateTimeFormat().resolvedOptions().timeZone].find(isZone) ?? offset;
+}
+
+let known: { link: string; zone: string } | undefined;
+
+export const thisMachine: Machine = {
+  zone() {
+    const link = readZoneLink();
+    if (known?.link !== link) known = { link, zone: detectZone(link) };
+    return known.zone;
+  },
+  boot: () => ({ id: currentBoot(), at: Math.round(Date.now() / 1000 - uptime()) * 1000 }),
+  isCurrentBoot,
+};

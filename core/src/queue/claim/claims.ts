@@ -1,0 +1,151 @@
+import { DAY, MINUTE, SECOND, type Progress } from '../../contract/index.ts';
+import { pendingLanes, type Lane } from '../store/backlog.ts';
+import type { QueueContext } from '../context.ts';
+import { decodeGate, mayPass } from '../gate.ts';
+import { LEVELS, type Level, type Rotation } from '../rotation.ts';
+
+/** A job that an owner may work on. `runId` is its token. */
+export interface Claim {
+  runId: number;
+  jobId: number;
+  queue: string;
+  kind: string;
+  name: string;
+  attempt: number;
+  payload: string;
+  carry: string | null;
+  runAt: number;
+  gate: string;
+  schedule: string | null;
+  scheduledFor: number | null;
+  workflowId: number | null;
+}
+
+export interface ClaimTerms {
+  leaseMs: number;
+  kept: boolean;
+}
+
+export interface ClaimRequest {
+  queue: string;
+  limit: number;
+  /** Only jobs that were ready by this time. Now, unless given. */
+  readyBy?: number;
+  /** Null for runs that go to workers. */
+  ownerId: number | null;
+  /** The kinds that may be claimed. */
+  kinds: ReadonlyMap<string, ClaimTerms>;
+  /** Narrows that down further. */
+  accepts?: ((lane: Lane) => boolean) | undefined;
+  rotation: Rotation;
+}
+
+// A bare parameter would make SQLite plan the statement anew for each value. The plus sign hides the value.
+export const READY = `
+  SELECT id, name, attempts + 1, payload, carry, run_at, schedule, scheduled_for, workflow_id
+  FROM jobs INDEXED BY jobs_ready
+  WHERE state = 'pending' AND queue = +? AND kind = +? AND gate = +? AND priority = +? AND run_at <= +?
+  ORDER BY run_at, id LIMIT +?`;
+
+type ReadyRow = [
+  number,
+  string,
+  number,
+  string,
+  string | null,
+  number,
+  string | null,
+  number | null,
+  number | null,
+];
+
+const OPEN_RUNS = `
+  INSERT INTO runs (job_id, attempt, owner_id, kept, lease_expires_at, started_at)
+  SELECT value, (SELECT attempts + 1 FROM jobs WHERE id = value), ?, ?, ?, ? FROM json_each(?)`;
+
+const START_JOBS = `
+  UPDATE jobs SET state = 'running', attempts = attempts + 1, reason = NULL,
+                  run_id = (SELECT id FROM runs INDEXED BY runs_open WHERE job_id = jobs.id AND ended_at IS NULL)
+  WHERE id IN (SELECT value FROM json_each(?))`;
+
+export function clampLease(leaseMs: number = MINUTE): number {
+  return Math.min(Math.max(leaseMs, SECOND), 365 * DAY);
+}
+
+/** The jobs that are next, in order. Their runs are not yet opened. */
+function choose(context: QueueContext, request: ClaimRequest, readyBy: number): Claim[] {
+  const { queue, limit, kinds, accepts, rotation } = request;
+  const lanes = pendingLanes(context, queue).filter(
+    (lane) => kinds.has(lane.kind) && (accepts?.(lane) ?? true),
+  );
+  const byLevel: (Claim[] | undefined)[] = LEVELS.map(() => undefined);
+  const ready = (level: Level): Claim[] =>
+    (byLevel[level] ??= lanes
+      .filter(({ priority }) => priority === level)
+      .flatMap(({ kind, gate }) => {
+        const found = context.catalog
+          .sql<ReadyRow>(READY)
+          .raw()
+          .all(queue, kind, gate, level, readyBy, decodeGate(gate).turn ? 1 : limit);
+        if (found.length === 0 || !mayPass(context, gate)) return [];
+        // prettier-ignore
+        return found.map(([jobId, name, attempt, payload, carry, runAt, schedule, scheduledFor, workflowId]): Claim => (
+          { runId: 0, jobId, queue, kind, gate, name, attempt, payload, carry, runAt, schedule, scheduledFor, workflowId }
+        ));
+      })
+      .sort((a, b) => b.runAt - a.runAt || b.jobId - a.jobId));
+  const hasWork = (level: Level): boolean => ready(level).length > 0;
+
+  const chosen: Claim[] = [];
+  while (chosen.length < limit) {
+    const level = rotation.next(hasWork);
+    const job = level === undefined ? undefined : ready(level).pop();
+    if (!job) break;
+    // A job chosen a moment ago from another lane may have taken this one's turn.
+    const turn = job.gate === '' ? undefined : decodeGate(job.gate).turn;
+    if (turn === undefined || !chosen.some(({ schedule }) => schedule === turn)) chosen.push(job);
+  }
+  return chosen;
+}
+
+/** Claims up to `limit` ready jobs of one queue, inside the caller's transaction. */
+export function claim(context: QueueContext, request: ClaimRequest, now: number): Claim[] {
+  const { catalog } = context;
+  const claims = choose(context, request, request.readyBy ?? now);
+  for (const [kind, { kept, leaseMs }] of request.kinds) {
+    const ofKind = claims.filter((job) => job.kind === kind);
+    if (ofKind.length === 0) continue;
+    const ids = JSON.stringify(ofKind.map(({ jobId }) => jobId));
+    const opened = catalog.sql(OPEN_RUNS).run(request.ownerId, Number(kept), now + leaseMs, now, ids);
+    catalog.sql(START_JOBS).run(ids);
+    const firstRunId = Number(opened.lastInsertRowid) - ofKind.length + 1;
+    ofKind.forEach((job, index) => (job.runId = firstRunId + index));
+    catalog.mark('jobs');
+  }
+  return claims;
+}
+
+const RENEW = `
+  UPDATE runs SET lease_expires_at = ?, progress = coalesce(?, progress)
+  WHERE id = ? AND ended_at IS NULL RETURNING cancelling AS value`;
+
+/** `lost` means the job was taken back, and the caller must stop working on it. */
+export function renew(
+  { catalog }: QueueContext,
+  runId: number,
+  until: number,
+  progress: Progress | null,
+): 'renewed' | 'cancelled' | 'lost' {
+  const cancelling = catalog.number(RENEW, until, progress && JSON.stringify(progress), runId);
+  if (cancelling === null) return 'lost';
+  return cancelling === 1 ? 'cancelled' : 'renewed';
+}
+
+/** False when the token is an old one. */
+export function saveCarry({ catalog }: QueueContext, { jobId, runId }: Claim, carry: string): boolean {
+  return catalog.transact(() => {
+    catalog.mark('jobs');
+    const update = `UPDATE jobs SET carry = ? WHERE id = ? AND run_id = ? AND state = 'running'`;
+    return catalog.sql(update).run(carry, jobId, runId).changes === 1;
+  });
+}

@@ -1,0 +1,52 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { QueueContext } from '../context.ts';
+import type { Handlers } from '../handlers.ts';
+import { cancelPending } from '../store/job-actions.ts';
+import { recordItem } from '../store/recovery-log.ts';
+
+const SLICE = 200;
+
+interface SubjectRow {
+  id: number;
+  kind: string;
+  name: string;
+  subject: string;
+  place: string | null;
+}
+
+const WITH_SUBJECT = `
+  SELECT id, kind, name, subject, subject_place AS place FROM jobs INDEXED BY jobs_with_subject
+  WHERE state = 'pending' AND subject IS NOT NULL AND id > ? ORDER BY id LIMIT ${SLICE}`;
+
+async function isGone(handlers: Handlers, { kind, subject, place }: SubjectRow): Promise<boolean> {
+  try {
+    const rule = handlers.byKind.get(kind)?.task.subject;
+    return (await rule?.isGone({ name: subject, ...(place !== null && { place }) })) === true;
+  } catch {
+    // A subject that cannot be checked is not known to be gone.
+    return false;
+  }
+}
+
+/** Cancels the pending jobs whose subject is gone. */
+export async function reap(context: QueueContext, handlers: Handlers, recoveryId: number): Promise<void> {
+  const { catalog } = context;
+  for (let afterId = 0; ; await nextTurn()) {
+    const slice = catalog.sql<SubjectRow>(WITH_SUBJECT).all(afterId);
+    const verdicts = await Promise.all(slice.map((row) => isGone(handlers, row)));
+    const gone = slice.filter((_, index) => verdicts[index]);
+    if (gone.length > 0) {
+      catalog.transact(() => {
+        for (const { id, name, subject } of gone) {
+          // A merge may have given the job another subject while this one was being checked.
+          if (!catalog.number('SELECT subject = ? AS value FROM jobs WHERE id = ?', subject, id)) continue;
+          const note = `Its subject is gone: ${subject}`;
+          if (!cancelPending(context, id, 'reaped', note)) continue;
+          recordItem(context, recoveryId, { action: 'reaped', jobId: id, name, note });
+        }
+      });
+    }
+    if (slice.length < SLICE) return;
+    afterId = slice.at(-1)?.id ?? afterId;
+  }
+}

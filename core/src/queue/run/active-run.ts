@@ -1,0 +1,113 @@
+import {
+  describeError,
+  LIMITS,
+  LullError,
+  parseInput,
+  progress,
+  tooLong,
+  type Progress,
+} from '../../contract/index.ts';
+import { saveCarry, type Claim } from '../claim/claims.ts';
+import { decode, encodeCarry } from '../codec.ts';
+import type { QueueContext } from '../context.ts';
+import type { AbortReason, Registration, Work } from '../handlers.ts';
+import type { Ending, StoredEnding } from '../outcome.ts';
+import { RunView } from './run-view.ts';
+import { joinResults } from '../workflow-link.ts';
+
+const ENDINGS = new Set(['done', 'retry', 'abandon', 'snooze', 'interrupted', 'lost', 'unstarted']);
+
+/** The ending of every run that succeeded with nothing to store. */
+export const BARE_SUCCESS: StoredEnding = { type: 'done' };
+
+/** A claimed job while its handler works on it. */
+export class ActiveRun {
+  readonly claim: Claim;
+  readonly registration: Registration;
+  progress: Progress | null = null;
+  /** A drain has asked for it, so it does not yield. */
+  forced = false;
+  paused = false;
+  readonly #context: QueueContext;
+  readonly #onProgress: () => void;
+  // Made on first use: most handlers never look at their signal, and it costs as much as a claim.
+  #controller: AbortController | undefined;
+
+  constructor(context: QueueContext, claim: Claim, registration: Registration, onProgress: () => void) {
+    this.#context = context;
+    this.claim = claim;
+    this.registration = registration;
+    this.#onProgress = onProgress;
+  }
+
+  get aborted(): boolean {
+    return this.#controller?.signal.aborted ?? false;
+  }
+
+  get signal(): AbortSignal {
+    return (this.#controller ??= new AbortController()).signal;
+  }
+
+  get steps(): Record<string, unknown> {
+    const { workflowId } = this.claim;
+    if (workflowId === null) return {};
+    return JSON.parse(joinResults(this.#context.workflows.results(workflowId))) as Record<string, unknown>;
+  }
+
+  saveCarry(value: unknown): void {
+    if (saveCarry(this.#context, this.claim, encodeCarry(this.registration.task, value))) return;
+    this.abort('lost');
+    const { runId, jobId } = this.claim;
+    throw new LullError('conflict', `Run ${runId} no longer owns job ${jobId}.`, 'Stop working on it.');
+  }
+
+  report(value: Progress): void {
+    this.progress = parseInput(progress, value);
+    if (this.progress.note) this.progress.note = this.progress.note.slice(0, LIMITS.reasonLength);
+    this.#onProgress();
+  }
+
+  abort(reason: AbortReason): void {
+    (this.#controller ??= new AbortController()).abort(reason);
+  }
+
+  /** Never rejects. */
+  async perform(work: Work<unknown, unknown>): Promise<StoredEnding | 'left'> {
+    const { task } = this.registration;
+    const decoded = decode(task, this.claim);
+    if ('unreadable' in decoded) return { type: 'abandon', reason: decoded.unreadable };
+    try {
+      const ending = await work(new RunView(this, decoded));
+      return ending === 'left' && this.registration.kept ? ending : this.#store(ending);
+    } catch (error) {
+      if (this.aborted) return { type: 'interrupted' };
+      return { type: task.onThrow === 'fail' ? 'abandon' : 'retry', reason: describeError(error) };
+    }
+  }
+
+  /** A value that the catalog refused would fail the commit that other jobs share, so it is checked here. */
+  #store(returned: unknown): StoredEnding {
+    const ending = returned as Ending<unknown> | null | undefined;
+    if (!ending || !ENDINGS.has(ending.type)) return BARE_SUCCESS;
+    if (ending.type === 'done' && Object.keys(ending).length === 1) return BARE_SUCCESS;
+    const wait =
+      ending.type === 'snooze' ? ending.until : ending.type === 'retry' ? (ending.afterMs ?? 0) : 0;
+    if (!Number.isFinite(wait)) {
+      return { type: 'abandon', reason: `The handler asked to ${ending.type}, but its time is not a number` };
+    }
+    const { carry, reason, ...rest } = ending;
+    const output = ending.type === 'done' && this.claim.workflowId !== null ? ending.output : undefined;
+    const result = output === undefined ? undefined : JSON.stringify(output);
+    if (result && result.length > LIMITS.resultLength)
+      return {
+        type: 'abandon',
+        reason: describeError(tooLong('Its result', result.length, LIMITS.resultLength)),
+      };
+    return {
+      ...rest,
+      ...(result !== undefined && { result }),
+      ...(reason !== undefined && { reason: describeError(reason) }),
+      ...(carry !== undefined && { carry: encodeCarry(this.registration.task, carry) }),
+    } as StoredEnding;
+  }
+}

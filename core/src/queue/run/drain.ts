@@ -1,0 +1,151 @@
+import { requireInteger, type DrainSummary, type RunOutcome } from '../../contract/index.ts';
+import { countReady, earliestReady, pendingLanes, type Lane } from '../store/backlog.ts';
+import type { QueueContext } from '../context.ts';
+import type { Demand } from '../claim/demand.ts';
+import { whyShut } from '../gate.ts';
+import type { Handlers } from '../handlers.ts';
+import { canTravel } from '../store/handovers.ts';
+import { findQueue, listQueues, requireQueue, type QueueRow } from '../store/queues.ts';
+
+export interface DrainOptions {
+  /** All queues that are not paused, unless given. */
+  queue?: string | undefined;
+  /** Counts claims. */
+  maxJobs?: number | undefined;
+  /** No job is claimed from this instant on. */
+  deadline?: number | undefined;
+  /** Ends the claiming. Like the other limits, it stops no running job. */
+  signal?: AbortSignal | undefined;
+}
+
+export type DrainReport = Omit<DrainSummary, 'nextReadyAt'> & { nextReadyAt: number | null };
+
+const TALLIES = {
+  succeeded: 'completed',
+  retried: 'retried',
+  failed: 'failed',
+  abandoned: 'abandoned',
+  interrupted: 'interrupted',
+  snoozed: 'snoozed',
+  cancelled: 'cancelled',
+  lost: 'lost',
+  unstarted: 'interrupted',
+} as const satisfies Record<RunOutcome, keyof DrainReport>;
+
+const total = (lanes: Lane[]): number => lanes.reduce((sum, lane) => sum + lane.pending, 0);
+
+/** Runs ready work within a budget, whatever a queue's `when`, and waits for what it started. */
+export class Drain implements Demand {
+  readonly forces = true;
+  last: { jobId: number; outcome: RunOutcome } | null = null;
+  readonly #context: QueueContext;
+  readonly #handlers: Handlers;
+  readonly #options: DrainOptions;
+  readonly #result = Promise.withResolvers<DrainReport>();
+  // prettier-ignore
+  readonly #tally = { completed: 0, retried: 0, failed: 0, abandoned: 0, interrupted: 0, snoozed: 0, cancelled: 0, lost: 0 };
+  #claimed = 0;
+  #running = 0;
+  /** Of those running, how many are with workers. */
+  #away = 0;
+  #interrupted = false;
+
+  constructor(context: QueueContext, handlers: Handlers, options: DrainOptions) {
+    if (options.queue !== undefined) requireQueue(context, options.queue);
+    if (options.maxJobs !== undefined) requireInteger('maxJobs', options.maxJobs, 0);
+    if (options.deadline !== undefined) requireInteger('deadline', options.deadline);
+    this.#context = context;
+    this.#handlers = handlers;
+    this.#options = options;
+  }
+
+  get report(): Promise<DrainReport> {
+    return this.#result.promise;
+  }
+
+  get finished(): number {
+    return this.#claimed - this.#running;
+  }
+
+  progress(): { finished: number; running: number; remaining: number } {
+    const allowed = this.allowance(this.#context.now());
+    const remaining = allowed > 0 ? Math.min(allowed, countReady(this.#context, this.#lanes().handled)) : 0;
+    return { finished: this.finished, running: this.#running, remaining };
+  }
+
+  readyBy(queue: QueueRow, now: number): number | null {
+    return this.accepts(queue) ? now : null;
+  }
+
+  accepts(queue: QueueRow): boolean {
+    return !queue.paused && (this.#options.queue ?? queue.name) === queue.name;
+  }
+
+  allowance(now: number): number {
+    return this.#stop(now) ? 0 : (this.#options.maxJobs ?? Infinity) - this.#claimed;
+  }
+
+  started(_queue: QueueRow, away: boolean): void {
+    this.#away += Number(away);
+    this.#claimed += 1;
+    this.#running += 1;
+  }
+
+  ended(jobId: number, settledAs: RunOutcome | null, away = false): void {
+    const outcome = settledAs ?? 'lost';
+    this.#away -= Number(away);
+    // A worker that hands a job back is no reason to stop: another can take it.
+    this.#interrupted ||= !away && TALLIES[outcome] === 'interrupted';
+    this.#running -= 1;
+    this.#tally[TALLIES[outcome]] += 1;
+    this.last = { jobId, outcome };
+  }
+
+  stepped(now: number): boolean {
+    // Workers go on without it, and there may be none, so a drain that is stopped does not wait for them.
+    if (this.#running > (this.#options.signal?.aborted ? this.#away : 0)) return false;
+    const { handled, unhandled } = this.#lanes();
+    const open = handled.filter((lane) => !whyShut(this.#context, lane.gate) && !this.#isCutOff(lane));
+    const nextReadyAt = earliestReady(this.#context, open);
+    const stop = this.#stop(now);
+    // A ready job that was not claimed is waiting for a probe of its needs, or for a slot that another job holds.
+    if (!stop && nextReadyAt !== null && nextReadyAt <= now) return false;
+    this.#result.resolve({
+      ...this.#tally,
+      stopped: stop ?? 'drained',
+      moreToDo: stop !== null,
+      unhandled,
+      held: total(handled) - total(open),
+      nextReadyAt,
+    });
+    return true;
+  }
+
+  failed(error: unknown): boolean {
+    this.#result.reject(error);
+    return true;
+  }
+
+  #isCutOff(lane: Lane): boolean {
+    const { queue } = lane;
+    const url = canTravel(lane) ? findQueue(this.#context, queue)?.remote : null;
+    return typeof url === 'string' && ['down', 'off'].includes(this.#context.remoteState({ queue, url }));
+  }
+
+  #stop(now: number): Exclude<DrainReport['stopped'], 'drained'> | null {
+    const { signal, maxJobs = Infinity, deadline = Infinity } = this.#options;
+    if (signal?.aborted || this.#interrupted) return 'cancelled';
+    if (this.#claimed >= maxJobs) return 'budget';
+    return now >= deadline ? 'deadline' : null;
+  }
+
+  #lanes(): { handled: Lane[]; unhandled: number } {
+    const queues = listQueues(this.#context).filter((queue) => this.accepts(queue));
+    const lanes = pendingLanes(this.#context).filter((lane) =>
+      queues.some(({ name }) => name === lane.queue),
+    );
+    const handled = lanes.filter((lane) => this.#handlers.byKind.has(lane.kind));
+
+    return { handled, unhandled: total(lanes) - total(handled) };
+  }
+}

@@ -1,0 +1,30 @@
+import { cancelPending, markCancelling, requeue } from '../store/job-actions.ts';
+import { requireJob } from '../store/job-reader.ts';
+import type { JobState } from '../../contract/index.ts';
+import type { Runtime } from './runtime.ts';
+
+/** Says how many were unfinished. A run that is not this engine's is ended by its owner, or else by a recovery. */
+export function cancelJobs({ context, runner }: Runtime, ids: number[]): number {
+  const runIds: number[] = [];
+  const changed = context.catalog.transact(
+    () =>
+      ids.filter((id) => {
+        if (requireJob(context, id).state === 'pending') {
+          return cancelPending(context, id, 'cancelled', 'Cancelled while it waited');
+        }
+        const runId = markCancelling(context, id);
+        if (runId !== null) runIds.push(runId);
+        return runId !== null;
+      }).length,
+  );
+  for (const runId of runIds) runner.find(runId)?.abort('cancelled');
+  // A drain may have been waiting for a slot on behalf of one of these.
+  runner.wake();
+  return changed;
+}
+
+export const NOT_RUNNING: readonly JobState[] = ['pending', 'succeeded', 'failed', 'cancelled'];
+
+export function retryJobs({ context }: Runtime, ids: number[], from: readonly JobState[]): number {
+  return context.catalog.transact(() => ids.filter((id) => requeue(context, id, from)).length);
+}

@@ -1,0 +1,214 @@
+import type { Catalog } from '../../catalog/catalog.ts';
+import { LullError, MINUTE, SECOND, type MissedRange, type StopMode } from '../../contract/index.ts';
+
+import { NeedBoard } from '../../features/needs/need-board.ts';
+import type { QueueContext } from '../context.ts';
+import { Drain, type DrainOptions } from '../run/drain.ts';
+import { Handlers } from '../handlers.ts';
+import type { QueueParts } from '../recovery/orphans.ts';
+import { Owners, type ProcessProbe } from '../store/owners.ts';
+import { requireQueue } from '../store/queues.ts';
+import { Recoverer } from '../recovery/recovery.ts';
+import type { PriorityOrder } from '../rotation.ts';
+import { Runner } from '../run/runner.ts';
+import type { Machine, ScheduleContext } from '../../features/schedules/context.ts';
+import { Presence } from '../../features/presence/presence.ts';
+import { afterAwake, type Clock } from '../../timers/clock.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import { worked, type TimerTask } from '../../timers/timer-result.ts';
+import { Timers } from '../../timers/timers.ts';
+import type { WorkflowContext } from '../../features/workflows/context.ts';
+import { noteJobEnded, readResults } from '../../features/workflows/control.ts';
+import { sweepTimers } from '../../features/workflows/sweep.ts';
+import { runWorkflowJob, workflowTask } from '../../features/workflows/workflow-task.ts';
+
+export const TICK_MS = 15 * SECOND;
+
+const LEASES = 'leases';
+const NEEDS = 'needs';
+const LEAVE_GRACE_MS = 5000;
+
+export interface RuntimeOptions {
+  catalog: Catalog;
+  clock: Clock;
+  processes: ProcessProbe;
+  machine: Machine;
+  tickMs?: number | undefined;
+  priorities?: PriorityOrder | undefined;
+}
+
+/** The engine's parts, wired together. It runs nothing until it is called. */
+export class Runtime implements QueueParts {
+  readonly catalog: Catalog;
+  readonly clock: Clock;
+  readonly context: ScheduleContext & WorkflowContext;
+  /** Told when a durable timer is armed. */
+  onTimer: (dueAt: number) => void = () => {};
+  remoteState: QueueContext['remoteState'] = () => 'off';
+  readonly handlers = new Handlers();
+  readonly timers: Timers;
+  readonly needs: NeedBoard;
+  /** Called just before the catalog closes. */
+  onClosing: () => void = () => {};
+  readonly owners: Owners;
+  readonly runner: Runner;
+  readonly recoverer: Recoverer;
+  readonly #readyListeners = new Set<(at: number) => void>();
+  readonly #missedListeners = new Set<(range: MissedRange) => void>();
+  readonly #stopping = new AbortController();
+  #closed: Promise<void> | undefined;
+
+  constructor({
+    catalog,
+    clock,
+    processes,
+    machine,
+    tickMs = TICK_MS,
+    priorities = 'weighted',
+  }: RuntimeOptions) {
+    this.catalog = catalog;
+    this.clock = clock;
+    this.needs = new NeedBoard({
+      now: clock.now,
+      wakeBy: (at) => this.#wakeBy(at),
+      onChange: () => catalog.mark('activity'),
+    });
+    const queue: QueueContext = {
+      catalog,
+      needs: this.needs,
+      workflows: {
+        jobEnded: (job) => noteJobEnded(this.context, job),
+        results: (id) => readResults(this.context, id),
+      },
+      now: clock.now,
+      remoteState: (route) => this.remoteState(route),
+      onReady: (at: number): void => {
+        if (at <= clock.now()) this.runner.wake();
+        for (const listener of this.#readyListeners) listener(at);
+      },
+    };
+    this.context = {
+      ...queue,
+      machine,
+      presence: new Presence(queue, processes, tickMs),
+      // An arming that is rolled back must not cut short the backoff of the timer that made it.
+      onTimer: (dueAt) => catalog.afterCommit(() => this.onTimer(dueAt)),
+      abortRun: (runId) => this.runner.find(runId)?.abort('cancelled'),
+      graceMs: Math.max(MINUTE, 2 * tickMs),
+      onMissed: (range) => this.#missedListeners.forEach((listener) => listener(range)),
+    };
+    this.timers = new Timers(clock, () => catalog.mark('timers'));
+    this.owners = new Owners(this.context, processes);
+    this.runner = new Runner(this.context, this.handlers, this.owners, {
+      priorities,
+      renewBy: (at) => this.#renewBy(at),
+    });
+    this.recoverer = new Recoverer(this, (recoveryId) =>
+      sweepTimers(this.context, recoveryId, this.stopping),
+    );
+    this.handlers.add(workflowTask, (run) => runWorkflowJob(this.context, run));
+  }
+
+  /** Aborted once the engine has begun to close. From then on nothing is claimed. */
+  get stopping(): AbortSignal {
+    return this.#stopping.signal;
+  }
+
+  onReady(listener: (at: number) => void): void {
+    this.#readyListeners.add(listener);
+  }
+
+  onMissed(listener: (range: MissedRange) => void): () => void {
+    this.#missedListeners.add(listener);
+    return () => void this.#missedListeners.delete(listener);
+  }
+
+  startDrain(options: DrainOptions): Drain {
+    if (this.stopping.aborted)
+      throw new LullError('unavailable', 'The engine is stopping.', 'Start it again.');
+    const signal = AbortSignal.any([this.stopping, ...(options.signal ? [options.signal] : [])]);
+    const drain = new Drain(this.context, this.handlers, { ...options, signal });
+
+    this.needs.forget();
+    // Paused jobs hold their slots, so they must go on too.
+    for (const run of this.runner.runs)
+      run.forced ||= drain.accepts(requireQueue(this.context, run.claim.queue));
+
+    // A drain that waits for a slot hears of its limits from nobody else.
+    const wake = (): void => this.runner.wake();
+    const { deadline } = options;
+    const alarm =
+      deadline === undefined ? null : this.timers.once(Math.max(0, deadline - this.clock.now()), wake);
+    signal.addEventListener('abort', wake);
+    const tidy = (): void => {
+      signal.removeEventListener('abort', wake);
+      if (alarm !== null) this.timers.cancel(alarm);
+    };
+    drain.report.then(tidy, tidy);
+    this.runner.add(drain);
+    return drain;
+  }
+
+  /** Claims nothing more, while it is still to be decided how to close. */
+  halt(): void {
+    this.#stopping.abort();
+  }
+
+  /** A later call with another mode hurries an earlier one that waits. */
+  close(mode: StopMode): Promise<void> {
+    this.#stopping.abort();
+    const calmed = this.recoverer.quiet.then(() => this.#endRuns(mode));
+    this.#closed ??= calmed.then(() => this.#shut());
+    return this.#closed;
+  }
+
+  async #endRuns(mode: StopMode): Promise<void> {
+    const { runs } = this.runner;
+    const interrupt = (): void => runs.forEach((run) => run.abort('interrupted'));
+    if (mode === 'interrupt') interrupt();
+    if (mode === 'leave') runs.filter((run) => run.registration.kept).forEach((run) => run.abort('left'));
+    // Work inside this process cannot be left running, so it gets a moment to finish.
+    const cancelGrace = mode === 'leave' ? afterAwake(this.clock, LEAVE_GRACE_MS, interrupt) : null;
+    await Promise.all(runs.map((run) => this.runner.returned(run)));
+    cancelGrace?.();
+  }
+
+  async #shut(): Promise<void> {
+    await this.timers.close();
+    await this.recoverer.quiet;
+    try {
+      this.runner.step();
+      this.onClosing();
+      this.context.presence.stop();
+      this.owners.signOut();
+    } finally {
+      this.catalog.close();
+    }
+  }
+
+  #wakeBy(at: number): void {
+    if (at <= this.clock.now()) return this.runner.wake();
+    const wake: TimerTask = () => {
+      this.runner.wake();
+      return worked(1, { type: 'stop' });
+    };
+    this.timers.ensure(NEEDS, withRetry(wake), { initialDelayMs: at - this.clock.now() });
+    this.timers.request(NEEDS, at);
+  }
+
+  #renewBy(at: number): void {
+    if (!this.timers.has(LEASES)) {
+      const task = withRetry(() => {
+        const afterMs = this.runner.renewLeases();
+        // Endings that a failed commit left behind are settled here.
+        this.runner.step();
+        return worked(
+          this.runner.runs.length,
+          afterMs === null ? { type: 'stop' } : { type: 'recur', afterMs },
+        );
+      });
+      this.timers.ensure(LEASES, task, { initialDelayMs: at - this.clock.now() });
+    }
+    this.timers.request(LEASES, at);
+  }
+}

@@ -1,0 +1,174 @@
+import {
+  LIMITS,
+  LullError,
+  measureJson,
+  PRIORITIES,
+  toIso,
+  type Job,
+  type JobDetail,
+  type JobState,
+  type Progress,
+  type RunOutcome,
+} from '../../contract/index.ts';
+import type { QueueContext } from '../context.ts';
+import { decodeGate } from '../gate.ts';
+import { readJournal } from './journal.ts';
+import { describeNeed } from '../need.ts';
+import type { Level } from '../rotation.ts';
+
+export interface JobRow {
+  id: number;
+  name: string;
+  kind: string;
+  queue: string;
+  priority: Level;
+  state: JobState;
+  attempts: number;
+  maxAttempts: number;
+  reason: string | null;
+  key: string | null;
+  gate: string;
+  schedule: string | null;
+  scheduledFor: number | null;
+  batch: string | null;
+  workflowId: number | null;
+  createdAt: number;
+  runAt: number;
+  backoffUntil: number | null;
+  finishedAt: number | null;
+  runId: number | null;
+  startedAt: number | null;
+  exitCode: number | null;
+  progress: string | null;
+  leaseExpiresAt: number | null;
+  cancelling: number | null;
+  worker: string | null;
+  /** The Redis that its open run has gone to. */
+  remote: string | null;
+}
+
+/** Says in words why a job has not begun. */
+export type ExplainWait = (job: JobRow) => string;
+
+// A reclaimed job runs again even past its limit, so the limit shown makes room for that run.
+const JOB = `
+  SELECT jobs.id, name, kind, queue, priority, state, attempts, jobs.reason, dedup_key AS key,
+         max(attempt_base + attempt_limit, attempts + (state = 'pending')) AS maxAttempts,
+         created_at AS createdAt, run_at AS runAt, backoff_until AS backoffUntil, finished_at AS finishedAt,
+         run_id AS runId, started_at AS startedAt, exit_code AS exitCode, progress,
+         lease_expires_at AS leaseExpiresAt, cancelling, gate, schedule, scheduled_for AS scheduledFor, batch,
+         workflow_id AS workflowId, worker, (SELECT url FROM handovers WHERE handovers.run_id = runs.id AND NOT ended) AS remote
+  FROM jobs LEFT JOIN runs ON runs.id = jobs.run_id WHERE jobs.id = ?`;
+
+export function hasJob({ catalog }: QueueContext, id: number): boolean {
+  return catalog.number('SELECT 1 AS value FROM jobs WHERE id = ?', id) !== null;
+}
+
+export function requireJob({ catalog }: QueueContext, id: number): JobRow {
+  const row = catalog.sql<JobRow>(JOB).get(id);
+  if (row) return row;
+  const newest = catalog.number(`SELECT seq AS value FROM sqlite_sequence WHERE name = 'jobs'`) ?? 0;
+  const message = id <= newest ? `Job ${id} finished and has since been pruned.` : `There is no job ${id}.`;
+  throw new LullError('not-found', message, 'To list the jobs there are: lull jobs');
+}
+
+export function readJob(context: QueueContext, id: number, explainWait: ExplainWait): Job {
+  const row = requireJob(context, id);
+  const running = row.state === 'running';
+  return {
+    id,
+    name: row.name,
+    kind: row.kind,
+    queue: row.queue,
+    priority: PRIORITIES[row.priority],
+    state: row.state,
+    attempts: row.attempts,
+    maxAttempts: row.maxAttempts,
+    exitCode: row.exitCode,
+    runId: row.runId,
+    startedAt: row.remote !== null && row.worker === null ? null : toIso(row.startedAt),
+    progress: row.progress === null ? null : (JSON.parse(row.progress) as Progress),
+    schedule: row.schedule,
+    scheduledFor: toIso(row.scheduledFor),
+    worker: row.worker,
+    waitingFor:
+      row.state === 'pending' || (row.remote !== null && row.worker === null && !row.cancelling)
+        ? explainWait(row)
+        : null,
+    reason: row.reason,
+    stalled: running && (row.leaseExpiresAt ?? Infinity) <= context.now(),
+    uncollected: false,
+    batch: row.batch,
+    workflowId: row.workflowId,
+    paused: false,
+    cancelling: running && row.cancelling === 1,
+    key: row.key,
+    createdAt: toIso(row.createdAt),
+    runAt: toIso(row.runAt),
+    finishedAt: toIso(row.finishedAt),
+  };
+}
+
+export interface RunRow {
+  id: number;
+  attempt: number;
+  startedAt: number;
+  endedAt: number | null;
+  outcome: RunOutcome | null;
+  reason: string | null;
+  exitCode: number | null;
+  outputBytes: number;
+  worker: string | null;
+}
+
+export function readRuns({ catalog }: QueueContext, jobId: number): RunRow[] {
+  const runs = `
+    SELECT id, attempt, started_at AS startedAt, ended_at AS endedAt, outcome, reason, exit_code AS exitCode,
+           output_bytes AS outputBytes, worker
+    FROM runs WHERE job_id = ? ORDER BY id`;
+  return catalog.sql<RunRow>(runs).all(jobId);
+}
+
+/** Damaged JSON is shown as the text it is, since that is what explains the job's failure. */
+function parseLeniently(json: string | null | undefined): unknown {
+  // So is JSON nested too deep to be sent to a client.
+  if (json && measureJson(json).nesting > LIMITS.nesting) return json;
+  try {
+    return JSON.parse(json ?? 'null');
+  } catch {
+    return json;
+  }
+}
+
+export function readJobDetail(context: QueueContext, id: number, explainWait: ExplainWait): JobDetail {
+  const job = readJob(context, id, explainWait);
+  const stored = context.catalog
+    .sql<{ payload: string; carry: string | null; subject: string | null; failOnCrash: number }>(
+      'SELECT payload, carry, subject, fail_on_crash AS failOnCrash FROM jobs WHERE id = ?',
+    )
+    .get(id);
+  return {
+    ...job,
+    payload: parseLeniently(stored?.payload),
+    carry: parseLeniently(stored?.carry),
+    subject: stored?.subject ?? null,
+    needs: decodeGate(requireJob(context, id).gate).needs?.map(describeNeed) ?? [],
+    onCrash: stored?.failOnCrash ? 'fail' : 'rerun',
+    runs: readRuns(context, id).map((run) => ({
+      id: run.id,
+      attempt: run.attempt,
+      outcome: run.outcome,
+      reason: run.reason,
+      exitCode: run.exitCode,
+      worker: run.worker,
+      startedAt: toIso(run.startedAt),
+      endedAt: toIso(run.endedAt),
+    })),
+    journal: readJournal(context, id),
+  };
+}
+
+export function runState({ catalog }: QueueContext, runId: number): 'open' | 'ended' | 'pruned' {
+  const open = catalog.number('SELECT ended_at IS NULL AS value FROM runs WHERE id = ?', runId);
+  return open === null ? 'pruned' : open ? 'open' : 'ended';
+}

@@ -1,0 +1,123 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { JOB_STATES, type JobCounts, type JobFilter, type JobState } from '../../contract/index.ts';
+import { countJobs, toJobCounts } from './backlog.ts';
+import type { QueueContext } from '../context.ts';
+import { requireQueue } from './queues.ts';
+
+const COMMAND = `iif(json_valid(payload), coalesce(payload ->> 'command', payload ->> 'url'), NULL)`;
+
+/** LIKE ignores case in ASCII only, so other text is matched by a GLOB that names both cases of each letter. */
+export function toPattern(search: string): { operator: string; pattern: string } {
+  if (/^\p{ASCII}*$/u.test(search)) {
+    return { operator: `LIKE :pattern ESCAPE '\\'`, pattern: `%${search.replace(/[\\%_]/g, '\\$&')}%` };
+  }
+  const classes = search.replace(
+    /[\p{L}*?[]/gu,
+    (sign) => `[${sign}${sign.toLowerCase()}${sign.toUpperCase()}]`,
+  );
+  return { operator: 'GLOB :pattern', pattern: `*${classes}*` };
+}
+
+/** The jobs that match, among the ids above `:after` and up to `:upTo`. */
+interface Query {
+  source: string;
+  parameters: object;
+  /** How many ids it can go through in one turn of the event loop. */
+  stride: number;
+}
+
+/** Naming every state and queue lets SQLite read each pairing from its newest job and stop early. */
+function toQuery(context: QueueContext, filter: JobFilter): Query {
+  const { queue, schedule, batch } = filter;
+  const known = context.catalog
+    .sql<{ queue: string }>('SELECT DISTINCT queue FROM job_counts WHERE total > 0')
+    .all()
+    .map((row) => row.queue);
+  if (queue !== undefined && !known.includes(queue)) requireQueue(context, queue);
+
+  const index =
+    batch !== undefined ? 'jobs_by_batch' : schedule !== undefined ? 'jobs_by_schedule' : 'jobs_by_state';
+  const search = filter.search?.trim() ?? '';
+  const { operator, pattern } = toPattern(search);
+  // Parsing a payload costs more than looking through it, which is as good unless JSON writes the text another way.
+  const inPayload = JSON.stringify(search) === `"${search}"` ? `payload ${operator} AND ` : '';
+  const conditions = [
+    'state IN (SELECT value FROM json_each(:states)) AND id > :after AND id <= :upTo',
+    (queue !== undefined || index === 'jobs_by_state') && 'queue IN (SELECT value FROM json_each(:queues))',
+    batch !== undefined && 'batch = :batch',
+    schedule !== undefined && 'schedule = :schedule',
+    search !== '' && `(id = :id OR name ${operator} OR ${inPayload}${COMMAND} ${operator})`,
+  ].filter(Boolean);
+  // A search of all jobs reads every row, which is quickest in the table's own order.
+  const readsAll = search !== '' && index === 'jobs_by_state' && !filter.states?.length;
+  return {
+    source: `jobs ${readsAll ? 'NOT INDEXED' : `INDEXED BY ${index}`} WHERE ${conditions.join(' AND ')}`,
+    parameters: {
+      states: JSON.stringify(filter.states?.length ? filter.states : JOB_STATES),
+      queues: JSON.stringify(queue === undefined ? known : [queue]),
+      id: /^#?\d{1,15}$/.test(search) ? Number(search.replace('#', '')) : null,
+      schedule,
+      batch,
+      pattern,
+    },
+    // With a third condition, the index alone no longer answers.
+    stride: conditions.length > 2 ? 10_000 : 100_000,
+  };
+}
+
+function newestId({ catalog }: QueueContext, upTo = Number.MAX_SAFE_INTEGER): number | null {
+  return catalog.number('SELECT max(id) AS value FROM jobs WHERE id <= ?', upTo);
+}
+
+/** Goes through the ids from the newest down, and lets other work run between two strides. */
+async function* strides(context: QueueContext, query: Query, from?: number): AsyncGenerator<object> {
+  for (let upTo = newestId(context, from); upTo !== null;) {
+    yield { ...query.parameters, after: upTo - query.stride, upTo };
+    upTo = newestId(context, upTo - query.stride);
+    if (upTo !== null) await nextTurn();
+  }
+}
+
+/** Newest first. */
+export async function findJobIds(
+  context: QueueContext,
+  filter: JobFilter,
+  limit: number,
+  beforeId = Number.MAX_SAFE_INTEGER,
+): Promise<number[]> {
+  const query = toQuery(context, filter);
+  const find = context.catalog.sql<{ id: number }>(
+    `SELECT id FROM ${query.source} ORDER BY id DESC LIMIT :limit`,
+  );
+  const ids: number[] = [];
+  for await (const stride of strides(context, query, Math.min(filter.upToId ?? Infinity, beforeId - 1))) {
+    ids.push(...find.all({ ...stride, limit: limit - ids.length }).map(({ id }) => id));
+    if (ids.length === limit) break;
+  }
+  return ids;
+}
+
+export async function countMatches(context: QueueContext, filter: JobFilter): Promise<JobCounts> {
+  const query = toQuery(context, filter);
+  const count = context.catalog.sql<{ state: JobState; total: number }>(
+    `SELECT state, count(*) AS total FROM ${query.source} GROUP BY state`,
+  );
+  const newest = newestId(context) ?? 0;
+  const { upToId = newest, states = [] } = filter;
+
+  if (
+    !filter.search?.trim() &&
+    (filter.schedule ?? filter.batch) === undefined &&
+    newest - upToId <= query.stride
+  ) {
+    const counts = countJobs(context, filter.queue);
+    for (const { state, total } of count.all({ ...query.parameters, after: upToId, upTo: newest }))
+      counts[state] -= total;
+    for (const state of JOB_STATES) if (states.length > 0 && !states.includes(state)) counts[state] = 0;
+    return counts;
+  }
+  const counts = toJobCounts([]);
+  for await (const stride of strides(context, query, upToId))
+    for (const { state, total } of count.all(stride)) counts[state] += total;
+  return counts;
+}

@@ -1,0 +1,82 @@
+import { decode, encodeCarry } from '../codec.ts';
+import type { QueueContext } from '../context.ts';
+import { toJobRow, type JobOptions, type NewJobRow } from '../job-row.ts';
+import { readJournal, writeJournal } from './journal.ts';
+import type { PendingJob, Task } from '../task.ts';
+
+export interface Enqueued {
+  id: number;
+  /** What became of a pending job with the same key. Null when a new job was added. */
+  merged: 'kept' | 'replaced' | 'combined' | null;
+}
+
+export const SAME_KEY = `
+  SELECT id, payload, carry, (SELECT count(*) FROM runs WHERE job_id = jobs.id) AS runCount
+  FROM jobs INDEXED BY jobs_by_key
+  WHERE state = 'pending' AND kind = ? AND dedup_key = ? AND id > ? ORDER BY id LIMIT 1`;
+
+const REWRITE = `
+  UPDATE jobs SET queue = :queue, name = :name, payload = :payload, carry = :carry, subject = :subject,
+                  subject_place = :subjectPlace, attempt_limit = :attemptLimit, backoff_ms = :backoffMs,
+                  fail_on_crash = :failOnCrash, gate = :gate, priority = min(priority, :priority),
+                  run_at = max(min(run_at, :runAt), coalesce(backoff_until, 0)),
+                  -- Or the new start would pass for one that a clock since set back has stranded.
+                  created_at = min(created_at, :now)
+  WHERE id = :id`;
+
+function oldestReadable<P, C>(context: QueueContext, task: Task<P, C>, key: string): PendingJob<P, C> | null {
+  const find = context.catalog.sql<{ id: number; payload: string; carry: string | null; runCount: number }>(
+    SAME_KEY,
+  );
+  for (let row = find.get(task.kind, key, 0); row; row = find.get(task.kind, key, row.id)) {
+    const decoded = decode(task, row);
+    if ('unreadable' in decoded) continue;
+    const { id, runCount } = row;
+    return {
+      id,
+      runCount,
+      ...decoded,
+      get journal() {
+        return readJournal(context, id);
+      },
+    };
+  }
+  return null;
+}
+
+/** Lets a new job meet a pending one, inside the caller's transaction. Null when it must be added after all. */
+export function merge<P, C>(
+  context: QueueContext,
+  task: Task<P, C>,
+  incoming: { payload: P; options: JobOptions; row: NewJobRow },
+): Enqueued | null {
+  const { payload, options, row } = incoming;
+  const pending = row.key === null ? null : oldestReadable(context, task, row.key);
+  if (!pending) return null;
+
+  const { id } = pending;
+  const answer = options.merge
+    ? { type: options.merge }
+    : (task.merge?.(pending, payload) ?? { type: 'replace' });
+  switch (answer.type) {
+    case 'independent':
+      return null;
+    case 'keep':
+      writeJournal(context, id, 'merged', 'Kept in place of a newer job with its key');
+      return { id, merged: 'kept' };
+    case 'replace':
+      context.catalog.sql(REWRITE).run({ ...row, id, carry: null, now: context.now() });
+      // It is other work now, which the old work's failures must not cut short.
+      context.catalog.sql('UPDATE jobs SET attempt_base = attempts, times_lost = 0 WHERE id = ?').run(id);
+      writeJournal(context, id, 'merged', 'Replaced by a newer job with its key');
+      return { id, merged: 'replaced' };
+    case 'with': {
+      const carry = answer.carry === undefined ? null : encodeCarry(task, answer.carry);
+      context.catalog
+        .sql(REWRITE)
+        .run({ ...toJobRow(task, answer.payload, options, context.now()), id, carry, now: context.now() });
+      writeJournal(context, id, 'merged', 'Combined with a newer job with its key');
+      return { id, merged: 'combined' };
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import {
+  formatCommand,
+  LIMITS,
+  LullError,
+  parseInput,
+  parseRemote,
+  plural,
+  queueSettings,
+  type OnReturn,
+  type QueueSettings,
+  type QueueWhen,
+} from '../../contract/index.ts';
+import { countJobs } from './backlog.ts';
+import type { QueueContext } from '../context.ts';
+import { dropUnusedPasswords, storePassword } from './handovers.ts';
+import { didYouMean } from '../../contract/format/nearest.ts';
+
+export const DEFAULT_QUEUE = 'default';
+
+export interface QueueRow {
+  name: string;
+  concurrency: number;
+  when: QueueWhen;
+  idleAfterMs: number;
+  onReturn: OnReturn;
+  maxWaitMs: number | null;
+  onAc: 0 | 1;
+  keepAwake: 0 | 1;
+  remote: string | null;
+  ahead: number;
+  paused: 0 | 1;
+}
+
+const COLUMNS = `
+  name, concurrency, run_when AS "when", idle_after_ms AS idleAfterMs, on_return AS onReturn,
+  max_wait_ms AS maxWaitMs, on_ac AS onAc, keep_awake AS keepAwake, remote, ahead, paused`;
+
+const SAVE = `
+  UPDATE queues SET concurrency = :concurrency, run_when = :when, idle_after_ms = :idleAfterMs, on_return = :onReturn,
+                    max_wait_ms = :maxWaitMs, on_ac = :onAc, keep_awake = :keepAwake, remote = :remote, ahead = :ahead
+  WHERE name = :name`;
+
+export function listQueues({ catalog }: QueueContext): QueueRow[] {
+  return catalog
+    .sql<QueueRow>(`SELECT ${COLUMNS} FROM queues ORDER BY name <> '${DEFAULT_QUEUE}', name`)
+    .all();
+}
+
+export function findQueue({ catalog }: QueueContext, name: string): QueueRow | undefined {
+  return catalog.sql<QueueRow>(`SELECT ${COLUMNS} FROM queues WHERE name = ?`).get(name);
+}
+
+export function requireQueue(context: QueueContext, name: string): QueueRow {
+  const queue = findQueue(context, name);
+  if (queue) return queue;
+  const names = listQueues(context).map((known) => known.name);
+  const pointer = didYouMean(name, names) || `The queues are: ${names.slice(0, 10).join(', ')}. `;
+  const hint = `${pointer}To create it: ${formatCommand(['lull', 'queue', 'set', name])}`;
+  throw new LullError('not-found', `There is no queue named "${name}".`, hint);
+}
+
+const NAME = new RegExp(String.raw`^(?![\s-])\P{Cc}{1,${LIMITS.nameLength}}(?<!\s)$`, 'u');
+
+export function checkName(what: string, name: string): void {
+  if (NAME.test(name)) return;
+  const hint = `Use 1 to ${LIMITS.nameLength} characters on one line, with no space at either end and no dash in front.`;
+  throw new LullError('invalid', `${JSON.stringify(name)} cannot be the name of a ${what}.`, hint);
+}
+
+function change(context: QueueContext, name: string, write: () => void): QueueRow {
+  return context.catalog.transact(() => {
+    write();
+    context.catalog.mark('queues');
+    context.onReady(context.now());
+    return requireQueue(context, name);
+  });
+}
+
+/** Creates the queue if there is none of that name, and changes only the settings given. */
+export function setQueue(context: QueueContext, name: string, settings: QueueSettings): QueueRow {
+  checkName('queue', name);
+  const checked = parseInput(queueSettings, settings);
+  const address = typeof checked.remote === 'string' ? parseRemote(checked.remote) : null;
+  const given = Object.entries({ ...checked, ...(address && { remote: address.url }) })
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => [key, typeof value === 'boolean' ? Number(value) : value]);
+  return change(context, name, () => {
+    context.catalog.sql('INSERT INTO queues (name) VALUES (?) ON CONFLICT DO NOTHING').run(name);
+    context.catalog.sql(SAVE).run({ ...requireQueue(context, name), ...Object.fromEntries(given) });
+    if (address?.password) storePassword(context, address.url, address.password);
+    dropUnusedPasswords(context);
+  });
+}
+
+export function setQueuePaused(context: QueueContext, name: string, paused: boolean): QueueRow {
+  return change(context, name, () => {
+    context.catalog.sql('UPDATE queues SET paused = ? WHERE name = ?').run(Number(paused), name);
+  });
+}
+
+export function removeQueue(context: QueueContext, name: string): void {
+  context.catalog.transact(() => {
+    requireQueue(context, name);
+    if (name === DEFAULT_QUEUE) {
+      const hint = 'To keep its jobs from running: lull queue pause default';
+      throw new LullError('conflict', 'The default queue cannot be removed.', hint);
+    }
+    const { pending, running } = countJobs(context, name);
+    if (pending + running > 0) {
+      const message = `Queue "${name}" still has ${plural(pending + running, 'unfinished job')}.`;
+      throw new LullError('conflict', message, 'Drain it or cancel them, then remove it.');
+    }
+    const user = context.catalog
+      .sql<{ name: string }>('SELECT name FROM schedules WHERE queue = ?')
+      .get(name);
+    if (user) {
+      const hint = 'Move that schedule to another queue, or remove it first.';
+      throw new LullError('conflict', `Queue "${name}" is used by schedule "${user.name}".`, hint);
+    }
+    context.catalog.sql('DELETE FROM queues WHERE name = ?').run(name);
+    dropUnusedPasswords(context);
+    context.catalog.mark('queues');
+  });
+}

@@ -1,0 +1,124 @@
+import {
+  LullError,
+  toIso,
+  type Recovery,
+  type RecoveryAction,
+  type RecoveryCause,
+  type RecoveryItem,
+  type TimerSweep,
+} from '../../contract/index.ts';
+import type { QueueContext } from '../context.ts';
+import type { Settlement } from '../settlement.ts';
+
+export const NO_TIMERS: TimerSweep = {
+  due: 0,
+  fired: 0,
+  redelivered: 0,
+  retired: 0,
+  superseded: 0,
+  retireFailures: 0,
+  fireFailures: 0,
+  orphans: 0,
+  rearmed: 0,
+  maxLateMs: 0,
+};
+
+export interface RecoveredJob {
+  jobId: number;
+  name: string;
+  settlement: Settlement;
+}
+
+export function openRecovery(context: QueueContext, cause: RecoveryCause, afterCrash: boolean): number {
+  const { catalog } = context;
+  // The error stands until the recovery closes, so one that a crash cuts short says so.
+  const insert = `INSERT INTO recoveries (at, cause, after_crash, error) VALUES (?, ?, ?, 'Lull ended before it was done.')`;
+  return Number(catalog.sql(insert).run(context.now(), cause, Number(afterCrash)).lastInsertRowid);
+}
+
+/** Call in the transaction that does the deed, so that the summary can never disagree with the jobs. */
+export function recordItem(
+  { catalog }: QueueContext,
+  recoveryId: number,
+  item: Omit<RecoveryItem, 'id'>,
+): void {
+  const { action, jobId, name, note } = item;
+  catalog
+    .sql('INSERT INTO recovery_items (recovery_id, action, job_id, name, note) VALUES (?, ?, ?, ?, ?)')
+    .run(recoveryId, action, jobId, name, note);
+  catalog.sql(`UPDATE recoveries SET ${action} = ${action} + 1 WHERE id = ?`).run(recoveryId);
+}
+
+export function closeRecovery(context: QueueContext, id: number, error: string | null): void {
+  context.catalog
+    .sql('UPDATE recoveries SET ended_at = max(at, ?), error = ? WHERE id = ?')
+    .run(context.now(), error, id);
+  context.catalog.mark('recoveries');
+}
+
+export function describeReclaim({ state, reason, refundsAttempt }: Settlement): string {
+  if (state !== 'pending') return reason ?? '';
+  return `${reason ?? 'It was interrupted'}. It runs again${refundsAttempt ? ', with no attempt spent' : ''}`;
+}
+
+/** Stores the summary of runs that a live engine lost with its keeper. */
+export function recordLosses(
+  context: QueueContext,
+  losses: RecoveredJob[],
+  cause: 'keeper' | 'worker',
+): void {
+  const id = openRecovery(context, cause, false);
+  for (const { jobId, name, settlement } of losses) {
+    recordItem(context, id, { action: 'reclaimed', jobId, name, note: describeReclaim(settlement) });
+  }
+  closeRecovery(context, id, null);
+}
+
+type RecoveryRow = Omit<Recovery, 'at' | 'afterCrash' | 'timers'> & {
+  timers: string | null;
+  at: number;
+  afterCrash: number;
+};
+
+const LIST = `
+  SELECT id, at, coalesce(ended_at - at, 0) AS elapsedMs, cause, after_crash AS afterCrash, adopted, reclaimed,
+         reaped, timers, error
+  FROM recoveries WHERE id < ? AND id IS NOT ? ORDER BY id DESC LIMIT ?`;
+
+/** Newest first, without the one that is `underway`. */
+export function listRecoveries(
+  { catalog }: QueueContext,
+  { limit, beforeId, underway }: { limit: number; beforeId?: number | undefined; underway?: number | null },
+): Recovery[] {
+  return catalog
+    .sql<RecoveryRow>(LIST)
+    .all(beforeId ?? Number.MAX_SAFE_INTEGER, underway ?? null, limit)
+    .map((row) => ({
+      ...row,
+      at: toIso(row.at),
+      afterCrash: row.afterCrash === 1,
+      timers: row.timers === null ? NO_TIMERS : (JSON.parse(row.timers) as TimerSweep),
+    }));
+}
+
+export function readRecovery(context: QueueContext, id: number): Recovery {
+  const [recovery] = listRecoveries(context, { limit: 1, beforeId: id + 1 });
+  if (recovery?.id === id) return recovery;
+  throw new LullError('not-found', `There is no recovery ${id}.`, 'To list them: lull recoveries');
+}
+
+const ITEMS = `
+  SELECT id, action, job_id AS jobId, name, note FROM recovery_items
+  WHERE recovery_id = ? AND action = coalesce(?, action) AND id > ? ORDER BY id LIMIT ?`;
+
+export function listRecoveryItems(
+  { catalog }: QueueContext,
+  recoveryId: number,
+  {
+    action,
+    limit,
+    afterId,
+  }: { action?: RecoveryAction | undefined; limit: number; afterId?: number | undefined },
+): RecoveryItem[] {
+  return catalog.sql<RecoveryItem>(ITEMS).all(recoveryId, action ?? null, afterId ?? 0, limit);
+}

@@ -1,0 +1,47 @@
+import { LullError } from '../contract/index.ts';
+import { readTextFile } from './text-file.ts';
+
+const ASSIGNMENT = /[^\S\n]*(?:export[^\S\n]+)?([A-Za-z_][\w.-]*)[^\S\n]*=/y;
+const QUOTED = /[^\S\n]*(?:'([^']*)'|"((?:[^"\\]|\\[^])*)")/y;
+const BARE = /(?![^\S\n]*['"])[^\n]*/y;
+const LINE_END = /[^\S\n]*(?:#[^\n]*)?(?:\n|$)/y;
+
+/**
+ * Reads `NAME=value` lines. Nothing is expanded. dotenv and `util.parseEnv` skip a bad line without a word and cut
+ * a password at its `#`, either of which would run a job with the wrong secret.
+ */
+export function parseEnvFile(text: string, path: string): Record<string, string> {
+  const variables = new Map<string, string>();
+  let at = 0;
+  const take = (pattern: RegExp): RegExpExecArray | null => {
+    pattern.lastIndex = at;
+    const match = pattern.exec(text);
+    if (match) at = pattern.lastIndex;
+    return match;
+  };
+  // The line itself is never quoted, as it may hold a secret.
+  const refuse = (fault: string, hint: string): LullError =>
+    new LullError(
+      'invalid',
+      `Line ${text.slice(0, at).split('\n').length} of the env file ${path} ${fault}.`,
+      hint,
+    );
+
+  while (at < text.length) {
+    if (take(LINE_END)) continue;
+    const name = take(ASSIGNMENT)?.[1];
+    if (!name) throw refuse('is not NAME=value', 'Correct it, or put # in front.');
+    const [, single, double] = take(QUOTED) ?? [];
+    const escaped = double?.replace(/\\([n"\\$`])/g, (_, sign: string) => (sign === 'n' ? '\n' : sign));
+    const value = single ?? escaped ?? take(BARE)?.[0].replace(/\s#.*/, '').trim();
+    if (value === undefined) throw refuse('opens a quote that is never closed', 'Close it.');
+    if (!take(LINE_END))
+      throw refuse('goes on after its closing quote', 'Put the whole value in one pair of quotes.');
+    variables.set(name, value);
+  }
+  return Object.fromEntries(variables);
+}
+
+export async function readEnvFile(path: string | undefined): Promise<Record<string, string>> {
+  return path === undefined ? {} : parseEnvFile(await readTextFile('The env file', path), path);
+}

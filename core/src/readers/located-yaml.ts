@@ -1,0 +1,178 @@
+import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import { abridge, describeError, isRefusal, messageOf } from '../contract/index.ts';
+import { didYouMean } from '../contract/format/nearest.ts';
+import { checkShape, expandAliases, YamlFault } from './yaml-bounds.ts';
+import { explainFault, findFault, tidy } from './yaml-faults.ts';
+
+export type Path = (string | number)[];
+
+const LISTED_PROBLEMS = 50;
+// Finding a problem's line searches the file, so those past this many are only counted.
+const KEPT_PROBLEMS = 1000;
+
+export interface Problem {
+  line: number;
+  message: string;
+}
+
+function parse(text: string, options: Parameters<typeof parseDocument>[1]): Document {
+  // The parser makes an error of each stray sign, and their stacks would fill the memory.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return parseDocument(text, {
+      merge: true,
+      prettyErrors: false,
+      uniqueKeys: false,
+      logLevel: 'error',
+      ...options,
+    });
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/** A YAML or JSON file whose mistakes are collected by line. Every scalar is read as the text it is, so 010 stays 010. */
+export class LocatedYaml {
+  readonly problems: Problem[] = [];
+  readonly root: unknown = null;
+  /** Of its keys and values, with aliases written out. */
+  readonly length: number = 0;
+  readonly #text: string;
+  readonly #lines = new LineCounter();
+  readonly #document: Document | undefined;
+  #typed: unknown;
+
+  constructor(text: string) {
+    this.#text = tidy(text);
+    try {
+      checkShape(this.#text);
+      this.#document = parse(this.#text, { schema: 'failsafe', lineCounter: this.#lines });
+      const fault = findFault(this.#document);
+      if (fault) {
+        const line = this.#lineAt(fault.at);
+        this.problems.push({ line, message: abridge(explainFault(fault.message, this.#text, line)) });
+        return;
+      }
+      this.length = expandAliases(this.#document);
+      this.root = this.#document.toJS();
+    } catch (error) {
+      const [line, message] =
+        error instanceof YamlFault
+          ? [this.#text.slice(0, error.at).split('\n').length, error.message]
+          : [1, `It cannot be read: ${messageOf(error)}.`];
+      this.problems.push({ line, message: abridge(message) });
+    }
+  }
+
+  /** The value at a path as JSON, with numbers and booleans as such, and no digit of a long id lost. */
+  json(path: Path): string {
+    if (this.#typed === undefined) {
+      const document = parse(this.#text, { intAsBigInt: true });
+      expandAliases(document);
+      this.#typed = document.toJS();
+    }
+    const found = path.reduce<unknown>(
+      (value, key) => (value as Record<string | number, unknown> | undefined)?.[key],
+      this.#typed,
+    );
+    const { rawJSON } = JSON as unknown as { rawJSON: (text: string) => unknown };
+    return JSON.stringify(found, (_key, value: unknown) =>
+      typeof value === 'bigint' ? rawJSON(String(value)) : value,
+    );
+  }
+
+  /** The first 50, by line. A mistake in what many aliases name is listed once. */
+  listProblems(): Problem[] {
+    const distinct = new Map(
+      this.problems.slice(0, KEPT_PROBLEMS).map((problem) => [`${problem.line} ${problem.message}`, problem]),
+    );
+    return [...distinct.values()].sort((a, b) => a.line - b.line).slice(0, LISTED_PROBLEMS);
+  }
+
+  complain(path: Path, message: string): undefined {
+    const line = this.problems.length < KEPT_PROBLEMS ? this.#lineOf(path) : 0;
+    this.problems.push({ line, message: line ? abridge(message) : '' });
+  }
+
+  /** What `read` makes of a value. If it refuses, that is a problem of the value's line. */
+  at<Value>(path: Path, read: () => Value): Value | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      return this.complain(path, describeError(error));
+    }
+  }
+
+  /** Without `keys`, any key will do. */
+  map(value: unknown, path: Path, keys?: readonly string[]): Record<string, unknown> {
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+      return (
+        this.complain(
+          path,
+          `${nameOf(path)} must have keys and values${keys ? `, such as ${keys.slice(0, 3).join(', ')}` : ''}.`,
+        ) ?? {}
+      );
+    }
+    for (const key of Object.keys(value).filter((given) => keys && !keys.includes(given))) {
+      this.complain(
+        [...path, key],
+        `"${key}" is not a key here. ${didYouMean(key, [...(keys ?? [])]) || `The keys are: ${keys?.join(', ')}.`}`.trim(),
+      );
+    }
+    return value as Record<string, unknown>;
+  }
+
+  text<Value = string>(
+    value: unknown,
+    path: Path,
+    parse: (text: string) => Value = (text) => text as Value,
+  ): Value | undefined {
+    if (value === undefined) return undefined;
+    return typeof value === 'string'
+      ? this.at(path, () => parse(value))
+      : this.complain(path, `${nameOf(path)} must be a single value.`);
+  }
+
+  /** A single value counts as a list of one. */
+  texts(value: unknown, path: Path): string[] | undefined {
+    return value === undefined
+      ? undefined
+      : [value].flat().map((item, index) => this.text(item, [...path, index]) ?? '');
+  }
+
+  textMap(value: unknown, path: Path): Record<string, string> | undefined {
+    if (value === undefined) return undefined;
+    return Object.fromEntries(
+      Object.entries(this.map(value, path)).map(([key, item]) => [
+        key,
+        this.text(item, [...path, key]) ?? '',
+      ]),
+    );
+  }
+
+  #lineAt(offset: number): number {
+    return this.#lines.linePos(offset).line || 1;
+  }
+
+  #lineOf(path: Path): number {
+    const parent =
+      path.length > 1 ? this.#document?.getIn(path.slice(0, -1), true) : this.#document?.contents;
+    const key = isMap(parent)
+      ? parent.items.find((pair) => isScalar(pair.key) && pair.key.value === path.at(-1))?.key
+      : undefined;
+    const node = key ?? this.#document?.getIn(path, true);
+    if (isNode(node) && node.range) return this.#lineAt(node.range[0]);
+    return path.length > 0 ? this.#lineOf(path.slice(0, -1)) : 1;
+  }
+}
+
+function nameOf(path: Path): string {
+  const last = path.at(-1);
+  return last === undefined
+    ? 'The file'
+    : typeof last === 'number'
+      ? `Item ${last + 1} of "${path.at(-2)}"`
+      : `"${last}"`;
+}

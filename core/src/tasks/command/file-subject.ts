@@ -1,0 +1,26 @@
+import { lstat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { codeOf } from '../../contract/index.ts';
+import { driveOf } from '../../platform/drives.ts';
+import type { SubjectRule } from '../../queue/task.ts';
+
+/** Makes a file a job's subject. It is gone when it is missing while its drive is there. */
+export function fileSubject<Payload>(pathOf: (payload: Payload) => string | undefined): SubjectRule<Payload> {
+  return {
+    of(payload) {
+      const path = pathOf(payload);
+      if (path === undefined) return undefined;
+      const name = resolve(path);
+      const place = driveOf(dirname(name));
+      return { name, ...(place !== null && { place }) };
+    },
+    async isGone({ name, place }) {
+      const missing = await lstat(name).then(
+        () => false,
+        (error: unknown) => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR',
+      );
+      // The mount point of an absent drive is an ordinary folder of the drive above it.
+      return missing && place !== undefined && driveOf(place) === place;
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import { existsSync, statSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
+import { formatDuration } from '../../contract/format/duration.ts';
+import { codeOf, messageOf } from '../../contract/base/errors.ts';
+import type { StoredEnding } from '../../queue/outcome.ts';
+import type { Launch } from './protocol.ts';
+
+export type StopCause = 'request' | 'timeout' | 'shutdown';
+
+export interface ExitFacts {
+  code: number | null;
+  signal: string | null;
+  stoppedBy: StopCause | null;
+  /** Processes that outlasted KILL. */
+  survivors: number[];
+}
+
+const NOT_FOUND = 127;
+
+export function describeSurvivors(pids: number[]): StoredEnding {
+  const reason = `Lull could not end process ${pids.join(', ')}, so it will not start the job again. End it, then retry`;
+  return { type: 'abandon', reason };
+}
+
+/** A command that was told to stop has not finished its work, whatever its exit code. */
+export function describeExit(
+  launch: Launch,
+  { code, signal, stoppedBy, survivors }: ExitFacts,
+): StoredEnding {
+  if (survivors.length > 0) return describeSurvivors(survivors);
+  if (stoppedBy === 'shutdown') return { type: 'lost', reason: 'A shutdown or logout ended it' };
+  if (stoppedBy === 'request') return { type: 'interrupted', reason: 'It was told to make way' };
+  if (stoppedBy === 'timeout')
+    return { type: 'retry', reason: `Timed out after ${formatDuration(launch.timeoutMs ?? 0)}` };
+  if (code === 0) return { type: 'done', exitCode: 0 };
+  if (code === NOT_FOUND && launch.isShell) {
+    return {
+      type: 'abandon',
+      exitCode: code,
+      reason: `A program was not found (exit code 127). ${searched(launch)}`,
+    };
+  }
+  return { type: 'retry', exitCode: code, reason: signal ? `Ended by ${signal}` : `Exit code ${code}` };
+}
+
+function searched({ env }: Launch): string {
+  return `Install it, or give its full path. The PATH searched: ${env.PATH ?? ''}`;
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** The system answers ENOENT for a missing folder, program and interpreter alike. */
+export function describeSpawnFailure(launch: Launch, error: unknown): StoredEnding {
+  const { program, cwd, env } = launch;
+  const abandon = (reason: string): StoredEnding => ({ type: 'abandon', reason });
+  if (!isFolder(cwd)) return abandon(`The folder ${cwd} does not exist. Create it and retry, or use another`);
+
+  switch (codeOf(error)) {
+    case 'ENOENT': {
+      const isPath = /[\\/]/.test(program);
+      const places = isPath ? [''] : (env.PATH ?? '').split(delimiter);
+      if (places.some((place) => existsSync(resolve(cwd, place, program)))) {
+        return abandon(
+          `The interpreter on the first line of "${program}" was not found. Check its path, and that the file has no Windows line ends`,
+        );
+      }
+      if (isPath) return abandon(`The program ${resolve(cwd, program)} was not found. Check its path`);
+      return abandon(`The program "${program}" was not found. ${searched(launch)}`);
+    }
+    case 'EACCES':
+      return abandon(
+        `"${program}" may not be run. Make it executable with chmod +x, and check that you may enter ${cwd}`,
+      );
+    case 'E2BIG':
+      return abandon(
+        'The command and its environment are longer than the system allows. Move it into a script',
+      );
+    default:
+      return { type: 'retry', reason: `It could not be started: ${messageOf(error)}` };
+  }
+}

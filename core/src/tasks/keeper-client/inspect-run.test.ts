@@ -1,0 +1,81 @@
+import { spawn } from 'node:child_process';
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { isAlive, type Sandbox } from '../../../test/sandbox.ts';
+import { createSandbox } from '../../../test/world.ts';
+import { currentBoot } from '../../platform/process-probe.ts';
+import { identify } from '../../platform/process-table.ts';
+import { systemClock } from '../../platform/system-clock.ts';
+import { RunFiles } from '../output/run-files.ts';
+import { inspectRun } from './inspect-run.ts';
+import { Keepers } from './keepers.ts';
+import { appendRecord } from './run-record.ts';
+
+function setUp(): { files: RunFiles; sandbox: Sandbox; bystander: number } {
+  const sandbox = createSandbox();
+  const files = new RunFiles(sandbox.home);
+  mkdirSync(files.live, { recursive: true });
+  const { pid = 0 } = spawn('sleep', ['600'], { detached: true, stdio: 'ignore', env: sandbox.env });
+  return { files, sandbox, bystander: pid };
+}
+
+test('a recorded process id that now belongs to another program is left alone', async () => {
+  const { files, bystander } = setUp();
+  const earlier = { pid: bystander, start: '1' };
+  appendRecord(files.record(1), {
+    takenBy: { ...earlier, name: 'k', boot: currentBoot() },
+    marker: 'LULL_RUN=x',
+    leader: earlier,
+  });
+  expect(await inspectRun(files, systemClock, 1, false)).toMatchObject({ ending: { type: 'lost' } });
+  expect(isAlive(bystander)).toBe(true);
+});
+
+test('so is one with the same id and start time after a reboot', async () => {
+  const { files, bystander } = setUp();
+  const double = identify(bystander);
+  appendRecord(files.record(1), {
+    takenBy: { ...double, name: 'k', boot: 'earlier' },
+    marker: 'LULL_RUN=x',
+    leader: double,
+  });
+  expect(await inspectRun(files, systemClock, 1, true)).toMatchObject({
+    ending: { reason: 'The machine restarted while it ran' },
+  });
+  expect(isAlive(bystander)).toBe(true);
+});
+
+test('a run that never started is given back, and a keeper that hears of it late does not start it', async () => {
+  const { files, sandbox } = setUp();
+  expect(await inspectRun(files, systemClock, 1, false)).toMatchObject({ ending: { type: 'unstarted' } });
+
+  const keepers = new Keepers(files, systemClock, () => {});
+  onTestFinished(() => keepers.close());
+  const launch = {
+    program: 'touch',
+    args: ['ran'],
+    isShell: false,
+    cwd: sandbox.work,
+    env: sandbox.env,
+    marker: 'A=1',
+    secrets: [],
+    timeoutMs: null,
+  };
+  expect(await keepers.run(1, launch, new AbortController().signal)).toMatchObject({
+    reason: 'A recovery took the run back',
+  });
+  expect(await keepers.run(2, launch, new AbortController().signal)).toMatchObject({ type: 'done' });
+});
+
+test('after a reboot a missing record proves nothing, so the run counts as lost', async () => {
+  expect(await inspectRun(setUp().files, systemClock, 1, true)).toMatchObject({ ending: { type: 'lost' } });
+});
+
+test('an exit is read past a line that a full disk cut short', async () => {
+  const { files } = setUp();
+  const exit = { ending: { type: 'done' as const }, endedAt: 5 };
+  appendRecord(files.record(1), { takenBy: { pid: 1, start: '', name: 'k', boot: currentBoot() } });
+  appendFileSync(files.record(1), '{"exit":{"end');
+  appendRecord(files.record(1), { exit });
+  expect(await inspectRun(files, systemClock, 1, false)).toEqual({ type: 'over', ...exit });
+});

@@ -1,0 +1,53 @@
+import { mkdirSync } from 'node:fs';
+import { isCurrentBoot, mayStillRun } from '../../platform/process-probe.ts';
+import { isRunning, listProcesses, startedWith } from '../../platform/process-table.ts';
+import { endTree } from '../../platform/process-tree.ts';
+import type { Survival } from '../../queue/handlers.ts';
+import type { Clock } from '../../timers/clock.ts';
+import type { RunFiles } from '../output/run-files.ts';
+import { describeSurvivors } from './exit-wording.ts';
+import { readRecord, takeRecord, type RunRecord } from './run-record.ts';
+
+const REBOOTED: Survival = {
+  type: 'over',
+  ending: { type: 'lost', reason: 'The machine restarted while it ran' },
+};
+
+/** Finds out from its record what became of a run. If its keeper is gone, what is left of the run is ended. */
+export async function inspectRun(
+  files: RunFiles,
+  clock: Clock,
+  runId: number,
+  rebooted: boolean,
+): Promise<Survival> {
+  const path = files.record(runId);
+  let record: RunRecord = readRecord(path);
+  if (!record.takenBy) {
+    // A start is not flushed to disk, so after a power cut its absence proves nothing.
+    if (rebooted) return REBOOTED;
+    mkdirSync(files.live, { recursive: true });
+    record = takeRecord(path, { takenBy: 'fenced' });
+  }
+  const keeper = record.takenBy;
+  if (!keeper || keeper === 'fenced') {
+    // Someone may have deleted the record of a running command, which is still known by its carry file's name.
+    const marker = `LULL_CARRY=${files.carry(runId)}`;
+    if (process.platform !== 'linux' || !listProcesses().some(({ pid }) => startedWith(pid, marker)))
+      return { type: 'over', ending: { type: 'unstarted', reason: 'It had not started when Lull ended' } };
+    const survivors = await endTree({ leader: null, marker }, clock);
+    const lost = { type: 'lost', reason: 'Its record was deleted while it ran' } as const;
+    return { type: 'over', ending: survivors.length > 0 ? describeSurvivors(survivors) : lost };
+  }
+
+  const sameBoot = mayStillRun(keeper.boot);
+  const keeperLives = sameBoot && isRunning(keeper);
+  // Read again: the keeper may have written the exit and gone since the first reading.
+  const { exit, leader = null, marker, forks } = readRecord(path);
+  if (exit) return { type: 'over', ...exit };
+  if (keeperLives) return { type: 'running' };
+
+  const survivors = sameBoot && marker ? await endTree({ leader, marker, forks }, clock) : [];
+  if (survivors.length > 0) return { type: 'over', ending: describeSurvivors(survivors) };
+  if (!isCurrentBoot(keeper.boot)) return REBOOTED;
+  return { type: 'over', ending: { type: 'lost', reason: 'Its keeper ended while it ran' } };
+}

@@ -1,0 +1,129 @@
+import { messageOf, SECOND } from '../../contract/index.ts';
+import { connectTo } from '../../platform/local-socket.ts';
+import type { Survival } from '../../queue/handlers.ts';
+import type { StoredEnding } from '../../queue/outcome.ts';
+import { pause, type Clock } from '../../timers/clock.ts';
+import type { RunFiles } from '../output/run-files.ts';
+import { inspectRun } from './inspect-run.ts';
+import { KeeperLink, type Answer } from './keeper-link.ts';
+import type { Launch, ToKeeper } from './protocol.ts';
+import { readRecord } from './run-record.ts';
+import { startKeeper } from './start-keeper.ts';
+
+const TRY_AGAIN_MS = 15 * SECOND;
+const RECONNECT_MS = 250;
+
+/** The engine's side of the keepers: its own, which starts commands, and earlier ones that still keep some. */
+export class Keepers {
+  readonly #files: RunFiles;
+  readonly #clock: Clock;
+  readonly #onOutput: () => void;
+  readonly #links = new Set<KeeperLink>();
+  readonly #inquests = new Set<Promise<unknown>>();
+  #own: KeeperLink | Promise<KeeperLink> | null = null;
+  #closed = false;
+  readonly #paused = new Set<number>();
+
+  constructor(files: RunFiles, clock: Clock, onOutput: () => void) {
+    this.#files = files;
+    this.#clock = clock;
+    this.#onOutput = onOutput;
+  }
+
+  async run(runId: number, launch: Launch, signal: AbortSignal): Promise<StoredEnding | 'left'> {
+    let link: KeeperLink;
+    try {
+      link = await this.#ownLink();
+    } catch (error) {
+      return this.notYet(`The keeper of commands could not be started: ${messageOf(error)}`);
+    }
+    if (signal.aborted) return { type: 'unstarted', reason: 'It was called off before it started' };
+    return this.#conclude(runId, await this.#attend(link, { type: 'start', runId, launch }, signal), signal);
+  }
+
+  async resume(runId: number, signal: AbortSignal): Promise<StoredEnding | 'left'> {
+    return this.#conclude(runId, await this.#watch(runId, signal), signal);
+  }
+
+  /** The ending of a run that could not start through no fault of its own. */
+  notYet(reason: string): StoredEnding {
+    return { type: 'snooze', until: this.#clock.now() + TRY_AGAIN_MS, reason };
+  }
+
+  /** A run that has not reached its keeper yet is paused as soon as it does. */
+  setPaused(runId: number, paused: boolean): void {
+    if (paused) this.#paused.add(runId);
+    else if (!this.#paused.delete(runId)) return;
+    for (const link of this.#links) link.setPaused(runId, paused);
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const link of this.#links) link.close();
+  }
+
+  #attend(link: KeeperLink, message: ToKeeper, signal: AbortSignal): Promise<Answer> {
+    const answer = link.attend(message, signal);
+    if (this.#paused.has(message.runId)) link.setPaused(message.runId, true);
+    return answer;
+  }
+
+  /** Never rejects: a throw would count as a failed attempt, and retry a command that may still be running. */
+  async #conclude(runId: number, first: Answer, signal: AbortSignal): Promise<StoredEnding | 'left'> {
+    for (let answer = first; ; answer = await this.#watch(runId, signal)) {
+      if (answer.type === 'left' || this.#closed) return 'left';
+      if (answer.type === 'exit') return answer.exit.ending;
+      if (answer.type === 'refused') return this.notYet(answer.reason);
+
+      const survival = await this.#inquire(runId);
+      if (survival?.type === 'over') {
+        const { ending } = survival;
+        return ending.type === 'unstarted' ? this.notYet('Its keeper ended before it started') : ending;
+      }
+      if (signal.reason === 'left') return 'left';
+      await pause(this.#clock, RECONNECT_MS);
+    }
+  }
+
+  /** Runs that lost the same keeper conclude together, and so share one recovery summary. */
+  async #inquire(runId: number): Promise<Survival | null> {
+    const inquest = inspectRun(this.#files, this.#clock, runId, false).catch(() => null);
+    this.#inquests.add(inquest);
+    const survival = await inquest;
+    await Promise.all(this.#inquests);
+    this.#inquests.delete(inquest);
+    return survival;
+  }
+
+  async #watch(runId: number, signal: AbortSignal): Promise<Answer> {
+    try {
+      const { takenBy } = readRecord(this.#files.record(runId));
+      if (!takenBy || takenBy === 'fenced') return { type: 'unknown', runId };
+      const link = await this.#connect(takenBy.name);
+      return await this.#attend(link, { type: 'watch', runId }, signal).finally(() => link.close());
+    } catch {
+      return { type: 'unknown', runId };
+    }
+  }
+
+  async #ownLink(): Promise<KeeperLink> {
+    if (this.#own instanceof Promise || this.#own?.open) return this.#own;
+    try {
+      this.#own = startKeeper(this.#files).then((name) => this.#connect(name));
+      return (this.#own = await this.#own);
+    } catch (error) {
+      this.#own = null;
+      throw error;
+    }
+  }
+
+  async #connect(name: string): Promise<KeeperLink> {
+    const socket = await connectTo(this.#files.socket(name));
+    if (!socket) throw new Error('it does not answer');
+    const link = new KeeperLink(socket, this.#clock, this.#onOutput);
+    this.#links.add(link);
+    socket.once('close', () => this.#links.delete(link));
+    if (this.#closed) link.close();
+    return link;
+  }
+}

@@ -1,0 +1,28 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { LullError } from '../../contract/index.ts';
+import { mayStillRun } from '../../platform/process-probe.ts';
+import { endTree } from '../../platform/process-tree.ts';
+import type { Clock } from '../../timers/clock.ts';
+import type { RunFiles } from '../output/run-files.ts';
+import { readRecord } from './run-record.ts';
+
+/** Ends the commands that run on for a catalog which is about to be replaced. No engine could adopt them. */
+export async function endLeftRuns(files: RunFiles, clock: Clock): Promise<void> {
+  const names = existsSync(files.live) ? readdirSync(files.live) : [];
+  const survivors = await Promise.all(
+    names
+      .filter((name) => /^\d+\.run$/.test(name))
+      .map(async (name) => {
+        const { takenBy, exit, leader = null, marker, forks } = readRecord(files.record(parseInt(name, 10)));
+        const mayRun = typeof takenBy === 'object' && mayStillRun(takenBy.boot) && !exit;
+        return mayRun && marker ? endTree({ leader, marker, forks }, clock) : [];
+      }),
+  );
+  const pids = survivors.flat().join(', ');
+  if (pids)
+    throw new LullError(
+      'conflict',
+      `Lull could not end process ${pids} of a running job.`,
+      'End it, then try again.',
+    );
+}

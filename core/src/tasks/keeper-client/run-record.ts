@@ -1,0 +1,57 @@
+import { appendFileSync, readFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { codeOf } from '../../contract/base/errors.ts';
+import type { ProcessId } from '../../platform/process-table.ts';
+import type { Exit } from './protocol.ts';
+
+export interface KeeperId extends ProcessId {
+  name: string;
+  boot: string;
+}
+
+/** What is written down about a run: a file of JSON lines, each of which adds fields. */
+export interface RunRecord {
+  /** The keeper that took the run, or `fenced` when a recovery came first. The first line decides. */
+  takenBy?: KeeperId | 'fenced';
+  marker?: string;
+  leader?: ProcessId;
+  forks?: number | null;
+  exit?: Exit;
+}
+
+export function appendRecord(path: string, fields: RunRecord): void {
+  // The newline in front keeps this line whole after one that a full disk cut short.
+  appendFileSync(path, `\n${JSON.stringify(fields)}\n`, { mode: 0o600 });
+}
+
+export async function flushRecord(path: string): Promise<void> {
+  const file = await open(path, 'r+');
+  await file.sync().finally(() => file.close());
+}
+
+function parseLine(line: string): RunRecord {
+  try {
+    return JSON.parse(line) as RunRecord;
+  } catch {
+    return {};
+  }
+}
+
+export function readRecord(path: string): RunRecord {
+  try {
+    const lines = readFileSync(path, 'utf8').split('\n').filter(Boolean);
+    return lines.reduce<RunRecord>((record, line) => ({ ...parseLine(line), ...record }), {});
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return {};
+    throw error;
+  }
+}
+
+/**
+ * Settles the race between a keeper that is about to start a run and a recovery that is about to give it back.
+ * Appends are atomic, so both read the same first line.
+ */
+export function takeRecord(path: string, fields: RunRecord): RunRecord {
+  appendRecord(path, fields);
+  return readRecord(path);
+}
