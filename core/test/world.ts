@@ -5,7 +5,7 @@ import { createEngine, type Engine } from '../src/engine/engine.ts';
 import { Runtime } from '../src/queue/runtime/runtime.ts';
 import { createTestClock, defineTask, type TestClock } from '../src/index.ts';
 import { claim, type Claim } from '../src/queue/claim/claims.ts';
-import type { Liveness } from '../src/queue/store/owners.ts';
+import type { Liveness } from '../src/platform/process-probe.ts';
 import { Rotation, type PriorityOrder } from '../src/queue/rotation.ts';
 import { Sandbox } from './sandbox.ts';
 

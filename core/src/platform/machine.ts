@@ -1,7 +1,13 @@
 import { readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
-import type { Machine } from '../features/schedules/context.ts';
 import { currentBoot, isCurrentBoot } from './process-probe.ts';
+
+/** The computer's current time zone and boot. */
+export interface Machine {
+  zone: () => string;
+  boot: () => { id: string; at: number };
+  isCurrentBoot: (id: string) => boolean;
+}
 
 /** Where the system's zone link points: /etc/localtime, or the file that TZ names. */
 function readZoneLink(): string {

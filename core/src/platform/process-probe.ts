@@ -1,7 +1,15 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
-import type { Liveness, ProcessProbe } from '../queue/store/owners.ts';
 import { identify, isRunning, type ProcessId } from './process-table.ts';
+
+/** `rebooted`: dead, and the machine has restarted since. `unknown`: not visible from here, as in another container. */
+export type Liveness = 'alive' | 'dead' | 'rebooted' | 'unknown';
+
+/** Tells processes apart, even when a process id has been reused. */
+export interface ProcessProbe {
+  self: () => string;
+  check: (process: string) => Liveness;
+}
 
 /** Where and since when a process id has its meaning. */
 interface Realm {

@@ -1,5 +1,5 @@
-import type { Liveness } from '../../src/queue/store/owners.ts';
-import type { Machine } from '../../src/features/schedules/context.ts';
+import type { Liveness } from '../../src/platform/process-probe.ts';
+import type { Machine } from '../../src/platform/machine.ts';
 import { createTestClock, type TestClock } from '../../src/timers/test-clock.ts';
 
 /** What the operating system would say of the time, the zone, the boot and its processes. */

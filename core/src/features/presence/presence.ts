@@ -1,7 +1,7 @@
 import type { AbsenceCause } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { releaseStranded } from '../../queue/store/job-actions.ts';
-import type { ProcessProbe } from '../../queue/store/owners.ts';
+import type { ProcessProbe } from '../../platform/process-probe.ts';
 
 const KEPT_SPANS = 10_000;
 const SUSPEND_WITHIN_MS = 30_000;

@@ -1,13 +1,7 @@
 import type { MissedRange } from '../../contract/index.ts';
+import type { Machine } from '../../platform/machine.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import type { Presence } from '../presence/presence.ts';
-
-/** What schedules need to know of the machine, as it is now. */
-export interface Machine {
-  zone: () => string;
-  boot: () => { id: string; at: number };
-  isCurrentBoot: (id: string) => boolean;
-}
 
 export interface ScheduleContext extends QueueContext {
   machine: Machine;

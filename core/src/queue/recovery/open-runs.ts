@@ -1,6 +1,6 @@
 import type { Claim } from '../claim/claims.ts';
 import type { QueueContext } from '../context.ts';
-import type { Liveness } from '../store/owners.ts';
+import type { Liveness } from '../../platform/process-probe.ts';
 
 export interface OpenRun extends Claim {
   ownerId: number | null;

@@ -1,13 +1,5 @@
+import type { Liveness, ProcessProbe } from '../../platform/process-probe.ts';
 import type { QueueContext } from '../context.ts';
-
-/** `rebooted`: dead, and the machine has restarted since. `unknown`: out of sight, as in another container. */
-export type Liveness = 'alive' | 'dead' | 'rebooted' | 'unknown';
-
-/** Tells processes apart, also when an id has been recycled. */
-export interface ProcessProbe {
-  self: () => string;
-  check: (process: string) => Liveness;
-}
 
 export interface OwnerState {
   liveness: Liveness;
