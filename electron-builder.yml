@@ -15,7 +15,8 @@ publish: null
 files:
   - out
   - resources/icons
-  - scripts/{checkout,installation,lull,programs}.js
+  - scripts/lull.js
+  - scripts/launcher/{checkout,installation,programs}.js
   - core/package.json
   - core/dist/**/*.js
   - '!**/node_modules/better-sqlite3/{deps,src,binding.gyp}'
@@ -24,7 +25,7 @@ files:
   - '!**/node_modules/{msgpackr-extract,@msgpackr-extract}/**'
   - '!**/node_modules/zod/src'
   - '!**/*.{map,d.cts,d.mts}'
-afterPack: scripts/after-pack.js
+afterPack: scripts/package/after-pack.js
 
 electronFuses:
   # The CLI and the keeper are this program, run as Node.
@@ -38,7 +39,7 @@ electronFuses:
   resetAdHocDarwinSignature: true
 
 linux:
-  # scripts/package-linux.js makes the deb and the archive from this folder, with no download of tools.
+  # scripts/package/linux.js makes the deb and the archive from this folder, with no download of tools.
   target: dir
   executableName: lull-desktop
   extraFiles:

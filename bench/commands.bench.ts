@@ -1,6 +1,6 @@
 import type { Call } from '../core/dist/contract/index.js';
 import type { Sandbox } from '../core/test/sandbox.ts';
-import { APP_ARGUMENTS, expect, test } from '../e2e/app.ts';
+import { APP_ARGUMENTS, expect, test } from '../e2e/support/app.ts';
 import { callEngine, resumedRate } from './engine-line.ts';
 import { interleave, judge, perSecond } from './figures.ts';
 import { watchStalls } from './gauges.ts';

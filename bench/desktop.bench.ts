@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from '../e2e/app.ts';
-import { createFiles } from '../e2e/files.ts';
-import { beginHistory, type History } from '../e2e/history.ts';
-import { isStopped } from '../e2e/processes.ts';
-import { moveMouse } from '../e2e/user.ts';
+import { expect, test } from '../e2e/support/app.ts';
+import { createFiles } from '../e2e/support/files.ts';
+import { beginHistory, type History } from '../e2e/support/history.ts';
+import { isStopped } from '../e2e/support/processes.ts';
+import { moveMouse } from '../e2e/support/user.ts';
 import { median, report } from './figures.ts';
 import { residentMb, watchStalls } from './gauges.ts';
 

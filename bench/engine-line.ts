@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '../core/dist/client/connection.js';
 import { unwrap, type Call } from '../core/dist/contract/index.js';
 import type { Sandbox } from '../core/test/sandbox.ts';
-import { expect } from '../e2e/app.ts';
+import { expect } from '../e2e/support/app.ts';
 import { perSecond } from './figures.ts';
 
 /** Calls the running engine over its socket, since starting the CLI would take longer than what is measured. */

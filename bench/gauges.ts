@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import type { App } from '../e2e/app.ts';
+import type { App } from '../e2e/support/app.ts';
 
 function megabytes(pid: number, file: string, field: string): number {
   const [, kilobytes] =

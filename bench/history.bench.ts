@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import type { Method } from '../core/dist/contract/index.js';
 import { Sandbox } from '../core/test/sandbox.ts';
-import { APP_ARGUMENTS, expect, test as base } from '../e2e/app.ts';
+import { APP_ARGUMENTS, expect, test as base } from '../e2e/support/app.ts';
 import { callEngine } from './engine-line.ts';
 import { interleave, judge, median, report } from './figures.ts';
 import { watchStalls } from './gauges.ts';

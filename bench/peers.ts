@@ -2,8 +2,8 @@ import { execFile, spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Sandbox } from '../core/test/sandbox.ts';
-import { expect } from '../e2e/app.ts';
-import { PEERS } from '../scripts/checkout.js';
+import { expect } from '../e2e/support/app.ts';
+import { PEERS } from '../scripts/launcher/checkout.js';
 
 const program = (name: string): string => join(PEERS, 'programs/bin', name);
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { RedisServer } from '../core/test/redis.ts';
-import { test } from '../e2e/app.ts';
+import { test } from '../e2e/support/app.ts';
 import { interleave, judge, report } from './figures.ts';
 import { output } from './peers.ts';
 

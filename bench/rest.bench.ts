@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sandbox } from '../core/test/sandbox.ts';
-import { APP_ARGUMENTS, test } from '../e2e/app.ts';
-import { beginHistory } from '../e2e/history.ts';
+import { APP_ARGUMENTS, test } from '../e2e/support/app.ts';
+import { beginHistory } from '../e2e/support/history.ts';
 import { judge, report } from './figures.ts';
 import { familyMb, residentMb, watchProcessor } from './gauges.ts';
 import { BARE_ARGUMENTS, startElectron } from './windows.ts';

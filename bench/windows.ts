@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Page } from '@playwright/test';
 import type { Sandbox } from '../core/test/sandbox.ts';
-import { APP_ARGUMENTS, appEnvironment, ELECTRON } from '../e2e/app.ts';
+import { APP_ARGUMENTS, appEnvironment, ELECTRON } from '../e2e/support/app.ts';
 
 const SETTLE_MS = 4000;
 

@@ -5,7 +5,7 @@ import type { Call } from '../core/dist/contract/index.js';
 import { RedisServer } from '../core/test/redis.ts';
 import type { Sandbox } from '../core/test/sandbox.ts';
 import { startWorker } from '../core/test/workers.ts';
-import { test } from '../e2e/app.ts';
+import { test } from '../e2e/support/app.ts';
 import { callEngine, resumedRate } from './engine-line.ts';
 import { interleave, judge, median, report } from './figures.ts';
 import { watchProcessor } from './gauges.ts';

@@ -1,8 +1,8 @@
 #!/usr/bin/env -S node --
 // Without the -- above, Node itself acts on a job's --env-file.
 // Every `lull` command pays for this file, so what few of them need is imported late.
-import { FALLBACK_NODE, hasFallbackNode, IS_CHECKOUT, LAUNCHER, ROOT, RUNTIME } from './checkout.js';
-import { describeInstallation } from './installation.js';
+import { FALLBACK_NODE, hasFallbackNode, IS_CHECKOUT, LAUNCHER, ROOT, RUNTIME } from './launcher/checkout.js';
+import { describeInstallation } from './launcher/installation.js';
 
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 const NEED = `Lull needs Node ${major === 23 ? '23.6' : '22.14'} or later`;
@@ -31,7 +31,7 @@ async function runOnFallbackNode() {
     if (IS_CHECKOUT) return giveUp(`${NEED}. This is ${process.version}.`);
     if (!(await fetchNode())) return;
   }
-  const { handOver } = await import('./hand-over.js');
+  const { handOver } = await import('./launcher/hand-over.js');
   try {
     await handOver(FALLBACK_NODE, ['--', LAUNCHER, ...process.argv.slice(2)]);
   } catch (error) {
@@ -41,9 +41,9 @@ async function runOnFallbackNode() {
 
 async function fetchNode() {
   const [{ SetupError }, { ensureFallbackNode }, { withSetupLock }] = await Promise.all([
-    import('./messages.js'),
-    import('./node-runtime.js'),
-    import('./setup-lock.js'),
+    import('./launcher/messages.js'),
+    import('./launcher/node-runtime.js'),
+    import('./launcher/setup-lock.js'),
   ]);
   try {
     await withSetupLock(() => ensureFallbackNode(NEED));
@@ -60,7 +60,7 @@ async function fetchNode() {
  * @param {string} [fix] For an installed copy. In a checkout, set-up is the fix for everything.
  */
 async function giveUp(cause, fix) {
-  const { shellLine } = await import('./programs.js');
+  const { shellLine } = await import('./launcher/programs.js');
   const advice = IS_CHECKOUT ? `To set it up: ${shellLine(['npm', '--prefix', ROOT, 'run', 'setup'])}` : fix;
   console.error(advice ? `${cause}\n${advice}` : cause);
   process.exitCode = 3;

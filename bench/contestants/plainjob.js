@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { PEERS } from '../../scripts/checkout.js';
+import { PEERS } from '../../scripts/launcher/checkout.js';
 
 const { better, defineQueue, defineWorker } = createRequire(join(PEERS, 'package.json'))('plainjob');
 const logger = { debug() {}, info() {}, warn: console.warn, error: console.error };

@@ -1,0 +1,258 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
+import type { Page } from '@playwright/test';
+import Database from 'better-sqlite3';
+import { HOUR } from '../../core/src/contract/index.ts';
+import { RedisServer } from '../../core/test/redis.ts';
+import { startWorker } from '../../core/test/workers.ts';
+import { expect, openScreen, test, until } from '../support/app.ts';
+import type { App } from '../support/app.ts';
+import { choose, heading, screenNames } from '../support/console.ts';
+import { beginHistory } from '../support/history.ts';
+
+const LONG = 'Copy-the-holiday-photographs-to-the-backup-drive-in-the-attic';
+
+// axe takes half a second a view, and there are a hundred.
+test.slow();
+
+/** Runs in the page. Names what scrolls sideways, and each control that is cut off or squeezed to nothing. */
+const MISFITS = `(() => {
+  const root = [...document.querySelectorAll('[role$=dialog]')].at(-1) ?? document.body;
+  const name = (element) => element.tagName + ' ' + (element.ariaLabel ?? element.textContent).slice(0, 50);
+  const scrollers = [document.documentElement, document.getElementById('root'), ...root.querySelectorAll('*')].filter(
+    (element, index) =>
+      (index < 2 || (getComputedStyle(element).overflowX === 'auto' && !element.matches('textarea'))) &&
+      element.scrollWidth > element.clientWidth + 1);
+  const clipped = [...root.querySelectorAll('button, input, select, textarea, [role=tab]')].filter((control) => {
+    if (!control.checkVisibility() || control.parentElement.style.clip) return false;
+    const box = control.getBoundingClientRect();
+    for (let outer = control.parentElement; outer; outer = outer.parentElement) {
+      if (getComputedStyle(outer).overflowX === 'visible' && !outer.matches('main, aside, nav, footer, td, th')) continue;
+      const { left, right } = outer.getBoundingClientRect();
+      if (box.left < left - 1 || box.right > right + 1) return true;
+    }
+    return box.width < 4;
+  });
+  return [...scrollers.map((each) => 'scrolls: ' + name(each)), ...clipped.map((each) => 'clipped: ' + name(each))];
+})()`;
+
+async function narrow({ electron, page }: App, height = 640): Promise<void> {
+  await electron.evaluate(
+    ({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0]?.setContentSize(900, to),
+    height,
+  );
+  await expect.poll(() => page.evaluate('[innerWidth, innerHeight]')).toEqual([900, height]);
+}
+
+async function checkFit(page: Page, view: string): Promise<void> {
+  await expect(page.getByText('Loading…')).toHaveCount(0);
+  expect.soft(await page.evaluate(MISFITS), `${view} fits`).toEqual([]);
+}
+
+async function check(page: Page, view: string): Promise<void> {
+  await checkFit(page, view);
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme });
+    // Otherwise axe would open a second page, which Electron cannot.
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const found = violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+    );
+    expect.soft(found, `${view}, ${colorScheme}`).toEqual([]);
+  }
+}
+
+async function checkDialog(page: Page, view: string): Promise<void> {
+  const dialog = page.locator('[role$=dialog]');
+  await expect(dialog).toBeVisible();
+  await check(page, view);
+  await page.keyboard.press('Escape');
+  await expect(dialog).toBeHidden();
+}
+
+test('each empty screen and main dialog passes axe in both themes, and fits 900 px', async ({ launch }) => {
+  const app = await launch();
+  const { page } = app;
+  await narrow(app);
+  for (const name of await screenNames(page)) {
+    await openScreen(page, name);
+    await expect(heading(page)).toHaveText(name);
+    await check(page, `${name}, empty`);
+  }
+  for (const title of [
+    'New job',
+    'New queue',
+    'New schedule',
+    'Import crontab',
+    'New batch',
+    'New workflow',
+    'Keyboard shortcuts',
+  ]) {
+    await choose(page, title);
+    await checkDialog(page, title);
+  }
+  await page.keyboard.press('Control+K');
+  await checkDialog(page, 'The palette');
+  await page.getByRole('button', { name: 'Drain with a budget' }).click();
+  await checkDialog(page, 'A budget');
+  await openScreen(page, 'Notices');
+  await page.getByRole('button', { name: 'Choose where notices go' }).click();
+  await checkDialog(page, 'Notice settings');
+  await openScreen(page, 'Settings');
+  await page.getByRole('group', { name: 'What is kept' }).getByRole('button').click();
+  await checkDialog(page, 'What is kept');
+});
+
+test('each filled screen passes axe in both themes, and fits 900 px beside the inspector', async ({
+  launch,
+  sandbox,
+}) => {
+  for (const name of ['a', 'b', LONG]) sandbox.write(`photos/${name}.raw`, name);
+  const past = beginHistory(sandbox, 12 * HOUR);
+  const job = (command: string): { command: string; cwd: string } => ({ command, cwd: sandbox.work });
+  await past.call('jobs.add', {
+    ...job(`seq 80; printf '\\033[32mok\\033[0m \\033[2mdim\\033[0m \\033[41mred\\033[0m'; exit 3`),
+    name: 'Report',
+  });
+  await past.call('schedules.add', { name: LONG, cron: '0 * * * *', job: job('true') });
+  await past.call('schedules.add', { name: 'Publish', cron: '0 */3 * * *', job: job('cp nothing there') });
+  await past.stayUp(3 * HOUR);
+  past.sleep(8 * HOUR);
+  await past.stayUp(Date.now() - past.now());
+  await past.crash();
+
+  const app = await launch();
+  const { page } = app;
+  await narrow(app);
+  const steps = [
+    { run: 'echo built' },
+    { parallel: [{ wait: 'approved' }, { sleep: '2d' }] },
+    { run: 'true' },
+  ];
+  await sandbox.json('workflow', 'start', sandbox.write('release.json', JSON.stringify({ steps })));
+  await sandbox.json('each', 'photos', '--name', 'Photos', '--queue', 'default', '--', 'grep -x a {}');
+  await sandbox.json('queue', 'set', 'later', '--when', 'manual');
+  await sandbox.json('add', '--queue', 'later', '--', 'true');
+  await sandbox.json('add', '--name', 'Waiting', '--', until('go'));
+  await expect(page.getByRole('button', { name: 'Photos 2 files failed' })).toBeVisible();
+
+  const inspector = page.getByRole('complementary', { name: 'Job inspector' });
+  for (const name of [...(await screenNames(page)), 'Publish', 'Photos', 'release']) {
+    await page.keyboard.press('Control+K');
+    await page.keyboard.insertText(name);
+    // Jobs may have the same name, and are listed after it.
+    await expect(page.getByRole('dialog').getByRole('status')).toContainText('match');
+    await page.keyboard.press('Enter');
+    await expect(heading(page)).toHaveText(name);
+    await check(page, name);
+    await choose(page, 'Report');
+    await expect(inspector.getByRole('log')).toContainText('80');
+    await checkFit(page, `${name} with the inspector`);
+  }
+  await narrow(app, 560);
+  await expect(inspector.getByRole('log').getByText('dim')).toBeInViewport();
+  for (const name of ['Output', 'Details', 'Journal']) {
+    await inspector.getByRole('tab', { name }).click();
+    await check(page, `The inspector's ${name}`);
+  }
+
+  await choose(page, 'Queues');
+  await page.getByRole('button', { name: 'Drain all' }).click();
+  await page.getByRole('checkbox', { name: 'Select all matching jobs' }).check();
+  await choose(page, 'Waiting');
+  await check(page, 'A drain and a selection');
+  await inspector.getByRole('button', { name: 'Cancel' }).click();
+  await checkDialog(page, 'A confirmation');
+  await choose(page, 'New batch');
+  await page.getByRole('textbox', { name: 'Folder' }).fill(sandbox.path('photos'));
+  await page.getByRole('textbox', { name: 'Command' }).fill('wc {}');
+  await page.getByRole('button', { name: 'Try one file' }).click();
+  await expect(page.getByRole('region', { name: 'Trial' })).toContainText('Succeeded');
+  await checkDialog(page, 'A tried batch');
+  await choose(page, 'Import crontab');
+  await page.getByRole('textbox', { name: 'Crontab' }).fill('0 2 * * * backup\n61 * * * * never');
+  await expect(page.getByRole('dialog')).toContainText('02:00');
+  await checkDialog(page, 'A pasted crontab');
+  await choose(page, 'New schedule');
+  await page.getByRole('button', { name: 'More options' }).click();
+  await page.getByRole('button', { name: 'Add schedule' }).click();
+  await checkDialog(page, 'A schedule with errors');
+  sandbox.write('go');
+});
+
+test('the views of a remote queue pass axe, and fit', async ({ launch, sandbox }) => {
+  const redis = await RedisServer.start(sandbox);
+  await sandbox.json('queue', 'set', 'away', '--remote', redis.url);
+  for (const name of ['Encode', 'Later'])
+    await sandbox.json('add', '--queue', 'away', '--name', name, '--', until('go'));
+  const app = await launch('System');
+  const { page } = app;
+  await narrow(app);
+  const workers = page.getByRole('region', { name: 'Workers' });
+  await expect(workers).toContainText('No worker has joined');
+  await check(page, 'No worker');
+  await startWorker(sandbox, LONG, { url: redis.url });
+  await expect(workers).toContainText('Working');
+  await check(page, 'A worker');
+  await choose(page, 'Encode');
+  await expect(page.getByRole('option', { name: 'Run 1' })).toContainText(LONG);
+  await checkFit(page, 'A worker with the inspector');
+  await openScreen(page, 'Queues');
+  await page.getByRole('button', { name: 'Actions for away' }).click();
+  await page.getByRole('menuitem', { name: 'Edit…' }).click();
+  await checkDialog(page, 'A remote queue’s settings');
+
+  await redis.stop();
+  await choose(page, 'Encode');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('cannot be reached');
+  await check(page, 'Queues without Redis');
+  for (const name of ['Overview', 'System']) {
+    await openScreen(page, name);
+    await expect(heading(page)).toHaveText(name);
+    await check(page, `${name} without Redis`);
+  }
+});
+
+test('a damaged catalog’s screen and the banner after a restore pass axe, and fit', async ({
+  launch,
+  sandbox,
+}) => {
+  await sandbox.json('add', '--', 'true');
+  await sandbox.json('backup');
+  writeFileSync(join(sandbox.home, 'catalog.db'), 'This is not a catalog. '.repeat(100));
+  const app = await launch();
+  const { page } = app;
+  await narrow(app);
+  const restore = page.getByRole('button', { name: /^Restore/ }).first();
+  await expect(restore).toBeVisible();
+  await check(page, 'A damaged catalog');
+  await restore.click();
+  const dialog = page.locator('[role$=dialog]');
+  await expect(dialog).toBeVisible();
+  await check(page, 'A restore');
+  await dialog.getByRole('button', { name: /^Restore/ }).click();
+  await expect(page.getByLabel('Restored from a backup')).toBeVisible();
+  await check(page, 'After a restore');
+});
+
+test('with no engine to reach, each screen and the palette say so', async ({ launch, sandbox }) => {
+  await sandbox.json('add', '--', 'true');
+  const catalog = new Database(join(sandbox.home, 'catalog.db'));
+  catalog.pragma('user_version = 9999');
+  catalog.close();
+  const app = await launch();
+  const { page } = app;
+  await narrow(app);
+  for (const name of await screenNames(page)) {
+    await openScreen(page, name);
+    await expect(heading(page)).toHaveText(name);
+    await expect(page.getByRole('main').getByRole('alert').first()).toContainText(/cannot be reached.*newer/);
+    await checkFit(page, `${name}, unreachable`);
+  }
+  await check(page, 'An engine out of reach');
+  await page.keyboard.press('Control+K');
+  await page.keyboard.insertText('job');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('newer');
+  await checkDialog(page, 'The palette, unreachable');
+});

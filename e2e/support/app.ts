@@ -1,0 +1,78 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { _electron, test as base, expect, type ElectronApplication, type Page } from '@playwright/test';
+import { isAlive, Sandbox } from '../../core/test/sandbox.ts';
+
+export { isAlive, until } from '../../core/test/sandbox.ts';
+export { expect };
+
+export interface App {
+  electron: ElectronApplication;
+  page: Page;
+  pid: number;
+  /** Ends the app as a crash would. */
+  kill: () => Promise<void>;
+}
+
+export const ELECTRON = createRequire(import.meta.url)('electron') as string;
+
+export const APP_ARGUMENTS = [
+  join(import.meta.dirname, '../..'),
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+];
+
+export function appEnvironment(sandbox: Sandbox): Record<string, string> {
+  const { DISPLAY = '', XAUTHORITY = '' } = process.env;
+  // A test must neither hear the real machine's power events nor notify its user.
+  const nowhere = `unix:path=${join(sandbox.root, 'no-bus')}`;
+  const buses = { DBUS_SESSION_BUS_ADDRESS: nowhere, DBUS_SYSTEM_BUS_ADDRESS: nowhere };
+  return { ...buses, ...sandbox.env, DISPLAY, XAUTHORITY };
+}
+
+export async function openScreen(page: Page, name: string): Promise<void> {
+  await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name }).click();
+}
+
+interface Fixtures {
+  /** A fresh user, with the CLI. */
+  sandbox: Sandbox;
+  /** Opens the real app on the sandbox, and then a screen if one is named. An error in the page's console fails the test. */
+  launch: (screen?: string) => Promise<App>;
+}
+
+export const test = base.extend<Fixtures>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  sandbox: async ({}, provide) => {
+    const sandbox = new Sandbox();
+    await provide(sandbox);
+    sandbox.remove();
+  },
+
+  launch: async ({ sandbox }, provide) => {
+    const apps: App[] = [];
+    const errors: string[] = [];
+    await provide(async (screen) => {
+      const electron = await _electron.launch({
+        executablePath: ELECTRON,
+        args: APP_ARGUMENTS,
+        env: appEnvironment(sandbox),
+        cwd: sandbox.userHome,
+      });
+      const page = await electron.firstWindow();
+      page.on('pageerror', (error) => errors.push(error.message));
+      page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+      await page.waitForLoadState();
+      const pid = await electron.evaluate(() => process.pid);
+      const kill = async (): Promise<void> => {
+        if (isAlive(pid)) process.kill(pid, 'SIGKILL');
+        await expect.poll(() => isAlive(pid)).toBe(false);
+      };
+      const app = { electron, page, pid, kill };
+      apps.push(app);
+      if (screen) await openScreen(page, screen);
+      return app;
+    });
+    for (const app of apps) await app.kill();
+    expect(errors).toEqual([]);
+  },
+});

@@ -1,0 +1,72 @@
+import { openCatalog } from '../../core/dist/catalog/open.js';
+import { createApi } from '../../core/dist/engine/api.js';
+import { assemble } from '../../core/dist/engine/compose.js';
+import { unwrap, type Call } from '../../core/dist/contract/index.js';
+import { Runtime } from '../../core/dist/queue/runtime/runtime.js';
+import { createTestClock } from '../../core/dist/index.js';
+import { thisMachine } from '../../core/dist/platform/machine.js';
+import { processProbe } from '../../core/dist/platform/process-probe.js';
+import { tick } from '../../core/dist/features/schedules/ticker.js';
+import type { Sandbox } from '../../core/test/sandbox.ts';
+
+const BEAT_MS = 45_000;
+
+/** The past of a sandbox, lived through by the real engine under a test clock. */
+export interface History {
+  call: Call;
+  now: () => number;
+  /** Lull is up: schedules fire, and their commands really run. It starts Lull again if it was stopped. */
+  stayUp: (ms: number) => Promise<void>;
+  sleep: (ms: number) => void;
+  /** Ends Lull, cleanly or not, and lets time pass. One of the two must come last, before the app is launched. */
+  stop: (ms?: number) => Promise<void>;
+  crash: (ms?: number) => Promise<void>;
+}
+
+export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
+  const clock = createTestClock(Date.now() - agoMs);
+  let launches = 0;
+
+  // oxlint-disable-next-line typescript/explicit-function-return-type
+  function launch() {
+    // This process lives on, so the record names one with its id and another start time, which is dead to the app.
+    const self = JSON.stringify({ ...JSON.parse(processProbe.self()), start: `launch ${++launches}` });
+    const processes = { ...processProbe, self: () => self };
+    const runtime = new Runtime({
+      catalog: openCatalog(home, { synchronous: 'normal' }),
+      clock,
+      processes,
+      machine: thisMachine,
+    });
+    const parts = assemble(runtime, { home, env, host: null, replaceCatalog: (swap) => swap() });
+    return { runtime, tasks: parts.tasks, api: createApi(parts) };
+  }
+
+  let up: ReturnType<typeof launch> | undefined;
+  async function end(ms: number, cleanly: boolean): Promise<void> {
+    if (cleanly) await up?.runtime.close('wait');
+    else up?.runtime.catalog.close();
+    up?.tasks.close();
+    up = undefined;
+    clock.jump(ms);
+  }
+
+  return {
+    now: clock.now,
+    call: async (method, input) => unwrap<typeof method>(await (up ??= launch()).api(method, input)),
+    async stayUp(ms) {
+      const fresh = !up;
+      const { runtime } = (up ??= launch());
+      if (fresh) await runtime.recoverer.recover('start');
+      for (const until = clock.now() + ms; ;) {
+        const { fired, nextAt } = await tick(runtime.context, runtime.stopping);
+        if (fired > 0) await runtime.startDrain({}).report;
+        if (clock.now() >= until) return;
+        clock.jump(Math.min(clock.now() + BEAT_MS, nextAt ?? until, until) - clock.now());
+      }
+    },
+    sleep: (ms) => clock.jump(ms),
+    stop: (ms = 0) => end(ms, true),
+    crash: (ms = 0) => end(ms, false),
+  };
+}

@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { ROOT } from '../launcher/checkout.js';
+
+/** @import { Command } from '../launcher/programs.js' */
+
+const PACKAGES = {
+  'electron-builder': 'electron-builder',
+  'electron-vite': 'electron-vite',
+  oxlint: 'oxlint',
+  playwright: '@playwright/test',
+  prettier: 'prettier',
+  tsc: 'typescript',
+  vitest: 'vitest',
+};
+
+/**
+ * The command that runs a development tool under `node`. It names the tool's script, because the entries
+ * of node_modules/.bin need a shell on Windows.
+ *
+ * @param {string} node
+ * @param {keyof typeof PACKAGES} name
+ * @param {string[]} args
+ * @returns {Command}
+ */
+export function tool(node, name, ...args) {
+  const folder = join(ROOT, 'node_modules', PACKAGES[name]);
+  const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  return [node, join(folder, typeof bin === 'string' ? bin : bin[name]), ...args];
+}
+
+/**
+ * Tools start further tools as plain `node`, which must be the same one.
+ *
+ * @param {string} node
+ * @returns {NodeJS.ProcessEnv}
+ */
+export function toolEnvironment(node) {
+  const path = [dirname(node), join(ROOT, 'node_modules', '.bin'), process.env.PATH].join(delimiter);
+  return { ...process.env, PATH: path };
+}
