@@ -7,9 +7,9 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { subscribe } from './data/bridge.ts';
 import { createQueryClient, invalidateTopics } from './data/push.ts';
-import { UnlessDamaged } from './settings/damaged-screen.tsx';
-import { restoreTheme } from './settings/theme.ts';
-import { App } from './shell/app.tsx';
+import { UnlessDamaged } from './features/settings/damaged-screen.tsx';
+import { restoreTheme } from './features/settings/theme.ts';
+import { App } from './app/app.tsx';
 
 restoreTheme();
 const client = createQueryClient();

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { joinPatterns, splitPatterns } from './batch-editor/patterns.ts';
-import { OutputLog } from './output/output-log.ts';
+import { joinPatterns, splitPatterns } from './features/batches/patterns.ts';
+import { OutputLog } from './features/output/output-log.ts';
 
 const { SEED = 20_270_302, TIMES = 1 } = import.meta.env;
 const RUNS = { seed: Number(SEED), numRuns: 400 * Number(TIMES) };

@@ -4,7 +4,7 @@ import type { ComponentProps, ReactNode } from 'react';
 import { desktop } from '../data/bridge.ts';
 import { IconButton } from './button.tsx';
 import { Field } from './fields.tsx';
-import { notifyError } from './notices.tsx';
+import { notifyError } from './toasts.tsx';
 
 export function PathField({ kind, ...props }: ComponentProps<typeof Field> & { kind: PathKind }): ReactNode {
   if (!desktop) {

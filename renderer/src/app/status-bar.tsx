@@ -1,0 +1,95 @@
+import { BACKUP_FOUND_DAMAGE, formatCount } from '@lull/core/internal/contract';
+import type { Status } from '@lull/core/internal/contract';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { Activity, CircleDashed, FastForward, TriangleAlert, Unplug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useRead } from '../data/calls.ts';
+import { useYielded } from '../features/idle/yielded.ts';
+import { describeProgress, drainTitle } from '../features/drain/wording.ts';
+import { ActivityStatus, PauseEverything } from '../features/idle/activity-status.tsx';
+import { loadOf } from '../features/remote/load.ts';
+import { useRemotes } from '../features/remote/use-remotes.ts';
+import { wordProblem } from '../features/system/damage.ts';
+import { RepairButton } from '../features/system/repair-button.tsx';
+import { Mark } from '../ui/mark.tsx';
+
+function EngineState({ status }: { status: UseQueryResult<Status> }): ReactNode {
+  if (status.isError)
+    return (
+      <Mark icon={Unplug} tone="danger">
+        Engine unreachable
+      </Mark>
+    );
+  if (status.isPending)
+    return (
+      <Mark icon={CircleDashed} tone="muted">
+        Connecting…
+      </Mark>
+    );
+  const { engine, problem } = status.data;
+  if (!engine)
+    return (
+      <Mark icon={Unplug} tone="warning">
+        No engine is running
+      </Mark>
+    );
+  const host = engine.host === 'desktop' ? 'Desktop' : 'Headless';
+  if (problem)
+    return (
+      <Mark icon={TriangleAlert} tone="danger">
+        {host} engine needs attention
+      </Mark>
+    );
+  return (
+    <Mark icon={Activity} tone="success">
+      {host} engine running
+    </Mark>
+  );
+}
+
+function Problem({ text }: { text: string }): ReactNode {
+  return (
+    <div className="flex items-center gap-3 border-b bg-danger-wash px-4 py-1.5 text-body">
+      <p role="alert" className="flex-1 wrap-anywhere text-danger">
+        {text}
+      </p>
+      {text === BACKUP_FOUND_DAMAGE && <RepairButton damage={text} />}
+    </div>
+  );
+}
+
+export function StatusBar(): ReactNode {
+  const status = useRead('status', {});
+  const yielded = useYielded()();
+  const { unstarted } = loadOf(useRemotes()());
+  const drains = useRead('drains.list', {});
+  const drain = drains.isSuccess ? drains.data.find(({ endedAt }) => endedAt === null) : undefined;
+  return (
+    <footer className="shrink-0 border-t bg-sunken text-small">
+      {status.data?.problem && <Problem text={wordProblem(status.data.problem)} />}
+      <div className="flex h-7 items-center gap-5 px-4 whitespace-nowrap text-muted tabular-nums">
+        <output className="shrink-0">
+          <EngineState status={status} />
+        </output>
+        <div className="flex min-w-0 flex-1 gap-5">
+          <ActivityStatus />
+        </div>
+        {drain && (
+          <Mark icon={FastForward} tone="active">
+            {drainTitle(drain)}: {describeProgress(drain)}
+          </Mark>
+        )}
+        {status.isSuccess && (
+          <>
+            <span>{formatCount(Math.max(0, status.data.jobs.running - yielded - unstarted))} running</span>
+            {yielded > 0 && <span>{formatCount(yielded)} paused</span>}
+            <span>
+              {formatCount(status.data.jobs.pending + unstarted)} {unstarted > 0 ? 'waiting' : 'pending'}
+            </span>
+          </>
+        )}
+        <PauseEverything />
+      </div>
+    </footer>
+  );
+}

@@ -1,0 +1,62 @@
+import { plural } from '@lull/core/internal/contract';
+import type { Batch } from '@lull/core/internal/contract';
+import { Ban, CalendarClock, FolderSync, Pause, Pencil, RotateCw, StepForward, Trash2 } from 'lucide-react';
+import { useAction } from '../../data/calls.ts';
+import { openScheduleDialog } from '../schedules/opened-dialog.ts';
+import type { MenuAction } from '../../ui/menu.tsx';
+import { notify, notifyError } from '../../ui/toasts.tsx';
+import { openBatchDialog } from './opened-dialog.ts';
+
+interface Actions {
+  /** Pause or Resume while there is work, and Run again after it. */
+  main: MenuAction;
+  retry: MenuAction | null;
+  others: MenuAction[];
+}
+
+export function useBatchActions(batch: Batch): Actions {
+  const { name, state, spec, counts } = batch;
+  const paused = state === 'paused';
+  const ended = state === 'finished' || state === 'cancelled';
+  const toggle = useAction(paused ? 'batches.resume' : 'batches.pause', { onError: notifyError });
+  const retry = useAction('batches.retry', {
+    onSuccess: ({ retried }) => notify(`Retrying ${plural(retried, 'file')}.`),
+    onError: notifyError,
+  });
+  const start = useAction('batches.start', {
+    onSuccess: () =>
+      notify(spec.again ? 'Going over every file again.' : 'Looking for new, changed and failed files.'),
+    onError: notifyError,
+  });
+
+  const again = { label: 'Run again', icon: FolderSync, run: () => start.mutate({ ...spec, name }) };
+  const cancel = { label: 'Cancel…', icon: Ban, run: () => openBatchDialog({ type: 'cancel', batch }) };
+  return {
+    main: ended
+      ? again
+      : {
+          label: paused ? 'Resume' : 'Pause',
+          icon: paused ? StepForward : Pause,
+          run: () => toggle.mutate({ name }),
+        },
+    retry:
+      counts.failed > 0
+        ? {
+            label: `Retry ${plural(counts.failed, 'failure')}`,
+            icon: RotateCw,
+            run: () => retry.mutate({ name }),
+          }
+        : null,
+    others: [
+      ...(ended ? [] : [again]),
+      { label: 'Edit and run…', icon: Pencil, run: () => openBatchDialog({ type: 'edit', batch }) },
+      {
+        label: 'Repeat on a schedule…',
+        icon: CalendarClock,
+        run: () => openScheduleDialog({ type: 'repeat', name }),
+      },
+      ...(ended ? [] : [cancel]),
+      { label: 'Remove…', icon: Trash2, run: () => openBatchDialog({ type: 'remove', batch }) },
+    ],
+  };
+}

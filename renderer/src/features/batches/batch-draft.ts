@@ -1,0 +1,89 @@
+import type { Batch, BatchSpec, JobSpec, Starter } from '@lull/core/internal/contract';
+import { FieldReader, trimmed } from '../../data/fields.ts';
+import type { FieldErrors } from '../../data/fields.ts';
+import { BLANK_SPEC, readSpec } from '../../job-form/spec-draft.ts';
+import type { SpecDraft } from '../../job-form/spec-draft.ts';
+import { draftOf, editSpec } from '../../job-form/spec-edit.ts';
+import { joinPatterns, splitPatterns } from './patterns.ts';
+
+export interface BatchDraft extends SpecDraft {
+  /** The batch's name, where `name` is that of its jobs. */
+  title: string;
+  folder: string;
+  globs: string;
+  excludes: string;
+  hidden: boolean;
+  watch: boolean;
+  again: boolean;
+  /** The id of the starting point that it was filled from. */
+  starter: string;
+  /** The job that it was filled from, which may hold more than the form shows. */
+  base: JobSpec | null;
+}
+
+export const BLANK_BATCH: BatchDraft = {
+  ...BLANK_SPEC,
+  queue: 'idle',
+  title: '',
+  folder: '',
+  globs: '',
+  excludes: '',
+  hidden: false,
+  watch: false,
+  again: false,
+  starter: '',
+  base: null,
+};
+
+function filledFrom({ job, globs, excludes, hidden, watch, again }: Starter['spec']): BatchDraft {
+  return {
+    ...BLANK_BATCH,
+    ...draftOf(job),
+    globs: joinPatterns(globs),
+    excludes: joinPatterns(excludes),
+    hidden: hidden ?? false,
+    watch: watch ?? false,
+    again: again ?? false,
+    base: job,
+  };
+}
+
+export function batchDraftOf({
+  name,
+  folder,
+  queue,
+  spec,
+}: Pick<Batch, 'name' | 'folder' | 'queue' | 'spec'>): BatchDraft {
+  return { ...filledFrom({ ...spec, job: { ...spec.job, queue } }), title: name, folder };
+}
+
+/** Replaces what to do, and keeps where and when. With no starting point, the command is left to be typed. */
+export function startFrom({ title, folder, queue, watch }: BatchDraft, starter?: Starter): BatchDraft {
+  const filled = starter ? { ...filledFrom(starter.spec), starter: starter.id } : BLANK_BATCH;
+  return { ...filled, title, folder, queue, watch };
+}
+
+function patterns(text: string): string[] | undefined {
+  const list = splitPatterns(text);
+  return list.length > 0 ? list : undefined;
+}
+
+/** The spec is only to be used when there are no errors. */
+export function readBatch(draft: BatchDraft): { spec: BatchSpec; errors: FieldErrors<BatchDraft> } {
+  const fields = new FieldReader(draft);
+  const typed = readSpec(draft);
+  const job = draft.base ? (editSpec(draft.base, typed.spec) ?? draft.base) : typed.spec;
+  if (draft.kind === 'command')
+    fields.required('command', 'Choose a starting point, or give the command to run for each file.');
+  const spec: BatchSpec = {
+    name: fields.optional('title', trimmed),
+    folder: fields.required('folder', 'Choose a folder, or drop one on this window.'),
+    globs: patterns(draft.globs),
+    excludes: patterns(draft.excludes),
+    hidden: draft.hidden,
+    watch: draft.watch,
+    again: draft.again,
+    job: { ...job, queue: draft.queue },
+  };
+  return { spec, errors: { ...typed.errors, ...fields.errors } };
+}

@@ -1,0 +1,92 @@
+import type { Queue, Starter } from '@lull/core/internal/contract';
+import { useState } from 'react';
+import { desktop } from '../../data/bridge.ts';
+import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
+import type { FieldErrors } from '../../data/fields.ts';
+import { RunFields } from '../../job-form/run-fields.tsx';
+import { PRIORITY_OPTIONS } from '../../job-form/spec-fields.tsx';
+import { describeWhen } from '../queues/wording.ts';
+import { Disclosure } from '../../ui/disclosure.tsx';
+import { Checkbox, Field, Select } from '../../ui/fields.tsx';
+import type { Bind, Binding } from '../../ui/form.tsx';
+import { PathField } from '../../ui/path-field.tsx';
+import type { BatchDraft } from './batch-draft.ts';
+import { Placeholders } from './placeholders.tsx';
+import { StarterChoice } from './starter-choice.tsx';
+
+const IN_VIEW = new Set(['folder', 'command', 'globs', 'excludes', 'queue']);
+
+function nameWhen({ name, when }: Queue): string {
+  if (name === 'idle' && when === 'idle') return 'When I am away';
+  return name === 'default' && when === 'always' ? 'Now' : `In the queue ${name}`;
+}
+
+function When(choice: Binding<string>): ReactNode {
+  const queues = useRead('queues.list', {}).data ?? [];
+  const chosen = queues.find(({ name }) => name === choice.value);
+  const options = queues.map((queue): [string, string] => [queue.name, nameWhen(queue)]);
+  if (!chosen) options.push([choice.value, `In the queue ${choice.value}`]);
+  return <Select label="When" options={options} hint={chosen && describeWhen(chosen)} {...choice} />;
+}
+
+interface Props {
+  bind: Bind<BatchDraft>;
+  errors: FieldErrors<BatchDraft>;
+  /** Undefined for a batch that exists, whose name and starting point are settled. */
+  onStarter?: (starter: Starter | undefined) => void;
+}
+
+export function BatchFields({ bind, errors, onStarter }: Props): ReactNode {
+  const [expanded, setExpanded] = useState(false);
+  const hidesError = Object.entries(errors).some(([field, error]) => error && !IN_VIEW.has(field));
+  if (hidesError && !expanded) setExpanded(true);
+
+  return (
+    <>
+      <PathField
+        first
+        kind="folder"
+        label="Folder"
+        placeholder={desktop ? 'Drop a folder here, or choose one' : 'A full path, or one that starts with ~'}
+        {...bind.folder}
+      />
+      {onStarter && <StarterChoice chosen={bind.starter.value} onChoose={onStarter} />}
+      <Field code lines={2} label="Command" placeholder="Runs once for each file" {...bind.command} />
+      <Placeholders />
+      <div className="grid grid-cols-2 gap-3">
+        <Field
+          code
+          label="Only these files"
+          placeholder="All files"
+          hint="Such as *.jpg, *.png"
+          {...bind.globs}
+        />
+        <Field
+          code
+          label="Leave out"
+          placeholder="Nothing"
+          hint="Such as *.tmp, Exports"
+          {...bind.excludes}
+        />
+      </div>
+      <div className="flex flex-wrap gap-x-5 gap-y-1">
+        <Checkbox label="Include hidden files" {...bind.hidden} />
+        <Checkbox label="Watch the folder for new files" {...bind.watch} />
+      </div>
+      <When {...bind.queue} />
+      <Disclosure label="More options" expanded={expanded} onChange={setExpanded} />
+      {expanded && (
+        <>
+          <div className="grid grid-cols-[2fr_1fr] gap-3">
+            {onStarter && <Field label="Name" placeholder="Chosen by Lull" {...bind.title} />}
+            <Select label="Priority" options={PRIORITY_OPTIONS} {...bind.priority} />
+          </div>
+          <Checkbox label="Take every file each time, also those already done" {...bind.again} />
+          <PathField kind="folder" label="Run the command in" placeholder="The chosen folder" {...bind.cwd} />
+          <RunFields bind={bind} />
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import type { Batch, Starter } from '@lull/core/internal/contract';
+import { FlaskConical, Play } from 'lucide-react';
+import { useRef } from 'react';
+import type { ReactNode } from 'react';
+import { useAction } from '../../data/calls.ts';
+import { Button } from '../../ui/button.tsx';
+import { Form, useFields } from '../../ui/form.tsx';
+import { readBatch, startFrom } from './batch-draft.ts';
+import type { BatchDraft } from './batch-draft.ts';
+import { BatchFields } from './batch-fields.tsx';
+import { BatchPreview } from './batch-preview.tsx';
+import { Trial } from './trial.tsx';
+
+interface Props {
+  isNew: boolean;
+  draft: BatchDraft;
+  setDraft: (draft: BatchDraft) => void;
+  onStarted: (batch: Batch) => void;
+  onClose: () => void;
+}
+
+export function BatchForm({ isNew, draft, setDraft, onStarted, onClose }: Props): ReactNode {
+  const { bind, errors, setErrors } = useFields(draft, setDraft);
+  const wantsTrial = useRef(false);
+  const start = useAction('batches.start', { onSuccess: onStarted });
+  const trial = useAction('batches.try');
+
+  function submit(): void {
+    const action = wantsTrial.current ? trial : start;
+    wantsTrial.current = false;
+    if (start.isPending || trial.isPending) return;
+    start.reset();
+    if (trial.isError) trial.reset();
+    const read = readBatch(draft);
+    setErrors(read.errors);
+    if (Object.keys(read.errors).length === 0) action.mutate(read.spec);
+  }
+
+  function chooseStarter(starter: Starter | undefined): void {
+    setDraft(startFrom(draft, starter));
+    setErrors({});
+    trial.reset();
+  }
+
+  const buttons = (
+    <>
+      <Button className="mr-auto" onPress={onClose}>
+        Close
+      </Button>
+      <Button
+        icon={FlaskConical}
+        isPending={trial.isPending}
+        onPress={({ target }) => {
+          wantsTrial.current = true;
+          target.closest('form')?.requestSubmit();
+        }}
+      >
+        Try one file
+      </Button>
+      <Button
+        variant="primary"
+        icon={Play}
+        isPending={start.isPending}
+        onPress={({ target }) => target.closest('form')?.requestSubmit()}
+      >
+        {isNew ? 'Start' : 'Save and run'}
+      </Button>
+    </>
+  );
+  // It has no submit button, so that Enter after a pattern does not set thousands of files going.
+  return (
+    <Form onSubmit={submit} error={start.error ?? trial.error} buttons={buttons}>
+      <div className="grid grid-cols-[minmax(0,6fr)_minmax(0,5fr)] gap-5">
+        <div className="flex flex-col gap-3">
+          <BatchFields bind={bind} errors={errors} onStarter={isNew ? chooseStarter : undefined} />
+        </div>
+        <div className="border-l pl-5">
+          <div className="sticky top-0 flex flex-col gap-3">
+            <BatchPreview draft={draft} isNew={isNew} />
+            {trial.data && <Trial key={trial.data.id} jobId={trial.data.id} />}
+          </div>
+        </div>
+      </div>
+    </Form>
+  );
+}

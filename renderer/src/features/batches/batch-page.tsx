@@ -1,0 +1,162 @@
+import {
+  codeOf,
+  formatBatchPace,
+  formatBatchProgress,
+  formatCommand,
+  formatCount,
+} from '@lull/core/internal/contract';
+import type { Batch, JobState } from '@lull/core/internal/contract';
+import { ArrowLeft, FastForward, FolderX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAction, useRead } from '../../data/calls.ts';
+import { JobBrowser } from '../jobs/job-browser.tsx';
+import { Outages } from '../remote/outages.tsx';
+import { goTo } from '../../navigation/place.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { Code, Facts, Screen } from '../../ui/layout.tsx';
+import { Link } from '../../ui/link.tsx';
+import { ActionMenu } from '../../ui/menu.tsx';
+import { notifyError } from '../../ui/toasts.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { Warnings } from '../../ui/warnings.tsx';
+import { useBatchActions } from './batch-actions.ts';
+import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
+import { openBatchDialog } from './opened-dialog.ts';
+import { Problems } from './problems.tsx';
+
+function Actions({ batch }: { batch: Batch }): ReactNode {
+  const { main, retry, others } = useBatchActions(batch);
+  return (
+    <>
+      {retry && (
+        <Button variant="primary" icon={retry.icon} onPress={retry.run}>
+          {retry.label}
+        </Button>
+      )}
+      <Button icon={main.icon} aria-label={main.label} onPress={main.run}>
+        <span className="@max-xl:hidden">{main.label}</span>
+      </Button>
+      <ActionMenu label={`Actions for ${batch.name}`} actions={others} />
+    </>
+  );
+}
+
+/** Offered where the batch's queue holds its jobs back until a lull or a drain. */
+function RunQueueNow({ batch: { queue, state, counts } }: { batch: Batch }): ReactNode {
+  const drain = useAction('drains.start', { onError: notifyError });
+  const when = useRead('queues.list', {}).data?.find(({ name }) => name === queue)?.when ?? 'always';
+  const draining = useRead('drains.list', {}).data?.some(
+    (each) => each.endedAt === null && (each.queue ?? queue) === queue,
+  );
+  if (when === 'always' || draining || state === 'paused' || counts.pending === 0) return null;
+  return (
+    <Button
+      small
+      icon={FastForward}
+      className="-my-1 ml-3"
+      isPending={drain.isPending}
+      onPress={() => drain.mutate({ queue })}
+    >
+      Run this queue now
+    </Button>
+  );
+}
+
+function Standing({ batch }: { batch: Batch }): ReactNode {
+  const { name, counts } = batch;
+  const { waitingFor } = useBatchWait(batch);
+  const note = [waitingFor && `Waiting for ${waitingFor}`, formatBatchPace(batch)]
+    .filter(Boolean)
+    .join(' · ');
+  return (
+    <>
+      <div className="flex items-center gap-3 whitespace-nowrap tabular-nums">
+        <h2 className="text-headline font-semibold tracking-tight">{formatBatchProgress(batch)}</h2>
+        <BatchMark batch={batch} />
+        {counts.failed > 0 && (
+          <Link onPress={() => goTo('Batches', { batch: name, jobState: 'failed' })}>
+            <span className="text-danger">{formatCount(counts.failed)} failed</span>
+          </Link>
+        )}
+        {counts.cancelled > 0 && (
+          <span className="text-muted">{formatCount(counts.cancelled)} cancelled</span>
+        )}
+      </div>
+      <BatchBar batch={batch} />
+      {/* It keeps its line when empty, or the jobs below would move each time the batch waits. */}
+      <p title={note} className="h-5 truncate text-muted tabular-nums">
+        {note || (batch.total === 0 && batch.state !== 'scanning' && 'No file has matched.')}
+      </p>
+    </>
+  );
+}
+
+function About({ batch }: { batch: Batch }): ReactNode {
+  const { folder, queue, warning, spec } = batch;
+  const files = [
+    spec.globs?.length ? spec.globs.join(', ') : 'All files',
+    spec.excludes?.length && `except ${spec.excludes.join(', ')}`,
+    spec.hidden && 'hidden ones too',
+    spec.watch && 'and new ones as they arrive',
+  ];
+  return (
+    <section
+      aria-label="About the batch"
+      className="max-h-[52%] shrink-0 space-y-2 overflow-y-auto border-b px-4 py-3"
+    >
+      <Standing batch={batch} />
+      {warning && (
+        <div className="flex items-start gap-2 *:first:flex-1">
+          <Warnings warnings={[warning]} />
+          <Button className="mt-0.5" onPress={() => openBatchDialog({ type: 'edit', batch })}>
+            Leave files out…
+          </Button>
+        </div>
+      )}
+      <Problems {...batch} />
+      <Facts
+        facts={{
+          Folder: <Code>{folder}</Code>,
+          Files: files.filter(Boolean).join(', '),
+          Command: spec.job.command && <Code>{formatCommand(spec.job.command)}</Code>,
+          Queue: (
+            <div className="flex flex-wrap items-center">
+              <Link onPress={() => goTo('Queues', { queue })}>{queue}</Link>
+              <RunQueueNow batch={batch} />
+            </div>
+          ),
+        }}
+      />
+    </section>
+  );
+}
+
+export function BatchPage({ name, jobState }: { name: string; jobState?: JobState }): ReactNode {
+  const query = useRead('batches.get', { name });
+  const back = (
+    <IconButton icon={ArrowLeft} label="All batches" className="-ml-2" onPress={() => goTo('Batches')} />
+  );
+  return (
+    <Screen title={name} parent={back} actions={query.isSuccess && <Actions batch={query.data} />}>
+      {codeOf(query.error) === 'not-found' ? (
+        <Empty
+          icon={FolderX}
+          title="This batch has been removed"
+          action={<Button onPress={() => goTo('Queues')}>Go to Queues</Button>}
+        >
+          Its jobs stay, under Queues.
+        </Empty>
+      ) : (
+        <Loaded query={query}>
+          {(batch) => (
+            <>
+              <About batch={batch} />
+              <Outages queue={batch.queue} />
+              <JobBrowser batch={name} startState={jobState} />
+            </>
+          )}
+        </Loaded>
+      )}
+    </Screen>
+  );
+}

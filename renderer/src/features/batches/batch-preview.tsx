@@ -1,0 +1,94 @@
+import { SECOND } from '@lull/core/internal/contract';
+import type { BatchPreview as Preview } from '@lull/core/internal/contract';
+import { FolderDown } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { Problems } from './problems.tsx';
+import { describeMatches, describeToRun } from './wording.ts';
+import { useRead } from '../../data/calls.ts';
+import { useSettled } from '../../ui/settled.ts';
+import { Empty, ErrorNote, Loading } from '../../ui/states.tsx';
+import { Warnings } from '../../ui/warnings.tsx';
+import { readBatch } from './batch-draft.ts';
+import type { BatchDraft } from './batch-draft.ts';
+
+const COUNT_WITHIN_MS = 1.5 * SECOND;
+
+/** Files are counted before there is a command, but a preview must be given one. */
+const NO_COMMAND = { command: 'true {}' };
+
+function Matches({
+  preview,
+  hasCommand,
+  isNew,
+}: {
+  preview: Preview;
+  hasCommand: boolean;
+  isNew: boolean;
+}): ReactNode {
+  const { name, exists, samples, warnings } = preview;
+  return (
+    <>
+      <output>
+        <span className="block text-headline font-semibold tracking-tight tabular-nums">
+          {describeMatches(preview)}
+        </span>{' '}
+        <span className="wrap-anywhere text-muted">
+          {describeToRun(preview)} {exists && isNew && `Start carries on with the batch ${name}.`}
+        </span>
+      </output>
+      {hasCommand && <Warnings warnings={warnings} />}
+      {samples.length > 0 && (
+        <ul
+          aria-label={hasCommand ? 'Sample commands' : 'Sample files'}
+          className="divide-y rounded-md border bg-sunken"
+        >
+          {samples.map(({ file, command }) => (
+            <li key={file} title={file} className="px-2.5 py-1.5">
+              <code className="block max-h-22.5 overflow-y-auto font-mono text-small wrap-anywhere whitespace-pre-wrap">
+                {hasCommand ? command : file}
+              </code>
+            </li>
+          ))}
+        </ul>
+      )}
+      <Problems {...preview} />
+    </>
+  );
+}
+
+export function BatchPreview({ draft, isNew }: { draft: BatchDraft; isNew: boolean }): ReactNode {
+  const read = readBatch(draft);
+  const { spec, hasCommand } = useSettled({
+    spec: read.errors.command ? { ...read.spec, job: NO_COMMAND } : read.spec,
+    hasCommand: !read.errors.command,
+  });
+  const query = useRead(
+    'batches.preview',
+    { ...spec, withinMs: COUNT_WITHIN_MS },
+    { enabled: spec.folder !== '', keepPrevious: true, forget: true },
+  );
+  // The previous answer stays in view while the next is read, and must be shown as what it was.
+  const [shownHasCommand, setShownHasCommand] = useState(hasCommand);
+  if (!query.isPlaceholderData && shownHasCommand !== hasCommand) setShownHasCommand(hasCommand);
+
+  if (spec.folder === '') {
+    return (
+      <Empty icon={FolderDown} title="No folder yet">
+        Once you choose one, this shows how many files match and what will run. Nothing is changed until you
+        say so.
+      </Empty>
+    );
+  }
+  return (
+    <section
+      aria-label="Preview"
+      aria-busy={query.isPlaceholderData}
+      className="flex flex-col gap-2 transition-opacity delay-200 aria-busy:opacity-60"
+    >
+      {query.isError && <ErrorNote error={query.error} />}
+      {query.isPending && <Loading />}
+      {query.isSuccess && <Matches preview={query.data} hasCommand={shownHasCommand} isNew={isNew} />}
+    </section>
+  );
+}

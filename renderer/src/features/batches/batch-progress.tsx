@@ -1,0 +1,83 @@
+import { BATCH_STATE_WORDS, formatBatchProgress } from '@lull/core/internal/contract';
+import type { Batch, BatchState } from '@lull/core/internal/contract';
+import {
+  Ban,
+  CircleAlert,
+  CircleCheck,
+  CirclePause,
+  CirclePlay,
+  Clock,
+  Eye,
+  FolderSearch,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ProgressBar } from 'react-aria-components';
+import { useYielded } from '../idle/yielded.ts';
+import { loadOf } from '../remote/load.ts';
+import { isDown, useRemotes } from '../remote/use-remotes.ts';
+import { Mark } from '../../ui/mark.tsx';
+import type { Look } from '../../ui/mark.tsx';
+
+const LOOKS: Record<BatchState, Look> = {
+  scanning: { icon: FolderSearch, tone: 'active' },
+  working: { icon: CirclePlay, tone: 'active' },
+  watching: { icon: Eye, tone: 'muted' },
+  paused: { icon: CirclePause, tone: 'warning' },
+  cancelled: { icon: Ban, tone: 'muted' },
+  finished: { icon: CircleCheck, tone: 'success' },
+};
+
+/** Adds what the engine cannot tell from a pending job: that the ones handed over have no worker to go to. */
+export function useBatchWait({ state, counts, queue, waitingFor }: Batch): {
+  waitingFor: string | null;
+  stranded: boolean;
+} {
+  const remotes = useRemotes()(queue);
+  const { handedOver, workers } = loadOf(remotes);
+  const down = remotes.some(isDown);
+  const stranded = state === 'working' && counts.running > 0 && handedOver > 0 && (down || workers === 0);
+  if (stranded) return { stranded, waitingFor: down ? 'Redis to be reachable' : 'a worker' };
+  // As with a free slot, it is no news that the rest wait their turn.
+  return { stranded, waitingFor: counts.running > 0 && waitingFor === 'a worker' ? null : waitingFor };
+}
+
+export function BatchMark({ batch }: { batch: Batch }): ReactNode {
+  const { state, counts, queue } = batch;
+  const { waitingFor, stranded } = useBatchWait(batch);
+  const allYielded = useYielded()(queue) >= counts.running;
+  if (state === 'working' && (counts.running === 0 ? waitingFor : allYielded || stranded))
+    return (
+      <Mark icon={Clock} tone="muted">
+        Waiting
+      </Mark>
+    );
+  const look: Look =
+    state === 'finished' && counts.failed > 0 ? { icon: CircleAlert, tone: 'danger' } : LOOKS[state];
+  return <Mark {...look}>{BATCH_STATE_WORDS[state]}</Mark>;
+}
+
+export function BatchBar({ batch }: { batch: Batch }): ReactNode {
+  const { counts, total, state } = batch;
+  const size = Math.max(1, total);
+  const parts = [
+    [counts.succeeded, state === 'working' || state === 'scanning' ? 'bg-active' : 'bg-success-mark'],
+    [counts.failed, 'bg-danger'],
+  ] as const;
+  return (
+    <ProgressBar
+      aria-label={`Progress of ${batch.name}`}
+      value={counts.succeeded + counts.failed}
+      maxValue={size}
+      valueLabel={formatBatchProgress(batch)}
+      className="flex h-1.5 overflow-hidden rounded-full bg-line"
+    >
+      {parts.map(([count, colour], index) => (
+        <div
+          key={index}
+          style={{ width: `${(count / size) * 100}%`, minWidth: count > 0 ? 3 : 0 }}
+          className={`${colour} motion-safe:transition-[width]`}
+        />
+      ))}
+    </ProgressBar>
+  );
+}

@@ -1,0 +1,44 @@
+import type { Batch } from '@lull/core/internal/contract';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { goTo } from '../../navigation/place.ts';
+import { Dialog } from '../../ui/dialog.tsx';
+import { useDiscardGuard } from '../../ui/discard-guard.tsx';
+import { remember, useRemembered } from '../../ui/remembered.ts';
+import { batchDraftOf, BLANK_BATCH } from './batch-draft.ts';
+import { BatchForm } from './batch-form.tsx';
+
+/** Kept outside the dialog, so that closing it loses nothing that was typed. */
+const unsent = remember(BLANK_BATCH);
+
+export function proposeFolder(folder: string): void {
+  unsent.set({ ...unsent.get(), folder });
+}
+
+export function NewBatchDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const draft = useRemembered(unsent);
+  function onStarted({ name }: Batch): void {
+    unsent.set(BLANK_BATCH);
+    onClose();
+    goTo('Batches', { batch: name });
+  }
+  return (
+    <Dialog width="double" title="New batch" onClose={onClose}>
+      <BatchForm isNew draft={draft} setDraft={unsent.set} onStarted={onStarted} onClose={onClose} />
+    </Dialog>
+  );
+}
+
+export function EditBatchDialog({ batch, onClose }: { batch: Batch; onClose: () => void }): ReactNode {
+  const [draft, setDraft] = useState(() => batchDraftOf(batch));
+  const { close, question } = useDiscardGuard(
+    JSON.stringify(draft) !== JSON.stringify(batchDraftOf(batch)),
+    onClose,
+  );
+  return (
+    <Dialog width="double" title={`Edit ${batch.name}`} onClose={close}>
+      <BatchForm isNew={false} draft={draft} setDraft={setDraft} onStarted={onClose} onClose={close} />
+      {question}
+    </Dialog>
+  );
+}

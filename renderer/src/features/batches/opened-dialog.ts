@@ -1,0 +1,17 @@
+import type { Batch } from '@lull/core/internal/contract';
+import { remember, useRemembered } from '../../ui/remembered.ts';
+
+type Opened = { type: 'new' } | { type: 'edit' | 'cancel' | 'remove'; batch: Batch };
+
+/** Kept apart from the screens, since a folder can be dropped on any of them. */
+const opened = remember<Opened | null>(null);
+
+export const openBatchDialog: (dialog: Opened) => void = opened.set;
+
+export function closeBatchDialog(): void {
+  opened.set(null);
+}
+
+export function useBatchDialog(): Opened | null {
+  return useRemembered(opened);
+}

@@ -1,0 +1,25 @@
+import { formatCount, plural } from '@lull/core/internal/contract';
+import type { Batch } from '@lull/core/internal/contract';
+import type { ReactNode } from 'react';
+import { Code } from '../../ui/layout.tsx';
+
+export function Problems({ problems, problemCount }: Pick<Batch, 'problems' | 'problemCount'>): ReactNode {
+  if (problemCount === 0) return null;
+  return (
+    <details open={problemCount <= 3} className="rounded-md bg-warning-wash px-2.5 py-1.5">
+      <summary className="rounded-xs font-medium text-warning">
+        {plural(problemCount, 'place')} could not be taken
+      </summary>
+      <ul aria-label="Problems" className="mt-1 flex flex-col gap-1 wrap-anywhere">
+        {problems.map(({ path, message }, index) => (
+          <li key={index}>
+            <Code>{path}</Code> <span className="block text-muted">{message}</span>
+          </li>
+        ))}
+        {problemCount > problems.length && (
+          <li className="text-muted">And {formatCount(problemCount - problems.length)} more.</li>
+        )}
+      </ul>
+    </details>
+  );
+}

@@ -1,0 +1,68 @@
+import { describeJob } from '@lull/core/internal/contract';
+import { useQueryClient } from '@tanstack/react-query';
+import { CircleStop } from 'lucide-react';
+import { useEffect } from 'react';
+import type { ReactNode } from 'react';
+import { useAction, useRead } from '../../data/calls.ts';
+import { invalidateTopics } from '../../data/push.ts';
+import { StateMark } from '../jobs/state-mark.tsx';
+import { RunOutput } from '../output/run-output.tsx';
+import { Button } from '../../ui/button.tsx';
+import { notifyError } from '../../ui/toasts.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { Elapsed } from '../../ui/time.tsx';
+
+function reveal(section: HTMLElement | null): void {
+  section?.scrollIntoView({ block: 'nearest' });
+}
+
+/** The job of Try one file, as it runs. */
+export function Trial({ jobId }: { jobId: number }): ReactNode {
+  const query = useRead('jobs.get', { id: jobId });
+  const cancel = useAction('jobs.cancel', { onError: notifyError });
+  const client = useQueryClient();
+  const finishedAt = query.data?.finishedAt;
+  // A job's end is not pushed as a change of batches, so the preview would count a failed file as done.
+  useEffect(() => {
+    if (finishedAt) invalidateTopics(client, ['batches']);
+  }, [client, finishedAt]);
+
+  return (
+    <Loaded query={query}>
+      {(job) => (
+        <section
+          ref={reveal}
+          aria-label="Trial"
+          className="flex max-h-56 flex-col overflow-hidden rounded-md border"
+        >
+          <div className="flex h-8 shrink-0 items-center gap-2 px-2.5">
+            <output className="shrink-0">
+              <StateMark job={job} />
+            </output>
+            <span title={job.name} className="flex-1 truncate">
+              {job.name}
+            </span>
+            {job.finishedAt === null ? (
+              <Button
+                small
+                icon={CircleStop}
+                isDisabled={job.cancelling}
+                onPress={() => cancel.mutate({ ids: [job.id] })}
+              >
+                Stop
+              </Button>
+            ) : (
+              job.startedAt && (
+                <span className="text-muted">
+                  <Elapsed from={job.startedAt} to={job.finishedAt} />
+                </span>
+              )
+            )}
+          </div>
+          <p className="px-2.5 pb-1.5 wrap-anywhere text-muted empty:hidden">{describeJob(job)}</p>
+          {job.runId !== null && <RunOutput key={job.runId} jobId={job.id} runId={job.runId} />}
+        </section>
+      )}
+    </Loaded>
+  );
+}

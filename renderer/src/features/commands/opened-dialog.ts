@@ -1,0 +1,3 @@
+import { remember } from '../../ui/remembered.ts';
+
+export const commandDialog = remember<'palette' | 'shortcuts' | null>(null);

@@ -1,0 +1,84 @@
+import { describeRecovery, HOUR } from '@lull/core/internal/contract';
+import type { ConsoleCommandId } from '@lull/core/internal/contract';
+import { flushSync } from 'react-dom';
+import { openBatchDialog } from '../batches/opened-dialog.ts';
+import { call } from '../../data/bridge.ts';
+import { openScheduleDialog } from '../schedules/opened-dialog.ts';
+import { goTo } from '../../navigation/place.ts';
+import type { ScreenName, Target } from '../../navigation/place.ts';
+import { notify, notifyError } from '../../ui/toasts.tsx';
+import { openWorkflowDialog } from '../workflows/opened-dialog.ts';
+import { commandDialog } from './opened-dialog.ts';
+
+/** Takes the keyboard along, so that Tab goes on from the top of the new screen. */
+export function jumpTo(screen: ScreenName, target?: Target): void {
+  flushSync(() => goTo(screen, target));
+  document.querySelector('main')?.focus();
+}
+
+function searchList(): void {
+  const box = document.querySelector<HTMLElement>('main :is([type=search], [role=combobox])');
+  if (box) box.focus();
+  else commandDialog.set('palette');
+}
+
+const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
+  'new-job': () => goTo('Queues', { adding: 'job' }),
+  'new-queue': () => goTo('Queues', { adding: 'queue' }),
+  'new-schedule': () => openScheduleDialog({ type: 'new' }),
+  'import-crontab': () => openScheduleDialog({ type: 'import' }),
+  'new-batch': () => openBatchDialog({ type: 'new' }),
+  'new-workflow': () => openWorkflowDialog({ type: 'write' }),
+
+  overview: () => jumpTo('Overview'),
+  queues: () => jumpTo('Queues'),
+  batches: () => jumpTo('Batches'),
+  schedules: () => jumpTo('Schedules'),
+  missed: () => jumpTo('Missed'),
+  workflows: () => jumpTo('Workflows'),
+  notices: () => jumpTo('Notices'),
+  recovery: () => jumpTo('Recovery'),
+  system: () => jumpTo('System'),
+  settings: () => jumpTo('Settings'),
+  'failed-jobs': () => jumpTo('Queues', { jobState: 'failed' }),
+
+  async drain() {
+    jumpTo('Queues');
+    await call('drains.start', {});
+  },
+  async recover() {
+    jumpTo('Recovery');
+    notify(describeRecovery(await call('recoveries.run', {})));
+  },
+  pause: () => call('activity.pause', { forMs: HOUR }),
+  resume: () => call('activity.resume', {}),
+
+  palette: () => commandDialog.set('palette'),
+  filter: searchList,
+  shortcuts: () => commandDialog.set('shortcuts'),
+};
+
+let opener: Element | null = null;
+commandDialog.subscribe(() => {
+  if (commandDialog.get()) opener = document.activeElement;
+});
+
+/** Closes the palette or the help at once. Until then the page is inert, and nothing in it can take the focus. */
+export function leaveCommandDialog(): void {
+  if (!commandDialog.get()) return;
+  flushSync(() => commandDialog.set(null));
+  if (opener instanceof HTMLElement) opener.focus();
+}
+
+/** Whether a dialog or a menu is open. */
+export function isCovered(): boolean {
+  return document.querySelector('[role$=dialog], [role=menu]') !== null;
+}
+
+export function runCommand(id: ConsoleCommandId): void {
+  if (id === commandDialog.get()) return;
+  leaveCommandDialog();
+  // Leaving the screen would take the dialog along, and what was typed in it.
+  if (isCovered()) notify('Close the dialog first.');
+  else Promise.resolve(ACTIONS[id]()).catch(notifyError);
+}

@@ -1,0 +1,105 @@
+import { CONSOLE_COMMANDS, STATE_WORDS, WORKFLOW_STATE_WORDS } from '@lull/core/internal/contract';
+import type { ConsoleCommand } from '@lull/core/internal/contract';
+import { ArrowRight, Keyboard, Plus, Search, SquareTerminal, Zap } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
+import { useRead } from '../../data/calls.ts';
+import { inspectAndFocus } from '../../navigation/inspected.ts';
+import type { ScreenName, Target } from '../../navigation/place.ts';
+import { SCREENS } from '../../app/screens.ts';
+import { useSettled } from '../../ui/settled.ts';
+import { rank } from './ranking.ts';
+import { jumpTo, runCommand } from './run-command.ts';
+
+export interface Match {
+  key: string;
+  icon: LucideIcon;
+  title: string;
+  /** What kind of thing it is. */
+  note?: string;
+  keys?: string;
+  /** Other words that find it. */
+  words?: string;
+  /** The number of a job or a workflow. */
+  id?: number;
+  run: () => void;
+}
+
+const EACH_KIND = 6;
+const MENU_ICONS = { File: Plus, Go: ArrowRight, Work: Zap, View: Search, Help: Keyboard };
+
+function ofCommand({ id, menu, title, aliases = '', keys }: ConsoleCommand): Match {
+  return {
+    key: id,
+    icon: MENU_ICONS[menu],
+    title,
+    keys,
+    words: menu === 'Go' ? `go to ${aliases}` : aliases,
+    run: () => runCommand(id),
+  };
+}
+
+function ofThing(title: string, note: string, screen: ScreenName, target: Target): Match {
+  return {
+    key: JSON.stringify(target),
+    icon: SCREENS[screen].icon,
+    title,
+    note,
+    run: () => jumpTo(screen, target),
+  };
+}
+
+/** Commands and the user's own things, the best match first. */
+export function useMatches(typed: string): { matches: Match[]; searching: boolean; error: Error | null } {
+  const wanted = typed.trim().replace(/^#(?=\d+$)/, '');
+  const search = useSettled(wanted);
+  const input = { search, limit: EACH_KIND };
+  const options = { enabled: search !== '', keepPrevious: true, forget: true };
+  const queues = useRead('queues.list', {});
+  const schedules = useRead('schedules.list', input, options);
+  const batches = useRead('batches.list', input, options);
+  const workflows = useRead('workflows.list', input, options);
+  const jobs = useRead('jobs.list', input, options);
+  const isPaused = Boolean(useRead('activity', {}).data?.pausedUntil);
+
+  const hidden = ['palette', isPaused ? 'pause' : 'resume'];
+  const commands = CONSOLE_COMMANDS.filter(({ id }) => !hidden.includes(id)).map(ofCommand);
+  if (wanted === '') return { matches: commands, searching: false, error: null };
+
+  const searches = [schedules, batches, workflows, jobs];
+  const searching = search !== wanted || searches.some((query) => query.isPending || query.isPlaceholderData);
+  const found: Match[] = [
+    ...(schedules.data?.items ?? []).map(({ name }) =>
+      ofThing(name, 'Schedule', 'Schedules', { schedule: name }),
+    ),
+    ...(batches.data?.items ?? []).map(({ name }) => ofThing(name, 'Batch', 'Batches', { batch: name })),
+    ...(workflows.data?.items ?? []).map(({ id, name, state }) => ({
+      ...ofThing(name, `Workflow ${id} · ${WORKFLOW_STATE_WORDS[state]}`, 'Workflows', { workflowId: id }),
+      id,
+    })),
+    ...(jobs.data?.items ?? []).map(({ id, name, state }) => ({
+      key: `job ${id}`,
+      icon: SquareTerminal,
+      title: name,
+      note: `Job ${id} · ${STATE_WORDS[state]}`,
+      id,
+      run: () => inspectAndFocus(id),
+    })),
+  ];
+  const known = [
+    ...commands,
+    ...(queues.data ?? []).map(({ name }) => ofThing(name, 'Queue', 'Queues', { queue: name })),
+  ];
+
+  const matches = [
+    ...known.map((match) => ({ match, place: rank(wanted, match.title, match.words) })),
+    // The engine also matches what a thing runs. Its answer to an earlier search must match by name, or Enter could open it.
+    ...found.map((match) => ({
+      match,
+      place: String(match.id) === wanted ? 0 : (rank(wanted, match.title) ?? (searching ? null : 4)),
+    })),
+  ]
+    .flatMap(({ match, place }) => (place === null ? [] : [{ match, place }]))
+    .toSorted((a, b) => a.place - b.place)
+    .map(({ match }) => match);
+  return { matches, searching, error: searches.find((query) => query.isError)?.error ?? null };
+}

@@ -1,0 +1,112 @@
+import { describeDrain, formatCount, formatTime, plural } from '@lull/core/internal/contract';
+import type { Drain } from '@lull/core/internal/contract';
+import { CircleAlert, CircleCheck, CirclePause, FastForward, CircleStop, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ProgressBar } from 'react-aria-components';
+import { useAction, useRead } from '../../data/calls.ts';
+import { loadOf } from '../remote/load.ts';
+import { useRemotes } from '../remote/use-remotes.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { notifyError } from '../../ui/toasts.tsx';
+import { remember, useRemembered } from '../../ui/remembered.ts';
+import { Elapsed, Relative } from '../../ui/time.tsx';
+import { describeProgress, drainSize, drainTitle } from './wording.ts';
+
+const STRIP = 'flex shrink-0 items-start gap-2 border-t bg-sunken py-2 pr-2 pl-4';
+
+/** Reports of drains that ended by this time have been read. */
+const dismissedUpTo = remember('');
+
+function Progress({ drain }: { drain: Drain }): ReactNode {
+  const stop = useAction('drains.stop', { onError: notifyError });
+  const unstarted = Math.min(drain.running, loadOf(useRemotes()(drain.queue)).unstarted);
+  const size = Math.max(1, drainSize(drain));
+  return (
+    <section aria-label={drainTitle(drain)} className={`${STRIP} relative`}>
+      <FastForward className="mt-1.25 text-active" />
+      <p className="flex-1 py-0.5 wrap-anywhere text-muted">
+        <span className="mr-1 font-medium text-ink">{drainTitle(drain)}</span>{' '}
+        <span className="tabular-nums">
+          {describeProgress(drain)} · {formatCount(drain.running - unstarted)} running ·{' '}
+          {unstarted > 0 && `${formatCount(unstarted)} waiting · `}
+          <Elapsed from={drain.startedAt} />
+        </span>
+        {drain.maxJobs !== null && ` · at most ${plural(drain.maxJobs, 'job')}`}
+        {drain.deadline !== null && (
+          <>
+            {' '}
+            · time is up <Relative time={drain.deadline} />
+          </>
+        )}
+      </p>
+      <Button
+        small
+        icon={CircleStop}
+        isDisabled={drain.stopping}
+        onPress={() => stop.mutate({ id: drain.id })}
+      >
+        Stop
+      </Button>
+      <ProgressBar
+        aria-label="Drain progress"
+        value={drain.finished}
+        maxValue={size}
+        valueLabel={describeProgress(drain)}
+        className="absolute inset-x-0 -top-px h-0.5 bg-line"
+      >
+        <div
+          style={{ width: `${(drain.finished / size) * 100}%` }}
+          className="h-full bg-active motion-safe:transition-[width]"
+        />
+      </ProgressBar>
+    </section>
+  );
+}
+
+function ReportIcon({ drain: { report } }: { drain: Drain }): ReactNode {
+  if (!report || report.failed + report.abandoned + report.lost > 0)
+    return <CircleAlert className="mt-1.25 text-danger" />;
+  return report.moreToDo ? (
+    <CirclePause className="mt-1.25 text-muted" />
+  ) : (
+    <CircleCheck className="mt-1.25 text-success" />
+  );
+}
+
+function Report({ drain, endedAt }: { drain: Drain; endedAt: string }): ReactNode {
+  const { report } = drain;
+  return (
+    <section aria-label="Drain report" className={STRIP}>
+      <ReportIcon drain={drain} />
+      <p className="flex-1 py-0.5 wrap-anywhere">
+        <span className="mr-1 font-medium">{drainTitle(drain)}</span>{' '}
+        <output>{report ? describeDrain(report) : drain.error}</output>{' '}
+        <span className="text-muted">
+          {report?.stopped === 'drained' && report.nextReadyAt && (
+            <>The next can start at {formatTime(report.nextReadyAt)}. </>
+          )}
+          Took <Elapsed from={drain.startedAt} to={endedAt} />, ended <Relative time={endedAt} />.
+        </span>
+      </p>
+      <IconButton small icon={X} label="Dismiss the report" onPress={() => dismissedUpTo.set(endedAt)} />
+    </section>
+  );
+}
+
+/** Every running drain, whoever started it, and the report of the last one to end. */
+export function DrainStrips(): ReactNode {
+  const drains = useRead('drains.list', {}).data ?? [];
+  const dismissed = useRemembered(dismissedUpTo);
+  const running = drains.filter((drain) => drain.endedAt === null);
+  const lastEnd = drains.reduce((last, { endedAt }) => (endedAt && endedAt > last ? endedAt : last), '');
+  const ended = drains.find((drain) => drain.endedAt === lastEnd);
+  const isNews = lastEnd > dismissed && running.every((drain) => drain.startedAt < lastEnd);
+  return (
+    <>
+      {running.map((drain) => (
+        <Progress key={drain.id} drain={drain} />
+      ))}
+      {ended && isNews && <Report drain={ended} endedAt={lastEnd} />}
+    </>
+  );
+}

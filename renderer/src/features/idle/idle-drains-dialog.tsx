@@ -1,0 +1,70 @@
+import { describeIdleDrain } from '@lull/core/internal/contract';
+import type { IdleDrain } from '@lull/core/internal/contract';
+import { CircleAlert, Moon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
+import { Button } from '../../ui/button.tsx';
+import { formatPeriod } from '../../ui/calendar.ts';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Pager, usePaging } from '../../ui/pager.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { Elapsed, useNow } from '../../ui/time.tsx';
+
+function Item({ drain, sought }: { drain: IdleDrain; sought: boolean }): ReactNode {
+  const { from, to, stopped, cause, failed } = drain;
+  return (
+    <li aria-current={sought} className={`border-t px-4 py-2 ${sought ? 'bg-selected' : ''}`}>
+      <p className="flex justify-between gap-3 text-small text-muted tabular-nums">
+        <span>
+          {formatPeriod(from, to, useNow())}
+          {cause === 'max-wait' && ' · after the maximum wait'}
+        </span>
+        <Elapsed from={from} to={stopped && to} />
+      </p>
+      <p className="flex gap-1.5">
+        {failed > 0 && <CircleAlert className="mt-0.75 text-danger" />}
+        {describeIdleDrain(drain)}
+      </p>
+    </li>
+  );
+}
+
+interface Props {
+  queue: string;
+  soughtId?: number;
+  onClose: () => void;
+}
+
+export function IdleDrainsDialog({ queue, soughtId, onClose }: Props): ReactNode {
+  const paging = usePaging();
+  const page = useRead(
+    'idleDrains.list',
+    { queue, cursor: paging.cursor, limit: 50 },
+    { keepPrevious: true },
+  );
+  return (
+    <Dialog width="wide" title={`Idle drains of ${queue}`} onClose={onClose}>
+      <Loaded query={page}>
+        {({ items, next }) =>
+          items.length === 0 ? (
+            <Empty icon={Moon} title="No idle drains yet">
+              Each stretch of work that this queue does while you are away is listed here.
+            </Empty>
+          ) : (
+            <>
+              <ul key={paging.cursor} aria-label="Idle drains" className="overflow-y-auto">
+                {items.map((drain) => (
+                  <Item key={drain.id} drain={drain} sought={drain.id === soughtId} />
+                ))}
+              </ul>
+              <Pager label="Pages of idle drains" paging={paging} next={next} />
+            </>
+          )
+        }
+      </Loaded>
+      <div className="flex justify-end border-t px-4 py-3">
+        <Button onPress={onClose}>Close</Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,8 @@
+import { useRead } from '../../data/calls.ts';
+
+/** How many running jobs are paused until the next lull: of one queue, or of all. */
+export function useYielded(): (queue?: string) => number {
+  const yielded = useRead('activity', {}).data?.yielded ?? [];
+  return (queue) =>
+    yielded.reduce((sum, each) => sum + ((queue ?? each.queue) === each.queue ? each.jobs : 0), 0);
+}

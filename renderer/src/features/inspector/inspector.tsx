@@ -1,0 +1,115 @@
+import { codeOf, describeJob } from '@lull/core/internal/contract';
+import type { JobDetail } from '@lull/core/internal/contract';
+import { Archive, X } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
+import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
+import type { Key } from 'react-aria-components';
+import { useRead } from '../../data/calls.ts';
+import { StateMark } from '../jobs/state-mark.tsx';
+import { IconButton } from '../../ui/button.tsx';
+import { SidePanel } from '../../ui/side-panel.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { Details } from './details.tsx';
+import { leaveInspector, useInspected } from '../../navigation/inspected.ts';
+import { JobActions } from './job-actions.tsx';
+import { Journal } from './journal.tsx';
+import { BatchOrigin, Origin, WorkflowOrigin } from './origin.tsx';
+import { Runs } from './runs.tsx';
+
+const TABS = { Output: Runs, Details, Journal };
+
+function Summary({ job }: { job: JobDetail }): ReactNode {
+  const note = describeJob({ ...job, worker: null });
+  return (
+    <div className="flex shrink-0 flex-col gap-1 px-4 pt-3 pb-1">
+      <h2 title={job.name} className="line-clamp-2 text-title font-semibold wrap-anywhere">
+        {job.name}
+      </h2>
+      <div className="flex items-center gap-3 whitespace-nowrap text-muted">
+        <span className="shrink-0">
+          <StateMark job={job} />
+        </span>
+        <span className="truncate">
+          in {job.queue}
+          {job.worker && `, on ${job.worker}`}
+        </span>
+        {job.exitCode !== null && <span>exit {job.exitCode}</span>}
+        {job.maxAttempts > 1 && job.attempts > 0 && (
+          <span>
+            attempt {job.attempts} of {job.maxAttempts}
+          </span>
+        )}
+      </div>
+      <Origin job={job} />
+      <BatchOrigin job={job} />
+      <WorkflowOrigin job={job} />
+      {note && <p className="max-h-24 overflow-y-auto wrap-anywhere">{note}</p>}
+    </div>
+  );
+}
+
+function closeOnEscape(event: KeyboardEvent): void {
+  const { target } = event;
+  const inDialog = target instanceof Element && target.closest('[role$=dialog], [role=menu]');
+  if (event.key === 'Escape' && !event.defaultPrevented && !inDialog) leaveInspector();
+}
+
+function JobPanel({ id }: { id: number }): ReactNode {
+  const query = useRead('jobs.get', { id }, { keepPrevious: true });
+  const [tab, setTab] = useState<Key>('Output');
+  useEffect(() => {
+    document.addEventListener('keydown', closeOnEscape);
+    return () => document.removeEventListener('keydown', closeOnEscape);
+  }, []);
+
+  return (
+    <SidePanel label="Job inspector">
+      <header className="flex h-11 shrink-0 items-center gap-2 border-b pr-2 pl-4">
+        <span className="mr-auto font-medium text-muted tabular-nums">Job {query.data?.id ?? id}</span>
+        {query.isSuccess && <JobActions key={query.data.id} job={query.data} />}
+        <IconButton icon={X} label="Close the inspector" onPress={leaveInspector} />
+      </header>
+      {codeOf(query.error) === 'not-found' ? (
+        <Empty icon={Archive} title="This job is no longer kept">
+          Finished jobs are removed as they grow old.
+        </Empty>
+      ) : (
+        <Loaded query={query}>
+          {(job) => (
+            <>
+              <Summary job={job} />
+              <Tabs selectedKey={tab} onSelectionChange={setTab} className="flex min-h-0 flex-1 flex-col">
+                <TabList aria-label="About the job" className="flex shrink-0 gap-4 border-b px-4">
+                  {Object.keys(TABS).map((name) => (
+                    <Tab
+                      key={name}
+                      id={name}
+                      className="-mb-px cursor-default border-b-2 border-transparent py-1.5 font-medium text-muted select-none hover:text-ink data-selected:border-ink data-selected:text-ink"
+                    >
+                      {name}
+                    </Tab>
+                  ))}
+                </TabList>
+                {Object.entries(TABS).map(([name, Content]) => (
+                  <TabPanel
+                    key={name}
+                    id={name}
+                    className="flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2"
+                  >
+                    <Content key={job.id} job={job} />
+                  </TabPanel>
+                ))}
+              </Tabs>
+            </>
+          )}
+        </Loaded>
+      )}
+    </SidePanel>
+  );
+}
+
+export function Inspector(): ReactNode {
+  const id = useInspected();
+  return id !== null && <JobPanel id={id} />;
+}

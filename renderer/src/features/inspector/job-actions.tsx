@@ -1,0 +1,69 @@
+import { SECOND } from '@lull/core/internal/contract';
+import type { Job } from '@lull/core/internal/contract';
+import { Ban, Play, RotateCw, Workflow } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useAction } from '../../data/calls.ts';
+import { goTo } from '../../navigation/place.ts';
+import { Button } from '../../ui/button.tsx';
+import { Confirm } from '../../ui/dialog.tsx';
+import { notifyError } from '../../ui/toasts.tsx';
+import { useNow } from '../../ui/time.tsx';
+
+function describeCancel({ state, kind, workflowId }: Job): string {
+  const effect = state === 'running' ? 'It is ended, with every process it started.' : 'It will not run.';
+  if (workflowId === null) return `${effect} You can retry it later.`;
+  if (kind === 'workflow') return 'Its workflow is cancelled with it. You can retry that later.';
+  return `${effect} Its workflow fails at this step, and can be retried from there.`;
+}
+
+export function JobActions({ job }: { job: Job }): ReactNode {
+  const [confirming, setConfirming] = useState(false);
+  const retry = useAction('jobs.retry', { onError: notifyError });
+  const cancel = useAction('jobs.cancel', { onSuccess: () => setConfirming(false) });
+  const input = { ids: [job.id] };
+  const isOpen = job.state === 'pending' || job.state === 'running';
+  const now = useNow();
+  const { workflowId } = job;
+  const standsForWorkflow = job.kind === 'workflow' && workflowId !== null;
+  const isDelayed = job.state === 'pending' && !standsForWorkflow && Date.parse(job.runAt) > now + SECOND;
+
+  if (!isOpen && workflowId !== null)
+    return (
+      <Button icon={Workflow} onPress={() => goTo('Workflows', { workflowId })}>
+        Open workflow
+      </Button>
+    );
+
+  return (
+    <>
+      {(isDelayed || !isOpen) && (
+        <Button
+          icon={isDelayed ? Play : RotateCw}
+          isPending={retry.isPending}
+          onPress={() => retry.mutate({ ...input, anyState: true })}
+        >
+          {isDelayed ? 'Skip the wait' : job.state === 'succeeded' ? 'Run again' : 'Retry'}
+        </Button>
+      )}
+      {isOpen && (
+        <Button icon={Ban} isDisabled={job.cancelling} onPress={() => setConfirming(true)}>
+          Cancel
+        </Button>
+      )}
+      {confirming && (
+        <Confirm
+          destructive
+          title={`Cancel job ${job.id}?`}
+          verb="Cancel job"
+          disabled={!isOpen}
+          action={cancel}
+          onConfirm={() => cancel.mutate(input)}
+          onClose={() => setConfirming(false)}
+        >
+          {isOpen ? describeCancel(job) : 'It has finished in the meantime.'}
+        </Confirm>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+import { EVENT_WORDS } from '@lull/core/internal/contract';
+import type { JobDetail, Run, RunOutcome } from '@lull/core/internal/contract';
+import { AlarmClock, CircleDashed, CirclePause, TriangleAlert } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { ListBox, ListBoxItem } from 'react-aria-components';
+import { awaitsWorker, HANDED_OVER, RETRYING, STATE_LOOKS } from '../jobs/state-mark.tsx';
+import { RunOutput } from '../output/run-output.tsx';
+import { Mark } from '../../ui/mark.tsx';
+import type { Look } from '../../ui/mark.tsx';
+import { Empty } from '../../ui/states.tsx';
+import { Elapsed, Relative } from '../../ui/time.tsx';
+import { WorkflowSteps } from './workflow-steps.tsx';
+
+const OUTCOME_LOOKS: Record<RunOutcome, Look> = {
+  succeeded: STATE_LOOKS.succeeded,
+  retried: RETRYING,
+  failed: STATE_LOOKS.failed,
+  abandoned: STATE_LOOKS.failed,
+  snoozed: { icon: AlarmClock, tone: 'muted' },
+  interrupted: { icon: CirclePause, tone: 'warning' },
+  cancelled: STATE_LOOKS.cancelled,
+  lost: { icon: TriangleAlert, tone: 'warning' },
+  unstarted: STATE_LOOKS.pending,
+};
+
+function RunLine({ job, run, number }: { job: JobDetail; run: Run; number: number }): ReactNode {
+  const { outcome, exitCode, worker } = run;
+  const isWaiting = outcome === null && awaitsWorker(job);
+  return (
+    <>
+      <span className="min-w-11 shrink-0 text-ink tabular-nums">Run {number}</span>
+      {isWaiting ? (
+        <Mark {...HANDED_OVER} />
+      ) : (
+        <Mark {...(outcome ? OUTCOME_LOOKS[outcome] : STATE_LOOKS.running)}>
+          {outcome ? EVENT_WORDS[outcome] : 'Running'}
+        </Mark>
+      )}
+      {worker && (
+        <span title={worker} className="truncate">
+          on {worker}
+        </span>
+      )}
+      {exitCode !== null && <span>exit {exitCode}</span>}
+      <span className="ml-auto">
+        {!isWaiting && outcome !== 'unstarted' && <Elapsed from={run.startedAt} to={run.endedAt} />}
+      </span>
+      <span className="w-13 shrink-0 text-right">
+        <Relative time={run.startedAt} />
+      </span>
+    </>
+  );
+}
+
+/** Every run, newest first, above the output of the one that is picked. */
+export function Runs({ job }: { job: JobDetail }): ReactNode {
+  // Null follows the latest run, also when another begins.
+  const [pickedId, setPickedId] = useState<number | null>(null);
+  if (job.kind === 'workflow' && job.workflowId !== null) return <WorkflowSteps id={job.workflowId} />;
+  const latest = job.runs.at(-1);
+  const shown = job.runs.find(({ id }) => id === pickedId) ?? latest;
+  if (!shown) {
+    return job.state === 'pending' ? (
+      <Empty icon={CircleDashed} title="It has not run yet">
+        Its output will show here as it is written.
+      </Empty>
+    ) : (
+      <Empty icon={CircleDashed} title="It never ran">
+        So there is no output.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <ListBox
+        aria-label="Runs"
+        selectionMode="single"
+        selectionBehavior="replace"
+        disallowEmptySelection
+        selectedKeys={[shown.id]}
+        onSelectionChange={([id]) => setPickedId(id === latest?.id ? null : Number(id))}
+        className="max-h-32 shrink-0 overflow-y-auto border-b"
+      >
+        {job.runs
+          .map((run, index) => (
+            <ListBoxItem
+              key={run.id}
+              id={run.id}
+              textValue={`Run ${index + 1}`}
+              className="flex h-7 cursor-default items-center gap-2.5 px-4 text-small whitespace-nowrap text-muted -outline-offset-2 select-none not-only:hover:bg-sunken not-only:data-selected:bg-selected"
+            >
+              <RunLine job={job} run={run} number={index + 1} />
+            </ListBoxItem>
+          ))
+          .toReversed()}
+      </ListBox>
+      {shown.reason && shown !== latest && (
+        <p className="max-h-20 shrink-0 overflow-y-auto border-b px-4 py-1.5 text-small wrap-anywhere">
+          {shown.reason}
+        </p>
+      )}
+      <RunOutput key={shown.id} jobId={job.id} runId={shown.id} />
+    </>
+  );
+}

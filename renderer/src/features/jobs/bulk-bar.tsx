@@ -1,0 +1,125 @@
+import { formatCount, JOB_STATES, plural } from '@lull/core/internal/contract';
+import type { Input, JobFilter, JobState } from '@lull/core/internal/contract';
+import { Ban, RotateCw, X } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useAction, useRead } from '../../data/calls.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { Confirm } from '../../ui/dialog.tsx';
+import { notify } from '../../ui/toasts.tsx';
+import type { Row } from './listing.ts';
+import { isSelected, NOTHING, selectAll } from './selection.ts';
+import type { Selection } from './selection.ts';
+import { countIn } from './use-listing.ts';
+
+const ACTIONS = [
+  {
+    method: 'jobs.retry',
+    verb: 'Retry',
+    past: 'Retried',
+    icon: RotateCw,
+    states: ['failed', 'cancelled'],
+    effect: 'Failed and cancelled jobs go back to their queues, with all their attempts.',
+  },
+  {
+    method: 'jobs.cancel',
+    verb: 'Cancel',
+    past: 'Cancelled',
+    icon: Ban,
+    states: ['pending', 'running'],
+    effect: 'Pending jobs will not run. Running jobs are ended, with every process they started.',
+  },
+] as const;
+
+interface Target {
+  count: number;
+  input: Input<'jobs.cancel'>;
+}
+
+function BulkAction({
+  action,
+  target,
+  onDone,
+}: {
+  action: (typeof ACTIONS)[number];
+  target: Target;
+  onDone: () => void;
+}): ReactNode {
+  const [confirming, setConfirming] = useState(false);
+  const apply = useAction(action.method, {
+    onSuccess({ changed, skipped }) {
+      const rest = skipped > 0 ? ` ${formatCount(skipped)} had moved on by then.` : '';
+      notify(`${action.past} ${plural(changed, 'job')}.${rest}`);
+      onDone();
+    },
+  });
+  const words = `${action.verb} ${plural(target.count, 'job')}`;
+  return (
+    <>
+      <Button small icon={action.icon} isDisabled={target.count === 0} onPress={() => setConfirming(true)}>
+        {action.verb} {target.count > 0 && formatCount(target.count)}
+      </Button>
+      {confirming && (
+        <Confirm
+          title={`${words}?`}
+          verb={words}
+          destructive={action.method === 'jobs.cancel'}
+          disabled={target.count === 0}
+          action={apply}
+          onConfirm={() => apply.mutate(target.input)}
+          onClose={() => setConfirming(false)}
+        >
+          {action.effect}
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+interface Props {
+  filter: JobFilter;
+  rows: Row[];
+  selection: Selection;
+  onSelect: (selection: Selection) => void;
+  onDone: () => void;
+}
+
+export function BulkBar({ filter, rows, selection, onSelect, onDone }: Props): ReactNode {
+  const upToId = 'upToId' in selection ? selection.upToId : rows[0]?.job.id;
+  const counts = useRead('jobs.count', { ...filter, upToId }).data;
+  const matching = counts ? countIn(counts, filter.states) : 0;
+  const picked = rows.filter((row) => isSelected(selection, row));
+
+  function targetOf(applicable: readonly JobState[]): Target {
+    if ('ids' in selection) {
+      const ids = picked
+        .filter(({ job, standing }) => standing !== 'unknown' && applicable.includes(job.state))
+        .map(({ job }) => job.id);
+      return { count: ids.length, input: { ids } };
+    }
+    const states = (filter.states ?? JOB_STATES).filter((state) => applicable.includes(state));
+    return { count: counts ? countIn(counts, states) : 0, input: { filter: { ...filter, states, upToId } } };
+  }
+
+  return (
+    <section
+      aria-label="Selection"
+      className="flex shrink-0 flex-wrap items-center gap-2 border-t bg-sunken py-1.5 pr-2 pl-4"
+    >
+      <output className="font-medium tabular-nums">
+        {'ids' in selection ? formatCount(picked.length) : `All ${formatCount(matching)}`} selected
+      </output>
+      {'ids' in selection && matching > picked.length && (
+        <Button small variant="quiet" onPress={() => onSelect(selectAll(rows))}>
+          Select all {formatCount(matching)}
+        </Button>
+      )}
+      <div className="ml-auto flex gap-2">
+        {ACTIONS.map((action) => (
+          <BulkAction key={action.method} action={action} target={targetOf(action.states)} onDone={onDone} />
+        ))}
+        <IconButton small icon={X} label="Clear the selection" onPress={() => onSelect(NOTHING)} />
+      </div>
+    </section>
+  );
+}

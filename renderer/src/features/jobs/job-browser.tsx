@@ -1,0 +1,117 @@
+import { plural } from '@lull/core/internal/contract';
+import type { JobFilter } from '@lull/core/internal/contract';
+import { ArrowUp } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
+import { Button } from '../../ui/button.tsx';
+import { useSettled } from '../../ui/settled.ts';
+import { Loaded } from '../../ui/states.tsx';
+import { BulkBar } from './bulk-bar.tsx';
+import { JobFilters } from './job-filters.tsx';
+import type { StateChoice } from './job-filters.tsx';
+import { JobGrid } from './job-grid.tsx';
+import { NoJobs } from './no-jobs.tsx';
+import { isEmpty, NOTHING } from './selection.ts';
+import type { Selection } from './selection.ts';
+import { useListing } from './use-listing.ts';
+
+interface Props {
+  /** Undefined for all queues. */
+  queue?: string;
+  schedule?: string;
+  batch?: string;
+  /** Stands among the filters. */
+  chip?: ReactNode;
+  startState?: StateChoice;
+  /** The job last added from this window, which is shown even while the list is held. */
+  lastAdded?: number;
+  onNewJob?: () => void;
+}
+
+export function JobBrowser({
+  queue,
+  schedule,
+  batch,
+  chip,
+  startState = 'all',
+  lastAdded,
+  onNewJob,
+}: Props): ReactNode {
+  const [state, setState] = useState<StateChoice>(startState);
+  const [typed, setTyped] = useState('');
+  const search = useSettled(typed.trim()) || undefined;
+  const filter = useMemo<JobFilter>(
+    () => ({ queue, schedule, batch, search, states: state === 'all' ? undefined : [state] }),
+    [queue, schedule, batch, search, state],
+  );
+
+  const [restarts, setRestarts] = useState(0);
+  const restart = (): void => setRestarts((count) => count + 1);
+  const edition = JSON.stringify([filter, lastAdded, restarts]);
+  const [listing, setView] = useListing(filter, edition);
+  const counts = useRead('jobs.count', { queue, schedule, batch, search }, { keepPrevious: true });
+
+  // A selection belongs to the list it was made in. Under another filter it would mean other jobs.
+  const [picked, setPicked] = useState({ edition, selection: NOTHING });
+  if (picked.edition !== edition) setPicked({ edition, selection: NOTHING });
+  const { selection } = picked;
+  function select(next: Selection): void {
+    if (!listing.isPlaceholderData) setPicked({ edition, selection: next });
+  }
+
+  function clearFilters(): void {
+    setState('all');
+    setTyped('');
+  }
+
+  return (
+    <>
+      <JobFilters
+        state={state}
+        onState={setState}
+        search={typed}
+        onSearch={setTyped}
+        counts={counts.data}
+        chip={chip}
+      />
+      <Loaded query={listing}>
+        {(list) =>
+          list.rows.length === 0 ? (
+            <NoJobs filter={filter} onClearFilters={clearFilters} onNewJob={onNewJob} />
+          ) : (
+            <div aria-busy={listing.isPlaceholderData} className="relative flex min-h-0 flex-1 flex-col">
+              {list.withheld > 0 && (
+                <Button
+                  small
+                  variant="primary"
+                  icon={ArrowUp}
+                  onPress={restart}
+                  className="absolute top-0.5 left-1/2 z-2 -translate-x-1/2 tabular-nums shadow-md"
+                >
+                  {plural(list.withheld, 'new job')}
+                </Button>
+              )}
+              <JobGrid
+                listing={list}
+                edition={edition}
+                selection={selection}
+                onSelect={select}
+                onView={setView}
+              />
+              {!isEmpty(selection) && (
+                <BulkBar
+                  filter={filter}
+                  rows={list.rows}
+                  selection={selection}
+                  onSelect={select}
+                  onDone={restart}
+                />
+              )}
+            </div>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

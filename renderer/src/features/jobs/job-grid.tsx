@@ -1,0 +1,108 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { useEffect, useRef, useState } from 'react';
+import type { ReactNode } from 'react';
+import { useInspected } from '../../navigation/inspected.ts';
+import { JobHeader, JobRow, ROW_HEIGHT } from './job-row.tsx';
+import type { Listing } from './listing.ts';
+import { isEmpty, isSelected, NOTHING, selectAll } from './selection.ts';
+import type { Selection } from './selection.ts';
+import type { View } from './use-listing.ts';
+import { useRowCursor } from './use-row-cursor.ts';
+
+/** The view is reported in steps of this many rows, since each report reads a page. */
+const VIEW_STEP = 20;
+
+interface Props {
+  listing: Listing;
+  /** The list scrolls to its top when this changes. */
+  edition: string;
+  selection: Selection;
+  onSelect: (selection: Selection) => void;
+  onView: (view: View) => void;
+}
+
+export function JobGrid({ listing: { rows, more }, edition, selection, onSelect, onView }: Props): ReactNode {
+  const grid = useRef<HTMLDivElement>(null);
+  const [pointedAt, setPointedAt] = useState(false);
+  const [scrolled, setScrolled] = useState(false);
+  const inspected = useInspected();
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => grid.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+    scrollMargin: ROW_HEIGHT,
+    scrollPaddingStart: ROW_HEIGHT,
+  });
+  const cursor = useRowCursor({
+    rows,
+    selection,
+    onSelect,
+    scrollTo: (index) => virtualizer.scrollToIndex(index),
+  });
+
+  const items = virtualizer.getVirtualItems();
+  const selecting = !isEmpty(selection);
+  const held = pointedAt || scrolled || selecting;
+  const first = Math.floor((items[0]?.index ?? 0) / VIEW_STEP) * VIEW_STEP;
+  const last = Math.ceil(((items.at(-1)?.index ?? 0) + 1) / VIEW_STEP) * VIEW_STEP;
+  useEffect(() => onView({ held, first, last }), [onView, held, first, last]);
+  useEffect(() => {
+    grid.current?.scrollTo({ top: 0 });
+  }, [edition]);
+  useEffect(() => {
+    const element = grid.current;
+    // The buttons that act on a selection go with it, and would take the focus along.
+    return () => {
+      if (selecting && document.activeElement === document.body) element?.focus();
+    };
+  }, [selecting]);
+
+  return (
+    <div
+      ref={grid}
+      role="grid"
+      tabIndex={0}
+      aria-label="Jobs"
+      aria-multiselectable
+      aria-rowcount={more ? -1 : rows.length + 1}
+      aria-activedescendant={
+        items.some(({ index }) => index === cursor.index) ? `job-${rows[cursor.index]?.job.id}` : undefined
+      }
+      onKeyDown={cursor.onKeyDown}
+      onScroll={(event) => setScrolled(event.currentTarget.scrollTop > 0)}
+      className="group min-h-0 flex-1 overflow-y-auto outline-none select-none"
+    >
+      <div role="presentation" style={{ height: (rows.length + 1) * ROW_HEIGHT }}>
+        <JobHeader
+          selected={!selecting ? 'none' : 'ids' in selection ? 'some' : 'all'}
+          onToggle={() => onSelect(selecting ? NOTHING : selectAll(rows))}
+        />
+        <div
+          role="rowgroup"
+          onPointerMove={() => setPointedAt(true)}
+          onPointerLeave={() => setPointedAt(false)}
+          style={{ height: rows.length * ROW_HEIGHT }}
+          className="relative"
+        >
+          {items.map(({ index }) => {
+            const row = rows[index];
+            return (
+              row && (
+                <JobRow
+                  key={row.job.id}
+                  row={row}
+                  index={index}
+                  selected={isSelected(selection, row)}
+                  inspected={row.job.id === inspected}
+                  atCursor={index === cursor.index}
+                  onClick={cursor.onRowClick}
+                />
+              )
+            );
+          })}
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,157 @@
+import { describeJob } from '@lull/core/internal/contract';
+import { ChevronsDown, ChevronsUp, Server } from 'lucide-react';
+import type { MouseEvent, ReactNode } from 'react';
+import { formatMoment } from '../../ui/calendar.ts';
+import { None } from '../../ui/layout.tsx';
+import { Elapsed, Relative } from '../../ui/time.tsx';
+import type { Row } from './listing.ts';
+import { StateMark } from './state-mark.tsx';
+
+export const ROW_HEIGHT = 30;
+
+const COLUMNS = {
+  select: 'flex h-full w-9.5 shrink-0 items-center pl-4',
+  id: 'w-14 shrink-0 truncate tabular-nums @max-lg:hidden',
+  state: 'w-28 shrink-0',
+  name: 'flex min-w-0 flex-1 items-center gap-2 pr-2',
+  queue: 'w-24 shrink-0 truncate pl-2 @max-2xl:hidden',
+  attempts: 'w-18 shrink-0 text-right tabular-nums @max-3xl:hidden',
+  took: 'w-18 shrink-0 text-right @max-xl:hidden',
+  added: 'w-22 shrink-0 pr-4 text-right',
+};
+
+interface HeaderProps {
+  selected: 'none' | 'some' | 'all';
+  onToggle: () => void;
+}
+
+export function JobHeader({ selected, onToggle }: HeaderProps): ReactNode {
+  return (
+    <div
+      role="row"
+      aria-rowindex={1}
+      className="sticky top-0 z-1 flex h-7.5 items-center border-b bg-surface text-small font-medium text-muted"
+    >
+      <div role="columnheader" className={COLUMNS.select}>
+        <input
+          type="checkbox"
+          aria-label="Select all matching jobs"
+          checked={selected === 'all'}
+          ref={(box) => {
+            if (box) box.indeterminate = selected === 'some';
+          }}
+          onChange={onToggle}
+          className="accent-active"
+        />
+      </div>
+      <div role="columnheader" className={COLUMNS.id}>
+        Job
+      </div>
+      <div role="columnheader" className={COLUMNS.state}>
+        State
+      </div>
+      <div role="columnheader" className={COLUMNS.name}>
+        Name
+      </div>
+      <div role="columnheader" className={COLUMNS.queue}>
+        Queue
+      </div>
+      <div role="columnheader" className={COLUMNS.attempts}>
+        Attempts
+      </div>
+      <div role="columnheader" className={COLUMNS.took}>
+        Took
+      </div>
+      <div role="columnheader" className={COLUMNS.added}>
+        Added
+      </div>
+    </div>
+  );
+}
+
+interface Props {
+  row: Row;
+  index: number;
+  selected: boolean;
+  inspected: boolean;
+  atCursor: boolean;
+  onClick: (event: MouseEvent, id: number, onCheckbox: boolean) => void;
+}
+
+export function JobRow({
+  row: { job, standing },
+  index,
+  selected,
+  inspected,
+  atCursor,
+  onClick,
+}: Props): ReactNode {
+  // The runs of a backfill differ in nothing but this.
+  const due = job.scheduledFor && `Due ${formatMoment(job.scheduledFor, Date.parse(job.createdAt))}`;
+  const note = [due, describeJob({ ...job, worker: null })].filter(Boolean).join(' · ');
+  const hasDuration = job.state === 'running' || job.finishedAt !== null;
+  const background = selected ? 'bg-selected' : inspected ? 'bg-hover' : 'hover:bg-sunken';
+  const cursor = atCursor ? '-outline-offset-2 outline-active group-focus-visible:outline-2' : '';
+  return (
+    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- the grid has the focus, and takes the keys
+    <div
+      role="row"
+      id={`job-${job.id}`}
+      aria-rowindex={index + 2}
+      aria-selected={selected}
+      onClick={(event) => onClick(event, job.id, (event.target as Element).closest('[data-select]') !== null)}
+      style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
+      className={`absolute inset-x-0 flex items-center border-b border-line/60 whitespace-nowrap text-muted ${background} ${cursor}`}
+    >
+      <div role="gridcell" data-select className={COLUMNS.select}>
+        <input
+          type="checkbox"
+          readOnly
+          tabIndex={-1}
+          aria-label={`Select job ${job.id}`}
+          checked={selected}
+          // The focus must go to the list, whose keys would otherwise stop working once this row scrolls away.
+          onFocus={(event) => event.target.closest<HTMLElement>('[role=grid]')?.focus()}
+          className="accent-active"
+        />
+      </div>
+      <div role="gridcell" className={COLUMNS.id}>
+        {job.id}
+      </div>
+      <div role="gridcell" className={COLUMNS.state}>
+        {standing === 'unknown' ? <None /> : <StateMark job={job} />}
+      </div>
+      <div role="gridcell" className={COLUMNS.name}>
+        <span title={job.name} className={`truncate ${standing === 'matches' ? 'text-ink' : ''}`}>
+          {job.name}
+        </span>
+        {job.priority === 'high' && <ChevronsUp role="img" aria-label="High priority" />}
+        {job.priority === 'low' && <ChevronsDown role="img" aria-label="Low priority" />}
+        <span title={note} className="min-w-0 flex-1 truncate text-small @max-lg:hidden">
+          {note}
+        </span>
+        {job.worker && (
+          <span
+            title={`On ${job.worker}`}
+            className="ml-auto flex max-w-[45%] shrink-0 items-center gap-1 text-small @max-lg:hidden"
+          >
+            <Server role="img" aria-label="On" />
+            <span className="truncate">{job.worker}</span>
+          </span>
+        )}
+      </div>
+      <div role="gridcell" className={COLUMNS.queue}>
+        {job.queue}
+      </div>
+      <div role="gridcell" className={COLUMNS.attempts}>
+        {job.attempts} of {job.maxAttempts}
+      </div>
+      <div role="gridcell" className={COLUMNS.took}>
+        {job.startedAt && hasDuration ? <Elapsed from={job.startedAt} to={job.finishedAt} /> : <None />}
+      </div>
+      <div role="gridcell" className={COLUMNS.added}>
+        <Relative time={job.createdAt} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+import type { Job } from '@lull/core/internal/contract';
+import type { ReactNode } from 'react';
+import { useAction } from '../../data/calls.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Field, Select } from '../../ui/fields.tsx';
+import { Form, useFields } from '../../ui/form.tsx';
+import type { Bind } from '../../ui/form.tsx';
+import { notify } from '../../ui/toasts.tsx';
+import { remember, useRemembered } from '../../ui/remembered.ts';
+import { BLANK_JOB, readJob } from '../../job-form/job-draft.ts';
+import type { JobDraft } from '../../job-form/job-draft.ts';
+import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
+
+const STARTS = [
+  ['now', 'As soon as it can'],
+  ['in', 'After a delay'],
+  ['at', 'At a time'],
+] as const;
+const MERGES = [
+  ['replace', 'Replace it'],
+  ['keep', 'Keep it, and add nothing'],
+  ['independent', 'Add this one as well'],
+] as const;
+
+/** Kept outside the dialog, so that closing it loses nothing that was typed. */
+const unsent = remember(BLANK_JOB);
+
+export function proposeQueue(queue: string): void {
+  unsent.set({ ...unsent.get(), queue });
+}
+
+function SingleJobFields({ bind }: { bind: Bind<JobDraft> }): ReactNode {
+  const start = bind.start;
+  return (
+    <>
+      <div className="grid grid-cols-2 gap-3">
+        <Select label="Start" options={STARTS} {...start} />
+        {start.value === 'in' && <Field label="Delay" hint="Such as 10m or 2 days." {...bind.delay} />}
+        {start.value === 'at' && (
+          <Field label="Time" hint="Such as 18:00 or 2027-03-01 18:00." {...bind.time} />
+        )}
+      </div>
+      <div className="grid grid-cols-2 gap-3">
+        <Field
+          label="Key"
+          placeholder="None"
+          hint="Pending jobs with the same key are merged."
+          {...bind.key}
+        />
+        {bind.key.value.trim() && (
+          <Select label="If a pending job has this key" options={MERGES} {...bind.merge} />
+        )}
+      </div>
+    </>
+  );
+}
+
+export function NewJobDialog({
+  onAdded,
+  onClose,
+}: {
+  onAdded: (job: Job) => void;
+  onClose: () => void;
+}): ReactNode {
+  const draft = useRemembered(unsent);
+  const { bind, errors, setErrors } = useFields(draft, unsent.set);
+  const add = useAction('jobs.add', {
+    onSuccess(job) {
+      if (job.merged === 'replaced') notify(`Replaced job ${job.id}, which was pending with the same key.`);
+      if (job.merged === 'kept') notify(`Nothing was added: job ${job.id} is pending with the same key.`);
+      unsent.set({ ...BLANK_JOB, cwd: draft.cwd });
+      onClose();
+      onAdded(job);
+    },
+  });
+
+  function submit(): void {
+    if (add.isPending) return;
+    add.reset();
+    const read = readJob(draft, Date.now());
+    setErrors('errors' in read ? read.errors : {});
+    if ('job' in read) add.mutate(read.job);
+  }
+
+  const buttons = (
+    <>
+      <Button onPress={onClose}>Close</Button>
+      <Button type="submit" variant="primary" isPending={add.isPending}>
+        Add job
+      </Button>
+    </>
+  );
+  return (
+    <Dialog width="wide" title="New job" onClose={onClose}>
+      <Form onSubmit={submit} error={add.error} buttons={buttons}>
+        <SpecFields bind={bind} errors={errors} startExpanded={usesMoreOptions(draft, BLANK_JOB)}>
+          <SingleJobFields bind={bind} />
+        </SpecFields>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,53 @@
+import { STATE_WORDS } from '@lull/core/internal/contract';
+import type { Job, JobState } from '@lull/core/internal/contract';
+import {
+  Ban,
+  CircleCheck,
+  CircleDashed,
+  CirclePause,
+  CirclePlay,
+  CircleX,
+  Clock,
+  RotateCw,
+  TriangleAlert,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Mark } from '../../ui/mark.tsx';
+import type { Look } from '../../ui/mark.tsx';
+
+export const STATE_LOOKS: Record<JobState, Look> = {
+  pending: { icon: CircleDashed, tone: 'muted' },
+  running: { icon: CirclePlay, tone: 'active' },
+  succeeded: { icon: CircleCheck, tone: 'success' },
+  failed: { icon: CircleX, tone: 'danger' },
+  cancelled: { icon: Ban, tone: 'muted' },
+};
+
+export const RETRYING: Look = { icon: RotateCw, tone: 'warning' };
+
+export const HANDED_OVER: Look & { children: string } = {
+  icon: Clock,
+  tone: 'muted',
+  children: 'Handed over',
+};
+
+/** The engine counts a job as running from the moment it is handed over. */
+export const awaitsWorker = (job: Job): boolean => job.state === 'running' && job.startedAt === null;
+
+export function StateMark({ job }: { job: Job }): ReactNode {
+  if (awaitsWorker(job)) return <Mark {...HANDED_OVER} />;
+  if (job.paused)
+    return (
+      <Mark icon={CirclePause} tone="muted">
+        Paused
+      </Mark>
+    );
+  if (job.stalled)
+    return (
+      <Mark icon={TriangleAlert} tone="warning">
+        Stalled
+      </Mark>
+    );
+  if (job.state === 'pending' && job.attempts > 0) return <Mark {...RETRYING}>Retrying</Mark>;
+  return <Mark {...STATE_LOOKS[job.state]}>{STATE_WORDS[job.state]}</Mark>;
+}

@@ -1,0 +1,100 @@
+import { describeCause, formatCount, formatMissed, REASON_WORDS } from '@lull/core/internal/contract';
+import type { MissedRange } from '@lull/core/internal/contract';
+import { Check, Circle, CircleCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
+import { goTo } from '../../navigation/place.ts';
+import { formatPeriod } from '../../ui/calendar.ts';
+import { Mark } from '../../ui/mark.tsx';
+import type { Look } from '../../ui/mark.tsx';
+import { RangeActions } from './range-actions.tsx';
+
+function standing({ count, madeUp, acknowledged }: MissedRange): Look & { children: string } {
+  if (madeUp >= count) return { icon: CircleCheck, tone: 'success', children: 'Made up' };
+  if (acknowledged) return { icon: Check, tone: 'muted', children: 'Acknowledged' };
+  return { icon: Circle, tone: 'warning', children: 'Open' };
+}
+
+function reveal(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: 'center' });
+}
+
+interface RowProps {
+  listed: MissedRange;
+  /** It no longer matches the filter, and is shown only so that the rows below stay where they are. */
+  left: boolean;
+  sought: boolean;
+  now: number;
+}
+
+function Row({ listed, left, sought, now }: RowProps): ReactNode {
+  const reread = useRead('missed.list', { upToId: listed.id, limit: 1 }, { enabled: left }).data?.items[0];
+  const range = left && reread?.id === listed.id ? reread : listed;
+  const { schedule, first, last, reason, cause, count, madeUp } = range;
+  const period = formatPeriod(first, last, now);
+  return (
+    <tr
+      ref={sought ? reveal : undefined}
+      aria-current={sought}
+      className={`h-12 grid-cols-[minmax(0,1fr)_auto] items-center border-b @max-2xl:grid @max-2xl:h-auto @max-2xl:pb-2 ${sought ? 'bg-selected' : 'hover:bg-sunken'}`}
+    >
+      <th scope="row" className="py-1 pr-2 pl-4 font-normal">
+        <button
+          type="button"
+          onClick={() => goTo('Schedules', { schedule })}
+          className="block max-w-full truncate rounded-xs font-medium decoration-edge underline-offset-3 hover:underline"
+        >
+          {schedule}
+        </button>
+        <p className="text-small whitespace-normal text-muted tabular-nums">{period}</p>
+      </th>
+      <td className="pr-4 text-right font-medium whitespace-normal tabular-nums after:font-normal after:text-muted @max-2xl:after:content-['_missed']">
+        {formatMissed(range)}
+      </td>
+      <td className="px-2 py-1 whitespace-normal @max-2xl:pl-4">
+        <p>{describeCause(cause)}</p>
+        <p className="text-small text-muted">{REASON_WORDS[reason]}</p>
+      </td>
+      <td className="px-2 @max-2xl:pr-4">
+        <Mark {...standing(range)} />
+        {madeUp > 0 && madeUp < count && (
+          <p className="pl-5 text-small text-muted">{formatCount(madeUp)} made up</p>
+        )}
+      </td>
+      <td className="col-span-2 pr-4">
+        <RangeActions range={range} />
+      </td>
+    </tr>
+  );
+}
+
+interface Props {
+  ranges: MissedRange[];
+  hasLeft: (range: MissedRange) => boolean;
+  /** The range that a link led to. */
+  soughtId: number | undefined;
+  now: number;
+}
+
+export function LedgerTable({ ranges, hasLeft, soughtId, now }: Props): ReactNode {
+  return (
+    <table aria-label="Missed runs" className="w-full table-fixed text-left whitespace-nowrap">
+      <thead className="sticky top-0 z-1 bg-surface text-small text-muted shadow-[inset_0_-1px_var(--color-line)] @max-2xl:hidden">
+        <tr className="h-7.5 *:font-medium">
+          <th className="pl-4">Schedule</th>
+          <th className="w-18 pr-4 text-right">Missed</th>
+          <th className="px-2">Why</th>
+          <th className="w-31 px-2">State</th>
+          <th className="w-51">
+            <span className="sr-only">Actions</span>
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {ranges.map((range) => (
+          <Row key={range.id} listed={range} left={hasLeft(range)} sought={range.id === soughtId} now={now} />
+        ))}
+      </tbody>
+    </table>
+  );
+}

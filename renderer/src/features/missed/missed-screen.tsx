@@ -1,0 +1,100 @@
+import { plural } from '@lull/core/internal/contract';
+import type { MissedFilter } from '@lull/core/internal/contract';
+import { Download } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { call, saveText } from '../../data/bridge.ts';
+import { useRead } from '../../data/calls.ts';
+import type { Target } from '../../navigation/place.ts';
+import { Button } from '../../ui/button.tsx';
+import { Chip } from '../../ui/chip.tsx';
+import { Screen } from '../../ui/layout.tsx';
+import { notify, notifyError } from '../../ui/toasts.tsx';
+import { Segments } from '../../ui/segments.tsx';
+import { AcknowledgeAll } from './acknowledge-all.tsx';
+import { Ledger, RANGES_PER_PAGE } from './ledger.tsx';
+import { ScheduleFilter } from './schedule-filter.tsx';
+
+const VIEWS = [
+  ['open', 'Open'],
+  ['all', 'All'],
+] as const;
+
+async function exportCsv(filter: MissedFilter): Promise<void> {
+  if (await saveText('missed.csv', await call('missed.csv', filter))) notify('Exported the ledger.');
+}
+
+export function MissedScreen({ target }: { target: Target }): ReactNode {
+  const [schedule, setSchedule] = useState(target.schedule);
+  const [view, setView] = useState<'open' | 'all'>(target.schedule ? 'all' : 'open');
+  const [soughtId, setSoughtId] = useState(target.missId);
+  const chosen = { schedule, open: view === 'open' || undefined };
+
+  // The range that a link leads to may lie beyond the first page, and then the list starts at it.
+  const first = useRead(
+    'missed.list',
+    { ...chosen, limit: RANGES_PER_PAGE },
+    { enabled: soughtId !== undefined },
+  ).data;
+  const buried =
+    soughtId !== undefined && Boolean(first?.next) && !first?.items.some(({ id }) => id === soughtId);
+  const filter = { ...chosen, upToId: buried ? soughtId : undefined };
+  const counts = useRead('missed.count', filter, { keepPrevious: true }).data;
+
+  function choose(name: string | undefined): void {
+    setSchedule(name);
+    setSoughtId(undefined);
+  }
+
+  const actions = (
+    <>
+      <Button
+        icon={Download}
+        isDisabled={!counts?.ranges}
+        onPress={() => void exportCsv(filter).catch(notifyError)}
+      >
+        Export CSV
+      </Button>
+      <AcknowledgeAll filter={filter} />
+    </>
+  );
+  return (
+    <Screen title="Missed" actions={actions}>
+      <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 border-b py-1.5 pr-4 pl-2">
+        <Segments
+          label="Ranges"
+          value={view}
+          onChange={(next) => {
+            setView(next);
+            setSoughtId(undefined);
+          }}
+          options={VIEWS}
+        />
+        {schedule ? (
+          <Chip onClear={() => choose(undefined)}>Schedule: {schedule}</Chip>
+        ) : (
+          <ScheduleFilter onChoose={choose} />
+        )}
+        {buried && (
+          <Button small onPress={() => setSoughtId(undefined)}>
+            Show newer ranges
+          </Button>
+        )}
+        <output aria-label="Total" className="text-muted tabular-nums">
+          {counts?.ranges
+            ? `${plural(counts.occurrences, 'missed run')} in ${plural(counts.ranges, 'range')}`
+            : null}
+        </output>
+      </div>
+      <Ledger
+        key={JSON.stringify(filter)}
+        filter={filter}
+        soughtId={soughtId}
+        onShowAll={() => {
+          choose(undefined);
+          setView('all');
+        }}
+      />
+    </Screen>
+  );
+}

@@ -1,0 +1,85 @@
+import { formatCount, MAX_BACKFILL, plural } from '@lull/core/internal/contract';
+import type { MissedRange } from '@lull/core/internal/contract';
+import { Play } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useAction } from '../../data/calls.ts';
+import { describeAdded } from '../schedules/wording.ts';
+import { Button } from '../../ui/button.tsx';
+import { formatPeriod } from '../../ui/calendar.ts';
+import { Dialog } from '../../ui/dialog.tsx';
+import { notify, notifyError } from '../../ui/toasts.tsx';
+import { ErrorNote } from '../../ui/states.tsx';
+import { useNow } from '../../ui/time.tsx';
+
+function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void }): ReactNode {
+  const { id, schedule, count, madeUp, first, last } = range;
+  const now = useNow();
+  const tooMany = count > MAX_BACKFILL;
+  const run = useAction('missed.run', {
+    onSuccess(result) {
+      notify(describeAdded(result));
+      onClose();
+    },
+  });
+  return (
+    <Dialog role="alertdialog" title={`Run what ${schedule} missed?`} onClose={onClose}>
+      <p className="px-4 pb-4 text-muted">
+        {plural(count - madeUp, 'run is', 'runs are')} missing from {formatPeriod(first, last, now)}. Each
+        gets a job of its own, for the time it was due.
+        {tooMany &&
+          ` Lull adds at most ${plural(MAX_BACKFILL, 'run')} at once; backfill the schedule for earlier ones.`}
+      </p>
+      {run.error && <ErrorNote error={run.error} className="mx-4 mb-3" />}
+      <div className="flex justify-end gap-2 border-t px-4 py-3">
+        <Button onPress={onClose}>Go back</Button>
+        <Button isPending={run.isPending} onPress={() => run.mutate({ id, latest: 1 })}>
+          Only the latest
+        </Button>
+        <Button
+          variant="primary"
+          isPending={run.isPending}
+          onPress={() => run.mutate({ id, latest: tooMany ? MAX_BACKFILL : undefined })}
+        >
+          {tooMany ? `Run ${formatCount(MAX_BACKFILL)}` : `Run all ${formatCount(count - madeUp)}`}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+export function RangeActions({ range }: { range: MissedRange }): ReactNode {
+  const { id, count, madeUp, acknowledged } = range;
+  const [confirming, setConfirming] = useState(false);
+  const run = useAction('missed.run', {
+    onSuccess: (result) => notify(describeAdded(result)),
+    onError: notifyError,
+  });
+  const acknowledge = useAction('missed.acknowledge', { onError: notifyError });
+  const owed = madeUp < count;
+  return (
+    <div className="flex justify-end gap-1.5">
+      {owed && !acknowledged && (
+        <Button
+          small
+          variant="quiet"
+
+          onPress={() => acknowledge.mutate({ ids: [id] })}
+        >
+          Acknowledge
+        </Button>
+      )}
+      {owed && (
+        <Button
+          small
+          icon={Play}
+          isPending={run.isPending}
+          onPress={() => (count > 1 ? setConfirming(true) : run.mutate({ id }))}
+        >
+          Run now
+        </Button>
+      )}
+      {confirming && <RunRange range={range} onClose={() => setConfirming(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+import type { Notice, NoticeItem } from '@lull/core/internal/contract';
+import { AlarmClock, Bell, CalendarX, ChevronRight, CircleX, FolderCheck, ShieldAlert } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { inspect } from '../../navigation/inspected.ts';
+import { goTo } from '../../navigation/place.ts';
+import { useHeldRows } from '../../ui/held-rows.ts';
+import { Relative } from '../../ui/time.tsx';
+
+const ROW = 'flex w-full items-start gap-2 px-4 py-1 text-left';
+
+const LOOKS: Record<NoticeItem['type'], { icon: LucideIcon; tone: string; word: string }> = {
+  failed: { icon: CircleX, tone: 'text-danger', word: 'Failed' },
+  missed: { icon: CalendarX, tone: 'text-warning', word: 'Missed' },
+  overdue: { icon: AlarmClock, tone: 'text-warning', word: 'Overdue' },
+  batch: { icon: FolderCheck, tone: 'text-muted', word: 'Batch' },
+  refused: { icon: ShieldAlert, tone: 'text-danger', word: 'Refused' },
+  test: { icon: Bell, tone: 'text-muted', word: 'Test' },
+};
+
+function wayTo({ type, jobId, schedule, batch }: NoticeItem): (() => void) | null {
+  if (type === 'refused') return () => goTo('System');
+  if (jobId !== null) return () => inspect(jobId);
+  if (batch !== null)
+    return () => goTo('Batches', { batch, jobState: type === 'failed' ? 'failed' : undefined });
+  if (type === 'missed') return () => goTo('Missed', { schedule: schedule ?? undefined });
+  if (schedule !== null) return () => goTo('Schedules', { schedule });
+  return type === 'failed' ? () => goTo('Queues', { jobState: 'failed' }) : null;
+}
+
+function Item({ item }: { item: NoticeItem }): ReactNode {
+  const { icon: Icon, tone, word } = LOOKS[item.type];
+  const follow = wayTo(item);
+  const content = (
+    <>
+      <span className={`flex w-20 shrink-0 items-center gap-1.5 ${tone}`}>
+        <Icon />
+        {word}
+      </span>{' '}
+      <span className="flex-1 wrap-anywhere">{item.text}</span>
+    </>
+  );
+  if (!follow) return <li className={ROW}>{content}</li>;
+  return (
+    <li>
+      <button type="button" onClick={follow} className={`${ROW} -outline-offset-2 hover:bg-sunken`}>
+        {content}
+        <ChevronRight className="mt-0.75 text-muted" />
+      </button>
+    </li>
+  );
+}
+
+export function NoticeList({
+  notices,
+  isNew,
+}: {
+  notices: Notice[];
+  isNew: (notice: Notice) => boolean;
+}): ReactNode {
+  const { rows, holder } = useHeldRows(notices);
+  return (
+    <div className="min-h-0 flex-1 overflow-y-auto">
+      <div {...holder}>
+        {rows.map((notice) => (
+          <article key={notice.id} aria-label={notice.title} className="border-b py-2">
+            <header className="flex items-baseline gap-2 px-4 pb-0.5">
+              <h2 className="font-semibold wrap-anywhere">{notice.title}</h2>
+              {isNew(notice) && (
+                <span className="rounded bg-selected px-1.5 text-small font-medium text-active">New</span>
+              )}
+              <span className="ml-auto shrink-0 text-muted">
+                <Relative time={notice.at} />
+              </span>
+            </header>
+            <ul>
+              {notice.items.map((item, index) => (
+                <Item key={index} item={item} />
+              ))}
+            </ul>
+          </article>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import { webAddress } from '@lull/core/internal/contract';
+import type { NoticeSettings } from '@lull/core/internal/contract';
+import { useMutation } from '@tanstack/react-query';
+import { Send } from 'lucide-react';
+import { useRef, useState } from 'react';
+import type { ReactNode } from 'react';
+import { call } from '../../data/bridge.ts';
+import { useRead } from '../../data/calls.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Checkbox, Field } from '../../ui/fields.tsx';
+import { Form, useFields } from '../../ui/form.tsx';
+import { notify } from '../../ui/toasts.tsx';
+import { Loaded } from '../../ui/states.tsx';
+
+function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: () => void }): ReactNode {
+  const [draft, setDraft] = useState({
+    desktop: stored.desktop,
+    webhook: stored.webhook ?? '',
+    command: stored.command ?? '',
+  });
+  const { bind, setErrors } = useFields(draft, setDraft);
+  const wantsTest = useRef(false);
+  const save = useMutation({
+    async mutationFn({ settings, test }: { settings: NoticeSettings; test: boolean }) {
+      await call('notices.configure', settings);
+      if (test) await call('notices.test', {});
+    },
+    onSuccess: (_, { test }) => (test ? notify('Saved the settings, and sent a test.') : onClose()),
+  });
+
+  function submit(): void {
+    const test = wantsTest.current;
+    wantsTest.current = false;
+    const settings = {
+      desktop: draft.desktop,
+      webhook: draft.webhook.trim() || null,
+      command: draft.command.trim() || null,
+    };
+    const fault = webAddress.nullable().safeParse(settings.webhook).error?.issues[0];
+    if (fault) setErrors({ webhook: `This ${fault.message}.` });
+    else if (!save.isPending) save.mutate({ settings, test });
+  }
+
+  const buttons = (
+    <>
+      <Button
+        icon={Send}
+        className="mr-auto"
+        onPress={({ target }) => {
+          wantsTest.current = true;
+          target.closest('form')?.requestSubmit();
+        }}
+      >
+        Save and send a test
+      </Button>
+      <Button onPress={onClose}>Close</Button>
+      <Button type="submit" variant="primary" isPending={save.isPending}>
+        Save
+      </Button>
+    </>
+  );
+  return (
+    <Form onSubmit={submit} error={save.error} buttons={buttons}>
+      <p className="text-muted">Every notice is listed in the app. It can also go to these.</p>
+      <Checkbox label="Show desktop notifications" {...bind.desktop} />
+      <Field
+        code
+        label="Webhook"
+        placeholder="None"
+        hint="An address that gets each notice as JSON, in a POST."
+        {...bind.webhook}
+      />
+      <Field
+        code
+        lines={2}
+        label="Command"
+        placeholder="None"
+        hint="Runs with $LULL_NOTICE_TITLE and $LULL_NOTICE_BODY, and the JSON as standard input."
+        {...bind.command}
+      />
+    </Form>
+  );
+}
+
+export function NoticeSettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const query = useRead('notices.settings', {}, { forget: true });
+  return (
+    <Dialog width="wide" title="Notice settings" onClose={onClose}>
+      <Loaded query={query}>{(stored) => <SettingsForm stored={stored} onClose={onClose} />}</Loaded>
+    </Dialog>
+  );
+}

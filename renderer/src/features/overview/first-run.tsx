@@ -1,0 +1,49 @@
+import { Play } from 'lucide-react';
+import { useState } from 'react';
+import type { FormEvent, ReactNode } from 'react';
+import { useAction } from '../../data/calls.ts';
+import { inspectAndFocus } from '../../navigation/inspected.ts';
+import { Button } from '../../ui/button.tsx';
+import { Field } from '../../ui/fields.tsx';
+import { ErrorNote } from '../../ui/states.tsx';
+
+/** `home` tells the engine's system, which in a browser need not be the page's. */
+export function FirstRun({ home }: { home: string }): ReactNode {
+  const [command, setCommand] = useState(home.startsWith('/') ? 'df -h .' : 'dir');
+  const [fault, setFault] = useState<string>();
+  const add = useAction('jobs.add', { onSuccess: ({ id }) => inspectAndFocus(id) });
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    if (command.trim() === '') setFault('Type a command, such as: echo hello');
+    else if (!add.isPending) add.mutate({ command });
+  }
+
+  return (
+    <form aria-label="First job" onSubmit={submit} className="flex flex-col gap-4">
+      <div>
+        <h2 className="text-headline font-semibold tracking-tight">Run your first job</h2>
+        <p className="text-muted">
+          Lull runs commands now, on a schedule or while you are away, and keeps what became of each.
+        </p>
+      </div>
+      <Field
+        code
+        label="Try a command"
+        hint="It runs in your home folder, and its output shows here."
+        error={fault}
+        value={command}
+        onChange={(typed) => {
+          setCommand(typed);
+          setFault(undefined);
+        }}
+        action={
+          <Button type="submit" variant="primary" icon={Play} isPending={add.isPending}>
+            Run it
+          </Button>
+        }
+      />
+      {add.error && <ErrorNote error={add.error} />}
+    </form>
+  );
+}

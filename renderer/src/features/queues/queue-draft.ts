@@ -1,0 +1,71 @@
+import { exactDuration, LIMITS, MINUTE, parseRemote, queueSettings } from '@lull/core/internal/contract';
+import type { Input, OnReturn, Queue, QueueSettings, QueueWhen } from '@lull/core/internal/contract';
+import { FieldReader, positiveDuration, wholeNumber } from '../../data/fields.ts';
+import type { FieldErrors } from '../../data/fields.ts';
+
+const MAX_SLOTS = queueSettings.shape.concurrency.unwrap().maxValue ?? undefined;
+export const USUAL_IDLE_AFTER_MS = 5 * MINUTE;
+export const USUAL_AHEAD = 1000;
+
+export interface QueueDraft {
+  name: string;
+  where: 'here' | 'remote';
+  slots: string;
+  address: string;
+  ahead: string;
+  when: QueueWhen;
+  idleAfter: string;
+  onReturn: OnReturn;
+  maxWait: string;
+  onAc: boolean;
+  keepAwake: boolean;
+}
+
+export function queueDraftOf(queue?: Queue): QueueDraft {
+  return {
+    name: queue?.name ?? '',
+    slots: String(queue?.concurrency ?? 1),
+    where: queue?.remote ? 'remote' : 'here',
+    address: queue?.remote ?? '',
+    ahead: String(queue?.ahead ?? USUAL_AHEAD),
+    when: queue?.when ?? 'always',
+    idleAfter: exactDuration(queue?.idleAfterMs ?? USUAL_IDLE_AFTER_MS),
+    onReturn: queue?.onReturn ?? 'pause',
+    maxWait: exactDuration(queue?.maxWaitMs),
+    onAc: queue?.onAc ?? false,
+    keepAwake: queue?.keepAwake ?? false,
+  };
+}
+
+function readHere(fields: FieldReader<QueueDraft>): QueueSettings {
+  fields.required('slots', 'Say how many jobs may run at once, such as 1.');
+  return { remote: null, concurrency: fields.optional('slots', (text) => wholeNumber(text, MAX_SLOTS)) };
+}
+
+function readRemote(fields: FieldReader<QueueDraft>): QueueSettings {
+  const remote = fields.required('address', 'Give the address of a Redis, such as redis://nas:6379.');
+  fields.optional('address', parseRemote);
+  return {
+    remote,
+    ahead: fields.optional('ahead', (text) => wholeNumber(text, LIMITS.ahead)) ?? USUAL_AHEAD,
+  };
+}
+
+/** The input is only to be used when there are no errors. */
+export function readQueue(
+  draft: QueueDraft,
+  taken: string[],
+): { input: Input<'queues.set'>; errors: FieldErrors<QueueDraft> } {
+  const { when, onReturn, onAc, keepAwake } = draft;
+  const fields = new FieldReader(draft);
+  const name = fields.required('name', 'Give the queue a name, such as backups.');
+  if (taken.includes(name))
+    fields.refuse('name', `There is already a queue named "${name}". Choose another name.`);
+  const place = draft.where === 'here' ? readHere(fields) : readRemote(fields);
+  const idle = when === 'idle' && {
+    idleAfterMs: fields.optional('idleAfter', positiveDuration) ?? USUAL_IDLE_AFTER_MS,
+    maxWaitMs: fields.optional('maxWait', positiveDuration) ?? null,
+    onReturn,
+  };
+  return { input: { name, when, onAc, keepAwake, ...place, ...idle }, errors: fields.errors };
+}

@@ -1,0 +1,55 @@
+import type { Queue } from '@lull/core/internal/contract';
+import { History, Pause, Pencil, Play, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useAction } from '../../data/calls.ts';
+import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
+import { Confirm } from '../../ui/dialog.tsx';
+import { ActionMenu } from '../../ui/menu.tsx';
+import { notify, notifyError } from '../../ui/toasts.tsx';
+import { QueueDialog } from './queue-dialog.tsx';
+
+function RemoveQueue({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+  const remove = useAction('queues.remove', { onSuccess: () => notify(`Removed the queue ${name}.`) });
+  return (
+    <Confirm
+      destructive
+      title={`Remove the queue ${name}?`}
+      verb="Remove queue"
+      action={remove}
+      onConfirm={() => remove.mutate({ name }, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      Its settings go. Its finished jobs stay, under All queues.
+    </Confirm>
+  );
+}
+
+export function QueueMenu({ queue }: { queue: Queue }): ReactNode {
+  const { name, paused } = queue;
+  const [dialog, setDialog] = useState<'edit' | 'drains' | 'remove' | null>(null);
+  const toggle = useAction(paused ? 'queues.resume' : 'queues.pause', { onError: notifyError });
+  const close = (): void => setDialog(null);
+  return (
+    <>
+      <ActionMenu
+        label={`Actions for ${name}`}
+        actions={[
+          {
+            label: paused ? 'Resume' : 'Pause',
+            icon: paused ? Play : Pause,
+            run: () => toggle.mutate({ name }),
+          },
+          { label: 'Edit…', icon: Pencil, run: () => setDialog('edit') },
+          ...(queue.when === 'idle'
+            ? [{ label: 'Past idle drains…', icon: History, run: () => setDialog('drains') }]
+            : []),
+          { label: 'Remove…', icon: Trash2, run: () => setDialog('remove') },
+        ]}
+      />
+      {dialog === 'edit' && <QueueDialog queue={queue} onClose={close} />}
+      {dialog === 'drains' && <IdleDrainsDialog queue={name} onClose={close} />}
+      {dialog === 'remove' && <RemoveQueue name={name} onClose={close} />}
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import type { RecoveryAction } from '@lull/core/internal/contract';
+import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
+import { inspect, useInspected } from '../../navigation/inspected.ts';
+import { Pager, usePaging } from '../../ui/pager.tsx';
+import { Loaded } from '../../ui/states.tsx';
+
+/** The jobs behind one number of a summary. */
+export function RecoveredJobs({
+  recoveryId,
+  action,
+}: {
+  recoveryId: number;
+  action: RecoveryAction;
+}): ReactNode {
+  const paging = usePaging();
+  const inspected = useInspected();
+  const page = useRead(
+    'recoveries.items',
+    { id: recoveryId, action, cursor: paging.cursor, limit: 20 },
+    { keepPrevious: true },
+  );
+  return (
+    <div className="my-1 overflow-hidden rounded-md border">
+      <Loaded query={page}>
+        {({ items, next }) => (
+          <>
+            <ul aria-label={`Jobs ${action}`} className="divide-y">
+              {items.map(({ id, jobId, name, note }) => (
+                <li key={id}>
+                  <button
+                    type="button"
+                    onClick={() => inspect(jobId)}
+                    className={`grid w-full grid-cols-[auto_1fr] gap-x-3 px-2.5 py-1.25 text-left -outline-offset-2 ${jobId === inspected ? 'bg-hover' : 'hover:bg-sunken'}`}
+                  >
+                    <span className="min-w-6 text-muted tabular-nums">{jobId}</span>
+                    <span className="truncate">{name}</span>
+                    <span className="col-start-2 text-small wrap-anywhere text-muted">{note}</span>
+                  </button>
+                </li>
+              ))}
+            </ul>
+            <Pager label={`Pages of jobs ${action}`} paging={paging} next={next} />
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import { describeRecovery } from '@lull/core/internal/contract';
+import { LifeBuoy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAction, useRead } from '../../data/calls.ts';
+import { Button } from '../../ui/button.tsx';
+import { Screen } from '../../ui/layout.tsx';
+import { notify, notifyError } from '../../ui/toasts.tsx';
+import { Pager, usePaging } from '../../ui/pager.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { Orphans } from './orphans.tsx';
+import { RecoverySummary } from './recovery-summary.tsx';
+
+export function RecoveryScreen(): ReactNode {
+  const paging = usePaging();
+  const recoveries = useRead('recoveries.list', { cursor: paging.cursor, limit: 50 }, { keepPrevious: true });
+  const recover = useAction('recoveries.run', {
+    onSuccess(recovery) {
+      paging.setTrail([]);
+      notify(describeRecovery(recovery));
+    },
+    onError: notifyError,
+  });
+
+  const button = (
+    <Button
+      variant="primary"
+      icon={LifeBuoy}
+      isPending={recover.isPending}
+      onPress={() => recover.mutate({})}
+    >
+      Recover
+    </Button>
+  );
+  return (
+    <Screen title="Recovery" actions={button}>
+      <p className="shrink-0 border-b px-4 py-2 text-muted">
+        Lull looks for work that was cut off, and timers that fell due, each time it starts or wakes. Recover
+        looks now, and never disturbs a job that is running.
+      </p>
+      <Orphans />
+      <Loaded query={recoveries}>
+        {({ items, next }) =>
+          items.length === 0 ? (
+            <Empty icon={LifeBuoy} title="No recovery yet">
+              Press Recover to run the first.
+            </Empty>
+          ) : (
+            <>
+              <ol key={paging.cursor} aria-label="Recoveries" className="min-h-0 flex-1 overflow-y-auto">
+                {items.map((recovery) => (
+                  <RecoverySummary key={recovery.id} recovery={recovery} />
+                ))}
+              </ol>
+              <Pager label="Pages of recoveries" paging={paging} next={next} />
+            </>
+          )
+        }
+      </Loaded>
+    </Screen>
+  );
+}

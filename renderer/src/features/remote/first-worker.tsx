@@ -1,0 +1,42 @@
+import { formatCommand } from '@lull/core/internal/contract';
+import type { Remote } from '@lull/core/internal/contract';
+import { Copy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '../../ui/button.tsx';
+import { Code } from '../../ui/layout.tsx';
+import { notify, notifyError } from '../../ui/toasts.tsx';
+
+export function FirstWorker({
+  remote: { url, queue, workers },
+  home,
+}: {
+  remote: Remote;
+  home: string;
+}): ReactNode {
+  const command = formatCommand(['lull', 'worker', '--remote', url, '--queue', queue]);
+
+  async function copy(): Promise<void> {
+    await navigator.clipboard.writeText(command);
+    notify('Copied the command.');
+  }
+
+  return (
+    <div className="flex max-w-160 flex-col gap-1.5">
+      <p>
+        {workers.length === 0 ? 'No worker has joined yet.' : 'No worker is answering.'} To start one, run
+        this on its machine:
+      </p>
+      <div className="flex items-center justify-between gap-2 rounded-md border bg-sunken py-1 pr-1 pl-2.5">
+        <Code>{command}</Code>
+        <Button small variant="quiet" icon={Copy} onPress={() => void copy().catch(notifyError)}>
+          Copy
+        </Button>
+      </div>
+      <p className="text-muted">
+        It needs the shared key: copy <Code>remote.key</Code> from <Code>{home}</Code> into the data folder
+        there, or give both machines the same <Code>LULL_REMOTE_KEY</Code>. If Redis has a password, give it
+        in <Code>LULL_REMOTE_PASSWORD</Code>.
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import { DAY, formatCount, formatTime, plural, toIso } from '@lull/core/internal/contract';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useAction, useRead } from '../../data/calls.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Field } from '../../ui/fields.tsx';
+import { Form, useFields } from '../../ui/form.tsx';
+import { notify } from '../../ui/toasts.tsx';
+import { useSettled } from '../../ui/settled.ts';
+import { readBackfill } from './backfill-draft.ts';
+import { DueTimeHint } from './due-time-hint.tsx';
+import { describeAdded } from './wording.ts';
+
+export function BackfillDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+  // Were the end to move on, more runs could be added than were counted.
+  const [openedAt] = useState(Date.now);
+  const [draft, setDraft] = useState({ from: formatTime(toIso(openedAt - 7 * DAY)).slice(0, 10), to: '' });
+  const { bind, setErrors } = useFields(draft, setDraft);
+  const settled = useSettled(draft);
+  const read = readBackfill(settled, openedAt);
+  const period = 'period' in read ? read.period : settled;
+  const dryRun = useRead(
+    'schedules.backfill',
+    { name, ...period, dryRun: true },
+    { enabled: 'period' in read, forget: true },
+  );
+  const counted = settled.from === draft.from && settled.to === draft.to ? dryRun.data : undefined;
+  const backfill = useAction('schedules.backfill', {
+    onSuccess(result) {
+      notify(describeAdded(result));
+      onClose();
+    },
+  });
+
+  function submit(): void {
+    const latest = readBackfill(draft, openedAt);
+    if ('errors' in latest) setErrors(latest.errors);
+    else if (counted?.added && !backfill.isPending) backfill.mutate({ name, ...period });
+  }
+
+  const buttons = (
+    <>
+      <Button onPress={onClose}>Close</Button>
+      <Button
+        type="submit"
+        variant="primary"
+        isDisabled={counted?.added === 0}
+        isPending={backfill.isPending}
+      >
+        Add {counted ? plural(counted.added, 'run') : 'runs'}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={`Backfill ${name}`} onClose={onClose}>
+      <Form onSubmit={submit} error={backfill.error ?? dryRun.error} buttons={buttons}>
+        <p className="text-muted">
+          Each time it was due in this period gets a run of its own, unless it has had one.
+        </p>
+        <div className="grid grid-cols-2 gap-3">
+          <Field first label="From" hint="A day, or a day and a time." {...bind.from} />
+          <Field label="To" placeholder="Now" hint="Included. Both are local time." {...bind.to} />
+        </div>
+        <DueTimeHint />
+        <output className="min-h-5">
+          {counted && `${plural(counted.added, 'run')} to add.`}
+          {counted?.skipped ? ` ${formatCount(counted.skipped)} ran already.` : null}
+        </output>
+      </Form>
+    </Dialog>
+  );
+}

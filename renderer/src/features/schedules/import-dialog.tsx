@@ -1,0 +1,90 @@
+import { plural } from '@lull/core/internal/contract';
+import { CirclePause } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAction, useRead } from '../../data/calls.ts';
+import { goTo } from '../../navigation/place.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Checkbox, Field } from '../../ui/fields.tsx';
+import { Form, useFields } from '../../ui/form.tsx';
+import { notify } from '../../ui/toasts.tsx';
+import { PathField } from '../../ui/path-field.tsx';
+import { remember, useRemembered } from '../../ui/remembered.ts';
+import { Segments } from '../../ui/segments.tsx';
+import { useSettled } from '../../ui/settled.ts';
+import { ImportPreview } from './import-preview.tsx';
+
+const SOURCES = [
+  ['text', 'Paste'],
+  ['file', 'From a file'],
+] as const;
+const BLANK = { source: 'text' as 'text' | 'file', text: '', file: '', system: false };
+
+/** Kept outside the dialog, so that closing it loses nothing that was typed. */
+const unsent = remember(BLANK);
+
+export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const draft = useRemembered(unsent);
+  const { bind } = useFields(draft, unsent.set);
+  const typed = {
+    ...(draft.source === 'text' ? { text: draft.text } : { file: draft.file.trim() }),
+    system: draft.system,
+  };
+  const input = useSettled(typed);
+  const given = ('text' in input ? input.text : input.file).trim() !== '';
+  const preview = useRead(
+    'schedules.import',
+    { ...input, dryRun: true },
+    { enabled: given, keepPrevious: true, forget: true },
+  );
+  const result = given && preview.isSuccess ? preview.data : undefined;
+  const fresh = result?.entries.filter(({ exists }) => !exists).length ?? 0;
+  const importing = useAction('schedules.import', {
+    onSuccess({ added, problems }) {
+      const left = problems.length > 0 ? ` ${plural(problems.length, 'line')} could not be imported.` : '';
+      notify(`Imported ${plural(added, 'schedule')}, paused.${left}`);
+      unsent.set(BLANK);
+      onClose();
+      goTo('Schedules');
+    },
+  });
+
+  const buttons = (
+    <>
+      <Button onPress={onClose}>Close</Button>
+      <Button type="submit" variant="primary" isDisabled={fresh === 0} isPending={importing.isPending}>
+        Import {fresh > 0 && plural(fresh, 'schedule')}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog width="wide" title="Import crontab" onClose={onClose}>
+      <Form
+        onSubmit={() => fresh > 0 && !importing.isPending && importing.mutate(typed)}
+        error={importing.error ?? (given ? preview.error : null)}
+        buttons={buttons}
+      >
+        <p className="flex gap-2 rounded-md bg-sunken px-2.5 py-2">
+          <CirclePause className="mt-0.75 text-muted" />
+          Imports arrive paused, because cron still runs them. Take a line out of your crontab, then resume
+          its schedule here.
+        </p>
+        <Segments label="Source" options={SOURCES} {...bind.source} />
+        {draft.source === 'text' ? (
+          <Field
+            first
+            code
+            lines={5}
+            label="Crontab"
+            placeholder="Paste what crontab -l prints"
+            {...bind.text}
+          />
+        ) : (
+          <PathField kind="file" label="File" placeholder="Such as /etc/crontab" {...bind.file} />
+        )}
+        <Checkbox label="It is a system table, with a user before each command" {...bind.system} />
+        {result && <ImportPreview result={result} />}
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,85 @@
+import type { CrontabImport } from '@lull/core/internal/contract';
+import { CircleCheck, CirclePlus, CircleX, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Code } from '../../ui/layout.tsx';
+import { Mark } from '../../ui/mark.tsx';
+
+function Entry({
+  entry: { name, timing, tz, command, stdin, env },
+}: {
+  entry: CrontabImport['entries'][number];
+}): ReactNode {
+  const variables = Object.keys(env).join(', ');
+  const extras = [stdin !== null && 'standard input', variables].filter(Boolean).join(' and ');
+  return (
+    <>
+      <p>
+        <span className="mr-1 font-medium">{name}</span>{' '}
+        <span className="text-muted">
+          {timing}
+          {tz && `, in ${tz}`}
+        </span>
+      </p>
+      <p className="line-clamp-2">
+        <Code>{command}</Code>
+      </p>
+      {extras && <p className="text-small text-muted">With {extras}</p>}
+    </>
+  );
+}
+
+/** What each line would become, in the order of the file. */
+export function ImportPreview({
+  result: { entries, problems, warnings },
+}: {
+  result: CrontabImport;
+}): ReactNode {
+  const rows = [
+    ...entries.map((entry) => ({
+      line: entry.line,
+      mark: entry.exists ? (
+        <Mark icon={CircleCheck} tone="muted">
+          Imported
+        </Mark>
+      ) : (
+        <Mark icon={CirclePlus} tone="success">
+          New
+        </Mark>
+      ),
+      content: <Entry entry={entry} />,
+    })),
+    ...problems.map(({ line, message }) => ({
+      line,
+      mark: (
+        <Mark icon={CircleX} tone="danger">
+          Problem
+        </Mark>
+      ),
+      content: message,
+    })),
+    ...warnings.map(({ line, message }) => ({
+      line,
+      mark: (
+        <Mark icon={TriangleAlert} tone="warning">
+          Warning
+        </Mark>
+      ),
+      content: message,
+    })),
+  ].toSorted((a, b) => a.line - b.line);
+  if (rows.length === 0) return <p className="text-muted">There is no schedule in it.</p>;
+  return (
+    <ul aria-label="Preview" className="divide-y rounded-md border">
+      {rows.map(({ line, mark, content }, index) => (
+        <li
+          key={index}
+          className="grid grid-cols-[3.25rem_5rem_minmax(0,1fr)] items-start gap-2 px-2.5 py-1.5"
+        >
+          <span className="whitespace-nowrap text-muted tabular-nums">Line {line}</span>
+          {mark}
+          <div className="wrap-anywhere">{content}</div>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,24 @@
+import { CalendarClock, FileInput, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '../../ui/button.tsx';
+import { Empty } from '../../ui/states.tsx';
+import { openScheduleDialog } from './opened-dialog.ts';
+
+export function NoSchedules(): ReactNode {
+  const steps = (
+    <>
+      <Button variant="primary" icon={Plus} onPress={() => openScheduleDialog({ type: 'new' })}>
+        Add a schedule
+      </Button>
+      <Button icon={FileInput} onPress={() => openScheduleDialog({ type: 'import' })}>
+        Import a crontab
+      </Button>
+    </>
+  );
+  return (
+    <Empty icon={CalendarClock} title="No schedules yet" action={steps}>
+      Tell Lull what to run and when. It catches up after the machine sleeps, and accounts for every run that
+      it missed.
+    </Empty>
+  );
+}

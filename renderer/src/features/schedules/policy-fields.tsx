@@ -1,0 +1,64 @@
+import {
+  CATCH_UP_WORDS,
+  catchUp,
+  formatDuration,
+  overlap,
+  OVERLAP_WORDS,
+  SCHEDULE_DEFAULTS,
+} from '@lull/core/internal/contract';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { Disclosure } from '../../ui/disclosure.tsx';
+import { Field, Select } from '../../ui/fields.tsx';
+import type { Bind } from '../../ui/form.tsx';
+import type { PolicyDraft } from './policy-draft.ts';
+
+const CATCH_UPS = catchUp.options.map((policy) => [policy, CATCH_UP_WORDS[policy]] as const);
+const OVERLAPS = [
+  ['', 'Let Lull choose'] as const,
+  ...overlap.options.map((policy) => [policy, OVERLAP_WORDS[policy]] as const),
+];
+
+function zoneOptions(chosen: string): [string, string][] {
+  const zones = new Set(['', 'UTC', ...Intl.supportedValuesOf('timeZone'), chosen]);
+  return [...zones].map((zone) => [zone, zone.replaceAll('_', ' ') || 'Follow this machine']);
+}
+
+export function PolicyFields({ bind }: { bind: Bind<PolicyDraft> }): ReactNode {
+  const tucked = [bind.tz, bind.window, bind.catchUpMax, bind.overlap, bind.jitter];
+  const [expanded, setExpanded] = useState(tucked.some(({ value }) => value !== ''));
+  if (!expanded && tucked.some(({ error }) => error)) setExpanded(true);
+  return (
+    <>
+      <div className="grid grid-cols-2 gap-3">
+        <Select label="If runs are missed" options={CATCH_UPS} {...bind.catchUp} />
+        <Field
+          label="Alert me with no success for"
+          placeholder="Never"
+          hint="Such as 48h."
+          {...bind.alertAfter}
+        />
+      </div>
+      <Disclosure label="Zone, overlap and limits" expanded={expanded} onChange={setExpanded} />
+      {expanded && (
+        <div className="grid grid-cols-2 gap-3">
+          <Select label="Time zone" options={zoneOptions(bind.tz.value)} {...bind.tz} />
+          <Select label="If the last run is unfinished" options={OVERLAPS} {...bind.overlap} />
+          <Field
+            label="Catch up nothing older than"
+            placeholder={formatDuration(SCHEDULE_DEFAULTS.windowMs)}
+            {...bind.window}
+          />
+          <Field label="Vary the start by up to" placeholder="Start on time" {...bind.jitter} />
+          {(bind.catchUp.value === 'all' || bind.catchUpMax.value !== '') && (
+            <Field
+              label="Most runs to catch up"
+              placeholder={String(SCHEDULE_DEFAULTS.catchUpMax)}
+              {...bind.catchUpMax}
+            />
+          )}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import { formatDuration, formatTime, STATE_WORDS } from '@lull/core/internal/contract';
+import type { Schedule } from '@lull/core/internal/contract';
+import type { ReactNode } from 'react';
+import { inspect } from '../../navigation/inspected.ts';
+import { Glyph } from '../../ui/glyph.tsx';
+import { None } from '../../ui/layout.tsx';
+
+const SHOWN = 8;
+
+/** Oldest first. A success is a bar as tall as it was long, and only the latest run is a tab stop. */
+export function RecentRuns({ recent }: Pick<Schedule, 'recent'>): ReactNode {
+  const runs = recent.slice(0, SHOWN).toReversed();
+  const longest = Math.max(1, ...runs.map(({ tookMs }) => tookMs ?? 0));
+  if (runs.length === 0) return <None />;
+  return (
+    <span className="flex">
+      {runs.map(({ jobId, state, scheduledFor, createdAt, tookMs }, index) => {
+        const took = tookMs === null ? '' : ` in ${formatDuration(tookMs)}`;
+        const words = `${STATE_WORDS[state]}${took}, ${formatTime(scheduledFor ?? createdAt)}`;
+        return (
+          <button
+            key={jobId}
+            type="button"
+            title={words}
+            aria-label={words}
+            tabIndex={index === runs.length - 1 ? 0 : -1}
+            onClick={() => inspect(jobId)}
+            className="relative flex h-5 w-3.25 items-end justify-center rounded-xs pb-0.5 hover:bg-hover"
+          >
+            {state === 'succeeded' ? (
+              <span
+                style={{ height: 5 + (10 * Math.max(1, tookMs ?? 0)) / longest }}
+                className="w-1.5 rounded-xs bg-success-mark"
+              />
+            ) : (
+              <Glyph shape={state} />
+            )}
+          </button>
+        );
+      })}
+    </span>
+  );
+}

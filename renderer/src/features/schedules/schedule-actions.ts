@@ -1,0 +1,32 @@
+import type { Schedule } from '@lull/core/internal/contract';
+import { History, Layers, Pause, Pencil, Play, StepForward, Trash2 } from 'lucide-react';
+import { useAction } from '../../data/calls.ts';
+import { inspect } from '../../navigation/inspected.ts';
+import { goTo } from '../../navigation/place.ts';
+import type { MenuAction } from '../../ui/menu.tsx';
+import { notifyError } from '../../ui/toasts.tsx';
+import { openScheduleDialog } from './opened-dialog.ts';
+
+type Actions = Record<'runNow' | 'toggle' | 'edit' | 'backfill' | 'jobs' | 'remove', MenuAction>;
+
+export function useScheduleActions({ name, state }: Schedule): Actions {
+  const paused = state === 'paused';
+  const run = useAction('schedules.run', { onSuccess: ({ id }) => inspect(id), onError: notifyError });
+  const toggle = useAction(paused ? 'schedules.resume' : 'schedules.pause', { onError: notifyError });
+  return {
+    runNow: { label: 'Run now', icon: Play, run: () => run.mutate({ name }) },
+    toggle: {
+      label: paused ? 'Resume' : 'Pause',
+      icon: paused ? StepForward : Pause,
+      run: () => toggle.mutate({ name }),
+    },
+    edit: { label: 'Edit…', icon: Pencil, run: () => openScheduleDialog({ type: 'edit', name }) },
+    backfill: {
+      label: 'Backfill…',
+      icon: History,
+      run: () => openScheduleDialog({ type: 'backfill', name }),
+    },
+    jobs: { label: 'Show in Queues', icon: Layers, run: () => goTo('Queues', { schedule: name }) },
+    remove: { label: 'Remove…', icon: Trash2, run: () => openScheduleDialog({ type: 'remove', name }) },
+  };
+}

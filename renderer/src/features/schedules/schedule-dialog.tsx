@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { ImportDialog } from './import-dialog.tsx';
+import { useAction } from '../../data/calls.ts';
+import { EditScheduleDialog, NewScheduleDialog, RepeatBatchDialog } from './editor-dialogs.tsx';
+import { goTo, usePlace } from '../../navigation/place.ts';
+import { Confirm } from '../../ui/dialog.tsx';
+import { notify } from '../../ui/toasts.tsx';
+import { BackfillDialog } from './backfill-dialog.tsx';
+import { closeScheduleDialog as close, useScheduleDialog } from './opened-dialog.ts';
+
+function RemoveSchedule({ name }: { name: string }): ReactNode {
+  const { target } = usePlace();
+  const remove = useAction('schedules.remove', {
+    onSuccess() {
+      notify(`Removed the schedule ${name}.`);
+      close();
+      if (target.schedule === name) goTo('Schedules');
+    },
+  });
+  return (
+    <Confirm
+      destructive
+      title={`Remove the schedule ${name}?`}
+      verb="Remove schedule"
+      action={remove}
+      onConfirm={() => remove.mutate({ name })}
+      onClose={close}
+    >
+      It will not run again, and its record of missed runs goes with it. Its jobs stay, under Queues.
+    </Confirm>
+  );
+}
+
+/** Whichever dialog about a schedule is open. */
+export function ScheduleDialog(): ReactNode {
+  const dialog = useScheduleDialog();
+  switch (dialog?.type) {
+    case undefined:
+      return null;
+    case 'new':
+      return <NewScheduleDialog onClose={close} />;
+    case 'repeat':
+      return <RepeatBatchDialog batch={dialog.name} onClose={close} />;
+    case 'import':
+      return <ImportDialog onClose={close} />;
+    case 'edit':
+      return <EditScheduleDialog name={dialog.name} onClose={close} />;
+    case 'backfill':
+      return <BackfillDialog name={dialog.name} onClose={close} />;
+    case 'remove':
+      return <RemoveSchedule name={dialog.name} />;
+  }
+}

@@ -1,0 +1,71 @@
+import type { Input, ScheduleDetail } from '@lull/core/internal/contract';
+import type { FieldErrors } from '../../data/fields.ts';
+import { BLANK_SPEC, readSpec } from '../../job-form/spec-draft.ts';
+import type { SpecDraft } from '../../job-form/spec-draft.ts';
+import { policiesOf, readPolicies } from './policy-draft.ts';
+import type { PolicyDraft } from './policy-draft.ts';
+import { changes, draftOf, editSpec } from '../../job-form/spec-edit.ts';
+import { BLANK_TIMING, readTiming, timingOf } from './timing-draft.ts';
+import type { TimingDraft } from './timing-draft.ts';
+
+export interface ScheduleDraft extends SpecDraft, TimingDraft, PolicyDraft {
+  /** The schedule's name, where `name` is that of its jobs. */
+  schedule: string;
+}
+
+export type Stored = Pick<ScheduleDetail, 'name' | 'cron' | 'job' | 'settings' | 'queue'>;
+type Read<Value> = { input: Value } | { errors: FieldErrors<ScheduleDraft> };
+
+export const BLANK_SCHEDULE: ScheduleDraft = {
+  ...BLANK_SPEC,
+  ...BLANK_TIMING,
+  ...policiesOf({}),
+  schedule: '',
+};
+
+export function scheduleDraftOf({ name, cron, job, settings, queue }: Stored): ScheduleDraft {
+  return { ...draftOf(job ?? { queue }), ...timingOf(cron), ...policiesOf(settings), schedule: name };
+}
+
+function unlessWrong<Value>(input: Value, errors: FieldErrors<ScheduleDraft>): Read<Value> {
+  return Object.keys(errors).length > 0 ? { errors } : { input };
+}
+
+export function readPreview(draft: ScheduleDraft): Read<Input<'schedules.preview'>> {
+  const timing = readTiming(draft);
+  // A policy that is half typed counts as its default, so the next runs stay in view.
+  return unlessWrong(
+    { ...readPolicies(draft).settings, cron: timing.cron, queue: draft.queue },
+    timing.errors,
+  );
+}
+
+export function readNew(draft: ScheduleDraft): Read<Input<'schedules.add'>> {
+  const [timing, policies, job] = [readTiming(draft), readPolicies(draft), readSpec(draft)];
+  const name = draft.schedule.trim();
+  return unlessWrong(
+    { ...policies.settings, name, cron: timing.cron, job: job.spec },
+    {
+      ...(name === '' && { schedule: 'Give the schedule a name.' }),
+      ...timing.errors,
+      ...policies.errors,
+      ...job.errors,
+    },
+  );
+}
+
+/** Only what was changed. Even a cron that means the same would count as new, and move the next time. */
+export function readEdit(stored: Stored, draft: ScheduleDraft): Read<Input<'schedules.edit'>> {
+  const opened = scheduleDraftOf(stored);
+  const [timing, policies, job] = [readTiming(draft), readPolicies(draft), readSpec(draft)];
+  const sameTiming = timing.cron === stored.cron || timing.cron === readTiming(opened).cron;
+  return unlessWrong(
+    {
+      ...changes(readPolicies(opened).settings, policies.settings),
+      name: stored.name,
+      cron: sameTiming ? undefined : timing.cron,
+      job: stored.job ? editSpec(stored.job, job.spec) : undefined,
+    },
+    { ...timing.errors, ...policies.errors, ...(stored.job && job.errors) },
+  );
+}

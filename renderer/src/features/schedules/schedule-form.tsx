@@ -1,0 +1,136 @@
+import type { ScheduleDetail } from '@lull/core/internal/contract';
+import { useMutation } from '@tanstack/react-query';
+import { Play } from 'lucide-react';
+import { useRef } from 'react';
+import type { ReactNode } from 'react';
+import { call } from '../../data/bridge.ts';
+import type { FieldErrors } from '../../data/fields.ts';
+import { inspect } from '../../navigation/inspected.ts';
+import { BLANK_SPEC } from '../../job-form/spec-draft.ts';
+import type { SpecDraft } from '../../job-form/spec-draft.ts';
+import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
+import { DueTimeHint } from './due-time-hint.tsx';
+import { Button } from '../../ui/button.tsx';
+import { Field } from '../../ui/fields.tsx';
+import { Form, useFields } from '../../ui/form.tsx';
+import { Code } from '../../ui/layout.tsx';
+import { notifyError } from '../../ui/toasts.tsx';
+import { Warnings } from '../../ui/warnings.tsx';
+import { PolicyFields } from './policy-fields.tsx';
+import { readEdit, readNew } from './schedule-draft.ts';
+import type { ScheduleDraft } from './schedule-draft.ts';
+import { unshownVariables } from '../../job-form/spec-edit.ts';
+import { readTiming } from './timing-draft.ts';
+import { TimingFields } from './timing-fields.tsx';
+import { TimingPreview } from './timing-preview.tsx';
+
+function specPart<Fields extends object>(fields: Fields): Pick<Fields, keyof Fields & keyof SpecDraft> {
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => name in BLANK_SPEC)) as Fields;
+}
+
+function planSave(
+  draft: ScheduleDraft,
+  stored?: ScheduleDetail,
+): { save: () => Promise<ScheduleDetail> } | { errors: FieldErrors<ScheduleDraft> } {
+  if (stored) {
+    const read = readEdit(stored, draft);
+    return 'input' in read ? { save: () => call('schedules.edit', read.input) } : read;
+  }
+  const read = readNew(draft);
+  return 'input' in read ? { save: () => call('schedules.add', read.input) } : read;
+}
+
+interface Props {
+  /** The schedule as it was when the form opened. Undefined for a new one. */
+  stored?: ScheduleDetail;
+  draft: ScheduleDraft;
+  setDraft: (draft: ScheduleDraft) => void;
+  onSaved: (schedule: ScheduleDetail) => void;
+  onClose: () => void;
+}
+
+export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Props): ReactNode {
+  const { bind, errors, setErrors } = useFields(draft, setDraft);
+  const wantsRun = useRef(false);
+  const saving = useMutation({
+    mutationFn: ({ save }: { save: () => Promise<ScheduleDetail>; run: boolean }) => save(),
+    onSuccess(schedule, { run }) {
+      onSaved(schedule);
+      if (run) call('schedules.run', { name: schedule.name }).then(({ id }) => inspect(id), notifyError);
+    },
+  });
+
+  function submit(): void {
+    const run = wantsRun.current;
+    wantsRun.current = false;
+    if (saving.isPending) return;
+    saving.reset();
+    const plan = planSave(draft, stored);
+    setErrors('errors' in plan ? plan.errors : {});
+    if ('save' in plan) saving.mutate({ ...plan, run });
+  }
+
+  function changeRepeat(repeat: ScheduleDraft['repeat']): void {
+    const timing = readTiming(draft);
+    setDraft({ ...draft, repeat, cron: Object.keys(timing.errors).length === 0 ? timing.cron : draft.cron });
+  }
+
+  const verb = stored ? 'Save' : 'Add';
+  const unshown = unshownVariables(stored?.job ?? {}).map(([name]) => name);
+  const buttons = (
+    <>
+      <Button
+        icon={Play}
+        className="mr-auto"
+        onPress={({ target }) => {
+          wantsRun.current = true;
+          target.closest('form')?.requestSubmit();
+        }}
+      >
+        {verb} and run now
+      </Button>
+      <Button onPress={onClose}>Close</Button>
+      <Button type="submit" variant="primary" isPending={saving.isPending}>
+        {verb} schedule
+      </Button>
+    </>
+  );
+  return (
+    <Form onSubmit={submit} error={saving.error} buttons={buttons}>
+      {stored?.source && (
+        <Warnings
+          warnings={[`This schedule is declared by ${stored.source}, which rewrites it at each start.`]}
+        />
+      )}
+      <div className="grid grid-cols-2 gap-5">
+        <div className="flex min-w-0 flex-col gap-3">
+          {!stored && <Field first label="Name" placeholder="Such as Nightly backup" {...bind.schedule} />}
+          {stored?.job === null ? (
+            <p className="text-muted">
+              It starts <Code>{stored.runs}</Code>, a task defined in code. Its timing can be changed here.
+            </p>
+          ) : (
+            <SpecFields
+              ofSchedule
+              bind={bind}
+              errors={specPart(errors)}
+              startExpanded={usesMoreOptions(specPart(draft), BLANK_SPEC)}
+            >
+              {unshown.length > 0 && (
+                <p className="text-small text-muted">
+                  Variables that span lines are kept as they are: {unshown.join(', ')}.
+                </p>
+              )}
+            </SpecFields>
+          )}
+        </div>
+        <div className="flex min-w-0 flex-col gap-3 border-l pl-5">
+          <TimingFields bind={bind} onRepeat={changeRepeat} />
+          <TimingPreview draft={draft} />
+          <PolicyFields bind={bind} />
+          <DueTimeHint />
+        </div>
+      </div>
+    </Form>
+  );
+}

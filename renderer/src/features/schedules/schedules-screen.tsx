@@ -1,0 +1,81 @@
+import { formatCount, scheduleState } from '@lull/core/internal/contract';
+import { FileInput, Plus, SearchX } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
+import type { Target } from '../../navigation/place.ts';
+import { Button } from '../../ui/button.tsx';
+import { Screen } from '../../ui/layout.tsx';
+import { Pager, usePaging } from '../../ui/pager.tsx';
+import { SearchBox } from '../../ui/search-box.tsx';
+import { useSettled } from '../../ui/settled.ts';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { NoSchedules } from './no-schedules.tsx';
+import { openScheduleDialog } from './opened-dialog.ts';
+import { SchedulePage } from './schedule-page.tsx';
+import { ScheduleTable } from './schedule-table.tsx';
+
+function Matches({ search, onClear }: { search: string; onClear: () => void }): ReactNode {
+  const paging = usePaging();
+  const page = useRead(
+    'schedules.list',
+    { search: search || undefined, cursor: paging.cursor, limit: 50 },
+    { keepPrevious: true },
+  );
+  return (
+    <Loaded query={page}>
+      {({ items, next }) => {
+        if (items.length > 0 || paging.cursor !== undefined) {
+          return (
+            <>
+              <ScheduleTable key={paging.cursor} schedules={items} />
+              <Pager label="Pages of schedules" paging={paging} next={next} />
+            </>
+          );
+        }
+        if (!search) return <NoSchedules />;
+        return (
+          <Empty
+            icon={SearchX}
+            title={`No schedules match “${search}”`}
+            action={<Button onPress={onClear}>Clear the search</Button>}
+          />
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function ScheduleList(): ReactNode {
+  const [typed, setTyped] = useState('');
+  const search = useSettled(typed.trim());
+  const counts = useRead('overview', {}).data?.schedules;
+  const tally = scheduleState.options.flatMap((state) =>
+    counts?.[state] ? `${formatCount(counts[state])} ${state}` : [],
+  );
+  const actions = (
+    <>
+      <Button icon={FileInput} onPress={() => openScheduleDialog({ type: 'import' })}>
+        Import crontab
+      </Button>
+      <Button variant="primary" icon={Plus} onPress={() => openScheduleDialog({ type: 'new' })}>
+        New schedule
+      </Button>
+    </>
+  );
+  return (
+    <Screen title="Schedules" actions={actions}>
+      {(tally.length > 0 || typed) && (
+        <div className="flex shrink-0 items-center justify-between gap-3 border-b py-1.5 pr-2 pl-4">
+          <p className="text-muted tabular-nums">{tally.join(', ')}</p>
+          <SearchBox label="Search schedules" value={typed} onChange={setTyped} />
+        </div>
+      )}
+      <Matches key={search} search={search} onClear={() => setTyped('')} />
+    </Screen>
+  );
+}
+
+export function SchedulesScreen({ target: { schedule } }: { target: Target }): ReactNode {
+  return schedule === undefined ? <ScheduleList /> : <SchedulePage name={schedule} />;
+}

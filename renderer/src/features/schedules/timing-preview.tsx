@@ -1,0 +1,51 @@
+import { Moon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
+import { NextRuns } from './next-runs.tsx';
+import { useSettled } from '../../ui/settled.ts';
+import { ErrorNote, Loading } from '../../ui/states.tsx';
+import { Warnings } from '../../ui/warnings.tsx';
+import { readPreview } from './schedule-draft.ts';
+import type { ScheduleDraft } from './schedule-draft.ts';
+
+function Forecast({ draft }: { draft: ScheduleDraft }): ReactNode {
+  const read = useSettled(readPreview(draft));
+  const preview = useRead('schedules.preview', 'input' in read ? read.input : { cron: '' }, {
+    enabled: 'input' in read,
+    keepPrevious: true,
+    ages: true,
+  });
+  if ('errors' in read) return <p className="m-auto text-muted">{Object.values(read.errors)[0]}</p>;
+  if (preview.isError) return <ErrorNote error={preview.error} />;
+  if (preview.isPending) return <Loading />;
+
+  const { timing, zone, next, warnings, afterSleep } = preview.data;
+  return (
+    <>
+      <p className="flex flex-wrap items-baseline justify-between gap-x-3">
+        <span className="font-semibold">{timing}</span>
+        {next.length > 0 && <span className="text-small text-muted">{zone}</span>}
+      </p>
+      <Warnings warnings={warnings} />
+      <NextRuns times={next} zone={zone} />
+      {afterSleep && (
+        <p className="flex gap-2 border-t pt-2">
+          <Moon className="mt-0.75 text-night" />
+          {afterSleep}
+        </p>
+      )}
+    </>
+  );
+}
+
+export function TimingPreview({ draft }: { draft: ScheduleDraft }): ReactNode {
+  return (
+    // Without a least height, the fields below would jump with each half-typed time.
+    <section
+      aria-label="Preview"
+      className="flex min-h-52 flex-col gap-2 rounded-lg border bg-sunken px-3 py-2.5"
+    >
+      <Forecast draft={draft} />
+    </section>
+  );
+}

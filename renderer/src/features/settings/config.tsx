@@ -1,0 +1,34 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { call, saveText } from '../../data/bridge.ts';
+import { Button } from '../../ui/button.tsx';
+import { notify, notifyError } from '../../ui/toasts.tsx';
+import { Warnings } from '../../ui/warnings.tsx';
+import { ApplyDialog } from './apply-dialog.tsx';
+import { Setting } from './setting.tsx';
+
+/** Answers with what the file could not hold. */
+async function exportConfig(): Promise<string[]> {
+  const { text, warnings } = await call('config.export', {});
+  if (!(await saveText('lull.yaml', text))) return [];
+  notify('Exported the config.');
+  return warnings;
+}
+
+export function Config(): ReactNode {
+  const exported = useMutation({ mutationFn: exportConfig, onError: notifyError });
+  const [applying, setApplying] = useState(false);
+  return (
+    <div className="flex flex-col gap-1">
+      <Setting name="Queues and schedules" about="To keep in git, or take to another machine.">
+        <Button isPending={exported.isPending} onPress={() => exported.mutate()}>
+          Export…
+        </Button>
+        <Button onPress={() => setApplying(true)}>Apply a file…</Button>
+      </Setting>
+      <Warnings warnings={exported.data ?? []} />
+      {applying && <ApplyDialog onClose={() => setApplying(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { formatDuration, plural } from '@lull/core/internal/contract';
+import type { Settings } from '@lull/core/internal/contract';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useAction } from '../../data/calls.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Field } from '../../ui/fields.tsx';
+import { Form, useFields } from '../../ui/form.tsx';
+import { readDraft, toDraft } from './retention-draft.ts';
+import { Setting } from './setting.tsx';
+
+function RetentionDialog({ stored, onClose }: { stored: Settings; onClose: () => void }): ReactNode {
+  const [draft, setDraft] = useState(() => toDraft(stored));
+  const { bind, setErrors } = useFields(draft, setDraft);
+  const save = useAction('settings.set', { onSuccess: onClose });
+
+  function submit(): void {
+    const read = readDraft(draft);
+    if ('errors' in read) setErrors(read.errors);
+    else if (!save.isPending) save.mutate(read.settings);
+  }
+
+  const buttons = (
+    <>
+      <Button onPress={onClose}>Cancel</Button>
+      <Button type="submit" variant="primary" isPending={save.isPending}>
+        Save
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="What is kept" onClose={onClose}>
+      <Form onSubmit={submit} error={save.error} buttons={buttons}>
+        <p className="text-muted">Whatever is beyond these limits is removed for good.</p>
+        <Field first label="Keep finished work for" hint="Such as 30d." {...bind.keepForMs} />
+        <Field label="Most finished jobs to keep" hint="The oldest go first." {...bind.keepJobs} />
+        <Field label="Daily backups to keep" hint="With 0, none is made." {...bind.keepBackups} />
+      </Form>
+    </Dialog>
+  );
+}
+
+export function Retention({ stored }: { stored: Settings }): ReactNode {
+  const [editing, setEditing] = useState(false);
+  const { keepForMs, keepJobs, keepBackups } = stored;
+  const history = `Finished work for ${formatDuration(keepForMs)}, up to ${plural(keepJobs, 'job')}`;
+  const backups =
+    keepBackups > 0 ? `, and ${plural(keepBackups, 'daily backup')}.` : '. No daily backup is made.';
+  return (
+    <Setting name="What is kept" about={history + backups}>
+      <Button onPress={() => setEditing(true)}>Change…</Button>
+      {editing && <RetentionDialog stored={stored} onClose={() => setEditing(false)} />}
+    </Setting>
+  );
+}

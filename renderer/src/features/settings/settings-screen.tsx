@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react';
+import { desktop } from '../../data/bridge.ts';
+import { useRead } from '../../data/calls.ts';
+import { Screen, Section } from '../../ui/layout.tsx';
+import { Segments } from '../../ui/segments.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { Backups } from './backups.tsx';
+import { Config } from './config.tsx';
+import { NoticeSetting } from './notice-setting.tsx';
+import { Retention } from './retention.tsx';
+import { Setting } from './setting.tsx';
+import { StartAtLogin } from './start-at-login.tsx';
+import { chooseTheme, useTheme } from './theme.ts';
+
+const THEMES = [
+  ['system', 'System'],
+  ['light', 'Light'],
+  ['dark', 'Dark'],
+] as const;
+
+export function SettingsScreen(): ReactNode {
+  const theme = useTheme();
+  const settings = useRead('settings.get', {});
+  return (
+    <Screen title="Settings">
+      <div className="overflow-y-auto">
+        <div className="[&>section>*]:max-w-190">
+          <Section title={desktop ? 'This app' : 'This browser'}>
+            <Setting name="Theme" about="System follows your desktop.">
+              <Segments label="Theme" value={theme} onChange={chooseTheme} options={THEMES} />
+            </Setting>
+            {desktop && <StartAtLogin desktop={desktop} />}
+          </Section>
+          <Loaded query={settings}>
+            {(stored) => (
+              <>
+                <Section title="Notices and history">
+                  <NoticeSetting />
+                  <Retention stored={stored} />
+                </Section>
+                <Section title="Backups">
+                  <Backups />
+                </Section>
+                <Section title="Config file">
+                  <Config />
+                </Section>
+              </>
+            )}
+          </Loaded>
+        </div>
+      </div>
+    </Screen>
+  );
+}

@@ -1,0 +1,55 @@
+import { LullError } from '@lull/core/internal/contract';
+import type { Bridge } from '@lull/core/internal/contract';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { desktop as bridge } from '../../data/bridge.ts';
+import { useRead } from '../../data/calls.ts';
+import { goTo } from '../../navigation/place.ts';
+import { Checkbox } from '../../ui/fields.tsx';
+import { Link } from '../../ui/link.tsx';
+import { notifyError } from '../../ui/toasts.tsx';
+import { Setting } from './setting.tsx';
+
+/** Undefined until it is known, and in a browser. */
+function useStartsAtLogin(): UseQueryResult<boolean | undefined> {
+  return useQuery({
+    queryKey: ['startsAtLogin'],
+    queryFn: () => bridge?.startsAtLogin(),
+    enabled: Boolean(bridge),
+    // The system's own settings change it too, and tell nobody.
+    staleTime: 0,
+  });
+}
+
+/** Shown while a reboot would stop every schedule. A headless engine has its own way of starting. */
+export function LoginReminder(): ReactNode {
+  const starts = useStartsAtLogin().data;
+  const host = useRead('status', {}).data?.engine?.host;
+  if (starts !== false || host !== 'desktop') return null;
+  return (
+    <p className="mt-2 text-small text-muted">
+      Only while Lull runs. <Link onPress={() => goTo('Settings')}>Start it at login</Link>
+    </p>
+  );
+}
+
+export function StartAtLogin({ desktop }: { desktop: Bridge }): ReactNode {
+  const stored = useStartsAtLogin();
+  const change = useMutation({
+    async mutationFn(on: boolean) {
+      const error = await desktop.setStartsAtLogin(on);
+      if (error) throw new LullError(error.code, error.message, error.hint);
+    },
+    onError: notifyError,
+    onSettled: () => stored.refetch(),
+  });
+  return (
+    <Setting
+      name="In the background"
+      about="Schedules fire only while Lull runs. At login it starts with no window."
+    >
+      <Checkbox label="Start at login" value={stored.data ?? false} onChange={(on) => change.mutate(on)} />
+    </Setting>
+  );
+}

@@ -1,0 +1,64 @@
+import { formatTime } from '@lull/core/internal/contract';
+import type { Status } from '@lull/core/internal/contract';
+import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
+import { Readings } from '../idle/readings.tsx';
+import { WorkersSection } from '../remote/workers-section.tsx';
+import { Facts, Screen, Section } from '../../ui/layout.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { Elapsed } from '../../ui/time.tsx';
+import { Checks } from './checks.tsx';
+import { StorageFacts } from './storage-facts.tsx';
+import { TimerTable } from './timer-table.tsx';
+
+function EngineFacts({ status: { engine, version } }: { status: Status }): ReactNode {
+  const host =
+    engine && `${engine.host === 'desktop' ? 'The desktop app' : 'Headless'}, process ${engine.pid}`;
+  return (
+    <Facts
+      facts={{
+        Host: host ?? 'None is running',
+        'Up for': engine && (
+          <>
+            <Elapsed from={engine.startedAt} />, since {formatTime(engine.startedAt)}
+          </>
+        ),
+        Version: version,
+      }}
+    />
+  );
+}
+
+export function SystemScreen(): ReactNode {
+  const status = useRead('status', {});
+  const timers = useRead('timers.list', {});
+  return (
+    <Screen title="System">
+      <Loaded query={status}>
+        {(data) => (
+          <div className="overflow-y-auto">
+            <Section title="Engine">
+              <EngineFacts status={data} />
+            </Section>
+            <WorkersSection home={data.home} />
+            <Section title="Storage">
+              <StorageFacts status={data} />
+            </Section>
+            <Section title="Health">
+              <Checks />
+            </Section>
+            <Section title="Idleness and power">
+              <Readings />
+            </Section>
+            <Section title="Keyed timers">
+              <p className="-mt-1.5 mb-2 text-muted">All of the engine’s own periodic work runs on these.</p>
+              <Loaded query={timers}>
+                {(list) => (list.length > 0 ? <TimerTable timers={list} /> : <p>No timer is installed.</p>)}
+              </Loaded>
+            </Section>
+          </div>
+        )}
+      </Loaded>
+    </Screen>
+  );
+}

@@ -1,0 +1,94 @@
+import { describeIdleDrain, formatCount } from '@lull/core/internal/contract';
+import type { IdleDrain } from '@lull/core/internal/contract';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
+import { formatPeriod } from '../../ui/calendar.ts';
+import type { Geometry } from './geometry.ts';
+import { LaneFrame } from './lane-frame.tsx';
+import { MarkTooltip, moveFocus } from './lane-marks.tsx';
+
+const MIN_BAR_PX = 6;
+
+interface Props {
+  queue: string;
+  /** Oldest first. */
+  drains: IdleDrain[];
+  geometry: Geometry;
+  now: number;
+  tall: boolean;
+}
+
+function lookOf({ stopped, failed }: IdleDrain): string {
+  if (stopped === null) return 'h-3.5 bg-active';
+  return failed > 0 ? 'z-1 h-6 bg-danger' : 'h-3.5 bg-night';
+}
+
+/** A bar for each stretch of work that an idle queue did by itself. */
+export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }: Props): ReactNode {
+  const [listing, setListing] = useState<{ soughtId?: number } | null>(null);
+  const [visited, setVisited] = useState<number | null>(null);
+  const [pointed, setPointed] = useState<number | null>(null);
+  const bars = drains.map((drain) => {
+    const [start, end] = [xOf(drain.from), xOf(drain.stopped ? drain.to : now)];
+    return {
+      drain,
+      x: (start + end) / 2,
+      length: Math.max(MIN_BAR_PX, end - start),
+      what: describeIdleDrain(drain),
+      when: formatPeriod(drain.from, drain.to, now),
+    };
+  });
+  const stop = drains.find(({ id }) => id === visited) ?? drains.at(-1);
+  const told = bars.find(({ drain }) => drain.id === pointed);
+  const [completed = 0, failed = 0] = (['completed', 'failed'] as const).map((key) =>
+    drains.reduce((sum, drain) => sum + drain[key], 0),
+  );
+  const totals = `${formatCount(completed)} completed, ${formatCount(failed)} failed`;
+
+  return (
+    <LaneFrame
+      label={`Idle drains of ${queue}`}
+      name={queue}
+      subtitle="Work done in lulls"
+      note={
+        failed > 0
+          ? { tone: 'danger', text: `${formatCount(failed)} failed` }
+          : { tone: 'plain', text: `${formatCount(completed)} completed` }
+      }
+      totals={totals}
+      tall={tall}
+      onOpen={() => setListing({})}
+    >
+      <div
+        role="toolbar"
+        tabIndex={-1}
+        aria-label={`Drains of ${queue}`}
+        onKeyDown={moveFocus}
+        className="relative h-full outline-none"
+      >
+        <div className="absolute inset-x-0 top-1/2 h-px -translate-y-1/2 bg-line" />
+        {bars.map(({ drain, x, length, what, when }) => (
+          <button
+            key={drain.id}
+            type="button"
+            tabIndex={drain === stop ? 0 : -1}
+            aria-label={`${what} ${when}`}
+            onClick={() => setListing({ soughtId: drain.id })}
+            onPointerMove={() => setPointed(drain.id)}
+            onPointerLeave={() => setPointed(null)}
+            onFocus={() => {
+              setVisited(drain.id);
+              setPointed(drain.id);
+            }}
+            onBlur={() => setPointed(null)}
+            style={{ left: x - length / 2, width: length }}
+            className={`absolute top-1/2 -translate-y-1/2 cursor-pointer rounded-xs outline-offset-1 hover:opacity-80 focus-visible:z-4 ${lookOf(drain)}`}
+          />
+        ))}
+        {told && <MarkTooltip x={told.x} width={width} what={told.what} when={told.when} />}
+      </div>
+      {listing && <IdleDrainsDialog queue={queue} {...listing} onClose={() => setListing(null)} />}
+    </LaneFrame>
+  );
+}

@@ -1,0 +1,36 @@
+import { formatCount, plural } from '@lull/core/internal/contract';
+import type { TimelineLane } from '@lull/core/internal/contract';
+import { memo } from 'react';
+import type { ReactNode } from 'react';
+import { SCHEDULE_STATE_WORDS } from '../schedules/wording.ts';
+import { goTo } from '../../navigation/place.ts';
+import type { Geometry } from './geometry.ts';
+import { LaneFrame } from './lane-frame.tsx';
+import { LaneMarks } from './lane-marks.tsx';
+
+interface Props {
+  lane: TimelineLane;
+  geometry: Geometry;
+  now: number;
+  tall: boolean;
+}
+
+export const Lane = memo(function Lane({ lane, geometry, now, tall }: Props): ReactNode {
+  const { schedule, state, timing, note, ran, failed, missed } = lane;
+  const totals = `${plural(ran, 'run')}, ${formatCount(failed)} failed, ${formatCount(missed)} missed`;
+  const subtitle = state === 'active' ? timing : `${SCHEDULE_STATE_WORDS[state]} · ${timing}`;
+  return (
+    <LaneFrame
+      label={schedule}
+      name={schedule}
+      subtitle={subtitle}
+      dimmed={state !== 'active'}
+      note={note ?? (ran > 0 ? { tone: 'plain', text: plural(ran, 'run') } : null)}
+      totals={totals}
+      tall={tall}
+      onOpen={() => goTo('Schedules', { schedule })}
+    >
+      <LaneMarks lane={lane} geometry={geometry} now={now} />
+    </LaneFrame>
+  );
+});

@@ -1,0 +1,104 @@
+import { DAY, HOUR } from '@lull/core/internal/contract';
+import type { Timeline as TimelineData } from '@lull/core/internal/contract';
+import { useCallback, useMemo, useState } from 'react';
+import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
+import { Pager, usePaging } from '../../ui/pager.tsx';
+import { remember, useRemembered } from '../../ui/remembered.ts';
+import { Segments } from '../../ui/segments.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { Backdrop } from './backdrop.tsx';
+import { bucketsFor, measure } from './geometry.ts';
+import { IdleLane } from './idle-lane.tsx';
+import { Lane } from './lane.tsx';
+import { Legend } from './legend.tsx';
+
+const SPANS = {
+  '6 h': { pastMs: 6 * HOUR, futureMs: 1.5 * HOUR },
+  '24 h': { pastMs: DAY, futureMs: 6 * HOUR },
+  '7 d': { pastMs: 7 * DAY, futureMs: 1.5 * DAY },
+  '30 d': { pastMs: 30 * DAY, futureMs: 5 * DAY },
+};
+type Span = keyof typeof SPANS;
+
+const SPAN_OPTIONS = (Object.keys(SPANS) as Span[]).map((span) => [span, span] as const);
+const LANES_PER_PAGE = 12;
+const GUTTERS =
+  '[--after:1rem] [--before:1rem] @2xl:[--after:8rem] @2xl:[--before:10rem] @4xl:[--before:13rem]';
+const PLOT = 'absolute right-(--after) left-(--before)';
+
+const chosenSpan = remember<Span>('24 h');
+
+function Picture({ timeline, width }: { timeline: TimelineData; width: number }): ReactNode {
+  const geometry = useMemo(() => measure(timeline, width), [timeline, width]);
+  const { lanes, now, recordedFrom, idleDrains } = timeline;
+  const idleQueues = [...new Set(idleDrains.map(({ queue }) => queue))].toSorted();
+  const tall = lanes.length + idleQueues.length <= 2;
+  return (
+    <div className="relative isolate border-b pt-12">
+      <div className={`${PLOT} inset-y-0`}>
+        <Backdrop geometry={geometry} recordedFrom={recordedFrom} />
+      </div>
+      <ul aria-label="Lanes" className="border-t py-1">
+        {lanes.map((lane) => (
+          <Lane key={lane.id} lane={lane} geometry={geometry} now={Date.parse(now)} tall={tall} />
+        ))}
+        {idleQueues.map((queue) => (
+          <IdleLane
+            key={queue}
+            queue={queue}
+            drains={idleDrains.filter((drain) => drain.queue === queue)}
+            geometry={geometry}
+            now={Date.parse(now)}
+            tall={tall}
+          />
+        ))}
+        {lanes.length + idleQueues.length === 0 && (
+          <li className="px-4 py-4 text-muted">Nothing in this span.</li>
+        )}
+      </ul>
+    </div>
+  );
+}
+
+export function Timeline(): ReactNode {
+  const span = useRemembered(chosenSpan);
+  const paging = usePaging();
+  const [width, setWidth] = useState(0);
+  const watchWidth = useCallback((ruler: HTMLDivElement) => {
+    const observer = new ResizeObserver(() => setWidth(ruler.clientWidth));
+    observer.observe(ruler);
+    return () => observer.disconnect();
+  }, []);
+
+  const query = useRead(
+    'timeline',
+    { ...SPANS[span], buckets: bucketsFor(width), cursor: paging.cursor, limit: LANES_PER_PAGE },
+    { enabled: width > 0, keepPrevious: true, ages: true },
+  );
+
+  return (
+    <section
+      aria-label="Timeline"
+      aria-busy={query.isPlaceholderData}
+      className={`relative shrink-0 ${GUTTERS}`}
+    >
+      <div ref={watchWidth} className={PLOT} />
+      <header className="flex items-center justify-between py-2 pr-2.5 pl-4">
+        <h3 className="font-semibold">Timeline</h3>
+        <Segments label="Span" value={span} onChange={chosenSpan.set} options={SPAN_OPTIONS} />
+      </header>
+      <Loaded query={query}>
+        {(timeline) => (
+          <>
+            <Picture timeline={timeline} width={width} />
+            <div className="flex flex-wrap items-start justify-between">
+              <Legend timeline={timeline} />
+              <Pager label="Pages of lanes" paging={paging} next={timeline.next} />
+            </div>
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}

@@ -1,0 +1,19 @@
+import type { WorkflowDraft } from '../../job-form/use-workflow-check.ts';
+import { remember } from '../../ui/remembered.ts';
+
+export const BLANK_WORKFLOW: WorkflowDraft = { text: '', cwd: '' };
+
+const FIELDS = ['text', 'cwd'] as const;
+const keyOf = (field: keyof WorkflowDraft): string => `workflow-draft.${field}`;
+const stored = (field: keyof WorkflowDraft): string => localStorage.getItem(keyOf(field)) ?? '';
+
+/** Kept outside the dialog and the window, so that closing either loses nothing that was typed. */
+export const unsent = remember<WorkflowDraft>({ text: stored('text'), cwd: stored('cwd') });
+
+unsent.subscribe(() => {
+  try {
+    for (const field of FIELDS) localStorage.setItem(keyOf(field), unsent.get()[field]);
+  } catch {
+    // A full disk must not stop the typing.
+  }
+});

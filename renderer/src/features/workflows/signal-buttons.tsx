@@ -1,0 +1,49 @@
+import type { Workflow } from '@lull/core/internal/contract';
+import { Check } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAction } from '../../data/calls.ts';
+import { Button } from '../../ui/button.tsx';
+import { notifyError } from '../../ui/toasts.tsx';
+import { openWorkflowDialog } from './opened-dialog.ts';
+import { announceSignal } from './signal-dialog.tsx';
+
+interface Props {
+  workflow: Workflow;
+  signal: string;
+}
+
+export function Approve({ workflow, signal }: Props): ReactNode {
+  const send = useAction('workflows.signal', {
+    onSuccess: () => announceSignal(workflow, signal),
+    onError: notifyError,
+  });
+  // A second press would be kept, and would approve a later wait for the same signal unseen.
+  const isSent = send.isPending || send.isSuccess;
+  return (
+    <div className="mt-1.5 flex flex-wrap gap-2">
+      <Button
+        variant="primary"
+        icon={Check}
+        isDisabled={isSent}
+        onPress={({ target }) => {
+          // The button is about to go, and the focus would go with it.
+          target.closest('li')?.focus();
+          send.mutate({ id: workflow.id, name: signal });
+        }}
+      >
+        Approve
+      </Button>
+      <Button isDisabled={isSent} onPress={() => openWorkflowDialog({ type: 'signal', workflow, signal })}>
+        Approve with data…
+      </Button>
+    </div>
+  );
+}
+
+export function SendAhead({ workflow, signal }: Props): ReactNode {
+  return (
+    <Button small className="mt-1" onPress={() => openWorkflowDialog({ type: 'signal', workflow, signal })}>
+      Send ahead…
+    </Button>
+  );
+}

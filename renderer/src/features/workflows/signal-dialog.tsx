@@ -1,0 +1,68 @@
+import type { Workflow } from '@lull/core/internal/contract';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useAction } from '../../data/calls.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { useDiscardGuard } from '../../ui/discard-guard.tsx';
+import { Field } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
+import { notify } from '../../ui/toasts.tsx';
+
+export function announceSignal({ state, awaiting }: Workflow, signal: string): void {
+  const until =
+    state === 'paused' ? 'the workflow is resumed' : !awaiting.includes(signal) && 'its wait begins';
+  notify(`Sent the signal "${signal}".${until ? ` It is kept until ${until}.` : ''}`);
+}
+
+interface Props {
+  workflow: Workflow;
+  signal: string;
+  onClose: () => void;
+}
+
+export function SignalDialog({ workflow, signal, onClose }: Props): ReactNode {
+  const [data, setData] = useState('');
+  const { close, question } = useDiscardGuard(data !== '', onClose);
+  const isAwaited = workflow.awaiting.includes(signal);
+  const send = useAction('workflows.signal', {
+    onSuccess() {
+      announceSignal(workflow, signal);
+      onClose();
+    },
+  });
+  function submit(): void {
+    if (!send.isPending) send.mutate({ id: workflow.id, name: signal, data: data || undefined });
+  }
+
+  const buttons = (
+    <>
+      <Button onPress={close}>Close</Button>
+      <Button type="submit" variant="primary" isPending={send.isPending}>
+        {isAwaited ? 'Approve' : 'Send signal'}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={`Send "${signal}" to ${workflow.name}`} onClose={close}>
+      <Form onSubmit={submit} error={send.error} buttons={buttons}>
+        {!isAwaited && (
+          <p className="text-muted">
+            Nothing waits for it yet. It is kept, and ends the next wait for it at once.
+          </p>
+        )}
+        <Field
+          first
+          code
+          lines={3}
+          label="Data"
+          placeholder="None"
+          hint="Text or JSON. It becomes the step’s result, which later steps can read."
+          value={data}
+          onChange={setData}
+        />
+      </Form>
+      {question}
+    </Dialog>
+  );
+}

@@ -1,0 +1,47 @@
+import { plural } from '@lull/core/internal/contract';
+import type { Workflow } from '@lull/core/internal/contract';
+import type { ReactNode } from 'react';
+import { useAction, useRead } from '../../data/calls.ts';
+import { Confirm } from '../../ui/dialog.tsx';
+import { EditorDialog } from './editor-dialog.tsx';
+import { closeWorkflowDialog as close, useWorkflowDialog } from './opened-dialog.ts';
+import { SignalDialog } from './signal-dialog.tsx';
+
+function CancelWorkflow({ workflow }: { workflow: Workflow }): ReactNode {
+  const { id, name, stepsDone, stepsTotal, finishedAt } =
+    useRead('workflows.get', { id: workflow.id }).data ?? workflow;
+  const cancel = useAction('workflows.cancel', { onSuccess: close });
+  const left = stepsTotal - stepsDone;
+  const effect =
+    left > 0
+      ? `${plural(left, 'step')} will be left undone, and what runs is ended. What is done stays done, and Retry takes up the rest.`
+      : 'It will not repeat.';
+  return (
+    <Confirm
+      destructive
+      title={`Cancel the workflow ${name}?`}
+      verb="Cancel workflow"
+      disabled={finishedAt !== null}
+      action={cancel}
+      onConfirm={() => cancel.mutate({ id })}
+      onClose={close}
+    >
+      {finishedAt === null ? effect : 'It has ended in the meantime.'}
+    </Confirm>
+  );
+}
+
+/** Whichever dialog about a workflow is open. */
+export function WorkflowDialog(): ReactNode {
+  const dialog = useWorkflowDialog();
+  switch (dialog?.type) {
+    case undefined:
+      return null;
+    case 'write':
+      return <EditorDialog from={dialog.from} onClose={close} />;
+    case 'cancel':
+      return <CancelWorkflow workflow={dialog.workflow} />;
+    case 'signal':
+      return <SignalDialog workflow={dialog.workflow} signal={dialog.signal} onClose={close} />;
+  }
+}

@@ -1,0 +1,49 @@
+import { formatCount, plural, WORKFLOW_STATE_WORDS } from '@lull/core/internal/contract';
+import type { Workflow, WorkflowState } from '@lull/core/internal/contract';
+import { CirclePause, TimerOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ProgressBar } from 'react-aria-components';
+import { STATE_LOOKS } from '../jobs/state-mark.tsx';
+import { Mark } from '../../ui/mark.tsx';
+import type { Look } from '../../ui/mark.tsx';
+
+const LOOKS: Record<WorkflowState, Look> = {
+  ...STATE_LOOKS,
+  paused: { icon: CirclePause, tone: 'warning' },
+  'timed-out': { icon: TimerOff, tone: 'danger' },
+};
+
+const FILLS: Record<WorkflowState, string> = {
+  running: 'bg-active',
+  paused: 'bg-warning-mark',
+  succeeded: 'bg-success-mark',
+  failed: 'bg-danger',
+  cancelled: 'bg-muted',
+  'timed-out': 'bg-danger',
+};
+
+export function WorkflowMark({ state }: { state: WorkflowState }): ReactNode {
+  return <Mark {...LOOKS[state]}>{WORKFLOW_STATE_WORDS[state]}</Mark>;
+}
+
+export function describeProgress({ stepsDone, stepsTotal }: Workflow): string {
+  return `${formatCount(stepsDone)} of ${plural(stepsTotal, 'step')}`;
+}
+
+export function WorkflowBar({ workflow }: { workflow: Workflow }): ReactNode {
+  const { name, state, stepsDone, stepsTotal } = workflow;
+  return (
+    <ProgressBar
+      aria-label={`Progress of ${name}`}
+      value={stepsDone}
+      maxValue={stepsTotal}
+      valueLabel={describeProgress(workflow)}
+      className="h-1.5 overflow-hidden rounded-full bg-line"
+    >
+      <div
+        style={{ width: `${(stepsDone / stepsTotal) * 100}%` }}
+        className={`h-full ${FILLS[state]} motion-safe:transition-[width]`}
+      />
+    </ProgressBar>
+  );
+}

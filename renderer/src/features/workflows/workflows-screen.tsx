@@ -1,0 +1,100 @@
+import { WORKFLOW_STATE_WORDS, workflowState } from '@lull/core/internal/contract';
+import type { WorkflowState } from '@lull/core/internal/contract';
+import { CircleCheck, Plus, SearchX, Workflow } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
+import type { Target } from '../../navigation/place.ts';
+import { Button } from '../../ui/button.tsx';
+import { Screen } from '../../ui/layout.tsx';
+import { Pager, usePaging } from '../../ui/pager.tsx';
+import { remember, useRemembered } from '../../ui/remembered.ts';
+import { Segments } from '../../ui/segments.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { EXAMPLES } from './examples.ts';
+import { openWorkflowDialog } from './opened-dialog.ts';
+import { WorkflowPage } from './workflow-page.tsx';
+import { WorkflowTable } from './workflow-table.tsx';
+
+type Choice = WorkflowState | 'all';
+
+const CHOICES = [
+  ['all', 'All'],
+  ...workflowState.options.map((state) => [state, WORKFLOW_STATE_WORDS[state]] as const),
+] as const;
+
+/** Outlives the list, so that the way back from a workflow leads to the same rows. */
+const chosen = remember<Choice>('all');
+
+function NoWorkflows({ choice }: { choice: Choice }): ReactNode {
+  if (choice === 'all') {
+    const examples = EXAMPLES.map(({ label, text }) => (
+      <Button key={label} onPress={() => openWorkflowDialog({ type: 'write', from: { text, cwd: '' } })}>
+        {label}
+      </Button>
+    ));
+    return (
+      <Empty icon={Workflow} title="No workflows yet" action={examples}>
+        A workflow runs steps in order, and can sleep for days or wait for your approval, through any number
+        of restarts. Write one, or begin with an example.
+      </Empty>
+    );
+  }
+  const showAll = <Button onPress={() => chosen.set('all')}>Show all</Button>;
+  return choice === 'running' ? (
+    <Empty icon={CircleCheck} title="Nothing is running" action={showAll}>
+      No workflow is at work, asleep or waiting for you.
+    </Empty>
+  ) : (
+    <Empty icon={SearchX} title="No workflow matches" action={showAll}>
+      None is in the state “{WORKFLOW_STATE_WORDS[choice]}”.
+    </Empty>
+  );
+}
+
+function Listing({ choice }: { choice: Choice }): ReactNode {
+  const paging = usePaging();
+  const states = choice === 'all' ? undefined : [choice];
+  const page = useRead(
+    'workflows.list',
+    { states, cursor: paging.cursor, limit: 25 },
+    { keepPrevious: true },
+  );
+  return (
+    <Loaded query={page}>
+      {({ items, next }) =>
+        items.length === 0 && paging.cursor === undefined ? (
+          <NoWorkflows choice={choice} />
+        ) : (
+          <>
+            <WorkflowTable key={paging.cursor} workflows={items} />
+            <Pager label="Pages of workflows" paging={paging} next={next} />
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function WorkflowList(): ReactNode {
+  const choice = useRemembered(chosen);
+  const isUnused = useRead('workflows.list', { limit: 1 }).data?.items.length === 0;
+  const add = (
+    <Button variant="primary" icon={Plus} onPress={() => openWorkflowDialog({ type: 'write' })}>
+      New workflow
+    </Button>
+  );
+  return (
+    <Screen title="Workflows" actions={add}>
+      {!isUnused && (
+        <div className="shrink-0 border-b px-2 py-1.5">
+          <Segments<Choice> label="State" value={choice} onChange={chosen.set} options={CHOICES} />
+        </div>
+      )}
+      <Listing key={choice} choice={isUnused ? 'all' : choice} />
+    </Screen>
+  );
+}
+
+export function WorkflowsScreen({ target: { workflowId } }: { target: Target }): ReactNode {
+  return workflowId === undefined ? <WorkflowList /> : <WorkflowPage id={workflowId} />;
+}

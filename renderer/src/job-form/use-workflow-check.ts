@@ -1,0 +1,26 @@
+import type { WorkflowCheck } from '@lull/core/internal/contract';
+import { useRead } from '../data/calls.ts';
+import { useSettled } from '../ui/settled.ts';
+
+export interface WorkflowDraft {
+  text: string;
+  cwd: string;
+}
+
+export interface Checked {
+  /** Undefined while the text is blank or cannot be checked. */
+  check: WorkflowCheck | undefined;
+  error: Error | null;
+}
+
+export function toInput({ text, cwd }: WorkflowDraft): { text: string; cwd: string | undefined } {
+  return { text, cwd: cwd.trim() || undefined };
+}
+
+/** What the engine makes of a draft, at each pause in typing. */
+export function useCheck(draft: WorkflowDraft): Checked {
+  const input = useSettled(toInput(draft));
+  const enabled = input.text.trim() !== '';
+  const { data, error } = useRead('workflows.check', input, { enabled, keepPrevious: true, forget: true });
+  return { check: enabled ? data : undefined, error };
+}

@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import type { Binding } from '../ui/form.tsx';
+import { PathField } from '../ui/path-field.tsx';
+import { ErrorNote } from '../ui/states.tsx';
+import { SourceEditor } from './source-editor.tsx';
+import { useCheck } from './use-workflow-check.ts';
+
+/** A workflow as what a job or a schedule runs. */
+export function WorkflowFields({ text, cwd }: { text: Binding<string>; cwd: Binding<string> }): ReactNode {
+  const { check, error } = useCheck({ text: text.value, cwd: cwd.value });
+  return (
+    <>
+      <SourceEditor lines={10} problems={check?.problems ?? []} {...text} />
+      <PathField kind="folder" label="Folder" placeholder="Your home folder" {...cwd} />
+      {error && <ErrorNote error={error} />}
+    </>
+  );
+}
