@@ -1,6 +1,5 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
-import { abridge, describeError, isRefusal, messageOf } from '../contract/index.ts';
-import { didYouMean } from '../contract/format/nearest.ts';
+import { abridge, describeError, didYouMean, isRefusal, messageOf } from '../contract/index.ts';
 import { checkShape, expandAliases, YamlFault } from './yaml-bounds.ts';
 import { explainFault, findFault, tidy } from './yaml-faults.ts';
 

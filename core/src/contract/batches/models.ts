@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { count, id, jobCounts, time } from '../jobs/models.ts';
-import { filled, jobSpec } from '../jobs/spec.ts';
 import { LIMITS } from '../base/limits.ts';
+import { jobCounts } from '../jobs/models.ts';
+import { filled, jobSpec } from '../jobs/spec.ts';
+import { count, id, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
 
 const patterns = z

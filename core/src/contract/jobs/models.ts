@@ -1,9 +1,5 @@
 import { z } from 'zod';
-
-/** ISO 8601 in UTC. */
-export const time = z.iso.datetime();
-export const id = z.int().positive();
-export const count = z.int().nonnegative();
+import { count, id, time } from '../protocol/schemas.ts';
 
 export const PRIORITIES = ['high', 'normal', 'low'] as const;
 export const priority = z.enum(PRIORITIES);

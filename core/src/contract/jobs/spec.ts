@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_DURATION_MS } from '../format/duration.ts';
-import { count, onCrash, priority, time } from './models.ts';
+import { count, time } from '../protocol/schemas.ts';
+import { onCrash, priority } from './models.ts';
 import { LIMITS } from '../base/limits.ts';
 import { atMost } from '../protocol/sizes.ts';
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { id } from '../jobs/models.ts';
+import type { ErrorData } from '../base/errors.ts';
+import { id } from './schemas.ts';
 
 /** What a change touched. Hosts push these, and clients read again. */
 export type Topic =
@@ -43,3 +44,6 @@ export interface Page<Item> {
 export function page<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   return z.object({ items: z.array(item), next: id.nullable() });
 }
+
+/** An answer as it travels between processes. */
+export type Reply = { value: unknown } | { error: ErrorData };

@@ -1,6 +1,6 @@
 import { LullError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
-import { formatBytes, formatCount } from '../format/wording.ts';
+import { formatBytes, formatCount } from '../format/numbers.ts';
 
 export function tooLong(
   what: string,

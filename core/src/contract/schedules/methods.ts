@@ -1,12 +1,17 @@
 import { z } from 'zod';
-import { DAY } from '../format/duration.ts';
-import { count, id, job, time } from '../jobs/models.ts';
+import { job } from '../jobs/models.ts';
 import { fileText, jobSpec } from '../jobs/spec.ts';
-import { byName, nothing, page, paging, type MethodTable } from '../protocol/method.ts';
-import { overview, timeline } from '../system/overview-models.ts';
-import * as models from './models.ts';
-
-const { scheduleSettings, scheduleDetail, missedFilter } = models;
+import { byName, page, paging, type MethodTable } from '../protocol/method.ts';
+import { count, id, time } from '../protocol/schemas.ts';
+import {
+  crontabImport,
+  missedFilter,
+  missedRange,
+  schedule,
+  scheduleDetail,
+  schedulePreview,
+  scheduleSettings,
+} from './models.ts';
 
 /** `skipped` occurrences had run already. */
 const runsAdded = z.object({ added: count, skipped: count });
@@ -16,7 +21,7 @@ export const scheduleMethods = {
   /** Oldest first. */
   'schedules.list': {
     input: z.strictObject({ search: z.string().optional(), ...paging }),
-    output: page(models.schedule),
+    output: page(schedule),
     reads: ['schedules', 'jobs', 'queues'],
   },
   'schedules.get': { input: byName, output: scheduleDetail, reads: ['schedules', 'jobs', 'queues'] },
@@ -56,7 +61,7 @@ export const scheduleMethods = {
       after: time.optional(),
       count: z.int().min(1).max(1000, 'must be at most 1,000').default(5),
     }),
-    output: models.schedulePreview,
+    output: schedulePreview,
     reads: ['schedules'],
   },
   /** `system` is for a table with a user column. `file` is a full path. */
@@ -65,12 +70,12 @@ export const scheduleMethods = {
       z.strictObject({ text: fileText, ...importing }),
       z.strictObject({ file: z.string(), ...importing }),
     ]),
-    output: models.crontabImport,
+    output: crontabImport,
     reads: [],
   },
 
   /** Newest first. */
-  'missed.list': { input: missedFilter.extend(paging), output: page(models.missedRange), reads: ['missed'] },
+  'missed.list': { input: missedFilter.extend(paging), output: page(missedRange), reads: ['missed'] },
   'missed.count': {
     input: missedFilter,
     output: z.object({ ranges: count, occurrences: count }),
@@ -88,21 +93,4 @@ export const scheduleMethods = {
     reads: [],
   },
   'missed.csv': { input: missedFilter, output: z.string(), reads: ['missed'] },
-
-  overview: { input: nothing, output: overview, reads: ['schedules', 'missed', 'presence', 'jobs'] },
-  /** From `pastMs` ago to `futureMs` ahead, with at most one mark of a type in each of `buckets` equal parts. */
-  timeline: {
-    input: z.strictObject({
-      pastMs: z
-        .int()
-        .min(1)
-        .max(31 * DAY),
-      futureMs: count.max(31 * DAY),
-      buckets: z.int().min(1).max(500).default(120),
-      cursor: paging.cursor,
-      limit: z.int().min(1).max(100).default(25),
-    }),
-    output: timeline,
-    reads: ['idleDrains', 'schedules', 'missed', 'presence', 'jobs'],
-  },
 } satisfies MethodTable;

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { DAY } from '../format/duration.ts';
-import { count, id, jobState, time } from '../jobs/models.ts';
-import { jobSpec, span } from '../jobs/spec.ts';
 import { LIMITS } from '../base/limits.ts';
+import { DAY } from '../format/duration.ts';
+import { jobState } from '../jobs/models.ts';
+import { jobSpec, span } from '../jobs/spec.ts';
+import { count, id, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
 
 export const catchUp = z.enum(['latest', 'all', 'skip']);

@@ -1,7 +1,5 @@
-import { formatDuration } from '../format/duration.ts';
-import type { Overview } from '../system/overview-models.ts';
+import { formatCount } from '../format/numbers.ts';
 import type { AbsenceCause, CatchUp, MissedRange, MissReason, Overlap } from './models.ts';
-import { formatCount, plural } from '../format/wording.ts';
 
 export const CATCH_UP_WORDS: Record<CatchUp, string> = {
   latest: 'Run the latest one',
@@ -37,21 +35,4 @@ export function describeCause(cause: AbsenceCause | null): string {
 
 export function formatMissed({ count, atLeast }: Pick<MissedRange, 'count' | 'atLeast'>): string {
   return `${atLeast ? 'at least ' : ''}${formatCount(count)}`;
-}
-
-export function describeAway({
-  cause,
-  from,
-  to,
-  missed,
-  ranLate,
-  failed,
-}: NonNullable<Overview['away']>): string {
-  const gap = `${CAUSE_WORDS[cause]} for ${formatDuration(Date.parse(to) - Date.parse(from))}.`;
-  if (missed + ranLate === 0) return `${gap} Nothing fell due.`;
-  const fates = [
-    ranLate > 0 && `${formatCount(ranLate)} caught up${failed > 0 ? ` (${formatCount(failed)} failed)` : ''}`,
-    missed > 0 && `${formatCount(missed)} missed`,
-  ];
-  return `${gap} ${plural(missed + ranLate, 'run')} fell due: ${fates.filter(Boolean).join(', ')}.`;
 }

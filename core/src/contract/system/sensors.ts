@@ -1,4 +1,4 @@
-import type { IdleReading, Power } from './idle-models.ts';
+import type { IdleReading, Power } from './activity.ts';
 
 /** How a host perceives and holds its machine. The desktop app brings its own. */
 export interface Sensors {

@@ -1,15 +1,9 @@
 import { z } from 'zod';
-import { count, id, jobFilter } from '../jobs/models.ts';
+import { jobFilter } from '../jobs/models.ts';
 import { filled, workflowSource } from '../jobs/spec.ts';
 import { byId, nothing, page, paging, type MethodTable } from '../protocol/method.ts';
-import {
-  sweptTimer,
-  workflow,
-  workflowCheck,
-  workflowDetail,
-  workflowEvent,
-  workflowState,
-} from './models.ts';
+import { count, id } from '../protocol/schemas.ts';
+import { workflow, workflowCheck, workflowDetail, workflowEvent, workflowState } from './models.ts';
 
 /** Its commands run in `cwd`, or the home folder, unless a step names another. */
 const written = workflowSource.extend({ cwd: filled.optional(), path: z.string().optional() });
@@ -54,10 +48,4 @@ export const workflowMethods = {
   /** Timer rows whose workflow has no history. */
   'workflows.orphans': { input: nothing, output: z.object({ count }), reads: ['workflows', 'recoveries'] },
   'workflows.purgeOrphans': { input: nothing, output: z.object({ removed: count }), reads: [] },
-
-  'recoveries.timers': {
-    input: byId.extend({ fate: sweptTimer.shape.fate.optional(), ...paging }),
-    output: page(sweptTimer),
-    reads: ['recoveries'],
-  },
 } satisfies MethodTable;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count, id, time } from '../jobs/models.ts';
+import { count, id, time } from '../protocol/schemas.ts';
 
 export const workflowState = z.enum(['running', 'paused', 'succeeded', 'failed', 'cancelled', 'timed-out']);
 export type WorkflowState = z.infer<typeof workflowState>;

@@ -1,4 +1,5 @@
 import {
+  didYouMean,
   JOB_STATES,
   LullError,
   type BatchProblem,
@@ -6,7 +7,6 @@ import {
   type JobCounts,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { didYouMean } from '../../contract/format/nearest.ts';
 
 /** When a batch's end is to be announced. */
 export const ANNOUNCE = { never: 0, ifFailed: 1, always: 2 } as const;

@@ -1,5 +1,6 @@
 import {
   catchUp,
+  didYouMean,
   exactDuration,
   formatCount,
   LIMITS,
@@ -13,7 +14,6 @@ import {
   type QueueSettings,
   type ScheduleSettings,
 } from '../../contract/index.ts';
-import { didYouMean } from '../../contract/format/nearest.ts';
 import { Zone } from '../schedules/cron/zone.ts';
 
 /** How one setting is read from a file and written to one. */

@@ -1,4 +1,5 @@
 import {
+  didYouMean,
   LullError,
   SCHEDULE_DEFAULTS,
   type Overlap,
@@ -7,7 +8,6 @@ import {
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { decodeGate } from '../../queue/gate.ts';
-import { didYouMean } from '../../contract/format/nearest.ts';
 import { findQueue } from '../../queue/store/queues.ts';
 import type { CatchUpPolicy } from './plan.ts';
 

@@ -1,5 +1,4 @@
-import { LIMITS, LullError, tooLong, WORKFLOW_STATE_WORDS } from '../../contract/index.ts';
-import { didYouMean } from '../../contract/format/nearest.ts';
+import { didYouMean, LIMITS, LullError, tooLong, WORKFLOW_STATE_WORDS } from '../../contract/index.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
 import type { EndedJob } from '../../queue/workflow-link.ts';
 import type { WorkflowContext } from './context.ts';

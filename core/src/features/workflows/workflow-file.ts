@@ -1,7 +1,13 @@
 import { parse } from 'node:path';
-import { LIMITS, LullError, parseDuration, parseTime, type JobSpec } from '../../contract/index.ts';
+import {
+  didYouMean,
+  LIMITS,
+  LullError,
+  parseDuration,
+  parseTime,
+  type JobSpec,
+} from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { didYouMean } from '../../contract/format/nearest.ts';
 import { checkName, DEFAULT_QUEUE, requireQueue } from '../../queue/store/queues.ts';
 import { JOB_KEYS, readJobKeys } from '../../readers/job-keys.ts';
 import { planJob } from '../../tasks/job-plan.ts';

@@ -1,4 +1,5 @@
 import {
+  didYouMean,
   formatCommand,
   LIMITS,
   LullError,
@@ -13,7 +14,6 @@ import {
 import { countJobs } from './backlog.ts';
 import type { QueueContext } from '../context.ts';
 import { dropUnusedPasswords, storePassword } from './handovers.ts';
-import { didYouMean } from '../../contract/format/nearest.ts';
 
 export const DEFAULT_QUEUE = 'default';
 

@@ -1,5 +1,4 @@
-import { LullError } from '../../../contract/index.ts';
-import { didYouMean } from '../../../contract/format/nearest.ts';
+import { didYouMean, LullError } from '../../../contract/index.ts';
 import { DAY_S } from './wall-time.ts';
 
 /** A stretch of real time, in seconds and within one UTC day, over which a zone's offset holds still. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { id, time } from '../jobs/models.ts';
 import { filled, webAddress } from '../jobs/spec.ts';
+import { nothing, paging, type MethodTable } from '../protocol/method.ts';
+import { count, id, time } from '../protocol/schemas.ts';
 
 const noticeItem = z.object({
   type: z.enum(['failed', 'missed', 'overdue', 'batch', 'refused', 'test']),
@@ -33,3 +34,21 @@ export const noticeSettings = z.strictObject({
   command: filled.nullable(),
 });
 export type NoticeSettings = z.infer<typeof noticeSettings>;
+
+export const noticeMethods = {
+  /** Newest first. */
+  'notices.list': {
+    input: z.strictObject(paging),
+    output: z.object({ items: z.array(notice), next: id.nullable(), unread: count }),
+    reads: ['notices'],
+  },
+  'notices.markRead': {
+    input: z.strictObject({ upToId: id }),
+    output: z.object({ changed: count }),
+    reads: [],
+  },
+  'notices.settings': { input: nothing, output: noticeSettings, reads: ['notices'] },
+  'notices.configure': { input: noticeSettings.partial(), output: noticeSettings, reads: [] },
+  /** Sends a notice that says it is a test. */
+  'notices.test': { input: nothing, output: notice, reads: [] },
+} satisfies MethodTable;

@@ -1,35 +1,11 @@
 import { z } from 'zod';
-import { idleDrain } from './idle-models.ts';
-import { count, id, jobState, time } from '../jobs/models.ts';
-import { absenceCause, scheduleState } from '../schedules/models.ts';
-
-/** A time in which Lull was not up. */
-export const absence = z.object({ cause: absenceCause, from: time, to: time });
-export type Absence = z.infer<typeof absence>;
-
-export const attention = z.object({
-  type: z.enum(['broken', 'fire-error', 'overdue', 'run-failed', 'batch-failed', 'missed', 'jobs-failed']),
-  /** Whom it concerns. Both are null for `missed` and `jobs-failed`, which add up many. */
-  schedule: z.string().nullable(),
-  batch: z.string().nullable(),
-  jobId: id.nullable(),
-  /** A sentence, without that name. */
-  message: z.string(),
-});
-export type Attention = z.infer<typeof attention>;
-
-export const overview = z.object({
-  /** The latest absence of the past week that mattered, and what became of the occurrences within it. */
-  away: absence.extend({ missed: count, ranLate: count, failed: count }).nullable(),
-  /** The most pressing first, and at most 50. */
-  attention: z.array(attention),
-  attentionCount: count,
-  schedules: z.record(scheduleState, count),
-  next: z.object({ schedule: z.string(), at: time }).nullable(),
-  /** Jobs of any kind that finished in the past 24 hours. */
-  lastDay: z.object({ succeeded: count, failed: count }),
-});
-export type Overview = z.infer<typeof overview>;
+import { DAY } from '../format/duration.ts';
+import { jobState } from '../jobs/models.ts';
+import { paging, type MethodTable } from '../protocol/method.ts';
+import { count, id, time } from '../protocol/schemas.ts';
+import { scheduleState } from '../schedules/models.ts';
+import { idleDrain } from './idle-drains.ts';
+import { absence } from './overview.ts';
 
 /** One occurrence, or `count` of one type that fall into the same bucket of time. */
 const timelineMark = z.object({
@@ -76,3 +52,21 @@ export const timeline = z.object({
   next: id.nullable(),
 });
 export type Timeline = z.infer<typeof timeline>;
+
+export const timelineMethods = {
+  /** From `pastMs` ago to `futureMs` ahead, with at most one mark of a type in each of `buckets` equal parts. */
+  timeline: {
+    input: z.strictObject({
+      pastMs: z
+        .int()
+        .min(1)
+        .max(31 * DAY),
+      futureMs: count.max(31 * DAY),
+      buckets: z.int().min(1).max(500).default(120),
+      cursor: paging.cursor,
+      limit: z.int().min(1).max(100).default(25),
+    }),
+    output: timeline,
+    reads: ['idleDrains', 'schedules', 'missed', 'presence', 'jobs'],
+  },
+} satisfies MethodTable;

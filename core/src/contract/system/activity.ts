@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { count, id, time } from '../jobs/models.ts';
+import { span } from '../jobs/spec.ts';
+import { nothing, type MethodTable } from '../protocol/method.ts';
+import { count, time } from '../protocol/schemas.ts';
 
 const idleReading = z.object({
   /** `input`: keyboard and pointer. `cpu`: with no desktop, how quiet other programs leave the processor. */
@@ -28,24 +30,9 @@ export const activity = z.object({
 });
 export type Activity = z.infer<typeof activity>;
 
-const idleDrainEnd = z.enum(['drained', 'returned', 'unplugged', 'paused', 'stopped', 'crashed']);
-export type IdleDrainEnd = z.infer<typeof idleDrainEnd>;
-
-/** A stretch of work that an idle queue did by itself. */
-export const idleDrain = z.object({
-  id,
-  queue: z.string(),
-  /** `max-wait`: the machine was in use, but work had waited as long as it may. */
-  cause: z.enum(['lull', 'max-wait']),
-  from: time,
-  to: time,
-  /** Null while it goes on. */
-  stopped: idleDrainEnd.nullable(),
-  completed: count,
-  /** Out of attempts, or abandoned. */
-  failed: count,
-  retried: count,
-  /** Jobs that it paused or interrupted when it ended. */
-  yielded: count,
-});
-export type IdleDrain = z.infer<typeof idleDrain>;
+export const activityMethods = {
+  activity: { input: nothing, output: activity, reads: ['activity', 'jobs', 'queues', 'drains'] },
+  /** For this long no queue starts a job by itself, and idle work yields. A drain still runs. */
+  'activity.pause': { input: z.strictObject({ forMs: span }), output: activity, reads: [] },
+  'activity.resume': { input: nothing, output: activity, reads: [] },
+} satisfies MethodTable;

@@ -1,25 +1,13 @@
 import { z } from 'zod';
-import { batch, batchPreview, batchSpec, starter } from '../batches/models.ts';
-import { activity, idleDrain } from './idle-models.ts';
-import { count, id, job, jobFilter } from '../jobs/models.ts';
+import { job, jobFilter } from '../jobs/models.ts';
 import { span } from '../jobs/spec.ts';
 import { byName, MAX_PAGE, nothing, page, paging, type MethodTable } from '../protocol/method.ts';
-import { notice, noticeSettings } from './notice-models.ts';
+import { count } from '../protocol/schemas.ts';
+import { batch, batchPreview, batchSpec, starter } from './models.ts';
 
 const BATCH_READS = ['batches', 'jobs', 'queues', 'activity', 'drains'] as const;
 
-export const idleMethods = {
-  activity: { input: nothing, output: activity, reads: ['activity', 'jobs', 'queues', 'drains'] },
-  /** For this long no queue starts a job by itself, and idle work yields. A drain still runs. */
-  'activity.pause': { input: z.strictObject({ forMs: span }), output: activity, reads: [] },
-  'activity.resume': { input: nothing, output: activity, reads: [] },
-  /** Newest first. */
-  'idleDrains.list': {
-    input: z.strictObject({ queue: z.string().optional(), ...paging }),
-    output: page(idleDrain),
-    reads: ['idleDrains'],
-  },
-
+export const batchMethods = {
   /** Newest first. A search is part of a name, in any case. */
   'batches.list': {
     input: z.strictObject({ search: jobFilter.shape.search, ...paging }),
@@ -49,20 +37,4 @@ export const idleMethods = {
   /** Forgets which files it has done. Its jobs stay. */
   'batches.remove': { input: byName, output: batch, reads: [] },
   'batches.starters': { input: nothing, output: z.array(starter), reads: ['batches'] },
-
-  /** Newest first. */
-  'notices.list': {
-    input: z.strictObject(paging),
-    output: z.object({ items: z.array(notice), next: id.nullable(), unread: count }),
-    reads: ['notices'],
-  },
-  'notices.markRead': {
-    input: z.strictObject({ upToId: id }),
-    output: z.object({ changed: count }),
-    reads: [],
-  },
-  'notices.settings': { input: nothing, output: noticeSettings, reads: ['notices'] },
-  'notices.configure': { input: noticeSettings.partial(), output: noticeSettings, reads: [] },
-  /** Sends a notice that says it is a test. */
-  'notices.test': { input: nothing, output: notice, reads: [] },
 } satisfies MethodTable;

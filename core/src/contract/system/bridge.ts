@@ -1,7 +1,6 @@
-import type { ConsoleCommandId } from './system/console-commands.ts';
-import type { ErrorData } from './base/errors.ts';
-import type { Topic } from './protocol/method.ts';
-import type { Method, Reply } from './methods.ts';
+import type { ErrorData } from '../base/errors.ts';
+import type { Reply, Topic } from '../protocol/method.ts';
+import type { ConsoleCommandId } from './console-commands.ts';
 
 export type Theme = 'system' | 'light' | 'dark';
 
@@ -9,7 +8,7 @@ export type PathKind = 'folder' | 'file' | 'new file';
 
 /** What the desktop app gives its window, as `window.lull`. */
 export interface Bridge {
-  call: (method: Method, input: unknown) => Promise<Reply>;
+  call: (method: string, input: unknown) => Promise<Reply>;
   /** Hears of changes, or of `all` when the engine was lost or replaced. Returns the way to stop. */
   subscribe: (listener: (topics: Topic[] | 'all') => void) => () => void;
   /** Opens the system's chooser. Null when it is dismissed. */

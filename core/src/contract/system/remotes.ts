@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LullError } from '../base/errors.ts';
-import { count, time } from '../jobs/models.ts';
+import { nothing, type MethodTable } from '../protocol/method.ts';
+import { count, time } from '../protocol/schemas.ts';
 
 /** The kinds of job that a remote queue hands to its workers. Its other jobs run where the catalog is. */
 export const REMOTE_KINDS: readonly string[] = ['command', 'http'];
@@ -66,3 +67,7 @@ export const remote = z.object({
   lastRefusal: z.string().nullable(),
 });
 export type Remote = z.infer<typeof remote>;
+
+export const remoteMethods = {
+  'remotes.list': { input: nothing, output: z.array(remote), reads: ['remotes', 'queues', 'refusals'] },
+} satisfies MethodTable;

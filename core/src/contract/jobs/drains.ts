@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { MAX_DURATION_MS } from '../format/duration.ts';
+import { formatCount, plural } from '../format/numbers.ts';
+import { byId, nothing, type MethodTable } from '../protocol/method.ts';
+import { count, id, time } from '../protocol/schemas.ts';
+
+const drainReport = z.object({
+  completed: count,
+  retried: count,
+  /** Out of attempts. */
+  failed: count,
+  abandoned: count,
+  interrupted: count,
+  snoozed: count,
+  cancelled: count,
+  lost: count,
+  stopped: z.enum(['drained', 'budget', 'deadline', 'cancelled']),
+  moreToDo: z.boolean(),
+  /** Pending jobs of kinds that have no handler here. */
+  unhandled: count,
+  /** Pending jobs that wait for a need, their turn or a paused batch. */
+  held: count,
+  /** When the next job that could be drained is ready. */
+  nextReadyAt: time.nullable(),
+});
+export type DrainSummary = z.infer<typeof drainReport>;
+
+export const drain = z.object({
+  id,
+  /** Null for all queues. */
+  queue: z.string().nullable(),
+  maxJobs: count.nullable(),
+  deadline: time.nullable(),
+  startedAt: time,
+  endedAt: time.nullable(),
+  /** Stop was asked for, and it waits for the jobs it started. */
+  stopping: z.boolean(),
+  finished: count,
+  running: count,
+  /** Ready jobs that it may still start. */
+  remaining: count,
+  /** Once it has ended, it has a report or an error. */
+  report: drainReport.nullable(),
+  error: z.string().nullable(),
+});
+export type Drain = z.infer<typeof drain>;
+
+export const drainMethods = {
+  /** Answers at once. Progress and the report are in `drains.list`. */
+  'drains.start': {
+    input: z.strictObject({
+      queue: z.string().optional(),
+      maxJobs: count.optional(),
+      forMs: count.max(MAX_DURATION_MS).optional(),
+    }),
+    output: drain,
+    reads: [],
+  },
+  /** Starts no more jobs. Those that run are left to finish. */
+  'drains.stop': { input: byId, output: drain, reads: [] },
+  /** Running drains and the latest ended ones of this engine, newest first. */
+  'drains.list': { input: nothing, output: z.array(drain), reads: ['drains', 'jobs'] },
+} satisfies MethodTable;
+
+const DRAIN_COUNTS = [
+  ['completed', 'completed'],
+  ['failed', 'failed'],
+  ['abandoned', 'abandoned'],
+  ['retried', 'to be retried'],
+  ['snoozed', 'snoozed'],
+  ['interrupted', 'interrupted'],
+  ['cancelled', 'cancelled'],
+  ['lost', 'lost'],
+] as const;
+
+const DRAIN_STOPS: Record<DrainSummary['stopped'], string> = {
+  drained: 'Nothing more is ready.',
+  budget: 'Stopped at the job limit.',
+  deadline: 'Stopped at the time limit.',
+  cancelled: 'Stopped on request.',
+};
+
+export function describeDrain(report: DrainSummary): string {
+  const counts = DRAIN_COUNTS.filter(([key]) => report[key] > 0).map(
+    ([key, words]) => `${formatCount(report[key])} ${words}`,
+  );
+  const held = report.held > 0 ? ` ${plural(report.held, 'job waits', 'jobs wait')} for something else.` : '';
+  const unhandled = report.unhandled > 0 ? ` No handler here for ${plural(report.unhandled, 'job')}.` : '';
+  return `${counts.join(', ') || 'No job ran'}. ${DRAIN_STOPS[report.stopped]}${unhandled}${held}`;
+}

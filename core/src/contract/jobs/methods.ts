@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { byId, page, paging, type MethodTable } from '../protocol/method.ts';
+import { count, id } from '../protocol/schemas.ts';
+import { job, jobCounts, jobDetail, jobFilter, outputChunk } from './models.ts';
+import { newJob } from './spec.ts';
+
+const selection = z.union([z.strictObject({ ids: z.array(id) }), z.strictObject({ filter: jobFilter })]);
+
+/** `skipped` jobs were in a state that the action does not apply to. */
+const bulkResult = z.object({ changed: count, skipped: count });
+
+export const jobMethods = {
+  'jobs.add': {
+    input: newJob,
+    output: job.extend({ merged: z.enum(['replaced', 'kept']).nullable() }),
+    reads: [],
+  },
+  /** Newest first. */
+  'jobs.list': {
+    input: jobFilter.extend(paging),
+    output: page(job),
+    reads: ['activity', 'batches', 'jobs', 'queues', 'drains'],
+  },
+  'jobs.count': { input: jobFilter, output: jobCounts, reads: ['jobs'] },
+  'jobs.get': { input: byId, output: jobDetail, reads: ['activity', 'batches', 'jobs', 'queues', 'drains'] },
+  /** Applies to pending and running jobs. */
+  'jobs.cancel': { input: selection, output: bulkResult, reads: [] },
+  /** Gives failed and cancelled jobs their attempts again. With `anyState`, succeeded and delayed ones run now too. */
+  'jobs.retry': {
+    input: z.union([selection, z.strictObject({ ids: z.array(id), anyState: z.boolean() })]),
+    output: bulkResult,
+    reads: [],
+  },
+  /** Up to 256 KB of a run's output, from a byte offset. The latest run, unless one is named. */
+  'jobs.output': {
+    input: z.strictObject({
+      id,
+      runId: id.optional(),
+      offset: count.default(0),
+      encoding: z.enum(['utf8', 'base64']).default('utf8'),
+    }),
+    output: outputChunk,
+    reads: ['output', 'jobs'],
+  },
+} satisfies MethodTable;

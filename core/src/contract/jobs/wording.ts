@@ -1,0 +1,52 @@
+import { formatBytes, formatCount } from '../format/numbers.ts';
+import type { Job, JobState, JournalEvent } from './models.ts';
+
+export const STATE_WORDS: Record<JobState, string> = {
+  pending: 'Pending',
+  running: 'Running',
+  succeeded: 'Succeeded',
+  failed: 'Failed',
+  cancelled: 'Cancelled',
+};
+
+/** For a journal's events, and so for the outcomes of runs. */
+export const EVENT_WORDS: Record<JournalEvent, string> = {
+  added: 'Added',
+  merged: 'Merged',
+  started: 'Started',
+  adopted: 'Adopted',
+  reaped: 'Reaped',
+  requeued: 'Retried by hand',
+  paused: 'Paused',
+  continued: 'Continued',
+  succeeded: 'Succeeded',
+  retried: 'Failed, to be retried',
+  failed: 'Failed',
+  abandoned: 'Abandoned',
+  snoozed: 'Snoozed',
+  interrupted: 'Interrupted',
+  cancelled: 'Cancelled',
+  lost: 'Lost',
+  unstarted: 'Never started',
+};
+
+/** A few words on where a job stands, to go beside its state. */
+export function describeJob(job: Job): string {
+  if (job.waitingFor) return `Waiting for ${job.waitingFor}`;
+  if (job.uncollected) return 'Ended while Lull was down; a recovery collects it';
+  if (job.cancelling) return 'Being cancelled';
+  if (job.paused) return 'Paused until the next lull';
+  if (job.stalled) return 'Stalled: its owner is alive but has not renewed the lease';
+  if (job.state === 'running' && job.progress) {
+    const { done, total, note } = job.progress;
+    const share = total === undefined ? formatCount(done) : `${formatCount(done)} of ${formatCount(total)}`;
+    return note ? `${share}: ${note}` : share;
+  }
+  return job.reason ?? (job.worker ? `On ${job.worker}` : '');
+}
+
+export function describeCut(bytes: number): string {
+  return `[${formatBytes(bytes)} of output cut here]`;
+}
+
+export const OUTPUT_REMOVED = 'This output is no longer kept.';

@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { nothing, type MethodTable } from '../protocol/method.ts';
+
+export const check = z.object({
+  name: z.enum(['catalog', 'backup', 'disk', 'path', 'idle', 'autostart', 'remote']),
+  status: z.enum(['ok', 'warning', 'failed']),
+  /** What was found, as a sentence. */
+  message: z.string(),
+  /** What to do about it. */
+  hint: z.string().nullable(),
+});
+export type Check = z.infer<typeof check>;
+
+export const doctorMethods = {
+  /** `ok` unless a check failed. It reads the whole catalog, so it is asked for and never pushed. */
+  doctor: { input: nothing, output: z.object({ ok: z.boolean(), checks: z.array(check) }), reads: [] },
+} satisfies MethodTable;

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { formatCount } from '../format/numbers.ts';
+import { page, paging, type MethodTable } from '../protocol/method.ts';
+import { count, id, time } from '../protocol/schemas.ts';
+
+const idleDrainEnd = z.enum(['drained', 'returned', 'unplugged', 'paused', 'stopped', 'crashed']);
+export type IdleDrainEnd = z.infer<typeof idleDrainEnd>;
+
+/** A stretch of work that an idle queue did by itself. */
+export const idleDrain = z.object({
+  id,
+  queue: z.string(),
+  /** `max-wait`: the machine was in use, but work had waited as long as it may. */
+  cause: z.enum(['lull', 'max-wait']),
+  from: time,
+  to: time,
+  /** Null while it goes on. */
+  stopped: idleDrainEnd.nullable(),
+  completed: count,
+  /** Out of attempts, or abandoned. */
+  failed: count,
+  retried: count,
+  /** Jobs that it paused or interrupted when it ended. */
+  yielded: count,
+});
+export type IdleDrain = z.infer<typeof idleDrain>;
+
+export const idleDrainMethods = {
+  /** Newest first. */
+  'idleDrains.list': {
+    input: z.strictObject({ queue: z.string().optional(), ...paging }),
+    output: page(idleDrain),
+    reads: ['idleDrains'],
+  },
+} satisfies MethodTable;
+
+const IDLE_DRAIN_ENDS: Record<IdleDrainEnd, string> = {
+  drained: 'Nothing more was ready.',
+  returned: 'Yielded when the machine was used again.',
+  unplugged: 'Yielded when the machine was unplugged.',
+  paused: 'Ended by a pause.',
+  stopped: 'Ended when Lull stopped.',
+  crashed: 'Ended by a crash.',
+};
+
+export function describeIdleDrain({ completed, failed, retried, yielded, stopped }: IdleDrain): string {
+  const counts = Object.entries({
+    completed,
+    failed,
+    'to be retried': retried,
+    'left for the next lull': yielded,
+  })
+    .filter(([, count]) => count > 0)
+    .map(([words, count]) => `${formatCount(count)} ${words}`);
+  return `${counts.join(', ') || 'No job finished'}. ${stopped ? IDLE_DRAIN_ENDS[stopped] : 'Still going.'}`;
+}

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { formatDuration } from '../format/duration.ts';
+import { formatCount, plural } from '../format/numbers.ts';
+import { nothing, type MethodTable } from '../protocol/method.ts';
+import { count, id, time } from '../protocol/schemas.ts';
+import { absenceCause, scheduleState } from '../schedules/models.ts';
+import { CAUSE_WORDS } from '../schedules/wording.ts';
+
+/** A time in which Lull was not up. */
+export const absence = z.object({ cause: absenceCause, from: time, to: time });
+export type Absence = z.infer<typeof absence>;
+
+export const attention = z.object({
+  type: z.enum(['broken', 'fire-error', 'overdue', 'run-failed', 'batch-failed', 'missed', 'jobs-failed']),
+  /** Whom it concerns. Both are null for `missed` and `jobs-failed`, which add up many. */
+  schedule: z.string().nullable(),
+  batch: z.string().nullable(),
+  jobId: id.nullable(),
+  /** A sentence, without that name. */
+  message: z.string(),
+});
+export type Attention = z.infer<typeof attention>;
+
+export const overview = z.object({
+  /** The latest absence of the past week that mattered, and what became of the occurrences within it. */
+  away: absence.extend({ missed: count, ranLate: count, failed: count }).nullable(),
+  /** The most pressing first, and at most 50. */
+  attention: z.array(attention),
+  attentionCount: count,
+  schedules: z.record(scheduleState, count),
+  next: z.object({ schedule: z.string(), at: time }).nullable(),
+  /** Jobs of any kind that finished in the past 24 hours. */
+  lastDay: z.object({ succeeded: count, failed: count }),
+});
+export type Overview = z.infer<typeof overview>;
+
+export const overviewMethods = {
+  overview: { input: nothing, output: overview, reads: ['schedules', 'missed', 'presence', 'jobs'] },
+} satisfies MethodTable;
+
+export function describeAway({
+  cause,
+  from,
+  to,
+  missed,
+  ranLate,
+  failed,
+}: NonNullable<Overview['away']>): string {
+  const gap = `${CAUSE_WORDS[cause]} for ${formatDuration(Date.parse(to) - Date.parse(from))}.`;
+  if (missed + ranLate === 0) return `${gap} Nothing fell due.`;
+  const fates = [
+    ranLate > 0 && `${formatCount(ranLate)} caught up${failed > 0 ? ` (${formatCount(failed)} failed)` : ''}`,
+    missed > 0 && `${formatCount(missed)} missed`,
+  ];
+  return `${gap} ${plural(missed + ranLate, 'run')} fell due: ${fates.filter(Boolean).join(', ')}.`;
+}

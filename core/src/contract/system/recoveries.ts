@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { formatDuration } from '../format/duration.ts';
+import { plural } from '../format/numbers.ts';
+import { byId, nothing, page, paging, type MethodTable } from '../protocol/method.ts';
+import { count, id, time } from '../protocol/schemas.ts';
+import { sweptTimer, timerSweep } from '../workflows/models.ts';
+
+export const recoveryCause = z.enum(['start', 'wake', 'request', 'keeper', 'worker']);
+export type RecoveryCause = z.infer<typeof recoveryCause>;
+
+export const recovery = z.object({
+  id,
+  at: time,
+  elapsedMs: count,
+  /** `keeper`: the process that keeps commands ended while the engine ran on. `worker`: a remote run was lost. */
+  cause: recoveryCause,
+  /** It found that an engine had ended without closing the catalog. */
+  afterCrash: z.boolean(),
+  adopted: count,
+  reclaimed: count,
+  reaped: count,
+  timers: timerSweep,
+  /** Why it was cut short. The counts say how far it came. */
+  error: z.string().nullable(),
+});
+export type Recovery = z.infer<typeof recovery>;
+
+export const recoveryAction = z.enum(['adopted', 'reclaimed', 'reaped']);
+export type RecoveryAction = z.infer<typeof recoveryAction>;
+
+export const recoveryItem = z.object({
+  id,
+  action: recoveryAction,
+  /** The job may have been pruned since. */
+  jobId: id,
+  name: z.string(),
+  note: z.string(),
+});
+export type RecoveryItem = z.infer<typeof recoveryItem>;
+
+export const recoveryMethods = {
+  'recoveries.run': { input: nothing, output: recovery, reads: [] },
+  /** Newest first. */
+  'recoveries.list': { input: z.strictObject(paging), output: page(recovery), reads: ['recoveries'] },
+  'recoveries.items': {
+    input: z.strictObject({ id, action: recoveryAction.optional(), ...paging }),
+    output: page(recoveryItem),
+    reads: ['recoveries'],
+  },
+  'recoveries.timers': {
+    input: byId.extend({ fate: sweptTimer.shape.fate.optional(), ...paging }),
+    output: page(sweptTimer),
+    reads: ['recoveries'],
+  },
+} satisfies MethodTable;
+
+export function describeRecoveryCause({ cause, afterCrash }: Recovery): string {
+  if (cause === 'keeper') return 'After the keeper ended';
+  if (cause === 'worker') return 'After a remote run was lost';
+  if (afterCrash) return 'After a crash';
+  return { start: 'At start', wake: 'On wake', request: 'On request' }[cause];
+}
+
+export function describeRecovery({ adopted, reclaimed, reaped, timers, error }: Recovery): string {
+  const late = `${timers.fired > 1 ? 'up to ' : ''}${formatDuration(timers.maxLateMs)} late`;
+  const stale = timers.retired + timers.superseded;
+  const stuck = timers.retireFailures + timers.fireFailures;
+  const parts = [
+    adopted > 0 && `adopted ${plural(adopted, 'command')} that kept running`,
+    reclaimed > 0 && `reclaimed ${plural(reclaimed, 'job')} whose run was lost`,
+    reaped > 0 && `reaped ${plural(reaped, 'job')} whose subject is gone`,
+    timers.fired > 0 && `fired ${plural(timers.fired, 'timer')} ${late}`,
+    timers.redelivered > 0 && `redelivered ${plural(timers.redelivered, 'wake-up')}`,
+    stale > 0 && `cleared ${plural(stale, 'stale timer')}`,
+    timers.rearmed > 0 && `restored ${plural(timers.rearmed, 'timer')}`,
+    timers.orphans > 0 && `found ${plural(timers.orphans, 'orphaned timer')}`,
+    stuck > 0 && `could not deal with ${plural(stuck, 'timer')}`,
+  ].filter((part) => part !== false);
+  const done = new Intl.ListFormat('en-GB').format(parts);
+  const sentence = done && `${done.charAt(0).toUpperCase()}${done.slice(1)}.`;
+  if (error) return `${sentence} Cut short: ${error}`.trim();
+  return sentence || 'Nothing needed recovering.';
+}
