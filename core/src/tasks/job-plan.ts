@@ -6,7 +6,8 @@ import { defineTask, type Task } from '../queue/task.ts';
 import { commandTask } from './command/command-task.ts';
 import { requestTask } from './http/request-task.ts';
 import { isSafeMethod } from './http/response-outcome.ts';
-import { parseNeed } from '../features/needs/probe.ts';
+import { findMountPoints, withMountPoints } from './mount-points.ts';
+import { resolveNeed } from './resolve-need.ts';
 import { expandHome, resolveFolder } from '../readers/paths.ts';
 
 /** Another pass over a batch's folder. */
@@ -35,9 +36,10 @@ export function planJob(spec: JobSpec): JobPlan {
   }
   const folder = resolveFolder(cwd);
   const surroundings = { env, envFile: envFile && resolve(folder, expandHome(envFile)), timeoutMs };
+  const resolved = needs?.map((need) => resolveNeed(need, folder, path));
   const options = {
     ...given,
-    gate: { needs: needs?.length ? needs.map((need) => parseNeed(need, folder, path)) : undefined },
+    gate: { needs: resolved?.length ? withMountPoints(resolved, findMountPoints(resolved)) : undefined },
   };
 
   if (batch !== undefined) return { task: passTask, payload: { batch }, options };

@@ -13,9 +13,9 @@ import {
 import { DAY, jobSpec, SECOND } from '../contract/index.ts';
 import { parseEnvFile } from '../readers/env-file.ts';
 import { judgeResponse } from './http/response-outcome.ts';
-import { parseNeed } from '../features/needs/probe.ts';
 import { Masker } from './output/masker.ts';
 import { toResult } from './output/step-result.ts';
+import { resolveNeed } from './resolve-need.ts';
 
 const value = fc.oneof(
   awkward.map((text) => `'${text.replaceAll("'", '')}'`),
@@ -72,7 +72,7 @@ holds(
     const { needs = [] } = jobSpec.parse({
       needs: [`online:${host}:${port}`, `path:${name}`, `check:${text}x`],
     });
-    expect(needs.map((need) => parseNeed(need, '/work', undefined))).toEqual([
+    expect(needs.map((need) => resolveNeed(need, '/work', undefined))).toEqual([
       { type: 'online', host: host.replace(/[[\]]/g, ''), port },
       { type: 'path', path: `/work/${name}` },
       { type: 'check', line: `${text}x`, cwd: '/work' },
@@ -86,7 +86,8 @@ holds(
   mistyped(fc.constantFrom('ac', 'path:/a', 'check:true', ...HOSTS.map((host) => `online:${host}:445`))),
   (text) => {
     const need =
-      jobSpec.safeParse({ needs: [text] }).success && readOrRefuse(() => parseNeed(text, '/work', undefined));
+      jobSpec.safeParse({ needs: [text] }).success &&
+      readOrRefuse(() => resolveNeed(text, '/work', undefined));
     if (!need || need.type !== 'online' || text === 'online') return;
     expect(need.host).toMatch(/^[^\s/[\]]+$/);
     expect([Number.isInteger(need.port), Number(need.port) >= 1, Number(need.port) <= 65_535]).toEqual([
@@ -100,7 +101,7 @@ holds(
 test.each(['online: nas:445', 'online:http://nas:80', 'online:[]:22'])(
   '%s could never be met, and is refused',
   (text) => {
-    expect(() => parseNeed(text, '/work', undefined)).toThrow('has no usable host');
+    expect(() => resolveNeed(text, '/work', undefined)).toThrow('has no usable host');
   },
 );
 

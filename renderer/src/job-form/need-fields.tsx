@@ -1,22 +1,17 @@
-import { messageOf } from '@lull/core/internal/contract';
+import { messageOf, NEED_SYNTAXES } from '@lull/core/internal/contract';
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Field, Select } from '../ui/fields.tsx';
 import type { Binding } from '../ui/form.tsx';
 import { PathField } from '../ui/path-field.tsx';
-import { readNeed } from './need-draft.ts';
+import { readNeed, syntaxOf } from './need-draft.ts';
 import type { NeedDraft } from './need-draft.ts';
 
-const TYPES = [
-  ['ac', 'Mains power'],
-  ['online', 'The network'],
-  ['host', 'A host and port'],
-  ['path', 'A path or drive'],
-  ['check', 'A check to pass'],
-] as const;
+const CHOICES = NEED_SYNTAXES.map(({ usage, label }) => [usage, label] as const);
+const NEW_NEED: NeedDraft = { usage: 'path:PATH', argument: '' };
 
-function faultOf(need: NeedDraft): string | undefined {
+function errorOf(need: NeedDraft): string | undefined {
   try {
     readNeed(need);
     return undefined;
@@ -25,12 +20,20 @@ function faultOf(need: NeedDraft): string | undefined {
   }
 }
 
-function NeedValue({ type, ...field }: Binding<string> & Pick<NeedDraft, 'type'>): ReactNode {
-  if (type === 'host') return <Field code label="Host and port" placeholder="nas.local:445" {...field} />;
-  if (type === 'path') return <PathField kind="folder" label="Path" {...field} />;
-  if (type === 'check')
-    return <Field code lines={1} label="Check" placeholder="A command that succeeds" {...field} />;
-  return <span />;
+function ArgumentField({ need, ...field }: Binding<string> & { need: NeedDraft }): ReactNode {
+  const { argument } = syntaxOf(need);
+  if (!argument) return <span />;
+  const { control, label, placeholder = '' } = argument;
+  if (control === 'folder') return <PathField kind="folder" label={label} {...field} />;
+  return (
+    <Field
+      code
+      {...(control === 'shell-line' && { lines: 1 })}
+      label={label}
+      placeholder={placeholder}
+      {...field}
+    />
+  );
 }
 
 export function NeedFields({ value: needs, onChange, error }: Binding<NeedDraft[]>): ReactNode {
@@ -40,14 +43,15 @@ export function NeedFields({ value: needs, onChange, error }: Binding<NeedDraft[
         <div key={index} className="grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)_auto] items-start gap-2">
           <Select
             label={index === 0 ? 'Wait for' : 'And for'}
-            options={TYPES}
-            value={need.type}
-            onChange={(type) => onChange(needs.with(index, { type, value: '' }))}
+            options={CHOICES}
+            value={need.usage}
+            onChange={(usage) => onChange(needs.with(index, { usage, argument: '' }))}
           />
-          <NeedValue
-            {...need}
-            error={error && faultOf(need)}
-            onChange={(value) => onChange(needs.with(index, { ...need, value }))}
+          <ArgumentField
+            need={need}
+            value={need.argument}
+            error={error && errorOf(need)}
+            onChange={(argument) => onChange(needs.with(index, { ...need, argument }))}
           />
           <IconButton
             icon={X}
@@ -57,12 +61,12 @@ export function NeedFields({ value: needs, onChange, error }: Binding<NeedDraft[
           />
         </div>
       ))}
-      {error && !needs.some(faultOf) && <p className="text-small text-danger">{error}</p>}
+      {error && !needs.some(errorOf) && <p className="text-small text-danger">{error}</p>}
       <div className="flex items-center gap-2">
-        <Button small icon={Plus} onPress={() => onChange([...needs, { type: 'path', value: '' }])}>
+        <Button small icon={Plus} onPress={() => onChange([...needs, NEW_NEED])}>
           Add a need
         </Button>
-        <p className="text-small text-muted">Such as a drive. Waiting for it costs no attempt.</p>
+        <p className="text-small text-muted">Such as a drive. Waiting does not use up an attempt.</p>
       </div>
     </fieldset>
   );

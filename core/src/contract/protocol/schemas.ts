@@ -4,3 +4,7 @@ import { z } from 'zod';
 export const time = z.iso.datetime();
 export const id = z.int().positive();
 export const count = z.int().nonnegative();
+/** Text that can be passed to a process, which would cut it at a NUL. */
+export const processText = z
+  .string()
+  .refine((value) => !value.includes('\0'), 'must not contain a NUL character');

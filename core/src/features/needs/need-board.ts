@@ -1,4 +1,4 @@
-import { SECOND } from '../../contract/index.ts';
+import { isNeedCostly, SECOND } from '../../contract/index.ts';
 import type { Need, NeedJudge } from '../../queue/need.ts';
 
 const FRESH_MS = 2 * SECOND;
@@ -22,8 +22,7 @@ export interface NeedBoardParts {
 
 /** A check or a remote host that stays unmet is asked less and less often. */
 function restMs(need: Need, { at, since, tookMs }: Finding): number {
-  const costly = need.type === 'check' || (need.type === 'online' && need.host !== undefined);
-  return tookMs + (costly ? Math.min(FRESH_MS + (at - since) / 4, LONGEST_REST_MS) : FRESH_MS);
+  return tookMs + (isNeedCostly(need) ? Math.min(FRESH_MS + (at - since) / 4, LONGEST_REST_MS) : FRESH_MS);
 }
 
 /** What is known about each distinct need. A need is probed only while a job could start but for it. */

@@ -4,7 +4,7 @@ import { ArrowLeft, CalendarOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { JobBrowser } from '../jobs/job-browser.tsx';
-import { describeNeed } from '../../job-form/need-draft.ts';
+import { describeNeedText } from '../../job-form/need-draft.ts';
 import { LoginReminder } from '../settings/start-at-login.tsx';
 import { goTo } from '../../navigation/place.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
@@ -78,7 +78,7 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
                 <Code>{runs}</Code> <span className="text-muted">in {queue}</span>
               </>
             ),
-            'Waits for': schedule.job?.needs?.map(describeNeed).join(', ') || null,
+            'Waits for': schedule.job?.needs?.map(describeNeedText).join(', ') || null,
             Zone: tz ?? `${zone}, following this machine`,
             ...describePolicies(schedule),
             'Declared by': source,

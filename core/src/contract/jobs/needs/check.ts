@@ -1,0 +1,21 @@
+import type { NeedKind } from './kind.ts';
+
+export const check: NeedKind<{ type: 'check'; line: string; cwd: string; path?: string | undefined }> = {
+  syntaxes: [
+    {
+      usage: 'check:SHELL-LINE',
+      label: 'A check to pass',
+      argument: {
+        pattern: /.*\S.*/,
+        label: 'Check',
+        control: 'shell-line',
+        placeholder: 'A command that succeeds',
+        error: 'Give the command that must succeed.',
+      },
+      parse: (line, { cwd, searchPath }) => ({ type: 'check', line, cwd, path: searchPath }),
+    },
+  ],
+  describe: ({ line }) => `the check "${line}" to pass`,
+  isCostly: () => true,
+  probe: (need, probes) => probes.runCheck(need),
+};

@@ -1,0 +1,53 @@
+/** What a probe may ask of the machine. The engine implements it, because the contract also runs in a browser. */
+export interface NeedProbes {
+  isOnMains: () => boolean;
+  hasNetwork: () => boolean;
+  canConnect: (host: string, port: number) => Promise<boolean>;
+  /** A mount point with no drive on it is not present. */
+  isPathPresent: (path: string, wasMounted: boolean) => Promise<boolean>;
+  /** Whether the shell line exits 0. `path` is the PATH that the job was added from. */
+  runCheck: (check: { line: string; cwd: string; path?: string | undefined }) => Promise<boolean>;
+}
+
+/** The job that a need belongs to. */
+export interface NeedContext {
+  cwd: string;
+  /** The PATH that the job was added from. */
+  searchPath?: string | undefined;
+  /** Makes a path absolute, without reading the disk. */
+  resolvePath: (path: string) => string;
+}
+
+/** The text after a need's first colon, and its field in the console's form. */
+export interface NeedArgument {
+  /** Unanchored. A dot matches a line break too. */
+  pattern: RegExp;
+  label: string;
+  control: 'text' | 'folder' | 'shell-line';
+  placeholder?: string;
+  /** Shown when the field is empty, or fails `pattern` or `isValid`. */
+  error: string;
+  isValid?: (argument: string) => boolean;
+}
+
+/** One way to write a need. */
+export interface NeedSyntax<Need> {
+  /** As help shows it, such as `path:PATH`. The part before the first colon is the keyword. */
+  usage: string;
+  /** Its entry in the form's "Wait for" list. */
+  label: string;
+  argument?: NeedArgument;
+  /** Pure. The result is stored as JSON, so changing its keys breaks stored jobs. */
+  parse: (argument: string, context: NeedContext) => Need;
+}
+
+/** The functions are declared as methods, so that a kind can be used as a kind of the whole union. */
+export interface NeedKind<Need> {
+  syntaxes: NeedSyntax<Need>[];
+  /** In words that follow "Waiting for". */
+  describe(need: Need): string;
+  /** A costly need that stays unmet is probed less and less often. */
+  isCostly(need: Need): boolean;
+  /** A throw or a rejection counts as unmet. */
+  probe(need: Need, probes: NeedProbes): boolean | Promise<boolean>;
+}
