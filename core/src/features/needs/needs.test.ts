@@ -33,7 +33,7 @@ test.each(['drive', 'drive/marker'])(
   'with the backup drive absent but its mount point there, a job that needs %s waits and writes nothing',
   async (path) => {
     const { add, call, sandbox, eventually } = await startAtDesk();
-    // A link to another file system stands where a mounted drive would.
+    // A link to another file system simulates a mounted drive.
     symlinkSync('/dev/shm', sandbox.path('drive'));
     await call('queues.pause', { name: 'default' });
     const id = await add('touch drive/backup', { needs: [`path:${path}`] });
@@ -52,7 +52,7 @@ test.each(['drive', 'drive/marker'])(
   },
 );
 
-test('a need is probed once for all who share it, in their folder, and holds up no other job', async () => {
+test('a need is probed once for all jobs that share it, in their folder, and delays no other job', async () => {
   const { add, call, run, sandbox, eventually } = await startAtDesk();
   const needs = ['ac', 'check:echo >> probes; test -e ready'];
   for (let job = 0; job < 20; job += 1) await add('true', { needs });
@@ -65,7 +65,7 @@ test('a need is probed once for all who share it, in their folder, and holds up 
   await eventually(() => call('jobs.count', {})).toMatchObject({ succeeded: 21 });
 });
 
-test('a drain waits for a probe, and asks afresh', async () => {
+test('a drain waits for a probe, and probes again each time', async () => {
   const { add, call, desk } = await startAtDesk();
   await call('queues.set', { name: 'default', when: 'manual' });
   const id = await add('true', { needs: ['ac'] });
