@@ -1,4 +1,4 @@
-import type { Bridge, ConsoleCommandId, Topic } from '@lull/core/internal/contract';
+import type { DesktopApi, ConsoleCommandId, Topic } from '@lull/core/internal/contract';
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { CHANNELS } from './channels.ts';
 
@@ -11,7 +11,7 @@ ipcRenderer.on(CHANNELS.command, (_event, id: ConsoleCommandId) => {
   for (const listener of commandListeners) listener(id);
 });
 
-const bridge: Bridge = {
+const bridge: DesktopApi = {
   call: (method, input) => ipcRenderer.invoke(CHANNELS.call, method, input),
   subscribe(listener) {
     const forward = (_event: unknown, topics: Topic[] | 'all'): void => listener(topics);

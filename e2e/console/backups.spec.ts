@@ -8,7 +8,7 @@ import { expect, openScreen, test } from '../support/app.ts';
 const button = (within: Page | Locator, name: string): Locator =>
   within.getByRole('button', { name, exact: true });
 const banner = (page: Page): Locator => page.getByRole('region', { name: 'Restored from a backup' });
-const notice = (page: Page): Locator => page.getByRole('status', { name: 'Notice' });
+const notice = (page: Page): Locator => page.getByRole('status', { name: 'Message' });
 const damaged = (page: Page): Locator => page.getByRole('heading', { name: 'Lull cannot read its catalog' });
 const catalogOf = (sandbox: Sandbox): string => join(sandbox.home, 'catalog.db');
 

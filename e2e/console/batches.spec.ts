@@ -120,7 +120,7 @@ test('a dropped file is refused, and a starting point says that its program is m
   writeFileSync(join(sandbox.userHome, '.profile'), `PATH='${bin}'`);
   const { page } = await launch('Batches');
   await drop(page, sandbox.write('photos/a.jpg'));
-  await expect(page.getByRole('status', { name: 'Notice' })).toContainText('"a.jpg" is a file.');
+  await expect(page.getByRole('status', { name: 'Message' })).toContainText('"a.jpg" is a file.');
 
   await drop(page, sandbox.path('photos'));
   const dialog = page.getByRole('dialog', { name: 'New batch' });

@@ -1,12 +1,15 @@
 import type { Page } from '@playwright/test';
-import type { Bridge, Input, Method, Output } from '../../core/src/contract/index.ts';
+import type { DesktopApi, Input, Method, Output } from '../../core/src/contract/index.ts';
 import { unwrap } from '../../core/src/contract/index.ts';
 import { expect, openScreen, test } from '../support/app.ts';
 
 async function call<M extends Method>(page: Page, method: M, input: Input<M>): Promise<Output<M>> {
   const request: [Method, unknown] = [method, input];
   return unwrap<M>(
-    await page.evaluate((sent) => (globalThis as unknown as { lull: Bridge }).lull.call(...sent), request),
+    await page.evaluate(
+      (sent) => (globalThis as unknown as { lull: DesktopApi }).lull.call(...sent),
+      request,
+    ),
   );
 }
 

@@ -73,7 +73,7 @@ test('a config file is corrected by line, shown as a difference, applied and exp
   await expect(changes.first()).toContainText('2 → 4');
   expect((await sandbox.lull('schedule', 'show', 'nightly')).code).not.toBe(0);
   await button(dialog, 'Apply 2 changes').click();
-  await expect(page.getByRole('status', { name: 'Notice' })).toContainText('Applied 2 changes.');
+  await expect(page.getByRole('status', { name: 'Message' })).toContainText('Applied 2 changes.');
   expect((await sandbox.lull('schedule', 'show', 'nightly')).code).toBe(0);
 
   // Playwright cannot press a button of the system's dialog.

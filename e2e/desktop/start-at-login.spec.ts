@@ -66,7 +66,7 @@ test('the setting follows the entry, removes it, and says why it cannot be writt
 
   mkdirSync(entry);
   await setting.click();
-  await expect(page.getByRole('status', { name: 'Notice' })).toContainText(
+  await expect(page.getByRole('status', { name: 'Message' })).toContainText(
     'Start at login cannot be changed',
   );
   await expect(setting).not.toBeChecked();

@@ -80,7 +80,7 @@ test('a restore made in a browser leaves the page connected', async ({ browse, s
   await sandbox.json('queue', 'set', 'kept', '--when', 'manual');
   const page = await browse('Settings');
   await page.getByRole('button', { name: 'Back up now' }).click();
-  await expect(page.getByRole('status', { name: 'Notice' })).toContainText('Backed up.');
+  await expect(page.getByRole('status', { name: 'Message' })).toContainText('Backed up.');
   await page.getByRole('list', { name: 'Backups' }).getByRole('button').first().click();
   await page.getByRole('alertdialog').getByRole('button', { name: 'Restore' }).click();
   await expect(page.getByRole('region', { name: 'Restored from a backup' })).toBeVisible();

@@ -69,7 +69,7 @@ test('in a browser, a batch takes a typed path, and a dropped folder is explaine
   const data = { items: [], files: [sandbox.path('photos')], dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
     await session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data });
-  await expect(page.getByRole('status', { name: 'Notice' })).toContainText('type its path');
+  await expect(page.getByRole('status', { name: 'Message' })).toContainText('type its path');
 
   await button(page, 'Enter a folder').click();
   const dialog = page.getByRole('dialog', { name: 'New batch' });

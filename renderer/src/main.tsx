@@ -5,7 +5,7 @@ import './theme.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { subscribe } from './data/bridge.ts';
+import { subscribe } from './data/connection.ts';
 import { createQueryClient, invalidateTopics } from './data/push.ts';
 import { UnlessDamaged } from './features/settings/damaged-screen.tsx';
 import { restoreTheme } from './features/settings/theme.ts';

@@ -6,15 +6,17 @@ import {
   formatTime,
   OVERLAP_WORDS,
   plural,
+  scheduleHealth,
   type Schedule,
   type ScheduleDetail,
 } from '../contract/index.ts';
 import { fields, plain, stateCell, table, type Cell } from './printing.ts';
 
-function standing({ state, overdue, lastError }: Schedule): Cell {
-  if (state === 'paused') return { text: state, colour: 'dim' };
-  if (lastError) return { text: state === 'broken' ? state : 'failing', colour: 'red' };
-  return overdue ? { text: 'overdue', colour: 'yellow' } : state;
+const HEALTH_COLOURS = { paused: 'dim', broken: 'red', failing: 'red', overdue: 'yellow' } as const;
+
+function healthCell(schedule: Schedule): Cell {
+  const health = scheduleHealth(schedule);
+  return health === 'active' ? health : { text: health, colour: HEALTH_COLOURS[health] };
 }
 
 const timingOf = ({ timing, tz }: Schedule): string => (tz ? `${timing} (${tz})` : timing);
@@ -23,7 +25,7 @@ const relative = (at: string | null): string => (at ? formatRelative(at, Date.no
 export function scheduleTable(schedules: Schedule[]): string {
   return table(schedules, [
     { title: 'NAME', cell: (schedule) => schedule.name, shrinks: true },
-    { title: 'STATE', cell: standing },
+    { title: 'STATE', cell: healthCell },
     { title: 'WHEN', cell: timingOf, shrinks: true },
     { title: 'NEXT', cell: (schedule) => relative(schedule.nextAt) },
     { title: 'LAST RUN', cell: ({ recent: [last] }) => (last ? stateCell(last.state) : '') },
@@ -46,7 +48,7 @@ export function describeSchedule(schedule: ScheduleDetail): string {
   const most = catchUp === 'all' ? `, ${formatCount(catchUpMax)} at most` : '';
   return fields([
     ['Schedule', schedule.name],
-    ['State', standing(schedule)],
+    ['State', healthCell(schedule)],
     ['Error', schedule.lastError],
     ['When', `${timingOf(schedule)}: ${schedule.cron}`],
     ['Runs', schedule.runs],

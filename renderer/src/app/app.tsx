@@ -5,7 +5,7 @@ import { Commands } from '../features/commands/commands.tsx';
 import { Inspector } from '../features/inspector/inspector.tsx';
 import { ScheduleDialog } from '../features/schedules/schedule-dialog.tsx';
 import { RestoredBanner } from '../features/settings/restored-banner.tsx';
-import { Notices } from '../ui/toasts.tsx';
+import { Toast } from '../ui/toasts.tsx';
 import { WorkflowDialog } from '../features/workflows/workflow-dialog.tsx';
 import { FaultBoundary } from './fault-boundary.tsx';
 import { usePlace } from '../navigation/place.ts';
@@ -20,7 +20,7 @@ function catchFocus(main: HTMLElement | null): void {
 
 export function App(): ReactNode {
   const { screen, target, visit } = usePlace();
-  const { component: Current } = SCREENS[screen];
+  const Current = SCREENS[screen];
   return (
     <div className="flex h-full flex-col">
       <div className="flex min-h-0 flex-1">
@@ -41,7 +41,7 @@ export function App(): ReactNode {
       </div>
       <RestoredBanner />
       <StatusBar />
-      <Notices />
+      <Toast />
       <FolderDrop />
       <Commands />
     </div>

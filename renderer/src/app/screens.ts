@@ -1,16 +1,3 @@
-import {
-  Bell,
-  CalendarClock,
-  CalendarX,
-  ChartNoAxesGantt,
-  Cpu,
-  Folders,
-  Layers,
-  LifeBuoy,
-  Settings,
-  Workflow,
-} from 'lucide-react';
-import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { BatchesScreen } from '../features/batches/batches-screen.tsx';
 import { MissedScreen } from '../features/missed/missed-screen.tsx';
@@ -24,20 +11,15 @@ import { SystemScreen } from '../features/system/system-screen.tsx';
 import { WorkflowsScreen } from '../features/workflows/workflows-screen.tsx';
 import type { ScreenName, Target } from '../navigation/place.ts';
 
-interface ScreenEntry {
-  icon: LucideIcon;
-  component: ComponentType<{ target: Target }>;
-}
-
-export const SCREENS: Record<ScreenName, ScreenEntry> = {
-  Overview: { icon: ChartNoAxesGantt, component: OverviewScreen },
-  Queues: { icon: Layers, component: QueuesScreen },
-  Batches: { icon: Folders, component: BatchesScreen },
-  Schedules: { icon: CalendarClock, component: SchedulesScreen },
-  Missed: { icon: CalendarX, component: MissedScreen },
-  Workflows: { icon: Workflow, component: WorkflowsScreen },
-  Notices: { icon: Bell, component: NoticesScreen },
-  Recovery: { icon: LifeBuoy, component: RecoveryScreen },
-  System: { icon: Cpu, component: SystemScreen },
-  Settings: { icon: Settings, component: SettingsScreen },
+export const SCREENS: Record<ScreenName, ComponentType<{ target: Target }>> = {
+  Overview: OverviewScreen,
+  Queues: QueuesScreen,
+  Batches: BatchesScreen,
+  Schedules: SchedulesScreen,
+  Missed: MissedScreen,
+  Workflows: WorkflowsScreen,
+  Notices: NoticesScreen,
+  Recovery: RecoveryScreen,
+  System: SystemScreen,
+  Settings: SettingsScreen,
 };

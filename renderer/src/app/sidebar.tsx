@@ -2,14 +2,14 @@ import { formatCount } from '@lull/core/internal/contract';
 import { Moon, Power, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { runCommand } from '../features/commands/run-command.ts';
-import { desktop } from '../data/bridge.ts';
+import { desktop } from '../data/connection.ts';
 import { useRead } from '../data/calls.ts';
-import { isDown, useRemotes } from '../features/remote/use-remotes.ts';
 import { Keys } from '../ui/keys.tsx';
-import { notifyError } from '../ui/toasts.tsx';
+import { showErrorToast } from '../ui/toasts.tsx';
 import { goTo, SCREEN_NAMES } from '../navigation/place.ts';
 import type { ScreenName } from '../navigation/place.ts';
-import { SCREENS } from './screens.ts';
+import { SCREEN_ICONS } from '../navigation/screen-icons.ts';
+import { useAttentionCount } from '../features/overview/use-attention-count.ts';
 
 const ITEM = 'flex h-7.5 w-full items-center gap-2 rounded-md px-2 font-medium text-muted hover:text-ink';
 
@@ -25,12 +25,8 @@ function Count({ count, words }: { count: number; words: string }): ReactNode {
 
 function AttentionCount(): ReactNode {
   const overview = useRead('overview', {}, { ages: true });
-  const outages = useRemotes()().filter(isDown).length;
-  return (
-    overview.isSuccess && (
-      <Count count={overview.data.attentionCount + outages} words="in need of attention" />
-    )
-  );
+  const count = useAttentionCount(overview.data);
+  return overview.isSuccess && <Count count={count} words="in need of attention" />;
 }
 
 function UnreadCount(): ReactNode {
@@ -53,7 +49,7 @@ export function Sidebar({ current }: { current: ScreenName }): ReactNode {
         <span className="mr-auto">Find</span> <Keys keys="Mod+K" />
       </button>
       {SCREEN_NAMES.map((name) => {
-        const { icon: Icon } = SCREENS[name];
+        const Icon = SCREEN_ICONS[name];
         return (
           <button
             key={name}
@@ -72,7 +68,7 @@ export function Sidebar({ current }: { current: ScreenName }): ReactNode {
       {desktop && (
         <button
           type="button"
-          onClick={() => void desktop?.quit().catch(notifyError)}
+          onClick={() => void desktop?.quit().catch(showErrorToast)}
           className={`${ITEM} mt-auto`}
         >
           <Power />

@@ -2,7 +2,7 @@ import { methods, MINUTE } from '@lull/core/internal/contract';
 import type { Input, Method, Output } from '@lull/core/internal/contract';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import type { UseMutationResult, UseQueryResult } from '@tanstack/react-query';
-import { call } from './bridge.ts';
+import { call } from './connection.ts';
 
 interface ReadOptions {
   enabled?: boolean;

@@ -1,6 +1,6 @@
 import type { WorkflowCheck } from '@lull/core/internal/contract';
 import { useRead } from '../data/calls.ts';
-import { useSettled } from '../ui/settled.ts';
+import { useDebounced } from '../ui/use-debounced.ts';
 
 export interface WorkflowDraft {
   text: string;
@@ -19,7 +19,7 @@ export function toInput({ text, cwd }: WorkflowDraft): { text: string; cwd: stri
 
 /** What the engine makes of a draft, at each pause in typing. */
 export function useCheck(draft: WorkflowDraft): Checked {
-  const input = useSettled(toInput(draft));
+  const input = useDebounced(toInput(draft));
   const enabled = input.text.trim() !== '';
   const { data, error } = useRead('workflows.check', input, { enabled, keepPrevious: true, forget: true });
   return { check: enabled ? data : undefined, error };

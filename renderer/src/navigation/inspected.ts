@@ -1,7 +1,7 @@
 import { flushSync } from 'react-dom';
-import { remember, useRemembered } from '../ui/remembered.ts';
+import { createSharedState, useSharedState } from '../ui/shared-state.ts';
 
-const inspected = remember<number | null>(null);
+const inspected = createSharedState<number | null>(null);
 let opener: Element | null = null;
 
 /** Opens a job in the inspector, beside whichever screen is in view. */
@@ -31,5 +31,5 @@ export function leaveInspector(): void {
 }
 
 export function useInspected(): number | null {
-  return useRemembered(inspected);
+  return useSharedState(inspected);
 }

@@ -1,6 +1,6 @@
 import type { JobState } from '@lull/core/internal/contract';
 import { closeInspector } from './inspected.ts';
-import { remember, useRemembered } from '../ui/remembered.ts';
+import { createSharedState, useSharedState } from '../ui/shared-state.ts';
 
 /** In the order of the sidebar. */
 export const SCREEN_NAMES = [
@@ -36,7 +36,7 @@ interface Place {
   visit: number;
 }
 
-const place = remember<Place>({ screen: 'Overview', target: {}, visit: 0 });
+const place = createSharedState<Place>({ screen: 'Overview', target: {}, visit: 0 });
 
 export function goTo(screen: ScreenName, target: Target = {}): void {
   closeInspector();
@@ -44,5 +44,5 @@ export function goTo(screen: ScreenName, target: Target = {}): void {
 }
 
 export function usePlace(): Place {
-  return useRemembered(place);
+  return useSharedState(place);
 }

@@ -1,10 +1,10 @@
 import type { PathKind } from '@lull/core/internal/contract';
 import { FolderOpen } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
-import { desktop } from '../data/bridge.ts';
+import { desktop } from '../data/connection.ts';
 import { IconButton } from './button.tsx';
 import { Field } from './fields.tsx';
-import { notifyError } from './toasts.tsx';
+import { showErrorToast } from './toasts.tsx';
 
 export function PathField({ kind, ...props }: ComponentProps<typeof Field> & { kind: PathKind }): ReactNode {
   if (!desktop) {
@@ -21,7 +21,7 @@ export function PathField({ kind, ...props }: ComponentProps<typeof Field> & { k
       variant="plain"
       icon={FolderOpen}
       label={`Choose a ${kind}`}
-      onPress={() => void choose().catch(notifyError)}
+      onPress={() => void choose().catch(showErrorToast)}
     />
   );
   return <Field {...props} code action={chooser} />;

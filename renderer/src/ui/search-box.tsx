@@ -1,3 +1,4 @@
+import { MAX_SEARCH_LENGTH } from '@lull/core/internal/contract';
 import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Input, SearchField } from 'react-aria-components';
@@ -15,7 +16,7 @@ export function SearchBox({ label, ...props }: Props): ReactNode {
       <Input
         placeholder="Search"
         spellCheck={false}
-        maxLength={1000}
+        maxLength={MAX_SEARCH_LENGTH}
         className="h-6.5 w-full rounded-md border bg-sunken pr-2 pl-7 [&::-webkit-search-cancel-button]:hidden"
       />
     </SearchField>

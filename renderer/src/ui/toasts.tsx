@@ -4,40 +4,40 @@ import { useEffect } from 'react';
 import type { ReactNode } from 'react';
 import { IconButton } from './button.tsx';
 import { FLOATING } from './dialog.tsx';
-import { remember, useRemembered } from './remembered.ts';
+import { createSharedState, useSharedState } from './shared-state.ts';
 
 const SHOWN_MS = 5000;
 
-const latest = remember<{ text: string; isError: boolean } | null>(null);
+const latest = createSharedState<{ text: string; isError: boolean } | null>(null);
 
-export function notify(text: string): void {
+export function showToast(text: string): void {
   latest.set({ text, isError: false });
 }
 
 /** Stays until it is dismissed or replaced. */
-export function notifyError(error: unknown): void {
+export function showErrorToast(error: unknown): void {
   latest.set({ text: describeError(error), isError: true });
 }
 
-export function Notices(): ReactNode {
-  const notice = useRemembered(latest);
+export function Toast(): ReactNode {
+  const toast = useSharedState(latest);
   useEffect(() => {
-    if (!notice || notice.isError) return undefined;
+    if (!toast || toast.isError) return undefined;
     const timer = setTimeout(latest.set, SHOWN_MS, null);
     return () => clearTimeout(timer);
-  }, [notice]);
+  }, [toast]);
 
   return (
     <output
-      aria-label="Notice"
+      aria-label="Message"
       className="pointer-events-none fixed inset-x-0 bottom-20 z-30 flex justify-center"
     >
-      {notice && (
+      {toast && (
         <span
           className={`${FLOATING} pointer-events-auto flex max-w-120 items-center gap-2 py-1.5 pr-1.5 pl-3`}
         >
-          {notice.isError && <CircleAlert className="text-danger" />}
-          <span className="wrap-anywhere">{notice.text}</span>
+          {toast.isError && <CircleAlert className="text-danger" />}
+          <span className="wrap-anywhere">{toast.text}</span>
           <IconButton small icon={X} label="Dismiss" onPress={() => latest.set(null)} />
         </span>
       )}

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import {
   describeDrain,
   describeRecovery,
+  drainSize,
   formatRelative,
   LullError,
   plural,
@@ -42,12 +43,8 @@ async function watch(session: Session, started: Drain, progress: ProgressLine): 
       throw new LullError('unavailable', 'The engine stopped during the drain.', hint);
     }
     if (drain.endedAt) return drain;
-    const { finished, running, remaining } = drain;
-    progress.update(
-      finished,
-      finished + running + remaining,
-      running > 0 ? `${running} running` : 'waiting for a slot',
-    );
+    const { finished, running } = drain;
+    progress.update(finished, drainSize(drain), running > 0 ? `${running} running` : 'waiting for a slot');
   }
 }
 

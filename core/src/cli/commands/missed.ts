@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import {
+  countStillMissed,
   formatCount,
   formatMissed,
   formatTime,
@@ -17,8 +18,9 @@ import { describeRunsAdded } from '../schedule-text.ts';
 const parseRangeId = (text: string): number => parseId(text, "a missed range's", 'lull missed');
 const minutely = (at: string): string => formatTime(at).replace(/:00$/, '');
 
-function standing({ madeUp, count, acknowledged }: MissedRange): string {
-  if (madeUp > 0) return madeUp === count ? 'made up' : `${formatCount(madeUp)} made up`;
+function standing(range: MissedRange): string {
+  const { madeUp, acknowledged } = range;
+  if (madeUp > 0) return countStillMissed(range) === 0 ? 'made up' : `${formatCount(madeUp)} made up`;
   return acknowledged ? 'acknowledged' : '';
 }
 

@@ -2,15 +2,16 @@ import { join } from 'node:path';
 import { Option, type Command } from 'commander';
 import {
   describeIdleDrain,
+  formatCommand,
+  formatCount,
   formatDuration,
+  formatRelative,
   formatTime,
   ON_RETURN_WORDS,
   onReturn,
-  WHEN_WORDS,
-  formatCommand,
-  formatCount,
-  formatRelative,
+  QUEUE_DEFAULTS,
   queueWhen,
+  WHEN_WORDS,
   type Queue,
   type QueueSettings,
 } from '../../contract/index.ts';
@@ -93,7 +94,11 @@ export function registerQueue(program: Command): void {
     .command('set')
     .description('create a queue, or change one')
     .argument('<name>')
-    .option('--concurrency <n>', 'how many of its jobs run at once (a new queue: 1)', wholeNumber(1))
+    .option(
+      '--concurrency <n>',
+      `how many of its jobs run at once (a new queue: ${QUEUE_DEFAULTS.concurrency})`,
+      wholeNumber(1),
+    )
     .addOption(
       new Option('--when <when>', 'run jobs as they come, while you are away, or only when drained').choices(
         queueWhen.options,
@@ -106,20 +111,21 @@ export function registerQueue(program: Command): void {
     .optionsGroup('For an idle queue:')
     .option(
       '--idle-after <duration>',
-      'how long the machine must be left alone (a new queue: 5m)',
+      `how long the machine must be left alone (a new queue: ${formatDuration(QUEUE_DEFAULTS.idleAfterMs)})`,
       positiveDuration,
     )
     .addOption(
-      new Option('--on-return <what>', 'what running jobs do when you return (a new queue: pause)').choices(
-        onReturn.options,
-      ),
+      new Option(
+        '--on-return <what>',
+        `what running jobs do when you return (a new queue: ${QUEUE_DEFAULTS.onReturn})`,
+      ).choices(onReturn.options),
     )
     .option('--max-wait <duration>', 'work that has waited this long runs anyway, or none', durationOrNone)
     .optionsGroup('For other machines:')
     .option('--remote <url>', 'hand its commands and requests to workers through this Redis, or none')
     .option(
       '--ahead <n>',
-      'how many jobs may be with the workers, running or waiting (a new queue: 1000)',
+      `how many jobs may be with the workers, running or waiting (a new queue: ${QUEUE_DEFAULTS.ahead})`,
       wholeNumber(1),
     );
   withExamples(

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import {
+  countTimerFailures,
   formatBytes,
   formatCount,
   formatRelative,
@@ -64,7 +65,7 @@ function timerTable(timers: Timer[]): string {
     { title: 'RUNS', cell: (timer) => formatCount(timer.counts.runs), align: 'right' },
     {
       title: 'FAILURES',
-      cell: ({ counts }) => formatCount(counts.retryableFailures + counts.invariantFailures),
+      cell: (timer) => formatCount(countTimerFailures(timer)),
       align: 'right',
     },
     {

@@ -11,9 +11,14 @@ export const BATCH_STATE_WORDS: Record<BatchState, string> = {
   finished: 'Finished',
 };
 
+/** The files whose job has succeeded or failed. */
+export function countProcessed({ counts }: Batch): number {
+  return counts.succeeded + counts.failed;
+}
+
 /** Such as `120 of 3,000`. */
-export function formatBatchProgress({ counts, total }: Batch): string {
-  return `${formatCount(counts.succeeded + counts.failed)} of ${formatCount(total)}`;
+export function formatBatchProgress(batch: Batch): string {
+  return `${formatCount(countProcessed(batch))} of ${formatCount(batch.total)}`;
 }
 
 /** Such as `42 a minute, 1h 8m left`. Empty when the rate is not known. */

@@ -45,6 +45,11 @@ export const drain = z.object({
 });
 export type Drain = z.infer<typeof drain>;
 
+/** The jobs that a drain has started or may still start. */
+export function drainSize({ finished, running, remaining }: Drain): number {
+  return finished + running + remaining;
+}
+
 export const drainMethods = {
   /** Answers at once. Progress and the report are in `drains.list`. */
   'drains.start': {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formatCount } from '../format/numbers.ts';
 import { count, id, time } from '../protocol/schemas.ts';
 
 export const PRIORITIES = ['high', 'normal', 'low'] as const;
@@ -8,6 +9,8 @@ export type Priority = z.infer<typeof priority>;
 export const JOB_STATES = ['pending', 'running', 'succeeded', 'failed', 'cancelled'] as const;
 export const jobState = z.enum(JOB_STATES);
 export type JobState = z.infer<typeof jobState>;
+
+export const MAX_SEARCH_LENGTH = 1000;
 
 export const jobCounts = z.record(jobState, count);
 export type JobCounts = z.infer<typeof jobCounts>;
@@ -124,7 +127,10 @@ export const jobFilter = z.strictObject({
   schedule: z.string().optional(),
   batch: z.string().optional(),
   /** Part of a name or command in any case, or a job's id. */
-  search: z.string().max(1000, 'must be at most 1,000 characters').optional(),
+  search: z
+    .string()
+    .max(MAX_SEARCH_LENGTH, `must be at most ${formatCount(MAX_SEARCH_LENGTH)} characters`)
+    .optional(),
   /** Leaves out newer jobs, so that a list or a confirmed count holds still. */
   upToId: id.optional(),
 });

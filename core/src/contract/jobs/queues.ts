@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits.ts';
+import { MINUTE } from '../format/duration.ts';
 import { byName, nothing, type MethodTable } from '../protocol/method.ts';
 import { count, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
@@ -19,9 +20,9 @@ export const queueSettings = z.strictObject({
     .max(...atMost(LIMITS.slots))
     .optional(),
   when: queueWhen.optional(),
-  /** For an idle queue: how long the machine must have been left alone. 5 min at first. */
+  /** For an idle queue: how long the machine must have been left alone. */
   idleAfterMs: span.optional(),
-  /** For an idle queue. `pause` at first. A request is always left to finish. */
+  /** For an idle queue. A request is always left to finish. */
   onReturn: onReturn.optional(),
   /** For an idle queue: work that has waited this long runs anyway. Null for no limit. */
   maxWaitMs: span.nullish(),
@@ -31,7 +32,7 @@ export const queueSettings = z.strictObject({
   keepAwake: z.boolean().optional(),
   /** The Redis through which workers get its commands and requests. Null to run them here. */
   remote: z.string().nullish(),
-  /** For a remote queue: how many jobs may be with its workers, running or waiting. 1,000 at first. */
+  /** For a remote queue: how many jobs may be with its workers, running or waiting. */
   ahead: z
     .int()
     .min(1, 'must be at least 1')
@@ -39,6 +40,19 @@ export const queueSettings = z.strictObject({
     .optional(),
 });
 export type QueueSettings = z.infer<typeof queueSettings>;
+
+/** The settings of a new queue. */
+export const QUEUE_DEFAULTS = {
+  when: 'always',
+  concurrency: 1,
+  idleAfterMs: 5 * MINUTE,
+  onReturn: 'pause',
+  maxWaitMs: null,
+  onAc: false,
+  keepAwake: false,
+  remote: null,
+  ahead: 1000,
+} as const satisfies Required<QueueSettings>;
 
 export const queue = z.object({
   name: z.string(),

@@ -31,6 +31,10 @@ export const timer = z.object({
 });
 export type Timer = z.infer<typeof timer>;
 
+export function countTimerFailures({ counts }: Pick<Timer, 'counts'>): number {
+  return counts.retryableFailures + counts.invariantFailures;
+}
+
 export const timerMethods = {
   'timers.list': { input: nothing, output: z.array(timer), reads: ['timers'] },
 } satisfies MethodTable;

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { count, id, time } from '../protocol/schemas.ts';
 
+/** How many runs of a repeating workflow keep their events. */
+export const WORKFLOW_RUNS_KEPT = 10;
+
 export const workflowState = z.enum(['running', 'paused', 'succeeded', 'failed', 'cancelled', 'timed-out']);
 export type WorkflowState = z.infer<typeof workflowState>;
 
@@ -26,6 +29,11 @@ const workflowStep = z.object({
   detail: z.string().nullable(),
 });
 export type WorkflowStep = z.infer<typeof workflowStep>;
+
+/** A group only holds other steps, so it is left out of every count of steps. */
+export function isStepGroup({ type }: Pick<WorkflowStep, 'type'>): boolean {
+  return type === 'parallel' || type === 'sequence';
+}
 
 export const workflow = z.object({
   id,

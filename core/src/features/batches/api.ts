@@ -4,7 +4,7 @@ import { startBatch } from './defining.ts';
 import { previewBatch, tryOneFile } from './preview.ts';
 import { listStarters } from './starters.ts';
 import { requireBatch, selectBatches } from './store.ts';
-import { SECOND, type Batch } from '../../contract/index.ts';
+import { SECOND, UNFINISHED_STATES, type Batch } from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { isOnPath } from '../../platform/programs.ts';
 import { readJob } from '../../queue/store/job-reader.ts';
@@ -67,7 +67,7 @@ export const batchHandlers: Handlers<MethodOf<'batches'>> = {
   'batches.cancel': async (api, { name }) => {
     // Paused meanwhile, or each job cancelled would make room for another to start.
     stopBatch(api.runtime.context, name, 'paused');
-    await jobHandlers['jobs.cancel'](api, { filter: { batch: name, states: ['pending', 'running'] } });
+    await jobHandlers['jobs.cancel'](api, { filter: { batch: name, states: [...UNFINISHED_STATES] } });
     stopBatch(api.runtime.context, name, 'cancelled');
     return read(api, name);
   },

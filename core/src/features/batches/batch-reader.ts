@@ -1,4 +1,12 @@
-import { JOB_STATES, MINUTE, toIso, type Batch, type BatchState } from '../../contract/index.ts';
+import {
+  countJobs,
+  countUnfinished,
+  JOB_STATES,
+  MINUTE,
+  toIso,
+  type Batch,
+  type BatchState,
+} from '../../contract/index.ts';
 import { toJobCounts } from '../../queue/store/backlog.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { requireJob, type ExplainWait } from '../../queue/store/job-reader.ts';
@@ -23,17 +31,18 @@ export function paceOf(ends: number[]): number | null {
   return gaps.length >= 2 ? (gaps.length * MINUTE) / Math.max(total(), 1) : null;
 }
 
-function stateOf({ state, scanning, pending, running, spec }: BatchRow): BatchState {
+function stateOf(row: BatchRow): BatchState {
+  const { state, scanning, spec } = row;
   if (state === 'paused' || state === 'cancelled') return state;
   if (scanning) return 'scanning';
-  if (pending + running > 0) return 'working';
+  if (countUnfinished(row) > 0) return 'working';
   return spec.watch ? 'watching' : 'finished';
 }
 
 export function presentBatch(context: QueueContext, row: BatchRow, explainWait: ExplainWait): Batch {
   const { catalog } = context;
   const { id, name, spec, taken, warning } = row;
-  const left = row.pending + row.running;
+  const left = countUnfinished(row);
   const ends =
     left === 0
       ? []
@@ -54,7 +63,7 @@ export function presentBatch(context: QueueContext, row: BatchRow, explainWait: 
     queue: spec.job.queue ?? DEFAULT_QUEUE,
     spec,
     counts: toJobCounts(JOB_STATES.map((state) => ({ state, total: row[state] }))),
-    total: JOB_STATES.reduce((sum, state) => sum + row[state], 0),
+    total: countJobs(row),
     taken,
     perMinute,
     leftMs: perMinute === null ? null : Math.round((left / perMinute) * MINUTE),

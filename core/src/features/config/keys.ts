@@ -5,11 +5,11 @@ import {
   formatCount,
   LIMITS,
   LullError,
-  MINUTE,
   onReturn,
   overlap,
   parseDuration,
   parseRemote,
+  QUEUE_DEFAULTS,
   queueWhen,
   type QueueSettings,
   type ScheduleSettings,
@@ -93,14 +93,8 @@ export const POLICY_KEYS = {
 /** What a queue has for each key that a file leaves out. */
 export function queueDefaults(name: string): Required<QueueSettings> {
   return {
-    when: name === 'idle' ? 'idle' : 'always',
-    concurrency: name === 'default' ? 4 : 1,
-    idleAfterMs: 5 * MINUTE,
-    onReturn: 'pause',
-    maxWaitMs: null,
-    onAc: false,
-    keepAwake: false,
-    remote: null,
-    ahead: 1000,
+    ...QUEUE_DEFAULTS,
+    when: name === 'idle' ? 'idle' : QUEUE_DEFAULTS.when,
+    concurrency: name === 'default' ? 4 : QUEUE_DEFAULTS.concurrency,
   };
 }

@@ -1,5 +1,5 @@
 import { requireBatch } from '../batches/store.ts';
-import { LullError, type Job } from '../../contract/index.ts';
+import { LullError, RETRYABLE_STATES, type Job } from '../../contract/index.ts';
 import { cancelJobs, NOT_RUNNING, retryJobs } from '../../queue/runtime/job-control.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { enqueue } from '../../queue/store/enqueue.ts';
@@ -78,11 +78,7 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
 
   'jobs.retry': ({ runtime }, selection) =>
     actOn(runtime.context, selection, (ids) =>
-      retryJobs(
-        runtime,
-        ids,
-        'anyState' in selection && selection.anyState ? NOT_RUNNING : ['failed', 'cancelled'],
-      ),
+      retryJobs(runtime, ids, 'anyState' in selection && selection.anyState ? NOT_RUNNING : RETRYABLE_STATES),
     ),
 
   'jobs.output': ({ runtime, tasks: { files } }, { id, runId, offset, encoding }) => {

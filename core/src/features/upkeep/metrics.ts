@@ -1,5 +1,6 @@
 import { listBackups } from '../../catalog/backup-files.ts';
 import {
+  countTimerFailures,
   JOB_STATES,
   recoveryAction,
   recoveryCause,
@@ -134,11 +135,7 @@ function ofEngine({ catalog }: QueueContext, { home, up, timers }: EngineFacts):
       [[{}, backup ? seconds(Date.parse(backup.at)) : null]],
     ],
     ['timer_runs_total', "Runs of one of the engine's keyed timers.", each(({ counts }) => counts.runs)],
-    [
-      'timer_failures_total',
-      'Those of its runs that failed.',
-      each(({ counts }) => counts.retryableFailures + counts.invariantFailures),
-    ],
+    ['timer_failures_total', 'Those of its runs that failed.', each(countTimerFailures)],
   ];
 }
 

@@ -1,3 +1,4 @@
+import { WORKFLOW_RUNS_KEPT } from '../../contract/index.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { findQueue } from '../../queue/store/queues.ts';
 import type { WorkflowContext } from './context.ts';
@@ -5,8 +6,6 @@ import { decide, type Move } from './decide.ts';
 import { Progress, REPEAT, type Event, type Happening } from './progress.ts';
 import { cancelStepJobs, describeEnd, listStepJobs, mirrorInJob } from './step-jobs.ts';
 import { appendEvent, readHistory, retireTimerRow, writeTimerRow, type WorkflowRow } from './store.ts';
-
-const RUNS_KEPT = 10;
 
 /** A workflow whose history has been read, once, inside the caller's transaction. */
 export class OpenWorkflow {
@@ -100,7 +99,7 @@ export class OpenWorkflow {
     catalog.sql('UPDATE workflows SET run = ? WHERE id = ?').run(this.row.run, this.row.id);
     catalog
       .sql('DELETE FROM workflow_events WHERE workflow_id = ? AND run <= ?')
-      .run(this.row.id, this.row.run - RUNS_KEPT);
+      .run(this.row.id, this.row.run - WORKFLOW_RUNS_KEPT);
     this.#events = [];
     this.progress = new Progress([]);
     this.append({ type: 'started' });

@@ -1,5 +1,6 @@
 import {
   formatTime,
+  isStepGroup,
   toIso,
   WORKFLOW_STATE_WORDS,
   type WorkflowDetail,
@@ -93,7 +94,7 @@ export function readWorkflow(context: QueueContext, id: number, explainWait: Exp
       ? { state: 'running', detail: null }
       : { state: 'queued', detail: `Waiting for ${explainWait(job)}` };
   });
-  const leaves = steps.filter(({ type }) => type !== 'parallel' && type !== 'sequence');
+  const leaves = steps.filter((step) => !isStepGroup(step));
   const wakes = [...progress.timers.keys()].flatMap((timer) =>
     timer === DEADLINE ? [] : (armedAt(progress, timer) ?? []),
   );

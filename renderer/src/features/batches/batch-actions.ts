@@ -4,7 +4,7 @@ import { Ban, CalendarClock, FolderSync, Pause, Pencil, RotateCw, StepForward, T
 import { useAction } from '../../data/calls.ts';
 import { openScheduleDialog } from '../schedules/opened-dialog.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { openBatchDialog } from './opened-dialog.ts';
 
 interface Actions {
@@ -18,15 +18,15 @@ export function useBatchActions(batch: Batch): Actions {
   const { name, state, spec, counts } = batch;
   const paused = state === 'paused';
   const ended = state === 'finished' || state === 'cancelled';
-  const toggle = useAction(paused ? 'batches.resume' : 'batches.pause', { onError: notifyError });
+  const toggle = useAction(paused ? 'batches.resume' : 'batches.pause', { onError: showErrorToast });
   const retry = useAction('batches.retry', {
-    onSuccess: ({ retried }) => notify(`Retrying ${plural(retried, 'file')}.`),
-    onError: notifyError,
+    onSuccess: ({ retried }) => showToast(`Retrying ${plural(retried, 'file')}.`),
+    onError: showErrorToast,
   });
   const start = useAction('batches.start', {
     onSuccess: () =>
-      notify(spec.again ? 'Going over every file again.' : 'Looking for new, changed and failed files.'),
-    onError: notifyError,
+      showToast(spec.again ? 'Going over every file again.' : 'Looking for new, changed and failed files.'),
+    onError: showErrorToast,
   });
 
   const again = { label: 'Run again', icon: FolderSync, run: () => start.mutate({ ...spec, name }) };

@@ -1,17 +1,17 @@
-import { plural } from '@lull/core/internal/contract';
+import { countUnfinished, plural } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { EditBatchDialog, NewBatchDialog } from './editor-dialogs.tsx';
 import { useAction, useRead } from '../../data/calls.ts';
 import { goTo, usePlace } from '../../navigation/place.ts';
 import { Confirm } from '../../ui/dialog.tsx';
-import { notify } from '../../ui/toasts.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 import { closeBatchDialog as close, useBatchDialog } from './opened-dialog.ts';
 
 function CancelBatch({ batch }: { batch: Batch }): ReactNode {
   const { name, counts, spec } = useRead('batches.get', { name: batch.name }).data ?? batch;
   const cancel = useAction('batches.cancel', { onSuccess: close });
-  const unfinished = counts.pending + counts.running;
+  const unfinished = countUnfinished(counts);
   return (
     <Confirm
       destructive
@@ -32,7 +32,7 @@ function RemoveBatch({ name }: { name: string }): ReactNode {
   const { target } = usePlace();
   const remove = useAction('batches.remove', {
     onSuccess() {
-      notify(`Removed the batch ${name}.`);
+      showToast(`Removed the batch ${name}.`);
       close();
       if (target.batch === name) goTo('Batches');
     },

@@ -1,6 +1,6 @@
 import type { Queue, Starter } from '@lull/core/internal/contract';
 import { useState } from 'react';
-import { desktop } from '../../data/bridge.ts';
+import { desktop } from '../../data/connection.ts';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import type { FieldErrors } from '../../data/fields.ts';

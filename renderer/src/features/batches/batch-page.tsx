@@ -16,7 +16,7 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { Code, Facts, Screen } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
-import { notifyError } from '../../ui/toasts.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { useBatchActions } from './batch-actions.ts';
@@ -43,7 +43,7 @@ function Actions({ batch }: { batch: Batch }): ReactNode {
 
 /** Offered where the batch's queue holds its jobs back until a lull or a drain. */
 function RunQueueNow({ batch: { queue, state, counts } }: { batch: Batch }): ReactNode {
-  const drain = useAction('drains.start', { onError: notifyError });
+  const drain = useAction('drains.start', { onError: showErrorToast });
   const when = useRead('queues.list', {}).data?.find(({ name }) => name === queue)?.when ?? 'always';
   const draining = useRead('drains.list', {}).data?.some(
     (each) => each.endedAt === null && (each.queue ?? queue) === queue,

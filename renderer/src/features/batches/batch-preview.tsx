@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { Problems } from './problems.tsx';
 import { describeMatches, describeToRun } from './wording.ts';
 import { useRead } from '../../data/calls.ts';
-import { useSettled } from '../../ui/settled.ts';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { Empty, ErrorNote, Loading } from '../../ui/states.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { readBatch } from './batch-draft.ts';
@@ -59,7 +59,7 @@ function Matches({
 
 export function BatchPreview({ draft, isNew }: { draft: BatchDraft; isNew: boolean }): ReactNode {
   const read = readBatch(draft);
-  const { spec, hasCommand } = useSettled({
+  const { spec, hasCommand } = useDebounced({
     spec: read.errors.command ? { ...read.spec, job: NO_COMMAND } : read.spec,
     hasCommand: !read.errors.command,
   });

@@ -1,4 +1,4 @@
-import { BATCH_STATE_WORDS, formatBatchProgress } from '@lull/core/internal/contract';
+import { BATCH_STATE_WORDS, countProcessed, formatBatchProgress } from '@lull/core/internal/contract';
 import type { Batch, BatchState } from '@lull/core/internal/contract';
 import {
   Ban,
@@ -66,7 +66,7 @@ export function BatchBar({ batch }: { batch: Batch }): ReactNode {
   return (
     <ProgressBar
       aria-label={`Progress of ${batch.name}`}
-      value={counts.succeeded + counts.failed}
+      value={countProcessed(batch)}
       maxValue={size}
       valueLabel={formatBatchProgress(batch)}
       className="flex h-1.5 overflow-hidden rounded-full bg-line"

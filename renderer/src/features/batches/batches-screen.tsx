@@ -1,6 +1,6 @@
 import { FolderDown, FolderOpen, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { desktop } from '../../data/bridge.ts';
+import { desktop } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
 import type { Target } from '../../navigation/place.ts';
 import { Button } from '../../ui/button.tsx';

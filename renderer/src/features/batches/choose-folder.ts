@@ -1,6 +1,6 @@
 import { proposeFolder } from './editor-dialogs.tsx';
-import { desktop } from '../../data/bridge.ts';
-import { notifyError } from '../../ui/toasts.tsx';
+import { desktop } from '../../data/connection.ts';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { openBatchDialog } from './opened-dialog.ts';
 
 export function beginBatch(folder: string): void {
@@ -10,5 +10,5 @@ export function beginBatch(folder: string): void {
 
 export function chooseFolder(): void {
   if (!desktop) return openBatchDialog({ type: 'new' });
-  desktop.pickPath('folder').then((folder) => folder !== null && beginBatch(folder), notifyError);
+  desktop.pickPath('folder').then((folder) => folder !== null && beginBatch(folder), showErrorToast);
 }

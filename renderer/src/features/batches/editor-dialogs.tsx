@@ -4,19 +4,19 @@ import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/place.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { batchDraftOf, BLANK_BATCH } from './batch-draft.ts';
 import { BatchForm } from './batch-form.tsx';
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const unsent = remember(BLANK_BATCH);
+const unsent = createSharedState(BLANK_BATCH);
 
 export function proposeFolder(folder: string): void {
   unsent.set({ ...unsent.get(), folder });
 }
 
 export function NewBatchDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const draft = useRemembered(unsent);
+  const draft = useSharedState(unsent);
   function onStarted({ name }: Batch): void {
     unsent.set(BLANK_BATCH);
     onClose();

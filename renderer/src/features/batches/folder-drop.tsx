@@ -2,8 +2,8 @@ import { LullError } from '@lull/core/internal/contract';
 import { FolderDown } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
-import { desktop } from '../../data/bridge.ts';
-import { notifyError } from '../../ui/toasts.tsx';
+import { desktop } from '../../data/connection.ts';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { beginBatch } from './choose-folder.ts';
 
 function droppedFolder({ items }: DataTransfer): string {
@@ -46,7 +46,7 @@ export function FolderDrop(): ReactNode {
       try {
         beginBatch(droppedFolder(data));
       } catch (error) {
-        notifyError(error);
+        showErrorToast(error);
       }
     });
     // An element that goes during the drag is never left. The pointer moves only once a drag is over.

@@ -1,10 +1,10 @@
 import type { Batch } from '@lull/core/internal/contract';
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 
 type Opened = { type: 'new' } | { type: 'edit' | 'cancel' | 'remove'; batch: Batch };
 
 /** Kept apart from the screens, since a folder can be dropped on any of them. */
-const opened = remember<Opened | null>(null);
+const opened = createSharedState<Opened | null>(null);
 
 export const openBatchDialog: (dialog: Opened) => void = opened.set;
 
@@ -13,5 +13,5 @@ export function closeBatchDialog(): void {
 }
 
 export function useBatchDialog(): Opened | null {
-  return useRemembered(opened);
+  return useSharedState(opened);
 }

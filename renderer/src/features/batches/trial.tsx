@@ -8,7 +8,7 @@ import { invalidateTopics } from '../../data/push.ts';
 import { StateMark } from '../jobs/state-mark.tsx';
 import { RunOutput } from '../output/run-output.tsx';
 import { Button } from '../../ui/button.tsx';
-import { notifyError } from '../../ui/toasts.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Elapsed } from '../../ui/time.tsx';
 
@@ -19,7 +19,7 @@ function reveal(section: HTMLElement | null): void {
 /** The job of Try one file, as it runs. */
 export function Trial({ jobId }: { jobId: number }): ReactNode {
   const query = useRead('jobs.get', { id: jobId });
-  const cancel = useAction('jobs.cancel', { onError: notifyError });
+  const cancel = useAction('jobs.cancel', { onError: showErrorToast });
   const client = useQueryClient();
   const finishedAt = query.data?.finishedAt;
   // A job's end is not pushed as a change of batches, so the preview would count a failed file as done.

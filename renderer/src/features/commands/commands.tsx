@@ -1,9 +1,9 @@
 import { SECOND } from '@lull/core/internal/contract';
 import { useEffect } from 'react';
 import type { ReactNode } from 'react';
-import { desktop } from '../../data/bridge.ts';
+import { desktop } from '../../data/connection.ts';
 import { IS_MAC } from '../../ui/keys.tsx';
-import { useRemembered } from '../../ui/remembered.ts';
+import { useSharedState } from '../../ui/shared-state.ts';
 import { commandOfKey, nameKey } from './keys.ts';
 import { commandDialog } from './opened-dialog.ts';
 import { Palette } from './palette.tsx';
@@ -43,7 +43,7 @@ function hearShortcuts(): () => void {
 
 /** Hears the shortcuts and the native menus, and shows the palette or the help. */
 export function Commands(): ReactNode {
-  const dialog = useRemembered(commandDialog);
+  const dialog = useSharedState(commandDialog);
   useEffect(hearShortcuts, []);
   // A command that was waiting for the window comes at once, and cannot render from within an effect.
   useEffect(() => desktop?.onCommand((id) => void setTimeout(runCommand, 0, id)), []);

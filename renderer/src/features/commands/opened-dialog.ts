@@ -1,3 +1,3 @@
-import { remember } from '../../ui/remembered.ts';
+import { createSharedState } from '../../ui/shared-state.ts';
 
-export const commandDialog = remember<'palette' | 'shortcuts' | null>(null);
+export const commandDialog = createSharedState<'palette' | 'shortcuts' | null>(null);

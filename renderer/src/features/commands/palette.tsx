@@ -1,4 +1,4 @@
-import { plural } from '@lull/core/internal/contract';
+import { MAX_SEARCH_LENGTH, plural } from '@lull/core/internal/contract';
 import { Search } from 'lucide-react';
 import { useId, useState } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
@@ -54,7 +54,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
           placeholder="Type a command, or the name or id of anything"
           spellCheck={false}
           autoComplete="off"
-          maxLength={1000}
+          maxLength={MAX_SEARCH_LENGTH}
           value={typed}
           onChange={({ target }) => {
             setTyped(target.value);

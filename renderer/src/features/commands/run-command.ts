@@ -2,11 +2,11 @@ import { describeRecovery, HOUR } from '@lull/core/internal/contract';
 import type { ConsoleCommandId } from '@lull/core/internal/contract';
 import { flushSync } from 'react-dom';
 import { openBatchDialog } from '../batches/opened-dialog.ts';
-import { call } from '../../data/bridge.ts';
+import { call } from '../../data/connection.ts';
 import { openScheduleDialog } from '../schedules/opened-dialog.ts';
 import { goTo } from '../../navigation/place.ts';
 import type { ScreenName, Target } from '../../navigation/place.ts';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { openWorkflowDialog } from '../workflows/opened-dialog.ts';
 import { commandDialog } from './opened-dialog.ts';
 
@@ -48,7 +48,7 @@ const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   },
   async recover() {
     jumpTo('Recovery');
-    notify(describeRecovery(await call('recoveries.run', {})));
+    showToast(describeRecovery(await call('recoveries.run', {})));
   },
   pause: () => call('activity.pause', { forMs: HOUR }),
   resume: () => call('activity.resume', {}),
@@ -79,6 +79,6 @@ export function runCommand(id: ConsoleCommandId): void {
   if (id === commandDialog.get()) return;
   leaveCommandDialog();
   // Leaving the screen would take the dialog along, and what was typed in it.
-  if (isCovered()) notify('Close the dialog first.');
-  else Promise.resolve(ACTIONS[id]()).catch(notifyError);
+  if (isCovered()) showToast('Close the dialog first.');
+  else Promise.resolve(ACTIONS[id]()).catch(showErrorToast);
 }

@@ -1,7 +1,7 @@
 import { CONSOLE_COMMANDS } from '@lull/core/internal/contract';
 import type { ConsoleCommand } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { desktop } from '../../data/bridge.ts';
+import { desktop } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Keys } from '../../ui/keys.tsx';

@@ -5,10 +5,10 @@ import type { LucideIcon } from 'lucide-react';
 import { useRead } from '../../data/calls.ts';
 import { inspectAndFocus } from '../../navigation/inspected.ts';
 import type { ScreenName, Target } from '../../navigation/place.ts';
-import { SCREENS } from '../../app/screens.ts';
-import { useSettled } from '../../ui/settled.ts';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { rank } from './ranking.ts';
 import { jumpTo, runCommand } from './run-command.ts';
+import { SCREEN_ICONS } from '../../navigation/screen-icons.ts';
 
 export interface Match {
   key: string;
@@ -41,7 +41,7 @@ function ofCommand({ id, menu, title, aliases = '', keys }: ConsoleCommand): Mat
 function ofThing(title: string, note: string, screen: ScreenName, target: Target): Match {
   return {
     key: JSON.stringify(target),
-    icon: SCREENS[screen].icon,
+    icon: SCREEN_ICONS[screen],
     title,
     note,
     run: () => jumpTo(screen, target),
@@ -51,7 +51,7 @@ function ofThing(title: string, note: string, screen: ScreenName, target: Target
 /** Commands and the user's own things, the best match first. */
 export function useMatches(typed: string): { matches: Match[]; searching: boolean; error: Error | null } {
   const wanted = typed.trim().replace(/^#(?=\d+$)/, '');
-  const search = useSettled(wanted);
+  const search = useDebounced(wanted);
   const input = { search, limit: EACH_KIND };
   const options = { enabled: search !== '', keepPrevious: true, forget: true };
   const queues = useRead('queues.list', {});

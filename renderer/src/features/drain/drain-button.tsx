@@ -8,7 +8,7 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { FLOATING } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
-import { notifyError } from '../../ui/toasts.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 
 function BudgetForm({ queue, onStarted }: { queue: string | undefined; onStarted: () => void }): ReactNode {
   const [draft, setDraft] = useState({ jobs: '', time: '' });
@@ -41,7 +41,7 @@ function BudgetForm({ queue, onStarted }: { queue: string | undefined; onStarted
 
 /** Drains one queue, or all of them when none is named. */
 export function DrainButton({ queue }: { queue: string | undefined }): ReactNode {
-  const start = useAction('drains.start', { onError: notifyError });
+  const start = useAction('drains.start', { onError: showErrorToast });
   const drains = useRead('drains.list', {});
   const draining = drains.data?.some((drain) => drain.endedAt === null && drain.queue === (queue ?? null));
   return (

@@ -1,4 +1,4 @@
-import { describeDrain, formatCount, formatTime, plural } from '@lull/core/internal/contract';
+import { describeDrain, drainSize, formatCount, formatTime, plural } from '@lull/core/internal/contract';
 import type { Drain } from '@lull/core/internal/contract';
 import { CircleAlert, CircleCheck, CirclePause, FastForward, CircleStop, X } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -7,18 +7,18 @@ import { useAction, useRead } from '../../data/calls.ts';
 import { loadOf } from '../remote/load.ts';
 import { useRemotes } from '../remote/use-remotes.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
-import { notifyError } from '../../ui/toasts.tsx';
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { showErrorToast } from '../../ui/toasts.tsx';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Elapsed, Relative } from '../../ui/time.tsx';
-import { describeProgress, drainSize, drainTitle } from './wording.ts';
+import { describeProgress, drainTitle } from './wording.ts';
 
 const STRIP = 'flex shrink-0 items-start gap-2 border-t bg-sunken py-2 pr-2 pl-4';
 
 /** Reports of drains that ended by this time have been read. */
-const dismissedUpTo = remember('');
+const dismissedUpTo = createSharedState('');
 
 function Progress({ drain }: { drain: Drain }): ReactNode {
-  const stop = useAction('drains.stop', { onError: notifyError });
+  const stop = useAction('drains.stop', { onError: showErrorToast });
   const unstarted = Math.min(drain.running, loadOf(useRemotes()(drain.queue)).unstarted);
   const size = Math.max(1, drainSize(drain));
   return (
@@ -96,7 +96,7 @@ function Report({ drain, endedAt }: { drain: Drain; endedAt: string }): ReactNod
 /** Every running drain, whoever started it, and the report of the last one to end. */
 export function DrainStrips(): ReactNode {
   const drains = useRead('drains.list', {}).data ?? [];
-  const dismissed = useRemembered(dismissedUpTo);
+  const dismissed = useSharedState(dismissedUpTo);
   const running = drains.filter((drain) => drain.endedAt === null);
   const lastEnd = drains.reduce((last, { endedAt }) => (endedAt && endedAt > last ? endedAt : last), '');
   const ended = drains.find((drain) => drain.endedAt === lastEnd);

@@ -1,15 +1,10 @@
-import { formatCount } from '@lull/core/internal/contract';
+import { drainSize, formatCount } from '@lull/core/internal/contract';
 import type { Drain } from '@lull/core/internal/contract';
 
 export function drainTitle({ queue, endedAt, stopping }: Drain): string {
   const what = queue ?? 'all queues';
   if (endedAt !== null) return `Drain of ${what}`;
   return stopping ? `Stopping the drain of ${what}` : `Draining ${what}`;
-}
-
-/** The jobs that it has started or may still start. */
-export function drainSize({ finished, running, remaining }: Drain): number {
-  return finished + running + remaining;
 }
 
 export function describeProgress(drain: Drain): string {

@@ -15,7 +15,7 @@ import { useAction, useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
-import { notifyError } from '../../ui/toasts.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 
 const LOOKS: Record<Exclude<Activity['type'], 'off'>, Look> = {
   resting: { icon: CircleDot, tone: 'muted' },
@@ -46,8 +46,8 @@ export function ActivityStatus(): ReactNode {
 
 export function PauseEverything(): ReactNode {
   const activity = useRead('activity', {});
-  const pause = useAction('activity.pause', { onError: notifyError });
-  const resume = useAction('activity.resume', { onError: notifyError });
+  const pause = useAction('activity.pause', { onError: showErrorToast });
+  const resume = useAction('activity.resume', { onError: showErrorToast });
   if (!activity.isSuccess || activity.data.type === 'off') return null;
   const paused = activity.data.pausedUntil !== null;
   return (

@@ -1,4 +1,4 @@
-import { SECOND } from '@lull/core/internal/contract';
+import { isUnfinished, SECOND } from '@lull/core/internal/contract';
 import type { Job } from '@lull/core/internal/contract';
 import { Ban, Play, RotateCw, Workflow } from 'lucide-react';
 import { useState } from 'react';
@@ -7,7 +7,7 @@ import { useAction } from '../../data/calls.ts';
 import { goTo } from '../../navigation/place.ts';
 import { Button } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
-import { notifyError } from '../../ui/toasts.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { useNow } from '../../ui/time.tsx';
 
 function describeCancel({ state, kind, workflowId }: Job): string {
@@ -19,10 +19,10 @@ function describeCancel({ state, kind, workflowId }: Job): string {
 
 export function JobActions({ job }: { job: Job }): ReactNode {
   const [confirming, setConfirming] = useState(false);
-  const retry = useAction('jobs.retry', { onError: notifyError });
+  const retry = useAction('jobs.retry', { onError: showErrorToast });
   const cancel = useAction('jobs.cancel', { onSuccess: () => setConfirming(false) });
   const input = { ids: [job.id] };
-  const isOpen = job.state === 'pending' || job.state === 'running';
+  const isOpen = isUnfinished(job.state);
   const now = useNow();
   const { workflowId } = job;
   const standsForWorkflow = job.kind === 'workflow' && workflowId !== null;

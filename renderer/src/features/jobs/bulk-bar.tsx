@@ -1,4 +1,11 @@
-import { formatCount, JOB_STATES, plural } from '@lull/core/internal/contract';
+import {
+  countJobs,
+  formatCount,
+  JOB_STATES,
+  plural,
+  RETRYABLE_STATES,
+  UNFINISHED_STATES,
+} from '@lull/core/internal/contract';
 import type { Input, JobFilter, JobState } from '@lull/core/internal/contract';
 import { Ban, RotateCw, X } from 'lucide-react';
 import { useState } from 'react';
@@ -6,11 +13,10 @@ import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
-import { notify } from '../../ui/toasts.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 import type { Row } from './listing.ts';
 import { isSelected, NOTHING, selectAll } from './selection.ts';
 import type { Selection } from './selection.ts';
-import { countIn } from './use-listing.ts';
 
 const ACTIONS = [
   {
@@ -18,7 +24,7 @@ const ACTIONS = [
     verb: 'Retry',
     past: 'Retried',
     icon: RotateCw,
-    states: ['failed', 'cancelled'],
+    states: RETRYABLE_STATES,
     effect: 'Failed and cancelled jobs go back to their queues, with all their attempts.',
   },
   {
@@ -26,7 +32,7 @@ const ACTIONS = [
     verb: 'Cancel',
     past: 'Cancelled',
     icon: Ban,
-    states: ['pending', 'running'],
+    states: UNFINISHED_STATES,
     effect: 'Pending jobs will not run. Running jobs are ended, with every process they started.',
   },
 ] as const;
@@ -49,7 +55,7 @@ function BulkAction({
   const apply = useAction(action.method, {
     onSuccess({ changed, skipped }) {
       const rest = skipped > 0 ? ` ${formatCount(skipped)} had moved on by then.` : '';
-      notify(`${action.past} ${plural(changed, 'job')}.${rest}`);
+      showToast(`${action.past} ${plural(changed, 'job')}.${rest}`);
       onDone();
     },
   });
@@ -87,7 +93,7 @@ interface Props {
 export function BulkBar({ filter, rows, selection, onSelect, onDone }: Props): ReactNode {
   const upToId = 'upToId' in selection ? selection.upToId : rows[0]?.job.id;
   const counts = useRead('jobs.count', { ...filter, upToId }).data;
-  const matching = counts ? countIn(counts, filter.states) : 0;
+  const matching = counts ? countJobs(counts, filter.states) : 0;
   const picked = rows.filter((row) => isSelected(selection, row));
 
   function targetOf(applicable: readonly JobState[]): Target {
@@ -98,7 +104,10 @@ export function BulkBar({ filter, rows, selection, onSelect, onDone }: Props): R
       return { count: ids.length, input: { ids } };
     }
     const states = (filter.states ?? JOB_STATES).filter((state) => applicable.includes(state));
-    return { count: counts ? countIn(counts, states) : 0, input: { filter: { ...filter, states, upToId } } };
+    return {
+      count: counts ? countJobs(counts, states) : 0,
+      input: { filter: { ...filter, states, upToId } },
+    };
   }
 
   return (

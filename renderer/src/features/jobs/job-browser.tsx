@@ -5,7 +5,7 @@ import { useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
-import { useSettled } from '../../ui/settled.ts';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { BulkBar } from './bulk-bar.tsx';
 import { JobFilters } from './job-filters.tsx';
@@ -40,7 +40,7 @@ export function JobBrowser({
 }: Props): ReactNode {
   const [state, setState] = useState<StateChoice>(startState);
   const [typed, setTyped] = useState('');
-  const search = useSettled(typed.trim()) || undefined;
+  const search = useDebounced(typed.trim()) || undefined;
   const filter = useMemo<JobFilter>(
     () => ({ queue, schedule, batch, search, states: state === 'all' ? undefined : [state] }),
     [queue, schedule, batch, search, state],

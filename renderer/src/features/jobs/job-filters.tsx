@@ -1,9 +1,8 @@
-import { formatCount, JOB_STATES, STATE_WORDS } from '@lull/core/internal/contract';
+import { countJobs, formatCount, JOB_STATES, STATE_WORDS } from '@lull/core/internal/contract';
 import type { JobCounts, JobState } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { SearchBox } from '../../ui/search-box.tsx';
 import { Segments } from '../../ui/segments.tsx';
-import { countIn } from './use-listing.ts';
 
 export type StateChoice = JobState | 'all';
 
@@ -18,7 +17,7 @@ interface Props {
 
 export function JobFilters({ state, onState, search, onSearch, counts, chip }: Props): ReactNode {
   const options = (['all', ...JOB_STATES] as const).map((choice) => {
-    const count = counts && (choice === 'all' ? countIn(counts) : counts[choice]);
+    const count = counts && (choice === 'all' ? countJobs(counts) : counts[choice]);
     const tone = choice === 'failed' && count ? 'text-danger' : 'text-muted';
     const content = (
       <>

@@ -6,8 +6,8 @@ import { Dialog } from '../../ui/dialog.tsx';
 import { Field, Select } from '../../ui/fields.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
 import type { Bind } from '../../ui/form.tsx';
-import { notify } from '../../ui/toasts.tsx';
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { showToast } from '../../ui/toasts.tsx';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { BLANK_JOB, readJob } from '../../job-form/job-draft.ts';
 import type { JobDraft } from '../../job-form/job-draft.ts';
 import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
@@ -24,7 +24,7 @@ const MERGES = [
 ] as const;
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const unsent = remember(BLANK_JOB);
+const unsent = createSharedState(BLANK_JOB);
 
 export function proposeQueue(queue: string): void {
   unsent.set({ ...unsent.get(), queue });
@@ -63,12 +63,13 @@ export function NewJobDialog({
   onAdded: (job: Job) => void;
   onClose: () => void;
 }): ReactNode {
-  const draft = useRemembered(unsent);
+  const draft = useSharedState(unsent);
   const { bind, errors, setErrors } = useFields(draft, unsent.set);
   const add = useAction('jobs.add', {
     onSuccess(job) {
-      if (job.merged === 'replaced') notify(`Replaced job ${job.id}, which was pending with the same key.`);
-      if (job.merged === 'kept') notify(`Nothing was added: job ${job.id} is pending with the same key.`);
+      if (job.merged === 'replaced')
+        showToast(`Replaced job ${job.id}, which was pending with the same key.`);
+      if (job.merged === 'kept') showToast(`Nothing was added: job ${job.id} is pending with the same key.`);
       unsent.set({ ...BLANK_JOB, cwd: draft.cwd });
       onClose();
       onAdded(job);

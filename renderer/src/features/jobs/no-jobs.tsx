@@ -1,4 +1,4 @@
-import { STATE_WORDS } from '@lull/core/internal/contract';
+import { countJobs, STATE_WORDS } from '@lull/core/internal/contract';
 import type { JobFilter } from '@lull/core/internal/contract';
 import { Coffee, Plus, SearchX, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -6,7 +6,6 @@ import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Code } from '../../ui/layout.tsx';
 import { Awaited, Empty } from '../../ui/states.tsx';
-import { countIn } from './use-listing.ts';
 
 interface Props {
   filter: JobFilter;
@@ -40,7 +39,7 @@ export function NoJobs({
       </Empty>
     );
   }
-  if (countIn(status.data.jobs) === 0) {
+  if (countJobs(status.data.jobs) === 0) {
     return (
       <Empty icon={SquareTerminal} title="No jobs yet" action={add}>
         Give Lull a command or a request. It runs it, keeps its output, and picks it up again after a crash.

@@ -1,9 +1,9 @@
-import { codeOf, JOB_STATES, methods } from '@lull/core/internal/contract';
-import type { JobCounts, JobFilter, JobState } from '@lull/core/internal/contract';
+import { codeOf, countJobs, methods } from '@lull/core/internal/contract';
+import type { JobFilter } from '@lull/core/internal/contract';
 import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useCallback, useMemo, useRef } from 'react';
-import { call } from '../../data/bridge.ts';
+import { call } from '../../data/connection.ts';
 import { refresh } from '../../data/push.ts';
 import { freshListing, mergeHeld, windowAround } from './listing.ts';
 import type { Listing, Row } from './listing.ts';
@@ -16,10 +16,6 @@ export interface View {
   last: number;
 }
 
-export function countIn(counts: JobCounts, states: readonly JobState[] = JOB_STATES): number {
-  return states.reduce((total, state) => total + counts[state], 0);
-}
-
 async function countNewer(filter: JobFilter, upToId: number | undefined): Promise<number> {
   const [newest] = (await call('jobs.list', { ...filter, limit: 1 })).items;
   if (!newest || upToId === undefined || newest.id <= upToId) return 0;
@@ -27,7 +23,7 @@ async function countNewer(filter: JobFilter, upToId: number | undefined): Promis
     call('jobs.count', filter),
     call('jobs.count', { ...filter, upToId }),
   ]);
-  return Math.max(1, countIn(all, filter.states) - countIn(older, filter.states));
+  return Math.max(1, countJobs(all, filter.states) - countJobs(older, filter.states));
 }
 
 async function follow(row: Row): Promise<Row> {

@@ -6,13 +6,13 @@ import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
-import { notify } from '../../ui/toasts.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 
 function Confirmation({ filter, onClose }: { filter: MissedFilter; onClose: () => void }): ReactNode {
   const counts = useRead('missed.count', filter).data;
   const acknowledge = useAction('missed.acknowledge', {
     onSuccess({ changed }) {
-      notify(`Acknowledged ${plural(changed, 'range')}.`);
+      showToast(`Acknowledged ${plural(changed, 'range')}.`);
       onClose();
     },
   });

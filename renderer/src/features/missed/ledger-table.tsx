@@ -1,4 +1,10 @@
-import { describeCause, formatCount, formatMissed, REASON_WORDS } from '@lull/core/internal/contract';
+import {
+  countStillMissed,
+  describeCause,
+  formatCount,
+  formatMissed,
+  REASON_WORDS,
+} from '@lull/core/internal/contract';
 import type { MissedRange } from '@lull/core/internal/contract';
 import { Check, Circle, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -9,9 +15,9 @@ import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { RangeActions } from './range-actions.tsx';
 
-function standing({ count, madeUp, acknowledged }: MissedRange): Look & { children: string } {
-  if (madeUp >= count) return { icon: CircleCheck, tone: 'success', children: 'Made up' };
-  if (acknowledged) return { icon: Check, tone: 'muted', children: 'Acknowledged' };
+function standing(range: MissedRange): Look & { children: string } {
+  if (countStillMissed(range) === 0) return { icon: CircleCheck, tone: 'success', children: 'Made up' };
+  if (range.acknowledged) return { icon: Check, tone: 'muted', children: 'Acknowledged' };
   return { icon: Circle, tone: 'warning', children: 'Open' };
 }
 
@@ -30,7 +36,7 @@ interface RowProps {
 function Row({ listed, left, sought, now }: RowProps): ReactNode {
   const reread = useRead('missed.list', { upToId: listed.id, limit: 1 }, { enabled: left }).data?.items[0];
   const range = left && reread?.id === listed.id ? reread : listed;
-  const { schedule, first, last, reason, cause, count, madeUp } = range;
+  const { schedule, first, last, reason, cause, madeUp } = range;
   const period = formatPeriod(first, last, now);
   return (
     <tr
@@ -57,7 +63,7 @@ function Row({ listed, left, sought, now }: RowProps): ReactNode {
       </td>
       <td className="px-2 @max-2xl:pr-4">
         <Mark {...standing(range)} />
-        {madeUp > 0 && madeUp < count && (
+        {madeUp > 0 && countStillMissed(range) > 0 && (
           <p className="pl-5 text-small text-muted">{formatCount(madeUp)} made up</p>
         )}
       </td>

@@ -3,13 +3,13 @@ import type { MissedFilter } from '@lull/core/internal/contract';
 import { Download } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { call, saveText } from '../../data/bridge.ts';
+import { call, saveText } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
 import type { Target } from '../../navigation/place.ts';
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { AcknowledgeAll } from './acknowledge-all.tsx';
 import { Ledger, RANGES_PER_PAGE } from './ledger.tsx';
@@ -21,7 +21,7 @@ const VIEWS = [
 ] as const;
 
 async function exportCsv(filter: MissedFilter): Promise<void> {
-  if (await saveText('missed.csv', await call('missed.csv', filter))) notify('Exported the ledger.');
+  if (await saveText('missed.csv', await call('missed.csv', filter))) showToast('Exported the ledger.');
 }
 
 export function MissedScreen({ target }: { target: Target }): ReactNode {
@@ -51,7 +51,7 @@ export function MissedScreen({ target }: { target: Target }): ReactNode {
       <Button
         icon={Download}
         isDisabled={!counts?.ranges}
-        onPress={() => void exportCsv(filter).catch(notifyError)}
+        onPress={() => void exportCsv(filter).catch(showErrorToast)}
       >
         Export CSV
       </Button>

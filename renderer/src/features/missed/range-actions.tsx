@@ -1,4 +1,4 @@
-import { formatCount, MAX_BACKFILL, plural } from '@lull/core/internal/contract';
+import { countStillMissed, formatCount, MAX_BACKFILL, plural } from '@lull/core/internal/contract';
 import type { MissedRange } from '@lull/core/internal/contract';
 import { Play } from 'lucide-react';
 import { useState } from 'react';
@@ -8,25 +8,25 @@ import { describeAdded } from '../schedules/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { formatPeriod } from '../../ui/calendar.ts';
 import { Dialog } from '../../ui/dialog.tsx';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
 import { useNow } from '../../ui/time.tsx';
 
 function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void }): ReactNode {
-  const { id, schedule, count, madeUp, first, last } = range;
+  const { id, schedule, count, first, last } = range;
   const now = useNow();
   const tooMany = count > MAX_BACKFILL;
   const run = useAction('missed.run', {
     onSuccess(result) {
-      notify(describeAdded(result));
+      showToast(describeAdded(result));
       onClose();
     },
   });
   return (
     <Dialog role="alertdialog" title={`Run what ${schedule} missed?`} onClose={onClose}>
       <p className="px-4 pb-4 text-muted">
-        {plural(count - madeUp, 'run is', 'runs are')} missing from {formatPeriod(first, last, now)}. Each
-        gets a job of its own, for the time it was due.
+        {plural(countStillMissed(range), 'run is', 'runs are')} missing from {formatPeriod(first, last, now)}.
+        Each gets a job of its own, for the time it was due.
         {tooMany &&
           ` Lull adds at most ${plural(MAX_BACKFILL, 'run')} at once; backfill the schedule for earlier ones.`}
       </p>
@@ -41,7 +41,7 @@ function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void 
           isPending={run.isPending}
           onPress={() => run.mutate({ id, latest: tooMany ? MAX_BACKFILL : undefined })}
         >
-          {tooMany ? `Run ${formatCount(MAX_BACKFILL)}` : `Run all ${formatCount(count - madeUp)}`}
+          {tooMany ? `Run ${formatCount(MAX_BACKFILL)}` : `Run all ${formatCount(countStillMissed(range))}`}
         </Button>
       </div>
     </Dialog>
@@ -49,14 +49,14 @@ function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void 
 }
 
 export function RangeActions({ range }: { range: MissedRange }): ReactNode {
-  const { id, count, madeUp, acknowledged } = range;
+  const { id, count, acknowledged } = range;
   const [confirming, setConfirming] = useState(false);
   const run = useAction('missed.run', {
-    onSuccess: (result) => notify(describeAdded(result)),
-    onError: notifyError,
+    onSuccess: (result) => showToast(describeAdded(result)),
+    onError: showErrorToast,
   });
-  const acknowledge = useAction('missed.acknowledge', { onError: notifyError });
-  const owed = madeUp < count;
+  const acknowledge = useAction('missed.acknowledge', { onError: showErrorToast });
+  const owed = countStillMissed(range) > 0;
   return (
     <div className="flex justify-end gap-1.5">
       {owed && !acknowledged && (

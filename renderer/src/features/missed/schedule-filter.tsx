@@ -4,12 +4,12 @@ import type { ReactNode } from 'react';
 import { Button, ComboBox, Input, ListBox, ListBoxItem, Popover } from 'react-aria-components';
 import { useRead } from '../../data/calls.ts';
 import { FLOATING } from '../../ui/dialog.tsx';
-import { useSettled } from '../../ui/settled.ts';
+import { useDebounced } from '../../ui/use-debounced.ts';
 
 /** Searches as it is typed in, since there may be far more schedules than a menu holds. */
 export function ScheduleFilter({ onChoose }: { onChoose: (schedule: string) => void }): ReactNode {
   const [typed, setTyped] = useState('');
-  const search = useSettled(typed.trim()) || undefined;
+  const search = useDebounced(typed.trim()) || undefined;
   const { data, error } = useRead('schedules.list', { search, limit: 30 }, { keepPrevious: true });
   const none = search ? 'No schedule matches.' : 'There are no schedules yet.';
   return (

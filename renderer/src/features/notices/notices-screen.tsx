@@ -1,11 +1,11 @@
 import { BellOff, CheckCheck, Settings2 } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
-import { call } from '../../data/bridge.ts';
+import { call } from '../../data/connection.ts';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { notifyError } from '../../ui/toasts.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { Pager, usePaging } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { NoticeList } from './notice-list.tsx';
@@ -18,7 +18,7 @@ export function NoticesScreen(): ReactNode {
     { cursor: paging.cursor, limit: 50 },
     { keepPrevious: true, forget: true },
   );
-  const markRead = useAction('notices.markRead', { onError: notifyError });
+  const markRead = useAction('notices.markRead', { onError: showErrorToast });
   const [configuring, setConfiguring] = useState(false);
 
   // Only what was there on arrival counts as read. Later notices may come while nobody is looking.
@@ -27,7 +27,7 @@ export function NoticesScreen(): ReactNode {
     setUnreadOnArrival(page.data.items.filter(({ read }) => !read).map(({ id }) => id));
   const seenUpToId = unreadOnArrival?.[0];
   useEffect(() => {
-    if (seenUpToId !== undefined) call('notices.markRead', { upToId: seenUpToId }).catch(notifyError);
+    if (seenUpToId !== undefined) call('notices.markRead', { upToId: seenUpToId }).catch(showErrorToast);
   }, [seenUpToId]);
 
   const newest = page.data?.items.find(({ read }) => !read);

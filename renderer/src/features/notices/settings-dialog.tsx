@@ -4,13 +4,13 @@ import { useMutation } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
 import { useRef, useState } from 'react';
 import type { ReactNode } from 'react';
-import { call } from '../../data/bridge.ts';
+import { call } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/fields.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
-import { notify } from '../../ui/toasts.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 import { Loaded } from '../../ui/states.tsx';
 
 function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: () => void }): ReactNode {
@@ -26,7 +26,7 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
       await call('notices.configure', settings);
       if (test) await call('notices.test', {});
     },
-    onSuccess: (_, { test }) => (test ? notify('Saved the settings, and sent a test.') : onClose()),
+    onSuccess: (_, { test }) => (test ? showToast('Saved the settings, and sent a test.') : onClose()),
   });
 
   function submit(): void {

@@ -2,7 +2,7 @@ import { formatBytes, OUTPUT_REMOVED } from '@lull/core/internal/contract';
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { OutputScroller } from './output-scroller.tsx';
 import { readPlainOutput, useOutput } from './use-output.ts';
@@ -12,7 +12,7 @@ export function RunOutput({ jobId, runId }: { jobId: number; runId: number }): R
 
   async function copy(): Promise<void> {
     await navigator.clipboard.writeText(await readPlainOutput(jobId, runId));
-    notify('Copied the output.');
+    showToast('Copied the output.');
   }
 
   return (
@@ -31,7 +31,7 @@ export function RunOutput({ jobId, runId }: { jobId: number; runId: number }): R
                   {formatBytes(offset)} {ended ? 'written' : 'so far'}
                   {cut > 0 && `, of which ${formatBytes(cut)} was cut`}. {removed && OUTPUT_REMOVED}
                 </span>
-                <Button small variant="quiet" icon={Copy} onPress={() => void copy().catch(notifyError)}>
+                <Button small variant="quiet" icon={Copy} onPress={() => void copy().catch(showErrorToast)}>
                   Copy
                 </Button>
               </div>

@@ -1,7 +1,7 @@
 import { methods } from '@lull/core/internal/contract';
 import { useQuery } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { call } from '../../data/bridge.ts';
+import { call } from '../../data/connection.ts';
 import { OutputLog } from './output-log.ts';
 import type { Block } from './output-log.ts';
 

@@ -1,3 +1,4 @@
+import { countUnfinished } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { BatchTable } from '../batches/batch-table.tsx';
 import { useRead } from '../../data/calls.ts';
@@ -7,7 +8,7 @@ const MOST_SHOWN = 3;
 
 export function BatchesUnderWay(): ReactNode {
   const batches = useRead('batches.list', { limit: 25 }).data?.items ?? [];
-  const underWay = batches.filter(({ counts }) => counts.pending + counts.running > 0);
+  const underWay = batches.filter(({ counts }) => countUnfinished(counts) > 0);
   if (underWay.length === 0) return null;
   return (
     <section aria-label="Batches under way" className="shrink-0">

@@ -1,10 +1,8 @@
-import { describeAway, describeRecovery } from '@lull/core/internal/contract';
+import { countJobs, describeAway, describeRecovery } from '@lull/core/internal/contract';
 import type { Status as EngineStatus, Overview } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { countIn } from '../jobs/use-listing.ts';
 import { Outages } from '../remote/outages.tsx';
-import { isDown, useRemotes } from '../remote/use-remotes.ts';
 import { goTo } from '../../navigation/place.ts';
 import { BAND_LOOKS } from '../timeline/backdrop.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
@@ -18,6 +16,7 @@ import { BatchesUnderWay } from './batches-under-way.tsx';
 import { FirstRun } from './first-run.tsx';
 import { describeLastDay, describeNext, headline } from './headline.ts';
 import { WaysOn } from './ways-on.tsx';
+import { useAttentionCount } from './use-attention-count.ts';
 
 /** What became of the work that a crash cut off. */
 function Recovered({ since }: { since: string }): ReactNode {
@@ -51,7 +50,7 @@ function Away({ away, now }: { away: NonNullable<Overview['away']>; now: number 
 
 function Status({ overview }: { overview: Overview }): ReactNode {
   const now = useNow();
-  const attentionCount = overview.attentionCount + useRemotes()().filter(isDown).length;
+  const attentionCount = useAttentionCount(overview);
   return (
     <div className="flex flex-col justify-between gap-x-10 gap-y-3.5 border-b p-4 @4xl:flex-row @4xl:items-center">
       <div className="min-w-0 flex-1">
@@ -69,7 +68,7 @@ function Status({ overview }: { overview: Overview }): ReactNode {
 function Summary({ overview, status }: { overview: Overview; status: EngineStatus }): ReactNode {
   const drained = Boolean(useRead('idleDrains.list', { limit: 1 }).data?.items.length);
   const scheduled = Object.values(overview.schedules).some((count) => count > 0);
-  const used = scheduled || countIn(status.jobs) > 0;
+  const used = scheduled || countJobs(status.jobs) > 0;
   return (
     <div className="flex min-h-0 flex-1 flex-col overflow-x-hidden overflow-y-auto">
       {used && <Status overview={overview} />}

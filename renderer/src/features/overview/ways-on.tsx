@@ -3,7 +3,7 @@ import { CalendarClock, ChevronRight, FileInput, FolderOpen, Workflow } from 'lu
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { runCommand } from '../commands/run-command.ts';
-import { desktop } from '../../data/bridge.ts';
+import { desktop } from '../../data/connection.ts';
 
 const WAYS: [command: ConsoleCommandId, icon: LucideIcon, title: string, words: string][] = [
   ['new-schedule', CalendarClock, 'Add a schedule', 'It catches up after the machine sleeps.'],

@@ -1,4 +1,4 @@
-import { exactDuration, ON_RETURN_WORDS, onReturn } from '@lull/core/internal/contract';
+import { exactDuration, ON_RETURN_WORDS, onReturn, QUEUE_DEFAULTS } from '@lull/core/internal/contract';
 import type { Queue } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
@@ -8,7 +8,7 @@ import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field, Select } from '../../ui/fields.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
 import type { Bind } from '../../ui/form.tsx';
-import { queueDraftOf, readQueue, USUAL_AHEAD, USUAL_IDLE_AFTER_MS } from './queue-draft.ts';
+import { queueDraftOf, readQueue } from './queue-draft.ts';
 import type { QueueDraft } from './queue-draft.ts';
 
 const WHEN_OPTIONS = [
@@ -28,7 +28,7 @@ function IdleFields({ bind }: { bind: Bind<QueueDraft> }): ReactNode {
       <div className="grid grid-cols-2 gap-3">
         <Field
           label="Idle after"
-          placeholder={exactDuration(USUAL_IDLE_AFTER_MS)}
+          placeholder={exactDuration(QUEUE_DEFAULTS.idleAfterMs)}
           hint="This long with no key or pointer, or at once on a locked screen."
           {...bind.idleAfter}
         />
@@ -69,7 +69,7 @@ function RemoteFields({
       />
       <Field
         label="Jobs to hand over ahead"
-        placeholder={String(USUAL_AHEAD)}
+        placeholder={String(QUEUE_DEFAULTS.ahead)}
         hint="Workers carry on with up to this many while this machine sleeps. Each worker sets its own slots."
         {...bind.ahead}
       />

@@ -1,11 +1,7 @@
-import { exactDuration, LIMITS, MINUTE, parseRemote, queueSettings } from '@lull/core/internal/contract';
+import { exactDuration, LIMITS, parseRemote, QUEUE_DEFAULTS } from '@lull/core/internal/contract';
 import type { Input, OnReturn, Queue, QueueSettings, QueueWhen } from '@lull/core/internal/contract';
 import { FieldReader, positiveDuration, wholeNumber } from '../../data/fields.ts';
 import type { FieldErrors } from '../../data/fields.ts';
-
-const MAX_SLOTS = queueSettings.shape.concurrency.unwrap().maxValue ?? undefined;
-export const USUAL_IDLE_AFTER_MS = 5 * MINUTE;
-export const USUAL_AHEAD = 1000;
 
 export interface QueueDraft {
   name: string;
@@ -21,25 +17,26 @@ export interface QueueDraft {
   keepAwake: boolean;
 }
 
-export function queueDraftOf(queue?: Queue): QueueDraft {
+export function queueDraftOf(stored?: Queue): QueueDraft {
+  const queue = stored ?? { ...QUEUE_DEFAULTS, name: '' };
   return {
-    name: queue?.name ?? '',
-    slots: String(queue?.concurrency ?? 1),
-    where: queue?.remote ? 'remote' : 'here',
-    address: queue?.remote ?? '',
-    ahead: String(queue?.ahead ?? USUAL_AHEAD),
-    when: queue?.when ?? 'always',
-    idleAfter: exactDuration(queue?.idleAfterMs ?? USUAL_IDLE_AFTER_MS),
-    onReturn: queue?.onReturn ?? 'pause',
-    maxWait: exactDuration(queue?.maxWaitMs),
-    onAc: queue?.onAc ?? false,
-    keepAwake: queue?.keepAwake ?? false,
+    name: queue.name,
+    slots: String(queue.concurrency),
+    where: queue.remote ? 'remote' : 'here',
+    address: queue.remote ?? '',
+    ahead: String(queue.ahead),
+    when: queue.when,
+    idleAfter: exactDuration(queue.idleAfterMs),
+    onReturn: queue.onReturn,
+    maxWait: exactDuration(queue.maxWaitMs),
+    onAc: queue.onAc,
+    keepAwake: queue.keepAwake,
   };
 }
 
 function readHere(fields: FieldReader<QueueDraft>): QueueSettings {
   fields.required('slots', 'Say how many jobs may run at once, such as 1.');
-  return { remote: null, concurrency: fields.optional('slots', (text) => wholeNumber(text, MAX_SLOTS)) };
+  return { remote: null, concurrency: fields.optional('slots', (text) => wholeNumber(text, LIMITS.slots)) };
 }
 
 function readRemote(fields: FieldReader<QueueDraft>): QueueSettings {
@@ -47,7 +44,7 @@ function readRemote(fields: FieldReader<QueueDraft>): QueueSettings {
   fields.optional('address', parseRemote);
   return {
     remote,
-    ahead: fields.optional('ahead', (text) => wholeNumber(text, LIMITS.ahead)) ?? USUAL_AHEAD,
+    ahead: fields.optional('ahead', (text) => wholeNumber(text, LIMITS.ahead)) ?? QUEUE_DEFAULTS.ahead,
   };
 }
 
@@ -63,7 +60,7 @@ export function readQueue(
     fields.refuse('name', `There is already a queue named "${name}". Choose another name.`);
   const place = draft.where === 'here' ? readHere(fields) : readRemote(fields);
   const idle = when === 'idle' && {
-    idleAfterMs: fields.optional('idleAfter', positiveDuration) ?? USUAL_IDLE_AFTER_MS,
+    idleAfterMs: fields.optional('idleAfter', positiveDuration) ?? QUEUE_DEFAULTS.idleAfterMs,
     maxWaitMs: fields.optional('maxWait', positiveDuration) ?? null,
     onReturn,
   };

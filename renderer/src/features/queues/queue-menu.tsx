@@ -6,11 +6,11 @@ import { useAction } from '../../data/calls.ts';
 import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { QueueDialog } from './queue-dialog.tsx';
 
 function RemoveQueue({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
-  const remove = useAction('queues.remove', { onSuccess: () => notify(`Removed the queue ${name}.`) });
+  const remove = useAction('queues.remove', { onSuccess: () => showToast(`Removed the queue ${name}.`) });
   return (
     <Confirm
       destructive
@@ -28,7 +28,7 @@ function RemoveQueue({ name, onClose }: { name: string; onClose: () => void }): 
 export function QueueMenu({ queue }: { queue: Queue }): ReactNode {
   const { name, paused } = queue;
   const [dialog, setDialog] = useState<'edit' | 'drains' | 'remove' | null>(null);
-  const toggle = useAction(paused ? 'queues.resume' : 'queues.pause', { onError: notifyError });
+  const toggle = useAction(paused ? 'queues.resume' : 'queues.pause', { onError: showErrorToast });
   const close = (): void => setDialog(null);
   return (
     <>

@@ -13,16 +13,16 @@ import type { Target } from '../../navigation/place.ts';
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { QueueTable } from './queue-table.tsx';
 
-const chosenQueue = remember<string | undefined>(undefined);
+const chosenQueue = createSharedState<string | undefined>(undefined);
 
 export function QueuesScreen({ target }: { target: Target }): ReactNode {
   const [schedule, setSchedule] = useState(target.schedule);
   const queues = useRead('queues.list', {});
-  const remembered = useRemembered(chosenQueue);
+  const remembered = useSharedState(chosenQueue);
   // The jobs that a link leads to may be in any queue.
   const [linked, setLinked] = useState(Boolean(target.queue ?? target.schedule ?? target.jobState));
   const chosen = linked ? target.queue : remembered;

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
-import { notify } from '../../ui/toasts.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 
 /** The orphaned timers that there are now, whichever recovery found them. */
 export function Orphans(): ReactNode {
@@ -14,7 +14,7 @@ export function Orphans(): ReactNode {
   const purge = useAction('workflows.purgeOrphans', {
     onSuccess({ removed }) {
       setConfirming(false);
-      notify(`Purged ${plural(removed, 'orphaned timer')}.`);
+      showToast(`Purged ${plural(removed, 'orphaned timer')}.`);
     },
   });
   if (count === 0) return null;

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { Pager, usePaging } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Orphans } from './orphans.tsx';
@@ -16,9 +16,9 @@ export function RecoveryScreen(): ReactNode {
   const recover = useAction('recoveries.run', {
     onSuccess(recovery) {
       paging.setTrail([]);
-      notify(describeRecovery(recovery));
+      showToast(describeRecovery(recovery));
     },
-    onError: notifyError,
+    onError: showErrorToast,
   });
 
   const button = (

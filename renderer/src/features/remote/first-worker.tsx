@@ -4,7 +4,7 @@ import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { Code } from '../../ui/layout.tsx';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 
 export function FirstWorker({
   remote: { url, queue, workers },
@@ -17,7 +17,7 @@ export function FirstWorker({
 
   async function copy(): Promise<void> {
     await navigator.clipboard.writeText(command);
-    notify('Copied the command.');
+    showToast('Copied the command.');
   }
 
   return (
@@ -28,7 +28,7 @@ export function FirstWorker({
       </p>
       <div className="flex items-center justify-between gap-2 rounded-md border bg-sunken py-1 pr-1 pl-2.5">
         <Code>{command}</Code>
-        <Button small variant="quiet" icon={Copy} onPress={() => void copy().catch(notifyError)}>
+        <Button small variant="quiet" icon={Copy} onPress={() => void copy().catch(showErrorToast)}>
           Copy
         </Button>
       </div>

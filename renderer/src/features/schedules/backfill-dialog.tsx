@@ -6,8 +6,8 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
-import { notify } from '../../ui/toasts.tsx';
-import { useSettled } from '../../ui/settled.ts';
+import { showToast } from '../../ui/toasts.tsx';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { readBackfill } from './backfill-draft.ts';
 import { DueTimeHint } from './due-time-hint.tsx';
 import { describeAdded } from './wording.ts';
@@ -17,7 +17,7 @@ export function BackfillDialog({ name, onClose }: { name: string; onClose: () =>
   const [openedAt] = useState(Date.now);
   const [draft, setDraft] = useState({ from: formatTime(toIso(openedAt - 7 * DAY)).slice(0, 10), to: '' });
   const { bind, setErrors } = useFields(draft, setDraft);
-  const settled = useSettled(draft);
+  const settled = useDebounced(draft);
   const read = readBackfill(settled, openedAt);
   const period = 'period' in read ? read.period : settled;
   const dryRun = useRead(
@@ -28,7 +28,7 @@ export function BackfillDialog({ name, onClose }: { name: string; onClose: () =>
   const counted = settled.from === draft.from && settled.to === draft.to ? dryRun.data : undefined;
   const backfill = useAction('schedules.backfill', {
     onSuccess(result) {
-      notify(describeAdded(result));
+      showToast(describeAdded(result));
       onClose();
     },
   });

@@ -5,18 +5,18 @@ import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/place.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
-import { notify } from '../../ui/toasts.tsx';
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { showToast } from '../../ui/toasts.tsx';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Awaited } from '../../ui/states.tsx';
 import { BLANK_SCHEDULE, scheduleDraftOf } from './schedule-draft.ts';
 import type { ScheduleDraft } from './schedule-draft.ts';
 import { ScheduleForm } from './schedule-form.tsx';
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const unsent = remember(BLANK_SCHEDULE);
+const unsent = createSharedState(BLANK_SCHEDULE);
 
 export function NewScheduleDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const draft = useRemembered(unsent);
+  const draft = useSharedState(unsent);
   function onSaved({ name }: ScheduleDetail): void {
     unsent.set(BLANK_SCHEDULE);
     onClose();
@@ -56,7 +56,7 @@ export function EditScheduleDialog({ name, onClose }: { name: string; onClose: (
   const { close, question } = useDiscardGuard(JSON.stringify(draft) !== JSON.stringify(opened), onClose);
 
   function onSaved(): void {
-    notify(`Saved ${name}.`);
+    showToast(`Saved ${name}.`);
     onClose();
   }
   return (

@@ -7,11 +7,11 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/fields.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
-import { notify } from '../../ui/toasts.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 import { PathField } from '../../ui/path-field.tsx';
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Segments } from '../../ui/segments.tsx';
-import { useSettled } from '../../ui/settled.ts';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { ImportPreview } from './import-preview.tsx';
 
 const SOURCES = [
@@ -21,16 +21,16 @@ const SOURCES = [
 const BLANK = { source: 'text' as 'text' | 'file', text: '', file: '', system: false };
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const unsent = remember(BLANK);
+const unsent = createSharedState(BLANK);
 
 export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const draft = useRemembered(unsent);
+  const draft = useSharedState(unsent);
   const { bind } = useFields(draft, unsent.set);
   const typed = {
     ...(draft.source === 'text' ? { text: draft.text } : { file: draft.file.trim() }),
     system: draft.system,
   };
-  const input = useSettled(typed);
+  const input = useDebounced(typed);
   const given = ('text' in input ? input.text : input.file).trim() !== '';
   const preview = useRead(
     'schedules.import',
@@ -42,7 +42,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
   const importing = useAction('schedules.import', {
     onSuccess({ added, problems }) {
       const left = problems.length > 0 ? ` ${plural(problems.length, 'line')} could not be imported.` : '';
-      notify(`Imported ${plural(added, 'schedule')}, paused.${left}`);
+      showToast(`Imported ${plural(added, 'schedule')}, paused.${left}`);
       unsent.set(BLANK);
       onClose();
       goTo('Schedules');

@@ -1,10 +1,10 @@
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 
 /** The name of `repeat` is that of a batch. */
 type Opened = { type: 'new' | 'import' } | { type: 'edit' | 'backfill' | 'remove' | 'repeat'; name: string };
 
 /** Kept apart from the row or empty screen that opens it, which a push may take away while it is open. */
-const opened = remember<Opened | null>(null);
+const opened = createSharedState<Opened | null>(null);
 
 export const openScheduleDialog: (dialog: Opened) => void = opened.set;
 
@@ -13,5 +13,5 @@ export function closeScheduleDialog(): void {
 }
 
 export function useScheduleDialog(): Opened | null {
-  return useRemembered(opened);
+  return useSharedState(opened);
 }

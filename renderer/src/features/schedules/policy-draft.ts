@@ -1,4 +1,4 @@
-import { exactDuration, SCHEDULE_DEFAULTS } from '@lull/core/internal/contract';
+import { exactDuration, LIMITS, SCHEDULE_DEFAULTS } from '@lull/core/internal/contract';
 import type { CatchUp, Overlap, ScheduleSettings } from '@lull/core/internal/contract';
 import { FieldReader, positiveDuration, wholeNumber } from '../../data/fields.ts';
 import type { FieldErrors } from '../../data/fields.ts';
@@ -35,7 +35,7 @@ export function readPolicies(draft: PolicyDraft): {
     tz: draft.tz || null,
     catchUp: draft.catchUp,
     windowMs: fields.optional('window', positiveDuration) ?? null,
-    catchUpMax: fields.optional('catchUpMax', (text) => wholeNumber(text, 1000)) ?? null,
+    catchUpMax: fields.optional('catchUpMax', (text) => wholeNumber(text, LIMITS.catchUpRuns)) ?? null,
     overlap: draft.overlap || null,
     jitterMs: fields.optional('jitter', positiveDuration) ?? null,
     alertAfterMs: fields.optional('alertAfter', positiveDuration) ?? null,

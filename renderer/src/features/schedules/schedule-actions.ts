@@ -4,15 +4,15 @@ import { useAction } from '../../data/calls.ts';
 import { inspect } from '../../navigation/inspected.ts';
 import { goTo } from '../../navigation/place.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
-import { notifyError } from '../../ui/toasts.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { openScheduleDialog } from './opened-dialog.ts';
 
 type Actions = Record<'runNow' | 'toggle' | 'edit' | 'backfill' | 'jobs' | 'remove', MenuAction>;
 
 export function useScheduleActions({ name, state }: Schedule): Actions {
   const paused = state === 'paused';
-  const run = useAction('schedules.run', { onSuccess: ({ id }) => inspect(id), onError: notifyError });
-  const toggle = useAction(paused ? 'schedules.resume' : 'schedules.pause', { onError: notifyError });
+  const run = useAction('schedules.run', { onSuccess: ({ id }) => inspect(id), onError: showErrorToast });
+  const toggle = useAction(paused ? 'schedules.resume' : 'schedules.pause', { onError: showErrorToast });
   return {
     runNow: { label: 'Run now', icon: Play, run: () => run.mutate({ name }) },
     toggle: {

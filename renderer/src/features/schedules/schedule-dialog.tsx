@@ -4,7 +4,7 @@ import { useAction } from '../../data/calls.ts';
 import { EditScheduleDialog, NewScheduleDialog, RepeatBatchDialog } from './editor-dialogs.tsx';
 import { goTo, usePlace } from '../../navigation/place.ts';
 import { Confirm } from '../../ui/dialog.tsx';
-import { notify } from '../../ui/toasts.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 import { BackfillDialog } from './backfill-dialog.tsx';
 import { closeScheduleDialog as close, useScheduleDialog } from './opened-dialog.ts';
 
@@ -12,7 +12,7 @@ function RemoveSchedule({ name }: { name: string }): ReactNode {
   const { target } = usePlace();
   const remove = useAction('schedules.remove', {
     onSuccess() {
-      notify(`Removed the schedule ${name}.`);
+      showToast(`Removed the schedule ${name}.`);
       close();
       if (target.schedule === name) goTo('Schedules');
     },

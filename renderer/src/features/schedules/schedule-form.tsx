@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { useRef } from 'react';
 import type { ReactNode } from 'react';
-import { call } from '../../data/bridge.ts';
+import { call } from '../../data/connection.ts';
 import type { FieldErrors } from '../../data/fields.ts';
 import { inspect } from '../../navigation/inspected.ts';
 import { BLANK_SPEC } from '../../job-form/spec-draft.ts';
@@ -14,7 +14,7 @@ import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
 import { Code } from '../../ui/layout.tsx';
-import { notifyError } from '../../ui/toasts.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { PolicyFields } from './policy-fields.tsx';
 import { readEdit, readNew } from './schedule-draft.ts';
@@ -56,7 +56,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
     mutationFn: ({ save }: { save: () => Promise<ScheduleDetail>; run: boolean }) => save(),
     onSuccess(schedule, { run }) {
       onSaved(schedule);
-      if (run) call('schedules.run', { name: schedule.name }).then(({ id }) => inspect(id), notifyError);
+      if (run) call('schedules.run', { name: schedule.name }).then(({ id }) => inspect(id), showErrorToast);
     },
   });
 

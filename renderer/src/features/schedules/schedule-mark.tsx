@@ -1,19 +1,19 @@
-import type { Schedule } from '@lull/core/internal/contract';
+import { scheduleHealth } from '@lull/core/internal/contract';
+import type { Schedule, ScheduleHealth } from '@lull/core/internal/contract';
 import { AlarmClock, CircleDot, CirclePause, OctagonAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { SCHEDULE_STATE_WORDS } from './wording.ts';
 
-function standing({ state, overdue, lastError }: Schedule): Look & { children: string } {
-  const children = SCHEDULE_STATE_WORDS[state];
-  if (state === 'broken') return { icon: OctagonAlert, tone: 'danger', children };
-  if (state === 'paused') return { icon: CirclePause, tone: 'muted', children };
-  if (lastError) return { icon: OctagonAlert, tone: 'danger', children: 'Error' };
-  if (overdue) return { icon: AlarmClock, tone: 'warning', children: 'Overdue' };
-  return { icon: CircleDot, tone: 'success', children };
-}
+const LOOKS: Record<ScheduleHealth, Look & { children: string }> = {
+  active: { icon: CircleDot, tone: 'success', children: SCHEDULE_STATE_WORDS.active },
+  paused: { icon: CirclePause, tone: 'muted', children: SCHEDULE_STATE_WORDS.paused },
+  broken: { icon: OctagonAlert, tone: 'danger', children: SCHEDULE_STATE_WORDS.broken },
+  failing: { icon: OctagonAlert, tone: 'danger', children: 'Error' },
+  overdue: { icon: AlarmClock, tone: 'warning', children: 'Overdue' },
+};
 
 export function ScheduleMark({ schedule }: { schedule: Schedule }): ReactNode {
-  return <Mark {...standing(schedule)} />;
+  return <Mark {...LOOKS[scheduleHealth(schedule)]} />;
 }

@@ -8,7 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
 import { Pager, usePaging } from '../../ui/pager.tsx';
 import { SearchBox } from '../../ui/search-box.tsx';
-import { useSettled } from '../../ui/settled.ts';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { NoSchedules } from './no-schedules.tsx';
 import { openScheduleDialog } from './opened-dialog.ts';
@@ -48,7 +48,7 @@ function Matches({ search, onClear }: { search: string; onClear: () => void }): 
 
 function ScheduleList(): ReactNode {
   const [typed, setTyped] = useState('');
-  const search = useSettled(typed.trim());
+  const search = useDebounced(typed.trim());
   const counts = useRead('overview', {}).data?.schedules;
   const tally = scheduleState.options.flatMap((state) =>
     counts?.[state] ? `${formatCount(counts[state])} ${state}` : [],

@@ -2,14 +2,14 @@ import { Moon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { NextRuns } from './next-runs.tsx';
-import { useSettled } from '../../ui/settled.ts';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { ErrorNote, Loading } from '../../ui/states.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { readPreview } from './schedule-draft.ts';
 import type { ScheduleDraft } from './schedule-draft.ts';
 
 function Forecast({ draft }: { draft: ScheduleDraft }): ReactNode {
-  const read = useSettled(readPreview(draft));
+  const read = useDebounced(readPreview(draft));
   const preview = useRead('schedules.preview', 'input' in read ? read.input : { cron: '' }, {
     enabled: 'input' in read,
     keepPrevious: true,

@@ -3,11 +3,11 @@ import type { ConfigResult } from '@lull/core/internal/contract';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { call } from '../../data/bridge.ts';
+import { call } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
-import { notify } from '../../ui/toasts.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 import { PathField } from '../../ui/path-field.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { ConfigDifference } from './config-difference.tsx';
@@ -37,7 +37,7 @@ export function ApplyDialog({ onClose }: { onClose: () => void }): ReactNode {
     onSuccess(result, taken) {
       if (!result.applied) return setLatest({ ...taken, result });
       onClose();
-      notify(`Applied ${plural(result.changes.length, 'change')}.`);
+      showToast(`Applied ${plural(result.changes.length, 'change')}.`);
     },
     onError: () => setLatest(null),
   });

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { BackupList } from './backup-list.tsx';
 import { FileDialog } from './file-dialog.tsx';
@@ -14,7 +14,7 @@ function BackUpDialog({ onClose }: { onClose: () => void }): ReactNode {
   const create = useAction('backups.create', {
     onSuccess({ file }) {
       onClose();
-      notify(`Backed up to ${file}`);
+      showToast(`Backed up to ${file}`);
     },
   });
   return (
@@ -33,7 +33,10 @@ function BackUpDialog({ onClose }: { onClose: () => void }): ReactNode {
 
 export function Backups(): ReactNode {
   const backups = useRead('backups.list', {});
-  const create = useAction('backups.create', { onSuccess: () => notify('Backed up.'), onError: notifyError });
+  const create = useAction('backups.create', {
+    onSuccess: () => showToast('Backed up.'),
+    onError: showErrorToast,
+  });
   const [source, setSource] = useState<RestoreSource | null>(null);
   const [saving, setSaving] = useState(false);
   return (

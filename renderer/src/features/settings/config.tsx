@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { call, saveText } from '../../data/bridge.ts';
+import { call, saveText } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { ApplyDialog } from './apply-dialog.tsx';
 import { Setting } from './setting.tsx';
@@ -12,12 +12,12 @@ import { Setting } from './setting.tsx';
 async function exportConfig(): Promise<string[]> {
   const { text, warnings } = await call('config.export', {});
   if (!(await saveText('lull.yaml', text))) return [];
-  notify('Exported the config.');
+  showToast('Exported the config.');
   return warnings;
 }
 
 export function Config(): ReactNode {
-  const exported = useMutation({ mutationFn: exportConfig, onError: notifyError });
+  const exported = useMutation({ mutationFn: exportConfig, onError: showErrorToast });
   const [applying, setApplying] = useState(false);
   return (
     <div className="flex flex-col gap-1">

@@ -3,12 +3,12 @@ import type { Backup } from '@lull/core/internal/contract';
 import { DatabaseBackup } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { desktop } from '../../data/bridge.ts';
+import { desktop } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
 import { Checks } from '../system/checks.tsx';
 import { Button } from '../../ui/button.tsx';
-import { Notices, notifyError } from '../../ui/toasts.tsx';
-import { useRemembered } from '../../ui/remembered.ts';
+import { Toast, showErrorToast } from '../../ui/toasts.tsx';
+import { useSharedState } from '../../ui/shared-state.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { Relative } from '../../ui/time.tsx';
 import { BackupList } from './backup-list.tsx';
@@ -88,14 +88,14 @@ function DamagedScreen({ title, message, leave }: Props): ReactNode {
             {leave.label}
           </Button>
           {desktop && (
-            <Button variant="quiet" onPress={() => void desktop?.quit().catch(notifyError)}>
+            <Button variant="quiet" onPress={() => void desktop?.quit().catch(showErrorToast)}>
               Quit
             </Button>
           )}
         </div>
       </div>
       {source && <RestoreDialog source={source} onClose={() => setSource(null)} />}
-      <Notices />
+      <Toast />
     </main>
   );
 }
@@ -103,7 +103,7 @@ function DamagedScreen({ title, message, leave }: Props): ReactNode {
 /** The console, or the ways out of a damaged catalog in its place. */
 export function UnlessDamaged({ children }: { children: ReactNode }): ReactNode {
   const damage = useDamage();
-  const chosen = useRemembered(chosenDamage);
+  const chosen = useSharedState(chosenDamage);
   if (damage) {
     const { message } = toErrorData(damage.error);
     const leave = { label: 'Try again', run: damage.retry };

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { goTo } from '../../navigation/place.ts';
 import { Confirm } from '../../ui/dialog.tsx';
-import { notify } from '../../ui/toasts.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 import { chosenDamage } from '../system/damage.ts';
 import { FileDialog } from './file-dialog.tsx';
 
@@ -28,7 +28,7 @@ export function RestoreDialog({
       // What was in view may not be in this catalog.
       goTo('Overview');
       const done = file === null ? 'Started afresh.' : 'Restored the backup.';
-      notify(setAside === null ? done : `${done} The earlier catalog is in ${setAside}`);
+      showToast(setAside === null ? done : `${done} The earlier catalog is in ${setAside}`);
     },
   });
   const common = { destructive: true, action: restore, onClose };

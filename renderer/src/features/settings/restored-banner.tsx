@@ -3,13 +3,13 @@ import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 
 export function RestoredBanner(): ReactNode {
   const restored = useRead('backups.restored', {});
   const resume = useAction('backups.resume', {
-    onSuccess: () => notify('Resumed what the restore had paused.'),
-    onError: notifyError,
+    onSuccess: () => showToast('Resumed what the restore had paused.'),
+    onError: showErrorToast,
   });
   if (!restored.isSuccess || restored.data === null) return null;
   const { at, queues, schedules } = restored.data;

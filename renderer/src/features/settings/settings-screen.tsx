@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { desktop } from '../../data/bridge.ts';
+import { desktop } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
 import { Screen, Section } from '../../ui/layout.tsx';
 import { Segments } from '../../ui/segments.tsx';

@@ -1,14 +1,14 @@
 import { LullError } from '@lull/core/internal/contract';
-import type { Bridge } from '@lull/core/internal/contract';
+import type { DesktopApi } from '@lull/core/internal/contract';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { desktop as bridge } from '../../data/bridge.ts';
+import { desktop as bridge } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/place.ts';
 import { Checkbox } from '../../ui/fields.tsx';
 import { Link } from '../../ui/link.tsx';
-import { notifyError } from '../../ui/toasts.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { Setting } from './setting.tsx';
 
 /** Undefined until it is known, and in a browser. */
@@ -34,14 +34,14 @@ export function LoginReminder(): ReactNode {
   );
 }
 
-export function StartAtLogin({ desktop }: { desktop: Bridge }): ReactNode {
+export function StartAtLogin({ desktop }: { desktop: DesktopApi }): ReactNode {
   const stored = useStartsAtLogin();
   const change = useMutation({
     async mutationFn(on: boolean) {
       const error = await desktop.setStartsAtLogin(on);
       if (error) throw new LullError(error.code, error.message, error.hint);
     },
-    onError: notifyError,
+    onError: showErrorToast,
     onSettled: () => stored.refetch(),
   });
   return (

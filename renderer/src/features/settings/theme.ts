@@ -1,10 +1,10 @@
 import type { Theme } from '@lull/core/internal/contract';
-import { desktop } from '../../data/bridge.ts';
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { desktop } from '../../data/connection.ts';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 
 const KEY = 'theme';
 
-const current = remember<Theme>('system');
+const current = createSharedState<Theme>('system');
 
 function show(theme: Theme): void {
   current.set(theme);
@@ -38,5 +38,5 @@ export function chooseTheme(theme: Theme): void {
 }
 
 export function useTheme(): Theme {
-  return useRemembered(current);
+  return useSharedState(current);
 }

@@ -3,10 +3,10 @@ import { QueryObserver, useQueryClient } from '@tanstack/react-query';
 import type { Query } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { refresh } from '../../data/push.ts';
-import { remember } from '../../ui/remembered.ts';
+import { createSharedState } from '../../ui/shared-state.ts';
 
 /** The damage that the user has asked to deal with, where the console can still read all it shows. */
-export const chosenDamage = remember<string | null>(null);
+export const chosenDamage = createSharedState<string | null>(null);
 
 /** An error of the engine's own work, without the command line's advice on damage. */
 export function wordProblem(problem: string): string {

@@ -1,4 +1,4 @@
-import { formatCount, formatTime } from '@lull/core/internal/contract';
+import { countTimerFailures, formatCount, formatTime } from '@lull/core/internal/contract';
 import type { Timer, TimerOutcome } from '@lull/core/internal/contract';
 import { Ban, ChevronRight, CircleDot, CirclePlay, CircleX, RotateCw } from 'lucide-react';
 import { useState } from 'react';
@@ -79,9 +79,7 @@ function TimerRow({ timer }: { timer: Timer }): ReactNode {
         <td>{nextDueAt ? <Relative time={nextDueAt} /> : <None />}</td>
         <td>{lastOutcome ? OUTCOMES[lastOutcome] : <None />}</td>
         <td className="text-right tabular-nums">{formatCount(counts.runs)}</td>
-        <td className="pr-4 text-right tabular-nums">
-          {formatCount(counts.retryableFailures + counts.invariantFailures)}
-        </td>
+        <td className="pr-4 text-right tabular-nums">{formatCount(countTimerFailures(timer))}</td>
       </tr>
       {expanded && (
         <tr>

@@ -4,7 +4,7 @@ import { useCallback, useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { Pager, usePaging } from '../../ui/pager.tsx';
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Segments } from '../../ui/segments.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Backdrop } from './backdrop.tsx';
@@ -27,7 +27,7 @@ const GUTTERS =
   '[--after:1rem] [--before:1rem] @2xl:[--after:8rem] @2xl:[--before:10rem] @4xl:[--before:13rem]';
 const PLOT = 'absolute right-(--after) left-(--before)';
 
-const chosenSpan = remember<Span>('24 h');
+const chosenSpan = createSharedState<Span>('24 h');
 
 function Picture({ timeline, width }: { timeline: TimelineData; width: number }): ReactNode {
   const geometry = useMemo(() => measure(timeline, width), [timeline, width]);
@@ -62,7 +62,7 @@ function Picture({ timeline, width }: { timeline: TimelineData; width: number })
 }
 
 export function Timeline(): ReactNode {
-  const span = useRemembered(chosenSpan);
+  const span = useSharedState(chosenSpan);
   const paging = usePaging();
   const [width, setWidth] = useState(0);
   const watchWidth = useCallback((ruler: HTMLDivElement) => {

@@ -8,7 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { Confirm, Dialog } from '../../ui/dialog.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
 import { PathField } from '../../ui/path-field.tsx';
-import { useRemembered } from '../../ui/remembered.ts';
+import { useSharedState } from '../../ui/shared-state.ts';
 import { EXAMPLES } from './examples.ts';
 import { Preview } from './workflow-preview.tsx';
 import { SourceEditor } from '../../job-form/source-editor.tsx';
@@ -27,7 +27,7 @@ function take({ text, cwd }: WorkflowDraft): void {
 
 /** `from` takes the place of the draft, after asking if that would lose anything. */
 export function EditorDialog({ from, onClose }: { from?: WorkflowDraft; onClose: () => void }): ReactNode {
-  const draft = useRemembered(unsent);
+  const draft = useSharedState(unsent);
   const { bind, setErrors } = useFields(draft, unsent.set);
   const checked = useCheck(draft);
   const problems = checked.check?.problems ?? [];

@@ -1,5 +1,5 @@
 import type { Workflow } from '@lull/core/internal/contract';
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import type { WorkflowDraft } from '../../job-form/use-workflow-check.ts';
 
 type Opened =
@@ -8,7 +8,7 @@ type Opened =
   | { type: 'signal'; workflow: Workflow; signal: string };
 
 /** Kept apart from the rows and steps that open it, which may go while it is open. */
-const opened = remember<Opened | null>(null);
+const opened = createSharedState<Opened | null>(null);
 
 export const openWorkflowDialog: (dialog: Opened) => void = opened.set;
 
@@ -17,5 +17,5 @@ export function closeWorkflowDialog(): void {
 }
 
 export function useWorkflowDialog(): Opened | null {
-  return useRemembered(opened);
+  return useSharedState(opened);
 }

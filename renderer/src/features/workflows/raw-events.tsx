@@ -1,4 +1,4 @@
-import { formatTime } from '@lull/core/internal/contract';
+import { formatTime, WORKFLOW_RUNS_KEPT } from '@lull/core/internal/contract';
 import type { Workflow } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
@@ -7,8 +7,6 @@ import { Disclosure } from '../../ui/disclosure.tsx';
 import { Select } from '../../ui/fields.tsx';
 import { Pager, usePaging } from '../../ui/pager.tsx';
 import { Loaded } from '../../ui/states.tsx';
-
-const RUNS_KEPT = 10;
 
 function EventTable({ id, run }: { id: number; run: number }): ReactNode {
   const paging = usePaging();
@@ -64,7 +62,7 @@ function EventTable({ id, run }: { id: number; run: number }): ReactNode {
 export function RawEvents({ workflow: { id, run: latest } }: { workflow: Workflow }): ReactNode {
   const [expanded, setExpanded] = useState(false);
   const [chosen, setChosen] = useState('');
-  const earlier = Array.from({ length: Math.min(latest, RUNS_KEPT) - 1 }, (_, back) =>
+  const earlier = Array.from({ length: Math.min(latest, WORKFLOW_RUNS_KEPT) - 1 }, (_, back) =>
     String(latest - 1 - back),
   );
   const value = earlier.includes(chosen) ? chosen : '';

@@ -1,5 +1,5 @@
 import type { WorkflowDraft } from '../../job-form/use-workflow-check.ts';
-import { remember } from '../../ui/remembered.ts';
+import { createSharedState } from '../../ui/shared-state.ts';
 
 export const BLANK_WORKFLOW: WorkflowDraft = { text: '', cwd: '' };
 
@@ -8,7 +8,7 @@ const keyOf = (field: keyof WorkflowDraft): string => `workflow-draft.${field}`;
 const stored = (field: keyof WorkflowDraft): string => localStorage.getItem(keyOf(field)) ?? '';
 
 /** Kept outside the dialog and the window, so that closing either loses nothing that was typed. */
-export const unsent = remember<WorkflowDraft>({ text: stored('text'), cwd: stored('cwd') });
+export const unsent = createSharedState<WorkflowDraft>({ text: stored('text'), cwd: stored('cwd') });
 
 unsent.subscribe(() => {
   try {

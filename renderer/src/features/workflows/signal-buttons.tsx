@@ -3,7 +3,7 @@ import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
-import { notifyError } from '../../ui/toasts.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { openWorkflowDialog } from './opened-dialog.ts';
 import { announceSignal } from './signal-dialog.tsx';
 
@@ -15,7 +15,7 @@ interface Props {
 export function Approve({ workflow, signal }: Props): ReactNode {
   const send = useAction('workflows.signal', {
     onSuccess: () => announceSignal(workflow, signal),
-    onError: notifyError,
+    onError: showErrorToast,
   });
   // A second press would be kept, and would approve a later wait for the same signal unseen.
   const isSent = send.isPending || send.isSuccess;

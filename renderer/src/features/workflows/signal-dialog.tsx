@@ -7,12 +7,12 @@ import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form } from '../../ui/form.tsx';
-import { notify } from '../../ui/toasts.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 
 export function announceSignal({ state, awaiting }: Workflow, signal: string): void {
   const until =
     state === 'paused' ? 'the workflow is resumed' : !awaiting.includes(signal) && 'its wait begins';
-  notify(`Sent the signal "${signal}".${until ? ` It is kept until ${until}.` : ''}`);
+  showToast(`Sent the signal "${signal}".${until ? ` It is kept until ${until}.` : ''}`);
 }
 
 interface Props {

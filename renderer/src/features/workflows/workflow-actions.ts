@@ -1,22 +1,22 @@
 import type { Workflow } from '@lull/core/internal/contract';
 import { Ban, Copy, Pause, RotateCw, StepForward } from 'lucide-react';
-import { call } from '../../data/bridge.ts';
+import { call } from '../../data/connection.ts';
 import { useAction } from '../../data/calls.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
-import { notify, notifyError } from '../../ui/toasts.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { openWorkflowDialog } from './opened-dialog.ts';
 
 async function editCopy(id: number): Promise<void> {
   const { source } = await call('workflows.get', { id });
   if (source) openWorkflowDialog({ type: 'write', from: source });
-  else notify('This workflow was defined in code, so it has no text to copy.');
+  else showToast('This workflow was defined in code, so it has no text to copy.');
 }
 
 /** `main` is Pause or Resume while it goes on, and Retry once it has ended badly. */
 export function useWorkflowActions(workflow: Workflow): { main: MenuAction | null; others: MenuAction[] } {
   const { id, state, finishedAt } = workflow;
   const change = state === 'running' ? 'pause' : state === 'paused' ? 'resume' : 'retry';
-  const action = useAction(`workflows.${change}`, { onError: notifyError });
+  const action = useAction(`workflows.${change}`, { onError: showErrorToast });
   const looks = {
     pause: { label: 'Pause', icon: Pause },
     resume: { label: 'Resume', icon: StepForward },
@@ -26,7 +26,7 @@ export function useWorkflowActions(workflow: Workflow): { main: MenuAction | nul
   return {
     main: state === 'succeeded' ? null : { ...looks[change], run: () => action.mutate({ id }) },
     others: [
-      { label: 'Edit a copy…', icon: Copy, run: () => void editCopy(id).catch(notifyError) },
+      { label: 'Edit a copy…', icon: Copy, run: () => void editCopy(id).catch(showErrorToast) },
       ...(finishedAt === null ? [cancel] : []),
     ],
   };

@@ -1,4 +1,4 @@
-import { plural } from '@lull/core/internal/contract';
+import { isStepGroup, plural } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { Code } from '../../ui/layout.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
@@ -31,7 +31,7 @@ function Reference(): ReactNode {
 /** The steps of a sound workflow, and until then what a step can be. */
 export function Preview({ check, error }: Checked): ReactNode {
   const { name = null, steps = [], problems = [] } = check ?? {};
-  const count = steps.filter(({ type }) => type !== 'parallel' && type !== 'sequence').length;
+  const count = steps.filter((step) => !isStepGroup(step)).length;
   const unsound = problems.length > 0 ? plural(problems.length, 'problem') : 'No steps yet';
   return (
     <section aria-label="Preview" className="absolute inset-0 overflow-y-auto pl-5">

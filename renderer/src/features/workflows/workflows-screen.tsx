@@ -7,7 +7,7 @@ import type { Target } from '../../navigation/place.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
 import { Pager, usePaging } from '../../ui/pager.tsx';
-import { remember, useRemembered } from '../../ui/remembered.ts';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Segments } from '../../ui/segments.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { EXAMPLES } from './examples.ts';
@@ -23,7 +23,7 @@ const CHOICES = [
 ] as const;
 
 /** Outlives the list, so that the way back from a workflow leads to the same rows. */
-const chosen = remember<Choice>('all');
+const chosen = createSharedState<Choice>('all');
 
 function NoWorkflows({ choice }: { choice: Choice }): ReactNode {
   if (choice === 'all') {
@@ -76,7 +76,7 @@ function Listing({ choice }: { choice: Choice }): ReactNode {
 }
 
 function WorkflowList(): ReactNode {
-  const choice = useRemembered(chosen);
+  const choice = useSharedState(chosen);
   const isUnused = useRead('workflows.list', { limit: 1 }).data?.items.length === 0;
   const add = (
     <Button variant="primary" icon={Plus} onPress={() => openWorkflowDialog({ type: 'write' })}>

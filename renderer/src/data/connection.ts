@@ -1,10 +1,10 @@
 import { LullError } from '@lull/core/internal/contract';
-import type { Bridge, Input, Method, Output } from '@lull/core/internal/contract';
-import * as web from './web-bridge.ts';
+import type { DesktopApi, Input, Method, Output } from '@lull/core/internal/contract';
+import * as web from './web-connection.ts';
 
 declare global {
   interface Window {
-    lull?: Bridge;
+    lull?: DesktopApi;
   }
 }
 

@@ -7,9 +7,9 @@ export type Theme = 'system' | 'light' | 'dark';
 export type PathKind = 'folder' | 'file' | 'new file';
 
 /** What the desktop app gives its window, as `window.lull`. */
-export interface Bridge {
+export interface DesktopApi {
   call: (method: string, input: unknown) => Promise<Reply>;
-  /** Hears of changes, or of `all` when the engine was lost or replaced. Returns the way to stop. */
+  /** Reports changed topics, or `all` when the engine was lost or replaced. Returns a function that unsubscribes. */
   subscribe: (listener: (topics: Topic[] | 'all') => void) => () => void;
   /** Opens the system's chooser. Null when it is dismissed. */
   pickPath: (kind: PathKind) => Promise<string | null>;
@@ -19,12 +19,12 @@ export interface Bridge {
   setTheme: (theme: Theme) => Promise<void>;
   /** Whether the system starts this app, on this data folder, at login. */
   startsAtLogin: () => Promise<boolean>;
-  /** Null when it is done, or else why not. */
+  /** Returns null on success, or else the error. */
   setStartsAtLogin: (on: boolean) => Promise<ErrorData | null>;
   /** The path of a `File` that was dropped on the window. Empty when it has none. */
   pathOfDropped: (file: unknown) => string;
-  /** Hears what is chosen in a native menu, or by a click on a notification. Returns the way to stop. */
+  /** Reports commands from the native menus and from clicked notifications. Returns a function that unsubscribes. */
   onCommand: (listener: (id: ConsoleCommandId) => void) => () => void;
-  /** Quits, asking first what is to become of running jobs. */
+  /** Quits, asking first what to do with running jobs. */
   quit: () => Promise<void>;
 }

@@ -1,4 +1,4 @@
-import type { Bridge, ErrorData, Reply, Topic } from '@lull/core/internal/contract';
+import type { DesktopApi, ErrorData, Reply, Topic } from '@lull/core/internal/contract';
 
 const TRY_AGAIN_MS = 1000;
 
@@ -17,7 +17,7 @@ const WRONG_TOKEN: ErrorData = {
 type Listener = (topics: Topic[] | 'all') => void;
 
 /** Addresses are relative, which keeps the token in them. */
-export const call: Bridge['call'] = async (method, input) => {
+export const call: DesktopApi['call'] = async (method, input) => {
   try {
     // Under the page's own policy, some browsers would give the origin as "null".
     const referrerPolicy = 'same-origin';
@@ -66,7 +66,7 @@ async function hear(listener: Listener, signal: AbortSignal): Promise<void> {
 }
 
 /** A browser opens six connections to a host in all, so one tab holds the stream and tells the others. */
-export const subscribe: Bridge['subscribe'] = (listener) => {
+export const subscribe: DesktopApi['subscribe'] = (listener) => {
   const name = `lull:${new URL('events', location.href).pathname}`;
   const tabs = new BroadcastChannel(name);
   const ending = new AbortController();
@@ -86,7 +86,7 @@ export const subscribe: Bridge['subscribe'] = (listener) => {
   };
 };
 
-export const saveText: Bridge['saveText'] = async (suggestedName, text) => {
+export const saveText: DesktopApi['saveText'] = async (suggestedName, text) => {
   const link = document.createElement('a');
   link.href = URL.createObjectURL(new Blob([text]));
   link.download = suggestedName;

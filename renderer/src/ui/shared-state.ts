@@ -1,13 +1,13 @@
 import { useSyncExternalStore } from 'react';
 
-export interface Remembered<Value> {
+export interface SharedState<Value> {
   get: () => Value;
   set: (value: Value) => void;
   subscribe: (listener: () => void) => () => void;
 }
 
 /** State that outlives the components that show it, for as long as the window is open. */
-export function remember<Value>(initial: Value): Remembered<Value> {
+export function createSharedState<Value>(initial: Value): SharedState<Value> {
   let current = initial;
   const listeners = new Set<() => void>();
   return {
@@ -23,6 +23,6 @@ export function remember<Value>(initial: Value): Remembered<Value> {
   };
 }
 
-export function useRemembered<Value>({ subscribe, get }: Remembered<Value>): Value {
+export function useSharedState<Value>({ subscribe, get }: SharedState<Value>): Value {
   return useSyncExternalStore(subscribe, get);
 }

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'react';
 const TYPING_PAUSE_MS = 150;
 
 /** A JSON value as it stood at the latest pause in typing. */
-export function useSettled<Value>(value: Value): Value {
+export function useDebounced<Value>(value: Value): Value {
   const json = JSON.stringify(value);
   const [settled, setSettled] = useState(json);
   useEffect(() => {

@@ -1,0 +1,18 @@
+import { JOB_STATES, type JobCounts, type JobState } from './models.ts';
+
+export const UNFINISHED_STATES: readonly JobState[] = ['pending', 'running'];
+
+/** The states that a retry applies to, unless it asks for any state. */
+export const RETRYABLE_STATES: readonly JobState[] = ['failed', 'cancelled'];
+
+export function isUnfinished(state: JobState): boolean {
+  return UNFINISHED_STATES.includes(state);
+}
+
+export function countJobs(counts: JobCounts, states: readonly JobState[] = JOB_STATES): number {
+  return states.reduce((total, state) => total + counts[state], 0);
+}
+
+export function countUnfinished(counts: JobCounts): number {
+  return countJobs(counts, UNFINISHED_STATES);
+}
