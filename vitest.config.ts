@@ -1,11 +1,41 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
+const FOLDERS = '{core/src,core/test,electron,renderer,scripts}';
+const PROCESS_TESTS = `${FOLDERS}/**/*.process.test.{ts,tsx,js}`;
+
 export default defineConfig({
+  resolve: {
+    // The package's own entry points are in core/dist, which unit tests must not need.
+    alias: [
+      {
+        find: /^@lull\/core\/internal\/(.+)$/,
+        replacement: join(import.meta.dirname, 'core/src/$1/index.ts'),
+      },
+    ],
+  },
   test: {
-    include: ['{core/src,core/test,electron,renderer,scripts}/**/*.test.{ts,tsx,js}'],
-    globalSetup: 'core/test/build.ts',
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: [`${FOLDERS}/**/*.test.{ts,tsx,js}`],
+          exclude: [PROCESS_TESTS],
+          setupFiles: 'scripts/test/forbid-processes.js',
+          // Loading the core again for each file would take longer than the tests.
+          isolate: false,
+          unstubEnvs: true,
+          restoreMocks: true,
+        },
+      },
+      {
+        extends: true,
+        test: { name: 'process', include: [PROCESS_TESTS], globalSetup: 'core/test/build.ts' },
+      },
+    ],
   },
 });

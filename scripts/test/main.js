@@ -1,114 +1,58 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+// npm test
 import { buildApp, buildCore } from '../build/build.js';
-import { RUNTIME } from '../launcher/checkout.js';
-import { announce, reportFailure } from '../launcher/messages.js';
-import { playwrightRun } from './playwright.js';
-import { prepareElectron, prepareTools } from '../setup/prepare.js';
-import { run } from '../launcher/programs.js';
+import { toolEnvironment } from '../build/tools.js';
+import { reportFailure } from '../launcher/messages.js';
 import { withSetupLock } from '../launcher/setup-lock.js';
-import { playwrightCounts, totalLine, vitestCounts } from './counts.js';
-import { tool, toolEnvironment } from '../build/tools.js';
+import { prepareElectron, prepareTools } from '../setup/prepare.js';
 import { electronEnvironment } from '../setup/user-environment.js';
+import { runChecks } from './checks.js';
+import { totalLine } from './counts.js';
+import { isFiltered, parseFilter } from './filter.js';
+import { Steps } from './steps.js';
+import { Suites } from './suites.js';
 
-/** @import { Command } from '../launcher/programs.js' */
-/** @import { Counts } from './counts.js' */
+/** @import { Filter } from './filter.js' */
 
-const REPORT = join(RUNTIME, `test-report-${process.pid}.json`);
+const steps = new Steps();
 
-/** @type {{ name: string, outcome: 'ok' | 'FAILED' | 'not run' }[]} */
-const steps = [];
-/** @type {Counts[]} */
-const counts = [];
-
-if (process.argv.length > 2) {
-  console.error('npm test takes no arguments. To run one test, see docs/development.md.');
-  process.exit(2);
+try {
+  const filter = parseFilter(process.argv.slice(2));
+  const node = await steps.run('set-up', prepareTools);
+  if (node) await runTests(node, filter);
+  else {
+    steps.report();
+    console.log(totalLine([]));
+  }
+} catch (error) {
+  reportFailure(error);
 }
 
-const node = await step('set-up', prepareTools);
-if (node) await checkEverything(node);
+/**
+ * @param {string} node
+ * @param {Filter} filter
+ */
+async function runTests(node, filter) {
+  const suites = new Suites(node, filter);
+  const chosen = isFiltered(filter) ? suites.select() : { unit: true, process: true, endToEnd: true };
+  const { electron, hasCore, hasApp } =
+    chosen.process || chosen.endToEnd ? await build(node) : { electron: null, hasCore: false, hasApp: false };
+  const env = { ...electronEnvironment(toolEnvironment(node)), ...electron?.env };
 
-console.log(`\n${steps.map(({ name, outcome }) => `${outcome.padEnd(8)} ${name}`).join('\n')}\n`);
-console.log(totalLine(counts));
-if (steps.some(({ outcome }) => outcome !== 'ok')) process.exitCode = 1;
+  if (!isFiltered(filter)) await runChecks(steps, node);
+  if (chosen.unit) await steps.run('unit tests', () => suites.runVitest('unit', env));
+  // After a failed build, these would test old code.
+  if (chosen.process) await steps.run('process tests', hasCore && (() => suites.runVitest('process', env)));
+  if (chosen.endToEnd)
+    await steps.run('end-to-end tests', electron !== null && hasApp && (() => suites.runPlaywright(env)));
+  suites.report(steps);
+}
 
 /** @param {string} node */
-async function checkEverything(node) {
-  const electron = await step('Electron set-up', () => prepareElectron(node, 'tests'));
-  const core = await step('core build', () => withSetupLock(() => buildCore(node)));
-  const env = { ...electronEnvironment(toolEnvironment(node)), ...(electron && electron.env) };
-  /** @param {Parameters<typeof tool>[1]} name @param {string[]} args */
-  const check = (name, ...args) => {
-    const title = [name, ...args].join(' ');
-    announce(title);
-    return step(title, () => run(tool(node, name, ...args), { env }));
-  };
-
-  // Without a fresh build, the steps that use it would judge old code.
-  const app = await step('app build', core !== false && (() => withSetupLock(() => buildApp(node))));
-  await check('prettier', '--check', '.');
-  await check('oxlint', '--type-aware');
-  await check('tsc', '-p', '.');
-  await check('tsc', '-p', 'renderer');
-  await step('vitest', core !== false && (() => vitest(node, env)));
-  await step('playwright', electron && app !== false && (() => playwright(node, env)));
-}
-
-/**
- * Records how a step went. Returns its result, or false if it failed or was not run.
- *
- * @template T
- * @param {string} name
- * @param {false | (() => T | Promise<T>)} work False when an earlier failure rules the step out.
- * @returns {Promise<T | false>}
- */
-async function step(name, work) {
-  /** @type {T | false} */
-  let result = false;
-  try {
-    if (work) result = await work();
-  } catch (error) {
-    reportFailure(error);
-  }
-  steps.push({ name, outcome: !work ? 'not run' : result === false ? 'FAILED' : 'ok' });
-  return result;
-}
-
-/**
- * @param {string} node
- * @param {NodeJS.ProcessEnv} env
- */
-function vitest(node, env) {
-  announce('vitest run');
-  const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${REPORT}`];
-  return runSuite(tool(node, 'vitest', 'run', ...reporters), env, vitestCounts);
-}
-
-/**
- * @param {string} node
- * @param {NodeJS.ProcessEnv} env
- */
-function playwright(node, env) {
-  announce('playwright test');
-  const suite = playwrightRun(node, { ...env, PLAYWRIGHT_JSON_OUTPUT_FILE: REPORT }, '--reporter=list,json');
-  return runSuite(suite.command, suite.env, playwrightCounts);
-}
-
-/**
- * @template Report
- * @param {Command} command
- * @param {NodeJS.ProcessEnv} env
- * @param {(report: Report) => Counts} countsOf
- */
-function runSuite(command, env, countsOf) {
-  rmSync(REPORT, { force: true });
-  const ok = run(command, { env });
-  if (!existsSync(REPORT)) {
-    console.error('The test runner wrote no report, so none of its tests are counted.');
-    return false;
-  }
-  counts.push(countsOf(JSON.parse(readFileSync(REPORT, 'utf8'))));
-  rmSync(REPORT);
-  return ok;
+async function build(node) {
+  // This also installs the programs that process tests start, such as redis-server.
+  const electron = await steps.run('Electron and system packages', () => prepareElectron(node, 'tests'));
+  const hasCore = (await steps.run('core build', () => withSetupLock(() => buildCore(node)))) !== false;
+  const hasApp =
+    (await steps.run('app build', hasCore && (() => withSetupLock(() => buildApp(node))))) !== false;
+  return { electron: electron || null, hasCore, hasApp };
 }

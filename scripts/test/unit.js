@@ -1,0 +1,18 @@
+// npm run test:unit
+import { toolEnvironment } from '../build/tools.js';
+import { reportFailure } from '../launcher/messages.js';
+import { prepareTools } from '../setup/prepare.js';
+import { parseFilter } from './filter.js';
+import { Steps } from './steps.js';
+import { Suites } from './suites.js';
+
+try {
+  const filter = parseFilter(process.argv.slice(2));
+  const node = await prepareTools();
+  const steps = new Steps();
+  const suites = new Suites(node, filter);
+  await steps.run('unit tests', () => suites.runVitest('unit', toolEnvironment(node)));
+  suites.report(steps);
+} catch (error) {
+  reportFailure(error);
+}
