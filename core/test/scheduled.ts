@@ -3,7 +3,7 @@ import { addSchedule } from '../src/features/schedules/editing.ts';
 import { createWorld, note, type World } from './world.ts';
 
 export interface Scheduled extends World {
-  add: (cron: string, settings?: ScheduleSettings, name?: string) => void;
+  add: (expression: string, settings?: ScheduleSettings, name?: string) => void;
   /** Moves the clock, as a sleep does. A bare time is on 2 March 2027, in UTC. */
   jumpTo: (time: string) => void;
   /** Stays up and ticks until then. */
@@ -34,8 +34,8 @@ export async function createScheduled(start = '07:30'): Promise<Scheduled> {
     ...world,
     jumpTo,
     notices,
-    add: (cron, settings = {}, name = 's') =>
-      addSchedule(runtime.context, { name, cron, settings, job: { task: note, payload: name } }),
+    add: (expression, settings = {}, name = 's') =>
+      addSchedule(runtime.context, { name, expression, settings, job: { task: note, payload: name } }),
     async tickUntil(time) {
       while (clock.now() < at(time)) {
         clock.jump(Math.min(30_000, at(time) - clock.now()));

@@ -60,7 +60,7 @@ export function createEngineSchedules(runtime: Runtime): EngineSchedules {
         source,
         schedules.map(({ name, cron, task, payload, options, ...settings }) => ({
           name,
-          cron,
+          expression: cron,
           settings,
           job: { task, payload, options },
         })),

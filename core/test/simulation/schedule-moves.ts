@@ -28,7 +28,7 @@ export function addAnySchedule(simulation: Simulation): void {
     ? { task: workflowTask, payload: { definition: freeze(newPlan(simulation, false).definition) } }
     : { task: dice.pick(CHORES), payload: [], options: { queue: dice.pick(QUEUES) } };
   simulation.ask(`add ${name}, "${timing.cron}" ${JSON.stringify(settings)}`, ({ runtime }) => {
-    addSchedule(runtime.context, { name, cron: timing.cron, settings, job });
+    addSchedule(runtime.context, { name, expression: timing.cron, settings, job });
     model.schedules.set(name, new ScheduleModel({ name, policies, timing, pinned }, machine, trace));
   });
 }
@@ -54,7 +54,7 @@ function edit(simulation: Simulation, schedule: ScheduleModel): void {
   const timing = dice.chance(0.6) ? dice.pick(TIMINGS) : schedule.timing;
   const tz = dice.chance(0.3) ? dice.pick([null, ...ZONES]) : schedule.pinned;
   simulation.ask(`edit ${schedule.name} to "${timing.cron}" in ${tz}`, ({ runtime }) => {
-    editSchedule(runtime.context, schedule.name, { cron: timing.cron, settings: { tz } });
+    editSchedule(runtime.context, schedule.name, { expression: timing.cron, settings: { tz } });
     schedule.edited(timing, tz);
   });
 }

@@ -11,11 +11,11 @@ import {
 import { readTextFile } from '../../readers/text-file.ts';
 import { DEFAULT_QUEUE, findQueue, removeQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
 import type { ScheduleContext } from '../schedules/context.ts';
-import { parseCron } from '../schedules/cron/cron.ts';
 import { declareSchedule, removeUndeclared } from '../schedules/declared.ts';
 import type { ScheduledJob } from '../schedules/definition.ts';
 import { pauseSchedule, resumeSchedule } from '../schedules/editing.ts';
 import { findSchedule } from '../schedules/store.ts';
+import { parseTiming } from '../schedules/timings/kinds.ts';
 import { LocatedYaml } from '../../readers/located-yaml.ts';
 import { readConfig, type Config, type Origin } from './config-file.ts';
 import { compare, differingKeys, takeSnapshot } from './difference.ts';
@@ -80,17 +80,19 @@ class Application {
     }
   }
 
-  #declare({ name, cron, settings, spec, paused }: Config['schedules'][number]): void {
+  #declare({ name, expression, settings, spec, paused }: Config['schedules'][number]): void {
     const context = this.#context;
     const { file: source, adopt, toJob } = this.#request;
     const job = toJob(spec);
-    this.warnings.push(...parseCron(cron).warnings.map((warning) => `Schedule "${name}": ${warning}`));
+    this.warnings.push(
+      ...parseTiming(expression).warnings.map((warning) => `Schedule "${name}": ${warning}`),
+    );
 
     const other = findSchedule(context, name);
     if (other && other.source !== source) {
       if (!adopt) {
         const state = paused === undefined ? other.state : paused ? 'paused' : 'active';
-        const wanted = writeSchedule({ ...other, cron, settings, state, spec: JSON.stringify(spec) });
+        const wanted = writeSchedule({ ...other, expression, settings, state, spec: JSON.stringify(spec) });
         const keys = differingKeys(writeSchedule(other), wanted).map(({ key }) => key);
         if (keys.length === 0) return;
         const maker = other.source === null ? 'was made by hand' : `is declared by ${other.source}`;
@@ -106,7 +108,7 @@ class Application {
         `Schedule "${name}" is adopted: from now on, taking it out of this file removes it.`,
       );
     }
-    declareSchedule(context, source, { name, cron, settings, job });
+    declareSchedule(context, source, { name, expression, settings, job });
     const isPaused = findSchedule(context, name)?.state === 'paused';
     if (paused !== undefined && paused !== isPaused) (paused ? pauseSchedule : resumeSchedule)(context, name);
   }

@@ -10,7 +10,7 @@ import {
 } from '../../contract/index.ts';
 import { readTextFile } from '../../readers/text-file.ts';
 import { checkName } from '../../queue/store/queues.ts';
-import { parseCron } from '../schedules/cron/cron.ts';
+import { parseTiming } from '../schedules/timings/kinds.ts';
 import { JOB_KEYS, readJobKeys } from '../../readers/job-keys.ts';
 import type { LocatedYaml, Path } from '../../readers/located-yaml.ts';
 import { expandHome } from '../../readers/paths.ts';
@@ -26,7 +26,7 @@ interface Declared {
 
 export interface Config {
   queues: (Declared & { settings: QueueSettings })[];
-  schedules: (Declared & { cron: string; settings: ScheduleSettings; spec: JobSpec })[];
+  schedules: (Declared & { expression: string; settings: ScheduleSettings; spec: JobSpec })[];
 }
 
 /** Where the file is, and the PATH that it is applied from. */
@@ -109,7 +109,7 @@ async function readSchedule(
   }
 
   const declared = readDeclared(yaml, 'schedule', name, given);
-  const cron = yaml.text(given.cron, [...path, 'cron'], (text) => parseCron(text).text);
+  const expression = yaml.text(given.cron, [...path, 'cron'], (text) => parseTiming(text).expression);
   const settings = readKeys<ScheduleSettings>(yaml, POLICY_KEYS, given, path);
   const spec = readJobKeys(yaml, given, path, { cwd: dirname(file), path: searchPath });
   const rest = {
@@ -120,8 +120,8 @@ async function readSchedule(
         ? undefined
         : await readWorkflow(yaml, given.workflow, [...path, 'workflow'], dirname(file)),
   };
-  return cron && spec && yaml.problems.length === problemsBefore
-    ? [{ ...declared, cron, settings, spec: { ...spec, ...rest } }]
+  return expression && spec && yaml.problems.length === problemsBefore
+    ? [{ ...declared, expression, settings, spec: { ...spec, ...rest } }]
     : [];
 }
 

@@ -63,9 +63,9 @@ export function writeQueue(queue: QueueRow): Entry {
   };
 }
 
-export function writeSchedule({ cron, settings, spec, state }: ScheduleRow): Entry {
+export function writeSchedule({ expression, settings, spec, state }: ScheduleRow): Entry {
   return withoutBlanks({
-    cron,
+    cron: expression,
     ...writeKeys(POLICY_KEYS, settings),
     ...(spec !== null && writeJob(JSON.parse(spec) as JobSpec)),
     paused: state === 'paused' || undefined,

@@ -14,7 +14,7 @@ import {
   type QueueSettings,
   type ScheduleSettings,
 } from '../../contract/index.ts';
-import { Zone } from '../schedules/cron/zone.ts';
+import { Zone } from '../schedules/calendar/zone.ts';
 
 /** How one setting is read from a file and written to one. */
 interface Key<Settings> {

@@ -1,9 +1,7 @@
 import { ANNOUNCE, readProblems, selectBatches } from '../batches/store.ts';
 import { formatCount, formatDuration, plural } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { OVERDUE, selectSchedules } from '../schedules/store.ts';
-
-const NEWLY_OVERDUE = `${OVERDUE} AND overdue_told_at <= max(coalesce(last_success_at, 0), watched_since)`;
+import { listNewlyOverdue } from '../schedules/overdue.ts';
 
 const ENDED_SINCE = `
   SELECT 1 AS value FROM batch_files INDEXED BY batch_files_by_state
@@ -13,7 +11,7 @@ const ENDED_SINCE = `
 export function gatherUntold(context: QueueContext): void {
   const { catalog } = context;
   const now = context.now();
-  const overdue = selectSchedules(context, NEWLY_OVERDUE, now);
+  const overdue = listNewlyOverdue(context);
   const ended = selectBatches(context, `announce > 0 AND state = 'active' AND pending + running = 0`).filter(
     (batch) => !batch.scanning,
   );

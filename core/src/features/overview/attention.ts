@@ -1,6 +1,8 @@
 import { DAY, formatDuration, formatRelative, plural, toIso, type Attention } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { OVERDUE, selectSchedules } from '../schedules/store.ts';
+import { countOpenMissedRuns } from '../schedules/ledger-reader.ts';
+import { listOverdue } from '../schedules/overdue.ts';
+import { selectSchedules } from '../schedules/store.ts';
 
 const LAST_RUN_FAILED = `
   SELECT schedules.name, jobs.id, reason FROM schedules JOIN jobs ON jobs.id = (
@@ -21,10 +23,6 @@ const OTHERS_FAILED = `
     AND (batches.name IS NULL OR EXISTS (SELECT 1 FROM batch_files WHERE job_id = jobs.id))
   GROUP BY batches.name ORDER BY batches.name IS NULL, max(jobs.id) DESC`;
 
-const OPEN_MISSES = `
-  SELECT sum(count - made_up) AS total, count(DISTINCT schedule_id) AS schedules FROM misses INDEXED BY misses_open
-  WHERE acknowledged = 0 AND made_up < count`;
-
 /** What needs the user, the most pressing first. */
 export function listAttention(context: QueueContext): Attention[] {
   const { catalog } = context;
@@ -44,7 +42,7 @@ export function listAttention(context: QueueContext): Attention[] {
     if (state === 'broken') add('broken', name, `It is broken and no longer runs. ${lastError}`);
     else add('fire-error', name, `It is due, but its run could not be added. ${lastError}`);
   }
-  for (const { name, lastSuccessAt, settings } of selectSchedules(context, OVERDUE, now)) {
+  for (const { name, lastSuccessAt, settings } of listOverdue(context)) {
     const last =
       lastSuccessAt === null
         ? 'It has never succeeded.'
@@ -68,12 +66,12 @@ export function listAttention(context: QueueContext): Attention[] {
       message: `${plural(total, batch === null ? `${other}job` : 'file')} failed in the past 24 hours.`,
     });
   }
-  const misses = catalog.sql<{ total: number | null; schedules: number }>(OPEN_MISSES).get();
-  if (misses?.total) {
+  const misses = countOpenMissedRuns(context);
+  if (misses.runs > 0) {
     add(
       'missed',
       null,
-      `${plural(misses.total, 'missed run')} of ${plural(misses.schedules, 'schedule')} to run or acknowledge.`,
+      `${plural(misses.runs, 'missed run')} of ${plural(misses.schedules, 'schedule')} to run or acknowledge.`,
     );
   }
   return items;

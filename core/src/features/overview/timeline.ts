@@ -7,11 +7,11 @@ import {
   type TimelineMark,
 } from '../../contract/index.ts';
 import type { ScheduleContext } from '../schedules/context.ts';
-import type { Calendar } from '../schedules/cron/calendar.ts';
-import { describeCron } from '../schedules/cron/words.ts';
+import type { Calendar } from '../schedules/calendar/calendar.ts';
 import { calendarOfMiss, selectMisses } from '../schedules/ledger.ts';
 import { calendarAhead } from '../schedules/schedule-reader.ts';
 import type { ScheduleRow } from '../schedules/store.ts';
+import { describeTiming } from '../schedules/timings/stored.ts';
 
 export interface View {
   from: number;
@@ -135,7 +135,7 @@ export function readLane(context: ScheduleContext, row: ScheduleRow, view: View)
     id,
     schedule: name,
     state,
-    timing: describeCron(row.cron),
+    timing: describeTiming(row.expression),
     marks: marks.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
     ran: runs.reduce((sum, run) => sum + run.count, 0),
     failed,

@@ -1,35 +1,38 @@
 import type { MissReason } from '../../contract/index.ts';
+import { startingAt } from './calendar/calendar.ts';
 import type { ScheduleContext } from './context.ts';
-import { calendarOf, startingAt } from './cron/calendar.ts';
-import { REBOOT } from './cron/cron.ts';
 import { fire, firedWithin, hasUnfinishedJob } from './firings.ts';
 import { recordMiss, withdrawMisses } from './ledger.ts';
+import { moveToZone, setNextOccurrence } from './next-occurrence.ts';
 import { planCatchUp, toRanges, type CatchUpPolicy, type Skipped } from './plan.ts';
-import { setNextOccurrence, isReadable, moveToZone } from './position.ts';
 import { overlapOf, policyOf, saveSchedule, type ScheduleRow } from './store.ts';
+import { tryCalendarOf, tryParseTiming } from './timings/stored.ts';
 
-export interface Account {
+interface Accounted {
   schedule: ScheduleRow;
   fired: number;
   missed: number;
 }
 
-/** A schedule that can no longer be read still runs the occurrence it was due for. */
+/** A schedule whose timing is no longer valid still runs the occurrence that was due. */
 const LAST_RUN: CatchUpPolicy = { catchUp: 'latest', windowMs: Infinity, catchUpMax: 1 };
 
-function dueAt({ machine }: ScheduleContext, row: ScheduleRow, now: number): number | null {
-  if (row.state !== 'active') return null;
-  if (row.cron === REBOOT)
-    return machine.isCurrentBoot(row.accountedBoot) ? null : Math.min(machine.boot().at, now);
-  if (row.nextAt === null || row.nextAt > now) return null;
-  // A clock that started in 1970 and was then corrected must not invent misses from before the schedule's time.
-  const reachesBack = row.nextAt < row.timedSince && row.timedSince <= now && isReadable(row);
-  return reachesBack ? calendarOf(row.cron, row.zone).next(row.timedSince) : row.nextAt;
+/** The first occurrence that is not accounted for, or null if nothing is due. */
+export function dueAt({ machine }: ScheduleContext, row: ScheduleRow, now: number): number | null {
+  const { state, nextAt, timedSince, accountedBoot } = row;
+  if (state !== 'active') return null;
+  if (nextAt === null)
+    return tryParseTiming(row.expression)?.eventAt?.({ machine, accountedBoot, now }) ?? null;
+  if (nextAt > now) return null;
+  // A clock that started in 1970 and was then corrected must not produce misses from before the timing was set.
+  const calendar = nextAt < timedSince && timedSince <= now ? tryCalendarOf(row) : null;
+  return calendar ? calendar.next(timedSince) : nextAt;
 }
 
+/** Handles a clock that was set back. */
 function rewind(context: ScheduleContext, row: ScheduleRow, now: number): ScheduleRow {
   withdrawMisses(context, row.id, now);
-  // A boot that is still to be accounted for stays so.
+  // The old boot is kept, or a boot that is not yet accounted for would never fire.
   return {
     ...setNextOccurrence(context, row, now),
     accountedBoot: row.accountedBoot,
@@ -37,14 +40,14 @@ function rewind(context: ScheduleContext, row: ScheduleRow, now: number): Schedu
   };
 }
 
-function settleDue(
+function fireOrRecordMissed(
   context: ScheduleContext,
   row: ScheduleRow,
   due: number,
   now: number,
-  withheld?: MissReason,
-): Omit<Account, 'schedule'> {
-  const own = isReadable(row) ? calendarOf(row.cron, row.zone) : null;
+  skipReason?: MissReason,
+): Omit<Accounted, 'schedule'> {
+  const own = tryCalendarOf(row);
   const calendar = startingAt(due, own ?? undefined);
   const plan = planCatchUp(calendar, own ? policyOf(row.settings) : LAST_RUN, {
     due,
@@ -54,21 +57,21 @@ function settleDue(
   const alreadyFired = firedWithin(context, row.id, due, now);
   const wanted = plan.runs.filter((occurrence) => !alreadyFired.has(occurrence));
 
-  const room = withheld
+  const maxRuns = skipReason
     ? 0
     : overlapOf(context, row) !== 'skip'
       ? Infinity
       : Number(!hasUnfinishedJob(context, row.name));
-  const runs = wanted.slice(Math.max(0, wanted.length - room));
+  const runs = wanted.slice(Math.max(0, wanted.length - maxRuns));
   const firstRefused = runs.length < wanted.length ? wanted[0] : undefined;
   const refused: Skipped[] =
     firstRefused === undefined
       ? []
-      : [{ reason: withheld ?? 'overlap', from: firstRefused, to: (runs[0] ?? now + 1) - 1 }];
+      : [{ reason: skipReason ?? 'overlap', from: firstRefused, to: (runs[0] ?? now + 1) - 1 }];
 
   const skipped = [...plan.skipped, ...refused];
   const gaps = skipped.length > 0 ? context.presence.gaps(due, now) : [];
-  const ranges = skipped.flatMap((stretch) => toRanges(calendar, stretch, gaps, alreadyFired));
+  const ranges = skipped.flatMap((period) => toRanges(calendar, period, gaps, alreadyFired));
   for (const range of ranges) recordMiss(context, row, own, range);
   for (const occurrence of runs) fire(context, row, occurrence);
   return { fired: runs.length, missed: ranges.reduce((sum, range) => sum + range.count, 0) };
@@ -76,19 +79,19 @@ function settleDue(
 
 /**
  * Accounts for each of a schedule's occurrences up to now, as fired or as missed, and sets its next time.
- * `stored` must have been read in the caller's transaction. With `withheld`, nothing fires, for that reason.
+ * `stored` must have been read in the caller's transaction. With `skipReason`, nothing fires and that reason is recorded.
  */
 export function account(
   context: ScheduleContext,
   stored: ScheduleRow,
-  withheld?: 'edited' | 'paused',
-): Account {
+  skipReason?: 'edited' | 'paused',
+): Accounted {
   const now = context.now();
   let row = stored.accountedAt > now ? rewind(context, stored, now) : stored;
   let counts = { fired: 0, missed: 0 };
   const due = dueAt(context, row, now);
   if (due !== null) {
-    if (due <= now) counts = settleDue(context, row, due, now, withheld);
+    if (due <= now) counts = fireOrRecordMissed(context, row, due, now, skipReason);
     row = setNextOccurrence(context, { ...row, lastError: null }, now);
   }
   const zone = row.settings.tz ?? context.machine.zone();

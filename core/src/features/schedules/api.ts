@@ -36,12 +36,12 @@ export const scheduleHandlers: Handlers<MethodOf<'schedules'>> = {
   'schedules.get': ({ runtime }, { name }) => readSchedule(runtime.context, name),
 
   'schedules.add': ({ runtime: { context } }, { name, cron, job, ...settings }) => {
-    addSchedule(context, { name, cron, settings, job: planScheduledJob(context, job) });
+    addSchedule(context, { name, expression: cron, settings, job: planScheduledJob(context, job) });
     return readSchedule(context, name);
   },
 
   'schedules.edit': ({ runtime: { context } }, { name, cron, job, ...settings }) => {
-    editSchedule(context, name, { cron, settings, job: job && planScheduledJob(context, job) });
+    editSchedule(context, name, { expression: cron, settings, job: job && planScheduledJob(context, job) });
     return readSchedule(context, name);
   },
 
@@ -73,7 +73,7 @@ export const scheduleHandlers: Handlers<MethodOf<'schedules'>> = {
 
   'schedules.preview': ({ runtime }, { cron, queue, after, count, ...settings }) =>
     previewSchedule(runtime.context, {
-      cron,
+      expression: cron,
       settings,
       queue,
       count,

@@ -1,12 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { formatCount, formatTime, LullError, MAX_BACKFILL, toIso } from '../../contract/index.ts';
+import { listLatest, listWithin, type Calendar } from './calendar/calendar.ts';
 import type { ScheduleContext } from './context.ts';
-import { calendarOf, listLatest, listWithin, type Calendar } from './cron/calendar.ts';
-import { fire, hasFired, hasFiredElsewhere } from './firings.ts';
+import { fire, hasFired, hasFiredInAnyZone } from './firings.ts';
 import { calendarOfMiss, selectMisses } from './ledger.ts';
 import { requireSchedule, type ScheduleRow } from './store.ts';
+import { calendarOf } from './timings/stored.ts';
 
-const SLICE = 100;
+const RUNS_PER_TRANSACTION = 100;
 
 export interface RunsAdded {
   added: number;
@@ -14,7 +15,7 @@ export interface RunsAdded {
   skipped: number;
 }
 
-function list(calendar: Calendar, from: number, to: number): number[] {
+function listUpToLimit(calendar: Calendar, from: number, to: number): number[] {
   const occurrences = listWithin(calendar, from, to, MAX_BACKFILL + 1);
   if (occurrences.length <= MAX_BACKFILL) return occurrences;
   const message = `That is more than ${formatCount(MAX_BACKFILL)} runs.`;
@@ -22,7 +23,7 @@ function list(calendar: Calendar, from: number, to: number): number[] {
 }
 
 /** A miss stays in the ledger, marked as made up. */
-function giveRun(context: ScheduleContext, schedule: ScheduleRow, occurrence: number): void {
+function addRun(context: ScheduleContext, schedule: ScheduleRow, occurrence: number): void {
   const miss = selectMisses(
     context,
     'schedule_id = ? AND last >= ? ORDER BY last LIMIT 1',
@@ -35,34 +36,34 @@ function giveRun(context: ScheduleContext, schedule: ScheduleRow, occurrence: nu
   context.catalog.mark('missed');
 }
 
-async function giveRuns(
+async function addRuns(
   context: ScheduleContext,
   { name, zone }: { name: string; zone: string },
   occurrences: number[],
   dryRun = false,
 ): Promise<RunsAdded> {
   let added = 0;
-  for (let from = 0; from < occurrences.length; from += SLICE) {
+  for (let from = 0; from < occurrences.length; from += RUNS_PER_TRANSACTION) {
     if (from > 0) await nextTurn();
     added += context.catalog.transact(() => {
       const schedule = { ...requireSchedule(context, name), zone };
       const fresh = occurrences
-        .slice(from, from + SLICE)
-        .filter((at) => !hasFired(context, schedule, at) && !hasFiredElsewhere(context, schedule, at));
-      if (!dryRun) for (const occurrence of fresh) giveRun(context, schedule, occurrence);
+        .slice(from, from + RUNS_PER_TRANSACTION)
+        .filter((at) => !hasFired(context, schedule, at) && !hasFiredInAnyZone(context, schedule, at));
+      if (!dryRun) for (const occurrence of fresh) addRun(context, schedule, occurrence);
       return fresh.length;
     });
   }
   return { added, skipped: occurrences.length - added };
 }
 
-/** Gives each past occurrence from `from` to `to`, both included, a run of its own, once. */
+/** Adds a run for each past occurrence from `from` to `to`, both included, that has not had one. */
 export async function backfill(
   context: ScheduleContext,
   name: string,
   { from, to, dryRun }: { from: number; to: number; dryRun?: boolean | undefined },
 ): Promise<RunsAdded> {
-  const { cron, settings, prunedThrough } = requireSchedule(context, name);
+  const { expression, anchor, settings, prunedThrough } = requireSchedule(context, name);
   const now = context.now();
   if (from > to) throw new LullError('invalid', 'The backfill ends before it begins.', 'Swap the two times.');
   if (from > now) {
@@ -77,10 +78,15 @@ export async function backfill(
     throw new LullError('conflict', message, 'Begin the backfill after that.');
   }
   const zone = settings.tz ?? context.machine.zone();
-  return giveRuns(context, { name, zone }, list(calendarOf(cron, zone), from, Math.min(to, now)), dryRun);
+  return addRuns(
+    context,
+    { name, zone },
+    listUpToLimit(calendarOf({ expression, zone, anchor }), from, Math.min(to, now)),
+    dryRun,
+  );
 }
 
-/** Gives each occurrence of a missed range, or only its `latest` few, a run of its own, once. */
+/** Adds a run for each occurrence of a missed range, or of its `latest` few, that has not had one. */
 export async function makeUp(
   context: ScheduleContext,
   missId: number,
@@ -93,6 +99,6 @@ export async function makeUp(
   const occurrences =
     latest <= MAX_BACKFILL
       ? listLatest(calendar, miss.first, miss.last, latest)
-      : list(calendar, miss.first, miss.last);
-  return giveRuns(context, { name: miss.schedule, zone: miss.zone }, occurrences);
+      : listUpToLimit(calendar, miss.first, miss.last);
+  return addRuns(context, { name: miss.schedule, zone: miss.zone }, occurrences);
 }

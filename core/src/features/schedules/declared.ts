@@ -14,7 +14,7 @@ export interface Reconciled {
 }
 
 /** A setting that the declaration no longer has goes back to its default. */
-function whole(settings: ScheduleSettings): ScheduleSettings {
+function withNullDefaults(settings: ScheduleSettings): ScheduleSettings {
   return Object.fromEntries(scheduleSettings.keyof().options.map((key) => [key, settings[key] ?? null]));
 }
 
@@ -25,7 +25,7 @@ export function removeUndeclared(context: ScheduleContext, source: string, decla
   return removed;
 }
 
-/** Adds or updates one schedule of a source, inside the caller's transaction. Null when it is as declared. */
+/** Adds or updates one schedule of a source, inside the caller's transaction. Returns null if nothing changed. */
 export function declareSchedule(
   context: ScheduleContext,
   source: string,
@@ -38,7 +38,12 @@ export function declareSchedule(
     return 'added';
   }
   if (before.source !== source) return 'conflicts';
-  editSchedule(context, name, { ...schedule, settings: { ...settings, ...whole(settings) } }, true);
+  editSchedule(
+    context,
+    name,
+    { ...schedule, settings: { ...settings, ...withNullDefaults(settings) } },
+    true,
+  );
   return isDeepStrictEqual(before, findSchedule(context, name)) ? null : 'updated';
 }
 

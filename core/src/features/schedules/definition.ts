@@ -3,7 +3,7 @@ import type { QueueContext } from '../../queue/context.ts';
 import { shorten, toJobRow, type JobOptions } from '../../queue/job-row.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
 import type { Task } from '../../queue/task.ts';
-import { Zone } from './cron/zone.ts';
+import { Zone } from './calendar/zone.ts';
 import type { ScheduleRow } from './store.ts';
 
 /** What each firing starts. `spec` is how a user described it, kept so that it can be edited. */
@@ -14,7 +14,7 @@ export interface ScheduledJob {
   spec?: JobSpec | undefined;
 }
 
-export type JobColumns = Pick<ScheduleRow, 'queue' | 'job' | 'spec' | 'summary'>;
+type JobColumns = Pick<ScheduleRow, 'queue' | 'job' | 'spec' | 'summary'>;
 
 export function toJobColumns(
   context: QueueContext,
@@ -30,7 +30,7 @@ export function toJobColumns(
   };
 }
 
-/** Lays changes over earlier settings. Null takes a setting away. */
+/** Applies changes to earlier settings. Null removes a setting. */
 export function mergeSettings(earlier: ScheduleSettings, changes: ScheduleSettings): ScheduleSettings {
   const given = Object.entries(parseInput(scheduleSettings, changes)).filter(
     ([, value]) => value !== undefined,

@@ -79,7 +79,7 @@ test('editing or pausing first ledgers what was overdue, and neither it nor resu
   const { add, jumpTo, engine, runtime, fired, ledger, schedule } = await createScheduled();
   add('@hourly');
   jumpTo('09:10');
-  editSchedule(runtime.context, 's', { cron: '30 * * * *', settings: {} });
+  editSchedule(runtime.context, 's', { expression: '30 * * * *', settings: {} });
   jumpTo('09:40');
   engine.schedules.pause('s');
   jumpTo('15:00');
@@ -130,7 +130,7 @@ test('Run now of a missed range uses the timing of that time, and runs each occu
   add('@hourly', { catchUp: 'skip' });
   jumpTo('10:30');
   await engine.schedules.tick();
-  editSchedule(runtime.context, 's', { cron: '@daily', settings: {} });
+  editSchedule(runtime.context, 's', { expression: '@daily', settings: {} });
   expect([await makeUp(runtime.context, 1, 1), await makeUp(runtime.context, 1)]).toEqual([
     { added: 1, skipped: 0 },
     { added: 2, skipped: 1 },

@@ -2,32 +2,33 @@ import { formatCommand, LullError, type ScheduleSettings } from '../../contract/
 import { checkName } from '../../queue/store/queues.ts';
 import { account } from './accounting.ts';
 import type { ScheduleContext } from './context.ts';
-import { calendarOf } from './cron/calendar.ts';
-import { parseCron } from './cron/cron.ts';
 import { mergeSettings, toJobColumns, type ScheduledJob } from './definition.ts';
-import { setNextOccurrence } from './position.ts';
+import { setNextOccurrence } from './next-occurrence.ts';
 import { findSchedule, requireSchedule, saveSchedule, type ScheduleRow } from './store.ts';
+import { parseTiming } from './timings/kinds.ts';
+import { calendarOf } from './timings/stored.ts';
 
 export interface NewSchedule {
   name: string;
-  cron: string;
+  expression: string;
   settings: ScheduleSettings;
   job: ScheduledJob;
   source?: string;
-  /** An imported schedule arrives paused, since cron still runs it too. */
+  /** An imported schedule starts paused, because cron still runs the same line. */
   importKey?: string;
 }
 
 const INSERT = `
   INSERT INTO schedules (name, cron, state, source, import_key, queue, settings, job, spec, summary, zone,
                          accounted_at, accounted_boot, timed_since, watched_since)
-  VALUES (:name, :cron, 'paused', :source, :importKey, :queue, :settings, :job, :spec, :summary, :zone, :now, '', :now, :now)`;
+  VALUES (:name, :expression, 'paused', :source, :importKey, :queue, :settings, :job, :spec, :summary, :zone, :now, '', :now, :now)`;
 
-/** Starts a schedule from now, so that it fires nothing and misses nothing of the time before. */
+/** Starts a schedule from now, so that earlier occurrences are neither fired nor missed. */
 function activate(context: ScheduleContext, row: ScheduleRow): ScheduleRow {
   const now = context.now();
   const zone = row.settings.tz ?? context.machine.zone();
-  calendarOf(row.cron, zone);
+  // Throws for an invalid timing or zone, which would otherwise be stored as a broken schedule.
+  calendarOf({ ...row, zone });
   const watchedSince = row.state === 'active' ? row.watchedSince : now;
   return setNextOccurrence(
     context,
@@ -39,14 +40,14 @@ function activate(context: ScheduleContext, row: ScheduleRow): ScheduleRow {
 export function addSchedule(context: ScheduleContext, given: NewSchedule): void {
   const { name, source = null, importKey = null } = given;
   checkName('schedule', name);
-  const cron = parseCron(given.cron).text;
+  const { expression } = parseTiming(given.expression);
   const settings = mergeSettings({}, given.settings);
   context.catalog.transact(() => {
     if (findSchedule(context, name)) {
       const hint = `Pick another name, or change it with: ${formatCommand(['lull', 'schedule', 'edit', name])}`;
       throw new LullError('conflict', `There is already a schedule named "${name}".`, hint);
     }
-    const columns = { name, cron, source, importKey, ...toJobColumns(context, name, given.job) };
+    const columns = { name, expression, source, importKey, ...toJobColumns(context, name, given.job) };
     const zone = settings.tz ?? context.machine.zone();
     context.catalog
       .sql(INSERT)
@@ -57,29 +58,34 @@ export function addSchedule(context: ScheduleContext, given: NewSchedule): void 
 }
 
 export interface ScheduleChanges {
-  cron?: string | undefined;
+  expression?: string | undefined;
   settings: ScheduleSettings;
   job?: ScheduledJob | undefined;
 }
 
 /**
- * Only a new cron or zone moves the next time. What was overdue is first put in the ledger, unless the timing stays
- * and `keepsOverdue` is set: a declaration comes before the first tick, which is to catch up as usual.
+ * Only a new timing or zone changes the next time. Occurrences that are already due are first recorded as missed.
+ * With `keepsDue` and an unchanged timing they stay due: declarations run before the first tick, which must catch up.
  */
 export function editSchedule(
   context: ScheduleContext,
   name: string,
   changes: ScheduleChanges,
-  keepsOverdue = false,
+  keepsDue = false,
 ): void {
   context.catalog.transact(() => {
     const stored = requireSchedule(context, name);
-    const cron = changes.cron === undefined ? stored.cron : parseCron(changes.cron).text;
+    const { expression } = changes.expression === undefined ? stored : parseTiming(changes.expression);
     const settings = mergeSettings(stored.settings, changes.settings);
-    const retimed = cron !== stored.cron || settings.tz !== stored.settings.tz;
+    const retimed = expression !== stored.expression || settings.tz !== stored.settings.tz;
 
-    const before = keepsOverdue && !retimed ? stored : account(context, stored, 'edited').schedule;
-    const row = { ...before, cron, settings, ...(changes.job && toJobColumns(context, name, changes.job)) };
+    const before = keepsDue && !retimed ? stored : account(context, stored, 'edited').schedule;
+    const row = {
+      ...before,
+      expression,
+      settings,
+      ...(changes.job && toJobColumns(context, name, changes.job)),
+    };
     if (!retimed) saveSchedule(context, row);
     else if (row.state === 'paused')
       saveSchedule(context, { ...row, zone: settings.tz ?? context.machine.zone() });

@@ -4,15 +4,11 @@ import type { QueueContext } from '../../queue/context.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { decodeGate, encodeGate } from '../../queue/gate.ts';
 import type { NewJobRow } from '../../queue/job-row.ts';
-import { parseCron } from './cron/cron.ts';
-import { Zone } from './cron/zone.ts';
 import { overlapOf, type ScheduleRow } from './store.ts';
+import { fixedWallTime } from './timings/stored.ts';
 
-/** The same for a schedule and an occurrence, wherever and whenever it is worked out. */
-export function jitterMs(
-  { name, settings }: Pick<ScheduleRow, 'name' | 'settings'>,
-  occurrence: number,
-): number {
+/** Depends only on the schedule and the occurrence, so every process computes the same delay. */
+function jitterMs({ name, settings }: Pick<ScheduleRow, 'name' | 'settings'>, occurrence: number): number {
   const seed = Buffer.from(name).reduce((hash, byte) => Math.imul(hash, 31) + byte, 0);
   return Math.floor(stableFraction(seed, occurrence / 1000) * (settings.jitterMs ?? 0));
 }
@@ -21,7 +17,7 @@ export function jitterMs(
 export function startJob(context: QueueContext, schedule: ScheduleRow, occurrence: number | null): number {
   const now = context.now();
   const row = JSON.parse(schedule.job) as NewJobRow;
-  // Under `skip` only runs that a user asked for can meet, and those wait their turn.
+  // With `skip`, only runs that a user requested can overlap, and those run one at a time.
   const turn = overlapOf(context, schedule) === 'allow' ? undefined : schedule.name;
   context.catalog.sql('UPDATE schedules SET last_fired_at = ? WHERE id = ?').run(now, schedule.id);
   context.catalog.mark('schedules');
@@ -36,29 +32,20 @@ export function startJob(context: QueueContext, schedule: ScheduleRow, occurrenc
   });
 }
 
-/** Null for a job that follows the real clock, whose wall times can come twice, and for one that cannot be read. */
-function fixedWallTime({ cron, zone }: ScheduleRow, occurrence: number): number | null {
-  try {
-    return parseCron(cron).pattern?.followsClock === false
-      ? occurrence + Zone.named(zone).offsetMs(occurrence)
-      : null;
-  } catch {
-    return null;
-  }
-}
-
-/** Whether the same day's run at the same time on the wall has fired, as it may have in another zone. */
-export function hasFiredElsewhere(
+/** Whether the same local date and time has already fired, in this zone or another. */
+export function hasFiredInAnyZone(
   { catalog }: QueueContext,
   schedule: ScheduleRow,
   occurrence: number,
 ): boolean {
-  const twin = `SELECT 1 AS value FROM firings WHERE schedule_id = ? AND occurrence BETWEEN ? AND ? AND wall_at = ?`;
+  const sameWallTime = `SELECT 1 AS value FROM firings WHERE schedule_id = ? AND occurrence BETWEEN ? AND ? AND wall_at = ?`;
   const wallAt = fixedWallTime(schedule, occurrence);
-  return wallAt !== null && catalog.number(twin, schedule.id, wallAt - DAY, wallAt + DAY, wallAt) !== null;
+  return (
+    wallAt !== null && catalog.number(sameWallTime, schedule.id, wallAt - DAY, wallAt + DAY, wallAt) !== null
+  );
 }
 
-/** Gives an occurrence its job. One that is `madeUp` stays counted in its missed range. */
+/** Adds the job of an occurrence. One that is `madeUp` stays counted in its missed range. */
 export function fire(context: QueueContext, schedule: ScheduleRow, occurrence: number, madeUp = false): void {
   const { catalog } = context;
   const jobId = startJob(context, schedule, occurrence);

@@ -1,17 +1,17 @@
 import { createHash } from 'node:crypto';
 import { describeError, LullError, type CrontabImport, type JobSpec } from '../../contract/index.ts';
 import type { ScheduleContext } from './context.ts';
-import { describeCron } from './cron/words.ts';
 import type { ScheduledJob } from './definition.ts';
 import { addSchedule } from './editing.ts';
 import { findSchedule, selectSchedules } from './store.ts';
+import { describeTiming } from './timings/stored.ts';
 import { parseCrontab, type CrontabEntry, type Remark } from './crontab/parse.ts';
 import { warnAbout, type Importer } from './crontab/warnings.ts';
 
-const NOT_THE_POINT =
+const WRAPPER_PROGRAMS =
   /^(cd|source|\.|test|\[|if|then|fi|command|sleep|exec|env|nice|ionice|nohup|sudo|flock|timeout|chronic|(ba|z|da)?sh|python\d*|node|perl|php|ruby)$/;
 
-/** The name of the program that a line is about, as far as it can be guessed. */
+/** Guesses the name of a line's main program. */
 function guessName(command: string): string {
   const steps = command
     .split(/&&|\|\||[;|{}()]/)
@@ -21,22 +21,22 @@ function guessName(command: string): string {
     .filter((word) => !/^(-|\d|\w+=)/.test(word));
   const names = words
     .map((word) => word.replace(/["']/g, '').replace(/^.*\//, ''))
-    .filter((name) => !NOT_THE_POINT.test(name));
+    .filter((name) => !WRAPPER_PROGRAMS.test(name));
   return names.map((name) => /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,40}/u.exec(name)?.[0]).find(Boolean) ?? 'job';
 }
 
-/** MAILTO and MAILFROM mean nothing to Lull, so a change to them does not make a line a new one. */
-function keyOf({ cron, command, stdin, env }: CrontabEntry): string {
+/** Identifies a line across imports. Lull ignores MAILTO and MAILFROM, so they are left out. */
+function importKeyOf({ expression, command, stdin, env }: CrontabEntry): string {
   const variables = Object.keys(env)
     .sort()
     .filter((name) => !name.startsWith('MAIL'))
     .map((name) => [name, env[name]]);
   return createHash('sha256')
-    .update(JSON.stringify([cron, command.trim(), stdin, variables]))
+    .update(JSON.stringify([expression, command.trim(), stdin, variables]))
     .digest('hex');
 }
 
-/** Cron never runs a line again after a crash, so its author may not have made it safe to. */
+/** Cron never runs a line again after a crash, so the line may not be safe to repeat. */
 function toSpec({ command, stdin, env }: CrontabEntry): JobSpec {
   const cwd = env.HOME?.startsWith('/') ? env.HOME : '~';
   return {
@@ -49,7 +49,7 @@ function toSpec({ command, stdin, env }: CrontabEntry): JobSpec {
   };
 }
 
-export interface ImportRequest {
+interface ImportRequest {
   text: string;
   system: boolean;
   dryRun: boolean;
@@ -57,7 +57,7 @@ export interface ImportRequest {
   toJob: (spec: JobSpec) => ScheduledJob;
 }
 
-/** Adds a paused schedule for each good line that has not been imported before, in one transaction. */
+/** Adds a paused schedule for each valid line that has not been imported before, in one transaction. */
 export function importCrontab(
   context: ScheduleContext,
   { text, system, dryRun, importer, toJob }: ImportRequest,
@@ -81,29 +81,29 @@ export function importCrontab(
     }
   }
 
-  function take(entry: CrontabEntry): void {
-    const { line, cron, command, stdin, tz, env } = entry;
-    const importKey = keyOf(entry);
-    const twin = named.get(importKey);
-    const earlier = twin ?? selectSchedules(context, 'import_key = ?', importKey)[0];
+  function importEntry(entry: CrontabEntry): void {
+    const { line, expression, command, stdin, tz, env } = entry;
+    const importKey = importKeyOf(entry);
+    const duplicate = named.get(importKey);
+    const earlier = duplicate ?? selectSchedules(context, 'import_key = ?', importKey)[0];
     const name = earlier?.name ?? freeName(guessName(command));
     const job = toJob(toSpec(entry));
-    if (twin)
+    if (duplicate)
       result.warnings.push({
         line,
-        message: `This is the same as line ${twin.line}, so it is imported once.`,
+        message: `This is the same as line ${duplicate.line}, so it is imported once.`,
       });
     if (!earlier && !dryRun) {
-      addSchedule(context, { name, cron, settings: { tz }, job, importKey });
+      addSchedule(context, { name, expression, settings: { tz }, job, importKey });
       result.added += 1;
     }
-    named.set(importKey, twin ?? { name, line });
+    named.set(importKey, duplicate ?? { name, line });
     taken.add(name);
     result.entries.push({
       line,
       name,
-      cron,
-      timing: describeCron(cron),
+      cron: expression,
+      timing: describeTiming(expression),
       command,
       stdin,
       tz,
@@ -115,7 +115,7 @@ export function importCrontab(
   context.catalog.transact(() => {
     for (const entry of table.entries) {
       try {
-        take(entry);
+        importEntry(entry);
       } catch (error) {
         if (!(error instanceof LullError) || error.code !== 'invalid') throw error;
         result.problems.push({ line: entry.line, message: describeError(error) });

@@ -3,9 +3,12 @@ import type { QueueContext } from '../../queue/context.ts';
 import { presentMiss, selectMisses } from './ledger.ts';
 import { requireSchedule } from './store.ts';
 
+/** A range is open until it is acknowledged or fully made up. The `misses_open` index has the same condition. */
+const OPEN = 'acknowledged = 0 AND made_up < count';
+
 function toQuery(context: QueueContext, filter: MissedFilter, beforeId = Infinity): [string, object] {
   const clauses = ['misses.id <= :lastId'];
-  if (filter.open) clauses.push('acknowledged = 0 AND made_up < count');
+  if (filter.open) clauses.push(OPEN);
   if (filter.schedule !== undefined) clauses.push('schedule_id = :scheduleId');
   const scheduleId = filter.schedule === undefined ? null : requireSchedule(context, filter.schedule).id;
   return [
@@ -40,6 +43,14 @@ export function countMisses(
       occurrences: 0,
     }
   );
+}
+
+/** The runs that open ranges still lack, and how many schedules they belong to. */
+export function countOpenMissedRuns({ catalog }: QueueContext): { runs: number; schedules: number } {
+  const open = `
+    SELECT coalesce(sum(count - made_up), 0) AS runs, count(DISTINCT schedule_id) AS schedules
+    FROM misses INDEXED BY misses_open WHERE ${OPEN}`;
+  return catalog.sql<{ runs: number; schedules: number }>(open).get() ?? { runs: 0, schedules: 0 };
 }
 
 export function acknowledge(

@@ -1,16 +1,17 @@
 import { toIso, type MissedRange } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { startingAt, type Calendar } from './calendar/calendar.ts';
 import type { ScheduleContext } from './context.ts';
-import { calendarOf, startingAt, type Calendar } from './cron/calendar.ts';
-import { measure, type Range } from './plan.ts';
+import { countOccurrences, type Range } from './plan.ts';
 import type { ScheduleRow } from './store.ts';
+import { calendarOf } from './timings/stored.ts';
 
 export interface MissRow extends Omit<Range, 'atLeast'> {
   id: number;
   scheduleId: number;
   schedule: string;
   atLeast: number;
-  cron: string;
+  expression: string;
   zone: string;
   madeUp: number;
   acknowledged: number;
@@ -18,7 +19,7 @@ export interface MissRow extends Omit<Range, 'atLeast'> {
 
 const SELECT = `
   SELECT misses.id, schedule_id AS scheduleId, name AS schedule, reason, cause, first, last, count,
-         at_least AS atLeast, misses.cron, misses.zone, made_up AS madeUp, acknowledged
+         at_least AS atLeast, misses.cron AS expression, misses.zone, made_up AS madeUp, acknowledged
   FROM misses JOIN schedules ON schedules.id = schedule_id`;
 
 /** `clause` is what follows WHERE. */
@@ -26,7 +27,7 @@ export function selectMisses({ catalog }: QueueContext, clause: string, ...param
   return catalog.sql<MissRow>(`${SELECT} WHERE ${clause}`).all(...parameters);
 }
 
-export function presentMiss(row: Omit<MissRow, 'scheduleId' | 'cron' | 'zone'>): MissedRange {
+export function presentMiss(row: Omit<MissRow, 'scheduleId' | 'expression' | 'zone'>): MissedRange {
   const { id, schedule, reason, cause, count, madeUp } = row;
   const flags = { atLeast: row.atLeast === 1, acknowledged: row.acknowledged === 1 };
   return {
@@ -42,13 +43,16 @@ export function presentMiss(row: Omit<MissRow, 'scheduleId' | 'cron' | 'zone'>):
   };
 }
 
-/** The occurrences of a range, by the timing that the schedule had then. */
-export function calendarOfMiss({ first, count, cron, zone }: MissRow): Calendar {
-  return startingAt(first, count === 1 ? undefined : calendarOf(cron, zone));
+/** The occurrences of a range, according to the timing that the schedule had then. */
+export function calendarOfMiss({ first, count, expression, zone }: MissRow): Calendar {
+  return startingAt(first, count === 1 ? undefined : calendarOf({ expression, zone, anchor: first }));
 }
 
-/** A job that runs for hours makes a miss at every occurrence meanwhile, and those read better as one range. */
-function lengthened(
+/**
+ * Appends to the schedule's latest range if this one continues it, and returns that range's id. Otherwise a job that
+ * runs for hours would leave a separate range for every occurrence that it overlaps.
+ */
+function extendLatestRange(
   context: QueueContext,
   schedule: ScheduleRow,
   calendar: Calendar,
@@ -58,7 +62,7 @@ function lengthened(
   const [before] = selectMisses(context, 'schedule_id = ? ORDER BY last DESC LIMIT 1', schedule.id);
   if (!before || before.acknowledged || before.cause !== null || before.reason !== range.reason) return null;
   if (
-    before.cron !== schedule.cron ||
+    before.expression !== schedule.expression ||
     before.zone !== schedule.zone ||
     calendar.next(before.last) !== range.first
   )
@@ -71,9 +75,9 @@ function lengthened(
 
 const INSERT = `
   INSERT INTO misses (schedule_id, reason, cause, first, last, count, at_least, cron, zone)
-  VALUES (:id, :reason, :cause, :first, :last, :count, :atLeast, :cron, :zone)`;
+  VALUES (:id, :reason, :cause, :first, :last, :count, :atLeast, :expression, :zone)`;
 
-/** `calendar` is the schedule's own, or null if it has none that can be read. */
+/** `calendar` is the schedule's own, or null if its timing is invalid. */
 export function recordMiss(
   context: ScheduleContext,
   schedule: ScheduleRow,
@@ -83,9 +87,11 @@ export function recordMiss(
   const { catalog } = context;
   const stored = { ...range, atLeast: Number(range.atLeast) };
   const id =
-    (calendar && lengthened(context, schedule, calendar, range)) ??
+    (calendar && extendLatestRange(context, schedule, calendar, range)) ??
     Number(
-      catalog.sql(INSERT).run({ ...stored, id: schedule.id, cron: schedule.cron, zone: schedule.zone })
+      catalog
+        .sql(INSERT)
+        .run({ ...stored, id: schedule.id, expression: schedule.expression, zone: schedule.zone })
         .lastInsertRowid,
     );
   catalog.sql('UPDATE schedules SET missed = missed + ? WHERE id = ?').run(range.count, schedule.id);
@@ -95,12 +101,12 @@ export function recordMiss(
   );
 }
 
-/** Takes back the misses of times that, by a clock now set back, are still to come. */
+/** After the clock is set back, removes the misses whose times are in the future again. */
 export function withdrawMisses(context: QueueContext, scheduleId: number, now: number): void {
   const { catalog } = context;
   for (const miss of selectMisses(context, 'schedule_id = ? AND last > ?', scheduleId, now)) {
-    const kept = measure(calendarOfMiss(miss), miss.first, now);
-    // What was made up has run and will not run again, so it counts as fired from here on.
+    const kept = countOccurrences(calendarOfMiss(miss), miss.first, now);
+    // A made-up occurrence has run and will not run again, so it now counts as fired.
     const { changes: madeUp } = catalog
       .sql(
         'UPDATE firings SET made_up = 0 WHERE schedule_id = ? AND occurrence BETWEEN ? AND ? AND made_up = 1',

@@ -1,8 +1,8 @@
 import { DAY, type AbsenceCause, type CatchUp, type MissReason } from '../../contract/index.ts';
-import { lastWithin, listLatest, type Calendar } from './cron/calendar.ts';
+import { lastWithin, listLatest, type Calendar } from './calendar/calendar.ts';
 import type { Gap } from '../presence/presence.ts';
 
-/** A range is counted over its last ten years at most, and is then marked `atLeast`. */
+/** Only the last ten years of a longer range are counted, and the range is marked `atLeast`. */
 export const LONGEST_COUNT_MS = 3653 * DAY;
 
 export interface CatchUpPolicy {
@@ -11,20 +11,20 @@ export interface CatchUpPolicy {
   catchUpMax: number;
 }
 
-/** A stretch of time, both ends included, whose occurrences do not run. */
+/** A period, both ends included, whose occurrences do not run. */
 export interface Skipped {
   reason: MissReason;
   from: number;
   to: number;
 }
 
-const PASSED_OVER: Record<CatchUp, MissReason> = {
+const SKIP_REASONS: Record<CatchUp, MissReason> = {
   latest: 'superseded',
   all: 'catch-up-max',
   skip: 'catch-up-skip',
 };
 
-/** Decides which of the occurrences from `due` to `now` run. They are chosen from the recent end. */
+/** Decides which of the occurrences from `due` to `now` run. The most recent ones are chosen. */
 export function planCatchUp(
   calendar: Calendar,
   { catchUp, windowMs, catchUpMax }: CatchUpPolicy,
@@ -35,7 +35,7 @@ export function planCatchUp(
   const runs = listLatest(calendar, eligible, now, catchUp === 'all' ? catchUpMax : 1);
   const skipped: Skipped[] = [
     { reason: 'outside-window', from: due, to: inWindow - 1 },
-    { reason: PASSED_OVER[catchUp], from: inWindow, to: (runs[0] ?? now + 1) - 1 },
+    { reason: SKIP_REASONS[catchUp], from: inWindow, to: (runs[0] ?? now + 1) - 1 },
   ];
   return { runs, skipped: skipped.filter(({ from, to }) => from <= to) };
 }
@@ -49,8 +49,8 @@ export interface Range {
   atLeast: boolean;
 }
 
-/** Counts the occurrences of a stretch of time. Null when it has none. */
-export function measure(
+/** Counts the occurrences of a period. Null when it has none. */
+export function countOccurrences(
   calendar: Calendar,
   from: number,
   to: number,
@@ -63,7 +63,7 @@ export function measure(
   return { first, last, count, atLeast };
 }
 
-/** Cuts a skipped stretch into ranges with one cause each, leaving out the occurrences that have `fired` already. */
+/** Splits a skipped period into ranges with one cause each, leaving out the occurrences that have already `fired`. */
 export function toRanges(
   calendar: Calendar,
   { reason, from, to }: Skipped,
@@ -76,7 +76,9 @@ export function toRanges(
   ];
   const starts = [from, ...new Set(cuts.filter((cut) => cut > from && cut <= to))].sort((a, b) => a - b);
   return starts.flatMap((start, index) => {
-    const counted = fired.has(start) ? null : measure(calendar, start, (starts[index + 1] ?? to + 1) - 1);
+    const counted = fired.has(start)
+      ? null
+      : countOccurrences(calendar, start, (starts[index + 1] ?? to + 1) - 1);
     const cause = gaps.find((gap) => gap.from < start && start <= gap.to)?.cause ?? null;
     return counted ? [{ reason, cause, ...counted }] : [];
   });

@@ -8,15 +8,15 @@ import {
   type ScheduleSettings,
 } from '../../contract/index.ts';
 import { DEFAULT_QUEUE } from '../../queue/store/queues.ts';
+import { listWithin, type Calendar } from './calendar/calendar.ts';
 import type { ScheduleContext } from './context.ts';
-import { calendarOf, listWithin, type Calendar } from './cron/calendar.ts';
-import { parseCron } from './cron/cron.ts';
-import { describeCron } from './cron/words.ts';
 import { mergeSettings } from './definition.ts';
 import { planCatchUp } from './plan.ts';
 import { overlapOf, policyOf } from './store.ts';
+import { parseTiming } from './timings/kinds.ts';
+import { calendarOf, describeTiming } from './timings/stored.ts';
 
-// The sleep begins a little before the next run, and ends off the beat of any common timing.
+// The example sleep begins this long before the next run, so that it does not end exactly on an occurrence.
 const LEAD_MS = 150_000;
 
 function describeSleep(
@@ -49,21 +49,21 @@ function describeSleep(
 export function previewSchedule(
   context: ScheduleContext,
   given: {
-    cron: string;
+    expression: string;
     settings: ScheduleSettings;
     queue: string | undefined;
     after: number;
     count: number;
   },
 ): SchedulePreview {
-  const { text, warnings } = parseCron(given.cron);
+  const { expression, warnings } = parseTiming(given.expression);
   const settings = mergeSettings({}, given.settings);
   const zone = settings.tz ?? context.machine.zone();
-  const calendar = calendarOf(text, zone);
+  const calendar = calendarOf({ expression, zone, anchor: context.now() });
   const next = listWithin(calendar, given.after + 1, Infinity, given.count);
   const overlap = overlapOf(context, { settings, queue: given.queue ?? DEFAULT_QUEUE });
   return {
-    timing: describeCron(text),
+    timing: describeTiming(expression),
     zone,
     next: next.map((at) => toIso(at)),
     warnings,

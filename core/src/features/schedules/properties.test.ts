@@ -2,10 +2,11 @@ import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { awkward, expectNoCrash, holds, mistyped, readOrRefuse } from '../../../test/properties.ts';
 import { DAY } from '../../contract/index.ts';
-import { calendarOf, listWithin } from './cron/calendar.ts';
-import { parseCron } from './cron/cron.ts';
-import { describeCron } from './cron/words.ts';
+import { listWithin } from './calendar/calendar.ts';
+import { parseCron } from './cron/parse.ts';
 import { parseCrontab } from './crontab/parse.ts';
+import { parseTiming } from './timings/kinds.ts';
+import { calendarOf, describeTiming } from './timings/stored.ts';
 
 /** A field's text, and what it means, worked out with no parser. */
 interface Field {
@@ -76,11 +77,11 @@ holds(
       upTo(count)
         .map((index) => new Date((firstDay + index) * DAY))
         .filter(firesOn);
-    if (!readOrRefuse(() => parseCron(textOf(list)))) return expect(daysWithin(28 * 366)).toEqual([]);
+    if (!readOrRefuse(() => parseTiming(textOf(list)))) return expect(daysWithin(28 * 366)).toEqual([]);
 
     const [days, any] = [daysWithin(400), new Date(0)];
     const minutes = upTo(1440).filter((at) => hour.has(Math.floor(at / 60), any) && minute.has(at % 60, any));
-    const calendar = calendarOf(textOf(list), 'UTC');
+    const calendar = calendarOf({ expression: textOf(list), zone: 'UTC', anchor: 0 });
     const [from, to] = [firstDay * DAY, (firstDay + 400) * DAY - 1];
     expect(calendar.count(from, to)).toBe(days.length * minutes.length);
     expect(listWithin(calendar, from, to, 50)).toEqual(
@@ -97,11 +98,12 @@ holds(
   400,
   mistyped(fields.map(textOf)),
   (text) => {
-    const cron = readOrRefuse(() => parseCron(text));
-    if (!cron) return;
-    expect(calendarOf(text, 'UTC').next(0)).toBeGreaterThan(0);
-    expect(parseCron(cron.text).pattern).toEqual(cron.pattern);
-    expectNoCrash(describeCron(text));
+    const timing = readOrRefuse(() => parseTiming(text));
+    if (!timing) return;
+    expect(calendarOf({ expression: text, zone: 'UTC', anchor: 0 }).next(0)).toBeGreaterThan(0);
+    expect(parseTiming(timing.expression).expression).toBe(timing.expression);
+    expect(parseCron(timing.expression).pattern).toEqual(parseCron(text.trim().replace(/\s+/g, ' ')).pattern);
+    expectNoCrash(describeTiming(text));
   },
 );
 
@@ -151,7 +153,7 @@ holds(
       const stdin = line.input.map((part) => `${part}\n`).join('') || null;
       return {
         line: index + 1,
-        cron: line.cron,
+        expression: line.cron,
         command: line.command,
         stdin,
         user: null,

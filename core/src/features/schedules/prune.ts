@@ -1,6 +1,6 @@
 import type { QueueContext } from '../../queue/context.ts';
 
-/** Rows kept per schedule. Pruning goes by count and never by age, so that a wrong clock cannot set it off. */
+/** Rows kept per schedule. Pruning is by count and never by age, so that a wrong clock cannot trigger it. */
 export const LEDGER_KEPT = { firings: 100_000, misses: 10_000 };
 
 const BATCH = 2000;
@@ -23,7 +23,7 @@ export function listLargeLedgers({ catalog }: QueueContext, kept = LEDGER_KEPT):
     .map(({ id }) => id);
 }
 
-/** Removes a batch of a schedule's oldest ledger rows, and says how many. Its totals stay. */
+/** Removes a batch of a schedule's oldest ledger rows, and returns how many. The schedule's totals do not change. */
 export function pruneLedger({ catalog }: QueueContext, id: number, kept = LEDGER_KEPT): number {
   return catalog.transact(() => {
     let removed = catalog.sql(REMOVE_MISSES).run({ id, kept: kept.misses }).changes;

@@ -6,18 +6,10 @@ import {
   type ScheduleDetail,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { calendarOf, listWithin, startingAt, type Calendar } from './cron/calendar.ts';
-import { parseCron } from './cron/cron.ts';
-import { describeCron } from './cron/words.ts';
-import { isReadable } from './position.ts';
-import {
-  isOverdue,
-  overlapOf,
-  policyOf,
-  requireSchedule,
-  selectSchedules,
-  type ScheduleRow,
-} from './store.ts';
+import { listWithin, startingAt, type Calendar } from './calendar/calendar.ts';
+import { isOverdue } from './overdue.ts';
+import { overlapOf, policyOf, requireSchedule, selectSchedules, type ScheduleRow } from './store.ts';
+import { describeTiming, tryCalendarOf, tryParseTiming } from './timings/stored.ts';
 
 const RECENT = `
   SELECT jobs.id AS jobId, state, scheduled_for AS scheduledFor, created_at AS createdAt,
@@ -33,7 +25,7 @@ const NEVER_ENDS =
   'Its workflow repeats by itself, so what one occurrence starts never ends. Take "repeat" out of the file.';
 
 export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedule {
-  const { id, name, cron, state, lastError, errorCount, source, queue, zone, fired, missed, settings } = row;
+  const { id, name, state, lastError, errorCount, source, queue, zone, fired, missed, settings } = row;
   const recent = context.catalog
     .sql<{
       jobId: number;
@@ -46,7 +38,7 @@ export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedu
   return {
     id,
     name,
-    cron,
+    cron: row.expression,
     state,
     lastError,
     errorCount,
@@ -55,7 +47,7 @@ export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedu
     zone,
     fired,
     missed,
-    timing: describeCron(cron),
+    timing: describeTiming(row.expression),
     nextAt: toIso(row.nextAt),
     lastFiredAt: toIso(row.lastFiredAt),
     lastSuccessAt: toIso(row.lastSuccessAt),
@@ -74,7 +66,7 @@ export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedu
   };
 }
 
-/** Oldest first. A search is matched in any case against the name and what the schedule runs. */
+/** Oldest first. A search matches the name and what the schedule runs, ignoring case. */
 export function findSchedules(
   context: QueueContext,
   search: string | undefined,
@@ -90,9 +82,7 @@ export function findSchedules(
 
 /** The occurrences that are not yet accounted for. Null when the schedule has no next time. */
 export function calendarAhead(row: ScheduleRow): Calendar | null {
-  return row.nextAt === null
-    ? null
-    : startingAt(row.nextAt, isReadable(row) ? calendarOf(row.cron, row.zone) : undefined);
+  return row.nextAt === null ? null : startingAt(row.nextAt, tryCalendarOf(row) ?? undefined);
 }
 
 export function readSchedule(context: QueueContext, name: string): ScheduleDetail {
@@ -104,7 +94,7 @@ export function readSchedule(context: QueueContext, name: string): ScheduleDetai
     settings: row.settings,
     upcoming: ahead ? listWithin(ahead, context.now() + 1, Infinity, 5).map((at) => toIso(at)) : [],
     warnings: [
-      ...(isReadable(row) ? parseCron(row.cron).warnings : []),
+      ...(tryParseTiming(row.expression)?.warnings ?? []),
       ...(context.catalog.number(REPEATS, row.job) ? [NEVER_ENDS] : []),
     ],
   };

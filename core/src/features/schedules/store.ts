@@ -14,7 +14,10 @@ import type { CatchUpPolicy } from './plan.ts';
 export interface ScheduleRow {
   id: number;
   name: string;
-  cron: string;
+  /** Its timing as text. */
+  expression: string;
+  /** The origin of a timing that is a fixed grid. */
+  anchor: number;
   state: ScheduleState;
   source: string | null;
   queue: string;
@@ -38,7 +41,8 @@ export interface ScheduleRow {
 }
 
 const SELECT = `
-  SELECT id, name, cron, state, source, queue, settings, job, spec, summary, next_at AS nextAt, zone,
+  SELECT id, name, cron AS expression, timed_since AS anchor, state, source, queue, settings, job, spec, summary,
+         next_at AS nextAt, zone,
          accounted_at AS accountedAt, accounted_boot AS accountedBoot, timed_since AS timedSince,
          watched_since AS watchedSince, pruned_through AS prunedThrough, fired, missed,
          last_fired_at AS lastFiredAt, last_success_at AS lastSuccessAt, last_error AS lastError,
@@ -76,13 +80,13 @@ export function requireSchedule(context: QueueContext, name: string): ScheduleRo
 }
 
 const SAVE = `
-  UPDATE schedules SET cron = :cron, state = :state, queue = :queue, settings = :settings, job = :job, spec = :spec,
-                       summary = :summary, next_at = :nextAt, zone = :zone, accounted_at = :accountedAt,
+  UPDATE schedules SET cron = :expression, state = :state, queue = :queue, settings = :settings, job = :job,
+                       spec = :spec, summary = :summary, next_at = :nextAt, zone = :zone, accounted_at = :accountedAt,
                        accounted_boot = :accountedBoot, timed_since = :timedSince, watched_since = :watchedSince,
                        last_error = :lastError
   WHERE id = :id`;
 
-/** Writes a schedule's definition and position. Its totals are kept by the ledger. */
+/** Writes a schedule's definition and next time. Firings and misses update its totals. */
 export function saveSchedule({ catalog }: QueueContext, row: ScheduleRow): void {
   catalog.sql(SAVE).run({ ...row, settings: JSON.stringify(row.settings) });
   catalog.mark('schedules');
@@ -96,7 +100,7 @@ export function policyOf(settings: ScheduleSettings): CatchUpPolicy {
   };
 }
 
-/** A schedule whose job cannot be read must still be listed. Its firing reports the fault. */
+/** A schedule whose job cannot be read must still be listed. The error is reported when it fires. */
 function hasNeeds(job: string): boolean {
   try {
     return Boolean(decodeGate((JSON.parse(job) as { gate: string }).gate).needs?.length);
@@ -105,7 +109,7 @@ function hasNeeds(job: string): boolean {
   }
 }
 
-/** On a queue that does not always run, or behind a need, a run for every occurrence would pile up. */
+/** On a queue that does not always run, or while a need is unmet, runs would pile up unless they were skipped. */
 export function overlapOf(
   context: QueueContext,
   { settings, queue, job }: Pick<ScheduleRow, 'settings' | 'queue'> & { job?: string },
@@ -114,11 +118,4 @@ export function overlapOf(
   if (settings.catchUp === 'all') return 'queue';
   if (job && hasNeeds(job)) return 'skip';
   return findQueue(context, queue)?.when === 'always' ? 'allow' : 'skip';
-}
-
-export const OVERDUE = `
-  state = 'active' AND max(coalesce(last_success_at, 0), watched_since) + (settings ->> 'alertAfterMs') < ?`;
-
-export function isOverdue({ catalog, now }: QueueContext, id: number): boolean {
-  return catalog.number(`SELECT 1 AS value FROM schedules WHERE id = ? AND ${OVERDUE}`, id, now()) !== null;
 }

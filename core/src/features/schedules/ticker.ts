@@ -1,8 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describeError } from '../../contract/index.ts';
-import { account } from './accounting.ts';
+import { account, dueAt } from './accounting.ts';
 import type { ScheduleContext } from './context.ts';
-import { REBOOT } from './cron/cron.ts';
 import { selectSchedules } from './store.ts';
 
 export interface TickReport {
@@ -10,17 +9,28 @@ export interface TickReport {
   missed: number;
   /** Schedules whose firing failed. They stay due. */
   errors: { schedule: string; message: string }[];
-  /** When the next occurrence falls due. Null when none is ahead. */
+  /** When the next occurrence is due. Null when none is ahead. */
   nextAt: number | null;
 }
 
-const IN_NEED = `
-  SELECT id, name FROM schedules
-  WHERE next_at <= :now OR accounted_at > :now OR (zone <> :zone AND settings ->> 'tz' IS NULL)
-     OR (cron = '${REBOOT}' AND state = 'active' AND accounted_boot <> :boot)
-  ORDER BY next_at, id`;
+const NEEDS_ACCOUNTING = `next_at <= :now OR accounted_at > :now OR (zone <> :zone AND settings ->> 'tz' IS NULL)`;
 
-function noteFailure({ catalog }: ScheduleContext, id: number, message: string): void {
+// An active schedule with no next time waits for an event, and only its timing can tell whether that has happened.
+const CANDIDATES = `
+  SELECT id, name, (${NEEDS_ACCOUNTING}) AS certain FROM schedules
+  WHERE certain OR (state = 'active' AND next_at IS NULL) ORDER BY next_at, id`;
+
+function listToAccount(context: ScheduleContext): { id: number; name: string }[] {
+  const now = context.now();
+  const isDue = (id: number): boolean =>
+    selectSchedules(context, 'id = ?', id).some((row) => dueAt(context, row, now) !== null);
+  return context.catalog
+    .sql<{ id: number; name: string; certain: number | null }>(CANDIDATES)
+    .all({ now, zone: context.machine.zone() })
+    .filter(({ id, certain }) => certain || isDue(id));
+}
+
+function recordFailure({ catalog }: ScheduleContext, id: number, message: string): void {
   try {
     catalog.transact(() => {
       catalog
@@ -29,22 +39,19 @@ function noteFailure({ catalog }: ScheduleContext, id: number, message: string):
       catalog.mark('schedules');
     });
   } catch {
-    // The catalog takes no writes at all, and the report says so.
+    // The catalog accepts no writes. The tick's report still has the error.
   }
 }
 
-/** Accounts for every schedule that is due, each in a transaction of its own. One that fails holds up no other. */
+/** Accounts for every schedule that is due, each in its own transaction, so that one failure does not block the others. */
 export async function tick(context: ScheduleContext, signal: AbortSignal): Promise<TickReport> {
-  const { catalog, machine, presence } = context;
-  const startedAt = context.now();
+  const { catalog, presence } = context;
   const report: TickReport = { fired: 0, missed: 0, errors: [], nextAt: null };
-  const inNeed = catalog
-    .sql<{ id: number; name: string }>(IN_NEED)
-    .all({ now: startedAt, zone: machine.zone(), boot: machine.boot().id });
+  const due = listToAccount(context);
   const failed: number[] = [];
-  if (inNeed.length === 0) presence.touch();
+  if (due.length === 0) presence.touch();
 
-  for (const [index, { id, name }] of inNeed.entries()) {
+  for (const [index, { id, name }] of due.entries()) {
     if (index > 0) await nextTurn();
     if (signal.aborted) return report;
     try {
@@ -58,10 +65,10 @@ export async function tick(context: ScheduleContext, signal: AbortSignal): Promi
     } catch (error) {
       report.errors.push({ schedule: name, message: describeError(error) });
       failed.push(id);
-      noteFailure(context, id, describeError(error));
+      recordFailure(context, id, describeError(error));
     }
   }
-  // One that has just failed is left out, or its retries would spin.
+  // Schedules that just failed are left out, or they would be retried in a busy loop.
   const next = 'SELECT min(next_at) AS value FROM schedules WHERE id NOT IN (SELECT value FROM json_each(?))';
   return { ...report, nextAt: catalog.number(next, JSON.stringify(failed)) };
 }

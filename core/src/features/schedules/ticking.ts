@@ -1,4 +1,4 @@
-import { OVERDUE } from './store.ts';
+import { countOverdue } from './overdue.ts';
 import { tick } from './ticker.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { worked, type TimerNext, type TimerResult } from '../../timers/timer-result.ts';
@@ -16,10 +16,7 @@ export function startTicking(runtime: Runtime): Promise<unknown> {
   async function run(): Promise<TimerResult> {
     const { fired, missed, errors, nextAt } = await tick(runtime.context, runtime.stopping);
     // Becoming overdue is no write, so nothing else would tell the clients.
-    const overdueNow = catalog.number(
-      `SELECT count(*) AS value FROM schedules WHERE ${OVERDUE}`,
-      clock.now(),
-    );
+    const overdueNow = countOverdue(runtime.context);
     if (overdueNow !== overdue) catalog.mark('schedules');
     overdue = overdueNow;
 

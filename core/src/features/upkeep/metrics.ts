@@ -13,7 +13,8 @@ import {
 import { countJobs, earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { listQueues } from '../../queue/store/queues.ts';
-import { isOverdue, selectSchedules } from '../schedules/store.ts';
+import { isOverdue } from '../schedules/overdue.ts';
+import { selectSchedules } from '../schedules/store.ts';
 
 type Sample = [labels: Record<string, string>, value: number | null];
 /** A name that ends in `_total` is a counter. A null value is left out. */

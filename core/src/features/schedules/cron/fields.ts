@@ -25,11 +25,11 @@ const ORDER = [SECOND, MINUTE, HOUR, DAY_OF_MONTH, MONTH, DAY_OF_WEEK];
 
 /** One item of a list: plain values, or one of the day rules that depend on the month. */
 export interface Item {
-  /** With numbers for names. */
+  /** With names replaced by numbers. */
   text: string;
   values: number[];
   /** It starts with `*`. */
-  wild?: boolean;
+  isWildcard?: boolean;
   lastDay?: true;
   /** The `nth` such weekday of the month, where -1 is the last. */
   weekday?: { day: number; nth: number };
@@ -74,7 +74,7 @@ function readItem(item: string, field: Field): Item {
   if (item === '') throw new Error(`the ${field.title} has an empty list item`);
   if (item.includes('?')) throw new Error('? belongs in the day fields only, and stands alone');
   if (item.includes('~') || /^h\b/.test(item))
-    throw new Error(`"${item}" picks a random ${field.title}, which has no fixed answer`);
+    throw new Error(`"${item}" picks a random ${field.title}, which Lull does not support`);
   const rule = readDayRule(item, field);
   if (rule) return rule;
 
@@ -91,10 +91,10 @@ function readItem(item: string, field: Field): Item {
   const tooWide = Number(step) > field.max - field.min + 1;
   return {
     text: tooWide ? String(first) : step && first < last ? `${range}/${Number(step)}` : range,
-    wild: from === undefined,
+    isWildcard: from === undefined,
     values: expand(`${first}-${last}/${Math.min(Number(step ?? 1), 100)}`, field),
     ...(tooWide && {
-      warning: `"${item}" matches only ${field.title} ${first}: a step does not carry on past ${field.max}.`,
+      warning: `"${item}" matches only ${field.title} ${first}: a step does not continue past ${field.max}.`,
     }),
   };
 }

@@ -1,6 +1,6 @@
 import { describeError, formatBytes, formatCount, LIMITS, LullError } from '../../../contract/index.ts';
-import { parseCron } from '../cron/cron.ts';
-import { Zone } from '../cron/zone.ts';
+import { Zone } from '../calendar/zone.ts';
+import { parseTiming } from '../timings/kinds.ts';
 
 export interface Remark {
   line: number;
@@ -9,7 +9,7 @@ export interface Remark {
 
 export interface CrontabEntry {
   line: number;
-  cron: string;
+  expression: string;
   /** From the user column of a system table. */
   user: string | null;
   command: string;
@@ -29,7 +29,7 @@ const TIMING = /^(@\S+|(?:\S+\s+){4}\S+)(?:\s+(.*))?$/s;
 
 /** A bare `%` ends the command. In the standard input that follows, it stands for a newline. */
 function splitInput(text: string): { command: string; stdin: string | null } {
-  // A NUL cannot be in a command, so it can mark the places.
+  // A command cannot contain a NUL, so it is safe to use as a separator.
   const [command = '', ...lines] = text
     .replace(/\\.|%/gs, (sign) => (sign === '%' ? '\0' : sign === '\\%' ? '%' : sign))
     .split('\0');
@@ -47,7 +47,7 @@ function readJob(text: string, system: boolean): Omit<CrontabEntry, 'line' | 'tz
   const [, timing, afterTiming = ''] = TIMING.exec(text) ?? [];
   if (!timing)
     refuse('This is not a job or a variable.', 'A job is five fields of time and a command, on one line.');
-  const cron = parseCron(timing).text;
+  const { expression } = parseTiming(timing);
 
   const [, user = '', afterUser = ''] = /^(\S*)\s*(.*)$/s.exec(afterTiming) ?? [];
   const { command, stdin } = splitInput(system ? afterUser : afterTiming);
@@ -60,10 +60,10 @@ function readJob(text: string, system: boolean): Omit<CrontabEntry, 'line' | 'tz
     );
   }
   if (command.trim() === '') refuse('There is no command after the time.', 'Add one, or remove the line.');
-  return { cron, user: system ? user : null, command, stdin };
+  return { expression, user: system ? user : null, command, stdin };
 }
 
-/** Reads a crontab as cron does. A bad line is reported, and the others still count. */
+/** Reads a crontab as cron does. An invalid line is reported, and the other lines are still read. */
 export function parseCrontab(text: string, system: boolean): Crontab {
   const table: Crontab = { entries: [], assignments: [], problems: [] };
   const env = new Map<string, string>();

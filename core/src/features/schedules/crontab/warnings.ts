@@ -1,7 +1,7 @@
-import { parseCron } from '../cron/cron.ts';
+import { parseTiming } from '../timings/kinds.ts';
 import type { Crontab, CrontabEntry, Remark } from './parse.ts';
 
-/** What the warnings need to know of the importing user's machine. */
+/** What the warnings need to know about the importing user's machine. */
 export interface Importer {
   user: string;
   isProgram: (name: string) => boolean;
@@ -17,14 +17,14 @@ function looksLikeUser({ command }: CrontabEntry, { user, isProgram }: Importer)
   return first === 'root' || first === user || /^[/[]/.test(second) || runs(second) ? first : null;
 }
 
-function aboutEntry(entry: CrontabEntry, importer: Importer): (string | false)[] {
+function entryWarnings(entry: CrontabEntry, importer: Importer): (string | false)[] {
   const { command, stdin, user, env } = entry;
-  const stray = user === null ? looksLikeUser(entry, importer) : null;
+  const suspectedUser = user === null ? looksLikeUser(entry, importer) : null;
   const plainShell = /(^|\/)(sh|dash)$/.test(env.SHELL ?? '/bin/sh');
   return [
-    ...parseCron(entry.cron).warnings,
-    stray !== null &&
-      `"${stray}" looks like a user, not a program. If this is a system table, import it with --system.`,
+    ...parseTiming(entry.expression).warnings,
+    suspectedUser !== null &&
+      `"${suspectedUser}" looks like a user, not a program. If this is a system table, import it with --system.`,
     user !== null && user !== importer.user && `Cron runs this as ${user}. Lull runs it as ${importer.user}.`,
     /^[\d,-]+\s/.test(command) &&
       'The command starts with a number. If that is a sixth field of time, remove it.',
@@ -42,7 +42,7 @@ function aboutEntry(entry: CrontabEntry, importer: Importer): (string | false)[]
   ];
 }
 
-function aboutAssignment({ name, value }: Crontab['assignments'][number]): (string | false)[] {
+function assignmentWarnings({ name, value }: Crontab['assignments'][number]): (string | false)[] {
   return [
     name === 'MAILTO' && value !== '' && 'Lull sends no mail. Output and failures are in the console.',
     name === 'TZ' && "TZ reaches the commands, but does not set the schedule's zone. CRON_TZ does.",
@@ -52,12 +52,12 @@ function aboutAssignment({ name, value }: Crontab['assignments'][number]): (stri
   ];
 }
 
-/** Points out what imports, but may not do what its author meant. */
+/** Warns about lines that can be imported, but may not do what their author meant. */
 export function warnAbout({ entries, assignments }: Crontab, importer: Importer): Remark[] {
   const remarks = (line: number, messages: (string | false)[]): Remark[] =>
     messages.filter((message) => message !== false).map((message) => ({ line, message }));
   return [
-    ...entries.flatMap((entry) => remarks(entry.line, aboutEntry(entry, importer))),
-    ...assignments.flatMap((assignment) => remarks(assignment.line, aboutAssignment(assignment))),
+    ...entries.flatMap((entry) => remarks(entry.line, entryWarnings(entry, importer))),
+    ...assignments.flatMap((assignment) => remarks(assignment.line, assignmentWarnings(assignment))),
   ];
 }

@@ -1,8 +1,9 @@
 import { didYouMean, LullError } from '../../../contract/index.ts';
-import { DAY_S } from './wall-time.ts';
 
-/** A stretch of real time, in seconds and within one UTC day, over which a zone's offset holds still. */
-export interface Stretch {
+export const DAY_S = 86_400;
+
+/** A period within one UTC day, in epoch seconds, during which a zone's offset does not change. */
+export interface OffsetSpan {
   from: number;
   until: number;
   offset: number;
@@ -12,7 +13,7 @@ export interface Stretch {
 export class Zone {
   static readonly #known = new Map<string, Zone>();
   readonly #format: Intl.DateTimeFormat;
-  readonly #days = new Map<number, Stretch[]>();
+  readonly #days = new Map<number, OffsetSpan[]>();
 
   static named(name: string): Zone {
     const zone = Zone.#known.get(name) ?? new Zone(name);
@@ -37,15 +38,15 @@ export class Zone {
     }
   }
 
-  stretchAt(second: number): Stretch {
+  spanAt(second: number): OffsetSpan {
     const day = Math.floor(second / DAY_S);
-    const stretches = this.#days.get(day) ?? this.#survey(day * DAY_S, (day + 1) * DAY_S);
-    this.#days.set(day, stretches);
-    return stretches.find(({ until }) => second < until) ?? { from: second, until: second + 1, offset: 0 };
+    const spans = this.#days.get(day) ?? this.#findSpans(day * DAY_S, (day + 1) * DAY_S);
+    this.#days.set(day, spans);
+    return spans.find(({ until }) => second < until) ?? { from: second, until: second + 1, offset: 0 };
   }
 
   offsetMs(instant: number): number {
-    return this.stretchAt(Math.floor(instant / 1000)).offset * 1000;
+    return this.spanAt(Math.floor(instant / 1000)).offset * 1000;
   }
 
   #offset(second: number): number {
@@ -57,8 +58,8 @@ export class Zone {
     );
   }
 
-  /** No zone changes its offset and changes it back within a day, so equal ends mean no change. */
-  #survey(from: number, until: number): Stretch[] {
+  /** No zone changes its offset and changes it back within a day, so equal offsets at both ends mean no change. */
+  #findSpans(from: number, until: number): OffsetSpan[] {
     const offset = this.#offset(from);
     if (this.#offset(until - 1) === offset) return [{ from, until, offset }];
     let [same, changed] = [from, until - 1];
@@ -67,6 +68,6 @@ export class Zone {
       if (this.#offset(middle) === offset) same = middle;
       else changed = middle;
     }
-    return [{ from, until: changed, offset }, ...this.#survey(changed, until)];
+    return [{ from, until: changed, offset }, ...this.#findSpans(changed, until)];
   }
 }

@@ -3,14 +3,17 @@ import cases from '../../../../test/cron/cases.json' with { type: 'json' };
 import invalid from '../../../../test/cron/invalid.json' with { type: 'json' };
 import { CHANGES, TIMINGS, walkMinutes } from '../../../../test/minute-walk.ts';
 import { DAY, HOUR } from '../../../contract/index.ts';
-import { calendarOf, listLatest, listWithin } from './calendar.ts';
-import { parseCron } from './cron.ts';
-import { describeCron } from './words.ts';
+import { listLatest, listWithin, type Calendar } from '../calendar/calendar.ts';
+import { parseTiming } from './kinds.ts';
+import { calendarOf, describeTiming } from './stored.ts';
 
 afterEach(() => void vi.unstubAllEnvs());
 
+const calendarIn = (expression: string, zone: string): Calendar =>
+  calendarOf({ expression, zone, anchor: 0 });
+
 function next(cron: string, zone: string, after: string, count: number): number[] {
-  return listWithin(calendarOf(cron, zone), Date.parse(after) + 1, Infinity, count);
+  return listWithin(calendarIn(cron, zone), Date.parse(after) + 1, Infinity, count);
 }
 
 describe.each(['UTC', 'Australia/Sydney', 'America/St_Johns', 'Pacific/Kiritimati'])(
@@ -20,7 +23,7 @@ describe.each(['UTC', 'Australia/Sydney', 'America/St_Johns', 'Pacific/Kiritimat
       vi.stubEnv('TZ', host);
       for (const { id, cron, tz, after, next: times } of cases) {
         const [expected, from] = [times.map(Date.parse), Date.parse(after) + 1];
-        const [calendar, to] = [calendarOf(cron, tz), expected.at(-1) ?? 0];
+        const [calendar, to] = [calendarIn(cron, tz), expected.at(-1) ?? 0];
         expect({
           id,
           next: next(cron, tz, after, 5),
@@ -42,7 +45,7 @@ test.each(CHANGES)(
   (zone, instant) => {
     const [from, to] = [Date.parse(instant) - 2 * DAY, Date.parse(instant) + 2 * DAY];
     for (const timing of TIMINGS) {
-      const calendar = calendarOf(timing.cron, zone);
+      const calendar = calendarIn(timing.cron, zone);
       const expected = walkMinutes(timing, zone, from, to);
       expect(listWithin(calendar, from + 1, to, Infinity), timing.cron).toEqual(expected);
       for (let cut = Date.parse(instant) - 2 * HOUR; cut < Date.parse(instant) + 3 * HOUR; cut += 600_000) {
@@ -96,7 +99,7 @@ const MORE_INVALID = [
 test.each([...invalid.map(({ cron }) => cron), ...MORE_INVALID])(
   '"%s" is refused, with a cause of its own',
   (cron) => {
-    expect(() => parseCron(cron)).toThrow(
+    expect(() => parseTiming(cron)).toThrow(
       /is not a usable cron expression: (?!Constraint|Invalid|Validation).{8,}/,
     );
   },
@@ -110,13 +113,13 @@ test.each([
   ['0 22-2 * * *', 'runs backwards; write 22-23,0-2'],
   ['H * * * *', 'random'],
 ])('the refusal of "%s" says "%s"', (cron, cause) => {
-  expect(() => parseCron(cron)).toThrow(cause);
+  expect(() => parseTiming(cron)).toThrow(cause);
 });
 
-test('*/90 earns a warning, and runs hourly', () => {
-  expect(parseCron('*/90 * * * *').warnings).toEqual([expect.stringContaining('matches only minute 0')]);
-  expect(parseCron('*/30 * * * *').warnings).toEqual([]);
-  expect(calendarOf('*/90 * * * *', 'UTC').count(0, DAY - 1)).toBe(24);
+test('*/90 gets a warning, and runs hourly', () => {
+  expect(parseTiming('*/90 * * * *').warnings).toEqual([expect.stringContaining('matches only minute 0')]);
+  expect(parseTiming('*/30 * * * *').warnings).toEqual([]);
+  expect(calendarIn('*/90 * * * *', 'UTC').count(0, DAY - 1)).toBe(24);
 });
 
 test.each([
@@ -126,5 +129,5 @@ test.each([
   ['*/90 * * * *', 'Every hour'],
   ['@reboot', 'When the machine starts'],
 ])('%s reads "%s"', (cron, words) => {
-  expect(describeCron(cron)).toBe(words);
+  expect(describeTiming(cron)).toBe(words);
 });

@@ -1,8 +1,8 @@
-// Wall time is what a clock on the wall reads, counted in seconds from 1970 as if it were UTC.
+// A wall time is a local date and time, counted in seconds from 1970 as if it were UTC.
 
-export const DAY_S = 86_400;
+import { DAY_S } from '../calendar/zone.ts';
 
-// 29 February falls on a given weekday every 28 years, or after 40 across a century that does not leap.
+// 29 February falls on a given weekday every 28 years, or after 40 across a century year that is not a leap year.
 const SEARCH_DAYS = 41 * 366;
 
 /** The wall times that a cron expression matches. Each list is sorted. */
@@ -15,9 +15,9 @@ export interface Pattern {
   months: number[];
   weekdays: number[];
   nthWeekdays: { day: number; nth: number }[];
-  /** One of the day fields starts with `*`. Otherwise either may match. */
+  /** One of the day fields starts with `*`, so a day must match both. Otherwise one is enough. */
   needsBothDays: boolean;
-  /** The minute or hour starts with `*`: it skips a gap, and runs in both passes of a repeated hour. */
+  /** The minute or hour starts with `*`. It does not run for an hour that the clocks skip, and runs in both passes of a repeated one. */
   followsClock: boolean;
 }
 

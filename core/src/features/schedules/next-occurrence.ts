@@ -1,0 +1,64 @@
+import { describeError, isRefusal } from '../../contract/index.ts';
+import { Zone } from './calendar/zone.ts';
+import type { ScheduleContext } from './context.ts';
+import { hasFired } from './firings.ts';
+import type { ScheduleRow } from './store.ts';
+import { parseTiming } from './timings/kinds.ts';
+import { calendarOf, fixedWallTime, tryCalendarOf } from './timings/stored.ts';
+
+// Occurrences beyond these that have already fired are skipped when they become due.
+const MAX_LOOKAHEAD = 2000;
+
+/** Sets an active schedule's next time to its first unfired occurrence after `after`. With none, it becomes broken. */
+export function setNextOccurrence(
+  context: ScheduleContext,
+  row: ScheduleRow,
+  now: number,
+  after = now,
+): ScheduleRow {
+  const accounted = { ...row, accountedAt: now, accountedBoot: context.machine.boot().id, nextAt: null };
+  if (row.state !== 'active') return accounted;
+  try {
+    if (!parseTiming(row.expression).calendar) return accounted;
+    const calendar = calendarOf(row);
+    let nextAt = calendar.next(Math.max(after, row.prunedThrough ?? after));
+    for (
+      let passed = 0;
+      nextAt !== null && passed < MAX_LOOKAHEAD && hasFired(context, row, nextAt);
+      passed += 1
+    ) {
+      nextAt = calendar.next(nextAt);
+    }
+    return nextAt === null
+      ? { ...accounted, state: 'broken', lastError: 'It has no next time.' }
+      : { ...accounted, nextAt };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { ...accounted, state: 'broken', lastError: describeError(error) };
+  }
+}
+
+const LATEST_ACCOUNTED = `
+  SELECT max(coalesce((SELECT max(occurrence) FROM firings WHERE schedule_id = :id AND occurrence <= :now), 0),
+             coalesce((SELECT max(last) FROM misses WHERE schedule_id = :id), 0)) AS value`;
+
+/**
+ * Moves a schedule that is accounted for up to `now` into the machine's new zone. Fixed wall times behave as in a
+ * clock change: a time that occurs twice runs once, and a time that was jumped over runs immediately.
+ */
+export function moveToZone(
+  context: ScheduleContext,
+  row: ScheduleRow,
+  zone: string,
+  now: number,
+): ScheduleRow {
+  const moved = { ...row, zone };
+  if (row.state !== 'active' || !tryCalendarOf(row)) return moved;
+  const wallTime = fixedWallTime(row, now);
+  if (wallTime === null) return setNextOccurrence(context, moved, now);
+
+  const sameWallTime = wallTime - Zone.named(zone).offsetMs(now);
+  const latest = context.catalog.number(LATEST_ACCOUNTED, { id: row.id, now }) ?? 0;
+  const next = setNextOccurrence(context, moved, now, Math.max(sameWallTime, latest));
+  return next.nextAt !== null && next.nextAt < now ? { ...next, nextAt: now } : next;
+}
