@@ -14,4 +14,4 @@ await build({
   // An engine that outlives an upgrade still finds a part that it loads late.
   output: { dir: join(folder, 'bundle'), chunkFileNames: '[name].js', minifyInternalExports: false },
 });
-writeFileSync(join(folder, 'bundle/main.d.ts'), "export * from '../../cli/main.js';\n");
+writeFileSync(join(folder, 'bundle/main.d.ts'), "export * from '../cli/main.js';\n");
