@@ -9,14 +9,14 @@ export function noteIfNoEngine(session: Session): void {
   if (!session.hasEngine) note(`No engine is running, so nothing runs yet. ${START_AN_ENGINE}`);
 }
 
-/** What a command's action works with. */
+/** The argument of a command's action. */
 export interface Cli<Options> {
   session: Session;
   /** The command's operands. */
   args: string[];
   options: Options;
   json: boolean;
-  /** Prints the answer: the value with --json, and otherwise the text, if there is any. */
+  /** Prints the command's result: the value with --json, and otherwise the text, if there is any. */
   answer: (value: unknown, text: () => string) => void;
 }
 

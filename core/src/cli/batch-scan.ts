@@ -8,8 +8,8 @@ export function noteProblems({ problems, problemCount }: Pick<Batch, 'problems' 
   if (problemCount > problems.length) note(`And ${formatCount(problemCount - problems.length)} more.`);
 }
 
-/** Waits until the pass has read the whole folder, and says what it left out. */
-export async function seeScanThrough(session: Session, started: Batch): Promise<Batch> {
+/** Waits until the pass has scanned the whole folder, and prints the paths that it left out. */
+export async function waitForScan(session: Session, started: Batch): Promise<Batch> {
   const progress = new ProgressLine();
   let batch = started;
   try {

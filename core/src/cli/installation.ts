@@ -1,4 +1,4 @@
-/** What the launcher knows of the way Lull was installed. */
+/** How Lull was installed, as the launcher reports it. */
 export interface Installation {
   /** The program and arguments that run the `lull` command from any folder, with no PATH, as a service must. */
   command: string[];

@@ -11,10 +11,10 @@ export interface ListOptions {
 export function withListOptions(command: Command): Command {
   return command
     .addOption(new Option('--limit <n>', 'show at most this many').argParser(wholeNumber(1)).default(100))
-    .addOption(new Option('--all', 'show every one').conflicts('limit'));
+    .addOption(new Option('--all', 'show all of them').conflicts('limit'));
 }
 
-function announceCut(shown: number): void {
+function noteTruncated(shown: number): void {
   note(`The list is cut at ${formatCount(shown)}. For more, use --limit N or --all.`);
 }
 
@@ -30,12 +30,12 @@ export async function readPages<Item>(
     items.push(...page.items);
     cursor = page.next;
   }
-  if (cursor !== null) announceCut(items.length);
+  if (cursor !== null) noteTruncated(items.length);
   return items;
 }
 
-export function cutList<Item>({ limit, all }: ListOptions, items: Item[]): Item[] {
+export function limitList<Item>({ limit, all }: ListOptions, items: Item[]): Item[] {
   if (all || items.length <= limit) return items;
-  announceCut(limit);
+  noteTruncated(limit);
   return items.slice(0, limit);
 }

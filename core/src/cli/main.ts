@@ -42,14 +42,14 @@ const EXIT_CODES: Record<ErrorCode, number> = {
   internal: UNAVAILABLE,
 };
 
-function pointToHelp(command: Command, path: string): void {
+function addHelpHint(command: Command, path: string): void {
   command.showHelpAfterError(`For options and examples: ${path} --help`);
-  for (const child of command.commands) pointToHelp(child, `${path} ${child.name()}`);
+  for (const child of command.commands) addHelpHint(child, `${path} ${child.name()}`);
 }
 
 export function buildProgram(argv: string[], installation: Installation): Command {
   const program = new Command('lull')
-    .description('Runs jobs while nobody watches, and accounts for each of them.')
+    .description('Runs commands in the background or on a schedule, and records what happened to each.')
     .version(argv.includes('--json') ? JSON.stringify(VERSION) : VERSION, '--version', 'print the version')
     .option('--home <folder>', "the data folder (default: LULL_HOME, or the app's own)")
     .option('--json', 'print one JSON value')
@@ -91,7 +91,7 @@ export function buildProgram(argv: string[], installation: Installation): Comman
   registerSettings(program);
   program.helpCommand('help [command]', 'show the options and examples of a command');
 
-  pointToHelp(program, 'lull');
+  addHelpHint(program, 'lull');
   return withExamples(
     program,
     'lull add -- tar czf photos.tgz Photos',
@@ -104,7 +104,7 @@ export function buildProgram(argv: string[], installation: Installation): Comman
 /** Runs one command line, and sets the exit code. */
 export async function main(argv: string[], installation: Installation): Promise<void> {
   process.stdout.on('error', (error) => {
-    // A reader such as `head` has seen enough.
+    // A reader such as `head` closed the pipe, which is not an error.
     if (codeOf(error) === 'EPIPE') process.exit();
     note(`The output could not be written: ${error.message}`);
     process.exit(UNAVAILABLE);
@@ -116,10 +116,10 @@ export async function main(argv: string[], installation: Installation): Promise<
       process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
       return;
     }
-    const lostFolder = error instanceof Error && 'syscall' in error && error.syscall === 'uv_cwd';
+    const cwdIsGone = error instanceof Error && 'syscall' in error && error.syscall === 'uv_cwd';
     const { code, message, hint } = toErrorData(
-      lostFolder
-        ? new LullError('invalid', 'The current folder no longer exists.', 'Change to another.')
+      cwdIsGone
+        ? new LullError('invalid', 'The current folder no longer exists.', 'Change to another folder.')
         : error,
     );
     note(hint ? `${message} ${hint}` : message);

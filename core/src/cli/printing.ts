@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 import { STATE_WORDS, type JobState } from '../contract/index.ts';
 
 const GAP = '  ';
-const NARROWEST = 8;
+const MIN_COLUMN_WIDTH = 8;
 
 type Colour = 'blue' | 'yellow' | 'red' | 'dim' | 'bold';
 export type Cell = string | { text: string; colour: Colour };
@@ -12,27 +12,27 @@ export interface Column<Row> {
   title: string;
   cell: (row: Row) => Cell;
   align?: 'right';
-  /** Cut short when the terminal is too narrow. */
+  /** Truncated when the terminal is too narrow. */
   shrinks?: boolean;
 }
 
-/** A name may hold escape codes or line breaks, which must not reach the terminal as such. */
+/** Replaces control characters, so that an escape code or a line break in a name does not reach the terminal. */
 export function plain(text: string): string {
-  return text.replace(/\p{Cc}/gu, (sign) => (/\s/.test(sign) ? ' ' : '\uFFFD'));
+  return text.replace(/\p{Cc}/gu, (character) => (/\s/.test(character) ? ' ' : '\uFFFD'));
 }
 
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
-/** For what is not the answer, so that it stays out of pipes. */
+/** Prints to standard error, which keeps remarks out of a pipe that reads the command's result. */
 export function note(text: string): void {
   process.stderr.write(`${text.split('\n').map(plain).join('\n')}\n`);
 }
 
 const textOf = (cell: Cell): string => plain(typeof cell === 'string' ? cell : cell.text);
 
-function paint(cell: Cell, text: string): string {
+function colourise(cell: Cell, text: string): string {
   return typeof cell !== 'string' && process.stdout.isTTY && process.stdout.hasColors()
     ? styleText(cell.colour, text)
     : text;
@@ -48,7 +48,7 @@ export function cut(text: string, width: number): string {
   return `${kept}…`;
 }
 
-function fit<Row>(columns: Column<Row>[], lines: Cell[][], room: number): number[] {
+function fitWidths<Row>(columns: Column<Row>[], lines: Cell[][], room: number): number[] {
   const widths = columns.map((_, index) =>
     lines.reduce((most, line) => Math.max(most, stringWidth(textOf(line[index] ?? ''))), 0),
   );
@@ -59,7 +59,7 @@ function fit<Row>(columns: Column<Row>[], lines: Cell[][], room: number): number
   ) {
     const flexible = widths.map((width, index) => (columns[index]?.shrinks ? width : 0));
     const widest = Math.max(...flexible);
-    if (widest <= NARROWEST) break;
+    if (widest <= MIN_COLUMN_WIDTH) break;
     widths[flexible.indexOf(widest)] = widest - 1;
   }
   return widths;
@@ -73,17 +73,19 @@ export function table<Row>(
   const titles = columns.map(({ title }): Cell => ({ text: title, colour: 'dim' }));
   const body = rows.map((row) => columns.map(({ cell }) => cell(row)));
   const lines = columns.some(({ title }) => title) ? [titles, ...body] : body;
-  const widths = fit(columns, lines, room);
+  const widths = fitWidths(columns, lines, room);
   const render = (cell: Cell, index: number): string => {
     const width = widths[index] ?? 0;
     const text = cut(textOf(cell), width);
     const padding = ' '.repeat(Math.max(0, width - stringWidth(text)));
-    return columns[index]?.align === 'right' ? padding + paint(cell, text) : paint(cell, text) + padding;
+    return columns[index]?.align === 'right'
+      ? padding + colourise(cell, text)
+      : colourise(cell, text) + padding;
   };
   return lines.map((line) => line.map(render).join(GAP).trimEnd()).join('\n');
 }
 
-/** Labels and values, without the lines that have no value. */
+/** Formats labels and values as two columns, leaving out each label that has no value. */
 export function fields(pairs: [label: string, value: Cell | null | undefined][]): string {
   return table(
     pairs.filter(([, value]) => value),

@@ -4,7 +4,7 @@ import { cut, note, plain } from './printing.ts';
 const BAR_WIDTH = 20;
 const ERASE = '\r\x1b[K';
 
-/** One line that shows how far long work has come. It draws only on a terminal. */
+/** A progress line on standard error. It is drawn only on a terminal. */
 export class ProgressLine {
   readonly #startedAt = performance.now();
   readonly #ticker = process.stderr.isTTY ? setInterval(() => this.#draw(), 1000).unref() : null;

@@ -3,9 +3,9 @@ import { Connection } from '../client/connection.ts';
 import { untilReached } from '../client/retry-connect.ts';
 import { methods, unwrap, type Call, type Reply } from '../contract/index.ts';
 
-const LOOK_AGAIN_MS = 500;
+const POLL_MS = 500;
 
-/** One command's way to the data folder: through its host, or with none up by serving each call itself. */
+/** One command's access to the data folder: through the running host, or in this process if there is none. */
 export class Session {
   readonly home: string;
   #connection: Connection | null = null;
@@ -15,7 +15,7 @@ export class Session {
     this.home = home;
   }
 
-  /** Whether the latest call was answered by an engine. */
+  /** Whether the latest call went to a running engine. */
   get hasEngine(): boolean {
     return this.#connection?.open === true;
   }
@@ -26,10 +26,10 @@ export class Session {
       const connection = this.#connection;
       if (!connection)
         return (await import('../host/ownership.ts')).serveOnce({ home: this.home }, method, input);
-      const answer = await connection.request(method, input);
-      // A read changes nothing, so one that a crash cut off can be asked again.
-      const cutOff = answer && 'error' in answer && !connection.open;
-      return cutOff && methods[method].reads.length > 0 ? null : answer;
+      const response = await connection.request(method, input);
+      // A read changes nothing, so it is safe to repeat if the engine crashed before it replied.
+      const cutOff = response && 'error' in response && !connection.open;
+      return cutOff && methods[method].reads.length > 0 ? null : response;
     });
     return unwrap<typeof method>(reply);
   };
@@ -42,13 +42,13 @@ export class Session {
     void connection.closed.then(() => this.#change.resolve());
   }
 
-  /** Waits until something may have changed since the last time. With no engine to push, it waits a moment. */
+  /** Waits until the engine reports a change. With no engine, it waits for the polling interval. */
   async changed(): Promise<void> {
-    await (this.hasEngine ? this.#change.promise : sleep(LOOK_AGAIN_MS));
+    await (this.hasEngine ? this.#change.promise : sleep(POLL_MS));
     this.#change = Promise.withResolvers();
   }
 
-  async engineGone(): Promise<void> {
+  async disconnected(): Promise<void> {
     await this.#connection?.closed;
   }
 

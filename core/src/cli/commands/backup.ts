@@ -3,14 +3,14 @@ import { Option, type Command } from 'commander';
 import { formatBytes, formatTime, LullError, plural, type Restoration } from '../../contract/index.ts';
 import { act } from '../action.ts';
 import { withExamples } from '../arguments.ts';
-import { cutList, withListOptions, type ListOptions } from '../listing.ts';
+import { limitList, withListOptions, type ListOptions } from '../listing.ts';
 import { plain, table } from '../printing.ts';
 
-const whatIsPaused = ({ queues, schedules }: Restoration): string =>
+const countPaused = ({ queues, schedules }: Restoration): string =>
   `${plural(queues.length, 'queue')} and ${plural(schedules.length, 'schedule')}`;
 
 export function describePausedByRestore(restoration: Restoration): string {
-  return `A restore has paused ${whatIsPaused(restoration)}. Look at lull jobs, then: lull restore --resume`;
+  return `A restore has paused ${countPaused(restoration)}. Look at lull jobs, then: lull restore --resume`;
 }
 
 function describeRestoration(restoration: Restoration): string {
@@ -32,11 +32,11 @@ function pathOf(file: string): string {
 export function registerBackup(program: Command): void {
   const backup = program
     .command('backup')
-    .summary('copy the catalog while work goes on')
+    .summary('copy the catalog while jobs keep running')
     .description(
-      'Make a checked copy of the catalog while work goes on. It holds everything but the output of runs.',
+      'Copy the catalog while jobs keep running, and check the copy. It holds everything except the output of runs.',
     )
-    .argument('[file]', 'a file or folder; with none, it joins the daily backups');
+    .argument('[file]', 'a file or folder; by default, the folder of the daily backups');
   act(
     withExamples(backup, 'lull backup lull-backup.db', 'lull backup'),
     async ({ session, args: [file], answer }) => {
@@ -47,7 +47,7 @@ export function registerBackup(program: Command): void {
 
   const backups = withListOptions(program.command('backups').description('list the daily backups'));
   act<ListOptions>(withExamples(backups, 'lull backups'), async ({ session, options, answer }) => {
-    const found = cutList(options, await session.call('backups.list', {}));
+    const found = limitList(options, await session.call('backups.list', {}));
     answer(found, () =>
       found.length === 0
         ? 'There is no daily backup yet. A running engine makes one each day. To make one now: lull backup'
@@ -61,12 +61,12 @@ export function registerBackup(program: Command): void {
 
   const restore = program
     .command('restore')
-    .summary('put a backup in place of the catalog')
+    .summary('replace the catalog with a backup')
     .description(
-      'Interrupt running jobs, set the catalog aside and put a backup in its place, with its queues and schedules paused.',
+      'Interrupt running jobs, move the catalog aside and replace it with a backup. The restored queues and schedules are paused.',
     )
     .argument('[file]')
-    .addOption(new Option('--empty', 'start afresh, in place of a backup').conflicts('resume'))
+    .addOption(new Option('--empty', 'start with an empty catalog instead of a backup').conflicts('resume'))
     .option('--resume', 'resume what the last restore paused');
   withExamples(restore, 'lull restore lull-backup.db', 'lull restore --resume');
   act<{ empty?: boolean; resume?: boolean }>(restore, async ({ session, args: [file], options, answer }) => {
@@ -79,7 +79,7 @@ export function registerBackup(program: Command): void {
     if (options.resume) {
       const resumed = await session.call('backups.resume', {});
       return answer(resumed, () =>
-        resumed ? `Resumed ${whatIsPaused(resumed)}.` : 'Nothing is paused by a restore.',
+        resumed ? `Resumed ${countPaused(resumed)}.` : 'Nothing is paused by a restore.',
       );
     }
     const restoration = await session.call('backups.restore', {

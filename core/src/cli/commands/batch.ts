@@ -10,7 +10,7 @@ import {
 } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { withExamples } from '../arguments.ts';
-import { noteProblems, seeScanThrough } from '../batch-scan.ts';
+import { noteProblems, waitForScan } from '../batch-scan.ts';
 import { readPages, withListOptions, type ListOptions } from '../listing.ts';
 import { fields, table } from '../printing.ts';
 
@@ -58,7 +58,7 @@ export function registerBatch(program: Command): void {
   );
 
   act(
-    named('show', 'show a batch, and what it had to leave out'),
+    named('show', 'show a batch, and the paths that it left out'),
     async ({ session, args: [name = ''], answer }) => {
       const found = await session.call('batches.get', { name });
       const { spec, counts } = found;
@@ -81,14 +81,14 @@ export function registerBatch(program: Command): void {
 
   for (const [verb, description, done] of [
     ['pause', 'start no more of its jobs; running ones finish', 'Paused'],
-    ['resume', 'go on with a paused or cancelled batch', 'Resumed'],
+    ['resume', 'continue a paused or cancelled batch', 'Resumed'],
     ['cancel', 'cancel its unfinished jobs, and stop watching', 'Cancelled'],
-    ['remove', 'forget which files it has done; its jobs stay', 'Removed'],
+    ['remove', 'delete a batch and its record of finished files; its jobs are kept', 'Removed'],
   ] as const) {
     act(named(verb, description), async ({ session, args: [name = ''], answer }) => {
       const changed = await session.call(`batches.${verb}`, { name });
       answer(
-        verb === 'resume' ? await seeScanThrough(session, changed) : changed,
+        verb === 'resume' ? await waitForScan(session, changed) : changed,
         () => `${done} batch "${name}".`,
       );
     });

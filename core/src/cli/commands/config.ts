@@ -31,11 +31,14 @@ export function registerConfig(program: Command): void {
     .command('apply')
     .summary('make queues and schedules match a config file')
     .description(
-      'Add, update and remove queues and schedules to match a YAML or JSON file, all or nothing. Only what that file made is removed.',
+      'Add, update and remove queues and schedules to match a YAML or JSON file, all or nothing. It removes only queues and schedules that the same file created.',
     )
     .argument('<file>', 'the config, or - for standard input')
     .option('--dry-run', 'show the difference, and change nothing')
-    .option('--adopt', 'take over those of the same name that were made by hand or by another file');
+    .option(
+      '--adopt',
+      'take over queues and schedules of the same name that were created by hand or by another file',
+    );
   withExamples(apply, 'lull apply lull.yaml --dry-run', 'lull apply lull.yaml');
   act<{ dryRun?: boolean; adopt?: boolean }>(
     apply,

@@ -19,7 +19,7 @@ import type { Session } from '../session.ts';
 
 const INTERRUPTED_EXIT = 130;
 
-/** Starts a host that runs only what is drained, unless an engine is up. */
+/** Unless an engine is running, starts a host that runs only the jobs of a drain. */
 async function ensureHost(session: Session): Promise<Host | null> {
   if (session.hasEngine) return null;
   const { Host } = await import('../../host/host.ts');
@@ -39,7 +39,7 @@ async function watch(session: Session, started: Drain, progress: ProgressLine): 
     const drains = await session.call('drains.list', {});
     const drain = drains.find(({ id, startedAt }) => id === started.id && startedAt === started.startedAt);
     if (!drain) {
-      const hint = 'No job is lost. To carry on, run lull drain again.';
+      const hint = 'No job is lost. To continue, run lull drain again.';
       throw new LullError('unavailable', 'The engine stopped during the drain.', hint);
     }
     if (drain.endedAt) return drain;
@@ -74,13 +74,13 @@ async function drainAndWatch(
 export function registerDrain(program: Command): void {
   const command = program
     .command('drain')
-    .summary('run ready jobs now, also those of manual queues')
+    .summary('run ready jobs now, including those of manual queues')
     .description(
-      'Run ready jobs now, with or without an engine. A limit ends the starting of jobs, never a running one.',
+      'Run ready jobs now, with or without an engine. When a limit is reached, no more jobs start, and running jobs finish.',
     )
     .option('--queue <queue>', 'only this queue')
-    .option('--max-jobs <n>', 'start at most this many', wholeNumber(0))
-    .option('--for <duration>', 'start none after this long', duration);
+    .option('--max-jobs <n>', 'start at most this many jobs', wholeNumber(0))
+    .option('--for <duration>', 'start no job after this long', duration);
   withExamples(command, 'lull drain', 'lull drain --queue photos --max-jobs 50', 'lull drain --for 30m');
 
   act<{ queue?: string; maxJobs?: number; for?: number }>(command, async ({ session, options, answer }) => {

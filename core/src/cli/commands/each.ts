@@ -10,7 +10,7 @@ import {
 } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { repeated, withExamples } from '../arguments.ts';
-import { noteProblems, seeScanThrough } from '../batch-scan.ts';
+import { noteProblems, waitForScan } from '../batch-scan.ts';
 import { withCommandOptions, type JobFlags } from '../job-options.ts';
 import { commandWords, toJobSpec } from '../job-spec.ts';
 import { withListOptions, type ListOptions } from '../listing.ts';
@@ -113,7 +113,7 @@ export function registerEach(program: Command, argv: string[]): void {
     } else {
       if (preview.exists && !watch && (await session.call('batches.get', { name: preview.name })).spec.watch)
         note('Without --watch, the batch stops watching its folder.');
-      const batch = await seeScanThrough(session, await session.call('batches.start', spec));
+      const batch = await waitForScan(session, await session.call('batches.start', spec));
       answer(batch, () => describePass(batch));
     }
     noteIfNoEngine(session);

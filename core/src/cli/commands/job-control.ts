@@ -6,7 +6,7 @@ import { jobTable } from '../job-table.ts';
 import { note } from '../printing.ts';
 import { ProgressLine } from '../progress-line.ts';
 import type { Session } from '../session.ts';
-import { readWatched } from '../watching.ts';
+import { readAwaitedJob } from '../awaited-job.ts';
 
 async function readJobs(session: Session, ids: number[]): Promise<Job[]> {
   const jobs: Job[] = [];
@@ -24,7 +24,7 @@ async function waitFor(session: Session, ids: number[]): Promise<Job[]> {
   try {
     for (const [index, first] of jobs.entries()) {
       for (let job = first; !job.finishedAt;) {
-        job = jobs[index] = await readWatched(session, job.id);
+        job = jobs[index] = await readAwaitedJob(session, job.id);
         if (job.finishedAt) break;
         if (!session.hasEngine && !warned)
           progress.note(`No engine is running, so job ${job.id} cannot finish yet. ${START_AN_ENGINE}`);
@@ -64,7 +64,7 @@ export function registerJobControl(program: Command): void {
   act(withExamples(cancel, 'lull cancel 12 13'), async ({ session, args, answer }) => {
     const ids = toIds(args);
     for (const job of await readJobs(session, ids)) {
-      if (job.finishedAt) note(`Job ${job.id} had already finished (${job.state}), so it is left as it is.`);
+      if (job.finishedAt) note(`Job ${job.id} had already finished (${job.state}), so it was not cancelled.`);
     }
     await session.call('jobs.cancel', { ids });
     const jobs = await waitFor(session, ids);
@@ -83,14 +83,14 @@ export function registerJobControl(program: Command): void {
       throw new LullError(
         'conflict',
         `Job ${step.id} belongs to workflow ${step.workflowId}.`,
-        `To go on from its failed step: lull workflow retry ${step.workflowId}`,
+        `To continue from its failed step: lull workflow retry ${step.workflowId}`,
       );
     const running = before.find((job) => job.state === 'running');
     if (running) {
       throw new LullError(
         'conflict',
         `Job ${running.id} is still running.`,
-        `Wait for it, or first: lull cancel ${running.id}`,
+        `Wait for it, or cancel it first: lull cancel ${running.id}`,
       );
     }
     await session.call('jobs.retry', { ids, anyState: true });

@@ -5,11 +5,11 @@ import { act, START_AN_ENGINE } from '../action.ts';
 import { parseJobId, wholeNumber, withExamples } from '../arguments.ts';
 import { note } from '../printing.ts';
 import type { Session } from '../session.ts';
-import { readWatched } from '../watching.ts';
+import { readAwaitedJob } from '../awaited-job.ts';
 
 type Write = (bytes: Buffer) => Promise<void>;
 
-/** Writes what a run has printed from an offset on, and answers with the offset reached. */
+/** Writes a run's output from an offset, and returns the offset reached. */
 async function copyOutput(
   session: Session,
   id: number,
@@ -32,7 +32,7 @@ async function follow(session: Session, id: number, firstIndex: number, write: W
   let index = firstIndex;
   let offset = 0;
   for (let warned = false; ; await session.changed()) {
-    const { runs, finishedAt } = await readWatched(session, id);
+    const { runs, finishedAt } = await readAwaitedJob(session, id);
     for (let run = runs[index]; run; run = runs[++index], offset = 0) {
       offset = await copyOutput(session, id, run.id, offset, write);
       if (!run.endedAt) break;
@@ -50,7 +50,7 @@ export function registerLogs(program: Command): void {
     .command('logs')
     .description("print the output of a job's latest run")
     .argument('<job>')
-    .option('-f, --follow', 'go on printing until the job has finished')
+    .option('-f, --follow', 'keep printing until the job has finished')
     .option('--run <n>', 'an earlier run, counting from 1', wholeNumber(1));
   withExamples(logs, 'lull logs 12', 'lull logs 12 --follow', 'lull logs 12 --run 1');
 

@@ -14,7 +14,7 @@ function describe({ at, title, items, read }: Notice): string {
 export function registerNotices(program: Command): void {
   const notices = program
     .command('notices')
-    .description('list what Lull has had to tell, and say where else it should go')
+    .description('list notices, and set where they are sent')
     .option('--mark-read', 'mark them as read');
   withExamples(
     withListOptions(notices),
@@ -30,14 +30,14 @@ export function registerNotices(program: Command): void {
 
   const set = notices
     .command('set')
-    .description('change where notices go, or with no option show it')
-    .option('--webhook <url>', 'POST each as JSON to this address, or none')
+    .description('show or change where notices are sent')
+    .option('--webhook <url>', 'POST each notice as JSON to this address, or none')
     .option(
       '--command <shell-line>',
-      'run this for each, with LULL_NOTICE_TITLE and LULL_NOTICE_BODY, or none',
+      'run this for each notice, with LULL_NOTICE_TITLE and LULL_NOTICE_BODY, or none',
     )
     .addOption(
-      new Option('--desktop <switch>', "show them as the desktop's notifications").choices(['on', 'off']),
+      new Option('--desktop <switch>', 'show notices as desktop notifications').choices(['on', 'off']),
     );
   withExamples(
     set,

@@ -6,7 +6,7 @@ import { positiveDuration, withExamples } from '../arguments.ts';
 export function registerPause(program: Command): void {
   const pause = program
     .command('pause')
-    .description('for a while, start no job except by a drain')
+    .description('pause every queue for a time; a drain still starts jobs')
     .addOption(new Option('--for <duration>', 'how long').argParser(positiveDuration).default(HOUR, '1h'));
   act<{ for: number }>(withExamples(pause, 'lull pause --for 2h'), async ({ session, options, answer }) => {
     const activity = await session.call('activity.pause', { forMs: options.for });

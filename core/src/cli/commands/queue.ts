@@ -24,7 +24,7 @@ import {
   wholeNumber,
   withExamples,
 } from '../arguments.ts';
-import { cutList, readPages, withListOptions, type ListOptions } from '../listing.ts';
+import { limitList, readPages, withListOptions, type ListOptions } from '../listing.ts';
 import { fields, note, table } from '../printing.ts';
 
 function queueTable(queues: Queue[]): string {
@@ -86,7 +86,7 @@ export function registerQueue(program: Command): void {
 
   const list = withListOptions(queue.command('list').description('list the queues and their backlog'));
   act<ListOptions>(withExamples(list, 'lull queue list'), async ({ session, options, answer }) => {
-    const queues = cutList(options, await session.call('queues.list', {}));
+    const queues = limitList(options, await session.call('queues.list', {}));
     answer(queues, () => queueTable(queues));
   });
 

@@ -14,8 +14,10 @@ import { note, plain, table } from '../printing.ts';
 export function registerRecovery(program: Command): void {
   const recover = program
     .command('recover')
-    .summary('take back the jobs that a crash left behind')
-    .description('Adopt commands that outlived an engine, and put lost jobs back. It is safe at any moment.');
+    .summary('recover the jobs that were running at a crash')
+    .description(
+      'Adopt commands that outlived an engine, and requeue lost jobs. It is safe to run at any time.',
+    );
   act(withExamples(recover, 'lull recover'), async ({ session, answer }) => {
     const recovery = await session.call('recoveries.run', {});
     const { items, next } = await session.call('recoveries.items', { id: recovery.id });
@@ -32,7 +34,7 @@ export function registerRecovery(program: Command): void {
     if (recovery.error)
       throw new LullError('unavailable', 'The recovery was cut short.', 'Remove the cause and run it again.');
     if (!session.hasEngine && items.length + recovery.timers.fired > 0)
-      note(`No engine is running to carry on with them. ${START_AN_ENGINE}`);
+      note(`No engine is running, so the recovered work cannot continue yet. ${START_AN_ENGINE}`);
   });
 
   const recoveries = withListOptions(

@@ -7,16 +7,20 @@ import { fields } from '../printing.ts';
 export function registerSettings(program: Command): void {
   const command = program
     .command('settings')
-    .description('change how much Lull keeps, or with no option show it')
+    .description('show or change how much history Lull keeps')
     .option(
       '--keep-for <duration>',
-      'remove finished jobs and workflows after this long (at first: 30d)',
+      'remove finished jobs and workflows after this long (initially 30d)',
       positiveDuration,
     )
-    .option('--keep-jobs <n>', 'and the oldest beyond this many (at first: 100000)', wholeNumber(100))
+    .option(
+      '--keep-jobs <n>',
+      'remove the oldest finished jobs beyond this many (initially 100000)',
+      wholeNumber(100),
+    )
     .option(
       '--keep-backups <n>',
-      'how many daily backups to keep; 0 makes none (at first: 7)',
+      'how many daily backups to keep; 0 makes none (initially 7)',
       wholeNumber(0),
     );
   withExamples(command, 'lull settings --keep-for 90d --keep-backups 14');

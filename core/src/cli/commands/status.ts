@@ -13,7 +13,7 @@ import {
 } from '../../contract/index.ts';
 import { act, START_AN_ENGINE } from '../action.ts';
 import { withExamples } from '../arguments.ts';
-import { cutList, withListOptions, type ListOptions } from '../listing.ts';
+import { limitList, withListOptions, type ListOptions } from '../listing.ts';
 import { fields, note, table } from '../printing.ts';
 import { describePausedByRestore } from './backup.ts';
 
@@ -79,7 +79,7 @@ function timerTable(timers: Timer[]): string {
 export function registerStatus(program: Command): void {
   const status = program
     .command('status')
-    .description('say whether an engine is running, and count the jobs');
+    .description('show whether an engine is running, and count the jobs');
   act(withExamples(status, 'lull status', 'lull status --json'), async ({ session, answer }) => {
     const found = {
       ...(await session.call('status', {})),
@@ -93,7 +93,7 @@ export function registerStatus(program: Command): void {
     program.command('timers').description("list the running engine's keyed timers"),
   );
   act<ListOptions>(withExamples(timers, 'lull timers'), async ({ session, options, answer }) => {
-    const found = cutList(options, await session.call('timers.list', {}));
+    const found = limitList(options, await session.call('timers.list', {}));
     answer(found, () => (found.length > 0 ? timerTable(found) : ''));
     if (!session.hasEngine) note(`No engine is running, so there are no timers. ${START_AN_ENGINE}`);
   });

@@ -5,7 +5,7 @@ import { withExamples } from '../arguments.ts';
 import { note } from '../printing.ts';
 
 export const STOP_NOTES: Record<StopMode, (jobs: string) => string> = {
-  leave: (jobs) => `${jobs} in progress. Commands run on, and the next engine adopts them.`,
+  leave: (jobs) => `${jobs} in progress. Commands keep running, and the next engine adopts them.`,
   wait: (jobs) => `Waiting for ${jobs} to finish.`,
   interrupt: (jobs) => `Interrupting ${jobs}, to run again later.`,
 };
@@ -13,15 +13,15 @@ export const STOP_NOTES: Record<StopMode, (jobs: string) => string> = {
 export function registerStop(program: Command): void {
   const stop = program
     .command('stop')
-    .description('stop the engine; running commands go on unless you say otherwise')
+    .description('stop the engine; by default, running commands keep running')
     .addOption(new Option('--wait', 'let running jobs finish first').conflicts('interrupt'))
-    .option('--interrupt', 'end running jobs and put them back, at no attempt');
+    .option('--interrupt', 'end running jobs and requeue them, without using an attempt');
   withExamples(stop, 'lull stop', 'lull stop --wait');
   act<{ wait?: boolean; interrupt?: boolean }>(stop, async ({ session, options, answer }) => {
     const mode = options.wait ? 'wait' : options.interrupt ? 'interrupt' : 'leave';
     const result = await session.call('engine.stop', { running: mode });
     if (result.running > 0) note(STOP_NOTES[mode](plural(result.running, 'job')));
-    await session.engineGone();
+    await session.disconnected();
     answer(result, () =>
       result.engine ? `Stopped the ${result.engine.host} engine.` : 'No engine is running.',
     );

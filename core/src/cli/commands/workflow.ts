@@ -44,7 +44,7 @@ function stepTable(steps: WorkflowStep[]): string {
     { title: 'STEP', cell: (step) => indent(step) + step.name, shrinks: true },
     { title: 'STATE', cell: ({ state }) => stateCell(state) },
     { title: 'JOB', cell: ({ jobId }) => (jobId === null ? '' : String(jobId)), align: 'right' },
-    { title: 'DOES', cell: ({ summary }) => summary, shrinks: true },
+    { title: 'ACTION', cell: ({ summary }) => summary, shrinks: true },
     { title: 'DETAIL', cell: (step) => step.detail ?? due(step) ?? step.result ?? '', shrinks: true },
   ]);
 }
@@ -57,13 +57,13 @@ function describe(workflow: WorkflowDetail): string {
     ['Detail', workflow.detail],
     ['Deadline', deadlineAt && formatTime(deadlineAt)],
     ['Schedule', workflow.schedule],
-    ['Signals kept', workflow.kept.join(', ')],
-    ['To go on', awaiting[0] && `lull workflow signal ${id} ${awaiting[0]}`],
+    ['Unused signals', workflow.kept.join(', ')],
+    ['To continue', awaiting[0] && `lull workflow signal ${id} ${awaiting[0]}`],
   ]);
   return `${summary}\n\n${stepTable(workflow.steps)}`;
 }
 
-const brief = (done: string, { id, name, detail }: Workflow): string =>
+const summarise = (done: string, { id, name, detail }: Workflow): string =>
   plain(`${done} workflow ${id}, ${name}.${detail ? ` ${detail.replace(/\.$/, '')}.` : ''}`);
 
 function registerStart(workflow: Command): void {
@@ -132,7 +132,11 @@ export function registerWorkflow(program: Command): void {
   });
 
   const events = withListOptions(
-    byId('events', "list a workflow's history").option('--run <n>', 'of an earlier run', wholeNumber(1)),
+    byId('events', "list a workflow's history").option(
+      '--run <n>',
+      'the history of an earlier run',
+      wholeNumber(1),
+    ),
   );
   act<ListOptions & { run?: number }>(events, async ({ session, args, options, answer }) => {
     const found = await readPages(options, (paging) =>
@@ -142,7 +146,7 @@ export function registerWorkflow(program: Command): void {
       table(found, [
         { title: 'WHEN', cell: ({ at }) => formatTime(at) },
         { title: 'EVENT', cell: ({ type }) => type },
-        { title: 'OF', cell: ({ subject }) => subject ?? '', shrinks: true },
+        { title: 'SUBJECT', cell: ({ subject }) => subject ?? '', shrinks: true },
         {
           title: 'DATA',
           cell: ({ data }) => (Object.keys(data).length > 0 ? JSON.stringify(data) : ''),
@@ -152,20 +156,20 @@ export function registerWorkflow(program: Command): void {
     );
   });
 
-  const signal = byId('signal', 'send a signal; one sent early is kept', ' approved')
+  const signal = byId('signal', 'send a signal; it is kept until a step waits for it', ' approved')
     .argument('<name>')
     .option('--data <text>', 'the result of the step that waits for it');
   act<{ data?: string }>(signal, async ({ session, args: [id, name = ''], options, answer }) => {
     const signalled = await session.call('workflows.signal', { id: parseWorkflowId(id), name, ...options });
-    answer(signalled, () => brief('Signalled', signalled));
+    answer(signalled, () => summarise('Signalled', signalled));
     noteIfNoEngine(session);
   });
 
   for (const [verb, description, done] of [
     ['pause', 'start no further step; a running one finishes', 'Paused'],
-    ['resume', 'go on with a paused workflow', 'Resumed'],
-    ['cancel', 'end a workflow, with its running steps', 'Cancelled'],
-    ['retry', 'go on from the step that failed', 'Retried'],
+    ['resume', 'continue a paused workflow', 'Resumed'],
+    ['cancel', 'end a workflow and its running steps', 'Cancelled'],
+    ['retry', 'continue from the step that failed', 'Retried'],
   ] as const) {
     act(byId(verb, description), async ({ session, args, answer }) => {
       const changed = await session.call(`workflows.${verb}`, { id: parseWorkflowId(args[0]) });
@@ -173,7 +177,10 @@ export function registerWorkflow(program: Command): void {
       answer(changed, () =>
         tooLate
           ? `Workflow ${changed.id} had already ended (${changed.state}).`
-          : brief(done, { ...changed, detail: verb === 'resume' || verb === 'retry' ? changed.detail : '' }),
+          : summarise(done, {
+              ...changed,
+              detail: verb === 'resume' || verb === 'retry' ? changed.detail : '',
+            }),
       );
       if (changed.state === 'running') noteIfNoEngine(session);
     });
