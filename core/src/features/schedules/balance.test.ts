@@ -49,7 +49,7 @@ test('through sleeps, crashes, failed writes and a wrong clock, each occurrence 
         const job = { task: note, payload: '' };
         addSchedule(up.runtime.context, {
           name: `s${index}`,
-          cron: timing.cron,
+          expression: timing.cron,
           settings: { ...settings, tz: pinned ? zone : null },
           job,
         });

@@ -70,7 +70,7 @@ test('three days missed with policy all: each run gets its own date, one at a ti
   const task = { ...note, key: () => 'same' };
   addSchedule(runtime.context, {
     name: 's',
-    cron: '@daily',
+    expression: '@daily',
     settings: { catchUp: 'all' },
     job: { task, payload: 'in', options: { priority: 'high' } },
   });
