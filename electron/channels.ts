@@ -1,4 +1,4 @@
-/** The IPC channels behind the window's `Bridge`. */
+/** The IPC channels behind the window's `DesktopApi`. */
 export const CHANNELS = {
   call: 'lull:call',
   command: 'lull:command',

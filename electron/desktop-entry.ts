@@ -1,4 +1,4 @@
-/** One word of an `Exec` line. The escapes of the file's strings are undone before the quoting is, so both apply. */
+/** Quotes one word of an `Exec` line. A reader undoes the string escapes and then the quoting, so both are applied. */
 function quote(word: string): string {
   const quoted = /^[\w./=-]+$/.test(word) ? word : `"${word.replace(/["`$\\]/g, '\\$&')}"`;
   return quoted
@@ -23,7 +23,7 @@ export function autostartEntry(command: string[]): string {
   ].join('\n');
 }
 
-/** Whether an entry is switched on and has all these words. A desktop's own settings switch it off by adding a key. */
+/** Whether an entry is enabled and has all these words. The desktop's settings disable an entry by adding a key. */
 export function entryStarts(entry: string, words: string[]): boolean {
   if (/^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false)\s*$/m.test(entry)) return false;
   const line = ` ${/^Exec *= *(.*)$/m.exec(entry)?.[1] ?? ''} `;

@@ -14,19 +14,19 @@ export function displayOf(env: NodeJS.ProcessEnv, ozonePlatform: string): Displa
   return ozonePlatform === 'x11' ? 'xwayland' : 'wayland';
 }
 
-/** Decides how far Electron's idle time can be believed. */
+/** Decides whether Electron's idle time is reliable. */
 export class IdleClock {
   readonly #display: Display;
-  #hasMoved = false;
+  #hasAdvanced = false;
 
   constructor(display: Display) {
     this.#display = display;
   }
 
   read({ state, seconds }: IdleSample): IdleReading {
-    this.#hasMoved ||= seconds > 0;
+    this.#hasAdvanced ||= seconds > 0;
     const locked = state === 'locked';
-    const known = state !== 'unknown' && this.#canTell();
+    const known = state !== 'unknown' && this.#isReliable();
     return {
       source: known || locked ? 'input' : 'unknown',
       idleMs: known ? Math.max(0, seconds) * SECOND : 0,
@@ -34,10 +34,10 @@ export class IdleClock {
     };
   }
 
-  #canTell(): boolean {
-    // XWayland hears only the input that goes to its own windows, so someone typing elsewhere looks idle.
+  #isReliable(): boolean {
+    // XWayland receives only the input to its own windows, so a user typing elsewhere would look idle.
     if (this.#display === 'xwayland') return false;
-    // Under a compositor that Chromium cannot ask, the idle time is 0 for ever.
-    return this.#display !== 'wayland' || this.#hasMoved;
+    // Under a compositor that Chromium cannot query, the idle time is always 0.
+    return this.#display !== 'wayland' || this.#hasAdvanced;
   }
 }

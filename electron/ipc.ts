@@ -7,12 +7,12 @@ import { CHANNELS } from './channels.ts';
 import type { LoginItem } from './login-item.ts';
 import { CONSOLE_URL } from './protocol.ts';
 
-/** Only the console's own top frame is answered. */
-function handle(channel: string, answer: (window: BrowserWindow, ...args: unknown[]) => unknown): void {
+/** Accepts calls only from the console's top frame. */
+function handle(channel: string, respond: (window: BrowserWindow, ...args: unknown[]) => unknown): void {
   ipcMain.handle(channel, ({ sender, senderFrame }, ...args: unknown[]) => {
     const window = BrowserWindow.fromWebContents(sender);
     if (window && senderFrame === sender.mainFrame && senderFrame.url.startsWith(CONSOLE_URL))
-      return answer(window, ...args);
+      return respond(window, ...args);
     throw new Error('Only the Lull console may use this channel.');
   });
 }
@@ -44,7 +44,7 @@ export function connectWindows(backend: Backend, login: LoginItem): void {
 
   handle(CHANNELS.setTheme, ({ webContents }, theme) => {
     nativeTheme.themeSource = theme === 'light' || theme === 'dark' ? theme : 'system';
-    // The console keeps the choice in its storage, which Chromium otherwise writes some time later.
+    // The console saves the theme in localStorage, which Chromium would otherwise write to disk only later.
     webContents.session.flushStorageData();
   });
 

@@ -7,20 +7,21 @@ import { autostartEntry, entryStarts } from './desktop-entry.ts';
 
 const HIDDEN = '--hidden';
 
-/** The system's own record of whether it starts Lull at login. */
+/** The operating system's setting that starts Lull at login. */
 export interface LoginItem {
   isOn: () => boolean;
   set: (on: boolean) => void;
 }
 
 /** Whether a launch with these arguments should open no window. */
-export function asksHidden(argv: string[]): boolean {
+export function hasHiddenFlag(argv: string[]): boolean {
   return argv.includes(HIDDEN);
 }
 
 export function startedHidden(): boolean {
   return (
-    asksHidden(process.argv) || (process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin)
+    hasHiddenFlag(process.argv) ||
+    (process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin)
   );
 }
 
@@ -38,7 +39,7 @@ function linuxItem(args: string[]): LoginItem {
     },
     set(on) {
       try {
-        // The entry may be a link to the menu's own, which must not be written through.
+        // The entry may be a symlink to the application menu's entry, which must not be overwritten.
         rmSync(file, { force: true });
         if (!on) return;
         mkdirSync(dirname(file), { recursive: true });
@@ -67,7 +68,7 @@ function macItem(home: string): LoginItem {
   return {
     isOn: () => app.getLoginItemSettings().openAtLogin,
     set(openAtLogin) {
-      // A login item of macOS takes no arguments.
+      // A macOS login item takes no arguments.
       if (openAtLogin && (process.defaultApp || process.env.LULL_HOME || home !== resolveHome())) {
         const message = 'macOS can start only the installed app at login, on the default data folder.';
         throw new LullError('invalid', message, 'Run this instead: lull service install');
@@ -79,7 +80,7 @@ function macItem(home: string): LoginItem {
 
 export function loginItem(home: string): LoginItem {
   if (process.platform === 'darwin') return macItem(home);
-  // The folder is always named, since a login has none of the shell's variables that may have chosen it.
+  // The data folder is always passed, because the shell variables that chose it are not set at login.
   const args = [...(process.defaultApp ? [app.getAppPath()] : []), `--home=${home}`];
   return process.platform === 'win32' ? windowsItem(args) : linuxItem(args);
 }

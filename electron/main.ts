@@ -3,16 +3,16 @@ import { describeError } from '@lull/core/internal/contract';
 import { APP_IS_OPEN, Backend, prepareHome, resolveHome, surviveTerminal } from '@lull/core/internal/host';
 import { app, dialog, powerMonitor } from 'electron';
 import { connectWindows } from './ipc.ts';
-import { asksHidden, loginItem, startedHidden } from './login-item.ts';
+import { hasHiddenFlag, loginItem, startedHidden } from './login-item.ts';
 import { installMenu } from './menu.ts';
 import { showNotifications } from './notifications.ts';
 import { declareProtocol, serveConsole } from './protocol.ts';
-import { guardQuitting } from './quitting.ts';
-import { desktopSenses } from './sensors.ts';
+import { stopEngineOnQuit } from './quit.ts';
+import { desktopSensors } from './sensors.ts';
 import { installTray } from './tray.ts';
 import { restrictSession, showWindow } from './window.ts';
 
-// Taken before Chromium and GTK add their own variables, which are not for users' commands.
+// Copied before Chromium and GTK add their own variables, which users' commands must not inherit.
 const launchEnvironment = { ...process.env };
 
 function homeArgument(): string | undefined {
@@ -28,7 +28,7 @@ async function run(): Promise<void> {
   if (!app.requestSingleInstanceLock()) return;
 
   declareProtocol();
-  // With no listener Electron would quit, and closing the window must stop nothing.
+  // With no listener Electron would quit, and closing the window must not stop any work.
   app.on('window-all-closed', () => {});
   await app.whenReady();
 
@@ -38,20 +38,20 @@ async function run(): Promise<void> {
     home,
     kind: 'desktop',
     env: launchEnvironment,
-    sensors: desktopSenses(launchEnvironment),
+    sensors: desktopSensors(launchEnvironment),
   });
   restrictSession();
   serveConsole(join(import.meta.dirname, '../renderer'));
   connectWindows(backend, loginItem(home));
-  guardQuitting(backend);
+  stopEngineOnQuit(backend);
   installMenu();
   installTray(backend);
   showNotifications(backend);
   powerMonitor.on('suspend', () => void backend.ownHost().then((host) => host?.hint('suspend')));
   powerMonitor.on('resume', () => void backend.ownHost().then((host) => host?.hint('resume')));
-  app.on('second-instance', (_event, argv) => asksHidden(argv) || showWindow()).on('activate', showWindow);
+  app.on('second-instance', (_event, argv) => hasHiddenFlag(argv) || showWindow()).on('activate', showWindow);
   if (!startedHidden()) showWindow().webContents.once('did-finish-load', () => console.log(APP_IS_OPEN));
-  // With no window, nobody would learn that the engine could not start and nothing runs.
+  // Without a window, the user would never learn that the engine failed to start.
   else void backend.call('status', {}).then((reply) => 'error' in reply && showWindow());
   await backend.run();
 }
@@ -59,7 +59,7 @@ async function run(): Promise<void> {
 run().then(
   () => app.exit(),
   (error: unknown) => {
-    dialog.showErrorBox('Lull cannot go on', describeError(error));
+    dialog.showErrorBox('Lull has to quit', describeError(error));
     app.exit(3);
   },
 );

@@ -9,7 +9,7 @@ const itemsOn = (platform: NodeJS.Platform): (Item & { within: string | undefine
   );
 
 test.each(['linux', 'darwin', 'win32'] as const)(
-  'on %s each command has one item, and keys of its own',
+  'on %s each command has one item, and a unique accelerator',
   (platform) => {
     const items = itemsOn(platform);
     expect(items.flatMap(({ id }) => id ?? []).toSorted()).toEqual(

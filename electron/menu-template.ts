@@ -1,7 +1,7 @@
 import { CONSOLE_COMMANDS, type ConsoleCommand, type ConsoleCommandId } from '@lull/core/internal/contract';
 import type { MenuItemConstructorOptions as Item } from 'electron';
 
-const LINE: Item = { type: 'separator' };
+const SEPARATOR: Item = { type: 'separator' };
 
 const titleCase = (title: string): string =>
   title.replace(/ (?!for |an )\w/g, (start) => start.toUpperCase());
@@ -11,7 +11,7 @@ export function menuTemplate(platform: NodeJS.Platform, run: (id: ConsoleCommand
   const item = ({ id, menu, title, keys, accelerator }: ConsoleCommand): Item => ({
     id,
     label: titleCase(title) + (menu === 'File' ? '…' : ''),
-    // A plain key would be taken from whoever is typing.
+    // An accelerator with no modifier would swallow that key while the user types.
     accelerator: (keys?.startsWith('Mod+') ? keys : accelerator)?.replace('Mod', 'CmdOrCtrl'),
     click: () => run(id),
   });
@@ -26,15 +26,15 @@ export function menuTemplate(platform: NodeJS.Platform, run: (id: ConsoleCommand
       role: 'appMenu',
       submenu: [
         { role: 'about' },
-        LINE,
+        SEPARATOR,
         ...settings,
-        LINE,
+        SEPARATOR,
         { role: 'services' },
-        LINE,
+        SEPARATOR,
         { role: 'hide' },
         { role: 'hideOthers' },
         { role: 'unhide' },
-        LINE,
+        SEPARATOR,
         { role: 'quit' },
       ],
     }),
@@ -42,8 +42,8 @@ export function menuTemplate(platform: NodeJS.Platform, run: (id: ConsoleCommand
       label: '&File',
       submenu: [
         ...itemsOf('File'),
-        LINE,
-        ...elsewhere(...settings, LINE),
+        SEPARATOR,
+        ...elsewhere(...settings, SEPARATOR),
         { role: 'close' },
         ...elsewhere({ role: 'quit', accelerator: 'Ctrl+Q' }),
       ],
@@ -53,11 +53,11 @@ export function menuTemplate(platform: NodeJS.Platform, run: (id: ConsoleCommand
       label: '&View',
       submenu: [
         ...itemsOf('View'),
-        LINE,
+        SEPARATOR,
         { role: 'resetZoom' },
         { role: 'zoomIn' },
         { role: 'zoomOut' },
-        LINE,
+        SEPARATOR,
         { role: 'togglefullscreen' },
       ],
     },
@@ -67,7 +67,7 @@ export function menuTemplate(platform: NodeJS.Platform, run: (id: ConsoleCommand
     {
       role: 'help',
       label: '&Help',
-      submenu: [...itemsOf('Help'), ...elsewhere(LINE, { role: 'about', label: 'About Lull' })],
+      submenu: [...itemsOf('Help'), ...elsewhere(SEPARATOR, { role: 'about', label: 'About Lull' })],
     },
   ];
 }

@@ -3,15 +3,15 @@ import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { CHANNELS } from './channels.ts';
 
 const commandListeners = new Set<(id: ConsoleCommandId) => void>();
-// A menu or a notification can open the window, and is then heard before the console listens.
-let owed: ConsoleCommandId | undefined;
+// A menu or a notification can open the window, so its command may arrive before the console subscribes.
+let pendingCommand: ConsoleCommandId | undefined;
 
 ipcRenderer.on(CHANNELS.command, (_event, id: ConsoleCommandId) => {
-  if (commandListeners.size === 0) owed = id;
+  if (commandListeners.size === 0) pendingCommand = id;
   for (const listener of commandListeners) listener(id);
 });
 
-const bridge: DesktopApi = {
+const desktopApi: DesktopApi = {
   call: (method, input) => ipcRenderer.invoke(CHANNELS.call, method, input),
   subscribe(listener) {
     const forward = (_event: unknown, topics: Topic[] | 'all'): void => listener(topics);
@@ -26,11 +26,11 @@ const bridge: DesktopApi = {
   pathOfDropped: (file) => webUtils.getPathForFile(file as File),
   onCommand(listener) {
     commandListeners.add(listener);
-    if (owed) listener(owed);
-    owed = undefined;
+    if (pendingCommand) listener(pendingCommand);
+    pendingCommand = undefined;
     return () => void commandListeners.delete(listener);
   },
   quit: () => ipcRenderer.invoke(CHANNELS.quit),
 };
 
-contextBridge.exposeInMainWorld('lull', bridge);
+contextBridge.exposeInMainWorld('lull', desktopApi);

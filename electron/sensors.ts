@@ -2,7 +2,7 @@ import type { Sensors } from '@lull/core/internal/contract';
 import { app, powerMonitor, powerSaveBlocker } from 'electron';
 import { displayOf, IdleClock } from './idle-clock.ts';
 
-function senseIdle(env: NodeJS.ProcessEnv): Sensors['idle'] {
+function idleSensor(env: NodeJS.ProcessEnv): Sensors['idle'] {
   const clock = new IdleClock(displayOf(env, app.commandLine.getSwitchValue('ozone-platform')));
   let locked = false;
   powerMonitor.on('lock-screen', () => (locked = true));
@@ -22,7 +22,7 @@ const keepAwake: Sensors['keepAwake'] = () => {
 const power: Sensors['power'] = () => (powerMonitor.isOnBatteryPower() ? 'battery' : 'mains');
 
 /** Must be called after the app is ready. */
-export function desktopSenses(env: NodeJS.ProcessEnv): Partial<Sensors> {
-  // On Linux, Electron can report mains while on battery. The engine reads the kernel's word there.
-  return { idle: senseIdle(env), keepAwake, ...(process.platform !== 'linux' && { power }) };
+export function desktopSensors(env: NodeJS.ProcessEnv): Partial<Sensors> {
+  // On Linux, Electron can report mains while on battery. There the engine reads the kernel's power status.
+  return { idle: idleSensor(env), keepAwake, ...(process.platform !== 'linux' && { power }) };
 }

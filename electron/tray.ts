@@ -1,8 +1,8 @@
 import { describeError, HOUR } from '@lull/core/internal/contract';
 import { app, dialog, Menu, Tray } from 'electron';
 import type { Backend } from '@lull/core/internal/host';
-import { follow } from './following.ts';
 import { trayIcon } from './icon.ts';
+import { refreshOnChange } from './refresh-on-change.ts';
 import { showWindow } from './window.ts';
 
 interface TrayState {
@@ -42,7 +42,7 @@ function buildMenu(backend: Backend, { text, engine }: TrayState): Menu {
   ]);
 }
 
-/** Some desktops show no tray and do not say so, so nothing may depend on it. */
+/** Some desktops show no tray and report no error, so no feature may depend on the tray. */
 export function installTray(backend: Backend): void {
   const tray = new Tray(trayIcon());
   let shown: TrayState | undefined;
@@ -57,5 +57,5 @@ export function installTray(backend: Backend): void {
   // On macOS a click opens the menu.
   if (process.platform !== 'darwin') tray.on('click', () => showWindow());
   show({ text: 'Starting', engine: 'absent' });
-  follow(backend, 'activity', async () => show(await readState(backend)));
+  refreshOnChange(backend, 'activity', async () => show(await readState(backend)));
 }

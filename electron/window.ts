@@ -4,8 +4,8 @@ import { BrowserWindow, nativeTheme, session } from 'electron';
 import { CHANNELS } from './channels.ts';
 import { appIcon } from './icon.ts';
 import { CONSOLE_URL } from './protocol.ts';
-import { recallPlace, rememberPlace } from './window-memory.ts';
-import { MIN_SIZE } from './window-place.ts';
+import { loadWindowState, trackWindowState } from './window-state-file.ts';
+import { MIN_SIZE } from './window-state.ts';
 
 export function restrictSession(): void {
   const { defaultSession } = session;
@@ -18,7 +18,7 @@ export function restrictSession(): void {
 }
 
 function createWindow(): BrowserWindow {
-  const { bounds, maximized } = recallPlace();
+  const { bounds, maximized } = loadWindowState();
   const window = new BrowserWindow({
     title: 'Lull',
     icon: appIcon(256),
@@ -34,10 +34,10 @@ function createWindow(): BrowserWindow {
     },
   });
   if (maximized) window.maximize();
-  rememberPlace(window);
+  trackWindowState(window);
   window.webContents.on('will-navigate', (event) => event.preventDefault());
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-  // Loading is cut short when the window is closed at once, which is no fault.
+  // Loading is aborted if the window is closed straight away, which is not an error.
   window.loadURL(CONSOLE_URL).catch(() => {});
   return window;
 }

@@ -176,7 +176,7 @@ test('a batch that waits is on the Overview, and runs from its own page', async 
   const { page } = await launch();
   await sandbox.json('queue', 'set', 'later', '--when', 'manual');
   await sandbox.json('each', 'photos', '--queue', 'later', '--', 'cat', '{}');
-  const underWay = page.getByRole('region', { name: 'Batches under way' });
+  const underWay = page.getByRole('region', { name: 'Active batches' });
   await expect(underWay).toContainText('0 of 2');
   await underWay.getByRole('button', { name: 'photos', exact: true }).click();
   await page.getByRole('button', { name: 'Run this queue now' }).click();

@@ -35,7 +35,7 @@ test('a new user runs a real command from the Overview, which then has something
   for (const [way, dialog] of Object.entries({
     'Add a schedule': 'New schedule',
     'Import a crontab': 'crontab',
-    'Work through a folder': 'New batch',
+    'Process a folder': 'New batch',
     'Write a workflow': 'New workflow',
   })) {
     await page.getByRole('button', { name: way }).click();

@@ -5,14 +5,14 @@ test('an idle queue is set in plain words, and the status bar tells of its wait'
   sandbox,
 }) => {
   const { page } = await launch('System');
-  const readings = page.getByRole('region', { name: 'Idleness and power' });
+  const readings = page.getByRole('region', { name: 'Idle time and power' });
   const statusBar = page.getByRole('contentinfo');
   const choose = async (action: string): Promise<void> => {
     await openScreen(page, 'Queues');
     await page.getByRole('button', { name: 'Actions for idle' }).click();
     await page.getByRole('menuitem', { name: action }).click();
   };
-  await expect(readings).toContainText('IdlenessNot being probed');
+  await expect(readings).toContainText('Idle timeNot measured');
 
   await choose('Edit');
   await page.getByRole('textbox', { name: 'Idle after' }).fill('3h');
@@ -23,7 +23,7 @@ test('an idle queue is set in plain words, and the status bar tells of its wait'
   await sandbox.json('add', '--queue', 'idle', '--', 'true');
   await expect(statusBar).toContainText(/Waiting for a lull: .* to go/);
   await openScreen(page, 'System');
-  await expect(readings).toContainText(/Idleness(No key or pointer|In use)/);
+  await expect(readings).toContainText(/Idle time(No keyboard or pointer input|In use)/);
 
   await statusBar.getByRole('button', { name: 'Pause for an hour' }).click();
   await expect(statusBar).toContainText('Paused');

@@ -3,7 +3,7 @@ import { expect, openScreen, test } from '../support/app.ts';
 test('a failure is counted as unread, and its notice leads to the job', async ({ launch, sandbox }) => {
   const { page } = await launch('Notices');
   const unread = page.getByRole('button', { name: 'Notices 1 unread' });
-  await expect(page.getByRole('heading', { name: 'Nothing to tell' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'No notices' })).toBeVisible();
   await openScreen(page, 'Queues');
   await sandbox.json('add', '--name', 'Copy the photos', '--', 'exit 3');
 

@@ -81,7 +81,7 @@ test('misses are exported, made up and acknowledged', async ({ launch, sandbox }
   await expect(row('second')).toBeHidden();
   await page.getByRole('button', { name: 'Acknowledge all' }).click();
   await page.getByRole('button', { name: 'Acknowledge 1 range' }).click();
-  await page.getByRole('button', { name: 'Show the whole ledger' }).click();
+  await page.getByRole('button', { name: 'Show all missed runs' }).click();
   await expect(row('first')).toContainText('Made up');
   await page.getByRole('combobox', { name: 'Filter by schedule' }).fill('thi');
   await page.getByRole('option', { name: 'third' }).click();

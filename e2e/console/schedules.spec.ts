@@ -88,7 +88,7 @@ test('a pasted crontab arrives paused, without its bad line, and only once', asy
   await page.getByRole('button', { name: 'Import a crontab' }).click();
   await dialog.getByRole('textbox', { name: 'Crontab' }).fill(crontab);
   await expect(lines).toHaveText([/Line 2.*New.*<b>all<\/b>.*COLOUR/, /Line 3.*Problem.*61/, /Line 4.*New/]);
-  await expect(dialog).toContainText('Imports arrive paused, because cron still runs them.');
+  await expect(dialog).toContainText('Imported schedules start paused, because cron still runs them.');
   await dialog.getByRole('button', { name: 'Import 2 schedules' }).click();
   await expect(page.getByRole('row', { name: /Paused/ })).toHaveCount(2);
 
@@ -119,7 +119,7 @@ test('a schedule is found, backfilled by the count it confirmed, and removed', a
   await call(page, 'schedules.run', { name: 'sync' });
   await choose('Show in Queues');
   await expect(page.getByRole('radio', { name: 'Succeeded 3' })).toBeAttached();
-  await page.getByRole('button', { name: 'Drop this filter' }).click();
+  await page.getByRole('button', { name: 'Remove this filter' }).click();
   await expect(page.getByRole('radio', { name: 'Succeeded 4' })).toBeAttached();
 
   await openScreen(page, 'Schedules');

@@ -93,7 +93,7 @@ test('a workflow is signalled ahead, paused, resumed and cancelled, and an earli
   const text = 'steps: [{ name: first, wait: go }, { name: second, wait: ship }]\nrepeat: { after: 1s }';
   await sandbox.json('workflow', 'start', sandbox.write('gates.yaml', text));
   await button(page, 'gates').click();
-  await button(step(page, 'second'), 'Send ahead…').click();
+  await button(step(page, 'second'), 'Send in advance…').click();
   await button(page, 'Send signal').click();
   await button(page, 'Pause').click();
   await expect(about(page)).toContainText('Paused');

@@ -46,7 +46,7 @@ test('closing the window or the terminal stops nothing, and launching again brin
 });
 
 for (const [choice, job] of Object.entries({
-  'Let Them Run On': { state: 'running', attempts: 1 },
+  'Leave Them Running': { state: 'running', attempts: 1 },
   'Wait for Them': { state: 'succeeded', attempts: 1 },
   'Interrupt Them': { state: 'pending', attempts: 0 },
 })) {

@@ -5,11 +5,11 @@ import './theme.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { App } from './app/app.tsx';
 import { subscribe } from './data/connection.ts';
 import { createQueryClient, invalidateTopics } from './data/push.ts';
 import { UnlessDamaged } from './features/settings/damaged-screen.tsx';
 import { restoreTheme } from './features/settings/theme.ts';
-import { App } from './app/app.tsx';
 
 restoreTheme();
 const client = createQueryClient();

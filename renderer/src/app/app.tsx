@@ -5,29 +5,29 @@ import { Commands } from '../features/commands/commands.tsx';
 import { Inspector } from '../features/inspector/inspector.tsx';
 import { ScheduleDialog } from '../features/schedules/schedule-dialog.tsx';
 import { RestoredBanner } from '../features/settings/restored-banner.tsx';
-import { Toast } from '../ui/toasts.tsx';
 import { WorkflowDialog } from '../features/workflows/workflow-dialog.tsx';
-import { FaultBoundary } from './fault-boundary.tsx';
-import { usePlace } from '../navigation/place.ts';
+import { useCurrentScreen } from '../navigation/current-screen.ts';
+import { Toast } from '../ui/toasts.tsx';
+import { ErrorBoundary } from './error-boundary.tsx';
 import { SCREENS } from './screens.ts';
 import { Sidebar } from './sidebar.tsx';
 import { StatusBar } from './status-bar.tsx';
 
-/** A link goes with the screen it was on, and would leave the keyboard nowhere. */
-function catchFocus(main: HTMLElement | null): void {
+/** The pressed link is unmounted with the previous screen, which would leave nothing focused. */
+function restoreFocus(main: HTMLElement | null): void {
   if (document.activeElement === document.body) main?.focus();
 }
 
 export function App(): ReactNode {
-  const { screen, target, visit } = usePlace();
+  const { screen, target, visit } = useCurrentScreen();
   const Current = SCREENS[screen];
   return (
     <div className="flex h-full flex-col">
       <div className="flex min-h-0 flex-1">
         <Sidebar current={screen} />
-        <FaultBoundary key={visit}>
+        <ErrorBoundary key={visit}>
           <main
-            ref={visit > 0 ? catchFocus : undefined}
+            ref={visit > 0 ? restoreFocus : undefined}
             tabIndex={-1}
             className="@container flex min-w-100 flex-1 flex-col outline-none"
           >
@@ -37,7 +37,7 @@ export function App(): ReactNode {
           <ScheduleDialog />
           <BatchDialog />
           <WorkflowDialog />
-        </FaultBoundary>
+        </ErrorBoundary>
       </div>
       <RestoredBanner />
       <StatusBar />

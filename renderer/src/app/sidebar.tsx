@@ -1,24 +1,24 @@
 import { formatCount } from '@lull/core/internal/contract';
 import { Moon, Power, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { runCommand } from '../features/commands/run-command.ts';
-import { desktop } from '../data/connection.ts';
 import { useRead } from '../data/calls.ts';
+import { desktop } from '../data/connection.ts';
+import { runCommand } from '../features/commands/run-command.ts';
+import { useAttentionCount } from '../features/overview/use-attention-count.ts';
+import { goTo, SCREEN_NAMES } from '../navigation/current-screen.ts';
+import type { ScreenName } from '../navigation/current-screen.ts';
+import { SCREEN_ICONS } from '../navigation/screen-icons.ts';
 import { Keys } from '../ui/keys.tsx';
 import { showErrorToast } from '../ui/toasts.tsx';
-import { goTo, SCREEN_NAMES } from '../navigation/place.ts';
-import type { ScreenName } from '../navigation/place.ts';
-import { SCREEN_ICONS } from '../navigation/screen-icons.ts';
-import { useAttentionCount } from '../features/overview/use-attention-count.ts';
 
 const ITEM = 'flex h-7.5 w-full items-center gap-2 rounded-md px-2 font-medium text-muted hover:text-ink';
 
-function Count({ count, words }: { count: number; words: string }): ReactNode {
+function Count({ count, label }: { count: number; label: string }): ReactNode {
   if (count === 0) return null;
   return (
     <span className="ml-auto text-small font-normal tabular-nums">
       {formatCount(count)}
-      <span className="sr-only"> {words}</span>
+      <span className="sr-only"> {label}</span>
     </span>
   );
 }
@@ -26,12 +26,12 @@ function Count({ count, words }: { count: number; words: string }): ReactNode {
 function AttentionCount(): ReactNode {
   const overview = useRead('overview', {}, { ages: true });
   const count = useAttentionCount(overview.data);
-  return overview.isSuccess && <Count count={count} words="in need of attention" />;
+  return overview.isSuccess && <Count count={count} label="in need of attention" />;
 }
 
 function UnreadCount(): ReactNode {
   const notices = useRead('notices.list', { limit: 1 });
-  return notices.isSuccess && <Count count={notices.data.unread} words="unread" />;
+  return notices.isSuccess && <Count count={notices.data.unread} label="unread" />;
 }
 
 export function Sidebar({ current }: { current: ScreenName }): ReactNode {

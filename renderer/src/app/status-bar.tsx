@@ -4,9 +4,9 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { Activity, CircleDashed, FastForward, TriangleAlert, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
-import { useYielded } from '../features/idle/yielded.ts';
-import { describeProgress, drainTitle } from '../features/drain/wording.ts';
+import { describeDrainProgress, drainTitle } from '../features/drain/wording.ts';
 import { ActivityStatus, PauseEverything } from '../features/idle/activity-status.tsx';
+import { useYielded } from '../features/idle/yielded.ts';
 import { loadOf } from '../features/remote/load.ts';
 import { useRemotes } from '../features/remote/use-remotes.ts';
 import { wordProblem } from '../features/system/damage.ts';
@@ -76,7 +76,7 @@ export function StatusBar(): ReactNode {
         </div>
         {drain && (
           <Mark icon={FastForward} tone="active">
-            {drainTitle(drain)}: {describeProgress(drain)}
+            {drainTitle(drain)}: {describeDrainProgress(drain)}
           </Mark>
         )}
         {status.isSuccess && (

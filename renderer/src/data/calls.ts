@@ -6,15 +6,15 @@ import { call } from './connection.ts';
 
 interface ReadOptions {
   enabled?: boolean;
-  /** Shows the last answer while the one for a new input loads. */
+  /** Shows the previous result while the one for a new input loads. */
   keepPrevious?: boolean;
-  /** Drops the answer once nothing shows it, where an old one would mislead: a dry run, or the start of a form. */
+  /** Discards the result on unmount, where a stale one would mislead: a dry run, or a form's initial values. */
   forget?: boolean;
-  /** The answer depends on the time, which passes without a push, so it is read again each minute. */
+  /** The result depends on the current time, for which there is no push, so it is refetched each minute. */
   ages?: boolean;
 }
 
-/** The answer of a method, kept current by push. */
+/** The result of a method, refetched when the engine pushes a topic that the method reads. */
 export function useRead<M extends Method>(
   method: M,
   input: Input<M>,
@@ -33,7 +33,7 @@ export function useRead<M extends Method>(
   });
 }
 
-/** A method that changes something. What it changed arrives by push, so there is nothing to invalidate. */
+/** A method that changes something. The engine pushes the changed topics, so callers invalidate nothing. */
 export function useAction<M extends Method>(
   method: M,
   handlers: { onSuccess?: (output: Output<M>) => void; onError?: (error: Error) => void } = {},

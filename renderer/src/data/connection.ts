@@ -8,7 +8,7 @@ declare global {
   }
 }
 
-/** Undefined in a browser, which has no choosers, menus or Quit, and may be on another machine than the engine. */
+/** Undefined in a browser, which has no file dialogs, menus or Quit, and may be on another machine than the engine. */
 export const desktop = window.lull;
 
 const engine = desktop ?? web;
@@ -19,7 +19,7 @@ export async function call<M extends Method>(method: M, input: Input<M>): Promis
   const reply = await engine.call(method, input);
   if ('error' in reply) {
     const { code, message, hint } = reply.error;
-    // The engine's own hint for damage is a list of commands.
+    // The engine's hint for a damaged catalog lists CLI commands.
     throw new LullError(code, message, code === 'damaged' ? 'Restore a backup, under Settings.' : hint);
   }
   return reply.value as Output<M>;

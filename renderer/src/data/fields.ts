@@ -1,11 +1,11 @@
 import { describeError, formatCount, LullError, parseDuration } from '@lull/core/internal/contract';
 
-/** Cause and fix, by the name of the field. */
+/** Error messages by field name. */
 export type FieldErrors<Draft> = Partial<Record<keyof Draft, string>>;
 
 type TextField<Draft> = { [Name in keyof Draft]: Draft[Name] extends string ? Name : never }[keyof Draft];
 
-/** Reads the text fields of a form, and collects what is wrong with all of them. */
+/** Parses the text fields of a form and collects their errors. */
 export class FieldReader<Draft> {
   readonly errors: FieldErrors<Draft> = {};
   readonly #draft: Draft;

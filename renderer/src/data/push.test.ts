@@ -48,7 +48,7 @@ test('a push during the first load is not lost', async () => {
   expect(shown()).toBe(1);
 });
 
-test('a slow query keeps answering under a stream of pushes, and ends on the last value', async () => {
+test('a slow query keeps updating under a stream of pushes, and ends on the last value', async () => {
   const { change, shown, reads } = watchJobs(450);
   for (let push = 0; push < 20; push += 1) {
     await vi.advanceTimersByTimeAsync(100);

@@ -8,8 +8,8 @@ declare module '@tanstack/react-query' {
   }
 }
 
-/** Queries that went out of date while they were being read. */
-const overtaken = new WeakSet<Query>();
+/** Queries that went out of date while they were being fetched. */
+const staleWhileFetching = new WeakSet<Query>();
 
 export function createQueryClient(): QueryClient {
   // In its default mode react-query pauses while the machine is offline, though the engine is local.
@@ -21,20 +21,20 @@ export function createQueryClient(): QueryClient {
     },
   });
   client.getQueryCache().subscribe(({ query }) => {
-    if (query.state.fetchStatus !== 'idle' || !overtaken.delete(query)) return;
-    // The read that just ended is still being wound up, and would be taken for the new one.
+    if (query.state.fetchStatus !== 'idle' || !staleWhileFetching.delete(query)) return;
+    // The fetch that just ended is still being cleaned up, and an immediate refetch would be merged with it.
     setTimeout(() => refresh(client, query.queryKey));
   });
   return client;
 }
 
 /**
- * Reads a query again, after the read under way if there is one. Cancelling that read would starve a slow
+ * Refetches a query, after the fetch in progress if there is one. Cancelling that fetch would starve a slow
  * query under a stream of pushes, and joining it would miss the change.
  */
 export function refresh(client: QueryClient, queryKey: QueryKey): void {
   const query = client.getQueryCache().find({ queryKey });
-  if (query?.state.fetchStatus === 'fetching') overtaken.add(query);
+  if (query?.state.fetchStatus === 'fetching') staleWhileFetching.add(query);
   else void client.invalidateQueries({ queryKey, exact: true });
 }
 

@@ -1,17 +1,17 @@
 import type { DesktopApi, ErrorData, Reply, Topic } from '@lull/core/internal/contract';
 
-const TRY_AGAIN_MS = 1000;
+const RECONNECT_MS = 1000;
 
-const NO_ANSWER: ErrorData = {
+const NO_RESPONSE: ErrorData = {
   code: 'unavailable',
-  message: 'The server does not answer.',
-  hint: 'Check that "lull serve --web" is running, and your tunnel if you use one. This page reconnects by itself.',
+  message: 'The server is not responding.',
+  hint: 'Check that Lull’s web server is running, and your tunnel if you use one. This page reconnects by itself.',
 };
 
 const WRONG_TOKEN: ErrorData = {
   code: 'unavailable',
-  message: 'The token in this address is no longer the server’s.',
-  hint: 'Open the address that "lull serve --web" printed.',
+  message: 'The token in this address is no longer valid.',
+  hint: 'Open the address that Lull’s web server printed when it started.',
 };
 
 type Listener = (topics: Topic[] | 'all') => void;
@@ -28,17 +28,17 @@ export const call: DesktopApi['call'] = async (method, input) => {
     });
     return response.status === 401 ? { error: WRONG_TOKEN } : ((await response.json()) as Reply);
   } catch {
-    return { error: NO_ANSWER };
+    return { error: NO_RESPONSE };
   }
 };
 
-/** Passes on one stream's topics, and answers how it ended. */
+/** Forwards the topics of one event stream, and returns how the stream ended. */
 function stream(listener: Listener, signal: AbortSignal): Promise<'lost' | 'refused'> {
   return new Promise((resolve) => {
     const events = new EventSource('events');
     function end(): void {
       resolve(events.readyState === EventSource.CLOSED ? 'refused' : 'lost');
-      // Left to itself, it would give up for good at the first answer that is not a stream.
+      // EventSource's own reconnection stops for good at the first response that is not a stream.
       events.close();
       signal.removeEventListener('abort', end);
     }
@@ -50,36 +50,36 @@ function stream(listener: Listener, signal: AbortSignal): Promise<'lost' | 'refu
   });
 }
 
-/** The server opens each stream with `all`. A new kind of failure is told the same way, so that reads show it. */
-async function hear(listener: Listener, signal: AbortSignal): Promise<void> {
-  let told: string | null = null;
-  const heard: Listener = (topics) => {
-    told = null;
+/** The server opens each stream with `all`. A new kind of failure also reports `all`, so that queries show it. */
+async function listen(listener: Listener, signal: AbortSignal): Promise<void> {
+  let reportedEnding: string | null = null;
+  const forward: Listener = (topics) => {
+    reportedEnding = null;
     listener(topics);
   };
   while (!signal.aborted) {
-    const ending = await stream(heard, signal);
-    if (ending !== told && !signal.aborted) listener('all');
-    told = ending;
-    await new Promise((resolve) => setTimeout(resolve, TRY_AGAIN_MS));
+    const ending = await stream(forward, signal);
+    if (ending !== reportedEnding && !signal.aborted) listener('all');
+    reportedEnding = ending;
+    await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
   }
 }
 
-/** A browser opens six connections to a host in all, so one tab holds the stream and tells the others. */
+/** A browser opens at most six connections to a host, so one tab holds the stream and relays it to the others. */
 export const subscribe: DesktopApi['subscribe'] = (listener) => {
   const name = `lull:${new URL('events', location.href).pathname}`;
   const tabs = new BroadcastChannel(name);
   const ending = new AbortController();
   const { signal } = ending;
   tabs.addEventListener('message', ({ data }: MessageEvent<Topic[] | 'all'>) => listener(data));
-  const tellAll: Listener = (topics) => {
+  const broadcast: Listener = (topics) => {
     tabs.postMessage(topics);
     listener(topics);
   };
   navigator.locks
-    .request(name, { signal }, () => hear(tellAll, signal))
+    .request(name, { signal }, () => listen(broadcast, signal))
     // A browser that blocks site data refuses locks too.
-    .catch(() => hear(listener, signal));
+    .catch(() => listen(listener, signal));
   return () => {
     ending.abort();
     tabs.close();

@@ -31,12 +31,12 @@ interface Props {
   first?: boolean;
 }
 
-/** A workflow's text with its line numbers, and under it its problems, each leading to its line. */
+/** A text area with line numbers. Problems are listed below it, and pressing one selects its line. */
 export function SourceEditor({ value, onChange, problems, error, lines, first }: Props): ReactNode {
   const id = useId();
   const area = useRef<HTMLTextAreaElement>(null);
   const [scrolled, setScrolled] = useState(0);
-  const isWrong = problems.length > 0 || error !== undefined;
+  const isInvalid = problems.length > 0 || error !== undefined;
   const above = Math.floor(scrolled / LINE_PX);
   const inView = Math.max(0, Math.min(lines + 2, value.split('\n').length - above));
 
@@ -52,7 +52,7 @@ export function SourceEditor({ value, onChange, problems, error, lines, first }:
         Workflow, in YAML or JSON
       </label>
       <div
-        className={`relative overflow-hidden rounded-md border bg-surface pl-10 font-mono text-small -outline-offset-1 outline-active focus-within:outline-2 ${isWrong ? 'border-danger outline-danger' : 'border-edge'}`}
+        className={`relative overflow-hidden rounded-md border bg-surface pl-10 font-mono text-small -outline-offset-1 outline-active focus-within:outline-2 ${isInvalid ? 'border-danger outline-danger' : 'border-edge'}`}
       >
         <div aria-hidden className="absolute inset-y-0 left-0 w-10 border-r bg-sunken" />
         <div
@@ -82,7 +82,7 @@ export function SourceEditor({ value, onChange, problems, error, lines, first }:
           spellCheck={false}
           value={value}
           placeholder={PLACEHOLDER}
-          aria-invalid={isWrong}
+          aria-invalid={isInvalid}
           aria-describedby={`${id}-problems`}
           onChange={(event) => onChange(event.target.value)}
           onKeyDown={keepIndent}

@@ -1,11 +1,11 @@
-/** Where a line, counted from 1, begins and ends. One past the end stands for the last. */
+/** Where a line, counted from 1, begins and ends. A number past the end gives the last line. */
 export function rangeOfLine(text: string, line: number): [start: number, end: number] {
   const lines = text.split('\n').slice(0, line);
   const end = lines.join('\n').length;
   return [end - (lines.at(-1)?.length ?? 0), end];
 }
 
-/** The spaces that begin the line of the caret, as far as the caret. */
+/** The leading spaces of the caret's line, up to the caret. */
 export function indentAt(text: string, caret: number): string {
   const before = text.slice(0, caret);
   return /^ */.exec(before.slice(before.lastIndexOf('\n') + 1))?.[0] ?? '';

@@ -17,7 +17,7 @@ export function toInput({ text, cwd }: WorkflowDraft): { text: string; cwd: stri
   return { text, cwd: cwd.trim() || undefined };
 }
 
-/** What the engine makes of a draft, at each pause in typing. */
+/** Has the engine validate a draft at each pause in typing. */
 export function useCheck(draft: WorkflowDraft): Checked {
   const input = useDebounced(toInput(draft));
   const enabled = input.text.trim() !== '';

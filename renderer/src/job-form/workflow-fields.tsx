@@ -5,7 +5,7 @@ import { ErrorNote } from '../ui/states.tsx';
 import { SourceEditor } from './source-editor.tsx';
 import { useCheck } from './use-workflow-check.ts';
 
-/** A workflow as what a job or a schedule runs. */
+/** The fields of a job or a schedule that starts a workflow. */
 export function WorkflowFields({ text, cwd }: { text: Binding<string>; cwd: Binding<string> }): ReactNode {
   const { check, error } = useCheck({ text: text.value, cwd: cwd.value });
   return (

@@ -10,7 +10,7 @@ export function inspect(jobId: number): void {
   inspected.set(jobId);
 }
 
-/** For where the job was asked for by itself, and there is no list to stay in. */
+/** Also moves the focus to the inspector. For callers that have no list in which the focus should stay. */
 export function inspectAndFocus(jobId: number): void {
   flushSync(() => inspect(jobId));
   document.querySelector('aside')?.focus();
@@ -20,11 +20,11 @@ export function closeInspector(): void {
   inspected.set(null);
 }
 
-/** Closes it and hands the focus back, which would otherwise be lost with the panel. */
+/** Closes the inspector and restores the focus, which would otherwise be lost with the panel. */
 export function leaveInspector(): void {
   if (document.activeElement?.closest('aside')) {
     document.querySelector('main')?.focus();
-    // It may have gone meanwhile, and then takes no focus.
+    // If the opener has been unmounted, this does nothing and the focus stays on the screen.
     if (opener instanceof HTMLElement) opener.focus();
   }
   closeInspector();

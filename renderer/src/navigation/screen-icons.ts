@@ -11,7 +11,7 @@ import {
   Workflow,
 } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
-import type { ScreenName } from './place.ts';
+import type { ScreenName } from './current-screen.ts';
 
 export const SCREEN_ICONS: Record<ScreenName, LucideIcon> = {
   Overview: ChartNoAxesGantt,

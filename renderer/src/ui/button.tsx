@@ -31,7 +31,7 @@ export function Button({
   ...props
 }: Props): ReactNode {
   const size = small ? 'h-6 px-2 text-small' : 'h-7 px-2.5';
-  // React Aria's own pending state leaves an announcement with no name behind when the button goes.
+  // React Aria's own pending state leaves an unnamed announcement behind when the button is unmounted.
   const waiting: ButtonProps = isPending ? { 'aria-disabled': true, type: 'button', onPress: undefined } : {};
   return (
     <AriaButton {...props} {...waiting} className={`${BASE} ${VARIANTS[variant]} ${size} ${className}`}>

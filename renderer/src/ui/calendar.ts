@@ -3,7 +3,7 @@ const formats = new Map<string, Intl.DateTimeFormat>();
 type Parts = Partial<Record<Intl.DateTimeFormatPartTypes, string>>;
 
 function partsOf(time: string | number, timeZone: string): Parts {
-  // Making a format takes far longer than using it.
+  // Creating a DateTimeFormat is far slower than using one.
   const format =
     formats.get(timeZone) ??
     new Intl.DateTimeFormat('en-US', {
@@ -21,7 +21,7 @@ function partsOf(time: string | number, timeZone: string): Parts {
   return Object.fromEntries(format.formatToParts(new Date(time)).map(({ type, value }) => [type, value]));
 }
 
-/** By offset, since a kept format would stay in the old zone when the machine moves to another. */
+/** Uses the offset, because a cached format would keep the old zone after the system's zone changes. */
 function localParts(time: string | number): Parts {
   const date = new Date(time);
   return partsOf(date.getTime() - date.getTimezoneOffset() * 60_000, 'UTC');
@@ -35,13 +35,13 @@ function clockOf({ hour, minute, second }: Parts, withSeconds: boolean): string 
   return `${hour}:${minute}${withSeconds && second !== '00' ? `:${second}` : ''}`;
 }
 
-/** `Mon 1 Mar, 18:00`, with the year if it is another and the seconds if there are any. */
+/** `Mon 1 Mar, 18:00`, with the year unless it is the current one, and the seconds unless they are zero. */
 export function formatMoment(time: string, now: number, zone?: string): string {
   const parts = zone ? partsOf(time, zone) : localParts(time);
   return `${dayOf(parts, now)}, ${clockOf(parts, true)}`;
 }
 
-/** `Mon 1 Mar, 18:00 to 21:00`, naming the second day only if it is another. */
+/** `Mon 1 Mar, 18:00 to 21:00`, with the end's day only if it differs from the start's. */
 export function formatPeriod(from: string, to: string, now: number): string {
   if (from === to) return formatMoment(from, now);
   const [start, end] = [localParts(from), localParts(to)];

@@ -7,13 +7,13 @@ import { ErrorNote } from './states.tsx';
 export const FLOATING = 'rounded-lg border bg-raised shadow-xl';
 
 // On a touch screen, React Aria hides a dialog for 600 ms while it waits for a keyboard that a laptop never shows.
-const AT_ONCE = 'mask-none! opacity-100! [clip-path:none]! [clip:auto]!';
+const SHOW_IMMEDIATELY = 'mask-none! opacity-100! [clip-path:none]! [clip:auto]!';
 
 const WIDTHS = { narrow: 'max-w-105', wide: 'max-w-150', double: 'max-w-240' };
 
 interface Props {
   title: string;
-  /** Keeps the title for screen readers alone. */
+  /** Hides the title, except from screen readers. */
   untitled?: boolean;
   onClose: () => void;
   width?: keyof typeof WIDTHS;
@@ -21,9 +21,9 @@ interface Props {
   children: ReactNode;
 }
 
-/** What opened a dialog may have gone by the time it closes, which would leave the keyboard nowhere. */
-function catchFocusLater(): void {
-  // React Aria gives the focus back in the next frame, if it can.
+/** The element that opened a dialog may be unmounted before it closes, which would leave nothing focused. */
+function restoreFocusLater(): void {
+  // React Aria restores the focus in the next frame, if it can.
   requestAnimationFrame(() => {
     if (document.activeElement === document.body) document.querySelector('main')?.focus();
   });
@@ -31,15 +31,15 @@ function catchFocusLater(): void {
 
 /** Open for as long as it is rendered. */
 export function Dialog({ title, untitled, onClose, width = 'narrow', role, children }: Props): ReactNode {
-  useEffect(() => catchFocusLater, []);
+  useEffect(() => restoreFocusLater, []);
   return (
     <ModalOverlay
       isOpen
       isDismissable
       onOpenChange={onClose}
-      className={`${AT_ONCE} fixed inset-0 z-20 flex items-start justify-center bg-scrim px-6 pt-[9vh] pb-6`}
+      className={`${SHOW_IMMEDIATELY} fixed inset-0 z-20 flex items-start justify-center bg-scrim px-6 pt-[9vh] pb-6`}
     >
-      <Modal className={`${AT_ONCE} ${FLOATING} flex max-h-full w-full ${WIDTHS[width]}`}>
+      <Modal className={`${SHOW_IMMEDIATELY} ${FLOATING} flex max-h-full w-full ${WIDTHS[width]}`}>
         <AriaDialog role={role} className="flex min-w-0 flex-1 flex-col outline-none">
           <Heading
             slot="title"
@@ -55,7 +55,7 @@ export function Dialog({ title, untitled, onClose, width = 'narrow', role, child
 }
 
 interface ConfirmProps extends Pick<Props, 'title' | 'onClose' | 'children'> {
-  /** The words on the button, with the count of what it acts on. */
+  /** The label of the confirming button, with the count of what it acts on. */
   verb: string;
   destructive?: boolean;
   disabled?: boolean;

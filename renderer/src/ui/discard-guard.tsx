@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Confirm } from './dialog.tsx';
 
-/** `close` asks first while there are changes, with the `question` that the caller renders. */
+/** While there are unsaved changes, `close` asks for confirmation. The caller must render `question`. */
 export function useDiscardGuard(
   changed: boolean,
   onClose: () => void,

@@ -20,7 +20,7 @@ interface FieldProps {
   lines?: number;
   /** Takes the focus when its dialog opens. */
   first?: boolean;
-  /** Stands beside the input, such as a button that fills it. */
+  /** Shown beside the input, such as a button that fills it. */
   action?: ReactNode;
 }
 
@@ -96,7 +96,7 @@ interface SelectProps<Value extends string> {
   label: string;
   value: Value;
   onChange: (value: Value) => void;
-  options: readonly (readonly [value: Value, words: string])[];
+  options: readonly (readonly [value: Value, text: string])[];
   hint?: string;
   error?: string;
 }
@@ -124,9 +124,9 @@ export function Select<Value extends string>({
           onChange={(event) => onChange(event.target.value as Value)}
           className={`${CONTROL} h-7 appearance-none truncate pr-7`}
         >
-          {options.map(([option, words]) => (
+          {options.map(([option, text]) => (
             <option key={option} value={option}>
-              {words}
+              {text}
             </option>
           ))}
         </select>

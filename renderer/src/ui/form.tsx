@@ -18,7 +18,7 @@ interface Fields<Draft> {
   setErrors: (errors: FieldErrors<Draft>) => void;
 }
 
-/** A field's error goes as soon as the field is edited. */
+/** Editing a field clears its error. */
 export function useFields<Draft extends object>(
   draft: Draft,
   setDraft: (draft: Draft) => void,
@@ -39,13 +39,13 @@ export function useFields<Draft extends object>(
 
 interface Props {
   onSubmit: () => void;
-  /** What the engine refused the form with. */
+  /** The error that the engine returned for the last submission. */
   error: Error | null;
   buttons: ReactNode;
   children: ReactNode;
 }
 
-/** Submits on Enter, or Mod+Enter in a text area, and then moves to the first field that is wrong. */
+/** Submits on Enter, or Mod+Enter in a text area, and then focuses the first invalid field. */
 export function Form({ onSubmit, error, buttons, children }: Props): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   const [submissions, setSubmissions] = useState(0);

@@ -61,16 +61,24 @@ export function Glyph({ shape, several = false }: { shape: Shape; several?: bool
   );
 }
 
-/** An arc over the lane, which is at y = 0, so that it clears the marks between its ends. */
-export function Thread({ from, to, lit = false }: { from: number; to: number; lit?: boolean }): ReactNode {
+/** Joins a late run to its due time. It arcs over the lane, which is at y = 0, to clear the marks in between. */
+export function LateArc({
+  from,
+  to,
+  highlighted = false,
+}: {
+  from: number;
+  to: number;
+  highlighted?: boolean;
+}): ReactNode {
   const rise = Math.min(30, 8 + (to - from) / 6);
   return (
     <g className="stroke-warning-mark">
       <path
         d={`M${from} 0Q${(from + to) / 2} ${-rise} ${to} 0`}
         fill="none"
-        strokeWidth={lit ? 1.75 : 1.25}
-        strokeDasharray={lit ? undefined : '3 2.5'}
+        strokeWidth={highlighted ? 1.75 : 1.25}
+        strokeDasharray={highlighted ? undefined : '3 2.5'}
       />
       <circle cx={from} r="1.75" className="fill-warning-mark" />
     </g>

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 interface ScreenProps {
   title: string;
-  /** The way back, before the title. */
+  /** The back button, shown before the title. */
   parent?: ReactNode;
   actions?: ReactNode;
   children: ReactNode;
@@ -33,7 +33,7 @@ export function Section({ title, children }: { title: string; children: ReactNod
   );
 }
 
-/** Names and their values. One whose value is null or undefined is left out. */
+/** A list of names and values. Entries whose value is null or undefined are left out. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
   return (
     <dl className="grid grid-cols-[min(7.5rem,30%)_minmax(0,1fr)] content-start items-baseline gap-x-3 gap-y-1">
@@ -53,7 +53,7 @@ export function Code({ children }: { children: ReactNode }): ReactNode {
   return <code className="font-mono text-small wrap-anywhere whitespace-pre-wrap">{children}</code>;
 }
 
-/** Where a table has no value. */
+/** The placeholder for an empty table cell. */
 export function None(): ReactNode {
   return <span className="text-muted">–</span>;
 }

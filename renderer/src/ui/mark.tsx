@@ -14,7 +14,7 @@ export interface Look {
   tone: keyof typeof TONES;
 }
 
-/** A state as a colour, a shape and a word, so that none has to be told by colour alone. */
+/** A state as a colour, a shape and a word, so that colour is never the only cue. */
 export function Mark({ icon: Icon, tone, children }: Look & { children: ReactNode }): ReactNode {
   return (
     <span className={`flex min-w-0 items-center gap-1.5 ${TONES[tone]}`}>

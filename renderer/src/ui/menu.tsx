@@ -17,15 +17,15 @@ export function ActionMenu({ label, actions }: { label: string; actions: MenuAct
       <IconButton small icon={Ellipsis} label={label} />
       <Popover placement="bottom end" offset={4} className={FLOATING}>
         <Menu className="min-w-36 p-1 outline-none">
-          {actions.map(({ label: words, icon: Icon, run }) => (
+          {actions.map(({ label: text, icon: Icon, run }) => (
             <MenuItem
-              key={words}
-              textValue={words}
+              key={text}
+              textValue={text}
               onAction={run}
               className="flex h-7 cursor-default items-center gap-2 rounded px-2 outline-none data-focused:bg-hover"
             >
               <Icon className="text-muted" />
-              {words}
+              {text}
             </MenuItem>
           ))}
         </Menu>

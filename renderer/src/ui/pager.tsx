@@ -4,14 +4,14 @@ import type { ReactNode } from 'react';
 import { Button } from './button.tsx';
 
 export interface Paging {
-  /** Of the page in view. */
+  /** The cursor of the current page. */
   cursor: number | undefined;
-  /** The cursors that led to it. */
+  /** The cursors of the pages visited so far, ending with the current one. */
   trail: number[];
   setTrail: (trail: number[]) => void;
 }
 
-/** One page is in view at a time, so a push reads one page however far back it is. */
+/** Only one page is shown, so a push refetches one page however far back the user has gone. */
 export function usePaging(): Paging {
   const [trail, setTrail] = useState<number[]>([]);
   return { cursor: trail.at(-1), trail, setTrail };

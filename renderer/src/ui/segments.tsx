@@ -8,7 +8,7 @@ interface Props<Value extends string> {
   options: readonly (readonly [value: Value, content: ReactNode])[];
 }
 
-/** One choice among a few, all in view. */
+/** A segmented control: one choice among a few that are all visible. */
 export function Segments<Value extends string>({ label, value, onChange, options }: Props<Value>): ReactNode {
   return (
     <RadioGroup

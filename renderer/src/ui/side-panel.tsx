@@ -5,7 +5,7 @@ const MIN_WIDTH = 320;
 const MAX_WIDTH = 1600;
 const STEPS: Record<string, number> = { ArrowLeft: 24, ArrowRight: -24 };
 
-/** A panel on the right whose edge can be dragged, or moved with the arrow keys. It keeps its width. */
+/** A panel on the right whose edge can be dragged, or moved with the arrow keys. Its width is saved. */
 export function SidePanel({ label, children }: { label: string; children: ReactNode }): ReactNode {
   const storageKey = `${label} width`;
   const panel = useRef<HTMLElement>(null);

@@ -8,7 +8,7 @@ import { Button } from './button.tsx';
 interface EmptyProps {
   icon: LucideIcon;
   title: string;
-  /** The next step. */
+  /** A button for what the user can do next. */
   action?: ReactNode;
   children?: ReactNode;
 }
@@ -28,7 +28,7 @@ export function Empty({ icon: Icon, title, action, children }: EmptyProps): Reac
 
 export function Loading(): ReactNode {
   return (
-    // Most answers take milliseconds, and without the delay this would flash before each.
+    // Most queries take milliseconds, and without the delay this would flash before each.
     <output className="flex flex-1 items-center justify-center gap-2 p-6 text-muted transition-opacity delay-200 starting:opacity-0">
       <LoaderCircle className="motion-safe:animate-spin" />
       Loading…
@@ -64,8 +64,8 @@ export function Failure({ error, onRetry }: { error: unknown; onRetry: () => voi
   );
 }
 
-/** Stands in for a query that has no answer: it is loading, has failed or cannot reach the engine. */
-export function Awaited({ query }: { query: UseQueryResult }): ReactNode {
+/** Shown while a query has no result: it is loading, has failed or cannot reach the engine. */
+export function QueryFallback({ query }: { query: UseQueryResult }): ReactNode {
   return query.isError ? <Failure error={query.error} onRetry={() => void query.refetch()} /> : <Loading />;
 }
 
@@ -75,5 +75,5 @@ interface LoadedProps<Data> {
 }
 
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
-  return query.isSuccess ? children(query.data) : <Awaited query={query} />;
+  return query.isSuccess ? children(query.data) : <QueryFallback query={query} />;
 }

@@ -6,7 +6,7 @@ const listeners = new Set<() => void>();
 let ticker: ReturnType<typeof setInterval> | undefined;
 
 function subscribe(listener: () => void): () => void {
-  if (listeners.size === 0) ticker = setInterval(() => listeners.forEach((tell) => tell()), SECOND);
+  if (listeners.size === 0) ticker = setInterval(() => listeners.forEach((each) => each()), SECOND);
   listeners.add(listener);
   return () => {
     listeners.delete(listener);
@@ -14,7 +14,7 @@ function subscribe(listener: () => void): () => void {
   };
 }
 
-/** The time in whole seconds. Every label on screen moves on at the same moment. */
+/** The current time, rounded down to a second. All callers share one ticker, so labels update together. */
 export function useNow(): number {
   return useSyncExternalStore(subscribe, () => Math.floor(Date.now() / SECOND) * SECOND);
 }

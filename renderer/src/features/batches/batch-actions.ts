@@ -2,9 +2,9 @@ import { plural } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import { Ban, CalendarClock, FolderSync, Pause, Pencil, RotateCw, StepForward, Trash2 } from 'lucide-react';
 import { useAction } from '../../data/calls.ts';
-import { openScheduleDialog } from '../schedules/opened-dialog.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
+import { openScheduleDialog } from '../schedules/opened-dialog.ts';
 import { openBatchDialog } from './opened-dialog.ts';
 
 interface Actions {
@@ -25,7 +25,7 @@ export function useBatchActions(batch: Batch): Actions {
   });
   const start = useAction('batches.start', {
     onSuccess: () =>
-      showToast(spec.again ? 'Going over every file again.' : 'Looking for new, changed and failed files.'),
+      showToast(spec.again ? 'Running every file again.' : 'Looking for new, changed and failed files.'),
     onError: showErrorToast,
   });
 

@@ -1,11 +1,11 @@
 import { countUnfinished, plural } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { EditBatchDialog, NewBatchDialog } from './editor-dialogs.tsx';
 import { useAction, useRead } from '../../data/calls.ts';
-import { goTo, usePlace } from '../../navigation/place.ts';
+import { goTo, useCurrentScreen } from '../../navigation/current-screen.ts';
 import { Confirm } from '../../ui/dialog.tsx';
 import { showToast } from '../../ui/toasts.tsx';
+import { EditBatchDialog, NewBatchDialog } from './editor-dialogs.tsx';
 import { closeBatchDialog as close, useBatchDialog } from './opened-dialog.ts';
 
 function CancelBatch({ batch }: { batch: Batch }): ReactNode {
@@ -21,15 +21,16 @@ function CancelBatch({ batch }: { batch: Batch }): ReactNode {
       onConfirm={() => cancel.mutate({ name })}
       onClose={close}
     >
-      {unfinished > 0 && `${plural(unfinished, 'file')} will be left undone, and what runs is ended. `}
-      {spec.watch && 'The folder is no longer watched. '}
-      What is done stays done, and Run again takes up the rest.
+      {unfinished > 0 &&
+        `${plural(unfinished, 'file')} will not be processed, and running jobs are stopped. `}
+      {spec.watch && 'The folder will no longer be watched. '}
+      Finished files are not affected, and Run again processes the rest.
     </Confirm>
   );
 }
 
 function RemoveBatch({ name }: { name: string }): ReactNode {
-  const { target } = usePlace();
+  const { target } = useCurrentScreen();
   const remove = useAction('batches.remove', {
     onSuccess() {
       showToast(`Removed the batch ${name}.`);
@@ -46,7 +47,8 @@ function RemoveBatch({ name }: { name: string }): ReactNode {
       onConfirm={() => remove.mutate({ name })}
       onClose={close}
     >
-      Lull forgets which files it has done. Your files are not touched, and its jobs stay, under Queues.
+      Lull deletes its record of which files are done. Your files are not changed, and the batch’s jobs stay
+      under Queues.
     </Confirm>
   );
 }

@@ -35,7 +35,7 @@ test('a starting point keeps the folder and the queue that were chosen', () => {
   });
 });
 
-test('adding an exclusion keeps the name, and all of the job that has no field', () => {
+test('adding an exclusion keeps the name, and the job options that have no field', () => {
   const job = { command: ['gzip', '{}'], path: '/opt/bin', needs: ['ac'] };
   const draft = batchDraftOf({
     name: 'zip',

@@ -7,7 +7,7 @@ import { draftOf, editSpec } from '../../job-form/spec-edit.ts';
 import { joinPatterns, splitPatterns } from './patterns.ts';
 
 export interface BatchDraft extends SpecDraft {
-  /** The batch's name, where `name` is that of its jobs. */
+  /** The batch's name. `name` is the name of its jobs. */
   title: string;
   folder: string;
   globs: string;
@@ -57,7 +57,7 @@ export function batchDraftOf({
   return { ...filledFrom({ ...spec, job: { ...spec.job, queue } }), title: name, folder };
 }
 
-/** Replaces what to do, and keeps where and when. With no starting point, the command is left to be typed. */
+/** Applies a starting point, keeping the name, folder, queue and watch setting. With none, the command is blank. */
 export function startFrom({ title, folder, queue, watch }: BatchDraft, starter?: Starter): BatchDraft {
   const filled = starter ? { ...filledFrom(starter.spec), starter: starter.id } : BLANK_BATCH;
   return { ...filled, title, folder, queue, watch };

@@ -15,17 +15,17 @@ import type { BatchDraft } from './batch-draft.ts';
 import { Placeholders } from './placeholders.tsx';
 import { StarterChoice } from './starter-choice.tsx';
 
-const IN_VIEW = new Set(['folder', 'command', 'globs', 'excludes', 'queue']);
+const ALWAYS_VISIBLE = new Set(['folder', 'command', 'globs', 'excludes', 'queue']);
 
-function nameWhen({ name, when }: Queue): string {
+function labelQueue({ name, when }: Queue): string {
   if (name === 'idle' && when === 'idle') return 'When I am away';
   return name === 'default' && when === 'always' ? 'Now' : `In the queue ${name}`;
 }
 
-function When(choice: Binding<string>): ReactNode {
+function QueueChoice(choice: Binding<string>): ReactNode {
   const queues = useRead('queues.list', {}).data ?? [];
   const chosen = queues.find(({ name }) => name === choice.value);
-  const options = queues.map((queue): [string, string] => [queue.name, nameWhen(queue)]);
+  const options = queues.map((queue): [string, string] => [queue.name, labelQueue(queue)]);
   if (!chosen) options.push([choice.value, `In the queue ${choice.value}`]);
   return <Select label="When" options={options} hint={chosen && describeWhen(chosen)} {...choice} />;
 }
@@ -33,13 +33,13 @@ function When(choice: Binding<string>): ReactNode {
 interface Props {
   bind: Bind<BatchDraft>;
   errors: FieldErrors<BatchDraft>;
-  /** Undefined for a batch that exists, whose name and starting point are settled. */
+  /** Undefined for an existing batch, whose name and starting point cannot be changed. */
   onStarter?: (starter: Starter | undefined) => void;
 }
 
 export function BatchFields({ bind, errors, onStarter }: Props): ReactNode {
   const [expanded, setExpanded] = useState(false);
-  const hidesError = Object.entries(errors).some(([field, error]) => error && !IN_VIEW.has(field));
+  const hidesError = Object.entries(errors).some(([field, error]) => error && !ALWAYS_VISIBLE.has(field));
   if (hidesError && !expanded) setExpanded(true);
 
   return (
@@ -74,7 +74,7 @@ export function BatchFields({ bind, errors, onStarter }: Props): ReactNode {
         <Checkbox label="Include hidden files" {...bind.hidden} />
         <Checkbox label="Watch the folder for new files" {...bind.watch} />
       </div>
-      <When {...bind.queue} />
+      <QueueChoice {...bind.queue} />
       <Disclosure label="More options" expanded={expanded} onChange={setExpanded} />
       {expanded && (
         <>
@@ -82,7 +82,7 @@ export function BatchFields({ bind, errors, onStarter }: Props): ReactNode {
             {onStarter && <Field label="Name" placeholder="Chosen by Lull" {...bind.title} />}
             <Select label="Priority" options={PRIORITY_OPTIONS} {...bind.priority} />
           </div>
-          <Checkbox label="Take every file each time, also those already done" {...bind.again} />
+          <Checkbox label="Process every file each time, including those already done" {...bind.again} />
           <PathField kind="folder" label="Run the command in" placeholder="The chosen folder" {...bind.cwd} />
           <RunFields bind={bind} />
         </>

@@ -67,7 +67,7 @@ export function BatchForm({ isNew, draft, setDraft, onStarted, onClose }: Props)
       </Button>
     </>
   );
-  // It has no submit button, so that Enter after a pattern does not set thousands of files going.
+  // The form has no submit button, so that Enter in a field cannot start thousands of jobs.
   return (
     <Form onSubmit={submit} error={start.error ?? trial.error} buttons={buttons}>
       <div className="grid grid-cols-[minmax(0,6fr)_minmax(0,5fr)] gap-5">

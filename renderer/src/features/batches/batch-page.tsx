@@ -9,16 +9,16 @@ import type { Batch, JobState } from '@lull/core/internal/contract';
 import { ArrowLeft, FastForward, FolderX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
-import { JobBrowser } from '../jobs/job-browser.tsx';
-import { Outages } from '../remote/outages.tsx';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Code, Facts, Screen } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
+import { JobBrowser } from '../jobs/job-browser.tsx';
+import { Outages } from '../remote/outages.tsx';
 import { useBatchActions } from './batch-actions.ts';
 import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
 import { openBatchDialog } from './opened-dialog.ts';
@@ -41,7 +41,7 @@ function Actions({ batch }: { batch: Batch }): ReactNode {
   );
 }
 
-/** Offered where the batch's queue holds its jobs back until a lull or a drain. */
+/** Shown when the batch's queue runs only while the machine is idle or during a drain. */
 function RunQueueNow({ batch: { queue, state, counts } }: { batch: Batch }): ReactNode {
   const drain = useAction('drains.start', { onError: showErrorToast });
   const when = useRead('queues.list', {}).data?.find(({ name }) => name === queue)?.when ?? 'always';
@@ -62,7 +62,7 @@ function RunQueueNow({ batch: { queue, state, counts } }: { batch: Batch }): Rea
   );
 }
 
-function Standing({ batch }: { batch: Batch }): ReactNode {
+function BatchStatus({ batch }: { batch: Batch }): ReactNode {
   const { name, counts } = batch;
   const { waitingFor } = useBatchWait(batch);
   const note = [waitingFor && `Waiting for ${waitingFor}`, formatBatchPace(batch)]
@@ -83,7 +83,7 @@ function Standing({ batch }: { batch: Batch }): ReactNode {
         )}
       </div>
       <BatchBar batch={batch} />
-      {/* It keeps its line when empty, or the jobs below would move each time the batch waits. */}
+      {/* The line keeps its height when empty, or the jobs below would move each time the batch waits. */}
       <p title={note} className="h-5 truncate text-muted tabular-nums">
         {note || (batch.total === 0 && batch.state !== 'scanning' && 'No file has matched.')}
       </p>
@@ -96,15 +96,15 @@ function About({ batch }: { batch: Batch }): ReactNode {
   const files = [
     spec.globs?.length ? spec.globs.join(', ') : 'All files',
     spec.excludes?.length && `except ${spec.excludes.join(', ')}`,
-    spec.hidden && 'hidden ones too',
-    spec.watch && 'and new ones as they arrive',
+    spec.hidden && 'including hidden files',
+    spec.watch && 'and new files as they appear',
   ];
   return (
     <section
       aria-label="About the batch"
       className="max-h-[52%] shrink-0 space-y-2 overflow-y-auto border-b px-4 py-3"
     >
-      <Standing batch={batch} />
+      <BatchStatus batch={batch} />
       {warning && (
         <div className="flex items-start gap-2 *:first:flex-1">
           <Warnings warnings={[warning]} />
@@ -144,7 +144,7 @@ export function BatchPage({ name, jobState }: { name: string; jobState?: JobStat
           title="This batch has been removed"
           action={<Button onPress={() => goTo('Queues')}>Go to Queues</Button>}
         >
-          Its jobs stay, under Queues.
+          Its jobs are still listed under Queues.
         </Empty>
       ) : (
         <Loaded query={query}>

@@ -3,18 +3,18 @@ import type { BatchPreview as Preview } from '@lull/core/internal/contract';
 import { FolderDown } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { Problems } from './problems.tsx';
-import { describeMatches, describeToRun } from './wording.ts';
 import { useRead } from '../../data/calls.ts';
-import { useDebounced } from '../../ui/use-debounced.ts';
 import { Empty, ErrorNote, Loading } from '../../ui/states.tsx';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { Warnings } from '../../ui/warnings.tsx';
 import { readBatch } from './batch-draft.ts';
 import type { BatchDraft } from './batch-draft.ts';
+import { Problems } from './problems.tsx';
+import { describeMatches, describeToRun } from './wording.ts';
 
 const COUNT_WITHIN_MS = 1.5 * SECOND;
 
-/** Files are counted before there is a command, but a preview must be given one. */
+/** `batches.preview` requires a command, but files are counted before the user has typed one. */
 const NO_COMMAND = { command: 'true {}' };
 
 function Matches({
@@ -34,7 +34,7 @@ function Matches({
           {describeMatches(preview)}
         </span>{' '}
         <span className="wrap-anywhere text-muted">
-          {describeToRun(preview)} {exists && isNew && `Start carries on with the batch ${name}.`}
+          {describeToRun(preview)} {exists && isNew && `Start continues the existing batch ${name}.`}
         </span>
       </output>
       {hasCommand && <Warnings warnings={warnings} />}
@@ -68,15 +68,15 @@ export function BatchPreview({ draft, isNew }: { draft: BatchDraft; isNew: boole
     { ...spec, withinMs: COUNT_WITHIN_MS },
     { enabled: spec.folder !== '', keepPrevious: true, forget: true },
   );
-  // The previous answer stays in view while the next is read, and must be shown as what it was.
+  // The previous preview stays visible while the next loads, and its samples must not show the stand-in command.
   const [shownHasCommand, setShownHasCommand] = useState(hasCommand);
   if (!query.isPlaceholderData && shownHasCommand !== hasCommand) setShownHasCommand(hasCommand);
 
   if (spec.folder === '') {
     return (
       <Empty icon={FolderDown} title="No folder yet">
-        Once you choose one, this shows how many files match and what will run. Nothing is changed until you
-        say so.
+        Once you choose one, this shows how many files match and what will run. Nothing runs until you press
+        Start or Try one file.
       </Empty>
     );
   }

@@ -12,11 +12,11 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components';
+import { Mark } from '../../ui/mark.tsx';
+import type { Look } from '../../ui/mark.tsx';
 import { useYielded } from '../idle/yielded.ts';
 import { loadOf } from '../remote/load.ts';
 import { isDown, useRemotes } from '../remote/use-remotes.ts';
-import { Mark } from '../../ui/mark.tsx';
-import type { Look } from '../../ui/mark.tsx';
 
 const LOOKS: Record<BatchState, Look> = {
   scanning: { icon: FolderSearch, tone: 'active' },
@@ -27,7 +27,7 @@ const LOOKS: Record<BatchState, Look> = {
   finished: { icon: CircleCheck, tone: 'success' },
 };
 
-/** Adds what the engine cannot tell from a pending job: that the ones handed over have no worker to go to. */
+/** Why a batch is waiting. Adds a case that no pending job shows: handed-over jobs that no worker can take. */
 export function useBatchWait({ state, counts, queue, waitingFor }: Batch): {
   waitingFor: string | null;
   stranded: boolean;
@@ -37,7 +37,7 @@ export function useBatchWait({ state, counts, queue, waitingFor }: Batch): {
   const down = remotes.some(isDown);
   const stranded = state === 'working' && counts.running > 0 && handedOver > 0 && (down || workers === 0);
   if (stranded) return { stranded, waitingFor: down ? 'Redis to be reachable' : 'a worker' };
-  // As with a free slot, it is no news that the rest wait their turn.
+  // While some jobs run, the rest wait for a worker as they would for a free slot, which is not worth showing.
   return { stranded, waitingFor: counts.running > 0 && waitingFor === 'a worker' ? null : waitingFor };
 }
 

@@ -1,16 +1,16 @@
 import { formatBatchPace, formatBatchProgress, formatCount, plural } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { goTo } from '../../navigation/place.ts';
-import { useHeldRows } from '../../ui/held-rows.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { ActionMenu } from '../../ui/menu.tsx';
+import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 import { useBatchActions } from './batch-actions.ts';
 import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
 
 function Note({ batch }: { batch: Batch }): ReactNode {
   const { warning, problemCount, state } = batch;
   const { waitingFor } = useBatchWait(batch);
-  const problems = problemCount > 0 ? `${plural(problemCount, 'place')} could not be taken` : '';
+  const problems = problemCount > 0 ? `${plural(problemCount, 'path')} could not be processed` : '';
   const waits = waitingFor && state !== 'paused' ? `Waiting for ${waitingFor}` : '';
   const note = warning ?? (waits || formatBatchPace(batch) || problems);
   const tone = warning !== null || note === problems ? 'text-warning' : 'text-muted';
@@ -66,10 +66,14 @@ function Row({ batch }: { batch: Batch }): ReactNode {
 }
 
 export function BatchTable({ batches }: { batches: Batch[] }): ReactNode {
-  const { rows, hasLeft, holder } = useHeldRows(batches);
+  const { rows, hasLeft, containerProps } = useFrozenRows(batches);
   return (
     <div className="min-h-0 flex-1 scroll-pt-7.5 overflow-y-auto">
-      <table aria-label="Batches" className="w-full table-fixed text-left whitespace-nowrap" {...holder}>
+      <table
+        aria-label="Batches"
+        className="w-full table-fixed text-left whitespace-nowrap"
+        {...containerProps}
+      >
         <thead className="sticky top-0 z-1 bg-surface text-small text-muted shadow-[inset_0_-1px_var(--color-line)]">
           <tr className="h-7.5 *:font-medium">
             <th className="pl-4">Batch</th>

@@ -1,8 +1,8 @@
 import { FolderDown, FolderOpen, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { desktop } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
-import type { Target } from '../../navigation/place.ts';
+import { desktop } from '../../data/connection.ts';
+import type { Target } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
 import { Pager, usePaging } from '../../ui/pager.tsx';

@@ -1,6 +1,6 @@
-import { proposeFolder } from './editor-dialogs.tsx';
 import { desktop } from '../../data/connection.ts';
 import { showErrorToast } from '../../ui/toasts.tsx';
+import { proposeFolder } from './editor-dialogs.tsx';
 import { openBatchDialog } from './opened-dialog.ts';
 
 export function beginBatch(folder: string): void {

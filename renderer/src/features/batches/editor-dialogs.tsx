@@ -1,7 +1,7 @@
 import type { Batch } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
@@ -9,22 +9,22 @@ import { batchDraftOf, BLANK_BATCH } from './batch-draft.ts';
 import { BatchForm } from './batch-form.tsx';
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const unsent = createSharedState(BLANK_BATCH);
+const savedDraft = createSharedState(BLANK_BATCH);
 
 export function proposeFolder(folder: string): void {
-  unsent.set({ ...unsent.get(), folder });
+  savedDraft.set({ ...savedDraft.get(), folder });
 }
 
 export function NewBatchDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const draft = useSharedState(unsent);
+  const draft = useSharedState(savedDraft);
   function onStarted({ name }: Batch): void {
-    unsent.set(BLANK_BATCH);
+    savedDraft.set(BLANK_BATCH);
     onClose();
     goTo('Batches', { batch: name });
   }
   return (
     <Dialog width="double" title="New batch" onClose={onClose}>
-      <BatchForm isNew draft={draft} setDraft={unsent.set} onStarted={onStarted} onClose={onClose} />
+      <BatchForm isNew draft={draft} setDraft={savedDraft.set} onStarted={onStarted} onClose={onClose} />
     </Dialog>
   );
 }

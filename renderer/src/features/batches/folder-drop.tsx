@@ -9,7 +9,7 @@ import { beginBatch } from './choose-folder.ts';
 function droppedFolder({ items }: DataTransfer): string {
   if (!desktop) {
     const hint = 'Choose New batch, and type its path on the machine where Lull runs.';
-    throw new LullError('invalid', 'A browser does not tell where a folder is.', hint);
+    throw new LullError('invalid', 'A browser cannot read the path of a dropped folder.', hint);
   }
   const [item, ...more] = [...items].filter(({ kind }) => kind === 'file');
   const file = item?.getAsFile();
@@ -21,9 +21,9 @@ function droppedFolder({ items }: DataTransfer): string {
   return path;
 }
 
-/** Takes a folder that is dropped anywhere on the window, and opens a new batch on it. */
+/** Opens the New batch dialog for a folder that is dropped anywhere on the window. */
 export function FolderDrop(): ReactNode {
-  // Each element that the drag crosses is entered before the last is left.
+  // A counter, because each element's dragenter fires before the previous element's dragleave.
   const [depth, setDepth] = useState(0);
   useEffect(() => {
     const listening = new AbortController();
@@ -49,7 +49,7 @@ export function FolderDrop(): ReactNode {
         showErrorToast(error);
       }
     });
-    // An element that goes during the drag is never left. The pointer moves only once a drag is over.
+    // An element unmounted during the drag never fires dragleave. Pointermove fires only after the drag ends.
     window.addEventListener('pointermove', () => setDepth(0), { signal: listening.signal });
     return () => listening.abort();
   }, []);
@@ -58,8 +58,8 @@ export function FolderDrop(): ReactNode {
   return (
     <div className="pointer-events-none fixed inset-2 z-40 flex flex-col items-center justify-center gap-1 rounded-xl border-2 border-dashed border-active bg-selected/95">
       <FolderDown className="mb-2 size-8! text-active" />
-      <p className="text-headline font-semibold">Drop a folder to work through its files</p>
-      <p className="text-muted">Nothing runs until you say so.</p>
+      <p className="text-headline font-semibold">Drop a folder to process its files</p>
+      <p className="text-muted">Nothing runs until you press Start.</p>
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 
 type Opened = { type: 'new' } | { type: 'edit' | 'cancel' | 'remove'; batch: Batch };
 
-/** Kept apart from the screens, since a folder can be dropped on any of them. */
+/** Kept outside the screens, because a folder can be dropped on any of them. */
 const opened = createSharedState<Opened | null>(null);
 
 export const openBatchDialog: (dialog: Opened) => void = opened.set;

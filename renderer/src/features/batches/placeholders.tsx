@@ -4,7 +4,7 @@ const PLACEHOLDERS = {
   '{}': 'the file',
   '{dir}': 'its folder',
   '{name}': 'its name',
-  '{stem}': 'its name without the ending',
+  '{stem}': 'its name without the extension',
   '{rel}': 'its path within the chosen folder',
 };
 

@@ -8,7 +8,7 @@ export function Problems({ problems, problemCount }: Pick<Batch, 'problems' | 'p
   return (
     <details open={problemCount <= 3} className="rounded-md bg-warning-wash px-2.5 py-1.5">
       <summary className="rounded-xs font-medium text-warning">
-        {plural(problemCount, 'place')} could not be taken
+        {plural(problemCount, 'path')} could not be processed
       </summary>
       <ul aria-label="Problems" className="mt-1 flex flex-col gap-1 wrap-anywhere">
         {problems.map(({ path, message }, index) => (

@@ -11,7 +11,7 @@ const CHOICE =
   'relative flex h-7 items-center gap-1.5 rounded-md border border-edge px-2.5 font-medium outline-active select-none hover:bg-hover data-focus-visible:outline-2 data-selected:border-active data-selected:bg-selected';
 
 interface Props {
-  /** Blank for a command of one's own. */
+  /** The starting point's id, or blank for "My own command". */
   chosen: string;
   onChoose: (starter: Starter | undefined) => void;
 }

@@ -5,24 +5,24 @@ import { useEffect } from 'react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { invalidateTopics } from '../../data/push.ts';
-import { StateMark } from '../jobs/state-mark.tsx';
-import { RunOutput } from '../output/run-output.tsx';
 import { Button } from '../../ui/button.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Elapsed } from '../../ui/time.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
+import { StateMark } from '../jobs/state-mark.tsx';
+import { RunOutput } from '../output/run-output.tsx';
 
 function reveal(section: HTMLElement | null): void {
   section?.scrollIntoView({ block: 'nearest' });
 }
 
-/** The job of Try one file, as it runs. */
+/** The state and output of the job that "Try one file" added. */
 export function Trial({ jobId }: { jobId: number }): ReactNode {
   const query = useRead('jobs.get', { id: jobId });
   const cancel = useAction('jobs.cancel', { onError: showErrorToast });
   const client = useQueryClient();
   const finishedAt = query.data?.finishedAt;
-  // A job's end is not pushed as a change of batches, so the preview would count a failed file as done.
+  // A job's end does not push the `batches` topic, so the preview would count a failed file as done.
   useEffect(() => {
     if (finishedAt) invalidateTopics(client, ['batches']);
   }, [client, finishedAt]);

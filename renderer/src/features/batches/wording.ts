@@ -10,7 +10,7 @@ export function describeMatches({ matched, complete }: Counted): string {
 
 export function describeToRun({ matched, toRun, complete }: Counted): string {
   if (!complete) return 'The folder is large, so the rest is counted once the batch starts.';
-  if (matched === 0) return 'Check the folder, and which files are taken and left out.';
-  if (toRun === matched) return 'Each gets a job of its own. Subfolders are included.';
-  return `${formatCount(toRun)} to run; ${formatCount(matched - toRun)} already done or under way.`;
+  if (matched === 0) return 'Check the folder, and the patterns that include and leave out files.';
+  if (toRun === matched) return 'Each file gets its own job. Subfolders are included.';
+  return `${formatCount(toRun)} to run; ${formatCount(matched - toRun)} already done or in progress.`;
 }

@@ -7,24 +7,24 @@ import { useSharedState } from '../../ui/shared-state.ts';
 import { commandOfKey, nameKey } from './keys.ts';
 import { commandDialog } from './opened-dialog.ts';
 import { Palette } from './palette.tsx';
-import { isCovered, leaveCommandDialog, runCommand } from './run-command.ts';
+import { isDialogOrMenuOpen, leaveCommandDialog, runCommand } from './run-command.ts';
 import { ShortcutsDialog } from './shortcuts-dialog.tsx';
 
 const SEQUENCE_MS = 2 * SECOND;
-const TAKES_TEXT = 'textarea, select, input:not([type=checkbox], [type=radio])';
+const TEXT_INPUTS = 'textarea, select, input:not([type=checkbox], [type=radio])';
 
-function hearShortcuts(): () => void {
+function listenForShortcuts(): () => void {
   let before: { key: string | null; at: number } | undefined;
 
   function onKeyDown(event: KeyboardEvent): void {
-    // Filling a form from the browser's memory sends events that have no key.
+    // The browser's autofill sends events that have no key.
     if (!event.key || event.isComposing || event.repeat) return;
     const key = nameKey(event, IS_MAC);
     const first = before && event.timeStamp - before.at < SEQUENCE_MS ? before.key : null;
     before = undefined;
     if (key === null) return;
-    const isTyping = event.target instanceof Element && event.target.matches(TAKES_TEXT);
-    if (!key.startsWith('Mod+') && (isTyping || isCovered())) return;
+    const isTyping = event.target instanceof Element && event.target.matches(TEXT_INPUTS);
+    if (!key.startsWith('Mod+') && (isTyping || isDialogOrMenuOpen())) return;
 
     const id = commandOfKey(first, key);
     if (!id) {
@@ -32,7 +32,7 @@ function hearShortcuts(): () => void {
       return;
     }
     event.preventDefault();
-    // A list would take the same key as the start of a row's name.
+    // A focused list would also use the key for its type-ahead search.
     event.stopPropagation();
     runCommand(id);
   }
@@ -41,11 +41,11 @@ function hearShortcuts(): () => void {
   return () => window.removeEventListener('keydown', onKeyDown, true);
 }
 
-/** Hears the shortcuts and the native menus, and shows the palette or the help. */
+/** Listens for shortcuts and native menu commands, and shows the palette or the list of shortcuts. */
 export function Commands(): ReactNode {
   const dialog = useSharedState(commandDialog);
-  useEffect(hearShortcuts, []);
-  // A command that was waiting for the window comes at once, and cannot render from within an effect.
+  useEffect(listenForShortcuts, []);
+  // A command sent before the window opened arrives synchronously, and flushSync cannot run inside an effect.
   useEffect(() => desktop?.onCommand((id) => void setTimeout(runCommand, 0, id)), []);
   if (dialog === 'palette') return <Palette onClose={leaveCommandDialog} />;
   return dialog === 'shortcuts' && <ShortcutsDialog onClose={leaveCommandDialog} />;

@@ -3,16 +3,16 @@ import type { ConsoleCommandId } from '@lull/core/internal/contract';
 
 export type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
 
-/** A press as the table of commands spells it, or null if no shortcut could hold it. */
+/** A key press as it is written in `CONSOLE_COMMANDS`, or null if it cannot be part of a shortcut. */
 export function nameKey(
   { key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyPress,
   isMac: boolean,
 ): string | null {
-  // A layout with no Latin letters has them by their place.
-  const sign = (/^[^\p{ASCII}]$/u.test(key) && /^Key(.)$/.exec(code)?.[1]) || key;
-  if (altKey || sign.length !== 1 || (isMac ? ctrlKey : metaKey)) return null;
-  if (!ctrlKey && !metaKey) return sign.toLowerCase();
-  return `Mod+${shiftKey ? 'Shift+' : ''}${sign.toUpperCase()}`;
+  // On a layout with no Latin letters, the key's physical position is used.
+  const character = (/^[^\p{ASCII}]$/u.test(key) && /^Key(.)$/.exec(code)?.[1]) || key;
+  if (altKey || character.length !== 1 || (isMac ? ctrlKey : metaKey)) return null;
+  if (!ctrlKey && !metaKey) return character.toLowerCase();
+  return `Mod+${shiftKey ? 'Shift+' : ''}${character.toUpperCase()}`;
 }
 
 const bound = (keys: string): ConsoleCommandId | undefined =>

@@ -51,7 +51,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
           aria-expanded={hasMatches}
           aria-controls={listId}
           aria-activedescendant={hasMatches ? `${listId}-${active}` : undefined}
-          placeholder="Type a command, or the name or id of anything"
+          placeholder="Type a command, a name or an id"
           spellCheck={false}
           autoComplete="off"
           maxLength={MAX_SEARCH_LENGTH}
@@ -71,12 +71,12 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
         tabIndex={-1}
         aria-label="Matches"
         hidden={!hasMatches}
-        // The focus must stay in the field, which takes the keys.
+        // The focus must stay in the field, which handles the keys.
         onMouseDown={(event) => event.preventDefault()}
         className="max-h-96 scroll-py-1.5 overflow-y-auto p-1.5"
       >
         {matches.map((match, index) => (
-          // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the field takes the keys
+          // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the field handles the keys
           <div
             key={match.key}
             ref={index === active ? reveal : undefined}

@@ -4,7 +4,7 @@ export function rank(typed: string, title: string, otherWords = ''): number | nu
   const name = title.toLowerCase();
   if (name === wanted) return 0;
   if (name.startsWith(wanted)) return 1;
-  const holdsAll = (text: string): boolean => wanted.split(/\s+/).every((word) => text.includes(word));
-  if (holdsAll(name)) return 2;
-  return holdsAll(`${name} ${otherWords.toLowerCase()}`) ? 3 : null;
+  const containsAll = (text: string): boolean => wanted.split(/\s+/).every((word) => text.includes(word));
+  if (containsAll(name)) return 2;
+  return containsAll(`${name} ${otherWords.toLowerCase()}`) ? 3 : null;
 }

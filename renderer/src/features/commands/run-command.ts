@@ -1,16 +1,16 @@
 import { describeRecovery, HOUR } from '@lull/core/internal/contract';
 import type { ConsoleCommandId } from '@lull/core/internal/contract';
 import { flushSync } from 'react-dom';
-import { openBatchDialog } from '../batches/opened-dialog.ts';
 import { call } from '../../data/connection.ts';
-import { openScheduleDialog } from '../schedules/opened-dialog.ts';
-import { goTo } from '../../navigation/place.ts';
-import type { ScreenName, Target } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
+import type { ScreenName, Target } from '../../navigation/current-screen.ts';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
+import { openBatchDialog } from '../batches/opened-dialog.ts';
+import { openScheduleDialog } from '../schedules/opened-dialog.ts';
 import { openWorkflowDialog } from '../workflows/opened-dialog.ts';
 import { commandDialog } from './opened-dialog.ts';
 
-/** Takes the keyboard along, so that Tab goes on from the top of the new screen. */
+/** Also moves the focus, so that Tab continues from the top of the new screen. */
 export function jumpTo(screen: ScreenName, target?: Target): void {
   flushSync(() => goTo(screen, target));
   document.querySelector('main')?.focus();
@@ -63,22 +63,21 @@ commandDialog.subscribe(() => {
   if (commandDialog.get()) opener = document.activeElement;
 });
 
-/** Closes the palette or the help at once. Until then the page is inert, and nothing in it can take the focus. */
+/** Closes the palette or the list of shortcuts synchronously. Until then the page is inert, and nothing in it can take the focus. */
 export function leaveCommandDialog(): void {
   if (!commandDialog.get()) return;
   flushSync(() => commandDialog.set(null));
   if (opener instanceof HTMLElement) opener.focus();
 }
 
-/** Whether a dialog or a menu is open. */
-export function isCovered(): boolean {
+export function isDialogOrMenuOpen(): boolean {
   return document.querySelector('[role$=dialog], [role=menu]') !== null;
 }
 
 export function runCommand(id: ConsoleCommandId): void {
   if (id === commandDialog.get()) return;
   leaveCommandDialog();
-  // Leaving the screen would take the dialog along, and what was typed in it.
-  if (isCovered()) showToast('Close the dialog first.');
+  // Leaving the screen would close the dialog and lose what was typed in it.
+  if (isDialogOrMenuOpen()) showToast('Close the dialog first.');
   else Promise.resolve(ACTIONS[id]()).catch(showErrorToast);
 }

@@ -6,7 +6,7 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Keys } from '../../ui/keys.tsx';
 
-type Row = [does: string, ...keys: string[]];
+type Row = [action: string, ...keys: string[]];
 
 const OR = 'or';
 
@@ -32,7 +32,7 @@ const COLUMNS: Record<string, Row[]>[] = [
     ],
     Elsewhere: [
       ['Move in the timeline', '←', '→', '↑', '↓'],
-      ['Send a form', 'Mod+Enter'],
+      ['Submit a form', 'Mod+Enter'],
       ['Close a dialog', 'Esc'],
     ],
   },
@@ -43,9 +43,9 @@ function Group({ title, rows }: { title: string; rows: Row[] }): ReactNode {
     <section>
       <h3 className="mb-1 text-small font-medium text-muted">{title}</h3>
       <dl>
-        {rows.map(([does, ...keys]) => (
-          <div key={does} className="flex min-h-6.5 items-center justify-between gap-2">
-            <dt>{does}</dt>
+        {rows.map(([action, ...keys]) => (
+          <div key={action} className="flex min-h-6.5 items-center justify-between gap-2">
+            <dt>{action}</dt>
             <dd className="flex items-center gap-1.5">
               {keys.map((each) =>
                 each === OR ? (
@@ -82,7 +82,7 @@ export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode
         ))}
       </div>
       <div className="flex items-center justify-between gap-3 border-t px-4 py-3">
-        <p className="text-muted">Plain keys do nothing while you type in a field.</p>
+        <p className="text-muted">Single-key shortcuts are off while you type in a field.</p>
         <Button onPress={onClose}>Close</Button>
       </div>
     </Dialog>

@@ -3,31 +3,31 @@ import type { ConsoleCommand } from '@lull/core/internal/contract';
 import { ArrowRight, Keyboard, Plus, Search, SquareTerminal, Zap } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import { useRead } from '../../data/calls.ts';
+import type { ScreenName, Target } from '../../navigation/current-screen.ts';
 import { inspectAndFocus } from '../../navigation/inspected.ts';
-import type { ScreenName, Target } from '../../navigation/place.ts';
+import { SCREEN_ICONS } from '../../navigation/screen-icons.ts';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { rank } from './ranking.ts';
 import { jumpTo, runCommand } from './run-command.ts';
-import { SCREEN_ICONS } from '../../navigation/screen-icons.ts';
 
 export interface Match {
   key: string;
   icon: LucideIcon;
   title: string;
-  /** What kind of thing it is. */
+  /** The kind of item, such as Queue. */
   note?: string;
   keys?: string;
-  /** Other words that find it. */
+  /** Extra search terms. */
   words?: string;
   /** The number of a job or a workflow. */
   id?: number;
   run: () => void;
 }
 
-const EACH_KIND = 6;
+const LIMIT_PER_KIND = 6;
 const MENU_ICONS = { File: Plus, Go: ArrowRight, Work: Zap, View: Search, Help: Keyboard };
 
-function ofCommand({ id, menu, title, aliases = '', keys }: ConsoleCommand): Match {
+function commandMatch({ id, menu, title, aliases = '', keys }: ConsoleCommand): Match {
   return {
     key: id,
     icon: MENU_ICONS[menu],
@@ -38,7 +38,7 @@ function ofCommand({ id, menu, title, aliases = '', keys }: ConsoleCommand): Mat
   };
 }
 
-function ofThing(title: string, note: string, screen: ScreenName, target: Target): Match {
+function itemMatch(title: string, note: string, screen: ScreenName, target: Target): Match {
   return {
     key: JSON.stringify(target),
     icon: SCREEN_ICONS[screen],
@@ -48,11 +48,11 @@ function ofThing(title: string, note: string, screen: ScreenName, target: Target
   };
 }
 
-/** Commands and the user's own things, the best match first. */
+/** The commands, queues, schedules, batches, workflows and jobs that match, best first. */
 export function useMatches(typed: string): { matches: Match[]; searching: boolean; error: Error | null } {
   const wanted = typed.trim().replace(/^#(?=\d+$)/, '');
   const search = useDebounced(wanted);
-  const input = { search, limit: EACH_KIND };
+  const input = { search, limit: LIMIT_PER_KIND };
   const options = { enabled: search !== '', keepPrevious: true, forget: true };
   const queues = useRead('queues.list', {});
   const schedules = useRead('schedules.list', input, options);
@@ -62,18 +62,18 @@ export function useMatches(typed: string): { matches: Match[]; searching: boolea
   const isPaused = Boolean(useRead('activity', {}).data?.pausedUntil);
 
   const hidden = ['palette', isPaused ? 'pause' : 'resume'];
-  const commands = CONSOLE_COMMANDS.filter(({ id }) => !hidden.includes(id)).map(ofCommand);
+  const commands = CONSOLE_COMMANDS.filter(({ id }) => !hidden.includes(id)).map(commandMatch);
   if (wanted === '') return { matches: commands, searching: false, error: null };
 
   const searches = [schedules, batches, workflows, jobs];
   const searching = search !== wanted || searches.some((query) => query.isPending || query.isPlaceholderData);
   const found: Match[] = [
     ...(schedules.data?.items ?? []).map(({ name }) =>
-      ofThing(name, 'Schedule', 'Schedules', { schedule: name }),
+      itemMatch(name, 'Schedule', 'Schedules', { schedule: name }),
     ),
-    ...(batches.data?.items ?? []).map(({ name }) => ofThing(name, 'Batch', 'Batches', { batch: name })),
+    ...(batches.data?.items ?? []).map(({ name }) => itemMatch(name, 'Batch', 'Batches', { batch: name })),
     ...(workflows.data?.items ?? []).map(({ id, name, state }) => ({
-      ...ofThing(name, `Workflow ${id} · ${WORKFLOW_STATE_WORDS[state]}`, 'Workflows', { workflowId: id }),
+      ...itemMatch(name, `Workflow ${id} · ${WORKFLOW_STATE_WORDS[state]}`, 'Workflows', { workflowId: id }),
       id,
     })),
     ...(jobs.data?.items ?? []).map(({ id, name, state }) => ({
@@ -87,19 +87,19 @@ export function useMatches(typed: string): { matches: Match[]; searching: boolea
   ];
   const known = [
     ...commands,
-    ...(queues.data ?? []).map(({ name }) => ofThing(name, 'Queue', 'Queues', { queue: name })),
+    ...(queues.data ?? []).map(({ name }) => itemMatch(name, 'Queue', 'Queues', { queue: name })),
   ];
 
   const matches = [
-    ...known.map((match) => ({ match, place: rank(wanted, match.title, match.words) })),
-    // The engine also matches what a thing runs. Its answer to an earlier search must match by name, or Enter could open it.
+    ...known.map((match) => ({ match, score: rank(wanted, match.title, match.words) })),
+    // The engine also matches on commands. A result of an earlier search must match by name, or Enter could open it.
     ...found.map((match) => ({
       match,
-      place: String(match.id) === wanted ? 0 : (rank(wanted, match.title) ?? (searching ? null : 4)),
+      score: String(match.id) === wanted ? 0 : (rank(wanted, match.title) ?? (searching ? null : 4)),
     })),
   ]
-    .flatMap(({ match, place }) => (place === null ? [] : [{ match, place }]))
-    .toSorted((a, b) => a.place - b.place)
+    .flatMap(({ match, score }) => (score === null ? [] : [{ match, score }]))
+    .toSorted((a, b) => a.score - b.score)
     .map(({ match }) => match);
   return { matches, searching, error: searches.find((query) => query.isError)?.error ?? null };
 }

@@ -31,7 +31,7 @@ function BudgetForm({ queue, onStarted }: { queue: string | undefined; onStarted
   return (
     <Form onSubmit={submit} error={start.error} buttons={button}>
       <p className="text-small text-muted">
-        At either limit it starts no more jobs, and lets those that run finish.
+        At either limit, the drain starts no more jobs and lets running jobs finish.
       </p>
       <Field first label="Job limit" placeholder="None" {...bind.jobs} />
       <Field label="Time limit" placeholder="None" hint="Such as 90s, 10m or 1h30m." {...bind.time} />

@@ -4,20 +4,20 @@ import { CircleAlert, CircleCheck, CirclePause, FastForward, CircleStop, X } fro
 import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components';
 import { useAction, useRead } from '../../data/calls.ts';
-import { loadOf } from '../remote/load.ts';
-import { useRemotes } from '../remote/use-remotes.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Elapsed, Relative } from '../../ui/time.tsx';
-import { describeProgress, drainTitle } from './wording.ts';
+import { showErrorToast } from '../../ui/toasts.tsx';
+import { loadOf } from '../remote/load.ts';
+import { useRemotes } from '../remote/use-remotes.ts';
+import { describeDrainProgress, drainTitle } from './wording.ts';
 
 const STRIP = 'flex shrink-0 items-start gap-2 border-t bg-sunken py-2 pr-2 pl-4';
 
-/** Reports of drains that ended by this time have been read. */
+/** Reports of drains that ended by this time have been dismissed. */
 const dismissedUpTo = createSharedState('');
 
-function Progress({ drain }: { drain: Drain }): ReactNode {
+function RunningDrain({ drain }: { drain: Drain }): ReactNode {
   const stop = useAction('drains.stop', { onError: showErrorToast });
   const unstarted = Math.min(drain.running, loadOf(useRemotes()(drain.queue)).unstarted);
   const size = Math.max(1, drainSize(drain));
@@ -27,7 +27,7 @@ function Progress({ drain }: { drain: Drain }): ReactNode {
       <p className="flex-1 py-0.5 wrap-anywhere text-muted">
         <span className="mr-1 font-medium text-ink">{drainTitle(drain)}</span>{' '}
         <span className="tabular-nums">
-          {describeProgress(drain)} · {formatCount(drain.running - unstarted)} running ·{' '}
+          {describeDrainProgress(drain)} · {formatCount(drain.running - unstarted)} running ·{' '}
           {unstarted > 0 && `${formatCount(unstarted)} waiting · `}
           <Elapsed from={drain.startedAt} />
         </span>
@@ -35,7 +35,7 @@ function Progress({ drain }: { drain: Drain }): ReactNode {
         {drain.deadline !== null && (
           <>
             {' '}
-            · time is up <Relative time={drain.deadline} />
+            · time limit <Relative time={drain.deadline} />
           </>
         )}
       </p>
@@ -51,7 +51,7 @@ function Progress({ drain }: { drain: Drain }): ReactNode {
         aria-label="Drain progress"
         value={drain.finished}
         maxValue={size}
-        valueLabel={describeProgress(drain)}
+        valueLabel={describeDrainProgress(drain)}
         className="absolute inset-x-0 -top-px h-0.5 bg-line"
       >
         <div
@@ -83,7 +83,7 @@ function Report({ drain, endedAt }: { drain: Drain; endedAt: string }): ReactNod
         <output>{report ? describeDrain(report) : drain.error}</output>{' '}
         <span className="text-muted">
           {report?.stopped === 'drained' && report.nextReadyAt && (
-            <>The next can start at {formatTime(report.nextReadyAt)}. </>
+            <>The next job can start at {formatTime(report.nextReadyAt)}. </>
           )}
           Took <Elapsed from={drain.startedAt} to={endedAt} />, ended <Relative time={endedAt} />.
         </span>
@@ -100,13 +100,13 @@ export function DrainStrips(): ReactNode {
   const running = drains.filter((drain) => drain.endedAt === null);
   const lastEnd = drains.reduce((last, { endedAt }) => (endedAt && endedAt > last ? endedAt : last), '');
   const ended = drains.find((drain) => drain.endedAt === lastEnd);
-  const isNews = lastEnd > dismissed && running.every((drain) => drain.startedAt < lastEnd);
+  const isUnread = lastEnd > dismissed && running.every((drain) => drain.startedAt < lastEnd);
   return (
     <>
       {running.map((drain) => (
-        <Progress key={drain.id} drain={drain} />
+        <RunningDrain key={drain.id} drain={drain} />
       ))}
-      {ended && isNews && <Report drain={ended} endedAt={lastEnd} />}
+      {ended && isUnread && <Report drain={ended} endedAt={lastEnd} />}
     </>
   );
 }

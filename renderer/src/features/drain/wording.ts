@@ -7,6 +7,6 @@ export function drainTitle({ queue, endedAt, stopping }: Drain): string {
   return stopping ? `Stopping the drain of ${what}` : `Draining ${what}`;
 }
 
-export function describeProgress(drain: Drain): string {
+export function describeDrainProgress(drain: Drain): string {
   return `${formatCount(drain.finished)} of ${formatCount(drainSize(drain))} done`;
 }

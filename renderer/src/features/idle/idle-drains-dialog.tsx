@@ -48,7 +48,7 @@ export function IdleDrainsDialog({ queue, soughtId, onClose }: Props): ReactNode
         {({ items, next }) =>
           items.length === 0 ? (
             <Empty icon={Moon} title="No idle drains yet">
-              Each stretch of work that this queue does while you are away is listed here.
+              Each period in which this queue runs jobs while you are away is listed here.
             </Empty>
           ) : (
             <>

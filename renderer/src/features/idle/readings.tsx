@@ -12,13 +12,13 @@ function describeIdle({ source, idleMs, locked }: IdleReading): string {
   if (source === 'unknown')
     return 'Unknown: Lull cannot tell whether this machine is in use. Drain an idle queue, or give it a maximum wait.';
   const lasted = idleMs >= SECOND && formatDuration(idleMs - (idleMs % SECOND));
-  if (source === 'input') return lasted ? `No key or pointer for ${lasted}` : 'In use';
-  return lasted ? `Other programs have left the processor quiet for ${lasted}` : 'Other programs are busy';
+  if (source === 'input') return lasted ? `No keyboard or pointer input for ${lasted}` : 'In use';
+  return lasted ? `Other programs have used little CPU for ${lasted}` : 'Other programs are busy';
 }
 
 export function Readings(): ReactNode {
   const query = useRead('activity', {});
-  const unprobed = <span className="text-muted">Not being probed, since no work depends on it</span>;
+  const notMeasured = <span className="text-muted">Not measured, because no work depends on it</span>;
   return (
     <Loaded query={query}>
       {({ text, idle, power, keepingAwake, pausedUntil }) => (
@@ -26,8 +26,8 @@ export function Readings(): ReactNode {
           facts={{
             Now: text,
             'Paused until': pausedUntil && formatTime(pausedUntil),
-            Idleness: idle ? describeIdle(idle) : unprobed,
-            Power: power ? POWER_WORDS[power] : unprobed,
+            'Idle time': idle ? describeIdle(idle) : notMeasured,
+            Power: power ? POWER_WORDS[power] : notMeasured,
             Sleep: keepingAwake ? 'Lull is keeping the machine awake' : 'The machine may sleep',
           }}
         />

@@ -9,7 +9,7 @@ import {
 } from '@lull/core/internal/contract';
 import type { CommandPayload, JobDetail, RequestPayload } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Code, Facts, Section } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 

@@ -6,16 +6,16 @@ import type { ReactNode } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import type { Key } from 'react-aria-components';
 import { useRead } from '../../data/calls.ts';
-import { StateMark } from '../jobs/state-mark.tsx';
+import { leaveInspector, useInspected } from '../../navigation/inspected.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { SidePanel } from '../../ui/side-panel.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { StateMark } from '../jobs/state-mark.tsx';
 import { Details } from './details.tsx';
-import { leaveInspector, useInspected } from '../../navigation/inspected.ts';
 import { JobActions } from './job-actions.tsx';
 import { Journal } from './journal.tsx';
-import { BatchOrigin, Origin, WorkflowOrigin } from './origin.tsx';
 import { Runs } from './runs.tsx';
+import { BatchLink, ScheduleLink, WorkflowLink } from './source-links.tsx';
 
 const TABS = { Output: Runs, Details, Journal };
 
@@ -41,9 +41,9 @@ function Summary({ job }: { job: JobDetail }): ReactNode {
           </span>
         )}
       </div>
-      <Origin job={job} />
-      <BatchOrigin job={job} />
-      <WorkflowOrigin job={job} />
+      <ScheduleLink job={job} />
+      <BatchLink job={job} />
+      <WorkflowLink job={job} />
       {note && <p className="max-h-24 overflow-y-auto wrap-anywhere">{note}</p>}
     </div>
   );
@@ -72,7 +72,7 @@ function JobPanel({ id }: { id: number }): ReactNode {
       </header>
       {codeOf(query.error) === 'not-found' ? (
         <Empty icon={Archive} title="This job is no longer kept">
-          Finished jobs are removed as they grow old.
+          Old finished jobs are removed automatically.
         </Empty>
       ) : (
         <Loaded query={query}>

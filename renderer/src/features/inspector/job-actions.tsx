@@ -4,16 +4,17 @@ import { Ban, Play, RotateCw, Workflow } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
 import { useNow } from '../../ui/time.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 
 function describeCancel({ state, kind, workflowId }: Job): string {
-  const effect = state === 'running' ? 'It is ended, with every process it started.' : 'It will not run.';
+  const effect =
+    state === 'running' ? 'The job is stopped, with every process that it started.' : 'The job will not run.';
   if (workflowId === null) return `${effect} You can retry it later.`;
-  if (kind === 'workflow') return 'Its workflow is cancelled with it. You can retry that later.';
+  if (kind === 'workflow') return 'Its workflow is cancelled with it. You can retry the workflow later.';
   return `${effect} Its workflow fails at this step, and can be retried from there.`;
 }
 

@@ -4,12 +4,12 @@ import { AlarmClock, CircleDashed, CirclePause, TriangleAlert } from 'lucide-rea
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { ListBox, ListBoxItem } from 'react-aria-components';
-import { awaitsWorker, HANDED_OVER, RETRYING, STATE_LOOKS } from '../jobs/state-mark.tsx';
-import { RunOutput } from '../output/run-output.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Elapsed, Relative } from '../../ui/time.tsx';
+import { awaitsWorker, HANDED_OVER, RETRYING, STATE_LOOKS } from '../jobs/state-mark.tsx';
+import { RunOutput } from '../output/run-output.tsx';
 import { WorkflowSteps } from './workflow-steps.tsx';
 
 const OUTCOME_LOOKS: Record<RunOutcome, Look> = {
@@ -24,7 +24,7 @@ const OUTCOME_LOOKS: Record<RunOutcome, Look> = {
   unstarted: STATE_LOOKS.pending,
 };
 
-function RunLine({ job, run, number }: { job: JobDetail; run: Run; number: number }): ReactNode {
+function RunSummary({ job, run, number }: { job: JobDetail; run: Run; number: number }): ReactNode {
   const { outcome, exitCode, worker } = run;
   const isWaiting = outcome === null && awaitsWorker(job);
   return (
@@ -53,21 +53,21 @@ function RunLine({ job, run, number }: { job: JobDetail; run: Run; number: numbe
   );
 }
 
-/** Every run, newest first, above the output of the one that is picked. */
+/** Every run, newest first, above the output of the selected run. */
 export function Runs({ job }: { job: JobDetail }): ReactNode {
-  // Null follows the latest run, also when another begins.
+  // Null selects the latest run, and switches to a new run when one starts.
   const [pickedId, setPickedId] = useState<number | null>(null);
   if (job.kind === 'workflow' && job.workflowId !== null) return <WorkflowSteps id={job.workflowId} />;
   const latest = job.runs.at(-1);
   const shown = job.runs.find(({ id }) => id === pickedId) ?? latest;
   if (!shown) {
     return job.state === 'pending' ? (
-      <Empty icon={CircleDashed} title="It has not run yet">
+      <Empty icon={CircleDashed} title="This job has not run yet">
         Its output will show here as it is written.
       </Empty>
     ) : (
-      <Empty icon={CircleDashed} title="It never ran">
-        So there is no output.
+      <Empty icon={CircleDashed} title="This job never ran">
+        It has no output.
       </Empty>
     );
   }
@@ -90,7 +90,7 @@ export function Runs({ job }: { job: JobDetail }): ReactNode {
               textValue={`Run ${index + 1}`}
               className="flex h-7 cursor-default items-center gap-2.5 px-4 text-small whitespace-nowrap text-muted -outline-offset-2 select-none not-only:hover:bg-sunken not-only:data-selected:bg-selected"
             >
-              <RunLine job={job} run={run} number={index + 1} />
+              <RunSummary job={job} run={run} number={index + 1} />
             </ListBoxItem>
           ))
           .toReversed()}

@@ -5,7 +5,7 @@ import { useRead } from '../../data/calls.ts';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { StepFlow } from '../workflows/step-flow.tsx';
 
-/** A job that stands for a workflow writes nothing itself: the output is its steps'. */
+/** A job that represents a workflow has no output of its own, so the workflow's steps are shown instead. */
 export function WorkflowSteps({ id }: { id: number }): ReactNode {
   const query = useRead('workflows.get', { id });
   if (codeOf(query.error) === 'not-found')

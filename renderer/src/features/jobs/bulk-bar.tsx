@@ -33,11 +33,11 @@ const ACTIONS = [
     past: 'Cancelled',
     icon: Ban,
     states: UNFINISHED_STATES,
-    effect: 'Pending jobs will not run. Running jobs are ended, with every process they started.',
+    effect: 'Pending jobs will not run. Running jobs are stopped, with every process that they started.',
   },
 ] as const;
 
-interface Target {
+interface AffectedJobs {
   count: number;
   input: Input<'jobs.cancel'>;
 }
@@ -48,18 +48,18 @@ function BulkAction({
   onDone,
 }: {
   action: (typeof ACTIONS)[number];
-  target: Target;
+  target: AffectedJobs;
   onDone: () => void;
 }): ReactNode {
   const [confirming, setConfirming] = useState(false);
   const apply = useAction(action.method, {
     onSuccess({ changed, skipped }) {
-      const rest = skipped > 0 ? ` ${formatCount(skipped)} had moved on by then.` : '';
+      const rest = skipped > 0 ? ` ${formatCount(skipped)} skipped, because the state had changed.` : '';
       showToast(`${action.past} ${plural(changed, 'job')}.${rest}`);
       onDone();
     },
   });
-  const words = `${action.verb} ${plural(target.count, 'job')}`;
+  const label = `${action.verb} ${plural(target.count, 'job')}`;
   return (
     <>
       <Button small icon={action.icon} isDisabled={target.count === 0} onPress={() => setConfirming(true)}>
@@ -67,8 +67,8 @@ function BulkAction({
       </Button>
       {confirming && (
         <Confirm
-          title={`${words}?`}
-          verb={words}
+          title={`${label}?`}
+          verb={label}
           destructive={action.method === 'jobs.cancel'}
           disabled={target.count === 0}
           action={apply}
@@ -96,10 +96,10 @@ export function BulkBar({ filter, rows, selection, onSelect, onDone }: Props): R
   const matching = counts ? countJobs(counts, filter.states) : 0;
   const picked = rows.filter((row) => isSelected(selection, row));
 
-  function targetOf(applicable: readonly JobState[]): Target {
+  function targetOf(applicable: readonly JobState[]): AffectedJobs {
     if ('ids' in selection) {
       const ids = picked
-        .filter(({ job, standing }) => standing !== 'unknown' && applicable.includes(job.state))
+        .filter(({ job, status }) => status !== 'unknown' && applicable.includes(job.state))
         .map(({ job }) => job.id);
       return { count: ids.length, input: { ids } };
     }

@@ -5,8 +5,8 @@ import { useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
-import { useDebounced } from '../../ui/use-debounced.ts';
 import { Loaded } from '../../ui/states.tsx';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { BulkBar } from './bulk-bar.tsx';
 import { JobFilters } from './job-filters.tsx';
 import type { StateChoice } from './job-filters.tsx';
@@ -21,10 +21,10 @@ interface Props {
   queue?: string;
   schedule?: string;
   batch?: string;
-  /** Stands among the filters. */
+  /** Shown among the filters. */
   chip?: ReactNode;
   startState?: StateChoice;
-  /** The job last added from this window, which is shown even while the list is held. */
+  /** The job last added from this window, which is shown even while the list is frozen. */
   lastAdded?: number;
   onNewJob?: () => void;
 }
@@ -48,16 +48,16 @@ export function JobBrowser({
 
   const [restarts, setRestarts] = useState(0);
   const restart = (): void => setRestarts((count) => count + 1);
-  const edition = JSON.stringify([filter, lastAdded, restarts]);
-  const [listing, setView] = useListing(filter, edition);
+  const resetKey = JSON.stringify([filter, lastAdded, restarts]);
+  const [listing, setView] = useListing(filter, resetKey);
   const counts = useRead('jobs.count', { queue, schedule, batch, search }, { keepPrevious: true });
 
   // A selection belongs to the list it was made in. Under another filter it would mean other jobs.
-  const [picked, setPicked] = useState({ edition, selection: NOTHING });
-  if (picked.edition !== edition) setPicked({ edition, selection: NOTHING });
+  const [picked, setPicked] = useState({ resetKey, selection: NOTHING });
+  if (picked.resetKey !== resetKey) setPicked({ resetKey, selection: NOTHING });
   const { selection } = picked;
   function select(next: Selection): void {
-    if (!listing.isPlaceholderData) setPicked({ edition, selection: next });
+    if (!listing.isPlaceholderData) setPicked({ resetKey, selection: next });
   }
 
   function clearFilters(): void {
@@ -81,7 +81,7 @@ export function JobBrowser({
             <NoJobs filter={filter} onClearFilters={clearFilters} onNewJob={onNewJob} />
           ) : (
             <div aria-busy={listing.isPlaceholderData} className="relative flex min-h-0 flex-1 flex-col">
-              {list.withheld > 0 && (
+              {list.hiddenCount > 0 && (
                 <Button
                   small
                   variant="primary"
@@ -89,12 +89,12 @@ export function JobBrowser({
                   onPress={restart}
                   className="absolute top-0.5 left-1/2 z-2 -translate-x-1/2 tabular-nums shadow-md"
                 >
-                  {plural(list.withheld, 'new job')}
+                  {plural(list.hiddenCount, 'new job')}
                 </Button>
               )}
               <JobGrid
                 listing={list}
-                edition={edition}
+                resetKey={resetKey}
                 selection={selection}
                 onSelect={select}
                 onView={setView}

@@ -9,19 +9,25 @@ import type { Selection } from './selection.ts';
 import type { View } from './use-listing.ts';
 import { useRowCursor } from './use-row-cursor.ts';
 
-/** The view is reported in steps of this many rows, since each report reads a page. */
+/** The view is reported in steps of this many rows, since each report fetches a page. */
 const VIEW_STEP = 20;
 
 interface Props {
   listing: Listing;
   /** The list scrolls to its top when this changes. */
-  edition: string;
+  resetKey: string;
   selection: Selection;
   onSelect: (selection: Selection) => void;
   onView: (view: View) => void;
 }
 
-export function JobGrid({ listing: { rows, more }, edition, selection, onSelect, onView }: Props): ReactNode {
+export function JobGrid({
+  listing: { rows, more },
+  resetKey,
+  selection,
+  onSelect,
+  onView,
+}: Props): ReactNode {
   const grid = useRef<HTMLDivElement>(null);
   const [pointedAt, setPointedAt] = useState(false);
   const [scrolled, setScrolled] = useState(false);
@@ -43,16 +49,16 @@ export function JobGrid({ listing: { rows, more }, edition, selection, onSelect,
 
   const items = virtualizer.getVirtualItems();
   const selecting = !isEmpty(selection);
-  const held = pointedAt || scrolled || selecting;
+  const frozen = pointedAt || scrolled || selecting;
   const first = Math.floor((items[0]?.index ?? 0) / VIEW_STEP) * VIEW_STEP;
   const last = Math.ceil(((items.at(-1)?.index ?? 0) + 1) / VIEW_STEP) * VIEW_STEP;
-  useEffect(() => onView({ held, first, last }), [onView, held, first, last]);
+  useEffect(() => onView({ frozen, first, last }), [onView, frozen, first, last]);
   useEffect(() => {
     grid.current?.scrollTo({ top: 0 });
-  }, [edition]);
+  }, [resetKey]);
   useEffect(() => {
     const element = grid.current;
-    // The buttons that act on a selection go with it, and would take the focus along.
+    // Clearing the selection unmounts the bulk buttons, which would leave nothing focused.
     return () => {
       if (selecting && document.activeElement === document.body) element?.focus();
     };

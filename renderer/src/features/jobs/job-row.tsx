@@ -79,21 +79,21 @@ interface Props {
 }
 
 export function JobRow({
-  row: { job, standing },
+  row: { job, status },
   index,
   selected,
   inspected,
   atCursor,
   onClick,
 }: Props): ReactNode {
-  // The runs of a backfill differ in nothing but this.
+  // The due time is all that distinguishes the jobs of a backfill.
   const due = job.scheduledFor && `Due ${formatMoment(job.scheduledFor, Date.parse(job.createdAt))}`;
   const note = [due, describeJob({ ...job, worker: null })].filter(Boolean).join(' · ');
   const hasDuration = job.state === 'running' || job.finishedAt !== null;
   const background = selected ? 'bg-selected' : inspected ? 'bg-hover' : 'hover:bg-sunken';
   const cursor = atCursor ? '-outline-offset-2 outline-active group-focus-visible:outline-2' : '';
   return (
-    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- the grid has the focus, and takes the keys
+    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- the grid has the focus, and handles the keys
     <div
       role="row"
       id={`job-${job.id}`}
@@ -119,10 +119,10 @@ export function JobRow({
         {job.id}
       </div>
       <div role="gridcell" className={COLUMNS.state}>
-        {standing === 'unknown' ? <None /> : <StateMark job={job} />}
+        {status === 'unknown' ? <None /> : <StateMark job={job} />}
       </div>
       <div role="gridcell" className={COLUMNS.name}>
-        <span title={job.name} className={`truncate ${standing === 'matches' ? 'text-ink' : ''}`}>
+        <span title={job.name} className={`truncate ${status === 'matches' ? 'text-ink' : ''}`}>
           {job.name}
         </span>
         {job.priority === 'high' && <ChevronsUp role="img" aria-label="High priority" />}

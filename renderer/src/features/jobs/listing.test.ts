@@ -1,6 +1,6 @@
 import type { Job, JobState, Page } from '@lull/core/internal/contract';
 import { expect, test } from 'vitest';
-import { freshListing, mergeHeld, windowAround } from './listing.ts';
+import { freshListing, mergeFrozen, windowAround } from './listing.ts';
 import type { Listing } from './listing.ts';
 
 function page(ids: number[], more = false, state: JobState = 'pending'): Page<Job> {
@@ -9,30 +9,30 @@ function page(ids: number[], more = false, state: JobState = 'pending'): Page<Jo
 
 const idsOf = ({ rows }: Listing): number[] => rows.map(({ job }) => job.id);
 
-test('a held list takes new states, and keeps new jobs out but counts them', () => {
-  const held = mergeHeld(freshListing(page([5, 3])), page([6, 5, 4, 3], false, 'running'));
-  expect(idsOf(held)).toEqual([5, 3]);
-  expect(held.rows.map(({ job }) => job.state)).toEqual(['running', 'running']);
-  expect(held.withheld).toBe(2);
+test('a frozen list updates states, and hides new jobs but counts them', () => {
+  const frozen = mergeFrozen(freshListing(page([5, 3])), page([6, 5, 4, 3], false, 'running'));
+  expect(idsOf(frozen)).toEqual([5, 3]);
+  expect(frozen.rows.map(({ job }) => job.state)).toEqual(['running', 'running']);
+  expect(frozen.hiddenCount).toBe(2);
 });
 
-test('a job that stops matching keeps its place, and rows outside the page are not judged', () => {
-  const held = mergeHeld(freshListing(page([9, 8, 7, 6, 5])), page([8, 6], true), 8);
-  expect(idsOf(held)).toEqual([9, 8, 7, 6, 5]);
-  expect(held.rows.map((row) => row.standing)).toEqual([
+test('a job that stops matching keeps its place, and rows outside the page are unchanged', () => {
+  const frozen = mergeFrozen(freshListing(page([9, 8, 7, 6, 5])), page([8, 6], true), 8);
+  expect(idsOf(frozen)).toEqual([9, 8, 7, 6, 5]);
+  expect(frozen.rows.map((row) => row.status)).toEqual([
     'matches',
     'matches',
     'unknown',
     'matches',
     'matches',
   ]);
-  expect(held.more).toBe(false);
+  expect(frozen.more).toBe(false);
 });
 
 test('older jobs join at the end until there are no more', () => {
-  const longer = mergeHeld(freshListing(page([9, 8], true)), page([8, 7, 6], true), 8);
-  expect(longer).toMatchObject({ more: true, withheld: 0 });
-  const whole = mergeHeld(longer, page([6, 5]), 6);
+  const longer = mergeFrozen(freshListing(page([9, 8], true)), page([8, 7, 6], true), 8);
+  expect(longer).toMatchObject({ more: true, hiddenCount: 0 });
+  const whole = mergeFrozen(longer, page([6, 5]), 6);
   expect(idsOf(whole)).toEqual([9, 8, 7, 6, 5]);
   expect(whole.more).toBe(false);
 });

@@ -2,26 +2,26 @@ import type { Job, Page } from '@lull/core/internal/contract';
 
 export interface Row {
   job: Job;
-  /** `left` no longer matches the filter. Nor does `unknown`, and what became of it has not been read. */
-  standing: 'matches' | 'left' | 'unknown';
+  /** `left`: the job no longer matches the filter. `unknown`: the same, and its new state has not been fetched. */
+  status: 'matches' | 'left' | 'unknown';
 }
 
 export interface Listing {
   /** Newest first. */
   rows: Row[];
-  /** Older jobs match that are not loaded yet. */
+  /** Whether older matching jobs remain to be loaded. */
   more: boolean;
-  /** Matching jobs that are kept out, because showing them would move rows. */
-  withheld: number;
+  /** Matching jobs that are hidden, because showing them would move rows. */
+  hiddenCount: number;
 }
 
 const STRIDE = 50;
 const WINDOW = 200;
 const WINDOW_AT_END = 600;
 
-const matching = (job: Job): Row => ({ job, standing: 'matches' });
+const matching = (job: Job): Row => ({ job, status: 'matches' });
 
-/** The part of a held list to read again, which is one page around the rows in view however deep they are. */
+/** The part of a frozen list to refetch: one page around the visible rows, however far down they are. */
 export function windowAround(
   { rows, more }: Listing,
   firstInView: number,
@@ -32,11 +32,11 @@ export function windowAround(
 }
 
 export function freshListing({ items, next }: Page<Job>): Listing {
-  return { rows: items.map(matching), more: next !== null, withheld: 0 };
+  return { rows: items.map(matching), more: next !== null, hiddenCount: 0 };
 }
 
 /** Brings the rows that a page covers up to date and adds older ones, without moving any row. */
-export function mergeHeld(before: Listing, { items, next }: Page<Job>, upToId = Infinity): Listing {
+export function mergeFrozen(before: Listing, { items, next }: Page<Job>, upToId = Infinity): Listing {
   const downToId = next === null ? 0 : (items.at(-1)?.id ?? 0);
   const oldestId = before.rows.at(-1)?.job.id ?? Infinity;
   const unplaced = new Map(items.map((job) => [job.id, job]));
@@ -46,12 +46,12 @@ export function mergeHeld(before: Listing, { items, next }: Page<Job>, upToId = 
     if (id > upToId || id < downToId) return row;
     const job = unplaced.get(id);
     unplaced.delete(id);
-    return job ? matching(job) : { job: row.job, standing: 'unknown' };
+    return job ? matching(job) : { job: row.job, status: 'unknown' };
   });
   const older = items.filter((job) => job.id < oldestId);
   return {
     rows: [...rows, ...older.map(matching)],
     more: downToId <= oldestId ? next !== null : before.more,
-    withheld: unplaced.size - older.length,
+    hiddenCount: unplaced.size - older.length,
   };
 }

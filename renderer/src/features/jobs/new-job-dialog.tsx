@@ -1,16 +1,16 @@
 import type { Job } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
+import { BLANK_JOB, readJob } from '../../job-form/job-draft.ts';
+import type { JobDraft } from '../../job-form/job-draft.ts';
+import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field, Select } from '../../ui/fields.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
 import type { Bind } from '../../ui/form.tsx';
-import { showToast } from '../../ui/toasts.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
-import { BLANK_JOB, readJob } from '../../job-form/job-draft.ts';
-import type { JobDraft } from '../../job-form/job-draft.ts';
-import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 
 const STARTS = [
   ['now', 'As soon as it can'],
@@ -24,10 +24,10 @@ const MERGES = [
 ] as const;
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const unsent = createSharedState(BLANK_JOB);
+const savedDraft = createSharedState(BLANK_JOB);
 
 export function proposeQueue(queue: string): void {
-  unsent.set({ ...unsent.get(), queue });
+  savedDraft.set({ ...savedDraft.get(), queue });
 }
 
 function SingleJobFields({ bind }: { bind: Bind<JobDraft> }): ReactNode {
@@ -63,14 +63,14 @@ export function NewJobDialog({
   onAdded: (job: Job) => void;
   onClose: () => void;
 }): ReactNode {
-  const draft = useSharedState(unsent);
-  const { bind, errors, setErrors } = useFields(draft, unsent.set);
+  const draft = useSharedState(savedDraft);
+  const { bind, errors, setErrors } = useFields(draft, savedDraft.set);
   const add = useAction('jobs.add', {
     onSuccess(job) {
       if (job.merged === 'replaced')
         showToast(`Replaced job ${job.id}, which was pending with the same key.`);
       if (job.merged === 'kept') showToast(`Nothing was added: job ${job.id} is pending with the same key.`);
-      unsent.set({ ...BLANK_JOB, cwd: draft.cwd });
+      savedDraft.set({ ...BLANK_JOB, cwd: draft.cwd });
       onClose();
       onAdded(job);
     },

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Code } from '../../ui/layout.tsx';
-import { Awaited, Empty } from '../../ui/states.tsx';
+import { QueryFallback, Empty } from '../../ui/states.tsx';
 
 interface Props {
   filter: JobFilter;
@@ -13,7 +13,7 @@ interface Props {
   onNewJob?: () => void;
 }
 
-/** Tells apart no match, never used and nothing to do. */
+/** The empty list. Its text depends on whether a filter is set and whether any job exists. */
 export function NoJobs({
   filter: { queue, schedule, batch, search, states },
   onClearFilters,
@@ -28,21 +28,21 @@ export function NoJobs({
       Add a job
     </Button>
   );
-  if (!status.isSuccess) return <Awaited query={status} />;
+  if (!status.isSuccess) return <QueryFallback query={status} />;
 
   if (owner && !search && !states) {
     return (
       <Empty icon={Coffee} title={`No jobs${where}`}>
         {batch
-          ? 'Each file that it takes gets a job here.'
-          : 'Each of its runs shows here, and so does a Run now.'}
+          ? 'Each matching file gets a job, which is listed here.'
+          : 'The schedule’s runs are listed here, including those started with Run now.'}
       </Empty>
     );
   }
   if (countJobs(status.data.jobs) === 0) {
     return (
       <Empty icon={SquareTerminal} title="No jobs yet" action={add}>
-        Give Lull a command or a request. It runs it, keeps its output, and picks it up again after a crash.
+        Give Lull a command or a request. Lull runs it, keeps its output, and recovers it after a crash.
         <span className="mt-2 block">
           From a terminal: <Code>lull add -- echo hello</Code>
         </span>
@@ -56,7 +56,9 @@ export function NoJobs({
         title={search ? `No ${kind}${where} match “${search}”` : `No ${kind}${where}`}
         action={<Button onPress={onClearFilters}>Clear filters</Button>}
       >
-        {search ? 'Search looks in names and commands, or for a job’s id.' : 'Any that come will show here.'}
+        {search
+          ? 'Search looks in names and commands, or for a job’s id.'
+          : 'Matching jobs will be listed here.'}
       </Empty>
     );
   }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import type { Row } from './listing.ts';
 import { isEmpty, isSelected, NOTHING, selectAll, selectRange, toggle } from './selection.ts';
 
-const row = (id: number, standing: Row['standing'] = 'matches'): Row => ({ job: { id } as Job, standing });
+const row = (id: number, status: Row['status'] = 'matches'): Row => ({ job: { id } as Job, status });
 const rows = [row(9), row(7), row(4), row(2)];
 
 test('toggling a job twice selects nothing', () => {
@@ -17,7 +17,7 @@ test('a range holds the listed jobs between its ends, in either direction', () =
   expect(selectRange(rows, 7, 2)).toEqual(selectRange(rows, 2, 7));
 });
 
-test('all matching takes in jobs not loaded yet, but none that came later or stopped matching', () => {
+test('selecting all includes jobs not loaded yet, but none that came later or stopped matching', () => {
   const all = selectAll(rows);
   expect([row(1), row(10), row(7, 'left')].map((each) => isSelected(all, each))).toEqual([
     true,

@@ -9,17 +9,15 @@ export function isEmpty(selection: Selection): boolean {
   return 'ids' in selection && selection.ids.size === 0;
 }
 
-export function isSelected(selection: Selection, { job, standing }: Row): boolean {
-  return 'ids' in selection
-    ? selection.ids.has(job.id)
-    : standing === 'matches' && job.id <= selection.upToId;
+export function isSelected(selection: Selection, { job, status }: Row): boolean {
+  return 'ids' in selection ? selection.ids.has(job.id) : status === 'matches' && job.id <= selection.upToId;
 }
 
 export function selectAll(rows: Row[]): Selection {
   return rows[0] ? { upToId: rows[0].job.id } : NOTHING;
 }
 
-/** Taking one job out of "all that match" leaves the rows that are loaded. */
+/** Deselecting one job from "all that match" selects the other loaded rows by id. */
 export function toggle(selection: Selection, rows: Row[], id: number): Selection {
   const ids = new Set(rows.filter((row) => isSelected(selection, row)).map(({ job }) => job.id));
   if (!ids.delete(id)) ids.add(id);

@@ -5,12 +5,12 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { useCallback, useMemo, useRef } from 'react';
 import { call } from '../../data/connection.ts';
 import { refresh } from '../../data/push.ts';
-import { freshListing, mergeHeld, windowAround } from './listing.ts';
+import { freshListing, mergeFrozen, windowAround } from './listing.ts';
 import type { Listing, Row } from './listing.ts';
 
 export interface View {
   /** Rows must stay where they are. */
-  held: boolean;
+  frozen: boolean;
   /** Indexes of the rows in view, rounded outward. */
   first: number;
   last: number;
@@ -26,10 +26,10 @@ async function countNewer(filter: JobFilter, upToId: number | undefined): Promis
   return Math.max(1, countJobs(all, filter.states) - countJobs(older, filter.states));
 }
 
-async function follow(row: Row): Promise<Row> {
-  if (row.standing === 'matches') return row;
+async function refetchIfLeft(row: Row): Promise<Row> {
+  if (row.status === 'matches') return row;
   try {
-    return { job: await call('jobs.get', { id: row.job.id }), standing: 'left' };
+    return { job: await call('jobs.get', { id: row.job.id }), status: 'left' };
   } catch (error) {
     if (codeOf(error) === 'not-found') return row;
     throw error;
@@ -41,27 +41,27 @@ async function readListing(
   before: Listing | undefined,
   view: () => View,
 ): Promise<Listing> {
-  const isHeld = (): boolean => view().held && Boolean(before?.rows.length);
-  const part = before && isHeld() ? windowAround(before, view().first) : undefined;
+  const isFrozen = (): boolean => view().frozen && Boolean(before?.rows.length);
+  const part = before && isFrozen() ? windowAround(before, view().first) : undefined;
   const page = await call('jobs.list', { ...filter, limit: 200, ...part });
-  // A hold may have begun while the page was on its way.
-  if (!before || !(part || isHeld())) return freshListing(page);
+  // The list may have been frozen while the page was being fetched.
+  if (!before || !(part || isFrozen())) return freshListing(page);
 
-  const { rows, more, withheld } = mergeHeld(before, page, part?.upToId);
+  const { rows, more, hiddenCount } = mergeFrozen(before, page, part?.upToId);
   const { first, last } = view();
-  const inView = await Promise.all(rows.slice(first, last).map(follow));
+  const inView = await Promise.all(rows.slice(first, last).map(refetchIfLeft));
   const newer = part ? await countNewer(filter, rows[0]?.job.id) : 0;
-  return { rows: rows.toSpliced(first, inView.length, ...inView), more, withheld: withheld + newer };
+  return { rows: rows.toSpliced(first, inView.length, ...inView), more, hiddenCount: hiddenCount + newer };
 }
 
-/** The jobs that match. A change of `edition` starts the list afresh, also while it is held. */
+/** The jobs that match. A change of `resetKey` reloads the list, even while it is frozen. */
 export function useListing(
   filter: JobFilter,
-  edition: string,
+  resetKey: string,
 ): [UseQueryResult<Listing>, (view: View) => void] {
   const client = useQueryClient();
-  const view = useRef<View>({ held: false, first: 0, last: 0 });
-  const queryKey = useMemo(() => ['job listing', filter, edition], [filter, edition]);
+  const view = useRef<View>({ frozen: false, first: 0, last: 0 });
+  const queryKey = useMemo(() => ['job listing', filter, resetKey], [filter, resetKey]);
   const query = useQuery({
     queryKey,
     queryFn: () => readListing(filter, client.getQueryData<Listing>(queryKey), () => view.current),
@@ -71,10 +71,10 @@ export function useListing(
   });
   const setView = useCallback(
     (next: View) => {
-      const { held, first, last } = view.current;
+      const { frozen, first, last } = view.current;
       view.current = next;
-      const moved = next.held && (first !== next.first || last !== next.last);
-      if (moved || (held && !next.held)) refresh(client, queryKey);
+      const moved = next.frozen && (first !== next.first || last !== next.last);
+      if (moved || (frozen && !next.frozen)) refresh(client, queryKey);
     },
     [client, queryKey],
   );

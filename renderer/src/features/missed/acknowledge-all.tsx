@@ -16,18 +16,18 @@ function Confirmation({ filter, onClose }: { filter: MissedFilter; onClose: () =
       onClose();
     },
   });
-  const words = `Acknowledge ${counts ? plural(counts.ranges, 'range') : 'all'}`;
+  const label = `Acknowledge ${counts ? plural(counts.ranges, 'range') : 'all'}`;
   return (
     <Confirm
-      title={`${words}?`}
-      verb={words}
+      title={`${label}?`}
+      verb={label}
       disabled={!counts?.ranges}
       action={acknowledge}
       onConfirm={() => acknowledge.mutate({ filter })}
       onClose={onClose}
     >
-      {counts && `${plural(counts.occurrences, 'missed run')} will no longer ask for attention.`} The ledger
-      keeps its record, and Run now still works.
+      {counts && `${plural(counts.occurrences, 'missed run')} will no longer need your attention.`}{' '}
+      Acknowledged runs are still listed under All, and Run now still works.
     </Confirm>
   );
 }

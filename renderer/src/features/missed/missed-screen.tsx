@@ -3,16 +3,16 @@ import type { MissedFilter } from '@lull/core/internal/contract';
 import { Download } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { call, saveText } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
-import type { Target } from '../../navigation/place.ts';
+import { call, saveText } from '../../data/connection.ts';
+import type { Target } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { Segments } from '../../ui/segments.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { AcknowledgeAll } from './acknowledge-all.tsx';
-import { Ledger, RANGES_PER_PAGE } from './ledger.tsx';
+import { MissedList, RANGES_PER_PAGE } from './missed-list.tsx';
 import { ScheduleFilter } from './schedule-filter.tsx';
 
 const VIEWS = [
@@ -21,7 +21,7 @@ const VIEWS = [
 ] as const;
 
 async function exportCsv(filter: MissedFilter): Promise<void> {
-  if (await saveText('missed.csv', await call('missed.csv', filter))) showToast('Exported the ledger.');
+  if (await saveText('missed.csv', await call('missed.csv', filter))) showToast('Exported the missed runs.');
 }
 
 export function MissedScreen({ target }: { target: Target }): ReactNode {
@@ -36,9 +36,9 @@ export function MissedScreen({ target }: { target: Target }): ReactNode {
     { ...chosen, limit: RANGES_PER_PAGE },
     { enabled: soughtId !== undefined },
   ).data;
-  const buried =
+  const beyondFirstPage =
     soughtId !== undefined && Boolean(first?.next) && !first?.items.some(({ id }) => id === soughtId);
-  const filter = { ...chosen, upToId: buried ? soughtId : undefined };
+  const filter = { ...chosen, upToId: beyondFirstPage ? soughtId : undefined };
   const counts = useRead('missed.count', filter, { keepPrevious: true }).data;
 
   function choose(name: string | undefined): void {
@@ -75,7 +75,7 @@ export function MissedScreen({ target }: { target: Target }): ReactNode {
         ) : (
           <ScheduleFilter onChoose={choose} />
         )}
-        {buried && (
+        {beyondFirstPage && (
           <Button small onPress={() => setSoughtId(undefined)}>
             Show newer ranges
           </Button>
@@ -86,7 +86,7 @@ export function MissedScreen({ target }: { target: Target }): ReactNode {
             : null}
         </output>
       </div>
-      <Ledger
+      <MissedList
         key={JSON.stringify(filter)}
         filter={filter}
         soughtId={soughtId}

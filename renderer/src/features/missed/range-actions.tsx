@@ -4,13 +4,13 @@ import { Play } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
-import { describeAdded } from '../schedules/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { formatPeriod } from '../../ui/calendar.ts';
 import { Dialog } from '../../ui/dialog.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
 import { useNow } from '../../ui/time.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
+import { describeAdded } from '../schedules/wording.ts';
 
 function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void }): ReactNode {
   const { id, schedule, count, first, last } = range;
@@ -26,7 +26,7 @@ function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void 
     <Dialog role="alertdialog" title={`Run what ${schedule} missed?`} onClose={onClose}>
       <p className="px-4 pb-4 text-muted">
         {plural(countStillMissed(range), 'run is', 'runs are')} missing from {formatPeriod(first, last, now)}.
-        Each gets a job of its own, for the time it was due.
+        Each gets its own job, for the time it was due.
         {tooMany &&
           ` Lull adds at most ${plural(MAX_BACKFILL, 'run')} at once; backfill the schedule for earlier ones.`}
       </p>
@@ -56,10 +56,10 @@ export function RangeActions({ range }: { range: MissedRange }): ReactNode {
     onError: showErrorToast,
   });
   const acknowledge = useAction('missed.acknowledge', { onError: showErrorToast });
-  const owed = countStillMissed(range) > 0;
+  const stillMissed = countStillMissed(range) > 0;
   return (
     <div className="flex justify-end gap-1.5">
-      {owed && !acknowledged && (
+      {stillMissed && !acknowledged && (
         <Button
           small
           variant="quiet"
@@ -69,7 +69,7 @@ export function RangeActions({ range }: { range: MissedRange }): ReactNode {
           Acknowledge
         </Button>
       )}
-      {owed && (
+      {stillMissed && (
         <Button
           small
           icon={Play}

@@ -6,7 +6,7 @@ import { useRead } from '../../data/calls.ts';
 import { FLOATING } from '../../ui/dialog.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 
-/** Searches as it is typed in, since there may be far more schedules than a menu holds. */
+/** Searches as the user types, because there may be far too many schedules for a menu. */
 export function ScheduleFilter({ onChoose }: { onChoose: (schedule: string) => void }): ReactNode {
   const [typed, setTyped] = useState('');
   const search = useDebounced(typed.trim()) || undefined;

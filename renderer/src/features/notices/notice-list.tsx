@@ -2,10 +2,10 @@ import type { Notice, NoticeItem } from '@lull/core/internal/contract';
 import { AlarmClock, Bell, CalendarX, ChevronRight, CircleX, FolderCheck, ShieldAlert } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { goTo } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
-import { goTo } from '../../navigation/place.ts';
-import { useHeldRows } from '../../ui/held-rows.ts';
 import { Relative } from '../../ui/time.tsx';
+import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 
 const ROW = 'flex w-full items-start gap-2 px-4 py-1 text-left';
 
@@ -18,7 +18,7 @@ const LOOKS: Record<NoticeItem['type'], { icon: LucideIcon; tone: string; word: 
   test: { icon: Bell, tone: 'text-muted', word: 'Test' },
 };
 
-function wayTo({ type, jobId, schedule, batch }: NoticeItem): (() => void) | null {
+function linkFor({ type, jobId, schedule, batch }: NoticeItem): (() => void) | null {
   if (type === 'refused') return () => goTo('System');
   if (jobId !== null) return () => inspect(jobId);
   if (batch !== null)
@@ -30,7 +30,7 @@ function wayTo({ type, jobId, schedule, batch }: NoticeItem): (() => void) | nul
 
 function Item({ item }: { item: NoticeItem }): ReactNode {
   const { icon: Icon, tone, word } = LOOKS[item.type];
-  const follow = wayTo(item);
+  const open = linkFor(item);
   const content = (
     <>
       <span className={`flex w-20 shrink-0 items-center gap-1.5 ${tone}`}>
@@ -40,10 +40,10 @@ function Item({ item }: { item: NoticeItem }): ReactNode {
       <span className="flex-1 wrap-anywhere">{item.text}</span>
     </>
   );
-  if (!follow) return <li className={ROW}>{content}</li>;
+  if (!open) return <li className={ROW}>{content}</li>;
   return (
     <li>
-      <button type="button" onClick={follow} className={`${ROW} -outline-offset-2 hover:bg-sunken`}>
+      <button type="button" onClick={open} className={`${ROW} -outline-offset-2 hover:bg-sunken`}>
         {content}
         <ChevronRight className="mt-0.75 text-muted" />
       </button>
@@ -58,10 +58,10 @@ export function NoticeList({
   notices: Notice[];
   isNew: (notice: Notice) => boolean;
 }): ReactNode {
-  const { rows, holder } = useHeldRows(notices);
+  const { rows, containerProps } = useFrozenRows(notices);
   return (
     <div className="min-h-0 flex-1 overflow-y-auto">
-      <div {...holder}>
+      <div {...containerProps}>
         {rows.map((notice) => (
           <article key={notice.id} aria-label={notice.title} className="border-b py-2">
             <header className="flex items-baseline gap-2 px-4 pb-0.5">

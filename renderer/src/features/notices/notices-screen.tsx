@@ -1,13 +1,13 @@
 import { BellOff, CheckCheck, Settings2 } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
-import { call } from '../../data/connection.ts';
 import { useAction, useRead } from '../../data/calls.ts';
+import { call } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
 import { Pager, usePaging } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { NoticeList } from './notice-list.tsx';
 import { NoticeSettingsDialog } from './settings-dialog.tsx';
 
@@ -21,7 +21,7 @@ export function NoticesScreen(): ReactNode {
   const markRead = useAction('notices.markRead', { onError: showErrorToast });
   const [configuring, setConfiguring] = useState(false);
 
-  // Only what was there on arrival counts as read. Later notices may come while nobody is looking.
+  // Only notices listed when the screen opens are marked read. Later ones may arrive while nobody is looking.
   const [unreadOnArrival, setUnreadOnArrival] = useState<number[]>();
   if (page.data && !unreadOnArrival)
     setUnreadOnArrival(page.data.items.filter(({ read }) => !read).map(({ id }) => id));
@@ -50,11 +50,11 @@ export function NoticesScreen(): ReactNode {
           items.length === 0 && paging.cursor === undefined ? (
             <Empty
               icon={BellOff}
-              title="Nothing to tell"
+              title="No notices"
               action={<Button onPress={() => setConfiguring(true)}>Choose where notices go</Button>}
             >
-              Failures, missed runs, overdue schedules and finished batches are listed here. Routine success
-              is silent.
+              Failures, missed runs, overdue schedules and finished batches are listed here. Successful runs
+              are not.
             </Empty>
           ) : (
             <>

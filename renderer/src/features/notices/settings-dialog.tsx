@@ -4,14 +4,14 @@ import { useMutation } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
 import { useRef, useState } from 'react';
 import type { ReactNode } from 'react';
-import { call } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
+import { call } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/fields.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
-import { showToast } from '../../ui/toasts.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 
 function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: () => void }): ReactNode {
   const [draft, setDraft] = useState({
@@ -37,8 +37,8 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
       webhook: draft.webhook.trim() || null,
       command: draft.command.trim() || null,
     };
-    const fault = webAddress.nullable().safeParse(settings.webhook).error?.issues[0];
-    if (fault) setErrors({ webhook: `This ${fault.message}.` });
+    const issue = webAddress.nullable().safeParse(settings.webhook).error?.issues[0];
+    if (issue) setErrors({ webhook: `This ${issue.message}.` });
     else if (!save.isPending) save.mutate({ settings, test });
   }
 
@@ -62,13 +62,13 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
   );
   return (
     <Form onSubmit={submit} error={save.error} buttons={buttons}>
-      <p className="text-muted">Every notice is listed in the app. It can also go to these.</p>
+      <p className="text-muted">Every notice is listed in the app. It can also be sent in these ways.</p>
       <Checkbox label="Show desktop notifications" {...bind.desktop} />
       <Field
         code
         label="Webhook"
         placeholder="None"
-        hint="An address that gets each notice as JSON, in a POST."
+        hint="Lull sends each notice to this address as JSON, in a POST request."
         {...bind.webhook}
       />
       <Field

@@ -25,7 +25,7 @@ function toStyle({ fg, bg, fg_truecolor, bg_truecolor, decorations }: Anser.Anse
   const behind = has('reverse') ? (colour ?? 'currentColor') : cssColour(bg, bg_truecolor);
   const lines = [has('underline') && 'underline', has('strikethrough') && 'line-through'].filter(Boolean);
   return {
-    // Programs choose text for a solid background. Over a tint of it, only the theme's own ink is sure to show.
+    // Programs choose text colours for a solid background. On a tint, only the theme's text colour is sure to be legible.
     color: behind ? undefined : (colour ?? (has('dim') ? 'var(--color-muted)' : undefined)),
     backgroundColor: behind && `color-mix(in srgb, ${behind} 25%, transparent)`,
     fontWeight: has('bold') ? 700 : undefined,
@@ -35,10 +35,10 @@ function toStyle({ fg, bg, fg_truecolor, bg_truecolor, decorations }: Anser.Anse
 }
 
 /**
- * Follows one stream of "select graphic rendition" sequences. Given the parameters of the next, such as `1;31`,
- * it answers with the style from there on, which is the same object for the same style.
+ * Tracks one stream of "select graphic rendition" sequences. Given the parameters of the next, such as `1;31`,
+ * it returns the style that applies from there on. Equal styles are the same object.
  */
-export function followStyles(): (parameters: string) => CSSProperties | undefined {
+export function createStyleTracker(): (parameters: string) => CSSProperties | undefined {
   const anser = new Anser();
   const known = new Map<string, CSSProperties>();
   return (parameters) => {

@@ -4,10 +4,10 @@
 const CONTROL =
   /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]|[\x00-\x08\x0a-\x1f\x7f]/g;
 const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b\n]*\x1b?|[ -/]*)$/;
-/** Past this length an escape is taken for text, or one that never ends would hide all that follows. */
+/** Past this length an escape is treated as text, or one that never ends would hide all that follows. */
 const MAX_ESCAPE = 4096;
 
-/** What a log can show of the things that a terminal is told. */
+/** The terminal operations that the output view supports. */
 export interface Printer {
   print: (text: string) => void;
   newLine: () => void;
@@ -18,8 +18,8 @@ export interface Printer {
   setStyle: (parameters: string) => void;
 }
 
-/** Plays text to a printer. Answers with the start of an escape that the next chunk has to finish. */
-export function play(chunk: string, printer: Printer): string {
+/** Sends text and its escapes to a printer. Returns an incomplete escape at the end, to prepend to the next chunk. */
+export function interpret(chunk: string, printer: Printer): string {
   const unfinished = UNFINISHED.exec(chunk.slice(-MAX_ESCAPE))?.[0] ?? '';
   const text = chunk.slice(0, chunk.length - unfinished.length);
   let at = 0;

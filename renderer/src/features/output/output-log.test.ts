@@ -35,7 +35,7 @@ test('output reads the same wherever it is split', () => {
   }
 });
 
-test('a progress line shows its latest state, also while the next is awaited', () => {
+test('a progress line shows its latest state, even before the next arrives', () => {
   expect(logOf('start\n10%\r', '20%\r').text()).toBe('start\n20%');
   expect(logOf('10%\r20%\r\ndone\n').text()).toBe('20%\ndone\n');
   expect(logOf('10%\x1b[2K\x1b[1G20%').text()).toBe('20%');
@@ -79,7 +79,7 @@ test('more output leaves finished blocks and earlier views as they were', () => 
   expect(before).toEqual(copy);
 });
 
-test('past its bound it keeps the start and the end, and counts the lines between', () => {
+test('past its limit it keeps the start and the end, and counts the lines between', () => {
   const log = new OutputLog(20);
   log.append(numbered(5000));
   expect(log.text()).toMatch(/^0\n.*\n999\n\[3,000 lines not shown here.*\]\n4000\n.*\n4999\n$/s);

@@ -1,7 +1,7 @@
 import { describeCut, plural } from '@lull/core/internal/contract';
 import type { CSSProperties } from 'react';
-import { followStyles } from './ansi-style.ts';
-import { play } from './escapes.ts';
+import { createStyleTracker } from './ansi-style.ts';
+import { interpret } from './escapes.ts';
 import type { Printer } from './escapes.ts';
 
 export interface Span {
@@ -21,7 +21,7 @@ export interface Block {
 const BLOCK_LINES = 100;
 const BLOCK_CHARS = 8000;
 const HEAD_BLOCKS = 10;
-/** A browser cannot scroll much further than this many blocks, and a run that is followed has no other bound. */
+/** A browser cannot scroll much further than this many blocks, and nothing else limits the output of a running job. */
 const MAX_BLOCKS = 4000;
 const HIDDEN_KEY = -1;
 
@@ -39,7 +39,7 @@ const note = (key: number, text: string): Block => ({
   isNote: true,
 });
 
-/** A run's output as it would stand in a terminal, built from chunks that may be split anywhere. */
+/** A run's output as it would appear in a terminal, built from chunks that may be split anywhere. */
 export class OutputLog {
   readonly #maxBlocks: number;
   readonly #closed: Block[] = [];
@@ -50,7 +50,7 @@ export class OutputLog {
   /** The next text replaces the line, as a progress bar expects. */
   #atLineStart = false;
   #unfinished = '';
-  #nextStyle = followStyles();
+  #nextStyle = createStyleTracker();
   #style: CSSProperties | undefined;
 
   readonly #printer: Printer = {
@@ -73,7 +73,7 @@ export class OutputLog {
   /** `cutBytes` were removed between the last chunk and this one. */
   append(text: string, cutBytes = 0): void {
     if (cutBytes > 0) this.#cut(cutBytes);
-    this.#unfinished = play(this.#unfinished + text, this.#printer);
+    this.#unfinished = interpret(this.#unfinished + text, this.#printer);
   }
 
   /** Every block but the last is the same object each time, so only the last is drawn again. */
@@ -82,7 +82,7 @@ export class OutputLog {
     const last = { ...this.#open, spans: [...spans, ...this.#line], chars: chars + this.#lineChars };
     const all = last.chars > 0 ? [...this.#closed, last] : [...this.#closed];
     if (this.#hiddenLines === null) return all;
-    const words = `[${plural(this.#hiddenLines, 'line')} not shown here. Copy takes all that is kept.]`;
+    const words = `[${plural(this.#hiddenLines, 'line')} not shown here. Copy includes all stored output.]`;
     return all.toSpliced(HEAD_BLOCKS, 0, note(HIDDEN_KEY, words));
   }
 
@@ -134,7 +134,7 @@ export class OutputLog {
     if (this.#open.chars > 0) this.#close(this.#open);
     this.#close(note(this.#open.key, describeCut(bytes)));
     this.#unfinished = '';
-    this.#nextStyle = followStyles();
+    this.#nextStyle = createStyleTracker();
     this.#style = undefined;
   }
 }

@@ -85,7 +85,7 @@ export function OutputScroller({ blocks }: { blocks: Block[] }): ReactNode {
         role="log"
         tabIndex={0}
         aria-label="Output"
-        // Blocks come and go with scrolling, and a screen reader would read each out as news.
+        // Scrolling mounts and unmounts blocks, and a screen reader would announce each one as new output.
         aria-live="off"
         onScroll={onScroll}
         onWheel={({ deltaY, currentTarget }) =>

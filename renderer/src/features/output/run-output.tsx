@@ -2,8 +2,8 @@ import { formatBytes, OUTPUT_REMOVED } from '@lull/core/internal/contract';
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { OutputScroller } from './output-scroller.tsx';
 import { readPlainOutput, useOutput } from './use-output.ts';
 

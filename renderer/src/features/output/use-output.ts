@@ -9,7 +9,7 @@ export interface RunOutput {
   log: OutputLog;
   blocks: Block[];
   offset: number;
-  /** All that the cap removed before it could be read. */
+  /** The bytes that the output limit removed before they could be read. */
   cut: number;
   more: boolean;
   ended: boolean;
@@ -45,10 +45,10 @@ export function useOutput(id: number, runId: number): UseQueryResult<RunOutput> 
   });
 }
 
-/** A run that writes faster than it is read has no end to reach. This many chunks is twice what is kept. */
+/** A run that writes faster than it is read would be read for ever. This many chunks is twice the output limit. */
 const MAX_CHUNKS = 80;
 
-/** All that is kept of a run's output, without its escapes. */
+/** A run's whole stored output, without its escapes. */
 export async function readPlainOutput(id: number, runId: number): Promise<string> {
   const log = new OutputLog(Infinity);
   let offset = 0;

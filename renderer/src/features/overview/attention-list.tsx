@@ -4,8 +4,8 @@ import { AlarmClock, CalendarX, ChevronRight, CircleX, OctagonAlert } from 'luci
 import type { LucideIcon } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { goTo } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
-import { goTo } from '../../navigation/place.ts';
 import { Button } from '../../ui/button.tsx';
 
 const LOOKS: Record<Attention['type'], { icon: LucideIcon; tone: string; word: string }> = {
@@ -21,7 +21,7 @@ const LOOKS: Record<Attention['type'], { icon: LucideIcon; tone: string; word: s
 /** More would push the timeline out of the window. */
 const SHOWN_AT_FIRST = 4;
 
-function follow({ type, schedule, batch, jobId }: Attention): void {
+function open({ type, schedule, batch, jobId }: Attention): void {
   if (type === 'missed') goTo('Missed');
   else if (batch !== null) goTo('Batches', { batch, jobState: 'failed' });
   else if (type === 'jobs-failed') goTo('Queues', { jobState: 'failed' });
@@ -36,7 +36,7 @@ function Item({ item }: { item: Attention }): ReactNode {
     <li>
       <button
         type="button"
-        onClick={() => follow(item)}
+        onClick={() => open(item)}
         className="flex w-full items-start gap-2 px-4 py-1.25 text-left -outline-offset-2 hover:bg-sunken"
       >
         <span className={`flex w-20 shrink-0 items-center gap-1.5 ${tone}`}>
@@ -74,7 +74,7 @@ export function AttentionList({
             {all ? 'Show fewer' : `Show ${attention.length - shown.length} more`}
           </Button>
           {attentionCount > attention.length &&
-            `${formatCount(attentionCount - attention.length)} less pressing ones are not listed.`}
+            `${formatCount(attentionCount - attention.length)} less urgent items are not listed.`}
         </p>
       )}
     </section>

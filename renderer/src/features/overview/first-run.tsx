@@ -7,15 +7,15 @@ import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
 
-/** `home` tells the engine's system, which in a browser need not be the page's. */
+/** `home` reveals the engine's operating system, which may differ from the browser's. */
 export function FirstRun({ home }: { home: string }): ReactNode {
   const [command, setCommand] = useState(home.startsWith('/') ? 'df -h .' : 'dir');
-  const [fault, setFault] = useState<string>();
+  const [error, setError] = useState<string>();
   const add = useAction('jobs.add', { onSuccess: ({ id }) => inspectAndFocus(id) });
 
   function submit(event: FormEvent): void {
     event.preventDefault();
-    if (command.trim() === '') setFault('Type a command, such as: echo hello');
+    if (command.trim() === '') setError('Type a command, such as: echo hello');
     else if (!add.isPending) add.mutate({ command });
   }
 
@@ -24,18 +24,18 @@ export function FirstRun({ home }: { home: string }): ReactNode {
       <div>
         <h2 className="text-headline font-semibold tracking-tight">Run your first job</h2>
         <p className="text-muted">
-          Lull runs commands now, on a schedule or while you are away, and keeps what became of each.
+          Lull runs commands now, on a schedule or while you are away, and records the result of each.
         </p>
       </div>
       <Field
         code
         label="Try a command"
         hint="It runs in your home folder, and its output shows here."
-        error={fault}
+        error={error}
         value={command}
         onChange={(typed) => {
           setCommand(typed);
-          setFault(undefined);
+          setError(undefined);
         }}
         action={
           <Button type="submit" variant="primary" icon={Play} isPending={add.isPending}>

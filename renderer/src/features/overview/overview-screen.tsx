@@ -2,23 +2,23 @@ import { countJobs, describeAway, describeRecovery } from '@lull/core/internal/c
 import type { Status as EngineStatus, Overview } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { Outages } from '../remote/outages.tsx';
-import { goTo } from '../../navigation/place.ts';
-import { BAND_LOOKS } from '../timeline/backdrop.tsx';
-import { Timeline } from '../timeline/timeline.tsx';
+import { goTo } from '../../navigation/current-screen.ts';
 import { formatPeriod } from '../../ui/calendar.ts';
 import { Screen } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useNow } from '../../ui/time.tsx';
+import { Outages } from '../remote/outages.tsx';
+import { BAND_LOOKS } from '../timeline/backdrop.tsx';
+import { Timeline } from '../timeline/timeline.tsx';
+import { ActiveBatches } from './active-batches.tsx';
 import { AttentionList } from './attention-list.tsx';
-import { BatchesUnderWay } from './batches-under-way.tsx';
 import { FirstRun } from './first-run.tsx';
+import { GettingStarted } from './getting-started.tsx';
 import { describeLastDay, describeNext, headline } from './headline.ts';
-import { WaysOn } from './ways-on.tsx';
 import { useAttentionCount } from './use-attention-count.ts';
 
-/** What became of the work that a crash cut off. */
+/** The result of the recovery that followed a crash. */
 function Recovered({ since }: { since: string }): ReactNode {
   const recent = useRead('recoveries.list', { limit: 10 }).data?.items;
   const recovery = recent?.find(({ afterCrash, at }) => afterCrash && at >= since);
@@ -74,12 +74,12 @@ function Summary({ overview, status }: { overview: Overview; status: EngineStatu
       {used && <Status overview={overview} />}
       <Outages />
       <AttentionList overview={overview} />
-      <BatchesUnderWay />
+      <ActiveBatches />
       {(scheduled || drained) && <Timeline />}
       {!scheduled && (
         <div className="m-auto flex w-full max-w-140 flex-col gap-8 p-6">
           {!used && <FirstRun home={status.home} />}
-          <WaysOn />
+          <GettingStarted />
         </div>
       )}
     </div>

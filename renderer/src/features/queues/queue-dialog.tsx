@@ -29,7 +29,7 @@ function IdleFields({ bind }: { bind: Bind<QueueDraft> }): ReactNode {
         <Field
           label="Idle after"
           placeholder={exactDuration(QUEUE_DEFAULTS.idleAfterMs)}
-          hint="This long with no key or pointer, or at once on a locked screen."
+          hint="Time with no keyboard or pointer input. A locked screen counts as idle at once."
           {...bind.idleAfter}
         />
         <Field
@@ -70,7 +70,7 @@ function RemoteFields({
       <Field
         label="Jobs to hand over ahead"
         placeholder={String(QUEUE_DEFAULTS.ahead)}
-        hint="Workers carry on with up to this many while this machine sleeps. Each worker sets its own slots."
+        hint="Workers can run up to this many jobs while this machine sleeps. Each worker sets its own slots."
         {...bind.ahead}
       />
     </>
@@ -89,7 +89,7 @@ interface Props {
 export function QueueDialog({ queue, taken = [], onSaved, onClose }: Props): ReactNode {
   const [draft, setDraft] = useState(() => queueDraftOf(queue));
   const { bind, setErrors } = useFields(draft, setDraft);
-  // A field that appears later must not take the focus from the choice that brought it.
+  // A field that appears later must not take the focus from the select that revealed it.
   const [moved, setMoved] = useState(false);
   const first = Boolean(queue) && !moved;
   const save = useAction('queues.set', {

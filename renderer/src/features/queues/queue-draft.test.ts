@@ -8,12 +8,12 @@ test('an empty maximum wait lifts the limit', () => {
   expect(input).toMatchObject({ idleAfterMs: 90_000, maxWaitMs: null });
 });
 
-test('idle settings are judged only while they are in view', () => {
+test('idle settings are validated only while they are visible', () => {
   expect(readQueue({ ...draft, when: 'idle', maxWait: '3' }, []).errors.maxWait).toContain('has no unit');
   expect(readQueue({ ...draft, when: 'always', maxWait: '3' }, []).errors).toEqual({});
 });
 
-test('a queue that runs here leaves its Redis, and a remote one keeps its slots as they were', () => {
+test('a queue that runs here clears its Redis address, and a remote one keeps its slots as they were', () => {
   const address = 'redis://:secret@nas:6379';
   expect(readQueue({ ...draft, address }, []).input).toMatchObject({ remote: null, concurrency: 1 });
   const { input, errors } = readQueue({ ...draft, where: 'remote', address, slots: 'x', ahead: '50' }, []);

@@ -40,7 +40,7 @@ function readHere(fields: FieldReader<QueueDraft>): QueueSettings {
 }
 
 function readRemote(fields: FieldReader<QueueDraft>): QueueSettings {
-  const remote = fields.required('address', 'Give the address of a Redis, such as redis://nas:6379.');
+  const remote = fields.required('address', 'Give the address of a Redis server, such as redis://nas:6379.');
   fields.optional('address', parseRemote);
   return {
     remote,
@@ -58,11 +58,11 @@ export function readQueue(
   const name = fields.required('name', 'Give the queue a name, such as backups.');
   if (taken.includes(name))
     fields.refuse('name', `There is already a queue named "${name}". Choose another name.`);
-  const place = draft.where === 'here' ? readHere(fields) : readRemote(fields);
+  const location = draft.where === 'here' ? readHere(fields) : readRemote(fields);
   const idle = when === 'idle' && {
     idleAfterMs: fields.optional('idleAfter', positiveDuration) ?? QUEUE_DEFAULTS.idleAfterMs,
     maxWaitMs: fields.optional('maxWait', positiveDuration) ?? null,
     onReturn,
   };
-  return { input: { name, when, onAc, keepAwake, ...place, ...idle }, errors: fields.errors };
+  return { input: { name, when, onAc, keepAwake, ...location, ...idle }, errors: fields.errors };
 }

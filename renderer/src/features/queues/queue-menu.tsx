@@ -3,10 +3,10 @@ import { History, Pause, Pencil, Play, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
-import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
+import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
 import { QueueDialog } from './queue-dialog.tsx';
 
 function RemoveQueue({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
@@ -20,7 +20,7 @@ function RemoveQueue({ name, onClose }: { name: string; onClose: () => void }): 
       onConfirm={() => remove.mutate({ name }, { onSuccess: onClose })}
       onClose={onClose}
     >
-      Its settings go. Its finished jobs stay, under All queues.
+      Its settings are deleted. Its finished jobs stay under All queues.
     </Confirm>
   );
 }

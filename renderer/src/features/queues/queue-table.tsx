@@ -3,14 +3,14 @@ import type { Queue, Remote } from '@lull/core/internal/contract';
 import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Moon, Plus, Server, Unplug } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { useYielded } from '../idle/yielded.ts';
-import { loadOf } from '../remote/load.ts';
-import { isDown, useRemotes } from '../remote/use-remotes.ts';
 import { Button } from '../../ui/button.tsx';
 import { None } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { Elapsed } from '../../ui/time.tsx';
+import { useYielded } from '../idle/yielded.ts';
+import { loadOf } from '../remote/load.ts';
+import { isDown, useRemotes } from '../remote/use-remotes.ts';
 import { QueueDialog } from './queue-dialog.tsx';
 import { QueueMenu } from './queue-menu.tsx';
 
@@ -21,7 +21,7 @@ const SLOTS = `${FIGURE} w-18 @max-lg:hidden`;
 
 const WHEN_ICONS = { always: CircleDot, idle: Moon, manual: Hand };
 
-function standing(
+function statusOf(
   { paused, waitingFor, counts, oldestReadyAt, when, remote }: Queue,
   allYielded: boolean,
   remotes: Remote[],
@@ -53,7 +53,7 @@ function standing(
   return { icon: WHEN_ICONS[when], tone: 'muted', words: WHEN_WORDS[when] };
 }
 
-/** A remote queue's slots are its workers', and what they have not started is still backlog. */
+/** A remote queue uses its workers' slots, and jobs that no worker has started count as backlog. */
 function figuresOf(
   { counts, concurrency, remote }: Queue,
   remotes: Remote[],
@@ -71,13 +71,13 @@ interface RowProps {
   name: string;
   /** The queues whose figures it adds up. */
   queues: Queue[];
-  inView: boolean;
-  onView: () => void;
+  selected: boolean;
+  onSelect: () => void;
   status?: Look & { words: string };
   menu?: ReactNode;
 }
 
-function Row({ name, queues, inView, onView, status, menu }: RowProps): ReactNode {
+function Row({ name, queues, selected, onSelect, status, menu }: RowProps): ReactNode {
   const sum = (figure: (queue: Queue) => number): string =>
     formatCount(queues.reduce((total, queue) => total + figure(queue), 0));
   const remotes = useRemotes();
@@ -85,13 +85,13 @@ function Row({ name, queues, inView, onView, status, menu }: RowProps): ReactNod
     sum((queue) => figuresOf(queue, remotes(queue.name))[figure]);
   const [oldest] = queues.flatMap((queue) => queue.oldestReadyAt ?? []).toSorted();
   return (
-    <tr className={`relative h-7.5 ${inView ? 'bg-selected' : 'hover:bg-sunken'}`}>
+    <tr className={`relative h-7.5 ${selected ? 'bg-selected' : 'hover:bg-sunken'}`}>
       <th scope="row" className="pr-2 pl-4 text-left font-medium">
         <button
           type="button"
           title={status && `${name}: ${status.words}`}
-          aria-pressed={inView}
-          onClick={onView}
+          aria-pressed={selected}
+          onClick={onSelect}
           className="block max-w-full truncate outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-active focus-visible:after:outline-2"
         >
           {name}
@@ -120,12 +120,12 @@ function Row({ name, queues, inView, onView, status, menu }: RowProps): ReactNod
 interface Props {
   queues: Queue[];
   /** Undefined for all queues. */
-  inView: string | undefined;
-  onView: (queue: string | undefined) => void;
+  selected: string | undefined;
+  onSelect: (queue: string | undefined) => void;
   startCreating: boolean;
 }
 
-export function QueueTable({ queues, inView, onView, startCreating }: Props): ReactNode {
+export function QueueTable({ queues, selected, onSelect, startCreating }: Props): ReactNode {
   const [creating, setCreating] = useState(startCreating);
   const yielded = useYielded();
   const remotes = useRemotes();
@@ -161,17 +161,17 @@ export function QueueTable({ queues, inView, onView, startCreating }: Props): Re
           <Row
             name="All queues"
             queues={queues}
-            inView={inView === undefined}
-            onView={() => onView(undefined)}
+            selected={selected === undefined}
+            onSelect={() => onSelect(undefined)}
           />
           {queues.map((queue) => (
             <Row
               key={queue.name}
               name={queue.name}
               queues={[queue]}
-              inView={queue.name === inView}
-              onView={() => onView(queue.name)}
-              status={standing(queue, yielded(queue.name) >= queue.counts.running, remotes(queue.name))}
+              selected={queue.name === selected}
+              onSelect={() => onSelect(queue.name)}
+              status={statusOf(queue, yielded(queue.name) >= queue.counts.running, remotes(queue.name))}
               menu={<QueueMenu queue={queue} />}
             />
           ))}
@@ -180,7 +180,7 @@ export function QueueTable({ queues, inView, onView, startCreating }: Props): Re
       {creating && (
         <QueueDialog
           taken={queues.map(({ name }) => name)}
-          onSaved={onView}
+          onSaved={onSelect}
           onClose={() => setCreating(false)}
         />
       )}

@@ -2,19 +2,19 @@ import { Folders, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { DrainButton } from '../drain/drain-button.tsx';
-import { DrainStrips } from '../drain/drain-strips.tsx';
+import { goTo } from '../../navigation/current-screen.ts';
+import type { Target } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
-import { JobBrowser } from '../jobs/job-browser.tsx';
-import { NewJobDialog, proposeQueue } from '../jobs/new-job-dialog.tsx';
-import { Outages } from '../remote/outages.tsx';
-import { goTo } from '../../navigation/place.ts';
-import type { Target } from '../../navigation/place.ts';
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Screen } from '../../ui/layout.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Loaded } from '../../ui/states.tsx';
+import { DrainButton } from '../drain/drain-button.tsx';
+import { DrainStrips } from '../drain/drain-strips.tsx';
+import { JobBrowser } from '../jobs/job-browser.tsx';
+import { NewJobDialog, proposeQueue } from '../jobs/new-job-dialog.tsx';
+import { Outages } from '../remote/outages.tsx';
 import { QueueTable } from './queue-table.tsx';
 
 const chosenQueue = createSharedState<string | undefined>(undefined);
@@ -27,17 +27,17 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
   const [linked, setLinked] = useState(Boolean(target.queue ?? target.schedule ?? target.jobState));
   const chosen = linked ? target.queue : remembered;
   // The chosen queue may have been removed since.
-  const inView = queues.data?.find(({ name }) => name === chosen)?.name;
+  const selected = queues.data?.find(({ name }) => name === chosen)?.name;
   const [adding, setAdding] = useState(target.adding === 'job');
   const [lastAdded, setLastAdded] = useState(0);
 
-  function view(queue: string | undefined): void {
+  function select(queue: string | undefined): void {
     setLinked(false);
     chosenQueue.set(queue);
   }
 
   function openNewJob(): void {
-    if (inView) proposeQueue(inView);
+    if (selected) proposeQueue(selected);
     setAdding(true);
   }
 
@@ -46,7 +46,7 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
       <Button variant="quiet" icon={Folders} aria-label="Show batches" onPress={() => goTo('Batches')}>
         <span className="@max-xl:hidden">Show batches</span>
       </Button>
-      <DrainButton queue={inView} />
+      <DrainButton queue={selected} />
       <Button variant="primary" icon={Plus} onPress={openNewJob}>
         New job
       </Button>
@@ -59,12 +59,12 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
           <>
             <QueueTable
               queues={list}
-              inView={inView}
+              selected={selected}
               startCreating={target.adding === 'queue'}
-              onView={view}
+              onSelect={select}
             />
             <JobBrowser
-              queue={inView}
+              queue={selected}
               schedule={schedule}
               startState={target.jobState}
               chip={schedule && <Chip onClear={() => setSchedule(undefined)}>Schedule: {schedule}</Chip>}
@@ -73,7 +73,7 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
             />
             {/* Above the list, a drain started elsewhere would push its rows from under the pointer. */}
             <DrainStrips />
-            <Outages queue={inView} />
+            <Outages queue={selected} />
           </>
         )}
       </Loaded>
@@ -81,7 +81,7 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
         <NewJobDialog
           onClose={() => setAdding(false)}
           onAdded={(job) => {
-            if (inView) view(job.queue);
+            if (selected) select(job.queue);
             setSchedule(undefined);
             setLastAdded(job.id);
             inspect(job.id);

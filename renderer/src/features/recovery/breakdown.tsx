@@ -10,7 +10,7 @@ interface Props<Name> {
   /** What the bar counts, in the singular. */
   noun: string;
   parts: Part<Name>[];
-  /** The items behind a number. */
+  /** Renders the items that one part counts. */
   children: (name: Name) => ReactNode;
 }
 

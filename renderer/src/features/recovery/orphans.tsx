@@ -7,7 +7,7 @@ import { Button } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 
-/** The orphaned timers that there are now, whichever recovery found them. */
+/** The timers that are orphaned now, whichever recovery found them. */
 export function Orphans(): ReactNode {
   const count = useRead('workflows.orphans', {}).data?.count ?? 0;
   const [confirming, setConfirming] = useState(false);
@@ -38,7 +38,7 @@ export function Orphans(): ReactNode {
           onConfirm={() => purge.mutate({})}
           onClose={() => setConfirming(false)}
         >
-          This cannot be undone. No timer of a workflow that has a history is touched.
+          This cannot be undone. Timers of workflows that have a history are not affected.
         </Confirm>
       )}
     </section>

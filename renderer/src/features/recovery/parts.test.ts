@@ -16,6 +16,6 @@ test('the parts of a sweep add up to its due rows, with restored rows apart', ()
   expect(parts.at(-1)).toEqual({ name: 'rearmed', count: 500, word: 'restored', fill: null });
 });
 
-test('a count of zero is no part', () => {
+test('a count of zero is left out', () => {
   expect(jobParts({ adopted: 0, reclaimed: 2, reaped: 0 })).toMatchObject([{ name: 'reclaimed', count: 2 }]);
 });

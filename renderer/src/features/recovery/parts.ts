@@ -7,7 +7,7 @@ export interface Part<Name> {
   name: Name;
   count: number;
   word: string;
-  /** Null for a number that is no part of the sum, and so of the bar. */
+  /** Null for a count that is left out of the total and the bar. */
   fill: string | null;
 }
 

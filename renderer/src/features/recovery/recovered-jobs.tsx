@@ -5,7 +5,7 @@ import { inspect, useInspected } from '../../navigation/inspected.ts';
 import { Pager, usePaging } from '../../ui/pager.tsx';
 import { Loaded } from '../../ui/states.tsx';
 
-/** The jobs behind one number of a summary. */
+/** The jobs that one number in a recovery's summary counts. */
 export function RecoveredJobs({
   recoveryId,
   action,

@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { Pager, usePaging } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { Orphans } from './orphans.tsx';
 import { RecoverySummary } from './recovery-summary.tsx';
 
@@ -34,15 +34,15 @@ export function RecoveryScreen(): ReactNode {
   return (
     <Screen title="Recovery" actions={button}>
       <p className="shrink-0 border-b px-4 py-2 text-muted">
-        Lull looks for work that was cut off, and timers that fell due, each time it starts or wakes. Recover
-        looks now, and never disturbs a job that is running.
+        Each time it starts or wakes, Lull checks for interrupted work and overdue timers. Recover checks now,
+        and never affects a running job.
       </p>
       <Orphans />
       <Loaded query={recoveries}>
         {({ items, next }) =>
           items.length === 0 ? (
             <Empty icon={LifeBuoy} title="No recovery yet">
-              Press Recover to run the first.
+              Press Recover to run one now.
             </Empty>
           ) : (
             <>

@@ -2,7 +2,7 @@ import { FATE_MEANINGS, FATE_WORDS, formatDuration, formatTime } from '@lull/cor
 import type { SweptTimer } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Pager, usePaging } from '../../ui/pager.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import type { Fate } from './parts.ts';
@@ -36,7 +36,7 @@ function Row({
   );
 }
 
-/** The timers behind one number of a summary. */
+/** The timers that one number in a recovery's summary counts. */
 export function SweptTimers({ recoveryId, fate }: { recoveryId: number; fate: Fate }): ReactNode {
   const paging = usePaging();
   const page = useRead(

@@ -12,7 +12,7 @@ const worker = (state: RemoteWorker['state'], running: number): RemoteWorker => 
   seenAt: '2027-03-02T09:00:00.000Z',
 });
 
-test('a silent worker has no slots to offer', () => {
+test('a silent worker adds no slots', () => {
   const workers = [worker('working', 4), worker('stopping', 1), worker('silent', 0)];
   expect(loadOf([{ handedOver: 1000, workers }])).toEqual({
     handedOver: 1000,

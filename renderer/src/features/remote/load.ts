@@ -1,6 +1,6 @@
 import type { Remote } from '@lull/core/internal/contract';
 
-/** What a queue has with its workers. The engine counts every job that it has handed over as running. */
+/** The jobs and slots of a queue's workers. The engine counts every job that it has handed over as running. */
 export interface RemoteLoad {
   handedOver: number;
   /** Of those, the jobs that a worker has started. */
@@ -14,13 +14,13 @@ export interface RemoteLoad {
 export function loadOf(remotes: Pick<Remote, 'handedOver' | 'workers'>[]): RemoteLoad {
   const load = { handedOver: 0, started: 0, workers: 0, slots: 0 };
   for (const { handedOver, workers } of remotes) {
-    const heard = workers.filter(({ state }) => state !== 'silent');
-    const running = heard.reduce((sum, worker) => sum + worker.running, 0);
+    const responding = workers.filter(({ state }) => state !== 'silent');
+    const running = responding.reduce((sum, worker) => sum + worker.running, 0);
     load.handedOver += handedOver;
-    // A worker's last word can be older than the results that have come in.
+    // A worker's last heartbeat can be older than the results received since.
     load.started += Math.min(running, handedOver);
-    load.workers += heard.length;
-    load.slots += heard.reduce((sum, worker) => sum + worker.slots, 0);
+    load.workers += responding.length;
+    load.slots += responding.reduce((sum, worker) => sum + worker.slots, 0);
   }
   return { ...load, unstarted: load.handedOver - load.started };
 }

@@ -1,10 +1,10 @@
 import { Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Link } from '../../ui/link.tsx';
 import { isDown, keyOf, useRemotes } from './use-remotes.ts';
 
-/** A strip for each Redis that is out of reach: that of one queue, or of any. */
+/** A strip for each Redis that is unreachable, for one queue or for all. */
 export function Outages({ queue }: { queue?: string }): ReactNode {
   const down = useRemotes()(queue).filter(isDown);
   if (down.length === 0) return null;
@@ -18,7 +18,7 @@ export function Outages({ queue }: { queue?: string }): ReactNode {
           <Unplug className="mt-0.75 text-danger" />
           <p className="flex-1 wrap-anywhere">
             <span className="font-medium text-danger">
-              The queue {remote.queue} is cut off from its workers.
+              The queue {remote.queue} cannot reach its workers.
             </span>{' '}
             {remote.problem} The jobs are kept, and Lull keeps trying.{' '}
             <Link onPress={() => goTo('System')}>Show workers</Link>

@@ -20,7 +20,7 @@ function lookOf({ state, running }: RemoteWorker): Look & { children: string } {
 
 function Row({ worker }: { worker: RemoteWorker }): ReactNode {
   const { name, state, running, slots, load, seenAt } = worker;
-  const isHeard = state !== 'silent';
+  const isResponding = state !== 'silent';
   return (
     <tr className="h-7.5 border-t border-line/60">
       <th scope="row" title={name} className="truncate pr-2 text-left font-medium">
@@ -30,7 +30,7 @@ function Row({ worker }: { worker: RemoteWorker }): ReactNode {
         <Mark {...lookOf(worker)} />
       </td>
       <td className={FIGURE}>
-        {isHeard ? (
+        {isResponding ? (
           <>
             {formatCount(running)} <span className="text-muted">of {formatCount(slots)}</span>
           </>
@@ -38,7 +38,7 @@ function Row({ worker }: { worker: RemoteWorker }): ReactNode {
           <None />
         )}
       </td>
-      <td className={LOAD}>{isHeard ? `${Math.round(load * 100)}%` : <None />}</td>
+      <td className={LOAD}>{isResponding ? `${Math.round(load * 100)}%` : <None />}</td>
       <td className={`${FIGURE} text-muted`}>
         <Relative time={seenAt} />
       </td>
@@ -57,7 +57,7 @@ export function WorkerTable({ queue, workers }: { queue: string; workers: Remote
           <th className={LOAD} title="Its machine’s load average over a minute, for each core">
             Machine load
           </th>
-          <th className={`${FIGURE} w-20`}>Last heard</th>
+          <th className={`${FIGURE} w-20`}>Last seen</th>
         </tr>
       </thead>
       <tbody>

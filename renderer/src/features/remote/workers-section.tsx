@@ -2,14 +2,14 @@ import { formatCount, plural } from '@lull/core/internal/contract';
 import type { Remote, RemoteState } from '@lull/core/internal/contract';
 import { CircleCheck, CircleDashed, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Code, Facts, Section } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
-import { FirstWorker } from './first-worker.tsx';
 import { loadOf } from './load.ts';
 import { keyOf, useRemotes } from './use-remotes.ts';
+import { WorkerSetup } from './worker-setup.tsx';
 import { WorkerTable } from './worker-table.tsx';
 
 const STATES: Record<RemoteState, Look & { children: string }> = {
@@ -49,7 +49,7 @@ function RemoteQueue({ remote, home }: { remote: Remote; home: string }): ReactN
         }}
       />
       {workers.length > 0 && <WorkerTable queue={queue} workers={workers} />}
-      {state === 'up' && load.workers === 0 && <FirstWorker remote={remote} home={home} />}
+      {state === 'up' && load.workers === 0 && <WorkerSetup remote={remote} home={home} />}
     </div>
   );
 }

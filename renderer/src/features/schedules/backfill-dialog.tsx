@@ -13,19 +13,19 @@ import { DueTimeHint } from './due-time-hint.tsx';
 import { describeAdded } from './wording.ts';
 
 export function BackfillDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
-  // Were the end to move on, more runs could be added than were counted.
+  // If the end followed the clock, more runs could be added than were counted.
   const [openedAt] = useState(Date.now);
   const [draft, setDraft] = useState({ from: formatTime(toIso(openedAt - 7 * DAY)).slice(0, 10), to: '' });
   const { bind, setErrors } = useFields(draft, setDraft);
-  const settled = useDebounced(draft);
-  const read = readBackfill(settled, openedAt);
-  const period = 'period' in read ? read.period : settled;
+  const debounced = useDebounced(draft);
+  const read = readBackfill(debounced, openedAt);
+  const period = 'period' in read ? read.period : debounced;
   const dryRun = useRead(
     'schedules.backfill',
     { name, ...period, dryRun: true },
     { enabled: 'period' in read, forget: true },
   );
-  const counted = settled.from === draft.from && settled.to === draft.to ? dryRun.data : undefined;
+  const counted = debounced.from === draft.from && debounced.to === draft.to ? dryRun.data : undefined;
   const backfill = useAction('schedules.backfill', {
     onSuccess(result) {
       showToast(describeAdded(result));
@@ -56,7 +56,7 @@ export function BackfillDialog({ name, onClose }: { name: string; onClose: () =>
     <Dialog title={`Backfill ${name}`} onClose={onClose}>
       <Form onSubmit={submit} error={backfill.error ?? dryRun.error} buttons={buttons}>
         <p className="text-muted">
-          Each time it was due in this period gets a run of its own, unless it has had one.
+          Adds a run for each time the schedule was due in this period, except those that have already run.
         </p>
         <div className="grid grid-cols-2 gap-3">
           <Field first label="From" hint="A day, or a day and a time." {...bind.from} />

@@ -21,7 +21,7 @@ export function readBackfill(
     fields.optional('to', (text) =>
       parseTime(DAY_ALONE.test(text.trim()) ? `${text.trim()} 23:59:59` : text, now),
     ) ?? now;
-  if (from > now) fields.refuse('from', 'This is still to come. Give a day in the past.');
+  if (from > now) fields.refuse('from', 'This is in the future. Give a day in the past.');
   else if (fields.ok && from > to) fields.refuse('to', 'This is before the start.');
   return fields.ok
     ? { period: { from: toIso(from), to: toIso(Math.min(to, now)) } }

@@ -2,29 +2,29 @@ import type { ScheduleDetail } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
-import { showToast } from '../../ui/toasts.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
-import { Awaited } from '../../ui/states.tsx';
+import { QueryFallback } from '../../ui/states.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 import { BLANK_SCHEDULE, scheduleDraftOf } from './schedule-draft.ts';
 import type { ScheduleDraft } from './schedule-draft.ts';
 import { ScheduleForm } from './schedule-form.tsx';
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const unsent = createSharedState(BLANK_SCHEDULE);
+const savedDraft = createSharedState(BLANK_SCHEDULE);
 
 export function NewScheduleDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const draft = useSharedState(unsent);
+  const draft = useSharedState(savedDraft);
   function onSaved({ name }: ScheduleDetail): void {
-    unsent.set(BLANK_SCHEDULE);
+    savedDraft.set(BLANK_SCHEDULE);
     onClose();
     goTo('Schedules', { schedule: name });
   }
   return (
     <Dialog width="double" title="New schedule" onClose={onClose}>
-      <ScheduleForm draft={draft} setDraft={unsent.set} onSaved={onSaved} onClose={onClose} />
+      <ScheduleForm draft={draft} setDraft={savedDraft.set} onSaved={onSaved} onClose={onClose} />
     </Dialog>
   );
 }
@@ -47,7 +47,7 @@ export function RepeatBatchDialog({ batch, onClose }: { batch: string; onClose: 
 
 export function EditScheduleDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   const query = useRead('schedules.get', { name }, { forget: true });
-  // Compared with a later version, a change made elsewhere would look like one made here, and be undone.
+  // Keeps the first version loaded. Against a later one, an edit made elsewhere would be reverted on save.
   const [stored, setStored] = useState<ScheduleDetail>();
   if (!stored && query.data) setStored(query.data);
   const opened = stored && scheduleDraftOf(stored);
@@ -64,7 +64,7 @@ export function EditScheduleDialog({ name, onClose }: { name: string; onClose: (
       {draft ? (
         <ScheduleForm stored={stored} draft={draft} setDraft={setEdited} onSaved={onSaved} onClose={close} />
       ) : (
-        <Awaited query={query} />
+        <QueryFallback query={query} />
       )}
       {question}
     </Dialog>

@@ -2,15 +2,15 @@ import { plural } from '@lull/core/internal/contract';
 import { CirclePause } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/fields.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
-import { showToast } from '../../ui/toasts.tsx';
 import { PathField } from '../../ui/path-field.tsx';
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Segments } from '../../ui/segments.tsx';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
+import { showToast } from '../../ui/toasts.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { ImportPreview } from './import-preview.tsx';
 
@@ -21,11 +21,11 @@ const SOURCES = [
 const BLANK = { source: 'text' as 'text' | 'file', text: '', file: '', system: false };
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const unsent = createSharedState(BLANK);
+const savedDraft = createSharedState(BLANK);
 
 export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const draft = useSharedState(unsent);
-  const { bind } = useFields(draft, unsent.set);
+  const draft = useSharedState(savedDraft);
+  const { bind } = useFields(draft, savedDraft.set);
   const typed = {
     ...(draft.source === 'text' ? { text: draft.text } : { file: draft.file.trim() }),
     system: draft.system,
@@ -43,7 +43,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
     onSuccess({ added, problems }) {
       const left = problems.length > 0 ? ` ${plural(problems.length, 'line')} could not be imported.` : '';
       showToast(`Imported ${plural(added, 'schedule')}, paused.${left}`);
-      unsent.set(BLANK);
+      savedDraft.set(BLANK);
       onClose();
       goTo('Schedules');
     },
@@ -66,8 +66,8 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
       >
         <p className="flex gap-2 rounded-md bg-sunken px-2.5 py-2">
           <CirclePause className="mt-0.75 text-muted" />
-          Imports arrive paused, because cron still runs them. Take a line out of your crontab, then resume
-          its schedule here.
+          Imported schedules start paused, because cron still runs them. Remove a line from your crontab, then
+          resume its schedule here.
         </p>
         <Segments label="Source" options={SOURCES} {...bind.source} />
         {draft.source === 'text' ? (
@@ -82,7 +82,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
         ) : (
           <PathField kind="file" label="File" placeholder="Such as /etc/crontab" {...bind.file} />
         )}
-        <Checkbox label="It is a system table, with a user before each command" {...bind.system} />
+        <Checkbox label="This is a system crontab, with a user before each command" {...bind.system} />
         {result && <ImportPreview result={result} />}
       </Form>
     </Dialog>

@@ -67,7 +67,7 @@ export function ImportPreview({
       content: message,
     })),
   ].toSorted((a, b) => a.line - b.line);
-  if (rows.length === 0) return <p className="text-muted">There is no schedule in it.</p>;
+  if (rows.length === 0) return <p className="text-muted">This crontab has no schedules.</p>;
   return (
     <ul aria-label="Preview" className="divide-y rounded-md border">
       {rows.map(({ line, mark, content }, index) => (

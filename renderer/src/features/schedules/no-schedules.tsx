@@ -17,8 +17,8 @@ export function NoSchedules(): ReactNode {
   );
   return (
     <Empty icon={CalendarClock} title="No schedules yet" action={steps}>
-      Tell Lull what to run and when. It catches up after the machine sleeps, and accounts for every run that
-      it missed.
+      Tell Lull what to run and when. It catches up after the machine sleeps, and records every run that it
+      missed.
     </Empty>
   );
 }

@@ -1,9 +1,9 @@
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 
-/** The name of `repeat` is that of a batch. */
+/** For `repeat`, `name` is the name of a batch. */
 type Opened = { type: 'new' | 'import' } | { type: 'edit' | 'backfill' | 'remove' | 'repeat'; name: string };
 
-/** Kept apart from the row or empty screen that opens it, which a push may take away while it is open. */
+/** Kept outside the row or empty screen that opens the dialog, which a push may unmount while it is open. */
 const opened = createSharedState<Opened | null>(null);
 
 export const openScheduleDialog: (dialog: Opened) => void = opened.set;

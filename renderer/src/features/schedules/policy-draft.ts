@@ -3,7 +3,7 @@ import type { CatchUp, Overlap, ScheduleSettings } from '@lull/core/internal/con
 import { FieldReader, positiveDuration, wholeNumber } from '../../data/fields.ts';
 import type { FieldErrors } from '../../data/fields.ts';
 
-/** A schedule's policies as typed. A blank field stands for the default. */
+/** A schedule's policies as typed. A blank field means the default. */
 export interface PolicyDraft {
   tz: string;
   catchUp: CatchUp;

@@ -25,15 +25,15 @@ function zoneOptions(chosen: string): [string, string][] {
 }
 
 export function PolicyFields({ bind }: { bind: Bind<PolicyDraft> }): ReactNode {
-  const tucked = [bind.tz, bind.window, bind.catchUpMax, bind.overlap, bind.jitter];
-  const [expanded, setExpanded] = useState(tucked.some(({ value }) => value !== ''));
-  if (!expanded && tucked.some(({ error }) => error)) setExpanded(true);
+  const advanced = [bind.tz, bind.window, bind.catchUpMax, bind.overlap, bind.jitter];
+  const [expanded, setExpanded] = useState(advanced.some(({ value }) => value !== ''));
+  if (!expanded && advanced.some(({ error }) => error)) setExpanded(true);
   return (
     <>
       <div className="grid grid-cols-2 gap-3">
         <Select label="If runs are missed" options={CATCH_UPS} {...bind.catchUp} />
         <Field
-          label="Alert me with no success for"
+          label="Alert me if it has not succeeded for"
           placeholder="Never"
           hint="Such as 48h."
           {...bind.alertAfter}
@@ -45,14 +45,14 @@ export function PolicyFields({ bind }: { bind: Bind<PolicyDraft> }): ReactNode {
           <Select label="Time zone" options={zoneOptions(bind.tz.value)} {...bind.tz} />
           <Select label="If the last run is unfinished" options={OVERLAPS} {...bind.overlap} />
           <Field
-            label="Catch up nothing older than"
+            label="Do not catch up runs older than"
             placeholder={formatDuration(SCHEDULE_DEFAULTS.windowMs)}
             {...bind.window}
           />
           <Field label="Vary the start by up to" placeholder="Start on time" {...bind.jitter} />
           {(bind.catchUp.value === 'all' || bind.catchUpMax.value !== '') && (
             <Field
-              label="Most runs to catch up"
+              label="Maximum runs to catch up"
               placeholder={String(SCHEDULE_DEFAULTS.catchUpMax)}
               {...bind.catchUpMax}
             />

@@ -7,7 +7,7 @@ import { None } from '../../ui/layout.tsx';
 
 const SHOWN = 8;
 
-/** Oldest first. A success is a bar as tall as it was long, and only the latest run is a tab stop. */
+/** Oldest first. The height of a success shows its duration. Only the latest run is a tab stop. */
 export function RecentRuns({ recent }: Pick<Schedule, 'recent'>): ReactNode {
   const runs = recent.slice(0, SHOWN).toReversed();
   const longest = Math.max(1, ...runs.map(({ tookMs }) => tookMs ?? 0));

@@ -1,8 +1,8 @@
 import type { Schedule } from '@lull/core/internal/contract';
 import { History, Layers, Pause, Pencil, Play, StepForward, Trash2 } from 'lucide-react';
 import { useAction } from '../../data/calls.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
-import { goTo } from '../../navigation/place.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
 import { showErrorToast } from '../../ui/toasts.tsx';
 import { openScheduleDialog } from './opened-dialog.ts';

@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
-import { ImportDialog } from './import-dialog.tsx';
 import { useAction } from '../../data/calls.ts';
-import { EditScheduleDialog, NewScheduleDialog, RepeatBatchDialog } from './editor-dialogs.tsx';
-import { goTo, usePlace } from '../../navigation/place.ts';
+import { goTo, useCurrentScreen } from '../../navigation/current-screen.ts';
 import { Confirm } from '../../ui/dialog.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 import { BackfillDialog } from './backfill-dialog.tsx';
+import { EditScheduleDialog, NewScheduleDialog, RepeatBatchDialog } from './editor-dialogs.tsx';
+import { ImportDialog } from './import-dialog.tsx';
 import { closeScheduleDialog as close, useScheduleDialog } from './opened-dialog.ts';
 
 function RemoveSchedule({ name }: { name: string }): ReactNode {
-  const { target } = usePlace();
+  const { target } = useCurrentScreen();
   const remove = useAction('schedules.remove', {
     onSuccess() {
       showToast(`Removed the schedule ${name}.`);
@@ -26,7 +26,7 @@ function RemoveSchedule({ name }: { name: string }): ReactNode {
       onConfirm={() => remove.mutate({ name })}
       onClose={close}
     >
-      It will not run again, and its record of missed runs goes with it. Its jobs stay, under Queues.
+      It will not run again, and its record of missed runs is deleted. Its jobs stay under Queues.
     </Confirm>
   );
 }

@@ -66,7 +66,7 @@ test('the timing of a task defined in code can be edited', () => {
   });
 });
 
-test('all that is wrong with a new schedule is told at once', () => {
+test('every error in a new schedule is reported at once', () => {
   const said = expect.any(String);
   expect(readNew({ ...BLANK_SCHEDULE, time: 'noon', jitter: '5' })).toEqual({
     errors: { schedule: said, command: said, time: said, jitter: said },

@@ -1,7 +1,7 @@
 import { formatDuration } from '@lull/core/internal/contract';
 import type { Schedule } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { None } from '../../ui/layout.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
 import { Relative } from '../../ui/time.tsx';

@@ -7,25 +7,25 @@ import { call } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
-import { showToast } from '../../ui/toasts.tsx';
 import { PathField } from '../../ui/path-field.tsx';
+import { showToast } from '../../ui/toasts.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { ConfigDifference } from './config-difference.tsx';
 
-const OVERTAKEN =
-  'Nothing was applied, because the difference is no longer the one you saw. This is the new one.';
+const DIFFERENCE_CHANGED =
+  'Nothing was applied, because the difference changed after you saw it. This is the new difference.';
 
 interface Step {
   file: string;
-  /** The difference that the user agreed to. Without one, it is a dry run. */
-  agreed?: ConfigResult;
+  /** The difference that the user approved. Without one, the step is a dry run. */
+  approved?: ConfigResult;
 }
 
-async function take({ file, agreed }: Step): Promise<ConfigResult> {
+async function previewOrApply({ file, approved }: Step): Promise<ConfigResult> {
   const now = await call('config.apply', { file, dryRun: true });
   // The file, or what it is compared with, may have changed while the difference was on screen.
-  const holds = JSON.stringify(now.changes) === JSON.stringify(agreed?.changes);
-  return holds ? call('config.apply', { file }) : now;
+  const unchanged = JSON.stringify(now.changes) === JSON.stringify(approved?.changes);
+  return unchanged ? call('config.apply', { file }) : now;
 }
 
 export function ApplyDialog({ onClose }: { onClose: () => void }): ReactNode {
@@ -33,7 +33,7 @@ export function ApplyDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { bind, setErrors } = useFields(draft, setDraft);
   const [latest, setLatest] = useState<(Step & { result: ConfigResult }) | null>(null);
   const step = useMutation({
-    mutationFn: take,
+    mutationFn: previewOrApply,
     onSuccess(result, taken) {
       if (!result.applied) return setLatest({ ...taken, result });
       onClose();
@@ -61,7 +61,7 @@ export function ApplyDialog({ onClose }: { onClose: () => void }): ReactNode {
         <Button
           variant={changes.some(({ action }) => action === 'remove') ? 'danger' : 'primary'}
           isPending={step.isPending}
-          onPress={() => step.mutate({ file, agreed: shown.result })}
+          onPress={() => step.mutate({ file, approved: shown.result })}
         >
           Apply {plural(changes.length, 'change')}
         </Button>
@@ -76,10 +76,10 @@ export function ApplyDialog({ onClose }: { onClose: () => void }): ReactNode {
           kind="file"
           label="File"
           placeholder="A full path, or one that starts with ~"
-          hint="YAML or JSON. It is applied whole or not at all."
+          hint="YAML or JSON. Either all of it is applied or none of it."
           {...bind.file}
         />
-        {shown?.agreed && <Warnings warnings={[OVERTAKEN]} />}
+        {shown?.approved && <Warnings warnings={[DIFFERENCE_CHANGED]} />}
         {shown && <ConfigDifference result={shown.result} />}
       </Form>
     </Dialog>

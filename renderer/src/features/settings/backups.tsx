@@ -2,8 +2,8 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { BackupList } from './backup-list.tsx';
 import { FileDialog } from './file-dialog.tsx';
 import { RestoreDialog } from './restore-dialog.tsx';
@@ -26,7 +26,8 @@ function BackUpDialog({ onClose }: { onClose: () => void }): ReactNode {
       onSubmit={(file) => create.mutate({ file })}
       onClose={onClose}
     >
-      Work goes on meanwhile. The file holds your commands and their variables, so keep it private.
+      Jobs keep running during the backup. The file holds your commands and their variables, so keep it
+      private.
     </FileDialog>
   );
 }
@@ -57,7 +58,7 @@ export function Backups(): ReactNode {
           }
         </Loaded>
       </div>
-      <Setting name="Elsewhere" about="A copy on another disk outlives this one.">
+      <Setting name="Elsewhere" about="A copy on another disk survives if this disk fails.">
         <Button onPress={() => setSaving(true)}>Back up to a file…</Button>
         <Button onPress={() => setSource('file')}>Restore from a file…</Button>
       </Setting>

@@ -8,7 +8,7 @@ import { Warnings } from '../../ui/warnings.tsx';
 import { ApplyDialog } from './apply-dialog.tsx';
 import { Setting } from './setting.tsx';
 
-/** Answers with what the file could not hold. */
+/** Returns warnings about what could not be exported. */
 async function exportConfig(): Promise<string[]> {
   const { text, warnings } = await call('config.export', {});
   if (!(await saveText('lull.yaml', text))) return [];
@@ -21,7 +21,7 @@ export function Config(): ReactNode {
   const [applying, setApplying] = useState(false);
   return (
     <div className="flex flex-col gap-1">
-      <Setting name="Queues and schedules" about="To keep in git, or take to another machine.">
+      <Setting name="Queues and schedules" about="Export them to keep in git, or to move to another machine.">
         <Button isPending={exported.isPending} onPress={() => exported.mutate()}>
           Export…
         </Button>

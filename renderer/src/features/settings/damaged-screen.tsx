@@ -3,21 +3,21 @@ import type { Backup } from '@lull/core/internal/contract';
 import { DatabaseBackup } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { desktop } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
-import { Checks } from '../system/checks.tsx';
+import { desktop } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
-import { Toast, showErrorToast } from '../../ui/toasts.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { Relative } from '../../ui/time.tsx';
-import { BackupList } from './backup-list.tsx';
+import { Toast, showErrorToast } from '../../ui/toasts.tsx';
+import { Checks } from '../system/checks.tsx';
 import { chosenDamage, useDamage } from '../system/damage.ts';
+import { BackupList } from './backup-list.tsx';
 import { RestoreDialog } from './restore-dialog.tsx';
 import type { RestoreSource } from './restore-dialog.tsx';
 import { Setting } from './setting.tsx';
 
-function Offer({
+function BackupChoices({
   backups,
   onRestore,
 }: {
@@ -28,7 +28,7 @@ function Offer({
   if (!last) return <p className="py-1.5">The data folder holds no backup.</p>;
   const made = (
     <>
-      Made {formatTime(last.at)}, <Relative time={last.at} />. It lacks what happened since.
+      Made {formatTime(last.at)}, <Relative time={last.at} />. Later changes are not in it.
     </>
   );
   return (
@@ -40,7 +40,7 @@ function Offer({
       </Setting>
       {earlier.length > 0 && (
         <div className="py-1.5">
-          <p className="mb-1">An earlier one</p>
+          <p className="mb-1">Earlier backups</p>
           <BackupList backups={earlier} onRestore={onRestore} />
         </div>
       )}
@@ -51,7 +51,7 @@ function Offer({
 interface Props {
   title: string;
   message: string;
-  /** The way out that changes nothing. */
+  /** The button that leaves the screen without changing anything. */
   leave: { label: string; run: () => void };
 }
 
@@ -68,11 +68,12 @@ function DamagedScreen({ title, message, leave }: Props): ReactNode {
           </h1>
           <p className="wrap-anywhere">{message}</p>
           <p className="mt-1 text-muted">
-            It holds your jobs, schedules and history. Whichever way you go on, what is left of it is kept.
+            The catalog holds your jobs, schedules and history. Whichever option you choose, the damaged file
+            is kept.
           </p>
         </div>
         <div>
-          <Loaded query={backups}>{(list) => <Offer backups={list} onRestore={setSource} />}</Loaded>
+          <Loaded query={backups}>{(list) => <BackupChoices backups={list} onRestore={setSource} />}</Loaded>
           <Setting name="A backup from elsewhere" about="One that you saved to a file.">
             <Button onPress={() => setSource('file')}>Restore from a file…</Button>
           </Setting>
@@ -81,7 +82,7 @@ function DamagedScreen({ title, message, leave }: Props): ReactNode {
           </Setting>
         </div>
         <div>
-          <Checks besideRepairs />
+          <Checks onRepairScreen />
         </div>
         <div className="flex justify-end gap-2">
           <Button variant="quiet" onPress={leave.run}>
@@ -100,7 +101,7 @@ function DamagedScreen({ title, message, leave }: Props): ReactNode {
   );
 }
 
-/** The console, or the ways out of a damaged catalog in its place. */
+/** Renders the console, or the repair screen if the catalog is damaged. */
 export function UnlessDamaged({ children }: { children: ReactNode }): ReactNode {
   const damage = useDamage();
   const chosen = useSharedState(chosenDamage);

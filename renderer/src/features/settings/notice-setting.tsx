@@ -2,8 +2,8 @@ import type { NoticeSettings } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { NoticeSettingsDialog } from '../notices/settings-dialog.tsx';
 import { Button } from '../../ui/button.tsx';
+import { NoticeSettingsDialog } from '../notices/settings-dialog.tsx';
 import { Setting } from './setting.tsx';
 
 function describe({ desktop, webhook, command }: NoticeSettings): string {

@@ -2,7 +2,7 @@ import { formatTime } from '@lull/core/internal/contract';
 import type { Backup } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Confirm } from '../../ui/dialog.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 import { chosenDamage } from '../system/damage.ts';
@@ -11,8 +11,8 @@ import { FileDialog } from './file-dialog.tsx';
 export type RestoreSource = Backup | 'file' | 'nothing';
 
 const SET_ASIDE =
-  'Running jobs are interrupted, and the present catalog is set aside in the data folder, not deleted.';
-const RESTORING = `Jobs, schedules and history go back to what the backup holds. ${SET_ASIDE} Queues and schedules stay paused until you resume them, so that no work is repeated by surprise.`;
+  'Running jobs are interrupted, and the current catalog is set aside in the data folder, not deleted.';
+const RESTORING = `Jobs, schedules and history go back to what the backup holds. ${SET_ASIDE} Queues and schedules stay paused until you resume them, so that no work is repeated unexpectedly.`;
 
 export function RestoreDialog({
   source,
@@ -25,7 +25,7 @@ export function RestoreDialog({
     onSuccess({ file, setAside }) {
       onClose();
       chosenDamage.set(null);
-      // What was in view may not be in this catalog.
+      // The item on screen may not exist in the restored catalog.
       goTo('Overview');
       const done = file === null ? 'Started afresh.' : 'Restored the backup.';
       showToast(setAside === null ? done : `${done} The earlier catalog is in ${setAside}`);

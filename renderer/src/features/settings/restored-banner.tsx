@@ -27,7 +27,7 @@ export function RestoredBanner(): ReactNode {
         <span className="font-medium">
           A restore on {formatTime(at)} paused {paused.join(' and ')}.
         </span>{' '}
-        Work that was waiting in the backup may have run since, so look before you resume.
+        Work that was waiting in the backup may have run since, so check it before you resume.
       </p>
       <Button small isPending={resume.isPending} onPress={() => resume.mutate({})}>
         Resume all

@@ -13,7 +13,7 @@ test('a count may be typed as it is shown', () => {
   });
 });
 
-test('every wrong field is told at once', () => {
+test('every invalid field is reported at once', () => {
   expect(readDraft({ keepForMs: '2h', keepJobs: '1,5', keepBackups: ' ' })).toEqual({
     errors: {
       keepForMs: 'This must be at least a day.',

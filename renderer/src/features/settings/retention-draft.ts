@@ -23,9 +23,9 @@ export function readDraft(draft: RetentionDraft): { settings: Settings } | { err
   function read(field: keyof Settings, parse: (text: string) => number): number {
     const text = fields.required(field, 'Give a value.');
     const value = fields.optional(field, () => parse(text));
-    const fault =
+    const issue =
       value === undefined ? undefined : settings.shape[field].safeParse(value).error?.issues.at(-1);
-    if (fault) fields.refuse(field, `This ${fault.message}.`);
+    if (issue) fields.refuse(field, `This ${issue.message}.`);
     return value ?? 0;
   }
   const values = {

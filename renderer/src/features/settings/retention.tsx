@@ -32,10 +32,14 @@ function RetentionDialog({ stored, onClose }: { stored: Settings; onClose: () =>
   return (
     <Dialog title="What is kept" onClose={onClose}>
       <Form onSubmit={submit} error={save.error} buttons={buttons}>
-        <p className="text-muted">Whatever is beyond these limits is removed for good.</p>
+        <p className="text-muted">Anything beyond these limits is deleted permanently.</p>
         <Field first label="Keep finished work for" hint="Such as 30d." {...bind.keepForMs} />
-        <Field label="Most finished jobs to keep" hint="The oldest go first." {...bind.keepJobs} />
-        <Field label="Daily backups to keep" hint="With 0, none is made." {...bind.keepBackups} />
+        <Field
+          label="Maximum finished jobs to keep"
+          hint="The oldest are deleted first."
+          {...bind.keepJobs}
+        />
+        <Field label="Daily backups to keep" hint="0 turns daily backups off." {...bind.keepBackups} />
       </Form>
     </Dialog>
   );

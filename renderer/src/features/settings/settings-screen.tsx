@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { desktop } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
+import { desktop } from '../../data/connection.ts';
 import { Screen, Section } from '../../ui/layout.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Loaded } from '../../ui/states.tsx';
@@ -29,7 +29,7 @@ export function SettingsScreen(): ReactNode {
             <Setting name="Theme" about="System follows your desktop.">
               <Segments label="Theme" value={theme} onChange={chooseTheme} options={THEMES} />
             </Setting>
-            {desktop && <StartAtLogin desktop={desktop} />}
+            {desktop && <StartAtLogin api={desktop} />}
           </Section>
           <Loaded query={settings}>
             {(stored) => (

@@ -3,9 +3,9 @@ import type { DesktopApi } from '@lull/core/internal/contract';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { desktop as bridge } from '../../data/connection.ts';
 import { useRead } from '../../data/calls.ts';
-import { goTo } from '../../navigation/place.ts';
+import { desktop } from '../../data/connection.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Checkbox } from '../../ui/fields.tsx';
 import { Link } from '../../ui/link.tsx';
 import { showErrorToast } from '../../ui/toasts.tsx';
@@ -15,9 +15,9 @@ import { Setting } from './setting.tsx';
 function useStartsAtLogin(): UseQueryResult<boolean | undefined> {
   return useQuery({
     queryKey: ['startsAtLogin'],
-    queryFn: () => bridge?.startsAtLogin(),
-    enabled: Boolean(bridge),
-    // The system's own settings change it too, and tell nobody.
+    queryFn: () => desktop?.startsAtLogin(),
+    enabled: Boolean(desktop),
+    // The operating system's settings can change it too, and send no event.
     staleTime: 0,
   });
 }
@@ -29,16 +29,17 @@ export function LoginReminder(): ReactNode {
   if (starts !== false || host !== 'desktop') return null;
   return (
     <p className="mt-2 text-small text-muted">
-      Only while Lull runs. <Link onPress={() => goTo('Settings')}>Start it at login</Link>
+      Schedules run only while Lull is running.{' '}
+      <Link onPress={() => goTo('Settings')}>Start it at login</Link>
     </p>
   );
 }
 
-export function StartAtLogin({ desktop }: { desktop: DesktopApi }): ReactNode {
+export function StartAtLogin({ api }: { api: DesktopApi }): ReactNode {
   const stored = useStartsAtLogin();
   const change = useMutation({
     async mutationFn(on: boolean) {
-      const error = await desktop.setStartsAtLogin(on);
+      const error = await api.setStartsAtLogin(on);
       if (error) throw new LullError(error.code, error.message, error.hint);
     },
     onError: showErrorToast,
@@ -47,7 +48,7 @@ export function StartAtLogin({ desktop }: { desktop: DesktopApi }): ReactNode {
   return (
     <Setting
       name="In the background"
-      about="Schedules fire only while Lull runs. At login it starts with no window."
+      about="Schedules run only while Lull is running. At login, Lull starts with no window."
     >
       <Checkbox label="Start at login" value={stored.data ?? false} onChange={(on) => change.mutate(on)} />
     </Setting>

@@ -2,11 +2,11 @@ import type { Check } from '@lull/core/internal/contract';
 import { CircleCheck, CircleX, Stethoscope, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
-import { RepairButton } from './repair-button.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
+import { RepairButton } from './repair-button.tsx';
 
 const NAMES: Record<Check['name'], string> = {
   remote: 'Redis',
@@ -27,14 +27,14 @@ const STATUSES: Record<Check['status'], Look & { children: string }> = {
 /** In place of a hint that names a command, where the console can do the same. */
 const HINTS: Partial<Record<Check['name'], string>> = {
   backup: 'Backups are made and turned on under Settings.',
-  idle: 'Give them a maximum wait, under Queues.',
+  idle: 'Give idle queues a maximum wait, under Queues.',
 };
 
-function Advice({ check, besideRepairs }: { check: Check; besideRepairs: boolean }): ReactNode {
+function Advice({ check, onRepairScreen }: { check: Check; onRepairScreen: boolean }): ReactNode {
   const { name, message, hint } = check;
   if (name === 'catalog' && hint?.includes('lull restore'))
-    return besideRepairs ? (
-      <span className="text-muted">Choose one of the ways above.</span>
+    return onRepairScreen ? (
+      <span className="text-muted">Choose one of the options above.</span>
     ) : (
       <div className="mt-1">
         <RepairButton damage={message} />
@@ -44,8 +44,8 @@ function Advice({ check, besideRepairs }: { check: Check; besideRepairs: boolean
   return <span className="whitespace-pre-line text-muted">{own ?? hint}</span>;
 }
 
-/** `besideRepairs`: the ways out of a damaged catalog are already in view. */
-export function Checks({ besideRepairs = false }: { besideRepairs?: boolean }): ReactNode {
+/** `onRepairScreen`: the options for repairing the catalog are already shown. */
+export function Checks({ onRepairScreen = false }: { onRepairScreen?: boolean }): ReactNode {
   const doctor = useAction('doctor');
   return (
     <>
@@ -66,7 +66,7 @@ export function Checks({ besideRepairs = false }: { besideRepairs?: boolean }): 
                 <span className="text-muted">{NAMES[check.name]}</span>
                 <Mark {...STATUSES[check.status]} />
                 <div className="wrap-anywhere">
-                  {check.message} <Advice check={check} besideRepairs={besideRepairs} />
+                  {check.message} <Advice check={check} onRepairScreen={onRepairScreen} />
                 </div>
               </li>
             ))}

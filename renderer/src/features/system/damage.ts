@@ -5,7 +5,7 @@ import { useEffect, useState } from 'react';
 import { refresh } from '../../data/push.ts';
 import { createSharedState } from '../../ui/shared-state.ts';
 
-/** The damage that the user has asked to deal with, where the console can still read all it shows. */
+/** The description of the damage that the user chose to repair, while the console's own queries still work. */
 export const chosenDamage = createSharedState<string | null>(null);
 
 /** An error of the engine's own work, without the command line's advice on damage. */
@@ -15,14 +15,14 @@ export function wordProblem(problem: string): string {
 
 export interface Damage {
   error: unknown;
-  /** Reads again what could not be read. */
+  /** Repeats the query that failed. */
   retry: () => void;
 }
 
-/** Damage may lie in one table, so it lasts until the very read that met it has another outcome. */
+/** Damage may affect only one table, so it is reported until the query that found it has another outcome. */
 export function useDamage(): Damage | null {
   const client = useQueryClient();
-  const [met, setMet] = useState<{ query: Query; error: unknown } | null>(null);
+  const [failure, setFailure] = useState<{ query: Query; error: unknown } | null>(null);
 
   useEffect(
     () =>
@@ -31,17 +31,17 @@ export function useDamage(): Damage | null {
         const query = event.query as Query;
         const { error } = query.state;
         const now = codeOf(error) === 'damaged' ? { query, error } : null;
-        setMet((earlier) => (earlier === null || earlier.query === query ? now : earlier));
+        setFailure((earlier) => (earlier === null || earlier.query === query ? now : earlier));
       }),
     [client],
   );
 
-  // The screen that made the read is gone, and a push repeats only a read that is observed.
-  const query = met?.query;
+  // The screen that ran the query is unmounted, and a push refetches only queries that have an observer.
+  const query = failure?.query;
   useEffect(() => {
     if (!query) return undefined;
     return new QueryObserver(client, { ...query.options, queryKey: query.queryKey }).subscribe(() => {});
   }, [client, query]);
 
-  return met && { error: met.error, retry: () => refresh(client, met.query.queryKey) };
+  return failure && { error: failure.error, retry: () => refresh(client, failure.query.queryKey) };
 }

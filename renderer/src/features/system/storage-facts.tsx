@@ -2,7 +2,7 @@ import { formatBytes, formatCount } from '@lull/core/internal/contract';
 import type { Backup, Status } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Code, Facts } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { Relative } from '../../ui/time.tsx';

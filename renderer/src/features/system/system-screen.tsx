@@ -2,11 +2,11 @@ import { formatTime } from '@lull/core/internal/contract';
 import type { Status } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { Readings } from '../idle/readings.tsx';
-import { WorkersSection } from '../remote/workers-section.tsx';
 import { Facts, Screen, Section } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Elapsed } from '../../ui/time.tsx';
+import { Readings } from '../idle/readings.tsx';
+import { WorkersSection } from '../remote/workers-section.tsx';
 import { Checks } from './checks.tsx';
 import { StorageFacts } from './storage-facts.tsx';
 import { TimerTable } from './timer-table.tsx';
@@ -47,11 +47,13 @@ export function SystemScreen(): ReactNode {
             <Section title="Health">
               <Checks />
             </Section>
-            <Section title="Idleness and power">
+            <Section title="Idle time and power">
               <Readings />
             </Section>
             <Section title="Keyed timers">
-              <p className="-mt-1.5 mb-2 text-muted">All of the engine’s own periodic work runs on these.</p>
+              <p className="-mt-1.5 mb-2 text-muted">
+                The engine runs all of its own periodic work on these timers.
+              </p>
               <Loaded query={timers}>
                 {(list) => (list.length > 0 ? <TimerTable timers={list} /> : <p>No timer is installed.</p>)}
               </Loaded>

@@ -3,11 +3,11 @@ import type { Timer, TimerOutcome } from '@lull/core/internal/contract';
 import { Ban, ChevronRight, CircleDot, CirclePlay, CircleX, RotateCw } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { wordProblem } from './damage.ts';
 import { Facts, None } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { Relative } from '../../ui/time.tsx';
+import { wordProblem } from './damage.ts';
 
 const CONDITIONS: Record<Timer['condition'], Look & { children: string }> = {
   active: { icon: CirclePlay, tone: 'active', children: 'Active' },

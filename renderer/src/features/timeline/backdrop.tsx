@@ -18,12 +18,12 @@ const NOW_ROOM_PX = 40;
 
 function BandView({ band: { absence, x, width, label }, now }: { band: Band; now: number }): ReactNode {
   const { icon: Icon, style } = BAND_LOOKS[absence.cause];
-  const words = `${CAUSE_WORDS[absence.cause]}, ${formatPeriod(absence.from, absence.to, now)}`;
+  const description = `${CAUSE_WORDS[absence.cause]}, ${formatPeriod(absence.from, absence.to, now)}`;
   return (
-    <div title={words} className={style}>
+    <div title={description} className={style}>
       <div
         role="img"
-        aria-label={words}
+        aria-label={description}
         style={{ left: x, width }}
         className="hatched absolute top-12 bottom-0 border-t-2 border-current/55"
       />
@@ -45,7 +45,7 @@ interface Props {
   recordedFrom: string | null;
 }
 
-/** All that the lanes share: the axis, the bands and the line of now. */
+/** What all lanes share: the axis, the absence bands and the line at the current time. */
 export function Backdrop({ geometry: { xOf, width, ticks, bands }, recordedFrom }: Props): ReactNode {
   const now = useNow();
   const nowX = xOf(now);

@@ -30,7 +30,7 @@ test('any width asks for a number of buckets that the engine accepts', () => {
   expect([0, 900, 20_000].map(bucketsFor)).toEqual([20, 100, 240]);
 });
 
-test.each([7.5, 30, 204, 840])('the ticks of %d hours leave room for their words at any width', (hours) => {
+test.each([7.5, 30, 204, 840])('the ticks of %d hours leave room for their labels at any width', (hours) => {
   for (let width = 340; width < 2000; width += 37) {
     const { ticks } = measure({ from: hour(400), to: hour(400 + hours), absences: [] }, width);
     const gaps = ticks.slice(1).map(({ x }, index) => x - (ticks[index]?.x ?? 0));

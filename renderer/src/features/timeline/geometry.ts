@@ -19,7 +19,7 @@ export interface Band {
   absence: Absence;
   x: number;
   width: number;
-  /** Null for a mere restart, and where a longer absence needs the room. */
+  /** Null for an absence of under a minute, and where a longer absence needs the room. */
   label: { text: string; x: number; width: number } | null;
 }
 
@@ -45,7 +45,7 @@ function labelBands(bands: Band[], plotWidth: number): void {
   }
 }
 
-/** The count asked of d3 is only a hint, and its steps of days start over with each month. */
+/** d3 treats the tick count only as a hint, and its day steps restart each month, so ticks can be too close. */
 function spacedTicks(scale: ScaleTime<number, number>, width: number): Date[] {
   const isSpaced = (tick: Date, index: number, all: Date[]): boolean => {
     const next = all[index + 1];
@@ -79,7 +79,7 @@ export function measure(
   return { width, xOf, ticks, bands };
 }
 
-/** As many as leave each mark room. It moves in steps, so that dragging an edge asks the engine seldom. */
+/** As many buckets as leave room for each mark. It changes in steps, so that resizing rarely refetches. */
 export function bucketsFor(width: number): number {
   return Math.max(20, Math.min(240, Math.floor(width / 90) * 10));
 }

@@ -2,8 +2,8 @@ import { describeIdleDrain, formatCount } from '@lull/core/internal/contract';
 import type { IdleDrain } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
 import { formatPeriod } from '../../ui/calendar.ts';
+import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
 import type { Geometry } from './geometry.ts';
 import { LaneFrame } from './lane-frame.tsx';
 import { MarkTooltip, moveFocus } from './lane-marks.tsx';
@@ -24,7 +24,7 @@ function lookOf({ stopped, failed }: IdleDrain): string {
   return failed > 0 ? 'z-1 h-6 bg-danger' : 'h-3.5 bg-night';
 }
 
-/** A bar for each stretch of work that an idle queue did by itself. */
+/** A bar for each idle drain of a queue. */
 export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }: Props): ReactNode {
   const [listing, setListing] = useState<{ soughtId?: number } | null>(null);
   const [visited, setVisited] = useState<number | null>(null);
@@ -39,8 +39,8 @@ export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }:
       when: formatPeriod(drain.from, drain.to, now),
     };
   });
-  const stop = drains.find(({ id }) => id === visited) ?? drains.at(-1);
-  const told = bars.find(({ drain }) => drain.id === pointed);
+  const tabStop = drains.find(({ id }) => id === visited) ?? drains.at(-1);
+  const tooltip = bars.find(({ drain }) => drain.id === pointed);
   const [completed = 0, failed = 0] = (['completed', 'failed'] as const).map((key) =>
     drains.reduce((sum, drain) => sum + drain[key], 0),
   );
@@ -50,7 +50,7 @@ export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }:
     <LaneFrame
       label={`Idle drains of ${queue}`}
       name={queue}
-      subtitle="Work done in lulls"
+      subtitle="Work done while idle"
       note={
         failed > 0
           ? { tone: 'danger', text: `${formatCount(failed)} failed` }
@@ -72,7 +72,7 @@ export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }:
           <button
             key={drain.id}
             type="button"
-            tabIndex={drain === stop ? 0 : -1}
+            tabIndex={drain === tabStop ? 0 : -1}
             aria-label={`${what} ${when}`}
             onClick={() => setListing({ soughtId: drain.id })}
             onPointerMove={() => setPointed(drain.id)}
@@ -86,7 +86,7 @@ export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }:
             className={`absolute top-1/2 -translate-y-1/2 cursor-pointer rounded-xs outline-offset-1 hover:opacity-80 focus-visible:z-4 ${lookOf(drain)}`}
           />
         ))}
-        {told && <MarkTooltip x={told.x} width={width} what={told.what} when={told.when} />}
+        {tooltip && <MarkTooltip x={tooltip.x} width={width} what={tooltip.what} when={tooltip.when} />}
       </div>
       {listing && <IdleDrainsDialog queue={queue} {...listing} onClose={() => setListing(null)} />}
     </LaneFrame>

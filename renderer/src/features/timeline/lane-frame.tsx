@@ -10,13 +10,13 @@ interface Props {
   dimmed?: boolean;
   note: TimelineLane['note'];
   totals: string;
-  /** One of few, which share the room. */
+  /** Set when there are few lanes, so each can be taller. */
   tall: boolean;
   onOpen: () => void;
   children: ReactNode;
 }
 
-/** Name, marks and note side by side, or in a narrow window the words above the marks. */
+/** Name, marks and note side by side, or in a narrow window the text above the marks. */
 export function LaneFrame({
   label,
   name,

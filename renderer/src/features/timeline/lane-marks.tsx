@@ -1,12 +1,12 @@
 import type { TimelineLane, TimelineMark } from '@lull/core/internal/contract';
 import { useMemo, useState } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
+import { goTo } from '../../navigation/current-screen.ts';
 import { inspect, useInspected } from '../../navigation/inspected.ts';
-import { goTo } from '../../navigation/place.ts';
-import type { Geometry } from './geometry.ts';
-import { Glyph, Thread } from '../../ui/glyph.tsx';
-import { describeMark, nearest, placeMarks } from './marks.ts';
+import { Glyph, LateArc } from '../../ui/glyph.tsx';
 import type { Shape } from '../../ui/glyph.tsx';
+import type { Geometry } from './geometry.ts';
+import { describeMark, nearest, placeMarks } from './marks.ts';
 
 const TOOLTIP_HALF_PX = 130;
 
@@ -91,11 +91,11 @@ export function LaneMarks({ lane, geometry: { xOf, width }, now }: Props): React
   const inspected = useInspected();
   const [visited, setVisited] = useState<string | null>(null);
   const [pointed, setPointed] = useState<string | null>(null);
-  const stop =
+  const tabStop =
     marks.find(({ key }) => key === visited) ??
     marks.findLast(({ shape }) => shape !== 'upcoming') ??
     marks[0];
-  const told = marks.find(({ key }) => key === pointed);
+  const tooltip = marks.find(({ key }) => key === pointed);
 
   return (
     <div
@@ -107,17 +107,17 @@ export function LaneMarks({ lane, geometry: { xOf, width }, now }: Props): React
     >
       <div className="absolute inset-x-0 top-1/2 h-px -translate-y-1/2 bg-line" />
       <svg aria-hidden className="pointer-events-none absolute top-1/2 h-px w-full overflow-visible">
-        {marks.map(({ key, thread }) => thread && <Thread key={key} {...thread} lit={key === pointed} />)}
+        {marks.map(({ key, arc }) => arc && <LateArc key={key} {...arc} highlighted={key === pointed} />)}
       </svg>
-      {marks.map(({ key, mark, shape, x, thread, what, when }) => (
+      {marks.map(({ key, mark, shape, x, arc, what, when }) => (
         <button
           key={key}
           type="button"
-          tabIndex={key === stop?.key ? 0 : -1}
+          tabIndex={key === tabStop?.key ? 0 : -1}
           aria-label={`${what}, ${when}`}
           aria-current={mark.jobId !== null && mark.jobId === inspected}
           onClick={() => open(lane.schedule, mark)}
-          // A mark that slides under a resting pointer is entered too, and would take the keyboard's tooltip.
+          // Not pointerenter: a mark that slides under a resting pointer would replace the focused mark's tooltip.
           onPointerMove={() => setPointed(key)}
           onPointerLeave={() => setPointed((current) => (current === key ? null : current))}
           onFocus={() => {
@@ -132,12 +132,12 @@ export function LaneMarks({ lane, geometry: { xOf, width }, now }: Props): React
             <Glyph shape={shape} several={mark.count > 1} />
           </span>
           {/* Runs that caught up together hide each other, so each can also be pressed where it was due. */}
-          {thread && thread.from < x && (
-            <span style={{ left: thread.from - x }} className="absolute top-0 h-3 w-2.5" />
+          {arc && arc.from < x && (
+            <span style={{ left: arc.from - x }} className="absolute top-0 h-3 w-2.5" />
           )}
         </button>
       ))}
-      {told && <MarkTooltip x={told.x} width={width} what={told.what} when={told.when} />}
+      {tooltip && <MarkTooltip x={tooltip.x} width={width} what={tooltip.what} when={tooltip.when} />}
     </div>
   );
 }

@@ -1,12 +1,12 @@
 import type { Timeline } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
+import { Glyph, LateArc } from '../../ui/glyph.tsx';
+import type { Shape } from '../../ui/glyph.tsx';
 import { BAND_LOOKS } from './backdrop.tsx';
 import { BAND_WORDS } from './geometry.ts';
-import { Glyph, Thread } from '../../ui/glyph.tsx';
 import { shapeOf } from './marks.ts';
-import type { Shape } from '../../ui/glyph.tsx';
 
-const SHAPES: [Shape, words: string, always?: true][] = [
+const SHAPES: [Shape, label: string, always?: true][] = [
   ['succeeded', 'Succeeded', true],
   ['failed', 'Failed', true],
   ['running', 'Running'],
@@ -17,7 +17,7 @@ const SHAPES: [Shape, words: string, always?: true][] = [
   ['upcoming', 'Upcoming', true],
 ];
 
-/** The common signs, and the rare ones while they are in the picture. */
+/** Always lists the common symbols, and the rare ones only while the timeline shows them. */
 export function Legend({ timeline: { lanes, absences, idleDrains } }: { timeline: Timeline }): ReactNode {
   const marks = lanes.flatMap((lane) => lane.marks);
   const shapes = new Set(marks.map(shapeOf));
@@ -27,10 +27,10 @@ export function Legend({ timeline: { lanes, absences, idleDrains } }: { timeline
       className="flex flex-wrap gap-x-3.5 gap-y-1 px-4 py-2.5 text-small text-muted *:flex *:items-center *:gap-1"
     >
       {SHAPES.filter(([shape, , always]) => (always && lanes.length > 0) || shapes.has(shape)).map(
-        ([shape, words]) => (
+        ([shape, label]) => (
           <li key={shape}>
             <Glyph shape={shape} />
-            {words}
+            {label}
           </li>
         ),
       )}
@@ -43,7 +43,7 @@ export function Legend({ timeline: { lanes, absences, idleDrains } }: { timeline
       {lanes.length > 0 && (
         <li>
           <svg aria-hidden viewBox="0 -10 26 16" className="h-4 w-6.5">
-            <Thread from={3} to={24} />
+            <LateArc from={3} to={24} />
           </svg>
           Ran late
         </li>

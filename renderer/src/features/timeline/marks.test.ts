@@ -16,22 +16,22 @@ const mark = (given: Partial<TimelineMark>): TimelineMark => ({
   ...given,
 });
 
-test('a late run stands where it started, with a thread back to when it was due', () => {
+test('a late run is placed where it started, with an arc back to when it was due', () => {
   const marks = [mark({ lateAt: minute(300) }), mark({ type: 'missed', at: minute(60), jobId: null })];
   expect(placeMarks(marks, xOf)).toMatchObject([
-    { shape: 'missed', x: 60, thread: null },
-    { shape: 'succeeded', x: 300, thread: { from: 0, to: 300 } },
+    { shape: 'missed', x: 60, arc: null },
+    { shape: 'succeeded', x: 300, arc: { from: 0, to: 300 } },
   ]);
 });
 
-test('a thread too short to see is left out', () => {
-  expect(placeMarks([mark({ lateAt: minute(6) })], xOf)).toMatchObject([{ x: 0, thread: null }]);
-  expect(placeMarks([mark({ lateAt: minute(7) })], xOf)).toMatchObject([{ x: 7, thread: { to: 7 } }]);
+test('an arc too short to see is left out', () => {
+  expect(placeMarks([mark({ lateAt: minute(6) })], xOf)).toMatchObject([{ x: 0, arc: null }]);
+  expect(placeMarks([mark({ lateAt: minute(7) })], xOf)).toMatchObject([{ x: 7, arc: { to: 7 } }]);
 });
 
 test('several runs stay in place when one of them was late', () => {
   expect(placeMarks([mark({ count: 5, lateAt: minute(90) })], xOf)).toMatchObject([
-    { x: 0, thread: { to: 90 } },
+    { x: 0, arc: { to: 90 } },
   ]);
 });
 
@@ -43,7 +43,7 @@ test.each<[Partial<TimelineMark>, string]>([
   [{ count: 1200, state: 'failed' }, '1,200 runs, at least one failed'],
   [{ type: 'missed', count: 6 }, '6 missed'],
   [{ type: 'upcoming' }, 'Upcoming'],
-])('%j is told in words', (given, words) => {
+])('%j is described in words', (given, words) => {
   expect(describeMark(mark(given), START).what).toBe(words);
 });
 

@@ -9,11 +9,11 @@ export interface PlacedMark {
   shape: Shape;
   x: number;
   /** From when a late run was due to when it started. */
-  thread: { from: number; to: number } | null;
+  arc: { from: number; to: number } | null;
 }
 
-/** A shorter thread would be hidden by the mark at its end. */
-const MIN_THREAD_PX = 7;
+/** A shorter arc would be hidden by the mark at its end. */
+const MIN_ARC_PX = 7;
 
 export function shapeOf({ type, state }: TimelineMark): Shape {
   if (type === 'missed' || type === 'upcoming') return type;
@@ -22,19 +22,19 @@ export function shapeOf({ type, state }: TimelineMark): Shape {
   return type === 'manual' && known === 'succeeded' ? 'manual' : known;
 }
 
-/** From left to right. A single late run stands where it started, and all else where it was due. */
+/** From left to right. A single late run is placed at its start time, and every other mark at its due time. */
 export function placeMarks(marks: TimelineMark[], xOf: (time: string) => number): PlacedMark[] {
   return marks
     .map((mark): PlacedMark => {
       const due = xOf(mark.at);
       const started = xOf(mark.lateAt ?? mark.at);
-      const thread = started - due >= MIN_THREAD_PX ? { from: due, to: started } : null;
+      const arc = started - due >= MIN_ARC_PX ? { from: due, to: started } : null;
       return {
         key: `${mark.type} ${mark.jobId ?? mark.at}`,
         mark,
         shape: shapeOf(mark),
-        x: thread && mark.count === 1 ? started : due,
-        thread,
+        x: arc && mark.count === 1 ? started : due,
+        arc,
       };
     })
     .toSorted((a, b) => a.x - b.x || a.mark.at.localeCompare(b.mark.at));

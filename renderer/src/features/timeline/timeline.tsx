@@ -4,8 +4,8 @@ import { useCallback, useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { Pager, usePaging } from '../../ui/pager.tsx';
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Segments } from '../../ui/segments.tsx';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { Backdrop } from './backdrop.tsx';
 import { bucketsFor, measure } from './geometry.ts';
@@ -29,7 +29,7 @@ const PLOT = 'absolute right-(--after) left-(--before)';
 
 const chosenSpan = createSharedState<Span>('24 h');
 
-function Picture({ timeline, width }: { timeline: TimelineData; width: number }): ReactNode {
+function Chart({ timeline, width }: { timeline: TimelineData; width: number }): ReactNode {
   const geometry = useMemo(() => measure(timeline, width), [timeline, width]);
   const { lanes, now, recordedFrom, idleDrains } = timeline;
   const idleQueues = [...new Set(idleDrains.map(({ queue }) => queue))].toSorted();
@@ -54,7 +54,7 @@ function Picture({ timeline, width }: { timeline: TimelineData; width: number })
           />
         ))}
         {lanes.length + idleQueues.length === 0 && (
-          <li className="px-4 py-4 text-muted">Nothing in this span.</li>
+          <li className="px-4 py-4 text-muted">Nothing in this period.</li>
         )}
       </ul>
     </div>
@@ -91,7 +91,7 @@ export function Timeline(): ReactNode {
       <Loaded query={query}>
         {(timeline) => (
           <>
-            <Picture timeline={timeline} width={width} />
+            <Chart timeline={timeline} width={width} />
             <div className="flex flex-wrap items-start justify-between">
               <Legend timeline={timeline} />
               <Pager label="Pages of lanes" paging={paging} next={timeline.next} />

@@ -3,42 +3,42 @@ import { Play } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
-import { goTo } from '../../navigation/place.ts';
+import { SourceEditor } from '../../job-form/source-editor.tsx';
+import type { WorkflowDraft } from '../../job-form/use-workflow-check.ts';
+import { toInput, useCheck } from '../../job-form/use-workflow-check.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Confirm, Dialog } from '../../ui/dialog.tsx';
 import { Form, useFields } from '../../ui/form.tsx';
 import { PathField } from '../../ui/path-field.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
 import { EXAMPLES } from './examples.ts';
+import { BLANK_WORKFLOW, savedDraft } from './saved-draft.ts';
 import { Preview } from './workflow-preview.tsx';
-import { SourceEditor } from '../../job-form/source-editor.tsx';
-import { BLANK_WORKFLOW, unsent } from './saved-draft.ts';
-import type { WorkflowDraft } from '../../job-form/use-workflow-check.ts';
-import { toInput, useCheck } from '../../job-form/use-workflow-check.ts';
 
 function wouldLoseText(next: WorkflowDraft): boolean {
-  const { text } = unsent.get();
+  const { text } = savedDraft.get();
   return text.trim() !== '' && ![next, ...EXAMPLES].some((other) => other.text === text);
 }
 
-function take({ text, cwd }: WorkflowDraft): void {
-  unsent.set({ text, cwd: cwd || unsent.get().cwd });
+function replaceDraft({ text, cwd }: WorkflowDraft): void {
+  savedDraft.set({ text, cwd: cwd || savedDraft.get().cwd });
 }
 
-/** `from` takes the place of the draft, after asking if that would lose anything. */
+/** `from` replaces the draft, after confirmation if that would lose text. */
 export function EditorDialog({ from, onClose }: { from?: WorkflowDraft; onClose: () => void }): ReactNode {
-  const draft = useSharedState(unsent);
-  const { bind, setErrors } = useFields(draft, unsent.set);
+  const draft = useSharedState(savedDraft);
+  const { bind, setErrors } = useFields(draft, savedDraft.set);
   const checked = useCheck(draft);
   const problems = checked.check?.problems ?? [];
   const [offered, setOffered] = useState(from && wouldLoseText(from) ? from : null);
   useEffect(() => {
-    if (from && !wouldLoseText(from)) take(from);
+    if (from && !wouldLoseText(from)) replaceDraft(from);
   }, [from]);
 
   const start = useAction('workflows.start', {
     onSuccess({ id }) {
-      unsent.set(BLANK_WORKFLOW);
+      savedDraft.set(BLANK_WORKFLOW);
       onClose();
       goTo('Workflows', { workflowId: id });
     },
@@ -51,11 +51,11 @@ export function EditorDialog({ from, onClose }: { from?: WorkflowDraft; onClose:
     const next = { text, cwd: '' };
     setErrors({});
     if (wouldLoseText(next)) setOffered(next);
-    else take(next);
+    else replaceDraft(next);
   }
 
-  // A refusal is about the text that was sent, and its problems are listed already.
-  const isRefusalNews =
+  // The error applies only to the text that was sent, and must not repeat problems that are already listed.
+  const showsStartError =
     problems.length === 0 &&
     !checked.error &&
     JSON.stringify(start.variables) === JSON.stringify(toInput(draft));
@@ -71,7 +71,7 @@ export function EditorDialog({ from, onClose }: { from?: WorkflowDraft; onClose:
   );
   return (
     <Dialog width="double" title="New workflow" onClose={onClose}>
-      <Form onSubmit={submit} error={isRefusalNews ? start.error : null} buttons={buttons}>
+      <Form onSubmit={submit} error={showsStartError ? start.error : null} buttons={buttons}>
         <div className="grid grid-cols-[minmax(0,3fr)_minmax(0,2fr)] gap-5">
           <div className="flex flex-col gap-3">
             <div className="flex flex-wrap items-center gap-2">
@@ -82,7 +82,7 @@ export function EditorDialog({ from, onClose }: { from?: WorkflowDraft; onClose:
                 </Button>
               ))}
             </div>
-            {/* With room for problems, or Start would move each time one came or went. */}
+            {/* Reserves room for problems, or Start would move each time one appeared or disappeared. */}
             <div className="min-h-107">
               <SourceEditor first lines={19} problems={problems} {...bind.text} />
             </div>
@@ -100,7 +100,7 @@ export function EditorDialog({ from, onClose }: { from?: WorkflowDraft; onClose:
           verb="Replace draft"
           action={{ isPending: false, error: null }}
           onConfirm={() => {
-            take(offered);
+            replaceDraft(offered);
             setOffered(null);
           }}
           onClose={() => setOffered(null)}

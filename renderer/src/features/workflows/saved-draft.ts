@@ -8,12 +8,12 @@ const keyOf = (field: keyof WorkflowDraft): string => `workflow-draft.${field}`;
 const stored = (field: keyof WorkflowDraft): string => localStorage.getItem(keyOf(field)) ?? '';
 
 /** Kept outside the dialog and the window, so that closing either loses nothing that was typed. */
-export const unsent = createSharedState<WorkflowDraft>({ text: stored('text'), cwd: stored('cwd') });
+export const savedDraft = createSharedState<WorkflowDraft>({ text: stored('text'), cwd: stored('cwd') });
 
-unsent.subscribe(() => {
+savedDraft.subscribe(() => {
   try {
-    for (const field of FIELDS) localStorage.setItem(keyOf(field), unsent.get()[field]);
+    for (const field of FIELDS) localStorage.setItem(keyOf(field), savedDraft.get()[field]);
   } catch {
-    // A full disk must not stop the typing.
+    // The user must be able to keep typing when the disk is full.
   }
 });

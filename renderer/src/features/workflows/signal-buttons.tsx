@@ -17,7 +17,7 @@ export function Approve({ workflow, signal }: Props): ReactNode {
     onSuccess: () => announceSignal(workflow, signal),
     onError: showErrorToast,
   });
-  // A second press would be kept, and would approve a later wait for the same signal unseen.
+  // A second signal would be stored, and would approve a later wait without the user seeing it.
   const isSent = send.isPending || send.isSuccess;
   return (
     <div className="mt-1.5 flex flex-wrap gap-2">
@@ -26,7 +26,7 @@ export function Approve({ workflow, signal }: Props): ReactNode {
         icon={Check}
         isDisabled={isSent}
         onPress={({ target }) => {
-          // The button is about to go, and the focus would go with it.
+          // The button is about to be unmounted, which would leave nothing focused.
           target.closest('li')?.focus();
           send.mutate({ id: workflow.id, name: signal });
         }}
@@ -43,7 +43,7 @@ export function Approve({ workflow, signal }: Props): ReactNode {
 export function SendAhead({ workflow, signal }: Props): ReactNode {
   return (
     <Button small className="mt-1" onPress={() => openWorkflowDialog({ type: 'signal', workflow, signal })}>
-      Send ahead…
+      Send in advance…
     </Button>
   );
 }

@@ -11,7 +11,7 @@ import { showToast } from '../../ui/toasts.tsx';
 
 export function announceSignal({ state, awaiting }: Workflow, signal: string): void {
   const until =
-    state === 'paused' ? 'the workflow is resumed' : !awaiting.includes(signal) && 'its wait begins';
+    state === 'paused' ? 'the workflow is resumed' : !awaiting.includes(signal) && 'a step waits for it';
   showToast(`Sent the signal "${signal}".${until ? ` It is kept until ${until}.` : ''}`);
 }
 
@@ -48,7 +48,8 @@ export function SignalDialog({ workflow, signal, onClose }: Props): ReactNode {
       <Form onSubmit={submit} error={send.error} buttons={buttons}>
         {!isAwaited && (
           <p className="text-muted">
-            Nothing waits for it yet. It is kept, and ends the next wait for it at once.
+            No step is waiting for this signal yet. Lull keeps it, and the next step that waits for it
+            continues at once.
           </p>
         )}
         <Field

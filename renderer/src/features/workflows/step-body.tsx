@@ -25,7 +25,7 @@ function Title({ step: { type, name, summary, jobId } }: { step: StepNode }): Re
   );
 }
 
-function Standing({ step }: { step: StepNode }): ReactNode {
+function StepStatus({ step }: { step: StepNode }): ReactNode {
   const { tone, word } = lookOf(step);
   const span = spanOf(step);
   return (
@@ -35,9 +35,9 @@ function Standing({ step }: { step: StepNode }): ReactNode {
   );
 }
 
-/** However long a wait is, it takes this one line. */
+/** When a sleep ends, or when a wait times out. */
 function Remaining({ step: { type, dueAt } }: { step: StepNode }): ReactNode {
-  if (dueAt === null) return <p className="text-muted">It has no timeout.</p>;
+  if (dueAt === null) return <p className="text-muted">This step has no timeout.</p>;
   return <Due verb={type === 'sleep' ? 'Wakes' : 'Times out'} at={dueAt} />;
 }
 
@@ -49,7 +49,7 @@ export function StepBody({ step, workflow }: { step: StepNode; workflow?: Workfl
   return (
     <>
       <div className="flex flex-wrap justify-between gap-x-3">
-        <Title step={step} /> {workflow && <Standing step={step} />}
+        <Title step={step} /> {workflow && <StepStatus step={step} />}
       </div>
       {type === 'job' && (
         <p

@@ -9,7 +9,7 @@ import type { StepNode } from './step-tree.ts';
 interface StepProps {
   step: StepNode;
   workflow: Workflow | undefined;
-  /** One of several side by side, rather than a link in a chain. */
+  /** Whether the step is a member of a parallel group. */
   isBranch: boolean;
 }
 
@@ -45,7 +45,7 @@ function Step({ step, workflow, isBranch }: StepProps): ReactNode {
   );
 }
 
-/** The steps of a workflow from top to bottom, or without one, a preview of them. */
+/** The steps of a workflow from top to bottom, as a preview if `workflow` is not given. */
 export function StepFlow({ steps, workflow }: { steps: WorkflowStep[]; workflow?: Workflow }): ReactNode {
   return (
     <ol aria-label="Steps">

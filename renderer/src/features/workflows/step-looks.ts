@@ -2,8 +2,8 @@ import { STATE_WORDS } from '@lull/core/internal/contract';
 import type { WorkflowStep } from '@lull/core/internal/contract';
 import { Circle, GitFork, Hand, Hourglass, ListOrdered, SquareTerminal } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
-import { STATE_LOOKS } from '../jobs/state-mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
+import { STATE_LOOKS } from '../jobs/state-mark.tsx';
 
 export const TYPE_ICONS: Record<WorkflowStep['type'], LucideIcon> = {
   job: SquareTerminal,

@@ -32,6 +32,6 @@ test('a group lasts until its last member ends, and not before', () => {
   });
 });
 
-test('a step that was cut off without an end does not count on', () => {
+test('a step that was stopped with no end time has no duration', () => {
   expect(spanOfGroup({ state: 'cancelled', startedAt: at(1) })).toBeNull();
 });

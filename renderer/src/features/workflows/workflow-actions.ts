@@ -1,7 +1,7 @@
 import type { Workflow } from '@lull/core/internal/contract';
 import { Ban, Copy, Pause, RotateCw, StepForward } from 'lucide-react';
-import { call } from '../../data/connection.ts';
 import { useAction } from '../../data/calls.ts';
+import { call } from '../../data/connection.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { openWorkflowDialog } from './opened-dialog.ts';
@@ -12,7 +12,7 @@ async function editCopy(id: number): Promise<void> {
   else showToast('This workflow was defined in code, so it has no text to copy.');
 }
 
-/** `main` is Pause or Resume while it goes on, and Retry once it has ended badly. */
+/** `main` is Pause or Resume until the workflow ends, and Retry if it ended without succeeding. */
 export function useWorkflowActions(workflow: Workflow): { main: MenuAction | null; others: MenuAction[] } {
   const { id, state, finishedAt } = workflow;
   const change = state === 'running' ? 'pause' : state === 'paused' ? 'resume' : 'retry';

@@ -14,7 +14,7 @@ function CancelWorkflow({ workflow }: { workflow: Workflow }): ReactNode {
   const left = stepsTotal - stepsDone;
   const effect =
     left > 0
-      ? `${plural(left, 'step')} will be left undone, and what runs is ended. What is done stays done, and Retry takes up the rest.`
+      ? `${plural(left, 'step')} will not be completed, and running steps are stopped. Finished steps are not affected, and Retry runs the rest.`
       : 'It will not repeat.';
   return (
     <Confirm

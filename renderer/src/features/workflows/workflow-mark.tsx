@@ -3,9 +3,9 @@ import type { Workflow, WorkflowState } from '@lull/core/internal/contract';
 import { CirclePause, TimerOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components';
-import { STATE_LOOKS } from '../jobs/state-mark.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
+import { STATE_LOOKS } from '../jobs/state-mark.tsx';
 
 const LOOKS: Record<WorkflowState, Look> = {
   ...STATE_LOOKS,
@@ -26,7 +26,7 @@ export function WorkflowMark({ state }: { state: WorkflowState }): ReactNode {
   return <Mark {...LOOKS[state]}>{WORKFLOW_STATE_WORDS[state]}</Mark>;
 }
 
-export function describeProgress({ stepsDone, stepsTotal }: Workflow): string {
+export function describeStepsDone({ stepsDone, stepsTotal }: Workflow): string {
   return `${formatCount(stepsDone)} of ${plural(stepsTotal, 'step')}`;
 }
 
@@ -37,7 +37,7 @@ export function WorkflowBar({ workflow }: { workflow: Workflow }): ReactNode {
       aria-label={`Progress of ${name}`}
       value={stepsDone}
       maxValue={stepsTotal}
-      valueLabel={describeProgress(workflow)}
+      valueLabel={describeStepsDone(workflow)}
       className="h-1.5 overflow-hidden rounded-full bg-line"
     >
       <div

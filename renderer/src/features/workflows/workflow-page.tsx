@@ -3,7 +3,7 @@ import type { WorkflowDetail } from '@lull/core/internal/contract';
 import { Archive, ArrowLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { formatMoment } from '../../ui/calendar.ts';
 import { Code, Facts, Screen } from '../../ui/layout.tsx';
@@ -15,7 +15,7 @@ import { Due } from './countdown.tsx';
 import { RawEvents } from './raw-events.tsx';
 import { StepFlow } from './step-flow.tsx';
 import { useWorkflowActions } from './workflow-actions.ts';
-import { describeProgress, WorkflowBar, WorkflowMark } from './workflow-mark.tsx';
+import { describeStepsDone, WorkflowBar, WorkflowMark } from './workflow-mark.tsx';
 
 function Actions({ workflow }: { workflow: WorkflowDetail }): ReactNode {
   const { main, others } = useWorkflowActions(workflow);
@@ -37,7 +37,7 @@ function About({ workflow }: { workflow: WorkflowDetail }): ReactNode {
   return (
     <section aria-label="About the workflow" className="border-b px-4 py-3 *:max-w-270">
       <div className="mb-2 flex items-center gap-3 whitespace-nowrap tabular-nums">
-        <h2 className="text-headline font-semibold tracking-tight">{describeProgress(workflow)}</h2>
+        <h2 className="text-headline font-semibold tracking-tight">{describeStepsDone(workflow)}</h2>
         <WorkflowMark state={state} />
         <span className="ml-auto truncate text-muted">
           Workflow {id}
@@ -45,9 +45,9 @@ function About({ workflow }: { workflow: WorkflowDetail }): ReactNode {
         </span>
       </div>
       <WorkflowBar workflow={workflow} />
-      {/* It keeps its line when empty, or the steps below would move. */}
+      {/* The line keeps its height when empty, or the steps below would move. */}
       <p className="my-2 min-h-5 wrap-anywhere">
-        {state === 'paused' ? 'No further step starts until it is resumed. Its timers go on.' : detail}
+        {state === 'paused' ? 'No further step starts until it is resumed. Its timers keep running.' : detail}
         {state === 'succeeded' && finishedAt && (
           <>
             Finished in <Elapsed from={createdAt} to={finishedAt} />
@@ -85,7 +85,7 @@ export function WorkflowPage({ id }: { id: number }): ReactNode {
           title="This workflow is no longer kept"
           action={<Button onPress={() => goTo('Workflows')}>Show the others</Button>}
         >
-          Finished workflows are removed as they grow old.
+          Old finished workflows are removed automatically.
         </Empty>
       ) : (
         <Loaded query={query}>

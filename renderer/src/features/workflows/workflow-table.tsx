@@ -1,15 +1,15 @@
 import type { Workflow } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
-import { useHeldRows } from '../../ui/held-rows.ts';
 import { ActionMenu } from '../../ui/menu.tsx';
 import { Relative } from '../../ui/time.tsx';
+import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 import { Countdown } from './countdown.tsx';
 import { openWorkflowDialog } from './opened-dialog.ts';
 import { useWorkflowActions } from './workflow-actions.ts';
-import { describeProgress, WorkflowBar, WorkflowMark } from './workflow-mark.tsx';
+import { describeStepsDone, WorkflowBar, WorkflowMark } from './workflow-mark.tsx';
 
 function When({ workflow: { finishedAt, repeatsAt, wakesAt } }: { workflow: Workflow }): ReactNode {
   if (finishedAt) return <Relative time={finishedAt} />;
@@ -22,10 +22,10 @@ function When({ workflow: { finishedAt, repeatsAt, wakesAt } }: { workflow: Work
   );
 }
 
-function Row({ workflow: held, hasLeft }: { workflow: Workflow; hasLeft: boolean }): ReactNode {
+function Row({ workflow: listed, hasLeft }: { workflow: Workflow; hasLeft: boolean }): ReactNode {
   // A row that no longer matches keeps its place under the pointer, but must not show its old state.
-  const workflow = useRead('workflows.get', { id: held.id }, { enabled: hasLeft }).data;
-  return <Cells workflow={hasLeft && workflow ? workflow : held} />;
+  const workflow = useRead('workflows.get', { id: listed.id }, { enabled: hasLeft }).data;
+  return <Cells workflow={hasLeft && workflow ? workflow : listed} />;
 }
 
 function Cells({ workflow }: { workflow: Workflow }): ReactNode {
@@ -71,7 +71,7 @@ function Cells({ workflow }: { workflow: Workflow }): ReactNode {
         </div>
       </td>
       <td className="px-2 @max-xl:hidden">
-        <p className="mb-1 tabular-nums">{describeProgress(workflow)}</p>
+        <p className="mb-1 tabular-nums">{describeStepsDone(workflow)}</p>
         <WorkflowBar workflow={workflow} />
       </td>
       <td className="px-2">
@@ -84,10 +84,14 @@ function Cells({ workflow }: { workflow: Workflow }): ReactNode {
 }
 
 export function WorkflowTable({ workflows }: { workflows: Workflow[] }): ReactNode {
-  const { rows, hasLeft, holder } = useHeldRows(workflows);
+  const { rows, hasLeft, containerProps } = useFrozenRows(workflows);
   return (
     <div className="min-h-0 flex-1 scroll-pt-7.5 overflow-y-auto">
-      <table aria-label="Workflows" className="w-full table-fixed text-left whitespace-nowrap" {...holder}>
+      <table
+        aria-label="Workflows"
+        className="w-full table-fixed text-left whitespace-nowrap"
+        {...containerProps}
+      >
         <thead className="sticky top-0 z-1 bg-surface text-small text-muted shadow-[inset_0_-1px_var(--color-line)]">
           <tr className="h-7.5 *:font-medium">
             <th className="w-[28%] pl-4">Workflow</th>

@@ -3,12 +3,12 @@ import type { WorkflowState } from '@lull/core/internal/contract';
 import { CircleCheck, Plus, SearchX, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import type { Target } from '../../navigation/place.ts';
+import type { Target } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
 import { Pager, usePaging } from '../../ui/pager.tsx';
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Segments } from '../../ui/segments.tsx';
+import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { EXAMPLES } from './examples.ts';
 import { openWorkflowDialog } from './opened-dialog.ts';
@@ -22,7 +22,7 @@ const CHOICES = [
   ...workflowState.options.map((state) => [state, WORKFLOW_STATE_WORDS[state]] as const),
 ] as const;
 
-/** Outlives the list, so that the way back from a workflow leads to the same rows. */
+/** Kept outside the list, so that going back from a workflow shows the same rows. */
 const chosen = createSharedState<Choice>('all');
 
 function NoWorkflows({ choice }: { choice: Choice }): ReactNode {
@@ -34,15 +34,15 @@ function NoWorkflows({ choice }: { choice: Choice }): ReactNode {
     ));
     return (
       <Empty icon={Workflow} title="No workflows yet" action={examples}>
-        A workflow runs steps in order, and can sleep for days or wait for your approval, through any number
-        of restarts. Write one, or begin with an example.
+        A workflow runs steps in order, and can sleep for days or wait for your approval, even across
+        restarts. Write one, or begin with an example.
       </Empty>
     );
   }
   const showAll = <Button onPress={() => chosen.set('all')}>Show all</Button>;
   return choice === 'running' ? (
     <Empty icon={CircleCheck} title="Nothing is running" action={showAll}>
-      No workflow is at work, asleep or waiting for you.
+      No workflow is running, sleeping or waiting for approval.
     </Empty>
   ) : (
     <Empty icon={SearchX} title="No workflow matches" action={showAll}>

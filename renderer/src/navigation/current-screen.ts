@@ -1,6 +1,6 @@
 import type { JobState } from '@lull/core/internal/contract';
-import { closeInspector } from './inspected.ts';
 import { createSharedState, useSharedState } from '../ui/shared-state.ts';
+import { closeInspector } from './inspected.ts';
 
 /** In the order of the sidebar. */
 export const SCREEN_NAMES = [
@@ -17,9 +17,9 @@ export const SCREEN_NAMES = [
 ] as const;
 export type ScreenName = (typeof SCREEN_NAMES)[number];
 
-/** What a screen opens on. It takes the parts that mean something to it. */
+/** What a screen shows when it opens. Each screen ignores the fields that do not apply to it. */
 export interface Target {
-  /** Opens the dialog for a new one. */
+  /** Opens the New job or the New queue dialog. */
   adding?: 'job' | 'queue';
   queue?: string;
   schedule?: string;
@@ -29,20 +29,20 @@ export interface Target {
   jobState?: JobState;
 }
 
-interface Place {
+interface CurrentScreen {
   screen: ScreenName;
   target: Target;
-  /** Tells one arrival from the next, so that a screen starts afresh on its new target. */
+  /** Increases with each navigation, so that a screen is remounted with its new target. */
   visit: number;
 }
 
-const place = createSharedState<Place>({ screen: 'Overview', target: {}, visit: 0 });
+const current = createSharedState<CurrentScreen>({ screen: 'Overview', target: {}, visit: 0 });
 
 export function goTo(screen: ScreenName, target: Target = {}): void {
   closeInspector();
-  place.set({ screen, target, visit: place.get().visit + 1 });
+  current.set({ screen, target, visit: current.get().visit + 1 });
 }
 
-export function usePlace(): Place {
-  return useSharedState(place);
+export function useCurrentScreen(): CurrentScreen {
+  return useSharedState(current);
 }

@@ -2,16 +2,16 @@ import type { ConsoleCommandId } from '@lull/core/internal/contract';
 import { CalendarClock, ChevronRight, FileInput, FolderOpen, Workflow } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { runCommand } from '../commands/run-command.ts';
 import { desktop } from '../../data/connection.ts';
+import { runCommand } from '../commands/run-command.ts';
 
-const WAYS: [command: ConsoleCommandId, icon: LucideIcon, title: string, words: string][] = [
+const SUGGESTIONS: [command: ConsoleCommandId, icon: LucideIcon, title: string, description: string][] = [
   ['new-schedule', CalendarClock, 'Add a schedule', 'It catches up after the machine sleeps.'],
   ['import-crontab', FileInput, 'Import a crontab', 'Paste it, and see what each line becomes.'],
   [
     'new-batch',
     FolderOpen,
-    'Work through a folder',
+    'Process a folder',
     desktop
       ? 'Drop one on this window, and do the same thing to each file.'
       : 'Do the same thing to each file in it.',
@@ -19,13 +19,13 @@ const WAYS: [command: ConsoleCommandId, icon: LucideIcon, title: string, words: 
   ['new-workflow', Workflow, 'Write a workflow', 'Steps that can wait for days, or for your approval.'],
 ];
 
-export function WaysOn(): ReactNode {
+export function GettingStarted(): ReactNode {
   return (
-    <section aria-label="Ways on">
+    <section aria-label="Getting started">
       <h2 className="font-semibold">No schedules yet</h2>
-      <p className="mb-2 text-muted">Give Lull work that it does by itself.</p>
+      <p className="mb-2 text-muted">Set up work that runs automatically.</p>
       <ul className="divide-y overflow-hidden rounded-lg border">
-        {WAYS.map(([command, Icon, title, words]) => (
+        {SUGGESTIONS.map(([command, Icon, title, description]) => (
           <li key={command}>
             <button
               type="button"
@@ -35,7 +35,7 @@ export function WaysOn(): ReactNode {
               <Icon className="size-4! text-muted" />
               <span className="flex-1">
                 <span className="block font-medium">{title}</span>{' '}
-                <span className="block text-small text-muted">{words}</span>
+                <span className="block text-small text-muted">{description}</span>
               </span>
               <ChevronRight className="text-muted" />
             </button>

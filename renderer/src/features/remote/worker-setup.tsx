@@ -6,7 +6,7 @@ import { Button } from '../../ui/button.tsx';
 import { Code } from '../../ui/layout.tsx';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 
-export function FirstWorker({
+export function WorkerSetup({
   remote: { url, queue, workers },
   home,
 }: {
@@ -23,7 +23,7 @@ export function FirstWorker({
   return (
     <div className="flex max-w-160 flex-col gap-1.5">
       <p>
-        {workers.length === 0 ? 'No worker has joined yet.' : 'No worker is answering.'} To start one, run
+        {workers.length === 0 ? 'No worker has joined yet.' : 'No worker is responding.'} To start one, run
         this on its machine:
       </p>
       <div className="flex items-center justify-between gap-2 rounded-md border bg-sunken py-1 pr-1 pl-2.5">

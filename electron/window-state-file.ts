@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, screen, type BrowserWindow } from 'electron';
-import { planWindowPlace, type WindowPlace } from './window-place.ts';
+import { planWindowState, type WindowState } from './window-state.ts';
 
 const SAVE_AFTER_MS = 300;
 
@@ -15,14 +15,14 @@ function readSaved(): string {
   }
 }
 
-export function recallPlace(): WindowPlace {
+export function loadWindowState(): WindowState {
   const areas = screen.getAllDisplays().map(({ workArea }) => workArea);
-  return planWindowPlace(readSaved(), screen.getPrimaryDisplay().workArea, areas);
+  return planWindowState(readSaved(), screen.getPrimaryDisplay().workArea, areas);
 }
 
-/** Saves soon after each change, since a crash gives no notice. */
-export function rememberPlace(window: BrowserWindow): void {
-  let unsaved: WindowPlace | undefined;
+/** Saves soon after each change, so that a crash does not lose it. */
+export function trackWindowState(window: BrowserWindow): void {
+  let unsaved: WindowState | undefined;
   let timer: NodeJS.Timeout | undefined;
 
   function save(): void {
@@ -35,15 +35,15 @@ export function rememberPlace(window: BrowserWindow): void {
     unsaved = undefined;
   }
 
-  function note(): void {
-    // A minimised window does not say that it is maximised.
+  function saveSoon(): void {
+    // A minimised window does not report that it is maximised.
     if (window.isMinimized() || window.isFullScreen()) return;
     unsaved = { bounds: window.getNormalBounds(), maximized: window.isMaximized() };
     clearTimeout(timer);
     timer = setTimeout(save, SAVE_AFTER_MS);
   }
 
-  window.on('move', note).on('resize', note).on('maximize', note).on('unmaximize', note);
+  window.on('move', saveSoon).on('resize', saveSoon).on('maximize', saveSoon).on('unmaximize', saveSoon);
   app.on('quit', save);
   window.once('closed', () => {
     save();

@@ -6,8 +6,8 @@ interface State {
   error: unknown;
 }
 
-/** Without it, a fault in one screen would blank the window, Quit and all. */
-export class FaultBoundary extends Component<{ children: ReactNode }, State> {
+/** Without it, an error in one screen would blank the whole window, including Quit. */
+export class ErrorBoundary extends Component<{ children: ReactNode }, State> {
   override state: State = { error: null };
 
   static getDerivedStateFromError(error: unknown): State {

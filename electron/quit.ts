@@ -3,19 +3,19 @@ import { app, BrowserWindow, dialog, powerMonitor } from 'electron';
 import type { Backend } from '@lull/core/internal/host';
 
 const CHOICES: [label: string, mode: StopMode | null][] = [
-  ['Let Them Run On', 'leave'],
+  ['Leave Them Running', 'leave'],
   ['Wait for Them', 'wait'],
   ['Interrupt Them', 'interrupt'],
   ['Cancel', null],
 ];
 
-async function ask(running: number): Promise<StopMode | null> {
+async function askHowToStop(running: number): Promise<StopMode | null> {
   const options = {
     type: 'question' as const,
     title: 'Quit Lull',
     message: `${plural(running, 'job is', 'jobs are')} running.`,
     detail:
-      'Commands can run on without Lull, which collects their results at its next start. ' +
+      'Commands can keep running after Lull quits, and Lull collects their results when it next starts. ' +
       'If you wait, Lull quits when they finish. Interrupted jobs go back to their queue and start again later.',
     buttons: CHOICES.map(([label]) => label),
     defaultId: 0,
@@ -28,8 +28,8 @@ async function ask(running: number): Promise<StopMode | null> {
   return CHOICES[response]?.[1] ?? null;
 }
 
-/** Every way of quitting stops the engine first. The app exits once it has. */
-export function guardQuitting(backend: Backend): void {
+/** Makes every way of quitting stop the engine first. The app exits when the engine has stopped. */
+export function stopEngineOnQuit(backend: Backend): void {
   let asking = false;
 
   async function quit(mayAsk: boolean): Promise<void> {
@@ -37,7 +37,7 @@ export function guardQuitting(backend: Backend): void {
     if (!host) return app.exit();
     if (mayAsk && asking) return;
     asking = true;
-    const mode = mayAsk && host.runningJobs > 0 ? await ask(host.runningJobs) : 'leave';
+    const mode = mayAsk && host.runningJobs > 0 ? await askHowToStop(host.runningJobs) : 'leave';
     asking = false;
     if (mode) await host.stop(mode).catch(() => {});
   }

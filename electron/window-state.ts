@@ -1,10 +1,10 @@
 import type { Rectangle } from 'electron';
 
 export const MIN_SIZE = { width: 900, height: 560 };
-const FIRST_SIZE = { width: 1280, height: 800 };
+const DEFAULT_SIZE = { width: 1280, height: 800 };
 
 /** With no `x` and `y`, the window is centred. */
-export interface WindowPlace {
+export interface WindowState {
   bounds: Pick<Rectangle, 'width' | 'height'> & Partial<Rectangle>;
   maximized: boolean;
 }
@@ -27,17 +27,17 @@ function overlap(a: Rectangle, b: Rectangle): { width: number; height: number } 
   };
 }
 
-const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
+const clamp = (value: number, min: number, max: number): number => Math.max(min, Math.min(value, max));
 
-/** Where to open, given the text that was saved and the work areas of the screens that there are now. */
-export function planWindowPlace(saved: string, primary: Rectangle, areas: Rectangle[]): WindowPlace {
+/** Where the window opens, given the saved JSON and the work areas of the connected displays. */
+export function planWindowState(saved: string, primary: Rectangle, areas: Rectangle[]): WindowState {
   const { bounds, maximized = false } = parse(saved) ?? {};
   const shownOn = (area: Rectangle): number =>
     bounds ? overlap(bounds, area).width * overlap(bounds, area).height : 0;
   const [area] = areas.filter((each) => shownOn(each) > 0).toSorted((a, b) => shownOn(b) - shownOn(a));
 
-  const width = clamp((bounds ?? FIRST_SIZE).width, MIN_SIZE.width, (area ?? primary).width);
-  const height = clamp((bounds ?? FIRST_SIZE).height, MIN_SIZE.height, (area ?? primary).height);
+  const width = clamp((bounds ?? DEFAULT_SIZE).width, MIN_SIZE.width, (area ?? primary).width);
+  const height = clamp((bounds ?? DEFAULT_SIZE).height, MIN_SIZE.height, (area ?? primary).height);
   if (!bounds || !area) return { bounds: { width, height }, maximized };
   const x = clamp(bounds.x, area.x, area.x + area.width - width);
   const y = clamp(bounds.y, area.y, area.y + area.height - height);

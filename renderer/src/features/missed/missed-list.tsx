@@ -3,13 +3,13 @@ import { CalendarCheck, Coffee, SearchX } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { NoSchedules } from '../schedules/no-schedules.tsx';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
-import { useHeldRows } from '../../ui/held-rows.ts';
 import { Pager, usePaging } from '../../ui/pager.tsx';
-import { Awaited, Empty, Loaded } from '../../ui/states.tsx';
-import { LedgerTable } from './ledger-table.tsx';
+import { QueryFallback, Empty, Loaded } from '../../ui/states.tsx';
+import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
+import { NoSchedules } from '../schedules/no-schedules.tsx';
+import { MissedTable } from './missed-table.tsx';
 
 export const RANGES_PER_PAGE = 50;
 
@@ -19,12 +19,12 @@ interface Props {
   onShowAll: () => void;
 }
 
-/** Tells apart never used, nothing to do and no match. */
+/** The empty list. Its text depends on whether there are schedules, missed runs and a filter. */
 function NoRanges({ filter: { schedule, open }, onShowAll }: Omit<Props, 'soughtId'>): ReactNode {
   const overview = useRead('overview', {});
   const total = useRead('missed.count', {});
-  if (!overview.isSuccess) return <Awaited query={overview} />;
-  if (!total.isSuccess) return <Awaited query={total} />;
+  if (!overview.isSuccess) return <QueryFallback query={overview} />;
+  if (!total.isSuccess) return <QueryFallback query={total} />;
   if (Object.values(overview.data.schedules).every((count) => count === 0)) return <NoSchedules />;
   if (total.data.ranges === 0) {
     return (
@@ -33,28 +33,29 @@ function NoRanges({ filter: { schedule, open }, onShowAll }: Omit<Props, 'sought
         title="Nothing has been missed"
         action={<Button onPress={() => goTo('Overview')}>See the timeline</Button>}
       >
-        A run that is dropped, as when the machine sleeps, is listed here with its reason.
+        If a scheduled run does not happen, for example while the machine sleeps, it is listed here with the
+        reason.
       </Empty>
     );
   }
-  const showAll = <Button onPress={onShowAll}>Show the whole ledger</Button>;
+  const showAll = <Button onPress={onShowAll}>Show all missed runs</Button>;
   if (schedule)
     return (
-      <Empty icon={SearchX} title={`${schedule} has no ${open ? 'open ' : ''}misses`} action={showAll} />
+      <Empty icon={SearchX} title={`${schedule} has no ${open ? 'open ' : ''}missed runs`} action={showAll} />
     );
   return (
-    <Empty icon={Coffee} title="Nothing is open" action={showAll}>
+    <Empty icon={Coffee} title="No open missed runs" action={showAll}>
       Every missed run has been made up or acknowledged.
     </Empty>
   );
 }
 
-export function Ledger({ filter, soughtId, onShowAll }: Props): ReactNode {
+export function MissedList({ filter, soughtId, onShowAll }: Props): ReactNode {
   const paging = usePaging();
   const [openedAt] = useState(Date.now);
   const { cursor } = paging;
   const page = useRead('missed.list', { ...filter, cursor, limit: RANGES_PER_PAGE }, { keepPrevious: true });
-  const { rows, hasLeft, holder } = useHeldRows(page.data?.items ?? []);
+  const { rows, hasLeft, containerProps } = useFrozenRows(page.data?.items ?? []);
   return (
     <Loaded query={page}>
       {({ next }) =>
@@ -63,8 +64,8 @@ export function Ledger({ filter, soughtId, onShowAll }: Props): ReactNode {
         ) : (
           <>
             <div key={cursor} className="min-h-0 flex-1 scroll-pt-7.5 overflow-y-auto">
-              <div {...holder}>
-                <LedgerTable ranges={rows} hasLeft={hasLeft} soughtId={soughtId} now={openedAt} />
+              <div {...containerProps}>
+                <MissedTable ranges={rows} hasLeft={hasLeft} soughtId={soughtId} now={openedAt} />
               </div>
             </div>
             <Pager label="Pages of missed runs" paging={paging} next={next} />

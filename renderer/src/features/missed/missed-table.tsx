@@ -9,13 +9,13 @@ import type { MissedRange } from '@lull/core/internal/contract';
 import { Check, Circle, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { goTo } from '../../navigation/place.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { formatPeriod } from '../../ui/calendar.ts';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { RangeActions } from './range-actions.tsx';
 
-function standing(range: MissedRange): Look & { children: string } {
+function lookOf(range: MissedRange): Look & { children: string } {
   if (countStillMissed(range) === 0) return { icon: CircleCheck, tone: 'success', children: 'Made up' };
   if (range.acknowledged) return { icon: Check, tone: 'muted', children: 'Acknowledged' };
   return { icon: Circle, tone: 'warning', children: 'Open' };
@@ -62,7 +62,7 @@ function Row({ listed, left, sought, now }: RowProps): ReactNode {
         <p className="text-small text-muted">{REASON_WORDS[reason]}</p>
       </td>
       <td className="px-2 @max-2xl:pr-4">
-        <Mark {...standing(range)} />
+        <Mark {...lookOf(range)} />
         {madeUp > 0 && countStillMissed(range) > 0 && (
           <p className="pl-5 text-small text-muted">{formatCount(madeUp)} made up</p>
         )}
@@ -82,7 +82,7 @@ interface Props {
   now: number;
 }
 
-export function LedgerTable({ ranges, hasLeft, soughtId, now }: Props): ReactNode {
+export function MissedTable({ ranges, hasLeft, soughtId, now }: Props): ReactNode {
   return (
     <table aria-label="Missed runs" className="w-full table-fixed text-left whitespace-nowrap">
       <thead className="sticky top-0 z-1 bg-surface text-small text-muted shadow-[inset_0_-1px_var(--color-line)] @max-2xl:hidden">
