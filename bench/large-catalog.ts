@@ -1,6 +1,7 @@
 import { openCatalog } from '../core/dist/catalog/open.js';
 import { changeSettings } from '../core/dist/catalog/settings.js';
-import { Runtime } from '../core/dist/queue/runtime/runtime.js';
+import { CATALOG_FEATURES } from '../core/dist/engine/catalog-features.js';
+import { compose } from '../core/dist/engine/compose.js';
 import { thisMachine } from '../core/dist/platform/machine.js';
 import { processProbe } from '../core/dist/platform/process-probe.js';
 import { systemClock } from '../core/dist/platform/system-clock.js';
@@ -15,7 +16,7 @@ import { commandTask } from '../core/dist/tasks/command/command-task.js';
  */
 export async function fillCatalog(home: string, jobs: number): Promise<void> {
   const catalog = openCatalog(home, { synchronous: 'normal' });
-  const runtime = new Runtime({ catalog, clock: systemClock, processes: processProbe, machine: thisMachine });
+  const runtime = compose(CATALOG_FEATURES, { catalog, owner: null, clock: systemClock, processes: processProbe, machine: thisMachine });
   const { context } = runtime;
   changeSettings(catalog, { keepJobs: 10_000_000, keepBackups: 0 });
   for (const queue of ['default', 'photos']) setQueue(context, queue, { concurrency: 500 });
@@ -38,6 +39,6 @@ export async function fillCatalog(home: string, jobs: number): Promise<void> {
     });
     await runtime.startDrain({}).report;
   }
-  catalog.sql('DELETE FROM untold').run();
+  catalog.sql('DELETE FROM pending_notices').run();
   await runtime.close('wait');
 }

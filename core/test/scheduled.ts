@@ -1,4 +1,5 @@
 import type { MissedRange, Schedule, ScheduleSettings } from '../src/contract/index.ts';
+import { scheduleContext } from '../src/features/schedules/context.ts';
 import { addSchedule } from '../src/features/schedules/editing.ts';
 import { createWorld, note, type World } from './world.ts';
 
@@ -35,7 +36,12 @@ export async function createScheduled(start = '07:30'): Promise<Scheduled> {
     jumpTo,
     notices,
     add: (expression, settings = {}, name = 's') =>
-      addSchedule(runtime.context, { name, expression, settings, job: { task: note, payload: name } }),
+      addSchedule(scheduleContext(runtime), {
+        name,
+        expression,
+        settings,
+        job: { task: note, payload: name },
+      }),
     async tickUntil(time) {
       while (clock.now() < at(time)) {
         clock.jump(Math.min(30_000, at(time) - clock.now()));

@@ -1,11 +1,13 @@
 import { onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { openCatalog } from '../src/catalog/open.ts';
+import { CATALOG_FEATURES } from '../src/engine/catalog-features.ts';
+import { compose } from '../src/engine/compose.ts';
 import { createEngine, type Engine } from '../src/engine/engine.ts';
-import { Runtime } from '../src/queue/runtime/runtime.ts';
+import { FeatureRuntime } from '../src/features/feature.ts';
 import { createTestClock, defineTask, type TestClock } from '../src/index.ts';
-import { claim, type Claim } from '../src/queue/claim/claims.ts';
 import type { Liveness } from '../src/platform/process-probe.ts';
+import { claim, type Claim } from '../src/queue/claim/claims.ts';
 import { Rotation, type PriorityOrder } from '../src/queue/rotation.ts';
 import { Sandbox } from './sandbox.ts';
 
@@ -26,7 +28,7 @@ export function createSandbox(): Sandbox {
 
 /** One process's view of a catalog. */
 export interface Member {
-  runtime: Runtime;
+  runtime: FeatureRuntime;
   engine: Engine;
   /** Claims a job that no handler is working on. */
   claim: (leaseMs?: number, kind?: string) => Claim;
@@ -58,7 +60,8 @@ export function createWorld(priorities?: PriorityOrder): World {
     };
     const catalog = openCatalog(sandbox.home, { synchronous: 'normal' });
     onTestFinished(() => catalog.close());
-    const runtime = new Runtime({
+    const runtime = compose(CATALOG_FEATURES, {
+      owner: null,
       catalog,
       clock,
       processes,
@@ -95,7 +98,7 @@ export function createWorld(priorities?: PriorityOrder): World {
 }
 
 /** Makes every further write fail with SQLITE_FULL, as a full disk does, and answers with the way to make room. */
-export function fillDisk({ catalog: { db } }: Runtime): () => void {
+export function fillDisk({ catalog: { db } }: FeatureRuntime): () => void {
   db.exec('CREATE TABLE IF NOT EXISTS ballast (bytes BLOB)');
   db.pragma(`max_page_count = ${Number(db.pragma('page_count', { simple: true }))}`);
   for (const table of ['jobs', 'runs']) {

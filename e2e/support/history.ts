@@ -1,8 +1,11 @@
 import { openCatalog } from '../../core/dist/catalog/open.js';
 import { createApi } from '../../core/dist/engine/api.js';
-import { assemble } from '../../core/dist/engine/compose.js';
+import { compose } from '../../core/dist/engine/compose.js';
 import { unwrap, type Call } from '../../core/dist/contract/index.js';
-import { Runtime } from '../../core/dist/queue/runtime/runtime.js';
+import { OWNER_FEATURES } from '../../core/dist/engine/owner-features.js';
+import { BuiltInTasks } from '../../core/dist/features/commands/built-in-tasks.js';
+import type { FolderOwner } from '../../core/dist/features/feature.js';
+import { scheduleContext } from '../../core/dist/features/schedules/context.js';
 import { createTestClock } from '../../core/dist/index.js';
 import { thisMachine } from '../../core/dist/platform/machine.js';
 import { processProbe } from '../../core/dist/platform/process-probe.js';
@@ -32,14 +35,14 @@ export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
     // This process lives on, so the record names one with its id and another start time, which is dead to the app.
     const self = JSON.stringify({ ...JSON.parse(processProbe.self()), start: `launch ${++launches}` });
     const processes = { ...processProbe, self: () => self };
-    const runtime = new Runtime({
+    const runtime = compose<FolderOwner>(OWNER_FEATURES, {
+      owner: { home, env, host: null, replaceCatalog: (swap) => swap() },
       catalog: openCatalog(home, { synchronous: 'normal' }),
       clock,
       processes,
       machine: thisMachine,
     });
-    const parts = assemble(runtime, { home, env, host: null, replaceCatalog: (swap) => swap() });
-    return { runtime, tasks: parts.tasks, api: createApi(parts) };
+    return { runtime, tasks: runtime.get(BuiltInTasks), api: createApi(runtime) };
   }
 
   let up: ReturnType<typeof launch> | undefined;
@@ -59,7 +62,7 @@ export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
       const { runtime } = (up ??= launch());
       if (fresh) await runtime.recoverer.recover('start');
       for (const until = clock.now() + ms; ;) {
-        const { fired, nextAt } = await tick(runtime.context, runtime.stopping);
+        const { fired, nextAt } = await tick(scheduleContext(runtime), runtime.stopping);
         if (fired > 0) await runtime.startDrain({}).report;
         if (clock.now() >= until) return;
         clock.jump(Math.min(clock.now() + BEAT_MS, nextAt ?? until, until) - clock.now());

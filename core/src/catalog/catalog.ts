@@ -2,9 +2,10 @@ import { dirname } from 'node:path';
 import type { Database, Statement, Transaction } from 'better-sqlite3';
 import { LullError, type Topic } from '../contract/index.ts';
 import { damagedCatalog } from './damage.ts';
+import type { EventType } from './events.ts';
 import { explainStorageError } from './storage-errors.ts';
 
-/** An open catalog: its statements, its transactions, and news of what they changed. */
+/** An open catalog: its statements, its transactions, and the events and topics that they produce. */
 export class Catalog {
   readonly db: Database;
   readonly #transaction: Transaction<(work: () => unknown) => unknown>;
@@ -12,6 +13,8 @@ export class Catalog {
   readonly #marked = new Set<Topic>();
   readonly #afterCommit: (() => void)[] = [];
   readonly #listeners = new Set<(topic: Topic) => void>();
+
+  readonly #eventListeners = new Map<EventType<unknown>, Set<(data: never) => void>>();
 
   constructor(db: Database) {
     this.db = db;
@@ -64,6 +67,18 @@ export class Catalog {
   onChange(listener: (topic: Topic) => void): () => void {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
+  }
+
+  /** Returns the function that stops listening. */
+  on<Data>(type: EventType<Data>, listener: (data: Data) => void): () => void {
+    const listeners = this.#eventListeners.get(type) ?? new Set();
+    this.#eventListeners.set(type, listeners.add(listener));
+    return () => void listeners.delete(listener);
+  }
+
+  /** Calls the listeners at once, unlike `mark`. */
+  emit<Data>(type: EventType<Data>, data: Data): void {
+    for (const listener of this.#eventListeners.get(type) ?? []) listener(data as never);
   }
 
   id(): string {

@@ -57,8 +57,9 @@ test.each(FORMATS)(
 test.each(FORMATS)('a catalog of format %i opens with every row', (format) => {
   const catalog = openCatalog(install(format).home);
   onTestFinished(() => catalog.close());
-  const { sqlite_sequence: _counters, ...stored } = countRows(open(format));
-  expect(countRows(catalog.db)).toMatchObject(stored);
+  const { sqlite_sequence: _counters, untold, ...stored } = countRows(open(format));
+  expect(countRows(catalog.db)).toMatchObject({ pending_notices: untold, ...stored });
+  expect(catalog.db.pragma('integrity_check', { simple: true })).toBe('ok');
   expect(catalog.db.pragma('foreign_key_check')).toEqual([]);
 });
 

@@ -9,38 +9,19 @@ import {
   type Method,
   type Reply,
 } from '../contract/index.ts';
-import { batchHandlers } from '../features/batches/api.ts';
-import type { ApiContext, Handlers } from '../features/feature.ts';
-import { drainHandlers } from '../features/jobs/drains.ts';
-import { engineHandlers } from '../features/jobs/status-api.ts';
-import { folderHandlers, type FolderContext } from '../features/upkeep/folder-api.ts';
-import { idleHandlers } from '../features/idle/api.ts';
-import { jobHandlers } from '../features/jobs/jobs-api.ts';
-import { missedHandlers } from '../features/schedules/missed-api.ts';
-import { noticeHandlers } from '../features/notices/api.ts';
-import { overviewHandlers } from '../features/overview/api.ts';
-import { queueHandlers } from '../features/jobs/queues-api.ts';
-import { recoveryHandlers } from '../features/jobs/recoveries-api.ts';
-import { scheduleHandlers } from '../features/schedules/api.ts';
-import { upkeepHandlers } from '../features/upkeep/api.ts';
-import { workflowHandlers } from '../features/workflows/api.ts';
+import type { Feature, FolderOwner, OwnerRuntime } from '../features/feature.ts';
+import { folderHandlers, folderWithoutCatalog } from '../features/upkeep/folder-api.ts';
+import type { Handlers } from '../queue/handlers.ts';
+import type { Clock } from '../timers/clock.ts';
+import { OWNER_FEATURES } from './owner-features.ts';
 
-const handlers: Handlers<Method> = {
-  ...engineHandlers,
-  ...queueHandlers,
-  ...jobHandlers,
-  ...drainHandlers,
-  ...recoveryHandlers,
-  ...scheduleHandlers,
-  ...missedHandlers,
-  ...overviewHandlers,
-  ...idleHandlers,
-  ...batchHandlers,
-  ...noticeHandlers,
-  ...workflowHandlers,
-  ...folderHandlers,
-  ...upkeepHandlers,
-};
+type MethodsOf<Each> = Each extends { api: infer Handlers } ? keyof Handlers : never;
+
+// This fails to compile if no feature handles one of the contract's methods.
+const HANDLERS: Record<Method, unknown> = Object.assign(
+  {},
+  ...OWNER_FEATURES.map((feature: Feature) => feature.api),
+) as Record<MethodsOf<(typeof OWNER_FEATURES)[number]>, unknown>;
 
 /** Answers any request, however it arrived and whatever it holds. Never rejects. */
 export type Api = (method: unknown, input: unknown) => Promise<Reply>;
@@ -60,17 +41,20 @@ function checkSize(input: unknown): void {
   if (excess) throw excess;
 }
 
-function answering(context: { folder: FolderContext }, explain: (error: unknown) => unknown): Api {
-  const { opened } = context.folder;
+function serve(
+  handlerOf: (method: Method) => unknown,
+  context: unknown,
+  explain: (error: unknown) => unknown,
+): Api {
   return async (method, input) => {
     try {
       if (!isMethod(method)) {
         const hint = 'The engine may be older than this client. Stop it and start it again.';
         throw new LullError('invalid', `The engine has no method ${JSON.stringify(method)}.`, hint);
       }
-      if ('error' in opened && !Object.hasOwn(folderHandlers, method)) throw opened.error;
+      const handler = handlerOf(method) as (context: unknown, input: unknown) => unknown;
       checkSize(input);
-      const handler = handlers[method] as (api: unknown, input: unknown) => unknown;
+
       return { value: await handler(context, parseInput(methods[method].input, input ?? {})) };
     } catch (error) {
       return { error: toErrorData(explain(error)) };
@@ -78,16 +62,25 @@ function answering(context: { folder: FolderContext }, explain: (error: unknown)
   };
 }
 
-export function createApi(context: ApiContext): Api {
-  const { db } = context.runtime.catalog;
-  return answering(context, (error) =>
-    db.open || error instanceof LullError
-      ? explainStorageError(error, db.name)
-      : new LullError('unavailable', 'The engine stopped before it was done.', 'Try again.'),
+export function createApi(runtime: OwnerRuntime): Api {
+  const { db } = runtime.catalog;
+  return serve(
+    (method) => HANDLERS[method],
+    runtime,
+    (error) =>
+      db.open || error instanceof LullError
+        ? explainStorageError(error, db.name)
+        : new LullError('unavailable', 'The engine stopped before it was done.', 'Try again.'),
   );
 }
 
 /** For a catalog that cannot be opened. A method that needs it is answered with the reason. */
-export function createFolderApi(folder: FolderContext): Api {
-  return answering({ folder }, (error) => explainStorageError(error, folder.home));
+export function createFolderApi(owner: FolderOwner, clock: Clock, error: unknown): Api {
+  const handlers: Partial<Record<Method, unknown>> = folderHandlers;
+  function handlerOf(method: Method): unknown {
+    if (!handlers[method]) throw error;
+    return handlers[method];
+  }
+  const folder = folderWithoutCatalog(owner, clock, error);
+  return serve(handlerOf, folder, (thrown) => explainStorageError(thrown, owner.home));
 }

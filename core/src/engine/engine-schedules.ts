@@ -1,16 +1,18 @@
 import type { MissedRange, Schedule, ScheduleSettings } from '../contract/index.ts';
-import type { Task } from '../queue/task.ts';
+import { FeatureRuntime } from '../features/feature.ts';
 import { backfill, type RunsAdded } from '../features/schedules/backfill.ts';
+import { scheduleContext } from '../features/schedules/context.ts';
 import { reconcile, type Reconciled } from '../features/schedules/declared.ts';
 import type { ScheduledJob } from '../features/schedules/definition.ts';
 import { pauseSchedule, resumeSchedule } from '../features/schedules/editing.ts';
+import { onMissed } from '../features/schedules/events.ts';
 import { listMisses } from '../features/schedules/ledger-reader.ts';
 import { presentSchedule } from '../features/schedules/schedule-reader.ts';
 import { selectSchedules } from '../features/schedules/store.ts';
 import { tick, type TickReport } from '../features/schedules/ticker.ts';
 import { freeze, type WorkflowDefinition } from '../features/workflows/definition.ts';
 import { workflowTask } from '../features/workflows/workflow-task.ts';
-import type { Runtime } from '../queue/runtime/runtime.ts';
+import type { Task } from '../queue/task.ts';
 
 export interface ScheduleDeclaration<Payload = unknown, Carry = unknown> extends ScheduleSettings {
   name: string;
@@ -51,8 +53,8 @@ export interface EngineSchedules {
   backfill(name: string, span: { from: number; to: number }): Promise<RunsAdded>;
 }
 
-export function createEngineSchedules(runtime: Runtime): EngineSchedules {
-  const { context } = runtime;
+export function createEngineSchedules(runtime: FeatureRuntime): EngineSchedules {
+  const context = scheduleContext(runtime);
   return {
     declare: (schedules, source = 'code') =>
       reconcile(
@@ -68,7 +70,7 @@ export function createEngineSchedules(runtime: Runtime): EngineSchedules {
     tick: () => tick(context, runtime.stopping),
     list: () => selectSchedules(context, 'true ORDER BY id').map((row) => presentSchedule(context, row)),
     missed: ({ schedule, limit = 100 } = {}) => listMisses(context, { schedule }, limit),
-    onMissed: (listener) => runtime.onMissed(listener),
+    onMissed: (listener) => onMissed(runtime.catalog, listener),
     pause: (name) => pauseSchedule(context, name),
     resume: (name) => resumeSchedule(context, name),
     backfill: (name, span) => backfill(context, name, span),

@@ -5,11 +5,15 @@ import {
   type Recovery,
   type RunOutcome,
 } from '../contract/index.ts';
-import type { DrainOptions, DrainReport } from '../queue/run/drain.ts';
-import { enqueue, enqueueMany } from '../queue/store/enqueue.ts';
+import { FeatureRuntime } from '../features/feature.ts';
+import { prune } from '../features/upkeep/pruning.ts';
 import type { Handler } from '../queue/handlers.ts';
-import { readJobDetail } from '../queue/store/job-reader.ts';
 import type { JobOptions } from '../queue/job-row.ts';
+import type { DrainOptions, DrainReport } from '../queue/run/drain.ts';
+import { explainWait } from '../queue/runtime/explain-wait.ts';
+import { cancelJobs, NOT_RUNNING, retryJobs } from '../queue/runtime/job-control.ts';
+import { enqueue, enqueueMany } from '../queue/store/enqueue.ts';
+import { readJobDetail } from '../queue/store/job-reader.ts';
 import type { Enqueued } from '../queue/store/merge.ts';
 import { readRetention, type Retention } from '../queue/store/prune.ts';
 import { setQueue, setQueuePaused } from '../queue/store/queues.ts';
@@ -17,10 +21,6 @@ import { requireTask, type Task } from '../queue/task.ts';
 import type { Timers } from '../timers/timers.ts';
 import { createEngineSchedules, type EngineSchedules } from './engine-schedules.ts';
 import { createEngineWorkflows, type EngineWorkflows } from './engine-workflows.ts';
-import { cancelJobs, NOT_RUNNING, retryJobs } from '../queue/runtime/job-control.ts';
-import { prune } from '../features/upkeep/pruning.ts';
-import type { Runtime } from '../queue/runtime/runtime.ts';
-import { explainWait } from '../queue/runtime/explain-wait.ts';
 
 export type RunOneResult =
   | { ran: true; jobId: number; outcome: RunOutcome }
@@ -56,9 +56,9 @@ export interface Engine {
   close(options?: { interrupt?: boolean }): Promise<void>;
 }
 
-export function createEngine(runtime: Runtime): Engine {
+export function createEngine(runtime: FeatureRuntime): Engine {
   const { context } = runtime;
-  const explain = explainWait(runtime, { serves: false, isDrained: () => false, holdOf: () => undefined });
+  const explain = explainWait(runtime);
   return {
     timers: runtime.timers,
     schedules: createEngineSchedules(runtime),

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { openCatalog, type CatalogOptions } from '../catalog/open.ts';
 import { LullError } from '../contract/index.ts';
-import { createEngine, type Engine } from './engine.ts';
-import { Runtime } from '../queue/runtime/runtime.ts';
 import { thisMachine } from '../platform/machine.ts';
 import { processProbe } from '../platform/process-probe.ts';
 import { systemClock } from '../platform/system-clock.ts';
 import type { Clock } from '../timers/clock.ts';
+import { CATALOG_FEATURES } from './catalog-features.ts';
+import { compose } from './compose.ts';
+import { createEngine, type Engine } from './engine.ts';
 
 export interface EngineOptions extends CatalogOptions {
   /** The folder of the catalog. It is created if need be, and made private to its user. */
@@ -39,6 +40,14 @@ export function openEngine(options: EngineOptions): Engine {
   const { home, clock = systemClock, priorities, tickMs, ...rest } = { ...options };
   const catalog = openCatalog(folderOf(home), rest);
   return createEngine(
-    new Runtime({ catalog, clock, processes: processProbe, machine: thisMachine, tickMs, priorities }),
+    compose(CATALOG_FEATURES, {
+      catalog,
+      clock,
+      owner: null,
+      processes: processProbe,
+      machine: thisMachine,
+      tickMs,
+      priorities,
+    }),
   );
 }

@@ -1,4 +1,3 @@
-import type { Api } from '../engine/api.ts';
 import { catalogFile } from '../catalog/backup-files.ts';
 import { COMPANIONS } from '../catalog/copying.ts';
 import { explainStorageError } from '../catalog/storage-errors.ts';
@@ -7,7 +6,6 @@ import { engineSocket } from '../client/home.ts';
 import { untilReached } from '../client/retry-connect.ts';
 import {
   LullError,
-  SECOND,
   toErrorData,
   toIso,
   type EngineInfo,
@@ -16,23 +14,22 @@ import {
   type Restoration,
   type StopMode,
 } from '../contract/index.ts';
-import { startDailyBackup } from '../features/upkeep/daily-backup.ts';
-import { startNotifier } from '../features/notices/notifier.ts';
-import { startPruning } from '../features/upkeep/pruning.ts';
-import { serveQueues } from '../features/jobs/serve-queues.ts';
-import { startTicking } from '../features/schedules/ticking.ts';
-import { startWorkflowTimers } from '../features/workflows/workflow-timers.ts';
+import type { Api } from '../engine/api.ts';
+import { BuiltInTasks } from '../features/commands/built-in-tasks.ts';
+import { servesQueues } from '../features/feature.ts';
+import { Drains } from '../features/jobs/drains.ts';
+import { SleepMonitor } from '../features/presence/sleep-monitor.ts';
+import { onMissed } from '../features/schedules/events.ts';
 import { systemClock } from '../platform/system-clock.ts';
 import { pause } from '../timers/clock.ts';
+import { ChangeFeed } from './change-feed.ts';
 import { FolderGuard } from './folder-guard.ts';
 import { lockFile } from './lock.ts';
-import { ChangeFeed } from './change-feed.ts';
 import { tryOwn, type Ownership, type OwnershipOptions } from './ownership.ts';
 import { serveSocket, type SocketServer } from './socket-server.ts';
-import { SleepMonitor } from '../features/presence/sleep-monitor.ts';
 
 // A long catch-up goes on behind an engine that already answers.
-const FIRST_TICK_WAIT_MS = 300;
+const CATCH_UP_WAIT_MS = 300;
 // A folder is deleted file by file, so the first to go does not tell what will be left.
 const DELETION_MS = 250;
 
@@ -56,7 +53,7 @@ export class Host {
   readonly api: Api;
   readonly changes: ChangeFeed;
   readonly #owned: Ownership;
-  readonly #sleepMonitor: SleepMonitor;
+
   readonly #guard: FolderGuard;
   readonly #stopped = Promise.withResolvers<void>();
   #server: SocketServer | undefined;
@@ -87,9 +84,9 @@ export class Host {
       });
       if (!owned) return null;
       const host: Host = new Host(owned);
-      if (options.onMissed) owned.runtime.onMissed(options.onMissed);
+      if (options.onMissed) onMissed(owned.runtime.catalog, options.onMissed);
       try {
-        return { host, recovery: await host.#start(home, serves) };
+        return { host, recovery: await host.#start() };
       } catch (error) {
         await host.stop('leave').catch(() => {});
         throw explainStorageError(error, home);
@@ -101,10 +98,10 @@ export class Host {
     this.#owned = owned;
     this.api = async (method, input) =>
       this.#holdsFolder() ? owned.api(method, input) : { error: DISTURBED };
-    this.#guard = new FolderGuard(owned.home);
-    this.#guard.hold(lockFile(owned.home), ...COMPANIONS.map((suffix) => catalogFile(owned.home) + suffix));
-    this.changes = new ChangeFeed(owned.runtime.catalog, owned.runtime.clock);
-    this.#sleepMonitor = new SleepMonitor(owned.runtime);
+    const { catalog, clock, owner } = owned.runtime;
+    this.#guard = new FolderGuard(owner.home);
+    this.#guard.hold(lockFile(owner.home), ...COMPANIONS.map((suffix) => catalogFile(owner.home) + suffix));
+    this.changes = new ChangeFeed(catalog, clock);
     this.#stopped.promise.catch(() => {});
   }
 
@@ -129,13 +126,13 @@ export class Host {
 
   /** Passes on the system's power event. */
   hint(event: 'suspend' | 'resume'): void {
-    this.#sleepMonitor.hint(event);
+    this.#owned.runtime.get(SleepMonitor).hint(event);
   }
 
   /** Stops once no client's drain is left. A host this brief would otherwise never get through a sweep. */
   async stopWhenDrained(): Promise<void> {
-    await this.#owned.drains.quiet();
-    if (!this.#stopping) await this.#owned.tasks.outputCap.sweep();
+    await this.#owned.runtime.get(Drains).quiet();
+    if (!this.#stopping) await this.#owned.runtime.get(BuiltInTasks).outputCap.sweep();
     await this.stop('leave');
   }
 
@@ -182,39 +179,23 @@ export class Host {
     else if (!this.#stopping) await this.stop('leave');
   }
 
-  async #start(home: string, serves: boolean): Promise<Recovery> {
-    const { runtime, tasks, api, idle, batches, remotes } = this.#owned;
+  async #start(): Promise<Recovery> {
+    const { runtime, api } = this.#owned;
+    const { features, owner } = runtime;
     runtime.owners.signIn();
     runtime.owners.dismissEarlierHosts();
-    idle.closeLeftovers();
-    runtime.onClosing = () => idle.finish();
+    for (const feature of features) feature.beforeRecovery?.(runtime);
     const recovery = await runtime.recoverer.recover('start');
-    if (recovery.error) this.#sleepMonitor.recoverUntilDone('start', SECOND);
-
-    const ticked = startTicking(runtime);
-    await (serves ? Promise.race([ticked, pause(systemClock, FIRST_TICK_WAIT_MS)]) : ticked);
-
-    batches.catchUp();
-    // A drain would otherwise end before a pass that a crash cut short has given its files their jobs.
-    if (!serves) while (await batches.scanner.step());
-
+    const caughtUp = Promise.all(features.map(async (feature) => feature.catchUp?.(runtime, recovery)));
+    await (servesQueues(runtime) ? Promise.race([caughtUp, pause(systemClock, CATCH_UP_WAIT_MS)]) : caughtUp);
     this.#server = await serveSocket(
-      home,
+      owner.home,
       api,
       this.changes,
       () => runtime.catalog.db.open && this.#holdsFolder(),
     );
-    this.#guard.hold(engineSocket(home));
-    idle.start(serves);
-    batches.start(serves);
-    remotes.start();
-    if (serves) serveQueues(runtime, idle);
-    if (serves) startNotifier(runtime);
-    this.#sleepMonitor.start();
-    startWorkflowTimers(runtime, () => this.#sleepMonitor.waking);
-    startPruning(runtime);
-    if (serves) startDailyBackup(runtime, home);
-    tasks.outputCap.start();
+    this.#guard.hold(engineSocket(owner.home));
+    for (const feature of features) feature.start?.(runtime);
     this.#guard.watch(() => this.#holdsFolder());
     this.#holdsFolder();
     return recovery;

@@ -1,39 +1,55 @@
-import { createApi, createFolderApi, type Api } from '../engine/api.ts';
-import { assemble, assembleWithoutCatalog, type Assembly } from '../engine/compose.ts';
-import type { ApiContext } from '../features/feature.ts';
 import { openCatalog } from '../catalog/open.ts';
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import type { Reply, StopMode } from '../contract/index.ts';
-import { Runtime } from '../queue/runtime/runtime.ts';
+import { createApi, createFolderApi, type Api } from '../engine/api.ts';
+import { compose } from '../engine/compose.ts';
+import { OWNER_FEATURES } from '../engine/owner-features.ts';
+import { BuiltInTasks } from '../features/commands/built-in-tasks.ts';
+import type { FolderOwner, OwnerRuntime } from '../features/feature.ts';
 import { thisMachine } from '../platform/machine.ts';
 import { processProbe } from '../platform/process-probe.ts';
 import { systemClock } from '../platform/system-clock.ts';
 import type { Clock } from '../timers/clock.ts';
 import { tryLock } from './lock.ts';
 
-export interface OwnershipOptions extends Pick<Assembly, 'home' | 'sensors' | 'outputCapBytes'> {
+export interface OwnershipOptions extends Pick<FolderOwner, 'home' | 'sensors' | 'outputCapBytes'> {
   clock?: Clock | undefined;
   /** The environment from which the login shell starts. This process's, unless given. */
   env?: NodeJS.ProcessEnv | undefined;
 }
 
 /** A data folder while this process holds its lock. */
-export interface Ownership extends ApiContext {
+export interface Ownership {
+  runtime: OwnerRuntime;
   api: Api;
   close: (mode: StopMode) => Promise<void>;
   unlock: () => void;
 }
 
-type Owner = Pick<Assembly, 'host' | 'replaceCatalog'>;
+type Holder = Pick<FolderOwner, 'host' | 'replaceCatalog'>;
 
-function open(options: OwnershipOptions, owner: Owner, unlock: () => void): Ownership {
-  const { home, clock = systemClock, env = process.env, sensors, outputCapBytes } = options;
+function toOwner(
+  { home, env = process.env, sensors, outputCapBytes }: OwnershipOptions,
+  holder: Holder,
+): FolderOwner {
+  return { home, env, sensors, outputCapBytes, ...holder };
+}
+
+function open(options: OwnershipOptions, holder: Holder, unlock: () => void): Ownership {
+  const { home, clock = systemClock } = options;
   const catalog = openCatalog(home);
   try {
-    const runtime = new Runtime({ catalog, clock, processes: processProbe, machine: thisMachine });
-    const parts = assemble(runtime, { home, env, sensors, outputCapBytes, ...owner });
-    const close = (mode: StopMode): Promise<void> => runtime.close(mode).finally(parts.tasks.close);
-    return { ...parts, api: createApi(parts), close, unlock };
+    const owner = toOwner(options, holder);
+    const runtime = compose<FolderOwner>(OWNER_FEATURES, {
+      catalog,
+      clock,
+      processes: processProbe,
+      machine: thisMachine,
+      owner,
+    });
+    const close = (mode: StopMode): Promise<void> =>
+      runtime.close(mode).finally(() => runtime.get(BuiltInTasks).close());
+    return { runtime, api: createApi(runtime), close, unlock };
   } catch (error) {
     catalog.close();
     throw explainStorageError(error, home);
@@ -41,11 +57,11 @@ function open(options: OwnershipOptions, owner: Owner, unlock: () => void): Owne
 }
 
 /** Null when another process holds the folder. */
-export function tryOwn(options: OwnershipOptions, owner: Owner): Ownership | null {
+export function tryOwn(options: OwnershipOptions, holder: Holder): Ownership | null {
   const unlock = tryLock(options.home);
   if (!unlock) return null;
   try {
-    return open(options, owner, unlock);
+    return open(options, holder, unlock);
   } catch (error) {
     unlock();
     throw error;
@@ -58,19 +74,19 @@ export async function serveOnce(
   method: string,
   input: unknown,
 ): Promise<Reply | null> {
-  const { home, clock = systemClock, env = process.env, sensors } = options;
+  const { home, clock = systemClock } = options;
   const unlock = tryLock(home);
   if (!unlock) return null;
 
   let owned: Ownership | undefined;
   // It has written nothing that closing could lose, and a damaged catalog may refuse to close well.
   const close = async (): Promise<void> => owned?.close('wait').catch(() => {});
-  const owner: Owner = { host: null, replaceCatalog: (swap) => close().then(swap) };
+  const holder: Holder = { host: null, replaceCatalog: (swap) => close().then(swap) };
   let api: Api;
   try {
-    api = (owned = open(options, owner, unlock)).api;
+    api = (owned = open(options, holder, unlock)).api;
   } catch (error) {
-    api = createFolderApi(assembleWithoutCatalog({ home, env, sensors, ...owner }, clock, error));
+    api = createFolderApi(toOwner(options, holder), clock, error);
   }
   try {
     return await api(method, input);

@@ -46,3 +46,8 @@ export function decode<P, C>(
     return { unreadable: `The stored ${part} cannot be read: ${describeInvalid(error)}` };
   }
 }
+
+/** The results of a workflow's steps as one JSON object. They are joined as text, since parsing would round a 64-bit id. */
+export function joinResults(results: ReadonlyMap<string, string>): string {
+  return `{${[...results].map(([name, json]) => `${JSON.stringify(name)}:${json}`).join(',')}}`;
+}

@@ -1,5 +1,4 @@
-import { LullError, type Progress } from '../contract/index.ts';
-import { clampLease, type ClaimTerms } from './claim/claims.ts';
+import { DAY, LullError, MINUTE, SECOND, type Progress } from '../contract/index.ts';
 import type { Ending, Outcome, StoredEnding } from './outcome.ts';
 import type { Task } from './task.ts';
 
@@ -55,6 +54,16 @@ export interface Survivors<Payload = unknown, Carry = unknown> {
   setPaused(runId: number, paused: boolean): boolean;
   /** The run's settlement is committed. */
   forget(runId: number): void;
+}
+
+export interface ClaimTerms {
+  leaseMs: number;
+  /** Its runs are processes that can outlive the engine. */
+  kept: boolean;
+}
+
+export function clampLease(leaseMs: number = MINUTE): number {
+  return Math.min(Math.max(leaseMs, SECOND), 365 * DAY);
 }
 
 export interface Registration extends ClaimTerms {

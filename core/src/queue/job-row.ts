@@ -10,7 +10,7 @@ import {
 } from '../contract/index.ts';
 import { encodePayload } from './codec.ts';
 import { encodeGate, type Gate } from './gate.ts';
-import { DEFAULT_QUEUE } from './store/queues.ts';
+import { DEFAULT_QUEUE } from './queue-row.ts';
 import type { Task } from './task.ts';
 
 /** What one job does differently from its task. */

@@ -15,6 +15,8 @@ export type Outcome<Carry = never> = { carry?: Carry; reason?: string } &
 
 /** An outcome, or one of the ends that only Lull's own tasks and recovery report. */
 export type Ending<Carry = never> = {
+  /** With `snooze`: the job becomes `delegated`, and is not claimed again. */
+  delegates?: true;
   exitCode?: number | null;
   outputBytes?: number;
   stamp?: string | undefined;

@@ -1,5 +1,6 @@
-import { MAX_DURATION_MS, type JobState, type RunOutcome } from '../contract/index.ts';
+import { MAX_DURATION_MS, type RunOutcome } from '../contract/index.ts';
 import { backoffMs, type Backoff } from './backoff.ts';
+import type { StoredState } from './job-state.ts';
 import type { StoredEnding } from './outcome.ts';
 
 const MAX_TIMES_LOST = 3;
@@ -16,7 +17,7 @@ export interface RetryState {
 }
 
 export interface Settlement {
-  state: Exclude<JobState, 'running'>;
+  state: Exclude<StoredState, 'running'>;
   outcome: RunOutcome;
   reason: string | null;
   /** Without it, a job that goes back keeps its place in the queue. */
@@ -39,7 +40,7 @@ export function planSettlement(job: RetryState, ending: StoredEnding, now: numbe
       return { state: 'pending', outcome: ending.type, reason, refundsAttempt: true };
     case 'snooze':
       return {
-        state: 'pending',
+        state: ending.delegates ? 'delegated' : 'pending',
         outcome: 'snoozed',
         reason,
         runAt: later(ending.until - now),

@@ -34,6 +34,7 @@ export class TimerRecord {
       lastOutcome: this.last?.outcome ?? null,
       lastWorkCount: this.last?.work ?? 0,
       lastError: this.last?.error ?? null,
+      lastErrorCode: this.last?.errorCode ?? null,
       lastSuccessAt: toIso(this.#successAt),
       lastFailureAt: toIso(this.#failureAt),
       failureStreak: this.#failureStreak,

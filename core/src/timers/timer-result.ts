@@ -12,6 +12,8 @@ export interface TimerResult {
   /** How many things the run did. */
   work?: number;
   error?: string;
+  /** Names the error for programs. */
+  errorCode?: string;
   next: TimerNext;
 }
 

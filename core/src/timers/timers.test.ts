@@ -215,6 +215,7 @@ test('a snapshot tells the whole story', async () => {
     lastOutcome: 'retryable-failure',
     lastWorkCount: 7,
     lastError: null,
+    lastErrorCode: null,
     lastSuccessAt: '1970-01-01T00:00:00.110Z',
     lastFailureAt: '1970-01-01T00:00:00.210Z',
     failureStreak: 1,

@@ -1,12 +1,14 @@
 import { openCatalog } from '../../src/catalog/open.ts';
 import { describeError, isRefusal, LullError, SECOND, type StopMode } from '../../src/contract/index.ts';
+import { CATALOG_FEATURES } from '../../src/engine/catalog-features.ts';
+import { compose } from '../../src/engine/compose.ts';
 import { createEngine, type Engine } from '../../src/engine/engine.ts';
-import { startPruning } from '../../src/features/upkeep/pruning.ts';
+import { FeatureRuntime } from '../../src/features/feature.ts';
 import { serveQueues } from '../../src/features/jobs/serve-queues.ts';
-import { Runtime } from '../../src/queue/runtime/runtime.ts';
-import { startTicking } from '../../src/features/schedules/ticking.ts';
-import { startWorkflowTimers } from '../../src/features/workflows/workflow-timers.ts';
 import { SleepMonitor } from '../../src/features/presence/sleep-monitor.ts';
+import { startTicking } from '../../src/features/schedules/ticking.ts';
+import { startPruning } from '../../src/features/upkeep/pruning.ts';
+import { startWorkflowTimers } from '../../src/features/workflows/workflow-timers.ts';
 import type { PriorityOrder } from '../../src/queue/rotation.ts';
 import type { Clock } from '../../src/timers/clock.ts';
 import { isInjected, type Faults } from './faults.ts';
@@ -30,9 +32,9 @@ export class EngineProcess {
   readonly name: string;
   readonly role: Role;
   readonly clock: Clock;
-  readonly runtime: Runtime;
+  readonly runtime: FeatureRuntime;
   readonly engine: Engine;
-  readonly wakefulness: SleepMonitor;
+  readonly sleepMonitor: SleepMonitor;
   state: 'starting' | 'ready' | 'stopping' | 'gone' = 'starting';
   readonly #around: Surroundings;
   #timeouts = { at: 0, count: 0 };
@@ -49,9 +51,16 @@ export class EngineProcess {
     const catalog = openCatalog(home, { synchronous: 'normal' });
     faults.wrap({ name: this.name, catalog, crash: (how) => this.crash(how) });
     const processes = { self: () => this.name, check: machine.check };
-    this.runtime = new Runtime({ catalog, clock: this.clock, processes, machine, priorities });
+    this.runtime = compose(CATALOG_FEATURES, {
+      catalog,
+      owner: null,
+      clock: this.clock,
+      processes,
+      machine,
+      priorities,
+    });
     this.engine = createEngine(this.runtime);
-    this.wakefulness = new SleepMonitor(this.runtime);
+    this.sleepMonitor = this.runtime.get(SleepMonitor);
   }
 
   get alive(): boolean {
@@ -103,17 +112,17 @@ export class EngineProcess {
 
   /** The order of `Host`'s own start, without its socket, senses, batches, notices and backups. */
   async #serve(): Promise<void> {
-    const { runtime, wakefulness } = this;
+    const { runtime, sleepMonitor } = this;
     runtime.owners.signIn();
     const recovery = await runtime.recoverer.recover('start');
-    if (recovery.error) wakefulness.recoverUntilDone('start', SECOND);
+    if (recovery.error) sleepMonitor.recoverUntilDone('start', SECOND);
     await startTicking(runtime);
     serveQueues(runtime, {
       clearedUpTo: (queue, now) => (queue.paused ? null : now),
       noteStart: () => {},
     });
-    wakefulness.start();
-    startWorkflowTimers(runtime, () => wakefulness.waking);
+    sleepMonitor.start();
+    startWorkflowTimers(runtime);
     startPruning(runtime);
   }
 

@@ -1,6 +1,7 @@
 import type { Catalog } from '../../src/catalog/catalog.ts';
 import { openCatalog } from '../../src/catalog/open.ts';
 import type { JobState, RunOutcome } from '../../src/contract/index.ts';
+import { SHOWN_STATE } from '../../src/queue/job-state.ts';
 
 export interface SeenJob {
   id: number;
@@ -51,7 +52,7 @@ export interface SeenRange {
 }
 
 const JOBS = `
-  SELECT id, kind, queue, state, run_at AS runAt, finished_at AS finishedAt, schedule, scheduled_for AS scheduledFor,
+  SELECT id, kind, queue, ${SHOWN_STATE} AS state, run_at AS runAt, finished_at AS finishedAt, schedule, scheduled_for AS scheduledFor,
          workflow_id AS workflowId FROM jobs`;
 
 const EVENTS = `

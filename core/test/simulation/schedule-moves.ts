@@ -1,5 +1,6 @@
 import { DAY, HOUR, MINUTE } from '../../src/contract/index.ts';
 import { makeUp } from '../../src/features/schedules/backfill.ts';
+import { scheduleContext } from '../../src/features/schedules/context.ts';
 import { addSchedule, editSchedule } from '../../src/features/schedules/editing.ts';
 import { freeze } from '../../src/features/workflows/definition.ts';
 import { workflowTask } from '../../src/features/workflows/workflow-task.ts';
@@ -28,7 +29,7 @@ export function addAnySchedule(simulation: Simulation): void {
     ? { task: workflowTask, payload: { definition: freeze(newPlan(simulation, false).definition) } }
     : { task: dice.pick(CHORES), payload: [], options: { queue: dice.pick(QUEUES) } };
   simulation.ask(`add ${name}, "${timing.cron}" ${JSON.stringify(settings)}`, ({ runtime }) => {
-    addSchedule(runtime.context, { name, expression: timing.cron, settings, job });
+    addSchedule(scheduleContext(runtime), { name, expression: timing.cron, settings, job });
     model.schedules.set(name, new ScheduleModel({ name, policies, timing, pinned }, machine, trace));
   });
 }
@@ -54,7 +55,7 @@ function edit(simulation: Simulation, schedule: ScheduleModel): void {
   const timing = dice.chance(0.6) ? dice.pick(TIMINGS) : schedule.timing;
   const tz = dice.chance(0.3) ? dice.pick([null, ...ZONES]) : schedule.pinned;
   simulation.ask(`edit ${schedule.name} to "${timing.cron}" in ${tz}`, ({ runtime }) => {
-    editSchedule(runtime.context, schedule.name, { expression: timing.cron, settings: { tz } });
+    editSchedule(scheduleContext(runtime), schedule.name, { expression: timing.cron, settings: { tz } });
     schedule.edited(timing, tz);
   });
 }
@@ -73,7 +74,7 @@ function makeUpRange(simulation: Simulation, schedule: ScheduleModel): void {
   if (!range) return;
   simulation.begin(`make up ${schedule.name} up to ${iso(range.last)}`, ({ runtime }) => {
     schedule.mayMakeUp(range, 2);
-    return makeUp(runtime.context, range.id, 2);
+    return makeUp(scheduleContext(runtime), range.id, 2);
   });
 }
 

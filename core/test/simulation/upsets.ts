@@ -12,9 +12,9 @@ export function leap({ dice, machine, processes, trace, now }: Simulation, ms: n
   const host = dice.chance(0.5) && processes.host?.state === 'ready' ? processes.host : undefined;
   trace.note(`${host ? 'the machine sleeps until' : 'the clock jumps to'} ${iso(now + ms)}`);
   trace.count('sleeps and jumps forward');
-  host?.wakefulness.hint('suspend');
+  host?.sleepMonitor.hint('suspend');
   machine.jump(ms);
-  if (host?.alive) host.wakefulness.hint('resume');
+  if (host?.alive) host.sleepMonitor.hint('resume');
 }
 
 function leapAnywhere(simulation: Simulation): void {

@@ -17,8 +17,7 @@ function describe(job: Output<'jobs.add'>, hasEngine: boolean): string {
     kept: `Kept pending job ${job.id}, which has the same key`,
     added: `Added job ${job.id} to queue "${job.queue}"`,
   }[job.merged ?? 'added'];
-  const obvious =
-    job.waitingFor === 'a free slot' || (!hasEngine && job.waitingFor === 'an engine to run it');
+  const obvious = job.waitReason === 'slot' || (!hasEngine && job.waitReason === 'engine');
   return plain(job.waitingFor && !obvious ? `${what}. It waits for ${job.waitingFor}.` : `${what}.`);
 }
 

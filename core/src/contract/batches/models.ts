@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits.ts';
-import { jobCounts } from '../jobs/models.ts';
+import { jobCounts, waitReason } from '../jobs/models.ts';
 import { filled, jobSpec } from '../jobs/spec.ts';
 import { count, id, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
@@ -54,6 +54,7 @@ export const batch = z.object({
   leftMs: count.nullable(),
   /** Why its pending jobs are not running, in words that follow "Waiting for". */
   waitingFor: z.string().nullable(),
+  waitReason: waitReason.nullable(),
   /** Why Lull paused it, with the fix. */
   warning: z.string().nullable(),
   /** The first 20 of the places that the latest pass could not take. */

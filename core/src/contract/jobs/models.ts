@@ -25,6 +25,28 @@ export const progress = z.object({
 });
 export type Progress = z.infer<typeof progress>;
 
+/** What a job waits for. Later releases may add to these. */
+export const waitReason = z.enum([
+  'start-time',
+  'backoff',
+  'handler',
+  'need',
+  'turn',
+  'slot',
+  'worker',
+  'redis',
+  'engine',
+  'drain',
+  'lull',
+  'power',
+  'pause',
+  'queue-paused',
+  'batch-paused',
+  'workflow-paused',
+  'workflow',
+]);
+export type WaitReason = z.infer<typeof waitReason>;
+
 export const job = z.object({
   id,
   name: z.string(),
@@ -51,6 +73,8 @@ export const job = z.object({
   worker: z.string().nullable(),
   /** Why it has not begun, in words that follow "Waiting for". A running job can wait for a worker. */
   waitingFor: z.string().nullable(),
+  /** The same as a code, for programs. */
+  waitReason: waitReason.nullable(),
   /** Why the job failed, was cancelled or went back to its queue. */
   reason: z.string().nullable(),
   /** Running, but its owner has not renewed the lease in time. */

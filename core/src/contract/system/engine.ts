@@ -20,6 +20,8 @@ export const status = z.object({
   jobs: jobCounts,
   /** What keeps the engine from working, such as a full disk, with the fix. */
   problem: z.string().nullable(),
+  /** `backup-found-damage` when the catalog must be restored, and otherwise null. */
+  problemCode: z.string().nullable(),
 });
 export type Status = z.infer<typeof status>;
 

@@ -16,6 +16,7 @@ export const timer = z.object({
   lastOutcome: timerOutcome.nullable(),
   lastWorkCount: count,
   lastError: z.string().nullable(),
+  lastErrorCode: z.string().nullable(),
   lastSuccessAt: time.nullable(),
   lastFailureAt: time.nullable(),
   failureStreak: count,

@@ -1,24 +1,27 @@
+import { SECOND, UNFINISHED_STATES, type Batch } from '../../contract/index.ts';
+import { isOnPath } from '../../platform/programs.ts';
+import { explainWait } from '../../queue/runtime/explain-wait.ts';
+import { readJob } from '../../queue/store/job-reader.ts';
+import { toPattern } from '../../queue/store/job-search.ts';
+import { pause } from '../../timers/clock.ts';
+import { BuiltInTasks } from '../commands/built-in-tasks.ts';
+import { cancelSelection } from '../commands/cancelling.ts';
+import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
+import { toPage } from '../paging.ts';
 import { presentBatch } from './batch-reader.ts';
+import { BatchScanning } from './batch-scanning.ts';
 import { pauseBatch, removeBatch, resumeBatch, retryBatch, stopBatch } from './control.ts';
 import { startBatch } from './defining.ts';
 import { previewBatch, tryOneFile } from './preview.ts';
 import { listStarters } from './starters.ts';
 import { requireBatch, selectBatches } from './store.ts';
-import { SECOND, UNFINISHED_STATES, type Batch } from '../../contract/index.ts';
-import { explainWait } from '../../queue/runtime/explain-wait.ts';
-import { isOnPath } from '../../platform/programs.ts';
-import { readJob } from '../../queue/store/job-reader.ts';
-import { toPattern } from '../../queue/store/job-search.ts';
-import { pause } from '../../timers/clock.ts';
-import { toPage, type ApiContext, type Handlers, type MethodOf } from '../feature.ts';
-import { jobHandlers } from '../jobs/jobs-api.ts';
 
-function read({ runtime, demands }: ApiContext, name: string): Batch {
-  return presentBatch(runtime.context, requireBatch(runtime.context, name), explainWait(runtime, demands));
+function read(runtime: OwnerRuntime, name: string): Batch {
+  return presentBatch(runtime.context, requireBatch(runtime.context, name), explainWait(runtime));
 }
 
-export const batchHandlers: Handlers<MethodOf<'batches'>> = {
-  'batches.list': ({ runtime, demands }, { search = '', cursor = Number.MAX_SAFE_INTEGER, limit }) => {
+export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
+  'batches.list': (runtime, { search = '', cursor = Number.MAX_SAFE_INTEGER, limit }) => {
     const { operator, pattern } = toPattern(search.trim());
     const rows = selectBatches(
       runtime.context,
@@ -28,63 +31,68 @@ export const batchHandlers: Handlers<MethodOf<'batches'>> = {
       { pattern },
     );
     return toPage(
-      rows.map((row) => presentBatch(runtime.context, row, explainWait(runtime, demands))),
+      rows.map((row) => presentBatch(runtime.context, row, explainWait(runtime))),
       limit,
     );
   },
 
-  'batches.get': (api, { name }) => read(api, name),
+  'batches.get': (runtime, { name }) => read(runtime, name),
 
-  'batches.preview': ({ runtime, home }, { samples, withinMs, ...spec }) =>
-    previewBatch(runtime.context, spec, { samples, withinMs, dataFolder: home }),
+  'batches.preview': ({ context, owner: { home } }, { samples, withinMs, ...spec }) =>
+    previewBatch(context, spec, { samples, withinMs, dataFolder: home }),
 
-  'batches.try': async ({ runtime, home, demands }, spec) =>
-    readJob(runtime.context, await tryOneFile(runtime.context, spec, home), explainWait(runtime, demands)),
+  'batches.try': async (runtime, spec) =>
+    readJob(
+      runtime.context,
+      await tryOneFile(runtime.context, spec, runtime.owner.home),
+      explainWait(runtime),
+    ),
 
-  'batches.start': async (api, spec) => read(api, await startBatch(api.runtime.context, spec, api.home)),
+  'batches.start': async (runtime, spec) =>
+    read(runtime, await startBatch(runtime.context, spec, runtime.owner.home)),
 
-  'batches.scan': async (api, { name }) => {
-    const { clock } = api.runtime;
+  'batches.scan': async (runtime, { name }) => {
+    const { clock } = runtime;
     const until = clock.now() + SECOND;
     const scan = async (): Promise<void> => {
-      while ((await api.batches.scanner.step(name)) && clock.now() < until);
+      while ((await runtime.get(BatchScanning).scanner.step(name)) && clock.now() < until);
     };
     // An engine goes on with a long folder by itself. Without one it would have to be read from its start again.
-    await (api.host ? Promise.race([scan(), pause(clock, SECOND / 4)]) : scan());
-    return read(api, name);
+    await (runtime.owner.host ? Promise.race([scan(), pause(clock, SECOND / 4)]) : scan());
+    return read(runtime, name);
   },
 
-  'batches.pause': (api, { name }) => {
-    pauseBatch(api.runtime.context, name);
-    return read(api, name);
+  'batches.pause': (runtime, { name }) => {
+    pauseBatch(runtime.context, name);
+    return read(runtime, name);
   },
 
-  'batches.resume': (api, { name }) => {
-    resumeBatch(api.runtime.context, name);
-    return read(api, name);
+  'batches.resume': (runtime, { name }) => {
+    resumeBatch(runtime.context, name);
+    return read(runtime, name);
   },
 
-  'batches.cancel': async (api, { name }) => {
+  'batches.cancel': async (runtime, { name }) => {
     // Paused meanwhile, or each job cancelled would make room for another to start.
-    stopBatch(api.runtime.context, name, 'paused');
-    await jobHandlers['jobs.cancel'](api, { filter: { batch: name, states: [...UNFINISHED_STATES] } });
-    stopBatch(api.runtime.context, name, 'cancelled');
-    return read(api, name);
+    stopBatch(runtime.context, name, 'paused');
+    await cancelSelection(runtime, { filter: { batch: name, states: [...UNFINISHED_STATES] } });
+    stopBatch(runtime.context, name, 'cancelled');
+    return read(runtime, name);
   },
 
-  'batches.retry': async (api, { name }) => {
-    const retried = await retryBatch(api.runtime.context, name);
-    return { ...read(api, name), retried };
+  'batches.retry': async (runtime, { name }) => {
+    const retried = await retryBatch(runtime.context, name);
+    return { ...read(runtime, name), retried };
   },
 
-  'batches.remove': async (api, { name }) => {
-    const batch = read(api, name);
-    await removeBatch(api.runtime.context, name);
+  'batches.remove': async (runtime, { name }) => {
+    const batch = read(runtime, name);
+    await removeBatch(runtime.context, name);
     return batch;
   },
 
-  'batches.starters': async ({ runtime, tasks }) => {
-    const { PATH } = await tasks.login.read(runtime.clock.now());
+  'batches.starters': async (runtime) => {
+    const { PATH } = await runtime.get(BuiltInTasks).login.read(runtime.clock.now());
     return listStarters((program) => isOnPath(program, PATH));
   },
 };

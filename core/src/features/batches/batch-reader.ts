@@ -7,11 +7,12 @@ import {
   type Batch,
   type BatchState,
 } from '../../contract/index.ts';
-import { toJobCounts } from '../../queue/store/backlog.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
+import { toJobCounts } from '../../queue/store/backlog.ts';
 import { requireJob, type ExplainWait } from '../../queue/store/job-reader.ts';
-import { DEFAULT_QUEUE } from '../../queue/store/queues.ts';
 import { readProblems, type BatchRow } from './store.ts';
+import { describeBatchWarning } from './warning.ts';
 
 const LATEST_ENDS = `
   SELECT finished_at AS at FROM batch_files INDEXED BY batch_files_by_state
@@ -54,7 +55,8 @@ export function presentBatch(context: QueueContext, row: BatchRow, explainWait: 
       .slice(0, 50),
   );
   const pendingId = catalog.number(A_PENDING_JOB, name);
-  const waitingFor = pendingId === null ? null : explainWait(requireJob(context, pendingId));
+  const found = pendingId === null ? null : explainWait(requireJob(context, pendingId));
+  const wait = row.running > 0 && found?.reason === 'slot' ? null : found;
   return {
     id,
     name,
@@ -67,8 +69,9 @@ export function presentBatch(context: QueueContext, row: BatchRow, explainWait: 
     taken,
     perMinute,
     leftMs: perMinute === null ? null : Math.round((left / perMinute) * MINUTE),
-    waitingFor: row.running > 0 && waitingFor === 'a free slot' ? null : waitingFor,
-    warning,
+    waitingFor: wait?.words ?? null,
+    waitReason: wait?.reason ?? null,
+    warning: warning && describeBatchWarning(warning),
     ...readProblems(context, id),
     createdAt: toIso(row.createdAt),
   };

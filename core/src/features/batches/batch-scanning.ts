@@ -1,16 +1,17 @@
+import { describeError, MINUTE, plural, SECOND } from '../../contract/index.ts';
+import type { JobRun } from '../../queue/handlers.ts';
+import type { Outcome } from '../../queue/outcome.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
+import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import type { OwnerRuntime } from '../feature.ts';
 import { beginPass } from './defining.ts';
 import { FolderWatch, SETTLE_MS } from './folder-watch.ts';
 import type { FoundFile } from './listing.ts';
 import { createMatcher } from './matcher.ts';
 import { commitSlice, Scanner } from './scanner.ts';
 import { addFolder, readProblems, requireBatch, selectBatches, type BatchRow } from './store.ts';
-import { describeError, MINUTE, plural, SECOND } from '../../contract/index.ts';
-import type { JobRun } from '../../queue/handlers.ts';
-import type { Outcome } from '../../queue/outcome.ts';
-import { passTask } from '../../tasks/job-plan.ts';
-import { withRetry } from '../../timers/with-retry.ts';
-import { worked, type TimerResult } from '../../timers/timer-result.ts';
-import type { Runtime } from '../../queue/runtime/runtime.ts';
+import { describeBatchWarning } from './warning.ts';
 
 const SCAN = 'scan';
 const WATCH = 'watch';
@@ -32,7 +33,8 @@ export class BatchScanning {
   readonly #watched = new Map<number, Watched>();
   #watching = false;
 
-  constructor(runtime: Runtime, home: string) {
+  constructor(runtime: OwnerRuntime) {
+    const { home } = runtime.owner;
     this.#runtime = runtime;
     this.#home = home;
     this.scanner = new Scanner(
@@ -44,11 +46,10 @@ export class BatchScanning {
       },
       runtime.stopping,
     );
-    runtime.handlers.add(passTask, (run) => this.#pass(run));
   }
 
   /** Has the watched folders read again, for what arrived while Lull was off. */
-  catchUp(): void {
+  rescanWatched(): void {
     const { context, catalog } = this.#runtime;
     for (const { id } of this.#wanted()) catalog.transact(() => addFolder(context, id, ''));
   }
@@ -129,7 +130,7 @@ export class BatchScanning {
   }
 
   /** It ends with the walk and not with the files' jobs, for which it would be holding a slot. */
-  async #pass({ payload: { batch: name }, signal }: JobRun<{ batch: string }>): Promise<Outcome> {
+  async runPass({ payload: { batch: name }, signal }: JobRun<{ batch: string }>): Promise<Outcome> {
     const { catalog, context, stopping } = this.#runtime;
     try {
       const { id, state } = requireBatch(context, name);
@@ -148,7 +149,9 @@ export class BatchScanning {
     if (warning ?? unreadable)
       return {
         type: 'retry',
-        reason: warning ?? `The folder ${spec.folder} cannot be read. ${unreadable?.message}`,
+        reason: warning
+          ? describeBatchWarning(warning)
+          : `The folder ${spec.folder} cannot be read. ${unreadable?.message}`,
       };
     return {
       type: 'done',

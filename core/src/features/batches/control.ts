@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LullError, plural } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { beginPass } from './defining.ts';
+import { batchRemoving } from './events.ts';
 import { jobMaker } from './intake.ts';
 import { addFolder, ANNOUNCE, requireBatch, setBatchState } from './store.ts';
 
@@ -19,7 +20,7 @@ export function resumeBatch(context: QueueContext, name: string): void {
   context.catalog.transact(() => {
     const { id, state, spec, warning } = requireBatch(context, name);
     if (state === 'cancelled') return beginPass(context, id, spec.watch ? 'never' : 'always');
-    if (warning?.includes('its own output'))
+    if (warning?.code === 'own-output')
       context.catalog.sql('UPDATE batches SET trusts_output = 1 WHERE id = ?').run(id);
     if (state === 'paused' && (spec.watch || warning)) addFolder(context, id, '');
     setBatchState(context, id, 'active');
@@ -71,15 +72,7 @@ export async function removeBatch(context: QueueContext, name: string): Promise<
       'Cancel it first.',
     );
   }
-  const user = catalog
-    .sql<{ name: string }>(`SELECT name FROM schedules WHERE spec ->> 'batch' = ?`)
-    .get(name);
-  if (user)
-    throw new LullError(
-      'conflict',
-      `Batch "${name}" is repeated by schedule "${user.name}".`,
-      'Remove that schedule first.',
-    );
+  catalog.emit(batchRemoving, { name });
 
   stopBatch(context, name, 'cancelled');
   const removeSome =

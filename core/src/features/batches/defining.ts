@@ -3,9 +3,11 @@ import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { codeOf, LullError, type BatchSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { checkName, DEFAULT_QUEUE, requireQueue } from '../../queue/store/queues.ts';
-import { planJob } from '../../tasks/job-plan.ts';
+import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
+import { setJobBatch } from '../../queue/store/job-actions.ts';
+import { checkName, requireQueue } from '../../queue/store/queues.ts';
 import { resolveFolder } from '../../readers/paths.ts';
+import { planJob } from '../../tasks/job-plan.ts';
 import { createMatcher } from './matcher.ts';
 import { dropUnmatched } from './narrowing.ts';
 import { addFolder, ANNOUNCE, selectBatches, setBatchState, type BatchRow } from './store.ts';
@@ -37,7 +39,7 @@ function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
     throw new LullError(
       'invalid',
       `The pattern "${stray}" cannot match within the folder.`,
-      'To leave files out, use --exclude.',
+      'To leave files out, give it as a pattern to exclude.',
     );
   if (given.name !== undefined) checkName('batch', given.name);
   planJob({ ...given.job, cwd: given.job.cwd ?? folder });
@@ -97,12 +99,10 @@ export function storeDefinition(
     catalog
       .sql('UPDATE batches SET name = :name, identity = :identity, spec = :spec WHERE id = :id')
       .run(columns);
-    if (earlier.name !== name)
-      catalog
-        .sql(
-          'UPDATE jobs SET batch = :name WHERE id IN (SELECT job_id FROM batch_files WHERE batch_id = :id)',
-        )
-        .run(columns);
+    if (earlier.name !== name) {
+      const jobIds = catalog.sql<number>('SELECT job_id FROM batch_files WHERE batch_id = ?').pluck();
+      for (const jobId of jobIds.all(earlier.id)) setJobBatch(context, jobId, name);
+    }
     if (!isDeepStrictEqual(earlier.spec.excludes, spec.excludes))
       catalog.sql('UPDATE batches SET suspects = 0 WHERE id = :id').run(columns);
   }

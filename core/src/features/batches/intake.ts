@@ -2,9 +2,10 @@ import { basename } from 'node:path';
 import type { JobState } from '../../contract/index.ts';
 import { stampOf } from '../../platform/file-stamp.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { insertJob } from '../../queue/store/enqueue.ts';
 import { toJobRow } from '../../queue/job-row.ts';
-import { DEFAULT_QUEUE, requireQueue } from '../../queue/store/queues.ts';
+import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
+import { insertJob } from '../../queue/store/enqueue.ts';
+import { requireQueue } from '../../queue/store/queues.ts';
 import { planJob } from '../../tasks/job-plan.ts';
 import { generationOf } from './lineage.ts';
 import type { FoundFile } from './listing.ts';
@@ -76,8 +77,7 @@ export function takeFiles(context: QueueContext, batch: BatchRow, files: FoundFi
     // A long walk meets the output of its own first jobs, which was not there when the user asked for it.
     if (generation > 0 && !batch.spec.watch && file.stats.ctimeMs >= batch.passBeganAt) continue;
     if (generation > 1 || (generation > 0 && ++suspects >= MAX_SUSPECTS)) {
-      const warning = `It seems to feed on its own output, such as ${basename(file.rel)}. Exclude such files (--exclude), or resume it to go on anyway.`;
-      pauseWithWarning(context, batch, warning);
+      pauseWithWarning(context, batch, { code: 'own-output', file: basename(file.rel) });
       break;
     }
     (addJob ??= jobMaker(context, batch))(file.rel, stampOf(file.stats), generation);

@@ -38,7 +38,9 @@ export function commitSlice(
   } catch (error) {
     // Such as a queue that has been removed, which must not hold up the other batches.
     if (!isRefusal(error)) throw error;
-    context.catalog.transact(() => pauseWithWarning(context, scanned, describeError(error)));
+    context.catalog.transact(() =>
+      pauseWithWarning(context, scanned, { code: 'refused', message: describeError(error) }),
+    );
     return false;
   }
 }

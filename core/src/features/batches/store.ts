@@ -7,6 +7,7 @@ import {
   type JobCounts,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { batchPausedByLull, type BatchWarning } from './events.ts';
 
 /** When a batch's end is to be announced. */
 export const ANNOUNCE = { never: 0, ifFailed: 1, always: 2 } as const;
@@ -17,7 +18,7 @@ export interface BatchRow extends JobCounts {
   identity: string;
   spec: BatchSpec;
   state: 'trial' | 'active' | 'paused' | 'cancelled';
-  warning: string | null;
+  warning: BatchWarning | null;
   trustsOutput: number;
   pass: number;
   passBeganAt: number;
@@ -44,9 +45,15 @@ export function selectBatches(
   ...parameters: unknown[]
 ): BatchRow[] {
   return catalog
-    .sql<Omit<BatchRow, 'spec'> & { spec: string }>(`${SELECT} WHERE ${clause}`)
+    .sql<Omit<BatchRow, 'spec' | 'warning'> & { spec: string; warning: string | null }>(
+      `${SELECT} WHERE ${clause}`,
+    )
     .all(...parameters)
-    .map((row) => ({ ...row, spec: JSON.parse(row.spec) as BatchSpec }));
+    .map((row) => ({
+      ...row,
+      spec: JSON.parse(row.spec) as BatchSpec,
+      warning: JSON.parse(row.warning ?? 'null') as BatchRow['warning'],
+    }));
 }
 
 export function requireBatch(context: QueueContext, name: string): BatchRow {
@@ -64,19 +71,19 @@ export function setBatchState(
   context: QueueContext,
   id: number,
   state: BatchRow['state'],
-  warning: string | null = null,
+  warning: BatchWarning | null = null,
 ): void {
-  context.catalog.sql('UPDATE batches SET state = ?, warning = ? WHERE id = ?').run(state, warning, id);
+  context.catalog
+    .sql('UPDATE batches SET state = ?, warning = ? WHERE id = ?')
+    .run(state, warning && JSON.stringify(warning), id);
   context.catalog.mark('batches');
   context.onReady(context.now());
 }
 
 /** Pauses a batch that cannot go on as it is, and has its user told why. */
-export function pauseWithWarning(context: QueueContext, { id, name }: BatchRow, warning: string): void {
+export function pauseWithWarning(context: QueueContext, { id, name }: BatchRow, warning: BatchWarning): void {
   setBatchState(context, id, 'paused', warning);
-  context.catalog
-    .sql(`INSERT INTO untold (type, text, batch) VALUES ('batch-paused', ?, ?)`)
-    .run(`Batch "${name}" is paused. ${warning}`, name);
+  context.catalog.emit(batchPausedByLull, { name, warning });
 }
 
 export function addFolder({ catalog }: QueueContext, batchId: number, rel: string): void {

@@ -8,15 +8,16 @@ import {
   type ConfigResult,
   type JobSpec,
 } from '../../contract/index.ts';
+import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
+import { findQueue, removeQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
+import { LocatedYaml } from '../../readers/located-yaml.ts';
 import { readTextFile } from '../../readers/text-file.ts';
-import { DEFAULT_QUEUE, findQueue, removeQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
 import type { ScheduleContext } from '../schedules/context.ts';
 import { declareSchedule, removeUndeclared } from '../schedules/declared.ts';
 import type { ScheduledJob } from '../schedules/definition.ts';
 import { pauseSchedule, resumeSchedule } from '../schedules/editing.ts';
-import { findSchedule } from '../schedules/store.ts';
+import { findSchedule, setScheduleSource } from '../schedules/store.ts';
 import { parseTiming } from '../schedules/timings/kinds.ts';
-import { LocatedYaml } from '../../readers/located-yaml.ts';
 import { readConfig, type Config, type Origin } from './config-file.ts';
 import { compare, differingKeys, takeSnapshot } from './difference.ts';
 import { writeSchedule } from './export.ts';
@@ -103,7 +104,7 @@ class Application {
           hint,
         );
       }
-      context.catalog.sql('UPDATE schedules SET source = ? WHERE id = ?').run(source, other.id);
+      setScheduleSource(context, other.id, source);
       this.warnings.push(
         `Schedule "${name}" is adopted: from now on, taking it out of this file removes it.`,
       );

@@ -3,7 +3,8 @@ import { basename, sep } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
 import { exactDuration, formatBytes, LIMITS, type JobSpec, type Output } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { DEFAULT_QUEUE, listQueues, type QueueRow } from '../../queue/store/queues.ts';
+import { DEFAULT_QUEUE, type QueueRow } from '../../queue/queue-row.ts';
+import { listQueues } from '../../queue/store/queues.ts';
 import { selectSchedules, type ScheduleRow } from '../schedules/store.ts';
 import { POLICY_KEYS, QUEUE_KEYS, queueDefaults, type Keys } from './keys.ts';
 

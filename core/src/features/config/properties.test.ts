@@ -5,13 +5,15 @@ import { afterAll, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { awkward, expectNoCrash, holds, mistyped } from '../../../test/properties.ts';
 import { Sandbox } from '../../../test/sandbox.ts';
-import { planScheduledJob } from '../planning/plan-any-job.ts';
 import { openCatalog } from '../../catalog/open.ts';
 import { exactDuration } from '../../contract/index.ts';
-import { Runtime } from '../../queue/runtime/runtime.ts';
-import { selectSchedules } from '../schedules/store.ts';
+import { CATALOG_FEATURES } from '../../engine/catalog-features.ts';
+import { compose } from '../../engine/compose.ts';
 import { LocatedYaml, type Problem } from '../../readers/located-yaml.ts';
 import { createTestClock } from '../../timers/test-clock.ts';
+import { planScheduledJob } from '../planning/plan-any-job.ts';
+import { scheduleContext } from '../schedules/context.ts';
+import { selectSchedules } from '../schedules/store.ts';
 import { leavesOf } from '../workflows/definition.ts';
 import { checkWorkflowFile } from '../workflows/workflow-file.ts';
 import { applyConfig } from './apply.ts';
@@ -19,12 +21,14 @@ import { exportConfig } from './export.ts';
 
 const sandbox = new Sandbox();
 const catalog = openCatalog(sandbox.home, { synchronous: 'normal' });
-const { context } = new Runtime({
+const runtime = compose(CATALOG_FEATURES, {
+  owner: null,
   catalog,
   clock: createTestClock(Date.UTC(2027, 2)),
   processes: { self: () => '0', check: () => 'alive' },
   machine: { zone: () => 'UTC', boot: () => ({ id: '0', at: 0 }), isCurrentBoot: () => true },
 });
+const context = scheduleContext(runtime);
 afterAll(() => {
   catalog.close();
   sandbox.remove();

@@ -1,10 +1,11 @@
 import { plural, toIso, type Activity } from '../../contract/index.ts';
-import { readPause } from './pause.ts';
-import { formatPauseEnd } from './permit.ts';
+import { remoteStateOf } from '../../queue/context.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { countJobs } from '../../queue/store/backlog.ts';
 import { countHandedOver, listRoutes } from '../../queue/store/handovers.ts';
 import type { IdleMonitor } from './idle-monitor.ts';
-import type { Runtime } from '../../queue/runtime/runtime.ts';
+import { readPause } from './pause.ts';
+import { formatPauseEnd } from './permit.ts';
 
 function describe(
   { context, runner }: Runtime,
@@ -18,7 +19,7 @@ function describe(
     [working > 0 && `Running ${plural(working, 'job')}`, away > 0 && `${plural(away, 'job')} handed over`]
       .filter(Boolean)
       .join(', ') || null;
-  const cutOff = routes.find((route) => context.remoteState(route) === 'down');
+  const cutOff = routes.find((route) => remoteStateOf(context, route) === 'down');
   const [hold] = watch.holds.filter(({ type }) => type !== 'paused');
   const both = (rest: string): string => (running ? `${running}. ${rest}` : rest);
 

@@ -1,24 +1,27 @@
 import type { Activity } from '../../contract/index.ts';
+import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
+import { toPage } from '../paging.ts';
 import { readActivity } from './activity.ts';
 import { listIdleDrains } from './idle-drains.ts';
+import { IdleMonitor } from './idle-monitor.ts';
 import { setPause } from './pause.ts';
-import { toPage, type ApiContext, type Handlers, type MethodOf } from '../feature.ts';
 
-const read = ({ runtime, idle, host }: ApiContext): Activity => readActivity(runtime, idle, host !== null);
+const read = (runtime: OwnerRuntime): Activity =>
+  readActivity(runtime, runtime.get(IdleMonitor), runtime.owner.host !== null);
 
-export const idleHandlers: Handlers<'activity' | MethodOf<'activity' | 'idleDrains'>> = {
+export const idleHandlers: ApiHandlers<'activity' | MethodOf<'activity' | 'idleDrains'>> = {
   activity: read,
 
-  'activity.pause': (api, { forMs }) => {
-    setPause(api.runtime.context, api.runtime.clock.now() + forMs);
-    return read(api);
+  'activity.pause': (runtime, { forMs }) => {
+    setPause(runtime.context, runtime.clock.now() + forMs);
+    return read(runtime);
   },
 
-  'activity.resume': (api) => {
-    setPause(api.runtime.context, null);
-    return read(api);
+  'activity.resume': (runtime) => {
+    setPause(runtime.context, null);
+    return read(runtime);
   },
 
-  'idleDrains.list': ({ runtime }, { queue, cursor, limit }) =>
+  'idleDrains.list': (runtime, { queue, cursor, limit }) =>
     toPage(listIdleDrains(runtime.context, { queue, beforeId: cursor, limit: limit + 1 }), limit),
 };

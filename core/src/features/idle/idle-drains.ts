@@ -1,5 +1,7 @@
+import { Catalog } from '../../catalog/catalog.ts';
 import { toIso, type IdleDrain, type IdleDrainEnd } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import type { EndedRuns } from '../../queue/events.ts';
 
 const KEPT = 10_000;
 
@@ -15,6 +17,19 @@ export function openIdleDrain(
   const { changes, lastInsertRowid } = catalog.sql(open).run({ queue, cause, now: now() });
   if (changes > 0) catalog.sql('DELETE FROM idle_drains WHERE id <= ?').run(Number(lastInsertRowid) - KEPT);
   catalog.mark('idleDrains');
+}
+
+const COUNT_RUNS = `
+  UPDATE idle_drains SET
+    active_at = max(active_at, :at),
+    completed = completed + :count * (:outcome = 'succeeded'),
+    failed = failed + :count * (:outcome IN ('failed', 'abandoned')),
+    retried = retried + :count * (:outcome = 'retried')
+  WHERE queue = :queue AND stopped IS NULL`;
+
+/** Adds runs that have ended to their queue's idle drain, if one is going on. */
+export function countInIdleDrain(catalog: Catalog, runs: EndedRuns): void {
+  catalog.sql(COUNT_RUNS).run(runs);
 }
 
 export function noteYield({ catalog, now }: QueueContext, queue: string): void {

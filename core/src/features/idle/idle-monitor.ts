@@ -1,15 +1,20 @@
-import { SECOND, type IdleDrainEnd, type Sensors } from '../../contract/index.ts';
+import { SECOND, type IdleDrainEnd, type Sensors, type WaitReason } from '../../contract/index.ts';
+import type { Wait } from '../../queue/context.ts';
+import type { QueueRow } from '../../queue/queue-row.ts';
+import type { ActiveRun } from '../../queue/run/active-run.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
+import { earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
+import { isPaused } from '../../queue/store/gates.ts';
+import { listQueues } from '../../queue/store/queues.ts';
+import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import { BuiltInTasks } from '../commands/built-in-tasks.ts';
+import type { OwnerRuntime } from '../feature.ts';
 import { closeIdleDrain, listOpenIdleDrains, openIdleDrain } from './idle-drains.ts';
 import { readPause } from './pause.ts';
 import { clearedUpTo, findHold, type Hold, type Readings } from './permit.ts';
+import { completeSensors } from './sensors.ts';
 import { applyYield } from './yielding.ts';
-import type { ActiveRun } from '../../queue/run/active-run.ts';
-import { earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
-import { decodeGate, isBatchPaused } from '../../queue/gate.ts';
-import { listQueues, type QueueRow } from '../../queue/store/queues.ts';
-import { withRetry } from '../../timers/with-retry.ts';
-import { worked, type TimerResult } from '../../timers/timer-result.ts';
-import type { Runtime } from '../../queue/runtime/runtime.ts';
 
 const IDLE = 'idle';
 const LOOK_WHILE_WORKING_MS = 200;
@@ -26,6 +31,13 @@ const ENDS: Record<Hold['type'], IdleDrainEnd> = {
   unknown: 'returned',
 };
 
+const WAIT_REASONS: Record<Hold['type'], WaitReason> = {
+  paused: 'pause',
+  unplugged: 'power',
+  'in-use': 'lull',
+  unknown: 'lull',
+};
+
 interface Workload {
   queue: QueueRow;
   runs: ActiveRun[];
@@ -36,15 +48,17 @@ interface Workload {
 export class IdleMonitor {
   readings: Readings = { idle: null, power: null, pausedUntil: null };
   readonly #runtime: Runtime;
-  readonly #sensors: Sensors;
+  readonly sensors: Sensors;
   #holds = new Map<string, Hold | null>();
   #readAt = -Infinity;
   #awake: ReturnType<Sensors['keepAwake']> | null = null;
   #shown = '';
 
-  constructor(runtime: Runtime, sensors: Sensors) {
+  constructor(runtime: OwnerRuntime) {
     this.#runtime = runtime;
-    this.#sensors = sensors;
+    this.sensors = completeSensors(runtime.owner, runtime.clock, () =>
+      runtime.get(BuiltInTasks).keeperPids(),
+    );
   }
 
   get keepingAwake(): boolean {
@@ -56,10 +70,10 @@ export class IdleMonitor {
     return [...this.#holds.values()].filter((hold) => hold !== null);
   }
 
-  /** What holds a queue, in words that follow "Waiting for". */
-  explain(queue: QueueRow): string | undefined {
-    const unread = queue.when === 'idle' && !this.#holds.has(queue.name);
-    return this.#holdOf(queue)?.words ?? (unread ? 'a lull' : undefined);
+  explain(queue: QueueRow): Wait | null {
+    const hold = this.#holdOf(queue);
+    if (hold) return { reason: WAIT_REASONS[hold.type], words: hold.words };
+    return queue.when === 'idle' && !this.#holds.has(queue.name) ? { reason: 'lull', words: 'a lull' } : null;
   }
 
   /** Jobs of the queue that were ready by this time may be claimed by the host's standing order. */
@@ -77,8 +91,7 @@ export class IdleMonitor {
       openIdleDrain(this.#runtime.context, queue.name, this.#holds.get(queue.name) ? 'max-wait' : 'lull');
   }
 
-  /** Call before the first recovery, whose settlements belong to no idle drain. */
-  closeLeftovers(): void {
+  closeCrashedDrains(): void {
     for (const { queue } of listOpenIdleDrains(this.#runtime.context))
       closeIdleDrain(this.#runtime.context, queue, 'crashed');
   }
@@ -117,9 +130,7 @@ export class IdleMonitor {
       const ruled =
         serves && !queue.paused && (queue.when === 'idle' || (queue.when === 'always' && queue.onAc));
       const lanes = ruled
-        ? pendingLanes(context, queue.name).filter(
-            ({ gate }) => !decodeGate(gate).held && !isBatchPaused(context, decodeGate(gate)),
-          )
+        ? pendingLanes(context, queue.name).filter(({ gate }) => !isPaused(context, gate))
         : [];
       return {
         queue,
@@ -142,8 +153,8 @@ export class IdleMonitor {
     // Queues with no rule are not looked at here, but they too wait for the end of a pause.
     if (this.readings.pausedUntil !== null) runner.wake();
     this.readings = {
-      idle: judged.some(({ queue }) => queue.when === 'idle') ? this.#sensors.idle() : null,
-      power: judged.some(({ queue }) => queue.onAc) ? this.#sensors.power() : null,
+      idle: judged.some(({ queue }) => queue.when === 'idle') ? this.sensors.idle() : null,
+      power: judged.some(({ queue }) => queue.onAc) ? this.sensors.power() : null,
       pausedUntil: readPause(context),
     };
     this.#holds = new Map(judged.map(({ queue }) => [queue.name, findHold(queue, this.readings, now)]));
@@ -192,7 +203,7 @@ export class IdleMonitor {
   }
 
   #holdAwake(wanted: boolean): void {
-    if (wanted) this.#awake ??= this.#sensors.keepAwake();
+    if (wanted) this.#awake ??= this.sensors.keepAwake();
     else {
       this.#awake?.release();
       this.#awake = null;

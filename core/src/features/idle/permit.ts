@@ -1,5 +1,5 @@
 import { formatTime, MINUTE, SECOND, toIso, type IdleReading, type Power } from '../../contract/index.ts';
-import type { QueueRow } from '../../queue/store/queues.ts';
+import type { QueueRow } from '../../queue/queue-row.ts';
 
 export interface Readings {
   idle: IdleReading | null;

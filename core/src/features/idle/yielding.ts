@@ -1,7 +1,7 @@
-import type { ActiveRun } from '../../queue/run/active-run.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import type { QueueRow } from '../../queue/queue-row.ts';
+import type { ActiveRun } from '../../queue/run/active-run.ts';
 import { writeJournal } from '../../queue/store/journal.ts';
-import type { QueueRow } from '../../queue/store/queues.ts';
 import { noteYield } from './idle-drains.ts';
 import type { Hold } from './permit.ts';
 

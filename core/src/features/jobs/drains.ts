@@ -5,9 +5,9 @@ import {
   type Drain as DrainModel,
   type Input,
 } from '../../contract/index.ts';
-import type { Runtime } from '../../queue/runtime/runtime.ts';
 import type { Drain } from '../../queue/run/drain.ts';
-import type { Handlers, MethodOf } from '../feature.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
+import type { ApiHandlers, MethodOf } from '../feature.ts';
 
 const ENDED_KEPT = 20;
 
@@ -100,11 +100,12 @@ function present({ model, drain }: Entry): DrainModel {
   return model.endedAt === null ? { ...model, ...drain.progress() } : { ...model, stopping: false };
 }
 
-export const drainHandlers: Handlers<MethodOf<'drains'>> = {
-  'drains.start': ({ drains, host }, input) => {
-    if (!host) throw new LullError('unavailable', 'No engine is running.', 'Start one with: lull serve');
-    return drains.start(input);
+export const drainHandlers: ApiHandlers<MethodOf<'drains'>> = {
+  'drains.start': (runtime, input) => {
+    if (!runtime.owner.host)
+      throw new LullError('unavailable', 'No engine is running.', 'Start one with: lull serve');
+    return runtime.get(Drains).start(input);
   },
-  'drains.stop': ({ drains }, { id }) => drains.stop(id),
-  'drains.list': ({ drains }) => drains.list(),
+  'drains.stop': (runtime, { id }) => runtime.get(Drains).stop(id),
+  'drains.list': (runtime) => runtime.get(Drains).list(),
 };

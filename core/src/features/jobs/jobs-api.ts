@@ -1,36 +1,32 @@
-import { requireBatch } from '../batches/store.ts';
 import { LullError, RETRYABLE_STATES, type Job } from '../../contract/index.ts';
-import { cancelJobs, NOT_RUNNING, retryJobs } from '../../queue/runtime/job-control.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
+import { NOT_RUNNING, retryJobs } from '../../queue/runtime/job-control.ts';
 import { enqueue } from '../../queue/store/enqueue.ts';
 import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../../queue/store/job-reader.ts';
 import { countMatches, findJobIds } from '../../queue/store/job-search.ts';
-import { listOpenRuns } from '../../queue/recovery/open-runs.ts';
-import { requireSchedule } from '../schedules/store.ts';
-
+import { actOn } from '../../queue/store/selection.ts';
 import { readRecord } from '../../tasks/keeper-client/run-record.ts';
 import { readOutput } from '../../tasks/output/output-reader.ts';
-import { toPage, type ApiContext, type Handlers, type MethodOf } from '../feature.ts';
+import { requireBatch } from '../batches/store.ts';
+import { BuiltInTasks } from '../commands/built-in-tasks.ts';
+import { cancelSelection } from '../commands/cancelling.ts';
+import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
+import { toPage } from '../paging.ts';
 import { planAnyJob } from '../planning/plan-any-job.ts';
-import { actOn } from '../../queue/store/selection.ts';
+import { requireSchedule } from '../schedules/store.ts';
 
 /** Adds what the catalog does not know about a running job. */
-function withLiveState<Shown extends Job>({ runtime, host, tasks }: ApiContext, job: Shown): Shown {
+function withLiveState<Shown extends Job>(runtime: OwnerRuntime, job: Shown): Shown {
   if (job.state !== 'running' || job.runId === null) return job;
-  if (host) return { ...job, paused: runtime.runner.find(job.runId)?.paused ?? false };
-  return { ...job, uncollected: readRecord(tasks.files.record(job.runId)).exit !== undefined };
+  if (runtime.owner.host) return { ...job, paused: runtime.runner.find(job.runId)?.paused ?? false };
+  return {
+    ...job,
+    uncollected: readRecord(runtime.get(BuiltInTasks).files.record(job.runId)).exit !== undefined,
+  };
 }
 
-/** A run that is being cancelled but that no engine attends is ended by a recovery. */
-export async function endUnattended({ runtime, host }: ApiContext): Promise<void> {
-  const unattended = listOpenRuns(runtime.context).some(
-    (run) => run.cancelling && !runtime.runner.find(run.runId),
-  );
-  if (unattended) await runtime.recoverer.recover('request', host !== null);
-}
-
-export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
-  'jobs.add': ({ runtime, demands }, { delayMs, runAt, key, merge, ...spec }) => {
+export const jobHandlers: ApiHandlers<MethodOf<'jobs'>> = {
+  'jobs.add': (runtime, { delayMs, runAt, key, merge, ...spec }) => {
     if (merge && !key)
       throw new LullError('invalid', 'A merge needs a key.', 'Give the job a key, or leave the merge out.');
     const { task, payload, options } = planAnyJob(runtime.context, spec);
@@ -42,13 +38,12 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
       key,
       merge,
     });
-    const job = readJob(runtime.context, id, explainWait(runtime, demands));
+    const job = readJob(runtime.context, id, explainWait(runtime));
     return { ...job, merged: merged === 'combined' ? 'replaced' : merged };
   },
 
-  'jobs.list': async (api, { cursor, limit, ...filter }) => {
-    const { runtime, demands } = api;
-    const explain = explainWait(runtime, demands);
+  'jobs.list': async (runtime, { cursor, limit, ...filter }) => {
+    const explain = explainWait(runtime);
     // The jobs of a removed schedule or batch can still be listed, so only a name that nothing bears is a mistake.
     const { schedule, batch } = filter;
     if (batch !== undefined && (await findJobIds(runtime.context, { batch }, 1)).length === 0)
@@ -62,26 +57,25 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
     );
     // A job found early in a long search may have been pruned by its end.
     const kept = items.filter(({ id }) => hasJob(runtime.context, id));
-    return { items: kept.map(({ id }) => withLiveState(api, readJob(runtime.context, id, explain))), next };
+    return {
+      items: kept.map(({ id }) => withLiveState(runtime, readJob(runtime.context, id, explain))),
+      next,
+    };
   },
 
-  'jobs.count': ({ runtime }, filter) => countMatches(runtime.context, filter),
+  'jobs.count': (runtime, filter) => countMatches(runtime.context, filter),
 
-  'jobs.get': (api, { id }) =>
-    withLiveState(api, readJobDetail(api.runtime.context, id, explainWait(api.runtime, api.demands))),
+  'jobs.get': (runtime, { id }) =>
+    withLiveState(runtime, readJobDetail(runtime.context, id, explainWait(runtime))),
 
-  'jobs.cancel': async (api, selection) => {
-    const result = await actOn(api.runtime.context, selection, (ids) => cancelJobs(api.runtime, ids));
-    await endUnattended(api);
-    return result;
-  },
+  'jobs.cancel': cancelSelection,
 
-  'jobs.retry': ({ runtime }, selection) =>
+  'jobs.retry': (runtime, selection) =>
     actOn(runtime.context, selection, (ids) =>
       retryJobs(runtime, ids, 'anyState' in selection && selection.anyState ? NOT_RUNNING : RETRYABLE_STATES),
     ),
 
-  'jobs.output': ({ runtime, tasks: { files } }, { id, runId, offset, encoding }) => {
+  'jobs.output': (runtime, { id, runId, offset, encoding }) => {
     const job = requireJob(runtime.context, id);
     const run = readRuns(runtime.context, id).find((candidate) => candidate.id === (runId ?? job.runId));
     if (!run && runId !== undefined) {
@@ -92,7 +86,7 @@ export const jobHandlers: Handlers<MethodOf<'jobs'>> = {
       return { runId: null, text: '', cutBytes: 0, nextOffset: 0, more: false, ended, removed: false };
     }
     const ended = run.endedAt !== null;
-    const slice = readOutput(files, run.id, offset, ended, encoding);
+    const slice = readOutput(runtime.get(BuiltInTasks).files, run.id, offset, ended, encoding);
     return {
       runId: run.id,
       ...slice,

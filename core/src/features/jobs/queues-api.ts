@@ -1,18 +1,12 @@
 import { HOUR, toIso, type Queue } from '../../contract/index.ts';
+import { resumedByUser } from '../../queue/events.ts';
+import type { QueueRow } from '../../queue/queue-row.ts';
 import { explainQueueWait } from '../../queue/runtime/explain-wait.ts';
 import { countFinishedSince, countJobs, earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
-import {
-  listQueues,
-  removeQueue,
-  requireQueue,
-  setQueue,
-  setQueuePaused,
-  type QueueRow,
-} from '../../queue/store/queues.ts';
-import { forgetResumed } from '../upkeep/restored.ts';
-import type { ApiContext, Handlers, MethodOf } from '../feature.ts';
+import { listQueues, removeQueue, requireQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
+import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
 
-function present({ runtime: { context }, demands }: ApiContext, queue: QueueRow): Queue {
+function present({ context }: OwnerRuntime, queue: QueueRow): Queue {
   const now = context.now();
   const counts = countJobs(context, queue.name);
   const lanes = pendingLanes(context, queue.name);
@@ -26,28 +20,27 @@ function present({ runtime: { context }, demands }: ApiContext, queue: QueueRow)
     counts,
     oldestReadyAt: earliest !== null && earliest <= now ? toIso(earliest) : null,
     finishedLastHour: succeeded + failed + cancelled,
-    waitingFor: counts.pending > 0 ? explainQueueWait(context, queue, demands) : null,
+    waitingFor: counts.pending > 0 ? (explainQueueWait(context, queue)?.words ?? null) : null,
   };
 }
 
-export const queueHandlers: Handlers<MethodOf<'queues' | 'remotes'>> = {
-  'remotes.list': ({ remotes }) => remotes.list(),
-  'queues.list': (api) => listQueues(api.runtime.context).map((queue) => present(api, queue)),
-  'queues.set': async (api, { name, ...settings }) => {
-    const queue = setQueue(api.runtime.context, name, settings);
+export const queueHandlers: ApiHandlers<MethodOf<'queues'>> = {
+  'queues.list': (runtime) => listQueues(runtime.context).map((queue) => present(runtime, queue)),
+  'queues.set': async (runtime, { name, ...settings }) => {
+    const queue = setQueue(runtime.context, name, settings);
     // Its user is about to copy the key to a worker, perhaps before any engine has run.
-    if (settings.remote) (await import('../remote/key.ts')).ensureKey(api.home, api.folder.env);
-    return present(api, queue);
+    if (settings.remote) (await import('../remote/key.ts')).ensureKey(runtime.owner.home, runtime.owner.env);
+    return present(runtime, queue);
   },
-  'queues.pause': (api, { name }) => present(api, setQueuePaused(api.runtime.context, name, true)),
-  'queues.resume': (api, { name }) => {
-    const queue = setQueuePaused(api.runtime.context, name, false);
-    forgetResumed(api.runtime.context);
-    return present(api, queue);
+  'queues.pause': (runtime, { name }) => present(runtime, setQueuePaused(runtime.context, name, true)),
+  'queues.resume': (runtime, { name }) => {
+    const queue = setQueuePaused(runtime.context, name, false);
+    runtime.catalog.emit(resumedByUser, undefined);
+    return present(runtime, queue);
   },
-  'queues.remove': (api, { name }) => {
-    const queue = present(api, requireQueue(api.runtime.context, name));
-    removeQueue(api.runtime.context, name);
+  'queues.remove': (runtime, { name }) => {
+    const queue = present(runtime, requireQueue(runtime.context, name));
+    removeQueue(runtime.context, name);
     return queue;
   },
 };

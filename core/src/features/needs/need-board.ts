@@ -1,5 +1,4 @@
-import { isNeedCostly, SECOND } from '../../contract/index.ts';
-import type { Need, NeedJudge } from '../../queue/need.ts';
+import { isNeedCostly, SECOND, type Need } from '../../contract/index.ts';
 
 const FRESH_MS = 2 * SECOND;
 const LONGEST_REST_MS = 30 * SECOND;
@@ -18,6 +17,8 @@ export interface NeedBoardParts {
   /** Asks for the runner to be woken by this time. */
   wakeBy: (at: number) => void;
   onChange: () => void;
+  /** A rejection counts as unmet. */
+  probe: (need: Need) => Promise<boolean>;
 }
 
 /** A check or a remote host that stays unmet is asked less and less often. */
@@ -26,8 +27,7 @@ function restMs(need: Need, { at, since, tookMs }: Finding): number {
 }
 
 /** What is known about each distinct need. A need is probed only while a job could start but for it. */
-export class NeedBoard implements NeedJudge {
-  probe: (need: Need) => Promise<boolean> = () => Promise.resolve(false);
+export class NeedBoard {
   readonly #parts: NeedBoardParts;
   readonly #findings = new Map<string, Finding>();
   readonly #probing = new Set<string>();
@@ -36,10 +36,12 @@ export class NeedBoard implements NeedJudge {
     this.#parts = parts;
   }
 
+  /** The result of the latest probe, however old. It starts no probe. */
   lastKnown(need: Need): boolean | undefined {
     return this.#findings.get(JSON.stringify(need))?.met;
   }
 
+  /** Whether all of them are known to be met right now. If not, it probes them and wakes the runner. */
   confirm(needs: Need[]): boolean {
     const now = this.#parts.now();
     // A quick probe's answer must last until the slowest has come in, or the two would never hold together.
@@ -69,7 +71,7 @@ export class NeedBoard implements NeedJudge {
     if (this.#probing.has(key)) return;
     this.#probing.add(key);
     const startedAt = this.#parts.now();
-    const met = await this.probe(need).catch(() => false);
+    const met = await this.#parts.probe(need).catch(() => false);
     this.#probing.delete(key);
 
     const [at, before] = [this.#parts.now(), this.#findings.get(key)];

@@ -1,4 +1,5 @@
-import { wordNotice } from './compose.ts';
+import type { ApiHandlers, MethodOf } from '../feature.ts';
+import { toPage } from '../paging.ts';
 import {
   configureNotices,
   countUnread,
@@ -7,17 +8,17 @@ import {
   readNoticeSettings,
   sendNotice,
 } from './notices.ts';
-import { toPage, type Handlers, type MethodOf } from '../feature.ts';
+import { wordNotice } from './wording.ts';
 
-export const noticeHandlers: Handlers<MethodOf<'notices'>> = {
-  'notices.list': ({ runtime: { context } }, { cursor, limit }) => ({
+export const noticeHandlers: ApiHandlers<MethodOf<'notices'>> = {
+  'notices.list': ({ context }, { cursor, limit }) => ({
     ...toPage(listNotices(context, limit + 1, cursor), limit),
     unread: countUnread(context),
   }),
-  'notices.markRead': ({ runtime }, { upToId }) => ({ changed: markRead(runtime.context, upToId) }),
-  'notices.settings': ({ runtime }) => readNoticeSettings(runtime.context),
-  'notices.configure': ({ runtime }, changes) => configureNotices(runtime.context, changes),
-  'notices.test': ({ runtime }) => {
+  'notices.markRead': (runtime, { upToId }) => ({ changed: markRead(runtime.context, upToId) }),
+  'notices.settings': (runtime) => readNoticeSettings(runtime.context),
+  'notices.configure': (runtime, changes) => configureNotices(runtime.context, changes),
+  'notices.test': (runtime) => {
     const items = [
       {
         type: 'test' as const,

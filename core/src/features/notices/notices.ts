@@ -3,6 +3,7 @@ import { MINUTE, toIso, type JobSpec, type Notice, type NoticeSettings } from '.
 import type { QueueContext } from '../../queue/context.ts';
 import { enqueue } from '../../queue/store/enqueue.ts';
 import { planJob } from '../../tasks/job-plan.ts';
+import { DELIVERY_KEY } from './pending.ts';
 
 const KEPT = 1000;
 
@@ -64,7 +65,7 @@ export function sendNotice(context: QueueContext, content: Pick<Notice, 'title' 
       const { task, payload, options } = planJob(spec);
       // A notice must arrive when the default queue is remote and its Redis or its workers are the trouble.
       const local = { ...options, gate: { here: true } };
-      enqueue(context, task, payload, { ...local, priority: 'high', key: `lull-notice:${notice.id}` });
+      enqueue(context, task, payload, { ...local, priority: 'high', key: `${DELIVERY_KEY}${notice.id}` });
     }
     catalog.mark('notices');
     return notice;

@@ -1,11 +1,11 @@
 import { MINUTE, SECOND, type Topic } from '../../contract/index.ts';
-import { takeUntold } from './compose.ts';
-import { gatherUntold, hasUntold } from './gather.ts';
-import { sendNotice } from './notices.ts';
-import { withRetry } from '../../timers/with-retry.ts';
-import { worked, type TimerResult } from '../../timers/timer-result.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
+import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import { withRetry } from '../../timers/with-retry.ts';
 import { SCHEDULES } from '../schedules/ticking.ts';
+import { gatherPending } from './gather.ts';
+import { sendNotice } from './notices.ts';
+import { hasPending, takePending } from './pending.ts';
 
 const NOTICES = 'notices';
 const TELLING = new Set<Topic>(['jobs', 'missed', 'schedules', 'batches', 'refusals']);
@@ -33,12 +33,12 @@ export function startNotifier(runtime: Runtime): void {
 
   function run(): TimerResult {
     const now = clock.now();
-    gatherUntold(context);
-    if (!hasUntold(context)) return worked(0, { type: 'stop' });
+    gatherPending(context);
+    if (!hasPending(catalog)) return worked(0, { type: 'stop' });
     if (isCatchingUp(now) || Math.abs(now - sentAt) < APART_MS)
       return worked(0, { type: 'recur', afterMs: SECOND });
     catalog.transact(() => {
-      const content = takeUntold(context);
+      const content = takePending(catalog);
       if (content) sendNotice(context, content);
     });
     sentAt = now;

@@ -1,15 +1,18 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { toIso, type TimelineLane } from '../../contract/index.ts';
+import type { ApiHandlers } from '../feature.ts';
 import { listIdleDrains } from '../idle/idle-drains.ts';
+import { toPage } from '../paging.ts';
+import { scheduleContext } from '../schedules/context.ts';
+import { findSchedules } from '../schedules/schedule-reader.ts';
 import { readOverview, recordedGaps } from './overview.ts';
 import { readLane } from './timeline.ts';
-import { findSchedules } from '../schedules/schedule-reader.ts';
-import { toPage, type Handlers } from '../feature.ts';
 
-export const overviewHandlers: Handlers<'overview' | 'timeline'> = {
-  overview: ({ runtime }) => readOverview(runtime.context),
+export const overviewHandlers: ApiHandlers<'overview' | 'timeline'> = {
+  overview: (runtime) => readOverview(scheduleContext(runtime)),
 
-  timeline: async ({ runtime: { context } }, { pastMs, futureMs, buckets, cursor, limit }) => {
+  timeline: async (runtime, { pastMs, futureMs, buckets, cursor, limit }) => {
+    const context = scheduleContext(runtime);
     const now = context.now();
     const view = {
       from: now - pastMs,

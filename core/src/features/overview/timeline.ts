@@ -6,8 +6,9 @@ import {
   type TimelineLane,
   type TimelineMark,
 } from '../../contract/index.ts';
-import type { ScheduleContext } from '../schedules/context.ts';
+import { SHOWN_STATE } from '../../queue/job-state.ts';
 import type { Calendar } from '../schedules/calendar/calendar.ts';
+import type { ScheduleContext } from '../schedules/context.ts';
 import { calendarOfMiss, selectMisses } from '../schedules/ledger.ts';
 import { calendarAhead } from '../schedules/schedule-reader.ts';
 import type { ScheduleRow } from '../schedules/store.ts';
@@ -41,7 +42,7 @@ const FIRED = inBuckets(`
   FROM firings WHERE schedule_id = :id AND occurrence BETWEEN :from AND :now`);
 
 const BY_HAND = inBuckets(`
-  SELECT created_at AS at, state, id AS jobId, NULL AS lateAt FROM jobs INDEXED BY jobs_run_by_hand
+  SELECT created_at AS at, ${SHOWN_STATE} AS state, id AS jobId, NULL AS lateAt FROM jobs INDEXED BY jobs_run_by_hand
   WHERE schedule = :name AND scheduled_for IS NULL AND created_at BETWEEN :from AND :now`);
 
 const NO_DETAIL = { state: null, jobId: null, lateAt: null, missId: null };

@@ -1,7 +1,10 @@
+import { Catalog } from '../../catalog/catalog.ts';
 import type { AbsenceCause } from '../../contract/index.ts';
+import type { ProcessProbe } from '../../platform/process-probe.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { releaseStranded } from '../../queue/store/job-actions.ts';
-import type { ProcessProbe } from '../../platform/process-probe.ts';
+import { FeatureRuntime } from '../feature.ts';
+import { sleepDetected } from './events.ts';
 
 const KEPT_SPANS = 10_000;
 const SUSPEND_WITHIN_MS = 30_000;
@@ -24,19 +27,23 @@ interface Span {
 
 const SPANS = 'SELECT id, up_from AS "from", up_to AS "to", ended, process FROM presence';
 
+/** Records that Lull stopped on purpose, so that the gap which follows is not counted as a crash. */
+export function markStopped(catalog: Catalog): void {
+  catalog.sql(`UPDATE presence SET ended = 'stopped' WHERE ended IS NULL`).run();
+}
+
 /** The stored record of when Lull was up. Gaps are known from its heartbeat; the system's events are only hints. */
 export class Presence {
-  onWake: () => void = () => {};
   readonly #context: QueueContext;
   readonly #probe: ProcessProbe;
   readonly #longestSilenceMs: number;
   #beatAt: number | null = null;
   #suspendedAt: number | null = null;
 
-  constructor(context: QueueContext, probe: ProcessProbe, beatMs: number) {
+  constructor({ context, processes, tickMs }: FeatureRuntime) {
     this.#context = context;
-    this.#probe = probe;
-    this.#longestSilenceMs = 3 * beatMs;
+    this.#probe = processes;
+    this.#longestSilenceMs = 3 * tickMs;
   }
 
   /** Notes that Lull is up, and closes the gap since it last was. Call outside a transaction. */
@@ -52,7 +59,7 @@ export class Presence {
     const now = (this.#beatAt = this.#context.now());
     const slept = before !== null && now - before > longestSilenceMs;
     if (slept) this.#suspendedAt = null;
-    if (slept) this.onWake();
+    if (slept) this.#context.catalog.emit(sleepDetected, undefined);
     this.#context.catalog.transact(() => this.#record(now, before === null || slept, longestSilenceMs));
   }
 
@@ -73,10 +80,10 @@ export class Presence {
 
   stop(): void {
     if (this.#beatAt === null) return;
-    this.onWake = () => {};
+
     this.beat();
     const { catalog } = this.#context;
-    catalog.transact(() => catalog.sql(`UPDATE presence SET ended = 'stopped' WHERE ended IS NULL`).run());
+    catalog.transact(() => markStopped(catalog));
   }
 
   /** When the record begins. */

@@ -1,20 +1,21 @@
 import { SECOND, type RecoveryCause } from '../../contract/index.ts';
-import { TICK_MS, type Runtime } from '../../queue/runtime/runtime.ts';
-import { SCHEDULES } from '../schedules/ticking.ts';
-import { withRetry } from '../../timers/with-retry.ts';
 import { worked } from '../../timers/timer-result.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import { FeatureRuntime, TICK_MS } from '../feature.ts';
+import { machineWoke, sleepDetected } from './events.ts';
+import { Presence } from './presence.ts';
 
 const RECOVERY = 'recovery';
 const SAME_WAKE_MS = 10 * SECOND;
 
 /** Keeps the heartbeat, recovers and ticks on each wake, and recovers again after a recovery that was cut short. */
 export class SleepMonitor {
-  readonly #runtime: Runtime;
+  readonly #runtime: FeatureRuntime;
   #cause: RecoveryCause = 'start';
   #lastWakeAt = -Infinity;
   #waking = false;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: FeatureRuntime) {
     this.#runtime = runtime;
   }
 
@@ -25,10 +26,10 @@ export class SleepMonitor {
 
   /** The system's resume event does not always come, so a gap in the heartbeat counts as one. */
   start(): void {
-    const { timers, context } = this.#runtime;
-    context.presence.onWake = () => this.#wake();
+    const { catalog, timers, stopping } = this.#runtime;
+    catalog.on(sleepDetected, () => stopping.aborted || this.#wake());
     const task = withRetry(() => {
-      context.presence.beat();
+      this.#runtime.get(Presence).beat();
       return worked(1, { type: 'recur', afterMs: TICK_MS });
     });
     timers.ensure('heartbeat', task);
@@ -39,7 +40,7 @@ export class SleepMonitor {
     if (this.#runtime.stopping.aborted) return;
     if (event === 'resume') this.#wake();
     try {
-      this.#runtime.context.presence[event]();
+      this.#runtime.get(Presence)[event]();
     } catch {
       // The next heartbeat meets the same fault, and reports it.
     }
@@ -60,15 +61,15 @@ export class SleepMonitor {
   }
 
   #wake(): void {
-    const { clock, timers, runner } = this.#runtime;
+    const { catalog, clock, timers, runner } = this.#runtime;
     // Resume events come in pairs.
     if (Math.abs(clock.now() - this.#lastWakeAt) < SAME_WAKE_MS) return;
     this.#lastWakeAt = clock.now();
     this.#waking = true;
     this.recoverUntilDone('wake', 0);
-    timers.request(SCHEDULES, clock.now());
+    catalog.emit(machineWoke, undefined);
     timers.rearm();
-    this.#runtime.needs.forget();
+
     runner.wake();
   }
 }

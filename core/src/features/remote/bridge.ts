@@ -1,5 +1,6 @@
 import { describeError, SECOND, type Remote } from '../../contract/index.ts';
-import { countHandedOver, readAddress, type Route } from '../../queue/store/handovers.ts';
+import type { Route } from '../../queue/context.ts';
+import { countHandedOver, readAddress } from '../../queue/store/handovers.ts';
 import type { Clock } from '../../timers/clock.ts';
 import { Audit } from './audit.ts';
 import { collectHeartbeats, collectOutput, collectResults } from './collecting.ts';

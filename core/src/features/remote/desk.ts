@@ -1,10 +1,10 @@
 import type { RunOutcome } from '../../contract/index.ts';
-import type { QueueContext } from '../../queue/context.ts';
-import type { Route } from '../../queue/store/handovers.ts';
+import type { QueueContext, Route } from '../../queue/context.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
-import { recordLosses, type RecoveredJob } from '../../queue/store/recovery-log.ts';
 import { settle } from '../../queue/run/settle.ts';
+import { recordLosses, type RecoveredJob } from '../../queue/store/recovery-log.ts';
 import type { RunFiles } from '../../tasks/output/run-files.ts';
+import { messagesRefused } from './events.ts';
 import { Outbox, type Handover } from './outbox.ts';
 import { Roster } from './roster.ts';
 
@@ -67,16 +67,12 @@ export class Desk {
   /** Reports a message that was not acted on. A flood of them makes one line of a notice. */
   refuse(what: string, amount = 1): void {
     const { catalog } = this.context;
-    const text = `Queue "${this.route.queue}": ${what}`;
+
     const repeats = what === this.lastRefusal;
     this.refused += amount;
     this.lastRefusal = what;
     catalog.transact(() => {
-      const { changes } = catalog
-        .sql(`UPDATE untold SET amount = amount + ? WHERE type = 'refused' AND text = ?`)
-        .run(amount, text);
-      if (changes === 0 && !repeats)
-        catalog.sql(`INSERT INTO untold (type, text, amount) VALUES ('refused', ?, ?)`).run(text, amount);
+      catalog.emit(messagesRefused, { queue: this.route.queue, what, amount, repeats });
       catalog.mark('refusals');
     });
   }

@@ -1,6 +1,12 @@
 import { DAY } from '../../contract/index.ts';
-import type { QueueContext } from '../../queue/context.ts';
-import { dropUnusedPasswords, type Route } from '../../queue/store/handovers.ts';
+import { stepResultsOf, type QueueContext, type Route } from '../../queue/context.ts';
+import { isPaused } from '../../queue/store/gates.ts';
+import {
+  markHandoverEnded,
+  markHandoversSent,
+  markRunOnWorker,
+  removeHandovers,
+} from '../../queue/store/handovers.ts';
 import type { Message } from './messages.ts';
 
 const VALID_FOR_MS = 7 * DAY;
@@ -17,15 +23,15 @@ export interface Handover {
   cancelling: number;
   failOnCrash: number;
   /** Its queue, batch or workflow has been paused, or its queue has left this Redis. */
-  unwanted: number;
+  unwanted: boolean;
 }
+
+type HandoverRow = Omit<Handover, 'unwanted'> & { gate: string; queueTakesIt: number };
 
 const OPEN = `
   SELECT handovers.run_id AS runId, job_id AS jobId, jobs.name, token, epoch, worker, started_at AS startedAt, cancelling,
          fail_on_crash AS failOnCrash,
-         NOT EXISTS (SELECT 1 FROM queues WHERE name = handovers.queue AND remote = url AND NOT paused)
-           OR EXISTS (SELECT 1 FROM batches WHERE name = batch AND state = 'paused')
-           OR EXISTS (SELECT 1 FROM workflows WHERE workflows.id = jobs.workflow_id AND state = 'paused') AS unwanted
+         gate, EXISTS (SELECT 1 FROM queues WHERE name = handovers.queue AND remote = url AND NOT paused) AS queueTakesIt
   FROM handovers CROSS JOIN runs ON runs.id = handovers.run_id CROSS JOIN jobs ON jobs.id = job_id
   WHERE handovers.queue = :queue AND url = :url AND ended = 0`;
 
@@ -47,13 +53,13 @@ export class Outbox {
   /** Oldest first. */
   after(runId: number, limit: number): Handover[] {
     const page = `${OPEN} AND handovers.run_id > :runId ORDER BY handovers.run_id LIMIT :limit`;
-    return this.#context.catalog.sql<Handover>(page).all({ ...this.#route, runId, limit });
+    return this.#select(page, { runId, limit });
   }
 
   /** Undefined unless the token is that of an open run. */
   find(token: string): Handover | undefined {
     const one = `${OPEN} AND handovers.run_id = :runId AND token = :token`;
-    return this.#context.catalog.sql<Handover>(one).get({ ...this.#route, runId: runIdOf(token), token });
+    return this.#select(one, { runId: runIdOf(token), token })[0];
   }
 
   /** Also while its run has ended and Redis has yet to be tidied. */
@@ -64,7 +70,7 @@ export class Outbox {
 
   cancelled(limit: number): Handover[] {
     const some = `${OPEN} AND handovers.run_id IN (SELECT id FROM runs WHERE cancelling = 1 AND ended_at IS NULL) LIMIT :limit`;
-    return this.#context.catalog.sql<Handover>(some).all({ ...this.#route, limit });
+    return this.#select(some, { limit });
   }
 
   ended(limit: number): string[] {
@@ -76,46 +82,46 @@ export class Outbox {
   }
 
   toJob({ jobId, token }: Handover): { job: Message<'job'>; priority: number } {
-    const { catalog, now, workflows } = this.#context;
+    const { catalog, now } = this.#context;
     const row = catalog
       .sql<Omit<Message<'job'>, 'token' | 'expiresAt' | 'results'> & { priority: number }>(JOB)
       .get(jobId);
     if (!row) throw new Error(`Job ${jobId} has an open run, and is not in the catalog.`);
     const { priority, ...job } = row;
-    const results = job.workflowId === null ? [] : [...workflows.results(job.workflowId)];
+    const results = job.workflowId === null ? [] : [...stepResultsOf(this.#context, job.workflowId)];
     return { job: { ...job, token, results, expiresAt: now() + VALID_FOR_MS }, priority };
   }
 
   /** Written before they are sent, so that a job is never in Redis while the catalog says that it cannot be. */
   markSent(handovers: Handover[], epoch: string): void {
-    const { catalog } = this.#context;
-    const unmarked = handovers.filter((handover) => handover.epoch !== epoch);
-    if (unmarked.length === 0) return;
-    const mark = catalog.sql('UPDATE handovers SET epoch = ? WHERE run_id = ?');
-    catalog.transact(() => unmarked.forEach(({ runId }) => mark.run(epoch, runId)));
+    const runIds = handovers.filter((handover) => handover.epoch !== epoch).map(({ runId }) => runId);
+    markHandoversSent(this.#context, runIds, epoch);
   }
 
   /** Call in a transaction. A worker's clock may be wrong, so its time is kept within what is possible. */
   markStarted({ runId, startedAt: handedOverAt }: Handover, worker: string, startedAt: number): number {
-    const { catalog, now } = this.#context;
-    const at = Math.max(handedOverAt, Math.min(startedAt, now()));
-    catalog.sql('UPDATE runs SET worker = ?, started_at = ? WHERE id = ?').run(worker, at, runId);
-    catalog.mark('jobs');
+    const at = Math.max(handedOverAt, Math.min(startedAt, this.#context.now()));
+    markRunOnWorker(this.#context, runId, worker, at);
     return at;
   }
 
   /** Call in the transaction that settles the run. */
   markEnded({ runId }: Handover): void {
-    this.#context.catalog.sql('UPDATE handovers SET ended = 1 WHERE run_id = ?').run(runId);
+    markHandoverEnded(this.#context, runId);
   }
 
   remove(tokens: string[]): void {
-    const { catalog } = this.#context;
-    const remove = catalog.sql('DELETE FROM handovers WHERE run_id = ?');
-    catalog.transact(() => {
-      for (const token of tokens) remove.run(runIdOf(token));
-      dropUnusedPasswords(this.#context);
-    });
+    removeHandovers(this.#context, tokens.map(runIdOf));
+  }
+
+  #select(query: string, parameters: object): Handover[] {
+    return this.#context.catalog
+      .sql<HandoverRow>(query)
+      .all({ ...this.#route, ...parameters })
+      .map(({ gate, queueTakesIt, ...row }) => ({
+        ...row,
+        unwanted: !queueTakesIt || isPaused(this.#context, gate),
+      }));
   }
 }
 

@@ -1,10 +1,11 @@
 import type { Remote, RemoteState } from '../../contract/index.ts';
-import { countHandedOver, listRoutes, type Route } from '../../queue/store/handovers.ts';
-import type { Bridge } from './bridge.ts';
-import { withRetry } from '../../timers/with-retry.ts';
+import type { Route } from '../../queue/context.ts';
+import { countHandedOver, listRoutes } from '../../queue/store/handovers.ts';
 import { worked, type TimerResult } from '../../timers/timer-result.ts';
-import type { BuiltInTasks } from '../commands/built-in-tasks.ts';
-import type { Runtime } from '../../queue/runtime/runtime.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import { BuiltInTasks } from '../commands/built-in-tasks.ts';
+import type { OwnerRuntime } from '../feature.ts';
+import type { Bridge } from './bridge.ts';
 
 const REMOTES = 'remotes';
 
@@ -12,15 +13,12 @@ const keyOf = ({ queue, url }: Route): string => `${url} ${queue}`;
 
 /** Keeps a bridge for each route. With no route, none of their code is loaded. */
 export class Remotes {
-  readonly #runtime: Runtime;
-  readonly #around: { home: string; env: NodeJS.ProcessEnv; tasks: BuiltInTasks };
+  readonly #runtime: OwnerRuntime;
   readonly #bridges = new Map<string, Bridge>();
   #started = false;
 
-  constructor(runtime: Runtime, around: { home: string; env: NodeJS.ProcessEnv; tasks: BuiltInTasks }) {
+  constructor(runtime: OwnerRuntime) {
     this.#runtime = runtime;
-    this.#around = around;
-    runtime.remoteState = (route) => this.#stateOf(route);
   }
 
   list(): Remote[] {
@@ -29,7 +27,7 @@ export class Remotes {
       ...route,
       handedOver: countHandedOver(context, route),
       ...(this.#bridges.get(keyOf(route))?.describe() ?? {
-        state: this.#stateOf(route),
+        state: this.stateOf(route),
         problem: null,
         workers: [],
         refused: 0,
@@ -50,7 +48,7 @@ export class Remotes {
     stopping.addEventListener('abort', () => this.#bridges.forEach((bridge) => bridge.close()));
   }
 
-  #stateOf(route: Route): RemoteState {
+  stateOf(route: Route): RemoteState {
     return this.#bridges.get(keyOf(route))?.state ?? (this.#started ? 'connecting' : 'off');
   }
 
@@ -68,7 +66,8 @@ export class Remotes {
   async #reconcile(): Promise<TimerResult> {
     const { Bridge } = await import('./bridge.ts');
     const { catalog, clock, context, runner, stopping } = this.#runtime;
-    const { home, env, tasks } = this.#around;
+    const { home, env } = this.#runtime.owner;
+    const tasks = this.#runtime.get(BuiltInTasks);
     const routes = new Map(stopping.aborted ? [] : listRoutes(context).map((route) => [keyOf(route), route]));
     for (const [key, bridge] of this.#bridges) {
       if (routes.has(key)) continue;

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { CHANGES, TIMINGS, walkMinutes } from '../../../test/minute-walk.ts';
 import { createWorld, note } from '../../../test/world.ts';
 import { HOUR, MINUTE } from '../../contract/index.ts';
+import { scheduleContext } from './context.ts';
 import { addSchedule } from './editing.ts';
 
 const SEED = Number(process.env.SEED ?? 20_270_302);
@@ -47,7 +48,7 @@ test('through sleeps, crashes, failed writes and a wrong clock, each occurrence 
       let up = members[0] ?? world;
       for (const [index, { timing, pinned, ...settings }] of schedules.entries()) {
         const job = { task: note, payload: '' };
-        addSchedule(up.runtime.context, {
+        addSchedule(scheduleContext(up.runtime), {
           name: `s${index}`,
           expression: timing.cron,
           settings: { ...settings, tz: pinned ? zone : null },

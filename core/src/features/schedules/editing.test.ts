@@ -4,6 +4,7 @@ import { note } from '../../../test/world.ts';
 import { DAY } from '../../contract/index.ts';
 import type { ScheduleDeclaration } from '../../engine/engine-schedules.ts';
 import { makeUp } from './backfill.ts';
+import { scheduleContext } from './context.ts';
 import { editSchedule } from './editing.ts';
 import { pruneLedger } from './prune.ts';
 
@@ -79,7 +80,7 @@ test('editing or pausing first ledgers what was overdue, and neither it nor resu
   const { add, jumpTo, engine, runtime, fired, ledger, schedule } = await createScheduled();
   add('@hourly');
   jumpTo('09:10');
-  editSchedule(runtime.context, 's', { expression: '30 * * * *', settings: {} });
+  editSchedule(scheduleContext(runtime), 's', { expression: '30 * * * *', settings: {} });
   jumpTo('09:40');
   engine.schedules.pause('s');
   jumpTo('15:00');
@@ -130,8 +131,8 @@ test('Run now of a missed range uses the timing of that time, and runs each occu
   add('@hourly', { catchUp: 'skip' });
   jumpTo('10:30');
   await engine.schedules.tick();
-  editSchedule(runtime.context, 's', { expression: '@daily', settings: {} });
-  expect([await makeUp(runtime.context, 1, 1), await makeUp(runtime.context, 1)]).toEqual([
+  editSchedule(scheduleContext(runtime), 's', { expression: '@daily', settings: {} });
+  expect([await makeUp(scheduleContext(runtime), 1, 1), await makeUp(scheduleContext(runtime), 1)]).toEqual([
     { added: 1, skipped: 0 },
     { added: 2, skipped: 1 },
   ]);
@@ -186,6 +187,6 @@ test('a paused schedule shows the zone that it is given', async () => {
   const { add, engine, runtime, schedule } = await createScheduled();
   add('@daily');
   engine.schedules.pause('s');
-  editSchedule(runtime.context, 's', { settings: { tz: 'Asia/Tokyo' } });
+  editSchedule(scheduleContext(runtime), 's', { settings: { tz: 'Asia/Tokyo' } });
   expect(schedule()).toMatchObject({ state: 'paused', zone: 'Asia/Tokyo' });
 });

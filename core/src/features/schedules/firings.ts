@@ -1,9 +1,10 @@
 import { DAY } from '../../contract/index.ts';
 import { stableFraction } from '../../queue/backoff.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { insertJob } from '../../queue/store/enqueue.ts';
 import { decodeGate, encodeGate } from '../../queue/gate.ts';
 import type { NewJobRow } from '../../queue/job-row.ts';
+import { storedStates } from '../../queue/job-state.ts';
+import { insertJob } from '../../queue/store/enqueue.ts';
 import { overlapOf, type ScheduleRow } from './store.ts';
 import { fixedWallTime } from './timings/stored.ts';
 
@@ -87,6 +88,6 @@ export function hasFired(
 
 export function hasUnfinishedJob({ catalog }: QueueContext, name: string): boolean {
   const unfinished = `
-    SELECT 1 AS value FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = +? AND state IN ('pending', 'running') LIMIT 1`;
-  return catalog.number(unfinished, name) !== null;
+    SELECT 1 AS value FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = +? AND state IN (SELECT value FROM json_each(?)) LIMIT 1`;
+  return catalog.number(unfinished, name, storedStates(['pending', 'running'])) !== null;
 }

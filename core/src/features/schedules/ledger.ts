@@ -2,6 +2,7 @@ import { toIso, type MissedRange } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { startingAt, type Calendar } from './calendar/calendar.ts';
 import type { ScheduleContext } from './context.ts';
+import { occurrencesMissed } from './events.ts';
 import { countOccurrences, type Range } from './plan.ts';
 import type { ScheduleRow } from './store.ts';
 import { calendarOf } from './timings/stored.ts';
@@ -86,8 +87,9 @@ export function recordMiss(
 ): void {
   const { catalog } = context;
   const stored = { ...range, atLeast: Number(range.atLeast) };
+  const earlierId = calendar && extendLatestRange(context, schedule, calendar, range);
   const id =
-    (calendar && extendLatestRange(context, schedule, calendar, range)) ??
+    earlierId ??
     Number(
       catalog
         .sql(INSERT)
@@ -96,9 +98,10 @@ export function recordMiss(
     );
   catalog.sql('UPDATE schedules SET missed = missed + ? WHERE id = ?').run(range.count, schedule.id);
   catalog.mark('missed');
-  catalog.afterCommit(() =>
-    context.onMissed(presentMiss({ ...stored, id, schedule: schedule.name, madeUp: 0, acknowledged: 0 })),
-  );
+  catalog.emit(occurrencesMissed, {
+    range: presentMiss({ ...stored, id, schedule: schedule.name, madeUp: 0, acknowledged: 0 }),
+    lengthens: earlierId !== null,
+  });
 }
 
 /** After the clock is set back, removes the misses whose times are in the future again. */

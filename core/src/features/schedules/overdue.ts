@@ -18,7 +18,11 @@ export function countOverdue({ catalog, now }: QueueContext): number {
   return catalog.number(`SELECT count(*) AS value FROM schedules WHERE ${OVERDUE}`, now()) ?? 0;
 }
 
-/** Overdue schedules that have had no notice since they became overdue. */
-export function listNewlyOverdue(context: QueueContext): ScheduleRow[] {
-  return selectSchedules(context, `${OVERDUE} AND overdue_told_at <= ${WAITING_SINCE}`, context.now());
+/** Returns the overdue schedules that have had no notice since they became overdue, each only once. */
+export function takeNewlyOverdue(context: QueueContext): ScheduleRow[] {
+  const now = context.now();
+  const rows = selectSchedules(context, `${OVERDUE} AND overdue_told_at <= ${WAITING_SINCE}`, now);
+  for (const { id } of rows)
+    context.catalog.sql('UPDATE schedules SET overdue_told_at = ? WHERE id = ?').run(now, id);
+  return rows;
 }

@@ -7,7 +7,7 @@ import {
   type SchedulePreview,
   type ScheduleSettings,
 } from '../../contract/index.ts';
-import { DEFAULT_QUEUE } from '../../queue/store/queues.ts';
+import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { listWithin, type Calendar } from './calendar/calendar.ts';
 import type { ScheduleContext } from './context.ts';
 import { mergeSettings } from './definition.ts';

@@ -1,4 +1,5 @@
 import {
+  JOB_STATES,
   toIso,
   type JobSpec,
   type JobState,
@@ -6,18 +7,19 @@ import {
   type ScheduleDetail,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { SHOWN_STATE, storedStates } from '../../queue/job-state.ts';
 import { listWithin, startingAt, type Calendar } from './calendar/calendar.ts';
 import { isOverdue } from './overdue.ts';
 import { overlapOf, policyOf, requireSchedule, selectSchedules, type ScheduleRow } from './store.ts';
 import { describeTiming, tryCalendarOf, tryParseTiming } from './timings/stored.ts';
 
 const RECENT = `
-  SELECT jobs.id AS jobId, state, scheduled_for AS scheduledFor, created_at AS createdAt,
+  SELECT jobs.id AS jobId, ${SHOWN_STATE} AS state, scheduled_for AS scheduledFor, created_at AS createdAt,
          iif(finished_at IS NULL, NULL, max(0, ended_at - started_at)) AS tookMs
   FROM jobs LEFT JOIN runs ON runs.id = run_id
   WHERE jobs.id IN (
     SELECT id FROM jobs INDEXED BY jobs_by_schedule
-    WHERE schedule = +? AND state IN ('pending', 'running', 'succeeded', 'failed', 'cancelled') ORDER BY id DESC LIMIT 12)
+    WHERE schedule = +? AND state IN (SELECT value FROM json_each('${storedStates(JOB_STATES)}')) ORDER BY id DESC LIMIT 12)
   ORDER BY jobs.id DESC`;
 
 const REPEATS = `SELECT ? ->> 'payload' ->> '$.definition.repeatAfterMs' AS value`;

@@ -1,3 +1,4 @@
+import { Catalog } from '../../catalog/catalog.ts';
 import {
   didYouMean,
   LullError,
@@ -118,4 +119,14 @@ export function overlapOf(
   if (settings.catchUp === 'all') return 'queue';
   if (job && hasNeeds(job)) return 'skip';
   return findQueue(context, queue)?.when === 'always' ? 'allow' : 'skip';
+}
+
+export function setScheduleSource({ catalog }: QueueContext, id: number, source: string): void {
+  catalog.sql('UPDATE schedules SET source = ? WHERE id = ?').run(source, id);
+}
+
+/** For a restored catalog. Returns the names of those that were active. */
+export function pauseAllSchedules(catalog: Catalog): string[] {
+  const pause = `UPDATE schedules SET state = 'paused', next_at = NULL WHERE state = 'active' RETURNING name`;
+  return catalog.sql<string>(pause).pluck().all();
 }

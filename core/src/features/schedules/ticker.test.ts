@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { at, createScheduled } from '../../../test/scheduled.ts';
 import { note } from '../../../test/world.ts';
 import { HOUR, type ScheduleSettings } from '../../contract/index.ts';
+import { scheduleContext } from './context.ts';
 import { addSchedule } from './editing.ts';
 
 test.each<[ScheduleSettings, string, string[], string[]]>([
@@ -68,7 +69,7 @@ test('three days missed with policy all: each run gets its own date, one at a ti
   const { jumpTo, engine, runtime, clock } = await createScheduled();
   engine.setQueue('default', { concurrency: 4 });
   const task = { ...note, key: () => 'same' };
-  addSchedule(runtime.context, {
+  addSchedule(scheduleContext(runtime), {
     name: 's',
     expression: '@daily',
     settings: { catchUp: 'all' },

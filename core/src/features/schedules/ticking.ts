@@ -1,20 +1,22 @@
+import { worked, type TimerNext, type TimerResult } from '../../timers/timer-result.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import { FeatureRuntime, TICK_MS } from '../feature.ts';
+import { machineWoke } from '../presence/events.ts';
+import { scheduleContext } from './context.ts';
 import { countOverdue } from './overdue.ts';
 import { tick } from './ticker.ts';
-import { withRetry } from '../../timers/with-retry.ts';
-import { worked, type TimerNext, type TimerResult } from '../../timers/timer-result.ts';
-import { TICK_MS, type Runtime } from '../../queue/runtime/runtime.ts';
 
 export const SCHEDULES = 'schedules';
 
 /** Ticks at each due instant, and every 15 s while anything is scheduled. Resolves after the first tick. */
-export function startTicking(runtime: Runtime): Promise<unknown> {
+export function startTicking(runtime: FeatureRuntime): Promise<unknown> {
   const { catalog, clock, timers } = runtime;
 
   let ticking = false;
   let overdue: number | null = null;
 
   async function run(): Promise<TimerResult> {
-    const { fired, missed, errors, nextAt } = await tick(runtime.context, runtime.stopping);
+    const { fired, missed, errors, nextAt } = await tick(scheduleContext(runtime), runtime.stopping);
     // Becoming overdue is no write, so nothing else would tell the clients.
     const overdueNow = countOverdue(runtime.context);
     if (overdueNow !== overdue) catalog.mark('schedules');
@@ -40,5 +42,6 @@ export function startTicking(runtime: Runtime): Promise<unknown> {
   const started = Promise.resolve(task());
   timers.ensure(SCHEDULES, task, { first: () => started });
   catalog.onChange((topic) => topic === 'schedules' && !ticking && timers.request(SCHEDULES, clock.now()));
+  catalog.on(machineWoke, () => timers.request(SCHEDULES, clock.now()));
   return started;
 }

@@ -1,30 +1,23 @@
 import { changeSettings, readSettings } from '../../catalog/settings.ts';
-import { applyConfig } from '../config/apply.ts';
-import { exportConfig } from '../config/export.ts';
-import type { folderMethods } from '../../contract/index.ts';
 import { resolveFile } from '../../readers/paths.ts';
+import type { ApiHandlers, MethodOf } from '../feature.ts';
+import { scheduleContext } from '../schedules/context.ts';
 import { backUpAndRotate, backUpTo } from './backups.ts';
+import { folderHandlers, folderOf } from './folder-api.ts';
 import { readMetrics } from './metrics.ts';
 import { readRestored, resumeRestored } from './restored.ts';
-import type { Handlers, MethodOf } from '../feature.ts';
-import { planScheduledJob } from '../planning/plan-any-job.ts';
 
-type Upkeep = Exclude<MethodOf<'backups' | 'settings' | 'config'> | 'metrics', keyof typeof folderMethods>;
+export const upkeepHandlers: ApiHandlers<MethodOf<'backups' | 'settings'> | 'doctor' | 'metrics'> = {
+  'backups.list': (runtime, input) => folderHandlers['backups.list'](folderOf(runtime), input),
+  'backups.restore': (runtime, input) => folderHandlers['backups.restore'](folderOf(runtime), input),
+  doctor: (runtime, input) => folderHandlers.doctor(folderOf(runtime), input),
 
-export const upkeepHandlers: Handlers<Upkeep> = {
-  'backups.create': ({ runtime: { context }, home }, { file }) =>
+  'backups.create': ({ context, owner: { home } }, { file }) =>
     file === undefined ? backUpAndRotate(context, home) : backUpTo(context, home, resolveFile(file)),
-  'backups.restored': ({ runtime }) => readRestored(runtime.context),
-  'backups.resume': ({ runtime }) => resumeRestored(runtime.context),
-  'settings.get': ({ runtime }) => readSettings(runtime.catalog),
-  'settings.set': ({ runtime }, changes) => changeSettings(runtime.catalog, changes),
-  'config.apply': ({ runtime: { context } }, request) =>
-    applyConfig(context, {
-      ...request,
-      file: resolveFile(request.file),
-      toJob: (spec) => planScheduledJob(context, spec),
-    }),
-  'config.export': ({ runtime }) => exportConfig(runtime.context),
-  metrics: ({ runtime, home, host }) =>
-    readMetrics(runtime.context, { home, up: host !== null, timers: runtime.timers.list() }),
+  'backups.restored': (runtime) => readRestored(runtime.context),
+  'backups.resume': (runtime) => resumeRestored(scheduleContext(runtime)),
+  'settings.get': (runtime) => readSettings(runtime.catalog),
+  'settings.set': (runtime, changes) => changeSettings(runtime.catalog, changes),
+  metrics: ({ context, timers, owner: { home, host } }) =>
+    readMetrics(context, { home, up: host !== null, timers: timers.list() }),
 };

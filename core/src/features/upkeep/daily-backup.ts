@@ -17,9 +17,11 @@ export function startDailyBackup({ catalog, clock, context, timers }: Runtime, h
     } catch (error) {
       // Each try reads the whole catalog, so they are far apart.
       const next = { type: 'retry', afterMs: HOUR } as const;
+      const damaged = codeOf(error) === 'damaged';
       return {
         outcome: 'retryable-failure',
-        error: `${codeOf(error) === 'damaged' ? BACKUP_FOUND_DAMAGE : 'The daily backup failed.'} ${describeError(error)}`,
+        ...(damaged && { errorCode: 'backup-found-damage' }),
+        error: `${damaged ? BACKUP_FOUND_DAMAGE : 'The daily backup failed.'} ${describeError(error)}`,
         next,
       };
     }

@@ -1,31 +1,42 @@
-import type { z } from 'zod';
 import { listBackups } from '../../catalog/backup-files.ts';
-import type { folderMethods, Output, Sensors } from '../../contract/index.ts';
-import type { LoginEnvironment } from '../../tasks/command/login-environment.ts';
+import type { folderMethods, Sensors } from '../../contract/index.ts';
 import { resolveFile } from '../../readers/paths.ts';
+import { LoginEnvironment } from '../../tasks/command/login-environment.ts';
 import type { Clock } from '../../timers/clock.ts';
+import { BuiltInTasks } from '../commands/built-in-tasks.ts';
+import type { ApiHandlers, FolderOwner, OwnerRuntime } from '../feature.ts';
+import { IdleMonitor } from '../idle/idle-monitor.ts';
+import { completeSensors } from '../idle/sensors.ts';
 import { examine, type Patient } from './doctor.ts';
-import { restore, type ReplaceCatalog } from './restore.ts';
+import { restore } from './restore.ts';
 
 /** What is at hand even when the catalog cannot be opened. */
-export interface FolderContext extends Pick<Patient, 'home' | 'env' | 'opened'> {
+export interface FolderContext extends Pick<Patient, 'opened'>, FolderOwner {
   clock: Clock;
   login: LoginEnvironment;
   sensors: Sensors;
-  replaceCatalog: ReplaceCatalog;
 }
 
-type FolderHandlers = {
-  [Name in keyof typeof folderMethods]: (
-    api: { folder: FolderContext },
-    input: z.output<(typeof folderMethods)[Name]['input']>,
-  ) => Output<Name> | Promise<Output<Name>>;
-};
+export function folderOf(runtime: OwnerRuntime): FolderContext {
+  const { owner, clock, context } = runtime;
+  return {
+    ...owner,
+    clock,
+    login: runtime.get(BuiltInTasks).login,
+    sensors: runtime.get(IdleMonitor).sensors,
+    opened: context,
+  };
+}
 
-export const folderHandlers: FolderHandlers = {
-  'backups.list': ({ folder }) => listBackups(folder.home),
-  'backups.restore': ({ folder }, { file }) => restore(folder, file === null ? null : resolveFile(file)),
-  doctor: async ({ folder }) => {
+export function folderWithoutCatalog(owner: FolderOwner, clock: Clock, error: unknown): FolderContext {
+  const sensors = completeSensors(owner, clock, () => []);
+  return { ...owner, clock, login: new LoginEnvironment(owner.env, clock), sensors, opened: { error } };
+}
+
+export const folderHandlers: ApiHandlers<keyof typeof folderMethods, FolderContext> = {
+  'backups.list': (folder) => listBackups(folder.home),
+  'backups.restore': (folder, { file }) => restore(folder, file === null ? null : resolveFile(file)),
+  doctor: async (folder) => {
     const now = folder.clock.now();
     const checks = await examine({
       ...folder,

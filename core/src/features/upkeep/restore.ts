@@ -4,18 +4,21 @@ import Database from 'better-sqlite3';
 import { catalogFile, setAsideFolder, timeInName } from '../../catalog/backup-files.ts';
 import type { Catalog } from '../../catalog/catalog.ts';
 import { COMPANIONS, copyCatalogFile, moveForGood } from '../../catalog/copying.ts';
-import { checkFormat } from '../../catalog/migrate.ts';
-import { openCatalog } from '../../catalog/open.ts';
+import { raiseIdCounters, readIdCounters } from '../../catalog/counters.ts';
+import { checkFormat, NewerFormatError } from '../../catalog/migrate.ts';
 import { MIGRATIONS } from '../../catalog/migrations/list.ts';
+import { openCatalog } from '../../catalog/open.ts';
 import { writeSetting } from '../../catalog/settings.ts';
 import { explainStorageError } from '../../catalog/storage-errors.ts';
 import { codeOf, LullError, messageOf, toIso, type Restoration } from '../../contract/index.ts';
+import { disownRuns } from '../../queue/recovery/open-runs.ts';
+import { pauseAllQueues } from '../../queue/store/queues.ts';
 import { endLeftRuns } from '../../tasks/keeper-client/left-runs.ts';
 import { RunFiles } from '../../tasks/output/run-files.ts';
 import type { Clock } from '../../timers/clock.ts';
-
-/** Closes the catalog, if it is open, and runs `swap` while the data folder is still held. */
-export type ReplaceCatalog = (swap: () => Promise<Restoration>) => Promise<Restoration>;
+import type { FolderOwner } from '../feature.ts';
+import { markStopped } from '../presence/presence.ts';
+import { pauseAllSchedules } from '../schedules/store.ts';
 
 async function copyBackup(file: string, staging: string): Promise<void> {
   const refuse = (why: string): LullError =>
@@ -36,22 +39,9 @@ async function copyBackup(file: string, staging: string): Promise<void> {
     if (version === 0) throw refuse('it is empty');
   } catch (error) {
     if (codeOf(error) !== 'unavailable') throw error;
-    throw refuse(/newer/.test(messageOf(error)) ? 'a newer Lull wrote it' : 'it is not a backup of Lull');
+    throw refuse(error instanceof NewerFormatError ? 'a newer Lull wrote it' : 'it is not a backup of Lull');
   } finally {
     copied.close();
-  }
-}
-
-/** The highest ids that the catalog being replaced has given out, as far as it can still be read. */
-function readCounters(home: string): Map<string, number> {
-  let db: Database.Database | undefined;
-  try {
-    db = new Database(catalogFile(home), { readonly: true, fileMustExist: true });
-    return new Map(db.prepare<[], [string, number]>('SELECT name, seq FROM sqlite_sequence').raw().all());
-  } catch {
-    return new Map();
-  } finally {
-    db?.close();
   }
 }
 
@@ -63,26 +53,10 @@ function disarm(
 ): Omit<Restoration, 'at' | 'file' | 'setAside'> {
   // A damaged catalog does not tell its last token, but it cannot have made one each millisecond since 1970.
   counters.set('runs', Math.max(counters.get('runs') ?? 0, now));
-  for (const [table, last] of counters) {
-    const raise = catalog.sql('UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?');
-    if (raise.run(last, table).changes === 0)
-      catalog.sql('INSERT INTO sqlite_sequence VALUES (?, ?)').run(table, last);
-  }
-  // With no owner and no process to look for, the next recovery reclaims each run and counts it.
-  catalog.db.exec(`
-    UPDATE runs SET owner_id = NULL, kept = 0 WHERE ended_at IS NULL;
-    UPDATE handovers SET epoch = 'restored';
-    DELETE FROM owners;
-    UPDATE presence SET ended = 'stopped' WHERE ended IS NULL`);
-  const names = (update: string): string[] =>
-    catalog
-      .sql<{ name: string }>(`${update} RETURNING name`)
-      .all()
-      .map(({ name }) => name);
-  return {
-    queues: names('UPDATE queues SET paused = 1 WHERE paused = 0'),
-    schedules: names(`UPDATE schedules SET state = 'paused', next_at = NULL WHERE state = 'active'`),
-  };
+  raiseIdCounters(catalog, counters);
+  disownRuns(catalog);
+  markStopped(catalog);
+  return { queues: pauseAllQueues(catalog), schedules: pauseAllSchedules(catalog) };
 }
 
 async function swap(home: string, staging: string, file: string | null, clock: Clock): Promise<Restoration> {
@@ -101,7 +75,8 @@ async function swap(home: string, staging: string, file: string | null, clock: C
   let restoration: Restoration;
   try {
     restoration = staged.transact(() => {
-      const paused = file === null ? { queues: [], schedules: [] } : disarm(staged, readCounters(home), now);
+      const paused =
+        file === null ? { queues: [], schedules: [] } : disarm(staged, readIdCounters(home), now);
       writeSetting(staged, 'restored', { ...told, ...paused });
       return { ...told, ...paused };
     });
@@ -121,7 +96,7 @@ async function swap(home: string, staging: string, file: string | null, clock: C
 
 /** Puts a backup, or with null an empty catalog, in place of the current one. A bad backup changes nothing. */
 export async function restore(
-  { home, clock, replaceCatalog }: { home: string; clock: Clock; replaceCatalog: ReplaceCatalog },
+  { home, clock, replaceCatalog }: Pick<FolderOwner, 'home' | 'replaceCatalog'> & { clock: Clock },
   file: string | null,
 ): Promise<Restoration> {
   let staging: string | undefined;

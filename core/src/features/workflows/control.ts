@@ -1,47 +1,50 @@
 import { didYouMean, LIMITS, LullError, tooLong, WORKFLOW_STATE_WORDS } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import type { JobChange } from '../../queue/events.ts';
+import { setHeld } from '../../queue/store/gates.ts';
+import { setJobWorkflow } from '../../queue/store/job-actions.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
-import type { EndedJob } from '../../queue/workflow-link.ts';
-import type { WorkflowContext } from './context.ts';
 import { ending } from './decide.ts';
 import { leavesOf, type Frozen } from './definition.ts';
 import { OpenWorkflow } from './open-workflow.ts';
-import { holdJob, listStepJobs } from './step-jobs.ts';
+import { listStepJobs } from './step-jobs.ts';
 import { findWorkflow, requireWorkflow } from './store.ts';
 
-export interface Origin {
+/** The job that a workflow is started for, and that takes its result. */
+interface ParentJob {
   jobId: number;
   schedule: string | null;
   scheduledFor: number | null;
 }
 
-function checkQueues(context: WorkflowContext, definition: Frozen): void {
+export function checkQueues(context: QueueContext, definition: Frozen): void {
   for (const step of leavesOf(definition.steps))
     if (step.type === 'job') requireQueue(context, step.row.queue);
 }
 
-export function startWorkflow(context: WorkflowContext, definition: Frozen, origin?: Origin): number {
-  const { catalog } = context;
-  return catalog.transact(() => {
+const INSERT = `
+  INSERT INTO workflows (name, definition, job_id, schedule, scheduled_for, created_at) VALUES (?, ?, ?, ?, ?, ?)`;
+
+/** Stores a workflow and begins its first step, inside the caller's transaction. */
+export function insertWorkflow(context: QueueContext, definition: Frozen, parent?: ParentJob): number {
+  const { jobId = null, schedule = null, scheduledFor = null } = parent ?? {};
+  const { lastInsertRowid } = context.catalog
+    .sql(INSERT)
+    .run(definition.name, JSON.stringify(definition), jobId, schedule, scheduledFor, context.now());
+  const id = Number(lastInsertRowid);
+  if (jobId !== null) setJobWorkflow(context, jobId, id);
+  new OpenWorkflow(context, requireWorkflow(context, id)).wake([{ type: 'started' }]);
+  return id;
+}
+
+export function startWorkflow(context: QueueContext, definition: Frozen): number {
+  return context.catalog.transact(() => {
     checkQueues(context, definition);
-    const { lastInsertRowid } = catalog
-      .sql(
-        'INSERT INTO workflows (name, definition, job_id, schedule, scheduled_for, created_at) VALUES (?, ?, ?, ?, ?, ?)',
-      )
-      .run(
-        definition.name,
-        JSON.stringify(definition),
-        origin?.jobId ?? null,
-        origin?.schedule ?? null,
-        origin?.scheduledFor ?? null,
-        context.now(),
-      );
-    const id = Number(lastInsertRowid);
-    new OpenWorkflow(context, requireWorkflow(context, id)).wake([{ type: 'started' }]);
-    return id;
+    return insertWorkflow(context, definition);
   });
 }
 
-function change(context: WorkflowContext, id: number, work: (workflow: OpenWorkflow) => void): void {
+function change(context: QueueContext, id: number, work: (workflow: OpenWorkflow) => void): void {
   context.catalog.transact(() => work(new OpenWorkflow(context, requireWorkflow(context, id))));
 }
 
@@ -56,18 +59,18 @@ function requireUnfinished({ row, progress }: OpenWorkflow): void {
   );
 }
 
-export function setWorkflowPaused(context: WorkflowContext, id: number, paused: boolean): void {
+export function setWorkflowPaused(context: QueueContext, id: number, paused: boolean): void {
   change(context, id, (workflow) => {
     requireUnfinished(workflow);
     if ((workflow.progress.state === 'paused') === paused) return;
     for (const job of listStepJobs(context, workflow.row))
-      holdJob(context, job, paused ? 'its workflow to be resumed' : undefined);
+      setHeld(context, job, paused ? 'workflow-paused' : undefined);
     workflow.wake([{ type: paused ? 'paused' : 'resumed' }]);
     context.onReady(context.now());
   });
 }
 
-export function cancelWorkflow(context: WorkflowContext, id: number): void {
+export function cancelWorkflow(context: QueueContext, id: number): void {
   change(
     context,
     id,
@@ -76,7 +79,7 @@ export function cancelWorkflow(context: WorkflowContext, id: number): void {
   );
 }
 
-export function retryWorkflow(context: WorkflowContext, id: number): void {
+export function retryWorkflow(context: QueueContext, id: number): void {
   change(context, id, (workflow) => {
     const { state, finished } = workflow.progress;
     if (!finished || state === 'succeeded') {
@@ -103,7 +106,7 @@ export function checkSignalData(data: string | undefined): string | undefined {
 }
 
 /** `result` is JSON text. A signal that no step waits for is refused, since it would be lost without a word. */
-export function signalWorkflow(context: WorkflowContext, id: number, name: string, result?: string): void {
+export function signalWorkflow(context: QueueContext, id: number, name: string, result?: string): void {
   change(context, id, (workflow) => {
     requireUnfinished(workflow);
     const known = [
@@ -126,12 +129,12 @@ export function signalWorkflow(context: WorkflowContext, id: number, name: strin
 
 /** A job that succeeded in spite of a cancel is recorded too, so that a retry does not run it again. */
 export function noteJobEnded(
-  context: WorkflowContext,
-  { jobId, workflowId, state, reason, result }: EndedJob,
+  context: QueueContext,
+  { id: jobId, workflowId, state, reason, result }: JobChange,
 ): void {
-  const row = findWorkflow(context, workflowId);
+  const row = workflowId === null ? undefined : findWorkflow(context, workflowId);
   if (!row) return;
-  if (row.jobId === jobId) return cancelWorkflow(context, workflowId);
+  if (row.jobId === jobId) return row.finishedAt === null ? cancelWorkflow(context, row.id) : undefined;
   if (row.finishedAt !== null && state === 'cancelled') return;
 
   const workflow = new OpenWorkflow(context, row);
@@ -145,7 +148,7 @@ export function noteJobEnded(
   ]);
 }
 
-export function readResults(context: WorkflowContext, id: number): Map<string, string> {
+export function readResults(context: QueueContext, id: number): Map<string, string> {
   const row = findWorkflow(context, id);
   const steps = row ? [...new OpenWorkflow(context, row).progress.steps] : [];
   return new Map(

@@ -1,5 +1,6 @@
 import { describeError, type SweptTimer } from '../../contract/index.ts';
-import type { WorkflowContext } from './context.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { timerArmed, timerOrphaned } from './events.ts';
 import { OpenWorkflow } from './open-workflow.ts';
 import { DEADLINE } from './progress.ts';
 import { findWorkflow, readTimerRows, retireTimerRow, writeTimerRow, type TimerRow } from './store.ts';
@@ -13,7 +14,7 @@ type Verdict = Pick<Swept, 'fate' | 'note'>;
 
 /** Makes the rows agree with the armings that history has live, and answers with those it had to write. */
 function restore(
-  context: WorkflowContext,
+  context: QueueContext,
   { row, progress }: OpenWorkflow,
   rows: Map<string, TimerRow>,
 ): TimerRow[] {
@@ -23,13 +24,13 @@ function restore(
     if (state !== 'armed' || (stored?.arming === arming && stored.dueAt === dueAt)) continue;
     restored.push({ timer, arming, dueAt, warned: 0 });
     writeTimerRow(context, row.id, { timer, arming, dueAt });
-    context.onTimer(dueAt);
+    context.catalog.emit(timerArmed, { dueAt });
   }
   return restored;
 }
 
 /** A fire is recorded first, then the workflow is woken, then the row retires. */
-function deliver(context: WorkflowContext, workflow: OpenWorkflow, row: TimerRow): Verdict {
+function deliver(context: QueueContext, workflow: OpenWorkflow, row: TimerRow): Verdict {
   const { progress } = workflow;
   const known = progress.finished ? undefined : progress.timers.get(row.timer);
   const matches = known?.arming === row.arming && known.dueAt === row.dueAt;
@@ -55,7 +56,7 @@ function deliver(context: WorkflowContext, workflow: OpenWorkflow, row: TimerRow
   return refusal === null ? { fate, note: null } : { fate: 'retireFailures', note: describeError(refusal) };
 }
 
-function failToFire({ catalog }: WorkflowContext, id: number, { timer }: TimerRow, error: unknown): Verdict {
+function failToFire({ catalog }: QueueContext, id: number, { timer }: TimerRow, error: unknown): Verdict {
   if (!catalog.db.inTransaction) throw error;
   const note = describeError(error);
   catalog
@@ -64,10 +65,9 @@ function failToFire({ catalog }: WorkflowContext, id: number, { timer }: TimerRo
   return { fate: 'fireFailures', note };
 }
 
-function warnOfOrphans({ catalog }: WorkflowContext, id: number, due: TimerRow[]): void {
+function warnOfOrphans({ catalog }: QueueContext, id: number, due: TimerRow[]): void {
   if (due.every((row) => row.warned)) return;
-  const text = `Workflow ${id} has a timer but no history. Purge it under Recovery, or with: lull workflow purge`;
-  catalog.sql(`INSERT INTO untold (type, text) VALUES ('failed', ?)`).run(text);
+  catalog.emit(timerOrphaned, { workflowId: id });
   catalog.sql('UPDATE workflow_timers SET warned = 1 WHERE workflow_id = ?').run(id);
 }
 
@@ -75,7 +75,7 @@ function warnOfOrphans({ catalog }: WorkflowContext, id: number, due: TimerRow[]
  * Reads one workflow's history once, restores the rows that it calls for, and gives each due row exactly one fate.
  * It runs inside the caller's transaction.
  */
-export function settleTimers(context: WorkflowContext, id: number): Swept[] {
+export function settleTimers(context: QueueContext, id: number): Swept[] {
   const now = context.now();
   const stored = readTimerRows(context, id);
   const isDue = (row: TimerRow): boolean => row.dueAt <= now;

@@ -1,8 +1,9 @@
 import { WORKFLOW_RUNS_KEPT } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { findQueue } from '../../queue/store/queues.ts';
-import type { WorkflowContext } from './context.ts';
 import { decide, type Move } from './decide.ts';
+import { timerArmed, workflowFailed } from './events.ts';
 import { Progress, REPEAT, type Event, type Happening } from './progress.ts';
 import { cancelStepJobs, describeEnd, listStepJobs, mirrorInJob } from './step-jobs.ts';
 import { appendEvent, readHistory, retireTimerRow, writeTimerRow, type WorkflowRow } from './store.ts';
@@ -11,10 +12,10 @@ import { appendEvent, readHistory, retireTimerRow, writeTimerRow, type WorkflowR
 export class OpenWorkflow {
   row: WorkflowRow;
   progress: Progress;
-  readonly #context: WorkflowContext;
+  readonly #context: QueueContext;
   #events: Event[];
 
-  constructor(context: WorkflowContext, row: WorkflowRow) {
+  constructor(context: QueueContext, row: WorkflowRow) {
     this.#context = context;
     this.row = row;
     this.#events = readHistory(context, row.id, row.run);
@@ -48,7 +49,7 @@ export class OpenWorkflow {
         arming: event.id,
         dueAt: event.dueAt,
       });
-      this.#context.onTimer(event.dueAt);
+      this.#context.catalog.emit(timerArmed, event);
     }
     const cancelled = event.type === 'timer-cancelled' && this.progress.timers.get(event.subject);
     if (cancelled) retireTimerRow(this.#context, this.row.id, { timer: event.subject, ...cancelled });
@@ -115,10 +116,8 @@ export class OpenWorkflow {
       .sql('UPDATE workflows SET state = ?, finished_at = ? WHERE id = ?')
       .run(state, finishedAt, id);
     if (state === 'failed' || state === 'timed-out') {
-      const text = `Workflow ${id}, ${name}, ${state === 'failed' ? 'failed' : 'timed out'}. ${describeEnd(this.progress)?.slice(0, 200)}`;
-      context.catalog
-        .sql(`INSERT INTO untold (type, text, schedule) VALUES ('failed', ?, ?)`)
-        .run(text, schedule);
+      const reason = describeEnd(this.progress);
+      context.catalog.emit(workflowFailed, { id, name, schedule, timedOut: state === 'timed-out', reason });
     }
     mirrorInJob(context, this.row, this.progress);
     if (finished) cancelStepJobs(context, this.row, `Its workflow has ended: ${state}`);

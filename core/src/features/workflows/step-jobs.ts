@@ -1,32 +1,30 @@
-import { decodeGate, encodeGate, type Gate } from '../../queue/gate.ts';
-import { cancelPending, markCancelling } from '../../queue/store/job-actions.ts';
-import { settle } from '../../queue/run/settle.ts';
-import type { WorkflowContext } from './context.ts';
+import type { WorkflowState } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import type { StoredState } from '../../queue/job-state.ts';
+import { cancelPending, markCancelling, setDelegatedState } from '../../queue/store/job-actions.ts';
 import type { Progress } from './progress.ts';
 import type { WorkflowRow } from './store.ts';
+
+const JOB_STATE_OF = {
+  running: 'delegated',
+  paused: 'delegated',
+  succeeded: 'succeeded',
+  failed: 'failed',
+  'timed-out': 'failed',
+  cancelled: 'cancelled',
+} as const satisfies Record<WorkflowState, StoredState>;
 
 const UNFINISHED = `
   SELECT id, state, gate FROM jobs INDEXED BY jobs_by_workflow WHERE workflow_id = ? AND finished_at IS NULL AND id IS NOT ?`;
 
 export function listStepJobs(
-  { catalog }: WorkflowContext,
+  { catalog }: QueueContext,
   { id, jobId }: WorkflowRow,
 ): { id: number; state: string; gate: string }[] {
   return catalog.sql<{ id: number; state: string; gate: string }>(UNFINISHED).all(id, jobId);
 }
 
-export function holdJob(
-  { catalog }: WorkflowContext,
-  job: { id: number; gate: string },
-  held: Gate['held'],
-): void {
-  catalog
-    .sql('UPDATE jobs SET gate = ? WHERE id = ?')
-    .run(encodeGate({ ...decodeGate(job.gate), held }), job.id);
-  catalog.mark('jobs');
-}
-
-export function cancelStepJobs(context: WorkflowContext, row: WorkflowRow, reason: string): void {
+export function cancelStepJobs(context: QueueContext, row: WorkflowRow, reason: string): void {
   for (const { id, state } of listStepJobs(context, row)) {
     const runId = state === 'running' ? markCancelling(context, id) : null;
     if (runId === null) cancelPending(context, id, 'cancelled', reason);
@@ -42,22 +40,10 @@ export function describeEnd({ state, reason }: Progress): string | null {
       : reason;
 }
 
-/** The job that stands for a workflow is pending while that runs, and then takes its result. */
-export function mirrorInJob(context: WorkflowContext, { jobId }: WorkflowRow, progress: Progress): void {
+/** The job that stands for a workflow is `delegated` while that runs, and then takes its result. */
+export function mirrorInJob(context: QueueContext, { jobId }: WorkflowRow, progress: Progress): void {
   if (jobId === null) return;
-  const { catalog } = context;
-  const runId = catalog.number('SELECT id AS value FROM runs WHERE job_id = ? AND ended_at IS NULL', jobId);
-  if (runId !== null && !progress.finished) return;
-  if (runId !== null) settle(context, runId, { type: 'interrupted' });
-
-  const state = !progress.finished ? 'pending' : progress.state === 'timed-out' ? 'failed' : progress.state;
-  const finishedAt = progress.finished ? context.now() : null;
-  catalog
-    .sql(
-      'UPDATE jobs SET state = :state, reason = :reason, finished_at = :finishedAt WHERE id = :jobId AND state <> :state',
-    )
-    .run({ state, reason: describeEnd(progress), finishedAt, jobId });
+  setDelegatedState(context, jobId, JOB_STATE_OF[progress.state], describeEnd(progress));
   // Its schedule's next run may be waiting for this turn.
   if (progress.finished) context.onReady(context.now());
-  catalog.mark('jobs');
 }

@@ -151,7 +151,7 @@ test('a row with no history stays, is warned about once, is counted each time, a
     { due: 1, orphans: 1 },
     { due: 1, orphans: 1 },
   ]);
-  expect(catalog.number('SELECT count(*) AS value FROM untold')).toBe(1);
+  expect(catalog.number('SELECT count(*) AS value FROM pending_notices')).toBe(1);
   expect([countOrphans(context), purgeOrphans(context), flows.rows()]).toEqual([1, 1, ['step:nap 300']]);
 });
 

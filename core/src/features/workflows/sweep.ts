@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { SECOND, toIso, type SweptTimer, type TimerSweep } from '../../contract/index.ts';
-import { NO_TIMERS } from '../../queue/store/recovery-log.ts';
-import type { WorkflowContext } from './context.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { NO_TIMERS, recordSweep } from '../../queue/store/recovery-log.ts';
 import { settleTimers, type Swept } from './due-timers.ts';
 import { describeTimer } from './progress.ts';
 
@@ -30,12 +30,13 @@ const ITEM = `
   VALUES (:recoveryId, :fate, :id, (SELECT name FROM workflows WHERE id = :id), :timer, :dueAt, :lateMs, :note)`;
 
 function record(
-  { catalog, now }: WorkflowContext,
+  context: QueueContext,
   recoveryId: number,
   id: number,
   swept: Swept[],
   before: TimerSweep,
 ): TimerSweep {
+  const { catalog, now } = context;
   const counts = { ...before };
   for (const item of swept) {
     const lateMs = item.fate === 'fired' ? Math.max(0, now() - item.dueAt) : null;
@@ -44,14 +45,13 @@ function record(
     if (item.fate !== 'rearmed') counts.due += 1;
     counts.maxLateMs = Math.max(counts.maxLateMs, lateMs ?? 0);
   }
-  if (swept.length > 0)
-    catalog.sql('UPDATE recoveries SET timers = ? WHERE id = ?').run(JSON.stringify(counts), recoveryId);
+  if (swept.length > 0) recordSweep(context, recoveryId, counts);
   return counts;
 }
 
 /** A recovery's sweep. Each workflow's fates and their counts share a commit, so the summary holds if it aborts. */
 export async function sweepTimers(
-  context: WorkflowContext,
+  context: QueueContext,
   recoveryId: number,
   stopping: AbortSignal,
 ): Promise<void> {
@@ -73,7 +73,7 @@ export async function sweepTimers(
 
 /** Fires the timers that are due, with no summary. Says how many, and when to look again. */
 export async function fireDueTimers(
-  context: WorkflowContext,
+  context: QueueContext,
   stopping: AbortSignal,
 ): Promise<{ fired: number; nextAt: number | null }> {
   const { catalog } = context;
@@ -98,7 +98,7 @@ const ITEMS = `
   WHERE recovery_id = ? AND fate = coalesce(?, fate) AND id > ? ORDER BY id LIMIT ?`;
 
 export function listSweptTimers(
-  { catalog }: WorkflowContext,
+  { catalog }: QueueContext,
   recoveryId: number,
   { fate, limit, afterId = 0 }: { fate?: string; limit: number; afterId?: number },
 ): SweptTimer[] {
@@ -113,11 +113,11 @@ const ORPHANED = `
     SELECT 1 FROM workflows JOIN workflow_events ON workflow_id = workflows.id AND workflow_events.run = workflows.run
     WHERE workflows.id = workflow_timers.workflow_id)`;
 
-export function countOrphans({ catalog }: WorkflowContext): number {
+export function countOrphans({ catalog }: QueueContext): number {
   return catalog.number(`SELECT count(*) AS value FROM ${ORPHANED}`) ?? 0;
 }
 
-export function purgeOrphans({ catalog }: WorkflowContext): number {
+export function purgeOrphans({ catalog }: QueueContext): number {
   return catalog.transact(() => {
     catalog.mark('workflows');
     return catalog.sql(`DELETE FROM ${ORPHANED}`).run().changes;

@@ -8,11 +8,12 @@ import {
   type JobSpec,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { checkName, DEFAULT_QUEUE, requireQueue } from '../../queue/store/queues.ts';
+import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
+import { checkName, requireQueue } from '../../queue/store/queues.ts';
 import { JOB_KEYS, readJobKeys } from '../../readers/job-keys.ts';
-import { planJob } from '../../tasks/job-plan.ts';
 import { LocatedYaml, type Path, type Problem } from '../../readers/located-yaml.ts';
 import { resolveFolder } from '../../readers/paths.ts';
+import { planJob } from '../../tasks/job-plan.ts';
 import { freeze, TOO_DEEP, type Frozen, type Step } from './definition.ts';
 
 const KINDS = ['run', 'http', 'sleep', 'wait', 'parallel', 'steps'] as const;

@@ -92,7 +92,7 @@ export function readWorkflow(context: QueueContext, id: number, explainWait: Exp
     const job = requireJob(context, jobId);
     return job.state === 'running'
       ? { state: 'running', detail: null }
-      : { state: 'queued', detail: `Waiting for ${explainWait(job)}` };
+      : { state: 'queued', detail: `Waiting for ${explainWait(job).words}` };
   });
   const leaves = steps.filter((step) => !isStepGroup(step));
   const wakes = [...progress.timers.keys()].flatMap((timer) =>

@@ -1,13 +1,12 @@
 import { z } from 'zod';
-import { describeError, isRefusal, LullError } from '../../contract/index.ts';
+import { describeError } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
 import type { JobRun } from '../../queue/handlers.ts';
-import { requireJob } from '../../queue/store/job-reader.ts';
-import type { Outcome } from '../../queue/outcome.ts';
+import type { Ending } from '../../queue/outcome.ts';
+import { readPayload, requireJob } from '../../queue/store/job-reader.ts';
 import { defineTask } from '../../queue/task.ts';
-import type { WorkflowContext } from './context.ts';
-import { startWorkflow } from './control.ts';
+import { checkQueues, insertWorkflow } from './control.ts';
 import type { Frozen } from './definition.ts';
-import { holdJob } from './step-jobs.ts';
 
 /** A job that stands for a whole workflow, so that a schedule's overlap, alerts and timeline count that as they do any job. */
 export const workflowTask = defineTask({
@@ -19,25 +18,23 @@ export const workflowTask = defineTask({
   attempts: 1,
 });
 
-/** Starts the workflow once, and leaves its job held until that ends. */
-export function runWorkflowJob(
-  context: WorkflowContext,
-  { jobId, payload, schedule, scheduledFor, readyAt }: JobRun<{ definition: Frozen }>,
-): Outcome {
-  const { catalog } = context;
+/** Checks that the workflow can start. It starts in the commit that makes the job `delegated`. */
+export function runWorkflowJob(context: QueueContext, { payload }: JobRun<{ definition: Frozen }>): Ending {
   try {
-    catalog.transact(() => {
-      const origin = { jobId, schedule, scheduledFor: scheduledFor ?? (schedule === null ? null : readyAt) };
-      const id =
-        catalog.number('SELECT id AS value FROM workflows WHERE job_id = ?', jobId) ??
-        startWorkflow(context, payload.definition, origin);
-      catalog.sql('UPDATE jobs SET workflow_id = ? WHERE id = ?').run(id, jobId);
-      holdJob(context, requireJob(context, jobId), 'its workflow to finish');
-    });
-    return { type: 'snooze', until: context.now(), reason: 'It has started its workflow' };
+    checkQueues(context, payload.definition);
+    return { type: 'snooze', until: context.now(), delegates: true, reason: 'It has started its workflow' };
   } catch (error) {
-    if (error instanceof LullError && !isRefusal(error))
-      return { type: 'snooze', until: context.now() + 15_000, reason: describeError(error) };
     return { type: 'abandon', reason: describeError(error) };
   }
+}
+
+export function startWorkflowOfJob(context: QueueContext, jobId: number): void {
+  const { schedule, scheduledFor, runAt } = requireJob(context, jobId);
+  const { definition } = JSON.parse(readPayload(context, jobId)) as { definition: Frozen };
+  // A Run now has no occurrence, but the schedule's steps still need a date.
+  insertWorkflow(context, definition, {
+    jobId,
+    schedule,
+    scheduledFor: scheduledFor ?? (schedule === null ? null : runAt),
+  });
 }

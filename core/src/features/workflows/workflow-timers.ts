@@ -1,19 +1,23 @@
-import { withRetry } from '../../timers/with-retry.ts';
 import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import { FeatureRuntime } from '../feature.ts';
+import { Presence } from '../presence/presence.ts';
+import { SleepMonitor } from '../presence/sleep-monitor.ts';
+import { timerArmed } from './events.ts';
 import { fireDueTimers } from './sweep.ts';
-import type { Runtime } from '../../queue/runtime/runtime.ts';
 
 const WORKFLOWS = 'workflows';
 
 /** Fires durable timers as they fall due. Those that a sleep made late are left to its recovery, which counts them. */
-export function startWorkflowTimers(runtime: Runtime, isWaking: () => boolean): void {
-  const { context, timers, stopping } = runtime;
+export function startWorkflowTimers(runtime: FeatureRuntime): void {
+  const { catalog, context, timers, stopping } = runtime;
   async function run(): Promise<TimerResult> {
-    context.presence.touch();
-    if (isWaking()) return worked(0, { type: 'recur', afterMs: 100 });
+    runtime.get(Presence).touch();
+    if (runtime.get(SleepMonitor).waking) return worked(0, { type: 'recur', afterMs: 100 });
     const { fired, nextAt } = await fireDueTimers(context, stopping);
     return worked(fired, nextAt === null ? { type: 'stop' } : { type: 'at', at: nextAt });
   }
   timers.ensure(WORKFLOWS, withRetry(run));
-  runtime.onTimer = (dueAt) => timers.request(WORKFLOWS, dueAt);
+  // After the commit, since an arming that is rolled back must not cut short the backoff of the timer that made it.
+  catalog.on(timerArmed, ({ dueAt }) => catalog.afterCommit(() => timers.request(WORKFLOWS, dueAt)));
 }

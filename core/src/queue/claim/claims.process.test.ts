@@ -6,10 +6,11 @@ import { z } from 'zod';
 import { createSandbox, createWorld, note } from '../../../test/world.ts';
 import { DAY } from '../../contract/index.ts';
 import { openEngine } from '../../index.ts';
-import { EARLIEST } from '../store/backlog.ts';
-import { clampLease, READY, renew, saveCarry } from './claims.ts';
-import { SAME_KEY } from '../store/merge.ts';
+import { clampLease } from '../handlers.ts';
 import { settle, settleBareSuccesses } from '../run/settle.ts';
+import { EARLIEST } from '../store/backlog.ts';
+import { SAME_KEY } from '../store/merge.ts';
+import { READY, renew, saveCarry } from './claims.ts';
 
 async function servedOrder(priorities: 'weighted' | 'strict', each: Record<string, number>): Promise<string> {
   const { engine } = createWorld(priorities);

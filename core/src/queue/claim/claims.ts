@@ -1,8 +1,11 @@
-import { DAY, MINUTE, SECOND, type Progress } from '../../contract/index.ts';
-import { pendingLanes, type Lane } from '../store/backlog.ts';
+import type { Progress } from '../../contract/index.ts';
 import type { QueueContext } from '../context.ts';
-import { decodeGate, mayPass } from '../gate.ts';
+import { emitJobChanged, isStandalone } from '../events.ts';
+import { decodeGate } from '../gate.ts';
+import type { ClaimTerms } from '../handlers.ts';
 import { LEVELS, type Level, type Rotation } from '../rotation.ts';
+import { pendingLanes, type Lane } from '../store/backlog.ts';
+import { mayPass } from '../store/gates.ts';
 
 /** A job that an owner may work on. `runId` is its token. */
 export interface Claim {
@@ -18,12 +21,8 @@ export interface Claim {
   gate: string;
   schedule: string | null;
   scheduledFor: number | null;
+  batch: string | null;
   workflowId: number | null;
-}
-
-export interface ClaimTerms {
-  leaseMs: number;
-  kept: boolean;
 }
 
 export interface ClaimRequest {
@@ -42,7 +41,7 @@ export interface ClaimRequest {
 
 // A bare parameter would make SQLite plan the statement anew for each value. The plus sign hides the value.
 export const READY = `
-  SELECT id, name, attempts + 1, payload, carry, run_at, schedule, scheduled_for, workflow_id
+  SELECT id, name, attempts + 1, payload, carry, run_at, schedule, scheduled_for, batch, workflow_id
   FROM jobs INDEXED BY jobs_ready
   WHERE state = 'pending' AND queue = +? AND kind = +? AND gate = +? AND priority = +? AND run_at <= +?
   ORDER BY run_at, id LIMIT +?`;
@@ -56,6 +55,7 @@ type ReadyRow = [
   number,
   string | null,
   number | null,
+  string | null,
   number | null,
 ];
 
@@ -67,10 +67,6 @@ const START_JOBS = `
   UPDATE jobs SET state = 'running', attempts = attempts + 1, reason = NULL,
                   run_id = (SELECT id FROM runs INDEXED BY runs_open WHERE job_id = jobs.id AND ended_at IS NULL)
   WHERE id IN (SELECT value FROM json_each(?))`;
-
-export function clampLease(leaseMs: number = MINUTE): number {
-  return Math.min(Math.max(leaseMs, SECOND), 365 * DAY);
-}
 
 /** The jobs that are next, in order. Their runs are not yet opened. */
 function choose(context: QueueContext, request: ClaimRequest, readyBy: number): Claim[] {
@@ -89,8 +85,8 @@ function choose(context: QueueContext, request: ClaimRequest, readyBy: number): 
           .all(queue, kind, gate, level, readyBy, decodeGate(gate).turn ? 1 : limit);
         if (found.length === 0 || !mayPass(context, gate)) return [];
         // prettier-ignore
-        return found.map(([jobId, name, attempt, payload, carry, runAt, schedule, scheduledFor, workflowId]): Claim => (
-          { runId: 0, jobId, queue, kind, gate, name, attempt, payload, carry, runAt, schedule, scheduledFor, workflowId }
+        return found.map(([jobId, name, attempt, payload, carry, runAt, schedule, scheduledFor, batch, workflowId]): Claim => (
+          { runId: 0, jobId, queue, kind, gate, name, attempt, payload, carry, runAt, schedule, scheduledFor, batch, workflowId }
         ));
       })
       .sort((a, b) => b.runAt - a.runAt || b.jobId - a.jobId));
@@ -120,6 +116,7 @@ export function claim(context: QueueContext, request: ClaimRequest, now: number)
     catalog.sql(START_JOBS).run(ids);
     const firstRunId = Number(opened.lastInsertRowid) - ofKind.length + 1;
     ofKind.forEach((job, index) => (job.runId = firstRunId + index));
+    for (const job of ofKind) if (!isStandalone(job)) emitJobChanged(context, job.jobId);
     catalog.mark('jobs');
   }
   return claims;

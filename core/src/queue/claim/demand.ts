@@ -1,5 +1,5 @@
 import type { RunOutcome } from '../../contract/index.ts';
-import type { QueueRow } from '../store/queues.ts';
+import type { QueueRow } from '../queue-row.ts';
 
 /** Someone who wants jobs run: a drain, or the host's standing order. Demands share each queue's slots. */
 export interface Demand {

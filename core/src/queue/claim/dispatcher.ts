@@ -1,12 +1,13 @@
 import { MAX_DURATION_MS, REMOTE_KINDS } from '../../contract/index.ts';
-import type { Lane } from '../store/backlog.ts';
-import { claim, type Claim, type ClaimTerms } from './claims.ts';
-import type { QueueContext } from '../context.ts';
-import type { Demand } from './demand.ts';
-import type { Handlers } from '../handlers.ts';
-import { addHandovers, canTravel, countHandedOver } from '../store/handovers.ts';
-import { listQueues, type QueueRow } from '../store/queues.ts';
+import { remoteStateOf, type QueueContext } from '../context.ts';
+import type { ClaimTerms, Handlers } from '../handlers.ts';
+import type { QueueRow } from '../queue-row.ts';
 import { Rotation, type PriorityOrder } from '../rotation.ts';
+import type { Lane } from '../store/backlog.ts';
+import { addHandovers, canTravel, countHandedOver } from '../store/handovers.ts';
+import { listQueues } from '../store/queues.ts';
+import { claim, type Claim } from './claims.ts';
+import type { Demand } from './demand.ts';
 
 export interface Assignment {
   claim: Claim;
@@ -64,7 +65,7 @@ export class Dispatcher {
   #handOver(demand: Demand, queue: QueueRow, url: string, now: number): Assignment[] {
     const context = this.#context;
     const route = { queue: queue.name, url };
-    if (context.remoteState(route) !== 'up') return [];
+    if (remoteStateOf(context, route) !== 'up') return [];
     const free = Math.min(queue.ahead - countHandedOver(context, route), HANDED_OVER_AT_ONCE);
     const assignments = this.#claim(demand, queue, { free, kinds: AWAY, ownerId: null }, now);
     addHandovers(

@@ -1,6 +1,7 @@
+import { Catalog } from '../../catalog/catalog.ts';
+import type { Liveness } from '../../platform/process-probe.ts';
 import type { Claim } from '../claim/claims.ts';
 import type { QueueContext } from '../context.ts';
-import type { Liveness } from '../../platform/process-probe.ts';
 
 export interface OpenRun extends Claim {
   ownerId: number | null;
@@ -11,7 +12,7 @@ export interface OpenRun extends Claim {
 
 const OPEN_RUNS = `
   SELECT runs.id AS runId, job_id AS jobId, queue, kind, name, attempt, payload, carry, run_at AS runAt,
-         gate, schedule, scheduled_for AS scheduledFor, workflow_id AS workflowId,
+         gate, schedule, scheduled_for AS scheduledFor, batch, workflow_id AS workflowId,
          owner_id AS ownerId, lease_expires_at AS leaseExpiresAt, kept, cancelling
   FROM runs INDEXED BY runs_open JOIN jobs ON jobs.id = runs.job_id WHERE ended_at IS NULL
     AND NOT EXISTS (SELECT 1 FROM handovers WHERE handovers.run_id = runs.id)`;
@@ -36,6 +37,14 @@ export function handOver(
 ): void {
   catalog.sql('UPDATE runs SET owner_id = ?, lease_expires_at = ? WHERE id = ?').run(ownerId, until, runId);
   catalog.mark('jobs');
+}
+
+/** In a restored catalog. With no owner and no process to look for, the next recovery reclaims each open run. */
+export function disownRuns(catalog: Catalog): void {
+  catalog.db.exec(`
+    UPDATE runs SET owner_id = NULL, kept = 0 WHERE ended_at IS NULL;
+    UPDATE handovers SET epoch = 'restored';
+    DELETE FROM owners`);
 }
 
 /** `let-go`: this process owns the run and is not working on it. */

@@ -9,12 +9,11 @@ const SLICE = 32;
 /** Runs recoveries, one at a time. Each is safe at any moment, and is stored however it ends. */
 export class Recoverer {
   readonly #parts: QueueParts;
-  readonly #sweep: (recoveryId: number) => Promise<void>;
+
   #latest: Promise<unknown> = Promise.resolve();
   #underway: number | null = null;
 
-  constructor(parts: QueueParts, sweepTimers: (recoveryId: number) => Promise<void>) {
-    this.#sweep = sweepTimers;
+  constructor(parts: QueueParts) {
     this.#parts = parts;
   }
 
@@ -46,7 +45,7 @@ export class Recoverer {
     for (const part of [
       () => this.#rescueAll(recoveryId, attends),
       () => reap(context, handlers, recoveryId),
-      () => this.#sweep(recoveryId),
+      ...context.policies.map((policy) => async () => policy.recover?.(recoveryId)),
     ]) {
       await part().catch((thrown: unknown) => (error ??= describeError(thrown)));
     }

@@ -8,12 +8,11 @@ import {
   type Progress,
 } from '../../contract/index.ts';
 import { saveCarry, type Claim } from '../claim/claims.ts';
-import { decode, encodeCarry } from '../codec.ts';
-import type { QueueContext } from '../context.ts';
+import { decode, encodeCarry, joinResults } from '../codec.ts';
+import { stepResultsOf, type QueueContext } from '../context.ts';
 import type { AbortReason, Registration, Work } from '../handlers.ts';
 import type { Ending, StoredEnding } from '../outcome.ts';
 import { RunView } from './run-view.ts';
-import { joinResults } from '../workflow-link.ts';
 
 const ENDINGS = new Set(['done', 'retry', 'abandon', 'snooze', 'interrupted', 'lost', 'unstarted']);
 
@@ -51,7 +50,7 @@ export class ActiveRun {
   get steps(): Record<string, unknown> {
     const { workflowId } = this.claim;
     if (workflowId === null) return {};
-    return JSON.parse(joinResults(this.#context.workflows.results(workflowId))) as Record<string, unknown>;
+    return JSON.parse(joinResults(stepResultsOf(this.#context, workflowId))) as Record<string, unknown>;
   }
 
   saveCarry(value: unknown): void {

@@ -1,11 +1,12 @@
 import { requireInteger, type DrainSummary, type RunOutcome } from '../../contract/index.ts';
-import { countReady, earliestReady, pendingLanes, type Lane } from '../store/backlog.ts';
-import type { QueueContext } from '../context.ts';
 import type { Demand } from '../claim/demand.ts';
-import { whyShut } from '../gate.ts';
+import { remoteStateOf, type QueueContext } from '../context.ts';
 import type { Handlers } from '../handlers.ts';
+import type { QueueRow } from '../queue-row.ts';
+import { countJobs, countReady, earliestReady, pendingLanes, type Lane } from '../store/backlog.ts';
+import { whyShut } from '../store/gates.ts';
 import { canTravel } from '../store/handovers.ts';
-import { findQueue, listQueues, requireQueue, type QueueRow } from '../store/queues.ts';
+import { findQueue, listQueues, requireQueue } from '../store/queues.ts';
 
 export interface DrainOptions {
   /** All queues that are not paused, unless given. */
@@ -104,7 +105,7 @@ export class Drain implements Demand {
   stepped(now: number): boolean {
     // Workers go on without it, and there may be none, so a drain that is stopped does not wait for them.
     if (this.#running > (this.#options.signal?.aborted ? this.#away : 0)) return false;
-    const { handled, unhandled } = this.#lanes();
+    const { handled, unhandled, pending } = this.#lanes();
     const open = handled.filter((lane) => !whyShut(this.#context, lane.gate) && !this.#isCutOff(lane));
     const nextReadyAt = earliestReady(this.#context, open);
     const stop = this.#stop(now);
@@ -115,7 +116,7 @@ export class Drain implements Demand {
       stopped: stop ?? 'drained',
       moreToDo: stop !== null,
       unhandled,
-      held: total(handled) - total(open),
+      held: pending() - unhandled - total(open),
       nextReadyAt,
     });
     return true;
@@ -129,7 +130,7 @@ export class Drain implements Demand {
   #isCutOff(lane: Lane): boolean {
     const { queue } = lane;
     const url = canTravel(lane) ? findQueue(this.#context, queue)?.remote : null;
-    return typeof url === 'string' && ['down', 'off'].includes(this.#context.remoteState({ queue, url }));
+    return typeof url === 'string' && ['down', 'off'].includes(remoteStateOf(this.#context, { queue, url }));
   }
 
   #stop(now: number): Exclude<DrainReport['stopped'], 'drained'> | null {
@@ -139,13 +140,15 @@ export class Drain implements Demand {
     return now >= deadline ? 'deadline' : null;
   }
 
-  #lanes(): { handled: Lane[]; unhandled: number } {
+  #lanes(): { handled: Lane[]; unhandled: number; pending: () => number } {
     const queues = listQueues(this.#context).filter((queue) => this.accepts(queue));
     const lanes = pendingLanes(this.#context).filter((lane) =>
       queues.some(({ name }) => name === lane.queue),
     );
     const handled = lanes.filter((lane) => this.#handlers.byKind.has(lane.kind));
 
-    return { handled, unhandled: total(lanes) - total(handled) };
+    const pending = (): number =>
+      queues.reduce((sum, { name }) => sum + countJobs(this.#context, name).pending, 0);
+    return { handled, unhandled: total(lanes) - total(handled), pending };
   }
 }

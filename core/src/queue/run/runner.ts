@@ -1,14 +1,15 @@
 import type { RunOutcome } from '../../contract/index.ts';
-import { ActiveRun, BARE_SUCCESS } from './active-run.ts';
 import { renew, type Claim } from '../claim/claims.ts';
-import type { QueueContext } from '../context.ts';
 import type { Demand } from '../claim/demand.ts';
 import { Dispatcher, type Assignment } from '../claim/dispatcher.ts';
+import type { QueueContext } from '../context.ts';
+import { isStandalone } from '../events.ts';
 import type { Handlers, Registration, Work } from '../handlers.ts';
 import type { StoredEnding } from '../outcome.ts';
+import type { PriorityOrder } from '../rotation.ts';
 import type { Owners } from '../store/owners.ts';
 import { recordLosses, type RecoveredJob } from '../store/recovery-log.ts';
-import type { PriorityOrder } from '../rotation.ts';
+import { ActiveRun, BARE_SUCCESS } from './active-run.ts';
 import { settle, settleBareSuccesses } from './settle.ts';
 
 const PROGRESS_DELAY_MS = 250;
@@ -148,10 +149,10 @@ export class Runner {
   #settle(ended: Slot[]): void {
     const losses: RecoveredJob[] = [];
     const isBare = ({ run, ending }: Slot): boolean =>
-      ending === BARE_SUCCESS && run.progress === null && run.claim.workflowId === null;
+      ending === BARE_SUCCESS && run.progress === null && isStandalone(run.claim);
     const stale = settleBareSuccesses(
       this.#context,
-      ended.filter(isBare).map(({ run }) => run.claim.runId),
+      ended.filter(isBare).map(({ run }) => run.claim),
     );
     for (const slot of ended) {
       const { run, demand, ending } = slot;

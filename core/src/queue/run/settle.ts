@@ -1,7 +1,8 @@
-import { LIMITS } from '../../contract/index.ts';
-import type { Progress } from '../../contract/index.ts';
+import { LIMITS, type Progress } from '../../contract/index.ts';
 import type { Backoff } from '../backoff.ts';
+import type { Claim } from '../claim/claims.ts';
 import type { QueueContext } from '../context.ts';
+import { emitJobChanged, jobDelegated, runsEnded } from '../events.ts';
 import type { StoredEnding } from '../outcome.ts';
 import { planSettlement, type Settlement } from '../settlement.ts';
 
@@ -13,12 +14,12 @@ interface OpenRunRow {
   timesLost: number;
   failOnCrash: number;
   cancelling: number;
-  workflowId: number | null;
+  queue: string;
 }
 
 const READ = `
   SELECT jobs.id, attempts - attempt_base AS attempts, attempt_limit AS attemptLimit, backoff_ms AS backoffMs,
-         times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, workflow_id AS workflowId
+         times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, queue
   FROM runs JOIN jobs ON jobs.id = runs.job_id
   WHERE runs.id = +? AND ended_at IS NULL`;
 
@@ -31,10 +32,13 @@ const FINISH_JOB = `
   UPDATE jobs SET state = ?, reason = ?, carry = coalesce(?, carry), finished_at = ? WHERE id = ?`;
 
 const RETURN_JOB = `
-  UPDATE jobs SET state = 'pending', reason = :reason, carry = coalesce(:carry, carry),
+  UPDATE jobs SET state = :state, reason = :reason, carry = coalesce(:carry, carry),
                   run_at = coalesce(:runAt, min(run_at, :now)), backoff_until = :backoffUntil,
                   attempts = attempts - :refund, times_lost = times_lost + :lost
   WHERE id = :id`;
+
+const STALE = `
+  SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM runs WHERE id = value AND ended_at IS NULL)`;
 
 const CLOSE_SUCCESSES = `
   UPDATE runs SET ended_at = ?, outcome = 'succeeded' WHERE id IN (SELECT value FROM json_each(?)) AND ended_at IS NULL`;
@@ -42,9 +46,6 @@ const CLOSE_SUCCESSES = `
 const FINISH_SUCCESSES = `
   UPDATE jobs SET state = 'succeeded', reason = NULL, finished_at = ?
   WHERE id IN (SELECT job_id FROM json_each(?) CROSS JOIN runs ON runs.id = value WHERE ended_at IS NULL)`;
-
-const STALE = `
-  SELECT value FROM json_each(?) WHERE (SELECT outcome FROM runs WHERE id = value) IS NOT 'succeeded'`;
 
 export interface SettleOptions {
   backoff?: Partial<Backoff> | undefined;
@@ -82,9 +83,10 @@ export function settle(
     .sql(CLOSE_RUN)
     .run(endedAt, plan.outcome, reason, exitCode, outputBytes, stamp, lastProgress, runId);
 
-  if (plan.state === 'pending') {
+  if (plan.state === 'pending' || plan.state === 'delegated') {
     catalog.sql(RETURN_JOB).run({
       id: job.id,
+      state: plan.state,
       reason,
       carry,
       runAt: plan.runAt ?? null,
@@ -96,34 +98,30 @@ export function settle(
     context.onReady(plan.runAt ?? context.now());
   } else {
     catalog.sql(FINISH_JOB).run(plan.state, reason, carry, endedAt, job.id);
-    const { id: jobId, workflowId } = job;
-    if (workflowId !== null)
-      context.workflows.jobEnded({
-        jobId,
-        workflowId,
-        state: plan.state,
-        reason,
-        result: ending.result ?? null,
-      });
   }
+  catalog.emit(runsEnded, { queue: job.queue, outcome: plan.outcome, count: 1, at: endedAt });
+  emitJobChanged(context, job.id, ending.result);
+  if (plan.state === 'delegated') catalog.emit(jobDelegated, { jobId: job.id });
   catalog.mark('jobs');
   return plan;
 }
 
 /**
- * Does what `settle` does, in two statements, for runs that succeeded outside a workflow with nothing more to store.
- * Answers with the tokens that are old ones.
+ * A faster `settle` for the runs of standalone jobs that succeeded with nothing to store. A property test keeps the
+ * two equal. Returns the ids of the runs that had already ended.
  */
-export function settleBareSuccesses({ catalog, now }: QueueContext, runIds: number[]): number[] {
-  if (runIds.length === 0) return [];
-  const [at, ids] = [now(), JSON.stringify(runIds)];
-  catalog.sql(FINISH_SUCCESSES).run(at, ids);
-  const { changes } = catalog.sql(CLOSE_SUCCESSES).run(at, ids);
+export function settleBareSuccesses(
+  { catalog, now }: QueueContext,
+  runs: Pick<Claim, 'runId' | 'queue'>[],
+): number[] {
+  if (runs.length === 0) return [];
+  const [at, ids] = [now(), JSON.stringify(runs.map(({ runId }) => runId))];
+  const { changes } = catalog.sql(FINISH_SUCCESSES).run(at, ids);
+  const stale = changes === runs.length ? [] : catalog.sql<number>(STALE).pluck().all(ids);
+  catalog.sql(CLOSE_SUCCESSES).run(at, ids);
+  const settled = runs.filter(({ runId }) => !stale.includes(runId));
+  for (const [queue, { length }] of Map.groupBy(settled, (run) => run.queue))
+    catalog.emit(runsEnded, { queue, outcome: 'succeeded', count: length, at });
   catalog.mark('jobs');
-  return changes === runIds.length
-    ? []
-    : catalog
-        .sql<{ value: number }>(STALE)
-        .all(ids)
-        .map(({ value }) => value);
+  return stale;
 }

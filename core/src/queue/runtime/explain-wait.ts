@@ -1,57 +1,60 @@
 import { formatTime, toIso } from '../../contract/index.ts';
-import type { QueueContext } from '../context.ts';
-import { decodeGate, whyShut } from '../gate.ts';
+import { askPolicies, remoteStateOf, type QueueContext, type Wait } from '../context.ts';
+import { decodeGate } from '../gate.ts';
+import type { QueueRow } from '../queue-row.ts';
+import { isNeedMet, waitForNeeds, whyShut } from '../store/gates.ts';
 import type { ExplainWait } from '../store/job-reader.ts';
-import { describeNeed } from '../need.ts';
-import { findQueue, type QueueRow } from '../store/queues.ts';
-import type { Runtime } from './runtime.ts';
+import { findQueue } from '../store/queues.ts';
+import { Runtime } from './runtime.ts';
 
-/** Who is asking for jobs to be run. */
-export interface Demands {
-  /** Queues run by themselves. */
-  serves: boolean;
-  isDrained: (queue: string) => boolean;
-  /** What an idle rule, a power rule or a pause is known to hold the queue for. */
-  holdOf: (queue: QueueRow) => string | undefined;
+const REDIS: Wait = { reason: 'redis', words: 'Redis to be reachable' };
+const WORKER: Wait = { reason: 'worker', words: 'a worker' };
+
+/** What keeps a whole queue from running. */
+export function explainQueueWait(context: QueueContext, queue: QueueRow): Wait | null {
+  const { name, remote, when, onAc } = queue;
+  if (queue.paused) return { reason: 'queue-paused', words: 'the queue to be resumed' };
+  if (remote !== null && remoteStateOf(context, { queue: name, url: remote }) === 'down') return REDIS;
+  if (askPolicies(context, (policy) => policy.isDrained?.(name))) return null;
+  if (when === 'manual') return { reason: 'drain', words: 'a manual drain' };
+  const held = askPolicies(context, (policy) => policy.whyQueueWaits?.(queue));
+  if (held !== undefined) return held;
+  return {
+    reason: when === 'idle' ? 'lull' : onAc ? 'power' : 'engine',
+    words: `an engine to run it${when === 'idle' ? ' in a lull' : ''}${onAc ? ' on mains power' : ''}`,
+  };
 }
 
-/** What keeps a whole queue from running, in words that follow "Waiting for". */
-export function explainQueueWait(context: QueueContext, queue: QueueRow, demands: Demands): string | null {
-  if (queue.paused) return 'the queue to be resumed';
-  if (queue.remote !== null && context.remoteState({ queue: queue.name, url: queue.remote }) === 'down')
-    return 'Redis to be reachable';
-  if (demands.isDrained(queue.name)) return null;
-  if (queue.when === 'manual') return 'a manual drain';
-  if (demands.serves) return demands.holdOf(queue) ?? null;
-  return `an engine to run it${queue.when === 'idle' ? ' in a lull' : ''}${queue.onAc ? ' on mains power' : ''}`;
-}
-
-export function explainWait({ context, handlers }: Runtime, demands: Demands): ExplainWait {
+/** Why a job that is pending, or handed over to no worker yet, has not begun. */
+export function explainWait({ context, handlers }: Runtime): ExplainWait {
   return (job) => {
+    if (job.state === 'delegated') return { reason: 'workflow', words: 'its workflow to finish' };
     if (job.remote !== null)
-      return context.remoteState({ queue: job.queue, url: job.remote }) === 'down'
-        ? 'Redis to be reachable'
-        : 'a worker';
+      return remoteStateOf(context, { queue: job.queue, url: job.remote }) === 'down' ? REDIS : WORKER;
     const queue = findQueue(context, job.queue);
     if (job.runAt > context.now() && !queue?.paused) {
-      const what = job.backoffUntil === null ? 'its start' : `attempt ${job.attempts + 1}`;
-      return `${what} at ${formatTime(toIso(job.runAt))}`;
+      const at = formatTime(toIso(job.runAt));
+      return job.backoffUntil === null
+        ? { reason: 'start-time', words: `its start at ${at}` }
+        : { reason: 'backoff', words: `attempt ${job.attempts + 1} at ${at}` };
     }
-    if (!handlers.byKind.has(job.kind)) return `a handler for "${job.kind}"`;
-    const [ofQueue, shut] = [
-      queue ? explainQueueWait(context, queue, demands) : null,
-      whyShut(context, job.gate),
-    ];
-    if (shut) return queue?.paused ? `${ofQueue} and for ${shut}` : shut;
+    if (!handlers.byKind.has(job.kind)) return { reason: 'handler', words: `a handler for "${job.kind}"` };
 
-    // A batch's first need is its own folder, which is not worth a word until it is missing.
+    const ofQueue = queue ? explainQueueWait(context, queue) : null;
+    const shut = whyShut(context, job.gate);
+    if (shut)
+      return queue?.paused && ofQueue
+        ? { ...ofQueue, words: `${ofQueue.words} and for ${shut.words}` }
+        : shut;
+
+    // A batch's first need is its own folder, which is only worth mentioning once it is known to be missing.
     const { needs = [], batch } = decodeGate(job.gate);
     const unprobed = needs
       .slice(batch === undefined ? 0 : 1)
-      .filter((need) => context.needs.lastKnown(need) === undefined);
-    return (
-      [ofQueue ?? [], unprobed.map(describeNeed)].flat().join(', and for ') ||
-      (queue?.remote ? 'a worker' : 'a free slot')
-    );
+      .filter((need) => isNeedMet(context, need) === null);
+    if (unprobed.length === 0)
+      return ofQueue ?? (queue?.remote ? WORKER : { reason: 'slot', words: 'a free slot' });
+    const ofNeeds = waitForNeeds(unprobed);
+    return ofQueue ? { ...ofNeeds, words: `${ofQueue.words}, and for ${ofNeeds.words}` } : ofNeeds;
   };
 }

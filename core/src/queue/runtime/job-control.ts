@@ -9,7 +9,7 @@ export function cancelJobs({ context, runner }: Runtime, ids: number[]): number 
   const changed = context.catalog.transact(
     () =>
       ids.filter((id) => {
-        if (requireJob(context, id).state === 'pending') {
+        if (requireJob(context, id).state !== 'running') {
           return cancelPending(context, id, 'cancelled', 'Cancelled while it waited');
         }
         const runId = markCancelling(context, id);

@@ -1,103 +1,62 @@
 import type { Catalog } from '../../catalog/catalog.ts';
-import { LullError, MINUTE, SECOND, type MissedRange, type StopMode } from '../../contract/index.ts';
-
-import { NeedBoard } from '../../features/needs/need-board.ts';
-import type { QueueContext } from '../context.ts';
-import { Drain, type DrainOptions } from '../run/drain.ts';
+import { LullError, type StopMode } from '../../contract/index.ts';
+import type { ProcessProbe } from '../../platform/process-probe.ts';
+import { afterAwake, type Clock } from '../../timers/clock.ts';
+import { worked } from '../../timers/timer-result.ts';
+import { Timers } from '../../timers/timers.ts';
+import { withRetry } from '../../timers/with-retry.ts';
+import type { Policy, QueueContext } from '../context.ts';
+import { drainStarted, engineClosing } from '../events.ts';
 import { Handlers } from '../handlers.ts';
 import type { QueueParts } from '../recovery/orphans.ts';
-import type { Machine } from '../../platform/machine.ts';
-import type { ProcessProbe } from '../../platform/process-probe.ts';
-import { Owners } from '../store/owners.ts';
-import { requireQueue } from '../store/queues.ts';
 import { Recoverer } from '../recovery/recovery.ts';
 import type { PriorityOrder } from '../rotation.ts';
+import { Drain, type DrainOptions } from '../run/drain.ts';
 import { Runner } from '../run/runner.ts';
-import type { ScheduleContext } from '../../features/schedules/context.ts';
-import { Presence } from '../../features/presence/presence.ts';
-import { afterAwake, type Clock } from '../../timers/clock.ts';
-import { withRetry } from '../../timers/with-retry.ts';
-import { worked, type TimerTask } from '../../timers/timer-result.ts';
-import { Timers } from '../../timers/timers.ts';
-import type { WorkflowContext } from '../../features/workflows/context.ts';
-import { noteJobEnded, readResults } from '../../features/workflows/control.ts';
-import { sweepTimers } from '../../features/workflows/sweep.ts';
-import { runWorkflowJob, workflowTask } from '../../features/workflows/workflow-task.ts';
-
-export const TICK_MS = 15 * SECOND;
+import { Owners } from '../store/owners.ts';
+import { requireQueue } from '../store/queues.ts';
 
 const LEASES = 'leases';
-const NEEDS = 'needs';
+
 const LEAVE_GRACE_MS = 5000;
 
 export interface RuntimeOptions {
   catalog: Catalog;
   clock: Clock;
   processes: ProcessProbe;
-  machine: Machine;
-  tickMs?: number | undefined;
+
   priorities?: PriorityOrder | undefined;
 }
 
-/** The engine's parts, wired together. It runs nothing until it is called. */
+/** The queue at work in one process, with no features. It runs nothing until it is called. */
 export class Runtime implements QueueParts {
   readonly catalog: Catalog;
   readonly clock: Clock;
-  readonly context: ScheduleContext & WorkflowContext;
-  /** Told when a durable timer is armed. */
-  onTimer: (dueAt: number) => void = () => {};
-  remoteState: QueueContext['remoteState'] = () => 'off';
+  readonly context: QueueContext;
   readonly handlers = new Handlers();
   readonly timers: Timers;
-  readonly needs: NeedBoard;
-  /** Called just before the catalog closes. */
-  onClosing: () => void = () => {};
   readonly owners: Owners;
   readonly runner: Runner;
   readonly recoverer: Recoverer;
   readonly #readyListeners = new Set<(at: number) => void>();
-  readonly #missedListeners = new Set<(range: MissedRange) => void>();
   readonly #stopping = new AbortController();
   #closed: Promise<void> | undefined;
 
-  constructor({
-    catalog,
-    clock,
-    processes,
-    machine,
-    tickMs = TICK_MS,
-    priorities = 'weighted',
-  }: RuntimeOptions) {
+  constructor(
+    { catalog, clock, processes, priorities = 'weighted' }: RuntimeOptions,
+    policies: readonly Policy[],
+  ) {
     this.catalog = catalog;
     this.clock = clock;
-    this.needs = new NeedBoard({
-      now: clock.now,
-      wakeBy: (at) => this.#wakeBy(at),
-      onChange: () => catalog.mark('activity'),
-    });
-    const queue: QueueContext = {
+    this.context = {
       catalog,
-      needs: this.needs,
-      workflows: {
-        jobEnded: (job) => noteJobEnded(this.context, job),
-        results: (id) => readResults(this.context, id),
-      },
+      policies,
       now: clock.now,
-      remoteState: (route) => this.remoteState(route),
-      onReady: (at: number): void => {
+      onReady: (at) => {
         if (at <= clock.now()) this.runner.wake();
         for (const listener of this.#readyListeners) listener(at);
       },
-    };
-    this.context = {
-      ...queue,
-      machine,
-      presence: new Presence(queue, processes, tickMs),
-      // An arming that is rolled back must not cut short the backoff of the timer that made it.
-      onTimer: (dueAt) => catalog.afterCommit(() => this.onTimer(dueAt)),
       abortRun: (runId) => this.runner.find(runId)?.abort('cancelled'),
-      graceMs: Math.max(MINUTE, 2 * tickMs),
-      onMissed: (range) => this.#missedListeners.forEach((listener) => listener(range)),
     };
     this.timers = new Timers(clock, () => catalog.mark('timers'));
     this.owners = new Owners(this.context, processes);
@@ -105,10 +64,7 @@ export class Runtime implements QueueParts {
       priorities,
       renewBy: (at) => this.#renewBy(at),
     });
-    this.recoverer = new Recoverer(this, (recoveryId) =>
-      sweepTimers(this.context, recoveryId, this.stopping),
-    );
-    this.handlers.add(workflowTask, (run) => runWorkflowJob(this.context, run));
+    this.recoverer = new Recoverer(this);
   }
 
   /** Aborted once the engine has begun to close. From then on nothing is claimed. */
@@ -120,18 +76,13 @@ export class Runtime implements QueueParts {
     this.#readyListeners.add(listener);
   }
 
-  onMissed(listener: (range: MissedRange) => void): () => void {
-    this.#missedListeners.add(listener);
-    return () => void this.#missedListeners.delete(listener);
-  }
-
   startDrain(options: DrainOptions): Drain {
     if (this.stopping.aborted)
       throw new LullError('unavailable', 'The engine is stopping.', 'Start it again.');
     const signal = AbortSignal.any([this.stopping, ...(options.signal ? [options.signal] : [])]);
     const drain = new Drain(this.context, this.handlers, { ...options, signal });
 
-    this.needs.forget();
+    this.catalog.emit(drainStarted, undefined);
     // Paused jobs hold their slots, so they must go on too.
     for (const run of this.runner.runs)
       run.forced ||= drain.accepts(requireQueue(this.context, run.claim.queue));
@@ -180,22 +131,11 @@ export class Runtime implements QueueParts {
     await this.recoverer.quiet;
     try {
       this.runner.step();
-      this.onClosing();
-      this.context.presence.stop();
+      this.catalog.emit(engineClosing, undefined);
       this.owners.signOut();
     } finally {
       this.catalog.close();
     }
-  }
-
-  #wakeBy(at: number): void {
-    if (at <= this.clock.now()) return this.runner.wake();
-    const wake: TimerTask = () => {
-      this.runner.wake();
-      return worked(1, { type: 'stop' });
-    };
-    this.timers.ensure(NEEDS, withRetry(wake), { initialDelayMs: at - this.clock.now() });
-    this.timers.request(NEEDS, at);
   }
 
   #renewBy(at: number): void {

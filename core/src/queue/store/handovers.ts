@@ -1,13 +1,7 @@
 import { REMOTE_KINDS, type RemoteAddress } from '../../contract/index.ts';
-import type { Lane } from './backlog.ts';
-import type { QueueContext } from '../context.ts';
+import type { QueueContext, Route } from '../context.ts';
 import { decodeGate } from '../gate.ts';
-
-/** A queue at one Redis. */
-export interface Route {
-  queue: string;
-  url: string;
-}
+import type { Lane } from './backlog.ts';
 
 const ADD = `
   INSERT INTO handovers (run_id, queue, url, token)
@@ -52,6 +46,35 @@ export function readAddress({ catalog }: QueueContext, url: string, env: NodeJS.
 
 export function storePassword({ catalog }: QueueContext, url: string, password: string): void {
   catalog.sql('INSERT OR REPLACE INTO remote_passwords VALUES (?, ?)').run(url, password);
+}
+
+/** `epoch` names the contents of the Redis that the runs are about to be sent to. */
+export function markHandoversSent({ catalog }: QueueContext, runIds: number[], epoch: string): void {
+  if (runIds.length === 0) return;
+  const mark = catalog.sql('UPDATE handovers SET epoch = ? WHERE run_id = ?');
+  catalog.transact(() => runIds.forEach((runId) => mark.run(epoch, runId)));
+}
+
+export function markRunOnWorker(
+  { catalog }: QueueContext,
+  runId: number,
+  worker: string,
+  startedAt: number,
+): void {
+  catalog.sql('UPDATE runs SET worker = ?, started_at = ? WHERE id = ?').run(worker, startedAt, runId);
+  catalog.mark('jobs');
+}
+
+/** Call in the transaction that settles the run. */
+export function markHandoverEnded({ catalog }: QueueContext, runId: number): void {
+  catalog.sql('UPDATE handovers SET ended = 1 WHERE run_id = ?').run(runId);
+}
+
+export function removeHandovers(context: QueueContext, runIds: number[]): void {
+  context.catalog.transact(() => {
+    for (const runId of runIds) context.catalog.sql('DELETE FROM handovers WHERE run_id = ?').run(runId);
+    dropUnusedPasswords(context);
+  });
 }
 
 export function dropUnusedPasswords({ catalog }: QueueContext): void {

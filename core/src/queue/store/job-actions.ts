@@ -1,22 +1,23 @@
-import type { JobState } from '../../contract/index.ts';
 import type { QueueContext } from '../context.ts';
+import { emitJobChanged } from '../events.ts';
+import type { StoredState } from '../job-state.ts';
+import { DEFAULT_QUEUE } from '../queue-row.ts';
 import { requireJob } from './job-reader.ts';
 import { writeJournal } from './journal.ts';
-import { DEFAULT_QUEUE, findQueue } from './queues.ts';
+import { findQueue } from './queues.ts';
 
-/** Ends a pending job, inside the caller's transaction. False when it is no longer pending. */
+/** Cancels a job that is neither running nor finished, inside the caller's transaction. False when it is either. */
 export function cancelPending(
   context: QueueContext,
   id: number,
   event: 'cancelled' | 'reaped',
   reason: string,
 ): boolean {
-  const update = `UPDATE jobs SET state = 'cancelled', reason = ?, finished_at = ? WHERE id = ? AND state = 'pending'`;
+  const update = `
+    UPDATE jobs SET state = 'cancelled', reason = ?, finished_at = ? WHERE id = ? AND state IN ('pending', 'delegated')`;
   if (context.catalog.sql(update).run(reason, context.now(), id).changes === 0) return false;
   writeJournal(context, id, event, reason);
-  const workflowId = context.catalog.number('SELECT workflow_id AS value FROM jobs WHERE id = ?', id);
-  if (workflowId !== null)
-    context.workflows.jobEnded({ jobId: id, workflowId, state: 'cancelled', reason, result: null });
+  emitJobChanged(context, id);
   return true;
 }
 
@@ -50,7 +51,7 @@ const REQUEUE = `
   WHERE id = :id`;
 
 /** Makes a job ready now, inside the caller's transaction. A finished one gets all its attempts again. */
-export function requeue(context: QueueContext, id: number, from: readonly JobState[]): boolean {
+export function requeue(context: QueueContext, id: number, from: readonly StoredState[]): boolean {
   const job = requireJob(context, id);
   const now = context.now();
   if (!from.includes(job.state) || (job.state === 'pending' && job.runAt <= now)) return false;
@@ -62,6 +63,30 @@ export function requeue(context: QueueContext, id: number, from: readonly JobSta
   context.catalog.sql(REQUEUE).run({ id, queue, now });
   const note = queue === job.queue ? null : `Moved to queue "${queue}", as "${job.queue}" has been removed`;
   writeJournal(context, id, 'requeued', note);
+  emitJobChanged(context, id);
   context.onReady(now);
   return true;
+}
+
+export function setJobWorkflow({ catalog }: QueueContext, id: number, workflowId: number): void {
+  catalog.sql('UPDATE jobs SET workflow_id = ? WHERE id = ?').run(workflowId, id);
+}
+
+export function setJobBatch({ catalog }: QueueContext, id: number, batch: string): void {
+  catalog.sql('UPDATE jobs SET batch = ? WHERE id = ?').run(batch, id);
+}
+
+/** Ends a job that stands for a workflow, or makes it `delegated` again when that is retried. */
+export function setDelegatedState(
+  context: QueueContext,
+  id: number,
+  state: Exclude<StoredState, 'pending' | 'running'>,
+  reason: string | null,
+): void {
+  const finishedAt = state === 'delegated' ? null : context.now();
+  const update =
+    'UPDATE jobs SET state = :state, reason = :reason, finished_at = :finishedAt WHERE id = :id AND state <> :state';
+  if (context.catalog.sql(update).run({ state, reason, finishedAt, id }).changes > 0)
+    emitJobChanged(context, id);
+  context.catalog.mark('jobs');
 }

@@ -1,4 +1,5 @@
 import {
+  describeNeed,
   LIMITS,
   LullError,
   measureJson,
@@ -6,15 +7,14 @@ import {
   toIso,
   type Job,
   type JobDetail,
-  type JobState,
   type Progress,
   type RunOutcome,
 } from '../../contract/index.ts';
-import type { QueueContext } from '../context.ts';
+import type { QueueContext, Wait } from '../context.ts';
 import { decodeGate } from '../gate.ts';
-import { readJournal } from './journal.ts';
-import { describeNeed } from '../need.ts';
+import { shownState, type StoredState } from '../job-state.ts';
 import type { Level } from '../rotation.ts';
+import { readJournal } from './journal.ts';
 
 export interface JobRow {
   id: number;
@@ -22,7 +22,7 @@ export interface JobRow {
   kind: string;
   queue: string;
   priority: Level;
-  state: JobState;
+  state: StoredState;
   attempts: number;
   maxAttempts: number;
   reason: string | null;
@@ -47,8 +47,7 @@ export interface JobRow {
   remote: string | null;
 }
 
-/** Says in words why a job has not begun. */
-export type ExplainWait = (job: JobRow) => string;
+export type ExplainWait = (job: JobRow) => Wait;
 
 // A reclaimed job runs again even past its limit, so the limit shown makes room for that run.
 const JOB = `
@@ -74,27 +73,28 @@ export function requireJob({ catalog }: QueueContext, id: number): JobRow {
 
 export function readJob(context: QueueContext, id: number, explainWait: ExplainWait): Job {
   const row = requireJob(context, id);
-  const running = row.state === 'running';
+  const state = shownState(row.state);
+  const running = state === 'running';
+  const waitsForWorker = row.remote !== null && row.worker === null;
+  const wait = state === 'pending' || (waitsForWorker && !row.cancelling) ? explainWait(row) : null;
   return {
     id,
     name: row.name,
     kind: row.kind,
     queue: row.queue,
     priority: PRIORITIES[row.priority],
-    state: row.state,
+    state,
     attempts: row.attempts,
     maxAttempts: row.maxAttempts,
     exitCode: row.exitCode,
     runId: row.runId,
-    startedAt: row.remote !== null && row.worker === null ? null : toIso(row.startedAt),
+    startedAt: waitsForWorker ? null : toIso(row.startedAt),
     progress: row.progress === null ? null : (JSON.parse(row.progress) as Progress),
     schedule: row.schedule,
     scheduledFor: toIso(row.scheduledFor),
     worker: row.worker,
-    waitingFor:
-      row.state === 'pending' || (row.remote !== null && row.worker === null && !row.cancelling)
-        ? explainWait(row)
-        : null,
+    waitingFor: wait?.words ?? null,
+    waitReason: wait?.reason ?? null,
     reason: row.reason,
     stalled: running && (row.leaseExpiresAt ?? Infinity) <= context.now(),
     uncollected: false,
@@ -171,4 +171,8 @@ export function readJobDetail(context: QueueContext, id: number, explainWait: Ex
 export function runState({ catalog }: QueueContext, runId: number): 'open' | 'ended' | 'pruned' {
   const open = catalog.number('SELECT ended_at IS NULL AS value FROM runs WHERE id = ?', runId);
   return open === null ? 'pruned' : open ? 'open' : 'ended';
+}
+
+export function readPayload({ catalog }: QueueContext, id: number): string {
+  return catalog.sql<{ payload: string }>('SELECT payload FROM jobs WHERE id = ?').get(id)?.payload ?? 'null';
 }

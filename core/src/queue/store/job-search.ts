@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { JOB_STATES, type JobCounts, type JobFilter, type JobState } from '../../contract/index.ts';
-import { countJobs, toJobCounts } from './backlog.ts';
 import type { QueueContext } from '../context.ts';
+import { SHOWN_STATE, storedStates } from '../job-state.ts';
+import { countJobs, toJobCounts } from './backlog.ts';
 import { requireQueue } from './queues.ts';
 
 const COMMAND = `iif(json_valid(payload), coalesce(payload ->> 'command', payload ->> 'url'), NULL)`;
@@ -53,7 +54,7 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
   return {
     source: `jobs ${readsAll ? 'NOT INDEXED' : `INDEXED BY ${index}`} WHERE ${conditions.join(' AND ')}`,
     parameters: {
-      states: JSON.stringify(filter.states?.length ? filter.states : JOB_STATES),
+      states: storedStates(filter.states?.length ? filter.states : JOB_STATES),
       queues: JSON.stringify(queue === undefined ? known : [queue]),
       id: /^#?\d{1,15}$/.test(search) ? Number(search.replace('#', '')) : null,
       schedule,
@@ -100,7 +101,7 @@ export async function findJobIds(
 export async function countMatches(context: QueueContext, filter: JobFilter): Promise<JobCounts> {
   const query = toQuery(context, filter);
   const count = context.catalog.sql<{ state: JobState; total: number }>(
-    `SELECT state, count(*) AS total FROM ${query.source} GROUP BY state`,
+    `SELECT ${SHOWN_STATE} AS state, count(*) AS total FROM ${query.source} GROUP BY jobs.state`,
   );
   const newest = newestId(context) ?? 0;
   const { upToId = newest, states = [] } = filter;

@@ -1,3 +1,4 @@
+import { Catalog } from '../../catalog/catalog.ts';
 import {
   didYouMean,
   formatCommand,
@@ -7,29 +8,13 @@ import {
   parseRemote,
   plural,
   queueSettings,
-  type OnReturn,
   type QueueSettings,
-  type QueueWhen,
 } from '../../contract/index.ts';
-import { countJobs } from './backlog.ts';
 import type { QueueContext } from '../context.ts';
+import { queueRemoving } from '../events.ts';
+import { DEFAULT_QUEUE, type QueueRow } from '../queue-row.ts';
+import { countJobs } from './backlog.ts';
 import { dropUnusedPasswords, storePassword } from './handovers.ts';
-
-export const DEFAULT_QUEUE = 'default';
-
-export interface QueueRow {
-  name: string;
-  concurrency: number;
-  when: QueueWhen;
-  idleAfterMs: number;
-  onReturn: OnReturn;
-  maxWaitMs: number | null;
-  onAc: 0 | 1;
-  keepAwake: 0 | 1;
-  remote: string | null;
-  ahead: number;
-  paused: 0 | 1;
-}
 
 const COLUMNS = `
   name, concurrency, run_when AS "when", idle_after_ms AS idleAfterMs, on_return AS onReturn,
@@ -98,6 +83,11 @@ export function setQueuePaused(context: QueueContext, name: string, paused: bool
   });
 }
 
+/** Returns the names of those that were not paused yet. */
+export function pauseAllQueues(catalog: Catalog): string[] {
+  return catalog.sql<string>('UPDATE queues SET paused = 1 WHERE paused = 0 RETURNING name').pluck().all();
+}
+
 export function removeQueue(context: QueueContext, name: string): void {
   context.catalog.transact(() => {
     requireQueue(context, name);
@@ -110,13 +100,7 @@ export function removeQueue(context: QueueContext, name: string): void {
       const message = `Queue "${name}" still has ${plural(pending + running, 'unfinished job')}.`;
       throw new LullError('conflict', message, 'Drain it or cancel them, then remove it.');
     }
-    const user = context.catalog
-      .sql<{ name: string }>('SELECT name FROM schedules WHERE queue = ?')
-      .get(name);
-    if (user) {
-      const hint = 'Move that schedule to another queue, or remove it first.';
-      throw new LullError('conflict', `Queue "${name}" is used by schedule "${user.name}".`, hint);
-    }
+    context.catalog.emit(queueRemoving, { name });
     context.catalog.sql('DELETE FROM queues WHERE name = ?').run(name);
     dropUnusedPasswords(context);
     context.catalog.mark('queues');

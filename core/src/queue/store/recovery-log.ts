@@ -49,6 +49,10 @@ export function recordItem(
   catalog.sql(`UPDATE recoveries SET ${action} = ${action} + 1 WHERE id = ?`).run(recoveryId);
 }
 
+export function recordSweep({ catalog }: QueueContext, recoveryId: number, counts: TimerSweep): void {
+  catalog.sql('UPDATE recoveries SET timers = ? WHERE id = ?').run(JSON.stringify(counts), recoveryId);
+}
+
 export function closeRecovery(context: QueueContext, id: number, error: string | null): void {
   context.catalog
     .sql('UPDATE recoveries SET ended_at = max(at, ?), error = ? WHERE id = ?')

@@ -1,0 +1,12 @@
+declare const DATA: unique symbol;
+
+/** Names a kind of event, and the type of its data. The folder that emits it defines it. */
+export interface EventType<Data> {
+  readonly name: string;
+  readonly [DATA]?: Data;
+}
+
+/** Listeners run inside the emitter's transaction, so what they write shares its commit, and a throw rolls it back. */
+export function defineEvent<Data = void>(name: string): EventType<Data> {
+  return { name };
+}

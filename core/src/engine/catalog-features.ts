@@ -1,0 +1,20 @@
+import { batchListeners } from '../features/batches/listeners.ts';
+import type { Feature } from '../features/feature.ts';
+import { idleListeners } from '../features/idle/listeners.ts';
+import { noticeListeners } from '../features/notices/listeners.ts';
+import { presenceListeners } from '../features/presence/listeners.ts';
+import { scheduleListeners } from '../features/schedules/listeners.ts';
+import { workflowListeners } from '../features/workflows/listeners.ts';
+
+/**
+ * What every process that opens a catalog needs, the library too: any of them can change a job, and each feature's
+ * tables must follow in the same commit.
+ */
+export const CATALOG_FEATURES: readonly Feature<unknown>[] = [
+  scheduleListeners,
+  batchListeners,
+  idleListeners,
+  noticeListeners,
+  workflowListeners,
+  presenceListeners,
+];

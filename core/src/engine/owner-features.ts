@@ -1,0 +1,32 @@
+import { batchesFeature } from '../features/batches/feature.ts';
+import { commandsFeature } from '../features/commands/feature.ts';
+import { configFeature } from '../features/config/feature.ts';
+import { idleFeature } from '../features/idle/feature.ts';
+import { jobsFeature } from '../features/jobs/feature.ts';
+import { needsFeature } from '../features/needs/feature.ts';
+import { noticesFeature } from '../features/notices/feature.ts';
+import { overviewFeature } from '../features/overview/feature.ts';
+import { presenceFeature } from '../features/presence/feature.ts';
+import { remoteFeature } from '../features/remote/feature.ts';
+import { schedulesFeature } from '../features/schedules/feature.ts';
+import { upkeepFeature } from '../features/upkeep/feature.ts';
+import { workflowsFeature } from '../features/workflows/feature.ts';
+import { CATALOG_FEATURES } from './catalog-features.ts';
+
+/** All the features, for the process that holds the data folder. A host starts them in this order. */
+export const OWNER_FEATURES = [
+  commandsFeature,
+  needsFeature,
+  schedulesFeature,
+  idleFeature,
+  batchesFeature,
+  remoteFeature,
+  jobsFeature,
+  noticesFeature,
+  presenceFeature,
+  workflowsFeature,
+  overviewFeature,
+  configFeature,
+  upkeepFeature,
+  ...CATALOG_FEATURES,
+] as const;

@@ -1,0 +1,18 @@
+import { passTask } from '../../tasks/job-plan.ts';
+import { servesQueues, type Feature } from '../feature.ts';
+import { batchHandlers } from './api.ts';
+import { BatchScanning } from './batch-scanning.ts';
+
+export const batchesFeature = {
+  setUp(runtime) {
+    runtime.handlers.add(passTask, (run) => runtime.get(BatchScanning).runPass(run));
+  },
+  async catchUp(runtime) {
+    const scanning = runtime.get(BatchScanning);
+    scanning.rescanWatched();
+    // A drain would otherwise end before a pass that a crash cut short has given its files their jobs.
+    if (!servesQueues(runtime)) while (await scanning.scanner.step());
+  },
+  start: (runtime) => runtime.get(BatchScanning).start(servesQueues(runtime)),
+  api: batchHandlers,
+} satisfies Feature;

@@ -1,0 +1,20 @@
+import type { Wait } from '../../queue/context.ts';
+import { jobChanged } from '../../queue/events.ts';
+import type { Feature } from '../feature.ts';
+
+const FOLLOW_JOB = `
+  UPDATE batch_files SET state = :state, started_at = :startedAt, finished_at = :finishedAt, stamp = coalesce(:stamp, stamp)
+  WHERE job_id = :id`;
+
+const IS_PAUSED = `SELECT 1 AS value FROM batches WHERE name = ? AND state = 'paused'`;
+
+const PAUSED: Wait = { reason: 'batch-paused', words: 'its batch to be resumed' };
+
+export const batchListeners: Feature<unknown> = {
+  setUp({ catalog }) {
+    catalog.on(jobChanged, (job) => job.batch !== null && catalog.sql(FOLLOW_JOB).run(job));
+    return {
+      whyShut: ({ batch }) => (batch !== undefined && catalog.number(IS_PAUSED, batch) ? PAUSED : undefined),
+    };
+  },
+};

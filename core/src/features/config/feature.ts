@@ -1,0 +1,19 @@
+import { resolveFile } from '../../readers/paths.ts';
+import type { Feature } from '../feature.ts';
+import { planScheduledJob } from '../planning/plan-any-job.ts';
+import { scheduleContext } from '../schedules/context.ts';
+import { applyConfig } from './apply.ts';
+import { exportConfig } from './export.ts';
+
+export const configFeature = {
+  api: {
+    'config.apply': (runtime, request) =>
+      applyConfig(scheduleContext(runtime), {
+        ...request,
+        file: resolveFile(request.file),
+        toJob: (spec) => planScheduledJob(runtime.context, spec),
+      }),
+
+    'config.export': ({ context }) => exportConfig(context),
+  },
+} satisfies Feature;

@@ -1,0 +1,16 @@
+import type { Policy } from '../../queue/context.ts';
+import { servesQueues, type Feature } from '../feature.ts';
+import { IdleMonitor } from '../idle/idle-monitor.ts';
+import { drainHandlers, Drains } from './drains.ts';
+import { jobHandlers } from './jobs-api.ts';
+import { queueHandlers } from './queues-api.ts';
+import { recoveryHandlers } from './recoveries-api.ts';
+import { serveQueues } from './serve-queues.ts';
+
+export const jobsFeature = {
+  setUp: (runtime): Policy => ({ isDrained: (queue) => runtime.get(Drains).covers(queue) }),
+  start(runtime) {
+    if (servesQueues(runtime)) serveQueues(runtime, runtime.get(IdleMonitor));
+  },
+  api: { ...jobHandlers, ...queueHandlers, ...drainHandlers, ...recoveryHandlers },
+} satisfies Feature;

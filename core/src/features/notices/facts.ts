@@ -1,0 +1,56 @@
+import { formatCount, formatDuration, plural, type NoticeItem } from '../../contract/index.ts';
+import type { BatchWarning } from '../batches/events.ts';
+import { describeBatchWarning } from '../batches/warning.ts';
+
+/** Something that the user is to be notified of. `text` is a sentence that format 1 stored. */
+export type NoticeFacts =
+  | { code: 'job-failed'; name: string; reason: string | null }
+  | { code: 'workflow-failed'; id: number; name: string; timedOut: boolean; reason: string | null }
+  | { code: 'orphaned-timer'; workflowId: number }
+  | { code: 'missed' }
+  | { code: 'overdue'; alertAfterMs: number }
+  | { code: 'batch-ended'; succeeded: number; failed: number; leftOut: number }
+  | { code: 'batch-paused'; warning: BatchWarning }
+  | { code: 'refused'; queue: string; what: string }
+  | { code: 'text'; text: string };
+
+/** Items of one type are counted together in a notice's title. */
+export type PendingType = NoticeItem['type'] | 'batch-paused';
+
+export interface PendingNotice {
+  type: PendingType;
+  facts: NoticeFacts;
+  amount?: number;
+  jobId?: number | null;
+  schedule?: string | null;
+  batch?: string | null;
+}
+
+export function describePending({ facts, amount = 1, schedule, batch }: PendingNotice): string {
+  switch (facts.code) {
+    case 'job-failed':
+      return `${facts.name} failed${facts.reason === null ? '' : `: ${facts.reason}`}`;
+    case 'workflow-failed':
+      return `Workflow ${facts.id}, ${facts.name}, ${facts.timedOut ? 'timed out' : 'failed'}. ${facts.reason}`;
+    case 'orphaned-timer':
+      return `Workflow ${facts.workflowId} has a timer but no history. Purge it under Recovery, or with: lull workflow purge`;
+    case 'missed':
+      return `${schedule} missed ${plural(amount, 'run')}`;
+    case 'overdue':
+      return `${schedule} has had no success within ${formatDuration(facts.alertAfterMs)}`;
+    case 'batch-ended': {
+      const counts = [
+        `${plural(facts.succeeded, 'file')} done`,
+        facts.failed > 0 && `${formatCount(facts.failed)} failed`,
+        facts.leftOut > 0 && `${plural(facts.leftOut, 'place')} left out`,
+      ];
+      return `Batch "${batch}" finished: ${counts.filter(Boolean).join(', ')}`;
+    }
+    case 'batch-paused':
+      return `Batch "${batch}" is paused. ${describeBatchWarning(facts.warning)}`;
+    case 'refused':
+      return `Queue "${facts.queue}": ${facts.what}`;
+    case 'text':
+      return facts.text;
+  }
+}

@@ -1,0 +1,57 @@
+import { jobChanged } from '../../queue/events.ts';
+import { batchPausedByLull } from '../batches/events.ts';
+import type { Feature } from '../feature.ts';
+import { messagesRefused } from '../remote/events.ts';
+import { occurrencesMissed } from '../schedules/events.ts';
+import { timerOrphaned, workflowFailed } from '../workflows/events.ts';
+import { addPending, addToPending, DELIVERY_KEY } from './pending.ts';
+
+const REASON_LENGTH = 200;
+
+const shortened = (reason: string | null): string | null =>
+  reason?.slice(0, REASON_LENGTH).toWellFormed() ?? null;
+
+/** Decides which events the user is notified of. */
+export const noticeListeners: Feature<unknown> = {
+  setUp({ catalog }) {
+    catalog.on(jobChanged, ({ id, name, state, reason, key, schedule, batch, workflowId }) => {
+      // A batch or workflow reports its failures when it ends, and a failed delivery must not cause another notice.
+      if (state !== 'failed' || batch !== null || workflowId !== null || key?.startsWith(DELIVERY_KEY))
+        return;
+      addPending(catalog, {
+        type: 'failed',
+        facts: { code: 'job-failed', name, reason: shortened(reason) },
+        jobId: id,
+        schedule,
+      });
+    });
+
+    catalog.on(occurrencesMissed, ({ range: { schedule, reason, count }, lengthens }) => {
+      if (lengthens || reason === 'edited' || reason === 'paused') return;
+      addPending(catalog, { type: 'missed', facts: { code: 'missed' }, amount: count, schedule });
+    });
+
+    catalog.on(workflowFailed, ({ schedule, reason, ...workflow }) =>
+      addPending(catalog, {
+        type: 'failed',
+        facts: { code: 'workflow-failed', ...workflow, reason: shortened(reason) },
+        schedule,
+      }),
+    );
+
+    catalog.on(timerOrphaned, ({ workflowId }) =>
+      addPending(catalog, { type: 'failed', facts: { code: 'orphaned-timer', workflowId } }),
+    );
+
+    catalog.on(batchPausedByLull, ({ name, warning }) =>
+      addPending(catalog, { type: 'batch-paused', facts: { code: 'batch-paused', warning }, batch: name }),
+    );
+
+    // A flood of refused messages makes one line of one notice.
+    catalog.on(messagesRefused, ({ amount, repeats, ...refusal }) => {
+      const facts = { code: 'refused', ...refusal } as const;
+      if (!addToPending(catalog, facts, amount) && !repeats)
+        addPending(catalog, { type: 'refused', facts, amount });
+    });
+  },
+};

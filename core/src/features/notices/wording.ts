@@ -1,0 +1,29 @@
+import { formatCount, plural, type Notice, type NoticeItem } from '../../contract/index.ts';
+import type { PendingType } from './facts.ts';
+
+const BODY_LINES = 4;
+
+export interface NoticeTotal {
+  type: PendingType;
+  amount: number;
+  items: number;
+}
+
+const HEADLINES: Record<PendingType, (amount: number) => string> = {
+  failed: (amount) => `${plural(amount, 'job')} failed`,
+  missed: (amount) => `${plural(amount, 'run')} missed`,
+  overdue: (amount) => `${plural(amount, 'schedule')} overdue`,
+  batch: (amount) => `${plural(amount, 'batch', 'batches')} finished`,
+  'batch-paused': (amount) => `${plural(amount, 'batch', 'batches')} paused`,
+  refused: (amount) => `${plural(amount, 'message')} from Redis refused`,
+  test: () => 'A test from Lull',
+};
+
+export function wordNotice(items: NoticeItem[], totals: NoticeTotal[]): Pick<Notice, 'title' | 'body'> {
+  const more = totals.reduce((sum, total) => sum + total.items, 0) - BODY_LINES;
+  const lines = items.slice(0, BODY_LINES).map(({ text }) => text.replace(/\s+/g, ' '));
+  return {
+    title: totals.map(({ type, amount }) => HEADLINES[type](amount)).join(', '),
+    body: [...lines, ...(more > 0 ? [`and ${formatCount(more)} more`] : [])].join('\n'),
+  };
+}

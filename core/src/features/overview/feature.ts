@@ -1,0 +1,4 @@
+import type { Feature } from '../feature.ts';
+import { overviewHandlers } from './api.ts';
+
+export const overviewFeature = { api: overviewHandlers } satisfies Feature;

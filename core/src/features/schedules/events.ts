@@ -1,0 +1,13 @@
+import { Catalog } from '../../catalog/catalog.ts';
+import { defineEvent } from '../../catalog/events.ts';
+import type { MissedRange } from '../../contract/index.ts';
+
+/** `range` holds only the newly missed occurrences. If they lengthen a stored range, it has that range's id. */
+export const occurrencesMissed = defineEvent<{ range: MissedRange; lengthens: boolean }>(
+  'occurrences missed',
+);
+
+/** Calls the listener after each commit that records a miss. Returns the function that stops listening. */
+export function onMissed(catalog: Catalog, listener: (range: MissedRange) => void): () => void {
+  return catalog.on(occurrencesMissed, ({ range }) => catalog.afterCommit(() => listener(range)));
+}

@@ -1,0 +1,43 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { LullError } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { jobChanged, queueRemoving, type JobChange } from '../../queue/events.ts';
+import { batchRemoving } from '../batches/events.ts';
+import type { Feature } from '../feature.ts';
+import { listLargeLedgers, pruneLedger } from './prune.ts';
+import { selectSchedules } from './store.ts';
+
+const FOLLOW_JOB = `
+  UPDATE firings SET state = :state, started_at = coalesce(started_at, :startedAt)
+  WHERE schedule_id = (SELECT id FROM schedules WHERE name = :schedule) AND occurrence = :scheduledFor AND job_id = :id`;
+
+function followJob({ catalog }: QueueContext, job: JobChange): void {
+  if (job.schedule === null) return;
+  catalog.sql(FOLLOW_JOB).run(job);
+  if (job.state === 'succeeded')
+    catalog.sql('UPDATE schedules SET last_success_at = :finishedAt WHERE name = :schedule').run(job);
+}
+
+export const scheduleListeners: Feature<unknown> = {
+  setUp({ catalog, context }) {
+    catalog.on(jobChanged, (job) => followJob(context, job));
+    catalog.on(queueRemoving, ({ name }) => {
+      const [user] = selectSchedules(context, 'queue = ? LIMIT 1', name);
+      const hint = 'Move that schedule to another queue, or remove it first.';
+      if (user) throw new LullError('conflict', `Queue "${name}" is used by schedule "${user.name}".`, hint);
+    });
+    catalog.on(batchRemoving, ({ name }) => {
+      const [user] = selectSchedules(context, `spec ->> 'batch' = ? LIMIT 1`, name);
+      const hint = 'Remove that schedule first.';
+      if (user)
+        throw new LullError('conflict', `Batch "${name}" is repeated by schedule "${user.name}".`, hint);
+    });
+  },
+
+  async prune({ context, stopping }) {
+    for (const id of listLargeLedgers(context)) {
+      do await nextTurn();
+      while (!stopping.aborted && pruneLedger(context, id) > 0);
+    }
+  },
+};

@@ -1,0 +1,26 @@
+import { VERSION } from '../../platform/version.ts';
+import { countJobs } from '../../queue/store/backlog.ts';
+import type { ApiHandlers } from '../feature.ts';
+
+export const statusHandlers: ApiHandlers<'status' | 'engine.stop' | 'timers.list'> = {
+  status: ({ catalog, context, timers, stopping, owner: { host, home } }) => {
+    const failing = timers.list().find((timer) => timer.failureStreak > 0);
+    return {
+      engine: host && { ...host.info, mode: stopping.aborted ? 'stopping' : host.info.mode },
+      version: VERSION,
+      home,
+      catalogBytes: catalog.bytes(),
+      jobs: countJobs(context),
+      problem: failing?.lastError ?? null,
+      problemCode: failing?.lastErrorCode ?? null,
+    };
+  },
+
+  'engine.stop': ({ runner, owner: { host } }, { running }) => {
+    const answer = { engine: host?.info ?? null, running: runner.runs.length };
+    host?.stop(running);
+    return answer;
+  },
+
+  'timers.list': ({ timers }) => timers.list(),
+};

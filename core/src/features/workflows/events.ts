@@ -1,0 +1,13 @@
+import { defineEvent } from '../../catalog/events.ts';
+
+export const timerArmed = defineEvent<{ dueAt: number }>('timer armed');
+
+export const timerOrphaned = defineEvent<{ workflowId: number }>('timer orphaned');
+
+export const workflowFailed = defineEvent<{
+  id: number;
+  name: string;
+  schedule: string | null;
+  timedOut: boolean;
+  reason: string | null;
+}>('workflow failed');

@@ -1,0 +1,36 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { QueueContext, Wait } from '../../queue/context.ts';
+import { jobChanged, jobDelegated } from '../../queue/events.ts';
+import type { Gate } from '../../queue/gate.ts';
+import { waitForTurn } from '../../queue/store/gates.ts';
+import type { Feature } from '../feature.ts';
+import { noteJobEnded, readResults } from './control.ts';
+import { pruneWorkflows } from './prune.ts';
+import { sweepTimers } from './sweep.ts';
+import { runWorkflowJob, startWorkflowOfJob, workflowTask } from './workflow-task.ts';
+
+const UNFINISHED_OF_SCHEDULE = `
+  SELECT job_id AS value FROM workflows WHERE schedule = ? AND state IN ('running', 'paused') LIMIT 1`;
+
+function whyShut({ catalog }: QueueContext, { held, turn }: Gate): Wait | undefined {
+  if (held) return { reason: 'workflow-paused', words: 'its workflow to be resumed' };
+  const ahead = turn === undefined ? null : catalog.number(UNFINISHED_OF_SCHEDULE, turn);
+  return ahead === null ? undefined : waitForTurn(ahead);
+}
+
+export const workflowListeners: Feature<unknown> = {
+  setUp({ catalog, context, handlers, stopping }) {
+    handlers.add(workflowTask, (run) => runWorkflowJob(context, run));
+    catalog.on(jobDelegated, ({ jobId }) => startWorkflowOfJob(context, jobId));
+    catalog.on(jobChanged, (job) => job.finishedAt !== null && noteJobEnded(context, job));
+    return {
+      whyShut: (gate) => whyShut(context, gate),
+      stepResults: (id) => readResults(context, id),
+      recover: (recoveryId) => sweepTimers(context, recoveryId, stopping),
+    };
+  },
+
+  async prune({ context, stopping }, retention) {
+    while (!stopping.aborted && pruneWorkflows(context, retention) > 0) await nextTurn();
+  },
+};

@@ -1,0 +1,65 @@
+import { defineEvent } from '../catalog/events.ts';
+import type { JobState, RunOutcome } from '../contract/index.ts';
+import type { QueueContext } from './context.ts';
+import { SHOWN_STATE } from './job-state.ts';
+
+/** A job as it is after a change of state. `startedAt` and `stamp` are those of its latest run. */
+export interface JobChange {
+  id: number;
+  name: string;
+  state: JobState;
+  reason: string | null;
+  key: string | null;
+  schedule: string | null;
+  scheduledFor: number | null;
+  batch: string | null;
+  workflowId: number | null;
+  startedAt: number | null;
+  finishedAt: number | null;
+  stamp: string | null;
+  /** The output of a workflow's step that has just succeeded, as JSON text. */
+  result: string | null;
+}
+
+/** Emitted for each change of a job that belongs to a schedule, batch or workflow, and for any job's failure. */
+export const jobChanged = defineEvent<JobChange>('job changed');
+
+/** The job has become `delegated`, and its workflow is to start in the same commit. */
+export const jobDelegated = defineEvent<{ jobId: number }>('job delegated');
+
+export interface EndedRuns {
+  queue: string;
+  outcome: RunOutcome;
+  count: number;
+  at: number;
+}
+
+export const runsEnded = defineEvent<EndedRuns>('runs ended');
+
+/** A listener throws to keep the queue. */
+export const queueRemoving = defineEvent<{ name: string }>('queue removing');
+
+/** A client has resumed a queue or a schedule. */
+export const resumedByUser = defineEvent('resumed by user');
+
+export const drainStarted = defineEvent('drain started');
+
+/** The last chance to write before the catalog closes. */
+export const engineClosing = defineEvent('engine closing');
+
+const CHANGE = `
+  SELECT jobs.id, name, ${SHOWN_STATE} AS state, jobs.reason, dedup_key AS key, schedule, scheduled_for AS scheduledFor,
+         batch, workflow_id AS workflowId, started_at AS startedAt, finished_at AS finishedAt, stamp, ? AS result
+  FROM jobs LEFT JOIN runs ON runs.id = run_id
+  WHERE jobs.id = +? AND (state = 'failed' OR coalesce(schedule, batch, workflow_id) IS NOT NULL)`;
+
+/** Call after each write to a job's state, in the same transaction. */
+export function emitJobChanged({ catalog }: QueueContext, id: number, result: string | null = null): void {
+  const change = catalog.sql<JobChange>(CHANGE).get(result, id);
+  if (change) catalog.emit(jobChanged, change);
+}
+
+/** Whether a job that does not fail can change without `emitJobChanged`. */
+export function isStandalone(job: Pick<JobChange, 'schedule' | 'batch' | 'workflowId'>): boolean {
+  return job.schedule === null && job.batch === null && job.workflowId === null;
+}

@@ -1,0 +1,61 @@
+import { describeNeed, type Need } from '../../contract/index.ts';
+import { askPolicies, type QueueContext, type Wait } from '../context.ts';
+import { decodeGate, encodeGate, type Gate } from '../gate.ts';
+
+const RUNNING = `
+  SELECT id AS value FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = ? AND state = 'running' LIMIT 1`;
+
+export function waitForTurn(jobId: number): Wait {
+  return { reason: 'turn', words: `its turn after job ${jobId}` };
+}
+
+export function waitForNeeds(needs: Need[]): Wait {
+  return { reason: 'need', words: needs.map(describeNeed).join(', and for ') };
+}
+
+function whyHeld(context: QueueContext, gate: Gate): Wait | null {
+  const wait = askPolicies(context, (policy) => policy.whyShut?.(gate));
+  if (wait) return wait;
+  const ahead = gate.turn === undefined ? null : context.catalog.number(RUNNING, gate.turn);
+  return ahead === null ? null : waitForTurn(ahead);
+}
+
+/** Null before its first probe. In a process that cannot probe needs, none is met. */
+export function isNeedMet(context: QueueContext, need: Need): boolean | null {
+  const met = askPolicies(context, (policy) => policy.isNeedMet?.(need));
+  return met === undefined ? false : met;
+}
+
+/** Whether the job's batch or workflow is paused. */
+export function isPaused(context: QueueContext, stored: string): boolean {
+  const reason = stored === '' ? undefined : whyHeld(context, decodeGate(stored))?.reason;
+  return reason === 'batch-paused' || reason === 'workflow-paused';
+}
+
+/** What is known to keep a gate shut. It starts no probe. */
+export function whyShut(context: QueueContext, stored: string): Wait | null {
+  if (stored === '') return null;
+  const gate = decodeGate(stored);
+  const unmet = gate.needs?.find((need) => isNeedMet(context, need) === false);
+  return whyHeld(context, gate) ?? (unmet ? waitForNeeds([unmet]) : null);
+}
+
+/** Whether a job may be claimed now. This is what starts the probes of its needs. */
+export function mayPass(context: QueueContext, stored: string): boolean {
+  if (stored === '') return true;
+  const gate = decodeGate(stored);
+  const { needs = [] } = gate;
+  if (whyHeld(context, gate)) return false;
+  return needs.length === 0 || askPolicies(context, (policy) => policy.confirmNeeds?.(needs)) === true;
+}
+
+export function setHeld(
+  { catalog }: QueueContext,
+  job: { id: number; gate: string },
+  held: Gate['held'],
+): void {
+  catalog
+    .sql('UPDATE jobs SET gate = ? WHERE id = ?')
+    .run(encodeGate({ ...decodeGate(job.gate), held }), job.id);
+  catalog.mark('jobs');
+}
