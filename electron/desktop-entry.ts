@@ -1,4 +1,7 @@
-/** Quotes one word of an `Exec` line. A reader undoes the string escapes and then the quoting, so both are applied. */
+/**
+ * Quotes one word of an `Exec` line. A reader undoes the string escapes and then the quoting, so both are
+ * applied.
+ */
 function quote(word: string): string {
   const quoted = /^[\w./=-]+$/.test(word) ? word : `"${word.replace(/["`$\\]/g, '\\$&')}"`;
   return quoted
@@ -23,7 +26,10 @@ export function autostartEntry(command: string[]): string {
   ].join('\n');
 }
 
-/** Whether an entry is enabled and has all these words. The desktop's settings disable an entry by adding a key. */
+/**
+ * Whether an entry is enabled and has all these words. The desktop's settings disable an entry by adding a
+ * key.
+ */
 export function entryStarts(entry: string, words: string[]): boolean {
   if (/^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false)\s*$/m.test(entry)) return false;
   const line = ` ${/^Exec *= *(.*)$/m.exec(entry)?.[1] ?? ''} `;

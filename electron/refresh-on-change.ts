@@ -5,7 +5,10 @@ import type { Backend } from '@lull/core/internal/host';
 // A busy queue changes ten times a second, and the desktop's panel redraws the tray menu on each change.
 const MIN_INTERVAL_MS = 500;
 
-/** Calls `refresh` whenever the result of `method` may have changed, one call at a time. Holds no timer while idle. */
+/**
+ * Calls `refresh` whenever the result of `method` may have changed, one call at a time. Holds no timer
+ * while idle.
+ */
 export function refreshOnChange(backend: Backend, method: Method, refresh: () => Promise<void>): void {
   const reads: readonly string[] = methods[method].reads;
   let stale = false;

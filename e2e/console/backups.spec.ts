@@ -8,7 +8,7 @@ import { expect, openScreen, test } from '../support/app.ts';
 const button = (within: Page | Locator, name: string): Locator =>
   within.getByRole('button', { name, exact: true });
 const banner = (page: Page): Locator => page.getByRole('region', { name: 'Restored from a backup' });
-const notice = (page: Page): Locator => page.getByRole('status', { name: 'Message' });
+const toast = (page: Page): Locator => page.getByRole('status', { name: 'Message' });
 const damaged = (page: Page): Locator => page.getByRole('heading', { name: 'Lull cannot read its catalog' });
 const catalogOf = (sandbox: Sandbox): string => join(sandbox.home, 'catalog.db');
 
@@ -46,7 +46,7 @@ test('a backup is restored with its queues paused, and nothing runs until they a
   await sandbox.json('add', '--name', 'before the backup', '--', 'true');
   await sandbox.json('wait', '1');
   await button(page, 'Back up now').click();
-  await expect(notice(page)).toContainText('Backed up.');
+  await expect(toast(page)).toContainText('Backed up.');
   await sandbox.json('add', '--name', 'after the backup', '--', 'true');
 
   await page.getByRole('list', { name: 'Backups' }).getByRole('button').first().click();
@@ -81,7 +81,7 @@ test('a backup goes to a chosen file and comes back from it, and another file is
   await button(page, 'Choose a new file').click();
   await expect(path).toHaveValue(file);
   await button(page, 'Back up').click();
-  await expect(notice(page)).toContainText(`Backed up to ${file}`);
+  await expect(toast(page)).toContainText(`Backed up to ${file}`);
   expect(statSync(file).size).toBeGreaterThan(0);
 
   await button(page, 'Restore from a file…').click();

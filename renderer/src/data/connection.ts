@@ -8,7 +8,10 @@ declare global {
   }
 }
 
-/** Undefined in a browser, which has no file dialogs, menus or Quit, and may be on another machine than the engine. */
+/**
+ * Undefined in a browser, which has no file dialogs, menus or Quit, and may be on another machine than the
+ * engine.
+ */
 export const desktop = window.lull;
 
 const engine = desktop ?? web;

@@ -6,7 +6,8 @@ import { ErrorNote } from './states.tsx';
 
 export const FLOATING = 'rounded-lg border bg-raised shadow-xl';
 
-// On a touch screen, React Aria hides a dialog for 600 ms while it waits for a keyboard that a laptop never shows.
+// On a touch screen, React Aria hides a dialog for 600 ms while it waits for a keyboard that a laptop
+// never shows.
 const SHOW_IMMEDIATELY = 'mask-none! opacity-100! [clip-path:none]! [clip:auto]!';
 
 const WIDTHS = { narrow: 'max-w-105', wide: 'max-w-150', double: 'max-w-240' };

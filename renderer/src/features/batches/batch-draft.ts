@@ -57,7 +57,10 @@ export function batchDraftOf({
   return { ...filledFrom({ ...spec, job: { ...spec.job, queue } }), title: name, folder };
 }
 
-/** Applies a starting point, keeping the name, folder, queue and watch setting. With none, the command is blank. */
+/**
+ * Applies a starting point, keeping the name, folder, queue and watch setting. With none, the command is
+ * blank.
+ */
 export function startFrom({ title, folder, queue, watch }: BatchDraft, starter?: Starter): BatchDraft {
   const filled = starter ? { ...filledFrom(starter.spec), starter: starter.id } : BLANK_BATCH;
   return { ...filled, title, folder, queue, watch };

@@ -63,7 +63,10 @@ commandDialog.subscribe(() => {
   if (commandDialog.get()) opener = document.activeElement;
 });
 
-/** Closes the palette or the list of shortcuts synchronously. Until then the page is inert, and nothing in it can take the focus. */
+/**
+ * Closes the palette or the list of shortcuts synchronously. Until then the page is inert, and nothing in
+ * it can take the focus.
+ */
 export function leaveCommandDialog(): void {
   if (!commandDialog.get()) return;
   flushSync(() => commandDialog.set(null));

@@ -92,7 +92,8 @@ export function useMatches(typed: string): { matches: Match[]; searching: boolea
 
   const matches = [
     ...known.map((match) => ({ match, score: rank(wanted, match.title, match.words) })),
-    // The engine also matches on commands. A result of an earlier search must match by name, or Enter could open it.
+    // The engine also matches on commands. A result of an earlier search must match by name, or Enter
+    // could open it.
     ...found.map((match) => ({
       match,
       score: String(match.id) === wanted ? 0 : (rank(wanted, match.title) ?? (searching ? null : 4)),

@@ -2,7 +2,10 @@ import type { Job, Page } from '@lull/core/internal/contract';
 
 export interface Row {
   job: Job;
-  /** `left`: the job no longer matches the filter. `unknown`: the same, and its new state has not been fetched. */
+  /**
+   * `left`: the job no longer matches the filter. `unknown`: the same, and its new state has not been
+   * fetched.
+   */
   status: 'matches' | 'left' | 'unknown';
 }
 

@@ -25,7 +25,8 @@ function toStyle({ fg, bg, fg_truecolor, bg_truecolor, decorations }: Anser.Anse
   const behind = has('reverse') ? (colour ?? 'currentColor') : cssColour(bg, bg_truecolor);
   const lines = [has('underline') && 'underline', has('strikethrough') && 'line-through'].filter(Boolean);
   return {
-    // Programs choose text colours for a solid background. On a tint, only the theme's text colour is sure to be legible.
+    // Programs choose text colours for a solid background. On a tint, only the theme's text colour is sure
+    // to be legible.
     color: behind ? undefined : (colour ?? (has('dim') ? 'var(--color-muted)' : undefined)),
     backgroundColor: behind && `color-mix(in srgb, ${behind} 25%, transparent)`,
     fontWeight: has('bold') ? 700 : undefined,

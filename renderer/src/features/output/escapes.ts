@@ -18,7 +18,10 @@ export interface Printer {
   setStyle: (parameters: string) => void;
 }
 
-/** Sends text and its escapes to a printer. Returns an incomplete escape at the end, to prepend to the next chunk. */
+/**
+ * Sends text and its escapes to a printer. Returns an incomplete escape at the end, to prepend to the next
+ * chunk.
+ */
 export function interpret(chunk: string, printer: Printer): string {
   const unfinished = UNFINISHED.exec(chunk.slice(-MAX_ESCAPE))?.[0] ?? '';
   const text = chunk.slice(0, chunk.length - unfinished.length);

@@ -21,7 +21,10 @@ export interface Block {
 const BLOCK_LINES = 100;
 const BLOCK_CHARS = 8000;
 const HEAD_BLOCKS = 10;
-/** A browser cannot scroll much further than this many blocks, and nothing else limits the output of a running job. */
+/**
+ * A browser cannot scroll much further than this many blocks, and nothing else limits the output of a
+ * running job.
+ */
 const MAX_BLOCKS = 4000;
 const HIDDEN_KEY = -1;
 

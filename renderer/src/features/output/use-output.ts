@@ -45,7 +45,10 @@ export function useOutput(id: number, runId: number): UseQueryResult<RunOutput> 
   });
 }
 
-/** A run that writes faster than it is read would be read for ever. This many chunks is twice the output limit. */
+/**
+ * A run that writes faster than it is read would be read for ever. This many chunks is twice the output
+ * limit.
+ */
 const MAX_CHUNKS = 80;
 
 /** A run's whole stored output, without its escapes. */

@@ -117,7 +117,8 @@ export function LaneMarks({ lane, geometry: { xOf, width }, now }: Props): React
           aria-label={`${what}, ${when}`}
           aria-current={mark.jobId !== null && mark.jobId === inspected}
           onClick={() => open(lane.schedule, mark)}
-          // Not pointerenter: a mark that slides under a resting pointer would replace the focused mark's tooltip.
+          // Not pointerenter: a mark that slides under a resting pointer would replace the focused mark's
+          // tooltip.
           onPointerMove={() => setPointed(key)}
           onPointerLeave={() => setPointed((current) => (current === key ? null : current))}
           onFocus={() => {

@@ -7,7 +7,10 @@ const UNITS = [
   [SECOND, 's', 60],
 ] as const;
 
-/** `1d 02h 00m 05s`. Every unit below the largest is kept, so that the text changes each second and keeps its width. */
+/**
+ * `1d 02h 00m 05s`. Every unit below the largest is kept, so that the text changes each second and keeps
+ * its width.
+ */
 export function formatTimeLeft(ms: number): string {
   const left = Math.max(0, Math.floor(ms / SECOND) * SECOND);
   return UNITS.filter(([size]) => left >= size || size === SECOND)
