@@ -10,6 +10,7 @@ const SHARED_INPUTS = ['package.json', 'package-lock.json', 'tsconfig.json', 'co
 const CORE_STEPS = [
   'scripts/build/library-types.js',
   'scripts/build/bundle-cli.js',
+  'scripts/build/bundle-keeper.js',
   'scripts/build/old-keeper-path.js',
 ];
 const CORE_INPUTS = [...SHARED_INPUTS, 'core/src', 'core/tsconfig.json', ...CORE_STEPS];

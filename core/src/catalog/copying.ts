@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { platform } from '../platform/current.ts';
 import type { CopyAnswer, CopyOrder } from './copier.ts';
 
 async function order(workerData: CopyOrder): Promise<void> {
@@ -36,13 +37,5 @@ function removeCatalogFile(file: string): void {
 /** Renames a file so that a power cut cannot undo it. */
 export function moveForGood(from: string, to: string): void {
   renameSync(from, to);
-  if (process.platform === 'win32') return;
-  const folder = openSync(dirname(to), 'r');
-  try {
-    fsyncSync(folder);
-  } catch {
-    // Some network drives cannot flush a folder.
-  } finally {
-    closeSync(folder);
-  }
+  platform.flushFolder(dirname(to));
 }

@@ -8,7 +8,7 @@ test.each([
   ['leaves it to one that is running', 'exit 0', 0, /already running/],
   ['fails', 'echo Missing X server >&2; exit 1', 3, /exit code 1\.\nMissing X server[^]*lull serve --web/],
   ['is killed', 'kill -KILL $$', 3, /ended as it started, with SIGKILL/],
-])('lull open tells of an app that %s', async (_what, script, code, words) => {
+])('lull open reports an app that %s', async (_what, script, code, words) => {
   const sandbox = createSandbox();
   sandbox.write('electron', `#!/bin/sh\n${script}\n`, 0o755);
   Object.assign(sandbox.env, { ELECTRON_OVERRIDE_DIST_PATH: sandbox.work, DISPLAY: 'unused' });

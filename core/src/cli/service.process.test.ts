@@ -5,8 +5,9 @@ import { expect, test } from 'vitest';
 import { until, type Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
 import { addressFile } from '../client/home.ts';
-import { serviceLink } from '../platform/autostart.ts';
-import { launchdAgent, readService, systemdUnit } from '../platform/service-text.ts';
+import { readService } from '../platform/base/service-manager.ts';
+import { launchd } from '../platform/darwin/launchd.ts';
+import { systemd } from '../platform/linux/systemd.ts';
 
 /** With no systemctl or loginctl to find, a test cannot touch the machine's own manager. */
 function withoutManager(): Sandbox {
@@ -24,7 +25,7 @@ test("the unit's command serves the console, and a command outlives a restart of
     false,
     expect.stringContaining('systemctl --user restart lull.service'),
   ]);
-  expect(realpathSync(serviceLink(sandbox.env))).toBe(file);
+  expect(realpathSync(systemd.link(sandbox.env))).toBe(file);
   expect((await sandbox.json('doctor')).checks).toContainEqual(
     expect.objectContaining({ name: 'autostart', status: 'ok' }),
   );
@@ -34,11 +35,11 @@ test("the unit's command serves the console, and a command outlives a restart of
   const env = { HOME: sandbox.userHome, SHELL: '/bin/sh', LULL_TEST_SANDBOX: sandbox.root };
   const start = async () => {
     const main = spawn('/bin/sh', ['-c', `exec ${/^ExecStart=(.*)/m.exec(unit)?.[1]}`], { env, cwd: '/' });
-    return { main, said: String(await once(main.stdout, 'data')) };
+    return { main, printed: String(await once(main.stdout, 'data')) };
   };
   const first = await start();
   const { url } = await sandbox.json('open');
-  expect(first.said).not.toContain(new URL(url).pathname);
+  expect(first.printed).not.toContain(new URL(url).pathname);
   expect(await (await fetch(`${url}metrics`)).text()).toContain('lull_engine_up 1');
 
   await sandbox.json('add', '--env', 'PATH=/usr/bin:/bin', '--', `echo once >> runs; ${until('go')}; exit 7`);
@@ -51,7 +52,7 @@ test("the unit's command serves the console, and a command outlives a restart of
   expect([(await sandbox.json('wait', '1'))[0].exitCode, sandbox.read('runs')]).toEqual([7, 'once\n']);
 
   expect(await sandbox.json('service', 'remove')).toMatchObject({ removed: true });
-  expect([file, serviceLink(sandbox.env)].filter(existsSync)).toEqual([]);
+  expect([file, systemd.link(sandbox.env)].filter(existsSync)).toEqual([]);
 });
 
 /** The only systemctl to be found is a script, which runs `restart` on a restart. */
@@ -69,7 +70,7 @@ test('once the install has returned, the console has an address', async () => {
   expect(readFileSync(addressFile(sandbox.home), 'utf8')).toBe((await sandbox.json('open')).url);
 });
 
-test('a service that ends at once is not called started', async () => {
+test('a service that ends at once is not reported as started', async () => {
   const { started, warnings } = await withManager('true', false).json('service', 'install');
   expect([started, warnings[0]]).toEqual([false, expect.stringContaining('journalctl --user -u lull')]);
 });
@@ -108,12 +109,12 @@ test("another data folder's service, or a unit that Lull did not write, is left 
 test('a path stays one word in a unit and in an agent', () => {
   const home = '/a b/100%/$HOME/"x"/<--&>';
   const service = { command: ['/opt/$my lull/bin', '--home', home], home };
-  expect(systemdUnit(service)).toContain(
+  expect(systemd.render(service)).toContain(
     String.raw`ExecStart="/opt/$my lull/bin" --home "/a b/100%%/$$HOME/\"x\"/<--&>"`,
   );
-  expect(launchdAgent(service)).toContain('<string>/a b/100%/$HOME/"x"/&#60;--&#38;&#62;</string>');
-  expect([systemdUnit(service), launchdAgent(service)].map(readService)).toEqual([service, service]);
-  expect(() => systemdUnit({ command: ['/lull', 'a\nUser=root'], home })).toThrow('cannot use the path');
+  expect(launchd.render(service)).toContain('<string>/a b/100%/$HOME/"x"/&#60;--&#38;&#62;</string>');
+  expect([systemd.render(service), launchd.render(service)].map(readService)).toEqual([service, service]);
+  expect(() => systemd.render({ command: ['/lull', 'a\nUser=root'], home })).toThrow('cannot use the path');
 });
 
 test('on standby it waits for another engine and takes over, and a signal ends the wait', async () => {
@@ -128,7 +129,7 @@ test('on standby it waits for another engine and takes over, and a signal ends t
   await expect.poll(() => enginePid(sandbox)).toBe(staying.pid);
 });
 
-test('on standby it waits out a damaged catalog, and starts once that is restored', async () => {
+test('on standby it waits while the catalog is damaged, and starts once that is restored', async () => {
   const sandbox = createSandbox();
   const { file } = await sandbox.json('backup');
   writeFileSync(`${sandbox.home}/catalog.db`, 'garbage '.repeat(1000));

@@ -13,16 +13,16 @@ export interface Request {
   input: unknown;
 }
 
-/** `leaving` promises that no request still unanswered has had any effect. */
+/** `leaving` guarantees that no request without a reply has had any effect. */
 export type FromHost = ({ id: number } & Reply) | { topics: Topic[] } | { leaving: true };
 
-const CUT_OFF: ErrorData = {
+const DISCONNECTED: ErrorData = {
   code: 'unavailable',
   message: 'The engine ended before it answered.',
   hint: 'Check whether the request took effect before you repeat it.',
 };
 
-const SILENT: ErrorData = {
+const NOT_RESPONDING: ErrorData = {
   code: 'unavailable',
   message: 'The engine has not answered for 20 seconds. It may be stopped or stuck.',
   hint: 'Continue or end its process. If it goes on, it may still act on this request.',
@@ -31,7 +31,7 @@ const SILENT: ErrorData = {
 const PROBE_MS = 5000;
 const PROBES = 4;
 
-/** A client's line to the host that owns a data folder. */
+/** A client's connection to the host that owns a data folder. */
 export class Connection {
   readonly closed: Promise<void>;
   onTopics: (topics: Topic[]) => void = () => {};
@@ -39,11 +39,11 @@ export class Connection {
   readonly #waiting = new Map<number, (reply: Reply | null) => void>();
   readonly #clock: Clock;
   #cancelProbe: (() => void) | null = null;
-  #unheardProbes = 0;
+  #missedProbes = 0;
   #lastId = 0;
   #open = true;
 
-  /** Null when no host is up. */
+  /** Null if no host is running. */
   static async open(home: string, clock = systemClock): Promise<Connection | null> {
     const socket = await connectTo(engineSocket(home)).catch((error: unknown) => {
       throw explainStorageError(error, home);
@@ -54,23 +54,23 @@ export class Connection {
   private constructor(socket: Socket, clock: Clock) {
     this.#clock = clock;
     this.#channel = new Channel(socket, (message) => {
-      this.#unheardProbes = 0;
+      this.#missedProbes = 0;
       if ('topics' in message) this.onTopics(message.topics);
-      else if ('leaving' in message) this.#answerAll(null);
+      else if ('leaving' in message) this.#resolveAll(null);
       else {
         const { id, ...reply } = message;
         this.#waiting.get(id)?.(reply);
         this.#waiting.delete(id);
       }
     });
-    this.closed = this.#channel.closed.then(() => this.#answerAll({ error: CUT_OFF }));
+    this.closed = this.#channel.closed.then(() => this.#resolveAll({ error: DISCONNECTED }));
   }
 
   get open(): boolean {
     return this.#open;
   }
 
-  /** Null when the host left without acting on it, so that it is safe to ask elsewhere. */
+  /** Null if the host stopped without acting on the request, so it is safe to send it again. */
   request(method: string, input: unknown): Promise<Reply | null> {
     if (!this.#open) return Promise.resolve(null);
     const id = ++this.#lastId;
@@ -83,19 +83,19 @@ export class Connection {
     this.#channel.close();
   }
 
-  /** A host that is busy with a long request still answers a short one, and a stopped one answers none. */
+  /** A host that is busy with a long request still replies to a short one, and a stopped one replies to none. */
   #probe(): void {
     this.#cancelProbe = null;
     if (this.#waiting.size === 0) return;
-    if (++this.#unheardProbes >= PROBES) return this.#answerAll({ error: SILENT }, true);
+    if (++this.#missedProbes >= PROBES) return this.#resolveAll({ error: NOT_RESPONDING }, true);
     this.#channel.send({ id: 0, method: 'status', input: {} });
     this.#cancelProbe = this.#clock.after(PROBE_MS, () => this.#probe());
   }
 
-  #answerAll(reply: Reply | null, staysOpen = false): void {
+  #resolveAll(reply: Reply | null, staysOpen = false): void {
     this.#open &&= staysOpen;
     this.#cancelProbe?.();
-    for (const answer of this.#waiting.values()) answer(reply);
+    for (const resolve of this.#waiting.values()) resolve(reply);
     this.#waiting.clear();
   }
 }

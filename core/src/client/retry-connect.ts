@@ -1,14 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LullError } from '../contract/index.ts';
+import { systemClock } from '../platform/system-clock.ts';
+import { startStopwatch } from '../timers/clock.ts';
 
-const GIVE_UP_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
-/** Repeats an attempt for as long as the data folder is held by a process that does not answer yet. */
+/** Repeats an attempt for as long as the data folder is held by a process that is not accepting requests yet. */
 export async function untilReached<Result>(
   home: string,
   attempt: () => Promise<Result | null>,
 ): Promise<Result> {
-  for (const startedAt = performance.now(); performance.now() - startedAt < GIVE_UP_MS;) {
+  for (const elapsedMs = startStopwatch(systemClock); elapsedMs() < TIMEOUT_MS;) {
     const result = await attempt();
     if (result !== null) return result;
     await sleep(20 + Math.random() * 60);

@@ -1,75 +1,75 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { descriptorCovers } from '../platform/descriptors.ts';
-import { identify, type ProcessId } from '../platform/process-table.ts';
-import { endTree } from '../platform/process-tree.ts';
-import { isForCmd } from '../platform/programs.ts';
+import type { ProcessId } from '../platform/base/process-listing.ts';
+import { platform } from '../platform/current.ts';
+import { discardStream } from '../platform/discard-stream.ts';
+import { identify } from '../platform/process-table.ts';
+import { endTree, pauseTree } from '../platform/process-tree.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
-import { afterAwake, pause, type Clock } from '../timers/clock.ts';
-import { describeExit, describeSpawnFailure, type StopCause } from '../tasks/keeper-client/exit-wording.ts';
-import { finishLowering, lowered } from './low-priority.ts';
-import type { Pipe } from './output-pipes.ts';
-import { pauseProcesses } from './pausing.ts';
 import type { Launch } from '../tasks/keeper-client/protocol.ts';
+import { afterAwake, pause, type Clock } from '../timers/clock.ts';
+import { describeExit, describeSpawnFailure, type StopCause } from './describe-exit.ts';
+import { lowerPriority, withLowPriority } from './low-priority.ts';
+import type { Pipe } from './output-pipes.ts';
 
-// A filter such as tee may pass on its last lines a moment after the command has ended.
+// A filter such as tee may write its last lines a moment after the command has ended.
 const LAST_OUTPUT_MS = 500;
 const SHUTDOWN_NOTICE_MS = 1000;
 
-export interface KeptRunParts {
+interface KeptRunOptions {
   clock: Clock;
   pipe: Pipe | null;
   onStart: (leader: ProcessId) => void;
   onOutput: (chunk: Buffer) => void;
 }
 
-/** One command, from its start to the moment its ending is known. */
+/** One command, from its start until its ending is known. */
 export class KeptRun {
   readonly ending: Promise<StoredEnding>;
   readonly #launch: Launch;
-  readonly #parts: KeptRunParts;
+  readonly #options: KeptRunOptions;
   #leader: ProcessId | null = null;
   #stop: { cause: StopCause; survivors: Promise<number[]> } | null = null;
-  #continue: (() => void) | null = null;
+  #resume: (() => void) | null = null;
   #phase: 'running' | 'signalled' | 'exited' = 'running';
 
-  constructor(launch: Launch, parts: KeptRunParts) {
+  constructor(launch: Launch, options: KeptRunOptions) {
     this.#launch = launch;
-    this.#parts = parts;
+    this.#options = options;
     this.ending = this.#run().catch((error: unknown) => describeSpawnFailure(launch, error));
   }
 
-  /** Ends the whole process tree. The first cause given stands. */
+  /** Ends the whole process tree. Only the first cause counts. */
   stop(cause: StopCause): void {
     if (this.#stop || this.#phase === 'exited' || (this.#phase === 'signalled' && cause !== 'shutdown'))
       return;
     this.setPaused(false);
     this.#stop = {
       cause,
-      survivors: endTree({ leader: this.#leader, marker: this.#launch.marker }, this.#parts.clock),
+      survivors: endTree({ leader: this.#leader, marker: this.#launch.marker }, this.#options.clock),
     };
   }
 
-  /** Nobody is connected any more, and so nobody would ever continue it. */
-  leaveAlone(): void {
+  /** With no engine connected, a paused command would never be continued. */
+  onEnginesGone(): void {
     if (this.#launch.endsWithOwner) this.stop('request');
     else this.setPaused(false);
   }
 
   setPaused(paused: boolean): void {
     if (!paused) {
-      this.#continue?.();
-      this.#continue = null;
+      this.#resume?.();
+      this.#resume = null;
     } else if (this.#leader && this.#phase === 'running' && !this.#stop)
-      this.#continue ??= pauseProcesses(this.#leader);
+      this.#resume ??= pauseTree(this.#leader);
   }
 
   #spawn(): ChildProcess {
-    const { program, args, cwd, env, isShell, inputFile } = this.#launch.lowPriority
-      ? lowered(this.#launch)
-      : this.#launch;
-    const { pipe } = this.#parts;
+    const launch = this.#launch;
+    const { cwd, env, isShell, inputFile } = launch;
+    const [program, args] = launch.lowPriority ? withLowPriority(launch) : [launch.program, launch.args];
+    const { pipe } = this.#options;
     const output = pipe?.writeFd ?? 'pipe';
     pipe?.reader.on('error', () => {}).resume();
     let input: number | undefined;
@@ -78,10 +78,8 @@ export class KeptRun {
       return spawn(program, args, {
         cwd,
         env,
-        stdio: [input ?? 'ignore', output, output, ...descriptorCovers()],
-        detached: process.platform !== 'win32',
-        windowsHide: true,
-        windowsVerbatimArguments: isShell && isForCmd(args),
+        stdio: [input ?? 'ignore', output, output, ...platform.descriptorOverrides()],
+        ...platform.spawnOptions(args, isShell),
       });
     } finally {
       if (pipe) closeSync(pipe.writeFd);
@@ -90,27 +88,21 @@ export class KeptRun {
   }
 
   async #run(): Promise<StoredEnding> {
-    const { clock, pipe, onStart, onOutput } = this.#parts;
+    const { clock, pipe, onStart, onOutput } = this.#options;
     const child = this.#spawn();
     const exited = new Promise<[number | null, string | null]>((resolve, reject) => {
       child.once('error', reject).once('exit', (code, signal) => resolve([code, signal]));
     });
     if (child.pid === undefined) await exited;
     else onStart((this.#leader = identify(child.pid)));
-    if (child.pid !== undefined && this.#launch.lowPriority) finishLowering(child.pid);
+    if (child.pid !== undefined && this.#launch.lowPriority) lowerPriority(child.pid);
 
     const streams = pipe ? [pipe.reader] : [child.stdout, child.stderr].filter((stream) => stream !== null);
     for (const stream of streams) stream.on('data', onOutput);
     const { timeoutMs } = this.#launch;
+    const isPaused = (): boolean => this.#resume !== null;
     const cancelTimeout =
-      timeoutMs === null
-        ? null
-        : afterAwake(
-            clock,
-            timeoutMs,
-            () => this.stop('timeout'),
-            () => this.#continue !== null,
-          );
+      timeoutMs === null ? null : afterAwake(clock, timeoutMs, () => this.stop('timeout'), isPaused);
 
     const [code, signal] = await exited;
     cancelTimeout?.();
@@ -122,21 +114,18 @@ export class KeptRun {
     }
     this.#phase = 'exited';
     const survivors = (await this.#stop?.survivors) ?? [];
-    await Promise.all(streams.map((stream) => this.#letGo(stream)));
+    await Promise.all(streams.map((stream) => this.#finishReading(stream)));
     return describeExit(this.#launch, { code, signal, stoppedBy: this.#stop?.cause ?? null, survivors });
   }
 
   /** Reads the last output. A process in the background may hold the pipe for days, and would die if it closed. */
-  async #letGo(stream: Readable): Promise<void> {
+  async #finishReading(stream: Readable): Promise<void> {
     if (stream.closed) return;
     const stillOpen = await new Promise<boolean>((resolve) => {
-      const cancel = this.#parts.clock.after(LAST_OUTPUT_MS, () => setImmediate(() => resolve(true)));
+      const cancel = this.#options.clock.after(LAST_OUTPUT_MS, () => setImmediate(() => resolve(true)));
       stream.once('close', () => (cancel(), resolve(false)));
     });
-    stream.off('data', this.#parts.onOutput);
-    if (!stillOpen || stream.destroyed) return;
-    const sink = spawn('cat', { stdio: [stream, 'ignore', 'ignore'], detached: true, cwd: '/' });
-    sink.once('spawn', () => stream.destroy()).once('error', () => stream.resume());
-    sink.unref();
+    stream.off('data', this.#options.onOutput);
+    if (stillOpen && !stream.destroyed) discardStream(stream);
   }
 }

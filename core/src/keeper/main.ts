@@ -1,4 +1,4 @@
-// The keeper's process. Its arguments are the folder of the runs and its own name.
+// The entry point of the keeper's process. Its arguments are the folder of the runs and its own name.
 import { listenAt } from '../platform/local-socket.ts';
 import { currentBoot } from '../platform/process-probe.ts';
 import { identify } from '../platform/process-table.ts';
@@ -7,7 +7,7 @@ import { RunFiles } from '../tasks/output/run-files.ts';
 import { Keeper } from './keeper.ts';
 
 // The engine that started it may have died before it could connect.
-const FIRST_CONTACT_MS = 10_000;
+const FIRST_CONNECTION_MS = 10_000;
 
 const [root, name] = process.argv.slice(2);
 if (!root || !name) throw new Error('The keeper is started by the engine, not by hand.');
@@ -18,5 +18,5 @@ const keeper = new Keeper(id, files, systemClock, () => server.close());
 const server = await listenAt(files.socket(name), (socket) => keeper.accept(socket));
 
 for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, () => keeper.shutDown());
-setTimeout(() => keeper.finishIfIdle(), FIRST_CONTACT_MS).unref();
+setTimeout(() => keeper.exitIfIdle(), FIRST_CONNECTION_MS).unref();
 process.stdout.on('error', () => {}).write('ready\n');

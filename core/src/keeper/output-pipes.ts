@@ -1,32 +1,29 @@
-import { execFileSync } from 'node:child_process';
 import { constants, openSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
+import { platform } from '../platform/current.ts';
 
-const MADE_AT_ONCE = 4;
+const BATCH_SIZE = 4;
 
 export interface Pipe {
-  /** For the command's standard output and standard error, which so keep their order. */
+  /** Standard output and standard error share it, which keeps their order. */
   writeFd: number;
   reader: Socket;
 }
 
-/**
- * Real pipes. Node gives its children sockets instead, on which Linux fails `echo oops > /dev/stderr`.
- * Making a FIFO takes a process, so each is used again once every writer has closed it.
- */
+/** Named pipes for the output of commands. Creating one takes a process, so each is reused once its writers have closed it. */
 export class OutputPipes {
   readonly #prefix: string;
   readonly #free: string[] = [];
   readonly #all: string[] = [];
-  #usable = process.platform === 'linux';
+  #makeFifos = platform.makeFifos;
 
   constructor(prefix: string) {
     this.#prefix = prefix;
   }
 
-  /** Null where Node's own pipes must do. */
+  /** Null if there is none, and the command must use Node's own pipes. */
   open(): Pipe | null {
-    if (this.#usable && this.#free.length === 0) this.#make();
+    if (this.#free.length === 0) this.#make();
     const path = this.#free.pop();
     if (!path) return null;
     try {
@@ -45,16 +42,17 @@ export class OutputPipes {
   }
 
   #make(): void {
+    if (!this.#makeFifos) return;
     const paths = Array.from(
-      { length: MADE_AT_ONCE },
+      { length: BATCH_SIZE },
       (_, index) => `${this.#prefix}.${this.#all.length + index}.pipe`,
     );
     this.#all.push(...paths);
     try {
-      execFileSync('mkfifo', ['-m', '600', ...paths], { stdio: 'ignore' });
+      this.#makeFifos(paths);
       this.#free.push(...paths);
     } catch {
-      this.#usable = false;
+      this.#makeFifos = undefined;
     }
   }
 }

@@ -1,29 +1,29 @@
 import type { Socket } from 'node:net';
 import { LineSplitter, type Line } from './line-splitter.ts';
 
-const LAST_READ_MS = 2000;
+const CLOSE_TIMEOUT_MS = 2000;
 
-/** Looks at each line before it is parsed, for a side whose peer can be any program. */
-interface Screen {
+/** Checks each line before it is parsed, for a side whose peer can be any program. */
+interface LineFilter {
   maxBytes: number;
   admits: (line: Line) => boolean;
 }
 
-/** Messages over a socket, as one line of JSON each. A peer that sends anything else is cut off. */
+/** Messages over a socket, as one line of JSON each. A peer that sends anything else is disconnected. */
 export class Channel<In, Out> {
   readonly closed: Promise<void>;
   readonly #socket: Socket;
 
-  constructor(socket: Socket, onMessage: (message: In) => void, screen?: Screen) {
+  constructor(socket: Socket, onMessage: (message: In) => void, filter?: LineFilter) {
     this.#socket = socket;
     this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
     // An error is followed by `close`, which is all that either side needs to know.
     socket.on('error', () => {});
 
-    const splitter = new LineSplitter(screen?.maxBytes);
+    const splitter = new LineSplitter(filter?.maxBytes);
     socket.on('data', (chunk: Buffer) => {
       for (const line of splitter.push(chunk)) {
-        if (screen && !screen.admits(line)) continue;
+        if (filter && !filter.admits(line)) continue;
         const message = parse(line.text);
         if (!message) return void socket.destroy();
         onMessage(message as In);
@@ -31,7 +31,7 @@ export class Channel<In, Out> {
     });
   }
 
-  /** The peer is not keeping up, so news that can be dropped should be. */
+  /** The peer is not keeping up, so optional messages should be dropped. */
   get congested(): boolean {
     return this.#socket.writableNeedDrain;
   }
@@ -43,7 +43,7 @@ export class Channel<In, Out> {
   /** Closes once what was sent has been handed to the system, or after 2 s if the peer has stopped reading. */
   close(): void {
     this.#socket.destroySoon();
-    setTimeout(() => this.#socket.destroy(), LAST_READ_MS).unref();
+    setTimeout(() => this.#socket.destroy(), CLOSE_TIMEOUT_MS).unref();
   }
 }
 

@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
-import { opendir, readFile, stat } from 'node:fs/promises';
+import { opendir, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-
-const USUAL_PLACES = /^\/(mnt|Volumes|(run\/)?media(\/[^/]+)?)\/[^/]+$/;
+import { platform } from './current.ts';
 
 function deviceOf(path: string): number | null {
   try {
@@ -12,7 +11,7 @@ function deviceOf(path: string): number | null {
   }
 }
 
-/** The folder at which the drive that holds `path` is mounted. Null when `path` cannot be seen. */
+/** The mount point of the drive that holds `path`. Null if `path` cannot be read. */
 export function driveOf(path: string): string | null {
   const device = deviceOf(path);
   if (device === null) return null;
@@ -21,20 +20,13 @@ export function driveOf(path: string): string | null {
   return folder;
 }
 
-async function isInFstab(path: string): Promise<boolean> {
-  const lines = (await readFile('/etc/fstab', 'utf8').catch(() => '')).split('\n');
-  return lines.some(
-    (line) => /^\s*[^#\s]\S*\s+(\S+?)\/?\s/.exec(line)?.[1]?.replaceAll('\\040', ' ') === path,
-  );
-}
-
-/** Whether a path exists, and is not the bare mount point of a drive that is absent. Rejects if it does not exist. */
+/** Whether a path exists, and is not the empty mount point of an absent drive. Rejects if it does not exist. */
 export async function isPresent(path: string, wasMounted: boolean): Promise<boolean> {
   const found = await stat(path);
   if (!found.isDirectory() || dirname(path) === path || found.dev !== (await stat(dirname(path))).dev)
     return true;
   if (wasMounted) return false;
-  if (!USUAL_PLACES.test(path) && !(await isInFstab(path))) return true;
+  if (!(await platform.isUsualMountPoint(path))) return true;
   const folder = await opendir(path);
   return (await folder.read().finally(() => folder.close())) !== null;
 }

@@ -1,6 +1,6 @@
 import { statSync, type Stats } from 'node:fs';
 
-/** Differs when a file has changed. */
+/** A string that changes when the file does. */
 export function stampOf({ size, mtimeMs }: Stats): string {
   return `${size}@${mtimeMs}`;
 }

@@ -1,5 +1,5 @@
 export interface Line {
-  /** Only its start, if it is too long. */
+  /** Only the start of a line that is too long. */
   text: string;
   tooLong: boolean;
 }
@@ -7,7 +7,7 @@ export interface Line {
 const START_BYTES = 100;
 const LINE_END = 0x0a;
 
-/** Cuts a stream of bytes into lines. One that is too long is told of at once, and its rest is dropped. */
+/** Splits a stream of bytes into lines. A line is returned as soon as it is too long, and the rest of it is dropped. */
 export class LineSplitter {
   readonly #maxBytes: number;
   #pieces: Buffer[] = [];

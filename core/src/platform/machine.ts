@@ -39,13 +39,13 @@ function detectZone(link: string): string {
   return [linked, new Intl.DateTimeFormat().resolvedOptions().timeZone].find(isZone) ?? offset;
 }
 
-let known: { link: string; zone: string } | undefined;
+let cached: { link: string; zone: string } | undefined;
 
 export const thisMachine: Machine = {
   zone() {
     const link = readZoneLink();
-    if (known?.link !== link) known = { link, zone: detectZone(link) };
-    return known.zone;
+    if (cached?.link !== link) cached = { link, zone: detectZone(link) };
+    return cached.zone;
   },
   boot: () => ({ id: currentBoot(), at: Math.round(Date.now() / 1000 - uptime()) * 1000 }),
   isCurrentBoot,

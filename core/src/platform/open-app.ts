@@ -5,21 +5,23 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatCommand, LullError, messageOf } from '../contract/index.ts';
+import { startStopwatch } from '../timers/clock.ts';
+import { systemClock } from './system-clock.ts';
 
 /** The app prints this once it has a window. */
 export const APP_IS_OPEN = 'Lull is open.';
 
-const GIVE_UP_MS = 30_000;
-const LOOK_AGAIN_MS = 50;
+const TIMEOUT_MS = 30_000;
+const POLL_MS = 50;
 const LAST_LINES = 5;
 
-/** `running`: an earlier app was told to show its window. `starting`: it is alive, with no window yet. */
-export type Opening = 'opened' | 'running' | 'starting';
+/** `running`: an earlier app was asked to show its window. `starting`: it is alive, with no window yet. */
+export type OpenResult = 'opened' | 'running' | 'starting';
 
-async function startAndWatch(command: string[], log: string): Promise<Opening> {
+async function startAndWatch(command: string[], log: string): Promise<OpenResult> {
   const [program = '', ...args] = command;
   const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env;
-  // The app outlives this process, so a pipe would break under it.
+  // The app outlives this process, so its writes to a pipe would fail.
   const output = openSync(log, 'a');
   const app = spawn(program, args, { env, detached: true, stdio: ['ignore', output, output] });
   closeSync(output);
@@ -29,26 +31,26 @@ async function startAndWatch(command: string[], log: string): Promise<Opening> {
     throw new LullError('unavailable', message, 'Install Lull again.');
   });
 
-  for (const startedAt = performance.now(); performance.now() - startedAt < GIVE_UP_MS;) {
-    await sleep(LOOK_AGAIN_MS);
-    const said = readFileSync(log, 'utf8');
+  for (const elapsedMs = startStopwatch(systemClock); elapsedMs() < TIMEOUT_MS;) {
+    await sleep(POLL_MS);
+    const printed = readFileSync(log, 'utf8');
     if (app.exitCode || app.signalCode) {
       const ending = app.signalCode ?? `exit code ${app.exitCode}`;
-      const words = said.split('\n').filter(Boolean).slice(-LAST_LINES);
+      const lastLines = printed.split('\n').filter(Boolean).slice(-LAST_LINES);
       throw new LullError(
         'unavailable',
-        [`The app ended as it started, with ${ending}.`, ...words].join('\n'),
-        `\nTo see all that it says: ${formatCommand(command)}\nFor the console in a browser: lull serve --web`,
+        [`The app ended as it started, with ${ending}.`, ...lastLines].join('\n'),
+        `\nTo see its full output: ${formatCommand(command)}\nFor the console in a browser: lull serve --web`,
       );
     }
-    if (said.includes(APP_IS_OPEN)) return 'opened';
+    if (printed.includes(APP_IS_OPEN)) return 'opened';
     if (app.exitCode === 0) return 'running';
   }
   return 'starting';
 }
 
-/** Starts the desktop app, and waits to see what becomes of it. */
-export async function openApp(command: string[]): Promise<Opening> {
+/** Starts the desktop app, and waits until it opens a window or exits. */
+export async function openApp(command: string[]): Promise<OpenResult> {
   const folder = mkdtempSync(join(tmpdir(), 'lull-open-'));
   try {
     return await startAndWatch(command, join(folder, 'output'));

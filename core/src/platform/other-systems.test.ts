@@ -1,30 +1,32 @@
 import { expect, test } from 'vitest';
-import { referForCmd } from '../tasks/command/placeholders.ts';
-import { isChildOf, parseListing } from './process-table.ts';
-import { cmdArguments, isForCmd, windowsCandidates } from './programs.ts';
+import { parseListing } from './base/process-listing.ts';
+import { darwin } from './darwin/darwin.ts';
+import { linux, otherUnix } from './linux/linux.ts';
+import { windows } from './windows/windows.ts';
 
-test('on Windows a name is tried with each ending of PATHEXT, in folders that may be quoted', () => {
-  expect(windowsCandidates('restic', String.raw`C:\bin;;"C:\a;b"`, '.EXE;.CMD')).toEqual([
+test('on Windows a name is tried with each extension of PATHEXT, in folders that may be quoted', () => {
+  const { programCandidates } = windows;
+  expect(programCandidates('restic', { PATH: String.raw`C:\bin;;"C:\a;b"`, PATHEXT: '.EXE;.CMD' })).toEqual([
     String.raw`C:\bin\restic.exe`,
     String.raw`C:\bin\restic.cmd`,
     String.raw`C:\a;b\restic.exe`,
     String.raw`C:\a;b\restic.cmd`,
   ]);
-  expect(windowsCandidates('restic.Exe', 'D:\\', undefined)).toEqual([String.raw`D:\restic.Exe`]);
-  expect(windowsCandidates('python3.12', 'D:\\', '.EXE')).toEqual([String.raw`D:\python3.12.exe`]);
+  expect(programCandidates('restic.Exe', { PATH: 'D:\\' })).toEqual([String.raw`D:\restic.Exe`]);
+  expect(programCandidates('python3.12', { PATH: 'D:\\', PATHEXT: '.EXE' })).toEqual([
+    String.raw`D:\python3.12.exe`,
+  ]);
 });
 
-test("only cmd.exe's line is passed without Node's quoting", () => {
-  const args = cmdArguments('"C:\\My Tools\\a.exe" "b c"');
-  expect(args).toEqual(['/d', '/s', '/c', '""C:\\My Tools\\a.exe" "b c""']);
-  expect(isForCmd(args)).toBe(true);
-  expect(isForCmd(['-c', 'echo "a b"'])).toBe(false);
-});
+test("on Windows only cmd.exe's line is passed without Node's quoting", () => {
+  const [program, ...args] = windows.shellCommand('"C:\\My Tools\\a.exe" "b c"', undefined, {});
+  expect([program, args]).toEqual(['cmd.exe', ['/d', '/s', '/c', '""C:\\My Tools\\a.exe" "b c""']]);
+  expect(windows.spawnOptions(args, true).windowsVerbatimArguments).toBe(true);
+  expect(windows.spawnOptions(args, false).windowsVerbatimArguments).toBe(false);
 
-test("in a line for cmd.exe a file's name always stands within quotes", () => {
-  expect(referForCmd('magick {} "{dir}\\small {name}" {stem}.txt {{}}')).toBe(
-    'magick "%LULL_FILE%" "%LULL_FILE_DIR%\\small %LULL_FILE_NAME%" "%LULL_FILE_STEM%".txt {}',
-  );
+  const [shell, ...shellArgs] = windows.shellCommand('echo "a b"', 'bash', {});
+  expect([shell, shellArgs]).toEqual(['bash', ['-c', 'echo "a b"']]);
+  expect(windows.spawnOptions(shellArgs, true).windowsVerbatimArguments).toBe(false);
 });
 
 test('a listing from ps is read with its dates and zombies', () => {
@@ -39,5 +41,14 @@ test('a listing from ps is read with its dates and zombies', () => {
 test("on Windows a process older than the holder of its parent's id is not its child", () => {
   const table = parseListing('20 8 0 R 134484000000000000\r\n24 8 0 R 134484000000000002\r\n');
   const parent = { pid: 8, start: '134484000000000001' };
-  expect(table.filter((entry) => isChildOf(entry, parent, 'win32')).map(({ pid }) => pid)).toEqual([24]);
+  expect(table.filter((entry) => windows.isChildOf(entry, parent)).map(({ pid }) => pid)).toEqual([24]);
+});
+
+test.each([
+  ['Linux', linux, '/u/.config/systemd/user/lull.service'],
+  ['another Unix', otherUnix, '/u/.config/systemd/user/lull.service'],
+  ['macOS', darwin, '/u/Library/LaunchAgents/app.lull.engine.plist'],
+  ['Windows', windows, undefined],
+])("%s keeps the service's file in its own place, if it has one", (_name, system, file) => {
+  expect(system.serviceManager?.file({ HOME: '/u' })).toBe(file);
 });

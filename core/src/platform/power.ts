@@ -1,32 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Power } from '../contract/index.ts';
+import { platform } from './current.ts';
 
-function read(folder: string, name: string): string {
-  try {
-    return readFileSync(join(folder, name), 'utf8').trim();
-  } catch {
-    return '';
-  }
-}
-
-/** Reads Linux's supplies by their type, as their names vary. With no system battery it is mains. */
-export function readPower(root = '/sys/class/power_supply'): Power {
-  let supplies: string[];
-  try {
-    // A mouse's battery has the scope Device.
-    supplies = readdirSync(root)
-      .map((name) => join(root, name))
-      .filter((supply) => read(supply, 'scope') !== 'Device');
-  } catch {
-    return 'mains';
-  }
-  const batteries = supplies.filter(
-    (supply) => /^(Battery|UPS)$/.test(read(supply, 'type')) && read(supply, 'present') !== '0',
-  );
-  const chargers = supplies.filter((supply) => /^(Mains|USB|Wireless)/.test(read(supply, 'type')));
-  if (batteries.length === 0 || chargers.some((charger) => /^[12]$/.test(read(charger, 'online'))))
-    return 'mains';
-  const discharging = batteries.some((battery) => read(battery, 'status') === 'Discharging');
-  return discharging || chargers.some((charger) => read(charger, 'type') === 'Mains') ? 'battery' : 'mains';
-}
+export const { readPower } = platform;

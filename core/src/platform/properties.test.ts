@@ -7,7 +7,8 @@ import { awkward, chunkSizes, cutInto, holds, textOf } from '../../test/properti
 import { createSandbox } from '../../test/world.ts';
 import { Channel } from './channel.ts';
 import { LineSplitter } from './line-splitter.ts';
-import { launchdAgent, readService } from './service-text.ts';
+import { readService } from './base/service-manager.ts';
+import { launchd } from './darwin/launchd.ts';
 import { readText } from '../readers/text-file.ts';
 
 holds(
@@ -23,7 +24,7 @@ holds(
   },
 );
 
-/** What a channel makes of all that `write` sends through a real socket. */
+/** The messages that a channel parses from what `write` sends through a real socket. */
 async function received(write: (socket: Socket) => void): Promise<unknown[]> {
   const path = createSandbox().path('socket');
   const server = createServer().listen(path);
@@ -50,7 +51,7 @@ holds(
   },
 );
 
-test('an answer can be larger than any request, and nothing after nonsense is acted on', async () => {
+test('a reply can be larger than any request, and nothing after an invalid line is delivered', async () => {
   const got = await received((socket) => socket.end(`["${'x'.repeat(40e6)}"]\nnonsense\n["after"]\n`));
   expect(got.map((message) => String(message).length)).toEqual([40e6]);
 });
@@ -73,10 +74,10 @@ holds(
 );
 
 holds(
-  "a service's file tells what it starts",
+  "a service's file records what it starts",
   200,
   fc.record({ command: fc.array(awkward), home: awkward }),
   (service) => {
-    expect(readService(launchdAgent(service))).toEqual(service);
+    expect(readService(launchd.render(service))).toEqual(service);
   },
 );

@@ -2,21 +2,18 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { formatCommand, LullError, messageOf } from '../contract/index.ts';
-import { LAUNCHD_LABEL, serviceFile, serviceLink } from './autostart.ts';
-import { launchdAgent, readService, systemdUnit, type Service } from './service-text.ts';
+import { readService, type Service, type ServiceManager } from './base/service-manager.ts';
+import { platform } from './current.ts';
 
-export interface ServiceReport {
+interface ServiceReport {
   file: string;
   /** What could not be done, each with the command that does it. */
   warnings: string[];
 }
 
-const IS_MAC = process.platform === 'darwin';
-const SYSTEMCTL = ['systemctl', '--user'];
-const launchdDomain = (): string => `gui/${process.getuid?.()}`;
-
-/** Null when it succeeded, and otherwise why not. */
-function attempt([program = '', ...args]: string[]): string | null {
+/** Runs a command, if there is one. Returns why it failed, or null. */
+function tryCommand([program, ...args]: string[] = []): string | null {
+  if (!program) return null;
   const { status, stderr, error } = spawnSync(program, args, {
     encoding: 'utf8',
     stdio: ['ignore', 'ignore', 'pipe'],
@@ -28,15 +25,15 @@ function attempt([program = '', ...args]: string[]): string | null {
     : stderr.trim().split('\n')[0] || `${program} failed`;
 }
 
-/** The service's file, which is absent or is this data folder's. */
-function ownFile(home: string): string {
-  const file = serviceFile(process.env);
-  if (!file)
-    throw new LullError(
-      'invalid',
-      'Lull has no service on Windows.',
-      'Turn on "Start at login" in the app\'s Settings.',
-    );
+function requireManager(): ServiceManager {
+  if (platform.serviceManager) return platform.serviceManager;
+  const hint = 'Turn on "Start at login" in the app\'s Settings.';
+  throw new LullError('invalid', 'Lull has no service on Windows.', hint);
+}
+
+/** The path of the service's file. It throws if the file exists and is not for this data folder. */
+function requireOwnFile(manager: ServiceManager, home: string): string {
+  const file = manager.file(process.env);
   if (!existsSync(file)) return file;
   const other = readService(readFileSync(file, 'utf8'));
   if (!other) throw new LullError('conflict', `Lull did not write ${file}.`, 'Move it aside, and try again.');
@@ -45,67 +42,63 @@ function ownFile(home: string): string {
   throw new LullError('conflict', `The service is for another data folder, ${other.home}.`, hint);
 }
 
-/** Writes and enables the service, and starts it or starts it anew. */
-export function installService(service: Service): ServiceReport & { started: boolean } {
-  const file = ownFile(service.home);
-  const text = IS_MAC ? launchdAgent(service) : systemdUnit(service);
+function writeService(file: string, text: string, link: string | undefined): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text, { flush: true });
-    // What `systemctl enable` does, so that it also works with no manager running, as when an image is built.
-    if (!IS_MAC) {
-      const link = serviceLink(process.env);
-      mkdirSync(dirname(link), { recursive: true });
-      rmSync(link, { force: true });
-      symlinkSync(file, link);
-    }
+    if (!link) return;
+    mkdirSync(dirname(link), { recursive: true });
+    rmSync(link, { force: true });
+    symlinkSync(file, link);
   } catch (error) {
-    throw new LullError(
-      'unavailable',
-      `${file} could not be written: ${messageOf(error)}.`,
-      'Check that folder.',
-    );
+    const message = `${file} could not be written: ${messageOf(error)}.`;
+    throw new LullError('unavailable', message, 'Check that folder.');
   }
+}
 
-  if (IS_MAC) attempt(['launchctl', 'bootout', launchdDomain(), file]);
-  const steps = IS_MAC
-    ? [['launchctl', 'bootstrap', launchdDomain(), file]]
-    : [
-        [...SYSTEMCTL, 'daemon-reload'],
-        [...SYSTEMCTL, 'restart', 'lull.service'],
-      ];
-  const failure = steps.reduce<string | null>((earlier, step) => earlier ?? attempt(step), null);
+/** Writes and enables the service, and starts or restarts it. */
+export function installService(service: Service): ServiceReport & { started: boolean } {
+  const manager = requireManager();
+  const file = requireOwnFile(manager, service.home);
+  writeService(file, manager.render(service), manager.link?.(process.env));
+
+  const { unload, start } = manager.commands(file);
+  tryCommand(unload);
+  const failure = start.reduce<string | null>((earlier, command) => earlier ?? tryCommand(command), null);
   const warnings = failure
-    ? [`It is not started yet: ${failure}\nTo start it: ${steps.map(formatCommand).join(' && ')}`]
+    ? [`It is not started yet: ${failure}\nTo start it: ${start.map(formatCommand).join(' && ')}`]
     : [];
-  if (!IS_MAC && attempt(['loginctl', '--no-ask-password', 'enable-linger']))
-    warnings.push(
-      'It runs only while you are logged in. To have it start with the machine: sudo loginctl enable-linger "$USER"',
-    );
+  if (manager.lingering && tryCommand(manager.lingering.enable))
+    warnings.push(`It runs only while you are logged in. ${manager.lingering.hint}`);
   return { file, started: failure === null, warnings };
 }
 
-/** True once systemd has seen the service's process end. launchd is not asked. */
-export function hasServiceEnded(): boolean {
-  return !IS_MAC && attempt([...SYSTEMCTL, 'is-active', '--quiet', 'lull.service']) !== null;
+/** False where the service manager cannot be asked. */
+export function hasServiceEnded(file: string): boolean {
+  return tryCommand(requireManager().commands(file).isActive) !== null;
 }
 
-/** Stops and removes the service. Running commands go on. */
+/** Stops and removes the service. Running commands keep running. */
 export function removeService(home: string): ServiceReport & { removed: boolean } {
-  const file = ownFile(home);
+  const manager = requireManager();
+  const file = requireOwnFile(manager, home);
   if (!existsSync(file)) return { file, removed: false, warnings: [] };
-  const failure = attempt(
-    IS_MAC
-      ? ['launchctl', 'bootout', `${launchdDomain()}/${LAUNCHD_LABEL}`]
-      : [...SYSTEMCTL, 'stop', 'lull.service'],
-  );
-  for (const path of [serviceLink(process.env), file]) rmSync(path, { force: true });
-  if (!IS_MAC) attempt([...SYSTEMCTL, 'daemon-reload']);
-  return {
-    file,
-    removed: true,
-    warnings: failure
-      ? [`It could not be told to stop: ${failure}\nIf its engine is running: lull stop`]
-      : [],
-  };
+  const { stop, reload } = manager.commands(file);
+  const failure = tryCommand(stop);
+  if (manager.link) rmSync(manager.link(process.env), { force: true });
+  rmSync(file, { force: true });
+  tryCommand(reload);
+  const warnings = failure
+    ? [`It could not be stopped: ${failure}\nIf its engine is running: lull stop`]
+    : [];
+  return { file, removed: true, warnings };
+}
+
+/** The user's service, for any data folder. Null if Lull has not installed one. */
+export function findService(env: NodeJS.ProcessEnv): (Service & { file: string; enabled: boolean }) | null {
+  const manager = platform.serviceManager;
+  const file = manager?.file(env);
+  if (!manager || !file || !existsSync(file)) return null;
+  const service = readService(readFileSync(file, 'utf8'));
+  return service && { ...service, file, enabled: !manager.link || existsSync(manager.link(env)) };
 }

@@ -2,6 +2,7 @@ import type { Clock } from '../timers/clock.ts';
 
 export const systemClock: Clock = {
   now: () => Date.now(),
+  monotonic: () => performance.now(),
   after(delayMs, callback) {
     // setTimeout waits at least a millisecond.
     if (delayMs <= 0) {

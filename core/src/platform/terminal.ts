@@ -1,4 +1,4 @@
-/** Lets this process carry on when the terminal that started it is closed. */
+/** Lets this process keep running after the terminal that started it is closed. */
 export function surviveTerminal(): void {
   process.on('SIGHUP', () => {});
   for (const stream of [process.stdout, process.stderr])

@@ -64,7 +64,7 @@ holds(
 const HOSTS = ['nas.local', '10.0.0.2', '[::1]', '[fe80::1:22]'];
 
 holds(
-  'a need gives back its host and port, its path or its line',
+  'a need keeps its host and port, its path or its line',
   200,
   fc.tuple(fc.constantFrom(...HOSTS), fc.integer({ min: 1, max: 65_535 }), awkward),
   ([host, port, text]) => {

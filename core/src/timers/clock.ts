@@ -1,13 +1,26 @@
 export interface Clock {
   /** Wall time in epoch milliseconds. It can jump either way. */
   now: () => number;
-  /** Calls back later, never before it returns, and answers with the way to cancel. It may stand still in a sleep. */
+  /**
+   * Milliseconds from an arbitrary start. Setting the wall time does not change it, and it may stop while the computer
+   * sleeps. If it is left out, spans are measured in wall time.
+   */
+  monotonic?: () => number;
+  /** Calls back after a delay, never synchronously, and returns a function that cancels. Time asleep may not count. */
   after: (delayMs: number, callback: () => void) => () => void;
+}
+
+/** Returns a function that gives the milliseconds since this call. Time asleep may not count. */
+export function startStopwatch(clock: Clock): () => number {
+  const read = (): number => clock.monotonic?.() ?? clock.now();
+  const startedAt = read();
+  // Without monotonic time, a clock that is set back would otherwise keep a span from ever ending.
+  return () => Math.abs(read() - startedAt);
 }
 
 const STEP_MS = 1000;
 
-/** A timeout that does not count time asleep or paused: it adds up short steps, and a step that overran counts once. */
+/** A timeout that does not count time asleep or paused: it adds up short steps, each at its planned length. */
 export function afterAwake(
   clock: Clock,
   delayMs: number,

@@ -3,16 +3,16 @@ import type { Clock } from './clock.ts';
 import { TimerRecord } from './timer-record.ts';
 import { conditionAfter, planNext, type Arming, type TimerResult, type TimerTask } from './timer-result.ts';
 
-// Timeouts stand still while a laptop sleeps, and fire at once beyond 24.8 days. Short waits avoid both.
+// Timeouts do not advance while a laptop sleeps, and fire at once beyond 24.8 days. Short waits avoid both.
 const MAX_WAIT_MS = 15_000;
 const CLOCK_NOISE_MS = 1000;
 const LAST_DATE = 8.64e15;
 
-/** What was asked of a timer while its task ran. */
+/** The requests that a timer received while its task ran. */
 interface DuringRun {
   requested: Arming | null;
   notBefore: number;
-  dropsAnswer: boolean;
+  ignoresResult: boolean;
 }
 
 /** One timer: armed, running or stopped, and never running twice at once. */
@@ -28,7 +28,7 @@ export class KeyedTimer {
   #armed: { at: number; cancelWait: () => void } | null = null;
   #running: DuringRun | null = null;
   #cancelled = false;
-  /** The latest that the clock has read since the last run began. */
+  /** The highest clock reading since the last run began. */
   #latestNow = -Infinity;
   #runEnded: Promise<void> = Promise.resolve();
 
@@ -69,7 +69,7 @@ export class KeyedTimer {
   cancel(): boolean {
     if (this.stopped || this.#cancelled) return false;
     this.#cancelled = true;
-    if (this.#running) Object.assign(this.#running, { requested: null, dropsAnswer: true });
+    if (this.#running) Object.assign(this.#running, { requested: null, ignoresResult: true });
     this.#disarm();
     this.#onChange();
     return true;
@@ -109,12 +109,12 @@ export class KeyedTimer {
       if (generation !== this.#generation || !this.#armed) this.#record.counts.staleWakeUps += 1;
       else {
         const now = this.#clock.now();
-        // A wait asked for as a length keeps its length when the clock is set back, or a heartbeat would stall for hours.
+        // A wait given as a duration keeps that duration when the clock is set back, or a heartbeat would stall for hours.
         const setBackMs = this.#mode === 'deadline' ? 0 : Math.max(0, startedAt + delayMs - now);
         const dueAt = setBackMs > CLOCK_NOISE_MS ? at - setBackMs : at;
         // A deadline of "now" or "in a second" by the old clock could otherwise be days away.
-        const distrusted = this.#runsOnSetBack && now < this.#latestNow - CLOCK_NOISE_MS;
-        if (now < dueAt && !distrusted) this.#wait(dueAt, generation);
+        const clockWentBack = this.#runsOnSetBack && now < this.#latestNow - CLOCK_NOISE_MS;
+        if (now < dueAt && !clockWentBack) this.#wait(dueAt, generation);
         else this.#runEnded = this.#run();
       }
     });
@@ -122,7 +122,7 @@ export class KeyedTimer {
   }
 
   async #run(): Promise<void> {
-    const during: DuringRun = { requested: null, notBefore: -Infinity, dropsAnswer: false };
+    const during: DuringRun = { requested: null, notBefore: -Infinity, ignoresResult: false };
     this.#armed = null;
     this.#running = during;
     this.#latestNow = this.#clock.now();
@@ -130,17 +130,17 @@ export class KeyedTimer {
     this.#onChange();
 
     let result: TimerResult;
-    let answer: Arming | null = null;
+    let planned: Arming | null = null;
     try {
       result = await this.#task();
-      answer = planNext(result, this.#clock.now());
+      planned = planNext(result, this.#clock.now());
     } catch (error) {
       result = { outcome: 'invariant-failure', error: describeError(error), next: { type: 'stop' } };
     }
     this.#running = null;
     this.#record.add(result, this.#clock.now());
 
-    const next = earlier(during.dropsAnswer ? null : answer, during.requested);
+    const next = earlier(during.ignoresResult ? null : planned, during.requested);
     if (!next || result.outcome === 'invariant-failure') this.#onChange();
     else this.#arm({ ...next, at: Math.max(next.at, during.notBefore) });
   }

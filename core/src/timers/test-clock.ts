@@ -3,9 +3,10 @@ import { LullError } from '../contract/index.ts';
 import type { Clock } from './clock.ts';
 
 export interface TestClock extends Clock {
+  monotonic: () => number;
   /** Lets time pass, running each timeout at its own instant. */
   advance: (ms: number) => Promise<void>;
-  /** Moves wall time while timeouts stand still, as a sleep or a corrected clock does. */
+  /** Moves wall time only, as a sleep or a corrected clock does. Timeouts and monotonic time do not move. */
   jump: (ms: number) => void;
 }
 
@@ -20,7 +21,7 @@ function milliseconds(ms: number): number {
   throw new LullError('invalid', `The clock cannot move by "${ms}".`, 'Give a number of milliseconds.');
 }
 
-/** A clock that moves only when told to. */
+/** A clock that moves only on `advance` and `jump`. */
 export function createTestClock(start: number | string | Date = 0): TestClock {
   let offset = new Date(start).getTime();
   if (Number.isNaN(offset)) {
@@ -40,6 +41,7 @@ export function createTestClock(start: number | string | Date = 0): TestClock {
 
   return {
     now: () => offset + elapsed,
+    monotonic: () => elapsed,
     after(delayMs, callback) {
       const timeout = { dueAt: elapsed + Math.max(0, delayMs), callback };
       timeouts.add(timeout);

@@ -1,7 +1,7 @@
 import { toIso, type Timer } from '../contract/index.ts';
 import type { TimerResult } from './timer-result.ts';
 
-/** How a timer's runs have gone since launch. */
+/** The outcomes of a timer's runs since the engine started. */
 export class TimerRecord {
   readonly counts: Timer['counts'] = {
     armings: 0,

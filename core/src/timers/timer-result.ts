@@ -24,7 +24,7 @@ export interface Arming {
   mode: Timer['mode'];
 }
 
-/** What a run's own answer asks for, or null to stop. */
+/** The next run that a result asks for, or null to stop. */
 export function planNext({ outcome, next }: TimerResult, now: number): Arming | null {
   if (outcome === 'invariant-failure') return null;
   const after = (ms: number): number => requireInteger('The deadline', now + requireInteger('The delay', ms));
@@ -43,14 +43,14 @@ export function planNext({ outcome, next }: TimerResult, now: number): Arming | 
 }
 
 /** The condition of a timer that has not been cancelled. */
-export function conditionAfter(last: TimerResult | null, goesOn: boolean): Timer['condition'] {
+export function conditionAfter(last: TimerResult | null, continues: boolean): Timer['condition'] {
   if (last?.outcome === 'invariant-failure') return 'failed';
-  if (last?.outcome === 'retryable-failure') return goesOn ? 'retrying' : 'failed';
-  if (!goesOn) return 'idle';
+  if (last?.outcome === 'retryable-failure') return continues ? 'retrying' : 'failed';
+  if (!continues) return 'idle';
   return last?.next.type === 'retry' ? 'retrying' : 'active';
 }
 
-/** The result of a run that did `work` things and went well. */
+/** The result of a run that did `work` things and succeeded. */
 export function worked(work: number, next: TimerNext): TimerResult {
   return { outcome: work > 0 ? 'success' : 'no-work', work, next };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY, type Timer } from '../contract/index.ts';
-import { afterAwake, pause, type Clock } from './clock.ts';
+import { afterAwake, pause, startStopwatch, type Clock } from './clock.ts';
 import { withRetry } from './with-retry.ts';
 import { createTestClock, type TestClock } from './test-clock.ts';
 import type { TimerResult } from './timer-result.ts';
@@ -15,7 +15,7 @@ interface Rig {
   snapshot: () => Timer | undefined;
 }
 
-/** A timer labelled "t", first due at 100, that notes when it runs. */
+/** A timer labelled "t", first due at 100, that records when it runs. */
 function rig(
   task: (rig: Rig) => TimerResult | Promise<TimerResult> = () => STOP,
   wrap = (clock: Clock) => clock,
@@ -32,7 +32,7 @@ function rig(
   return made;
 }
 
-test('once runs once, on time, and vanishes', async () => {
+test('once runs once, on time, and is removed', async () => {
   const { clock, timers } = rig();
   const runs: number[] = [];
   const label = timers.once(50, () => runs.push(clock.now()));
@@ -139,20 +139,20 @@ test.each([
 
 test.each<[string, (timers: Timers) => unknown, TimerResult['next'], number[]]>([
   [
-    'an earlier request beats its answer',
+    'an earlier request beats its result',
     (timers) => timers.request('t', 150),
     { type: 'at', at: 300 },
     [100, 150],
   ],
   [
-    'its earlier answer beats a request',
+    'its earlier result beats a request',
     (timers) => timers.request('t', 400),
     { type: 'at', at: 300 },
     [100, 300],
   ],
   ['a request outlives its stop', (timers) => timers.request('t', 400), { type: 'stop' }, [100, 400]],
   [
-    'a postponement moves its answer',
+    'a postponement moves its result',
     (timers) => timers.postpone('t', 400),
     { type: 'at', at: 300 },
     [100, 400],
@@ -192,7 +192,7 @@ test('a wake-up from an older arming does nothing, and is counted', async () => 
   expect(snapshot()).toMatchObject({ generation: 3, counts: { staleWakeUps: 1 } });
 });
 
-test('a snapshot tells the whole story', async () => {
+test('a snapshot has the state, the last outcomes and the counts', async () => {
   const { clock, timers, snapshot } = rig(async (made) => {
     await pause(made.clock, 10);
     return {
@@ -271,4 +271,24 @@ test('time asleep does not count toward a timeout', async () => {
   expect(fired).toBe(false);
   await clock.advance(1);
   expect(fired).toBe(true);
+});
+
+test('monotonic time follows advance, and ignores a jump either way', async () => {
+  const clock = createTestClock('2027-03-01T09:00:00Z');
+  const elapsedMs = startStopwatch(clock);
+  await clock.advance(300);
+  clock.jump(DAY);
+  expect(elapsedMs()).toBe(300);
+  clock.jump(-2 * DAY);
+  await clock.advance(200);
+  expect(elapsedMs()).toBe(500);
+});
+
+test('with a clock that has only now and after, a span is the distance in wall time', async () => {
+  const { now, after, advance, jump } = createTestClock();
+  const elapsedMs = startStopwatch({ now, after });
+  await advance(300);
+  expect(elapsedMs()).toBe(300);
+  jump(-DAY);
+  expect(elapsedMs()).toBe(DAY - 300);
 });

@@ -23,18 +23,18 @@ export class Timers {
     this.#onChange = onChange;
   }
 
-  /** Runs once and vanishes. Answers with a label for `cancel`. */
+  /** Runs once, and is then removed. Returns a label for `cancel`. */
   once(delayMs: number, task: () => unknown): string {
     return this.#addUnnamed('once', delayMs, task, { type: 'stop' });
   }
 
-  /** Runs one interval after each run finishes. Answers with a label for `cancel`. */
+  /** Runs one interval after each run finishes. Returns a label for `cancel`. */
   interval(everyMs: number, task: () => unknown): string {
     requireInteger('The interval', everyMs, 1);
     return this.#addUnnamed('interval', everyMs, task, { type: 'recur', afterMs: everyMs });
   }
 
-  /** Installs a timer unless one has that label, and says whether it did. */
+  /** Installs a timer unless one has that label, and returns whether it did. */
   ensure(label: string, task: TimerTask, { initialDelayMs = 0, first }: EnsureOptions = {}): boolean {
     if (label.length === 0 || label.length > LIMITS.nameLength) {
       const hint = `Use 1 to ${LIMITS.nameLength} characters.`;
@@ -55,7 +55,7 @@ export class Timers {
     return true;
   }
 
-  /** Asks for a run at `at` or before: of competing requests the earliest wins. It revives a stopped timer. */
+  /** Asks for a run at `at` or before: of competing requests the earliest wins. It restarts a stopped timer. */
   request(label: string, at: number): void {
     requireInteger('The deadline', at);
     if (!this.#closed) this.#find(label).request({ at, mode: 'deadline' });
@@ -66,12 +66,12 @@ export class Timers {
     this.#find(label).postpone(requireInteger('The deadline', at));
   }
 
-  /** Says whether there was anything to cancel. A run that has begun is left to finish. */
+  /** Returns whether there was anything to cancel. A run that has begun is left to finish. */
   cancel(label: string): boolean {
     return this.#timers.get(label)?.cancel() ?? false;
   }
 
-  /** Looks at the clock again for each armed timer, as after a sleep in which timeouts stood still. */
+  /** Recomputes the wait of each armed timer. Timeouts do not advance during a sleep, so they are late after one. */
   rearm(): void {
     for (const timer of this.#timers.values()) timer.rearm();
   }
@@ -113,7 +113,7 @@ export class Timers {
       return worked(1, next);
     };
     const timer: KeyedTimer = new KeyedTimer(label, this.#clock, run, () => {
-      // One that threw stays listed, or its error would be seen nowhere.
+      // A timer that threw stays listed, or its error could not be seen.
       if (timer.stopped && timer.snapshot().condition !== 'failed') this.#timers.delete(label);
       this.#onChange();
     });

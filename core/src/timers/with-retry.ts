@@ -10,7 +10,7 @@ export const hasRetry = (task: TimerTask): boolean => tasks.has(task);
 
 /**
  * Keeps an engine's timer from stalling. A throw becomes a retryable failure with backoff, and after the clock is set
- * back the task runs before its time, which must do no harm.
+ * back the task runs early, so it must be safe to run at any time.
  */
 export function withRetry(task: TimerTask): TimerTask {
   let retryMs = FIRST_RETRY_MS;

@@ -6,7 +6,7 @@ import { streamTopics } from './events.ts';
 test.each<[last: Topic[] | 'all', bundle: string]>([
   [['queues'], '["jobs","queues"]'],
   ['all', '"all"'],
-])('a client that stalls is owed one bundle, with %j the last news', async (last, bundle) => {
+])('a client that stalls gets one merged event, when the last topics are %j', async (last, bundle) => {
   const client = new PassThrough({ highWaterMark: 1, encoding: 'utf8' });
   let publish = (_topics: Topic[] | 'all'): void => {};
   streamTopics(client, (listener) => {

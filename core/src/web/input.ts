@@ -8,14 +8,14 @@ import {
   type ErrorData,
 } from '../contract/index.ts';
 
-type Read = { input: unknown } | { status: 400 | 413; error: ErrorData };
+type ParsedInput = { input: unknown } | { status: 400 | 413; error: ErrorData };
 
-/** Null as soon as it is too large. */
+/** Resolves to null as soon as the body is too large. */
 function readBody(request: IncomingMessage): Promise<Buffer | null> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let bytes = 0;
-    // The excess is read and dropped: a client that is cut off while it sends never sees the answer.
+    // The excess is read and dropped: a client that is disconnected while it sends never sees the response.
     request.on('data', (chunk: Buffer) => {
       if ((bytes += chunk.length) <= LIMITS.requestBytes) return void chunks.push(chunk);
       chunks.length = 0;
@@ -26,7 +26,7 @@ function readBody(request: IncomingMessage): Promise<Buffer | null> {
 }
 
 /** A request's body as JSON. An empty one is an empty object. */
-export async function readInput(request: IncomingMessage): Promise<Read> {
+export async function readInput(request: IncomingMessage): Promise<ParsedInput> {
   const body = await readBody(request);
   if (!body) return { status: 413, error: toErrorData(requestTooLarge()) };
   try {

@@ -10,7 +10,7 @@ async function bind(server: Server, port: number): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
-/** Listens on loopback, and answers with the port. With none given it is the default, or else a free one. */
+/** Listens on loopback, and returns the port. If none is given, it tries the default and then any free one. */
 export async function listen(server: Server, port: number | undefined): Promise<number> {
   try {
     return await bind(server, port ?? DEFAULT_PORT);

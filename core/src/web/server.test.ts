@@ -123,7 +123,7 @@ test.each([
 });
 
 test.each(['localhost:9000', '127.0.0.1:1', '[::1]:8080', 'localhost'])(
-  'the near end of a tunnel, %s, is served',
+  'the local end of a tunnel, %s, is served',
   async (host) => {
     const { ask, base } = await serve();
     const headers = { host, origin: `http://${host}` };
@@ -131,7 +131,7 @@ test.each(['localhost:9000', '127.0.0.1:1', '[::1]:8080', 'localhost'])(
   },
 );
 
-test('every answer forbids framing, sniffing and referrers, and none allows another origin', async () => {
+test('every response forbids framing, sniffing and referrers, and none allows another origin', async () => {
   const { ask, base } = await serve();
   for (const path of ['/', base, `${base}api/status`, `${base}metrics`, `${base}missing`]) {
     const { headers } = await ask(path);
@@ -208,7 +208,7 @@ test('the token is private and outlives a restart, unless its file is removed or
   expect(new Set([token, second, (await serve()).token]).size).toBe(3);
 });
 
-test('a port that was asked for is that port or an error, and the default gives way', async () => {
+test('a port that was asked for is that port or an error, and a default port in use is replaced by a free one', async () => {
   const first = await serve({ port: undefined });
   await expect(serve({ port: first.port })).rejects.toMatchObject({
     code: 'conflict',

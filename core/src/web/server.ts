@@ -1,16 +1,16 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { toErrorData, type Reply } from '../contract/index.ts';
-import { admit } from './admission.ts';
+import { authorize } from './authorize.ts';
 import { CONTENT_POLICY, readConsoleFile } from './console-files.ts';
 import { streamTopics, type Subscribe } from './events.ts';
 import { readInput } from './input.ts';
 import { listen } from './listen.ts';
-import { keepToken } from './token.ts';
+import { readOrCreateToken } from './token.ts';
 
 export interface WebOptions {
   home: string;
-  /** Left out, it is the default port, or a free one if that is taken. 0 is any free one. */
+  /** If omitted, it is the default port, or a free one if that is taken. 0 is any free one. */
   port?: number | undefined;
   /** The folder of the built console. */
   consoleFolder: string;
@@ -24,7 +24,7 @@ export interface WebServer {
   close: () => Promise<void>;
 }
 
-const ALWAYS = new Map([
+const COMMON_HEADERS = new Map([
   ['Content-Security-Policy', CONTENT_POLICY],
   // The address holds the token.
   ['Referrer-Policy', 'no-referrer'],
@@ -33,8 +33,8 @@ const ALWAYS = new Map([
   ['Cache-Control', 'no-store'],
 ]);
 
-// A browser sends one at a time. Node would take hundreds from a client that reads nothing, and hold every answer.
-const MAX_UNANSWERED = 8;
+// A browser sends one at a time. Node would accept hundreds from a client that reads nothing, and buffer every response.
+const MAX_PENDING_REQUESTS = 8;
 
 function sendText(response: ServerResponse, status: number, text: string): void {
   response.writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${text}\n`);
@@ -45,7 +45,7 @@ function sendReply(response: ServerResponse, status: number, reply: Reply): void
   response.writeHead(status, { 'Content-Type': 'application/json' }).end(body);
 }
 
-async function answer(
+async function respond(
   { consoleFolder, call, subscribe }: WebOptions,
   route: string,
   request: IncomingMessage,
@@ -74,27 +74,27 @@ async function answer(
 
 /** Serves the console, the API and metrics on loopback, to whoever has the data folder's token. */
 export async function serveWeb(options: WebOptions): Promise<WebServer> {
-  const token = keepToken(options.home);
-  const unanswered = new WeakMap<Socket, number>();
+  const token = readOrCreateToken(options.home);
+  const pending = new WeakMap<Socket, number>();
   const server = createServer((request, response) => {
-    response.setHeaders(ALWAYS);
+    response.setHeaders(COMMON_HEADERS);
     const { socket } = request;
     const count = (change: number): number => {
-      const total = (unanswered.get(socket) ?? 0) + change;
-      unanswered.set(socket, total);
+      const total = (pending.get(socket) ?? 0) + change;
+      pending.set(socket, total);
       return total;
     };
     response.once('finish', () => count(-1));
-    if (count(1) > MAX_UNANSWERED)
-      return sendText(response, 429, 'Read the earlier answers before asking more.');
-    const admission = admit(request, token);
-    if ('status' in admission) {
-      if (admission.status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
-      return sendText(response.setHeader('Connection', 'close'), admission.status, admission.reason);
+    if (count(1) > MAX_PENDING_REQUESTS)
+      return sendText(response, 429, 'Read the earlier responses before you send more requests.');
+    const access = authorize(request, token);
+    if ('status' in access) {
+      if (access.status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
+      return sendText(response.setHeader('Connection', 'close'), access.status, access.reason);
     }
     // The console's addresses are relative, and without the slash they would lose the token.
-    if (admission.route === null) return void response.writeHead(307, { Location: `/${token}/` }).end();
-    answer(options, admission.route, request, response).catch((error: unknown) => {
+    if (access.route === null) return void response.writeHead(307, { Location: `/${token}/` }).end();
+    respond(options, access.route, request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();
       else sendReply(response, 500, { error: toErrorData(error) });
     });

@@ -15,13 +15,13 @@ function read(file: string): string {
   }
 }
 
-/** The data folder's token, so that an address outlives a restart. One that is missing or cut short is replaced. */
-export function keepToken(home: string): string {
+/** The token is stored so that an address still works after a restart. A missing or truncated one is replaced. */
+export function readOrCreateToken(home: string): string {
   prepareHome(home);
   const file = join(home, 'web-token');
   try {
-    const kept = read(file);
-    if (/^[\w-]{32,}$/.test(kept)) return kept;
+    const stored = read(file);
+    if (/^[\w-]{32,}$/.test(stored)) return stored;
     const token = randomBytes(24).toString('hex');
     writeFileSync(file, `${token}\n`, { mode: 0o600 });
     return token;

@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import { webAddress } from '../../client/web-address.ts';
 import { LullError } from '../../contract/index.ts';
-import { openApp, type Opening } from '../../platform/open-app.ts';
+import { platform } from '../../platform/current.ts';
+import { openApp, type OpenResult } from '../../platform/open-app.ts';
 import { act } from '../action.ts';
 import { withExamples } from '../arguments.ts';
 import type { Installation } from '../installation.ts';
 
-const OPENING_WORDS: Record<Opening, string> = {
+const MESSAGES: Record<OpenResult, string> = {
   opened: 'Opened the app.',
-  running: 'The app is already running, and was told to show its window.',
+  running: 'The app is already running, and was asked to show its window.',
   starting: 'The app is running, but has not opened its window yet.',
 };
 
@@ -18,15 +19,13 @@ export function registerOpen(program: Command, { app }: Installation): void {
     .description("open the app, or with no desktop print the web console's address")
     .option('--web', 'print the address, also on a desktop');
   act<{ web?: boolean }>(withExamples(open, 'lull open'), async ({ session, options, answer }) => {
-    const hasDisplay =
-      process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
-    if (app && hasDisplay && !options.web) {
-      const opening = await openApp([...app, `--home=${session.home}`]);
-      return answer({ url: null }, () => OPENING_WORDS[opening]);
+    if (app && platform.hasDisplay(process.env) && !options.web) {
+      const result = await openApp([...app, `--home=${session.home}`]);
+      return answer({ url: null }, () => MESSAGES[result]);
     }
     const url = await webAddress(session.home);
     if (!url) {
-      const hint = 'Start the engine with: lull serve --web, or for good: lull service install --web';
+      const hint = 'Start the engine with: lull serve --web, or as a service: lull service install --web';
       throw new LullError('unavailable', 'The console is not being served.', hint);
     }
     answer({ url }, () => url);

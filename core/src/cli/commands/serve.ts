@@ -41,23 +41,23 @@ function noteMissed(range: MissedRange): void {
   note(`${what} ${REASON_WORDS[range.reason]}. ${describeCause(range.cause)}.`);
 }
 
-/** Tells what becomes of each try to take the data folder. It throws where `lull serve` is to give up. */
-function narrator(
+/** Returns a function that prints the result of each attempt to take the data folder. That throws if `lull serve` must exit. */
+function createReporter(
   { session, options, answer }: Cli<ServeFlags>,
   url: string | null,
 ): (link: Link) => Promise<void> {
   let served = false;
-  let told = '';
-  const tell = (changes: string): void => {
-    if (changes !== told) note(changes);
-    told = changes;
+  let lastNote = '';
+  const noteOnce = (text: string): void => {
+    if (text !== lastNote) note(text);
+    lastNote = text;
   };
   return async (link) => {
     const waits = options.standby === true || served;
     if ('error' in link) {
       const { code, message, hint } = link.error;
       if (!waits) throw new LullError(code, message, hint);
-      return tell(`${message} ${hint ?? ''}`);
+      return noteOnce(`${message} ${hint ?? ''}`);
     }
     const reply = await ('host' in link
       ? link.host.api('status', {})
@@ -69,9 +69,9 @@ function narrator(
       const other = `An engine is already running for ${session.home} (${engine?.host}, process ${engine?.pid}).`;
       if (engine?.mode === 'serving' && !waits)
         throw new LullError('unavailable', other, 'Use it, or first: lull stop');
-      return tell(`Process ${engine?.pid} is ${engine?.mode}. Lull starts when that has ended.`);
+      return noteOnce(`Process ${engine?.pid} is ${engine?.mode}. Lull starts when that has ended.`);
     }
-    if (served) return tell(`Started again. ${describeRecovery(link.recovery)}`);
+    if (served) return noteOnce(`Started again. ${describeRecovery(link.recovery)}`);
     served = true;
     // The address holds the token, and others may read the system's journal.
     const address =
@@ -127,7 +127,7 @@ export function registerServe(program: Command, installation: Installation): voi
     const { Backend } = await import('../../host/backend.ts');
     const backend = new Backend({ home, kind: 'headless', onMissed: noteMissed });
     const server = web === undefined ? null : await openWeb(backend, home, web, installation.consoleFolder);
-    const narrate = narrator(cli, server?.url ?? null);
+    const report = createReporter(cli, server?.url ?? null);
     let published = false;
 
     void signalled.then(async () => {
@@ -138,7 +138,7 @@ export function registerServe(program: Command, installation: Installation): voi
     try {
       await backend.run((link) => {
         if (server && !published && (standby || 'host' in link)) published = publishAddress(home, server.url);
-        return narrate(link);
+        return report(link);
       });
     } finally {
       if (published) rmSync(addressFile(home), { force: true });

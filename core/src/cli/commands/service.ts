@@ -3,24 +3,27 @@ import type { Command } from 'commander';
 import { Connection } from '../../client/connection.ts';
 import { webAddress } from '../../client/web-address.ts';
 import { formatCommand } from '../../contract/index.ts';
+import { platform } from '../../platform/current.ts';
 import { hasServiceEnded, installService, removeService } from '../../platform/service.ts';
+import { systemClock } from '../../platform/system-clock.ts';
+import { startStopwatch } from '../../timers/clock.ts';
 import { act } from '../action.ts';
 import { withExamples } from '../arguments.ts';
 import type { Installation } from '../installation.ts';
 import { note, plain } from '../printing.ts';
 import { webOption, type WebFlag } from './serve.ts';
 
-const GIVE_UP_MS = 30_000;
-const LOOK_AGAIN_MS = 200;
+const TIMEOUT_MS = 30_000;
+const POLL_MS = 200;
 
-/** The manager returns as soon as the process exists, which is before it serves or has failed to. */
-async function comesUp(home: string, web: boolean): Promise<boolean> {
-  for (const startedAt = performance.now(); performance.now() - startedAt < GIVE_UP_MS;) {
-    if (hasServiceEnded()) return false;
+/** The service manager returns as soon as the process exists, before the engine has started or failed. */
+async function waitUntilServing(file: string, home: string, web: boolean): Promise<boolean> {
+  for (const elapsedMs = startStopwatch(systemClock); elapsedMs() < TIMEOUT_MS;) {
+    if (hasServiceEnded(file)) return false;
     const connection = await Connection.open(home);
     connection?.close();
     if (connection && (!web || (await webAddress(home)))) return true;
-    await sleep(LOOK_AGAIN_MS);
+    await sleep(POLL_MS);
   }
   return false;
 }
@@ -39,15 +42,15 @@ export function registerService(program: Command, installation: Installation): v
   act<WebFlag>(
     withExamples(install, 'lull service install'),
     async ({ session, options: { web }, answer }) => {
-      // A folder that cannot be used is refused here, where someone reads it.
+      // Report an unusable data folder now, or the error would appear only in the service's log.
       await session.call('status', {});
       const flags = web === undefined ? [] : web === true ? ['--web'] : ['--web', String(web)];
       const command = [...installation.command, 'serve', '--home', session.home, '--standby', ...flags];
       const report = installService({ command, home: session.home });
-      if (report.started && !(await comesUp(session.home, web !== undefined))) {
+      if (report.started && !(await waitUntilServing(report.file, session.home, web !== undefined))) {
         report.started = false;
-        const look = process.platform === 'linux' ? 'journalctl --user -u lull' : formatCommand(command);
-        report.warnings.unshift(`It did not come up. To see why: ${look}`);
+        const logCommand = platform.serviceManager?.logCommand ?? formatCommand(command);
+        report.warnings.unshift(`The engine did not start. To see why: ${logCommand}`);
       }
       const address = flags.length > 0 && report.started ? " For the console's address: lull open" : '';
       answer(report, () =>

@@ -3,7 +3,7 @@ import { lstat, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { SECOND } from '../../contract/index.ts';
 import { stampOf } from '../../platform/file-stamp.ts';
-import { findBeingWritten } from '../../platform/open-files.ts';
+import { platform } from '../../platform/current.ts';
 import type { FoundFile, Slice } from './listing.ts';
 import { pathOf, type Matcher } from './matcher.ts';
 
@@ -72,7 +72,9 @@ export class FolderWatch {
       const slice: Slice = { files: [], folders: [], problems: [] };
       await Promise.all(names.slice(from, from + LOOKED_AT_ONCE).map((rel) => this.#lookAt(rel, slice)));
       // A copy that has stalled is unchanged too.
-      const stalled = await findBeingWritten(slice.files.map(({ rel }) => pathOf(this.#matcher, rel)));
+      const stalled = await platform.findBeingWritten(
+        slice.files.map(({ rel }) => pathOf(this.#matcher, rel)),
+      );
       const isStalled = ({ rel }: FoundFile): boolean => stalled.has(pathOf(this.#matcher, rel));
       for (const file of slice.files.filter(isStalled)) this.hold(file);
       slice.files = slice.files.filter((file) => !isStalled(file));

@@ -1,11 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { isNeedMet, SECOND, type Need, type NeedProbes, type Sensors } from '../../contract/index.ts';
-import { withoutDescriptors } from '../../platform/descriptors.ts';
+import { platform } from '../../platform/current.ts';
 import { isPresent } from '../../platform/drives.ts';
-import { answers, hasNetwork } from '../../platform/network.ts';
-import { killGroup } from '../../platform/process-tree.ts';
-import { isForCmd } from '../../platform/programs.ts';
+import { answers } from '../../platform/network.ts';
 import { afterAwake, type Clock } from '../../timers/clock.ts';
 import { planLaunch } from '../../tasks/command/launch.ts';
 import type { LoginEnvironment } from '../../tasks/command/login-environment.ts';
@@ -26,17 +24,15 @@ async function runCheck(
   const sources = { login: await login.read(0), fromFile: {}, own: { LULL_RUN: 'check' } };
   const { program, args, env } = planLaunch({ command: line, cwd, path }, sources);
   stopping.throwIfAborted();
-  const child = spawn(...withoutDescriptors(program, args), {
+  const child = spawn(...platform.withoutDescriptors(program, args), {
     cwd,
     env,
     stdio: 'ignore',
-    detached: process.platform !== 'win32',
-    windowsHide: true,
-    windowsVerbatimArguments: isForCmd(args),
+    ...platform.spawnOptions(args, true),
   });
   const kill = (): void => {
     if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
-    killGroup(child.pid);
+    platform.killGroup(child.pid);
   };
   const cancelTimeout = afterAwake(clock, CHECK_TIMEOUT_MS, kill);
   stopping.addEventListener('abort', kill);
@@ -52,7 +48,7 @@ async function runCheck(
 export function probeNeed(need: Need, parts: ProbeParts): Promise<boolean> {
   return isNeedMet(need, {
     isOnMains: () => parts.power() === 'mains',
-    hasNetwork,
+    hasNetwork: platform.hasNetwork,
     canConnect: answers,
     isPathPresent: isPresent,
     runCheck: (check) => runCheck(check, parts),

@@ -12,7 +12,8 @@ import {
   type IdleReading,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import type { Variables } from '../../tasks/command/login-shell.ts';
+import type { Variables } from '../../platform/base/platform.ts';
+import { platform } from '../../platform/current.ts';
 import { checkAutostart } from './autostart-check.ts';
 import { nextBackupAt } from './backups.ts';
 import { failed, fine, warning, type Finding } from './finding.ts';
@@ -21,8 +22,6 @@ import { checkRemotes } from './remote-check.ts';
 
 const LEAST_FREE_BYTES = 50e6;
 const LITTLE_FREE_BYTES = 1e9;
-// NFS, SMB, CIFS, SMB2 and 9P, as statfs(2) numbers them on Linux.
-const NETWORK_DRIVES = [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997];
 
 export interface Patient {
   home: string;
@@ -61,7 +60,7 @@ function checkDisk({ home }: Patient): Finding {
   const { bavail, bsize, type } = statfsSync(home);
   const free = `${formatBytes(bavail * bsize)} is free for ${home}.`;
   if (bavail * bsize < LEAST_FREE_BYTES) return failed(`Only ${free}`, 'Free some space.');
-  if (process.platform === 'linux' && NETWORK_DRIVES.includes(type))
+  if (platform.isNetworkFileSystem(type))
     return warning(
       `${home} is on a network drive, where SQLite's locks may not hold.`,
       'Move it to a local disk, and set LULL_HOME.',

@@ -6,7 +6,7 @@ import type { NewJobRow } from '../../queue/job-row.ts';
 import { SHELL_WORDS } from '../schedules/crontab/warnings.ts';
 import { selectSchedules } from '../schedules/store.ts';
 import { planLaunch } from '../../tasks/command/launch.ts';
-import type { Variables } from '../../tasks/command/login-shell.ts';
+import type { Variables } from '../../platform/base/platform.ts';
 import { fine, warning, type Finding } from './finding.ts';
 
 /** The program that a stored job would not find. Of a shell line only a plain first word is judged. */

@@ -15,7 +15,7 @@ export function writeCarryFile(path: string, carry: CommandCarry = ''): void {
   });
 }
 
-/** With no `carry` in the answer, the job keeps what it had. */
+/** If the result has no `carry`, the job keeps its previous one. */
 export function readCarryFile(path: string): { carry?: CommandCarry; warning?: string } {
   try {
     const found = statSync(path, { throwIfNoEntry: false });

@@ -136,7 +136,7 @@ test('a job that always outlasts its timeout, with one attempt, runs once, even 
   expect(sandbox.read('runs')).toBe('ran\n');
 });
 
-test('a run ends with its first process, and what it put in the background goes on, and can still print', async () => {
+test('a run ends with its first process, and what it put in the background keeps running, and can still print', async () => {
   const { run, host, sandbox } = await startHosted();
   expect(await run(`(${until('go')}; echo late && echo survived > proof) & echo early`)).toMatchObject({
     state: 'succeeded',
@@ -149,7 +149,7 @@ test('a run ends with its first process, and what it put in the background goes 
   await expect.poll(() => sandbox.read('proof')).toBe('survived\n');
 });
 
-test('the keeper starts on demand, exits when it has nothing to keep, and leaves no file', async () => {
+test('the keeper starts on demand, exits when it has nothing to run, and leaves no file', async () => {
   const clock = createTestClock(START);
   const { add, finished, sandbox } = await startHosted({ clock });
   expect(sandbox.keepers()).toEqual([]);

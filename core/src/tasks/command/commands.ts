@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { explainStorageError } from '../../catalog/storage-errors.ts';
 import { describeError, toIso, type CommandPayload } from '../../contract/index.ts';
+import type { Variables } from '../../platform/base/platform.ts';
+import { platform } from '../../platform/current.ts';
 import { joinResults } from '../../queue/codec.ts';
 import type { JobRun, Survival, Survivors } from '../../queue/handlers.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
@@ -14,7 +16,6 @@ import { withResultFile } from '../output/step-result.ts';
 import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
 import { planLaunch } from './launch.ts';
 import type { LoginEnvironment } from './login-environment.ts';
-import type { Variables } from './login-shell.ts';
 
 type CommandRun = JobRun<CommandPayload, CommandCarry>;
 
@@ -22,10 +23,9 @@ export interface TaskSurroundings {
   home: string;
   files: RunFiles;
   clock: Clock;
-
   onOutput: () => void;
   login: LoginEnvironment;
-  /** Of the earlier steps of the run's workflow, as JSON text by name. */
+  /** The results of the earlier steps of the run's workflow, as JSON text by name. */
   results: (run: { runId: number; workflowId: number }) => Map<string, string>;
   /** No other process will adopt its commands, so they end when it does. */
   endsWithOwner?: boolean;
@@ -34,19 +34,18 @@ export interface TaskSurroundings {
 
 /** Runs command jobs through the keeper, and finds them again after a crash. */
 export class Commands implements Survivors<CommandPayload, CommandCarry> {
-  readonly #around: TaskSurroundings;
+  readonly #context: TaskSurroundings;
   readonly #keepers: Keepers;
-
   readonly #fenced = new Set<number>();
 
-  constructor(around: TaskSurroundings) {
-    this.#around = around;
-    this.#keepers = new Keepers(around.files, around.clock, around.onOutput);
+  constructor(context: TaskSurroundings) {
+    this.#context = context;
+    this.#keepers = new Keepers(context.files, context.clock, context.onOutput);
   }
 
   async run(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {
-    const { home, files } = this.#around;
-    const login = await this.#around.login.read(run.readyAt);
+    const { home, files } = this.#context;
+    const login = await this.#context.login.read(run.readyAt);
     const inputFile = run.payload.stdin === undefined ? undefined : files.input(run.runId);
     let fromFile: Variables;
     try {
@@ -57,18 +56,13 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
     try {
       writeCarryFile(files.carry(run.runId), run.carry);
       if (run.workflowId !== null) {
-        writeFileSync(
-          files.steps(run.runId),
-          joinResults(this.#around.results({ runId: run.runId, workflowId: run.workflowId })),
-          {
-            mode: 0o600,
-          },
-        );
+        const results = this.#context.results({ runId: run.runId, workflowId: run.workflowId });
+        writeFileSync(files.steps(run.runId), joinResults(results), { mode: 0o600 });
         writeFileSync(files.result(run.runId), '', { mode: 0o600 });
       }
       if (inputFile) writeFileSync(inputFile, run.payload.stdin ?? '', { mode: 0o600 });
     } catch (error) {
-      return this.#keepers.notYet(describeError(explainStorageError(error, home)));
+      return this.#keepers.retryLater(describeError(explainStorageError(error, home)));
     }
 
     const own = {
@@ -77,7 +71,7 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
       LULL_ATTEMPT: String(run.attempt),
       LULL_CARRY: files.carry(run.runId),
       LULL_RUN: randomUUID(),
-      // A Run now has no occurrence, but the schedule's script still needs a date.
+      // A manual run has no occurrence, but the schedule's script still needs a date.
       ...((run.schedule ?? run.scheduledFor) !== null && {
         LULL_SCHEDULED_FOR: toIso(run.scheduledFor ?? run.readyAt),
       }),
@@ -90,8 +84,8 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
     const launch = {
       ...planLaunch(run.payload, { login, fromFile, own }),
       inputFile,
-      endsWithOwner: this.#around.endsWithOwner,
-      lowPriority: this.#around.isIdleQueue(run.queue),
+      endsWithOwner: this.#context.endsWithOwner,
+      lowPriority: this.#context.isIdleQueue(run.queue),
     };
     return this.#withCarry(run, await this.#keepers.run(run.runId, launch, run.signal));
   }
@@ -101,7 +95,7 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
   }
 
   async inspect(runId: number, rebooted: boolean): Promise<Survival> {
-    const { files, clock } = this.#around;
+    const { files, clock } = this.#context;
     const survival = await inspectRun(files, clock, runId, rebooted);
     if (survival.type === 'running') return survival;
     if (survival.ending.type === 'unstarted') {
@@ -115,14 +109,15 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
   }
 
   setPaused(runId: number, paused: boolean): boolean {
-    if (process.platform !== 'win32') this.#keepers.setPaused(runId, paused);
-    return process.platform !== 'win32';
+    if (!platform.pauseGroup) return false;
+    this.#keepers.setPaused(runId, paused);
+    return true;
   }
 
   forget(runId: number): void {
     this.#keepers.setPaused(runId, false);
-    const { files } = this.#around;
-    // A fence must stand until a keeper that was told to start the run has seen it.
+    const { files } = this.#context;
+    // A fenced record must stay until a keeper that was asked to start the run has read it.
     const paths = [
       files.carry(runId),
       files.input(runId),
@@ -134,7 +129,7 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
       for (const path of paths.filter((each) => existsSync(each)))
         rmSync(path, { force: true, recursive: true });
     } catch {
-      // The sweep of leftovers takes them later.
+      // `sweepLeftovers` removes them later.
     }
   }
 
@@ -145,8 +140,8 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
   #withCarry(run: CommandRun, exit: StoredEnding | 'left'): Ending<CommandCarry> | 'left' {
     if (exit === 'left') return exit;
     const ending =
-      run.workflowId === null ? exit : withResultFile(exit, this.#around.files.result(run.runId));
-    const { carry, warning } = readCarryFile(this.#around.files.carry(run.runId));
+      run.workflowId === null ? exit : withResultFile(exit, this.#context.files.result(run.runId));
+    const { carry, warning } = readCarryFile(this.#context.files.carry(run.runId));
     if (warning) return { ...ending, reason: [ending.reason, warning].filter(Boolean).join('. ') };
     return carry === undefined || carry === (run.carry ?? '') ? ending : { ...ending, carry };
   }

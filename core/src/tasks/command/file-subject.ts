@@ -4,7 +4,7 @@ import { codeOf } from '../../contract/index.ts';
 import { driveOf } from '../../platform/drives.ts';
 import type { SubjectRule } from '../../queue/task.ts';
 
-/** Makes a file a job's subject. It is gone when it is missing while its drive is there. */
+/** Makes a file a job's subject. The file counts as gone if it is missing while its drive is mounted. */
 export function fileSubject<Payload>(pathOf: (payload: Payload) => string | undefined): SubjectRule<Payload> {
   return {
     of(payload) {

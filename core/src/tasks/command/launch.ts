@@ -1,50 +1,51 @@
 import { delimiter } from 'node:path';
 import type { CommandPayload } from '../../contract/index.ts';
-import { cmdArguments } from '../../platform/programs.ts';
+import type { Variables } from '../../platform/base/platform.ts';
+import { platform } from '../../platform/current.ts';
 import type { Launch } from '../keeper-client/protocol.ts';
-import type { Variables } from './login-shell.ts';
 import { commandFor, fileVariables } from './placeholders.ts';
 
-export interface LaunchSources {
+interface LaunchSources {
   login: Variables;
   fromFile: Variables;
-  /** What Lull tells the command about its run. */
+  /** The `LULL_` variables that describe the run. */
   own: Variables & { LULL_RUN: string };
 }
 
-function toArgv({ command, shell }: CommandPayload, env: Variables): string[] {
-  if (typeof command !== 'string') return command;
-  if (process.platform === 'win32' && !shell) return [env.ComSpec ?? 'cmd.exe', ...cmdArguments(command)];
-  // Without the space, a line that starts with a dash would be read as an option of the shell.
-  return [shell ?? '/bin/sh', '-c', command.replace(/^[-+]/, ' $&')];
-}
-
 export function planLaunch(payload: CommandPayload, { login, fromFile, own }: LaunchSources): Launch {
-  const { file } = payload;
-  const folders = [payload.path, login.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
-  const PATH = [...new Set(folders)].join(delimiter) || '/usr/local/bin:/usr/bin:/bin';
+  const {
+    command,
+    shell,
+    file,
+    path,
+    env: given,
+    timeoutMs,
+    stdin: _stdin,
+    envFile: _envFile,
+    ...options
+  } = payload;
+  const folders = [path, login.PATH].flatMap((each) => each?.split(delimiter) ?? []).filter(Boolean);
   const env = {
     ...login,
-    PATH,
+    PATH: [...new Set(folders)].join(delimiter) || platform.defaultPath,
     PWD: payload.cwd,
     ...fromFile,
-    ...payload.env,
+    ...given,
     ...(file && fileVariables(file)),
     ...own,
   };
-  const [program = '', ...args] = toArgv(
-    { ...payload, command: file ? commandFor(payload.command, file) : payload.command },
-    env,
-  );
+  const filled = file ? commandFor(command, file) : command;
+  const [program = '', ...args] =
+    typeof filled === 'string' ? platform.shellCommand(filled, shell, env) : filled;
   return {
+    ...options,
     program,
     args,
-    isShell: typeof payload.command === 'string',
-    cwd: payload.cwd,
+    isShell: typeof command === 'string',
     env,
     marker: `LULL_RUN=${own.LULL_RUN}`,
     secrets: Object.values(fromFile),
     stampFile: file?.path,
-    timeoutMs: payload.timeoutMs ?? null,
+    timeoutMs: timeoutMs ?? null,
   };
 }

@@ -1,23 +1,18 @@
 import { SECOND } from '../../contract/index.ts';
+import type { Variables } from '../../platform/base/platform.ts';
+import { platform } from '../../platform/current.ts';
 import type { Clock } from '../../timers/clock.ts';
-import { readLoginShell, type Variables } from './login-shell.ts';
 
-/** Set by Electron, Chromium or a shell for their own use, or by Lull for one run, or secrets of Lull's. */
-const NOT_THE_USERS =
+/** Set by Electron, Chromium or a shell for their own use, or by Lull for one run, or holding Lull's secrets. */
+const INTERNAL_VARIABLES =
   /^(ELECTRON_.*|CHROME_(DESKTOP|CRASHPAD_PIPE_NAME)|ORIGINAL_XDG_CURRENT_DESKTOP|NODE_CHANNEL_.*|LULL_(JOB_ID|ATTEMPT|CARRY|RUN|SCHEDULED_FOR|FILE.*|WORKFLOW_ID|OUTPUT|STEPS|REMOTE_(KEY|PASSWORD))|_|SHLVL|PWD|OLDPWD)$/;
 
-function usersOwn(env: NodeJS.ProcessEnv): Variables {
+function userVariables(env: NodeJS.ProcessEnv): Variables {
   const own = Object.entries(env)
-    .filter(([name, value]) => value !== undefined && !NOT_THE_USERS.test(name))
-    // Chromium's way of saying that it found no session bus, which would keep a command from finding one.
+    .filter(([name, value]) => value !== undefined && !INTERNAL_VARIABLES.test(name))
+    // Chromium sets this value when it finds no session bus, and it would keep a command from finding one.
     .filter(([name, value]) => name !== 'DBUS_SESSION_BUS_ADDRESS' || value !== 'disabled:');
-  // Windows spells it Path.
-  return Object.fromEntries(
-    own.map(([name, value]) => [
-      /^path$/i.test(name) && process.platform === 'win32' ? 'PATH' : name,
-      value ?? '',
-    ]),
-  );
+  return Object.fromEntries(own.map(([name, value]) => [platform.normalizeVariable(name), value ?? '']));
 }
 
 interface Reading {
@@ -33,7 +28,7 @@ export class LoginEnvironment {
   #latest: Reading | null = null;
 
   constructor(base: NodeJS.ProcessEnv, clock: Clock) {
-    this.#base = usersOwn(base);
+    this.#base = userVariables(base);
     this.#clock = clock;
   }
 
@@ -47,13 +42,14 @@ export class LoginEnvironment {
     const reading: Reading = {
       startedAt: now,
       freshUntil: Infinity,
-      variables: readLoginShell(this.#base, this.#clock)
+      variables: platform
+        .readLoginShell(this.#base, this.#clock)
         .catch(() => this.#base)
         .then((variables) => {
-          // A slow shell is asked less often, so that reading it takes about a twentieth of the time.
+          // A slow shell is run less often, so that it takes about a twentieth of the time.
           const tookMs = this.#clock.now() - now;
           reading.freshUntil = now + tookMs + Math.min(Math.max(20 * tookMs, SECOND), 30 * SECOND);
-          return usersOwn(variables);
+          return userVariables(variables);
         }),
     };
     this.#latest = reading;

@@ -1,5 +1,6 @@
 import { basename, dirname, parse } from 'node:path';
 import { formatCommand, type CommandPayload } from '../../contract/index.ts';
+import { platform } from '../../platform/current.ts';
 import { findSites, PLACEHOLDER, precedesScript, type Quoting } from './shell-line.ts';
 
 type Command = CommandPayload['command'];
@@ -38,49 +39,43 @@ function reference(part: Part, quoting: Quoting): string {
   return quoting === 'single' ? `'\${${name}+"$${name}"}'` : `\${${name}+"$${name}"}`;
 }
 
-/** Text as it must be written within such quotes for the shell to pass it on unchanged. */
-function protect(text: string, quoting: Quoting): string {
+/** Escapes text so that, within these quotes, the shell passes it on unchanged. */
+function escapeFor(text: string, quoting: Quoting): string {
   if (quoting === 'double') return text.replace(/["$`\\]/g, '\\$&');
   const escaped = text.replaceAll("'", `'\\''`);
   return quoting === 'single' ? escaped : `'${escaped}'`;
 }
 
 /**
- * Puts variables in place of a shell line's placeholders. A name never enters the line, so it is never parsed. The
+ * Puts variables in place of a shell line's placeholders. A file's name is never part of the line, so it is never parsed. The
  * script of an inner shell gets the variable and not its value, or that shell would parse the name.
  */
-function referToVariables(line: string, refer = reference): string {
+function replacePlaceholders(line: string, refer = reference): string {
   let [result, from] = ['', 0];
   for (const { at, text, quoting, outer } of findSites(line)) {
     result += line.slice(from, at);
     result += fill(text, (part) =>
-      outer.length > 0 ? outer.reduce(protect, reference(part, quoting)) : refer(part, quoting),
+      outer.length > 0 ? outer.reduce(escapeFor, reference(part, quoting)) : refer(part, quoting),
     );
     from = at + text.length;
   }
   return result + line.slice(from);
 }
 
-/** cmd.exe expands a variable before it parses the line, so outside quotes a space or & in a name would count. */
-export function referForCmd(line: string): string {
-  return line
-    .split('"')
-    .map((piece, index) =>
-      fill(piece, (part) => (index % 2 ? `%${VARIABLES[part]}%` : `"%${VARIABLES[part]}%"`)),
-    )
-    .join('"');
-}
-
-/** A batch's command for one file. It is to be run with `fileVariables` set. */
-export function commandFor(command: Command, file: BatchFile): Command {
+/** A batch's command for one file. It must run with `fileVariables` set. */
+export function commandFor(command: Command, file: BatchFile, { referToVariable } = platform): Command {
   if (typeof command === 'string') {
-    return process.platform === 'win32' ? referForCmd(command) : referToVariables(command);
+    if (!referToVariable) return replacePlaceholders(command);
+    return command
+      .split('"')
+      .map((piece, index) => fill(piece, (part) => referToVariable(VARIABLES[part], index % 2 === 1)))
+      .join('"');
   }
   const parts = partsOf(file);
   const isScript = (index: number): boolean =>
     precedesScript(`${command.slice(Math.max(0, index - 100), index).join(' ')} `);
   return command.map((word, index) =>
-    PLACEHOLDER.test(word) && isScript(index) ? referToVariables(word) : fill(word, (part) => parts[part]),
+    PLACEHOLDER.test(word) && isScript(index) ? replacePlaceholders(word) : fill(word, (part) => parts[part]),
   );
 }
 
@@ -89,9 +84,9 @@ export function illustrate(command: Command, file: BatchFile): Command {
   const parts = partsOf(file);
   if (typeof command !== 'string') return command.map((word) => fill(word, (part) => parts[part]));
   if (formatCommand([file.path]) === file.path) return fill(command, (part) => parts[part]);
-  return referToVariables(command, (part, quoting) => {
+  return replacePlaceholders(command, (part, quoting) => {
     if (quoting === 'here-document') return reference(part, quoting);
-    return quoting === 'bare' ? formatCommand([parts[part]]) : protect(parts[part], quoting);
+    return quoting === 'bare' ? formatCommand([parts[part]]) : escapeFor(parts[part], quoting);
   });
 }
 

@@ -13,7 +13,7 @@ export function precedesScript(text: string, at = text.length): boolean {
 
 export type Quoting = 'bare' | 'single' | 'double' | 'here-document';
 
-/** Where a placeholder stands. */
+/** The position and quoting of a placeholder. */
 export interface Site {
   at: number;
   text: string;
@@ -30,11 +30,11 @@ interface HereDocument {
 /** Code, or text in which the shell still substitutes. */
 interface Frame {
   opener: '' | '(' | '$(' | '`' | '"' | '<<';
-  /** Those whose bodies begin after the current line. */
+  /** The here-documents whose bodies begin after the current line. */
   pending: HereDocument[];
   /** Within a `case`, a bracket that closes nothing ends a pattern. */
   cases: number;
-  /** Where `<<` is a shift. */
+  /** In arithmetic, `<<` is a shift. */
   arithmetic: boolean;
   /** The end of a here-document. */
   until?: number;
@@ -43,23 +43,23 @@ interface Frame {
 const TOKEN = new RegExp(String.raw`${PLACEHOLDER.source}|\\[^]|\$\(|<<<|[^]`, 'y');
 const WORD = /(?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|[^\s'"\\;&|()<>`]|\\[^])+/y;
 const PIECES = /'[^']*'?|"(?:[^"\\]|\\[^])*"?|(?:[^'"\\]|\\[^])+/g;
-const SIGNS = { single: /[^]/g, double: /\\["$`\\]|[^]/g, bare: /\\[^]|[^]/g };
+const CHARACTERS = { single: /[^]/g, double: /\\["$`\\]|[^]/g, bare: /\\[^]|[^]/g };
 
-/** A word with its quotes taken off, and where each sign of that came from. */
+/** Removes the quotes from a word, and records where each remaining character came from. */
 function unquote(word: string): { text: string; origins: { at: number; quoting: Quoting }[] } {
   const result: ReturnType<typeof unquote> = { text: '', origins: [] };
   for (const { 0: piece, index } of word.matchAll(PIECES)) {
     const quoting = piece.startsWith("'") ? 'single' : piece.startsWith('"') ? 'double' : 'bare';
     const skip = Number(quoting !== 'bare');
-    for (const sign of piece.slice(skip, piece.length - skip).matchAll(SIGNS[quoting])) {
-      result.text += sign[0].slice(-1);
-      result.origins.push({ at: index + skip + sign.index, quoting });
+    for (const char of piece.slice(skip, piece.length - skip).matchAll(CHARACTERS[quoting])) {
+      result.text += char[0].slice(-1);
+      result.origins.push({ at: index + skip + char.index, quoting });
     }
   }
   return result;
 }
 
-/** Follows a shell line just far enough to know the quotes around each placeholder. */
+/** Parses a shell line just far enough to know the quotes around each placeholder. */
 class Scanner {
   readonly sites: Site[] = [];
   readonly #line: string;
@@ -90,7 +90,7 @@ class Scanner {
     return text;
   }
 
-  /** Takes text in which nothing but a placeholder means anything. */
+  /** Consumes text in which only placeholders are special. */
   #takePlain(pattern: RegExp, quoting: Quoting): string {
     const [start, text] = [this.#at, this.#take(pattern)];
     if (text.includes('{')) {
@@ -162,7 +162,7 @@ class Scanner {
     return true;
   }
 
-  /** At the start of a line. A quoted here-document expands nothing, and is passed over. */
+  /** At the start of a line. A quoted here-document expands nothing, and is skipped. */
   #beginHereDocuments(): void {
     for (let next; (next = this.#frame.pending.shift());) {
       next.end.lastIndex = this.#at - 1;
@@ -174,7 +174,7 @@ class Scanner {
   }
 }
 
-/** In order. */
+/** The placeholders of a shell line, in order. */
 export function findSites(line: string): Site[] {
   return line.includes('{') ? new Scanner(line).sites : [];
 }

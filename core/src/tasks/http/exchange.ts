@@ -4,7 +4,7 @@ import { isSafeMethod } from './response-outcome.ts';
 
 const MAX_REDIRECTS = 10;
 
-export interface Request {
+export interface OutgoingRequest {
   url: URL;
   method: string;
   headers: [string, string][];
@@ -12,7 +12,10 @@ export interface Request {
 }
 
 /** Not `fetch`, which refuses ports such as 6000 and gives up after five minutes whatever the job's timeout. */
-function send({ url, method, headers, body }: Request, signal: AbortSignal): Promise<IncomingMessage> {
+function send(
+  { url, method, headers, body }: OutgoingRequest,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     const outgoing = (url.protocol === 'https:' ? requestSecure : requestPlain)(url, {
       method,
@@ -23,17 +26,20 @@ function send({ url, method, headers, body }: Request, signal: AbortSignal): Pro
     for (const [name] of headers) outgoing.removeHeader(name);
     // Node writes a header one character to a byte.
     for (const [name, value] of headers) outgoing.appendHeader(name, Buffer.from(value).toString('latin1'));
-    // Left to itself, Node sends the body of a GET or DELETE with no length.
+    // By default, Node sends the body of a GET or DELETE with no length.
     if (body !== undefined) outgoing.setHeader('Content-Length', Buffer.byteLength(body));
     outgoing.once('response', resolve).on('error', reject);
-    // After an answer such as 101 Switching Protocols, this is the only event that comes.
-    outgoing.once('close', () => reject(new Error('the connection closed with no usable answer')));
+    // After a response such as 101 Switching Protocols, this is the only event.
+    outgoing.once('close', () => reject(new Error('the connection closed with no usable response')));
     outgoing.end(body === undefined ? undefined : Buffer.from(body));
   });
 }
 
-/** Null where following would be wrong: browsers turn a POST into a GET on 301 and 302, which would fake a success. */
-function redirected(request: Request, { statusCode = 0, headers }: IncomingMessage): Request | null {
+/** The next request, or null. A POST does not follow a 301 or 302: turned into a GET, as in a browser, it would seem to succeed. */
+function redirected(
+  request: OutgoingRequest,
+  { statusCode = 0, headers }: IncomingMessage,
+): OutgoingRequest | null {
   const url = headers.location ? URL.parse(headers.location, request.url.href) : null;
   if (!url || !/^https?:$/.test(url.protocol)) return null;
   const sameOrigin = url.origin === request.url.origin;
@@ -47,7 +53,7 @@ function redirected(request: Request, { statusCode = 0, headers }: IncomingMessa
 }
 
 /** Sends a request and follows its redirects. The caller reads the last response. */
-export async function exchange(first: Request, signal: AbortSignal): Promise<IncomingMessage> {
+export async function exchange(first: OutgoingRequest, signal: AbortSignal): Promise<IncomingMessage> {
   for (let request = first, hops = 0; ; hops += 1) {
     const response = await send(request, signal);
     const next = redirected(request, response);

@@ -54,7 +54,7 @@ test.each([
   expect(judgeResponse(429, header, '', START)).toEqual({ type: 'retry', reason: '', afterMs });
 });
 
-test('a GET is tried again when the server says, and its answer is the output', async () => {
+test('a GET is tried again at the time that the server asks for, and its response is the output', async () => {
   const clock = createTestClock(START);
   const { add, call, finished, output } = await startHosted({ clock });
   const { url, seen } = await serve((response) =>
@@ -96,15 +96,15 @@ test('a network error is a retry, and so is a body that breaks off', async () =>
 });
 
 test.each([
-  [101, { Upgrade: 'x', Connection: 'upgrade' }, 'no usable answer'],
+  [101, { Upgrade: 'x', Connection: 'upgrade' }, 'no usable response'],
   [302, { Location: '/' }, 'redirected more than 10 times'],
-])('a server that always answers %i fails the job, and does not hang it', async (status, headers, reason) => {
+])('a server that always returns %i fails the job, and does not hang it', async (status, headers, reason) => {
   const { run } = await startHosted();
   const { url } = await serve((response) => response.writeHead(status, headers).end());
   expect((await run({ http: { url }, attempts: 1 })).reason).toContain(reason);
 });
 
-test('a request that gets no answer times out after a minute', async () => {
+test('a request that gets no response times out after a minute', async () => {
   const clock = createTestClock(START);
   const { add, call, finished } = await startHosted({ clock });
   const { url, seen } = await serve(() => {});
@@ -160,7 +160,7 @@ test('a redirect to another origin gets no headers, and a POST is not turned int
   expect(other.seen.map(({ headers }) => headers['x-key'])).toEqual([undefined]);
 });
 
-test('a POST that a stop cuts off is not sent again', async () => {
+test('a POST that a stop interrupts is not sent again', async () => {
   const { add, host, sandbox } = await startHosted();
   const { url, seen } = await serve(() => {});
   const id = await add({ http: { url, method: 'POST' } });

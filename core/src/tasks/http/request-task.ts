@@ -19,7 +19,7 @@ import { readEnvFile } from '../../readers/env-file.ts';
 import { maskText } from '../output/masker.ts';
 import { OutputWriter } from '../output/output-writer.ts';
 import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../output/step-result.ts';
-import { exchange, type Request } from './exchange.ts';
+import { exchange, type OutgoingRequest } from './exchange.ts';
 import { isSafeMethod, judgeResponse } from './response-outcome.ts';
 
 const DEFAULT_TIMEOUT_MS = MINUTE;
@@ -30,7 +30,7 @@ export const requestTask = defineTask({
   name: formatRequest,
 });
 
-/** `${NAME}` must be known. A bare `$NAME` that is not stays as it is, since keys and hashes hold dollars too. */
+/** `${NAME}` must be set. An unset bare `$NAME` is left as it is, since keys and hashes contain dollars too. */
 function fillHeader(name: string, value: string, variables: Map<string, string>): [string, string] {
   const filled = value.replace(
     /\$(?:\{(\w+)\}|(\w+))/g,
@@ -73,7 +73,7 @@ function bodyOf({ payload, runId, workflowId }: JobRun<RequestPayload>, { result
 async function prepare(
   payload: RequestPayload,
   body: Body,
-): Promise<{ request: Request; secrets: string[] }> {
+): Promise<{ request: OutgoingRequest; secrets: string[] }> {
   const fromFile = await readEnvFile(payload.envFile);
   const variables = new Map(Object.entries({ ...fromFile, ...payload.env }));
   const headers = (payload.headers ?? []).map(([name, value]) => fillHeader(name, value, variables));
@@ -85,13 +85,13 @@ async function prepare(
 
 async function perform(
   run: JobRun<RequestPayload>,
-  request: Request,
-  around: TaskSurroundings,
+  request: OutgoingRequest,
+  context: TaskSurroundings,
   writer: OutputWriter,
 ): Promise<Ending> {
   const timeoutMs = run.payload.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const timeout = new AbortController();
-  const cancelTimeout = afterAwake(around.clock, timeoutMs, () => timeout.abort());
+  const cancelTimeout = afterAwake(context.clock, timeoutMs, () => timeout.abort());
   try {
     const response = await exchange(request, AbortSignal.any([run.signal, timeout.signal]));
     const { statusCode = 0, statusMessage = '', headers } = response;
@@ -103,21 +103,21 @@ async function perform(
       length += (chunk as Buffer).length;
       if (run.workflowId !== null && length <= MAX_RESULT_BYTES) kept.push(chunk as Buffer);
       writer.write(chunk as Buffer);
-      around.onOutput();
+      context.onOutput();
     }
     const reason = headers.location
       ? `${status}. It points to ${headers.location}, so use that address`
       : status;
-    const outcome = judgeResponse(statusCode, headers['retry-after'], reason, around.clock.now());
+    const outcome = judgeResponse(statusCode, headers['retry-after'], reason, context.clock.now());
     if (outcome.type !== 'done' || run.workflowId === null) return outcome;
-    const answer = Buffer.concat(kept);
-    if (length <= MAX_RESULT_BYTES && isUtf8(answer)) return { ...outcome, result: answer.toString() };
-    return { ...outcome, reason: `The answer is not ${A_RESULT}, so the step has no result` };
+    const body = Buffer.concat(kept);
+    if (length <= MAX_RESULT_BYTES && isUtf8(body)) return { ...outcome, result: body.toString() };
+    return { ...outcome, reason: `The response is not ${A_RESULT}, so the step has no result` };
   } catch (error) {
     if (run.signal.aborted) {
-      // The server may have acted on it, so it is the job's on-crash rule that says whether to send it again.
+      // The server may have acted on it, so the job's on-crash rule decides whether to send it again.
       const type = isSafeMethod(request.method) ? 'interrupted' : 'lost';
-      return { type, reason: 'Lull stopped before the answer came' };
+      return { type, reason: 'Lull stopped before the response arrived' };
     }
     if (timeout.signal.aborted)
       return { type: 'retry', reason: `Timed out after ${formatDuration(timeoutMs)}` };
@@ -130,16 +130,16 @@ async function perform(
   }
 }
 
-/** Sends a job's request. Its output is the status line and the body of the answer. */
-export async function runRequest(run: JobRun<RequestPayload>, around: TaskSurroundings): Promise<Ending> {
+/** Sends a job's request. Its output is the status line and the body of the response. */
+export async function runRequest(run: JobRun<RequestPayload>, context: TaskSurroundings): Promise<Ending> {
   let prepared: Awaited<ReturnType<typeof prepare>>;
   try {
-    prepared = await prepare(run.payload, bodyOf(run, around));
+    prepared = await prepare(run.payload, bodyOf(run, context));
   } catch (error) {
     return { type: 'abandon', reason: describeError(error) };
   }
-  const writer = new OutputWriter(around.files, run.runId, prepared.secrets);
-  const ending = await perform(run, prepared.request, around, writer);
+  const writer = new OutputWriter(context.files, run.runId, prepared.secrets);
+  const ending = await perform(run, prepared.request, context, writer);
   const { outputBytes, warning } = writer.close();
   const reason = maskText([ending.reason, warning].filter(Boolean).join('. '), prepared.secrets);
   return {

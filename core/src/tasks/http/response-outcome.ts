@@ -1,7 +1,7 @@
 import { DAY, SECOND } from '../../contract/index.ts';
 import type { Outcome } from '../../queue/outcome.ts';
 
-/** `Retry-After` is a number of seconds or a date. A server's word is taken for up to a day. */
+/** `Retry-After` is a number of seconds or a date. The wait is capped at a day. */
 function readRetryAfter(header: string | undefined, now: number): number | undefined {
   if (!header) return undefined;
   const afterMs = /^\d+$/.test(header)

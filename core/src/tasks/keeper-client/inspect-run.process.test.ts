@@ -11,41 +11,41 @@ import { inspectRun } from './inspect-run.ts';
 import { Keepers } from './keepers.ts';
 import { appendRecord } from './run-record.ts';
 
-function setUp(): { files: RunFiles; sandbox: Sandbox; bystander: number } {
+function setUp(): { files: RunFiles; sandbox: Sandbox; unrelated: number } {
   const sandbox = createSandbox();
   const files = new RunFiles(sandbox.home);
   mkdirSync(files.live, { recursive: true });
   const { pid = 0 } = spawn('sleep', ['600'], { detached: true, stdio: 'ignore', env: sandbox.env });
-  return { files, sandbox, bystander: pid };
+  return { files, sandbox, unrelated: pid };
 }
 
 test('a recorded process id that now belongs to another program is left alone', async () => {
-  const { files, bystander } = setUp();
-  const earlier = { pid: bystander, start: '1' };
+  const { files, unrelated } = setUp();
+  const earlier = { pid: unrelated, start: '1' };
   appendRecord(files.record(1), {
     takenBy: { ...earlier, name: 'k', boot: currentBoot() },
     marker: 'LULL_RUN=x',
     leader: earlier,
   });
   expect(await inspectRun(files, systemClock, 1, false)).toMatchObject({ ending: { type: 'lost' } });
-  expect(isAlive(bystander)).toBe(true);
+  expect(isAlive(unrelated)).toBe(true);
 });
 
-test('so is one with the same id and start time after a reboot', async () => {
-  const { files, bystander } = setUp();
-  const double = identify(bystander);
+test('a process with the recorded id and start time is left alone after a reboot', async () => {
+  const { files, unrelated } = setUp();
+  const lookalike = identify(unrelated);
   appendRecord(files.record(1), {
-    takenBy: { ...double, name: 'k', boot: 'earlier' },
+    takenBy: { ...lookalike, name: 'k', boot: 'earlier' },
     marker: 'LULL_RUN=x',
-    leader: double,
+    leader: lookalike,
   });
   expect(await inspectRun(files, systemClock, 1, true)).toMatchObject({
     ending: { reason: 'The machine restarted while it ran' },
   });
-  expect(isAlive(bystander)).toBe(true);
+  expect(isAlive(unrelated)).toBe(true);
 });
 
-test('a run that never started is given back, and a keeper that hears of it late does not start it', async () => {
+test('a run that never started is released, and a keeper that receives it late does not start it', async () => {
   const { files, sandbox } = setUp();
   expect(await inspectRun(files, systemClock, 1, false)).toMatchObject({ ending: { type: 'unstarted' } });
 
@@ -62,7 +62,7 @@ test('a run that never started is given back, and a keeper that hears of it late
     timeoutMs: null,
   };
   expect(await keepers.run(1, launch, new AbortController().signal)).toMatchObject({
-    reason: 'A recovery took the run back',
+    reason: 'A recovery released the job before it started',
   });
   expect(await keepers.run(2, launch, new AbortController().signal)).toMatchObject({ type: 'done' });
 });

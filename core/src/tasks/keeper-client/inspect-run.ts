@@ -1,11 +1,12 @@
 import { mkdirSync } from 'node:fs';
+import { platform } from '../../platform/current.ts';
 import { isCurrentBoot, mayStillRun } from '../../platform/process-probe.ts';
-import { isRunning, listProcesses, startedWith } from '../../platform/process-table.ts';
+import { isRunning } from '../../platform/process-table.ts';
 import { endTree } from '../../platform/process-tree.ts';
 import type { Survival } from '../../queue/handlers.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
-import { describeSurvivors } from './exit-wording.ts';
+import { describeSurvivors } from './protocol.ts';
 import { readRecord, takeRecord, type RunRecord } from './run-record.ts';
 
 const REBOOTED: Survival = {
@@ -13,7 +14,7 @@ const REBOOTED: Survival = {
   ending: { type: 'lost', reason: 'The machine restarted while it ran' },
 };
 
-/** Finds out from its record what became of a run. If its keeper is gone, what is left of the run is ended. */
+/** Reads a run's state from its record. If its keeper is gone, this ends the run's remaining processes. */
 export async function inspectRun(
   files: RunFiles,
   clock: Clock,
@@ -30,9 +31,9 @@ export async function inspectRun(
   }
   const keeper = record.takenBy;
   if (!keeper || keeper === 'fenced') {
-    // Someone may have deleted the record of a running command, which is still known by its carry file's name.
+    // Someone may have deleted the record of a running command, which can still be found by its LULL_CARRY variable.
     const marker = `LULL_CARRY=${files.carry(runId)}`;
-    if (process.platform !== 'linux' || !listProcesses().some(({ pid }) => startedWith(pid, marker)))
+    if (!platform.anyStartedWith(marker))
       return { type: 'over', ending: { type: 'unstarted', reason: 'It had not started when Lull ended' } };
     const survivors = await endTree({ leader: null, marker }, clock);
     const lost = { type: 'lost', reason: 'Its record was deleted while it ran' } as const;
@@ -40,11 +41,11 @@ export async function inspectRun(
   }
 
   const sameBoot = mayStillRun(keeper.boot);
-  const keeperLives = sameBoot && isRunning(keeper);
-  // Read again: the keeper may have written the exit and gone since the first reading.
+  const keeperRuns = sameBoot && isRunning(keeper);
+  // Read again: the keeper may have recorded the exit and ended since the first reading.
   const { exit, leader = null, marker, forks } = readRecord(path);
   if (exit) return { type: 'over', ...exit };
-  if (keeperLives) return { type: 'running' };
+  if (keeperRuns) return { type: 'running' };
 
   const survivors = sameBoot && marker ? await endTree({ leader, marker, forks }, clock) : [];
   if (survivors.length > 0) return { type: 'over', ending: describeSurvivors(survivors) };

@@ -3,17 +3,17 @@ import { Channel } from '../../platform/channel.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { FromKeeper, ToKeeper } from './protocol.ts';
 
-// A keeper exits once it is idle and unconnected. Lingering spares a run of short jobs a new keeper each.
+// A keeper exits once it is idle and unconnected. Staying connected lets a series of short jobs share one keeper.
 const LINGER_MS = 2000;
 
-/** `left`: the engine has stopped attending the run. `unknown` is also the answer of a keeper that is gone. */
-export type Answer = Exclude<FromKeeper, { type: 'output' }> | { type: 'left' };
+/** `left`: the engine has stopped tracking the run. `unknown` also stands for a keeper that is gone. */
+export type KeeperReply = Exclude<FromKeeper, { type: 'output' }> | { type: 'left' };
 
 /** An engine's connection to one keeper. */
 export class KeeperLink {
   readonly #channel: Channel<FromKeeper, ToKeeper>;
   readonly #clock: Clock;
-  readonly #waiting = new Map<number, (answer: Answer) => void>();
+  readonly #waiting = new Map<number, (reply: KeeperReply) => void>();
   #cancelLinger: () => void;
   #open = true;
 
@@ -24,20 +24,20 @@ export class KeeperLink {
       else this.#waiting.get(message.runId)?.(message);
     });
     this.#cancelLinger = clock.after(LINGER_MS, () => this.close());
-    void this.#channel.closed.then(() => this.#answerAll((runId) => ({ type: 'unknown', runId })));
+    void this.#channel.closed.then(() => this.#resolveAll((runId) => ({ type: 'unknown', runId })));
   }
 
   get open(): boolean {
     return this.#open;
   }
 
-  /** Sends a `start` or a `watch`, and waits for the run's end. An abort ends the command, unless it is `left`. */
-  attend(message: ToKeeper, signal: AbortSignal): Promise<Answer> {
+  /** Sends a `start` or a `watch`, and waits for the run's end. An abort ends the command, unless its reason is `left`. */
+  track(message: ToKeeper, signal: AbortSignal): Promise<KeeperReply> {
     const { runId } = message;
     if (!this.#open) return Promise.resolve({ type: 'unknown', runId });
     this.#cancelLinger();
     return new Promise((resolve) => {
-      const answer = (value: Answer): void => {
+      const finish = (value: KeeperReply): void => {
         signal.removeEventListener('abort', onAbort);
         this.#waiting.delete(runId);
         if (this.#waiting.size === 0 && this.#open)
@@ -45,27 +45,27 @@ export class KeeperLink {
         resolve(value);
       };
       const onAbort = (): void =>
-        signal.reason === 'left' ? answer({ type: 'left' }) : this.#channel.send({ type: 'end', runId });
-      this.#waiting.set(runId, answer);
+        signal.reason === 'left' ? finish({ type: 'left' }) : this.#channel.send({ type: 'end', runId });
+      this.#waiting.set(runId, finish);
       this.#channel.send(message);
       if (signal.aborted) onAbort();
       else signal.addEventListener('abort', onAbort);
     });
   }
 
-  /** Does nothing unless it attends that run. */
+  /** Does nothing unless this connection tracks that run. */
   setPaused(runId: number, paused: boolean): void {
     if (this.#waiting.has(runId)) this.#channel.send({ type: paused ? 'pause' : 'continue', runId });
   }
 
   close(): void {
-    this.#answerAll(() => ({ type: 'left' }));
+    this.#resolveAll(() => ({ type: 'left' }));
     this.#channel.close();
   }
 
-  #answerAll(answerFor: (runId: number) => Answer): void {
+  #resolveAll(replyFor: (runId: number) => KeeperReply): void {
     this.#open = false;
     this.#cancelLinger();
-    for (const [runId, answer] of this.#waiting) answer(answerFor(runId));
+    for (const [runId, finish] of this.#waiting) finish(replyFor(runId));
   }
 }

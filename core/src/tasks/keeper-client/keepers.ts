@@ -5,7 +5,7 @@ import type { StoredEnding } from '../../queue/outcome.ts';
 import { pause, type Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
 import { inspectRun } from './inspect-run.ts';
-import { KeeperLink, type Answer } from './keeper-link.ts';
+import { KeeperLink, type KeeperReply } from './keeper-link.ts';
 import type { Launch, ToKeeper } from './protocol.ts';
 import { readRecord } from './run-record.ts';
 import { startKeeper } from './start-keeper.ts';
@@ -13,13 +13,13 @@ import { startKeeper } from './start-keeper.ts';
 const TRY_AGAIN_MS = 15 * SECOND;
 const RECONNECT_MS = 250;
 
-/** The engine's side of the keepers: its own, which starts commands, and earlier ones that still keep some. */
+/** The engine's side of the keepers: its own, which starts commands, and earlier ones that are still running some. */
 export class Keepers {
   readonly #files: RunFiles;
   readonly #clock: Clock;
   readonly #onOutput: () => void;
   readonly #links = new Set<KeeperLink>();
-  readonly #inquests = new Set<Promise<unknown>>();
+  readonly #inspections = new Set<Promise<unknown>>();
   #own: KeeperLink | Promise<KeeperLink> | null = null;
   #closed = false;
   readonly #paused = new Set<number>();
@@ -35,18 +35,22 @@ export class Keepers {
     try {
       link = await this.#ownLink();
     } catch (error) {
-      return this.notYet(`The keeper of commands could not be started: ${messageOf(error)}`);
+      return this.retryLater(`The keeper of commands could not be started: ${messageOf(error)}`);
     }
-    if (signal.aborted) return { type: 'unstarted', reason: 'It was called off before it started' };
-    return this.#conclude(runId, await this.#attend(link, { type: 'start', runId, launch }, signal), signal);
+    if (signal.aborted) return { type: 'unstarted', reason: 'It was stopped before it started' };
+    return this.#awaitEnding(
+      runId,
+      await this.#track(link, { type: 'start', runId, launch }, signal),
+      signal,
+    );
   }
 
   async resume(runId: number, signal: AbortSignal): Promise<StoredEnding | 'left'> {
-    return this.#conclude(runId, await this.#watch(runId, signal), signal);
+    return this.#awaitEnding(runId, await this.#watch(runId, signal), signal);
   }
 
-  /** The ending of a run that could not start through no fault of its own. */
-  notYet(reason: string): StoredEnding {
+  /** The ending of a run that could not start for a reason unrelated to its job. It uses no attempt. */
+  retryLater(reason: string): StoredEnding {
     return { type: 'snooze', until: this.#clock.now() + TRY_AGAIN_MS, reason };
   }
 
@@ -62,45 +66,45 @@ export class Keepers {
     for (const link of this.#links) link.close();
   }
 
-  #attend(link: KeeperLink, message: ToKeeper, signal: AbortSignal): Promise<Answer> {
-    const answer = link.attend(message, signal);
+  #track(link: KeeperLink, message: ToKeeper, signal: AbortSignal): Promise<KeeperReply> {
+    const reply = link.track(message, signal);
     if (this.#paused.has(message.runId)) link.setPaused(message.runId, true);
-    return answer;
+    return reply;
   }
 
   /** Never rejects: a throw would count as a failed attempt, and retry a command that may still be running. */
-  async #conclude(runId: number, first: Answer, signal: AbortSignal): Promise<StoredEnding | 'left'> {
-    for (let answer = first; ; answer = await this.#watch(runId, signal)) {
-      if (answer.type === 'left' || this.#closed) return 'left';
-      if (answer.type === 'exit') return answer.exit.ending;
-      if (answer.type === 'refused') return this.notYet(answer.reason);
+  async #awaitEnding(runId: number, first: KeeperReply, signal: AbortSignal): Promise<StoredEnding | 'left'> {
+    for (let reply = first; ; reply = await this.#watch(runId, signal)) {
+      if (reply.type === 'left' || this.#closed) return 'left';
+      if (reply.type === 'exit') return reply.exit.ending;
+      if (reply.type === 'refused') return this.retryLater(reply.reason);
 
-      const survival = await this.#inquire(runId);
+      const survival = await this.#inspect(runId);
       if (survival?.type === 'over') {
         const { ending } = survival;
-        return ending.type === 'unstarted' ? this.notYet('Its keeper ended before it started') : ending;
+        return ending.type === 'unstarted' ? this.retryLater('Its keeper ended before it started') : ending;
       }
       if (signal.reason === 'left') return 'left';
       await pause(this.#clock, RECONNECT_MS);
     }
   }
 
-  /** Runs that lost the same keeper conclude together, and so share one recovery summary. */
-  async #inquire(runId: number): Promise<Survival | null> {
-    const inquest = inspectRun(this.#files, this.#clock, runId, false).catch(() => null);
-    this.#inquests.add(inquest);
-    const survival = await inquest;
-    await Promise.all(this.#inquests);
-    this.#inquests.delete(inquest);
+  /** Runs that lost the same keeper end together, and so share one recovery summary. */
+  async #inspect(runId: number): Promise<Survival | null> {
+    const inspection = inspectRun(this.#files, this.#clock, runId, false).catch(() => null);
+    this.#inspections.add(inspection);
+    const survival = await inspection;
+    await Promise.all(this.#inspections);
+    this.#inspections.delete(inspection);
     return survival;
   }
 
-  async #watch(runId: number, signal: AbortSignal): Promise<Answer> {
+  async #watch(runId: number, signal: AbortSignal): Promise<KeeperReply> {
     try {
       const { takenBy } = readRecord(this.#files.record(runId));
       if (!takenBy || takenBy === 'fenced') return { type: 'unknown', runId };
       const link = await this.#connect(takenBy.name);
-      return await this.#attend(link, { type: 'watch', runId }, signal).finally(() => link.close());
+      return await this.#track(link, { type: 'watch', runId }, signal).finally(() => link.close());
     } catch {
       return { type: 'unknown', runId };
     }
@@ -119,7 +123,7 @@ export class Keepers {
 
   async #connect(name: string): Promise<KeeperLink> {
     const socket = await connectTo(this.#files.socket(name));
-    if (!socket) throw new Error('it does not answer');
+    if (!socket) throw new Error('it is not listening');
     const link = new KeeperLink(socket, this.#clock, this.#onOutput);
     this.#links.add(link);
     socket.once('close', () => this.#links.delete(link));

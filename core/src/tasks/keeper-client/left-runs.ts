@@ -6,7 +6,7 @@ import type { Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
 import { readRecord } from './run-record.ts';
 
-/** Ends the commands that run on for a catalog which is about to be replaced. No engine could adopt them. */
+/** Ends the commands that are still running for a catalog that is about to be replaced. No engine could adopt them. */
 export async function endLeftRuns(files: RunFiles, clock: Clock): Promise<void> {
   const names = existsSync(files.live) ? readdirSync(files.live) : [];
   const survivors = await Promise.all(

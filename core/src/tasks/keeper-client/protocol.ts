@@ -1,25 +1,28 @@
+import type { CommandPayload } from '../../contract/index.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
 
-// A keeper can outlive an update of Lull, so these messages and the run record may only ever be added to.
+// A keeper can outlive an update of Lull, so these messages and the run record may gain fields but never lose or change one.
 
-/** All that is needed to start a command. It holds secrets, so it travels by socket and is never stored. */
-export interface Launch {
+/** The fields of a payload that `planLaunch` converts. Every other field reaches the keeper unchanged. */
+type Converted = 'command' | 'shell' | 'stdin' | 'file' | 'path' | 'env' | 'envFile' | 'timeoutMs';
+
+/** Everything needed to start a command. It holds secrets, so it is sent over the socket and never stored. */
+export interface Launch extends Omit<CommandPayload, Converted> {
   program: string;
   args: string[];
   /** The program is a shell, whose exit code 127 means that it did not find a command. */
   isShell: boolean;
-  cwd: string;
   env: Record<string, string>;
-  /** The `NAME=value` in `env` by which the run's processes are known. */
+  /** The `NAME=value` in `env` that identifies the run's processes. */
   marker: string;
   secrets: string[];
   timeoutMs: number | null;
   /** A file to read as standard input. */
   inputFile?: string | undefined;
-  /** A file whose size and time are noted once the command has ended. */
+  /** A file whose size and time are recorded once the command has ended. */
   stampFile?: string | undefined;
   lowPriority?: boolean;
-  /** End the command once nobody is connected. */
+  /** End the command once no engine is connected. */
   endsWithOwner?: boolean | undefined;
 }
 
@@ -36,7 +39,13 @@ export type ToKeeper =
 export type FromKeeper =
   | { type: 'output' }
   | { type: 'exit'; runId: number; exit: Exit }
-  /** It has not started the command, and never will. */
+  /** The keeper has not started the command, and never will. */
   | { type: 'refused'; runId: number; reason: string }
-  /** It does not keep that run. The record says what became of it. */
+  /** The keeper does not have that run. The run's record says how it ended. */
   | { type: 'unknown'; runId: number };
+
+/** The ending of a run with processes that survived KILL. */
+export function describeSurvivors(pids: number[]): StoredEnding {
+  const reason = `Lull could not end process ${pids.join(', ')}, so it will not start the job again. End it, then retry`;
+  return { type: 'abandon', reason };
+}

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { codeOf } from '../../contract/base/errors.ts';
-import type { ProcessId } from '../../platform/process-table.ts';
+import { codeOf } from '../../contract/index.ts';
+import type { ProcessId } from '../../platform/base/process-listing.ts';
 import type { Exit } from './protocol.ts';
 
 export interface KeeperId extends ProcessId {
@@ -9,7 +9,7 @@ export interface KeeperId extends ProcessId {
   boot: string;
 }
 
-/** What is written down about a run: a file of JSON lines, each of which adds fields. */
+/** A run's record: a file of JSON lines, each of which adds fields. */
 export interface RunRecord {
   /** The keeper that took the run, or `fenced` when a recovery came first. The first line decides. */
   takenBy?: KeeperId | 'fenced';
@@ -48,7 +48,7 @@ export function readRecord(path: string): RunRecord {
 }
 
 /**
- * Settles the race between a keeper that is about to start a run and a recovery that is about to give it back.
+ * Decides the race between a keeper that is about to start a run and a recovery that is about to requeue its job.
  * Appends are atomic, so both read the same first line.
  */
 export function takeRecord(path: string, fields: RunRecord): RunRecord {

@@ -3,15 +3,15 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { parse } from 'node:path';
-import { withoutDescriptors } from '../../platform/descriptors.ts';
+import { platform } from '../../platform/current.ts';
 import type { RunFiles } from '../output/run-files.ts';
 
-/** Starts a keeper in a session of its own, and answers with its name once it listens. */
+/** Starts a keeper in a session of its own, and returns its name once it is listening. */
 export function startKeeper(files: RunFiles): Promise<string> {
   mkdirSync(files.live, { recursive: true });
   const name = `keeper-${randomBytes(4).toString('hex')}`;
   const keeper = [createRequire(import.meta.url).resolve('#keeper'), files.root, name];
-  const [program, args] = withoutDescriptors(process.execPath, keeper);
+  const [program, args] = platform.withoutDescriptors(process.execPath, keeper);
   const { NODE_OPTIONS: _options, ...env } = process.env;
 
   const child = spawn(program, args, {
@@ -22,13 +22,11 @@ export function startKeeper(files: RunFiles): Promise<string> {
     windowsHide: true,
   });
   return new Promise((resolve, reject) => {
-    let complaint = '';
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint += text));
+    let stderr = '';
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));
     child.once('error', reject);
     child.once('close', (code, signal) => {
-      reject(
-        new Error(/^\w*Error.*/m.exec(complaint)?.[0] ?? `it ended with ${signal ?? `exit code ${code}`}`),
-      );
+      reject(new Error(/^\w*Error.*/m.exec(stderr)?.[0] ?? `it ended with ${signal ?? `exit code ${code}`}`));
     });
     child.stdout.once('data', () => {
       child.stdout.destroy();

@@ -1,10 +1,10 @@
-/** Masking values as short as `1` or `on` would riddle the output and hide nothing. */
+/** Masking values as short as `1` or `on` would clutter the output and hide nothing. */
 const MIN_SECRET_LENGTH = 4;
 const MASK = '[hidden]';
 
 /** Hides secrets in a stream of bytes, also when one is split between chunks. */
 export class Masker {
-  // Latin-1 maps bytes to characters one to one, so output that is not text passes through unharmed.
+  // Latin-1 maps bytes to characters one to one, so output that is not text passes through unchanged.
   readonly #secrets: string[];
   #held = '';
 
@@ -14,7 +14,7 @@ export class Masker {
       .map((secret) => Buffer.from(secret).toString('latin1'));
   }
 
-  /** Answers with what is safe to show. An end that could grow into a secret is held back. */
+  /** Returns the bytes that are safe to show. Trailing bytes that could be the start of a secret are held back. */
   push(chunk: Buffer): Buffer {
     if (this.#secrets.length === 0) return chunk;
     const text = this.#held + chunk.toString('latin1');
@@ -52,7 +52,7 @@ function startOfPartial(text: string, secret: string): number {
   return start;
 }
 
-/** Where the secrets stand, in order, with overlapping ones joined. */
+/** The positions of the secrets, in order, with overlapping ones joined. */
 function findSpans(text: string, secrets: string[]): [start: number, end: number][] {
   const found: [number, number][] = [];
   for (const secret of secrets) {

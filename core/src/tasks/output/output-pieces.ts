@@ -37,7 +37,7 @@ export function storeOutputAt(files: RunFiles, runId: number, offset: number, by
     fd = openPiece(files, runId, offset);
     writeSync(fd, bytes, 0, bytes.length, offset - pieceAt(offset).start);
   } catch {
-    // A result must not wait for its log.
+    // A failure to store output must not delay the run's result.
   } finally {
     if (fd !== undefined) closeSync(fd);
   }

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf } from '../../contract/base/errors.ts';
+import { codeOf } from '../../contract/index.ts';
 import type { RunFiles } from './run-files.ts';
 import { HEAD_BYTES } from './output-pieces.ts';
 
@@ -42,7 +42,7 @@ function unfinishedBytes(bytes: Buffer): number {
   return 0;
 }
 
-/** Reads from an offset into all that the run wrote, skipping what the cap has removed. */
+/** Reads from an offset into the run's whole output, skipping what the cap has removed. */
 export function readOutput(
   files: RunFiles,
   runId: number,

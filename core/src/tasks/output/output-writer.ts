@@ -1,5 +1,5 @@
 import { closeSync, writeSync } from 'node:fs';
-import { codeOf, messageOf } from '../../contract/base/errors.ts';
+import { codeOf, messageOf } from '../../contract/index.ts';
 import type { RunFiles } from './run-files.ts';
 import { Masker } from './masker.ts';
 import { openPiece, pieceAt } from './output-pieces.ts';
@@ -24,7 +24,7 @@ export class OutputWriter {
     this.#store(this.#masker.push(chunk));
   }
 
-  /** `warning` says so if some output could not be stored. */
+  /** `warning` is set if some output could not be stored. */
   close(): { outputBytes: number; warning: string | null } {
     this.#store(this.#masker.flush());
     this.#closeFile();

@@ -10,7 +10,7 @@ export const A_RESULT = `text of at most ${formatBytes(MAX_RESULT_BYTES)}`;
 export function toResult(text: string): string | undefined {
   if (text === '') return undefined;
   try {
-    // Trimming also takes off a byte-order mark.
+    // Trimming also removes a byte-order mark.
     JSON.parse(text.trim());
     return text.trim();
   } catch {

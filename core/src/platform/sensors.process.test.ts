@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, test, vi } from 'vitest';
 import { createSandbox } from '../../test/world.ts';
-import { sampleCpu, watchCpu } from './cpu-quiet.ts';
-import { inhibitSleep } from './keep-awake.ts';
-import { readPower } from './power.ts';
+import { watchCpu } from './cpu-quiet.ts';
+import { platform } from './current.ts';
+import { readPower } from './linux/power.ts';
 
 test.each<[string, Record<string, string>]>([
   ['mains', {}],
@@ -51,14 +51,14 @@ test("with no desktop, idle means that other programs leave the CPU quiet, howev
 
 test("the processor time of a child's child counts as Lull's own, also once it has ended", async () => {
   const burn = 'while (process.cpuUsage().user < 300_000);';
-  const before = sampleCpu([process.pid])?.own ?? NaN;
+  const before = platform.sampleCpu([process.pid])?.own ?? NaN;
   await once(spawn('sh', ['-c', '"$0" -e "$1"; true', process.execPath, burn]), 'exit');
-  expect((sampleCpu([process.pid])?.own ?? NaN) - before).toBeGreaterThanOrEqual(28);
+  expect((platform.sampleCpu([process.pid])?.own ?? NaN) - before).toBeGreaterThanOrEqual(28);
 });
 
-test('where the system cannot keep the machine awake, that is not claimed', () => {
+test('where the system cannot keep the machine awake, the lock is not reported as held', () => {
   vi.stubEnv('PATH', createSandbox().work);
-  const hold = inhibitSleep();
+  const hold = platform.inhibitSleep();
   vi.unstubAllEnvs();
   expect(hold.held()).toBe(false);
   hold.release();

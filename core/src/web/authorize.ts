@@ -1,13 +1,13 @@
 import type { IncomingMessage } from 'node:http';
 import { isToken } from './token.ts';
 
-// Any port will do, since an SSH tunnel may change it. Another name could be a site that resolves to this machine.
+// Any port is accepted, since an SSH tunnel may change it. Another name could be a site that resolves to this machine.
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?$/;
 
 /** `route` is the path after the token, without its first slash. Null where that slash is missing. */
-export type Admission = { route: string | null } | { status: 401 | 403; reason: string };
+type Authorization = { route: string | null } | { status: 401 | 403; reason: string };
 
-export function admit({ url = '', headers }: IncomingMessage, token: string): Admission {
+export function authorize({ url = '', headers }: IncomingMessage, token: string): Authorization {
   const host = headers.host?.toLowerCase() ?? '';
   if (!LOOPBACK.test(host)) return { status: 403, reason: 'Use localhost or 127.0.0.1 in the address.' };
   if (headers.origin !== undefined && headers.origin !== `http://${host}`)

@@ -1,10 +1,9 @@
 import { constants } from 'node:fs';
 import { lstat, readdir, readlink, realpath } from 'node:fs/promises';
 
-/** Those of the files that a visible process has open for writing. Only Linux tells. */
 export async function findBeingWritten(paths: string[]): Promise<Set<string>> {
   const found = new Set<string>();
-  if (process.platform !== 'linux' || paths.length === 0) return found;
+  if (paths.length === 0) return found;
   const byRealPath = new Map(
     await Promise.all(paths.map(async (path) => [await realpath(path).catch(() => path), path] as const)),
   );

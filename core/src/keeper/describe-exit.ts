@@ -1,35 +1,29 @@
 import { existsSync, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
-import { formatDuration } from '../../contract/format/duration.ts';
-import { codeOf, messageOf } from '../../contract/base/errors.ts';
-import type { StoredEnding } from '../../queue/outcome.ts';
-import type { Launch } from './protocol.ts';
+import { codeOf, formatDuration, messageOf } from '../contract/index.ts';
+import type { StoredEnding } from '../queue/outcome.ts';
+import { describeSurvivors, type Launch } from '../tasks/keeper-client/protocol.ts';
 
 export type StopCause = 'request' | 'timeout' | 'shutdown';
 
-export interface ExitFacts {
+interface ExitFacts {
   code: number | null;
   signal: string | null;
   stoppedBy: StopCause | null;
-  /** Processes that outlasted KILL. */
+  /** Processes that survived KILL. */
   survivors: number[];
 }
 
 const NOT_FOUND = 127;
 
-export function describeSurvivors(pids: number[]): StoredEnding {
-  const reason = `Lull could not end process ${pids.join(', ')}, so it will not start the job again. End it, then retry`;
-  return { type: 'abandon', reason };
-}
-
-/** A command that was told to stop has not finished its work, whatever its exit code. */
+/** A command that Lull stopped has not finished its work, whatever its exit code. */
 export function describeExit(
   launch: Launch,
   { code, signal, stoppedBy, survivors }: ExitFacts,
 ): StoredEnding {
   if (survivors.length > 0) return describeSurvivors(survivors);
   if (stoppedBy === 'shutdown') return { type: 'lost', reason: 'A shutdown or logout ended it' };
-  if (stoppedBy === 'request') return { type: 'interrupted', reason: 'It was told to make way' };
+  if (stoppedBy === 'request') return { type: 'interrupted', reason: 'Lull stopped it before it finished' };
   if (stoppedBy === 'timeout')
     return { type: 'retry', reason: `Timed out after ${formatDuration(launch.timeoutMs ?? 0)}` };
   if (code === 0) return { type: 'done', exitCode: 0 };
@@ -37,13 +31,13 @@ export function describeExit(
     return {
       type: 'abandon',
       exitCode: code,
-      reason: `A program was not found (exit code 127). ${searched(launch)}`,
+      reason: `A program was not found (exit code 127). ${installHint(launch)}`,
     };
   }
   return { type: 'retry', exitCode: code, reason: signal ? `Ended by ${signal}` : `Exit code ${code}` };
 }
 
-function searched({ env }: Launch): string {
+function installHint({ env }: Launch): string {
   return `Install it, or give its full path. The PATH searched: ${env.PATH ?? ''}`;
 }
 
@@ -55,7 +49,7 @@ function isFolder(path: string): boolean {
   }
 }
 
-/** The system answers ENOENT for a missing folder, program and interpreter alike. */
+/** The system reports ENOENT for a missing folder, program and interpreter alike. */
 export function describeSpawnFailure(launch: Launch, error: unknown): StoredEnding {
   const { program, cwd, env } = launch;
   const abandon = (reason: string): StoredEnding => ({ type: 'abandon', reason });
@@ -64,14 +58,14 @@ export function describeSpawnFailure(launch: Launch, error: unknown): StoredEndi
   switch (codeOf(error)) {
     case 'ENOENT': {
       const isPath = /[\\/]/.test(program);
-      const places = isPath ? [''] : (env.PATH ?? '').split(delimiter);
-      if (places.some((place) => existsSync(resolve(cwd, place, program)))) {
+      const folders = isPath ? [''] : (env.PATH ?? '').split(delimiter);
+      if (folders.some((folder) => existsSync(resolve(cwd, folder, program)))) {
         return abandon(
           `The interpreter on the first line of "${program}" was not found. Check its path, and that the file has no Windows line ends`,
         );
       }
       if (isPath) return abandon(`The program ${resolve(cwd, program)} was not found. Check its path`);
-      return abandon(`The program "${program}" was not found. ${searched(launch)}`);
+      return abandon(`The program "${program}" was not found. ${installHint(launch)}`);
     }
     case 'EACCES':
       return abandon(

@@ -1,0 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { expect, test } from 'vitest';
+
+test('the built keeper is one small file that imports only Node itself', () => {
+  const code = readFileSync(createRequire(import.meta.url).resolve('#keeper'), 'utf8');
+  const imported = [...code.matchAll(/^import .*["'](.+)["'];$/gm)].map(([, name]) => name);
+  expect(imported).toContain('node:child_process');
+  expect(imported.filter((name) => !name?.startsWith('node:'))).toEqual([]);
+  // One use of a schema would bring in zod, which alone is larger than this.
+  expect(code.length).toBeLessThan(100_000);
+});

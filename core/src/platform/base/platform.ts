@@ -1,0 +1,120 @@
+import type { SpawnOptions } from 'node:child_process';
+import type { Power, Sensors } from '../../contract/index.ts';
+import type { Clock } from '../../timers/clock.ts';
+import type { ProcessEntry, ProcessId } from './process-listing.ts';
+import type { ServiceManager } from './service-manager.ts';
+
+export type Variables = Record<string, string>;
+export type Invocation = [program: string, args: string[]];
+
+/** The boot and the process namespace within which a process id is valid. */
+export interface PidScope {
+  /** Linux's boot id, or elsewhere the second at which the machine started. */
+  boot: string;
+  namespace: string;
+}
+
+/** Processor time since the boot, in ticks of 10 ms. */
+export interface CpuSample {
+  cores: number;
+  busy: number;
+  /** The part used by the sampled processes and their descendants. */
+  own: number;
+}
+
+export interface SocketAddress {
+  path: string;
+  /** Frees what keeps `path` valid. */
+  release?: () => void;
+}
+
+interface ProcessTable {
+  listProcesses: () => ProcessEntry[];
+  /** Faster than listing every process. */
+  findProcess?: (pid: number) => ProcessEntry | null;
+  isChildOf: (entry: ProcessEntry, parent: ProcessId) => boolean;
+  readPidScope: () => PidScope;
+  /** Start times count from the boot, so a process of an earlier boot can have the same id and start as a current one. */
+  startTimesRepeat: boolean;
+  /** How many processes and threads have started since the boot. Null if unknown. */
+  countForks: () => number | null;
+  /** Whether no process id can have been reused since `countForks` returned `forks`. */
+  noIdReusedSince: (forks: number) => boolean;
+  /** Whether the process was started with this `NAME=value`. False if unknown. */
+  startedWith: (pid: number, variable: string) => boolean;
+  /** Whether any process was started with this `NAME=value`. False if unknown. */
+  anyStartedWith: (variable: string) => boolean;
+}
+
+interface ProcessControl {
+  /** Options that start a command so that `killGroup` can end it. */
+  spawnOptions: (args: string[], isShell: boolean) => SpawnOptions;
+  /** Wraps a program so that it inherits none of this process's file descriptors. */
+  withoutDescriptors: (program: string, args: string[]) => Invocation;
+  /** The entries of `stdio` from 3 on that replace each descriptor a child would inherit. Faster than a wrapper. */
+  descriptorOverrides: () => (number | 'ignore')[];
+  /** Wraps a program so that it starts at the lowest priority. */
+  withLowPriority: (program: string, args: string[]) => Invocation;
+  /** Lowers the priority of a running process. It throws if the process has ended. */
+  lowerPriority: (pid: number) => void;
+  /** Creates named pipes for output, or throws. Absent where Node's own pipes are good enough. */
+  makeFifos?: (paths: string[]) => void;
+  /** Asks a process to exit. */
+  terminate: (pid: number) => void;
+  /** False where `terminate` kills at once, so there is no clean-up to wait for. */
+  terminatesGracefully: boolean;
+  /** Kills a child started with `spawnOptions`, and the processes that it started. */
+  killGroup: (pid: number) => void;
+  /** Stops a process group and the processes that `list` finds. Returns a function that continues them. */
+  pauseGroup?: (leaderPid: number, list: () => number[]) => () => void;
+}
+
+interface Shell {
+  /** The program and arguments that run a line in `shell`, or else in the system's shell. */
+  shellCommand: (line: string, shell: string | undefined, env: Variables) => string[];
+  /** How a line refers to a variable, where the system's shell is not a POSIX one. */
+  referToVariable?: (name: string, inDoubleQuotes: boolean) => string;
+  /** The environment of a new terminal. */
+  readLoginShell: (base: Variables, clock: Clock) => Promise<Variables>;
+  /** The usual spelling of a variable's name. */
+  normalizeVariable: (name: string) => string;
+  /** The PATH of a command when neither its job nor the login shell has one. */
+  defaultPath: string;
+  /** The files that a program's name can stand for, in the order of `env.PATH`. */
+  programCandidates: (name: string, env: NodeJS.ProcessEnv) => string[];
+  /** Whether a file with this name can be a program. */
+  isProgramName: (name: string) => boolean;
+}
+
+interface FileSystem {
+  /** The address of the local socket that `file` stands for. A data folder's path can be too long for one. */
+  socketAddress: (file: string) => SocketAddress;
+  removeStaleSocket: (path: string) => void;
+  /** Writes a folder's entries to the disk, so that a rename in it survives a power cut. */
+  flushFolder: (folder: string) => void;
+  /** Whether a drive is usually mounted at this folder. */
+  isUsualMountPoint: (folder: string) => Promise<boolean>;
+  /** Whether a file system with this `type` from statfs is on the network. False if unknown. */
+  isNetworkFileSystem: (type: number) => boolean;
+  /** Those of the files that a visible process has open for writing. Empty if unknown. */
+  findBeingWritten: (paths: string[]) => Promise<Set<string>>;
+}
+
+interface Hardware {
+  readPower: () => Power;
+  /** `roots` are the ids of Lull's own processes. Null if unknown. */
+  sampleCpu: (roots: number[]) => CpuSample | null;
+  /** Whether the machine is connected to a network. It sends nothing. */
+  hasNetwork: () => boolean;
+  inhibitSleep: Sensors['keepAwake'];
+  hasDisplay: (env: NodeJS.ProcessEnv) => boolean;
+}
+
+interface Startup {
+  serviceManager?: ServiceManager;
+  /** The app's enabled "Start at login" entry, or null. Absent where only the app can read it. */
+  readLoginEntry?: (env: NodeJS.ProcessEnv) => { program: string | undefined } | null;
+}
+
+/** Everything that differs between operating systems. A system leaves out an optional member that it cannot provide. */
+export interface Platform extends ProcessTable, ProcessControl, Shell, FileSystem, Hardware, Startup {}

@@ -1,0 +1,10 @@
+import type { Platform } from '../base/platform.ts';
+import { posix } from '../posix/posix.ts';
+import { runInhibitor } from '../posix/sleep-inhibitor.ts';
+import { launchd } from './launchd.ts';
+
+export const darwin: Platform = {
+  ...posix,
+  inhibitSleep: () => runInhibitor('caffeinate', ['-i']),
+  serviceManager: launchd,
+};

@@ -1,0 +1,66 @@
+import { execFileSync } from 'node:child_process';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import type { Platform } from '../base/platform.ts';
+import { posix } from '../posix/posix.ts';
+import { runInhibitor } from '../posix/sleep-inhibitor.ts';
+import { fitsSocket } from '../posix/socket-path.ts';
+import { sampleCpu } from './cpu.ts';
+import { descriptorOverrides } from './descriptors.ts';
+import { readLoginEntry } from './login-entry.ts';
+import { hasNetwork } from './network.ts';
+import { findBeingWritten } from './open-files.ts';
+import { readPower } from './power.ts';
+import {
+  countForks,
+  findProcess,
+  listProcesses,
+  noIdReusedSince,
+  readPidScope,
+  startedWith,
+} from './processes.ts';
+import { systemd } from './systemd.ts';
+
+// NFS, SMB, CIFS, SMB2 and 9P, as statfs(2) numbers them.
+const NETWORK_FILE_SYSTEMS = [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997];
+
+/** Any other Unix. It tries those of Linux's interfaces that have a fallback when they are missing. */
+export const otherUnix: Platform = {
+  ...posix,
+  readPidScope,
+  countForks,
+  noIdReusedSince,
+  startedWith,
+  readPower,
+  hasNetwork,
+  inhibitSleep: () =>
+    runInhibitor('systemd-inhibit', ['--what=idle:sleep', '--who=Lull', '--why=Jobs are running']),
+  serviceManager: systemd,
+};
+
+export const linux: Platform = {
+  ...otherUnix,
+  listProcesses,
+  findProcess,
+  startTimesRepeat: true,
+  anyStartedWith: (variable) => listProcesses().some(({ pid }) => startedWith(pid, variable)),
+  descriptorOverrides,
+  lowerPriority(pid) {
+    posix.lowerPriority(pid);
+    // With autogroups the processor is shared by session, and a process's priority counts only within its session.
+    writeFileSync(`/proc/${pid}/autogroup`, '19');
+  },
+  // Node gives its children sockets for output, and on a socket `echo oops > /dev/stderr` fails.
+  makeFifos: (paths) => void execFileSync('mkfifo', ['-m', '600', ...paths], { stdio: 'ignore' }),
+  socketAddress(file) {
+    if (fitsSocket(file)) return { path: file };
+    const folder = openSync(dirname(file), 'r');
+    return { path: `/proc/self/fd/${folder}/${basename(file)}`, release: () => closeSync(folder) };
+  },
+  isNetworkFileSystem: (type) => NETWORK_FILE_SYSTEMS.includes(type),
+  findBeingWritten,
+  sampleCpu,
+  hasDisplay: (env) => Boolean(env.DISPLAY || env.WAYLAND_DISPLAY),
+  serviceManager: { ...systemd, logCommand: 'journalctl --user -u lull' },
+  readLoginEntry,
+};

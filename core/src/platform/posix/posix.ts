@@ -1,0 +1,42 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { defaults } from '../base/defaults.ts';
+import type { Platform } from '../base/platform.ts';
+import { readListing } from '../base/process-listing.ts';
+import { signal } from '../base/signal.ts';
+import { withoutDescriptors } from './descriptors.ts';
+import { flushFolder, isUsualMountPoint } from './folders.ts';
+import { readLoginShell } from './login-shell.ts';
+import { pauseGroup } from './pause-group.ts';
+import { fitsSocket, shortSocketPath } from './socket-path.ts';
+
+const NICE = '/usr/bin/nice';
+
+/** What Linux, macOS and the other Unixes have in common. */
+export const posix: Platform = {
+  ...defaults,
+  listProcesses: () => readListing('/bin/ps', ['-axo', 'pid=,ppid=,pgid=,stat=,lstart=']),
+  isChildOf: (entry, parent) => entry.parent === parent.pid,
+  spawnOptions: () => ({ detached: true }),
+  withoutDescriptors,
+  withLowPriority: (program, args) =>
+    existsSync(NICE) ? [NICE, ['-n', '19', '--', program, ...args]] : [program, args],
+  terminate(pid) {
+    signal(pid, 'SIGTERM');
+    // A stopped process cannot act on TERM.
+    signal(pid, 'SIGCONT');
+  },
+  terminatesGracefully: true,
+  killGroup: (pid) => signal(-pid, 'SIGKILL'),
+  pauseGroup,
+  // Without the space, a line that starts with a dash would be read as an option of the shell.
+  shellCommand: (line, shell) => [shell ?? '/bin/sh', '-c', line.replace(/^[-+]/, ' $&')],
+  readLoginShell,
+  normalizeVariable: (name) => name,
+  programCandidates: (name, { PATH = '' }) => PATH.split(':').map((folder) => join(folder, name)),
+  isProgramName: () => true,
+  socketAddress: (file) => ({ path: fitsSocket(file) ? file : shortSocketPath(file) }),
+  removeStaleSocket: (path) => rmSync(path, { force: true }),
+  flushFolder,
+  isUsualMountPoint,
+};
