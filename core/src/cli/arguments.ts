@@ -1,7 +1,15 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { DAY, describeError, LullError, parseDuration, parseTime, toIso } from '../contract/index.ts';
+import {
+  DAY,
+  describeError,
+  LullError,
+  parseDuration,
+  parsePositiveDuration,
+  parseTime,
+  toIso,
+} from '../contract/index.ts';
 
-/** Commander names the flag in front of the cause. */
+/** Converts a parser's error to the kind that Commander prints after the flag's name. */
 function forFlag<Value>(parse: (text: string) => Value): (text: string) => Value {
   return (text) => {
     try {
@@ -15,7 +23,7 @@ function forFlag<Value>(parse: (text: string) => Value): (text: string) => Value
 export const duration = forFlag(parseDuration);
 export const time = forFlag((text) => toIso(parseTime(text, Date.now())));
 
-/** A time with no date is the latest one, not the next. */
+/** A time with no date means its most recent occurrence. */
 export const pastTime = forFlag((text) => toIso(parseTime(text, Date.now() - DAY)));
 
 /** As the end of a span, a date alone includes its whole day. */
@@ -23,18 +31,10 @@ export function pastEnd(text: string): string {
   return pastTime(/^\d{4}-\d\d-\d\d$/.test(text) ? `${text} 23:59:59` : text);
 }
 
-export const positiveDuration = forFlag((text) => {
-  const ms = parseDuration(text);
-  if (ms === 0) throw new Error('It must be longer than zero, such as 30s.');
-  return ms;
-});
+export const positiveDuration = forFlag(parsePositiveDuration);
 
-/** Takes a setting away. Commander would turn a null from a parser into an empty string. */
+/** The value that unsets an option. */
 export const NONE = 'none';
-
-export function durationOrNone(text: string): number | typeof NONE {
-  return /^(none|0s?)$/.test(text) ? NONE : positiveDuration(text);
-}
 
 export function unlessNone<Value>(value: Value | typeof NONE): Value | null {
   return value === NONE ? null : value;

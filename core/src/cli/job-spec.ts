@@ -1,9 +1,24 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { LullError, type JobSpec } from '../contract/index.ts';
+import {
+  actionOf,
+  flagName,
+  isPath,
+  JOB_OPTION_LIST,
+  JOB_OPTIONS,
+  LullError,
+  optionValuesOf,
+  patchSpec,
+  soleActionOf,
+  type Action,
+  type JobSpec,
+  type SpecPatch,
+} from '../contract/index.ts';
 import { isExecutableFile } from '../platform/programs.ts';
 import { readText } from '../readers/text-file.ts';
+import { NONE } from './arguments.ts';
 import type { JobFlags } from './job-options.ts';
+import { readOptionFlags } from './option-flags.ts';
 import { note } from './printing.ts';
 
 export async function readWorkflowSource(file: string): Promise<{ text: string; fileName?: string }> {
@@ -11,24 +26,15 @@ export async function readWorkflowSource(file: string): Promise<{ text: string; 
   return { text: await readText(`The workflow ${file}`, () => createReadStream(file)), fileName: file };
 }
 
-function toVariable(text: string): [string, string] {
-  const [name = '', ...rest] = text.split('=');
-  const value = rest.length > 0 ? rest.join('=') : process.env[name];
-  if (value !== undefined) return [name, value];
+/** `--env NAME` takes its value from this process. */
+function withValue(variable: string, isEdit: boolean): string {
+  if (variable.includes('=')) return variable;
+  if (process.env[variable] !== undefined) return `${variable}=${process.env[variable]}`;
+  if (isEdit && variable === NONE) return NONE;
   throw new LullError(
     'invalid',
-    `--env ${name} names a variable that is not set here.`,
-    `Export it, or write --env ${name}=VALUE.`,
-  );
-}
-
-function toHeader(text: string): [string, string] {
-  const colon = text.indexOf(':');
-  if (colon > 0) return [text.slice(0, colon).trim(), text.slice(colon + 1).trim()];
-  throw new LullError(
-    'invalid',
-    'A --header has no name and colon.',
-    "Write it like --header 'Accept: application/json'.",
+    `--env ${variable} names a variable that is not set here.`,
+    `Export it, or write --env ${variable}=VALUE.`,
   );
 }
 
@@ -37,13 +43,13 @@ function toCommand(words: string[], cwd: string): string | string[] {
   if (words.some((each) => each.includes('\uFFFD'))) {
     throw new LullError(
       'invalid',
-      'The command holds bytes that are not UTF-8, which Lull cannot store.',
+      'The command contains bytes that are not UTF-8, which Lull cannot store.',
       'Match such a file name with a pattern in a shell line.',
     );
   }
   const [word] = words;
   if (word === undefined || words.length > 1) return words;
-  // A plain name such as `make` means what it does in a shell, even beside a file of that name.
+  // A plain name such as `make` is looked up on the PATH, as in a shell, even beside a file of that name.
   if (/^[\w-]+$/.test(word) || !isExecutableFile(resolve(cwd, word))) return word;
   return [basename(word) === word ? `./${word}` : word];
 }
@@ -59,85 +65,67 @@ export function commandWords(argv: string[], operands: string[], example: string
   );
 }
 
-function resolveHere(path: string | undefined): string | undefined {
-  if (path === undefined || /^~(\/|$)/.test(path)) return path;
+function resolveHere(path: string): string {
+  if (/^~(\/|$)/.test(path)) return path;
   if (!existsSync(path)) note(`${resolve(path)} does not exist. The job fails unless it is there by then.`);
   return resolve(path);
 }
 
-/** What the job runs: what was given, or else what it ran before. */
-async function toAction(flags: JobFlags, words: string[], cwd: string, earlier: JobSpec): Promise<JobSpec> {
-  const { http, method, header, body, shell, stdin } = flags;
-  const hint = 'Give a command after --, as in "-- echo hello", or else --http URL.';
-  const actions = [words[0], http, flags.batch, flags.workflow].filter(
-    (action) => action !== undefined,
-  ).length;
-  if (actions > 1)
-    throw new LullError(
-      'invalid',
-      'A job does one thing.',
-      'Give only one of a command, --http, --batch and --workflow.',
-    );
-  if (flags.workflow !== undefined)
-    return { workflow: await readWorkflowSource(flags.workflow), path: process.env.PATH };
-  if (flags.batch !== undefined) return { batch: flags.batch };
-  if (actions === 0 && (earlier.batch ?? earlier.workflow) !== undefined)
-    return { batch: earlier.batch, workflow: earlier.workflow, path: earlier.path };
+/** The action that the command line gives, if it gives one. */
+async function readAction(
+  { http, batch, workflow }: JobFlags,
+  words: string[],
+  cwd: string,
+): Promise<SpecPatch> {
+  if ([words[0], http, batch, workflow].filter((action) => action !== undefined).length > 1) {
+    const hint = 'Give only one of a command, --http, --batch and --workflow.';
+    throw new LullError('invalid', 'A job does one thing.', hint);
+  }
+  const path = process.env.PATH;
+  if (workflow !== undefined) return { workflow: await readWorkflowSource(workflow), path };
+  if (http !== undefined) return { http: { url: http } };
+  return words.length > 0 ? { command: toCommand(words, cwd), path } : { batch };
+}
 
-  const url = words.length > 0 ? undefined : (http ?? earlier.http?.url);
-  if (url !== undefined) {
-    if ((shell ?? stdin) !== undefined) {
+/** A command's flag with a request, or the reverse, is likely a mistake. Files and the API only drop such options. */
+function refuseMisplacedFlags(options: SpecPatch, action: Action | undefined): void {
+  if (!action) {
+    const hint = 'Give a command after --, as in "-- echo hello", or else --http URL.';
+    throw new LullError('invalid', 'There is nothing to run.', hint);
+  }
+  for (const option of JOB_OPTION_LIST.filter(({ field }) => (options[field] ?? null) !== null)) {
+    const [flag, owner] = [flagName(option), soleActionOf(option)];
+    if (action === 'http' && owner === 'command')
       throw new LullError(
         'invalid',
-        '--shell and --stdin belong to a command.',
+        `${flag} belongs to a command.`,
         'To send data with a request, use --body.',
       );
-    }
-    return { http: { ...earlier.http, ...given({ method, headers: header?.map(toHeader), body }), url } };
+    if (action === 'command' && owner === 'http')
+      throw new LullError('invalid', `${flag} belongs to a request.`, 'Add --http URL, or leave it out.');
   }
-  if ((method ?? header ?? body) !== undefined) {
-    throw new LullError(
-      'invalid',
-      '--method, --header and --body belong to a request.',
-      'Add --http URL, or leave them out.',
-    );
-  }
-  const extras = { shell: shell ?? earlier.shell, stdin: stdin ?? earlier.stdin };
-  if (words.length > 0) return { command: toCommand(words, cwd), path: process.env.PATH, ...extras };
-  if (earlier.command === undefined) throw new LullError('invalid', 'There is nothing to run.', hint);
-  return { command: earlier.command, path: earlier.path, ...extras };
 }
 
-function given<Fields extends object>(fields: Fields): Partial<Fields> {
-  return Object.fromEntries(
-    Object.entries(fields).filter(([, value]) => value !== undefined),
-  ) as Partial<Fields>;
-}
-
-/** Lays the flags over an `earlier` job, if there is one. */
-export async function toJobSpec(flags: JobFlags, words: string[], earlier: JobSpec = {}): Promise<JobSpec> {
-  const {
-    command: _command,
-    http: _http,
-    batch: _batch,
-    workflow: _workflow,
-    path: _path,
-    shell: _shell,
-    stdin: _stdin,
-    ...kept
-  } = earlier;
-  const { name, queue, priority, attempts, onCrash: crashRule, backoff, timeout } = flags;
-  const cwd = resolveHere(flags.cwd) ?? earlier.cwd ?? process.cwd();
-  const env = flags.env && { ...earlier.env, ...Object.fromEntries(flags.env.map(toVariable)) };
-  return {
-    ...kept,
-    ...(await toAction(flags, words, cwd, earlier)),
-    ...given({ name, queue, priority, attempts, onCrash: crashRule, backoffMs: backoff, timeoutMs: timeout }),
-    ...given({
-      cwd,
-      env,
-      needs: flags.needs?.filter((need) => need !== 'none'),
-      envFile: resolveHere(flags.envFile),
-    }),
-  };
+/** The spec that the flags and the command's words give. In an edit, they are applied to the stored spec. */
+export async function toJobSpec(
+  flags: JobFlags,
+  words: string[],
+  edit?: { stored: JobSpec; unset: string[] },
+): Promise<JobSpec> {
+  const stored = edit?.stored ?? {};
+  const env = flags.env?.map((variable) => withValue(variable, edit !== undefined));
+  const options = readOptionFlags(
+    JOB_OPTIONS,
+    { ...flags, env },
+    edit && { unset: edit.unset, earlier: optionValuesOf(stored) },
+  );
+  for (const { field, type } of JOB_OPTION_LIST) {
+    const value = options[field];
+    if (isPath(type) && typeof value === 'string') Object.assign(options, { [field]: resolveHere(value) });
+  }
+  const cwd = options.cwd ?? stored.cwd ?? process.cwd();
+  const action = await readAction(flags, words, cwd);
+  refuseMisplacedFlags(options, actionOf(action) ?? actionOf(stored));
+  // Only a new action runs here by default. Otherwise any edit would undo an earlier `--unset cwd`.
+  return patchSpec(stored, { ...(actionOf(action) && { cwd }), ...options, ...action });
 }

@@ -1,15 +1,19 @@
 import {
   CATCH_UP_WORDS,
+  describeOptions,
   formatCount,
   formatDuration,
   formatRelative,
   formatTime,
+  optionValuesOf,
   OVERLAP_WORDS,
   plural,
+  SCHEDULE_SETTINGS,
   scheduleHealth,
   type Schedule,
   type ScheduleDetail,
 } from '../contract/index.ts';
+import { optionFields } from './option-fields.ts';
 import { fields, plain, stateCell, table, type Cell } from './printing.ts';
 
 const HEALTH_COLOURS = { paused: 'dim', broken: 'red', failing: 'red', overdue: 'yellow' } as const;
@@ -44,7 +48,10 @@ export function describeNext(schedule: Schedule): string {
 }
 
 export function describeSchedule(schedule: ScheduleDetail): string {
-  const { catchUp, catchUpMax, windowMs, jitterMs, alertAfterMs, lastSuccessAt } = schedule;
+  const { catchUp, catchUpMax, windowMs, jitterMs, lastSuccessAt, job } = schedule;
+  // These have lines of their own below, which also show their defaults.
+  const worded = { tz: null, catchUp: null, catchUpMax: null, windowMs: null, overlap: null, jitterMs: null };
+  const cwd = job?.command ? job.cwd : null;
   const most = catchUp === 'all' ? `, ${formatCount(catchUpMax)} at most` : '';
   return fields([
     ['Schedule', schedule.name],
@@ -52,7 +59,7 @@ export function describeSchedule(schedule: ScheduleDetail): string {
     ['Error', schedule.lastError],
     ['When', `${timingOf(schedule)}: ${schedule.cron}`],
     ['Runs', schedule.runs],
-    ['Folder', schedule.job?.command ? schedule.job.cwd : null],
+    ...optionFields({ ...optionValuesOf(job ?? {}), cwd, queue: null, method: null }),
     ['Queue', schedule.queue],
     ['Declared in', schedule.source],
     [
@@ -61,7 +68,7 @@ export function describeSchedule(schedule: ScheduleDetail): string {
     ],
     ['Overlap', OVERLAP_WORDS[schedule.overlap]],
     ['Jitter', jitterMs === null ? null : `Up to ${formatDuration(jitterMs)}`],
-    ['Alert after', alertAfterMs === null ? null : formatDuration(alertAfterMs)],
+    ...describeOptions(SCHEDULE_SETTINGS, { ...schedule.settings, ...worded }),
     ['So far', `${formatCount(schedule.fired)} fired, ${formatCount(schedule.missed)} missed`],
     ['Last success', lastSuccessAt && formatTime(lastSuccessAt)],
     ...schedule.upcoming.map((at, index): [string, string] => [index === 0 ? 'Next' : '', formatTime(at)]),

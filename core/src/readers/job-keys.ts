@@ -1,111 +1,74 @@
 import { resolve } from 'node:path';
-import { jobSpec, parseDuration, type JobSpec } from '../contract/index.ts';
+import { jobOptionsFor, jobSpec, type JobSpec } from '../contract/index.ts';
 import type { LocatedYaml, Path } from './located-yaml.ts';
+import { keysOf, readOptionKeys } from './option-keys.ts';
 import { expandHome } from './paths.ts';
 
-/** They stand beside `http` as their flags do, or within it. */
-const REQUEST_KEYS = ['method', 'header', 'headers', 'body'] as const;
+const REQUEST_OPTIONS = jobOptionsFor(['request']);
+// In a workflow, `name` names the step, so each kind of file reads that key itself.
+const { name: _name, ...OTHER_OPTIONS } = jobOptionsFor(['job', 'planning', 'payload']);
 
-/** The job options as a file has them: the flags in camel case. */
-export const JOB_KEYS = [
-  'queue',
-  'priority',
-  'attempts',
-  'backoff',
-  'timeout',
-  'onCrash',
-  'cwd',
-  'env',
-  'envFile',
-  'needs',
-  'shell',
-  'stdin',
-  ...REQUEST_KEYS,
-] as const;
+/** These go beside `http: URL`, or inside `http` beside its `url`. `headers` takes keys and values. */
+const REQUEST_KEYS = [...keysOf(REQUEST_OPTIONS), 'headers'];
 
-const FILE_KEYS: Record<string, string> = { command: 'run', backoffMs: 'backoff', timeoutMs: 'timeout' };
+/** The keys of the job options in a config or workflow file. */
+export const JOB_KEYS = [...keysOf(OTHER_OPTIONS), ...REQUEST_KEYS];
 
-function readRequest(file: LocatedYaml, keys: Record<string, unknown>, job: Path): JobSpec['http'] {
+function readRequest(file: LocatedYaml, keys: Record<string, unknown>, job: Path): object | undefined {
   const { http } = keys;
-  const stray = typeof http === 'string' ? undefined : REQUEST_KEYS.find((key) => key in keys);
-  if (stray)
-    file.complain(
-      [...job, stray],
-      `"${stray}" belongs ${http ? 'within "http", beside its "url"' : 'to "http"'}.`,
-    );
+  const misplaced = typeof http === 'string' ? undefined : REQUEST_KEYS.find((key) => key in keys);
+  if (misplaced) {
+    const place = http ? 'within "http", beside its "url"' : 'to "http"';
+    file.complain([...job, misplaced], `"${misplaced}" belongs ${place}.`);
+  }
   if (http === undefined) return undefined;
   const path = typeof http === 'string' ? job : [...job, 'http'];
-  const { url, method, headers, header, body, bodyFrom }: Record<string, unknown> =
+  const given: Record<string, unknown> =
     typeof http === 'string'
       ? { ...keys, url: http }
       : file.map(http, path, ['url', ...REQUEST_KEYS, 'bodyFrom']);
-  const lines = file.texts(header, [...path, 'header']) ?? [];
-  const pairs = [
-    ...Object.entries(file.textMap(headers, [...path, 'headers']) ?? {}),
-    ...lines.map((line): [string, string] => [
-      line.split(':')[0]?.trim() ?? '',
-      line.replace(/^[^:]*:?/, '').trim(),
-    ]),
+
+  const isJson = typeof given.body === 'object';
+  const body = isJson ? file.json([...path, 'body']) : given.body;
+  // In a file, a name with no colon is a header with an empty value.
+  const header = file.texts(given.header, [...path, 'header'])?.map((line) => line.replace(/^[^:]+$/, '$&:'));
+  const options = readOptionKeys(file, REQUEST_OPTIONS, { ...given, header, body }, path);
+  const headers = [
+    ...Object.entries(file.textMap(given.headers, [...path, 'headers']) ?? {}),
+    ...(options.headers ?? []),
   ];
-  const isData = typeof body === 'object';
-  if (isData && !pairs.some(([name]) => /^content-type$/i.test(name)))
-    pairs.push(['Content-Type', 'application/json']);
+  if (isJson && !headers.some(([name]) => /^content-type$/i.test(name)))
+    headers.push(['Content-Type', 'application/json']);
   return {
-    url: file.text(url, [...path, 'url']) ?? '',
-    method: file.text(method, [...path, 'method']),
-    headers: pairs,
-    body: isData ? file.json([...path, 'body']) : file.text(body, [...path, 'body']),
-    bodyFrom: file.text(bodyFrom, [...path, 'bodyFrom']),
+    url: file.text(given.url, [...path, 'url']) ?? '',
+    ...options,
+    headers,
+    bodyFrom: file.text(given.bodyFrom, [...path, 'bodyFrom']),
   };
 }
 
-/** Keys and values, or a list of `NAME=value` as the flag takes them. */
-function readVariables(file: LocatedYaml, value: unknown, path: Path): JobSpec['env'] {
-  if (!Array.isArray(value) && typeof value !== 'string') return file.textMap(value, path);
-  return Object.fromEntries(
-    (file.texts(value, path) ?? []).flatMap((line, index) => {
-      const [, name, text] = /^([^=]*)=(.*)$/s.exec(line) ?? [];
-      if (name === undefined) file.complain([...path, index], '"env" takes NAME=value, or keys and values.');
-      return name === undefined ? [] : [[name, text ?? '']];
-    }),
-  );
-}
-
-/** Reads `run` or `http` with the job options beside it. Undefined when there is a problem. */
+/** Reads `run` or `http`, and the job options beside it. Returns undefined if there is a problem. */
 export function readJobKeys(
   file: LocatedYaml,
   keys: Record<string, unknown>,
   path: Path,
-  from: Pick<JobSpec, 'path' | 'queue' | 'priority'> & { cwd: string },
+  defaults: Pick<JobSpec, 'path' | 'queue' | 'priority'> & { cwd: string },
 ): JobSpec | undefined {
   const problemsBefore = file.problems.length;
-  const text = <Value = string>(key: string, parse?: (given: string) => Value): Value | undefined =>
-    file.text(keys[key], [...path, key], parse);
   const { run } = keys;
+  const cwd = resolve(defaults.cwd, expandHome(file.text(keys.cwd, [...path, 'cwd']) ?? '.'));
   const result = jobSpec.safeParse({
     command: typeof run === 'string' ? run : file.texts(run, [...path, 'run']),
     http: readRequest(file, keys, path),
-    queue: text('queue') ?? from.queue,
-    priority: text('priority') ?? from.priority,
-    ...Object.fromEntries(['onCrash', 'envFile', 'shell', 'stdin'].map((key) => [key, text(key)])),
-    attempts: text('attempts', (given) => (/^\d+$/.test(given) ? Number(given) : 0)),
-    backoffMs: text('backoff', parseDuration),
-    timeoutMs: text('timeout', parseDuration),
-    cwd: resolve(from.cwd, expandHome(text('cwd') ?? '.')),
-    path: from.path,
-    env: readVariables(file, keys.env, [...path, 'env']),
-    needs: file.texts(keys.needs, [...path, 'needs']),
+    path: defaults.path,
+    queue: defaults.queue,
+    priority: defaults.priority,
+    ...readOptionKeys(file, OTHER_OPTIONS, { ...keys, cwd }, path),
   });
   for (const issue of result.error?.issues ?? []) {
-    const within = issue.path.map((part) =>
-      typeof part === 'number' ? part : (FILE_KEYS[String(part)] ?? String(part)),
-    );
-    const message =
-      issue.code === 'invalid_value' ? `must be one of ${issue.values.join(', ')}` : issue.message;
-    file.complain(
-      [...path, ...within],
-      `"${within.findLast((part) => typeof part === 'string')}" ${message}.`,
-    );
+    const within = (issue.path as Path).map((part) => (part === 'command' ? 'run' : part));
+    const key = within.findLast((part) => typeof part === 'string');
+    file.complain([...path, ...within], `"${key}" ${issue.message}.`);
   }
   return file.problems.length === problemsBefore ? result.data : undefined;
 }

@@ -7,19 +7,19 @@ export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 
-function requireFull(what: string, given: string): string {
+function requireAbsolute(what: string, given: string): string {
   const path = expandHome(given);
   if (isAbsolute(path)) return resolve(path);
   throw new LullError('invalid', `The ${what} "${given}" is not a full path.`, 'Start it with / or ~.');
 }
 
 export function resolveFile(given: string): string {
-  return requireFull('file', given);
+  return requireAbsolute('file', given);
 }
 
 export function resolveFolder(given = '~'): string {
-  const folder = requireFull('folder', given);
-  // A folder that is missing now may be there when the job runs, but a file will not turn into one.
+  const folder = requireAbsolute('folder', given);
+  // A missing folder is accepted, since it may exist by the time the job runs.
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new LullError('invalid', `${folder} is a file, not a folder.`, 'Give the path of a folder.');
   }

@@ -1,14 +1,21 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { LullError, type JobSpec } from '../contract/index.ts';
+import {
+  isPath,
+  JOB_OPTION_LIST,
+  toActionSpec,
+  type ActionSpec,
+  type JobOptionValues,
+  type JobSpec,
+} from '../contract/index.ts';
 import type { GatedOptions } from '../queue/job-row.ts';
 import { defineTask, type Task } from '../queue/task.ts';
+import { expandHome, resolveFolder } from '../readers/paths.ts';
 import { commandTask } from './command/command-task.ts';
 import { requestTask } from './http/request-task.ts';
 import { isSafeMethod } from './http/response-outcome.ts';
 import { findMountPoints, withMountPoints } from './mount-points.ts';
 import { resolveNeed } from './resolve-need.ts';
-import { expandHome, resolveFolder } from '../readers/paths.ts';
 
 /** Another pass over a batch's folder. */
 export const passTask = defineTask({
@@ -24,40 +31,52 @@ export interface JobPlan {
   options: GatedOptions;
 }
 
-/** Turns what a user asked for into a task, its payload and the job's options. */
-export function planJob(spec: JobSpec): JobPlan {
-  const { command, http, batch, needs, shell, stdin, cwd, path, env, envFile, timeoutMs, ...given } = spec;
-  if ([command, http, batch].filter((action) => action !== undefined).length !== 1) {
-    throw new LullError(
-      'invalid',
-      'A job is a command, an HTTP request, a pass over a batch or a workflow.',
-      'Give exactly one of them.',
-    );
-  }
-  const folder = resolveFolder(cwd);
-  const surroundings = { env, envFile: envFile && resolve(folder, expandHome(envFile)), timeoutMs };
-  const resolved = needs?.map((need) => resolveNeed(need, folder, path));
-  const options = {
-    ...given,
-    gate: { needs: resolved?.length ? withMountPoints(resolved, findMountPoints(resolved)) : undefined },
-  };
+/** The spec's options that have this target, with each path resolved from the job's folder. */
+function valuesFor(target: 'payload' | 'job', values: JobOptionValues, folder: string): JobOptionValues {
+  const entries = JOB_OPTION_LIST.flatMap(({ field, type, ...option }) => {
+    const value = values[field];
+    if (option.target !== target || value === undefined) return [];
+    return [[field, isPath(type) ? resolve(folder, expandHome(value as string)) : value]];
+  });
+  return Object.fromEntries(entries) as JobOptionValues;
+}
 
-  if (batch !== undefined) return { task: passTask, payload: { batch }, options };
-  if (!http)
-    return {
-      task: commandTask,
-      payload: { command, shell, stdin, cwd: folder, path, ...surroundings },
-      options,
-    };
-  const method = http.method?.toUpperCase() ?? ((http.body ?? http.bodyFrom) === undefined ? 'GET' : 'POST');
-  const safe = isSafeMethod(method);
+/** The options that the queue reads. It reads the disk only to find mount points. */
+export function planJobOptions(spec: ActionSpec, folder: string): GatedOptions {
+  const needs = (spec.needs ?? []).map((need) => resolveNeed(need, folder, spec.path));
   return {
-    task: requestTask,
-    payload: { ...http, method, ...surroundings },
-    options: {
-      ...options,
-      attempts: spec.attempts ?? (safe ? 5 : 1),
-      onCrash: spec.onCrash ?? (safe ? 'rerun' : 'fail'),
-    },
+    ...valuesFor('job', spec, folder),
+    gate: { needs: needs.length > 0 ? withMountPoints(needs, findMountPoints(needs)) : undefined },
   };
+}
+
+/** Turns a spec into a task, its payload and the job's options. For a spec with a workflow, use `planAnyJob`. */
+export function planJob(given: JobSpec): JobPlan {
+  const spec = toActionSpec({ ...given, workflow: undefined }) as Exclude<ActionSpec, { action: 'workflow' }>;
+  const folder = resolveFolder(spec.cwd);
+  const options = planJobOptions(spec, folder);
+  const payload = valuesFor('payload', spec, folder);
+  switch (spec.action) {
+    case 'command':
+      return {
+        task: commandTask,
+        payload: { command: spec.command, cwd: folder, path: spec.path, ...payload },
+        options,
+      };
+    case 'batch':
+      return { task: passTask, payload: { batch: spec.batch, ...payload }, options };
+    case 'http': {
+      const { http } = spec;
+      const method =
+        http.method?.toUpperCase() ?? ((http.body ?? http.bodyFrom) === undefined ? 'GET' : 'POST');
+      const defaults: GatedOptions = isSafeMethod(method)
+        ? { attempts: 5, onCrash: 'rerun' }
+        : { attempts: 1, onCrash: 'fail' };
+      return {
+        task: requestTask,
+        payload: { ...http, method, ...payload },
+        options: { ...defaults, ...options },
+      };
+    }
+  }
 }

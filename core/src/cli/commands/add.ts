@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { MINUTE, type NewJob, type Output } from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { duration, time, withExamples } from '../arguments.ts';
-import { withOtherActions, withJobOptions, type JobFlags } from '../job-options.ts';
+import { withJobOptions, type JobFlags } from '../job-options.ts';
 import { commandWords, toJobSpec } from '../job-spec.ts';
 import { note, plain } from '../printing.ts';
 
@@ -17,8 +17,8 @@ function describe(job: Output<'jobs.add'>, hasEngine: boolean): string {
     kept: `Kept pending job ${job.id}, which has the same key`,
     added: `Added job ${job.id} to queue "${job.queue}"`,
   }[job.merged ?? 'added'];
-  const obvious = job.waitReason === 'slot' || (!hasEngine && job.waitReason === 'engine');
-  return plain(job.waitingFor && !obvious ? `${what}. It waits for ${job.waitingFor}.` : `${what}.`);
+  const isRoutineWait = job.waitReason === 'slot' || (!hasEngine && job.waitReason === 'engine');
+  return plain(job.waitingFor && !isRoutineWait ? `${what}. It waits for ${job.waitingFor}.` : `${what}.`);
 }
 
 export function registerAdd(program: Command, argv: string[]): void {
@@ -28,13 +28,17 @@ export function registerAdd(program: Command, argv: string[]): void {
     .description('Add a job. Several words are a program and its arguments; one word is a shell line.')
     .usage('[options] -- <command...>')
     .argument('[command...]');
-  withOtherActions(withJobOptions(add))
+  withJobOptions(add)
     .optionsGroup('When, and how often:')
     .addOption(new Option('--in <duration>', 'start after this long').argParser(duration).conflicts('at'))
     .option('--at <time>', 'start at this time', time)
     .option('--key <key>', 'merge with a pending job that has this key')
     .addOption(
-      new Option('--merge <how>', 'replace it, unless given').choices(['replace', 'keep', 'independent']),
+      new Option('--merge <how>', 'what to do with that job (default: replace)').choices([
+        'replace',
+        'keep',
+        'independent',
+      ]),
     );
   withExamples(
     add,

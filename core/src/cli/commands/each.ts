@@ -16,7 +16,7 @@ import { commandWords, toJobSpec } from '../job-spec.ts';
 import { withListOptions, type ListOptions } from '../listing.ts';
 import { note, plain } from '../printing.ts';
 
-interface EachFlags extends JobFlags, ListOptions, Pick<BatchSpec, 'hidden' | 'watch' | 'again'> {
+interface EachFlags extends JobFlags, ListOptions, Pick<BatchSpec, 'name' | 'hidden' | 'watch' | 'again'> {
   glob?: string[];
   exclude?: string[];
   dryRun?: boolean;
@@ -59,10 +59,14 @@ export function registerEach(program: Command, argv: string[]): void {
     .usage('<folder> [options] -- <command...>')
     .argument('<folder>')
     .argument('[command...]')
-    .option('--glob <pattern>', 'only such files; with no slash, at any depth; repeatable', repeated)
-    .option('--exclude <pattern>', 'leave out such files and folders; repeatable', repeated)
-    .option('--hidden', 'also those whose name starts with a dot')
-    .option('--watch', 'go on taking files as they arrive')
+    .option(
+      '--glob <pattern>',
+      'take only matching files; a pattern with no slash matches at any depth; repeatable',
+      repeated,
+    )
+    .option('--exclude <pattern>', 'leave out matching files and folders; repeatable', repeated)
+    .option('--hidden', 'also take files whose name starts with a dot')
+    .option('--watch', 'keep taking files as they arrive')
     .option('--again', 'also take the files that are done')
     .option('--try', 'run just one file now, in the default queue')
     .option('--dry-run', 'print the commands, and add nothing');
@@ -74,7 +78,7 @@ export function registerEach(program: Command, argv: string[]): void {
 
   act<EachFlags>(each, async ({ session, args: [folder = '', ...rest], options, answer }) => {
     const { name, hidden, watch, again } = options;
-    // Tab completion gives a path from here, and a pattern counts from the folder.
+    // Tab completion gives a path from the current folder, but a pattern is relative to the batch's folder.
     const prefix = `${folder.replace(/\/+$/, '')}/`;
     const [globs, excludes] = [options.glob, options.exclude].map((patterns) =>
       patterns?.map((pattern) =>

@@ -1,31 +1,28 @@
 import { join } from 'node:path';
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import {
   describeIdleDrain,
+  describeOptions,
   formatCommand,
   formatCount,
   formatDuration,
   formatRelative,
   formatTime,
-  ON_RETURN_WORDS,
-  onReturn,
-  QUEUE_DEFAULTS,
-  queueWhen,
+  listOptions,
+  QUEUE_SETTINGS,
+  queueDefaults,
   WHEN_WORDS,
   type Queue,
   type QueueSettings,
 } from '../../contract/index.ts';
 import { act } from '../action.ts';
-import {
-  durationOrNone,
-  NONE,
-  positiveDuration,
-  unlessNone,
-  wholeNumber,
-  withExamples,
-} from '../arguments.ts';
+import { withExamples } from '../arguments.ts';
 import { limitList, readPages, withListOptions, type ListOptions } from '../listing.ts';
+import { readOptionFlags, readUnset, withOptionFlags, withUnset, type Flags } from '../option-flags.ts';
 import { fields, note, table } from '../printing.ts';
+
+const SETTINGS = listOptions(QUEUE_SETTINGS);
+const HEADINGS = { all: 'Options:', idle: 'For an idle queue:', remote: 'For other machines:' };
 
 function queueTable(queues: Queue[]): string {
   return table(queues, [
@@ -55,18 +52,30 @@ function queueTable(queues: Queue[]): string {
 }
 
 function describeQueue(queue: Queue): string {
-  const idle = queue.when === 'idle';
+  const applies = { all: true, idle: queue.when === 'idle', remote: queue.remote !== null };
+  const values = Object.fromEntries(
+    SETTINGS.filter(({ queues }) => applies[queues]).map(({ field }) => [field, queue[field]]),
+  );
+  // These have lines of their own.
+  const worded = { when: null, onAc: null, concurrency: null, remote: null, ahead: null, keepAwake: null };
   return fields([
     ['Queue', queue.name + (queue.paused ? ' (paused)' : '')],
     ['When', WHEN_WORDS[queue.when] + (queue.onAc ? ', on mains power only' : '')],
     ['Slots', queue.remote ? null : formatCount(queue.concurrency)],
     ['Remote', queue.remote],
     ['Ahead', queue.remote && `${formatCount(queue.ahead)} jobs`],
-    ['Idle after', idle ? formatDuration(queue.idleAfterMs) : null],
-    ['On return', idle ? ON_RETURN_WORDS[queue.onReturn] : null],
-    ['Longest wait', idle && queue.maxWaitMs !== null ? formatDuration(queue.maxWaitMs) : null],
-    ['Sleep', queue.keepAwake ? 'Put off while its jobs run' : null],
+    ...describeOptions(QUEUE_SETTINGS, { ...values, ...worded }),
+    ['Sleep', queue.keepAwake ? 'Prevented while its jobs run' : null],
   ]);
+}
+
+function noteUnusedSettings(queue: Queue, given: Partial<Record<keyof QueueSettings, unknown>>): void {
+  const isGiven = (kind: keyof typeof HEADINGS): boolean =>
+    SETTINGS.some(({ field, queues }) => queues === kind && (given[field] ?? null) !== null);
+  if (queue.when !== 'idle' && isGiven('idle')) note('That has no effect until the queue has --when idle.');
+  if (!queue.remote && isGiven('remote')) note('That has no effect until the queue has --remote.');
+  if (queue.remote && given.concurrency)
+    note('Each worker has a --concurrency of its own. This one counts only for passes over folders.');
 }
 
 const BY_NAME = [
@@ -90,79 +99,37 @@ export function registerQueue(program: Command): void {
     answer(queues, () => queueTable(queues));
   });
 
-  const set = queue
-    .command('set')
-    .description('create a queue, or change one')
-    .argument('<name>')
-    .option(
-      '--concurrency <n>',
-      `how many of its jobs run at once (a new queue: ${QUEUE_DEFAULTS.concurrency})`,
-      wholeNumber(1),
-    )
-    .addOption(
-      new Option('--when <when>', 'run jobs as they come, while you are away, or only when drained').choices(
-        queueWhen.options,
-      ),
-    )
-    .option('--on-ac', 'start jobs only on mains power')
-    .option('--no-on-ac', 'also on battery')
-    .option('--keep-awake', 'keep the machine from sleeping while its jobs run')
-    .option('--no-keep-awake', 'let it sleep')
-    .optionsGroup('For an idle queue:')
-    .option(
-      '--idle-after <duration>',
-      `how long the machine must be left alone (a new queue: ${formatDuration(QUEUE_DEFAULTS.idleAfterMs)})`,
-      positiveDuration,
-    )
-    .addOption(
-      new Option(
-        '--on-return <what>',
-        `what running jobs do when you return (a new queue: ${QUEUE_DEFAULTS.onReturn})`,
-      ).choices(onReturn.options),
-    )
-    .option('--max-wait <duration>', 'work that has waited this long runs anyway, or none', durationOrNone)
-    .optionsGroup('For other machines:')
-    .option('--remote <url>', 'hand its commands and requests to workers through this Redis, or none')
-    .option(
-      '--ahead <n>',
-      `how many jobs may be with the workers, running or waiting (a new queue: ${QUEUE_DEFAULTS.ahead})`,
-      wholeNumber(1),
-    );
+  const set = withUnset(queue.command('set').description('create a queue, or change one').argument('<name>'));
+  for (const [kind, heading] of Object.entries(HEADINGS)) {
+    const settings = SETTINGS.filter(({ queues }) => queues === kind);
+    withOptionFlags(set, heading, settings);
+  }
   withExamples(
     set,
     'lull queue set photos --when manual --concurrency 2',
     'lull queue set heavy --when idle --on-ac --max-wait 24h',
     'lull queue set videos --remote redis://nas:6379 --ahead 20000',
+    'lull queue set heavy --unset max-wait',
   );
-  act<QueueSettings & { idleAfter?: number; maxWait?: number | typeof NONE }>(
-    set,
-    async ({ session, args: [name = ''], options, answer }) => {
-      const { idleAfter, maxWait, ...settings } = options;
-      const changed = await session.call('queues.set', {
-        name,
-        ...settings,
-        remote: settings.remote === 'none' ? null : settings.remote,
-        idleAfterMs: idleAfter,
-        maxWaitMs: unlessNone(maxWait),
-      });
-      answer(changed, () => describeQueue(changed));
-      if (changed.when !== 'idle' && (idleAfter ?? maxWait ?? settings.onReturn) !== undefined) {
-        note('That has no effect until the queue has --when idle.');
-      }
-      if (!changed.remote && settings.ahead !== undefined)
-        note('That has no effect until the queue has --remote.');
-      if (changed.remote && settings.concurrency !== undefined)
-        note('Each worker has a --concurrency of its own. This one counts only for passes over folders.');
-      if (changed.remote && settings.remote) {
-        const key = process.env.LULL_REMOTE_KEY
-          ? 'the same LULL_REMOTE_KEY'
-          : `a copy of ${join(session.home, 'remote.key')}`;
-        note(
-          `On each machine, with ${key}: ${formatCommand(['lull', 'worker', '--remote', changed.remote, '--queue', name])}`,
-        );
-      }
-    },
-  );
+  act<Flags>(set, async ({ session, args: [name = ''], options, answer }) => {
+    const settings = readOptionFlags(QUEUE_SETTINGS, options, { unset: readUnset(options, QUEUE_SETTINGS) });
+    const defaults: Record<string, unknown> = queueDefaults(name);
+    const values = Object.entries(settings).map(([field, value]) => [field, value ?? defaults[field]]);
+    const changed = await session.call('queues.set', {
+      name,
+      ...(Object.fromEntries(values) as QueueSettings),
+    });
+    answer(changed, () => describeQueue(changed));
+    noteUnusedSettings(changed, settings);
+    if (changed.remote && settings.remote) {
+      const key = process.env.LULL_REMOTE_KEY
+        ? 'the same LULL_REMOTE_KEY'
+        : `a copy of ${join(session.home, 'remote.key')}`;
+      note(
+        `On each machine, with ${key}: ${formatCommand(['lull', 'worker', '--remote', changed.remote, '--queue', name])}`,
+      );
+    }
+  });
 
   const history = withListOptions(
     queue.command('history').description('list what idle queues did in each lull').argument('[name]'),

@@ -1,12 +1,19 @@
 import type { Command } from 'commander';
-import { formatTime, LullError, type ScheduleDetail } from '../../contract/index.ts';
+import {
+  formatTime,
+  JOB_OPTIONS,
+  listOptions,
+  LullError,
+  SCHEDULE_SETTINGS,
+  type ScheduleDetail,
+} from '../../contract/index.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { pastEnd, pastTime, time, wholeNumber, withExamples } from '../arguments.ts';
-import { withOtherActions, withJobOptions, type JobFlags } from '../job-options.ts';
+import { withJobOptions, type JobFlags } from '../job-options.ts';
 import { commandWords, toJobSpec } from '../job-spec.ts';
 import { readPages, withListOptions, type ListOptions } from '../listing.ts';
+import { readOptionFlags, readUnset, withOptionFlags, withUnset } from '../option-flags.ts';
 import { note } from '../printing.ts';
-import { toSettings, withScheduleOptions, type ScheduleFlags } from '../schedule-options.ts';
 import { describeNext, describeRunsAdded, describeSchedule, scheduleTable } from '../schedule-text.ts';
 import { registerImport } from './schedule-import.ts';
 
@@ -14,39 +21,41 @@ function warn({ warnings }: Pick<ScheduleDetail, 'warnings'>): void {
   for (const warning of warnings) note(`Warning: ${warning}`);
 }
 
+function withScheduleOptions(command: Command): Command {
+  return withJobOptions(withOptionFlags(command, 'Schedule options:', listOptions(SCHEDULE_SETTINGS)));
+}
+
 function registerAddAndEdit(schedule: Command, argv: string[]): void {
   const add = schedule
     .command('add')
-    .description('add a schedule; it fires nothing for the time before')
+    .description('add a schedule; it starts from now, with no runs for earlier times')
     .usage('<name> <cron> [options] -- <command...>')
     .argument('<name>')
     .argument('<cron>', 'in quotes, such as "30 2 * * mon-fri", or a nickname such as @daily')
     .argument('[command...]');
   withExamples(
-    withOtherActions(withJobOptions(withScheduleOptions(add))),
+    withScheduleOptions(add),
     'lull schedule add photos @daily --batch Photos',
     'lull schedule add backup "0 2 * * *" --alert-after 48h -- restic backup work',
     `lull schedule add report "0 7 * * mon-fri" --catch-up all -- './report.sh "$LULL_SCHEDULED_FOR"'`,
   );
-  act<JobFlags & ScheduleFlags>(
-    add,
-    async ({ session, args: [name = '', cron = '', ...rest], options, answer }) => {
-      if (!/^@|\s/.test(cron) && rest.length > 3) {
-        throw new LullError(
-          'invalid',
-          'The cron expression arrived as several words.',
-          'Put it in quotes, as in "0 2 * * *".',
-        );
-      }
-      const job = await toJobSpec(options, commandWords(argv, rest, 'lull schedule add hello @hourly'));
-      const added = await session.call('schedules.add', { name, cron, job, ...toSettings(options) });
-      answer(added, () => `Added schedule "${name}". ${describeNext(added)}`);
-      warn(added);
-      if (options.catchUpMax !== undefined && added.catchUp !== 'all')
-        note('--catch-up-max has no effect without --catch-up all.');
-      noteIfNoEngine(session);
-    },
-  );
+  act<JobFlags>(add, async ({ session, args: [name = '', cron = '', ...rest], options, answer }) => {
+    if (!/^@|\s/.test(cron) && rest.length > 3) {
+      throw new LullError(
+        'invalid',
+        'The cron expression arrived as several words.',
+        'Put it in quotes, as in "0 2 * * *".',
+      );
+    }
+    const settings = readOptionFlags(SCHEDULE_SETTINGS, options);
+    const job = await toJobSpec(options, commandWords(argv, rest, 'lull schedule add hello @hourly'));
+    const added = await session.call('schedules.add', { name, cron, job, ...settings });
+    answer(added, () => `Added schedule "${name}". ${describeNext(added)}`);
+    warn(added);
+    if (settings.catchUpMax !== undefined && added.catchUp !== 'all')
+      note('--catch-up-max has no effect without --catch-up all.');
+    noteIfNoEngine(session);
+  });
 
   const edit = schedule
     .command('edit')
@@ -56,28 +65,28 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
     .argument('[command...]')
     .option('--cron <cron>', 'a new timing');
   withExamples(
-    withOtherActions(withJobOptions(withScheduleOptions(edit))),
+    withScheduleOptions(withUnset(edit)),
     'lull schedule edit backup --cron "0 3 * * *"',
     'lull schedule edit backup --tz none',
+    'lull schedule edit backup --unset timeout --unset env-file',
   );
-  act<JobFlags & ScheduleFlags & { cron?: string }>(
+  act<JobFlags & { cron?: string }>(
     edit,
     async ({ session, args: [name = '', ...rest], options, answer }) => {
       const words = commandWords(argv, rest, 'lull schedule edit hello');
-      const settings = toSettings(options);
-      const given = (values: object): number =>
-        Object.values(values).filter((value) => value !== undefined).length;
-      if (given(options) + words.length === 0)
-        throw new LullError(
-          'invalid',
-          'There is nothing to change.',
-          'For the options: lull schedule edit --help',
-        );
-
-      const changesJob = words.length > 0 || given(options) > given({ ...settings, cron: options.cron });
-      const job = changesJob
-        ? await toJobSpec(options, words, (await session.call('schedules.get', { name })).job ?? {})
-        : undefined;
+      if (Object.keys(options).length + words.length === 0) {
+        const hint = 'For the options: lull schedule edit --help';
+        throw new LullError('invalid', 'There is nothing to change.', hint);
+      }
+      const unset = readUnset(options, SCHEDULE_SETTINGS, JOB_OPTIONS);
+      const settings = readOptionFlags(SCHEDULE_SETTINGS, options, { unset });
+      const scheduleKeys = ['cron', 'unset', ...listOptions(SCHEDULE_SETTINGS).map(({ key }) => key)];
+      const changesJob =
+        words.length > 0 ||
+        unset.some((field) => field in JOB_OPTIONS) ||
+        Object.keys(options).some((key) => !scheduleKeys.includes(key));
+      const stored = changesJob && ((await session.call('schedules.get', { name })).job ?? {});
+      const job = stored ? await toJobSpec(options, words, { stored, unset }) : undefined;
       const edited = await session.call('schedules.edit', { name, cron: options.cron, job, ...settings });
       answer(edited, () => `Changed schedule "${name}". ${describeNext(edited)}`);
       warn(edited);
@@ -100,16 +109,19 @@ function registerByName(schedule: Command): void {
     },
   );
   act(
-    named('pause', 'fire nothing, and miss nothing, until it is resumed'),
+    named('pause', 'stop it until it is resumed; no run counts as missed meanwhile'),
     async ({ session, args: [name = ''], answer }) => {
       answer(await session.call('schedules.pause', { name }), () => `Paused schedule "${name}".`);
     },
   );
-  act(named('resume', 'go on from now'), async ({ session, args: [name = ''], answer }) => {
-    const resumed = await session.call('schedules.resume', { name });
-    answer(resumed, () => `Resumed schedule "${name}". ${describeNext(resumed)}`);
-    noteIfNoEngine(session);
-  });
+  act(
+    named('resume', 'resume a paused schedule from now'),
+    async ({ session, args: [name = ''], answer }) => {
+      const resumed = await session.call('schedules.resume', { name });
+      answer(resumed, () => `Resumed schedule "${name}". ${describeNext(resumed)}`);
+      noteIfNoEngine(session);
+    },
+  );
   act(
     named('remove', 'remove a schedule and its ledger; its jobs stay'),
     async ({ session, args: [name = ''], answer }) => {
@@ -117,7 +129,7 @@ function registerByName(schedule: Command): void {
     },
   );
   act(
-    named('run', 'add one run now; the next time stays'),
+    named('run', 'add one run now; the next scheduled time does not change'),
     async ({ session, args: [name = ''], answer }) => {
       const job = await session.call('schedules.run', { name });
       answer(job, () => `Added job ${job.id}. To watch it: lull logs ${job.id} --follow`);
@@ -133,7 +145,7 @@ function registerTimes(schedule: Command): void {
     .argument('<cron>')
     .option('--tz <zone>', "read it in this zone (default: the machine's)")
     .option('--after <time>', 'count from this time (default: now)', time)
-    .option('--count <n>', 'how many', wholeNumber(1), 5);
+    .option('--count <n>', 'how many times to print', wholeNumber(1), 5);
   withExamples(next, 'lull schedule next "30 2 * * *" --tz Europe/Paris --count 3');
   act<{ tz?: string; after?: string; count: number }>(
     next,
@@ -153,8 +165,12 @@ function registerTimes(schedule: Command): void {
     .command('backfill')
     .description('give each past occurrence a run of its own, unless it has had one')
     .argument('<name>')
-    .requiredOption('--from <time>', 'the first, included', pastTime)
-    .requiredOption('--to <time>', 'the last, included; a date alone means its whole day', pastEnd)
+    .requiredOption('--from <time>', 'the start of the period, inclusive', pastTime)
+    .requiredOption(
+      '--to <time>',
+      'the end of the period, inclusive; a date alone means its whole day',
+      pastEnd,
+    )
     .option('--dry-run', 'only count them');
   withExamples(backfill, 'lull schedule backfill report --from 2027-03-01 --to 2027-03-07');
   act<{ from: string; to: string; dryRun?: boolean }>(
@@ -179,7 +195,7 @@ export function registerSchedule(program: Command, argv: string[]): void {
     schedule
       .command('list')
       .description('list the schedules')
-      .option('--search <text>', 'only those with this in their name or in what they run'),
+      .option('--search <text>', 'only those with this text in their name or in what they run'),
   );
   act<ListOptions & { search?: string }>(
     withExamples(list, 'lull schedule list'),

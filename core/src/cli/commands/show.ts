@@ -1,37 +1,30 @@
 import type { Command } from 'commander';
 import {
-  commandPayload,
   describeJob,
   EVENT_WORDS,
   formatCommand,
-  formatDuration,
   formatRequest,
   formatTime,
-  requestPayload,
+  parsePayload,
   type JobDetail,
 } from '../../contract/index.ts';
 import { act } from '../action.ts';
 import { parseJobId, withExamples } from '../arguments.ts';
 import { runTime } from '../job-table.ts';
+import { optionFields } from '../option-fields.ts';
 import { fields, stateCell, table } from '../printing.ts';
 
-function payloadFields({ kind, payload }: JobDetail): [string, string | undefined][] {
-  const command = kind === 'command' ? commandPayload.safeParse(payload).data : undefined;
-  const request = kind === 'http' ? requestPayload.safeParse(payload).data : undefined;
-  const known = command ?? request;
-  if (kind === 'workflow') return [];
-  if (!known)
+function payloadFields(job: JobDetail): [string, string][] {
+  const payload = parsePayload(job);
+  if (job.kind === 'workflow') return [];
+  if (!payload)
     return [
-      ['Kind', kind],
-      ['Payload', JSON.stringify(payload)],
+      ['Kind', job.kind],
+      ['Payload', JSON.stringify(job.payload)],
     ];
   return [
-    ['Command', command && formatCommand(command.command)],
-    ['Request', request && formatRequest(request)],
-    ['Folder', command?.cwd],
-    ['Variables', Object.keys(known.env ?? {}).join(', ')],
-    ['Env file', known.envFile],
-    ['Timeout', known.timeoutMs === undefined ? undefined : formatDuration(known.timeoutMs)],
+    'command' in payload ? ['Command', formatCommand(payload.command)] : ['Request', formatRequest(payload)],
+    ...optionFields({ ...payload, method: undefined }),
   ];
 }
 
@@ -52,6 +45,7 @@ function describe(job: JobDetail): string {
     ['Key', job.key],
     ['Subject', job.subject],
     ['Attempts', `${job.attempts} of ${job.maxAttempts}`],
+    ...optionFields({ backoffMs: job.backoffMs, onCrash: job.onCrash === 'fail' ? 'fail' : null }),
     ['Exit code', job.exitCode === null ? null : String(job.exitCode)],
     ['Took', runTime(job)],
     ['Carry', job.carry === null ? null : JSON.stringify(job.carry).slice(0, 500)],

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { job, jobFilter } from '../jobs/models.ts';
-import { span } from '../jobs/spec.ts';
 import { byName, MAX_PAGE, nothing, page, paging, type MethodTable } from '../protocol/method.ts';
-import { count } from '../protocol/schemas.ts';
+import { count, span } from '../protocol/schemas.ts';
 import { batch, batchPreview, batchSpec, starter } from './models.ts';
 
 const BATCH_READS = ['batches', 'jobs', 'queues', 'activity', 'drains'] as const;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits.ts';
 import { jobCounts, waitReason } from '../jobs/models.ts';
-import { filled, jobSpec } from '../jobs/spec.ts';
-import { count, id, time } from '../protocol/schemas.ts';
+import { jobSpec } from '../jobs/spec.ts';
+import { count, filled, id, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
 
 const patterns = z

@@ -138,6 +138,8 @@ export const jobDetail = job.extend({
   subject: z.string().nullable(),
   /** In words, such as "mains power". */
   needs: z.array(z.string()),
+  /** The first wait between attempts. Null for its task's default. */
+  backoffMs: count.nullable(),
   onCrash,
   /** Oldest first, as is the journal. */
   runs: z.array(run),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_DURATION_MS } from '../format/duration.ts';
 
 /** ISO 8601 in UTC. */
 export const time = z.iso.datetime();
@@ -8,3 +9,5 @@ export const count = z.int().nonnegative();
 export const processText = z
   .string()
   .refine((value) => !value.includes('\0'), 'must not contain a NUL character');
+export const filled = processText.refine((value) => value.trim() !== '', 'must not be empty');
+export const span = z.int().positive('must be longer than zero').max(MAX_DURATION_MS);

@@ -10,8 +10,8 @@ import {
   schedule,
   scheduleDetail,
   schedulePreview,
-  scheduleSettings,
 } from './models.ts';
+import { scheduleSettings } from './settings.ts';
 
 /** `skipped` occurrences had run already. */
 const runsAdded = z.object({ added: count, skipped: count });

@@ -1,43 +1,12 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits.ts';
-import { DAY } from '../format/duration.ts';
 import { jobState } from '../jobs/models.ts';
-import { jobSpec, span } from '../jobs/spec.ts';
+import { jobSpec } from '../jobs/spec.ts';
 import { count, id, time } from '../protocol/schemas.ts';
-import { atMost } from '../protocol/sizes.ts';
-
-export const catchUp = z.enum(['latest', 'all', 'skip']);
-export type CatchUp = z.infer<typeof catchUp>;
-
-export const overlap = z.enum(['allow', 'skip', 'queue']);
-export type Overlap = z.infer<typeof overlap>;
-
-export const SCHEDULE_DEFAULTS = { catchUp: 'latest', windowMs: 30 * DAY, catchUpMax: 10 } as const;
+import { catchUp, overlap, scheduleSettings } from './settings.ts';
 
 /** The most runs that one backfill, or one Run now of a missed range, adds. */
 export const MAX_BACKFILL = LIMITS.backfillRuns;
-
-/** A schedule's policies. In an edit, one left out stays as it is and null restores its default. */
-export const scheduleSettings = z.strictObject({
-  /** Without it, the schedule follows the machine's zone. */
-  tz: z.string().nullish(),
-  catchUp: catchUp.nullish(),
-  /** An occurrence older than this is not caught up. */
-  windowMs: span.nullish(),
-  /** For catch-up `all`. */
-  catchUpMax: z
-    .int()
-    .min(1, 'must be at least 1')
-    .max(...atMost(LIMITS.catchUpRuns))
-    .nullish(),
-  /** By default `queue` with catch-up `all`, else `skip` on a queue that does not always run, else `allow`. */
-  overlap: overlap.nullish(),
-  /** Each run starts up to this much later. */
-  jitterMs: span.nullish(),
-  /** With no success for this long, the schedule is overdue. */
-  alertAfterMs: span.nullish(),
-});
-export type ScheduleSettings = z.infer<typeof scheduleSettings>;
 
 export const scheduleState = z.enum(['active', 'paused', 'broken']);
 export type ScheduleState = z.infer<typeof scheduleState>;

@@ -1,17 +1,5 @@
 import { formatCount } from '../format/numbers.ts';
-import type { AbsenceCause, CatchUp, MissedRange, MissReason, Overlap } from './models.ts';
-
-export const CATCH_UP_WORDS: Record<CatchUp, string> = {
-  latest: 'Run the latest one',
-  all: 'Run each of them, oldest first',
-  skip: 'Skip them',
-};
-
-export const OVERLAP_WORDS: Record<Overlap, string> = {
-  allow: 'Start another',
-  skip: 'Skip the new one',
-  queue: 'Wait for its turn',
-};
+import type { AbsenceCause, MissedRange, MissReason } from './models.ts';
 
 export const REASON_WORDS: Record<MissReason, string> = {
   superseded: 'A later run took its place',

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { span } from '../jobs/spec.ts';
 import { nothing, type MethodTable } from '../protocol/method.ts';
-import { count, time } from '../protocol/schemas.ts';
+import { count, span, time } from '../protocol/schemas.ts';
 
 const idleReading = z.object({
   /** `input`: keyboard and pointer. `cpu`: with no desktop, how quiet other programs leave the processor. */

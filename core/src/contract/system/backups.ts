@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { filled } from '../jobs/spec.ts';
 import { nothing, type MethodTable } from '../protocol/method.ts';
-import { count, time } from '../protocol/schemas.ts';
+import { count, filled, time } from '../protocol/schemas.ts';
 
 /** A copy of the catalog that has passed SQLite's integrity check. It holds no output. */
 export const backup = z.object({ file: z.string(), at: time, bytes: count });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { fileText, filled } from '../jobs/spec.ts';
+import { fileText } from '../jobs/spec.ts';
 import { nothing, type MethodTable } from '../protocol/method.ts';
-import { id } from '../protocol/schemas.ts';
+import { filled, id } from '../protocol/schemas.ts';
 
 const configChange = z.object({
   type: z.enum(['queue', 'schedule']),

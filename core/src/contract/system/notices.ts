@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { filled, webAddress } from '../jobs/spec.ts';
+import { webAddress } from '../jobs/spec.ts';
 import { nothing, paging, type MethodTable } from '../protocol/method.ts';
-import { count, id, time } from '../protocol/schemas.ts';
+import { count, filled, id, time } from '../protocol/schemas.ts';
 
 const noticeItem = z.object({
   type: z.enum(['failed', 'missed', 'overdue', 'batch', 'refused', 'test']),

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { jobFilter } from '../jobs/models.ts';
-import { filled, workflowSource } from '../jobs/spec.ts';
+import { workflowSource } from '../jobs/spec.ts';
 import { byId, nothing, page, paging, type MethodTable } from '../protocol/method.ts';
-import { count, id } from '../protocol/schemas.ts';
+import { count, filled, id } from '../protocol/schemas.ts';
 import { workflow, workflowCheck, workflowDetail, workflowEvent, workflowState } from './models.ts';
 
 /** Its commands run in `cwd`, or the home folder, unless a step names another. */

@@ -18,37 +18,37 @@ import type { ScheduledJob } from '../schedules/definition.ts';
 import { pauseSchedule, resumeSchedule } from '../schedules/editing.ts';
 import { findSchedule, setScheduleSource } from '../schedules/store.ts';
 import { parseTiming } from '../schedules/timings/kinds.ts';
-import { readConfig, type Config, type Origin } from './config-file.ts';
+import { readConfig, type Config, type ConfigLocation } from './config-file.ts';
 import { compare, differingKeys, takeSnapshot } from './difference.ts';
 import { writeSchedule } from './export.ts';
 
-export interface ApplyRequest extends Origin {
+export interface ApplyInput extends ConfigLocation {
   text?: string | undefined;
   dryRun?: boolean | undefined;
   adopt?: boolean | undefined;
   toJob: (spec: JobSpec) => ScheduledJob;
 }
 
-/** One file's changes, inside a transaction. What cannot be done becomes a problem of its line. */
-class Application {
+/** Applies one file inside a transaction. A change that is refused is reported as a problem at its line. */
+class ConfigApplier {
   readonly warnings: string[] = [];
   readonly #context: ScheduleContext;
   readonly #yaml: LocatedYaml;
-  readonly #request: ApplyRequest;
+  readonly #input: ApplyInput;
 
-  constructor(context: ScheduleContext, yaml: LocatedYaml, request: ApplyRequest) {
+  constructor(context: ScheduleContext, yaml: LocatedYaml, input: ApplyInput) {
     this.#context = context;
     this.#yaml = yaml;
-    this.#request = request;
+    this.#input = input;
   }
 
   run({ queues, schedules }: Config): void {
-    const [context, source] = [this.#context, this.#request.file];
+    const [context, source] = [this.#context, this.#input.file];
     const sources = new Map(readSetting(context.catalog, 'queueSources') as [string, string][] | undefined);
     for (const name of sources.keys()) if (!findQueue(context, name)) sources.delete(name);
     for (const { name, settings, paused } of queues) {
       const builtIn = name === DEFAULT_QUEUE || name === 'idle';
-      if (!builtIn && (this.#request.adopt || !findQueue(context, name))) sources.set(name, source);
+      if (!builtIn && (this.#input.adopt || !findQueue(context, name))) sources.set(name, source);
       this.#yaml.at(['queues', name], () => {
         setQueue(context, name, settings);
         if (paused !== undefined) setQueuePaused(context, name, paused);
@@ -76,14 +76,17 @@ class Application {
       return true;
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      this.#yaml.complain(['queues'], `The file no longer has a queue that it made. ${describeError(error)}`);
+      this.#yaml.complain(
+        ['queues'],
+        `A queue that this file created is no longer in it, but cannot be removed. ${describeError(error)}`,
+      );
       return false;
     }
   }
 
   #declare({ name, expression, settings, spec, paused }: Config['schedules'][number]): void {
     const context = this.#context;
-    const { file: source, adopt, toJob } = this.#request;
+    const { file: source, adopt, toJob } = this.#input;
     const job = toJob(spec);
     this.warnings.push(
       ...parseTiming(expression).warnings.map((warning) => `Schedule "${name}": ${warning}`),
@@ -106,7 +109,7 @@ class Application {
       }
       setScheduleSource(context, other.id, source);
       this.warnings.push(
-        `Schedule "${name}" is adopted: from now on, taking it out of this file removes it.`,
+        `Schedule "${name}" is adopted: from now on, deleting it from this file removes it.`,
       );
     }
     declareSchedule(context, source, { name, expression, settings, job });
@@ -115,8 +118,8 @@ class Application {
   }
 }
 
-/** A file is the same source however its folder is reached. */
-function identify(file: string): string {
+/** Resolves links in the folder's path, so that one file is one source however it is reached. */
+function canonicalPath(file: string): string {
   try {
     return join(realpathSync(dirname(file)), basename(file));
   } catch {
@@ -124,21 +127,21 @@ function identify(file: string): string {
   }
 }
 
-/** A dry run makes the same changes, and then takes them back. */
-export async function applyConfig(context: ScheduleContext, given: ApplyRequest): Promise<ConfigResult> {
-  const request = { ...given, file: identify(given.file) };
-  const yaml = new LocatedYaml(request.text ?? (await readTextFile('The config', request.file)));
-  const config = await readConfig(yaml, request);
+/** A dry run makes the same changes, and then rolls them back. */
+export async function applyConfig(context: ScheduleContext, given: ApplyInput): Promise<ConfigResult> {
+  const input = { ...given, file: canonicalPath(given.file) };
+  const yaml = new LocatedYaml(input.text ?? (await readTextFile('The config', input.file)));
+  const config = await readConfig(yaml, input);
 
-  const application = new Application(context, yaml, request);
-  const result: ConfigResult = { applied: false, changes: [], problems: [], warnings: application.warnings };
+  const applier = new ConfigApplier(context, yaml, input);
+  const result: ConfigResult = { applied: false, changes: [], problems: [], warnings: applier.warnings };
   const undo = new Error('Not applied');
   try {
     context.catalog.transact(() => {
       const before = takeSnapshot(context);
-      application.run(config);
+      applier.run(config);
       if (yaml.problems.length === 0) result.changes = compare(before, takeSnapshot(context));
-      if (yaml.problems.length > 0 || request.dryRun) throw undo;
+      if (yaml.problems.length > 0 || input.dryRun) throw undo;
     });
     result.applied = true;
   } catch (error) {

@@ -4,23 +4,30 @@ import {
   formatBytes,
   isRefusal,
   LIMITS,
+  parseRemote,
+  QUEUE_SETTINGS,
+  queueDefaults,
+  SCHEDULE_SETTINGS,
+  SWITCH,
   type JobSpec,
   type QueueSettings,
   type ScheduleSettings,
 } from '../../contract/index.ts';
-import { readTextFile } from '../../readers/text-file.ts';
 import { checkName } from '../../queue/store/queues.ts';
-import { parseTiming } from '../schedules/timings/kinds.ts';
 import { JOB_KEYS, readJobKeys } from '../../readers/job-keys.ts';
 import type { LocatedYaml, Path } from '../../readers/located-yaml.ts';
+import { keysOf, readOptionKeys } from '../../readers/option-keys.ts';
 import { expandHome } from '../../readers/paths.ts';
-import { POLICY_KEYS, QUEUE_KEYS, queueDefaults, readSwitch, type Keys } from './keys.ts';
+import { readTextFile } from '../../readers/text-file.ts';
+import { Zone } from '../schedules/calendar/zone.ts';
+import { parseTiming } from '../schedules/timings/kinds.ts';
 
-const ACTIONS = ['run', 'http', 'workflow', 'batch'];
+export const ACTION_KEYS = ['run', 'http', 'workflow', 'batch'];
+const SCHEDULE_KEYS = ['cron', ...ACTION_KEYS, ...keysOf(SCHEDULE_SETTINGS), ...JOB_KEYS, 'name', 'paused'];
 
 interface Declared {
   name: string;
-  /** Left as it is, unless given. */
+  /** Undefined leaves it as it is. */
   paused: boolean | undefined;
 }
 
@@ -29,8 +36,8 @@ export interface Config {
   schedules: (Declared & { expression: string; settings: ScheduleSettings; spec: JobSpec })[];
 }
 
-/** Where the file is, and the PATH that it is applied from. */
-export interface Origin {
+/** The config file's path, and the PATH of the process that applies it. */
+export interface ConfigLocation {
   file: string;
   path?: string | undefined;
 }
@@ -40,19 +47,6 @@ function entriesOf(yaml: LocatedYaml, value: unknown, path: Path, keys?: string[
   return value === undefined || value === null || value === '' ? {} : yaml.map(value, path, keys);
 }
 
-function readKeys<Settings>(
-  yaml: LocatedYaml,
-  keys: Keys<Settings>,
-  given: Record<string, unknown>,
-  path: Path,
-): Settings {
-  return Object.fromEntries(
-    Object.entries(keys)
-      .map(([key, { field, read }]) => [field, yaml.text(given[key], [...path, key], read)])
-      .filter(([, value]) => value !== undefined),
-  ) as Settings;
-}
-
 function readDeclared(
   yaml: LocatedYaml,
   what: string,
@@ -60,7 +54,10 @@ function readDeclared(
   given: Record<string, unknown>,
 ): Declared {
   yaml.at([`${what}s`, name], () => checkName(what, name));
-  return { name, paused: yaml.text(given.paused, [`${what}s`, name, 'paused'], readSwitch) };
+  return {
+    name,
+    paused: yaml.text(given.paused, [`${what}s`, name, 'paused'], (text) => SWITCH.parse(text) === true),
+  };
 }
 
 async function readWorkflow(
@@ -88,29 +85,23 @@ async function readSchedule(
   yaml: LocatedYaml,
   name: string,
   value: unknown,
-  { file, path: searchPath }: Origin,
+  { file, path: searchPath }: ConfigLocation,
 ): Promise<Config['schedules']> {
   const path = ['schedules', name];
   const problemsBefore = yaml.problems.length;
-  const given = entriesOf(yaml, value, path, [
-    'cron',
-    ...ACTIONS,
-    ...Object.keys(POLICY_KEYS),
-    ...JOB_KEYS,
-    'name',
-    'paused',
-  ]);
-  const actions = ACTIONS.filter((key) => key in given);
+  const given = entriesOf(yaml, value, path, SCHEDULE_KEYS);
+  const actions = ACTION_KEYS.filter((key) => key in given);
   if (yaml.problems.length === problemsBefore) {
     if (given.cron === undefined)
       yaml.complain(path, `Schedule "${name}" needs a cron, as in: cron: "0 2 * * *"`);
     if (actions.length !== 1)
-      yaml.complain(path, `Schedule "${name}" needs exactly one of: ${ACTIONS.join(', ')}.`);
+      yaml.complain(path, `Schedule "${name}" needs exactly one of: ${ACTION_KEYS.join(', ')}.`);
   }
 
   const declared = readDeclared(yaml, 'schedule', name, given);
   const expression = yaml.text(given.cron, [...path, 'cron'], (text) => parseTiming(text).expression);
-  const settings = readKeys<ScheduleSettings>(yaml, POLICY_KEYS, given, path);
+  const settings = readOptionKeys(yaml, SCHEDULE_SETTINGS, given, path);
+  yaml.at([...path, 'tz'], () => settings.tz && Zone.named(settings.tz));
   const spec = readJobKeys(yaml, given, path, { cwd: dirname(file), path: searchPath });
   const rest = {
     name: yaml.text(given.name, [...path, 'name']),
@@ -125,24 +116,29 @@ async function readSchedule(
     : [];
 }
 
-/** What has a mistake is left out, and is among the problems of `yaml`. */
-export async function readConfig(yaml: LocatedYaml, origin: Origin): Promise<Config> {
+/** A schedule or setting with a mistake is left out of the result, and is added to the problems of `yaml`. */
+export async function readConfig(yaml: LocatedYaml, location: ConfigLocation): Promise<Config> {
   const config: Config = { queues: [], schedules: [] };
   if (yaml.problems.length > 0) return config;
   const root = entriesOf(yaml, yaml.root, [], ['queues', 'schedules', '$schema']);
-  // A file that was cut short must not remove every schedule with its ledger.
+  // A truncated file must not remove every schedule and its ledger.
   if (Object.keys(root).length === 0 && yaml.problems.length === 0)
     yaml.complain([], 'The file declares nothing. To remove all that it has declared, write: schedules: {}');
 
   for (const [name, value] of Object.entries(entriesOf(yaml, root.queues, ['queues']))) {
     const path = ['queues', name];
-    const given = entriesOf(yaml, value, path, [...Object.keys(QUEUE_KEYS), 'paused']);
-    const settings = { ...queueDefaults(name), ...readKeys<QueueSettings>(yaml, QUEUE_KEYS, given, path) };
+    const given = entriesOf(yaml, value, path, [...keysOf(QUEUE_SETTINGS), 'paused']);
+    const settings = {
+      ...queueDefaults(name),
+      ...readOptionKeys(yaml, QUEUE_SETTINGS, given, path),
+    } as QueueSettings;
+    const { remote } = settings;
+    if (remote && !yaml.at([...path, 'remote'], () => parseRemote(remote))) settings.remote = null;
     config.queues.push({ ...readDeclared(yaml, 'queue', name, given), settings });
   }
   let { length } = yaml;
   for (const [name, value] of Object.entries(entriesOf(yaml, root.schedules, ['schedules']))) {
-    const [schedule] = await readSchedule(yaml, name, value, origin);
+    const [schedule] = await readSchedule(yaml, name, value, location);
     if (!schedule) continue;
     if ((length += schedule.spec.workflow?.text.length ?? 0) > LIMITS.expandedLength) {
       yaml.complain(

@@ -1,14 +1,26 @@
 import { homedir } from 'node:os';
 import { basename, sep } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
-import { exactDuration, formatBytes, LIMITS, type JobSpec, type Output } from '../../contract/index.ts';
+import {
+  formatBytes,
+  isPath,
+  JOB_OPTIONS,
+  jobOptionsFor,
+  LIMITS,
+  listOptions,
+  QUEUE_SETTINGS,
+  queueDefaults,
+  SCHEDULE_SETTINGS,
+  type JobSpec,
+  type OptionTable,
+  type Output,
+} from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { DEFAULT_QUEUE, type QueueRow } from '../../queue/queue-row.ts';
 import { listQueues } from '../../queue/store/queues.ts';
 import { selectSchedules, type ScheduleRow } from '../schedules/store.ts';
-import { POLICY_KEYS, QUEUE_KEYS, queueDefaults, type Keys } from './keys.ts';
 
-/** A queue or schedule as a file has it. */
+/** A queue or schedule as it is written in a file. */
 export type Entry = Record<string, unknown>;
 
 function withoutBlanks(entry: Entry): Entry {
@@ -17,49 +29,40 @@ function withoutBlanks(entry: Entry): Entry {
   return Object.fromEntries(Object.entries(entry).filter(([, value]) => !isBlank(value)));
 }
 
-function writeKeys<Settings>(keys: Keys<Settings>, settings: Settings, defaults?: Settings): Entry {
+/** With `~`, the file also works on a machine where the user has another name. */
+function withTilde(path: string): string {
+  return `${path}${sep}`.startsWith(`${homedir()}${sep}`) ? `~${path.slice(homedir().length)}` : path;
+}
+
+/** The values that differ from their defaults, under their keys in a file. */
+function writeOptions(table: OptionTable, values: Entry, defaults: Entry = {}): Entry {
   return Object.fromEntries(
-    Object.entries(keys).flatMap(([key, { field, write }]) => {
-      const value = settings[field] ?? null;
-      return value === null || value === defaults?.[field] ? [] : [[key, write(value as never)]];
+    listOptions(table).flatMap(({ field, key, type }) => {
+      const stored = values[field] ?? null;
+      // SQLite stores a switch as 0 or 1.
+      const value = type.shape === 'switch' && stored !== null ? Boolean(stored) : stored;
+      if (value === null || value === defaults[field]) return [];
+      return [[key, isPath(type) ? withTilde(value as string) : type.toFile(value)]];
     }),
   );
 }
 
-/** With `~`, the file also fits a machine on which the user has another name. */
-function portable(path: string): string {
-  return `${path}${sep}`.startsWith(`${homedir()}${sep}`) ? `~${path.slice(homedir().length)}` : path;
-}
-
-function writeJob({ command, http, workflow, ...spec }: JobSpec): Entry {
-  const { headers, ...request } = http ?? {};
+function writeJob({ command, http, batch, workflow, ...options }: JobSpec): Entry {
   return {
     run: command,
-    http: http && withoutBlanks({ ...request, header: headers?.map(([name, value]) => `${name}: ${value}`) }),
-    batch: spec.batch,
+    http: http && withoutBlanks({ url: http.url, ...writeOptions(jobOptionsFor(['request']), http) }),
+    batch,
     workflow:
       workflow &&
       withoutBlanks({ fileName: workflow.fileName && basename(workflow.fileName), text: workflow.text }),
-    name: spec.name,
-    queue: spec.queue === DEFAULT_QUEUE ? undefined : spec.queue,
-    priority: spec.priority,
-    attempts: spec.attempts,
-    backoff: exactDuration(spec.backoffMs) || undefined,
-    timeout: exactDuration(spec.timeoutMs) || undefined,
-    onCrash: spec.onCrash,
-    cwd: portable(spec.cwd ?? '~'),
-    env: spec.env,
-    envFile: spec.envFile && portable(spec.envFile),
-    needs: spec.needs,
-    shell: spec.shell,
-    stdin: spec.stdin,
+    // Without a cwd, the job would run in the folder of the file that is applied.
+    ...writeOptions(JOB_OPTIONS, { ...options, cwd: options.cwd ?? '~' }, { queue: DEFAULT_QUEUE }),
   };
 }
 
 export function writeQueue(queue: QueueRow): Entry {
-  const settings = { ...queue, onAc: queue.onAc === 1, keepAwake: queue.keepAwake === 1 };
   return {
-    ...writeKeys(QUEUE_KEYS, settings, queueDefaults(queue.name) as typeof settings),
+    ...writeOptions(QUEUE_SETTINGS, { ...queue }, queueDefaults(queue.name)),
     ...(queue.paused && { paused: true }),
   };
 }
@@ -67,15 +70,15 @@ export function writeQueue(queue: QueueRow): Entry {
 export function writeSchedule({ expression, settings, spec, state }: ScheduleRow): Entry {
   return withoutBlanks({
     cron: expression,
-    ...writeKeys(POLICY_KEYS, settings),
+    ...writeOptions(SCHEDULE_SETTINGS, settings),
     ...(spec !== null && writeJob(JSON.parse(spec) as JobSpec)),
     paused: state === 'paused' || undefined,
   });
 }
 
 /**
- * Unquoted, a no-break space is read as one that a web page put in, a line of spaces as an indent, and a line in a
- * list that ends with a colon as a key.
+ * Without quotes, the reader replaces a no-break space with a plain one, takes a line of spaces for an indent, and
+ * takes a line in a list that ends with a colon for a key.
  */
 function needsQuotes(text: string, inList: boolean): boolean {
   return /\u00A0|^[ \t]+$/m.test(text) || (inList && text.includes('\n'));
@@ -115,7 +118,8 @@ export function exportConfig(context: QueueContext): Output<'config.export'> {
     ...schedules
       .filter(([, { batch }]) => batch !== undefined)
       .map(
-        ([name]) => `Schedule "${name}" repeats a batch. On another machine, first make that with: lull each`,
+        ([name]) =>
+          `Schedule "${name}" repeats a batch. On another machine, first create the batch with: lull each`,
       ),
   ];
   const text = toYaml(config);

@@ -1,56 +1,45 @@
 import { z } from 'zod';
-import { catchUp, LIMITS, onCrash, onReturn, overlap, priority, queueWhen } from '../../contract/index.ts';
-import type { JOB_KEYS } from '../../readers/job-keys.ts';
-import type { POLICY_KEYS, QUEUE_KEYS } from './keys.ts';
+import {
+  DURATION,
+  fileScalar,
+  JOB_OPTIONS,
+  jobOptionsFor,
+  listOptions,
+  QUEUE_SETTINGS,
+  SCHEDULE_SETTINGS,
+  toSentence,
+  type OptionTable,
+} from '../../contract/index.ts';
+import { ACTION_KEYS } from './config-file.ts';
 
-// For editors. The readers accept a little more, such as "yes" for true, and check much that a schema cannot.
+// These schemas are for editors. The readers accept a little more, such as "yes" for true, and check more.
 
 const text = z.string();
-const scalar = z.union([text, z.number(), z.boolean()]);
-const texts = z.union([text, z.array(text)]);
-const upTo = (most: number): z.ZodType => z.int().min(1).max(most);
-const duration = text
-  .regex(/^\s*(\d+(\.\d+)?\s*[A-Za-z]+[\s,]*)+$/)
-  .meta({ id: 'duration', examples: ['90s', '1h30m', '2 days'] });
-const durationOrNone = z.union([duration, z.literal('none'), z.null()]);
-const paused = z.boolean().describe('Left as it is, unless given.');
+const duration = DURATION.fileSchema;
+const paused = z.boolean().describe('If this is left out, it stays as it is.');
 
-const request = {
-  method: text.describe('GET, or POST when there is a body.'),
-  header: texts.describe('Lines such as "Accept: text/csv". ${NAME} stands for a variable of the env file.'),
-  headers: z.record(text, scalar),
-  body: z.unknown().describe('Text, or keys and values to send as JSON.'),
-};
+function keySchemas(table: OptionTable): z.ZodRawShape {
+  return Object.fromEntries(
+    listOptions(table).map(({ key, type, help }) => [key, type.fileSchema.describe(toSentence(help))]),
+  );
+}
 
-const jobKeys = {
-  queue: text,
-  priority,
-  attempts: upTo(LIMITS.attempts).describe('1, or 5 for GET and HEAD.'),
-  backoff: duration.describe('The first wait between attempts, which then doubles.'),
-  timeout: duration,
-  onCrash: onCrash.describe('What becomes of the job when a crash loses its run.'),
-  cwd: text.describe('Where it runs.'),
-  env: z
-    .union([z.record(text, scalar), z.array(text.regex(/=/))])
-    .describe('Stored with the job. Put secrets in an env file.'),
-  envFile: text.describe('Read at each run. Its values are never stored, and are masked in output.'),
-  needs: texts.describe('ac, online, online:HOST:PORT, path:PATH or check:SHELL-LINE'),
-  shell: text.describe('Runs a shell line in place of /bin/sh.'),
-  stdin: text,
-  ...request,
-} satisfies Record<(typeof JOB_KEYS)[number], z.ZodType>;
+const headers = z.record(text, fileScalar).describe('Headers as keys and values.');
+const jobKeys = { ...keySchemas(JOB_OPTIONS), headers };
 
-const run = z.union([text, z.array(scalar).min(1)]).describe('A shell line, or a program and its arguments.');
+const run = z
+  .union([text, z.array(fileScalar).min(1)])
+  .describe('A shell line, or a program and its arguments.');
 const bodyFrom = text.describe('In a workflow: the earlier step whose result is the body.');
 const http = z.union([
   text,
   z
-    .strictObject({ ...request, bodyFrom })
+    .strictObject({ ...keySchemas(jobOptionsFor(['request'])), headers, bodyFrom })
     .partial()
     .extend({ url: text }),
 ]);
 
-/** All keys are optional, but for exactly one of `actions` and those that are `required`. */
+/** Requires exactly one of `actions`, and the keys in `required`. All other keys are optional. */
 function withOneOf(actions: string[], shape: z.ZodRawShape, required: string[] = []): z.ZodType {
   return z
     .strictObject(shape)
@@ -58,53 +47,29 @@ function withOneOf(actions: string[], shape: z.ZodRawShape, required: string[] =
     .meta({ required, oneOf: actions.map((key) => ({ required: [key] })) });
 }
 
-const queue = z
-  .strictObject({
-    when: queueWhen.describe('Run jobs as they come, while you are away, or only when drained.'),
-    concurrency: upTo(LIMITS.slots),
-    idleAfter: duration.describe('How long the machine must have been left alone.'),
-    onReturn: onReturn.describe('What running jobs do when you return.'),
-    maxWait: durationOrNone.describe('Work that has waited this long runs anyway.'),
-    onAc: z.boolean().describe('Start jobs only on mains power.'),
-    keepAwake: z.boolean(),
-    remote: text.nullable().describe('The Redis through which workers get its jobs, as redis://HOST:6379.'),
-    ahead: upTo(LIMITS.ahead).describe('How many jobs may be with its workers, running or waiting.'),
-    paused,
-  } satisfies Record<keyof typeof QUEUE_KEYS | 'paused', z.ZodType>)
-  .partial();
-
-const policies = {
-  tz: text.describe("A zone such as Europe/Paris. The machine's, unless given."),
-  catchUp: catchUp.describe('Which late occurrences run.'),
-  window: duration.describe('Nothing older than this is caught up.'),
-  catchUpMax: upTo(LIMITS.catchUpRuns),
-  overlap: overlap.describe('What happens when its last run has not finished.'),
-  jitter: durationOrNone,
-  alertAfter: durationOrNone.describe('With no success for this long, it is overdue.'),
-} satisfies Record<keyof typeof POLICY_KEYS, z.ZodType>;
+const queue = z.strictObject({ ...keySchemas(QUEUE_SETTINGS), paused }).partial();
 
 const schedule = withOneOf(
-  ['run', 'http', 'workflow', 'batch'],
+  ACTION_KEYS,
   {
     cron: text.meta({ examples: ['0 2 * * *', '@daily'] }),
     run,
     http,
     workflow: z.union([
-      text.describe("A file, from this one's folder."),
+      text.describe("A workflow file, relative to this file's folder."),
       z.strictObject({ text, fileName: text.optional() }),
     ]),
     batch: text.describe('The name of a batch, to make another pass over its folder.'),
-    name: text.describe("The name of its jobs. The schedule's, unless given."),
     paused,
-    ...policies,
+    ...keySchemas(SCHEDULE_SETTINGS),
     ...jobKeys,
+    name: text.describe("The name of its jobs. By default, the schedule's name."),
   },
   ['cron'],
 );
 
 const steps: z.ZodType = z.lazy(() => z.array(step).min(1)).meta({ id: 'steps' });
 const step = withOneOf(['run', 'http', 'sleep', 'wait', 'parallel', 'steps'], {
-  name: text.describe('Later steps find its result by it.'),
   run,
   http,
   sleep: z.union([duration, z.strictObject({ until: text })]),
@@ -112,6 +77,7 @@ const step = withOneOf(['run', 'http', 'sleep', 'wait', 'parallel', 'steps'], {
   parallel: steps,
   steps,
   ...jobKeys,
+  name: text.describe('Later steps refer to its result by this name.'),
 });
 
 const FILES = {

@@ -1,45 +1,24 @@
-import { requireBatch } from '../batches/store.ts';
-import { LullError, type JobSpec } from '../../contract/index.ts';
+import { LullError, toActionSpec, type JobSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { resolveFolder } from '../../readers/paths.ts';
+import { planJob, planJobOptions, type JobPlan } from '../../tasks/job-plan.ts';
+import { requireBatch } from '../batches/store.ts';
 import type { ScheduledJob } from '../schedules/definition.ts';
-import { planJob, type JobPlan } from '../../tasks/job-plan.ts';
 import { readWorkflowFile } from '../workflows/workflow-file.ts';
 import { workflowTask } from '../workflows/workflow-task.ts';
 
-const FOR_STEPS = {
-  attempts: 'attempts',
-  backoffMs: 'backoff',
-  timeoutMs: 'timeout',
-  env: 'env',
-  envFile: 'envFile',
-} as const;
-
-/** Plans a job of any kind, and checks what it refers to. */
-export function planAnyJob(context: QueueContext, { workflow, ...spec }: JobSpec): JobPlan {
-  if (spec.http?.bodyFrom !== undefined)
+/** Plans a job with any action, and checks the batch or workflow that it refers to. */
+export function planAnyJob(context: QueueContext, given: JobSpec): JobPlan {
+  const spec = toActionSpec(given);
+  if (spec.action === 'http' && spec.http.bodyFrom !== undefined)
     throw new LullError('invalid', '"bodyFrom" belongs to a step of a workflow.', 'Give a body.');
-  if (spec.batch !== undefined) requireBatch(context, spec.batch);
-  if (!workflow) return planJob(spec);
+  if (spec.action === 'batch') requireBatch(context, spec.batch);
+  if (spec.action !== 'workflow') return planJob(given);
 
-  const [, stray] =
-    Object.entries(FOR_STEPS).find(([field]) => spec[field as keyof typeof FOR_STEPS] !== undefined) ?? [];
-  if (stray)
-    throw new LullError(
-      'invalid',
-      `A workflow as a whole has no ${stray}.`,
-      `Give "${stray}" to its steps, in the file.`,
-    );
-  if ((spec.command ?? spec.http ?? spec.batch) !== undefined)
-    throw new LullError('invalid', 'A job that starts a workflow does nothing else.', 'Make that a step.');
-  const definition = readWorkflowFile(context, {
-    ...workflow,
-    cwd: spec.cwd,
-    path: spec.path,
-    queue: spec.queue,
-    priority: spec.priority,
-  });
-  // Starting it is safe to repeat, whatever its steps are.
-  const { options } = planJob({ ...spec, batch: '', onCrash: 'rerun' });
+  const { workflow, cwd, path, queue, priority } = spec;
+  const definition = readWorkflowFile(context, { ...workflow, cwd, path, queue, priority });
+  // Starting a workflow is safe to repeat, whatever its steps do.
+  const options = { ...planJobOptions(spec, resolveFolder(cwd)), onCrash: 'rerun' as const };
   return { task: workflowTask, payload: { definition }, options };
 }
 

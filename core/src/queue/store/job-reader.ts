@@ -143,8 +143,14 @@ function parseLeniently(json: string | null | undefined): unknown {
 export function readJobDetail(context: QueueContext, id: number, explainWait: ExplainWait): JobDetail {
   const job = readJob(context, id, explainWait);
   const stored = context.catalog
-    .sql<{ payload: string; carry: string | null; subject: string | null; failOnCrash: number }>(
-      'SELECT payload, carry, subject, fail_on_crash AS failOnCrash FROM jobs WHERE id = ?',
+    .sql<{
+      payload: string;
+      carry: string | null;
+      subject: string | null;
+      backoffMs: number | null;
+      failOnCrash: number;
+    }>(
+      'SELECT payload, carry, subject, backoff_ms AS backoffMs, fail_on_crash AS failOnCrash FROM jobs WHERE id = ?',
     )
     .get(id);
   return {
@@ -153,6 +159,7 @@ export function readJobDetail(context: QueueContext, id: number, explainWait: Ex
     carry: parseLeniently(stored?.carry),
     subject: stored?.subject ?? null,
     needs: decodeGate(requireJob(context, id).gate).needs?.map(describeNeed) ?? [],
+    backoffMs: stored?.backoffMs ?? null,
     onCrash: stored?.failOnCrash ? 'fail' : 'rerun',
     runs: readRuns(context, id).map((run) => ({
       id: run.id,

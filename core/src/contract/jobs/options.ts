@@ -1,0 +1,197 @@
+import { z } from 'zod';
+import { LIMITS } from '../base/limits.ts';
+import { listOptions, type OptionEntry, type ValuesOf } from '../options/option-table.ts';
+import { choiceOf, countUpTo, DURATION, HEADERS, listOf, textOf, VARIABLES } from '../options/value-types.ts';
+import { onCrash, priority } from './models.ts';
+import { NEED_USAGE, needText } from './needs/need-text.ts';
+
+/** What a job can do. Each is also the field of a spec that says what to do it with. */
+export const ACTIONS = ['command', 'http', 'batch', 'workflow'] as const;
+export type Action = (typeof ACTIONS)[number];
+
+interface JobOptionEntry extends OptionEntry {
+  /** What each action does when it is given the option. */
+  actions: Record<Action, 'uses' | 'ignores' | 'refuses'>;
+  /**
+   * Where planning puts the value: in the `payload` that the task reads, or among the `job` options that the queue
+   * reads. A `request` option goes in the payload too, and a spec has it inside `http`. For `planning`, planJob has
+   * code of its own.
+   */
+  target: 'payload' | 'request' | 'job' | 'planning';
+}
+
+const ANY_JOB = { command: 'uses', http: 'uses', batch: 'uses', workflow: 'uses' } as const;
+/** A workflow's steps take these, each for itself. */
+const NOT_WORKFLOWS = { ...ANY_JOB, workflow: 'refuses' } as const;
+const COMMANDS_AND_REQUESTS = { ...NOT_WORKFLOWS, batch: 'ignores' } as const;
+const COMMANDS = { ...COMMANDS_AND_REQUESTS, http: 'ignores' } as const;
+const REQUESTS = { ...COMMANDS_AND_REQUESTS, command: 'ignores', workflow: 'ignores' } as const;
+
+/** Every job option. The spec, flags, file keys, JSON Schema, export, `show`, forms and planning all read this table. */
+export const JOB_OPTIONS = {
+  name: {
+    flag: '--name <name>',
+    label: 'Name',
+    help: 'what to call it in lists',
+    type: textOf('line'),
+    actions: ANY_JOB,
+    target: 'job',
+  },
+  queue: {
+    flag: '--queue <queue>',
+    label: 'Queue',
+    help: 'the queue it waits in (default: default)',
+    type: textOf('line', z.string()),
+    actions: ANY_JOB,
+    target: 'job',
+  },
+  priority: {
+    flag: '--priority <level>',
+    label: 'Priority',
+    help: 'its priority within the queue',
+    type: choiceOf(priority, { high: 'High', normal: 'Normal', low: 'Low' }),
+    actions: ANY_JOB,
+    target: 'job',
+  },
+  attempts: {
+    flag: '--attempts <n>',
+    label: 'Attempts',
+    help: 'how many times to try (default: 1, or 5 for GET and HEAD)',
+    type: countUpTo(LIMITS.attempts),
+    actions: NOT_WORKFLOWS,
+    target: 'job',
+  },
+  backoffMs: {
+    flag: '--backoff <duration>',
+    label: 'Backoff',
+    help: 'the first wait between attempts, which then doubles (default: 20s)',
+    type: DURATION,
+    actions: NOT_WORKFLOWS,
+    target: 'job',
+  },
+  timeoutMs: {
+    flag: '--timeout <duration>',
+    label: 'Timeout',
+    help: 'end a run after this long (default: none, or 1m for a request)',
+    type: DURATION,
+    actions: COMMANDS_AND_REQUESTS,
+    target: 'payload',
+  },
+  onCrash: {
+    flag: '--on-crash <what>',
+    label: 'After a crash',
+    help: 'what to do if a crash loses its run',
+    type: choiceOf(onCrash, { rerun: 'Run it again', fail: 'Fail it' }),
+    actions: { ...ANY_JOB, workflow: 'ignores' },
+    target: 'job',
+  },
+  cwd: {
+    flag: '--cwd <folder>',
+    label: 'Folder',
+    help: "the folder it runs in (default: the current one, or a config file's own)",
+    type: textOf('folder'),
+    actions: ANY_JOB,
+    target: 'planning',
+  },
+  env: {
+    flag: '--env <name[=value]>',
+    label: 'Variables',
+    help: 'set a variable, which is stored with the job',
+    type: VARIABLES,
+    actions: COMMANDS_AND_REQUESTS,
+    target: 'payload',
+  },
+  envFile: {
+    flag: '--env-file <file>',
+    label: 'Env file',
+    help: 'read variables from this file at each run; they are never stored, and are masked in output',
+    type: textOf('file'),
+    actions: COMMANDS_AND_REQUESTS,
+    target: 'payload',
+  },
+  needs: {
+    flag: '--needs <need>',
+    label: 'Needs',
+    help: `wait for ${NEED_USAGE}`,
+    type: { ...listOf(needText, LIMITS.needs), unsetByNone: 'always' },
+    actions: ANY_JOB,
+    target: 'planning',
+  },
+  shell: {
+    flag: '--shell <program>',
+    label: 'Shell',
+    help: 'the shell that runs a shell line (default: /bin/sh)',
+    type: textOf('line'),
+    actions: { ...COMMANDS, workflow: 'ignores' },
+    target: 'payload',
+  },
+  stdin: {
+    flag: '--stdin <text>',
+    label: 'Standard input',
+    help: "the command's standard input",
+    type: textOf('text', z.string()),
+    actions: { ...COMMANDS, workflow: 'ignores' },
+    target: 'payload',
+  },
+  method: {
+    flag: '--method <method>',
+    label: 'Method',
+    help: 'the HTTP method (default: GET, or POST with a body)',
+    type: textOf('line', z.string().regex(/^[A-Za-z]+$/, 'must be a method such as GET or POST')),
+    actions: REQUESTS,
+    target: 'request',
+  },
+  headers: {
+    flag: '--header <"name: value">',
+    label: 'Headers',
+    help: 'a header, in which ${NAME} stands for a variable of the job or of its env file',
+    type: HEADERS,
+    actions: REQUESTS,
+    target: 'request',
+  },
+  body: {
+    flag: '--body <text>',
+    label: 'Body',
+    help: 'the body to send; in a file, keys and values are sent as JSON',
+    type: { ...textOf('text', z.string()), fileSchema: z.unknown() },
+    actions: REQUESTS,
+    target: 'request',
+  },
+} as const satisfies Record<string, JobOptionEntry>;
+
+type Table = typeof JOB_OPTIONS;
+type Target = JobOptionEntry['target'];
+
+export type JobOptionField = keyof Table;
+export type JobOptionValues = ValuesOf<Table>;
+
+/** The part of the table that has one of these targets, and that one of these actions uses. */
+export type JobOptionsFor<T extends Target, A extends Action = Action> = {
+  [
+    Field in JobOptionField as Table[Field]['target'] extends T
+      ? 'uses' extends Table[Field]['actions'][A]
+        ? Field
+        : never
+      : never
+  ]: Table[Field];
+};
+
+export const JOB_OPTION_LIST = listOptions(JOB_OPTIONS);
+export type JobOption = (typeof JOB_OPTION_LIST)[number];
+
+export function jobOptionsFor<T extends Target, A extends Action = Action>(
+  targets: T[],
+  action?: A,
+): JobOptionsFor<T, A> {
+  return Object.fromEntries(
+    Object.entries<JobOptionEntry>(JOB_OPTIONS).filter(
+      ([, { target, actions }]) => targets.includes(target as T) && (!action || actions[action] === 'uses'),
+    ),
+  ) as JobOptionsFor<T, A>;
+}
+
+/** The only action that uses an option, if there is just one. */
+export function soleActionOf({ actions }: JobOption): Action | undefined {
+  const users = ACTIONS.filter((action) => actions[action] === 'uses');
+  return users.length === 1 ? users[0] : undefined;
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { LIMITS } from '../base/limits.ts';
+import { DAY, exactDuration } from '../format/duration.ts';
+import { changesShape, type OptionTable } from '../options/option-table.ts';
+import { choiceOf, countUpTo, DURATION, DURATION_OR_NONE, textOf } from '../options/value-types.ts';
+
+export const catchUp = z.enum(['latest', 'all', 'skip']);
+export type CatchUp = z.infer<typeof catchUp>;
+
+export const overlap = z.enum(['allow', 'skip', 'queue']);
+export type Overlap = z.infer<typeof overlap>;
+
+export const CATCH_UP_WORDS: Record<CatchUp, string> = {
+  latest: 'Run the latest one',
+  all: 'Run each of them, oldest first',
+  skip: 'Skip them',
+};
+
+export const OVERLAP_WORDS: Record<Overlap, string> = {
+  allow: 'Start another',
+  skip: 'Skip the new one',
+  queue: 'Wait for its turn',
+};
+
+export const SCHEDULE_DEFAULTS = { catchUp: 'latest', windowMs: 30 * DAY, catchUpMax: 10 } as const;
+
+export const SCHEDULE_SETTINGS = {
+  tz: {
+    flag: '--tz <zone>',
+    label: 'Time zone',
+    help: "a time zone such as Europe/Paris; with none it follows the machine's",
+    type: { ...textOf('line', z.string()), unsetByNone: 'always' },
+  },
+  catchUp: {
+    flag: '--catch-up <policy>',
+    label: 'Late runs',
+    help: `which late occurrences run (default: ${SCHEDULE_DEFAULTS.catchUp})`,
+    type: choiceOf(catchUp, CATCH_UP_WORDS),
+  },
+  windowMs: {
+    flag: '--window <duration>',
+    label: 'Catch-up window',
+    help: `catch up nothing older than this (default: ${exactDuration(SCHEDULE_DEFAULTS.windowMs)})`,
+    type: DURATION,
+  },
+  catchUpMax: {
+    flag: '--catch-up-max <n>',
+    label: 'Most runs to catch up',
+    help: `the most occurrences that catch-up "all" runs (default: ${SCHEDULE_DEFAULTS.catchUpMax})`,
+    type: countUpTo(LIMITS.catchUpRuns),
+  },
+  // By default `queue` with catch-up `all`, else `skip` on a queue that does not always run, else `allow`.
+  overlap: {
+    flag: '--overlap <policy>',
+    label: 'Overlap',
+    help: 'what to do if its last run has not finished',
+    type: choiceOf(overlap, OVERLAP_WORDS),
+  },
+  jitterMs: {
+    flag: '--jitter <duration>',
+    label: 'Jitter',
+    help: 'start each run up to this much later, or none',
+    type: DURATION_OR_NONE,
+  },
+  alertAfterMs: {
+    flag: '--alert-after <duration>',
+    label: 'Alert after',
+    help: 'mark it overdue if it has not succeeded for this long, or none',
+    type: DURATION_OR_NONE,
+  },
+} as const satisfies OptionTable;
+
+/** In an edit, a setting that is left out stays as it is, and null restores its default. */
+export const scheduleSettings = z.strictObject(changesShape(SCHEDULE_SETTINGS));
+export type ScheduleSettings = z.infer<typeof scheduleSettings>;

@@ -1,0 +1,43 @@
+import {
+  isRepeatable,
+  joinParsed,
+  listOptions,
+  withoutUndefined,
+  type ChangesOf,
+  type OptionTable,
+  type ValueType,
+} from '../contract/index.ts';
+import type { LocatedYaml, Path } from './located-yaml.ts';
+
+export const keysOf = (table: OptionTable): string[] => listOptions(table).map(({ key }) => key);
+
+function readValue(file: LocatedYaml, type: ValueType, given: unknown, path: Path): unknown {
+  if (given === undefined) return undefined;
+  if (!isRepeatable(type)) {
+    const isUnset = (text: string): boolean => type.unsetByNone === 'always' && /^(none|null|~|)$/.test(text);
+    return file.text(given, path, (text) => (isUnset(text) ? null : type.parse(text)));
+  }
+  if (type.shape === 'map' && !Array.isArray(given) && typeof given !== 'string')
+    return file.textMap(given, path);
+  const items = [given]
+    .flat()
+    .flatMap((item, index) => file.text(item, [...path, index], (text) => [type.parse(text)]) ?? []);
+  return joinParsed(type, items);
+}
+
+/** Reads the keys of a table from one map of a file. An invalid value is reported at its line, and left out. */
+export function readOptionKeys<Table extends OptionTable>(
+  file: LocatedYaml,
+  table: Table,
+  keys: Record<string, unknown>,
+  path: Path,
+): ChangesOf<Table> {
+  const entries = listOptions(table).map(({ field, key, type }) => {
+    const value = readValue(file, type, keys[key], [...path, key]);
+    const issues = type.schema.nullish().safeParse(value).error?.issues ?? [];
+    for (const issue of issues)
+      file.complain([...path, key, ...(issue.path as Path)], `"${key}" ${issue.message}.`);
+    return [field, issues.length === 0 ? value : undefined];
+  });
+  return withoutUndefined(Object.fromEntries(entries) as ChangesOf<Table>);
+}
