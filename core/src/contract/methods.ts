@@ -21,7 +21,7 @@ import { timelineMethods } from './system/timeline.ts';
 import { timerMethods } from './system/timers.ts';
 import { workflowMethods } from './workflows/methods.ts';
 
-/** Everything a client can ask. */
+/** Every method that a client can call. */
 export const methods = {
   ...engineMethods,
   ...queueMethods,

@@ -16,9 +16,9 @@ import { table } from '../printing.ts';
 import { describeRunsAdded } from '../schedule-text.ts';
 
 const parseRangeId = (text: string): number => parseId(text, "a missed range's", 'lull missed');
-const minutely = (at: string): string => formatTime(at).replace(/:00$/, '');
+const formatToMinute = (at: string): string => formatTime(at).replace(/:00$/, '');
 
-function standing(range: MissedRange): string {
+function describeStatus(range: MissedRange): string {
   const { madeUp, acknowledged } = range;
   if (madeUp > 0) return countStillMissed(range) === 0 ? 'made up' : `${formatCount(madeUp)} made up`;
   return acknowledged ? 'acknowledged' : '';
@@ -29,11 +29,11 @@ function missedTable(ranges: MissedRange[]): string {
     { title: 'ID', cell: (range) => String(range.id), align: 'right' },
     { title: 'SCHEDULE', cell: (range) => range.schedule, shrinks: true },
     { title: 'MISSED', cell: formatMissed, align: 'right' },
-    { title: 'FIRST', cell: (range) => minutely(range.first) },
-    { title: 'LAST', cell: (range) => (range.count > 1 ? minutely(range.last) : '') },
+    { title: 'FIRST', cell: (range) => formatToMinute(range.first) },
+    { title: 'LAST', cell: (range) => (range.count > 1 ? formatToMinute(range.last) : '') },
     { title: 'CAUSE', cell: (range) => range.cause ?? '' },
     { title: 'REASON', cell: (range) => REASON_WORDS[range.reason], shrinks: true },
-    { title: '', cell: standing },
+    { title: '', cell: describeStatus },
   ]);
 }
 
@@ -58,15 +58,15 @@ export function registerMissed(program: Command): void {
       const found = await readPages(options, (paging) =>
         session.call('missed.list', { ...filter, ...paging }),
       );
-      answer(found, () => (found.length > 0 ? missedTable(found) : 'Nothing missed is on record.'));
+      answer(found, () => (found.length > 0 ? missedTable(found) : 'There are no missed runs.'));
     },
   );
 
   const run = missed
     .command('run')
-    .description('give each occurrence of a range a run of its own, once')
+    .description('run each occurrence of a range that has not run yet')
     .argument('<id>')
-    .option('--latest <n>', 'only this many, from its recent end', wholeNumber(1));
+    .option('--latest <n>', 'run only the latest n occurrences', wholeNumber(1));
   act<{ latest?: number }>(
     withExamples(run, 'lull missed run 4 --latest 1'),
     async ({ session, args: [id = ''], options, answer }) => {
@@ -85,7 +85,7 @@ export function registerMissed(program: Command): void {
     async ({ session, args, answer }) => {
       const { all, schedule } = missed.opts<{ all?: boolean; schedule?: string }>();
       if (args.length === 0 && !all && schedule === undefined) {
-        throw new LullError('invalid', 'No range is named.', 'Give ids, --schedule NAME or --all.');
+        throw new LullError('invalid', 'No range was given.', 'Give ids, --schedule NAME or --all.');
       }
       const result = await session.call(
         'missed.acknowledge',

@@ -6,12 +6,12 @@ import { act } from '../action.ts';
 import { withExamples } from '../arguments.ts';
 import { note, plain, table } from '../printing.ts';
 
-function conclude({ entries, added }: CrontabImport, dryRun: boolean): string {
+function summarize({ entries, added }: CrontabImport, dryRun: boolean): string {
   const fresh = entries.filter((entry) => !entry.exists).length;
   if (entries.length === 0) return 'There is no job to import.';
   if (fresh === 0) return 'All of them were imported before, so nothing is added.';
   if (dryRun) return `This would add ${plural(fresh, 'schedule')}, paused.`;
-  return `Added ${plural(added, 'schedule')}, paused, since cron still runs the same lines.\nTake a line out of your crontab, then: lull schedule resume NAME`;
+  return `Added ${plural(added, 'schedule')}, paused, because cron still runs the same lines.\nRemove a line from your crontab, then run: lull schedule resume NAME`;
 }
 
 function describe(result: CrontabImport, dryRun: boolean): string {
@@ -28,7 +28,7 @@ function describe(result: CrontabImport, dryRun: boolean): string {
     ...result.problems.map(({ line, message }) => `Line ${line} is left out: ${plain(message)}`),
     ...result.warnings.map(({ line, message }) => `Line ${line}, warning: ${plain(message)}`),
   ];
-  return [result.entries.length > 0 && entries, remarks.join('\n'), conclude(result, dryRun)]
+  return [result.entries.length > 0 && entries, remarks.join('\n'), summarize(result, dryRun)]
     .filter(Boolean)
     .join('\n\n');
 }
@@ -38,7 +38,7 @@ export function registerImport(schedule: Command): void {
     .command('import')
     .description("add a crontab's lines as paused schedules")
     .argument('<file>', 'a crontab, or - for standard input')
-    .option('--system', 'the table has a user column, as /etc/crontab does')
+    .option('--system', 'it is a system crontab, with a user column like /etc/crontab')
     .option('--dry-run', 'show what would be added');
   withExamples(
     command,

@@ -1,7 +1,7 @@
 /** `invalid`, `not-found` and `conflict` are the caller's to fix. `damaged`: the catalog must be restored. */
 export type ErrorCode = 'invalid' | 'not-found' | 'conflict' | 'unavailable' | 'damaged' | 'internal';
 
-/** An error as it travels between processes. */
+/** An error in the form that is sent between processes. */
 export interface ErrorData {
   code: ErrorCode;
   /** What happened, and to what. */
@@ -10,17 +10,17 @@ export interface ErrorData {
   hint: string | null;
 }
 
-const KEPT_ENDS = 400;
+const KEPT_CHARACTERS_PER_END = 400;
 const KEPT_LINES = 60;
 
-/** A message may quote input of any size. Its start says what, and its end says why, so the middle goes. */
+/** A message can quote input of any size. Its start names the input and its end gives the cause, so the middle is cut. */
 export function abridge(message: string): string {
   return message
     .split('\n')
     .filter((_line, index, lines) => index < KEPT_LINES || index === lines.length - 1)
     .map((line) =>
-      line.length > 3 * KEPT_ENDS
-        ? `${line.slice(0, KEPT_ENDS)}…${line.slice(-KEPT_ENDS)}`.toWellFormed()
+      line.length > 3 * KEPT_CHARACTERS_PER_END
+        ? `${line.slice(0, KEPT_CHARACTERS_PER_END)}…${line.slice(-KEPT_CHARACTERS_PER_END)}`.toWellFormed()
         : line,
     )
     .join('\n');
@@ -47,7 +47,7 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
 
-/** A refusal of what was asked, as against a fault of the disk or of Lull. */
+/** Whether the caller is at fault, and not the disk or Lull. */
 export function isRefusal(error: unknown): error is LullError {
   return error instanceof LullError && ['invalid', 'not-found', 'conflict'].includes(error.code);
 }

@@ -1,6 +1,6 @@
-/** Each limit that a user can meet. A test keeps the table in docs/guarantees.md equal to these. */
+/** Every limit that a user can reach. A test keeps the table in docs/guarantees.md equal to these. */
 export const LIMITS = {
-  /** Of a payload or a carry as JSON, which can take six characters to spell one byte of a carry file. */
+  /** The length of a payload or carry as JSON. JSON can need six characters for one byte of a carry file. */
   payloadLength: 8_000_000,
   carryFileBytes: 1_000_000,
   /** A step's result, or a signal's data. */
@@ -10,11 +10,11 @@ export const LIMITS = {
   kindLength: 100,
   jobNameLength: 200,
   keyLength: 10_000,
-  /** A run's reason, or a note of progress. */
+  /** A run's reason, or a progress note. */
   reasonLength: 4000,
 
   fileBytes: 1_000_000,
-  /** What one file may stand for, once its aliases, variables and the files that it names are written out. */
+  /** The length of a file after its aliases, variables and referenced files are expanded. */
   expandedLength: 8_000_000,
   /** Keys and values. Each costs far more memory than its few bytes of text. */
   values: 100_000,

@@ -1,4 +1,4 @@
-/** A command as one would type it in a shell. */
+/** A command as it would be typed in a shell. */
 export function formatCommand(command: string | string[]): string {
   if (typeof command === 'string') return command;
   return command
@@ -6,7 +6,7 @@ export function formatCommand(command: string | string[]): string {
     .join(' ');
 }
 
-/** Without any password that the address holds. */
+/** The method and URL, with any user name and password removed. */
 export function formatRequest({ method, url }: { method: string; url: string }): string {
   return `${method} ${url.replace(/^(\w+:\/\/)[^/]*@/, '$1')}`;
 }

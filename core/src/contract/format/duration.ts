@@ -59,7 +59,7 @@ const EXACT_UNITS = [
   ['ms', 1, SECOND],
 ] as const;
 
-/** Every unit, such as `1h 30m 15s`, where `formatDuration` keeps two. Blank for no duration. */
+/** Every unit, such as `1h 30m 15s`; `formatDuration` keeps only two. Empty for zero or no duration. */
 export function exactDuration(ms: number | null | undefined): string {
   if (!ms) return '';
   return EXACT_UNITS.flatMap(([name, size, within]) => {

@@ -1,5 +1,5 @@
 export function formatCount(count: number): string {
-  // The first use of Intl takes 20 ms, and limits are worded while every process starts.
+  // The first use of Intl takes 20 ms, and every process formats the limits' messages at startup.
   return Number.isSafeInteger(count)
     ? String(count).replace(/\B(?=(\d{3})+$)/g, ',')
     : count.toLocaleString('en-US');

@@ -9,7 +9,7 @@ const localDay = (date: Date): string =>
   `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
 
 /** `Date.parse` would turn 30 February into a day in March. */
-function isOnCalendar(day: string): boolean {
+function isRealDate(day: string): boolean {
   const midnight = Date.parse(`${day}T00:00Z`);
   return !Number.isNaN(midnight) && new Date(midnight).toISOString().startsWith(day);
 }
@@ -23,7 +23,7 @@ export function parseTime(text: string, now: number): number {
   );
   const [match, day, hour = '00', minute = '00', second = '', zone = ''] =
     TIME.exec(text.trim().toUpperCase()) ?? [];
-  if (!match || (day && !isOnCalendar(day))) throw refusal;
+  if (!match || (day && !isRealDate(day))) throw refusal;
 
   const offset = zone.replace('UTC', 'Z').replace(/^([+-]\d\d):?(\d\d)?$/, (_, h, m) => `${h}:${m ?? '00'}`);
   const on = (date: string): number => Date.parse(`${date}T${two(hour)}:${minute}${second}${offset}`);
@@ -40,7 +40,7 @@ export function parseTime(text: string, now: number): number {
 /** Such as `2027-03-01 18:00:00`, in local time unless a zone is given. */
 export function formatTime(iso: string, zone?: string): string {
   const date = new Date(iso);
-  // Swedish writes dates in this very form.
+  // The Swedish locale uses exactly this format.
   if (zone) return date.toLocaleString('sv-SE', { timeZone: zone });
   return `${localDay(date)} ${two(date.getHours())}:${two(date.getMinutes())}:${two(date.getSeconds())}`;
 }

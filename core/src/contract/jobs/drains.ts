@@ -33,7 +33,7 @@ export const drain = z.object({
   deadline: time.nullable(),
   startedAt: time,
   endedAt: time.nullable(),
-  /** Stop was asked for, and it waits for the jobs it started. */
+  /** A stop was requested, and it is waiting for the jobs that it started. */
   stopping: z.boolean(),
   finished: count,
   running: count,
@@ -51,7 +51,7 @@ export function drainSize({ finished, running, remaining }: Drain): number {
 }
 
 export const drainMethods = {
-  /** Answers at once. Progress and the report are in `drains.list`. */
+  /** Returns immediately. Progress and the report are in `drains.list`. */
   'drains.start': {
     input: z.strictObject({
       queue: z.string().optional(),
@@ -61,7 +61,7 @@ export const drainMethods = {
     output: drain,
     reads: [],
   },
-  /** Starts no more jobs. Those that run are left to finish. */
+  /** Starts no more jobs, and lets running ones finish. */
   'drains.stop': { input: byId, output: drain, reads: [] },
   /** Running drains and the latest ended ones of this engine, newest first. */
   'drains.list': { input: nothing, output: z.array(drain), reads: ['drains', 'jobs'] },

@@ -25,7 +25,7 @@ export const jobMethods = {
   'jobs.get': { input: byId, output: jobDetail, reads: ['activity', 'batches', 'jobs', 'queues', 'drains'] },
   /** Applies to pending and running jobs. */
   'jobs.cancel': { input: selection, output: bulkResult, reads: [] },
-  /** Gives failed and cancelled jobs their attempts again. With `anyState`, succeeded and delayed ones run now too. */
+  /** Resets the attempts of failed and cancelled jobs and queues them. With `anyState`, succeeded and delayed ones run now too. */
   'jobs.retry': {
     input: z.union([selection, z.strictObject({ ids: z.array(id), anyState: z.boolean() })]),
     output: bulkResult,

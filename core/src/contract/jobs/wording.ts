@@ -15,7 +15,7 @@ export const EVENT_WORDS: Record<JournalEvent, string> = {
   merged: 'Merged',
   started: 'Started',
   adopted: 'Adopted',
-  reaped: 'Reaped',
+  reaped: 'Cancelled, file missing',
   requeued: 'Retried by hand',
   paused: 'Paused',
   continued: 'Continued',
@@ -30,13 +30,13 @@ export const EVENT_WORDS: Record<JournalEvent, string> = {
   unstarted: 'Never started',
 };
 
-/** A few words on where a job stands, to go beside its state. */
+/** A short status to show beside a job's state. */
 export function describeJob(job: Job): string {
   if (job.waitingFor) return `Waiting for ${job.waitingFor}`;
-  if (job.uncollected) return 'Ended while Lull was down; a recovery collects it';
+  if (job.uncollected) return 'Ended while Lull was not running; the next recovery records its result';
   if (job.cancelling) return 'Being cancelled';
   if (job.paused) return 'Paused until the next lull';
-  if (job.stalled) return 'Stalled: its owner is alive but has not renewed the lease';
+  if (job.stalled) return 'Stalled: the process running it is alive but has not renewed its lease';
   if (job.state === 'running' && job.progress) {
     const { done, total, note } = job.progress;
     const share = total === undefined ? formatCount(done) : `${formatCount(done)} of ${formatCount(total)}`;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ErrorData } from '../base/errors.ts';
 import { id } from './schemas.ts';
 
-/** What a change touched. Hosts push these, and clients read again. */
+/** What a change affected. The host pushes topics, and clients then refetch. */
 export type Topic =
   | 'jobs'
   | 'queues'
@@ -25,7 +25,7 @@ export type Topic =
   | 'backups'
   | 'settings';
 
-/** `reads` names the topics after which an answer is out of date. A method that changes something has none. */
+/** `reads` lists the topics that make a result stale. A method that changes something has none. */
 export type MethodTable = Record<string, { input: z.ZodType; output: z.ZodType; reads: Topic[] }>;
 
 export const MAX_PAGE = 1000;
@@ -45,5 +45,5 @@ export function page<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   return z.object({ items: z.array(item), next: id.nullable() });
 }
 
-/** An answer as it travels between processes. */
+/** A method's result in the form that is sent between processes. */
 export type Reply = { value: unknown } | { error: ErrorData };

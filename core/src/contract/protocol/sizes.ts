@@ -17,17 +17,17 @@ export function atMost(most: number, unit?: string): [most: number, message: str
   return [most, `must ${unit ? 'have' : 'be'} at most ${formatCount(most)}${unit ? ` ${unit}` : ''}`];
 }
 
-/** How deep JSON text nests, and how many keys and values it has, found without building them. */
+/** How deep JSON text nests, and how many keys and values it has, measured without parsing it. */
 export function measureJson(json: string): { nesting: number; values: number } {
-  let [nesting, values, depth, awaitsValue] = [0, 0, 0, true];
+  let [nesting, values, depth, expectsValue] = [0, 0, 0, true];
   for (let at = 0; at < json.length; at += 1) {
     const sign = json.charAt(at);
-    if (sign === ',' || sign === ':') awaitsValue = true;
+    if (sign === ',' || sign === ':') expectsValue = true;
     else if (sign === ']' || sign === '}') depth -= 1;
     else if (sign > ' ') {
-      if (awaitsValue) values += 1;
-      awaitsValue = sign === '[' || sign === '{';
-      if (awaitsValue) nesting = Math.max(nesting, ++depth);
+      if (expectsValue) values += 1;
+      expectsValue = sign === '[' || sign === '{';
+      if (expectsValue) nesting = Math.max(nesting, ++depth);
       if (sign !== '"') continue;
       for (at += 1; at < json.length && json[at] !== '"'; at += 1) if (json[at] === '\\') at += 1;
     }
@@ -40,7 +40,7 @@ export function requestTooLarge(): LullError {
   return new LullError('invalid', message, 'Send it in parts, or put the data in a file and pass its path.');
 }
 
-/** Why a request's JSON must not be parsed, if so. */
+/** The error for a request whose JSON is too large or too deep to parse, or else null. */
 export function findExcess(json: string): LullError | null {
   if (json.length > LIMITS.requestBytes) return requestTooLarge();
   const { nesting, values } = measureJson(json);

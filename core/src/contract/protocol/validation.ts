@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LullError, messageOf } from '../base/errors.ts';
 
-/** A schema's complaint on one line, such as `attempts must be at least 1`. */
+/** A validation error on one line, such as `attempts must be at least 1`. */
 export function describeInvalid(error: unknown): string {
   if (!(error instanceof z.core.$ZodError)) return messageOf(error);
   return error.issues

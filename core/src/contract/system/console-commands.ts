@@ -1,12 +1,12 @@
 interface Entry {
-  /** The native menu that holds it. */
+  /** The native menu that lists it. */
   menu: 'File' | 'View' | 'Go' | 'Work' | 'Help';
   title: string;
   /** Other words that find it in the palette. */
   aliases?: string;
-  /** Heard by the page, so no browser may reserve it. A space parts the keys of a sequence. */
+  /** Handled by the page, so it must not be one that a browser reserves. A space separates the keys of a sequence. */
   keys?: string;
-  /** Heard by the native menu, so the desktop app alone has it. */
+  /** Handled by the native menu, so only the desktop app has it. */
   accelerator?: string;
 }
 
@@ -47,7 +47,7 @@ const TABLE = {
   },
   'failed-jobs': { menu: 'Go', title: 'Failed jobs', aliases: 'retry failures', keys: 'g f' },
 
-  // These act at once, so they have no keys that could be hit by chance.
+  // These act immediately, so they have no keys that could be pressed by accident.
   drain: { menu: 'Work', title: 'Drain all queues' },
   recover: { menu: 'Work', title: 'Recover' },
   pause: { menu: 'Work', title: 'Pause for an hour' },

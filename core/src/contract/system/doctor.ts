@@ -12,6 +12,6 @@ export const check = z.object({
 export type Check = z.infer<typeof check>;
 
 export const doctorMethods = {
-  /** `ok` unless a check failed. It reads the whole catalog, so it is asked for and never pushed. */
+  /** `ok` unless a check failed. It reads the whole catalog, so clients call it only on request. */
   doctor: { input: nothing, output: z.object({ ok: z.boolean(), checks: z.array(check) }), reads: [] },
 } satisfies MethodTable;

@@ -18,14 +18,14 @@ export const status = z.object({
   home: z.string(),
   catalogBytes: count,
   jobs: jobCounts,
-  /** What keeps the engine from working, such as a full disk, with the fix. */
+  /** What prevents the engine from working, such as a full disk, with the fix. */
   problem: z.string().nullable(),
   /** `backup-found-damage` when the catalog must be restored, and otherwise null. */
   problemCode: z.string().nullable(),
 });
 export type Status = z.infer<typeof status>;
 
-/** What becomes of running jobs when the engine stops. */
+/** What happens to running jobs when the engine stops. */
 export const stopMode = z.enum(['leave', 'wait', 'interrupt']);
 export type StopMode = z.infer<typeof stopMode>;
 

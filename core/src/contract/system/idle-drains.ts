@@ -6,15 +6,15 @@ import { count, id, time } from '../protocol/schemas.ts';
 const idleDrainEnd = z.enum(['drained', 'returned', 'unplugged', 'paused', 'stopped', 'crashed']);
 export type IdleDrainEnd = z.infer<typeof idleDrainEnd>;
 
-/** A stretch of work that an idle queue did by itself. */
+/** A period in which an idle queue ran jobs automatically. */
 export const idleDrain = z.object({
   id,
   queue: z.string(),
-  /** `max-wait`: the machine was in use, but work had waited as long as it may. */
+  /** `max-wait`: the machine was in use, but a job had reached the queue's maximum wait. */
   cause: z.enum(['lull', 'max-wait']),
   from: time,
   to: time,
-  /** Null while it goes on. */
+  /** Null while it is in progress. */
   stopped: idleDrainEnd.nullable(),
   completed: count,
   /** Out of attempts, or abandoned. */
@@ -36,8 +36,8 @@ export const idleDrainMethods = {
 
 const IDLE_DRAIN_ENDS: Record<IdleDrainEnd, string> = {
   drained: 'Nothing more was ready.',
-  returned: 'Yielded when the machine was used again.',
-  unplugged: 'Yielded when the machine was unplugged.',
+  returned: 'Stopped when the machine was used again.',
+  unplugged: 'Stopped when the machine was unplugged.',
   paused: 'Ended by a pause.',
   stopped: 'Ended when Lull stopped.',
   crashed: 'Ended by a crash.',
@@ -52,5 +52,5 @@ export function describeIdleDrain({ completed, failed, retried, yielded, stopped
   })
     .filter(([, count]) => count > 0)
     .map(([words, count]) => `${formatCount(count)} ${words}`);
-  return `${counts.join(', ') || 'No job finished'}. ${stopped ? IDLE_DRAIN_ENDS[stopped] : 'Still going.'}`;
+  return `${counts.join(', ') || 'No job finished'}. ${stopped ? IDLE_DRAIN_ENDS[stopped] : 'Still running.'}`;
 }

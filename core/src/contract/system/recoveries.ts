@@ -12,7 +12,7 @@ export const recovery = z.object({
   id,
   at: time,
   elapsedMs: count,
-  /** `keeper`: the process that keeps commands ended while the engine ran on. `worker`: a remote run was lost. */
+  /** `keeper`: the keeper process ended while the engine was running. `worker`: a remote run was lost. */
   cause: recoveryCause,
   /** It found that an engine had ended without closing the catalog. */
   afterCrash: z.boolean(),
@@ -20,7 +20,7 @@ export const recovery = z.object({
   reclaimed: count,
   reaped: count,
   timers: timerSweep,
-  /** Why it was cut short. The counts say how far it came. */
+  /** Why it stopped early. The counts cover what it did before that. */
   error: z.string().nullable(),
 });
 export type Recovery = z.infer<typeof recovery>;
@@ -68,13 +68,15 @@ export function describeRecovery({ adopted, reclaimed, reaped, timers, error }: 
   const parts = [
     adopted > 0 && `adopted ${plural(adopted, 'command')} that kept running`,
     reclaimed > 0 && `reclaimed ${plural(reclaimed, 'job')} whose run was lost`,
-    reaped > 0 && `reaped ${plural(reaped, 'job')} whose subject is gone`,
+    reaped > 0 &&
+      `cancelled ${plural(reaped, 'job whose file no longer exists', 'jobs whose files no longer exist')}`,
     timers.fired > 0 && `fired ${plural(timers.fired, 'timer')} ${late}`,
-    timers.redelivered > 0 && `redelivered ${plural(timers.redelivered, 'wake-up')}`,
+    timers.redelivered > 0 &&
+      `continued ${plural(timers.redelivered, 'workflow')} whose timer had already fired`,
     stale > 0 && `cleared ${plural(stale, 'stale timer')}`,
     timers.rearmed > 0 && `restored ${plural(timers.rearmed, 'timer')}`,
     timers.orphans > 0 && `found ${plural(timers.orphans, 'orphaned timer')}`,
-    stuck > 0 && `could not deal with ${plural(stuck, 'timer')}`,
+    stuck > 0 && `could not fire or remove ${plural(stuck, 'timer')}`,
   ].filter((part) => part !== false);
   const done = new Intl.ListFormat('en-GB').format(parts);
   const sentence = done && `${done.charAt(0).toUpperCase()}${done.slice(1)}.`;

@@ -3,7 +3,7 @@ import { LullError } from '../base/errors.ts';
 import { nothing, type MethodTable } from '../protocol/method.ts';
 import { count, time } from '../protocol/schemas.ts';
 
-/** The kinds of job that a remote queue hands to its workers. Its other jobs run where the catalog is. */
+/** The kinds of job that a remote queue sends to its workers. Its other jobs run on the engine's machine. */
 export const REMOTE_KINDS: readonly string[] = ['command', 'http'];
 
 export interface RemoteAddress {
@@ -12,7 +12,7 @@ export interface RemoteAddress {
   password: string | null;
 }
 
-/** A refusal never quotes the text, since that may hold a password. */
+/** An error never quotes the text, because it may contain a password. */
 export function parseRemote(text: string): RemoteAddress {
   const refuse = (why: string): LullError =>
     new LullError(
@@ -38,7 +38,7 @@ export const worker = z.object({
   /** Differs for each start of a worker. */
   id: z.string(),
   name: z.string(),
-  /** `silent`: it has not been heard from for ten seconds. It is listed for a day. */
+  /** `silent`: it has not reported for ten seconds. It is listed for a day. */
   state: z.enum(['working', 'stopping', 'silent']),
   running: count,
   slots: count,
@@ -52,7 +52,7 @@ export type RemoteWorker = z.infer<typeof worker>;
 export const remoteState = z.enum(['off', 'connecting', 'up', 'down']);
 export type RemoteState = z.infer<typeof remoteState>;
 
-/** A queue's line to its workers. A queue that has left a Redis has one while jobs are still there. */
+/** A queue's connection to its workers. A queue keeps one to its former Redis while jobs remain there. */
 export const remote = z.object({
   queue: z.string(),
   url: z.string(),
@@ -62,7 +62,7 @@ export const remote = z.object({
   /** Jobs that have been handed over and are not settled. */
   handedOver: count,
   workers: z.array(worker),
-  /** Forged or replayed messages that this engine has refused or heard of. */
+  /** Forged or replayed messages that this engine or one of its workers has refused. */
   refused: count,
   lastRefusal: z.string().nullable(),
 });

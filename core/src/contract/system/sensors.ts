@@ -1,6 +1,6 @@
 import type { IdleReading, Power } from './activity.ts';
 
-/** How a host perceives and holds its machine. The desktop app brings its own. */
+/** Reads the machine's idle time and power source, and keeps it awake. The desktop app has its own implementation. */
 export interface Sensors {
   idle: () => IdleReading;
   power: () => Power;

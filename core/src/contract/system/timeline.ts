@@ -13,10 +13,10 @@ const timelineMark = z.object({
   type: z.enum(['run', 'manual', 'missed', 'upcoming']),
   at: time,
   count,
-  /** Of several runs, these fields are the most pressing one's: failed, then running, pending, late. */
+  /** With several runs, these fields describe the most urgent one: failed, then running, pending, late. */
   state: jobState.nullable(),
   jobId: id.nullable(),
-  /** Set when the run started more than a minute after it was due, jitter aside. */
+  /** Set when the run started more than a minute after it was due, not counting jitter. */
   lateAt: time.nullable(),
   missId: id.nullable(),
 });
@@ -32,7 +32,7 @@ const timelineLane = z.object({
   ran: count,
   failed: count,
   missed: count,
-  /** The most telling fact, such as "failed, exit 2", "6 missed" or "ran 5h late". */
+  /** The most important fact, such as "failed, exit 2", "6 missed" or "ran 5h late". */
   note: z.object({ tone: z.enum(['danger', 'warning', 'plain']), text: z.string() }).nullable(),
 });
 export type TimelineLane = z.infer<typeof timelineLane>;
@@ -41,11 +41,11 @@ export const timeline = z.object({
   from: time,
   now: time,
   to: time,
-  /** Cut to the span. */
+  /** Clipped to the span. */
   absences: z.array(absence),
-  /** The latest 200 that reach into the span, oldest first. */
+  /** The latest 200 that overlap the span, oldest first. */
   idleDrains: z.array(idleDrain),
-  /** The time before Lull first ran, or before its record begins, has no bands. */
+  /** When the record of uptime begins. No absences are known before it. */
   recordedFrom: time.nullable(),
   lanes: z.array(timelineLane),
   /** The `cursor` of the next page of lanes. */

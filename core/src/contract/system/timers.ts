@@ -7,7 +7,7 @@ export type TimerOutcome = z.infer<typeof timerOutcome>;
 
 export const timer = z.object({
   label: z.string(),
-  /** How its latest arming came about. */
+  /** How it was last armed. */
   mode: z.enum(['once', 'interval', 'deadline', 'continuation', 'retry']),
   registration: z.enum(['unregistered', 'scheduled', 'running']),
   condition: z.enum(['active', 'idle', 'retrying', 'failed', 'disabled']),

@@ -10,7 +10,7 @@ export type WorkflowState = z.infer<typeof workflowState>;
 const workflowStep = z.object({
   /** Unique in its workflow. Later steps find its result by it. */
   name: z.string(),
-  /** A `parallel` or `sequence` holds the steps that name it as their `parent`. */
+  /** A `parallel` or `sequence` contains the steps that name it as their `parent`. */
   type: z.enum(['job', 'sleep', 'wait', 'parallel', 'sequence']),
   parent: z.string().nullable(),
   /** Its command or request, or what it waits for. */
@@ -39,17 +39,17 @@ export const workflow = z.object({
   id,
   name: z.string(),
   state: workflowState,
-  /** 1, and one more at each repeat. Steps and events are the latest run's. */
+  /** Starts at 1 and increases with each repeat. Steps and events belong to the latest run. */
   run: id,
-  /** Where it stands or why it ended, such as `Waiting for the signal "approved"`. */
+  /** Its current status or why it ended, such as `Waiting for the signal "approved"`. */
   detail: z.string(),
   stepsDone: count,
   stepsTotal: count,
   /** The signals that it is waiting for now. */
   awaiting: z.array(z.string()),
-  /** The signals that have been sent, and that no wait has taken yet. */
+  /** The signals that have been sent, and that no wait step has consumed yet. */
   kept: z.array(z.string()),
-  /** When its first timer is due, the deadline aside. */
+  /** When its earliest timer is due, not counting the deadline. */
   wakesAt: time.nullable(),
   deadlineAt: time.nullable(),
   /** Set between two runs. */
@@ -116,7 +116,7 @@ export const timerFate = z.enum([
 export type TimerFate = z.infer<typeof timerFate>;
 
 export const timerSweep = z.object({
-  /** The sum of the seven fates. */
+  /** The sum of the seven counts that follow. */
   due: count,
   fired: count,
   redelivered: count,
@@ -125,9 +125,9 @@ export const timerSweep = z.object({
   retireFailures: count,
   fireFailures: count,
   orphans: count,
-  /** Rows restored from history, whether due or not. It is no part of the sum. */
+  /** Rows restored from history, whether due or not. They are not included in `due`. */
   rearmed: count,
-  /** Of the timers fired, the latest one's delay. */
+  /** The longest delay among the timers that fired. */
   maxLateMs: count,
 });
 export type TimerSweep = z.infer<typeof timerSweep>;
@@ -135,7 +135,7 @@ export type TimerSweep = z.infer<typeof timerSweep>;
 export const sweptTimer = z.object({
   id,
   fate: z.enum([...timerFate.options, 'rearmed']),
-  /** The workflow may be gone, as an orphan's is. */
+  /** The workflow may no longer exist. An orphan's never does. */
   workflowId: z.int(),
   name: z.string().nullable(),
   /** In words, such as `the timer of step "cool-off"`. */

@@ -22,11 +22,11 @@ export const FATE_WORDS: Record<TimerFate | 'rearmed', string> = {
 };
 
 export const FATE_MEANINGS: Record<TimerFate | 'rearmed', string> = {
-  fired: 'It fell due meanwhile, and its workflow went on.',
-  redelivered: 'It had fired already, and its workflow has now been woken.',
+  fired: 'It was due, so it fired and its workflow continued.',
+  redelivered: 'It had already fired, but its workflow had not continued. It has now.',
   retired: 'It was no longer needed, so it was removed without firing.',
-  superseded: 'Its workflow is waiting for another time, so it did not fire.',
-  retireFailures: 'It could not be removed. The next recovery does that.',
+  superseded: 'Its workflow is waiting for a different time, so it did not fire.',
+  retireFailures: 'It could not be removed. The next recovery tries again.',
   fireFailures: 'It could not be fired. It stays, and is tried again.',
   orphans: 'Its workflow has no history. It stays until it is purged.',
   rearmed: "It was missing or wrong, and was restored from its workflow's history.",

@@ -42,9 +42,11 @@ test.each(Object.entries(expected))(
 );
 
 test.each(Object.entries(expected))(
-  '%s is pointed to --system exactly when it is a system table',
+  '%s gets the advice to import it as a system crontab exactly when it is one',
   (name, { system }) => {
-    expect(warnings(read(name)).some((message) => message.includes('--system'))).toBe(system);
+    expect(warnings(read(name)).some((message) => message.includes('import it as a system crontab'))).toBe(
+      system,
+    );
   },
 );
 

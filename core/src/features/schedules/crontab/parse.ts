@@ -46,17 +46,17 @@ function readJob(text: string, system: boolean): Omit<CrontabEntry, 'line' | 'tz
   if (text.startsWith('//')) refuse('This is not a job or a variable.', 'A comment starts with #.');
   const [, timing, afterTiming = ''] = TIMING.exec(text) ?? [];
   if (!timing)
-    refuse('This is not a job or a variable.', 'A job is five fields of time and a command, on one line.');
+    refuse('This is not a job or a variable.', 'A job is five time fields and a command, on one line.');
   const { expression } = parseTiming(timing);
 
   const [, user = '', afterUser = ''] = /^(\S*)\s*(.*)$/s.exec(afterTiming) ?? [];
   const { command, stdin } = splitInput(system ? afterUser : afterTiming);
   if (/^[*?](\/\d+)?$/.test(user))
-    refuse('There are six fields of time, and a crontab has five.', 'Remove one.');
+    refuse('There are six time fields, and a crontab has five.', 'Remove one.');
   if (system && user && !/^[\w.][\w.@$-]*(:[\w.-]+)?$/.test(user)) {
     refuse(
-      `"${user}" stands where a system table has the user.`,
-      'If this table has no user column, import it as an ordinary one.',
+      `"${user}" is not a user name, which a system crontab has in that column.`,
+      'If this crontab has no user column, import it as an ordinary one.',
     );
   }
   if (command.trim() === '') refuse('There is no command after the time.', 'Add one, or remove the line.');

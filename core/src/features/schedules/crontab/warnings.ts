@@ -24,28 +24,28 @@ function entryWarnings(entry: CrontabEntry, importer: Importer): (string | false
   return [
     ...parseTiming(entry.expression).warnings,
     suspectedUser !== null &&
-      `"${suspectedUser}" looks like a user, not a program. If this is a system table, import it with --system.`,
+      `"${suspectedUser}" looks like a user, not a program. If this crontab has a user column, import it as a system crontab.`,
     user !== null && user !== importer.user && `Cron runs this as ${user}. Lull runs it as ${importer.user}.`,
     /^[\d,-]+\s/.test(command) &&
-      'The command starts with a number. If that is a sixth field of time, remove it.',
+      'The command starts with a number. If that is a sixth time field, remove it.',
     stdin !== null &&
       'An unescaped % ends the command, and the rest is its standard input. For a plain %, write \\%.',
     command.endsWith('\\') && 'A backslash does not continue a crontab line. Put the command on one line.',
     /(?<!&)&\s*$/.test(command) &&
-      'With & at the end the run is over at once, and its real result is not recorded.',
+      'With & at the end, the run ends immediately and its real result is not recorded.',
     plainShell &&
       /&\d?>/.test(command) &&
       'In /bin/sh, an & before a > sends the command to the background. Write >file 2>&1.',
     plainShell &&
       /(^|[;&|]\s*)source\s/.test(command) &&
-      '/bin/sh may not know "source". Write "." or set SHELL=/bin/bash.',
+      '/bin/sh may not support "source". Write "." or set SHELL=/bin/bash.',
   ];
 }
 
 function assignmentWarnings({ name, value }: Crontab['assignments'][number]): (string | false)[] {
   return [
     name === 'MAILTO' && value !== '' && 'Lull sends no mail. Output and failures are in the console.',
-    name === 'TZ' && "TZ reaches the commands, but does not set the schedule's zone. CRON_TZ does.",
+    name === 'TZ' && "TZ is passed to the commands, but does not set the schedule's zone. CRON_TZ does.",
     /\$[{\w]|^~/.test(value) &&
       `As in cron, the value of ${name} is not expanded, so it is used just as it is written.`,
     /\s#/.test(value) && `As in cron, the # and what follows are part of the value of ${name}.`,
