@@ -12,7 +12,7 @@ import { createSandbox, createWorld } from '../../test/world.ts';
 import { Connection } from '../client/connection.ts';
 import { engineSocket } from '../client/home.ts';
 import { LIMITS } from '../contract/index.ts';
-import { connectTo } from '../platform/local-socket.ts';
+import { connectTo } from '../platform/ipc/local-socket.ts';
 import { defineTask } from '../queue/task.ts';
 
 const run = promisify(execFile);

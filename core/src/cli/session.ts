@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '../client/connection.ts';
-import { untilReached } from '../client/retry-connect.ts';
+import { retryUntilConnected } from '../client/retry-connect.ts';
 import { methods, unwrap, type Call, type Reply } from '../contract/index.ts';
 
 const POLL_MS = 500;
@@ -21,7 +21,7 @@ export class Session {
   }
 
   readonly call: Call = async (method, input) => {
-    const reply = await untilReached<Reply>(this.home, async () => {
+    const reply = await retryUntilConnected<Reply>(this.home, async () => {
       if (!this.hasEngine) this.attach(await Connection.open(this.home));
       const connection = this.#connection;
       if (!connection)

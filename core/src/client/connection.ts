@@ -1,13 +1,13 @@
 import type { Socket } from 'node:net';
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import type { ErrorData, Reply, Topic } from '../contract/index.ts';
-import { Channel } from '../platform/channel.ts';
-import { connectTo } from '../platform/local-socket.ts';
+import { Channel } from '../platform/ipc/channel.ts';
+import { connectTo } from '../platform/ipc/local-socket.ts';
 import { systemClock } from '../platform/system-clock.ts';
 import type { Clock } from '../timers/clock.ts';
 import { engineSocket } from './home.ts';
 
-export interface Request {
+export interface HostRequest {
   id: number;
   method: string;
   input: unknown;
@@ -35,7 +35,7 @@ const PROBES = 4;
 export class Connection {
   readonly closed: Promise<void>;
   onTopics: (topics: Topic[]) => void = () => {};
-  readonly #channel: Channel<FromHost, Request>;
+  readonly #channel: Channel<FromHost, HostRequest>;
   readonly #waiting = new Map<number, (reply: Reply | null) => void>();
   readonly #clock: Clock;
   #cancelProbe: (() => void) | null = null;

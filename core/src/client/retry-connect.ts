@@ -6,7 +6,7 @@ import { startStopwatch } from '../timers/clock.ts';
 const TIMEOUT_MS = 60_000;
 
 /** Repeats an attempt for as long as the data folder is held by a process that is not accepting requests yet. */
-export async function untilReached<Result>(
+export async function retryUntilConnected<Result>(
   home: string,
   attempt: () => Promise<Result | null>,
 ): Promise<Result> {

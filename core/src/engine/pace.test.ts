@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { createWorld, note, START, type World } from '../../test/world.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../contract/index.ts';
 import { withRetry } from '../timers/with-retry.ts';
-import { worked } from '../timers/timer-result.ts';
+import { successResult } from '../timers/timer-result.ts';
 import { scheduleWorkflow } from './engine-schedules.ts';
 import { serveQueues } from '../features/jobs/serve-queues.ts';
 import { startWorkflowTimers } from '../features/workflows/workflow-timers.ts';
@@ -97,7 +97,7 @@ test.each([false, true])(
   async (wakes) => {
     const { clock, runtime } = createWorld();
     let runs = 0;
-    const task = withRetry(() => ((runs += 1), worked(1, { type: 'stop' })));
+    const task = withRetry(() => ((runs += 1), successResult(1, { type: 'stop' })));
     runtime.timers.ensure('own', task, { initialDelayMs: 10 * SECOND });
     if (!wakes) runtime.timers.request('own', START + SECOND);
     clock.jump(-DAY);

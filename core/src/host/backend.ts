@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { catalogFile } from '../catalog/backup-files.ts';
 import type { Connection } from '../client/connection.ts';
-import { untilReached } from '../client/retry-connect.ts';
+import { retryUntilConnected } from '../client/retry-connect.ts';
 import {
   folderMethods,
   toErrorData,
@@ -125,7 +125,7 @@ export class Backend {
 
   async #withoutEngine(method: string, input: unknown): Promise<Reply | null> {
     if (!Object.hasOwn(folderMethods, method)) return null;
-    const reply = await untilReached<Reply>(
+    const reply = await retryUntilConnected<Reply>(
       this.#options.home,
       async () =>
         (await serveOnce(this.#options, method, input)) ??

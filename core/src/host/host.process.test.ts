@@ -8,7 +8,7 @@ import { Connection } from '../client/connection.ts';
 import { engineSocket } from '../client/home.ts';
 import { HOUR, type Topic } from '../contract/index.ts';
 import { serveQueues } from '../features/jobs/serve-queues.ts';
-import { connectTo } from '../platform/local-socket.ts';
+import { connectTo } from '../platform/ipc/local-socket.ts';
 import { createTestClock } from '../timers/test-clock.ts';
 import { Host } from './host.ts';
 import { tryLock } from './lock.ts';

@@ -3,7 +3,7 @@ import { COMPANIONS } from '../catalog/copying.ts';
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import { Connection } from '../client/connection.ts';
 import { engineSocket } from '../client/home.ts';
-import { untilReached } from '../client/retry-connect.ts';
+import { retryUntilConnected } from '../client/retry-connect.ts';
 import {
   LullError,
   toErrorData,
@@ -21,7 +21,7 @@ import { Drains } from '../features/jobs/drains.ts';
 import { SleepMonitor } from '../features/presence/sleep-monitor.ts';
 import { onMissed } from '../features/schedules/events.ts';
 import { systemClock } from '../platform/system-clock.ts';
-import { pause } from '../timers/clock.ts';
+import { delay } from '../timers/clock.ts';
 import { ChangeFeed } from './change-feed.ts';
 import { FolderGuard } from './folder-guard.ts';
 import { lockFile } from './lock.ts';
@@ -68,7 +68,7 @@ export class Host {
     options: HostOptions,
   ): Promise<{ host: Host; recovery: Recovery } | { connection: Connection }> {
     const { home, kind, serves = true, clock = systemClock } = options;
-    return untilReached<Awaited<ReturnType<typeof Host.reach>>>(home, async () => {
+    return retryUntilConnected<Awaited<ReturnType<typeof Host.reach>>>(home, async () => {
       const connection = await Connection.open(home);
       if (connection) return { connection };
 
@@ -168,7 +168,7 @@ export class Host {
   async #giveUpFolder(): Promise<void> {
     const { runtime } = this.#owned;
     runtime.halt();
-    await pause(systemClock, DELETION_MS);
+    await delay(systemClock, DELETION_MS);
     if (!runtime.catalog.db.open) return;
     // Closing the socket removes whatever is at its path, which could soon be the next host's.
     void this.#server?.refuse();
@@ -187,7 +187,7 @@ export class Host {
     for (const feature of features) feature.beforeRecovery?.(runtime);
     const recovery = await runtime.recoverer.recover('start');
     const caughtUp = Promise.all(features.map(async (feature) => feature.catchUp?.(runtime, recovery)));
-    await (servesQueues(runtime) ? Promise.race([caughtUp, pause(systemClock, CATCH_UP_WAIT_MS)]) : caughtUp);
+    await (servesQueues(runtime) ? Promise.race([caughtUp, delay(systemClock, CATCH_UP_WAIT_MS)]) : caughtUp);
     this.#server = await serveSocket(
       owner.home,
       api,

@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net';
 import type { Api } from '../engine/api.ts';
-import type { FromHost, Request } from '../client/connection.ts';
+import type { FromHost, HostRequest } from '../client/connection.ts';
 import { engineSocket } from '../client/home.ts';
 import { findExcess, LIMITS, requestTooLarge, toErrorData, type Topic } from '../contract/index.ts';
-import { Channel } from '../platform/channel.ts';
-import type { Line } from '../platform/line-splitter.ts';
-import { listenAt } from '../platform/local-socket.ts';
+import { Channel } from '../platform/ipc/channel.ts';
+import type { SplitLine } from '../platform/ipc/line-splitter.ts';
+import { listenAt } from '../platform/ipc/local-socket.ts';
 import { Intake } from './intake.ts';
 import type { ChangeFeed } from './change-feed.ts';
 
@@ -23,17 +23,17 @@ export async function serveSocket(
   changes: ChangeFeed,
   isOpen: () => boolean,
 ): Promise<SocketServer> {
-  const clients = new Set<Channel<Request, FromHost>>();
+  const clients = new Set<Channel<HostRequest, FromHost>>();
   const answering = new Set<Promise<void>>();
 
   function accept(socket: Socket): void {
     const intake = new Intake(socket, answer);
-    const client = new Channel<Request, FromHost>(socket, (request) => intake.add(request), {
+    const client = new Channel<HostRequest, FromHost>(socket, (request) => intake.add(request), {
       maxBytes: LIMITS.requestBytes,
-      admits,
+      accepts,
     });
 
-    function admits({ text, tooLong }: Line): boolean {
+    function accepts({ text, tooLong }: SplitLine): boolean {
       const excess = tooLong ? requestTooLarge() : findExcess(text);
       // A client writes the id first, so it can be read from a request that is never parsed.
       if (excess)
@@ -44,7 +44,7 @@ export async function serveSocket(
       return !excess;
     }
 
-    async function answer({ id, method, input }: Request): Promise<void> {
+    async function answer({ id, method, input }: HostRequest): Promise<void> {
       if (!isOpen()) return;
       const answered = api(method, input).then((reply) => {
         client.send({ id, ...reply });

@@ -1,10 +1,10 @@
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { codeOf, messageOf } from '../contract/index.ts';
-import { Channel } from '../platform/channel.ts';
+import { Channel } from '../platform/ipc/channel.ts';
 import { platform } from '../platform/current.ts';
 import { readStamp } from '../platform/file-stamp.ts';
-import { pause, startStopwatch, type Clock } from '../timers/clock.ts';
+import { delay, startStopwatch, type Clock } from '../timers/clock.ts';
 import { maskText } from '../tasks/output/masker.ts';
 import { OutputWriter } from '../tasks/output/output-writer.ts';
 import type { RunFiles } from '../tasks/output/run-files.ts';
@@ -134,7 +134,7 @@ export class Keeper {
     this.#broadcast({ type: 'exit', runId, exit });
     // On a full disk only this process knows the exit, so it keeps running until it has recorded it.
     while (!(written && (await this.#flush(runId))) && !this.#shuttingDown) {
-      await pause(this.#clock, RECORD_RETRY_MS);
+      await delay(this.#clock, RECORD_RETRY_MS);
       written = this.#record(runId, { exit });
     }
     this.#runs.delete(runId);

@@ -8,7 +8,7 @@ import { identify } from '../platform/process-table.ts';
 import { endTree, pauseTree } from '../platform/process-tree.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
 import type { Launch } from '../tasks/keeper-client/protocol.ts';
-import { afterAwake, pause, type Clock } from '../timers/clock.ts';
+import { afterAwake, delay, type Clock } from '../timers/clock.ts';
 import { describeExit, describeSpawnFailure, type StopCause } from './describe-exit.ts';
 import { lowerPriority, withLowPriority } from './low-priority.ts';
 import type { Pipe } from './output-pipes.ts';
@@ -110,7 +110,7 @@ export class KeptRun {
     // At a shutdown the command may get its signal a moment before the keeper does.
     if (!this.#stop && (signal === 'SIGTERM' || signal === 'SIGHUP' || code === 143 || code === 129)) {
       this.#phase = 'signalled';
-      await pause(clock, SHUTDOWN_NOTICE_MS);
+      await delay(clock, SHUTDOWN_NOTICE_MS);
     }
     this.#phase = 'exited';
     const survivors = (await this.#stop?.survivors) ?? [];

@@ -1,5 +1,5 @@
 // The entry point of the keeper's process. Its arguments are the folder of the runs and its own name.
-import { listenAt } from '../platform/local-socket.ts';
+import { listenAt } from '../platform/ipc/local-socket.ts';
 import { currentBoot } from '../platform/process-probe.ts';
 import { identify } from '../platform/process-table.ts';
 import { systemClock } from '../platform/system-clock.ts';

@@ -1,13 +1,10 @@
 import type { IdleReading } from '../contract/index.ts';
 import type { CpuSample } from './base/platform.ts';
-import { platform } from './current.ts';
 
 const TICK_MS = 10;
 const SAMPLE_EVERY_MS = 400;
 const WINDOW_MS = 1200;
 const MAX_GAP_MS = 60_000;
-
-export const { sampleCpu } = platform;
 
 /** Idle time without a desktop: how long other programs have used under half a core, or under a tenth of all cores. */
 export function watchCpu(now: () => number, sample: () => CpuSample | null): () => IdleReading {

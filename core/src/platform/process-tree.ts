@@ -1,4 +1,4 @@
-import { pause, type Clock } from '../timers/clock.ts';
+import { delay, type Clock } from '../timers/clock.ts';
 import type { ProcessEntry, ProcessId } from './base/process-listing.ts';
 import { signal } from './base/signal.ts';
 import { platform } from './current.ts';
@@ -60,7 +60,7 @@ export async function endTree(tree: ProcessTree, clock: Clock): Promise<number[]
   for (let waitedMs = 0; members.length > 0 && waitedMs < 2 * KILL_AFTER_MS; waitedMs += POLL_MS) {
     if (waitedMs >= KILL_AFTER_MS || !platform.terminatesGracefully)
       for (const { pid } of members) signal(pid, 'SIGKILL');
-    await pause(clock, POLL_MS);
+    await delay(clock, POLL_MS);
     members = findMembers(tree, known);
   }
   return members.map((member) => member.pid);

@@ -12,7 +12,7 @@ import {
 } from '../../test/properties.ts';
 import { DAY, jobSpec, SECOND } from '../contract/index.ts';
 import { parseEnvFile } from '../readers/env-file.ts';
-import { judgeResponse } from './http/response-outcome.ts';
+import { responseOutcome } from './http/response-outcome.ts';
 import { Masker } from './output/masker.ts';
 import { toResult } from './output/step-result.ts';
 import { resolveNeed } from './resolve-need.ts';
@@ -148,7 +148,7 @@ holds(
   300,
   mistyped(fc.constantFrom('120', 'Tue, 02 Mar 2027 09:30:00 GMT')),
   (header) => {
-    const { afterMs = SECOND } = judgeResponse(429, header, '', Date.UTC(2027, 2, 2, 9)) as {
+    const { afterMs = SECOND } = responseOutcome(429, header, '', Date.UTC(2027, 2, 2, 9)) as {
       afterMs?: number;
     };
     expect([afterMs >= SECOND, afterMs <= DAY]).toEqual([true, true]);

@@ -40,6 +40,6 @@ export function afterAwake(
   return () => cancel();
 }
 
-export function pause(clock: Clock, delayMs: number): Promise<void> {
+export function delay(clock: Clock, delayMs: number): Promise<void> {
   return new Promise((resolve) => clock.after(delayMs, resolve));
 }

@@ -51,6 +51,6 @@ export function conditionAfter(last: TimerResult | null, continues: boolean): Ti
 }
 
 /** The result of a run that did `work` things and succeeded. */
-export function worked(work: number, next: TimerNext): TimerResult {
+export function successResult(work: number, next: TimerNext): TimerResult {
   return { outcome: work > 0 ? 'success' : 'no-work', work, next };
 }

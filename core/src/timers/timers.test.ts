@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY, type Timer } from '../contract/index.ts';
-import { afterAwake, pause, startStopwatch, type Clock } from './clock.ts';
+import { afterAwake, delay, startStopwatch, type Clock } from './clock.ts';
 import { withRetry } from './with-retry.ts';
 import { createTestClock, type TestClock } from './test-clock.ts';
 import type { TimerResult } from './timer-result.ts';
@@ -45,7 +45,7 @@ test('once runs once, on time, and is removed', async () => {
 test('an interval counts from the end of each run, until it is cancelled', async () => {
   const { clock, timers } = rig();
   const runs: number[] = [];
-  const label = timers.interval(10, () => (runs.push(clock.now()), pause(clock, 25)));
+  const label = timers.interval(10, () => (runs.push(clock.now()), delay(clock, 25)));
   await clock.advance(90);
   expect([timers.cancel(label), timers.cancel(label)]).toEqual([true, false]);
   await clock.advance(1000);
@@ -194,7 +194,7 @@ test('a wake-up from an older arming does nothing, and is counted', async () => 
 
 test('a snapshot has the state, the last outcomes and the counts', async () => {
   const { clock, timers, snapshot } = rig(async (made) => {
-    await pause(made.clock, 10);
+    await delay(made.clock, 10);
     return {
       outcome: made.runs.length === 1 ? 'success' : 'retryable-failure',
       work: 7,

@@ -2,7 +2,7 @@ import { LIMITS, LullError, requireInteger, type Timer } from '../contract/index
 import type { Clock } from './clock.ts';
 import { KeyedTimer } from './keyed-timer.ts';
 import { hasRetry } from './with-retry.ts';
-import { worked, type TimerNext, type TimerTask } from './timer-result.ts';
+import { successResult, type TimerNext, type TimerTask } from './timer-result.ts';
 
 export interface EnsureOptions {
   initialDelayMs?: number;
@@ -110,7 +110,7 @@ export class Timers {
 
     const run: TimerTask = async () => {
       await task();
-      return worked(1, next);
+      return successResult(1, next);
     };
     const timer: KeyedTimer = new KeyedTimer(label, this.#clock, run, () => {
       // A timer that threw stays listed, or its error could not be seen.

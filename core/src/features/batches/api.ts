@@ -3,7 +3,7 @@ import { isOnPath } from '../../platform/programs.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { readJob } from '../../queue/store/job-reader.ts';
 import { toPattern } from '../../queue/store/job-search.ts';
-import { pause } from '../../timers/clock.ts';
+import { delay } from '../../timers/clock.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import { cancelSelection } from '../commands/cancelling.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
@@ -58,7 +58,7 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
       while ((await runtime.get(BatchScanning).scanner.step(name)) && clock.now() < until);
     };
     // An engine goes on with a long folder by itself. Without one it would have to be read from its start again.
-    await (runtime.owner.host ? Promise.race([scan(), pause(clock, SECOND / 4)]) : scan());
+    await (runtime.owner.host ? Promise.race([scan(), delay(clock, SECOND / 4)]) : scan());
     return read(runtime, name);
   },
 

@@ -2,7 +2,7 @@ import { describeError, MINUTE, plural, SECOND } from '../../contract/index.ts';
 import type { JobRun } from '../../queue/handlers.ts';
 import type { Outcome } from '../../queue/outcome.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
-import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import { beginPass } from './defining.ts';
@@ -58,7 +58,9 @@ export class BatchScanning {
     const { catalog, clock, timers, stopping } = this.#runtime;
     this.#watching = watches;
     const scan = async (): Promise<TimerResult> =>
-      (await this.scanner.step()) ? worked(1, { type: 'continue' }) : worked(0, { type: 'stop' });
+      (await this.scanner.step())
+        ? successResult(1, { type: 'continue' })
+        : successResult(0, { type: 'stop' });
     timers.ensure(SCAN, withRetry(scan));
     if (watches)
       timers.ensure(
@@ -126,7 +128,7 @@ export class BatchScanning {
       }
       afterMs = Math.min(afterMs, watch.waiting ? SECOND / 2 : READ_AGAIN_WHEN_DEAF_MS);
     }
-    return worked(taken, afterMs === Infinity ? { type: 'stop' } : { type: 'recur', afterMs });
+    return successResult(taken, afterMs === Infinity ? { type: 'stop' } : { type: 'recur', afterMs });
   }
 
   /** It ends with the walk and not with the files' jobs, for which it would be holding a slot. */

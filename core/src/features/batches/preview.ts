@@ -1,7 +1,7 @@
 import { formatCommand, LullError, type BatchPreview, type BatchSpec } from '../../contract/index.ts';
 import { stampOf } from '../../platform/file-stamp.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { illustrate, namesTheFile } from '../../tasks/command/placeholders.ts';
+import { previewCommand, namesTheFile } from '../../tasks/command/placeholders.ts';
 import { define, storeDefinition, type Definition } from './defining.ts';
 import { findFile, isDue, jobMaker } from './intake.ts';
 import { listFolder, type FoundFile, type Slice } from './listing.ts';
@@ -57,7 +57,7 @@ export async function previewBatch(
     preview.problems = [...preview.problems, ...problems].slice(0, 20);
     for (const { rel } of due.slice(0, samples - preview.samples.length)) {
       const file = { path: pathOf(spec, rel), rel };
-      preview.samples.push({ file: file.path, command: formatCommand(illustrate(command, file)) });
+      preview.samples.push({ file: file.path, command: formatCommand(previewCommand(command, file)) });
     }
     if (context.now() > deadline) return { ...preview, complete: false };
   }

@@ -3,7 +3,7 @@ import { stepResultsOf } from '../../queue/context.ts';
 import type { Ending } from '../../queue/outcome.ts';
 import { findQueue } from '../../queue/store/queues.ts';
 import { commandTask } from '../../tasks/command/command-task.ts';
-import { Commands, type TaskSurroundings } from '../../tasks/command/commands.ts';
+import { Commands, type TaskContext } from '../../tasks/command/commands.ts';
 import { LoginEnvironment } from '../../tasks/command/login-environment.ts';
 import { requestTask, runRequest } from '../../tasks/http/request-task.ts';
 import { readRecord } from '../../tasks/keeper-client/run-record.ts';
@@ -17,7 +17,7 @@ export class BuiltInTasks {
   readonly outputCap: OutputCap;
   readonly login: LoginEnvironment;
   readonly #runtime: OwnerRuntime;
-  readonly #around: TaskSurroundings;
+  readonly #around: TaskContext;
   readonly #commands: Commands;
 
   constructor(runtime: OwnerRuntime) {

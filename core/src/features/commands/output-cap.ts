@@ -4,12 +4,12 @@ import {
   sweepLeftovers,
   sweepOutput,
   TOTAL_CAP_BYTES,
-  type SweepTerms,
+  type SweepOptions,
 } from '../../tasks/output/output-sweep.ts';
 import { RUN_CAP_BYTES } from '../../tasks/output/output-pieces.ts';
 import type { RunFiles } from '../../tasks/output/run-files.ts';
 import { withRetry } from '../../timers/with-retry.ts';
-import { worked } from '../../timers/timer-result.ts';
+import { successResult } from '../../timers/timer-result.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 
 const OUTPUT = 'output';
@@ -32,8 +32,11 @@ export class OutputCap {
   }
 
   start(): void {
-    const task = async (): Promise<ReturnType<typeof worked>> =>
-      worked(await this.sweep(), this.#isNear() ? { type: 'continue' } : { type: 'recur', afterMs: HOUR });
+    const task = async (): Promise<ReturnType<typeof successResult>> =>
+      successResult(
+        await this.sweep(),
+        this.#isNear() ? { type: 'continue' } : { type: 'recur', afterMs: HOUR },
+      );
     this.#runtime.timers.ensure(OUTPUT, withRetry(task));
   }
 
@@ -48,7 +51,7 @@ export class OutputCap {
   /** Says how many runs lost their output. */
   async sweep(): Promise<number> {
     const { context, clock, stopping } = this.#runtime;
-    const terms: SweepTerms = {
+    const terms: SweepOptions = {
       capBytes: this.#capBytes,
       now: clock.now(),
       stateOf: (runId) => runState(context, runId),

@@ -6,7 +6,7 @@ import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
 import { isPaused } from '../../queue/store/gates.ts';
 import { listQueues } from '../../queue/store/queues.ts';
-import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
@@ -185,7 +185,7 @@ export class IdleMonitor {
     this.#holdAwake(all.some(({ queue, runs }) => queue.keepAwake && runs.some(isWorking)));
     this.#announce();
     afterMs = Math.min(afterMs, (this.readings.pausedUntil ?? Infinity) - now);
-    return worked(judged.length, afterMs === Infinity ? { type: 'stop' } : { type: 'recur', afterMs });
+    return successResult(judged.length, afterMs === Infinity ? { type: 'stop' } : { type: 'recur', afterMs });
   }
 
   #record({ queue, runs, readyAt }: Workload, working: boolean, now: number): void {

@@ -1,16 +1,15 @@
 import type { Sensors } from '../../contract/index.ts';
-import { sampleCpu, watchCpu } from '../../platform/cpu-quiet.ts';
-import { inhibitSleep } from '../../platform/keep-awake.ts';
-import { readPower } from '../../platform/power.ts';
+import { watchCpu } from '../../platform/cpu-quiet.ts';
+import { platform } from '../../platform/current.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { FolderOwner } from '../feature.ts';
 
 /** Fills in the sensors that a desktop app has not given. `keeperPids` count as Lull's own use of the CPU. */
 export function completeSensors({ sensors }: FolderOwner, clock: Clock, keeperPids: () => number[]): Sensors {
   return {
-    idle: watchCpu(clock.now, () => sampleCpu([process.pid, ...keeperPids()])),
-    power: () => readPower(),
-    keepAwake: inhibitSleep,
+    idle: watchCpu(clock.now, () => platform.sampleCpu([process.pid, ...keeperPids()])),
+    power: () => platform.readPower(),
+    keepAwake: platform.inhibitSleep,
     ...sensors,
   };
 }

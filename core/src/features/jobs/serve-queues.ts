@@ -1,6 +1,6 @@
 import { earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
 import { withRetry } from '../../timers/with-retry.ts';
-import { worked } from '../../timers/timer-result.ts';
+import { successResult } from '../../timers/timer-result.ts';
 import type { IdleMonitor } from '../idle/idle-monitor.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 
@@ -20,7 +20,7 @@ export function serveQueues(runtime: Runtime, rules: Pick<IdleMonitor, 'clearedU
     try {
       const work = runner.step();
       const at = earliestReady(context, pendingLanes(context), now);
-      return worked(work, at === null ? { type: 'stop' } : { type: 'at', at });
+      return successResult(work, at === null ? { type: 'stop' } : { type: 'at', at });
     } finally {
       stepping = false;
     }

@@ -1,6 +1,6 @@
 import type { Policy } from '../../queue/context.ts';
 import { drainStarted } from '../../queue/events.ts';
-import { worked } from '../../timers/timer-result.ts';
+import { successResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { Feature } from '../feature.ts';
@@ -16,7 +16,7 @@ export const needsFeature = {
     const { catalog, clock, runner, stopping, timers } = runtime;
     const wake = withRetry(() => {
       runner.wake();
-      return worked(1, { type: 'stop' });
+      return successResult(1, { type: 'stop' });
     });
     const board = new NeedBoard({
       now: clock.now,

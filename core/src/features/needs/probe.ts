@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { isNeedMet, SECOND, type Need, type NeedProbes, type Sensors } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 import { isPresent } from '../../platform/drives.ts';
-import { answers } from '../../platform/network.ts';
+import { isPortOpen } from '../../platform/network.ts';
 import { afterAwake, type Clock } from '../../timers/clock.ts';
 import { planLaunch } from '../../tasks/command/launch.ts';
 import type { LoginEnvironment } from '../../tasks/command/login-environment.ts';
@@ -49,7 +49,7 @@ export function probeNeed(need: Need, parts: ProbeParts): Promise<boolean> {
   return isNeedMet(need, {
     isOnMains: () => parts.power() === 'mains',
     hasNetwork: platform.hasNetwork,
-    canConnect: answers,
+    canConnect: isPortOpen,
     isPathPresent: isPresent,
     runCheck: (check) => runCheck(check, parts),
   });

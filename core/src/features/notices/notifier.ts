@@ -1,6 +1,6 @@
 import { MINUTE, SECOND, type Topic } from '../../contract/index.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
-import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { SCHEDULES } from '../schedules/ticking.ts';
 import { gatherPending } from './gather.ts';
@@ -34,15 +34,15 @@ export function startNotifier(runtime: Runtime): void {
   function run(): TimerResult {
     const now = clock.now();
     gatherPending(context);
-    if (!hasPending(catalog)) return worked(0, { type: 'stop' });
+    if (!hasPending(catalog)) return successResult(0, { type: 'stop' });
     if (isCatchingUp(now) || Math.abs(now - sentAt) < APART_MS)
-      return worked(0, { type: 'recur', afterMs: SECOND });
+      return successResult(0, { type: 'recur', afterMs: SECOND });
     catalog.transact(() => {
       const content = takePending(catalog);
       if (content) sendNotice(context, content);
     });
     sentAt = now;
-    return worked(1, { type: 'stop' });
+    return successResult(1, { type: 'stop' });
   }
 
   timers.ensure(NOTICES, withRetry(run), { initialDelayMs: GATHER_MS });

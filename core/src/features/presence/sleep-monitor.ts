@@ -1,5 +1,5 @@
 import { SECOND, type RecoveryCause } from '../../contract/index.ts';
-import { worked } from '../../timers/timer-result.ts';
+import { successResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { FeatureRuntime, TICK_MS } from '../feature.ts';
 import { machineWoke, sleepDetected } from './events.ts';
@@ -30,7 +30,7 @@ export class SleepMonitor {
     catalog.on(sleepDetected, () => stopping.aborted || this.#wake());
     const task = withRetry(() => {
       this.#runtime.get(Presence).beat();
-      return worked(1, { type: 'recur', afterMs: TICK_MS });
+      return successResult(1, { type: 'recur', afterMs: TICK_MS });
     });
     timers.ensure('heartbeat', task);
   }
@@ -54,7 +54,7 @@ export class SleepMonitor {
         .recover(this.#cause)
         .finally(() => (this.#waking = false));
       if (error) throw new Error(error);
-      return worked(adopted + reclaimed + reaped, { type: 'stop' });
+      return successResult(adopted + reclaimed + reaped, { type: 'stop' });
     });
     if (!timers.ensure(RECOVERY, task, { initialDelayMs: delayMs }))
       timers.request(RECOVERY, clock.now() + delayMs);

@@ -1,7 +1,7 @@
 import type { Remote, RemoteState } from '../../contract/index.ts';
 import type { Route } from '../../queue/context.ts';
 import { countHandedOver, listRoutes } from '../../queue/store/handovers.ts';
-import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
@@ -98,6 +98,6 @@ export class Remotes {
       );
       this.#bridges.set(key, bridge);
     }
-    return worked(routes.size, { type: 'stop' });
+    return successResult(routes.size, { type: 'stop' });
   }
 }

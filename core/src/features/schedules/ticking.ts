@@ -1,4 +1,4 @@
-import { worked, type TimerNext, type TimerResult } from '../../timers/timer-result.ts';
+import { successResult, type TimerNext, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { FeatureRuntime, TICK_MS } from '../feature.ts';
 import { machineWoke } from '../presence/events.ts';
@@ -27,7 +27,7 @@ export function startTicking(runtime: FeatureRuntime): Promise<unknown> {
     const afterMs = Math.max(0, Math.min((nextAt ?? Infinity) - clock.now(), TICK_MS));
     const next: TimerNext = any ? { type: 'recur', afterMs } : { type: 'stop' };
     const [error] = errors;
-    if (!error) return worked(fired + missed, next);
+    if (!error) return successResult(fired + missed, next);
     return {
       outcome: 'retryable-failure',
       error: `Schedule "${error.schedule}" could not fire. ${error.message}`,

@@ -1,5 +1,5 @@
 import { BACKUP_FOUND_DAMAGE, codeOf, describeError, HOUR, MINUTE } from '../../contract/index.ts';
-import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { backUpAndRotate, nextBackupAt } from './backups.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 
@@ -11,9 +11,9 @@ export function startDailyBackup({ catalog, clock, context, timers }: Runtime, h
   async function run(): Promise<TimerResult> {
     try {
       const dueAt = nextBackupAt(context, home) ?? clock.now() + 10 * MINUTE;
-      if (dueAt > clock.now()) return worked(0, { type: 'recur', afterMs: dueAt - clock.now() });
+      if (dueAt > clock.now()) return successResult(0, { type: 'recur', afterMs: dueAt - clock.now() });
       await backUpAndRotate(context, home);
-      return worked(1, { type: 'continue' });
+      return successResult(1, { type: 'continue' });
     } catch (error) {
       // Each try reads the whole catalog, so they are far apart.
       const next = { type: 'retry', afterMs: HOUR } as const;

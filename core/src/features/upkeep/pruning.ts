@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MINUTE } from '../../contract/index.ts';
 import { PRUNE_BATCH, pruneBatch, readRetention, type Retention } from '../../queue/store/prune.ts';
-import { worked } from '../../timers/timer-result.ts';
+import { successResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { FeatureRuntime } from '../feature.ts';
 
@@ -21,7 +21,10 @@ export async function prune(runtime: FeatureRuntime, retention: Retention): Prom
 
 export function startPruning(runtime: FeatureRuntime): void {
   const task = withRetry(async () =>
-    worked(await prune(runtime, readRetention(runtime.context)), { type: 'recur', afterMs: 10 * MINUTE }),
+    successResult(await prune(runtime, readRetention(runtime.context)), {
+      type: 'recur',
+      afterMs: 10 * MINUTE,
+    }),
   );
   runtime.timers.ensure('prune', task);
   let changes = 0;

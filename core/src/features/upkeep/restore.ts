@@ -13,7 +13,7 @@ import { explainStorageError } from '../../catalog/storage-errors.ts';
 import { codeOf, LullError, messageOf, toIso, type Restoration } from '../../contract/index.ts';
 import { disownRuns } from '../../queue/recovery/open-runs.ts';
 import { pauseAllQueues } from '../../queue/store/queues.ts';
-import { endLeftRuns } from '../../tasks/keeper-client/left-runs.ts';
+import { endUnadoptedRuns } from '../../tasks/keeper-client/unadopted-runs.ts';
 import { RunFiles } from '../../tasks/output/run-files.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { FolderOwner } from '../feature.ts';
@@ -62,7 +62,7 @@ function disarm(
 async function swap(home: string, staging: string, file: string | null, clock: Clock): Promise<Restoration> {
   const runs = join(home, 'runs');
   const catalogIds = existsSync(runs) ? readdirSync(runs) : [];
-  await Promise.all(catalogIds.map((id) => endLeftRuns(new RunFiles(join(runs, id)), clock)));
+  await Promise.all(catalogIds.map((id) => endUnadoptedRuns(new RunFiles(join(runs, id)), clock)));
 
   const now = clock.now();
   const earlier = COMPANIONS.map((suffix) => `catalog.db${suffix}`).filter((name) =>

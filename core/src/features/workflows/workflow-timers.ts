@@ -1,4 +1,4 @@
-import { worked, type TimerResult } from '../../timers/timer-result.ts';
+import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { FeatureRuntime } from '../feature.ts';
 import { Presence } from '../presence/presence.ts';
@@ -13,9 +13,9 @@ export function startWorkflowTimers(runtime: FeatureRuntime): void {
   const { catalog, context, timers, stopping } = runtime;
   async function run(): Promise<TimerResult> {
     runtime.get(Presence).touch();
-    if (runtime.get(SleepMonitor).waking) return worked(0, { type: 'recur', afterMs: 100 });
+    if (runtime.get(SleepMonitor).waking) return successResult(0, { type: 'recur', afterMs: 100 });
     const { fired, nextAt } = await fireDueTimers(context, stopping);
-    return worked(fired, nextAt === null ? { type: 'stop' } : { type: 'at', at: nextAt });
+    return successResult(fired, nextAt === null ? { type: 'stop' } : { type: 'at', at: nextAt });
   }
   timers.ensure(WORKFLOWS, withRetry(run));
   // After the commit, since an arming that is rolled back must not cut short the backoff of the timer that made it.

@@ -2,7 +2,7 @@ import type { Catalog } from '../../catalog/catalog.ts';
 import { LullError, type StopMode } from '../../contract/index.ts';
 import type { ProcessProbe } from '../../platform/process-probe.ts';
 import { afterAwake, type Clock } from '../../timers/clock.ts';
-import { worked } from '../../timers/timer-result.ts';
+import { successResult } from '../../timers/timer-result.ts';
 import { Timers } from '../../timers/timers.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import type { Policy, QueueContext } from '../context.ts';
@@ -144,7 +144,7 @@ export class Runtime implements QueueParts {
         const afterMs = this.runner.renewLeases();
         // Endings that a failed commit left behind are settled here.
         this.runner.step();
-        return worked(
+        return successResult(
           this.runner.runs.length,
           afterMs === null ? { type: 'stop' } : { type: 'recur', afterMs },
         );

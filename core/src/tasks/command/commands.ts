@@ -19,7 +19,7 @@ import type { LoginEnvironment } from './login-environment.ts';
 
 type CommandRun = JobRun<CommandPayload, CommandCarry>;
 
-export interface TaskSurroundings {
+export interface TaskContext {
   home: string;
   files: RunFiles;
   clock: Clock;
@@ -34,11 +34,11 @@ export interface TaskSurroundings {
 
 /** Runs command jobs through the keeper, and finds them again after a crash. */
 export class Commands implements Survivors<CommandPayload, CommandCarry> {
-  readonly #context: TaskSurroundings;
+  readonly #context: TaskContext;
   readonly #keepers: Keepers;
   readonly #fenced = new Set<number>();
 
-  constructor(context: TaskSurroundings) {
+  constructor(context: TaskContext) {
     this.#context = context;
     this.#keepers = new Keepers(context.files, context.clock, context.onOutput);
   }

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { createSandbox } from '../../../test/world.ts';
 import { planLaunch } from './launch.ts';
-import { illustrate } from './placeholders.ts';
+import { previewCommand } from './placeholders.ts';
 
 const STEM = `a  b'; touch x; "$(touch y)" \`touch z\` * \\ {name} $&\nc`;
 const PATH = `/in/sub/${STEM}.jpg`;
@@ -64,7 +64,7 @@ test("a here-document gets the name as it is, and so does a script's own -c", ()
 });
 
 test('the command shown in a preview is quoted as it would have to be typed', () => {
-  const shown = illustrate(`printf '<%s>' {} "{}" '{}'`, { path: PATH, rel: '' });
+  const shown = previewCommand(`printf '<%s>' {} "{}" '{}'`, { path: PATH, rel: '' });
   expect(execFileSync('sh', ['-c', String(shown)], { cwd: createSandbox().work, encoding: 'utf8' })).toBe(
     `<${PATH}>`.repeat(3),
   );

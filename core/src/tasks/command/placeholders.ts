@@ -80,7 +80,7 @@ export function commandFor(command: Command, file: BatchFile, { referToVariable 
 }
 
 /** The command with the file's name written out, for a person to read. It is never run. */
-export function illustrate(command: Command, file: BatchFile): Command {
+export function previewCommand(command: Command, file: BatchFile): Command {
   const parts = partsOf(file);
   if (typeof command !== 'string') return command.map((word) => fill(word, (part) => parts[part]));
   if (formatCommand([file.path]) === file.path) return fill(command, (part) => parts[part]);

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startHosted } from '../../../test/hosted.ts';
 import { START } from '../../../test/world.ts';
 import { createTestClock } from '../../timers/test-clock.ts';
-import { judgeResponse } from './response-outcome.ts';
+import { responseOutcome } from './response-outcome.ts';
 
 interface Seen {
   method?: string;
@@ -41,7 +41,7 @@ test.each([
   [500, 'retry'],
   [503, 'retry'],
 ])('HTTP %i means %s', (status, type) => {
-  expect(judgeResponse(status, undefined, '', 0).type).toBe(type);
+  expect(responseOutcome(status, undefined, '', 0).type).toBe(type);
 });
 
 test.each([
@@ -51,7 +51,7 @@ test.each([
   ['soon', undefined],
   ['-1', undefined],
 ])('Retry-After: %s waits %s ms', (header, afterMs) => {
-  expect(judgeResponse(429, header, '', START)).toEqual({ type: 'retry', reason: '', afterMs });
+  expect(responseOutcome(429, header, '', START)).toEqual({ type: 'retry', reason: '', afterMs });
 });
 
 test('a GET is tried again at the time that the server asks for, and its response is the output', async () => {

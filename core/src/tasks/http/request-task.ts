@@ -14,13 +14,13 @@ import type { JobRun } from '../../queue/handlers.ts';
 import type { Ending } from '../../queue/outcome.ts';
 import { defineTask } from '../../queue/task.ts';
 import { afterAwake } from '../../timers/clock.ts';
-import type { TaskSurroundings } from '../command/commands.ts';
+import type { TaskContext } from '../command/commands.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
 import { maskText } from '../output/masker.ts';
 import { OutputWriter } from '../output/output-writer.ts';
 import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../output/step-result.ts';
 import { exchange, type OutgoingRequest } from './exchange.ts';
-import { isSafeMethod, judgeResponse } from './response-outcome.ts';
+import { isSafeMethod, responseOutcome } from './response-outcome.ts';
 
 const DEFAULT_TIMEOUT_MS = MINUTE;
 
@@ -55,7 +55,7 @@ interface Body {
 }
 
 /** A result that is a string is sent as its text, and any other as JSON. */
-function bodyOf({ payload, runId, workflowId }: JobRun<RequestPayload>, { results }: TaskSurroundings): Body {
+function bodyOf({ payload, runId, workflowId }: JobRun<RequestPayload>, { results }: TaskContext): Body {
   if (payload.bodyFrom === undefined || workflowId === null) return { text: payload.body };
   const json = results({ runId, workflowId }).get(payload.bodyFrom);
   if (json === undefined || json === 'null') {
@@ -86,7 +86,7 @@ async function prepare(
 async function perform(
   run: JobRun<RequestPayload>,
   request: OutgoingRequest,
-  context: TaskSurroundings,
+  context: TaskContext,
   writer: OutputWriter,
 ): Promise<Ending> {
   const timeoutMs = run.payload.timeoutMs ?? DEFAULT_TIMEOUT_MS;
@@ -108,7 +108,7 @@ async function perform(
     const reason = headers.location
       ? `${status}. It points to ${headers.location}, so use that address`
       : status;
-    const outcome = judgeResponse(statusCode, headers['retry-after'], reason, context.clock.now());
+    const outcome = responseOutcome(statusCode, headers['retry-after'], reason, context.clock.now());
     if (outcome.type !== 'done' || run.workflowId === null) return outcome;
     const body = Buffer.concat(kept);
     if (length <= MAX_RESULT_BYTES && isUtf8(body)) return { ...outcome, result: body.toString() };
@@ -131,7 +131,7 @@ async function perform(
 }
 
 /** Sends a job's request. Its output is the status line and the body of the response. */
-export async function runRequest(run: JobRun<RequestPayload>, context: TaskSurroundings): Promise<Ending> {
+export async function runRequest(run: JobRun<RequestPayload>, context: TaskContext): Promise<Ending> {
   let prepared: Awaited<ReturnType<typeof prepare>>;
   try {
     prepared = await prepare(run.payload, bodyOf(run, context));

@@ -12,7 +12,7 @@ function readRetryAfter(header: string | undefined, now: number): number | undef
   return Number.isNaN(afterMs) ? undefined : Math.min(Math.max(afterMs, SECOND), DAY);
 }
 
-export function judgeResponse(
+export function responseOutcome(
   status: number,
   retryAfter: string | undefined,
   reason: string,

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { Channel } from '../../platform/channel.ts';
+import { Channel } from '../../platform/ipc/channel.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { FromKeeper, ToKeeper } from './protocol.ts';
 

@@ -1,8 +1,8 @@
 import { messageOf, SECOND } from '../../contract/index.ts';
-import { connectTo } from '../../platform/local-socket.ts';
+import { connectTo } from '../../platform/ipc/local-socket.ts';
 import type { Survival } from '../../queue/handlers.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
-import { pause, type Clock } from '../../timers/clock.ts';
+import { delay, type Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
 import { inspectRun } from './inspect-run.ts';
 import { KeeperLink, type KeeperReply } from './keeper-link.ts';
@@ -85,7 +85,7 @@ export class Keepers {
         return ending.type === 'unstarted' ? this.retryLater('Its keeper ended before it started') : ending;
       }
       if (signal.reason === 'left') return 'left';
-      await pause(this.#clock, RECONNECT_MS);
+      await delay(this.#clock, RECONNECT_MS);
     }
   }
 

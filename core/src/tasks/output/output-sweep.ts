@@ -10,7 +10,7 @@ export const TOTAL_CAP_BYTES = 1_000_000_000;
 const SWEEP_TO = 0.9;
 const LEFTOVER_AGE_MS = 7 * DAY;
 
-export interface SweepTerms {
+export interface SweepOptions {
   capBytes: number;
   now: number;
   stateOf: (runId: number) => 'open' | 'ended' | 'pruned';
@@ -40,21 +40,21 @@ async function measure(files: RunFiles, signal: AbortSignal): Promise<Map<number
   return sizes;
 }
 
-/** Removes the output of pruned runs, and the oldest output beyond the cap. Says how much ended runs still hold. */
+/** Removes the output of pruned runs, and the oldest output beyond the cap. `bytes` is the output of ended runs that remains. */
 export async function sweepOutput(
   files: RunFiles,
-  terms: SweepTerms,
+  options: SweepOptions,
 ): Promise<{ removed: number; bytes: number }> {
-  const newestFirst = [...(await measure(files, terms.signal))].sort(([a], [b]) => b - a);
+  const newestFirst = [...(await measure(files, options.signal))].sort(([a], [b]) => b - a);
   let removed = 0;
   let bytes = 0;
   let full = false;
   for (const [index, [runId, size]] of newestFirst.entries()) {
     if (index % 1000 === 999) await new Promise(setImmediate);
-    if (terms.signal.aborted) break;
-    const state = terms.stateOf(runId);
+    if (options.signal.aborted) break;
+    const state = options.stateOf(runId);
     if (state === 'open') continue;
-    full ||= state === 'ended' && bytes + size > terms.capBytes * SWEEP_TO;
+    full ||= state === 'ended' && bytes + size > options.capBytes * SWEEP_TO;
     if (state === 'ended' && !full) {
       bytes += size;
       continue;
@@ -66,16 +66,16 @@ export async function sweepOutput(
   return { removed, bytes };
 }
 
-/** Removes what crashes left among the live files. Age spares a fence, which a stopped keeper has yet to see. */
-export async function sweepLeftovers(files: RunFiles, terms: SweepTerms): Promise<void> {
+/** Removes what crashes left among the live files. Recent ones stay, as a stopped keeper may still have to read a fenced record. */
+export async function sweepLeftovers(files: RunFiles, options: SweepOptions): Promise<void> {
   const leftovers: string[] = [];
-  for await (const name of namesIn(files.live, terms.signal)) {
+  for await (const name of namesIn(files.live, options.signal)) {
     const runId = /^(\d+)\.\w+$/.exec(name)?.[1];
-    if (runId && terms.stateOf(Number(runId)) === 'open') return;
+    if (runId && options.stateOf(Number(runId)) === 'open') return;
     leftovers.push(join(files.live, name));
   }
   for (const path of leftovers) {
-    const changedAt = (await stat(path).catch(() => null))?.mtimeMs ?? terms.now;
-    if (terms.now - changedAt > LEFTOVER_AGE_MS) await rm(path, { force: true });
+    const changedAt = (await stat(path).catch(() => null))?.mtimeMs ?? options.now;
+    if (options.now - changedAt > LEFTOVER_AGE_MS) await rm(path, { force: true });
   }
 }

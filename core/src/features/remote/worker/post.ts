@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import { DAY, SECOND } from '../../../contract/index.ts';
-import { pause, type Clock } from '../../../timers/clock.ts';
+import { delay, type Clock } from '../../../timers/clock.ts';
 import type { Layout } from '../layout.ts';
 import { catalogOf, type Message } from '../messages.ts';
 import type { Seal } from '../seal.ts';
@@ -81,7 +81,7 @@ export class Post {
 
   /** Tries until Redis takes it, as when it is out of memory or still loading. */
   async #insist(write: () => Promise<unknown>): Promise<unknown> {
-    for (; this.#redis.status !== 'end'; await pause(this.#clock, SECOND)) {
+    for (; this.#redis.status !== 'end'; await delay(this.#clock, SECOND)) {
       const answer = await write().catch(() => null);
       if (answer !== null) return answer;
     }

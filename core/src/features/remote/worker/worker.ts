@@ -5,7 +5,7 @@ import { Worker as BullWorker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { describeError, SECOND, type RemoteAddress } from '../../../contract/index.ts';
 import type { StoredEnding } from '../../../queue/outcome.ts';
-import { pause, type Clock } from '../../../timers/clock.ts';
+import { delay, type Clock } from '../../../timers/clock.ts';
 import { Layout } from '../layout.ts';
 import { BEAT_MS } from '../lease.ts';
 import type { Message } from '../messages.ts';
@@ -192,7 +192,7 @@ export class Worker {
   async #restIf(missed: boolean): Promise<void> {
     this.#misses = missed ? this.#misses + 1 : 0;
     const until = this.#options.clock.now() + Math.min((this.#misses - 1) * SECOND, LONGEST_REST_MS);
-    while (!this.#stopping && this.#options.clock.now() < until) await pause(this.#options.clock, SECOND);
+    while (!this.#stopping && this.#options.clock.now() < until) await delay(this.#options.clock, SECOND);
   }
 
   /** With a wrong key it would throw away every job, and leave the other workers none while the engine is away. */
@@ -205,7 +205,7 @@ export class Worker {
       "This worker's key is not the queue's, so it takes no jobs. Copy remote.key again, and restart it.";
     onEvent({ type: 'refused', message });
     void (async () => {
-      while (!this.#stopping && !(await fits())) await pause(clock, SECOND);
+      while (!this.#stopping && !(await fits())) await delay(clock, SECOND);
       if (!this.#stopping) await this.#bull.resume();
     })();
   }

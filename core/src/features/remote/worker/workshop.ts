@@ -8,7 +8,7 @@ import type { Ending, StoredEnding } from '../../../queue/outcome.ts';
 import type { Task } from '../../../queue/task.ts';
 import { readCarryFile } from '../../../tasks/command/carry-file.ts';
 import { commandTask } from '../../../tasks/command/command-task.ts';
-import { Commands, type TaskSurroundings } from '../../../tasks/command/commands.ts';
+import { Commands, type TaskContext } from '../../../tasks/command/commands.ts';
 import { LoginEnvironment } from '../../../tasks/command/login-environment.ts';
 import { requestTask, runRequest } from '../../../tasks/http/request-task.ts';
 import { inspectRun } from '../../../tasks/keeper-client/inspect-run.ts';
@@ -51,7 +51,7 @@ export async function clearDeadWorkshops(folder: string, clock: Clock): Promise<
 export class Workshop {
   readonly files: RunFiles;
   readonly #map: PathMap;
-  readonly #around: TaskSurroundings;
+  readonly #around: TaskContext;
   readonly #commands: Commands;
   readonly #jobs = new Map<number, Job>();
   #lastNumber = 0;

@@ -1,7 +1,7 @@
 import { connect, createServer, type Server, type Socket } from 'node:net';
-import { codeOf } from '../contract/index.ts';
-import type { SocketAddress } from './base/platform.ts';
-import { platform } from './current.ts';
+import { codeOf } from '../../contract/index.ts';
+import type { SocketAddress } from '../base/platform.ts';
+import { platform } from '../current.ts';
 
 /** Listens at `file`. It removes any socket that is there, so the caller must have sole use of the path. */
 export function listenAt(file: string, onConnection: (socket: Socket) => void): Promise<Server> {

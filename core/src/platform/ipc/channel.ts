@@ -1,12 +1,12 @@
 import type { Socket } from 'node:net';
-import { LineSplitter, type Line } from './line-splitter.ts';
+import { LineSplitter, type SplitLine } from './line-splitter.ts';
 
 const CLOSE_TIMEOUT_MS = 2000;
 
 /** Checks each line before it is parsed, for a side whose peer can be any program. */
 interface LineFilter {
   maxBytes: number;
-  admits: (line: Line) => boolean;
+  accepts: (line: SplitLine) => boolean;
 }
 
 /** Messages over a socket, as one line of JSON each. A peer that sends anything else is disconnected. */
@@ -23,7 +23,7 @@ export class Channel<In, Out> {
     const splitter = new LineSplitter(filter?.maxBytes);
     socket.on('data', (chunk: Buffer) => {
       for (const line of splitter.push(chunk)) {
-        if (filter && !filter.admits(line)) continue;
+        if (filter && !filter.accepts(line)) continue;
         const message = parse(line.text);
         if (!message) return void socket.destroy();
         onMessage(message as In);

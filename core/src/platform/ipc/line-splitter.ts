@@ -1,4 +1,4 @@
-export interface Line {
+export interface SplitLine {
   /** Only the start of a line that is too long. */
   text: string;
   tooLong: boolean;
@@ -17,8 +17,8 @@ export class LineSplitter {
     this.#maxBytes = maxBytes;
   }
 
-  push(chunk: Buffer): Line[] {
-    const lines: Line[] = [];
+  push(chunk: Buffer): SplitLine[] {
+    const lines: SplitLine[] = [];
     for (let from = 0; from < chunk.length;) {
       const found = chunk.indexOf(LINE_END, from);
       const end = found < 0 ? chunk.length : found;
@@ -33,7 +33,7 @@ export class LineSplitter {
     return lines;
   }
 
-  #take(): Line {
+  #take(): SplitLine {
     const tooLong = this.#bytes > this.#maxBytes;
     const bytes = Buffer.concat(this.#pieces, tooLong ? Math.min(START_BYTES, this.#maxBytes) : this.#bytes);
     this.#pieces = [];

@@ -1,15 +1,11 @@
 import { once } from 'node:events';
 import { createServer, connect, type Socket } from 'node:net';
-import { Readable } from 'node:stream';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { awkward, chunkSizes, cutInto, holds, textOf } from '../../test/properties.ts';
-import { createSandbox } from '../../test/world.ts';
+import { awkward, chunkSizes, cutInto, holds, textOf } from '../../../test/properties.ts';
+import { createSandbox } from '../../../test/world.ts';
 import { Channel } from './channel.ts';
 import { LineSplitter } from './line-splitter.ts';
-import { readService } from './base/service-manager.ts';
-import { launchd } from './darwin/launchd.ts';
-import { readText } from '../readers/text-file.ts';
 
 holds(
   'however a stream is cut, each line comes out whole, or once as too long',
@@ -55,29 +51,3 @@ test('a reply can be larger than any request, and nothing after an invalid line 
   const got = await received((socket) => socket.end(`["${'x'.repeat(40e6)}"]\nnonsense\n["after"]\n`));
   expect(got.map((message) => String(message).length)).toEqual([40e6]);
 });
-
-const SAVED = [
-  (text: string) => Buffer.from(text),
-  (text: string) => Buffer.from(`\uFEFF${text}`),
-  (text: string) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
-  (text: string) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
-];
-
-holds(
-  'a text file reads the same in each encoding, with any line ends',
-  200,
-  fc.tuple(awkward, fc.constantFrom(...SAVED), fc.constantFrom('\n', '\r\n', '\r'), chunkSizes),
-  async ([text, save, end, sizes]) => {
-    const chunks = cutInto(save(text.replaceAll('\n', end)), sizes);
-    expect(await readText('It', () => Readable.from(chunks))).toBe(text);
-  },
-);
-
-holds(
-  "a service's file records what it starts",
-  200,
-  fc.record({ command: fc.array(awkward), home: awkward }),
-  (service) => {
-    expect(readService(launchd.render(service))).toEqual(service);
-  },
-);

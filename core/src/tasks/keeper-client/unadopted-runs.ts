@@ -7,7 +7,7 @@ import type { RunFiles } from '../output/run-files.ts';
 import { readRecord } from './run-record.ts';
 
 /** Ends the commands that are still running for a catalog that is about to be replaced. No engine could adopt them. */
-export async function endLeftRuns(files: RunFiles, clock: Clock): Promise<void> {
+export async function endUnadoptedRuns(files: RunFiles, clock: Clock): Promise<void> {
   const names = existsSync(files.live) ? readdirSync(files.live) : [];
   const survivors = await Promise.all(
     names

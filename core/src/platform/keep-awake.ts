@@ -1,3 +1,0 @@
-import { platform } from './current.ts';
-
-export const { inhibitSleep } = platform;
