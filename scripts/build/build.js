@@ -14,7 +14,14 @@ const CORE_STEPS = [
   'scripts/build/old-keeper-path.js',
 ];
 const CORE_INPUTS = [...SHARED_INPUTS, 'core/src', 'core/tsconfig.json', ...CORE_STEPS];
-const APP_INPUTS = [...CORE_INPUTS, 'electron', 'renderer', 'resources', 'electron.vite.config.ts'];
+const APP_INPUTS = [
+  ...CORE_INPUTS,
+  'electron',
+  'renderer',
+  'resources',
+  'docs/examples',
+  'electron.vite.config.ts',
+];
 
 /** @param {string} node */
 export function buildCore(node) {

@@ -7,6 +7,7 @@ import { ROOT } from '../launcher/checkout.js';
 const PACKAGES = {
   'electron-builder': 'electron-builder',
   'electron-vite': 'electron-vite',
+  knip: 'knip',
   oxlint: 'oxlint',
   playwright: '@playwright/test',
   prettier: 'prettier',
@@ -27,6 +28,24 @@ export function tool(node, name, ...args) {
   const folder = join(ROOT, 'node_modules', PACKAGES[name]);
   const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   return [node, join(folder, typeof bin === 'string' ? bin : bin[name]), ...args];
+}
+
+/**
+ * The command that runs a script which is, or imports, TypeScript. Node 22 reads TypeScript only with a flag.
+ *
+ * @param {string} node
+ * @param {string} script Relative to the checkout.
+ * @param {string[]} args
+ * @returns {Command}
+ */
+export function typescriptCommand(node, script, ...args) {
+  return [
+    node,
+    '--experimental-strip-types',
+    '--disable-warning=ExperimentalWarning',
+    join(ROOT, script),
+    ...args,
+  ];
 }
 
 /**

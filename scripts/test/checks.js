@@ -1,4 +1,4 @@
-import { tool, toolEnvironment } from '../build/tools.js';
+import { tool, toolEnvironment, typescriptCommand } from '../build/tools.js';
 import { announce } from '../launcher/messages.js';
 import { run } from '../launcher/programs.js';
 
@@ -18,6 +18,8 @@ export async function runChecks(steps, node) {
     lint: tool(node, 'oxlint', '--type-aware'),
     'types of electron and scripts': tool(node, 'tsc', '-p', '.'),
     'types of the renderer': tool(node, 'tsc', '-p', 'renderer'),
+    'layers, cycles, tables and clocks': typescriptCommand(node, 'scripts/test/rules/main.js'),
+    'dead code and dependencies': tool(node, 'knip', '--no-progress', '--no-config-hints'),
   };
   for (const [name, command] of Object.entries(checks)) {
     announce(`Checking ${name}`);

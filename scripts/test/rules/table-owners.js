@@ -1,0 +1,39 @@
+/**
+ * The folder of core/src that may write each table, with its subfolders. To add a table, name it here.
+ * A name that ends in `*` stands for every table that starts so.
+ */
+const TABLES = {
+  catalog: ['identity', 'settings', 'sqlite_sequence'],
+  queue: [
+    'queues',
+    'jobs',
+    'runs',
+    'lanes',
+    'finished_totals',
+    'job_counts',
+    'journal',
+    'owners',
+    'recoveries',
+    'recovery_items',
+    'handovers',
+    'remote_passwords',
+  ],
+  'features/batches': ['batches', 'batch_*'],
+  'features/idle': ['idle_drains'],
+  'features/notices': ['notices', 'pending_notices'],
+  'features/presence': ['presence'],
+  'features/schedules': ['schedules', 'firings', 'misses'],
+  'features/workflows': ['workflows', 'workflow_*', 'swept_timers'],
+};
+
+/**
+ * Returns the owner's path, such as `core/src/queue/`, or null if the table has none.
+ *
+ * @param {string} table
+ */
+export function ownerOf(table) {
+  /** @param {string} name */
+  const matches = (name) => (name.endsWith('*') ? table.startsWith(name.slice(0, -1)) : table === name);
+  const owner = Object.entries(TABLES).find(([, names]) => names.some(matches));
+  return owner ? `core/src/${owner[0]}/` : null;
+}
