@@ -1,21 +1,21 @@
-// Stands in for many machines: it takes each job as a worker does, and answers at once without running it.
+// Simulates many machines: it takes each job as a worker does, and reports success at once without running it.
 import { Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { systemClock } from '../../core/dist/platform/system-clock.js';
-import { Layout } from '../../core/dist/features/remote/layout.js';
-import { Seal } from '../../core/dist/features/remote/seal.js';
-import { Post } from '../../core/dist/features/remote/worker/post.js';
+import { RedisKeys } from '../../core/dist/features/remote/redis-keys.js';
+import { Signer } from '../../core/dist/features/remote/signer.js';
+import { WorkerConnection } from '../../core/dist/features/remote/worker/worker-connection.js';
 
 const { url, key, queue } = JSON.parse(process.argv[2]);
-const [layout, seal] = [new Layout(queue), new Seal(key, queue)];
+const [keys, signer] = [new RedisKeys(queue), new Signer(key, queue)];
 const redis = new Redis(url, { maxRetriesPerRequest: null });
-const post = new Post(redis, { layout, seal, id: 'stand-in', clock: systemClock });
+const connection = new WorkerConnection(redis, { keys, signer, id: 'stand-in', clock: systemClock });
 
-async function answer({ data }) {
-  const { token } = seal.open('job', data);
-  if (!(await post.takeTicket(token))) throw new Error('The job was not on offer');
+async function succeed({ data }) {
+  const { token } = signer.verify('job', data);
+  if (!(await connection.takeTicket(token))) throw new Error('The job was not on offer');
   const now = Date.now();
-  await post.sendResult({
+  await connection.sendResult({
     token,
     worker: 'stand-in',
     startedAt: now,
@@ -24,9 +24,9 @@ async function answer({ data }) {
   });
 }
 
-await new Worker(layout.name, answer, {
+await new Worker(keys.name, succeed, {
   connection: redis,
-  prefix: Layout.PREFIX,
+  prefix: RedisKeys.PREFIX,
   concurrency: 100,
 }).waitUntilReady();
 console.log('ready');

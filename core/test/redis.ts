@@ -14,7 +14,7 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-/** A real Redis on loopback that logs each write. It ends with its sandbox. */
+/** A real Redis on loopback, with appendonly on. It is killed with its sandbox. */
 export class RedisServer {
   readonly port: number;
   readonly #sandbox: Sandbox;
@@ -34,7 +34,7 @@ export class RedisServer {
     this.#arguments = [
       '--bind', '127.0.0.1', '--port', String(port), '--dir', mkdtempSync(join(sandbox.root, 'redis-')),
       '--appendonly', 'yes', '--save', '',
-      // A new title would overwrite the environment, by which the sandbox knows its processes.
+      // A new title would overwrite the environment, which the sandbox uses to find its processes.
       '--set-proc-title', 'no',
       ...settings,
     ];

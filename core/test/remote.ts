@@ -3,12 +3,12 @@ import type { JobDetail, Remote } from '../src/contract/index.ts';
 import type { HostOptions } from '../src/host/host.ts';
 import { startHosted, type Hosted } from './hosted.ts';
 import { RedisServer } from './redis.ts';
-import { startWorker, type WorkerProcess, type WorkerTerms } from './workers.ts';
+import { startWorker, type WorkerProcess, type WorkerSettings } from './workers.ts';
 
-export interface Farm extends Hosted {
+export interface RemoteHost extends Hosted {
   redis: RedisServer;
-  /** Starts a worker. Its commands know its name as `$WHERE`. */
-  hire: (name: string, terms?: Partial<WorkerTerms>) => Promise<WorkerProcess>;
+  /** Starts a worker. Its commands get its name in `$WHERE`. */
+  addWorker: (name: string, settings?: Partial<WorkerSettings>) => Promise<WorkerProcess>;
   /** Adds a job to the remote queue. */
   send: Hosted['add'];
   job: (id: number) => Promise<JobDetail>;
@@ -18,7 +18,7 @@ export interface Farm extends Hosted {
 }
 
 /** A host whose queue `away` goes to a real Redis. */
-export async function startFarm(options: Partial<HostOptions> = {}): Promise<Farm> {
+export async function startRemoteHost(options: Partial<HostOptions> = {}): Promise<RemoteHost> {
   const hosted = await startHosted(options);
   const { sandbox, call, add } = hosted;
   const redis = await RedisServer.start(sandbox);
@@ -26,7 +26,7 @@ export async function startFarm(options: Partial<HostOptions> = {}): Promise<Far
   return {
     ...hosted,
     redis,
-    hire: (name, terms) => startWorker(sandbox, name, { url: redis.url, ...terms }),
+    addWorker: (name, settings) => startWorker(sandbox, name, { url: redis.url, ...settings }),
     send: (what, more) => add(what, { queue: 'away', ...more }),
     job: (id) => call('jobs.get', { id }),
     remote: async () => (await call('remotes.list', {}))[0],

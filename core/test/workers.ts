@@ -6,11 +6,11 @@ import { LAUNCHER, type Sandbox } from './sandbox.ts';
 export interface WorkerProcess {
   process: ChildProcess;
   /** All that it has printed. */
-  said: () => string;
+  printed: () => string;
   exited: Promise<unknown>;
 }
 
-export interface WorkerTerms {
+export interface WorkerSettings {
   url: string;
   queue?: string;
   flags?: string[];
@@ -21,7 +21,7 @@ export interface WorkerTerms {
 export async function startWorker(
   sandbox: Sandbox,
   name: string,
-  { url, queue = 'away', flags = [], env }: WorkerTerms,
+  { url, queue = 'away', flags = [], env }: WorkerSettings,
 ): Promise<WorkerProcess> {
   const key = env?.LULL_REMOTE_KEY ? [] : ['--key-file', join(sandbox.home, 'remote.key')];
   const child = spawn(
@@ -32,11 +32,11 @@ export async function startWorker(
     },
   );
   const exited = once(child, 'exit');
-  let said = '';
+  let printed = '';
   await new Promise<void>((resolve, reject) => {
     for (const stream of [child.stdout, child.stderr])
-      stream.on('data', (text) => (said += text).includes('Connected') && resolve());
-    child.once('close', (code) => reject(new Error(`The worker exited ${code}: ${said}`)));
+      stream.on('data', (text) => (printed += text).includes('Connected') && resolve());
+    child.once('close', (code) => reject(new Error(`The worker exited ${code}: ${printed}`)));
   });
-  return { process: child, said: () => said, exited };
+  return { process: child, printed: () => printed, exited };
 }

@@ -10,7 +10,7 @@ import {
 } from '../../contract/index.ts';
 import { systemClock } from '../../platform/system-clock.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
-import type { WorkerEvent } from '../../features/remote/worker/worker.ts';
+import type { WorkerEvent } from '../../features/remote/worker/options.ts';
 import { act, noteIfNoEngine } from '../action.ts';
 import { positiveDuration, repeated, wholeNumber, withExamples } from '../arguments.ts';
 import { fields, note, plain, print, table } from '../printing.ts';
@@ -81,14 +81,14 @@ export function registerWorker(program: Command): void {
       "Run a remote queue's jobs on this machine. It needs the shared key, from LULL_REMOTE_KEY or a key file. Ctrl-C lets running jobs finish, and a second hands them back.",
     )
     .requiredOption('--remote <url>', 'the Redis of the queue; its password can be in LULL_REMOTE_PASSWORD')
-    .requiredOption('--queue <name>', 'the queue to work for')
+    .requiredOption('--queue <name>', 'the queue whose jobs it runs')
     .option('--concurrency <n>', 'how many jobs it runs at once (default: 1)', wholeNumber(1))
-    .option('--map <from=to>', 'a folder as jobs name it, and where it is here (repeatable)', repeated)
+    .option('--map <from=to>', "a folder's path in jobs, and its path on this machine (repeatable)", repeated)
     .option('--key-file <file>', 'the shared key (default: remote.key in the data folder)')
-    .option('--name <name>', "what to call it (default: the machine's name)")
+    .option('--name <name>', "the worker's name (default: the machine's name)")
     .option(
       '--lease <duration>',
-      'how long its commands go on while Redis is out of reach (default: 1m)',
+      'how long its commands keep running while Redis is unreachable (default: 1m)',
       positiveDuration,
     );
   withExamples(
@@ -142,7 +142,7 @@ export function registerWorker(program: Command): void {
     if (started.running > 0)
       note(`Finishing ${plural(started.running, 'job')}. Press Ctrl-C again to hand them back.`);
     await started.finish();
-    // BullMQ would keep trying a Redis that is away.
+    // BullMQ would keep the process alive, retrying an unreachable Redis.
     process.exit(0);
   });
 

@@ -29,7 +29,7 @@ export const queueHandlers: ApiHandlers<MethodOf<'queues'>> = {
   'queues.set': async (runtime, { name, ...settings }) => {
     const queue = setQueue(runtime.context, name, settings);
     // Its user is about to copy the key to a worker, perhaps before any engine has run.
-    if (settings.remote) (await import('../remote/key.ts')).ensureKey(runtime.owner.home, runtime.owner.env);
+    if (settings.remote) (await import('../remote/shared-key.ts')).ensureKey(runtime.owner.home, runtime.owner.env);
     return present(runtime, queue);
   },
   'queues.pause': (runtime, { name }) => present(runtime, setQueuePaused(runtime.context, name, true)),

@@ -10,7 +10,7 @@ import { createSandbox } from '../../../test/world.ts';
 const FILES = 2000;
 
 // The lock is held for as long as any process of the run lives, so a second run at the same time cannot get it.
-// One file waits for as long as it has a gate, so that each fault meets a running job.
+// One file's job blocks while its gate file exists, so that every fault happens with a job running.
 const WORK = `exec 9< {}; flock -n 9 || echo {name} >> overlaps
   [ -e gates/{stem} ] && echo "$WHERE" >> waiting/{stem}; while [ -e gates/{stem} ]; do sleep 0.1; done; echo "$WHERE" >> done/{name}`;
 
@@ -29,16 +29,16 @@ test(
     const redis = await RedisServer.start(sandbox);
     await sandbox.json('queue', 'set', 'away', '--remote', redis.url, '--ahead', '300');
     let engine = await sandbox.serve();
-    const hire = (name: string) =>
+    const addWorker = (name: string) =>
       startWorker(sandbox, name, { url: redis.url, flags: ['--concurrency', '2', '--lease', '10s'] });
     const workers = new Map(
-      await Promise.all(['a', 'b', 'c'].map(async (name) => [name, await hire(name)] as const)),
+      await Promise.all(['a', 'b', 'c'].map(async (name) => [name, await addWorker(name)] as const)),
     );
     await sandbox.json('each', 'files', '--queue', 'away', '--', WORK);
 
     await poll(() => sandbox.read('waiting/0100')).toMatch(/^.\n$/);
     workers.get(sandbox.read('waiting/0100').charAt(0))?.process.kill('SIGKILL');
-    await hire('d');
+    await addWorker('d');
 
     engine.kill('SIGKILL');
     await once(engine, 'exit');

@@ -3,15 +3,15 @@ import { existsSync } from 'node:fs';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { startHosted } from '../../../test/hosted.ts';
-import { startFarm } from '../../../test/remote.ts';
+import { startRemoteHost } from '../../../test/remote.ts';
 import { isAlive, until } from '../../../test/sandbox.ts';
 import { HOUR } from '../../contract/index.ts';
 import { createTestClock } from '../../timers/test-clock.ts';
 
 const ENDLESS_AT_FIRST = '[ -e pid ] || { echo $$ > pid; exec sleep 600; }';
 
-/** A way to Redis that can fall silent, as a network does. */
-async function startCable(port: number) {
+/** A proxy to Redis that can drop all traffic, like a broken network. */
+async function startProxy(port: number) {
   const sockets: Socket[] = [];
   let cut = false;
   const server = createServer((near) => {
@@ -25,32 +25,32 @@ async function startCable(port: number) {
     }
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const mend = () => {
+  const restore = () => {
     cut = false;
     for (const socket of sockets.splice(0)) socket.destroy();
   };
   onTestFinished(() => {
     server.close();
-    mend();
+    restore();
   });
   return {
     url: `redis://127.0.0.1:${(server.address() as AddressInfo).port}`,
     cut: () => (cut = true),
-    mend,
+    restore,
   };
 }
 
-async function startClockedFarm() {
+async function startWithTestClock() {
   const clock = createTestClock(Date.now());
-  const farm = await startFarm({ clock });
+  const hosted = await startRemoteHost({ clock });
   const after = <Value>(ms: number, read: () => Promise<Value>) =>
     expect.poll(() => clock.advance(ms).then(read));
-  return { ...farm, clock, after };
+  return { ...hosted, clock, after };
 }
 
 test('a stopping worker finishes its job and takes no other', async () => {
-  const { send, hire, finished, job, pid, remote, sandbox } = await startFarm();
-  const worker = await hire('one');
+  const { send, addWorker, finished, job, pid, remote, sandbox } = await startRemoteHost();
+  const worker = await addWorker('one');
   const [first, second] = [await send(`echo $$ > pid; ${until('go')}`), await send('true')];
   await pid();
   worker.process.kill();
@@ -62,18 +62,18 @@ test('a stopping worker finishes its job and takes no other', async () => {
   await expect.poll(remote).toMatchObject({ workers: [] });
 });
 
-test('told twice, it hands its job back at no attempt', async () => {
-  const { send, hire, finished, pid } = await startFarm();
-  const worker = await hire('one');
+test('on a second signal, a worker hands its job back without using an attempt', async () => {
+  const { send, addWorker, finished, pid } = await startRemoteHost();
+  const worker = await addWorker('one');
   const id = await send(ENDLESS_AT_FIRST);
   const command = await pid();
   worker.process.kill('SIGINT');
-  await expect.poll(worker.said).toContain('Finishing 1 job');
+  await expect.poll(worker.printed).toContain('Finishing 1 job');
   worker.process.kill('SIGINT');
   await worker.exited;
   expect(isAlive(command)).toBe(false);
 
-  await hire('two');
+  await addWorker('two');
   expect(await finished(id)).toMatchObject({
     attempts: 1,
     runs: [
@@ -83,9 +83,9 @@ test('told twice, it hands its job back at no attempt', async () => {
   });
 });
 
-test('a killed worker takes its command with it, and the job goes on elsewhere from its carry', async () => {
-  const { send, hire, job, pid, redis, after, call } = await startClockedFarm();
-  const worker = await hire('one');
+test("a killed worker's command is ended, and the job continues elsewhere from its carry", async () => {
+  const { send, addWorker, job, pid, redis, after, call } = await startWithTestClock();
+  const worker = await addWorker('one');
   const id = await send(`echo "$WHERE" >> "$LULL_CARRY"; ${ENDLESS_AT_FIRST}`);
   await after(100, () => job(id)).toMatchObject({ worker: 'one' });
   const command = await pid();
@@ -95,18 +95,18 @@ test('a killed worker takes its command with it, and the job goes on elsewhere f
 
   await after(2000, async () => (await job(id)).runs[0]).toMatchObject({
     outcome: 'lost',
-    reason: 'Its worker, one, stopped answering',
+    reason: 'Its worker, one, stopped responding',
   });
   const { startedAt, endedAt } = (await job(id)).runs[0] ?? {};
   expect(Date.parse(String(endedAt)) - Date.parse(String(startedAt))).toBeGreaterThan(65_000);
-  await hire('two');
+  await addWorker('two');
   await after(100, () => job(id)).toMatchObject({ state: 'succeeded', carry: 'one\ntwo\n' });
   expect((await call('recoveries.list', {})).items[0]).toMatchObject({ cause: 'worker', reclaimed: 1 });
 });
 
 test('the time for which the engine slept does not count against a run', async () => {
-  const { send, hire, job, sandbox, clock, after, call } = await startClockedFarm();
-  const worker = await hire('one');
+  const { send, addWorker, job, sandbox, clock, after, call } = await startWithTestClock();
+  const worker = await addWorker('one');
   const id = await send(until('go'));
   await after(100, () => job(id)).toMatchObject({ worker: 'one' });
   // With no new heartbeat, only the rule under test keeps the run open.
@@ -121,29 +121,29 @@ test('the time for which the engine slept does not count against a run', async (
 });
 
 test('a worker that is cut off ends its command before the job starts elsewhere', async () => {
-  const { send, hire, finished, pid, redis, remote, output } = await startFarm();
-  const cable = await startCable(redis.port);
-  await hire('one', { url: cable.url, flags: ['--lease', '3s'] });
+  const { send, addWorker, finished, pid, redis, remote, output } = await startRemoteHost();
+  const proxy = await startProxy(redis.port);
+  await addWorker('one', { url: proxy.url, flags: ['--lease', '3s'] });
   const id = await send(
     `[ -e pid ] && ! kill -0 "$(cat pid)" 2>/dev/null && echo alone; ${ENDLESS_AT_FIRST}`,
   );
   await pid();
   await expect.poll(remote).toMatchObject({ workers: [{ running: 1 }] });
-  cable.cut();
-  await hire('two', { flags: ['--lease', '3s'] });
+  proxy.cut();
+  await addWorker('two', { flags: ['--lease', '3s'] });
   const settled = await finished(id);
   expect(settled.runs).toMatchObject([{ outcome: 'lost' }, { worker: 'two', outcome: 'succeeded' }]);
   expect(await output(id)).toBe('alone\n');
 
-  // Its result comes in at last, under a token that is old by now.
-  cable.mend();
+  // The first worker's result now arrives, with the token of a run that has ended.
+  proxy.restore();
   await expect.poll(remote).toMatchObject({ lastRefusal: expect.stringContaining('came late') });
   expect(await finished(id)).toEqual(settled);
 });
 
 test("a worker that loses BullMQ's lock ends its command", async () => {
-  const { send, hire, finished, pid, redis } = await startFarm();
-  await hire('one', { flags: ['--lease', '3s'] });
+  const { send, addWorker, finished, pid, redis } = await startRemoteHost();
+  await addWorker('one', { flags: ['--lease', '3s'] });
   const id = await send(ENDLESS_AT_FIRST, { onCrash: 'fail' });
   const command = await pid();
   await redis.send('DEL', await redis.send('KEYS', '*:lock'));
@@ -154,8 +154,8 @@ test("a worker that loses BullMQ's lock ends its command", async () => {
   expect(isAlive(command)).toBe(false);
 });
 
-test('when Redis is emptied, a job that waited goes again at no cost, unless it is not safe to repeat', async () => {
-  const { send, job, redis, after } = await startClockedFarm();
+test('when Redis is flushed, a waiting job is sent again without using an attempt, unless it is not safe to repeat', async () => {
+  const { send, job, redis, after } = await startWithTestClock();
   const [safe, unsafe] = [await send('true'), await send('true', { onCrash: 'fail' })];
   await after(100, () => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('2');
   await redis.send('FLUSHALL');
@@ -169,9 +169,9 @@ test('when Redis is emptied, a job that waited goes again at no cost, unless it 
   });
 });
 
-test('with Redis away, jobs stay here and say why, a drain ends, and all goes on when it is back', async () => {
-  const { call, send, hire, job, finished, redis, remote } = await startFarm();
-  await hire('one');
+test('while Redis is down, jobs stay pending with the reason and a drain ends; the jobs run when it is back', async () => {
+  const { call, send, addWorker, job, finished, redis, remote } = await startRemoteHost();
+  await addWorker('one');
   await redis.stop();
   await expect.poll(remote).toMatchObject({
     state: 'down',
@@ -187,7 +187,7 @@ test('with Redis away, jobs stay here and say why, a drain ends, and all goes on
 });
 
 test('a queue can leave a Redis that is gone for good', async () => {
-  const { call, send, job, redis, remote, after } = await startClockedFarm();
+  const { call, send, job, redis, remote, after } = await startWithTestClock();
   const id = await send('true');
   await after(100, () => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('1');
   await redis.stop();
@@ -196,8 +196,8 @@ test('a queue can leave a Redis that is gone for good', async () => {
   await after(2000, remote).toBeUndefined();
 });
 
-test('a job that a restarted Redis has forgotten goes out again only as a new run', async () => {
-  const { send, job, redis, after } = await startClockedFarm();
+test('a job that Redis lost in a restart is sent again only as a new run', async () => {
+  const { send, job, redis, after } = await startWithTestClock();
   const unsafe = await send('true', { onCrash: 'fail' });
   await after(100, () => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('1');
   // As after a snapshot from before the job, which a worker may have run since.
@@ -212,9 +212,9 @@ test('a job that a restarted Redis has forgotten goes out again only as a new ru
 });
 
 test('a restore ends and takes back what was handed over since the backup', async () => {
-  const { call, host, send, hire, pid, redis, sandbox } = await startFarm();
+  const { call, host, send, addWorker, pid, redis, sandbox } = await startRemoteHost();
   const { file } = await call('backups.create', {});
-  await hire('one');
+  await addWorker('one');
   await send(ENDLESS_AT_FIRST);
   await send('touch ran');
   const command = await pid();
@@ -231,25 +231,28 @@ test('a restore ends and takes back what was handed over since the backup', asyn
 test.each([
   ['maxmemory', 'is out of memory'],
   ['min-replicas-to-write', 'refuses writes'],
-])('a worker waits for a Redis that is held up by %s, and drops no job', async (setting, words) => {
-  const { host, send, hire, redis } = await startFarm();
-  const ids = [await send('true'), await send('true'), await send('true')];
-  await expect.poll(() => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('3');
-  await host.stop('leave');
-  await redis.send('CONFIG', 'SET', setting, '1');
-  const worker = await hire('one');
-  await expect.poll(worker.said).toContain(words);
-  const refusals = async () =>
-    Number(/(?:OOM|NOREPLICAS):count=(\d+)/.exec(await redis.send('INFO', 'errorstats'))?.[1]);
-  await expect.poll(refusals).toBeGreaterThan(3);
-  await redis.send('CONFIG', 'SET', setting, '0');
-  for (const id of ids) await expect.poll(worker.said).toContain(`Job ${id} succeeded`);
-});
+])(
+  'a worker waits for a Redis that refuses writes because of %s, and drops no job',
+  async (setting, words) => {
+    const { host, send, addWorker, redis } = await startRemoteHost();
+    const ids = [await send('true'), await send('true'), await send('true')];
+    await expect.poll(() => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('3');
+    await host.stop('leave');
+    await redis.send('CONFIG', 'SET', setting, '1');
+    const worker = await addWorker('one');
+    await expect.poll(worker.printed).toContain(words);
+    const refusals = async () =>
+      Number(/(?:OOM|NOREPLICAS):count=(\d+)/.exec(await redis.send('INFO', 'errorstats'))?.[1]);
+    await expect.poll(refusals).toBeGreaterThan(3);
+    await redis.send('CONFIG', 'SET', setting, '0');
+    for (const id of ids) await expect.poll(worker.printed).toContain(`Job ${id} succeeded`);
+  },
+);
 
-test('a worker that lacks the folder says so, and rests between the jobs that it fails', async () => {
-  const { send, hire, finished, sandbox } = await startFarm();
+test('a worker that lacks the folder says so, and pauses between the jobs that it fails', async () => {
+  const { send, addWorker, finished, sandbox } = await startRemoteHost();
   const [, second, third] = [await send('true'), await send('true'), await send('true')];
-  await hire('one', { flags: ['--map', `${sandbox.work}=${sandbox.path('unmounted')}`] });
+  await addWorker('one', { flags: ['--map', `${sandbox.work}=${sandbox.path('unmounted')}`] });
   const [before, last] = [await finished(second), await finished(third)];
   expect(last).toMatchObject({
     state: 'failed',
@@ -258,8 +261,8 @@ test('a worker that lacks the folder says so, and rests between the jobs that it
   expect(Date.parse(String(last.startedAt)) - Date.parse(String(before.startedAt))).toBeGreaterThan(900);
 });
 
-test('a notice is sent from here, though the default queue is remote and its Redis is away', async () => {
-  const { call, redis, sandbox } = await startFarm();
+test('a notice is sent locally, even if the default queue is remote and its Redis is down', async () => {
+  const { call, redis, sandbox } = await startRemoteHost();
   await redis.stop();
   await call('queues.set', { name: 'default', remote: redis.url });
   await call('notices.configure', { command: `touch '${sandbox.path('told')}'` });

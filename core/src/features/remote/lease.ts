@@ -1,15 +1,15 @@
 import { MINUTE, SECOND } from '../../contract/index.ts';
 import { KILL_AFTER_MS } from '../../platform/process-tree.ts';
 
-/** How long a worker goes on with a command while it cannot confirm that the job is still its own. */
+/** How long a worker lets a command run while it cannot confirm that it still holds the ticket. */
 export const DEFAULT_LEASE_MS = MINUTE;
-export const SHORTEST_LEASE_MS = 3 * SECOND;
-export const BEAT_MS = SECOND;
+export const MIN_LEASE_MS = 3 * SECOND;
+export const HEARTBEAT_MS = SECOND;
 
-/** How long a command can outlive its ticket, on a worker that is in touch. */
-export const ENDING_MS = KILL_AFTER_MS + 2 * BEAT_MS;
+/** How long a connected worker can take to stop a command whose ticket was removed. */
+export const STOP_GRACE_MS = KILL_AFTER_MS + 2 * HEARTBEAT_MS;
 
-/** How long the engine must have looked in vain for a sign of a run, before its command has surely been ended. */
-export function patienceMs(leaseMs: number | null): number {
-  return (leaseMs ?? DEFAULT_LEASE_MS) + ENDING_MS;
+/** How long a run must be missing from the heartbeats before its worker has certainly stopped its command. */
+export function lostAfterMs(leaseMs: number | null): number {
+  return (leaseMs ?? DEFAULT_LEASE_MS) + STOP_GRACE_MS;
 }

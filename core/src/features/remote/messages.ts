@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-// Workers and engines are updated at different times, so these may only ever be added to.
+// Workers and engines are updated at different times, so fields may be added here but never changed or removed.
 
 const common = {
   reason: z.string().optional(),
@@ -18,12 +18,12 @@ const ending = z.union([
   z.object({ ...common, type: z.enum(['lost', 'unstarted']), reason: z.string() }),
 ]);
 
-/** All that passes between an engine and its workers. Times are epoch milliseconds by the sender's clock. */
+/** Every message between an engine and its workers. Times are epoch milliseconds by the sender's clock. */
 export const MESSAGES = {
   job: z.object({
     /** The catalog's id, the run's id and a random part, with dashes between. */
     token: z.string().regex(/^[\da-f]+-\d+-[\da-f]+$/),
-    /** A worker need not remember for longer that it has run the job. */
+    /** Workers refuse the job after this time, so they can then forget that they ran it. */
     expiresAt: z.int(),
     jobId: z.int(),
     kind: z.string(),
@@ -40,12 +40,12 @@ export const MESSAGES = {
   result: z.object({ token: z.string(), worker: z.string(), startedAt: z.int(), endedAt: z.int(), ending }),
   output: z.object({ token: z.string(), offset: z.int().nonnegative(), base64: z.string() }),
   carry: z.object({ token: z.string(), carry: z.string() }),
-  /** Says nothing but which key the engine has. */
+  /** Only its signature matters: it shows which key the engine has. */
   sample: z.object({}),
   heartbeat: z.object({
     id: z.string(),
     name: z.string(),
-    /** Counts up, so that an old heartbeat cannot pass for a new one. */
+    /** Increases with each heartbeat, so that a replayed one is not taken for a new one. */
     beat: z.int(),
     at: z.int(),
     leaseMs: z.int(),

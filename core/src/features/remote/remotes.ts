@@ -5,16 +5,16 @@ import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
-import type { Bridge } from './bridge.ts';
+import type { OutboxRelay } from './outbox-relay.ts';
 
 const REMOTES = 'remotes';
 
 const keyOf = ({ queue, url }: Route): string => `${url} ${queue}`;
 
-/** Keeps a bridge for each route. With no route, none of their code is loaded. */
+/** Keeps one relay for each route. With no route, the relay code and BullMQ are never loaded. */
 export class Remotes {
   readonly #runtime: OwnerRuntime;
-  readonly #bridges = new Map<string, Bridge>();
+  readonly #relays = new Map<string, OutboxRelay>();
   #started = false;
 
   constructor(runtime: OwnerRuntime) {
@@ -26,7 +26,7 @@ export class Remotes {
     return listRoutes(context).map((route) => ({
       ...route,
       handedOver: countHandedOver(context, route),
-      ...(this.#bridges.get(keyOf(route))?.describe() ?? {
+      ...(this.#relays.get(keyOf(route))?.describe() ?? {
         state: this.stateOf(route),
         problem: null,
         workers: [],
@@ -43,13 +43,13 @@ export class Remotes {
     catalog.onChange((topic) => {
       if (topic === 'queues') this.#review();
       if (topic === 'queues' || topic === 'handovers')
-        for (const bridge of this.#bridges.values()) bridge.wake();
+        for (const relay of this.#relays.values()) relay.wake();
     });
-    stopping.addEventListener('abort', () => this.#bridges.forEach((bridge) => bridge.close()));
+    stopping.addEventListener('abort', () => this.#relays.forEach((relay) => relay.close()));
   }
 
   stateOf(route: Route): RemoteState {
-    return this.#bridges.get(keyOf(route))?.state ?? (this.#started ? 'connecting' : 'off');
+    return this.#relays.get(keyOf(route))?.state ?? (this.#started ? 'connecting' : 'off');
   }
 
   #review(): void {
@@ -64,20 +64,20 @@ export class Remotes {
   }
 
   async #reconcile(): Promise<TimerResult> {
-    const { Bridge } = await import('./bridge.ts');
+    const { OutboxRelay } = await import('./outbox-relay.ts');
     const { catalog, clock, context, runner, stopping } = this.#runtime;
     const { home, env } = this.#runtime.owner;
     const tasks = this.#runtime.get(BuiltInTasks);
     const routes = new Map(stopping.aborted ? [] : listRoutes(context).map((route) => [keyOf(route), route]));
-    for (const [key, bridge] of this.#bridges) {
+    for (const [key, relay] of this.#relays) {
       if (routes.has(key)) continue;
-      bridge.close();
-      this.#bridges.delete(key);
+      relay.close();
+      this.#relays.delete(key);
       catalog.mark('remotes');
     }
     for (const [key, route] of routes) {
-      if (this.#bridges.has(key)) continue;
-      const bridge = new Bridge(
+      if (this.#relays.has(key)) continue;
+      const relay = new OutboxRelay(
         {
           context,
           clock,
@@ -96,7 +96,7 @@ export class Remotes {
         },
         route,
       );
-      this.#bridges.set(key, bridge);
+      this.#relays.set(key, relay);
     }
     return successResult(routes.size, { type: 'stop' });
   }

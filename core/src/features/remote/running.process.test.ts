@@ -6,18 +6,18 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { startHosted } from '../../../test/hosted.ts';
-import { startFarm } from '../../../test/remote.ts';
+import { startRemoteHost } from '../../../test/remote.ts';
 import { isAlive, until } from '../../../test/sandbox.ts';
 import { mapPath, parsePathMap } from './worker/path-map.ts';
 
 test('a command runs on a worker, with live output, and leaves nothing in Redis', async () => {
-  const { send, hire, job, output, finished, sandbox, remote, redis } = await startFarm();
+  const { send, addWorker, job, output, finished, sandbox, remote, redis } = await startRemoteHost();
   const id = await send(`echo "on $WHERE"; ${until('go')}; echo "key: $LULL_REMOTE_KEY."`);
   await expect
     .poll(() => job(id))
     .toMatchObject({ state: 'running', waitingFor: 'a worker', startedAt: null });
 
-  await hire('one', {
+  await addWorker('one', {
     flags: ['--concurrency', '2'],
     env: { LULL_REMOTE_KEY: sandbox.read('../data/remote.key') },
   });
@@ -36,9 +36,9 @@ test('a command runs on a worker, with live output, and leaves nothing in Redis'
   expect(existsSync(join(sandbox.root, 'one/catalog.db'))).toBe(false);
 });
 
-test('the catalog decides retries, and carry, timeouts and cancels work as they do here', async () => {
-  const { send, hire, finished, call, pid } = await startFarm();
-  await hire('one', { flags: ['--concurrency', '3'] });
+test('the catalog decides retries, and carry, timeouts and cancels work as they do locally', async () => {
+  const { send, addWorker, finished, call, pid } = await startRemoteHost();
+  await addWorker('one', { flags: ['--concurrency', '3'] });
   const counting = await send('echo x >> "$LULL_CARRY"; [ "$LULL_ATTEMPT" = 3 ]', {
     attempts: 3,
     backoffMs: 1,
@@ -57,12 +57,12 @@ test('the catalog decides retries, and carry, timeouts and cancels work as they 
   expect(isAlive(running)).toBe(false);
 });
 
-test('workflow steps, requests and scheduled jobs run there', async () => {
-  const { call, hire, finished, output, sandbox } = await startFarm();
+test('workflow steps, requests and scheduled jobs run on a worker', async () => {
+  const { call, addWorker, finished, output, sandbox } = await startRemoteHost();
   const server = createServer((request, response) => request.pipe(response)).listen(0, '127.0.0.1');
   onTestFinished(() => void server.close());
   await once(server, 'listening');
-  await hire('one');
+  await addWorker('one');
 
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const steps = [
@@ -86,17 +86,17 @@ test('workflow steps, requests and scheduled jobs run there', async () => {
 });
 
 test('a worker finds a batch in the folder that it maps', async () => {
-  const { call, hire, sandbox } = await startFarm();
+  const { call, addWorker, sandbox } = await startRemoteHost();
   sandbox.write('here/a b.txt', 'the catalog has this');
   sandbox.write('there/a b.txt', 'the worker has this');
-  await hire('one', { flags: ['--map', `${sandbox.path('here')}/=${sandbox.path('there')}`] });
+  await addWorker('one', { flags: ['--map', `${sandbox.path('here')}/=${sandbox.path('there')}`] });
   const job = { command: 'cp {} copy', cwd: sandbox.path('here'), queue: 'away' };
   await call('batches.start', { name: 'copy', folder: sandbox.path('here'), job });
   await expect.poll(() => sandbox.read('there/copy')).toBe('the worker has this');
 });
 
 test('a file that waits for a worker is not taken for the source of a new one', async () => {
-  const { call, remote, sandbox } = await startFarm();
+  const { call, remote, sandbox } = await startRemoteHost();
   sandbox.write('in/a.txt');
   const pass = () =>
     call('batches.start', {
@@ -125,7 +125,7 @@ test.each([
 });
 
 test('only as many as `ahead` are handed over, and a pause or a cancel takes back those that wait', async () => {
-  const { call, send, hire, job, finished, remote, sandbox } = await startFarm();
+  const { call, send, addWorker, job, finished, remote, sandbox } = await startRemoteHost();
   await call('queues.set', { name: 'away', ahead: 2 });
   for (const name of ['a', 'b', 'c']) await send(`touch ${name}`);
   await expect.poll(remote).toMatchObject({ handedOver: 2 });
@@ -137,15 +137,15 @@ test('only as many as `ahead` are handed over, and a pause or a cancel takes bac
   await expect.poll(remote).toMatchObject({ handedOver: 0 });
   expect(await job(2)).toMatchObject({ state: 'pending', attempts: 0 });
 
-  const worker = await hire('one');
+  const worker = await addWorker('one');
   await call('queues.resume', { name: 'away' });
   await Promise.all([finished(2), finished(3)]);
   expect(['a', 'b', 'c'].filter((name) => existsSync(sandbox.path(name)))).toEqual(['b', 'c']);
-  expect(worker.said()).not.toContain('refused');
+  expect(worker.printed()).not.toContain('refused');
 });
 
 test('pausing a workflow takes back a step that no worker has started', async () => {
-  const { call, hire, job, finished, redis, sandbox } = await startFarm();
+  const { call, addWorker, job, finished, redis, sandbox } = await startRemoteHost();
   const text = JSON.stringify({ steps: [{ queue: 'away', run: 'true' }] });
   const { id } = await call('workflows.start', { text, cwd: sandbox.work });
   await expect.poll(() => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('1');
@@ -154,12 +154,12 @@ test('pausing a workflow takes back a step that no worker has started', async ()
     .poll(() => job(1))
     .toMatchObject({ state: 'pending', waitingFor: 'its workflow to be resumed' });
   await call('workflows.resume', { id });
-  await hire('one');
+  await addWorker('one');
   expect(await finished(1)).toMatchObject({ state: 'succeeded', attempts: 1 });
 });
 
-test('a queue that stops being remote runs its waiting jobs here', async () => {
-  const { call, send, finished, remote } = await startFarm();
+test('a queue that stops being remote runs its waiting jobs locally', async () => {
+  const { call, send, finished, remote } = await startRemoteHost();
   const id = await send('true');
   await expect.poll(remote).toMatchObject({ handedOver: 1 });
   await call('queues.set', { name: 'away', remote: null });
@@ -168,7 +168,7 @@ test('a queue that stops being remote runs its waiting jobs here', async () => {
 });
 
 test('a drain hands a manual queue over and waits for it, unless it is stopped', async () => {
-  const { call, send, hire, remote } = await startFarm();
+  const { call, send, addWorker, remote } = await startRemoteHost();
   const report = async () => (await call('drains.list', {}))[0]?.report;
   await call('queues.set', { name: 'away', when: 'manual' });
   await send('true');
@@ -177,21 +177,21 @@ test('a drain hands a manual queue over and waits for it, unless it is stopped',
   await call('drains.stop', { id });
   await expect.poll(report).toMatchObject({ stopped: 'cancelled', completed: 0 });
 
-  await hire('one');
+  await addWorker('one');
   for (const command of ['true', 'false']) await send(command);
   await call('drains.start', {});
   await expect.poll(report).toMatchObject({ stopped: 'drained', completed: 1, failed: 1 });
 });
 
-test('workers go on while the engine is away, and their results and capped output wait for it', async () => {
-  const { host, send, hire, remote, redis, sandbox } = await startFarm();
+test('workers continue while the engine is stopped, and Redis keeps their results and capped output', async () => {
+  const { host, send, addWorker, remote, redis, sandbox } = await startRemoteHost();
   const loud = await send('head -c 23500000 /dev/zero | tr "\\0" x; echo end');
   const quiet = await send('echo done');
   await expect.poll(remote).toMatchObject({ handedOver: 2 });
   await expect.poll(() => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('2');
   await host.stop('leave');
-  const worker = await hire('one');
-  await expect.poll(worker.said).toContain(`Job ${quiet} succeeded`);
+  const worker = await addWorker('one');
+  await expect.poll(worker.printed).toContain(`Job ${quiet} succeeded`);
   worker.process.kill();
   await worker.exited;
 

@@ -7,7 +7,7 @@ const WORST_FIRST: Finding['status'][] = ['failed', 'warning', 'ok'];
 
 async function checkRedis(address: RemoteAddress): Promise<Finding> {
   const { url } = address;
-  const { readRedisSettings } = await import('../remote/checkup.ts');
+  const { readRedisSettings } = await import('../remote/redis-settings.ts');
   const { evictionPolicy, keepsLog } = await readRedisSettings(address);
   if (evictionPolicy !== 'noeviction') {
     const message = `Redis at ${url} may drop jobs and results when it is full: its maxmemory-policy is ${evictionPolicy}.`;

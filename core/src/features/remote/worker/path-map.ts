@@ -1,6 +1,6 @@
 import { LullError, type CommandPayload, type RequestPayload } from '../../../contract/index.ts';
 
-/** Prefixes of paths as the catalog's machine has them, each with this machine's. */
+/** Pairs of path prefixes: as on the engine's machine, and as on this one. */
 export type PathMap = [from: string, to: string][];
 
 export function parsePathMap(rules: string[]): PathMap {
@@ -18,7 +18,7 @@ export function parsePathMap(rules: string[]): PathMap {
     .sort(([a], [b]) => b.length - a.length);
 }
 
-/** The longest prefix wins, and it must be whole folders. Text that is no such path is left as it is. */
+/** Replaces the longest prefix that matches whole folder names. Other text is returned unchanged. */
 export function mapPath(map: PathMap, text: string): string {
   const rule = map.find(
     ([from]) => text.startsWith(from) && /^($|[\\/])/.test(text.slice(from.length)) && text !== '',

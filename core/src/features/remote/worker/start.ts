@@ -9,15 +9,16 @@ import {
   queueSettings,
 } from '../../../contract/index.ts';
 import { checkName } from '../../../queue/store/queues.ts';
-import { readKey } from '../key.ts';
-import { Layout } from '../layout.ts';
-import { DEFAULT_LEASE_MS, SHORTEST_LEASE_MS } from '../lease.ts';
-import { connect } from '../redis.ts';
-import { Seal } from '../seal.ts';
+import { readKey } from '../shared-key.ts';
+import { RedisKeys } from '../redis-keys.ts';
+import { DEFAULT_LEASE_MS, MIN_LEASE_MS } from '../lease.ts';
+import { connect } from '../connect.ts';
+import { Signer } from '../signer.ts';
+import type { WorkerOptions } from './options.ts';
 import { parsePathMap } from './path-map.ts';
-import { keyFits } from './post.ts';
-import { Worker, workshopsIn, type WorkerOptions } from './worker.ts';
-import { clearDeadWorkshops } from './workshop.ts';
+import { clearDeadRunFolders } from './run-folders.ts';
+import { keyMatches } from './worker-connection.ts';
+import { Worker } from './worker.ts';
 
 export interface WorkerRequest extends Omit<WorkerOptions, 'address' | 'key' | 'map' | 'leaseMs'> {
   remote: string;
@@ -26,7 +27,7 @@ export interface WorkerRequest extends Omit<WorkerOptions, 'address' | 'key' | '
   leaseMs?: number | undefined;
 }
 
-/** Refuses what waiting will not mend, such as a wrong password. A Redis that is merely away is waited for. */
+/** Throws if retrying will not help, as with a wrong password. If Redis is only unreachable, the worker waits for it. */
 export async function startWorker({
   remote,
   keyFile,
@@ -38,29 +39,31 @@ export async function startWorker({
   checkName('queue', queue);
   checkName('worker', name);
   parseInput(queueSettings, { concurrency: options.slots });
-  if (leaseMs < SHORTEST_LEASE_MS)
+  if (leaseMs < MIN_LEASE_MS)
     throw new LullError(
       'invalid',
       'The lease is too short.',
-      `Give at least ${formatDuration(SHORTEST_LEASE_MS)}.`,
+      `Give at least ${formatDuration(MIN_LEASE_MS)}.`,
     );
   const { url, password } = parseRemote(remote);
   const address = { url, password: password ?? env.LULL_REMOTE_PASSWORD ?? null };
   const checked = { address, map: parsePathMap(map), key: await readKey(home, env, keyFile), leaseMs };
 
-  const fits = await connect(address).then(
+  const matches = await connect(address).then(
     (redis) =>
-      keyFits(redis, new Layout(queue), new Seal(checked.key, queue)).finally(() => redis.disconnect()),
+      keyMatches(redis, new RedisKeys(queue), new Signer(checked.key, queue)).finally(() =>
+        redis.disconnect(),
+      ),
     (error: unknown) => (isRefusal(error) ? Promise.reject(error) : true),
   );
-  if (!fits)
+  if (!matches)
     throw new LullError(
       'invalid',
       `This worker's key is not the one that queue "${queue}" is signed with.`,
       'Copy remote.key again from the data folder of the Lull that has the queue. If that key is new, restart that Lull first.',
     );
   prepareHome(home);
-  await clearDeadWorkshops(workshopsIn(home), clock);
+  await clearDeadRunFolders(home, clock);
   try {
     return new Worker({ ...options, ...checked });
   } catch (error) {

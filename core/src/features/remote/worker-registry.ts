@@ -5,40 +5,42 @@ const SILENT_AFTER_MS = 10 * SECOND;
 
 type Heartbeat = Message<'heartbeat'>;
 
-/** What an engine knows of one queue's workers. */
-export class Roster {
-  /** Of all the workers it has heard of. */
+/** One queue's workers, as their heartbeats describe them. */
+export class WorkerRegistry {
+  /** The longest lease of any worker seen so far. */
   longestLeaseMs: number | null = null;
-  #heard = new Map<string, { heartbeat: Heartbeat; seenAt: number }>();
+  #workers = new Map<string, { heartbeat: Heartbeat; seenAt: number }>();
 
-  /** Takes all the heartbeats that Redis holds, and answers with those that are news, each with the one before it. */
+  /** Takes every heartbeat that Redis holds. Returns the new ones, each with the previous one of its worker. */
   update(heartbeats: Heartbeat[], now: number): { heartbeat: Heartbeat; before: Heartbeat | undefined }[] {
-    const known = this.#heard;
-    this.#heard = new Map();
+    const known = this.#workers;
+    this.#workers = new Map();
     return heartbeats.flatMap((heartbeat) => {
       const before = known.get(heartbeat.id);
-      const isNews = !before || heartbeat.beat > before.heartbeat.beat;
-      // Only a first sighting goes by the worker's own clock.
-      this.#heard.set(
+      const isFresh = !before || heartbeat.beat > before.heartbeat.beat;
+      // A worker's clock may be wrong, so it is used only for the first heartbeat seen.
+      this.#workers.set(
         heartbeat.id,
-        isNews ? { heartbeat, seenAt: before ? now : Math.min(heartbeat.at, now) } : before,
+        isFresh ? { heartbeat, seenAt: before ? now : Math.min(heartbeat.at, now) } : before,
       );
       this.longestLeaseMs = Math.max(this.longestLeaseMs ?? 0, heartbeat.leaseMs);
-      return isNews ? [{ heartbeat, before: before?.heartbeat }] : [];
+      return isFresh ? [{ heartbeat, before: before?.heartbeat }] : [];
     });
   }
 
-  /** Of the runs that the workers last said they had. */
+  /** The tokens of the runs in the workers' latest heartbeats. */
   tokens(): string[] {
-    return [...this.#heard.values()].flatMap(({ heartbeat }) => heartbeat.running.map(({ token }) => token));
+    return [...this.#workers.values()].flatMap(({ heartbeat }) =>
+      heartbeat.running.map(({ token }) => token),
+    );
   }
 
-  longGone(now: number): string[] {
-    return [...this.#heard].filter(([, { seenAt }]) => now - seenAt > DAY).map(([id]) => id);
+  expired(now: number): string[] {
+    return [...this.#workers].filter(([, { seenAt }]) => now - seenAt > DAY).map(([id]) => id);
   }
 
   list(now: number): RemoteWorker[] {
-    return [...this.#heard.values()]
+    return [...this.#workers.values()]
       .map(({ heartbeat: { id, name, running, slots, load, stopping }, seenAt }): RemoteWorker => {
         const state = now - seenAt > SILENT_AFTER_MS ? 'silent' : stopping ? 'stopping' : 'working';
         return {

@@ -1,7 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
 import { describeError } from '../../../contract/index.ts';
-import { processProbe } from '../../../platform/process-probe.ts';
 import { decode } from '../../../queue/codec.ts';
 import type { JobRun } from '../../../queue/handlers.ts';
 import type { Ending, StoredEnding } from '../../../queue/outcome.ts';
@@ -11,57 +9,35 @@ import { commandTask } from '../../../tasks/command/command-task.ts';
 import { Commands, type TaskContext } from '../../../tasks/command/commands.ts';
 import { LoginEnvironment } from '../../../tasks/command/login-environment.ts';
 import { requestTask, runRequest } from '../../../tasks/http/request-task.ts';
-import { inspectRun } from '../../../tasks/keeper-client/inspect-run.ts';
-import { RunFiles } from '../../../tasks/output/run-files.ts';
+import type { RunFiles } from '../../../tasks/output/run-files.ts';
 import type { Clock } from '../../../timers/clock.ts';
 import type { Message } from '../messages.ts';
 import { mapPayload, type PathMap } from './path-map.ts';
+import { createRunFolder } from './run-folders.ts';
 
 type Job = Message<'job'>;
 
-export interface WorkshopParts {
+export interface JobExecutorParts {
   home: string;
-  /** Where the workshops of this machine have their folders. */
-  folder: string;
   id: string;
   env: NodeJS.ProcessEnv;
   clock: Clock;
   map: PathMap;
 }
 
-/** Ends what is left of the commands of workers that were killed together with their keepers, and removes their files. */
-export async function clearDeadWorkshops(folder: string, clock: Clock): Promise<void> {
-  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-    const files = new RunFiles(join(folder, name));
-    try {
-      const liveness = processProbe.check(readFileSync(join(files.root, 'process'), 'utf8'));
-      if (liveness === 'alive' || liveness === 'unknown') continue;
-      const records = readdirSync(files.live).filter((file) => file.endsWith('.run'));
-      const found = await Promise.all(
-        records.map((file) => inspectRun(files, clock, parseInt(file), liveness === 'rebooted')),
-      );
-      if (found.every(({ type }) => type === 'over')) rmSync(files.root, { recursive: true, force: true });
-    } catch {
-      // Another worker is setting it up, or clearing it.
-    }
-  }
-}
-
-/** Runs jobs on a worker with the engine's own tasks. Runs are numbered afresh, since two catalogs may share a worker. */
-export class Workshop {
+/** Runs a worker's jobs with the engine's own tasks. It numbers runs itself, because two catalogs may share a worker. */
+export class JobExecutor {
   readonly files: RunFiles;
   readonly #map: PathMap;
-  readonly #around: TaskContext;
+  readonly #context: TaskContext;
   readonly #commands: Commands;
   readonly #jobs = new Map<number, Job>();
   #lastNumber = 0;
 
-  constructor({ home, folder, id, env, clock, map }: WorkshopParts) {
-    this.files = new RunFiles(join(folder, id));
-    mkdirSync(this.files.live, { recursive: true });
-    writeFileSync(join(this.files.root, 'process'), processProbe.self());
+  constructor({ home, id, env, clock, map }: JobExecutorParts) {
+    this.files = createRunFolder(home, id);
     this.#map = map;
-    this.#around = {
+    this.#context = {
       home,
       clock,
       files: this.files,
@@ -71,16 +47,16 @@ export class Workshop {
       onOutput: () => {},
       endsWithOwner: true,
     };
-    this.#commands = new Commands(this.#around);
+    this.#commands = new Commands(this.#context);
   }
 
-  /** The ending never rejects. */
+  /** The promise `ending` never rejects. */
   start(job: Job, signal: AbortSignal): { number: number; ending: Promise<StoredEnding> } {
     const number = ++this.#lastNumber;
     this.#jobs.set(number, job);
     const ending =
       job.kind === requestTask.kind
-        ? this.#run(requestTask, job, number, signal, (run) => runRequest(run, this.#around))
+        ? this.#run(requestTask, job, number, signal, (run) => runRequest(run, this.#context))
         : this.#run(commandTask, job, number, signal, (run) => this.#commands.run(run));
     return {
       number,
@@ -88,7 +64,7 @@ export class Workshop {
     };
   }
 
-  /** What a running command has in its carry file, as JSON. */
+  /** Returns the content of a running command's carry file, as JSON. */
   readCarry(number: number): string | undefined {
     const { carry } = readCarryFile(this.files.carry(number));
     return carry ? JSON.stringify(carry) : undefined;

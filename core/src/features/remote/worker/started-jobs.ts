@@ -4,20 +4,20 @@ import { join } from 'node:path';
 import { codeOf, DAY } from '../../../contract/index.ts';
 import type { Message } from '../messages.ts';
 
-/** The jobs that this machine has started, which whoever can write to Redis cannot erase. An empty file stands for each. */
-export class Ledger {
+/** The jobs that this machine has started, as one empty file each. Someone who can write to Redis cannot erase them. */
+export class StartedJobs {
   readonly #folder: string;
-  #sweptDay = 0;
+  #prunedDay = 0;
 
   constructor(folder: string) {
     this.#folder = folder;
   }
 
-  /** False when it is there already. Workers that share a folder agree on which came first. */
-  enter({ token, expiresAt }: Message<'job'>, now: number): boolean {
+  /** Returns false if the job is already recorded. Of workers that share the folder, only one gets true. */
+  record({ token, expiresAt }: Message<'job'>, now: number): boolean {
     const folder = join(this.#folder, String(Math.floor(expiresAt / DAY)));
     mkdirSync(folder, { recursive: true });
-    this.#sweep(Math.floor(now / DAY));
+    this.#prune(Math.floor(now / DAY));
     try {
       writeFileSync(join(folder, token), '', { flag: 'wx' });
       return true;
@@ -27,9 +27,9 @@ export class Ledger {
     }
   }
 
-  #sweep(today: number): void {
-    if (today === this.#sweptDay) return;
-    this.#sweptDay = today;
+  #prune(today: number): void {
+    if (today === this.#prunedDay) return;
+    this.#prunedDay = today;
     for (const day of readdirSync(this.#folder).filter((name) => Number(name) < today))
       rm(join(this.#folder, day), { recursive: true, force: true }).catch(() => {});
   }

@@ -6,34 +6,34 @@ import { recordLosses, type RecoveredJob } from '../../queue/store/recovery-log.
 import type { RunFiles } from '../../tasks/output/run-files.ts';
 import { messagesRefused } from './events.ts';
 import { Outbox, type Handover } from './outbox.ts';
-import { Roster } from './roster.ts';
+import { WorkerRegistry } from './worker-registry.ts';
 
-export interface DeskParts {
+export interface RouteStateParts {
   context: QueueContext;
   files: RunFiles;
-  /** Told once a run's settlement is committed. */
+  /** Called after a run's settlement is committed. */
   onSettled: (run: { runId: number; jobId: number; outcome: RunOutcome; outputBytes: number }) => void;
 }
 
-export interface Verdict {
+export interface EndedRun {
   handover: Handover;
   ending: StoredEnding;
-  /** What its worker says, if one has answered. */
-  ran?: { worker: string; startedAt: number; endedAt: number };
+  /** The worker's report, if it sent a result. */
+  report?: { worker: string; startedAt: number; endedAt: number };
 }
 
-/** The engine's side of one route, apart from its connection: the books that it keeps. */
-export class Desk {
+/** The engine's state for one route. It outlasts each connection to Redis. */
+export class RouteState {
   readonly context: QueueContext;
   readonly files: RunFiles;
   readonly route: Route;
   readonly outbox: Outbox;
-  readonly roster = new Roster();
+  readonly workers = new WorkerRegistry();
   refused = 0;
   lastRefusal: string | null = null;
-  readonly #onSettled: DeskParts['onSettled'];
+  readonly #onSettled: RouteStateParts['onSettled'];
 
-  constructor({ context, files, onSettled }: DeskParts, route: Route) {
+  constructor({ context, files, onSettled }: RouteStateParts, route: Route) {
     this.context = context;
     this.files = files;
     this.route = route;
@@ -41,17 +41,17 @@ export class Desk {
     this.#onSettled = onSettled;
   }
 
-  /** Settles them all in one commit. A run that has ended already is left as it is. */
-  settle(verdicts: Verdict[]): void {
-    if (verdicts.length === 0) return;
+  /** Settles the runs in one commit. A run that has already ended is not changed. */
+  settle(endedRuns: EndedRun[]): void {
+    if (endedRuns.length === 0) return;
     const { context, outbox } = this;
     context.catalog.transact(() => {
       const losses: RecoveredJob[] = [];
-      for (const { handover, ending, ran } of verdicts) {
+      for (const { handover, ending, report } of endedRuns) {
         const { runId, jobId, name } = handover;
-        const startedAt = ran ? outbox.markStarted(handover, ran.worker, ran.startedAt) : 0;
-        const endedAt = ran
-          ? Math.min(startedAt + Math.max(0, ran.endedAt - ran.startedAt), context.now())
+        const startedAt = report ? outbox.markStarted(handover, report.worker, report.startedAt) : 0;
+        const endedAt = report
+          ? Math.min(startedAt + Math.max(0, report.endedAt - report.startedAt), context.now())
           : context.now();
         const plan = settle(context, runId, ending, { endedAt });
         outbox.markEnded(handover);

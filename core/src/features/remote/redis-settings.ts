@@ -1,12 +1,13 @@
 import type { RemoteAddress } from '../../contract/index.ts';
-import { connect, explainRedisError } from './redis.ts';
+import { connect } from './connect.ts';
+import { explainRedisError } from './redis-errors.ts';
 
 export interface RedisSettings {
   evictionPolicy: string;
   keepsLog: boolean;
 }
 
-/** From INFO, since hosted services refuse CONFIG. */
+/** Reads INFO, because hosted services refuse CONFIG. */
 export async function readRedisSettings(address: RemoteAddress): Promise<RedisSettings> {
   const redis = await connect(address);
   try {

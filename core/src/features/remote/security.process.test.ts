@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { Queue } from 'bullmq';
 import { expect, onTestFinished, test } from 'vitest';
 import { freePort, RedisServer } from '../../../test/redis.ts';
-import { startFarm, type Farm } from '../../../test/remote.ts';
+import { startRemoteHost, type RemoteHost } from '../../../test/remote.ts';
 import { startWorker } from '../../../test/workers.ts';
 import { createSandbox } from '../../../test/world.ts';
 import { parseRemote } from '../../contract/index.ts';
-import { Seal } from './seal.ts';
+import { Signer } from './signer.ts';
 
 /** What someone who can reach Redis, and has no key, can do. */
-async function intrude({ redis }: Farm) {
+async function accessWithoutKey({ redis }: RemoteHost) {
   const queue = new Queue('away', {
     connection: { host: '127.0.0.1', port: redis.port },
     prefix: 'lull:jobs',
@@ -22,7 +22,7 @@ async function intrude({ redis }: Farm) {
   const token = String(job?.id);
   return {
     token,
-    sealed: String(job?.data),
+    signed: String(job?.data),
     results: `lull:results:away:${token.split('-')[0]}`,
     add: (data: unknown) => queue.add('command', data),
     offer: () => redis.send('HSET', 'lull:tickets:away', token, ''),
@@ -30,21 +30,21 @@ async function intrude({ redis }: Farm) {
 }
 
 test('a forged job is refused and reported, and the real one still runs', async () => {
-  const farm = await startFarm();
-  const { send, hire, finished, remote, call, sandbox } = farm;
+  const hosted = await startRemoteHost();
+  const { send, addWorker, finished, remote, call, sandbox } = hosted;
   const id = await send('touch real');
-  const { sealed, add } = await intrude(farm);
-  const changed = sealed.replace('touch real', 'touch fake');
+  const { signed, add } = await accessWithoutKey(hosted);
+  const changed = signed.replace('touch real', 'touch fake');
   const job = JSON.parse(changed.slice(64));
   const forgeries = [
     changed,
     job,
-    new Seal('a guess at the key', 'away').close('job', job),
-    new Seal(sandbox.read('../data/remote.key').trim(), 'another queue').close('job', job),
+    new Signer('a guess at the key', 'away').sign('job', job),
+    new Signer(sandbox.read('../data/remote.key').trim(), 'another queue').sign('job', job),
   ];
   for (const forgery of forgeries) await add(forgery);
 
-  await hire('one');
+  await addWorker('one');
   expect(await finished(id)).toMatchObject({ state: 'succeeded' });
   expect(existsSync(sandbox.path('fake'))).toBe(false);
   await expect
@@ -55,37 +55,37 @@ test('a forged job is refused and reported, and the real one still runs', async 
     .toBe('4 messages from Redis refused');
 });
 
-test('a replayed job is refused on any machine, and on its own even with its ticket put back', async () => {
-  const farm = await startFarm();
-  const { send, hire, finished, sandbox, redis } = farm;
+test('a replayed job is refused on any machine, and on the one that ran it even if its ticket is restored', async () => {
+  const hosted = await startRemoteHost();
+  const { send, addWorker, finished, sandbox, redis } = hosted;
   const id = await send('echo ran >> runs');
-  const { sealed, add, offer } = await intrude(farm);
-  const first = await hire('one');
+  const { signed, add, offer } = await accessWithoutKey(hosted);
+  const first = await addWorker('one');
   await finished(id);
   first.process.kill();
   await first.exited;
   await expect.poll(() => redis.send('EXISTS', 'lull:tickets:away')).toBe('0');
 
-  const other = await hire('two');
-  await add(sealed);
-  await expect.poll(other.said).toContain('not on offer');
+  const other = await addWorker('two');
+  await add(signed);
+  await expect.poll(other.printed).toContain('not on offer');
   other.process.kill();
   await other.exited;
 
-  const restarted = await hire('one');
+  const restarted = await addWorker('one');
   await offer();
-  await add(sealed);
-  await expect.poll(restarted.said).toContain('has run before');
+  await add(signed);
+  await expect.poll(restarted.printed).toContain('has run before');
   expect(sandbox.read('runs')).toBe('ran\n');
 });
 
 test('a forged result changes nothing, nor does a real one under an old token', async () => {
-  const farm = await startFarm();
-  const { call, send, job, remote, redis, sandbox } = farm;
+  const hosted = await startRemoteHost();
+  const { call, send, job, remote, redis, sandbox } = hosted;
   const id = await send('true');
-  const { token, results } = await intrude(farm);
+  const { token, results } = await accessWithoutKey(hosted);
   const result = { token, worker: 'x', startedAt: 0, endedAt: 0, ending: { type: 'done' as const } };
-  await redis.send('HSET', results, token, new Seal('a guess at the key', 'away').close('result', result));
+  await redis.send('HSET', results, token, new Signer('a guess at the key', 'away').sign('result', result));
   await expect
     .poll(remote)
     .toMatchObject({ refused: 1, lastRefusal: expect.stringContaining('wrong signature') });
@@ -94,8 +94,8 @@ test('a forged result changes nothing, nor does a real one under an old token', 
   await expect.poll(() => redis.send('EXISTS', 'lull:tickets:away')).toBe('0');
   await expect.poll(() => job(id)).toMatchObject({ state: 'pending' });
   await call('queues.resume', { name: 'away' });
-  const newer = await intrude(farm);
-  const real = new Seal(sandbox.read('../data/remote.key').trim(), 'away').close('result', result);
+  const newer = await accessWithoutKey(hosted);
+  const real = new Signer(sandbox.read('../data/remote.key').trim(), 'away').sign('result', result);
   await redis.send('HSET', results, token, real, newer.token, real);
   await expect.poll(remote).toMatchObject({ refused: 3 });
   expect(await job(id)).toMatchObject({
@@ -115,10 +115,10 @@ test('TLS and a password work, and neither the password nor the key is ever show
     '--tls-key-file', key, '--tls-auth-clients', 'no', '--requirepass', 'open/sesame');
   const plain = `rediss://127.0.0.1:${port}`;
   const url = plain.replace('//', '//:open%2Fsesame@');
-  let said = '';
+  let printed = '';
   const lull = async (...args: string[]) => {
     const { stdout, stderr } = await sandbox.lull(...args);
-    said += stdout + stderr;
+    printed += stdout + stderr;
     return stdout + stderr;
   };
 
@@ -127,7 +127,7 @@ test('TLS and a password work, and neither the password nor the key is ever show
     'certificate that is not trusted',
   );
   sandbox.env.NODE_EXTRA_CA_CERTS = certificate;
-  expect(await lull('worker', '--remote', plain, '--queue', 'away')).toContain('asks for a password');
+  expect(await lull('worker', '--remote', plain, '--queue', 'away')).toContain('requires a password');
   expect(await lull('worker', '--remote', url.replace('@', '2@'), '--queue', 'away')).toContain(
     'refused the user or the password',
   );
@@ -150,7 +150,9 @@ test('TLS and a password work, and neither the password nor the key is ever show
   expect(await lull('doctor')).toContain('evicts nothing');
   for (const command of ['workers', 'workers --json', 'queue list --json', 'show 1 --json', 'status --json'])
     await lull(...command.split(' '));
-  expect(said + worker.said()).not.toMatch(new RegExp(`sesame|${sandbox.read('../data/remote.key').trim()}`));
+  expect(printed + worker.printed()).not.toMatch(
+    new RegExp(`sesame|${sandbox.read('../data/remote.key').trim()}`),
+  );
 });
 
 test.each([
@@ -185,27 +187,27 @@ test('a worker with no key, or a weak one, says what to do', async () => {
   });
 });
 
-test('a worker with the wrong key is refused, and one that came before the engine stands aside', async () => {
-  const { host, send, hire, redis } = await startFarm();
+test('a worker with the wrong key is refused, and one that started before the engine stops taking jobs', async () => {
+  const { host, send, addWorker, redis } = await startRemoteHost();
   const ids = [await send('true'), await send('true'), await send('true')];
   await expect.poll(() => redis.send('ZCARD', 'lull:jobs:away:prioritized')).toBe('3');
   await host.stop('leave');
   const env = { LULL_REMOTE_KEY: 'the-key-of-another-lull' };
-  await expect(hire('wrong', { env })).rejects.toThrow(/exited 2: .*key is not the one/);
+  await expect(addWorker('wrong', { env })).rejects.toThrow(/exited 2: .*key is not the one/);
 
   await redis.send('RENAME', 'lull:sample:away', 'sample');
   await redis.send('HSET', 'lull:jobs:away:meta', 'paused', '1');
-  const early = await hire('early', { env });
+  const early = await addWorker('early', { env });
   await redis.send('RENAME', 'sample', 'lull:sample:away');
   await redis.send('HDEL', 'lull:jobs:away:meta', 'paused');
   await redis.send('ZADD', 'lull:jobs:away:marker', '0', '0');
-  await expect.poll(early.said).toContain('takes no jobs');
-  const right = await hire('right');
-  for (const id of ids.slice(1)) await expect.poll(right.said).toContain(`Job ${id} succeeded`);
+  await expect.poll(early.printed).toContain('takes no jobs');
+  const right = await addWorker('right');
+  for (const id of ids.slice(1)) await expect.poll(right.printed).toContain(`Job ${id} succeeded`);
 });
 
-test("the doctor checks Redis's eviction and persistence, and only for those who have one", async () => {
-  const { call, redis } = await startFarm();
+test("the doctor checks Redis's eviction and persistence, only if a queue is remote", async () => {
+  const { call, redis } = await startRemoteHost();
   const finding = async () => (await call('doctor', {})).checks.find(({ name }) => name === 'remote');
   expect(await finding()).toMatchObject({ status: 'ok' });
   await redis.send('CONFIG', 'SET', 'appendonly', 'no');
@@ -224,12 +226,13 @@ test("the doctor checks Redis's eviction and persistence, and only for those who
   expect(await finding()).toBeUndefined();
 });
 
-test('with no remote queue, none of this is loaded', async () => {
+test('with no remote queue, the remote code is not loaded', async () => {
   const sandbox = createSandbox();
   sandbox.env.NODE_DEBUG = 'esm,module';
   await sandbox.lull('add', '--', 'true');
   const loaded = async () =>
-    (await sandbox.lull('drain')).stderr.match(/node_modules\/(bullmq|ioredis)\/|bundle\/bridge/) !== null;
+    (await sandbox.lull('drain')).stderr.match(/node_modules\/(bullmq|ioredis)\/|bundle\/outbox-relay/) !==
+    null;
   expect(await loaded()).toBe(false);
   await sandbox.lull('queue', 'set', 'away', '--remote', `redis://127.0.0.1:${await freePort()}`);
   await sandbox.lull('add', '--queue', 'away', '--', 'true');

@@ -1,26 +1,27 @@
-/** Where one queue keeps its things in Redis. BullMQ's own keys all begin with `lull:jobs:`. */
-export class Layout {
+/** The names of one queue's keys in Redis. Released workers use them, so they cannot change. */
+export class RedisKeys {
+  /** The start of BullMQ's own keys. */
   static readonly PREFIX = 'lull:jobs';
   /** BullMQ refuses a name with a colon. */
   readonly name: string;
-  /** A random name for what Redis holds now. */
+  /** Holds a random id, which a flush of Redis removes. */
   readonly epoch = 'lull:epoch';
 
   constructor(queue: string) {
     this.name = encodeURIComponent(queue);
   }
 
-  /** A hash by token: empty while the job is on offer, and then the id of the worker that took it. */
+  /** A hash of tickets by token. A ticket is the right to run a job: empty while on offer, then its worker's id. */
   get tickets(): string {
     return `lull:tickets:${this.name}`;
   }
 
-  /** Signed by the engine, so that a worker can tell a forged job from a wrong key of its own. */
-  get sample(): string {
+  /** An empty message signed by the engine, so that a worker can tell a forged job from having the wrong key. */
+  get keySample(): string {
     return `lull:sample:${this.name}`;
   }
 
-  /** A hash by worker's id. */
+  /** A hash by worker id. */
   get heartbeats(): string {
     return `lull:workers:${this.name}`;
   }
