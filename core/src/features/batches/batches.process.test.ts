@@ -272,7 +272,7 @@ test('a watched folder catches up on what arrived while Lull was off', async () 
   await first.eventually(() => sandbox.read('log'), 500).toBe('meanwhile\n');
 });
 
-test('a batch that feeds on its own output is paused with a pointer to --exclude, which cures it', async () => {
+test('a batch that feeds on its own output is paused with the advice to exclude it, which cures it', async () => {
   const hosted = await withFiles('a.jpg');
   const command = 'cp {} {dir}/{stem}-small.jpg';
   await pass(hosted, command);
@@ -280,7 +280,7 @@ test('a batch that feeds on its own output is paused with a pointer to --exclude
   expect(await pass(hosted, command)).toMatchObject({
     state: 'paused',
     total: 2,
-    warning: expect.stringContaining('--exclude'),
+    warning: expect.stringContaining('such as a-small-small.jpg. Exclude such files'),
   });
   expect(await pass(hosted, command, { excludes: ['*-small.jpg'] })).toMatchObject({
     state: 'finished',

@@ -106,7 +106,7 @@ test('a schedule with no success within its alert-after needs attention, by push
   await clock.advance(10 * MINUTE);
   expect((await call('overview', {})).attention).toEqual([]);
   const topics: string[] = [];
-  host.news.subscribe((pushed) => topics.push(...pushed));
+  host.changes.subscribe((pushed) => topics.push(...pushed));
   await clock.advance(16_000);
   expect(topics).toContain('schedules');
   expect((await call('overview', {})).attention).toMatchObject([

@@ -131,7 +131,7 @@ test('among successes that share a commit, the one with an old token changes not
   claim();
 
   const before = engine.job(1);
-  expect(settleBareSuccesses(runtime.context, [old.runId, live.runId])).toEqual([old.runId]);
+  expect(settleBareSuccesses(runtime.context, [old, live])).toEqual([old.runId]);
   expect(engine.job(1)).toEqual(before);
   expect(engine.job(2)).toMatchObject({ state: 'succeeded', runs: [{ outcome: 'succeeded' }] });
 });
