@@ -6,7 +6,7 @@ import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { Feature } from '../feature.ts';
 import { IdleMonitor } from '../idle/idle-monitor.ts';
 import { machineWoke } from '../presence/events.ts';
-import { NeedBoard } from './need-board.ts';
+import { ProbeCache } from './probe-cache.ts';
 import { probeNeed } from './probe.ts';
 
 const NEEDS = 'needs';
@@ -18,7 +18,7 @@ export const needsFeature = {
       runner.wake();
       return successResult(1, { type: 'stop' });
     });
-    const board = new NeedBoard({
+    const cache = new ProbeCache({
       now: clock.now,
       probe: (need) =>
         probeNeed(need, {
@@ -34,11 +34,11 @@ export const needsFeature = {
         timers.request(NEEDS, at);
       },
     });
-    catalog.on(drainStarted, () => board.forget());
-    catalog.on(machineWoke, () => board.forget());
+    catalog.on(drainStarted, () => cache.clear());
+    catalog.on(machineWoke, () => cache.clear());
     return {
-      isNeedMet: (need) => board.lastKnown(need) ?? null,
-      confirmNeeds: (needs) => board.confirm(needs),
+      isNeedMet: (need) => cache.lastKnown(need) ?? null,
+      confirmNeeds: (needs) => cache.confirm(needs),
     };
   },
 } satisfies Feature;

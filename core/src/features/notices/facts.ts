@@ -1,6 +1,7 @@
 import { formatCount, formatDuration, plural, type NoticeItem } from '../../contract/index.ts';
 import type { BatchWarning } from '../batches/events.ts';
 import { describeBatchWarning } from '../batches/warning.ts';
+import { describeRefusal, type Refusal } from '../remote/refusal.ts';
 
 /** Something that the user is to be notified of. `text` is a sentence that format 1 stored. */
 export type NoticeFacts =
@@ -11,7 +12,7 @@ export type NoticeFacts =
   | { code: 'overdue'; alertAfterMs: number }
   | { code: 'batch-ended'; succeeded: number; failed: number; leftOut: number }
   | { code: 'batch-paused'; warning: BatchWarning }
-  | { code: 'refused'; queue: string; what: string }
+  | { code: 'refused'; queue: string; refusal: Refusal }
   | { code: 'text'; text: string };
 
 /** Items of one type are counted together in a notice's title. */
@@ -49,7 +50,7 @@ export function describePending({ facts, amount = 1, schedule, batch }: PendingN
     case 'batch-paused':
       return `Batch "${batch}" is paused. ${describeBatchWarning(facts.warning)}`;
     case 'refused':
-      return `Queue "${facts.queue}": ${facts.what}`;
+      return `Queue "${facts.queue}": ${describeRefusal(facts.refusal)}`;
     case 'text':
       return facts.text;
   }

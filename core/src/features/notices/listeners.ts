@@ -48,8 +48,8 @@ export const noticeListeners: Feature<unknown> = {
     );
 
     // A flood of refused messages makes one line of one notice.
-    catalog.on(messagesRefused, ({ amount, repeats, ...refusal }) => {
-      const facts = { code: 'refused', ...refusal } as const;
+    catalog.on(messagesRefused, ({ amount, repeats, queue, refusal }) => {
+      const facts = { code: 'refused', queue, refusal } as const;
       if (!addToPending(catalog, facts, amount) && !repeats)
         addPending(catalog, { type: 'refused', facts, amount });
     });

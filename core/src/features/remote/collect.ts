@@ -3,8 +3,6 @@ import type { RouteState, EndedRun } from './route-state.ts';
 import type { RedisConnection } from './redis-connection.ts';
 import type { Handover } from './outbox.ts';
 
-const WRONG_KEY = 'It is forged, or its worker has another key.';
-
 /** Stores the output that a run has sent since the last call. */
 export async function collectOutput(
   routeState: RouteState,
@@ -13,8 +11,7 @@ export async function collectOutput(
 ): Promise<void> {
   await connection.takeOutput(token, (signed) => {
     const chunk = connection.signer.verify('output', signed);
-    if (chunk?.token !== token)
-      return routeState.refuse(`Output with a wrong signature was refused. ${WRONG_KEY}`);
+    if (chunk?.token !== token) return routeState.refuse({ code: 'wrong-signature', of: 'output' });
     storeOutputAt(routeState.files, runId, chunk.offset, Buffer.from(chunk.base64, 'base64'));
     routeState.context.catalog.mark('output');
   });
@@ -41,13 +38,8 @@ export async function collectResults(routeState: RouteState, connection: RedisCo
     await Promise.all(group.map(({ handover }) => collectOutput(routeState, connection, handover)));
   routeState.settle(endedRuns);
 
-  if (forged.length > 0)
-    routeState.refuse(`A result with a wrong signature was refused. ${WRONG_KEY}`, forged.length);
-  if (stale.length > 0)
-    routeState.refuse(
-      'A result for a run that is over was refused. It came late, or was replayed.',
-      stale.length,
-    );
+  if (forged.length > 0) routeState.refuse({ code: 'wrong-signature', of: 'result' }, forged.length);
+  if (stale.length > 0) routeState.refuse({ code: 'stale-result' }, stale.length);
   await Promise.all([connection.dropResults(forged), connection.forget(stale)]);
   // Results of another route to this Redis stay there. Counting them would make the relay poll without a pause.
   return endedRuns.length + forged.length + stale.length;
@@ -64,8 +56,7 @@ export async function collectHeartbeats(
     heartbeat: connection.signer.verify('heartbeat', signed),
   }));
   const forged = opened.filter(({ id, heartbeat }) => heartbeat?.id !== id);
-  if (forged.length > 0)
-    routeState.refuse(`A worker's heartbeat with a wrong signature was refused. ${WRONG_KEY}`, forged.length);
+  if (forged.length > 0) routeState.refuse({ code: 'wrong-signature', of: 'heartbeat' }, forged.length);
 
   const fresh = workers.update(
     opened.flatMap(({ id, heartbeat }) => (heartbeat?.id === id ? [heartbeat] : [])),
@@ -73,7 +64,11 @@ export async function collectHeartbeats(
   );
   for (const { heartbeat, before } of fresh) {
     const refused = heartbeat.refused - (before?.refused ?? 0);
-    if (refused > 0) routeState.refuse(`Worker ${heartbeat.name}: ${heartbeat.lastRefusal}`, refused);
+    if (refused > 0)
+      routeState.refuse(
+        { code: 'by-worker', worker: heartbeat.name, message: heartbeat.lastRefusal },
+        refused,
+      );
   }
   const running = fresh.flatMap(({ heartbeat }) =>
     heartbeat.running.map((run) => ({ ...run, worker: heartbeat.name })),

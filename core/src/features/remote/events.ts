@@ -1,6 +1,10 @@
 import { defineEvent } from '../../catalog/events.ts';
+import type { Refusal } from './refusal.ts';
 
-/** Messages from Redis were not acted on. `repeats`: the last ones were refused for the same reason. */
-export const messagesRefused = defineEvent<{ queue: string; what: string; amount: number; repeats: boolean }>(
-  'messages refused',
-);
+/** Messages from Redis were ignored. `repeats`: the previous ones were refused for the same reason. */
+export const messagesRefused = defineEvent<{
+  queue: string;
+  refusal: Refusal;
+  amount: number;
+  repeats: boolean;
+}>('messages refused');

@@ -9,6 +9,7 @@ import { ensureKey, readKey } from './shared-key.ts';
 import { HEARTBEAT_MS, STOP_GRACE_MS, lostAfterMs } from './lease.ts';
 import { RedisConnection } from './redis-connection.ts';
 import { explainRedisError } from './redis-errors.ts';
+import { describeRefusal } from './refusal.ts';
 
 const BUSY_POLL_MS = 100;
 const IDLE_POLL_MS = 3 * SECOND;
@@ -51,7 +52,7 @@ export class OutboxRelay {
       problem: this.#problem,
       workers: workers.list(this.#parts.clock.now()),
       refused,
-      lastRefusal,
+      lastRefusal: lastRefusal && describeRefusal(lastRefusal),
     };
   }
 

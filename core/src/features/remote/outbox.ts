@@ -11,7 +11,7 @@ import type { Message } from './messages.ts';
 
 const VALID_FOR_MS = 7 * DAY;
 
-/** An open run that is with the workers, or on its way there. */
+/** An open run that has been sent to Redis, or is waiting to be sent. */
 export interface Handover {
   runId: number;
   jobId: number;
@@ -22,7 +22,7 @@ export interface Handover {
   startedAt: number;
   cancelling: number;
   failOnCrash: number;
-  /** Its queue, batch or workflow has been paused, or its queue has left this Redis. */
+  /** Its queue, batch or workflow is paused, or its queue no longer uses this Redis. */
   unwanted: boolean;
 }
 
@@ -40,7 +40,7 @@ const JOB = `
          scheduled_for AS scheduledFor, workflow_id AS workflowId, priority
   FROM jobs WHERE id = ?`;
 
-/** One route's rows of the outbox. */
+/** One route's handed-over runs, as the catalog records them. */
 export class Outbox {
   readonly #context: QueueContext;
   readonly #route: Route;
@@ -62,7 +62,7 @@ export class Outbox {
     return this.#select(one, { runId: runIdOf(token), token })[0];
   }
 
-  /** Also while its run has ended and Redis has yet to be tidied. */
+  /** Also true for a run that has ended, until its keys have been deleted from Redis. */
   knows(token: string): boolean {
     const known = 'SELECT 1 AS value FROM handovers WHERE run_id = ? AND token = ?';
     return this.#context.catalog.number(known, runIdOf(token), token) !== null;
@@ -92,13 +92,13 @@ export class Outbox {
     return { job: { ...job, token, results, expiresAt: now() + VALID_FOR_MS }, priority };
   }
 
-  /** Written before they are sent, so that a job is never in Redis while the catalog says that it cannot be. */
+  /** Call before sending them, so that a job is never in Redis while the catalog says that it was not sent. */
   markSent(handovers: Handover[], epoch: string): void {
     const runIds = handovers.filter((handover) => handover.epoch !== epoch).map(({ runId }) => runId);
     markHandoversSent(this.#context, runIds, epoch);
   }
 
-  /** Call in a transaction. A worker's clock may be wrong, so its time is kept within what is possible. */
+  /** Call in a transaction. A worker's clock may be wrong, so the start is clamped between the handover and now. */
   markStarted({ runId, startedAt: handedOverAt }: Handover, worker: string, startedAt: number): number {
     const at = Math.max(handedOverAt, Math.min(startedAt, this.#context.now()));
     markRunOnWorker(this.#context, runId, worker, at);

@@ -39,9 +39,9 @@ export class Remotes {
   start(): void {
     const { catalog, stopping } = this.#runtime;
     this.#started = true;
-    this.#review();
+    this.#scheduleSync();
     catalog.onChange((topic) => {
-      if (topic === 'queues') this.#review();
+      if (topic === 'queues') this.#scheduleSync();
       if (topic === 'queues' || topic === 'handovers')
         for (const relay of this.#relays.values()) relay.wake();
     });
@@ -52,18 +52,18 @@ export class Remotes {
     return this.#relays.get(keyOf(route))?.state ?? (this.#started ? 'connecting' : 'off');
   }
 
-  #review(): void {
+  #scheduleSync(): void {
     const { context, timers, clock, stopping } = this.#runtime;
     if (stopping.aborted) return;
     if (timers.has(REMOTES)) timers.request(REMOTES, clock.now() + 10);
     else if (listRoutes(context).length > 0)
       timers.ensure(
         REMOTES,
-        withRetry(() => this.#reconcile()),
+        withRetry(() => this.#syncRelays()),
       );
   }
 
-  async #reconcile(): Promise<TimerResult> {
+  async #syncRelays(): Promise<TimerResult> {
     const { OutboxRelay } = await import('./outbox-relay.ts');
     const { catalog, clock, context, runner, stopping } = this.#runtime;
     const { home, env } = this.#runtime.owner;
@@ -92,7 +92,7 @@ export class Remotes {
             catalog.mark('activity');
             runner.wake();
           },
-          onEmptied: () => this.#review(),
+          onEmptied: () => this.#scheduleSync(),
         },
         route,
       );

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { RunOutcome } from '../../contract/index.ts';
 import type { QueueContext, Route } from '../../queue/context.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
@@ -6,6 +7,7 @@ import { recordLosses, type RecoveredJob } from '../../queue/store/recovery-log.
 import type { RunFiles } from '../../tasks/output/run-files.ts';
 import { messagesRefused } from './events.ts';
 import { Outbox, type Handover } from './outbox.ts';
+import type { Refusal } from './refusal.ts';
 import { WorkerRegistry } from './worker-registry.ts';
 
 export interface RouteStateParts {
@@ -30,7 +32,7 @@ export class RouteState {
   readonly outbox: Outbox;
   readonly workers = new WorkerRegistry();
   refused = 0;
-  lastRefusal: string | null = null;
+  lastRefusal: Refusal | null = null;
   readonly #onSettled: RouteStateParts['onSettled'];
 
   constructor({ context, files, onSettled }: RouteStateParts, route: Route) {
@@ -64,15 +66,14 @@ export class RouteState {
     });
   }
 
-  /** Reports a message that was not acted on. A flood of them makes one line of a notice. */
-  refuse(what: string, amount = 1): void {
+  /** Counts and reports messages that were ignored. */
+  refuse(refusal: Refusal, amount = 1): void {
     const { catalog } = this.context;
-
-    const repeats = what === this.lastRefusal;
+    const repeats = isDeepStrictEqual(refusal, this.lastRefusal);
     this.refused += amount;
-    this.lastRefusal = what;
+    this.lastRefusal = refusal;
     catalog.transact(() => {
-      catalog.emit(messagesRefused, { queue: this.route.queue, what, amount, repeats });
+      catalog.emit(messagesRefused, { queue: this.route.queue, refusal, amount, repeats });
       catalog.mark('refusals');
     });
   }
