@@ -35,7 +35,7 @@ export function readPreview(draft: ScheduleDraft): Read<Input<'schedules.preview
   const timing = readTiming(draft);
   // A policy that is half typed counts as its default, so the next runs stay in view.
   return unlessWrong(
-    { ...readPolicies(draft).settings, cron: timing.cron, queue: draft.queue },
+    { ...readPolicies(draft).settings, cron: timing.expression, queue: draft.queue },
     timing.errors,
   );
 }
@@ -44,7 +44,7 @@ export function readNew(draft: ScheduleDraft): Read<Input<'schedules.add'>> {
   const [timing, policies, job] = [readTiming(draft), readPolicies(draft), readSpec(draft)];
   const name = draft.schedule.trim();
   return unlessWrong(
-    { ...policies.settings, name, cron: timing.cron, job: job.spec },
+    { ...policies.settings, name, cron: timing.expression, job: job.spec },
     {
       ...(name === '' && { schedule: 'Give the schedule a name.' }),
       ...timing.errors,
@@ -58,12 +58,12 @@ export function readNew(draft: ScheduleDraft): Read<Input<'schedules.add'>> {
 export function readEdit(stored: Stored, draft: ScheduleDraft): Read<Input<'schedules.edit'>> {
   const opened = scheduleDraftOf(stored);
   const [timing, policies, job] = [readTiming(draft), readPolicies(draft), readSpec(draft)];
-  const sameTiming = timing.cron === stored.cron || timing.cron === readTiming(opened).cron;
+  const sameTiming = timing.expression === stored.cron || timing.expression === readTiming(opened).expression;
   return unlessWrong(
     {
       ...changes(readPolicies(opened).settings, policies.settings),
       name: stored.name,
-      cron: sameTiming ? undefined : timing.cron,
+      cron: sameTiming ? undefined : timing.expression,
       job: stored.job ? editSpec(stored.job, job.spec) : undefined,
     },
     { ...timing.errors, ...policies.errors, ...(stored.job && job.errors) },

@@ -72,7 +72,11 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
 
   function changeRepeat(repeat: ScheduleDraft['repeat']): void {
     const timing = readTiming(draft);
-    setDraft({ ...draft, repeat, cron: Object.keys(timing.errors).length === 0 ? timing.cron : draft.cron });
+    setDraft({
+      ...draft,
+      repeat,
+      expression: Object.keys(timing.errors).length === 0 ? timing.expression : draft.expression,
+    });
   }
 
   const verb = stored ? 'Save' : 'Add';

@@ -11,17 +11,17 @@ test.each<[string, Partial<TimingDraft>]>([
   ['0 7 * * 0,6', { repeat: 'weekly', time: '07:00', weekdays: '06' }],
   ['0 0 L * *', { repeat: 'monthly', time: '00:00', monthDay: 'L' }],
   ['@reboot', { repeat: 'boot' }],
-])('%s and its simple form lead to each other', (cron, form) => {
-  expect(timingOf(cron)).toMatchObject(form);
-  expect(readTiming({ ...BLANK_TIMING, ...form })).toEqual({ cron, errors: {} });
+])('%s and its simple form convert to each other', (expression, form) => {
+  expect(timingOf(expression)).toMatchObject(form);
+  expect(readTiming({ ...BLANK_TIMING, ...form })).toEqual({ expression, errors: {} });
 });
 
 test.each([
   ['@weekly', '0'],
   ['0 7 * * SAT-sun', '06'],
   ['0 7 * * 5-7,mon', '0156'],
-])('%s opens as chosen days', (cron, weekdays) => {
-  expect(timingOf(cron)).toMatchObject({ repeat: 'weekly', weekdays });
+])('%s opens as chosen days', (expression, weekdays) => {
+  expect(timingOf(expression)).toMatchObject({ repeat: 'weekly', weekdays });
 });
 
 test.each([
@@ -34,8 +34,8 @@ test.each([
   '0 9-17 * * *',
   '0 * * * 1',
   '@yearly',
-])('%s has no simple form, and stays as it is', (cron) => {
-  expect(timingOf(cron)).toMatchObject({ repeat: 'cron', cron });
+])('%s has no simple form, and stays as it is', (expression) => {
+  expect(timingOf(expression)).toMatchObject({ repeat: 'cron', expression });
 });
 
 test.each([
@@ -44,7 +44,7 @@ test.each([
   ['12am', '0 0'],
   ['23:59', '59 23'],
 ])('the time %s is understood', (time, fields) => {
-  expect(readTiming({ ...BLANK_TIMING, time }).cron).toBe(`${fields} * * *`);
+  expect(readTiming({ ...BLANK_TIMING, time }).expression).toBe(`${fields} * * *`);
 });
 
 test.each<[Partial<TimingDraft>, keyof TimingDraft]>([
@@ -52,7 +52,7 @@ test.each<[Partial<TimingDraft>, keyof TimingDraft]>([
   [{ time: '' }, 'time'],
   [{ repeat: 'hourly', minute: '60', time: 'unused' }, 'minute'],
   [{ repeat: 'weekly', weekdays: '' }, 'weekdays'],
-  [{ repeat: 'cron' }, 'cron'],
-])('%j is refused by its field', (typed, field) => {
+  [{ repeat: 'cron' }, 'expression'],
+])('%j is refused with an error on that field', (typed, field) => {
   expect(Object.keys(readTiming({ ...BLANK_TIMING, ...typed }).errors)).toEqual([field]);
 });

@@ -8,7 +8,7 @@ import { Warnings } from '../../ui/warnings.tsx';
 import { readPreview } from './schedule-draft.ts';
 import type { ScheduleDraft } from './schedule-draft.ts';
 
-function Forecast({ draft }: { draft: ScheduleDraft }): ReactNode {
+function PreviewContent({ draft }: { draft: ScheduleDraft }): ReactNode {
   const read = useDebounced(readPreview(draft));
   const preview = useRead('schedules.preview', 'input' in read ? read.input : { cron: '' }, {
     enabled: 'input' in read,
@@ -40,12 +40,12 @@ function Forecast({ draft }: { draft: ScheduleDraft }): ReactNode {
 
 export function TimingPreview({ draft }: { draft: ScheduleDraft }): ReactNode {
   return (
-    // Without a least height, the fields below would jump with each half-typed time.
+    // Without a minimum height, the fields below would jump with each half-typed time.
     <section
       aria-label="Preview"
       className="flex min-h-52 flex-col gap-2 rounded-lg border bg-sunken px-3 py-2.5"
     >
-      <Forecast draft={draft} />
+      <PreviewContent draft={draft} />
     </section>
   );
 }
