@@ -7,7 +7,7 @@ import { batch, batchPreview, batchSpec, starter } from './models.ts';
 const BATCH_READS = ['batches', 'jobs', 'queues', 'activity', 'drains'] as const;
 
 export const batchMethods = {
-  /** Newest first. A search is part of a name, in any case. */
+  /** Newest first. A search matches part of a name, ignoring case. */
   'batches.list': {
     input: z.strictObject({ search: jobFilter.shape.search, ...paging }),
     output: page(batch),
@@ -22,18 +22,18 @@ export const batchMethods = {
   },
   /** Runs one file at once, in the default queue. If it succeeds, the same batch will not run it again. */
   'batches.try': { input: batchSpec, output: job, reads: [] },
-  /** Creates or updates a batch and begins a pass over its folder, which the engine carries on. */
+  /** Creates or updates a batch and begins a pass over its folder, which the engine continues. */
   'batches.start': { input: batchSpec, output: batch, reads: [] },
-  /** Answers when the pass has come further. With no engine up, this call is what moves it. */
+  /** Returns when the pass has made progress. With no engine running, this call does the scanning. */
   'batches.scan': { input: byName, output: batch, reads: [] },
   /** Its running jobs finish. */
   'batches.pause': { input: byName, output: batch, reads: [] },
   'batches.resume': { input: byName, output: batch, reads: [] },
-  /** Cancels its unfinished jobs, and ends its pass and its watching. */
+  /** Cancels its unfinished jobs, and stops its pass and stops watching its folder. */
   'batches.cancel': { input: byName, output: batch, reads: [] },
   /** Runs only its failed files again. */
   'batches.retry': { input: byName, output: batch.extend({ retried: count }), reads: [] },
-  /** Forgets which files it has done. Its jobs stay. */
+  /** Deletes the record of which files are done. Its jobs stay. */
   'batches.remove': { input: byName, output: batch, reads: [] },
   'batches.starters': { input: nothing, output: z.array(starter), reads: ['batches'] },
 } satisfies MethodTable;

@@ -11,7 +11,7 @@ const patterns = z
 
 /** One command for each matching file of a folder. */
 export const batchSpec = z.strictObject({
-  /** A batch is known by its name, or else by its folder, globs and command. */
+  /** A batch is identified by its name, or else by its folder, globs and command. */
   name: z.string().optional(),
   /** Absolute or starting with `~`. */
   folder: filled,
@@ -19,13 +19,13 @@ export const batchSpec = z.strictObject({
   globs: patterns.optional(),
   /** Files and folders to leave out. */
   excludes: patterns.optional(),
-  /** Also take files and folders whose name starts with a dot. */
+  /** Also include files and folders whose name starts with a dot. */
   hidden: z.boolean().optional(),
-  /** Go on taking files as they arrive. */
+  /** Keep processing files as they arrive. */
   watch: z.boolean().optional(),
-  /** Take every file, not only the new, changed and failed ones: in each pass of a new batch, or in this pass of an old one. */
+  /** Process every file, not only the new, changed and failed ones: in each pass of a new batch, or in this pass of an old one. */
   again: z.boolean().optional(),
-  /** Its command can hold `{}`, `{dir}`, `{name}`, `{stem}` and `{rel}`. It runs in `folder` unless it has a `cwd`. */
+  /** Its command can contain `{}`, `{dir}`, `{name}`, `{stem}` and `{rel}`. It runs in `folder` unless it has a `cwd`. */
   job: jobSpec,
 });
 export type BatchSpec = z.infer<typeof batchSpec>;
@@ -48,16 +48,16 @@ export const batch = z.object({
   total: count,
   /** Files that the latest pass has given a job. */
   taken: count,
-  /** Of its latest jobs. Null until a few have finished, and when none is left. */
+  /** The rate of its latest jobs. Null until a few have finished, and when none is left. */
   perMinute: z.number().nullable(),
-  /** Of running, without any wait for a lull. */
+  /** The estimated running time left, not counting any wait for a lull. */
   leftMs: count.nullable(),
   /** Why its pending jobs are not running, in words that follow "Waiting for". */
   waitingFor: z.string().nullable(),
   waitReason: waitReason.nullable(),
   /** Why Lull paused it, with the fix. */
   warning: z.string().nullable(),
-  /** The first 20 of the places that the latest pass could not take. */
+  /** The first 20 paths that the latest pass had to skip. */
   problems: z.array(batchProblem),
   problemCount: count,
   createdAt: time,
@@ -69,9 +69,9 @@ export const batchPreview = z.object({
   name: z.string(),
   exists: z.boolean(),
   matched: count,
-  /** Those of them that a pass would give a job. */
+  /** The matched files that a pass would add a job for. */
   toRun: count,
-  /** False when the count was given up after `withinMs`, so that there are at least this many. */
+  /** False when counting stopped after `withinMs`. The counts are then lower bounds. */
   complete: z.boolean(),
   samples: z.array(z.object({ file: z.string(), command: z.string() })),
   problems: z.array(batchProblem),
@@ -80,7 +80,7 @@ export const batchPreview = z.object({
 });
 export type BatchPreview = z.infer<typeof batchPreview>;
 
-/** A working batch to start from. */
+/** A ready-made batch that a user can adapt. */
 export const starter = z.object({
   id: z.string(),
   title: z.string(),

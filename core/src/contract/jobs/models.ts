@@ -50,14 +50,14 @@ export type WaitReason = z.infer<typeof waitReason>;
 export const job = z.object({
   id,
   name: z.string(),
-  /** `command`, `http`, `batch` (a pass over a batch's folder), `workflow` (stands for a whole one), or the kind of a task defined in code. */
+  /** `command`, `http`, `batch` (a pass over a batch's folder), `workflow` (represents a whole workflow), or the kind of a task defined in code. */
   kind: z.string(),
   queue: z.string(),
   priority,
   state: jobState,
   attempts: count,
   maxAttempts: count,
-  /** Of the latest run, as are `runId`, `startedAt` and `progress`. */
+  /** This, `runId`, `startedAt` and `progress` describe the latest run. */
   exitCode: z.int().nullable(),
   runId: id.nullable(),
   startedAt: time.nullable(),
@@ -65,13 +65,13 @@ export const job = z.object({
   schedule: z.string().nullable(),
   scheduledFor: time.nullable(),
   batch: z.string().nullable(),
-  /** The workflow that it is a step of, or stands for. Once finished, it is retried through its workflow. */
+  /** The workflow that it is a step of, or represents. Once finished, it is retried through its workflow. */
   workflowId: id.nullable(),
   /** Running, with its processes stopped until the next lull. */
   paused: z.boolean(),
   /** The worker of its latest run, if that was remote. */
   worker: z.string().nullable(),
-  /** Why it has not begun, in words that follow "Waiting for". A running job can wait for a worker. */
+  /** Why it has not started, in words that follow "Waiting for". A running job can wait for a worker. */
   waitingFor: z.string().nullable(),
   /** The same as a code, for programs. */
   waitReason: waitReason.nullable(),
@@ -141,7 +141,7 @@ export const jobDetail = job.extend({
   /** The first wait between attempts. Null for its task's default. */
   backoffMs: count.nullable(),
   onCrash,
-  /** Oldest first, as is the journal. */
+  /** This and the journal are oldest first. */
   runs: z.array(run),
   journal: z.array(journalEntry),
 });
@@ -152,12 +152,12 @@ export const jobFilter = z.strictObject({
   states: z.array(jobState).optional(),
   schedule: z.string().optional(),
   batch: z.string().optional(),
-  /** Part of a name or command in any case, or a job's id. */
+  /** Part of a name or command, ignoring case, or a job's id. */
   search: z
     .string()
     .max(MAX_SEARCH_LENGTH, `must be at most ${formatCount(MAX_SEARCH_LENGTH)} characters`)
     .optional(),
-  /** Leaves out newer jobs, so that a list or a confirmed count holds still. */
+  /** Leaves out newer jobs, so that a list or a confirmed count does not change. */
   upToId: id.optional(),
 });
 export type JobFilter = z.infer<typeof jobFilter>;

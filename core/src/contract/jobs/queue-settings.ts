@@ -19,7 +19,7 @@ export const WHEN_WORDS: Record<QueueWhen, string> = {
 export const ON_RETURN_WORDS: Record<OnReturn, string> = {
   pause: 'Pause running jobs until the next lull',
   finish: 'Let running jobs finish',
-  interrupt: 'End running jobs, and start them again in the next lull',
+  interrupt: 'Stop running jobs, and restart them in the next lull',
 };
 
 /** The settings of a new queue. */

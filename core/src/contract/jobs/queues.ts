@@ -18,7 +18,7 @@ export const queue = z.object({
   ahead: count,
   paused: z.boolean(),
   counts: jobCounts,
-  /** Since when its longest-waiting ready job has waited. */
+  /** When its longest-waiting ready job became ready. */
   oldestReadyAt: time.nullable(),
   finishedLastHour: count,
   /** Why its pending jobs are not running, in words that follow "Waiting for". */
@@ -36,6 +36,6 @@ export const queueMethods = {
   'queues.set': { input: queueSettings.extend(byName.shape), output: queue, reads: [] },
   'queues.pause': { input: byName, output: queue, reads: [] },
   'queues.resume': { input: byName, output: queue, reads: [] },
-  /** Answers with the queue as it was. Its finished jobs stay. */
+  /** Returns the queue as it was. Its finished jobs stay. */
   'queues.remove': { input: byName, output: queue, reads: [] },
 } satisfies MethodTable;

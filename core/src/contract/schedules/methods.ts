@@ -31,7 +31,7 @@ export const scheduleMethods = {
     output: scheduleDetail,
     reads: [],
   },
-  /** A `job` replaces the old one whole. */
+  /** A `job` replaces the old one entirely. */
   'schedules.edit': {
     input: scheduleSettings.extend({
       name: z.string(),
@@ -43,11 +43,11 @@ export const scheduleMethods = {
   },
   'schedules.pause': { input: byName, output: scheduleDetail, reads: [] },
   'schedules.resume': { input: byName, output: scheduleDetail, reads: [] },
-  /** Its ledger goes with it, and its jobs stay. */
+  /** Also removes its ledger. Its jobs stay. */
   'schedules.remove': { input: byName, output: scheduleDetail, reads: [] },
-  /** Adds a job now, also while paused. It is no occurrence, so the next time stays. */
+  /** Adds a job now, even while paused. This is not an occurrence, so the next time does not change. */
   'schedules.run': { input: byName, output: job, reads: [] },
-  /** Gives each past occurrence from `from` to `to`, both included, a run unless it has had one. */
+  /** Adds a run for each past occurrence from `from` to `to`, both included, that has not had one. */
   'schedules.backfill': {
     input: byName.extend({ from: time, to: time, dryRun: z.boolean().optional() }),
     output: runsAdded,
@@ -86,7 +86,7 @@ export const scheduleMethods = {
     output: z.object({ changed: count }),
     reads: [],
   },
-  /** Gives each occurrence of a range, or only its `latest` few, a run unless it has had one. */
+  /** Adds a run for each occurrence of a range, or of its `latest` few, that has not had one. */
   'missed.run': {
     input: z.strictObject({ id, latest: z.int().min(1).optional() }),
     output: runsAdded,

@@ -5,7 +5,7 @@ import { jobSpec } from '../jobs/spec.ts';
 import { count, id, time } from '../protocol/schemas.ts';
 import { catchUp, overlap, scheduleSettings } from './settings.ts';
 
-/** The most runs that one backfill, or one Run now of a missed range, adds. */
+/** The maximum number of runs that one backfill, or one Run now of a missed range, adds. */
 export const MAX_BACKFILL = LIMITS.backfillRuns;
 
 export const scheduleState = z.enum(['active', 'paused', 'broken']);
@@ -18,7 +18,7 @@ export const schedule = z.object({
   /** The timing in words. */
   timing: z.string(),
   state: scheduleState,
-  /** Null when it is not active, and for `@reboot`. */
+  /** Null when it is not active, and for a timing with no next time, such as `@reboot`. */
   nextAt: time.nullable(),
   lastFiredAt: time.nullable(),
   lastSuccessAt: time.nullable(),
@@ -26,22 +26,22 @@ export const schedule = z.object({
   lastError: z.string().nullable(),
   errorCount: count,
   overdue: z.boolean(),
-  /** Null when made by hand. A declared schedule is rewritten by its source at each start. */
+  /** Null when made by hand. Otherwise the file or code that declared it, which overwrites it at each start. */
   source: z.string().nullable(),
   queue: z.string(),
   /** What it runs, on one line. */
   runs: z.string(),
   tz: z.string().nullable(),
-  /** The zone in force: `tz`, or the machine's. */
+  /** The effective zone: `tz`, or the machine's. */
   zone: z.string(),
   catchUp,
   windowMs: count,
   catchUpMax: count,
-  /** The policy in force. */
+  /** The effective policy. */
   overlap,
   jitterMs: count.nullable(),
   alertAfterMs: count.nullable(),
-  /** Every occurrence so far is in exactly one of these. */
+  /** Every occurrence so far is counted in exactly one of these two. */
   fired: count,
   missed: count,
   /** Its latest jobs, newest first. `scheduledFor` is null for a Run now. */
@@ -72,7 +72,7 @@ export const schedulePreview = z.object({
   zone: z.string(),
   next: z.array(time),
   warnings: z.array(z.string()),
-  /** What eight hours asleep over the next run would do, as a sentence. Null for `@reboot`. */
+  /** What happens if the computer is asleep at the next run, in words. Null when there is no next time. */
   afterSleep: z.string().nullable(),
 });
 export type SchedulePreview = z.infer<typeof schedulePreview>;
@@ -91,7 +91,7 @@ export type MissReason = z.infer<typeof missReason>;
 export const absenceCause = z.enum(['asleep', 'stopped', 'crashed']);
 export type AbsenceCause = z.infer<typeof absenceCause>;
 
-/** Occurrences in a row that did not run, for one reason and cause. */
+/** Consecutive occurrences that did not run, with the same reason and cause. */
 export const missedRange = z.object({
   id,
   schedule: z.string(),
@@ -135,7 +135,7 @@ export const crontabImport = z.object({
       exists: z.boolean(),
     }),
   ),
-  /** Lines that yield no schedule. */
+  /** Lines that could not be imported. */
   problems: z.array(remark),
   warnings: z.array(remark),
   /** Schedules added, all of them paused. 0 in a dry run. */

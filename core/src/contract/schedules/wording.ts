@@ -7,8 +7,8 @@ export const REASON_WORDS: Record<MissReason, string> = {
   'outside-window': 'Too old to catch up',
   'catch-up-skip': 'Late runs are skipped',
   overlap: 'The previous run had not finished',
-  edited: 'Overdue when the schedule was edited',
-  paused: 'Overdue when the schedule was paused',
+  edited: 'Due but not started when the schedule was edited',
+  paused: 'Due but not started when the schedule was paused',
 };
 
 export const CAUSE_WORDS: Record<AbsenceCause, string> = {

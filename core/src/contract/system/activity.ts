@@ -3,7 +3,7 @@ import { nothing, type MethodTable } from '../protocol/method.ts';
 import { count, span, time } from '../protocol/schemas.ts';
 
 const idleReading = z.object({
-  /** `input`: keyboard and pointer. `cpu`: with no desktop, how quiet other programs leave the processor. */
+  /** `input`: keyboard and pointer. `cpu`: with no desktop, processor use by other programs. */
   source: z.enum(['input', 'cpu', 'unknown']),
   idleMs: count,
   locked: z.boolean(),
@@ -18,12 +18,12 @@ export const activity = z.object({
   type: z.enum(['off', 'resting', 'running', 'waiting', 'paused', 'unknown']),
   /** Such as "Waiting for a lull: 3 min to go". */
   text: z.string(),
-  /** Set by a pause of everything. */
+  /** Set while everything is paused. */
   pausedUntil: time.nullable(),
   keepingAwake: z.boolean(),
   /** Jobs that count as running, but are paused until the next lull. */
   yielded: z.array(z.object({ queue: z.string(), jobs: count })),
-  /** Null while there is no work to decide on, since nothing is probed then. */
+  /** Null while no work is waiting, because the sensors are not read then. */
   idle: idleReading.nullable(),
   power: power.nullable(),
 });
@@ -31,7 +31,7 @@ export type Activity = z.infer<typeof activity>;
 
 export const activityMethods = {
   activity: { input: nothing, output: activity, reads: ['activity', 'jobs', 'queues', 'drains'] },
-  /** For this long no queue starts a job by itself, and idle work yields. A drain still runs. */
+  /** For this long no queue starts a job automatically, and idle queues act as if the user had returned. A drain still runs. */
   'activity.pause': { input: z.strictObject({ forMs: span }), output: activity, reads: [] },
   'activity.resume': { input: nothing, output: activity, reads: [] },
 } satisfies MethodTable;

@@ -24,7 +24,7 @@ export type ConfigResult = z.infer<typeof configResult>;
 export const configMethods = {
   /**
    * Makes the queues and schedules that a file declares match it, all or nothing. Its commands run in its folder.
-   * `text` stands in for the file's content. `path` is searched for programs ahead of the login shell's PATH.
+   * `text` is used in place of the file's content. `path` is searched for programs ahead of the login shell's PATH.
    */
   'config.apply': {
     input: z.strictObject({
@@ -39,7 +39,7 @@ export const configMethods = {
     output: configResult,
     reads: [],
   },
-  /** The queues and schedules as YAML and as its value. `warnings` name what a file cannot hold. */
+  /** The queues and schedules as YAML and as its value. `warnings` list what a file cannot express. */
   'config.export': {
     input: nothing,
     output: z.object({

@@ -12,7 +12,7 @@ const noticeItem = z.object({
 });
 export type NoticeItem = z.infer<typeof noticeItem>;
 
-/** Things that happened together, such as on one wake. */
+/** Events that happened together, such as after one wake from sleep. */
 export const notice = z.object({
   id,
   at: time,

@@ -6,13 +6,13 @@ import { count, id, time } from '../protocol/schemas.ts';
 import { absenceCause, scheduleState } from '../schedules/models.ts';
 import { CAUSE_WORDS } from '../schedules/wording.ts';
 
-/** A time in which Lull was not up. */
+/** A period in which Lull was not running. */
 export const absence = z.object({ cause: absenceCause, from: time, to: time });
 export type Absence = z.infer<typeof absence>;
 
 export const attention = z.object({
   type: z.enum(['broken', 'fire-error', 'overdue', 'run-failed', 'batch-failed', 'missed', 'jobs-failed']),
-  /** Whom it concerns. Both are null for `missed` and `jobs-failed`, which add up many. */
+  /** The schedule or batch concerned. Both are null for `missed` and `jobs-failed`, which are totals. */
   schedule: z.string().nullable(),
   batch: z.string().nullable(),
   jobId: id.nullable(),
@@ -22,9 +22,9 @@ export const attention = z.object({
 export type Attention = z.infer<typeof attention>;
 
 export const overview = z.object({
-  /** The latest absence of the past week that mattered, and what became of the occurrences within it. */
+  /** The latest significant absence in the past week, and what happened to the occurrences within it. */
   away: absence.extend({ missed: count, ranLate: count, failed: count }).nullable(),
-  /** The most pressing first, and at most 50. */
+  /** The most urgent first, and at most 50. */
   attention: z.array(attention),
   attentionCount: count,
   schedules: z.record(scheduleState, count),
@@ -47,10 +47,10 @@ export function describeAway({
   failed,
 }: NonNullable<Overview['away']>): string {
   const gap = `${CAUSE_WORDS[cause]} for ${formatDuration(Date.parse(to) - Date.parse(from))}.`;
-  if (missed + ranLate === 0) return `${gap} Nothing fell due.`;
-  const fates = [
+  if (missed + ranLate === 0) return `${gap} No run was due.`;
+  const outcomes = [
     ranLate > 0 && `${formatCount(ranLate)} caught up${failed > 0 ? ` (${formatCount(failed)} failed)` : ''}`,
     missed > 0 && `${formatCount(missed)} missed`,
   ];
-  return `${gap} ${plural(missed + ranLate, 'run')} fell due: ${fates.filter(Boolean).join(', ')}.`;
+  return `${gap} ${plural(missed + ranLate, 'run was', 'runs were')} due: ${outcomes.filter(Boolean).join(', ')}.`;
 }

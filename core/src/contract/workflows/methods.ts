@@ -13,7 +13,7 @@ export const workflowMethods = {
   'workflows.list': {
     input: z.strictObject({
       states: z.array(workflowState).optional(),
-      /** Part of a name in any case, or an id. */
+      /** Part of a name, ignoring case, or an id. */
       search: jobFilter.shape.search,
       ...paging,
     }),
@@ -30,7 +30,7 @@ export const workflowMethods = {
   /** Stores nothing. */
   'workflows.check': { input: written, output: workflowCheck, reads: ['queues'] },
   'workflows.start': { input: written, output: workflowDetail, reads: [] },
-  /** No further step starts. A running one finishes, and timers go on. */
+  /** No further step starts. A running one finishes, and timers keep running. */
   'workflows.pause': { input: byId, output: workflowDetail, reads: [] },
   'workflows.resume': { input: byId, output: workflowDetail, reads: [] },
   'workflows.cancel': { input: byId, output: workflowDetail, reads: [] },

@@ -1,4 +1,12 @@
-import { DAY, formatDuration, formatRelative, plural, toIso, type Attention } from '../../contract/index.ts';
+import {
+  DAY,
+  formatDuration,
+  formatRelative,
+  plural,
+  scheduleHealth,
+  toIso,
+  type Attention,
+} from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { countOpenMissedRuns } from '../schedules/ledger-reader.ts';
 import { listOverdue } from '../schedules/overdue.ts';
@@ -13,8 +21,8 @@ const LAST_RUN_FAILED = `
   ORDER BY jobs.id DESC`;
 
 /**
- * A row for each batch, and last one for the jobs that have none, or whose batch was removed or only tried.
- * A file that has had another job since no longer counts.
+ * One row for each batch. The last row is for jobs with no batch, or whose batch was removed or was only a trial.
+ * A file's failure no longer counts once the file has a newer job.
  */
 const OTHERS_FAILED = `
   SELECT batches.name AS batch, count(*) AS total, max(jobs.id) AS id FROM jobs INDEXED BY jobs_failed
@@ -23,7 +31,7 @@ const OTHERS_FAILED = `
     AND (batches.name IS NULL OR EXISTS (SELECT 1 FROM batch_files WHERE job_id = jobs.id))
   GROUP BY batches.name ORDER BY batches.name IS NULL, max(jobs.id) DESC`;
 
-/** What needs the user, the most pressing first. */
+/** The items that need the user's attention, the most urgent first. */
 export function listAttention(context: QueueContext): Attention[] {
   const { catalog } = context;
   const now = context.now();
@@ -35,19 +43,23 @@ export function listAttention(context: QueueContext): Attention[] {
     jobId: number | null = null,
   ): void => void items.push({ type, schedule, batch: null, jobId, message });
 
-  for (const { name, state, lastError } of selectSchedules(
-    context,
-    `last_error IS NOT NULL AND state <> 'paused' ORDER BY state DESC, id`,
-  )) {
-    if (state === 'broken') add('broken', name, `It is broken and no longer runs. ${lastError}`);
-    else add('fire-error', name, `It is due, but its run could not be added. ${lastError}`);
+  for (const row of selectSchedules(context, 'last_error IS NOT NULL ORDER BY state DESC, id')) {
+    // Overdue schedules are listed below, whether or not they also have an error.
+    const health = scheduleHealth({ ...row, overdue: false });
+    if (health === 'broken') add('broken', row.name, `It is broken and no longer runs. ${row.lastError}`);
+    if (health === 'failing')
+      add('fire-error', row.name, `It is due, but its run could not be added. ${row.lastError}`);
   }
   for (const { name, lastSuccessAt, settings } of listOverdue(context)) {
     const last =
       lastSuccessAt === null
         ? 'It has never succeeded.'
-        : `The last was ${formatRelative(toIso(lastSuccessAt), now)}.`;
-    add('overdue', name, `No success within ${formatDuration(settings.alertAfterMs ?? 0)}. ${last}`);
+        : `It last succeeded ${formatRelative(toIso(lastSuccessAt), now)}.`;
+    add(
+      'overdue',
+      name,
+      `It should succeed at least every ${formatDuration(settings.alertAfterMs ?? 0)}. ${last}`,
+    );
   }
   for (const { name, id, reason } of catalog
     .sql<{ name: string; id: number; reason: string | null }>(LAST_RUN_FAILED)

@@ -23,7 +23,7 @@ async function hostAt(time: string): Promise<Rig> {
   return { ...hosted, clock, schedule };
 }
 
-test('due at 21:00 and asleep from 18:00 to 20:37, a job starts at 21:00 and knows its occurrence', async () => {
+test('due at 21:00 and asleep from 18:00 to 20:37, a job starts at 21:00 and is given its occurrence', async () => {
   const { clock, call, schedule, finished, output } = await hostAt('18:00');
   await schedule('evening', '0 21 * * *', 'echo $LULL_SCHEDULED_FOR');
   await clock.advance(0);
@@ -74,7 +74,7 @@ test('on wake Lull ticks at once, and the overview, the timeline and the ledger 
   expect((await call('overview', {})).attention).toMatchObject([{ type: 'run-failed' }]);
 });
 
-test("a sleep too short for the heartbeat is known from the system's events, and a doubled event adds nothing", async () => {
+test("a sleep too short for the heartbeat is known from the system's events, and a duplicate event adds nothing", async () => {
   const { clock, call, host } = await hostAt('09:00');
   for (const event of ['suspend', 'suspend', 'sleep', 'work', 'resume', 'resume'] as const) {
     if (event === 'sleep') clock.jump(20_000);
@@ -90,7 +90,7 @@ test("a sleep too short for the heartbeat is known from the system's events, and
   ]);
 });
 
-test('after the clock is set back, the host goes on ticking and records no absence', async () => {
+test('after the clock is set back, the host keeps ticking and records no absence', async () => {
   const { clock, call, schedule } = await hostAt('12:00:05');
   await schedule('sync', '* * * * *', 'true');
   await clock.advance(0);
@@ -100,7 +100,7 @@ test('after the clock is set back, the host goes on ticking and records no absen
   expect((await call('timeline', { pastMs: HOUR, futureMs: 0 })).absences).toEqual([]);
 });
 
-test('a schedule with no success within its alert-after needs attention, by push, until it succeeds', async () => {
+test('a schedule with no success within its alert-after pushes a change, and needs attention until it succeeds', async () => {
   const { clock, call, host, schedule, finished } = await hostAt('09:00');
   await schedule('backup', '@yearly', 'true', { alertAfterMs: 10 * MINUTE });
   await clock.advance(10 * MINUTE);
@@ -110,7 +110,7 @@ test('a schedule with no success within its alert-after needs attention, by push
   await clock.advance(16_000);
   expect(topics).toContain('schedules');
   expect((await call('overview', {})).attention).toMatchObject([
-    { type: 'overdue', message: 'No success within 10m. It has never succeeded.' },
+    { type: 'overdue', message: 'It should succeed at least every 10m. It has never succeeded.' },
   ]);
 
   await finished((await call('schedules.run', { name: 'backup' })).id);
@@ -122,12 +122,17 @@ test('a schedule with no success within its alert-after needs attention, by push
 });
 
 test.each([
-  ['@hourly', {}, '8 runs fall due. On waking the latest runs, and 7 are recorded as missed.'],
-  ['@hourly', { catchUp: 'all' }, '8 runs fall due. On waking all of them run, one at a time.'],
-  ['@hourly', { catchUp: 'skip' }, '8 runs fall due. On waking nothing runs, and 8 are recorded as missed.'],
-  ['@daily', {}, '1 run falls due. It runs late, on waking.'],
+  ['@hourly', {}, '8 runs are due. When it wakes, the latest runs, and 7 are recorded as missed.'],
+  ['@hourly', { catchUp: 'all' }, '8 runs are due. When it wakes, all of them run, one at a time.'],
+  [
+    '@hourly',
+    { catchUp: 'skip' },
+    '8 runs are due. When it wakes, nothing runs, and 8 are recorded as missed.',
+  ],
+  ['0 7 * * *', { tz: 'Asia/Tokyo' }, 'If the computer is asleep at 07:00, this runs when it wakes.'],
+  ['0 7 * * *', { catchUp: 'skip' }, 'If the computer is asleep at 07:00, this run is recorded as missed.'],
 ] as const)(
-  'the preview of %s with %j says what eight hours asleep would do',
+  'the preview of %s with %j says what happens after eight hours of sleep',
   async (cron, settings, words) => {
     const { call } = await hostAt('09:10');
     expect((await call('schedules.preview', { cron, ...settings })).afterSleep).toContain(words);

@@ -4,10 +4,10 @@ import type { ScheduleContext } from '../schedules/context.ts';
 import type { Gap } from '../presence/presence.ts';
 import { listAttention } from './attention.ts';
 
-const SHOWN = 50;
-const GAPS_LOOKED_AT = 20;
+const MAX_ATTENTION_ITEMS = 50;
+const MAX_GAPS_CHECKED = 20;
 
-const FATES = `
+const GAP_OUTCOMES = `
   SELECT (SELECT coalesce(sum(count - made_up), 0) FROM schedules CROSS JOIN misses ON schedule_id = schedules.id
           WHERE last > :from AND last <= :to) AS missed,
          count(*) AS ranLate, coalesce(sum(firings.state = 'failed'), 0) AS failed
@@ -18,21 +18,21 @@ export function recordedGaps({ presence }: ScheduleContext, from: number, to: nu
   return presence.gaps(from, to).filter((gap) => Number.isFinite(gap.from));
 }
 
-/** A quick restart must not hide the night before it. */
+/** The latest significant gap. Short ones are skipped, so that a quick restart does not hide a night of sleep. */
 function readAway(context: ScheduleContext, now: number): Overview['away'] {
   for (const { cause, from, to } of recordedGaps(context, now - 7 * DAY, now)
-    .slice(-GAPS_LOOKED_AT)
+    .slice(-MAX_GAPS_CHECKED)
     .reverse()) {
-    const fates = context.catalog
-      .sql<{ missed: number; ranLate: number; failed: number }>(FATES)
+    const outcomes = context.catalog
+      .sql<{ missed: number; ranLate: number; failed: number }>(GAP_OUTCOMES)
       .get({ from, to });
     if (
-      fates &&
-      (fates.missed > 0 ||
-        to - from >= (fates.ranLate > 0 ? context.graceMs : 5 * MINUTE) ||
+      outcomes &&
+      (outcomes.missed > 0 ||
+        to - from >= (outcomes.ranLate > 0 ? context.graceMs : 5 * MINUTE) ||
         cause === 'crashed')
     ) {
-      return { cause, from: toIso(from), to: toIso(to), ...fates };
+      return { cause, from: toIso(from), to: toIso(to), ...outcomes };
     }
   }
   return null;
@@ -52,7 +52,7 @@ export function readOverview(context: ScheduleContext): Overview {
     .get();
   return {
     away: readAway(context, now),
-    attention: attention.slice(0, SHOWN),
+    attention: attention.slice(0, MAX_ATTENTION_ITEMS),
     attentionCount: attention.length,
     schedules: { active: inState('active'), paused: inState('paused'), broken: inState('broken') },
     next: next ? { schedule: next.name, at: toIso(next.at) } : null,

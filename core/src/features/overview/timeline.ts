@@ -14,11 +14,11 @@ import { calendarAhead } from '../schedules/schedule-reader.ts';
 import type { ScheduleRow } from '../schedules/store.ts';
 import { describeTiming } from '../schedules/timings/stored.ts';
 
-export interface View {
+interface View {
   from: number;
   now: number;
   to: number;
-  /** Buckets are laid from 1970 and not from the view's start, so marks hold still as time passes. */
+  /** Buckets are counted from the epoch and not from the view's start, so that marks do not move as time passes. */
   bucketMs: number;
 }
 
@@ -41,13 +41,13 @@ const FIRED = inBuckets(`
   SELECT occurrence AS at, state, job_id AS jobId, iif(started_at - occurrence > :lateMs, started_at, NULL) AS lateAt
   FROM firings WHERE schedule_id = :id AND occurrence BETWEEN :from AND :now`);
 
-const BY_HAND = inBuckets(`
+const MANUAL = inBuckets(`
   SELECT created_at AS at, ${SHOWN_STATE} AS state, id AS jobId, NULL AS lateAt FROM jobs INDEXED BY jobs_run_by_hand
   WHERE schedule = :name AND scheduled_for IS NULL AND created_at BETWEEN :from AND :now`);
 
 const NO_DETAIL = { state: null, jobId: null, lateAt: null, missId: null };
 
-function* spread(
+function* countByBucket(
   calendar: Calendar,
   from: number,
   to: number,
@@ -67,7 +67,12 @@ function missedMarks(
 ): TimelineMark[] {
   const buckets = new Map<number, TimelineMark>();
   for (const miss of selectMisses(context, 'schedule_id = ? AND last >= ? ORDER BY last', scheduleId, from)) {
-    for (const { at, count } of spread(calendarOfMiss(miss), from, Math.min(miss.last, now), bucketMs)) {
+    for (const { at, count } of countByBucket(
+      calendarOfMiss(miss),
+      from,
+      Math.min(miss.last, now),
+      bucketMs,
+    )) {
       const key = Math.floor(at / bucketMs);
       const mark = buckets.get(key) ?? {
         ...NO_DETAIL,
@@ -82,7 +87,7 @@ function missedMarks(
   return [...buckets.values()];
 }
 
-function noteOn(
+function laneNote(
   { catalog }: ScheduleContext,
   row: ScheduleRow,
   runs: RunBucket[],
@@ -107,9 +112,9 @@ function noteOn(
 
 export function readLane(context: ScheduleContext, row: ScheduleRow, view: View): TimelineLane {
   const { id, name, state } = row;
-  const terms = { ...view, id, name, lateMs: context.graceMs + (row.settings.jitterMs ?? 0) };
-  const [fired = [], byHand = []] = [FIRED, BY_HAND].map((query) =>
-    context.catalog.sql<RunBucket>(query).all(terms),
+  const parameters = { ...view, id, name, lateMs: context.graceMs + (row.settings.jitterMs ?? 0) };
+  const [fired = [], manual = []] = [FIRED, MANUAL].map((query) =>
+    context.catalog.sql<RunBucket>(query).all(parameters),
   );
   const toMarks = (type: TimelineMark['type'], buckets: RunBucket[]): TimelineMark[] =>
     buckets.map((run) => ({
@@ -122,16 +127,16 @@ export function readLane(context: ScheduleContext, row: ScheduleRow, view: View)
       missId: null,
     }));
 
-  const missedOnes = missedMarks(context, id, view);
+  const misses = missedMarks(context, id, view);
   const ahead = calendarAhead(row);
-  const upcoming = [...(ahead ? spread(ahead, view.now + 1, view.to, view.bucketMs) : [])].map(
+  const upcoming = [...(ahead ? countByBucket(ahead, view.now + 1, view.to, view.bucketMs) : [])].map(
     ({ at, count }): TimelineMark => ({ ...NO_DETAIL, type: 'upcoming', at: toIso(at), count }),
   );
 
-  const runs = [...fired, ...byHand];
+  const runs = [...fired, ...manual];
   const failed = runs.reduce((sum, run) => sum + run.failed, 0);
-  const missed = missedOnes.reduce((sum, mark) => sum + mark.count, 0);
-  const marks = [...missedOnes, ...toMarks('run', fired), ...toMarks('manual', byHand), ...upcoming];
+  const missed = misses.reduce((sum, mark) => sum + mark.count, 0);
+  const marks = [...misses, ...toMarks('run', fired), ...toMarks('manual', manual), ...upcoming];
   return {
     id,
     schedule: name,
@@ -141,6 +146,6 @@ export function readLane(context: ScheduleContext, row: ScheduleRow, view: View)
     ran: runs.reduce((sum, run) => sum + run.count, 0),
     failed,
     missed,
-    note: noteOn(context, row, runs, failed, missed),
+    note: laneNote(context, row, runs, failed, missed),
   };
 }

@@ -1,8 +1,8 @@
+import { MINUTE } from '../../contract/index.ts';
 import type { Machine } from '../../platform/machine.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { FeatureRuntime } from '../feature.ts';
 import { Presence } from '../presence/presence.ts';
-import { MINUTE } from '../../contract/index.ts';
 
 export interface ScheduleContext extends QueueContext {
   machine: Machine;

@@ -52,7 +52,7 @@ test('a declaration with one mistake changes nothing', async () => {
   expect(schedules.list()).toEqual([]);
 });
 
-test('only a new cron or zone moves the next time, so a restart with other inputs still catches up', async () => {
+test('only a new timing or zone moves the next time, so a restart with other inputs still catches up', async () => {
   const { jumpTo, engine, fired, schedule } = await createScheduled();
   engine.schedules.declare([declared('s', '0 9 * * *')]);
   jumpTo('10:00');
@@ -63,7 +63,7 @@ test('only a new cron or zone moves the next time, so a restart with other input
   expect(schedule()?.nextAt).toBe('2027-03-02T14:00:00.000Z');
 });
 
-test('a corrected cron revives a broken schedule, but not a paused one', async () => {
+test('a corrected timing reactivates a broken schedule, but not a paused one', async () => {
   const { jumpTo, engine, runtime } = await createScheduled();
   const { schedules } = engine;
   schedules.declare([declared('broken', '@hourly'), declared('paused', '@hourly')]);
@@ -76,7 +76,7 @@ test('a corrected cron revives a broken schedule, but not a paused one', async (
   expect(schedules.list()).toMatchObject([{ state: 'active', lastError: null }, { state: 'paused' }]);
 });
 
-test('editing or pausing first ledgers what was overdue, and neither it nor resuming fires or invents anything', async () => {
+test('editing or pausing records due occurrences as missed, and resuming neither fires nor misses any', async () => {
   const { add, jumpTo, engine, runtime, fired, ledger, schedule } = await createScheduled();
   add('@hourly');
   jumpTo('09:10');
@@ -113,7 +113,7 @@ test('a backfill includes both ends, gives each occurrence one run, and leaves a
   expect(schedule()).toMatchObject({ fired: 3, missed: 2 });
 });
 
-test('an overdue occurrence that a backfill ran is neither run again nor missed', async () => {
+test('a due occurrence that a backfill ran is neither run again nor missed', async () => {
   const { add, jumpTo, engine, fired, ledger } = await createScheduled();
   add('@hourly');
   jumpTo('12:00');
@@ -150,7 +150,7 @@ test('a backfill after a change of zone does not run the same day again', async 
   });
 });
 
-test('a backfill of more than 10,000 runs is refused whole', async () => {
+test('a backfill of more than 10,000 runs is refused and adds none', async () => {
   const { add, engine, fired } = await createScheduled();
   add('* * * * *');
   await expect(engine.schedules.backfill('s', { from: 0, to: at('07:00') })).rejects.toThrow(

@@ -7,20 +7,20 @@ import type { Feature } from '../feature.ts';
 import { listLargeLedgers, pruneLedger } from './prune.ts';
 import { selectSchedules } from './store.ts';
 
-const FOLLOW_JOB = `
+const UPDATE_FIRING = `
   UPDATE firings SET state = :state, started_at = coalesce(started_at, :startedAt)
   WHERE schedule_id = (SELECT id FROM schedules WHERE name = :schedule) AND occurrence = :scheduledFor AND job_id = :id`;
 
-function followJob({ catalog }: QueueContext, job: JobChange): void {
+function recordJobChange({ catalog }: QueueContext, job: JobChange): void {
   if (job.schedule === null) return;
-  catalog.sql(FOLLOW_JOB).run(job);
+  catalog.sql(UPDATE_FIRING).run(job);
   if (job.state === 'succeeded')
     catalog.sql('UPDATE schedules SET last_success_at = :finishedAt WHERE name = :schedule').run(job);
 }
 
 export const scheduleListeners: Feature<unknown> = {
   setUp({ catalog, context }) {
-    catalog.on(jobChanged, (job) => followJob(context, job));
+    catalog.on(jobChanged, (job) => recordJobChange(context, job));
     catalog.on(queueRemoving, ({ name }) => {
       const [user] = selectSchedules(context, 'queue = ? LIMIT 1', name);
       const hint = 'Move that schedule to another queue, or remove it first.';

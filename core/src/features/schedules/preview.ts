@@ -1,7 +1,7 @@
 import {
   formatCount,
+  formatTime,
   HOUR,
-  plural,
   toIso,
   type Overlap,
   type SchedulePreview,
@@ -21,7 +21,7 @@ const LEAD_MS = 150_000;
 
 function describeSleep(
   calendar: Calendar,
-  due: number,
+  { due, zone }: { due: number; zone: string },
   settings: ScheduleSettings,
   overlap: Overlap,
   graceMs: number,
@@ -32,18 +32,22 @@ function describeSleep(
   const runs = overlap === 'skip' ? Math.min(planned, 1) : planned;
   const missed = `${formatCount(total - runs)} ${total - runs === 1 ? 'is' : 'are'} recorded as missed`;
 
-  const opening = `In eight hours asleep over the next run, ${plural(total, 'run falls', 'runs fall')} due.`;
-  if (runs === 0) return `${opening} On waking nothing runs, and ${missed}.`;
-  if (total === 1) return `${opening} It runs late, on waking.`;
+  const time = formatTime(toIso(due), zone).slice(11, 16);
+  if (total === 1) {
+    const outcome = runs === 1 ? 'this runs when it wakes' : 'this run is recorded as missed';
+    return `If the computer is asleep at ${time}, ${outcome}.`;
+  }
+  const opening = `If the computer sleeps for eight hours from just before ${time}, ${formatCount(total)} runs are due. When it wakes,`;
+  if (runs === 0) return `${opening} nothing runs, and ${missed}.`;
   const order = runs > 1 && overlap === 'queue' ? ', one at a time' : '';
-  if (runs === total) return `${opening} On waking all of them run${order}.`;
+  if (runs === total) return `${opening} all of them run${order}.`;
   const which =
     runs < planned
       ? 'one runs'
       : runs === 1
         ? 'the latest runs'
         : `the latest ${formatCount(runs)} run${order}`;
-  return `${opening} On waking ${which}, and ${missed}.`;
+  return `${opening} ${which}, and ${missed}.`;
 }
 
 export function previewSchedule(
@@ -68,6 +72,8 @@ export function previewSchedule(
     next: next.map((at) => toIso(at)),
     warnings,
     afterSleep:
-      next[0] === undefined ? null : describeSleep(calendar, next[0], settings, overlap, context.graceMs),
+      next[0] === undefined
+        ? null
+        : describeSleep(calendar, { due: next[0], zone }, settings, overlap, context.graceMs),
   };
 }

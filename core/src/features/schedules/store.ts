@@ -17,7 +17,7 @@ export interface ScheduleRow {
   name: string;
   /** Its timing as text. */
   expression: string;
-  /** The origin of a timing that is a fixed grid. */
+  /** When it was added, which is the origin of a timing that is a fixed grid. */
   anchor: number;
   state: ScheduleState;
   source: string | null;
@@ -42,7 +42,7 @@ export interface ScheduleRow {
 }
 
 const SELECT = `
-  SELECT id, name, cron AS expression, timed_since AS anchor, state, source, queue, settings, job, spec, summary,
+  SELECT id, name, cron AS expression, added_at AS anchor, state, source, queue, settings, job, spec, summary,
          next_at AS nextAt, zone,
          accounted_at AS accountedAt, accounted_boot AS accountedBoot, timed_since AS timedSince,
          watched_since AS watchedSince, pruned_through AS prunedThrough, fired, missed,

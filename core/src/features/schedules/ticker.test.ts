@@ -46,7 +46,7 @@ test('asleep through twelve six-hourly slots: twelve accounted for, one catch-up
   expect(notices).toMatchObject([{ schedule: 's', count: 11, cause: 'asleep' }]);
 });
 
-test('switched off or crashed over a midnight job: the same policy, with another cause for each gap', async () => {
+test('switched off or crashed over a midnight job: the same policy, with a different cause for each gap', async () => {
   const { add, jumpTo, engine, join, clock } = await createScheduled();
   add('@daily', { catchUp: 'skip' });
   jumpTo('2027-03-03T08:00');
@@ -112,7 +112,7 @@ test('the default overlap is queue with catch-up all, else skip on a manual queu
   expect(engine.schedules.list().map(({ overlap }) => overlap)).toEqual(['queue', 'skip']);
 });
 
-test('a firing that fails writes nothing, stays due, counts the error, and holds up no other', async () => {
+test('a firing that fails writes nothing, stays due, counts the error, and does not block other schedules', async () => {
   const { add, jumpTo, engine, runtime, fired, ledger, schedule, notices } = await createScheduled();
   add('@hourly');
   add('@hourly', { catchUp: 'all' }, 'other');
@@ -184,7 +184,7 @@ test.each([`cron = 'nonsense'`, `zone = 'Gone/Zone', settings = '{"tz":"Gone/Zon
   },
 );
 
-test('after the clock is set back nothing runs again, misses still to come are withdrawn, and nothing is stranded', async () => {
+test('after the clock is set back nothing runs again, future misses are removed, and the schedule keeps firing', async () => {
   const { add, jumpTo, tickUntil, engine, fired, ledger, schedule } = await createScheduled();
   add('@hourly');
   jumpTo('12:00');
@@ -197,7 +197,7 @@ test('after the clock is set back nothing runs again, misses still to come are w
   expect(schedule()).toMatchObject({ fired: 4, missed: 2 });
 });
 
-test('a job that a clock ten years ahead added is ready once the clock is right, so it holds up no later run', async () => {
+test('a job added while the clock was ten years ahead is ready once the clock is corrected, and blocks no later run', async () => {
   const { add, jumpTo, engine } = await createScheduled();
   engine.handle(note, () => {});
   add('@daily', { overlap: 'skip', jitterMs: HOUR });
@@ -210,7 +210,7 @@ test('a job that a clock ten years ahead added is ready once the clock is right,
   expect(await engine.drain()).toMatchObject({ completed: 2 });
 });
 
-test('a clock that starts in 2000 and is then corrected invents no misses', async () => {
+test('a clock that starts in 2000 and is then corrected records no misses', async () => {
   const { add, jumpTo, engine, schedule } = await createScheduled();
   add('@hourly');
   for (const time of ['2000-01-01T00:00:10', '08:00']) {
@@ -220,7 +220,7 @@ test('a clock that starts in 2000 and is then corrected invents no misses', asyn
   expect(schedule()).toMatchObject({ fired: 1, missed: 0 });
 });
 
-test('flying from Paris to London: local schedules move, pinned ones stay, and none doubles', async () => {
+test('flying from Paris to London: local schedules move, pinned ones stay, and none runs twice', async () => {
   const { add, tickUntil, machine, engine } = await createScheduled();
   machine.zone = 'Europe/Paris';
   add('0 9 * * *', {}, 'ran at nine');
