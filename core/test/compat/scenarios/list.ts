@@ -1,0 +1,23 @@
+import { LONGEST_MS, type Rig } from '../support/rig.ts';
+import type { Observations } from '../support/transcript.ts';
+import { commands } from './commands.ts';
+import { help } from './help.ts';
+
+interface Scenario {
+  /** The name of its recording. */
+  name: string;
+  promise: string;
+  play: (rig: Rig, release: string) => Promise<Observations>;
+  /** How far a time may be from the recorded one. */
+  toleranceMs: number;
+}
+
+export const SCENARIOS: Scenario[] = [
+  { name: 'help', promise: 'every command, operand and flag is still there', play: help, toleranceMs: 0 },
+  {
+    name: 'commands',
+    promise: 'commands keep their exit codes, JSON, defaults, file keys and variables',
+    play: commands,
+    toleranceMs: LONGEST_MS,
+  },
+];
