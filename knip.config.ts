@@ -45,6 +45,7 @@ const config: KnipConfig = {
         '{src,test}/**/*.test.ts',
         'test/*.js',
         'test/*/main.ts',
+        'test/compat/{record.ts,support/run-many.js}',
         'test/simulation/worker.ts',
       ],
     },
