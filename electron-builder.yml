@@ -7,7 +7,7 @@ directories:
 
 # better-sqlite3 ships binaries that load in Electron as they are.
 npmRebuild: false
-# The keeper and the CLI outlive an upgrade, and would read a replaced archive at the old one's offsets.
+# The keeper and the CLI can keep running through an upgrade, and would read the new archive at the old one's offsets.
 asar: false
 electronLanguages: [en-US, en]
 publish: null
@@ -30,16 +30,16 @@ afterPack: scripts/package/after-pack.js
 electronFuses:
   # The CLI and the keeper are this program, run as Node.
   runAsNode: true
-  # It also governs NODE_EXTRA_CA_CERTS, which a request to a server with a private authority needs.
+  # This fuse also controls NODE_EXTRA_CA_CERTS, which a request to a server with a private certificate authority needs.
   enableNodeOptionsEnvironmentVariable: true
   enableNodeCliInspectArguments: false
   grantFileProtocolExtraPrivileges: false
-  # Lull keeps no cookies, and this would ask for the keyring at each login.
+  # Lull stores no cookies, and encryption would prompt for the keyring at each login.
   enableCookieEncryption: false
   resetAdHocDarwinSignature: true
 
 linux:
-  # scripts/package/linux.js makes the deb and the archive from this folder, with no download of tools.
+  # scripts/package/linux.js makes the deb and the archive from this folder, without downloading any tools.
   target: dir
   executableName: lull-desktop
   extraFiles:

@@ -5,7 +5,7 @@ import { defineConfig } from 'electron-vite';
 export default defineConfig({
   main: {
     build: {
-      // The window would wait a quarter of a second for the engine's modules to be found one by one.
+      // Loading the engine's modules one by one would delay the window by a quarter of a second.
       externalizeDeps: false,
       rollupOptions: {
         input: { index: 'electron/main.ts' },

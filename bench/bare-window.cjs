@@ -1,4 +1,4 @@
-// The least that an Electron app can be: one window with one line of text.
+// A minimal Electron app: one window with one line of text.
 const { app, BrowserWindow } = require('electron');
 
 void app

@@ -1,9 +1,9 @@
 import type { Call } from '../core/dist/contract/index.js';
 import type { Sandbox } from '../core/test/sandbox.ts';
 import { APP_ARGUMENTS, expect, test } from '../e2e/support/app.ts';
-import { callEngine, resumedRate } from './engine-line.ts';
-import { interleave, judge, perSecond } from './figures.ts';
-import { watchStalls } from './gauges.ts';
+import { connectToEngine, resumedRate } from './engine-client.ts';
+import { interleave, checkTarget, perSecond } from './figures.ts';
+import { watchStalls } from './process-metrics.ts';
 import { output, startPueue } from './peers.ts';
 import { startElectron } from './windows.ts';
 
@@ -11,7 +11,7 @@ const COMMANDS = 2000;
 const PUEUE_COMMANDS = 40;
 
 async function prepare(sandbox: Sandbox): Promise<Call> {
-  const call = await callEngine(sandbox);
+  const call = await connectToEngine(sandbox);
   await call('settings.set', { keepBackups: 0 });
   await call('queues.set', { name: 'default', concurrency: 2 });
   return call;
@@ -28,7 +28,7 @@ test('the longest stall while commands drain', async ({ launch, sandbox }) => {
   await fill(call);
   const longestStall = await watchStalls(electron);
   await resumedRate(call, 'default');
-  judge('longest stall, ms', await longestStall(), { atMost: 50 });
+  checkTarget('longest stall, ms', await longestStall(), { atMost: 50 });
 });
 
 test('commands, two at a time, from the desktop app', async ({ sandbox }) => {
@@ -37,7 +37,7 @@ test('commands, two at a time, from the desktop app', async ({ sandbox }) => {
   await startElectron(sandbox, APP_ARGUMENTS);
   const call = await prepare(sandbox);
 
-  // Its client polls only every two seconds, so the daemon's own record of the last end is used.
+  // pueue's client polls only every two seconds, so the daemon's own record of the last end is used.
   async function pueueRate(): Promise<number> {
     await pueue('clean');
     await pueue('pause');
@@ -59,6 +59,6 @@ test('commands, two at a time, from the desktop app', async ({ sandbox }) => {
     Lull: () => fill(call).then(() => resumedRate(call, 'default')),
     pueue: pueueRate,
   });
-  judge('Lull ÷ xargs', rates.Lull / rates.xargs, { atLeast: 0.2 });
-  judge('Lull ÷ pueue', rates.Lull / rates.pueue, { atLeast: 40 });
+  checkTarget('Lull ÷ xargs', rates.Lull / rates.xargs, { atLeast: 0.2 });
+  checkTarget('Lull ÷ pueue', rates.Lull / rates.pueue, { atLeast: 40 });
 });

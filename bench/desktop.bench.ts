@@ -4,9 +4,9 @@ import { expect, test } from '../e2e/support/app.ts';
 import { createFiles } from '../e2e/support/files.ts';
 import { beginHistory, type History } from '../e2e/support/history.ts';
 import { isStopped } from '../e2e/support/processes.ts';
-import { moveMouse } from '../e2e/support/user.ts';
+import { moveMouse } from '../e2e/support/mouse.ts';
 import { median, report } from './figures.ts';
-import { residentMb, watchStalls } from './gauges.ts';
+import { residentMb, watchStalls } from './process-metrics.ts';
 
 const LULLS = 30;
 const SETTLE_MS = 5000;
@@ -21,7 +21,7 @@ test('from input to a stopped job', async ({ launch, sandbox }) => {
   const timesMs: number[] = [];
   while (timesMs.length < LULLS) {
     while (pids.some(isStopped)) await sleep(10);
-    // Input must fall anywhere between two of the engine's looks at the idle clock.
+    // Input must fall anywhere between two of the engine's readings of the idle time.
     await sleep(200 + Math.random() * 400);
     const before = performance.now();
     const moved = moveMouse();

@@ -15,7 +15,7 @@ export function report(figures: Record<string, number>): void {
   for (const [name, value] of Object.entries(figures)) console.log(`    ${name}: ${format(value)}`);
 }
 
-/** Takes each measure once a round, so that a slow spell of the machine falls on all of them. Prints their medians. */
+/** Takes each measurement once a round, so that a slow period of the machine affects all of them. Prints the medians. */
 export async function interleave<Name extends string>(
   unit: string,
   rounds: number,
@@ -37,8 +37,12 @@ export async function interleave<Name extends string>(
   >;
 }
 
-/** A miss is printed and fails nothing: the figure is the result. */
-export function judge(name: string, value: number, target: { atLeast: number } | { atMost: number }): void {
+/** A missed target is printed, and does not fail the run. */
+export function checkTarget(
+  name: string,
+  value: number,
+  target: { atLeast: number } | { atMost: number },
+): void {
   const [words, met] =
     'atLeast' in target
       ? [`at least ${target.atLeast}`, value >= target.atLeast]

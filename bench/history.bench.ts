@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import type { Method } from '../core/dist/contract/index.js';
+import type { DesktopApi, Method } from '../core/dist/contract/index.js';
 import { Sandbox } from '../core/test/sandbox.ts';
 import { APP_ARGUMENTS, expect, test as base } from '../e2e/support/app.ts';
-import { callEngine } from './engine-line.ts';
-import { interleave, judge, median, report } from './figures.ts';
-import { watchStalls } from './gauges.ts';
+import { connectToEngine } from './engine-client.ts';
+import { interleave, checkTarget, median, report } from './figures.ts';
+import { watchStalls } from './process-metrics.ts';
 import { fillCatalog } from './large-catalog.ts';
 import { BARE_ARGUMENTS, firstScreenMs } from './windows.ts';
 
@@ -33,7 +33,7 @@ const LISTS: [Method, object][] = [
 
 let large: Sandbox;
 const test = base.extend({
-  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern.
   sandbox: ({}, provide) => provide(large),
 });
 
@@ -63,7 +63,7 @@ test.describe('with a million finished jobs', () => {
       million: () => startMs(large),
     });
     none.remove();
-    judge('a million ÷ empty', million / empty, { atMost: 1.5 });
+    checkTarget('a million ÷ empty', million / empty, { atMost: 1.5 });
   });
 
   test('the first screen', async () => {
@@ -71,7 +71,7 @@ test.describe('with a million finished jobs', () => {
       bare: () => firstScreenMs(large, BARE_ARGUMENTS, /Bare/),
       Lull: () => firstScreenMs(large, APP_ARGUMENTS, /failed|succeeded|crash/),
     });
-    judge('Lull ÷ a bare window', Lull / bare, { atMost: 1.5 });
+    checkTarget('Lull ÷ a bare window', Lull / bare, { atMost: 1.5 });
   });
 
   test('lists and filters', async ({ launch }) => {
@@ -81,10 +81,11 @@ test.describe('with a million finished jobs', () => {
     for (const [method, input] of LISTS) {
       const timesMs = await page.evaluate(
         async (call) => {
+          const { lull } = window as unknown as { lull: DesktopApi };
           const times = [];
           for (let round = 0; round < 3; round += 1) {
             const before = performance.now();
-            const reply = await window.lull.call(call.method, call.input);
+            const reply = await lull.call(call.method, call.input);
             if (reply.error) throw new Error(reply.error.message);
             times.push(performance.now() - before);
           }
@@ -92,14 +93,14 @@ test.describe('with a million finished jobs', () => {
         },
         { method, input },
       );
-      judge(`${method} ${JSON.stringify(input)}, ms`, median(timesMs), { atMost: 100 });
+      checkTarget(`${method} ${JSON.stringify(input)}, ms`, median(timesMs), { atMost: 100 });
     }
-    judge('longest stall, ms', await longestStall(), { atMost: 50 });
+    checkTarget('longest stall, ms', await longestStall(), { atMost: 50 });
   });
 
   test('pruning all but 100,000', async ({ launch }) => {
     const { electron } = await launch('Queues');
-    const call = await callEngine(large);
+    const call = await connectToEngine(large);
     const longestStall = await watchStalls(electron);
     const before = performance.now();
     await call('settings.set', { keepJobs: 100_000 });
@@ -107,6 +108,6 @@ test.describe('with a million finished jobs', () => {
       call('jobs.count', {}).then(({ succeeded, failed }) => succeeded + failed);
     await expect.poll(finished, { timeout: 600_000 }).toBe(100_000);
     report({ 'time, ms': performance.now() - before });
-    judge('longest stall, ms', await longestStall(), { atMost: 50 });
+    checkTarget('longest stall, ms', await longestStall(), { atMost: 50 });
   });
 });

@@ -16,7 +16,13 @@ import { commandTask } from '../core/dist/tasks/command/command-task.js';
  */
 export async function fillCatalog(home: string, jobs: number): Promise<void> {
   const catalog = openCatalog(home, { synchronous: 'normal' });
-  const runtime = compose(CATALOG_FEATURES, { catalog, owner: null, clock: systemClock, processes: processProbe, machine: thisMachine });
+  const runtime = compose(CATALOG_FEATURES, {
+    catalog,
+    owner: null,
+    clock: systemClock,
+    processes: processProbe,
+    machine: thisMachine,
+  });
   const { context } = runtime;
   changeSettings(catalog, { keepJobs: 10_000_000, keepBackups: 0 });
   for (const queue of ['default', 'photos']) setQueue(context, queue, { concurrency: 500 });

@@ -11,7 +11,7 @@ export async function output(file: string, args: string[], env = process.env): P
   return (await promisify(execFile)(file, args, { env, maxBuffer: 1e8 })).stdout;
 }
 
-/** Starts a pueue daemon in the sandbox's home, and answers with the way to run its client. */
+/** Starts a pueue daemon in the sandbox's home, and returns a function that runs its client. */
 export async function startPueue({ work, env }: Sandbox): Promise<(...args: string[]) => Promise<string>> {
   const own = { ...env, USER: 'bench', XDG_RUNTIME_DIR: work };
   const pueue = (...args: string[]): Promise<string> => output(program('pueue'), args, own);

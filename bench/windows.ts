@@ -10,7 +10,7 @@ const SETTLE_MS = 4000;
 
 export const BARE_ARGUMENTS = [join(import.meta.dirname, 'bare-window.cjs'), ...APP_ARGUMENTS.slice(1)];
 
-export interface Started {
+export interface StartedApp {
   pid: number;
   /** Attaches a debugger to the window for the length of `work`. */
   withPage: <Result>(work: (page: Page) => Promise<Result>) => Promise<Result>;
@@ -18,20 +18,20 @@ export interface Started {
 }
 
 /** Starts Electron with no debugger attached, as one would slow its start and add to its memory. */
-export async function startElectron(sandbox: Sandbox, args: string[]): Promise<Started> {
+export async function startElectron(sandbox: Sandbox, args: string[]): Promise<StartedApp> {
   const child: ChildProcess = spawn(ELECTRON, [...args, '--remote-debugging-port=0'], {
     env: appEnvironment(sandbox),
     stdio: ['ignore', 'ignore', 'pipe'],
   });
-  let said = '';
-  child.stderr?.on('data', (text) => (said += text));
+  let stderr = '';
+  child.stderr?.on('data', (text) => (stderr += text));
   await sleep(SETTLE_MS);
   return {
     pid: Number(child.pid),
     async withPage(work) {
-      const browser = await chromium.connectOverCDP(/ws:\/\/\S+/.exec(said)?.[0] ?? '');
+      const browser = await chromium.connectOverCDP(/ws:\/\/\S+/.exec(stderr)?.[0] ?? '');
       const page = browser.contexts()[0]?.pages()[0];
-      if (!page) throw new Error('It has no window.');
+      if (!page) throw new Error('The app has no window.');
       return work(page).finally(() => browser.close());
     },
     async end() {
@@ -41,7 +41,7 @@ export async function startElectron(sandbox: Sandbox, args: string[]): Promise<S
   };
 }
 
-/** From starting the process to the largest contentful paint, which must be of `shown`. */
+/** Times the start of the process to its largest contentful paint, whose text must match `shown`. */
 export async function firstScreenMs(sandbox: Sandbox, args: string[], shown: RegExp): Promise<number> {
   const before = Date.now();
   const app = await startElectron(sandbox, args);

@@ -6,19 +6,19 @@ import { RedisServer } from '../core/test/redis.ts';
 import type { Sandbox } from '../core/test/sandbox.ts';
 import { startWorker } from '../core/test/workers.ts';
 import { test } from '../e2e/support/app.ts';
-import { callEngine, resumedRate } from './engine-line.ts';
-import { interleave, judge, median, report } from './figures.ts';
-import { watchProcessor } from './gauges.ts';
+import { connectToEngine, resumedRate } from './engine-client.ts';
+import { interleave, checkTarget, median, report } from './figures.ts';
+import { watchCpu } from './process-metrics.ts';
 
 const SLOTS = 2;
 const JOBS_PER_SLOT = 16;
 
-async function startFarm(sandbox: Sandbox): Promise<{ url: string; call: Call; pid: number }> {
+async function startRemoteQueue(sandbox: Sandbox): Promise<{ url: string; call: Call; pid: number }> {
   const { url } = await RedisServer.start(sandbox);
   await sandbox.json('queue', 'set', 'away', '--remote', url);
   await sandbox.json('settings', '--keep-backups', '0');
   const { pid } = await sandbox.serve();
-  return { url, pid: Number(pid), call: await callEngine(sandbox) };
+  return { url, pid: Number(pid), call: await connectToEngine(sandbox) };
 }
 
 async function fill(call: Call, count: number, command: string[]): Promise<void> {
@@ -27,11 +27,11 @@ async function fill(call: Call, count: number, command: string[]): Promise<void>
 }
 
 test('jobs that wait half a second, on 1 to 8 workers', async ({ sandbox }) => {
-  const { url, call } = await startFarm(sandbox);
+  const { url, call } = await startRemoteQueue(sandbox);
   const on = (count: number) => async (): Promise<number> => {
-    const terms = { url, flags: ['--concurrency', String(SLOTS)] };
+    const options = { url, flags: ['--concurrency', String(SLOTS)] };
     const workers = await Promise.all(
-      Array.from({ length: count }, (_, index) => startWorker(sandbox, `w${index}`, terms)),
+      Array.from({ length: count }, (_, index) => startWorker(sandbox, `w${index}`, options)),
     );
     await fill(call, count * SLOTS * JOBS_PER_SLOT, ['sleep', '0.5']);
     const measured = await resumedRate(call, 'away');
@@ -39,21 +39,26 @@ test('jobs that wait half a second, on 1 to 8 workers', async ({ sandbox }) => {
     await Promise.all(workers.map(({ exited }) => exited));
     return measured;
   };
-  const rates = await interleave('a second', 3, { 1: on(1), 2: on(2), 4: on(4), 8: on(8) });
+  const rates = await interleave<'1' | '2' | '4' | '8'>('a second', 3, {
+    '1': on(1),
+    '2': on(2),
+    '4': on(4),
+    '8': on(8),
+  });
   for (const count of ['2', '4', '8'] as const)
-    judge(`${count} workers ÷ linear`, rates[count] / (Number(count) * rates[1]), { atLeast: 0.85 });
+    checkTarget(`${count} workers ÷ linear`, rates[count] / (Number(count) * rates[1]), { atLeast: 0.85 });
 });
 
 test("the catalog's ceiling, with a worker that answers at once", async ({ sandbox }) => {
-  const { url, call, pid } = await startFarm(sandbox);
-  const terms = JSON.stringify({ url, queue: 'away', key: sandbox.read('../data/remote.key').trim() });
+  const { url, call, pid } = await startRemoteQueue(sandbox);
+  const options = JSON.stringify({ url, queue: 'away', key: sandbox.read('../data/remote.key').trim() });
   const script = join(import.meta.dirname, 'contestants/answering-worker.js');
-  await once(spawn(process.execPath, [script, terms], { env: sandbox.env }).stdout, 'data');
+  await once(spawn(process.execPath, [script, options], { env: sandbox.env }).stdout, 'data');
   const shares: number[] = [];
   await interleave('a second', 3, {
     async settled() {
       await fill(call, 10_000, ['true']);
-      const share = watchProcessor(pid);
+      const share = watchCpu(pid);
       return resumedRate(call, 'away').finally(() => shares.push(share()));
     },
   });

@@ -19,9 +19,9 @@ const CLI = `
 import { readFileSync } from 'node:fs';
 export async function main([command, ...args], installation) {
   if (command === 'describe') {
-    const handedOver = process.execArgv.length === 0;
+    const usedFallback = process.execArgv.length === 0;
     const stdin = readFileSync(0, 'utf8');
-    console.log(JSON.stringify({ args, env: process.env, cwd: process.cwd(), stdin, handedOver, installation }));
+    console.log(JSON.stringify({ args, env: process.env, cwd: process.cwd(), stdin, usedFallback, installation }));
     console.error('to stderr');
     process.exitCode = 7;
     return;
@@ -32,7 +32,7 @@ export async function main([command, ...args], installation) {
   if (command === 'block') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
 }`;
 
-/** A checkout with a stand-in CLI, whose fallback Node is the one running this test. */
+/** A checkout with a fake CLI, whose fallback Node is the one running this test. */
 function createCheckout() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'lull launcher ')));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
@@ -54,8 +54,8 @@ function createCheckout() {
 
 /** Arguments for Node that run the launcher, through a symlink, as if Node were `version`. */
 function launcher(root, version) {
-  const disguise = `Object.defineProperty(process.versions, 'node', { value: '${version}' })`;
-  return ['--import', `data:text/javascript,${disguise}`, join(root, 'lull')];
+  const fakeVersion = `Object.defineProperty(process.versions, 'node', { value: '${version}' })`;
+  return ['--import', `data:text/javascript,${fakeVersion}`, join(root, 'lull')];
 }
 
 function describeRun(root, version, options = {}) {
@@ -82,23 +82,23 @@ describe.skipIf(process.platform === 'win32')('the launcher', { timeout: 30_000 
     ['22.14.0', false],
     ['23.5.0', true],
     ['23.6.0', false],
-  ])('on Node %s, hands over: %s', (version, handedOver) => {
-    expect(JSON.parse(describeRun(createCheckout(), version).stdout)).toMatchObject({ handedOver });
+  ])('on Node %s, switches to the fallback Node: %s', (version, usedFallback) => {
+    expect(JSON.parse(describeRun(createCheckout(), version).stdout)).toMatchObject({ usedFallback });
   });
 
   test('passes on arguments, environment, folder, stdio and exit code unchanged', () => {
     const root = createCheckout();
     const options = { env: { PATH: '/a:/b', 'odd-name': 'x\ny' }, cwd: tmpdir(), input: 'from stdin' };
     const direct = describeRun(root, '24.0.0', options);
-    const handed = describeRun(root, '20.20.0', options);
+    const relayed = describeRun(root, '20.20.0', options);
 
     expect(JSON.parse(direct.stdout)).toMatchObject({
       args: ['two words', '', '--json'],
       env: options.env,
       stdin: 'from stdin',
     });
-    expect(JSON.parse(handed.stdout)).toEqual({ ...JSON.parse(direct.stdout), handedOver: true });
-    expect(handed).toMatchObject({ status: 7, stderr: 'to stderr\n' });
+    expect(JSON.parse(relayed.stdout)).toEqual({ ...JSON.parse(direct.stdout), usedFallback: true });
+    expect(relayed).toMatchObject({ status: 7, stderr: 'to stderr\n' });
   });
 
   test.each([
@@ -115,7 +115,7 @@ describe.skipIf(process.platform === 'win32')('the launcher', { timeout: 30_000 
     expect(result.stderr).toContain(`npm --prefix '${root}' run setup`);
   });
 
-  test('names the Node that it handed over to, and the app once Electron is set up', () => {
+  test('names the Node that it switched to, and the app once Electron is set up', () => {
     const root = createCheckout();
     const installation = () => JSON.parse(describeRun(root, '20.20.0', { env: {} }).stdout).installation;
     expect(installation()).toEqual({
@@ -160,13 +160,13 @@ describe.skipIf(process.platform === 'win32')('the launcher', { timeout: 30_000 
     });
   });
 
-  test('dies of SIGKILL when the CLI does', async () => {
+  test('exits with SIGKILL when the CLI does', async () => {
     const { closed, cliPid } = await start('listen');
     process.kill(cliPid, 'SIGKILL');
     expect(await closed).toEqual([null, 'SIGKILL']);
   });
 
-  test.each(['launcher', 'group'])('takes even a blocked CLI along when the %s is killed', async (target) => {
+  test.each(['launcher', 'group'])('ends even a blocked CLI when the %s is killed', async (target) => {
     const { child, nextLine } = await start('block');
     process.kill(target === 'group' ? -Number(child.pid) : child.pid, 'SIGKILL');
     // The output ends only when the CLI, which shares it, is gone too.

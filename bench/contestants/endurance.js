@@ -1,4 +1,4 @@
-// Runs a million jobs through one engine at its defaults, pruning as it goes, and prints what it held on the way.
+// Runs a million jobs through one engine at its defaults, pruning as it goes, and prints its memory and disk use at intervals.
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';

@@ -17,7 +17,7 @@ export function open({ folder, synchronous, slots = 1 }) {
       engine.handle(task, handler);
       await engine.drain({ maxJobs: count });
     },
-    // The library owns no loop, so its user drains after adding.
+    // The library has no background loop, so the caller drains after adding.
     listen(handler) {
       engine.handle(task, handler);
       return (data) => {

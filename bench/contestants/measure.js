@@ -1,4 +1,4 @@
-// Takes one measure of one queue in a process of its own, and prints it. The argument is JSON.
+// Takes one measurement of one queue in a process of its own, and prints it. The argument is JSON.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -12,19 +12,19 @@ const toast = (page: Page): Locator => page.getByRole('status', { name: 'Message
 const damaged = (page: Page): Locator => page.getByRole('heading', { name: 'Lull cannot read its catalog' });
 const catalogOf = (sandbox: Sandbox): string => join(sandbox.home, 'catalog.db');
 
-function setAside(sandbox: Sandbox): Buffer[] {
+function keptCatalogs(sandbox: Sandbox): Buffer[] {
   const folder = join(sandbox.home, 'set-aside');
   return readdirSync(folder).map((name) => readFileSync(join(folder, name, 'catalog.db')));
 }
 
 /** Writes over part of the catalog, as a failing disk would. */
-function scribble(sandbox: Sandbox, from: number, length: number): Buffer {
+function corruptCatalog(sandbox: Sandbox, from: number, length: number): Buffer {
   const content = readFileSync(catalogOf(sandbox)).fill('x', from, from + length);
   writeFileSync(catalogOf(sandbox), content);
   return content;
 }
 
-/** Leaves one job, and damage that is met only when its journal is read. */
+/** Adds one job, and damages the catalog so that only reading the job's journal fails. */
 async function damageJournal(sandbox: Sandbox): Promise<void> {
   await sandbox.json('add', '--name', 'Report', '--in', '1d', '--', 'true');
   await sandbox.json('cancel', '1');
@@ -35,7 +35,7 @@ async function damageJournal(sandbox: Sandbox): Promise<void> {
     .pluck()
     .get() as number;
   catalog.close();
-  scribble(sandbox, (root - 1) * size, size);
+  corruptCatalog(sandbox, (root - 1) * size, size);
 }
 
 test('a backup is restored with its queues paused, and nothing runs until they are resumed', async ({
@@ -53,7 +53,7 @@ test('a backup is restored with its queues paused, and nothing runs until they a
   await expect(page.getByRole('alertdialog')).toContainText('set aside');
   await button(page.getByRole('alertdialog'), 'Restore').click();
   await expect(banner(page)).toContainText(/paused \d queues?\./);
-  expect(setAside(sandbox)).toHaveLength(1);
+  expect(keptCatalogs(sandbox)).toHaveLength(1);
 
   await openScreen(page, 'Queues');
   await sandbox.json('add', '--name', 'after the restore', '--', 'true');
@@ -99,7 +99,7 @@ test('a catalog that cannot be opened is replaced by the last good backup from t
 }) => {
   await sandbox.json('schedule', 'add', 'nightly', '0 3 * * *', '--', 'true');
   await sandbox.json('backup');
-  const content = scribble(sandbox, 0, 4096);
+  const content = corruptCatalog(sandbox, 0, 4096);
   const { page } = await launch();
   await expect(damaged(page)).toBeVisible();
   await expect(page.getByRole('alert')).toContainText(catalogOf(sandbox));
@@ -113,10 +113,10 @@ test('a catalog that cannot be opened is replaced by the last good backup from t
   await expect(page.getByRole('contentinfo')).toContainText('Desktop engine running');
   await openScreen(page, 'Schedules');
   await expect(page.getByRole('row', { name: /nightly/ })).toContainText('Paused');
-  expect(setAside(sandbox).map((kept) => kept.equals(content))).toEqual([true]);
+  expect(keptCatalogs(sandbox).map((kept) => kept.equals(content))).toEqual([true]);
 });
 
-test('damage in one table takes the window only when it is met, and Lull starts afresh', async ({
+test('damage in one table is shown only once that table is read, and Lull can start with an empty catalog', async ({
   launch,
   sandbox,
 }) => {
@@ -131,15 +131,18 @@ test('damage in one table takes the window only when it is met, and Lull starts 
   await expect(page.getByRole('contentinfo')).toContainText('Desktop engine running');
   await openScreen(page, 'Queues');
   await expect(page.getByText('No jobs yet')).toBeVisible();
-  expect(setAside(sandbox)).toHaveLength(1);
+  expect(keptCatalogs(sandbox)).toHaveLength(1);
 });
 
-test('damage that only the daily backup finds is dealt with from the window', async ({ launch, sandbox }) => {
+test('damage that only the daily backup finds can be repaired from the window', async ({
+  launch,
+  sandbox,
+}) => {
   await damageJournal(sandbox);
   const { page } = await launch('System');
   const statusBar = page.getByRole('contentinfo');
   await expect(statusBar).toContainText('Desktop engine');
-  // A change of the settings brings the daily backup forward.
+  // A change of the settings makes the daily backup run now.
   await sandbox.json('settings', '--keep-backups', '5');
   await expect(statusBar.getByRole('alert')).toHaveText('The daily backup found damage in the catalog.');
 
@@ -155,5 +158,5 @@ test('damage that only the daily backup finds is dealt with from the window', as
   await button(page, 'Start afresh').click();
   await expect(statusBar).toContainText('Desktop engine running');
   await expect(statusBar.getByRole('alert')).toHaveCount(0);
-  expect(setAside(sandbox)).toHaveLength(1);
+  expect(keptCatalogs(sandbox)).toHaveLength(1);
 });

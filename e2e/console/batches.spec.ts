@@ -133,7 +133,7 @@ test('a dropped file is refused, and a starting point says that its program is m
   await expect(dialog.getByRole('region', { name: 'Trial' })).toContainText('Succeeded');
 });
 
-test('a batch that has yielded is said to wait, and its job to be paused', async ({ launch, sandbox }) => {
+test('a batch that has yielded is shown as waiting, and its job as paused', async ({ launch, sandbox }) => {
   for (const name of ['a', 'b']) sandbox.write(`photos/${name}.raw`);
   await sandbox.json('queue', 'set', 'idle', '--idle-after', '1s', '--keep-awake');
   const { page } = await launch();
@@ -152,7 +152,7 @@ test('a batch that has yielded is said to wait, and its job to be paused', async
   await expect(page.getByRole('row', { name: /^idle/ })).toContainText('Waiting for a lull');
 });
 
-test('a batch that feeds on its own output says so, and offers to leave files out', async ({
+test('a batch that matches its own output shows a warning, and offers to exclude files', async ({
   launch,
   sandbox,
 }) => {

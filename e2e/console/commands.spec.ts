@@ -121,7 +121,7 @@ test('shortcuts leave typing and open dialogs alone, and menus work with the win
   await expect((await reopened).getByRole('dialog', { name: 'New schedule' })).toBeVisible();
 });
 
-test('a browser has the palette and the plain keys, and is not told of the menus’ keys', async ({
+test('a browser has the palette and the plain keys, and does not list the menus’ shortcuts', async ({
   browse,
 }) => {
   const page = await browse();
@@ -150,7 +150,7 @@ test('the window opens where it was before a crash, unless its record is damaged
   const { electron, page } = await launch();
   await expect.poll(() => boundsOf(electron)).toEqual(bounds);
   await page.close();
-  // The window outlasts its page by a moment, and saves its place as it goes.
+  // The window closes a moment after its page, and saves its position then.
   await expect.poll(() => boundsOf(electron)).toBeUndefined();
   writeFileSync(record, '{"bounds":');
   await chooseInMenu(electron, 'overview');

@@ -43,7 +43,7 @@ test('commands added in the form checksum and compress real files when their que
   await expect(inspector.getByRole('log')).toContainText(checksum);
 });
 
-test('a drain keeps to its budget, and Stop lets the running job finish', async ({ launch, sandbox }) => {
+test('a drain stays within its budget, and Stop lets the running job finish', async ({ launch, sandbox }) => {
   await sandbox.json('queue', 'set', 'default', '--when', 'manual', '--concurrency', '1');
   for (const command of ['true', 'exit 3', until('go'), 'true']) await sandbox.json('add', '--', command);
   const { page } = await launch('Queues');

@@ -1,6 +1,6 @@
 import { expect, openScreen, test } from '../support/app.ts';
 
-test('an idle queue is set in plain words, and the status bar tells of its wait', async ({
+test('an idle queue is set in plain words, and the status bar shows why it waits', async ({
   launch,
   sandbox,
 }) => {

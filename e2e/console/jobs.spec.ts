@@ -74,7 +74,7 @@ test('a bulk cancel acts on the count it confirmed, and on no job added since', 
   await expect(grid(page)).toBeFocused();
 });
 
-test('rows hold still under the pointer, and still tell the truth', async ({ launch, sandbox }) => {
+test('rows do not move under the pointer, but their states are updated', async ({ launch, sandbox }) => {
   await sandbox.json('queue', 'pause', 'default');
   for (const name of ['one', 'two']) await sandbox.json('add', '--name', name, '--', 'true');
   const { page } = await launch('Queues');

@@ -3,11 +3,11 @@ import type { Locator, Page } from '@playwright/test';
 import { expect, test } from '../support/app.ts';
 import { choose, heading } from '../support/console.ts';
 
-const MOST_TABS = 40;
+const MAX_TABS = 40;
 
 async function tabTo(control: Locator): Promise<void> {
   await expect(control).toBeVisible();
-  for (let tabs = 0; tabs < MOST_TABS; tabs += 1) {
+  for (let tabs = 0; tabs < MAX_TABS; tabs += 1) {
     if (await control.evaluate((element) => element.matches(':focus'))) break;
     await control.page().keyboard.press('Tab');
   }

@@ -16,8 +16,8 @@ const LONG = 'Copy-the-holiday-photographs-to-the-backup-drive-in-the-attic';
 // axe takes half a second a view, and there are a hundred.
 test.slow();
 
-/** Runs in the page. Names what scrolls sideways, and each control that is cut off or squeezed to nothing. */
-const MISFITS = `(() => {
+/** Runs in the page. Lists each element that scrolls sideways, and each control that is cut off or has no width. */
+const FIND_OVERFLOWS = `(() => {
   const root = [...document.querySelectorAll('[role$=dialog]')].at(-1) ?? document.body;
   const name = (element) => element.tagName + ' ' + (element.ariaLabel ?? element.textContent).slice(0, 50);
   const scrollers = [document.documentElement, document.getElementById('root'), ...root.querySelectorAll('*')].filter(
@@ -47,7 +47,7 @@ async function narrow({ electron, page }: App, height = 640): Promise<void> {
 
 async function checkFit(page: Page, view: string): Promise<void> {
   await expect(page.getByText('Loading…')).toHaveCount(0);
-  expect.soft(await page.evaluate(MISFITS), `${view} fits`).toEqual([]);
+  expect.soft(await page.evaluate(FIND_OVERFLOWS), `${view} fits`).toEqual([]);
 }
 
 async function check(page: Page, view: string): Promise<void> {
@@ -236,7 +236,7 @@ test('a damaged catalog’s screen and the banner after a restore pass axe, and 
   await check(page, 'After a restore');
 });
 
-test('with no engine to reach, each screen and the palette say so', async ({ launch, sandbox }) => {
+test('each screen and the palette report an unreachable engine', async ({ launch, sandbox }) => {
   await sandbox.json('add', '--', 'true');
   const catalog = new Database(join(sandbox.home, 'catalog.db'));
   catalog.pragma('user_version = 9999');

@@ -1,6 +1,6 @@
 import { expect, openScreen, test } from '../support/app.ts';
 
-test('a failure is counted as unread, and its notice leads to the job', async ({ launch, sandbox }) => {
+test('a failure is counted as unread, and its notice opens the job', async ({ launch, sandbox }) => {
   const { page } = await launch('Notices');
   const unread = page.getByRole('button', { name: 'Notices 1 unread' });
   await expect(page.getByRole('heading', { name: 'No notices' })).toBeVisible();

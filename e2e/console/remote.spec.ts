@@ -69,7 +69,7 @@ test('a queue is sent to a worker from the console, which never shows its passwo
   await expect(inspector.getByRole('option')).toContainText('Succeededon attic');
 });
 
-test('in a browser, a Redis out of reach is explained until it is back, and a refusal leads to System', async ({
+test('in a browser, an unreachable Redis is explained until it is back, and a refusal links to System', async ({
   browse,
   sandbox,
 }) => {

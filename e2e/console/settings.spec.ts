@@ -4,7 +4,7 @@ import { expect, test } from '../support/app.ts';
 const button = (within: Page | Locator, name: string): Locator =>
   within.getByRole('button', { name, exact: true });
 
-test('a chosen theme colours the window and its frame, and outlives a quit', async ({ launch }) => {
+test('a chosen theme colours the window and its frame, and is kept after a restart', async ({ launch }) => {
   const first = await launch('Settings');
   await first.page.getByRole('radiogroup', { name: 'Theme' }).getByText('Dark').click();
   await expect(first.page.locator('body')).toHaveCSS('background-color', 'rgb(23, 24, 27)');
@@ -16,7 +16,7 @@ test('a chosen theme colours the window and its frame, and outlives a quit', asy
   await expect.poll(() => electron.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark');
 });
 
-test('what is kept and where notices go are changed, and a wrong limit is refused', async ({ launch }) => {
+test('retention and notice settings can be changed, and an invalid limit is refused', async ({ launch }) => {
   const { page } = await launch('Settings');
   const kept = page.getByRole('group', { name: 'What is kept' });
   await expect(kept).toContainText('30d, up to 100,000 jobs, and 7 daily backups.');
@@ -45,7 +45,7 @@ schedules:
     run: echo '<b>hello</b>'
 `;
 
-test('a config file is corrected by line, shown as a difference, applied and exported', async ({
+test('a config file is corrected by line, shown as a diff, applied and exported', async ({
   launch,
   sandbox,
 }) => {

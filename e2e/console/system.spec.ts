@@ -23,7 +23,7 @@ test('System shows the engine, and every keyed timer with its snapshot', async (
   ]);
 });
 
-test('the checks on System are the doctor’s, with what to do about each', async ({ launch, sandbox }) => {
+test('System shows the checks of lull doctor, each with its fix', async ({ launch, sandbox }) => {
   const { page } = await launch('System');
   await page.getByRole('button', { name: 'Run checks' }).click();
   const results = page.getByRole('list', { name: 'Results' }).getByRole('listitem');
@@ -42,7 +42,7 @@ test('the checks on System are the doctor’s, with what to do about each', asyn
   await expect(autostart).toContainText('OK');
 });
 
-test('an engine that cannot be reached is said to be so, until it is back', async ({ launch, sandbox }) => {
+test('an unreachable engine is reported until it is back', async ({ launch, sandbox }) => {
   const catalog = join(sandbox.home, 'catalog.db');
   mkdirSync(catalog, { recursive: true });
   const { page } = await launch();

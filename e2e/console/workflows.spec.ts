@@ -60,7 +60,7 @@ test('a workflow is written in the app, corrected by line, started, approved and
   await expect(editor(page)).toHaveValue('steps:\n  - sleep: 1s\n  - sleep: 2s');
 });
 
-test('Retry takes a workflow up at its failed step', async ({ launch, sandbox }) => {
+test('Retry resumes a workflow at its failed step', async ({ launch, sandbox }) => {
   const { page } = await launch('Workflows');
   const steps = [
     { name: 'export', run: 'echo ran >> exports' },

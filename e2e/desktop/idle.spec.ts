@@ -5,7 +5,7 @@ import { Bus } from '../support/bus.ts';
 import { startPowerManager } from '../support/desktop-services.ts';
 import { createFiles } from '../support/files.ts';
 import { isStopped } from '../support/processes.ts';
-import { whilePresent } from '../support/user.ts';
+import { whilePresent } from '../support/mouse.ts';
 
 // A shell and a child of it, which both last until the file `go` exists. The child blocks on a pipe, since a
 // process that is forking cannot be seen as stopped.
@@ -20,7 +20,7 @@ async function heldProcesses(sandbox: Sandbox): Promise<number[]> {
 
 test.beforeEach(({ sandbox }) => sandbox.json('queue', 'set', 'idle', '--idle-after', '2s'));
 
-test('a batch of 1,000 files starts in a lull, stops at input, and goes on in the next lull', async ({
+test('a batch of 1,000 files starts when the user is idle, pauses at input, and resumes when they are idle again', async ({
   launch,
   sandbox,
 }) => {
@@ -65,7 +65,7 @@ test('a batch of 1,000 files starts in a lull, stops at input, and goes on in th
   expect(jobs.map(({ attempts }) => attempts)).toEqual(files.map(() => 1));
 });
 
-test('killed while a job is paused, the app leaves it to go on, and collects its result', async ({
+test('if the app is killed while a job is paused, the job resumes, and its result is collected', async ({
   launch,
   sandbox,
 }) => {
@@ -84,7 +84,7 @@ test('killed while a job is paused, the app leaves it to go on, and collects its
   expect(await sandbox.json('wait', '1')).toMatchObject([{ state: 'succeeded', attempts: 1 }]);
 });
 
-test('killed with its keeper while a job is paused, the app leaves nothing stopped', async ({
+test('if the app and its keeper are killed while a job is paused, no process stays stopped', async ({
   launch,
   sandbox,
 }) => {
@@ -94,7 +94,7 @@ test('killed with its keeper while a job is paused, the app leaves nothing stopp
   await whilePresent(async () => {
     await expect.poll(() => pids.map(isStopped)).toEqual([true, true]);
     const victims = [app.pid, ...sandbox.keepers()];
-    // Frozen first, so that neither can act on the other's end.
+    // Both are stopped first, so that neither can react to the other's exit.
     for (const pid of victims) process.kill(pid, 'SIGSTOP');
     for (const pid of victims) process.kill(pid, 'SIGKILL');
     await expect.poll(() => victims.filter(isAlive)).toEqual([]);
@@ -117,10 +117,7 @@ test('the maximum wait runs work for a user who is never away', async ({ launch,
   });
 });
 
-test('a queue that keeps the machine awake holds it while work runs, and then lets go', async ({
-  launch,
-  sandbox,
-}) => {
+test('a queue that keeps the machine awake does so only while work runs', async ({ launch, sandbox }) => {
   const holds = await startPowerManager(await Bus.start(sandbox, 'session'));
   await sandbox.json('queue', 'set', 'idle', '--keep-awake');
   await launch();

@@ -4,7 +4,7 @@ import { createFiles } from '../support/files.ts';
 
 const FILES = 100_000;
 
-test('the window goes on answering while 100,000 files are enqueued', async ({ launch, sandbox }) => {
+test('the window stays responsive while 100,000 files are enqueued', async ({ launch, sandbox }) => {
   test.setTimeout(600_000);
   createFiles(sandbox.path('files'), FILES);
   await sandbox.json('queue', 'set', 'later', '--when', 'manual');

@@ -49,7 +49,7 @@ test('with notifications off, a notice is listed and not shown', async ({ launch
   await call(page, 'notices.configure', { desktop: false });
   await call(page, 'notices.test');
 
-  // A second notice, which takes a while to be made, gives the first its chance to be shown.
+  // Waiting for a second notice leaves enough time for the first to be shown.
   await sandbox.json('add', '--attempts', '1', '--', 'false');
   await expect
     .poll(() => call(page, 'notices.list'), { timeout: 90_000 })

@@ -9,7 +9,7 @@ const SIX_HOURS_MS = 6 * 3_600_000;
 
 /** Suspends and resumes, with each event sent twice. The app's wall clock jumps in between, and its timeouts do not. */
 async function sleepFor(ms: number, { electron }: App, logind: Logind): Promise<void> {
-  await expect.poll(logind.isHeard).toBe(true);
+  await expect.poll(logind.hasSleepLock).toBe(true);
   const heard = await electron.evaluateHandle(({ powerMonitor }, sleptMs) => {
     const now = Date.now;
     const events = { suspend: 0, resume: 0 };
@@ -47,7 +47,7 @@ test('one wake gives one recovery, however often the system announces it', async
   expect(sandbox.read('runs')).toBe('run\n');
 });
 
-test('what falls due in a sleep is missed as asleep, and told in one notification', async ({
+test('what falls due in a sleep is missed as asleep, and reported in one notification', async ({
   launch,
   sandbox,
 }) => {
@@ -73,18 +73,18 @@ test('what falls due in a sleep is missed as asleep, and told in one notificatio
   for (const name of ['backup', 'report']) expect(shown[0]?.body).toContain(name);
 });
 
-test('a sleep too short for the heartbeat to notice is known from the two events', async ({
+test('a sleep too short for the heartbeat to notice is detected from the suspend and resume events', async ({
   launch,
   sandbox,
 }) => {
   const logind = await startLogind(await Bus.start(sandbox, 'system'));
   const { pid } = await launch();
-  await expect.poll(logind.isHeard).toBe(true);
+  await expect.poll(logind.hasSleepLock).toBe(true);
   await sandbox.json('schedule', 'add', 'pulse', '* * * * * *', '--overlap', 'allow', '--', 'true');
 
   await logind.announce('suspend');
-  // The app gives up its lock once it has heard, which is what lets a real machine go to sleep.
-  await expect.poll(logind.isHeard).toBe(false);
+  // The app releases its lock once it has handled the event. A real machine sleeps only then.
+  await expect.poll(logind.hasSleepLock).toBe(false);
   process.kill(pid, 'SIGSTOP');
   await sleep(5000);
   await logind.announce('resume');

@@ -44,7 +44,7 @@ test('the login entry starts the app on the same data folder, with no window unt
   await expect.poll(() => windowsOf(pid)).toHaveLength(1);
 });
 
-test('the setting follows the entry, removes it, and says why it cannot be written', async ({
+test('the setting reflects the login entry, can remove it, and explains a failure to write it', async ({
   launch,
   sandbox,
 }) => {

@@ -78,7 +78,10 @@ for (const [choice, job] of Object.entries({
   });
 }
 
-test('the app attaches to a headless engine, and takes over when that goes', async ({ launch, sandbox }) => {
+test('the app attaches to a headless engine, and takes over when that engine stops', async ({
+  launch,
+  sandbox,
+}) => {
   const headless = await sandbox.serve();
   const { page, pid } = await launch();
   await sandbox.json('add', '--name', 'Long job', '--', `echo yes > started; ${until('go')}`);

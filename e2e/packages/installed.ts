@@ -7,7 +7,7 @@ import type { Sandbox } from '../../core/test/sandbox.ts';
 
 export const ROOT = join(import.meta.dirname, '../..');
 
-/** Answers with the standard output, and fails with both streams. */
+/** Returns the standard output. On failure, the error includes both streams. */
 export function run(file: string, args: string[], options: ExecFileOptions = {}): Promise<string> {
   return new Promise((resolve, reject) => {
     execFile(file, args, { ...options, encoding: 'utf8', maxBuffer: 1e8 }, (error, stdout) =>
@@ -16,7 +16,7 @@ export function run(file: string, args: string[], options: ExecFileOptions = {})
   });
 }
 
-/** Fills a folder with links to the system's programs, less some, to serve as the whole of PATH. */
+/** Fills a folder with links to the system's programs, except the unwanted ones, for use as the whole PATH. */
 export function pathWithout(unwanted: RegExp, folder: string): string {
   mkdirSync(folder);
   const programs = ['/bin', '/usr/bin'].flatMap((bin) =>
@@ -27,7 +27,7 @@ export function pathWithout(unwanted: RegExp, folder: string): string {
   return folder;
 }
 
-/** The installed command runs a job whose --env-file is the job's alone, and takes a backup in its thread. */
+/** Checks that the installed command runs a job, leaves its --env-file to the job, and can start the backup thread. */
 export async function expectToRunJobs(lull: string, sandbox: Sandbox): Promise<void> {
   const options = { cwd: sandbox.work, env: sandbox.env };
   // Node would stop at this option if it read the file itself.

@@ -8,8 +8,8 @@ const NOT_FOR_USERS = /^(node(js)?|np[mx]|g?make|cc|[cg]\+\+.*|gcc.*|clang.*|pyt
 
 test.describe.configure({ timeout: 600_000 });
 
-/** Leaves the sandbox with this Node and no compiler, and answers with npm as its user would run it there. */
-function equip(sandbox: Sandbox): (...args: string[]) => Promise<string> {
+/** Gives the sandbox a PATH with this Node and no compiler, and returns a function that runs npm there. */
+function prepareNpm(sandbox: Sandbox): (...args: string[]) => Promise<string> {
   const npm =
     process.env.npm_execpath ??
     (process.env.PATH ?? '')
@@ -21,7 +21,7 @@ function equip(sandbox: Sandbox): (...args: string[]) => Promise<string> {
   symlinkSync(process.execPath, join(PATH, 'node'));
   symlinkSync(realpathSync(npm), join(PATH, 'npm'));
   sandbox.env.PATH = PATH;
-  // The real home holds npm's cache, and the settings that lead to its registry.
+  // The real home holds npm's cache, and its registry settings.
   const own = Object.entries(process.env).filter(
     ([name]) => !/^(npm_(?!config_)|npm_config_.*prefix|ELECTRON_)/.test(name),
   );
@@ -50,7 +50,7 @@ function expectNoneOf(names: string[], modules: string): void {
 }
 
 test('installed from its tarball, lull runs jobs and serves the console', async ({ sandbox }) => {
-  const npm = equip(sandbox);
+  const npm = prepareNpm(sandbox);
   const [{ filename }] = JSON.parse(await npm('pack', ROOT, '--json'));
   sandbox.write('package.json', '{}');
   await npm('install', `./${filename}`);
@@ -64,7 +64,7 @@ test('installed from its tarball, lull runs jobs and serves the console', async 
 
 test('installed from a git URL, lull runs jobs and serves the console', async ({ sandbox }) => {
   test.skip(!existsSync(join(ROOT, '.git')), 'This copy of Lull is not a git repository.');
-  const npm = equip(sandbox);
+  const npm = prepareNpm(sandbox);
   const prefix = join(sandbox.root, 'prefix');
   await npm(
     'install',
@@ -82,7 +82,7 @@ test('installed from a git URL, lull runs jobs and serves the console', async ({
 test("@lull/core installs alone, with its types, and the manual's examples run and exit", async ({
   sandbox,
 }) => {
-  const npm = equip(sandbox);
+  const npm = prepareNpm(sandbox);
   const [{ filename }] = JSON.parse(await npm('pack', join(ROOT, 'core'), '--json'));
   sandbox.write('package.json', '{}');
   await npm('install', `./${filename}`);
@@ -100,7 +100,7 @@ test("@lull/core installs alone, with its types, and the manual's examples run a
   expect(await node('readme.mjs')).toBe('Hello, world\n');
   expect(await node('--test-reporter=tap', 'wait.test.mjs')).toContain('# pass 1\n# fail 0\n');
 
-  // The last lines fail to compile if the types have decayed to `any`.
+  // The last lines fail to compile if the types have become `any`.
   const misuse = ['engine.enqueue(greet, 7);', "engine.job(1).state === 'asleep';"].map(
     (line) => `// @ts-expect-error\n${line}\n`,
   );

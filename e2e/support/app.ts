@@ -10,7 +10,7 @@ export interface App {
   electron: ElectronApplication;
   page: Page;
   pid: number;
-  /** Ends the app as a crash would. */
+  /** Kills the app with SIGKILL. */
   kill: () => Promise<void>;
 }
 
@@ -23,7 +23,7 @@ export const APP_ARGUMENTS = [
 
 export function appEnvironment(sandbox: Sandbox): Record<string, string> {
   const { DISPLAY = '', XAUTHORITY = '' } = process.env;
-  // A test must neither hear the real machine's power events nor notify its user.
+  // A test must neither receive the real machine's power events nor notify its user.
   const nowhere = `unix:path=${join(sandbox.root, 'no-bus')}`;
   const buses = { DBUS_SESSION_BUS_ADDRESS: nowhere, DBUS_SYSTEM_BUS_ADDRESS: nowhere };
   return { ...buses, ...sandbox.env, DISPLAY, XAUTHORITY };
@@ -34,14 +34,14 @@ export async function openScreen(page: Page, name: string): Promise<void> {
 }
 
 interface Fixtures {
-  /** A fresh user, with the CLI. */
+  /** A new home and data folder, and a way to run the CLI on them. */
   sandbox: Sandbox;
   /** Opens the real app on the sandbox, and then a screen if one is named. An error in the page's console fails the test. */
   launch: (screen?: string) => Promise<App>;
 }
 
 export const test = base.extend<Fixtures>({
-  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern.
   sandbox: async ({}, provide) => {
     const sandbox = new Sandbox();
     await provide(sandbox);

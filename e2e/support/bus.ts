@@ -14,13 +14,13 @@ export interface BusObject {
   path: string;
 }
 
-/** A private D-Bus that stands in for one of the machine's. It ends with its sandbox. */
+/** A private session or system bus. Removing the sandbox stops it. */
 export class Bus {
   readonly #sandbox: Sandbox;
   readonly #kind: 'session' | 'system';
   readonly #address: string;
 
-  /** What the sandbox starts from now on is on this bus. */
+  /** Processes that the sandbox starts after this call use the new bus. */
   static async start(sandbox: Sandbox, kind: 'session' | 'system'): Promise<Bus> {
     const address = `unix:path=${join(sandbox.root, `${kind}-bus`)}`;
     const config = join(sandbox.root, `${kind}-bus.conf`);
@@ -43,12 +43,12 @@ export class Bus {
   }
 
   /** `args` is a tuple in GVariant's text form. */
-  async call<Answer>({ name, path }: BusObject, member: string, args = '()'): Promise<Answer> {
+  async call<Reply>({ name, path }: BusObject, member: string, args = '()'): Promise<Reply> {
     const words = [join(import.meta.dirname, 'dbus-call.py'), this.#address, name, path, member, args];
-    return JSON.parse((await promisify(execFile)(PYTHON, words)).stdout) as Answer;
+    return JSON.parse((await promisify(execFile)(PYTHON, words)).stdout) as Reply;
   }
 
-  /** Starts python-dbusmock, and waits until it answers for `object`. */
+  /** Starts python-dbusmock, and waits until `object` responds. */
   async mock(object: BusObject, ...args: string[]): Promise<void> {
     spawn(PYTHON, ['-m', 'dbusmock', `--${this.#kind}`, ...args], {
       env: this.#sandbox.env,
@@ -57,12 +57,22 @@ export class Bus {
     await expect(() => this.call(object, `${MOCK}.GetCalls`)).toPass({ timeout: 30_000 });
   }
 
-  /** Gives a mock a method. `code` is Python, which answers by setting `ret`. */
-  async addMethod(mock: BusObject, name: string, takes: string, gives = '', code = ''): Promise<void> {
-    await this.call(mock, `${MOCK}.AddMethod`, `('', '${name}', '${takes}', '${gives}', '${code}')`);
+  /** Adds a method to a mock. `code` is Python, and returns a value by setting `ret`. */
+  async addMethod(
+    mock: BusObject,
+    name: string,
+    inSignature: string,
+    outSignature = '',
+    code = '',
+  ): Promise<void> {
+    await this.call(
+      mock,
+      `${MOCK}.AddMethod`,
+      `('', '${name}', '${inSignature}', '${outSignature}', '${code}')`,
+    );
   }
 
-  /** The arguments of each call that a mock's method has had. */
+  /** Returns the arguments of each call to a mock's method. */
   async callsOf<Args>(mock: BusObject, method: string): Promise<Args[]> {
     const [calls] = await this.call<[[number, Args][]]>(mock, `${MOCK}.GetMethodCalls`, `('${method}',)`);
     return calls.map(([, args]) => args);

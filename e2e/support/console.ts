@@ -3,14 +3,14 @@ import { expect } from './app.ts';
 
 export const heading = (page: Page): Locator => page.getByRole('heading', { level: 1 });
 
-/** As the sidebar lists them, so that a test covers a screen from the day it is added. */
+/** Reads the names from the sidebar, so that a new screen is tested without being listed here. */
 export async function screenNames(page: Page): Promise<string[]> {
   const buttons = page.getByRole('navigation', { name: 'Screens' }).locator('[aria-current]');
   await expect(buttons.first()).toBeVisible();
   return (await buttons.allTextContents()).map((text) => text.replace(/\d.*/, ''));
 }
 
-/** Chooses from the palette, by keyboard. */
+/** Runs a command of the palette, by keyboard. */
 export async function choose(page: Page, title: string): Promise<void> {
   await page.keyboard.press('Control+K');
   await expect(page.getByRole('combobox', { name: 'Command, name or id' })).toBeFocused();

@@ -1,4 +1,4 @@
-"""Makes one D-Bus call and prints its answer as JSON. The arguments are a tuple in GVariant's text form."""
+"""Makes one D-Bus call and prints its reply as JSON. The arguments are a tuple in GVariant's text form."""
 
 import json
 import sys
@@ -10,5 +10,5 @@ interface, method = member.rsplit(".", 1)
 flags = Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT | Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION
 bus = Gio.DBusConnection.new_for_address_sync(address, flags)
 parameters = GLib.Variant.parse(None, arguments)
-answer = bus.call_sync(name, path, interface, method, parameters, None, Gio.DBusCallFlags.NONE, -1)
-print(json.dumps(answer.unpack()))
+reply = bus.call_sync(name, path, interface, method, parameters, None, Gio.DBusCallFlags.NONE, -1)
+print(json.dumps(reply.unpack()))

@@ -1,4 +1,4 @@
-// The desktop's side of what Lull uses over D-Bus. Each must be started before the app.
+// Mocks of the desktop services that Lull uses over D-Bus. Each must be started before the app.
 import { expect } from '@playwright/test';
 import type { Bus, BusObject } from './bus.ts';
 
@@ -8,15 +8,15 @@ const WATCHER = { name: 'org.kde.StatusNotifierWatcher', path: '/StatusNotifierW
 const POWER = { name: 'org.freedesktop.PowerManagement', path: '/org/freedesktop/PowerManagement/Inhibit' };
 
 export interface Logind {
-  /** True once the app has asked to hear of a sleep in time. */
-  isHeard: () => Promise<boolean>;
+  /** True while the app holds an inhibitor lock that delays sleep. */
+  hasSleepLock: () => Promise<boolean>;
   announce: (event: 'suspend' | 'resume') => Promise<void>;
 }
 
 export async function startLogind(bus: Bus): Promise<Logind> {
   await bus.mock(LOGIND, '--template', 'logind');
   return {
-    async isHeard() {
+    async hasSleepLock() {
       const [locks] = await bus.call<[string[][]]>(LOGIND, `${LOGIND.name}.Manager.ListInhibitors`);
       return locks.some(([what]) => what === 'sleep');
     },
@@ -85,14 +85,14 @@ export async function startPanel(bus: Bus): Promise<Panel> {
         if (!found || !item) throw new Error(`The tray's menu does not offer "${label}".`);
         const click = `(${item[0]}, 'clicked', <0>, uint32 0)`;
         await bus.call(found.menu, 'com.canonical.dbusmenu.Event', click).catch((error: unknown) => {
-          // An app that is told to quit can be gone before it answers.
+          // An app that is told to quit can exit before it replies.
           if (!String(error).includes('NoReply')) throw error;
         });
       }).toPass({ timeout: 20_000 }),
   };
 }
 
-/** Returns a way to count the holds that keep the machine awake. */
+/** Returns a function that counts the inhibitors that keep the machine awake. */
 export async function startPowerManager(bus: Bus): Promise<() => Promise<number>> {
   await bus.mock(POWER, POWER.name, POWER.path, `${POWER.name}.Inhibit`);
   await bus.addMethod(POWER, 'Inhibit', 'ss', 'u', 'ret = 1');

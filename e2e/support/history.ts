@@ -12,16 +12,16 @@ import { processProbe } from '../../core/dist/platform/process-probe.js';
 import { tick } from '../../core/dist/features/schedules/ticker.js';
 import type { Sandbox } from '../../core/test/sandbox.ts';
 
-const BEAT_MS = 45_000;
+const HEARTBEAT_MS = 45_000;
 
-/** The past of a sandbox, lived through by the real engine under a test clock. */
+/** Gives a sandbox a past, by running the real engine in this process on a test clock. */
 export interface History {
   call: Call;
   now: () => number;
-  /** Lull is up: schedules fire, and their commands really run. It starts Lull again if it was stopped. */
+  /** Runs the engine for `ms`, starting it if needed. Schedules fire, and their commands really run. */
   stayUp: (ms: number) => Promise<void>;
   sleep: (ms: number) => void;
-  /** Ends Lull, cleanly or not, and lets time pass. One of the two must come last, before the app is launched. */
+  /** These end the engine, cleanly or not, and advance the clock. Call one of them before launching the app. */
   stop: (ms?: number) => Promise<void>;
   crash: (ms?: number) => Promise<void>;
 }
@@ -32,7 +32,7 @@ export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
 
   // oxlint-disable-next-line typescript/explicit-function-return-type
   function launch() {
-    // This process lives on, so the record names one with its id and another start time, which is dead to the app.
+    // This process keeps running, so the owner's record gets another start time. The app then sees that owner as dead.
     const self = JSON.stringify({ ...JSON.parse(processProbe.self()), start: `launch ${++launches}` });
     const processes = { ...processProbe, self: () => self };
     const runtime = compose<FolderOwner>(OWNER_FEATURES, {
@@ -65,7 +65,7 @@ export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
         const { fired, nextAt } = await tick(scheduleContext(runtime), runtime.stopping);
         if (fired > 0) await runtime.startDrain({}).report;
         if (clock.now() >= until) return;
-        clock.jump(Math.min(clock.now() + BEAT_MS, nextAt ?? until, until) - clock.now());
+        clock.jump(Math.min(clock.now() + HEARTBEAT_MS, nextAt ?? until, until) - clock.now());
       }
     },
     sleep: (ms) => clock.jump(ms),

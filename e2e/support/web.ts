@@ -8,7 +8,7 @@ import { appEnvironment, test as base, expect, openScreen } from './app.ts';
 
 export interface Server {
   url: string;
-  /** Ends it as a crash would. */
+  /** Kills the server with SIGKILL. */
   kill: () => Promise<void>;
 }
 
@@ -54,7 +54,7 @@ export const test = base.extend<Fixtures>({
     const browser = await chromium.launch({
       executablePath: findChromium(),
       env: appEnvironment(sandbox),
-      // Debian's Chromium would otherwise call its makers.
+      // Debian's Chromium would otherwise contact outside servers.
       args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     });
     const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { expect } from '../support/app.ts';
 import { serveWeb, test } from '../support/web.ts';
 
-test('the page says when its server has gone, and comes back with it', async ({
+test('the page reports that its server has stopped, and reconnects when it is back', async ({
   browse,
   server,
   sandbox,
@@ -29,7 +29,7 @@ test('the page says when its server has gone, and comes back with it', async ({
   await expect(page.getByText('The token in this address is no longer').first()).toBeVisible();
 });
 
-test('eight tabs all hear of a change, also once the first has closed', async ({ browse, sandbox }) => {
+test('eight tabs all receive a change, also once the first has closed', async ({ browse, sandbox }) => {
   const tabs = [];
   for (let count = 0; count < 8; count++) tabs.push(await browse());
   await sandbox.json('queue', 'pause', 'default');
@@ -88,7 +88,7 @@ test('a restore made in a browser leaves the page connected', async ({ browse, s
   await expect(page.getByRole('contentinfo')).toContainText('1 pending');
 });
 
-test('a page of another origin gets nothing done, even with the token', async ({
+test('a page of another origin cannot make a call, even with the token', async ({
   browse,
   server,
   sandbox,

@@ -44,8 +44,8 @@ export function buildApp(node) {
 }
 
 /**
- * Moves the files of `staging` into `dist`, and removes the others there. A running engine starts keepers
- * from core/dist, so no file that stays may be absent or half-written even for a moment.
+ * Moves the files of `staging` into `dist`, and removes every other file there. A running engine starts keepers
+ * from core/dist, so a file that is in both builds must never be missing or half-written.
  *
  * @param {string} staging
  * @param {string} dist

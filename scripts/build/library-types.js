@@ -1,5 +1,5 @@
-// Rolls the public declarations of a built core into library.d.ts. File by file, they would bring in the
-// core's insides, and with them the types of better-sqlite3 and Node, which a user may not have.
+// Bundles the public declarations of a built core into library.d.ts. As separate files they would import the
+// core's internal types, and through those the types of better-sqlite3 and Node, which a user may not have.
 import { isAbsolute, join } from 'node:path';
 import { build } from 'rolldown';
 import { dts } from 'rolldown-plugin-dts';

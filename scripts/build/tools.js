@@ -49,7 +49,7 @@ export function typescriptCommand(node, script, ...args) {
 }
 
 /**
- * Tools start further tools as plain `node`, which must be the same one.
+ * Puts `node` first on PATH, because tools start other tools as plain `node` and must get the same version.
  *
  * @param {string} node
  * @returns {NodeJS.ProcessEnv}

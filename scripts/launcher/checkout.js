@@ -9,7 +9,7 @@ export const LAUNCHER = join(ROOT, 'scripts', 'lull.js');
 export const IS_CHECKOUT = existsSync(join(ROOT, 'scripts', 'setup', 'main.js'));
 export const RUNTIME = IS_CHECKOUT ? join(ROOT, '.runtime') : userCache();
 
-/** Where the benchmark installs what Lull is compared with. */
+/** The folder for the other queues that the benchmark compares Lull with. */
 export const PEERS = join(RUNTIME, 'peers');
 
 export const FALLBACK_NODE_HOME = join(RUNTIME, 'node');

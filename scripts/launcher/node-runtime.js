@@ -24,7 +24,7 @@ export function ensureNode() {
   return FALLBACK_NODE;
 }
 
-/** @param {string} need Why this Node will not do. */
+/** @param {string} need Why the running Node is not enough. */
 export function ensureFallbackNode(need) {
   const state = () => `${CONDA_PACKAGE} ${capture([FALLBACK_NODE, '--version']).stdout}`;
   unlessStamped(FALLBACK_NODE_STAMP, state, () => install(`${need}. This is ${process.version}.`));

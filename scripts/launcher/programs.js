@@ -7,7 +7,7 @@ import { ROOT } from './checkout.js';
 /** @typedef {[file: string, ...args: string[]]} Command */
 
 /**
- * Runs a command in the checkout with its output shown, and tells whether it succeeded.
+ * Runs a command in the checkout with its output shown, and returns whether it succeeded.
  *
  * @param {Command} command
  * @param {SpawnSyncOptions} [options]
@@ -61,7 +61,7 @@ export function isRoot() {
 }
 
 /**
- * A command as a person would paste it into a shell.
+ * Quotes a command so that it can be pasted into a shell.
  *
  * @param {string[]} words
  */

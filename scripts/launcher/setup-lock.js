@@ -10,7 +10,7 @@ const POLL_MS = 250;
 const MAX_WAIT_MS = 30 * 60_000;
 
 /**
- * Keeps `npm start` in one terminal from installing over `npm test` in another.
+ * Runs `work` under a lock, so that `npm start` and `npm test` in two terminals never install or build at once.
  *
  * @template T
  * @param {() => T} work

@@ -3,11 +3,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { dirname, join } from 'node:path';
 
 /**
- * Does `work` unless the stamp says it was finished for the same `state`. The stamp is absent meanwhile,
- * so work that fails or is killed is done again.
+ * Runs `work` unless the stamp file records that it finished for the same `state`. The stamp is removed while
+ * `work` runs, so work that fails or is killed runs again next time.
  *
  * @param {string} stamp
- * @param {() => string} state Asked again after the work, so it can describe the work's results.
+ * @param {() => string} state Called again after the work, so it can describe the work's results.
  * @param {() => void} work
  */
 export function unlessStamped(stamp, state, work) {
@@ -27,7 +27,7 @@ export function isStamped(stamp, state) {
 }
 
 /**
- * Changes when a file in or under `paths` is added, removed or written.
+ * Returns a digest that changes when a file in or under `paths` is added, removed or written.
  *
  * @param {string[]} paths
  */

@@ -17,7 +17,7 @@ test('finished work is done again only when its state changes', () => {
   expect(work).toHaveBeenCalledTimes(2);
 });
 
-test('half-finished work is not trusted, even back in the state that was once finished', () => {
+test('after a failure the work runs again, even for a state that finished earlier', () => {
   const stamp = join(createFolder(), 'stamp');
   const work = vi.fn();
   const failing = vi.fn(() => {

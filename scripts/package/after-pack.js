@@ -2,11 +2,11 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Arch } from 'electron-builder';
 
-// Links to conda-forge's libraries in the fallback Electron, and what set-up and Electron's own build leave.
-const STRAYS = /^(\.lull-stamp|version|lib(EGL|GLESv2)\.so\..*|libvulkan\.so(\.1\..*)?)$/;
+// The fallback Electron's links to conda-forge's libraries, and files left by set-up and by Electron's own build.
+const UNWANTED_FILES = /^(\.lull-stamp|version|lib(EGL|GLESv2)\.so\..*|libvulkan\.so(\.1\..*)?)$/;
 
 /**
- * electron-builder's hook, between laying out the app and signing it.
+ * electron-builder calls this after it has copied the app, and before it signs it.
  *
  * @param {import('electron-builder').AfterPackContext} context
  */
@@ -15,9 +15,9 @@ export default function afterPack({ appOutDir, arch, electronPlatformName, packa
   const app = join(resources, 'app');
   keepOneBinary(app, `${electronPlatformName}-${Arch[arch]}.node`);
   rmSync(join(resources, 'default_app.asar'), { force: true });
-  // The fallback's libEGL is the system's loader in place of Chromium's own, and lacks its other half.
+  // The fallback's libEGL is the system's loader, not Chromium's own, and the libraries that it loads are missing.
   if (existsSync(join(appOutDir, 'libEGL.so.1'))) rmSync(join(appOutDir, 'libEGL.so'), { force: true });
-  for (const name of readdirSync(appOutDir)) if (STRAYS.test(name)) rmSync(join(appOutDir, name));
+  for (const name of readdirSync(appOutDir)) if (UNWANTED_FILES.test(name)) rmSync(join(appOutDir, name));
 }
 
 /**

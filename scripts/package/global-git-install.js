@@ -14,7 +14,7 @@ import { ROOT } from '../launcher/checkout.js';
 /**
  * To prepare a git URL, npm runs `npm install` in a temporary clone, and that inherits a -g. It then replaces the
  * half-installed package, dependencies and all, with a link to the clone, which is about to be deleted.
- * This puts a folder back and returns it, or returns null in any other kind of install.
+ * This replaces the link with an empty folder and returns its path. In any other kind of install it returns null.
  */
 export function reclaimGlobalFolder() {
   const { _PACOTE_NO_PREPARE_: preparing, npm_config_global_prefix: prefix } = process.env;
@@ -28,7 +28,7 @@ export function reclaimGlobalFolder() {
 }
 
 /**
- * Gives that folder the dependencies that it lost.
+ * Copies the production dependencies into the folder that `reclaimGlobalFolder` returned.
  *
  * @param {string} folder
  */

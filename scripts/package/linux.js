@@ -17,7 +17,7 @@ import { capture, isOnPath, run } from '../launcher/programs.js';
 
 /** @import { Command } from '../launcher/programs.js' */
 
-// What Electron and better-sqlite3 link or load. GTK brings the X11, ATK, Cairo, Pango and CUPS libraries.
+// What Electron and better-sqlite3 link or load. GTK depends on the X11, ATK, Cairo, Pango and CUPS libraries.
 const DEPENDS = [
   'libc6 (>= 2.34)',
   'libstdc++6 (>= 11)',
@@ -34,18 +34,18 @@ const DEPENDS = [
 const { author, description, version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 
 /**
- * Makes the archive and the deb beside `unpacked`, which it uses up.
+ * Makes the archive and the deb beside `unpacked`, and removes that folder.
  *
  * @param {string} unpacked electron-builder's folder.
- * @param {{ quick: boolean }} options `quick` trades size for time.
+ * @param {{ quick: boolean }} options `quick` compresses less, to save time.
  */
 export function packageLinux(unpacked, { quick }) {
   const app = join(dirname(unpacked), `lull-${version}-linux-${process.arch}`);
   renameSync(unpacked, app);
-  openToAll(app);
+  makeWorldReadable(app);
   announce(`Making ${app}.tar.gz`);
   const tar = ['--owner=0', '--group=0', '-I', quick ? 'gzip -1' : 'gzip', '-C', dirname(app)];
-  must(['tar', ...tar, '-cf', `${app}.tar.gz`, basename(app)]);
+  runOrFail(['tar', ...tar, '-cf', `${app}.tar.gz`, basename(app)]);
   if (isOnPath('dpkg-deb')) makeDeb(app, quick);
   else announce('There is no dpkg-deb on PATH, so no deb is made');
   rmSync(app, { recursive: true, force: true });
@@ -78,12 +78,19 @@ function makeDeb(app, quick) {
   }
   const sizeKiB = parseInt(capture(['du', '-sk', root]).stdout);
   writeFileSync(place('DEBIAN/control'), control(architecture, sizeKiB));
-  openToAll(root);
+  makeWorldReadable(root);
   // Where user namespaces are restricted, as on Ubuntu 24.04, Chromium's sandbox starts through this helper.
   chmodSync(join(root, 'usr/lib/lull/chrome-sandbox'), 0o4755);
 
   // xz would save a fifth of the size, and take minutes.
-  must(['dpkg-deb', '--root-owner-group', ...(quick ? ['-Znone'] : ['-Zgzip', '-z6']), '--build', root, deb]);
+  runOrFail([
+    'dpkg-deb',
+    '--root-owner-group',
+    ...(quick ? ['-Znone'] : ['-Zgzip', '-z6']),
+    '--build',
+    root,
+    deb,
+  ]);
   rmSync(root, { recursive: true });
 }
 
@@ -108,21 +115,21 @@ Description: ${description}
 }
 
 /**
- * A builder's umask must not decide who can run the package.
+ * Without this, the umask of whoever builds the package would decide who can run it.
  *
  * @param {string} folder
  */
-function openToAll(folder) {
+function makeWorldReadable(folder) {
   chmodSync(folder, 0o755);
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
-    if (entry.isDirectory()) openToAll(path);
+    if (entry.isDirectory()) makeWorldReadable(path);
     else if (entry.isFile()) chmodSync(path, statSync(path).mode & 0o100 ? 0o755 : 0o644);
   }
 }
 
 /** @param {Command} command */
-function must(command) {
+function runOrFail(command) {
   if (!run(command))
     throw new SetupError(`${command[0]} failed. Fix the cause shown above and run this again.`);
 }

@@ -1,4 +1,4 @@
-// Builds what a tarball holds. For `lull` it is the `prepare` script, the only one that a git URL runs.
+// Builds the contents of a tarball. For `lull` this is the `prepare` script, because an install from a git URL runs no other.
 import { buildCore } from '../build/build.js';
 import { reclaimGlobalFolder, restoreDependencies } from './global-git-install.js';
 import { reportFailure } from '../launcher/messages.js';

@@ -26,7 +26,7 @@ const PACKAGES = {
   'libudev.so.1': 'libudev1',
   'libXss.so.1': 'libxss1',
 };
-// Its dependencies bring a font and every library of Electron's that is not named above.
+// GTK's dependencies include a font, and every library that Electron needs and is not named above.
 const GTK = 'libgtk-3-0';
 // Debian 13 and Ubuntu 24.04 added "t64" to these names, and there "libasound2" can mean an OSS shim.
 const RENAMED = new Set([GTK, 'libasound2']);

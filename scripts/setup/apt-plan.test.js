@@ -34,7 +34,7 @@ test('root installs without sudo, and a sudoer without a prompt', () => {
   });
 });
 
-test('anyone else gets one command to paste', () => {
+test('a user who cannot install gets one command to paste', () => {
   expect(planPackages(['libasound.so.2'], { hasApt: true, privilege: 'none' }).message).toContain(
     "sudo apt-get update && sudo apt-get satisfy --no-install-recommends 'libasound2t64 | libasound2'",
   );

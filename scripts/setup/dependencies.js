@@ -37,7 +37,7 @@ function install(node) {
   const flags = ['--include=dev', '--include=optional', '--no-audit', '--no-fund'];
   // The `npm pack` or `npm install` that asks for a build passes its own flags down in the environment.
   flags.push('--prefix', ROOT, '--global=false', '--location=project', '--dry-run=false');
-  // npm ci would run node-gyp for better-sqlite3, which ships built. That needs Python, make and a download.
+  // npm ci would run node-gyp for better-sqlite3, which ships prebuilt. That needs Python, make and a download.
   if (!run([...npmCommand(node), 'ci', '--ignore-scripts', ...flags], { env: toolEnvironment(node) })) {
     throw new SetupError('npm ci failed. Fix the cause shown above and run this again.');
   }

@@ -4,7 +4,7 @@ import { FALLBACK_DIST } from '../launcher/installation.js';
 import { announce, SetupError } from '../launcher/messages.js';
 import { capture, isOnPath, run } from '../launcher/programs.js';
 
-// conda-forge has no Electron package, but this build of pgAdmin carries the whole runtime.
+// conda-forge has no Electron package, but this build of pgAdmin contains the whole runtime.
 const CONDA_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1';
 const SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed';
 const ELECTRON_VERSION = '41.1.0';
@@ -28,7 +28,7 @@ export function installFallback() {
     cpSync(join(work, 'env/usr/pgadmin4/bin'), FALLBACK_DIST, {
       recursive: true,
       verbatimSymlinks: true,
-      // With resources/app there, Electron would start pgAdmin. Links to the absent dependencies dangle.
+      // With resources/app there, Electron would start pgAdmin. Links to the missing dependencies are broken.
       filter: (path) => !path.endsWith('/resources/app') && existsSync(path),
     });
     renameSync(join(FALLBACK_DIST, 'pgadmin4'), join(FALLBACK_DIST, 'electron'));

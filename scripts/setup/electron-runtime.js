@@ -16,7 +16,7 @@ import { isStamped, unlessStamped } from '../launcher/stamps.js';
  * @typedef {object} Electron
  * @property {string} dist Its folder.
  * @property {string} executable
- * @property {NodeJS.ProcessEnv} env What makes `require('electron')` find that executable.
+ * @property {NodeJS.ProcessEnv} env The variables that make `require('electron')` find that executable.
  */
 
 /**
@@ -31,7 +31,7 @@ export function ensureElectron(node) {
   const own = { dist, executable: executableIn(dist), env: {} };
   if (existsSync(DOWNLOAD_STAMP) && isExecutable(own.executable)) return own;
 
-  // Naming the wanted version gives the download another try after each upgrade.
+  // The stamp includes the wanted version, so that the download is tried again after each upgrade.
   const { version } = JSON.parse(readFileSync(join(ELECTRON_PACKAGE, 'package.json'), 'utf8'));
   const state = () => `in place of ${version}, ${isExecutable(executableIn(FALLBACK_DIST))}`;
   if (isStamped(FALLBACK_STAMP, state())) return overridden(FALLBACK_DIST);

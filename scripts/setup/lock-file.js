@@ -5,8 +5,8 @@ import { ROOT } from '../launcher/checkout.js';
 const LOCK_FILE = join(ROOT, 'package-lock.json');
 
 /**
- * better-sqlite3 ships built, and says so with `gypfile: false`. npm drops that whenever it writes a lock file,
- * and then runs node-gyp. An install from a git URL reads our lock file, so it would need Python and make.
+ * better-sqlite3 ships prebuilt, and declares `gypfile: false`. npm drops that field whenever it writes a lock file,
+ * and then runs node-gyp. An install from a git URL reads this lock file, so it would need Python and make.
  */
 export function markPrebuilt() {
   const lock = JSON.parse(readFileSync(LOCK_FILE, 'utf8'));

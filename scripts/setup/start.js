@@ -1,9 +1,9 @@
 import { LAUNCHER, ROOT } from '../launcher/checkout.js';
-import { handOver } from '../launcher/hand-over.js';
+import { replaceProcess } from '../launcher/replace-process.js';
 import { sandboxFlags } from '../launcher/installation.js';
 import { announce, reportFailure } from '../launcher/messages.js';
 import { prepareBuild, prepareElectron, prepareTools } from './prepare.js';
-import { checkSandbox } from './sandbox.js';
+import { checkSandbox } from './chromium-sandbox.js';
 import { electronEnvironment, hasDisplay, userEnvironment } from './user-environment.js';
 
 // Where npm's shell execs this script, one Ctrl-C arrives twice: from the terminal, and passed on by npm.
@@ -27,7 +27,7 @@ async function openApp(node) {
   const env = electronEnvironment(options.env);
   if (!args.includes('--no-sandbox')) checkSandbox(executable, env);
   stopWithNpm();
-  await handOver(executable, [...sandboxFlags(), ROOT, ...args], { ...options, env });
+  await replaceProcess(executable, [...sandboxFlags(), ROOT, ...args], { ...options, env });
 }
 
 /** @param {string} node */
@@ -36,11 +36,11 @@ async function serve(node) {
     'There is no display (neither DISPLAY nor WAYLAND_DISPLAY is set), so Lull runs headless: lull serve --web',
   );
   stopWithNpm();
-  // A later `--web PORT` takes the place of this one.
-  await handOver(node, ['--', LAUNCHER, 'serve', '--web', ...args], options);
+  // A later `--web PORT` overrides this one.
+  await replaceProcess(node, ['--', LAUNCHER, 'serve', '--web', ...args], options);
 }
 
-/** npm passes SIGTERM to its shell only. dash dies of it, and would leave Lull running. */
+/** npm sends SIGTERM only to its shell. dash then exits, and would leave Lull running. */
 function stopWithNpm() {
   if (process.env.npm_lifecycle_event === undefined) return;
   const watch = setInterval(() => {
@@ -48,6 +48,6 @@ function stopWithNpm() {
     clearInterval(watch);
     process.kill(process.pid, 'SIGTERM');
   }, 500);
-  // These reach the whole group and end the shell too. Lull then has its signal, and may be ignoring it.
+  // These signals reach the whole group and end the shell too. Lull has then received one, and must not get a second.
   for (const signal of ['SIGHUP', 'SIGTERM']) process.on(signal, () => clearInterval(watch));
 }

@@ -5,7 +5,7 @@ import { hasDisplay, userEnvironment } from './user-environment.js';
 const npmPath = ['/src/lull/node_modules/.bin', '/node_modules/.bin', '/usr/lib/npm/lib/node-gyp-bin'];
 const userPath = ['/home/ada/node_modules/.bin', '/usr/bin'];
 
-test("npm's additions go, and what the user set stays", () => {
+test("npm's variables are removed, and the user's are kept", () => {
   const user = { NODE_OPTIONS: '--no-warnings', NPM_TOKEN: 'x', COLORTERM: 'truecolor' };
   const underNpm = {
     ...user,

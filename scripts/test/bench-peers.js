@@ -11,7 +11,7 @@ const LIBRARIES = ['plainjob@0.0.14'];
 const PROGRAMS = ['pueue=4.0.3'];
 
 /**
- * Installs what the benchmark compares Lull with, apart from the project's own dependencies. BullMQ is one of those.
+ * Installs the queues that the benchmark compares Lull with. BullMQ is left out, as it is already a dependency.
  *
  * @param {string} node
  */

@@ -18,6 +18,7 @@ export async function runChecks(steps, node) {
     lint: tool(node, 'oxlint', '--type-aware'),
     'types of electron and scripts': tool(node, 'tsc', '-p', '.'),
     'types of the renderer': tool(node, 'tsc', '-p', 'renderer'),
+    'types of e2e and bench': tool(node, 'tsc', '-p', 'e2e'),
     'layers, cycles, tables and clocks': typescriptCommand(node, 'scripts/test/rules/main.js'),
     'dead code and dependencies': tool(node, 'knip', '--no-progress', '--no-config-hints'),
   };

@@ -8,8 +8,8 @@ import { constants } from 'node:os';
 const RELAYED = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2', 'SIGWINCH'];
 
 /**
- * Stands in for exec, which Node 20 lacks: the program gets this process's stdio and signals, and each
- * ends with the other. Rejects if the program cannot be started.
+ * Emulates exec, which Node 20 lacks. The program gets this process's stdio and signals, and when either
+ * process ends, so does the other. Rejects if the program cannot be started.
  *
  * @param {string} file
  * @param {string[]} args
@@ -17,7 +17,7 @@ const RELAYED = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2',
  *   A signal that repeats within `echoMs` is relayed once.
  * @returns {Promise<never>}
  */
-export async function handOver(file, args, { echoMs = 0, ...options } = {}) {
+export async function replaceProcess(file, args, { echoMs = 0, ...options } = {}) {
   if (process.platform === 'win32') {
     // The console gives Ctrl-C to both processes, and Windows ends a child with its parent.
     process.on('SIGINT', () => {});
@@ -26,7 +26,7 @@ export async function handOver(file, args, { echoMs = 0, ...options } = {}) {
   }
 
   const watchdog = startWatchdog();
-  // Listening comes first, or a signal could end this process while the child is starting.
+  // The listeners are added first, or a signal could end this process while the child is starting.
   for (const signal of RELAYED) {
     let relayedAt = -Infinity;
     process.on(signal, () => {
@@ -35,13 +35,13 @@ export async function handOver(file, args, { echoMs = 0, ...options } = {}) {
       child.kill(signal);
     });
   }
-  // In our process group the child would get Ctrl-C twice: from the terminal, and relayed.
+  // In this process's group the child would get Ctrl-C twice: from the terminal, and relayed.
   const child = spawn(file, args, { ...options, stdio: 'inherit', detached: true });
   if (child.pid !== undefined) watchdog.stdin.write(`${child.pid}\n`);
   suspendTogether(child);
 
   const [code, signal] = await once(child, 'exit').finally(() => watchdog.kill('SIGKILL'));
-  return signal === null ? process.exit(code) : dieOf(signal);
+  return signal === null ? process.exit(code) : exitWithSignal(signal);
 }
 
 /**
@@ -62,7 +62,7 @@ function suspendTogether(child) {
   process.once('SIGTSTP', () => {
     // The kernel discards SIGTSTP for a process that leads its own session.
     child.kill('SIGSTOP');
-    // With no listener left this stops us, and returns on `fg` or `bg`.
+    // With no listener left, this call suspends the process and returns on `fg` or `bg`.
     process.kill(process.pid, 'SIGTSTP');
     suspendTogether(child);
     child.kill('SIGCONT');
@@ -73,7 +73,7 @@ function suspendTogether(child) {
  * @param {NodeJS.Signals} signal
  * @returns {never}
  */
-function dieOf(signal) {
+function exitWithSignal(signal) {
   process.removeAllListeners(signal);
   process.kill(process.pid, signal);
   // Node survives some signals, such as SIGPIPE.

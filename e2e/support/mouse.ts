@@ -3,14 +3,14 @@ import { promisify } from 'node:util';
 
 let moves = 0;
 
-/** Real input, which resets the display's idle clock. */
+/** Sends real input, which resets the display's idle time. */
 export async function moveMouse(): Promise<void> {
   moves += 1;
   await promisify(execFile)('xdotool', ['mousemove', String(1 + (moves % 2)), '1']);
 }
 
 /**
- * Keeps the display in use while `work` goes on. Its idle clock runs on from test to test, so a test that
+ * Keeps moving the mouse while `work` runs. The display's idle time is not reset between tests, so a test that
  * depends on it begins with this.
  */
 export async function whilePresent<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -2,15 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sandbox } from '../core/test/sandbox.ts';
 import { APP_ARGUMENTS, test } from '../e2e/support/app.ts';
 import { beginHistory } from '../e2e/support/history.ts';
-import { judge, report } from './figures.ts';
-import { familyMb, residentMb, watchProcessor } from './gauges.ts';
+import { checkTarget, report } from './figures.ts';
+import { processTreeMb, residentMb, watchCpu } from './process-metrics.ts';
 import { BARE_ARGUMENTS, startElectron } from './windows.ts';
 
 // V8 compacts its heap, and the first backup is made, within half a minute of the start.
 const SETTLE_MS = 45_000;
 const WATCH_MS = 60_000;
 
-/** None is due within ten hours. */
+/** Adds 100 schedules, none of which is due within ten hours. */
 async function addSchedules(sandbox: Sandbox): Promise<void> {
   const history = beginHistory(sandbox, 0);
   const hour = (new Date().getUTCHours() + 12) % 24;
@@ -24,33 +24,33 @@ async function addSchedules(sandbox: Sandbox): Promise<void> {
   await history.stop();
 }
 
-async function judgeProcessor(pid: number): Promise<void> {
+async function reportCpuShare(pid: number): Promise<void> {
   await sleep(SETTLE_MS);
-  const share = watchProcessor(pid);
+  const share = watchCpu(pid);
   await sleep(WATCH_MS);
-  judge('% of a core', share(), { atMost: 0.1 });
+  checkTarget('% of a core', share(), { atMost: 0.1 });
 }
 
 test('at rest with 100 schedules, headless', async ({ sandbox }) => {
   await addSchedules(sandbox);
   const pid = Number((await sandbox.serve()).pid);
-  await judgeProcessor(pid);
-  judge('resident memory, MB', residentMb(pid), { atMost: 100 });
+  await reportCpuShare(pid);
+  checkTarget('resident memory, MB', residentMb(pid), { atMost: 100 });
 });
 
 test('at rest with 100 schedules, the window closed', async ({ sandbox }) => {
   await addSchedules(sandbox);
   const app = await startElectron(sandbox, APP_ARGUMENTS);
-  const open = familyMb(app.pid);
+  const open = processTreeMb(app.pid);
   await app.withPage((page) => page.close());
-  await judgeProcessor(app.pid);
-  const closed = familyMb(app.pid);
+  await reportCpuShare(app.pid);
+  const closed = processTreeMb(app.pid);
   await app.end();
 
   // One after the other, or each would be charged with half of the pages they share.
   const window = await startElectron(sandbox, BARE_ARGUMENTS);
   await sleep(SETTLE_MS);
-  const bare = familyMb(window.pid);
+  const bare = processTreeMb(window.pid);
   report({ 'window open, MB': open, 'window closed, MB': closed, 'a bare window, MB': bare });
-  judge('closed ÷ a bare window', closed / bare, { atMost: 1 });
+  checkTarget('closed ÷ a bare window', closed / bare, { atMost: 1 });
 });

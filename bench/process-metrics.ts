@@ -7,21 +7,21 @@ function megabytes(pid: number, file: string, field: string): number {
   return Number(kilobytes) / 1024;
 }
 
-/** One file of each of the process's threads. */
-function ofThreads(pid: number, file: string): string[] {
+/** Reads one /proc file for each thread of the process. */
+function readThreadFiles(pid: number, file: string): string[] {
   return readdirSync(`/proc/${pid}/task`).flatMap((thread) => {
     try {
       return readFileSync(`/proc/${pid}/task/${thread}/${file}`, 'utf8');
     } catch {
-      // It has just ended.
+      // The thread has just ended.
       return [];
     }
   });
 }
 
-function family(pid: number): number[] {
-  const children = ofThreads(pid, 'children').flatMap((ids) => ids.split(' ').filter(Boolean));
-  return [pid, ...children.map(Number).flatMap(family)];
+function processTree(pid: number): number[] {
+  const children = readThreadFiles(pid, 'children').flatMap((ids) => ids.split(' ').filter(Boolean));
+  return [pid, ...children.map(Number).flatMap(processTree)];
 }
 
 export function residentMb(pid: number): number {
@@ -29,15 +29,15 @@ export function residentMb(pid: number): number {
 }
 
 /** The proportional set size of a process and its descendants, which counts a shared page once. */
-export function familyMb(pid: number): number {
-  return family(pid).reduce((sum, member) => sum + megabytes(member, 'smaps_rollup', 'Pss'), 0);
+export function processTreeMb(pid: number): number {
+  return processTree(pid).reduce((sum, member) => sum + megabytes(member, 'smaps_rollup', 'Pss'), 0);
 }
 
-/** Answers with the way to read the share of one core, in %, that a process and its descendants have used since. */
-export function watchProcessor(pid: number): () => number {
+/** Returns a function that gives the share of one core, in %, that a process and its descendants have used since this call. */
+export function watchCpu(pid: number): () => number {
   const nanoseconds = (): Map<string, number> =>
     new Map(
-      family(pid).flatMap((member) =>
+      processTree(pid).flatMap((member) =>
         readdirSync(`/proc/${member}/task`).map((thread) => [
           thread,
           parseInt(readFileSync(`/proc/${member}/task/${thread}/schedstat`, 'utf8')),
@@ -51,7 +51,7 @@ export function watchProcessor(pid: number): () => number {
   };
 }
 
-/** Answers with the way to read the longest stall of the main process's event loop from now on, in ms. */
+/** Returns a function that gives the longest stall of the main process's event loop since this call, in ms. */
 export async function watchStalls(electron: App['electron']): Promise<() => Promise<number>> {
   const delays = await electron.evaluateHandle(() => {
     const histogram = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution: 5 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sandboxAdvice } from './sandbox.js';
+import { sandboxAdvice } from './chromium-sandbox.js';
 
 test.skipIf(process.platform === 'win32')('a sandbox failure gets the command that fixes it', () => {
   const stderr = 'FATAL: The SUID sandbox helper binary was found, but is not configured correctly.';
@@ -8,6 +8,6 @@ test.skipIf(process.platform === 'win32')('a sandbox failure gets the command th
   );
 });
 
-test('another failure is not blamed on the sandbox', () => {
+test('another failure gets no advice about the sandbox', () => {
   expect(sandboxAdvice('/apps/electron', 'Missing X server or $DISPLAY')).toBeUndefined();
 });

@@ -6,17 +6,17 @@ import { expect } from '../e2e/support/app.ts';
 import { perSecond } from './figures.ts';
 
 /** Calls the running engine over its socket, since starting the CLI would take longer than what is measured. */
-export async function callEngine({ home }: Sandbox): Promise<Call> {
-  let line: Connection | null = null;
-  await expect.poll(async () => (line = await Connection.open(home))).not.toBeNull();
+export async function connectToEngine({ home }: Sandbox): Promise<Call> {
+  let connection: Connection | null = null;
+  await expect.poll(async () => (connection = await Connection.open(home))).not.toBeNull();
   return async (method, input) => {
-    const reply = await line?.request(method, input);
-    if (!reply) throw new Error('The engine has left.');
+    const reply = await connection?.request(method, input);
+    if (!reply) throw new Error('The engine has closed the connection.');
     return unwrap<typeof method>(reply);
   };
 }
 
-/** Jobs a second, from resuming a paused queue until the catalog has settled its last job. */
+/** Returns jobs a second, from resuming a paused queue until the catalog has settled its last job. */
 export async function resumedRate(call: Call, name: string): Promise<number> {
   const { succeeded, pending } = await call('jobs.count', {});
   return perSecond(pending, async () => {

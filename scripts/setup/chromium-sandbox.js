@@ -10,7 +10,7 @@ import { fingerprint, unlessStamped } from '../launcher/stamps.js';
  */
 export function checkSandbox(electron, env) {
   if (process.platform !== 'linux' || isRoot()) return;
-  // The check starts Electron, which is too slow to do every time. A restart can change the kernel's rules.
+  // The check starts Electron, which is too slow to do every time. A reboot can change the kernel's settings.
   const bootId = capture(['cat', '/proc/sys/kernel/random/boot_id']).stdout;
   const state = () => `${process.getuid?.()} ${fingerprint([electron])} ${bootId}`;
   unlessStamped(join(RUNTIME, 'stamps', 'sandbox'), state, () => {
