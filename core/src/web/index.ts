@@ -1,2 +1,1 @@
 export { readConsoleFile } from './console-files.ts';
-export { serveWeb } from './server.ts';

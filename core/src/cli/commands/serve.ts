@@ -41,7 +41,7 @@ function noteMissed(range: MissedRange): void {
   note(`${what} ${REASON_WORDS[range.reason]}. ${describeCause(range.cause)}.`);
 }
 
-/** Returns a function that prints the result of each attempt to take the data folder. That throws if `lull serve` must exit. */
+/** The reporter prints the result of each attempt to take the data folder, and throws if `lull serve` must exit. */
 function createReporter(
   { session, options, answer }: Cli<ServeFlags>,
   url: string | null,

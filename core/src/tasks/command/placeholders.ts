@@ -47,8 +47,8 @@ function escapeFor(text: string, quoting: Quoting): string {
 }
 
 /**
- * Puts variables in place of a shell line's placeholders. A file's name is never part of the line, so it is never parsed. The
- * script of an inner shell gets the variable and not its value, or that shell would parse the name.
+ * Puts variables in place of a shell line's placeholders, so that the shell never parses a file's name. The script of
+ * an inner shell gets the variable and not its value, or that shell would parse the name.
  */
 function replacePlaceholders(line: string, refer = reference): string {
   let [result, from] = ['', 0];
