@@ -34,7 +34,7 @@ export function withOptionFlags(command: Command, heading: string, options: List
       ? new Option(flag, `${help}; repeatable`).argParser(repeated)
       : new Option(flag, help);
     // Only for help. Commander must not check values: it would refuse `none`, and would quote a password.
-    option.argChoices = type.choices && Object.keys(type.choices);
+    option.argChoices = type.shape === 'choice' ? Object.keys(type.choices ?? {}) : undefined;
     command.addOption(option);
     if (negatedHelp) command.option(flagName(entry).replace('--', '--no-'), negatedHelp);
   }

@@ -13,7 +13,7 @@ export function BatchChoice(choice: Binding<string>): ReactNode {
     <Select
       label="Batch"
       options={options}
-      hint="Each run looks through its folder again, for new, changed and failed files."
+      hint="Each run scans its folder again for new, changed and failed files."
       {...choice}
     />
   );

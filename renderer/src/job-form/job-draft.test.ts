@@ -8,7 +8,7 @@ const DEFAULTS = { queue: 'default', priority: 'normal' };
 const read = (typed: Partial<JobDraft>): ReturnType<typeof readJob> =>
   readJob({ ...BLANK_JOB, command: 'true', ...typed }, NOW);
 
-test('blank fields are left to the engine', () => {
+test('blank fields are left out, so the engine uses its defaults', () => {
   expect(read({ name: '  ' })).toEqual({ job: { command: 'true', ...DEFAULTS } });
 });
 
@@ -27,8 +27,8 @@ test('every option of a command reaches the job', () => {
     read({
       ...same,
       attempts: '3',
-      backoff: '90s',
-      timeout: '1h',
+      backoffMs: '90s',
+      timeoutMs: '1h',
       env: 'A=b=c\n\nEMPTY=',
       start: 'in',
       delay: '10m',
@@ -63,11 +63,11 @@ test('only the chosen way to start counts', () => {
 
 test.each<[Partial<JobDraft>, keyof JobDraft, string]>([
   [{ command: ' ' }, 'command', 'Give a command'],
-  [{ timeout: '10' }, 'timeout', 'has no unit. Write a duration like'],
-  [{ backoff: '0' }, 'backoff', 'longer than zero'],
+  [{ timeoutMs: '10' }, 'timeoutMs', 'has no unit. Write a duration like'],
+  [{ backoffMs: '0' }, 'backoffMs', 'longer than zero'],
   [{ attempts: '1.5' }, 'attempts', 'not a whole number'],
   [{ attempts: '10001' }, 'attempts', 'at most 10,000'],
-  [{ env: 'A=1\nB' }, 'env', 'Line 2 has no "="'],
+  [{ env: 'A=1\nB' }, 'env', 'Line 2: A variable has no "="'],
   [{ env: 'A B=1' }, 'env', '"A B"'],
   [{ start: 'in' }, 'delay', 'how long to wait'],
   [{ start: 'at', time: '2027-02-30' }, 'time', 'is not a time'],
@@ -77,8 +77,8 @@ test.each<[Partial<JobDraft>, keyof JobDraft, string]>([
   expect(read(typed)).toEqual({ errors: { [field]: expect.stringContaining(words) } });
 });
 
-test('all that is wrong is told at once', () => {
-  expect(read({ command: '', timeout: 'soon', start: 'at' })).toEqual({
-    errors: { command: expect.any(String), timeout: expect.any(String), time: expect.any(String) },
+test('all errors are reported at once', () => {
+  expect(read({ command: '', timeoutMs: 'soon', start: 'at' })).toEqual({
+    errors: { command: expect.any(String), timeoutMs: expect.any(String), time: expect.any(String) },
   });
 });

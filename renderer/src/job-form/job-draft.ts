@@ -5,7 +5,7 @@ import type { FieldErrors } from '../data/fields.ts';
 import { BLANK_SPEC, readSpec } from './spec-draft.ts';
 import type { SpecDraft } from './spec-draft.ts';
 
-/** A spec, and what only a single job has: when it starts and what it merges with. */
+/** A spec, with the fields that only a single job has: its start time and its merge key. */
 export interface JobDraft extends SpecDraft {
   start: 'now' | 'in' | 'at';
   delay: string;

@@ -1,65 +1,72 @@
+import { JOB_OPTIONS } from '@lull/core/internal/contract';
+import type { JobOptionField, OptionEntry } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { Field, Select } from '../ui/fields.tsx';
-import type { Bind } from '../ui/form.tsx';
-import { PathField } from '../ui/path-field.tsx';
+import { Button } from '../ui/button.tsx';
+import type { Bind, Binding } from '../ui/form.tsx';
 import { NeedFields } from './need-fields.tsx';
+import { ExtraOptions, OptionField } from './option-fields.tsx';
+import { extraOptionsFor } from './spec-draft.ts';
 import type { SpecDraft } from './spec-draft.ts';
 
-const ON_CRASH = [
-  ['', 'Default'],
-  ['rerun', 'Run it again'],
-  ['fail', 'Fail it'],
-] as const;
-
-export function RunFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
-  if (bind.kind.value === 'batch' || bind.kind.value === 'workflow') return <NeedFields {...bind.needs} />;
+function CommandOrRequestFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
   const isRequest = bind.kind.value === 'http';
   const method = bind.method.value.trim() || (bind.body.value ? 'POST' : 'GET');
   const isSafeRequest = isRequest && /^(GET|HEAD)$/i.test(method);
+  const multiline = Object.keys(bind.multilineEnv.value);
+  const propsOf = (field: Exclude<JobOptionField, 'needs'>): Binding<string> & { option: OptionEntry } => ({
+    option: JOB_OPTIONS[field],
+    ...bind[field],
+  });
   return (
     <>
-      <NeedFields {...bind.needs} />
       <div className="grid grid-cols-3 gap-3">
-        <Field label="Attempts" placeholder={isSafeRequest ? '5' : '1'} {...bind.attempts} />
-        <Field label="Backoff" placeholder="20s" hint="Doubles with each retry." {...bind.backoff} />
-        <Field
-          label="Timeout"
+        <OptionField placeholder={isSafeRequest ? '5' : '1'} {...propsOf('attempts')} />
+        <OptionField placeholder="20s" hint="Doubles with each retry." {...propsOf('backoffMs')} />
+        <OptionField
           placeholder={isRequest ? 'Default' : 'None'}
           hint="Such as 90s or 1h30m."
-          {...bind.timeout}
+          {...propsOf('timeoutMs')}
         />
       </div>
       {!isRequest && (
         <div className="grid grid-cols-3 gap-3">
-          <Field code label="Shell" placeholder="/bin/sh" {...bind.shell} />
+          <OptionField placeholder="/bin/sh" {...propsOf('shell')} />
           <div className="col-span-2">
-            <Field code lines={1} label="Standard input" placeholder="None" {...bind.stdin} />
+            <OptionField placeholder="None" {...propsOf('stdin')} />
           </div>
         </div>
       )}
-      <Field
-        code
-        lines={2}
-        label="Variables"
-        hint="NAME=value, one a line. They are stored with the job."
-        {...bind.env}
-      />
+      <OptionField hint="NAME=value, one on each line. They are stored with the job." {...propsOf('env')} />
+      {multiline.length > 0 && (
+        <div className="flex items-center gap-2 text-small text-muted">
+          Variables that span lines are kept as they are: {multiline.join(', ')}.
+          <Button small onPress={() => bind.multilineEnv.onChange({})}>
+            Remove them
+          </Button>
+        </div>
+      )}
       <div className="grid grid-cols-3 gap-3">
         <div className="col-span-2">
-          <PathField
-            kind="file"
-            label="Env file"
-            hint="For secrets: read at each run, and never stored."
-            {...bind.envFile}
-          />
+          <OptionField hint="For secrets: read at each run, and never stored." {...propsOf('envFile')} />
         </div>
-        <Select
+        <OptionField
           label="If a crash loses its run"
-          options={ON_CRASH}
           hint={isRequest && !isSafeRequest ? 'By default it fails.' : 'By default it runs again.'}
-          {...bind.onCrash}
+          {...propsOf('onCrash')}
         />
       </div>
+    </>
+  );
+}
+
+/** The job options under "More options". */
+export function RunFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
+  const action = bind.kind.value;
+  return (
+    <>
+      <NeedFields {...bind.needs} />
+      {(action === 'command' || action === 'http') && <CommandOrRequestFields bind={bind} />}
+      <ExtraOptions options={extraOptionsFor(action)} added={bind.extraOptions} bind={bind} />
     </>
   );
 }

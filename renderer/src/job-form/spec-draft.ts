@@ -1,107 +1,94 @@
-import { jobSpec, LullError, messageOf } from '@lull/core/internal/contract';
-import type { JobSpec, OnCrash, Priority } from '@lull/core/internal/contract';
-import { FieldReader, positiveDuration, trimmed, wholeNumber } from '../data/fields.ts';
+import {
+  actionOf,
+  formatCommand,
+  JOB_OPTION_LIST,
+  JOB_OPTIONS,
+  jobSpec,
+  messageOf,
+  optionValuesOf,
+  patchSpec,
+} from '@lull/core/internal/contract';
+import type { Action, JobOption, JobOptionField, JobSpec, SpecPatch } from '@lull/core/internal/contract';
+import { FieldReader } from '../data/fields.ts';
 import type { FieldErrors } from '../data/fields.ts';
-import { readNeed } from './need-draft.ts';
+import { needDraftOf, readNeed } from './need-draft.ts';
 import type { NeedDraft } from './need-draft.ts';
+import { optionDraftOf, readOptions } from './option-draft.ts';
+import type { OptionDraft } from './option-draft.ts';
 
-/** What to run and how, as typed. A blank field leaves the choice to the engine. */
-export interface SpecDraft {
-  kind: 'command' | 'http' | 'batch' | 'workflow';
-  workflow: string;
-  batch: string;
+/** A job's action and options as typed. */
+export interface SpecDraft extends Omit<OptionDraft<typeof JOB_OPTIONS>, 'needs'> {
+  kind: Action;
   command: string;
   url: string;
-  method: string;
-  headers: string;
-  body: string;
-  name: string;
-  queue: string;
-  priority: Priority;
-  cwd: string;
-  shell: string;
-  stdin: string;
-  attempts: string;
-  backoff: string;
-  timeout: string;
-  onCrash: OnCrash | '';
-  env: string;
-  envFile: string;
+  batch: string;
+  workflow: string;
   needs: NeedDraft[];
+  /** Variables with a line break in their value, which the `env` field cannot show. */
+  multilineEnv: Record<string, string>;
+  /** The options that were added with "Add an option". */
+  extraOptions: string[];
 }
 
-export const BLANK_SPEC: SpecDraft = {
-  kind: 'command',
-  workflow: '',
-  batch: '',
-  command: '',
-  url: '',
-  method: '',
-  headers: '',
-  body: '',
-  name: '',
-  queue: 'default',
-  priority: 'normal',
-  cwd: '',
-  shell: '',
-  stdin: '',
-  attempts: '',
-  backoff: '',
-  timeout: '',
-  onCrash: '',
-  env: '',
-  envFile: '',
-  needs: [],
+const COMMON: JobOptionField[] = ['name', 'queue', 'priority', 'needs'];
+const RUN: JobOptionField[] = ['attempts', 'backoffMs', 'timeoutMs', 'env', 'envFile', 'onCrash'];
+
+/** The options that SpecFields and RunFields lay out. Any other is offered on request, so do not add new ones here. */
+const LAID_OUT: Record<Action, JobOptionField[]> = {
+  command: [...COMMON, ...RUN, 'cwd', 'shell', 'stdin'],
+  http: [...COMMON, ...RUN, 'method', 'headers', 'body'],
+  batch: COMMON,
+  workflow: [...COMMON, 'cwd'],
 };
 
-/** Each line split at its first separator. */
-function pairs(text: string, separator: string, example: string): [string, string][] {
-  return text.split('\n').flatMap((line, index): [string, string][] => {
-    if (line.trim() === '') return [];
-    const at = line.indexOf(separator);
-    if (at < 0)
-      throw new LullError(
-        'invalid',
-        `Line ${index + 1} has no "${separator}".`,
-        `Write each like ${example}`,
-      );
-    return [[line.slice(0, at).trim(), line.slice(at + 1)]];
-  });
+export function extraOptionsFor(action: Action): JobOption[] {
+  return JOB_OPTION_LIST.filter(
+    ({ field, actions }) => actions[action] === 'uses' && !LAID_OUT[action].includes(field),
+  );
 }
 
-function readRequest(draft: SpecDraft, fields: FieldReader<SpecDraft>): JobSpec['http'] {
+export function draftOf(spec: JobSpec): SpecDraft {
+  const kind = actionOf(spec) ?? 'command';
+  const values = optionValuesOf(spec);
+  const { queue = 'default', priority = 'normal' } = spec;
+  const variables = Object.groupBy(Object.entries(spec.env ?? {}), ([, value]) =>
+    /[\r\n]/.test(value) ? 'multiline' : 'plain',
+  );
+  const env = Object.fromEntries(variables.plain ?? []);
   return {
-    url: fields.required('url', 'Give the address to request, such as https://example.com/ping.'),
-    method: fields.optional('method', (text) => text.trim().toUpperCase()),
-    headers: fields.optional('headers', (text) =>
-      pairs(text, ':', 'Accept: application/json').map(([name, value]): [string, string] => [
-        name,
-        value.trim(),
-      ]),
-    ),
-    body: draft.body || undefined,
+    ...optionDraftOf(JOB_OPTIONS, { ...values, env, queue, priority }),
+    kind,
+    command: formatCommand(spec.command ?? ''),
+    url: spec.http?.url ?? '',
+    batch: spec.batch ?? '',
+    workflow: spec.workflow?.text ?? '',
+    needs: spec.needs?.map(needDraftOf) ?? [],
+    multilineEnv: Object.fromEntries(variables.multiline ?? []),
+    extraOptions: extraOptionsFor(kind).flatMap(({ field }) => (values[field] === undefined ? [] : [field])),
   };
 }
 
-function readWork(draft: SpecDraft, fields: FieldReader<SpecDraft>): JobSpec {
-  if (draft.kind === 'batch') return { batch: fields.required('batch', 'Choose the batch to run again.') };
-  if (draft.kind === 'workflow') {
-    fields.required('workflow', 'Write the workflow to start.');
-    return { workflow: { text: draft.workflow }, cwd: fields.optional('cwd', trimmed) };
+export const BLANK_SPEC = draftOf({});
+
+function readAction(draft: SpecDraft, fields: FieldReader<SpecDraft>): SpecPatch {
+  switch (draft.kind) {
+    case 'command':
+      return {
+        command: fields.required('command', 'Give a command to run, as you would type it in a shell.'),
+      };
+    case 'http':
+      return {
+        http: {
+          url: fields.required('url', 'Give the address to request, such as https://example.com/ping.'),
+        },
+        method: draft.method.trim().toUpperCase() || undefined,
+      };
+    case 'batch':
+      return { batch: fields.required('batch', 'Choose the batch to run again.') };
+    case 'workflow':
+      fields.required('workflow', 'Write the workflow to start.');
+      return { workflow: { text: draft.workflow } };
   }
-  const surroundings = {
-    timeoutMs: fields.optional('timeout', positiveDuration),
-    env: fields.optional('env', (text) => Object.fromEntries(pairs(text, '=', 'NAME=value'))),
-    envFile: fields.optional('envFile', trimmed),
-  };
-  if (draft.kind === 'http') return { http: readRequest(draft, fields), ...surroundings };
-  return {
-    command: fields.required('command', 'Give a command to run, as you would type it in a shell.'),
-    cwd: fields.optional('cwd', trimmed),
-    shell: fields.optional('shell', trimmed),
-    stdin: draft.stdin || undefined,
-    ...surroundings,
-  };
 }
 
 function readNeeds({ needs }: SpecDraft, fields: FieldReader<SpecDraft>): JobSpec['needs'] {
@@ -113,26 +100,19 @@ function readNeeds({ needs }: SpecDraft, fields: FieldReader<SpecDraft>): JobSpe
   }
 }
 
-/** The spec is only to be used when there are no errors. */
+/** Reads only the fields that the form shows for the chosen action. Use the spec only if there are no errors. */
 export function readSpec(draft: SpecDraft): { spec: JobSpec; errors: FieldErrors<SpecDraft> } {
   const fields = new FieldReader(draft);
-  // A workflow's steps have attempts of their own, and the engine refuses any for the whole.
-  const retries = draft.kind !== 'workflow';
-  const spec: JobSpec = {
-    ...readWork(draft, fields),
-    name: fields.optional('name', trimmed),
-    queue: draft.queue,
-    priority: draft.priority,
-    attempts: retries ? fields.optional('attempts', wholeNumber) : undefined,
-    backoffMs: retries ? fields.optional('backoff', positiveDuration) : undefined,
-    onCrash: draft.onCrash || undefined,
-    needs: readNeeds(draft, fields),
-  };
+  const shown = [
+    ...JOB_OPTION_LIST.filter(({ field }) => field !== 'needs' && LAID_OUT[draft.kind].includes(field)),
+    ...extraOptionsFor(draft.kind).filter(({ field }) => draft.extraOptions.includes(field)),
+  ];
+  const values: SpecPatch = readOptions(shown, draft, fields);
+  if ('env' in values && Object.keys(draft.multilineEnv).length > 0)
+    values.env = { ...draft.multilineEnv, ...values.env };
+  const spec = patchSpec({}, { ...values, needs: readNeeds(draft, fields), ...readAction(draft, fields) });
 
-  for (const { path, message } of jobSpec.safeParse(spec).error?.issues ?? []) {
-    const field = String(path[0] === 'http' ? path[1] : path[0]).replace(/Ms$/, '') as keyof SpecDraft;
-    const subject = field === 'headers' ? `Header ${Number(path[2]) + 1}` : 'This';
-    fields.refuse(field, `${subject} ${message}.`);
-  }
+  for (const { path, message } of jobSpec.safeParse(spec).error?.issues ?? [])
+    fields.refuse(path[path[0] === 'http' ? 1 : 0] as keyof SpecDraft, `This ${message}.`);
   return { spec, errors: fields.errors };
 }

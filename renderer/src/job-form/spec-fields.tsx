@@ -1,3 +1,4 @@
+import { JOB_OPTIONS } from '@lull/core/internal/contract';
 import { FolderSync, Globe, SquareTerminal, Workflow } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
@@ -6,10 +7,10 @@ import type { FieldErrors } from '../data/fields.ts';
 import { Disclosure } from '../ui/disclosure.tsx';
 import { Field, Select } from '../ui/fields.tsx';
 import type { Bind } from '../ui/form.tsx';
-import { PathField } from '../ui/path-field.tsx';
 import { Segments } from '../ui/segments.tsx';
 import { WorkflowFields } from './workflow-fields.tsx';
 import { BatchChoice } from './batch-choice.tsx';
+import { OptionField } from './option-fields.tsx';
 import { RunFields } from './run-fields.tsx';
 import type { SpecDraft } from './spec-draft.ts';
 
@@ -39,20 +40,16 @@ const KINDS = [
     </>,
   ],
 ] as const;
-const ITSELF = {
+const DEFAULT_NAMES = {
   command: 'The command itself',
   http: 'The request itself',
-  batch: 'After the batch',
-  workflow: 'After the workflow',
+  batch: 'Named after the batch',
+  workflow: 'Named after the workflow',
 };
-export const PRIORITY_OPTIONS = [
-  ['high', 'High'],
-  ['normal', 'Normal'],
-  ['low', 'Low'],
-] as const;
+export const PRIORITY_OPTIONS = Object.entries(JOB_OPTIONS.priority.type.choices ?? {});
 
-/** Every other field is under the disclosure. */
-const IN_VIEW = new Set([
+/** Every other field is under "More options". */
+const ALWAYS_VISIBLE = new Set([
   'kind',
   'workflow',
   'batch',
@@ -67,11 +64,13 @@ const IN_VIEW = new Set([
   'cwd',
 ]);
 
-/** Whether anything under the disclosure is filled in, and so must not start out hidden. */
+/** Whether anything under "More options" is filled in, so that it must start out expanded. */
 export function usesMoreOptions<Draft extends SpecDraft>(draft: Draft, blank: Draft): boolean {
   return Object.entries(draft).some(
     ([field, value]) =>
-      !IN_VIEW.has(field) && JSON.stringify(value) !== JSON.stringify(blank[field as keyof Draft]),
+      !ALWAYS_VISIBLE.has(field) &&
+      field !== 'extraOptions' &&
+      JSON.stringify(value) !== JSON.stringify(blank[field as keyof Draft]),
   );
 }
 
@@ -79,17 +78,19 @@ function RequestFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
   return (
     <>
       <div className="grid grid-cols-[6rem_1fr] gap-3">
-        <Field code label="Method" placeholder={bind.body.value ? 'POST' : 'GET'} {...bind.method} />
+        <OptionField
+          option={JOB_OPTIONS.method}
+          placeholder={bind.body.value ? 'POST' : 'GET'}
+          {...bind.method}
+        />
         <Field code label="URL" placeholder="https://" {...bind.url} />
       </div>
-      <Field
-        code
-        lines={2}
-        label="Headers"
-        hint="Name: value, one a line. $NAME stands for a variable or a value in the env file."
+      <OptionField
+        option={JOB_OPTIONS.headers}
+        hint="Name: value, one on each line. $NAME stands for a variable or a value in the env file."
         {...bind.headers}
       />
-      <Field code lines={2} label="Body" {...bind.body} />
+      <OptionField option={JOB_OPTIONS.body} lines={2} {...bind.body} />
     </>
   );
 }
@@ -98,13 +99,13 @@ interface Props {
   bind: Bind<SpecDraft>;
   errors: FieldErrors<SpecDraft>;
   startExpanded: boolean;
-  /** The form has a name of its own, which comes first and which the jobs take. */
+  /** A schedule's form starts with the schedule's name, which its jobs take by default. */
   ofSchedule?: boolean;
-  /** More fields for under the disclosure. */
+  /** More fields to show under "More options". */
   children?: ReactNode;
 }
 
-/** The fields of a `SpecDraft`, for any form that says what to run and how. */
+/** The fields of a `SpecDraft`, for the forms of a job and of a schedule. */
 export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }: Props): ReactNode {
   const queue = bind.queue;
   const names = useRead('queues.list', {}).data?.map(({ name }) => name) ?? [];
@@ -112,7 +113,7 @@ export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }
   const kind = bind.kind.value;
 
   const [expanded, setExpanded] = useState(startExpanded);
-  const hidesError = Object.entries(errors).some(([field, error]) => error && !IN_VIEW.has(field));
+  const hidesError = Object.entries(errors).some(([field, error]) => error && !ALWAYS_VISIBLE.has(field));
   if (hidesError && !expanded) setExpanded(true);
 
   return (
@@ -128,7 +129,7 @@ export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }
             placeholder="What you would type in a terminal"
             {...bind.command}
           />
-          <PathField kind="folder" label="Folder" placeholder="Your home folder" {...bind.cwd} />
+          <OptionField option={JOB_OPTIONS.cwd} placeholder="Your home folder" {...bind.cwd} />
         </>
       )}
       {kind === 'http' && <RequestFields bind={bind} />}
@@ -137,7 +138,7 @@ export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }
       <div className="grid grid-cols-[2fr_1fr_1fr] gap-3">
         <Field
           label={ofSchedule ? 'Job title' : 'Name'}
-          placeholder={ofSchedule ? 'The schedule’s name' : ITSELF[kind]}
+          placeholder={ofSchedule ? 'The schedule’s name' : DEFAULT_NAMES[kind]}
           {...bind.name}
         />
         <Select label="Queue" options={queues} {...queue} />

@@ -18,7 +18,7 @@ export interface ValueType<Value = unknown> {
   fileSchema: z.ZodType;
   /** Where the word `none` unsets the option. `never` if that word is a valid value. */
   unsetByNone: 'never' | 'in-edits' | 'always';
-  /** The words for each value of a `choice`. */
+  /** The words for each value of a `choice` or a `switch`. */
   choices?: Record<string, string>;
   /** Reads one flag's argument, so one item of a list or map. Null unsets the option. */
   parse(text: string): Value | null;
@@ -105,6 +105,7 @@ export const SWITCH: ValueType<boolean> = {
   shape: 'switch',
   schema: z.boolean(),
   fileSchema: z.boolean(),
+  choices: { true: 'Yes', false: 'No' },
   parse(text) {
     if (/^(true|yes|on|false|no|off)$/i.test(text)) return /^(true|yes|on)$/i.test(text);
     throw new LullError('invalid', `"${text}" is not true or false.`, 'Write one of the two.');

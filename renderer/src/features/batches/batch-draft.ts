@@ -1,9 +1,9 @@
 import type { Batch, BatchSpec, JobSpec, Starter } from '@lull/core/internal/contract';
 import { FieldReader, trimmed } from '../../data/fields.ts';
 import type { FieldErrors } from '../../data/fields.ts';
-import { BLANK_SPEC, readSpec } from '../../job-form/spec-draft.ts';
+import { BLANK_SPEC, draftOf, readSpec } from '../../job-form/spec-draft.ts';
 import type { SpecDraft } from '../../job-form/spec-draft.ts';
-import { draftOf, editSpec } from '../../job-form/spec-edit.ts';
+import { editSpec } from '../../job-form/spec-edit.ts';
 import { joinPatterns, splitPatterns } from './patterns.ts';
 
 export interface BatchDraft extends SpecDraft {

@@ -1,13 +1,12 @@
 import {
-  commandPayload,
   formatCommand,
-  formatDuration,
   formatTime,
+  JOB_OPTION_LIST,
   jobSpec,
-  requestPayload,
+  parsePayload,
   workflowDetail,
 } from '@lull/core/internal/contract';
-import type { CommandPayload, JobDetail, RequestPayload } from '@lull/core/internal/contract';
+import type { JobDetail, SpecPatch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Code, Facts, Section } from '../../ui/layout.tsx';
@@ -16,52 +15,27 @@ import { Link } from '../../ui/link.tsx';
 const code = (text: string | null | undefined): ReactNode => (text ? <Code>{text}</Code> : null);
 const json = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
 
-function surroundings({
-  env = {},
-  envFile,
-  timeoutMs,
-}: CommandPayload | RequestPayload): Record<string, ReactNode> {
-  return {
-    Variables: code(
-      Object.entries(env)
-        .map((pair) => pair.join('='))
-        .join('\n'),
-    ),
-    'Env file': code(envFile),
-    Timeout: timeoutMs && formatDuration(timeoutMs),
-  };
+/** A fact for each job option that has a value. */
+function optionFacts(values: SpecPatch): Record<string, ReactNode> {
+  const facts = JOB_OPTION_LIST.flatMap(({ field, label, type }) => {
+    const value = values[field] ?? null;
+    if (value === null) return [];
+    const isProse = type.shape === 'word' || type.choices;
+    return [[label, isProse ? type.describe(value) : code(type.format(value).join('\n'))] as const];
+  });
+  return Object.fromEntries(facts);
 }
 
-function Payload({ job: { kind, payload } }: { job: JobDetail }): ReactNode {
-  const command = kind === 'command' && commandPayload.safeParse(payload).data;
-  if (command) {
-    return (
-      <Facts
-        facts={{
-          Command: code(formatCommand(command.command)),
-          File: code(command.file?.path),
-          Folder: code(command.cwd),
-          Shell: code(command.shell),
-          'Standard input': code(command.stdin),
-          ...surroundings(command),
-          PATH: code(command.path),
-        }}
-      />
-    );
+function Payload({ job }: { job: JobDetail }): ReactNode {
+  const { kind, payload } = job;
+  const known = parsePayload(job);
+  if (known && 'command' in known) {
+    const command = { Command: code(formatCommand(known.command)), File: code(known.file?.path) };
+    return <Facts facts={{ ...command, ...optionFacts(known), PATH: code(known.path) }} />;
   }
-  const request = kind === 'http' && requestPayload.safeParse(payload).data;
-  if (request) {
-    const headers = request.headers?.map((pair) => pair.join(': ')).join('\n');
-    return (
-      <Facts
-        facts={{
-          Request: code(`${request.method} ${request.url}`),
-          Headers: code(headers),
-          Body: code(request.body),
-          ...surroundings(request),
-        }}
-      />
-    );
+  if (known) {
+    const options = optionFacts({ ...known, method: null });
+    return <Facts facts={{ Request: code(`${known.method} ${known.url}`), ...options }} />;
   }
   const batch = kind === 'batch' && jobSpec.pick({ batch: true }).loose().safeParse(payload).data?.batch;
   if (batch)
@@ -106,7 +80,7 @@ export function Details({ job }: { job: JobDetail }): ReactNode {
             Priority: job.priority,
             Needs: job.needs.length > 0 ? job.needs.map((need, index) => <p key={index}>{need}</p>) : null,
             Attempts: `${job.attempts} of ${job.maxAttempts}`,
-            'After a crash': job.onCrash === 'rerun' ? 'runs again' : 'fails',
+            ...optionFacts({ backoffMs: job.backoffMs, onCrash: job.onCrash }),
             Key: code(job.key),
             Subject: code(job.subject),
             Batch: job.batch,

@@ -1,29 +1,26 @@
-import { exactDuration, LIMITS, SCHEDULE_DEFAULTS } from '@lull/core/internal/contract';
-import type { CatchUp, Overlap, ScheduleSettings } from '@lull/core/internal/contract';
-import { FieldReader, positiveDuration, wholeNumber } from '../../data/fields.ts';
+import { listOptions, SCHEDULE_DEFAULTS, SCHEDULE_SETTINGS } from '@lull/core/internal/contract';
+import type { ScheduleSettings } from '@lull/core/internal/contract';
+import { FieldReader } from '../../data/fields.ts';
 import type { FieldErrors } from '../../data/fields.ts';
+import { optionDraftOf, readOptions } from '../../job-form/option-draft.ts';
+import type { OptionDraft } from '../../job-form/option-draft.ts';
 
-/** A schedule's policies as typed. A blank field means the default. */
-export interface PolicyDraft {
-  tz: string;
-  catchUp: CatchUp;
-  window: string;
-  catchUpMax: string;
-  overlap: Overlap | '';
-  jitter: string;
-  alertAfter: string;
+/** A schedule's settings as typed. */
+export interface PolicyDraft extends OptionDraft<typeof SCHEDULE_SETTINGS> {
+  /** The settings that were added with "Add an option". */
+  extraSettings: string[];
 }
 
+const SETTINGS = listOptions(SCHEDULE_SETTINGS);
+
+/** The settings that PolicyFields lays out. Any other is offered on request. */
+const LAID_OUT = ['tz', 'catchUp', 'windowMs', 'catchUpMax', 'overlap', 'jitterMs', 'alertAfterMs'];
+export const EXTRA_SETTINGS = SETTINGS.filter(({ field }) => !LAID_OUT.includes(field));
+
 export function policiesOf(settings: ScheduleSettings): PolicyDraft {
-  return {
-    tz: settings.tz ?? '',
-    catchUp: settings.catchUp ?? SCHEDULE_DEFAULTS.catchUp,
-    window: exactDuration(settings.windowMs),
-    catchUpMax: String(settings.catchUpMax ?? ''),
-    overlap: settings.overlap ?? '',
-    jitter: exactDuration(settings.jitterMs),
-    alertAfter: exactDuration(settings.alertAfterMs),
-  };
+  const catchUp = settings.catchUp ?? SCHEDULE_DEFAULTS.catchUp;
+  const draft = optionDraftOf(SCHEDULE_SETTINGS, { ...settings, catchUp });
+  return { ...draft, extraSettings: EXTRA_SETTINGS.flatMap(({ field }) => (draft[field] ? [field] : [])) };
 }
 
 export function readPolicies(draft: PolicyDraft): {
@@ -31,14 +28,8 @@ export function readPolicies(draft: PolicyDraft): {
   errors: FieldErrors<PolicyDraft>;
 } {
   const fields = new FieldReader(draft);
-  const settings = {
-    tz: draft.tz || null,
-    catchUp: draft.catchUp,
-    windowMs: fields.optional('window', positiveDuration) ?? null,
-    catchUpMax: fields.optional('catchUpMax', (text) => wholeNumber(text, LIMITS.catchUpRuns)) ?? null,
-    overlap: draft.overlap || null,
-    jitterMs: fields.optional('jitter', positiveDuration) ?? null,
-    alertAfterMs: fields.optional('alertAfter', positiveDuration) ?? null,
-  };
+  const shown = SETTINGS.filter(({ field }) => [...LAID_OUT, ...draft.extraSettings].includes(field));
+  const values = readOptions(shown, draft, fields);
+  const settings = Object.fromEntries(SETTINGS.map(({ field }) => [field, values[field] ?? null]));
   return { settings, errors: fields.errors };
 }

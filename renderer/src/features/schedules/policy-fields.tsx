@@ -8,9 +8,11 @@ import {
 } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { ExtraOptions } from '../../job-form/option-fields.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Field, Select } from '../../ui/fields.tsx';
 import type { Bind } from '../../ui/form.tsx';
+import { EXTRA_SETTINGS } from './policy-draft.ts';
 import type { PolicyDraft } from './policy-draft.ts';
 
 const CATCH_UPS = catchUp.options.map((policy) => [policy, CATCH_UP_WORDS[policy]] as const);
@@ -25,7 +27,14 @@ function zoneOptions(chosen: string): [string, string][] {
 }
 
 export function PolicyFields({ bind }: { bind: Bind<PolicyDraft> }): ReactNode {
-  const advanced = [bind.tz, bind.window, bind.catchUpMax, bind.overlap, bind.jitter];
+  const advanced = [
+    bind.tz,
+    bind.windowMs,
+    bind.catchUpMax,
+    bind.overlap,
+    bind.jitterMs,
+    ...EXTRA_SETTINGS.map(({ field }) => bind[field]),
+  ];
   const [expanded, setExpanded] = useState(advanced.some(({ value }) => value !== ''));
   if (!expanded && advanced.some(({ error }) => error)) setExpanded(true);
   return (
@@ -36,7 +45,7 @@ export function PolicyFields({ bind }: { bind: Bind<PolicyDraft> }): ReactNode {
           label="Alert me if it has not succeeded for"
           placeholder="Never"
           hint="Such as 48h."
-          {...bind.alertAfter}
+          {...bind.alertAfterMs}
         />
       </div>
       <Disclosure label="Zone, overlap and limits" expanded={expanded} onChange={setExpanded} />
@@ -47,9 +56,9 @@ export function PolicyFields({ bind }: { bind: Bind<PolicyDraft> }): ReactNode {
           <Field
             label="Do not catch up runs older than"
             placeholder={formatDuration(SCHEDULE_DEFAULTS.windowMs)}
-            {...bind.window}
+            {...bind.windowMs}
           />
-          <Field label="Vary the start by up to" placeholder="Start on time" {...bind.jitter} />
+          <Field label="Vary the start by up to" placeholder="Start on time" {...bind.jitterMs} />
           {(bind.catchUp.value === 'all' || bind.catchUpMax.value !== '') && (
             <Field
               label="Maximum runs to catch up"
@@ -59,6 +68,7 @@ export function PolicyFields({ bind }: { bind: Bind<PolicyDraft> }): ReactNode {
           )}
         </div>
       )}
+      {expanded && <ExtraOptions options={EXTRA_SETTINGS} added={bind.extraSettings} bind={bind} />}
     </>
   );
 }

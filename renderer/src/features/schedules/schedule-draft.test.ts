@@ -25,7 +25,7 @@ test('a form that was not touched changes nothing', () => {
 });
 
 test('a duration is shown in full', () => {
-  expect(scheduleDraftOf(STORED)).toMatchObject({ jitter: '1h 30m 15s', timeout: '1h 30m 15s 1ms' });
+  expect(scheduleDraftOf(STORED)).toMatchObject({ jitterMs: '1h 30m 15s', timeoutMs: '1h 30m 15s 1ms' });
 });
 
 test('changing one option of the job keeps all the others as they were', () => {
@@ -39,7 +39,7 @@ test('editing the variables keeps one that spans lines', () => {
 });
 
 test('a policy that is cleared goes back to its default', () => {
-  expect(edit({ jitter: '', overlap: '' })).toEqual({
+  expect(edit({ jitterMs: '', overlap: '' })).toEqual({
     input: { name: 'report', jitterMs: null, overlap: null },
   });
 });
@@ -68,8 +68,8 @@ test('the timing of a task defined in code can be edited', () => {
 
 test('every error in a new schedule is reported at once', () => {
   const said = expect.any(String);
-  expect(readNew({ ...BLANK_SCHEDULE, time: 'noon', jitter: '5' })).toEqual({
-    errors: { schedule: said, command: said, time: said, jitter: said },
+  expect(readNew({ ...BLANK_SCHEDULE, time: 'noon', jitterMs: '5' })).toEqual({
+    errors: { schedule: said, command: said, time: said, jitterMs: said },
   });
 });
 

@@ -1,10 +1,10 @@
 import type { Input, ScheduleDetail } from '@lull/core/internal/contract';
 import type { FieldErrors } from '../../data/fields.ts';
-import { BLANK_SPEC, readSpec } from '../../job-form/spec-draft.ts';
+import { BLANK_SPEC, draftOf, readSpec } from '../../job-form/spec-draft.ts';
 import type { SpecDraft } from '../../job-form/spec-draft.ts';
 import { policiesOf, readPolicies } from './policy-draft.ts';
 import type { PolicyDraft } from './policy-draft.ts';
-import { changes, draftOf, editSpec } from '../../job-form/spec-edit.ts';
+import { changes, editSpec } from '../../job-form/spec-edit.ts';
 import { BLANK_TIMING, readTiming, timingOf } from './timing-draft.ts';
 import type { TimingDraft } from './timing-draft.ts';
 

@@ -19,7 +19,6 @@ import { Warnings } from '../../ui/warnings.tsx';
 import { PolicyFields } from './policy-fields.tsx';
 import { readEdit, readNew } from './schedule-draft.ts';
 import type { ScheduleDraft } from './schedule-draft.ts';
-import { unshownVariables } from '../../job-form/spec-edit.ts';
 import { readTiming } from './timing-draft.ts';
 import { TimingFields } from './timing-fields.tsx';
 import { TimingPreview } from './timing-preview.tsx';
@@ -80,7 +79,6 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
   }
 
   const verb = stored ? 'Save' : 'Add';
-  const unshown = unshownVariables(stored?.job ?? {}).map(([name]) => name);
   const buttons = (
     <>
       <Button
@@ -119,13 +117,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
               bind={bind}
               errors={specPart(errors)}
               startExpanded={usesMoreOptions(specPart(draft), BLANK_SPEC)}
-            >
-              {unshown.length > 0 && (
-                <p className="text-small text-muted">
-                  Variables that span lines are kept as they are: {unshown.join(', ')}.
-                </p>
-              )}
-            </SpecFields>
+            />
           )}
         </div>
         <div className="flex min-w-0 flex-col gap-3 border-l pl-5">
