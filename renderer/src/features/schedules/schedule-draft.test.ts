@@ -38,6 +38,20 @@ test('editing the variables keeps one that spans lines', () => {
   });
 });
 
+test('variables that span lines can be removed', () => {
+  expect(edit({ multilineEnv: {}, env: '' })).toEqual({
+    input: { name: 'report', job: { ...JOB, env: undefined } },
+  });
+});
+
+test('an option with no field of its own is read only while it is added to the form', () => {
+  const http = { url: 'http://a.test/' };
+  const stored = { ...STORED, job: { http, cwd: '/srv' } };
+  expect(scheduleDraftOf(stored).extraOptions).toEqual(['cwd']);
+  expect(edit({ cwd: '/opt' }, stored)).toEqual({ input: { name: 'report', job: { http, cwd: '/opt' } } });
+  expect(edit({ extraOptions: [] }, stored)).toEqual({ input: { name: 'report', job: { http } } });
+});
+
 test('a policy that is cleared goes back to its default', () => {
   expect(edit({ jitterMs: '', overlap: '' })).toEqual({
     input: { name: 'report', jitterMs: null, overlap: null },

@@ -1,0 +1,304 @@
+import { Ajv } from 'ajv';
+import { createElement } from 'react';
+import { renderToStaticMarkup } from 'react-dom/server';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { stringify } from 'yaml';
+import { Details } from '../../renderer/src/features/inspector/details.tsx';
+import { draftOf, readSpec } from '../../renderer/src/job-form/spec-draft.ts';
+import { editSpec } from '../../renderer/src/job-form/spec-edit.ts';
+import type { Installation } from '../src/cli/installation.ts';
+import { buildProgram } from '../src/cli/main.ts';
+import { Session } from '../src/cli/session.ts';
+import {
+  JOB_OPTION_LIST,
+  listOptions,
+  optionValuesOf,
+  QUEUE_SETTINGS,
+  queueDefaults,
+  SCHEDULE_SETTINGS,
+  type JobDetail,
+  type JobOptionField,
+  type JobSpec,
+} from '../src/contract/index.ts';
+import { jsonSchemaOf } from '../src/features/config/json-schemas.ts';
+import { createSandbox } from './world.ts';
+
+interface Sample {
+  /** As typed after `lull add`. */
+  flags: string[];
+  /** As written in a config or workflow file. */
+  keys: Record<string, unknown>;
+  /** As the API and a stored spec have it. */
+  value: unknown;
+  /** As `show` prints it. */
+  shown: string;
+  /** As a job has it, if that differs from `value`. */
+  planned?: unknown;
+}
+
+const ADDRESS = 'http://127.0.0.1:1/';
+
+/** Each option of the table needs a sample here. */
+const SAMPLES: Record<JobOptionField, Sample> = {
+  name: { flags: ['--name', 'Backup'], keys: { name: 'Backup' }, value: 'Backup', shown: 'Backup' },
+  queue: { flags: ['--queue', 'idle'], keys: { queue: 'idle' }, value: 'idle', shown: 'idle' },
+  priority: { flags: ['--priority', 'low'], keys: { priority: 'low' }, value: 'low', shown: 'low' },
+  attempts: { flags: ['--attempts', '731'], keys: { attempts: 731 }, value: 731, shown: '731' },
+  backoffMs: { flags: ['--backoff', '90s'], keys: { backoff: '90s' }, value: 90_000, shown: '1m 30s' },
+  timeoutMs: { flags: ['--timeout', '90m'], keys: { timeout: '90m' }, value: 5_400_000, shown: '1h 30m' },
+  onCrash: { flags: ['--on-crash', 'fail'], keys: { onCrash: 'fail' }, value: 'fail', shown: 'Fail it' },
+  cwd: { flags: ['--cwd', '/srv/site'], keys: { cwd: '/srv/site' }, value: '/srv/site', shown: '/srv/site' },
+  env: {
+    flags: ['--env', 'ONE=a=b', '--env', 'TWO='],
+    keys: { env: { ONE: 'a=b', TWO: '' } },
+    value: { ONE: 'a=b', TWO: '' },
+    shown: 'TWO',
+  },
+  envFile: { flags: ['--env-file', '/a.env'], keys: { envFile: '/a.env' }, value: '/a.env', shown: '/a.env' },
+  needs: {
+    flags: ['--needs', 'ac', '--needs', 'online:nas:445'],
+    keys: { needs: ['ac', 'online:nas:445'] },
+    value: ['ac', 'online:nas:445'],
+    shown: 'nas:445',
+    planned: ['mains power', 'nas:445 to be online'],
+  },
+  shell: { flags: ['--shell', 'zsh'], keys: { shell: 'zsh' }, value: 'zsh', shown: 'zsh' },
+  stdin: { flags: ['--stdin', ' fed\n'], keys: { stdin: ' fed\n' }, value: ' fed\n', shown: 'fed' },
+  method: { flags: ['--method', 'PATCH'], keys: { method: 'PATCH' }, value: 'PATCH', shown: 'PATCH' },
+  headers: {
+    flags: ['--header', 'Accept: a:b', '--header', 'X-Trace: 1'],
+    keys: { header: ['Accept: a:b', 'X-Trace: 1'] },
+    value: [
+      ['Accept', 'a:b'],
+      ['X-Trace', '1'],
+    ],
+    shown: 'X-Trace',
+  },
+  body: { flags: ['--body', ' sent\n'], keys: { body: ' sent\n' }, value: ' sent\n', shown: 'sent' },
+};
+
+/** A data folder with no engine, so no job runs. The CLI runs in this process. */
+function open() {
+  const sandbox = createSandbox();
+  const { call } = new Session(sandbox.home);
+  async function lull(...words: string[]): Promise<string> {
+    let printed = '';
+    const spies = [
+      vi.spyOn(process.stdout, 'write').mockImplementation((text) => Boolean((printed += String(text)))),
+      vi.spyOn(process.stderr, 'write').mockReturnValue(true),
+    ];
+    const argv = ['--home', sandbox.home, ...words];
+    try {
+      await buildProgram(argv, {} as Installation).parseAsync(argv, { from: 'user' });
+    } finally {
+      for (const spy of spies) spy.mockRestore();
+    }
+    return printed;
+  }
+  async function apply(text: string): Promise<void> {
+    const { problems } = await call('config.apply', { file: sandbox.path('lull.yaml'), text, adopt: true });
+    expect(problems).toEqual([]);
+  }
+  const schedule = () => call('schedules.get', { name: 's' });
+  return { call, lull, apply, schedule, stored: async () => (await schedule()).job ?? {} };
+}
+
+const fits = (kind: 'config' | 'workflow', file: object): boolean =>
+  new Ajv({ strict: false }).validate(jsonSchemaOf(kind), file);
+
+describe.each(JOB_OPTION_LIST)('the job option $key', ({ field, key, actions, target, type }) => {
+  const sample = SAMPLES[field];
+  if (!sample) throw new Error(`Add a sample of ${field} to SAMPLES.`);
+  const { flags, value, planned = value } = sample;
+  const isRequest = actions.command !== 'uses';
+  const words = [...flags, ...(isRequest ? ['--http', ADDRESS] : ['--', 'true'])];
+  const keys = { ...sample.keys, ...(isRequest ? { http: ADDRESS } : { run: 'true' }) };
+  const bare: JobSpec = isRequest ? { http: { url: ADDRESS } } : { command: 'true' };
+  const spec: JobSpec =
+    target === 'request' ? { http: { url: ADDRESS, [field]: value } } : { ...bare, [field]: value };
+
+  const inSpec = (each: JobSpec | undefined): unknown => each && optionValuesOf(each)[field];
+  const inJob = (job: JobDetail): unknown =>
+    Reflect.get({ ...job, attempts: job.maxAttempts, ...(job.payload as object) }, field);
+  const shown = expect.stringContaining(sample.shown.toLowerCase());
+
+  test('reaches a job from its flag and from the API, and both show and the inspector show it', async () => {
+    const { call, lull } = open();
+    await lull('add', ...words);
+    await call('jobs.add', spec);
+    const [fromFlag, fromApi] = [await call('jobs.get', { id: 1 }), await call('jobs.get', { id: 2 })];
+    expect([inJob(fromFlag), inJob(fromApi)]).toEqual([planned, planned]);
+    expect((await lull('show', '1')).toLowerCase()).toEqual(shown);
+    // The inspector has the job's name in its heading.
+    const details =
+      field === 'name' ? fromFlag.name : renderToStaticMarkup(createElement(Details, { job: fromFlag }));
+    expect(details.replace(/<[^>]*>/g, ' ').toLowerCase()).toEqual(shown);
+  });
+
+  test('is read from a config file that fits the schema, is exported, and is applied again', async () => {
+    const [here, there] = [open(), open()];
+    const config = { schedules: { s: { cron: '@daily', ...keys } } };
+    await here.apply(stringify(config));
+    const exported = await here.call('config.export', {});
+    await there.apply(exported.text);
+    expect([inSpec(await here.stored()), inSpec(await there.stored())]).toEqual([value, value]);
+    expect([fits('config', config), fits('config', exported.config)]).toEqual([true, true]);
+  });
+
+  test('is read from a workflow step that fits the schema', async () => {
+    const { call } = open();
+    const workflow = { name: 'w', steps: [keys] };
+    await call('workflows.start', { text: stringify(workflow) });
+    // A step's job is named after its workflow too.
+    expect(inJob(await call('jobs.get', { id: 1 }))).toEqual(field === 'name' ? 'w: Backup' : planned);
+    expect(fits('workflow', workflow)).toBe(true);
+  });
+
+  test('is set on a schedule, shown, kept by another edit, and unset', async () => {
+    const { lull, stored } = open();
+    await lull('schedule', 'add', 's', '@daily', ...words);
+    expect((await lull('schedule', 'show', 's')).toLowerCase()).toEqual(shown);
+    const flag = flags[0] ?? '';
+    const unsetters = [
+      ['--unset', flag.slice(2)],
+      ['--unset', key],
+      ...(type.unsetByNone === 'never' || type.shape === 'switch' ? [] : [[flag, 'none']]),
+    ];
+    const other = field === 'name' ? ['--priority', 'high'] : ['--name', 'Other'];
+    for (const unsetter of unsetters) {
+      await lull('schedule', 'edit', 's', ...other);
+      expect(inSpec(await stored())).toEqual(value);
+      await lull('schedule', 'edit', 's', ...unsetter);
+      await lull('schedule', 'edit', 's', ...other);
+      expect(inSpec(await stored())).toBeUndefined();
+      await lull('schedule', 'edit', 's', ...flags);
+    }
+  });
+
+  test("is kept by the console's draft, and can be set and cleared there", () => {
+    const [filled, blank] = [readSpec(draftOf(spec)), readSpec(draftOf(bare))];
+    expect([inSpec(filled.spec), filled.errors]).toEqual([value, {}]);
+    expect(editSpec(spec, filled.spec)).toBeUndefined();
+    expect(inSpec(editSpec(bare, filled.spec))).toEqual(value);
+    // The queue and the priority are chosen from lists, so clearing them is choosing the default.
+    const cleared = { queue: 'default', priority: 'normal' }[field as string];
+    expect(editSpec(spec, blank.spec)).toEqual({ ...bare, [field]: cleared });
+  });
+});
+
+const WORKFLOW = { workflow: { text: 'steps: [run: "true"]' } };
+
+test.each<[JobSpec, JobOptionField[]]>([
+  [{ http: { url: ADDRESS } }, ['shell', 'stdin']],
+  [{ batch: 'b' }, ['shell', 'stdin', 'env', 'envFile', 'timeoutMs']],
+  [WORKFLOW, ['shell', 'stdin', 'onCrash']],
+])('%j accepts and drops %j', async (action, fields) => {
+  const { call } = open();
+  await call('batches.start', { name: 'b', folder: createSandbox().work, job: { command: 'true' } });
+  const options = Object.fromEntries(fields.map((field) => [field, SAMPLES[field].value]));
+  const read = async (spec: JobSpec) => call('jobs.get', { id: (await call('jobs.add', spec)).id });
+  const { payload, onCrash } = await read(action);
+  expect(await read({ ...action, ...options })).toEqual(expect.objectContaining({ payload, onCrash }));
+});
+
+test.each(['attempts', 'backoffMs', 'timeoutMs', 'env', 'envFile'] as const)(
+  'a workflow as a whole refuses %s',
+  async (field) => {
+    await expect(open().call('jobs.add', { ...WORKFLOW, [field]: SAMPLES[field].value })).rejects.toThrow(
+      `A workflow as a whole has no ${field.replace(/Ms$/, '')}.`,
+    );
+  },
+);
+
+test('none stays a value where it is a valid one, and unsets nothing in a new job', async () => {
+  const { lull, stored } = open();
+  await lull('schedule', 'add', 's', '@daily', '--needs', 'none', '--jitter', 'none', '--', 'true');
+  vi.stubEnv('none', 'set');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await lull(
+    'schedule',
+    'edit',
+    's',
+    ...['--name', '--shell', '--stdin', '--env'].flatMap((flag) => [flag, 'none']),
+  );
+  expect(await stored()).toMatchObject({ name: 'none', shell: 'none', stdin: 'none', env: { none: 'set' } });
+  await expect(lull('add', '--timeout', 'none', '--', 'true')).rejects.toThrow('"none" is not a duration');
+});
+
+test('--unset suggests the nearest name, and replaces the variables when --env is given too', async () => {
+  const { lull, stored } = open();
+  await lull('schedule', 'add', 's', '@daily', '--env', 'A=1', '--', 'true');
+  await expect(lull('schedule', 'edit', 's', '--unset', 'timeot')).rejects.toMatchObject({
+    code: 'invalid',
+    hint: 'Did you mean "timeout"?',
+  });
+  await lull('schedule', 'edit', 's', '--unset', 'env', '--env', 'B=2');
+  expect((await stored()).env).toEqual({ B: '2' });
+});
+
+test('a new action drops the options that only the old one used, and keeps the rest', async () => {
+  const { lull, stored } = open();
+  await lull('schedule', 'add', 's', '@daily', '--cwd', '/', '--stdin', 'x', '--timeout', '1s', '--', 'true');
+  await expect(lull('schedule', 'edit', 's', '--http', ADDRESS, '--stdin', 'y')).rejects.toThrow(
+    '--stdin belongs to a command',
+  );
+  await lull('schedule', 'edit', 's', '--http', ADDRESS, '--body', 'b');
+  expect(await stored()).toEqual({ http: { url: ADDRESS, body: 'b' }, cwd: '/', timeoutMs: 1000 });
+  await lull('schedule', 'edit', 's', '--', 'false');
+  expect(await stored()).toEqual({ command: 'false', cwd: '/', timeoutMs: 1000, path: process.env.PATH });
+});
+
+/** The text after each setting's flag, and the value that it gives. */
+const SETTINGS: Record<keyof typeof SCHEDULE_SETTINGS | keyof typeof QUEUE_SETTINGS, [string, unknown]> = {
+  tz: ['Asia/Tokyo', 'Asia/Tokyo'],
+  catchUp: ['all', 'all'],
+  windowMs: ['1h', 3_600_000],
+  catchUpMax: ['3', 3],
+  overlap: ['skip', 'skip'],
+  jitterMs: ['1m', 60_000],
+  alertAfterMs: ['1d', 86_400_000],
+  when: ['manual', 'manual'],
+  concurrency: ['7', 7],
+  idleAfterMs: ['1s', 1000],
+  onReturn: ['finish', 'finish'],
+  maxWaitMs: ['2s', 2000],
+  onAc: ['', true],
+  keepAwake: ['', true],
+  remote: ['redis://127.0.0.1:1', 'redis://127.0.0.1:1'],
+  ahead: ['9', 9],
+};
+
+test.each(listOptions(SCHEDULE_SETTINGS))(
+  'the schedule setting $key is set, exported, applied and unset',
+  async ({ field, key, flag }) => {
+    const [[text, value], name] = [SETTINGS[field], flag.replace(/ .*/, '')];
+    const [here, there] = [open(), open()];
+    await here.lull('schedule', 'add', 's', '@daily', name, text, '--', 'true');
+    await there.apply((await here.call('config.export', {})).text);
+    for (const { schedule } of [here, there]) expect((await schedule()).settings[field]).toEqual(value);
+    await here.lull('schedule', 'edit', 's', '--unset', key);
+    await there.lull('schedule', 'edit', 's', name, 'none');
+    for (const { schedule } of [here, there]) expect((await schedule()).settings[field] ?? null).toBeNull();
+  },
+);
+
+test.each(listOptions(QUEUE_SETTINGS))(
+  'the queue setting $key is set, exported, applied and unset',
+  async ({ field, key, flag }) => {
+    const [[text, value], name] = [SETTINGS[field], flag.replace(/ .*/, '')];
+    const [here, there] = [open(), open()];
+    const read = async ({ call }: typeof here) =>
+      (await call('queues.list', {})).find((queue) => queue.name === 'default')?.[field];
+    const original = await read(here);
+    await here.lull('queue', 'set', 'default', name, ...(text ? [text] : []));
+    await there.apply((await here.call('config.export', {})).text);
+    expect([await read(here), await read(there)]).toEqual([value, value]);
+    await here.lull('queue', 'set', 'default', '--unset', key);
+    await there.lull('queue', 'set', 'default', ...(text ? [name, 'none'] : [name.replace('--', '--no-')]));
+    expect([await read(here), await read(there)]).toEqual([original, original]);
+  },
+);
+
+test.each(['default', 'idle', 'new'])("the defaults of the queue %s are the catalog's", async (name) => {
+  expect(await open().call('queues.set', { name })).toMatchObject(queueDefaults(name));
+});
