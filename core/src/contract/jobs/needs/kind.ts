@@ -19,7 +19,7 @@ export interface NeedContext {
 }
 
 /** The text after a need's first colon, and its field in the console's form. */
-export interface NeedArgument {
+interface NeedArgument {
   /** Unanchored. A dot matches a line break too. */
   pattern: RegExp;
   label: string;
