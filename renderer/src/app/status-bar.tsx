@@ -9,7 +9,7 @@ import { ActivityStatus, PauseEverything } from '../features/idle/activity-statu
 import { useYielded } from '../features/idle/yielded.ts';
 import { loadOf } from '../features/remote/load.ts';
 import { useRemotes } from '../features/remote/use-remotes.ts';
-import { wordProblem } from '../features/system/damage.ts';
+import { describeProblem } from '../features/system/damage.ts';
 import { RepairButton } from '../features/system/repair-button.tsx';
 import { Mark } from '../ui/mark.tsx';
 
@@ -47,13 +47,14 @@ function EngineState({ status }: { status: UseQueryResult<Status> }): ReactNode 
   );
 }
 
-function Problem({ text }: { text: string }): ReactNode {
+function Problem({ message, code }: { message: string; code: string | null }): ReactNode {
+  const text = describeProblem(message, code);
   return (
     <div className="flex items-center gap-3 border-b bg-danger-wash px-4 py-1.5 text-body">
       <p role="alert" className="flex-1 wrap-anywhere text-danger">
         {text}
       </p>
-      {text === BACKUP_FOUND_DAMAGE && <RepairButton damage={text} />}
+      {code === BACKUP_FOUND_DAMAGE.code && <RepairButton damage={text} />}
     </div>
   );
 }
@@ -66,7 +67,7 @@ export function StatusBar(): ReactNode {
   const drain = drains.isSuccess ? drains.data.find(({ endedAt }) => endedAt === null) : undefined;
   return (
     <footer className="shrink-0 border-t bg-sunken text-small">
-      {status.data?.problem && <Problem text={wordProblem(status.data.problem)} />}
+      {status.data?.problem && <Problem message={status.data.problem} code={status.data.problemCode} />}
       <div className="flex h-7 items-center gap-5 px-4 whitespace-nowrap text-muted tabular-nums">
         <output className="shrink-0">
           <EngineState status={status} />

@@ -1,6 +1,6 @@
 import { LullError } from '@lull/core/internal/contract';
 import type { DesktopApi, Input, Method, Output } from '@lull/core/internal/contract';
-import * as web from './web-connection.ts';
+import { webConnection } from './web-connection.ts';
 
 declare global {
   interface Window {
@@ -14,7 +14,7 @@ declare global {
  */
 export const desktop = window.lull;
 
-const engine = desktop ?? web;
+const engine = desktop ?? webConnection;
 
 export const { subscribe, saveText } = engine;
 

@@ -17,7 +17,7 @@ const WRONG_TOKEN: ErrorData = {
 type Listener = (topics: Topic[] | 'all') => void;
 
 /** Addresses are relative, which keeps the token in them. */
-export const call: DesktopApi['call'] = async (method, input) => {
+const call: DesktopApi['call'] = async (method, input) => {
   try {
     // Under the page's own policy, some browsers would give the origin as "null".
     const referrerPolicy = 'same-origin';
@@ -66,7 +66,7 @@ async function listen(listener: Listener, signal: AbortSignal): Promise<void> {
 }
 
 /** A browser opens at most six connections to a host, so one tab holds the stream and relays it to the others. */
-export const subscribe: DesktopApi['subscribe'] = (listener) => {
+const subscribe: DesktopApi['subscribe'] = (listener) => {
   const name = `lull:${new URL('events', location.href).pathname}`;
   const tabs = new BroadcastChannel(name);
   const ending = new AbortController();
@@ -86,7 +86,7 @@ export const subscribe: DesktopApi['subscribe'] = (listener) => {
   };
 };
 
-export const saveText: DesktopApi['saveText'] = async (suggestedName, text) => {
+const saveText: DesktopApi['saveText'] = async (suggestedName, text) => {
   const link = document.createElement('a');
   link.href = URL.createObjectURL(new Blob([text]));
   link.download = suggestedName;
@@ -94,3 +94,6 @@ export const saveText: DesktopApi['saveText'] = async (suggestedName, text) => {
   URL.revokeObjectURL(link.href);
   return true;
 };
+
+/** The part of the desktop API that a browser can provide, over HTTP. */
+export const webConnection = { call, subscribe, saveText };

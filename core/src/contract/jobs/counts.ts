@@ -9,10 +9,10 @@ export function isUnfinished(state: JobState): boolean {
   return UNFINISHED_STATES.includes(state);
 }
 
-export function countJobs(counts: JobCounts, states: readonly JobState[] = JOB_STATES): number {
+export function sumCounts(counts: JobCounts, states: readonly JobState[] = JOB_STATES): number {
   return states.reduce((total, state) => total + counts[state], 0);
 }
 
 export function countUnfinished(counts: JobCounts): number {
-  return countJobs(counts, UNFINISHED_STATES);
+  return sumCounts(counts, UNFINISHED_STATES);
 }

@@ -35,5 +35,8 @@ export const backupMethods = {
   'backups.resume': { input: nothing, output: restoration.nullable(), reads: [] },
 } satisfies MethodTable;
 
-/** The start of the engine's `problem` when the catalog must be restored. */
-export const BACKUP_FOUND_DAMAGE = 'The daily backup found damage in the catalog.';
+/** The engine's problem when the catalog must be restored. The console shows this in place of the CLI's advice. */
+export const BACKUP_FOUND_DAMAGE = {
+  code: 'backup-found-damage',
+  message: 'The daily backup found damage in the catalog.',
+} as const;

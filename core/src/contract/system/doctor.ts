@@ -8,6 +8,8 @@ export const check = z.object({
   message: z.string(),
   /** What to do about it. */
   hint: z.string().nullable(),
+  /** Set where the hint names a CLI command and the console has a remedy of its own. */
+  code: z.enum(['damaged', 'backups-off', 'backup-late', 'idle-unknown']).optional(),
 });
 export type Check = z.infer<typeof check>;
 

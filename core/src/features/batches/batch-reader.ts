@@ -1,5 +1,5 @@
 import {
-  countJobs,
+  sumCounts,
   countUnfinished,
   JOB_STATES,
   MINUTE,
@@ -65,7 +65,7 @@ export function presentBatch(context: QueueContext, row: BatchRow, explainWait: 
     queue: spec.job.queue ?? DEFAULT_QUEUE,
     spec,
     counts: toJobCounts(JOB_STATES.map((state) => ({ state, total: row[state] }))),
-    total: countJobs(row),
+    total: sumCounts(row),
     taken,
     perMinute,
     leftMs: perMinute === null ? null : Math.round((left / perMinute) * MINUTE),

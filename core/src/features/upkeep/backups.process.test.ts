@@ -114,7 +114,7 @@ test('a damaged catalog never takes the place of a good backup', async () => {
     readdirSync(join(sandbox.home, 'backups')).map((name) => join(sandbox.home, 'backups', name)),
   ).toEqual([good.file]);
   const { ok, checks } = await sandbox.json('doctor');
-  expect([ok, checks[0]]).toMatchObject([false, { name: 'catalog', status: 'failed' }]);
+  expect([ok, checks[0]]).toMatchObject([false, { name: 'catalog', status: 'failed', code: 'damaged' }]);
 });
 
 test('a restore under a running engine ends its commands, repeats nothing by surprise, and reuses no id or token', async () => {

@@ -20,8 +20,8 @@ export function startDailyBackup({ catalog, clock, context, timers }: Runtime, h
       const damaged = codeOf(error) === 'damaged';
       return {
         outcome: 'retryable-failure',
-        ...(damaged && { errorCode: 'backup-found-damage' }),
-        error: `${damaged ? BACKUP_FOUND_DAMAGE : 'The daily backup failed.'} ${describeError(error)}`,
+        ...(damaged && { errorCode: BACKUP_FOUND_DAMAGE.code }),
+        error: `${damaged ? BACKUP_FOUND_DAMAGE.message : 'The daily backup failed.'} ${describeError(error)}`,
         next,
       };
     }

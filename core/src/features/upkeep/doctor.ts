@@ -48,11 +48,15 @@ function checkBackup({ home, now, opened }: Patient): Finding {
   if ('error' in opened)
     return latest ? fine(made) : warning(made, 'Restore one of your own, or start afresh.');
   if (readSettings(opened.catalog).keepBackups === 0)
-    return warning('Daily backups are off.', 'To turn them on: lull settings --keep-backups 7');
+    return warning(
+      'Daily backups are off.',
+      'To turn them on: lull settings --keep-backups 7',
+      'backups-off',
+    );
   const dueAt = nextBackupAt(opened, home);
   const late = dueAt !== null && (!latest || now - dueAt > DAY);
   return late
-    ? warning(made, 'A running engine makes one each day. To make one now: lull backup')
+    ? warning(made, 'A running engine makes one each day. To make one now: lull backup', 'backup-late')
     : fine(made);
 }
 
@@ -77,6 +81,7 @@ function checkIdle({ idle }: Patient): Finding {
   return warning(
     'Lull cannot tell whether this machine is idle, so idle queues wait.',
     'Give them a longest wait: lull queue set idle --max-wait 12h',
+    'idle-unknown',
   );
 }
 
@@ -97,8 +102,8 @@ export async function examine(patient: Patient): Promise<Check[]> {
         const finding = await CHECKS[name](patient);
         return finding && { name, ...finding };
       } catch (error) {
-        const { message, hint } = toErrorData(explainStorageError(error, patient.home));
-        return { name, status: 'failed', message, hint };
+        const { code, message, hint } = toErrorData(explainStorageError(error, patient.home));
+        return { name, status: 'failed', message, hint, code: code === 'damaged' ? code : undefined };
       }
     }),
   );

@@ -48,9 +48,10 @@ test('the doctor says when idleness cannot be told, and when there is no backup 
   expect(await check(hosted, 'idle')).toMatchObject({
     status: 'warning',
     hint: expect.stringContaining('--max-wait'),
+    code: 'idle-unknown',
   });
   await hosted.add('true', { delayMs: HOUR });
-  expect(await check(hosted, 'backup')).toMatchObject({ status: 'warning' });
+  expect(await check(hosted, 'backup')).toMatchObject({ status: 'warning', code: 'backup-late' });
   await hosted.call('backups.create', {});
   expect(await check(hosted, 'backup')).toMatchObject({ status: 'ok' });
 });

@@ -28,7 +28,7 @@ const LOOKS: Record<BatchState, Look> = {
 };
 
 /** Why a batch is waiting. Adds a case that no pending job shows: handed-over jobs that no worker can take. */
-export function useBatchWait({ state, counts, queue, waitingFor }: Batch): {
+export function useBatchWait({ state, counts, queue, waitingFor, waitReason }: Batch): {
   waitingFor: string | null;
   stranded: boolean;
 } {
@@ -38,7 +38,7 @@ export function useBatchWait({ state, counts, queue, waitingFor }: Batch): {
   const stranded = state === 'working' && counts.running > 0 && handedOver > 0 && (down || workers === 0);
   if (stranded) return { stranded, waitingFor: down ? 'Redis to be reachable' : 'a worker' };
   // While some jobs run, the rest wait for a worker as they would for a free slot, which is not worth showing.
-  return { stranded, waitingFor: counts.running > 0 && waitingFor === 'a worker' ? null : waitingFor };
+  return { stranded, waitingFor: counts.running > 0 && waitReason === 'worker' ? null : waitingFor };
 }
 
 export function BatchMark({ batch }: { batch: Batch }): ReactNode {

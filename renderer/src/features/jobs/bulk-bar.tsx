@@ -1,5 +1,5 @@
 import {
-  countJobs,
+  sumCounts,
   formatCount,
   JOB_STATES,
   plural,
@@ -93,7 +93,7 @@ interface Props {
 export function BulkBar({ filter, rows, selection, onSelect, onDone }: Props): ReactNode {
   const upToId = 'upToId' in selection ? selection.upToId : rows[0]?.job.id;
   const counts = useRead('jobs.count', { ...filter, upToId }).data;
-  const matching = counts ? countJobs(counts, filter.states) : 0;
+  const matching = counts ? sumCounts(counts, filter.states) : 0;
   const picked = rows.filter((row) => isSelected(selection, row));
 
   function targetOf(applicable: readonly JobState[]): AffectedJobs {
@@ -105,7 +105,7 @@ export function BulkBar({ filter, rows, selection, onSelect, onDone }: Props): R
     }
     const states = (filter.states ?? JOB_STATES).filter((state) => applicable.includes(state));
     return {
-      count: counts ? countJobs(counts, states) : 0,
+      count: counts ? sumCounts(counts, states) : 0,
       input: { filter: { ...filter, states, upToId } },
     };
   }

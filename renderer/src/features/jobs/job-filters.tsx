@@ -1,4 +1,4 @@
-import { countJobs, formatCount, JOB_STATES, STATE_WORDS } from '@lull/core/internal/contract';
+import { sumCounts, formatCount, JOB_STATES, STATE_WORDS } from '@lull/core/internal/contract';
 import type { JobCounts, JobState } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { SearchBox } from '../../ui/search-box.tsx';
@@ -17,7 +17,7 @@ interface Props {
 
 export function JobFilters({ state, onState, search, onSearch, counts, chip }: Props): ReactNode {
   const options = (['all', ...JOB_STATES] as const).map((choice) => {
-    const count = counts && (choice === 'all' ? countJobs(counts) : counts[choice]);
+    const count = counts && (choice === 'all' ? sumCounts(counts) : counts[choice]);
     const tone = choice === 'failed' && count ? 'text-danger' : 'text-muted';
     const content = (
       <>

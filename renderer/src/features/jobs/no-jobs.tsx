@@ -1,4 +1,4 @@
-import { countJobs, STATE_WORDS } from '@lull/core/internal/contract';
+import { sumCounts, STATE_WORDS } from '@lull/core/internal/contract';
 import type { JobFilter } from '@lull/core/internal/contract';
 import { Coffee, Plus, SearchX, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -39,7 +39,7 @@ export function NoJobs({
       </Empty>
     );
   }
-  if (countJobs(status.data.jobs) === 0) {
+  if (sumCounts(status.data.jobs) === 0) {
     return (
       <Empty icon={SquareTerminal} title="No jobs yet" action={add}>
         Give Lull a command or a request. Lull runs it, keeps its output, and recovers it after a crash.

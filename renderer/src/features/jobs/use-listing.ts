@@ -1,4 +1,4 @@
-import { codeOf, countJobs, methods } from '@lull/core/internal/contract';
+import { codeOf, sumCounts, methods } from '@lull/core/internal/contract';
 import type { JobFilter } from '@lull/core/internal/contract';
 import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
@@ -23,7 +23,7 @@ async function countNewer(filter: JobFilter, upToId: number | undefined): Promis
     call('jobs.count', filter),
     call('jobs.count', { ...filter, upToId }),
   ]);
-  return Math.max(1, countJobs(all, filter.states) - countJobs(older, filter.states));
+  return Math.max(1, sumCounts(all, filter.states) - sumCounts(older, filter.states));
 }
 
 async function refetchIfLeft(row: Row): Promise<Row> {

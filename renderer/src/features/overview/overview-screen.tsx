@@ -1,4 +1,4 @@
-import { countJobs, describeAway, describeRecovery } from '@lull/core/internal/contract';
+import { sumCounts, describeAway, describeRecovery } from '@lull/core/internal/contract';
 import type { Status as EngineStatus, Overview } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
@@ -68,7 +68,7 @@ function Status({ overview }: { overview: Overview }): ReactNode {
 function Summary({ overview, status }: { overview: Overview; status: EngineStatus }): ReactNode {
   const drained = Boolean(useRead('idleDrains.list', { limit: 1 }).data?.items.length);
   const scheduled = Object.values(overview.schedules).some((count) => count > 0);
-  const used = scheduled || countJobs(status.jobs) > 0;
+  const used = scheduled || sumCounts(status.jobs) > 0;
   return (
     <div className="flex min-h-0 flex-1 flex-col overflow-x-hidden overflow-y-auto">
       {used && <Status overview={overview} />}

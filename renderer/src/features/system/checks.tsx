@@ -24,15 +24,16 @@ const STATUSES: Record<Check['status'], Look & { children: string }> = {
   failed: { icon: CircleX, tone: 'danger', children: 'Failed' },
 };
 
-/** In place of a hint that names a command, where the console can do the same. */
-const HINTS: Partial<Record<Check['name'], string>> = {
-  backup: 'Backups are made and turned on under Settings.',
-  idle: 'Give idle queues a maximum wait, under Queues.',
+/** Shown in place of the engine's hints, which name CLI commands. */
+const HINTS: Record<Exclude<Check['code'], 'damaged' | undefined>, string> = {
+  'backups-off': 'Turn them on under Settings.',
+  'backup-late': 'A running engine makes one each day. You can make one now under Settings.',
+  'idle-unknown': 'Give idle queues a maximum wait, under Queues.',
 };
 
 function Advice({ check, onRepairScreen }: { check: Check; onRepairScreen: boolean }): ReactNode {
-  const { name, message, hint } = check;
-  if (name === 'catalog' && hint?.includes('lull restore'))
+  const { code, message, hint } = check;
+  if (code === 'damaged')
     return onRepairScreen ? (
       <span className="text-muted">Choose one of the options above.</span>
     ) : (
@@ -40,8 +41,8 @@ function Advice({ check, onRepairScreen }: { check: Check; onRepairScreen: boole
         <RepairButton damage={message} />
       </div>
     );
-  const own = hint?.includes(': lull ') ? HINTS[name] : undefined;
-  return <span className="whitespace-pre-line text-muted">{own ?? hint}</span>;
+
+  return <span className="whitespace-pre-line text-muted">{code ? HINTS[code] : hint}</span>;
 }
 
 /** `onRepairScreen`: the options for repairing the catalog are already shown. */

@@ -8,9 +8,9 @@ import { createSharedState } from '../../ui/shared-state.ts';
 /** The description of the damage that the user chose to repair, while the console's own queries still work. */
 export const chosenDamage = createSharedState<string | null>(null);
 
-/** An error of the engine's own work, without the command line's advice on damage. */
-export function wordProblem(problem: string): string {
-  return problem.startsWith(BACKUP_FOUND_DAMAGE) ? BACKUP_FOUND_DAMAGE : problem;
+/** An error from the engine's periodic work. For a damaged catalog, it leaves out the CLI commands. */
+export function describeProblem(message: string, code: string | null): string {
+  return code === BACKUP_FOUND_DAMAGE.code ? BACKUP_FOUND_DAMAGE.message : message;
 }
 
 export interface Damage {

@@ -7,7 +7,7 @@ import { Facts, None } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { Relative } from '../../ui/time.tsx';
-import { wordProblem } from './damage.ts';
+import { describeProblem } from './damage.ts';
 
 const CONDITIONS: Record<Timer['condition'], Look & { children: string }> = {
   active: { icon: CirclePlay, tone: 'active', children: 'Active' },
@@ -37,7 +37,7 @@ function Snapshot({ timer }: { timer: Timer }): ReactNode {
           'Due at': when(timer.nextDueAt),
           'Last success': when(timer.lastSuccessAt),
           'Last failure': when(timer.lastFailureAt),
-          'Last error': timer.lastError && wordProblem(timer.lastError),
+          'Last error': timer.lastError && describeProblem(timer.lastError, timer.lastErrorCode),
           'Failure streak': formatCount(timer.failureStreak),
         }}
       />
