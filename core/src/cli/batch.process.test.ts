@@ -70,7 +70,7 @@ test('after a crash while manual, scheduled and batch jobs run, all are in the s
 
 test.each([
   ['each nope -- true', /nope does not exist/],
-  ['each . --glob !a -- true', /use --exclude/],
+  ['each . --glob !a -- true', /give it as a pattern to exclude/],
   ['batch pause nope', /no batch named "nope".*lull batch list/],
   ['add --needs wifi -- true', /needs must be ac, online/],
   ['add --needs online:host:99999 -- true', /no usable port/],

@@ -10,6 +10,7 @@ import {
 } from '../contract/index.ts';
 import { encodePayload } from './codec.ts';
 import { encodeGate, type Gate } from './gate.ts';
+import { markMountPoints, type DiskFacts, type JobTemplate } from './job-template.ts';
 import { DEFAULT_QUEUE } from './queue-row.ts';
 import type { Task } from './task.ts';
 
@@ -31,9 +32,10 @@ export interface JobOptions {
 
 export interface GatedOptions extends JobOptions {
   gate?: Gate;
+  mountPoints?: DiskFacts['mountPoints'];
 }
 
-/** A job as it is about to be stored. */
+/** The values of an INSERT into `jobs`. Never store one as JSON: it changes with the table. */
 export interface NewJobRow {
   queue: string;
   kind: string;
@@ -72,31 +74,68 @@ export function shorten(name: string): string {
     : name;
 }
 
-export function toJobRow<P, C>(task: Task<P, C>, given: P, options: GatedOptions, now: number): NewJobRow {
+/** Checks the payload and options, and fills in the task's defaults. `payload` is the checked value. */
+export function toTemplate<P, C>(
+  task: Task<P, C>,
+  given: P,
+  options: GatedOptions,
+): { template: JobTemplate; diskFacts: DiskFacts; payload: P } {
   const [json, payload] = encodePayload(task, given);
-  const priority = PRIORITIES.indexOf(options.priority ?? task.priority ?? 'normal');
-  if (priority < 0) throw new LullError('invalid', 'That is not a priority.', 'Use high, normal or low.');
-  const key = options.key ?? task.key?.(payload) ?? null;
-  if (key !== null && key.length > LIMITS.keyLength)
-    throw tooLong('The key', key.length, LIMITS.keyLength, 'Use a hash of it.');
-  const subject = task.subject?.of(payload);
-  return {
-    queue: options.queue ?? DEFAULT_QUEUE,
+  const priority = options.priority ?? task.priority ?? 'normal';
+  if (!PRIORITIES.includes(priority))
+    throw new LullError('invalid', 'That is not a priority.', 'Use high, normal or low.');
+  const template: JobTemplate = {
     kind: task.kind,
     name: shorten(options.name ?? task.name?.(payload) ?? task.kind),
+    queue: options.queue ?? DEFAULT_QUEUE,
     priority,
     payload: json,
-    key,
-    subject: subject?.name ?? null,
-    subjectPlace: subject?.place ?? null,
-    attemptLimit: requireInteger('attempts', options.attempts ?? task.attempts ?? 5, 1),
+    attempts: requireInteger('attempts', options.attempts ?? task.attempts ?? 5, 1),
     backoffMs: options.backoffMs === undefined ? null : requireInteger('backoffMs', options.backoffMs, 0),
-    failOnCrash: Number((options.onCrash ?? task.onCrash) === 'fail'),
-    runAt: startOf(options, now),
-    gate: options.gate ? encodeGate(options.gate) : '',
+    onCrash: (options.onCrash ?? task.onCrash) === 'fail' ? 'fail' : 'rerun',
+    needs: options.gate?.needs ?? [],
+  };
+  return {
+    template,
+    diskFacts: { mountPoints: options.mountPoints, subject: task.subject?.of(payload) },
+    payload,
+  };
+}
+
+/** A row with no key, which belongs to no schedule, batch or workflow. `gate` adds to the template's needs. */
+export function rowFromTemplate(
+  template: JobTemplate,
+  diskFacts: DiskFacts,
+  runAt: number,
+  gate?: Gate,
+): NewJobRow {
+  const needs = template.needs.length > 0 ? markMountPoints(template.needs, diskFacts) : undefined;
+  return {
+    queue: template.queue,
+    kind: template.kind,
+    name: template.name,
+    priority: PRIORITIES.indexOf(template.priority),
+    payload: template.payload,
+    key: null,
+    subject: diskFacts.subject?.name ?? null,
+    subjectPlace: diskFacts.subject?.place ?? null,
+    attemptLimit: template.attempts,
+    backoffMs: template.backoffMs,
+    failOnCrash: Number(template.onCrash === 'fail'),
+    runAt,
+    gate: needs || gate ? encodeGate({ ...gate, needs }) : '',
     batch: null,
     workflowId: null,
     schedule: null,
     scheduledFor: null,
   };
+}
+
+export function toJobRow<P, C>(task: Task<P, C>, given: P, options: GatedOptions, now: number): NewJobRow {
+  const { template, diskFacts, payload } = toTemplate(task, given, options);
+  const row = rowFromTemplate(template, diskFacts, startOf(options, now), options.gate);
+  row.key = options.key ?? task.key?.(payload) ?? null;
+  if (row.key !== null && row.key.length > LIMITS.keyLength)
+    throw tooLong('The key', row.key.length, LIMITS.keyLength, 'Use a hash of it.');
+  return row;
 }

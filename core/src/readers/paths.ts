@@ -17,8 +17,14 @@ export function resolveFile(given: string): string {
   return requireAbsolute('file', given);
 }
 
-export function resolveFolder(given = '~'): string {
-  const folder = requireAbsolute('folder', given);
+/** It does not look at the disk. */
+export function folderPath(given = '~'): string {
+  return requireAbsolute('folder', given);
+}
+
+/** Like `folderPath`, but refuses the path of a file. */
+export function resolveFolder(given?: string): string {
+  const folder = folderPath(given);
   // A missing folder is accepted, since it may exist by the time the job runs.
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new LullError('invalid', `${folder} is a file, not a folder.`, 'Give the path of a folder.');

@@ -10,11 +10,10 @@ import {
 } from '../contract/index.ts';
 import type { GatedOptions } from '../queue/job-row.ts';
 import { defineTask, type Task } from '../queue/task.ts';
-import { expandHome, resolveFolder } from '../readers/paths.ts';
+import { expandHome, folderPath } from '../readers/paths.ts';
 import { commandTask } from './command/command-task.ts';
 import { requestTask } from './http/request-task.ts';
 import { isSafeMethod } from './http/response-outcome.ts';
-import { findMountPoints, withMountPoints } from './mount-points.ts';
 import { resolveNeed } from './resolve-need.ts';
 
 /** Another pass over a batch's folder. */
@@ -41,19 +40,19 @@ function valuesFor(target: 'payload' | 'job', values: JobOptionValues, folder: s
   return Object.fromEntries(entries) as JobOptionValues;
 }
 
-/** The options that the queue reads. It reads the disk only to find mount points. */
+/** The options that the queue reads. */
 export function planJobOptions(spec: ActionSpec, folder: string): GatedOptions {
   const needs = (spec.needs ?? []).map((need) => resolveNeed(need, folder, spec.path));
   return {
     ...valuesFor('job', spec, folder),
-    gate: { needs: needs.length > 0 ? withMountPoints(needs, findMountPoints(needs)) : undefined },
+    gate: { needs: needs.length > 0 ? needs : undefined },
   };
 }
 
-/** Turns a spec into a task, its payload and the job's options. For a spec with a workflow, use `planAnyJob`. */
+/** Turns a spec with no workflow into a task, its payload and the job's options. It does not look at the disk. */
 export function planJob(given: JobSpec): JobPlan {
   const spec = toActionSpec({ ...given, workflow: undefined }) as Exclude<ActionSpec, { action: 'workflow' }>;
-  const folder = resolveFolder(spec.cwd);
+  const folder = folderPath(spec.cwd);
   const options = planJobOptions(spec, folder);
   const payload = valuesFor('payload', spec, folder);
   switch (spec.action) {

@@ -7,7 +7,7 @@ import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { setJobBatch } from '../../queue/store/job-actions.ts';
 import { checkName, requireQueue } from '../../queue/store/queues.ts';
 import { resolveFolder } from '../../readers/paths.ts';
-import { planJob } from '../../tasks/job-plan.ts';
+import { prepareJob } from '../../tasks/prepare-job.ts';
 import { createMatcher } from './matcher.ts';
 import { dropUnmatched } from './narrowing.ts';
 import { addFolder, ANNOUNCE, selectBatches, setBatchState, type BatchRow } from './store.ts';
@@ -42,7 +42,7 @@ function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
       'To leave files out, give it as a pattern to exclude.',
     );
   if (given.name !== undefined) checkName('batch', given.name);
-  planJob({ ...given.job, cwd: given.job.cwd ?? folder });
+  prepareJob({ ...given.job, cwd: given.job.cwd ?? folder });
   requireQueue(context, given.job.queue ?? DEFAULT_QUEUE);
   return { ...given, folder };
 }

@@ -6,7 +6,7 @@ import { toJobRow } from '../../queue/job-row.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
-import { planJob } from '../../tasks/job-plan.ts';
+import { prepareJob } from '../../tasks/prepare-job.ts';
 import { generationOf } from './lineage.ts';
 import type { FoundFile } from './listing.ts';
 import { pathOf } from './matcher.ts';
@@ -47,7 +47,7 @@ export function jobMaker(
 ): (rel: string, stamp: string, generation?: number) => number {
   // With its drive unplugged, a batch must wait and not fail its way through every file.
   const needs = [`path:${spec.folder}`, ...(spec.job.needs ?? [])];
-  const { task, payload, options } = planJob({ ...spec.job, needs, cwd: spec.job.cwd ?? spec.folder });
+  const { task, payload, options } = prepareJob({ ...spec.job, needs, cwd: spec.job.cwd ?? spec.folder });
   const queue = requireQueue(context, trial ? DEFAULT_QUEUE : (options.queue ?? DEFAULT_QUEUE)).name;
   const terms = trial
     ? { ...options, priority: 'high' as const }

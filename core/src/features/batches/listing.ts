@@ -1,7 +1,8 @@
 import type { Dirent, Stats } from 'node:fs';
 import { opendir, stat } from 'node:fs/promises';
-import { codeOf, messageOf, type BatchProblem } from '../../contract/index.ts';
+import { codeOf } from '../../contract/index.ts';
 import { pathOf, type Matcher } from './matcher.ts';
+import { problemOf, type ProblemFacts } from './problems.ts';
 
 const SLICE = 100;
 /** A folder of up to this many entries is taken in the order of their names. */
@@ -16,17 +17,7 @@ export interface FoundFile {
 export interface Slice {
   files: FoundFile[];
   folders: string[];
-  problems: BatchProblem[];
-}
-
-function explain(error: unknown): string {
-  const known = {
-    EACCES: 'You may not read it',
-    EPERM: 'You may not read it',
-    ENOENT: 'It is not there',
-    ELOOP: 'It is a link that leads round in a circle',
-  };
-  return known[codeOf(error) as keyof typeof known] ?? messageOf(error);
+  problems: ProblemFacts[];
 }
 
 async function classify(matcher: Matcher, folder: string, entries: Dirent[]): Promise<Slice> {
@@ -34,23 +25,23 @@ async function classify(matcher: Matcher, folder: string, entries: Dirent[]): Pr
   const found = await Promise.all(
     entries.map(async (entry): Promise<FoundFile[]> => {
       const rel = folder ? `${folder}/${entry.name}` : entry.name;
-      const note = (message: string): FoundFile[] => (
-        slice.problems.push({ path: pathOf(matcher, rel), message }),
+      const path = pathOf(matcher, rel);
+      const note = (problem: Omit<ProblemFacts, 'path'>): FoundFile[] => (
+        slice.problems.push({ path, ...problem }),
         []
       );
       if (entry.isDirectory() && matcher.enters(rel)) slice.folders.push(rel);
       if (entry.isDirectory() || !(matcher.takes(rel) || entry.isSymbolicLink())) return [];
       try {
-        const stats = await stat(pathOf(matcher, rel));
+        const stats = await stat(path);
         // Such a link can lead round in a circle, or to files that the user never meant to hand over.
-        if (stats.isDirectory())
-          return matcher.enters(rel) ? note('It is a link to a folder, which is not followed') : [];
+        if (stats.isDirectory()) return matcher.enters(rel) ? note({ code: 'folder-link' }) : [];
         return stats.isFile() && matcher.takes(rel) ? [{ rel, stats }] : [];
       } catch (error) {
         if (!matcher.takes(rel)) return [];
-        if (entry.name.includes('\uFFFD')) return note('Its name is not UTF-8. Rename it');
-        if (codeOf(error) !== 'ENOENT') return note(explain(error));
-        return entry.isSymbolicLink() ? note('It is a link to nothing') : [];
+        if (entry.name.includes('\uFFFD')) return note({ code: 'not-utf8' });
+        if (codeOf(error) !== 'ENOENT') return note(problemOf(path, error));
+        return entry.isSymbolicLink() ? note({ code: 'broken-link' }) : [];
       }
     }),
   );
@@ -78,7 +69,7 @@ export async function* listFolder(matcher: Matcher, folder: string): AsyncGenera
       yield {
         files: [],
         folders: [],
-        problems: [{ path, message: misnamed ? 'Its name is not UTF-8. Rename it' : explain(error) }],
+        problems: [misnamed ? { path, code: 'not-utf8' } : problemOf(path, error)],
       };
     }
   }

@@ -1,11 +1,12 @@
 import { formatCommand, LullError, type BatchPreview, type BatchSpec } from '../../contract/index.ts';
 import { stampOf } from '../../platform/file-stamp.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { previewCommand, namesTheFile } from '../../tasks/command/placeholders.ts';
+import { namesTheFile, previewCommand } from '../../tasks/command/placeholders.ts';
 import { define, storeDefinition, type Definition } from './defining.ts';
 import { findFile, isDue, jobMaker } from './intake.ts';
 import { listFolder, type FoundFile, type Slice } from './listing.ts';
 import { createMatcher, pathOf } from './matcher.ts';
+import { describeProblem } from './problems.ts';
 
 /** Walks the folder as a pass would, and stores nothing. `due` holds the files that the pass would take. */
 async function* survey(
@@ -54,7 +55,7 @@ export async function previewBatch(
     preview.matched += files.length;
     preview.toRun += due.length;
     preview.problemCount += problems.length;
-    preview.problems = [...preview.problems, ...problems].slice(0, 20);
+    preview.problems = [...preview.problems, ...problems.map(describeProblem)].slice(0, 20);
     for (const { rel } of due.slice(0, samples - preview.samples.length)) {
       const file = { path: pathOf(spec, rel), rel };
       preview.samples.push({ file: file.path, command: formatCommand(previewCommand(command, file)) });

@@ -8,6 +8,7 @@ import {
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { batchPausedByLull, type BatchWarning } from './events.ts';
+import { describeProblem, type ProblemFacts } from './problems.ts';
 
 /** When a batch's end is to be announced. */
 export const ANNOUNCE = { never: 0, ifFailed: 1, always: 2 } as const;
@@ -95,9 +96,9 @@ export function addFolder({ catalog }: QueueContext, batchId: number, rel: strin
 export function addProblem(
   { catalog }: QueueContext,
   batchId: number,
-  { path, message }: BatchProblem,
+  { path, code, detail = null }: ProblemFacts,
 ): void {
-  catalog.sql('INSERT OR REPLACE INTO batch_problems VALUES (?, ?, ?)').run(batchId, path, message);
+  catalog.sql('INSERT OR REPLACE INTO batch_problems VALUES (?, ?, ?, ?)').run(batchId, path, code, detail);
 }
 
 export function readProblems(
@@ -106,8 +107,11 @@ export function readProblems(
 ): { problems: BatchProblem[]; problemCount: number } {
   return {
     problems: catalog
-      .sql<BatchProblem>('SELECT path, message FROM batch_problems WHERE batch_id = ? ORDER BY path LIMIT 20')
-      .all(batchId),
+      .sql<ProblemFacts>(
+        'SELECT path, code, detail FROM batch_problems WHERE batch_id = ? ORDER BY path LIMIT 20',
+      )
+      .all(batchId)
+      .map(describeProblem),
     problemCount:
       catalog.number('SELECT count(*) AS value FROM batch_problems WHERE batch_id = ?', batchId) ?? 0,
   };

@@ -1,7 +1,7 @@
 import { resolveFile } from '../../readers/paths.ts';
 import type { Feature } from '../feature.ts';
-import { planScheduledJob } from '../planning/plan-any-job.ts';
 import { scheduleContext } from '../schedules/context.ts';
+import { planScheduledJob } from '../schedules/plan-scheduled-job.ts';
 import { applyConfig } from './apply.ts';
 import { exportConfig } from './export.ts';
 

@@ -11,8 +11,8 @@ import { CATALOG_FEATURES } from '../../engine/catalog-features.ts';
 import { compose } from '../../engine/compose.ts';
 import { LocatedYaml, type Problem } from '../../readers/located-yaml.ts';
 import { createTestClock } from '../../timers/test-clock.ts';
-import { planScheduledJob } from '../planning/plan-any-job.ts';
 import { scheduleContext } from '../schedules/context.ts';
+import { planScheduledJob } from '../schedules/plan-scheduled-job.ts';
 import { selectSchedules } from '../schedules/store.ts';
 import { leavesOf } from '../workflows/definition.ts';
 import { checkWorkflowFile } from '../workflows/workflow-file.ts';
@@ -156,7 +156,7 @@ holds(
     const [given, leaves] = [flatten(value.steps), leavesOf(definition?.steps ?? [])];
     expect(leaves).toHaveLength(given.length);
     for (const [index, leaf] of leaves.entries())
-      expectPayload(given[index], leaf.type === 'job' ? leaf.row.payload : undefined);
+      expectPayload(given[index], leaf.type === 'job' ? leaf.job.payload : undefined);
   },
 );
 

@@ -1,6 +1,6 @@
 import { parseInput, scheduleSettings, type JobSpec, type ScheduleSettings } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { shorten, toJobRow, type JobOptions } from '../../queue/job-row.ts';
+import { shorten, toTemplate, type JobOptions } from '../../queue/job-row.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
 import type { Task } from '../../queue/task.ts';
 import { Zone } from './calendar/zone.ts';
@@ -14,19 +14,20 @@ export interface ScheduledJob {
   spec?: JobSpec | undefined;
 }
 
-type JobColumns = Pick<ScheduleRow, 'queue' | 'job' | 'spec' | 'summary'>;
+type JobColumns = Pick<ScheduleRow, 'queue' | 'job' | 'diskFacts' | 'spec' | 'summary'>;
 
 export function toJobColumns(
   context: QueueContext,
   name: string,
   { task, payload, options, spec }: ScheduledJob,
 ): JobColumns {
-  const row = toJobRow(task, payload, { ...options, name: undefined }, 0);
+  const { template, diskFacts } = toTemplate(task, payload, { ...options, name: undefined });
   return {
-    queue: requireQueue(context, row.queue).name,
-    job: JSON.stringify({ ...row, name: shorten(options?.name ?? name) }),
+    queue: requireQueue(context, template.queue).name,
+    job: JSON.stringify({ ...template, name: shorten(options?.name ?? name) }),
+    diskFacts: JSON.stringify(diskFacts),
     spec: spec ? JSON.stringify(spec) : null,
-    summary: row.name,
+    summary: template.name,
   };
 }
 

@@ -19,9 +19,9 @@ export interface NewSchedule {
 }
 
 const INSERT = `
-  INSERT INTO schedules (name, cron, state, source, import_key, queue, settings, job, spec, summary, zone,
+  INSERT INTO schedules (name, cron, state, source, import_key, queue, settings, job, disk_facts, spec, summary, zone,
                          accounted_at, accounted_boot, timed_since, watched_since, added_at)
-  VALUES (:name, :expression, 'paused', :source, :importKey, :queue, :settings, :job, :spec, :summary, :zone,
+  VALUES (:name, :expression, 'paused', :source, :importKey, :queue, :settings, :job, :diskFacts, :spec, :summary, :zone,
           :now, '', :now, :now, :now)`;
 
 /** Starts a schedule from now, so that earlier occurrences are neither fired nor missed. */

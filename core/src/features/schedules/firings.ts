@@ -1,9 +1,9 @@
 import { DAY } from '../../contract/index.ts';
 import { stableFraction } from '../../queue/backoff.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { decodeGate, encodeGate } from '../../queue/gate.ts';
-import type { NewJobRow } from '../../queue/job-row.ts';
+import { rowFromTemplate } from '../../queue/job-row.ts';
 import { storedStates } from '../../queue/job-state.ts';
+import type { DiskFacts, JobTemplate } from '../../queue/job-template.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { overlapOf, type ScheduleRow } from './store.ts';
 import { fixedWallTime } from './timings/stored.ts';
@@ -17,19 +17,18 @@ function jitterMs({ name, settings }: Pick<ScheduleRow, 'name' | 'settings'>, oc
 /** Adds a job of the schedule, inside the caller's transaction. It has no dedup key, or catch-up runs would merge. */
 export function startJob(context: QueueContext, schedule: ScheduleRow, occurrence: number | null): number {
   const now = context.now();
-  const row = JSON.parse(schedule.job) as NewJobRow;
+  const template = JSON.parse(schedule.job) as JobTemplate;
   // With `skip`, only runs that a user requested can overlap, and those run one at a time.
   const turn = overlapOf(context, schedule) === 'allow' ? undefined : schedule.name;
   context.catalog.sql('UPDATE schedules SET last_fired_at = ? WHERE id = ?').run(now, schedule.id);
   context.catalog.mark('schedules');
+  const runAt = occurrence === null ? now : Math.max(now, occurrence + jitterMs(schedule, occurrence));
+  const row = rowFromTemplate(template, JSON.parse(schedule.diskFacts) as DiskFacts, runAt, { turn });
   return insertJob(context, {
     ...row,
     queue: schedule.queue,
-    key: null,
-    gate: encodeGate({ ...decodeGate(row.gate), turn }),
     schedule: schedule.name,
     scheduledFor: occurrence,
-    runAt: occurrence === null ? now : Math.max(now, occurrence + jitterMs(schedule, occurrence)),
   });
 }
 

@@ -8,7 +8,7 @@ import {
   type ScheduleState,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { decodeGate } from '../../queue/gate.ts';
+import type { JobTemplate } from '../../queue/job-template.ts';
 import { findQueue } from '../../queue/store/queues.ts';
 import type { CatchUpPolicy } from './plan.ts';
 
@@ -23,7 +23,9 @@ export interface ScheduleRow {
   source: string | null;
   queue: string;
   settings: ScheduleSettings;
+  /** JSON of a `JobTemplate`, and of its `DiskFacts`. */
   job: string;
+  diskFacts: string;
   spec: string | null;
   summary: string;
   nextAt: number | null;
@@ -42,7 +44,7 @@ export interface ScheduleRow {
 }
 
 const SELECT = `
-  SELECT id, name, cron AS expression, added_at AS anchor, state, source, queue, settings, job, spec, summary,
+  SELECT id, name, cron AS expression, added_at AS anchor, state, source, queue, settings, job, disk_facts AS diskFacts, spec, summary,
          next_at AS nextAt, zone,
          accounted_at AS accountedAt, accounted_boot AS accountedBoot, timed_since AS timedSince,
          watched_since AS watchedSince, pruned_through AS prunedThrough, fired, missed,
@@ -81,7 +83,7 @@ export function requireSchedule(context: QueueContext, name: string): ScheduleRo
 }
 
 const SAVE = `
-  UPDATE schedules SET cron = :expression, state = :state, queue = :queue, settings = :settings, job = :job,
+  UPDATE schedules SET cron = :expression, state = :state, queue = :queue, settings = :settings, job = :job, disk_facts = :diskFacts,
                        spec = :spec, summary = :summary, next_at = :nextAt, zone = :zone, accounted_at = :accountedAt,
                        accounted_boot = :accountedBoot, timed_since = :timedSince, watched_since = :watchedSince,
                        last_error = :lastError
@@ -104,7 +106,7 @@ export function policyOf(settings: ScheduleSettings): CatchUpPolicy {
 /** A schedule whose job cannot be read must still be listed. The error is reported when it fires. */
 function hasNeeds(job: string): boolean {
   try {
-    return Boolean(decodeGate((JSON.parse(job) as { gate: string }).gate).needs?.length);
+    return (JSON.parse(job) as JobTemplate).needs.length > 0;
   } catch {
     return false;
   }

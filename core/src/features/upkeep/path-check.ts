@@ -1,19 +1,19 @@
 import { delimiter, resolve } from 'node:path';
 import { commandPayload, plural } from '../../contract/index.ts';
+import type { Variables } from '../../platform/base/platform.ts';
 import { isExecutableFile, isOnPath } from '../../platform/programs.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import type { NewJobRow } from '../../queue/job-row.ts';
+import type { JobTemplate } from '../../queue/job-template.ts';
+import { planLaunch } from '../../tasks/command/launch.ts';
 import { SHELL_WORDS } from '../schedules/crontab/warnings.ts';
 import { selectSchedules } from '../schedules/store.ts';
-import { planLaunch } from '../../tasks/command/launch.ts';
-import type { Variables } from '../../platform/base/platform.ts';
 import { fine, warning, type Finding } from './finding.ts';
 
 /** The program that a stored job would not find. Of a shell line only a plain first word is judged. */
-function missingProgram(job: NewJobRow, login: Variables): string | null {
+function missingProgram(job: JobTemplate, login: Variables): string | null {
   const payload = job.kind === 'command' && commandPayload.safeParse(JSON.parse(job.payload)).data;
   // An env file may bring a PATH of its own, and a program may be on the drive that the job waits for.
-  if (!payload || payload.envFile || job.gate.includes('"path"')) return null;
+  if (!payload || payload.envFile || job.needs.some((need) => need.type === 'path')) return null;
   const { command, cwd } = payload;
   const program = typeof command === 'string' ? /^\s*([\w./+-]{2,})(?=\s|$)/.exec(command)?.[1] : command[0];
   if (!program || (typeof command === 'string' && SHELL_WORDS.test(program))) return null;
@@ -25,7 +25,7 @@ function missingProgram(job: NewJobRow, login: Variables): string | null {
 export function checkPath(login: Variables, context: QueueContext | null): Finding {
   const folders = login.PATH?.split(delimiter).filter(Boolean) ?? [];
   const missing = (context ? selectSchedules(context, 'true ORDER BY name') : []).flatMap(({ name, job }) => {
-    const program = missingProgram(JSON.parse(job) as NewJobRow, login);
+    const program = missingProgram(JSON.parse(job) as JobTemplate, login);
     return program === null ? [] : [`Schedule "${name}" would not find ${program}.`];
   });
   if (missing.length > 0) {

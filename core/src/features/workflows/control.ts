@@ -19,7 +19,7 @@ interface ParentJob {
 
 export function checkQueues(context: QueueContext, definition: Frozen): void {
   for (const step of leavesOf(definition.steps))
-    if (step.type === 'job') requireQueue(context, step.row.queue);
+    if (step.type === 'job') requireQueue(context, step.job.queue);
 }
 
 const INSERT = `

@@ -9,7 +9,8 @@ import {
   toIso,
   tooLong,
 } from '../../contract/index.ts';
-import { toJobRow, type JobOptions, type NewJobRow } from '../../queue/job-row.ts';
+import { toTemplate, type JobOptions } from '../../queue/job-row.ts';
+import type { DiskFacts, JobTemplate } from '../../queue/job-template.ts';
 import { checkName } from '../../queue/store/queues.ts';
 import type { Task } from '../../queue/task.ts';
 
@@ -47,7 +48,7 @@ export function taskStep<Payload, Carry>(
 }
 
 export type FrozenStep = { name: string; summary: string } & (
-  | { type: 'job'; row: NewJobRow }
+  | { type: 'job'; job: JobTemplate; diskFacts: DiskFacts }
   | { type: 'sleep'; ms: number | null; until: number | string | null }
   | { type: 'wait'; signal: string; timeoutMs: number | null }
   | { type: 'parallel' | 'sequence'; steps: FrozenStep[] }
@@ -123,14 +124,15 @@ export function freeze(definition: WorkflowDefinition, source: Frozen['source'] 
       };
     const name = nameOf(step, 'step');
     if ('task' in step) {
-      const row = toJobRow(step.task, step.payload, step.options ?? {}, 0);
-      if ((payloadLength += row.payload.length) > LIMITS.payloadLength)
+      const { template, diskFacts } = toTemplate(step.task, step.payload, step.options ?? {});
+      if ((payloadLength += template.payload.length) > LIMITS.payloadLength)
         throw tooLong(`The payload of the steps up to "${name}"`, payloadLength, LIMITS.payloadLength);
       return {
         type: 'job',
         name,
-        summary: row.name,
-        row: { ...row, key: null, name: `${definition.name}: ${step.name ?? row.name}` },
+        summary: template.name,
+        job: { ...template, name: `${definition.name}: ${step.name ?? template.name}` },
+        diskFacts,
       };
     }
     if ('signal' in step) {

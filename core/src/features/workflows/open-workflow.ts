@@ -1,5 +1,6 @@
 import { WORKFLOW_RUNS_KEPT } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { rowFromTemplate } from '../../queue/job-row.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { findQueue } from '../../queue/store/queues.ts';
 import { decide, type Move } from './decide.ts';
@@ -70,22 +71,18 @@ export class OpenWorkflow {
   #make(move: Move): void {
     if (move.type === 'repeat') return this.#repeat();
     if (move.type !== 'add-job') return this.append(move);
-    const { name, row } = move.step;
+    const { name, job, diskFacts } = move.step;
     const { id, scheduledFor } = this.row;
-    if (findQueue(this.#context, row.queue)) {
-      const jobId = insertJob(this.#context, {
-        ...row,
-        workflowId: id,
-        scheduledFor,
-        runAt: this.#context.now(),
-      });
+    if (findQueue(this.#context, job.queue)) {
+      const row = rowFromTemplate(job, diskFacts, this.#context.now());
+      const jobId = insertJob(this.#context, { ...row, workflowId: id, scheduledFor });
       this.append({ type: 'step-started', subject: name, jobId });
     } else {
       this.append({ type: 'step-started', subject: name });
       this.append({
         type: 'step-failed',
         subject: name,
-        reason: `Its queue "${row.queue}" has been removed. Create it, then retry`,
+        reason: `Its queue "${job.queue}" has been removed. Create it, then retry`,
       });
     }
   }

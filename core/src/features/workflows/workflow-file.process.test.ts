@@ -49,7 +49,7 @@ test.each([
 test('values stay as they are written, anchors work, and the example of the manual is valid', () => {
   const [step] =
     check('steps:\n  - &a { run: [echo, 010, no, 1.10], env: { A: true } }\n  - *a').definition?.steps ?? [];
-  expect(step?.type === 'job' && JSON.parse(step.row.payload)).toMatchObject({
+  expect(step?.type === 'job' && JSON.parse(step.job.payload)).toMatchObject({
     command: ['echo', '010', 'no', '1.10'],
     env: { A: 'true' },
   });
@@ -62,7 +62,7 @@ test('a body with keys keeps every digit', () => {
   const [step] =
     check('steps: [http: { url: "http://127.0.0.1:1/", body: { id: 12345678901234567890, on: true } }]')
       .definition?.steps ?? [];
-  expect(step?.type === 'job' && JSON.parse(step.row.payload).body).toBe(
+  expect(step?.type === 'job' && JSON.parse(step.job.payload).body).toBe(
     '{"id":12345678901234567890,"on":true}',
   );
 });

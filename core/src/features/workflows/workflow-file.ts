@@ -13,7 +13,7 @@ import { checkName, requireQueue } from '../../queue/store/queues.ts';
 import { JOB_KEYS, readJobKeys } from '../../readers/job-keys.ts';
 import { LocatedYaml, type Path, type Problem } from '../../readers/located-yaml.ts';
 import { resolveFolder } from '../../readers/paths.ts';
-import { planJob } from '../../tasks/job-plan.ts';
+import { prepareJob } from '../../tasks/prepare-job.ts';
 import { freeze, TOO_DEEP, type Frozen, type Step } from './definition.ts';
 
 const KINDS = ['run', 'http', 'sleep', 'wait', 'parallel', 'steps'] as const;
@@ -130,7 +130,7 @@ class StepReader {
       );
     }
     if (spec) file.at([...step, 'queue'], () => requireQueue(this.#context, spec.queue ?? DEFAULT_QUEUE));
-    return spec && file.at(step, () => planJob(spec));
+    return spec && file.at(step, () => prepareJob(spec));
   }
 }
 

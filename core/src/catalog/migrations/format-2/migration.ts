@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { EVER } from '../format-1/queue-tables.ts';
 import { widenConstraints } from './constraints.ts';
+import { storeTemplates } from './templates.ts';
 
 // Listeners in the owning features do this work, and a job's state would otherwise be followed twice.
 const DROP_POLICY_TRIGGERS = `
@@ -55,8 +56,29 @@ const BATCH_WARNINGS = `
     json_object('code', 'refused', 'message', warning))
   WHERE warning IS NOT NULL;`;
 
-/** Gives a workflow's job a state of its own, and stores codes and facts where format 1 had sentences. */
+const BATCH_PROBLEMS = `
+  ALTER TABLE batch_problems RENAME COLUMN message TO code;
+  ALTER TABLE batch_problems ADD COLUMN detail TEXT;
+  UPDATE batch_problems SET detail = code, code = CASE code
+    WHEN 'You may not read it' THEN 'denied'
+    WHEN 'It is not there' THEN 'missing'
+    WHEN 'It is a link that leads round in a circle' THEN 'link-loop'
+    WHEN 'It is a link to a folder, which is not followed' THEN 'folder-link'
+    WHEN 'It is a link to nothing' THEN 'broken-link'
+    WHEN 'Its name is not UTF-8. Rename it' THEN 'not-utf8'
+    ELSE 'other' END;
+  UPDATE batch_problems SET detail = NULL WHERE code <> 'other';`;
+
+/** Gives a workflow's job a state of its own, and stores templates, codes and facts in place of rows and sentences. */
 export function migrateToFormat2(db: Database): void {
   widenConstraints(db);
-  db.exec(DROP_POLICY_TRIGGERS + DELEGATED_JOBS + PENDING_NOTICES + SCHEDULE_ADDED_AT + BATCH_WARNINGS);
+  storeTemplates(db);
+  db.exec(
+    DROP_POLICY_TRIGGERS +
+      DELEGATED_JOBS +
+      PENDING_NOTICES +
+      SCHEDULE_ADDED_AT +
+      BATCH_WARNINGS +
+      BATCH_PROBLEMS,
+  );
 }

@@ -1,0 +1,34 @@
+import type { Need, OnCrash, Priority } from '../contract/index.ts';
+import type { Subject } from './task.ts';
+
+/**
+ * A job to add later, with every default filled in. Schedules and workflows store these as JSON, so a new field must
+ * be optional.
+ */
+export interface JobTemplate {
+  kind: string;
+  name: string;
+  queue: string;
+  priority: Priority;
+  /** JSON text. */
+  payload: string;
+  attempts: number;
+  /** Null for the task's own. */
+  backoffMs: number | null;
+  onCrash: OnCrash;
+  needs: Need[];
+}
+
+/** What was seen on disk when a job was saved. It is stored beside the template, which depends on no disk. */
+export interface DiskFacts {
+  /** The needed paths at which a drive was mounted. */
+  mountPoints?: string[] | undefined;
+  subject?: Subject | undefined;
+}
+
+/** Without the mark, the empty folder that an unplugged drive leaves would meet the need. */
+export function markMountPoints(needs: Need[], { mountPoints = [] }: DiskFacts): Need[] {
+  return needs.map((need) =>
+    need.type === 'path' && mountPoints.includes(need.path) ? { ...need, mounted: true } : need,
+  );
+}
