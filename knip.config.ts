@@ -19,7 +19,7 @@ const config: KnipConfig = {
     '.': {
       // Files that are started by their path, not imported.
       entry: [
-        'scripts/build/{bundle-cli,library-types,old-keeper-path}.js',
+        'scripts/build/{bundle-cli,bundle-keeper,library-types,old-keeper-path}.js',
         'scripts/package/after-pack.js',
         'scripts/test/rules/main.js',
         'electron/{main,preload}.ts',
