@@ -6,9 +6,9 @@ import { stringify } from 'yaml';
 import { Details } from '../../renderer/src/features/inspector/details.tsx';
 import { draftOf, readSpec } from '../../renderer/src/job-form/spec-draft.ts';
 import { editSpec } from '../../renderer/src/job-form/spec-edit.ts';
-import type { Installation } from '../src/cli/installation.ts';
+import type { Installation } from '../src/cli/commands/installation.ts';
 import { buildProgram } from '../src/cli/main.ts';
-import { Session } from '../src/cli/session.ts';
+import { Session } from '../src/cli/session/session.ts';
 import {
   JOB_OPTION_LIST,
   listOptions,

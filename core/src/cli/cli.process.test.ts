@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { LAUNCHER, until } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
-import { table } from './printing.ts';
+import { table } from './output/printing.ts';
 
 test('with no engine, add stores the job, runs nothing, and says how to start one', async () => {
   const sandbox = createSandbox();
@@ -75,7 +75,7 @@ test('logs prints the bytes that were written, and an env file is left to the jo
   expect([...execFileSync(LAUNCHER, ['logs', '1'], options)]).toEqual([97, 0xe9, 0]);
 });
 
-test('a key merges, and a cut list says so', async () => {
+test('a key merges, and a truncated list says so', async () => {
   const sandbox = createSandbox();
   const add = (...flags: string[]): Promise<object> => sandbox.json('add', '--key', 'k', ...flags);
   expect(await add('--', 'a')).toMatchObject({ id: 1, merged: null });
@@ -87,7 +87,7 @@ test('a key merges, and a cut list says so', async () => {
   expect((await sandbox.lull('jobs', '--limit', '2')).stderr).toBe('');
 });
 
-test('wait and logs --follow hold no lock, and carry on when an engine starts', async () => {
+test('wait and logs --follow hold no lock, and continue when an engine starts', async () => {
   const sandbox = createSandbox();
   await sandbox.json(
     'add',
@@ -129,7 +129,7 @@ test('Ctrl-C stops a drain after its running job', async () => {
   });
 });
 
-test('commands started together with no engine all get through', async () => {
+test('commands started together with no engine all succeed', async () => {
   const sandbox = createSandbox();
   const jobs = await Promise.all([1, 2, 3, 4, 5, 6].map(() => sandbox.json('add', '--', 'true')));
   expect(jobs.map(({ id }) => id).sort((a, b) => a - b)).toEqual([1, 2, 3, 4, 5, 6]);
@@ -188,7 +188,7 @@ test('every command has help with an example', async () => {
     expect((await sandbox.lull(name, '--help')).stdout).toContain(`Examples:\n  lull ${name}`);
 });
 
-test('a table lines up wide characters, fits the terminal, and defuses escape codes', () => {
+test('a table lines up wide characters, fits the terminal, and replaces escape codes', () => {
   const rows = ['写真', 'a\x1b[2J\nb', 'x'.repeat(40)];
   const columns = [
     { title: 'NAME', cell: (row: string) => row, shrinks: true },

@@ -17,7 +17,7 @@ import { defineTask } from '../queue/task.ts';
 
 const run = promisify(execFile);
 
-// One engine takes everything below, so each test also shows that it outlived the ones before.
+// All the tests share one engine, so each also shows that the engine survived the earlier ones.
 const sandbox = new Sandbox();
 sandbox.env.NODE_OPTIONS = '--max-old-space-size=256';
 let address = '';
@@ -51,7 +51,7 @@ const withBody = (body: string): string =>
   `schedules:\n  a: { cron: "@daily", http: "${address}", body: ${body} }`;
 const brackets = (depth: number): string => '['.repeat(depth) + ']'.repeat(depth);
 
-test('the library works at each limit, and past it says what, the limit and the fix', async () => {
+test('the library works at each limit, and past it names the value, the limit and the fix', async () => {
   const script = join(import.meta.dirname, '../../test/library-limits.js');
   const { stdout } = await run(process.execPath, [script, createSandbox().home], { env: sandbox.env });
   const fix = 'Put the data in a file, and pass its path.';
@@ -107,7 +107,7 @@ test('a file is read up to its limit, and the engine waits on no pipe or device'
   }
 });
 
-test('200 schedules can share one anchor, and a mistake in it is told once', async () => {
+test('200 schedules can share one anchor, and a mistake in it is reported once', async () => {
   const config = (attempts: string): string =>
     `schedules:\n  first: &shared\n    cron: "0 2 * * *"\n    run: "true"\n    paused: true\n    attempts: ${attempts}\n` +
     lines(199, (index) =>
@@ -163,7 +163,7 @@ test('YAML is read up to its limits', async () => {
     expect.stringContaining('100 deep'),
   ]);
 
-  // Around the lists of 1,000 stand 11 keys and values.
+  // There are 11 keys and values besides the lists of 1,000.
   const values = (over: number) =>
     withBody(`[&a [${'1,'.repeat(999)}]${', *a'.repeat(98)}${', 1'.repeat(989 + over)}]`);
   expect(await problemsOf(values(0))).toEqual([]);
@@ -236,7 +236,7 @@ test("a signal's data is taken up to its limit", async () => {
   expect(await signal(0)).toMatchObject({ value: { state: 'succeeded' } });
 });
 
-test('a request past a limit is told why by the socket, the web and the window alike', async () => {
+test('a request past a limit gets the same reason from the socket, the web and the window', async () => {
   const connection = await Connection.open(sandbox.home);
   onTestFinished(() => connection?.close());
   const { host } = await startHosted();
@@ -280,7 +280,7 @@ test('a request that never ends is answered while it is still being sent', async
   await expect.poll(() => replies).toMatchObject([{ id: 7 }, { id: 8, value: {} }]);
 });
 
-test('a payload too deep to send is shown as text, and long names and notes are cut', async () => {
+test('a payload too deep to send is shown as text, and long names and notes are truncated', async () => {
   const { engine } = createWorld();
   const task = defineTask({ kind: 'any', payload: { parse: (value) => value } });
   const shown = (depth: number) => engine.job(engine.enqueue(task, JSON.parse(brackets(depth))).id).payload;

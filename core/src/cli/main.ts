@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, LullError, toErrorData, type ErrorCode } from '../contract/index.ts';
 import { VERSION } from '../platform/version.ts';
-import { withExamples } from './arguments.ts';
+import { withExamples } from './input/arguments.ts';
 import { registerAdd } from './commands/add.ts';
 import { registerBackup } from './commands/backup.ts';
 import { registerBatch } from './commands/batch.ts';
@@ -27,8 +27,8 @@ import { registerStatus } from './commands/status.ts';
 import { registerStop } from './commands/stop.ts';
 import { registerWorker } from './commands/worker.ts';
 import { registerWorkflow } from './commands/workflow.ts';
-import type { Installation } from './installation.ts';
-import { note } from './printing.ts';
+import type { Installation } from './commands/installation.ts';
+import { printNote } from './output/printing.ts';
 
 const BAD_INPUT = 2;
 const UNAVAILABLE = 3;
@@ -106,7 +106,7 @@ export async function main(argv: string[], installation: Installation): Promise<
   process.stdout.on('error', (error) => {
     // A reader such as `head` closed the pipe, which is not an error.
     if (codeOf(error) === 'EPIPE') process.exit();
-    note(`The output could not be written: ${error.message}`);
+    printNote(`The output could not be written: ${error.message}`);
     process.exit(UNAVAILABLE);
   });
   try {
@@ -122,7 +122,7 @@ export async function main(argv: string[], installation: Installation): Promise<
         ? new LullError('invalid', 'The current folder no longer exists.', 'Change to another folder.')
         : error,
     );
-    note(hint ? `${message} ${hint}` : message);
+    printNote(hint ? `${message} ${hint}` : message);
     process.exitCode = EXIT_CODES[code];
   }
 }

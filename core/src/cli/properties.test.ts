@@ -4,7 +4,7 @@ import { afterAll, afterEach, expect, vi } from 'vitest';
 import { awkward, expectNoCrash, holds, mistyped } from '../../test/properties.ts';
 import { Sandbox } from '../../test/sandbox.ts';
 import { exactDuration, isRefusal, type JobDetail } from '../contract/index.ts';
-import type { Installation } from './installation.ts';
+import type { Installation } from './commands/installation.ts';
 import { buildProgram } from './main.ts';
 
 const sandbox = new Sandbox();

@@ -1,8 +1,8 @@
 // npm run crashes -- --kills N [--seed K]
 import { randomInt } from 'node:crypto';
 import { Command } from 'commander';
-import { wholeNumber } from '../../src/cli/arguments.ts';
-import { fields } from '../../src/cli/printing.ts';
+import { wholeNumber } from '../../src/cli/input/arguments.ts';
+import { fields } from '../../src/cli/output/printing.ts';
 import { formatCount, messageOf } from '../../src/contract/index.ts';
 import { Sandbox } from '../sandbox.ts';
 import { PHASES } from './engine-process.ts';

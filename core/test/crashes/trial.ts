@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { catalogFile } from '../../src/catalog/backup-files.ts';
-import { Session } from '../../src/cli/session.ts';
+import { Session } from '../../src/cli/session/session.ts';
 import type { Sandbox } from '../sandbox.ts';
 import { Dice } from '../simulation/dice.ts';
 import { auditCatalog, auditJob, emptyTrace, readLog, type Account, type Moment } from './audit.ts';

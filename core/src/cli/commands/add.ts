@@ -1,10 +1,10 @@
 import { Option, type Command } from 'commander';
 import { MINUTE, type NewJob, type Output } from '../../contract/index.ts';
-import { act, noteIfNoEngine } from '../action.ts';
-import { duration, time, withExamples } from '../arguments.ts';
-import { withJobOptions, type JobFlags } from '../job-options.ts';
-import { commandWords, toJobSpec } from '../job-spec.ts';
-import { note, plain } from '../printing.ts';
+import { defineAction, noteIfNoEngine } from '../session/action.ts';
+import { duration, time, withExamples } from '../input/arguments.ts';
+import { withJobOptions, type JobFlags } from '../input/job-options.ts';
+import { commandWords, toJobSpec } from '../input/job-spec.ts';
+import { printNote, printable } from '../output/printing.ts';
 
 interface AddFlags extends JobFlags, Pick<NewJob, 'key' | 'merge'> {
   in?: number;
@@ -18,7 +18,9 @@ function describe(job: Output<'jobs.add'>, hasEngine: boolean): string {
     added: `Added job ${job.id} to queue "${job.queue}"`,
   }[job.merged ?? 'added'];
   const isRoutineWait = job.waitReason === 'slot' || (!hasEngine && job.waitReason === 'engine');
-  return plain(job.waitingFor && !isRoutineWait ? `${what}. It waits for ${job.waitingFor}.` : `${what}.`);
+  return printable(
+    job.waitingFor && !isRoutineWait ? `${what}. It waits for ${job.waitingFor}.` : `${what}.`,
+  );
 }
 
 export function registerAdd(program: Command, argv: string[]): void {
@@ -48,7 +50,7 @@ export function registerAdd(program: Command, argv: string[]): void {
     "lull add --http https://example.com/hook --env-file .env --header 'Authorization: Bearer ${TOKEN}'",
   );
 
-  act<AddFlags>(add, async ({ session, args, options, answer }) => {
+  defineAction<AddFlags>(add, async ({ session, args, options, printResult }) => {
     const spec = await toJobSpec(options, commandWords(argv, args, 'lull add'));
     const { key, merge } = options;
     const job = await session.call('jobs.add', {
@@ -58,9 +60,9 @@ export function registerAdd(program: Command, argv: string[]): void {
       key,
       merge,
     });
-    answer(job, () => describe(job, session.hasEngine));
+    printResult(job, () => describe(job, session.hasEngine));
     if (options.at && Date.parse(options.at) < Date.now() - MINUTE)
-      note('That time has passed, so the job is ready now.');
+      printNote('That time has passed, so the job is ready now.');
     noteIfNoEngine(session);
   });
 }

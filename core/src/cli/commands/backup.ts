@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { formatBytes, formatTime, LullError, plural, type Restoration } from '../../contract/index.ts';
-import { act } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import { limitList, withListOptions, type ListOptions } from '../listing.ts';
-import { plain, table } from '../printing.ts';
+import { defineAction } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import { limitList, withListOptions, type ListOptions } from '../input/listing.ts';
+import { printable, table } from '../output/printing.ts';
 
 const countPaused = ({ queues, schedules }: Restoration): string =>
   `${plural(queues.length, 'queue')} and ${plural(schedules.length, 'schedule')}`;
@@ -20,7 +20,7 @@ function describeRestoration(restoration: Restoration): string {
     setAside && `The earlier catalog is in ${setAside}.`,
     file && `Work done since the backup may be pending again. ${describePausedByRestore(restoration)}`,
   ]
-    .flatMap((line) => (line ? plain(line) : []))
+    .flatMap((line) => (line ? printable(line) : []))
     .join('\n');
 }
 
@@ -37,27 +37,30 @@ export function registerBackup(program: Command): void {
       'Copy the catalog while jobs keep running, and check the copy. It holds everything except the output of runs.',
     )
     .argument('[file]', 'a file or folder; by default, the folder of the daily backups');
-  act(
+  defineAction(
     withExamples(backup, 'lull backup lull-backup.db', 'lull backup'),
-    async ({ session, args: [file], answer }) => {
+    async ({ session, args: [file], printResult }) => {
       const made = await session.call('backups.create', { file: file && pathOf(file) });
-      answer(made, () => plain(`Backed up ${formatBytes(made.bytes)} to ${made.file}.`));
+      printResult(made, () => printable(`Backed up ${formatBytes(made.bytes)} to ${made.file}.`));
     },
   );
 
   const backups = withListOptions(program.command('backups').description('list the daily backups'));
-  act<ListOptions>(withExamples(backups, 'lull backups'), async ({ session, options, answer }) => {
-    const found = limitList(options, await session.call('backups.list', {}));
-    answer(found, () =>
-      found.length === 0
-        ? 'There is no daily backup yet. A running engine makes one each day. To make one now: lull backup'
-        : table(found, [
-            { title: 'MADE', cell: ({ at }) => formatTime(at) },
-            { title: 'SIZE', cell: ({ bytes }) => formatBytes(bytes), align: 'right' },
-            { title: 'FILE', cell: ({ file }) => file },
-          ]),
-    );
-  });
+  defineAction<ListOptions>(
+    withExamples(backups, 'lull backups'),
+    async ({ session, options, printResult }) => {
+      const found = limitList(options, await session.call('backups.list', {}));
+      printResult(found, () =>
+        found.length === 0
+          ? 'There is no daily backup yet. A running engine makes one each day. To make one now: lull backup'
+          : table(found, [
+              { title: 'MADE', cell: ({ at }) => formatTime(at) },
+              { title: 'SIZE', cell: ({ bytes }) => formatBytes(bytes), align: 'right' },
+              { title: 'FILE', cell: ({ file }) => file },
+            ]),
+      );
+    },
+  );
 
   const restore = program
     .command('restore')
@@ -69,22 +72,25 @@ export function registerBackup(program: Command): void {
     .addOption(new Option('--empty', 'start with an empty catalog instead of a backup').conflicts('resume'))
     .option('--resume', 'resume what the last restore paused');
   withExamples(restore, 'lull restore lull-backup.db', 'lull restore --resume');
-  act<{ empty?: boolean; resume?: boolean }>(restore, async ({ session, args: [file], options, answer }) => {
-    if ((file === undefined) !== Boolean(options.empty ?? options.resume))
-      throw new LullError(
-        'invalid',
-        'Give one of a file, --empty and --resume.',
-        'To list the backups: lull backups',
-      );
-    if (options.resume) {
-      const resumed = await session.call('backups.resume', {});
-      return answer(resumed, () =>
-        resumed ? `Resumed ${countPaused(resumed)}.` : 'Nothing is paused by a restore.',
-      );
-    }
-    const restoration = await session.call('backups.restore', {
-      file: file === undefined ? null : pathOf(file),
-    });
-    answer(restoration, () => describeRestoration(restoration));
-  });
+  defineAction<{ empty?: boolean; resume?: boolean }>(
+    restore,
+    async ({ session, args: [file], options, printResult }) => {
+      if ((file === undefined) !== Boolean(options.empty ?? options.resume))
+        throw new LullError(
+          'invalid',
+          'Give one of a file, --empty and --resume.',
+          'To list the backups: lull backups',
+        );
+      if (options.resume) {
+        const resumed = await session.call('backups.resume', {});
+        return printResult(resumed, () =>
+          resumed ? `Resumed ${countPaused(resumed)}.` : 'Nothing is paused by a restore.',
+        );
+      }
+      const restoration = await session.call('backups.restore', {
+        file: file === undefined ? null : pathOf(file),
+      });
+      printResult(restoration, () => describeRestoration(restoration));
+    },
+  );
 }

@@ -8,11 +8,11 @@ import {
   plural,
   type Batch,
 } from '../../contract/index.ts';
-import { act, noteIfNoEngine } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import { noteProblems, waitForScan } from '../batch-scan.ts';
-import { readPages, withListOptions, type ListOptions } from '../listing.ts';
-import { fields, table } from '../printing.ts';
+import { defineAction, noteIfNoEngine } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import { noteProblems, waitForScan } from '../session/batch-scan.ts';
+import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { fields, table } from '../output/printing.ts';
 
 const detailOf = (batch: Batch): string =>
   batch.warning ?? (batch.waitingFor ? `Waiting for ${batch.waitingFor}` : formatBatchPace(batch));
@@ -47,22 +47,22 @@ export function registerBatch(program: Command): void {
       .description('list the batches, newest first')
       .option('--search <text>', 'only those with this in their name'),
   );
-  act<ListOptions & { search?: string }>(
+  defineAction<ListOptions & { search?: string }>(
     withExamples(list, 'lull batch list'),
-    async ({ session, options, answer }) => {
+    async ({ session, options, printResult }) => {
       const { search } = options;
       const found = await readPages(options, (paging) => session.call('batches.list', { search, ...paging }));
       const none = search ? 'No batch matches.' : 'No batches yet. To start one: lull each --help';
-      answer(found, () => (found.length > 0 ? batchTable(found) : none));
+      printResult(found, () => (found.length > 0 ? batchTable(found) : none));
     },
   );
 
-  act(
+  defineAction(
     named('show', 'show a batch, and the paths that it left out'),
-    async ({ session, args: [name = ''], answer }) => {
+    async ({ session, args: [name = ''], printResult }) => {
       const found = await session.call('batches.get', { name });
       const { spec, counts } = found;
-      answer(found, () =>
+      printResult(found, () =>
         fields([
           ['Batch', name],
           ['State', BATCH_STATE_WORDS[found.state]],
@@ -85,22 +85,25 @@ export function registerBatch(program: Command): void {
     ['cancel', 'cancel its unfinished jobs, and stop watching', 'Cancelled'],
     ['remove', 'delete a batch and its record of finished files; its jobs are kept', 'Removed'],
   ] as const) {
-    act(named(verb, description), async ({ session, args: [name = ''], answer }) => {
+    defineAction(named(verb, description), async ({ session, args: [name = ''], printResult }) => {
       const changed = await session.call(`batches.${verb}`, { name });
-      answer(
+      printResult(
         verb === 'resume' ? await waitForScan(session, changed) : changed,
         () => `${done} batch "${name}".`,
       );
     });
   }
 
-  act(named('retry', 'run only its failed files again'), async ({ session, args: [name = ''], answer }) => {
-    const result = await session.call('batches.retry', { name });
-    answer(result, () =>
-      result.retried > 0
-        ? `Added ${plural(result.retried, 'job')} for the files that failed.`
-        : 'No file has failed.',
-    );
-    if (result.retried > 0) noteIfNoEngine(session);
-  });
+  defineAction(
+    named('retry', 'run only its failed files again'),
+    async ({ session, args: [name = ''], printResult }) => {
+      const result = await session.call('batches.retry', { name });
+      printResult(result, () =>
+        result.retried > 0
+          ? `Added ${plural(result.retried, 'job')} for the files that failed.`
+          : 'No file has failed.',
+      );
+      if (result.retried > 0) noteIfNoEngine(session);
+    },
+  );
 }

@@ -3,14 +3,14 @@ import { resolve } from 'node:path';
 import { Argument, type Command } from 'commander';
 import { LullError, plural, type ConfigChange, type ConfigResult } from '../../contract/index.ts';
 import { readText } from '../../readers/text-file.ts';
-import { act, noteIfNoEngine } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import { cut, note, plain } from '../printing.ts';
+import { defineAction, noteIfNoEngine } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import { truncate, printNote, printable } from '../output/printing.ts';
 
 const SIGNS = { add: '+', update: '~', remove: '-' };
 
 function describeChange({ type, name, action, keys }: ConfigChange): string[] {
-  const show = (value: string | null): string => cut(value ?? '(default)', 200);
+  const show = (value: string | null): string => truncate(value ?? '(default)', 200);
   const lines = keys.map(
     ({ key, from, to }) => `    ${key}: ${action === 'add' ? show(to) : `${show(from)} → ${show(to)}`}`,
   );
@@ -22,7 +22,7 @@ function describe({ applied, changes }: ConfigResult): string {
   if (changes.length === 0) return 'Nothing differs from the file.';
   const count = plural(changes.length, 'change');
   return [...changes.flatMap(describeChange), '', applied ? `Made ${count}.` : `This would make ${count}.`]
-    .map(plain)
+    .map(printable)
     .join('\n');
 }
 
@@ -40,9 +40,9 @@ export function registerConfig(program: Command): void {
       'take over queues and schedules of the same name that were created by hand or by another file',
     );
   withExamples(apply, 'lull apply lull.yaml --dry-run', 'lull apply lull.yaml');
-  act<{ dryRun?: boolean; adopt?: boolean }>(
+  defineAction<{ dryRun?: boolean; adopt?: boolean }>(
     apply,
-    async ({ session, args: [file = ''], options, answer }) => {
+    async ({ session, args: [file = ''], options, printResult }) => {
       const text = await (file === '-'
         ? readText('Standard input', () => process.stdin)
         : readText(`The config ${file}`, () => createReadStream(file)));
@@ -56,26 +56,29 @@ export function registerConfig(program: Command): void {
         const lines = result.problems.map(({ line, message }) => `${file}, line ${line}: ${message}`);
         throw new LullError('invalid', [...lines, 'Nothing was changed.'].join('\n'));
       }
-      answer(result, () => describe(result));
-      result.warnings.forEach(note);
+      printResult(result, () => describe(result));
+      result.warnings.forEach(printNote);
       if (result.applied && result.changes.length > 0) noteIfNoEngine(session);
     },
   );
 
   const exporting = program.command('export').description('print the queues and schedules as a config file');
-  act(withExamples(exporting, 'lull export > lull.yaml'), async ({ session, answer }) => {
+  defineAction(withExamples(exporting, 'lull export > lull.yaml'), async ({ session, printResult }) => {
     const { text, config, warnings } = await session.call('config.export', {});
-    answer(config, () => text.replace(/\n$/, ''));
-    warnings.forEach(note);
+    printResult(config, () => text.replace(/\n$/, ''));
+    warnings.forEach(printNote);
   });
 
   const schema = program
     .command('schema')
     .description("print a file's JSON Schema, for an editor")
     .addArgument(new Argument('<kind>').choices(['config', 'workflow']));
-  act(withExamples(schema, 'lull schema config > config.schema.json'), async ({ args: [kind], answer }) => {
-    const { jsonSchemaOf } = await import('../../features/config/json-schemas.ts');
-    const found = jsonSchemaOf(kind === 'config' ? kind : 'workflow');
-    answer(found, () => JSON.stringify(found, null, 2));
-  });
+  defineAction(
+    withExamples(schema, 'lull schema config > config.schema.json'),
+    async ({ args: [kind], printResult }) => {
+      const { jsonSchemaOf } = await import('../../features/config/json-schemas.ts');
+      const found = jsonSchemaOf(kind === 'config' ? kind : 'workflow');
+      printResult(found, () => JSON.stringify(found, null, 2));
+    },
+  );
 }

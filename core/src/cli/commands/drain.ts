@@ -11,11 +11,11 @@ import {
 } from '../../contract/index.ts';
 import type { Host } from '../../host/host.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
-import { act } from '../action.ts';
-import { duration, wholeNumber, withExamples } from '../arguments.ts';
-import { note } from '../printing.ts';
-import { ProgressLine } from '../progress-line.ts';
-import type { Session } from '../session.ts';
+import { defineAction } from '../session/action.ts';
+import { duration, wholeNumber, withExamples } from '../input/arguments.ts';
+import { printNote } from '../output/printing.ts';
+import { ProgressLine } from '../output/progress-line.ts';
+import type { Session } from '../session/session.ts';
 
 const INTERRUPTED_EXIT = 130;
 
@@ -30,7 +30,7 @@ async function ensureHost(session: Session): Promise<Host | null> {
   }
   const { recovery } = reached;
   if (recovery.adopted + recovery.reclaimed + recovery.reaped + recovery.timers.due > 0 || recovery.error)
-    note(describeRecovery(recovery));
+    printNote(describeRecovery(recovery));
   return reached.host;
 }
 
@@ -59,7 +59,7 @@ async function drainAndWatch(
   let signals = 0;
   const onSignal = (): void => {
     if (++signals === 1) {
-      progress.note('Stopping once the running jobs finish. Press Ctrl-C again to leave them running.');
+      progress.printNote('Stopping once the running jobs finish. Press Ctrl-C again to leave them running.');
       session.call('drains.stop', { id: started.id }).catch(() => {});
     } else void Promise.allSettled([host?.stop('leave')]).then(() => process.exit(INTERRUPTED_EXIT));
   };
@@ -83,29 +83,32 @@ export function registerDrain(program: Command): void {
     .option('--for <duration>', 'start no job after this long', duration);
   withExamples(command, 'lull drain', 'lull drain --queue photos --max-jobs 50', 'lull drain --for 30m');
 
-  act<{ queue?: string; maxJobs?: number; for?: number }>(command, async ({ session, options, answer }) => {
-    const { queue, maxJobs } = options;
-    surviveTerminal();
-    for (const { name, paused, counts } of await session.call('queues.list', {})) {
-      if (!paused || (queue ?? name) !== name || counts.pending === 0) continue;
-      note(
-        `Queue "${name}" is paused, with ${plural(counts.pending, 'pending job')}. To resume it: lull queue resume ${name}`,
-      );
-    }
+  defineAction<{ queue?: string; maxJobs?: number; for?: number }>(
+    command,
+    async ({ session, options, printResult }) => {
+      const { queue, maxJobs } = options;
+      surviveTerminal();
+      for (const { name, paused, counts } of await session.call('queues.list', {})) {
+        if (!paused || (queue ?? name) !== name || counts.pending === 0) continue;
+        printNote(
+          `Queue "${name}" is paused, with ${plural(counts.pending, 'pending job')}. To resume it: lull queue resume ${name}`,
+        );
+      }
 
-    const host = await ensureHost(session);
-    try {
-      const { report, error } = await drainAndWatch(session, { queue, maxJobs, forMs: options.for }, host);
-      if (!report) throw new LullError('unavailable', error ?? 'The drain failed.');
-      const later = !report.moreToDo && report.nextReadyAt;
-      answer(
-        report,
-        () =>
-          describeDrain(report) +
-          (later ? ` The next job is ready ${formatRelative(later, Date.now())}.` : ''),
-      );
-    } finally {
-      await host?.stopWhenDrained();
-    }
-  });
+      const host = await ensureHost(session);
+      try {
+        const { report, error } = await drainAndWatch(session, { queue, maxJobs, forMs: options.for }, host);
+        if (!report) throw new LullError('unavailable', error ?? 'The drain failed.');
+        const later = !report.moreToDo && report.nextReadyAt;
+        printResult(
+          report,
+          () =>
+            describeDrain(report) +
+            (later ? ` The next job is ready ${formatRelative(later, Date.now())}.` : ''),
+        );
+      } finally {
+        await host?.stopWhenDrained();
+      }
+    },
+  );
 }

@@ -8,13 +8,13 @@ import {
   type BatchPreview,
   type BatchSpec,
 } from '../../contract/index.ts';
-import { act, noteIfNoEngine } from '../action.ts';
-import { repeated, withExamples } from '../arguments.ts';
-import { noteProblems, waitForScan } from '../batch-scan.ts';
-import { withCommandOptions, type JobFlags } from '../job-options.ts';
-import { commandWords, toJobSpec } from '../job-spec.ts';
-import { withListOptions, type ListOptions } from '../listing.ts';
-import { note, plain } from '../printing.ts';
+import { defineAction, noteIfNoEngine } from '../session/action.ts';
+import { repeated, withExamples } from '../input/arguments.ts';
+import { noteProblems, waitForScan } from '../session/batch-scan.ts';
+import { withCommandOptions, type JobFlags } from '../input/job-options.ts';
+import { commandWords, toJobSpec } from '../input/job-spec.ts';
+import { withListOptions, type ListOptions } from '../input/listing.ts';
+import { printNote, printable } from '../output/printing.ts';
 
 interface EachFlags extends JobFlags, ListOptions, Pick<BatchSpec, 'name' | 'hidden' | 'watch' | 'again'> {
   glob?: string[];
@@ -26,7 +26,7 @@ interface EachFlags extends JobFlags, ListOptions, Pick<BatchSpec, 'name' | 'hid
 function describePreview({ matched, toRun, samples }: BatchPreview): string {
   const more = toRun > samples.length ? [`… and ${formatCount(toRun - samples.length)} more`] : [];
   return [
-    ...samples.map(({ command }) => plain(command)),
+    ...samples.map(({ command }) => printable(command)),
     ...more,
     `${plural(matched, 'file matches', 'files match')}, and ${formatCount(toRun)} would run.`,
   ].join('\n');
@@ -44,7 +44,7 @@ function describePass({ name, taken, total, queue, spec, warning }: Batch): stri
       : spec.watch
         ? 'nothing to take yet'
         : none;
-  return plain(
+  return printable(
     `Batch "${name}": ${found}.${spec.watch ? ' Files are taken once they have stopped growing.' : ''}`,
   );
 }
@@ -76,7 +76,7 @@ export function registerEach(program: Command, argv: string[]): void {
     "lull each Inbox --glob '*.pdf' --watch -- pdftotext {}",
   );
 
-  act<EachFlags>(each, async ({ session, args: [folder = '', ...rest], options, answer }) => {
+  defineAction<EachFlags>(each, async ({ session, args: [folder = '', ...rest], options, printResult }) => {
     const { name, hidden, watch, again } = options;
     // Tab completion gives a path from the current folder, but a pattern is relative to the batch's folder.
     const prefix = `${folder.replace(/\/+$/, '')}/`;
@@ -104,21 +104,21 @@ export function registerEach(program: Command, argv: string[]): void {
       ...spec,
       ...(options.dryRun ? { samples } : { samples: 0, withinMs: 1 }),
     });
-    for (const warning of preview.warnings) note(`Warning: ${warning}`);
+    for (const warning of preview.warnings) printNote(`Warning: ${warning}`);
     if (options.dryRun) {
       noteProblems(preview);
-      return answer(preview, () => describePreview(preview));
+      return printResult(preview, () => describePreview(preview));
     }
     if (options.try) {
       const tried = await session.call('batches.try', spec);
-      answer(tried, () =>
-        plain(`Added job ${tried.id} for ${tried.name}. To watch it: lull logs ${tried.id} --follow`),
+      printResult(tried, () =>
+        printable(`Added job ${tried.id} for ${tried.name}. To watch it: lull logs ${tried.id} --follow`),
       );
     } else {
       if (preview.exists && !watch && (await session.call('batches.get', { name: preview.name })).spec.watch)
-        note('Without --watch, the batch stops watching its folder.');
+        printNote('Without --watch, the batch stops watching its folder.');
       const batch = await waitForScan(session, await session.call('batches.start', spec));
-      answer(batch, () => describePass(batch));
+      printResult(batch, () => describePass(batch));
     }
     noteIfNoEngine(session);
   });

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Check } from '../../contract/index.ts';
-import { act } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import { table, type Cell } from '../printing.ts';
+import { defineAction } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import { table, type Cell } from '../output/printing.ts';
 
 const MARKS: Record<Check['status'], Cell> = {
   ok: 'ok',
@@ -28,15 +28,15 @@ export function registerHealth(program: Command): void {
     .description(
       'Check the catalog, backups, disk, PATH, idle source and autostart. It exits 1 if a check failed.',
     );
-  act(withExamples(doctor, 'lull doctor'), async ({ session, answer }) => {
+  defineAction(withExamples(doctor, 'lull doctor'), async ({ session, printResult }) => {
     const report = await session.call('doctor', {});
-    answer(report, () => describe(report.checks));
+    printResult(report, () => describe(report.checks));
     if (!report.ok) process.exitCode = 1;
   });
 
   const metrics = program.command('metrics').description("print metrics in Prometheus's text format");
-  act(withExamples(metrics, 'lull metrics'), async ({ session, answer }) => {
+  defineAction(withExamples(metrics, 'lull metrics'), async ({ session, printResult }) => {
     const text = await session.call('metrics', {});
-    answer(text, () => text.trimEnd());
+    printResult(text, () => text.trimEnd());
   });
 }

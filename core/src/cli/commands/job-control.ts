@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { describeJob, LullError, type Job } from '../../contract/index.ts';
-import { act, noteIfNoEngine, START_AN_ENGINE } from '../action.ts';
-import { parseJobId, withExamples } from '../arguments.ts';
-import { jobTable } from '../job-table.ts';
-import { note } from '../printing.ts';
-import { ProgressLine } from '../progress-line.ts';
-import type { Session } from '../session.ts';
-import { readAwaitedJob } from '../awaited-job.ts';
+import { defineAction, noteIfNoEngine, START_AN_ENGINE } from '../session/action.ts';
+import { parseJobId, withExamples } from '../input/arguments.ts';
+import { jobTable } from '../output/job-table.ts';
+import { printNote } from '../output/printing.ts';
+import { ProgressLine } from '../output/progress-line.ts';
+import type { Session } from '../session/session.ts';
+import { readAwaitedJob } from '../session/awaited-job.ts';
 
 async function readJobs(session: Session, ids: number[]): Promise<Job[]> {
   const jobs: Job[] = [];
@@ -27,7 +27,7 @@ async function waitFor(session: Session, ids: number[]): Promise<Job[]> {
         job = jobs[index] = await readAwaitedJob(session, job.id);
         if (job.finishedAt) break;
         if (!session.hasEngine && !warned)
-          progress.note(`No engine is running, so job ${job.id} cannot finish yet. ${START_AN_ENGINE}`);
+          progress.printNote(`No engine is running, so job ${job.id} cannot finish yet. ${START_AN_ENGINE}`);
         warned = !session.hasEngine;
         progress.update(
           jobs.filter((each) => each.finishedAt).length,
@@ -48,11 +48,11 @@ export function registerJobControl(program: Command): void {
     .command('wait')
     .description('wait until jobs have finished; exit 1 unless all succeeded')
     .argument('<job...>');
-  act(
+  defineAction(
     withExamples(wait, 'lull wait 12 13', 'lull wait 12 && echo "backed up"'),
-    async ({ session, args, answer }) => {
+    async ({ session, args, printResult }) => {
       const jobs = await waitFor(session, toIds(args));
-      answer(jobs, () => jobTable(jobs));
+      printResult(jobs, () => jobTable(jobs));
       if (jobs.some((job) => job.state !== 'succeeded')) process.exitCode = 1;
     },
   );
@@ -61,21 +61,22 @@ export function registerJobControl(program: Command): void {
     .command('cancel')
     .description('cancel jobs, and end their processes')
     .argument('<job...>');
-  act(withExamples(cancel, 'lull cancel 12 13'), async ({ session, args, answer }) => {
+  defineAction(withExamples(cancel, 'lull cancel 12 13'), async ({ session, args, printResult }) => {
     const ids = toIds(args);
     for (const job of await readJobs(session, ids)) {
-      if (job.finishedAt) note(`Job ${job.id} had already finished (${job.state}), so it was not cancelled.`);
+      if (job.finishedAt)
+        printNote(`Job ${job.id} had already finished (${job.state}), so it was not cancelled.`);
     }
     await session.call('jobs.cancel', { ids });
     const jobs = await waitFor(session, ids);
-    answer(jobs, () => jobTable(jobs));
+    printResult(jobs, () => jobTable(jobs));
   });
 
   const retry = program
     .command('retry')
     .description('run finished or delayed jobs again, now')
     .argument('<job...>');
-  act(withExamples(retry, 'lull retry 12 13'), async ({ session, args, answer }) => {
+  defineAction(withExamples(retry, 'lull retry 12 13'), async ({ session, args, printResult }) => {
     const ids = toIds(args);
     const before = await readJobs(session, ids);
     const step = before.find((job) => job.workflowId !== null && job.finishedAt !== null);
@@ -95,7 +96,7 @@ export function registerJobControl(program: Command): void {
     }
     await session.call('jobs.retry', { ids, anyState: true });
     const jobs = await readJobs(session, ids);
-    answer(jobs, () => jobTable(jobs));
+    printResult(jobs, () => jobTable(jobs));
     noteIfNoEngine(session);
   });
 }

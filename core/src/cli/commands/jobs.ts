@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
 import { JOB_STATES, type JobState } from '../../contract/index.ts';
-import { act } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import { jobTable } from '../job-table.ts';
-import { readPages, withListOptions, type ListOptions } from '../listing.ts';
+import { defineAction } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import { jobTable } from '../output/job-table.ts';
+import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
 
 interface JobsFlags extends ListOptions {
   queue?: string;
@@ -24,7 +24,7 @@ export function registerJobs(program: Command): void {
     .option('--search <text>', 'only those with this in their name or command');
   withExamples(withListOptions(jobs), 'lull jobs --state failed', 'lull jobs --queue photos --all --json');
 
-  act<JobsFlags>(jobs, async ({ session, options, answer }) => {
+  defineAction<JobsFlags>(jobs, async ({ session, options, printResult }) => {
     const { queue, state, search, schedule, batch } = options;
     const filter = { queue, states: state && [state], search, schedule, batch };
     const found = await readPages(options, (paging) => session.call('jobs.list', { ...filter, ...paging }));
@@ -32,6 +32,6 @@ export function registerJobs(program: Command): void {
       (queue ?? state ?? search ?? schedule ?? batch)
         ? 'No job matches.'
         : 'No jobs yet. Add one with: lull add -- echo hello';
-    answer(found, () => (found.length > 0 ? jobTable(found) : none));
+    printResult(found, () => (found.length > 0 ? jobTable(found) : none));
   });
 }

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { describeCut, LullError, OUTPUT_REMOVED, plural } from '../../contract/index.ts';
-import { act, START_AN_ENGINE } from '../action.ts';
-import { parseJobId, wholeNumber, withExamples } from '../arguments.ts';
-import { note } from '../printing.ts';
-import type { Session } from '../session.ts';
-import { readAwaitedJob } from '../awaited-job.ts';
+import { defineAction, START_AN_ENGINE } from '../session/action.ts';
+import { parseJobId, wholeNumber, withExamples } from '../input/arguments.ts';
+import { printNote } from '../output/printing.ts';
+import type { Session } from '../session/session.ts';
+import { readAwaitedJob } from '../session/awaited-job.ts';
 
 type Write = (bytes: Buffer) => Promise<void>;
 
@@ -20,7 +20,7 @@ async function copyOutput(
   for (let offset = from; ;) {
     const chunk = await session.call('jobs.output', { id, runId, offset, encoding: 'base64' });
     if (chunk.cutBytes > 0) await write(Buffer.from(`\n${describeCut(chunk.cutBytes)}\n`));
-    if (chunk.removed) note(OUTPUT_REMOVED);
+    if (chunk.removed) printNote(OUTPUT_REMOVED);
     await write(Buffer.from(chunk.text, 'base64'));
     offset = chunk.nextOffset;
     if (!chunk.more) return offset;
@@ -36,11 +36,11 @@ async function follow(session: Session, id: number, firstIndex: number, write: W
     for (let run = runs[index]; run; run = runs[++index], offset = 0) {
       offset = await copyOutput(session, id, run.id, offset, write);
       if (!run.endedAt) break;
-      if (run.outcome !== 'succeeded') note(`Run ${index + 1} ended: ${run.reason ?? run.outcome}`);
+      if (run.outcome !== 'succeeded') printNote(`Run ${index + 1} ended: ${run.reason ?? run.outcome}`);
     }
     if (finishedAt) return;
     if (!session.hasEngine && !warned)
-      note(`No engine is running, so the job cannot finish yet. ${START_AN_ENGINE}`);
+      printNote(`No engine is running, so the job cannot finish yet. ${START_AN_ENGINE}`);
     warned = !session.hasEngine;
   }
 }
@@ -54,27 +54,30 @@ export function registerLogs(program: Command): void {
     .option('--run <n>', 'an earlier run, counting from 1', wholeNumber(1));
   withExamples(logs, 'lull logs 12', 'lull logs 12 --follow', 'lull logs 12 --run 1');
 
-  act<{ follow?: boolean; run?: number }>(logs, async ({ session, args, options, json, answer }) => {
-    const id = parseJobId(args[0] ?? '');
-    const { runs } = await session.call('jobs.get', { id });
-    if (options.run !== undefined && options.run > runs.length) {
-      throw new LullError(
-        'not-found',
-        `Job ${id} has had ${plural(runs.length, 'run')}.`,
-        `To list them: lull show ${id}`,
-      );
-    }
-    const index = Math.max(0, (options.run ?? runs.length) - 1);
-    let output = '';
-    const write: Write = async (bytes) => {
-      if (json) output += bytes.toString();
-      else if (!process.stdout.write(bytes)) await once(process.stdout, 'drain');
-    };
+  defineAction<{ follow?: boolean; run?: number }>(
+    logs,
+    async ({ session, args, options, json, printResult }) => {
+      const id = parseJobId(args[0] ?? '');
+      const { runs } = await session.call('jobs.get', { id });
+      if (options.run !== undefined && options.run > runs.length) {
+        throw new LullError(
+          'not-found',
+          `Job ${id} has had ${plural(runs.length, 'run')}.`,
+          `To list them: lull show ${id}`,
+        );
+      }
+      const index = Math.max(0, (options.run ?? runs.length) - 1);
+      let output = '';
+      const write: Write = async (bytes) => {
+        if (json) output += bytes.toString();
+        else if (!process.stdout.write(bytes)) await once(process.stdout, 'drain');
+      };
 
-    const run = runs[index];
-    if (options.follow) await follow(session, id, index, write);
-    else if (run) await copyOutput(session, id, run.id, 0, write);
-    else note(`Job ${id} has not run, so it has no output.`);
-    answer({ id, output }, () => '');
-  });
+      const run = runs[index];
+      if (options.follow) await follow(session, id, index, write);
+      else if (run) await copyOutput(session, id, run.id, 0, write);
+      else printNote(`Job ${id} has not run, so it has no output.`);
+      printResult({ id, output }, () => '');
+    },
+  );
 }

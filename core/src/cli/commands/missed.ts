@@ -9,11 +9,11 @@ import {
   REASON_WORDS,
   type MissedRange,
 } from '../../contract/index.ts';
-import { act, noteIfNoEngine } from '../action.ts';
-import { parseId, wholeNumber, withExamples } from '../arguments.ts';
-import { readPages, withListOptions, type ListOptions } from '../listing.ts';
-import { table } from '../printing.ts';
-import { describeRunsAdded } from '../schedule-text.ts';
+import { defineAction, noteIfNoEngine } from '../session/action.ts';
+import { parseId, wholeNumber, withExamples } from '../input/arguments.ts';
+import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { table } from '../output/printing.ts';
+import { describeRunsAdded } from '../output/schedule-text.ts';
 
 const parseRangeId = (text: string): number => parseId(text, "a missed range's", 'lull missed');
 const formatToMinute = (at: string): string => formatTime(at).replace(/:00$/, '');
@@ -50,15 +50,15 @@ export function registerMissed(program: Command): void {
     'lull missed run 4',
     'lull missed --csv > missed.csv',
   );
-  act<ListOptions & { schedule?: string; open?: boolean; csv?: boolean }>(
+  defineAction<ListOptions & { schedule?: string; open?: boolean; csv?: boolean }>(
     missed,
-    async ({ session, options, json, answer }) => {
+    async ({ session, options, json, printResult }) => {
       const filter = { schedule: options.schedule, open: options.open };
       if (options.csv && !json) return void process.stdout.write(await session.call('missed.csv', filter));
       const found = await readPages(options, (paging) =>
         session.call('missed.list', { ...filter, ...paging }),
       );
-      answer(found, () => (found.length > 0 ? missedTable(found) : 'There are no missed runs.'));
+      printResult(found, () => (found.length > 0 ? missedTable(found) : 'There are no missed runs.'));
     },
   );
 
@@ -67,11 +67,11 @@ export function registerMissed(program: Command): void {
     .description('run each occurrence of a range that has not run yet')
     .argument('<id>')
     .option('--latest <n>', 'run only the latest n occurrences', wholeNumber(1));
-  act<{ latest?: number }>(
+  defineAction<{ latest?: number }>(
     withExamples(run, 'lull missed run 4 --latest 1'),
-    async ({ session, args: [id = ''], options, answer }) => {
+    async ({ session, args: [id = ''], options, printResult }) => {
       const result = await session.call('missed.run', { id: parseRangeId(id), ...options });
-      answer(result, () => describeRunsAdded(result));
+      printResult(result, () => describeRunsAdded(result));
       if (result.added > 0) noteIfNoEngine(session);
     },
   );
@@ -80,9 +80,9 @@ export function registerMissed(program: Command): void {
     .command('acknowledge')
     .description('mark ranges as seen: by id, by --schedule, or --all')
     .argument('[id...]');
-  act(
+  defineAction(
     withExamples(acknowledge, 'lull missed acknowledge 4 5', 'lull missed acknowledge --all'),
-    async ({ session, args, answer }) => {
+    async ({ session, args, printResult }) => {
       const { all, schedule } = missed.opts<{ all?: boolean; schedule?: string }>();
       if (args.length === 0 && !all && schedule === undefined) {
         throw new LullError('invalid', 'No range was given.', 'Give ids, --schedule NAME or --all.');
@@ -91,7 +91,7 @@ export function registerMissed(program: Command): void {
         'missed.acknowledge',
         args.length > 0 ? { ids: args.map(parseRangeId) } : { filter: { schedule } },
       );
-      answer(result, () => `Acknowledged ${plural(result.changed, 'range')}.`);
+      printResult(result, () => `Acknowledged ${plural(result.changed, 'range')}.`);
     },
   );
 }

@@ -1,13 +1,13 @@
 import { Option, type Command } from 'commander';
 import { formatRequest, formatTime, type Notice } from '../../contract/index.ts';
-import { act, noteIfNoEngine } from '../action.ts';
-import { unlessNone, withExamples } from '../arguments.ts';
-import { readPages, withListOptions, type ListOptions } from '../listing.ts';
-import { fields, plain } from '../printing.ts';
+import { defineAction, noteIfNoEngine } from '../session/action.ts';
+import { unlessNone, withExamples } from '../input/arguments.ts';
+import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { fields, printable } from '../output/printing.ts';
 
 function describe({ at, title, items, read }: Notice): string {
   return [`${formatTime(at)}  ${title}${read ? '' : '  (new)'}`, ...items.map(({ text }) => `  ${text}`)]
-    .map(plain)
+    .map(printable)
     .join('\n');
 }
 
@@ -22,10 +22,10 @@ export function registerNotices(program: Command): void {
     'lull notices set --webhook https://example.com/hook',
     'lull notices test',
   );
-  act<ListOptions & { markRead?: boolean }>(notices, async ({ session, options, answer }) => {
+  defineAction<ListOptions & { markRead?: boolean }>(notices, async ({ session, options, printResult }) => {
     const found = await readPages(options, (paging) => session.call('notices.list', paging));
     if (options.markRead && found[0]) await session.call('notices.markRead', { upToId: found[0].id });
-    answer(found, () => found.map(describe).join('\n\n') || 'There are no notices.');
+    printResult(found, () => found.map(describe).join('\n\n') || 'There are no notices.');
   });
 
   const set = notices
@@ -43,26 +43,29 @@ export function registerNotices(program: Command): void {
     set,
     `lull notices set --command 'echo "$LULL_NOTICE_BODY" | mail -s "$LULL_NOTICE_TITLE" root'`,
   );
-  act<{ webhook?: string; command?: string; desktop?: string }>(set, async ({ session, options, answer }) => {
-    const desktop = options.desktop === undefined ? undefined : options.desktop === 'on';
-    const settings = await session.call('notices.configure', {
-      desktop,
-      webhook: unlessNone(options.webhook),
-      command: unlessNone(options.command),
-    });
-    answer(settings, () =>
-      fields([
-        ['Desktop', settings.desktop ? 'on' : 'off'],
-        ['Webhook', settings.webhook ? formatRequest({ method: 'POST', url: settings.webhook }) : 'none'],
-        ['Command', settings.command ?? 'none'],
-      ]),
-    );
-  });
+  defineAction<{ webhook?: string; command?: string; desktop?: string }>(
+    set,
+    async ({ session, options, printResult }) => {
+      const desktop = options.desktop === undefined ? undefined : options.desktop === 'on';
+      const settings = await session.call('notices.configure', {
+        desktop,
+        webhook: unlessNone(options.webhook),
+        command: unlessNone(options.command),
+      });
+      printResult(settings, () =>
+        fields([
+          ['Desktop', settings.desktop ? 'on' : 'off'],
+          ['Webhook', settings.webhook ? formatRequest({ method: 'POST', url: settings.webhook }) : 'none'],
+          ['Command', settings.command ?? 'none'],
+        ]),
+      );
+    },
+  );
 
-  act(
+  defineAction(
     withExamples(notices.command('test').description('send a test notice'), 'lull notices test'),
-    async ({ session, answer }) => {
-      answer(
+    async ({ session, printResult }) => {
+      printResult(
         await session.call('notices.test', {}),
         () => 'Sent a test notice. Its deliveries are jobs: lull jobs --search notice',
       );

@@ -3,9 +3,9 @@ import { webAddress } from '../../client/web-address.ts';
 import { LullError } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 import { openApp, type OpenResult } from '../../platform/open-app.ts';
-import { act } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import type { Installation } from '../installation.ts';
+import { defineAction } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import type { Installation } from './installation.ts';
 
 const MESSAGES: Record<OpenResult, string> = {
   opened: 'Opened the app.',
@@ -18,16 +18,19 @@ export function registerOpen(program: Command, { app }: Installation): void {
     .command('open')
     .description("open the app, or with no desktop print the web console's address")
     .option('--web', 'print the address, also on a desktop');
-  act<{ web?: boolean }>(withExamples(open, 'lull open'), async ({ session, options, answer }) => {
-    if (app && platform.hasDisplay(process.env) && !options.web) {
-      const result = await openApp([...app, `--home=${session.home}`]);
-      return answer({ url: null }, () => MESSAGES[result]);
-    }
-    const url = await webAddress(session.home);
-    if (!url) {
-      const hint = 'Start the engine with: lull serve --web, or as a service: lull service install --web';
-      throw new LullError('unavailable', 'The console is not being served.', hint);
-    }
-    answer({ url }, () => url);
-  });
+  defineAction<{ web?: boolean }>(
+    withExamples(open, 'lull open'),
+    async ({ session, options, printResult }) => {
+      if (app && platform.hasDisplay(process.env) && !options.web) {
+        const result = await openApp([...app, `--home=${session.home}`]);
+        return printResult({ url: null }, () => MESSAGES[result]);
+      }
+      const url = await webAddress(session.home);
+      if (!url) {
+        const hint = 'Start the engine with: lull serve --web, or as a service: lull service install --web';
+        throw new LullError('unavailable', 'The console is not being served.', hint);
+      }
+      printResult({ url }, () => url);
+    },
+  );
 }

@@ -15,11 +15,11 @@ import {
   type Queue,
   type QueueSettings,
 } from '../../contract/index.ts';
-import { act } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import { limitList, readPages, withListOptions, type ListOptions } from '../listing.ts';
-import { readOptionFlags, readUnset, withOptionFlags, withUnset, type Flags } from '../option-flags.ts';
-import { fields, note, table } from '../printing.ts';
+import { defineAction } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import { limitList, readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { readOptionFlags, readUnset, withOptionFlags, withUnset, type Flags } from '../input/option-flags.ts';
+import { fields, printNote, table } from '../output/printing.ts';
 
 const SETTINGS = listOptions(QUEUE_SETTINGS);
 const HEADINGS = { all: 'Options:', idle: 'For an idle queue:', remote: 'For other machines:' };
@@ -72,10 +72,11 @@ function describeQueue(queue: Queue): string {
 function noteUnusedSettings(queue: Queue, given: Partial<Record<keyof QueueSettings, unknown>>): void {
   const isGiven = (kind: keyof typeof HEADINGS): boolean =>
     SETTINGS.some(({ field, queues }) => queues === kind && (given[field] ?? null) !== null);
-  if (queue.when !== 'idle' && isGiven('idle')) note('That has no effect until the queue has --when idle.');
-  if (!queue.remote && isGiven('remote')) note('That has no effect until the queue has --remote.');
+  if (queue.when !== 'idle' && isGiven('idle'))
+    printNote('That has no effect until the queue has --when idle.');
+  if (!queue.remote && isGiven('remote')) printNote('That has no effect until the queue has --remote.');
   if (queue.remote && given.concurrency)
-    note('Each worker has a --concurrency of its own. This one counts only for passes over folders.');
+    printNote('Each worker has a --concurrency of its own. This one counts only for passes over folders.');
 }
 
 const BY_NAME = [
@@ -94,10 +95,13 @@ export function registerQueue(program: Command): void {
   );
 
   const list = withListOptions(queue.command('list').description('list the queues and their backlog'));
-  act<ListOptions>(withExamples(list, 'lull queue list'), async ({ session, options, answer }) => {
-    const queues = limitList(options, await session.call('queues.list', {}));
-    answer(queues, () => queueTable(queues));
-  });
+  defineAction<ListOptions>(
+    withExamples(list, 'lull queue list'),
+    async ({ session, options, printResult }) => {
+      const queues = limitList(options, await session.call('queues.list', {}));
+      printResult(queues, () => queueTable(queues));
+    },
+  );
 
   const set = withUnset(queue.command('set').description('create a queue, or change one').argument('<name>'));
   for (const [kind, heading] of Object.entries(HEADINGS)) {
@@ -111,7 +115,7 @@ export function registerQueue(program: Command): void {
     'lull queue set videos --remote redis://nas:6379 --ahead 20000',
     'lull queue set heavy --unset max-wait',
   );
-  act<Flags>(set, async ({ session, args: [name = ''], options, answer }) => {
+  defineAction<Flags>(set, async ({ session, args: [name = ''], options, printResult }) => {
     const settings = readOptionFlags(QUEUE_SETTINGS, options, { unset: readUnset(options, QUEUE_SETTINGS) });
     const defaults: Record<string, unknown> = queueDefaults(name);
     const values = Object.entries(settings).map(([field, value]) => [field, value ?? defaults[field]]);
@@ -119,13 +123,13 @@ export function registerQueue(program: Command): void {
       name,
       ...(Object.fromEntries(values) as QueueSettings),
     });
-    answer(changed, () => describeQueue(changed));
+    printResult(changed, () => describeQueue(changed));
     noteUnusedSettings(changed, settings);
     if (changed.remote && settings.remote) {
       const key = process.env.LULL_REMOTE_KEY
         ? 'the same LULL_REMOTE_KEY'
         : `a copy of ${join(session.home, 'remote.key')}`;
-      note(
+      printNote(
         `On each machine, with ${key}: ${formatCommand(['lull', 'worker', '--remote', changed.remote, '--queue', name])}`,
       );
     }
@@ -134,13 +138,13 @@ export function registerQueue(program: Command): void {
   const history = withListOptions(
     queue.command('history').description('list what idle queues did in each lull').argument('[name]'),
   );
-  act<ListOptions>(
+  defineAction<ListOptions>(
     withExamples(history, 'lull queue history idle'),
-    async ({ session, args: [name], options, answer }) => {
+    async ({ session, args: [name], options, printResult }) => {
       const found = await readPages(options, (paging) =>
         session.call('idleDrains.list', { queue: name, ...paging }),
       );
-      answer(found, () =>
+      printResult(found, () =>
         found.length === 0
           ? 'No idle drain is on record.'
           : table(found, [
@@ -159,10 +163,10 @@ export function registerQueue(program: Command): void {
 
   for (const [verb, description, done] of BY_NAME) {
     const command = queue.command(verb).description(description).argument('<name>');
-    act(
+    defineAction(
       withExamples(command, `lull queue ${verb} photos`),
-      async ({ session, args: [name = ''], answer }) => {
-        answer(await session.call(`queues.${verb}`, { name }), () => `${done} queue "${name}".`);
+      async ({ session, args: [name = ''], printResult }) => {
+        printResult(await session.call(`queues.${verb}`, { name }), () => `${done} queue "${name}".`);
       },
     );
   }

@@ -6,10 +6,10 @@ import {
   formatTime,
   LullError,
 } from '../../contract/index.ts';
-import { act, START_AN_ENGINE } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import { readPages, withListOptions, type ListOptions } from '../listing.ts';
-import { note, plain, table } from '../printing.ts';
+import { defineAction, START_AN_ENGINE } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { printNote, printable, table } from '../output/printing.ts';
 
 export function registerRecovery(program: Command): void {
   const recover = program
@@ -18,7 +18,7 @@ export function registerRecovery(program: Command): void {
     .description(
       'Adopt commands that outlived an engine, and requeue lost jobs. It is safe to run at any time.',
     );
-  act(withExamples(recover, 'lull recover'), async ({ session, answer }) => {
+  defineAction(withExamples(recover, 'lull recover'), async ({ session, printResult }) => {
     const recovery = await session.call('recoveries.run', {});
     const { items, next } = await session.call('recoveries.items', { id: recovery.id });
     const jobs = table(items, [
@@ -27,24 +27,25 @@ export function registerRecovery(program: Command): void {
       { title: 'NAME', cell: (item) => item.name, shrinks: true },
       { title: 'NOTE', cell: (item) => item.note },
     ]);
-    answer(
+    printResult(
       recovery,
-      () => plain(describeRecovery(recovery)) + (items.length > 0 ? `\n\n${jobs}${next ? '\n…' : ''}` : ''),
+      () =>
+        printable(describeRecovery(recovery)) + (items.length > 0 ? `\n\n${jobs}${next ? '\n…' : ''}` : ''),
     );
     if (recovery.error)
       throw new LullError('unavailable', 'The recovery was cut short.', 'Remove the cause and run it again.');
     if (!session.hasEngine && items.length + recovery.timers.fired > 0)
-      note(`No engine is running, so the recovered work cannot continue yet. ${START_AN_ENGINE}`);
+      printNote(`No engine is running, so the recovered work cannot continue yet. ${START_AN_ENGINE}`);
   });
 
   const recoveries = withListOptions(
     program.command('recoveries').description('list past recoveries, newest first'),
   );
-  act<ListOptions>(
+  defineAction<ListOptions>(
     withExamples(recoveries, 'lull recoveries --limit 5'),
-    async ({ session, options, answer }) => {
+    async ({ session, options, printResult }) => {
       const found = await readPages(options, (paging) => session.call('recoveries.list', paging));
-      answer(found, () =>
+      printResult(found, () =>
         found.length === 0
           ? 'No recovery has run yet. One runs each time an engine starts.'
           : table(found, [

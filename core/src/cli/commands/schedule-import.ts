@@ -2,9 +2,9 @@ import { createReadStream } from 'node:fs';
 import type { Command } from 'commander';
 import { plural, type CrontabImport } from '../../contract/index.ts';
 import { readText } from '../../readers/text-file.ts';
-import { act } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import { note, plain, table } from '../printing.ts';
+import { defineAction } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import { printNote, printable, table } from '../output/printing.ts';
 
 function summarize({ entries, added }: CrontabImport, dryRun: boolean): string {
   const fresh = entries.filter((entry) => !entry.exists).length;
@@ -25,8 +25,8 @@ function describe(result: CrontabImport, dryRun: boolean): string {
     { title: 'COMMAND', cell: (entry) => entry.command, shrinks: true },
   ]);
   const remarks = [
-    ...result.problems.map(({ line, message }) => `Line ${line} is left out: ${plain(message)}`),
-    ...result.warnings.map(({ line, message }) => `Line ${line}, warning: ${plain(message)}`),
+    ...result.problems.map(({ line, message }) => `Line ${line} is left out: ${printable(message)}`),
+    ...result.warnings.map(({ line, message }) => `Line ${line}, warning: ${printable(message)}`),
   ];
   return [result.entries.length > 0 && entries, remarks.join('\n'), summarize(result, dryRun)]
     .filter(Boolean)
@@ -46,15 +46,15 @@ export function registerImport(schedule: Command): void {
     'lull schedule import /etc/crontab --system',
   );
 
-  act<{ system?: boolean; dryRun?: boolean }>(
+  defineAction<{ system?: boolean; dryRun?: boolean }>(
     command,
-    async ({ session, args: [file = ''], options, answer }) => {
-      if (file === '-' && process.stdin.isTTY) note('Paste the crontab, then press Ctrl-D.');
+    async ({ session, args: [file = ''], options, printResult }) => {
+      if (file === '-' && process.stdin.isTTY) printNote('Paste the crontab, then press Ctrl-D.');
       const text = await (file === '-'
         ? readText('Standard input', () => process.stdin)
         : readText(`The crontab ${file}`, () => createReadStream(file)));
       const result = await session.call('schedules.import', { text, ...options });
-      answer(result, () => describe(result, options.dryRun === true));
+      printResult(result, () => describe(result, options.dryRun === true));
     },
   );
 }

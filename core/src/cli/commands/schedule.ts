@@ -7,18 +7,18 @@ import {
   SCHEDULE_SETTINGS,
   type ScheduleDetail,
 } from '../../contract/index.ts';
-import { act, noteIfNoEngine } from '../action.ts';
-import { pastEnd, pastTime, time, wholeNumber, withExamples } from '../arguments.ts';
-import { withJobOptions, type JobFlags } from '../job-options.ts';
-import { commandWords, toJobSpec } from '../job-spec.ts';
-import { readPages, withListOptions, type ListOptions } from '../listing.ts';
-import { readOptionFlags, readUnset, withOptionFlags, withUnset } from '../option-flags.ts';
-import { note } from '../printing.ts';
-import { describeNext, describeRunsAdded, describeSchedule, scheduleTable } from '../schedule-text.ts';
+import { defineAction, noteIfNoEngine } from '../session/action.ts';
+import { pastEnd, pastTime, time, wholeNumber, withExamples } from '../input/arguments.ts';
+import { withJobOptions, type JobFlags } from '../input/job-options.ts';
+import { commandWords, toJobSpec } from '../input/job-spec.ts';
+import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { readOptionFlags, readUnset, withOptionFlags, withUnset } from '../input/option-flags.ts';
+import { printNote } from '../output/printing.ts';
+import { describeNext, describeRunsAdded, describeSchedule, scheduleTable } from '../output/schedule-text.ts';
 import { registerImport } from './schedule-import.ts';
 
 function warn({ warnings }: Pick<ScheduleDetail, 'warnings'>): void {
-  for (const warning of warnings) note(`Warning: ${warning}`);
+  for (const warning of warnings) printNote(`Warning: ${warning}`);
 }
 
 function withScheduleOptions(command: Command): Command {
@@ -39,23 +39,26 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
     'lull schedule add backup "0 2 * * *" --alert-after 48h -- restic backup work',
     `lull schedule add report "0 7 * * mon-fri" --catch-up all -- './report.sh "$LULL_SCHEDULED_FOR"'`,
   );
-  act<JobFlags>(add, async ({ session, args: [name = '', cron = '', ...rest], options, answer }) => {
-    if (!/^@|\s/.test(cron) && rest.length > 3) {
-      throw new LullError(
-        'invalid',
-        'The cron expression arrived as several words.',
-        'Put it in quotes, as in "0 2 * * *".',
-      );
-    }
-    const settings = readOptionFlags(SCHEDULE_SETTINGS, options);
-    const job = await toJobSpec(options, commandWords(argv, rest, 'lull schedule add hello @hourly'));
-    const added = await session.call('schedules.add', { name, cron, job, ...settings });
-    answer(added, () => `Added schedule "${name}". ${describeNext(added)}`);
-    warn(added);
-    if (settings.catchUpMax !== undefined && added.catchUp !== 'all')
-      note('--catch-up-max has no effect without --catch-up all.');
-    noteIfNoEngine(session);
-  });
+  defineAction<JobFlags>(
+    add,
+    async ({ session, args: [name = '', cron = '', ...rest], options, printResult }) => {
+      if (!/^@|\s/.test(cron) && rest.length > 3) {
+        throw new LullError(
+          'invalid',
+          'The cron expression arrived as several words.',
+          'Put it in quotes, as in "0 2 * * *".',
+        );
+      }
+      const settings = readOptionFlags(SCHEDULE_SETTINGS, options);
+      const job = await toJobSpec(options, commandWords(argv, rest, 'lull schedule add hello @hourly'));
+      const added = await session.call('schedules.add', { name, cron, job, ...settings });
+      printResult(added, () => `Added schedule "${name}". ${describeNext(added)}`);
+      warn(added);
+      if (settings.catchUpMax !== undefined && added.catchUp !== 'all')
+        printNote('--catch-up-max has no effect without --catch-up all.');
+      noteIfNoEngine(session);
+    },
+  );
 
   const edit = schedule
     .command('edit')
@@ -70,9 +73,9 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
     'lull schedule edit backup --tz none',
     'lull schedule edit backup --unset timeout --unset env-file',
   );
-  act<JobFlags & { cron?: string }>(
+  defineAction<JobFlags & { cron?: string }>(
     edit,
-    async ({ session, args: [name = '', ...rest], options, answer }) => {
+    async ({ session, args: [name = '', ...rest], options, printResult }) => {
       const words = commandWords(argv, rest, 'lull schedule edit hello');
       if (Object.keys(options).length + words.length === 0) {
         const hint = 'For the options: lull schedule edit --help';
@@ -88,7 +91,7 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
       const stored = changesJob && ((await session.call('schedules.get', { name })).job ?? {});
       const job = stored ? await toJobSpec(options, words, { stored, unset }) : undefined;
       const edited = await session.call('schedules.edit', { name, cron: options.cron, job, ...settings });
-      answer(edited, () => `Changed schedule "${name}". ${describeNext(edited)}`);
+      printResult(edited, () => `Changed schedule "${name}". ${describeNext(edited)}`);
       warn(edited);
     },
   );
@@ -101,38 +104,38 @@ function registerByName(schedule: Command): void {
       `lull schedule ${verb} backup`,
     );
 
-  act(
+  defineAction(
     named('show', 'show a schedule, its policies and its next runs'),
-    async ({ session, args: [name = ''], answer }) => {
+    async ({ session, args: [name = ''], printResult }) => {
       const found = await session.call('schedules.get', { name });
-      answer(found, () => describeSchedule(found));
+      printResult(found, () => describeSchedule(found));
     },
   );
-  act(
+  defineAction(
     named('pause', 'stop it until it is resumed; no run counts as missed meanwhile'),
-    async ({ session, args: [name = ''], answer }) => {
-      answer(await session.call('schedules.pause', { name }), () => `Paused schedule "${name}".`);
+    async ({ session, args: [name = ''], printResult }) => {
+      printResult(await session.call('schedules.pause', { name }), () => `Paused schedule "${name}".`);
     },
   );
-  act(
+  defineAction(
     named('resume', 'resume a paused schedule from now'),
-    async ({ session, args: [name = ''], answer }) => {
+    async ({ session, args: [name = ''], printResult }) => {
       const resumed = await session.call('schedules.resume', { name });
-      answer(resumed, () => `Resumed schedule "${name}". ${describeNext(resumed)}`);
+      printResult(resumed, () => `Resumed schedule "${name}". ${describeNext(resumed)}`);
       noteIfNoEngine(session);
     },
   );
-  act(
+  defineAction(
     named('remove', 'remove a schedule and its ledger; its jobs stay'),
-    async ({ session, args: [name = ''], answer }) => {
-      answer(await session.call('schedules.remove', { name }), () => `Removed schedule "${name}".`);
+    async ({ session, args: [name = ''], printResult }) => {
+      printResult(await session.call('schedules.remove', { name }), () => `Removed schedule "${name}".`);
     },
   );
-  act(
+  defineAction(
     named('run', 'add one run now; the next scheduled time does not change'),
-    async ({ session, args: [name = ''], answer }) => {
+    async ({ session, args: [name = ''], printResult }) => {
       const job = await session.call('schedules.run', { name });
-      answer(job, () => `Added job ${job.id}. To watch it: lull logs ${job.id} --follow`);
+      printResult(job, () => `Added job ${job.id}. To watch it: lull logs ${job.id} --follow`);
       noteIfNoEngine(session);
     },
   );
@@ -147,11 +150,11 @@ function registerTimes(schedule: Command): void {
     .option('--after <time>', 'count from this time (default: now)', time)
     .option('--count <n>', 'how many times to print', wholeNumber(1), 5);
   withExamples(next, 'lull schedule next "30 2 * * *" --tz Europe/Paris --count 3');
-  act<{ tz?: string; after?: string; count: number }>(
+  defineAction<{ tz?: string; after?: string; count: number }>(
     next,
-    async ({ session, args: [cron = ''], options, answer }) => {
+    async ({ session, args: [cron = ''], options, printResult }) => {
       const preview = await session.call('schedules.preview', { cron, ...options });
-      answer(preview.next, () =>
+      printResult(preview.next, () =>
         [
           `${preview.timing} (${preview.zone})`,
           ...preview.next.map((at) => formatTime(at, preview.zone)),
@@ -173,11 +176,11 @@ function registerTimes(schedule: Command): void {
     )
     .option('--dry-run', 'only count them');
   withExamples(backfill, 'lull schedule backfill report --from 2027-03-01 --to 2027-03-07');
-  act<{ from: string; to: string; dryRun?: boolean }>(
+  defineAction<{ from: string; to: string; dryRun?: boolean }>(
     backfill,
-    async ({ session, args: [name = ''], options, answer }) => {
+    async ({ session, args: [name = ''], options, printResult }) => {
       const result = await session.call('schedules.backfill', { name, ...options });
-      answer(result, () => describeRunsAdded(result, options.dryRun ? 'This would add' : 'Added'));
+      printResult(result, () => describeRunsAdded(result, options.dryRun ? 'This would add' : 'Added'));
       if (result.added > 0 && !options.dryRun) noteIfNoEngine(session);
     },
   );
@@ -197,15 +200,15 @@ export function registerSchedule(program: Command, argv: string[]): void {
       .description('list the schedules')
       .option('--search <text>', 'only those with this text in their name or in what they run'),
   );
-  act<ListOptions & { search?: string }>(
+  defineAction<ListOptions & { search?: string }>(
     withExamples(list, 'lull schedule list'),
-    async ({ session, options, answer }) => {
+    async ({ session, options, printResult }) => {
       const { search } = options;
       const found = await readPages(options, (paging) =>
         session.call('schedules.list', { search, ...paging }),
       );
       const none = search ? 'No schedule matches.' : 'No schedules yet. To add one: lull schedule add --help';
-      answer(found, () => (found.length > 0 ? scheduleTable(found) : none));
+      printResult(found, () => (found.length > 0 ? scheduleTable(found) : none));
       if (found.some(({ state }) => state === 'active')) noteIfNoEngine(session);
     },
   );

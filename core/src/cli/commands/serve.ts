@@ -14,10 +14,10 @@ import {
 } from '../../contract/index.ts';
 import type { Backend, Link } from '../../host/backend.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
-import { act, type Cli } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import type { Installation } from '../installation.ts';
-import { note, plain } from '../printing.ts';
+import { defineAction, type ActionContext } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import type { Installation } from './installation.ts';
+import { printNote, printable } from '../output/printing.ts';
 import { STOP_NOTES } from './stop.ts';
 
 export interface WebFlag {
@@ -38,18 +38,18 @@ export function webOption(): Option {
 
 function noteMissed(range: MissedRange): void {
   const what = `Schedule "${range.schedule}" missed ${formatMissed(range)} from ${formatTime(range.first)}.`;
-  note(`${what} ${REASON_WORDS[range.reason]}. ${describeCause(range.cause)}.`);
+  printNote(`${what} ${REASON_WORDS[range.reason]}. ${describeCause(range.cause)}.`);
 }
 
 /** The reporter prints the result of each attempt to take the data folder, and throws if `lull serve` must exit. */
 function createReporter(
-  { session, options, answer }: Cli<ServeFlags>,
+  { session, options, printResult }: ActionContext<ServeFlags>,
   url: string | null,
 ): (link: Link) => Promise<void> {
   let served = false;
   let lastNote = '';
   const noteOnce = (text: string): void => {
-    if (text !== lastNote) note(text);
+    if (text !== lastNote) printNote(text);
     lastNote = text;
   };
   return async (link) => {
@@ -81,8 +81,8 @@ function createReporter(
       describeRecovery(link.recovery),
       address,
     ];
-    answer({ ...status, url: options.standby ? null : url }, () =>
-      lines.flatMap((line) => (line ? plain(line) : [])).join('\n'),
+    printResult({ ...status, url: options.standby ? null : url }, () =>
+      lines.flatMap((line) => (line ? printable(line) : [])).join('\n'),
     );
   };
 }
@@ -117,7 +117,7 @@ export function registerServe(program: Command, installation: Installation): voi
     );
   withExamples(serve, 'lull serve', 'lull serve --web', 'lull serve --home /srv/lull');
 
-  act<ServeFlags>(serve, async (cli) => {
+  defineAction<ServeFlags>(serve, async (cli) => {
     const {
       session: { home },
       options: { web, standby },
@@ -132,7 +132,7 @@ export function registerServe(program: Command, installation: Installation): voi
 
     void signalled.then(async () => {
       const running = (await backend.ownHost())?.runningJobs;
-      if (running) note(STOP_NOTES.leave(plural(running, 'job')));
+      if (running) printNote(STOP_NOTES.leave(plural(running, 'job')));
       await backend.leave();
     });
     try {

@@ -7,10 +7,10 @@ import { platform } from '../../platform/current.ts';
 import { hasServiceEnded, installService, removeService } from '../../platform/service.ts';
 import { systemClock } from '../../platform/system-clock.ts';
 import { startStopwatch } from '../../timers/clock.ts';
-import { act } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import type { Installation } from '../installation.ts';
-import { note, plain } from '../printing.ts';
+import { defineAction } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import type { Installation } from './installation.ts';
+import { printNote, printable } from '../output/printing.ts';
 import { webOption, type WebFlag } from './serve.ts';
 
 const TIMEOUT_MS = 30_000;
@@ -39,9 +39,9 @@ export function registerService(program: Command, installation: Installation): v
       'Write and start a systemd user unit or a launchd agent that runs lull serve. On Linux it also turns on lingering, so that it runs with nobody logged in.',
     )
     .addOption(webOption());
-  act<WebFlag>(
+  defineAction<WebFlag>(
     withExamples(install, 'lull service install'),
-    async ({ session, options: { web }, answer }) => {
+    async ({ session, options: { web }, printResult }) => {
       // Report an unusable data folder now, or the error would appear only in the service's log.
       await session.call('status', {});
       const flags = web === undefined ? [] : web === true ? ['--web'] : ['--web', String(web)];
@@ -53,17 +53,19 @@ export function registerService(program: Command, installation: Installation): v
         report.warnings.unshift(`The engine did not start. To see why: ${logCommand}`);
       }
       const address = flags.length > 0 && report.started ? " For the console's address: lull open" : '';
-      answer(report, () =>
-        plain(`Wrote ${report.file}${report.started ? ', and started it' : ''}.${address}`),
+      printResult(report, () =>
+        printable(`Wrote ${report.file}${report.started ? ', and started it' : ''}.${address}`),
       );
-      report.warnings.forEach(note);
+      report.warnings.forEach(printNote);
     },
   );
 
   const remove = service.command('remove').description('stop and remove it; running commands go on');
-  act(withExamples(remove, 'lull service remove'), ({ session, answer }) => {
+  defineAction(withExamples(remove, 'lull service remove'), ({ session, printResult }) => {
     const report = removeService(session.home);
-    answer(report, () => (report.removed ? plain(`Removed ${report.file}.`) : 'No service is installed.'));
-    report.warnings.forEach(note);
+    printResult(report, () =>
+      report.removed ? printable(`Removed ${report.file}.`) : 'No service is installed.',
+    );
+    report.warnings.forEach(printNote);
   });
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { exactDuration, formatCount } from '../../contract/index.ts';
-import { act } from '../action.ts';
-import { positiveDuration, wholeNumber, withExamples } from '../arguments.ts';
-import { fields } from '../printing.ts';
+import { defineAction } from '../session/action.ts';
+import { positiveDuration, wholeNumber, withExamples } from '../input/arguments.ts';
+import { fields } from '../output/printing.ts';
 
 export function registerSettings(program: Command): void {
   const command = program
@@ -24,12 +24,12 @@ export function registerSettings(program: Command): void {
       wholeNumber(0),
     );
   withExamples(command, 'lull settings --keep-for 90d --keep-backups 14');
-  act<{ keepFor?: number; keepJobs?: number; keepBackups?: number }>(
+  defineAction<{ keepFor?: number; keepJobs?: number; keepBackups?: number }>(
     command,
-    async ({ session, options, answer }) => {
+    async ({ session, options, printResult }) => {
       const { keepFor, ...counts } = options;
       const settings = await session.call('settings.set', { ...counts, keepForMs: keepFor });
-      answer(settings, () =>
+      printResult(settings, () =>
         fields([
           [
             'Finished jobs',

@@ -8,11 +8,11 @@ import {
   parsePayload,
   type JobDetail,
 } from '../../contract/index.ts';
-import { act } from '../action.ts';
-import { parseJobId, withExamples } from '../arguments.ts';
-import { runTime } from '../job-table.ts';
-import { optionFields } from '../option-fields.ts';
-import { fields, stateCell, table } from '../printing.ts';
+import { defineAction } from '../session/action.ts';
+import { parseJobId, withExamples } from '../input/arguments.ts';
+import { runTime } from '../output/job-table.ts';
+import { optionFields } from '../output/option-fields.ts';
+import { fields, stateCell, table } from '../output/printing.ts';
 
 function payloadFields(job: JobDetail): [string, string][] {
   const payload = parsePayload(job);
@@ -63,8 +63,11 @@ export function registerShow(program: Command): void {
     .command('show')
     .description('show a job, why it waits, and its journal')
     .argument('<job>');
-  act(withExamples(show, 'lull show 12', 'lull show 12 --json'), async ({ session, args, answer }) => {
-    const job = await session.call('jobs.get', { id: parseJobId(args[0] ?? '') });
-    answer(job, () => describe(job));
-  });
+  defineAction(
+    withExamples(show, 'lull show 12', 'lull show 12 --json'),
+    async ({ session, args, printResult }) => {
+      const job = await session.call('jobs.get', { id: parseJobId(args[0] ?? '') });
+      printResult(job, () => describe(job));
+    },
+  );
 }

@@ -11,10 +11,10 @@ import {
   type Status,
   type Timer,
 } from '../../contract/index.ts';
-import { act, START_AN_ENGINE } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import { limitList, withListOptions, type ListOptions } from '../listing.ts';
-import { fields, note, table } from '../printing.ts';
+import { defineAction, START_AN_ENGINE } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import { limitList, withListOptions, type ListOptions } from '../input/listing.ts';
+import { fields, printNote, table } from '../output/printing.ts';
 import { describePausedByRestore } from './backup.ts';
 
 const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
@@ -80,21 +80,27 @@ export function registerStatus(program: Command): void {
   const status = program
     .command('status')
     .description('show whether an engine is running, and count the jobs');
-  act(withExamples(status, 'lull status', 'lull status --json'), async ({ session, answer }) => {
-    const found = {
-      ...(await session.call('status', {})),
-      activity: await session.call('activity', {}),
-      restored: await session.call('backups.restored', {}),
-    };
-    answer(found, () => describeStatus(found));
-  });
+  defineAction(
+    withExamples(status, 'lull status', 'lull status --json'),
+    async ({ session, printResult }) => {
+      const found = {
+        ...(await session.call('status', {})),
+        activity: await session.call('activity', {}),
+        restored: await session.call('backups.restored', {}),
+      };
+      printResult(found, () => describeStatus(found));
+    },
+  );
 
   const timers = withListOptions(
     program.command('timers').description("list the running engine's keyed timers"),
   );
-  act<ListOptions>(withExamples(timers, 'lull timers'), async ({ session, options, answer }) => {
-    const found = limitList(options, await session.call('timers.list', {}));
-    answer(found, () => (found.length > 0 ? timerTable(found) : ''));
-    if (!session.hasEngine) note(`No engine is running, so there are no timers. ${START_AN_ENGINE}`);
-  });
+  defineAction<ListOptions>(
+    withExamples(timers, 'lull timers'),
+    async ({ session, options, printResult }) => {
+      const found = limitList(options, await session.call('timers.list', {}));
+      printResult(found, () => (found.length > 0 ? timerTable(found) : ''));
+      if (!session.hasEngine) printNote(`No engine is running, so there are no timers. ${START_AN_ENGINE}`);
+    },
+  );
 }

@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
 import { plural, type StopMode } from '../../contract/index.ts';
-import { act } from '../action.ts';
-import { withExamples } from '../arguments.ts';
-import { note } from '../printing.ts';
+import { defineAction } from '../session/action.ts';
+import { withExamples } from '../input/arguments.ts';
+import { printNote } from '../output/printing.ts';
 
 export const STOP_NOTES: Record<StopMode, (jobs: string) => string> = {
   leave: (jobs) => `${jobs} in progress. Commands keep running, and the next engine adopts them.`,
@@ -17,12 +17,12 @@ export function registerStop(program: Command): void {
     .addOption(new Option('--wait', 'let running jobs finish first').conflicts('interrupt'))
     .option('--interrupt', 'end running jobs and requeue them, without using an attempt');
   withExamples(stop, 'lull stop', 'lull stop --wait');
-  act<{ wait?: boolean; interrupt?: boolean }>(stop, async ({ session, options, answer }) => {
+  defineAction<{ wait?: boolean; interrupt?: boolean }>(stop, async ({ session, options, printResult }) => {
     const mode = options.wait ? 'wait' : options.interrupt ? 'interrupt' : 'leave';
     const result = await session.call('engine.stop', { running: mode });
-    if (result.running > 0) note(STOP_NOTES[mode](plural(result.running, 'job')));
+    if (result.running > 0) printNote(STOP_NOTES[mode](plural(result.running, 'job')));
     await session.disconnected();
-    answer(result, () =>
+    printResult(result, () =>
       result.engine ? `Stopped the ${result.engine.host} engine.` : 'No engine is running.',
     );
   });

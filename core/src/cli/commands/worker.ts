@@ -11,9 +11,9 @@ import {
 import { systemClock } from '../../platform/system-clock.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
 import type { WorkerEvent } from '../../features/remote/worker/options.ts';
-import { act, noteIfNoEngine } from '../action.ts';
-import { positiveDuration, repeated, wholeNumber, withExamples } from '../arguments.ts';
-import { fields, note, plain, print, table } from '../printing.ts';
+import { defineAction, noteIfNoEngine } from '../session/action.ts';
+import { positiveDuration, repeated, wholeNumber, withExamples } from '../input/arguments.ts';
+import { fields, printNote, printable, print, table } from '../output/printing.ts';
 
 interface WorkerFlags {
   remote: string;
@@ -96,7 +96,7 @@ export function registerWorker(program: Command): void {
     'lull worker --remote redis://nas:6379 --queue videos --concurrency 4',
     'lull worker --remote redis://nas:6379 --queue videos --map /home/me/Videos=/mnt/videos',
   );
-  act<WorkerFlags>(worker, async ({ session: { home }, options, json }) => {
+  defineAction<WorkerFlags>(worker, async ({ session: { home }, options, json }) => {
     const {
       remote,
       queue,
@@ -108,7 +108,7 @@ export function registerWorker(program: Command): void {
     const { startWorker } = await import('../../features/remote/worker/start.ts');
     surviveTerminal();
     const onEvent = (event: WorkerEvent): void =>
-      note(`${formatTime(new Date().toISOString())}  ${plain(describeEvent(event))}`);
+      printNote(`${formatTime(new Date().toISOString())}  ${printable(describeEvent(event))}`);
     const started = await startWorker({
       remote,
       queue,
@@ -140,16 +140,16 @@ export function registerWorker(program: Command): void {
     process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
     await signalled;
     if (started.running > 0)
-      note(`Finishing ${plural(started.running, 'job')}. Press Ctrl-C again to hand them back.`);
+      printNote(`Finishing ${plural(started.running, 'job')}. Press Ctrl-C again to hand them back.`);
     await started.finish();
     // BullMQ would keep the process alive, retrying an unreachable Redis.
     process.exit(0);
   });
 
   const workers = program.command('workers').description('list the remote queues and their workers');
-  act(withExamples(workers, 'lull workers'), async ({ session, answer }) => {
+  defineAction(withExamples(workers, 'lull workers'), async ({ session, printResult }) => {
     const remotes = await session.call('remotes.list', {});
-    answer(
+    printResult(
       remotes,
       () =>
         remotes.map(describeRemote).join('\n\n') ||

@@ -10,11 +10,11 @@ import {
   type WorkflowState,
   type WorkflowStep,
 } from '../../contract/index.ts';
-import { act, noteIfNoEngine } from '../action.ts';
-import { parseId, wholeNumber, withExamples } from '../arguments.ts';
-import { readWorkflowSource } from '../job-spec.ts';
-import { readPages, withListOptions, type ListOptions } from '../listing.ts';
-import { fields, plain, table, type Cell } from '../printing.ts';
+import { defineAction, noteIfNoEngine } from '../session/action.ts';
+import { parseId, wholeNumber, withExamples } from '../input/arguments.ts';
+import { readWorkflowSource } from '../input/job-spec.ts';
+import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { fields, printable, table, type Cell } from '../output/printing.ts';
 
 const parseWorkflowId = (text = ''): number => parseId(text, 'a workflow', 'lull workflow list');
 const stateCell = (state: string): Cell =>
@@ -64,7 +64,7 @@ function describe(workflow: WorkflowDetail): string {
 }
 
 const summarise = (done: string, { id, name, detail }: Workflow): string =>
-  plain(`${done} workflow ${id}, ${name}.${detail ? ` ${detail.replace(/\.$/, '')}.` : ''}`);
+  printable(`${done} workflow ${id}, ${name}.${detail ? ` ${detail.replace(/\.$/, '')}.` : ''}`);
 
 function registerStart(workflow: Command): void {
   const start = workflow
@@ -72,9 +72,9 @@ function registerStart(workflow: Command): void {
     .description('start a workflow; its commands run in the current folder')
     .argument('<file>', 'YAML or JSON, or - for standard input')
     .option('--dry-run', 'check the file and show its steps');
-  act<{ dryRun?: boolean }>(
+  defineAction<{ dryRun?: boolean }>(
     withExamples(start, 'lull workflow start weekly-report.yaml'),
-    async ({ session, args: [file = ''], options, answer }) => {
+    async ({ session, args: [file = ''], options, printResult }) => {
       const written = { ...(await readWorkflowSource(file)), cwd: process.cwd(), path: process.env.PATH };
       if (options.dryRun) {
         const check = await session.call('workflows.check', written);
@@ -83,11 +83,11 @@ function registerStart(workflow: Command): void {
             'invalid',
             check.problems.map(({ line, message }) => `${file}, line ${line}: ${message}`).join('\n'),
           );
-        return answer(check, () => stepTable(check.steps));
+        return printResult(check, () => stepTable(check.steps));
       }
       const started = await session.call('workflows.start', written);
-      answer(started, () =>
-        plain(
+      printResult(started, () =>
+        printable(
           `Started workflow ${started.id}, ${started.name}. To follow it: lull workflow show ${started.id}`,
         ),
       );
@@ -111,9 +111,9 @@ export function registerWorkflow(program: Command): void {
     .description('list workflows, newest first')
     .addOption(new Option('--state <state>', 'only those in this state').choices(workflowState.options))
     .option('--search <text>', 'only those with this in their name, or with this id');
-  act<ListOptions & { state?: WorkflowState; search?: string }>(
+  defineAction<ListOptions & { state?: WorkflowState; search?: string }>(
     withExamples(withListOptions(list), 'lull workflow list --state running'),
-    async ({ session, options, answer }) => {
+    async ({ session, options, printResult }) => {
       const { state, search } = options;
       const found = await readPages(options, (paging) =>
         session.call('workflows.list', { states: state && [state], search, ...paging }),
@@ -122,13 +122,13 @@ export function registerWorkflow(program: Command): void {
         (state ?? search)
           ? 'No workflow matches.'
           : 'No workflows yet. To start one: lull workflow start FILE';
-      answer(found, () => (found.length > 0 ? workflowTable(found) : none));
+      printResult(found, () => (found.length > 0 ? workflowTable(found) : none));
     },
   );
 
-  act(byId('show', 'show a workflow and its steps'), async ({ session, args, answer }) => {
+  defineAction(byId('show', 'show a workflow and its steps'), async ({ session, args, printResult }) => {
     const found = await session.call('workflows.get', { id: parseWorkflowId(args[0]) });
-    answer(found, () => describe(found));
+    printResult(found, () => describe(found));
   });
 
   const events = withListOptions(
@@ -138,11 +138,11 @@ export function registerWorkflow(program: Command): void {
       wholeNumber(1),
     ),
   );
-  act<ListOptions & { run?: number }>(events, async ({ session, args, options, answer }) => {
+  defineAction<ListOptions & { run?: number }>(events, async ({ session, args, options, printResult }) => {
     const found = await readPages(options, (paging) =>
       session.call('workflows.events', { id: parseWorkflowId(args[0]), run: options.run, ...paging }),
     );
-    answer(found, () =>
+    printResult(found, () =>
       table(found, [
         { title: 'WHEN', cell: ({ at }) => formatTime(at) },
         { title: 'EVENT', cell: ({ type }) => type },
@@ -159,11 +159,14 @@ export function registerWorkflow(program: Command): void {
   const signal = byId('signal', 'send a signal; it is kept until a step waits for it', ' approved')
     .argument('<name>')
     .option('--data <text>', 'the result of the step that waits for it');
-  act<{ data?: string }>(signal, async ({ session, args: [id, name = ''], options, answer }) => {
-    const signalled = await session.call('workflows.signal', { id: parseWorkflowId(id), name, ...options });
-    answer(signalled, () => summarise('Signalled', signalled));
-    noteIfNoEngine(session);
-  });
+  defineAction<{ data?: string }>(
+    signal,
+    async ({ session, args: [id, name = ''], options, printResult }) => {
+      const signalled = await session.call('workflows.signal', { id: parseWorkflowId(id), name, ...options });
+      printResult(signalled, () => summarise('Signalled', signalled));
+      noteIfNoEngine(session);
+    },
+  );
 
   for (const [verb, description, done] of [
     ['pause', 'start no further step; a running one finishes', 'Paused'],
@@ -171,10 +174,10 @@ export function registerWorkflow(program: Command): void {
     ['cancel', 'end a workflow and its running steps', 'Cancelled'],
     ['retry', 'continue from the step that failed', 'Retried'],
   ] as const) {
-    act(byId(verb, description), async ({ session, args, answer }) => {
+    defineAction(byId(verb, description), async ({ session, args, printResult }) => {
       const changed = await session.call(`workflows.${verb}`, { id: parseWorkflowId(args[0]) });
       const tooLate = verb === 'cancel' && changed.state !== 'cancelled';
-      answer(changed, () =>
+      printResult(changed, () =>
         tooLate
           ? `Workflow ${changed.id} had already ended (${changed.state}).`
           : summarise(done, {
@@ -186,14 +189,14 @@ export function registerWorkflow(program: Command): void {
     });
   }
 
-  act(
+  defineAction(
     withExamples(
       workflow.command('purge').description('remove timers whose workflow has no history'),
       'lull workflow purge',
     ),
-    async ({ session, answer }) => {
+    async ({ session, printResult }) => {
       const result = await session.call('workflows.purgeOrphans', {});
-      answer(result, () => `Removed ${plural(result.removed, 'orphaned timer')}.`);
+      printResult(result, () => `Removed ${plural(result.removed, 'orphaned timer')}.`);
     },
   );
 }

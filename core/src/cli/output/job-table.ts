@@ -1,4 +1,4 @@
-import { describeJob, formatDuration, formatRelative, type Job } from '../contract/index.ts';
+import { describeJob, formatDuration, formatRelative, type Job } from '../../contract/index.ts';
 import { stateCell, table } from './printing.ts';
 
 export function runTime({ state, startedAt, finishedAt, uncollected }: Job): string {

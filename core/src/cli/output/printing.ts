@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import stringWidth from 'string-width';
-import { STATE_WORDS, type JobState } from '../contract/index.ts';
+import { STATE_WORDS, type JobState } from '../../contract/index.ts';
 
 const GAP = '  ';
 const MIN_COLUMN_WIDTH = 8;
@@ -17,7 +17,7 @@ export interface Column<Row> {
 }
 
 /** Replaces control characters, so that an escape code or a line break in a name does not reach the terminal. */
-export function plain(text: string): string {
+export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (character) => (/\s/.test(character) ? ' ' : '\uFFFD'));
 }
 
@@ -26,11 +26,11 @@ export function print(text: string): void {
 }
 
 /** Prints to standard error, which keeps remarks out of a pipe that reads the command's result. */
-export function note(text: string): void {
-  process.stderr.write(`${text.split('\n').map(plain).join('\n')}\n`);
+export function printNote(text: string): void {
+  process.stderr.write(`${text.split('\n').map(printable).join('\n')}\n`);
 }
 
-const textOf = (cell: Cell): string => plain(typeof cell === 'string' ? cell : cell.text);
+const textOf = (cell: Cell): string => printable(typeof cell === 'string' ? cell : cell.text);
 
 function colourise(cell: Cell, text: string): string {
   return typeof cell !== 'string' && process.stdout.isTTY && process.stdout.hasColors()
@@ -38,7 +38,7 @@ function colourise(cell: Cell, text: string): string {
     : text;
 }
 
-export function cut(text: string, width: number): string {
+export function truncate(text: string, width: number): string {
   if (stringWidth(text) <= width) return text;
   let kept = '';
   for (const { segment } of new Intl.Segmenter().segment(text)) {
@@ -76,7 +76,7 @@ export function table<Row>(
   const widths = fitWidths(columns, lines, room);
   const render = (cell: Cell, index: number): string => {
     const width = widths[index] ?? 0;
-    const text = cut(textOf(cell), width);
+    const text = truncate(textOf(cell), width);
     const padding = ' '.repeat(Math.max(0, width - stringWidth(text)));
     return columns[index]?.align === 'right'
       ? padding + colourise(cell, text)

@@ -12,9 +12,9 @@ import {
   scheduleHealth,
   type Schedule,
   type ScheduleDetail,
-} from '../contract/index.ts';
+} from '../../contract/index.ts';
 import { optionFields } from './option-fields.ts';
-import { fields, plain, stateCell, table, type Cell } from './printing.ts';
+import { fields, printable, stateCell, table, type Cell } from './printing.ts';
 
 const HEALTH_COLOURS = { paused: 'dim', broken: 'red', failing: 'red', overdue: 'yellow' } as const;
 
@@ -44,7 +44,7 @@ export function describeNext(schedule: Schedule): string {
     : state === 'active'
       ? ''
       : ` It is ${state}.`;
-  return plain(`${timingOf(schedule)}.${next}`);
+  return printable(`${timingOf(schedule)}.${next}`);
 }
 
 export function describeSchedule(schedule: ScheduleDetail): string {

@@ -1,4 +1,4 @@
-import type { JobDetail } from '../contract/index.ts';
+import type { JobDetail } from '../../contract/index.ts';
 import type { Session } from './session.ts';
 
 /** Reads a job that a command waits for. With no engine, it first runs a recovery to record the job's exit or cancel. */

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import { formatCount, MAX_PAGE, type Page } from '../contract/index.ts';
+import { formatCount, MAX_PAGE, type Page } from '../../contract/index.ts';
 import { wholeNumber } from './arguments.ts';
-import { note } from './printing.ts';
+import { printNote } from '../output/printing.ts';
 
 export interface ListOptions {
   limit: number;
@@ -15,7 +15,7 @@ export function withListOptions(command: Command): Command {
 }
 
 function noteTruncated(shown: number): void {
-  note(`The list is cut at ${formatCount(shown)}. For more, use --limit N or --all.`);
+  printNote(`The list is cut at ${formatCount(shown)}. For more, use --limit N or --all.`);
 }
 
 export async function readPages<Item>(

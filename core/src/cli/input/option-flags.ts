@@ -12,7 +12,7 @@ import {
   type ChangesOf,
   type ListedOption,
   type OptionTable,
-} from '../contract/index.ts';
+} from '../../contract/index.ts';
 import { NONE, repeated } from './arguments.ts';
 
 /** A command's flags as they were typed, by their names in camel case. */

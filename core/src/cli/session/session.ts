@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Connection } from '../client/connection.ts';
-import { retryUntilConnected } from '../client/retry-connect.ts';
-import { methods, unwrap, type Call, type Reply } from '../contract/index.ts';
+import { Connection } from '../../client/connection.ts';
+import { retryUntilConnected } from '../../client/retry-connect.ts';
+import { methods, unwrap, type Call, type Reply } from '../../contract/index.ts';
 
 const POLL_MS = 500;
 
@@ -25,7 +25,7 @@ export class Session {
       if (!this.hasEngine) this.attach(await Connection.open(this.home));
       const connection = this.#connection;
       if (!connection)
-        return (await import('../host/ownership.ts')).serveOnce({ home: this.home }, method, input);
+        return (await import('../../host/ownership.ts')).serveOnce({ home: this.home }, method, input);
       const response = await connection.request(method, input);
       // A read changes nothing, so it is safe to repeat if the engine crashed before it replied.
       const cutOff = response && 'error' in response && !connection.open;

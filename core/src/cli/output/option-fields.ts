@@ -1,4 +1,4 @@
-import { describeOptions, JOB_OPTIONS, type ChangesOf } from '../contract/index.ts';
+import { describeOptions, JOB_OPTIONS, type ChangesOf } from '../../contract/index.ts';
 
 // Standard input and a body can be megabytes long. --json has all of them.
 const LONGEST_VALUE = 500;

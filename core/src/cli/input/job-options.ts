@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { JOB_OPTION_LIST } from '../contract/index.ts';
+import { JOB_OPTION_LIST } from '../../contract/index.ts';
 import { withOptionFlags, type Flags } from './option-flags.ts';
 
 /** The flags that `toJobSpec` reads by name. It reads the others through the table. */

@@ -1,5 +1,5 @@
-import { formatCount, formatDuration } from '../contract/index.ts';
-import { cut, note, plain } from './printing.ts';
+import { formatCount, formatDuration } from '../../contract/index.ts';
+import { truncate, printNote, printable } from './printing.ts';
 
 const BAR_WIDTH = 20;
 const ERASE = '\r\x1b[K';
@@ -17,13 +17,13 @@ export class ProgressLine {
   }
 
   show(text: string): void {
-    this.#text = plain(text);
+    this.#text = printable(text);
     this.#draw();
   }
 
-  note(text: string): void {
+  printNote(text: string): void {
     if (this.#ticker) process.stderr.write(ERASE);
-    note(text);
+    printNote(text);
   }
 
   end(): void {
@@ -36,6 +36,6 @@ export class ProgressLine {
     if (!this.#ticker || !this.#text) return;
     const seconds = Math.floor((performance.now() - this.#startedAt) / 1000);
     const line = seconds > 0 ? `${this.#text}  ${formatDuration(seconds * 1000)}` : this.#text;
-    process.stderr.write(ERASE + cut(line, (process.stderr.columns || 80) - 1));
+    process.stderr.write(ERASE + truncate(line, (process.stderr.columns || 80) - 1));
   }
 }

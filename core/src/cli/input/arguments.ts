@@ -7,7 +7,7 @@ import {
   parsePositiveDuration,
   parseTime,
   toIso,
-} from '../contract/index.ts';
+} from '../../contract/index.ts';
 
 /** Converts a parser's error to the kind that Commander prints after the flag's name. */
 function forFlag<Value>(parse: (text: string) => Value): (text: string) => Value {

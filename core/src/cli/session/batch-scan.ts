@@ -1,11 +1,11 @@
-import { formatCount, plural, type Batch } from '../contract/index.ts';
-import { note, plain } from './printing.ts';
-import { ProgressLine } from './progress-line.ts';
+import { formatCount, plural, type Batch } from '../../contract/index.ts';
+import { printNote, printable } from '../output/printing.ts';
+import { ProgressLine } from '../output/progress-line.ts';
 import type { Session } from './session.ts';
 
 export function noteProblems({ problems, problemCount }: Pick<Batch, 'problems' | 'problemCount'>): void {
-  for (const { path, message } of problems) note(`Left out ${plain(path)}: ${message}.`);
-  if (problemCount > problems.length) note(`And ${formatCount(problemCount - problems.length)} more.`);
+  for (const { path, message } of problems) printNote(`Left out ${printable(path)}: ${message}.`);
+  if (problemCount > problems.length) printNote(`And ${formatCount(problemCount - problems.length)} more.`);
 }
 
 /** Waits until the pass has scanned the whole folder, and prints the paths that it left out. */
@@ -21,6 +21,6 @@ export async function waitForScan(session: Session, started: Batch): Promise<Bat
     progress.end();
   }
   noteProblems(batch);
-  if (batch.warning) note(`The batch is paused. ${batch.warning}`);
+  if (batch.warning) printNote(`The batch is paused. ${batch.warning}`);
   return batch;
 }

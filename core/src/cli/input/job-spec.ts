@@ -13,13 +13,13 @@ import {
   type Action,
   type JobSpec,
   type SpecPatch,
-} from '../contract/index.ts';
-import { isExecutableFile } from '../platform/programs.ts';
-import { readText } from '../readers/text-file.ts';
+} from '../../contract/index.ts';
+import { isExecutableFile } from '../../platform/programs.ts';
+import { readText } from '../../readers/text-file.ts';
 import { NONE } from './arguments.ts';
 import type { JobFlags } from './job-options.ts';
 import { readOptionFlags } from './option-flags.ts';
-import { note } from './printing.ts';
+import { printNote } from '../output/printing.ts';
 
 export async function readWorkflowSource(file: string): Promise<{ text: string; fileName?: string }> {
   if (file === '-') return { text: await readText('Standard input', () => process.stdin) };
@@ -67,7 +67,8 @@ export function commandWords(argv: string[], operands: string[], example: string
 
 function resolveHere(path: string): string {
   if (/^~(\/|$)/.test(path)) return path;
-  if (!existsSync(path)) note(`${resolve(path)} does not exist. The job fails unless it is there by then.`);
+  if (!existsSync(path))
+    printNote(`${resolve(path)} does not exist. The job fails unless it is there by then.`);
   return resolve(path);
 }
 
