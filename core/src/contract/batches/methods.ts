@@ -29,7 +29,7 @@ export const batchMethods = {
   /** Its running jobs finish. */
   'batches.pause': { input: byName, output: batch, reads: [] },
   'batches.resume': { input: byName, output: batch, reads: [] },
-  /** Cancels its unfinished jobs, and stops its pass and stops watching its folder. */
+  /** Cancels its unfinished jobs, ends its pass, and stops watching its folder. */
   'batches.cancel': { input: byName, output: batch, reads: [] },
   /** Runs only its failed files again. */
   'batches.retry': { input: byName, output: batch.extend({ retried: count }), reads: [] },

@@ -25,7 +25,7 @@ const drainReport = z.object({
 });
 export type DrainSummary = z.infer<typeof drainReport>;
 
-export const drain = z.object({
+const drain = z.object({
   id,
   /** Null for all queues. */
   queue: z.string().nullable(),

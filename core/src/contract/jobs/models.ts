@@ -79,7 +79,7 @@ export const job = z.object({
   reason: z.string().nullable(),
   /** Running, but its owner has not renewed the lease in time. */
   stalled: z.boolean(),
-  /** Its command ended while no engine was up. A recovery records how. */
+  /** Its command ended while no engine was running. The next recovery records the result. */
   uncollected: z.boolean(),
   /** Cancelled while running, and not yet ended. */
   cancelling: z.boolean(),
@@ -103,7 +103,7 @@ const runOutcome = z.enum([
 ]);
 export type RunOutcome = z.infer<typeof runOutcome>;
 
-export const run = z.object({
+const run = z.object({
   id,
   attempt: count,
   startedAt: time,

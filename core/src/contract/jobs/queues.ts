@@ -4,7 +4,7 @@ import { count, time } from '../protocol/schemas.ts';
 import { jobCounts } from './models.ts';
 import { onReturn, queueSettings, queueWhen } from './queue-settings.ts';
 
-export const queue = z.object({
+const queue = z.object({
   name: z.string(),
   concurrency: count,
   when: queueWhen,

@@ -96,7 +96,7 @@ export const missedRange = z.object({
   id,
   schedule: z.string(),
   reason: missReason,
-  /** Null when Lull was up. */
+  /** Null when Lull was running. */
   cause: absenceCause.nullable(),
   count,
   first: time,
@@ -111,7 +111,7 @@ export type MissedRange = z.infer<typeof missedRange>;
 
 export const missedFilter = z.strictObject({
   schedule: z.string().optional(),
-  /** Only ranges that are neither acknowledged nor wholly made up. */
+  /** Only ranges that are neither acknowledged nor fully made up. */
   open: z.boolean().optional(),
   upToId: id.optional(),
 });

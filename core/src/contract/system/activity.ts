@@ -10,11 +10,11 @@ const idleReading = z.object({
 });
 export type IdleReading = z.infer<typeof idleReading>;
 
-export const power = z.enum(['mains', 'battery']);
+const power = z.enum(['mains', 'battery']);
 export type Power = z.infer<typeof power>;
 
 /** What the engine is doing, for a status bar or a tray. */
-export const activity = z.object({
+const activity = z.object({
   type: z.enum(['off', 'resting', 'running', 'waiting', 'paused', 'unknown']),
   /** Such as "Waiting for a lull: 3 min to go". */
   text: z.string(),

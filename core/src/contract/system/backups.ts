@@ -3,10 +3,10 @@ import { nothing, type MethodTable } from '../protocol/method.ts';
 import { count, filled, time } from '../protocol/schemas.ts';
 
 /** A copy of the catalog that has passed SQLite's integrity check. It contains no job output. */
-export const backup = z.object({ file: z.string(), at: time, bytes: count });
+const backup = z.object({ file: z.string(), at: time, bytes: count });
 export type Backup = z.infer<typeof backup>;
 
-export const restoration = z.object({
+const restoration = z.object({
   at: time,
   /** Null when Lull started with an empty catalog. */
   file: z.string().nullable(),

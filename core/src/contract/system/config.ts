@@ -12,7 +12,7 @@ const configChange = z.object({
 });
 export type ConfigChange = z.infer<typeof configChange>;
 
-export const configResult = z.object({
+const configResult = z.object({
   /** False in a dry run, and when there are problems. */
   applied: z.boolean(),
   changes: z.array(configChange),

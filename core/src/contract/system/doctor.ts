@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { nothing, type MethodTable } from '../protocol/method.ts';
 
-export const check = z.object({
+const check = z.object({
   name: z.enum(['catalog', 'backup', 'disk', 'path', 'idle', 'autostart', 'remote']),
   status: z.enum(['ok', 'warning', 'failed']),
   /** What was found, as a sentence. */

@@ -3,7 +3,7 @@ import { jobCounts } from '../jobs/models.ts';
 import { nothing, type MethodTable } from '../protocol/method.ts';
 import { count, id, time } from '../protocol/schemas.ts';
 
-export const engineInfo = z.object({
+const engineInfo = z.object({
   pid: id,
   host: z.enum(['desktop', 'headless']),
   startedAt: time,
@@ -12,7 +12,7 @@ export const engineInfo = z.object({
 });
 export type EngineInfo = z.infer<typeof engineInfo>;
 
-export const status = z.object({
+const status = z.object({
   engine: engineInfo.nullable(),
   version: z.string(),
   home: z.string(),
@@ -26,7 +26,7 @@ export const status = z.object({
 export type Status = z.infer<typeof status>;
 
 /** What happens to running jobs when the engine stops. */
-export const stopMode = z.enum(['leave', 'wait', 'interrupt']);
+const stopMode = z.enum(['leave', 'wait', 'interrupt']);
 export type StopMode = z.infer<typeof stopMode>;
 
 export const engineMethods = {

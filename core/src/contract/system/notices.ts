@@ -13,7 +13,7 @@ const noticeItem = z.object({
 export type NoticeItem = z.infer<typeof noticeItem>;
 
 /** Events that happened together, such as after one wake from sleep. */
-export const notice = z.object({
+const notice = z.object({
   id,
   at: time,
   title: z.string(),
@@ -26,7 +26,7 @@ export const notice = z.object({
 export type Notice = z.infer<typeof notice>;
 
 /** Where notices go besides the app's own list. */
-export const noticeSettings = z.strictObject({
+const noticeSettings = z.strictObject({
   desktop: z.boolean(),
   /** Gets a POST of the notice as JSON. */
   webhook: webAddress.nullable(),

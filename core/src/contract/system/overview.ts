@@ -10,7 +10,7 @@ import { CAUSE_WORDS } from '../schedules/wording.ts';
 export const absence = z.object({ cause: absenceCause, from: time, to: time });
 export type Absence = z.infer<typeof absence>;
 
-export const attention = z.object({
+const attention = z.object({
   type: z.enum(['broken', 'fire-error', 'overdue', 'run-failed', 'batch-failed', 'missed', 'jobs-failed']),
   /** The schedule or batch concerned. Both are null for `missed` and `jobs-failed`, which are totals. */
   schedule: z.string().nullable(),
@@ -21,7 +21,7 @@ export const attention = z.object({
 });
 export type Attention = z.infer<typeof attention>;
 
-export const overview = z.object({
+const overview = z.object({
   /** The latest significant absence in the past week, and what happened to the occurrences within it. */
   away: absence.extend({ missed: count, ranLate: count, failed: count }).nullable(),
   /** The most urgent first, and at most 50. */

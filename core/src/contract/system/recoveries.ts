@@ -8,7 +8,7 @@ import { sweptTimer, timerSweep } from '../workflows/models.ts';
 export const recoveryCause = z.enum(['start', 'wake', 'request', 'keeper', 'worker']);
 export type RecoveryCause = z.infer<typeof recoveryCause>;
 
-export const recovery = z.object({
+const recovery = z.object({
   id,
   at: time,
   elapsedMs: count,
@@ -28,7 +28,7 @@ export type Recovery = z.infer<typeof recovery>;
 export const recoveryAction = z.enum(['adopted', 'reclaimed', 'reaped']);
 export type RecoveryAction = z.infer<typeof recoveryAction>;
 
-export const recoveryItem = z.object({
+const recoveryItem = z.object({
   id,
   action: recoveryAction,
   /** The job may have been pruned since. */

@@ -34,7 +34,7 @@ export function parseRemote(text: string): RemoteAddress {
   }
 }
 
-export const worker = z.object({
+const worker = z.object({
   /** Differs for each start of a worker. */
   id: z.string(),
   name: z.string(),
@@ -49,11 +49,11 @@ export const worker = z.object({
 export type RemoteWorker = z.infer<typeof worker>;
 
 /** `off`: no engine is running. */
-export const remoteState = z.enum(['off', 'connecting', 'up', 'down']);
+const remoteState = z.enum(['off', 'connecting', 'up', 'down']);
 export type RemoteState = z.infer<typeof remoteState>;
 
 /** A queue's connection to its workers. A queue keeps one to its former Redis while jobs remain there. */
-export const remote = z.object({
+const remote = z.object({
   queue: z.string(),
   url: z.string(),
   state: remoteState,

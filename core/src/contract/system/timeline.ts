@@ -37,7 +37,7 @@ const timelineLane = z.object({
 });
 export type TimelineLane = z.infer<typeof timelineLane>;
 
-export const timeline = z.object({
+const timeline = z.object({
   from: time,
   now: time,
   to: time,

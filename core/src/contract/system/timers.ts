@@ -5,7 +5,7 @@ import { count, time } from '../protocol/schemas.ts';
 const timerOutcome = z.enum(['success', 'no-work', 'retryable-failure', 'invariant-failure']);
 export type TimerOutcome = z.infer<typeof timerOutcome>;
 
-export const timer = z.object({
+const timer = z.object({
   label: z.string(),
   /** How it was last armed. */
   mode: z.enum(['once', 'interval', 'deadline', 'continuation', 'retry']),

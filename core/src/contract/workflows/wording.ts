@@ -9,7 +9,7 @@ export const WORKFLOW_STATE_WORDS: Record<WorkflowState, string> = {
   'timed-out': 'Timed out',
 };
 
-/** Each follows a number. */
+/** Each follows a number, as in "3 fired". */
 export const FATE_WORDS: Record<TimerFate | 'rearmed', string> = {
   fired: 'fired',
   redelivered: 'redelivered',

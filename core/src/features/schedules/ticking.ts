@@ -8,7 +8,7 @@ import { tick } from './ticker.ts';
 
 export const SCHEDULES = 'schedules';
 
-/** Ticks at each due instant, and every 15 s while anything is scheduled. Resolves after the first tick. */
+/** Ticks whenever an occurrence is due, and every 15 s while any schedule exists. Resolves after the first tick. */
 export function startTicking(runtime: FeatureRuntime): Promise<unknown> {
   const { catalog, clock, timers } = runtime;
 
@@ -17,13 +17,13 @@ export function startTicking(runtime: FeatureRuntime): Promise<unknown> {
 
   async function run(): Promise<TimerResult> {
     const { fired, missed, errors, nextAt } = await tick(scheduleContext(runtime), runtime.stopping);
-    // Becoming overdue is no write, so nothing else would tell the clients.
+    // Becoming overdue writes nothing, so clients would not otherwise be notified.
     const overdueNow = countOverdue(runtime.context);
     if (overdueNow !== overdue) catalog.mark('schedules');
     overdue = overdueNow;
 
     const any = catalog.number('SELECT 1 AS value FROM schedules LIMIT 1') !== null;
-    // A length and not a deadline, which would lie hours ahead once the clock was set back.
+    // A delay and not a deadline: a deadline could be hours away after the clock is set back.
     const afterMs = Math.max(0, Math.min((nextAt ?? Infinity) - clock.now(), TICK_MS));
     const next: TimerNext = any ? { type: 'recur', afterMs } : { type: 'stop' };
     const [error] = errors;

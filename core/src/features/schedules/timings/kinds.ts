@@ -23,7 +23,8 @@ export function parseTiming(given: string): Timing {
     cache.set(text, timing);
     return timing;
   } catch (error) {
-    const message = `"${text.slice(0, 80)}" is not a usable ${kind.noun}: ${messageOf(error)}.`;
+    const cause = messageOf(error).replace(/\.$/, '');
+    const message = `"${text.slice(0, 80)}" is not a usable ${kind.noun}: ${cause}.`;
     throw new LullError('invalid', message, kind.hint);
   }
 }

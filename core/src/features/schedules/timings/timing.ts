@@ -3,14 +3,14 @@ import type { Calendar } from '../calendar/calendar.ts';
 import type { Zone } from '../calendar/zone.ts';
 
 /** What a calendar can depend on, besides the expression. */
-export interface CalendarBasis {
+interface CalendarBasis {
   zone: Zone;
   /** The origin of a fixed grid: when the schedule was added, or the first occurrence of a missed range. */
   anchor: number;
 }
 
 /** What an event timing can inspect to decide whether its event has happened. */
-export interface EventFacts {
+interface EventFacts {
   now: number;
   machine: Machine;
   /** The boot during which the schedule's occurrences were last accounted for. */
