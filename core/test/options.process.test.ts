@@ -170,7 +170,9 @@ describe.each(JOB_OPTION_LIST)('the job option $key', ({ field, key, actions, ta
       expect(inSpec(await stored())).toEqual(value);
       await lull('schedule', 'edit', 's', ...unsetter);
       await lull('schedule', 'edit', 's', ...other);
-      expect(inSpec(await stored())).toBeUndefined();
+      expect(inSpec(await stored())).toEqual(
+        unsetter[1] === 'none' && type.shape === 'list' ? [] : undefined,
+      );
       await lull('schedule', 'edit', 's', ...flags);
     }
   });

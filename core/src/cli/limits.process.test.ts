@@ -144,7 +144,7 @@ test.each<[string, () => string, string]>([
     () => withBody(`[&a ${'x'.repeat(900_000)}${', *a'.repeat(90)}]`),
     'more than 8 MB of text',
   ],
-  ['an alias of itself', () => withBody('&a [*a]'), '*a stands within what it names'],
+  ['an alias of itself', () => withBody('&a [*a]'), '*a is inside the value that it refers to'],
   [
     'aliases that nest',
     () => `a: &a ${brackets(60)}\nb: ${brackets(60).replace('[]', '[*a]')}`,

@@ -19,7 +19,7 @@ test.each([
 test.each([
   ['A=1\nhunter2\n', 'Line 2 of the env file .env is not NAME=value.'],
   ['A=1\n\nB="hunter2\n', 'Line 3 of the env file .env opens a quote that is never closed.'],
-  ["A='hunter'2", 'Line 1 of the env file .env goes on after its closing quote.'],
+  ["A='hunter'2", 'Line 1 of the env file .env has text after its closing quote.'],
 ])('%j is refused by line, without quoting the secret', (text, message) => {
   expect(() => parseEnvFile(text, '.env')).toThrow(expect.objectContaining({ message }));
 });

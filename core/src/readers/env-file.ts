@@ -7,8 +7,8 @@ const BARE = /(?![^\S\n]*['"])[^\n]*/y;
 const LINE_END = /[^\S\n]*(?:#[^\n]*)?(?:\n|$)/y;
 
 /**
- * Reads `NAME=value` lines. Nothing is expanded. dotenv and `util.parseEnv` skip a bad line without a word and cut
- * a password at its `#`, either of which would run a job with the wrong secret.
+ * Reads `NAME=value` lines. Nothing is expanded. dotenv and `util.parseEnv` silently skip a bad line and cut a
+ * password at its `#`. Either would run a job with the wrong secret.
  */
 export function parseEnvFile(text: string, path: string): Record<string, string> {
   const variables = new Map<string, string>();
@@ -19,11 +19,11 @@ export function parseEnvFile(text: string, path: string): Record<string, string>
     if (match) at = pattern.lastIndex;
     return match;
   };
-  // The line itself is never quoted, as it may hold a secret.
-  const refuse = (fault: string, hint: string): LullError =>
+  // The line itself is never quoted, as it may contain a secret.
+  const refuse = (cause: string, hint: string): LullError =>
     new LullError(
       'invalid',
-      `Line ${text.slice(0, at).split('\n').length} of the env file ${path} ${fault}.`,
+      `Line ${text.slice(0, at).split('\n').length} of the env file ${path} ${cause}.`,
       hint,
     );
 
@@ -36,7 +36,7 @@ export function parseEnvFile(text: string, path: string): Record<string, string>
     const value = single ?? escaped ?? take(BARE)?.[0].replace(/\s#.*/, '').trim();
     if (value === undefined) throw refuse('opens a quote that is never closed', 'Close it.');
     if (!take(LINE_END))
-      throw refuse('goes on after its closing quote', 'Put the whole value in one pair of quotes.');
+      throw refuse('has text after its closing quote', 'Put the whole value in one pair of quotes.');
     variables.set(name, value);
   }
   return Object.fromEntries(variables);

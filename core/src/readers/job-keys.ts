@@ -19,7 +19,7 @@ function readRequest(file: LocatedYaml, keys: Record<string, unknown>, job: Path
   const misplaced = typeof http === 'string' ? undefined : REQUEST_KEYS.find((key) => key in keys);
   if (misplaced) {
     const place = http ? 'within "http", beside its "url"' : 'to "http"';
-    file.complain([...job, misplaced], `"${misplaced}" belongs ${place}.`);
+    file.addProblem([...job, misplaced], `"${misplaced}" belongs ${place}.`);
   }
   if (http === undefined) return undefined;
   const path = typeof http === 'string' ? job : [...job, 'http'];
@@ -68,7 +68,7 @@ export function readJobKeys(
   for (const issue of result.error?.issues ?? []) {
     const within = (issue.path as Path).map((part) => (part === 'command' ? 'run' : part));
     const key = within.findLast((part) => typeof part === 'string');
-    file.complain([...path, ...within], `"${key}" ${issue.message}.`);
+    file.addProblem([...path, ...within], `"${key}" ${issue.message}.`);
   }
   return file.problems.length === problemsBefore ? result.data : undefined;
 }

@@ -1,12 +1,12 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import { abridge, describeError, didYouMean, isRefusal, messageOf } from '../contract/index.ts';
-import { checkShape, expandAliases, YamlFault } from './yaml-bounds.ts';
-import { explainFault, findFault, tidy } from './yaml-faults.ts';
+import { checkShape, expandAliases, YamlLimitError } from './yaml-limits.ts';
+import { explainSyntaxError, findSyntaxError, normalizeText } from './yaml-syntax.ts';
 
 export type Path = (string | number)[];
 
 const LISTED_PROBLEMS = 50;
-// Finding a problem's line searches the file, so those past this many are only counted.
+// Finding a problem's line is a search of the file, so problems beyond this many are only counted.
 const KEPT_PROBLEMS = 1000;
 
 export interface Problem {
@@ -15,7 +15,7 @@ export interface Problem {
 }
 
 function parse(text: string, options: Parameters<typeof parseDocument>[1]): Document {
-  // The parser makes an error of each stray sign, and their stacks would fill the memory.
+  // The parser creates an Error for each unexpected character, and their stack traces would fill the memory.
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {
@@ -31,11 +31,11 @@ function parse(text: string, options: Parameters<typeof parseDocument>[1]): Docu
   }
 }
 
-/** A YAML or JSON file whose mistakes are collected by line. Every scalar is read as the text it is, so 010 stays 010. */
+/** A YAML or JSON file that collects its problems with their lines. Every scalar is read as text, so 010 stays 010. */
 export class LocatedYaml {
   readonly problems: Problem[] = [];
   readonly root: unknown = null;
-  /** Of its keys and values, with aliases written out. */
+  /** The total length of its keys and values, with aliases expanded. */
   readonly length: number = 0;
   readonly #text: string;
   readonly #lines = new LineCounter();
@@ -43,28 +43,31 @@ export class LocatedYaml {
   #typed: unknown;
 
   constructor(text: string) {
-    this.#text = tidy(text);
+    this.#text = normalizeText(text);
     try {
       checkShape(this.#text);
       this.#document = parse(this.#text, { schema: 'failsafe', lineCounter: this.#lines });
-      const fault = findFault(this.#document);
-      if (fault) {
-        const line = this.#lineAt(fault.at);
-        this.problems.push({ line, message: abridge(explainFault(fault.message, this.#text, line)) });
+      const syntaxError = findSyntaxError(this.#document);
+      if (syntaxError) {
+        const line = this.#lineAt(syntaxError.at);
+        this.problems.push({
+          line,
+          message: abridge(explainSyntaxError(syntaxError.message, this.#text, line)),
+        });
         return;
       }
       this.length = expandAliases(this.#document);
       this.root = this.#document.toJS();
     } catch (error) {
       const [line, message] =
-        error instanceof YamlFault
+        error instanceof YamlLimitError
           ? [this.#text.slice(0, error.at).split('\n').length, error.message]
           : [1, `It cannot be read: ${messageOf(error)}.`];
       this.problems.push({ line, message: abridge(message) });
     }
   }
 
-  /** The value at a path as JSON, with numbers and booleans as such, and no digit of a long id lost. */
+  /** The value at a path as JSON. Numbers and booleans keep their types, and a long integer keeps every digit. */
   json(path: Path): string {
     if (this.#typed === undefined) {
       const document = parse(this.#text, { intAsBigInt: true });
@@ -81,7 +84,7 @@ export class LocatedYaml {
     );
   }
 
-  /** The first 50, by line. A mistake in what many aliases name is listed once. */
+  /** The first 50 problems, sorted by line. A problem in a node that many aliases refer to is listed once. */
   listProblems(): Problem[] {
     const distinct = new Map(
       this.problems.slice(0, KEPT_PROBLEMS).map((problem) => [`${problem.line} ${problem.message}`, problem]),
@@ -89,33 +92,33 @@ export class LocatedYaml {
     return [...distinct.values()].sort((a, b) => a.line - b.line).slice(0, LISTED_PROBLEMS);
   }
 
-  complain(path: Path, message: string): undefined {
+  addProblem(path: Path, message: string): undefined {
     const line = this.problems.length < KEPT_PROBLEMS ? this.#lineOf(path) : 0;
     this.problems.push({ line, message: line ? abridge(message) : '' });
   }
 
-  /** What `read` makes of a value. If it refuses, that is a problem of the value's line. */
+  /** Returns the result of `read`. If `read` throws a refusal, adds that as a problem at the line of `path`. */
   at<Value>(path: Path, read: () => Value): Value | undefined {
     try {
       return read();
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      return this.complain(path, describeError(error));
+      return this.addProblem(path, describeError(error));
     }
   }
 
-  /** Without `keys`, any key will do. */
+  /** Checks that a value is a map, with no keys other than `keys` if they are given. */
   map(value: unknown, path: Path, keys?: readonly string[]): Record<string, unknown> {
     if (typeof value !== 'object' || value === null || Array.isArray(value)) {
       return (
-        this.complain(
+        this.addProblem(
           path,
           `${nameOf(path)} must have keys and values${keys ? `, such as ${keys.slice(0, 3).join(', ')}` : ''}.`,
         ) ?? {}
       );
     }
     for (const key of Object.keys(value).filter((given) => keys && !keys.includes(given))) {
-      this.complain(
+      this.addProblem(
         [...path, key],
         `"${key}" is not a key here. ${didYouMean(key, [...(keys ?? [])]) || `The keys are: ${keys?.join(', ')}.`}`.trim(),
       );
@@ -131,7 +134,7 @@ export class LocatedYaml {
     if (value === undefined) return undefined;
     return typeof value === 'string'
       ? this.at(path, () => parse(value))
-      : this.complain(path, `${nameOf(path)} must be a single value.`);
+      : this.addProblem(path, `${nameOf(path)} must be a single value.`);
   }
 
   /** A single value counts as a list of one. */

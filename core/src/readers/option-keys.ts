@@ -36,7 +36,7 @@ export function readOptionKeys<Table extends OptionTable>(
     const value = readValue(file, type, keys[key], [...path, key]);
     const issues = type.schema.nullish().safeParse(value).error?.issues ?? [];
     for (const issue of issues)
-      file.complain([...path, key, ...(issue.path as Path)], `"${key}" ${issue.message}.`);
+      file.addProblem([...path, key, ...(issue.path as Path)], `"${key}" ${issue.message}.`);
     return [field, issues.length === 0 ? value : undefined];
   });
   return withoutUndefined(Object.fromEntries(entries) as ChangesOf<Table>);

@@ -5,7 +5,7 @@ import type { Readable } from 'node:stream';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, formatBytes, LIMITS, LullError, messageOf } from '../contract/index.ts';
 
-/** Reads text as editors save it: UTF-8 or UTF-16 by its byte-order mark, else UTF-8 or Windows-1252. */
+/** Decodes by the byte-order mark (UTF-8 or UTF-16) if there is one, else as UTF-8 if valid, else as Windows-1252. */
 export async function readText(what: string, open: () => Readable | Promise<Readable>): Promise<string> {
   const chunks: Buffer[] = [];
   let length = 0;
@@ -20,7 +20,7 @@ export async function readText(what: string, open: () => Readable | Promise<Read
     throw new LullError('invalid', `${what} cannot be read: ${cause}.`, 'Check its path and permissions.');
   }
   if (length > LIMITS.fileBytes) {
-    const hint = 'Check that it is the right one, or split it.';
+    const hint = 'Check that it is the right file, or split it.';
     throw new LullError('invalid', `${what} is larger than ${formatBytes(LIMITS.fileBytes)}.`, hint);
   }
   const bytes = Buffer.concat(chunks);
@@ -29,7 +29,7 @@ export async function readText(what: string, open: () => Readable | Promise<Read
   return text.replace(/\r\n?/g, '\n');
 }
 
-/** For the engine, which must not wait on a pipe or a device. */
+/** Reads only a regular file, since a pipe or a device could block the engine. */
 export function readTextFile(what: string, path: string): Promise<string> {
   return readText(`${what} ${path}`, async () => {
     if (!(await stat(path)).isFile()) throw new Error('it is not a file');

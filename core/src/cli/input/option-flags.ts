@@ -64,6 +64,8 @@ function readFlag(option: ListedOption, flags: Flags, edit: Edit | undefined): u
   const takesNone = type.unsetByNone === 'always' || (type.unsetByNone === 'in-edits' && edit !== undefined);
   const texts = takesNone ? given.filter((text) => text !== NONE) : given;
   const isUnset = texts.length < given.length || edit?.unset.includes(field) === true;
+  // Scripts that read the JSON expect an empty list after `--needs none`.
+  if (given.length > 0 && texts.length === 0 && type.shape === 'list') return [];
   if (texts.length === 0) return isUnset ? null : undefined;
   const kept = type.shape === 'map' && !isUnset ? [edit?.earlier?.[field]] : [];
   try {

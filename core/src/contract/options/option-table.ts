@@ -48,18 +48,21 @@ function mapTable(table: OptionTable, schemaOf: (type: ValueType) => z.ZodType):
   return Object.fromEntries(Object.entries(table).map(([field, { type }]) => [field, schemaOf(type)]));
 }
 
+type ValuesShape<Table extends OptionTable> = {
+  -readonly [Field in keyof Table]: z.ZodOptional<Table[Field]['type']['schema']>;
+};
+type ChangesShape<Table extends OptionTable> = {
+  -readonly [Field in keyof Table]: z.ZodOptional<z.ZodNullable<Table[Field]['type']['schema']>>;
+};
+
 /** The fields of a zod object that holds the table's values. */
-export function valuesShape<Table extends OptionTable>(table: Table) {
-  return mapTable(table, ({ schema }) => schema.optional()) as {
-    -readonly [Field in keyof Table]: z.ZodOptional<Table[Field]['type']['schema']>;
-  };
+export function valuesShape<Table extends OptionTable>(table: Table): ValuesShape<Table> {
+  return mapTable(table, ({ schema }) => schema.optional()) as ValuesShape<Table>;
 }
 
 /** The same, with null allowed for each. */
-export function changesShape<Table extends OptionTable>(table: Table) {
-  return mapTable(table, ({ schema }) => schema.nullish()) as {
-    -readonly [Field in keyof Table]: z.ZodOptional<z.ZodNullable<Table[Field]['type']['schema']>>;
-  };
+export function changesShape<Table extends OptionTable>(table: Table): ChangesShape<Table> {
+  return mapTable(table, ({ schema }) => schema.nullish()) as ChangesShape<Table>;
 }
 
 /** Joins what `parse` made of each text of an option. If the option is not repeatable, the last one counts. */

@@ -76,7 +76,7 @@ class ConfigApplier {
       return true;
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      this.#yaml.complain(
+      this.#yaml.addProblem(
         ['queues'],
         `A queue that this file created is no longer in it, but cannot be removed. ${describeError(error)}`,
       );

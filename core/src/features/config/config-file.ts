@@ -77,7 +77,7 @@ async function readWorkflow(
     return { text: await readTextFile('The workflow', resolve(folder, expandHome(value))), fileName: value };
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    return yaml.complain(path, describeError(error));
+    return yaml.addProblem(path, describeError(error));
   }
 }
 
@@ -93,9 +93,9 @@ async function readSchedule(
   const actions = ACTION_KEYS.filter((key) => key in given);
   if (yaml.problems.length === problemsBefore) {
     if (given.cron === undefined)
-      yaml.complain(path, `Schedule "${name}" needs a cron, as in: cron: "0 2 * * *"`);
+      yaml.addProblem(path, `Schedule "${name}" needs a cron, as in: cron: "0 2 * * *"`);
     if (actions.length !== 1)
-      yaml.complain(path, `Schedule "${name}" needs exactly one of: ${ACTION_KEYS.join(', ')}.`);
+      yaml.addProblem(path, `Schedule "${name}" needs exactly one of: ${ACTION_KEYS.join(', ')}.`);
   }
 
   const declared = readDeclared(yaml, 'schedule', name, given);
@@ -123,7 +123,10 @@ export async function readConfig(yaml: LocatedYaml, location: ConfigLocation): P
   const root = entriesOf(yaml, yaml.root, [], ['queues', 'schedules', '$schema']);
   // A truncated file must not remove every schedule and its ledger.
   if (Object.keys(root).length === 0 && yaml.problems.length === 0)
-    yaml.complain([], 'The file declares nothing. To remove all that it has declared, write: schedules: {}');
+    yaml.addProblem(
+      [],
+      'The file declares nothing. To remove all that it has declared, write: schedules: {}',
+    );
 
   for (const [name, value] of Object.entries(entriesOf(yaml, root.queues, ['queues']))) {
     const path = ['queues', name];
@@ -141,7 +144,7 @@ export async function readConfig(yaml: LocatedYaml, location: ConfigLocation): P
     const [schedule] = await readSchedule(yaml, name, value, location);
     if (!schedule) continue;
     if ((length += schedule.spec.workflow?.text.length ?? 0) > LIMITS.expandedLength) {
-      yaml.complain(
+      yaml.addProblem(
         ['schedules', name],
         `With the workflows that it names, the file has more than ${formatBytes(LIMITS.expandedLength)} of text. Split it into several files.`,
       );

@@ -90,7 +90,7 @@ test.each(['', '# nothing\n'])('a file that holds only %j removes nothing', asyn
   expect((await call('schedules.list', {})).items).toHaveLength(1);
 });
 
-test('a queue with unfinished jobs holds up the whole file', async () => {
+test('a queue with unfinished jobs blocks the whole file', async () => {
   const { apply, call, add } = await start();
   await apply(CONFIG);
   await add('true', { queue: 'heavy', delayMs: 1000 });
@@ -122,7 +122,7 @@ test('a file is the same source through a link to its folder', async () => {
   expect(summary(await apply('schedules: {}', { file: `${sandbox.root}/link/lull.yaml` }))).toHaveLength(2);
 });
 
-test('a pause by hand outlasts an apply, unless the file speaks of it', async () => {
+test('a schedule paused by hand stays paused, unless the file has the key paused', async () => {
   const { apply, call } = await start();
   await apply(CONFIG);
   await call('schedules.pause', { name: 'backup' });
@@ -142,7 +142,7 @@ test('the keys are the flags in camel case, also those of a request', async () =
   });
 });
 
-test('an export fits its schema, changes nothing here, and makes the same elsewhere', async () => {
+test('an export fits its schema, changes nothing in its own data folder, and creates the same in another', async () => {
   const [here, there] = [await start(), await start()];
   const { call } = here;
   await call('queues.set', { name: 'default', concurrency: 2 });

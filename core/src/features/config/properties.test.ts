@@ -98,7 +98,7 @@ const config = fc.tuple(jobs, writer).map(([list, write]) => {
   return { list, value, text: write(value) };
 });
 
-/** The writer has slips of its own. Outside JSON's quotes, Lull takes a no-break space for a web page's. */
+/** Leaves out texts that the YAML writer gets wrong, and those with a no-break space outside JSON, which Lull replaces. */
 const isFaithful = ({ value, text }: { value: unknown; text: string }): boolean =>
   (text.startsWith('{"') || !text.includes('\u00A0')) &&
   JSON.stringify(parse(text)) === JSON.stringify(value);
@@ -120,7 +120,7 @@ holds(
   },
 );
 
-test('no-break spaces and line ends in names and values outlast an export', async () => {
+test('no-break spaces and line ends in names and values survive an export', async () => {
   const odd = ['\u00A0a', 'a:\u00A0b', 'one\n\u00A0two\u2028\u00A0three', 'a:\nb'];
   const schedules = { 'a:\u00A0b': { cron: '@daily', run: odd, env: { A: odd[0], B: odd[2], C: ' \n' } } };
   expect((await apply(JSON.stringify({ schedules }))).problems).toEqual([]);
@@ -178,7 +178,7 @@ const anyShape = fc.letrec((tie) => ({
 })).map;
 
 holds(
-  'a mistyped or misshapen file is taken, or has problems with their lines',
+  'a mistyped or misshapen file is accepted, or its problems are reported with their lines',
   300,
   fc.oneof(
     mistyped(
@@ -232,7 +232,7 @@ holds(
   (nodes) => {
     const text = ['&a { k: v }', '&b w', ...nodes].map((item) => `- ${item}\n`).join('');
     const { root, problems } = new LocatedYaml(text);
-    fc.pre(!problems.some(({ message }) => message.includes('stands within what it names')));
+    fc.pre(!problems.some(({ message }) => message.includes('is inside the value that it refers to')));
     expect([root, problems]).toEqual([
       parse(text, { schema: 'failsafe', merge: true, maxAliasCount: -1 }),
       [],

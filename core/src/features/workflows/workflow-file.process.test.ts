@@ -37,7 +37,7 @@ test.each([
   ['steps:\n  - wait: { timeout: 1d }', 2, 'A wait needs a signal'],
   ['steps:\n  - sleep: 18:00', 2, 'until'],
   ['steps: []', 1, 'must be a list of steps'],
-  ['steps: &s\n  - parallel: *s', 2, 'stands within what it names'],
+  ['steps: &s\n  - parallel: *s', 2, 'is inside the value that it refers to'],
   [`steps: ${'[{ steps: '.repeat(10)}[{ run: a }]${' }]'.repeat(10)}`, 1, 'nested more than 10 deep'],
 ])('%j is reported at line %i', (text, line, message) => {
   expect(check(text)).toEqual({

@@ -52,11 +52,11 @@ class StepReader {
 
   list(value: unknown, path: Path): Step[] {
     if (path.length > 2 * LIMITS.stepNesting)
-      return this.#file.complain(path, `${TOO_DEEP} Flatten them.`) ?? [];
+      return this.#file.addProblem(path, `${TOO_DEEP} Flatten them.`) ?? [];
     if (Array.isArray(value) && value.length > 0)
       return value.flatMap((item, index) => this.#step(item, [...path, index]) ?? []);
     return (
-      this.#file.complain(path, `"${path.at(-1)}" must be a list of steps, such as "- run: echo hello".`) ??
+      this.#file.addProblem(path, `"${path.at(-1)}" must be a list of steps, such as "- run: echo hello".`) ??
       []
     );
   }
@@ -73,18 +73,18 @@ class StepReader {
       ...(takesOptions ? JOB_KEYS : []),
     ]);
     if (kinds.length > 1)
-      return file.complain(
+      return file.addProblem(
         [...path, kinds[1] ?? ''],
         `A step does one thing, and this has ${kinds.join(' and ')}. Start each with a dash.`,
       );
     if (!kind)
       return file.problems.length > problemsBefore
         ? undefined
-        : file.complain(path, `A step needs one of: ${KINDS.join(', ')}.`);
+        : file.addProblem(path, `A step needs one of: ${KINDS.join(', ')}.`);
 
     const name = file.text(keys.name, [...path, 'name'], named('step'));
     if (name !== undefined && this.#names.includes(name))
-      file.complain([...path, 'name'], `Two steps are named "${name}". Rename one.`);
+      file.addProblem([...path, 'name'], `Two steps are named "${name}". Rename one.`);
     const step = this.#action(kind, keys, path);
     if (name !== undefined) this.#names.push(name);
     return step && { ...step, name };
@@ -97,7 +97,7 @@ class StepReader {
     if (kind === 'steps') return { steps: this.list(value, path) };
     if (kind === 'sleep') {
       if (typeof value === 'string' && /\d:\d\d/.test(value))
-        return file.complain(path, `For a time of day, write: sleep: { until: "${value}" }`);
+        return file.addProblem(path, `For a time of day, write: sleep: { until: "${value}" }`);
       if (typeof value === 'string') return { sleepMs: file.text(value, path, parseDuration) ?? 0 };
       const until = file.text(
         file.map(value, path, ['until']).until ?? '',
@@ -112,9 +112,12 @@ class StepReader {
           ? { signal: value, timeout: undefined }
           : file.map(value, path, ['signal', 'timeout']);
       if (signal === '')
-        return file.complain(path, 'A wait needs a signal, as in "wait: { signal: approved, timeout: 1d }".');
+        return file.addProblem(
+          path,
+          'A wait needs a signal, as in "wait: { signal: approved, timeout: 1d }".',
+        );
       if (typeof value === 'string' && /^\d+ ?[smhd]\w*$/.test(value))
-        return file.complain(path, `A wait is for a signal. To let time pass: "sleep: ${value}".`);
+        return file.addProblem(path, `A wait is for a signal. To let time pass: "sleep: ${value}".`);
       return {
         signal: file.text(signal, [...path, 'signal'], named('signal')) ?? '',
         timeoutMs: file.text(timeout, [...path, 'timeout'], positiveDuration),
@@ -124,7 +127,7 @@ class StepReader {
     const spec = readJobKeys(file, keys, step, this.#from);
     const source = spec?.http?.bodyFrom;
     if (source !== undefined && !this.#names.includes(source) && !/^step-\d+$/.test(source)) {
-      file.complain(
+      file.addProblem(
         [...path, 'bodyFrom'],
         `No earlier step is named "${source}". ${didYouMean(source, this.#names)}`.trim(),
       );

@@ -1,8 +1,8 @@
 import { isAlias, isCollection, isPair, isScalar, Lexer, Parser, type Document, type Node } from 'yaml';
 import { formatBytes, formatCount, LIMITS } from '../contract/index.ts';
 
-/** What keeps a file from being read, with its offset. */
-export class YamlFault extends Error {
+/** A file exceeds a limit on size or nesting, at the offset `at`. */
+export class YamlLimitError extends Error {
   readonly at: number;
 
   constructor(at: number, message: string) {
@@ -15,17 +15,17 @@ const TOO_DEEP = `It is nested more than ${LIMITS.nesting} deep. Flatten it, or 
 const TOO_MANY = `more than ${formatCount(LIMITS.values)} keys and values`;
 const TOO_LONG = `more than ${formatBytes(LIMITS.expandedLength)} of text`;
 
-/** Stops at a text whose tree would fill the stack or the memory, before that tree is built. */
+/** Throws for a text whose tree would overflow the stack or fill the memory, before that tree is built. */
 export function checkShape(text: string): void {
   const parser = new Parser();
-  let pieces = 0;
-  for (const piece of new Lexer().lex(text)) {
-    Array.from(parser.next(piece));
+  let tokens = 0;
+  for (const token of new Lexer().lex(text)) {
+    Array.from(parser.next(token));
     // The stack also holds the document, and the scalar that is being read.
-    if (parser.stack.length > LIMITS.nesting + 2) throw new YamlFault(parser.offset, TOO_DEEP);
-    // A key or a value comes with at most two signs, such as a comma and a bracket.
-    if (/^[^\s#\p{Cc}]/u.test(piece) && ++pieces > 3 * LIMITS.values)
-      throw new YamlFault(parser.offset, `It has ${TOO_MANY}. Split it into several files.`);
+    if (parser.stack.length > LIMITS.nesting + 2) throw new YamlLimitError(parser.offset, TOO_DEEP);
+    // A key or a value comes with at most two punctuation marks, such as a comma and a bracket.
+    if (/^[^\s#\p{Cc}]/u.test(token) && ++tokens > 3 * LIMITS.values)
+      throw new YamlLimitError(parser.offset, `It has ${TOO_MANY}. Split it into several files.`);
   }
 }
 
@@ -36,8 +36,8 @@ interface Size {
 }
 
 /**
- * Puts in place of each alias the node that it names, and answers with the length of all the text. The parser's own
- * guard counts the uses of an anchor and not their size, and it searches the whole document for each.
+ * Replaces each alias with the node that it refers to, and returns the total length of the text. The parser's own
+ * limit counts the uses of an anchor but not their size, and it searches the whole document for each use.
  */
 export function expandAliases(document: Document): number {
   const anchors = new Map<string, { node: Node; size?: Size }>();
@@ -45,13 +45,13 @@ export function expandAliases(document: Document): number {
   let aliased = false;
 
   function count(at: number, depth: number, { values, length, nesting }: Size): void {
-    if (depth + nesting > LIMITS.nesting) throw new YamlFault(at, TOO_DEEP);
+    if (depth + nesting > LIMITS.nesting) throw new YamlLimitError(at, TOO_DEEP);
     total.values += values;
     total.length += length;
     const excess = total.values > LIMITS.values ? TOO_MANY : total.length > LIMITS.expandedLength && TOO_LONG;
     if (!excess) return;
     const start = aliased ? 'With its aliases written out, it' : 'It';
-    throw new YamlFault(at, `${start} has ${excess}. Split it into several files.`);
+    throw new YamlLimitError(at, `${start} has ${excess}. Split it into several files.`);
   }
 
   function expand(node: unknown, depth: number): [node: unknown, nesting: number] {
@@ -62,7 +62,8 @@ export function expandAliases(document: Document): number {
     }
     if (isAlias(node)) {
       const [at, named] = [node.range?.[0] ?? 0, anchors.get(node.source)];
-      if (!named?.size) throw new YamlFault(at, `*${node.source} stands within what it names. Move it out.`);
+      if (!named?.size)
+        throw new YamlLimitError(at, `*${node.source} is inside the value that it refers to. Move it out.`);
       aliased = true;
       count(at, depth, named.size);
       return [named.node, named.size.nesting];
