@@ -86,7 +86,7 @@ test.describe('with a million finished jobs', () => {
           for (let round = 0; round < 3; round += 1) {
             const before = performance.now();
             const reply = await lull.call(call.method, call.input);
-            if (reply.error) throw new Error(reply.error.message);
+            if ('error' in reply) throw new Error(reply.error.message);
             times.push(performance.now() - before);
           }
           return times;
