@@ -5,7 +5,6 @@ import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { LAUNCHER, until } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
-import { table } from './output/printing.ts';
 
 test('with no engine, add stores the job, runs nothing, and says how to start one', async () => {
   const sandbox = createSandbox();
@@ -186,18 +185,4 @@ test('every command has help with an example', async () => {
   expect(names).toContain('recoveries');
   for (const name of names)
     expect((await sandbox.lull(name, '--help')).stdout).toContain(`Examples:\n  lull ${name}`);
-});
-
-test('a table lines up wide characters, fits the terminal, and replaces escape codes', () => {
-  const rows = ['写真', 'a\x1b[2J\nb', 'x'.repeat(40)];
-  const columns = [
-    { title: 'NAME', cell: (row: string) => row, shrinks: true },
-    { title: 'N', cell: () => '1' },
-  ];
-  expect(table(rows, columns, 20).split('\n')).toEqual([
-    'NAME               N',
-    '写真               1',
-    'a\uFFFD[2J b            1',
-    'xxxxxxxxxxxxxxxx…  1',
-  ]);
 });

@@ -5,8 +5,6 @@ import { expect, test } from 'vitest';
 import { until, type Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
 import { addressFile } from '../client/home.ts';
-import { readService } from '../platform/base/service-manager.ts';
-import { launchd } from '../platform/darwin/launchd.ts';
 import { systemd } from '../platform/linux/systemd.ts';
 
 /** With no systemctl or loginctl to find, a test cannot touch the machine's own manager. */
@@ -104,17 +102,6 @@ test("another data folder's service, or a unit that Lull did not write, is left 
   writeFileSync(file, '[Unit]\n');
   expect((await sandbox.lull('service', 'remove')).code).toBe(2);
   expect(readFileSync(file, 'utf8')).toBe('[Unit]\n');
-});
-
-test('a path stays one word in a unit and in an agent', () => {
-  const home = '/a b/100%/$HOME/"x"/<--&>';
-  const service = { command: ['/opt/$my lull/bin', '--home', home], home };
-  expect(systemd.render(service)).toContain(
-    String.raw`ExecStart="/opt/$my lull/bin" --home "/a b/100%%/$$HOME/\"x\"/<--&>"`,
-  );
-  expect(launchd.render(service)).toContain('<string>/a b/100%/$HOME/"x"/&#60;--&#38;&#62;</string>');
-  expect([systemd.render(service), launchd.render(service)].map(readService)).toEqual([service, service]);
-  expect(() => systemd.render({ command: ['/lull', 'a\nUser=root'], home })).toThrow('cannot use the path');
 });
 
 test('on standby it waits for another engine and takes over, and a signal ends the wait', async () => {

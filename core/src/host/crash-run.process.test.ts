@@ -1,12 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { auditCatalog } from '../../test/crashes/audit.ts';
 import { Trial } from '../../test/crashes/trial.ts';
 import { createSandbox } from '../../test/world.ts';
 import { catalogFile } from '../catalog/backup-files.ts';
-import { openCatalog } from '../catalog/open.ts';
 
 const LONG_MS = 240_000;
 
@@ -69,12 +66,3 @@ test(
   },
   LONG_MS,
 );
-
-test('the crash run finds a damaged page', () => {
-  const { home } = createSandbox();
-  const file = catalogFile(home);
-  openCatalog(home).close();
-  expect(auditCatalog(file)).toEqual([]);
-  writeFileSync(file, readFileSync(file).fill(0xff, 5 * 4096, 6 * 4096));
-  expect(auditCatalog(file)).toEqual([expect.stringMatching(/damaged|malformed/)]);
-});

@@ -1,7 +1,6 @@
 import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { startHosted } from '../../test/hosted.ts';
 import { isAlive, until, type Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
 import { listBackups } from '../catalog/backup-files.ts';
@@ -86,15 +85,4 @@ test('a second engine on a copy put in the place of the folder does not run a jo
   await expect.poll(() => sandbox.read('log').match(/long/g)).toHaveLength(2);
   expect(isAlive(command)).toBe(false);
   expect((await finish(sandbox)).trim().split('\n').sort()).toEqual(['long', 'long', 'next']);
-});
-
-test('no work is accepted into a deleted catalog, even before the system has told of the deletion', async () => {
-  const { host, add, sandbox } = await startHosted();
-  rmSync(join(sandbox.home, 'catalog.db'));
-  await expect(add('true')).rejects.toMatchObject({
-    code: 'unavailable',
-    message: expect.stringContaining('deleted or moved'),
-  });
-  await host.stopped;
-  expect(host.loss?.hint).toContain(listBackups(sandbox.home)[0]?.file);
 });

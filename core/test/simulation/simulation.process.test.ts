@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest';
-import { HOUR, MINUTE } from '../../src/contract/index.ts';
-import { walkMinutes } from '../minute-walk.ts';
-import { nextChange, occurrences, TIMINGS, ZONES } from './occurrences.ts';
-import { hunt, patched, PLANTS } from './planted.ts';
+import { MINUTE } from '../../src/contract/index.ts';
+import { hunt, PLANTS } from './planted.ts';
 import { runSeeds, seedsFrom } from './pool.ts';
 import { COUNTED } from './trace.ts';
 
@@ -31,13 +29,6 @@ test(
   PATIENCE_MS,
 );
 
-test('each planted fault still applies, and one that does not is refused', () => {
-  for (const plant of PLANTS) {
-    expect(patched(plant)).not.toBe(patched({ ...plant, wrong: plant.right }));
-    expect(() => patched({ ...plant, right: 'no such text' })).toThrow('cannot be planted');
-  }
-});
-
 test.each(PLANTS.slice(0, 1))(
   'a planted fault is caught: $fault',
   async (plant) => {
@@ -45,12 +36,3 @@ test.each(PLANTS.slice(0, 1))(
   },
   PATIENCE_MS,
 );
-
-test.each(ZONES)("the model's occurrences in %s are those of a look at the clock each minute", (zone) => {
-  const spring = nextChange(zone, Date.parse('2027-01-01')) ?? Date.parse('2027-03-01');
-  for (const change of [spring, nextChange(zone, spring) ?? spring]) {
-    const [after, until] = [change - 50 * HOUR, change + 50 * HOUR];
-    for (const timing of TIMINGS)
-      expect(occurrences(timing, zone, after, until)).toEqual(walkMinutes(timing, zone, after, until));
-  }
-});

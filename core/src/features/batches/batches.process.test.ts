@@ -10,20 +10,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { expect, test } from 'vitest';
+import { LOG, specOf, withFiles } from '../../../test/batches.ts';
 import { startHosted, type Hosted } from '../../../test/hosted.ts';
 import { startAtDesk } from '../../../test/idle.ts';
 import { until } from '../../../test/sandbox.ts';
 import type { Batch, BatchSpec } from '../../contract/index.ts';
-import { paceOf } from './batch-reader.ts';
-import { isNamedAfter } from './lineage.ts';
-
-const LOG = 'echo {rel} >> ../log';
-
-const specOf = ({ sandbox }: Hosted, command: string, more: Partial<BatchSpec> = {}): BatchSpec => ({
-  folder: sandbox.path('in'),
-  ...more,
-  job: { command, ...more.job },
-});
 
 /** Makes a pass, waits for its jobs, and answers with the batch and the files that ran. */
 async function pass(
@@ -40,12 +31,6 @@ async function pass(
     ...(await hosted.call('batches.get', { name })),
     ran: hosted.sandbox.read('log').split('\n').filter(Boolean).sort(),
   };
-}
-
-async function withFiles(...names: string[]): Promise<Hosted> {
-  const hosted = await startHosted();
-  for (const name of names) hosted.sandbox.write(`in/${name}`, 'x');
-  return hosted;
 }
 
 test('a second pass takes only new, changed and failed files, and an edit in place is no change', async () => {
@@ -114,34 +99,6 @@ test('a batch is known by its name, or else by its folder, globs and command', a
   expect(await pass(hosted)).toMatchObject({ name: 'in', ran: ['a'] });
   expect(await pass(hosted, `${LOG}; true`)).toMatchObject({ name: 'in-2', ran: ['a'] });
   expect(await pass(hosted, `${LOG}; :`, { name: 'in' })).toMatchObject({ name: 'in', ran: [] });
-});
-
-test.each<[Partial<BatchSpec>, string[]]>([
-  [{}, ['B.JPG', 'a.jpg', 'c.txt', 'new\nline.jpg', 'out/e.jpg', 'sub/d.jpg']],
-  [{ globs: ['*.jpg'], excludes: ['out', 'new*'] }, ['B.JPG', 'a.jpg', 'sub/d.jpg']],
-  [{ globs: ['./*.{jpg,txt}'], excludes: ['new*'] }, ['B.JPG', 'a.jpg', 'c.txt']],
-  [{ globs: ['sub/**', '**/.git/*'] }, ['.git/g.jpg', 'sub/d.jpg']],
-  [{ globs: ['[fg].jpg', '.f.jpg'], hidden: true }, ['.f.jpg', '.git/g.jpg']],
-])('%j matches %j, and a dry run stores nothing', async (more, expected) => {
-  const hosted = await withFiles(
-    'a.jpg',
-    'B.JPG',
-    'c.txt',
-    'sub/d.jpg',
-    'out/e.jpg',
-    '.f.jpg',
-    '.git/g.jpg',
-    'new\nline.jpg',
-  );
-  const { samples, matched } = await hosted.call('batches.preview', {
-    ...specOf(hosted, 'cat {rel}', more),
-    samples: 99,
-  });
-  expect([matched, samples.map(({ command }) => command.slice(4).replaceAll("'", '')).sort()]).toEqual([
-    expected.length,
-    expected,
-  ]);
-  expect((await hosted.call('batches.list', {})).items).toEqual([]);
 });
 
 test('link loops end, and what cannot be read is listed while the rest is done', async () => {
@@ -214,19 +171,6 @@ test('a file that was tried runs at once, and not again with its batch', async (
   expect(await pass(hosted)).toMatchObject({ ran: ['b'], total: 2 });
 });
 
-test('a deleted file is reaped, and a batch whose folder is away waits for it', async () => {
-  const hosted = await withFiles('a', 'b');
-  const { call, sandbox } = hosted;
-  await call('queues.set', { name: 'default', when: 'manual' });
-  await call('batches.start', specOf(hosted, LOG));
-  await expect.poll(() => call('jobs.count', { batch: 'in' })).toMatchObject({ pending: 2 });
-  rmSync(sandbox.path('in/a'));
-  expect((await call('recoveries.run', {})).reaped).toBe(1);
-  renameSync(sandbox.path('in'), sandbox.path('away'));
-  await call('drains.start', {});
-  await expect.poll(() => call('drains.list', {})).toMatchObject([{ report: { abandoned: 0, held: 1 } }]);
-});
-
 test('a schedule repeats a batch', async () => {
   const hosted = await withFiles('a');
   await pass(hosted);
@@ -287,22 +231,6 @@ test('a batch that feeds on its own output is paused with the advice to exclude 
     warning: null,
     taken: 0,
   });
-});
-
-test.each([
-  ['a.jpg.bak', 'a.jpg', true],
-  ['out/a.jpg', 'a.jpg', true],
-  ['thumb_a.png', 'a.jpg', true],
-  ['IMG_10.jpg', 'IMG_1.jpg', false],
-  ['scan (1).pdf', 'scan.pdf', false],
-  ['b/cover.jpg', 'a/cover.jpg', false],
-])('%s is named after %s: %s', (rel, source, expected) => {
-  expect(isNamedAfter(rel, source)).toBe(expected);
-});
-
-test('the rate leaves out a wait for the next lull', () => {
-  const ends = Array.from({ length: 20 }, (_, index) => index * 2000 + (index >= 10 ? 8 * 3_600_000 : 0));
-  expect([paceOf(ends), paceOf([1, 2])]).toEqual([30, null]);
 });
 
 test('a starting point that fails leaves no empty result', async () => {

@@ -16,18 +16,6 @@ async function inLull(settings: QueueSettings = {}): Promise<AtDesk & { child: n
   return { ...rig, child: Number(rig.sandbox.read('child')) };
 }
 
-test('default has 4 slots and idle 1 from the start, and a new queue has 1', async () => {
-  const { call } = await startAtDesk();
-  await call('queues.set', { name: 'new' });
-  expect(
-    (await call('queues.list', {})).map(({ name, when, concurrency }) => [name, when, concurrency]),
-  ).toEqual([
-    ['default', 'always', 4],
-    ['idle', 'idle', 1],
-    ['new', 'always', 1],
-  ]);
-});
-
 test('idle work starts after 5 min without input and not before, and runs at low priority', async () => {
   const { add, call, clock, finished, output } = await startAtDesk();
   const id = await add('nice & wait', { queue: 'idle' });

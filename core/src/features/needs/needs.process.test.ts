@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { startAtDesk } from '../../../test/idle.ts';
@@ -28,29 +27,6 @@ test('a catch-up that fires 20 s before the network is back waits, then succeeds
   onTestFinished(() => void server.close());
   await eventually(() => call('jobs.get', { id: 1 }), 500).toMatchObject({ state: 'succeeded', attempts: 1 });
 });
-
-test.each(['drive', 'drive/marker'])(
-  'with the backup drive absent but its mount point there, a job that needs %s waits and writes nothing',
-  async (path) => {
-    const { add, call, sandbox, eventually } = await startAtDesk();
-    // A link to another file system simulates a mounted drive.
-    symlinkSync('/dev/shm', sandbox.path('drive'));
-    await call('queues.pause', { name: 'default' });
-    const id = await add('touch drive/backup', { needs: [`path:${path}`] });
-    rmSync(sandbox.path('drive'));
-    mkdirSync(sandbox.path('drive'));
-    await call('queues.resume', { name: 'default' });
-    await call('drains.start', {});
-    await eventually(() => call('drains.list', {})).toMatchObject([
-      { report: { completed: 0, held: 1, stopped: 'drained' } },
-    ]);
-    expect(await call('jobs.get', { id })).toMatchObject({
-      attempts: 0,
-      waitingFor: `${sandbox.path(path)} to be there`,
-    });
-    expect(readdirSync(sandbox.path('drive'))).toEqual([]);
-  },
-);
 
 test('a need is probed once for all jobs that share it, in their folder, and delays no other job', async () => {
   const { add, call, run, sandbox, eventually } = await startAtDesk();

@@ -1,27 +1,7 @@
 import { expect, test } from 'vitest';
-import { startHosted, type Hosted } from '../../../test/hosted.ts';
+import { hostAt } from '../../../test/overview.ts';
 import { at } from '../../../test/scheduled.ts';
-import { HOUR, MINUTE, type Input } from '../../contract/index.ts';
-import { createTestClock, type TestClock } from '../../timers/test-clock.ts';
-
-interface Rig extends Hosted {
-  clock: TestClock;
-  schedule: (
-    name: string,
-    cron: string,
-    command: string,
-    more?: Partial<Input<'schedules.add'>>,
-  ) => Promise<unknown>;
-}
-
-async function hostAt(time: string): Promise<Rig> {
-  const clock = createTestClock(at(time));
-  const hosted = await startHosted({ clock });
-  await clock.advance(0);
-  const schedule: Rig['schedule'] = (name, cron, command, more) =>
-    hosted.call('schedules.add', { name, cron, tz: 'UTC', job: { command }, ...more });
-  return { ...hosted, clock, schedule };
-}
+import { HOUR, MINUTE } from '../../contract/index.ts';
 
 test('due at 21:00 and asleep from 18:00 to 20:37, a job starts at 21:00 and is given its occurrence', async () => {
   const { clock, call, schedule, finished, output } = await hostAt('18:00');
@@ -119,34 +99,6 @@ test('a schedule with no success within its alert-after pushes a change, and nee
     fired: 0,
     nextAt: '2028-01-01T00:00:00.000Z',
   });
-});
-
-test.each([
-  ['@hourly', {}, '8 runs are due. When it wakes, the latest runs, and 7 are recorded as missed.'],
-  ['@hourly', { catchUp: 'all' }, '8 runs are due. When it wakes, all of them run, one at a time.'],
-  [
-    '@hourly',
-    { catchUp: 'skip' },
-    '8 runs are due. When it wakes, nothing runs, and 8 are recorded as missed.',
-  ],
-  ['0 7 * * *', { tz: 'Asia/Tokyo' }, 'If the computer is asleep at 07:00, this runs when it wakes.'],
-  ['0 7 * * *', { catchUp: 'skip' }, 'If the computer is asleep at 07:00, this run is recorded as missed.'],
-] as const)(
-  'the preview of %s with %j says what happens after eight hours of sleep',
-  async (cron, settings, words) => {
-    const { call } = await hostAt('09:10');
-    expect((await call('schedules.preview', { cron, ...settings })).afterSleep).toContain(words);
-  },
-);
-
-test('in CSV a name stays text', async () => {
-  const { clock, call, schedule } = await hostAt('09:10');
-  await schedule('=SUM(1,"2")', '@hourly', 'true');
-  clock.jump(HOUR);
-  await call('schedules.pause', { name: '=SUM(1,"2")' });
-  expect((await call('missed.csv', {})).split('\r\n')[1]).toMatch(
-    /^"'=SUM\(1,""2""\)",2027-03-02T10:00:00.000Z,.*,1,false,paused,asleep,/,
-  );
 });
 
 test('runs do not pile up behind an unmet need, unless overlap is allowed', async () => {

@@ -8,7 +8,6 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startHosted } from '../../../test/hosted.ts';
 import { startRemoteHost } from '../../../test/remote.ts';
 import { isAlive, until } from '../../../test/sandbox.ts';
-import { mapPath, parsePathMap } from './worker/path-map.ts';
 
 test('a command runs on a worker, with live output, and leaves nothing in Redis', async () => {
   const { send, addWorker, job, output, finished, sandbox, remote, redis } = await startRemoteHost();
@@ -112,16 +111,6 @@ test('a file that waits for a worker is not taken for the source of a new one', 
   const catalog = new Database(join(sandbox.home, 'catalog.db'), { readonly: true });
   onTestFinished(() => void catalog.close());
   expect(catalog.prepare('SELECT generation FROM batch_files').pluck().all()).toEqual([0, 0]);
-});
-
-test.each([
-  ['/home/me/a.mp4', '/mnt/a.mp4'],
-  ['/home/me', '/mnt'],
-  ['/home/me/raw/a', '/raw=1/a'],
-  ['/home/meg/a', '/home/meg/a'],
-  ['-resize', '-resize'],
-])('%s is mapped to %s', (path, mapped) => {
-  expect(mapPath(parsePathMap(['/home/me=/mnt/', '/home/me/raw=/raw=1']), path)).toBe(mapped);
 });
 
 test('only as many as `ahead` are handed over, and a pause or a cancel takes back those that wait', async () => {

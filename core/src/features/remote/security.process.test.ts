@@ -7,7 +7,6 @@ import { freePort, RedisServer } from '../../../test/redis.ts';
 import { startRemoteHost, type RemoteHost } from '../../../test/remote.ts';
 import { startWorker } from '../../../test/workers.ts';
 import { createSandbox } from '../../../test/world.ts';
-import { parseRemote } from '../../contract/index.ts';
 import { Signer } from './signer.ts';
 
 /** What someone who can reach Redis, and has no key, can do. */
@@ -153,24 +152,6 @@ test('TLS and a password work, and neither the password nor the key is ever show
   expect(printed + worker.printed()).not.toMatch(
     new RegExp(`sesame|${sandbox.read('../data/remote.key').trim()}`),
   );
-});
-
-test.each([
-  ['redis://nas', { url: 'redis://nas', password: null }],
-  [' rediss://me:p%40ss@[::1]:6380/2\n', { url: 'rediss://me@[::1]:6380/2', password: 'p@ss' }],
-  ['redis://:a@b@nas/', { url: 'redis://nas', password: 'a@b' }],
-])('the address %j is read', (text, address) => {
-  expect(parseRemote(text)).toEqual(address);
-});
-
-test.each([
-  'nas:6379',
-  'http://:secret@nas',
-  'redis://nas?password=secret',
-  'redis://:secret%@nas',
-  'redis://nas/secret',
-])('the address %s is refused without being quoted', (text) => {
-  expect(() => parseRemote(text)).toThrow(/^The address of Redis (?!.*secret)/);
 });
 
 test('a worker with no key, or a weak one, says what to do', async () => {

@@ -215,15 +215,6 @@ test('a catalog that has gone is not replaced by an empty one until its user say
   expect(await names(sandbox)).toEqual([]);
 });
 
-test('the retention that is set is the one that prunes', async () => {
-  const { runtime, engine, clock } = createWorld();
-  engine.cancel(engine.enqueue(note, 'old').id);
-  clock.jump(2 * DAY);
-  expect(await engine.prune()).toBe(0);
-  changeSettings(runtime.catalog, { keepForMs: DAY });
-  expect(await engine.prune()).toBe(1);
-});
-
 test.each(['backup', 'restore'])('lull %s does not take a dash for a file', async (command) => {
   const sandbox = createSandbox();
   expect(await sandbox.lull(command, '-')).toMatchObject({
