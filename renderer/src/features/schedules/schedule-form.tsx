@@ -109,7 +109,8 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
           {!stored && <Field first label="Name" placeholder="Such as Nightly backup" {...bind.schedule} />}
           {stored?.job === null ? (
             <p className="text-muted">
-              It starts <Code>{stored.runs}</Code>, a task defined in code. Its timing can be changed here.
+              This schedule starts <Code>{stored.runs}</Code>, a task defined in code. Its timing can be
+              changed here.
             </p>
           ) : (
             <SpecFields
