@@ -47,8 +47,8 @@ async function run(): Promise<void> {
   installMenu();
   installTray(backend);
   showNotifications(backend);
-  powerMonitor.on('suspend', () => void backend.ownHost().then((host) => host?.hint('suspend')));
-  powerMonitor.on('resume', () => void backend.ownHost().then((host) => host?.hint('resume')));
+  powerMonitor.on('suspend', () => void backend.ownHost().then((host) => host?.notePowerEvent('suspend')));
+  powerMonitor.on('resume', () => void backend.ownHost().then((host) => host?.notePowerEvent('resume')));
   app.on('second-instance', (_event, argv) => hasHiddenFlag(argv) || showWindow()).on('activate', showWindow);
   if (!startedHidden()) showWindow().webContents.once('did-finish-load', () => console.log(APP_IS_OPEN));
   // Without a window, the user would never learn that the engine failed to start.

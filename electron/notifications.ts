@@ -32,8 +32,8 @@ export function showNotifications(backend: Backend): void {
     lastSeenId === null ? Date.parse(at) >= launchedAt : id > lastSeenId;
 
   refreshOnChange(backend, 'notices.list', async () => {
-    const { items } = await backend.ask('notices.list', { limit: MAX_NOTIFICATIONS });
-    const { desktop } = await backend.ask('notices.settings', {});
+    const { items } = await backend.callOrThrow('notices.list', { limit: MAX_NOTIFICATIONS });
+    const { desktop } = await backend.callOrThrow('notices.settings', {});
     const fresh = items.filter((notice) => isNew(notice) && !notice.read);
     lastSeenId = items[0]?.id ?? 0;
     if (desktop) for (const notice of fresh.toReversed()) showNotification(notice);

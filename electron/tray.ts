@@ -12,7 +12,7 @@ interface TrayState {
 
 async function readState(backend: Backend): Promise<TrayState> {
   try {
-    const { text, pausedUntil } = await backend.ask('activity', {});
+    const { text, pausedUntil } = await backend.callOrThrow('activity', {});
     return { text, engine: pausedUntil ? 'paused' : 'working' };
   } catch {
     return { text: 'The engine is unavailable', engine: 'absent' };
@@ -33,10 +33,10 @@ function buildMenu(backend: Backend, { text, engine }: TrayState): Menu {
     { label: text.replaceAll('&', '&&'), enabled: false },
     { type: 'separator' },
     { label: 'Open Lull', click: () => showWindow() },
-    action('Drain now', () => backend.ask('drains.start', {})),
+    action('Drain now', () => backend.callOrThrow('drains.start', {})),
     engine === 'paused'
-      ? action('Resume', () => backend.ask('activity.resume', {}))
-      : action('Pause for an hour', () => backend.ask('activity.pause', { forMs: HOUR })),
+      ? action('Resume', () => backend.callOrThrow('activity.resume', {}))
+      : action('Pause for an hour', () => backend.callOrThrow('activity.pause', { forMs: HOUR })),
     { type: 'separator' },
     { label: 'Quit', click: () => app.quit() },
   ]);

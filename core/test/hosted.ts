@@ -21,7 +21,12 @@ export async function startHosted(
   options: Partial<HostOptions> = {},
   sandbox = createSandbox(),
 ): Promise<Hosted> {
-  const reached = await Host.reach({ home: sandbox.home, kind: 'headless', env: sandbox.env, ...options });
+  const reached = await Host.startOrConnect({
+    home: sandbox.home,
+    kind: 'headless',
+    env: sandbox.env,
+    ...options,
+  });
   if (!('host' in reached)) throw new Error('Another host is up.');
   const { host } = reached;
   onTestFinished(() => host.stop('leave'));

@@ -6,7 +6,7 @@ import { startHosted, type Hosted } from './hosted.ts';
 import { START } from './world.ts';
 
 /** What the system would report. A test changes it. */
-export interface Desk {
+export interface SensorReadings {
   source: IdleReading['source'];
   inputAt: number;
   locked: boolean;
@@ -15,9 +15,9 @@ export interface Desk {
   holds: number;
 }
 
-export interface AtDesk extends Hosted {
+export interface HostedWithSensors extends Hosted {
   clock: TestClock;
-  desk: Desk;
+  readings: SensorReadings;
   /** Lets test time pass in small steps until real processes and files have brought about what is asked. */
   eventually: <Value>(
     read: () => Value | Promise<Value>,
@@ -26,25 +26,35 @@ export interface AtDesk extends Hosted {
 }
 
 /** A host whose user has just touched the machine. */
-export async function startAtDesk(start = START): Promise<AtDesk> {
+export async function startWithSensors(start = START): Promise<HostedWithSensors> {
   const clock = createTestClock(start);
-  const desk: Desk = { source: 'input', inputAt: start, locked: false, power: 'mains', probes: 0, holds: 0 };
+  const readings: SensorReadings = {
+    source: 'input',
+    inputAt: start,
+    locked: false,
+    power: 'mains',
+    probes: 0,
+    holds: 0,
+  };
   const hosted = await startHosted({
     clock,
     sensors: {
       idle: () => (
-        (desk.probes += 1),
-        { source: desk.source, idleMs: clock.now() - desk.inputAt, locked: desk.locked }
+        (readings.probes += 1),
+        { source: readings.source, idleMs: clock.now() - readings.inputAt, locked: readings.locked }
       ),
-      power: () => ((desk.probes += 1), desk.power),
-      keepAwake: () => ((desk.holds += 1), { held: () => true, release: () => void (desk.holds -= 1) }),
+      power: () => ((readings.probes += 1), readings.power),
+      keepAwake: () => (
+        (readings.holds += 1),
+        { held: () => true, release: () => void (readings.holds -= 1) }
+      ),
     },
   });
   await clock.advance(0);
   return {
     ...hosted,
     clock,
-    desk,
+    readings,
     eventually: (read, stepMs = 100) => expect.poll(() => clock.advance(stepMs).then(read)),
   };
 }

@@ -8,7 +8,7 @@ import { FeatureRuntime } from '../src/features/feature.ts';
 import { createTestClock, defineTask, type TestClock } from '../src/index.ts';
 import type { Liveness } from '../src/platform/process-probe.ts';
 import { claim, type Claim } from '../src/queue/claim/claims.ts';
-import { Rotation, type PriorityOrder } from '../src/queue/rotation.ts';
+import { PriorityPicker, type PriorityOrder } from '../src/queue/priority-picker.ts';
 import { Sandbox } from './sandbox.ts';
 
 export const START = Date.parse('2027-03-02T09:00:00Z');
@@ -81,9 +81,9 @@ export function createWorld(priorities?: PriorityOrder): World {
         const request = {
           queue: 'default',
           limit: 1,
-          ownerId: runtime.owners.signIn(),
+          ownerId: runtime.owners.register(),
           kinds,
-          rotation: new Rotation('strict'),
+          picker: new PriorityPicker('strict'),
         };
         const [claimed] = catalog.transact(() => claim(runtime.context, request, clock.now()));
         if (!claimed) throw new Error('No job is ready.');

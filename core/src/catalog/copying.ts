@@ -28,14 +28,15 @@ export async function copyCatalogFile(source: string, target: string): Promise<v
 }
 
 /** What SQLite keeps beside a file, with the file itself last. */
-export const COMPANIONS = ['-journal', '-wal', '-shm', ''];
+export const SQLITE_FILE_SUFFIXES = ['-journal', '-wal', '-shm', ''];
 
 function removeCatalogFile(file: string): void {
-  for (const suffix of COMPANIONS) rmSync(file + suffix, { force: true });
+  for (const suffix of SQLITE_FILE_SUFFIXES) rmSync(file + suffix, { force: true });
 }
 
 /** Renames a file so that a power cut cannot undo it. */
-export function moveForGood(from: string, to: string): void {
+export function renameDurably(from: string, to: string): void {
   renameSync(from, to);
   platform.flushFolder(dirname(to));
 }
+export { renameDurably as moveForGood };

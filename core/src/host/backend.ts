@@ -20,13 +20,13 @@ import { serveOnce } from './ownership.ts';
 const TRY_AGAIN_MS = 3000;
 
 type Listener = (topics: Topic[] | 'all') => void;
-export type Link = Awaited<ReturnType<typeof Host.reach>> | { error: ErrorData };
+export type EngineAccess = Awaited<ReturnType<typeof Host.startOrConnect>> | { error: ErrorData };
 
 /** The engine of a process that stays: its own host, or another's that it attaches to and takes over from. */
 export class Backend {
   readonly #listeners = new Set<Listener>();
   readonly #options: HostOptions;
-  #link = Promise.withResolvers<Link>();
+  #link = Promise.withResolvers<EngineAccess>();
   #retry = new AbortController();
   #leaving = false;
   #loss: { error: ErrorData; told: boolean } | null = null;
@@ -48,7 +48,7 @@ export class Backend {
   }
 
   /** Resolves when its own host has stopped, other than to be replaced. A throw of `onLink` ends it. */
-  async run(onLink: (link: Link) => void | Promise<void> = () => {}): Promise<void> {
+  async run(onLink: (link: EngineAccess) => void | Promise<void> = () => {}): Promise<void> {
     for (;;) {
       this.#retry = new AbortController();
       const link = await this.#reach();
@@ -87,11 +87,11 @@ export class Backend {
   }
 
   /** A typed `call`, which throws the error. */
-  async ask<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
+  async callOrThrow<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
     return unwrap<M>(await this.call(method, input));
   }
 
-  async #reach(): Promise<Link> {
+  async #reach(): Promise<EngineAccess> {
     const loss = this.#loss;
     // A new host would make an empty catalog in place of the lost one, and schedules would stop without a word.
     if (loss && !(loss.told && existsSync(catalogFile(this.#options.home)))) {
@@ -99,14 +99,14 @@ export class Backend {
       return { error: loss.error };
     }
     this.#loss = null;
-    return Host.reach(this.#options).catch((thrown: unknown) => {
+    return Host.startOrConnect(this.#options).catch((thrown: unknown) => {
       const error = toErrorData(thrown);
       return { error: { ...error, code: error.code === 'damaged' ? error.code : 'unavailable' } };
     });
   }
 
   /** Answers whether an engine should be reached again. */
-  async #stayWith(link: Link): Promise<boolean> {
+  async #stayWith(link: EngineAccess): Promise<boolean> {
     if ('host' in link) {
       link.host.changes.subscribe((topics) => this.#publish(topics));
       await link.host.stopped;

@@ -11,7 +11,7 @@ import {
 import { join } from 'node:path';
 import { backupFolder, backupName, catalogFile } from '../catalog/backup-files.ts';
 import type { Catalog } from '../catalog/catalog.ts';
-import { moveForGood } from '../catalog/copying.ts';
+import { renameDurably } from '../catalog/copying.ts';
 import { codeOf, formatCommand, LullError, messageOf } from '../contract/index.ts';
 
 // Some file systems tell a watcher nothing, and none tells it that a folder further up has moved.
@@ -83,7 +83,7 @@ export class FolderGuard {
       mkdirSync(backupFolder(home), { recursive: true, mode: 0o700 });
       writeFileSync(`${file}.partial`, '', { mode: 0o600 });
       catalog.db.prepare('VACUUM INTO ?').run(`${file}.partial`);
-      moveForGood(`${file}.partial`, file);
+      renameDurably(`${file}.partial`, file);
     } catch (error) {
       const hint = `It could not be saved (${messageOf(error)}). To restore a backup: lull restore FILE\n${afresh}`;
       return new LullError('damaged', message, hint);

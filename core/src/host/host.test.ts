@@ -18,7 +18,7 @@ test('one host owns a folder, however long its path, and the next one finds it',
   const home = join(sandbox.root, 'ü'.repeat(100));
   await startHosted({ home }, sandbox);
   expect(tryLock(home)).toBeNull();
-  const second = await Host.reach({ home, kind: 'desktop' });
+  const second = await Host.startOrConnect({ home, kind: 'desktop' });
   const reply = 'connection' in second && (await second.connection.request('status', {}));
   expect(reply).toMatchObject({ value: { engine: { host: 'headless', pid: process.pid } } });
 });
@@ -54,9 +54,9 @@ test('a wake recovers once, whether it is announced twice or not at all', async 
   const causes = async (): Promise<string[]> =>
     (await call('recoveries.list', {})).items.map(({ cause }) => cause);
   clock.jump(HOUR);
-  host.hint('resume');
+  host.notePowerEvent('resume');
   await clock.advance(10);
-  host.hint('resume');
+  host.notePowerEvent('resume');
   await clock.advance(60_000);
   expect(await causes()).toEqual(['wake', 'start']);
   clock.jump(HOUR);

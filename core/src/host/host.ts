@@ -1,5 +1,5 @@
 import { catalogFile } from '../catalog/backup-files.ts';
-import { COMPANIONS } from '../catalog/copying.ts';
+import { SQLITE_FILE_SUFFIXES } from '../catalog/copying.ts';
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import { Connection } from '../client/connection.ts';
 import { engineSocket } from '../client/home.ts';
@@ -64,11 +64,11 @@ export class Host {
   #loss: LullError | null = null;
 
   /** Takes the folder, or connects to the host that has it. `recovery` is what the new host found. */
-  static reach(
+  static startOrConnect(
     options: HostOptions,
   ): Promise<{ host: Host; recovery: Recovery } | { connection: Connection }> {
     const { home, kind, serves = true, clock = systemClock } = options;
-    return retryUntilConnected<Awaited<ReturnType<typeof Host.reach>>>(home, async () => {
+    return retryUntilConnected<Awaited<ReturnType<typeof Host.startOrConnect>>>(home, async () => {
       const connection = await Connection.open(home);
       if (connection) return { connection };
 
@@ -100,7 +100,10 @@ export class Host {
       this.#holdsFolder() ? owned.api(method, input) : { error: DISTURBED };
     const { catalog, clock, owner } = owned.runtime;
     this.#guard = new FolderGuard(owner.home);
-    this.#guard.hold(lockFile(owner.home), ...COMPANIONS.map((suffix) => catalogFile(owner.home) + suffix));
+    this.#guard.hold(
+      lockFile(owner.home),
+      ...SQLITE_FILE_SUFFIXES.map((suffix) => catalogFile(owner.home) + suffix),
+    );
     this.changes = new ChangeFeed(catalog, clock);
     this.#stopped.promise.catch(() => {});
   }
@@ -125,7 +128,7 @@ export class Host {
   }
 
   /** Passes on the system's power event. */
-  hint(event: 'suspend' | 'resume'): void {
+  notePowerEvent(event: 'suspend' | 'resume'): void {
     this.#owned.runtime.get(SleepMonitor).hint(event);
   }
 
@@ -182,8 +185,8 @@ export class Host {
   async #start(): Promise<Recovery> {
     const { runtime, api } = this.#owned;
     const { features, owner } = runtime;
-    runtime.owners.signIn();
-    runtime.owners.dismissEarlierHosts();
+    runtime.owners.register();
+    runtime.owners.closeEarlierHosts();
     for (const feature of features) feature.beforeRecovery?.(runtime);
     const recovery = await runtime.recoverer.recover('start');
     const caughtUp = Promise.all(features.map(async (feature) => feature.catchUp?.(runtime, recovery)));

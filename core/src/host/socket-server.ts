@@ -6,7 +6,7 @@ import { findExcess, LIMITS, requestTooLarge, toErrorData, type Topic } from '..
 import { Channel } from '../platform/ipc/channel.ts';
 import type { SplitLine } from '../platform/ipc/line-splitter.ts';
 import { listenAt } from '../platform/ipc/local-socket.ts';
-import { Intake } from './intake.ts';
+import { Intake } from './request-queue.ts';
 import type { ChangeFeed } from './change-feed.ts';
 
 export interface SocketServer {

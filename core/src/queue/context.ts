@@ -19,7 +19,7 @@ export interface Wait {
 /** The questions that the queue asks of the features. A feature returns undefined for one that it has no answer to. */
 export interface Policy {
   /** What keeps a job with this gate from being claimed, needs aside. */
-  whyShut?(gate: Gate): Wait | undefined;
+  whyGateClosed?(gate: Gate): Wait | undefined;
   /** The result of the need's latest probe, or null before the first. It starts no probe. */
   isNeedMet?(need: Need): boolean | null;
   /** Whether all of the needs are met right now. If that is not known, it probes them and wakes the runner. */

@@ -7,7 +7,7 @@ import { openIdleDrain } from '../features/idle/idle-drains.ts';
 import { freeze } from '../features/workflows/definition.ts';
 import { claim } from './claim/claims.ts';
 import type { StoredEnding } from './outcome.ts';
-import { Rotation } from './rotation.ts';
+import { PriorityPicker } from './priority-picker.ts';
 import { BARE_SUCCESS } from './run/active-run.ts';
 import { settle, settleBareSuccesses } from './run/settle.ts';
 import { toJobCounts } from './store/backlog.ts';
@@ -20,7 +20,7 @@ let world: World;
 beforeEach(() => {
   world = createWorld();
   world.engine.setQueue('other');
-  world.runtime.owners.signIn();
+  world.runtime.owners.register();
 });
 
 function dump() {
@@ -58,7 +58,7 @@ function start(name: string) {
   const { runtime, clock, engine } = world;
   engine.enqueue(note, 'a', { queue: name, priority: 'high', attempts: 3 });
   const kinds = new Map([[note.kind, { leaseMs: 1000, kept: false }]]);
-  const request = { queue: name, limit: 1, ownerId: 1, kinds, rotation: new Rotation('strict') };
+  const request = { queue: name, limit: 1, ownerId: 1, kinds, picker: new PriorityPicker('strict') };
   return claim(runtime.context, request, clock.now());
 }
 

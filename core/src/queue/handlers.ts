@@ -39,15 +39,15 @@ export type Work<Payload, Carry> = (
   run: JobRun<Payload, Carry>,
 ) => Ending<Carry> | 'left' | void | Promise<Ending<Carry> | 'left' | void>;
 
-export type Survival =
+export type RunInspection =
   | { type: 'running' }
   /** Nothing of the run is left, and nothing of it can still start. */
   | { type: 'over'; ending: StoredEnding; endedAt?: number };
 
 /** How to deal with runs whose processes can outlive the engine. */
-export interface Survivors<Payload = unknown, Carry = unknown> {
+export interface KeptRunControl<Payload = unknown, Carry = unknown> {
   /** Finds out what became of a run that no engine attends. What is left of a lost one is ended first. */
-  inspect(runId: number, rebooted: boolean): Promise<Survival>;
+  inspect(runId: number, rebooted: boolean): Promise<RunInspection>;
   /** Attends a run that `inspect` found running. */
   resume(run: JobRun<Payload, Carry>): ReturnType<Work<Payload, Carry>>;
   /** Stops or continues the run's processes. False where that cannot be done. */
@@ -69,7 +69,7 @@ export function clampLease(leaseMs: number = MINUTE): number {
 export interface Registration extends ClaimTerms {
   task: Task;
   work: Work<unknown, unknown>;
-  survivors: Survivors | undefined;
+  keptRuns: KeptRunControl | undefined;
 }
 
 /** The kinds of job that can run in this process. */
@@ -80,7 +80,7 @@ export class Handlers {
     return this.#byKind;
   }
 
-  add<P, C>(task: Task<P, C>, work: Work<P, C>, survivors?: Survivors<P, C>): void {
+  add<P, C>(task: Task<P, C>, work: Work<P, C>, keptRuns?: KeptRunControl<P, C>): void {
     if (this.#byKind.has(task.kind)) {
       const hint = 'Register one handler for each kind.';
       throw new LullError('conflict', `Kind "${task.kind}" already has a handler.`, hint);
@@ -88,9 +88,10 @@ export class Handlers {
     this.#byKind.set(task.kind, {
       task,
       work: work as Work<unknown, unknown>,
-      survivors: survivors as Survivors | undefined,
+      keptRuns: keptRuns as KeptRunControl | undefined,
       leaseMs: clampLease(task.leaseMs),
-      kept: survivors !== undefined,
+      kept: keptRuns !== undefined,
     });
   }
 }
+export type { KeptRunControl as Survivors, RunInspection as Survival };

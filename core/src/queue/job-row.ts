@@ -68,7 +68,7 @@ function startOf({ delayMs, runAt }: JobOptions, now: number): number {
   throw new LullError('invalid', 'The start is more than 100 years away.', 'Give an earlier one.');
 }
 
-export function shorten(name: string): string {
+export function shortenName(name: string): string {
   return name.length > LIMITS.jobNameLength
     ? `${name.slice(0, LIMITS.jobNameLength - 1).toWellFormed()}…`
     : name;
@@ -86,7 +86,7 @@ export function toTemplate<P, C>(
     throw new LullError('invalid', 'That is not a priority.', 'Use high, normal or low.');
   const template: JobTemplate = {
     kind: task.kind,
-    name: shorten(options.name ?? task.name?.(payload) ?? task.kind),
+    name: shortenName(options.name ?? task.name?.(payload) ?? task.kind),
     queue: options.queue ?? DEFAULT_QUEUE,
     priority,
     payload: json,

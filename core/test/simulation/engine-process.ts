@@ -9,7 +9,7 @@ import { SleepMonitor } from '../../src/features/presence/sleep-monitor.ts';
 import { startTicking } from '../../src/features/schedules/ticking.ts';
 import { startPruning } from '../../src/features/upkeep/pruning.ts';
 import { startWorkflowTimers } from '../../src/features/workflows/workflow-timers.ts';
-import type { PriorityOrder } from '../../src/queue/rotation.ts';
+import type { PriorityOrder } from '../../src/queue/priority-picker.ts';
 import type { Clock } from '../../src/timers/clock.ts';
 import { isInjected, type Faults } from './faults.ts';
 import type { SimulatedMachine } from './machine.ts';
@@ -113,7 +113,7 @@ export class EngineProcess {
   /** The order of `Host`'s own start, without its socket, senses, batches, notices and backups. */
   async #serve(): Promise<void> {
     const { runtime, sleepMonitor } = this;
-    runtime.owners.signIn();
+    runtime.owners.register();
     const recovery = await runtime.recoverer.recover('start');
     if (recovery.error) sleepMonitor.recoverUntilDone('start', SECOND);
     await startTicking(runtime);

@@ -1,5 +1,5 @@
 import { DAY, SECOND } from '../../src/contract/index.ts';
-import type { JobRun, Survival } from '../../src/queue/handlers.ts';
+import type { JobRun, RunInspection } from '../../src/queue/handlers.ts';
 import type { Outcome } from '../../src/queue/outcome.ts';
 import type { Dice } from './dice.ts';
 import type { EngineProcess } from './engine-process.ts';
@@ -80,7 +80,7 @@ export class Workers {
     });
   }
 
-  #inspect(runId: number, rebooted: boolean): Survival {
+  #inspect(runId: number, rebooted: boolean): RunInspection {
     const working = this.#kept.get(runId);
     if (working?.outcome) return { type: 'over', ending: working.outcome, endedAt: working.endedAt };
     if (working?.survives()) return { type: 'running' };

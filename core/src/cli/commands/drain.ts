@@ -23,7 +23,7 @@ const INTERRUPTED_EXIT = 130;
 async function ensureHost(session: Session): Promise<Host | null> {
   if (session.hasEngine) return null;
   const { Host } = await import('../../host/host.ts');
-  const reached = await Host.reach({ home: session.home, kind: 'headless', serves: false });
+  const reached = await Host.startOrConnect({ home: session.home, kind: 'headless', serves: false });
   if ('connection' in reached) {
     session.attach(reached.connection);
     return null;

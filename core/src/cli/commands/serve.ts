@@ -12,7 +12,7 @@ import {
   unwrap,
   type MissedRange,
 } from '../../contract/index.ts';
-import type { Backend, Link } from '../../host/backend.ts';
+import type { Backend, EngineAccess } from '../../host/backend.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
 import { defineAction, type ActionContext } from '../session/action.ts';
 import { withExamples } from '../input/arguments.ts';
@@ -45,7 +45,7 @@ function noteMissed(range: MissedRange): void {
 function createReporter(
   { session, options, printResult }: ActionContext<ServeFlags>,
   url: string | null,
-): (link: Link) => Promise<void> {
+): (link: EngineAccess) => Promise<void> {
   let served = false;
   let lastNote = '';
   const noteOnce = (text: string): void => {

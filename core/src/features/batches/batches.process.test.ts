@@ -12,7 +12,7 @@ import {
 import { expect, test } from 'vitest';
 import { LOG, specOf, withFiles } from '../../../test/batches.ts';
 import { startHosted, type Hosted } from '../../../test/hosted.ts';
-import { startAtDesk } from '../../../test/idle.ts';
+import { startWithSensors } from '../../../test/idle.ts';
 import { until } from '../../../test/sandbox.ts';
 import type { Batch, BatchSpec } from '../../contract/index.ts';
 
@@ -79,7 +79,7 @@ test('a command that renames its file is caught feeding on itself too', async ()
 });
 
 test('a watch outlasts its folder being replaced, and leaves a file alone while it is open for writing', async () => {
-  const rig = await startAtDesk(Date.now());
+  const rig = await startWithSensors(Date.now());
   const { call, clock, sandbox, eventually } = rig;
   mkdirSync(sandbox.path('in'));
   await call('batches.start', specOf(rig, LOG, { watch: true }));
@@ -182,7 +182,7 @@ test('a schedule repeats a batch', async () => {
 });
 
 test('a file still being copied into a watched folder is taken once, when it has settled', async () => {
-  const rig = await startAtDesk(Date.now());
+  const rig = await startWithSensors(Date.now());
   const { call, clock, sandbox, eventually } = rig;
   mkdirSync(sandbox.path('in'));
   await call('batches.start', specOf(rig, 'wc -c < {} >> ../log; echo edited >> {}', { watch: true }));
@@ -203,7 +203,7 @@ test('a file still being copied into a watched folder is taken once, when it has
 });
 
 test('a watched folder catches up on what arrived while Lull was off', async () => {
-  const first = await startAtDesk();
+  const first = await startWithSensors();
   const { sandbox, clock } = first;
   mkdirSync(sandbox.path('in'));
   await first.call('batches.start', specOf(first, LOG, { watch: true }));

@@ -14,7 +14,8 @@ export const batchListeners: Feature<unknown> = {
   setUp({ catalog }) {
     catalog.on(jobChanged, (job) => job.batch !== null && catalog.sql(FOLLOW_JOB).run(job));
     return {
-      whyShut: ({ batch }) => (batch !== undefined && catalog.number(IS_PAUSED, batch) ? PAUSED : undefined),
+      whyGateClosed: ({ batch }) =>
+        batch !== undefined && catalog.number(IS_PAUSED, batch) ? PAUSED : undefined,
     };
   },
 };

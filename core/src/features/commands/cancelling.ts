@@ -1,7 +1,7 @@
 import type { Input, Output } from '../../contract/index.ts';
 import { listOpenRuns } from '../../queue/recovery/open-runs.ts';
 import { cancelJobs } from '../../queue/runtime/job-control.ts';
-import { actOn } from '../../queue/store/selection.ts';
+import { applyToSelection } from '../../queue/store/selection.ts';
 import type { OwnerRuntime } from '../feature.ts';
 
 /** Ends, by a recovery, any run that is being cancelled but that no engine is running. */
@@ -14,7 +14,7 @@ export async function cancelSelection(
   runtime: OwnerRuntime,
   selection: Input<'jobs.cancel'>,
 ): Promise<Output<'jobs.cancel'>> {
-  const result = await actOn(runtime.context, selection, (ids) => cancelJobs(runtime, ids));
+  const result = await applyToSelection(runtime.context, selection, (ids) => cancelJobs(runtime, ids));
   await endUnattended(runtime);
   return result;
 }

@@ -1,23 +1,23 @@
 import { expect, test } from 'vitest';
-import { isStopped, startAtDesk, type AtDesk } from '../../../test/idle.ts';
+import { isStopped, startWithSensors, type HostedWithSensors } from '../../../test/idle.ts';
 import { isAlive, until } from '../../../test/sandbox.ts';
 import { HOUR, MINUTE, type QueueSettings } from '../../contract/index.ts';
 
 const JOB = `echo run >> runs; sleep 600 & echo $! > child; ${until('go')}; kill $!`;
 
 /** A job of the idle queue that has started in a lull, and another behind it. */
-async function inLull(settings: QueueSettings = {}): Promise<AtDesk & { child: number }> {
-  const rig = await startAtDesk();
+async function inLull(settings: QueueSettings = {}): Promise<HostedWithSensors & { child: number }> {
+  const rig = await startWithSensors();
   await rig.call('queues.set', { name: 'idle', ...settings });
   await rig.add(JOB, { queue: 'idle' });
   await rig.add('true', { queue: 'idle' });
-  rig.desk.inputAt -= HOUR;
+  rig.readings.inputAt -= HOUR;
   await rig.eventually(() => rig.sandbox.read('child')).not.toBe('');
   return { ...rig, child: Number(rig.sandbox.read('child')) };
 }
 
 test('idle work starts after 5 min without input and not before, and runs at low priority', async () => {
-  const { add, call, clock, finished, output } = await startAtDesk();
+  const { add, call, clock, finished, output } = await startWithSensors();
   const id = await add('nice & wait', { queue: 'idle' });
   await clock.advance(2 * MINUTE + 5000);
   expect(await call('activity', {})).toMatchObject({
@@ -35,33 +35,33 @@ test('idle work starts after 5 min without input and not before, and runs at low
 });
 
 test('a locked screen is a lull at once, and where idleness cannot be told Lull says so and waits', async () => {
-  const { add, call, clock, desk, finished } = await startAtDesk();
-  desk.source = 'unknown';
+  const { add, call, clock, readings, finished } = await startWithSensors();
+  readings.source = 'unknown';
   const id = await add('true', { queue: 'idle' });
   await clock.advance(10 * MINUTE);
   expect(await call('activity', {})).toMatchObject({
     type: 'unknown',
     text: expect.stringContaining('cannot tell'),
   });
-  Object.assign(desk, { source: 'input', inputAt: clock.now(), locked: true });
+  Object.assign(readings, { source: 'input', inputAt: clock.now(), locked: true });
   await clock.advance(2000);
   expect((await finished(id)).state).toBe('succeeded');
 });
 
 test('nothing is probed while there is no idle work to decide on', async () => {
-  const { add, run, call, clock, desk } = await startAtDesk();
+  const { add, run, call, clock, readings } = await startWithSensors();
   await call('queues.set', { name: 'idle', onAc: true });
   await add('true', { queue: 'idle', delayMs: 10 * MINUTE });
   await run('true');
   await clock.advance(10 * MINUTE - 1);
-  expect(desk.probes).toBe(0);
+  expect(readings.probes).toBe(0);
   await clock.advance(1);
-  expect(desk.probes).toBeGreaterThan(0);
+  expect(readings.probes).toBeGreaterThan(0);
 });
 
 test('on return no more is claimed and the whole job is paused, to go on in the next lull at no attempt', async () => {
-  const { call, clock, desk, child, sandbox, finished, eventually } = await inLull();
-  desk.inputAt = clock.now();
+  const { call, clock, readings, child, sandbox, finished, eventually } = await inLull();
+  readings.inputAt = clock.now();
   await clock.advance(200);
   await expect.poll(() => isStopped(child)).toBe(true);
   expect((await call('activity', {})).yielded).toEqual([{ queue: 'idle', jobs: 1 }]);
@@ -92,8 +92,8 @@ test('on return no more is claimed and the whole job is paused, to go on in the 
 });
 
 test('with on-return finish the job finishes, and the next waits', async () => {
-  const { call, clock, desk, sandbox, finished } = await inLull({ onReturn: 'finish' });
-  desk.inputAt = clock.now();
+  const { call, clock, readings, sandbox, finished } = await inLull({ onReturn: 'finish' });
+  readings.inputAt = clock.now();
   await clock.advance(1000);
   sandbox.write('go');
   expect((await finished(1)).state).toBe('succeeded');
@@ -101,8 +101,8 @@ test('with on-return finish the job finishes, and the next waits', async () => {
 });
 
 test('with on-return interrupt the job is ended, and its attempt refunded', async () => {
-  const { call, clock, desk, child } = await inLull({ onReturn: 'interrupt' });
-  desk.inputAt = clock.now();
+  const { call, clock, readings, child } = await inLull({ onReturn: 'interrupt' });
+  readings.inputAt = clock.now();
   await clock.advance(200);
   await expect.poll(() => call('jobs.get', { id: 1 })).toMatchObject({ state: 'pending', attempts: 0 });
   expect(isAlive(child)).toBe(false);
@@ -111,8 +111,8 @@ test('with on-return interrupt the job is ended, and its attempt refunded', asyn
 test.each(['quit', 'keeper killed', 'cancel', 'drain', 'queue set to always'])(
   'after %s, no paused process stays stopped',
   async (event) => {
-    const { call, clock, desk, child, host, sandbox, eventually } = await inLull();
-    desk.inputAt = clock.now();
+    const { call, clock, readings, child, host, sandbox, eventually } = await inLull();
+    readings.inputAt = clock.now();
     await eventually(() => isStopped(child)).toBe(true);
     if (event === 'quit') await host.stop('leave');
     if (event === 'keeper killed') {
@@ -127,8 +127,8 @@ test.each(['quit', 'keeper killed', 'cancel', 'drain', 'queue set to always'])(
 );
 
 test('a drain runs idle work now, whatever the user and the power rule, and it does not yield', async () => {
-  const { add, call, clock, desk, sandbox, finished } = await startAtDesk();
-  desk.power = 'battery';
+  const { add, call, clock, readings, sandbox, finished } = await startWithSensors();
+  readings.power = 'battery';
   await call('queues.set', { name: 'idle', onAc: true });
   const id = await add(JOB, { queue: 'idle' });
   await call('drains.start', {});
@@ -138,13 +138,13 @@ test('a drain runs idle work now, whatever the user and the power rule, and it d
 });
 
 test('when the user is never away long enough, the maximum wait runs the work that has waited, and no other', async () => {
-  const { add, call, clock, desk, finished } = await startAtDesk();
+  const { add, call, clock, readings, finished } = await startWithSensors();
   await call('queues.set', { name: 'idle', maxWaitMs: 10 * MINUTE });
   await add('true', { queue: 'idle' });
   for (let minute = 1; minute <= 10; minute += 1) {
     expect((await call('jobs.get', { id: 1 })).state).toBe('pending');
     if (minute === 5) await add('true', { queue: 'idle' });
-    desk.inputAt = clock.now();
+    readings.inputAt = clock.now();
     await clock.advance(MINUTE);
   }
   await clock.advance(2000);
@@ -156,20 +156,20 @@ test('when the user is never away long enough, the maximum wait runs the work th
 test.each(['default', 'idle'])(
   'unplugged with work in queue %s, it says it waits for power, and starts on mains',
   async (queue) => {
-    const { add, call, clock, desk, finished } = await startAtDesk();
-    desk.power = 'battery';
+    const { add, call, clock, readings, finished } = await startWithSensors();
+    readings.power = 'battery';
     await call('queues.set', { name: queue, onAc: true, maxWaitMs: MINUTE });
     const id = await add('true', { queue });
     await clock.advance(10 * MINUTE);
     expect((await call('jobs.get', { id })).waitingFor).toBe('mains power');
-    desk.power = 'mains';
+    readings.power = 'mains';
     await clock.advance(2000);
     expect((await finished(id)).state).toBe('succeeded');
   },
 );
 
 test('a schedule on an idle queue is due at 02:00, done in the next lull, and does not pile up', async () => {
-  const { call, clock, desk, finished } = await startAtDesk(Date.parse('2027-03-02T01:59:00Z'));
+  const { call, clock, readings, finished } = await startWithSensors(Date.parse('2027-03-02T01:59:00Z'));
   await call('schedules.add', {
     name: 's',
     cron: '0,2 2 * * *',
@@ -182,7 +182,7 @@ test('a schedule on an idle queue is due at 02:00, done in the next lull, and do
     missed: 1,
     recent: [{ state: 'pending' }],
   });
-  desk.locked = true;
+  readings.locked = true;
   await clock.advance(2000);
   expect(await finished(1)).toMatchObject({ state: 'succeeded', scheduledFor: '2027-03-02T02:00:00.000Z' });
 });
@@ -201,26 +201,26 @@ test('a pause of everything holds each queue for its time, and idle work yields 
 });
 
 test('keeping the machine awake is visible, and is released by a pause, the end of the work and a stop', async () => {
-  const { add, call, clock, desk, host, sandbox, eventually } = await inLull({ keepAwake: true });
+  const { add, call, clock, readings, host, sandbox, eventually } = await inLull({ keepAwake: true });
   await eventually(() => call('activity', {})).toMatchObject({ keepingAwake: true });
-  desk.inputAt = clock.now();
-  await eventually(() => desk.holds).toBe(0);
-  desk.locked = true;
-  await eventually(() => desk.holds).toBe(1);
+  readings.inputAt = clock.now();
+  await eventually(() => readings.holds).toBe(0);
+  readings.locked = true;
+  await eventually(() => readings.holds).toBe(1);
   sandbox.write('go');
-  await eventually(() => desk.holds).toBe(0);
+  await eventually(() => readings.holds).toBe(0);
   await add(until('never'), { queue: 'idle' });
-  await eventually(() => desk.holds).toBe(1);
+  await eventually(() => readings.holds).toBe(1);
   await host.stop('leave');
-  expect(desk.holds).toBe(0);
+  expect(readings.holds).toBe(0);
 });
 
 test('a job that starts in a short wake before six hours asleep has no false timeout and no second copy', async () => {
-  const { add, call, clock, host, sandbox, finished } = await startAtDesk();
+  const { add, call, clock, host, sandbox, finished } = await startWithSensors();
   const id = await add(JOB, { timeoutMs: 5 * MINUTE });
   await expect.poll(() => sandbox.read('runs')).toBe('run\n');
   clock.jump(6 * HOUR);
-  host.hint('resume');
+  host.notePowerEvent('resume');
   await clock.advance(1000);
   expect((await call('recoveries.list', {})).items[0]).toMatchObject({ cause: 'wake', reclaimed: 0 });
   sandbox.write('go');

@@ -6,8 +6,8 @@ import { noteYield } from './idle-drains.ts';
 import type { Hold } from './permit.ts';
 
 function setPaused(run: ActiveRun, paused: boolean): boolean {
-  const { survivors } = run.registration;
-  if (!survivors?.setPaused(run.claim.runId, paused)) return false;
+  const { keptRuns } = run.registration;
+  if (!keptRuns?.setPaused(run.claim.runId, paused)) return false;
   run.paused = paused;
   return true;
 }

@@ -4,7 +4,7 @@ import { NOT_RUNNING, retryJobs } from '../../queue/runtime/job-control.ts';
 import { enqueue } from '../../queue/store/enqueue.ts';
 import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../../queue/store/job-reader.ts';
 import { countMatches, findJobIds } from '../../queue/store/job-search.ts';
-import { actOn } from '../../queue/store/selection.ts';
+import { applyToSelection } from '../../queue/store/selection.ts';
 import { readRecord } from '../../tasks/keeper-client/run-record.ts';
 import { readOutput } from '../../tasks/output/output-reader.ts';
 import { requireBatch } from '../batches/store.ts';
@@ -71,7 +71,7 @@ export const jobHandlers: ApiHandlers<MethodOf<'jobs'>> = {
   'jobs.cancel': cancelSelection,
 
   'jobs.retry': (runtime, selection) =>
-    actOn(runtime.context, selection, (ids) =>
+    applyToSelection(runtime.context, selection, (ids) =>
       retryJobs(runtime, ids, 'anyState' in selection && selection.anyState ? NOT_RUNNING : RETRYABLE_STATES),
     ),
 

@@ -32,10 +32,10 @@ export function serveQueues(runtime: Runtime, rules: Pick<IdleMonitor, 'clearedU
     else readyUpTo = Math.max(readyUpTo, at);
   });
   runner.add({
-    forces: false,
+    forcesRuns: false,
     readyBy: (queue, now) => rules.clearedUpTo(queue, now),
     started: (queue) => rules.noteStart(queue),
-    allowance: () => (runtime.stopping.aborted ? 0 : Infinity),
+    claimLimit: () => (runtime.stopping.aborted ? 0 : Infinity),
     stepped(now) {
       // The clock was set back, so such a job may have to wait again.
       if (now < readyUpTo && !stepping) timers.request(QUEUES, now);

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { startAtDesk } from '../../../test/idle.ts';
+import { startWithSensors } from '../../../test/idle.ts';
 import { HOUR } from '../../contract/index.ts';
 
 test('a catch-up that fires 20 s before the network is back waits, then succeeds, with no attempt spent', async () => {
-  const { call, clock, host, eventually } = await startAtDesk();
+  const { call, clock, host, eventually } = await startWithSensors();
   const server = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
@@ -16,7 +16,7 @@ test('a catch-up that fires 20 s before the network is back waits, then succeeds
     job: { command: 'true', needs: [`online:127.0.0.1:${port}`] },
   });
   clock.jump(HOUR);
-  host.hint('resume');
+  host.notePowerEvent('resume');
   await clock.advance(20_000);
   expect(await call('jobs.get', { id: 1 })).toMatchObject({
     attempts: 0,
@@ -29,7 +29,7 @@ test('a catch-up that fires 20 s before the network is back waits, then succeeds
 });
 
 test('a need is probed once for all jobs that share it, in their folder, and delays no other job', async () => {
-  const { add, call, run, sandbox, eventually } = await startAtDesk();
+  const { add, call, run, sandbox, eventually } = await startWithSensors();
   const needs = ['ac', 'check:echo >> probes; test -e ready'];
   for (let job = 0; job < 20; job += 1) await add('true', { needs });
   expect((await run('true')).state).toBe('succeeded');
@@ -42,7 +42,7 @@ test('a need is probed once for all jobs that share it, in their folder, and del
 });
 
 test('a drain waits for a probe, and probes again each time', async () => {
-  const { add, call, desk } = await startAtDesk();
+  const { add, call, readings } = await startWithSensors();
   await call('queues.set', { name: 'default', when: 'manual' });
   const id = await add('true', { needs: ['ac'] });
   expect((await call('jobs.get', { id })).waitingFor).toBe('a manual drain, and for mains power');
@@ -50,14 +50,14 @@ test('a drain waits for a probe, and probes again each time', async () => {
     ['battery', 0],
     ['mains', 1],
   ] as const) {
-    desk.power = power;
+    readings.power = power;
     await call('drains.start', {});
     await expect.poll(async () => (await call('drains.list', {}))[0]?.report).toMatchObject({ completed });
   }
 });
 
 test('a check that hangs is ended after 30 s, and counts as unmet', async () => {
-  const { add, call, clock, sandbox, eventually } = await startAtDesk();
+  const { add, call, clock, sandbox, eventually } = await startWithSensors();
   await add('true', { needs: ['check:echo >> probes; sleep 600'] });
   await expect.poll(() => sandbox.read('probes')).toBe('\n');
   await clock.advance(30_000);

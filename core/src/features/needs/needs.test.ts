@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { startAtDesk } from '../../../test/idle.ts';
+import { startWithSensors } from '../../../test/idle.ts';
 
 test.each(['drive', 'drive/marker'])(
   'with the backup drive absent but its mount point there, a job that needs %s waits and writes nothing',
   async (path) => {
-    const { add, call, sandbox, eventually } = await startAtDesk();
+    const { add, call, sandbox, eventually } = await startWithSensors();
     // A link to another file system simulates a mounted drive.
     symlinkSync('/dev/shm', sandbox.path('drive'));
     await call('queues.pause', { name: 'default' });

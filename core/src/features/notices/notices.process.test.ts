@@ -3,15 +3,15 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { startAtDesk, type AtDesk } from '../../../test/idle.ts';
+import { startWithSensors, type HostedWithSensors } from '../../../test/idle.ts';
 import { until } from '../../../test/sandbox.ts';
 import { HOUR, MINUTE } from '../../contract/index.ts';
 
-const titles = async ({ call }: AtDesk): Promise<string[]> =>
+const titles = async ({ call }: HostedWithSensors): Promise<string[]> =>
   (await call('notices.list', {})).items.map(({ title }) => title);
 
 test('a wake gives one notice for its misses, overdue schedules and failed catch-up', async () => {
-  const rig = await startAtDesk();
+  const rig = await startWithSensors();
   const { call, clock, host, sandbox, finished } = rig;
   await call('schedules.add', {
     name: 'sync',
@@ -27,7 +27,7 @@ test('a wake gives one notice for its misses, overdue schedules and failed catch
   });
   await clock.advance(2 * MINUTE);
   clock.jump(72 * HOUR);
-  host.hint('resume');
+  host.notePowerEvent('resume');
   await expect.poll(() => clock.advance(0).then(() => sandbox.keepers())).toHaveLength(1);
   await clock.advance(20_000);
   sandbox.write('go');
@@ -42,7 +42,7 @@ test('a wake gives one notice for its misses, overdue schedules and failed catch
 });
 
 test('routine success is silent, and a burst of failures is one notice', async () => {
-  const rig = await startAtDesk();
+  const rig = await startWithSensors();
   await rig.run('true');
   await rig.clock.advance(MINUTE);
   expect(await titles(rig)).toEqual([]);
@@ -56,7 +56,7 @@ test('routine success is silent, and a burst of failures is one notice', async (
 });
 
 test('a batch tells of its end once, with its failures, and a repeat that went well is silent', async () => {
-  const rig = await startAtDesk();
+  const rig = await startWithSensors();
   const { call, clock, sandbox, eventually } = rig;
   for (const name of ['a', 'b', 'bad']) sandbox.write(`in/${name}`);
   await call('batches.start', {
@@ -74,7 +74,7 @@ test('a batch tells of its end once, with its failures, and a repeat that went w
 });
 
 test('a notice goes to the webhook and the command as text, and a failed delivery sets off no other', async () => {
-  const rig = await startAtDesk();
+  const rig = await startWithSensors();
   const { call, clock, sandbox, eventually } = rig;
   const posted: unknown[] = [];
   const server = createServer(

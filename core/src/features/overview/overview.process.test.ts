@@ -23,9 +23,9 @@ test('on wake Lull ticks at once, and the overview, the timeline and the ledger 
   const { clock, call, host, schedule, finished } = await hostAt('00:30');
   await schedule('sync', '@hourly', 'true');
   await schedule('backup', '0 2 * * *', 'exit 2');
-  host.hint('suspend');
+  host.notePowerEvent('suspend');
   clock.jump(7 * HOUR);
-  host.hint('resume');
+  host.notePowerEvent('resume');
   await clock.advance(0);
   await Promise.all([
     finished(1),
@@ -62,7 +62,7 @@ test("a sleep too short for the heartbeat is known from the system's events, and
       await call('schedules.add', { name: 's', cron: '@yearly', job: { command: 'true' } }).then(() =>
         clock.advance(0),
       );
-    else host.hint(event);
+    else host.notePowerEvent(event);
   }
   await clock.advance(MINUTE);
   expect((await call('timeline', { pastMs: HOUR, futureMs: 0 })).absences).toEqual([

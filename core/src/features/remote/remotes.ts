@@ -86,7 +86,7 @@ export class Remotes {
           files: tasks.files,
           onSettled({ runId, jobId, outcome, outputBytes }) {
             tasks.outputCap.add(outputBytes);
-            runner.noteSettledAway(runId, jobId, outcome);
+            runner.noteSettledOnWorker(runId, jobId, outcome);
           },
           onChange: () => {
             catalog.mark('activity');

@@ -1,6 +1,6 @@
 import { parseInput, scheduleSettings, type JobSpec, type ScheduleSettings } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { shorten, toTemplate, type JobOptions } from '../../queue/job-row.ts';
+import { shortenName, toTemplate, type JobOptions } from '../../queue/job-row.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
 import type { Task } from '../../queue/task.ts';
 import { Zone } from './calendar/zone.ts';
@@ -24,7 +24,7 @@ export function toJobColumns(
   const { template, diskFacts } = toTemplate(task, payload, { ...options, name: undefined });
   return {
     queue: requireQueue(context, template.queue).name,
-    job: JSON.stringify({ ...template, name: shorten(options?.name ?? name) }),
+    job: JSON.stringify({ ...template, name: shortenName(options?.name ?? name) }),
     diskFacts: JSON.stringify(diskFacts),
     spec: spec ? JSON.stringify(spec) : null,
     summary: template.name,

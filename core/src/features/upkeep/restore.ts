@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { catalogFile, setAsideFolder, timeInName } from '../../catalog/backup-files.ts';
 import type { Catalog } from '../../catalog/catalog.ts';
-import { COMPANIONS, copyCatalogFile, moveForGood } from '../../catalog/copying.ts';
+import { SQLITE_FILE_SUFFIXES, copyCatalogFile, renameDurably } from '../../catalog/copying.ts';
 import { raiseIdCounters, readIdCounters } from '../../catalog/counters.ts';
 import { checkFormat, NewerFormatError } from '../../catalog/migrate.ts';
 import { MIGRATIONS } from '../../catalog/migrations/list.ts';
@@ -65,7 +65,7 @@ async function swap(home: string, staging: string, file: string | null, clock: C
   await Promise.all(catalogIds.map((id) => endUnadoptedRuns(new RunFiles(join(runs, id)), clock)));
 
   const now = clock.now();
-  const earlier = COMPANIONS.map((suffix) => `catalog.db${suffix}`).filter((name) =>
+  const earlier = SQLITE_FILE_SUFFIXES.map((suffix) => `catalog.db${suffix}`).filter((name) =>
     existsSync(join(home, name)),
   );
   const aside = join(setAsideFolder(home), timeInName(now));
@@ -90,7 +90,7 @@ async function swap(home: string, staging: string, file: string | null, clock: C
     mkdirSync(join(aside, name, '..'), { recursive: true });
     renameSync(join(home, name), join(aside, name));
   }
-  moveForGood(catalogFile(staging), catalogFile(home));
+  renameDurably(catalogFile(staging), catalogFile(home));
   return restoration;
 }
 

@@ -12,7 +12,7 @@ import { runWorkflowJob, startWorkflowOfJob, workflowTask } from './workflow-tas
 const UNFINISHED_OF_SCHEDULE = `
   SELECT job_id AS value FROM workflows WHERE schedule = ? AND state IN ('running', 'paused') LIMIT 1`;
 
-function whyShut({ catalog }: QueueContext, { held, turn }: Gate): Wait | undefined {
+function whyGateClosed({ catalog }: QueueContext, { held, turn }: Gate): Wait | undefined {
   if (held) return { reason: 'workflow-paused', words: 'its workflow to be resumed' };
   const ahead = turn === undefined ? null : catalog.number(UNFINISHED_OF_SCHEDULE, turn);
   return ahead === null ? undefined : waitForTurn(ahead);
@@ -24,7 +24,7 @@ export const workflowListeners: Feature<unknown> = {
     catalog.on(jobDelegated, ({ jobId }) => startWorkflowOfJob(context, jobId));
     catalog.on(jobChanged, (job) => job.finishedAt !== null && noteJobEnded(context, job));
     return {
-      whyShut: (gate) => whyShut(context, gate),
+      whyGateClosed: (gate) => whyGateClosed(context, gate),
       stepResults: (id) => readResults(context, id),
       recover: (recoveryId) => sweepTimers(context, recoveryId, stopping),
     };

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text as readBody } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { startAtDesk } from '../../../test/idle.ts';
+import { startWithSensors } from '../../../test/idle.ts';
 import { isAlive, until } from '../../../test/sandbox.ts';
 import { createSandbox, createWorld } from '../../../test/world.ts';
 import { HOUR, MINUTE } from '../../contract/index.ts';
@@ -71,7 +71,7 @@ test.each([
   [String.raw`printf '\377' > $LULL_OUTPUT`, 'is not text'],
   ['true', 'has no result to send'],
 ])('after %s, nothing is sent in place of a result', async (line, reason) => {
-  const { call, eventually } = await startAtDesk();
+  const { call, eventually } = await startWithSensors();
   const text = JSON.stringify({
     steps: [{ run: line }, { http: { url: 'http://127.0.0.1:1/', bodyFrom: 'step-1' } }],
   });
@@ -83,18 +83,18 @@ test.each([
 });
 
 test("a schedule's queue is its steps' too, and a workflow that repeats earns it a warning", async () => {
-  const { call, desk, eventually } = await startAtDesk();
+  const { call, readings, eventually } = await startWithSensors();
   const job = { queue: 'idle', workflow: { text: 'steps: [run: "true"]\nrepeat: 1d' } };
   expect((await call('schedules.add', { name: 's', cron: '@yearly', job })).warnings).toEqual([
     expect.stringContaining('never ends'),
   ]);
   await call('schedules.run', { name: 's' });
-  desk.locked = true;
+  readings.locked = true;
   await eventually(() => call('jobs.count', { queue: 'idle' })).toMatchObject({ succeeded: 1 });
 });
 
 test('results reach later steps as data, and timers fire on time without a sweep', async () => {
-  const { call, clock, sandbox, eventually } = await startAtDesk();
+  const { call, clock, sandbox, eventually } = await startWithSensors();
   const server = createServer(
     (request, response) =>
       void readBody(request).then((body) =>
@@ -121,7 +121,7 @@ test('results reach later steps as data, and timers fire on time without a sweep
 });
 
 test("a timer that falls due in a sleep is fired and counted by the wake's recovery, announced or not", async () => {
-  const { call, clock, eventually } = await startAtDesk();
+  const { call, clock, eventually } = await startWithSensors();
   await call('workflows.start', { text: 'steps: [sleep: 10s]' });
   await clock.advance(5000);
   clock.jump(HOUR);
@@ -132,7 +132,7 @@ test("a timer that falls due in a sleep is fired and counted by the wake's recov
 });
 
 test('both examples run as they are', async () => {
-  const { call, sandbox, eventually } = await startAtDesk();
+  const { call, sandbox, eventually } = await startWithSensors();
   sandbox.write('a note.md', 'hello');
   for (const name of ['approved-archive.yaml', 'disk-report.json']) {
     await call('workflows.start', {

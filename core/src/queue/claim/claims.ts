@@ -3,9 +3,9 @@ import type { QueueContext } from '../context.ts';
 import { emitJobChanged, isStandalone } from '../events.ts';
 import { decodeGate } from '../gate.ts';
 import type { ClaimTerms } from '../handlers.ts';
-import { LEVELS, type Level, type Rotation } from '../rotation.ts';
+import { LEVELS, type Level, type PriorityPicker } from '../priority-picker.ts';
 import { pendingLanes, type Lane } from '../store/backlog.ts';
-import { mayPass } from '../store/gates.ts';
+import { confirmGateOpen } from '../store/gates.ts';
 
 /** A job that an owner may work on. `runId` is its token. */
 export interface Claim {
@@ -36,7 +36,7 @@ export interface ClaimRequest {
   kinds: ReadonlyMap<string, ClaimTerms>;
   /** Narrows that down further. */
   accepts?: ((lane: Lane) => boolean) | undefined;
-  rotation: Rotation;
+  picker: PriorityPicker;
 }
 
 // A bare parameter would make SQLite plan the statement anew for each value. The plus sign hides the value.
@@ -70,7 +70,7 @@ const START_JOBS = `
 
 /** The jobs that are next, in order. Their runs are not yet opened. */
 function choose(context: QueueContext, request: ClaimRequest, readyBy: number): Claim[] {
-  const { queue, limit, kinds, accepts, rotation } = request;
+  const { queue, limit, kinds, accepts, picker } = request;
   const lanes = pendingLanes(context, queue).filter(
     (lane) => kinds.has(lane.kind) && (accepts?.(lane) ?? true),
   );
@@ -83,7 +83,7 @@ function choose(context: QueueContext, request: ClaimRequest, readyBy: number): 
           .sql<ReadyRow>(READY)
           .raw()
           .all(queue, kind, gate, level, readyBy, decodeGate(gate).turn ? 1 : limit);
-        if (found.length === 0 || !mayPass(context, gate)) return [];
+        if (found.length === 0 || !confirmGateOpen(context, gate)) return [];
         // prettier-ignore
         return found.map(([jobId, name, attempt, payload, carry, runAt, schedule, scheduledFor, batch, workflowId]): Claim => (
           { runId: 0, jobId, queue, kind, gate, name, attempt, payload, carry, runAt, schedule, scheduledFor, batch, workflowId }
@@ -94,7 +94,7 @@ function choose(context: QueueContext, request: ClaimRequest, readyBy: number): 
 
   const chosen: Claim[] = [];
   while (chosen.length < limit) {
-    const level = rotation.next(hasWork);
+    const level = picker.next(hasWork);
     const job = level === undefined ? undefined : ready(level).pop();
     if (!job) break;
     // A job chosen a moment ago from another lane may have taken this one's turn.

@@ -2,16 +2,16 @@ import { MAX_DURATION_MS, REMOTE_KINDS } from '../../contract/index.ts';
 import { remoteStateOf, type QueueContext } from '../context.ts';
 import type { ClaimTerms, Handlers } from '../handlers.ts';
 import type { QueueRow } from '../queue-row.ts';
-import { Rotation, type PriorityOrder } from '../rotation.ts';
+import { PriorityPicker, type PriorityOrder } from '../priority-picker.ts';
 import type { Lane } from '../store/backlog.ts';
-import { addHandovers, canTravel, countHandedOver } from '../store/handovers.ts';
+import { addHandovers, canRunOnWorker, countHandedOver } from '../store/handovers.ts';
 import { listQueues } from '../store/queues.ts';
 import { claim, type Claim } from './claims.ts';
-import type { Demand } from './demand.ts';
+import type { Consumer } from './consumer.ts';
 
 export interface Assignment {
   claim: Claim;
-  demand: Demand;
+  demand: Consumer;
   /** It has gone into the outbox, for a worker to run. */
   away: boolean;
 }
@@ -29,7 +29,7 @@ export class Dispatcher {
   readonly #context: QueueContext;
   readonly #handlers: Handlers;
   readonly #order: PriorityOrder;
-  readonly #rotations = new Map<string, Rotation>();
+  readonly #rotations = new Map<string, PriorityPicker>();
   #lastServed = '';
 
   constructor(context: QueueContext, handlers: Handlers, order: PriorityOrder) {
@@ -39,7 +39,7 @@ export class Dispatcher {
   }
 
   /** Runs inside the caller's transaction. `taken` counts the slots in use by queue, and is added to. */
-  fill(demands: Demand[], taken: Map<string, number>, ownerId: number, now: number): Assignment[] {
+  fill(demands: Consumer[], taken: Map<string, number>, ownerId: number, now: number): Assignment[] {
     const assignments: Assignment[] = [];
     const queues = listQueues(this.#context);
     // Starting after the queue served last keeps a small budget from always going to the first queue.
@@ -62,7 +62,7 @@ export class Dispatcher {
     return assignments;
   }
 
-  #handOver(demand: Demand, queue: QueueRow, url: string, now: number): Assignment[] {
+  #handOver(demand: Consumer, queue: QueueRow, url: string, now: number): Assignment[] {
     const context = this.#context;
     const route = { queue: queue.name, url };
     if (remoteStateOf(context, route) !== 'up') return [];
@@ -78,7 +78,7 @@ export class Dispatcher {
   }
 
   #claim(
-    demand: Demand,
+    demand: Consumer,
     queue: QueueRow,
     {
       free,
@@ -87,7 +87,7 @@ export class Dispatcher {
     }: { free: number; kinds: ReadonlyMap<string, ClaimTerms>; ownerId: number | null },
     now: number,
   ): Assignment[] {
-    const limit = Math.min(free, demand.allowance(now));
+    const limit = Math.min(free, demand.claimLimit(now));
     const readyBy = limit > 0 ? demand.readyBy(queue, now) : null;
     if (readyBy === null) return [];
 
@@ -98,8 +98,8 @@ export class Dispatcher {
       readyBy,
       ownerId,
       kinds,
-      accepts: queue.remote === null ? undefined : (lane: Lane) => canTravel(lane) === away,
-      rotation: this.#rotation(`${away} ${queue.name}`),
+      accepts: queue.remote === null ? undefined : (lane: Lane) => canRunOnWorker(lane) === away,
+      picker: this.#picker(`${away} ${queue.name}`),
     };
     return claim(this.#context, request, now).map((claimed) => {
       this.#lastServed = queue.name;
@@ -108,9 +108,9 @@ export class Dispatcher {
     });
   }
 
-  #rotation(queue: string): Rotation {
-    const rotation = this.#rotations.get(queue) ?? new Rotation(this.#order);
-    this.#rotations.set(queue, rotation);
-    return rotation;
+  #picker(queue: string): PriorityPicker {
+    const picker = this.#rotations.get(queue) ?? new PriorityPicker(this.#order);
+    this.#rotations.set(queue, picker);
+    return picker;
   }
 }

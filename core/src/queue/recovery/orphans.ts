@@ -1,6 +1,6 @@
 import { MAX_DURATION_MS } from '../../contract/index.ts';
 import type { QueueContext } from '../context.ts';
-import type { Handlers, Registration, Survival } from '../handlers.ts';
+import type { Handlers, Registration, RunInspection } from '../handlers.ts';
 import { writeJournal } from '../store/journal.ts';
 import { handOver, isUnchanged, judge, listOpenRuns, type Attendance, type OpenRun } from './open-runs.ts';
 import type { Owners } from '../store/owners.ts';
@@ -29,7 +29,7 @@ export function findOrphans({ context, handlers, owners, runner }: QueueParts): 
   return runs.flatMap((run) => {
     if (runner.find(run.runId)) return [];
     // Only a process that can see a kept run's processes may say that it is lost.
-    if (run.kept && !handlers.byKind.get(run.kind)?.survivors) return [];
+    if (run.kept && !handlers.byKind.get(run.kind)?.keptRuns) return [];
     const mine = run.ownerId !== null && run.ownerId === owners.id;
     const owner: Attendance = mine ? 'let-go' : (surveyed.get(run.ownerId ?? 0)?.liveness ?? 'dead');
     const why = judge(owner, run.leaseExpiresAt, context.now());
@@ -50,9 +50,9 @@ export async function rescue(
   terms: RescueTerms,
 ): Promise<void> {
   const registration = parts.handlers.byKind.get(run.kind);
-  const survival: Survival =
-    run.kept && registration?.survivors
-      ? await registration.survivors.inspect(run.runId, rebooted)
+  const survival: RunInspection =
+    run.kept && registration?.keptRuns
+      ? await registration.keptRuns.inspect(run.runId, rebooted)
       : { type: 'over', ending: { type: 'lost', reason: why } };
 
   if (survival.type === 'over') close(parts, run, survival, terms.recoveryId);
@@ -65,11 +65,11 @@ function adopt(
   registration: Registration,
   terms: RescueTerms,
 ): void {
-  const { survivors, leaseMs } = registration;
+  const { keptRuns, leaseMs } = registration;
   const attends = terms.attends || run.cancelling === 1;
-  if (!survivors || (!attends && run.ownerId === null)) return;
+  if (!keptRuns || (!attends && run.ownerId === null)) return;
 
-  const ownerId = attends ? owners.signIn() : null;
+  const ownerId = attends ? owners.register() : null;
   const adopted = context.catalog.transact(() => {
     if (!isUnchanged(context, run)) return false;
     handOver(context, run.runId, ownerId, context.now() + (attends ? leaseMs : MAX_DURATION_MS));
@@ -79,14 +79,14 @@ function adopt(
     return true;
   });
   if (!adopted || !attends) return;
-  const active = runner.adopt(run, registration, (view) => survivors.resume(view));
+  const active = runner.adopt(run, registration, (view) => keptRuns.resume(view));
   if (run.cancelling) active.abort('cancelled');
 }
 
 function close(
   { context, handlers }: QueueParts,
   run: OpenRun,
-  { ending, endedAt = context.now() }: Extract<Survival, { type: 'over' }>,
+  { ending, endedAt = context.now() }: Extract<RunInspection, { type: 'over' }>,
   recoveryId: number,
 ): void {
   const { runId, jobId, name } = run;
@@ -103,5 +103,5 @@ function close(
       recordItem(context, recoveryId, { action: 'reclaimed', jobId, name, note: describeReclaim(plan) });
     return true;
   });
-  if (closed) registration?.survivors?.forget(runId);
+  if (closed) registration?.keptRuns?.forget(runId);
 }

@@ -1,11 +1,11 @@
 import { requireInteger, type DrainSummary, type RunOutcome } from '../../contract/index.ts';
-import type { Demand } from '../claim/demand.ts';
+import type { Consumer } from '../claim/consumer.ts';
 import { remoteStateOf, type QueueContext } from '../context.ts';
 import type { Handlers } from '../handlers.ts';
 import type { QueueRow } from '../queue-row.ts';
 import { countJobs, countReady, earliestReady, pendingLanes, type Lane } from '../store/backlog.ts';
-import { whyShut } from '../store/gates.ts';
-import { canTravel } from '../store/handovers.ts';
+import { whyGateClosed } from '../store/gates.ts';
+import { canRunOnWorker } from '../store/handovers.ts';
 import { findQueue, listQueues, requireQueue } from '../store/queues.ts';
 
 export interface DrainOptions {
@@ -36,8 +36,8 @@ const TALLIES = {
 const total = (lanes: Lane[]): number => lanes.reduce((sum, lane) => sum + lane.pending, 0);
 
 /** Runs ready work within a budget, whatever a queue's `when`, and waits for what it started. */
-export class Drain implements Demand {
-  readonly forces = true;
+export class Drain implements Consumer {
+  readonly forcesRuns = true;
   last: { jobId: number; outcome: RunOutcome } | null = null;
   readonly #context: QueueContext;
   readonly #handlers: Handlers;
@@ -69,7 +69,7 @@ export class Drain implements Demand {
   }
 
   progress(): { finished: number; running: number; remaining: number } {
-    const allowed = this.allowance(this.#context.now());
+    const allowed = this.claimLimit(this.#context.now());
     const remaining = allowed > 0 ? Math.min(allowed, countReady(this.#context, this.#lanes().handled)) : 0;
     return { finished: this.finished, running: this.#running, remaining };
   }
@@ -82,7 +82,7 @@ export class Drain implements Demand {
     return !queue.paused && (this.#options.queue ?? queue.name) === queue.name;
   }
 
-  allowance(now: number): number {
+  claimLimit(now: number): number {
     return this.#stop(now) ? 0 : (this.#options.maxJobs ?? Infinity) - this.#claimed;
   }
 
@@ -106,7 +106,7 @@ export class Drain implements Demand {
     // Workers go on without it, and there may be none, so a drain that is stopped does not wait for them.
     if (this.#running > (this.#options.signal?.aborted ? this.#away : 0)) return false;
     const { handled, unhandled, pending } = this.#lanes();
-    const open = handled.filter((lane) => !whyShut(this.#context, lane.gate) && !this.#isCutOff(lane));
+    const open = handled.filter((lane) => !whyGateClosed(this.#context, lane.gate) && !this.#isCutOff(lane));
     const nextReadyAt = earliestReady(this.#context, open);
     const stop = this.#stop(now);
     // A ready job that was not claimed is waiting for a probe of its needs, or for a slot that another job holds.
@@ -129,7 +129,7 @@ export class Drain implements Demand {
 
   #isCutOff(lane: Lane): boolean {
     const { queue } = lane;
-    const url = canTravel(lane) ? findQueue(this.#context, queue)?.remote : null;
+    const url = canRunOnWorker(lane) ? findQueue(this.#context, queue)?.remote : null;
     return typeof url === 'string' && ['down', 'off'].includes(remoteStateOf(this.#context, { queue, url }));
   }
 

@@ -1,12 +1,12 @@
 import type { RunOutcome } from '../../contract/index.ts';
 import { renew, type Claim } from '../claim/claims.ts';
-import type { Demand } from '../claim/demand.ts';
+import type { Consumer } from '../claim/consumer.ts';
 import { Dispatcher, type Assignment } from '../claim/dispatcher.ts';
 import type { QueueContext } from '../context.ts';
 import { isStandalone } from '../events.ts';
 import type { Handlers, Registration, Work } from '../handlers.ts';
 import type { StoredEnding } from '../outcome.ts';
-import type { PriorityOrder } from '../rotation.ts';
+import type { PriorityOrder } from '../priority-picker.ts';
 import type { Owners } from '../store/owners.ts';
 import { recordLosses, type RecoveredJob } from '../store/recovery-log.ts';
 import { ActiveRun, BARE_SUCCESS } from './active-run.ts';
@@ -22,7 +22,7 @@ export interface RunnerOptions {
 
 interface Slot {
   run: ActiveRun;
-  demand: Demand | null;
+  demand: Consumer | null;
   /** Set when the handler has returned. The slot is kept until that is committed. */
   ending: StoredEnding | 'left' | null;
   returned: Promise<void>;
@@ -37,8 +37,8 @@ export class Runner {
   readonly #renewBy: RunnerOptions['renewBy'];
   readonly #slots = new Map<number, Slot>();
   /** The demands that wait to hear of runs on workers, by run. */
-  readonly #away = new Map<number, Demand>();
-  #demands: Demand[] = [];
+  readonly #away = new Map<number, Consumer>();
+  #demands: Consumer[] = [];
   #stepDue: NodeJS.Immediate | undefined;
 
   constructor(context: QueueContext, handlers: Handlers, owners: Owners, options: RunnerOptions) {
@@ -63,18 +63,18 @@ export class Runner {
   }
 
   /** The newest demand is served first, so a drain goes before the standing order. */
-  add(demand: Demand): void {
+  add(demand: Consumer): void {
     this.#demands = [demand, ...this.#demands];
     this.wake();
   }
 
-  remove(demand: Demand): void {
+  remove(demand: Consumer): void {
     this.#demands = this.#demands.filter((other) => other !== demand);
     for (const [runId, waiting] of this.#away) if (waiting === demand) this.#away.delete(runId);
   }
 
   /** A run on a worker has been settled, which makes room for another. */
-  noteSettledAway(runId: number, jobId: number, outcome: RunOutcome): void {
+  noteSettledOnWorker(runId: number, jobId: number, outcome: RunOutcome): void {
     this.#away.get(runId)?.ended?.(jobId, outcome, true);
     this.#away.delete(runId);
     this.wake();
@@ -104,7 +104,7 @@ export class Runner {
     if (ended.length === 0 && this.#demands.length === 0) return 0;
     try {
       const now = this.#context.now();
-      const ownerId = this.#owners.signIn();
+      const ownerId = this.#owners.register();
       const assignments = this.#context.catalog.transact(() => {
         this.#settle(ended);
         return this.#dispatcher.fill(this.#demands, this.#taken(), ownerId, now);
@@ -175,7 +175,7 @@ export class Runner {
 
   #release({ run, ending }: Slot): void {
     this.#slots.delete(run.claim.runId);
-    if (ending !== 'left') run.registration.survivors?.forget(run.claim.runId);
+    if (ending !== 'left') run.registration.keptRuns?.forget(run.claim.runId);
   }
 
   #begin({ claim, demand, away }: Assignment): void {
@@ -188,11 +188,11 @@ export class Runner {
     claim: Claim,
     registration: Registration,
     work: Work<unknown, unknown>,
-    demand: Demand | null,
+    demand: Consumer | null,
   ): ActiveRun {
     const onProgress = (): void => this.#renewBy(this.#context.now() + PROGRESS_DELAY_MS);
     const run = new ActiveRun(this.#context, claim, registration, onProgress);
-    run.forced = demand?.forces ?? false;
+    run.forced = demand?.forcesRuns ?? false;
     // The handler begins after this step has returned, so it can call back into the engine.
     const returned = Promise.resolve().then(async () => {
       slot.ending = await run.perform(work);

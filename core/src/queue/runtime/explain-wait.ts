@@ -2,7 +2,7 @@ import { formatTime, toIso } from '../../contract/index.ts';
 import { askPolicies, remoteStateOf, type QueueContext, type Wait } from '../context.ts';
 import { decodeGate } from '../gate.ts';
 import type { QueueRow } from '../queue-row.ts';
-import { isNeedMet, waitForNeeds, whyShut } from '../store/gates.ts';
+import { isNeedMet, waitForNeeds, whyGateClosed } from '../store/gates.ts';
 import type { ExplainWait } from '../store/job-reader.ts';
 import { findQueue } from '../store/queues.ts';
 import { Runtime } from './runtime.ts';
@@ -41,7 +41,7 @@ export function explainWait({ context, handlers }: Runtime): ExplainWait {
     if (!handlers.byKind.has(job.kind)) return { reason: 'handler', words: `a handler for "${job.kind}"` };
 
     const ofQueue = queue ? explainQueueWait(context, queue) : null;
-    const shut = whyShut(context, job.gate);
+    const shut = whyGateClosed(context, job.gate);
     if (shut)
       return queue?.paused && ofQueue
         ? { ...ofQueue, words: `${ofQueue.words} and for ${shut.words}` }

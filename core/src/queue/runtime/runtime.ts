@@ -10,7 +10,7 @@ import { drainStarted, engineClosing } from '../events.ts';
 import { Handlers } from '../handlers.ts';
 import type { QueueParts } from '../recovery/orphans.ts';
 import { Recoverer } from '../recovery/recovery.ts';
-import type { PriorityOrder } from '../rotation.ts';
+import type { PriorityOrder } from '../priority-picker.ts';
 import { Drain, type DrainOptions } from '../run/drain.ts';
 import { Runner } from '../run/runner.ts';
 import { Owners } from '../store/owners.ts';
@@ -132,7 +132,7 @@ export class Runtime implements QueueParts {
     try {
       this.runner.step();
       this.catalog.emit(engineClosing, undefined);
-      this.owners.signOut();
+      this.owners.markClosed();
     } finally {
       this.catalog.close();
     }

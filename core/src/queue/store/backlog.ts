@@ -1,7 +1,7 @@
 import { EVER } from '../../catalog/migrations/format-1/queue-tables.ts';
 import { JOB_STATES, MINUTE, type JobCounts, type JobState } from '../../contract/index.ts';
 import type { QueueContext } from '../context.ts';
-import type { Level } from '../rotation.ts';
+import type { Level } from '../priority-picker.ts';
 
 /** Pending jobs that differ only in when they are ready. */
 export interface Lane {

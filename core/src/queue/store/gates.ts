@@ -14,7 +14,7 @@ export function waitForNeeds(needs: Need[]): Wait {
 }
 
 function whyHeld(context: QueueContext, gate: Gate): Wait | null {
-  const wait = askPolicies(context, (policy) => policy.whyShut?.(gate));
+  const wait = askPolicies(context, (policy) => policy.whyGateClosed?.(gate));
   if (wait) return wait;
   const ahead = gate.turn === undefined ? null : context.catalog.number(RUNNING, gate.turn);
   return ahead === null ? null : waitForTurn(ahead);
@@ -33,7 +33,7 @@ export function isPaused(context: QueueContext, stored: string): boolean {
 }
 
 /** What is known to keep a gate shut. It starts no probe. */
-export function whyShut(context: QueueContext, stored: string): Wait | null {
+export function whyGateClosed(context: QueueContext, stored: string): Wait | null {
   if (stored === '') return null;
   const gate = decodeGate(stored);
   const unmet = gate.needs?.find((need) => isNeedMet(context, need) === false);
@@ -41,7 +41,7 @@ export function whyShut(context: QueueContext, stored: string): Wait | null {
 }
 
 /** Whether a job may be claimed now. This is what starts the probes of its needs. */
-export function mayPass(context: QueueContext, stored: string): boolean {
+export function confirmGateOpen(context: QueueContext, stored: string): boolean {
   if (stored === '') return true;
   const gate = decodeGate(stored);
   const { needs = [] } = gate;

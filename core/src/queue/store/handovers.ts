@@ -12,7 +12,7 @@ const DROP_UNUSED_PASSWORDS = `
     AND NOT EXISTS (SELECT 1 FROM handovers WHERE handovers.url = remote_passwords.url)`;
 
 /** Whether a remote queue hands these jobs to its workers. */
-export function canTravel({ kind, gate }: Lane): boolean {
+export function canRunOnWorker({ kind, gate }: Lane): boolean {
   return REMOTE_KINDS.includes(kind) && !decodeGate(gate).here;
 }
 

@@ -38,7 +38,7 @@ const RELEASE = `
     AND (run_at <= ${WAITING_SINCE} OR attempts > 0 OR schedule IS NOT NULL)`;
 
 /** After the clock was set back: a job that was ready by the wrong time is ready now. One given a start of its own keeps it. */
-export function releaseStranded({ catalog, now, onReady }: QueueContext): void {
+export function resetFutureStartTimes({ catalog, now, onReady }: QueueContext): void {
   if (catalog.sql(RELEASE).run({ now: now() }).changes === 0) return;
   catalog.mark('jobs');
   onReady(now());
@@ -90,3 +90,4 @@ export function setDelegatedState(
     emitJobChanged(context, id);
   context.catalog.mark('jobs');
 }
+export { resetFutureStartTimes as releaseStranded };

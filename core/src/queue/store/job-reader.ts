@@ -13,7 +13,7 @@ import {
 import type { QueueContext, Wait } from '../context.ts';
 import { decodeGate } from '../gate.ts';
 import { shownState, type StoredState } from '../job-state.ts';
-import type { Level } from '../rotation.ts';
+import type { Level } from '../priority-picker.ts';
 import { readJournal } from './journal.ts';
 
 export interface JobRow {

@@ -23,7 +23,7 @@ export class Owners {
   }
 
   /** Call outside a transaction, whose rollback would take the row away. */
-  signIn(): number {
+  register(): number {
     const { catalog } = this.#context;
     this.#id ??= catalog.transact(() =>
       Number(catalog.sql('INSERT INTO owners (process) VALUES (?)').run(this.#probe.self()).lastInsertRowid),
@@ -31,7 +31,7 @@ export class Owners {
     return this.#id;
   }
 
-  signOut(): void {
+  markClosed(): void {
     const { catalog } = this.#context;
     if (this.#id === null) return;
     catalog.transact(() => catalog.sql('UPDATE owners SET closed = 1 WHERE id = ?').run(this.#id));
@@ -41,7 +41,7 @@ export class Owners {
    * For a host that has just taken the lock. An earlier one seems to be at work if its process lives on and it could
    * not sign out, or if this catalog is a copy from its time. Only a host has kept runs.
    */
-  dismissEarlierHosts(): void {
+  closeEarlierHosts(): void {
     const { catalog } = this.#context;
     const close = catalog.sql(`
       UPDATE owners SET closed = 1 WHERE id = ? AND (

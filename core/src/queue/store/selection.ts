@@ -24,7 +24,7 @@ async function* slicesOf(context: QueueContext, selection: Selection): AsyncGene
 }
 
 /** Applies an action to the selected jobs a slice at a time. The action says how many of a slice it changed. */
-export async function actOn(
+export async function applyToSelection(
   context: QueueContext,
   selection: Selection,
   act: (ids: number[]) => number,

@@ -3,13 +3,13 @@ import { platform } from '../../platform/current.ts';
 import { isCurrentBoot, mayStillRun } from '../../platform/process-probe.ts';
 import { isRunning } from '../../platform/process-table.ts';
 import { endTree } from '../../platform/process-tree.ts';
-import type { Survival } from '../../queue/handlers.ts';
+import type { RunInspection } from '../../queue/handlers.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
 import { describeSurvivors } from './protocol.ts';
 import { readRecord, takeRecord, type RunRecord } from './run-record.ts';
 
-const REBOOTED: Survival = {
+const REBOOTED: RunInspection = {
   type: 'over',
   ending: { type: 'lost', reason: 'The machine restarted while it ran' },
 };
@@ -20,7 +20,7 @@ export async function inspectRun(
   clock: Clock,
   runId: number,
   rebooted: boolean,
-): Promise<Survival> {
+): Promise<RunInspection> {
   const path = files.record(runId);
   let record: RunRecord = readRecord(path);
   if (!record.takenBy) {

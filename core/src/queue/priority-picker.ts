@@ -7,7 +7,7 @@ export type PriorityOrder = 'weighted' | 'strict';
 const TURNS = 16;
 
 /** Serves high, normal and low 12:3:1, so that none starves. An empty turn falls to the highest that has work. */
-export class Rotation {
+export class PriorityPicker {
   readonly #order: PriorityOrder;
   #turn = 0;
 
