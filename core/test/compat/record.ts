@@ -1,6 +1,8 @@
 // Records a release's fixtures from its build: node core/test/compat/record.ts BUILT-CHECKOUT NAME [PART...]
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { packProgram } from './recording/pack-program.ts';
+import { writeDataFolder } from './recording/write-data-folder.ts';
 import { SCENARIOS } from './scenarios/list.ts';
 import { schemas } from './scenarios/schemas.ts';
 import { differences } from './support/differences.ts';
@@ -24,6 +26,10 @@ function save(name: string, recording: object): void {
 mkdirSync(fixturePath(release, ''), { recursive: true });
 if (isWanted('examples'))
   cpSync(join(build, 'docs/examples'), fixturePath(release, 'examples'), { recursive: true });
+if (isWanted('program'))
+  await Rig.use(build, (rig) => packProgram(rig, fixturePath(release, 'program.tar.gz')));
+if (isWanted('data-folder'))
+  await Rig.use(build, (rig) => writeDataFolder(rig, fixturePath(release, 'data-folder.tar.gz')));
 if (isWanted('schemas')) save('schemas', await Rig.use(build, schemas));
 
 for (const { name, play, toleranceMs } of SCENARIOS.filter((scenario) => isWanted(scenario.name))) {

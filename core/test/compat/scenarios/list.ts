@@ -1,6 +1,7 @@
 import { LONGEST_MS, type Rig } from '../support/rig.ts';
 import type { Observations } from '../support/transcript.ts';
 import { commands } from './commands.ts';
+import { carryOn, facts, restore } from './data-folder.ts';
 import { help } from './help.ts';
 
 interface Scenario {
@@ -18,6 +19,14 @@ export const SCENARIOS: Scenario[] = [
     name: 'commands',
     promise: 'commands keep their exit codes, JSON, defaults, file keys and variables',
     play: commands,
+    toleranceMs: LONGEST_MS,
+  },
+  { name: 'facts', promise: 'its data folder shows the same facts', play: facts, toleranceMs: 0 },
+  { name: 'restore', promise: 'its daily backup can be restored', play: restore, toleranceMs: LONGEST_MS },
+  {
+    name: 'carry-on',
+    promise: 'the work in its data folder is carried to its end',
+    play: carryOn,
     toleranceMs: LONGEST_MS,
   },
 ];

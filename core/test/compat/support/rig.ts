@@ -59,7 +59,9 @@ export class Rig {
     const rig = new Rig(build);
     try {
       await once(rig.#server.listen(0, '127.0.0.1'), 'listening');
-      rig.neutral.set(rig.url, 'http://server.invalid');
+      const { host, port } = new URL(rig.url);
+      rig.neutral.set(`"host":"127.0.0.1","port":${port}`, '"host":"server.invalid","port":80');
+      rig.neutral.set(host, 'server.invalid');
       return await work(rig);
     } finally {
       rig.#server.close().closeAllConnections();
