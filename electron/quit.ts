@@ -39,7 +39,7 @@ export function stopEngineOnQuit(backend: Backend): void {
     asking = true;
     const mode = mayAsk && host.runningJobs > 0 ? await askHowToStop(host.runningJobs) : 'leave';
     asking = false;
-    if (mode) await host.stop(mode).catch(() => {});
+    if (mode) await host.stop(mode, mayAsk ? 'quit' : 'signal').catch(() => {});
   }
 
   app.on('before-quit', (event) => {

@@ -1,13 +1,15 @@
 import { dirname } from 'node:path';
 import type { Database, Statement, Transaction } from 'better-sqlite3';
-import { LullError, type Topic } from '../contract/index.ts';
+import { isRefusal, LullError, type Topic } from '../contract/index.ts';
 import { damagedCatalog } from './damage.ts';
-import type { EventType } from './events.ts';
+import { commitFailed, type EventType } from './events.ts';
 import { explainStorageError } from './storage-errors.ts';
 
 /** An open catalog: its statements, its transactions, and the events and topics that they produce. */
 export class Catalog {
   readonly db: Database;
+  /** The format that the file had, if opening it migrated it. */
+  readonly migratedFrom: number | null;
   readonly #transaction: Transaction<(work: () => unknown) => unknown>;
   readonly #statements = new Map<string, Statement>();
   readonly #marked = new Set<Topic>();
@@ -16,8 +18,9 @@ export class Catalog {
 
   readonly #eventListeners = new Map<EventType<unknown>, Set<(data: never) => void>>();
 
-  constructor(db: Database) {
+  constructor(db: Database, migratedFrom: number | null) {
     this.db = db;
+    this.migratedFrom = migratedFrom;
     this.#transaction = db.transaction((work: () => unknown) => work());
   }
 
@@ -47,7 +50,9 @@ export class Catalog {
     } catch (error) {
       if (outermost) this.#marked.clear();
       this.#afterCommit.length = owedBefore;
-      throw explainStorageError(error, this.db.name);
+      const explained = explainStorageError(error, this.db.name);
+      if (outermost && !isRefusal(error)) this.emit(commitFailed, { error: explained });
+      throw explained;
     }
     if (outermost) this.#publish();
     return result;

@@ -10,3 +10,6 @@ export interface EventType<Data> {
 export function defineEvent<Data = void>(name: string): EventType<Data> {
   return { name };
 }
+
+/** Emitted after a transaction was rolled back for a reason other than bad input. */
+export const commitFailed = defineEvent<{ error: unknown }>('commit failed');

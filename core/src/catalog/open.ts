@@ -26,7 +26,8 @@ export function openCatalog(home: string, options: CatalogOptions = {}, migratio
   let db: Database.Database | undefined;
   try {
     db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
-    if (checkFormat(db, migrations) === 0) db.pragma(`page_size = ${PAGE_BYTES}`);
+    const format = checkFormat(db, migrations);
+    if (format === 0) db.pragma(`page_size = ${PAGE_BYTES}`);
     enterWalMode(db);
     db.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
     db.pragma(`synchronous = ${options.synchronous === 'normal' ? 'NORMAL' : 'FULL'}`);
@@ -34,7 +35,7 @@ export function openCatalog(home: string, options: CatalogOptions = {}, migratio
     // Statement journals would otherwise go to temporary files.
     db.pragma('temp_store = MEMORY');
     migrate(db, migrations);
-    return new Catalog(db);
+    return new Catalog(db, format > 0 && format < migrations.length ? format : null);
   } catch (error) {
     db?.close();
     throw explainStorageError(error, file);

@@ -11,6 +11,7 @@ import { registerEach } from './commands/each.ts';
 import { registerHealth } from './commands/health.ts';
 import { registerJobControl } from './commands/job-control.ts';
 import { registerJobs } from './commands/jobs.ts';
+import { registerLog } from './commands/log.ts';
 import { registerLogs } from './commands/logs.ts';
 import { registerMissed } from './commands/missed.ts';
 import { registerNotices } from './commands/notices.ts';
@@ -78,6 +79,7 @@ export function buildProgram(argv: string[], installation: Installation): Comman
   registerWorker(program);
   program.commandsGroup('The engine:');
   registerStatus(program);
+  registerLog(program);
   registerServe(program, installation);
   registerStop(program);
   registerOpen(program, installation);

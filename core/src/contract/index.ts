@@ -37,6 +37,7 @@ export type * from './system/desktop-api.ts';
 export * from './system/config.ts';
 export * from './system/console-commands.ts';
 export * from './system/doctor.ts';
+export * from './system/engine-log.ts';
 export * from './system/engine.ts';
 export * from './system/idle-drains.ts';
 export * from './system/notices.ts';

@@ -10,6 +10,7 @@ import { activityMethods } from './system/activity.ts';
 import { backupMethods } from './system/backups.ts';
 import { configMethods } from './system/config.ts';
 import { doctorMethods } from './system/doctor.ts';
+import { engineLogMethods } from './system/engine-log.ts';
 import { engineMethods } from './system/engine.ts';
 import { idleDrainMethods } from './system/idle-drains.ts';
 import { noticeMethods } from './system/notices.ts';
@@ -24,6 +25,7 @@ import { workflowMethods } from './workflows/methods.ts';
 /** Every method that a client can call. */
 export const methods = {
   ...engineMethods,
+  ...engineLogMethods,
   ...queueMethods,
   ...remoteMethods,
   ...jobMethods,

@@ -10,6 +10,8 @@ import {
   type Reply,
 } from '../contract/index.ts';
 import type { Feature, FolderOwner, OwnerRuntime } from '../features/feature.ts';
+import type { EngineLog } from '../features/log/engine-log.ts';
+import { callFailed } from '../features/log/host-events.ts';
 import { folderHandlers, folderWithoutCatalog } from '../features/upkeep/folder-api.ts';
 import type { Handlers } from '../queue/handlers.ts';
 import type { Clock } from '../timers/clock.ts';
@@ -45,6 +47,7 @@ function serve(
   handlerOf: (method: Method) => unknown,
   context: unknown,
   explain: (error: unknown) => unknown,
+  log: EngineLog,
 ): Api {
   return async (method, input) => {
     try {
@@ -57,12 +60,14 @@ function serve(
 
       return { value: await handler(context, parseInput(methods[method].input, input ?? {})) };
     } catch (error) {
-      return { error: toErrorData(explain(error)) };
+      const data = toErrorData(explain(error));
+      if (data.code === 'internal') log.record(callFailed(String(method), input, error));
+      return { error: data };
     }
   };
 }
 
-export function createApi(runtime: OwnerRuntime): Api {
+export function createApi(runtime: OwnerRuntime, log: EngineLog): Api {
   const { db } = runtime.catalog;
   return serve(
     (method) => HANDLERS[method],
@@ -71,16 +76,17 @@ export function createApi(runtime: OwnerRuntime): Api {
       db.open || error instanceof LullError
         ? explainStorageError(error, db.name)
         : new LullError('unavailable', 'The engine stopped before it was done.', 'Try again.'),
+    log,
   );
 }
 
 /** For a catalog that cannot be opened. A method that needs it is answered with the reason. */
-export function createFolderApi(owner: FolderOwner, clock: Clock, error: unknown): Api {
+export function createFolderApi(owner: FolderOwner, clock: Clock, error: unknown, log: EngineLog): Api {
   const handlers: Partial<Record<Method, unknown>> = folderHandlers;
   function handlerOf(method: Method): unknown {
     if (!handlers[method]) throw error;
     return handlers[method];
   }
   const folder = folderWithoutCatalog(owner, clock, error);
-  return serve(handlerOf, folder, (thrown) => explainStorageError(thrown, owner.home));
+  return serve(handlerOf, folder, (thrown) => explainStorageError(thrown, owner.home), log);
 }

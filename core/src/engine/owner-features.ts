@@ -3,6 +3,7 @@ import { commandsFeature } from '../features/commands/feature.ts';
 import { configFeature } from '../features/config/feature.ts';
 import { idleFeature } from '../features/idle/feature.ts';
 import { jobsFeature } from '../features/jobs/feature.ts';
+import { logFeature } from '../features/log/feature.ts';
 import { needsFeature } from '../features/needs/feature.ts';
 import { noticesFeature } from '../features/notices/feature.ts';
 import { overviewFeature } from '../features/overview/feature.ts';
@@ -28,5 +29,6 @@ export const OWNER_FEATURES = [
   overviewFeature,
   configFeature,
   upkeepFeature,
+  logFeature,
   ...CATALOG_FEATURES,
 ] as const;

@@ -14,8 +14,9 @@ import {
   type Reply,
   type Topic,
 } from '../contract/index.ts';
+import type { EngineLog } from '../features/log/engine-log.ts';
 import { Host, type HostOptions } from './host.ts';
-import { serveOnce } from './ownership.ts';
+import { createLog, serveOnce } from './ownership.ts';
 
 const TRY_AGAIN_MS = 3000;
 
@@ -26,6 +27,7 @@ export type EngineAccess = Awaited<ReturnType<typeof Host.startOrConnect>> | { e
 export class Backend {
   readonly #listeners = new Set<Listener>();
   readonly #options: HostOptions;
+  readonly #log: EngineLog;
   #link = Promise.withResolvers<EngineAccess>();
   #retry = new AbortController();
   #leaving = false;
@@ -33,6 +35,7 @@ export class Backend {
 
   constructor(options: HostOptions) {
     this.#options = options;
+    this.#log = createLog(options);
   }
 
   /** Hears of changes, and of `all` each time an engine is reached or found unavailable. */
@@ -70,8 +73,9 @@ export class Backend {
     this.#leaving = true;
     this.#retry.abort();
     const link = await this.#link.promise;
-    if ('host' in link) await link.host.stop('leave').catch(() => {});
+    if ('host' in link) await link.host.stop('leave', 'signal').catch(() => {});
     else if ('connection' in link) link.connection.close();
+    this.#log.close();
   }
 
   async call(method: string, input: unknown): Promise<Reply> {
@@ -99,7 +103,7 @@ export class Backend {
       return { error: loss.error };
     }
     this.#loss = null;
-    return Host.startOrConnect(this.#options).catch((thrown: unknown) => {
+    return Host.startOrConnect({ ...this.#options, log: this.#log }).catch((thrown: unknown) => {
       const error = toErrorData(thrown);
       return { error: { ...error, code: error.code === 'damaged' ? error.code : 'unavailable' } };
     });

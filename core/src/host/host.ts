@@ -18,6 +18,15 @@ import type { Api } from '../engine/api.ts';
 import { BuiltInTasks } from '../features/commands/built-in-tasks.ts';
 import { servesQueues } from '../features/feature.ts';
 import { Drains } from '../features/jobs/drains.ts';
+import type { EngineLog, LogEvent } from '../features/log/engine-log.ts';
+import {
+  engineStopped,
+  folderChanged,
+  startFailed,
+  stopFailed,
+  type StopCause,
+} from '../features/log/host-events.ts';
+import { logUncaught } from '../features/log/uncaught.ts';
 import { SleepMonitor } from '../features/presence/sleep-monitor.ts';
 import { onMissed } from '../features/schedules/events.ts';
 import { systemClock } from '../platform/system-clock.ts';
@@ -25,7 +34,7 @@ import { delay } from '../timers/clock.ts';
 import { ChangeFeed } from './change-feed.ts';
 import { FolderGuard } from './folder-guard.ts';
 import { lockFile } from './lock.ts';
-import { tryOwn, type Ownership, type OwnershipOptions } from './ownership.ts';
+import { createLog, tryOwn, type Ownership, type OwnershipOptions } from './ownership.ts';
 import { serveSocket, type SocketServer } from './socket-server.ts';
 
 // A long catch-up goes on behind an engine that already answers.
@@ -46,6 +55,8 @@ export interface HostOptions extends OwnershipOptions {
   /** False for a host that runs only what is drained. */
   serves?: boolean;
   onMissed?: (range: MissedRange) => void;
+  /** A caller that retries passes its own, so that repeated failures to start are counted and not each written. */
+  log?: EngineLog;
 }
 
 /** The process that owns a data folder: it decides when the engine is called, and answers the clients. */
@@ -56,6 +67,7 @@ export class Host {
 
   readonly #guard: FolderGuard;
   readonly #stopped = Promise.withResolvers<void>();
+  readonly #stopLoggingUncaught: () => void;
   #server: SocketServer | undefined;
   #stopping = false;
   #swapped: Promise<unknown> | null = null;
@@ -67,7 +79,7 @@ export class Host {
   static startOrConnect(
     options: HostOptions,
   ): Promise<{ host: Host; recovery: Recovery } | { connection: Connection }> {
-    const { home, kind, serves = true, clock = systemClock } = options;
+    const { home, kind, serves = true, clock = systemClock, log = createLog(options) } = options;
     return retryUntilConnected<Awaited<ReturnType<typeof Host.startOrConnect>>>(home, async () => {
       const connection = await Connection.open(home);
       if (connection) return { connection };
@@ -79,7 +91,8 @@ export class Host {
         mode: serves ? 'serving' : 'draining',
       };
       const owned = tryOwn(options, {
-        host: { info, stop: (mode) => void host.stop(mode).catch(() => {}) },
+        log,
+        host: { info, stop: (mode) => void host.stop(mode, 'request').catch(() => {}) },
         replaceCatalog: (swap) => host.#replaceCatalog(swap),
       });
       if (!owned) return null;
@@ -88,9 +101,13 @@ export class Host {
       try {
         return { host, recovery: await host.#start() };
       } catch (error) {
-        await host.stop('leave').catch(() => {});
+        await host.stop('leave', null).catch(() => {});
         throw explainStorageError(error, home);
       }
+    }).catch((error: unknown) => {
+      log.record(startFailed(error));
+      if (!options.log) log.close();
+      throw error;
     });
   }
 
@@ -106,6 +123,7 @@ export class Host {
     );
     this.changes = new ChangeFeed(catalog, clock);
     this.#stopped.promise.catch(() => {});
+    this.#stopLoggingUncaught = logUncaught(owned.log);
   }
 
   /** Settles once the folder is free. It rejects if the last settlements could not be written. */
@@ -136,16 +154,23 @@ export class Host {
   async stopWhenDrained(): Promise<void> {
     await this.#owned.runtime.get(Drains).quiet();
     if (!this.#stopping) await this.#owned.runtime.get(BuiltInTasks).outputCap.sweep();
-    await this.stop('leave');
+    await this.stop('leave', 'drained');
   }
 
-  /** A second call can hurry a first that waits. */
-  stop(mode: StopMode): Promise<void> {
+  /** A second call can hurry a first that waits. `cause` is for the log, and is null when the start has failed. */
+  stop(mode: StopMode, cause: StopCause | null = 'request'): Promise<void> {
     const closing = this.#owned.close(mode);
     // A catalog that is being replaced may be too damaged to close well.
     const closed = this.replaced ? closing.catch(() => {}) : closing;
     if (this.#stopping) closed.catch(() => {});
-    else closed.finally(() => this.#leave()).then(this.#stopped.resolve, this.#stopped.reject);
+    else
+      closed
+        .catch((error: unknown) => {
+          if (cause) this.#owned.log.record(stopFailed(error));
+          throw error;
+        })
+        .finally(() => this.#leave(cause && engineStopped(cause, mode)))
+        .then(this.#stopped.resolve, this.#stopped.reject);
     this.#stopping = true;
     return this.stopped;
   }
@@ -154,7 +179,7 @@ export class Host {
     if (this.#stopping) throw new LullError('unavailable', 'The engine is stopping.', 'Try again.');
     const swapped = this.#owned.close('interrupt').then(swap, swap);
     this.#swapped = swapped.catch(() => {});
-    void this.stop('interrupt');
+    void this.stop('interrupt', 'restore');
     return swapped;
   }
 
@@ -176,10 +201,11 @@ export class Host {
     // Closing the socket removes whatever is at its path, which could soon be the next host's.
     void this.#server?.refuse();
     this.#loss = this.#guard.salvage(runtime.catalog, runtime.clock.now());
+    this.#owned.log.record(folderChanged(this.#loss));
     this.#displaced = !this.#stopping;
     // No engine could adopt the commands of a catalog that has gone, and one with a copy would start them again.
-    if (this.#loss) await this.stop('interrupt');
-    else if (!this.#stopping) await this.stop('leave');
+    if (this.#loss) await this.stop('interrupt', 'folder');
+    else if (!this.#stopping) await this.stop('leave', 'folder');
   }
 
   async #start(): Promise<Recovery> {
@@ -205,11 +231,18 @@ export class Host {
   }
 
   /** The socket goes before the lock, or it could be the next host's socket that is removed. */
-  async #leave(): Promise<void> {
+  async #leave(stopped: LogEvent | null): Promise<void> {
+    const { log } = this.#owned;
     this.changes.close();
     this.#guard.close();
     await this.#swapped;
     await this.#server?.refuse();
+    this.#stopLoggingUncaught();
+    if (stopped) {
+      log.flush();
+      log.record(stopped);
+      log.close();
+    }
     this.#owned.unlock();
     this.#server?.dismiss();
   }

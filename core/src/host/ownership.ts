@@ -1,11 +1,14 @@
 import { openCatalog } from '../catalog/open.ts';
 import { explainStorageError } from '../catalog/storage-errors.ts';
-import type { Reply, StopMode } from '../contract/index.ts';
+import type { Reply, Restoration, StopMode } from '../contract/index.ts';
 import { createApi, createFolderApi, type Api } from '../engine/api.ts';
 import { compose } from '../engine/compose.ts';
 import { OWNER_FEATURES } from '../engine/owner-features.ts';
 import { BuiltInTasks } from '../features/commands/built-in-tasks.ts';
 import type { FolderOwner, OwnerRuntime } from '../features/feature.ts';
+import { EngineLog } from '../features/log/engine-log.ts';
+import { catalogRestored } from '../features/log/host-events.ts';
+import { logListeners } from '../features/log/listeners.ts';
 import { thisMachine } from '../platform/machine.ts';
 import { processProbe } from '../platform/process-probe.ts';
 import { systemClock } from '../platform/system-clock.ts';
@@ -22,17 +25,33 @@ export interface OwnershipOptions extends Pick<FolderOwner, 'home' | 'sensors' |
 export interface Ownership {
   runtime: OwnerRuntime;
   api: Api;
+  log: EngineLog;
   close: (mode: StopMode) => Promise<void>;
   unlock: () => void;
 }
 
-type Holder = Pick<FolderOwner, 'host' | 'replaceCatalog'>;
+type Holder = Pick<FolderOwner, 'host' | 'replaceCatalog'> & { log: EngineLog };
+
+export function createLog({ home, clock = systemClock, env = process.env }: OwnershipOptions): EngineLog {
+  return new EngineLog(home, clock, env);
+}
 
 function toOwner(
   { home, env = process.env, sensors, outputCapBytes }: OwnershipOptions,
-  holder: Holder,
+  { host, replaceCatalog, log }: Holder,
 ): FolderOwner {
-  return { home, env, sensors, outputCapBytes, ...holder };
+  const logRestore = (restoration: Restoration): Restoration => {
+    log.record(catalogRestored(restoration));
+    return restoration;
+  };
+  return {
+    home,
+    env,
+    sensors,
+    outputCapBytes,
+    host,
+    replaceCatalog: (swap) => replaceCatalog(() => swap().then(logRestore)),
+  };
 }
 
 function open(options: OwnershipOptions, holder: Holder, unlock: () => void): Ownership {
@@ -40,7 +59,9 @@ function open(options: OwnershipOptions, holder: Holder, unlock: () => void): Ow
   const catalog = openCatalog(home);
   try {
     const owner = toOwner(options, holder);
-    const runtime = compose<FolderOwner>(OWNER_FEATURES, {
+    const { log } = holder;
+    // The log is first, so that its entry for the start precedes those of the other features.
+    const runtime = compose<FolderOwner>([logListeners(log), ...OWNER_FEATURES], {
       catalog,
       clock,
       processes: processProbe,
@@ -49,7 +70,7 @@ function open(options: OwnershipOptions, holder: Holder, unlock: () => void): Ow
     });
     const close = (mode: StopMode): Promise<void> =>
       runtime.close(mode).finally(() => runtime.get(BuiltInTasks).close());
-    return { runtime, api: createApi(runtime), close, unlock };
+    return { runtime, api: createApi(runtime, log), log, close, unlock };
   } catch (error) {
     catalog.close();
     throw explainStorageError(error, home);
@@ -81,16 +102,19 @@ export async function serveOnce(
   let owned: Ownership | undefined;
   // It has written nothing that closing could lose, and a damaged catalog may refuse to close well.
   const close = async (): Promise<void> => owned?.close('wait').catch(() => {});
-  const holder: Holder = { host: null, replaceCatalog: (swap) => close().then(swap) };
+  const log = createLog(options);
+  const holder: Holder = { host: null, log, replaceCatalog: (swap) => close().then(swap) };
   let api: Api;
   try {
     api = (owned = open(options, holder, unlock)).api;
   } catch (error) {
-    api = createFolderApi(toOwner(options, holder), clock, error);
+    api = createFolderApi(toOwner(options, holder), clock, error, log);
   }
   try {
     return await api(method, input);
   } finally {
-    await close().finally(unlock);
+    await close();
+    log.close();
+    unlock();
   }
 }

@@ -1,5 +1,6 @@
 import { defineEvent } from '../catalog/events.ts';
 import type { JobState, RunOutcome } from '../contract/index.ts';
+import type { TimerResult } from '../timers/timer-result.ts';
 import type { QueueContext } from './context.ts';
 import { SHOWN_STATE } from './job-state.ts';
 
@@ -43,6 +44,10 @@ export const queueRemoving = defineEvent<{ name: string }>('queue removing');
 export const resumedByUser = defineEvent('resumed by user');
 
 export const drainStarted = defineEvent('drain started');
+
+export const recoveryEnded = defineEvent<{ id: number }>('recovery ended');
+
+export const timerRan = defineEvent<{ label: string; result: TimerResult }>('timer ran');
 
 /** The last chance to write before the catalog closes. */
 export const engineClosing = defineEvent('engine closing');

@@ -15,12 +15,15 @@ interface DuringRun {
   ignoresResult: boolean;
 }
 
+/** `result` is given when a run has just ended. */
+type OnChange = (result?: TimerResult) => void;
+
 /** One timer: armed, running or stopped, and never running twice at once. */
 export class KeyedTimer {
   readonly #label: string;
   readonly #clock: Clock;
   readonly #task: TimerTask;
-  readonly #onChange: () => void;
+  readonly #onChange: OnChange;
   readonly #runsOnSetBack: boolean;
   readonly #record = new TimerRecord();
   #mode: Timer['mode'] = 'once';
@@ -32,7 +35,7 @@ export class KeyedTimer {
   #latestNow = -Infinity;
   #runEnded: Promise<void> = Promise.resolve();
 
-  constructor(label: string, clock: Clock, task: TimerTask, onChange: () => void, runsOnSetBack = false) {
+  constructor(label: string, clock: Clock, task: TimerTask, onChange: OnChange, runsOnSetBack = false) {
     this.#label = label;
     this.#clock = clock;
     this.#task = task;
@@ -135,14 +138,20 @@ export class KeyedTimer {
       result = await this.#task();
       planned = planNext(result, this.#clock.now());
     } catch (error) {
-      result = { outcome: 'invariant-failure', error: describeError(error), next: { type: 'stop' } };
+      result = {
+        outcome: 'invariant-failure',
+        error: describeError(error),
+        thrown: error,
+        next: { type: 'stop' },
+      };
     }
     this.#running = null;
     this.#record.add(result, this.#clock.now());
 
     const next = earlier(during.ignoresResult ? null : planned, during.requested);
-    if (!next || result.outcome === 'invariant-failure') this.#onChange();
-    else this.#arm({ ...next, at: Math.max(next.at, during.notBefore) });
+    if (next && result.outcome !== 'invariant-failure')
+      this.#arm({ ...next, at: Math.max(next.at, during.notBefore) });
+    this.#onChange(result);
   }
 }
 

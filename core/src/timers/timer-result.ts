@@ -14,6 +14,8 @@ export interface TimerResult {
   error?: string;
   /** Names the error for programs. */
   errorCode?: string;
+  /** What was thrown, if `error` describes a throw. */
+  thrown?: unknown;
   next: TimerNext;
 }
 

@@ -2,7 +2,7 @@ import { LIMITS, LullError, requireInteger, type Timer } from '../contract/index
 import type { Clock } from './clock.ts';
 import { KeyedTimer } from './keyed-timer.ts';
 import { hasRetry } from './with-retry.ts';
-import { successResult, type TimerNext, type TimerTask } from './timer-result.ts';
+import { successResult, type TimerNext, type TimerResult, type TimerTask } from './timer-result.ts';
 
 export interface EnsureOptions {
   initialDelayMs?: number;
@@ -10,15 +10,18 @@ export interface EnsureOptions {
   first?: TimerTask;
 }
 
+/** `result` is given when a run of the timer has just ended. */
+type OnChange = (label: string, result?: TimerResult) => void;
+
 /** In-process timers that can be listed, asked to run sooner and cancelled by label. They are not stored. */
 export class Timers {
   readonly #clock: Clock;
-  readonly #onChange: () => void;
+  readonly #onChange: OnChange;
   readonly #timers = new Map<string, KeyedTimer>();
   #unnamed = 0;
   #closed = false;
 
-  constructor(clock: Clock, onChange: () => void = () => {}) {
+  constructor(clock: Clock, onChange: OnChange = () => {}) {
     this.#clock = clock;
     this.#onChange = onChange;
   }
@@ -49,7 +52,13 @@ export class Timers {
       next = task;
       return current();
     };
-    const timer = new KeyedTimer(label, this.#clock, run, this.#onChange, hasRetry(task));
+    const timer = new KeyedTimer(
+      label,
+      this.#clock,
+      run,
+      (result) => this.#onChange(label, result),
+      hasRetry(task),
+    );
     this.#timers.set(label, timer);
     timer.request({ at, mode: 'once' });
     return true;
@@ -112,10 +121,10 @@ export class Timers {
       await task();
       return successResult(1, next);
     };
-    const timer: KeyedTimer = new KeyedTimer(label, this.#clock, run, () => {
+    const timer: KeyedTimer = new KeyedTimer(label, this.#clock, run, (result) => {
       // A timer that threw stays listed, or its error could not be seen.
       if (timer.stopped && timer.snapshot().condition !== 'failed') this.#timers.delete(label);
-      this.#onChange();
+      this.#onChange(label, result);
     });
     if (!this.#closed) {
       this.#timers.set(label, timer);

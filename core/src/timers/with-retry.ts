@@ -22,7 +22,12 @@ export function withRetry(task: TimerTask): TimerTask {
     } catch (error) {
       const afterMs = retryMs;
       retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
-      return { outcome: 'retryable-failure', error: describeError(error), next: { type: 'retry', afterMs } };
+      return {
+        outcome: 'retryable-failure',
+        error: describeError(error),
+        thrown: error,
+        next: { type: 'retry', afterMs },
+      };
     }
   };
   tasks.add(run);

@@ -48,7 +48,8 @@ async function follow(session: Session, id: number, firstIndex: number, write: W
 export function registerLogs(program: Command): void {
   const logs = program
     .command('logs')
-    .description("print the output of a job's latest run")
+    .summary("print the output of a job's latest run")
+    .description("Print the output of a job's latest run. For the engine's own log, use lull log.")
     .argument('<job>')
     .option('-f, --follow', 'keep printing until the job has finished')
     .option('--run <n>', 'an earlier run, counting from 1', wholeNumber(1));

@@ -32,7 +32,7 @@ export function printNote(text: string): void {
 
 const textOf = (cell: Cell): string => printable(typeof cell === 'string' ? cell : cell.text);
 
-function colourise(cell: Cell, text: string): string {
+export function colourise(cell: Cell, text: string): string {
   return typeof cell !== 'string' && process.stdout.isTTY && process.stdout.hasColors()
     ? styleText(cell.colour, text)
     : text;

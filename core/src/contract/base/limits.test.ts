@@ -76,6 +76,7 @@ const TABLE = [
     `${formatBytes(RUN_CAP_BYTES)} a run, and ${formatBytes(TOTAL_CAP_BYTES)} in all`,
     'A run keeps its head and tail, and the oldest output goes',
   ],
+  ["The engine's log", bytes('logBytes'), 'The older half is deleted'],
   [
     'Finished jobs and workflows',
     `${DEFAULT_SETTINGS.keepForMs / DAY} days and ${formatCount(DEFAULT_SETTINGS.keepJobs)}, [unless set](your-data.md)`,

@@ -35,4 +35,7 @@ export const LIMITS = {
   catchUpRuns: 1000,
   backfillRuns: 10_000,
   durationDays: 36_500,
+
+  /** The engine's log, with its rotated file. */
+  logBytes: 2_000_000,
 } as const;

@@ -23,7 +23,8 @@ export type Topic =
   | 'handovers'
   | 'refusals'
   | 'backups'
-  | 'settings';
+  | 'settings'
+  | 'log';
 
 /** `reads` lists the topics that make a result stale. A method that changes something has none. */
 export type MethodTable = Record<string, { input: z.ZodType; output: z.ZodType; reads: Topic[] }>;

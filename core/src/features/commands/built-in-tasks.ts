@@ -9,6 +9,7 @@ import { requestTask, runRequest } from '../../tasks/http/request-task.ts';
 import { readRecord } from '../../tasks/keeper-client/run-record.ts';
 import { RunFiles } from '../../tasks/output/run-files.ts';
 import type { OwnerRuntime } from '../feature.ts';
+import { commandDelayed } from './events.ts';
 import { OutputCap } from './output-cap.ts';
 
 /** Runs commands and requests, and keeps their output. */
@@ -34,6 +35,7 @@ export class BuiltInTasks {
       isIdleQueue: (name) => findQueue(context, name)?.when === 'idle',
       results: ({ workflowId }) => stepResultsOf(context, workflowId),
       onOutput: () => catalog.mark('output'),
+      onDelay: (reason) => catalog.emit(commandDelayed, { reason }),
     };
     this.#commands = new Commands(this.#around);
   }

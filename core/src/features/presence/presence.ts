@@ -59,7 +59,7 @@ export class Presence {
     const now = (this.#beatAt = this.#context.now());
     const slept = before !== null && now - before > longestSilenceMs;
     if (slept) this.#suspendedAt = null;
-    if (slept) this.#context.catalog.emit(sleepDetected, undefined);
+    if (slept) this.#context.catalog.emit(sleepDetected, { since: before });
     this.#context.catalog.transact(() => this.#record(now, before === null || slept, longestSilenceMs));
   }
 

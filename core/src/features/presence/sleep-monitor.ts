@@ -2,7 +2,7 @@ import { SECOND, type RecoveryCause } from '../../contract/index.ts';
 import { successResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { FeatureRuntime, TICK_MS } from '../feature.ts';
-import { machineWoke, sleepDetected } from './events.ts';
+import { machineSuspending, machineWoke, sleepDetected } from './events.ts';
 import { Presence } from './presence.ts';
 
 const RECOVERY = 'recovery';
@@ -39,6 +39,7 @@ export class SleepMonitor {
   hint(event: 'suspend' | 'resume'): void {
     if (this.#runtime.stopping.aborted) return;
     if (event === 'resume') this.#wake();
+    else this.#runtime.catalog.emit(machineSuspending, undefined);
     try {
       this.#runtime.get(Presence)[event]();
     } catch {

@@ -8,3 +8,7 @@ export const messagesRefused = defineEvent<{
   amount: number;
   repeats: boolean;
 }>('messages refused');
+
+export const redisLost = defineEvent<{ queue: string; error: unknown }>('Redis lost');
+
+export const redisReached = defineEvent<{ queue: string }>('Redis reached');

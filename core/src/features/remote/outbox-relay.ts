@@ -4,6 +4,7 @@ import { countHandedOver, readAddress } from '../../queue/store/handovers.ts';
 import type { Clock } from '../../timers/clock.ts';
 import { Reconciler } from './reconciler.ts';
 import { collectHeartbeats, collectOutput, collectResults } from './collect.ts';
+import { redisLost, redisReached } from './events.ts';
 import { RouteState, type RouteStateParts } from './route-state.ts';
 import { ensureKey, readKey } from './shared-key.ts';
 import { HEARTBEAT_MS, STOP_GRACE_MS, lostAfterMs } from './lease.ts';
@@ -75,7 +76,7 @@ export class OutboxRelay {
         await this.#serve(connection);
       } catch (error) {
         if (signal.aborted) return;
-        this.#setState('down', describeError(explainRedisError(error, this.#routeState.route.url)));
+        this.#setState('down', explainRedisError(error, this.#routeState.route.url));
         this.#settleWithoutRedis();
         this.#woken = false;
         await this.#sleep(RECONNECT_MS);
@@ -173,12 +174,17 @@ export class OutboxRelay {
     }
   }
 
-  #setState(state: 'up' | 'down', problem: string | null): void {
+  #setState(state: 'up' | 'down', error: Error | null): void {
+    const { catalog } = this.#parts.context;
+    const { queue } = this.#routeState.route;
     const changed = state !== this.state;
-    [this.state, this.#problem] = [state, problem];
+    [this.state, this.#problem] = [state, error && describeError(error)];
     if (state === 'up') this.#leftAndDownSince = null;
-    this.#parts.context.catalog.mark('remotes');
-    if (changed) this.#parts.onChange();
+    catalog.mark('remotes');
+    if (!changed) return;
+    if (error) catalog.emit(redisLost, { queue, error });
+    else catalog.emit(redisReached, { queue });
+    this.#parts.onChange();
   }
 
   async #sleep(ms: number): Promise<void> {

@@ -7,7 +7,7 @@ import { readTextFile } from '../../readers/text-file.ts';
 
 const MIN_KEY_LENGTH = 16;
 
-const keyFile = (home: string): string => join(home, 'remote.key');
+export const keyFile = (home: string): string => join(home, 'remote.key');
 
 /** Creates the key file, unless it exists or LULL_REMOTE_KEY is set. */
 export function ensureKey(home: string, env: NodeJS.ProcessEnv): void {

@@ -7,6 +7,9 @@ export const occurrencesMissed = defineEvent<{ range: MissedRange; lengthens: bo
   'occurrences missed',
 );
 
+/** A firing threw, or the schedule has become broken. */
+export const scheduleFailed = defineEvent<{ schedule: string; error: unknown }>('schedule failed');
+
 /** Calls the listener after each commit that records a miss. Returns the function that stops listening. */
 export function onMissed(catalog: Catalog, listener: (range: MissedRange) => void): () => void {
   return catalog.on(occurrencesMissed, ({ range }) => catalog.afterCommit(() => listener(range)));

@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { describeError } from '../../contract/index.ts';
+import { describeError, LullError } from '../../contract/index.ts';
 import { account, dueAt } from './accounting.ts';
 import type { ScheduleContext } from './context.ts';
+import { scheduleFailed } from './events.ts';
 import { selectSchedules } from './store.ts';
 
 export interface TickReport {
@@ -60,11 +61,17 @@ export async function tick(context: ScheduleContext, signal: AbortSignal): Promi
       const [done] = catalog.transact(() =>
         selectSchedules(context, 'id = ?', id).map((row) => account(context, row)),
       );
+      if (done?.schedule.state === 'broken')
+        catalog.emit(scheduleFailed, {
+          schedule: name,
+          error: new LullError('invalid', done.schedule.lastError ?? ''),
+        });
       report.fired += done?.fired ?? 0;
       report.missed += done?.missed ?? 0;
     } catch (error) {
       report.errors.push({ schedule: name, message: describeError(error) });
       failed.push(id);
+      catalog.emit(scheduleFailed, { schedule: name, error });
       recordFailure(context, id, describeError(error));
     }
   }

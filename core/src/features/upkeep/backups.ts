@@ -9,8 +9,10 @@ import { readSettings } from '../../catalog/settings.ts';
 import { explainStorageError, isDamage } from '../../catalog/storage-errors.ts';
 import { codeOf, DAY, LullError, messageOf, toIso, type Backup } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { backupMade } from './events.ts';
 
-async function copyTo(home: string, file: string, at: number): Promise<Backup> {
+async function copyTo({ catalog, now }: QueueContext, home: string, file: string): Promise<Backup> {
+  const at = now();
   const partial = join(dirname(file), `.${basename(file)}.${randomBytes(4).toString('hex')}.partial`);
   try {
     await copyCatalogFile(catalogFile(home), partial);
@@ -21,7 +23,9 @@ async function copyTo(home: string, file: string, at: number): Promise<Backup> {
     const hint = 'Check that its folder can be written to and has room. The catalog is as it was.';
     throw new LullError('unavailable', `The backup ${file} could not be written: ${cause}.`, hint);
   }
-  return { file, at: toIso(at), bytes: statSync(file).size };
+  const backup = { file, at: toIso(at), bytes: statSync(file).size };
+  catalog.emit(backupMade, backup);
+  return backup;
 }
 
 /** By SQLite's header: byte 18 is 1 in a file with no write-ahead log, and the application's id is at byte 68. */
@@ -32,9 +36,9 @@ async function isBackup(file: string): Promise<boolean> {
 }
 
 /** Into a folder, it gets a name with its time. */
-export async function backUpTo({ now }: QueueContext, home: string, path: string): Promise<Backup> {
+export async function backUpTo(context: QueueContext, home: string, path: string): Promise<Backup> {
   const found = statSync(path, { throwIfNoEntry: false });
-  if (found?.isDirectory()) return copyTo(home, join(path, backupName(now())), now());
+  if (found?.isDirectory()) return copyTo(context, home, join(path, backupName(context.now())));
   if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory())
     throw new LullError('invalid', `The folder ${dirname(path)} does not exist.`, 'Create it first.');
 
@@ -48,14 +52,15 @@ export async function backUpTo({ now }: QueueContext, home: string, path: string
     throw new LullError('invalid', `${path} is among Lull's own files.`, 'Put the backup in another folder.');
   if (found && !(found.isFile() && (found.size === 0 || (await isBackup(path)))))
     throw new LullError('conflict', `${path} exists, and is not a backup of Lull.`, 'Pick another name.');
-  return copyTo(home, path, now());
+  return copyTo(context, home, path);
 }
 
 /** Adds one to the daily backups, and only then removes the oldest. */
-export async function backUpAndRotate({ catalog, now }: QueueContext, home: string): Promise<Backup> {
+export async function backUpAndRotate(context: QueueContext, home: string): Promise<Backup> {
+  const { catalog, now } = context;
   const folder = backupFolder(home);
   mkdirSync(folder, { recursive: true });
-  const made = await copyTo(home, join(folder, backupName(now())), now());
+  const made = await copyTo(context, home, join(folder, backupName(now())));
 
   // The new one is kept by name, since after the clock was set back it is not the newest.
   const others = listBackups(home).filter(({ file }) => file !== made.file);

@@ -22,6 +22,7 @@ export function startDailyBackup({ catalog, clock, context, timers }: Runtime, h
         outcome: 'retryable-failure',
         ...(damaged && { errorCode: BACKUP_FOUND_DAMAGE.code }),
         error: `${damaged ? BACKUP_FOUND_DAMAGE.message : 'The daily backup failed.'} ${describeError(error)}`,
+        thrown: error,
         next,
       };
     }

@@ -4,6 +4,7 @@ import { PRUNE_BATCH, pruneBatch, readRetention, type Retention } from '../../qu
 import { successResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { FeatureRuntime } from '../feature.ts';
+import { jobsPruned } from './events.ts';
 
 const CHANGES_BETWEEN_ROUNDS = 1000;
 
@@ -15,6 +16,7 @@ export async function prune(runtime: FeatureRuntime, retention: Retention): Prom
     removed = pruneBatch(context, retention);
     jobs += removed;
   }
+  if (jobs > 0) runtime.catalog.emit(jobsPruned, { count: jobs });
   for (const feature of features) if (!stopping.aborted) await feature.prune?.(runtime, retention);
   return jobs;
 }

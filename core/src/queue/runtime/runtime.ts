@@ -6,7 +6,7 @@ import { successResult } from '../../timers/timer-result.ts';
 import { Timers } from '../../timers/timers.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import type { Policy, QueueContext } from '../context.ts';
-import { drainStarted, engineClosing } from '../events.ts';
+import { drainStarted, engineClosing, timerRan } from '../events.ts';
 import { Handlers } from '../handlers.ts';
 import type { QueueParts } from '../recovery/orphans.ts';
 import { Recoverer } from '../recovery/recovery.ts';
@@ -58,7 +58,10 @@ export class Runtime implements QueueParts {
       },
       abortRun: (runId) => this.runner.find(runId)?.abort('cancelled'),
     };
-    this.timers = new Timers(clock, () => catalog.mark('timers'));
+    this.timers = new Timers(clock, (label, result) => {
+      catalog.mark('timers');
+      if (result) catalog.emit(timerRan, { label, result });
+    });
     this.owners = new Owners(this.context, processes);
     this.runner = new Runner(this.context, this.handlers, this.owners, {
       priorities,

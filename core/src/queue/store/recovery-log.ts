@@ -8,6 +8,7 @@ import {
   type TimerSweep,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../context.ts';
+import { recoveryEnded } from '../events.ts';
 import type { Settlement } from '../settlement.ts';
 
 export const NO_TIMERS: TimerSweep = {
@@ -57,6 +58,7 @@ export function closeRecovery(context: QueueContext, id: number, error: string |
   context.catalog
     .sql('UPDATE recoveries SET ended_at = max(at, ?), error = ? WHERE id = ?')
     .run(context.now(), error, id);
+  context.catalog.emit(recoveryEnded, { id });
   context.catalog.mark('recoveries');
 }
 

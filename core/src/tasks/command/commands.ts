@@ -24,6 +24,8 @@ export interface TaskContext {
   files: RunFiles;
   clock: Clock;
   onOutput: () => void;
+  /** Called when a command cannot be started for a reason unrelated to its job. */
+  onDelay?: (reason: string) => void;
   login: LoginEnvironment;
   /** The results of the earlier steps of the run's workflow, as JSON text by name. */
   results: (run: { runId: number; workflowId: number }) => Map<string, string>;
@@ -40,7 +42,7 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
 
   constructor(context: TaskContext) {
     this.#context = context;
-    this.#keepers = new Keepers(context.files, context.clock, context.onOutput);
+    this.#keepers = new Keepers(context.files, context.clock, context.onOutput, context.onDelay);
   }
 
   async run(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {

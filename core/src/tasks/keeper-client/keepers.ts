@@ -18,16 +18,18 @@ export class Keepers {
   readonly #files: RunFiles;
   readonly #clock: Clock;
   readonly #onOutput: () => void;
+  readonly #onDelay: ((reason: string) => void) | undefined;
   readonly #links = new Set<KeeperLink>();
   readonly #inspections = new Set<Promise<unknown>>();
   #own: KeeperLink | Promise<KeeperLink> | null = null;
   #closed = false;
   readonly #paused = new Set<number>();
 
-  constructor(files: RunFiles, clock: Clock, onOutput: () => void) {
+  constructor(files: RunFiles, clock: Clock, onOutput: () => void, onDelay?: (reason: string) => void) {
     this.#files = files;
     this.#clock = clock;
     this.#onOutput = onOutput;
+    this.#onDelay = onDelay;
   }
 
   async run(runId: number, launch: Launch, signal: AbortSignal): Promise<StoredEnding | 'left'> {
@@ -51,6 +53,7 @@ export class Keepers {
 
   /** The ending of a run that could not start for a reason unrelated to its job. It uses no attempt. */
   retryLater(reason: string): StoredEnding {
+    this.#onDelay?.(reason);
     return { type: 'snooze', until: this.#clock.now() + TRY_AGAIN_MS, reason };
   }
 

@@ -1,6 +1,6 @@
 /** Masking values as short as `1` or `on` would clutter the output and hide nothing. */
 const MIN_SECRET_LENGTH = 4;
-const MASK = '[hidden]';
+export const MASK = '[hidden]';
 
 /** Hides secrets in a stream of bytes, also when one is split between chunks. */
 export class Masker {

@@ -1,0 +1,84 @@
+import { describeRepeats, formatCount, formatTime } from '@lull/core/internal/contract';
+import type { LogEntry, LogLevel } from '@lull/core/internal/contract';
+import { ChevronRight, CircleX, Info, TriangleAlert } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { Code, Facts } from '../../ui/layout.tsx';
+import { Mark } from '../../ui/mark.tsx';
+import type { Look } from '../../ui/mark.tsx';
+
+const LEVELS: Record<LogLevel, Look & { children: string }> = {
+  info: { icon: Info, tone: 'muted', children: 'Info' },
+  warning: { icon: TriangleAlert, tone: 'warning', children: 'Warning' },
+  error: { icon: CircleX, tone: 'danger', children: 'Error' },
+};
+
+const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** `exitCode` becomes "Exit code". */
+const labelOf = (field: string): string => capitalise(field.replace(/[A-Z]/g, ' $&').toLowerCase());
+
+function Details({ entry: { message, event, pid, fields, repeats, stack } }: { entry: LogEntry }): ReactNode {
+  return (
+    <div className="bg-sunken py-2.5 pr-4 pl-9">
+      <Facts
+        facts={{
+          Message: message,
+          Repeats: repeats && capitalise(describeRepeats(repeats)),
+          Event: event,
+          Process: pid,
+          ...Object.fromEntries(
+            Object.entries(fields).map(([name, value]) => [labelOf(name), String(value)]),
+          ),
+          Stack: stack && <Code>{stack.join('\n')}</Code>,
+        }}
+      />
+    </div>
+  );
+}
+
+export function EngineLogRow({ entry }: { entry: LogEntry }): ReactNode {
+  const [expanded, setExpanded] = useState(false);
+  const { time, level, message, repeats } = entry;
+  const [day, clock] = formatTime(time).split(' ');
+  return (
+    <tbody className="border-t">
+      <tr className="relative h-7.5 hover:bg-sunken">
+        <td className="pl-4">
+          <button
+            type="button"
+            aria-expanded={expanded}
+            onClick={() => setExpanded(!expanded)}
+            className="flex items-center gap-1.5 rounded whitespace-nowrap text-muted after:absolute after:inset-0"
+          >
+            <ChevronRight className={expanded ? 'rotate-90' : ''} />
+            <time dateTime={time} className="tabular-nums">
+              <span className="@max-xl:sr-only">{day} </span>
+              {clock}
+            </time>
+          </button>
+        </td>
+        <td>
+          <Mark {...LEVELS[level]} />
+        </td>
+        <td className="pr-4">
+          <div className="flex items-baseline gap-2">
+            <span className="truncate">{message}</span>
+            {repeats && repeats.count > 1 && (
+              <span className="shrink-0 text-small text-muted tabular-nums">
+                and {formatCount(repeats.count - 1)} similar
+              </span>
+            )}
+          </div>
+        </td>
+      </tr>
+      {expanded && (
+        <tr>
+          <td colSpan={3}>
+            <Details entry={entry} />
+          </td>
+        </tr>
+      )}
+    </tbody>
+  );
+}
