@@ -37,7 +37,11 @@ export async function facts(rig: Rig, release: string): Promise<Observations> {
     ].join('\n'),
   );
   const [csv, metrics] = await rig.runMany(['missed --csv', 'metrics']);
-  transcript.note('missed --csv', csv?.stdout);
+  // The tenth column is a sentence.
+  transcript.note(
+    'missed --csv',
+    csv?.stdout.split('\r\n').map((row) => row.split(',', 9).join()),
+  );
   transcript.note('metrics', describeMetrics(metrics?.stdout ?? ''));
   transcript.note('samples', readSamples(metrics?.stdout ?? ''));
   const { warning } = batches.find(({ name }: Json) => name === 'feeding');

@@ -1,8 +1,10 @@
 import { LONGEST_MS, type Rig } from '../support/rig.ts';
 import type { Observations } from '../support/transcript.ts';
+import { api } from './api.ts';
 import { commands } from './commands.ts';
 import { carryOn, facts, restore } from './data-folder.ts';
 import { help } from './help.ts';
+import { library } from './library.ts';
 
 interface Scenario {
   /** The name of its recording. */
@@ -20,6 +22,18 @@ export const SCENARIOS: Scenario[] = [
     promise: 'commands keep their exit codes, JSON, defaults, file keys and variables',
     play: commands,
     toleranceMs: LONGEST_MS,
+  },
+  {
+    name: 'api',
+    promise: 'an engine keeps its routes, methods and metrics',
+    play: api,
+    toleranceMs: LONGEST_MS,
+  },
+  {
+    name: 'library',
+    promise: 'a program for its library compiles and runs as it did',
+    play: library,
+    toleranceMs: 0,
   },
   { name: 'facts', promise: 'its data folder shows the same facts', play: facts, toleranceMs: 0 },
   { name: 'restore', promise: 'its daily backup can be restored', play: restore, toleranceMs: LONGEST_MS },

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { finish, type Rig } from './rig.ts';
+import { runScript, type Rig } from './rig.ts';
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
@@ -9,8 +9,6 @@ export const hourlyCron = (at: number): string => `${(new Date(at).getUTCMinutes
 
 /** Runs declaring-app.js, and returns what its declaration changed. */
 export async function runApp(rig: Rig, at: number, action: 'declare' | 'tick' | 'work'): Promise<unknown> {
-  const app = rig.node(join(import.meta.dirname, 'declaring-app.js'), rig.build, hourlyCron(at), action);
-  const { code, stdout, stderr } = await finish(app);
-  if (code !== 0) throw new Error(`The app exited ${code}: ${stderr}`);
-  return JSON.parse(stdout);
+  const app = join(import.meta.dirname, 'declaring-app.js');
+  return JSON.parse(await runScript(rig, app, rig.build, hourlyCron(at), action));
 }

@@ -1,6 +1,6 @@
 /** Fields that hold a sentence. A one-word code in one of them, such as a miss's reason, is still compared. */
 const PROSE = new Set(
-  `body description detail hint lastError message needs note problem reason runs summary text timing title
+  `afterSleep body description detail hint lastError message needs note problem reason runs summary text timing title
    waitingFor warning warnings error`.split(/\s+/),
 );
 

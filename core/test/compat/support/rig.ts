@@ -170,7 +170,7 @@ export class Rig {
   }
 }
 
-export async function finish(child: ChildProcessWithoutNullStreams): Promise<Result> {
+async function finish(child: ChildProcessWithoutNullStreams): Promise<Result> {
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   return { code: child.exitCode ?? -1, stdout, stderr };
 }
@@ -190,4 +190,11 @@ export async function waitFor<Value>(
     if (value) return value;
   }
   throw new Error(`Gave up waiting for ${typeof what === 'string' ? what : what()}`);
+}
+
+/** Runs a script with Node, and returns what it printed. It throws if the script fails. */
+export async function runScript(rig: Rig, ...args: string[]): Promise<string> {
+  const { code, stdout, stderr } = await finish(rig.node(...args));
+  if (code !== 0) throw new Error(`${args[0]} exited ${code}:\n${stdout}${stderr}`);
+  return stdout;
 }
