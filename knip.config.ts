@@ -40,12 +40,13 @@ const config: KnipConfig = {
       ],
     },
     core: {
+      ignore: ['test/compat/releases/**'],
       entry: [
         'src/{cli,keeper}/main.ts',
         '{src,test}/**/*.test.ts',
         'test/*.js',
         'test/*/main.ts',
-        'test/compat/{record.ts,support/run-many.js}',
+        'test/compat/{record.ts,support/*.js}',
         'test/simulation/worker.ts',
       ],
     },

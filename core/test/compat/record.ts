@@ -27,14 +27,14 @@ mkdirSync(fixturePath(release, ''), { recursive: true });
 if (isWanted('examples'))
   cpSync(join(build, 'docs/examples'), fixturePath(release, 'examples'), { recursive: true });
 if (isWanted('program'))
-  await Rig.use(build, (rig) => packProgram(rig, fixturePath(release, 'program.tar.gz')));
+  await Rig.with(build, (rig) => packProgram(rig, fixturePath(release, 'program.tar.gz')));
 if (isWanted('data-folder'))
-  await Rig.use(build, (rig) => writeDataFolder(rig, fixturePath(release, 'data-folder.tar.gz')));
-if (isWanted('schemas')) save('schemas', await Rig.use(build, schemas));
+  await Rig.with(build, (rig) => writeDataFolder(rig, fixturePath(release, 'data-folder.tar.gz')));
+if (isWanted('schemas')) save('schemas', await Rig.with(build, schemas));
 
 for (const { name, play, toleranceMs } of SCENARIOS.filter((scenario) => isWanted(scenario.name))) {
-  const first = await Rig.use(build, (rig) => play(rig, release));
-  const unsteady = differences(first, await Rig.use(build, (rig) => play(rig, release)), toleranceMs);
+  const first = await Rig.with(build, (rig) => play(rig, release));
+  const unsteady = differences(first, await Rig.with(build, (rig) => play(rig, release)), toleranceMs);
   if (unsteady.length > 0) throw new Error(`Two runs of ${name} differ:\n${unsteady.join('\n')}`);
   save(name, first);
 }

@@ -12,13 +12,13 @@ describe.each(RELEASES)('since %s', { timeout: LONGEST_MS }, (release) => {
 
   for (const { name, promise, play, toleranceMs } of recorded) {
     test(promise, async () => {
-      const observed = await Rig.use(CHECKOUT, (rig) => play(rig, release));
+      const observed = await Rig.with(CHECKOUT, (rig) => play(rig, release));
       expect(differences(readRecording(release, name), observed, toleranceMs)).toEqual([]);
     });
   }
 
   test('files and API methods accept what they did, and methods return what they did', async () => {
-    const actual = await Rig.use(CHECKOUT, schemas);
+    const actual = await Rig.with(CHECKOUT, schemas);
     const found = Object.entries(readRecording<Fields>(release, 'schemas')).flatMap(([name, fields]) =>
       schemaDifferences(name.endsWith('input') ? 'input' : 'output', fields, actual[name] ?? {}).map(
         (difference) => `${name} > ${difference}`,

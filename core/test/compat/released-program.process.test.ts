@@ -10,7 +10,7 @@ const hasFiles = ({ sandbox }: Rig, names: string) =>
 
 describe.each(RELEASES)('the processes of %s', { timeout: LONGEST_MS }, (release) => {
   test('commands under its keeper are adopted, with their output, exit code, carry and result', () =>
-    Rig.use(CHECKOUT, async (rig) => {
+    Rig.with(CHECKOUT, async (rig) => {
       const { sandbox } = rig;
       const released = (rig.build = installProgram(rig, release));
       const step = `touch 5; ${until('go')}; echo 41 > "$LULL_OUTPUT"`;
@@ -60,7 +60,7 @@ describe.each(RELEASES)('the processes of %s', { timeout: LONGEST_MS }, (release
     }));
 
   test('its worker runs the commands, requests, steps and batch files of this engine', () =>
-    Rig.use(CHECKOUT, async (rig) => {
+    Rig.with(CHECKOUT, async (rig) => {
       const { sandbox } = rig;
       const { url } = await startRedis(rig);
       const steps = [

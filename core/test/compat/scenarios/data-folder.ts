@@ -11,6 +11,18 @@ const LISTS = `
   batch list
   queue list`;
 
+const OTHER_READS = `
+  status
+  missed
+  missed --open --schedule hourly
+  notices
+  recoveries
+  backups
+  settings
+  export
+  apply lull.json --dry-run
+  schedule import crontab --dry-run`;
+
 const pick = (value: Json, fields: string): Json =>
   Object.fromEntries(fields.split(' ').map((field) => [field, value[field]]));
 
@@ -27,8 +39,7 @@ export async function facts(rig: Rig, release: string): Promise<Observations> {
   await transcript.commands(
     [
       LISTS,
-      ...['status', 'missed', 'missed --open --schedule hourly', 'notices', 'recoveries', 'backups'],
-      ...['settings', 'export', 'apply lull.json --dry-run', 'schedule import crontab --dry-run'],
+      OTHER_READS,
       ...jobs.flatMap(({ id }: Json) => [`show ${id}`, `logs ${id}`]),
       ...workflows.flatMap(({ id }: Json) => [`workflow show ${id}`, `workflow events ${id}`]),
       ...schedules.map(({ name }: Json) => `schedule show ${name}`),

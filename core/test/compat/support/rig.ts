@@ -55,7 +55,7 @@ export class Rig {
     });
   });
 
-  static async use<Value>(build: string, work: (rig: Rig) => Promise<Value>): Promise<Value> {
+  static async with<Value>(build: string, work: (rig: Rig) => Promise<Value>): Promise<Value> {
     const rig = new Rig(build);
     try {
       await once(rig.#server.listen(0, '127.0.0.1'), 'listening');
