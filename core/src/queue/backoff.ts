@@ -5,11 +5,11 @@ export interface Backoff {
   firstMs: number;
   /** 10 min by default, or `firstMs` if that is longer. */
   longestMs: number;
-  /** Takes up to half off each wait, so that jobs which failed together do not return together. */
+  /** Shortens each wait by up to half, so that jobs that failed together are not retried together. */
   jitter: boolean;
 }
 
-/** A number in [0, 1) that depends only on its arguments. */
+/** A deterministic hash of the arguments, in [0, 1). */
 export function stableFraction(a: number, b: number): number {
   let hash = Math.imul(a | 0, 0x9e3779b1) ^ Math.imul(b | 0, 0x85ebca77);
   hash = Math.imul(hash ^ (hash >>> 16), 0x7feb352d);

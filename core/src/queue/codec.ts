@@ -6,7 +6,7 @@ export interface Decoded<Payload, Carry> {
   carry: Carry | undefined;
 }
 
-/** The value is read back before it is accepted, so one that JSON would spoil is refused now and not at its run. */
+/** Parses the JSON back, so that a value that does not survive JSON is refused now and not when the job runs. */
 function encode<Value>(what: string, schema: Schema<Value> | undefined, value: Value): [string, Value] {
   try {
     if (!schema) throw new Error('the task has no schema for it');

@@ -3,38 +3,38 @@ import type { Need, RemoteState, WaitReason } from '../contract/index.ts';
 import type { Gate } from './gate.ts';
 import type { QueueRow } from './queue-row.ts';
 
-/** A queue at one Redis. */
+/** A queue and the URL of a Redis server that its jobs are sent to. */
 export interface Route {
   queue: string;
   url: string;
 }
 
-/** Why a job has not begun. */
+/** Why a job has not started. */
 export interface Wait {
   reason: WaitReason;
-  /** They follow "Waiting for". */
+  /** Completes the sentence "Waiting for …". */
   words: string;
 }
 
-/** The questions that the queue asks of the features. A feature returns undefined for one that it has no answer to. */
+/** Hooks through which features affect the queue. A hook returns undefined to leave the decision to other features. */
 export interface Policy {
-  /** What keeps a job with this gate from being claimed, needs aside. */
+  /** Why a job with this gate cannot be claimed, apart from its needs. */
   whyGateClosed?(gate: Gate): Wait | undefined;
   /** The result of the need's latest probe, or null before the first. It starts no probe. */
   isNeedMet?(need: Need): boolean | null;
   /** Whether all of the needs are met right now. If that is not known, it probes them and wakes the runner. */
   confirmNeeds?(needs: Need[]): boolean;
   isDrained?(queue: string): boolean;
-  /** What holds a queue that this process runs by itself, or null when nothing does. */
+  /** Why a queue that this process serves is not running jobs, or null if nothing prevents it. */
   whyQueueWaits?(queue: QueueRow): Wait | null | undefined;
   remoteState?(route: Route): RemoteState;
   /** The results of a workflow's succeeded steps, as JSON text by step name. */
   stepResults?(workflowId: number): Map<string, string>;
-  /** The feature's part of a recovery, after the jobs have been dealt with. */
+  /** The feature's part of a recovery. It runs after jobs have been adopted, reclaimed and reaped. */
   recover?(recoveryId: number): Promise<void>;
 }
 
-/** What every operation on the queue works with. */
+/** The dependencies of every operation on the queue. */
 export interface QueueContext {
   catalog: Catalog;
   now: () => number;
@@ -45,7 +45,7 @@ export interface QueueContext {
   abortRun: (runId: number) => void;
 }
 
-/** The first answer that a feature gives. */
+/** Returns the first result that is not undefined. */
 export function askPolicies<Answer>(
   { policies }: QueueContext,
   question: (policy: Policy) => Answer | undefined,

@@ -37,7 +37,7 @@ export interface EndedRuns {
 
 export const runsEnded = defineEvent<EndedRuns>('runs ended');
 
-/** A listener throws to keep the queue. */
+/** Emitted before a queue is removed. A listener throws to prevent the removal. */
 export const queueRemoving = defineEvent<{ name: string }>('queue removing');
 
 /** A client has resumed a queue or a schedule. */
@@ -49,7 +49,7 @@ export const recoveryEnded = defineEvent<{ id: number }>('recovery ended');
 
 export const timerRan = defineEvent<{ label: string; result: TimerResult }>('timer ran');
 
-/** The last chance to write before the catalog closes. */
+/** Emitted just before the catalog closes. Listeners can still write. */
 export const engineClosing = defineEvent('engine closing');
 
 const CHANGE = `
@@ -64,7 +64,7 @@ export function emitJobChanged({ catalog }: QueueContext, id: number, result: st
   if (change) catalog.emit(jobChanged, change);
 }
 
-/** Whether a job that does not fail can change without `emitJobChanged`. */
+/** Whether the job belongs to no schedule, batch or workflow. Such a job needs `emitJobChanged` only when it fails. */
 export function isStandalone(job: Pick<JobChange, 'schedule' | 'batch' | 'workflowId'>): boolean {
   return job.schedule === null && job.batch === null && job.workflowId === null;
 }

@@ -15,7 +15,7 @@ import { markCancelling } from './store/job-actions.ts';
 import { countMatches, findJobIds } from './store/job-search.ts';
 import { pruneBatch } from './store/prune.ts';
 
-// Each fast path here has a plain original, and must leave the catalog exactly as that would.
+// Each fast path here has a simpler equivalent, and must leave the catalog exactly as that does.
 let world: World;
 beforeEach(() => {
   world = createWorld();
@@ -30,7 +30,7 @@ function dump() {
 }
 
 /** Returns what `work` returns and the catalog that it leaves, and then undoes it. */
-async function tryOut<Result>(work: () => Result) {
+async function runAndRollBack<Result>(work: () => Result) {
   const { db } = world.runtime.catalog;
   db.exec('SAVEPOINT trial');
   try {
@@ -62,12 +62,12 @@ function start(name: string) {
   return claim(runtime.context, request, clock.now());
 }
 
-const pasts = fc.array(
-  fc.record({ queue, past: fc.constantFrom('fresh', 'cancelling', 'rerun', 'taken back', 'settled') }),
+const runHistories = fc.array(
+  fc.record({ queue, past: fc.constantFrom('fresh', 'cancelling', 'rerun', 'reclaimed', 'settled') }),
   { maxLength: 8 },
 );
 
-holds('settling bare successes together equals settling each', 60, pasts, async (jobs) => {
+holds('settling bare successes together equals settling each', 60, runHistories, async (jobs) => {
   const { context } = world.runtime;
   function prepare() {
     openIdleDrain(context, 'other', 'lull');
@@ -75,15 +75,15 @@ holds('settling bare successes together equals settling each', 60, pasts, async 
       start(name).flatMap((run) => {
         if (past === 'cancelling') markCancelling(context, run.jobId);
         if (past === 'settled') settle(context, run.runId, { type: 'done' });
-        if (past === 'rerun' || past === 'taken back')
+        if (past === 'rerun' || past === 'reclaimed')
           settle(context, run.runId, { type: 'lost', reason: 'Gone' });
         return past === 'rerun' ? [run, ...start(name)] : [run];
       }),
     );
   }
 
-  const together = await tryOut(() => settleBareSuccesses(context, prepare()));
-  const each = await tryOut(() =>
+  const together = await runAndRollBack(() => settleBareSuccesses(context, prepare()));
+  const each = await runAndRollBack(() =>
     prepare().flatMap(({ runId }) => (settle(context, runId, BARE_SUCCESS) ? [] : [runId])),
   );
 
@@ -99,8 +99,8 @@ holds(
     // A task that names its jobs does not take the fast path.
     const task = { ...note, name: undefined };
 
-    const atOnce = await tryOut(() => engine.enqueueMany(task, payloads, given));
-    const each = await tryOut(() => payloads.map((payload) => engine.enqueue(task, payload, given)));
+    const atOnce = await runAndRollBack(() => engine.enqueueMany(task, payloads, given));
+    const each = await runAndRollBack(() => payloads.map((payload) => engine.enqueue(task, payload, given)));
 
     expect(atOnce).toEqual(each);
   },
@@ -113,7 +113,7 @@ const ENDINGS: StoredEnding[] = [
   { type: 'snooze', until: 0, delegates: true },
 ];
 
-const lives = fc.array(
+const jobHistories = fc.array(
   fc.record({
     queue,
     ending: fc.option(fc.constantFrom(...ENDINGS)),
@@ -130,13 +130,13 @@ const filters = fc.record(
 holds(
   'the totals that triggers keep equal a count of the jobs',
   100,
-  fc.tuple(lives, filters),
+  fc.tuple(jobHistories, filters),
   async ([jobs, filter]) => {
     const { engine, runtime } = world;
     const { context } = runtime;
     const definition = freeze({ name: 'flow', steps: [{ signal: 'go' }] });
 
-    const { result } = await tryOut(async () => {
+    const { result } = await runAndRollBack(async () => {
       for (const { queue: name, ending, afterwards } of jobs) {
         for (const { runId, jobId } of start(name)) {
           if (ending?.delegates)

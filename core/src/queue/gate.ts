@@ -1,13 +1,13 @@
 import type { Need } from '../contract/index.ts';
 
-/** What must hold before a job may be claimed. */
+/** The conditions that must be met before a job may be claimed. */
 export interface Gate {
   /** No other job of this schedule is running. */
   turn?: string | undefined;
   /** This batch is not paused. */
   batch?: string;
   needs?: Need[] | undefined;
-  /** It is never handed to a worker. */
+  /** The job runs on this machine, and is never handed to a worker. */
   here?: boolean;
   /** The job is a step of a workflow that is paused. */
   held?: 'workflow-paused' | undefined;

@@ -2,7 +2,9 @@ import { DAY, LullError, MINUTE, SECOND, type Progress } from '../contract/index
 import type { Ending, Outcome, StoredEnding } from './outcome.ts';
 import type { Task } from './task.ts';
 
-/** Why a run's signal was aborted. `left`: the engine is closing, and the run's process may go on without it. */
+/**
+ * Why a run's signal was aborted. `left` means the engine is closing, and the run's process may continue without it.
+ */
 export type AbortReason = 'cancelled' | 'interrupted' | 'lost' | 'left';
 
 export interface JobRun<Payload, Carry = never> {
@@ -14,7 +16,7 @@ export interface JobRun<Payload, Carry = never> {
   readonly attempt: number;
   /** When the job became ready. */
   readonly readyAt: number;
-  /** The schedule that started the job, and the occurrence it stands for, however late it runs. */
+  /** The schedule that started the job, and the time of its occurrence, however late the job runs. */
   readonly schedule: string | null;
   readonly scheduledFor: number | null;
   /** The workflow that the job is a step of, and the results of its earlier steps by name. */
@@ -22,9 +24,9 @@ export interface JobRun<Payload, Carry = never> {
   readonly steps: Record<string, unknown>;
   readonly payload: Payload;
   readonly carry: Carry | undefined;
-  /** Aborted when the job is cancelled, interrupted or taken back. A throw after that is not a failure. */
+  /** Aborted when the job is cancelled, interrupted or reclaimed. A throw after that is not a failure. */
   readonly signal: AbortSignal;
-  /** Stores carry now, so that it outlasts a throw or a crash. */
+  /** Stores the carry immediately, so that it survives a throw or a crash. */
   saveCarry: (carry: Carry) => void;
   progress: (progress: Progress) => void;
 }
@@ -34,31 +36,31 @@ export type Handler<Payload, Carry = never, Shared = undefined> = (
   shared: Shared,
 ) => Outcome<Carry> | void | Promise<Outcome<Carry> | void>;
 
-/** `left` settles nothing: the run stays open for the next engine to adopt. */
+/** A handler as the runner calls it. Returning `left` keeps the run open for the next engine to adopt. */
 export type Work<Payload, Carry> = (
   run: JobRun<Payload, Carry>,
 ) => Ending<Carry> | 'left' | void | Promise<Ending<Carry> | 'left' | void>;
 
 export type RunInspection =
   | { type: 'running' }
-  /** Nothing of the run is left, and nothing of it can still start. */
+  /** No process of the run remains, and none can still start. */
   | { type: 'over'; ending: StoredEnding; endedAt?: number };
 
-/** How to deal with runs whose processes can outlive the engine. */
+/** Controls kept runs: those whose processes can outlive the engine. */
 export interface KeptRunControl<Payload = unknown, Carry = unknown> {
-  /** Finds out what became of a run that no engine attends. What is left of a lost one is ended first. */
+  /** Returns the state of a run that no engine is monitoring. A lost run's remaining processes are ended first. */
   inspect(runId: number, rebooted: boolean): Promise<RunInspection>;
-  /** Attends a run that `inspect` found running. */
+  /** Monitors a run that `inspect` found running, until it ends. */
   resume(run: JobRun<Payload, Carry>): ReturnType<Work<Payload, Carry>>;
-  /** Stops or continues the run's processes. False where that cannot be done. */
+  /** Suspends or resumes the run's processes. Returns false if that is not possible. */
   setPaused(runId: number, paused: boolean): boolean;
-  /** The run's settlement is committed. */
+  /** Called once the run's settlement is committed, so that its record can be deleted. */
   forget(runId: number): void;
 }
 
 export interface ClaimTerms {
   leaseMs: number;
-  /** Its runs are processes that can outlive the engine. */
+  /** Runs of this kind are processes that can outlive the engine. */
   kept: boolean;
 }
 
@@ -72,7 +74,7 @@ export interface Registration extends ClaimTerms {
   keptRuns: KeptRunControl | undefined;
 }
 
-/** The kinds of job that can run in this process. */
+/** The task handlers registered in this process, by kind. */
 export class Handlers {
   readonly #byKind = new Map<string, Registration>();
 

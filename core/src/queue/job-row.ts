@@ -14,16 +14,16 @@ import { markMountPoints, type DiskFacts, type JobTemplate } from './job-templat
 import { DEFAULT_QUEUE } from './queue-row.ts';
 import type { Task } from './task.ts';
 
-/** What one job does differently from its task. */
+/** Overrides the task's defaults for one job. */
 export interface JobOptions {
   queue?: string;
   name?: string;
   priority?: Priority;
-  /** Start no sooner than this long from now, or than `runAt`. */
+  /** The earliest start, as a delay from now. Give this or `runAt`, not both. */
   delayMs?: number;
   runAt?: number;
   key?: string;
-  /** Answers in place of the task's `merge`. */
+  /** Used instead of the task's `merge`. */
   merge?: 'replace' | 'keep' | 'independent';
   attempts?: number;
   backoffMs?: number;
@@ -56,7 +56,7 @@ export interface NewJobRow {
   workflowId: number | null;
 }
 
-function startOf({ delayMs, runAt }: JobOptions, now: number): number {
+function startTimeOf({ delayMs, runAt }: JobOptions, now: number): number {
   if (delayMs !== undefined && runAt !== undefined) {
     throw new LullError('invalid', 'A job cannot have both a delay and a start time.', 'Give one of them.');
   }
@@ -83,7 +83,7 @@ export function toTemplate<P, C>(
   const [json, payload] = encodePayload(task, given);
   const priority = options.priority ?? task.priority ?? 'normal';
   if (!PRIORITIES.includes(priority))
-    throw new LullError('invalid', 'That is not a priority.', 'Use high, normal or low.');
+    throw new LullError('invalid', `"${priority}" is not a priority.`, 'Use high, normal or low.');
   const template: JobTemplate = {
     kind: task.kind,
     name: shortenName(options.name ?? task.name?.(payload) ?? task.kind),
@@ -133,7 +133,7 @@ export function rowFromTemplate(
 
 export function toJobRow<P, C>(task: Task<P, C>, given: P, options: GatedOptions, now: number): NewJobRow {
   const { template, diskFacts, payload } = toTemplate(task, given, options);
-  const row = rowFromTemplate(template, diskFacts, startOf(options, now), options.gate);
+  const row = rowFromTemplate(template, diskFacts, startTimeOf(options, now), options.gate);
   row.key = options.key ?? task.key?.(payload) ?? null;
   if (row.key !== null && row.key.length > LIMITS.keyLength)
     throw tooLong('The key', row.key.length, LIMITS.keyLength, 'Use a hash of it.');

@@ -13,20 +13,20 @@ export interface JobTemplate {
   /** JSON text. */
   payload: string;
   attempts: number;
-  /** Null for the task's own. */
+  /** Null means the task's backoff. */
   backoffMs: number | null;
   onCrash: OnCrash;
   needs: Need[];
 }
 
-/** What was seen on disk when a job was saved. It is stored beside the template, which depends on no disk. */
+/** What was on disk when a job was saved. It is stored apart from the template, so that planning reads no disk. */
 export interface DiskFacts {
   /** The needed paths at which a drive was mounted. */
   mountPoints?: string[] | undefined;
   subject?: Subject | undefined;
 }
 
-/** Without the mark, the empty folder that an unplugged drive leaves would meet the need. */
+/** Without `mounted`, the empty folder that an unplugged drive leaves would meet the need. */
 export function markMountPoints(needs: Need[], { mountPoints = [] }: DiskFacts): Need[] {
   return needs.map((need) =>
     need.type === 'path' && mountPoints.includes(need.path) ? { ...need, mounted: true } : need,

@@ -1,19 +1,19 @@
-/** How a handler says that its run ended. Returning nothing means `done`. */
+/** What a handler returns. Returning nothing means `done`. */
 export type Outcome<Carry = never> = { carry?: Carry; reason?: string } &
   /** In a workflow, `output` is stored as JSON for the later steps. */
   (
     | { type: 'done'; output?: unknown }
-    /** Costs an attempt. The job waits its backoff, or `afterMs` if given. */
+    /** Uses an attempt. The job waits for its backoff, or for `afterMs` if given. */
     | { type: 'retry'; afterMs?: number }
-    /** Fails at once, whatever attempts are left. */
+    /** Fails the job, even if it has attempts left. */
     | { type: 'abandon' }
-    /** Comes back at `until`, at no attempt. */
+    /** Runs the job again at `until`, without using an attempt. */
     | { type: 'snooze'; until: number }
-    /** Goes back at no attempt, and ends the drain that started it. */
+    /** Requeues the job without using an attempt, and ends the drain that started it. */
     | { type: 'interrupted' }
   );
 
-/** An outcome, or one of the ends that only Lull's own tasks and recovery report. */
+/** How a run ended: an `Outcome`, or an ending that only the built-in tasks and recovery report. */
 export type Ending<Carry = never> = {
   /** With `snooze`: the job becomes `delegated`, and is not claimed again. */
   delegates?: true;

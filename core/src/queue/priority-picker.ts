@@ -6,7 +6,10 @@ export type PriorityOrder = 'weighted' | 'strict';
 
 const TURNS = 16;
 
-/** Serves high, normal and low 12:3:1, so that none starves. An empty turn falls to the highest that has work. */
+/**
+ * Picks the priority to claim from next: high, normal and low in the ratio 12:3:1, so that none starves. If the
+ * priority whose turn it is has no work, the highest one with work is picked.
+ */
 export class PriorityPicker {
   readonly #order: PriorityOrder;
   #turn = 0;
@@ -16,9 +19,9 @@ export class PriorityPicker {
   }
 
   next(hasWork: (level: Level) => boolean): Level | undefined {
-    const owner: Level = this.#order === 'strict' || this.#turn < 12 ? 0 : this.#turn < 15 ? 1 : 2;
-    const level = hasWork(owner) ? owner : LEVELS.find(hasWork);
-    // With nothing waiting nobody is owed a turn, and the next burst starts with high.
+    const due: Level = this.#order === 'strict' || this.#turn < 12 ? 0 : this.#turn < 15 ? 1 : 2;
+    const level = hasWork(due) ? due : LEVELS.find(hasWork);
+    // The cycle restarts when nothing is ready, so that the next burst starts with high.
     this.#turn = level === undefined ? 0 : (this.#turn + 1) % TURNS;
     return level;
   }

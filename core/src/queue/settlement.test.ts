@@ -19,7 +19,7 @@ test.each<[Outcome<number> | undefined, string, number, string]>([
   expect(engine.job(1)).toMatchObject({ state, attempts, runs: [{ outcome }] });
 });
 
-test('a snoozed job comes back at its time, with its carry, on the same attempt', async () => {
+test('a snoozed job runs again at its time, with its carry, on the same attempt', async () => {
   const { engine, clock } = createWorld();
   const seen: unknown[] = [];
   engine.handle(
@@ -44,7 +44,7 @@ test.each([
   [undefined, 'pending'],
   ['fail', 'failed'],
 ] as const)(
-  'with onThrow %s a throw leaves the job %s, and only saved carry lasts',
+  'with onThrow %s a throw leaves the job %s, and only saved carry is kept',
   async (onThrow, state) => {
     const { engine } = createWorld();
     engine.handle({ ...note, onThrow }, (run) => {
@@ -117,7 +117,7 @@ test.each([
   expect(engine.job(1).reason).toContain(reason);
 });
 
-test('a retry by hand gives all the attempts again, and keeps the history', async () => {
+test('a manual retry restores all the attempts, and keeps the history', async () => {
   const { engine, clock } = createWorld();
   engine.handle(note, () => ({ type: 'retry', afterMs: 1 }));
   engine.enqueue(note, 'a', { attempts: 2 });

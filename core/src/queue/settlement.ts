@@ -7,7 +7,7 @@ const MAX_TIMES_LOST = 3;
 
 export interface RetryState {
   id: number;
-  /** Counted from the last retry by hand, this run included. */
+  /** Counted since the last manual retry, including this run. */
   attempts: number;
   attemptLimit: number;
   backoff: Partial<Backoff>;
@@ -20,7 +20,7 @@ export interface Settlement {
   state: Exclude<StoredState, 'running'>;
   outcome: RunOutcome;
   reason: string | null;
-  /** Without it, a job that goes back keeps its place in the queue. */
+  /** If absent, a requeued job keeps its place in the queue. */
   runAt?: number;
   refundsAttempt?: boolean;
 }
@@ -28,7 +28,7 @@ export interface Settlement {
 export function planSettlement(job: RetryState, ending: StoredEnding, now: number): Settlement {
   const reason = ending.reason ?? null;
   const later = (delayMs: number): number => now + Math.min(Math.max(1, Math.ceil(delayMs)), MAX_DURATION_MS);
-  // Work that finished before the cancel reached it has been done, and must not be shown as undone.
+  // A run that succeeded before the cancel reached it did its work, so it must not be shown as cancelled.
   if (ending.type === 'done') return { state: 'succeeded', outcome: 'succeeded', reason };
   if (job.cancelling) return { state: 'cancelled', outcome: 'cancelled', reason: 'Cancelled while it ran' };
 

@@ -8,7 +8,7 @@ import {
 } from '../contract/index.ts';
 import type { Backoff } from './backoff.ts';
 
-/** Checks a value and throws if it is wrong, as a zod schema does. */
+/** Validates a value and throws if it is invalid, as a zod schema does. */
 export interface Schema<Value> {
   parse: (value: unknown) => Value;
 }
@@ -28,13 +28,13 @@ export type Merge<Payload, Carry> =
 /** What a job is about, such as a file. */
 export interface Subject {
   name: string;
-  /** Where it lives, such as a drive, so that "absent" can be told from "gone". */
+  /** Where it is stored, such as a drive, so that an unplugged drive is not taken for a deleted file. */
   place?: string;
 }
 
 export interface SubjectRule<Payload> {
   of(payload: Payload): Subject | undefined;
-  /** True only when the subject is known to be gone. Recovery then cancels its pending jobs. */
+  /** Returns true only if the subject is known to no longer exist. Recovery then cancels its pending jobs. */
   isGone(subject: Subject): boolean | Promise<boolean>;
 }
 
@@ -43,27 +43,27 @@ export interface Task<Payload = unknown, Carry = unknown> {
   /** Stored with each job, so it must never change. */
   kind: string;
   payload: Schema<Payload>;
-  /** State that lasts from one run of a job to the next. */
+  /** State that is kept from one run of a job to the next. */
   carry?: Schema<Carry>;
-  /** A job's name in lists. The kind, unless given. */
+  /** A job's name in lists. Defaults to the kind. */
   name?(payload: Payload): string;
   priority?: Priority;
   key?(payload: Payload): string | undefined;
   /** Decides what a new job does to a pending one with its key. Without it, the new payload replaces the old. */
   merge?(pending: PendingJob<Payload, Carry>, payload: Payload): Merge<Payload, Carry>;
-  /** 5, unless given. */
+  /** Defaults to 5. */
   attempts?: number;
   backoff?: Partial<Backoff>;
-  /** 60 s unless given, and kept within 1 s and 365 d. */
+  /** Defaults to 60 s, and is clamped between 1 s and 365 d. */
   leaseMs?: number;
   subject?: SubjectRule<Payload>;
-  /** What a handler's throw means. `retry`, unless given. */
+  /** What happens when the handler throws. Defaults to `retry`. */
   onThrow?: 'retry' | 'fail';
-  /** What becomes of a job whose run was lost. `rerun`, unless given. */
+  /** What happens to a job whose run was lost in a crash. Defaults to `rerun`. */
   onCrash?: OnCrash;
 }
 
-/** For callers with no type checker, who may give a kind's name in place of its task. */
+/** For JavaScript callers, who may pass a kind's name instead of its task. */
 export function requireTask(task: Partial<Pick<Task, 'kind' | 'payload'>> | undefined): void {
   if (typeof task?.kind === 'string' && typeof task.payload?.parse === 'function') return;
   const hint =

@@ -22,11 +22,11 @@ test('under load priorities are served 12:3:1, high first', async () => {
   expect(await servedOrder('weighted', { high: 50, normal: 50, low: 50 })).toBe('hhhhhhhhhhhhnnnl'.repeat(2));
 });
 
-test('an empty turn falls through', async () => {
+test('the turn of a priority with no work goes to the highest one that has work', async () => {
   expect(await servedOrder('weighted', { high: 1, normal: 2, low: 2 })).toBe('hnnll');
 });
 
-test('strict order is a setting', async () => {
+test('with strict priorities, a lower one is served only when no higher one is ready', async () => {
   expect(await servedOrder('strict', { high: 20, normal: 10, low: 50 })).toBe(
     `${'h'.repeat(20)}${'n'.repeat(10)}ll`,
   );
@@ -45,7 +45,7 @@ test('within a priority the oldest ready job goes first, whatever its kind', asy
   expect(order).toEqual(['first', 'second', 'ready last']);
 });
 
-test('a lease is kept within 1 s and 365 d', () => {
+test('a lease is clamped between 1 s and 365 d', () => {
   expect([0, 1000, 5000, 365 * DAY, 366 * DAY].map(clampLease)).toEqual([
     1000,
     1000,
@@ -55,7 +55,7 @@ test('a lease is kept within 1 s and 365 d', () => {
   ]);
 });
 
-test('a lease is renewed while its run lives', async () => {
+test('a lease is renewed while its handler runs', async () => {
   const { engine, clock, join: open, seem } = createWorld();
   const gate = Promise.withResolvers<void>();
   engine.handle({ ...note, leaseMs: 3000 }, () => gate.promise);
@@ -68,7 +68,7 @@ test('a lease is renewed while its run lives', async () => {
   expect(await drained).toMatchObject({ completed: 1 });
 });
 
-test('an old token changes nothing', async () => {
+test('a stale run id changes nothing', async () => {
   const { engine, runtime, clock, claim } = createWorld();
   engine.enqueue(note, 'a');
   const old = claim(1000);
@@ -94,7 +94,7 @@ test.each([
   expect(plan).not.toMatch(/SCAN|TEMP B-TREE/);
 });
 
-test('among successes that share a commit, the one with an old token changes nothing', async () => {
+test('among successes that share a commit, the one with a stale run id changes nothing', async () => {
   const { engine, runtime, clock, claim } = createWorld();
   engine.enqueueMany(note, ['a', 'b']);
   const [old, live] = [claim(1000), claim(DAY)];
@@ -108,14 +108,14 @@ test('among successes that share a commit, the one with an old token changes not
   expect(engine.job(2)).toMatchObject({ state: 'succeeded', runs: [{ outcome: 'succeeded' }] });
 });
 
-test('jobs of two kinds claimed in one commit each get the token of their own run', async () => {
+test('jobs of two kinds claimed in one commit each get the id of their own run', async () => {
   const { engine } = createWorld();
   const other = { ...note, kind: 'other' };
-  const tokens = new Map<number, number>();
+  const runIds = new Map<number, number>();
   engine.setQueue('default', { concurrency: 6 });
-  for (const task of [note, other]) engine.handle(task, ({ jobId, runId }) => void tokens.set(jobId, runId));
+  for (const task of [note, other]) engine.handle(task, ({ jobId, runId }) => void runIds.set(jobId, runId));
   for (const priority of ['low', 'normal', 'high'] as const)
     for (const task of [other, note]) engine.enqueue(task, 'a', { priority });
   await engine.drain();
-  expect(tokens).toEqual(new Map([1, 2, 3, 4, 5, 6].map((id) => [id, engine.job(id).runs[0]?.id])));
+  expect(runIds).toEqual(new Map([1, 2, 3, 4, 5, 6].map((id) => [id, engine.job(id).runs[0]?.id])));
 });

@@ -7,7 +7,7 @@ import { LEVELS, type Level, type PriorityPicker } from '../priority-picker.ts';
 import { pendingLanes, type Lane } from '../store/backlog.ts';
 import { confirmGateOpen } from '../store/gates.ts';
 
-/** A job that an owner may work on. `runId` is its token. */
+/** A job that an owner has claimed. `runId` is the fencing token. */
 export interface Claim {
   runId: number;
   jobId: number;
@@ -28,18 +28,18 @@ export interface Claim {
 export interface ClaimRequest {
   queue: string;
   limit: number;
-  /** Only jobs that were ready by this time. Now, unless given. */
+  /** Claims only jobs that were ready by this time. Defaults to now. */
   readyBy?: number;
   /** Null for runs that go to workers. */
   ownerId: number | null;
   /** The kinds that may be claimed. */
   kinds: ReadonlyMap<string, ClaimTerms>;
-  /** Narrows that down further. */
+  /** An extra filter on the lanes of those kinds. */
   accepts?: ((lane: Lane) => boolean) | undefined;
   picker: PriorityPicker;
 }
 
-// A bare parameter would make SQLite plan the statement anew for each value. The plus sign hides the value.
+// With a bare parameter SQLite would plan the statement again for each value. The unary plus prevents that.
 export const READY = `
   SELECT id, name, attempts + 1, payload, carry, run_at, schedule, scheduled_for, batch, workflow_id
   FROM jobs INDEXED BY jobs_ready
@@ -68,8 +68,8 @@ const START_JOBS = `
                   run_id = (SELECT id FROM runs INDEXED BY runs_open WHERE job_id = jobs.id AND ended_at IS NULL)
   WHERE id IN (SELECT value FROM json_each(?))`;
 
-/** The jobs that are next, in order. Their runs are not yet opened. */
-function choose(context: QueueContext, request: ClaimRequest, readyBy: number): Claim[] {
+/** Returns the next jobs to claim, in order. Their runs are not opened yet. */
+function chooseJobs(context: QueueContext, request: ClaimRequest, readyBy: number): Claim[] {
   const { queue, limit, kinds, accepts, picker } = request;
   const lanes = pendingLanes(context, queue).filter(
     (lane) => kinds.has(lane.kind) && (accepts?.(lane) ?? true),
@@ -97,7 +97,7 @@ function choose(context: QueueContext, request: ClaimRequest, readyBy: number): 
     const level = picker.next(hasWork);
     const job = level === undefined ? undefined : ready(level).pop();
     if (!job) break;
-    // A job chosen a moment ago from another lane may have taken this one's turn.
+    // A job of the same schedule may have just been chosen from another lane, and the two must not overlap.
     const turn = job.gate === '' ? undefined : decodeGate(job.gate).turn;
     if (turn === undefined || !chosen.some(({ schedule }) => schedule === turn)) chosen.push(job);
   }
@@ -107,7 +107,7 @@ function choose(context: QueueContext, request: ClaimRequest, readyBy: number): 
 /** Claims up to `limit` ready jobs of one queue, inside the caller's transaction. */
 export function claim(context: QueueContext, request: ClaimRequest, now: number): Claim[] {
   const { catalog } = context;
-  const claims = choose(context, request, request.readyBy ?? now);
+  const claims = chooseJobs(context, request, request.readyBy ?? now);
   for (const [kind, { kept, leaseMs }] of request.kinds) {
     const ofKind = claims.filter((job) => job.kind === kind);
     if (ofKind.length === 0) continue;
@@ -126,7 +126,7 @@ const RENEW = `
   UPDATE runs SET lease_expires_at = ?, progress = coalesce(?, progress)
   WHERE id = ? AND ended_at IS NULL RETURNING cancelling AS value`;
 
-/** `lost` means the job was taken back, and the caller must stop working on it. */
+/** Extends a run's lease. `lost` means the run was reclaimed, and the caller must stop working on it. */
 export function renew(
   { catalog }: QueueContext,
   runId: number,
@@ -138,7 +138,7 @@ export function renew(
   return cancelling === 1 ? 'cancelled' : 'renewed';
 }
 
-/** False when the token is an old one. */
+/** Returns false if the run no longer owns the job. */
 export function saveCarry({ catalog }: QueueContext, { jobId, runId }: Claim, carry: string): boolean {
   return catalog.transact(() => {
     catalog.mark('jobs');

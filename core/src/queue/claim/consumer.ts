@@ -1,20 +1,20 @@
 import type { RunOutcome } from '../../contract/index.ts';
 import type { QueueRow } from '../queue-row.ts';
 
-/** Someone who wants jobs run: a drain, or the host's standing order. Demands share each queue's slots. */
+/** Asks the runner to run jobs: a drain, or a host that serves its queues. Consumers share each queue's slots. */
 export interface Consumer {
-  /** Its jobs run on whatever an idle rule says. */
+  /** Whether its runs continue when an idle rule would pause or interrupt them. */
   readonly forcesRuns: boolean;
-  /** It wants the queue's jobs that were ready by this time. Null when it wants none. */
+  /** The queue's jobs that were ready by the returned time may be claimed. Null means none may. */
   readyBy(queue: QueueRow, now: number): number | null;
-  /** How many more jobs it wants claimed now. */
+  /** How many more jobs may be claimed for it now. */
   claimLimit(now: number): number;
-  /** Called in the transaction of the claim. A job that is `away` runs on a worker. */
-  started?(queue: QueueRow, away: boolean): void;
-  /** `outcome` is null when the run was taken back, or left for another engine. */
-  ended?(jobId: number, outcome: RunOutcome | null, away?: boolean): void;
-  /** A step has been committed. Answers whether the demand is over. */
+  /** Called for each claim, inside its transaction. `onWorker` means the job was handed to a remote worker. */
+  started?(queue: QueueRow, onWorker: boolean): void;
+  /** Called when one of its runs ends. `outcome` is null if the run had been reclaimed. */
+  ended?(jobId: number, outcome: RunOutcome | null, onWorker?: boolean): void;
+  /** Called after each step of the runner commits. Returns true to remove the consumer. */
   stepped?(now: number): boolean;
-  /** A step could not be committed. Answers whether the demand is over. */
+  /** Called when a step of the runner fails. Returns true to remove the consumer. */
   failed(error: unknown): boolean;
 }

@@ -11,25 +11,25 @@ import type { Consumer } from './consumer.ts';
 
 export interface Assignment {
   claim: Claim;
-  demand: Consumer;
-  /** It has gone into the outbox, for a worker to run. */
-  away: boolean;
+  consumer: Consumer;
+  /** The run is in the outbox, for a remote worker. */
+  onWorker: boolean;
 }
 
-/** A larger commit would hold the event loop. */
+/** A larger commit would block the event loop. */
 const HANDED_OVER_AT_ONCE = 500;
 
-/** No lease in the catalog decides on a remote run. */
-const AWAY: ReadonlyMap<string, ClaimTerms> = new Map(
+/** A remote run's lease is in Redis, so its lease in the catalog must never expire. */
+const REMOTE_TERMS: ReadonlyMap<string, ClaimTerms> = new Map(
   REMOTE_KINDS.map((kind) => [kind, { kept: true, leaseMs: MAX_DURATION_MS }]),
 );
 
-/** Shares the free slots of every queue among the demands, and claims a job for each. */
+/** Shares the free slots of every queue among the consumers, and claims a job for each slot. */
 export class Dispatcher {
   readonly #context: QueueContext;
   readonly #handlers: Handlers;
   readonly #order: PriorityOrder;
-  readonly #rotations = new Map<string, PriorityPicker>();
+  readonly #pickers = new Map<string, PriorityPicker>();
   #lastServed = '';
 
   constructor(context: QueueContext, handlers: Handlers, order: PriorityOrder) {
@@ -38,36 +38,36 @@ export class Dispatcher {
     this.#order = order;
   }
 
-  /** Runs inside the caller's transaction. `taken` counts the slots in use by queue, and is added to. */
-  fill(demands: Consumer[], taken: Map<string, number>, ownerId: number, now: number): Assignment[] {
+  /** Runs inside the caller's transaction. `taken` counts each queue's slots in use, and this method updates it. */
+  fill(consumers: Consumer[], taken: Map<string, number>, ownerId: number, now: number): Assignment[] {
     const assignments: Assignment[] = [];
     const queues = listQueues(this.#context);
     // Starting after the queue served last keeps a small budget from always going to the first queue.
     queues.push(...queues.splice(0, queues.findIndex(({ name }) => name === this.#lastServed) + 1));
 
-    for (const demand of demands) {
+    for (const consumer of consumers) {
       for (const queue of queues) {
         const { name, remote } = queue;
         const kinds = this.#handlers.byKind;
-        const here = this.#claim(
-          demand,
+        const local = this.#claim(
+          consumer,
           queue,
           { free: queue.concurrency - (taken.get(name) ?? 0), kinds, ownerId },
           now,
         );
-        if (here.length > 0) taken.set(name, (taken.get(name) ?? 0) + here.length);
-        assignments.push(...here, ...(remote === null ? [] : this.#handOver(demand, queue, remote, now)));
+        if (local.length > 0) taken.set(name, (taken.get(name) ?? 0) + local.length);
+        assignments.push(...local, ...(remote === null ? [] : this.#handOver(consumer, queue, remote, now)));
       }
     }
     return assignments;
   }
 
-  #handOver(demand: Consumer, queue: QueueRow, url: string, now: number): Assignment[] {
+  #handOver(consumer: Consumer, queue: QueueRow, url: string, now: number): Assignment[] {
     const context = this.#context;
     const route = { queue: queue.name, url };
     if (remoteStateOf(context, route) !== 'up') return [];
     const free = Math.min(queue.ahead - countHandedOver(context, route), HANDED_OVER_AT_ONCE);
-    const assignments = this.#claim(demand, queue, { free, kinds: AWAY, ownerId: null }, now);
+    const assignments = this.#claim(consumer, queue, { free, kinds: REMOTE_TERMS, ownerId: null }, now);
     addHandovers(
       context,
       route,
@@ -78,7 +78,7 @@ export class Dispatcher {
   }
 
   #claim(
-    demand: Consumer,
+    consumer: Consumer,
     queue: QueueRow,
     {
       free,
@@ -87,30 +87,30 @@ export class Dispatcher {
     }: { free: number; kinds: ReadonlyMap<string, ClaimTerms>; ownerId: number | null },
     now: number,
   ): Assignment[] {
-    const limit = Math.min(free, demand.claimLimit(now));
-    const readyBy = limit > 0 ? demand.readyBy(queue, now) : null;
+    const limit = Math.min(free, consumer.claimLimit(now));
+    const readyBy = limit > 0 ? consumer.readyBy(queue, now) : null;
     if (readyBy === null) return [];
 
-    const away = ownerId === null;
+    const onWorker = ownerId === null;
     const request = {
       queue: queue.name,
       limit,
       readyBy,
       ownerId,
       kinds,
-      accepts: queue.remote === null ? undefined : (lane: Lane) => canRunOnWorker(lane) === away,
-      picker: this.#picker(`${away} ${queue.name}`),
+      accepts: queue.remote === null ? undefined : (lane: Lane) => canRunOnWorker(lane) === onWorker,
+      picker: this.#picker(`${onWorker} ${queue.name}`),
     };
     return claim(this.#context, request, now).map((claimed) => {
       this.#lastServed = queue.name;
-      demand.started?.(queue, away);
-      return { claim: claimed, demand, away };
+      consumer.started?.(queue, onWorker);
+      return { claim: claimed, consumer, onWorker };
     });
   }
 
   #picker(queue: string): PriorityPicker {
-    const picker = this.#rotations.get(queue) ?? new PriorityPicker(this.#order);
-    this.#rotations.set(queue, picker);
+    const picker = this.#pickers.get(queue) ?? new PriorityPicker(this.#order);
+    this.#pickers.set(queue, picker);
     return picker;
   }
 }

@@ -17,19 +17,19 @@ const OPEN_RUNS = `
   FROM runs INDEXED BY runs_open JOIN jobs ON jobs.id = runs.job_id WHERE ended_at IS NULL
     AND NOT EXISTS (SELECT 1 FROM handovers WHERE handovers.run_id = runs.id)`;
 
-/** Those of this machine. Only its bridge can judge a remote run. */
+/** Lists the open runs on this machine. Runs on workers are recovered by the remote feature. */
 export function listOpenRuns({ catalog }: QueueContext): OpenRun[] {
   return catalog.sql<OpenRun>(OPEN_RUNS).all();
 }
 
-/** False when the run was settled, renewed or adopted since it was read, and so must be left alone. */
+/** Returns false if the run was settled, renewed or adopted since it was read. It must then be left alone. */
 export function isUnchanged({ catalog }: QueueContext, run: OpenRun): boolean {
   const same = `
     SELECT 1 AS value FROM runs WHERE id = ? AND ended_at IS NULL AND owner_id IS ? AND lease_expires_at = ?`;
   return catalog.number(same, run.runId, run.ownerId, run.leaseExpiresAt) !== null;
 }
 
-export function handOver(
+export function setRunOwner(
   { catalog }: QueueContext,
   runId: number,
   ownerId: number | null,
@@ -39,7 +39,7 @@ export function handOver(
   catalog.mark('jobs');
 }
 
-/** In a restored catalog. With no owner and no process to look for, the next recovery reclaims each open run. */
+/** For a restored catalog. Clears each open run's owner and `kept` flag, so that the next recovery reclaims it. */
 export function disownRuns(catalog: Catalog): void {
   catalog.db.exec(`
     UPDATE runs SET owner_id = NULL, kept = 0 WHERE ended_at IS NULL;
@@ -47,11 +47,11 @@ export function disownRuns(catalog: Catalog): void {
     DELETE FROM owners`);
 }
 
-/** `let-go`: this process owns the run and is not working on it. */
-export type Attendance = Liveness | 'let-go';
+/** `self-inactive` means that this process owns the run but is not working on it. */
+type OwnerStatus = Liveness | 'self-inactive';
 
-/** Why a run may be taken from its owner, or null when it may not. */
-export function judge(owner: Attendance, leaseExpiresAt: number, now: number): string | null {
+/** Returns why a run may be taken from its owner, or null if it may not. */
+export function whyReclaimable(owner: OwnerStatus, leaseExpiresAt: number, now: number): string | null {
   switch (owner) {
     case 'alive':
       return null;
@@ -59,9 +59,9 @@ export function judge(owner: Attendance, leaseExpiresAt: number, now: number): s
       return 'Lull ended while it ran';
     case 'rebooted':
       return 'The machine restarted while it ran';
-    case 'let-go':
-      return now >= leaseExpiresAt ? 'Its lease ran out, and its owner had let go of it' : null;
+    case 'self-inactive':
+      return now >= leaseExpiresAt ? 'Its lease expired after its owner stopped working on it' : null;
     case 'unknown':
-      return now >= leaseExpiresAt ? 'Its lease ran out, and its owner cannot be checked' : null;
+      return now >= leaseExpiresAt ? 'Its lease expired, and its owner cannot be checked' : null;
   }
 }

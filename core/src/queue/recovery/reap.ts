@@ -23,24 +23,24 @@ async function isGone(handlers: Handlers, { kind, subject, place }: SubjectRow):
     const rule = handlers.byKind.get(kind)?.task.subject;
     return (await rule?.isGone({ name: subject, ...(place !== null && { place }) })) === true;
   } catch {
-    // A subject that cannot be checked is not known to be gone.
+    // A failed check does not prove that the subject is gone.
     return false;
   }
 }
 
-/** Cancels the pending jobs whose subject is gone. */
+/** Cancels the pending jobs whose subject no longer exists. */
 export async function reap(context: QueueContext, handlers: Handlers, recoveryId: number): Promise<void> {
   const { catalog } = context;
   for (let afterId = 0; ; await nextTurn()) {
     const slice = catalog.sql<SubjectRow>(WITH_SUBJECT).all(afterId);
-    const verdicts = await Promise.all(slice.map((row) => isGone(handlers, row)));
-    const gone = slice.filter((_, index) => verdicts[index]);
+    const results = await Promise.all(slice.map((row) => isGone(handlers, row)));
+    const gone = slice.filter((_, index) => results[index]);
     if (gone.length > 0) {
       catalog.transact(() => {
         for (const { id, name, subject } of gone) {
           // A merge may have given the job another subject while this one was being checked.
           if (!catalog.number('SELECT subject = ? AS value FROM jobs WHERE id = ?', subject, id)) continue;
-          const note = `Its subject is gone: ${subject}`;
+          const note = `${subject} no longer exists`;
           if (!cancelPending(context, id, 'reaped', note)) continue;
           recordItem(context, recoveryId, { action: 'reaped', jobId: id, name, note });
         }

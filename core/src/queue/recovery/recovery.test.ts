@@ -14,7 +14,7 @@ function crashMidJob({ join }: World): void {
   other.seem('dead');
 }
 
-test("a dead owner's run is reclaimed at once, journalled as lost, and keeps its attempt", async () => {
+test("a dead owner's run is reclaimed at once, is journalled as lost, and still counts as an attempt", async () => {
   const world = createWorld();
   const { engine, runtime } = world;
   engine.enqueue(note, 'backup');
@@ -32,7 +32,7 @@ test("a dead owner's run is reclaimed at once, journalled as lost, and keeps its
   expect(engine.job(1)).toEqual(before);
 });
 
-test('a run whose owner is alive is never taken, and past its lease it shows as stalled', async () => {
+test('a run whose owner is alive is never reclaimed, and shows as stalled once its lease expires', async () => {
   const { engine, clock, join } = createWorld();
   engine.enqueue(note, 'a');
   join().claim(30_000);
@@ -43,13 +43,13 @@ test('a run whose owner is alive is never taken, and past its lease it shows as 
   expect(engine.job(1)).toMatchObject({ state: 'running', stalled: true });
 });
 
-test.each(['has let go', 'cannot be checked'])(
+test.each(['has stopped working on it', 'cannot be checked'])(
   'when its owner %s, a run is reclaimed at the end of its lease and not before',
   async (how) => {
     const world = createWorld();
     const { engine, clock } = world;
     engine.enqueue(note, 'a');
-    const owner = how === 'has let go' ? world : world.join();
+    const owner = how === 'has stopped working on it' ? world : world.join();
     owner.claim(30_000);
     owner.seem('unknown');
     clock.jump(29_999);
@@ -59,7 +59,7 @@ test.each(['has let go', 'cannot be checked'])(
   },
 );
 
-test('after a sleep, live leases are renewed before any is judged', async () => {
+test('after a sleep, the leases of live runs are renewed before recovery checks them', async () => {
   const { engine, clock } = createWorld();
   const gate = Promise.withResolvers<void>();
   engine.handle(note, () => gate.promise);
@@ -73,7 +73,7 @@ test('after a sleep, live leases are renewed before any is judged', async () => 
   expect(await drained).toMatchObject({ completed: 1 });
 });
 
-test('a job that brings the machine down runs again past its last attempt, and is stopped after three', async () => {
+test('a job that crashes the machine runs again past its last attempt, and fails after three crashes', async () => {
   const world = createWorld();
   world.engine.enqueue(note, 'a', { attempts: 1 });
   const states: string[] = [];
@@ -108,7 +108,7 @@ test('two processes that recover together reclaim each job once', async () => {
   expect(a.reclaimed + b.reclaimed).toBe(100);
 });
 
-test('a pending job whose file is gone is reaped, also one just reclaimed', async () => {
+test('a pending job whose file was deleted is cancelled, even one that was just reclaimed', async () => {
   const world = createWorld();
   const { engine, sandbox } = world;
   const task = { ...note, subject: fileSubject((path: string) => path) };
@@ -120,14 +120,14 @@ test('a pending job whose file is gone is reaped, also one just reclaimed', asyn
   expect(await engine.recover()).toMatchObject({ reclaimed: 1, reaped: 1 });
   expect(engine.job(1)).toMatchObject({
     state: 'cancelled',
-    reason: `Its subject is gone: ${sandbox.path('old/gone.jpg')}`,
+    reason: `${sandbox.path('old/gone.jpg')} no longer exists`,
   });
   expect(engine.job(2).state).toBe('pending');
 });
 
-test('a file on a drive that is merely absent is not gone', async () => {
+test('a file on an unplugged drive does not count as deleted', async () => {
   const { engine, sandbox } = createWorld();
-  // A link to another file system stands where a mounted drive would.
+  // A link to another file system simulates a mounted drive.
   const drive = mkdtempSync('/dev/shm/lull-');
   onTestFinished(() => rmSync(drive, { recursive: true }));
   const mountPoint = sandbox.path('drive');
@@ -147,7 +147,7 @@ test('a file on a drive that is merely absent is not gone', async () => {
   expect(await engine.recover()).toMatchObject({ reaped: 1 });
 });
 
-test('a recovery that is cut short is stored with what it had done, and the next does the rest', async () => {
+test('a recovery that fails partway records what it did, and the next one does the rest', async () => {
   const world = createWorld();
   const { engine, runtime } = world;
   engine.enqueueMany(note, ['a', 'b']);

@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describeError, type Recovery, type RecoveryCause } from '../../contract/index.ts';
-import { findOrphans, rescue, type QueueParts } from './orphans.ts';
+import { findOrphans, recoverOrphan, type QueueParts } from './orphans.ts';
 import { reap } from './reap.ts';
 import { closeRecovery, openRecovery, readRecovery } from '../store/recovery-log.ts';
 
 const SLICE = 32;
 
-/** Runs recoveries, one at a time. Each is safe at any moment, and is stored however it ends. */
+/** Runs recoveries, one at a time. A recovery is safe to run at any moment, and is recorded even if it fails. */
 export class Recoverer {
   readonly #parts: QueueParts;
 
@@ -21,29 +21,29 @@ export class Recoverer {
     return this.#underway;
   }
 
-  /** Resolves when no recovery asked for so far is still going. */
-  get quiet(): Promise<unknown> {
+  /** Resolves when every recovery requested so far has finished. */
+  get finished(): Promise<unknown> {
     return this.#latest;
   }
 
-  recover(cause: RecoveryCause, attends = true): Promise<Recovery> {
-    const recovery = this.#latest.then(() => this.#run(cause, attends));
+  recover(cause: RecoveryCause, monitors = true): Promise<Recovery> {
+    const recovery = this.#latest.then(() => this.#run(cause, monitors));
     this.#latest = recovery.catch(() => {});
     return recovery;
   }
 
-  async #run(cause: RecoveryCause, attends: boolean): Promise<Recovery> {
+  async #run(cause: RecoveryCause, monitors: boolean): Promise<Recovery> {
     const { context, handlers, owners, runner } = this.#parts;
     runner.renewLeases();
-    const surveyed = owners.survey();
-    const afterCrash = [...surveyed.values()].some((owner) => owner.crashed);
+    const ownerStates = owners.checkAll();
+    const afterCrash = [...ownerStates.values()].some((owner) => owner.crashed);
     const recoveryId = context.catalog.transact(() => openRecovery(context, cause, afterCrash));
     this.#underway = recoveryId;
 
     let error = null as string | null;
-    // Jobs come first, so that a step which ended in time is known before its workflow's deadline is judged.
+    // Jobs are recovered first. Otherwise a workflow could time out although its step had ended in time.
     for (const part of [
-      () => this.#rescueAll(recoveryId, attends),
+      () => this.#recoverOrphans(recoveryId, monitors),
       () => reap(context, handlers, recoveryId),
       ...context.policies.map((policy) => async () => policy.recover?.(recoveryId)),
     ]) {
@@ -52,20 +52,22 @@ export class Recoverer {
     this.#underway = null;
     context.catalog.transact(() => {
       closeRecovery(context, recoveryId, error);
-      if (error === null) owners.retire(surveyed);
+      if (error === null) owners.removeClosed(ownerStates);
     });
     return readRecovery(context, recoveryId);
   }
 
-  /** Orphans go side by side, as each may wait seconds for its processes to end. One that fails holds up no other. */
-  async #rescueAll(recoveryId: number, attends: boolean): Promise<void> {
+  /**
+   * Runs concurrently, since each orphan may wait seconds for its processes to end. One failure does not stop the rest.
+   */
+  async #recoverOrphans(recoveryId: number, monitors: boolean): Promise<void> {
     const orphans = findOrphans(this.#parts);
     const failures: unknown[] = [];
     for (let from = 0; from < orphans.length; from += SLICE) {
       const results = await Promise.allSettled(
         orphans
           .slice(from, from + SLICE)
-          .map((orphan) => rescue(this.#parts, orphan, { recoveryId, attends })),
+          .map((orphan) => recoverOrphan(this.#parts, orphan, { recoveryId, monitors })),
       );
       failures.push(...results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : [])));
       await nextTurn();

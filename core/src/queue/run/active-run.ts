@@ -24,12 +24,12 @@ export class ActiveRun {
   readonly claim: Claim;
   readonly registration: Registration;
   progress: Progress | null = null;
-  /** A drain has asked for it, so it does not yield. */
+  /** A drain covers this run, so no idle rule pauses or interrupts it. */
   forced = false;
   paused = false;
   readonly #context: QueueContext;
   readonly #onProgress: () => void;
-  // Made on first use: most handlers never look at their signal, and it costs as much as a claim.
+  // Created on first use: most handlers never read their signal, and creating one costs as much as a claim.
   #controller: AbortController | undefined;
 
   constructor(context: QueueContext, claim: Claim, registration: Registration, onProgress: () => void) {
@@ -70,22 +70,24 @@ export class ActiveRun {
     (this.#controller ??= new AbortController()).abort(reason);
   }
 
-  /** Never rejects. */
+  /** Calls the handler and returns how the run ended. Never rejects. */
   async perform(work: Work<unknown, unknown>): Promise<StoredEnding | 'left'> {
     const { task } = this.registration;
     const decoded = decode(task, this.claim);
     if ('unreadable' in decoded) return { type: 'abandon', reason: decoded.unreadable };
     try {
       const ending = await work(new RunView(this, decoded));
-      return ending === 'left' && this.registration.kept ? ending : this.#store(ending);
+      return ending === 'left' && this.registration.kept ? ending : this.#toStoredEnding(ending);
     } catch (error) {
       if (this.aborted) return { type: 'interrupted' };
       return { type: task.onThrow === 'fail' ? 'abandon' : 'retry', reason: describeError(error) };
     }
   }
 
-  /** A value that the catalog refused would fail the commit that other jobs share, so it is checked here. */
-  #store(returned: unknown): StoredEnding {
+  /**
+   * Validates what a handler returned. A value that the catalog refused would fail the commit that other jobs share.
+   */
+  #toStoredEnding(returned: unknown): StoredEnding {
     const ending = returned as Ending<unknown> | null | undefined;
     if (!ending || !ENDINGS.has(ending.type)) return BARE_SUCCESS;
     if (ending.type === 'done' && Object.keys(ending).length === 1) return BARE_SUCCESS;

@@ -9,13 +9,13 @@ import { canRunOnWorker } from '../store/handovers.ts';
 import { findQueue, listQueues, requireQueue } from '../store/queues.ts';
 
 export interface DrainOptions {
-  /** All queues that are not paused, unless given. */
+  /** Defaults to all queues that are not paused. */
   queue?: string | undefined;
-  /** Counts claims. */
+  /** The most jobs to claim. */
   maxJobs?: number | undefined;
   /** No job is claimed from this instant on. */
   deadline?: number | undefined;
-  /** Ends the claiming. Like the other limits, it stops no running job. */
+  /** Stops further claims. Like the other limits, it does not stop a running job. */
   signal?: AbortSignal | undefined;
 }
 
@@ -35,7 +35,7 @@ const TALLIES = {
 
 const total = (lanes: Lane[]): number => lanes.reduce((sum, lane) => sum + lane.pending, 0);
 
-/** Runs ready work within a budget, whatever a queue's `when`, and waits for what it started. */
+/** Runs ready jobs within its limits, ignoring each queue's `when`, and waits for the jobs that it started. */
 export class Drain implements Consumer {
   readonly forcesRuns = true;
   last: { jobId: number; outcome: RunOutcome } | null = null;
@@ -47,8 +47,8 @@ export class Drain implements Consumer {
   readonly #tally = { completed: 0, retried: 0, failed: 0, abandoned: 0, interrupted: 0, snoozed: 0, cancelled: 0, lost: 0 };
   #claimed = 0;
   #running = 0;
-  /** Of those running, how many are with workers. */
-  #away = 0;
+  /** How many of the running jobs are on workers. */
+  #runningOnWorkers = 0;
   #interrupted = false;
 
   constructor(context: QueueContext, handlers: Handlers, options: DrainOptions) {
@@ -83,32 +83,34 @@ export class Drain implements Consumer {
   }
 
   claimLimit(now: number): number {
-    return this.#stop(now) ? 0 : (this.#options.maxJobs ?? Infinity) - this.#claimed;
+    return this.#stopReason(now) ? 0 : (this.#options.maxJobs ?? Infinity) - this.#claimed;
   }
 
-  started(_queue: QueueRow, away: boolean): void {
-    this.#away += Number(away);
+  started(_queue: QueueRow, onWorker: boolean): void {
+    this.#runningOnWorkers += Number(onWorker);
     this.#claimed += 1;
     this.#running += 1;
   }
 
-  ended(jobId: number, settledAs: RunOutcome | null, away = false): void {
+  ended(jobId: number, settledAs: RunOutcome | null, onWorker = false): void {
     const outcome = settledAs ?? 'lost';
-    this.#away -= Number(away);
-    // A worker that hands a job back is no reason to stop: another can take it.
-    this.#interrupted ||= !away && TALLIES[outcome] === 'interrupted';
+    this.#runningOnWorkers -= Number(onWorker);
+    // An interruption on a worker does not stop the drain, since another worker can take the job.
+    this.#interrupted ||= !onWorker && TALLIES[outcome] === 'interrupted';
     this.#running -= 1;
     this.#tally[TALLIES[outcome]] += 1;
     this.last = { jobId, outcome };
   }
 
   stepped(now: number): boolean {
-    // Workers go on without it, and there may be none, so a drain that is stopped does not wait for them.
-    if (this.#running > (this.#options.signal?.aborted ? this.#away : 0)) return false;
+    // An aborted drain does not wait for runs on workers: they continue without it, and there may be no worker.
+    if (this.#running > (this.#options.signal?.aborted ? this.#runningOnWorkers : 0)) return false;
     const { handled, unhandled, pending } = this.#lanes();
-    const open = handled.filter((lane) => !whyGateClosed(this.#context, lane.gate) && !this.#isCutOff(lane));
+    const open = handled.filter(
+      (lane) => !whyGateClosed(this.#context, lane.gate) && !this.#lacksRedis(lane),
+    );
     const nextReadyAt = earliestReady(this.#context, open);
-    const stop = this.#stop(now);
+    const stop = this.#stopReason(now);
     // A ready job that was not claimed is waiting for a probe of its needs, or for a slot that another job holds.
     if (!stop && nextReadyAt !== null && nextReadyAt <= now) return false;
     this.#result.resolve({
@@ -127,13 +129,13 @@ export class Drain implements Consumer {
     return true;
   }
 
-  #isCutOff(lane: Lane): boolean {
+  #lacksRedis(lane: Lane): boolean {
     const { queue } = lane;
     const url = canRunOnWorker(lane) ? findQueue(this.#context, queue)?.remote : null;
     return typeof url === 'string' && ['down', 'off'].includes(remoteStateOf(this.#context, { queue, url }));
   }
 
-  #stop(now: number): Exclude<DrainReport['stopped'], 'drained'> | null {
+  #stopReason(now: number): Exclude<DrainReport['stopped'], 'drained'> | null {
     const { signal, maxJobs = Infinity, deadline = Infinity } = this.#options;
     if (signal?.aborted || this.#interrupted) return 'cancelled';
     if (this.#claimed >= maxJobs) return 'budget';

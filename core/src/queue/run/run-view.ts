@@ -3,12 +3,12 @@ import type { Claim } from '../claim/claims.ts';
 import type { Decoded } from '../codec.ts';
 import type { JobRun } from '../handlers.ts';
 
-interface Viewed extends Pick<JobRun<unknown, unknown>, 'signal' | 'steps' | 'saveCarry'> {
+interface RunSource extends Pick<JobRun<unknown, unknown>, 'signal' | 'steps' | 'saveCarry'> {
   claim: Claim;
   report(value: Progress): void;
 }
 
-/** What a handler sees of its run. A class, since an object literal with getters is slow to make. */
+/** The `JobRun` that a handler receives. It is a class because an object literal with getters is slow to create. */
 export class RunView implements JobRun<unknown, unknown> {
   readonly jobId: number;
   readonly runId: number;
@@ -22,9 +22,9 @@ export class RunView implements JobRun<unknown, unknown> {
   readonly carry: unknown;
   readonly saveCarry = (carry: unknown): void => this.#run.saveCarry(carry);
   readonly progress = (value: Progress): void => this.#run.report(value);
-  readonly #run: Viewed;
+  readonly #run: RunSource;
 
-  constructor(run: Viewed, { payload, carry }: Decoded<unknown, unknown>) {
+  constructor(run: RunSource, { payload, carry }: Decoded<unknown, unknown>) {
     const { claim } = run;
     this.#run = run;
     this.jobId = claim.jobId;

@@ -16,7 +16,7 @@ test('nothing runs until the runner is called, and runOne runs one', async () =>
   expect(engine.job(2).state).toBe('pending');
 });
 
-test('a kind with no handler stays pending at no attempt, and is reported', async () => {
+test('a job with no handler stays pending, uses no attempt, and is reported', async () => {
   const { engine } = createWorld();
   engine.handle(note, () => {});
   engine.enqueueMany({ ...note, kind: 'unknown' }, ['a', 'b']);
@@ -29,23 +29,23 @@ test('a kind with no handler stays pending at no attempt, and is reported', asyn
   });
 });
 
-test('a budget of 2 runs 2', async () => {
+test('a drain with maxJobs 2 runs 2 jobs', async () => {
   const report = await withFiveJobs().engine.drain({ maxJobs: 2 });
   expect(report).toMatchObject({ completed: 2, stopped: 'budget', moreToDo: true });
 });
 
-test('a clock reading 0, 1, 2, 3 with deadline 3 runs 3', async () => {
+test('a drain claims jobs until its deadline, and none at the deadline', async () => {
   const report = await withFiveJobs(({ clock }) => clock.jump(1)).engine.drain({ deadline: START + 3 });
   expect(report).toMatchObject({ completed: 3, stopped: 'deadline', moreToDo: true });
 });
 
-test('a cancel during the first job runs 1, and does not stop it', async () => {
+test('aborting a drain during its first job lets that job finish, and starts no other', async () => {
   const stop = new AbortController();
   const report = await withFiveJobs(() => stop.abort()).engine.drain({ signal: stop.signal });
   expect(report).toMatchObject({ completed: 1, stopped: 'cancelled', moreToDo: true });
 });
 
-test('cancel is checked first, then the budget, then the deadline', async () => {
+test('a drain checks its signal first, then its budget, then its deadline', async () => {
   const { engine } = withFiveJobs();
   const spent = { maxJobs: 0, deadline: START };
   expect((await engine.drain({ ...spent, signal: AbortSignal.abort() })).stopped).toBe('cancelled');
@@ -83,7 +83,7 @@ test("two drains share a queue's slots, and one that waits for a slot still meet
   expect(await first).toMatchObject({ completed: 5 });
 });
 
-test('interrupted puts the job back, refunds the attempt and ends the drain as cancelled', async () => {
+test('an interrupted run requeues its job, refunds the attempt and ends the drain as cancelled', async () => {
   const { engine } = withFiveJobs(() => ({ type: 'interrupted' }));
   expect(await engine.drain()).toMatchObject({ interrupted: 1, stopped: 'cancelled', moreToDo: true });
   expect(engine.job(1)).toMatchObject({ state: 'pending', attempts: 0 });
@@ -92,11 +92,14 @@ test('interrupted puts the job back, refunds the attempt and ends the drain as c
 test.each([
   [{ type: 'retry', afterMs: 0 }, { retried: 5 }],
   [{ type: 'snooze', until: 0 }, { snoozed: 5 }],
-] as const)('an unlimited drain at a frozen time ends when every job answers %j', async (outcome, counts) => {
-  expect(await withFiveJobs(() => outcome).engine.drain()).toMatchObject({ ...counts, stopped: 'drained' });
-});
+] as const)(
+  'an unlimited drain on a stopped clock ends when every job returns %j',
+  async (outcome, counts) => {
+    expect(await withFiveJobs(() => outcome).engine.drain()).toMatchObject({ ...counts, stopped: 'drained' });
+  },
+);
 
-test('a drain runs a manual queue, respects a pause, and can be kept to one queue', async () => {
+test('a drain runs a manual queue, respects a pause, and can be limited to one queue', async () => {
   const { engine } = withFiveJobs();
   for (const queue of ['by-hand', 'paused']) {
     engine.setQueue(queue, { when: 'manual' });
@@ -109,7 +112,7 @@ test('a drain runs a manual queue, respects a pause, and can be kept to one queu
   expect(await engine.drain()).toMatchObject({ completed: 1 });
 });
 
-test('one job at a time is shared fairly among the queues', async () => {
+test('calls of runOne take turns among the queues', async () => {
   const { engine } = withFiveJobs();
   engine.setQueue('other');
   engine.enqueue(note, 'f', { queue: 'other' });
@@ -127,7 +130,7 @@ test('settlements and claims that are ready together share a commit', async () =
   expect(commits).toBe(11);
 });
 
-test('when the disk fills there is a clear error and no false success, and work resumes with room', async () => {
+test('when the disk fills there is a clear error and no false success, and work resumes once there is room', async () => {
   let makeRoom: (() => void) | undefined;
   let runs = 0;
   const { engine } = withFiveJobs(({ runtime }) => void ((runs += 1), (makeRoom ??= fillDisk(runtime))));

@@ -16,19 +16,19 @@ const PROGRESS_DELAY_MS = 250;
 
 export interface RunnerOptions {
   priorities: PriorityOrder;
-  /** Asks for a call of `renewLeases` by this time. */
+  /** Schedules a call of `renewLeases` no later than this time. */
   renewBy: (at: number) => void;
 }
 
 interface Slot {
   run: ActiveRun;
-  demand: Consumer | null;
-  /** Set when the handler has returned. The slot is kept until that is committed. */
+  consumer: Consumer | null;
+  /** Set when the handler has returned. The slot stays in use until the ending is committed. */
   ending: StoredEnding | 'left' | null;
   returned: Promise<void>;
 }
 
-/** Runs jobs for whoever demands it. Each step settles all that have ended and refills the slots, in one commit. */
+/** Runs jobs for its consumers. Each step settles the runs that have ended and refills the slots, in one commit. */
 export class Runner {
   readonly #context: QueueContext;
   readonly #handlers: Handlers;
@@ -36,9 +36,9 @@ export class Runner {
   readonly #dispatcher: Dispatcher;
   readonly #renewBy: RunnerOptions['renewBy'];
   readonly #slots = new Map<number, Slot>();
-  /** The demands that wait to hear of runs on workers, by run. */
-  readonly #away = new Map<number, Consumer>();
-  #demands: Consumer[] = [];
+  /** The consumer to notify when a run on a worker ends, by run id. */
+  readonly #onWorkers = new Map<number, Consumer>();
+  #consumers: Consumer[] = [];
   #stepDue: NodeJS.Immediate | undefined;
 
   constructor(context: QueueContext, handlers: Handlers, owners: Owners, options: RunnerOptions) {
@@ -62,21 +62,21 @@ export class Runner {
     return this.#slots.get(run.claim.runId)?.returned ?? Promise.resolve();
   }
 
-  /** The newest demand is served first, so a drain goes before the standing order. */
-  add(demand: Consumer): void {
-    this.#demands = [demand, ...this.#demands];
+  /** The newest consumer is served first, so a drain gets slots before the host's own serving does. */
+  add(consumer: Consumer): void {
+    this.#consumers = [consumer, ...this.#consumers];
     this.wake();
   }
 
-  remove(demand: Consumer): void {
-    this.#demands = this.#demands.filter((other) => other !== demand);
-    for (const [runId, waiting] of this.#away) if (waiting === demand) this.#away.delete(runId);
+  remove(consumer: Consumer): void {
+    this.#consumers = this.#consumers.filter((other) => other !== consumer);
+    for (const [runId, waiting] of this.#onWorkers) if (waiting === consumer) this.#onWorkers.delete(runId);
   }
 
-  /** A run on a worker has been settled, which makes room for another. */
+  /** Call when a run on a worker has been settled, which frees a place for another. */
   noteSettledOnWorker(runId: number, jobId: number, outcome: RunOutcome): void {
-    this.#away.get(runId)?.ended?.(jobId, outcome, true);
-    this.#away.delete(runId);
+    this.#onWorkers.get(runId)?.ended?.(jobId, outcome, true);
+    this.#onWorkers.delete(runId);
     this.wake();
   }
 
@@ -85,60 +85,60 @@ export class Runner {
     return this.#start(claim, registration, resume, null);
   }
 
-  /** Steps on the next turn of the event loop, by when more runs may have ended and can share the commit. */
+  /** Schedules a step for the next turn of the event loop, so that runs that end meanwhile share its commit. */
   wake(): void {
-    if (this.#stepDue || (this.#demands.length === 0 && this.#slots.size === 0)) return;
+    if (this.#stepDue || (this.#consumers.length === 0 && this.#slots.size === 0)) return;
     this.#stepDue = setImmediate(() => {
       this.#stepDue = undefined;
       try {
         this.step();
       } catch {
-        // The demands have been told, and the endings are kept for the next step.
+        // `step` has notified the consumers, and keeps the endings for the next step.
       }
     });
   }
 
-  /** Answers with how many runs it settled and started. */
+  /** Returns how many runs it settled and started. */
   step(): number {
     const ended = [...this.#slots.values()].filter((slot) => slot.ending !== null);
-    if (ended.length === 0 && this.#demands.length === 0) return 0;
+    if (ended.length === 0 && this.#consumers.length === 0) return 0;
     try {
       const now = this.#context.now();
       const ownerId = this.#owners.register();
       const assignments = this.#context.catalog.transact(() => {
         this.#settle(ended);
-        return this.#dispatcher.fill(this.#demands, this.#taken(), ownerId, now);
+        return this.#dispatcher.fill(this.#consumers, this.#slotsInUse(), ownerId, now);
       });
       for (const slot of ended) this.#release(slot);
       for (const assignment of assignments) this.#begin(assignment);
-      for (const demand of this.#demands) if (demand.stepped?.(now)) this.remove(demand);
+      for (const consumer of this.#consumers) if (consumer.stepped?.(now)) this.remove(consumer);
       return ended.length + assignments.length;
     } catch (error) {
-      // A wake for a job that the rolled-back step made ready would repeat the step without a pause.
+      // The rolled-back step may have called `wake`, which would repeat the failing step in a busy loop.
       clearImmediate(this.#stepDue);
       this.#stepDue = undefined;
-      for (const demand of this.#demands) if (demand.failed(error)) this.remove(demand);
+      for (const consumer of this.#consumers) if (consumer.failed(error)) this.remove(consumer);
       this.#renewBy(this.#context.now() + 1000);
       throw error;
     }
   }
 
-  /** Renews every lease and stores progress. Answers with how long the next renewal can wait, if there is one. */
+  /** Renews every lease and stores progress. Returns the delay until the next renewal, or null if nothing runs. */
   renewLeases(): number | null {
     const { runs } = this;
     if (runs.length === 0) return null;
     const now = this.#context.now();
-    const answers = this.#context.catalog.transact(() => {
+    const results = this.#context.catalog.transact(() => {
       this.#context.catalog.mark('jobs');
       return runs.map((run) =>
         renew(this.#context, run.claim.runId, now + run.registration.leaseMs, run.progress),
       );
     });
-    answers.forEach((answer, index) => answer !== 'renewed' && runs[index]?.abort(answer));
+    results.forEach((result, index) => result !== 'renewed' && runs[index]?.abort(result));
     return Math.floor(Math.min(...runs.map((run) => run.registration.leaseMs)) / 3);
   }
 
-  #taken(): Map<string, number> {
+  #slotsInUse(): Map<string, number> {
     const taken = new Map<string, number>();
     for (const { run, ending } of this.#slots.values()) {
       if (ending === null) taken.set(run.claim.queue, (taken.get(run.claim.queue) ?? 0) + 1);
@@ -155,19 +155,19 @@ export class Runner {
       ended.filter(isBare).map(({ run }) => run.claim),
     );
     for (const slot of ended) {
-      const { run, demand, ending } = slot;
+      const { run, consumer, ending } = slot;
       const { runId, jobId, name } = run.claim;
       if (isBare(slot)) {
-        demand?.ended?.(jobId, stale.includes(runId) ? null : 'succeeded');
+        consumer?.ended?.(jobId, stale.includes(runId) ? null : 'succeeded');
         continue;
       }
       if (ending === null || ending === 'left') {
-        demand?.ended?.(jobId, 'interrupted');
+        consumer?.ended?.(jobId, 'interrupted');
         continue;
       }
       const options = { backoff: run.registration.task.backoff, progress: run.progress };
       const plan = settle(this.#context, runId, ending, options);
-      demand?.ended?.(jobId, plan?.outcome ?? null);
+      consumer?.ended?.(jobId, plan?.outcome ?? null);
       if (plan?.outcome === 'lost' && run.registration.kept) losses.push({ jobId, name, settlement: plan });
     }
     if (losses.length > 0) recordLosses(this.#context, losses, 'keeper');
@@ -178,27 +178,27 @@ export class Runner {
     if (ending !== 'left') run.registration.keptRuns?.forget(run.claim.runId);
   }
 
-  #begin({ claim, demand, away }: Assignment): void {
-    if (away && demand.ended) this.#away.set(claim.runId, demand);
+  #begin({ claim, consumer, onWorker }: Assignment): void {
+    if (onWorker && consumer.ended) this.#onWorkers.set(claim.runId, consumer);
     const registration = this.#handlers.byKind.get(claim.kind);
-    if (registration && !away) this.#start(claim, registration, registration.work, demand);
+    if (registration && !onWorker) this.#start(claim, registration, registration.work, consumer);
   }
 
   #start(
     claim: Claim,
     registration: Registration,
     work: Work<unknown, unknown>,
-    demand: Consumer | null,
+    consumer: Consumer | null,
   ): ActiveRun {
     const onProgress = (): void => this.#renewBy(this.#context.now() + PROGRESS_DELAY_MS);
     const run = new ActiveRun(this.#context, claim, registration, onProgress);
-    run.forced = demand?.forcesRuns ?? false;
-    // The handler begins after this step has returned, so it can call back into the engine.
+    run.forced = consumer?.forcesRuns ?? false;
+    // The handler starts after this step has returned, so that it can call back into the engine.
     const returned = Promise.resolve().then(async () => {
       slot.ending = await run.perform(work);
       this.wake();
     });
-    const slot: Slot = { run, demand, ending: null, returned };
+    const slot: Slot = { run, consumer, ending: null, returned };
     this.#slots.set(claim.runId, slot);
     this.#renewBy(this.#context.now() + Math.floor(registration.leaseMs / 3));
     return run;

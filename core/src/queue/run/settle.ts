@@ -54,7 +54,7 @@ export interface SettleOptions {
   endedAt?: number;
 }
 
-/** Closes a run and moves its job on, inside the caller's transaction. Null when the token is an old one. */
+/** Closes a run and updates its job, inside the caller's transaction. Returns null if the run had already ended. */
 export function settle(
   context: QueueContext,
   runId: number,

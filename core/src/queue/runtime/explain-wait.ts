@@ -10,7 +10,7 @@ import { Runtime } from './runtime.ts';
 const REDIS: Wait = { reason: 'redis', words: 'Redis to be reachable' };
 const WORKER: Wait = { reason: 'worker', words: 'a worker' };
 
-/** What keeps a whole queue from running. */
+/** Why a whole queue is not running jobs, or null if nothing prevents it. */
 export function explainQueueWait(context: QueueContext, queue: QueueRow): Wait | null {
   const { name, remote, when, onAc } = queue;
   if (queue.paused) return { reason: 'queue-paused', words: 'the queue to be resumed' };
@@ -25,7 +25,7 @@ export function explainQueueWait(context: QueueContext, queue: QueueRow): Wait |
   };
 }
 
-/** Why a job that is pending, or handed over to no worker yet, has not begun. */
+/** Explains why a job has not started. It is pending, or was handed over and no worker has taken it yet. */
 export function explainWait({ context, handlers }: Runtime): ExplainWait {
   return (job) => {
     if (job.state === 'delegated') return { reason: 'workflow', words: 'its workflow to finish' };
@@ -41,13 +41,13 @@ export function explainWait({ context, handlers }: Runtime): ExplainWait {
     if (!handlers.byKind.has(job.kind)) return { reason: 'handler', words: `a handler for "${job.kind}"` };
 
     const ofQueue = queue ? explainQueueWait(context, queue) : null;
-    const shut = whyGateClosed(context, job.gate);
-    if (shut)
+    const ofGate = whyGateClosed(context, job.gate);
+    if (ofGate)
       return queue?.paused && ofQueue
-        ? { ...ofQueue, words: `${ofQueue.words} and for ${shut.words}` }
-        : shut;
+        ? { ...ofQueue, words: `${ofQueue.words} and for ${ofGate.words}` }
+        : ofGate;
 
-    // A batch's first need is its own folder, which is only worth mentioning once it is known to be missing.
+    // A batch's first need is its own folder, which is mentioned only once it is known to be missing.
     const { needs = [], batch } = decodeGate(job.gate);
     const unprobed = needs
       .slice(batch === undefined ? 0 : 1)

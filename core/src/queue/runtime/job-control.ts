@@ -3,7 +3,7 @@ import { requireJob } from '../store/job-reader.ts';
 import type { JobState } from '../../contract/index.ts';
 import type { Runtime } from './runtime.ts';
 
-/** Says how many were unfinished. A run that is not this engine's is ended by its owner, or else by a recovery. */
+/** Returns how many of the jobs were unfinished. Another process's run is ended by that process, or by a recovery. */
 export function cancelJobs({ context, runner }: Runtime, ids: number[]): number {
   const runIds: number[] = [];
   const changed = context.catalog.transact(
@@ -18,7 +18,7 @@ export function cancelJobs({ context, runner }: Runtime, ids: number[]): number 
       }).length,
   );
   for (const runId of runIds) runner.find(runId)?.abort('cancelled');
-  // A drain may have been waiting for a slot on behalf of one of these.
+  // A drain may have been waiting for a slot for one of these jobs.
   runner.wake();
   return changed;
 }

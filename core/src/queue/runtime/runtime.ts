@@ -28,7 +28,7 @@ export interface RuntimeOptions {
   priorities?: PriorityOrder | undefined;
 }
 
-/** The queue at work in one process, with no features. It runs nothing until it is called. */
+/** The parts of the queue in one process, without any feature. It runs nothing until it is called. */
 export class Runtime implements QueueParts {
   readonly catalog: Catalog;
   readonly clock: Clock;
@@ -86,35 +86,35 @@ export class Runtime implements QueueParts {
     const drain = new Drain(this.context, this.handlers, { ...options, signal });
 
     this.catalog.emit(drainStarted, undefined);
-    // Paused jobs hold their slots, so they must go on too.
+    // Paused runs hold their slots, so the drain must resume them too.
     for (const run of this.runner.runs)
       run.forced ||= drain.accepts(requireQueue(this.context, run.claim.queue));
 
-    // A drain that waits for a slot hears of its limits from nobody else.
+    // Nothing else wakes a drain that is waiting for a slot when its deadline passes or its signal aborts.
     const wake = (): void => this.runner.wake();
     const { deadline } = options;
-    const alarm =
+    const timer =
       deadline === undefined ? null : this.timers.once(Math.max(0, deadline - this.clock.now()), wake);
     signal.addEventListener('abort', wake);
-    const tidy = (): void => {
+    const cleanUp = (): void => {
       signal.removeEventListener('abort', wake);
-      if (alarm !== null) this.timers.cancel(alarm);
+      if (timer !== null) this.timers.cancel(timer);
     };
-    drain.report.then(tidy, tidy);
+    drain.report.then(cleanUp, cleanUp);
     this.runner.add(drain);
     return drain;
   }
 
-  /** Claims nothing more, while it is still to be decided how to close. */
-  halt(): void {
+  /** Stops claiming jobs without closing, for a caller that has not chosen a stop mode yet. */
+  stopClaiming(): void {
     this.#stopping.abort();
   }
 
-  /** A later call with another mode hurries an earlier one that waits. */
+  /** While one call waits for running jobs, a second call with another mode can end them sooner. */
   close(mode: StopMode): Promise<void> {
     this.#stopping.abort();
-    const calmed = this.recoverer.quiet.then(() => this.#endRuns(mode));
-    this.#closed ??= calmed.then(() => this.#shut());
+    const runsEnded = this.recoverer.finished.then(() => this.#endRuns(mode));
+    this.#closed ??= runsEnded.then(() => this.#closeCatalog());
     return this.#closed;
   }
 
@@ -123,15 +123,15 @@ export class Runtime implements QueueParts {
     const interrupt = (): void => runs.forEach((run) => run.abort('interrupted'));
     if (mode === 'interrupt') interrupt();
     if (mode === 'leave') runs.filter((run) => run.registration.kept).forEach((run) => run.abort('left'));
-    // Work inside this process cannot be left running, so it gets a moment to finish.
+    // A handler in this process cannot be left running, so it gets a grace period and is then interrupted.
     const cancelGrace = mode === 'leave' ? afterAwake(this.clock, LEAVE_GRACE_MS, interrupt) : null;
     await Promise.all(runs.map((run) => this.runner.returned(run)));
     cancelGrace?.();
   }
 
-  async #shut(): Promise<void> {
+  async #closeCatalog(): Promise<void> {
     await this.timers.close();
-    await this.recoverer.quiet;
+    await this.recoverer.finished;
     try {
       this.runner.step();
       this.catalog.emit(engineClosing, undefined);
@@ -145,7 +145,7 @@ export class Runtime implements QueueParts {
     if (!this.timers.has(LEASES)) {
       const task = withRetry(() => {
         const afterMs = this.runner.renewLeases();
-        // Endings that a failed commit left behind are settled here.
+        // Settles any endings that a failed commit left unsettled.
         this.runner.step();
         return successResult(
           this.runner.runs.length,

@@ -3,7 +3,7 @@ import { JOB_STATES, MINUTE, type JobCounts, type JobState } from '../../contrac
 import type { QueueContext } from '../context.ts';
 import type { Level } from '../priority-picker.ts';
 
-/** Pending jobs that differ only in when they are ready. */
+/** The pending jobs that share a queue, kind, gate and priority. */
 export interface Lane {
   queue: string;
   kind: string;
@@ -23,7 +23,7 @@ export const EARLIEST = `
   SELECT min(run_at) AS value FROM jobs INDEXED BY jobs_ready
   WHERE state = 'pending' AND queue = +? AND kind = +? AND gate = +? AND priority = +? AND run_at > +?`;
 
-/** When the first of these lanes' jobs is ready, leaving out those ready by `after`. */
+/** Returns the earliest start time later than `after` among the jobs of these lanes. */
 export function earliestReady(
   { catalog }: QueueContext,
   lanes: Lane[],

@@ -42,7 +42,7 @@ test('a job starts at its time and not before', async () => {
   expect(await engine.runOne()).toEqual({ ran: true, jobId: 1, outcome: 'succeeded' });
 });
 
-test('many jobs are added all or none', () => {
+test('enqueueMany adds all of its jobs or none', () => {
   const { engine } = createWorld();
   expect(() => engine.enqueueMany(note, ['a', 5 as never])).toThrow('payload');
   expect(engine.enqueueMany(note, ['a', 'b']).map(({ id }) => id)).toEqual([1, 2]);
@@ -59,7 +59,7 @@ test('without a key, or with another kind, nothing merges', () => {
   expect(added.map(({ id }) => id)).toEqual([1, 2, 3, 4]);
 });
 
-test('only a pending job is met', () => {
+test('a new job merges only with a pending job', () => {
   const { engine, claim } = createWorld();
   engine.enqueue(note, 'a', { key: 'k' });
   claim();
@@ -72,7 +72,7 @@ test.each([
   [{ type: 'keep' }, 'kept', 'old', 3],
   [{ type: 'with', payload: 'both', carry: 9 }, 'combined', 'both', 9],
   [{ type: 'independent' }, null, 'old', 3],
-] as const)('a merge that answers %j leaves the job %s', async (answer, merged, payload, carry) => {
+] as const)('a merge that returns %j leaves the job %s', async (answer, merged, payload, carry) => {
   const { engine } = createWorld();
   const task = { ...note, key: () => 'k', ...(answer && { merge: () => answer }) };
   engine.handle(task, () => ({ type: 'snooze', until: START + 1000, carry: 3 }));
@@ -84,7 +84,7 @@ test.each([
   expect(engine.job(1).journal.at(-1)?.event).toBe(merged ? 'merged' : 'snoozed');
 });
 
-test('a merge meets the oldest pending job, and sees its payload, carry, run count and journal', async () => {
+test('a merge picks the oldest pending job, and sees its payload, carry, run count and journal', async () => {
   const { engine } = createWorld();
   engine.handle(note, () => ({ type: 'retry', carry: 4, reason: 'busy' }));
   engine.enqueue(note, 'first', { key: 'k' });

@@ -13,7 +13,7 @@ const INTO = `
 const INSERT_ONE = `${INTO} VALUES (${'?, '.repeat(17)}?)`;
 const INSERT_EACH = `${INTO} SELECT ${'?, '.repeat(17)}value FROM json_each(?)`;
 
-/** Answers with the last id. */
+/** Returns the id of the last job inserted. */
 function insert(context: QueueContext, statement: string, row: NewJobRow, payload: string): number {
   const { queue, kind, name, priority, key, subject, subjectPlace, attemptLimit, backoffMs } = row;
   const { failOnCrash, gate, schedule, scheduledFor, batch, workflowId, runAt } = row;
@@ -32,7 +32,7 @@ export function insertJob(context: QueueContext, row: NewJobRow): number {
   return insert(context, INSERT_ONE, row, row.payload);
 }
 
-/** Adds jobs that differ only in their payloads, many to a statement. */
+/** Adds jobs that differ only in their payloads, many in each statement. */
 function insertAlike<P, C>(
   context: QueueContext,
   task: Task<P, C>,

@@ -20,7 +20,7 @@ function whyHeld(context: QueueContext, gate: Gate): Wait | null {
   return ahead === null ? null : waitForTurn(ahead);
 }
 
-/** Null before its first probe. In a process that cannot probe needs, none is met. */
+/** Returns null before the need's first probe, and false in a process that cannot probe needs. */
 export function isNeedMet(context: QueueContext, need: Need): boolean | null {
   const met = askPolicies(context, (policy) => policy.isNeedMet?.(need));
   return met === undefined ? false : met;
@@ -32,7 +32,7 @@ export function isPaused(context: QueueContext, stored: string): boolean {
   return reason === 'batch-paused' || reason === 'workflow-paused';
 }
 
-/** What is known to keep a gate shut. It starts no probe. */
+/** Why a gate is closed, from what is already known. It starts no probe. */
 export function whyGateClosed(context: QueueContext, stored: string): Wait | null {
   if (stored === '') return null;
   const gate = decodeGate(stored);
@@ -40,7 +40,7 @@ export function whyGateClosed(context: QueueContext, stored: string): Wait | nul
   return whyHeld(context, gate) ?? (unmet ? waitForNeeds([unmet]) : null);
 }
 
-/** Whether a job may be claimed now. This is what starts the probes of its needs. */
+/** Whether a job with this gate may be claimed now. It starts the probes of the gate's needs. */
 export function confirmGateOpen(context: QueueContext, stored: string): boolean {
   if (stored === '') return true;
   const gate = decodeGate(stored);

@@ -28,7 +28,7 @@ export function countHandedOver({ catalog }: QueueContext, { queue, url }: Route
   return catalog.number(count, queue, url) ?? 0;
 }
 
-/** Those that queues have now, and those that jobs are still out on. */
+/** Lists the routes that queues have now, and former routes that still have handovers. */
 export function listRoutes({ catalog }: QueueContext): Route[] {
   const routes = `
     SELECT name AS queue, remote AS url FROM queues WHERE remote IS NOT NULL
@@ -36,7 +36,7 @@ export function listRoutes({ catalog }: QueueContext): Route[] {
   return catalog.sql<Route>(routes).all();
 }
 
-/** With the stored password, or else the environment's. */
+/** Uses the stored password, or else the one in the environment. */
 export function readAddress({ catalog }: QueueContext, url: string, env: NodeJS.ProcessEnv): RemoteAddress {
   const row = catalog
     .sql<{ password: string }>('SELECT password FROM remote_passwords WHERE url = ?')
@@ -48,7 +48,7 @@ export function storePassword({ catalog }: QueueContext, url: string, password: 
   catalog.sql('INSERT OR REPLACE INTO remote_passwords VALUES (?, ?)').run(url, password);
 }
 
-/** `epoch` names the contents of the Redis that the runs are about to be sent to. */
+/** `epoch` identifies the data set of the Redis server that the runs are about to be sent to. */
 export function markHandoversSent({ catalog }: QueueContext, runIds: number[], epoch: string): void {
   if (runIds.length === 0) return;
   const mark = catalog.sql('UPDATE handovers SET epoch = ? WHERE run_id = ?');

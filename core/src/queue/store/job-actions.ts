@@ -6,7 +6,7 @@ import { requireJob } from './job-reader.ts';
 import { writeJournal } from './journal.ts';
 import { findQueue } from './queues.ts';
 
-/** Cancels a job that is neither running nor finished, inside the caller's transaction. False when it is either. */
+/** Cancels a pending or delegated job, inside the caller's transaction. Returns false in any other state. */
 export function cancelPending(
   context: QueueContext,
   id: number,
@@ -21,7 +21,7 @@ export function cancelPending(
   return true;
 }
 
-/** Stores the wish to cancel before anything is signalled, so that a crash cannot turn it into a rerun. */
+/** Records the cancel before any process is signalled, so that a crash cannot turn it into a rerun. */
 export function markCancelling({ catalog }: QueueContext, jobId: number): number | null {
   catalog.mark('jobs');
   const update = `UPDATE runs SET cancelling = 1 WHERE job_id = ? AND ended_at IS NULL RETURNING id AS value`;
@@ -32,14 +32,17 @@ const WAITING_SINCE = `coalesce(
   (SELECT max(at) FROM journal WHERE job_id = jobs.id AND last_run_id IS run_id AND event = 'requeued'),
   (SELECT ended_at FROM runs WHERE id = run_id), created_at)`;
 
-const RELEASE = `
+const RESET_START_TIMES = `
   UPDATE jobs SET run_at = :now, backoff_until = NULL
   WHERE state = 'pending' AND run_at > :now AND ${WAITING_SINCE} > :now
     AND (run_at <= ${WAITING_SINCE} OR attempts > 0 OR schedule IS NOT NULL)`;
 
-/** After the clock was set back: a job that was ready by the wrong time is ready now. One given a start of its own keeps it. */
+/**
+ * Call after the clock was set back. Jobs that were queued by the wrong clock become ready now. A job that was given a
+ * start time keeps it.
+ */
 export function resetFutureStartTimes({ catalog, now, onReady }: QueueContext): void {
-  if (catalog.sql(RELEASE).run({ now: now() }).changes === 0) return;
+  if (catalog.sql(RESET_START_TIMES).run({ now: now() }).changes === 0) return;
   catalog.mark('jobs');
   onReady(now());
 }
@@ -56,7 +59,7 @@ export function requeue(context: QueueContext, id: number, from: readonly Stored
   const now = context.now();
   if (!from.includes(job.state) || (job.state === 'pending' && job.runAt <= now)) return false;
 
-  // Its workflow has moved on, and would not hear of another run.
+  // The step's workflow has moved on, and would ignore another run.
   if (job.workflowId !== null && job.state !== 'pending') return false;
 
   const queue = findQueue(context, job.queue)?.name ?? DEFAULT_QUEUE;
@@ -76,7 +79,7 @@ export function setJobBatch({ catalog }: QueueContext, id: number, batch: string
   catalog.sql('UPDATE jobs SET batch = ? WHERE id = ?').run(batch, id);
 }
 
-/** Ends a job that stands for a workflow, or makes it `delegated` again when that is retried. */
+/** Ends the job that started a workflow, or makes it `delegated` again when the workflow is retried. */
 export function setDelegatedState(
   context: QueueContext,
   id: number,

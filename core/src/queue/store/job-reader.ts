@@ -43,13 +43,13 @@ export interface JobRow {
   leaseExpiresAt: number | null;
   cancelling: number | null;
   worker: string | null;
-  /** The Redis that its open run has gone to. */
+  /** The URL of the Redis server that its open run was sent to. */
   remote: string | null;
 }
 
 export type ExplainWait = (job: JobRow) => Wait;
 
-// A reclaimed job runs again even past its limit, so the limit shown makes room for that run.
+// A reclaimed job runs again even past its limit, so the limit shown includes that run.
 const JOB = `
   SELECT jobs.id, name, kind, queue, priority, state, attempts, jobs.reason, dedup_key AS key,
          max(attempt_base + attempt_limit, attempts + (state = 'pending')) AS maxAttempts,
@@ -129,9 +129,9 @@ export function readRuns({ catalog }: QueueContext, jobId: number): RunRow[] {
   return catalog.sql<RunRow>(runs).all(jobId);
 }
 
-/** Damaged JSON is shown as the text it is, since that is what explains the job's failure. */
+/** Returns damaged JSON as text, since the text explains why the job failed. */
 function parseLeniently(json: string | null | undefined): unknown {
-  // So is JSON nested too deep to be sent to a client.
+  // JSON that is nested too deeply to be sent to a client is also returned as text.
   if (json && measureJson(json).nesting > LIMITS.nesting) return json;
   try {
     return JSON.parse(json ?? 'null');

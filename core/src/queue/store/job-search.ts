@@ -19,15 +19,15 @@ export function toPattern(search: string): { operator: string; pattern: string }
   return { operator: 'GLOB :pattern', pattern: `*${classes}*` };
 }
 
-/** The jobs that match, among the ids above `:after` and up to `:upTo`. */
+/** Selects the matching jobs among the ids above `:after` and up to `:upTo`. */
 interface Query {
   source: string;
   parameters: object;
-  /** How many ids it can go through in one turn of the event loop. */
-  stride: number;
+  /** How many ids to scan in one turn of the event loop. */
+  idsPerTurn: number;
 }
 
-/** Naming every state and queue lets SQLite read each pairing from its newest job and stop early. */
+/** Listing every state and queue lets SQLite scan each pair from its newest job and stop early. */
 function toQuery(context: QueueContext, filter: JobFilter): Query {
   const { queue, schedule, batch } = filter;
   const known = context.catalog
@@ -40,7 +40,7 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
     batch !== undefined ? 'jobs_by_batch' : schedule !== undefined ? 'jobs_by_schedule' : 'jobs_by_state';
   const search = filter.search?.trim() ?? '';
   const { operator, pattern } = toPattern(search);
-  // Parsing a payload costs more than looking through it, which is as good unless JSON writes the text another way.
+  // Matching the raw payload first is cheaper than parsing it. That is only valid if JSON does not escape the text.
   const inPayload = JSON.stringify(search) === `"${search}"` ? `payload ${operator} AND ` : '';
   const conditions = [
     'state IN (SELECT value FROM json_each(:states)) AND id > :after AND id <= :upTo',
@@ -61,8 +61,8 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
       batch,
       pattern,
     },
-    // With a third condition, the index alone no longer answers.
-    stride: conditions.length > 2 ? 10_000 : 100_000,
+    // With a third condition the index no longer covers the query, so each id costs more.
+    idsPerTurn: conditions.length > 2 ? 10_000 : 100_000,
   };
 }
 
@@ -70,11 +70,11 @@ function newestId({ catalog }: QueueContext, upTo = Number.MAX_SAFE_INTEGER): nu
   return catalog.number('SELECT max(id) AS value FROM jobs WHERE id <= ?', upTo);
 }
 
-/** Goes through the ids from the newest down, and lets other work run between two strides. */
-async function* strides(context: QueueContext, query: Query, from?: number): AsyncGenerator<object> {
+/** Yields the query's parameters for each range of ids, newest first, and lets other work run between ranges. */
+async function* idRanges(context: QueueContext, query: Query, from?: number): AsyncGenerator<object> {
   for (let upTo = newestId(context, from); upTo !== null;) {
-    yield { ...query.parameters, after: upTo - query.stride, upTo };
-    upTo = newestId(context, upTo - query.stride);
+    yield { ...query.parameters, after: upTo - query.idsPerTurn, upTo };
+    upTo = newestId(context, upTo - query.idsPerTurn);
     if (upTo !== null) await nextTurn();
   }
 }
@@ -91,8 +91,8 @@ export async function findJobIds(
     `SELECT id FROM ${query.source} ORDER BY id DESC LIMIT :limit`,
   );
   const ids: number[] = [];
-  for await (const stride of strides(context, query, Math.min(filter.upToId ?? Infinity, beforeId - 1))) {
-    ids.push(...find.all({ ...stride, limit: limit - ids.length }).map(({ id }) => id));
+  for await (const range of idRanges(context, query, Math.min(filter.upToId ?? Infinity, beforeId - 1))) {
+    ids.push(...find.all({ ...range, limit: limit - ids.length }).map(({ id }) => id));
     if (ids.length === limit) break;
   }
   return ids;
@@ -109,7 +109,7 @@ export async function countMatches(context: QueueContext, filter: JobFilter): Pr
   if (
     !filter.search?.trim() &&
     (filter.schedule ?? filter.batch) === undefined &&
-    newest - upToId <= query.stride
+    newest - upToId <= query.idsPerTurn
   ) {
     const counts = countJobs(context, filter.queue);
     for (const { state, total } of count.all({ ...query.parameters, after: upToId, upTo: newest }))
@@ -118,7 +118,7 @@ export async function countMatches(context: QueueContext, filter: JobFilter): Pr
     return counts;
   }
   const counts = toJobCounts([]);
-  for await (const stride of strides(context, query, upToId))
-    for (const { state, total } of count.all(stride)) counts[state] += total;
+  for await (const range of idRanges(context, query, upToId))
+    for (const { state, total } of count.all(range)) counts[state] += total;
   return counts;
 }

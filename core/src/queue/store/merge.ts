@@ -6,7 +6,7 @@ import type { PendingJob, Task } from '../task.ts';
 
 export interface Enqueued {
   id: number;
-  /** What became of a pending job with the same key. Null when a new job was added. */
+  /** What happened to the pending job with the same key. Null if a new job was added. */
   merged: 'kept' | 'replaced' | 'combined' | null;
 }
 
@@ -20,7 +20,7 @@ const REWRITE = `
                   subject_place = :subjectPlace, attempt_limit = :attemptLimit, backoff_ms = :backoffMs,
                   fail_on_crash = :failOnCrash, gate = :gate, priority = min(priority, :priority),
                   run_at = max(min(run_at, :runAt), coalesce(backoff_until, 0)),
-                  -- Or the new start would pass for one that a clock since set back has stranded.
+                  -- Or resetFutureStartTimes could reset the new start after the clock was set back.
                   created_at = min(created_at, :now)
   WHERE id = :id`;
 
@@ -44,7 +44,9 @@ function oldestReadable<P, C>(context: QueueContext, task: Task<P, C>, key: stri
   return null;
 }
 
-/** Lets a new job meet a pending one, inside the caller's transaction. Null when it must be added after all. */
+/**
+ * Merges a new job into a pending one with its key, inside the caller's transaction. Returns null if it must be added.
+ */
 export function merge<P, C>(
   context: QueueContext,
   task: Task<P, C>,
@@ -55,10 +57,10 @@ export function merge<P, C>(
   if (!pending) return null;
 
   const { id } = pending;
-  const answer = options.merge
+  const decision = options.merge
     ? { type: options.merge }
     : (task.merge?.(pending, payload) ?? { type: 'replace' });
-  switch (answer.type) {
+  switch (decision.type) {
     case 'independent':
       return null;
     case 'keep':
@@ -66,15 +68,15 @@ export function merge<P, C>(
       return { id, merged: 'kept' };
     case 'replace':
       context.catalog.sql(REWRITE).run({ ...row, id, carry: null, now: context.now() });
-      // It is other work now, which the old work's failures must not cut short.
+      // The new payload is different work, so earlier failures must not count against its attempts.
       context.catalog.sql('UPDATE jobs SET attempt_base = attempts, times_lost = 0 WHERE id = ?').run(id);
       writeJournal(context, id, 'merged', 'Replaced by a newer job with its key');
       return { id, merged: 'replaced' };
     case 'with': {
-      const carry = answer.carry === undefined ? null : encodeCarry(task, answer.carry);
+      const carry = decision.carry === undefined ? null : encodeCarry(task, decision.carry);
       context.catalog
         .sql(REWRITE)
-        .run({ ...toJobRow(task, answer.payload, options, context.now()), id, carry, now: context.now() });
+        .run({ ...toJobRow(task, decision.payload, options, context.now()), id, carry, now: context.now() });
       writeJournal(context, id, 'merged', 'Combined with a newer job with its key');
       return { id, merged: 'combined' };
     }

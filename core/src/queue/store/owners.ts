@@ -6,7 +6,7 @@ export interface OwnerState {
   crashed: boolean;
 }
 
-/** The processes that claim jobs from a catalog, this one among them. */
+/** The processes that claim jobs from a catalog, including this one. */
 export class Owners {
   readonly #context: QueueContext;
   readonly #probe: ProcessProbe;
@@ -17,12 +17,12 @@ export class Owners {
     this.#probe = probe;
   }
 
-  /** Null until it has signed in. */
+  /** This process's id as an owner. Null until `register` is called. */
   get id(): number | null {
     return this.#id;
   }
 
-  /** Call outside a transaction, whose rollback would take the row away. */
+  /** Call outside a transaction: a rollback would remove the row, while its id stayed cached here. */
   register(): number {
     const { catalog } = this.#context;
     this.#id ??= catalog.transact(() =>
@@ -38,8 +38,8 @@ export class Owners {
   }
 
   /**
-   * For a host that has just taken the lock. An earlier one seems to be at work if its process lives on and it could
-   * not sign out, or if this catalog is a copy from its time. Only a host has kept runs.
+   * For a host that has just taken the lock. An earlier host looks alive if its process is still running and could not
+   * mark itself closed, or if this catalog was copied while it ran. Only a host has kept runs.
    */
   closeEarlierHosts(): void {
     const { catalog } = this.#context;
@@ -47,11 +47,11 @@ export class Owners {
       UPDATE owners SET closed = 1 WHERE id = ? AND (
         process = ?
         OR id IN (SELECT owner_id FROM runs INDEXED BY runs_open WHERE ended_at IS NULL AND kept))`);
-    for (const [id, { liveness }] of this.survey())
+    for (const [id, { liveness }] of this.checkAll())
       if (liveness === 'alive' && id !== this.#id) catalog.transact(() => close.run(id, this.#probe.self()));
   }
 
-  survey(): Map<number, OwnerState> {
+  checkAll(): Map<number, OwnerState> {
     const rows = this.#context.catalog
       .sql<{ id: number; process: string; closed: number }>('SELECT id, process, closed FROM owners')
       .all();
@@ -64,10 +64,10 @@ export class Owners {
     );
   }
 
-  /** Marks crashes as accounted for, and drops the owners that have left nothing open. */
-  retire(surveyed: Map<number, OwnerState>): void {
+  /** Marks crashed owners as closed, and deletes the closed owners that have no open run. */
+  removeClosed(ownerStates: Map<number, OwnerState>): void {
     const { catalog } = this.#context;
-    for (const [id, { crashed }] of surveyed) {
+    for (const [id, { crashed }] of ownerStates) {
       if (crashed) catalog.sql('UPDATE owners SET closed = 1 WHERE id = ?').run(id);
     }
     const remove = `

@@ -33,7 +33,7 @@ test('a finished job keeps its runs and journal for 30 days, and an unfinished o
   expect(engine.job(2).state).toBe('pending');
 });
 
-test('beyond the count the oldest go, in small batches, and no id is used again', async () => {
+test('the oldest jobs beyond maxJobs are pruned in small batches, and no id is reused', async () => {
   const { engine, runtime } = createWorld();
   engine.setQueue('default', { concurrency: 100 });
   engine.handle(note, () => {});
@@ -48,7 +48,7 @@ test('beyond the count the oldest go, in small batches, and no id is used again'
   expect(engine.enqueue(note, 'next').id).toBe(1201);
 });
 
-test('the totals of recent endings follow retries and pruning', async () => {
+test('the totals of recently finished jobs stay correct after retries and pruning', async () => {
   const { engine, runtime, clock } = createWorld();
   const since = (agoMs: number) => countFinishedSince(runtime.context, clock.now() - agoMs);
   engine.handle(note, ({ payload }) => (payload === 'bad' ? { type: 'abandon' } : undefined));

@@ -5,7 +5,7 @@ import type { QueueContext } from '../context.ts';
 export interface Retention {
   /** Finished jobs older than this are removed: 30 days by default. */
   maxAgeMs: number;
-  /** So are the oldest beyond this many: 100,000 by default. */
+  /** The oldest finished jobs beyond this count are removed too: 100,000 by default. */
   maxJobs: number;
 }
 
@@ -20,7 +20,7 @@ const REMOVE = `
   DELETE FROM jobs WHERE id IN (
     SELECT id FROM jobs INDEXED BY jobs_finished WHERE finished_at < ? ORDER BY finished_at LIMIT ?)`;
 
-/** Removes one small batch of finished jobs, with their runs and journal, and says how many. */
+/** Removes one small batch of finished jobs, with their runs and journal. Returns how many. */
 export function pruneBatch(context: QueueContext, { maxAgeMs, maxJobs }: Retention): number {
   const { catalog } = context;
   return catalog.transact(() => {

@@ -83,7 +83,7 @@ export function setQueuePaused(context: QueueContext, name: string, paused: bool
   });
 }
 
-/** Returns the names of those that were not paused yet. */
+/** Returns the names of the queues that were not already paused. */
 export function pauseAllQueues(catalog: Catalog): string[] {
   return catalog.sql<string>('UPDATE queues SET paused = 1 WHERE paused = 0 RETURNING name').pluck().all();
 }

@@ -32,12 +32,12 @@ export interface RecoveredJob {
 
 export function openRecovery(context: QueueContext, cause: RecoveryCause, afterCrash: boolean): number {
   const { catalog } = context;
-  // The error stands until the recovery closes, so one that a crash cuts short says so.
+  // `closeRecovery` overwrites this error, so it remains only if a crash interrupts the recovery.
   const insert = `INSERT INTO recoveries (at, cause, after_crash, error) VALUES (?, ?, ?, 'Lull ended before it was done.')`;
   return Number(catalog.sql(insert).run(context.now(), cause, Number(afterCrash)).lastInsertRowid);
 }
 
-/** Call in the transaction that does the deed, so that the summary can never disagree with the jobs. */
+/** Call in the transaction that changes the job, so that the summary can never disagree with the jobs. */
 export function recordItem(
   { catalog }: QueueContext,
   recoveryId: number,
@@ -67,7 +67,7 @@ export function describeReclaim({ state, reason, refundsAttempt }: Settlement): 
   return `${reason ?? 'It was interrupted'}. It runs again${refundsAttempt ? ', with no attempt spent' : ''}`;
 }
 
-/** Stores the summary of runs that a live engine lost with its keeper. */
+/** Records a recovery for runs that were lost with their keeper or worker while the engine was running. */
 export function recordLosses(
   context: QueueContext,
   losses: RecoveredJob[],

@@ -11,19 +11,19 @@ type Selection = Input<'jobs.cancel'>;
 async function* slicesOf(context: QueueContext, selection: Selection): AsyncGenerator<number[]> {
   if ('ids' in selection) {
     const ids = [...new Set(selection.ids)];
-    // One wrong id refuses the whole request, before anything is changed.
+    // One unknown id fails the whole request, before anything is changed.
     for (const id of ids) requireJob(context, id);
     for (let from = 0; from < ids.length; from += SLICE) yield ids.slice(from, from + SLICE);
     return;
   }
   for (let ids = await findJobIds(context, selection.filter, SLICE); ids.length > 0;) {
-    // One found early in a long search may have been pruned by now.
+    // A job found early in a long search may have been pruned by now.
     yield ids.filter((id) => hasJob(context, id));
     ids = await findJobIds(context, selection.filter, SLICE, ids.at(-1));
   }
 }
 
-/** Applies an action to the selected jobs a slice at a time. The action says how many of a slice it changed. */
+/** Applies an action to the selected jobs, a slice at a time. The action returns how many jobs it changed. */
 export async function applyToSelection(
   context: QueueContext,
   selection: Selection,
