@@ -28,7 +28,7 @@ test('the manual lists every export, types included', () => {
   expect(names.filter((name) => !section.includes(`\`${name}\``))).toEqual([]);
 });
 
-test('a Node that SQLite would crash is refused, and the Node-API asked for is the one it is built for', () => {
+test('a Node older than the Node-API that better-sqlite3 is built for is refused', () => {
   expect(read('../../node_modules/better-sqlite3/binding.gyp')).toContain("'NAPI_VERSION=10'");
   const { napi } = process.versions;
   onTestFinished(() => void Object.defineProperty(process.versions, 'napi', { value: napi }));
@@ -52,13 +52,13 @@ test.each<[string, (engine: library.Engine) => unknown, string]>([
     (engine) => engine.workflows.start({ name: 'w', steps: [{ sleep: '3d' } as never] }),
     'does nothing',
   ],
-  ['a start in words', () => library.createTestClock('tomorrow'), 'cannot start'],
-  ['an advance in words', () => library.createTestClock().advance('3d' as never), 'cannot move'],
-  ['a jump in words', () => library.createTestClock().jump('3d' as never), 'cannot move'],
-])('with no type checker, %s is refused in words', async (_what, slip, words) => {
+  ['a start given as text', () => library.createTestClock('tomorrow'), 'cannot start'],
+  ['an advance given as text', () => library.createTestClock().advance('3d' as never), 'cannot move'],
+  ['a jump given as text', () => library.createTestClock().jump('3d' as never), 'cannot move'],
+])('with no type checker, %s is refused with a clear message', async (_what, mistake, words) => {
   const engine = library.openEngine({ home: createSandbox().home });
   onTestFinished(() => engine.close());
-  await expect(async () => slip(engine)).rejects.toMatchObject({
+  await expect(async () => mistake(engine)).rejects.toMatchObject({
     code: 'invalid',
     message: expect.stringContaining(words),
   });

@@ -8,7 +8,7 @@ export const catalogFile = (home: string): string => join(home, 'catalog.db');
 export const backupFolder = (home: string): string => join(home, 'backups');
 export const setAsideFolder = (home: string): string => join(home, 'set-aside');
 
-/** A time with no colons, which Windows does not allow in a name. */
+/** Formats a time without colons, which Windows does not allow in a file name. */
 export function timeInName(at: number): string {
   return toIso(at).replaceAll(':', '');
 }

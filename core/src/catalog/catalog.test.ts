@@ -69,15 +69,15 @@ test.each([
 
 test('topics are published after the commit, and never after a rollback', () => {
   const { catalog } = createWorld().runtime;
-  const heard: string[] = [];
-  catalog.onChange((topic) => heard.push(`${topic} ${catalog.db.inTransaction ? 'inside' : 'after'}`));
+  const published: string[] = [];
+  catalog.onChange((topic) => published.push(`${topic} ${catalog.db.inTransaction ? 'inside' : 'after'}`));
   const fail = (): void => {
     catalog.mark('queues');
     throw new Error('undone');
   };
   expect(() => catalog.transact(fail)).toThrow('undone');
   catalog.transact(() => catalog.transact(() => catalog.mark('jobs')));
-  expect(heard).toEqual(['jobs after']);
+  expect(published).toEqual(['jobs after']);
 });
 
 test('the schema refuses a second open run of a job', () => {

@@ -34,22 +34,22 @@ export class Catalog {
     return statement as Statement<unknown[], Row>;
   }
 
-  /** The number that a query selects as `value`, such as a count. Null when there is none. */
+  /** Returns the number that a query selects as `value`, such as a count, or null if there is none. */
   number(source: string, ...parameters: unknown[]): number | null {
     return this.sql<{ value: number | null }>(source).get(...parameters)?.value ?? null;
   }
 
-  /** Runs `work` all or nothing. Inside another transaction, it shares that commit. */
+  /** Runs `work` atomically. Inside another transaction, it shares that commit. */
   transact<Result>(work: () => Result): Result {
     if (!this.db.open) throw new LullError('unavailable', 'The engine is closed.', 'Open it again.');
     const outermost = !this.db.inTransaction;
-    const owedBefore = this.#afterCommit.length;
+    const callbacksBefore = this.#afterCommit.length;
     let result: Result;
     try {
       result = this.#transaction.immediate(work) as Result;
     } catch (error) {
       if (outermost) this.#marked.clear();
-      this.#afterCommit.length = owedBefore;
+      this.#afterCommit.length = callbacksBefore;
       const explained = explainStorageError(error, this.db.name);
       if (outermost && !isRefusal(error)) this.emit(commitFailed, { error: explained });
       throw explained;
@@ -58,15 +58,15 @@ export class Catalog {
     return result;
   }
 
-  /** Announces a change: after the commit inside a transaction, and otherwise at once. */
+  /** Publishes a changed topic: after the commit if inside a transaction, and otherwise at once. */
   mark(topic: Topic): void {
     this.#marked.add(topic);
     if (!this.db.inTransaction) this.#publish();
   }
 
-  /** Call inside a transaction. If that is rolled back, `announce` is never called. */
-  afterCommit(announce: () => void): void {
-    this.#afterCommit.push(announce);
+  /** Call inside a transaction. If that is rolled back, the callback is never called. */
+  afterCommit(callback: () => void): void {
+    this.#afterCommit.push(callback);
   }
 
   onChange(listener: (topic: Topic) => void): () => void {
@@ -103,8 +103,8 @@ export class Catalog {
   }
 
   #publish(): void {
-    // Queued, so that a listener's throw cannot pass for a failure of the commit.
-    for (const announce of this.#afterCommit.splice(0)) queueMicrotask(announce);
+    // Queued, so that a callback's throw is not mistaken for a failed commit.
+    for (const callback of this.#afterCommit.splice(0)) queueMicrotask(callback);
     for (const topic of this.#marked) {
       this.#marked.delete(topic);
       for (const listener of this.#listeners) listener(topic);

@@ -1,26 +1,26 @@
-// A worker thread, since checking a large catalog takes seconds.
+// Runs in a worker thread, since checking a large catalog takes seconds.
 import { closeSync, fsyncSync, openSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import Database from 'better-sqlite3';
 
 /** With no `target`, the source is only checked. */
-export interface CopyOrder {
+export interface CopyRequest {
   source: string;
   target: string | null;
 }
 
-export type CopyAnswer = null | { code: string | undefined; message: string };
+export type CopyFailure = null | { code: string | undefined; message: string };
 
 function check(db: Database.Database): void {
-  const verdict = String(db.pragma('integrity_check(1)', { simple: true }));
-  if (verdict !== 'ok') throw new Database.SqliteError(verdict.replace(/^\*.*\n/, ''), 'SQLITE_CORRUPT');
+  const result = String(db.pragma('integrity_check(1)', { simple: true }));
+  if (result !== 'ok') throw new Database.SqliteError(result.replace(/^\*.*\n/, ''), 'SQLITE_CORRUPT');
 }
 
 async function copy(source: Database.Database, target: string): Promise<void> {
-  // The file is made here for the sake of its mode: a catalog holds commands and their variables.
+  // The file is created here to make it private: a catalog holds commands and their variables.
   const fd = openSync(target, 'w', 0o600);
   try {
-    // In one step, since a write to the source between two steps starts the copy again.
+    // Copies in one step, since a write to the source between two steps restarts the copy.
     await source.backup(target, { progress: () => 2 ** 31 - 1 });
     const copied = new Database(target);
     try {
@@ -35,7 +35,7 @@ async function copy(source: Database.Database, target: string): Promise<void> {
   }
 }
 
-async function carryOut({ source, target }: CopyOrder): Promise<CopyAnswer> {
+async function copyOrCheck({ source, target }: CopyRequest): Promise<CopyFailure> {
   let db: Database.Database | undefined;
   try {
     db = new Database(source, { readonly: true, fileMustExist: true });
@@ -50,4 +50,4 @@ async function carryOut({ source, target }: CopyOrder): Promise<CopyAnswer> {
   }
 }
 
-parentPort?.postMessage(await carryOut(workerData as CopyOrder));
+parentPort?.postMessage(await copyOrCheck(workerData as CopyRequest));

@@ -2,7 +2,7 @@ import Database from 'better-sqlite3';
 import { catalogFile } from './backup-files.ts';
 import { Catalog } from './catalog.ts';
 
-/** The highest id that each table has given out, as far as the catalog can still be read. */
+/** Returns the highest id that each table has used. The map is empty if the catalog cannot be read. */
 export function readIdCounters(home: string): Map<string, number> {
   let db: Database.Database | undefined;
   try {

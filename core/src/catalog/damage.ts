@@ -2,17 +2,17 @@ import { existsSync, statSync } from 'node:fs';
 import { formatCommand, formatTime, LullError } from '../contract/index.ts';
 import { catalogFile, listBackups, setAsideFolder } from './backup-files.ts';
 
-/** `fault` follows "The catalog". The hint offers the last good backup. */
+/** `fault` completes the sentence "The catalog …". The hint offers the last good backup. */
 export function damagedCatalog(home: string, fault: string, cause?: unknown): LullError {
   const [latest] = listBackups(home);
   const offer = latest
-    ? `The last good backup is of ${formatTime(latest.at)}. To restore it: ${formatCommand(['lull', 'restore', latest.file])}`
+    ? `The last good backup is from ${formatTime(latest.at)}. To restore it: ${formatCommand(['lull', 'restore', latest.file])}`
     : 'There is no daily backup. To restore another: lull restore FILE';
-  const hint = `${offer}\nOr to start afresh: lull restore --empty\nEither sets aside what is there, and overwrites nothing.`;
+  const hint = `${offer}\nOr to start afresh: lull restore --empty\nBoth set the current catalog aside, and overwrite nothing.`;
   return new LullError('damaged', `The catalog ${catalogFile(home)} ${fault}.`, hint, { cause });
 }
 
-/** SQLite takes a missing or empty file for a new one. Schedules would then stop without a word. */
+/** SQLite treats a missing or empty file as a new database, and schedules would then stop silently. */
 export function refuseIfLost(home: string): void {
   const found = statSync(catalogFile(home), { throwIfNoEntry: false });
   if (found?.size) return;

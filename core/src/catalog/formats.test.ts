@@ -63,7 +63,7 @@ test.each(FORMATS)('a catalog of format %i opens with every row', (format) => {
   expect(catalog.db.pragma('foreign_key_check')).toEqual([]);
 });
 
-test.each(FORMATS)('an engine carries on from a catalog of format %i', async (format) => {
+test.each(FORMATS)('an engine resumes the work in a catalog of format %i', async (format) => {
   const { call } = await startHosted({ clock: createTestClock(START + DAY), serves: false }, install(format));
   const job = async (search: string) =>
     call('jobs.get', { id: (await call('jobs.list', { search })).items[0]?.id ?? 0 });

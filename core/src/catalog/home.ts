@@ -9,7 +9,7 @@ export function prepareHome(home: string): void {
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
     const { mode, uid } = statSync(home);
-    // A sticky folder such as /tmp is meant to be shared, and closing it would break other programs.
+    // A sticky folder such as /tmp is meant to be shared, and making it private would break other programs.
     if (mode & OTHERS && !(mode & STICKY) && uid === process.getuid?.()) chmodSync(home, mode & 0o700);
   } catch (error) {
     throw explainStorageError(error, home);

@@ -27,7 +27,7 @@ export function checkFormat(db: Database, migrations: readonly Migration[]): num
   return header.version;
 }
 
-/** Brings a catalog up to date, all or nothing, after copying it to `<file>.format-<version>`. */
+/** Migrates a catalog in one transaction, after copying it to `<file>.format-<version>`. */
 export function migrate(db: Database, migrations: readonly Migration[]): void {
   const version = checkFormat(db, migrations);
   if (version === migrations.length) return;

@@ -1,7 +1,7 @@
 import { DAY, type Settings } from '../contract/index.ts';
 import type { Catalog } from './catalog.ts';
 
-/** The stored JSON value of that name, if there is one. */
+/** Returns the parsed value of a setting, or undefined if it is not stored. */
 export function readSetting(catalog: Catalog, name: string): unknown {
   const row = catalog.sql<{ value: string }>('SELECT value FROM settings WHERE name = ?').get(name);
   return row && JSON.parse(row.value);

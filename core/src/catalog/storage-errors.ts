@@ -3,12 +3,12 @@ import { basename, dirname } from 'node:path';
 import { codeOf, LullError, messageOf } from '../contract/index.ts';
 import { damagedCatalog } from './damage.ts';
 
-const NO_ROOM = 'Free some space. Nothing that Lull accepted is lost, and work goes on once there is room.';
+const NO_ROOM = 'Free some space. Nothing that Lull accepted is lost, and work resumes once there is room.';
 const NO_ACCESS =
-  'Check that you own the data folder and all in it and can write there, or pick another with --home.';
+  'Check that you own the data folder and its files and can write to them, or pick another with --home.';
 
-// Less than SQLite needs to open a catalog.
-const NEXT_TO_NOTHING_BYTES = 64 * 1024;
+// With less free space than this, SQLite cannot open a catalog.
+const MIN_FREE_BYTES = 64 * 1024;
 
 const CAUSES: [codes: RegExp, cause: string, hint: string][] = [
   [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, 'the disk is full', NO_ROOM],
@@ -23,28 +23,33 @@ export function isDamage(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '');
 }
 
-/** SQLite has only vague codes for a disk that is read-only, or too full to open a catalog, so the disk is asked. */
-function sharpen(code: string, path: string): string {
+/**
+ * SQLite gives only vague codes for a disk that is read-only or too full to open a catalog, so this checks the disk.
+ */
+function refineErrorCode(code: string, path: string): string {
   if (!/^(SQLITE_(IOERR|CANTOPEN|READONLY)|ENOENT)/.test(code)) return code;
   let nearest = path;
   while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
   try {
     accessSync(nearest, constants.W_OK);
     const { blocks, bavail, bsize, files, ffree } = statfsSync(nearest);
-    const isFull = (blocks > 0 && bavail * bsize < NEXT_TO_NOTHING_BYTES) || (files > 0 && ffree === 0);
+    const isFull = (blocks > 0 && bavail * bsize < MIN_FREE_BYTES) || (files > 0 && ffree === 0);
     return isFull ? 'ENOSPC' : code;
   } catch (error) {
     return codeOf(error) === 'EROFS' ? 'EROFS' : code;
   }
 }
 
-/** Gives a fault of the disk its cause and fix. `path` is the data folder or a file in it. Any other error is returned as it is. */
+/**
+ * Turns a storage error into a `LullError` with its cause and fix, and returns any other error unchanged. `path` is the
+ * data folder or a file in it.
+ */
 export function explainStorageError(error: unknown, path: string): unknown {
   if (isDamage(error)) {
     const home = basename(path) === 'catalog.db' ? dirname(path) : path;
     return damagedCatalog(home, `is damaged (${messageOf(error)})`, error);
   }
-  const code = sharpen(codeOf(error) ?? '', path);
+  const code = refineErrorCode(codeOf(error) ?? '', path);
   const [, cause, hint] = CAUSES.find(([codes]) => codes.test(code)) ?? [];
   if (!cause) return error;
   const detail = codeOf(error) ?? messageOf(error);

@@ -13,26 +13,25 @@ import type { Feature, FolderOwner, OwnerRuntime } from '../features/feature.ts'
 import type { EngineLog } from '../features/log/engine-log.ts';
 import { callFailed } from '../features/log/host-events.ts';
 import { folderHandlers, folderWithoutCatalog } from '../features/upkeep/folder-api.ts';
-import type { Handlers } from '../queue/handlers.ts';
 import type { Clock } from '../timers/clock.ts';
 import { OWNER_FEATURES } from './owner-features.ts';
 
-type MethodsOf<Each> = Each extends { api: infer Handlers } ? keyof Handlers : never;
+type MethodsOf<Each> = Each extends { api: infer Methods } ? keyof Methods : never;
 
 // This fails to compile if no feature handles one of the contract's methods.
-const HANDLERS: Record<Method, unknown> = Object.assign(
+const API_METHODS: Record<Method, unknown> = Object.assign(
   {},
   ...OWNER_FEATURES.map((feature: Feature) => feature.api),
 ) as Record<MethodsOf<(typeof OWNER_FEATURES)[number]>, unknown>;
 
-/** Answers any request, however it arrived and whatever it holds. Never rejects. */
+/** Validates and handles a request from any transport. Never rejects. */
 export type Api = (method: unknown, input: unknown) => Promise<Reply>;
 
 function isMethod(name: unknown): name is Method {
   return typeof name === 'string' && Object.hasOwn(methods, name);
 }
 
-/** The window's IPC has no text to measure on the way, and can carry what JSON cannot. */
+/** The window's IPC passes objects, not text, so nothing has checked their size or that they are valid JSON. */
 function checkSize(input: unknown): void {
   let excess: LullError | null;
   try {
@@ -70,17 +69,17 @@ function serve(
 export function createApi(runtime: OwnerRuntime, log: EngineLog): Api {
   const { db } = runtime.catalog;
   return serve(
-    (method) => HANDLERS[method],
+    (method) => API_METHODS[method],
     runtime,
     (error) =>
       db.open || error instanceof LullError
         ? explainStorageError(error, db.name)
-        : new LullError('unavailable', 'The engine stopped before it was done.', 'Try again.'),
+        : new LullError('unavailable', 'The engine stopped before it finished the request.', 'Try again.'),
     log,
   );
 }
 
-/** For a catalog that cannot be opened. A method that needs it is answered with the reason. */
+/** The API for a catalog that cannot be opened. A method that needs the catalog returns the error. */
 export function createFolderApi(owner: FolderOwner, clock: Clock, error: unknown, log: EngineLog): Api {
   const handlers: Partial<Record<Method, unknown>> = folderHandlers;
   function handlerOf(method: Method): unknown {

@@ -7,8 +7,8 @@ import { scheduleListeners } from '../features/schedules/listeners.ts';
 import { workflowListeners } from '../features/workflows/listeners.ts';
 
 /**
- * What every process that opens a catalog needs, the library too: any of them can change a job, and each feature's
- * tables must follow in the same commit.
+ * The features for every process that opens a catalog, including the library. Any of them can change a job, and each
+ * feature's tables must be updated in the same commit.
  */
 export const CATALOG_FEATURES: readonly Feature<unknown>[] = [
   scheduleListeners,

@@ -29,7 +29,7 @@ export function defineSchedule<Payload, Carry>(
   return schedule;
 }
 
-/** A schedule that starts a workflow. Its overlap policy counts that until it has ended. */
+/** Declares a schedule that starts a workflow. For the overlap policy, the run lasts until the workflow ends. */
 export function scheduleWorkflow({
   workflow,
   ...schedule
@@ -40,16 +40,16 @@ export function scheduleWorkflow({
 export interface EngineSchedules {
   /** Adds, updates and removes the schedules of `source` to match. Call it at start, before the first tick. */
   declare(schedules: ScheduleDeclaration[], source?: string): Reconciled;
-  /** Fires or ledgers every occurrence that is due. It adds jobs and runs none. */
+  /** Fires each occurrence that is due, or records it as missed. It adds jobs and runs none. */
   tick(): Promise<TickReport>;
   list(): Schedule[];
-  /** The latest missed ranges, newest first: 100 unless a limit is given. */
+  /** The latest missed ranges, newest first. The limit defaults to 100. */
   missed(filter?: { schedule?: string; limit?: number }): MissedRange[];
-  /** Hears of each missed range after its commit. Returns the way to stop. */
+  /** Calls the listener for each missed range after its commit. Returns a function that removes the listener. */
   onMissed(listener: (range: MissedRange) => void): () => void;
   pause(name: string): void;
   resume(name: string): void;
-  /** Gives each past occurrence from `from` to `to`, both included, a run unless it has had one. */
+  /** Adds a run for each past occurrence from `from` to `to`, inclusive, that has not had one. */
   backfill(name: string, span: { from: number; to: number }): Promise<RunsAdded>;
 }
 

@@ -14,9 +14,9 @@ import { readWorkflow } from '../features/workflows/workflow-reader.ts';
 import type { Runtime } from '../queue/runtime/runtime.ts';
 
 export interface EngineWorkflows {
-  /** Freezes the definition, adds the first step's job, and answers with the workflow's id. */
+  /** Stores a copy of the definition, adds the first step's job, and returns the workflow's id. */
   start(definition: WorkflowDefinition): number;
-  /** Fires the timers that are due, and says when the next one is. It adds jobs and runs none. */
+  /** Fires the timers that are due, and returns when the next one is. It adds jobs and runs none. */
   tick(): Promise<{ fired: number; nextAt: number | null }>;
   get(id: number): WorkflowDetail;
   /** `data` is stored as JSON, and becomes the result of the step that waits for the signal. */
@@ -24,7 +24,7 @@ export interface EngineWorkflows {
   pause(id: number): void;
   resume(id: number): void;
   cancel(id: number): void;
-  /** Goes on from where it failed, timed out or was cancelled. */
+  /** Continues the workflow from the step at which it failed, timed out or was cancelled. */
   retry(id: number): void;
 }
 

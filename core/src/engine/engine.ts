@@ -26,7 +26,7 @@ export type RunOneResult =
   | { ran: true; jobId: number; outcome: RunOutcome }
   | { ran: false; unhandled: number; nextReadyAt: number | null };
 
-/** A catalog of jobs and the means to run them. It starts no job until `runOne` or `drain` is called. */
+/** The library's API to one catalog. It starts no job until `runOne` or `drain` is called. */
 export interface Engine {
   readonly schedules: EngineSchedules;
   readonly workflows: EngineWorkflows;
@@ -39,14 +39,17 @@ export interface Engine {
   enqueueMany<P, C>(task: Task<P, C>, payloads: Iterable<NoInfer<P>>, options?: JobOptions): Enqueued[];
   runOne(options?: Pick<DrainOptions, 'queue'>): Promise<RunOneResult>;
   drain(options?: DrainOptions): Promise<DrainReport>;
-  /** Takes back the jobs of dead owners, and sweeps the workflows' timers. Call it at start, once the handlers are registered. */
+  /**
+   * Reclaims the jobs of dead processes, and sweeps the workflows' timers. Call it at start, once the handlers are
+   * registered.
+   */
   recover(): Promise<Recovery>;
-  /** Removes old finished jobs, and says how many. */
+  /** Removes old finished jobs, and returns how many. */
   prune(retention?: Partial<Retention>): Promise<number>;
   job(id: number): JobDetail;
-  /** False when the job had already finished. */
+  /** Returns false if the job had already finished. */
   cancel(id: number): boolean;
-  /** Runs a finished or delayed job now. False when it is running or ready already. */
+  /** Makes a finished or delayed job ready now. Returns false if it is already running or ready. */
   retry(id: number): boolean;
   /** Creates or changes a queue. */
   setQueue(name: string, settings?: Pick<QueueSettings, 'concurrency' | 'when'>): void;
@@ -66,7 +69,11 @@ export function createEngine(runtime: FeatureRuntime): Engine {
     handle<P, C, Shared>(task: Task<P, C>, handler: Handler<P, C, Shared>, shared?: Shared) {
       requireTask(task);
       if (typeof handler !== 'function')
-        throw new LullError('invalid', `The handler of "${task.kind}" is not a function.`, 'Give one.');
+        throw new LullError(
+          'invalid',
+          `The handler of "${task.kind}" is not a function.`,
+          'Pass a function.',
+        );
       runtime.handlers.add(task, (run) => handler(run, shared as Shared));
     },
     enqueue: (task, payload, options) => enqueue(context, task, payload, options),

@@ -10,16 +10,16 @@ import { compose } from './compose.ts';
 import { createEngine, type Engine } from './engine.ts';
 
 export interface EngineOptions extends CatalogOptions {
-  /** The folder of the catalog. It is created if need be, and made private to its user. */
+  /** The folder of the catalog. It is created if needed, and made private to its user. */
   home: string;
   clock?: Clock;
-  /** How often you call `schedules.tick()`, 15 s unless given. Three ticks of silence count as a sleep. */
+  /** How often you call `schedules.tick()`: 15 s by default. A gap of three ticks counts as a sleep. */
   tickMs?: number;
   /** `weighted` serves high, normal and low 12:3:1. `strict` serves a lower one only when no higher one is ready. */
   priorities?: 'weighted' | 'strict';
 }
 
-/** better-sqlite3 is built for Node-API 10. An older Node dies of a segmentation fault on loading it. */
+/** better-sqlite3 is built for Node-API 10. An older Node crashes with a segmentation fault when it loads it. */
 function requireNodeApi(): void {
   if (Number(process.versions.napi) >= 10) return;
   const message = `Lull needs Node 22.14, or 23.6 or later. This is ${process.version}.`;

@@ -7,7 +7,7 @@ import { scheduleWorkflow } from './engine-schedules.ts';
 import { serveQueues } from '../features/jobs/serve-queues.ts';
 import { startWorkflowTimers } from '../features/workflows/workflow-timers.ts';
 
-function createPumped(): World {
+function createServingWorld(): World {
   const world = createWorld();
   serveQueues(world.runtime, {
     clearedUpTo: (queue, now) => (queue.paused ? null : now),
@@ -17,7 +17,7 @@ function createPumped(): World {
   return world;
 }
 
-/** Fails each commit after its work is done, as a full disk does. It relents after 50, so that a spin ends. */
+/** Fails each commit after its work is done, as a full disk does. It stops after 50, so that a busy loop ends. */
 function failCommits({ runtime: { catalog } }: World): () => number {
   const transact = catalog.transact.bind(catalog);
   let tries = 0;
@@ -31,7 +31,7 @@ function failCommits({ runtime: { catalog } }: World): () => number {
   return () => tries;
 }
 
-async function rest({ clock }: World): Promise<void> {
+async function flushEventLoop({ clock }: World): Promise<void> {
   for (let turn = 0; turn < 20; turn += 1) await clock.advance(0);
 }
 
@@ -43,39 +43,39 @@ test('a schedule that cannot even store its error is not due again at once', asy
   expect(await world.engine.schedules.tick()).toMatchObject({ errors: [{ schedule: 's' }], nextAt: null });
 });
 
-test('a step that fails is not tried again at once for a job that it would have made ready', async () => {
-  const world = createPumped();
+test('a runner step that fails to commit is not retried at once for a job that it would have made ready', async () => {
+  const world = createServingWorld();
   let tries: (() => number) | undefined;
   world.engine.handle(note, () => ((tries ??= failCommits(world)), { type: 'interrupted' }));
   world.engine.enqueue(note, '');
-  await rest(world);
+  await flushEventLoop(world);
   expect(tries?.()).toBeLessThan(4);
 });
 
-test('a fire that fails is not tried again at once for a timer that it would have armed', async () => {
-  const world = createPumped();
+test('a workflow timer that fails to commit is not retried at once for the timer that it would have armed', async () => {
+  const world = createServingWorld();
   world.engine.workflows.start({ name: 'flow', steps: [{ sleepMs: 500 }, { sleepUntil: START }] });
-  await rest(world);
+  await flushEventLoop(world);
   const tries = failCommits(world);
   await world.clock.advance(500);
   expect(tries()).toBe(1);
 });
 
 test('a run that waits its turn starts when a timer ends the workflow ahead of it', async () => {
-  const world = createPumped();
+  const world = createServingWorld();
   const { engine, clock } = world;
   const workflow = { name: 'flow', steps: [{ sleepMs: MINUTE }] };
   engine.schedules.declare([scheduleWorkflow({ name: 's', cron: '0 * * * *', catchUp: 'all', workflow })]);
   clock.jump(2 * HOUR);
   await engine.schedules.tick();
-  await rest(world);
+  await flushEventLoop(world);
   await clock.advance(MINUTE);
-  await rest(world);
+  await flushEventLoop(world);
   expect([1, 2].map((id) => engine.workflows.get(id).state)).toEqual(['succeeded', 'running']);
 });
 
 test('a job that was ready before the clock was set back starts when its time comes again', async () => {
-  const world = createPumped();
+  const world = createServingWorld();
   const { engine, clock } = world;
   const blocker = Promise.withResolvers<void>();
   engine.handle(note, ({ payload }) => (payload === 'first' ? blocker.promise : undefined));
@@ -84,11 +84,11 @@ test('a job that was ready before the clock was set back starts when its time co
   await clock.advance(11 * MINUTE);
   clock.jump(-5 * MINUTE);
   blocker.resolve();
-  await rest(world);
+  await flushEventLoop(world);
   await clock.advance(4 * MINUTE - 1);
   expect(engine.job(id).state).toBe('pending');
   await clock.advance(1);
-  await rest(world);
+  await flushEventLoop(world);
   expect(engine.job(id).state).toBe('succeeded');
 });
 
@@ -107,7 +107,7 @@ test.each([false, true])(
   },
 );
 
-test('a backoff that began by a wrong clock ends when that is put right, and the next one holds', async () => {
+test('a backoff that began while the clock was wrong ends when the clock is corrected, and the next one is kept', async () => {
   const { engine, clock } = createWorld();
   engine.handle(note, () => ({ type: 'retry', afterMs: HOUR }));
   engine.enqueue(note, 'added by the right clock');
@@ -122,7 +122,7 @@ test('a backoff that began by a wrong clock ends when that is put right, and the
   }
 });
 
-test('a job added by a wrong clock keeps the start that a merge gives it afterwards', async () => {
+test('a job added while the clock was wrong keeps the start time that a later merge gives it', async () => {
   const { engine, clock } = createWorld();
   engine.handle(note, () => {});
   clock.jump(DAY);
@@ -133,7 +133,7 @@ test('a job added by a wrong clock keeps the start that a merge gives it afterwa
   expect(await engine.drain()).toMatchObject({ completed: 0, nextReadyAt: START + HOUR });
 });
 
-test('a job that goes back, or was retried by hand, does not wait for the time of a wrong clock', async () => {
+test('a job that was requeued or retried while the clock was ahead is ready once the clock is corrected', async () => {
   const { engine, clock } = createWorld();
   engine.cancel(engine.enqueue(note, 'retried').id);
   clock.jump(DAY);
@@ -147,14 +147,14 @@ test('a job that goes back, or was retried by hand, does not wait for the time o
 });
 
 test('a ready job that a delayed merge moves out of a paused queue starts at once', async () => {
-  const world = createPumped();
+  const world = createServingWorld();
   const { engine } = world;
   engine.handle(note, () => {});
   engine.setQueue('other');
   engine.pauseQueue('default');
   const { id } = engine.enqueue(note, 'old', { key: 'k' });
-  await rest(world);
+  await flushEventLoop(world);
   engine.enqueue(note, 'new', { key: 'k', queue: 'other', delayMs: DAY });
-  await rest(world);
+  await flushEventLoop(world);
   expect(engine.job(id).state).toBe('succeeded');
 });

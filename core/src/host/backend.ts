@@ -23,68 +23,68 @@ const TRY_AGAIN_MS = 3000;
 type Listener = (topics: Topic[] | 'all') => void;
 export type EngineAccess = Awaited<ReturnType<typeof Host.startOrConnect>> | { error: ErrorData };
 
-/** The engine of a process that stays: its own host, or another's that it attaches to and takes over from. */
+/** Gives a long-running process an engine: its own host, or a connection to another's until it can take over. */
 export class Backend {
   readonly #listeners = new Set<Listener>();
   readonly #options: HostOptions;
   readonly #log: EngineLog;
-  #link = Promise.withResolvers<EngineAccess>();
+  #access = Promise.withResolvers<EngineAccess>();
   #retry = new AbortController();
   #leaving = false;
-  #loss: { error: ErrorData; told: boolean } | null = null;
+  #catalogLoss: { error: ErrorData; reported: boolean } | null = null;
 
   constructor(options: HostOptions) {
     this.#options = options;
     this.#log = createLog(options);
   }
 
-  /** Hears of changes, and of `all` each time an engine is reached or found unavailable. */
+  /** The listener gets the changed topics, or `all` each time an engine is reached or found unavailable. */
   subscribe(listener: Listener): () => void {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
   }
 
-  /** Null while the engine is another process's. */
+  /** Returns null while another process hosts the engine. */
   async ownHost(): Promise<Host | null> {
-    const link = await this.#link.promise;
-    return 'host' in link ? link.host : null;
+    const access = await this.#access.promise;
+    return 'host' in access ? access.host : null;
   }
 
-  /** Resolves when its own host has stopped, other than to be replaced. A throw of `onLink` ends it. */
-  async run(onLink: (link: EngineAccess) => void | Promise<void> = () => {}): Promise<void> {
+  /** Resolves when its own host stops and is not to be replaced. Rejects if `onAccess` throws. */
+  async run(onAccess: (access: EngineAccess) => void | Promise<void> = () => {}): Promise<void> {
     for (;;) {
       this.#retry = new AbortController();
-      const link = await this.#reach();
-      this.#link.resolve(link);
+      const access = await this.#startOrConnect();
+      this.#access.resolve(access);
       this.#publish('all');
       try {
-        await onLink(link);
+        await onAccess(access);
       } catch (error) {
         await this.leave();
         throw error;
       }
-      if (!(await this.#stayWith(link)) || this.#leaving) return;
-      this.#link = Promise.withResolvers();
+      if (!(await this.#waitForEnd(access)) || this.#leaving) return;
+      this.#access = Promise.withResolvers();
     }
   }
 
-  /** Ends `run`. Commands that its own host has started run on. */
+  /** Ends `run`. Commands that its own host started keep running. */
   async leave(): Promise<void> {
     this.#leaving = true;
     this.#retry.abort();
-    const link = await this.#link.promise;
-    if ('host' in link) await link.host.stop('leave', 'signal').catch(() => {});
-    else if ('connection' in link) link.connection.close();
+    const access = await this.#access.promise;
+    if ('host' in access) await access.host.stop('leave', 'signal').catch(() => {});
+    else if ('connection' in access) access.connection.close();
     this.#log.close();
   }
 
   async call(method: string, input: unknown): Promise<Reply> {
-    const link = await this.#link.promise;
-    if ('host' in link) return link.host.api(method, input);
-    if ('error' in link) return (await this.#withoutEngine(method, input)) ?? link;
-    const reply = await link.connection.request(method, input);
+    const access = await this.#access.promise;
+    if ('host' in access) return access.host.api(method, input);
+    if ('error' in access) return (await this.#callWithoutEngine(method, input)) ?? access;
+    const reply = await access.connection.request(method, input);
     if (reply) return reply;
-    await link.connection.closed;
+    await access.connection.closed;
     await nextTurn();
     if (this.#leaving) return { error: { code: 'unavailable', message: 'Lull is stopping.', hint: null } };
     return this.call(method, input);
@@ -95,30 +95,31 @@ export class Backend {
     return unwrap<M>(await this.call(method, input));
   }
 
-  async #reach(): Promise<EngineAccess> {
-    const loss = this.#loss;
-    // A new host would make an empty catalog in place of the lost one, and schedules would stop without a word.
-    if (loss && !(loss.told && existsSync(catalogFile(this.#options.home)))) {
-      loss.told = true;
+  async #startOrConnect(): Promise<EngineAccess> {
+    const loss = this.#catalogLoss;
+    // A new host would create an empty catalog in place of the lost one, and schedules would stop silently.
+    if (loss && !(loss.reported && existsSync(catalogFile(this.#options.home)))) {
+      loss.reported = true;
       return { error: loss.error };
     }
-    this.#loss = null;
+    this.#catalogLoss = null;
     return Host.startOrConnect({ ...this.#options, log: this.#log }).catch((thrown: unknown) => {
       const error = toErrorData(thrown);
       return { error: { ...error, code: error.code === 'damaged' ? error.code : 'unavailable' } };
     });
   }
 
-  /** Answers whether an engine should be reached again. */
-  async #stayWith(link: EngineAccess): Promise<boolean> {
-    if ('host' in link) {
-      link.host.changes.subscribe((topics) => this.#publish(topics));
-      await link.host.stopped;
-      if (link.host.loss) this.#loss = { error: toErrorData(link.host.loss), told: false };
-      return link.host.replaced;
+  /** Waits until this access ends, and returns whether to start or connect again. */
+  async #waitForEnd(access: EngineAccess): Promise<boolean> {
+    if ('host' in access) {
+      access.host.changes.subscribe((topics) => this.#publish(topics));
+      await access.host.stopped;
+      if (access.host.catalogLoss)
+        this.#catalogLoss = { error: toErrorData(access.host.catalogLoss), reported: false };
+      return access.host.needsRestart;
     }
-    if ('error' in link) await sleep(TRY_AGAIN_MS, null, { signal: this.#retry.signal }).catch(() => {});
-    else await this.#attach(link.connection);
+    if ('error' in access) await sleep(TRY_AGAIN_MS, null, { signal: this.#retry.signal }).catch(() => {});
+    else await this.#attach(access.connection);
     return true;
   }
 
@@ -127,7 +128,7 @@ export class Backend {
     return connection.closed;
   }
 
-  async #withoutEngine(method: string, input: unknown): Promise<Reply | null> {
+  async #callWithoutEngine(method: string, input: unknown): Promise<Reply | null> {
     if (!Object.hasOwn(folderMethods, method)) return null;
     const reply = await retryUntilConnected<Reply>(
       this.#options.home,
@@ -140,7 +141,7 @@ export class Backend {
   }
 
   async #hasEngine(): Promise<boolean> {
-    return !('error' in (await this.#link.promise));
+    return !('error' in (await this.#access.promise));
   }
 
   #publish(topics: Topic[] | 'all'): void {

@@ -19,7 +19,7 @@ function padRecord(home: string, runId: number): string {
   return record;
 }
 
-test('on a full disk an engine refuses new work, keeps what it has, and goes on once there is room', async ({
+test('on a full disk an engine refuses new work, keeps what it has, and resumes once there is room', async ({
   skip,
 }) => {
   const sandbox = createSandbox();
@@ -29,7 +29,7 @@ test('on a full disk an engine refuses new work, keeps what it has, and goes on 
   await sandbox.json('add', '--', `echo first >> log; ${until('go')}; seq 100000; exit 5`);
   await sandbox.json('add', '--', 'echo second >> log');
   await expect.poll(() => sandbox.read('log')).toBe('first\n');
-  // The daily backup would give back the room of its temporary files.
+  // The daily backup would free the space of its temporary files after the disk was filled.
   await expect.poll(() => sandbox.json('backups')).toHaveLength(1);
 
   disk.fill();
@@ -48,7 +48,7 @@ test('on a full disk an engine refuses new work, keeps what it has, and goes on 
   expect((await sandbox.json('add', '--', 'true')).id).toBe(3);
 });
 
-test('an exit that a full disk has no room for is written down later, with no engine up', async ({
+test('an exit code that does not fit on a full disk is recorded later, with no engine running', async ({
   skip,
 }) => {
   const sandbox = createSandbox();
@@ -74,7 +74,7 @@ test('an exit that a full disk has no room for is written down later, with no en
   await expect.poll(() => sandbox.keepers()).toEqual([]);
 });
 
-test('a first start on a full disk leaves nothing in the way of the next', async ({ skip }) => {
+test('a first start that fails on a full disk does not block the next start', async ({ skip }) => {
   const sandbox = createSandbox();
   const disk = await mountSmallDisk(sandbox, skip);
   disk.fill();
@@ -99,10 +99,10 @@ test('a read-only disk is named as the cause, and its jobs run once it can be wr
 test.each([
   ['the data folder', '', 0o500],
   ['the catalog', 'catalog.db', 0o400],
-  ['the lock, which would then keep nobody out', 'owner.lock', 0o400],
-])('Lull takes no work when it may not write to %s', async (_what, name, mode) => {
+  ['the lock file, which would then exclude no other process', 'owner.lock', 0o400],
+])('Lull accepts no work when it may not write to %s', async (_what, name, mode) => {
   const sandbox = createSandbox();
-  // Without its capabilities root is bound by a file's mode, as anyone is.
+  // Without its capabilities, root obeys file modes like any other user.
   if (process.getuid?.() === 0) sandbox.wrapper = ['setpriv', '--bounding-set=-all', '--inh-caps=-all'];
   await sandbox.json('add', '--', 'true');
   chmodSync(join(sandbox.home, name), mode);

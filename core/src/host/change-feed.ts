@@ -4,18 +4,18 @@ import type { Clock } from '../timers/clock.ts';
 
 const AT_MOST_EVERY_MS = 100;
 
-/** Passes on the topics of committed changes: the first at once, and then in bundles. */
+/** Publishes the topics of committed changes: the first at once, and later ones in batches. */
 export class ChangeFeed {
   readonly #clock: Clock;
   readonly #listeners = new Set<(topics: Topic[]) => void>();
-  readonly #fresh = new Set<Topic>();
+  readonly #unpublished = new Set<Topic>();
   #cancelWait: (() => void) | null = null;
 
   constructor(catalog: Catalog, clock: Clock) {
     this.#clock = clock;
     catalog.onChange((topic) => {
       if (this.#listeners.size === 0) return;
-      this.#fresh.add(topic);
+      this.#unpublished.add(topic);
       this.#cancelWait ??= clock.after(0, () => this.#publish());
     });
   }
@@ -31,8 +31,8 @@ export class ChangeFeed {
   }
 
   #publish(): void {
-    const topics = [...this.#fresh];
-    this.#fresh.clear();
+    const topics = [...this.#unpublished];
+    this.#unpublished.clear();
     this.#cancelWait = topics.length > 0 ? this.#clock.after(AT_MOST_EVERY_MS, () => this.#publish()) : null;
     if (topics.length > 0) for (const listener of this.#listeners) listener(topics);
   }

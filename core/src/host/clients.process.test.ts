@@ -8,7 +8,7 @@ import { Connection } from '../client/connection.ts';
 import { engineSocket } from '../client/home.ts';
 
 const REQUESTS = 2000;
-// Each is answered with 256 KB, so an engine that held every answer would grow by 500 MB.
+// Each reply is 256 KB, so an engine that buffered every reply would grow by 500 MB.
 const LARGE = { method: 'jobs.output', input: { id: 1 } };
 const MAX_GROWTH_MB = 100;
 
@@ -16,7 +16,7 @@ test.each([
   ['an engine', true],
   ['no engine', false],
 ])(
-  'with %s, 50 commands at once all get through',
+  'with %s, 50 commands at once all succeed',
   async (_with, serves) => {
     const sandbox = createSandbox();
     if (serves) await sandbox.serve();
@@ -55,7 +55,7 @@ async function stall(socket: Socket, text: string): Promise<Socket> {
   return socket;
 }
 
-/** Each request takes a turn of the engine's loop, so by the end it has had a turn for each stalled one too. */
+/** Each request takes a turn of the engine's event loop, so by the end every stalled request has had a turn too. */
 async function serveAnother(sandbox: Sandbox): Promise<void> {
   const other = await Connection.open(sandbox.home);
   for (let turn = 0; turn < REQUESTS; turn += 1) await other?.request('jobs.count', {});
@@ -64,29 +64,29 @@ async function serveAnother(sandbox: Sandbox): Promise<void> {
   expect(await sandbox.json('wait', '2')).toMatchObject([{ state: 'succeeded' }]);
 }
 
-test('socket clients that stall hold up nobody, nor much memory, nor the stop, and are answered if they go on', async () => {
+test('stalled socket clients block neither other clients nor a stop, use little memory, and get their replies later', async () => {
   const { sandbox, engine, growthMb } = await serveLargeOutput();
   const open = (): Socket => connect(engineSocket(sandbox.home));
   const lines = (count: number, request: object): string =>
     `${JSON.stringify({ id: 1, ...request })}\n`.repeat(count);
   await stall(open(), lines(REQUESTS, LARGE));
-  // Enough small answers to fill the system's buffer, and too few to fill the engine's.
+  // Enough small replies to fill the system's buffer, and too few to fill the engine's.
   await stall(open(), lines(600, { method: 'jobs.count', input: {} }));
   const halfway = await stall(open(), `${lines(20, LARGE)}{"id": 2, "method": "sta`);
   await serveAnother(sandbox);
   expect(growthMb()).toBeLessThan(MAX_GROWTH_MB);
 
-  let heard = '';
-  halfway.setEncoding('utf8').on('data', (text: string) => (heard += text));
+  let received = '';
+  halfway.setEncoding('utf8').on('data', (text: string) => (received += text));
   halfway.resume().end('tus"}\n');
   await once(halfway, 'close');
-  expect(heard.match(/^\{"id":\d,"value"/gm)).toHaveLength(21);
+  expect(received.match(/^\{"id":\d,"value"/gm)).toHaveLength(21);
 
   await sandbox.json('stop');
   await expect.poll(() => engine.exitCode).toBe(0);
 });
 
-test('web clients that stall hold up nobody, nor much memory, nor the stop', async () => {
+test('stalled web clients block neither other clients nor a stop, and use little memory', async () => {
   const { sandbox, engine, url, growthMb } = await serveLargeOutput();
   const open = (): Socket => connect(Number(url.port), url.hostname);
   const head = (verb: string, route: string): string =>

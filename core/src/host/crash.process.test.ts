@@ -57,7 +57,7 @@ test('with no engine, recover counts a surviving command once, and collects it w
   expect(await sandbox.json('show', '1')).toMatchObject({ state: 'failed', exitCode: 3, carry: 'half\n' });
 });
 
-test('the timeout holds while the engine is down', async () => {
+test('the timeout is enforced while the engine is down', async () => {
   const { sandbox, engine } = await midJob(['--timeout', '2s', '--', JOB]);
   await kill(engine);
   await expect.poll(() => sandbox.keepers()).toEqual([]);
@@ -73,7 +73,7 @@ test('a surviving command can be cancelled with no engine up', async () => {
   expect(pids(sandbox).filter(isAlive)).toEqual([]);
 });
 
-test('with the keeper killed too, all are in the summary, nothing of their runs is left, and no slot stays taken', async () => {
+test('with the keeper killed too, every run is reclaimed, its processes are ended, and its slot is freed', async () => {
   const { sandbox, engine } = await midJob(
     ['--', JOB],
     ['--', JOB],
@@ -109,7 +109,7 @@ test('a process with a cleared environment is ended too, after the first process
   expect(pids(sandbox).filter(isAlive)).toEqual([]);
 });
 
-test('with no engine, a command that has ended says so, and wait collects it', async () => {
+test('with no engine, a command that has ended shows as uncollected, and wait collects it', async () => {
   const { sandbox, engine } = await midJob(['--', JOB]);
   await kill(engine);
   sandbox.write('go');
@@ -118,7 +118,7 @@ test('with no engine, a command that has ended says so, and wait collects it', a
   expect((await sandbox.json('recoveries'))[0]).toMatchObject({ adopted: 1, afterCrash: true });
 });
 
-test('a cancel is seen through when the engine dies in the middle of it', async () => {
+test('a cancel is completed even if the engine dies in the middle of it', async () => {
   const { sandbox, engine } = await midJob(['--', `trap 'echo yes > told' TERM; ${JOB}`]);
   const cancelled = sandbox.json('cancel', '1');
   await expect.poll(() => sandbox.read('told')).toBe('yes\n');
@@ -164,7 +164,7 @@ test('a run that a shutdown ends is lost, not failed, even when its own signal c
   });
 });
 
-test('a client of a frozen engine is told so after 20 s', async () => {
+test('a client of a frozen engine gets an error after 20 s', async () => {
   const sandbox = createSandbox();
   (await sandbox.serve()).kill('SIGSTOP');
   const clock = createTestClock();
@@ -175,23 +175,26 @@ test('a client of a frozen engine is told so after 20 s', async () => {
   });
 });
 
-test.each(['serve', 'drain'])('when the terminal of lull %s is closed, the work goes on', async (command) => {
-  const sandbox = createSandbox();
-  await sandbox.json('queue', 'set', 'default', '--concurrency', '1');
-  await sandbox.json('add', '--', JOB);
-  await sandbox.json('add', '--', 'true');
-  const engine = sandbox.spawn(command);
-  await expect.poll(() => pids(sandbox)).toHaveLength(1);
-  engine.stdout.destroy();
-  engine.stderr.destroy();
-  engine.kill('SIGHUP');
-  const exited = once(engine, 'exit');
+test.each(['serve', 'drain'])(
+  'when the terminal of lull %s is closed, the work continues',
+  async (command) => {
+    const sandbox = createSandbox();
+    await sandbox.json('queue', 'set', 'default', '--concurrency', '1');
+    await sandbox.json('add', '--', JOB);
+    await sandbox.json('add', '--', 'true');
+    const engine = sandbox.spawn(command);
+    await expect.poll(() => pids(sandbox)).toHaveLength(1);
+    engine.stdout.destroy();
+    engine.stderr.destroy();
+    engine.kill('SIGHUP');
+    const exited = once(engine, 'exit');
 
-  sandbox.write('go');
-  expect((await sandbox.lull('wait', '1', '2')).code).toBe(0);
-  await sandbox.lull('stop');
-  expect(await exited).toEqual([0, null]);
-});
+    sandbox.write('go');
+    expect((await sandbox.lull('wait', '1', '2')).code).toBe(0);
+    await sandbox.lull('stop');
+    expect(await exited).toEqual([0, null]);
+  },
+);
 
 test('a command whose record was deleted is ended before its job runs again', async () => {
   const { sandbox, engine } = await midJob(['--', JOB]);

@@ -8,7 +8,7 @@ import { listBackups } from '../catalog/backup-files.ts';
 const JOB = `exec 9>lock; flock -n 9 || echo twice >> log; echo $$ > pid; echo long >> log; ${until('go')}`;
 
 /** An engine with one job running and one behind it. */
-async function busy(): Promise<{
+async function startBusyEngine(): Promise<{
   sandbox: Sandbox;
   engine: number | undefined;
   command: number;
@@ -35,10 +35,10 @@ async function finish(sandbox: Sandbox): Promise<string> {
   return sandbox.read('log');
 }
 
-test('when its data folder is deleted an engine ends its commands, and saves all it accepted for a restore', async () => {
-  const { sandbox, engine, command, said } = await busy();
+test('when its data folder is deleted an engine ends its commands, and saves a copy of the catalog', async () => {
+  const { sandbox, engine, command, said } = await startBusyEngine();
   rmSync(sandbox.home, { recursive: true });
-  await expect.poll(said).toMatch(/was deleted or replaced while Lull ran\. Lull has saved what it held/);
+  await expect.poll(said).toMatch(/was deleted or replaced while Lull ran\. Lull saved a copy/);
   const file = listBackups(sandbox.home)[0]?.file ?? '';
   expect(said()).toContain(`lull restore ${file}`);
   expect(isAlive(command)).toBe(false);
@@ -53,8 +53,8 @@ test('when its data folder is deleted an engine ends its commands, and saves all
   expect(await finish(sandbox)).toBe('long\nlong\nnext\n');
 });
 
-test('a data folder that is moved away is not made anew, and work goes on when it is back', async () => {
-  const { sandbox, command, said } = await busy();
+test('a data folder that is moved away is not recreated, and work resumes when it is back', async () => {
+  const { sandbox, command, said } = await startBusyEngine();
   renameSync(sandbox.home, sandbox.path('elsewhere'));
   await expect.poll(said).toMatch(/was moved while Lull ran\. Nothing in it is lost\. Move it back/);
   expect([isAlive(command), existsSync(sandbox.home)]).toEqual([false, false]);
@@ -63,8 +63,8 @@ test('a data folder that is moved away is not made anew, and work goes on when i
   expect(await finish(sandbox)).toBe('long\nlong\nnext\n');
 });
 
-test('with its lock, socket and write-ahead log deleted an engine starts again, alone, and repeats nothing', async () => {
-  const { sandbox, engine, said } = await busy();
+test('with its lock, socket and write-ahead log deleted an engine restarts, still excludes other engines, and repeats no job', async () => {
+  const { sandbox, engine, said } = await startBusyEngine();
   for (const name of ['owner.lock', 'engine.sock', 'catalog.db-wal'])
     rmSync(join(sandbox.home, name), { force: true });
   await expect.poll(said).toContain('Started again. Adopted 1 command');
@@ -75,8 +75,8 @@ test('with its lock, socket and write-ahead log deleted an engine starts again, 
   expect(await finish(sandbox)).toBe('long\nnext\n');
 });
 
-test('a second engine on a copy put in the place of the folder does not run a job beside the first', async () => {
-  const { sandbox, command } = await busy();
+test('if the folder is replaced by a copy, a second engine does not run a job while the first still runs it', async () => {
+  const { sandbox, command } = await startBusyEngine();
   const filter = (path: string): boolean => !/\.(sock|pipe)$/.test(path);
   cpSync(sandbox.home, sandbox.path('copy'), { recursive: true, filter });
   rmSync(sandbox.home, { recursive: true });

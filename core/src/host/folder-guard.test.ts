@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { startHosted } from '../../test/hosted.ts';
 import { listBackups } from '../catalog/backup-files.ts';
 
-test('no work is accepted into a deleted catalog, even before the system has told of the deletion', async () => {
+test('no work is accepted into a deleted catalog, even before the system has reported the deletion', async () => {
   const { host, add, sandbox } = await startHosted();
   rmSync(join(sandbox.home, 'catalog.db'));
   await expect(add('true')).rejects.toMatchObject({
@@ -12,5 +12,5 @@ test('no work is accepted into a deleted catalog, even before the system has tol
     message: expect.stringContaining('deleted or moved'),
   });
   await host.stopped;
-  expect(host.loss?.hint).toContain(listBackups(sandbox.home)[0]?.file);
+  expect(host.catalogLoss?.hint).toContain(listBackups(sandbox.home)[0]?.file);
 });

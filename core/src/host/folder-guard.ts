@@ -14,11 +14,11 @@ import type { Catalog } from '../catalog/catalog.ts';
 import { renameDurably } from '../catalog/copying.ts';
 import { codeOf, formatCommand, LullError, messageOf } from '../contract/index.ts';
 
-// Some file systems tell a watcher nothing, and none tells it that a folder further up has moved.
-const LOOK_EVERY_MS = 15_000;
+// Some file systems send no watch events, and none reports that a parent folder has moved.
+const CHECK_EVERY_MS = 15_000;
 
-/** Null when nothing is there, and undefined when that cannot be told. */
-function identify(path: string): string | null | undefined {
+/** Returns the device and inode, null if the path does not exist, or undefined if it cannot be checked. */
+function identityOf(path: string): string | null | undefined {
   try {
     const { dev, ino } = statSync(path, { bigint: true });
     return `${dev}:${ino}`;
@@ -28,51 +28,56 @@ function identify(path: string): string | null | undefined {
 }
 
 /**
- * Notices when the files that a host holds are no longer the ones at their paths. Writing to a deleted catalog
- * succeeds, and a deleted lock keeps nobody out.
+ * Detects that a host's open files are no longer the ones at their paths. Writes to a deleted catalog would still
+ * succeed, and a deleted lock file would not exclude another host.
  */
 export class FolderGuard {
   readonly #home: string;
   readonly #folderFd: number;
-  readonly #held = new Map<string, string>();
+  readonly #identities = new Map<string, string>();
   #watcher: FSWatcher | undefined;
   #interval: NodeJS.Timeout | undefined;
 
   constructor(home: string) {
     this.#home = home;
     this.#folderFd = openSync(home, 'r');
-    this.hold(home);
+    this.track(home);
   }
 
-  /** Only looks at the files: closing one that it had opened would drop this process's locks on it. */
-  hold(...paths: string[]): void {
+  /**
+   * Records each file's identity without opening it: closing a descriptor would drop this process's locks on the file.
+   */
+  track(...paths: string[]): void {
     for (const path of paths) {
-      const identity = identify(path);
-      if (identity) this.#held.set(path, identity);
+      const identity = identityOf(path);
+      if (identity) this.#identities.set(path, identity);
     }
   }
 
   get intact(): boolean {
-    return [...this.#held.keys()].every((path) => this.#isInPlace(path));
+    return [...this.#identities.keys()].every((path) => this.#isInPlace(path));
   }
 
-  /** Calls `look` whenever something may have happened. */
-  watch(look: () => void): void {
-    this.#interval = setInterval(look, LOOK_EVERY_MS).unref();
+  /** Calls `check` whenever a file may have been moved or deleted. */
+  watch(check: () => void): void {
+    this.#interval = setInterval(check, CHECK_EVERY_MS).unref();
     try {
-      this.#watcher = watch(this.#home, { persistent: false }, (event) => event === 'rename' && look());
+      this.#watcher = watch(this.#home, { persistent: false }, (event) => event === 'rename' && check());
       this.#watcher.on('error', () => {});
     } catch {
-      // The system has no watches left, so the interval must do.
+      // The system has no watches left. The interval still detects the change.
     }
   }
 
-  /** Null while the catalog is in its place. One that was deleted is saved among the backups, as it is still open. */
-  salvage(catalog: Catalog, now: number): LullError | null {
+  /**
+   * Returns null if the catalog is still at its path, and otherwise an error that says what happened. A deleted catalog
+   * is still open, so it is copied to the backups first.
+   */
+  backUpIfLost(catalog: Catalog, now: number): LullError | null {
     const home = this.#home;
     if (this.#isInPlace(catalogFile(home))) return null;
     if (!this.#isInPlace(home) && fstatSync(this.#folderFd).nlink > 0) {
-      const hint = 'Nothing in it is lost. Move it back, or start Lull with --home and its new place.';
+      const hint = 'Nothing in it is lost. Move it back, or give Lull its new path with --home.';
       return new LullError('unavailable', `The data folder ${home} was moved while Lull ran.`, hint);
     }
 
@@ -88,7 +93,7 @@ export class FolderGuard {
       const hint = `It could not be saved (${messageOf(error)}). To restore a backup: lull restore FILE\n${afresh}`;
       return new LullError('damaged', message, hint);
     }
-    const hint = `Lull has saved what it held. To restore that: ${formatCommand(['lull', 'restore', file])}\n${afresh}`;
+    const hint = `Lull saved a copy. To restore it: ${formatCommand(['lull', 'restore', file])}\n${afresh}`;
     return new LullError('damaged', message, hint);
   }
 
@@ -99,7 +104,7 @@ export class FolderGuard {
   }
 
   #isInPlace(path: string): boolean {
-    const identity = identify(path);
-    return identity === undefined || identity === this.#held.get(path);
+    const identity = identityOf(path);
+    return identity === undefined || identity === this.#identities.get(path);
   }
 }

@@ -23,7 +23,7 @@ test('one host owns a folder, however long its path, and the next one finds it',
   expect(reply).toMatchObject({ value: { engine: { host: 'headless', pid: process.pid } } });
 });
 
-test('a starting host waits for a command that serves itself, which never shows as the engine', async () => {
+test('a starting host waits for a command that opened the folder for one request, which is not shown as the engine', async () => {
   const sandbox = createSandbox();
   const served = serveOnce({ home: sandbox.home }, 'status', {});
   const { call } = await startHosted({}, sandbox);
@@ -48,7 +48,7 @@ test('changes are pushed to clients after the commit, at most every 100 ms', asy
   expect(await overSocket).toContain('queues');
 });
 
-test('a wake recovers once, whether it is announced twice or not at all', async () => {
+test('a wake from sleep causes one recovery, whether the system reports it twice or not at all', async () => {
   const clock = createTestClock(START);
   const { call, host } = await startHosted({ clock });
   const causes = async (): Promise<string[]> =>
@@ -81,7 +81,7 @@ test('when the disk fills the engine reports it, and resumes by itself once ther
   expect(runtime.timers.list().filter((timer) => timer.failureStreak > 0)).toEqual([]);
 });
 
-test('a client that talks nonsense is cut off, and a wrong request is answered with the cause', async () => {
+test('a client that sends invalid JSON is disconnected, and an invalid request gets an error with the cause', async () => {
   const { host, sandbox } = await startHosted();
   const socket = await connectTo(engineSocket(sandbox.home));
   if (socket) await once(socket.resume().end('not json\n'), 'close');

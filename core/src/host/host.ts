@@ -37,15 +37,15 @@ import { lockFile } from './lock.ts';
 import { createLog, tryOwn, type Ownership, type OwnershipOptions } from './ownership.ts';
 import { serveSocket, type SocketServer } from './socket-server.ts';
 
-// A long catch-up goes on behind an engine that already answers.
+// A longer catch-up continues in the background while the engine serves requests.
 const CATCH_UP_WAIT_MS = 300;
-// A folder is deleted file by file, so the first to go does not tell what will be left.
+// A folder is deleted file by file, so the host waits this long before it checks what is left.
 const DELETION_MS = 250;
 
-const DISTURBED = toErrorData(
+const FILES_MOVED_ERROR = toErrorData(
   new LullError(
     'unavailable',
-    'Files of the data folder were deleted or moved while Lull ran, so it has not acted on this.',
+    'Files of the data folder were deleted or moved while Lull ran, so it refused the request.',
     'Try again in a moment.',
   ),
 );
@@ -59,7 +59,7 @@ export interface HostOptions extends OwnershipOptions {
   log?: EngineLog;
 }
 
-/** The process that owns a data folder: it decides when the engine is called, and answers the clients. */
+/** The process that owns a data folder. It drives the engine and serves the clients. */
 export class Host {
   readonly api: Api;
   readonly changes: ChangeFeed;
@@ -71,11 +71,11 @@ export class Host {
   #server: SocketServer | undefined;
   #stopping = false;
   #swapped: Promise<unknown> | null = null;
-  #disturbed = false;
-  #displaced = false;
-  #loss: LullError | null = null;
+  #filesMoved = false;
+  #stoppedForMovedFiles = false;
+  #catalogLoss: LullError | null = null;
 
-  /** Takes the folder, or connects to the host that has it. `recovery` is what the new host found. */
+  /** Starts a host, or connects to the one that holds the folder. `recovery` is the new host's first recovery. */
   static startOrConnect(
     options: HostOptions,
   ): Promise<{ host: Host; recovery: Recovery } | { connection: Connection }> {
@@ -114,10 +114,10 @@ export class Host {
   private constructor(owned: Ownership) {
     this.#owned = owned;
     this.api = async (method, input) =>
-      this.#holdsFolder() ? owned.api(method, input) : { error: DISTURBED };
+      this.#checkFolder() ? owned.api(method, input) : { error: FILES_MOVED_ERROR };
     const { catalog, clock, owner } = owned.runtime;
     this.#guard = new FolderGuard(owner.home);
-    this.#guard.hold(
+    this.#guard.track(
       lockFile(owner.home),
       ...SQLITE_FILE_SUFFIXES.map((suffix) => catalogFile(owner.home) + suffix),
     );
@@ -131,37 +131,40 @@ export class Host {
     return this.#stopped.promise;
   }
 
-  /** It stopped for a restore, or as its files were taken away, so whoever started it should start another. */
-  get replaced(): boolean {
-    return this.#swapped !== null || this.#displaced;
+  /** The host stopped for a restore or because its files were moved or deleted, so its caller should start another. */
+  get needsRestart(): boolean {
+    return this.#swapped !== null || this.#stoppedForMovedFiles;
   }
 
-  /** Says what became of a catalog that was taken away. */
-  get loss(): LullError | null {
-    return this.#loss;
+  /** Set if the catalog was moved or deleted while the host ran. */
+  get catalogLoss(): LullError | null {
+    return this.#catalogLoss;
   }
 
   get runningJobs(): number {
     return this.#owned.runtime.runner.runs.length;
   }
 
-  /** Passes on the system's power event. */
+  /** Forwards the system's suspend or resume event. */
   notePowerEvent(event: 'suspend' | 'resume'): void {
     this.#owned.runtime.get(SleepMonitor).hint(event);
   }
 
-  /** Stops once no client's drain is left. A host this brief would otherwise never get through a sweep. */
+  /** Stops once every drain has ended. It sweeps the output first, since so brief a host would never finish a sweep. */
   async stopWhenDrained(): Promise<void> {
     await this.#owned.runtime.get(Drains).quiet();
     if (!this.#stopping) await this.#owned.runtime.get(BuiltInTasks).outputCap.sweep();
     await this.stop('leave', 'drained');
   }
 
-  /** A second call can hurry a first that waits. `cause` is for the log, and is null when the start has failed. */
+  /**
+   * While one call waits for running jobs, a second call with another mode can end them sooner. `cause` is for the log,
+   * and is null if the start failed.
+   */
   stop(mode: StopMode, cause: StopCause | null = 'request'): Promise<void> {
     const closing = this.#owned.close(mode);
-    // A catalog that is being replaced may be too damaged to close well.
-    const closed = this.replaced ? closing.catch(() => {}) : closing;
+    // A catalog that is being replaced may be too damaged to close cleanly.
+    const closed = this.needsRestart ? closing.catch(() => {}) : closing;
     if (this.#stopping) closed.catch(() => {});
     else
       closed
@@ -169,7 +172,7 @@ export class Host {
           if (cause) this.#owned.log.record(stopFailed(error));
           throw error;
         })
-        .finally(() => this.#leave(cause && engineStopped(cause, mode)))
+        .finally(() => this.#releaseFolder(cause && engineStopped(cause, mode)))
         .then(this.#stopped.resolve, this.#stopped.reject);
     this.#stopping = true;
     return this.stopped;
@@ -183,28 +186,28 @@ export class Host {
     return swapped;
   }
 
-  /** Begins to give the folder up if it does not. */
-  #holdsFolder(): boolean {
-    // A closed catalog has taken some of its files with it.
-    if (!this.#disturbed && this.#owned.runtime.catalog.db.open && !this.#guard.intact) {
-      this.#disturbed = true;
-      this.#giveUpFolder().catch(() => {});
+  /** Returns whether the data folder is intact. Stops the engine if its files were moved or deleted. */
+  #checkFolder(): boolean {
+    // Closing the catalog deletes its WAL and shared-memory files, which must not count as a deletion.
+    if (!this.#filesMoved && this.#owned.runtime.catalog.db.open && !this.#guard.intact) {
+      this.#filesMoved = true;
+      this.#stopForMovedFiles().catch(() => {});
     }
-    return !this.#disturbed;
+    return !this.#filesMoved;
   }
 
-  async #giveUpFolder(): Promise<void> {
+  async #stopForMovedFiles(): Promise<void> {
     const { runtime } = this.#owned;
-    runtime.halt();
+    runtime.stopClaiming();
     await delay(systemClock, DELETION_MS);
     if (!runtime.catalog.db.open) return;
     // Closing the socket removes whatever is at its path, which could soon be the next host's.
-    void this.#server?.refuse();
-    this.#loss = this.#guard.salvage(runtime.catalog, runtime.clock.now());
-    this.#owned.log.record(folderChanged(this.#loss));
-    this.#displaced = !this.#stopping;
-    // No engine could adopt the commands of a catalog that has gone, and one with a copy would start them again.
-    if (this.#loss) await this.stop('interrupt', 'folder');
+    void this.#server?.stopAccepting();
+    this.#catalogLoss = this.#guard.backUpIfLost(runtime.catalog, runtime.clock.now());
+    this.#owned.log.record(folderChanged(this.#catalogLoss));
+    this.#stoppedForMovedFiles = !this.#stopping;
+    // Commands are interrupted: no engine could adopt them without the catalog, and one with a copy would rerun them.
+    if (this.#catalogLoss) await this.stop('interrupt', 'folder');
     else if (!this.#stopping) await this.stop('leave', 'folder');
   }
 
@@ -221,22 +224,22 @@ export class Host {
       owner.home,
       api,
       this.changes,
-      () => runtime.catalog.db.open && this.#holdsFolder(),
+      () => runtime.catalog.db.open && this.#checkFolder(),
     );
-    this.#guard.hold(engineSocket(owner.home));
+    this.#guard.track(engineSocket(owner.home));
     for (const feature of features) feature.start?.(runtime);
-    this.#guard.watch(() => this.#holdsFolder());
-    this.#holdsFolder();
+    this.#guard.watch(() => this.#checkFolder());
+    this.#checkFolder();
     return recovery;
   }
 
-  /** The socket goes before the lock, or it could be the next host's socket that is removed. */
-  async #leave(stopped: LogEvent | null): Promise<void> {
+  /** The socket is closed before the lock is released, or closing it could remove the next host's socket. */
+  async #releaseFolder(stopped: LogEvent | null): Promise<void> {
     const { log } = this.#owned;
     this.changes.close();
     this.#guard.close();
     await this.#swapped;
-    await this.#server?.refuse();
+    await this.#server?.stopAccepting();
     this.#stopLoggingUncaught();
     if (stopped) {
       log.flush();
@@ -244,6 +247,6 @@ export class Host {
       log.close();
     }
     this.#owned.unlock();
-    this.#server?.dismiss();
+    this.#server?.disconnectClients();
   }
 }

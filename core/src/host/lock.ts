@@ -8,8 +8,8 @@ import { codeOf, LullError } from '../contract/index.ts';
 export const lockFile = (home: string): string => join(home, 'owner.lock');
 
 /**
- * Takes a data folder for this process, and answers with the way to release it, or null if it is taken.
- * The system drops the lock on any death, so it cannot go stale.
+ * Locks a data folder for this process. Returns the function that unlocks it, or null if another process holds it. The
+ * system releases the lock when the process dies, so it cannot go stale.
  */
 export function tryLock(home: string): (() => void) | null {
   prepareHome(home);
@@ -17,7 +17,7 @@ export function tryLock(home: string): (() => void) | null {
   let db: Database.Database | undefined;
   try {
     const held = (db = new Database(file, { timeout: 0 }));
-    // SQLite opens a file that it may not write to read-only, and then grants the lock below to everyone.
+    // Without write permission SQLite opens the file read-only, and then grants the lock below to every process.
     accessSync(file, constants.W_OK);
     // With its journal in memory the lock writes nothing, so it can be taken on a full disk.
     held.pragma('journal_mode = MEMORY');

@@ -17,7 +17,7 @@ import { tryLock } from './lock.ts';
 
 export interface OwnershipOptions extends Pick<FolderOwner, 'home' | 'sensors' | 'outputCapBytes'> {
   clock?: Clock | undefined;
-  /** The environment from which the login shell starts. This process's, unless given. */
+  /** The environment in which the login shell starts. Defaults to this process's. */
   env?: NodeJS.ProcessEnv | undefined;
 }
 
@@ -77,7 +77,7 @@ function open(options: OwnershipOptions, holder: Holder, unlock: () => void): Ow
   }
 }
 
-/** Null when another process holds the folder. */
+/** Returns null if another process holds the folder. */
 export function tryOwn(options: OwnershipOptions, holder: Holder): Ownership | null {
   const unlock = tryLock(options.home);
   if (!unlock) return null;
@@ -89,7 +89,7 @@ export function tryOwn(options: OwnershipOptions, holder: Holder): Ownership | n
   }
 }
 
-/** Answers one request with no engine up: it runs no job, and holds the lock only meanwhile. */
+/** Handles one request when no engine is running. It runs no job, and holds the lock only for the request. */
 export async function serveOnce(
   options: OwnershipOptions,
   method: string,
@@ -100,7 +100,7 @@ export async function serveOnce(
   if (!unlock) return null;
 
   let owned: Ownership | undefined;
-  // It has written nothing that closing could lose, and a damaged catalog may refuse to close well.
+  // Errors are ignored: every write is already committed, and a damaged catalog may not close cleanly.
   const close = async (): Promise<void> => owned?.close('wait').catch(() => {});
   const log = createLog(options);
   const holder: Holder = { host: null, log, replaceCatalog: (swap) => close().then(swap) };

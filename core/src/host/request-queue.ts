@@ -1,27 +1,28 @@
 import type { Socket } from 'node:net';
+import type { HostRequest } from '../client/connection.ts';
 
-const MAX_UNANSWERED = 64;
+const MAX_IN_FLIGHT = 64;
 
 /**
- * Takes a client's requests one to a turn of the event loop, and none while it does not read its answers. One that
- * stalls so holds an answer or two in the engine's memory, and one that floods keeps nobody else waiting.
+ * Handles one client's requests, one per turn of the event loop, and none while the client is not reading its replies.
+ * So a stalled client holds only a reply or two in memory, and a flooding client does not delay the others.
  */
-export class Intake<Request> {
+export class RequestQueue {
   readonly #socket: Socket;
-  readonly #answer: (request: Request) => Promise<void>;
-  readonly #waiting: Request[] = [];
-  #unanswered = 0;
-  #resting = false;
+  readonly #handle: (request: HostRequest) => Promise<void>;
+  readonly #waiting: HostRequest[] = [];
+  #inFlight = 0;
+  #handledThisTurn = false;
 
-  constructor(socket: Socket, answer: (request: Request) => Promise<void>) {
+  constructor(socket: Socket, handle: (request: HostRequest) => Promise<void>) {
     this.#socket = socket;
-    this.#answer = answer;
-    // A client that has sent its last request is still owed the answers.
+    this.#handle = handle;
+    // A client that has closed its end after its last request must still get the replies.
     socket.allowHalfOpen = true;
     socket.on('drain', () => this.#next()).once('end', () => this.#next());
   }
 
-  add(request: Request): void {
+  add(request: HostRequest): void {
     this.#waiting.push(request);
     this.#next();
     if (this.#waiting.length > 0) this.#socket.pause();
@@ -29,23 +30,28 @@ export class Intake<Request> {
 
   #next(): void {
     const socket = this.#socket;
-    if (this.#resting || this.#unanswered >= MAX_UNANSWERED || socket.writableNeedDrain || socket.destroyed)
+    if (
+      this.#handledThisTurn ||
+      this.#inFlight >= MAX_IN_FLIGHT ||
+      socket.writableNeedDrain ||
+      socket.destroyed
+    )
       return;
     const request = this.#waiting.shift();
     if (request === undefined) {
-      if (socket.readableEnded && this.#unanswered === 0) socket.end();
+      if (socket.readableEnded && this.#inFlight === 0) socket.end();
       else socket.resume();
       return;
     }
 
-    this.#unanswered += 1;
-    this.#resting = true;
+    this.#inFlight += 1;
+    this.#handledThisTurn = true;
     setImmediate(() => {
-      this.#resting = false;
+      this.#handledThisTurn = false;
       this.#next();
     });
-    void this.#answer(request).then(() => {
-      this.#unanswered -= 1;
+    void this.#handle(request).then(() => {
+      this.#inFlight -= 1;
       this.#next();
     });
   }

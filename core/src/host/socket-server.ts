@@ -6,17 +6,17 @@ import { findExcess, LIMITS, requestTooLarge, toErrorData, type Topic } from '..
 import { Channel } from '../platform/ipc/channel.ts';
 import type { SplitLine } from '../platform/ipc/line-splitter.ts';
 import { listenAt } from '../platform/ipc/local-socket.ts';
-import { Intake } from './request-queue.ts';
+import { RequestQueue } from './request-queue.ts';
 import type { ChangeFeed } from './change-feed.ts';
 
 export interface SocketServer {
-  /** Takes no more connections or requests, and finishes the ones it has. */
-  refuse: () => Promise<void>;
-  /** Tells the clients that the folder is free. */
-  dismiss: () => void;
+  /** Accepts no more connections or requests, and waits for the requests in flight. */
+  stopAccepting: () => Promise<void>;
+  /** Tells the clients that the folder is free, and closes their connections. */
+  disconnectClients: () => void;
 }
 
-/** Serves the API at the data folder's socket, which the folder's mode keeps to its user. */
+/** Serves the API on the data folder's socket. The folder's mode restricts the socket to its user. */
 export async function serveSocket(
   home: string,
   api: Api,
@@ -24,11 +24,11 @@ export async function serveSocket(
   isOpen: () => boolean,
 ): Promise<SocketServer> {
   const clients = new Set<Channel<HostRequest, FromHost>>();
-  const answering = new Set<Promise<void>>();
+  const inFlight = new Set<Promise<void>>();
 
   function accept(socket: Socket): void {
-    const intake = new Intake(socket, answer);
-    const client = new Channel<HostRequest, FromHost>(socket, (request) => intake.add(request), {
+    const requests = new RequestQueue(socket, handle);
+    const client = new Channel<HostRequest, FromHost>(socket, (request) => requests.add(request), {
       maxBytes: LIMITS.requestBytes,
       accepts,
     });
@@ -44,23 +44,23 @@ export async function serveSocket(
       return !excess;
     }
 
-    async function answer({ id, method, input }: HostRequest): Promise<void> {
+    async function handle({ id, method, input }: HostRequest): Promise<void> {
       if (!isOpen()) return;
-      const answered = api(method, input).then((reply) => {
+      const replied = api(method, input).then((reply) => {
         client.send({ id, ...reply });
-        answering.delete(answered);
+        inFlight.delete(replied);
       });
-      answering.add(answered);
-      await answered;
+      inFlight.add(replied);
+      await replied;
     }
 
-    // A client that has stopped reading is owed one bundle of topics, however long it stalls.
-    const owed = new Set<Topic>();
+    // Topics for a client that is not reading are merged into one set, so that they take bounded memory.
+    const unsent = new Set<Topic>();
     const push = (topics: Topic[]): void => {
-      for (const topic of topics) owed.add(topic);
-      if (client.congested || owed.size === 0) return;
-      client.send({ topics: [...owed] });
-      owed.clear();
+      for (const topic of topics) unsent.add(topic);
+      if (client.congested || unsent.size === 0) return;
+      client.send({ topics: [...unsent] });
+      unsent.clear();
     };
     const unsubscribe = changes.subscribe(push);
     socket.on('drain', () => push([]));
@@ -73,11 +73,11 @@ export async function serveSocket(
 
   const server = await listenAt(engineSocket(home), accept);
   return {
-    async refuse() {
+    async stopAccepting() {
       server.close();
-      await Promise.all(answering);
+      await Promise.all(inFlight);
     },
-    dismiss() {
+    disconnectClients() {
       for (const client of clients) {
         client.send({ leaving: true });
         client.close();
