@@ -69,11 +69,7 @@ export function createEngine(runtime: FeatureRuntime): Engine {
     handle<P, C, Shared>(task: Task<P, C>, handler: Handler<P, C, Shared>, shared?: Shared) {
       requireTask(task);
       if (typeof handler !== 'function')
-        throw new LullError(
-          'invalid',
-          `The handler of "${task.kind}" is not a function.`,
-          'Pass a function.',
-        );
+        throw new LullError('invalid', `The handler of "${task.kind}" is not a function.`, 'Pass one.');
       runtime.handlers.add(task, (run) => handler(run, shared as Shared));
     },
     enqueue: (task, payload, options) => enqueue(context, task, payload, options),

@@ -114,9 +114,9 @@ export class Backend {
     if ('host' in access) {
       access.host.changes.subscribe((topics) => this.#publish(topics));
       await access.host.stopped;
-      if (access.host.catalogLoss)
-        this.#catalogLoss = { error: toErrorData(access.host.catalogLoss), reported: false };
-      return access.host.needsRestart;
+      const { catalogLoss, needsRestart } = access.host;
+      if (catalogLoss) this.#catalogLoss = { error: toErrorData(catalogLoss), reported: false };
+      return needsRestart;
     }
     if ('error' in access) await sleep(TRY_AGAIN_MS, null, { signal: this.#retry.signal }).catch(() => {});
     else await this.#attach(access.connection);

@@ -12,7 +12,7 @@ export class RequestQueue {
   readonly #handle: (request: HostRequest) => Promise<void>;
   readonly #waiting: HostRequest[] = [];
   #inFlight = 0;
-  #handledThisTurn = false;
+  #yielding = false;
 
   constructor(socket: Socket, handle: (request: HostRequest) => Promise<void>) {
     this.#socket = socket;
@@ -30,12 +30,7 @@ export class RequestQueue {
 
   #next(): void {
     const socket = this.#socket;
-    if (
-      this.#handledThisTurn ||
-      this.#inFlight >= MAX_IN_FLIGHT ||
-      socket.writableNeedDrain ||
-      socket.destroyed
-    )
+    if (this.#yielding || this.#inFlight >= MAX_IN_FLIGHT || socket.writableNeedDrain || socket.destroyed)
       return;
     const request = this.#waiting.shift();
     if (request === undefined) {
@@ -45,9 +40,9 @@ export class RequestQueue {
     }
 
     this.#inFlight += 1;
-    this.#handledThisTurn = true;
+    this.#yielding = true;
     setImmediate(() => {
-      this.#handledThisTurn = false;
+      this.#yielding = false;
       this.#next();
     });
     void this.#handle(request).then(() => {

@@ -96,4 +96,3 @@ export class Handlers {
     });
   }
 }
-export type { KeptRunControl as Survivors, RunInspection as Survival };

@@ -5,7 +5,7 @@ import { describeError, toIso, type CommandPayload } from '../../contract/index.
 import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
 import { joinResults } from '../../queue/codec.ts';
-import type { JobRun, Survival, Survivors } from '../../queue/handlers.ts';
+import type { JobRun, RunInspection, KeptRunControl } from '../../queue/handlers.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
 import type { Clock } from '../../timers/clock.ts';
@@ -35,7 +35,7 @@ export interface TaskContext {
 }
 
 /** Runs command jobs through the keeper, and finds them again after a crash. */
-export class Commands implements Survivors<CommandPayload, CommandCarry> {
+export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
   readonly #context: TaskContext;
   readonly #keepers: Keepers;
   readonly #fenced = new Set<number>();
@@ -96,7 +96,7 @@ export class Commands implements Survivors<CommandPayload, CommandCarry> {
     return this.#withCarry(run, await this.#keepers.resume(run.runId, run.signal));
   }
 
-  async inspect(runId: number, rebooted: boolean): Promise<Survival> {
+  async inspect(runId: number, rebooted: boolean): Promise<RunInspection> {
     const { files, clock } = this.#context;
     const survival = await inspectRun(files, clock, runId, rebooted);
     if (survival.type === 'running') return survival;

@@ -1,6 +1,6 @@
 import { messageOf, SECOND } from '../../contract/index.ts';
 import { connectTo } from '../../platform/ipc/local-socket.ts';
-import type { Survival } from '../../queue/handlers.ts';
+import type { RunInspection } from '../../queue/handlers.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
 import { delay, type Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
@@ -93,7 +93,7 @@ export class Keepers {
   }
 
   /** Runs that lost the same keeper end together, and so share one recovery summary. */
-  async #inspect(runId: number): Promise<Survival | null> {
+  async #inspect(runId: number): Promise<RunInspection | null> {
     const inspection = inspectRun(this.#files, this.#clock, runId, false).catch(() => null);
     this.#inspections.add(inspection);
     const survival = await inspection;
