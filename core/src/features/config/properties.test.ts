@@ -14,7 +14,7 @@ import { createTestClock } from '../../timers/test-clock.ts';
 import { scheduleContext } from '../schedules/context.ts';
 import { planScheduledJob } from '../schedules/plan-scheduled-job.ts';
 import { selectSchedules } from '../schedules/store.ts';
-import { leavesOf } from '../workflows/definition.ts';
+import { listLeafSteps } from '../workflows/definition.ts';
 import { checkWorkflowFile } from '../workflows/workflow-file.ts';
 import { applyConfig } from './apply.ts';
 import { exportConfig } from './export.ts';
@@ -153,7 +153,7 @@ holds(
   ({ value, text }) => {
     const { definition, problems } = checkWorkflowFile(context, { text });
     expect(problems).toEqual([]);
-    const [given, leaves] = [flatten(value.steps), leavesOf(definition?.steps ?? [])];
+    const [given, leaves] = [flatten(value.steps), listLeafSteps(definition?.steps ?? [])];
     expect(leaves).toHaveLength(given.length);
     for (const [index, leaf] of leaves.entries())
       expectPayload(given[index], leaf.type === 'job' ? leaf.job.payload : undefined);

@@ -20,6 +20,14 @@ function read(runtime: OwnerRuntime, id: number): WorkflowDetail {
   return readWorkflow(runtime.context, id, explainWait(runtime));
 }
 
+/** Makes a handler that changes a workflow and returns its new state. */
+function thenRead<Input extends { id: number }>(change: (runtime: OwnerRuntime, input: Input) => void) {
+  return (runtime: OwnerRuntime, input: Input): WorkflowDetail => {
+    change(runtime, input);
+    return read(runtime, input.id);
+  };
+}
+
 export const workflowHandlers: ApiHandlers<MethodOf<'workflows'>> = {
   'workflows.list': (runtime, { states = workflowState.options, search = '', cursor, limit }) => {
     const ids = findWorkflowIds(runtime.context, { states, search: search.trim() }, limit + 1, cursor);
@@ -42,29 +50,16 @@ export const workflowHandlers: ApiHandlers<MethodOf<'workflows'>> = {
   'workflows.start': (runtime, file) =>
     read(runtime, startWorkflow(runtime.context, readWorkflowFile(runtime.context, file))),
 
-  'workflows.pause': (runtime, { id }) => {
-    setWorkflowPaused(runtime.context, id, true);
-    return read(runtime, id);
-  },
-
-  'workflows.resume': (runtime, { id }) => {
-    setWorkflowPaused(runtime.context, id, false);
-    return read(runtime, id);
-  },
+  'workflows.pause': thenRead(({ context }, { id }) => setWorkflowPaused(context, id, true)),
+  'workflows.resume': thenRead(({ context }, { id }) => setWorkflowPaused(context, id, false)),
+  'workflows.retry': thenRead(({ context }, { id }) => retryWorkflow(context, id)),
+  'workflows.signal': thenRead(({ context }, { id, name, data }) =>
+    signalWorkflow(context, id, name, toResult(checkSignalData(data) ?? '')),
+  ),
 
   'workflows.cancel': async (runtime, { id }) => {
     cancelWorkflow(runtime.context, id);
     await endUnattended(runtime);
-    return read(runtime, id);
-  },
-
-  'workflows.retry': (runtime, { id }) => {
-    retryWorkflow(runtime.context, id);
-    return read(runtime, id);
-  },
-
-  'workflows.signal': (runtime, { id, name, data }) => {
-    signalWorkflow(runtime.context, id, name, toResult(checkSignalData(data) ?? ''));
     return read(runtime, id);
   },
 

@@ -4,99 +4,99 @@ import type { JobChange } from '../../queue/events.ts';
 import { setHeld } from '../../queue/store/gates.ts';
 import { setJobWorkflow } from '../../queue/store/job-actions.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
-import { ending } from './decide.ts';
-import { leavesOf, type Frozen } from './definition.ts';
-import { OpenWorkflow } from './open-workflow.ts';
+import { endRun } from './decide.ts';
+import { listLeafSteps, type CompiledWorkflow } from './definition.ts';
+import { LoadedWorkflow } from './loaded-workflow.ts';
 import { listStepJobs } from './step-jobs.ts';
 import { findWorkflow, requireWorkflow } from './store.ts';
 
-/** The job that a workflow is started for, and that takes its result. */
+/** The job that started a workflow, and that gets its result. */
 interface ParentJob {
   jobId: number;
   schedule: string | null;
   scheduledFor: number | null;
 }
 
-export function checkQueues(context: QueueContext, definition: Frozen): void {
-  for (const step of leavesOf(definition.steps))
+export function checkQueues(context: QueueContext, definition: CompiledWorkflow): void {
+  for (const step of listLeafSteps(definition.steps))
     if (step.type === 'job') requireQueue(context, step.job.queue);
+}
+
+function loadWorkflow(context: QueueContext, id: number): LoadedWorkflow {
+  return new LoadedWorkflow(context, requireWorkflow(context, id));
 }
 
 const INSERT = `
   INSERT INTO workflows (name, definition, job_id, schedule, scheduled_for, created_at) VALUES (?, ?, ?, ?, ?, ?)`;
 
 /** Stores a workflow and begins its first step, inside the caller's transaction. */
-export function insertWorkflow(context: QueueContext, definition: Frozen, parent?: ParentJob): number {
+export function insertWorkflow(
+  context: QueueContext,
+  definition: CompiledWorkflow,
+  parent?: ParentJob,
+): number {
   const { jobId = null, schedule = null, scheduledFor = null } = parent ?? {};
   const { lastInsertRowid } = context.catalog
     .sql(INSERT)
     .run(definition.name, JSON.stringify(definition), jobId, schedule, scheduledFor, context.now());
   const id = Number(lastInsertRowid);
   if (jobId !== null) setJobWorkflow(context, jobId, id);
-  new OpenWorkflow(context, requireWorkflow(context, id)).wake([{ type: 'started' }]);
+  loadWorkflow(context, id).advance([{ type: 'started' }]);
   return id;
 }
 
-export function startWorkflow(context: QueueContext, definition: Frozen): number {
+export function startWorkflow(context: QueueContext, definition: CompiledWorkflow): number {
   return context.catalog.transact(() => {
     checkQueues(context, definition);
     return insertWorkflow(context, definition);
   });
 }
 
-function change(context: QueueContext, id: number, work: (workflow: OpenWorkflow) => void): void {
-  context.catalog.transact(() => work(new OpenWorkflow(context, requireWorkflow(context, id))));
+function change(context: QueueContext, id: number, work: (workflow: LoadedWorkflow) => void): void {
+  context.catalog.transact(() => work(loadWorkflow(context, id)));
 }
 
-function requireUnfinished({ row, progress }: OpenWorkflow): void {
-  if (!progress.finished) return;
+function requireUnfinished({ row, snapshot }: LoadedWorkflow): void {
+  if (!snapshot.finished) return;
   const hint =
-    progress.state === 'succeeded' ? 'Start it afresh.' : `To go on with it: lull workflow retry ${row.id}`;
-  throw new LullError(
-    'conflict',
-    `Workflow ${row.id} has ended: ${WORKFLOW_STATE_WORDS[progress.state].toLowerCase()}.`,
-    hint,
-  );
+    snapshot.state === 'succeeded' ? 'Start a new one.' : `To continue it: lull workflow retry ${row.id}`;
+  const state = WORKFLOW_STATE_WORDS[snapshot.state].toLowerCase();
+  throw new LullError('conflict', `Workflow ${row.id} has ended: ${state}.`, hint);
 }
 
 export function setWorkflowPaused(context: QueueContext, id: number, paused: boolean): void {
   change(context, id, (workflow) => {
     requireUnfinished(workflow);
-    if ((workflow.progress.state === 'paused') === paused) return;
+    if ((workflow.snapshot.state === 'paused') === paused) return;
     for (const job of listStepJobs(context, workflow.row))
       setHeld(context, job, paused ? 'workflow-paused' : undefined);
-    workflow.wake([{ type: paused ? 'paused' : 'resumed' }]);
+    workflow.advance([{ type: paused ? 'paused' : 'resumed' }]);
     context.onReady(context.now());
   });
 }
 
 export function cancelWorkflow(context: QueueContext, id: number): void {
-  change(
-    context,
-    id,
-    (workflow) =>
-      workflow.progress.finished || workflow.wake(ending(workflow.progress, { type: 'cancelled' })),
-  );
+  change(context, id, (workflow) => {
+    if (!workflow.snapshot.finished) workflow.advance(endRun(workflow.snapshot, { type: 'cancelled' }));
+  });
 }
 
 export function retryWorkflow(context: QueueContext, id: number): void {
   change(context, id, (workflow) => {
-    const { state, finished } = workflow.progress;
+    const { state, finished } = workflow.snapshot;
     if (!finished || state === 'succeeded') {
       throw new LullError(
         'conflict',
         `Workflow ${id} ${finished ? 'has succeeded' : `is still ${state}`}.`,
-        'Only one that failed, timed out or was cancelled can be retried.',
+        'Only a workflow that failed, timed out or was cancelled can be retried.',
       );
     }
-    const [ending] = listStepJobs(context, workflow.row);
-    if (ending)
-      throw new LullError(
-        'conflict',
-        `Job ${ending.id} of workflow ${id} is still being ended.`,
-        'Try again once it has.',
-      );
-    workflow.wake([{ type: 'retried' }]);
+    const [job] = listStepJobs(context, workflow.row);
+    if (job) {
+      const message = `Job ${job.id} of workflow ${id} is still stopping.`;
+      throw new LullError('conflict', message, 'Try again when it has stopped.');
+    }
+    workflow.advance([{ type: 'retried' }]);
   });
 }
 
@@ -105,17 +105,12 @@ export function checkSignalData(data: string | undefined): string | undefined {
   throw tooLong("The signal's data", data.length, LIMITS.resultLength);
 }
 
-/** `result` is JSON text. A signal that no step waits for is refused, since it would be lost without a word. */
+/** `result` is JSON text. A signal that no step waits for is refused, because it would be silently lost. */
 export function signalWorkflow(context: QueueContext, id: number, name: string, result?: string): void {
   change(context, id, (workflow) => {
     requireUnfinished(workflow);
-    const known = [
-      ...new Set(
-        leavesOf(workflow.row.definition.steps).flatMap((step) =>
-          step.type === 'wait' ? [step.signal] : [],
-        ),
-      ),
-    ];
+    const waits = listLeafSteps(workflow.row.definition.steps).filter((step) => step.type === 'wait');
+    const known = [...new Set(waits.map((step) => step.signal))];
     if (!known.includes(name)) {
       const hint =
         known.length === 0
@@ -123,12 +118,12 @@ export function signalWorkflow(context: QueueContext, id: number, name: string, 
           : `${didYouMean(name, known)}Its signals are: ${known.join(', ')}.`;
       throw new LullError('not-found', `Workflow ${id} never waits for a signal named "${name}".`, hint);
     }
-    workflow.wake([{ type: 'signalled', subject: name, result }]);
+    workflow.advance([{ type: 'signalled', subject: name, result }]);
   });
 }
 
-/** A job that succeeded in spite of a cancel is recorded too, so that a retry does not run it again. */
-export function noteJobEnded(
+/** Records the end of a step's job, even a success after a cancel, so that a retry does not run it again. */
+export function recordJobEnd(
   context: QueueContext,
   { id: jobId, workflowId, state, reason, result }: JobChange,
 ): void {
@@ -137,20 +132,21 @@ export function noteJobEnded(
   if (row.jobId === jobId) return row.finishedAt === null ? cancelWorkflow(context, row.id) : undefined;
   if (row.finishedAt !== null && state === 'cancelled') return;
 
-  const workflow = new OpenWorkflow(context, row);
+  const workflow = new LoadedWorkflow(context, row);
   const [subject] =
-    [...workflow.progress.steps].find(([, step]) => step.jobId === jobId && step.state === 'active') ?? [];
+    [...workflow.snapshot.steps].find(([, step]) => step.jobId === jobId && step.state === 'active') ?? [];
   if (subject === undefined) return;
-  workflow.wake([
+  workflow.advance([
     state === 'succeeded'
       ? { type: 'step-succeeded', subject, result: result ?? undefined }
       : { type: 'step-failed', subject, reason: reason ?? '' },
   ]);
 }
 
+/** The result of each step that has succeeded, as JSON text, by step name. */
 export function readResults(context: QueueContext, id: number): Map<string, string> {
   const row = findWorkflow(context, id);
-  const steps = row ? [...new OpenWorkflow(context, row).progress.steps] : [];
+  const steps = row ? [...new LoadedWorkflow(context, row).snapshot.steps] : [];
   return new Map(
     steps.flatMap(([name, { state, result }]) => (state === 'succeeded' ? [[name, result ?? 'null']] : [])),
   );

@@ -11,8 +11,11 @@ const STEPS = [
   doing('publish'),
 ];
 
-/** Lives through the workflow, with its process dying at the `crashAt`-th commit, just before or just after it. */
-async function live(crashAt: number, committed: boolean): Promise<{ crashed: boolean; result: object }> {
+/** Runs the whole workflow, and crashes its process just before or just after commit number `crashAt`. */
+async function runWithCrash(
+  crashAt: number,
+  committed: boolean,
+): Promise<{ crashed: boolean; result: object }> {
   const world = createWorld();
   const { clock, runtime: observer } = world;
   const { db } = observer.catalog;
@@ -69,13 +72,13 @@ async function live(crashAt: number, committed: boolean): Promise<{ crashed: boo
 }
 
 test.each([false, true])(
-  'crashed at every commit in turn (after it: %s), a workflow ends with the same result',
+  'a workflow ends with the same result whichever commit its process crashes at (after the commit: %s)',
   async (committed) => {
     let crashAt = 0;
     for (let crashed = true; crashed;) {
-      const life = await live(++crashAt, committed);
-      crashed = life.crashed;
-      expect(life.result, `at commit ${crashAt}`).toEqual({
+      const attempt = await runWithCrash(++crashAt, committed);
+      crashed = attempt.crashed;
+      expect(attempt.result, `at commit ${crashAt}`).toEqual({
         state: 'succeeded',
         repeated: [],
         jobs: ['export succeeded', 'publish succeeded', 'sales succeeded', 'stock succeeded'],

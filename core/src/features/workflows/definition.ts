@@ -14,7 +14,7 @@ import type { DiskFacts, JobTemplate } from '../../queue/job-template.ts';
 import { checkName } from '../../queue/store/queues.ts';
 import type { Task } from '../../queue/task.ts';
 
-/** One step of a workflow. Its `name` is how later steps find its result. */
+/** One step of a workflow. Later steps find its result by its `name`. */
 export type Step = { name?: string | undefined } & (
   | {
       task: Task;
@@ -22,7 +22,7 @@ export type Step = { name?: string | undefined } & (
       options?: Omit<JobOptions, 'delayMs' | 'runAt' | 'key' | 'merge' | 'name'> | undefined;
     }
   | { sleepMs: number }
-  /** An instant, or a time such as `18:00`, which is the next one when the step begins. */
+  /** An instant, or a time of day such as `18:00`, which means the next such time after the step starts. */
   | { sleepUntil: number | string }
   | { signal: string; timeoutMs?: number | undefined }
   | { parallel: Step[] }
@@ -47,28 +47,28 @@ export function taskStep<Payload, Carry>(
   return { name, task, payload, options };
 }
 
-export type FrozenStep = { name: string; summary: string } & (
+export type CompiledStep = { name: string; summary: string } & (
   | { type: 'job'; job: JobTemplate; diskFacts: DiskFacts }
   | { type: 'sleep'; ms: number | null; until: number | string | null }
   | { type: 'wait'; signal: string; timeoutMs: number | null }
-  | { type: 'parallel' | 'sequence'; steps: FrozenStep[] }
+  | { type: 'parallel' | 'sequence'; steps: CompiledStep[] }
 );
-export type Leaf = Exclude<FrozenStep, { steps: FrozenStep[] }>;
+export type LeafStep = Exclude<CompiledStep, { steps: CompiledStep[] }>;
 
-/** A definition as plain JSON, which needs no task to be carried on. */
-export interface Frozen {
+/** A checked definition as plain JSON. A process can continue the workflow without having its tasks. */
+export interface CompiledWorkflow {
   name: string;
-  steps: FrozenStep[];
+  steps: CompiledStep[];
   deadlineMs: number | null;
   repeatAfterMs: number | null;
   source: { text: string; cwd: string } | null;
 }
 
-export function leavesOf(steps: FrozenStep[]): Leaf[] {
-  return steps.flatMap((step) => ('steps' in step ? leavesOf(step.steps) : [step]));
+export function listLeafSteps(steps: CompiledStep[]): LeafStep[] {
+  return steps.flatMap((step) => ('steps' in step ? listLeafSteps(step.steps) : [step]));
 }
 
-function span(what: string, ms: number | undefined, least: number): number | null {
+function checkDuration(what: string, ms: number | undefined, least: number): number | null {
   if (ms === undefined) return null;
   if (requireInteger(what, ms, least) <= MAX_DURATION_MS) return ms;
   throw new LullError('invalid', `${what} is longer than 100 years.`, 'Give a shorter time.');
@@ -76,13 +76,13 @@ function span(what: string, ms: number | undefined, least: number): number | nul
 
 export const TOO_DEEP = `Steps are nested more than ${LIMITS.stepNesting} deep.`;
 
-/** One for each step. It stops at a limit, so a group that holds itself is refused too. */
+/** Lists each step's `name`. The limits also stop the recursion when a group contains itself. */
 function listGivenNames(steps: Step[], depth = 1, names: Step['name'][] = []): Step['name'][] {
   if (depth > LIMITS.stepNesting) throw new LullError('invalid', TOO_DEEP, 'Flatten them.');
   for (const step of steps) {
     if (names.push(step.name) > LIMITS.steps) {
       const message = `A workflow has at most ${formatCount(LIMITS.steps)} steps.`;
-      throw new LullError('invalid', message, 'Use a batch, or repeat.');
+      throw new LullError('invalid', message, 'Use a batch, or a workflow that repeats.');
     }
     if ('parallel' in step) listGivenNames(step.parallel, depth + 1, names);
     else if ('steps' in step) listGivenNames(step.steps, depth + 1, names);
@@ -90,7 +90,10 @@ function listGivenNames(steps: Step[], depth = 1, names: Step['name'][] = []): S
   return names;
 }
 
-export function freeze(definition: WorkflowDefinition, source: Frozen['source'] = null): Frozen {
+export function freeze(
+  definition: WorkflowDefinition,
+  source: CompiledWorkflow['source'] = null,
+): CompiledWorkflow {
   checkName('workflow', definition.name);
   const names = new Set<string>();
   const reserved = new Set(listGivenNames(definition.steps));
@@ -107,21 +110,14 @@ export function freeze(definition: WorkflowDefinition, source: Frozen['source'] 
     return name;
   }
 
-  function freezeStep(step: Step): FrozenStep {
-    if ('parallel' in step)
-      return {
-        type: 'parallel',
-        name: nameOf(step, 'group'),
-        summary: 'Side by side',
-        steps: freezeAll(step.parallel),
-      };
-    if ('steps' in step)
-      return {
-        type: 'sequence',
-        name: nameOf(step, 'group'),
-        summary: 'One after another',
-        steps: freezeAll(step.steps),
-      };
+  function compileGroup(group: Step, type: 'parallel' | 'sequence', members: Step[]): CompiledStep {
+    const summary = type === 'parallel' ? 'Side by side' : 'One after another';
+    return { type, name: nameOf(group, 'group'), summary, steps: compileSteps(members) };
+  }
+
+  function compileStep(step: Step): CompiledStep {
+    if ('parallel' in step) return compileGroup(step, 'parallel', step.parallel);
+    if ('steps' in step) return compileGroup(step, 'sequence', step.steps);
     const name = nameOf(step, 'step');
     if ('task' in step) {
       const { template, diskFacts } = toTemplate(step.task, step.payload, step.options ?? {});
@@ -142,7 +138,7 @@ export function freeze(definition: WorkflowDefinition, source: Frozen['source'] 
         name,
         summary: `Wait for "${step.signal}"`,
         signal: step.signal,
-        timeoutMs: span('timeoutMs', step.timeoutMs, 1),
+        timeoutMs: checkDuration('timeoutMs', step.timeoutMs, 1),
       };
     }
     if ('sleepMs' in step)
@@ -150,7 +146,7 @@ export function freeze(definition: WorkflowDefinition, source: Frozen['source'] 
         type: 'sleep',
         name,
         summary: `Sleep for ${formatDuration(step.sleepMs)}`,
-        ms: span('sleepMs', step.sleepMs, 0),
+        ms: checkDuration('sleepMs', step.sleepMs, 0),
         until: null,
       };
     if (!('sleepUntil' in step)) {
@@ -159,26 +155,21 @@ export function freeze(definition: WorkflowDefinition, source: Frozen['source'] 
     }
     const { sleepUntil: until } = step;
     const instant = typeof until === 'string' ? parseTime(until, 0) : requireInteger('sleepUntil', until, 0);
-    return {
-      type: 'sleep',
-      name,
-      summary: `Sleep until ${typeof until === 'string' ? until : toIso(instant)}`,
-      ms: null,
-      until,
-    };
+    const summary = `Sleep until ${typeof until === 'string' ? until : toIso(instant)}`;
+    return { type: 'sleep', name, summary, ms: null, until };
   }
 
-  function freezeAll(steps: Step[]): FrozenStep[] {
+  function compileSteps(steps: Step[]): CompiledStep[] {
     if (steps.length === 0)
-      throw new LullError('invalid', 'A list of steps is empty.', 'Give it at least one.');
-    return steps.map((step) => freezeStep(step));
+      throw new LullError('invalid', 'A list of steps is empty.', 'Add at least one step.');
+    return steps.map((step) => compileStep(step));
   }
 
   return {
     name: definition.name,
-    steps: freezeAll(definition.steps),
-    deadlineMs: span('deadlineMs', definition.deadlineMs, 1),
-    repeatAfterMs: span('repeatAfterMs', definition.repeatAfterMs, 1),
+    steps: compileSteps(definition.steps),
+    deadlineMs: checkDuration('deadlineMs', definition.deadlineMs, 1),
+    repeatAfterMs: checkDuration('repeatAfterMs', definition.repeatAfterMs, 1),
     source,
   };
 }

@@ -1,68 +1,73 @@
 import { describeError, type SweptTimer } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { timerArmed, timerOrphaned } from './events.ts';
-import { OpenWorkflow } from './open-workflow.ts';
-import { DEADLINE } from './progress.ts';
+import { timerOrphaned } from './events.ts';
+import { LoadedWorkflow } from './loaded-workflow.ts';
+import { DEADLINE } from './history.ts';
 import { findWorkflow, readTimerRows, retireTimerRow, writeTimerRow, type TimerRow } from './store.ts';
 
-export interface Swept extends Pick<SweptTimer, 'fate' | 'note'> {
+export interface TimerOutcome extends Pick<SweptTimer, 'fate' | 'note'> {
   timer: string;
   dueAt: number;
 }
 
-type Verdict = Pick<Swept, 'fate' | 'note'>;
+function outcomeOf(
+  { timer, dueAt }: TimerRow,
+  fate: TimerOutcome['fate'],
+  note: string | null = null,
+): TimerOutcome {
+  return { timer, dueAt, fate, note };
+}
 
-/** Makes the rows agree with the armings that history has live, and answers with those it had to write. */
-function restore(
+/** Writes the row of each armed timer in the history whose row is missing or wrong. Returns the rows written. */
+function restoreRows(
   context: QueueContext,
-  { row, progress }: OpenWorkflow,
+  { row, snapshot }: LoadedWorkflow,
   rows: Map<string, TimerRow>,
 ): TimerRow[] {
   const restored: TimerRow[] = [];
-  for (const [timer, { state, arming, dueAt }] of progress.finished ? [] : progress.timers) {
+  for (const [timer, { state, arming, dueAt }] of snapshot.finished ? [] : snapshot.timers) {
     const stored = rows.get(timer);
     if (state !== 'armed' || (stored?.arming === arming && stored.dueAt === dueAt)) continue;
     restored.push({ timer, arming, dueAt, warned: 0 });
     writeTimerRow(context, row.id, { timer, arming, dueAt });
-    context.catalog.emit(timerArmed, { dueAt });
   }
   return restored;
 }
 
-/** A fire is recorded first, then the workflow is woken, then the row retires. */
-function deliver(context: QueueContext, workflow: OpenWorkflow, row: TimerRow): Verdict {
-  const { progress } = workflow;
-  const known = progress.finished ? undefined : progress.timers.get(row.timer);
+/** Records the fire, advances the workflow, and then deletes the row, in that order. */
+function settleDueRow(context: QueueContext, workflow: LoadedWorkflow, row: TimerRow): TimerOutcome {
+  const { snapshot } = workflow;
+  const known = snapshot.finished ? undefined : snapshot.timers.get(row.timer);
   const matches = known?.arming === row.arming && known.dueAt === row.dueAt;
-  let fate: Swept['fate'] = known?.state === 'armed' ? 'superseded' : 'retired';
+  let fate: TimerOutcome['fate'] = known?.state === 'armed' ? 'superseded' : 'retired';
   try {
     if (matches && known.state === 'armed') {
-      workflow.attempt(() =>
-        workflow.wake([{ type: 'timer-fired', subject: row.timer, arming: row.arming }]),
+      workflow.transact(() =>
+        workflow.advance([{ type: 'timer-fired', subject: row.timer, arming: row.arming }]),
       );
       fate = 'fired';
     } else if (
       matches &&
       known.state === 'fired' &&
-      (progress.state === 'running' || row.timer === DEADLINE)
+      (snapshot.state === 'running' || row.timer === DEADLINE)
     ) {
-      workflow.attempt(() => workflow.wake());
+      workflow.transact(() => workflow.advance());
       if (row.timer !== DEADLINE) fate = 'redelivered';
     }
   } catch (error) {
-    return failToFire(context, workflow.row.id, row, error);
+    return recordFailure(context, workflow.row.id, row, error);
   }
-  const refusal = retireTimerRow(context, workflow.row.id, row);
-  return refusal === null ? { fate, note: null } : { fate: 'retireFailures', note: describeError(refusal) };
+  const error = retireTimerRow(context, workflow.row.id, row);
+  return error === null ? outcomeOf(row, fate) : outcomeOf(row, 'retireFailures', describeError(error));
 }
 
-function failToFire({ catalog }: QueueContext, id: number, { timer }: TimerRow, error: unknown): Verdict {
+function recordFailure({ catalog }: QueueContext, id: number, row: TimerRow, error: unknown): TimerOutcome {
   if (!catalog.db.inTransaction) throw error;
   const note = describeError(error);
   catalog
     .sql('UPDATE workflow_timers SET last_error = ? WHERE workflow_id = ? AND timer = ?')
-    .run(note, id, timer);
-  return { fate: 'fireFailures', note };
+    .run(note, id, row.timer);
+  return outcomeOf(row, 'fireFailures', note);
 }
 
 function warnOfOrphans({ catalog }: QueueContext, id: number, due: TimerRow[]): void {
@@ -72,38 +77,33 @@ function warnOfOrphans({ catalog }: QueueContext, id: number, due: TimerRow[]): 
 }
 
 /**
- * Reads one workflow's history once, restores the rows that it calls for, and gives each due row exactly one fate.
- * It runs inside the caller's transaction.
+ * Reads one workflow's history once, restores its timer rows from it, and gives each due row exactly one fate.
+ * Runs inside the caller's transaction.
  */
-export function settleTimers(context: QueueContext, id: number): Swept[] {
+export function settleTimers(context: QueueContext, id: number): TimerOutcome[] {
   const now = context.now();
   const stored = readTimerRows(context, id);
   const isDue = (row: TimerRow): boolean => row.dueAt <= now;
-  const report = (row: TimerRow, verdict: Verdict): Swept => ({
-    timer: row.timer,
-    dueAt: row.dueAt,
-    ...verdict,
-  });
 
-  let workflow: OpenWorkflow | undefined;
+  let workflow: LoadedWorkflow | undefined;
   try {
     const row = findWorkflow(context, id);
-    workflow = row && new OpenWorkflow(context, row);
+    workflow = row && new LoadedWorkflow(context, row);
   } catch (error) {
-    return stored.filter(isDue).map((row) => report(row, failToFire(context, id, row, error)));
+    return stored.filter(isDue).map((row) => recordFailure(context, id, row, error));
   }
   if (!workflow?.hasHistory) {
     warnOfOrphans(context, id, stored.filter(isDue));
-    return stored.filter(isDue).map((row) => report(row, { fate: 'orphans', note: null }));
+    return stored.filter(isDue).map((row) => outcomeOf(row, 'orphans'));
   }
 
   const rows = new Map(stored.map((row) => [row.timer, row]));
-  const restored = restore(context, workflow, rows);
-  // A restored row that is due takes the place of the wrong one. One that is not leaves that to be counted.
+  const restored = restoreRows(context, workflow, rows);
+  // A restored row replaces the wrong one here only if it is due. Otherwise the wrong row must still be counted.
   for (const row of restored.filter(isDue)) rows.set(row.timer, row);
   const due = [...rows.values()].filter(isDue).sort((a, b) => a.dueAt - b.dueAt || b.arming - a.arming);
   return [
-    ...restored.map((row) => report(row, { fate: 'rearmed', note: null })),
-    ...due.map((row) => report(row, deliver(context, workflow, row))),
+    ...restored.map((row) => outcomeOf(row, 'rearmed')),
+    ...due.map((row) => settleDueRow(context, workflow, row)),
   ];
 }

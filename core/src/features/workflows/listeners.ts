@@ -4,7 +4,7 @@ import { jobChanged, jobDelegated } from '../../queue/events.ts';
 import type { Gate } from '../../queue/gate.ts';
 import { waitForTurn } from '../../queue/store/gates.ts';
 import type { Feature } from '../feature.ts';
-import { noteJobEnded, readResults } from './control.ts';
+import { recordJobEnd, readResults } from './control.ts';
 import { pruneWorkflows } from './prune.ts';
 import { sweepTimers } from './sweep.ts';
 import { runWorkflowJob, startWorkflowOfJob, workflowTask } from './workflow-task.ts';
@@ -14,15 +14,15 @@ const UNFINISHED_OF_SCHEDULE = `
 
 function whyGateClosed({ catalog }: QueueContext, { held, turn }: Gate): Wait | undefined {
   if (held) return { reason: 'workflow-paused', words: 'its workflow to be resumed' };
-  const ahead = turn === undefined ? null : catalog.number(UNFINISHED_OF_SCHEDULE, turn);
-  return ahead === null ? undefined : waitForTurn(ahead);
+  const jobAhead = turn === undefined ? null : catalog.number(UNFINISHED_OF_SCHEDULE, turn);
+  return jobAhead === null ? undefined : waitForTurn(jobAhead);
 }
 
 export const workflowListeners: Feature<unknown> = {
   setUp({ catalog, context, handlers, stopping }) {
     handlers.add(workflowTask, (run) => runWorkflowJob(context, run));
     catalog.on(jobDelegated, ({ jobId }) => startWorkflowOfJob(context, jobId));
-    catalog.on(jobChanged, (job) => job.finishedAt !== null && noteJobEnded(context, job));
+    catalog.on(jobChanged, (job) => job.finishedAt !== null && recordJobEnd(context, job));
     return {
       whyGateClosed: (gate) => whyGateClosed(context, gate),
       stepResults: (id) => readResults(context, id),

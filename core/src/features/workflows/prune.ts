@@ -1,14 +1,14 @@
 import type { QueueContext } from '../../queue/context.ts';
 import type { Retention } from '../../queue/store/prune.ts';
 
-const BATCH = 20;
+const PER_TRANSACTION = 20;
 
 const OLD = `
   SELECT id FROM workflows WHERE finished_at < max(:before, coalesce(
     (SELECT finished_at FROM workflows WHERE finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT 1 OFFSET :kept), 0))
-  ORDER BY finished_at LIMIT ${BATCH}`;
+  ORDER BY finished_at LIMIT ${PER_TRANSACTION}`;
 
-/** Removes a few finished workflows by the same retention as jobs, and says how many. */
+/** Removes a few finished workflows, using the same retention as jobs. Returns how many it removed. */
 export function pruneWorkflows({ catalog, now }: QueueContext, { maxAgeMs, maxJobs }: Retention): number {
   return catalog.transact(() => {
     const old = catalog.sql<{ id: number }>(OLD).all({ before: now() - maxAgeMs, kept: maxJobs });

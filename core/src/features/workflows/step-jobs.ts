@@ -2,7 +2,7 @@ import type { WorkflowState } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import type { StoredState } from '../../queue/job-state.ts';
 import { cancelPending, markCancelling, setDelegatedState } from '../../queue/store/job-actions.ts';
-import type { Progress } from './progress.ts';
+import type { WorkflowSnapshot } from './history.ts';
 import type { WorkflowRow } from './store.ts';
 
 const JOB_STATE_OF = {
@@ -14,14 +14,14 @@ const JOB_STATE_OF = {
   cancelled: 'cancelled',
 } as const satisfies Record<WorkflowState, StoredState>;
 
+type StepJob = { id: number; state: string; gate: string };
+
 const UNFINISHED = `
   SELECT id, state, gate FROM jobs INDEXED BY jobs_by_workflow WHERE workflow_id = ? AND finished_at IS NULL AND id IS NOT ?`;
 
-export function listStepJobs(
-  { catalog }: QueueContext,
-  { id, jobId }: WorkflowRow,
-): { id: number; state: string; gate: string }[] {
-  return catalog.sql<{ id: number; state: string; gate: string }>(UNFINISHED).all(id, jobId);
+/** The unfinished jobs of a workflow's steps. */
+export function listStepJobs({ catalog }: QueueContext, { id, jobId }: WorkflowRow): StepJob[] {
+  return catalog.sql<StepJob>(UNFINISHED).all(id, jobId);
 }
 
 export function cancelStepJobs(context: QueueContext, row: WorkflowRow, reason: string): void {
@@ -32,18 +32,19 @@ export function cancelStepJobs(context: QueueContext, row: WorkflowRow, reason: 
   }
 }
 
-export function describeEnd({ state, reason }: Progress): string | null {
-  return state === 'timed-out'
-    ? 'It did not finish by its deadline'
-    : state === 'cancelled'
-      ? 'It was cancelled'
-      : reason;
+export function describeEnd({ state, reason }: WorkflowSnapshot): string | null {
+  if (state === 'timed-out') return 'The workflow did not finish by its deadline';
+  return state === 'cancelled' ? 'The workflow was cancelled' : reason;
 }
 
-/** The job that stands for a workflow is `delegated` while that runs, and then takes its result. */
-export function mirrorInJob(context: QueueContext, { jobId }: WorkflowRow, progress: Progress): void {
+/** Updates the job that started a workflow: it is `delegated` while the workflow runs, then gets its result. */
+export function updateParentJob(
+  context: QueueContext,
+  { jobId }: WorkflowRow,
+  snapshot: WorkflowSnapshot,
+): void {
   if (jobId === null) return;
-  setDelegatedState(context, jobId, JOB_STATE_OF[progress.state], describeEnd(progress));
-  // Its schedule's next run may be waiting for this turn.
-  if (progress.finished) context.onReady(context.now());
+  setDelegatedState(context, jobId, JOB_STATE_OF[snapshot.state], describeEnd(snapshot));
+  // The schedule's next job may be waiting for this one to finish.
+  if (snapshot.finished) context.onReady(context.now());
 }

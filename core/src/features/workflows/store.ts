@@ -1,12 +1,13 @@
 import { LullError, type WorkflowState } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import type { Frozen } from './definition.ts';
-import type { Event, Happening } from './progress.ts';
+import type { CompiledWorkflow } from './definition.ts';
+import { timerArmed } from './events.ts';
+import type { HistoryEvent, NewHistoryEvent } from './history.ts';
 
 export interface WorkflowRow {
   id: number;
   name: string;
-  definition: Frozen;
+  definition: CompiledWorkflow;
   run: number;
   state: WorkflowState;
   jobId: number | null;
@@ -23,7 +24,7 @@ const WORKFLOW = `
 
 export function findWorkflow({ catalog }: QueueContext, id: number): WorkflowRow | undefined {
   const row = catalog.sql<Omit<WorkflowRow, 'definition'> & { definition: string }>(WORKFLOW).get(id);
-  return row && { ...row, definition: JSON.parse(row.definition) as Frozen };
+  return row && { ...row, definition: JSON.parse(row.definition) as CompiledWorkflow };
 }
 
 export function requireWorkflow(context: QueueContext, id: number): WorkflowRow {
@@ -41,29 +42,30 @@ export function readHistory(
   run: number,
   afterId = 0,
   limit = -1,
-): Event[] {
+): HistoryEvent[] {
   return catalog
     .sql<{ id: number; at: number; type: string; subject: string | null; data: string }>(HISTORY)
     .all(id, run, afterId, limit)
-    .map(({ data, ...event }) => ({ ...(JSON.parse(data) as object), ...event }) as Event);
+    .map(({ data, ...event }) => ({ ...(JSON.parse(data) as object), ...event }) as HistoryEvent);
 }
 
 export function appendEvent(
   { catalog, now }: QueueContext,
   { id, run }: WorkflowRow,
-  happening: Happening,
-): Event {
-  const { type, subject = null, ...data } = happening;
+  newEvent: NewHistoryEvent,
+): HistoryEvent {
+  const { type, subject = null, ...data } = newEvent;
   const at = now();
   const { lastInsertRowid } = catalog
     .sql('INSERT INTO workflow_events (workflow_id, run, at, type, subject, data) VALUES (?, ?, ?, ?, ?, ?)')
     .run(id, run, at, type, subject, JSON.stringify(data));
   catalog.mark('workflows');
-  return { ...happening, id: Number(lastInsertRowid), at };
+  return { ...newEvent, id: Number(lastInsertRowid), at };
 }
 
 export interface TimerRow {
   timer: string;
+  /** The id of the `timer-armed` event that wrote the row. */
   arming: number;
   dueAt: number;
   warned: number;
@@ -83,9 +85,10 @@ export function writeTimerRow(
     INSERT INTO workflow_timers (workflow_id, timer, arming, due_at) VALUES (?, ?, ?, ?)
     ON CONFLICT DO UPDATE SET arming = excluded.arming, due_at = excluded.due_at, last_error = NULL`;
   catalog.sql(write).run(id, timer, arming, dueAt);
+  catalog.emit(timerArmed, { dueAt });
 }
 
-/** It is conditional on time and arming, so a newer arming survives. Answers with the error if it cannot be removed. */
+/** Deletes a timer's row, unless it has been armed again since. Returns the error if that fails, else null. */
 export function retireTimerRow(
   { catalog }: QueueContext,
   id: number,
@@ -97,7 +100,7 @@ export function retireTimerRow(
       .run(id, timer, arming, dueAt);
     return null;
   } catch (error) {
-    // A row that stays harms nothing, but a transaction that SQLite has given up cannot go on.
+    // A leftover row is harmless, but a transaction that SQLite has rolled back cannot continue.
     if (!catalog.db.inTransaction) throw error;
     return error;
   }

@@ -14,12 +14,12 @@ function sleeping(ms = 5): Flows {
   return flows;
 }
 
-/** Records the fires of these rows as if a crash had come before their wakes. */
+/** Records that these timers fired, as if the process had crashed before it advanced their workflows. */
 const recordFires = (where: string): string => `
   INSERT INTO workflow_events (workflow_id, run, at, type, subject, data)
   SELECT workflow_id, 1, due_at, 'timer-fired', timer, json_object('arming', arming) FROM workflow_timers WHERE ${where}`;
 
-/** Sweeps at 20, and answers with the counts that are not 0. */
+/** Sweeps at time 20, and returns the counts that are not 0. */
 async function sweep({ engine, clock }: Flows): Promise<object> {
   clock.jump(20 - clock.now());
   const { maxLateMs: _, ...counts } = (await engine.recover()).timers;
@@ -28,7 +28,7 @@ async function sweep({ engine, clock }: Flows): Promise<object> {
   return Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0));
 }
 
-test('a row that matches a live arming is fired: recorded once, woken once', async () => {
+test('a row that matches an armed timer fires once, and advances its workflow once', async () => {
   const flows = sleeping();
   expect([await sweep(flows), await sweep(flows)]).toEqual([{ due: 1, fired: 1 }, {}]);
   expect([flows.events('timer-fired'), flows.events('step-started'), flows.rows()]).toEqual([
@@ -41,7 +41,7 @@ test('a row that matches a live arming is fired: recorded once, woken once', asy
   ]);
 });
 
-test('a row whose fire is recorded and whose wake is owed is redelivered, with no second fire', async () => {
+test('a row that fired without advancing its workflow is redelivered, and does not fire again', async () => {
   const flows = sleeping();
   flows.exec(recordFires('true'));
   expect(await sweep(flows)).toEqual({ due: 1, redelivered: 1 });
@@ -58,14 +58,14 @@ test.each<[string, (flows: Flows) => void]>([
     ({ exec }) => exec(`INSERT INTO workflow_timers VALUES (1, 'step:other', 1, 5, NULL, 0)`),
   ],
   [
-    'is of a finished workflow',
+    'belongs to a finished workflow',
     ({ engine, exec }) => (
       engine.workflows.cancel(1),
       exec(`INSERT INTO workflow_timers VALUES (1, 'step:nap', 3, 5, NULL, 0)`)
     ),
   ],
   [
-    'owes a wake to a paused workflow',
+    'has fired for a paused workflow',
     ({ engine, exec }) => (engine.workflows.pause(1), exec(recordFires('true'))),
   ],
 ])('a row that %s is retired, and never fired', async (what, prepare) => {
@@ -85,7 +85,7 @@ test('the row of a fired deadline is retired, and its workflow has timed out', a
   expect(flows.engine.workflows.get(1).state).toBe('timed-out');
 });
 
-test('a row due at 5 whose history says 300, swept at 20: nothing fires, and one row is left, at 300', async () => {
+test('a row that is due earlier than its history says does not fire, and is replaced by the correct row', async () => {
   const flows = sleeping(300);
   flows.exec('UPDATE workflow_timers SET due_at = 5');
   expect(await sweep(flows)).toEqual({ due: 1, superseded: 1, rearmed: 1 });
@@ -107,7 +107,7 @@ test.each([
   'UPDATE workflow_timers SET due_at = 9000',
   'UPDATE workflow_timers SET due_at = 1, arming = 99',
 ])(
-  'a timer that history says is overdue fires after %s, also when an earlier sweep found all in order',
+  'a timer that is overdue in the history fires after %s, even if an earlier sweep found nothing wrong',
   async (damage) => {
     const flows = sleeping();
     await flows.engine.recover();
@@ -116,7 +116,7 @@ test.each([
   },
 );
 
-test('a row that cannot be removed stays, and the next sweep heals it', async () => {
+test('a row that cannot be removed stays until the next sweep removes it', async () => {
   const flows = sleeping();
   flows.exec(
     `CREATE TEMP TRIGGER fault BEFORE DELETE ON workflow_timers BEGIN SELECT RAISE(ABORT, 'stuck'); END`,
@@ -131,7 +131,7 @@ test('a row that cannot be removed stays, and the next sweep heals it', async ()
   ]);
 });
 
-test('a row that cannot be fired stays with its error, and the sweep goes on', async () => {
+test('a row that cannot be fired keeps its error, and the sweep continues', async () => {
   const flows = sleeping();
   flows.start([{ sleepMs: 5 }]);
   flows.exec(`CREATE TEMP TRIGGER fault BEFORE INSERT ON jobs BEGIN SELECT RAISE(ABORT, 'no room'); END`);
@@ -143,7 +143,7 @@ test('a row that cannot be fired stays with its error, and the sweep goes on', a
   expect(await sweep(flows)).toEqual({ due: 1, fired: 1 });
 });
 
-test('a row with no history stays, is warned about once, is counted each time, and can be purged', async () => {
+test('a row with no history stays, causes one notice, is counted by each sweep, and can be purged', async () => {
   const flows = sleeping(300);
   const { context, catalog } = flows.runtime;
   flows.exec(`INSERT INTO workflow_timers VALUES (77, 'step:x', 1, 5, NULL, 0)`);
@@ -169,7 +169,7 @@ test('601 due rows over two workflows give 1 fired, 300 redelivered and 300 reti
   expect([await sweep(flows), reads()]).toEqual([{}, 2]);
 });
 
-test('a sweep that aborts is stored with what it had done, its re-armed timers and its time', async () => {
+test('a sweep that aborts still stores its counts, its restored timers and its duration', async () => {
   const flows = sleeping();
   const { clock, runtime } = flows;
   flows.start([{ sleepMs: 5 }]);
@@ -188,7 +188,7 @@ test('a sweep that aborts is stored with what it had done, its re-armed timers a
   ]);
 });
 
-test('100,000 due rows over 1,000 workflows: each history is read once, the event loop turns, and a second sweep does no work', async () => {
+test('100,000 due rows over 1,000 workflows: each history is read once, the event loop is not blocked, and a second sweep does no work', async () => {
   const flows = createFlows();
   const steps = [{ parallel: sleeps(100, 5) }, { signal: 'go' }];
   flows.runtime.catalog.transact(() => Array.from({ length: 1000 }, () => flows.start(steps)));

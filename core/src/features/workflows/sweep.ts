@@ -2,12 +2,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { SECOND, toIso, type SweptTimer, type TimerSweep } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { NO_TIMERS, recordSweep } from '../../queue/store/recovery-log.ts';
-import { settleTimers, type Swept } from './due-timers.ts';
-import { describeTimer } from './progress.ts';
+import { settleTimers, type TimerOutcome } from './due-timers.ts';
+import { describeTimer } from './history.ts';
 
 const RETRY_MS = 30 * SECOND;
 
-/** Changes whenever a workflow's history or its timer rows do. */
+/** A digest that changes whenever a workflow's history or timer rows change. */
 const DIGEST = `
   coalesce((SELECT max(id) FROM workflow_events WHERE workflow_id = workflows.id AND run = workflows.run), 0) || ' ' ||
   coalesce((SELECT group_concat(timer || ' ' || arming || ' ' || due_at) FROM workflow_timers WHERE workflow_id = workflows.id), '')`;
@@ -25,31 +25,34 @@ const NEEDS_SWEEP = `
   SELECT EXISTS (SELECT 1 FROM workflow_timers WHERE workflow_id = :id AND due_at <= :now)
       OR EXISTS (SELECT 1 FROM workflows WHERE id = :id AND finished_at IS NULL AND checked IS NOT ${DIGEST}) AS value`;
 
-const ITEM = `
+const INSERT_OUTCOME = `
   INSERT INTO swept_timers (recovery_id, fate, workflow_id, name, timer, due_at, late_ms, note)
   VALUES (:recoveryId, :fate, :id, (SELECT name FROM workflows WHERE id = :id), :timer, :dueAt, :lateMs, :note)`;
 
-function record(
+function recordOutcomes(
   context: QueueContext,
   recoveryId: number,
   id: number,
-  swept: Swept[],
+  outcomes: TimerOutcome[],
   before: TimerSweep,
 ): TimerSweep {
   const { catalog, now } = context;
   const counts = { ...before };
-  for (const item of swept) {
+  for (const item of outcomes) {
     const lateMs = item.fate === 'fired' ? Math.max(0, now() - item.dueAt) : null;
-    catalog.sql(ITEM).run({ ...item, recoveryId, id, lateMs });
+    catalog.sql(INSERT_OUTCOME).run({ ...item, recoveryId, id, lateMs });
     counts[item.fate] += 1;
     if (item.fate !== 'rearmed') counts.due += 1;
     counts.maxLateMs = Math.max(counts.maxLateMs, lateMs ?? 0);
   }
-  if (swept.length > 0) recordSweep(context, recoveryId, counts);
+  if (outcomes.length > 0) recordSweep(context, recoveryId, counts);
   return counts;
 }
 
-/** A recovery's sweep. Each workflow's fates and their counts share a commit, so the summary holds if it aborts. */
+/**
+ * Checks every timer as part of a recovery. Each workflow's outcomes are committed together with their counts, so
+ * the summary is correct even if the sweep aborts.
+ */
 export async function sweepTimers(
   context: QueueContext,
   recoveryId: number,
@@ -59,41 +62,41 @@ export async function sweepTimers(
   let counts = NO_TIMERS;
   for (const [index, { id }] of catalog.sql<{ id: number }>(ALL_IDS).all().entries()) {
     const needed = catalog.number(NEEDS_SWEEP, { id, now: context.now() }) === 1;
-    if (needed && stopping.aborted) throw new Error('Lull stopped before it had looked at every timer.');
+    if (needed && stopping.aborted) throw new Error('Lull stopped before it had checked every timer.');
     if (needed) {
       counts = catalog.transact(() => {
-        const swept = settleTimers(context, id);
+        const outcomes = settleTimers(context, id);
         catalog.sql(`UPDATE workflows SET checked = ${DIGEST} WHERE id = ?`).run(id);
-        return record(context, recoveryId, id, swept, counts);
+        return recordOutcomes(context, recoveryId, id, outcomes, counts);
       });
     }
     if (needed || index % 100 === 99) await nextTurn();
   }
 }
 
-/** Fires the timers that are due, with no summary. Says how many, and when to look again. */
+/** Fires the due timers without recording a summary. Returns how many fired, and when to check again. */
 export async function fireDueTimers(
   context: QueueContext,
   stopping: AbortSignal,
 ): Promise<{ fired: number; nextAt: number | null }> {
   const { catalog } = context;
   const startedAt = context.now();
-  let [fired, stuck] = [0, false];
+  let [fired, anyFailed] = [0, false];
   for (const [index, { id }] of catalog.sql<{ id: number }>(WITH_DUE_ROWS).all(startedAt).entries()) {
     if (index > 0) await nextTurn();
     if (stopping.aborted) return { fired, nextAt: null };
     const fates = catalog.transact(() => settleTimers(context, id)).map(({ fate }) => fate);
     fired += fates.filter((fate) => fate === 'fired').length;
-    stuck ||= fates.includes('fireFailures');
+    anyFailed ||= fates.includes('fireFailures');
   }
   const soonest = catalog.number(
     'SELECT min(due_at) AS value FROM workflow_timers WHERE due_at > ?',
     startedAt,
   );
-  return { fired, nextAt: stuck ? Math.min(soonest ?? Infinity, startedAt + RETRY_MS) : soonest };
+  return { fired, nextAt: anyFailed ? Math.min(soonest ?? Infinity, startedAt + RETRY_MS) : soonest };
 }
 
-const ITEMS = `
+const SELECT_OUTCOMES = `
   SELECT id, fate, workflow_id AS workflowId, name, timer, due_at AS dueAt, late_ms AS lateMs, note FROM swept_timers
   WHERE recovery_id = ? AND fate = coalesce(?, fate) AND id > ? ORDER BY id LIMIT ?`;
 
@@ -103,7 +106,7 @@ export function listSweptTimers(
   { fate, limit, afterId = 0 }: { fate?: string; limit: number; afterId?: number },
 ): SweptTimer[] {
   return catalog
-    .sql<Omit<SweptTimer, 'dueAt'> & { dueAt: number }>(ITEMS)
+    .sql<Omit<SweptTimer, 'dueAt'> & { dueAt: number }>(SELECT_OUTCOMES)
     .all(recoveryId, fate ?? null, afterId, limit)
     .map((item) => ({ ...item, timer: describeTimer(item.timer), dueAt: toIso(item.dueAt) }));
 }

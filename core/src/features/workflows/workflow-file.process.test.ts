@@ -46,7 +46,7 @@ test.each([
   });
 });
 
-test('values stay as they are written, anchors work, and the example of the manual is valid', () => {
+test("values keep their spelling, anchors work, and the manual's example is valid", () => {
   const [step] =
     check('steps:\n  - &a { run: [echo, 010, no, 1.10], env: { A: true } }\n  - *a').definition?.steps ?? [];
   expect(step?.type === 'job' && JSON.parse(step.job.payload)).toMatchObject({
@@ -58,7 +58,7 @@ test('values stay as they are written, anchors work, and the example of the manu
   ).toEqual([]);
 });
 
-test('a body with keys keeps every digit', () => {
+test('a body given as a map keeps every digit of its numbers', () => {
   const [step] =
     check('steps: [http: { url: "http://127.0.0.1:1/", body: { id: 12345678901234567890, on: true } }]')
       .definition?.steps ?? [];
@@ -70,7 +70,7 @@ test('a body with keys keeps every digit', () => {
 test.each([
   [String.raw`printf '\377' > $LULL_OUTPUT`, 'is not text'],
   ['true', 'has no result to send'],
-])('after %s, nothing is sent in place of a result', async (line, reason) => {
+])('after %s, a request with bodyFrom fails instead of sending a wrong body', async (line, reason) => {
   const { call, eventually } = await startWithSensors();
   const text = JSON.stringify({
     steps: [{ run: line }, { http: { url: 'http://127.0.0.1:1/', bodyFrom: 'step-1' } }],
@@ -82,7 +82,7 @@ test.each([
   });
 });
 
-test("a schedule's queue is its steps' too, and a workflow that repeats earns it a warning", async () => {
+test("steps use their schedule's queue, and scheduling a workflow that repeats gives a warning", async () => {
   const { call, readings, eventually } = await startWithSensors();
   const job = { queue: 'idle', workflow: { text: 'steps: [run: "true"]\nrepeat: 1d' } };
   expect((await call('schedules.add', { name: 's', cron: '@yearly', job })).warnings).toEqual([
@@ -120,7 +120,7 @@ test('results reach later steps as data, and timers fire on time without a sweep
   expect((await call('recoveries.list', {})).items).toHaveLength(1);
 });
 
-test("a timer that falls due in a sleep is fired and counted by the wake's recovery, announced or not", async () => {
+test('a timer that is due while the machine sleeps is fired and counted on wake, even with no resume event', async () => {
   const { call, clock, eventually } = await startWithSensors();
   await call('workflows.start', { text: 'steps: [sleep: 10s]' });
   await clock.advance(5000);
@@ -131,7 +131,7 @@ test("a timer that falls due in a sleep is fired and counted by the wake's recov
   });
 });
 
-test('both examples run as they are', async () => {
+test('both examples run unchanged', async () => {
   const { call, sandbox, eventually } = await startWithSensors();
   sandbox.write('a note.md', 'hello');
   for (const name of ['approved-archive.yaml', 'disk-report.json']) {
@@ -152,7 +152,7 @@ test('both examples run as they are', async () => {
   ]);
 });
 
-test("from the CLI: a step that ends while the engine is down keeps its result, and a schedule's workflow knows its date", async () => {
+test('from the CLI: a step that ends while the engine is down keeps its result, and scheduled steps get their date', async () => {
   const sandbox = createSandbox();
   const yaml = `steps:\n  - name: a\n    run: echo yes > started; ${until('go')}; echo $LULL_SCHEDULED_FOR > $LULL_OUTPUT\n  - run: cp $LULL_STEPS seen\n`;
   sandbox.write('nightly.yaml', Buffer.from(`\uFEFF${yaml.replaceAll('\n', '\r\n')}`, 'utf16le'));

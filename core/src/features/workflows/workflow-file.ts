@@ -14,11 +14,11 @@ import { JOB_KEYS, readJobKeys } from '../../readers/job-keys.ts';
 import { LocatedYaml, type Path, type Problem } from '../../readers/located-yaml.ts';
 import { resolveFolder } from '../../readers/paths.ts';
 import { prepareJob } from '../../tasks/prepare-job.ts';
-import { freeze, TOO_DEEP, type Frozen, type Step } from './definition.ts';
+import { freeze, TOO_DEEP, type CompiledWorkflow, type Step } from './definition.ts';
 
 const KINDS = ['run', 'http', 'sleep', 'wait', 'parallel', 'steps'] as const;
 
-/** Its `queue` and `priority` are for the steps that name none. */
+/** `queue` and `priority` are defaults for the steps that set neither. */
 export interface WorkflowFile extends Pick<JobSpec, 'queue' | 'priority'> {
   text: string;
   fileName?: string | undefined;
@@ -29,10 +29,10 @@ export interface WorkflowFile extends Pick<JobSpec, 'queue' | 'priority'> {
 function positiveDuration(text: string): number {
   const ms = parseDuration(text);
   if (ms > 0) return ms;
-  throw new LullError('invalid', `"${text}" is no time at all.`, 'Give a duration such as 30s.');
+  throw new LullError('invalid', `"${text}" must be longer than zero.`, 'Give a duration such as 30s.');
 }
 
-const named =
+const nameParser =
   (what: string) =>
   (name: string): string => (checkName(what, name), name);
 
@@ -41,13 +41,13 @@ type StepDefaults = Parameters<typeof readJobKeys>[3];
 class StepReader {
   readonly #context: QueueContext;
   readonly #file: LocatedYaml;
-  readonly #from: StepDefaults;
+  readonly #defaults: StepDefaults;
   readonly #names: string[] = [];
 
-  constructor(context: QueueContext, file: LocatedYaml, from: StepDefaults) {
+  constructor(context: QueueContext, file: LocatedYaml, defaults: StepDefaults) {
     this.#context = context;
     this.#file = file;
-    this.#from = from;
+    this.#defaults = defaults;
   }
 
   list(value: unknown, path: Path): Step[] {
@@ -75,14 +75,14 @@ class StepReader {
     if (kinds.length > 1)
       return file.addProblem(
         [...path, kinds[1] ?? ''],
-        `A step does one thing, and this has ${kinds.join(' and ')}. Start each with a dash.`,
+        `A step does one thing, but this one has ${kinds.join(' and ')}. Start each step with a dash.`,
       );
     if (!kind)
       return file.problems.length > problemsBefore
         ? undefined
         : file.addProblem(path, `A step needs one of: ${KINDS.join(', ')}.`);
 
-    const name = file.text(keys.name, [...path, 'name'], named('step'));
+    const name = file.text(keys.name, [...path, 'name'], nameParser('step'));
     if (name !== undefined && this.#names.includes(name))
       file.addProblem([...path, 'name'], `Two steps are named "${name}". Rename one.`);
     const step = this.#action(kind, keys, path);
@@ -117,14 +117,17 @@ class StepReader {
           'A wait needs a signal, as in "wait: { signal: approved, timeout: 1d }".',
         );
       if (typeof value === 'string' && /^\d+ ?[smhd]\w*$/.test(value))
-        return file.addProblem(path, `A wait is for a signal. To let time pass: "sleep: ${value}".`);
+        return file.addProblem(
+          path,
+          `A wait step waits for a signal. To wait for a duration, write "sleep: ${value}".`,
+        );
       return {
-        signal: file.text(signal, [...path, 'signal'], named('signal')) ?? '',
+        signal: file.text(signal, [...path, 'signal'], nameParser('signal')) ?? '',
         timeoutMs: file.text(timeout, [...path, 'timeout'], positiveDuration),
       };
     }
 
-    const spec = readJobKeys(file, keys, step, this.#from);
+    const spec = readJobKeys(file, keys, step, this.#defaults);
     const source = spec?.http?.bodyFrom;
     if (source !== undefined && !this.#names.includes(source) && !/^step-\d+$/.test(source)) {
       file.addProblem(
@@ -137,11 +140,11 @@ class StepReader {
   }
 }
 
-/** Reads a workflow from YAML or JSON. There is a definition only if there is no problem. */
+/** Reads a workflow from YAML or JSON. `definition` is set only when there are no problems. */
 export function checkWorkflowFile(
   context: QueueContext,
   { text, fileName, cwd, ...defaults }: WorkflowFile,
-): { definition?: Frozen | undefined; problems: Problem[] } {
+): { definition?: CompiledWorkflow | undefined; problems: Problem[] } {
   const folder = resolveFolder(cwd);
   const file = new LocatedYaml(text);
   if (file.problems.length > 0) return { problems: file.problems };
@@ -151,9 +154,9 @@ export function checkWorkflowFile(
     typeof keys.repeat === 'object'
       ? (file.map(keys.repeat, ['repeat'], ['after']).after ?? '')
       : keys.repeat;
-  const written = {
+  const parsed = {
     name:
-      file.text(keys.name, ['name'], named('workflow')) ??
+      file.text(keys.name, ['name'], nameParser('workflow')) ??
       (parse(fileName ?? '')
         .name.replace(/^[\s-]+/, '')
         .slice(0, LIMITS.nameLength)
@@ -167,11 +170,11 @@ export function checkWorkflowFile(
         : new StepReader(context, file, { ...defaults, cwd: folder }).list(keys.steps, ['steps']),
   };
   const definition =
-    file.problems.length > 0 ? undefined : file.at(['steps'], () => freeze(written, { text, cwd: folder }));
+    file.problems.length > 0 ? undefined : file.at(['steps'], () => freeze(parsed, { text, cwd: folder }));
   return { definition, problems: file.listProblems() };
 }
 
-export function readWorkflowFile(context: QueueContext, file: WorkflowFile): Frozen {
+export function readWorkflowFile(context: QueueContext, file: WorkflowFile): CompiledWorkflow {
   const { definition, problems } = checkWorkflowFile(context, file);
   if (definition) return definition;
   const lines = problems

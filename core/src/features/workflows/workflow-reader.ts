@@ -11,36 +11,37 @@ import type { QueueContext } from '../../queue/context.ts';
 import { toPattern } from '../../queue/store/job-search.ts';
 import { requireJob, type ExplainWait } from '../../queue/store/job-reader.ts';
 import { isDone } from './decide.ts';
-import type { FrozenStep } from './definition.ts';
-import { DEADLINE, Progress, REPEAT, timerOf } from './progress.ts';
+import type { CompiledStep } from './definition.ts';
+import { DEADLINE, WorkflowSnapshot, REPEAT, timerOf } from './history.ts';
 import { describeEnd } from './step-jobs.ts';
 import { readHistory, requireWorkflow } from './store.ts';
 
-type JobStanding = (jobId: number) => Pick<WorkflowStep, 'state' | 'detail'>;
+type ReadJobState = (jobId: number) => Pick<WorkflowStep, 'state' | 'detail'>;
 
+/** A group shows the first of these states that any of its members has. */
 const GROUP_ORDER: WorkflowStep['state'][] = ['running', 'queued', 'failed', 'waiting', 'cancelled'];
 
-function armedAt(progress: Progress, timer: string): number | null {
-  const found = progress.timers.get(timer);
+function dueAtIfArmed(snapshot: WorkflowSnapshot, timer: string): number | null {
+  const found = snapshot.timers.get(timer);
   return found?.state === 'armed' ? found.dueAt : null;
 }
 
-/** Each group comes before its members. */
+/** Flattens the steps for the API. Each group comes before its members. */
 export function presentSteps(
-  steps: FrozenStep[],
-  progress = new Progress([]),
-  standing: JobStanding = () => ({ state: 'queued', detail: null }),
+  steps: CompiledStep[],
+  snapshot = new WorkflowSnapshot([]),
+  readJobState: ReadJobState = () => ({ state: 'queued', detail: null }),
   parent: string | null = null,
 ): WorkflowStep[] {
   return steps.flatMap((step): WorkflowStep[] => {
-    const known = progress.steps.get(step.name);
-    const timer = progress.timers.get(timerOf(step.name));
+    const known = snapshot.steps.get(step.name);
+    const timer = snapshot.timers.get(timerOf(step.name));
     const shown: WorkflowStep = {
       name: step.name,
       type: step.type,
       parent,
       summary: step.summary,
-      state: isDone(step, progress) ? 'succeeded' : 'upcoming',
+      state: isDone(step, snapshot) ? 'succeeded' : 'upcoming',
       jobId: known?.jobId ?? null,
       signal: step.type === 'wait' ? step.signal : null,
       startedAt: toIso(known?.startedAt ?? null),
@@ -50,34 +51,29 @@ export function presentSteps(
       detail: known?.reason ?? null,
     };
     if ('steps' in step) {
-      const members = presentSteps(step.steps, progress, standing, step.name);
-      return [
-        {
-          ...shown,
-          state: GROUP_ORDER.find((state) => members.some((member) => member.state === state)) ?? shown.state,
-        },
-        ...members,
-      ];
+      const members = presentSteps(step.steps, snapshot, readJobState, step.name);
+      const state = GROUP_ORDER.find((each) => members.some((member) => member.state === each));
+      return [{ ...shown, state: state ?? shown.state }, ...members];
     }
     if (!known || shown.state === 'succeeded') return [shown];
-    if (known.state === 'failed' || progress.finished)
+    if (known.state === 'failed' || snapshot.finished)
       return [{ ...shown, state: known.state === 'failed' ? 'failed' : 'cancelled' }];
-    return [{ ...shown, ...(known.jobId === null ? { state: 'waiting' } : standing(known.jobId)) }];
+    return [{ ...shown, ...(known.jobId === null ? { state: 'waiting' } : readJobState(known.jobId)) }];
   });
 }
 
-function describe(progress: Progress, leaves: WorkflowStep[]): string {
-  if (progress.state !== 'running')
+function describeStatus(snapshot: WorkflowSnapshot, leaves: WorkflowStep[]): string {
+  if (snapshot.state !== 'running')
     return (
-      describeEnd(progress) ?? (progress.state === 'succeeded' ? '' : WORKFLOW_STATE_WORDS[progress.state])
+      describeEnd(snapshot) ?? (snapshot.state === 'succeeded' ? '' : WORKFLOW_STATE_WORDS[snapshot.state])
     );
-  const repeatsAt = armedAt(progress, REPEAT);
+  const repeatsAt = dueAtIfArmed(snapshot, REPEAT);
   if (repeatsAt !== null) return `Runs again at ${formatTime(toIso(repeatsAt))}`;
   const [first, ...others] = ['running', 'queued', 'waiting'].flatMap((state) =>
     leaves.filter((step) => step.state === state),
   );
   if (!first) return '';
-  const more = others.length > 0 ? `, with ${others.length} more beside it` : '';
+  const more = others.length > 0 ? `, with ${others.length} more in parallel` : '';
   if (first.type === 'sleep') return `Sleeping until ${formatTime(first.dueAt ?? '')}${more}`;
   if (first.type === 'wait') return `Waiting for the signal "${first.signal}"${more}`;
   return first.state === 'running'
@@ -87,23 +83,23 @@ function describe(progress: Progress, leaves: WorkflowStep[]): string {
 
 export function readWorkflow(context: QueueContext, id: number, explainWait: ExplainWait): WorkflowDetail {
   const { name, run, definition, schedule, createdAt, finishedAt } = requireWorkflow(context, id);
-  const progress = new Progress(readHistory(context, id, run));
-  const steps = presentSteps(definition.steps, progress, (jobId) => {
+  const snapshot = new WorkflowSnapshot(readHistory(context, id, run));
+  const steps = presentSteps(definition.steps, snapshot, (jobId) => {
     const job = requireJob(context, jobId);
     return job.state === 'running'
       ? { state: 'running', detail: null }
       : { state: 'queued', detail: `Waiting for ${explainWait(job).words}` };
   });
   const leaves = steps.filter((step) => !isStepGroup(step));
-  const wakes = [...progress.timers.keys()].flatMap((timer) =>
-    timer === DEADLINE ? [] : (armedAt(progress, timer) ?? []),
+  const dueTimes = [...snapshot.timers.keys()].flatMap((timer) =>
+    timer === DEADLINE ? [] : (dueAtIfArmed(snapshot, timer) ?? []),
   );
   return {
     id,
     name,
-    state: progress.state,
+    state: snapshot.state,
     run,
-    detail: describe(progress, leaves),
+    detail: describeStatus(snapshot, leaves),
     stepsDone: leaves.filter(({ state }) => state === 'succeeded').length,
     stepsTotal: leaves.length,
     awaiting: [
@@ -111,10 +107,10 @@ export function readWorkflow(context: QueueContext, id: number, explainWait: Exp
         leaves.flatMap(({ state, signal }) => (state === 'waiting' && signal !== null ? [signal] : [])),
       ),
     ],
-    kept: [...progress.signals.values()].map((signal) => signal.name),
-    wakesAt: wakes.length > 0 ? toIso(Math.min(...wakes)) : null,
-    deadlineAt: toIso(armedAt(progress, DEADLINE)),
-    repeatsAt: toIso(armedAt(progress, REPEAT)),
+    kept: [...snapshot.signals.values()].map((signal) => signal.name),
+    wakesAt: dueTimes.length > 0 ? toIso(Math.min(...dueTimes)) : null,
+    deadlineAt: toIso(dueAtIfArmed(snapshot, DEADLINE)),
+    repeatsAt: toIso(dueAtIfArmed(snapshot, REPEAT)),
     schedule,
     createdAt: toIso(createdAt),
     finishedAt: toIso(finishedAt),

@@ -6,20 +6,25 @@ import type { Ending } from '../../queue/outcome.ts';
 import { readPayload, requireJob } from '../../queue/store/job-reader.ts';
 import { defineTask } from '../../queue/task.ts';
 import { checkQueues, insertWorkflow } from './control.ts';
-import type { Frozen } from './definition.ts';
+import type { CompiledWorkflow } from './definition.ts';
 
-/** A job that stands for a whole workflow, so that a schedule's overlap, alerts and timeline count that as they do any job. */
+/** Represents a whole workflow as a job, so that a schedule's overlap policy, alerts and timeline apply to it. */
 export const workflowTask = defineTask({
   kind: 'workflow',
   payload: z.object({
-    definition: z.custom<Frozen>((value) => typeof value === 'object' && value !== null && 'steps' in value),
+    definition: z.custom<CompiledWorkflow>(
+      (value) => typeof value === 'object' && value !== null && 'steps' in value,
+    ),
   }),
   name: ({ definition }) => `Workflow "${definition.name}"`,
   attempts: 1,
 });
 
-/** Checks that the workflow can start. It starts in the commit that makes the job `delegated`. */
-export function runWorkflowJob(context: QueueContext, { payload }: JobRun<{ definition: Frozen }>): Ending {
+/** Checks that the workflow can start. It is started in the commit that makes the job `delegated`. */
+export function runWorkflowJob(
+  context: QueueContext,
+  { payload }: JobRun<{ definition: CompiledWorkflow }>,
+): Ending {
   try {
     checkQueues(context, payload.definition);
     return { type: 'snooze', until: context.now(), delegates: true, reason: 'It has started its workflow' };
@@ -30,8 +35,8 @@ export function runWorkflowJob(context: QueueContext, { payload }: JobRun<{ defi
 
 export function startWorkflowOfJob(context: QueueContext, jobId: number): void {
   const { schedule, scheduledFor, runAt } = requireJob(context, jobId);
-  const { definition } = JSON.parse(readPayload(context, jobId)) as { definition: Frozen };
-  // A Run now has no occurrence, but the schedule's steps still need a date.
+  const { definition } = JSON.parse(readPayload(context, jobId)) as { definition: CompiledWorkflow };
+  // A job from "Run now" has no occurrence, but its steps still need LULL_SCHEDULED_FOR.
   insertWorkflow(context, definition, {
     jobId,
     schedule,

@@ -1,6 +1,6 @@
 import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
-import { FeatureRuntime } from '../feature.ts';
+import type { FeatureRuntime } from '../feature.ts';
 import { Presence } from '../presence/presence.ts';
 import { SleepMonitor } from '../presence/sleep-monitor.ts';
 import { timerArmed } from './events.ts';
@@ -8,7 +8,7 @@ import { fireDueTimers } from './sweep.ts';
 
 const WORKFLOWS = 'workflows';
 
-/** Fires durable timers as they fall due. Those that a sleep made late are left to its recovery, which counts them. */
+/** Fires workflow timers when they are due. Timers made late by a sleep are left for the recovery to count. */
 export function startWorkflowTimers(runtime: FeatureRuntime): void {
   const { catalog, context, timers, stopping } = runtime;
   async function run(): Promise<TimerResult> {
@@ -18,6 +18,6 @@ export function startWorkflowTimers(runtime: FeatureRuntime): void {
     return successResult(fired, nextAt === null ? { type: 'stop' } : { type: 'at', at: nextAt });
   }
   timers.ensure(WORKFLOWS, withRetry(run));
-  // After the commit, since an arming that is rolled back must not cut short the backoff of the timer that made it.
+  // Wait for the commit: an arming that is rolled back must not shorten this timer's backoff after a failure.
   catalog.on(timerArmed, ({ dueAt }) => catalog.afterCommit(() => timers.request(WORKFLOWS, dueAt)));
 }

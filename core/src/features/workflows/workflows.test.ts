@@ -55,7 +55,7 @@ test('a retry resumes at the failed step: what succeeded never runs again, and a
   expect(() => engine.workflows.retry(id)).toThrow('has succeeded');
 });
 
-test('a signal sent before its wait begins is kept, and serves one wait', async () => {
+test('a signal sent before its wait step starts is kept, and satisfies only one wait', async () => {
   const { engine, start, pass } = createFlows();
   const id = start([doing('a'), { signal: 'go' }, { signal: 'go' }]);
   engine.workflows.signal(id, 'go', { by: 'me' });
@@ -72,7 +72,7 @@ test.each([
   ['signal', 'succeeded'],
   ['timeout', 'failed'],
 ])(
-  'between a signal and its timeout the first recorded wins, also while paused: %s',
+  'of a signal and its timeout, the one recorded first wins, even while paused: %s',
   async (first, state) => {
     const { engine, start, pass, clock } = createFlows();
     const id = start([{ signal: 'go', timeoutMs: 100 }]);
@@ -86,7 +86,7 @@ test.each([
   },
 );
 
-test('a wait that timed out waits afresh at a retry', async () => {
+test('a retry gives a wait that timed out a new timeout', async () => {
   const { engine, start, pass, rows } = createFlows();
   const id = start([{ name: 'w', signal: 'go', timeoutMs: 100 }]);
   await pass(150);
@@ -94,7 +94,7 @@ test('a wait that timed out waits afresh at a retry', async () => {
   expect([engine.workflows.get(id).state, rows()]).toEqual(['running', ['step:w 250']]);
 });
 
-test('a paused workflow is not woken and starts no job; it reads its history on resume', async () => {
+test('a paused workflow starts no job, and on resume continues past the timers that fired meanwhile', async () => {
   const { engine, start, pass, ran, events } = createFlows();
   const id = start([{ parallel: [doing('queued'), { steps: [{ sleepMs: 5 }, doing('after')] }] }]);
   engine.workflows.pause(id);
@@ -125,7 +125,7 @@ test('a deadline times the workflow out and cancels its steps, running ones too'
   ]);
 });
 
-test('a deadline ends with the last step, and a repeat is a new run with a fresh history and a deadline of its own', async () => {
+test('the last step cancels the deadline, and a repeat is a new run with its own history and deadline', async () => {
   const { engine, start, pass, ran, rows, clock } = createFlows();
   const id = start([doing('a')], { deadlineMs: HOUR, repeatAfterMs: DAY });
   await pass();
@@ -142,7 +142,7 @@ test('a deadline ends with the last step, and a repeat is a new run with a fresh
   expect([ran, engine.workflows.get(id).state]).toEqual([['a', 'a'], 'cancelled']);
 });
 
-test('a failure does not wait for a job beside it that has not begun', async () => {
+test('a failure does not wait for a parallel job that has not started', async () => {
   const { engine, start, pass, failing } = createFlows();
   failing.add('bad');
   const id = start([{ parallel: [doing('bad'), taskStep({ ...note, kind: 'unhandled' }, '')] }]);
@@ -150,7 +150,7 @@ test('a failure does not wait for a job beside it that has not begun', async () 
   expect([engine.workflows.get(id).state, engine.job(2).state]).toEqual(['failed', 'cancelled']);
 });
 
-test('a wait whose timeout passed unnoticed, in a pause, also waits afresh at a retry', async () => {
+test('a retry also gives a new timeout to a wait whose timer fired during a pause', async () => {
   const { engine, start, pass } = createFlows();
   const id = start([{ signal: 'go', timeoutMs: 100 }]);
   engine.workflows.pause(id);
@@ -173,7 +173,7 @@ test('an approval sent twice does not approve the next run, and one sent between
   expect(ran).toHaveLength(3);
 });
 
-test('cancelling a step by hand fails its workflow', () => {
+test("cancelling a step's job fails its workflow", () => {
   const { engine, start } = createFlows();
   const id = start([doing('a')]);
   engine.cancel(1);
@@ -185,7 +185,7 @@ test.each([
   ['queue', 1, 0],
   ['allow', 3, 0],
 ] as const)(
-  "a schedule's overlap %s counts its workflow while that sleeps",
+  "a schedule's overlap policy %s counts a sleeping workflow as unfinished",
   async (overlap, started, missed) => {
     const { engine, pass, ran } = createFlows();
     const workflow = { name: 'flow', steps: [doing('a'), { sleepMs: 150_000 }] };
@@ -203,7 +203,7 @@ test.each([
   },
 );
 
-test('a finished workflow is pruned with its history, and a sleeping one never', async () => {
+test('a finished workflow is pruned with its history, and a sleeping one is kept', async () => {
   const { engine, start, pass } = createFlows();
   const [done, sleeping] = [start([doing('a')]), start([{ sleepMs: 90 * DAY }])];
   await pass();

@@ -12,8 +12,8 @@ export function describeTimer(timer: string): string {
     : `the timer of step "${timer.replace(/^step:/, '')}"`;
 }
 
-/** A line of history. A `result` is JSON text. */
-export type Happening =
+/** An event that is about to be appended to a workflow's history. `result` is JSON text. */
+export type NewHistoryEvent =
   | {
       type: 'started' | 'paused' | 'resumed' | 'retried' | 'succeeded' | 'cancelled' | 'timed-out';
       subject?: null;
@@ -26,9 +26,9 @@ export type Happening =
   | { type: 'timer-fired' | 'timer-cancelled'; subject: string; arming: number }
   | { type: 'signalled'; subject: string; result?: string | undefined };
 
-export type Event = Happening & { id: number; at: number };
+export type HistoryEvent = NewHistoryEvent & { id: number; at: number };
 
-export interface StepProgress {
+export interface StepSnapshot {
   state: 'active' | 'succeeded' | 'failed';
   startedAt: number;
   endedAt: number | null;
@@ -38,25 +38,25 @@ export interface StepProgress {
   reason: string | null;
 }
 
-export interface TimerProgress {
+export interface TimerSnapshot {
   state: 'armed' | 'fired' | 'cancelled';
   arming: number;
   dueAt: number;
   endedAt: number | null;
-  /** The id of the event that ended it. */
+  /** The id of the event that fired or cancelled the timer. */
   endedBy?: number;
 }
 
-/** All that a run's history says. */
-export class Progress {
+/** The state of one run of a workflow, rebuilt by replaying its history. */
+export class WorkflowSnapshot {
   state: WorkflowState = 'running';
   reason: string | null = null;
-  readonly steps = new Map<string, StepProgress>();
-  readonly timers = new Map<string, TimerProgress>();
-  /** Those that no wait has taken yet, by the id of their event. */
+  readonly steps = new Map<string, StepSnapshot>();
+  readonly timers = new Map<string, TimerSnapshot>();
+  /** The signals that no wait step has used yet, by the id of their event. */
   readonly signals = new Map<number, { name: string; result: string | undefined }>();
 
-  constructor(events: Event[]) {
+  constructor(events: HistoryEvent[]) {
     for (const event of events) this.apply(event);
   }
 
@@ -64,7 +64,7 @@ export class Progress {
     return this.state !== 'running' && this.state !== 'paused';
   }
 
-  apply(event: Event): void {
+  apply(event: HistoryEvent): void {
     switch (event.type) {
       case 'started':
       case 'resumed':
@@ -80,29 +80,24 @@ export class Progress {
         [this.state, this.reason] = ['failed', event.reason];
         return;
       case 'retried':
-        return this.#reopen();
+        return this.#resetForRetry();
       case 'signalled':
         return void this.signals.set(event.id, { name: event.subject, result: event.result });
-      case 'step-started': {
-        const step = {
+      case 'step-started':
+        return void this.steps.set(event.subject, {
+          state: 'active',
           startedAt: event.at,
           endedAt: null,
           jobId: event.jobId ?? null,
           sleeps: event.sleeps === true,
           result: null,
           reason: null,
-        };
-        return void this.steps.set(event.subject, { state: 'active', ...step });
-      }
+        });
       case 'step-succeeded':
         if (event.signalId !== undefined) this.signals.delete(event.signalId);
-        return this.#endStep(event.subject, {
-          state: 'succeeded',
-          endedAt: event.at,
-          result: event.result ?? null,
-        });
+        return this.#endStep(event, { state: 'succeeded', result: event.result ?? null });
       case 'step-failed':
-        return this.#endStep(event.subject, { state: 'failed', endedAt: event.at, reason: event.reason });
+        return this.#endStep(event, { state: 'failed', reason: event.reason });
       case 'timer-armed':
         return void this.timers.set(event.subject, {
           state: 'armed',
@@ -113,7 +108,7 @@ export class Progress {
       case 'timer-fired':
       case 'timer-cancelled': {
         const timer = this.timers.get(event.subject);
-        // Between a fire and a cancel, the first recorded wins.
+        // If a timer is both fired and cancelled, the event recorded first wins.
         if (timer?.state !== 'armed' || timer.arming !== event.arming) return;
         Object.assign(timer, {
           state: event.type === 'timer-fired' ? 'fired' : 'cancelled',
@@ -124,13 +119,13 @@ export class Progress {
     }
   }
 
-  #endStep(name: string, end: Partial<StepProgress>): void {
-    const step = this.steps.get(name);
-    if (step?.state === 'active') Object.assign(step, end);
+  #endStep({ subject, at }: { subject: string; at: number }, end: Partial<StepSnapshot>): void {
+    const step = this.steps.get(subject);
+    if (step?.state === 'active') Object.assign(step, end, { endedAt: at });
   }
 
-  /** A step that did not succeed begins again. A sleep that is over stays so, as its timer says. */
-  #reopen(): void {
+  /** Forgets the steps that did not succeed, so that they start again. A sleep whose timer has fired stays done. */
+  #resetForRetry(): void {
     [this.state, this.reason] = ['running', null];
     this.timers.delete(DEADLINE);
     for (const [name, step] of this.steps) {
