@@ -11,7 +11,7 @@ import { toPage } from '../paging.ts';
 import { presentBatch } from './batch-reader.ts';
 import { BatchScanning } from './batch-scanning.ts';
 import { pauseBatch, removeBatch, resumeBatch, retryBatch, stopBatch } from './control.ts';
-import { startBatch } from './defining.ts';
+import { startBatch } from './start-batch.ts';
 import { previewBatch, tryOneFile } from './preview.ts';
 import { listStarters } from './starters.ts';
 import { requireBatch, selectBatches } from './store.ts';
@@ -41,12 +41,10 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
   'batches.preview': ({ context, owner: { home } }, { samples, withinMs, ...spec }) =>
     previewBatch(context, spec, { samples, withinMs, dataFolder: home }),
 
-  'batches.try': async (runtime, spec) =>
-    readJob(
-      runtime.context,
-      await tryOneFile(runtime.context, spec, runtime.owner.home),
-      explainWait(runtime),
-    ),
+  'batches.try': async (runtime, spec) => {
+    const jobId = await tryOneFile(runtime.context, spec, runtime.owner.home);
+    return readJob(runtime.context, jobId, explainWait(runtime));
+  },
 
   'batches.start': async (runtime, spec) =>
     read(runtime, await startBatch(runtime.context, spec, runtime.owner.home)),
@@ -57,7 +55,7 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
     const scan = async (): Promise<void> => {
       while ((await runtime.get(BatchScanning).scanner.step(name)) && clock.now() < until);
     };
-    // An engine goes on with a long folder by itself. Without one it would have to be read from its start again.
+    // An engine continues a large folder in the background. Without one, stopping early would mean reading it again.
     await (runtime.owner.host ? Promise.race([scan(), delay(clock, SECOND / 4)]) : scan());
     return read(runtime, name);
   },
@@ -73,7 +71,7 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
   },
 
   'batches.cancel': async (runtime, { name }) => {
-    // Paused meanwhile, or each job cancelled would make room for another to start.
+    // Pause first, or each cancelled job would free a slot for another to start.
     stopBatch(runtime.context, name, 'paused');
     await cancelSelection(runtime, { filter: { batch: name, states: [...UNFINISHED_STATES] } });
     stopBatch(runtime.context, name, 'cancelled');

@@ -18,10 +18,10 @@ const LATEST_ENDS = `
   SELECT finished_at AS at FROM batch_files INDEXED BY batch_files_by_state
   WHERE batch_id = ? AND state <> 'pending' AND state = ? ORDER BY finished_at DESC LIMIT 50`;
 
-const A_PENDING_JOB = `SELECT id AS value FROM jobs INDEXED BY jobs_by_batch WHERE batch = ? AND state = 'pending' LIMIT 1`;
+const ANY_PENDING_JOB = `SELECT id AS value FROM jobs INDEXED BY jobs_by_batch WHERE batch = ? AND state = 'pending' LIMIT 1`;
 
-/** Jobs a minute, from when the latest ended. A gap as long as all the others together was a wait, and is left out. */
-export function paceOf(ends: number[]): number | null {
+/** Jobs per minute, from their end times. A gap longer than all the others together is a wait, and is ignored. */
+export function jobsPerMinute(ends: number[]): number | null {
   const sorted = ends.toSorted((a, b) => a - b);
   const gaps = sorted
     .slice(1)
@@ -48,13 +48,13 @@ export function presentBatch(context: QueueContext, row: BatchRow, explainWait: 
     left === 0
       ? []
       : ['succeeded', 'failed'].flatMap((state) => catalog.sql<{ at: number }>(LATEST_ENDS).all(id, state));
-  const perMinute = paceOf(
+  const perMinute = jobsPerMinute(
     ends
       .map(({ at }) => at)
       .sort((a, b) => b - a)
       .slice(0, 50),
   );
-  const pendingId = catalog.number(A_PENDING_JOB, name);
+  const pendingId = catalog.number(ANY_PENDING_JOB, name);
   const found = pendingId === null ? null : explainWait(requireJob(context, pendingId));
   const wait = row.running > 0 && found?.reason === 'slot' ? null : found;
   return {

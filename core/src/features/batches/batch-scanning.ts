@@ -5,19 +5,20 @@ import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import type { OwnerRuntime } from '../feature.ts';
-import { beginPass } from './defining.ts';
-import { FolderWatch, SETTLE_MS } from './folder-watch.ts';
+import { beginPass } from './start-batch.ts';
+import { FolderWatch, STABLE_AFTER_MS } from './folder-watch.ts';
 import type { FoundFile } from './listing.ts';
 import { createMatcher } from './matcher.ts';
-import { commitSlice, Scanner } from './scanner.ts';
+import { describeLeftOut } from './problems.ts';
+import { commitChunk, Scanner } from './scanner.ts';
 import { addFolder, readProblems, requireBatch, selectBatches, type BatchRow } from './store.ts';
 import { describeBatchWarning } from './warning.ts';
 
 const SCAN = 'scan';
 const WATCH = 'watch';
 // A network drive sends no events, and a folder that was replaced has lost its watcher.
-const READ_AGAIN_MS = 5 * MINUTE;
-const READ_AGAIN_WHEN_DEAF_MS = 30 * SECOND;
+const RESCAN_MS = 5 * MINUTE;
+const RESCAN_AFTER_MISSED_EVENTS_MS = 30 * SECOND;
 
 interface Watched {
   batch: BatchRow;
@@ -25,7 +26,7 @@ interface Watched {
   readAt: number;
 }
 
-/** Walks and watches the folders of batches. */
+/** Scans and watches the folders of batches. */
 export class BatchScanning {
   readonly scanner: Scanner;
   readonly #runtime: Runtime;
@@ -41,17 +42,17 @@ export class BatchScanning {
       runtime.context,
       home,
       {
-        entering: (batch, folder) => this.#watchOf(batch)?.enter(folder),
-        settled: (batch, files) => this.#settled(batch, files),
+        beforeFolder: (batch, folder) => this.#watchOf(batch)?.addFolder(folder),
+        filterStable: (batch, files) => this.#filterStable(batch, files),
       },
       runtime.stopping,
     );
   }
 
-  /** Has the watched folders read again, for what arrived while Lull was off. */
+  /** Queues a scan of each watched folder, to find the files that arrived while Lull was off. */
   rescanWatched(): void {
     const { context, catalog } = this.#runtime;
-    for (const { id } of this.#wanted()) catalog.transact(() => addFolder(context, id, ''));
+    for (const { id } of this.#listWatchedBatches()) catalog.transact(() => addFolder(context, id, ''));
   }
 
   start(watches: boolean): void {
@@ -65,7 +66,7 @@ export class BatchScanning {
     if (watches)
       timers.ensure(
         WATCH,
-        withRetry(() => this.#look()),
+        withRetry(() => this.#checkWatches()),
       );
     catalog.onChange((topic) => {
       if (topic !== 'batches') return;
@@ -75,11 +76,11 @@ export class BatchScanning {
     stopping.addEventListener('abort', () => this.#watched.forEach(({ watch }) => watch.close()));
   }
 
-  #wanted(): BatchRow[] {
+  #listWatchedBatches(): BatchRow[] {
     return selectBatches(this.#runtime.context, `state = 'active' AND spec ->> 'watch'`);
   }
 
-  /** Each pass has a watch of its own, since it may have other patterns. */
+  /** Each pass gets its own watch, because its patterns may differ. */
   #watchOf(batch: BatchRow): FolderWatch | undefined {
     const { clock, timers, stopping } = this.#runtime;
     if (!this.#watching || stopping.aborted) return undefined;
@@ -93,51 +94,51 @@ export class BatchScanning {
     return watch;
   }
 
-  /** With no watch, a file that is still fresh is left for the engine, which reads the folder again when it starts. */
-  #settled(batch: BatchRow, files: FoundFile[]): FoundFile[] {
-    const freshSince = this.#runtime.clock.now() - SETTLE_MS;
+  /** With no watch, a recently changed file is skipped. The engine finds it when it scans the folder at start. */
+  #filterStable(batch: BatchRow, files: FoundFile[]): FoundFile[] {
+    const freshSince = this.#runtime.clock.now() - STABLE_AFTER_MS;
     const watch = this.#watchOf(batch);
     for (const file of files) if (file.stats.ctimeMs > freshSince) watch?.hold(file);
     return files.filter((file) => file.stats.ctimeMs <= freshSince);
   }
 
-  async #look(): Promise<TimerResult> {
+  async #checkWatches(): Promise<TimerResult> {
     const { catalog, clock, context, stopping } = this.#runtime;
-    const wanted = new Map(this.#wanted().map((batch) => [batch.id, batch]));
+    const active = new Map(this.#listWatchedBatches().map((batch) => [batch.id, batch]));
     let [taken, afterMs] = [0, Infinity];
     for (const [id, entry] of this.#watched) {
       const { batch, watch } = entry;
-      if (!wanted.has(id)) {
+      if (!active.has(id)) {
         watch.close();
         this.#watched.delete(id);
         continue;
       }
       try {
-        for await (const slice of watch.look()) {
-          if (stopping.aborted || !commitSlice(context, batch, slice)) break;
-          taken += slice.files.length;
+        for await (const chunk of watch.checkArrivals()) {
+          if (stopping.aborted || !commitChunk(context, batch, chunk)) break;
+          taken += chunk.files.length;
         }
       } catch (error) {
         watch.missedEvents = true;
         throw error;
       }
-      const restMs = watch.rootMoved ? 0 : watch.missedEvents ? READ_AGAIN_WHEN_DEAF_MS : READ_AGAIN_MS;
-      if (Math.abs(clock.now() - entry.readAt) >= restMs && !wanted.get(id)?.scanning) {
+      const rescanMs = watch.rootMoved ? 0 : watch.missedEvents ? RESCAN_AFTER_MISSED_EVENTS_MS : RESCAN_MS;
+      if (Math.abs(clock.now() - entry.readAt) >= rescanMs && !active.get(id)?.scanning) {
         catalog.transact(() => addFolder(context, id, ''));
         [watch.missedEvents, watch.rootMoved, entry.readAt] = [false, false, clock.now()];
       }
-      afterMs = Math.min(afterMs, watch.waiting ? SECOND / 2 : READ_AGAIN_WHEN_DEAF_MS);
+      afterMs = Math.min(afterMs, watch.hasArrivals ? SECOND / 2 : RESCAN_AFTER_MISSED_EVENTS_MS);
     }
     return successResult(taken, afterMs === Infinity ? { type: 'stop' } : { type: 'recur', afterMs });
   }
 
-  /** It ends with the walk and not with the files' jobs, for which it would be holding a slot. */
+  /** Runs the job that repeats a batch. It ends with the scan: waiting for the files' jobs would occupy their slot. */
   async runPass({ payload: { batch: name }, signal }: JobRun<{ batch: string }>): Promise<Outcome> {
     const { catalog, context, stopping } = this.#runtime;
     try {
       const { id, state } = requireBatch(context, name);
       if (state !== 'active')
-        return { type: 'abandon', reason: `Batch "${name}" is ${state}. Resume it to have it repeated` };
+        return { type: 'abandon', reason: `Batch "${name}" is ${state}. Resume it so that it can run again` };
       catalog.transact(() => beginPass(context, id, 'never'));
     } catch (error) {
       return { type: 'abandon', reason: describeError(error) };
@@ -148,16 +149,10 @@ export class BatchScanning {
     const { id, taken, warning, spec } = requireBatch(context, name);
     const { problems, problemCount } = readProblems(context, id);
     const unreadable = problems.find(({ path }) => path === spec.folder);
-    if (warning ?? unreadable)
-      return {
-        type: 'retry',
-        reason: warning
-          ? describeBatchWarning(warning)
-          : `The folder ${spec.folder} cannot be read. ${unreadable?.message}`,
-      };
-    return {
-      type: 'done',
-      reason: `Gave ${plural(taken, 'file')} a job${problemCount > 0 ? `, and left out ${plural(problemCount, 'place')}` : ''}`,
-    };
+    if (warning) return { type: 'retry', reason: describeBatchWarning(warning) };
+    if (unreadable)
+      return { type: 'retry', reason: `The folder ${spec.folder} cannot be read. ${unreadable.message}` };
+    const leftOut = problemCount > 0 ? `, and left out ${describeLeftOut(problemCount)}` : '';
+    return { type: 'done', reason: `Added jobs for ${plural(taken, 'file')}${leftOut}` };
   }
 }

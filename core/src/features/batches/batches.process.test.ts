@@ -16,7 +16,7 @@ import { startWithSensors } from '../../../test/idle.ts';
 import { until } from '../../../test/sandbox.ts';
 import type { Batch, BatchSpec } from '../../contract/index.ts';
 
-/** Makes a pass, waits for its jobs, and answers with the batch and the files that ran. */
+/** Runs a pass, waits for its jobs, and returns the batch and the files that ran. */
 async function pass(
   hosted: Hosted,
   command = LOG,
@@ -33,7 +33,7 @@ async function pass(
   };
 }
 
-test('a second pass takes only new, changed and failed files, and an edit in place is no change', async () => {
+test('a second pass runs only new, changed and failed files, and ignores edits made by the command itself', async () => {
   const hosted = await withFiles('same', 'changed', 'sub/failing');
   const command = `${LOG}; echo edited >> {}; [ {name} != failing ]`;
   expect(await pass(hosted, command)).toMatchObject({
@@ -52,14 +52,14 @@ test('a second pass takes only new, changed and failed files, and an edit in pla
   expect((await pass(hosted, command, { again: true })).ran).toHaveLength(4);
 });
 
-test('again is for one pass of a batch that exists', async () => {
+test('on an existing batch, again applies to one pass only', async () => {
   const hosted = await withFiles('a');
   await pass(hosted);
   await pass(hosted, LOG, { again: true });
-  expect((await hosted.run({ batch: 'in' })).reason).toBe('Gave 0 files a job');
+  expect((await hosted.run({ batch: 'in' })).reason).toBe('Added jobs for 0 files');
 });
 
-test('a new exclusion calls off the jobs that wait, and brackets in it are plain characters', async () => {
+test('a new exclusion cancels the pending jobs that it matches, and its brackets are plain characters', async () => {
   const hosted = await withFiles('a', 'Copy (1)/b');
   await hosted.call('queues.pause', { name: 'default' });
   await hosted.call('batches.start', specOf(hosted, LOG));
@@ -72,13 +72,13 @@ test('a new exclusion calls off the jobs that wait, and brackets in it are plain
   expect(hosted.sandbox.read('log')).toBe('a\n');
 });
 
-test('a command that renames its file is caught feeding on itself too', async () => {
+test('a batch whose command renames its file is also paused for processing its own output', async () => {
   const hosted = await withFiles('a');
   for (let round = 0; round < 2; round += 1) await pass(hosted, 'mv {} {dir}/done-{name}');
   expect((await pass(hosted, 'mv {} {dir}/done-{name}')).state).toBe('paused');
 });
 
-test('a watch outlasts its folder being replaced, and leaves a file alone while it is open for writing', async () => {
+test('a watch survives the replacement of its folder, and skips a file while it is open for writing', async () => {
   const rig = await startWithSensors(Date.now());
   const { call, clock, sandbox, eventually } = rig;
   mkdirSync(sandbox.path('in'));
@@ -94,20 +94,20 @@ test('a watch outlasts its folder being replaced, and leaves a file alone while 
   await eventually(() => sandbox.read('log'), 500).toBe('whole\nstalled\n');
 });
 
-test('a batch is known by its name, or else by its folder, globs and command', async () => {
+test('a batch is identified by its name, or else by its folder, globs and command', async () => {
   const hosted = await withFiles('a');
   expect(await pass(hosted)).toMatchObject({ name: 'in', ran: ['a'] });
   expect(await pass(hosted, `${LOG}; true`)).toMatchObject({ name: 'in-2', ran: ['a'] });
   expect(await pass(hosted, `${LOG}; :`, { name: 'in' })).toMatchObject({ name: 'in', ran: [] });
 });
 
-test('link loops end, and what cannot be read is listed while the rest is done', async () => {
+test('a scan does not follow link loops, and lists what it cannot read while it runs the rest', async () => {
   const hosted = await withFiles('sub/a');
   const path = (name: string): string => hosted.sandbox.path(`in/${name}`);
   symlinkSync('..', path('sub/up'));
   symlinkSync('self', path('self'));
   symlinkSync('sub/a', path('link'));
-  // No permission keeps root out, but nobody can open a folder by a name that is not its own.
+  // Permissions do not stop root, so the folder is made unreadable by a name that is not UTF-8.
   const unreadable = Buffer.concat([Buffer.from(path('bad')), Buffer.from([0xff])]);
   mkdirSync(unreadable);
   const { ran, problems } = await pass(hosted);
@@ -115,7 +115,7 @@ test('link loops end, and what cannot be read is listed while the rest is done',
   expect(problems.map((problem) => problem.path)).toEqual([path('bad\uFFFD'), path('self'), path('sub/up')]);
 });
 
-test('a walk that a stop cuts short goes on at the next start, and takes no file twice', async () => {
+test('a scan that a stop interrupts continues at the next start, and gives no file two jobs', async () => {
   const hosted = await withFiles(...Array.from({ length: 1500 }, (_, index) => `${index % 3}/${index}`));
   await hosted.call('queues.set', { name: 'default', when: 'manual' });
   await hosted.call('batches.start', specOf(hosted, 'true', { again: true }));
@@ -177,11 +177,11 @@ test('a schedule repeats a batch', async () => {
   hosted.sandbox.write('in/b');
   await hosted.call('schedules.add', { name: 's', cron: '@yearly', job: { batch: 'in' } });
   const { id } = await hosted.call('schedules.run', { name: 's' });
-  expect(await hosted.finished(id)).toMatchObject({ state: 'succeeded', reason: 'Gave 1 file a job' });
+  expect(await hosted.finished(id)).toMatchObject({ state: 'succeeded', reason: 'Added jobs for 1 file' });
   await expect.poll(() => hosted.sandbox.read('log')).toBe('a\nb\n');
 });
 
-test('a file still being copied into a watched folder is taken once, when it has settled', async () => {
+test('a file that is being copied into a watched folder runs once, after it stops changing', async () => {
   const rig = await startWithSensors(Date.now());
   const { call, clock, sandbox, eventually } = rig;
   mkdirSync(sandbox.path('in'));
@@ -216,7 +216,7 @@ test('a watched folder catches up on what arrived while Lull was off', async () 
   await first.eventually(() => sandbox.read('log'), 500).toBe('meanwhile\n');
 });
 
-test('a batch that feeds on its own output is paused with the advice to exclude it, which cures it', async () => {
+test('a batch that processes its own output is paused, and the suggested exclusion fixes it', async () => {
   const hosted = await withFiles('a.jpg');
   const command = 'cp {} {dir}/{stem}-small.jpg';
   await pass(hosted, command);
@@ -233,7 +233,7 @@ test('a batch that feeds on its own output is paused with the advice to exclude 
   });
 });
 
-test('a starting point that fails leaves no empty result', async () => {
+test('a starter that fails leaves no empty output file', async () => {
   const hosted = await withFiles('a.jpg');
   const { call, sandbox } = hosted;
   for (const program of ['magick', 'sha256sum'])
@@ -253,14 +253,14 @@ test('a starting point that fails leaves no empty result', async () => {
 test('a failed file needs attention until it is retried', async () => {
   const hosted = await withFiles('a', 'b');
   const { call, sandbox } = hosted;
-  const { name } = await pass(hosted, 'test -e ../mended -a -e {}');
+  const { name } = await pass(hosted, 'test -e ../fixed -a -e {}');
   expect((await call('overview', {})).attention).toMatchObject([{ type: 'batch-failed', batch: name }]);
-  sandbox.write('mended');
+  sandbox.write('fixed');
   await call('batches.retry', { name });
   expect((await call('overview', {})).attention).toEqual([]);
 });
 
-test('the starting points work, and say when their program is missing', async () => {
+test('the starters work, and report a missing program', async () => {
   const hosted = await withFiles("it's here.txt", '.hidden');
   const { call, sandbox } = hosted;
   const starters = await call('batches.starters', {});

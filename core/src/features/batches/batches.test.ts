@@ -2,8 +2,8 @@ import { renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { LOG, specOf, withFiles } from '../../../test/batches.ts';
 import type { BatchSpec } from '../../contract/index.ts';
-import { paceOf } from './batch-reader.ts';
-import { isNamedAfter } from './lineage.ts';
+import { jobsPerMinute } from './batch-reader.ts';
+import { isNamedAfter } from './own-output.ts';
 
 test.each<[Partial<BatchSpec>, string[]]>([
   [{}, ['B.JPG', 'a.jpg', 'c.txt', 'new\nline.jpg', 'out/e.jpg', 'sub/d.jpg']],
@@ -33,7 +33,7 @@ test.each<[Partial<BatchSpec>, string[]]>([
   expect((await hosted.call('batches.list', {})).items).toEqual([]);
 });
 
-test('a deleted file is reaped, and a batch whose folder is away waits for it', async () => {
+test('the job of a deleted file is cancelled, and a batch whose folder is missing waits for it', async () => {
   const hosted = await withFiles('a', 'b');
   const { call, sandbox } = hosted;
   await call('queues.set', { name: 'default', when: 'manual' });
@@ -57,7 +57,7 @@ test.each([
   expect(isNamedAfter(rel, source)).toBe(expected);
 });
 
-test('the rate leaves out a wait for the next lull', () => {
+test('the rate ignores a long wait between jobs', () => {
   const ends = Array.from({ length: 20 }, (_, index) => index * 2000 + (index >= 10 ? 8 * 3_600_000 : 0));
-  expect([paceOf(ends), paceOf([1, 2])]).toEqual([30, null]);
+  expect([jobsPerMinute(ends), jobsPerMinute([1, 2])]).toEqual([30, null]);
 });

@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { LullError, plural } from '../../contract/index.ts';
+import { countUnfinished, LullError, plural } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { beginPass } from './defining.ts';
+import { beginPass } from './start-batch.ts';
 import { batchRemoving } from './events.ts';
-import { jobMaker } from './intake.ts';
-import { addFolder, ANNOUNCE, requireBatch, setBatchState } from './store.ts';
+import { createJobAdder } from './file-jobs.ts';
+import { addFolder, requireBatch, setBatchState, setNotifyOnEnd } from './store.ts';
 
-const SLICE = 100;
+const PER_TRANSACTION = 100;
 
 export function pauseBatch(context: QueueContext, name: string): void {
   context.catalog.transact(() => {
@@ -15,7 +15,7 @@ export function pauseBatch(context: QueueContext, name: string): void {
   });
 }
 
-/** A cancelled batch gets another pass, which takes up what was cancelled. */
+/** A cancelled batch gets another pass, which adds new jobs for the cancelled files. */
 export function resumeBatch(context: QueueContext, name: string): void {
   context.catalog.transact(() => {
     const { id, state, spec, warning } = requireBatch(context, name);
@@ -27,50 +27,48 @@ export function resumeBatch(context: QueueContext, name: string): void {
   });
 }
 
-/** Ends a batch's pass and its watching. Its jobs are the caller's to cancel. */
+/** Ends a batch's pass and stops watching its folder. The caller must cancel its jobs. */
 export function stopBatch(context: QueueContext, name: string, state: 'paused' | 'cancelled'): void {
   context.catalog.transact(() => {
     const { id } = requireBatch(context, name);
     context.catalog.sql('DELETE FROM batch_folders WHERE batch_id = ?').run(id);
-    context.catalog.sql('UPDATE batches SET announce = ? WHERE id = ?').run(ANNOUNCE.never, id);
+    setNotifyOnEnd(context, id, 'never');
     setBatchState(context, id, state);
   });
 }
 
 const FAILED = `
   SELECT rel, stamp FROM batch_files INDEXED BY batch_files_by_state
-  WHERE batch_id = ? AND state <> 'pending' AND state = 'failed' AND job_id <= ? LIMIT ${SLICE}`;
+  WHERE batch_id = ? AND state <> 'pending' AND state = 'failed' AND job_id <= ? LIMIT ${PER_TRANSACTION}`;
 
-/** Gives each failed file a new job, with the command that the batch has now. Says how many. */
+/** Adds a new job for each failed file, with the batch's current command. Returns how many it added. */
 export async function retryBatch(context: QueueContext, name: string): Promise<number> {
   const { catalog } = context;
-  // A file that fails again while this goes on must not be taken a second time.
+  // A file that fails again during this loop must not be retried a second time.
   const newestJob = catalog.number('SELECT max(job_id) AS value FROM batch_files');
   for (let retried = 0; ; await nextTurn()) {
     const count = catalog.transact(() => {
       const batch = requireBatch(context, name);
       const files = catalog.sql<{ rel: string; stamp: string }>(FAILED).all(batch.id, newestJob);
       if (files.length === 0) return 0;
-      const addJob = jobMaker(context, batch);
+      const addJob = createJobAdder(context, batch);
       for (const { rel, stamp } of files) addJob(rel, stamp);
-      catalog.sql('UPDATE batches SET announce = ? WHERE id = ?').run(ANNOUNCE.always, batch.id);
+      setNotifyOnEnd(context, batch.id, 'always');
       catalog.mark('batches');
       return files.length;
     });
     retried += count;
-    if (count < SLICE) return retried;
+    if (count < PER_TRANSACTION) return retried;
   }
 }
 
 export async function removeBatch(context: QueueContext, name: string): Promise<void> {
   const { catalog } = context;
-  const { id, pending, running } = requireBatch(context, name);
-  if (pending + running > 0) {
-    throw new LullError(
-      'conflict',
-      `Batch "${name}" still has ${plural(pending + running, 'unfinished job')}.`,
-      'Cancel it first.',
-    );
+  const { id, ...counts } = requireBatch(context, name);
+  const unfinished = countUnfinished(counts);
+  if (unfinished > 0) {
+    const message = `Batch "${name}" still has ${plural(unfinished, 'unfinished job')}.`;
+    throw new LullError('conflict', message, 'Cancel the batch first.');
   }
   catalog.emit(batchRemoving, { name });
 

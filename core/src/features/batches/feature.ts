@@ -10,7 +10,7 @@ export const batchesFeature = {
   async catchUp(runtime) {
     const scanning = runtime.get(BatchScanning);
     scanning.rescanWatched();
-    // A drain would otherwise end before a pass that a crash cut short has given its files their jobs.
+    // A drain would otherwise end before a pass that a crash interrupted has added its jobs.
     if (!servesQueues(runtime)) while (await scanning.scanner.step());
   },
   start: (runtime) => runtime.get(BatchScanning).start(servesQueues(runtime)),

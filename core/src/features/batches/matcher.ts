@@ -2,11 +2,11 @@ import { join, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
 import type { BatchSpec } from '../../contract/index.ts';
 
-/** Which paths within a batch's folder count. They are written with slashes on every system. */
+/** Decides which paths in a batch's folder belong to the batch. Paths use slashes on every system. */
 export interface Matcher {
   folder: string;
-  takes: (rel: string) => boolean;
-  enters: (rel: string) => boolean;
+  matchesFile: (rel: string) => boolean;
+  matchesFolder: (rel: string) => boolean;
 }
 
 /** As in .gitignore, a pattern with no slash matches at any depth. */
@@ -17,13 +17,13 @@ function anchor(pattern: string, folder: string): string {
   return bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
 }
 
-/** `dataFolder` is Lull's own, which no batch enters. */
+/** `dataFolder` is Lull's data folder, which every batch skips. */
 export function createMatcher(
   { folder, globs, excludes = [], hidden = false }: BatchSpec,
   dataFolder: string,
 ): Matcher {
   const wanted = (globs?.length ? globs : ['*']).map((pattern) => anchor(pattern, folder));
-  // The s lets a wildcard match a line break in a name.
+  // The `s` flag lets a wildcard match a line break in a name.
   const options = { flags: 'is', windows: false, nonegate: true, noextglob: true };
   const isWanted = picomatch(wanted, { ...options, dot: hidden });
   const isExcluded = picomatch(
@@ -31,11 +31,12 @@ export function createMatcher(
     { ...options, dot: true },
   );
   const entersHidden = hidden || wanted.some((pattern) => /(^|\/)\.[^/]*\//.test(pattern));
-  const own = relative(folder, dataFolder).replaceAll(sep, '/');
+  const dataRel = relative(folder, dataFolder).replaceAll(sep, '/');
   return {
     folder,
-    takes: (rel) => isWanted(rel) && !isExcluded(rel),
-    enters: (rel) => rel !== own && !isExcluded(rel) && (entersHidden || !/(^|\/)\.[^/]*$/.test(rel)),
+    matchesFile: (rel) => isWanted(rel) && !isExcluded(rel),
+    matchesFolder: (rel) =>
+      rel !== dataRel && !isExcluded(rel) && (entersHidden || !/(^|\/)\.[^/]*$/.test(rel)),
   };
 }
 

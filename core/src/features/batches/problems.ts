@@ -1,15 +1,18 @@
-import { codeOf, messageOf, type BatchProblem } from '../../contract/index.ts';
+import { codeOf, messageOf, plural, type BatchProblem } from '../../contract/index.ts';
+
+/** How many of a batch's problems are listed. The rest are only counted. */
+export const PROBLEMS_LISTED = 20;
 
 const WORDS = {
-  denied: 'You may not read it',
-  missing: 'It is not there',
-  'link-loop': 'It is a link that leads round in a circle',
+  denied: 'You do not have permission to read it',
+  missing: 'It does not exist',
+  'link-loop': 'It is a link that forms a loop',
   'folder-link': 'It is a link to a folder, which is not followed',
-  'broken-link': 'It is a link to nothing',
+  'broken-link': 'It is a broken link',
   'not-utf8': 'Its name is not UTF-8. Rename it',
 };
 
-/** A file or folder that a pass could not take. For any `other` error, `detail` is the system's message. */
+/** A file or folder that a pass left out. When `code` is `other`, `detail` is the system's message. */
 export interface ProblemFacts {
   path: string;
   code: keyof typeof WORDS | 'other';
@@ -27,6 +30,8 @@ export function problemOf(path: string, error: unknown): ProblemFacts {
   const code = BY_ERROR[codeOf(error) ?? ''];
   return code ? { path, code } : { path, code: 'other', detail: messageOf(error) };
 }
+
+export const describeLeftOut = (count: number): string => plural(count, 'file or folder', 'files or folders');
 
 export function describeProblem({ path, code, detail }: ProblemFacts): BatchProblem {
   return { path, message: code === 'other' ? (detail ?? '') : WORDS[code] };

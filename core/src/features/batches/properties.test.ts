@@ -8,12 +8,12 @@ const matcherOf = (glob: string) => createMatcher({ folder: '/in', globs: [glob]
 const PLAIN = Array.from('aB1 é()|+^$@!,.\n');
 
 holds(
-  'a glob with no slash matches a name as its stars and question marks say',
+  'a glob with no slash treats only * and ? as wildcards',
   500,
   fc.tuple(textOf([...PLAIN, '*', '*', '?'], 4, 1), textOf(PLAIN, 3)),
   ([rest, filling]) => {
     const glob = `x${rest}`;
-    const meaning = new RegExp(
+    const expected = new RegExp(
       `^${glob
         .replace(/[()|+^$.]/g, '\\$&')
         .replaceAll('?', '.')
@@ -27,15 +27,15 @@ holds(
         .replaceAll('?', 'q')
         .toUpperCase(),
     ])
-      expect([name, matcherOf(glob).takes(`sub/${name}`)]).toEqual([name, meaning.test(name)]);
+      expect([name, matcherOf(glob).matchesFile(`sub/${name}`)]).toEqual([name, expected.test(name)]);
   },
 );
 
 holds(
-  'any glob can be matched against, or is refused',
+  'any glob is either usable or refused',
   500,
   awkward.filter((text) => text.trim() !== ''),
   (glob) => {
-    expect([true, false, null]).toContain(readOrRefuse(() => matcherOf(glob).takes('a/b.jpg')));
+    expect([true, false, null]).toContain(readOrRefuse(() => matcherOf(glob).matchesFile('a/b.jpg')));
   },
 );

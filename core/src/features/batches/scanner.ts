@@ -1,27 +1,27 @@
 import { describeError, isRefusal } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { takeFiles } from './intake.ts';
-import { listFolder, type FoundFile, type Slice } from './listing.ts';
+import { addFileJobs } from './file-jobs.ts';
+import { listFolder, type FoundFile, type FolderChunk } from './listing.ts';
 import { createMatcher } from './matcher.ts';
 import { addFolder, addProblem, pauseWithWarning, selectBatches, type BatchRow } from './store.ts';
 
-/** A watched batch's part in the scan of a folder. */
+/** Connects the scan of a watched batch to its folder watch. */
 export interface ScanObserver {
-  /** Told before the folder is read, so that nothing which arrives meanwhile is missed. */
-  entering: (batch: BatchRow, folder: string) => void;
-  /** Answers with the files that have stopped growing, and takes care of the others. */
-  settled: (batch: BatchRow, files: FoundFile[]) => FoundFile[];
+  /** Called before the folder is read, so that no file that arrives meanwhile is missed. */
+  beforeFolder: (batch: BatchRow, folder: string) => void;
+  /** Returns the files that have stopped changing. The observer keeps track of the others. */
+  filterStable: (batch: BatchRow, files: FoundFile[]) => FoundFile[];
 }
 
 const NEXT_FOLDER = `
   SELECT batch_id AS batchId, rel FROM batches CROSS JOIN batch_folders ON batch_id = id
   WHERE state = 'active' AND name = coalesce(?, name) LIMIT 1`;
 
-/** Commits a slice, unless its batch has been paused or given another pass meanwhile. Says whether to go on. */
-export function commitSlice(
+/** Stores a chunk of a scan. Returns false if the batch is paused or has started another pass meanwhile. */
+export function commitChunk(
   context: QueueContext,
   scanned: BatchRow,
-  { files, folders, problems }: Slice,
+  { files, folders, problems }: FolderChunk,
 ): boolean {
   const { id, pass } = scanned;
   const current = (): BatchRow | undefined =>
@@ -32,11 +32,11 @@ export function commitSlice(
       if (!batch) return false;
       for (const folder of folders) addFolder(context, id, folder);
       for (const problem of problems) addProblem(context, id, problem);
-      takeFiles(context, batch, files);
+      addFileJobs(context, batch, files);
       return current() !== undefined;
     });
   } catch (error) {
-    // Such as a queue that has been removed, which must not hold up the other batches.
+    // One batch's problem, such as a removed queue, must not block the other batches.
     if (!isRefusal(error)) throw error;
     context.catalog.transact(() =>
       pauseWithWarning(context, scanned, { code: 'refused', message: describeError(error) }),
@@ -45,7 +45,7 @@ export function commitSlice(
   }
 }
 
-/** Carries passes on, one folder at a time. A folder that is cut short is read again, and no file is taken twice. */
+/** Scans batches one folder at a time. An interrupted folder is read again, but no file gets a second job. */
 export class Scanner {
   readonly #context: QueueContext;
   readonly #dataFolder: string;
@@ -60,7 +60,7 @@ export class Scanner {
     this.#stopping = stopping;
   }
 
-  /** Reads the next folder of one batch, or of any. False when there is none. */
+  /** Reads the next folder of the named batch, or of any batch. Returns false when none is left. */
   step(name?: string): Promise<boolean> {
     const stepped = this.#latest.then(() => this.#readNext(name ?? null));
     this.#latest = stepped.catch(() => {});
@@ -75,16 +75,11 @@ export class Scanner {
     if (!next || !batch) return false;
 
     const { watch } = batch.spec;
-    if (watch) this.#observer.entering(batch, next.rel);
-    for await (const slice of listFolder(createMatcher(batch.spec, this.#dataFolder), next.rel)) {
+    if (watch) this.#observer.beforeFolder(batch, next.rel);
+    for await (const chunk of listFolder(createMatcher(batch.spec, this.#dataFolder), next.rel)) {
       if (this.#stopping.aborted) return false;
-      if (
-        !commitSlice(context, batch, {
-          ...slice,
-          files: watch ? this.#observer.settled(batch, slice.files) : slice.files,
-        })
-      )
-        return true;
+      const files = watch ? this.#observer.filterStable(batch, chunk.files) : chunk.files;
+      if (!commitChunk(context, batch, { ...chunk, files })) return true;
     }
     if (this.#stopping.aborted) return false;
     context.catalog.transact(() => {

@@ -1,13 +1,13 @@
 import type { Starter } from '../../contract/index.ts';
 
 interface Recipe extends Omit<Starter, 'missing' | 'spec'> {
-  /** Any one of them will do. */
+  /** Alternatives: the first one that is installed is used. */
   programs: [string, ...string[]];
-  from: string;
+  packageName: string;
   spec: (program: string) => Starter['spec'];
 }
 
-/** The shell makes a redirect's file first, so a failure would leave an empty one that passes for a result. */
+/** The shell creates a redirect's file first, so a failure would leave an empty file that looks like a result. */
 const orRemove = (file: string): string => `|| { rm -f ${file}; exit 1; }`;
 
 const RECIPES: Recipe[] = [
@@ -17,7 +17,7 @@ const RECIPES: Recipe[] = [
     description:
       'Copies each file into Backups in your home folder, under its full path. Later passes copy only what has changed.',
     programs: ['cp'],
-    from: 'coreutils',
+    packageName: 'coreutils',
     spec: () => ({
       hidden: true,
       job: { command: 'mkdir -p "$HOME/Backups{dir}" && cp -pf {} "$HOME/Backups{}"' },
@@ -28,7 +28,7 @@ const RECIPES: Recipe[] = [
     title: 'Checksum files',
     description: "Writes each file's SHA-256 checksum beside it, so that damage can be found later.",
     programs: ['sha256sum', 'shasum'],
-    from: 'coreutils',
+    packageName: 'coreutils',
     spec: (program) => ({
       excludes: ['*.sha256'],
       job: {
@@ -42,11 +42,11 @@ const RECIPES: Recipe[] = [
     description:
       'Saves a copy of each picture, at most 2,048 pixels a side, in a folder named "resized". The originals stay as they are.',
     programs: ['magick', 'convert'],
-    from: 'ImageMagick',
+    packageName: 'ImageMagick',
     spec: (program) => ({
       globs: ['*.{jpg,jpeg,png,tif,tiff,webp}'],
       excludes: ['resized'],
-      // Through its standard streams, since ImageMagick reads % and [ ] in a file's name as instructions.
+      // Uses standard input and output, because ImageMagick treats % and [ ] in a file name as instructions.
       job: {
         command: `cd {dir} && mkdir -p resized && ${program} - -auto-orient -resize '2048x2048>' - < {name} > resized/{name} ${orRemove('{dir}/resized/{name}')}`,
       },
@@ -57,7 +57,7 @@ const RECIPES: Recipe[] = [
     title: 'Fetch git repositories',
     description: 'Fetches every repository under the folder, and changes none of your working files.',
     programs: ['git'],
-    from: 'Git',
+    packageName: 'Git',
     spec: () => ({
       globs: ['**/.git/HEAD'],
       hidden: true,
@@ -69,11 +69,11 @@ const RECIPES: Recipe[] = [
 ];
 
 export function listStarters(isInstalled: (program: string) => boolean): Starter[] {
-  return RECIPES.map(({ programs, from, spec, ...words }) => {
+  return RECIPES.map(({ programs, packageName, spec, ...words }) => {
     const found = programs.find(isInstalled);
     const missing = found
       ? null
-      : `This needs the program "${programs[0]}", which is not installed. Install ${from} to get it.`;
+      : `This needs the program "${programs[0]}", which is not installed. Install ${packageName} to get it.`;
     return { ...words, spec: spec(found ?? programs[0]), missing };
   });
 }

@@ -8,10 +8,10 @@ import {
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { batchPausedByLull, type BatchWarning } from './events.ts';
-import { describeProblem, type ProblemFacts } from './problems.ts';
+import { describeProblem, PROBLEMS_LISTED, type ProblemFacts } from './problems.ts';
 
-/** When a batch's end is to be announced. */
-export const ANNOUNCE = { never: 0, ifFailed: 1, always: 2 } as const;
+/** The values of the `announce` column: whether the end of a batch causes a notice. */
+export const NOTIFY_ON_END = { never: 0, ifFailed: 1, always: 2 } as const;
 
 export interface BatchRow extends JobCounts {
   id: number;
@@ -24,12 +24,14 @@ export interface BatchRow extends JobCounts {
   pass: number;
   passBeganAt: number;
   againPass: number | null;
+  /** How many files got a job in this pass. */
   taken: number;
+  /** How many files have looked like the batch's own output. */
   suspects: number;
   announce: number;
   announcedAt: number;
   createdAt: number;
-  /** Its pass has folders still to read. */
+  /** 1 while the pass still has folders to read. */
   scanning: number;
 }
 
@@ -57,8 +59,13 @@ export function selectBatches(
     }));
 }
 
+/** A trial has a name too, but is not found by it. */
+export function findBatch(context: QueueContext, name: string): BatchRow | undefined {
+  return selectBatches(context, `name = ? AND state <> 'trial'`, name)[0];
+}
+
 export function requireBatch(context: QueueContext, name: string): BatchRow {
-  const [row] = selectBatches(context, `name = ? AND state <> 'trial'`, name);
+  const row = findBatch(context, name);
   if (row) return row;
   const names = selectBatches(context, `state <> 'trial'`).map((known) => known.name);
   throw new LullError(
@@ -81,7 +88,15 @@ export function setBatchState(
   context.onReady(context.now());
 }
 
-/** Pauses a batch that cannot go on as it is, and has its user told why. */
+export function setNotifyOnEnd(
+  { catalog }: QueueContext,
+  id: number,
+  when: keyof typeof NOTIFY_ON_END,
+): void {
+  catalog.sql('UPDATE batches SET announce = ? WHERE id = ?').run(NOTIFY_ON_END[when], id);
+}
+
+/** Pauses a batch that cannot continue, and emits the reason so that the user is notified. */
 export function pauseWithWarning(context: QueueContext, { id, name }: BatchRow, warning: BatchWarning): void {
   setBatchState(context, id, 'paused', warning);
   context.catalog.emit(batchPausedByLull, { name, warning });
@@ -105,14 +120,10 @@ export function readProblems(
   { catalog }: QueueContext,
   batchId: number,
 ): { problems: BatchProblem[]; problemCount: number } {
+  const all = 'FROM batch_problems WHERE batch_id = ?';
+  const listed = `SELECT path, code, detail ${all} ORDER BY path LIMIT ${PROBLEMS_LISTED}`;
   return {
-    problems: catalog
-      .sql<ProblemFacts>(
-        'SELECT path, code, detail FROM batch_problems WHERE batch_id = ? ORDER BY path LIMIT 20',
-      )
-      .all(batchId)
-      .map(describeProblem),
-    problemCount:
-      catalog.number('SELECT count(*) AS value FROM batch_problems WHERE batch_id = ?', batchId) ?? 0,
+    problems: catalog.sql<ProblemFacts>(listed).all(batchId).map(describeProblem),
+    problemCount: catalog.number(`SELECT count(*) AS value ${all}`, batchId) ?? 0,
   };
 }

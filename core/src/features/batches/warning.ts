@@ -2,5 +2,5 @@ import type { BatchWarning } from './events.ts';
 
 export function describeBatchWarning(warning: BatchWarning): string {
   if (warning.code === 'refused') return warning.message;
-  return `It seems to be processing its own output, such as ${warning.file}. Exclude such files, or resume it to continue anyway.`;
+  return `The batch seems to be processing its own output, such as ${warning.file}. Exclude such files, or resume it to continue anyway.`;
 }

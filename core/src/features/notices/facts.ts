@@ -1,5 +1,6 @@
 import { formatCount, formatDuration, plural, type NoticeItem } from '../../contract/index.ts';
 import type { BatchWarning } from '../batches/events.ts';
+import { describeLeftOut } from '../batches/problems.ts';
 import { describeBatchWarning } from '../batches/warning.ts';
 import { describeRefusal, type Refusal } from '../remote/refusal.ts';
 
@@ -43,7 +44,7 @@ export function describePending({ facts, amount = 1, schedule, batch }: PendingN
       const counts = [
         `${plural(facts.succeeded, 'file')} done`,
         facts.failed > 0 && `${formatCount(facts.failed)} failed`,
-        facts.leftOut > 0 && `${plural(facts.leftOut, 'place')} left out`,
+        facts.leftOut > 0 && `${describeLeftOut(facts.leftOut)} left out`,
       ];
       return `Batch "${batch}" finished: ${counts.filter(Boolean).join(', ')}`;
     }

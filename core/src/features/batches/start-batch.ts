@@ -9,15 +9,15 @@ import { checkName, requireQueue } from '../../queue/store/queues.ts';
 import { resolveFolder } from '../../readers/paths.ts';
 import { prepareJob } from '../../tasks/prepare-job.ts';
 import { createMatcher } from './matcher.ts';
-import { dropUnmatched } from './narrowing.ts';
-import { addFolder, ANNOUNCE, selectBatches, setBatchState, type BatchRow } from './store.ts';
+import { dropUnmatched } from './drop-unmatched.ts';
+import { addFolder, NOTIFY_ON_END, findBatch, selectBatches, setBatchState, type BatchRow } from './store.ts';
 
-export interface Definition {
+export interface ResolvedBatch {
   name: string;
   identity: string;
   spec: BatchSpec;
-  /** The batch or trial that it carries on. */
-  earlier: BatchRow | undefined;
+  /** The stored batch or trial that this one continues. */
+  existing: BatchRow | undefined;
 }
 
 function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
@@ -34,11 +34,11 @@ function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
   }
   if (given.job.command === undefined)
     throw new LullError('invalid', 'A batch runs a command on each file.', 'Give one, such as: sha256sum {}');
-  const stray = given.globs?.find((glob) => /^(!|\.\.\/)/.test(glob));
-  if (stray)
+  const outside = given.globs?.find((glob) => /^(!|\.\.\/)/.test(glob));
+  if (outside)
     throw new LullError(
       'invalid',
-      `The pattern "${stray}" cannot match within the folder.`,
+      `The pattern "${outside}" cannot match within the folder.`,
       'To leave files out, give it as a pattern to exclude.',
     );
   if (given.name !== undefined) checkName('batch', given.name);
@@ -47,7 +47,7 @@ function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
   return { ...given, folder };
 }
 
-function freeName(context: QueueContext, folder: string): string {
+function unusedName(context: QueueContext, folder: string): string {
   const base =
     basename(folder)
       .replace(/\p{Cc}/gu, ' ')
@@ -55,41 +55,45 @@ function freeName(context: QueueContext, folder: string): string {
       .slice(0, 50)
       .toWellFormed()
       .trim() || 'batch';
-  const taken = (name: string): boolean =>
-    selectBatches(context, `name = ? AND state <> 'trial'`, name).length > 0;
   let name = base;
-  for (let number = 2; taken(name); number += 1) name = `${base}-${number}`;
+  for (let number = 2; findBatch(context, name); number += 1) name = `${base}-${number}`;
   return name;
 }
 
-/** Checks a batch, and finds the one it means: by its name, or else by its folder, globs and command. */
-export function define(context: QueueContext, given: BatchSpec): Definition {
+/** Checks a spec and finds its stored batch: by name, or else by folder, globs and command. */
+export function resolveBatch(context: QueueContext, given: BatchSpec): ResolvedBatch {
   const spec = checkSpec(context, given);
   const identity = JSON.stringify([spec.folder, [...new Set(spec.globs)].sort(), spec.job.command]);
-  const [known] =
+  const known =
     spec.name === undefined
-      ? selectBatches(context, `identity = ? AND state <> 'trial' ORDER BY id DESC`, identity)
-      : selectBatches(context, `name = ? AND state <> 'trial'`, spec.name);
+      ? selectBatches(context, `identity = ? AND state <> 'trial' ORDER BY id DESC`, identity)[0]
+      : findBatch(context, spec.name);
   if (known && known.spec.folder !== spec.folder) {
     throw new LullError(
       'conflict',
-      `Batch "${known.name}" is over another folder, ${known.spec.folder}.`,
+      `Batch "${known.name}" already exists for another folder, ${known.spec.folder}.`,
       'Pick another name, or remove that batch.',
     );
   }
-  const earlier = known ?? selectBatches(context, `identity = ? AND state = 'trial'`, identity)[0];
-  return { name: known?.name ?? spec.name ?? freeName(context, spec.folder), identity, spec, earlier };
+  const existing = known ?? selectBatches(context, `identity = ? AND state = 'trial'`, identity)[0];
+  return { name: known?.name ?? spec.name ?? unusedName(context, spec.folder), identity, spec, existing };
 }
 
-/** Stores a definition, inside the caller's transaction. A new batch is a trial until a pass begins. */
-export function storeDefinition(
+/** Stores a batch, inside the caller's transaction. A new batch is a trial until a pass begins. */
+export function storeBatch(
   context: QueueContext,
-  { name, identity, spec, earlier }: Definition,
+  { name, identity, spec, existing }: ResolvedBatch,
 ): BatchRow {
   const { catalog } = context;
-  const columns = { name, identity, spec: JSON.stringify(spec), id: earlier?.id ?? null, now: context.now() };
+  const columns = {
+    name,
+    identity,
+    spec: JSON.stringify(spec),
+    id: existing?.id ?? null,
+    now: context.now(),
+  };
   catalog.sql(`DELETE FROM batches WHERE state = 'trial' AND id IS NOT :id`).run(columns);
-  if (!earlier) {
+  if (!existing) {
     catalog
       .sql(
         `INSERT INTO batches (name, identity, spec, state, pass_began_at, created_at) VALUES (:name, :identity, :spec, 'trial', :now, :now)`,
@@ -99,11 +103,11 @@ export function storeDefinition(
     catalog
       .sql('UPDATE batches SET name = :name, identity = :identity, spec = :spec WHERE id = :id')
       .run(columns);
-    if (earlier.name !== name) {
+    if (existing.name !== name) {
       const jobIds = catalog.sql<number>('SELECT job_id FROM batch_files WHERE batch_id = ?').pluck();
-      for (const jobId of jobIds.all(earlier.id)) setJobBatch(context, jobId, name);
+      for (const jobId of jobIds.all(existing.id)) setJobBatch(context, jobId, name);
     }
-    if (!isDeepStrictEqual(earlier.spec.excludes, spec.excludes))
+    if (!isDeepStrictEqual(existing.spec.excludes, spec.excludes))
       catalog.sql('UPDATE batches SET suspects = 0 WHERE id = :id').run(columns);
   }
   const [row] = selectBatches(context, 'name = ?', name);
@@ -111,28 +115,28 @@ export function storeDefinition(
   return row;
 }
 
-/** Begins another walk over the batch's folder, inside the caller's transaction. */
-export function beginPass(context: QueueContext, id: number, announce: keyof typeof ANNOUNCE): void {
+/** Starts another scan of the batch's folder, inside the caller's transaction. */
+export function beginPass(context: QueueContext, id: number, announce: keyof typeof NOTIFY_ON_END): void {
   const { catalog } = context;
   catalog
     .sql(
       'UPDATE batches SET pass = pass + 1, pass_began_at = ?, taken = 0, announce = max(announce, ?) WHERE id = ?',
     )
-    .run(context.now(), ANNOUNCE[announce], id);
+    .run(context.now(), NOTIFY_ON_END[announce], id);
   catalog.sql('DELETE FROM batch_folders WHERE batch_id = ?').run(id);
   addFolder(context, id, '');
   setBatchState(context, id, 'active');
 }
 
-/** Creates or updates a batch, begins a pass, and answers with its name. */
+/** Creates or updates a batch, begins a pass, and returns its name. */
 export async function startBatch(
   context: QueueContext,
   given: BatchSpec,
   dataFolder: string,
 ): Promise<string> {
   const { catalog } = context;
-  const { earlier, spec: wanted } = define(context, given);
-  const known = earlier?.state === 'trial' ? undefined : earlier;
+  const { existing, spec: wanted } = resolveBatch(context, given);
+  const known = existing?.state === 'trial' ? undefined : existing;
   const patternsOf = ({ globs, excludes, hidden }: BatchSpec): string =>
     JSON.stringify([globs, excludes, hidden]);
   if (known && patternsOf(known.spec) !== patternsOf(wanted)) {
@@ -140,9 +144,9 @@ export async function startBatch(
     await dropUnmatched(context, known.id, createMatcher(wanted, dataFolder));
   }
   return catalog.transact(() => {
-    // Asked of a batch that exists, `again` is for this pass, and its schedule must not redo every file each night.
+    // For an existing batch, `again` applies to this pass only, or its schedule would redo every file each night.
     const again = known ? known.spec.again && given.again : given.again;
-    const { id, name, spec } = storeDefinition(context, define(context, { ...given, again }));
+    const { id, name, spec } = storeBatch(context, resolveBatch(context, { ...given, again }));
     beginPass(context, id, spec.watch ? 'never' : 'always');
     if (given.again) catalog.sql('UPDATE batches SET again_pass = pass WHERE id = ?').run(id);
     return name;

@@ -9,17 +9,20 @@ const SLACK_MS = 20;
 const WAITING_FOR_A_WORKER = `
   SELECT runs.job_id FROM handovers CROSS JOIN runs ON runs.id = run_id WHERE NOT ended AND worker IS NULL`;
 
-const RUNS_AROUND = `
+const RUNS_AT_CREATION = `
   SELECT * FROM (
     SELECT rel, generation, started_at FROM batch_files INDEXED BY batch_files_by_state
-    WHERE batch_id = :id AND state <> 'pending' AND state = 'succeeded' AND finished_at >= :bornAt - ${SLACK_MS}
+    WHERE batch_id = :id AND state <> 'pending' AND state = 'succeeded' AND finished_at >= :createdAt - ${SLACK_MS}
     ORDER BY finished_at LIMIT 64)
-  WHERE started_at <= :bornAt + ${SLACK_MS}
+  WHERE started_at <= :createdAt + ${SLACK_MS}
   UNION ALL SELECT rel, generation, started_at FROM batch_files INDEXED BY batch_files_by_state
-  WHERE batch_id = :id AND state <> 'pending' AND state = 'running' AND started_at <= :bornAt + ${SLACK_MS}
+  WHERE batch_id = :id AND state <> 'pending' AND state = 'running' AND started_at <= :createdAt + ${SLACK_MS}
     AND job_id NOT IN (${WAITING_FOR_A_WORKER})`;
 
-/** `a-small.jpg` and `out/a.jpg` are named after `a.jpg`. `IMG_10.jpg` is not after `IMG_1.jpg`, nor a download's `a (1).jpg`. */
+/**
+ * `a-small.jpg` and `out/a.jpg` are named after `a.jpg`. `IMG_10.jpg` is not named after `IMG_1.jpg`, and
+ * neither is a download's `a (1).jpg` after `a.jpg`.
+ */
 export function isNamedAfter(rel: string, source: string): boolean {
   const [name, stem] = [parse(rel).base.replace(/ \(\d+\)(?=\.\w+$|$)/, ''), parse(source).name];
   if (name !== parse(rel).base && name === parse(source).base) return false;
@@ -29,13 +32,16 @@ export function isNamedAfter(rel: string, source: string): boolean {
   );
 }
 
-/** 0, unless the file came into being during the run of a file that it is named after: then one more than that one's. */
+/**
+ * A file that was created during the run of a file that it is named after is probably that run's output. Its generation
+ * is then that file's plus one. Any other file has generation 0.
+ */
 export function generationOf({ catalog }: QueueContext, batch: BatchRow, file: FoundFile): number {
-  // A file that was renamed keeps its time of birth, and only its time of change tells.
+  // A rename keeps a file's creation time and updates only its ctime, so both are checked.
   const sources = [file.stats.birthtimeMs, file.stats.ctimeMs]
-    .filter((bornAt) => bornAt >= batch.createdAt - SLACK_MS)
-    .flatMap((bornAt) =>
-      catalog.sql<{ rel: string; generation: number }>(RUNS_AROUND).all({ id: batch.id, bornAt }),
+    .filter((createdAt) => createdAt >= batch.createdAt - SLACK_MS)
+    .flatMap((createdAt) =>
+      catalog.sql<{ rel: string; generation: number }>(RUNS_AT_CREATION).all({ id: batch.id, createdAt }),
     );
   return Math.max(
     0,

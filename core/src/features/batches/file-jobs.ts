@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { JobState } from '../../contract/index.ts';
+import { isUnfinished, type JobState } from '../../contract/index.ts';
 import { stampOf } from '../../platform/file-stamp.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { toJobRow } from '../../queue/job-row.ts';
@@ -7,13 +7,13 @@ import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
 import { prepareJob } from '../../tasks/prepare-job.ts';
-import { generationOf } from './lineage.ts';
+import { generationOf } from './own-output.ts';
 import type { FoundFile } from './listing.ts';
 import { pathOf } from './matcher.ts';
-import { ANNOUNCE, pauseWithWarning, type BatchRow } from './store.ts';
+import { NOTIFY_ON_END, pauseWithWarning, type BatchRow } from './store.ts';
 
-/** This many files that look like the batch's own output are no longer chance. */
-const MAX_SUSPECTS = 3;
+/** A batch is paused once this many files look like its own output. */
+const MAX_SUSPECTED_OUTPUTS = 3;
 
 interface KnownFile {
   state: JobState;
@@ -27,46 +27,46 @@ export function findFile({ catalog }: QueueContext, batchId: number, rel: string
     .get(batchId, rel);
 }
 
-/** A pass takes new and changed files, and once each those that did not succeed, or all of them with `again`. */
+/** New and changed files are due. So is, once in each pass, a file that did not succeed, or any with `again`. */
 export function isDue(known: KnownFile | undefined, file: FoundFile, pass: number, again = false): boolean {
   if (!known) return true;
-  if (known.state === 'pending' || known.state === 'running') return false;
+  if (isUnfinished(known.state)) return false;
   return known.stamp !== stampOf(file.stats) || (known.pass < pass && (again || known.state !== 'succeeded'));
 }
 
-const REMEMBER = `
+const UPSERT_FILE = `
   INSERT INTO batch_files (batch_id, rel, job_id, state, stamp, pass, generation) VALUES (?, ?, ?, 'pending', ?, ?, ?)
   ON CONFLICT DO UPDATE SET job_id = excluded.job_id, state = 'pending', stamp = excluded.stamp, pass = excluded.pass,
                             started_at = NULL, finished_at = NULL`;
 
-/** Answers with the way to give one of the batch's files a job, inside the caller's transaction. */
-export function jobMaker(
+/** Returns a function that adds the job for one of the batch's files, inside the caller's transaction. */
+export function createJobAdder(
   context: QueueContext,
   { id, name, spec, pass }: BatchRow,
   trial = false,
 ): (rel: string, stamp: string, generation?: number) => number {
-  // With its drive unplugged, a batch must wait and not fail its way through every file.
+  // If its drive is unplugged, a batch must wait instead of failing every file.
   const needs = [`path:${spec.folder}`, ...(spec.job.needs ?? [])];
   const { task, payload, options } = prepareJob({ ...spec.job, needs, cwd: spec.job.cwd ?? spec.folder });
   const queue = requireQueue(context, trial ? DEFAULT_QUEUE : (options.queue ?? DEFAULT_QUEUE)).name;
-  const terms = trial
+  const jobOptions = trial
     ? { ...options, priority: 'high' as const }
     : { ...options, gate: { ...options.gate, batch: name } };
 
   return (rel, stamp, generation = 0) => {
     const file = { path: pathOf(spec, rel), rel };
-    const row = toJobRow(task, { ...payload, file }, { ...terms, queue, name: rel }, context.now());
+    const row = toJobRow(task, { ...payload, file }, { ...jobOptions, queue, name: rel }, context.now());
     const jobId = insertJob(context, { ...row, batch: name });
-    context.catalog.sql(REMEMBER).run(id, rel, jobId, stamp, pass, generation);
+    context.catalog.sql(UPSERT_FILE).run(id, rel, jobId, stamp, pass, generation);
     context.catalog.mark('batches');
     return jobId;
   };
 }
 
-/** Gives the files that are due a job, inside the caller's transaction. It pauses a batch that feeds on itself. */
-export function takeFiles(context: QueueContext, batch: BatchRow, files: FoundFile[]): void {
+/** Adds a job for each due file, inside the caller's transaction. Pauses a batch that processes its own output. */
+export function addFileJobs(context: QueueContext, batch: BatchRow, files: FoundFile[]): void {
   const { catalog } = context;
-  let addJob: ReturnType<typeof jobMaker> | undefined;
+  let addJob: ReturnType<typeof createJobAdder> | undefined;
   let { suspects } = batch;
   let taken = 0;
   for (const file of files) {
@@ -74,18 +74,18 @@ export function takeFiles(context: QueueContext, batch: BatchRow, files: FoundFi
     if (!isDue(known, file, batch.pass, batch.spec.again || batch.againPass === batch.pass)) continue;
 
     const generation = known || batch.trustsOutput ? 0 : generationOf(context, batch, file);
-    // A long walk meets the output of its own first jobs, which was not there when the user asked for it.
+    // A long scan finds the output of its own first jobs, which did not exist when the user started the pass.
     if (generation > 0 && !batch.spec.watch && file.stats.ctimeMs >= batch.passBeganAt) continue;
-    if (generation > 1 || (generation > 0 && ++suspects >= MAX_SUSPECTS)) {
+    if (generation > 1 || (generation > 0 && ++suspects >= MAX_SUSPECTED_OUTPUTS)) {
       pauseWithWarning(context, batch, { code: 'own-output', file: basename(file.rel) });
       break;
     }
-    (addJob ??= jobMaker(context, batch))(file.rel, stampOf(file.stats), generation);
+    (addJob ??= createJobAdder(context, batch))(file.rel, stampOf(file.stats), generation);
     taken += 1;
   }
   if (taken === 0) return;
   catalog
     .sql('UPDATE batches SET taken = taken + ?, suspects = ?, announce = max(announce, ?) WHERE id = ?')
-    .run(taken, suspects, ANNOUNCE.ifFailed, batch.id);
+    .run(taken, suspects, NOTIFY_ON_END.ifFailed, batch.id);
   catalog.mark('batches');
 }
