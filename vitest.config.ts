@@ -15,6 +15,7 @@ export default defineConfig({
     ],
   },
   test: {
+    fsModuleCache: true,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },
@@ -28,13 +29,21 @@ export default defineConfig({
           setupFiles: 'scripts/test/forbid-processes.js',
           // Loading the core again for each file would take longer than the tests.
           isolate: false,
+          // vitest would otherwise leave one core free, which is half of a small machine.
+          maxWorkers: '100%',
+          env: { LULL_UNIT_TEST: '1' },
           unstubEnvs: true,
           restoreMocks: true,
         },
       },
       {
         extends: true,
-        test: { name: 'process', include: [PROCESS_TESTS], globalSetup: 'core/test/build.ts' },
+        test: {
+          name: 'process',
+          include: [PROCESS_TESTS],
+          globalSetup: 'core/test/build.ts',
+          sequence: { groupOrder: 1 },
+        },
       },
     ],
   },

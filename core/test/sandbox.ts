@@ -124,7 +124,8 @@ export class Sandbox {
   }
 
   remove(): void {
-    for (const { pid } of this.processes()) {
+    // A unit test cannot have started a process, and searching /proc after each one would slow them all.
+    for (const { pid } of process.env.LULL_UNIT_TEST ? [] : this.processes()) {
       try {
         process.kill(pid, 'SIGKILL');
       } catch {

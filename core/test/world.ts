@@ -9,6 +9,7 @@ import { createTestClock, defineTask, type TestClock } from '../src/index.ts';
 import type { Liveness } from '../src/platform/process-probe.ts';
 import { claim, type Claim } from '../src/queue/claim/claims.ts';
 import { PriorityPicker, type PriorityOrder } from '../src/queue/priority-picker.ts';
+import { createEmptyCatalog } from './empty-catalog.ts';
 import { Sandbox } from './sandbox.ts';
 
 export const START = Date.parse('2027-03-02T09:00:00Z');
@@ -48,6 +49,7 @@ export interface World extends Member {
 /** A real catalog under a test clock, with one slot in the default queue. */
 export function createWorld(priorities?: PriorityOrder): World {
   const sandbox = createSandbox();
+  createEmptyCatalog(sandbox.home);
   const clock = createTestClock(START);
   const liveness: Liveness[] = [];
   const machine = { zone: 'UTC', bootAt: 0 };

@@ -1,4 +1,4 @@
-// An engine of version 0.1.0 that keeps running through an upgrade starts its keepers from tasks/keeper/main.js.
+// An engine of release b32a01d that keeps running through an upgrade starts its keepers from tasks/keeper/main.js.
 // Without this forwarder, each of its jobs would fail until it restarts.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
