@@ -5,6 +5,7 @@ import { explainQueueWait } from '../../queue/runtime/explain-wait.ts';
 import { countFinishedSince, countJobs, earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
 import { listQueues, removeQueue, requireQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
+import { ensureKey } from '../remote/shared-key.ts';
 
 function present({ context }: OwnerRuntime, queue: QueueRow): Queue {
   const now = context.now();
@@ -29,7 +30,7 @@ export const queueHandlers: ApiHandlers<MethodOf<'queues'>> = {
   'queues.set': async (runtime, { name, ...settings }) => {
     const queue = setQueue(runtime.context, name, settings);
     // Its user is about to copy the key to a worker, perhaps before any engine has run.
-    if (settings.remote) (await import('../remote/shared-key.ts')).ensureKey(runtime.owner.home, runtime.owner.env);
+    if (settings.remote) ensureKey(runtime.owner.home, runtime.owner.env);
     return present(runtime, queue);
   },
   'queues.pause': (runtime, { name }) => present(runtime, setQueuePaused(runtime.context, name, true)),

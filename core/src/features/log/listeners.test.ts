@@ -6,7 +6,7 @@ import { startHosted, type Hosted } from '../../../test/hosted.ts';
 import { createSandbox, START } from '../../../test/world.ts';
 import { catalogFile } from '../../catalog/backup-files.ts';
 import { MIGRATIONS } from '../../catalog/migrations/list.ts';
-import { HOUR, MINUTE, SECOND, type LogEntry } from '../../contract/index.ts';
+import { DAY, HOUR, MINUTE, SECOND, type LogEntry } from '../../contract/index.ts';
 import { serveOnce } from '../../host/ownership.ts';
 import { createTestClock, type TestClock } from '../../timers/test-clock.ts';
 import { readAfter } from './reader.ts';
@@ -77,9 +77,9 @@ test('a sleep is recorded with its length, and with the runs that it made a sche
   });
   await clock.advance(0);
   added();
-  host.hint('suspend');
+  host.notePowerEvent('suspend');
   clock.jump(8 * HOUR);
-  host.hint('resume');
+  host.notePowerEvent('resume');
   await clock.advance(SECOND);
   expect(added().map(({ message }) => message)).toEqual([
     'The computer is going to sleep.',
@@ -108,11 +108,11 @@ test('a schedule that cannot fire is named, and a miss that was rolled back is n
 });
 
 test('a refused call is not recorded, and pruning and a restore are, in a log that the restore keeps', async () => {
-  const { host, clock, call, add, added, sandbox } = await start();
+  const { host, clock, call, add, added, sql, sandbox } = await start();
   await expect(call('jobs.get', { id: 99 })).rejects.toMatchObject({ code: 'not-found' });
   await call('jobs.cancel', { ids: [await add('true', { delayMs: HOUR })] });
-  await clock.advance(2 * MINUTE);
-  await call('settings.set', { keepForMs: MINUTE });
+  sql(`UPDATE jobs SET finished_at = ${START - 2 * DAY}`);
+  await call('settings.set', { keepForMs: DAY });
   await clock.advance(SECOND);
   await expect
     .poll(async () => (await call('log.list', {})).items[0]?.message)

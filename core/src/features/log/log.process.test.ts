@@ -72,7 +72,7 @@ test('no secret reaches the log, though failures quote each kind', async () => {
   await sandbox.json('add', '--', 'SECRETprogram', 'SECRETargument');
   await sandbox.json(
     'add',
-    '--url',
+    '--http',
     `${address}/SECRETpath?key=SECRETquery`,
     '--header',
     'X-Key: SECRETheader',

@@ -1,6 +1,14 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, logEntry, logLevel, type LogEntry, type LogLevel, type Page } from '../../contract/index.ts';
+import {
+  codeOf,
+  logEntry,
+  logLevel,
+  LullError,
+  type LogEntry,
+  type LogLevel,
+  type Page,
+} from '../../contract/index.ts';
 
 export const logFile = (home: string): string => join(home, 'engine.log');
 export const rotatedLogFile = (home: string): string => `${logFile(home)}.1`;
@@ -20,7 +28,8 @@ export function readIfPresent(file: string): string {
     return statSync(file).isFile() ? readFileSync(file, 'utf8') : '';
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return '';
-    throw error;
+    const message = `${file} cannot be read (${codeOf(error)}).`;
+    throw new LullError('unavailable', message, 'Check that you own the data folder and all files in it.');
   }
 }
 
