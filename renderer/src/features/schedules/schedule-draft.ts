@@ -9,7 +9,7 @@ import { BLANK_TIMING, readTiming, timingOf } from './timing-draft.ts';
 import type { TimingDraft } from './timing-draft.ts';
 
 export interface ScheduleDraft extends SpecDraft, TimingDraft, PolicyDraft {
-  /** The schedule's name, where `name` is that of its jobs. */
+  /** The schedule's name. `name` is the name of its jobs. */
   schedule: string;
 }
 
@@ -54,7 +54,7 @@ export function readNew(draft: ScheduleDraft): Read<Input<'schedules.add'>> {
   );
 }
 
-/** Only what was changed. Even a cron that means the same would count as new, and move the next time. */
+/** Sends only what was changed. Even an equivalent timing would count as new, and move the next run. */
 export function readEdit(stored: Stored, draft: ScheduleDraft): Read<Input<'schedules.edit'>> {
   const opened = scheduleDraftOf(stored);
   const [timing, policies, job] = [readTiming(draft), readPolicies(draft), readSpec(draft)];
