@@ -9,7 +9,9 @@ const check = z.object({
   /** What to do about it. */
   hint: z.string().nullable(),
   /** Set where the hint names a CLI command and the console has a remedy of its own. */
-  code: z.enum(['damaged', 'backups-off', 'backup-late', 'idle-unknown']).optional(),
+  code: z
+    .enum(['damaged', 'backups-off', 'backup-late', 'idle-unknown', 'service-program-missing'])
+    .optional(),
 });
 export type Check = z.infer<typeof check>;
 

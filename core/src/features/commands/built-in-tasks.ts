@@ -18,7 +18,7 @@ export class BuiltInTasks {
   readonly outputCap: OutputCap;
   readonly login: LoginEnvironment;
   readonly #runtime: OwnerRuntime;
-  readonly #around: TaskContext;
+  readonly #taskContext: TaskContext;
   readonly #commands: Commands;
 
   constructor(runtime: OwnerRuntime) {
@@ -27,7 +27,7 @@ export class BuiltInTasks {
     this.files = new RunFiles(join(owner.home, 'runs', catalog.id()));
     this.login = new LoginEnvironment(owner.env, clock);
     this.outputCap = new OutputCap(runtime, this.files, owner.outputCapBytes);
-    this.#around = {
+    this.#taskContext = {
       home: owner.home,
       files: this.files,
       clock,
@@ -37,23 +37,23 @@ export class BuiltInTasks {
       onOutput: () => catalog.mark('output'),
       onDelay: (reason) => catalog.emit(commandDelayed, { reason }),
     };
-    this.#commands = new Commands(this.#around);
+    this.#commands = new Commands(this.#taskContext);
   }
 
   addHandlers(): void {
     const { handlers } = this.#runtime;
     const commands = this.#commands;
-    const counted = <Carry>(ending: Ending<Carry> | 'left'): Ending<Carry> | 'left' => {
+    const countOutput = <Carry>(ending: Ending<Carry> | 'left'): Ending<Carry> | 'left' => {
       if (ending !== 'left') this.outputCap.add(ending.outputBytes ?? 0);
       return ending;
     };
-    handlers.add(commandTask, (run) => commands.run(run).then(counted), {
+    handlers.add(commandTask, (run) => commands.run(run).then(countOutput), {
       inspect: (runId, rebooted) => commands.inspect(runId, rebooted),
-      resume: (run) => commands.resume(run).then(counted),
+      resume: (run) => commands.resume(run).then(countOutput),
       setPaused: (runId, paused) => commands.setPaused(runId, paused),
       forget: (runId) => commands.forget(runId),
     });
-    handlers.add(requestTask, (run) => runRequest(run, this.#around).then(counted));
+    handlers.add(requestTask, (run) => runRequest(run, this.#taskContext).then(countOutput));
   }
 
   /** The process ids of the keepers that have a run now. */

@@ -4,10 +4,15 @@ import { cancelJobs } from '../../queue/runtime/job-control.ts';
 import { applyToSelection } from '../../queue/store/selection.ts';
 import type { OwnerRuntime } from '../feature.ts';
 
-/** Ends, by a recovery, any run that is being cancelled but that no engine is running. */
-export async function endUnattended({ context, runner, recoverer, owner }: OwnerRuntime): Promise<void> {
-  const unattended = listOpenRuns(context).some((run) => run.cancelling && !runner.find(run.runId));
-  if (unattended) await recoverer.recover('request', owner.host !== null);
+/** Runs a recovery if a run is being cancelled that no engine is running, because only a recovery can end it. */
+export async function recoverCancelledRuns({
+  context,
+  runner,
+  recoverer,
+  owner,
+}: OwnerRuntime): Promise<void> {
+  const needsRecovery = listOpenRuns(context).some((run) => run.cancelling && !runner.find(run.runId));
+  if (needsRecovery) await recoverer.recover('request', owner.host !== null);
 }
 
 export async function cancelSelection(
@@ -15,6 +20,6 @@ export async function cancelSelection(
   selection: Input<'jobs.cancel'>,
 ): Promise<Output<'jobs.cancel'>> {
   const result = await applyToSelection(runtime.context, selection, (ids) => cancelJobs(runtime, ids));
-  await endUnattended(runtime);
+  await recoverCancelledRuns(runtime);
   return result;
 }

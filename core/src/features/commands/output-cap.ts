@@ -9,15 +9,15 @@ import {
 import { RUN_CAP_BYTES } from '../../tasks/output/output-pieces.ts';
 import type { RunFiles } from '../../tasks/output/run-files.ts';
 import { withRetry } from '../../timers/with-retry.ts';
-import { successResult } from '../../timers/timer-result.ts';
+import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 
 const OUTPUT = 'output';
 
-// Half of the room that a sweep frees is left for what running jobs write before the next one.
+// Sweep again when half of the room that a sweep frees is used. The other half is for what running jobs write.
 const SWEEP_AT = 0.95;
 
-/** Keeps the output of all runs under its total cap: by a sweep each hour, and as soon as it comes near. */
+/** Keeps the output of all runs under the total cap, with a sweep every hour and whenever the total nears it. */
 export class OutputCap {
   readonly #runtime: Runtime;
   readonly #files: RunFiles;
@@ -32,39 +32,39 @@ export class OutputCap {
   }
 
   start(): void {
-    const task = async (): Promise<ReturnType<typeof successResult>> =>
+    const task = async (): Promise<TimerResult> =>
       successResult(
         await this.sweep(),
-        this.#isNear() ? { type: 'continue' } : { type: 'recur', afterMs: HOUR },
+        this.#isNearCap() ? { type: 'continue' } : { type: 'recur', afterMs: HOUR },
       );
     this.#runtime.timers.ensure(OUTPUT, withRetry(task));
   }
 
-  /** Takes note of a run that has ended. */
+  /** Counts the output of a run that has ended. */
   add(writtenBytes: number): void {
     const { timers, clock } = this.#runtime;
     this.#addedBytes += Math.min(writtenBytes, RUN_CAP_BYTES);
-    // A moment later, by when the run is settled and the sweep will count it.
-    if (this.#isNear() && timers.has(OUTPUT)) timers.request(OUTPUT, clock.now() + 10);
+    // Wait a moment, so that the run is settled and the sweep counts it.
+    if (this.#isNearCap() && timers.has(OUTPUT)) timers.request(OUTPUT, clock.now() + 10);
   }
 
-  /** Says how many runs lost their output. */
+  /** Returns the number of runs whose output was removed. */
   async sweep(): Promise<number> {
     const { context, clock, stopping } = this.#runtime;
-    const terms: SweepOptions = {
+    const options: SweepOptions = {
       capBytes: this.#capBytes,
       now: clock.now(),
       stateOf: (runId) => runState(context, runId),
       signal: stopping,
     };
     this.#addedBytes = 0;
-    const { removed, bytes } = await sweepOutput(this.#files, terms);
+    const { removed, bytes } = await sweepOutput(this.#files, options);
     this.#sweptBytes = bytes;
-    await sweepLeftovers(this.#files, terms);
+    await sweepLeftovers(this.#files, options);
     return removed;
   }
 
-  #isNear(): boolean {
+  #isNearCap(): boolean {
     return this.#sweptBytes + this.#addedBytes > this.#capBytes * SWEEP_AT;
   }
 }

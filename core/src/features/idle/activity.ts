@@ -5,36 +5,42 @@ import { countJobs } from '../../queue/store/backlog.ts';
 import { countHandedOver, listRoutes } from '../../queue/store/handovers.ts';
 import type { IdleMonitor } from './idle-monitor.ts';
 import { readPause } from './pause.ts';
-import { formatPauseEnd } from './permit.ts';
+import { formatPauseEnd } from './holds.ts';
 
-function describe(
+function describeActivity(
   { context, runner }: Runtime,
-  watch: IdleMonitor,
+  monitor: IdleMonitor,
   pausedUntil: number | null,
 ): Pick<Activity, 'type' | 'text'> {
   const working = runner.runs.filter((run) => !run.paused).length;
   const routes = listRoutes(context);
-  const away = routes.reduce((sum, route) => sum + countHandedOver(context, route), 0);
+  const handedOver = routes.reduce((sum, route) => sum + countHandedOver(context, route), 0);
   const running =
-    [working > 0 && `Running ${plural(working, 'job')}`, away > 0 && `${plural(away, 'job')} handed over`]
+    [
+      working > 0 && `Running ${plural(working, 'job')}`,
+      handedOver > 0 && `${plural(handedOver, 'job')} handed over`,
+    ]
       .filter(Boolean)
       .join(', ') || null;
-  const cutOff = routes.find((route) => remoteStateOf(context, route) === 'down');
-  const [hold] = watch.holds.filter(({ type }) => type !== 'paused');
-  const both = (rest: string): string => (running ? `${running}. ${rest}` : rest);
+  const unreachable = routes.find((route) => remoteStateOf(context, route) === 'down');
+  const [hold] = monitor.holds.filter(({ type }) => type !== 'paused');
+  const afterRunning = (rest: string): string => (running ? `${running}. ${rest}` : rest);
 
   if (pausedUntil !== null)
-    return { type: 'paused', text: both(`Paused until ${formatPauseEnd(pausedUntil, context.now())}`) };
-  // The fault comes first, since a narrow status bar cuts off the end.
-  if (cutOff)
+    return {
+      type: 'paused',
+      text: afterRunning(`Paused until ${formatPauseEnd(pausedUntil, context.now())}`),
+    };
+  // The fault comes first, because a narrow status bar cuts off the end of the text.
+  if (unreachable)
     return {
       type: 'unknown',
-      text: [`Queue "${cutOff.queue}" cannot reach Redis`, running].filter(Boolean).join('. '),
+      text: [`Queue "${unreachable.queue}" cannot reach Redis`, running].filter(Boolean).join('. '),
     };
   if (hold)
     return {
       type: running ? 'running' : hold.type === 'unknown' ? 'unknown' : 'waiting',
-      text: both(`Waiting for ${hold.words}`),
+      text: afterRunning(`Waiting for ${hold.words}`),
     };
   if (running) return { type: 'running', text: running };
   const { pending } = countJobs(context);
@@ -43,18 +49,20 @@ function describe(
     : { type: 'resting', text: 'Nothing to do' };
 }
 
-export function readActivity(runtime: Runtime, watch: IdleMonitor, hosted: boolean): Activity {
+export function readActivity(runtime: Runtime, monitor: IdleMonitor, hosted: boolean): Activity {
   const pausedUntil = readPause(runtime.context);
   const paused = Map.groupBy(
     runtime.runner.runs.filter((run) => run.paused),
     (run) => run.claim.queue,
   );
   return {
-    ...(hosted ? describe(runtime, watch, pausedUntil) : { type: 'off', text: 'No engine is running' }),
+    ...(hosted
+      ? describeActivity(runtime, monitor, pausedUntil)
+      : { type: 'off', text: 'No engine is running' }),
     pausedUntil: toIso(pausedUntil),
-    keepingAwake: watch.keepingAwake,
+    keepingAwake: monitor.keepingAwake,
     yielded: [...paused].map(([queue, runs]) => ({ queue, jobs: runs.length })),
-    idle: watch.readings.idle,
-    power: watch.readings.power,
+    idle: monitor.readings.idle,
+    power: monitor.readings.power,
   };
 }

@@ -1,11 +1,11 @@
-import { Catalog } from '../../catalog/catalog.ts';
+import type { Catalog } from '../../catalog/catalog.ts';
 import { toIso, type IdleDrain, type IdleDrainEnd } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import type { EndedRuns } from '../../queue/events.ts';
 
 const KEPT = 10_000;
 
-/** Begins a queue's idle drain unless one is going on, inside the caller's transaction. */
+/** Opens an idle drain for the queue unless one is open, inside the caller's transaction. */
 export function openIdleDrain(
   { catalog, now }: QueueContext,
   queue: string,
@@ -27,12 +27,12 @@ const COUNT_RUNS = `
     retried = retried + :count * (:outcome = 'retried')
   WHERE queue = :queue AND stopped IS NULL`;
 
-/** Adds runs that have ended to their queue's idle drain, if one is going on. */
+/** Adds runs that have ended to their queue's idle drain, if one is open. */
 export function countInIdleDrain(catalog: Catalog, runs: EndedRuns): void {
   catalog.sql(COUNT_RUNS).run(runs);
 }
 
-export function noteYield({ catalog, now }: QueueContext, queue: string): void {
+export function countYield({ catalog, now }: QueueContext, queue: string): void {
   const update =
     'UPDATE idle_drains SET yielded = yielded + 1, active_at = max(active_at, ?) WHERE queue = ? AND stopped IS NULL';
   catalog.sql(update).run(now(), queue);
@@ -46,7 +46,7 @@ export function listOpenIdleDrains({ catalog }: QueueContext): { queue: string; 
     .all();
 }
 
-/** Without `at`, it ended with its last known activity. */
+/** Without `at`, the drain ends at its last known activity. */
 export function closeIdleDrain(
   { catalog }: QueueContext,
   queue: string,
@@ -61,6 +61,10 @@ export function closeIdleDrain(
       .run(stopped, at, queue);
     catalog.mark('idleDrains');
   });
+}
+
+export function closeAllIdleDrains(context: QueueContext, stopped: IdleDrainEnd, at = 0): void {
+  for (const { queue } of listOpenIdleDrains(context)) closeIdleDrain(context, queue, stopped, at);
 }
 
 const LIST = `

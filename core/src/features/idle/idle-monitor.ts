@@ -10,41 +10,39 @@ import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
-import { closeIdleDrain, listOpenIdleDrains, openIdleDrain } from './idle-drains.ts';
+import { closeAllIdleDrains, closeIdleDrain, listOpenIdleDrains, openIdleDrain } from './idle-drains.ts';
 import { readPause } from './pause.ts';
-import { clearedUpTo, findHold, type Hold, type Readings } from './permit.ts';
+import { clearedUpTo, findHold, type Hold, type Readings } from './holds.ts';
 import { completeSensors } from './sensors.ts';
 import { applyYield } from './yielding.ts';
 
 const IDLE = 'idle';
-const LOOK_WHILE_WORKING_MS = 200;
-const LOOK_WHILE_WAITING_MS = 2 * SECOND;
-// A reading from before a sleep must start nothing.
-const READING_LASTS_MS = 3 * SECOND;
-// Long enough for a need to be probed between two jobs.
-const IDLE_DRAIN_LINGERS_MS = 10 * SECOND;
+const POLL_WHILE_WORKING_MS = 200;
+const POLL_WHILE_WAITING_MS = 2 * SECOND;
+// Sensor readings expire, so that one from before a sleep cannot start a job.
+const READING_EXPIRES_MS = 3 * SECOND;
+// An idle drain stays open this long between two jobs, which is enough to probe a need.
+const IDLE_DRAIN_GRACE_MS = 10 * SECOND;
 
-const ENDS: Record<Hold['type'], IdleDrainEnd> = {
-  paused: 'paused',
-  unplugged: 'unplugged',
-  'in-use': 'returned',
-  unknown: 'returned',
-};
-
-const WAIT_REASONS: Record<Hold['type'], WaitReason> = {
-  paused: 'pause',
-  unplugged: 'power',
-  'in-use': 'lull',
-  unknown: 'lull',
+/** For each type of hold: why jobs are said to wait, and how it ends an idle drain. */
+const HOLD_EFFECTS: Record<Hold['type'], { reason: WaitReason; drainEnd: IdleDrainEnd }> = {
+  paused: { reason: 'pause', drainEnd: 'paused' },
+  unplugged: { reason: 'power', drainEnd: 'unplugged' },
+  'in-use': { reason: 'lull', drainEnd: 'returned' },
+  unknown: { reason: 'lull', drainEnd: 'returned' },
 };
 
 interface Workload {
   queue: QueueRow;
   runs: ActiveRun[];
-  readyAt: number | null;
+  /** When its first job is ready. Infinity if it has no job, or no idle or power rule. */
+  readyAt: number;
 }
 
-/** Decides when queues with an idle or power rule may run, and has their jobs yield. It probes only while they have work. */
+/**
+ * Decides when queues with an idle or power rule may run, and pauses or interrupts their jobs when they may not. It
+ * reads the sensors only while those queues have work.
+ */
 export class IdleMonitor {
   readings: Readings = { idle: null, power: null, pausedUntil: null };
   readonly #runtime: Runtime;
@@ -52,7 +50,7 @@ export class IdleMonitor {
   #holds = new Map<string, Hold | null>();
   #readAt = -Infinity;
   #awake: ReturnType<Sensors['keepAwake']> | null = null;
-  #shown = '';
+  #lastPublished = '';
 
   constructor(runtime: OwnerRuntime) {
     this.#runtime = runtime;
@@ -70,37 +68,32 @@ export class IdleMonitor {
     return [...this.#holds.values()].filter((hold) => hold !== null);
   }
 
-  explain(queue: QueueRow): Wait | null {
+  explainWait(queue: QueueRow): Wait | null {
     const hold = this.#holdOf(queue);
-    if (hold) return { reason: WAIT_REASONS[hold.type], words: hold.words };
+    if (hold) return { reason: HOLD_EFFECTS[hold.type].reason, words: hold.words };
     return queue.when === 'idle' && !this.#holds.has(queue.name) ? { reason: 'lull', words: 'a lull' } : null;
   }
 
-  /** Jobs of the queue that were ready by this time may be claimed by the host's standing order. */
+  /** The host may claim the queue's jobs that were ready by the returned time. Null means none. */
   clearedUpTo(queue: QueueRow, now: number): number | null {
     if (queue.when === 'manual' || queue.paused) return null;
-    const judged = this.#holds.has(queue.name) && Math.abs(now - this.#readAt) <= READING_LASTS_MS;
-    return judged || (queue.when === 'always' && !queue.onAc)
+    const hasFreshReading = this.#holds.has(queue.name) && Math.abs(now - this.#readAt) <= READING_EXPIRES_MS;
+    return hasFreshReading || (queue.when === 'always' && !queue.onAc)
       ? clearedUpTo(queue, this.#holdOf(queue), now)
       : null;
   }
 
-  /** Call in the transaction that claims a job for the standing order. */
+  /** Call in the transaction that claims a job outside a requested drain. */
   noteStart(queue: QueueRow): void {
     if (queue.when === 'idle')
       openIdleDrain(this.#runtime.context, queue.name, this.#holds.get(queue.name) ? 'max-wait' : 'lull');
-  }
-
-  closeCrashedDrains(): void {
-    for (const { queue } of listOpenIdleDrains(this.#runtime.context))
-      closeIdleDrain(this.#runtime.context, queue, 'crashed');
   }
 
   start(serves: boolean): void {
     const { catalog, clock, timers, stopping } = this.#runtime;
     timers.ensure(
       IDLE,
-      withRetry(() => this.#look(serves)),
+      withRetry(() => this.#poll(serves)),
     );
     catalog.onChange((topic) => {
       if (topic === 'queues') this.#readAt = -Infinity;
@@ -111,11 +104,10 @@ export class IdleMonitor {
   }
 
   /** Call just before the catalog closes. */
-  finish(): void {
+  close(): void {
     const { context, clock } = this.#runtime;
-    this.#holdAwake(false);
-    for (const { queue } of listOpenIdleDrains(context))
-      closeIdleDrain(context, queue, 'stopped', clock.now());
+    this.#setKeepAwake(false);
+    closeAllIdleDrains(context, 'stopped', clock.now());
   }
 
   #holdOf(queue: QueueRow): Hold | null {
@@ -127,82 +119,87 @@ export class IdleMonitor {
   #workloads(serves: boolean): Workload[] {
     const { context, runner } = this.#runtime;
     return listQueues(context).map((queue) => {
-      const ruled =
+      const hasRule =
         serves && !queue.paused && (queue.when === 'idle' || (queue.when === 'always' && queue.onAc));
-      const lanes = ruled
+      const lanes = hasRule
         ? pendingLanes(context, queue.name).filter(({ gate }) => !isPaused(context, gate))
         : [];
       return {
         queue,
         runs: runner.runs.filter((run) => run.claim.queue === queue.name),
-        readyAt: earliestReady(context, lanes),
+        readyAt: earliestReady(context, lanes) ?? Infinity,
       };
     });
   }
 
-  #look(serves: boolean): TimerResult {
+  #poll(serves: boolean): TimerResult {
     const { context, clock, runner, stopping } = this.#runtime;
     const now = clock.now();
     const all = this.#workloads(serves);
-    const yields = ({ queue }: Workload, run: ActiveRun): boolean =>
+    const canYield = ({ queue }: Workload, run: ActiveRun): boolean =>
       serves && queue.when === 'idle' && !run.forced && !stopping.aborted;
-    const judged = all.filter(
-      (load) => (load.readyAt ?? Infinity) <= now || load.runs.some((run) => yields(load, run)),
+    const withWork = all.filter(
+      (load) => load.readyAt <= now || load.runs.some((run) => canYield(load, run)),
     );
 
-    // Queues with no rule are not looked at here, but they too wait for the end of a pause.
+    // Queues with no rule are not polled, but they also wait for a pause to end.
     if (this.readings.pausedUntil !== null) runner.wake();
     this.readings = {
-      idle: judged.some(({ queue }) => queue.when === 'idle') ? this.sensors.idle() : null,
-      power: judged.some(({ queue }) => queue.onAc) ? this.sensors.power() : null,
+      idle: withWork.some(({ queue }) => queue.when === 'idle') ? this.sensors.idle() : null,
+      power: withWork.some(({ queue }) => queue.onAc) ? this.sensors.power() : null,
       pausedUntil: readPause(context),
     };
-    this.#holds = new Map(judged.map(({ queue }) => [queue.name, findHold(queue, this.readings, now)]));
+    this.#holds = new Map(withWork.map(({ queue }) => [queue.name, findHold(queue, this.readings, now)]));
     this.#readAt = now;
 
     let afterMs = Infinity;
     for (const load of all) {
       const { queue, runs, readyAt } = load;
       const hold = this.#holds.get(queue.name) ?? null;
-      const cleared = clearedUpTo(queue, hold, now) ?? -Infinity;
+      const claimable = clearedUpTo(queue, hold, now) ?? -Infinity;
       for (const run of runs)
-        applyYield(context, run, queue, yields(load, run) && hold && run.claim.runAt > cleared ? hold : null);
-      if (judged.includes(load)) {
-        if ((readyAt ?? Infinity) <= cleared) runner.wake();
-        const working = queue.when === 'idle' && !hold;
+        applyYield(
+          context,
+          run,
+          queue,
+          canYield(load, run) && hold && run.claim.runAt > claimable ? hold : null,
+        );
+      if (withWork.includes(load)) {
+        if (readyAt <= claimable) runner.wake();
+        const inLull = queue.when === 'idle' && !hold;
         afterMs = Math.min(
           afterMs,
-          working ? LOOK_WHILE_WORKING_MS : LOOK_WHILE_WAITING_MS,
-          Math.max(hold?.endsInMs ?? Infinity, LOOK_WHILE_WORKING_MS),
+          inLull ? POLL_WHILE_WORKING_MS : POLL_WHILE_WAITING_MS,
+          Math.max(hold?.endsInMs ?? Infinity, POLL_WHILE_WORKING_MS),
         );
-      } else if (readyAt !== null) afterMs = Math.min(afterMs, readyAt - now);
-      this.#record(
-        load,
-        runs.some((run) => yields(load, run) && isWorking(run)),
-        now,
-      );
+      } else afterMs = Math.min(afterMs, readyAt - now);
+      const working = runs.some((run) => canYield(load, run) && isWorking(run));
+      this.#updateIdleDrain(load, working, now);
     }
-    this.#holdAwake(all.some(({ queue, runs }) => queue.keepAwake && runs.some(isWorking)));
-    this.#announce();
+    this.#setKeepAwake(all.some(({ queue, runs }) => queue.keepAwake && runs.some(isWorking)));
+    this.#publishActivity();
     afterMs = Math.min(afterMs, (this.readings.pausedUntil ?? Infinity) - now);
-    return successResult(judged.length, afterMs === Infinity ? { type: 'stop' } : { type: 'recur', afterMs });
+    return successResult(
+      withWork.length,
+      afterMs === Infinity ? { type: 'stop' } : { type: 'recur', afterMs },
+    );
   }
 
-  #record({ queue, runs, readyAt }: Workload, working: boolean, now: number): void {
+  #updateIdleDrain({ queue, runs, readyAt }: Workload, working: boolean, now: number): void {
     const { context, catalog } = this.#runtime;
     const open = listOpenIdleDrains(context).find((drain) => drain.queue === queue.name);
     if (working && !open) catalog.transact(() => this.noteStart(queue));
     if (!open || runs.some(isWorking)) return;
 
     const hold = this.#holds.get(queue.name);
-    const more = (readyAt ?? Infinity) <= now;
-    if (hold) closeIdleDrain(context, queue.name, ENDS[hold.type]);
+    const hasReadyJob = readyAt <= now;
+    if (hold) closeIdleDrain(context, queue.name, HOLD_EFFECTS[hold.type].drainEnd);
     else if (queue.paused) closeIdleDrain(context, queue.name, 'paused');
-    else if (!more || now - open.activeAt > IDLE_DRAIN_LINGERS_MS)
+    else if (!hasReadyJob || now - open.activeAt > IDLE_DRAIN_GRACE_MS)
       closeIdleDrain(context, queue.name, 'drained');
   }
 
-  #holdAwake(wanted: boolean): void {
+  #setKeepAwake(wanted: boolean): void {
     if (wanted) this.#awake ??= this.sensors.keepAwake();
     else {
       this.#awake?.release();
@@ -210,18 +207,18 @@ export class IdleMonitor {
     }
   }
 
-  #announce(): void {
+  #publishActivity(): void {
     const { idle, power, pausedUntil } = this.readings;
     const coarse = idle && { ...idle, idleMs: Math.floor(idle.idleMs / (10 * SECOND)) };
-    const shown = JSON.stringify([
+    const summary = JSON.stringify([
       this.holds.map((hold) => hold.words),
       coarse,
       power,
       pausedUntil,
       this.keepingAwake,
     ]);
-    if (shown !== this.#shown) this.#runtime.catalog.mark('activity');
-    this.#shown = shown;
+    if (summary !== this.#lastPublished) this.#runtime.catalog.mark('activity');
+    this.#lastPublished = summary;
   }
 }
 

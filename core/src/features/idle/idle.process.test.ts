@@ -5,7 +5,7 @@ import { HOUR, MINUTE, type QueueSettings } from '../../contract/index.ts';
 
 const JOB = `echo run >> runs; sleep 600 & echo $! > child; ${until('go')}; kill $!`;
 
-/** A job of the idle queue that has started in a lull, and another behind it. */
+/** Starts a job of the idle queue in a lull, with a second job pending behind it. */
 async function inLull(settings: QueueSettings = {}): Promise<HostedWithSensors & { child: number }> {
   const rig = await startWithSensors();
   await rig.call('queues.set', { name: 'idle', ...settings });
@@ -34,7 +34,7 @@ test('idle work starts after 5 min without input and not before, and runs at low
   expect(await output(id)).toBe('19\n');
 });
 
-test('a locked screen is a lull at once, and where idleness cannot be told Lull says so and waits', async () => {
+test('a locked screen is a lull at once, and when idle time is unknown Lull says so and waits', async () => {
   const { add, call, clock, readings, finished } = await startWithSensors();
   readings.source = 'unknown';
   const id = await add('true', { queue: 'idle' });
@@ -48,7 +48,7 @@ test('a locked screen is a lull at once, and where idleness cannot be told Lull 
   expect((await finished(id)).state).toBe('succeeded');
 });
 
-test('nothing is probed while there is no idle work to decide on', async () => {
+test('no sensor is read while no idle job is ready', async () => {
   const { add, run, call, clock, readings } = await startWithSensors();
   await call('queues.set', { name: 'idle', onAc: true });
   await add('true', { queue: 'idle', delayMs: 10 * MINUTE });
@@ -59,7 +59,7 @@ test('nothing is probed while there is no idle work to decide on', async () => {
   expect(readings.probes).toBeGreaterThan(0);
 });
 
-test('on return no more is claimed and the whole job is paused, to go on in the next lull at no attempt', async () => {
+test("when the user returns, claims stop and the job's processes are paused until the next lull, at no cost in attempts", async () => {
   const { call, clock, readings, child, sandbox, finished, eventually } = await inLull();
   readings.inputAt = clock.now();
   await clock.advance(200);
@@ -126,7 +126,7 @@ test.each(['quit', 'keeper killed', 'cancel', 'drain', 'queue set to always'])(
   },
 );
 
-test('a drain runs idle work now, whatever the user and the power rule, and it does not yield', async () => {
+test('a drain runs idle jobs at once and to the end, even while the machine is in use and on battery', async () => {
   const { add, call, clock, readings, sandbox, finished } = await startWithSensors();
   readings.power = 'battery';
   await call('queues.set', { name: 'idle', onAc: true });
@@ -137,7 +137,7 @@ test('a drain runs idle work now, whatever the user and the power rule, and it d
   expect((await finished(id)).journal.map(({ event }) => event)).toEqual(['added', 'started', 'succeeded']);
 });
 
-test('when the user is never away long enough, the maximum wait runs the work that has waited, and no other', async () => {
+test('when the user is never away long enough, only the jobs that reached the maximum wait run', async () => {
   const { add, call, clock, readings, finished } = await startWithSensors();
   await call('queues.set', { name: 'idle', maxWaitMs: 10 * MINUTE });
   await add('true', { queue: 'idle' });
@@ -154,7 +154,7 @@ test('when the user is never away long enough, the maximum wait runs the work th
 });
 
 test.each(['default', 'idle'])(
-  'unplugged with work in queue %s, it says it waits for power, and starts on mains',
+  'on battery, a job in queue %s says that it waits for power, and starts on mains',
   async (queue) => {
     const { add, call, clock, readings, finished } = await startWithSensors();
     readings.power = 'battery';
@@ -168,7 +168,7 @@ test.each(['default', 'idle'])(
   },
 );
 
-test('a schedule on an idle queue is due at 02:00, done in the next lull, and does not pile up', async () => {
+test('a schedule on an idle queue fires at 02:00, runs in the next lull, and adds no second job meanwhile', async () => {
   const { call, clock, readings, finished } = await startWithSensors(Date.parse('2027-03-02T01:59:00Z'));
   await call('schedules.add', {
     name: 's',
@@ -187,7 +187,7 @@ test('a schedule on an idle queue is due at 02:00, done in the next lull, and do
   expect(await finished(1)).toMatchObject({ state: 'succeeded', scheduledFor: '2027-03-02T02:00:00.000Z' });
 });
 
-test('a pause of everything holds each queue for its time, and idle work yields to it', async () => {
+test('a global pause stops every queue for its duration, and pauses running idle jobs', async () => {
   const { add, call, clock, child, finished, eventually } = await inLull();
   await call('activity.pause', { forMs: 10 * MINUTE });
   const pausedAt = clock.now();
@@ -200,7 +200,7 @@ test('a pause of everything holds each queue for its time, and idle work yields 
   await eventually(() => isStopped(child)).toBe(false);
 });
 
-test('keeping the machine awake is visible, and is released by a pause, the end of the work and a stop', async () => {
+test('keep-awake is shown, and is released by a pause, by the end of the work and by a stop', async () => {
   const { add, call, clock, readings, host, sandbox, eventually } = await inLull({ keepAwake: true });
   await eventually(() => call('activity', {})).toMatchObject({ keepingAwake: true });
   readings.inputAt = clock.now();
@@ -215,7 +215,7 @@ test('keeping the machine awake is visible, and is released by a pause, the end 
   expect(readings.holds).toBe(0);
 });
 
-test('a job that starts in a short wake before six hours asleep has no false timeout and no second copy', async () => {
+test('a job that starts just before a six-hour sleep does not time out and does not run twice', async () => {
   const { add, call, clock, host, sandbox, finished } = await startWithSensors();
   const id = await add(JOB, { timeoutMs: 5 * MINUTE });
   await expect.poll(() => sandbox.read('runs')).toBe('run\n');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { startWithSensors } from '../../../test/idle.ts';
 
-test('default has 4 slots and idle 1 from the start, and a new queue has 1', async () => {
+test('the default queue starts with 4 slots, the idle queue with 1, and a new queue with 1', async () => {
   const { call } = await startWithSensors();
   await call('queues.set', { name: 'new' });
   expect(

@@ -1,7 +1,7 @@
 import { readSetting, writeSetting } from '../../catalog/settings.ts';
 import type { QueueContext } from '../../queue/context.ts';
 
-/** Until when everything is paused. Null when it is not. */
+/** When the pause of all queues ends. Null if there is no such pause. */
 export function readPause({ catalog, now }: QueueContext): number | null {
   const until = readSetting(catalog, 'pausedUntil');
   return typeof until === 'number' && until > now() ? until : null;

@@ -4,7 +4,7 @@ import { platform } from '../../platform/current.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { FolderOwner } from '../feature.ts';
 
-/** Fills in the sensors that a desktop app has not given. `keeperPids` count as Lull's own use of the CPU. */
+/** Adds defaults for the sensors that the desktop app did not supply. `keeperPids` count as Lull's own CPU use. */
 export function completeSensors({ sensors }: FolderOwner, clock: Clock, keeperPids: () => number[]): Sensors {
   return {
     idle: watchCpu(clock.now, () => platform.sampleCpu([process.pid, ...keeperPids()])),

@@ -2,8 +2,8 @@ import type { QueueContext } from '../../queue/context.ts';
 import type { QueueRow } from '../../queue/queue-row.ts';
 import type { ActiveRun } from '../../queue/run/active-run.ts';
 import { writeJournal } from '../../queue/store/journal.ts';
-import { noteYield } from './idle-drains.ts';
-import type { Hold } from './permit.ts';
+import { countYield } from './idle-drains.ts';
+import type { Hold } from './holds.ts';
 
 function setPaused(run: ActiveRun, paused: boolean): boolean {
   const { keptRuns } = run.registration;
@@ -13,8 +13,9 @@ function setPaused(run: ActiveRun, paused: boolean): boolean {
 }
 
 /**
- * Has a run give the machine back, or take it again. Only a process can be paused or safely ended, so a request
- * finishes. The signal goes before the write, since a full disk must not keep the machine from its owner.
+ * Pauses or interrupts a run while its queue has a hold, and continues it afterwards. Only a command can be paused or
+ * safely ended, so an HTTP request is left to finish. The signal is sent before the catalog is written, so that a full
+ * disk cannot keep a job running after the user has returned.
  */
 export function applyYield(context: QueueContext, run: ActiveRun, queue: QueueRow, hold: Hold | null): void {
   const { jobId } = run.claim;
@@ -28,13 +29,8 @@ export function applyYield(context: QueueContext, run: ActiveRun, queue: QueueRo
   if (queue.onReturn === 'interrupt') run.abort('interrupted');
   else if (!setPaused(run, true)) return;
   context.catalog.transact(() => {
-    noteYield(context, queue.name);
-    if (run.paused)
-      writeJournal(
-        context,
-        jobId,
-        'paused',
-        hold.type === 'in-use' ? 'The machine is in use' : `Waiting for ${hold.words}`,
-      );
+    countYield(context, queue.name);
+    const reason = hold.type === 'in-use' ? 'The machine is in use' : `Waiting for ${hold.words}`;
+    if (run.paused) writeJournal(context, jobId, 'paused', reason);
   });
 }

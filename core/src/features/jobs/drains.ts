@@ -9,7 +9,7 @@ import type { Drain } from '../../queue/run/drain.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 import type { ApiHandlers, MethodOf } from '../feature.ts';
 
-const ENDED_KEPT = 20;
+const MAX_ENDED_KEPT = 20;
 
 interface Entry {
   model: DrainModel;
@@ -18,7 +18,7 @@ interface Entry {
   ended: Promise<void>;
 }
 
-/** The drains that clients have started, which any client can watch and stop. */
+/** The drains that clients have started. Any client can watch or stop them. */
 export class Drains {
   readonly #runtime: Runtime;
   #entries: Entry[] = [];
@@ -71,7 +71,7 @@ export class Drains {
 
     const entry = { model, drain, stop, ended };
     this.#entries = [entry, ...this.#entries].filter(
-      (old, index) => index <= ENDED_KEPT || !old.model.endedAt,
+      (old, index) => index <= MAX_ENDED_KEPT || !old.model.endedAt,
     );
     catalog.mark('drains');
     return present(entry);
@@ -80,11 +80,7 @@ export class Drains {
   stop(id: number): DrainModel {
     const entry = this.#entries.find(({ model }) => model.id === id);
     if (!entry)
-      throw new LullError(
-        'not-found',
-        `There is no drain ${id}.`,
-        'It may have ended with an earlier engine.',
-      );
+      throw new LullError('not-found', `There is no drain ${id}.`, 'Drains end when their engine stops.');
     entry.model.stopping = entry.model.endedAt === null;
     entry.stop.abort();
     this.#runtime.catalog.mark('drains');

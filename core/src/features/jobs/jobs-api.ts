@@ -15,7 +15,7 @@ import { toPage } from '../paging.ts';
 import { planAnyJob } from '../planning/plan-any-job.ts';
 import { requireSchedule } from '../schedules/store.ts';
 
-/** Adds what the catalog does not know about a running job. */
+/** Adds the state of a running job that is not stored in the catalog. */
 function withLiveState<Shown extends Job>(runtime: OwnerRuntime, job: Shown): Shown {
   if (job.state !== 'running' || job.runId === null) return job;
   if (runtime.owner.host) return { ...job, paused: runtime.runner.find(job.runId)?.paused ?? false };
@@ -44,7 +44,7 @@ export const jobHandlers: ApiHandlers<MethodOf<'jobs'>> = {
 
   'jobs.list': async (runtime, { cursor, limit, ...filter }) => {
     const explain = explainWait(runtime);
-    // The jobs of a removed schedule or batch can still be listed, so only a name that nothing bears is a mistake.
+    // A removed schedule's or batch's jobs can still be listed, so an unknown name fails only if no job has it.
     const { schedule, batch } = filter;
     if (batch !== undefined && (await findJobIds(runtime.context, { batch }, 1)).length === 0)
       requireBatch(runtime.context, batch);

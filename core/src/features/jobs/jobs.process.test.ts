@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { startHosted } from '../../../test/hosted.ts';
 import { until } from '../../../test/sandbox.ts';
 
-test('a job that has succeeded is only run again when that is asked for', async () => {
+test('a job that has succeeded is retried only with anyState', async () => {
   const { call, run } = await startHosted();
   const { id } = await run('true');
   expect(await call('jobs.retry', { ids: [id] })).toEqual({ changed: 0, skipped: 1 });

@@ -30,7 +30,7 @@ test('jobs are listed newest first, filtered, and paged by cursor', async () => 
   expect(await call('jobs.count', { search: 'echo' })).toMatchObject({ pending: 1, cancelled: 1 });
 });
 
-test('a search is text in any case, never a pattern', async () => {
+test('a search matches literal text and ignores case', async () => {
   const { ids } = await withJobs();
   const searches = ['%', '_', 'RESIZE', 'éTÉ [1]', 'é*', "' OR 1 --", '#3'];
   expect(await Promise.all(searches.map((search) => ids({ search })))).toEqual([
@@ -44,7 +44,7 @@ test('a search is text in any case, never a pattern', async () => {
   ]);
 });
 
-test('a bulk action takes all that match and no newer job, and one wrong id changes nothing', async () => {
+test('a bulk action changes all matching jobs and no newer one, and one unknown id makes it change nothing', async () => {
   const { call, add, ids } = await withJobs();
   for (let job = 0; job < 600; job += 1) await add('true');
   await expect(call('jobs.cancel', { ids: [1, 9999] })).rejects.toThrow('There is no job 9999.');

@@ -29,7 +29,7 @@ export const queueHandlers: ApiHandlers<MethodOf<'queues'>> = {
   'queues.list': (runtime) => listQueues(runtime.context).map((queue) => present(runtime, queue)),
   'queues.set': async (runtime, { name, ...settings }) => {
     const queue = setQueue(runtime.context, name, settings);
-    // Its user is about to copy the key to a worker, perhaps before any engine has run.
+    // Create the key now: the user may copy it to a worker before any engine has run.
     if (settings.remote) ensureKey(runtime.owner.home, runtime.owner.env);
     return present(runtime, queue);
   },

@@ -1,5 +1,5 @@
 import { listRecoveries, listRecoveryItems, readRecovery } from '../../queue/store/recovery-log.ts';
-import { endUnattended } from '../commands/cancelling.ts';
+import { recoverCancelledRuns } from '../commands/cancelling.ts';
 import type { ApiHandlers, MethodOf } from '../feature.ts';
 import { toPage } from '../paging.ts';
 import { listSweptTimers } from '../workflows/sweep.ts';
@@ -7,8 +7,8 @@ import { listSweptTimers } from '../workflows/sweep.ts';
 export const recoveryHandlers: ApiHandlers<MethodOf<'recoveries'>> = {
   'recoveries.run': async (runtime) => {
     const recovery = await runtime.recoverer.recover('request', runtime.owner.host !== null);
-    // A deadline may have timed out a workflow whose step was left with its keeper.
-    if (!runtime.owner.host && recovery.error === null) await endUnattended(runtime);
+    // The recovery may have timed out a workflow whose step is still running under its keeper.
+    if (!runtime.owner.host && recovery.error === null) await recoverCancelledRuns(runtime);
     return recovery;
   },
 

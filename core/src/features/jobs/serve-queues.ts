@@ -37,12 +37,12 @@ export function serveQueues(runtime: Runtime, rules: Pick<IdleMonitor, 'clearedU
     started: (queue) => rules.noteStart(queue),
     claimLimit: () => (runtime.stopping.aborted ? 0 : Infinity),
     stepped(now) {
-      // The clock was set back, so such a job may have to wait again.
+      // The clock was set back, so a job that was ready may have to wait again.
       if (now < readyUpTo && !stepping) timers.request(QUEUES, now);
       return false;
     },
     failed() {
-      // The timer's own failure already has a retry with backoff, which a request would cut short.
+      // A failure inside the timer is already retried with backoff, which a request would shorten.
       if (!stepping) timers.request(QUEUES, clock.now() + 1000);
       return false;
     },

@@ -8,7 +8,7 @@ import {
   readNoticeSettings,
   sendNotice,
 } from './notices.ts';
-import { wordNotice } from './wording.ts';
+import { composeNotice } from './wording.ts';
 
 export const noticeHandlers: ApiHandlers<MethodOf<'notices'>> = {
   'notices.list': ({ context }, { cursor, limit }) => ({
@@ -18,19 +18,9 @@ export const noticeHandlers: ApiHandlers<MethodOf<'notices'>> = {
   'notices.markRead': (runtime, { upToId }) => ({ changed: markRead(runtime.context, upToId) }),
   'notices.settings': (runtime) => readNoticeSettings(runtime.context),
   'notices.configure': (runtime, changes) => configureNotices(runtime.context, changes),
-  'notices.test': (runtime) => {
-    const items = [
-      {
-        type: 'test' as const,
-        text: 'Notices of failures, misses and batches arrive like this.',
-        jobId: null,
-        schedule: null,
-        batch: null,
-      },
-    ];
-    return sendNotice(runtime.context, {
-      ...wordNotice(items, [{ type: 'test', amount: 1, items: 1 }]),
-      items,
-    });
+  'notices.test': ({ context }) => {
+    const text = 'Notices of failures, missed runs and batches look like this.';
+    const item = { type: 'test', text, jobId: null, schedule: null, batch: null } as const;
+    return sendNotice(context, composeNotice([item], [{ type: 'test', amount: 1, items: 1 }]));
   },
 };

@@ -4,7 +4,7 @@ import { describeLeftOut } from '../batches/problems.ts';
 import { describeBatchWarning } from '../batches/warning.ts';
 import { describeRefusal, type Refusal } from '../remote/refusal.ts';
 
-/** Something that the user is to be notified of. `text` is a sentence that format 1 stored. */
+/** Something to notify the user of. The code `text` holds a sentence that catalog format 1 stored. */
 export type NoticeFacts =
   | { code: 'job-failed'; name: string; reason: string | null }
   | { code: 'workflow-failed'; id: number; name: string; timedOut: boolean; reason: string | null }
@@ -39,7 +39,7 @@ export function describePending({ facts, amount = 1, schedule, batch }: PendingN
     case 'missed':
       return `${schedule} missed ${plural(amount, 'run')}`;
     case 'overdue':
-      return `${schedule} has had no success within ${formatDuration(facts.alertAfterMs)}`;
+      return `${schedule} has not succeeded for ${formatDuration(facts.alertAfterMs)}`;
     case 'batch-ended': {
       const counts = [
         `${plural(facts.succeeded, 'file')} done`,

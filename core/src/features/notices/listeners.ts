@@ -4,7 +4,7 @@ import type { Feature } from '../feature.ts';
 import { messagesRefused } from '../remote/events.ts';
 import { occurrencesMissed } from '../schedules/events.ts';
 import { timerOrphaned, workflowFailed } from '../workflows/events.ts';
-import { addPending, addToPending, DELIVERY_KEY } from './pending.ts';
+import { addPending, addToPending, DELIVERY_KEY_PREFIX } from './pending.ts';
 
 const REASON_LENGTH = 200;
 
@@ -16,14 +16,10 @@ export const noticeListeners: Feature<unknown> = {
   setUp({ catalog }) {
     catalog.on(jobChanged, ({ id, name, state, reason, key, schedule, batch, workflowId }) => {
       // A batch or workflow reports its failures when it ends, and a failed delivery must not cause another notice.
-      if (state !== 'failed' || batch !== null || workflowId !== null || key?.startsWith(DELIVERY_KEY))
+      if (state !== 'failed' || batch !== null || workflowId !== null || key?.startsWith(DELIVERY_KEY_PREFIX))
         return;
-      addPending(catalog, {
-        type: 'failed',
-        facts: { code: 'job-failed', name, reason: shortened(reason) },
-        jobId: id,
-        schedule,
-      });
+      const facts = { code: 'job-failed', name, reason: shortened(reason) } as const;
+      addPending(catalog, { type: 'failed', facts, jobId: id, schedule });
     });
 
     catalog.on(occurrencesMissed, ({ range: { schedule, reason, count }, lengthens }) => {
@@ -31,13 +27,10 @@ export const noticeListeners: Feature<unknown> = {
       addPending(catalog, { type: 'missed', facts: { code: 'missed' }, amount: count, schedule });
     });
 
-    catalog.on(workflowFailed, ({ schedule, reason, ...workflow }) =>
-      addPending(catalog, {
-        type: 'failed',
-        facts: { code: 'workflow-failed', ...workflow, reason: shortened(reason) },
-        schedule,
-      }),
-    );
+    catalog.on(workflowFailed, ({ schedule, reason, ...workflow }) => {
+      const facts = { code: 'workflow-failed', ...workflow, reason: shortened(reason) } as const;
+      addPending(catalog, { type: 'failed', facts, schedule });
+    });
 
     catalog.on(timerOrphaned, ({ workflowId }) =>
       addPending(catalog, { type: 'failed', facts: { code: 'orphaned-timer', workflowId } }),
@@ -47,7 +40,7 @@ export const noticeListeners: Feature<unknown> = {
       addPending(catalog, { type: 'batch-paused', facts: { code: 'batch-paused', warning }, batch: name }),
     );
 
-    // A flood of refused messages makes one line of one notice.
+    // However many messages are refused for one reason, they become one line of one notice.
     catalog.on(messagesRefused, ({ amount, repeats, queue, refusal }) => {
       const facts = { code: 'refused', queue, refusal } as const;
       if (!addToPending(catalog, facts, amount) && !repeats)

@@ -41,7 +41,7 @@ test('a wake gives one notice for its misses, overdue schedules and failed catch
   ]);
 });
 
-test('routine success is silent, and a burst of failures is one notice', async () => {
+test('a success causes no notice, and a burst of failures causes one', async () => {
   const rig = await startWithSensors();
   await rig.run('true');
   await rig.clock.advance(MINUTE);
@@ -55,7 +55,7 @@ test('routine success is silent, and a burst of failures is one notice', async (
   expect(await rig.call('notices.markRead', { upToId: 1 })).toEqual({ changed: 1 });
 });
 
-test('a batch tells of its end once, with its failures, and a repeat that went well is silent', async () => {
+test('a batch causes one notice when it ends, with its failures, and a successful repeat causes none', async () => {
   const rig = await startWithSensors();
   const { call, clock, sandbox, eventually } = rig;
   for (const name of ['a', 'b', 'bad']) sandbox.write(`in/${name}`);
@@ -73,7 +73,7 @@ test('a batch tells of its end once, with its failures, and a repeat that went w
   ]);
 });
 
-test('a notice goes to the webhook and the command as text, and a failed delivery sets off no other', async () => {
+test('a notice goes to the webhook and the command as text, and a failed delivery causes no further notice', async () => {
   const rig = await startWithSensors();
   const { call, clock, sandbox, eventually } = rig;
   const posted: unknown[] = [];
@@ -85,14 +85,14 @@ test('a notice goes to the webhook and the command as text, and a failed deliver
   const webhook = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   await call('notices.configure', {
     webhook,
-    command: `printf %s "$LULL_NOTICE_BODY" > ${sandbox.path('told')}; exit 1`,
+    command: `printf %s "$LULL_NOTICE_BODY" > ${sandbox.path('body')}; exit 1`,
   });
 
   await rig.run('false', { name: '$(reboot) "x"' });
   await eventually(() => call('jobs.count', {})).toMatchObject({ succeeded: 1, failed: 2 });
   await clock.advance(2 * MINUTE);
   expect(posted).toMatchObject([{ title: '1 job failed', items: [{ jobId: 1 }] }]);
-  expect([sandbox.read('told'), await titles(rig)]).toEqual([
+  expect([sandbox.read('body'), await titles(rig)]).toEqual([
     '$(reboot) "x" failed: Exit code 1',
     ['1 job failed'],
   ]);

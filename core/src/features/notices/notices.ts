@@ -3,7 +3,8 @@ import { MINUTE, toIso, type JobSpec, type Notice, type NoticeSettings } from '.
 import type { QueueContext } from '../../queue/context.ts';
 import { enqueue } from '../../queue/store/enqueue.ts';
 import { planJob } from '../../tasks/job-plan.ts';
-import { DELIVERY_KEY } from './pending.ts';
+import { DELIVERY_KEY_PREFIX } from './pending.ts';
+import type { NoticeContent } from './wording.ts';
 
 const KEPT = 1000;
 
@@ -28,31 +29,27 @@ export function configureNotices(context: QueueContext, changes: Partial<NoticeS
   });
 }
 
-/** Ordinary jobs, so that they are retried, outlast a crash, and show how they went. */
-function deliveries({ webhook, command }: NoticeSettings, { id, at, title, body, items }: Notice): JobSpec[] {
+/** Deliveries are ordinary jobs, so that they are retried, survive a crash, and show their result. */
+function deliveryJobs(
+  { webhook, command }: NoticeSettings,
+  { id, at, title, body, items }: Notice,
+): JobSpec[] {
   // `text` is the field that chat services read.
   const json = JSON.stringify({ id, at, title, body, text: `${title}\n${body}`, items });
   const env = { LULL_NOTICE_TITLE: title, LULL_NOTICE_BODY: body.replaceAll('\0', '') };
   const headers: [string, string][] = [['Content-Type', 'application/json']];
-  return [
-    ...(webhook
-      ? [
-          {
-            name: 'Send a notice to the webhook',
-            http: { url: webhook, headers, body: json },
-            attempts: 8,
-            onCrash: 'rerun' as const,
-          },
-        ]
-      : []),
-    ...(command
-      ? [{ name: 'Send a notice to the command', command, env, stdin: json, timeoutMs: MINUTE }]
-      : []),
-  ];
+  const jobs: JobSpec[] = [];
+  if (webhook) {
+    const http = { url: webhook, headers, body: json };
+    jobs.push({ name: 'Send a notice to the webhook', http, attempts: 8, onCrash: 'rerun' });
+  }
+  if (command)
+    jobs.push({ name: 'Send a notice to the command', command, env, stdin: json, timeoutMs: MINUTE });
+  return jobs;
 }
 
 /** Stores a notice together with the jobs that deliver it. */
-export function sendNotice(context: QueueContext, content: Pick<Notice, 'title' | 'body' | 'items'>): Notice {
+export function sendNotice(context: QueueContext, content: NoticeContent): Notice {
   const { catalog } = context;
   return catalog.transact(() => {
     const at = context.now();
@@ -61,11 +58,15 @@ export function sendNotice(context: QueueContext, content: Pick<Notice, 'title' 
       .run(at, content.title, content.body, JSON.stringify(content.items));
     const notice = { ...content, id: Number(lastInsertRowid), at: toIso(at), read: false };
     catalog.sql('DELETE FROM notices WHERE id <= ?').run(notice.id - KEPT);
-    for (const spec of deliveries(readNoticeSettings(context), notice)) {
+    for (const spec of deliveryJobs(readNoticeSettings(context), notice)) {
       const { task, payload, options } = planJob(spec);
-      // A notice must arrive when the default queue is remote and its Redis or its workers are the trouble.
+      // Run locally: if the default queue is remote, the notice may be about a fault of its Redis or workers.
       const local = { ...options, gate: { here: true } };
-      enqueue(context, task, payload, { ...local, priority: 'high', key: `${DELIVERY_KEY}${notice.id}` });
+      enqueue(context, task, payload, {
+        ...local,
+        priority: 'high',
+        key: `${DELIVERY_KEY_PREFIX}${notice.id}`,
+      });
     }
     catalog.mark('notices');
     return notice;

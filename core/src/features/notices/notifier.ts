@@ -3,39 +3,39 @@ import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { SCHEDULES } from '../schedules/ticking.ts';
-import { gatherPending } from './gather.ts';
+import { collectPending } from './collect-pending.ts';
 import { sendNotice } from './notices.ts';
 import { hasPending, takePending } from './pending.ts';
 
 const NOTICES = 'notices';
-const TELLING = new Set<Topic>(['jobs', 'missed', 'schedules', 'batches', 'refusals']);
-const GATHER_MS = 3 * SECOND;
-const APART_MS = 30 * SECOND;
-const LONGEST_CATCH_UP_MS = MINUTE;
+const TOPICS_THAT_CAN_NOTIFY = new Set<Topic>(['jobs', 'missed', 'schedules', 'batches', 'refusals']);
+const COLLECT_MS = 3 * SECOND;
+const MIN_INTERVAL_MS = 30 * SECOND;
+const MAX_CATCH_UP_MS = MINUTE;
 
-/** Groups what happens into notices: one for a wake and its catch-up, and never two within 30 s. */
+/** Sends the pending notices as one, at most every 30 s. After a wake, it first waits for schedules to catch up. */
 export function startNotifier(runtime: Runtime): void {
   const { catalog, clock, context, runner, timers } = runtime;
   let wokeAt = clock.now();
   let sentAt = -Infinity;
 
   function isCatchingUp(now: number): boolean {
-    if (Math.abs(now - wokeAt) >= LONGEST_CATCH_UP_MS) return false;
+    if (Math.abs(now - wokeAt) >= MAX_CATCH_UP_MS) return false;
     const ticking = timers
       .list()
       .some(({ label, registration }) => label === SCHEDULES && registration === 'running');
     return (
       ticking ||
-      Math.abs(now - wokeAt) < GATHER_MS ||
+      Math.abs(now - wokeAt) < COLLECT_MS ||
       runner.runs.some((run) => run.claim.schedule !== null && !run.paused)
     );
   }
 
   function run(): TimerResult {
     const now = clock.now();
-    gatherPending(context);
+    collectPending(context);
     if (!hasPending(catalog)) return successResult(0, { type: 'stop' });
-    if (isCatchingUp(now) || Math.abs(now - sentAt) < APART_MS)
+    if (isCatchingUp(now) || Math.abs(now - sentAt) < MIN_INTERVAL_MS)
       return successResult(0, { type: 'recur', afterMs: SECOND });
     catalog.transact(() => {
       const content = takePending(catalog);
@@ -45,9 +45,9 @@ export function startNotifier(runtime: Runtime): void {
     return successResult(1, { type: 'stop' });
   }
 
-  timers.ensure(NOTICES, withRetry(run), { initialDelayMs: GATHER_MS });
+  timers.ensure(NOTICES, withRetry(run), { initialDelayMs: COLLECT_MS });
   catalog.onChange((topic) => {
     if (topic === 'presence') wokeAt = clock.now();
-    if (TELLING.has(topic)) timers.request(NOTICES, clock.now() + GATHER_MS);
+    if (TOPICS_THAT_CAN_NOTIFY.has(topic)) timers.request(NOTICES, clock.now() + COLLECT_MS);
   });
 }

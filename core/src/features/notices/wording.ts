@@ -3,6 +3,8 @@ import type { PendingType } from './facts.ts';
 
 const BODY_LINES = 4;
 
+export type NoticeContent = Pick<Notice, 'title' | 'body' | 'items'>;
+
 export interface NoticeTotal {
   type: PendingType;
   amount: number;
@@ -19,11 +21,12 @@ const HEADLINES: Record<PendingType, (amount: number) => string> = {
   test: () => 'A test from Lull',
 };
 
-export function wordNotice(items: NoticeItem[], totals: NoticeTotal[]): Pick<Notice, 'title' | 'body'> {
+export function composeNotice(items: NoticeItem[], totals: NoticeTotal[]): NoticeContent {
   const more = totals.reduce((sum, total) => sum + total.items, 0) - BODY_LINES;
   const lines = items.slice(0, BODY_LINES).map(({ text }) => text.replace(/\s+/g, ' '));
   return {
     title: totals.map(({ type, amount }) => HEADLINES[type](amount)).join(', '),
     body: [...lines, ...(more > 0 ? [`and ${formatCount(more)} more`] : [])].join('\n'),
+    items,
   };
 }

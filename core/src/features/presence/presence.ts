@@ -1,9 +1,9 @@
-import { Catalog } from '../../catalog/catalog.ts';
+import type { Catalog } from '../../catalog/catalog.ts';
 import type { AbsenceCause } from '../../contract/index.ts';
 import type { ProcessProbe } from '../../platform/process-probe.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { releaseStranded } from '../../queue/store/job-actions.ts';
-import { FeatureRuntime } from '../feature.ts';
+import { resetFutureStartTimes } from '../../queue/store/job-actions.ts';
+import type { FeatureRuntime } from '../feature.ts';
 import { sleepDetected } from './events.ts';
 
 const KEPT_SPANS = 10_000;
@@ -32,38 +32,38 @@ export function markStopped(catalog: Catalog): void {
   catalog.sql(`UPDATE presence SET ended = 'stopped' WHERE ended IS NULL`).run();
 }
 
-/** The stored record of when Lull was up. Gaps are known from its heartbeat; the system's events are only hints. */
+/** Records when Lull was running. Gaps come from the heartbeat, since the system's sleep events are unreliable. */
 export class Presence {
   readonly #context: QueueContext;
   readonly #probe: ProcessProbe;
-  readonly #longestSilenceMs: number;
+  readonly #maxBeatGapMs: number;
   #beatAt: number | null = null;
   #suspendedAt: number | null = null;
 
   constructor({ context, processes, tickMs }: FeatureRuntime) {
     this.#context = context;
     this.#probe = processes;
-    this.#longestSilenceMs = 3 * tickMs;
+    this.#maxBeatGapMs = 3 * tickMs;
   }
 
-  /** Notes that Lull is up, and closes the gap since it last was. Call outside a transaction. */
+  /** Records a heartbeat, which ends any gap since the last one. Call outside a transaction. */
   beat(): void {
     const before = this.#beatAt;
-    // After a suspend, even a silence too short for the heartbeat to notice is a sleep.
+    // After a suspend event, even a gap that is normally too short to count is a sleep.
     const suspended =
       before !== null &&
       this.#suspendedAt !== null &&
       Math.abs(before - this.#suspendedAt) < SUSPEND_WITHIN_MS;
-    const longestSilenceMs = suspended ? SHORTEST_SLEEP_MS : this.#longestSilenceMs;
-    // Set first: on a full disk the beats fail, and that must not look like a sleep once there is room.
+    const maxBeatGapMs = suspended ? SHORTEST_SLEEP_MS : this.#maxBeatGapMs;
+    // Set before the write: heartbeats fail on a full disk, and that must not look like a sleep afterwards.
     const now = (this.#beatAt = this.#context.now());
-    const slept = before !== null && now - before > longestSilenceMs;
+    const slept = before !== null && now - before > maxBeatGapMs;
     if (slept) this.#suspendedAt = null;
     if (slept) this.#context.catalog.emit(sleepDetected, { since: before });
-    this.#context.catalog.transact(() => this.#record(now, before === null || slept, longestSilenceMs));
+    this.#context.catalog.transact(() => this.#record(now, before === null || slept, maxBeatGapMs));
   }
 
-  /** Beats unless it has done so within a second. */
+  /** Records a heartbeat, unless there was one in the last second. */
   touch(): void {
     if (this.#beatAt === null || Math.abs(this.#context.now() - this.#beatAt) >= 1000) this.beat();
   }
@@ -86,12 +86,12 @@ export class Presence {
     catalog.transact(() => markStopped(catalog));
   }
 
-  /** When the record begins. */
+  /** When the first recorded span starts. */
   since(): number | null {
     return this.#context.catalog.number('SELECT min(up_from) AS value FROM presence');
   }
 
-  /** The gaps that reach into a stretch of time, oldest first and uncut. Before its record, Lull was stopped. */
+  /** The gaps that overlap a time range, oldest first and not clipped to it. Before the first span, Lull was stopped. */
   gaps(from: number, to: number): Gap[] {
     const spans = this.#context.catalog
       .sql<Span>(
@@ -101,30 +101,31 @@ export class Presence {
     const now = this.#context.now();
     const gaps: Gap[] = [{ cause: 'stopped', from: -Infinity, to: spans[0]?.from ?? now }];
     for (const [index, span] of spans.entries()) {
-      const cause = span.ended ?? this.#silenceOf(span, now, this.#longestSilenceMs);
+      const cause = span.ended ?? this.#causeOfGapAfter(span, now, this.#maxBeatGapMs);
       if (cause) gaps.push({ cause, from: span.to, to: spans[index + 1]?.from ?? now });
     }
     return gaps.filter((gap) => gap.to > gap.from && gap.to >= from && gap.from < to);
   }
 
-  #silenceOf(span: Span, now: number, longestSilenceMs: number): AbsenceCause | null {
+  /** Why a span that was never closed has had no heartbeat since. Null if it is still current. */
+  #causeOfGapAfter(span: Span, now: number, maxBeatGapMs: number): AbsenceCause | null {
     const liveness = span.process === this.#probe.self() ? 'alive' : this.#probe.check(span.process);
     if (liveness === 'dead' || liveness === 'rebooted') return 'crashed';
-    if (now - span.to <= longestSilenceMs) return null;
+    if (now - span.to <= maxBeatGapMs) return null;
     return liveness === 'alive' ? 'asleep' : 'crashed';
   }
 
-  #record(now: number, mayHaveBeenAway: boolean, longestSilenceMs: number): void {
+  #record(now: number, mayHaveBeenAway: boolean, maxBeatGapMs: number): void {
     const { catalog } = this.#context;
-    const latestSign = `
+    const latestStoredTime = `
       SELECT max(coalesce((SELECT up_to FROM presence ORDER BY up_from DESC LIMIT 1), 0),
                  coalesce((SELECT created_at FROM jobs ORDER BY id DESC LIMIT 1), 0)) AS value`;
-    if ((catalog.number(latestSign) ?? 0) > now) releaseStranded(this.#context);
-    // After the clock was set back, the record of times still to come is void.
+    if ((catalog.number(latestStoredTime) ?? 0) > now) resetFutureStartTimes(this.#context);
+    // After the clock was set back, spans that start in the future are invalid.
     catalog.sql('DELETE FROM presence WHERE up_from > ?').run(now);
     const last = catalog.sql<Span>(`${SPANS} ORDER BY up_from DESC, id DESC LIMIT 1`).get();
     const ended =
-      last && (last.ended ?? (mayHaveBeenAway ? this.#silenceOf(last, now, longestSilenceMs) : null));
+      last && (last.ended ?? (mayHaveBeenAway ? this.#causeOfGapAfter(last, now, maxBeatGapMs) : null));
     if (last && (!ended || last.to > now)) {
       catalog
         .sql('UPDATE presence SET up_to = ?, ended = NULL, process = ? WHERE id = ?')

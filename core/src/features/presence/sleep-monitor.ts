@@ -1,14 +1,14 @@
 import { SECOND, type RecoveryCause } from '../../contract/index.ts';
 import { successResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
-import { FeatureRuntime, TICK_MS } from '../feature.ts';
+import { type FeatureRuntime, TICK_MS } from '../feature.ts';
 import { machineSuspending, machineWoke, sleepDetected } from './events.ts';
 import { Presence } from './presence.ts';
 
 const RECOVERY = 'recovery';
 const SAME_WAKE_MS = 10 * SECOND;
 
-/** Keeps the heartbeat, recovers and ticks on each wake, and recovers again after a recovery that was cut short. */
+/** Runs the heartbeat, starts a recovery on each wake, and retries a recovery that failed. */
 export class SleepMonitor {
   readonly #runtime: FeatureRuntime;
   #cause: RecoveryCause = 'start';
@@ -19,7 +19,7 @@ export class SleepMonitor {
     this.#runtime = runtime;
   }
 
-  /** A wake has been noticed, and its recovery has not ended. */
+  /** True from when a wake is detected until its recovery ends. */
   get waking(): boolean {
     return this.#waking;
   }
@@ -27,7 +27,7 @@ export class SleepMonitor {
   /** The system's resume event does not always come, so a gap in the heartbeat counts as one. */
   start(): void {
     const { catalog, timers, stopping } = this.#runtime;
-    catalog.on(sleepDetected, () => stopping.aborted || this.#wake());
+    catalog.on(sleepDetected, () => stopping.aborted || this.#handleWake());
     const task = withRetry(() => {
       this.#runtime.get(Presence).beat();
       return successResult(1, { type: 'recur', afterMs: TICK_MS });
@@ -35,15 +35,15 @@ export class SleepMonitor {
     timers.ensure('heartbeat', task);
   }
 
-  /** Takes the system's word that the machine is going to sleep, or has woken. */
+  /** Handles the system's event that the machine is about to sleep, or has woken. */
   hint(event: 'suspend' | 'resume'): void {
     if (this.#runtime.stopping.aborted) return;
-    if (event === 'resume') this.#wake();
+    if (event === 'resume') this.#handleWake();
     else this.#runtime.catalog.emit(machineSuspending, undefined);
     try {
       this.#runtime.get(Presence)[event]();
     } catch {
-      // The next heartbeat meets the same fault, and reports it.
+      // The next heartbeat fails in the same way, and reports the error.
     }
   }
 
@@ -61,7 +61,7 @@ export class SleepMonitor {
       timers.request(RECOVERY, clock.now() + delayMs);
   }
 
-  #wake(): void {
+  #handleWake(): void {
     const { catalog, clock, timers, runner } = this.#runtime;
     // Resume events come in pairs.
     if (Math.abs(clock.now() - this.#lastWakeAt) < SAME_WAKE_MS) return;

@@ -3,14 +3,14 @@ import { resolveFile } from '../../readers/paths.ts';
 import type { ApiHandlers, MethodOf } from '../feature.ts';
 import { scheduleContext } from '../schedules/context.ts';
 import { backUpAndRotate, backUpTo } from './backups.ts';
-import { folderHandlers, folderOf } from './folder-api.ts';
+import { folderHandlers, folderWithCatalog } from './folder-api.ts';
 import { readMetrics } from './metrics.ts';
 import { readRestored, resumeRestored } from './restored.ts';
 
 export const upkeepHandlers: ApiHandlers<MethodOf<'backups' | 'settings'> | 'doctor' | 'metrics'> = {
-  'backups.list': (runtime, input) => folderHandlers['backups.list'](folderOf(runtime), input),
-  'backups.restore': (runtime, input) => folderHandlers['backups.restore'](folderOf(runtime), input),
-  doctor: (runtime, input) => folderHandlers.doctor(folderOf(runtime), input),
+  'backups.list': (runtime, input) => folderHandlers['backups.list'](folderWithCatalog(runtime), input),
+  'backups.restore': (runtime, input) => folderHandlers['backups.restore'](folderWithCatalog(runtime), input),
+  doctor: (runtime, input) => folderHandlers.doctor(folderWithCatalog(runtime), input),
 
   'backups.create': ({ context, owner: { home } }, { file }) =>
     file === undefined ? backUpAndRotate(context, home) : backUpTo(context, home, resolveFile(file)),

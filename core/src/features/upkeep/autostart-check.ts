@@ -4,20 +4,21 @@ import { formatCommand } from '../../contract/index.ts';
 import type { Service } from '../../platform/base/service-manager.ts';
 import { platform } from '../../platform/current.ts';
 import { findService } from '../../platform/service.ts';
-import { failed, fine, warning, type Finding } from './finding.ts';
+import { failed, passed, warning, type CheckResult } from './check-result.ts';
 
 const INSTALL = 'Turn on "Start at login" in the app\'s Settings, or run: lull service install';
 
-function checkServicePaths({ command, home }: Service): Finding | null {
+function checkServicePaths({ command, home }: Service): CheckResult | null {
   const missing = command.find((word) => isAbsolute(word) && word !== home && !existsSync(word));
   if (!missing) return null;
-  // Installed again without its flags, the service would stop serving the console.
+  // Repeat the service's flags, or after the reinstall it would no longer serve the console.
   const flags = command.slice(command.lastIndexOf('--standby') + 1);
   const reinstall = formatCommand(['lull', 'service', 'install', ...flags]);
-  return failed(`The service runs ${missing}, which is no longer there.`, `Run again: ${reinstall}`);
+  const message = `The service runs ${missing}, which no longer exists.`;
+  return failed(message, `Run again: ${reinstall}`, 'service-program-missing');
 }
 
-export async function checkAutostart(env: NodeJS.ProcessEnv, home: string): Promise<Finding> {
+export async function checkAutostart(env: NodeJS.ProcessEnv, home: string): Promise<CheckResult> {
   const service = findService(env);
   if (service?.home === home) {
     const problem = checkServicePaths(service);
@@ -26,7 +27,7 @@ export async function checkAutostart(env: NodeJS.ProcessEnv, home: string): Prom
     if (service.enabled)
       return lingering && (await lingering.isOff(env))
         ? warning('The service runs only while you are logged in.', lingering.hint)
-        : fine(`The service ${service.file} starts the engine.`);
+        : passed(`The service ${service.file} starts the engine.`);
   }
   if (!platform.readLoginEntry)
     return warning(
@@ -37,10 +38,10 @@ export async function checkAutostart(env: NodeJS.ProcessEnv, home: string): Prom
   const entry = platform.readLoginEntry(env);
   if (entry?.program && !existsSync(entry.program))
     return failed(
-      `The login entry runs ${entry.program}, which is no longer there.`,
+      `The login entry runs ${entry.program}, which no longer exists.`,
       'Turn "Start at login" off and on again.',
     );
-  if (entry) return fine('The app starts at login.');
+  if (entry) return passed('The app starts at login.');
   const why = !service
     ? ''
     : service.home === home

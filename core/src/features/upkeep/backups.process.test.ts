@@ -42,7 +42,7 @@ function damageTable(file: string, table: string): void {
 const names = async (sandbox: Sandbox) =>
   (await sandbox.json('jobs')).map((job: { name: string }) => job.name);
 
-test('a backup made while jobs are added is one whole, private file', async () => {
+test('a backup made while jobs are added is a single consistent, private file', async () => {
   const { call, add, sandbox } = await startHosted();
   const later = { delayMs: DAY };
   for (let index = 0; index < 20; index += 1) await add('true', later);
@@ -69,7 +69,7 @@ test('a backup replaces only a backup', async () => {
   expect((await backUp(sandbox.work)).file).toMatch(/work\/catalog-20.*\.db$/);
 });
 
-test('one backup is made each day once there is something to keep, and the oldest go', async () => {
+test('one backup is made each day once there is data, and the oldest are removed', async () => {
   const { runtime, clock, engine, sandbox } = createWorld();
   const days = () => listBackups(sandbox.home).map(({ at }) => at.slice(8, 10));
   const pass = async (ms: number) => {
@@ -91,7 +91,7 @@ test('one backup is made each day once there is something to keep, and the oldes
   expect(days()).toEqual(['04', '03']);
 });
 
-test('a backup dated in the future by a wrong clock is the first to go', async () => {
+test('a backup that a wrong clock dated in the future is removed first', async () => {
   const { runtime, clock, sandbox } = createWorld();
   changeSettings(runtime.catalog, { keepBackups: 2 });
   for (const jump of [0, 400 * DAY, -399 * DAY]) {
@@ -101,7 +101,7 @@ test('a backup dated in the future by a wrong clock is the first to go', async (
   expect(listBackups(sandbox.home).map(({ at }) => Date.parse(at))).toEqual([START + DAY, START]);
 });
 
-test('a damaged catalog never takes the place of a good backup', async () => {
+test('a copy of a damaged catalog never replaces a good backup', async () => {
   const sandbox = createSandbox();
   await sandbox.json('settings', '--keep-backups', '1');
   const good = await sandbox.json('backup');
@@ -117,7 +117,7 @@ test('a damaged catalog never takes the place of a good backup', async () => {
   expect([ok, checks[0]]).toMatchObject([false, { name: 'catalog', status: 'failed', code: 'damaged' }]);
 });
 
-test('a restore under a running engine ends its commands, repeats nothing by surprise, and reuses no id or token', async () => {
+test('a restore under a running engine ends its commands, pauses everything, and reuses no id or token', async () => {
   const sandbox = createSandbox();
   const engine = await sandbox.serve();
   await sandbox.json('schedule', 'add', 'nightly', '@daily', '--', 'true');
@@ -167,10 +167,10 @@ test.each<[string, (file: string) => unknown]>([
   ['a newer Lull', (file) => new Database(file).exec('PRAGMA user_version = 999').close()],
   ['is damaged', (file) => damageTable(file, 'jobs')],
   ['is damaged', (file) => writeFileSync(file, readFileSync(file).subarray(0, 50_000))],
-])('a restore is refused, and the engine goes on, when the file %s', async (cause, spoil) => {
+])('a restore is refused, and the engine keeps running, when the file %s', async (cause, corrupt) => {
   const { call, run, sandbox } = await startHosted();
   const { file } = await call('backups.create', { file: sandbox.path('copy.db') });
-  spoil(file);
+  corrupt(file);
   await expect(call('backups.restore', { file })).rejects.toMatchObject({
     code: 'invalid',
     message: expect.stringContaining(cause),
@@ -185,11 +185,11 @@ test.each<[string, (file: string) => unknown]>([
   ['emptied', (file) => writeFileSync(file, '')],
 ])(
   'a catalog that is %s is refused, the last good backup is offered, and restoring it sets the file aside',
-  async (_how, spoil) => {
+  async (_how, corrupt) => {
     const sandbox = createSandbox();
     await sandbox.json('add', '--name', 'kept', '--', 'true');
     const { file } = await sandbox.json('backup');
-    spoil(catalogFile(sandbox.home));
+    corrupt(catalogFile(sandbox.home));
     const damaged = readFileSync(catalogFile(sandbox.home));
 
     expect(await sandbox.lull('jobs')).toMatchObject({
@@ -202,7 +202,7 @@ test.each<[string, (file: string) => unknown]>([
   },
 );
 
-test('a catalog that has gone is not replaced by an empty one until its user says so', async () => {
+test('a missing catalog is not replaced by an empty one until the user asks for that', async () => {
   const sandbox = createSandbox();
   await sandbox.json('backup');
   rmSync(catalogFile(sandbox.home));
@@ -215,7 +215,7 @@ test('a catalog that has gone is not replaced by an empty one until its user say
   expect(await names(sandbox)).toEqual([]);
 });
 
-test.each(['backup', 'restore'])('lull %s does not take a dash for a file', async (command) => {
+test.each(['backup', 'restore'])('lull %s refuses a dash as its file', async (command) => {
   const sandbox = createSandbox();
   expect(await sandbox.lull(command, '-')).toMatchObject({
     code: 2,

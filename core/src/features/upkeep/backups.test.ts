@@ -3,7 +3,7 @@ import { createWorld, note } from '../../../test/world.ts';
 import { changeSettings } from '../../catalog/settings.ts';
 import { DAY } from '../../contract/index.ts';
 
-test('the retention that is set is the one that prunes', async () => {
+test('pruning uses the retention from the settings', async () => {
   const { runtime, engine, clock } = createWorld();
   engine.cancel(engine.enqueue(note, 'old').id);
   clock.jump(2 * DAY);

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { backupFolder, backupName, catalogFile, listBackups } from '../../catalog/backup-files.ts';
-import { copyCatalogFile, moveForGood } from '../../catalog/copying.ts';
+import { copyCatalogFile, renameDurably } from '../../catalog/copying.ts';
 import { APPLICATION_ID } from '../../catalog/migrations/list.ts';
 import { readSettings } from '../../catalog/settings.ts';
 import { explainStorageError, isDamage } from '../../catalog/storage-errors.ts';
@@ -16,11 +16,11 @@ async function copyTo({ catalog, now }: QueueContext, home: string, file: string
   const partial = join(dirname(file), `.${basename(file)}.${randomBytes(4).toString('hex')}.partial`);
   try {
     await copyCatalogFile(catalogFile(home), partial);
-    moveForGood(partial, file);
+    renameDurably(partial, file);
   } catch (error) {
     if (isDamage(error)) throw explainStorageError(error, home);
     const cause = /FULL|ENOSPC|EDQUOT/.test(codeOf(error) ?? '') ? 'the disk is full' : messageOf(error);
-    const hint = 'Check that its folder can be written to and has room. The catalog is as it was.';
+    const hint = 'Check that its folder can be written to and has room. The catalog is unchanged.';
     throw new LullError('unavailable', `The backup ${file} could not be written: ${cause}.`, hint);
   }
   const backup = { file, at: toIso(at), bytes: statSync(file).size };
@@ -28,46 +28,50 @@ async function copyTo({ catalog, now }: QueueContext, home: string, file: string
   return backup;
 }
 
-/** By SQLite's header: byte 18 is 1 in a file with no write-ahead log, and the application's id is at byte 68. */
+/** Reads SQLite's header: byte 18 is 1 in a file with no write-ahead log, and the application id is at byte 68. */
 async function isBackup(file: string): Promise<boolean> {
   const handle = await open(file);
   const { buffer } = await handle.read(Buffer.alloc(72), 0, 72, 0).finally(() => handle.close());
   return buffer[18] === 1 && buffer.readUInt32BE(68) === APPLICATION_ID;
 }
 
-/** Into a folder, it gets a name with its time. */
+/** If `path` is a folder, the backup is named after the current time. */
 export async function backUpTo(context: QueueContext, home: string, path: string): Promise<Backup> {
   const found = statSync(path, { throwIfNoEntry: false });
   if (found?.isDirectory()) return copyTo(context, home, join(path, backupName(context.now())));
   if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory())
     throw new LullError('invalid', `The folder ${dirname(path)} does not exist.`, 'Create it first.');
 
-  // Closing one of the catalog's own files would drop this process's locks on it, so none of them is opened.
+  // Never open one of the catalog's own files: closing it would drop this process's locks on it.
   const [folder, own] = [statSync(dirname(path)), statSync(home)];
   const live = statSync(catalogFile(home));
   if (
     (folder.dev === own.dev && folder.ino === own.ino) ||
     (found?.dev === live.dev && found.ino === live.ino)
   )
-    throw new LullError('invalid', `${path} is among Lull's own files.`, 'Put the backup in another folder.');
+    throw new LullError(
+      'invalid',
+      `${path} would be among Lull's own files.`,
+      'Put the backup in another folder.',
+    );
   if (found && !(found.isFile() && (found.size === 0 || (await isBackup(path)))))
     throw new LullError('conflict', `${path} exists, and is not a backup of Lull.`, 'Pick another name.');
   return copyTo(context, home, path);
 }
 
-/** Adds one to the daily backups, and only then removes the oldest. */
+/** Makes a daily backup, and only then removes the oldest ones. */
 export async function backUpAndRotate(context: QueueContext, home: string): Promise<Backup> {
   const { catalog, now } = context;
   const folder = backupFolder(home);
   mkdirSync(folder, { recursive: true });
   const made = await copyTo(context, home, join(folder, backupName(now())));
 
-  // The new one is kept by name, since after the clock was set back it is not the newest.
+  // Exclude the new backup by name, because after the clock was set back it is not the newest.
   const others = listBackups(home).filter(({ file }) => file !== made.file);
   const { keepBackups } = readSettings(catalog);
-  const future = ({ at }: Backup): number => Number(at > made.at);
+  const isFuture = ({ at }: Backup): number => Number(at > made.at);
   const surplus =
-    keepBackups === 0 ? [] : others.sort((a, b) => future(a) - future(b)).slice(keepBackups - 1);
+    keepBackups === 0 ? [] : others.sort((a, b) => isFuture(a) - isFuture(b)).slice(keepBackups - 1);
   for (const { file } of surplus) rmSync(file, { force: true });
   for (const name of readdirSync(folder).filter((each) => each.includes('.partial'))) {
     const changedAt = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? now();
@@ -77,7 +81,7 @@ export async function backUpAndRotate(context: QueueContext, home: string): Prom
   return made;
 }
 
-/** Null when none is wanted: backups are off, or nothing has been added yet. */
+/** When the next daily backup is due. Null if backups are off, or nothing has been added yet. */
 export function nextBackupAt({ catalog, now }: QueueContext, home: string): number | null {
   const used = `SELECT 1 AS value FROM sqlite_sequence WHERE name IN ('jobs', 'schedules', 'workflows', 'batches')`;
   if (readSettings(catalog).keepBackups === 0 || catalog.number(used) === null) return null;

@@ -4,7 +4,7 @@ import { backUpAndRotate, nextBackupAt } from './backups.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 
 const BACKUP = 'backup';
-// Recovery and catch-up have the disk first.
+// Delayed so that it does not compete with recovery and catch-up for the disk.
 const AFTER_START_MS = MINUTE / 6;
 
 export function startDailyBackup({ catalog, clock, context, timers }: Runtime, home: string): void {
@@ -15,7 +15,7 @@ export function startDailyBackup({ catalog, clock, context, timers }: Runtime, h
       await backUpAndRotate(context, home);
       return successResult(1, { type: 'continue' });
     } catch (error) {
-      // Each try reads the whole catalog, so they are far apart.
+      // Each attempt reads the whole catalog, so retries are far apart.
       const next = { type: 'retry', afterMs: HOUR } as const;
       const damaged = codeOf(error) === 'damaged';
       return {

@@ -16,76 +16,76 @@ import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
 import { checkAutostart } from './autostart-check.ts';
 import { nextBackupAt } from './backups.ts';
-import { failed, fine, warning, type Finding } from './finding.ts';
+import { failed, passed, warning, type CheckResult } from './check-result.ts';
 import { checkPath } from './path-check.ts';
 import { checkRemotes } from './remote-check.ts';
 
-const LEAST_FREE_BYTES = 50e6;
-const LITTLE_FREE_BYTES = 1e9;
+const FAIL_UNDER_BYTES = 50e6;
+const WARN_UNDER_BYTES = 1e9;
 
-export interface Patient {
+export interface DoctorInput {
   home: string;
   now: number;
-  /** The environment that Lull was started with, and the one that its jobs get. */
+  /** The environment that Lull was started with. */
   env: NodeJS.ProcessEnv;
+  /** The environment that jobs get. */
   login: Variables;
   idle: IdleReading;
-  /** Or else why it cannot be opened. */
+  /** The open catalog, or the error from opening it. */
   opened: QueueContext | { error: unknown };
 }
 
-async function checkCatalog({ home, opened }: Patient): Promise<Finding> {
+async function checkCatalog({ home, opened }: DoctorInput): Promise<CheckResult> {
   if ('error' in opened) throw opened.error;
   await checkCatalogFile(catalogFile(home));
-  return fine(`${catalogFile(home)} is whole, at ${formatBytes(opened.catalog.bytes())}.`);
+  return passed(`${catalogFile(home)} is intact (${formatBytes(opened.catalog.bytes())}).`);
 }
 
-function checkBackup({ home, now, opened }: Patient): Finding {
+function checkBackup({ home, now, opened }: DoctorInput): CheckResult {
   const [latest] = listBackups(home);
   const made = latest
     ? `The last daily backup was made ${formatRelative(latest.at, now)}.`
     : 'There is no daily backup yet.';
   if ('error' in opened)
-    return latest ? fine(made) : warning(made, 'Restore one of your own, or start afresh.');
+    return latest ? passed(made) : warning(made, 'Restore a backup of your own, or start afresh.');
   if (readSettings(opened.catalog).keepBackups === 0)
-    return warning(
-      'Daily backups are off.',
-      'To turn them on: lull settings --keep-backups 7',
-      'backups-off',
-    );
+    return warning('Daily backups are off.', 'Turn them on: lull settings --keep-backups 7', 'backups-off');
   const dueAt = nextBackupAt(opened, home);
   const late = dueAt !== null && (!latest || now - dueAt > DAY);
   return late
     ? warning(made, 'A running engine makes one each day. To make one now: lull backup', 'backup-late')
-    : fine(made);
+    : passed(made);
 }
 
-function checkDisk({ home }: Patient): Finding {
+function checkDisk({ home }: DoctorInput): CheckResult {
   const { bavail, bsize, type } = statfsSync(home);
   const free = `${formatBytes(bavail * bsize)} is free for ${home}.`;
-  if (bavail * bsize < LEAST_FREE_BYTES) return failed(`Only ${free}`, 'Free some space.');
+  if (bavail * bsize < FAIL_UNDER_BYTES) return failed(`Only ${free}`, 'Free some space.');
   if (platform.isNetworkFileSystem(type))
     return warning(
       `${home} is on a network drive, where SQLite's locks may not hold.`,
       'Move it to a local disk, and set LULL_HOME.',
     );
-  return bavail * bsize < LITTLE_FREE_BYTES
+  return bavail * bsize < WARN_UNDER_BYTES
     ? warning(`Only ${free}`, 'Output alone can take 1 GB. Free some space.')
-    : fine(free);
+    : passed(free);
 }
 
-function checkIdle({ idle }: Patient): Finding {
-  if (idle.source === 'input') return fine('Idle time comes from the keyboard and pointer.');
+function checkIdle({ idle }: DoctorInput): CheckResult {
+  if (idle.source === 'input') return passed('Idle time comes from the keyboard and pointer.');
   if (idle.source === 'cpu')
-    return fine('With no desktop app running, the machine is idle when other programs leave the CPU quiet.');
+    return passed('With no desktop app running, the machine is idle when other programs use little CPU.');
   return warning(
     'Lull cannot tell whether this machine is idle, so idle queues wait.',
-    'Give them a longest wait: lull queue set idle --max-wait 12h',
+    'Give them a maximum wait: lull queue set idle --max-wait 12h',
     'idle-unknown',
   );
 }
 
-const CHECKS: Record<Check['name'], (patient: Patient) => Finding | Promise<Finding | null> | null> = {
+const CHECKS: Record<
+  Check['name'],
+  (input: DoctorInput) => CheckResult | Promise<CheckResult | null> | null
+> = {
   catalog: checkCatalog,
   backup: checkBackup,
   disk: checkDisk,
@@ -95,15 +95,15 @@ const CHECKS: Record<Check['name'], (patient: Patient) => Finding | Promise<Find
   remote: ({ opened, env }) => ('error' in opened ? null : checkRemotes(opened, env)),
 };
 
-export async function examine(patient: Patient): Promise<Check[]> {
+export async function runChecks(input: DoctorInput): Promise<Check[]> {
   const checks = await Promise.all(
     (Object.keys(CHECKS) as Check['name'][]).map(async (name): Promise<Check | null> => {
       try {
-        const finding = await CHECKS[name](patient);
-        return finding && { name, ...finding };
+        const result = await CHECKS[name](input);
+        return result && { name, ...result };
       } catch (error) {
-        const { code, message, hint } = toErrorData(explainStorageError(error, patient.home));
-        return { name, status: 'failed', message, hint, code: code === 'damaged' ? code : undefined };
+        const { code, message, hint } = toErrorData(explainStorageError(error, input.home));
+        return { name, ...failed(message, hint, code === 'damaged' ? code : undefined) };
       }
     }),
   );

@@ -7,17 +7,17 @@ import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { ApiHandlers, FolderOwner, OwnerRuntime } from '../feature.ts';
 import { IdleMonitor } from '../idle/idle-monitor.ts';
 import { completeSensors } from '../idle/sensors.ts';
-import { examine, type Patient } from './doctor.ts';
+import { runChecks, type DoctorInput } from './doctor.ts';
 import { restore } from './restore.ts';
 
-/** What is at hand even when the catalog cannot be opened. */
-export interface FolderContext extends Pick<Patient, 'opened'>, FolderOwner {
+/** What is available even when the catalog cannot be opened. */
+export interface FolderContext extends Pick<DoctorInput, 'opened'>, FolderOwner {
   clock: Clock;
   login: LoginEnvironment;
   sensors: Sensors;
 }
 
-export function folderOf(runtime: OwnerRuntime): FolderContext {
+export function folderWithCatalog(runtime: OwnerRuntime): FolderContext {
   const { owner, clock, context } = runtime;
   return {
     ...owner,
@@ -38,12 +38,8 @@ export const folderHandlers: ApiHandlers<keyof typeof folderMethods, FolderConte
   'backups.restore': (folder, { file }) => restore(folder, file === null ? null : resolveFile(file)),
   doctor: async (folder) => {
     const now = folder.clock.now();
-    const checks = await examine({
-      ...folder,
-      now,
-      login: await folder.login.read(now),
-      idle: folder.sensors.idle(),
-    });
+    const login = await folder.login.read(now);
+    const checks = await runChecks({ ...folder, now, login, idle: folder.sensors.idle() });
     return { ok: checks.every(({ status }) => status !== 'failed'), checks };
   },
 };

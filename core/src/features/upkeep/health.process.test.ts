@@ -10,7 +10,7 @@ import { createTestClock } from '../../timers/test-clock.ts';
 const check = async ({ call }: Hosted, name: string) =>
   (await call('doctor', {})).checks.find((each) => each.name === name);
 
-test('the doctor passes a new data folder, and exits 1 for one whose catalog is not one', async () => {
+test('the doctor passes a new data folder, and exits 1 when the catalog is not a database', async () => {
   const sandbox = createSandbox();
   expect(await sandbox.lull('doctor')).toMatchObject({
     code: 0,
@@ -23,7 +23,7 @@ test('the doctor passes a new data folder, and exits 1 for one whose catalog is 
   });
 });
 
-test("the doctor names a schedule whose program is not on its PATH, and trusts the login shell's", async () => {
+test("the doctor names a schedule whose program is not on the login shell's PATH", async () => {
   const sandbox = createSandbox();
   sandbox.write('bin/mine', '', 0o755);
   writeFileSync(`${sandbox.userHome}/.profile`, `PATH=${sandbox.path('bin')}:$PATH`);
@@ -40,7 +40,7 @@ test("the doctor names a schedule whose program is not on its PATH, and trusts t
   });
 });
 
-test('the doctor says when idleness cannot be told, and when there is no backup of what has been added', async () => {
+test('the doctor warns when idle time is unknown, and when there is data but no backup', async () => {
   const hosted = await startHosted({
     clock: createTestClock(START),
     sensors: { idle: () => ({ source: 'unknown', idleMs: 0, locked: false }) },
@@ -61,7 +61,7 @@ test.each([
   ['Exec="/bin/sh" "--hidden"', 'ok'],
   ['Exec="/opt/moved away/lull" --hidden', 'failed'],
   ['Exec=/bin/sh\nHidden=true', 'warning'],
-])('the doctor finds the login entry %j to be: %s', async (lines, status) => {
+])('for the login entry %j, the doctor reports: %s', async (lines, status) => {
   const hosted = await startHosted();
   const file = loginEntryFile(hosted.sandbox.env);
   mkdirSync(dirname(file), { recursive: true });
@@ -69,7 +69,7 @@ test.each([
   expect(await check(hosted, 'autostart')).toMatchObject({ status });
 });
 
-test('metrics count jobs, misses, timers and recoveries, and a name stays within its label', async () => {
+test('metrics count jobs, missed runs, timers and recoveries, and escape names in labels', async () => {
   const clock = createTestClock(START);
   const { call, add } = await startHosted({ clock });
   const name = 'a "b" \\ c';

@@ -7,12 +7,12 @@ import type { JobTemplate } from '../../queue/job-template.ts';
 import { planLaunch } from '../../tasks/command/launch.ts';
 import { SHELL_WORDS } from '../schedules/crontab/warnings.ts';
 import { selectSchedules } from '../schedules/store.ts';
-import { fine, warning, type Finding } from './finding.ts';
+import { passed, warning, type CheckResult } from './check-result.ts';
 
-/** The program that a stored job would not find. Of a shell line only a plain first word is judged. */
+/** The program that a stored job would not find. In a shell line, only a plain first word is checked. */
 function missingProgram(job: JobTemplate, login: Variables): string | null {
   const payload = job.kind === 'command' && commandPayload.safeParse(JSON.parse(job.payload)).data;
-  // An env file may bring a PATH of its own, and a program may be on the drive that the job waits for.
+  // An env file may set its own PATH, and the program may be on a drive that the job waits for.
   if (!payload || payload.envFile || job.needs.some((need) => need.type === 'path')) return null;
   const { command, cwd } = payload;
   const program = typeof command === 'string' ? /^\s*([\w./+-]{2,})(?=\s|$)/.exec(command)?.[1] : command[0];
@@ -22,20 +22,21 @@ function missingProgram(job: JobTemplate, login: Variables): string | null {
   return found ? null : program;
 }
 
-export function checkPath(login: Variables, context: QueueContext | null): Finding {
+export function checkPath(login: Variables, context: QueueContext | null): CheckResult {
   const folders = login.PATH?.split(delimiter).filter(Boolean) ?? [];
   const missing = (context ? selectSchedules(context, 'true ORDER BY name') : []).flatMap(({ name, job }) => {
     const program = missingProgram(JSON.parse(job) as JobTemplate, login);
     return program === null ? [] : [`Schedule "${name}" would not find ${program}.`];
   });
   if (missing.length > 0) {
-    const more = missing.length > 5 ? ` The same goes for ${plural(missing.length - 5, 'other')}.` : '';
+    const more =
+      missing.length > 5 ? ` ${plural(missing.length - 5, 'more schedule')} would not find a program.` : '';
     return warning(
       missing.slice(0, 5).join(' ') + more,
       `Install it, or give its full path. Your login shell's PATH: ${folders.join(delimiter)}`,
     );
   }
   return folders.length > 0
-    ? fine(`Jobs get your login shell's PATH: ${folders.join(delimiter)}`)
+    ? passed(`Jobs get your login shell's PATH: ${folders.join(delimiter)}`)
     : warning('Your login shell gave no PATH.', 'Check that it starts without waiting for input.');
 }

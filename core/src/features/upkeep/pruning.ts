@@ -3,7 +3,7 @@ import { MINUTE } from '../../contract/index.ts';
 import { PRUNE_BATCH, pruneBatch, readRetention, type Retention } from '../../queue/store/prune.ts';
 import { successResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
-import { FeatureRuntime } from '../feature.ts';
+import type { FeatureRuntime } from '../feature.ts';
 import { jobsPruned } from './events.ts';
 
 const CHANGES_BETWEEN_ROUNDS = 1000;
@@ -32,7 +32,7 @@ export function startPruning(runtime: FeatureRuntime): void {
   let changes = 0;
   runtime.catalog.onChange((topic) => {
     if (topic === 'settings') runtime.timers.request('prune', runtime.clock.now());
-    // A fast queue would otherwise run far past its retention between two rounds.
+    // A fast queue would otherwise exceed its retention by far between two rounds.
     if (topic === 'jobs' && ++changes % CHANGES_BETWEEN_ROUNDS === 0)
       runtime.timers.request('prune', runtime.clock.now());
   });

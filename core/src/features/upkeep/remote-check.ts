@@ -1,11 +1,11 @@
 import { toErrorData, type RemoteAddress } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { listRoutes, readAddress } from '../../queue/store/handovers.ts';
-import { failed, fine, warning, type Finding } from './finding.ts';
+import { failed, passed, warning, type CheckResult } from './check-result.ts';
 
-const WORST_FIRST: Finding['status'][] = ['failed', 'warning', 'ok'];
+const WORST_FIRST: CheckResult['status'][] = ['failed', 'warning', 'ok'];
 
-async function checkRedis(address: RemoteAddress): Promise<Finding> {
+async function checkRedis(address: RemoteAddress): Promise<CheckResult> {
   const { url } = address;
   const { readRedisSettings } = await import('../remote/redis-settings.ts');
   const { evictionPolicy, keepsLog } = await readRedisSettings(address);
@@ -13,22 +13,25 @@ async function checkRedis(address: RemoteAddress): Promise<Finding> {
     const message = `Redis at ${url} may drop jobs and results when it is full: its maxmemory-policy is ${evictionPolicy}.`;
     return failed(message, `Set maxmemory-policy to noeviction${keepsLog ? '' : ', and appendonly to yes'}.`);
   }
-  if (keepsLog) return fine(`Redis at ${url} evicts nothing, and logs each write.`);
+  if (keepsLog) return passed(`Redis at ${url} evicts nothing, and logs each write.`);
   return warning(
-    `Redis at ${url} keeps no log of its writes, so after its restart finished jobs may run again.`,
+    `Redis at ${url} keeps no log of its writes, so finished jobs may run again after it restarts.`,
     'Set appendonly to yes.',
   );
 }
 
-/** Null when no queue is remote. Of several servers, the worst is reported. */
-export async function checkRemotes(context: QueueContext, env: NodeJS.ProcessEnv): Promise<Finding | null> {
-  const findings = await Promise.all(
+/** Null when no queue is remote. With several servers, returns the worst result. */
+export async function checkRemotes(
+  context: QueueContext,
+  env: NodeJS.ProcessEnv,
+): Promise<CheckResult | null> {
+  const results = await Promise.all(
     [...new Set(listRoutes(context).map(({ url }) => url))].map((url) =>
-      checkRedis(readAddress(context, url, env)).catch((error: unknown): Finding => {
+      checkRedis(readAddress(context, url, env)).catch((error: unknown): CheckResult => {
         const { message, hint } = toErrorData(error);
-        return { status: 'failed', message, hint };
+        return failed(message, hint);
       }),
     ),
   );
-  return findings.sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status))[0] ?? null;
+  return results.sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status))[0] ?? null;
 }

@@ -45,13 +45,13 @@ async function copyBackup(file: string, staging: string): Promise<void> {
   }
 }
 
-/** Leaves the copy so that nothing runs by surprise, and no id or token given out since the backup means anything. */
-function disarm(
+/** Pauses everything in the restored copy, and makes sure that no id or token issued since the backup is reused. */
+function prepareRestoredCatalog(
   catalog: Catalog,
   counters: Map<string, number>,
   now: number,
 ): Omit<Restoration, 'at' | 'file' | 'setAside'> {
-  // A damaged catalog does not tell its last token, but it cannot have made one each millisecond since 1970.
+  // A damaged catalog's last run id is unknown, but it is less than the milliseconds since 1970.
   counters.set('runs', Math.max(counters.get('runs') ?? 0, now));
   raiseIdCounters(catalog, counters);
   disownRuns(catalog);
@@ -59,33 +59,40 @@ function disarm(
   return { queues: pauseAllQueues(catalog), schedules: pauseAllSchedules(catalog) };
 }
 
-async function swap(home: string, staging: string, file: string | null, clock: Clock): Promise<Restoration> {
+async function replaceCatalogFiles(
+  home: string,
+  staging: string,
+  file: string | null,
+  clock: Clock,
+): Promise<Restoration> {
   const runs = join(home, 'runs');
   const catalogIds = existsSync(runs) ? readdirSync(runs) : [];
   await Promise.all(catalogIds.map((id) => endUnadoptedRuns(new RunFiles(join(runs, id)), clock)));
 
   const now = clock.now();
-  const earlier = SQLITE_FILE_SUFFIXES.map((suffix) => `catalog.db${suffix}`).filter((name) =>
+  const currentFiles = SQLITE_FILE_SUFFIXES.map((suffix) => `catalog.db${suffix}`).filter((name) =>
     existsSync(join(home, name)),
   );
   const aside = join(setAsideFolder(home), timeInName(now));
-  const told = { at: toIso(now), file, setAside: earlier.length > 0 ? aside : null };
+  const details = { at: toIso(now), file, setAside: currentFiles.length > 0 ? aside : null };
   const staged = openCatalog(staging);
   const keptId = staged.id();
   let restoration: Restoration;
   try {
     restoration = staged.transact(() => {
       const paused =
-        file === null ? { queues: [], schedules: [] } : disarm(staged, readIdCounters(home), now);
-      writeSetting(staged, 'restored', { ...told, ...paused });
-      return { ...told, ...paused };
+        file === null
+          ? { queues: [], schedules: [] }
+          : prepareRestoredCatalog(staged, readIdCounters(home), now);
+      writeSetting(staged, 'restored', { ...details, ...paused });
+      return { ...details, ...paused };
     });
   } finally {
     staged.close();
   }
 
-  // Cut short from here on, the folder reads as having lost its catalog, and the restore can be repeated.
-  const moves = [...earlier, ...catalogIds.filter((id) => id !== keptId).map((id) => join('runs', id))];
+  // If this is interrupted from here on, the folder looks as if its catalog is missing, and the restore can be repeated.
+  const moves = [...currentFiles, ...catalogIds.filter((id) => id !== keptId).map((id) => join('runs', id))];
   for (const name of moves.filter((each) => existsSync(join(home, each)))) {
     mkdirSync(join(aside, name, '..'), { recursive: true });
     renameSync(join(home, name), join(aside, name));
@@ -94,7 +101,7 @@ async function swap(home: string, staging: string, file: string | null, clock: C
   return restoration;
 }
 
-/** Puts a backup, or with null an empty catalog, in place of the current one. A bad backup changes nothing. */
+/** Replaces the catalog with a backup, or with an empty one if `file` is null. A bad backup changes nothing. */
 export async function restore(
   { home, clock, replaceCatalog }: Pick<FolderOwner, 'home' | 'replaceCatalog'> & { clock: Clock },
   file: string | null,
@@ -104,7 +111,7 @@ export async function restore(
     const folder = (staging = mkdtempSync(join(home, '.restoring-')));
     if (file !== null) await copyBackup(file, folder);
     openCatalog(folder).close();
-    return await replaceCatalog(() => swap(home, folder, file, clock));
+    return await replaceCatalog(() => replaceCatalogFiles(home, folder, file, clock));
   } catch (error) {
     throw explainStorageError(error, home);
   } finally {

@@ -6,7 +6,7 @@ import type { ScheduleContext } from '../schedules/context.ts';
 import { resumeSchedule } from '../schedules/editing.ts';
 import { findSchedule } from '../schedules/store.ts';
 
-/** The latest restore, with only what is still paused. Null when nothing is. */
+/** The latest restore, listing only the queues and schedules that are still paused. Null if none is. */
 export function readRestored(context: QueueContext): Restoration | null {
   const stored = readSetting(context.catalog, 'restored') as Restoration | null | undefined;
   if (!stored) return null;
@@ -15,7 +15,7 @@ export function readRestored(context: QueueContext): Restoration | null {
   return queues.length + schedules.length > 0 ? { ...stored, queues, schedules } : null;
 }
 
-/** Call after a resume. A later pause of the same thing is then the user's own, and not the restore's. */
+/** Call after a resume, so that a later pause of the same queue or schedule is not attributed to the restore. */
 export function forgetResumed(context: QueueContext): void {
   const { catalog } = context;
   if (readSetting(catalog, 'restored'))

@@ -17,9 +17,9 @@ export const statusHandlers: ApiHandlers<'status' | 'engine.stop' | 'timers.list
   },
 
   'engine.stop': ({ runner, owner: { host } }, { running }) => {
-    const answer = { engine: host?.info ?? null, running: runner.runs.length };
+    const result = { engine: host?.info ?? null, running: runner.runs.length };
     host?.stop(running);
-    return answer;
+    return result;
   },
 
   'timers.list': ({ timers }) => timers.list(),

@@ -1,7 +1,7 @@
 import { workflowState, type WorkflowDetail } from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { toResult } from '../../tasks/output/step-result.ts';
-import { endUnattended } from '../commands/cancelling.ts';
+import { recoverCancelledRuns } from '../commands/cancelling.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
 import { toPage } from '../paging.ts';
 import {
@@ -59,7 +59,7 @@ export const workflowHandlers: ApiHandlers<MethodOf<'workflows'>> = {
 
   'workflows.cancel': async (runtime, { id }) => {
     cancelWorkflow(runtime.context, id);
-    await endUnattended(runtime);
+    await recoverCancelledRuns(runtime);
     return read(runtime, id);
   },
 

@@ -29,6 +29,7 @@ const HINTS: Record<Exclude<Check['code'], 'damaged' | undefined>, string> = {
   'backups-off': 'Turn them on under Settings.',
   'backup-late': 'A running engine makes one each day. You can make one now under Settings.',
   'idle-unknown': 'Give idle queues a maximum wait, under Queues.',
+  'service-program-missing': 'Install the service again. To see the command, run: lull doctor',
 };
 
 function Advice({ check, onRepairScreen }: { check: Check; onRepairScreen: boolean }): ReactNode {

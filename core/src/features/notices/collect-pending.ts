@@ -4,8 +4,8 @@ import { readProblems } from '../batches/store.ts';
 import { takeNewlyOverdue } from '../schedules/overdue.ts';
 import { addPending } from './pending.ts';
 
-/** Adds the pending notices that no single write causes: for overdue schedules and ended batches. */
-export function gatherPending(context: QueueContext): void {
+/** Adds the pending notices that no event causes: those for overdue schedules and ended batches. */
+export function collectPending(context: QueueContext): void {
   const { catalog } = context;
   catalog.transact(() => {
     for (const { name, settings } of takeNewlyOverdue(context)) {
@@ -14,11 +14,8 @@ export function gatherPending(context: QueueContext): void {
     }
     for (const { id, name, succeeded, failed } of takeEndedBatches(context)) {
       const leftOut = readProblems(context, id).problemCount;
-      addPending(catalog, {
-        type: 'batch',
-        facts: { code: 'batch-ended', succeeded, failed, leftOut },
-        batch: name,
-      });
+      const facts = { code: 'batch-ended', succeeded, failed, leftOut } as const;
+      addPending(catalog, { type: 'batch', facts, batch: name });
     }
   });
 }

@@ -7,12 +7,12 @@ export interface Readings {
   pausedUntil: number | null;
 }
 
-/** What keeps a queue from running by itself. */
+/** The reason that a queue may not start jobs by itself. */
 export interface Hold {
   type: 'paused' | 'unplugged' | 'in-use' | 'unknown';
-  /** In words that follow "Waiting for". */
+  /** Text that follows "Waiting for". */
   words: string;
-  /** When it would end if nothing changed. */
+  /** How long until the hold ends, if nothing changes. */
   endsInMs?: number;
 }
 
@@ -36,7 +36,10 @@ export function findHold(queue: QueueRow, { idle, power, pausedUntil }: Readings
   return { type: 'in-use', words: `a lull: ${left} to go`, endsInMs };
 }
 
-/** Jobs that were ready by this time may run. The maximum wait overrides a busy machine, but no pause and no power rule. */
+/**
+ * Jobs that were ready by the returned time may run, and null means none. The maximum wait overrides a machine that is
+ * in use, but not a pause or a power rule.
+ */
 export function clearedUpTo(queue: QueueRow, hold: Hold | null, now: number): number | null {
   if (!hold) return now;
   return queue.maxWaitMs !== null && (hold.type === 'in-use' || hold.type === 'unknown')
