@@ -64,3 +64,11 @@ test('an unhandled rejection in the app is recorded once with its stack, and the
   expect(rejection?.stack?.length).toBeGreaterThan(0);
   expect(rest).toMatchObject([{ event: 'engine.stopped', fields: { cause: 'quit' } }]);
 });
+
+test('the log can be read in the app while the catalog is damaged', async ({ launch, sandbox }) => {
+  await sandbox.json('add', '--', 'true');
+  writeFileSync(join(sandbox.home, 'catalog.db'), 'garbage '.repeat(1000));
+  const { page } = await launch();
+  await page.getByRole('button', { name: "The engine's log" }).click();
+  await expect(page.getByRole('table', { name: 'Log entries' })).toContainText('The engine could not start.');
+});

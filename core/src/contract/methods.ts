@@ -51,6 +51,7 @@ export const folderMethods = {
   'backups.list': methods['backups.list'],
   'backups.restore': methods['backups.restore'],
   doctor: methods.doctor,
+  'log.list': methods['log.list'],
 };
 
 export type Method = keyof typeof methods;

@@ -12,6 +12,7 @@ import {
 import type { Feature, FolderOwner, OwnerRuntime } from '../features/feature.ts';
 import type { EngineLog } from '../features/log/engine-log.ts';
 import { callFailed } from '../features/log/host-events.ts';
+import { listLog, type LogQuery } from '../features/log/reader.ts';
 import { folderHandlers, folderWithoutCatalog } from '../features/upkeep/folder-api.ts';
 import type { Clock } from '../timers/clock.ts';
 import { OWNER_FEATURES } from './owner-features.ts';
@@ -81,7 +82,10 @@ export function createApi(runtime: OwnerRuntime, log: EngineLog): Api {
 
 /** The API for a catalog that cannot be opened. A method that needs the catalog returns the error. */
 export function createFolderApi(owner: FolderOwner, clock: Clock, error: unknown, log: EngineLog): Api {
-  const handlers: Partial<Record<Method, unknown>> = folderHandlers;
+  const handlers: Partial<Record<Method, unknown>> = {
+    ...folderHandlers,
+    'log.list': (_folder: unknown, query: LogQuery) => listLog(owner.home, query),
+  };
   function handlerOf(method: Method): unknown {
     if (!handlers[method]) throw error;
     return handlers[method];

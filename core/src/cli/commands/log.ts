@@ -10,6 +10,7 @@ import {
   type LogEntry,
   type LogLevel,
 } from '../../contract/index.ts';
+import { readStamp } from '../../platform/file-stamp.ts';
 import { defineAction } from '../session/action.ts';
 import { pastTime, withExamples } from '../input/arguments.ts';
 import { limitList, withListOptions, type ListOptions } from '../input/listing.ts';
@@ -38,10 +39,17 @@ function parseSince(text: string): string {
 }
 
 /** Not a table, because `--follow` prints one entry at a time. */
-function formatEntry({ time, level, message, repeats, stack = [] }: LogEntry): string {
+function formatEntry(
+  { time, level, message, repeats, stack = [] }: LogEntry,
+  seenStacks: Set<string>,
+): string {
   const text = repeats ? `${message} (${describeRepeats(repeats)})` : message;
   const line = `${formatTime(time)}  ${colourise(LEVELS[level], level.padEnd('warning'.length))}  ${printable(text)}`;
-  return [line, ...stack.map((frame) => `    ${printable(frame)}`)].join('\n');
+  const frames = stack.map((frame) => `\n    ${printable(frame)}`).join('');
+  // A repeating fault would otherwise fill the screen with one stack.
+  const isNew = !seenStacks.has(frames);
+  seenStacks.add(frames);
+  return isNew ? line + frames : line;
 }
 
 function refuseOperand(operand: string): never {
@@ -72,19 +80,24 @@ export function registerLog(program: Command): void {
   // It reads the files itself, so it works when the engine hangs or the catalog is damaged.
   defineAction<LogFlags>(log, async ({ session: { home }, args: [operand], options, json, printResult }) => {
     if (operand !== undefined) refuseOperand(operand);
-    const { matchesFilter, readAfter } = await import('../../features/log/reader.ts');
+    const { logFile, matchesFilter, readAfter } = await import('../../features/log/reader.ts');
     const isShown = (entry: LogEntry): boolean => matchesFilter(entry, options);
+    const seenStacks = new Set<string>();
+    const format = (entry: LogEntry): string => formatEntry(entry, seenStacks);
     const all = readAfter(home, undefined);
     const latest = limitList(options, all.filter(isShown).reverse()).reverse();
     if (!options.follow) {
       const nothing =
         all.length > 0 ? 'No entry matches.' : 'The log is empty. An engine writes to it while it runs.';
-      return printResult(latest, () => latest.map(formatEntry).join('\n') || nothing);
+      return printResult(latest, () => latest.map(format).join('\n') || nothing);
     }
 
-    const show = (entry: LogEntry): void => print(json ? JSON.stringify(entry) : formatEntry(entry));
+    const show = (entry: LogEntry): void => print(json ? JSON.stringify(entry) : format(entry));
     latest.forEach(show);
-    for (let last = all.at(-1); ; await sleep(POLL_MS)) {
+    for (let last = all.at(-1), readAt: string | undefined; ; await sleep(POLL_MS)) {
+      const stamp = readStamp(logFile(home));
+      if (stamp === readAt) continue;
+      readAt = stamp;
       const added = readAfter(home, last);
       added.filter(isShown).forEach(show);
       last = added.at(-1) ?? last;

@@ -229,7 +229,7 @@ test('lull log filters and limits the entries of both files, and passes no contr
   const hostile = '\u001b[2J\u009b2J\u202e\nforged';
   writeFileSync(
     logFile(sandbox.home),
-    `${line(3, { level: 'warning', message: hostile, stack: [hostile] })}${line(4)}{"torn`,
+    `${line(3, { level: 'warning', message: hostile, stack: [hostile] })}${line(4, { stack: [hostile] })}{"torn`,
   );
 
   const ids = async (...flags: string[]): Promise<number[]> =>

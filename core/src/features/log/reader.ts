@@ -13,10 +13,15 @@ import {
 export const logFile = (home: string): string => join(home, 'engine.log');
 export const rotatedLogFile = (home: string): string => `${logFile(home)}.1`;
 
-export interface LogFilter {
+interface LogFilter {
   /** The least serious level to include. */
   level: LogLevel;
   since?: string | undefined;
+}
+
+export interface LogQuery extends LogFilter {
+  cursor?: number | undefined;
+  limit: number;
 }
 
 // JSON leaves these unescaped, and a terminal or a browser would act on them.
@@ -59,10 +64,7 @@ export function matchesFilter(entry: LogEntry, { level, since }: LogFilter): boo
 }
 
 /** Newest first. */
-export function listLog(
-  home: string,
-  { cursor = Infinity, limit, ...filter }: LogFilter & { cursor?: number | undefined; limit: number },
-): Page<LogEntry> {
+export function listLog(home: string, { cursor = Infinity, limit, ...filter }: LogQuery): Page<LogEntry> {
   const items: LogEntry[] = [];
   for (const entry of readNewestFirst(home)) {
     if (entry.id >= cursor || !matchesFilter(entry, filter)) continue;

@@ -33,7 +33,7 @@ export function folderWithoutCatalog(owner: FolderOwner, clock: Clock, error: un
   return { ...owner, clock, login: new LoginEnvironment(owner.env, clock), sensors, opened: { error } };
 }
 
-export const folderHandlers: ApiHandlers<keyof typeof folderMethods, FolderContext> = {
+export const folderHandlers: ApiHandlers<Exclude<keyof typeof folderMethods, 'log.list'>, FolderContext> = {
   'backups.list': (folder) => listBackups(folder.home),
   'backups.restore': (folder, { file }) => restore(folder, file === null ? null : resolveFile(file)),
   doctor: async (folder) => {

@@ -6,12 +6,14 @@ import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { desktop } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
+import { Disclosure } from '../../ui/disclosure.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { Relative } from '../../ui/time.tsx';
 import { Toast, showErrorToast } from '../../ui/toasts.tsx';
 import { Checks } from '../system/checks.tsx';
 import { chosenDamage, useDamage } from '../system/damage.ts';
+import { EngineLog } from '../system/engine-log.tsx';
 import { BackupList } from './backup-list.tsx';
 import { RestoreDialog } from './restore-dialog.tsx';
 import type { RestoreSource } from './restore-dialog.tsx';
@@ -57,6 +59,7 @@ interface Props {
 
 function DamagedScreen({ title, message, leave }: Props): ReactNode {
   const backups = useRead('backups.list', {});
+  const [showsLog, setShowsLog] = useState(false);
   const [source, setSource] = useState<RestoreSource | null>(null);
   return (
     <main className="flex h-full flex-col items-center justify-center-safe overflow-y-auto p-6">
@@ -83,6 +86,14 @@ function DamagedScreen({ title, message, leave }: Props): ReactNode {
         </div>
         <div>
           <Checks onRepairScreen />
+        </div>
+        <div>
+          <Disclosure label="The engine's log" expanded={showsLog} onChange={setShowsLog} />
+          {showsLog && (
+            <div className="px-4 pt-2">
+              <EngineLog />
+            </div>
+          )}
         </div>
         <div className="flex justify-end gap-2">
           <Button variant="quiet" onPress={leave.run}>

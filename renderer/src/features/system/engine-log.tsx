@@ -2,7 +2,6 @@ import type { LogEntry, LogLevel } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { Section } from '../../ui/layout.tsx';
 import { Pager, usePaging } from '../../ui/pager.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Loaded } from '../../ui/states.tsx';
@@ -29,8 +28,8 @@ function Entries({ entries }: { entries: LogEntry[] }): ReactNode {
     <table aria-label="Log entries" className="w-full table-fixed border-b text-left" {...containerProps}>
       <thead className="text-small text-muted">
         <tr className="h-7.5 *:font-medium">
-          <th className="w-48 pl-4 @max-xl:w-28">Time</th>
-          <th className="w-24">Level</th>
+          <th className="w-53 pl-4 @max-xl:w-28">Time</th>
+          <th className="w-26">Level</th>
           <th className="pr-4">Message</th>
         </tr>
       </thead>
@@ -41,7 +40,7 @@ function Entries({ entries }: { entries: LogEntry[] }): ReactNode {
   );
 }
 
-export function EngineLogSection(): ReactNode {
+export function EngineLog(): ReactNode {
   const [level, setLevel] = useState<LogLevel>('info');
   const paging = usePaging();
   const log = useRead('log.list', { level, cursor: paging.cursor, limit: PAGE_ROWS }, { keepPrevious: true });
@@ -50,7 +49,7 @@ export function EngineLogSection(): ReactNode {
     paging.setTrail([]);
   }
   return (
-    <Section title="Log">
+    <>
       <div className="-mx-4 -mt-1.5 flex min-h-10 flex-wrap items-center justify-between pl-4">
         <Segments label="Level" value={level} onChange={filter} options={FILTERS} />
         <Pager label="Pages of the log" paging={paging} next={log.data?.next ?? null} />
@@ -67,6 +66,6 @@ export function EngineLogSection(): ReactNode {
           }
         </Loaded>
       </div>
-    </Section>
+    </>
   );
 }

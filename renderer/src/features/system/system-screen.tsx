@@ -8,7 +8,7 @@ import { Elapsed } from '../../ui/time.tsx';
 import { Readings } from '../idle/readings.tsx';
 import { WorkersSection } from '../remote/workers-section.tsx';
 import { Checks } from './checks.tsx';
-import { EngineLogSection } from './engine-log.tsx';
+import { EngineLog } from './engine-log.tsx';
 import { StorageFacts } from './storage-facts.tsx';
 import { TimerTable } from './timer-table.tsx';
 
@@ -59,7 +59,9 @@ export function SystemScreen(): ReactNode {
                 {(list) => (list.length > 0 ? <TimerTable timers={list} /> : <p>No timer is installed.</p>)}
               </Loaded>
             </Section>
-            <EngineLogSection />
+            <Section title="Log">
+              <EngineLog />
+            </Section>
           </div>
         )}
       </Loaded>

@@ -94,7 +94,7 @@ function TimerRow({ timer }: { timer: Timer }): ReactNode {
 
 export function TimerTable({ timers }: { timers: Timer[] }): ReactNode {
   return (
-    <div className="-mx-4 border-b">
+    <div className="-mx-4 -mb-3">
       <table
         aria-label="Keyed timers"
         className="w-full table-fixed text-left whitespace-nowrap @max-xl:table-auto @max-xl:[&_tr>*]:pr-2 @max-xl:[&_tr>:nth-child(n+5)]:hidden"
