@@ -10,7 +10,7 @@ import { START } from './world.ts';
 
 const NOWHERE = 'redis://127.0.0.1:1';
 
-/** Lives through a little of everything, and backs the catalog up while every table has rows. */
+/** Uses every feature a little, and backs the catalog up while every table has rows. */
 export async function writeFullCatalog(file: string): Promise<void> {
   const clock = createTestClock(START);
   const sensors = { idle: () => ({ source: 'input' as const, idleMs: HOUR, locked: false }) };
@@ -63,11 +63,11 @@ export async function writeFullCatalog(file: string): Promise<void> {
   await call('batches.start', { name: 'unread', folder: sandbox.path('more'), job });
   await call('backups.create', { file });
 
-  // Its processes must read as gone on any machine, this one too.
+  // The stored processes must count as dead on any machine, including this one.
   const boot = `json_set(process, '$.boot', 'earlier')`;
   new Database(file)
     .exec(`UPDATE owners SET process = ${boot}; UPDATE presence SET process = ${boot}`)
-    // No test may connect to a port that was this Redis's once.
+    // No test may connect to the port that this Redis used.
     .exec(
       `UPDATE queues SET remote = '${NOWHERE}' WHERE remote NOT NULL; UPDATE handovers SET url = '${NOWHERE}'`,
     )

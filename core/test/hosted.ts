@@ -7,9 +7,9 @@ import { createSandbox } from './world.ts';
 export interface Hosted {
   sandbox: Sandbox;
   host: Host;
-  /** Also checks each answer against the contract. */
+  /** Also checks each reply against the contract. */
   call: Call;
-  /** Adds a command that runs in the work folder, or a request. */
+  /** Adds a job: a command that runs in the work folder, or an HTTP request. */
   add: (what: string | string[] | NewJob, options?: NewJob) => Promise<number>;
   finished: (id: number) => Promise<JobDetail>;
   output: (id: number) => Promise<string>;
@@ -21,14 +21,14 @@ export async function startHosted(
   options: Partial<HostOptions> = {},
   sandbox = createSandbox(),
 ): Promise<Hosted> {
-  const reached = await Host.startOrConnect({
+  const started = await Host.startOrConnect({
     home: sandbox.home,
     kind: 'headless',
     env: sandbox.env,
     ...options,
   });
-  if (!('host' in reached)) throw new Error('Another host is up.');
-  const { host } = reached;
+  if (!('host' in started)) throw new Error('Another host is up.');
+  const { host } = started;
   onTestFinished(() => host.stop('leave'));
 
   const call: Call = async (method, input) => {

@@ -5,7 +5,7 @@ import { createTestClock, type TestClock } from '../src/timers/test-clock.ts';
 import { startHosted, type Hosted } from './hosted.ts';
 import { START } from './world.ts';
 
-/** What the system would report. A test changes it. */
+/** The values that the fake sensors return, which a test can change, and counts of their use. */
 export interface SensorReadings {
   source: IdleReading['source'];
   inputAt: number;
@@ -18,14 +18,14 @@ export interface SensorReadings {
 export interface HostedWithSensors extends Hosted {
   clock: TestClock;
   readings: SensorReadings;
-  /** Lets test time pass in small steps until real processes and files have brought about what is asked. */
+  /** Polls `read` while advancing the test clock in small steps, for results that need real processes or files. */
   eventually: <Value>(
     read: () => Value | Promise<Value>,
     stepMs?: number,
   ) => ReturnType<typeof expect.poll<Value>>;
 }
 
-/** A host whose user has just touched the machine. */
+/** Starts a host with fake sensors and a test clock. The last user input was at `start`. */
 export async function startWithSensors(start = START): Promise<HostedWithSensors> {
   const clock = createTestClock(start);
   const readings: SensorReadings = {

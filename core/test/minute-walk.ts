@@ -1,6 +1,6 @@
 const MINUTE = 60_000;
 
-/** A cron expression together with what it means, written out by hand. */
+/** A cron expression together with what it means, written out as a function. */
 export interface Timing {
   cron: string;
   matches: (wall: Date) => boolean;

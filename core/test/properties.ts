@@ -18,7 +18,7 @@ export function holds<Case>(
   test(name, () => fc.assert(property, { seed: SEED, numRuns: runs * TIMES }), 120_000 * TIMES);
 }
 
-/** Null if it is refused as a user should be: by Lull's own error, with a fix, and with no word of a crash. */
+/** Returns null if the input is refused properly: with a `LullError` that has a hint and no sign of a crash. */
 export function readOrRefuse<Value>(read: () => Value): Value | null {
   try {
     return read();
@@ -41,14 +41,14 @@ export const textOf = (units: string[], maxLength = 10, minLength = 0): fc.Arbit
 
 const SIGNS = [...Array.from(' \t\n\\\'"`$#%&*:;,=-/{}[]()<>|!?@~.0a'), '\u00A0', '\u2028', 'é', '😀'];
 
-/** Short text, rich in the signs that mean something to some parser. */
+/** Short text with many characters that are special to some parser. */
 export const awkward = textOf([...SIGNS, ': ', ' #', '//', '010', 'true', 'null', '__proto__', '<<']);
 
-/** Good text with up to three slips of the hand. */
+/** Valid text with up to three typos. */
 export function mistyped(good: fc.Arbitrary<string>): fc.Arbitrary<string> {
-  const slip = fc.tuple(fc.nat(), fc.nat(3), textOf([...SIGNS, '\r', '9', 'L', '99999999999999999999'], 2));
-  return fc.tuple(good, fc.array(slip, { minLength: 1, maxLength: 3 })).map(([start, slips]) =>
-    slips.reduce((text, [place, cut, added]) => {
+  const typo = fc.tuple(fc.nat(), fc.nat(3), textOf([...SIGNS, '\r', '9', 'L', '99999999999999999999'], 2));
+  return fc.tuple(good, fc.array(typo, { minLength: 1, maxLength: 3 })).map(([start, typos]) =>
+    typos.reduce((text, [place, cut, added]) => {
       const at = place % (text.length + 1);
       return (text.slice(0, at) + added + text.slice(at + cut)).toWellFormed();
     }, start),

@@ -7,7 +7,7 @@ export interface Scheduled extends World {
   add: (expression: string, settings?: ScheduleSettings, name?: string) => void;
   /** Moves the clock, as a sleep does. A bare time is on 2 March 2027, in UTC. */
   jumpTo: (time: string) => void;
-  /** Stays up and ticks until then. */
+  /** Ticks every 30 s of test time until then. */
   tickUntil: (time: string) => Promise<void>;
   /** The occurrences that have a job, in the order of the jobs. */
   fired: () => string[];
@@ -22,7 +22,7 @@ export const at = (time: string): number =>
 
 const short = (iso: string): string => iso.replace('2027-03-02T', '').replace(/(:00)?\.000Z$/, '');
 
-/** A world whose Lull is up at `start`. */
+/** A world whose engine first ticks at `start`. */
 export async function createScheduled(start = '07:30'): Promise<Scheduled> {
   const world = createWorld();
   const { clock, engine, runtime } = world;

@@ -7,7 +7,7 @@ const among = (...texts: string[]): fc.Arbitrary<string> => fc.constantFrom('{}'
 const inSingle = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 const inDouble = (text: string): string => `"${text.replace(/["\\$`]/g, '\\$&')}"`;
 
-/** Lines that a shell accepts. They only print, and a substitution stands in quotes, as it must to keep a name whole. */
+/** Generates valid shell lines that only print. A substitution is quoted, as it must be to keep a name in one word. */
 export function shellLine(depth: number): fc.Arbitrary<string> {
   const inner = depth > 0 ? shellLine(depth - 1) : null;
   const word = joined(

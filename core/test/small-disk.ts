@@ -16,8 +16,8 @@ export interface SmallDisk {
 }
 
 /**
- * Puts a sandbox's data folder on a tmpfs, or skips the test where it may not. Only the sandbox's processes see the
- * mount, so it goes with them however the test ends.
+ * Puts a sandbox's data folder on a tmpfs, or skips the test if mounting is not permitted. Only the sandbox's processes
+ * see the mount, so it disappears with them however the test ends.
  */
 export async function mountSmallDisk(sandbox: Sandbox, skip: TestContext['skip']): Promise<SmallDisk> {
   mkdirSync(sandbox.home);

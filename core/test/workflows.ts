@@ -3,14 +3,14 @@ import type { Step, WorkflowDefinition } from '../src/index.ts';
 import { HISTORY } from '../src/features/workflows/store.ts';
 import { createWorld, note, type World } from './world.ts';
 
-/** A step that notes its name when it runs. */
+/** A step that records its name when it runs. */
 export const doing = (name: string): Step => ({ name, task: note, payload: name, options: { attempts: 1 } });
 
 export interface Flows extends World {
   start: (steps: Step[], more?: Partial<WorkflowDefinition>) => number;
   /** The steps that have run, in order. */
   ran: string[];
-  /** These fail when they run. */
+  /** The names of the steps that fail when they run. */
   failing: Set<string>;
   /** Lets time pass, fires what is due, and runs what is ready. */
   pass: (ms?: number) => Promise<void>;

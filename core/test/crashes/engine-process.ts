@@ -5,19 +5,19 @@ import { catalogFile } from '../../src/catalog/backup-files.ts';
 import type { Sandbox } from '../sandbox.ts';
 import { hasOpen } from './processes.ts';
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
-/** `start-up` lasts until the engine has opened its catalog, and `recovery` until it says that it runs. */
+/** `start-up` lasts until the engine has opened its catalog, and `recovery` until it prints that it is running. */
 export const PHASES = ['start-up', 'recovery', 'work'] as const;
 export type Phase = (typeof PHASES)[number];
 
-/** A `lull serve`, seen from outside. */
+/** A real `lull serve` process. */
 export class EngineProcess {
   readonly #child: ChildProcess;
   readonly #catalog: string;
   readonly #exited: Promise<unknown>;
   #phase: Phase = 'start-up';
-  #complaints = '';
+  #stderr = '';
 
   constructor(sandbox: Sandbox, onRecovered: () => void) {
     const child = (this.#child = sandbox.spawn('serve'));
@@ -27,23 +27,23 @@ export class EngineProcess {
       this.#phase = 'work';
       onRecovered();
     });
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (this.#complaints += text));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (this.#stderr += text));
   }
 
   /** Throws if the engine has ended by itself. */
   phase(): Phase {
     const { pid = 0, exitCode, signalCode } = this.#child;
     const ending = exitCode ?? signalCode;
-    if (ending !== null) throw new Error(`lull serve ended by itself, with ${ending}. ${this.#complaints}`);
+    if (ending !== null) throw new Error(`lull serve ended by itself, with ${ending}. ${this.#stderr}`);
     if (this.#phase === 'start-up' && hasOpen(pid, this.#catalog)) this.#phase = 'recovery';
     return this.#phase;
   }
 
-  /** Answers with how long it waited. */
-  async reach(phase: Phase): Promise<number> {
+  /** Returns how long it waited. */
+  async waitForPhase(phase: Phase): Promise<number> {
     const since = performance.now();
     while (PHASES.indexOf(this.phase()) < PHASES.indexOf(phase)) {
-      if (performance.now() - since > PATIENCE_MS)
+      if (performance.now() - since > TIMEOUT_MS)
         throw new Error(`lull serve is stuck in its ${this.#phase}.`);
       await sleep(2);
     }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# A job that bears witness: job.sh TAG SECONDS EXIT-CODE SHAPE, run in a folder that has locks/.
+# A job that logs its own start, end and overlaps: job.sh TAG SECONDS EXIT-CODE SHAPE, run in a folder that has locks/.
 tag=$1 seconds=$2 code=$3 shape=$4
 
 # Every process of the run inherits the lock, so it is free only once the last of them has gone.
@@ -10,7 +10,7 @@ echo "start $tag $PPID" >>log
 case $shape in
   plain) sleep "$seconds" ;;
   chatty) seq 20000; sleep "$seconds" ;;
-  # Takes its time to end when it is told to.
+  # Exits slowly on SIGTERM.
   slow) trap 'sleep 0.2; exit 143' TERM; sleep "$seconds" ;;
   # Its work is done in another session, by a process that has lost its parent.
   detached) setsid -f sh -c 'sleep $0; [ -e /proc/$1/exe ] || sleep 3600' "$seconds" $PPID | cat ;;
@@ -21,8 +21,8 @@ case $shape in
     ;;
 esac
 
-# Without its keeper a run never ends by itself, so one that Lull overlooks is sure to be seen.
-# A zombie would still answer kill -0, but has no program.
+# Without its keeper a run never ends by itself, so the audit is sure to find one that Lull overlooked.
+# A zombie would still pass kill -0, but has no /proc/PID/exe.
 [ -e /proc/$PPID/exe ] || sleep 3600
 echo "done with $tag"
 echo "end $tag" >>log

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '../../src/client/connection.ts';
 import { unwrap, type OnCrash } from '../../src/contract/index.ts';
 import type { Sandbox } from '../sandbox.ts';
-import type { Dice } from '../simulation/dice.ts';
+import type { Random } from '../simulation/random.ts';
 
 const QUEUES = [
   { queue: 'default', slots: 8, backlog: 24 },
@@ -12,8 +12,8 @@ const QUEUES = [
 ];
 const CLI_EVERY_MS = 3000;
 
-/** A job that was asked for. It is `accepted` once Lull has answered. */
-export interface Order {
+/** A request to add a job. It is `accepted` once Lull has replied with success. */
+export interface JobRequest {
   tag: string;
   command: string[];
   exitCode: number;
@@ -21,18 +21,18 @@ export interface Order {
   accepted: boolean;
 }
 
-/** Keeps the queue full, over the socket while there is an engine, and with `lull add` whether or not there is. */
+/** Keeps the queues full: over the socket while an engine runs, and with `lull add` at all times. */
 export class Load {
-  readonly orders: Order[] = [];
+  readonly requests: JobRequest[] = [];
   readonly #sandbox: Sandbox;
-  readonly #dice: Dice;
+  readonly #random: Random;
   readonly #stopping = new AbortController();
   #feeders: Promise<unknown> = Promise.resolve();
   #engines = 0;
 
-  constructor(sandbox: Sandbox, dice: Dice) {
+  constructor(sandbox: Sandbox, random: Random) {
     this.#sandbox = sandbox;
-    this.#dice = dice;
+    this.#random = random;
     mkdirSync(sandbox.path('locks'));
     copyFileSync(join(import.meta.dirname, 'job.sh'), sandbox.path('job.sh'));
   }
@@ -68,17 +68,17 @@ export class Load {
     }
   }
 
-  #order(queue: string): Order {
-    const dice = this.#dice;
-    const tag = `job-${this.orders.length + 1}`;
-    const seconds = dice.pick([0, 0, 0, 0.01, 0.03, 0.1, 0.3]);
-    const exitCode = dice.pick([0, 0, 0, 0, 7]);
-    const shape = queue === 'long' ? 'long' : dice.pick(['plain', 'plain', 'chatty', 'slow', 'detached']);
+  #newRequest(queue: string): JobRequest {
+    const random = this.#random;
+    const tag = `job-${this.requests.length + 1}`;
+    const seconds = random.pick([0, 0, 0, 0.01, 0.03, 0.1, 0.3]);
+    const exitCode = random.pick([0, 0, 0, 0, 7]);
+    const shape = queue === 'long' ? 'long' : random.pick(['plain', 'plain', 'chatty', 'slow', 'detached']);
     const command = ['sh', 'job.sh', tag, String(seconds), String(exitCode), shape];
-    const onCrash = dice.pick<OnCrash>(['rerun', 'rerun', 'rerun', 'fail']);
-    const order = { tag, command, exitCode, onCrash, accepted: false };
-    this.orders.push(order);
-    return order;
+    const onCrash = random.pick<OnCrash>(['rerun', 'rerun', 'rerun', 'fail']);
+    const request = { tag, command, exitCode, onCrash, accepted: false };
+    this.requests.push(request);
+    return request;
   }
 
   async #feedSocket(): Promise<void> {
@@ -94,10 +94,10 @@ export class Load {
     const counts = await connection.request('jobs.count', { queue });
     if (!counts || 'error' in counts) return;
     const { pending, running } = unwrap<'jobs.count'>(counts);
-    // Jobs that a dying keeper refused are put off for 15 s, and fill the backlog without filling a slot.
+    // Jobs that a dying keeper refused are delayed by 15 s, so they fill the backlog without filling a slot.
     for (let wanted = Math.max(backlog - pending, slots - running); wanted > 0; wanted -= 1) {
-      const order = this.#order(queue);
-      const { tag: name, command, onCrash } = order;
+      const request = this.#newRequest(queue);
+      const { tag: name, command, onCrash } = request;
       const reply = await connection.request('jobs.add', {
         name,
         command,
@@ -105,15 +105,15 @@ export class Load {
         queue,
         cwd: this.#sandbox.work,
       });
-      order.accepted = reply !== null && 'value' in reply;
-      if (!order.accepted) return;
+      request.accepted = reply !== null && 'value' in reply;
+      if (!request.accepted) return;
     }
   }
 
   async #feedCli(): Promise<void> {
-    const order = this.#order('default');
-    const { tag, onCrash, command } = order;
+    const request = this.#newRequest('default');
+    const { tag, onCrash, command } = request;
     const { code } = await this.#sandbox.lull('add', '--name', tag, '--on-crash', onCrash, '--', ...command);
-    order.accepted = code === 0;
+    request.accepted = code === 0;
   }
 }

@@ -7,7 +7,7 @@ import { formatCount, messageOf } from '../../src/contract/index.ts';
 import { Sandbox } from '../sandbox.ts';
 import { PHASES } from './engine-process.ts';
 import { kill } from './processes.ts';
-import { Trial, VICTIMS, type Findings } from './trial.ts';
+import { CrashRun, VICTIMS, type Findings } from './crash-run.ts';
 
 const SHOWN_FAULTS = 50;
 
@@ -30,7 +30,7 @@ function describe({ kills, jobs, faults }: Findings): string {
         kills.map(({ phase }) => phase),
       ),
     ],
-    ['Jobs accepted', `${formatCount(jobs.accepted)}, and ${jobs.unanswered} asked for with no answer`],
+    ['Jobs accepted', `${formatCount(jobs.accepted)}, and ${jobs.unanswered} requested with no reply`],
     ['Commands started', formatCount(jobs.starts)],
     ['Outlived an engine', `${formatCount(jobs.outlivedEngine)}, and ran to their end`],
     ['Run again', formatCount(jobs.repeated)],
@@ -40,7 +40,7 @@ function describe({ kills, jobs, faults }: Findings): string {
 }
 
 const { kills, seed = randomInt(1_000_000) } = new Command('npm run crashes --')
-  .description('Kills a real engine and its keepers under load, and checks that the promises hold.')
+  .description('Kills a real engine and its keepers under load, and checks that the guarantees hold.')
   .option('--kills <n>', 'how many times', wholeNumber(1), 100)
   .option('--seed <k>', 'picks the jobs, victims and moments (default: a random one)', wholeNumber(0))
   .parse()
@@ -62,21 +62,21 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
 console.log(`Seed ${seed}`);
 const startedAt = performance.now();
 const elapsed = (): string => `${Math.round((performance.now() - startedAt) / 1000)} s`;
-const trial = new Trial(sandbox, seed);
+const crashRun = new CrashRun(sandbox, seed);
 let faults: string[];
 try {
-  await trial.begin();
+  await crashRun.begin();
   for (let count = 1; count <= kills; count += 1) {
-    await trial.strike();
+    await crashRun.killOnce();
     if (count % 25 === 0) console.error(`${count} kills in ${elapsed()}`);
   }
-  await trial.settle();
-  const findings = await trial.examine();
+  await crashRun.finishWork();
+  const findings = await crashRun.audit();
   console.log(`${describe(findings)}\nIt took ${elapsed()}.`);
   ({ faults } = findings);
 } catch (error) {
   faults = [messageOf(error)];
-  await trial.load.stop();
+  await crashRun.load.stop();
 }
 
 if (faults.length === 0) sandbox.remove();

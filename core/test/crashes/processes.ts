@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import type { Sandbox } from '../sandbox.ts';
 
-/** 0 for the first process, and for one that has gone. */
+/** Returns 0 for init, and for a process that has exited. */
 function parentOf(pid: number): number {
   try {
     return Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
@@ -31,7 +31,7 @@ export function hasOpen(pid: number, file: string): boolean {
   }
 }
 
-/** False when it had already gone. */
+/** Returns false if the process had already exited. */
 export function kill(pid: number): boolean {
   try {
     return process.kill(pid, 'SIGKILL');

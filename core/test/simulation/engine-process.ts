@@ -17,17 +17,17 @@ import type { Trace } from './trace.ts';
 
 const MAX_TIMEOUTS_AT_ONCE = 1000;
 
-/** A host runs on its own timers. A guest is a program that uses the library, and does only what it is told. */
-export type Role = 'host' | 'guest';
+/** A host runs on its own timers. An `app` is a program that uses the library, and acts only when it is called. */
+export type Role = 'host' | 'app';
 
-interface Surroundings {
+interface Environment {
   home: string;
   machine: SimulatedMachine;
   faults: Faults;
   trace: Trace;
 }
 
-/** One life of a process that has the catalog open. */
+/** A simulated process that has the catalog open, from its start to its exit or crash. */
 export class EngineProcess {
   readonly name: string;
   readonly role: Role;
@@ -36,12 +36,12 @@ export class EngineProcess {
   readonly engine: Engine;
   readonly sleepMonitor: SleepMonitor;
   state: 'starting' | 'ready' | 'stopping' | 'gone' = 'starting';
-  readonly #around: Surroundings;
+  readonly #environment: Environment;
   #timeouts = { at: 0, count: 0 };
 
-  constructor(around: Surroundings, role: Role, priorities: PriorityOrder) {
-    const { home, machine, faults } = around;
-    this.#around = around;
+  constructor(environment: Environment, role: Role, priorities: PriorityOrder) {
+    const { home, machine, faults } = environment;
+    this.#environment = environment;
     this.role = role;
     this.name = machine.spawn(role);
     this.clock = {
@@ -68,11 +68,11 @@ export class EngineProcess {
   }
 
   start(): void {
-    this.#around.trace.note(`${this.name} starts`);
+    this.#environment.trace.note(`${this.name} starts`);
     (this.role === 'host' ? this.#serve() : this.engine.recover()).then(
       () => this.state === 'starting' && (this.state = 'ready'),
       (error: unknown) => {
-        this.excuse(error);
+        this.failIfUnexpected(error);
         this.stop('leave');
       },
     );
@@ -80,37 +80,37 @@ export class EngineProcess {
 
   stop(mode: StopMode): void {
     if (!this.alive) return;
-    this.#around.trace.note(`${this.name} stops: ${mode}`);
+    this.#environment.trace.note(`${this.name} stops: ${mode}`);
     this.state = 'stopping';
     void this.runtime
       .close(mode)
-      .catch((error: unknown) => this.excuse(error))
-      .then(() => this.vanish());
+      .catch((error: unknown) => this.failIfUnexpected(error))
+      .then(() => this.exit());
   }
 
   crash(how: string): void {
     if (!this.alive) return;
-    this.#around.trace.note(`${this.name} crashes ${how}`);
-    this.#around.trace.count('crashes');
-    this.vanish();
+    this.#environment.trace.note(`${this.name} crashes ${how}`);
+    this.#environment.trace.count('crashes');
+    this.exit();
   }
 
-  /** Its code may run on for some turns, but can reach neither the catalog, the clock nor the model. */
-  vanish(): void {
+  /** Its code may run for a few more turns, but can no longer reach the catalog, the clock or the model. */
+  exit(): void {
     if (!this.alive) return;
     this.state = 'gone';
     this.runtime.catalog.close();
-    this.#around.machine.end(this.name);
+    this.#environment.machine.end(this.name);
   }
 
-  /** Fails the seed unless the error is a refusal, or comes of an injected fault. */
-  excuse(error: unknown): void {
+  /** Fails the seed unless the error is a refusal or was caused by an injected fault. */
+  failIfUnexpected(error: unknown): void {
     if (!this.alive || !this.runtime.catalog.db.open || isInjected(error)) return;
     if (error instanceof LullError && isRefusal(error)) return;
-    this.#around.trace.fail('only injected errors occur', `${this.name}: ${describeError(error)}`);
+    this.#environment.trace.fail('only injected errors occur', `${this.name}: ${describeError(error)}`);
   }
 
-  /** The order of `Host`'s own start, without its socket, senses, batches, notices and backups. */
+  /** Follows the order of `Host`'s start, without its socket, sensors, batches, notices and backups. */
   async #serve(): Promise<void> {
     const { runtime, sleepMonitor } = this;
     runtime.owners.register();
@@ -131,7 +131,7 @@ export class EngineProcess {
     const at = this.clock.now();
     if (at !== this.#timeouts.at) this.#timeouts = { at, count: 0 };
     if (++this.#timeouts.count <= MAX_TIMEOUTS_AT_ONCE) return callback();
-    this.#around.trace.fail(
+    this.#environment.trace.fail(
       'the engine never spins',
       `The timers of ${this.name} keep firing while no time passes.`,
     );

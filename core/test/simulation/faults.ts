@@ -1,10 +1,10 @@
 import type { Catalog } from '../../src/catalog/catalog.ts';
 import type { Trace } from './trace.ts';
 
-/** Something that happens at a commit still to come, in whichever process makes it. */
-export type Trap =
+/** A fault or a call that is set for a future commit, whichever process makes it. */
+export type CommitFault =
   | { type: 'crash before' | 'crash after' | 'failed write' }
-  /** Only the innermost part fails, and its caller may go on and commit. */
+  /** Only a nested transaction fails, and its caller may continue and commit. */
   | { type: 'failed part' }
   | { type: 'call after'; call: () => void };
 
@@ -20,12 +20,12 @@ export function isInjected(error: unknown): boolean {
   return error instanceof Error && (error.message === FULL || isInjected(error.cause));
 }
 
-/** Crashes and failed writes. Every write goes through `Catalog.transact`, which is all that is wrapped. */
+/** Injects crashes and failed writes by wrapping `Catalog.transact`, through which every write goes. */
 export class Faults {
   diskFull = false;
   #commits = 0;
   #partsToFail = 0;
-  readonly #traps = new Map<number, Trap>();
+  readonly #faults = new Map<number, CommitFault>();
   readonly #trace: Trace;
   readonly #onCommit: () => void;
 
@@ -34,26 +34,26 @@ export class Faults {
     this.#onCommit = onCommit;
   }
 
-  /** Whether or not they went through. */
+  /** The number of commits attempted, including those that failed. */
   get commits(): number {
     return this.#commits;
   }
 
   /** 1 is the very next commit. */
-  set(inCommits: number, trap: Trap): void {
-    if (trap.type === 'failed part') this.#partsToFail = inCommits;
-    else this.#traps.set(this.#commits + inCommits, trap);
+  set(inCommits: number, fault: CommitFault): void {
+    if (fault.type === 'failed part') this.#partsToFail = inCommits;
+    else this.#faults.set(this.#commits + inCommits, fault);
   }
 
   clear(): void {
-    this.#traps.clear();
+    this.#faults.clear();
     [this.diskFull, this.#partsToFail] = [false, 0];
   }
 
   wrap(writer: Writer): void {
     const { catalog } = writer;
     const transact = catalog.transact.bind(catalog);
-    // The work is done and then rolled back, so whatever it changed in memory is left to do harm.
+    // The work runs and is then rolled back, so that any change it left in memory can show up as a bug.
     const fail = (work: () => unknown, what: string): never =>
       transact(() => {
         work();
@@ -70,19 +70,19 @@ export class Faults {
         return fail(work, 'a part of a transaction');
       }
 
-      const trap = this.#traps.get(++this.#commits);
-      if (trap?.type === 'crash before') {
+      const fault = this.#faults.get(++this.#commits);
+      if (fault?.type === 'crash before') {
         writer.crash(`before commit ${this.#commits}`);
         return transact(work);
       }
-      if (this.diskFull || trap?.type === 'failed write') return fail(work, `commit ${this.#commits}`);
+      if (this.diskFull || fault?.type === 'failed write') return fail(work, `commit ${this.#commits}`);
 
       const result = transact(work);
       this.#trace.count('commits');
       this.#onCommit();
-      // The caller still gets its answer, so the model knows of all that was stored.
-      if (trap?.type === 'crash after') writer.crash(`after commit ${this.#commits}`);
-      if (trap?.type === 'call after') queueMicrotask(trap.call);
+      // The caller still gets its result, so the model learns of everything that was stored.
+      if (fault?.type === 'crash after') writer.crash(`after commit ${this.#commits}`);
+      if (fault?.type === 'call after') queueMicrotask(fault.call);
       return result;
     };
   }

@@ -4,13 +4,13 @@ import type { Enqueued } from '../../src/queue/store/merge.ts';
 import type { Outcome } from '../../src/queue/outcome.ts';
 import type { SimulatedMachine } from './machine.ts';
 import type { Observer, SeenJob, SeenRun } from './observer.ts';
-import { CHORES, type Chore } from './tasks.ts';
+import { TASKS, type SimulatedTask } from './tasks.ts';
 import { iso, type Trace } from './trace.ts';
 
 const KEPT_FOR_MS = 30 * DAY;
 
-/** What a handler really did, whatever the catalog says of it. */
-export interface Effort {
+/** What a handler really did, regardless of what the catalog says. */
+export interface HandlerRun {
   outcome: Outcome | null;
   endedAt: number;
   /** The process that does the work has not died. */
@@ -19,28 +19,29 @@ export interface Effort {
 
 export interface ModelJob {
   id: number;
-  /** Missing for a job that stands for a workflow, whose state follows that. */
-  task: Chore | undefined;
+  /** Undefined for a job that represents a workflow. Its state follows the workflow's. */
+  task: SimulatedTask | undefined;
   state: JobState;
   pieces: number[];
   carry: number | undefined;
   attempts: number;
   losses: number;
   notBefore: number;
-  /** `allowed`: its workflow has ended, perhaps in the commit in which the job did. */
+  /** `allowed` means that its workflow has ended, perhaps in the same commit as the job, so it may be cancelled. */
   cancel: 'asked' | 'allowed' | null;
   runId: number | null;
-  effort: Effort | null;
+  handlerRun: HandlerRun | null;
   seen: SeenJob | null;
 }
 
-export const isWorking = ({ effort }: ModelJob): boolean => effort?.outcome === null && effort.survives();
+export const isWorking = ({ handlerRun }: ModelJob): boolean =>
+  handlerRun?.outcome === null && handlerRun.survives();
 const isFinal = (state: JobState): boolean => state !== 'pending' && state !== 'running';
 
 /** What each job's state must be, worked out from what was accepted and what the handlers did. */
 export class JobModel {
   readonly all = new Map<number, ModelJob>();
-  /** Told of each job that the engine added by itself. */
+  /** Called for each job that the engine added by itself. */
   onAdded: (job: ModelJob, row: SeenJob) => void = () => {};
   onClaimed: (job: ModelJob) => void = () => {};
   readonly #unfinished = new Set<ModelJob>();
@@ -57,11 +58,11 @@ export class JobModel {
     return [...this.#unfinished];
   }
 
-  accepted(task: Chore, pieces: number[], notBefore: number, { id, merged }: Enqueued): void {
+  accepted(task: SimulatedTask, pieces: number[], notBefore: number, { id, merged }: Enqueued): void {
     const job = this.all.get(id);
     if (merged === null && !job) return void Object.assign(this.#add(id, task), { pieces, notBefore });
     if (merged === null || job?.state !== 'pending' || job.task !== task)
-      return this.#lost(`Work ${pieces.join()} was given to job ${id}, which is not waiting for it.`);
+      return this.#failAsLost(`Work ${pieces.join()} was given to job ${id}, which is not waiting for it.`);
     this.#trace.count('merges');
     if (merged === 'kept') return;
     job.pieces = merged === 'combined' ? [...job.pieces, ...pieces] : pieces;
@@ -80,7 +81,7 @@ export class JobModel {
     this.#unfinished.add(job);
   }
 
-  /** For a finished job that the engine may open again. It may have been pruned. */
+  /** Keeps checking a finished job that the engine may reopen, unless it has been pruned. */
   watch(job: ModelJob): void {
     if (this.#observer.jobs(Number.MAX_SAFE_INTEGER, [job.id]).some(({ id }) => id === job.id))
       this.#unfinished.add(job);
@@ -91,20 +92,23 @@ export class JobModel {
     if (job) job.carry = carry;
   }
 
-  /** The engine may then release a job whose wait was set by the wrong time. */
+  /** After the clock is set back, the engine may start a job early if its wait was set by the wrong clock. */
   clockSetBack(): void {
-    for (const job of this.#unfinished) if (job.effort || job.attempts + job.losses > 0) job.notBefore = 0;
+    for (const job of this.#unfinished)
+      if (job.handlerRun || job.attempts + job.losses > 0) job.notBefore = 0;
   }
 
-  began({ jobId, runId, payload, carry }: JobRun<number[], number>, effort: Effort): void {
+  began({ jobId, runId, payload, carry }: JobRun<number[], number>, handlerRun: HandlerRun): void {
     const job = this.all.get(jobId);
     if (job?.runId !== runId || isWorking(job))
-      return this.#twice(`A handler began run ${runId} of job ${jobId}, which was not free for it.`);
+      return this.#failAsDoubleRun(
+        `A handler began run ${runId} of job ${jobId}, which that run did not own or which had a handler already.`,
+      );
     if (payload.join() !== job.pieces.join() || carry !== job.carry)
-      this.#lost(
+      this.#failAsLost(
         `Job ${jobId} has [${payload.join()}] and carry ${carry}, not [${job.pieces.join()}] and ${job.carry}.`,
       );
-    job.effort = effort;
+    job.handlerRun = handlerRun;
   }
 
   /** Call after each commit that changed a job or a run. */
@@ -118,7 +122,7 @@ export class JobModel {
       if (!this.all.has(row.id)) {
         const job = this.#add(
           row.id,
-          CHORES.find(({ kind }) => kind === row.kind),
+          TASKS.find(({ kind }) => kind === row.kind),
         );
         job.seen = row;
         this.onAdded(job, row);
@@ -130,7 +134,7 @@ export class JobModel {
     for (const run of runs) if (run.outcome === null) this.#opened(run);
     for (const row of rows) this.#compare(row);
     for (const { id } of watched)
-      if (!rows.some((row) => row.id === id)) this.#lost(`Job ${id} has vanished.`);
+      if (!rows.some((row) => row.id === id)) this.#failAsLost(`Job ${id} has vanished.`);
   }
 
   /** A finished job keeps its state until it is old enough to be pruned. */
@@ -139,13 +143,13 @@ export class JobModel {
     for (const { id, state, seen } of this.all.values()) {
       const prunable = (seen?.finishedAt ?? Infinity) + KEPT_FOR_MS < this.#machine.furthest;
       if (stored.has(id) ? stored.get(id) !== state : !prunable)
-        this.#lost(`Job ${id} was ${state}, and is now ${stored.get(id) ?? 'gone'}.`);
+        this.#failAsLost(`Job ${id} was ${state}, and is now ${stored.get(id) ?? 'gone'}.`);
     }
   }
 
-  #add(id: number, task: Chore | undefined): ModelJob {
+  #add(id: number, task: SimulatedTask | undefined): ModelJob {
     // prettier-ignore
-    const job: ModelJob = { id, task, state: 'pending', pieces: [], carry: undefined, attempts: 0, losses: 0, notBefore: 0, cancel: null, runId: null, effort: null, seen: null };
+    const job: ModelJob = { id, task, state: 'pending', pieces: [], carry: undefined, attempts: 0, losses: 0, notBefore: 0, cancel: null, runId: null, handlerRun: null, seen: null };
     this.all.set(id, job);
     this.#unfinished.add(job);
     this.#trace.count('jobs');
@@ -156,9 +160,9 @@ export class JobModel {
     const job = this.all.get(jobId);
     if (job?.runId === id) return;
     if (!job || job.runId !== null || isWorking(job))
-      return this.#twice(`Run ${id} of job ${jobId} opened while another was going.`);
+      return this.#failAsDoubleRun(`Run ${id} of job ${jobId} opened while another was open.`);
     if (job.task && job.state !== 'pending')
-      return this.#lost(`Job ${jobId} ran though it was ${job.state}.`);
+      return this.#failAsLost(`Job ${jobId} ran though it was ${job.state}.`);
     if (this.#machine.clock.now() < job.notBefore)
       this.#trace.fail('no job starts early', `Job ${jobId} was to wait until ${iso(job.notBefore)}.`);
     this.#trace.count('runs');
@@ -166,7 +170,7 @@ export class JobModel {
     Object.assign(job, {
       state: 'running',
       runId: id,
-      effort: null,
+      handlerRun: null,
       notBefore: 0,
       attempts: job.attempts + 1,
     });
@@ -179,14 +183,15 @@ export class JobModel {
     if (stored === 'lost') this.#trace.count('runs lost');
     job.runId = null;
     if (!job.task) return;
-    if (isWorking(job)) return this.#twice(`Job ${jobId} was freed while run ${id} still worked on it.`);
+    if (isWorking(job))
+      return this.#failAsDoubleRun(`Job ${jobId} was freed while run ${id} still worked on it.`);
 
-    const returned = job.effort?.outcome;
-    // What a handler returned dies with its process, unless it was stored first.
-    const lost = (stored === 'lost' || stored === 'cancelled') && !job.effort?.survives();
+    const returned = job.handlerRun?.outcome;
+    // A handler's result is lost with its process, unless it was stored first.
+    const lost = (stored === 'lost' || stored === 'cancelled') && !job.handlerRun?.survives();
     const type = lost
       ? 'lost'
-      : (returned?.type ?? (stored === 'unstarted' && !job.effort ? stored : 'lost'));
+      : (returned?.type ?? (stored === 'unstarted' && !job.handlerRun ? stored : 'lost'));
     const cancelled = job.cancel === 'asked' || (job.cancel === 'allowed' && stored === 'cancelled');
     if (type === 'done') job.state = 'succeeded';
     else if (cancelled) job.state = 'cancelled';
@@ -195,8 +200,8 @@ export class JobModel {
     else if (type === 'lost')
       job.state = ++job.losses < 3 && job.task.onCrash !== 'fail' ? 'pending' : 'failed';
     else [job.state, job.attempts] = ['pending', job.attempts - 1];
-    const endedAt = job.effort?.endedAt ?? Infinity;
-    // The engine may release a wait that began by a clock since set back.
+    const endedAt = job.handlerRun?.endedAt ?? Infinity;
+    // The engine may end a wait early if it began before the clock was set back.
     if (lost || endedAt > this.#machine.clock.now()) return;
     if (returned?.type === 'snooze') job.notBefore = returned.until;
     if (returned?.type === 'retry') job.notBefore = endedAt + (returned.afterMs ?? 1);
@@ -205,26 +210,27 @@ export class JobModel {
   #compare(row: SeenJob): void {
     const job = this.all.get(row.id);
     if (!job) return;
-    const calledOff = job.cancel === 'allowed' && job.state === 'pending' && row.state === 'cancelled';
-    if (!job.task || calledOff) job.state = row.state;
+    const cancelledByWorkflow =
+      job.cancel === 'allowed' && job.state === 'pending' && row.state === 'cancelled';
+    if (!job.task || cancelledByWorkflow) job.state = row.state;
     if (row.state !== job.state)
-      this.#lost(`Job ${row.id} is stored as ${row.state}, and should be ${job.state}.`);
+      this.#failAsLost(`Job ${row.id} is stored as ${row.state}, and should be ${job.state}.`);
     if ((row.state === 'running') !== (job.runId !== null))
-      this.#twice(`Job ${row.id} is ${row.state}, and its open run is ${job.runId}.`);
+      this.#failAsDoubleRun(`Job ${row.id} is ${row.state}, and its open run is ${job.runId}.`);
     const wentBack = job.seen?.state === 'running' && row.state === 'pending';
-    const asksToWait = ['retry', 'snooze'].includes(job.effort?.outcome?.type ?? '');
+    const asksToWait = ['retry', 'snooze'].includes(job.handlerRun?.outcome?.type ?? '');
     if (job.task && wentBack && !asksToWait && row.runAt > this.#machine.clock.now())
-      this.#trace.fail('all work ends', `Job ${row.id} went back, and waits until ${iso(row.runAt)}.`);
+      this.#trace.fail('all work ends', `Job ${row.id} was requeued, and waits until ${iso(row.runAt)}.`);
     job.seen = row;
     if (isFinal(job.state)) this.#unfinished.delete(job);
     else this.#unfinished.add(job);
   }
 
-  #lost(detail: string): void {
+  #failAsLost(detail: string): void {
     this.#trace.fail('no job is lost', detail);
   }
 
-  #twice(detail: string): void {
+  #failAsDoubleRun(detail: string): void {
     this.#trace.fail('no job runs twice at once', detail);
   }
 }

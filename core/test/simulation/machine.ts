@@ -2,11 +2,11 @@ import type { Liveness } from '../../src/platform/process-probe.ts';
 import type { Machine } from '../../src/platform/machine.ts';
 import { createTestClock, type TestClock } from '../../src/timers/test-clock.ts';
 
-/** What the operating system would say of the time, the zone, the boot and its processes. */
+/** A fake operating system: the time, the zone, the boot and the processes. */
 export class SimulatedMachine implements Machine {
   readonly clock: TestClock;
   currentZone: string;
-  /** The latest that the clock read before it was set back. */
+  /** The latest time that the clock showed before it was set back. */
   #furthest = 0;
   #boot: { id: string; at: number };
   readonly #processes = new Map<string, Liveness>();

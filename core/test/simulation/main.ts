@@ -1,12 +1,12 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { formatCount, messageOf } from '../../src/contract/index.ts';
-import { hunt, patched, PLANTS } from './planted.ts';
+import { findFailingSeed, patched, PLANTED_FAULTS } from './planted.ts';
 import { runSeeds, seedsFrom } from './pool.ts';
 import { COUNTED, type SeedResult } from './trace.ts';
 
 const MAX_SEED = 10_000_000;
 
-function whole(text: string): number {
+function parseSeedNumber(text: string): number {
   if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_SEED) return Number(text);
   throw new InvalidArgumentError(`Give a whole number from 1 to ${formatCount(MAX_SEED)}.`);
 }
@@ -42,11 +42,11 @@ async function replay(seed: number): Promise<boolean> {
 }
 
 async function plantEach(seeds: number[]): Promise<boolean> {
-  PLANTS.forEach(patched);
+  PLANTED_FAULTS.forEach(patched);
   let caught = 0;
-  for (const plant of PLANTS) {
+  for (const plant of PLANTED_FAULTS) {
     console.log(`${plant.fault} (${plant.file})`);
-    const { seed, failure } = (await hunt(plant, seeds)) ?? {};
+    const { seed, failure } = (await findFailingSeed(plant, seeds)) ?? {};
     // A seed that fails without the fault proves nothing about it.
     const [control] = seed === undefined ? [] : await runSeeds([seed]);
     if (!failure) console.log(`  NOT CAUGHT in ${seeds.length} seeds`);
@@ -57,16 +57,16 @@ async function plantEach(seeds: number[]): Promise<boolean> {
       else console.log(`  WRONG CHECK: it breaks "${plant.breaks}"`);
     }
   }
-  console.log(`\n${caught} of ${PLANTS.length} caught`);
-  return caught === PLANTS.length;
+  console.log(`\n${caught} of ${PLANTED_FAULTS.length} caught`);
+  return caught === PLANTED_FAULTS.length;
 }
 
 const { seeds, from, seed, planted } = new Command('npm run simulate --')
-  .option('--seeds <N>', 'how many seeds to run', whole, 200)
-  .option('--from <K>', 'the first seed', whole, 1)
+  .option('--seeds <N>', 'how many seeds to run', parseSeedNumber, 200)
+  .option('--from <K>', 'the first seed', parseSeedNumber, 1)
   .addOption(
     new Option('--seed <K>', 'replay one seed, and print its trace')
-      .argParser(whole)
+      .argParser(parseSeedNumber)
       .conflicts(['seeds', 'from', 'planted']),
   )
   .option('--planted', 'plant faults in a copy of the code, one at a time, and show what catches each')

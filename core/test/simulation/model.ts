@@ -1,18 +1,18 @@
 import { JobModel, type ModelJob } from './job-model.ts';
 import type { SimulatedMachine } from './machine.ts';
-import type { Marks, Observer, SeenJob } from './observer.ts';
+import type { Fingerprints, Observer, SeenJob } from './observer.ts';
 import type { ScheduleModel } from './schedule-model.ts';
 import type { Trace } from './trace.ts';
 import { WorkflowModel } from './workflow-model.ts';
 
-/** What must be true, kept outside the catalog and compared with it after every commit. */
+/** The expected state. It is kept outside the catalog and compared with it after every commit. */
 export class Model {
   readonly jobs: JobModel;
   readonly workflows: WorkflowModel;
   readonly schedules = new Map<string, ScheduleModel>();
   readonly #observer: Observer;
   readonly #trace: Trace;
-  #marks: Marks | null = null;
+  #fingerprints: Fingerprints | null = null;
 
   constructor(machine: SimulatedMachine, observer: Observer, trace: Trace) {
     [this.#observer, this.#trace] = [observer, trace];
@@ -22,13 +22,13 @@ export class Model {
     this.jobs.onClaimed = (job) => this.#claimed(job);
   }
 
-  /** With `everything`, also the parts that look unchanged, as the model may have changed instead. */
+  /** With `everything`, it also compares the tables that look unchanged, since the model may have changed instead. */
   observe(everything = false): void {
-    const [before, marks] = [everything ? null : this.#marks, this.#observer.marks()];
-    this.#marks = marks;
-    if (marks.schedules !== before?.schedules) this.#observeSchedules();
-    if (marks.workflows !== before?.workflows) this.workflows.observe();
-    if (marks.jobs !== before?.jobs || marks.runs !== before.runs) this.jobs.observe();
+    const [before, fingerprints] = [everything ? null : this.#fingerprints, this.#observer.fingerprints()];
+    this.#fingerprints = fingerprints;
+    if (fingerprints.schedules !== before?.schedules) this.#observeSchedules();
+    if (fingerprints.workflows !== before?.workflows) this.workflows.observe();
+    if (fingerprints.jobs !== before?.jobs || fingerprints.runs !== before.runs) this.jobs.observe();
     for (const schedule of this.schedules.values()) schedule.checkFired();
   }
 
@@ -40,7 +40,7 @@ export class Model {
     return { recoveries: this.workflows.sweeps.audit() };
   }
 
-  /** Whether the job's schedule has it wait for another of its jobs or workflows. */
+  /** Whether the schedule's overlap policy makes the job wait for another of its jobs or workflows. */
   awaitsTurn({ id, seen }: ModelJob): boolean {
     const schedule = this.schedules.get(seen?.schedule ?? '');
     if (!schedule || schedule.policies.overlap === 'allow') return false;
@@ -71,7 +71,10 @@ export class Model {
     if (workflow?.state === 'ended') job.cancel = 'allowed';
     if (schedule !== null) this.schedules.get(schedule)?.gotJob(scheduledFor ?? NaN);
     else if (![...(workflow?.jobs.values() ?? [])].includes(id))
-      this.#trace.fail('no job is lost', `Job ${id} was stored, and nobody was told.`);
+      this.#trace.fail(
+        'no job is lost',
+        `Job ${id} was stored, but no request, schedule or workflow added it.`,
+      );
   }
 
   #claimed(job: ModelJob): void {

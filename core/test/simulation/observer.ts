@@ -61,14 +61,14 @@ const EVENTS = `
 
 const POSITION = `concat_ws(' ', accounted_at, next_at, zone)`;
 
-const MARKS = `
+const FINGERPRINTS = `
   SELECT (SELECT concat(max(id)) FROM jobs) || ' ' ||
          (SELECT concat(group_concat(concat(id, state, run_at, queue))) FROM jobs WHERE finished_at IS NULL) AS jobs,
          (SELECT concat(group_concat(id)) FROM runs WHERE ended_at IS NULL) AS runs,
          (SELECT concat(max(id)) FROM workflow_events) || ' ' || (SELECT concat(max(id)) FROM swept_timers) AS workflows,
          (SELECT concat(group_concat(${POSITION})) FROM schedules) AS schedules`;
 
-export type Marks = Record<'jobs' | 'runs' | 'workflows' | 'schedules', string>;
+export type Fingerprints = Record<'jobs' | 'runs' | 'workflows' | 'schedules', string>;
 
 /** Reads what has been committed, over a connection of its own. All of the simulation's SQL is here. */
 export class Observer {
@@ -78,18 +78,18 @@ export class Observer {
     this.#catalog = openCatalog(home, { synchronous: 'normal' });
   }
 
-  /** A cheap way to tell which parts a commit has changed. */
-  marks(): Marks {
-    return this.#catalog.sql<Marks>(MARKS).get() as Marks;
+  /** A cheap summary of each group of tables, to detect which ones a commit changed. */
+  fingerprints(): Fingerprints {
+    return this.#catalog.sql<Fingerprints>(FINGERPRINTS).get() as Fingerprints;
   }
 
-  /** The unfinished ones, those after `afterId`, and those `among`. */
+  /** Returns the unfinished jobs, those after `afterId`, and those in `among`. */
   jobs(afterId: number, among: number[]): SeenJob[] {
     const wanted = 'id > ? OR finished_at IS NULL OR id IN (SELECT value FROM json_each(?))';
     return this.#all(`${JOBS} WHERE ${wanted} ORDER BY id`, afterId, JSON.stringify(among));
   }
 
-  /** The open ones, and those `among`. */
+  /** Returns the open runs, and those in `among`. */
   runs(among: number[]): SeenRun[] {
     const wanted = 'ended_at IS NULL OR id IN (SELECT value FROM json_each(?))';
     return this.#all(

@@ -41,7 +41,7 @@ export function offsetAt(zone: string, instant: number): number {
   return wallAt(zone, step) - step;
 }
 
-/** The clock is watched only around a change of the zone's offset. Years of that would take too long. */
+/** Walks the clock only around a change of the zone's offset, since walking years would take too long. */
 function listDay(timing: DailyTiming, zone: string, day: number): number[] {
   const [from, until] = [day * DAY, (day + 1) * DAY];
   const offset = offsetAt(zone, from - DAY);

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { CORE, runSeeds } from './pool.ts';
 import type { Check, SeedResult } from './trace.ts';
 
-export interface Plant {
+export interface PlantedFault {
   fault: string;
-  /** The promise that it breaks. */
+  /** The check that must catch it. */
   breaks: Check;
   /** Under `core/src`. */
   file: string;
@@ -14,9 +14,9 @@ export interface Plant {
   wrong: string;
 }
 
-export const PLANTS: Plant[] = [
+export const PLANTED_FAULTS: PlantedFault[] = [
   {
-    fault: 'A job whose run was lost in a crash is called a success',
+    fault: 'A job whose run was lost in a crash is stored as succeeded',
     breaks: 'no job is lost',
     file: 'queue/settlement.ts',
     right: `state: 'pending', outcome: 'lost'`,
@@ -52,8 +52,8 @@ export const PLANTS: Plant[] = [
   },
 ];
 
-/** The text of the plant's file, with the fault in it. */
-export function patched({ file, right, wrong }: Plant): string {
+/** Returns the text of the file with the fault patched in. */
+export function patched({ file, right, wrong }: PlantedFault): string {
   const parts = readFileSync(join(CORE, 'src', file), 'utf8').split(right);
   if (parts.length === 2) return parts.join(wrong);
   throw new Error(
@@ -61,8 +61,8 @@ export function patched({ file, right, wrong }: Plant): string {
   );
 }
 
-/** Runs seeds on a copy of the code that has the fault, and answers with the first that fails. */
-export async function hunt(plant: Plant, seeds: number[]): Promise<SeedResult | undefined> {
+/** Runs seeds on a copy of the code that has the fault, and returns the first that fails. */
+export async function findFailingSeed(plant: PlantedFault, seeds: number[]): Promise<SeedResult | undefined> {
   const text = patched(plant);
   const core = mkdtempSync(join(tmpdir(), 'lull-planted-'));
   try {

@@ -6,7 +6,7 @@ import type { SeedResult } from './trace.ts';
 
 export const CORE = join(import.meta.dirname, '../..');
 
-export interface Order {
+export interface SeedRequest {
   seed: number;
   folder: string;
   withLines: boolean;
@@ -16,14 +16,14 @@ interface PoolOptions {
   /** A copy of `core/` to run in place of this one. */
   core?: string;
   withLines?: boolean;
-  /** Hears of each result as it comes. Once it answers false, no more seeds are begun. */
+  /** Called with each result. Once it returns false, no more seeds are started. */
   onResult?: (result: SeedResult) => boolean;
 }
 
 export const seedsFrom = (first: number, count: number): number[] =>
   Array.from({ length: count }, (_, index) => first + index);
 
-/** Runs seeds in one process per core, and answers with their results in the order of the seeds. */
+/** Runs seeds in one process per core, and returns their results in the order of the seeds. */
 export async function runSeeds(seeds: number[], options: PoolOptions = {}): Promise<SeedResult[]> {
   const { core = CORE, withLines = false, onResult = () => true } = options;
   const folder = mkdtempSync(join(existsSync('/dev/shm') ? '/dev/shm' : tmpdir(), 'lull-simulation-'));
@@ -35,17 +35,17 @@ export async function runSeeds(seeds: number[], options: PoolOptions = {}): Prom
       execArgv: ['--experimental-strip-types', '--disable-warning=ExperimentalWarning'],
     });
     let seed: number | undefined;
-    const order = (): void => {
+    const sendNext = (): void => {
       seed = waiting.pop();
       if (seed === undefined) worker.disconnect();
-      else worker.send({ seed, folder, withLines } satisfies Order);
+      else worker.send({ seed, folder, withLines } satisfies SeedRequest);
     };
     worker.on('message', (result: SeedResult) => {
       results.push(result);
       if (!onResult(result)) waiting.length = 0;
-      order();
+      sendNext();
     });
-    order();
+    sendNext();
     return new Promise((resolve) =>
       worker.on('exit', (code, signal) => {
         waiting.length = 0;

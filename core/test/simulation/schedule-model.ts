@@ -24,7 +24,9 @@ function rank(sorted: number[], at: number): number {
   return low;
 }
 
-/** One schedule's occurrences, listed one by one. Of the catalog it learns only when an engine looked, and what got a job. */
+/**
+ * Lists every occurrence of one schedule. From the catalog it learns only when an engine ticked, and what got a job.
+ */
 export class ScheduleModel {
   readonly name: string;
   readonly policies: Policies;
@@ -33,7 +35,7 @@ export class ScheduleModel {
   zone = '';
   /** The first occurrence that is not accounted for. Null while paused. */
   next: number | null = null;
-  /** As last stored. Null after a change by the user, which the model has made already. */
+  /** The position last read from the catalog. Null after a user's change, which the model has already applied. */
   position: string | null = null;
   /** Every occurrence that has fallen due, in order. */
   readonly #due: number[] = [];
@@ -59,7 +61,7 @@ export class ScheduleModel {
     return this.#due.length + [...this.#fired].filter((at) => !this.#isDue(at)).length;
   }
 
-  /** Whether an engine that is up has something to do about it. */
+  /** Whether a running engine should account for the schedule now. */
   get behind(): boolean {
     const now = this.#machine.clock.now();
     if (this.next === null) return false;
@@ -98,7 +100,7 @@ export class ScheduleModel {
       this.#backfilled.add(at);
   }
 
-  /** An engine has accounted for it just now. `busy`: one of its jobs was unfinished. */
+  /** Call when an engine has just accounted for the schedule. `busy` means that one of its jobs was unfinished. */
   ticked(busy: boolean): void {
     const { catchUp, catchUpMax, windowMs, overlap } = this.policies;
     const from = this.#machine.clock.now() - (catchUp === 'skip' ? GRACE_MS : Math.max(windowMs, GRACE_MS));
@@ -109,19 +111,19 @@ export class ScheduleModel {
   }
 
   gotJob(at: number): void {
-    if (this.#fired.has(at)) this.#unbalanced(`${iso(at)} fired twice`);
+    if (this.#fired.has(at)) this.#failLedger(`${iso(at)} fired twice`);
     if (!this.#toFire.delete(at) && !this.#backfilled.has(at))
-      this.#offPolicy(`${iso(at)} should not have fired`);
+      this.#failPolicy(`${iso(at)} should not have fired`);
     this.#fired.add(at);
     this.#trace.count('occurrences fired');
   }
 
   /** Call once a commit's new jobs have been seen. */
   checkFired(): void {
-    for (const at of this.#toFire) this.#offPolicy(`${iso(at)} should have fired`);
+    for (const at of this.#toFire) this.#failPolicy(`${iso(at)} should have fired`);
   }
 
-  /** Each occurrence has fired or lies in exactly one range, and the counts say so. */
+  /** Checks that each occurrence fired or is in exactly one missed range, and that the stored counts agree. */
   audit({ counted, ranges }: { counted: number | null; ranges: SeenRange[] }): void {
     const fired = [...this.#fired].filter((at) => this.#isDue(at)).sort((a, b) => a - b);
     let [unexplained, reached] = [this.#due.length - fired.length, -Infinity];
@@ -129,14 +131,14 @@ export class ScheduleModel {
       const within = (sorted: number[]): number => rank(sorted, last) - rank(sorted, first - 1);
       const missed = within(this.#due) - within(fired);
       if (first <= reached || !this.#isDue(first) || !this.#isDue(last) || missed !== count - madeUp)
-        this.#unbalanced(
+        this.#failLedger(
           `the range from ${iso(first)} to ${iso(last)} has ${count} with ${madeUp} made up, and ${missed} never ran`,
         );
       [unexplained, reached] = [unexplained - missed, last];
     }
-    if (unexplained !== 0) this.#unbalanced(`${unexplained} occurrences neither fired nor are in a range`);
+    if (unexplained !== 0) this.#failLedger(`${unexplained} occurrences neither fired nor are in a range`);
     if (counted !== this.total)
-      this.#unbalanced(`it counts ${counted} occurrences, and there were ${this.total}`);
+      this.#failLedger(`it counts ${counted} occurrences, and there were ${this.total}`);
   }
 
   #changed(): void {
@@ -146,44 +148,48 @@ export class ScheduleModel {
 
   #activate(): void {
     [this.zone, this.#timedSince] = [this.#wantedZone, this.#machine.clock.now()];
-    this.#aim(this.#timedSince);
+    this.#setNextOccurrence(this.#timedSince);
   }
 
-  #aim(after: number): void {
+  #setNextOccurrence(after: number): void {
     do this.next = after = nextOccurrence(this.timing, this.zone, after);
     while (this.#fired.has(after));
     this.#accountedAt = this.#machine.clock.now();
   }
 
-  /** Answers with the occurrences that have newly fallen due. */
+  /** Returns the occurrences that have become due since the last call. */
   #account(): number[] {
     const now = this.#machine.clock.now();
     if (this.#accountedAt > now) {
       this.#due.length = rank(this.#due, now);
       this.#accountedAt = now;
-      if (this.next !== null) this.#aim(now);
+      if (this.next !== null) this.#setNextOccurrence(now);
     }
-    let fallen: number[] = [];
+    let newlyDue: number[] = [];
     if (this.next !== null && this.next <= now) {
-      // A clock that was behind, and is put right, makes no misses from before the schedule had this timing.
-      fallen =
+      // Correcting a clock that was behind creates no misses from before the schedule had this timing.
+      newlyDue =
         this.next < this.#timedSince && this.#timedSince <= now
           ? occurrences(this.timing, this.zone, this.#timedSince, now)
           : [this.next, ...occurrences(this.timing, this.zone, this.next, now)];
-      for (const at of fallen) this.#due.push(at);
-      this.#aim(now);
+      for (const at of newlyDue) this.#due.push(at);
+      this.#setNextOccurrence(now);
     }
-    if (this.zone !== this.#wantedZone) this.#travel(now);
-    return fallen;
+    if (this.zone !== this.#wantedZone) this.#changeZone(now);
+    return newlyDue;
   }
 
-  /** A fixed time that comes round again is not due again, and those jumped over are due at once, as one. */
-  #travel(now: number): void {
+  /**
+   * After a zone change, a fixed time that repeats is not due again, and skipped ones become one occurrence, due now.
+   */
+  #changeZone(now: number): void {
     const sameWallTime = now + offsetAt(this.zone, now) - offsetAt(this.#wantedZone, now);
     this.zone = this.#wantedZone;
     if (this.next === null) return;
-    if (this.timing.followsClock) return this.#aim(now);
-    this.#aim(Math.max(sameWallTime, this.#due.at(-1) ?? 0, ...[...this.#fired].filter((at) => at <= now)));
+    if (this.timing.followsClock) return this.#setNextOccurrence(now);
+    this.#setNextOccurrence(
+      Math.max(sameWallTime, this.#due.at(-1) ?? 0, ...[...this.#fired].filter((at) => at <= now)),
+    );
     this.next = Math.max(this.next, now);
   }
 
@@ -191,11 +197,11 @@ export class ScheduleModel {
     return this.#due[rank(this.#due, at) - 1] === at;
   }
 
-  #unbalanced(detail: string): void {
+  #failLedger(detail: string): void {
     this.#trace.fail('the ledger balances', `Schedule ${this.name}: ${detail}.`);
   }
 
-  #offPolicy(detail: string): void {
+  #failPolicy(detail: string): void {
     this.#trace.fail('schedules keep their policies', `Schedule ${this.name}: ${detail}.`);
   }
 }

@@ -7,35 +7,35 @@ import { workflowTask } from '../../src/features/workflows/workflow-task.ts';
 import { TIMINGS, ZONES } from './occurrences.ts';
 import { ScheduleModel, type Policies } from './schedule-model.ts';
 import type { Move, Simulation } from './simulation.ts';
-import { CHORES, QUEUES } from './tasks.ts';
+import { TASKS, QUEUES } from './tasks.ts';
 import { iso } from './trace.ts';
 import { newPlan } from './workflow-moves.ts';
 
 const MAX_SCHEDULES = 3;
 
 export function addAnySchedule(simulation: Simulation): void {
-  const { dice, model, machine, trace } = simulation;
+  const { random, model, machine, trace } = simulation;
   if (model.schedules.size === MAX_SCHEDULES) return;
   const name = `schedule-${simulation.serial()}`;
-  const [timing, pinned] = [dice.pick(TIMINGS), dice.chance(0.3) ? dice.pick(ZONES) : null];
+  const [timing, pinned] = [random.pick(TIMINGS), random.chance(0.3) ? random.pick(ZONES) : null];
   const policies: Policies = {
-    catchUp: dice.pick(['latest', 'all', 'skip']),
-    catchUpMax: dice.between(1, 3),
-    windowMs: dice.span(HOUR, 60 * DAY),
-    overlap: dice.pick(['allow', 'skip', 'queue']),
+    catchUp: random.pick(['latest', 'all', 'skip']),
+    catchUpMax: random.between(1, 3),
+    windowMs: random.logUniform(HOUR, 60 * DAY),
+    overlap: random.pick(['allow', 'skip', 'queue']),
   };
-  const settings = { ...policies, tz: pinned, jitterMs: dice.chance(0.2) ? MINUTE : null };
-  const job = dice.chance(0.2)
+  const settings = { ...policies, tz: pinned, jitterMs: random.chance(0.2) ? MINUTE : null };
+  const job = random.chance(0.2)
     ? { task: workflowTask, payload: { definition: freeze(newPlan(simulation, false).definition) } }
-    : { task: dice.pick(CHORES), payload: [], options: { queue: dice.pick(QUEUES) } };
-  simulation.ask(`add ${name}, "${timing.cron}" ${JSON.stringify(settings)}`, ({ runtime }) => {
+    : { task: random.pick(TASKS), payload: [], options: { queue: random.pick(QUEUES) } };
+  simulation.request(`add ${name}, "${timing.cron}" ${JSON.stringify(settings)}`, ({ runtime }) => {
     addSchedule(scheduleContext(runtime), { name, expression: timing.cron, settings, job });
     model.schedules.set(name, new ScheduleModel({ name, policies, timing, pinned }, machine, trace));
   });
 }
 
 export function pauseSchedule(simulation: Simulation, schedule: ScheduleModel): void {
-  simulation.ask(`pause ${schedule.name}`, ({ engine }) => {
+  simulation.request(`pause ${schedule.name}`, ({ engine }) => {
     engine.schedules.pause(schedule.name);
     schedule.paused();
   });
@@ -44,35 +44,35 @@ export function pauseSchedule(simulation: Simulation, schedule: ScheduleModel): 
 function toggle(simulation: Simulation, chosen: ScheduleModel): void {
   const paused = [...simulation.model.schedules.values()].find(({ next }) => next === null);
   if (!paused) return pauseSchedule(simulation, chosen);
-  simulation.ask(`resume ${paused.name}`, ({ engine }) => {
+  simulation.request(`resume ${paused.name}`, ({ engine }) => {
     engine.schedules.resume(paused.name);
     paused.resumed();
   });
 }
 
 function edit(simulation: Simulation, schedule: ScheduleModel): void {
-  const { dice } = simulation;
-  const timing = dice.chance(0.6) ? dice.pick(TIMINGS) : schedule.timing;
-  const tz = dice.chance(0.3) ? dice.pick([null, ...ZONES]) : schedule.pinned;
-  simulation.ask(`edit ${schedule.name} to "${timing.cron}" in ${tz}`, ({ runtime }) => {
+  const { random } = simulation;
+  const timing = random.chance(0.6) ? random.pick(TIMINGS) : schedule.timing;
+  const tz = random.chance(0.3) ? random.pick([null, ...ZONES]) : schedule.pinned;
+  simulation.request(`edit ${schedule.name} to "${timing.cron}" in ${tz}`, ({ runtime }) => {
     editSchedule(scheduleContext(runtime), schedule.name, { expression: timing.cron, settings: { tz } });
     schedule.edited(timing, tz);
   });
 }
 
 function backfill(simulation: Simulation, schedule: ScheduleModel): void {
-  const to = simulation.now - simulation.dice.span(1, 10 * DAY);
+  const to = simulation.now - simulation.random.logUniform(1, 10 * DAY);
   const from = to - (schedule.timing.followsClock ? 4 * HOUR : DAY);
-  simulation.begin(`backfill ${schedule.name} from ${iso(from)} to ${iso(to)}`, ({ engine }) => {
+  simulation.startAsync(`backfill ${schedule.name} from ${iso(from)} to ${iso(to)}`, ({ engine }) => {
     schedule.mayBackfill(from, to);
     return engine.schedules.backfill(schedule.name, { from, to });
   });
 }
 
 function makeUpRange(simulation: Simulation, schedule: ScheduleModel): void {
-  const range = simulation.dice.pickAny(simulation.observer.ledger(schedule.name).ranges.slice(-3));
+  const range = simulation.random.pickAny(simulation.observer.ledger(schedule.name).ranges.slice(-3));
   if (!range) return;
-  simulation.begin(`make up ${schedule.name} up to ${iso(range.last)}`, ({ runtime }) => {
+  simulation.startAsync(`make up ${schedule.name} up to ${iso(range.last)}`, ({ runtime }) => {
     schedule.mayMakeUp(range, 2);
     return makeUp(scheduleContext(runtime), range.id, 2);
   });
@@ -81,7 +81,7 @@ function makeUpRange(simulation: Simulation, schedule: ScheduleModel): void {
 const onAny =
   (move: (simulation: Simulation, schedule: ScheduleModel) => void) =>
   (simulation: Simulation): void => {
-    const schedule = simulation.dice.pickAny([...simulation.model.schedules.values()]);
+    const schedule = simulation.random.pickAny([...simulation.model.schedules.values()]);
     if (schedule) move(simulation, schedule);
   };
 

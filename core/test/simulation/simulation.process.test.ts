@@ -1,20 +1,20 @@
 import { expect, test } from 'vitest';
 import { MINUTE } from '../../src/contract/index.ts';
-import { hunt, PLANTS } from './planted.ts';
+import { findFailingSeed, PLANTED_FAULTS } from './planted.ts';
 import { runSeeds, seedsFrom } from './pool.ts';
 import { COUNTED } from './trace.ts';
 
-const PATIENCE_MS = 10 * MINUTE;
+const TIMEOUT_MS = 10 * MINUTE;
 
 test(
-  'every promise holds through a quick set of seeds, which meets each kind of work and fault',
+  'every check passes for 100 seeds, which cover each kind of work and fault',
   async () => {
     const results = await runSeeds(seedsFrom(1, 100));
     // To replay one: npm run simulate -- --seed K
     expect(results.flatMap(({ seed, failure }) => (failure ? [{ seed, ...failure }] : []))).toEqual([]);
     expect(COUNTED.filter((what) => !results.some(({ totals }) => totals[what]))).toEqual([]);
   },
-  PATIENCE_MS,
+  TIMEOUT_MS,
 );
 
 test(
@@ -26,13 +26,13 @@ test(
     expect(await traces(seedsFrom(1, 8).reverse())).toEqual(first);
     expect(new Set(first.map((lines) => lines.join())).size).toBe(8);
   },
-  PATIENCE_MS,
+  TIMEOUT_MS,
 );
 
-test.each(PLANTS.slice(0, 1))(
+test.each(PLANTED_FAULTS.slice(0, 1))(
   'a planted fault is caught: $fault',
   async (plant) => {
-    expect((await hunt(plant, seedsFrom(1, 100)))?.failure?.check).toBe(plant.breaks);
+    expect((await findFailingSeed(plant, seedsFrom(1, 100)))?.failure?.check).toBe(plant.breaks);
   },
-  PATIENCE_MS,
+  TIMEOUT_MS,
 );

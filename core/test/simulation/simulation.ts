@@ -1,5 +1,5 @@
 import { DAY } from '../../src/contract/index.ts';
-import { Dice } from './dice.ts';
+import { Random } from './random.ts';
 import { EngineProcess, type Role } from './engine-process.ts';
 import { Faults } from './faults.ts';
 import { SimulatedMachine } from './machine.ts';
@@ -7,37 +7,37 @@ import { Model } from './model.ts';
 import { Observer } from './observer.ts';
 import { ZONES } from './occurrences.ts';
 import { Trace } from './trace.ts';
-import { Workers } from './workers.ts';
+import { FakeHandlers } from './fake-handlers.ts';
 
 const START = Date.parse('2027-01-01T00:00:00Z');
 const QUIET_TURNS = 3;
 const MAX_TURNS = 1000;
 
-/** One seed's machine, the processes on it, and the model that watches them. */
+/** One seed's machine, its processes, and the model that checks them. */
 export class Simulation {
   readonly home: string;
-  readonly dice: Dice;
+  readonly random: Random;
   readonly machine: SimulatedMachine;
   readonly trace: Trace;
   readonly observer: Observer;
   readonly model: Model;
   readonly faults: Faults;
-  readonly workers: Workers;
+  readonly fakeHandlers: FakeHandlers;
   readonly processes: Partial<Record<Role, EngineProcess>> = {};
-  /** A guest has had the catalog open since the host started. Nothing tells a host of what a guest does. */
-  hadGuest = false;
-  #asking = false;
+  /** An app has had the catalog open since the host started. A host is not notified of an app's changes. */
+  hadApp = false;
+  #inRequest = false;
   #serial = 0;
 
   constructor(seed: number, home: string) {
     this.home = home;
-    this.dice = new Dice(seed);
-    this.machine = new SimulatedMachine(START + this.dice.between(0, 365 * DAY), this.dice.pick(ZONES));
+    this.random = new Random(seed);
+    this.machine = new SimulatedMachine(START + this.random.between(0, 365 * DAY), this.random.pick(ZONES));
     this.trace = new Trace(this.machine.clock);
     this.observer = new Observer(home);
     this.model = new Model(this.machine, this.observer, this.trace);
-    this.faults = new Faults(this.trace, () => this.#asking || this.model.observe());
-    this.workers = new Workers(this.dice, this.machine, this.model.jobs, this.trace);
+    this.faults = new Faults(this.trace, () => this.#inRequest || this.model.observe());
+    this.fakeHandlers = new FakeHandlers(this.random, this.machine, this.model.jobs, this.trace);
   }
 
   get now(): number {
@@ -48,18 +48,18 @@ export class Simulation {
     return Object.values(this.processes).filter((process) => process.alive);
   }
 
-  /** Lets all that needs no time happen. */
-  async rest(): Promise<void> {
+  /** Runs the event loop, without advancing the clock, until the engine stops committing. */
+  async runUntilIdle(): Promise<void> {
     for (let turn = 0, quiet = 0; quiet < QUIET_TURNS && !this.trace.failure; turn += 1) {
       const before = this.faults.commits;
       await this.machine.clock.advance(0);
       quiet = this.faults.commits === before ? quiet + 1 : 0;
       if (turn === MAX_TURNS)
-        this.trace.fail('the engine never spins', 'It goes on writing while no time passes.');
+        this.trace.fail('the engine never spins', 'The engine keeps writing while no time passes.');
     }
   }
 
-  /** A number that has not been given out before. */
+  /** Returns a number that is unique within the seed. */
   serial(): number {
     return ++this.#serial;
   }
@@ -67,46 +67,50 @@ export class Simulation {
   /** Does nothing while the last process in that role is alive. */
   launch(role: Role): void {
     if (this.processes[role]?.alive || this.trace.failure) return;
-    const process = new EngineProcess(this, role, this.dice.pick(['weighted', 'strict']));
+    const process = new EngineProcess(this, role, this.random.pick(['weighted', 'strict']));
     this.processes[role] = process;
-    this.hadGuest = this.processes.guest?.alive ?? false;
-    this.workers.register(process);
+    this.hadApp = this.processes.app?.alive ?? false;
+    this.fakeHandlers.register(process);
     process.start();
   }
 
-  /** Makes a request of one commit, if a process is there to take it. `request` tells the model once it is accepted. */
-  ask(what: string, request: (process: EngineProcess) => unknown): void {
+  /** Makes a one-commit call on any ready process. `call` must update the model once the engine has accepted it. */
+  request(what: string, call: (process: EngineProcess) => unknown): void {
     const process = this.#anyReady();
     if (!process) return;
     this.trace.note(`${process.name} is asked to ${what}`);
-    this.#asking = true;
+    this.#inRequest = true;
     try {
-      const answer = request(process);
-      if (answer !== undefined) this.trace.note(`it answers ${JSON.stringify(answer)}`);
+      const result = call(process);
+      if (result !== undefined) this.trace.note(`it returns ${JSON.stringify(result)}`);
     } catch (error) {
       this.trace.note('it refuses');
-      process.excuse(error);
+      process.failIfUnexpected(error);
     }
-    this.#asking = false;
+    this.#inRequest = false;
     this.model.observe(true);
   }
 
-  /** Sets off work that goes on beside whatever happens next. */
-  begin(what: string, work: (process: EngineProcess) => Promise<unknown>, process = this.#anyReady()): void {
+  /** Starts asynchronous work, which runs concurrently with the following moves. */
+  startAsync(
+    what: string,
+    work: (process: EngineProcess) => Promise<unknown>,
+    process = this.#anyReady(),
+  ): void {
     if (process?.state !== 'ready') return;
     this.trace.note(`${process.name} begins to ${what}`);
-    work(process).catch((error: unknown) => process.excuse(error));
+    work(process).catch((error: unknown) => process.failIfUnexpected(error));
   }
 
   close(): void {
-    for (const process of this.alive) process.vanish();
+    for (const process of this.alive) process.exit();
     this.observer.close();
   }
 
   #anyReady(): EngineProcess | undefined {
-    return this.dice.pickAny(this.alive.filter(({ state }) => state === 'ready'));
+    return this.random.pickAny(this.alive.filter(({ state }) => state === 'ready'));
   }
 }
 
-/** Something that can happen, and how often beside the others. */
+/** A random action of the simulation, with its weight relative to the others. */
 export type Move = [weight: number, make: (simulation: Simulation) => void | Promise<void>];

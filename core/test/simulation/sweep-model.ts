@@ -12,7 +12,7 @@ const FATES = [
   'orphans',
 ] as const;
 
-/** Counts for itself what each recovery's sweep had before it, and what it fired. */
+/** Independently counts the timers that were due at each recovery's sweep, and those that it fired. */
 export class SweepModel {
   readonly #byRecovery = new Map<number, { due: number; fired: number; listed: string[] }>();
   readonly #observer: Observer;
@@ -38,7 +38,7 @@ export class SweepModel {
     this.#trace.count('timers swept', rows.length);
   }
 
-  /** Says how many recoveries there have been. Those that were cut short must add up too. */
+  /** Checks the counts of every recovery, including interrupted ones, and returns how many there were. */
   audit(): number {
     const recoveries = this.#observer.recoveries();
     for (const { id, timers } of recoveries) {

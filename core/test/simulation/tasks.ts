@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { HOUR, SECOND } from '../../src/contract/index.ts';
 import { defineTask, type Task } from '../../src/queue/task.ts';
 
-/** A payload lists the numbered pieces of work that its job stands for, so one that a merge drops is missed. */
-export type Chore = Task<number[], number>;
+/** A payload lists numbered pieces of work, so the model can detect a piece that a merge drops. */
+export type SimulatedTask = Task<number[], number>;
 
 const LONGEST_BACKOFF_MS = HOUR;
 
-const chore = (task: Omit<Chore, 'payload'>): Chore =>
+const simulatedTask = (task: Omit<SimulatedTask, 'payload'>): SimulatedTask =>
   defineTask({
     payload: z.array(z.number()),
     carry: z.number(),
@@ -16,14 +16,14 @@ const chore = (task: Omit<Chore, 'payload'>): Chore =>
     ...task,
   });
 
-export const plain = chore({ kind: 'plain', leaseMs: 30 * SECOND });
-const fragile = chore({ kind: 'fragile', attempts: 1, onCrash: 'fail' });
-const gathering = chore({
-  kind: 'gathering',
+export const plain = simulatedTask({ kind: 'plain', leaseMs: 30 * SECOND });
+const fragile = simulatedTask({ kind: 'fragile', attempts: 1, onCrash: 'fail' });
+const merging = simulatedTask({
+  kind: 'merging',
   merge: (pending, pieces) => ({ type: 'with', payload: [...pending.payload, ...pieces] }),
 });
-/** Stands in for a command: its run outlives the engine. Only a host runs it. */
-export const kept = chore({ kind: 'kept', attempts: 2 });
+/** Simulates a command: its run outlives the engine. Only a host runs it. */
+export const kept = simulatedTask({ kind: 'kept', attempts: 2 });
 
-export const CHORES = [plain, fragile, gathering, kept];
+export const TASKS = [plain, fragile, merging, kept];
 export const QUEUES = ['default', 'narrow'];

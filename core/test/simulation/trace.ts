@@ -1,6 +1,6 @@
 import type { Clock } from '../../src/timers/clock.ts';
 
-/** The promises that are checked. */
+/** The guarantees that are checked. */
 export type Check =
   | 'no job is lost'
   | 'no job runs twice at once'
@@ -52,7 +52,7 @@ export interface SeedResult {
 
 export const iso = (at: number): string => new Date(at).toISOString();
 
-/** What happened in one seed, and the first promise that was broken. */
+/** What happened in one seed, and the first check that failed. */
 export class Trace {
   failure: Failure | null = null;
   readonly #clock: Clock;

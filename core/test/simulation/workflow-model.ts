@@ -9,12 +9,12 @@ export interface ModelWorkflow {
   id: number;
   plan: Plan;
   state: 'running' | 'paused' | 'ended';
-  /** What it last ended as, in a job's terms. */
+  /** How it last ended, as a job state. */
   result: string | null;
   done: Set<string>;
   /** The job of each step that has one. */
   jobs: Map<string, number>;
-  /** Sent, and not yet taken by a step. */
+  /** Signals that were sent and that no step has consumed yet. */
   signals: string[];
   /** The time that each timer was first armed for in this run. */
   firstDue: Map<string, number>;
@@ -29,11 +29,11 @@ export interface Arming {
 
 const stepOf = (timer: string): string => timer.replace('step:', '');
 
-/** Judges each line of history as it is committed, against the plan, the clock and what the handlers did. */
+/** Checks each history event as it is committed against the plan, the clock and what the handlers did. */
 export class WorkflowModel {
   readonly plans = new Map<string, Plan>();
   readonly all = new Map<number, ModelWorkflow>();
-  /** Those that have neither fired nor been cancelled. */
+  /** The armed timers that have neither fired nor been cancelled. */
   readonly armings = new Map<number, Arming>();
   readonly sweeps: SweepModel;
   readonly #machine: SimulatedMachine;
@@ -66,7 +66,7 @@ export class WorkflowModel {
     this.sweeps.observe(due, events.filter(({ type }) => type === 'timer-fired').length);
   }
 
-  /** The job that stands for a workflow is unfinished while that is, and then takes its result. */
+  /** Checks that a job that represents a workflow stays unfinished while the workflow is, and then takes its result. */
   audit(): void {
     for (const { id, task, state, seen } of this.#jobs.all.values()) {
       const workflow = task ? undefined : this.all.get(seen?.workflowId ?? 0);
@@ -78,7 +78,8 @@ export class WorkflowModel {
 
   #begin({ workflowId: id, name }: SeenEvent): void {
     const [plan, before] = [this.plans.get(name), this.all.get(id)];
-    if (!plan || (before && !before.fired.has('repeat'))) return this.#disorder(id, 'began unasked');
+    if (!plan || (before && !before.fired.has('repeat')))
+      return this.#failStepOrder(id, 'started without a request');
     if (!before) this.#trace.count('workflows');
     // prettier-ignore
     this.all.set(id, { id, plan, state: 'running', result: null, done: new Set(), jobs: new Map(), signals: [], firstDue: new Map(), fired: new Set() });
@@ -104,7 +105,7 @@ export class WorkflowModel {
         return void workflow.signals.push(subject);
       case 'step-started':
         if (done.has(subject) || !plan.steps.get(subject)?.after.every((name) => done.has(name)))
-          this.#disorder(id, `began ${subject} out of turn`);
+          this.#failStepOrder(id, `began ${subject} out of order`);
         if (data.jobId !== undefined) workflow.jobs.set(subject, data.jobId);
         return;
       case 'step-succeeded':
@@ -127,9 +128,9 @@ export class WorkflowModel {
     const step = plan.steps.get(name)?.step;
     const signal = step && 'signal' in step ? signals.indexOf(step.signal) : -1;
     if (signal >= 0) signals.splice(signal, 1);
-    const worked = this.#jobs.all.get(jobs.get(name) ?? 0)?.effort?.outcome?.type === 'done';
+    const worked = this.#jobs.all.get(jobs.get(name) ?? 0)?.handlerRun?.outcome?.type === 'done';
     if (done.has(name) || (signal < 0 && !worked))
-      this.#disorder(id, `had no cause to call ${name} a success`);
+      this.#failStepOrder(id, `marked ${name} as succeeded with no signal or successful run`);
     done.add(name);
   }
 
@@ -142,19 +143,19 @@ export class WorkflowModel {
           ? plan.definition.repeatAfterMs
           : undefined;
     const limitMs = step && 'signal' in step ? step.timeoutMs : plan.definition.deadlineMs;
-    // A retry takes up a sleep where it was, and gives a time limit afresh.
+    // A retry resumes a sleep with its original due time, and restarts a time limit.
     const resumed = sleepMs === undefined ? undefined : firstDue.get(timer);
     const dueAt = resumed ?? this.#machine.clock.now() + (sleepMs ?? limitMs ?? NaN);
-    if (stored !== dueAt) this.#misfire(`Workflow ${id} armed ${timer} for ${stored}, not ${dueAt}.`);
+    if (stored !== dueAt) this.#failTimer(`Workflow ${id} armed ${timer} for ${stored}, not ${dueAt}.`);
     firstDue.set(timer, dueAt);
     this.armings.set(arming, { workflowId: id, timer, dueAt });
   }
 
   #fire({ id, plan, done, fired }: ModelWorkflow, arming: number): void {
     const armed = this.armings.get(arming);
-    if (armed?.workflowId !== id) return this.#misfire(`Arming ${arming} fired, and was not live.`);
+    if (armed?.workflowId !== id) return this.#failTimer(`Arming ${arming} fired, and was not live.`);
     if (armed.dueAt > this.#machine.clock.now())
-      this.#misfire(`Arming ${arming} fired, and is due at ${iso(armed.dueAt)}.`);
+      this.#failTimer(`Arming ${arming} fired, and is due at ${iso(armed.dueAt)}.`);
     this.armings.delete(arming);
     fired.add(armed.timer);
     if ('sleepMs' in (plan.steps.get(stepOf(armed.timer))?.step ?? {})) done.add(stepOf(armed.timer));
@@ -163,8 +164,10 @@ export class WorkflowModel {
 
   #end(workflow: ModelWorkflow, how: string): void {
     const { id, plan, done, fired } = workflow;
-    if (how === 'succeeded' && done.size < plan.steps.size) this.#disorder(id, 'succeeded with steps undone');
-    if (how === 'timed-out' && !fired.delete('deadline')) this.#disorder(id, 'timed out before its deadline');
+    if (how === 'succeeded' && done.size < plan.steps.size)
+      this.#failStepOrder(id, 'succeeded with unfinished steps');
+    if (how === 'timed-out' && !fired.delete('deadline'))
+      this.#failStepOrder(id, 'timed out before its deadline');
     [workflow.state, workflow.result] = ['ended', how === 'timed-out' ? 'failed' : how];
     for (const jobId of workflow.jobs.values()) {
       const job = this.#jobs.all.get(jobId);
@@ -172,11 +175,11 @@ export class WorkflowModel {
     }
   }
 
-  #disorder(id: number, detail: string): void {
+  #failStepOrder(id: number, detail: string): void {
     this.#trace.fail('steps run in order, and succeed once', `Workflow ${id} ${detail}.`);
   }
 
-  #misfire(detail: string): void {
+  #failTimer(detail: string): void {
     this.#trace.fail('an arming fires once, and never early', detail);
   }
 }

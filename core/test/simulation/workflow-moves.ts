@@ -1,9 +1,9 @@
 import type { Move, Simulation } from './simulation.ts';
 import type { ModelWorkflow } from './workflow-model.ts';
-import { drawPlan, type Plan } from './workflow-plan.ts';
+import { randomPlan, type Plan } from './workflow-plan.ts';
 
 export function newPlan(simulation: Simulation, mayRepeat: boolean): Plan {
-  const plan = drawPlan(simulation.dice, `flow-${simulation.serial()}`, mayRepeat);
+  const plan = randomPlan(simulation.random, `flow-${simulation.serial()}`, mayRepeat);
   simulation.model.workflows.plans.set(plan.definition.name, plan);
   return plan;
 }
@@ -14,13 +14,13 @@ function start(simulation: Simulation): void {
     key === 'task' ? value.kind : value,
   );
   let id: number | undefined;
-  simulation.ask(`start ${shown}`, ({ engine }) => (id = engine.workflows.start(definition)));
+  simulation.request(`start ${shown}`, ({ engine }) => (id = engine.workflows.start(definition)));
   if (id !== undefined && !simulation.model.workflows.all.has(id))
     simulation.trace.fail('no job is lost', `Workflow ${id} was accepted, and has no history.`);
 }
 
-/** The signals that its steps to come will wait for, and that have not been sent. */
-export function signalsOwed({ plan, done, signals }: ModelWorkflow): string[] {
+/** The signals that its unfinished steps wait for and that have not been sent. */
+export function unsentSignals({ plan, done, signals }: ModelWorkflow): string[] {
   const sent = [...signals];
   return [...plan.steps].flatMap(([name, { step }]) => {
     if (!('signal' in step) || done.has(name)) return [];
@@ -32,7 +32,7 @@ export function signalsOwed({ plan, done, signals }: ModelWorkflow): string[] {
 export function signal(simulation: Simulation, workflow: ModelWorkflow, name: string): void {
   const held = (): number => workflow.signals.length + workflow.done.size;
   let atLeast = 0;
-  simulation.ask(`signal ${name} to workflow ${workflow.id}`, ({ engine }) => {
+  simulation.request(`signal ${name} to workflow ${workflow.id}`, ({ engine }) => {
     engine.workflows.signal(workflow.id, name);
     atLeast = held() + 1;
   });
@@ -40,9 +40,11 @@ export function signal(simulation: Simulation, workflow: ModelWorkflow, name: st
 }
 
 function signalAny(simulation: Simulation): void {
-  const { dice, model } = simulation;
-  const workflow = dice.pickAny(model.workflows.unfinished.filter((other) => signalsOwed(other).length > 0));
-  if (workflow) signal(simulation, workflow, dice.pick(signalsOwed(workflow)));
+  const { random, model } = simulation;
+  const workflow = random.pickAny(
+    model.workflows.unfinished.filter((other) => unsentSignals(other).length > 0),
+  );
+  if (workflow) signal(simulation, workflow, random.pick(unsentSignals(workflow)));
 }
 
 export function control(
@@ -50,14 +52,14 @@ export function control(
   verb: 'pause' | 'resume' | 'cancel' | 'retry',
   id: number,
 ): void {
-  simulation.ask(`${verb} workflow ${id}`, ({ engine }) => engine.workflows[verb](id));
+  simulation.request(`${verb} workflow ${id}`, ({ engine }) => engine.workflows[verb](id));
 }
 
 const controlAny =
   (verb: Parameters<typeof control>[1], ...states: ModelWorkflow['state'][]) =>
   (simulation: Simulation): void => {
     const fit = [...simulation.model.workflows.all.values()].filter(({ state }) => states.includes(state));
-    const workflow = simulation.dice.pickAny(fit.slice(-4));
+    const workflow = simulation.random.pickAny(fit.slice(-4));
     if (workflow) control(simulation, verb, workflow.id);
   };
 

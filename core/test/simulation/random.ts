@@ -1,20 +1,20 @@
 import { createHash } from 'node:crypto';
 
-const stretch = (seed: string | Buffer): Buffer =>
+const expandSeed = (seed: string | Buffer): Buffer =>
   createHash('shake128', { outputLength: 4096 }).update(seed).digest();
 
-/** The only source of chance: a seed gives the same throws on any machine. */
-export class Dice {
+/** The only source of randomness. A seed gives the same numbers on any machine. */
+export class Random {
   #bytes: Buffer;
   #used = 0;
 
   constructor(seed: number) {
-    this.#bytes = stretch(String(seed));
+    this.#bytes = expandSeed(String(seed));
   }
 
   /** From 0 up to but not including 1. */
   fraction(): number {
-    if (this.#used === this.#bytes.length) [this.#bytes, this.#used] = [stretch(this.#bytes), 0];
+    if (this.#used === this.#bytes.length) [this.#bytes, this.#used] = [expandSeed(this.#bytes), 0];
     this.#used += 4;
     return this.#bytes.readUInt32LE(this.#used - 4) / 2 ** 32;
   }
@@ -28,8 +28,8 @@ export class Dice {
     return least + Math.floor(this.fraction() * (most - least + 1));
   }
 
-  /** A length in which each order of magnitude is as likely as the next. */
-  span(leastMs: number, mostMs: number): number {
+  /** A duration for which each order of magnitude is equally likely. */
+  logUniform(leastMs: number, mostMs: number): number {
     return Math.round(leastMs * (mostMs / leastMs) ** this.fraction());
   }
 

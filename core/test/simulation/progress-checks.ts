@@ -3,11 +3,11 @@ import { isWorking, type ModelJob } from './job-model.ts';
 import { pauseSchedule } from './schedule-moves.ts';
 import type { Simulation } from './simulation.ts';
 import { iso } from './trace.ts';
-import { leap } from './upsets.ts';
-import { control, signal, signalsOwed } from './workflow-moves.ts';
+import { jumpForward } from './fault-moves.ts';
+import { control, signal, unsentSignals } from './workflow-moves.ts';
 
 // The engine's timers retry after 30 s at most, and one may have to wait for another.
-const PATIENCE_MS = 90 * SECOND;
+const TIMEOUT_MS = 90 * SECOND;
 const LONGEST_WAIT_MS = 201 * DAY;
 const MAX_ROUNDS = 300;
 
@@ -22,8 +22,8 @@ function isHeld({ model, observer }: Simulation, job: ModelJob): boolean {
   );
 }
 
-/** Something that the host should be doing now, and is not. */
-function findNeglected(simulation: Simulation): string | undefined {
+/** Describes work that the host should be doing now and is not, if there is any. */
+function findOverdueWork(simulation: Simulation): string | undefined {
   const { model, processes, now } = simulation;
   if (processes.host?.state !== 'ready') return 'The host is not ready.';
   const schedule = [...model.schedules.values()].find(({ behind }) => behind);
@@ -34,53 +34,53 @@ function findNeglected(simulation: Simulation): string | undefined {
   const job = model.jobs.unfinished.find((job) =>
     job.state === 'running' ? !isWorking(job) : (job.seen?.runAt ?? 0) <= now && !isHeld(simulation, job),
   );
-  return job && `Job ${job.id} is ${job.state}, and nobody works on it.`;
+  return job && `Job ${job.id} is ${job.state}, and no handler is working on it.`;
 }
 
 async function waitUntilNone(simulation: Simulation, find: () => string | undefined): Promise<void> {
   for (let waitedMs = 0, stepMs = 50; ; waitedMs += stepMs, stepMs = Math.min(2 * stepMs, 5 * SECOND)) {
-    await simulation.rest();
+    await simulation.runUntilIdle();
     const found = find();
     if (found === undefined || simulation.trace.failure) return;
-    if (waitedMs > PATIENCE_MS) return simulation.trace.fail('all work ends', found);
+    if (waitedMs > TIMEOUT_MS) return simulation.trace.fail('all work ends', found);
     await simulation.machine.clock.advance(stepMs);
   }
 }
 
-/** Stops the faults, and has the host catch up by itself: nobody presses Recover, and it is not restarted without need. */
-export async function calmDown(simulation: Simulation): Promise<void> {
+/** Stops the faults, and checks that the host catches up by itself, with no Recover and no needless restart. */
+export async function stopFaultsAndCatchUp(simulation: Simulation): Promise<void> {
   const { faults, processes, trace } = simulation;
   trace.note('the faults stop');
   faults.clear();
-  await simulation.rest();
+  await simulation.runUntilIdle();
   for (const process of simulation.alive) {
-    if (simulation.hadGuest || process.state === 'stopping') process.stop('interrupt');
+    if (simulation.hadApp || process.state === 'stopping') process.stop('interrupt');
   }
   await waitUntilNone(simulation, () => {
     const slow = simulation.alive.find(({ state }) => state !== 'ready');
     return slow && `${slow.name} is still ${slow.state}.`;
   });
   if (!processes.host?.alive) simulation.launch('host');
-  await waitUntilNone(simulation, () => findNeglected(simulation));
+  await waitUntilNone(simulation, () => findOverdueWork(simulation));
   simulation.model.audit();
 }
 
-/** Removes every reason to wait, and sees each job and workflow end. */
-export async function windDown(simulation: Simulation): Promise<void> {
-  const { model, machine, observer, trace, workers } = simulation;
-  workers.obliging = true;
-  await calmDown(simulation);
+/** Resumes and signals everything that waits, and checks that each job and workflow ends. */
+export async function finishAllWork(simulation: Simulation): Promise<void> {
+  const { model, machine, observer, trace, fakeHandlers } = simulation;
+  fakeHandlers.alwaysSucceed = true;
+  await stopFaultsAndCatchUp(simulation);
   for (const schedule of model.schedules.values()) pauseSchedule(simulation, schedule);
   for (const name of observer.pausedQueues())
-    simulation.ask(`resume queue ${name}`, ({ engine }) => engine.resumeQueue(name));
+    simulation.request(`resume queue ${name}`, ({ engine }) => engine.resumeQueue(name));
 
   for (let round = 0; round < MAX_ROUNDS && !trace.failure; round += 1) {
     for (const workflow of model.workflows.unfinished) {
       if (workflow.plan.definition.repeatAfterMs) control(simulation, 'cancel', workflow.id);
       else if (workflow.state === 'paused') control(simulation, 'resume', workflow.id);
-      else for (const name of signalsOwed(workflow)) signal(simulation, workflow, name);
+      else for (const name of unsentSignals(workflow)) signal(simulation, workflow, name);
     }
-    await waitUntilNone(simulation, () => findNeglected(simulation));
+    await waitUntilNone(simulation, () => findOverdueWork(simulation));
     if (model.jobs.unfinished.length + model.workflows.unfinished.length === 0) return;
 
     const waits = [
@@ -88,7 +88,7 @@ export async function windDown(simulation: Simulation): Promise<void> {
       ...[...model.workflows.armings.values()].map(({ dueAt }) => dueAt),
     ];
     const until = Math.max(...waits.filter((at) => at <= machine.furthest + LONGEST_WAIT_MS));
-    if (until > simulation.now) leap(simulation, until - simulation.now);
+    if (until > simulation.now) jumpForward(simulation, until - simulation.now);
     else await machine.clock.advance(5 * SECOND);
   }
   const ids = (some: { id: number }[]): string => some.map(({ id }) => id).join(', ') || 'none';
