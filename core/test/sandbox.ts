@@ -28,12 +28,12 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-/** A shell line that waits until a file of this name exists, so that a test decides when a job goes on. */
+/** A shell line that waits until a file of this name exists, so that a test decides when a job continues. */
 export function until(name: string): string {
   return `until [ -e ${name} ]; do sleep 0.05; done`;
 }
 
-/** A user of its own: a data folder, a home and a folder to work in. */
+/** An isolated user environment: a data folder, a home folder and a working folder. */
 export class Sandbox {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'lull-')));
   readonly home = join(this.root, 'data');
@@ -48,7 +48,7 @@ export class Sandbox {
     LULL_TEST_SANDBOX: this.root,
   };
 
-  /** A command that runs `lull` in other surroundings, as `nice` would. */
+  /** A command that wraps `lull`, as `nice` or `nsenter` would. */
   wrapper: string[] = [];
 
   constructor() {

@@ -33,14 +33,14 @@ export interface Member {
   engine: Engine;
   /** Claims a job that no handler is working on. */
   claim: (leaseMs?: number, kind?: string) => Claim;
-  /** Sets what other members find when they check on this one. */
-  seem: (liveness: Liveness) => void;
+  /** Sets the liveness that other members see for this one. */
+  setLiveness: (liveness: Liveness) => void;
 }
 
 export interface World extends Member {
   clock: TestClock;
   sandbox: Sandbox;
-  /** What the system says of itself. Change it to travel or reboot. */
+  /** The fake system's time zone and boot time. Change them to simulate a zone change or a reboot. */
   machine: { zone: string; bootAt: number };
   /** Opens the same catalog as another process would. */
   join: () => Member;
@@ -77,7 +77,7 @@ export function createWorld(priorities?: PriorityOrder): World {
     return {
       runtime,
       engine: createEngine(runtime),
-      seem: (state) => void (liveness[index] = state),
+      setLiveness: (state) => void (liveness[index] = state),
       claim(leaseMs = 60_000, kind = 'note') {
         const kinds = new Map([[kind, { leaseMs, kept: false }]]);
         const request = {
@@ -99,7 +99,7 @@ export function createWorld(priorities?: PriorityOrder): World {
   return { ...first, clock, sandbox, join, machine };
 }
 
-/** Makes every further write fail with SQLITE_FULL, as a full disk does, and answers with the way to make room. */
+/** Makes every further write fail with SQLITE_FULL, as a full disk does. Returns a function that undoes that. */
 export function fillDisk({ catalog: { db } }: FeatureRuntime): () => void {
   db.exec('CREATE TABLE IF NOT EXISTS ballast (bytes BLOB)');
   db.pragma(`max_page_count = ${Number(db.pragma('page_count', { simple: true }))}`);

@@ -20,7 +20,7 @@ const TABLE = [
     `${count('payloadLength')} characters`,
     'Refused',
   ],
-  ['A `LULL_CARRY` file', bytes('carryFileBytes'), 'Not kept, and the run says so'],
+  ['A `LULL_CARRY` file', bytes('carryFileBytes'), 'Not kept, and the run reports that'],
   [
     "A step's result",
     `${count('resultLength')} characters as JSON, or bytes from a command or request`,
@@ -34,15 +34,15 @@ const TABLE = [
   ],
   ["A task's kind", `${count('kindLength')} characters`, 'Refused'],
   ["A job's key", `${count('keyLength')} characters`, 'Refused'],
-  ["A job's name", `${count('jobNameLength')} characters`, 'Cut'],
-  ["A run's reason, or a note of progress", `${count('reasonLength')} characters`, 'Cut'],
+  ["A job's name", `${count('jobNameLength')} characters`, 'Truncated'],
+  ["A run's reason, or a note of progress", `${count('reasonLength')} characters`, 'Truncated'],
   [
     'A config, workflow, env file or crontab, also from a pipe',
     bytes('fileBytes'),
-    'Refused, and not read on',
+    'Refused without reading the rest',
   ],
   [
-    "One with its YAML aliases, a config's workflows or each crontab line's variables written out",
+    "Such a file after expanding its YAML aliases, a config's workflows or each crontab line's variables",
     `${bytes('expandedLength')}, and ${count('values')} keys and values`,
     'Refused',
   ],
@@ -74,7 +74,7 @@ const TABLE = [
   [
     'Output',
     `${formatBytes(RUN_CAP_BYTES)} a run, and ${formatBytes(TOTAL_CAP_BYTES)} in all`,
-    'A run keeps its head and tail, and the oldest output goes',
+    'A run keeps its head and tail, and the oldest output is deleted',
   ],
   ["The engine's log", bytes('logBytes'), 'The older half is deleted'],
   [

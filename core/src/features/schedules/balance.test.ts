@@ -60,7 +60,7 @@ test('through sleeps, crashes, failed writes and a wrong clock, each occurrence 
       for (const { event, ms, table } of steps) {
         const { db } = up.runtime.catalog;
         if (event === 'stop') await up.engine.close();
-        if (event === 'crash') up.seem('dead');
+        if (event === 'crash') up.setLiveness('dead');
         if (event === 'stop' || event === 'crash') members.push((up = world.join()));
         if (event === 'failed writes')
           db.exec(

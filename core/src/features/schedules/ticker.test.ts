@@ -54,7 +54,7 @@ test('switched off or crashed over a midnight job: the same policy, with a diffe
   jumpTo('2027-03-04T08:00');
   const second = join();
   await second.engine.schedules.tick();
-  second.seem('rebooted');
+  second.setLiveness('rebooted');
   clock.jump(48 * HOUR);
   const third = join().engine.schedules;
   await third.tick();

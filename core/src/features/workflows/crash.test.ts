@@ -35,7 +35,7 @@ async function runWithCrash(
       if (committed) transact(work);
       crashed = true;
       catalog.close();
-      member.seem('dead');
+      member.setLiveness('dead');
       throw new Error('crash');
     };
     return member;

@@ -56,13 +56,13 @@ test('a lease is clamped between 1 s and 365 d', () => {
 });
 
 test('a lease is renewed while its handler runs', async () => {
-  const { engine, clock, join: open, seem } = createWorld();
+  const { engine, clock, join: open, setLiveness } = createWorld();
   const gate = Promise.withResolvers<void>();
   engine.handle({ ...note, leaseMs: 3000 }, () => gate.promise);
   engine.enqueue(note, 'slow');
   const drained = engine.drain();
   await clock.advance(60_000);
-  seem('unknown');
+  setLiveness('unknown');
   expect(await open().engine.recover()).toMatchObject({ reclaimed: 0 });
   gate.resolve();
   expect(await drained).toMatchObject({ completed: 1 });

@@ -11,7 +11,7 @@ const NOTHING = { adopted: 0, reclaimed: 0, reaped: 0, error: null };
 function crashMidJob({ join }: World): void {
   const other = join();
   other.claim();
-  other.seem('dead');
+  other.setLiveness('dead');
 }
 
 test("a dead owner's run is reclaimed at once, is journalled as lost, and still counts as an attempt", async () => {
@@ -51,7 +51,7 @@ test.each(['has stopped working on it', 'cannot be checked'])(
     engine.enqueue(note, 'a');
     const owner = how === 'has stopped working on it' ? world : world.join();
     owner.claim(30_000);
-    owner.seem('unknown');
+    owner.setLiveness('unknown');
     clock.jump(29_999);
     expect(await engine.recover()).toMatchObject(NOTHING);
     clock.jump(1);
@@ -103,7 +103,7 @@ test('two processes that recover together reclaim each job once', async () => {
   world.engine.enqueueMany(note, Array<string>(100).fill('a'));
   const crashed = world.join();
   for (let job = 0; job < 100; job += 1) crashed.claim();
-  crashed.seem('dead');
+  crashed.setLiveness('dead');
   const [a, b] = await Promise.all([world.engine.recover(), world.join().engine.recover()]);
   expect(a.reclaimed + b.reclaimed).toBe(100);
 });
