@@ -1,4 +1,4 @@
-# Packs the current folder's Markdown files, rests, checks the archive two ways,
+# Packs the current folder's Markdown files, waits 5 s, checks the archive in two ways,
 # and keeps it only once you approve: lull workflow signal ID approved
 name: approved-archive
 deadline: 2d
