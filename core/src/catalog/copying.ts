@@ -39,4 +39,3 @@ export function renameDurably(from: string, to: string): void {
   renameSync(from, to);
   platform.flushFolder(dirname(to));
 }
-export { renameDurably as moveForGood };

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import {
   describeRecovery,
+  describeRecoveryAction,
   describeRecoveryCause,
   formatCount,
   formatTime,
@@ -23,7 +24,7 @@ export function registerRecovery(program: Command): void {
     const { items, next } = await session.call('recoveries.items', { id: recovery.id });
     const jobs = table(items, [
       { title: 'JOB', cell: (item) => String(item.jobId), align: 'right' },
-      { title: 'ACTION', cell: (item) => item.action },
+      { title: 'ACTION', cell: (item) => describeRecoveryAction(item.action) },
       { title: 'NAME', cell: (item) => item.name, shrinks: true },
       { title: 'NOTE', cell: (item) => item.note },
     ]);
@@ -53,7 +54,7 @@ export function registerRecovery(program: Command): void {
               { title: 'CAUSE', cell: describeRecoveryCause },
               { title: 'ADOPTED', cell: (recovery) => formatCount(recovery.adopted), align: 'right' },
               { title: 'RECLAIMED', cell: (recovery) => formatCount(recovery.reclaimed), align: 'right' },
-              { title: 'REAPED', cell: (recovery) => formatCount(recovery.reaped), align: 'right' },
+              { title: 'CANCELLED', cell: (recovery) => formatCount(recovery.reaped), align: 'right' },
               {
                 title: 'TIMERS',
                 cell: ({ timers }) =>

@@ -28,6 +28,9 @@ export type Recovery = z.infer<typeof recovery>;
 export const recoveryAction = z.enum(['adopted', 'reclaimed', 'reaped']);
 export type RecoveryAction = z.infer<typeof recoveryAction>;
 
+export const describeRecoveryAction = (action: RecoveryAction): string =>
+  action === 'reaped' ? 'cancelled' : action;
+
 const recoveryItem = z.object({
   id,
   action: recoveryAction,

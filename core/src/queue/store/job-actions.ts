@@ -93,4 +93,3 @@ export function setDelegatedState(
     emitJobChanged(context, id);
   context.catalog.mark('jobs');
 }
-export { resetFutureStartTimes as releaseStranded };

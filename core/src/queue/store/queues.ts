@@ -1,5 +1,6 @@
 import { Catalog } from '../../catalog/catalog.ts';
 import {
+  countUnfinished,
   didYouMean,
   formatCommand,
   LIMITS,
@@ -95,9 +96,9 @@ export function removeQueue(context: QueueContext, name: string): void {
       const hint = 'To keep its jobs from running: lull queue pause default';
       throw new LullError('conflict', 'The default queue cannot be removed.', hint);
     }
-    const { pending, running } = countJobs(context, name);
-    if (pending + running > 0) {
-      const message = `Queue "${name}" still has ${plural(pending + running, 'unfinished job')}.`;
+    const unfinished = countUnfinished(countJobs(context, name));
+    if (unfinished > 0) {
+      const message = `Queue "${name}" still has ${plural(unfinished, 'unfinished job')}.`;
       throw new LullError('conflict', message, 'Drain it or cancel them, then remove it.');
     }
     context.catalog.emit(queueRemoving, { name });

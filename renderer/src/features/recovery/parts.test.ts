@@ -16,6 +16,12 @@ test('the parts of a sweep add up to its due rows, with restored rows apart', ()
   expect(parts.at(-1)).toEqual({ name: 'rearmed', count: 500, word: 'restored', fill: null });
 });
 
+test('jobs whose files no longer exist are labelled as cancelled', () => {
+  expect(jobParts({ adopted: 0, reclaimed: 0, reaped: 1 })).toMatchObject([
+    { name: 'reaped', word: 'cancelled' },
+  ]);
+});
+
 test('a count of zero is left out', () => {
   expect(jobParts({ adopted: 0, reclaimed: 2, reaped: 0 })).toMatchObject([{ name: 'reclaimed', count: 2 }]);
 });

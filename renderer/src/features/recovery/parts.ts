@@ -1,4 +1,4 @@
-import { FATE_WORDS, recoveryAction, timerFate } from '@lull/core/internal/contract';
+import { describeRecoveryAction, FATE_WORDS, recoveryAction, timerFate } from '@lull/core/internal/contract';
 import type { Recovery, RecoveryAction, SweptTimer, TimerSweep } from '@lull/core/internal/contract';
 
 export type Fate = SweptTimer['fate'];
@@ -30,7 +30,12 @@ const TIMER_FILLS: Record<Fate, string | null> = {
 
 export function jobParts(recovery: Pick<Recovery, RecoveryAction>): Part<RecoveryAction>[] {
   return recoveryAction.options
-    .map((name) => ({ name, count: recovery[name], word: name, fill: JOB_FILLS[name] }))
+    .map((name) => ({
+      name,
+      count: recovery[name],
+      word: describeRecoveryAction(name),
+      fill: JOB_FILLS[name],
+    }))
     .filter(({ count }) => count > 0);
 }
 
