@@ -103,8 +103,12 @@ function open() {
   return { call, lull, apply, schedule, stored: async () => (await schedule()).job ?? {} };
 }
 
-const fits = (kind: 'config' | 'workflow', file: object): boolean =>
-  new Ajv({ strict: false }).validate(jsonSchemaOf(kind), file);
+const ajv = new Ajv({ strict: false });
+const validators = {
+  config: ajv.compile(jsonSchemaOf('config')),
+  workflow: ajv.compile(jsonSchemaOf('workflow')),
+};
+const fits = (kind: keyof typeof validators, file: object): boolean => validators[kind](file);
 
 describe.each(JOB_OPTION_LIST)('the job option $key', ({ field, key, actions, target, type }) => {
   const sample = SAMPLES[field];

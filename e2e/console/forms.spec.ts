@@ -54,6 +54,26 @@ test('a request is sent with the method, headers and body of the form', async ({
   await expect(page.getByRole('log', { name: 'Output' })).toContainText('PUT teal a body');
 });
 
+test('an option with no field of its own is added on request, and shown in the inspector', async ({
+  launch,
+  sandbox,
+}) => {
+  sandbox.write('request.env', 'A=1');
+  const { page } = await launch('Queues');
+  const dialog = page.getByRole('dialog', { name: 'New job' });
+  await page.getByRole('button', { name: 'New job' }).click();
+  await dialog.getByText('HTTP request').click();
+  await dialog.getByLabel('URL').fill('http://127.0.0.1:1/');
+  await dialog.getByRole('button', { name: 'More options' }).click();
+  await dialog.getByRole('textbox', { name: 'Env file' }).fill('request.env');
+  await expect(dialog.getByRole('textbox', { name: 'Folder' })).toBeHidden();
+  await dialog.getByRole('button', { name: 'Add an option' }).click();
+  await dialog.getByRole('textbox', { name: 'Folder' }).fill(sandbox.work);
+  await dialog.getByRole('button', { name: 'Add job' }).click();
+  await page.getByRole('tab', { name: 'Details' }).click();
+  await expect(page.getByRole('region', { name: 'Payload' })).toContainText(sandbox.path('request.env'));
+});
+
 test('a queue is edited, paused, resumed and removed from its menu', async ({ launch, sandbox }) => {
   await sandbox.json('queue', 'set', 'scans', '--when', 'manual');
   await sandbox.json('add', '--queue', 'scans', '--', 'true');

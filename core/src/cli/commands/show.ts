@@ -24,7 +24,8 @@ function payloadFields(job: JobDetail): [string, string][] {
     ];
   return [
     'command' in payload ? ['Command', formatCommand(payload.command)] : ['Request', formatRequest(payload)],
-    ...optionFields({ ...payload, method: undefined }),
+    ...optionFields({ ...payload, method: null, timeoutMs: null }),
+    ...optionFields({ timeoutMs: payload.timeoutMs }),
   ];
 }
 

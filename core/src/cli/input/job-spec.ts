@@ -114,10 +114,13 @@ export async function toJobSpec(
   edit?: { stored: JobSpec; unset: string[] },
 ): Promise<JobSpec> {
   const stored = edit?.stored ?? {};
+  const action = words.length > 0 ? 'command' : (actionOf(flags) ?? actionOf(stored));
+  // A batch or a workflow ignores headers, even malformed ones.
+  const header = action === 'batch' || action === 'workflow' ? undefined : flags.header;
   const env = flags.env?.map((variable) => withValue(variable, edit !== undefined));
   const options = readOptionFlags(
     JOB_OPTIONS,
-    { ...flags, env },
+    { ...flags, env, header },
     edit && { unset: edit.unset, earlier: optionValuesOf(stored) },
   );
   for (const { field, type } of JOB_OPTION_LIST) {
@@ -125,8 +128,8 @@ export async function toJobSpec(
     if (isPath(type) && typeof value === 'string') Object.assign(options, { [field]: resolveHere(value) });
   }
   const cwd = options.cwd ?? stored.cwd ?? process.cwd();
-  const action = await readAction(flags, words, cwd);
-  refuseMisplacedFlags(options, actionOf(action) ?? actionOf(stored));
+  const newAction = await readAction(flags, words, cwd);
+  refuseMisplacedFlags(options, action);
   // Only a new action runs here by default. Otherwise any edit would undo an earlier `--unset cwd`.
-  return patchSpec(stored, { ...(actionOf(action) && { cwd }), ...options, ...action });
+  return patchSpec(stored, { ...(actionOf(newAction) && { cwd }), ...options, ...newAction });
 }

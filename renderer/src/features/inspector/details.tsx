@@ -30,7 +30,11 @@ function Payload({ job }: { job: JobDetail }): ReactNode {
   const { kind, payload } = job;
   const known = parsePayload(job);
   if (known && 'command' in known) {
-    const command = { Command: code(formatCommand(known.command)), File: code(known.file?.path) };
+    const command = {
+      Command: code(formatCommand(known.command)),
+      File: code(known.file?.path),
+      Folder: code(known.cwd),
+    };
     return <Facts facts={{ ...command, ...optionFacts(known), PATH: code(known.path) }} />;
   }
   if (known) {
