@@ -88,7 +88,7 @@ export const JOB_OPTIONS = {
   cwd: {
     flag: '--cwd <folder>',
     label: 'Folder',
-    help: "the folder it runs in (default: the current one, or a config file's own)",
+    help: 'the folder that it runs in and resolves paths from (default: where it was added, or in the console your home folder)',
     type: textOf('folder'),
     actions: ANY_JOB,
     target: 'planning',
