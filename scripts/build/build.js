@@ -71,7 +71,8 @@ export function publish(staging, dist) {
  */
 function unlessBuilt(name, inputs, output, build) {
   // Taken before the build, so that an edit made during it is built next time.
-  const sources = fingerprint(inputs.map((path) => join(ROOT, path)));
+  const files = inputs.flatMap((path) => filesUnder(join(ROOT, path)));
+  const sources = fingerprint(files.filter((file) => !/\.test\.\w+$/.test(file)));
   const state = () => `${sources} ${fingerprint([join(ROOT, output)])}`;
   unlessStamped(join(RUNTIME, 'stamps', name), state, () => {
     announce(`Building the ${name}`);
