@@ -10,7 +10,7 @@ import { listMisses } from '../features/schedules/ledger-reader.ts';
 import { presentSchedule } from '../features/schedules/schedule-reader.ts';
 import { selectSchedules } from '../features/schedules/store.ts';
 import { tick, type TickReport } from '../features/schedules/ticker.ts';
-import { freeze, type WorkflowDefinition } from '../features/workflows/definition.ts';
+import { compileWorkflow, type WorkflowDefinition } from '../features/workflows/definition.ts';
 import { workflowTask } from '../features/workflows/workflow-task.ts';
 import type { Task } from '../queue/task.ts';
 
@@ -34,7 +34,7 @@ export function scheduleWorkflow({
   workflow,
   ...schedule
 }: Omit<ScheduleDeclaration, 'task' | 'payload'> & { workflow: WorkflowDefinition }): ScheduleDeclaration {
-  return { ...schedule, task: workflowTask, payload: { definition: freeze(workflow) } };
+  return { ...schedule, task: workflowTask, payload: { definition: compileWorkflow(workflow) } };
 }
 
 export interface EngineSchedules {

@@ -8,7 +8,7 @@ import {
   signalWorkflow,
   startWorkflow,
 } from '../features/workflows/control.ts';
-import { freeze, type WorkflowDefinition } from '../features/workflows/definition.ts';
+import { compileWorkflow, type WorkflowDefinition } from '../features/workflows/definition.ts';
 import { fireDueTimers } from '../features/workflows/sweep.ts';
 import { readWorkflow } from '../features/workflows/workflow-reader.ts';
 import type { Runtime } from '../queue/runtime/runtime.ts';
@@ -43,7 +43,7 @@ export function createEngineWorkflows(
   explainWait: ExplainWait,
 ): EngineWorkflows {
   return {
-    start: (definition) => startWorkflow(context, freeze(definition)),
+    start: (definition) => startWorkflow(context, compileWorkflow(definition)),
     tick: () => fireDueTimers(context, stopping),
     get: (id) => readWorkflow(context, id, explainWait),
     signal: (id, name, data) => signalWorkflow(context, id, name, encodeSignal(data)),

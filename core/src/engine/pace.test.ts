@@ -10,8 +10,8 @@ import { startWorkflowTimers } from '../features/workflows/workflow-timers.ts';
 function createServingWorld(): World {
   const world = createWorld();
   serveQueues(world.runtime, {
-    clearedUpTo: (queue, now) => (queue.paused ? null : now),
-    noteStart: () => {},
+    claimableUpTo: (queue, now) => (queue.paused ? null : now),
+    recordJobStart: () => {},
   });
   startWorkflowTimers(world.runtime, () => false);
   return world;

@@ -69,7 +69,7 @@ test('when the disk fills the engine reports it, and resumes by itself once ther
   engine.handle(note, () => {});
   engine.enqueue(note, 'a');
   const makeRoom = fillDisk(runtime);
-  serveQueues(runtime, { clearedUpTo: (_queue, now) => now, noteStart: () => {} });
+  serveQueues(runtime, { claimableUpTo: (_queue, now) => now, recordJobStart: () => {} });
   await clock.advance(60_000);
   expect(runtime.timers.list().find(({ label }) => label === 'queues')).toMatchObject({
     condition: 'retrying',

@@ -147,12 +147,12 @@ export class Host {
 
   /** Forwards the system's suspend or resume event. */
   notePowerEvent(event: 'suspend' | 'resume'): void {
-    this.#owned.runtime.get(SleepMonitor).hint(event);
+    this.#owned.runtime.get(SleepMonitor).handlePowerEvent(event);
   }
 
   /** Stops once every drain has ended. It sweeps the output first, since so brief a host would never finish a sweep. */
   async stopWhenDrained(): Promise<void> {
-    await this.#owned.runtime.get(Drains).quiet();
+    await this.#owned.runtime.get(Drains).whenAllEnded();
     if (!this.#stopping) await this.#owned.runtime.get(BuiltInTasks).outputCap.sweep();
     await this.stop('leave', 'drained');
   }

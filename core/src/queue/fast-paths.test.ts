@@ -4,7 +4,7 @@ import { awkward, holds } from '../../test/properties.ts';
 import { createWorld, note, type World } from '../../test/world.ts';
 import { DAY, JOB_STATES, PRIORITIES } from '../contract/index.ts';
 import { openIdleDrain } from '../features/idle/idle-drains.ts';
-import { freeze } from '../features/workflows/definition.ts';
+import { compileWorkflow } from '../features/workflows/definition.ts';
 import { claim } from './claim/claims.ts';
 import type { StoredEnding } from './outcome.ts';
 import { PriorityPicker } from './priority-picker.ts';
@@ -134,7 +134,7 @@ holds(
   async ([jobs, filter]) => {
     const { engine, runtime } = world;
     const { context } = runtime;
-    const definition = freeze({ name: 'flow', steps: [{ signal: 'go' }] });
+    const definition = compileWorkflow({ name: 'flow', steps: [{ signal: 'go' }] });
 
     const { result } = await runAndRollBack(async () => {
       for (const { queue: name, ending, afterwards } of jobs) {

@@ -118,8 +118,8 @@ export class EngineProcess {
     if (recovery.error) sleepMonitor.recoverUntilDone('start', SECOND);
     await startTicking(runtime);
     serveQueues(runtime, {
-      clearedUpTo: (queue, now) => (queue.paused ? null : now),
-      noteStart: () => {},
+      claimableUpTo: (queue, now) => (queue.paused ? null : now),
+      recordJobStart: () => {},
     });
     sleepMonitor.start();
     startWorkflowTimers(runtime);

@@ -12,9 +12,9 @@ export function jumpForward({ random, machine, processes, trace, now }: Simulati
   const host = random.chance(0.5) && processes.host?.state === 'ready' ? processes.host : undefined;
   trace.note(`${host ? 'the machine sleeps until' : 'the clock jumps to'} ${iso(now + ms)}`);
   trace.count('sleeps and jumps forward');
-  host?.sleepMonitor.hint('suspend');
+  host?.sleepMonitor.handlePowerEvent('suspend');
   machine.jump(ms);
-  if (host?.alive) host.sleepMonitor.hint('resume');
+  if (host?.alive) host.sleepMonitor.handlePowerEvent('resume');
 }
 
 function jumpByRandomSpan(simulation: Simulation): void {

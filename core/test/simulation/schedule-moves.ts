@@ -2,7 +2,7 @@ import { DAY, HOUR, MINUTE } from '../../src/contract/index.ts';
 import { makeUp } from '../../src/features/schedules/backfill.ts';
 import { scheduleContext } from '../../src/features/schedules/context.ts';
 import { addSchedule, editSchedule } from '../../src/features/schedules/editing.ts';
-import { freeze } from '../../src/features/workflows/definition.ts';
+import { compileWorkflow } from '../../src/features/workflows/definition.ts';
 import { workflowTask } from '../../src/features/workflows/workflow-task.ts';
 import { TIMINGS, ZONES } from './occurrences.ts';
 import { ScheduleModel, type Policies } from './schedule-model.ts';
@@ -26,7 +26,7 @@ export function addAnySchedule(simulation: Simulation): void {
   };
   const settings = { ...policies, tz: pinned, jitterMs: random.chance(0.2) ? MINUTE : null };
   const job = random.chance(0.2)
-    ? { task: workflowTask, payload: { definition: freeze(newPlan(simulation, false).definition) } }
+    ? { task: workflowTask, payload: { definition: compileWorkflow(newPlan(simulation, false).definition) } }
     : { task: random.pick(TASKS), payload: [], options: { queue: random.pick(QUEUES) } };
   simulation.request(`add ${name}, "${timing.cron}" ${JSON.stringify(settings)}`, ({ runtime }) => {
     addSchedule(scheduleContext(runtime), { name, expression: timing.cron, settings, job });

@@ -79,6 +79,11 @@ export function resolveBatch(context: QueueContext, given: BatchSpec): ResolvedB
   return { name: known?.name ?? spec.name ?? unusedName(context, spec.folder), identity, spec, existing };
 }
 
+const UPSERT = `
+  INSERT INTO batches (id, name, identity, spec, state, pass_began_at, created_at)
+  VALUES (:id, :name, :identity, :spec, 'trial', :now, :now)
+  ON CONFLICT (id) DO UPDATE SET name = :name, identity = :identity, spec = :spec`;
+
 /** Stores a batch, inside the caller's transaction. A new batch is a trial until a pass begins. */
 export function storeBatch(
   context: QueueContext,
@@ -93,23 +98,13 @@ export function storeBatch(
     now: context.now(),
   };
   catalog.sql(`DELETE FROM batches WHERE state = 'trial' AND id IS NOT :id`).run(columns);
-  if (!existing) {
-    catalog
-      .sql(
-        `INSERT INTO batches (name, identity, spec, state, pass_began_at, created_at) VALUES (:name, :identity, :spec, 'trial', :now, :now)`,
-      )
-      .run(columns);
-  } else {
-    catalog
-      .sql('UPDATE batches SET name = :name, identity = :identity, spec = :spec WHERE id = :id')
-      .run(columns);
-    if (existing.name !== name) {
-      const jobIds = catalog.sql<number>('SELECT job_id FROM batch_files WHERE batch_id = ?').pluck();
-      for (const jobId of jobIds.all(existing.id)) setJobBatch(context, jobId, name);
-    }
-    if (!isDeepStrictEqual(existing.spec.excludes, spec.excludes))
-      catalog.sql('UPDATE batches SET suspects = 0 WHERE id = :id').run(columns);
+  catalog.sql(UPSERT).run(columns);
+  if (existing && existing.name !== name) {
+    const jobIds = catalog.sql<number>('SELECT job_id FROM batch_files WHERE batch_id = ?').pluck();
+    for (const jobId of jobIds.all(existing.id)) setJobBatch(context, jobId, name);
   }
+  if (existing && !isDeepStrictEqual(existing.spec.excludes, spec.excludes))
+    catalog.sql('UPDATE batches SET suspects = 0 WHERE id = :id').run(columns);
   const [row] = selectBatches(context, 'name = ?', name);
   if (!row) throw new Error(`Batch "${name}" was not stored.`);
   return row;

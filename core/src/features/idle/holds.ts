@@ -40,7 +40,7 @@ export function findHold(queue: QueueRow, { idle, power, pausedUntil }: Readings
  * Jobs that were ready by the returned time may run, and null means none. The maximum wait overrides a machine that is
  * in use, but not a pause or a power rule.
  */
-export function clearedUpTo(queue: QueueRow, hold: Hold | null, now: number): number | null {
+export function claimableUpTo(queue: QueueRow, hold: Hold | null, now: number): number | null {
   if (!hold) return now;
   return queue.maxWaitMs !== null && (hold.type === 'in-use' || hold.type === 'unknown')
     ? now - queue.maxWaitMs

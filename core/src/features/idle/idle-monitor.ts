@@ -12,7 +12,7 @@ import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import { closeAllIdleDrains, closeIdleDrain, listOpenIdleDrains, openIdleDrain } from './idle-drains.ts';
 import { readPause } from './pause.ts';
-import { clearedUpTo, findHold, type Hold, type Readings } from './holds.ts';
+import { claimableUpTo, findHold, type Hold, type Readings } from './holds.ts';
 import { completeSensors } from './sensors.ts';
 import { applyYield } from './yielding.ts';
 
@@ -75,16 +75,16 @@ export class IdleMonitor {
   }
 
   /** The host may claim the queue's jobs that were ready by the returned time. Null means none. */
-  clearedUpTo(queue: QueueRow, now: number): number | null {
+  claimableUpTo(queue: QueueRow, now: number): number | null {
     if (queue.when === 'manual' || queue.paused) return null;
     const hasFreshReading = this.#holds.has(queue.name) && Math.abs(now - this.#readAt) <= READING_EXPIRES_MS;
     return hasFreshReading || (queue.when === 'always' && !queue.onAc)
-      ? clearedUpTo(queue, this.#holdOf(queue), now)
+      ? claimableUpTo(queue, this.#holdOf(queue), now)
       : null;
   }
 
   /** Call in the transaction that claims a job outside a requested drain. */
-  noteStart(queue: QueueRow): void {
+  recordJobStart(queue: QueueRow): void {
     if (queue.when === 'idle')
       openIdleDrain(this.#runtime.context, queue.name, this.#holds.get(queue.name) ? 'max-wait' : 'lull');
   }
@@ -156,7 +156,7 @@ export class IdleMonitor {
     for (const load of all) {
       const { queue, runs, readyAt } = load;
       const hold = this.#holds.get(queue.name) ?? null;
-      const claimable = clearedUpTo(queue, hold, now) ?? -Infinity;
+      const claimable = claimableUpTo(queue, hold, now) ?? -Infinity;
       for (const run of runs)
         applyYield(
           context,
@@ -188,7 +188,7 @@ export class IdleMonitor {
   #updateIdleDrain({ queue, runs, readyAt }: Workload, working: boolean, now: number): void {
     const { context, catalog } = this.#runtime;
     const open = listOpenIdleDrains(context).find((drain) => drain.queue === queue.name);
-    if (working && !open) catalog.transact(() => this.noteStart(queue));
+    if (working && !open) catalog.transact(() => this.recordJobStart(queue));
     if (!open || runs.some(isWorking)) return;
 
     const hold = this.#holds.get(queue.name);

@@ -33,7 +33,7 @@ export class Drains {
   }
 
   /** Resolves once no drain is running. */
-  async quiet(): Promise<void> {
+  async whenAllEnded(): Promise<void> {
     while (this.#running().length > 0) await Promise.all(this.#entries.map((entry) => entry.ended));
   }
 

@@ -1,4 +1,4 @@
-import { LullError, RETRYABLE_STATES, type Job } from '../../contract/index.ts';
+import { LullError, RETRYABLE_STATES, type Job, type JobFilter } from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { NOT_RUNNING, retryJobs } from '../../queue/runtime/job-control.ts';
 import { enqueue } from '../../queue/store/enqueue.ts';
@@ -43,24 +43,22 @@ export const jobHandlers: ApiHandlers<MethodOf<'jobs'>> = {
   },
 
   'jobs.list': async (runtime, { cursor, limit, ...filter }) => {
+    const { context } = runtime;
     const explain = explainWait(runtime);
     // A removed schedule's or batch's jobs can still be listed, so an unknown name fails only if no job has it.
     const { schedule, batch } = filter;
-    if (batch !== undefined && (await findJobIds(runtime.context, { batch }, 1)).length === 0)
-      requireBatch(runtime.context, batch);
-    if (schedule !== undefined && (await findJobIds(runtime.context, { schedule }, 1)).length === 0)
-      requireSchedule(runtime.context, schedule);
-    const found = await findJobIds(runtime.context, filter, limit + 1, cursor);
+    const hasNoJob = async (of: JobFilter): Promise<boolean> =>
+      (await findJobIds(context, of, 1)).length === 0;
+    if (batch !== undefined && (await hasNoJob({ batch }))) requireBatch(context, batch);
+    if (schedule !== undefined && (await hasNoJob({ schedule }))) requireSchedule(context, schedule);
+    const found = await findJobIds(context, filter, limit + 1, cursor);
     const { items, next } = toPage(
       found.map((id) => ({ id })),
       limit,
     );
     // A job found early in a long search may have been pruned by its end.
-    const kept = items.filter(({ id }) => hasJob(runtime.context, id));
-    return {
-      items: kept.map(({ id }) => withLiveState(runtime, readJob(runtime.context, id, explain))),
-      next,
-    };
+    const kept = items.filter(({ id }) => hasJob(context, id));
+    return { items: kept.map(({ id }) => withLiveState(runtime, readJob(context, id, explain))), next };
   },
 
   'jobs.count': (runtime, filter) => countMatches(runtime.context, filter),

@@ -7,7 +7,10 @@ import type { Runtime } from '../../queue/runtime/runtime.ts';
 const QUEUES = 'queues';
 
 /** Runs jobs as they become ready and their queue's rules allow, until the engine stops. */
-export function serveQueues(runtime: Runtime, rules: Pick<IdleMonitor, 'clearedUpTo' | 'noteStart'>): void {
+export function serveQueues(
+  runtime: Runtime,
+  rules: Pick<IdleMonitor, 'claimableUpTo' | 'recordJobStart'>,
+): void {
   const { clock, context, runner, timers } = runtime;
   let stepping = false;
   // No timer is armed for a job that was ready by this time.
@@ -33,8 +36,8 @@ export function serveQueues(runtime: Runtime, rules: Pick<IdleMonitor, 'clearedU
   });
   runner.add({
     forcesRuns: false,
-    readyBy: (queue, now) => rules.clearedUpTo(queue, now),
-    started: (queue) => rules.noteStart(queue),
+    readyBy: (queue, now) => rules.claimableUpTo(queue, now),
+    started: (queue) => rules.recordJobStart(queue),
     claimLimit: () => (runtime.stopping.aborted ? 0 : Infinity),
     stepped(now) {
       // The clock was set back, so a job that was ready may have to wait again.

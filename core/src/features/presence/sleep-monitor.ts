@@ -36,7 +36,7 @@ export class SleepMonitor {
   }
 
   /** Handles the system's event that the machine is about to sleep, or has woken. */
-  hint(event: 'suspend' | 'resume'): void {
+  handlePowerEvent(event: 'suspend' | 'resume'): void {
     if (this.#runtime.stopping.aborted) return;
     if (event === 'resume') this.#handleWake();
     else this.#runtime.catalog.emit(machineSuspending, undefined);

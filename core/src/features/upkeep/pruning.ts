@@ -31,9 +31,8 @@ export function startPruning(runtime: FeatureRuntime): void {
   runtime.timers.ensure('prune', task);
   let changes = 0;
   runtime.catalog.onChange((topic) => {
-    if (topic === 'settings') runtime.timers.request('prune', runtime.clock.now());
     // A fast queue would otherwise exceed its retention by far between two rounds.
-    if (topic === 'jobs' && ++changes % CHANGES_BETWEEN_ROUNDS === 0)
+    if (topic === 'settings' || (topic === 'jobs' && ++changes % CHANGES_BETWEEN_ROUNDS === 0))
       runtime.timers.request('prune', runtime.clock.now());
   });
 }

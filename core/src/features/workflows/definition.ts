@@ -90,7 +90,7 @@ function listGivenNames(steps: Step[], depth = 1, names: Step['name'][] = []): S
   return names;
 }
 
-export function freeze(
+export function compileWorkflow(
   definition: WorkflowDefinition,
   source: CompiledWorkflow['source'] = null,
 ): CompiledWorkflow {
@@ -133,22 +133,14 @@ export function freeze(
     }
     if ('signal' in step) {
       checkName('signal', step.signal);
-      return {
-        type: 'wait',
-        name,
-        summary: `Wait for "${step.signal}"`,
-        signal: step.signal,
-        timeoutMs: checkDuration('timeoutMs', step.timeoutMs, 1),
-      };
+      const timeoutMs = checkDuration('timeoutMs', step.timeoutMs, 1);
+      return { type: 'wait', name, summary: `Wait for "${step.signal}"`, signal: step.signal, timeoutMs };
     }
-    if ('sleepMs' in step)
-      return {
-        type: 'sleep',
-        name,
-        summary: `Sleep for ${formatDuration(step.sleepMs)}`,
-        ms: checkDuration('sleepMs', step.sleepMs, 0),
-        until: null,
-      };
+
+    if ('sleepMs' in step) {
+      const summary = `Sleep for ${formatDuration(step.sleepMs)}`;
+      return { type: 'sleep', name, summary, ms: checkDuration('sleepMs', step.sleepMs, 0), until: null };
+    }
     if (!('sleepUntil' in step)) {
       const hint = 'Give it one of task, sleepMs, sleepUntil, signal, parallel and steps.';
       throw new LullError('invalid', `Step "${name}" does nothing.`, hint);

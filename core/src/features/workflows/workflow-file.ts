@@ -14,7 +14,7 @@ import { JOB_KEYS, readJobKeys } from '../../readers/job-keys.ts';
 import { LocatedYaml, type Path, type Problem } from '../../readers/located-yaml.ts';
 import { resolveFolder } from '../../readers/paths.ts';
 import { prepareJob } from '../../tasks/prepare-job.ts';
-import { freeze, TOO_DEEP, type CompiledWorkflow, type Step } from './definition.ts';
+import { compileWorkflow, TOO_DEEP, type CompiledWorkflow, type Step } from './definition.ts';
 
 const KINDS = ['run', 'http', 'sleep', 'wait', 'parallel', 'steps'] as const;
 
@@ -55,10 +55,8 @@ class StepReader {
       return this.#file.addProblem(path, `${TOO_DEEP} Flatten them.`) ?? [];
     if (Array.isArray(value) && value.length > 0)
       return value.flatMap((item, index) => this.#step(item, [...path, index]) ?? []);
-    return (
-      this.#file.addProblem(path, `"${path.at(-1)}" must be a list of steps, such as "- run: echo hello".`) ??
-      []
-    );
+    this.#file.addProblem(path, `"${path.at(-1)}" must be a list of steps, such as "- run: echo hello".`);
+    return [];
   }
 
   #step(value: unknown, path: Path): Step | undefined {
@@ -170,7 +168,9 @@ export function checkWorkflowFile(
         : new StepReader(context, file, { ...defaults, cwd: folder }).list(keys.steps, ['steps']),
   };
   const definition =
-    file.problems.length > 0 ? undefined : file.at(['steps'], () => freeze(parsed, { text, cwd: folder }));
+    file.problems.length > 0
+      ? undefined
+      : file.at(['steps'], () => compileWorkflow(parsed, { text, cwd: folder }));
   return { definition, problems: file.listProblems() };
 }
 
