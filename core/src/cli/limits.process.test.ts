@@ -85,7 +85,7 @@ test.each([
     run('sh', ['-c', script, process.execPath], { cwd: sandbox.work, env: sandbox.env }),
   ).rejects.toMatchObject({
     code: 2,
-    stderr: `${what} is larger than 1 MB. Check that it is the right one, or split it.\n`,
+    stderr: `${what} is larger than 1 MB. Check that it is the right file, or split it.\n`,
   });
 });
 
