@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
-import { codeOf, formatDuration, messageOf } from '../contract/index.ts';
+import { codeOf, formatDuration, messageOf, tryOr } from '../contract/index.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
 import { describeSurvivors, type Launch } from '../tasks/keeper-client/protocol.ts';
 
@@ -41,13 +41,7 @@ function installHint({ env }: Launch): string {
   return `Install it, or give its full path. The PATH searched: ${env.PATH ?? ''}`;
 }
 
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
+const isFolder = (path: string): boolean => tryOr(() => statSync(path).isDirectory(), false);
 
 /** The system reports ENOENT for a missing folder, program and interpreter alike. */
 export function describeSpawnFailure(launch: Launch, error: unknown): StoredEnding {

@@ -1,13 +1,9 @@
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { codeOf, messageOf } from '../contract/index.ts';
-import { Channel } from '../platform/ipc/channel.ts';
 import { platform } from '../platform/current.ts';
 import { readStamp } from '../platform/file-stamp.ts';
-import { delay, startStopwatch, type Clock } from '../timers/clock.ts';
-import { maskText } from '../tasks/output/masker.ts';
-import { OutputWriter } from '../tasks/output/output-writer.ts';
-import type { RunFiles } from '../tasks/output/run-files.ts';
+import { Channel } from '../platform/ipc/channel.ts';
 import type { Exit, FromKeeper, Launch, ToKeeper } from '../tasks/keeper-client/protocol.ts';
 import {
   appendRecord,
@@ -16,6 +12,9 @@ import {
   type KeeperId,
   type RunRecord,
 } from '../tasks/keeper-client/run-record.ts';
+import { OutputWriter } from '../tasks/output/output-writer.ts';
+import type { RunFiles } from '../tasks/output/run-files.ts';
+import { delay, startStopwatch, type Clock } from '../timers/clock.ts';
 import { KeptRun } from './kept-run.ts';
 import { OutputPipes } from './output-pipes.ts';
 
@@ -116,18 +115,9 @@ export class Keeper {
     });
     this.#runs.set(runId, { run, exit: null });
 
-    const ending = await run.ending;
-    const { outputBytes, warning } = writer.close();
-    const reason = maskText([ending.reason, warning].filter(Boolean).join('. '), launch.secrets);
-    const exit = {
-      ending: {
-        ...ending,
-        outputBytes,
-        stamp: launch.stampFile && readStamp(launch.stampFile),
-        ...(reason && { reason }),
-      },
-      endedAt: this.#clock.now(),
-    };
+    const ending = writer.finish(await run.ending);
+    const stamp = launch.stampFile && readStamp(launch.stampFile);
+    const exit = { ending: { ...ending, stamp }, endedAt: this.#clock.now() };
     this.#runs.set(runId, { run, exit });
 
     let written = this.#record(runId, { exit });

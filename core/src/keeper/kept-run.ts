@@ -1,4 +1,5 @@
 import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import type { ProcessId } from '../platform/base/process-listing.ts';
@@ -90,9 +91,7 @@ export class KeptRun {
   async #run(): Promise<StoredEnding> {
     const { clock, pipe, onStart, onOutput } = this.#options;
     const child = this.#spawn();
-    const exited = new Promise<[number | null, string | null]>((resolve, reject) => {
-      child.once('error', reject).once('exit', (code, signal) => resolve([code, signal]));
-    });
+    const exited = once(child, 'exit') as Promise<[code: number | null, signal: string | null]>;
     if (child.pid === undefined) await exited;
     else onStart((this.#leader = identify(child.pid)));
     if (child.pid !== undefined && this.#launch.lowPriority) lowerPriority(child.pid);

@@ -1,15 +1,10 @@
 import { statSync } from 'node:fs';
 import { opendir, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { tryOr } from '../contract/index.ts';
 import { platform } from './current.ts';
 
-function deviceOf(path: string): number | null {
-  try {
-    return statSync(path).dev;
-  } catch {
-    return null;
-  }
-}
+const deviceOf = (path: string): number | null => tryOr(() => statSync(path).dev, null);
 
 /** The mount point of the drive that holds `path`. Null if `path` cannot be read. */
 export function driveOf(path: string): string | null {

@@ -1,4 +1,5 @@
 import { statSync, type Stats } from 'node:fs';
+import { tryOr } from '../contract/index.ts';
 
 /** A string that changes when the file does. */
 export function stampOf({ size, mtimeMs }: Stats): string {
@@ -6,9 +7,5 @@ export function stampOf({ size, mtimeMs }: Stats): string {
 }
 
 export function readStamp(path: string): string | undefined {
-  try {
-    return stampOf(statSync(path));
-  } catch {
-    return undefined;
-  }
+  return tryOr(() => stampOf(statSync(path)), undefined);
 }

@@ -1,5 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
+import { tryOr } from '../contract/index.ts';
 import { currentBoot, isCurrentBoot } from './process-probe.ts';
 
 /** The computer's current time zone and boot. */
@@ -12,19 +13,12 @@ export interface Machine {
 /** Where the system's zone link points: /etc/localtime, or the file that TZ names. */
 function readZoneLink(): string {
   const { TZ } = process.env;
-  try {
-    return TZ && !/^:?\//.test(TZ) ? TZ : readlinkSync(TZ?.replace(/^:/, '') ?? '/etc/localtime');
-  } catch {
-    return TZ ?? '';
-  }
+  if (TZ && !/^:?\//.test(TZ)) return TZ;
+  return tryOr(() => readlinkSync(TZ?.replace(/^:/, '') ?? '/etc/localtime'), TZ ?? '');
 }
 
 function isZone(name: string | undefined): name is string {
-  try {
-    return Boolean(name && new Intl.DateTimeFormat('en', { timeZone: name }));
-  } catch {
-    return false;
-  }
+  return tryOr(() => Boolean(name && new Intl.DateTimeFormat('en', { timeZone: name })), false);
 }
 
 function detectZone(link: string): string {

@@ -43,3 +43,13 @@ export function afterAwake(
 export function delay(clock: Clock, delayMs: number): Promise<void> {
   return new Promise((resolve) => clock.after(delayMs, resolve));
 }
+
+/** The result of `work`, or null if it takes longer than `timeoutMs`. The work is not stopped. */
+export function withTimeout<Value>(
+  clock: Clock,
+  timeoutMs: number,
+  work: Promise<Value>,
+): Promise<Value | null> {
+  const { promise: timeout, resolve } = Promise.withResolvers<null>();
+  return Promise.race([work, timeout]).finally(clock.after(timeoutMs, () => resolve(null)));
+}

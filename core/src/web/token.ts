@@ -3,16 +3,11 @@ import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { prepareHome } from '../catalog/home.ts';
 import { explainStorageError } from '../catalog/storage-errors.ts';
-import { codeOf } from '../contract/index.ts';
+import { unlessMissing } from '../contract/index.ts';
 
 function read(file: string): string {
-  try {
-    chmodSync(file, 0o600);
-    return readFileSync(file, 'utf8').trim();
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return '';
-    throw error;
-  }
+  chmodSync(file, 0o600);
+  return readFileSync(file, 'utf8').trim();
 }
 
 /** The token is stored so that an address still works after a restart. A missing or truncated one is replaced. */
@@ -20,7 +15,7 @@ export function readOrCreateToken(home: string): string {
   prepareHome(home);
   const file = join(home, 'web-token');
   try {
-    const stored = read(file);
+    const stored = unlessMissing(() => read(file), '');
     if (/^[\w-]{32,}$/.test(stored)) return stored;
     const token = randomBytes(24).toString('hex');
     writeFileSync(file, `${token}\n`, { mode: 0o600 });

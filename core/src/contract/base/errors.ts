@@ -61,3 +61,22 @@ export function toErrorData(error: unknown): ErrorData {
 export function describeError(error: unknown): string {
   return error instanceof LullError && error.hint ? `${error.message} ${error.hint}` : messageOf(error);
 }
+
+/** The result of `read`, or `fallback` if it throws for any reason. */
+export function tryOr<Value, const Fallback>(read: () => Value, fallback: Fallback): Value | Fallback {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}
+
+/** The result of `read`, or `fallback` if its file or folder does not exist. Any other error is thrown. */
+export function unlessMissing<Value>(read: () => Value, fallback: Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return fallback;
+    throw error;
+  }
+}

@@ -15,3 +15,10 @@ export function formatBytes(bytes: number): string {
   const [size, unit] = bytes < 1e6 ? [1e3, 'kB'] : bytes < 1e9 ? [1e6, 'MB'] : [1e9, 'GB'];
   return `${Number((bytes / size).toFixed(1))} ${unit}`;
 }
+
+/** Such as `3 completed, 1 failed`. It leaves out each count of zero. */
+export function listCounts(counts: Record<string, number>): string {
+  return Object.entries(counts)
+    .flatMap(([words, count]) => (count > 0 ? `${formatCount(count)} ${words}` : []))
+    .join(', ');
+}

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MAX_DURATION_MS } from '../format/duration.ts';
-import { formatCount, plural } from '../format/numbers.ts';
+import { listCounts, plural } from '../format/numbers.ts';
 import { byId, nothing, type MethodTable } from '../protocol/method.ts';
 import { count, id, time } from '../protocol/schemas.ts';
 
@@ -67,17 +67,6 @@ export const drainMethods = {
   'drains.list': { input: nothing, output: z.array(drain), reads: ['drains', 'jobs'] },
 } satisfies MethodTable;
 
-const DRAIN_COUNTS = [
-  ['completed', 'completed'],
-  ['failed', 'failed'],
-  ['abandoned', 'abandoned'],
-  ['retried', 'to be retried'],
-  ['snoozed', 'snoozed'],
-  ['interrupted', 'interrupted'],
-  ['cancelled', 'cancelled'],
-  ['lost', 'lost'],
-] as const;
-
 const DRAIN_STOPS: Record<DrainSummary['stopped'], string> = {
   drained: 'Nothing more is ready.',
   budget: 'Stopped at the job limit.',
@@ -86,10 +75,18 @@ const DRAIN_STOPS: Record<DrainSummary['stopped'], string> = {
 };
 
 export function describeDrain(report: DrainSummary): string {
-  const counts = DRAIN_COUNTS.filter(([key]) => report[key] > 0).map(
-    ([key, words]) => `${formatCount(report[key])} ${words}`,
-  );
+  const { completed, failed, abandoned, retried, snoozed, interrupted, cancelled, lost } = report;
+  const counts = listCounts({
+    completed,
+    failed,
+    abandoned,
+    'to be retried': retried,
+    snoozed,
+    interrupted,
+    cancelled,
+    lost,
+  });
   const held = report.held > 0 ? ` ${plural(report.held, 'job waits', 'jobs wait')} for something else.` : '';
   const unhandled = report.unhandled > 0 ? ` No handler here for ${plural(report.unhandled, 'job')}.` : '';
-  return `${counts.join(', ') || 'No job ran'}. ${DRAIN_STOPS[report.stopped]}${unhandled}${held}`;
+  return `${counts || 'No job ran'}. ${DRAIN_STOPS[report.stopped]}${unhandled}${held}`;
 }

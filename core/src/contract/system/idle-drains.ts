@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { formatCount } from '../format/numbers.ts';
+import { listCounts } from '../format/numbers.ts';
 import { page, paging, type MethodTable } from '../protocol/method.ts';
 import { count, id, time } from '../protocol/schemas.ts';
 
@@ -44,13 +44,11 @@ const IDLE_DRAIN_ENDS: Record<IdleDrainEnd, string> = {
 };
 
 export function describeIdleDrain({ completed, failed, retried, yielded, stopped }: IdleDrain): string {
-  const counts = Object.entries({
+  const counts = listCounts({
     completed,
     failed,
     'to be retried': retried,
     'left for the next lull': yielded,
-  })
-    .filter(([, count]) => count > 0)
-    .map(([words, count]) => `${formatCount(count)} ${words}`);
-  return `${counts.join(', ') || 'No job finished'}. ${stopped ? IDLE_DRAIN_ENDS[stopped] : 'Still running.'}`;
+  });
+  return `${counts || 'No job finished'}. ${stopped ? IDLE_DRAIN_ENDS[stopped] : 'Still running.'}`;
 }

@@ -55,20 +55,15 @@ export function listAttention(context: QueueContext): Attention[] {
       lastSuccessAt === null
         ? 'It has never succeeded.'
         : `It last succeeded ${formatRelative(toIso(lastSuccessAt), now)}.`;
-    add(
-      'overdue',
-      name,
-      `It should succeed at least every ${formatDuration(settings.alertAfterMs ?? 0)}. ${last}`,
-    );
+    const alertAfter = formatDuration(settings.alertAfterMs ?? 0);
+    add('overdue', name, `It should succeed at least every ${alertAfter}. ${last}`);
   }
-  for (const { name, id, reason } of catalog
-    .sql<{ name: string; id: number; reason: string | null }>(LAST_RUN_FAILED)
-    .all()) {
+  const failedRuns = catalog.sql<{ name: string; id: number; reason: string | null }>(LAST_RUN_FAILED);
+  for (const { name, id, reason } of failedRuns.all()) {
     add('run-failed', name, `Its latest run failed${reason ? `: ${reason.replace(/\.$/, '')}` : ''}.`, id);
   }
-  for (const { batch, total, id } of catalog
-    .sql<{ batch: string | null; total: number; id: number }>(OTHERS_FAILED)
-    .all(now - DAY)) {
+  const failedJobs = catalog.sql<{ batch: string | null; total: number; id: number }>(OTHERS_FAILED);
+  for (const { batch, total, id } of failedJobs.all(now - DAY)) {
     const other = items.some(({ type }) => type.endsWith('-failed')) ? 'other ' : '';
     items.push({
       type: batch === null ? 'jobs-failed' : 'batch-failed',
@@ -80,11 +75,8 @@ export function listAttention(context: QueueContext): Attention[] {
   }
   const misses = countOpenMissedRuns(context);
   if (misses.runs > 0) {
-    add(
-      'missed',
-      null,
-      `${plural(misses.runs, 'missed run')} of ${plural(misses.schedules, 'schedule')} to run or acknowledge.`,
-    );
+    const runs = plural(misses.runs, 'missed run');
+    add('missed', null, `${runs} of ${plural(misses.schedules, 'schedule')} to run or acknowledge.`);
   }
   return items;
 }

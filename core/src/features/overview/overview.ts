@@ -20,20 +20,14 @@ export function recordedGaps({ presence }: ScheduleContext, from: number, to: nu
 
 /** The latest significant gap. Short ones are skipped, so that a quick restart does not hide a night of sleep. */
 function readAway(context: ScheduleContext, now: number): Overview['away'] {
-  for (const { cause, from, to } of recordedGaps(context, now - 7 * DAY, now)
-    .slice(-MAX_GAPS_CHECKED)
-    .reverse()) {
-    const outcomes = context.catalog
-      .sql<{ missed: number; ranLate: number; failed: number }>(GAP_OUTCOMES)
-      .get({ from, to });
-    if (
-      outcomes &&
-      (outcomes.missed > 0 ||
-        to - from >= (outcomes.ranLate > 0 ? context.graceMs : 5 * MINUTE) ||
-        cause === 'crashed')
-    ) {
+  const gaps = recordedGaps(context, now - 7 * DAY, now).slice(-MAX_GAPS_CHECKED);
+  const readOutcomes = context.catalog.sql<{ missed: number; ranLate: number; failed: number }>(GAP_OUTCOMES);
+  for (const { cause, from, to } of gaps.reverse()) {
+    const outcomes = readOutcomes.get({ from, to });
+    if (!outcomes) continue;
+    const isLong = to - from >= (outcomes.ranLate > 0 ? context.graceMs : 5 * MINUTE);
+    if (isLong || outcomes.missed > 0 || cause === 'crashed')
       return { cause, from: toIso(from), to: toIso(to), ...outcomes };
-    }
   }
   return null;
 }

@@ -67,12 +67,8 @@ function missedMarks(
 ): TimelineMark[] {
   const buckets = new Map<number, TimelineMark>();
   for (const miss of selectMisses(context, 'schedule_id = ? AND last >= ? ORDER BY last', scheduleId, from)) {
-    for (const { at, count } of countByBucket(
-      calendarOfMiss(miss),
-      from,
-      Math.min(miss.last, now),
-      bucketMs,
-    )) {
+    const to = Math.min(miss.last, now);
+    for (const { at, count } of countByBucket(calendarOfMiss(miss), from, to, bucketMs)) {
       const key = Math.floor(at / bucketMs);
       const mark = buckets.get(key) ?? {
         ...NO_DETAIL,

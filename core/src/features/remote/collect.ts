@@ -1,7 +1,8 @@
 import { storeOutputAt } from '../../tasks/output/output-pieces.ts';
-import type { RouteState, EndedRun } from './route-state.ts';
-import type { RedisConnection } from './redis-connection.ts';
+import type { Message } from './messages.ts';
 import type { Handover } from './outbox.ts';
+import type { RedisConnection } from './redis-connection.ts';
+import type { EndedRun, RouteState } from './route-state.ts';
 
 /** Stores the output that a run has sent since the last call. */
 export async function collectOutput(
@@ -51,24 +52,20 @@ export async function collectHeartbeats(
   connection: RedisConnection,
 ): Promise<string[]> {
   const { context, outbox, workers } = routeState;
-  const opened = Object.entries(await connection.heartbeats()).map(([id, signed]) => ({
-    id,
-    heartbeat: connection.signer.verify('heartbeat', signed),
-  }));
-  const forged = opened.filter(({ id, heartbeat }) => heartbeat?.id !== id);
+  const valid: Message<'heartbeat'>[] = [];
+  const forged: string[] = [];
+  for (const [id, signed] of Object.entries(await connection.heartbeats())) {
+    const heartbeat = connection.signer.verify('heartbeat', signed);
+    if (heartbeat?.id === id) valid.push(heartbeat);
+    else forged.push(id);
+  }
   if (forged.length > 0) routeState.refuse({ code: 'wrong-signature', of: 'heartbeat' }, forged.length);
 
-  const fresh = workers.update(
-    opened.flatMap(({ id, heartbeat }) => (heartbeat?.id === id ? [heartbeat] : [])),
-    context.now(),
-  );
+  const fresh = workers.update(valid, context.now());
   for (const { heartbeat, before } of fresh) {
+    const { name: worker, lastRefusal: message } = heartbeat;
     const refused = heartbeat.refused - (before?.refused ?? 0);
-    if (refused > 0)
-      routeState.refuse(
-        { code: 'by-worker', worker: heartbeat.name, message: heartbeat.lastRefusal },
-        refused,
-      );
+    if (refused > 0) routeState.refuse({ code: 'by-worker', worker, message }, refused);
   }
   const running = fresh.flatMap(({ heartbeat }) =>
     heartbeat.running.map((run) => ({ ...run, worker: heartbeat.name })),
@@ -81,6 +78,6 @@ export async function collectHeartbeats(
     context.catalog.transact(() =>
       started.forEach(({ handover, worker, startedAt }) => outbox.markStarted(handover, worker, startedAt)),
     );
-  await connection.dropHeartbeats([...forged.map(({ id }) => id), ...workers.expired(context.now())]);
+  await connection.dropHeartbeats([...forged, ...workers.expired(context.now())]);
   return running.map(({ token }) => token);
 }

@@ -1,16 +1,17 @@
 import { describeError, SECOND, type Remote } from '../../contract/index.ts';
 import type { Route } from '../../queue/context.ts';
 import { countHandedOver, readAddress } from '../../queue/store/handovers.ts';
-import type { Clock } from '../../timers/clock.ts';
-import { Reconciler } from './reconciler.ts';
+import { findQueue } from '../../queue/store/queues.ts';
+import { withTimeout, type Clock } from '../../timers/clock.ts';
 import { collectHeartbeats, collectOutput, collectResults } from './collect.ts';
 import { redisLost, redisReached } from './events.ts';
-import { RouteState, type RouteStateParts } from './route-state.ts';
-import { ensureKey, readKey } from './shared-key.ts';
-import { HEARTBEAT_MS, STOP_GRACE_MS, lostAfterMs } from './lease.ts';
+import { HEARTBEAT_MS, lostAfterMs, STOP_GRACE_MS } from './lease.ts';
+import { Reconciler } from './reconciler.ts';
 import { RedisConnection } from './redis-connection.ts';
 import { explainRedisError } from './redis-errors.ts';
 import { describeRefusal } from './refusal.ts';
+import { RouteState, type RouteStateParts } from './route-state.ts';
+import { ensureKey, readKey } from './shared-key.ts';
 
 const BUSY_POLL_MS = 100;
 const IDLE_POLL_MS = 3 * SECOND;
@@ -92,10 +93,8 @@ export class OutboxRelay {
     ensureKey(home, env);
     const key = await readKey(home, env);
     const address = readAddress(context, url, env);
-    return RedisConnection.open(
-      { address, key, queue, catalogId: context.catalog.id() },
-      this.#closing.signal,
-    );
+    const catalogId = context.catalog.id();
+    return RedisConnection.open({ address, key, queue, catalogId }, this.#closing.signal);
   }
 
   /** Returns after a gap in polling, so that a new reconciler starts every deadline again. */
@@ -149,12 +148,7 @@ export class OutboxRelay {
   #settleWithoutRedis(): void {
     const { context, outbox, workers, route } = this.#routeState;
     try {
-      const hasLeft =
-        context.catalog.number(
-          'SELECT remote IS ? AS value FROM queues WHERE name = ?',
-          route.url,
-          route.queue,
-        ) !== 1;
+      const hasLeft = findQueue(context, route.queue)?.remote !== route.url;
       this.#leftAndDownSince = hasLeft ? (this.#leftAndDownSince ?? context.now()) : null;
       const givesUp =
         context.now() - (this.#leftAndDownSince ?? Infinity) >= lostAfterMs(workers.longestLeaseMs);
@@ -189,9 +183,6 @@ export class OutboxRelay {
 
   async #sleep(ms: number): Promise<void> {
     if (this.#woken) return;
-    const { promise, resolve } = Promise.withResolvers<void>();
-    const cancel = this.#parts.clock.after(ms, resolve);
-    this.#endSleep = resolve;
-    await promise.finally(cancel);
+    await withTimeout(this.#parts.clock, ms, new Promise<void>((resolve) => (this.#endSleep = resolve)));
   }
 }

@@ -1,12 +1,7 @@
 import { DAY } from '../../contract/index.ts';
 import { stepResultsOf, type QueueContext, type Route } from '../../queue/context.ts';
 import { isPaused } from '../../queue/store/gates.ts';
-import {
-  markHandoverEnded,
-  markHandoversSent,
-  markRunOnWorker,
-  removeHandovers,
-} from '../../queue/store/handovers.ts';
+import { markHandoversSent, markRunOnWorker, removeHandovers } from '../../queue/store/handovers.ts';
 import type { Message } from './messages.ts';
 
 const VALID_FOR_MS = 7 * DAY;
@@ -76,9 +71,9 @@ export class Outbox {
   ended(limit: number): string[] {
     const some = 'SELECT token FROM handovers WHERE queue = :queue AND url = :url AND ended = 1 LIMIT :limit';
     return this.#context.catalog
-      .sql<{ token: string }>(some)
-      .all({ ...this.#route, limit })
-      .map(({ token }) => token);
+      .sql<string>(some)
+      .pluck()
+      .all({ ...this.#route, limit });
   }
 
   toJob({ jobId, token }: Handover): { job: Message<'job'>; priority: number } {
@@ -103,11 +98,6 @@ export class Outbox {
     const at = Math.max(handedOverAt, Math.min(startedAt, this.#context.now()));
     markRunOnWorker(this.#context, runId, worker, at);
     return at;
-  }
-
-  /** Call in the transaction that settles the run. */
-  markEnded({ runId }: Handover): void {
-    markHandoverEnded(this.#context, runId);
   }
 
   remove(tokens: string[]): void {

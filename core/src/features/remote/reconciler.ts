@@ -76,10 +76,8 @@ export class Reconciler {
   }
 
   #isOverdue(token: string): boolean {
-    return (
-      this.observedUntil - (this.#silentSince.get(token) ?? Infinity) >=
-      lostAfterMs(this.#routeState.workers.longestLeaseMs)
-    );
+    const silentMs = this.observedUntil - (this.#silentSince.get(token) ?? Infinity);
+    return silentMs >= lostAfterMs(this.#routeState.workers.longestLeaseMs);
   }
 
   async #check(handovers: Handover[]): Promise<boolean> {
@@ -98,10 +96,8 @@ export class Reconciler {
       return handover && typeof ending === 'object' ? [{ handover, ending }] : [];
     });
     this.#routeState.settle(endedRuns);
-    await this.#offer(
-      handovers.filter((_, index) => decisions[index] === 'offer'),
-      epoch,
-    );
+    const toOffer = handovers.filter((_, index) => decisions[index] === 'offer');
+    await this.#offer(toOffer, epoch);
     return endedRuns.length > 0;
   }
 

@@ -3,6 +3,7 @@ import type { RunOutcome } from '../../contract/index.ts';
 import type { QueueContext, Route } from '../../queue/context.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
 import { settle } from '../../queue/run/settle.ts';
+import { markHandoverEnded } from '../../queue/store/handovers.ts';
 import { recordLosses, type RecoveredJob } from '../../queue/store/recovery-log.ts';
 import type { RunFiles } from '../../tasks/output/run-files.ts';
 import { messagesRefused } from './events.ts';
@@ -56,7 +57,7 @@ export class RouteState {
           ? Math.min(startedAt + Math.max(0, report.endedAt - report.startedAt), context.now())
           : context.now();
         const plan = settle(context, runId, ending, { endedAt });
-        outbox.markEnded(handover);
+        markHandoverEnded(context, runId);
         if (!plan) continue;
         if (plan.outcome === 'lost') losses.push({ jobId, name, settlement: plan });
         const settled = { runId, jobId, outcome: plan.outcome, outputBytes: ending.outputBytes ?? 0 };

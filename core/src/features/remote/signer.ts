@@ -22,10 +22,8 @@ export class Signer {
   verify<Type extends MessageType>(type: Type, signed: unknown): Message<Type> | null {
     if (typeof signed !== 'string') return null;
     const json = signed.slice(SIGNATURE_LENGTH);
-    const [given, expected] = [
-      Buffer.from(signed.slice(0, SIGNATURE_LENGTH)),
-      Buffer.from(this.#signature(type, json)),
-    ];
+    const given = Buffer.from(signed.slice(0, SIGNATURE_LENGTH));
+    const expected = Buffer.from(this.#signature(type, json));
     if (given.length !== expected.length || !timingSafeEqual(given, expected)) return null;
     return (MESSAGES[type].safeParse(JSON.parse(json)).data ?? null) as Message<Type> | null;
   }

@@ -19,10 +19,8 @@ export class WorkerRegistry {
       const before = known.get(heartbeat.id);
       const isFresh = !before || heartbeat.beat > before.heartbeat.beat;
       // A worker's clock may be wrong, so it is used only for the first heartbeat seen.
-      this.#workers.set(
-        heartbeat.id,
-        isFresh ? { heartbeat, seenAt: before ? now : Math.min(heartbeat.at, now) } : before,
-      );
+      const seenAt = before ? now : Math.min(heartbeat.at, now);
+      this.#workers.set(heartbeat.id, isFresh ? { heartbeat, seenAt } : before);
       this.longestLeaseMs = Math.max(this.longestLeaseMs ?? 0, heartbeat.leaseMs);
       return isFresh ? [{ heartbeat, before: before?.heartbeat }] : [];
     });
@@ -41,17 +39,11 @@ export class WorkerRegistry {
 
   list(now: number): RemoteWorker[] {
     return [...this.#workers.values()]
-      .map(({ heartbeat: { id, name, running, slots, load, stopping }, seenAt }): RemoteWorker => {
+      .map(({ heartbeat, seenAt }): RemoteWorker => {
+        const { id, name, slots, load, stopping } = heartbeat;
         const state = now - seenAt > SILENT_AFTER_MS ? 'silent' : stopping ? 'stopping' : 'working';
-        return {
-          id,
-          name,
-          state,
-          running: state === 'silent' ? 0 : running.length,
-          slots,
-          load,
-          seenAt: toIso(seenAt),
-        };
+        const running = state === 'silent' ? 0 : heartbeat.running.length;
+        return { id, name, state, running, slots, load, seenAt: toIso(seenAt) };
       })
       .sort((a, b) => a.name.localeCompare(b.name) || b.seenAt.localeCompare(a.seenAt));
   }

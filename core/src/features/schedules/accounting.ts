@@ -1,6 +1,6 @@
 import type { MissReason } from '../../contract/index.ts';
 import { startingAt } from './calendar/calendar.ts';
-import type { ScheduleContext } from './context.ts';
+import { zoneFor, type ScheduleContext } from './context.ts';
 import { fire, firedWithin, hasUnfinishedJob } from './firings.ts';
 import { recordMiss, withdrawMisses } from './ledger.ts';
 import { moveToZone, setNextOccurrence } from './next-occurrence.ts';
@@ -94,7 +94,7 @@ export function account(
     if (due <= now) counts = fireOrRecordMissed(context, row, due, now, skipReason);
     row = setNextOccurrence(context, { ...row, lastError: null }, now);
   }
-  const zone = row.settings.tz ?? context.machine.zone();
+  const zone = zoneFor(context, row.settings);
   if (zone !== row.zone) row = moveToZone(context, row, zone, now);
   if (row !== stored) saveSchedule(context, row);
   return { schedule: row, ...counts };

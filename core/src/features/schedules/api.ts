@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 
-import { jobSpec, parseInput } from '../../contract/index.ts';
+import { jobSpec, parseInput, tryOr } from '../../contract/index.ts';
 import { isOnPath } from '../../platform/programs.ts';
 import { resumedByUser } from '../../queue/events.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
@@ -19,13 +19,7 @@ import { previewSchedule } from './preview.ts';
 import { findSchedules, presentSchedule, readSchedule } from './schedule-reader.ts';
 import { requireSchedule } from './store.ts';
 
-function userName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    return 'you';
-  }
-}
+const userName = (): string => tryOr(() => userInfo().username, 'you');
 
 export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {
   'schedules.list': ({ context }, { search, cursor, limit }) =>

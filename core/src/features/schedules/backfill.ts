@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { formatCount, formatTime, LullError, MAX_BACKFILL, toIso } from '../../contract/index.ts';
 import { listLatest, listWithin, type Calendar } from './calendar/calendar.ts';
-import type { ScheduleContext } from './context.ts';
+import { zoneFor, type ScheduleContext } from './context.ts';
 import { fire, hasFired, hasFiredInAnyZone } from './firings.ts';
 import { calendarOfMiss, selectMisses } from './ledger.ts';
 import { requireSchedule, type ScheduleRow } from './store.ts';
@@ -24,12 +24,13 @@ function listUpToLimit(calendar: Calendar, from: number, to: number): number[] {
 
 /** A miss stays in the ledger, marked as made up. */
 function addRun(context: ScheduleContext, schedule: ScheduleRow, occurrence: number): void {
-  const miss = selectMisses(
+  const nearest = selectMisses(
     context,
     'schedule_id = ? AND last >= ? ORDER BY last LIMIT 1',
     schedule.id,
     occurrence,
-  ).find((range) => calendarOfMiss(range).next(occurrence - 1) === occurrence);
+  );
+  const miss = nearest.find((range) => calendarOfMiss(range).next(occurrence - 1) === occurrence);
   fire(context, schedule, occurrence, miss !== undefined);
   if (!miss) return;
   context.catalog.sql('UPDATE misses SET made_up = made_up + 1 WHERE id = ?').run(miss.id);
@@ -77,13 +78,9 @@ export async function backfill(
     const message = `Lull no longer knows which occurrences ran up to ${formatTime(toIso(prunedThrough))}.`;
     throw new LullError('conflict', message, 'Begin the backfill after that.');
   }
-  const zone = settings.tz ?? context.machine.zone();
-  return addRuns(
-    context,
-    { name, zone },
-    listUpToLimit(calendarOf({ expression, zone, anchor }), from, Math.min(to, now)),
-    dryRun,
-  );
+  const zone = zoneFor(context, settings);
+  const occurrences = listUpToLimit(calendarOf({ expression, zone, anchor }), from, Math.min(to, now));
+  return addRuns(context, { name, zone }, occurrences, dryRun);
 }
 
 /** Adds a run for each occurrence of a missed range, or of its `latest` few, that has not had one. */

@@ -1,4 +1,4 @@
-import { MINUTE } from '../../contract/index.ts';
+import { MINUTE, type ScheduleSettings } from '../../contract/index.ts';
 import type { Machine } from '../../platform/machine.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { FeatureRuntime } from '../feature.ts';
@@ -14,4 +14,9 @@ export interface ScheduleContext extends QueueContext {
 export function scheduleContext(runtime: FeatureRuntime): ScheduleContext {
   const { context, machine, tickMs } = runtime;
   return { ...context, machine, presence: runtime.get(Presence), graceMs: Math.max(MINUTE, 2 * tickMs) };
+}
+
+/** A schedule with no zone of its own follows the machine's. */
+export function zoneFor({ machine }: ScheduleContext, { tz }: ScheduleSettings): string {
+  return tz ?? machine.zone();
 }

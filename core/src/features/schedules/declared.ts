@@ -38,12 +38,8 @@ export function declareSchedule(
     return 'added';
   }
   if (before.source !== source) return 'conflicts';
-  editSchedule(
-    context,
-    name,
-    { ...schedule, settings: { ...settings, ...withNullDefaults(settings) } },
-    true,
-  );
+  const changes = { ...schedule, settings: { ...settings, ...withNullDefaults(settings) } };
+  editSchedule(context, name, changes, true);
   return isDeepStrictEqual(before, findSchedule(context, name)) ? null : 'updated';
 }
 

@@ -1,4 +1,10 @@
-import { parseInput, scheduleSettings, type JobSpec, type ScheduleSettings } from '../../contract/index.ts';
+import {
+  parseInput,
+  scheduleSettings,
+  withoutUndefined,
+  type JobSpec,
+  type ScheduleSettings,
+} from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { shortenName, toTemplate, type JobOptions } from '../../queue/job-row.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
@@ -33,12 +39,8 @@ export function toJobColumns(
 
 /** Applies changes to earlier settings. Null removes a setting. */
 export function mergeSettings(earlier: ScheduleSettings, changes: ScheduleSettings): ScheduleSettings {
-  const given = Object.entries(parseInput(scheduleSettings, changes)).filter(
-    ([, value]) => value !== undefined,
-  );
-  const merged = Object.entries({ ...earlier, ...Object.fromEntries(given) }).filter(
-    ([, value]) => value !== null,
-  );
+  const given = withoutUndefined(parseInput(scheduleSettings, changes));
+  const merged = Object.entries({ ...earlier, ...given }).filter(([, value]) => value !== null);
   const settings = parseInput(scheduleSettings, Object.fromEntries(merged));
   if (typeof settings.tz === 'string') Zone.named(settings.tz);
   return settings;

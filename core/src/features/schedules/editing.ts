@@ -1,7 +1,7 @@
 import { formatCommand, LullError, type ScheduleSettings } from '../../contract/index.ts';
 import { checkName } from '../../queue/store/queues.ts';
 import { account } from './accounting.ts';
-import type { ScheduleContext } from './context.ts';
+import { zoneFor, type ScheduleContext } from './context.ts';
 import { mergeSettings, toJobColumns, type ScheduledJob } from './definition.ts';
 import { setNextOccurrence } from './next-occurrence.ts';
 import { findSchedule, requireSchedule, saveSchedule, type ScheduleRow } from './store.ts';
@@ -27,15 +27,19 @@ const INSERT = `
 /** Starts a schedule from now, so that earlier occurrences are neither fired nor missed. */
 function activate(context: ScheduleContext, row: ScheduleRow): ScheduleRow {
   const now = context.now();
-  const zone = row.settings.tz ?? context.machine.zone();
+  const zone = zoneFor(context, row.settings);
   // Throws for an invalid timing or zone, which would otherwise be stored as a broken schedule.
   calendarOf({ ...row, zone });
   const watchedSince = row.state === 'active' ? row.watchedSince : now;
-  return setNextOccurrence(
-    context,
-    { ...row, state: 'active', zone, lastError: null, timedSince: now, watchedSince },
-    now,
-  );
+  const active: ScheduleRow = {
+    ...row,
+    state: 'active',
+    zone,
+    lastError: null,
+    timedSince: now,
+    watchedSince,
+  };
+  return setNextOccurrence(context, active, now);
 }
 
 export function addSchedule(context: ScheduleContext, given: NewSchedule): void {
@@ -49,7 +53,7 @@ export function addSchedule(context: ScheduleContext, given: NewSchedule): void 
       throw new LullError('conflict', `There is already a schedule named "${name}".`, hint);
     }
     const columns = { name, expression, source, importKey, ...toJobColumns(context, name, given.job) };
-    const zone = settings.tz ?? context.machine.zone();
+    const zone = zoneFor(context, settings);
     context.catalog
       .sql(INSERT)
       .run({ ...columns, settings: JSON.stringify(settings), zone, now: context.now() });
@@ -88,8 +92,7 @@ export function editSchedule(
       ...(changes.job && toJobColumns(context, name, changes.job)),
     };
     if (!retimed) saveSchedule(context, row);
-    else if (row.state === 'paused')
-      saveSchedule(context, { ...row, zone: settings.tz ?? context.machine.zone() });
+    else if (row.state === 'paused') saveSchedule(context, { ...row, zone: zoneFor(context, settings) });
     else saveSchedule(context, activate(context, row));
   });
 }

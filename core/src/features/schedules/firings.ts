@@ -1,4 +1,4 @@
-import { DAY } from '../../contract/index.ts';
+import { DAY, UNFINISHED_STATES } from '../../contract/index.ts';
 import { stableFraction } from '../../queue/backoff.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { rowFromTemplate } from '../../queue/job-row.ts';
@@ -62,31 +62,20 @@ export function firedWithin(
   to: number,
 ): Set<number> {
   const within = 'SELECT occurrence FROM firings WHERE schedule_id = ? AND occurrence BETWEEN ? AND ?';
-  return new Set(
-    catalog
-      .sql<{ occurrence: number }>(within)
-      .all(scheduleId, from, to)
-      .map((row) => row.occurrence),
-  );
+  return new Set(catalog.sql<number>(within).pluck().all(scheduleId, from, to));
 }
 
 export function hasFired(
-  { catalog }: QueueContext,
+  context: QueueContext,
   { id, prunedThrough }: ScheduleRow,
   occurrence: number,
 ): boolean {
   if (prunedThrough !== null && occurrence <= prunedThrough) return true;
-  return (
-    catalog.number(
-      'SELECT 1 AS value FROM firings WHERE schedule_id = ? AND occurrence = ?',
-      id,
-      occurrence,
-    ) !== null
-  );
+  return firedWithin(context, id, occurrence, occurrence).size > 0;
 }
 
 export function hasUnfinishedJob({ catalog }: QueueContext, name: string): boolean {
   const unfinished = `
     SELECT 1 AS value FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = +? AND state IN (SELECT value FROM json_each(?)) LIMIT 1`;
-  return catalog.number(unfinished, name, storedStates(['pending', 'running'])) !== null;
+  return catalog.number(unfinished, name, storedStates(UNFINISHED_STATES)) !== null;
 }

@@ -1,4 +1,10 @@
-import { describeCause, REASON_WORDS, type MissedFilter, type MissedRange } from '../../contract/index.ts';
+import {
+  describeCause,
+  REASON_WORDS,
+  type MissedFilter,
+  type MissedRange,
+  type Output,
+} from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { presentMiss, selectMisses } from './ledger.ts';
 import { requireSchedule } from './store.ts';
@@ -31,18 +37,10 @@ export function listMisses(
   }).map(presentMiss);
 }
 
-export function countMisses(
-  context: QueueContext,
-  filter: MissedFilter,
-): { ranges: number; occurrences: number } {
+export function countMisses(context: QueueContext, filter: MissedFilter): Output<'missed.count'> {
   const [clause, parameters] = toQuery(context, filter);
   const count = `SELECT count(*) AS ranges, coalesce(sum(count), 0) AS occurrences FROM misses WHERE ${clause}`;
-  return (
-    context.catalog.sql<{ ranges: number; occurrences: number }>(count).get(parameters) ?? {
-      ranges: 0,
-      occurrences: 0,
-    }
-  );
+  return context.catalog.sql<Output<'missed.count'>>(count).get(parameters) ?? { ranges: 0, occurrences: 0 };
 }
 
 /** The runs that open ranges still lack, and how many schedules they belong to. */

@@ -88,14 +88,9 @@ export function recordMiss(
   const { catalog } = context;
   const stored = { ...range, atLeast: Number(range.atLeast) };
   const earlierId = calendar && extendLatestRange(context, schedule, calendar, range);
-  const id =
-    earlierId ??
-    Number(
-      catalog
-        .sql(INSERT)
-        .run({ ...stored, id: schedule.id, expression: schedule.expression, zone: schedule.zone })
-        .lastInsertRowid,
-    );
+  const { expression, zone } = schedule;
+  const columns = { ...stored, id: schedule.id, expression, zone };
+  const id = earlierId ?? Number(catalog.sql(INSERT).run(columns).lastInsertRowid);
   catalog.sql('UPDATE schedules SET missed = missed + ? WHERE id = ?').run(range.count, schedule.id);
   catalog.mark('missed');
   catalog.emit(occurrencesMissed, {

@@ -22,11 +22,8 @@ export function setNextOccurrence(
     if (!parseTiming(row.expression).calendar) return accounted;
     const calendar = calendarOf(row);
     let nextAt = calendar.next(Math.max(after, row.prunedThrough ?? after));
-    for (
-      let passed = 0;
-      nextAt !== null && passed < MAX_LOOKAHEAD && hasFired(context, row, nextAt);
-      passed += 1
-    ) {
+    for (let passed = 0; passed < MAX_LOOKAHEAD; passed += 1) {
+      if (nextAt === null || !hasFired(context, row, nextAt)) break;
       nextAt = calendar.next(nextAt);
     }
     return nextAt === null

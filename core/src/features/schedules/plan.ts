@@ -1,15 +1,11 @@
-import { DAY, type AbsenceCause, type CatchUp, type MissReason } from '../../contract/index.ts';
-import { lastWithin, listLatest, type Calendar } from './calendar/calendar.ts';
+import { DAY, type CatchUp, type MissedRange, type MissReason, type Schedule } from '../../contract/index.ts';
 import type { Gap } from '../presence/presence.ts';
+import { lastWithin, listLatest, type Calendar } from './calendar/calendar.ts';
 
 /** Only the last ten years of a longer range are counted, and the range is marked `atLeast`. */
 export const LONGEST_COUNT_MS = 3653 * DAY;
 
-export interface CatchUpPolicy {
-  catchUp: CatchUp;
-  windowMs: number;
-  catchUpMax: number;
-}
+export type CatchUpPolicy = Pick<Schedule, 'catchUp' | 'windowMs' | 'catchUpMax'>;
 
 /** A period, both ends included, whose occurrences do not run. */
 export interface Skipped {
@@ -40,13 +36,9 @@ export function planCatchUp(
   return { runs, skipped: skipped.filter(({ from, to }) => from <= to) };
 }
 
-export interface Range {
-  reason: MissReason;
-  cause: AbsenceCause | null;
+export interface Range extends Pick<MissedRange, 'reason' | 'cause' | 'count' | 'atLeast'> {
   first: number;
   last: number;
-  count: number;
-  atLeast: boolean;
 }
 
 /** Counts the occurrences of a period. Null when it has none. */

@@ -9,7 +9,7 @@ import {
 } from '../../contract/index.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { listWithin, type Calendar } from './calendar/calendar.ts';
-import type { ScheduleContext } from './context.ts';
+import { zoneFor, type ScheduleContext } from './context.ts';
 import { mergeSettings } from './definition.ts';
 import { planCatchUp } from './plan.ts';
 import { overlapOf, policyOf } from './store.ts';
@@ -62,7 +62,7 @@ export function previewSchedule(
 ): SchedulePreview {
   const { expression, warnings } = parseTiming(given.expression);
   const settings = mergeSettings({}, given.settings);
-  const zone = settings.tz ?? context.machine.zone();
+  const zone = zoneFor(context, settings);
   const calendar = calendarOf({ expression, zone, anchor: context.now() });
   const next = listWithin(calendar, given.after + 1, Infinity, given.count);
   const overlap = overlapOf(context, { settings, queue: given.queue ?? DEFAULT_QUEUE });

@@ -17,10 +17,7 @@ const REMOVE_MISSES = `
 
 export function listLargeLedgers({ catalog }: QueueContext, kept = LEDGER_KEPT): number[] {
   const large = 'SELECT id FROM schedules WHERE fired + missed > ?';
-  return catalog
-    .sql<{ id: number }>(large)
-    .all(Math.min(kept.firings, kept.misses))
-    .map(({ id }) => id);
+  return catalog.sql<number>(large).pluck().all(Math.min(kept.firings, kept.misses));
 }
 
 /** Removes a batch of a schedule's oldest ledger rows, and returns how many. The schedule's totals do not change. */

@@ -3,6 +3,7 @@ import {
   didYouMean,
   LullError,
   SCHEDULE_DEFAULTS,
+  tryOr,
   type Overlap,
   type ScheduleSettings,
   type ScheduleState,
@@ -71,10 +72,7 @@ export function findSchedule(context: QueueContext, name: string): ScheduleRow |
 export function requireSchedule(context: QueueContext, name: string): ScheduleRow {
   const row = findSchedule(context, name);
   if (row) return row;
-  const names = context.catalog
-    .sql<{ name: string }>('SELECT name FROM schedules')
-    .all()
-    .map((known) => known.name);
+  const names = context.catalog.sql<string>('SELECT name FROM schedules').pluck().all();
   throw new LullError(
     'not-found',
     `There is no schedule named "${name}".`,
@@ -105,11 +103,7 @@ export function policyOf(settings: ScheduleSettings): CatchUpPolicy {
 
 /** A schedule whose job cannot be read must still be listed. The error is reported when it fires. */
 function hasNeeds(job: string): boolean {
-  try {
-    return (JSON.parse(job) as JobTemplate).needs.length > 0;
-  } catch {
-    return false;
-  }
+  return tryOr(() => (JSON.parse(job) as JobTemplate).needs.length > 0, false);
 }
 
 /** On a queue that does not always run, or while a need is unmet, runs would pile up unless they were skipped. */

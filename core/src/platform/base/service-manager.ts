@@ -1,3 +1,5 @@
+import { tryOr } from '../../contract/index.ts';
+
 export interface Service {
   /** The program and its arguments. */
   command: string[];
@@ -44,9 +46,6 @@ export function serviceMark(service: Service): string {
 
 /** Null for a file that Lull did not write. */
 export function readService(text: string): Service | null {
-  try {
-    return JSON.parse(new RegExp(`${MARK} (\\{[^\\n]*\\})`).exec(text)?.[1] ?? '') as Service;
-  } catch {
-    return null;
-  }
+  const json = new RegExp(`${MARK} (\\{[^\\n]*\\})`).exec(text)?.[1] ?? '';
+  return tryOr(() => JSON.parse(json) as Service, null);
 }

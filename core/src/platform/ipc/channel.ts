@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import { tryOr } from '../../contract/index.ts';
 import { LineSplitter, type SplitLine } from './line-splitter.ts';
 
 const CLOSE_TIMEOUT_MS = 2000;
@@ -24,8 +25,8 @@ export class Channel<In, Out> {
     socket.on('data', (chunk: Buffer) => {
       for (const line of splitter.push(chunk)) {
         if (filter && !filter.accepts(line)) continue;
-        const message = parse(line.text);
-        if (!message) return void socket.destroy();
+        const message = tryOr((): unknown => JSON.parse(line.text), null);
+        if (!message || typeof message !== 'object') return void socket.destroy();
         onMessage(message as In);
       }
     });
@@ -44,14 +45,5 @@ export class Channel<In, Out> {
   close(): void {
     this.#socket.destroySoon();
     setTimeout(() => this.#socket.destroy(), CLOSE_TIMEOUT_MS).unref();
-  }
-}
-
-function parse(line: string): object | null {
-  try {
-    const value: unknown = JSON.parse(line);
-    return typeof value === 'object' ? value : null;
-  } catch {
-    return null;
   }
 }

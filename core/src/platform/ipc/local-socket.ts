@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { codeOf } from '../../contract/index.ts';
 import type { SocketAddress } from '../base/platform.ts';
@@ -18,10 +19,10 @@ export function listenAt(file: string, onConnection: (socket: Socket) => void): 
 export async function connectTo(file: string): Promise<Socket | null> {
   let address: SocketAddress | undefined;
   try {
-    const { path } = (address = platform.socketAddress(file));
-    return await new Promise<Socket>((resolve, reject) => {
-      const socket = connect(path, () => resolve(socket)).once('error', reject);
-    });
+    address = platform.socketAddress(file);
+    const socket = connect(address.path);
+    await once(socket, 'connect');
+    return socket;
   } catch (error) {
     if (['ENOENT', 'ENOTDIR', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN'].includes(codeOf(error) ?? ''))
       return null;

@@ -1,21 +1,16 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Power } from '../../contract/index.ts';
+import { tryOr, type Power } from '../../contract/index.ts';
 import { readKernelFile } from './kernel-file.ts';
 
 const read = (supply: string, name: string): string => readKernelFile(join(supply, name)).trim();
 
 /** Finds the power supplies by type, as their names vary. A machine with no battery of its own is on mains. */
 export function readPower(root = '/sys/class/power_supply'): Power {
-  let supplies: string[];
-  try {
-    // A mouse's battery has the scope Device.
-    supplies = readdirSync(root)
-      .map((name) => join(root, name))
-      .filter((supply) => read(supply, 'scope') !== 'Device');
-  } catch {
-    return 'mains';
-  }
+  // A mouse's battery has the scope Device.
+  const supplies = tryOr(() => readdirSync(root), [])
+    .map((name) => join(root, name))
+    .filter((supply) => read(supply, 'scope') !== 'Device');
   const batteries = supplies.filter(
     (supply) => /^(Battery|UPS)$/.test(read(supply, 'type')) && read(supply, 'present') !== '0',
   );

@@ -2,21 +2,13 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { homedir, userInfo } from 'node:os';
 import { basename } from 'node:path';
-import { SECOND } from '../../contract/index.ts';
+import { SECOND, tryOr } from '../../contract/index.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { Variables } from '../base/platform.ts';
 import { withoutDescriptors } from './descriptors.ts';
 
 const TIMEOUT_MS = 10 * SECOND;
 const MAX_OUTPUT_LENGTH = 4_000_000;
-
-function userShell(base: Variables): string {
-  try {
-    return base.SHELL || userInfo().shell || '/bin/sh';
-  } catch {
-    return '/bin/sh';
-  }
-}
 
 /** Null if the shell did not print its variables. The delimiters separate them from whatever a profile prints. */
 function readVariables(
@@ -53,11 +45,8 @@ function readVariables(
       printed += text;
       const [, listing, rest] = printed.split(delimiter);
       if (listing && rest !== undefined) {
-        finish(
-          Object.fromEntries(
-            [...listing.matchAll(/([^=\0]+)=([^\0]*)\0/g)].map(([, name, value]) => [name, value]),
-          ),
-        );
+        const assignments = [...listing.matchAll(/([^=\0]+)=([^\0]*)\0/g)];
+        finish(Object.fromEntries(assignments.map(([, name, value]) => [name, value])));
       } else if (printed.length > MAX_OUTPUT_LENGTH) giveUp();
     });
   });
@@ -65,7 +54,7 @@ function readVariables(
 
 /** If the interactive shell hangs or starts tmux, a non-interactive one is tried. */
 export async function readLoginShell(base: Variables, clock: Clock): Promise<Variables> {
-  const shell = userShell(base);
+  const shell = base.SHELL || tryOr(() => userInfo().shell, null) || '/bin/sh';
   // csh takes -l only as its sole option.
   const flagSets = basename(shell).endsWith('csh') ? [['-i'], []] : [['-i', '-l'], ['-l']];
   for (const flags of flagSets) {

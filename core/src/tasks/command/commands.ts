@@ -5,13 +5,11 @@ import { describeError, toIso, type CommandPayload } from '../../contract/index.
 import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
 import { joinResults } from '../../queue/codec.ts';
-import type { JobRun, RunInspection, KeptRunControl } from '../../queue/handlers.ts';
+import type { JobRun, KeptRunControl, RunInspection } from '../../queue/handlers.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
-import type { Clock } from '../../timers/clock.ts';
 import { inspectRun } from '../keeper-client/inspect-run.ts';
-import { Keepers } from '../keeper-client/keepers.ts';
-import type { RunFiles } from '../output/run-files.ts';
+import { Keepers, type KeepersParts } from '../keeper-client/keepers.ts';
 import { withResultFile } from '../output/step-result.ts';
 import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
 import { planLaunch } from './launch.ts';
@@ -19,13 +17,8 @@ import type { LoginEnvironment } from './login-environment.ts';
 
 type CommandRun = JobRun<CommandPayload, CommandCarry>;
 
-export interface TaskContext {
+export interface TaskContext extends KeepersParts {
   home: string;
-  files: RunFiles;
-  clock: Clock;
-  onOutput: () => void;
-  /** Called when a command cannot be started for a reason unrelated to its job. */
-  onDelay?: (reason: string) => void;
   login: LoginEnvironment;
   /** The results of the earlier steps of the run's workflow, as JSON text by name. */
   results: (run: { runId: number; workflowId: number }) => Map<string, string>;
@@ -42,7 +35,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
 
   constructor(context: TaskContext) {
     this.#context = context;
-    this.#keepers = new Keepers(context.files, context.clock, context.onOutput, context.onDelay);
+    this.#keepers = new Keepers(context);
   }
 
   async run(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {

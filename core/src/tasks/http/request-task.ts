@@ -139,13 +139,6 @@ export async function runRequest(run: JobRun<RequestPayload>, context: TaskConte
     return { type: 'abandon', reason: describeError(error) };
   }
   const writer = new OutputWriter(context.files, run.runId, prepared.secrets);
-  const ending = await perform(run, prepared.request, context, writer);
-  const { outputBytes, warning } = writer.close();
-  const reason = maskText([ending.reason, warning].filter(Boolean).join('. '), prepared.secrets);
-  return {
-    ...ending,
-    outputBytes,
-    result: toResult(maskText(ending.result ?? '', prepared.secrets)),
-    ...(reason && { reason }),
-  };
+  const ending = writer.finish(await perform(run, prepared.request, context, writer));
+  return { ...ending, result: toResult(maskText(ending.result ?? '', prepared.secrets)) };
 }

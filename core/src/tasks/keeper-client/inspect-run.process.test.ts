@@ -49,7 +49,7 @@ test('a run that never started is released, and a keeper that receives it late d
   const { files, sandbox } = setUp();
   expect(await inspectRun(files, systemClock, 1, false)).toMatchObject({ ending: { type: 'unstarted' } });
 
-  const keepers = new Keepers(files, systemClock, () => {});
+  const keepers = new Keepers({ files, clock: systemClock, onOutput: () => {} });
   onTestFinished(() => keepers.close());
   const launch = {
     program: 'touch',

@@ -13,23 +13,25 @@ import { startKeeper } from './start-keeper.ts';
 const TRY_AGAIN_MS = 15 * SECOND;
 const RECONNECT_MS = 250;
 
+export interface KeepersParts {
+  files: RunFiles;
+  clock: Clock;
+  onOutput: () => void;
+  /** Called when a command cannot be started for a reason unrelated to its job. */
+  onDelay?: (reason: string) => void;
+}
+
 /** The engine's side of the keepers: its own, which starts commands, and earlier ones that are still running some. */
 export class Keepers {
-  readonly #files: RunFiles;
-  readonly #clock: Clock;
-  readonly #onOutput: () => void;
-  readonly #onDelay: ((reason: string) => void) | undefined;
+  readonly #parts: KeepersParts;
   readonly #links = new Set<KeeperLink>();
   readonly #inspections = new Set<Promise<unknown>>();
   #own: KeeperLink | Promise<KeeperLink> | null = null;
   #closed = false;
   readonly #paused = new Set<number>();
 
-  constructor(files: RunFiles, clock: Clock, onOutput: () => void, onDelay?: (reason: string) => void) {
-    this.#files = files;
-    this.#clock = clock;
-    this.#onOutput = onOutput;
-    this.#onDelay = onDelay;
+  constructor(parts: KeepersParts) {
+    this.#parts = parts;
   }
 
   async run(runId: number, launch: Launch, signal: AbortSignal): Promise<StoredEnding | 'left'> {
@@ -40,11 +42,8 @@ export class Keepers {
       return this.retryLater(`The keeper of commands could not be started: ${messageOf(error)}`);
     }
     if (signal.aborted) return { type: 'unstarted', reason: 'It was stopped before it started' };
-    return this.#awaitEnding(
-      runId,
-      await this.#track(link, { type: 'start', runId, launch }, signal),
-      signal,
-    );
+    const reply = await this.#track(link, { type: 'start', runId, launch }, signal);
+    return this.#awaitEnding(runId, reply, signal);
   }
 
   async resume(runId: number, signal: AbortSignal): Promise<StoredEnding | 'left'> {
@@ -53,8 +52,8 @@ export class Keepers {
 
   /** The ending of a run that could not start for a reason unrelated to its job. It uses no attempt. */
   retryLater(reason: string): StoredEnding {
-    this.#onDelay?.(reason);
-    return { type: 'snooze', until: this.#clock.now() + TRY_AGAIN_MS, reason };
+    this.#parts.onDelay?.(reason);
+    return { type: 'snooze', until: this.#parts.clock.now() + TRY_AGAIN_MS, reason };
   }
 
   /** A run that has not reached its keeper yet is paused as soon as it does. */
@@ -88,13 +87,13 @@ export class Keepers {
         return ending.type === 'unstarted' ? this.retryLater('Its keeper ended before it started') : ending;
       }
       if (signal.reason === 'left') return 'left';
-      await delay(this.#clock, RECONNECT_MS);
+      await delay(this.#parts.clock, RECONNECT_MS);
     }
   }
 
   /** Runs that lost the same keeper end together, and so share one recovery summary. */
   async #inspect(runId: number): Promise<RunInspection | null> {
-    const inspection = inspectRun(this.#files, this.#clock, runId, false).catch(() => null);
+    const inspection = inspectRun(this.#parts.files, this.#parts.clock, runId, false).catch(() => null);
     this.#inspections.add(inspection);
     const survival = await inspection;
     await Promise.all(this.#inspections);
@@ -104,7 +103,7 @@ export class Keepers {
 
   async #watch(runId: number, signal: AbortSignal): Promise<KeeperReply> {
     try {
-      const { takenBy } = readRecord(this.#files.record(runId));
+      const { takenBy } = readRecord(this.#parts.files.record(runId));
       if (!takenBy || takenBy === 'fenced') return { type: 'unknown', runId };
       const link = await this.#connect(takenBy.name);
       return await this.#track(link, { type: 'watch', runId }, signal).finally(() => link.close());
@@ -116,7 +115,7 @@ export class Keepers {
   async #ownLink(): Promise<KeeperLink> {
     if (this.#own instanceof Promise || this.#own?.open) return this.#own;
     try {
-      this.#own = startKeeper(this.#files).then((name) => this.#connect(name));
+      this.#own = startKeeper(this.#parts.files).then((name) => this.#connect(name));
       return (this.#own = await this.#own);
     } catch (error) {
       this.#own = null;
@@ -125,9 +124,9 @@ export class Keepers {
   }
 
   async #connect(name: string): Promise<KeeperLink> {
-    const socket = await connectTo(this.#files.socket(name));
+    const socket = await connectTo(this.#parts.files.socket(name));
     if (!socket) throw new Error('it is not listening');
-    const link = new KeeperLink(socket, this.#clock, this.#onOutput);
+    const link = new KeeperLink(socket, this.#parts.clock, this.#parts.onOutput);
     this.#links.add(link);
     socket.once('close', () => this.#links.delete(link));
     if (this.#closed) link.close();

@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { codeOf } from '../../contract/index.ts';
+import { tryOr, unlessMissing } from '../../contract/index.ts';
 import type { ProcessId } from '../../platform/base/process-listing.ts';
 import type { Exit } from './protocol.ts';
 
@@ -29,22 +29,12 @@ export async function flushRecord(path: string): Promise<void> {
   await file.sync().finally(() => file.close());
 }
 
-function parseLine(line: string): RunRecord {
-  try {
-    return JSON.parse(line) as RunRecord;
-  } catch {
-    return {};
-  }
-}
+const parseLine = (line: string): RunRecord => tryOr(() => JSON.parse(line) as RunRecord, {});
 
 export function readRecord(path: string): RunRecord {
-  try {
-    const lines = readFileSync(path, 'utf8').split('\n').filter(Boolean);
-    return lines.reduce<RunRecord>((record, line) => ({ ...parseLine(line), ...record }), {});
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return {};
-    throw error;
-  }
+  const text = unlessMissing(() => readFileSync(path, 'utf8'), '');
+  const lines = text.split('\n').filter(Boolean);
+  return lines.reduce<RunRecord>((record, line) => ({ ...parseLine(line), ...record }), {});
 }
 
 /**

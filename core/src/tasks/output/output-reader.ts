@@ -1,27 +1,12 @@
 import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf } from '../../contract/index.ts';
-import type { RunFiles } from './run-files.ts';
+import { unlessMissing, type Output } from '../../contract/index.ts';
 import { HEAD_BYTES } from './output-pieces.ts';
+import type { RunFiles } from './run-files.ts';
 
 const CHUNK_BYTES = 256 * 1024;
 
-export interface OutputSlice {
-  text: string;
-  cutBytes: number;
-  nextOffset: number;
-  more: boolean;
-}
-
-/** The writer and the sweep remove files while they are being read. */
-function unlessMissing<Value>(read: () => Value, otherwise: Value): Value {
-  try {
-    return read();
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return otherwise;
-    throw error;
-  }
-}
+type OutputSlice = Pick<Output<'jobs.output'>, 'text' | 'cutBytes' | 'nextOffset' | 'more'>;
 
 function readAt(path: string, position: number, into: Buffer): number {
   const fd = openSync(path, 'r');
@@ -51,6 +36,7 @@ export function readOutput(
   encoding: BufferEncoding = 'utf8',
 ): OutputSlice {
   const tail = files.tail(runId);
+  // The writer and the sweep remove files while they are being read.
   const starts =
     offset + CHUNK_BYTES > HEAD_BYTES ? unlessMissing(() => readdirSync(tail), []).map(Number) : [];
   const pieces = [0, ...starts.filter(Number.isInteger).sort((a, b) => a - b)];

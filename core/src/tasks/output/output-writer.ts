@@ -1,13 +1,14 @@
 import { closeSync, writeSync } from 'node:fs';
 import { codeOf, messageOf } from '../../contract/index.ts';
-import type { RunFiles } from './run-files.ts';
-import { Masker } from './masker.ts';
+import { Masker, maskText } from './masker.ts';
 import { openPiece, pieceAt } from './output-pieces.ts';
+import type { RunFiles } from './run-files.ts';
 
 /** Stores a run's output: its first 5 MB, and its last 4 to 5 MB in pieces of which the oldest is dropped. */
 export class OutputWriter {
   readonly #files: RunFiles;
   readonly #runId: number;
+  readonly #secrets: string[];
   readonly #masker: Masker;
   #file: { fd: number; endsAt: number } | null = null;
   #offset = 0;
@@ -16,6 +17,7 @@ export class OutputWriter {
   constructor(files: RunFiles, runId: number, secrets: string[]) {
     this.#files = files;
     this.#runId = runId;
+    this.#secrets = secrets;
     this.#masker = new Masker(secrets);
   }
 
@@ -32,6 +34,15 @@ export class OutputWriter {
       outputBytes: this.#offset,
       warning: this.#failure && `Some output could not be stored: ${this.#failure}`,
     };
+  }
+
+  /** Closes the output, and adds its size and any warning to the run's ending. Secrets in the reason are masked. */
+  finish<RunEnding extends { reason?: string | undefined }>(
+    ending: RunEnding,
+  ): RunEnding & { outputBytes: number } {
+    const { outputBytes, warning } = this.close();
+    const reason = maskText([ending.reason, warning].filter(Boolean).join('. '), this.#secrets);
+    return { ...ending, outputBytes, ...(reason && { reason }) };
   }
 
   #store(bytes: Buffer): void {

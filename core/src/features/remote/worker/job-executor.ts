@@ -10,20 +10,12 @@ import { Commands, type TaskContext } from '../../../tasks/command/commands.ts';
 import { LoginEnvironment } from '../../../tasks/command/login-environment.ts';
 import { requestTask, runRequest } from '../../../tasks/http/request-task.ts';
 import type { RunFiles } from '../../../tasks/output/run-files.ts';
-import type { Clock } from '../../../timers/clock.ts';
 import type { Message } from '../messages.ts';
+import type { WorkerOptions } from './options.ts';
 import { mapPayload, type PathMap } from './path-map.ts';
 import { createRunFolder } from './run-folders.ts';
 
 type Job = Message<'job'>;
-
-export interface JobExecutorParts {
-  home: string;
-  id: string;
-  env: NodeJS.ProcessEnv;
-  clock: Clock;
-  map: PathMap;
-}
 
 /** Runs a worker's jobs with the engine's own tasks. It numbers runs itself, because two catalogs may share a worker. */
 export class JobExecutor {
@@ -34,8 +26,8 @@ export class JobExecutor {
   readonly #jobs = new Map<number, Job>();
   #lastNumber = 0;
 
-  constructor({ home, id, env, clock, map }: JobExecutorParts) {
-    this.files = createRunFolder(home, id);
+  constructor({ home, env, clock, map }: WorkerOptions, workerId: string) {
+    this.files = createRunFolder(home, workerId);
     this.#map = map;
     this.#context = {
       home,

@@ -1,10 +1,10 @@
 import type { StoredEnding } from '../../../queue/outcome.ts';
 import { isDropped, pieceAt } from '../../../tasks/output/output-pieces.ts';
 import { readOutput } from '../../../tasks/output/output-reader.ts';
-import type { Clock } from '../../../timers/clock.ts';
+import { withTimeout, type Clock } from '../../../timers/clock.ts';
 import type { Message } from '../messages.ts';
-import type { WorkerConnection } from './worker-connection.ts';
 import type { JobExecutor } from './job-executor.ts';
+import type { WorkerConnection } from './worker-connection.ts';
 
 const UPLOAD_EVERY_MS = 250;
 
@@ -15,6 +15,13 @@ const STOP_ENDINGS = {
   handedBack: { type: 'interrupted', reason: 'Its worker was stopped, and handed it back' },
 } as const satisfies Record<string, StoredEnding>;
 
+interface RemoteRunParts {
+  executor: JobExecutor;
+  connection: WorkerConnection;
+  clock: Clock;
+  worker: string;
+}
+
 /** One job on a worker, from its start until its result is in Redis. */
 export class RemoteRun {
   readonly token: string;
@@ -22,18 +29,14 @@ export class RemoteRun {
   /** When the worker last confirmed that it holds the ticket. */
   confirmedAt: number;
   readonly done: Promise<StoredEnding>;
-  readonly #parts: { executor: JobExecutor; connection: WorkerConnection; clock: Clock; worker: string };
+  readonly #parts: RemoteRunParts;
   readonly #abort = new AbortController();
   #stop: keyof typeof STOP_ENDINGS | null = null;
   #sentOffsets: number[] = [];
   #nextOffset = 0;
   #sentCarry: string | undefined;
 
-  constructor(
-    job: Message<'job'>,
-    confirmedAt: number,
-    parts: { executor: JobExecutor; connection: WorkerConnection; clock: Clock; worker: string },
-  ) {
+  constructor(job: Message<'job'>, confirmedAt: number, parts: RemoteRunParts) {
     this.token = job.token;
     this.startedAt = parts.clock.now();
     this.confirmedAt = confirmedAt;
@@ -54,9 +57,7 @@ export class RemoteRun {
     const ended = started.ending.then((ending) => ({ ending, endedAt: clock.now() }));
     let outcome: Awaited<typeof ended> | null;
     do {
-      const { promise: tick, resolve } = Promise.withResolvers<null>();
-      const cancel = clock.after(UPLOAD_EVERY_MS, () => resolve(null));
-      outcome = await Promise.race([ended, tick]).finally(cancel);
+      outcome = await withTimeout(clock, UPLOAD_EVERY_MS, ended);
       // A failed upload is repeated on the next tick, and never delays the result.
       await this.#upload(started.number, outcome !== null).catch(() => {});
     } while (!outcome);

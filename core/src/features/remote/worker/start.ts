@@ -9,11 +9,9 @@ import {
   queueSettings,
 } from '../../../contract/index.ts';
 import { checkName } from '../../../queue/store/queues.ts';
-import { readKey } from '../shared-key.ts';
-import { RedisKeys } from '../redis-keys.ts';
-import { DEFAULT_LEASE_MS, MIN_LEASE_MS } from '../lease.ts';
 import { connect } from '../connect.ts';
-import { Signer } from '../signer.ts';
+import { DEFAULT_LEASE_MS, MIN_LEASE_MS } from '../lease.ts';
+import { readKey } from '../shared-key.ts';
 import type { WorkerOptions } from './options.ts';
 import { parsePathMap } from './path-map.ts';
 import { clearDeadRunFolders } from './run-folders.ts';
@@ -33,12 +31,12 @@ export async function startWorker({
   keyFile,
   map,
   leaseMs = DEFAULT_LEASE_MS,
-  ...options
+  ...given
 }: WorkerRequest): Promise<Worker> {
-  const { home, env, clock, queue, name } = options;
+  const { home, env, clock, queue, name } = given;
   checkName('queue', queue);
   checkName('worker', name);
-  parseInput(queueSettings, { concurrency: options.slots });
+  parseInput(queueSettings, { concurrency: given.slots });
   if (leaseMs < MIN_LEASE_MS)
     throw new LullError(
       'invalid',
@@ -47,13 +45,15 @@ export async function startWorker({
     );
   const { url, password } = parseRemote(remote);
   const address = { url, password: password ?? env.LULL_REMOTE_PASSWORD ?? null };
-  const checked = { address, map: parsePathMap(map), key: await readKey(home, env, keyFile), leaseMs };
-
+  const options = {
+    ...given,
+    address,
+    map: parsePathMap(map),
+    key: await readKey(home, env, keyFile),
+    leaseMs,
+  };
   const matches = await connect(address).then(
-    (redis) =>
-      keyMatches(redis, new RedisKeys(queue), new Signer(checked.key, queue)).finally(() =>
-        redis.disconnect(),
-      ),
+    (redis) => keyMatches(redis, options).finally(() => redis.disconnect()),
     (error: unknown) => (isRefusal(error) ? Promise.reject(error) : true),
   );
   if (!matches)
@@ -65,7 +65,7 @@ export async function startWorker({
   prepareHome(home);
   await clearDeadRunFolders(home, clock);
   try {
-    return new Worker({ ...options, ...checked });
+    return new Worker(options);
   } catch (error) {
     throw explainStorageError(error, home);
   }

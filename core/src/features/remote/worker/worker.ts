@@ -4,10 +4,8 @@ import type { Worker as BullWorker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { describeError, SECOND } from '../../../contract/index.ts';
 import type { StoredEnding } from '../../../queue/outcome.ts';
-import { delay } from '../../../timers/clock.ts';
+import { delay, withTimeout } from '../../../timers/clock.ts';
 import type { Message } from '../messages.ts';
-import { RedisKeys } from '../redis-keys.ts';
-import { Signer } from '../signer.ts';
 import { openBullWorker, openRedisClient } from './clients.ts';
 import { HeartbeatSender, type WorkerStatus } from './heartbeat-sender.ts';
 import { JobExecutor } from './job-executor.ts';
@@ -22,7 +20,7 @@ const MAX_BACKOFF_MS = 10 * SECOND;
 /** Takes one queue's jobs from BullMQ, and runs those that are signed, on offer and new to this machine. */
 export class Worker {
   readonly #options: WorkerOptions;
-  readonly #signer: Signer;
+
   readonly #startedJobs: StartedJobs;
   readonly #executor: JobExecutor;
   readonly #redis: Redis;
@@ -35,20 +33,14 @@ export class Worker {
   #failureStreak = 0;
 
   constructor(options: WorkerOptions) {
-    const { key, queue, home, clock } = options;
     const id = randomBytes(6).toString('hex');
     this.#options = options;
     this.#status = { id, runs: this.#runs, stopping: false, refused: 0, lastRefusal: null };
-    this.#signer = new Signer(key, queue);
-    this.#startedJobs = new StartedJobs(join(home, 'worker', 'seen'));
-    this.#executor = new JobExecutor({ ...options, id });
+
+    this.#startedJobs = new StartedJobs(join(options.home, 'worker', 'seen'));
+    this.#executor = new JobExecutor(options, id);
     this.#redis = openRedisClient(options);
-    this.#connection = new WorkerConnection(this.#redis, {
-      keys: new RedisKeys(queue),
-      signer: this.#signer,
-      id,
-      clock,
-    });
+    this.#connection = new WorkerConnection(this.#redis, options, id);
     this.#bull = openBullWorker(this.#redis, options, (data) => this.#process(data));
     // BullMQ only reports the failure, and lets the job continue.
     this.#bull.on('lockRenewalFailed', (tokens) =>
@@ -79,15 +71,12 @@ export class Worker {
   }
 
   async #withTimeout(work: Promise<unknown>): Promise<void> {
-    const { promise, resolve } = Promise.withResolvers<void>();
-    await Promise.race([work, promise])
-      .catch(() => {})
-      .finally(this.#options.clock.after(SHUTDOWN_STEP_MS, resolve));
+    await withTimeout(this.#options.clock, SHUTDOWN_STEP_MS, work).catch(() => {});
   }
 
   async #process(data: unknown): Promise<void> {
     const { clock, name, leaseMs, onEvent } = this.#options;
-    const job = this.#signer.verify('job', data);
+    const job = this.#connection.signer.verify('job', data);
     if (!job) {
       this.#refuse('A job with a wrong signature was refused. It is forged, or was signed with another key.');
       return this.#pauseIfKeyIsWrong();
@@ -139,8 +128,8 @@ export class Worker {
 
   /** A worker with a wrong key would discard every job, and leave the others none while the engine is stopped. */
   async #pauseIfKeyIsWrong(): Promise<void> {
-    const { queue, clock, onEvent } = this.#options;
-    const matches = (): Promise<boolean> => keyMatches(this.#redis, new RedisKeys(queue), this.#signer);
+    const { clock, onEvent } = this.#options;
+    const matches = (): Promise<boolean> => keyMatches(this.#redis, this.#options);
     if ((await matches()) || this.#bull.isPaused()) return;
     await this.#bull.pause(true);
     const message =

@@ -42,12 +42,10 @@ export function lastWithin(calendar: Calendar, from: number, to: number): number
 /** Up to `limit` occurrences from `from` to `to`, the earliest first. */
 export function listWithin(calendar: Calendar, from: number, to: number, limit: number): number[] {
   const found: number[] = [];
-  for (
-    let at = calendar.next(from - 1);
-    at !== null && at <= to && found.length < limit;
-    at = calendar.next(at)
-  )
+  for (let at = calendar.next(from - 1); at !== null && at <= to; at = calendar.next(at)) {
+    if (found.length >= limit) break;
     found.push(at);
+  }
   return found;
 }
 

@@ -1,11 +1,15 @@
-import { describeError, formatBytes, formatCount, LIMITS, LullError } from '../../../contract/index.ts';
+import {
+  describeError,
+  formatBytes,
+  formatCount,
+  LIMITS,
+  LullError,
+  type CrontabImport,
+} from '../../../contract/index.ts';
 import { Zone } from '../calendar/zone.ts';
 import { parseTiming } from '../timings/kinds.ts';
 
-export interface Remark {
-  line: number;
-  message: string;
-}
+export type Remark = CrontabImport['problems'][number];
 
 export interface CrontabEntry {
   line: number;

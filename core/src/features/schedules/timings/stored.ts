@@ -1,3 +1,4 @@
+import { tryOr } from '../../../contract/index.ts';
 import { EMPTY_CALENDAR, type Calendar } from '../calendar/calendar.ts';
 import { Zone } from '../calendar/zone.ts';
 import { parseTiming } from './kinds.ts';
@@ -10,14 +11,6 @@ export interface StoredTiming {
   anchor: number;
 }
 
-function unlessInvalid<Value>(read: () => Value): Value | null {
-  try {
-    return read();
-  } catch {
-    return null;
-  }
-}
-
 /** Empty for a timing with no next time. Throws if the expression or the zone is invalid. */
 export function calendarOf({ expression, zone, anchor }: StoredTiming): Calendar {
   const timing = parseTiming(expression);
@@ -26,20 +19,18 @@ export function calendarOf({ expression, zone, anchor }: StoredTiming): Calendar
 }
 
 /** Null if the stored expression or zone is no longer valid. Such a schedule must still be listed. */
-export const tryCalendarOf = (stored: StoredTiming): Calendar | null =>
-  unlessInvalid(() => calendarOf(stored));
+export const tryCalendarOf = (stored: StoredTiming): Calendar | null => tryOr(() => calendarOf(stored), null);
 
 export const tryParseTiming = (expression: string): Timing | null =>
-  unlessInvalid(() => parseTiming(expression));
+  tryOr(() => parseTiming(expression), null);
 
 /** The timing in words, or the expression itself if it is invalid. */
 export function describeTiming(expression: string): string {
-  return unlessInvalid(() => parseTiming(expression).describe()) ?? expression;
+  return tryOr(() => parseTiming(expression).describe(), expression);
 }
 
 /** The local date and time of an occurrence. Null unless the timing is valid and has fixed wall times. */
 export function fixedWallTime({ expression, zone }: StoredTiming, occurrence: number): number | null {
-  return unlessInvalid(() =>
-    parseTiming(expression).hasFixedWallTimes ? occurrence + Zone.named(zone).offsetMs(occurrence) : null,
-  );
+  if (!tryParseTiming(expression)?.hasFixedWallTimes) return null;
+  return tryOr(() => occurrence + Zone.named(zone).offsetMs(occurrence), null);
 }
