@@ -4,7 +4,7 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import type { UseMutationResult, UseQueryResult } from '@tanstack/react-query';
 import { call } from './connection.ts';
 
-interface ReadOptions {
+export interface ReadOptions {
   enabled?: boolean;
   /** Shows the previous result while the one for a new input loads. */
   keepPrevious?: boolean;

@@ -1,10 +1,18 @@
+import type { Input, Method, Output, Page } from '@lull/core/internal/contract';
+import type { UseQueryResult } from '@tanstack/react-query';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { useState } from 'react';
+import { Fragment, useState } from 'react';
 import type { ReactNode } from 'react';
+import { useRead } from '../data/calls.ts';
+import type { ReadOptions } from '../data/calls.ts';
 import { Button } from './button.tsx';
+import { QueryFallback } from './states.tsx';
 
-export interface Paging {
-  /** The cursor of the current page. */
+type Continued = Pick<Page<unknown>, 'next'>;
+type PagedMethod = { [M in Method]: Output<M> extends Continued ? M : never }[Method];
+
+interface CurrentPage<Data> {
+  query: UseQueryResult<Data>;
   cursor: number | undefined;
   /** The cursors of the pages visited so far, ending with the current one. */
   trail: number[];
@@ -12,18 +20,24 @@ export interface Paging {
 }
 
 /** Only one page is shown, so a push refetches one page however far back the user has gone. */
-export function usePaging(): Paging {
+export function usePage<M extends PagedMethod>(
+  method: M,
+  input: Input<M>,
+  options?: ReadOptions,
+): CurrentPage<Output<M>> {
   const [trail, setTrail] = useState<number[]>([]);
-  return { cursor: trail.at(-1), trail, setTrail };
+  const cursor = trail.at(-1);
+  const query = useRead(method, { ...input, cursor }, { ...options, keepPrevious: true });
+  return { query, cursor, trail, setTrail };
 }
 
-interface Props {
+interface PagerProps<Data> {
   label: string;
-  paging: Paging;
-  next: number | null;
+  page: CurrentPage<Data>;
 }
 
-export function Pager({ label, paging: { cursor, trail, setTrail }, next }: Props): ReactNode {
+export function Pager({ label, page: { query, cursor, trail, setTrail } }: PagerProps<Continued>): ReactNode {
+  const next = query.data?.next ?? null;
   if (trail.length === 0 && next === null) return null;
   return (
     <nav aria-label={label} className="flex shrink-0 items-center justify-end gap-2 px-4 py-2">
@@ -45,5 +59,24 @@ export function Pager({ label, paging: { cursor, trail, setTrail }, next }: Prop
         <ChevronRight />
       </Button>
     </nav>
+  );
+}
+
+interface PagedListProps<Item> extends PagerProps<Page<Item>> {
+  /** Shown in place of an empty first page. A later page keeps its pager, which is the way back. */
+  empty?: ReactNode;
+  children: (items: Item[]) => ReactNode;
+}
+
+/** A page's items above its pager. The items are remounted for each page, which scrolls them to the top. */
+export function PagedList<Item>({ label, page, empty, children }: PagedListProps<Item>): ReactNode {
+  const { query, cursor } = page;
+  if (!query.isSuccess) return <QueryFallback query={query} />;
+  if (empty && query.data.items.length === 0 && cursor === undefined) return empty;
+  return (
+    <>
+      <Fragment key={cursor}>{children(query.data.items)}</Fragment>
+      <Pager label={label} page={page} />
+    </>
   );
 }

@@ -1,12 +1,11 @@
 import { FolderDown, FolderOpen, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useRead } from '../../data/calls.ts';
 import { desktop } from '../../data/connection.ts';
 import type { Target } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { Pager, usePaging } from '../../ui/pager.tsx';
-import { Empty, Loaded } from '../../ui/states.tsx';
+import { PagedList, usePage } from '../../ui/pager.tsx';
+import { Empty } from '../../ui/states.tsx';
 import { BatchPage } from './batch-page.tsx';
 import { BatchTable } from './batch-table.tsx';
 import { chooseFolder } from './choose-folder.ts';
@@ -29,8 +28,7 @@ function NoBatches(): ReactNode {
 }
 
 function BatchList(): ReactNode {
-  const paging = usePaging();
-  const page = useRead('batches.list', { cursor: paging.cursor, limit: 25 }, { keepPrevious: true });
+  const page = usePage('batches.list', { limit: 25 });
   const add = (
     <Button variant="primary" icon={Plus} onPress={() => openBatchDialog({ type: 'new' })}>
       New batch
@@ -38,18 +36,9 @@ function BatchList(): ReactNode {
   );
   return (
     <Screen title="Batches" actions={add}>
-      <Loaded query={page}>
-        {({ items, next }) =>
-          items.length === 0 && paging.cursor === undefined ? (
-            <NoBatches />
-          ) : (
-            <>
-              <BatchTable key={paging.cursor} batches={items} />
-              <Pager label="Pages of batches" paging={paging} next={next} />
-            </>
-          )
-        }
-      </Loaded>
+      <PagedList label="Pages of batches" page={page} empty={<NoBatches />}>
+        {(items) => <BatchTable batches={items} />}
+      </PagedList>
     </Screen>
   );
 }

@@ -2,11 +2,10 @@ import { describeIdleDrain } from '@lull/core/internal/contract';
 import type { IdleDrain } from '@lull/core/internal/contract';
 import { CircleAlert, Moon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { formatPeriod } from '../../ui/calendar.ts';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Pager, usePaging } from '../../ui/pager.tsx';
+import { Pager, usePage } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Elapsed, useNow } from '../../ui/time.tsx';
 
@@ -36,28 +35,23 @@ interface Props {
 }
 
 export function IdleDrainsDialog({ queue, soughtId, onClose }: Props): ReactNode {
-  const paging = usePaging();
-  const page = useRead(
-    'idleDrains.list',
-    { queue, cursor: paging.cursor, limit: 50 },
-    { keepPrevious: true },
-  );
+  const page = usePage('idleDrains.list', { queue, limit: 50 });
   return (
     <Dialog width="wide" title={`Idle drains of ${queue}`} onClose={onClose}>
-      <Loaded query={page}>
-        {({ items, next }) =>
+      <Loaded query={page.query}>
+        {({ items }) =>
           items.length === 0 ? (
             <Empty icon={Moon} title="No idle drains yet">
               Each period in which this queue runs jobs while you are away is listed here.
             </Empty>
           ) : (
             <>
-              <ul key={paging.cursor} aria-label="Idle drains" className="overflow-y-auto">
+              <ul key={page.cursor} aria-label="Idle drains" className="overflow-y-auto">
                 {items.map((drain) => (
                   <Item key={drain.id} drain={drain} sought={drain.id === soughtId} />
                 ))}
               </ul>
-              <Pager label="Pages of idle drains" paging={paging} next={next} />
+              <Pager label="Pages of idle drains" page={page} />
             </>
           )
         }

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
-import { Pager, usePaging } from '../../ui/pager.tsx';
+import { Pager, usePage } from '../../ui/pager.tsx';
 import { QueryFallback, Empty, Loaded } from '../../ui/states.tsx';
 import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 import { NoSchedules } from '../schedules/no-schedules.tsx';
@@ -51,24 +51,22 @@ function NoRanges({ filter: { schedule, open }, onShowAll }: Omit<Props, 'sought
 }
 
 export function MissedList({ filter, soughtId, onShowAll }: Props): ReactNode {
-  const paging = usePaging();
   const [openedAt] = useState(Date.now);
-  const { cursor } = paging;
-  const page = useRead('missed.list', { ...filter, cursor, limit: RANGES_PER_PAGE }, { keepPrevious: true });
-  const { rows, hasLeft, containerProps } = useFrozenRows(page.data?.items ?? []);
+  const page = usePage('missed.list', { ...filter, limit: RANGES_PER_PAGE });
+  const { rows, hasLeft, containerProps } = useFrozenRows(page.query.data?.items ?? []);
   return (
-    <Loaded query={page}>
-      {({ next }) =>
-        rows.length === 0 && cursor === undefined ? (
+    <Loaded query={page.query}>
+      {() =>
+        rows.length === 0 && page.cursor === undefined ? (
           <NoRanges filter={filter} onShowAll={onShowAll} />
         ) : (
           <>
-            <div key={cursor} className="min-h-0 flex-1 scroll-pt-7.5 overflow-y-auto">
+            <div key={page.cursor} className="min-h-0 flex-1 scroll-pt-7.5 overflow-y-auto">
               <div {...containerProps}>
                 <MissedTable ranges={rows} hasLeft={hasLeft} soughtId={soughtId} now={openedAt} />
               </div>
             </div>
-            <Pager label="Pages of missed runs" paging={paging} next={next} />
+            <Pager label="Pages of missed runs" page={page} />
           </>
         )
       }

@@ -1,21 +1,20 @@
 import { describeRecovery } from '@lull/core/internal/contract';
 import { LifeBuoy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAction, useRead } from '../../data/calls.ts';
+import { useAction } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { Pager, usePaging } from '../../ui/pager.tsx';
+import { Pager, usePage } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { Orphans } from './orphans.tsx';
 import { RecoverySummary } from './recovery-summary.tsx';
 
 export function RecoveryScreen(): ReactNode {
-  const paging = usePaging();
-  const recoveries = useRead('recoveries.list', { cursor: paging.cursor, limit: 50 }, { keepPrevious: true });
+  const page = usePage('recoveries.list', { limit: 50 });
   const recover = useAction('recoveries.run', {
     onSuccess(recovery) {
-      paging.setTrail([]);
+      page.setTrail([]);
       showToast(describeRecovery(recovery));
     },
     onError: showErrorToast,
@@ -38,20 +37,20 @@ export function RecoveryScreen(): ReactNode {
         and never affects a running job.
       </p>
       <Orphans />
-      <Loaded query={recoveries}>
-        {({ items, next }) =>
+      <Loaded query={page.query}>
+        {({ items }) =>
           items.length === 0 ? (
             <Empty icon={LifeBuoy} title="No recovery yet">
               Press Recover to run one now.
             </Empty>
           ) : (
             <>
-              <ol key={paging.cursor} aria-label="Recoveries" className="min-h-0 flex-1 overflow-y-auto">
+              <ol key={page.cursor} aria-label="Recoveries" className="min-h-0 flex-1 overflow-y-auto">
                 {items.map((recovery) => (
                   <RecoverySummary key={recovery.id} recovery={recovery} />
                 ))}
               </ol>
-              <Pager label="Pages of recoveries" paging={paging} next={next} />
+              <Pager label="Pages of recoveries" page={page} />
             </>
           )
         }

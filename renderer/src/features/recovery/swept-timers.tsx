@@ -1,10 +1,8 @@
 import { FATE_MEANINGS, FATE_WORDS, formatDuration, formatTime } from '@lull/core/internal/contract';
 import type { SweptTimer } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
-import { Pager, usePaging } from '../../ui/pager.tsx';
-import { Loaded } from '../../ui/states.tsx';
+import { PagedList, usePage } from '../../ui/pager.tsx';
 import type { Fate } from './parts.ts';
 
 const ROW = 'grid w-full grid-cols-[auto_1fr_auto] gap-x-3 px-2.5 py-1.25 text-left';
@@ -38,29 +36,21 @@ function Row({
 
 /** The timers that one number in a recovery's summary counts. */
 export function SweptTimers({ recoveryId, fate }: { recoveryId: number; fate: Fate }): ReactNode {
-  const paging = usePaging();
-  const page = useRead(
-    'recoveries.timers',
-    { id: recoveryId, fate, cursor: paging.cursor, limit: 20 },
-    { keepPrevious: true },
-  );
+  const page = usePage('recoveries.timers', { id: recoveryId, fate, limit: 20 });
   return (
     <div className="my-1 overflow-hidden rounded-md border">
       <p className="border-b bg-sunken px-2.5 py-1 text-small text-muted">{FATE_MEANINGS[fate]}</p>
-      <Loaded query={page}>
-        {({ items, next }) => (
-          <>
-            <ul aria-label={`Timers ${FATE_WORDS[fate]}`} className="divide-y">
-              {items.map((swept) => (
-                <li key={swept.id}>
-                  <Row swept={swept} />
-                </li>
-              ))}
-            </ul>
-            <Pager label={`Pages of timers ${FATE_WORDS[fate]}`} paging={paging} next={next} />
-          </>
+      <PagedList label={`Pages of timers ${FATE_WORDS[fate]}`} page={page}>
+        {(items) => (
+          <ul aria-label={`Timers ${FATE_WORDS[fate]}`} className="divide-y">
+            {items.map((swept) => (
+              <li key={swept.id}>
+                <Row swept={swept} />
+              </li>
+            ))}
+          </ul>
         )}
-      </Loaded>
+      </PagedList>
     </div>
   );
 }

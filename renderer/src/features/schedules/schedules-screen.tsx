@@ -6,9 +6,9 @@ import { useRead } from '../../data/calls.ts';
 import type { Target } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { Pager, usePaging } from '../../ui/pager.tsx';
+import { PagedList, usePage } from '../../ui/pager.tsx';
 import { SearchBox } from '../../ui/search-box.tsx';
-import { Empty, Loaded } from '../../ui/states.tsx';
+import { Empty } from '../../ui/states.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { NoSchedules } from './no-schedules.tsx';
 import { openScheduleDialog } from './opened-dialog.ts';
@@ -16,33 +16,13 @@ import { SchedulePage } from './schedule-page.tsx';
 import { ScheduleTable } from './schedule-table.tsx';
 
 function Matches({ search, onClear }: { search: string; onClear: () => void }): ReactNode {
-  const paging = usePaging();
-  const page = useRead(
-    'schedules.list',
-    { search: search || undefined, cursor: paging.cursor, limit: 50 },
-    { keepPrevious: true },
-  );
+  const page = usePage('schedules.list', { search: search || undefined, limit: 50 });
+  const clear = <Button onPress={onClear}>Clear the search</Button>;
+  const noMatch = <Empty icon={SearchX} title={`No schedules match “${search}”`} action={clear} />;
   return (
-    <Loaded query={page}>
-      {({ items, next }) => {
-        if (items.length > 0 || paging.cursor !== undefined) {
-          return (
-            <>
-              <ScheduleTable key={paging.cursor} schedules={items} />
-              <Pager label="Pages of schedules" paging={paging} next={next} />
-            </>
-          );
-        }
-        if (!search) return <NoSchedules />;
-        return (
-          <Empty
-            icon={SearchX}
-            title={`No schedules match “${search}”`}
-            action={<Button onPress={onClear}>Clear the search</Button>}
-          />
-        );
-      }}
-    </Loaded>
+    <PagedList label="Pages of schedules" page={page} empty={search ? noMatch : <NoSchedules />}>
+      {(items) => <ScheduleTable schedules={items} />}
+    </PagedList>
   );
 }
 

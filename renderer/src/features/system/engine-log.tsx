@@ -1,8 +1,7 @@
 import type { LogEntry, LogLevel } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { useRead } from '../../data/calls.ts';
-import { Pager, usePaging } from '../../ui/pager.tsx';
+import { Pager, usePage } from '../../ui/pager.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
@@ -42,21 +41,20 @@ function Entries({ entries }: { entries: LogEntry[] }): ReactNode {
 
 export function EngineLog(): ReactNode {
   const [level, setLevel] = useState<LogLevel>('info');
-  const paging = usePaging();
-  const log = useRead('log.list', { level, cursor: paging.cursor, limit: PAGE_ROWS }, { keepPrevious: true });
+  const page = usePage('log.list', { level, limit: PAGE_ROWS });
   function filter(chosen: LogLevel): void {
     setLevel(chosen);
-    paging.setTrail([]);
+    page.setTrail([]);
   }
   return (
     <>
       <div className="-mx-4 -mt-1.5 flex min-h-10 flex-wrap items-center justify-between pl-4">
         <Segments label="Level" value={level} onChange={filter} options={FILTERS} />
-        <Pager label="Pages of the log" paging={paging} next={log.data?.next ?? null} />
+        <Pager label="Pages of the log" page={page} />
       </div>
       {/* The height of a full page, so that a shorter one does not scroll the buttons away from the pointer. */}
       <div className="-mx-4 min-h-102">
-        <Loaded query={log}>
+        <Loaded query={page.query}>
           {({ items }) =>
             items.length > 0 ? (
               <Entries entries={items} />

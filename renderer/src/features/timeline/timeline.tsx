@@ -2,8 +2,7 @@ import { DAY, HOUR } from '@lull/core/internal/contract';
 import type { Timeline as TimelineData } from '@lull/core/internal/contract';
 import { useCallback, useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
-import { useRead } from '../../data/calls.ts';
-import { Pager, usePaging } from '../../ui/pager.tsx';
+import { Pager, usePage } from '../../ui/pager.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Loaded } from '../../ui/states.tsx';
@@ -63,7 +62,6 @@ function Chart({ timeline, width }: { timeline: TimelineData; width: number }): 
 
 export function Timeline(): ReactNode {
   const span = useSharedState(chosenSpan);
-  const paging = usePaging();
   const [width, setWidth] = useState(0);
   const watchWidth = useCallback((ruler: HTMLDivElement) => {
     const observer = new ResizeObserver(() => setWidth(ruler.clientWidth));
@@ -71,16 +69,16 @@ export function Timeline(): ReactNode {
     return () => observer.disconnect();
   }, []);
 
-  const query = useRead(
+  const page = usePage(
     'timeline',
-    { ...SPANS[span], buckets: bucketsFor(width), cursor: paging.cursor, limit: LANES_PER_PAGE },
-    { enabled: width > 0, keepPrevious: true, ages: true },
+    { ...SPANS[span], buckets: bucketsFor(width), limit: LANES_PER_PAGE },
+    { enabled: width > 0, ages: true },
   );
 
   return (
     <section
       aria-label="Timeline"
-      aria-busy={query.isPlaceholderData}
+      aria-busy={page.query.isPlaceholderData}
       className={`relative shrink-0 ${GUTTERS}`}
     >
       <div ref={watchWidth} className={PLOT} />
@@ -88,13 +86,13 @@ export function Timeline(): ReactNode {
         <h3 className="font-semibold">Timeline</h3>
         <Segments label="Span" value={span} onChange={chosenSpan.set} options={SPAN_OPTIONS} />
       </header>
-      <Loaded query={query}>
+      <Loaded query={page.query}>
         {(timeline) => (
           <>
             <Chart timeline={timeline} width={width} />
             <div className="flex flex-wrap items-start justify-between">
               <Legend timeline={timeline} />
-              <Pager label="Pages of lanes" paging={paging} next={timeline.next} />
+              <Pager label="Pages of lanes" page={page} />
             </div>
           </>
         )}

@@ -2,22 +2,16 @@ import { formatTime, WORKFLOW_RUNS_KEPT } from '@lull/core/internal/contract';
 import type { Workflow } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { useRead } from '../../data/calls.ts';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Select } from '../../ui/fields.tsx';
-import { Pager, usePaging } from '../../ui/pager.tsx';
+import { Pager, usePage } from '../../ui/pager.tsx';
 import { Loaded } from '../../ui/states.tsx';
 
 function EventTable({ id, run }: { id: number; run: number }): ReactNode {
-  const paging = usePaging();
-  const page = useRead(
-    'workflows.events',
-    { id, run, cursor: paging.cursor, limit: 50 },
-    { keepPrevious: true },
-  );
+  const page = usePage('workflows.events', { id, run, limit: 50 });
   return (
-    <Loaded query={page}>
-      {({ items, next }) =>
+    <Loaded query={page.query}>
+      {({ items }) =>
         items.length === 0 ? (
           <p className="text-muted">This run’s events are no longer kept.</p>
         ) : (
@@ -51,7 +45,7 @@ function EventTable({ id, run }: { id: number; run: number }): ReactNode {
                 ))}
               </tbody>
             </table>
-            <Pager label="Pages of events" paging={paging} next={next} />
+            <Pager label="Pages of events" page={page} />
           </div>
         )
       }

@@ -6,10 +6,10 @@ import { useRead } from '../../data/calls.ts';
 import type { Target } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { Pager, usePaging } from '../../ui/pager.tsx';
+import { PagedList, usePage } from '../../ui/pager.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
-import { Empty, Loaded } from '../../ui/states.tsx';
+import { Empty } from '../../ui/states.tsx';
 import { EXAMPLES } from './examples.ts';
 import { openWorkflowDialog } from './opened-dialog.ts';
 import { WorkflowPage } from './workflow-page.tsx';
@@ -52,26 +52,11 @@ function NoWorkflows({ choice }: { choice: Choice }): ReactNode {
 }
 
 function Listing({ choice }: { choice: Choice }): ReactNode {
-  const paging = usePaging();
-  const states = choice === 'all' ? undefined : [choice];
-  const page = useRead(
-    'workflows.list',
-    { states, cursor: paging.cursor, limit: 25 },
-    { keepPrevious: true },
-  );
+  const page = usePage('workflows.list', { states: choice === 'all' ? undefined : [choice], limit: 25 });
   return (
-    <Loaded query={page}>
-      {({ items, next }) =>
-        items.length === 0 && paging.cursor === undefined ? (
-          <NoWorkflows choice={choice} />
-        ) : (
-          <>
-            <WorkflowTable key={paging.cursor} workflows={items} />
-            <Pager label="Pages of workflows" paging={paging} next={next} />
-          </>
-        )
-      }
-    </Loaded>
+    <PagedList label="Pages of workflows" page={page} empty={<NoWorkflows choice={choice} />}>
+      {(items) => <WorkflowTable workflows={items} />}
+    </PagedList>
   );
 }
 
