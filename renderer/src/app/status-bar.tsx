@@ -14,37 +14,13 @@ import { RepairButton } from '../features/system/repair-button.tsx';
 import { Mark } from '../ui/mark.tsx';
 
 function EngineState({ status }: { status: UseQueryResult<Status> }): ReactNode {
-  if (status.isError)
-    return (
-      <Mark icon={Unplug} tone="danger">
-        Engine unreachable
-      </Mark>
-    );
-  if (status.isPending)
-    return (
-      <Mark icon={CircleDashed} tone="muted">
-        Connecting…
-      </Mark>
-    );
+  if (status.isError) return <Mark icon={Unplug} tone="danger" label="Engine unreachable" />;
+  if (status.isPending) return <Mark icon={CircleDashed} tone="muted" label="Connecting…" />;
   const { engine, problem } = status.data;
-  if (!engine)
-    return (
-      <Mark icon={Unplug} tone="warning">
-        No engine is running
-      </Mark>
-    );
+  if (!engine) return <Mark icon={Unplug} tone="warning" label="No engine is running" />;
   const host = engine.host === 'desktop' ? 'Desktop' : 'Headless';
-  if (problem)
-    return (
-      <Mark icon={TriangleAlert} tone="danger">
-        {host} engine needs attention
-      </Mark>
-    );
-  return (
-    <Mark icon={Activity} tone="success">
-      {host} engine running
-    </Mark>
-  );
+  if (problem) return <Mark icon={TriangleAlert} tone="danger" label={`${host} engine needs attention`} />;
+  return <Mark icon={Activity} tone="success" label={`${host} engine running`} />;
 }
 
 function Problem({ message, code }: { message: string; code: string | null }): ReactNode {
@@ -76,9 +52,11 @@ export function StatusBar(): ReactNode {
           <ActivityStatus />
         </div>
         {drain && (
-          <Mark icon={FastForward} tone="active">
-            {drainTitle(drain)}: {describeDrainProgress(drain)}
-          </Mark>
+          <Mark
+            icon={FastForward}
+            tone="active"
+            label={`${drainTitle(drain)}: ${describeDrainProgress(drain)}`}
+          />
         )}
         {status.isSuccess && (
           <>

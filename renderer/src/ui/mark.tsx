@@ -14,12 +14,16 @@ export interface Look {
   tone: keyof typeof TONES;
 }
 
+export interface LabelledLook extends Look {
+  label: string;
+}
+
 /** A state as a colour, a shape and a word, so that colour is never the only cue. */
-export function Mark({ icon: Icon, tone, children }: Look & { children: ReactNode }): ReactNode {
+export function Mark({ icon: Icon, tone, label }: LabelledLook): ReactNode {
   return (
     <span className={`flex min-w-0 items-center gap-1.5 ${TONES[tone]}`}>
       <Icon />
-      <span className="truncate">{children}</span>
+      <span className="truncate">{label}</span>
     </span>
   );
 }

@@ -46,14 +46,10 @@ export function BatchMark({ batch }: { batch: Batch }): ReactNode {
   const { waitingFor, stranded } = useBatchWait(batch);
   const allYielded = useYielded()(queue) >= counts.running;
   if (state === 'working' && (counts.running === 0 ? waitingFor : allYielded || stranded))
-    return (
-      <Mark icon={Clock} tone="muted">
-        Waiting
-      </Mark>
-    );
+    return <Mark icon={Clock} tone="muted" label="Waiting" />;
   const look: Look =
     state === 'finished' && counts.failed > 0 ? { icon: CircleAlert, tone: 'danger' } : LOOKS[state];
-  return <Mark {...look}>{BATCH_STATE_WORDS[state]}</Mark>;
+  return <Mark {...look} label={BATCH_STATE_WORDS[state]} />;
 }
 
 export function BatchBar({ batch }: { batch: Batch }): ReactNode {

@@ -33,13 +33,9 @@ export function ActivityStatus(): ReactNode {
   return (
     <>
       <span title={text} className="min-w-0">
-        <Mark {...LOOKS[type]}>{text}</Mark>
+        <Mark {...LOOKS[type]} label={text} />
       </span>
-      {keepingAwake && (
-        <Mark icon={Coffee} tone="muted">
-          Keeping the machine awake
-        </Mark>
-      )}
+      {keepingAwake && <Mark icon={Coffee} tone="muted" label="Keeping the machine awake" />}
     </>
   );
 }

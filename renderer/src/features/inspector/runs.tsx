@@ -33,9 +33,10 @@ function RunSummary({ job, run, number }: { job: JobDetail; run: Run; number: nu
       {isWaiting ? (
         <Mark {...HANDED_OVER} />
       ) : (
-        <Mark {...(outcome ? OUTCOME_LOOKS[outcome] : STATE_LOOKS.running)}>
-          {outcome ? EVENT_WORDS[outcome] : 'Running'}
-        </Mark>
+        <Mark
+          {...(outcome ? OUTCOME_LOOKS[outcome] : STATE_LOOKS.running)}
+          label={outcome ? EVENT_WORDS[outcome] : 'Running'}
+        />
       )}
       {worker && (
         <span title={worker} className="truncate">

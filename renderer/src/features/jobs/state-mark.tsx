@@ -13,7 +13,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Mark } from '../../ui/mark.tsx';
-import type { Look } from '../../ui/mark.tsx';
+import type { LabelledLook, Look } from '../../ui/mark.tsx';
 
 export const STATE_LOOKS: Record<JobState, Look> = {
   pending: { icon: CircleDashed, tone: 'muted' },
@@ -25,29 +25,15 @@ export const STATE_LOOKS: Record<JobState, Look> = {
 
 export const RETRYING: Look = { icon: RotateCw, tone: 'warning' };
 
-export const HANDED_OVER: Look & { children: string } = {
-  icon: Clock,
-  tone: 'muted',
-  children: 'Handed over',
-};
+export const HANDED_OVER: LabelledLook = { icon: Clock, tone: 'muted', label: 'Handed over' };
 
 /** The engine counts a job as running from the moment it is handed over. */
 export const awaitsWorker = (job: Job): boolean => job.state === 'running' && job.startedAt === null;
 
 export function StateMark({ job }: { job: Job }): ReactNode {
   if (awaitsWorker(job)) return <Mark {...HANDED_OVER} />;
-  if (job.paused)
-    return (
-      <Mark icon={CirclePause} tone="muted">
-        Paused
-      </Mark>
-    );
-  if (job.stalled)
-    return (
-      <Mark icon={TriangleAlert} tone="warning">
-        Stalled
-      </Mark>
-    );
-  if (job.state === 'pending' && job.attempts > 0) return <Mark {...RETRYING}>Retrying</Mark>;
-  return <Mark {...STATE_LOOKS[job.state]}>{STATE_WORDS[job.state]}</Mark>;
+  if (job.paused) return <Mark icon={CirclePause} tone="muted" label="Paused" />;
+  if (job.stalled) return <Mark icon={TriangleAlert} tone="warning" label="Stalled" />;
+  if (job.state === 'pending' && job.attempts > 0) return <Mark {...RETRYING} label="Retrying" />;
+  return <Mark {...STATE_LOOKS[job.state]} label={STATE_WORDS[job.state]} />;
 }

@@ -12,13 +12,13 @@ import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { formatPeriod } from '../../ui/calendar.ts';
 import { Mark } from '../../ui/mark.tsx';
-import type { Look } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 import { RangeActions } from './range-actions.tsx';
 
-function lookOf(range: MissedRange): Look & { children: string } {
-  if (countStillMissed(range) === 0) return { icon: CircleCheck, tone: 'success', children: 'Made up' };
-  if (range.acknowledged) return { icon: Check, tone: 'muted', children: 'Acknowledged' };
-  return { icon: Circle, tone: 'warning', children: 'Open' };
+function lookOf(range: MissedRange): LabelledLook {
+  if (countStillMissed(range) === 0) return { icon: CircleCheck, tone: 'success', label: 'Made up' };
+  if (range.acknowledged) return { icon: Check, tone: 'muted', label: 'Acknowledged' };
+  return { icon: Circle, tone: 'warning', label: 'Open' };
 }
 
 function reveal(row: HTMLElement | null): void {

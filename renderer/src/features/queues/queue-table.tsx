@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { None } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
-import type { Look } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 import { Elapsed } from '../../ui/time.tsx';
 import { useYielded } from '../idle/yielded.ts';
 import { loadOf } from '../remote/load.ts';
@@ -25,32 +25,32 @@ function statusOf(
   { paused, waitingFor, counts, oldestReadyAt, when, remote }: Queue,
   allYielded: boolean,
   remotes: Remote[],
-): Look & { words: string } {
+): LabelledLook {
   const { handedOver, workers } = loadOf(remotes);
-  if (remotes.some(isDown)) return { icon: Unplug, tone: 'danger', words: 'Redis is unreachable' };
-  if (paused) return { icon: CirclePause, tone: 'warning', words: 'Paused' };
-  if (handedOver > 0 && workers === 0) return { icon: Clock, tone: 'warning', words: 'Waiting for a worker' };
+  if (remotes.some(isDown)) return { icon: Unplug, tone: 'danger', label: 'Redis is unreachable' };
+  if (paused) return { icon: CirclePause, tone: 'warning', label: 'Paused' };
+  if (handedOver > 0 && workers === 0) return { icon: Clock, tone: 'warning', label: 'Waiting for a worker' };
   if (counts.running > 0 && allYielded)
-    return { icon: Clock, tone: 'muted', words: `Waiting for ${waitingFor ?? 'a lull'}` };
+    return { icon: Clock, tone: 'muted', label: `Waiting for ${waitingFor ?? 'a lull'}` };
   if (counts.running > 0) {
     const running = handedOver > 0 ? `Running on ${plural(workers, 'worker')}` : 'Running';
     return {
       icon: CirclePlay,
       tone: 'active',
-      words: waitingFor ? `${running}; the rest wait for ${waitingFor}` : running,
+      label: waitingFor ? `${running}; the rest wait for ${waitingFor}` : running,
     };
   }
-  if (waitingFor) return { icon: Clock, tone: 'muted', words: `Waiting for ${waitingFor}` };
+  if (waitingFor) return { icon: Clock, tone: 'muted', label: `Waiting for ${waitingFor}` };
   if (counts.pending > 0 && oldestReadyAt === null) {
-    return { icon: Clock, tone: 'muted', words: 'Its jobs start later' };
+    return { icon: Clock, tone: 'muted', label: 'Its jobs start later' };
   }
   if (remote !== null)
     return {
       icon: Server,
       tone: 'muted',
-      words: `${WHEN_WORDS[when]}, ${workers > 0 ? `on ${plural(workers, 'worker')}` : 'but has no worker'}`,
+      label: `${WHEN_WORDS[when]}, ${workers > 0 ? `on ${plural(workers, 'worker')}` : 'but has no worker'}`,
     };
-  return { icon: WHEN_ICONS[when], tone: 'muted', words: WHEN_WORDS[when] };
+  return { icon: WHEN_ICONS[when], tone: 'muted', label: WHEN_WORDS[when] };
 }
 
 /** A remote queue uses its workers' slots, and jobs that no worker has started count as backlog. */
@@ -73,7 +73,7 @@ interface RowProps {
   queues: Queue[];
   selected: boolean;
   onSelect: () => void;
-  status?: Look & { words: string };
+  status?: LabelledLook;
   menu?: ReactNode;
 }
 
@@ -89,7 +89,7 @@ function Row({ name, queues, selected, onSelect, status, menu }: RowProps): Reac
       <th scope="row" className="pr-2 pl-4 text-left font-medium">
         <button
           type="button"
-          title={status && `${name}: ${status.words}`}
+          title={status && `${name}: ${status.label}`}
           aria-pressed={selected}
           onClick={onSelect}
           className="block max-w-full truncate outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-active focus-visible:after:outline-2"
@@ -97,7 +97,7 @@ function Row({ name, queues, selected, onSelect, status, menu }: RowProps): Reac
           {name}
         </button>
       </th>
-      <td className="px-2">{status && <Mark {...status}>{status.words}</Mark>}</td>
+      <td className="px-2">{status && <Mark {...status} />}</td>
       <td className={FIGURE}>{count('backlog')}</td>
       <td className={SLOTS}>
         {count('slots') === '0' ? (

@@ -4,18 +4,18 @@ import { CircleDot, CirclePlay, CircleStop, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { None } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
-import type { Look } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 import { Relative } from '../../ui/time.tsx';
 
 const FIGURE = 'pl-2 text-right tabular-nums';
 const LOAD = `${FIGURE} w-26 @max-lg:hidden`;
 
-function lookOf({ state, running }: RemoteWorker): Look & { children: string } {
-  if (state === 'silent') return { icon: TriangleAlert, tone: 'warning', children: 'Silent' };
-  if (state === 'stopping') return { icon: CircleStop, tone: 'muted', children: 'Stopping' };
+function lookOf({ state, running }: RemoteWorker): LabelledLook {
+  if (state === 'silent') return { icon: TriangleAlert, tone: 'warning', label: 'Silent' };
+  if (state === 'stopping') return { icon: CircleStop, tone: 'muted', label: 'Stopping' };
   return running > 0
-    ? { icon: CirclePlay, tone: 'active', children: 'Working' }
-    : { icon: CircleDot, tone: 'success', children: 'Ready' };
+    ? { icon: CirclePlay, tone: 'active', label: 'Working' }
+    : { icon: CircleDot, tone: 'success', label: 'Ready' };
 }
 
 function Row({ worker }: { worker: RemoteWorker }): ReactNode {

@@ -6,17 +6,17 @@ import { goTo } from '../../navigation/current-screen.ts';
 import { Code, Facts, Section } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { Mark } from '../../ui/mark.tsx';
-import type { Look } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 import { loadOf } from './load.ts';
 import { keyOf, useRemotes } from './use-remotes.ts';
 import { WorkerSetup } from './worker-setup.tsx';
 import { WorkerTable } from './worker-table.tsx';
 
-const STATES: Record<RemoteState, Look & { children: string }> = {
-  off: { icon: Unplug, tone: 'warning', children: 'No engine is running' },
-  connecting: { icon: CircleDashed, tone: 'muted', children: 'Connecting…' },
-  up: { icon: CircleCheck, tone: 'success', children: 'Connected' },
-  down: { icon: Unplug, tone: 'danger', children: 'Unreachable' },
+const STATES: Record<RemoteState, LabelledLook> = {
+  off: { icon: Unplug, tone: 'warning', label: 'No engine is running' },
+  connecting: { icon: CircleDashed, tone: 'muted', label: 'Connecting…' },
+  up: { icon: CircleCheck, tone: 'success', label: 'Connected' },
+  down: { icon: Unplug, tone: 'danger', label: 'Unreachable' },
 };
 
 function RemoteQueue({ remote, home }: { remote: Remote; home: string }): ReactNode {

@@ -4,6 +4,13 @@ import type { ReactNode } from 'react';
 import { Code } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
 
+const LOOKS = {
+  imported: { icon: CircleCheck, tone: 'muted', label: 'Imported' },
+  new: { icon: CirclePlus, tone: 'success', label: 'New' },
+  problem: { icon: CircleX, tone: 'danger', label: 'Problem' },
+  warning: { icon: TriangleAlert, tone: 'warning', label: 'Warning' },
+} as const;
+
 function Entry({
   entry: { name, timing, tz, command, stdin, env },
 }: {
@@ -37,46 +44,22 @@ export function ImportPreview({
   const rows = [
     ...entries.map((entry) => ({
       line: entry.line,
-      mark: entry.exists ? (
-        <Mark icon={CircleCheck} tone="muted">
-          Imported
-        </Mark>
-      ) : (
-        <Mark icon={CirclePlus} tone="success">
-          New
-        </Mark>
-      ),
+      look: entry.exists ? LOOKS.imported : LOOKS.new,
       content: <Entry entry={entry} />,
     })),
-    ...problems.map(({ line, message }) => ({
-      line,
-      mark: (
-        <Mark icon={CircleX} tone="danger">
-          Problem
-        </Mark>
-      ),
-      content: message,
-    })),
-    ...warnings.map(({ line, message }) => ({
-      line,
-      mark: (
-        <Mark icon={TriangleAlert} tone="warning">
-          Warning
-        </Mark>
-      ),
-      content: message,
-    })),
+    ...problems.map(({ line, message }) => ({ line, look: LOOKS.problem, content: message })),
+    ...warnings.map(({ line, message }) => ({ line, look: LOOKS.warning, content: message })),
   ].toSorted((a, b) => a.line - b.line);
   if (rows.length === 0) return <p className="text-muted">This crontab has no schedules.</p>;
   return (
     <ul aria-label="Preview" className="divide-y rounded-md border">
-      {rows.map(({ line, mark, content }, index) => (
+      {rows.map(({ line, look, content }, index) => (
         <li
           key={index}
           className="grid grid-cols-[3.25rem_5rem_minmax(0,1fr)] items-start gap-2 px-2.5 py-1.5"
         >
           <span className="whitespace-nowrap text-muted tabular-nums">Line {line}</span>
-          {mark}
+          <Mark {...look} />
           <div className="wrap-anywhere">{content}</div>
         </li>
       ))}

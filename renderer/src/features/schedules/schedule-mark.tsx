@@ -3,15 +3,15 @@ import type { Schedule, ScheduleHealth } from '@lull/core/internal/contract';
 import { AlarmClock, CircleDot, CirclePause, OctagonAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Mark } from '../../ui/mark.tsx';
-import type { Look } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 import { SCHEDULE_STATE_WORDS } from './wording.ts';
 
-const LOOKS: Record<ScheduleHealth, Look & { children: string }> = {
-  active: { icon: CircleDot, tone: 'success', children: SCHEDULE_STATE_WORDS.active },
-  paused: { icon: CirclePause, tone: 'muted', children: SCHEDULE_STATE_WORDS.paused },
-  broken: { icon: OctagonAlert, tone: 'danger', children: SCHEDULE_STATE_WORDS.broken },
-  failing: { icon: OctagonAlert, tone: 'danger', children: 'Error' },
-  overdue: { icon: AlarmClock, tone: 'warning', children: 'Overdue' },
+const LOOKS: Record<ScheduleHealth, LabelledLook> = {
+  active: { icon: CircleDot, tone: 'success', label: SCHEDULE_STATE_WORDS.active },
+  paused: { icon: CirclePause, tone: 'muted', label: SCHEDULE_STATE_WORDS.paused },
+  broken: { icon: OctagonAlert, tone: 'danger', label: SCHEDULE_STATE_WORDS.broken },
+  failing: { icon: OctagonAlert, tone: 'danger', label: 'Error' },
+  overdue: { icon: AlarmClock, tone: 'warning', label: 'Overdue' },
 };
 
 export function ScheduleMark({ schedule }: { schedule: Schedule }): ReactNode {

@@ -3,13 +3,13 @@ import { CircleAlert, Minus, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Code } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
-import type { Look } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 
-const ACTIONS: Record<ConfigChange['action'], Look & { children: string }> = {
-  add: { icon: Plus, tone: 'success', children: 'Add' },
-  update: { icon: Pencil, tone: 'active', children: 'Change' },
-  remove: { icon: Minus, tone: 'danger', children: 'Remove' },
+const ACTIONS: Record<ConfigChange['action'], LabelledLook> = {
+  add: { icon: Plus, tone: 'success', label: 'Add' },
+  update: { icon: Pencil, tone: 'active', label: 'Change' },
+  remove: { icon: Minus, tone: 'danger', label: 'Remove' },
 };
 
 function Change({ change: { action, type, name, keys } }: { change: ConfigChange }): ReactNode {

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Mark } from '../../ui/mark.tsx';
-import type { Look } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
 import { RepairButton } from './repair-button.tsx';
 
@@ -18,10 +18,10 @@ const NAMES: Record<Check['name'], string> = {
   autostart: 'Autostart',
 };
 
-const STATUSES: Record<Check['status'], Look & { children: string }> = {
-  ok: { icon: CircleCheck, tone: 'success', children: 'OK' },
-  warning: { icon: TriangleAlert, tone: 'warning', children: 'Warning' },
-  failed: { icon: CircleX, tone: 'danger', children: 'Failed' },
+const STATUSES: Record<Check['status'], LabelledLook> = {
+  ok: { icon: CircleCheck, tone: 'success', label: 'OK' },
+  warning: { icon: TriangleAlert, tone: 'warning', label: 'Warning' },
+  failed: { icon: CircleX, tone: 'danger', label: 'Failed' },
 };
 
 /** Shown in place of the engine's hints, which name CLI commands. */

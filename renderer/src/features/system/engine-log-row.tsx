@@ -5,12 +5,12 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Code, Facts } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
-import type { Look } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 
-const LEVELS: Record<LogLevel, Look & { children: string }> = {
-  info: { icon: Info, tone: 'muted', children: 'Info' },
-  warning: { icon: TriangleAlert, tone: 'warning', children: 'Warning' },
-  error: { icon: CircleX, tone: 'danger', children: 'Error' },
+const LEVELS: Record<LogLevel, LabelledLook> = {
+  info: { icon: Info, tone: 'muted', label: 'Info' },
+  warning: { icon: TriangleAlert, tone: 'warning', label: 'Warning' },
+  error: { icon: CircleX, tone: 'danger', label: 'Error' },
 };
 
 const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

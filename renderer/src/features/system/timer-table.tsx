@@ -5,16 +5,16 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Facts, None } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
-import type { Look } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 import { Relative } from '../../ui/time.tsx';
 import { describeProblem } from './damage.ts';
 
-const CONDITIONS: Record<Timer['condition'], Look & { children: string }> = {
-  active: { icon: CirclePlay, tone: 'active', children: 'Active' },
-  idle: { icon: CircleDot, tone: 'muted', children: 'Idle' },
-  retrying: { icon: RotateCw, tone: 'warning', children: 'Retrying' },
-  failed: { icon: CircleX, tone: 'danger', children: 'Failed' },
-  disabled: { icon: Ban, tone: 'muted', children: 'Disabled' },
+const CONDITIONS: Record<Timer['condition'], LabelledLook> = {
+  active: { icon: CirclePlay, tone: 'active', label: 'Active' },
+  idle: { icon: CircleDot, tone: 'muted', label: 'Idle' },
+  retrying: { icon: RotateCw, tone: 'warning', label: 'Retrying' },
+  failed: { icon: CircleX, tone: 'danger', label: 'Failed' },
+  disabled: { icon: Ban, tone: 'muted', label: 'Disabled' },
 };
 
 const OUTCOMES: Record<TimerOutcome, string> = {

@@ -26,11 +26,11 @@ function Title({ step: { type, name, summary, jobId } }: { step: StepNode }): Re
 }
 
 function StepStatus({ step }: { step: StepNode }): ReactNode {
-  const { tone, word } = lookOf(step);
+  const { tone, label } = lookOf(step);
   const span = spanOf(step);
   return (
     <span className="flex gap-2 whitespace-nowrap text-muted">
-      <span className={TONES[tone]}>{word}</span> {span && <Elapsed {...span} />}
+      <span className={TONES[tone]}>{label}</span> {span && <Elapsed {...span} />}
     </span>
   );
 }

@@ -2,7 +2,7 @@ import { STATE_WORDS } from '@lull/core/internal/contract';
 import type { WorkflowStep } from '@lull/core/internal/contract';
 import { Circle, GitFork, Hand, Hourglass, ListOrdered, SquareTerminal } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
-import type { Look } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 import { STATE_LOOKS } from '../jobs/state-mark.tsx';
 
 export const TYPE_ICONS: Record<WorkflowStep['type'], LucideIcon> = {
@@ -13,13 +13,13 @@ export const TYPE_ICONS: Record<WorkflowStep['type'], LucideIcon> = {
   sequence: ListOrdered,
 };
 
-export function lookOf({ state, type }: WorkflowStep): Look & { word: string } {
-  if (state === 'upcoming') return { icon: Circle, tone: 'muted', word: 'Not started' };
-  if (state === 'queued') return { ...STATE_LOOKS.pending, word: 'Queued' };
-  if (state !== 'waiting') return { ...STATE_LOOKS[state], word: STATE_WORDS[state] };
+export function lookOf({ state, type }: WorkflowStep): LabelledLook {
+  if (state === 'upcoming') return { icon: Circle, tone: 'muted', label: 'Not started' };
+  if (state === 'queued') return { ...STATE_LOOKS.pending, label: 'Queued' };
+  if (state !== 'waiting') return { ...STATE_LOOKS[state], label: STATE_WORDS[state] };
   return {
     icon: type === 'wait' ? Hand : Hourglass,
     tone: 'active',
-    word: type === 'sleep' ? 'Sleeping' : 'Waiting',
+    label: type === 'sleep' ? 'Sleeping' : 'Waiting',
   };
 }

@@ -23,7 +23,7 @@ const FILLS: Record<WorkflowState, string> = {
 };
 
 export function WorkflowMark({ state }: { state: WorkflowState }): ReactNode {
-  return <Mark {...LOOKS[state]}>{WORKFLOW_STATE_WORDS[state]}</Mark>;
+  return <Mark {...LOOKS[state]} label={WORKFLOW_STATE_WORDS[state]} />;
 }
 
 export function describeStepsDone({ stepsDone, stepsTotal }: Workflow): string {
