@@ -11,21 +11,21 @@ export interface MenuAction {
   run: () => void;
 }
 
-export function ActionMenu({ label, actions }: { label: string; actions: MenuAction[] }): ReactNode {
+export function ActionMenu({ name, actions }: { name: string; actions: MenuAction[] }): ReactNode {
   return (
     <MenuTrigger>
-      <IconButton small icon={Ellipsis} label={label} />
+      <IconButton small icon={Ellipsis} label={`Actions for ${name}`} />
       <Popover placement="bottom end" offset={4} className={FLOATING}>
         <Menu className="min-w-36 p-1 outline-none">
-          {actions.map(({ label: text, icon: Icon, run }) => (
+          {actions.map(({ label, icon: Icon, run }) => (
             <MenuItem
-              key={text}
-              textValue={text}
+              key={label}
+              textValue={label}
               onAction={run}
               className="flex h-7 cursor-default items-center gap-2 rounded px-2 outline-none data-focused:bg-hover"
             >
               <Icon className="text-muted" />
-              {text}
+              {label}
             </MenuItem>
           ))}
         </Menu>

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { PointerEvent } from 'react';
 
-interface FrozenRows<Row> {
+export interface FrozenRows<Row> {
   /** A row that has left the list keeps its position, with the data it had when the pointer entered. */
   rows: Row[];
   hasLeft: (row: Row) => boolean;

@@ -36,7 +36,7 @@ function Actions({ batch }: { batch: Batch }): ReactNode {
       <Button icon={main.icon} aria-label={main.label} onPress={main.run}>
         <span className="@max-xl:hidden">{main.label}</span>
       </Button>
-      <ActionMenu label={`Actions for ${batch.name}`} actions={others} />
+      <ActionMenu name={batch.name} actions={others} />
     </>
   );
 }

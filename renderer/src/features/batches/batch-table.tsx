@@ -3,9 +3,12 @@ import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
 import { ActionMenu } from '../../ui/menu.tsx';
+import { ActionsCell, RowButton, Table } from '../../ui/table.tsx';
 import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 import { useBatchActions } from './batch-actions.ts';
 import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
+
+const COLUMNS = { Batch: 'pl-4', State: 'px-2', Files: 'w-[32%] px-2', Actions: 'w-11' };
 
 function Note({ batch }: { batch: Batch }): ReactNode {
   const { warning, problemCount, state } = batch;
@@ -27,14 +30,9 @@ function Row({ batch }: { batch: Batch }): ReactNode {
   return (
     <tr className="relative h-13 border-b hover:bg-sunken">
       <th scope="row" className="pr-2 pl-4 font-normal">
-        <button
-          type="button"
-          title={folder}
-          onClick={() => goTo('Batches', { batch: name })}
-          className="block max-w-full truncate font-medium outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-active focus-visible:after:outline-2"
-        >
+        <RowButton title={folder} onClick={() => goTo('Batches', { batch: name })}>
           {name}
-        </button>
+        </RowButton>
         <p className="truncate text-small text-muted">{folder}</p>
       </th>
       <td className="px-2">
@@ -56,11 +54,9 @@ function Row({ batch }: { batch: Batch }): ReactNode {
         </div>
         <BatchBar batch={batch} />
       </td>
-      <td className="px-2">
-        <div className="relative flex justify-end">
-          <ActionMenu label={`Actions for ${name}`} actions={[main, ...(retry ? [retry] : []), ...others]} />
-        </div>
-      </td>
+      <ActionsCell>
+        <ActionMenu name={name} actions={[main, ...(retry ? [retry] : []), ...others]} />
+      </ActionsCell>
     </tr>
   );
 }
@@ -68,24 +64,8 @@ function Row({ batch }: { batch: Batch }): ReactNode {
 export function BatchTable({ batches }: { batches: Batch[] }): ReactNode {
   const { rows, hasLeft, containerProps } = useFrozenRows(batches);
   return (
-    <div className="min-h-0 flex-1 scroll-pt-7.5 overflow-y-auto">
-      <table
-        aria-label="Batches"
-        className="w-full table-fixed text-left whitespace-nowrap"
-        {...containerProps}
-      >
-        <thead className="sticky top-0 z-1 bg-surface text-small text-muted shadow-[inset_0_-1px_var(--color-line)]">
-          <tr className="h-7.5 *:font-medium">
-            <th className="pl-4">Batch</th>
-            <th className="px-2">State</th>
-            <th className="w-[32%] px-2">Files</th>
-            <th className="w-11">
-              <span className="sr-only">Actions</span>
-            </th>
-          </tr>
-        </thead>
-        <tbody>{rows.map((batch) => !hasLeft(batch) && <Row key={batch.id} batch={batch} />)}</tbody>
-      </table>
-    </div>
+    <Table label="Batches" columns={COLUMNS} {...containerProps}>
+      {rows.map((batch) => !hasLeft(batch) && <Row key={batch.id} batch={batch} />)}
+    </Table>
   );
 }

@@ -9,15 +9,17 @@ import { StateMark } from './state-mark.tsx';
 
 export const ROW_HEIGHT = 30;
 
+const SELECT_COLUMN = 'flex h-full w-9.5 shrink-0 items-center pl-4';
+
+/** The classes of each other column, by its header. */
 const COLUMNS = {
-  select: 'flex h-full w-9.5 shrink-0 items-center pl-4',
-  id: 'w-14 shrink-0 truncate tabular-nums @max-lg:hidden',
-  state: 'w-28 shrink-0',
-  name: 'flex min-w-0 flex-1 items-center gap-2 pr-2',
-  queue: 'w-24 shrink-0 truncate pl-2 @max-2xl:hidden',
-  attempts: 'w-18 shrink-0 text-right tabular-nums @max-3xl:hidden',
-  took: 'w-18 shrink-0 text-right @max-xl:hidden',
-  added: 'w-22 shrink-0 pr-4 text-right',
+  Job: 'w-14 shrink-0 truncate tabular-nums @max-lg:hidden',
+  State: 'w-28 shrink-0',
+  Name: 'flex min-w-0 flex-1 items-center gap-2 pr-2',
+  Queue: 'w-24 shrink-0 truncate pl-2 @max-2xl:hidden',
+  Attempts: 'w-18 shrink-0 text-right tabular-nums @max-3xl:hidden',
+  Took: 'w-18 shrink-0 text-right @max-xl:hidden',
+  Added: 'w-22 shrink-0 pr-4 text-right',
 };
 
 interface HeaderProps {
@@ -32,7 +34,7 @@ export function JobHeader({ selected, onToggle }: HeaderProps): ReactNode {
       aria-rowindex={1}
       className="sticky top-0 z-1 flex h-7.5 items-center border-b bg-surface text-small font-medium text-muted"
     >
-      <div role="columnheader" className={COLUMNS.select}>
+      <div role="columnheader" className={SELECT_COLUMN}>
         <input
           type="checkbox"
           aria-label="Select all matching jobs"
@@ -44,27 +46,11 @@ export function JobHeader({ selected, onToggle }: HeaderProps): ReactNode {
           className="accent-active"
         />
       </div>
-      <div role="columnheader" className={COLUMNS.id}>
-        Job
-      </div>
-      <div role="columnheader" className={COLUMNS.state}>
-        State
-      </div>
-      <div role="columnheader" className={COLUMNS.name}>
-        Name
-      </div>
-      <div role="columnheader" className={COLUMNS.queue}>
-        Queue
-      </div>
-      <div role="columnheader" className={COLUMNS.attempts}>
-        Attempts
-      </div>
-      <div role="columnheader" className={COLUMNS.took}>
-        Took
-      </div>
-      <div role="columnheader" className={COLUMNS.added}>
-        Added
-      </div>
+      {Object.entries(COLUMNS).map(([header, className]) => (
+        <div key={header} role="columnheader" className={className}>
+          {header}
+        </div>
+      ))}
     </div>
   );
 }
@@ -103,7 +89,7 @@ export function JobRow({
       style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
       className={`absolute inset-x-0 flex items-center border-b border-line/60 whitespace-nowrap text-muted ${background} ${cursor}`}
     >
-      <div role="gridcell" data-select className={COLUMNS.select}>
+      <div role="gridcell" data-select className={SELECT_COLUMN}>
         <input
           type="checkbox"
           readOnly
@@ -115,13 +101,13 @@ export function JobRow({
           className="accent-active"
         />
       </div>
-      <div role="gridcell" className={COLUMNS.id}>
+      <div role="gridcell" className={COLUMNS.Job}>
         {job.id}
       </div>
-      <div role="gridcell" className={COLUMNS.state}>
+      <div role="gridcell" className={COLUMNS.State}>
         {status === 'unknown' ? <None /> : <StateMark job={job} />}
       </div>
-      <div role="gridcell" className={COLUMNS.name}>
+      <div role="gridcell" className={COLUMNS.Name}>
         <span title={job.name} className={`truncate ${status === 'matches' ? 'text-ink' : ''}`}>
           {job.name}
         </span>
@@ -140,16 +126,16 @@ export function JobRow({
           </span>
         )}
       </div>
-      <div role="gridcell" className={COLUMNS.queue}>
+      <div role="gridcell" className={COLUMNS.Queue}>
         {job.queue}
       </div>
-      <div role="gridcell" className={COLUMNS.attempts}>
+      <div role="gridcell" className={COLUMNS.Attempts}>
         {job.attempts} of {job.maxAttempts}
       </div>
-      <div role="gridcell" className={COLUMNS.took}>
+      <div role="gridcell" className={COLUMNS.Took}>
         {job.startedAt && hasDuration ? <Elapsed from={job.startedAt} to={job.finishedAt} /> : <None />}
       </div>
-      <div role="gridcell" className={COLUMNS.added}>
+      <div role="gridcell" className={COLUMNS.Added}>
         <Relative time={job.createdAt} />
       </div>
     </div>

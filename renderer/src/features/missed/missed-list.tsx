@@ -53,19 +53,15 @@ function NoRanges({ filter: { schedule, open }, onShowAll }: Omit<Props, 'sought
 export function MissedList({ filter, soughtId, onShowAll }: Props): ReactNode {
   const [openedAt] = useState(Date.now);
   const page = usePage('missed.list', { ...filter, limit: RANGES_PER_PAGE });
-  const { rows, hasLeft, containerProps } = useFrozenRows(page.query.data?.items ?? []);
+  const frozen = useFrozenRows(page.query.data?.items ?? []);
   return (
     <Loaded query={page.query}>
       {() =>
-        rows.length === 0 && page.cursor === undefined ? (
+        frozen.rows.length === 0 && page.cursor === undefined ? (
           <NoRanges filter={filter} onShowAll={onShowAll} />
         ) : (
           <>
-            <div key={page.cursor} className="min-h-0 flex-1 scroll-pt-7.5 overflow-y-auto">
-              <div {...containerProps}>
-                <MissedTable ranges={rows} hasLeft={hasLeft} soughtId={soughtId} now={openedAt} />
-              </div>
-            </div>
+            <MissedTable key={page.cursor} {...frozen} soughtId={soughtId} now={openedAt} />
             <Pager label="Pages of missed runs" page={page} />
           </>
         )

@@ -13,7 +13,17 @@ import { goTo } from '../../navigation/current-screen.ts';
 import { formatPeriod } from '../../ui/calendar.ts';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
+import { Table } from '../../ui/table.tsx';
+import type { FrozenRows } from '../../ui/use-frozen-rows.ts';
 import { RangeActions } from './range-actions.tsx';
+
+const COLUMNS = {
+  Schedule: 'pl-4',
+  Missed: 'w-18 pr-4 text-right',
+  Why: 'px-2',
+  State: 'w-31 px-2',
+  Actions: 'w-51',
+};
 
 function lookOf(range: MissedRange): LabelledLook {
   if (countStillMissed(range) === 0) return { icon: CircleCheck, tone: 'success', label: 'Made up' };
@@ -74,33 +84,18 @@ function Row({ listed, left, sought, now }: RowProps): ReactNode {
   );
 }
 
-interface Props {
-  ranges: MissedRange[];
-  hasLeft: (range: MissedRange) => boolean;
+interface Props extends FrozenRows<MissedRange> {
   /** The range that a link led to. */
   soughtId: number | undefined;
   now: number;
 }
 
-export function MissedTable({ ranges, hasLeft, soughtId, now }: Props): ReactNode {
+export function MissedTable({ rows, hasLeft, containerProps, soughtId, now }: Props): ReactNode {
   return (
-    <table aria-label="Missed runs" className="w-full table-fixed text-left whitespace-nowrap">
-      <thead className="sticky top-0 z-1 bg-surface text-small text-muted shadow-[inset_0_-1px_var(--color-line)] @max-2xl:hidden">
-        <tr className="h-7.5 *:font-medium">
-          <th className="pl-4">Schedule</th>
-          <th className="w-18 pr-4 text-right">Missed</th>
-          <th className="px-2">Why</th>
-          <th className="w-31 px-2">State</th>
-          <th className="w-51">
-            <span className="sr-only">Actions</span>
-          </th>
-        </tr>
-      </thead>
-      <tbody>
-        {ranges.map((range) => (
-          <Row key={range.id} listed={range} left={hasLeft(range)} sought={range.id === soughtId} now={now} />
-        ))}
-      </tbody>
-    </table>
+    <Table label="Missed runs" columns={COLUMNS} headClassName="@max-2xl:hidden" {...containerProps}>
+      {rows.map((range) => (
+        <Row key={range.id} listed={range} left={hasLeft(range)} sought={range.id === soughtId} now={now} />
+      ))}
+    </Table>
   );
 }

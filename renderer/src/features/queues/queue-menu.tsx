@@ -33,7 +33,7 @@ export function QueueMenu({ queue }: { queue: Queue }): ReactNode {
   return (
     <>
       <ActionMenu
-        label={`Actions for ${name}`}
+        name={name}
         actions={[
           {
             label: paused ? 'Resume' : 'Pause',

@@ -7,6 +7,7 @@ import { Button } from '../../ui/button.tsx';
 import { None } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
+import { ActionsCell, RowButton } from '../../ui/table.tsx';
 import { Elapsed } from '../../ui/time.tsx';
 import { useYielded } from '../idle/yielded.ts';
 import { loadOf } from '../remote/load.ts';
@@ -87,15 +88,9 @@ function Row({ name, queues, selected, onSelect, status, menu }: RowProps): Reac
   return (
     <tr className={`relative h-7.5 ${selected ? 'bg-selected' : 'hover:bg-sunken'}`}>
       <th scope="row" className="pr-2 pl-4 text-left font-medium">
-        <button
-          type="button"
-          title={status && `${name}: ${status.label}`}
-          aria-pressed={selected}
-          onClick={onSelect}
-          className="block max-w-full truncate outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-active focus-visible:after:outline-2"
-        >
+        <RowButton title={status && `${name}: ${status.label}`} aria-pressed={selected} onClick={onSelect}>
           {name}
-        </button>
+        </RowButton>
       </th>
       <td className="px-2">{status && <Mark {...status} />}</td>
       <td className={FIGURE}>{count('backlog')}</td>
@@ -110,9 +105,7 @@ function Row({ name, queues, selected, onSelect, status, menu }: RowProps): Reac
       </td>
       <td className={OLDEST}>{oldest ? <Elapsed from={oldest} /> : <None />}</td>
       <td className={THROUGHPUT}>{sum((queue) => queue.finishedLastHour)}</td>
-      <td className="px-2">
-        <div className="relative flex justify-end">{menu}</div>
-      </td>
+      <ActionsCell>{menu}</ActionsCell>
     </tr>
   );
 }

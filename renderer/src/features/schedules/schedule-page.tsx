@@ -31,7 +31,7 @@ function Actions({ schedule }: { schedule: ScheduleDetail }): ReactNode {
       <Button variant="primary" icon={runNow.icon} onPress={runNow.run}>
         {runNow.label}
       </Button>
-      <ActionMenu label={`Actions for ${schedule.name}`} actions={Object.values(others)} />
+      <ActionMenu name={schedule.name} actions={Object.values(others)} />
     </>
   );
 }

@@ -26,7 +26,7 @@ function Actions({ workflow }: { workflow: WorkflowDetail }): ReactNode {
           {main.label}
         </Button>
       )}
-      <ActionMenu label={`Actions for ${workflow.name}`} actions={others} />
+      <ActionMenu name={workflow.name} actions={others} />
     </>
   );
 }
