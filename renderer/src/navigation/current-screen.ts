@@ -1,21 +1,9 @@
 import type { JobState } from '@lull/core/internal/contract';
 import { createSharedState, useSharedState } from '../ui/shared-state.ts';
 import { closeInspector } from './inspected.ts';
+import type { SCREEN_ICONS } from './screen-icons.ts';
 
-/** In the order of the sidebar. */
-export const SCREEN_NAMES = [
-  'Overview',
-  'Queues',
-  'Batches',
-  'Schedules',
-  'Missed',
-  'Workflows',
-  'Notices',
-  'Recovery',
-  'System',
-  'Settings',
-] as const;
-export type ScreenName = (typeof SCREEN_NAMES)[number];
+export type ScreenName = keyof typeof SCREEN_ICONS;
 
 /** What a screen shows when it opens. Each screen ignores the fields that do not apply to it. */
 export interface Target {

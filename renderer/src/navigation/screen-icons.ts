@@ -10,10 +10,9 @@ import {
   Settings,
   Workflow,
 } from 'lucide-react';
-import type { LucideIcon } from 'lucide-react';
-import type { ScreenName } from './current-screen.ts';
 
-export const SCREEN_ICONS: Record<ScreenName, LucideIcon> = {
+/** Every screen, in the order of the sidebar. */
+export const SCREEN_ICONS = {
   Overview: ChartNoAxesGantt,
   Queues: Layers,
   Batches: Folders,

@@ -1,19 +1,21 @@
+import { ArrowLeft } from 'lucide-react';
 import { Fragment } from 'react';
 import type { ReactNode } from 'react';
+import { IconButton } from './button.tsx';
 
 interface ScreenProps {
   title: string;
-  /** The back button, shown before the title. */
-  parent?: ReactNode;
+  /** A button before the title, which returns to the list. */
+  back?: { label: string; onPress: () => void };
   actions?: ReactNode;
   children: ReactNode;
 }
 
-export function Screen({ title, parent, actions, children }: ScreenProps): ReactNode {
+export function Screen({ title, back, actions, children }: ScreenProps): ReactNode {
   return (
     <>
       <header className="flex h-11 shrink-0 items-center gap-2 border-b px-4">
-        {parent}
+        {back && <IconButton icon={ArrowLeft} className="-ml-2" {...back} />}
         <h1 title={title} className="mr-auto truncate text-title font-semibold">
           {title}
         </h1>

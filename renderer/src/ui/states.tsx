@@ -71,9 +71,12 @@ export function QueryFallback({ query }: { query: UseQueryResult }): ReactNode {
 
 interface LoadedProps<Data> {
   query: UseQueryResult<Data>;
+  /** Shown in place of the error, if what was asked for no longer exists. */
+  notFound?: ReactNode;
   children: (data: Data) => ReactNode;
 }
 
-export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
+export function Loaded<Data>({ query, notFound, children }: LoadedProps<Data>): ReactNode {
+  if (notFound && codeOf(query.error) === 'not-found') return notFound;
   return query.isSuccess ? children(query.data) : <QueryFallback query={query} />;
 }

@@ -4,8 +4,8 @@ import { Ban, CalendarClock, FolderSync, Pause, Pencil, RotateCw, StepForward, T
 import { useAction } from '../../data/calls.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
-import { openScheduleDialog } from '../schedules/opened-dialog.ts';
-import { openBatchDialog } from './opened-dialog.ts';
+import { scheduleDialog } from '../schedules/opened-dialog.ts';
+import { batchDialog } from './opened-dialog.ts';
 
 interface Actions {
   /** Pause or Resume while there is work, and Run again after it. */
@@ -30,7 +30,7 @@ export function useBatchActions(batch: Batch): Actions {
   });
 
   const again = { label: 'Run again', icon: FolderSync, run: () => start.mutate({ ...spec, name }) };
-  const cancel = { label: 'Cancel…', icon: Ban, run: () => openBatchDialog({ type: 'cancel', batch }) };
+  const cancel = { label: 'Cancel…', icon: Ban, run: () => batchDialog.set({ type: 'cancel', batch }) };
   return {
     main: ended
       ? again
@@ -49,14 +49,14 @@ export function useBatchActions(batch: Batch): Actions {
         : null,
     others: [
       ...(ended ? [] : [again]),
-      { label: 'Edit and run…', icon: Pencil, run: () => openBatchDialog({ type: 'edit', batch }) },
+      { label: 'Edit and run…', icon: Pencil, run: () => batchDialog.set({ type: 'edit', batch }) },
       {
         label: 'Repeat on a schedule…',
         icon: CalendarClock,
-        run: () => openScheduleDialog({ type: 'repeat', name }),
+        run: () => scheduleDialog.set({ type: 'repeat', name }),
       },
       ...(ended ? [] : [cancel]),
-      { label: 'Remove…', icon: Trash2, run: () => openBatchDialog({ type: 'remove', batch }) },
+      { label: 'Remove…', icon: Trash2, run: () => batchDialog.set({ type: 'remove', batch }) },
     ],
   };
 }

@@ -4,9 +4,12 @@ import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { goTo, useCurrentScreen } from '../../navigation/current-screen.ts';
 import { Confirm } from '../../ui/dialog.tsx';
+import { useSharedState } from '../../ui/shared-state.ts';
 import { showToast } from '../../ui/toasts.tsx';
 import { EditBatchDialog, NewBatchDialog } from './editor-dialogs.tsx';
-import { closeBatchDialog as close, useBatchDialog } from './opened-dialog.ts';
+import { batchDialog } from './opened-dialog.ts';
+
+const close = (): void => batchDialog.set(null);
 
 function CancelBatch({ batch }: { batch: Batch }): ReactNode {
   const { name, counts, spec } = useRead('batches.get', { name: batch.name }).data ?? batch;
@@ -55,7 +58,7 @@ function RemoveBatch({ name }: { name: string }): ReactNode {
 
 /** Whichever dialog about a batch is open. */
 export function BatchDialog(): ReactNode {
-  const dialog = useBatchDialog();
+  const dialog = useSharedState(batchDialog);
   switch (dialog?.type) {
     case undefined:
       return null;

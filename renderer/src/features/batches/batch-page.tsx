@@ -1,16 +1,15 @@
 import {
-  codeOf,
   formatBatchPace,
   formatBatchProgress,
   formatCommand,
   formatCount,
 } from '@lull/core/internal/contract';
 import type { Batch, JobState } from '@lull/core/internal/contract';
-import { ArrowLeft, FastForward, FolderX } from 'lucide-react';
+import { FastForward, FolderX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button } from '../../ui/button.tsx';
 import { Code, Facts, Screen } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
@@ -21,7 +20,7 @@ import { JobBrowser } from '../jobs/job-browser.tsx';
 import { Outages } from '../remote/outages.tsx';
 import { useBatchActions } from './batch-actions.ts';
 import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
-import { openBatchDialog } from './opened-dialog.ts';
+import { batchDialog } from './opened-dialog.ts';
 import { Problems } from './problems.tsx';
 
 function Actions({ batch }: { batch: Batch }): ReactNode {
@@ -108,7 +107,7 @@ function About({ batch }: { batch: Batch }): ReactNode {
       {warning && (
         <div className="flex items-start gap-2 *:first:flex-1">
           <Warnings warnings={[warning]} />
-          <Button className="mt-0.5" onPress={() => openBatchDialog({ type: 'edit', batch })}>
+          <Button className="mt-0.5" onPress={() => batchDialog.set({ type: 'edit', batch })}>
             Leave files out…
           </Button>
         </div>
@@ -133,30 +132,27 @@ function About({ batch }: { batch: Batch }): ReactNode {
 
 export function BatchPage({ name, jobState }: { name: string; jobState?: JobState }): ReactNode {
   const query = useRead('batches.get', { name });
-  const back = (
-    <IconButton icon={ArrowLeft} label="All batches" className="-ml-2" onPress={() => goTo('Batches')} />
+  const back = { label: 'All batches', onPress: () => goTo('Batches') };
+  const removed = (
+    <Empty
+      icon={FolderX}
+      title="This batch has been removed"
+      action={<Button onPress={() => goTo('Queues')}>Go to Queues</Button>}
+    >
+      Its jobs are still listed under Queues.
+    </Empty>
   );
   return (
-    <Screen title={name} parent={back} actions={query.isSuccess && <Actions batch={query.data} />}>
-      {codeOf(query.error) === 'not-found' ? (
-        <Empty
-          icon={FolderX}
-          title="This batch has been removed"
-          action={<Button onPress={() => goTo('Queues')}>Go to Queues</Button>}
-        >
-          Its jobs are still listed under Queues.
-        </Empty>
-      ) : (
-        <Loaded query={query}>
-          {(batch) => (
-            <>
-              <About batch={batch} />
-              <Outages queue={batch.queue} />
-              <JobBrowser batch={name} startState={jobState} />
-            </>
-          )}
-        </Loaded>
-      )}
+    <Screen title={name} back={back} actions={query.isSuccess && <Actions batch={query.data} />}>
+      <Loaded query={query} notFound={removed}>
+        {(batch) => (
+          <>
+            <About batch={batch} />
+            <Outages queue={batch.queue} />
+            <JobBrowser batch={name} startState={jobState} />
+          </>
+        )}
+      </Loaded>
     </Screen>
   );
 }

@@ -9,7 +9,7 @@ import { Empty } from '../../ui/states.tsx';
 import { BatchPage } from './batch-page.tsx';
 import { BatchTable } from './batch-table.tsx';
 import { chooseFolder } from './choose-folder.ts';
-import { openBatchDialog } from './opened-dialog.ts';
+import { batchDialog } from './opened-dialog.ts';
 
 function NoBatches(): ReactNode {
   const choose = (
@@ -30,7 +30,7 @@ function NoBatches(): ReactNode {
 function BatchList(): ReactNode {
   const page = usePage('batches.list', { limit: 25 });
   const add = (
-    <Button variant="primary" icon={Plus} onPress={() => openBatchDialog({ type: 'new' })}>
+    <Button variant="primary" icon={Plus} onPress={() => batchDialog.set({ type: 'new' })}>
       New batch
     </Button>
   );

@@ -5,9 +5,9 @@ import { call } from '../../data/connection.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import type { ScreenName, Target } from '../../navigation/current-screen.ts';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
-import { openBatchDialog } from '../batches/opened-dialog.ts';
-import { openScheduleDialog } from '../schedules/opened-dialog.ts';
-import { openWorkflowDialog } from '../workflows/opened-dialog.ts';
+import { batchDialog } from '../batches/opened-dialog.ts';
+import { scheduleDialog } from '../schedules/opened-dialog.ts';
+import { workflowDialog } from '../workflows/opened-dialog.ts';
 import { commandDialog } from './opened-dialog.ts';
 
 /** Also moves the focus, so that Tab continues from the top of the new screen. */
@@ -25,10 +25,10 @@ function searchList(): void {
 const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   'new-job': () => goTo('Queues', { adding: 'job' }),
   'new-queue': () => goTo('Queues', { adding: 'queue' }),
-  'new-schedule': () => openScheduleDialog({ type: 'new' }),
-  'import-crontab': () => openScheduleDialog({ type: 'import' }),
-  'new-batch': () => openBatchDialog({ type: 'new' }),
-  'new-workflow': () => openWorkflowDialog({ type: 'write' }),
+  'new-schedule': () => scheduleDialog.set({ type: 'new' }),
+  'import-crontab': () => scheduleDialog.set({ type: 'import' }),
+  'new-batch': () => batchDialog.set({ type: 'new' }),
+  'new-workflow': () => workflowDialog.set({ type: 'write' }),
 
   overview: () => jumpTo('Overview'),
   queues: () => jumpTo('Queues'),

@@ -1,4 +1,4 @@
-import { codeOf, describeJob } from '@lull/core/internal/contract';
+import { describeJob } from '@lull/core/internal/contract';
 import type { JobDetail } from '@lull/core/internal/contract';
 import { Archive, X } from 'lucide-react';
 import { useEffect, useState } from 'react';
@@ -15,7 +15,7 @@ import { Details } from './details.tsx';
 import { JobActions } from './job-actions.tsx';
 import { Journal } from './journal.tsx';
 import { Runs } from './runs.tsx';
-import { BatchLink, ScheduleLink, WorkflowLink } from './source-links.tsx';
+import { SourceLinks } from './source-links.tsx';
 
 const TABS = { Output: Runs, Details, Journal };
 
@@ -41,9 +41,7 @@ function Summary({ job }: { job: JobDetail }): ReactNode {
           </span>
         )}
       </div>
-      <ScheduleLink job={job} />
-      <BatchLink job={job} />
-      <WorkflowLink job={job} />
+      <SourceLinks job={job} />
       {note && <p className="max-h-24 overflow-y-auto wrap-anywhere">{note}</p>}
     </div>
   );
@@ -63,6 +61,11 @@ function JobPanel({ id }: { id: number }): ReactNode {
     return () => document.removeEventListener('keydown', closeOnEscape);
   }, []);
 
+  const removed = (
+    <Empty icon={Archive} title="This job is no longer kept">
+      Old finished jobs are removed automatically.
+    </Empty>
+  );
   return (
     <SidePanel label="Job inspector">
       <header className="flex h-11 shrink-0 items-center gap-2 border-b pr-2 pl-4">
@@ -70,41 +73,35 @@ function JobPanel({ id }: { id: number }): ReactNode {
         {query.isSuccess && <JobActions key={query.data.id} job={query.data} />}
         <IconButton icon={X} label="Close the inspector" onPress={leaveInspector} />
       </header>
-      {codeOf(query.error) === 'not-found' ? (
-        <Empty icon={Archive} title="This job is no longer kept">
-          Old finished jobs are removed automatically.
-        </Empty>
-      ) : (
-        <Loaded query={query}>
-          {(job) => (
-            <>
-              <Summary job={job} />
-              <Tabs selectedKey={tab} onSelectionChange={setTab} className="flex min-h-0 flex-1 flex-col">
-                <TabList aria-label="About the job" className="flex shrink-0 gap-4 border-b px-4">
-                  {Object.keys(TABS).map((name) => (
-                    <Tab
-                      key={name}
-                      id={name}
-                      className="-mb-px cursor-default border-b-2 border-transparent py-1.5 font-medium text-muted select-none hover:text-ink data-selected:border-ink data-selected:text-ink"
-                    >
-                      {name}
-                    </Tab>
-                  ))}
-                </TabList>
-                {Object.entries(TABS).map(([name, Content]) => (
-                  <TabPanel
+      <Loaded query={query} notFound={removed}>
+        {(job) => (
+          <>
+            <Summary job={job} />
+            <Tabs selectedKey={tab} onSelectionChange={setTab} className="flex min-h-0 flex-1 flex-col">
+              <TabList aria-label="About the job" className="flex shrink-0 gap-4 border-b px-4">
+                {Object.keys(TABS).map((name) => (
+                  <Tab
                     key={name}
                     id={name}
-                    className="flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2"
+                    className="-mb-px cursor-default border-b-2 border-transparent py-1.5 font-medium text-muted select-none hover:text-ink data-selected:border-ink data-selected:text-ink"
                   >
-                    <Content key={job.id} job={job} />
-                  </TabPanel>
+                    {name}
+                  </Tab>
                 ))}
-              </Tabs>
-            </>
-          )}
-        </Loaded>
-      )}
+              </TabList>
+              {Object.entries(TABS).map(([name, Content]) => (
+                <TabPanel
+                  key={name}
+                  id={name}
+                  className="flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2"
+                >
+                  <Content key={job.id} job={job} />
+                </TabPanel>
+              ))}
+            </Tabs>
+          </>
+        )}
+      </Loaded>
     </SidePanel>
   );
 }

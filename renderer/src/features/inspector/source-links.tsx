@@ -6,36 +6,34 @@ import { formatMoment } from '../../ui/calendar.ts';
 import { Link } from '../../ui/link.tsx';
 import { useNow } from '../../ui/time.tsx';
 
-export function BatchLink({ job: { batch } }: { job: Job }): ReactNode {
-  if (batch === null) return null;
-  return (
-    <p className="flex items-center gap-1.5 whitespace-nowrap text-muted">
-      <Folders />
-      <Link onPress={() => goTo('Batches', { batch })}>{batch}</Link>
-    </p>
-  );
-}
+const LINE = 'flex items-center gap-1.5 whitespace-nowrap text-muted';
 
-export function WorkflowLink({ job: { workflowId, kind } }: { job: Job }): ReactNode {
-  if (workflowId === null) return null;
-  return (
-    <p className="flex items-center gap-1.5 whitespace-nowrap text-muted">
-      <Workflow />
-      {kind === 'workflow' ? 'Represents' : 'A step of'}{' '}
-      <Link onPress={() => goTo('Workflows', { workflowId })}>workflow {workflowId}</Link>
-    </p>
-  );
-}
-
-/** The schedule and the occurrence that a job came from. */
-export function ScheduleLink({ job: { schedule, scheduledFor } }: { job: Job }): ReactNode {
+/** The schedule and occurrence, the batch and the workflow that a job came from. */
+export function SourceLinks({ job }: { job: Job }): ReactNode {
+  const { schedule, scheduledFor, batch, workflowId, kind } = job;
   const now = useNow();
-  if (schedule === null) return null;
   return (
-    <p className="flex items-center gap-1.5 whitespace-nowrap text-muted">
-      <CalendarClock />
-      <Link onPress={() => goTo('Schedules', { schedule })}>{schedule}</Link>{' '}
-      {scheduledFor ? `due ${formatMoment(scheduledFor, now)}` : 'run by hand'}
-    </p>
+    <>
+      {schedule !== null && (
+        <p className={LINE}>
+          <CalendarClock />
+          <Link onPress={() => goTo('Schedules', { schedule })}>{schedule}</Link>{' '}
+          {scheduledFor ? `due ${formatMoment(scheduledFor, now)}` : 'run by hand'}
+        </p>
+      )}
+      {batch !== null && (
+        <p className={LINE}>
+          <Folders />
+          <Link onPress={() => goTo('Batches', { batch })}>{batch}</Link>
+        </p>
+      )}
+      {workflowId !== null && (
+        <p className={LINE}>
+          <Workflow />
+          {kind === 'workflow' ? 'Represents' : 'A step of'}{' '}
+          <Link onPress={() => goTo('Workflows', { workflowId })}>workflow {workflowId}</Link>
+        </p>
+      )}
+    </>
   );
 }

@@ -5,15 +5,16 @@ import { useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
+import { SearchBox } from '../../ui/search-box.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { BulkBar } from './bulk-bar.tsx';
-import { JobFilters } from './job-filters.tsx';
-import type { StateChoice } from './job-filters.tsx';
+import type { StateChoice } from './state-filter.tsx';
 import { JobGrid } from './job-grid.tsx';
 import { NoJobs } from './no-jobs.tsx';
 import { isEmpty, NOTHING } from './selection.ts';
 import type { Selection } from './selection.ts';
+import { StateFilter } from './state-filter.tsx';
 import { useListing } from './use-listing.ts';
 
 interface Props {
@@ -67,14 +68,11 @@ export function JobBrowser({
 
   return (
     <>
-      <JobFilters
-        state={state}
-        onState={setState}
-        search={typed}
-        onSearch={setTyped}
-        counts={counts.data}
-        chip={chip}
-      />
+      <div className="flex shrink-0 flex-wrap items-center justify-between gap-x-3 gap-y-1.5 border-b px-2 py-1.5">
+        <StateFilter value={state} onChange={setState} counts={counts.data} />
+        {chip}
+        <SearchBox label="Search jobs" value={typed} onChange={setTyped} />
+      </div>
       <Loaded query={listing}>
         {(list) =>
           list.rows.length === 0 ? (

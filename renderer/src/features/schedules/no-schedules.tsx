@@ -2,15 +2,15 @@ import { CalendarClock, FileInput, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { openScheduleDialog } from './opened-dialog.ts';
+import { scheduleDialog } from './opened-dialog.ts';
 
 export function NoSchedules(): ReactNode {
   const steps = (
     <>
-      <Button variant="primary" icon={Plus} onPress={() => openScheduleDialog({ type: 'new' })}>
+      <Button variant="primary" icon={Plus} onPress={() => scheduleDialog.set({ type: 'new' })}>
         Add a schedule
       </Button>
-      <Button icon={FileInput} onPress={() => openScheduleDialog({ type: 'import' })}>
+      <Button icon={FileInput} onPress={() => scheduleDialog.set({ type: 'import' })}>
         Import a crontab
       </Button>
     </>

@@ -1,17 +1,7 @@
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
+import { createSharedState } from '../../ui/shared-state.ts';
 
 /** For `repeat`, `name` is the name of a batch. */
 type Opened = { type: 'new' | 'import' } | { type: 'edit' | 'backfill' | 'remove' | 'repeat'; name: string };
 
 /** Kept outside the row or empty screen that opens the dialog, which a push may unmount while it is open. */
-const opened = createSharedState<Opened | null>(null);
-
-export const openScheduleDialog: (dialog: Opened) => void = opened.set;
-
-export function closeScheduleDialog(): void {
-  opened.set(null);
-}
-
-export function useScheduleDialog(): Opened | null {
-  return useSharedState(opened);
-}
+export const scheduleDialog = createSharedState<Opened | null>(null);

@@ -5,7 +5,7 @@ import { goTo } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
 import { showErrorToast } from '../../ui/toasts.tsx';
-import { openScheduleDialog } from './opened-dialog.ts';
+import { scheduleDialog } from './opened-dialog.ts';
 
 type Actions = Record<'runNow' | 'toggle' | 'edit' | 'backfill' | 'jobs' | 'remove', MenuAction>;
 
@@ -20,13 +20,13 @@ export function useScheduleActions({ name, state }: Schedule): Actions {
       icon: paused ? StepForward : Pause,
       run: () => toggle.mutate({ name }),
     },
-    edit: { label: 'Edit…', icon: Pencil, run: () => openScheduleDialog({ type: 'edit', name }) },
+    edit: { label: 'Edit…', icon: Pencil, run: () => scheduleDialog.set({ type: 'edit', name }) },
     backfill: {
       label: 'Backfill…',
       icon: History,
-      run: () => openScheduleDialog({ type: 'backfill', name }),
+      run: () => scheduleDialog.set({ type: 'backfill', name }),
     },
     jobs: { label: 'Show in Queues', icon: Layers, run: () => goTo('Queues', { schedule: name }) },
-    remove: { label: 'Remove…', icon: Trash2, run: () => openScheduleDialog({ type: 'remove', name }) },
+    remove: { label: 'Remove…', icon: Trash2, run: () => scheduleDialog.set({ type: 'remove', name }) },
   };
 }

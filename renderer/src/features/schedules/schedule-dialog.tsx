@@ -2,11 +2,14 @@ import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { goTo, useCurrentScreen } from '../../navigation/current-screen.ts';
 import { Confirm } from '../../ui/dialog.tsx';
+import { useSharedState } from '../../ui/shared-state.ts';
 import { showToast } from '../../ui/toasts.tsx';
 import { BackfillDialog } from './backfill-dialog.tsx';
 import { EditScheduleDialog, NewScheduleDialog, RepeatBatchDialog } from './editor-dialogs.tsx';
 import { ImportDialog } from './import-dialog.tsx';
-import { closeScheduleDialog as close, useScheduleDialog } from './opened-dialog.ts';
+import { scheduleDialog } from './opened-dialog.ts';
+
+const close = (): void => scheduleDialog.set(null);
 
 function RemoveSchedule({ name }: { name: string }): ReactNode {
   const { target } = useCurrentScreen();
@@ -33,7 +36,7 @@ function RemoveSchedule({ name }: { name: string }): ReactNode {
 
 /** Whichever dialog about a schedule is open. */
 export function ScheduleDialog(): ReactNode {
-  const dialog = useScheduleDialog();
+  const dialog = useSharedState(scheduleDialog);
   switch (dialog?.type) {
     case undefined:
       return null;

@@ -1,11 +1,11 @@
-import { codeOf, formatCount } from '@lull/core/internal/contract';
+import { formatCount } from '@lull/core/internal/contract';
 import type { ScheduleDetail } from '@lull/core/internal/contract';
-import { ArrowLeft, CalendarOff } from 'lucide-react';
+import { CalendarOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { describeNeedText } from '../../job-form/need-draft.ts';
 import { goTo } from '../../navigation/current-screen.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button } from '../../ui/button.tsx';
 import { Code, Facts, Screen } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
@@ -112,27 +112,24 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
 
 export function SchedulePage({ name }: { name: string }): ReactNode {
   const query = useRead('schedules.get', { name });
-  const back = (
-    <IconButton icon={ArrowLeft} label="All schedules" className="-ml-2" onPress={() => goTo('Schedules')} />
+  const back = { label: 'All schedules', onPress: () => goTo('Schedules') };
+  const removed = (
+    <Empty
+      icon={CalendarOff}
+      title="This schedule has been removed"
+      action={<Button onPress={() => goTo('Queues', { schedule: name })}>Show its jobs</Button>}
+    />
   );
   return (
-    <Screen title={name} parent={back} actions={query.isSuccess && <Actions schedule={query.data} />}>
-      {codeOf(query.error) === 'not-found' ? (
-        <Empty
-          icon={CalendarOff}
-          title="This schedule has been removed"
-          action={<Button onPress={() => goTo('Queues', { schedule: name })}>Show its jobs</Button>}
-        />
-      ) : (
-        <Loaded query={query}>
-          {(schedule) => (
-            <>
-              <About schedule={schedule} />
-              <JobBrowser schedule={name} />
-            </>
-          )}
-        </Loaded>
-      )}
+    <Screen title={name} back={back} actions={query.isSuccess && <Actions schedule={query.data} />}>
+      <Loaded query={query} notFound={removed}>
+        {(schedule) => (
+          <>
+            <About schedule={schedule} />
+            <JobBrowser schedule={name} />
+          </>
+        )}
+      </Loaded>
     </Screen>
   );
 }

@@ -11,7 +11,7 @@ import { SearchBox } from '../../ui/search-box.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { NoSchedules } from './no-schedules.tsx';
-import { openScheduleDialog } from './opened-dialog.ts';
+import { scheduleDialog } from './opened-dialog.ts';
 import { SchedulePage } from './schedule-page.tsx';
 import { ScheduleTable } from './schedule-table.tsx';
 
@@ -35,10 +35,10 @@ function ScheduleList(): ReactNode {
   );
   const actions = (
     <>
-      <Button icon={FileInput} onPress={() => openScheduleDialog({ type: 'import' })}>
+      <Button icon={FileInput} onPress={() => scheduleDialog.set({ type: 'import' })}>
         Import crontab
       </Button>
-      <Button variant="primary" icon={Plus} onPress={() => openScheduleDialog({ type: 'new' })}>
+      <Button variant="primary" icon={Plus} onPress={() => scheduleDialog.set({ type: 'new' })}>
         New schedule
       </Button>
     </>

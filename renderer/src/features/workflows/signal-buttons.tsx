@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { showErrorToast } from '../../ui/toasts.tsx';
-import { openWorkflowDialog } from './opened-dialog.ts';
+import { workflowDialog } from './opened-dialog.ts';
 import { announceSignal } from './signal-dialog.tsx';
 
 interface Props {
@@ -33,7 +33,7 @@ export function Approve({ workflow, signal }: Props): ReactNode {
       >
         Approve
       </Button>
-      <Button isDisabled={isSent} onPress={() => openWorkflowDialog({ type: 'signal', workflow, signal })}>
+      <Button isDisabled={isSent} onPress={() => workflowDialog.set({ type: 'signal', workflow, signal })}>
         Approve with data…
       </Button>
     </div>
@@ -42,7 +42,7 @@ export function Approve({ workflow, signal }: Props): ReactNode {
 
 export function SendAhead({ workflow, signal }: Props): ReactNode {
   return (
-    <Button small className="mt-1" onPress={() => openWorkflowDialog({ type: 'signal', workflow, signal })}>
+    <Button small className="mt-1" onPress={() => workflowDialog.set({ type: 'signal', workflow, signal })}>
       Send in advance…
     </Button>
   );

@@ -4,11 +4,11 @@ import { useAction } from '../../data/calls.ts';
 import { call } from '../../data/connection.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
-import { openWorkflowDialog } from './opened-dialog.ts';
+import { workflowDialog } from './opened-dialog.ts';
 
 async function editCopy(id: number): Promise<void> {
   const { source } = await call('workflows.get', { id });
-  if (source) openWorkflowDialog({ type: 'write', from: source });
+  if (source) workflowDialog.set({ type: 'write', from: source });
   else showToast('This workflow was defined in code, so it has no text to copy.');
 }
 
@@ -22,7 +22,7 @@ export function useWorkflowActions(workflow: Workflow): { main: MenuAction | nul
     resume: { label: 'Resume', icon: StepForward },
     retry: { label: state === 'failed' ? 'Retry from the failed step' : 'Retry', icon: RotateCw },
   };
-  const cancel = { label: 'Cancel…', icon: Ban, run: () => openWorkflowDialog({ type: 'cancel', workflow }) };
+  const cancel = { label: 'Cancel…', icon: Ban, run: () => workflowDialog.set({ type: 'cancel', workflow }) };
   return {
     main: state === 'succeeded' ? null : { ...looks[change], run: () => action.mutate({ id }) },
     others: [

@@ -3,9 +3,12 @@ import type { Workflow } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Confirm } from '../../ui/dialog.tsx';
+import { useSharedState } from '../../ui/shared-state.ts';
 import { EditorDialog } from './editor-dialog.tsx';
-import { closeWorkflowDialog as close, useWorkflowDialog } from './opened-dialog.ts';
+import { workflowDialog } from './opened-dialog.ts';
 import { SignalDialog } from './signal-dialog.tsx';
+
+const close = (): void => workflowDialog.set(null);
 
 function CancelWorkflow({ workflow }: { workflow: Workflow }): ReactNode {
   const { id, name, stepsDone, stepsTotal, finishedAt } =
@@ -33,7 +36,7 @@ function CancelWorkflow({ workflow }: { workflow: Workflow }): ReactNode {
 
 /** Whichever dialog about a workflow is open. */
 export function WorkflowDialog(): ReactNode {
-  const dialog = useWorkflowDialog();
+  const dialog = useSharedState(workflowDialog);
   switch (dialog?.type) {
     case undefined:
       return null;

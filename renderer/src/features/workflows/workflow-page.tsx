@@ -1,10 +1,9 @@
-import { codeOf } from '@lull/core/internal/contract';
 import type { WorkflowDetail } from '@lull/core/internal/contract';
-import { Archive, ArrowLeft } from 'lucide-react';
+import { Archive } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button } from '../../ui/button.tsx';
 import { formatMoment } from '../../ui/calendar.ts';
 import { Code, Facts, Screen } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
@@ -70,36 +69,33 @@ function About({ workflow }: { workflow: WorkflowDetail }): ReactNode {
 
 export function WorkflowPage({ id }: { id: number }): ReactNode {
   const query = useRead('workflows.get', { id });
-  const back = (
-    <IconButton icon={ArrowLeft} label="All workflows" className="-ml-2" onPress={() => goTo('Workflows')} />
+  const back = { label: 'All workflows', onPress: () => goTo('Workflows') };
+  const removed = (
+    <Empty
+      icon={Archive}
+      title="This workflow is no longer kept"
+      action={<Button onPress={() => goTo('Workflows')}>Show the others</Button>}
+    >
+      Old finished workflows are removed automatically.
+    </Empty>
   );
   return (
     <Screen
       title={query.data?.name ?? `Workflow ${id}`}
-      parent={back}
+      back={back}
       actions={query.isSuccess && <Actions workflow={query.data} />}
     >
-      {codeOf(query.error) === 'not-found' ? (
-        <Empty
-          icon={Archive}
-          title="This workflow is no longer kept"
-          action={<Button onPress={() => goTo('Workflows')}>Show the others</Button>}
-        >
-          Old finished workflows are removed automatically.
-        </Empty>
-      ) : (
-        <Loaded query={query}>
-          {(workflow) => (
-            <div className="min-h-0 flex-1 overflow-y-auto">
-              <About workflow={workflow} />
-              <div className="p-4 *:max-w-270">
-                <StepFlow steps={workflow.steps} workflow={workflow} />
-              </div>
-              <RawEvents workflow={workflow} />
+      <Loaded query={query} notFound={removed}>
+        {(workflow) => (
+          <div className="min-h-0 flex-1 overflow-y-auto">
+            <About workflow={workflow} />
+            <div className="p-4 *:max-w-270">
+              <StepFlow steps={workflow.steps} workflow={workflow} />
             </div>
-          )}
-        </Loaded>
-      )}
+            <RawEvents workflow={workflow} />
+          </div>
+        )}
+      </Loaded>
     </Screen>
   );
 }

@@ -8,7 +8,7 @@ import { ActionsCell, RowButton, Table } from '../../ui/table.tsx';
 import { Relative } from '../../ui/time.tsx';
 import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 import { Countdown } from './countdown.tsx';
-import { openWorkflowDialog } from './opened-dialog.ts';
+import { workflowDialog } from './opened-dialog.ts';
 import { useWorkflowActions } from './workflow-actions.ts';
 import { describeStepsDone, WorkflowBar, WorkflowMark } from './workflow-mark.tsx';
 
@@ -62,7 +62,7 @@ function Row({ listed, hasLeft }: { listed: Workflow; hasLeft: boolean }): React
             <Button
               small
               className="relative"
-              onPress={() => openWorkflowDialog({ type: 'signal', workflow, signal })}
+              onPress={() => workflowDialog.set({ type: 'signal', workflow, signal })}
             >
               Approve…
             </Button>

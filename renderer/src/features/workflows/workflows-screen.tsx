@@ -11,7 +11,7 @@ import { Segments } from '../../ui/segments.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Empty } from '../../ui/states.tsx';
 import { EXAMPLES } from './examples.ts';
-import { openWorkflowDialog } from './opened-dialog.ts';
+import { workflowDialog } from './opened-dialog.ts';
 import { WorkflowPage } from './workflow-page.tsx';
 import { WorkflowTable } from './workflow-table.tsx';
 
@@ -28,7 +28,7 @@ const chosen = createSharedState<Choice>('all');
 function NoWorkflows({ choice }: { choice: Choice }): ReactNode {
   if (choice === 'all') {
     const examples = EXAMPLES.map(({ label, text }) => (
-      <Button key={label} onPress={() => openWorkflowDialog({ type: 'write', from: { text, cwd: '' } })}>
+      <Button key={label} onPress={() => workflowDialog.set({ type: 'write', from: { text, cwd: '' } })}>
         {label}
       </Button>
     ));
@@ -64,7 +64,7 @@ function WorkflowList(): ReactNode {
   const choice = useSharedState(chosen);
   const isUnused = useRead('workflows.list', { limit: 1 }).data?.items.length === 0;
   const add = (
-    <Button variant="primary" icon={Plus} onPress={() => openWorkflowDialog({ type: 'write' })}>
+    <Button variant="primary" icon={Plus} onPress={() => workflowDialog.set({ type: 'write' })}>
       New workflow
     </Button>
   );
