@@ -6,7 +6,7 @@ import { startHosted, type Hosted } from './hosted.ts';
 import { START } from './world.ts';
 
 /** The values that the fake sensors return, which a test can change, and counts of their use. */
-export interface SensorReadings {
+interface SensorReadings {
   source: IdleReading['source'];
   inputAt: number;
   locked: boolean;

@@ -1,9 +1,6 @@
-export { Connection } from '../client/connection.ts';
 export { resolveHome } from '../client/home.ts';
 export { prepareHome } from '../catalog/home.ts';
 export { Backend } from './backend.ts';
-export { Host } from './host.ts';
 export { loginEntryFile } from '../platform/autostart.ts';
 export { APP_IS_OPEN } from '../platform/open-app.ts';
-export { serveOnce } from './ownership.ts';
 export { surviveTerminal } from '../platform/terminal.ts';

@@ -16,7 +16,7 @@ const simulatedTask = (task: Omit<SimulatedTask, 'payload'>): SimulatedTask =>
     ...task,
   });
 
-export const plain = simulatedTask({ kind: 'plain', leaseMs: 30 * SECOND });
+const plain = simulatedTask({ kind: 'plain', leaseMs: 30 * SECOND });
 const fragile = simulatedTask({ kind: 'fragile', attempts: 1, onCrash: 'fail' });
 const merging = simulatedTask({
   kind: 'merging',

@@ -3,7 +3,7 @@ import { taskStep, type Step, type WorkflowDefinition } from '../../src/features
 import type { Random } from './random.ts';
 import { TASKS, QUEUES } from './tasks.ts';
 
-export interface PlannedStep {
+interface PlannedStep {
   step: Step;
   /** The steps that must finish before it starts. */
   after: string[];
