@@ -5,6 +5,7 @@ import { unwrap, type Call } from '../../core/dist/contract/index.js';
 import { OWNER_FEATURES } from '../../core/dist/engine/owner-features.js';
 import { BuiltInTasks } from '../../core/dist/features/commands/built-in-tasks.js';
 import type { FolderOwner } from '../../core/dist/features/feature.js';
+import { EngineLog } from '../../core/dist/features/log/engine-log.js';
 import { scheduleContext } from '../../core/dist/features/schedules/context.js';
 import { createTestClock } from '../../core/dist/index.js';
 import { thisMachine } from '../../core/dist/platform/machine.js';
@@ -28,6 +29,7 @@ export interface History {
 
 export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
   const clock = createTestClock(Date.now() - agoMs);
+  const log = new EngineLog(home, clock, env);
   let launches = 0;
 
   // oxlint-disable-next-line typescript/explicit-function-return-type
@@ -42,7 +44,7 @@ export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
       processes,
       machine: thisMachine,
     });
-    return { runtime, tasks: runtime.get(BuiltInTasks), api: createApi(runtime) };
+    return { runtime, tasks: runtime.get(BuiltInTasks), api: createApi(runtime, log) };
   }
 
   let up: ReturnType<typeof launch> | undefined;
