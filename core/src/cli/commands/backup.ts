@@ -37,30 +37,26 @@ export function registerBackup(program: Command): void {
       'Copy the catalog while jobs keep running, and check the copy. It holds everything except the output of runs.',
     )
     .argument('[file]', 'a file or folder; by default, the folder of the daily backups');
-  defineAction(
-    withExamples(backup, 'lull backup lull-backup.db', 'lull backup'),
-    async ({ session, args: [file], printResult }) => {
-      const made = await session.call('backups.create', { file: file && pathOf(file) });
-      printResult(made, () => printable(`Backed up ${formatBytes(made.bytes)} to ${made.file}.`));
-    },
-  );
+  withExamples(backup, 'lull backup lull-backup.db', 'lull backup');
+  defineAction(backup, async ({ session, args: [file], printResult }) => {
+    const made = await session.call('backups.create', { file: file && pathOf(file) });
+    printResult(made, () => printable(`Backed up ${formatBytes(made.bytes)} to ${made.file}.`));
+  });
 
   const backups = withListOptions(program.command('backups').description('list the daily backups'));
-  defineAction<ListOptions>(
-    withExamples(backups, 'lull backups'),
-    async ({ session, options, printResult }) => {
-      const found = limitList(options, await session.call('backups.list', {}));
-      printResult(found, () =>
-        found.length === 0
-          ? 'There is no daily backup yet. A running engine makes one each day. To make one now: lull backup'
-          : table(found, [
-              { title: 'MADE', cell: ({ at }) => formatTime(at) },
-              { title: 'SIZE', cell: ({ bytes }) => formatBytes(bytes), align: 'right' },
-              { title: 'FILE', cell: ({ file }) => file },
-            ]),
-      );
-    },
-  );
+  withExamples(backups, 'lull backups');
+  defineAction<ListOptions>(backups, async ({ session, options, printResult }) => {
+    const found = limitList(options, await session.call('backups.list', {}));
+    printResult(found, () =>
+      found.length === 0
+        ? 'There is no daily backup yet. A running engine makes one each day. To make one now: lull backup'
+        : table(found, [
+            { title: 'MADE', cell: ({ at }) => formatTime(at) },
+            { title: 'SIZE', cell: ({ bytes }) => formatBytes(bytes), align: 'right' },
+            { title: 'FILE', cell: ({ file }) => file },
+          ]),
+    );
+  });
 
   const restore = program
     .command('restore')

@@ -30,54 +30,45 @@ function batchTable(batches: Batch[]): string {
 }
 
 export function registerBatch(program: Command): void {
-  const batch = withExamples(
-    program.command('batch').description('list, pause, cancel and retry batches'),
-    'lull batch list',
-    'lull batch retry Photos',
-  );
+  const batch = program.command('batch').description('list, pause, cancel and retry batches');
+  withExamples(batch, 'lull batch list', 'lull batch retry Photos');
   const named = (verb: string, description: string): Command =>
     withExamples(
       batch.command(verb).description(description).argument('<name>'),
       `lull batch ${verb} Photos`,
     );
 
-  const list = withListOptions(
-    batch
-      .command('list')
-      .description('list the batches, newest first')
-      .option('--search <text>', 'only those with this in their name'),
-  );
-  defineAction<ListOptions & { search?: string }>(
-    withExamples(list, 'lull batch list'),
-    async ({ session, options, printResult }) => {
-      const { search } = options;
-      const found = await readPages(options, (paging) => session.call('batches.list', { search, ...paging }));
-      const none = search ? 'No batch matches.' : 'No batches yet. To start one: lull each --help';
-      printResult(found, () => (found.length > 0 ? batchTable(found) : none));
-    },
-  );
+  const list = batch
+    .command('list')
+    .description('list the batches, newest first')
+    .option('--search <text>', 'only those with this in their name');
+  withExamples(withListOptions(list), 'lull batch list');
+  defineAction<ListOptions & { search?: string }>(list, async ({ session, options, printResult }) => {
+    const { search } = options;
+    const found = await readPages(options, (paging) => session.call('batches.list', { search, ...paging }));
+    const none = search ? 'No batch matches.' : 'No batches yet. To start one: lull each --help';
+    printResult(found, () => (found.length > 0 ? batchTable(found) : none));
+  });
 
-  defineAction(
-    named('show', 'show a batch, and the paths that it left out'),
-    async ({ session, args: [name = ''], printResult }) => {
-      const found = await session.call('batches.get', { name });
-      const { spec, counts } = found;
-      printResult(found, () =>
-        fields([
-          ['Batch', name],
-          ['State', BATCH_STATE_WORDS[found.state]],
-          ['Detail', detailOf(found)],
-          ['Done', `${formatBatchProgress(found)}, of which ${formatCount(counts.failed)} failed`],
-          ['Folder', found.folder],
-          ['Files', spec.globs?.join('  ')],
-          ['Except', spec.excludes?.join('  ')],
-          ['Command', formatCommand(spec.job.command ?? '')],
-          ['Queue', found.queue],
-        ]),
-      );
-      noteProblems(found);
-    },
-  );
+  const show = named('show', 'show a batch, and the paths that it left out');
+  defineAction(show, async ({ session, args: [name = ''], printResult }) => {
+    const found = await session.call('batches.get', { name });
+    const { spec, counts } = found;
+    printResult(found, () =>
+      fields([
+        ['Batch', name],
+        ['State', BATCH_STATE_WORDS[found.state]],
+        ['Detail', detailOf(found)],
+        ['Done', `${formatBatchProgress(found)}, of which ${formatCount(counts.failed)} failed`],
+        ['Folder', found.folder],
+        ['Files', spec.globs?.join('  ')],
+        ['Except', spec.excludes?.join('  ')],
+        ['Command', formatCommand(spec.job.command ?? '')],
+        ['Queue', found.queue],
+      ]),
+    );
+    noteProblems(found);
+  });
 
   for (const [verb, description, done] of [
     ['pause', 'start no more of its jobs; running ones finish', 'Paused'],
@@ -87,23 +78,19 @@ export function registerBatch(program: Command): void {
   ] as const) {
     defineAction(named(verb, description), async ({ session, args: [name = ''], printResult }) => {
       const changed = await session.call(`batches.${verb}`, { name });
-      printResult(
-        verb === 'resume' ? await waitForScan(session, changed) : changed,
-        () => `${done} batch "${name}".`,
-      );
+      const result = verb === 'resume' ? await waitForScan(session, changed) : changed;
+      printResult(result, () => `${done} batch "${name}".`);
     });
   }
 
-  defineAction(
-    named('retry', 'run only its failed files again'),
-    async ({ session, args: [name = ''], printResult }) => {
-      const result = await session.call('batches.retry', { name });
-      printResult(result, () =>
-        result.retried > 0
-          ? `Added ${plural(result.retried, 'job')} for the files that failed.`
-          : 'No file has failed.',
-      );
-      if (result.retried > 0) noteIfNoEngine(session);
-    },
-  );
+  const retry = named('retry', 'run only its failed files again');
+  defineAction(retry, async ({ session, args: [name = ''], printResult }) => {
+    const result = await session.call('batches.retry', { name });
+    printResult(result, () =>
+      result.retried > 0
+        ? `Added ${plural(result.retried, 'job')} for the files that failed.`
+        : 'No file has failed.',
+    );
+    if (result.retried > 0) noteIfNoEngine(session);
+  });
 }

@@ -73,12 +73,10 @@ export function registerConfig(program: Command): void {
     .command('schema')
     .description("print a file's JSON Schema, for an editor")
     .addArgument(new Argument('<kind>').choices(['config', 'workflow']));
-  defineAction(
-    withExamples(schema, 'lull schema config > config.schema.json'),
-    async ({ args: [kind], printResult }) => {
-      const { jsonSchemaOf } = await import('../../features/config/json-schemas.ts');
-      const found = jsonSchemaOf(kind === 'config' ? kind : 'workflow');
-      printResult(found, () => JSON.stringify(found, null, 2));
-    },
-  );
+  withExamples(schema, 'lull schema config > config.schema.json');
+  defineAction(schema, async ({ args: [kind], printResult }) => {
+    const { jsonSchemaOf } = await import('../../features/config/json-schemas.ts');
+    const found = jsonSchemaOf(kind === 'config' ? kind : 'workflow');
+    printResult(found, () => JSON.stringify(found, null, 2));
+  });
 }

@@ -19,6 +19,8 @@ import type { Session } from '../session/session.ts';
 
 const INTERRUPTED_EXIT = 130;
 
+type DrainFlags = { queue?: string; maxJobs?: number; for?: number };
+
 /** Unless an engine is running, starts a host that runs only the jobs of a drain. */
 async function ensureHost(session: Session): Promise<Host | null> {
   if (session.hasEngine) return null;
@@ -83,32 +85,25 @@ export function registerDrain(program: Command): void {
     .option('--for <duration>', 'start no job after this long', duration);
   withExamples(command, 'lull drain', 'lull drain --queue photos --max-jobs 50', 'lull drain --for 30m');
 
-  defineAction<{ queue?: string; maxJobs?: number; for?: number }>(
-    command,
-    async ({ session, options, printResult }) => {
-      const { queue, maxJobs } = options;
-      surviveTerminal();
-      for (const { name, paused, counts } of await session.call('queues.list', {})) {
-        if (!paused || (queue ?? name) !== name || counts.pending === 0) continue;
-        printNote(
-          `Queue "${name}" is paused, with ${plural(counts.pending, 'pending job')}. To resume it: lull queue resume ${name}`,
-        );
-      }
+  defineAction<DrainFlags>(command, async ({ session, options, printResult }) => {
+    const { queue, maxJobs } = options;
+    surviveTerminal();
+    for (const { name, paused, counts } of await session.call('queues.list', {})) {
+      if (!paused || (queue ?? name) !== name || counts.pending === 0) continue;
+      printNote(
+        `Queue "${name}" is paused, with ${plural(counts.pending, 'pending job')}. To resume it: lull queue resume ${name}`,
+      );
+    }
 
-      const host = await ensureHost(session);
-      try {
-        const { report, error } = await drainAndWatch(session, { queue, maxJobs, forMs: options.for }, host);
-        if (!report) throw new LullError('unavailable', error ?? 'The drain failed.');
-        const later = !report.moreToDo && report.nextReadyAt;
-        printResult(
-          report,
-          () =>
-            describeDrain(report) +
-            (later ? ` The next job is ready ${formatRelative(later, Date.now())}.` : ''),
-        );
-      } finally {
-        await host?.stopWhenDrained();
-      }
-    },
-  );
+    const host = await ensureHost(session);
+    try {
+      const { report, error } = await drainAndWatch(session, { queue, maxJobs, forMs: options.for }, host);
+      if (!report) throw new LullError('unavailable', error ?? 'The drain failed.');
+      const later = !report.moreToDo && report.nextReadyAt;
+      const next = later ? ` The next job is ready ${formatRelative(later, Date.now())}.` : '';
+      printResult(report, () => describeDrain(report) + next);
+    } finally {
+      await host?.stopWhenDrained();
+    }
+  });
 }

@@ -48,14 +48,12 @@ export function registerJobControl(program: Command): void {
     .command('wait')
     .description('wait until jobs have finished; exit 1 unless all succeeded')
     .argument('<job...>');
-  defineAction(
-    withExamples(wait, 'lull wait 12 13', 'lull wait 12 && echo "backed up"'),
-    async ({ session, args, printResult }) => {
-      const jobs = await waitFor(session, toIds(args));
-      printResult(jobs, () => jobTable(jobs));
-      if (jobs.some((job) => job.state !== 'succeeded')) process.exitCode = 1;
-    },
-  );
+  withExamples(wait, 'lull wait 12 13', 'lull wait 12 && echo "backed up"');
+  defineAction(wait, async ({ session, args, printResult }) => {
+    const jobs = await waitFor(session, toIds(args));
+    printResult(jobs, () => jobTable(jobs));
+    if (jobs.some((job) => job.state !== 'succeeded')) process.exitCode = 1;
+  });
 
   const cancel = program
     .command('cancel')

@@ -1,16 +1,12 @@
 import { Option, type Command } from 'commander';
-import { JOB_STATES, type JobState } from '../../contract/index.ts';
-import { defineAction } from '../session/action.ts';
+import { JOB_STATES, type JobFilter, type JobState } from '../../contract/index.ts';
 import { withExamples } from '../input/arguments.ts';
-import { jobTable } from '../output/job-table.ts';
 import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { jobTable } from '../output/job-table.ts';
+import { defineAction } from '../session/action.ts';
 
-interface JobsFlags extends ListOptions {
-  queue?: string;
+interface JobsFlags extends ListOptions, Pick<JobFilter, 'queue' | 'search' | 'schedule' | 'batch'> {
   state?: JobState;
-  search?: string;
-  schedule?: string;
-  batch?: string;
 }
 
 export function registerJobs(program: Command): void {

@@ -15,6 +15,8 @@ import { readPages, withListOptions, type ListOptions } from '../input/listing.t
 import { table } from '../output/printing.ts';
 import { describeRunsAdded } from '../output/schedule-text.ts';
 
+type MissedFlags = ListOptions & { schedule?: string; open?: boolean; csv?: boolean };
+
 const parseRangeId = (text: string): number => parseId(text, "a missed range's", 'lull missed');
 const formatToMinute = (at: string): string => formatTime(at).replace(/:00$/, '');
 
@@ -50,48 +52,37 @@ export function registerMissed(program: Command): void {
     'lull missed run 4',
     'lull missed --csv > missed.csv',
   );
-  defineAction<ListOptions & { schedule?: string; open?: boolean; csv?: boolean }>(
-    missed,
-    async ({ session, options, json, printResult }) => {
-      const filter = { schedule: options.schedule, open: options.open };
-      if (options.csv && !json) return void process.stdout.write(await session.call('missed.csv', filter));
-      const found = await readPages(options, (paging) =>
-        session.call('missed.list', { ...filter, ...paging }),
-      );
-      printResult(found, () => (found.length > 0 ? missedTable(found) : 'There are no missed runs.'));
-    },
-  );
+  defineAction<MissedFlags>(missed, async ({ session, options, json, printResult }) => {
+    const filter = { schedule: options.schedule, open: options.open };
+    if (options.csv && !json) return void process.stdout.write(await session.call('missed.csv', filter));
+    const found = await readPages(options, (paging) => session.call('missed.list', { ...filter, ...paging }));
+    printResult(found, () => (found.length > 0 ? missedTable(found) : 'There are no missed runs.'));
+  });
 
   const run = missed
     .command('run')
     .description('run each occurrence of a range that has not run yet')
     .argument('<id>')
     .option('--latest <n>', 'run only the latest n occurrences', wholeNumber(1));
-  defineAction<{ latest?: number }>(
-    withExamples(run, 'lull missed run 4 --latest 1'),
-    async ({ session, args: [id = ''], options, printResult }) => {
-      const result = await session.call('missed.run', { id: parseRangeId(id), ...options });
-      printResult(result, () => describeRunsAdded(result));
-      if (result.added > 0) noteIfNoEngine(session);
-    },
-  );
+  withExamples(run, 'lull missed run 4 --latest 1');
+  defineAction<{ latest?: number }>(run, async ({ session, args: [id = ''], options, printResult }) => {
+    const result = await session.call('missed.run', { id: parseRangeId(id), ...options });
+    printResult(result, () => describeRunsAdded(result));
+    if (result.added > 0) noteIfNoEngine(session);
+  });
 
   const acknowledge = missed
     .command('acknowledge')
     .description('mark ranges as seen: by id, by --schedule, or --all')
     .argument('[id...]');
-  defineAction(
-    withExamples(acknowledge, 'lull missed acknowledge 4 5', 'lull missed acknowledge --all'),
-    async ({ session, args, printResult }) => {
-      const { all, schedule } = missed.opts<{ all?: boolean; schedule?: string }>();
-      if (args.length === 0 && !all && schedule === undefined) {
-        throw new LullError('invalid', 'No range was given.', 'Give ids, --schedule NAME or --all.');
-      }
-      const result = await session.call(
-        'missed.acknowledge',
-        args.length > 0 ? { ids: args.map(parseRangeId) } : { filter: { schedule } },
-      );
-      printResult(result, () => `Acknowledged ${plural(result.changed, 'range')}.`);
-    },
-  );
+  withExamples(acknowledge, 'lull missed acknowledge 4 5', 'lull missed acknowledge --all');
+  defineAction(acknowledge, async ({ session, args, printResult }) => {
+    const { all, schedule } = missed.opts<{ all?: boolean; schedule?: string }>();
+    if (args.length === 0 && !all && schedule === undefined) {
+      throw new LullError('invalid', 'No range was given.', 'Give ids, --schedule NAME or --all.');
+    }
+    const which = args.length > 0 ? { ids: args.map(parseRangeId) } : { filter: { schedule } };
+    const result = await session.call('missed.acknowledge', which);
+    printResult(result, () => `Acknowledged ${plural(result.changed, 'range')}.`);
+  });
 }

@@ -62,14 +62,11 @@ export function registerNotices(program: Command): void {
     },
   );
 
-  defineAction(
-    withExamples(notices.command('test').description('send a test notice'), 'lull notices test'),
-    async ({ session, printResult }) => {
-      printResult(
-        await session.call('notices.test', {}),
-        () => 'Sent a test notice. Its deliveries are jobs: lull jobs --search notice',
-      );
-      noteIfNoEngine(session);
-    },
-  );
+  const test = notices.command('test').description('send a test notice');
+  withExamples(test, 'lull notices test');
+  defineAction(test, async ({ session, printResult }) => {
+    const notice = await session.call('notices.test', {});
+    printResult(notice, () => 'Sent a test notice. Its deliveries are jobs: lull jobs --search notice');
+    noteIfNoEngine(session);
+  });
 }

@@ -18,19 +18,17 @@ export function registerOpen(program: Command, { app }: Installation): void {
     .command('open')
     .description("open the app, or with no desktop print the web console's address")
     .option('--web', 'print the address, also on a desktop');
-  defineAction<{ web?: boolean }>(
-    withExamples(open, 'lull open'),
-    async ({ session, options, printResult }) => {
-      if (app && platform.hasDisplay(process.env) && !options.web) {
-        const result = await openApp([...app, `--home=${session.home}`]);
-        return printResult({ url: null }, () => MESSAGES[result]);
-      }
-      const url = await webAddress(session.home);
-      if (!url) {
-        const hint = 'Start the engine with: lull serve --web, or as a service: lull service install --web';
-        throw new LullError('unavailable', 'The console is not being served.', hint);
-      }
-      printResult({ url }, () => url);
-    },
-  );
+  withExamples(open, 'lull open');
+  defineAction<{ web?: boolean }>(open, async ({ session, options, printResult }) => {
+    if (app && platform.hasDisplay(process.env) && !options.web) {
+      const result = await openApp([...app, `--home=${session.home}`]);
+      return printResult({ url: null }, () => MESSAGES[result]);
+    }
+    const url = await webAddress(session.home);
+    if (!url) {
+      const hint = 'Start the engine with: lull serve --web, or as a service: lull service install --web';
+      throw new LullError('unavailable', 'The console is not being served.', hint);
+    }
+    printResult({ url }, () => url);
+  });
 }

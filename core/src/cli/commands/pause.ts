@@ -8,19 +8,16 @@ export function registerPause(program: Command): void {
     .command('pause')
     .description('pause every queue for a time; a drain still starts jobs')
     .addOption(new Option('--for <duration>', 'how long').argParser(positiveDuration).default(HOUR, '1h'));
-  defineAction<{ for: number }>(
-    withExamples(pause, 'lull pause --for 2h'),
-    async ({ session, options, printResult }) => {
-      const activity = await session.call('activity.pause', { forMs: options.for });
-      printResult(activity, () =>
-        activity.pausedUntil ? `Paused until ${formatTime(activity.pausedUntil)}.` : '',
-      );
-    },
-  );
-  defineAction(
-    withExamples(program.command('resume').description('end a pause early'), 'lull resume'),
-    async ({ session, printResult }) => {
-      printResult(await session.call('activity.resume', {}), () => 'Lull is not paused.');
-    },
-  );
+  withExamples(pause, 'lull pause --for 2h');
+  defineAction<{ for: number }>(pause, async ({ session, options, printResult }) => {
+    const activity = await session.call('activity.pause', { forMs: options.for });
+    printResult(activity, () =>
+      activity.pausedUntil ? `Paused until ${formatTime(activity.pausedUntil)}.` : '',
+    );
+  });
+  const resume = program.command('resume').description('end a pause early');
+  withExamples(resume, 'lull resume');
+  defineAction(resume, async ({ session, printResult }) => {
+    printResult(await session.call('activity.resume', {}), () => 'Lull is not paused.');
+  });
 }

@@ -28,46 +28,39 @@ export function registerRecovery(program: Command): void {
       { title: 'NAME', cell: (item) => item.name, shrinks: true },
       { title: 'NOTE', cell: (item) => item.note },
     ]);
-    printResult(
-      recovery,
-      () =>
-        printable(describeRecovery(recovery)) + (items.length > 0 ? `\n\n${jobs}${next ? '\n…' : ''}` : ''),
-    );
+    const details = items.length > 0 ? `\n\n${jobs}${next ? '\n…' : ''}` : '';
+    printResult(recovery, () => printable(describeRecovery(recovery)) + details);
     if (recovery.error)
       throw new LullError('unavailable', 'The recovery was cut short.', 'Remove the cause and run it again.');
     if (!session.hasEngine && items.length + recovery.timers.fired > 0)
       printNote(`No engine is running, so the recovered work cannot continue yet. ${START_AN_ENGINE}`);
   });
 
-  const recoveries = withListOptions(
-    program.command('recoveries').description('list past recoveries, newest first'),
-  );
-  defineAction<ListOptions>(
-    withExamples(recoveries, 'lull recoveries --limit 5'),
-    async ({ session, options, printResult }) => {
-      const found = await readPages(options, (paging) => session.call('recoveries.list', paging));
-      printResult(found, () =>
-        found.length === 0
-          ? 'No recovery has run yet. One runs each time an engine starts.'
-          : table(found, [
-              { title: 'WHEN', cell: (recovery) => formatTime(recovery.at) },
-              { title: 'CAUSE', cell: describeRecoveryCause },
-              { title: 'ADOPTED', cell: (recovery) => formatCount(recovery.adopted), align: 'right' },
-              { title: 'RECLAIMED', cell: (recovery) => formatCount(recovery.reclaimed), align: 'right' },
-              { title: 'CANCELLED', cell: (recovery) => formatCount(recovery.reaped), align: 'right' },
-              {
-                title: 'TIMERS',
-                cell: ({ timers }) =>
-                  timers.due > 0 ? `${formatCount(timers.fired)} fired of ${formatCount(timers.due)}` : '0',
-                align: 'right',
-              },
-              {
-                title: '',
-                cell: ({ error }) => (error ? { text: `Cut short: ${error}`, colour: 'red' } : ''),
-                shrinks: true,
-              },
-            ]),
-      );
-    },
-  );
+  const recoveries = program.command('recoveries').description('list past recoveries, newest first');
+  withExamples(withListOptions(recoveries), 'lull recoveries --limit 5');
+  defineAction<ListOptions>(recoveries, async ({ session, options, printResult }) => {
+    const found = await readPages(options, (paging) => session.call('recoveries.list', paging));
+    printResult(found, () =>
+      found.length === 0
+        ? 'No recovery has run yet. One runs each time an engine starts.'
+        : table(found, [
+            { title: 'WHEN', cell: (recovery) => formatTime(recovery.at) },
+            { title: 'CAUSE', cell: describeRecoveryCause },
+            { title: 'ADOPTED', cell: (recovery) => formatCount(recovery.adopted), align: 'right' },
+            { title: 'RECLAIMED', cell: (recovery) => formatCount(recovery.reclaimed), align: 'right' },
+            { title: 'CANCELLED', cell: (recovery) => formatCount(recovery.reaped), align: 'right' },
+            {
+              title: 'TIMERS',
+              cell: ({ timers }) =>
+                timers.due > 0 ? `${formatCount(timers.fired)} fired of ${formatCount(timers.due)}` : '0',
+              align: 'right',
+            },
+            {
+              title: '',
+              cell: ({ error }) => (error ? { text: `Cut short: ${error}`, colour: 'red' } : ''),
+              shrinks: true,
+            },
+          ]),
+    );
+  });
 }

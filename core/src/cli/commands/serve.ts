@@ -14,10 +14,11 @@ import {
 } from '../../contract/index.ts';
 import type { Backend, EngineAccess } from '../../host/backend.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
-import { defineAction, type ActionContext } from '../session/action.ts';
+import type { WebServer } from '../../web/server.ts';
 import { withExamples } from '../input/arguments.ts';
+import { printable, printNote } from '../output/printing.ts';
+import { defineAction, type ActionContext } from '../session/action.ts';
 import type { Installation } from './installation.ts';
-import { printNote, printable } from '../output/printing.ts';
 import { STOP_NOTES } from './stop.ts';
 
 export interface WebFlag {
@@ -87,22 +88,6 @@ function createReporter(
   };
 }
 
-async function openWeb(
-  backend: Backend,
-  home: string,
-  web: true | number,
-  consoleFolder: string,
-): Promise<{ url: string; close: () => Promise<void> }> {
-  const { serveWeb } = await import('../../web/server.ts');
-  return serveWeb({
-    home,
-    consoleFolder,
-    port: web === true ? undefined : web,
-    call: (method, input) => backend.call(method, input),
-    subscribe: (listener) => backend.subscribe(listener),
-  });
-}
-
 export function registerServe(program: Command, installation: Installation): void {
   const serve = program
     .command('serve')
@@ -118,15 +103,23 @@ export function registerServe(program: Command, installation: Installation): voi
   withExamples(serve, 'lull serve', 'lull serve --web', 'lull serve --home /srv/lull');
 
   defineAction<ServeFlags>(serve, async (cli) => {
-    const {
-      session: { home },
-      options: { web, standby },
-    } = cli;
+    const { home } = cli.session;
+    const { web, standby } = cli.options;
     surviveTerminal();
     const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
     const { Backend } = await import('../../host/backend.ts');
     const backend = new Backend({ home, kind: 'headless', onMissed: noteMissed });
-    const server = web === undefined ? null : await openWeb(backend, home, web, installation.consoleFolder);
+    let server: WebServer | undefined;
+    if (web !== undefined) {
+      const { serveWeb } = await import('../../web/server.ts');
+      server = await serveWeb({
+        home,
+        consoleFolder: installation.consoleFolder,
+        port: web === true ? undefined : web,
+        call: (method, input) => backend.call(method, input),
+        subscribe: (listener) => backend.subscribe(listener),
+      });
+    }
     const report = createReporter(cli, server?.url ?? null);
     let published = false;
 

@@ -39,26 +39,24 @@ export function registerService(program: Command, installation: Installation): v
       'Write and start a systemd user unit or a launchd agent that runs lull serve. On Linux it also turns on lingering, so that it runs with nobody logged in.',
     )
     .addOption(webOption());
-  defineAction<WebFlag>(
-    withExamples(install, 'lull service install'),
-    async ({ session, options: { web }, printResult }) => {
-      // Report an unusable data folder now, or the error would appear only in the service's log.
-      await session.call('status', {});
-      const flags = web === undefined ? [] : web === true ? ['--web'] : ['--web', String(web)];
-      const command = [...installation.command, 'serve', '--home', session.home, '--standby', ...flags];
-      const report = installService({ command, home: session.home });
-      if (report.started && !(await waitUntilServing(report.file, session.home, web !== undefined))) {
-        report.started = false;
-        const logCommand = platform.serviceManager?.logCommand ?? formatCommand(command);
-        report.warnings.unshift(`The engine did not start. To see why: ${logCommand}`);
-      }
-      const address = flags.length > 0 && report.started ? " For the console's address: lull open" : '';
-      printResult(report, () =>
-        printable(`Wrote ${report.file}${report.started ? ', and started it' : ''}.${address}`),
-      );
-      report.warnings.forEach(printNote);
-    },
-  );
+  withExamples(install, 'lull service install');
+  defineAction<WebFlag>(install, async ({ session, options: { web }, printResult }) => {
+    // Report an unusable data folder now, or the error would appear only in the service's log.
+    await session.call('status', {});
+    const flags = web === undefined ? [] : web === true ? ['--web'] : ['--web', String(web)];
+    const command = [...installation.command, 'serve', '--home', session.home, '--standby', ...flags];
+    const report = installService({ command, home: session.home });
+    if (report.started && !(await waitUntilServing(report.file, session.home, web !== undefined))) {
+      report.started = false;
+      const logCommand = platform.serviceManager?.logCommand ?? formatCommand(command);
+      report.warnings.unshift(`The engine did not start. To see why: ${logCommand}`);
+    }
+    const address = flags.length > 0 && report.started ? " For the console's address: lull open" : '';
+    printResult(report, () =>
+      printable(`Wrote ${report.file}${report.started ? ', and started it' : ''}.${address}`),
+    );
+    report.warnings.forEach(printNote);
+  });
 
   const remove = service.command('remove').description('stop and remove it; running commands go on');
   defineAction(withExamples(remove, 'lull service remove'), ({ session, printResult }) => {

@@ -19,16 +19,8 @@ import { describePausedByRestore } from './backup.ts';
 
 const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
 
-function describeStatus({
-  engine,
-  jobs,
-  home,
-  catalogBytes,
-  version,
-  problem,
-  activity,
-  restored,
-}: Status & { activity: Activity; restored: Restoration | null }): string {
+function describeStatus(status: Status & { activity: Activity; restored: Restoration | null }): string {
+  const { engine, jobs, problem, activity, restored } = status;
   const counts = JOB_STATES.filter((state) => jobs[state] > 0).map(
     (state) => `${formatCount(jobs[state])} ${state}`,
   );
@@ -43,9 +35,9 @@ function describeStatus({
     ['Problem', problem && { text: problem, colour: 'red' }],
     ['Paused', restored && { text: describePausedByRestore(restored), colour: 'yellow' }],
     ['Jobs', counts.join(', ') || 'None yet'],
-    ['Data', home],
-    ['Catalog', formatBytes(catalogBytes)],
-    ['Version', version],
+    ['Data', status.home],
+    ['Catalog', formatBytes(status.catalogBytes)],
+    ['Version', status.version],
   ]);
 }
 
@@ -80,27 +72,21 @@ export function registerStatus(program: Command): void {
   const status = program
     .command('status')
     .description('show whether an engine is running, and count the jobs');
-  defineAction(
-    withExamples(status, 'lull status', 'lull status --json'),
-    async ({ session, printResult }) => {
-      const found = {
-        ...(await session.call('status', {})),
-        activity: await session.call('activity', {}),
-        restored: await session.call('backups.restored', {}),
-      };
-      printResult(found, () => describeStatus(found));
-    },
-  );
+  withExamples(status, 'lull status', 'lull status --json');
+  defineAction(status, async ({ session, printResult }) => {
+    const found = {
+      ...(await session.call('status', {})),
+      activity: await session.call('activity', {}),
+      restored: await session.call('backups.restored', {}),
+    };
+    printResult(found, () => describeStatus(found));
+  });
 
-  const timers = withListOptions(
-    program.command('timers').description("list the running engine's keyed timers"),
-  );
-  defineAction<ListOptions>(
-    withExamples(timers, 'lull timers'),
-    async ({ session, options, printResult }) => {
-      const found = limitList(options, await session.call('timers.list', {}));
-      printResult(found, () => (found.length > 0 ? timerTable(found) : ''));
-      if (!session.hasEngine) printNote(`No engine is running, so there are no timers. ${START_AN_ENGINE}`);
-    },
-  );
+  const timers = program.command('timers').description("list the running engine's keyed timers");
+  withExamples(withListOptions(timers), 'lull timers');
+  defineAction<ListOptions>(timers, async ({ session, options, printResult }) => {
+    const found = limitList(options, await session.call('timers.list', {}));
+    printResult(found, () => (found.length > 0 ? timerTable(found) : ''));
+    if (!session.hasEngine) printNote(`No engine is running, so there are no timers. ${START_AN_ENGINE}`);
+  });
 }

@@ -8,19 +8,17 @@ import {
   plural,
   type Remote,
 } from '../../contract/index.ts';
+import type { WorkerEvent } from '../../features/remote/worker/options.ts';
+import type { WorkerRequest } from '../../features/remote/worker/start.ts';
 import { systemClock } from '../../platform/system-clock.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
-import type { WorkerEvent } from '../../features/remote/worker/options.ts';
-import { defineAction, noteIfNoEngine } from '../session/action.ts';
 import { positiveDuration, repeated, wholeNumber, withExamples } from '../input/arguments.ts';
-import { fields, printNote, printable, print, table } from '../output/printing.ts';
+import { fields, print, printable, printNote, table } from '../output/printing.ts';
+import { defineAction, noteIfNoEngine } from '../session/action.ts';
 
-interface WorkerFlags {
-  remote: string;
-  queue: string;
+interface WorkerFlags extends Pick<WorkerRequest, 'remote' | 'queue' | 'keyFile'> {
   concurrency?: number;
   map?: string[];
-  keyFile?: string;
   name?: string;
   lease?: number;
 }
@@ -42,21 +40,13 @@ function describeEvent(event: WorkerEvent): string {
   }
 }
 
-function describeRemote({
-  queue,
-  url,
-  state,
-  problem,
-  handedOver,
-  workers,
-  refused,
-  lastRefusal,
-}: Remote): string {
+function describeRemote(remote: Remote): string {
+  const { url, state, workers, refused, lastRefusal } = remote;
   const summary = fields([
-    ['Queue', queue],
+    ['Queue', remote.queue],
     ['Redis', state === 'off' ? url : `${url} (${state})`],
-    ['Problem', problem],
-    ['Handed over', plural(handedOver, 'job')],
+    ['Problem', remote.problem],
+    ['Handed over', plural(remote.handedOver, 'job')],
     ['Refused', lastRefusal && `${plural(refused, 'message')}. The latest: ${lastRefusal}`],
   ]);
   if (workers.length === 0)
@@ -97,14 +87,8 @@ export function registerWorker(program: Command): void {
     'lull worker --remote redis://nas:6379 --queue videos --map /home/me/Videos=/mnt/videos',
   );
   defineAction<WorkerFlags>(worker, async ({ session: { home }, options, json }) => {
-    const {
-      remote,
-      queue,
-      keyFile,
-      concurrency: slots = 1,
-      map = [],
-      name = hostname().slice(0, LIMITS.nameLength),
-    } = options;
+    const { remote, queue, keyFile, concurrency: slots = 1, map = [] } = options;
+    const name = options.name ?? hostname().slice(0, LIMITS.nameLength);
     const { startWorker } = await import('../../features/remote/worker/start.ts');
     surviveTerminal();
     const onEvent = (event: WorkerEvent): void =>
@@ -149,12 +133,8 @@ export function registerWorker(program: Command): void {
   const workers = program.command('workers').description('list the remote queues and their workers');
   defineAction(withExamples(workers, 'lull workers'), async ({ session, printResult }) => {
     const remotes = await session.call('remotes.list', {});
-    printResult(
-      remotes,
-      () =>
-        remotes.map(describeRemote).join('\n\n') ||
-        'No queue is remote. To send one to other machines: lull queue set NAME --remote URL',
-    );
+    const none = 'No queue is remote. To send one to other machines: lull queue set NAME --remote URL';
+    printResult(remotes, () => remotes.map(describeRemote).join('\n\n') || none);
     if (remotes.length > 0) noteIfNoEngine(session);
   });
 }

@@ -16,6 +16,8 @@ import { readWorkflowSource } from '../input/job-spec.ts';
 import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
 import { fields, printable, table, type Cell } from '../output/printing.ts';
 
+type ListFlags = ListOptions & { state?: WorkflowState; search?: string };
+
 const parseWorkflowId = (text = ''): number => parseId(text, 'a workflow', 'lull workflow list');
 const stateCell = (state: string): Cell =>
   state === 'failed' || state === 'timed-out' ? { text: state, colour: 'red' } : state;
@@ -72,28 +74,22 @@ function registerStart(workflow: Command): void {
     .description('start a workflow; its commands run in the current folder')
     .argument('<file>', 'YAML or JSON, or - for standard input')
     .option('--dry-run', 'check the file and show its steps');
-  defineAction<{ dryRun?: boolean }>(
-    withExamples(start, 'lull workflow start weekly-report.yaml'),
-    async ({ session, args: [file = ''], options, printResult }) => {
-      const written = { ...(await readWorkflowSource(file)), cwd: process.cwd(), path: process.env.PATH };
-      if (options.dryRun) {
-        const check = await session.call('workflows.check', written);
-        if (check.name === null)
-          throw new LullError(
-            'invalid',
-            check.problems.map(({ line, message }) => `${file}, line ${line}: ${message}`).join('\n'),
-          );
-        return printResult(check, () => stepTable(check.steps));
-      }
-      const started = await session.call('workflows.start', written);
-      printResult(started, () =>
-        printable(
-          `Started workflow ${started.id}, ${started.name}. To follow it: lull workflow show ${started.id}`,
-        ),
-      );
-      noteIfNoEngine(session);
-    },
-  );
+  withExamples(start, 'lull workflow start weekly-report.yaml');
+  defineAction<{ dryRun?: boolean }>(start, async ({ session, args: [file = ''], options, printResult }) => {
+    const written = { ...(await readWorkflowSource(file)), cwd: process.cwd(), path: process.env.PATH };
+    if (options.dryRun) {
+      const check = await session.call('workflows.check', written);
+      const problems = check.problems.map(({ line, message }) => `${file}, line ${line}: ${message}`);
+      if (check.name === null) throw new LullError('invalid', problems.join('\n'));
+      return printResult(check, () => stepTable(check.steps));
+    }
+    const started = await session.call('workflows.start', written);
+    const { id, name } = started;
+    printResult(started, () =>
+      printable(`Started workflow ${id}, ${name}. To follow it: lull workflow show ${id}`),
+    );
+    noteIfNoEngine(session);
+  });
 }
 
 export function registerWorkflow(program: Command): void {
@@ -111,33 +107,24 @@ export function registerWorkflow(program: Command): void {
     .description('list workflows, newest first')
     .addOption(new Option('--state <state>', 'only those in this state').choices(workflowState.options))
     .option('--search <text>', 'only those with this in their name, or with this id');
-  defineAction<ListOptions & { state?: WorkflowState; search?: string }>(
-    withExamples(withListOptions(list), 'lull workflow list --state running'),
-    async ({ session, options, printResult }) => {
-      const { state, search } = options;
-      const found = await readPages(options, (paging) =>
-        session.call('workflows.list', { states: state && [state], search, ...paging }),
-      );
-      const none =
-        (state ?? search)
-          ? 'No workflow matches.'
-          : 'No workflows yet. To start one: lull workflow start FILE';
-      printResult(found, () => (found.length > 0 ? workflowTable(found) : none));
-    },
-  );
+  withExamples(withListOptions(list), 'lull workflow list --state running');
+  defineAction<ListFlags>(list, async ({ session, options, printResult }) => {
+    const { state, search } = options;
+    const found = await readPages(options, (paging) =>
+      session.call('workflows.list', { states: state && [state], search, ...paging }),
+    );
+    const none =
+      (state ?? search) ? 'No workflow matches.' : 'No workflows yet. To start one: lull workflow start FILE';
+    printResult(found, () => (found.length > 0 ? workflowTable(found) : none));
+  });
 
   defineAction(byId('show', 'show a workflow and its steps'), async ({ session, args, printResult }) => {
     const found = await session.call('workflows.get', { id: parseWorkflowId(args[0]) });
     printResult(found, () => describe(found));
   });
 
-  const events = withListOptions(
-    byId('events', "list a workflow's history").option(
-      '--run <n>',
-      'the history of an earlier run',
-      wholeNumber(1),
-    ),
-  );
+  const events = byId('events', "list a workflow's history");
+  withListOptions(events.option('--run <n>', 'the history of an earlier run', wholeNumber(1)));
   defineAction<ListOptions & { run?: number }>(events, async ({ session, args, options, printResult }) => {
     const found = await readPages(options, (paging) =>
       session.call('workflows.events', { id: parseWorkflowId(args[0]), run: options.run, ...paging }),
@@ -177,26 +164,20 @@ export function registerWorkflow(program: Command): void {
     defineAction(byId(verb, description), async ({ session, args, printResult }) => {
       const changed = await session.call(`workflows.${verb}`, { id: parseWorkflowId(args[0]) });
       const tooLate = verb === 'cancel' && changed.state !== 'cancelled';
+      const detail = verb === 'resume' || verb === 'retry' ? changed.detail : '';
       printResult(changed, () =>
         tooLate
           ? `Workflow ${changed.id} had already ended (${changed.state}).`
-          : summarise(done, {
-              ...changed,
-              detail: verb === 'resume' || verb === 'retry' ? changed.detail : '',
-            }),
+          : summarise(done, { ...changed, detail }),
       );
       if (changed.state === 'running') noteIfNoEngine(session);
     });
   }
 
-  defineAction(
-    withExamples(
-      workflow.command('purge').description('remove timers whose workflow has no history'),
-      'lull workflow purge',
-    ),
-    async ({ session, printResult }) => {
-      const result = await session.call('workflows.purgeOrphans', {});
-      printResult(result, () => `Removed ${plural(result.removed, 'orphaned timer')}.`);
-    },
-  );
+  const purge = workflow.command('purge').description('remove timers whose workflow has no history');
+  withExamples(purge, 'lull workflow purge');
+  defineAction(purge, async ({ session, printResult }) => {
+    const result = await session.call('workflows.purgeOrphans', {});
+    printResult(result, () => `Removed ${plural(result.removed, 'orphaned timer')}.`);
+  });
 }
