@@ -1,7 +1,6 @@
-import { Command, CommanderError } from 'commander';
+import { CommanderError, type Command } from 'commander';
 import { codeOf, LullError, toErrorData, type ErrorCode } from '../contract/index.ts';
 import { VERSION } from '../platform/version.ts';
-import { withExamples } from './input/arguments.ts';
 import { registerAdd } from './commands/add.ts';
 import { registerBackup } from './commands/backup.ts';
 import { registerBatch } from './commands/batch.ts';
@@ -9,10 +8,12 @@ import { registerConfig } from './commands/config.ts';
 import { registerDrain } from './commands/drain.ts';
 import { registerEach } from './commands/each.ts';
 import { registerHealth } from './commands/health.ts';
+import type { Installation } from './commands/installation.ts';
 import { registerJobControl } from './commands/job-control.ts';
 import { registerJobs } from './commands/jobs.ts';
 import { registerLog } from './commands/log.ts';
 import { registerLogs } from './commands/logs.ts';
+import { LullCommand } from './commands/lull-command.ts';
 import { registerMissed } from './commands/missed.ts';
 import { registerNotices } from './commands/notices.ts';
 import { registerOpen } from './commands/open.ts';
@@ -28,7 +29,6 @@ import { registerStatus } from './commands/status.ts';
 import { registerStop } from './commands/stop.ts';
 import { registerWorker } from './commands/worker.ts';
 import { registerWorkflow } from './commands/workflow.ts';
-import type { Installation } from './commands/installation.ts';
 import { printNote } from './output/printing.ts';
 
 const BAD_INPUT = 2;
@@ -48,8 +48,8 @@ function addHelpHint(command: Command, path: string): void {
   for (const child of command.commands) addHelpHint(child, `${path} ${child.name()}`);
 }
 
-export function buildProgram(argv: string[], installation: Installation): Command {
-  const program = new Command('lull')
+export function buildProgram(argv: string[], installation: Installation): LullCommand {
+  const program = new LullCommand('lull')
     .description('Runs commands in the background or on a schedule, and records what happened to each.')
     .version(argv.includes('--json') ? JSON.stringify(VERSION) : VERSION, '--version', 'print the version')
     .option('--home <folder>', "the data folder (default: LULL_HOME, or the app's own)")
@@ -94,8 +94,7 @@ export function buildProgram(argv: string[], installation: Installation): Comman
   program.helpCommand('help [command]', 'show the options and examples of a command');
 
   addHelpHint(program, 'lull');
-  return withExamples(
-    program,
+  return program.examples(
     'lull add -- tar czf photos.tgz Photos',
     'lull drain',
     'lull logs 1',

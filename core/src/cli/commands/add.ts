@@ -1,10 +1,11 @@
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { MINUTE, type NewJob, type Output } from '../../contract/index.ts';
-import { defineAction, noteIfNoEngine } from '../session/action.ts';
-import { duration, time, withExamples } from '../input/arguments.ts';
+import { duration, time } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
-import { printNote, printable } from '../output/printing.ts';
+import { printable, printNote } from '../output/printing.ts';
+import { noteIfNoEngine } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 
 interface AddFlags extends JobFlags, Pick<NewJob, 'key' | 'merge'> {
   in?: number;
@@ -23,7 +24,7 @@ function describe(job: Output<'jobs.add'>, hasEngine: boolean): string {
   );
 }
 
-export function registerAdd(program: Command, argv: string[]): void {
+export function registerAdd(program: LullCommand, argv: string[]): void {
   const add = program
     .command('add')
     .summary('add a command or a request as a job')
@@ -42,15 +43,14 @@ export function registerAdd(program: Command, argv: string[]): void {
         'independent',
       ]),
     );
-  withExamples(
-    add,
+  add.examples(
     'lull add -- tar czf photos.tgz Photos',
     "lull add --at 18:00 --timeout 2h -- 'pg_dump shop | gzip > shop.sql.gz'",
     'lull add --key sync --attempts 3 -- rsync -a work/ nas:work/',
     "lull add --http https://example.com/hook --env-file .env --header 'Authorization: Bearer ${TOKEN}'",
   );
 
-  defineAction<AddFlags>(add, async ({ session, args, options, printResult }) => {
+  add.handle<AddFlags>(async ({ session, args, options, printResult }) => {
     const spec = await toJobSpec(options, commandWords(argv, args, 'lull add'));
     const { key, merge } = options;
     const job = await session.call('jobs.add', {

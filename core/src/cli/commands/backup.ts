@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { formatBytes, formatTime, LullError, plural, type Restoration } from '../../contract/index.ts';
-import { defineAction } from '../session/action.ts';
-import { withExamples } from '../input/arguments.ts';
-import { limitList, withListOptions, type ListOptions } from '../input/listing.ts';
+import { limitList, type ListOptions } from '../input/listing.ts';
 import { printable, table } from '../output/printing.ts';
+import { LullCommand } from './lull-command.ts';
 
 const countPaused = ({ queues, schedules }: Restoration): string =>
   `${plural(queues.length, 'queue')} and ${plural(schedules.length, 'schedule')}`;
@@ -29,23 +28,26 @@ function pathOf(file: string): string {
   throw new LullError('invalid', 'A backup cannot go through standard input or output.', 'Give a file.');
 }
 
-export function registerBackup(program: Command): void {
+export function registerBackup(program: LullCommand): void {
   const backup = program
     .command('backup')
     .summary('copy the catalog while jobs keep running')
     .description(
       'Copy the catalog while jobs keep running, and check the copy. It holds everything except the output of runs.',
     )
-    .argument('[file]', 'a file or folder; by default, the folder of the daily backups');
-  withExamples(backup, 'lull backup lull-backup.db', 'lull backup');
-  defineAction(backup, async ({ session, args: [file], printResult }) => {
+    .argument('[file]', 'a file or folder; by default, the folder of the daily backups')
+    .examples('lull backup lull-backup.db', 'lull backup');
+  backup.handle(async ({ session, args: [file], printResult }) => {
     const made = await session.call('backups.create', { file: file && pathOf(file) });
     printResult(made, () => printable(`Backed up ${formatBytes(made.bytes)} to ${made.file}.`));
   });
 
-  const backups = withListOptions(program.command('backups').description('list the daily backups'));
-  withExamples(backups, 'lull backups');
-  defineAction<ListOptions>(backups, async ({ session, options, printResult }) => {
+  const backups = program
+    .command('backups')
+    .description('list the daily backups')
+    .limitOptions()
+    .examples('lull backups');
+  backups.handle<ListOptions>(async ({ session, options, printResult }) => {
     const found = limitList(options, await session.call('backups.list', {}));
     printResult(found, () =>
       found.length === 0
@@ -66,10 +68,9 @@ export function registerBackup(program: Command): void {
     )
     .argument('[file]')
     .addOption(new Option('--empty', 'start with an empty catalog instead of a backup').conflicts('resume'))
-    .option('--resume', 'resume what the last restore paused');
-  withExamples(restore, 'lull restore lull-backup.db', 'lull restore --resume');
-  defineAction<{ empty?: boolean; resume?: boolean }>(
-    restore,
+    .option('--resume', 'resume what the last restore paused')
+    .examples('lull restore lull-backup.db', 'lull restore --resume');
+  restore.handle<{ empty?: boolean; resume?: boolean }>(
     async ({ session, args: [file], options, printResult }) => {
       if ((file === undefined) !== Boolean(options.empty ?? options.resume))
         throw new LullError(

@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import {
   BATCH_STATE_WORDS,
   formatBatchPace,
@@ -8,11 +7,11 @@ import {
   plural,
   type Batch,
 } from '../../contract/index.ts';
-import { defineAction, noteIfNoEngine } from '../session/action.ts';
-import { withExamples } from '../input/arguments.ts';
-import { noteProblems, waitForScan } from '../session/batch-scan.ts';
-import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { readPages, type ListOptions } from '../input/listing.ts';
 import { fields, table } from '../output/printing.ts';
+import { noteProblems, waitForScan } from '../session/batch-scan.ts';
+import { noteIfNoEngine } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 
 const detailOf = (batch: Batch): string =>
   batch.warning ?? (batch.waitingFor ? `Waiting for ${batch.waitingFor}` : formatBatchPace(batch));
@@ -29,21 +28,20 @@ function batchTable(batches: Batch[]): string {
   ]);
 }
 
-export function registerBatch(program: Command): void {
-  const batch = program.command('batch').description('list, pause, cancel and retry batches');
-  withExamples(batch, 'lull batch list', 'lull batch retry Photos');
-  const named = (verb: string, description: string): Command =>
-    withExamples(
-      batch.command(verb).description(description).argument('<name>'),
-      `lull batch ${verb} Photos`,
-    );
+export function registerBatch(program: LullCommand): void {
+  const batch = program
+    .command('batch')
+    .description('list, pause, cancel and retry batches')
+    .examples('lull batch list', 'lull batch retry Photos');
+  const named = batch.verbsOn('<name>', 'Photos');
 
   const list = batch
     .command('list')
     .description('list the batches, newest first')
-    .option('--search <text>', 'only those with this in their name');
-  withExamples(withListOptions(list), 'lull batch list');
-  defineAction<ListOptions & { search?: string }>(list, async ({ session, options, printResult }) => {
+    .option('--search <text>', 'only those with this in their name')
+    .limitOptions()
+    .examples('lull batch list');
+  list.handle<ListOptions & { search?: string }>(async ({ session, options, printResult }) => {
     const { search } = options;
     const found = await readPages(options, (paging) => session.call('batches.list', { search, ...paging }));
     const none = search ? 'No batch matches.' : 'No batches yet. To start one: lull each --help';
@@ -51,7 +49,7 @@ export function registerBatch(program: Command): void {
   });
 
   const show = named('show', 'show a batch, and the paths that it left out');
-  defineAction(show, async ({ session, args: [name = ''], printResult }) => {
+  show.handle(async ({ session, args: [name = ''], printResult }) => {
     const found = await session.call('batches.get', { name });
     const { spec, counts } = found;
     printResult(found, () =>
@@ -76,7 +74,7 @@ export function registerBatch(program: Command): void {
     ['cancel', 'cancel its unfinished jobs, and stop watching', 'Cancelled'],
     ['remove', 'delete a batch and its record of finished files; its jobs are kept', 'Removed'],
   ] as const) {
-    defineAction(named(verb, description), async ({ session, args: [name = ''], printResult }) => {
+    named(verb, description).handle(async ({ session, args: [name = ''], printResult }) => {
       const changed = await session.call(`batches.${verb}`, { name });
       const result = verb === 'resume' ? await waitForScan(session, changed) : changed;
       printResult(result, () => `${done} batch "${name}".`);
@@ -84,7 +82,7 @@ export function registerBatch(program: Command): void {
   }
 
   const retry = named('retry', 'run only its failed files again');
-  defineAction(retry, async ({ session, args: [name = ''], printResult }) => {
+  retry.handle(async ({ session, args: [name = ''], printResult }) => {
     const result = await session.call('batches.retry', { name });
     printResult(result, () =>
       result.retried > 0

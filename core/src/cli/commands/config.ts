@@ -1,11 +1,10 @@
-import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
-import { Argument, type Command } from 'commander';
+import { Argument } from 'commander';
 import { LullError, plural, type ConfigChange, type ConfigResult } from '../../contract/index.ts';
-import { readText } from '../../readers/text-file.ts';
-import { defineAction, noteIfNoEngine } from '../session/action.ts';
-import { withExamples } from '../input/arguments.ts';
-import { truncate, printNote, printable } from '../output/printing.ts';
+import { readFileOperand } from '../input/arguments.ts';
+import { printable, printNote, truncate } from '../output/printing.ts';
+import { noteIfNoEngine } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 
 const SIGNS = { add: '+', update: '~', remove: '-' };
 
@@ -26,7 +25,7 @@ function describe({ applied, changes }: ConfigResult): string {
     .join('\n');
 }
 
-export function registerConfig(program: Command): void {
+export function registerConfig(program: LullCommand): void {
   const apply = program
     .command('apply')
     .summary('make queues and schedules match a config file')
@@ -38,14 +37,11 @@ export function registerConfig(program: Command): void {
     .option(
       '--adopt',
       'take over queues and schedules of the same name that were created by hand or by another file',
-    );
-  withExamples(apply, 'lull apply lull.yaml --dry-run', 'lull apply lull.yaml');
-  defineAction<{ dryRun?: boolean; adopt?: boolean }>(
-    apply,
+    )
+    .examples('lull apply lull.yaml --dry-run', 'lull apply lull.yaml');
+  apply.handle<{ dryRun?: boolean; adopt?: boolean }>(
     async ({ session, args: [file = ''], options, printResult }) => {
-      const text = await (file === '-'
-        ? readText('Standard input', () => process.stdin)
-        : readText(`The config ${file}`, () => createReadStream(file)));
+      const text = await readFileOperand('The config', file);
       const result = await session.call('config.apply', {
         file: resolve(file),
         text,
@@ -62,19 +58,22 @@ export function registerConfig(program: Command): void {
     },
   );
 
-  const exporting = program.command('export').description('print the queues and schedules as a config file');
-  defineAction(withExamples(exporting, 'lull export > lull.yaml'), async ({ session, printResult }) => {
-    const { text, config, warnings } = await session.call('config.export', {});
-    printResult(config, () => text.replace(/\n$/, ''));
-    warnings.forEach(printNote);
-  });
+  const exporting = program
+    .command('export')
+    .description('print the queues and schedules as a config file')
+    .examples('lull export > lull.yaml')
+    .handle(async ({ session, printResult }) => {
+      const { text, config, warnings } = await session.call('config.export', {});
+      printResult(config, () => text.replace(/\n$/, ''));
+      warnings.forEach(printNote);
+    });
 
   const schema = program
     .command('schema')
     .description("print a file's JSON Schema, for an editor")
-    .addArgument(new Argument('<kind>').choices(['config', 'workflow']));
-  withExamples(schema, 'lull schema config > config.schema.json');
-  defineAction(schema, async ({ args: [kind], printResult }) => {
+    .addArgument(new Argument('<kind>').choices(['config', 'workflow']))
+    .examples('lull schema config > config.schema.json');
+  schema.handle(async ({ args: [kind], printResult }) => {
     const { jsonSchemaOf } = await import('../../features/config/json-schemas.ts');
     const found = jsonSchemaOf(kind === 'config' ? kind : 'workflow');
     printResult(found, () => JSON.stringify(found, null, 2));

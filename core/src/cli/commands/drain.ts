@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import {
   describeDrain,
   describeRecovery,
@@ -11,11 +10,11 @@ import {
 } from '../../contract/index.ts';
 import type { Host } from '../../host/host.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
-import { defineAction } from '../session/action.ts';
-import { duration, wholeNumber, withExamples } from '../input/arguments.ts';
+import { duration, wholeNumber } from '../input/arguments.ts';
 import { printNote } from '../output/printing.ts';
 import { ProgressLine } from '../output/progress-line.ts';
 import type { Session } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 
 const INTERRUPTED_EXIT = 130;
 
@@ -73,7 +72,7 @@ async function drainAndWatch(
   }
 }
 
-export function registerDrain(program: Command): void {
+export function registerDrain(program: LullCommand): void {
   const command = program
     .command('drain')
     .summary('run ready jobs now, including those of manual queues')
@@ -82,10 +81,10 @@ export function registerDrain(program: Command): void {
     )
     .option('--queue <queue>', 'only this queue')
     .option('--max-jobs <n>', 'start at most this many jobs', wholeNumber(0))
-    .option('--for <duration>', 'start no job after this long', duration);
-  withExamples(command, 'lull drain', 'lull drain --queue photos --max-jobs 50', 'lull drain --for 30m');
+    .option('--for <duration>', 'start no job after this long', duration)
+    .examples('lull drain', 'lull drain --queue photos --max-jobs 50', 'lull drain --for 30m');
 
-  defineAction<DrainFlags>(command, async ({ session, options, printResult }) => {
+  command.handle<DrainFlags>(async ({ session, options, printResult }) => {
     const { queue, maxJobs } = options;
     surviveTerminal();
     for (const { name, paused, counts } of await session.call('queues.list', {})) {

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
 import {
   formatCount,
   MAX_PAGE,
@@ -8,13 +7,14 @@ import {
   type BatchPreview,
   type BatchSpec,
 } from '../../contract/index.ts';
-import { defineAction, noteIfNoEngine } from '../session/action.ts';
-import { repeated, withExamples } from '../input/arguments.ts';
-import { noteProblems, waitForScan } from '../session/batch-scan.ts';
+import { repeated } from '../input/arguments.ts';
 import { withCommandOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
-import { withListOptions, type ListOptions } from '../input/listing.ts';
-import { printNote, printable } from '../output/printing.ts';
+import type { ListOptions } from '../input/listing.ts';
+import { printable, printNote } from '../output/printing.ts';
+import { noteProblems, waitForScan } from '../session/batch-scan.ts';
+import { noteIfNoEngine } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 
 interface EachFlags extends JobFlags, ListOptions, Pick<BatchSpec, 'name' | 'hidden' | 'watch' | 'again'> {
   glob?: string[];
@@ -49,7 +49,7 @@ function describePass({ name, taken, total, queue, spec, warning }: Batch): stri
   );
 }
 
-export function registerEach(program: Command, argv: string[]): void {
+export function registerEach(program: LullCommand, argv: string[]): void {
   const each = program
     .command('each')
     .summary('run a command on each file of a folder')
@@ -70,13 +70,12 @@ export function registerEach(program: Command, argv: string[]): void {
     .option('--again', 'also take the files that are done')
     .option('--try', 'run just one file now, in the default queue')
     .option('--dry-run', 'print the commands, and add nothing');
-  withExamples(
-    withCommandOptions(withListOptions(each)),
+  withCommandOptions(each.limitOptions()).examples(
     "lull each Photos --glob '*.jpg' --exclude '*-small.jpg' --queue idle -- convert {} -resize 50% {dir}/{stem}-small.jpg",
     "lull each Inbox --glob '*.pdf' --watch -- pdftotext {}",
   );
 
-  defineAction<EachFlags>(each, async ({ session, args: [folder = '', ...rest], options, printResult }) => {
+  each.handle<EachFlags>(async ({ session, args: [folder = '', ...rest], options, printResult }) => {
     const { name, hidden, watch, again } = options;
     // Tab completion gives a path from the current folder, but a pattern is relative to the batch's folder.
     const prefix = `${folder.replace(/\/+$/, '')}/`;

@@ -1,8 +1,6 @@
-import type { Command } from 'commander';
 import type { Check } from '../../contract/index.ts';
-import { defineAction } from '../session/action.ts';
-import { withExamples } from '../input/arguments.ts';
 import { table, type Cell } from '../output/printing.ts';
+import { LullCommand } from './lull-command.ts';
 
 const MARKS: Record<Check['status'], Cell> = {
   ok: 'ok',
@@ -21,22 +19,26 @@ function describe(checks: Check[]): string {
   );
 }
 
-export function registerHealth(program: Command): void {
+export function registerHealth(program: LullCommand): void {
   const doctor = program
     .command('doctor')
     .summary('check the catalog, backups, disk, PATH, idle source and autostart')
     .description(
       'Check the catalog, backups, disk, PATH, idle source and autostart. It exits 1 if a check failed.',
-    );
-  defineAction(withExamples(doctor, 'lull doctor'), async ({ session, printResult }) => {
-    const report = await session.call('doctor', {});
-    printResult(report, () => describe(report.checks));
-    if (!report.ok) process.exitCode = 1;
-  });
+    )
+    .examples('lull doctor')
+    .handle(async ({ session, printResult }) => {
+      const report = await session.call('doctor', {});
+      printResult(report, () => describe(report.checks));
+      if (!report.ok) process.exitCode = 1;
+    });
 
-  const metrics = program.command('metrics').description("print metrics in Prometheus's text format");
-  defineAction(withExamples(metrics, 'lull metrics'), async ({ session, printResult }) => {
-    const text = await session.call('metrics', {});
-    printResult(text, () => text.trimEnd());
-  });
+  const metrics = program
+    .command('metrics')
+    .description("print metrics in Prometheus's text format")
+    .examples('lull metrics')
+    .handle(async ({ session, printResult }) => {
+      const text = await session.call('metrics', {});
+      printResult(text, () => text.trimEnd());
+    });
 }

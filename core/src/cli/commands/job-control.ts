@@ -1,12 +1,11 @@
-import type { Command } from 'commander';
 import { describeJob, LullError, type Job } from '../../contract/index.ts';
-import { defineAction, noteIfNoEngine, START_AN_ENGINE } from '../session/action.ts';
-import { parseJobId, withExamples } from '../input/arguments.ts';
+import { parseJobId } from '../input/arguments.ts';
 import { jobTable } from '../output/job-table.ts';
 import { printNote } from '../output/printing.ts';
 import { ProgressLine } from '../output/progress-line.ts';
-import type { Session } from '../session/session.ts';
 import { readAwaitedJob } from '../session/awaited-job.ts';
+import { noteIfNoEngine, START_AN_ENGINE, type Session } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 
 async function readJobs(session: Session, ids: number[]): Promise<Job[]> {
   const jobs: Job[] = [];
@@ -43,13 +42,13 @@ async function waitFor(session: Session, ids: number[]): Promise<Job[]> {
   return jobs;
 }
 
-export function registerJobControl(program: Command): void {
+export function registerJobControl(program: LullCommand): void {
   const wait = program
     .command('wait')
     .description('wait until jobs have finished; exit 1 unless all succeeded')
-    .argument('<job...>');
-  withExamples(wait, 'lull wait 12 13', 'lull wait 12 && echo "backed up"');
-  defineAction(wait, async ({ session, args, printResult }) => {
+    .argument('<job...>')
+    .examples('lull wait 12 13', 'lull wait 12 && echo "backed up"');
+  wait.handle(async ({ session, args, printResult }) => {
     const jobs = await waitFor(session, toIds(args));
     printResult(jobs, () => jobTable(jobs));
     if (jobs.some((job) => job.state !== 'succeeded')) process.exitCode = 1;
@@ -58,43 +57,45 @@ export function registerJobControl(program: Command): void {
   const cancel = program
     .command('cancel')
     .description('cancel jobs, and end their processes')
-    .argument('<job...>');
-  defineAction(withExamples(cancel, 'lull cancel 12 13'), async ({ session, args, printResult }) => {
-    const ids = toIds(args);
-    for (const job of await readJobs(session, ids)) {
-      if (job.finishedAt)
-        printNote(`Job ${job.id} had already finished (${job.state}), so it was not cancelled.`);
-    }
-    await session.call('jobs.cancel', { ids });
-    const jobs = await waitFor(session, ids);
-    printResult(jobs, () => jobTable(jobs));
-  });
+    .argument('<job...>')
+    .examples('lull cancel 12 13')
+    .handle(async ({ session, args, printResult }) => {
+      const ids = toIds(args);
+      for (const job of await readJobs(session, ids)) {
+        if (job.finishedAt)
+          printNote(`Job ${job.id} had already finished (${job.state}), so it was not cancelled.`);
+      }
+      await session.call('jobs.cancel', { ids });
+      const jobs = await waitFor(session, ids);
+      printResult(jobs, () => jobTable(jobs));
+    });
 
   const retry = program
     .command('retry')
     .description('run finished or delayed jobs again, now')
-    .argument('<job...>');
-  defineAction(withExamples(retry, 'lull retry 12 13'), async ({ session, args, printResult }) => {
-    const ids = toIds(args);
-    const before = await readJobs(session, ids);
-    const step = before.find((job) => job.workflowId !== null && job.finishedAt !== null);
-    if (step)
-      throw new LullError(
-        'conflict',
-        `Job ${step.id} belongs to workflow ${step.workflowId}.`,
-        `To continue from its failed step: lull workflow retry ${step.workflowId}`,
-      );
-    const running = before.find((job) => job.state === 'running');
-    if (running) {
-      throw new LullError(
-        'conflict',
-        `Job ${running.id} is still running.`,
-        `Wait for it, or cancel it first: lull cancel ${running.id}`,
-      );
-    }
-    await session.call('jobs.retry', { ids, anyState: true });
-    const jobs = await readJobs(session, ids);
-    printResult(jobs, () => jobTable(jobs));
-    noteIfNoEngine(session);
-  });
+    .argument('<job...>')
+    .examples('lull retry 12 13')
+    .handle(async ({ session, args, printResult }) => {
+      const ids = toIds(args);
+      const before = await readJobs(session, ids);
+      const step = before.find((job) => job.workflowId !== null && job.finishedAt !== null);
+      if (step)
+        throw new LullError(
+          'conflict',
+          `Job ${step.id} belongs to workflow ${step.workflowId}.`,
+          `To continue from its failed step: lull workflow retry ${step.workflowId}`,
+        );
+      const running = before.find((job) => job.state === 'running');
+      if (running) {
+        throw new LullError(
+          'conflict',
+          `Job ${running.id} is still running.`,
+          `Wait for it, or cancel it first: lull cancel ${running.id}`,
+        );
+      }
+      await session.call('jobs.retry', { ids, anyState: true });
+      const jobs = await readJobs(session, ids);
+      printResult(jobs, () => jobTable(jobs));
+      noteIfNoEngine(session);
+    });
 }

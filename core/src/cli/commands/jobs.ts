@@ -1,15 +1,14 @@
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { JOB_STATES, type JobFilter, type JobState } from '../../contract/index.ts';
-import { withExamples } from '../input/arguments.ts';
-import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { readPages, type ListOptions } from '../input/listing.ts';
 import { jobTable } from '../output/job-table.ts';
-import { defineAction } from '../session/action.ts';
+import { LullCommand } from './lull-command.ts';
 
 interface JobsFlags extends ListOptions, Pick<JobFilter, 'queue' | 'search' | 'schedule' | 'batch'> {
   state?: JobState;
 }
 
-export function registerJobs(program: Command): void {
+export function registerJobs(program: LullCommand): void {
   const jobs = program
     .command('jobs')
     .description('list jobs, newest first')
@@ -17,10 +16,11 @@ export function registerJobs(program: Command): void {
     .addOption(new Option('--state <state>', 'only those in this state').choices(JOB_STATES))
     .option('--schedule <name>', 'only those of this schedule')
     .option('--batch <name>', 'only those of this batch')
-    .option('--search <text>', 'only those with this in their name or command');
-  withExamples(withListOptions(jobs), 'lull jobs --state failed', 'lull jobs --queue photos --all --json');
+    .option('--search <text>', 'only those with this in their name or command')
+    .limitOptions()
+    .examples('lull jobs --state failed', 'lull jobs --queue photos --all --json');
 
-  defineAction<JobsFlags>(jobs, async ({ session, options, printResult }) => {
+  jobs.handle<JobsFlags>(async ({ session, options, printResult }) => {
     const { queue, state, search, schedule, batch } = options;
     const filter = { queue, states: state && [state], search, schedule, batch };
     const found = await readPages(options, (paging) => session.call('jobs.list', { ...filter, ...paging }));

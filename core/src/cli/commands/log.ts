@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import {
   describeRepeats,
   formatTime,
@@ -11,10 +11,10 @@ import {
   type LogLevel,
 } from '../../contract/index.ts';
 import { readStamp } from '../../platform/file-stamp.ts';
-import { defineAction } from '../session/action.ts';
-import { pastTime, withExamples } from '../input/arguments.ts';
-import { limitList, withListOptions, type ListOptions } from '../input/listing.ts';
-import { colourise, printable, print, type Cell } from '../output/printing.ts';
+import { pastTime } from '../input/arguments.ts';
+import { limitList, type ListOptions } from '../input/listing.ts';
+import { colourise, print, printable, type Cell } from '../output/printing.ts';
+import { LullCommand } from './lull-command.ts';
 
 const POLL_MS = 500;
 
@@ -59,7 +59,7 @@ function refuseOperand(operand: string): never {
   throw new LullError('invalid', "lull log prints the engine's own log, and takes no job.", hint);
 }
 
-export function registerLog(program: Command): void {
+export function registerLog(program: LullCommand): void {
   const log = program
     .command('log')
     .summary("print the engine's own log")
@@ -73,12 +73,12 @@ export function registerLog(program: Command): void {
         .default('info'),
     )
     .option('--since <time>', 'only entries from this time on, or from this long ago', parseSince)
-    .allowExcessArguments();
-  withListOptions(log);
-  withExamples(log, 'lull log', 'lull log --level warning --since 12h', 'lull log --follow');
+    .allowExcessArguments()
+    .limitOptions()
+    .examples('lull log', 'lull log --level warning --since 12h', 'lull log --follow');
 
   // It reads the files itself, so it works when the engine hangs or the catalog is damaged.
-  defineAction<LogFlags>(log, async ({ session: { home }, args: [operand], options, json, printResult }) => {
+  log.handle<LogFlags>(async ({ session: { home }, args: [operand], options, json, printResult }) => {
     if (operand !== undefined) refuseOperand(operand);
     const { logFile, matchesFilter, readAfter } = await import('../../features/log/reader.ts');
     const isShown = (entry: LogEntry): boolean => matchesFilter(entry, options);

@@ -1,11 +1,10 @@
 import { once } from 'node:events';
-import type { Command } from 'commander';
 import { describeCut, LullError, OUTPUT_REMOVED, plural } from '../../contract/index.ts';
-import { defineAction, START_AN_ENGINE } from '../session/action.ts';
-import { parseJobId, wholeNumber, withExamples } from '../input/arguments.ts';
+import { parseJobId, wholeNumber } from '../input/arguments.ts';
 import { printNote } from '../output/printing.ts';
-import type { Session } from '../session/session.ts';
 import { readAwaitedJob } from '../session/awaited-job.ts';
+import { START_AN_ENGINE, type Session } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 
 type Write = (bytes: Buffer) => Promise<void>;
 
@@ -45,40 +44,37 @@ async function follow(session: Session, id: number, firstIndex: number, write: W
   }
 }
 
-export function registerLogs(program: Command): void {
+export function registerLogs(program: LullCommand): void {
   const logs = program
     .command('logs')
     .summary("print the output of a job's latest run")
     .description("Print the output of a job's latest run. For the engine's own log, use lull log.")
     .argument('<job>')
     .option('-f, --follow', 'keep printing until the job has finished')
-    .option('--run <n>', 'an earlier run, counting from 1', wholeNumber(1));
-  withExamples(logs, 'lull logs 12', 'lull logs 12 --follow', 'lull logs 12 --run 1');
+    .option('--run <n>', 'an earlier run, counting from 1', wholeNumber(1))
+    .examples('lull logs 12', 'lull logs 12 --follow', 'lull logs 12 --run 1');
 
-  defineAction<{ follow?: boolean; run?: number }>(
-    logs,
-    async ({ session, args, options, json, printResult }) => {
-      const id = parseJobId(args[0] ?? '');
-      const { runs } = await session.call('jobs.get', { id });
-      if (options.run !== undefined && options.run > runs.length) {
-        throw new LullError(
-          'not-found',
-          `Job ${id} has had ${plural(runs.length, 'run')}.`,
-          `To list them: lull show ${id}`,
-        );
-      }
-      const index = Math.max(0, (options.run ?? runs.length) - 1);
-      let output = '';
-      const write: Write = async (bytes) => {
-        if (json) output += bytes.toString();
-        else if (!process.stdout.write(bytes)) await once(process.stdout, 'drain');
-      };
+  logs.handle<{ follow?: boolean; run?: number }>(async ({ session, args, options, json, printResult }) => {
+    const id = parseJobId(args[0] ?? '');
+    const { runs } = await session.call('jobs.get', { id });
+    if (options.run !== undefined && options.run > runs.length) {
+      throw new LullError(
+        'not-found',
+        `Job ${id} has had ${plural(runs.length, 'run')}.`,
+        `To list them: lull show ${id}`,
+      );
+    }
+    const index = Math.max(0, (options.run ?? runs.length) - 1);
+    let output = '';
+    const write: Write = async (bytes) => {
+      if (json) output += bytes.toString();
+      else if (!process.stdout.write(bytes)) await once(process.stdout, 'drain');
+    };
 
-      const run = runs[index];
-      if (options.follow) await follow(session, id, index, write);
-      else if (run) await copyOutput(session, id, run.id, 0, write);
-      else printNote(`Job ${id} has not run, so it has no output.`);
-      printResult({ id, output }, () => '');
-    },
-  );
+    const run = runs[index];
+    if (options.follow) await follow(session, id, index, write);
+    else if (run) await copyOutput(session, id, run.id, 0, write);
+    else printNote(`Job ${id} has not run, so it has no output.`);
+    printResult({ id, output }, () => '');
+  });
 }

@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import {
   countStillMissed,
   formatCount,
@@ -9,11 +8,12 @@ import {
   REASON_WORDS,
   type MissedRange,
 } from '../../contract/index.ts';
-import { defineAction, noteIfNoEngine } from '../session/action.ts';
-import { parseId, wholeNumber, withExamples } from '../input/arguments.ts';
-import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { parseId, wholeNumber } from '../input/arguments.ts';
+import { readPages, type ListOptions } from '../input/listing.ts';
 import { table } from '../output/printing.ts';
 import { describeRunsAdded } from '../output/schedule-text.ts';
+import { noteIfNoEngine } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 
 type MissedFlags = ListOptions & { schedule?: string; open?: boolean; csv?: boolean };
 
@@ -39,20 +39,16 @@ function missedTable(ranges: MissedRange[]): string {
   ]);
 }
 
-export function registerMissed(program: Command): void {
+export function registerMissed(program: LullCommand): void {
   const missed = program
     .command('missed')
     .description('list the occurrences that did not run, and why')
     .option('--schedule <name>', 'only those of this schedule')
     .option('--open', 'only those neither acknowledged nor made up')
-    .option('--csv', 'print all of them as CSV');
-  withExamples(
-    withListOptions(missed),
-    'lull missed --schedule backup',
-    'lull missed run 4',
-    'lull missed --csv > missed.csv',
-  );
-  defineAction<MissedFlags>(missed, async ({ session, options, json, printResult }) => {
+    .option('--csv', 'print all of them as CSV')
+    .limitOptions()
+    .examples('lull missed --schedule backup', 'lull missed run 4', 'lull missed --csv > missed.csv');
+  missed.handle<MissedFlags>(async ({ session, options, json, printResult }) => {
     const filter = { schedule: options.schedule, open: options.open };
     if (options.csv && !json) return void process.stdout.write(await session.call('missed.csv', filter));
     const found = await readPages(options, (paging) => session.call('missed.list', { ...filter, ...paging }));
@@ -63,9 +59,9 @@ export function registerMissed(program: Command): void {
     .command('run')
     .description('run each occurrence of a range that has not run yet')
     .argument('<id>')
-    .option('--latest <n>', 'run only the latest n occurrences', wholeNumber(1));
-  withExamples(run, 'lull missed run 4 --latest 1');
-  defineAction<{ latest?: number }>(run, async ({ session, args: [id = ''], options, printResult }) => {
+    .option('--latest <n>', 'run only the latest n occurrences', wholeNumber(1))
+    .examples('lull missed run 4 --latest 1');
+  run.handle<{ latest?: number }>(async ({ session, args: [id = ''], options, printResult }) => {
     const result = await session.call('missed.run', { id: parseRangeId(id), ...options });
     printResult(result, () => describeRunsAdded(result));
     if (result.added > 0) noteIfNoEngine(session);
@@ -74,9 +70,9 @@ export function registerMissed(program: Command): void {
   const acknowledge = missed
     .command('acknowledge')
     .description('mark ranges as seen: by id, by --schedule, or --all')
-    .argument('[id...]');
-  withExamples(acknowledge, 'lull missed acknowledge 4 5', 'lull missed acknowledge --all');
-  defineAction(acknowledge, async ({ session, args, printResult }) => {
+    .argument('[id...]')
+    .examples('lull missed acknowledge 4 5', 'lull missed acknowledge --all');
+  acknowledge.handle(async ({ session, args, printResult }) => {
     const { all, schedule } = missed.opts<{ all?: boolean; schedule?: string }>();
     if (args.length === 0 && !all && schedule === undefined) {
       throw new LullError('invalid', 'No range was given.', 'Give ids, --schedule NAME or --all.');

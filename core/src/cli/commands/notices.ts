@@ -1,9 +1,10 @@
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { formatRequest, formatTime, type Notice } from '../../contract/index.ts';
-import { defineAction, noteIfNoEngine } from '../session/action.ts';
-import { unlessNone, withExamples } from '../input/arguments.ts';
-import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { unlessNone } from '../input/arguments.ts';
+import { readPages, type ListOptions } from '../input/listing.ts';
 import { fields, printable } from '../output/printing.ts';
+import { noteIfNoEngine } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 
 function describe({ at, title, items, read }: Notice): string {
   return [`${formatTime(at)}  ${title}${read ? '' : '  (new)'}`, ...items.map(({ text }) => `  ${text}`)]
@@ -11,18 +12,18 @@ function describe({ at, title, items, read }: Notice): string {
     .join('\n');
 }
 
-export function registerNotices(program: Command): void {
+export function registerNotices(program: LullCommand): void {
   const notices = program
     .command('notices')
     .description('list notices, and set where they are sent')
-    .option('--mark-read', 'mark them as read');
-  withExamples(
-    withListOptions(notices),
-    'lull notices --mark-read',
-    'lull notices set --webhook https://example.com/hook',
-    'lull notices test',
-  );
-  defineAction<ListOptions & { markRead?: boolean }>(notices, async ({ session, options, printResult }) => {
+    .option('--mark-read', 'mark them as read')
+    .limitOptions()
+    .examples(
+      'lull notices --mark-read',
+      'lull notices set --webhook https://example.com/hook',
+      'lull notices test',
+    );
+  notices.handle<ListOptions & { markRead?: boolean }>(async ({ session, options, printResult }) => {
     const found = await readPages(options, (paging) => session.call('notices.list', paging));
     if (options.markRead && found[0]) await session.call('notices.markRead', { upToId: found[0].id });
     printResult(found, () => found.map(describe).join('\n\n') || 'There are no notices.');
@@ -38,13 +39,9 @@ export function registerNotices(program: Command): void {
     )
     .addOption(
       new Option('--desktop <switch>', 'show notices as desktop notifications').choices(['on', 'off']),
-    );
-  withExamples(
-    set,
-    `lull notices set --command 'echo "$LULL_NOTICE_BODY" | mail -s "$LULL_NOTICE_TITLE" root'`,
-  );
-  defineAction<{ webhook?: string; command?: string; desktop?: string }>(
-    set,
+    )
+    .examples(`lull notices set --command 'echo "$LULL_NOTICE_BODY" | mail -s "$LULL_NOTICE_TITLE" root'`);
+  set.handle<{ webhook?: string; command?: string; desktop?: string }>(
     async ({ session, options, printResult }) => {
       const desktop = options.desktop === undefined ? undefined : options.desktop === 'on';
       const settings = await session.call('notices.configure', {
@@ -62,9 +59,8 @@ export function registerNotices(program: Command): void {
     },
   );
 
-  const test = notices.command('test').description('send a test notice');
-  withExamples(test, 'lull notices test');
-  defineAction(test, async ({ session, printResult }) => {
+  const test = notices.command('test').description('send a test notice').examples('lull notices test');
+  test.handle(async ({ session, printResult }) => {
     const notice = await session.call('notices.test', {});
     printResult(notice, () => 'Sent a test notice. Its deliveries are jobs: lull jobs --search notice');
     noteIfNoEngine(session);

@@ -1,11 +1,9 @@
-import type { Command } from 'commander';
 import { webAddress } from '../../client/web-address.ts';
 import { LullError } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 import { openApp, type OpenResult } from '../../platform/open-app.ts';
-import { defineAction } from '../session/action.ts';
-import { withExamples } from '../input/arguments.ts';
 import type { Installation } from './installation.ts';
+import { LullCommand } from './lull-command.ts';
 
 const MESSAGES: Record<OpenResult, string> = {
   opened: 'Opened the app.',
@@ -13,13 +11,13 @@ const MESSAGES: Record<OpenResult, string> = {
   starting: 'The app is running, but has not opened its window yet.',
 };
 
-export function registerOpen(program: Command, { app }: Installation): void {
+export function registerOpen(program: LullCommand, { app }: Installation): void {
   const open = program
     .command('open')
     .description("open the app, or with no desktop print the web console's address")
-    .option('--web', 'print the address, also on a desktop');
-  withExamples(open, 'lull open');
-  defineAction<{ web?: boolean }>(open, async ({ session, options, printResult }) => {
+    .option('--web', 'print the address, also on a desktop')
+    .examples('lull open');
+  open.handle<{ web?: boolean }>(async ({ session, options, printResult }) => {
     if (app && platform.hasDisplay(process.env) && !options.web) {
       const result = await openApp([...app, `--home=${session.home}`]);
       return printResult({ url: null }, () => MESSAGES[result]);

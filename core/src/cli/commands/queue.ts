@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Command } from 'commander';
 import {
   describeIdleDrain,
   describeOptions,
@@ -15,11 +14,10 @@ import {
   type Queue,
   type QueueSettings,
 } from '../../contract/index.ts';
-import { defineAction } from '../session/action.ts';
-import { withExamples } from '../input/arguments.ts';
-import { limitList, readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { limitList, readPages, type ListOptions } from '../input/listing.ts';
 import { readOptionFlags, readUnset, withOptionFlags, withUnset, type Flags } from '../input/option-flags.ts';
 import { fields, printNote, table } from '../output/printing.ts';
+import { LullCommand } from './lull-command.ts';
 
 const SETTINGS = listOptions(QUEUE_SETTINGS);
 const HEADINGS = { all: 'Options:', idle: 'For an idle queue:', remote: 'For other machines:' };
@@ -85,37 +83,38 @@ const BY_NAME = [
   ['remove', 'remove a queue that has no unfinished jobs', 'Removed'],
 ] as const;
 
-export function registerQueue(program: Command): void {
-  const queue = program.command('queue').description('list, create, change, pause and remove queues');
-  withExamples(
-    queue,
-    'lull queue list',
-    'lull queue set photos --when manual --concurrency 2',
-    'lull queue pause default',
-  );
+export function registerQueue(program: LullCommand): void {
+  const queue = program
+    .command('queue')
+    .description('list, create, change, pause and remove queues')
+    .examples(
+      'lull queue list',
+      'lull queue set photos --when manual --concurrency 2',
+      'lull queue pause default',
+    );
 
-  const list = withListOptions(queue.command('list').description('list the queues and their backlog'));
-  defineAction<ListOptions>(
-    withExamples(list, 'lull queue list'),
-    async ({ session, options, printResult }) => {
-      const queues = limitList(options, await session.call('queues.list', {}));
-      printResult(queues, () => queueTable(queues));
-    },
-  );
+  const list = queue
+    .command('list')
+    .description('list the queues and their backlog')
+    .limitOptions()
+    .examples('lull queue list');
+  list.handle<ListOptions>(async ({ session, options, printResult }) => {
+    const queues = limitList(options, await session.call('queues.list', {}));
+    printResult(queues, () => queueTable(queues));
+  });
 
   const set = withUnset(queue.command('set').description('create a queue, or change one').argument('<name>'));
   for (const [kind, heading] of Object.entries(HEADINGS)) {
     const settings = SETTINGS.filter(({ queues }) => queues === kind);
     withOptionFlags(set, heading, settings);
   }
-  withExamples(
-    set,
+  set.examples(
     'lull queue set photos --when manual --concurrency 2',
     'lull queue set heavy --when idle --on-ac --max-wait 24h',
     'lull queue set videos --remote redis://nas:6379 --ahead 20000',
     'lull queue set heavy --unset max-wait',
   );
-  defineAction<Flags>(set, async ({ session, args: [name = ''], options, printResult }) => {
+  set.handle<Flags>(async ({ session, args: [name = ''], options, printResult }) => {
     const settings = readOptionFlags(QUEUE_SETTINGS, options, { unset: readUnset(options, QUEUE_SETTINGS) });
     const defaults: Record<string, unknown> = queueDefaults(name);
     const values = Object.entries(settings).map(([field, value]) => [field, value ?? defaults[field]]);
@@ -135,39 +134,36 @@ export function registerQueue(program: Command): void {
     }
   });
 
-  const history = withListOptions(
-    queue.command('history').description('list what idle queues did in each lull').argument('[name]'),
-  );
-  defineAction<ListOptions>(
-    withExamples(history, 'lull queue history idle'),
-    async ({ session, args: [name], options, printResult }) => {
-      const found = await readPages(options, (paging) =>
-        session.call('idleDrains.list', { queue: name, ...paging }),
-      );
-      printResult(found, () =>
-        found.length === 0
-          ? 'No idle drain is on record.'
-          : table(found, [
-              { title: 'BEGAN', cell: (drain) => formatTime(drain.from) },
-              {
-                title: 'FOR',
-                cell: ({ from, to }) => formatDuration(Date.parse(to) - Date.parse(from)),
-                align: 'right',
-              },
-              { title: 'QUEUE', cell: (drain) => drain.queue, shrinks: true },
-              { title: 'REPORT', cell: describeIdleDrain, shrinks: true },
-            ]),
-      );
-    },
-  );
-
-  for (const [verb, description, done] of BY_NAME) {
-    const command = queue.command(verb).description(description).argument('<name>');
-    defineAction(
-      withExamples(command, `lull queue ${verb} photos`),
-      async ({ session, args: [name = ''], printResult }) => {
-        printResult(await session.call(`queues.${verb}`, { name }), () => `${done} queue "${name}".`);
-      },
+  const history = queue
+    .command('history')
+    .description('list what idle queues did in each lull')
+    .argument('[name]')
+    .limitOptions()
+    .examples('lull queue history idle');
+  history.handle<ListOptions>(async ({ session, args: [name], options, printResult }) => {
+    const found = await readPages(options, (paging) =>
+      session.call('idleDrains.list', { queue: name, ...paging }),
     );
+    printResult(found, () =>
+      found.length === 0
+        ? 'No idle drain is on record.'
+        : table(found, [
+            { title: 'BEGAN', cell: (drain) => formatTime(drain.from) },
+            {
+              title: 'FOR',
+              cell: ({ from, to }) => formatDuration(Date.parse(to) - Date.parse(from)),
+              align: 'right',
+            },
+            { title: 'QUEUE', cell: (drain) => drain.queue, shrinks: true },
+            { title: 'REPORT', cell: describeIdleDrain, shrinks: true },
+          ]),
+    );
+  });
+
+  const named = queue.verbsOn('<name>', 'photos');
+  for (const [verb, description, done] of BY_NAME) {
+    named(verb, description).handle(async ({ session, args: [name = ''], printResult }) => {
+      printResult(await session.call(`queues.${verb}`, { name }), () => `${done} queue "${name}".`);
+    });
   }
 }

@@ -1,10 +1,7 @@
-import { createReadStream } from 'node:fs';
-import type { Command } from 'commander';
 import { plural, type CrontabImport } from '../../contract/index.ts';
-import { readText } from '../../readers/text-file.ts';
-import { defineAction } from '../session/action.ts';
-import { withExamples } from '../input/arguments.ts';
-import { printNote, printable, table } from '../output/printing.ts';
+import { readFileOperand } from '../input/arguments.ts';
+import { printable, printNote, table } from '../output/printing.ts';
+import { LullCommand } from './lull-command.ts';
 
 function summarize({ entries, added }: CrontabImport, dryRun: boolean): string {
   const fresh = entries.filter((entry) => !entry.exists).length;
@@ -33,26 +30,19 @@ function describe(result: CrontabImport, dryRun: boolean): string {
     .join('\n\n');
 }
 
-export function registerImport(schedule: Command): void {
+export function registerImport(schedule: LullCommand): void {
   const command = schedule
     .command('import')
     .description("add a crontab's lines as paused schedules")
     .argument('<file>', 'a crontab, or - for standard input')
     .option('--system', 'it is a system crontab, with a user column like /etc/crontab')
-    .option('--dry-run', 'show what would be added');
-  withExamples(
-    command,
-    'crontab -l | lull schedule import - --dry-run',
-    'lull schedule import /etc/crontab --system',
-  );
+    .option('--dry-run', 'show what would be added')
+    .examples('crontab -l | lull schedule import - --dry-run', 'lull schedule import /etc/crontab --system');
 
-  defineAction<{ system?: boolean; dryRun?: boolean }>(
-    command,
+  command.handle<{ system?: boolean; dryRun?: boolean }>(
     async ({ session, args: [file = ''], options, printResult }) => {
       if (file === '-' && process.stdin.isTTY) printNote('Paste the crontab, then press Ctrl-D.');
-      const text = await (file === '-'
-        ? readText('Standard input', () => process.stdin)
-        : readText(`The crontab ${file}`, () => createReadStream(file)));
+      const text = await readFileOperand('The crontab', file);
       const result = await session.call('schedules.import', { text, ...options });
       printResult(result, () => describe(result, options.dryRun === true));
     },

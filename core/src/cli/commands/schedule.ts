@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import {
   formatTime,
   JOB_OPTIONS,
@@ -7,25 +6,26 @@ import {
   SCHEDULE_SETTINGS,
   type ScheduleDetail,
 } from '../../contract/index.ts';
-import { defineAction, noteIfNoEngine } from '../session/action.ts';
-import { pastEnd, pastTime, time, wholeNumber, withExamples } from '../input/arguments.ts';
+import { pastEnd, pastTime, time, wholeNumber } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
-import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { readPages, type ListOptions } from '../input/listing.ts';
 import { readOptionFlags, readUnset, withOptionFlags, withUnset } from '../input/option-flags.ts';
 import { printNote } from '../output/printing.ts';
 import { describeNext, describeRunsAdded, describeSchedule, scheduleTable } from '../output/schedule-text.ts';
+import { noteIfNoEngine } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 import { registerImport } from './schedule-import.ts';
 
 function warn({ warnings }: Pick<ScheduleDetail, 'warnings'>): void {
   for (const warning of warnings) printNote(`Warning: ${warning}`);
 }
 
-function withScheduleOptions(command: Command): Command {
+function withScheduleOptions(command: LullCommand): LullCommand {
   return withJobOptions(withOptionFlags(command, 'Schedule options:', listOptions(SCHEDULE_SETTINGS)));
 }
 
-function registerAddAndEdit(schedule: Command, argv: string[]): void {
+function registerAddAndEdit(schedule: LullCommand, argv: string[]): void {
   const add = schedule
     .command('add')
     .description('add a schedule; it starts from now, with no runs for earlier times')
@@ -33,32 +33,28 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
     .argument('<name>')
     .argument('<cron>', 'in quotes, such as "30 2 * * mon-fri", or a nickname such as @daily')
     .argument('[command...]');
-  withExamples(
-    withScheduleOptions(add),
+  withScheduleOptions(add).examples(
     'lull schedule add photos @daily --batch Photos',
     'lull schedule add backup "0 2 * * *" --alert-after 48h -- restic backup work',
     `lull schedule add report "0 7 * * mon-fri" --catch-up all -- './report.sh "$LULL_SCHEDULED_FOR"'`,
   );
-  defineAction<JobFlags>(
-    add,
-    async ({ session, args: [name = '', cron = '', ...rest], options, printResult }) => {
-      if (!/^@|\s/.test(cron) && rest.length > 3) {
-        throw new LullError(
-          'invalid',
-          'The cron expression arrived as several words.',
-          'Put it in quotes, as in "0 2 * * *".',
-        );
-      }
-      const settings = readOptionFlags(SCHEDULE_SETTINGS, options);
-      const job = await toJobSpec(options, commandWords(argv, rest, 'lull schedule add hello @hourly'));
-      const added = await session.call('schedules.add', { name, cron, job, ...settings });
-      printResult(added, () => `Added schedule "${name}". ${describeNext(added)}`);
-      warn(added);
-      if (settings.catchUpMax !== undefined && added.catchUp !== 'all')
-        printNote('--catch-up-max has no effect without --catch-up all.');
-      noteIfNoEngine(session);
-    },
-  );
+  add.handle<JobFlags>(async ({ session, args: [name = '', cron = '', ...rest], options, printResult }) => {
+    if (!/^@|\s/.test(cron) && rest.length > 3) {
+      throw new LullError(
+        'invalid',
+        'The cron expression arrived as several words.',
+        'Put it in quotes, as in "0 2 * * *".',
+      );
+    }
+    const settings = readOptionFlags(SCHEDULE_SETTINGS, options);
+    const job = await toJobSpec(options, commandWords(argv, rest, 'lull schedule add hello @hourly'));
+    const added = await session.call('schedules.add', { name, cron, job, ...settings });
+    printResult(added, () => `Added schedule "${name}". ${describeNext(added)}`);
+    warn(added);
+    if (settings.catchUpMax !== undefined && added.catchUp !== 'all')
+      printNote('--catch-up-max has no effect without --catch-up all.');
+    noteIfNoEngine(session);
+  });
 
   const edit = schedule
     .command('edit')
@@ -67,14 +63,12 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
     .argument('<name>')
     .argument('[command...]')
     .option('--cron <cron>', 'a new timing');
-  withExamples(
-    withScheduleOptions(withUnset(edit)),
+  withScheduleOptions(withUnset(edit)).examples(
     'lull schedule edit backup --cron "0 3 * * *"',
     'lull schedule edit backup --tz none',
     'lull schedule edit backup --unset timeout --unset env-file',
   );
-  defineAction<JobFlags & { cron?: string }>(
-    edit,
+  edit.handle<JobFlags & { cron?: string }>(
     async ({ session, args: [name = '', ...rest], options, printResult }) => {
       const words = commandWords(argv, rest, 'lull schedule edit hello');
       if (Object.keys(options).length + words.length === 0) {
@@ -97,61 +91,46 @@ function registerAddAndEdit(schedule: Command, argv: string[]): void {
   );
 }
 
-function registerByName(schedule: Command): void {
-  const named = (verb: string, description: string): Command =>
-    withExamples(
-      schedule.command(verb).description(description).argument('<name>'),
-      `lull schedule ${verb} backup`,
-    );
+function registerByName(schedule: LullCommand): void {
+  const named = schedule.verbsOn('<name>', 'backup');
 
-  defineAction(
-    named('show', 'show a schedule, its policies and its next runs'),
-    async ({ session, args: [name = ''], printResult }) => {
-      const found = await session.call('schedules.get', { name });
-      printResult(found, () => describeSchedule(found));
-    },
-  );
-  defineAction(
-    named('pause', 'stop it until it is resumed; no run counts as missed meanwhile'),
-    async ({ session, args: [name = ''], printResult }) => {
-      printResult(await session.call('schedules.pause', { name }), () => `Paused schedule "${name}".`);
-    },
-  );
-  defineAction(
-    named('resume', 'resume a paused schedule from now'),
-    async ({ session, args: [name = ''], printResult }) => {
-      const resumed = await session.call('schedules.resume', { name });
-      printResult(resumed, () => `Resumed schedule "${name}". ${describeNext(resumed)}`);
-      noteIfNoEngine(session);
-    },
-  );
-  defineAction(
-    named('remove', 'remove a schedule and its ledger; its jobs stay'),
-    async ({ session, args: [name = ''], printResult }) => {
-      printResult(await session.call('schedules.remove', { name }), () => `Removed schedule "${name}".`);
-    },
-  );
-  defineAction(
-    named('run', 'add one run now; the next scheduled time does not change'),
-    async ({ session, args: [name = ''], printResult }) => {
-      const job = await session.call('schedules.run', { name });
-      printResult(job, () => `Added job ${job.id}. To watch it: lull logs ${job.id} --follow`);
-      noteIfNoEngine(session);
-    },
-  );
+  const show = named('show', 'show a schedule, its policies and its next runs');
+  show.handle(async ({ session, args: [name = ''], printResult }) => {
+    const found = await session.call('schedules.get', { name });
+    printResult(found, () => describeSchedule(found));
+  });
+  const pause = named('pause', 'stop it until it is resumed; no run counts as missed meanwhile');
+  pause.handle(async ({ session, args: [name = ''], printResult }) => {
+    printResult(await session.call('schedules.pause', { name }), () => `Paused schedule "${name}".`);
+  });
+  const resume = named('resume', 'resume a paused schedule from now');
+  resume.handle(async ({ session, args: [name = ''], printResult }) => {
+    const resumed = await session.call('schedules.resume', { name });
+    printResult(resumed, () => `Resumed schedule "${name}". ${describeNext(resumed)}`);
+    noteIfNoEngine(session);
+  });
+  const remove = named('remove', 'remove a schedule and its ledger; its jobs stay');
+  remove.handle(async ({ session, args: [name = ''], printResult }) => {
+    printResult(await session.call('schedules.remove', { name }), () => `Removed schedule "${name}".`);
+  });
+  const run = named('run', 'add one run now; the next scheduled time does not change');
+  run.handle(async ({ session, args: [name = ''], printResult }) => {
+    const job = await session.call('schedules.run', { name });
+    printResult(job, () => `Added job ${job.id}. To watch it: lull logs ${job.id} --follow`);
+    noteIfNoEngine(session);
+  });
 }
 
-function registerTimes(schedule: Command): void {
+function registerTimes(schedule: LullCommand): void {
   const next = schedule
     .command('next')
     .description('print the next times of a cron expression')
     .argument('<cron>')
     .option('--tz <zone>', "read it in this zone (default: the machine's)")
     .option('--after <time>', 'count from this time (default: now)', time)
-    .option('--count <n>', 'how many times to print', wholeNumber(1), 5);
-  withExamples(next, 'lull schedule next "30 2 * * *" --tz Europe/Paris --count 3');
-  defineAction<{ tz?: string; after?: string; count: number }>(
-    next,
+    .option('--count <n>', 'how many times to print', wholeNumber(1), 5)
+    .examples('lull schedule next "30 2 * * *" --tz Europe/Paris --count 3');
+  next.handle<{ tz?: string; after?: string; count: number }>(
     async ({ session, args: [cron = ''], options, printResult }) => {
       const preview = await session.call('schedules.preview', { cron, ...options });
       printResult(preview.next, () =>
@@ -174,10 +153,9 @@ function registerTimes(schedule: Command): void {
       'the end of the period, inclusive; a date alone means its whole day',
       pastEnd,
     )
-    .option('--dry-run', 'only count them');
-  withExamples(backfill, 'lull schedule backfill report --from 2027-03-01 --to 2027-03-07');
-  defineAction<{ from: string; to: string; dryRun?: boolean }>(
-    backfill,
+    .option('--dry-run', 'only count them')
+    .examples('lull schedule backfill report --from 2027-03-01 --to 2027-03-07');
+  backfill.handle<{ from: string; to: string; dryRun?: boolean }>(
     async ({ session, args: [name = ''], options, printResult }) => {
       const result = await session.call('schedules.backfill', { name, ...options });
       printResult(result, () => describeRunsAdded(result, options.dryRun ? 'This would add' : 'Added'));
@@ -186,32 +164,28 @@ function registerTimes(schedule: Command): void {
   );
 }
 
-export function registerSchedule(program: Command, argv: string[]): void {
-  const schedule = program.command('schedule').description('add, change, import and backfill schedules');
-  withExamples(
-    schedule,
-    'lull schedule add backup "0 2 * * *" -- restic backup work',
-    'crontab -l | lull schedule import -',
-  );
+export function registerSchedule(program: LullCommand, argv: string[]): void {
+  const schedule = program
+    .command('schedule')
+    .description('add, change, import and backfill schedules')
+    .examples(
+      'lull schedule add backup "0 2 * * *" -- restic backup work',
+      'crontab -l | lull schedule import -',
+    );
 
-  const list = withListOptions(
-    schedule
-      .command('list')
-      .description('list the schedules')
-      .option('--search <text>', 'only those with this text in their name or in what they run'),
-  );
-  defineAction<ListOptions & { search?: string }>(
-    withExamples(list, 'lull schedule list'),
-    async ({ session, options, printResult }) => {
-      const { search } = options;
-      const found = await readPages(options, (paging) =>
-        session.call('schedules.list', { search, ...paging }),
-      );
-      const none = search ? 'No schedule matches.' : 'No schedules yet. To add one: lull schedule add --help';
-      printResult(found, () => (found.length > 0 ? scheduleTable(found) : none));
-      if (found.some(({ state }) => state === 'active')) noteIfNoEngine(session);
-    },
-  );
+  const list = schedule
+    .command('list')
+    .description('list the schedules')
+    .option('--search <text>', 'only those with this text in their name or in what they run')
+    .limitOptions()
+    .examples('lull schedule list');
+  list.handle<ListOptions & { search?: string }>(async ({ session, options, printResult }) => {
+    const { search } = options;
+    const found = await readPages(options, (paging) => session.call('schedules.list', { search, ...paging }));
+    const none = search ? 'No schedule matches.' : 'No schedules yet. To add one: lull schedule add --help';
+    printResult(found, () => (found.length > 0 ? scheduleTable(found) : none));
+    if (found.some(({ state }) => state === 'active')) noteIfNoEngine(session);
+  });
   registerAddAndEdit(schedule, argv);
   registerByName(schedule);
   registerTimes(schedule);

@@ -1,5 +1,5 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { addressFile } from '../../client/home.ts';
 import {
   describeCause,
@@ -15,10 +15,9 @@ import {
 import type { Backend, EngineAccess } from '../../host/backend.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
 import type { WebServer } from '../../web/server.ts';
-import { withExamples } from '../input/arguments.ts';
 import { printable, printNote } from '../output/printing.ts';
-import { defineAction, type ActionContext } from '../session/action.ts';
 import type { Installation } from './installation.ts';
+import { LullCommand, type ActionContext } from './lull-command.ts';
 import { STOP_NOTES } from './stop.ts';
 
 export interface WebFlag {
@@ -88,7 +87,7 @@ function createReporter(
   };
 }
 
-export function registerServe(program: Command, installation: Installation): void {
+export function registerServe(program: LullCommand, installation: Installation): void {
   const serve = program
     .command('serve')
     .summary('run the engine without a window')
@@ -99,10 +98,10 @@ export function registerServe(program: Command, installation: Installation): voi
     .option(
       '--standby',
       'for a service: wait while another engine runs or the catalog is unusable, and print no token',
-    );
-  withExamples(serve, 'lull serve', 'lull serve --web', 'lull serve --home /srv/lull');
+    )
+    .examples('lull serve', 'lull serve --web', 'lull serve --home /srv/lull');
 
-  defineAction<ServeFlags>(serve, async (cli) => {
+  serve.handle<ServeFlags>(async (cli) => {
     const { home } = cli.session;
     const { web, standby } = cli.options;
     surviveTerminal();

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Command } from 'commander';
 import { Connection } from '../../client/connection.ts';
 import { webAddress } from '../../client/web-address.ts';
 import { formatCommand } from '../../contract/index.ts';
@@ -7,10 +6,9 @@ import { platform } from '../../platform/current.ts';
 import { hasServiceEnded, installService, removeService } from '../../platform/service.ts';
 import { systemClock } from '../../platform/system-clock.ts';
 import { startStopwatch } from '../../timers/clock.ts';
-import { defineAction } from '../session/action.ts';
-import { withExamples } from '../input/arguments.ts';
+import { printable, printNote } from '../output/printing.ts';
 import type { Installation } from './installation.ts';
-import { printNote, printable } from '../output/printing.ts';
+import { LullCommand } from './lull-command.ts';
 import { webOption, type WebFlag } from './serve.ts';
 
 const TIMEOUT_MS = 30_000;
@@ -28,9 +26,11 @@ async function waitUntilServing(file: string, home: string, web: boolean): Promi
   return false;
 }
 
-export function registerService(program: Command, installation: Installation): void {
-  const service = program.command('service').description('have the engine start with the machine');
-  withExamples(service, 'lull service install --web', 'lull service remove');
+export function registerService(program: LullCommand, installation: Installation): void {
+  const service = program
+    .command('service')
+    .description('have the engine start with the machine')
+    .examples('lull service install --web', 'lull service remove');
 
   const install = service
     .command('install')
@@ -38,9 +38,9 @@ export function registerService(program: Command, installation: Installation): v
     .description(
       'Write and start a systemd user unit or a launchd agent that runs lull serve. On Linux it also turns on lingering, so that it runs with nobody logged in.',
     )
-    .addOption(webOption());
-  withExamples(install, 'lull service install');
-  defineAction<WebFlag>(install, async ({ session, options: { web }, printResult }) => {
+    .addOption(webOption())
+    .examples('lull service install');
+  install.handle<WebFlag>(async ({ session, options: { web }, printResult }) => {
     // Report an unusable data folder now, or the error would appear only in the service's log.
     await session.call('status', {});
     const flags = web === undefined ? [] : web === true ? ['--web'] : ['--web', String(web)];
@@ -58,12 +58,15 @@ export function registerService(program: Command, installation: Installation): v
     report.warnings.forEach(printNote);
   });
 
-  const remove = service.command('remove').description('stop and remove it; running commands go on');
-  defineAction(withExamples(remove, 'lull service remove'), ({ session, printResult }) => {
-    const report = removeService(session.home);
-    printResult(report, () =>
-      report.removed ? printable(`Removed ${report.file}.`) : 'No service is installed.',
-    );
-    report.warnings.forEach(printNote);
-  });
+  const remove = service
+    .command('remove')
+    .description('stop and remove it; running commands go on')
+    .examples('lull service remove')
+    .handle(({ session, printResult }) => {
+      const report = removeService(session.home);
+      printResult(report, () =>
+        report.removed ? printable(`Removed ${report.file}.`) : 'No service is installed.',
+      );
+      report.warnings.forEach(printNote);
+    });
 }

@@ -1,10 +1,9 @@
-import type { Command } from 'commander';
 import { exactDuration, formatCount } from '../../contract/index.ts';
-import { defineAction } from '../session/action.ts';
-import { positiveDuration, wholeNumber, withExamples } from '../input/arguments.ts';
+import { positiveDuration, wholeNumber } from '../input/arguments.ts';
 import { fields } from '../output/printing.ts';
+import { LullCommand } from './lull-command.ts';
 
-export function registerSettings(program: Command): void {
+export function registerSettings(program: LullCommand): void {
   const command = program
     .command('settings')
     .description('show or change how much history Lull keeps')
@@ -22,10 +21,9 @@ export function registerSettings(program: Command): void {
       '--keep-backups <n>',
       'how many daily backups to keep; 0 makes none (initially 7)',
       wholeNumber(0),
-    );
-  withExamples(command, 'lull settings --keep-for 90d --keep-backups 14');
-  defineAction<{ keepFor?: number; keepJobs?: number; keepBackups?: number }>(
-    command,
+    )
+    .examples('lull settings --keep-for 90d --keep-backups 14');
+  command.handle<{ keepFor?: number; keepJobs?: number; keepBackups?: number }>(
     async ({ session, options, printResult }) => {
       const { keepFor, ...counts } = options;
       const settings = await session.call('settings.set', { ...counts, keepForMs: keepFor });

@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import {
   describeJob,
   EVENT_WORDS,
@@ -8,11 +7,11 @@ import {
   parsePayload,
   type JobDetail,
 } from '../../contract/index.ts';
-import { defineAction } from '../session/action.ts';
-import { parseJobId, withExamples } from '../input/arguments.ts';
+import { parseJobId } from '../input/arguments.ts';
 import { runTime } from '../output/job-table.ts';
 import { optionFields } from '../output/option-fields.ts';
 import { fields, stateCell, table } from '../output/printing.ts';
+import { LullCommand } from './lull-command.ts';
 
 function payloadFields(job: JobDetail): [string, string][] {
   const payload = parsePayload(job);
@@ -59,16 +58,14 @@ function describe(job: JobDetail): string {
   return `${summary}\n\n${journal}`;
 }
 
-export function registerShow(program: Command): void {
+export function registerShow(program: LullCommand): void {
   const show = program
     .command('show')
     .description('show a job, why it waits, and its journal')
-    .argument('<job>');
-  defineAction(
-    withExamples(show, 'lull show 12', 'lull show 12 --json'),
-    async ({ session, args, printResult }) => {
-      const job = await session.call('jobs.get', { id: parseJobId(args[0] ?? '') });
-      printResult(job, () => describe(job));
-    },
-  );
+    .argument('<job>')
+    .examples('lull show 12', 'lull show 12 --json');
+  show.handle(async ({ session, args, printResult }) => {
+    const job = await session.call('jobs.get', { id: parseJobId(args[0] ?? '') });
+    printResult(job, () => describe(job));
+  });
 }

@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import {
   countTimerFailures,
   formatBytes,
@@ -11,11 +10,11 @@ import {
   type Status,
   type Timer,
 } from '../../contract/index.ts';
-import { defineAction, START_AN_ENGINE } from '../session/action.ts';
-import { withExamples } from '../input/arguments.ts';
-import { limitList, withListOptions, type ListOptions } from '../input/listing.ts';
+import { limitList, type ListOptions } from '../input/listing.ts';
 import { fields, printNote, table } from '../output/printing.ts';
+import { START_AN_ENGINE } from '../session/session.ts';
 import { describePausedByRestore } from './backup.ts';
+import { LullCommand } from './lull-command.ts';
 
 const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
 
@@ -68,12 +67,12 @@ function timerTable(timers: Timer[]): string {
   ]);
 }
 
-export function registerStatus(program: Command): void {
+export function registerStatus(program: LullCommand): void {
   const status = program
     .command('status')
-    .description('show whether an engine is running, and count the jobs');
-  withExamples(status, 'lull status', 'lull status --json');
-  defineAction(status, async ({ session, printResult }) => {
+    .description('show whether an engine is running, and count the jobs')
+    .examples('lull status', 'lull status --json');
+  status.handle(async ({ session, printResult }) => {
     const found = {
       ...(await session.call('status', {})),
       activity: await session.call('activity', {}),
@@ -82,9 +81,12 @@ export function registerStatus(program: Command): void {
     printResult(found, () => describeStatus(found));
   });
 
-  const timers = program.command('timers').description("list the running engine's keyed timers");
-  withExamples(withListOptions(timers), 'lull timers');
-  defineAction<ListOptions>(timers, async ({ session, options, printResult }) => {
+  const timers = program
+    .command('timers')
+    .description("list the running engine's keyed timers")
+    .limitOptions()
+    .examples('lull timers');
+  timers.handle<ListOptions>(async ({ session, options, printResult }) => {
     const found = limitList(options, await session.call('timers.list', {}));
     printResult(found, () => (found.length > 0 ? timerTable(found) : ''));
     if (!session.hasEngine) printNote(`No engine is running, so there are no timers. ${START_AN_ENGINE}`);

@@ -1,8 +1,7 @@
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { plural, type StopMode } from '../../contract/index.ts';
-import { defineAction } from '../session/action.ts';
-import { withExamples } from '../input/arguments.ts';
 import { printNote } from '../output/printing.ts';
+import { LullCommand } from './lull-command.ts';
 
 export const STOP_NOTES: Record<StopMode, (jobs: string) => string> = {
   leave: (jobs) => `${jobs} in progress. Commands keep running, and the next engine adopts them.`,
@@ -10,14 +9,14 @@ export const STOP_NOTES: Record<StopMode, (jobs: string) => string> = {
   interrupt: (jobs) => `Interrupting ${jobs}, to run again later.`,
 };
 
-export function registerStop(program: Command): void {
+export function registerStop(program: LullCommand): void {
   const stop = program
     .command('stop')
     .description('stop the engine; by default, running commands keep running')
     .addOption(new Option('--wait', 'let running jobs finish first').conflicts('interrupt'))
-    .option('--interrupt', 'end running jobs and requeue them, without using an attempt');
-  withExamples(stop, 'lull stop', 'lull stop --wait');
-  defineAction<{ wait?: boolean; interrupt?: boolean }>(stop, async ({ session, options, printResult }) => {
+    .option('--interrupt', 'end running jobs and requeue them, without using an attempt')
+    .examples('lull stop', 'lull stop --wait');
+  stop.handle<{ wait?: boolean; interrupt?: boolean }>(async ({ session, options, printResult }) => {
     const mode = options.wait ? 'wait' : options.interrupt ? 'interrupt' : 'leave';
     const result = await session.call('engine.stop', { running: mode });
     if (result.running > 0) printNote(STOP_NOTES[mode](plural(result.running, 'job')));

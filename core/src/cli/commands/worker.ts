@@ -1,5 +1,4 @@
 import { hostname } from 'node:os';
-import type { Command } from 'commander';
 import {
   formatRelative,
   formatTime,
@@ -12,9 +11,10 @@ import type { WorkerEvent } from '../../features/remote/worker/options.ts';
 import type { WorkerRequest } from '../../features/remote/worker/start.ts';
 import { systemClock } from '../../platform/system-clock.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
-import { positiveDuration, repeated, wholeNumber, withExamples } from '../input/arguments.ts';
+import { positiveDuration, repeated, wholeNumber } from '../input/arguments.ts';
 import { fields, print, printable, printNote, table } from '../output/printing.ts';
-import { defineAction, noteIfNoEngine } from '../session/action.ts';
+import { noteIfNoEngine } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 
 interface WorkerFlags extends Pick<WorkerRequest, 'remote' | 'queue' | 'keyFile'> {
   concurrency?: number;
@@ -63,7 +63,7 @@ function describeRemote(remote: Remote): string {
   ])}`;
 }
 
-export function registerWorker(program: Command): void {
+export function registerWorker(program: LullCommand): void {
   const worker = program
     .command('worker')
     .summary("run a remote queue's jobs on this machine")
@@ -80,13 +80,12 @@ export function registerWorker(program: Command): void {
       '--lease <duration>',
       'how long its commands keep running while Redis is unreachable (default: 1m)',
       positiveDuration,
+    )
+    .examples(
+      'lull worker --remote redis://nas:6379 --queue videos --concurrency 4',
+      'lull worker --remote redis://nas:6379 --queue videos --map /home/me/Videos=/mnt/videos',
     );
-  withExamples(
-    worker,
-    'lull worker --remote redis://nas:6379 --queue videos --concurrency 4',
-    'lull worker --remote redis://nas:6379 --queue videos --map /home/me/Videos=/mnt/videos',
-  );
-  defineAction<WorkerFlags>(worker, async ({ session: { home }, options, json }) => {
+  worker.handle<WorkerFlags>(async ({ session: { home }, options, json }) => {
     const { remote, queue, keyFile, concurrency: slots = 1, map = [] } = options;
     const name = options.name ?? hostname().slice(0, LIMITS.nameLength);
     const { startWorker } = await import('../../features/remote/worker/start.ts');
@@ -130,11 +129,14 @@ export function registerWorker(program: Command): void {
     process.exit(0);
   });
 
-  const workers = program.command('workers').description('list the remote queues and their workers');
-  defineAction(withExamples(workers, 'lull workers'), async ({ session, printResult }) => {
-    const remotes = await session.call('remotes.list', {});
-    const none = 'No queue is remote. To send one to other machines: lull queue set NAME --remote URL';
-    printResult(remotes, () => remotes.map(describeRemote).join('\n\n') || none);
-    if (remotes.length > 0) noteIfNoEngine(session);
-  });
+  const workers = program
+    .command('workers')
+    .description('list the remote queues and their workers')
+    .examples('lull workers')
+    .handle(async ({ session, printResult }) => {
+      const remotes = await session.call('remotes.list', {});
+      const none = 'No queue is remote. To send one to other machines: lull queue set NAME --remote URL';
+      printResult(remotes, () => remotes.map(describeRemote).join('\n\n') || none);
+      if (remotes.length > 0) noteIfNoEngine(session);
+    });
 }

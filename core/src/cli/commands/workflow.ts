@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import {
   formatRelative,
   formatTime,
@@ -10,11 +10,12 @@ import {
   type WorkflowState,
   type WorkflowStep,
 } from '../../contract/index.ts';
-import { defineAction, noteIfNoEngine } from '../session/action.ts';
-import { parseId, wholeNumber, withExamples } from '../input/arguments.ts';
+import { parseId, wholeNumber } from '../input/arguments.ts';
 import { readWorkflowSource } from '../input/job-spec.ts';
-import { readPages, withListOptions, type ListOptions } from '../input/listing.ts';
+import { readPages, type ListOptions } from '../input/listing.ts';
 import { fields, printable, table, type Cell } from '../output/printing.ts';
+import { noteIfNoEngine } from '../session/session.ts';
+import { LullCommand } from './lull-command.ts';
 
 type ListFlags = ListOptions & { state?: WorkflowState; search?: string };
 
@@ -68,14 +69,14 @@ function describe(workflow: WorkflowDetail): string {
 const summarise = (done: string, { id, name, detail }: Workflow): string =>
   printable(`${done} workflow ${id}, ${name}.${detail ? ` ${detail.replace(/\.$/, '')}.` : ''}`);
 
-function registerStart(workflow: Command): void {
+function registerStart(workflow: LullCommand): void {
   const start = workflow
     .command('start')
     .description('start a workflow; its commands run in the current folder')
     .argument('<file>', 'YAML or JSON, or - for standard input')
-    .option('--dry-run', 'check the file and show its steps');
-  withExamples(start, 'lull workflow start weekly-report.yaml');
-  defineAction<{ dryRun?: boolean }>(start, async ({ session, args: [file = ''], options, printResult }) => {
+    .option('--dry-run', 'check the file and show its steps')
+    .examples('lull workflow start weekly-report.yaml');
+  start.handle<{ dryRun?: boolean }>(async ({ session, args: [file = ''], options, printResult }) => {
     const written = { ...(await readWorkflowSource(file)), cwd: process.cwd(), path: process.env.PATH };
     if (options.dryRun) {
       const check = await session.call('workflows.check', written);
@@ -92,23 +93,22 @@ function registerStart(workflow: Command): void {
   });
 }
 
-export function registerWorkflow(program: Command): void {
-  const workflow = program.command('workflow').description('start, follow and signal workflows');
-  withExamples(workflow, 'lull workflow start weekly-report.yaml', 'lull workflow signal 3 approved');
-  const byId = (verb: string, description: string, rest = ''): Command =>
-    withExamples(
-      workflow.command(verb).description(description).argument('<id>'),
-      `lull workflow ${verb} 3${rest}`,
-    );
+export function registerWorkflow(program: LullCommand): void {
+  const workflow = program
+    .command('workflow')
+    .description('start, follow and signal workflows')
+    .examples('lull workflow start weekly-report.yaml', 'lull workflow signal 3 approved');
+  const byId = workflow.verbsOn('<id>', '3');
   registerStart(workflow);
 
   const list = workflow
     .command('list')
     .description('list workflows, newest first')
     .addOption(new Option('--state <state>', 'only those in this state').choices(workflowState.options))
-    .option('--search <text>', 'only those with this in their name, or with this id');
-  withExamples(withListOptions(list), 'lull workflow list --state running');
-  defineAction<ListFlags>(list, async ({ session, options, printResult }) => {
+    .option('--search <text>', 'only those with this in their name, or with this id')
+    .limitOptions()
+    .examples('lull workflow list --state running');
+  list.handle<ListFlags>(async ({ session, options, printResult }) => {
     const { state, search } = options;
     const found = await readPages(options, (paging) =>
       session.call('workflows.list', { states: state && [state], search, ...paging }),
@@ -118,14 +118,14 @@ export function registerWorkflow(program: Command): void {
     printResult(found, () => (found.length > 0 ? workflowTable(found) : none));
   });
 
-  defineAction(byId('show', 'show a workflow and its steps'), async ({ session, args, printResult }) => {
+  byId('show', 'show a workflow and its steps').handle(async ({ session, args, printResult }) => {
     const found = await session.call('workflows.get', { id: parseWorkflowId(args[0]) });
     printResult(found, () => describe(found));
   });
 
   const events = byId('events', "list a workflow's history");
-  withListOptions(events.option('--run <n>', 'the history of an earlier run', wholeNumber(1)));
-  defineAction<ListOptions & { run?: number }>(events, async ({ session, args, options, printResult }) => {
+  events.option('--run <n>', 'the history of an earlier run', wholeNumber(1)).limitOptions();
+  events.handle<ListOptions & { run?: number }>(async ({ session, args, options, printResult }) => {
     const found = await readPages(options, (paging) =>
       session.call('workflows.events', { id: parseWorkflowId(args[0]), run: options.run, ...paging }),
     );
@@ -143,17 +143,14 @@ export function registerWorkflow(program: Command): void {
     );
   });
 
-  const signal = byId('signal', 'send a signal; it is kept until a step waits for it', ' approved')
+  const signal = byId('signal', 'send a signal; it is kept until a step waits for it', '3 approved')
     .argument('<name>')
     .option('--data <text>', 'the result of the step that waits for it');
-  defineAction<{ data?: string }>(
-    signal,
-    async ({ session, args: [id, name = ''], options, printResult }) => {
-      const signalled = await session.call('workflows.signal', { id: parseWorkflowId(id), name, ...options });
-      printResult(signalled, () => summarise('Signalled', signalled));
-      noteIfNoEngine(session);
-    },
-  );
+  signal.handle<{ data?: string }>(async ({ session, args: [id, name = ''], options, printResult }) => {
+    const signalled = await session.call('workflows.signal', { id: parseWorkflowId(id), name, ...options });
+    printResult(signalled, () => summarise('Signalled', signalled));
+    noteIfNoEngine(session);
+  });
 
   for (const [verb, description, done] of [
     ['pause', 'start no further step; a running one finishes', 'Paused'],
@@ -161,7 +158,7 @@ export function registerWorkflow(program: Command): void {
     ['cancel', 'end a workflow and its running steps', 'Cancelled'],
     ['retry', 'continue from the step that failed', 'Retried'],
   ] as const) {
-    defineAction(byId(verb, description), async ({ session, args, printResult }) => {
+    byId(verb, description).handle(async ({ session, args, printResult }) => {
       const changed = await session.call(`workflows.${verb}`, { id: parseWorkflowId(args[0]) });
       const tooLate = verb === 'cancel' && changed.state !== 'cancelled';
       const detail = verb === 'resume' || verb === 'retry' ? changed.detail : '';
@@ -174,9 +171,11 @@ export function registerWorkflow(program: Command): void {
     });
   }
 
-  const purge = workflow.command('purge').description('remove timers whose workflow has no history');
-  withExamples(purge, 'lull workflow purge');
-  defineAction(purge, async ({ session, printResult }) => {
+  const purge = workflow
+    .command('purge')
+    .description('remove timers whose workflow has no history')
+    .examples('lull workflow purge');
+  purge.handle(async ({ session, printResult }) => {
     const result = await session.call('workflows.purgeOrphans', {});
     printResult(result, () => `Removed ${plural(result.removed, 'orphaned timer')}.`);
   });

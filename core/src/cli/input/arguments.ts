@@ -1,4 +1,5 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { createReadStream } from 'node:fs';
+import { InvalidArgumentError } from 'commander';
 import {
   DAY,
   describeError,
@@ -8,6 +9,7 @@ import {
   parseTime,
   toIso,
 } from '../../contract/index.ts';
+import { readText } from '../../readers/text-file.ts';
 
 /** Converts a parser's error to the kind that Commander prints after the flag's name. */
 function forFlag<Value>(parse: (text: string) => Value): (text: string) => Value {
@@ -18,6 +20,12 @@ function forFlag<Value>(parse: (text: string) => Value): (text: string) => Value
       throw new InvalidArgumentError(describeError(error));
     }
   };
+}
+
+/** Reads the file that an operand names, or standard input for `-`. `kind` names the file in errors, as in "The config". */
+export function readFileOperand(kind: string, file: string): Promise<string> {
+  if (file === '-') return readText('Standard input', () => process.stdin);
+  return readText(`${kind} ${file}`, () => createReadStream(file));
 }
 
 export const duration = forFlag(parseDuration);
@@ -60,8 +68,4 @@ export function parseId(text: string, whose: string, lister: string): number {
     `"${text}" is not ${whose} id.`,
     `An id is a number such as 12. To list them: ${lister}`,
   );
-}
-
-export function withExamples(command: Command, ...examples: string[]): Command {
-  return command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
 }

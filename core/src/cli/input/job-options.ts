@@ -5,13 +5,13 @@ import { withOptionFlags, type Flags } from './option-flags.ts';
 /** The flags that `toJobSpec` reads by name. It reads the others through the table. */
 export type JobFlags = Flags & { http?: string; batch?: string; workflow?: string; env?: string[] };
 
-export function withCommandOptions(command: Command): Command {
+export function withCommandOptions<C extends Command>(command: C): C {
   const options = JOB_OPTION_LIST.filter(({ actions }) => actions.command === 'uses');
   return withOptionFlags(command, 'Job options:', options);
 }
 
 /** The flags for every action, and the options of each. */
-export function withJobOptions(command: Command): Command {
+export function withJobOptions<C extends Command>(command: C): C {
   const heading = 'A request in place of a command:';
   const options = JOB_OPTION_LIST.filter(({ actions }) => actions.command !== 'uses');
   withCommandOptions(command).optionsGroup(heading).option('--http <url>', 'send a request to this address');

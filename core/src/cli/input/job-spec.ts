@@ -1,4 +1,4 @@
-import { createReadStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import {
   actionOf,
@@ -15,15 +15,14 @@ import {
   type SpecPatch,
 } from '../../contract/index.ts';
 import { isExecutableFile } from '../../platform/programs.ts';
-import { readText } from '../../readers/text-file.ts';
-import { NONE } from './arguments.ts';
+import { printNote } from '../output/printing.ts';
+import { NONE, readFileOperand } from './arguments.ts';
 import type { JobFlags } from './job-options.ts';
 import { readOptionFlags } from './option-flags.ts';
-import { printNote } from '../output/printing.ts';
 
 export async function readWorkflowSource(file: string): Promise<{ text: string; fileName?: string }> {
-  if (file === '-') return { text: await readText('Standard input', () => process.stdin) };
-  return { text: await readText(`The workflow ${file}`, () => createReadStream(file)), fileName: file };
+  const text = await readFileOperand('The workflow', file);
+  return file === '-' ? { text } : { text, fileName: file };
 }
 
 /** `--env NAME` takes its value from this process. */

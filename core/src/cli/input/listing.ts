@@ -1,17 +1,9 @@
-import { Option, type Command } from 'commander';
 import { formatCount, MAX_PAGE, type Page } from '../../contract/index.ts';
-import { wholeNumber } from './arguments.ts';
 import { printNote } from '../output/printing.ts';
 
 export interface ListOptions {
   limit: number;
   all?: boolean;
-}
-
-export function withListOptions(command: Command): Command {
-  return command
-    .addOption(new Option('--limit <n>', 'show at most this many').argParser(wholeNumber(1)).default(100))
-    .addOption(new Option('--all', 'show all of them').conflicts('limit'));
 }
 
 function noteTruncated(shown: number): void {

@@ -26,7 +26,7 @@ export interface Edit {
   earlier?: Record<string, unknown>;
 }
 
-export function withOptionFlags(command: Command, heading: string, options: ListedOption[]): Command {
+export function withOptionFlags<C extends Command>(command: C, heading: string, options: ListedOption[]): C {
   command.optionsGroup(heading);
   for (const entry of options) {
     const { flag, help, negatedHelp, type } = entry;
@@ -41,7 +41,7 @@ export function withOptionFlags(command: Command, heading: string, options: List
   return command;
 }
 
-export function withUnset(command: Command): Command {
+export function withUnset<C extends Command>(command: C): C {
   return command.option('--unset <option>', 'return an option to its default; repeatable', repeated);
 }
 

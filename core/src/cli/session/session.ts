@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '../../client/connection.ts';
 import { retryUntilConnected } from '../../client/retry-connect.ts';
 import { methods, unwrap, type Call, type Reply } from '../../contract/index.ts';
+import { printNote } from '../output/printing.ts';
 
 const POLL_MS = 500;
 
@@ -55,4 +56,10 @@ export class Session {
   close(): void {
     this.#connection?.close();
   }
+}
+
+export const START_AN_ENGINE = 'Open the app, or start one with: lull serve';
+
+export function noteIfNoEngine(session: Session): void {
+  if (!session.hasEngine) printNote(`No engine is running, so nothing runs yet. ${START_AN_ENGINE}`);
 }
