@@ -5,7 +5,7 @@ import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
 import { printable, printNote } from '../output/printing.ts';
 import { noteIfNoEngine } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 interface AddFlags extends JobFlags, Pick<NewJob, 'key' | 'merge'> {
   in?: number;

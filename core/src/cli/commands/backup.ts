@@ -3,7 +3,7 @@ import { Option } from 'commander';
 import { formatBytes, formatTime, LullError, plural, type Restoration } from '../../contract/index.ts';
 import { limitList, type ListOptions } from '../input/listing.ts';
 import { printable, table } from '../output/printing.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 const countPaused = ({ queues, schedules }: Restoration): string =>
   `${plural(queues.length, 'queue')} and ${plural(schedules.length, 'schedule')}`;

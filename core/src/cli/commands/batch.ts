@@ -11,7 +11,7 @@ import { readPages, type ListOptions } from '../input/listing.ts';
 import { fields, table } from '../output/printing.ts';
 import { noteProblems, waitForScan } from '../session/batch-scan.ts';
 import { noteIfNoEngine } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 const detailOf = (batch: Batch): string =>
   batch.warning ?? (batch.waitingFor ? `Waiting for ${batch.waitingFor}` : formatBatchPace(batch));

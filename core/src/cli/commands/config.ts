@@ -4,7 +4,7 @@ import { LullError, plural, type ConfigChange, type ConfigResult } from '../../c
 import { readFileOperand } from '../input/arguments.ts';
 import { printable, printNote, truncate } from '../output/printing.ts';
 import { noteIfNoEngine } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 const SIGNS = { add: '+', update: '~', remove: '-' };
 
@@ -61,12 +61,12 @@ export function registerConfig(program: LullCommand): void {
   const exporting = program
     .command('export')
     .description('print the queues and schedules as a config file')
-    .examples('lull export > lull.yaml')
-    .handle(async ({ session, printResult }) => {
-      const { text, config, warnings } = await session.call('config.export', {});
-      printResult(config, () => text.replace(/\n$/, ''));
-      warnings.forEach(printNote);
-    });
+    .examples('lull export > lull.yaml');
+  exporting.handle(async ({ session, printResult }) => {
+    const { text, config, warnings } = await session.call('config.export', {});
+    printResult(config, () => text.replace(/\n$/, ''));
+    warnings.forEach(printNote);
+  });
 
   const schema = program
     .command('schema')

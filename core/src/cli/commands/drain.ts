@@ -14,7 +14,7 @@ import { duration, wholeNumber } from '../input/arguments.ts';
 import { printNote } from '../output/printing.ts';
 import { ProgressLine } from '../output/progress-line.ts';
 import type { Session } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 const INTERRUPTED_EXIT = 130;
 

@@ -14,7 +14,7 @@ import type { ListOptions } from '../input/listing.ts';
 import { printable, printNote } from '../output/printing.ts';
 import { noteProblems, waitForScan } from '../session/batch-scan.ts';
 import { noteIfNoEngine } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 interface EachFlags extends JobFlags, ListOptions, Pick<BatchSpec, 'name' | 'hidden' | 'watch' | 'again'> {
   glob?: string[];

@@ -1,6 +1,6 @@
 import type { Check } from '../../contract/index.ts';
 import { table, type Cell } from '../output/printing.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 const MARKS: Record<Check['status'], Cell> = {
   ok: 'ok',
@@ -26,19 +26,19 @@ export function registerHealth(program: LullCommand): void {
     .description(
       'Check the catalog, backups, disk, PATH, idle source and autostart. It exits 1 if a check failed.',
     )
-    .examples('lull doctor')
-    .handle(async ({ session, printResult }) => {
-      const report = await session.call('doctor', {});
-      printResult(report, () => describe(report.checks));
-      if (!report.ok) process.exitCode = 1;
-    });
+    .examples('lull doctor');
+  doctor.handle(async ({ session, printResult }) => {
+    const report = await session.call('doctor', {});
+    printResult(report, () => describe(report.checks));
+    if (!report.ok) process.exitCode = 1;
+  });
 
   const metrics = program
     .command('metrics')
     .description("print metrics in Prometheus's text format")
-    .examples('lull metrics')
-    .handle(async ({ session, printResult }) => {
-      const text = await session.call('metrics', {});
-      printResult(text, () => text.trimEnd());
-    });
+    .examples('lull metrics');
+  metrics.handle(async ({ session, printResult }) => {
+    const text = await session.call('metrics', {});
+    printResult(text, () => text.trimEnd());
+  });
 }

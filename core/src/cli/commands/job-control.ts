@@ -5,7 +5,7 @@ import { printNote } from '../output/printing.ts';
 import { ProgressLine } from '../output/progress-line.ts';
 import { readAwaitedJob } from '../session/awaited-job.ts';
 import { noteIfNoEngine, START_AN_ENGINE, type Session } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 async function readJobs(session: Session, ids: number[]): Promise<Job[]> {
   const jobs: Job[] = [];
@@ -58,44 +58,44 @@ export function registerJobControl(program: LullCommand): void {
     .command('cancel')
     .description('cancel jobs, and end their processes')
     .argument('<job...>')
-    .examples('lull cancel 12 13')
-    .handle(async ({ session, args, printResult }) => {
-      const ids = toIds(args);
-      for (const job of await readJobs(session, ids)) {
-        if (job.finishedAt)
-          printNote(`Job ${job.id} had already finished (${job.state}), so it was not cancelled.`);
-      }
-      await session.call('jobs.cancel', { ids });
-      const jobs = await waitFor(session, ids);
-      printResult(jobs, () => jobTable(jobs));
-    });
+    .examples('lull cancel 12 13');
+  cancel.handle(async ({ session, args, printResult }) => {
+    const ids = toIds(args);
+    for (const job of await readJobs(session, ids)) {
+      if (job.finishedAt)
+        printNote(`Job ${job.id} had already finished (${job.state}), so it was not cancelled.`);
+    }
+    await session.call('jobs.cancel', { ids });
+    const jobs = await waitFor(session, ids);
+    printResult(jobs, () => jobTable(jobs));
+  });
 
   const retry = program
     .command('retry')
     .description('run finished or delayed jobs again, now')
     .argument('<job...>')
-    .examples('lull retry 12 13')
-    .handle(async ({ session, args, printResult }) => {
-      const ids = toIds(args);
-      const before = await readJobs(session, ids);
-      const step = before.find((job) => job.workflowId !== null && job.finishedAt !== null);
-      if (step)
-        throw new LullError(
-          'conflict',
-          `Job ${step.id} belongs to workflow ${step.workflowId}.`,
-          `To continue from its failed step: lull workflow retry ${step.workflowId}`,
-        );
-      const running = before.find((job) => job.state === 'running');
-      if (running) {
-        throw new LullError(
-          'conflict',
-          `Job ${running.id} is still running.`,
-          `Wait for it, or cancel it first: lull cancel ${running.id}`,
-        );
-      }
-      await session.call('jobs.retry', { ids, anyState: true });
-      const jobs = await readJobs(session, ids);
-      printResult(jobs, () => jobTable(jobs));
-      noteIfNoEngine(session);
-    });
+    .examples('lull retry 12 13');
+  retry.handle(async ({ session, args, printResult }) => {
+    const ids = toIds(args);
+    const before = await readJobs(session, ids);
+    const step = before.find((job) => job.workflowId !== null && job.finishedAt !== null);
+    if (step)
+      throw new LullError(
+        'conflict',
+        `Job ${step.id} belongs to workflow ${step.workflowId}.`,
+        `To continue from its failed step: lull workflow retry ${step.workflowId}`,
+      );
+    const running = before.find((job) => job.state === 'running');
+    if (running) {
+      throw new LullError(
+        'conflict',
+        `Job ${running.id} is still running.`,
+        `Wait for it, or cancel it first: lull cancel ${running.id}`,
+      );
+    }
+    await session.call('jobs.retry', { ids, anyState: true });
+    const jobs = await readJobs(session, ids);
+    printResult(jobs, () => jobTable(jobs));
+    noteIfNoEngine(session);
+  });
 }

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { JOB_STATES, type JobFilter, type JobState } from '../../contract/index.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
 import { jobTable } from '../output/job-table.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 interface JobsFlags extends ListOptions, Pick<JobFilter, 'queue' | 'search' | 'schedule' | 'batch'> {
   state?: JobState;

@@ -14,7 +14,7 @@ import { readStamp } from '../../platform/file-stamp.ts';
 import { pastTime } from '../input/arguments.ts';
 import { limitList, type ListOptions } from '../input/listing.ts';
 import { colourise, print, printable, type Cell } from '../output/printing.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 const POLL_MS = 500;
 

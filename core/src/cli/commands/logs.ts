@@ -4,7 +4,7 @@ import { parseJobId, wholeNumber } from '../input/arguments.ts';
 import { printNote } from '../output/printing.ts';
 import { readAwaitedJob } from '../session/awaited-job.ts';
 import { START_AN_ENGINE, type Session } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 type Write = (bytes: Buffer) => Promise<void>;
 

@@ -13,7 +13,7 @@ import { readPages, type ListOptions } from '../input/listing.ts';
 import { table } from '../output/printing.ts';
 import { describeRunsAdded } from '../output/schedule-text.ts';
 import { noteIfNoEngine } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 type MissedFlags = ListOptions & { schedule?: string; open?: boolean; csv?: boolean };
 

@@ -4,7 +4,7 @@ import { unlessNone } from '../input/arguments.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
 import { fields, printable } from '../output/printing.ts';
 import { noteIfNoEngine } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 function describe({ at, title, items, read }: Notice): string {
   return [`${formatTime(at)}  ${title}${read ? '' : '  (new)'}`, ...items.map(({ text }) => `  ${text}`)]

@@ -3,7 +3,7 @@ import { LullError } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 import { openApp, type OpenResult } from '../../platform/open-app.ts';
 import type { Installation } from './installation.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 const MESSAGES: Record<OpenResult, string> = {
   opened: 'Opened the app.',

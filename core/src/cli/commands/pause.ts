@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { formatTime, HOUR } from '../../contract/index.ts';
 import { positiveDuration } from '../input/arguments.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 export function registerPause(program: LullCommand): void {
   const pause = program

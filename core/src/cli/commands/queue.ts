@@ -17,7 +17,7 @@ import {
 import { limitList, readPages, type ListOptions } from '../input/listing.ts';
 import { readOptionFlags, readUnset, withOptionFlags, withUnset, type Flags } from '../input/option-flags.ts';
 import { fields, printNote, table } from '../output/printing.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 const SETTINGS = listOptions(QUEUE_SETTINGS);
 const HEADINGS = { all: 'Options:', idle: 'For an idle queue:', remote: 'For other machines:' };

@@ -9,7 +9,7 @@ import {
 import { readPages, type ListOptions } from '../input/listing.ts';
 import { printable, printNote, table } from '../output/printing.ts';
 import { START_AN_ENGINE } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 export function registerRecovery(program: LullCommand): void {
   const recover = program
@@ -18,27 +18,23 @@ export function registerRecovery(program: LullCommand): void {
     .description(
       'Adopt commands that outlived an engine, and requeue lost jobs. It is safe to run at any time.',
     )
-    .examples('lull recover')
-    .handle(async ({ session, printResult }) => {
-      const recovery = await session.call('recoveries.run', {});
-      const { items, next } = await session.call('recoveries.items', { id: recovery.id });
-      const jobs = table(items, [
-        { title: 'JOB', cell: (item) => String(item.jobId), align: 'right' },
-        { title: 'ACTION', cell: (item) => describeRecoveryAction(item.action) },
-        { title: 'NAME', cell: (item) => item.name, shrinks: true },
-        { title: 'NOTE', cell: (item) => item.note },
-      ]);
-      const details = items.length > 0 ? `\n\n${jobs}${next ? '\n…' : ''}` : '';
-      printResult(recovery, () => printable(describeRecovery(recovery)) + details);
-      if (recovery.error)
-        throw new LullError(
-          'unavailable',
-          'The recovery was cut short.',
-          'Remove the cause and run it again.',
-        );
-      if (!session.hasEngine && items.length + recovery.timers.fired > 0)
-        printNote(`No engine is running, so the recovered work cannot continue yet. ${START_AN_ENGINE}`);
-    });
+    .examples('lull recover');
+  recover.handle(async ({ session, printResult }) => {
+    const recovery = await session.call('recoveries.run', {});
+    const { items, next } = await session.call('recoveries.items', { id: recovery.id });
+    const jobs = table(items, [
+      { title: 'JOB', cell: (item) => String(item.jobId), align: 'right' },
+      { title: 'ACTION', cell: (item) => describeRecoveryAction(item.action) },
+      { title: 'NAME', cell: (item) => item.name, shrinks: true },
+      { title: 'NOTE', cell: (item) => item.note },
+    ]);
+    const details = items.length > 0 ? `\n\n${jobs}${next ? '\n…' : ''}` : '';
+    printResult(recovery, () => printable(describeRecovery(recovery)) + details);
+    if (recovery.error)
+      throw new LullError('unavailable', 'The recovery was cut short.', 'Remove the cause and run it again.');
+    if (!session.hasEngine && items.length + recovery.timers.fired > 0)
+      printNote(`No engine is running, so the recovered work cannot continue yet. ${START_AN_ENGINE}`);
+  });
 
   const recoveries = program
     .command('recoveries')

@@ -1,7 +1,7 @@
 import { plural, type CrontabImport } from '../../contract/index.ts';
 import { readFileOperand } from '../input/arguments.ts';
 import { printable, printNote, table } from '../output/printing.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 function summarize({ entries, added }: CrontabImport, dryRun: boolean): string {
   const fresh = entries.filter((entry) => !entry.exists).length;

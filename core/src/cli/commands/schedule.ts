@@ -14,7 +14,7 @@ import { readOptionFlags, readUnset, withOptionFlags, withUnset } from '../input
 import { printNote } from '../output/printing.ts';
 import { describeNext, describeRunsAdded, describeSchedule, scheduleTable } from '../output/schedule-text.ts';
 import { noteIfNoEngine } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 import { registerImport } from './schedule-import.ts';
 
 function warn({ warnings }: Pick<ScheduleDetail, 'warnings'>): void {

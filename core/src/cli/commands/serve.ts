@@ -17,7 +17,7 @@ import { surviveTerminal } from '../../platform/terminal.ts';
 import type { WebServer } from '../../web/server.ts';
 import { printable, printNote } from '../output/printing.ts';
 import type { Installation } from './installation.ts';
-import { LullCommand, type ActionContext } from './lull-command.ts';
+import type { ActionContext, LullCommand } from './lull-command.ts';
 import { STOP_NOTES } from './stop.ts';
 
 export interface WebFlag {

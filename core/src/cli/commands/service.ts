@@ -8,7 +8,7 @@ import { systemClock } from '../../platform/system-clock.ts';
 import { startStopwatch } from '../../timers/clock.ts';
 import { printable, printNote } from '../output/printing.ts';
 import type { Installation } from './installation.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 import { webOption, type WebFlag } from './serve.ts';
 
 const TIMEOUT_MS = 30_000;
@@ -61,12 +61,12 @@ export function registerService(program: LullCommand, installation: Installation
   const remove = service
     .command('remove')
     .description('stop and remove it; running commands go on')
-    .examples('lull service remove')
-    .handle(({ session, printResult }) => {
-      const report = removeService(session.home);
-      printResult(report, () =>
-        report.removed ? printable(`Removed ${report.file}.`) : 'No service is installed.',
-      );
-      report.warnings.forEach(printNote);
-    });
+    .examples('lull service remove');
+  remove.handle(({ session, printResult }) => {
+    const report = removeService(session.home);
+    printResult(report, () =>
+      report.removed ? printable(`Removed ${report.file}.`) : 'No service is installed.',
+    );
+    report.warnings.forEach(printNote);
+  });
 }

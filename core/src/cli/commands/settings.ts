@@ -1,7 +1,7 @@
 import { exactDuration, formatCount } from '../../contract/index.ts';
 import { positiveDuration, wholeNumber } from '../input/arguments.ts';
 import { fields } from '../output/printing.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 export function registerSettings(program: LullCommand): void {
   const command = program

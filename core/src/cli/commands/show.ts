@@ -11,7 +11,7 @@ import { parseJobId } from '../input/arguments.ts';
 import { runTime } from '../output/job-table.ts';
 import { optionFields } from '../output/option-fields.ts';
 import { fields, stateCell, table } from '../output/printing.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 function payloadFields(job: JobDetail): [string, string][] {
   const payload = parsePayload(job);

@@ -14,7 +14,7 @@ import { limitList, type ListOptions } from '../input/listing.ts';
 import { fields, printNote, table } from '../output/printing.ts';
 import { START_AN_ENGINE } from '../session/session.ts';
 import { describePausedByRestore } from './backup.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
 

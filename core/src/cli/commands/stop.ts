@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { plural, type StopMode } from '../../contract/index.ts';
 import { printNote } from '../output/printing.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 export const STOP_NOTES: Record<StopMode, (jobs: string) => string> = {
   leave: (jobs) => `${jobs} in progress. Commands keep running, and the next engine adopts them.`,

@@ -14,7 +14,7 @@ import { surviveTerminal } from '../../platform/terminal.ts';
 import { positiveDuration, repeated, wholeNumber } from '../input/arguments.ts';
 import { fields, print, printable, printNote, table } from '../output/printing.ts';
 import { noteIfNoEngine } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 interface WorkerFlags extends Pick<WorkerRequest, 'remote' | 'queue' | 'keyFile'> {
   concurrency?: number;
@@ -132,11 +132,11 @@ export function registerWorker(program: LullCommand): void {
   const workers = program
     .command('workers')
     .description('list the remote queues and their workers')
-    .examples('lull workers')
-    .handle(async ({ session, printResult }) => {
-      const remotes = await session.call('remotes.list', {});
-      const none = 'No queue is remote. To send one to other machines: lull queue set NAME --remote URL';
-      printResult(remotes, () => remotes.map(describeRemote).join('\n\n') || none);
-      if (remotes.length > 0) noteIfNoEngine(session);
-    });
+    .examples('lull workers');
+  workers.handle(async ({ session, printResult }) => {
+    const remotes = await session.call('remotes.list', {});
+    const none = 'No queue is remote. To send one to other machines: lull queue set NAME --remote URL';
+    printResult(remotes, () => remotes.map(describeRemote).join('\n\n') || none);
+    if (remotes.length > 0) noteIfNoEngine(session);
+  });
 }

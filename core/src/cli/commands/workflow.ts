@@ -15,7 +15,7 @@ import { readWorkflowSource } from '../input/job-spec.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
 import { fields, printable, table, type Cell } from '../output/printing.ts';
 import { noteIfNoEngine } from '../session/session.ts';
-import { LullCommand } from './lull-command.ts';
+import type { LullCommand } from './lull-command.ts';
 
 type ListFlags = ListOptions & { state?: WorkflowState; search?: string };
 
