@@ -30,6 +30,8 @@ export interface Policy {
   remoteState?(route: Route): RemoteState;
   /** The results of a workflow's succeeded steps, as JSON text by step name. */
   stepResults?(workflowId: number): Map<string, string>;
+  /** A job's payload as clients see it, where that differs from what is stored. */
+  shownPayload?(kind: string, payload: unknown): unknown;
   /** The feature's part of a recovery. It runs after jobs have been adopted, reclaimed and reaped. */
   recover?(recoveryId: number): Promise<void>;
 }

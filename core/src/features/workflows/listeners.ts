@@ -4,10 +4,10 @@ import { jobChanged, jobDelegated } from '../../queue/events.ts';
 import type { Gate } from '../../queue/gate.ts';
 import { waitForTurn } from '../../queue/store/gates.ts';
 import type { Feature } from '../feature.ts';
-import { recordJobEnd, readResults } from './control.ts';
+import { readResults, recordJobEnd } from './control.ts';
 import { pruneWorkflows } from './prune.ts';
 import { sweepTimers } from './sweep.ts';
-import { runWorkflowJob, startWorkflowOfJob, workflowTask } from './workflow-task.ts';
+import { runWorkflowJob, showPayload, startWorkflowOfJob, workflowTask } from './workflow-task.ts';
 
 const UNFINISHED_OF_SCHEDULE = `
   SELECT job_id AS value FROM workflows WHERE schedule = ? AND state IN ('running', 'paused') LIMIT 1`;
@@ -26,6 +26,7 @@ export const workflowListeners: Feature<unknown> = {
     return {
       whyGateClosed: (gate) => whyGateClosed(context, gate),
       stepResults: (id) => readResults(context, id),
+      shownPayload: (kind, payload) => (kind === workflowTask.kind ? showPayload(payload) : undefined),
       recover: (recoveryId) => sweepTimers(context, recoveryId, stopping),
     };
   },

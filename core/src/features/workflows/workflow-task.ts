@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { describeError } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import type { JobRun } from '../../queue/handlers.ts';
+import { rowFromTemplate } from '../../queue/job-row.ts';
 import type { Ending } from '../../queue/outcome.ts';
 import { readPayload, requireJob } from '../../queue/store/job-reader.ts';
 import { defineTask } from '../../queue/task.ts';
 import { checkQueues, insertWorkflow } from './control.ts';
-import type { CompiledWorkflow } from './definition.ts';
+import type { CompiledStep, CompiledWorkflow } from './definition.ts';
 
 /** Represents a whole workflow as a job, so that a schedule's overlap policy, alerts and timeline apply to it. */
 export const workflowTask = defineTask({
@@ -42,4 +43,22 @@ export function startWorkflowOfJob(context: QueueContext, jobId: number): void {
     schedule,
     scheduledFor: scheduledFor ?? (schedule === null ? null : runAt),
   });
+}
+
+function showStep(step: CompiledStep): object {
+  if ('steps' in step) return { ...step, steps: step.steps.map(showStep) };
+  if (step.type !== 'job') return step;
+  const { job, diskFacts, ...rest } = step;
+  return { ...rest, row: rowFromTemplate(job, diskFacts, 0) };
+}
+
+/** A step's `row` is a released JSON field, so clients get that in place of the stored template. */
+export function showPayload(payload: unknown): object | undefined {
+  try {
+    const { definition } = workflowTask.payload.parse(payload);
+    return { definition: { ...definition, steps: definition.steps.map(showStep) } };
+  } catch {
+    // A damaged payload is shown as it is stored.
+    return undefined;
+  }
 }

@@ -10,7 +10,7 @@ import {
   type Progress,
   type RunOutcome,
 } from '../../contract/index.ts';
-import type { QueueContext, Wait } from '../context.ts';
+import { askPolicies, type QueueContext, type Wait } from '../context.ts';
 import { decodeGate } from '../gate.ts';
 import { shownState, type StoredState } from '../job-state.ts';
 import type { Level } from '../priority-picker.ts';
@@ -153,9 +153,10 @@ export function readJobDetail(context: QueueContext, id: number, explainWait: Ex
       'SELECT payload, carry, subject, backoff_ms AS backoffMs, fail_on_crash AS failOnCrash FROM jobs WHERE id = ?',
     )
     .get(id);
+  const payload = parseLeniently(stored?.payload);
   return {
     ...job,
-    payload: parseLeniently(stored?.payload),
+    payload: askPolicies(context, (policy) => policy.shownPayload?.(job.kind, payload)) ?? payload,
     carry: parseLeniently(stored?.carry),
     subject: stored?.subject ?? null,
     needs: decodeGate(requireJob(context, id).gate).needs?.map(describeNeed) ?? [],

@@ -9,9 +9,6 @@ const MEASURED = new Set(
   'bytes catalogBytes elapsedMs lateMs leftMs load maxLateMs perMinute pid tookMs version'.split(' '),
 );
 
-/** The payload of a job that starts a workflow shows each step as it is stored, and storage may change. */
-const STORED_STEP = / > payload > definition > .* > row$/;
-
 const TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 const SENTENCE = /^[A-Z]|\s/;
 /** Lull words the names of its own jobs. */
@@ -39,7 +36,6 @@ function isSame(field: string, recorded: unknown, actual: unknown, toleranceMs: 
 /** Lists what `actual` has lost or changed of a recording. New fields and reworded sentences are no difference. */
 export function differences(recorded: unknown, actual: unknown, toleranceMs = 0): string[] {
   function compare(path: string, field: string, was: unknown, is: unknown): string[] {
-    if (STORED_STEP.test(path)) return [];
     if (MEASURED.has(field) && is !== undefined && (was === null || is === null || typeof was === typeof is))
       return [];
     if (isObject(was) && isObject(is))
