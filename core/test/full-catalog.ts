@@ -75,3 +75,10 @@ export async function writeFullCatalog(file: string): Promise<void> {
     .exec(`UPDATE schedules SET accounted_boot = 'earlier'; VACUUM`)
     .close();
 }
+
+export function countRows(db: Database.Database) {
+  const tables = db.prepare(`SELECT name FROM sqlite_schema WHERE type = 'table'`).pluck().all() as string[];
+  return Object.fromEntries(
+    tables.map((name) => [name, db.prepare(`SELECT count(*) FROM ${name}`).pluck().get()]),
+  );
+}

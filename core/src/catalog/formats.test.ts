@@ -1,15 +1,15 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { writeFullCatalog } from '../../test/full-catalog.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { countRows } from '../../test/full-catalog.ts';
 import { startHosted } from '../../test/hosted.ts';
 import { createSandbox, START } from '../../test/world.ts';
 import { DAY } from '../contract/index.ts';
 import { createTestClock } from '../timers/test-clock.ts';
 import { catalogFile } from './backup-files.ts';
-import { openCatalog } from './open.ts';
 import { MIGRATIONS } from './migrations/list.ts';
+import { openCatalog } from './open.ts';
 
 const FORMATS = MIGRATIONS.map((_, index) => index + 1);
 const fixture = (format: number) => join(import.meta.dirname, `../../test/formats/format-${format}.db`);
@@ -29,20 +29,6 @@ function install(format: number) {
 
 const schemaOf = (db: Database.Database) =>
   db.prepare('SELECT name, sql FROM sqlite_schema ORDER BY name').all();
-
-function countRows(db: Database.Database) {
-  const tables = db.prepare(`SELECT name FROM sqlite_schema WHERE type = 'table'`).pluck().all() as string[];
-  return Object.fromEntries(
-    tables.map((name) => [name, db.prepare(`SELECT count(*) FROM ${name}`).pluck().get()]),
-  );
-}
-
-// A new format gets its fixture with: WRITE_FORMAT=1 npx vitest run formats. A released one is never written again.
-let toWrite = Boolean(process.env.WRITE_FORMAT);
-beforeEach(async () => {
-  if (toWrite) await writeFullCatalog(fixture(MIGRATIONS.length));
-  toWrite = false;
-});
 
 test.each(FORMATS)(
   'the fixture of format %i has every table filled, and its migrations are unchanged',
