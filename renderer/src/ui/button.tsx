@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button as AriaButton, Tooltip, TooltipTrigger } from 'react-aria-components';
-import type { ButtonProps } from 'react-aria-components';
+import type { ButtonProps as AriaProps } from 'react-aria-components';
 
 const BASE =
   'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap disabled:opacity-45';
@@ -13,7 +13,7 @@ const VARIANTS = {
   quiet: 'text-muted enabled:hover:bg-hover enabled:hover:text-ink',
 };
 
-interface Props extends Omit<ButtonProps, 'children' | 'className'> {
+export interface ButtonProps extends Omit<AriaProps, 'children' | 'className'> {
   variant?: keyof typeof VARIANTS;
   icon?: LucideIcon;
   small?: boolean;
@@ -29,10 +29,10 @@ export function Button({
   children,
   isPending,
   ...props
-}: Props): ReactNode {
+}: ButtonProps): ReactNode {
   const size = small ? 'h-6 px-2 text-small' : 'h-7 px-2.5';
   // React Aria's own pending state leaves an unnamed announcement behind when the button is unmounted.
-  const waiting: ButtonProps = isPending ? { 'aria-disabled': true, type: 'button', onPress: undefined } : {};
+  const waiting: AriaProps = isPending ? { 'aria-disabled': true, type: 'button', onPress: undefined } : {};
   return (
     <AriaButton {...props} {...waiting} className={`${BASE} ${VARIANTS[variant]} ${size} ${className}`}>
       {Icon && <Icon />}
@@ -41,7 +41,7 @@ export function Button({
   );
 }
 
-interface IconButtonProps extends Omit<Props, 'children'> {
+interface IconButtonProps extends Omit<ButtonProps, 'children'> {
   icon: LucideIcon;
   label: string;
 }

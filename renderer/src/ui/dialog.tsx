@@ -55,12 +55,30 @@ export function Dialog({ title, untitled, onClose, width = 'narrow', role, child
   );
 }
 
+/** The state of the call that a dialog makes. */
+export interface ActionState {
+  isPending: boolean;
+  error: Error | null;
+}
+
+/** The buttons of a dialog, under the error from its last action. */
+export function DialogFooter({ error, children }: { error?: Error | null; children: ReactNode }): ReactNode {
+  return (
+    <>
+      {error && <ErrorNote error={error} className="mx-4 mb-3" />}
+      <div className="flex justify-end gap-2 border-t px-4 py-3">{children}</div>
+    </>
+  );
+}
+
 interface ConfirmProps extends Pick<Props, 'title' | 'onClose' | 'children'> {
   /** The label of the confirming button, with the count of what it acts on. */
   verb: string;
   destructive?: boolean;
   disabled?: boolean;
-  action: { isPending: boolean; error: Error | null };
+  action?: ActionState;
+  /** A button for a lesser form of the action. */
+  alternative?: ReactNode;
   onConfirm: () => void;
 }
 
@@ -70,6 +88,7 @@ export function Confirm({
   destructive,
   disabled,
   action,
+  alternative,
   onConfirm,
   onClose,
   children,
@@ -77,18 +96,18 @@ export function Confirm({
   return (
     <Dialog role="alertdialog" title={title} onClose={onClose}>
       <p className="px-4 pb-4 text-muted">{children}</p>
-      {action.error && <ErrorNote error={action.error} className="mx-4 mb-3" />}
-      <div className="flex justify-end gap-2 border-t px-4 py-3">
+      <DialogFooter error={action?.error}>
         <Button onPress={onClose}>Go back</Button>
+        {alternative}
         <Button
           variant={destructive ? 'danger' : 'primary'}
           isDisabled={disabled}
-          isPending={action.isPending}
+          isPending={action?.isPending}
           onPress={onConfirm}
         >
           {verb}
         </Button>
-      </div>
+      </DialogFooter>
     </Dialog>
   );
 }

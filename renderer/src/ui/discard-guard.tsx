@@ -15,7 +15,6 @@ export function useDiscardGuard(
         destructive
         title="Discard your changes?"
         verb="Discard changes"
-        action={{ isPending: false, error: null }}
         onConfirm={onClose}
         onClose={() => setAsking(false)}
       >

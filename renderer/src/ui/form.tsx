@@ -1,7 +1,10 @@
-import { useEffect, useRef, useState } from 'react';
+import { createContext, use, useEffect, useRef, useState } from 'react';
 import type { ReactNode } from 'react';
 import type { FieldErrors } from '../data/fields.ts';
-import { ErrorNote } from './states.tsx';
+import { Button } from './button.tsx';
+import type { ButtonProps } from './button.tsx';
+import { DialogFooter } from './dialog.tsx';
+import type { ActionState } from './dialog.tsx';
 
 export interface Binding<Value> {
   value: Value;
@@ -37,6 +40,14 @@ export function useFields<Draft extends object>(
   return { bind, errors, setErrors };
 }
 
+/** For a draft that lasts only as long as its form. */
+export function useDraft<Draft extends object>(initial: Draft): Fields<Draft> & { draft: Draft } {
+  const [draft, setDraft] = useState(initial);
+  return { draft, ...useFields(draft, setDraft) };
+}
+
+const SubmitContext = createContext<((handler: () => void) => void) | null>(null);
+
 interface Props {
   onSubmit: () => void;
   /** The error that the engine returned for the last submission. */
@@ -53,6 +64,11 @@ export function Form({ onSubmit, error, buttons, children }: Props): ReactNode {
     if (submissions > 0) form.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
   }, [submissions]);
 
+  function submit(handler: () => void): void {
+    handler();
+    setSubmissions(submissions + 1);
+  }
+
   return (
     <form
       ref={form}
@@ -66,13 +82,38 @@ export function Form({ onSubmit, error, buttons, children }: Props): ReactNode {
       }}
       onSubmit={(event) => {
         event.preventDefault();
-        onSubmit();
-        setSubmissions(submissions + 1);
+        submit(onSubmit);
       }}
     >
       <div className="flex scroll-py-16 flex-col gap-3 overflow-y-auto px-4 pt-1 pb-4">{children}</div>
-      {error && <ErrorNote error={error} className="mx-4 mb-3" />}
-      <div className="flex justify-end gap-2 border-t px-4 py-3">{buttons}</div>
+      <DialogFooter error={error}>
+        <SubmitContext value={submit}>{buttons}</SubmitContext>
+      </DialogFooter>
     </form>
+  );
+}
+
+/** Submits its form to its own handler. Enter in a field never presses it. */
+export function ManualSubmit({ onSubmit, ...props }: ButtonProps & { onSubmit: () => void }): ReactNode {
+  const submit = use(SubmitContext);
+  return <Button {...props} onPress={() => submit?.(onSubmit)} />;
+}
+
+interface FormButtonsProps extends Pick<ButtonProps, 'variant' | 'isDisabled'> {
+  /** The label of the submit button. */
+  verb: string;
+  action: ActionState;
+  closeLabel?: 'Close' | 'Cancel';
+  onClose: () => void;
+}
+
+export function FormButtons({ verb, action, closeLabel, onClose, ...props }: FormButtonsProps): ReactNode {
+  return (
+    <>
+      <Button onPress={onClose}>{closeLabel ?? 'Close'}</Button>
+      <Button type="submit" variant="primary" isPending={action.isPending} {...props}>
+        {verb}
+      </Button>
+    </>
   );
 }

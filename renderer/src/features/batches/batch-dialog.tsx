@@ -3,9 +3,9 @@ import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { goTo, useCurrentScreen } from '../../navigation/current-screen.ts';
+import { ConfirmRemoval } from '../../ui/confirm-removal.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
-import { showToast } from '../../ui/toasts.tsx';
 import { EditBatchDialog, NewBatchDialog } from './editor-dialogs.tsx';
 import { batchDialog } from './opened-dialog.ts';
 
@@ -34,25 +34,14 @@ function CancelBatch({ batch }: { batch: Batch }): ReactNode {
 
 function RemoveBatch({ name }: { name: string }): ReactNode {
   const { target } = useCurrentScreen();
-  const remove = useAction('batches.remove', {
-    onSuccess() {
-      showToast(`Removed the batch ${name}.`);
-      close();
-      if (target.batch === name) goTo('Batches');
-    },
-  });
+  const leavePage = (): void => {
+    if (target.batch === name) goTo('Batches');
+  };
   return (
-    <Confirm
-      destructive
-      title={`Remove the batch ${name}?`}
-      verb="Remove batch"
-      action={remove}
-      onConfirm={() => remove.mutate({ name })}
-      onClose={close}
-    >
+    <ConfirmRemoval noun="batch" name={name} onRemoved={leavePage} onClose={close}>
       Lull deletes its record of which files are done. Your files are not changed, and the batch’s jobs stay
       under Queues.
-    </Confirm>
+    </ConfirmRemoval>
   );
 }
 

@@ -1,10 +1,9 @@
 import type { Batch, Starter } from '@lull/core/internal/contract';
 import { FlaskConical, Play } from 'lucide-react';
-import { useRef } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
-import { Form, useFields } from '../../ui/form.tsx';
+import { Form, ManualSubmit, useFields } from '../../ui/form.tsx';
 import { readBatch, startFrom } from './batch-draft.ts';
 import type { BatchDraft } from './batch-draft.ts';
 import { BatchFields } from './batch-fields.tsx';
@@ -21,13 +20,10 @@ interface Props {
 
 export function BatchForm({ isNew, draft, setDraft, onStarted, onClose }: Props): ReactNode {
   const { bind, errors, setErrors } = useFields(draft, setDraft);
-  const wantsTrial = useRef(false);
   const start = useAction('batches.start', { onSuccess: onStarted });
   const trial = useAction('batches.try');
 
-  function submit(): void {
-    const action = wantsTrial.current ? trial : start;
-    wantsTrial.current = false;
+  function submit(action: typeof start | typeof trial): void {
     if (start.isPending || trial.isPending) return;
     start.reset();
     if (trial.isError) trial.reset();
@@ -47,29 +43,17 @@ export function BatchForm({ isNew, draft, setDraft, onStarted, onClose }: Props)
       <Button className="mr-auto" onPress={onClose}>
         Close
       </Button>
-      <Button
-        icon={FlaskConical}
-        isPending={trial.isPending}
-        onPress={({ target }) => {
-          wantsTrial.current = true;
-          target.closest('form')?.requestSubmit();
-        }}
-      >
+      <ManualSubmit icon={FlaskConical} isPending={trial.isPending} onSubmit={() => submit(trial)}>
         Try one file
-      </Button>
-      <Button
-        variant="primary"
-        icon={Play}
-        isPending={start.isPending}
-        onPress={({ target }) => target.closest('form')?.requestSubmit()}
-      >
+      </ManualSubmit>
+      <ManualSubmit variant="primary" icon={Play} isPending={start.isPending} onSubmit={() => submit(start)}>
         {isNew ? 'Start' : 'Save and run'}
-      </Button>
+      </ManualSubmit>
     </>
   );
   // The form has no submit button, so that Enter in a field cannot start thousands of jobs.
   return (
-    <Form onSubmit={submit} error={start.error ?? trial.error} buttons={buttons}>
+    <Form onSubmit={() => submit(start)} error={start.error ?? trial.error} buttons={buttons}>
       <div className="grid grid-cols-[minmax(0,6fr)_minmax(0,5fr)] gap-5">
         <div className="flex flex-col gap-3">
           <BatchFields bind={bind} errors={errors} onStarter={isNew ? chooseStarter : undefined} />

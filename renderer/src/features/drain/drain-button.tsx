@@ -1,5 +1,4 @@
 import { ChevronDown, FastForward } from 'lucide-react';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Dialog, DialogTrigger, Heading, Popover } from 'react-aria-components';
 import { useAction, useRead } from '../../data/calls.ts';
@@ -7,12 +6,11 @@ import { FieldReader, positiveDuration, wholeNumber } from '../../data/fields.ts
 import { Button, IconButton } from '../../ui/button.tsx';
 import { FLOATING } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/fields.tsx';
-import { Form, useFields } from '../../ui/form.tsx';
+import { Form, useDraft } from '../../ui/form.tsx';
 import { showErrorToast } from '../../ui/toasts.tsx';
 
 function BudgetForm({ queue, onStarted }: { queue: string | undefined; onStarted: () => void }): ReactNode {
-  const [draft, setDraft] = useState({ jobs: '', time: '' });
-  const { bind, setErrors } = useFields(draft, setDraft);
+  const { draft, bind, setErrors } = useDraft({ jobs: '', time: '' });
   const start = useAction('drains.start', { onSuccess: onStarted });
 
   function submit(): void {

@@ -4,7 +4,7 @@ import { CircleAlert, Moon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { formatPeriod } from '../../ui/calendar.ts';
-import { Dialog } from '../../ui/dialog.tsx';
+import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { Pager, usePage } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Elapsed, useNow } from '../../ui/time.tsx';
@@ -56,9 +56,9 @@ export function IdleDrainsDialog({ queue, soughtId, onClose }: Props): ReactNode
           )
         }
       </Loaded>
-      <div className="flex justify-end border-t px-4 py-3">
+      <DialogFooter>
         <Button onPress={onClose}>Close</Button>
-      </div>
+      </DialogFooter>
     </Dialog>
   );
 }

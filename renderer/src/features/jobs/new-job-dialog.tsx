@@ -4,10 +4,9 @@ import { useAction } from '../../data/calls.ts';
 import { BLANK_JOB, readJob } from '../../job-form/job-draft.ts';
 import type { JobDraft } from '../../job-form/job-draft.ts';
 import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
-import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field, Select } from '../../ui/fields.tsx';
-import { Form, useFields } from '../../ui/form.tsx';
+import { Form, FormButtons, useFields } from '../../ui/form.tsx';
 import type { Bind } from '../../ui/form.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { showToast } from '../../ui/toasts.tsx';
@@ -84,14 +83,7 @@ export function NewJobDialog({
     if ('job' in read) add.mutate(read.job);
   }
 
-  const buttons = (
-    <>
-      <Button onPress={onClose}>Close</Button>
-      <Button type="submit" variant="primary" isPending={add.isPending}>
-        Add job
-      </Button>
-    </>
-  );
+  const buttons = <FormButtons verb="Add job" action={add} onClose={onClose} />;
   return (
     <Dialog width="wide" title="New job" onClose={onClose}>
       <Form onSubmit={submit} error={add.error} buttons={buttons}>

@@ -6,8 +6,7 @@ import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { formatPeriod } from '../../ui/calendar.ts';
-import { Dialog } from '../../ui/dialog.tsx';
-import { ErrorNote } from '../../ui/states.tsx';
+import { Confirm } from '../../ui/dialog.tsx';
 import { useNow } from '../../ui/time.tsx';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { describeAdded } from '../schedules/wording.ts';
@@ -22,29 +21,25 @@ function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void 
       onClose();
     },
   });
+  const onlyLatest = (
+    <Button isPending={run.isPending} onPress={() => run.mutate({ id, latest: 1 })}>
+      Only the latest
+    </Button>
+  );
   return (
-    <Dialog role="alertdialog" title={`Run what ${schedule} missed?`} onClose={onClose}>
-      <p className="px-4 pb-4 text-muted">
-        {plural(countStillMissed(range), 'run is', 'runs are')} missing from {formatPeriod(first, last, now)}.
-        Each gets its own job, for the time it was due.
-        {tooMany &&
-          ` Lull adds at most ${plural(MAX_BACKFILL, 'run')} at once; backfill the schedule for earlier ones.`}
-      </p>
-      {run.error && <ErrorNote error={run.error} className="mx-4 mb-3" />}
-      <div className="flex justify-end gap-2 border-t px-4 py-3">
-        <Button onPress={onClose}>Go back</Button>
-        <Button isPending={run.isPending} onPress={() => run.mutate({ id, latest: 1 })}>
-          Only the latest
-        </Button>
-        <Button
-          variant="primary"
-          isPending={run.isPending}
-          onPress={() => run.mutate({ id, latest: tooMany ? MAX_BACKFILL : undefined })}
-        >
-          {tooMany ? `Run ${formatCount(MAX_BACKFILL)}` : `Run all ${formatCount(countStillMissed(range))}`}
-        </Button>
-      </div>
-    </Dialog>
+    <Confirm
+      title={`Run what ${schedule} missed?`}
+      verb={tooMany ? `Run ${formatCount(MAX_BACKFILL)}` : `Run all ${formatCount(countStillMissed(range))}`}
+      action={run}
+      alternative={onlyLatest}
+      onConfirm={() => run.mutate({ id, latest: tooMany ? MAX_BACKFILL : undefined })}
+      onClose={onClose}
+    >
+      {plural(countStillMissed(range), 'run is', 'runs are')} missing from {formatPeriod(first, last, now)}.
+      Each gets its own job, for the time it was due.
+      {tooMany &&
+        ` Lull adds at most ${plural(MAX_BACKFILL, 'run')} at once; backfill the schedule for earlier ones.`}
+    </Confirm>
   );
 }
 

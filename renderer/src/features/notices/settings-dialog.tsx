@@ -2,25 +2,21 @@ import { webAddress } from '@lull/core/internal/contract';
 import type { NoticeSettings } from '@lull/core/internal/contract';
 import { useMutation } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
-import { useRef, useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { call } from '../../data/connection.ts';
-import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/fields.tsx';
-import { Form, useFields } from '../../ui/form.tsx';
+import { Form, FormButtons, ManualSubmit, useDraft } from '../../ui/form.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 
 function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: () => void }): ReactNode {
-  const [draft, setDraft] = useState({
+  const { draft, bind, setErrors } = useDraft({
     desktop: stored.desktop,
     webhook: stored.webhook ?? '',
     command: stored.command ?? '',
   });
-  const { bind, setErrors } = useFields(draft, setDraft);
-  const wantsTest = useRef(false);
   const save = useMutation({
     async mutationFn({ settings, test }: { settings: NoticeSettings; test: boolean }) {
       await call('notices.configure', settings);
@@ -29,9 +25,7 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
     onSuccess: (_, { test }) => (test ? showToast('Saved the settings, and sent a test.') : onClose()),
   });
 
-  function submit(): void {
-    const test = wantsTest.current;
-    wantsTest.current = false;
+  function submit({ test }: { test: boolean }): void {
     const settings = {
       desktop: draft.desktop,
       webhook: draft.webhook.trim() || null,
@@ -44,24 +38,14 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
 
   const buttons = (
     <>
-      <Button
-        icon={Send}
-        className="mr-auto"
-        onPress={({ target }) => {
-          wantsTest.current = true;
-          target.closest('form')?.requestSubmit();
-        }}
-      >
+      <ManualSubmit icon={Send} className="mr-auto" onSubmit={() => submit({ test: true })}>
         Save and send a test
-      </Button>
-      <Button onPress={onClose}>Close</Button>
-      <Button type="submit" variant="primary" isPending={save.isPending}>
-        Save
-      </Button>
+      </ManualSubmit>
+      <FormButtons verb="Save" action={save} onClose={onClose} />
     </>
   );
   return (
-    <Form onSubmit={submit} error={save.error} buttons={buttons}>
+    <Form onSubmit={() => submit({ test: false })} error={save.error} buttons={buttons}>
       <p className="text-muted">Every notice is listed in the app. It can also be sent in these ways.</p>
       <Checkbox label="Show desktop notifications" {...bind.desktop} />
       <Field

@@ -3,10 +3,9 @@ import type { Queue } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
-import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field, Select } from '../../ui/fields.tsx';
-import { Form, useFields } from '../../ui/form.tsx';
+import { Form, FormButtons, useDraft } from '../../ui/form.tsx';
 import type { Bind } from '../../ui/form.tsx';
 import { queueDraftOf, readQueue } from './queue-draft.ts';
 import type { QueueDraft } from './queue-draft.ts';
@@ -87,8 +86,7 @@ interface Props {
 }
 
 export function QueueDialog({ queue, taken = [], onSaved, onClose }: Props): ReactNode {
-  const [draft, setDraft] = useState(() => queueDraftOf(queue));
-  const { bind, setErrors } = useFields(draft, setDraft);
+  const { draft, bind, setErrors } = useDraft(queueDraftOf(queue));
   // A field that appears later must not take the focus from the select that revealed it.
   const [moved, setMoved] = useState(false);
   const first = Boolean(queue) && !moved;
@@ -105,14 +103,7 @@ export function QueueDialog({ queue, taken = [], onSaved, onClose }: Props): Rea
     if (Object.keys(errors).length === 0) save.mutate(input);
   }
 
-  const buttons = (
-    <>
-      <Button onPress={onClose}>Close</Button>
-      <Button type="submit" variant="primary" isPending={save.isPending}>
-        {queue ? 'Save' : 'Create queue'}
-      </Button>
-    </>
-  );
+  const buttons = <FormButtons verb={queue ? 'Save' : 'Create queue'} action={save} onClose={onClose} />;
   return (
     <Dialog title={queue ? `Edit the queue ${queue.name}` : 'New queue'} onClose={onClose}>
       <Form onSubmit={submit} error={save.error} buttons={buttons}>

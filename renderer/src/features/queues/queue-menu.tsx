@@ -3,27 +3,11 @@ import { History, Pause, Pencil, Play, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
-import { Confirm } from '../../ui/dialog.tsx';
+import { ConfirmRemoval } from '../../ui/confirm-removal.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
+import { showErrorToast } from '../../ui/toasts.tsx';
 import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
 import { QueueDialog } from './queue-dialog.tsx';
-
-function RemoveQueue({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
-  const remove = useAction('queues.remove', { onSuccess: () => showToast(`Removed the queue ${name}.`) });
-  return (
-    <Confirm
-      destructive
-      title={`Remove the queue ${name}?`}
-      verb="Remove queue"
-      action={remove}
-      onConfirm={() => remove.mutate({ name }, { onSuccess: onClose })}
-      onClose={onClose}
-    >
-      Its settings are deleted. Its finished jobs stay under All queues.
-    </Confirm>
-  );
-}
 
 export function QueueMenu({ queue }: { queue: Queue }): ReactNode {
   const { name, paused } = queue;
@@ -49,7 +33,11 @@ export function QueueMenu({ queue }: { queue: Queue }): ReactNode {
       />
       {dialog === 'edit' && <QueueDialog queue={queue} onClose={close} />}
       {dialog === 'drains' && <IdleDrainsDialog queue={name} onClose={close} />}
-      {dialog === 'remove' && <RemoveQueue name={name} onClose={close} />}
+      {dialog === 'remove' && (
+        <ConfirmRemoval noun="queue" name={name} onClose={close}>
+          Its settings are deleted. Its finished jobs stay under All queues.
+        </ConfirmRemoval>
+      )}
     </>
   );
 }

@@ -2,10 +2,9 @@ import { DAY, formatCount, formatTime, plural, toIso } from '@lull/core/internal
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
-import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/fields.tsx';
-import { Form, useFields } from '../../ui/form.tsx';
+import { Form, FormButtons, useDraft } from '../../ui/form.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { readBackfill } from './backfill-draft.ts';
@@ -15,8 +14,10 @@ import { describeAdded } from './wording.ts';
 export function BackfillDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   // If the end followed the clock, more runs could be added than were counted.
   const [openedAt] = useState(Date.now);
-  const [draft, setDraft] = useState({ from: formatTime(toIso(openedAt - 7 * DAY)).slice(0, 10), to: '' });
-  const { bind, setErrors } = useFields(draft, setDraft);
+  const { draft, bind, setErrors } = useDraft({
+    from: formatTime(toIso(openedAt - 7 * DAY)).slice(0, 10),
+    to: '',
+  });
   const debounced = useDebounced(draft);
   const read = readBackfill(debounced, openedAt);
   const period = 'period' in read ? read.period : debounced;
@@ -39,18 +40,9 @@ export function BackfillDialog({ name, onClose }: { name: string; onClose: () =>
     else if (counted?.added && !backfill.isPending) backfill.mutate({ name, ...period });
   }
 
+  const verb = `Add ${counted ? plural(counted.added, 'run') : 'runs'}`;
   const buttons = (
-    <>
-      <Button onPress={onClose}>Close</Button>
-      <Button
-        type="submit"
-        variant="primary"
-        isDisabled={counted?.added === 0}
-        isPending={backfill.isPending}
-      >
-        Add {counted ? plural(counted.added, 'run') : 'runs'}
-      </Button>
-    </>
+    <FormButtons verb={verb} isDisabled={counted?.added === 0} action={backfill} onClose={onClose} />
   );
   return (
     <Dialog title={`Backfill ${name}`} onClose={onClose}>

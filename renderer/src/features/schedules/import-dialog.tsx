@@ -3,10 +3,9 @@ import { CirclePause } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
-import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/fields.tsx';
-import { Form, useFields } from '../../ui/form.tsx';
+import { Form, FormButtons, useFields } from '../../ui/form.tsx';
 import { PathField } from '../../ui/path-field.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
@@ -49,14 +48,8 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
     },
   });
 
-  const buttons = (
-    <>
-      <Button onPress={onClose}>Close</Button>
-      <Button type="submit" variant="primary" isDisabled={fresh === 0} isPending={importing.isPending}>
-        Import {fresh > 0 && plural(fresh, 'schedule')}
-      </Button>
-    </>
-  );
+  const verb = fresh > 0 ? `Import ${plural(fresh, 'schedule')}` : 'Import';
+  const buttons = <FormButtons verb={verb} isDisabled={fresh === 0} action={importing} onClose={onClose} />;
   return (
     <Dialog width="wide" title="Import crontab" onClose={onClose}>
       <Form

@@ -1,9 +1,7 @@
 import type { ReactNode } from 'react';
-import { useAction } from '../../data/calls.ts';
 import { goTo, useCurrentScreen } from '../../navigation/current-screen.ts';
-import { Confirm } from '../../ui/dialog.tsx';
+import { ConfirmRemoval } from '../../ui/confirm-removal.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
-import { showToast } from '../../ui/toasts.tsx';
 import { BackfillDialog } from './backfill-dialog.tsx';
 import { EditScheduleDialog, NewScheduleDialog, RepeatBatchDialog } from './editor-dialogs.tsx';
 import { ImportDialog } from './import-dialog.tsx';
@@ -13,24 +11,13 @@ const close = (): void => scheduleDialog.set(null);
 
 function RemoveSchedule({ name }: { name: string }): ReactNode {
   const { target } = useCurrentScreen();
-  const remove = useAction('schedules.remove', {
-    onSuccess() {
-      showToast(`Removed the schedule ${name}.`);
-      close();
-      if (target.schedule === name) goTo('Schedules');
-    },
-  });
+  const leavePage = (): void => {
+    if (target.schedule === name) goTo('Schedules');
+  };
   return (
-    <Confirm
-      destructive
-      title={`Remove the schedule ${name}?`}
-      verb="Remove schedule"
-      action={remove}
-      onConfirm={() => remove.mutate({ name })}
-      onClose={close}
-    >
+    <ConfirmRemoval noun="schedule" name={name} onRemoved={leavePage} onClose={close}>
       It will not run again, and its record of missed runs is deleted. Its jobs stay under Queues.
-    </Confirm>
+    </ConfirmRemoval>
   );
 }
 

@@ -1,7 +1,6 @@
 import type { ScheduleDetail } from '@lull/core/internal/contract';
 import { useMutation } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
-import { useRef } from 'react';
 import type { ReactNode } from 'react';
 import { call } from '../../data/connection.ts';
 import type { FieldErrors } from '../../data/fields.ts';
@@ -10,9 +9,8 @@ import { BLANK_SPEC } from '../../job-form/spec-draft.ts';
 import type { SpecDraft } from '../../job-form/spec-draft.ts';
 import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
 import { DueTimeHint } from './due-time-hint.tsx';
-import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/fields.tsx';
-import { Form, useFields } from '../../ui/form.tsx';
+import { Form, FormButtons, ManualSubmit, useFields } from '../../ui/form.tsx';
 import { Code } from '../../ui/layout.tsx';
 import { showErrorToast } from '../../ui/toasts.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
@@ -50,7 +48,6 @@ interface Props {
 
 export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Props): ReactNode {
   const { bind, errors, setErrors } = useFields(draft, setDraft);
-  const wantsRun = useRef(false);
   const saving = useMutation({
     mutationFn: ({ save }: { save: () => Promise<ScheduleDetail>; run: boolean }) => save(),
     onSuccess(schedule, { run }) {
@@ -59,9 +56,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
     },
   });
 
-  function submit(): void {
-    const run = wantsRun.current;
-    wantsRun.current = false;
+  function submit({ run }: { run: boolean }): void {
     if (saving.isPending) return;
     saving.reset();
     const plan = planSave(draft, stored);
@@ -81,24 +76,14 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
   const verb = stored ? 'Save' : 'Add';
   const buttons = (
     <>
-      <Button
-        icon={Play}
-        className="mr-auto"
-        onPress={({ target }) => {
-          wantsRun.current = true;
-          target.closest('form')?.requestSubmit();
-        }}
-      >
+      <ManualSubmit icon={Play} className="mr-auto" onSubmit={() => submit({ run: true })}>
         {verb} and run now
-      </Button>
-      <Button onPress={onClose}>Close</Button>
-      <Button type="submit" variant="primary" isPending={saving.isPending}>
-        {verb} schedule
-      </Button>
+      </ManualSubmit>
+      <FormButtons verb={`${verb} schedule`} action={saving} onClose={onClose} />
     </>
   );
   return (
-    <Form onSubmit={submit} error={saving.error} buttons={buttons}>
+    <Form onSubmit={() => submit({ run: false })} error={saving.error} buttons={buttons}>
       {stored?.source && (
         <Warnings
           warnings={[`This schedule is declared by ${stored.source}, which rewrites it at each start.`]}

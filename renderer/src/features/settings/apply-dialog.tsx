@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { call } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Form, useFields } from '../../ui/form.tsx';
+import { Form, useDraft } from '../../ui/form.tsx';
 import { PathField } from '../../ui/path-field.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
@@ -29,8 +29,7 @@ async function previewOrApply({ file, approved }: Step): Promise<ConfigResult> {
 }
 
 export function ApplyDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [draft, setDraft] = useState({ file: '' });
-  const { bind, setErrors } = useFields(draft, setDraft);
+  const { draft, bind, setErrors } = useDraft({ file: '' });
   const [latest, setLatest] = useState<(Step & { result: ConfigResult }) | null>(null);
   const step = useMutation({
     mutationFn: previewOrApply,

@@ -1,9 +1,8 @@
 import type { PathKind } from '@lull/core/internal/contract';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Form, useFields } from '../../ui/form.tsx';
+import type { ActionState } from '../../ui/dialog.tsx';
+import { Form, FormButtons, useDraft } from '../../ui/form.tsx';
 import { PathField } from '../../ui/path-field.tsx';
 
 interface Props {
@@ -11,7 +10,7 @@ interface Props {
   kind: PathKind;
   verb: string;
   destructive?: boolean;
-  action: { isPending: boolean; error: Error | null };
+  action: ActionState;
   onSubmit: (file: string) => void;
   onClose: () => void;
   /** What will happen. */
@@ -29,8 +28,7 @@ export function FileDialog({
   onClose,
   children,
 }: Props): ReactNode {
-  const [draft, setDraft] = useState({ file: '' });
-  const { bind, setErrors } = useFields(draft, setDraft);
+  const { draft, bind, setErrors } = useDraft({ file: '' });
 
   function submit(): void {
     const file = draft.file.trim();
@@ -38,13 +36,9 @@ export function FileDialog({
     else if (!action.isPending) onSubmit(file);
   }
 
+  const variant = destructive ? 'danger' : 'primary';
   const buttons = (
-    <>
-      <Button onPress={onClose}>Cancel</Button>
-      <Button type="submit" variant={destructive ? 'danger' : 'primary'} isPending={action.isPending}>
-        {verb}
-      </Button>
-    </>
+    <FormButtons verb={verb} variant={variant} action={action} closeLabel="Cancel" onClose={onClose} />
   );
   return (
     <Dialog title={title} onClose={onClose}>

@@ -6,13 +6,12 @@ import { useAction } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/fields.tsx';
-import { Form, useFields } from '../../ui/form.tsx';
+import { Form, FormButtons, useDraft } from '../../ui/form.tsx';
 import { readDraft, toDraft } from './retention-draft.ts';
 import { Setting } from './setting.tsx';
 
 function RetentionDialog({ stored, onClose }: { stored: Settings; onClose: () => void }): ReactNode {
-  const [draft, setDraft] = useState(() => toDraft(stored));
-  const { bind, setErrors } = useFields(draft, setDraft);
+  const { draft, bind, setErrors } = useDraft(toDraft(stored));
   const save = useAction('settings.set', { onSuccess: onClose });
 
   function submit(): void {
@@ -21,14 +20,7 @@ function RetentionDialog({ stored, onClose }: { stored: Settings; onClose: () =>
     else if (!save.isPending) save.mutate(read.settings);
   }
 
-  const buttons = (
-    <>
-      <Button onPress={onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" isPending={save.isPending}>
-        Save
-      </Button>
-    </>
-  );
+  const buttons = <FormButtons verb="Save" action={save} closeLabel="Cancel" onClose={onClose} />;
   return (
     <Dialog title="What is kept" onClose={onClose}>
       <Form onSubmit={submit} error={save.error} buttons={buttons}>

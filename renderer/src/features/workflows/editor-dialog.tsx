@@ -98,7 +98,6 @@ export function EditorDialog({ from, onClose }: { from?: WorkflowDraft; onClose:
           destructive
           title="Replace your draft?"
           verb="Replace draft"
-          action={{ isPending: false, error: null }}
           onConfirm={() => {
             replaceDraft(offered);
             setOffered(null);

@@ -2,11 +2,10 @@ import type { Workflow } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
-import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
 import { Field } from '../../ui/fields.tsx';
-import { Form } from '../../ui/form.tsx';
+import { Form, FormButtons } from '../../ui/form.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 
 export function announceSignal({ state, awaiting }: Workflow, signal: string): void {
@@ -35,14 +34,7 @@ export function SignalDialog({ workflow, signal, onClose }: Props): ReactNode {
     if (!send.isPending) send.mutate({ id: workflow.id, name: signal, data: data || undefined });
   }
 
-  const buttons = (
-    <>
-      <Button onPress={close}>Close</Button>
-      <Button type="submit" variant="primary" isPending={send.isPending}>
-        {isAwaited ? 'Approve' : 'Send signal'}
-      </Button>
-    </>
-  );
+  const buttons = <FormButtons verb={isAwaited ? 'Approve' : 'Send signal'} action={send} onClose={close} />;
   return (
     <Dialog title={`Send "${signal}" to ${workflow.name}`} onClose={close}>
       <Form onSubmit={submit} error={send.error} buttons={buttons}>
