@@ -1,7 +1,9 @@
 import { describeError } from '@lull/core/internal/contract';
+import type { Method, Output } from '@lull/core/internal/contract';
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect } from 'react';
 import type { ReactNode } from 'react';
+import { useAction } from '../data/calls.ts';
 import { IconButton } from './button.tsx';
 import { FLOATING } from './dialog.tsx';
 import { createSharedState, useSharedState } from './shared-state.ts';
@@ -17,6 +19,14 @@ export function showToast(text: string): void {
 /** Stays until it is dismissed or replaced. */
 export function showErrorToast(error: unknown): void {
   latest.set({ text: describeError(error), isError: true });
+}
+
+/** An action that has no dialog to show its error in, and shows it as a toast. */
+export function useToastedAction<M extends Method>(
+  method: M,
+  onSuccess?: (output: Output<M>) => void,
+): ReturnType<typeof useAction<M>> {
+  return useAction(method, { onSuccess, onError: showErrorToast });
 }
 
 export function Toast(): ReactNode {

@@ -1,9 +1,8 @@
 import { plural } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import { Ban, CalendarClock, FolderSync, Pause, Pencil, RotateCw, StepForward, Trash2 } from 'lucide-react';
-import { useAction } from '../../data/calls.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
+import { showToast, useToastedAction } from '../../ui/toasts.tsx';
 import { scheduleDialog } from '../schedules/opened-dialog.ts';
 import { batchDialog } from './opened-dialog.ts';
 
@@ -18,16 +17,13 @@ export function useBatchActions(batch: Batch): Actions {
   const { name, state, spec, counts } = batch;
   const paused = state === 'paused';
   const ended = state === 'finished' || state === 'cancelled';
-  const toggle = useAction(paused ? 'batches.resume' : 'batches.pause', { onError: showErrorToast });
-  const retry = useAction('batches.retry', {
-    onSuccess: ({ retried }) => showToast(`Retrying ${plural(retried, 'file')}.`),
-    onError: showErrorToast,
-  });
-  const start = useAction('batches.start', {
-    onSuccess: () =>
-      showToast(spec.again ? 'Running every file again.' : 'Looking for new, changed and failed files.'),
-    onError: showErrorToast,
-  });
+  const toggle = useToastedAction(paused ? 'batches.resume' : 'batches.pause');
+  const retry = useToastedAction('batches.retry', ({ retried }) =>
+    showToast(`Retrying ${plural(retried, 'file')}.`),
+  );
+  const start = useToastedAction('batches.start', () =>
+    showToast(spec.again ? 'Running every file again.' : 'Looking for new, changed and failed files.'),
+  );
 
   const again = { label: 'Run again', icon: FolderSync, run: () => start.mutate({ ...spec, name }) };
   const cancel = { label: 'Cancel…', icon: Ban, run: () => batchDialog.set({ type: 'cancel', batch }) };

@@ -7,14 +7,14 @@ import {
 import type { Batch, JobState } from '@lull/core/internal/contract';
 import { FastForward, FolderX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAction, useRead } from '../../data/calls.ts';
+import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Code, Facts, Screen } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
+import { useToastedAction } from '../../ui/toasts.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { JobBrowser } from '../jobs/job-browser.tsx';
 import { Outages } from '../remote/outages.tsx';
@@ -42,7 +42,7 @@ function Actions({ batch }: { batch: Batch }): ReactNode {
 
 /** Shown when the batch's queue runs only while the machine is idle or during a drain. */
 function RunQueueNow({ batch: { queue, state, counts } }: { batch: Batch }): ReactNode {
-  const drain = useAction('drains.start', { onError: showErrorToast });
+  const drain = useToastedAction('drains.start');
   const when = useRead('queues.list', {}).data?.find(({ name }) => name === queue)?.when ?? 'always';
   const draining = useRead('drains.list', {}).data?.some(
     (each) => each.endedAt === null && (each.queue ?? queue) === queue,

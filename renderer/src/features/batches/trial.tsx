@@ -3,12 +3,12 @@ import { useQueryClient } from '@tanstack/react-query';
 import { CircleStop } from 'lucide-react';
 import { useEffect } from 'react';
 import type { ReactNode } from 'react';
-import { useAction, useRead } from '../../data/calls.ts';
+import { useRead } from '../../data/calls.ts';
 import { invalidateTopics } from '../../data/push.ts';
 import { Button } from '../../ui/button.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Elapsed } from '../../ui/time.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
+import { useToastedAction } from '../../ui/toasts.tsx';
 import { StateMark } from '../jobs/state-mark.tsx';
 import { RunOutput } from '../output/run-output.tsx';
 
@@ -19,7 +19,7 @@ function reveal(section: HTMLElement | null): void {
 /** The state and output of the job that "Try one file" added. */
 export function Trial({ jobId }: { jobId: number }): ReactNode {
   const query = useRead('jobs.get', { id: jobId });
-  const cancel = useAction('jobs.cancel', { onError: showErrorToast });
+  const cancel = useToastedAction('jobs.cancel');
   const client = useQueryClient();
   const finishedAt = query.data?.finishedAt;
   // A job's end does not push the `batches` topic, so the preview would count a failed file as done.

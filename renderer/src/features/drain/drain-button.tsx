@@ -7,7 +7,7 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { FLOATING } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, useDraft } from '../../ui/form.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
+import { useToastedAction } from '../../ui/toasts.tsx';
 
 function BudgetForm({ queue, onStarted }: { queue: string | undefined; onStarted: () => void }): ReactNode {
   const { draft, bind, setErrors } = useDraft({ jobs: '', time: '' });
@@ -39,7 +39,7 @@ function BudgetForm({ queue, onStarted }: { queue: string | undefined; onStarted
 
 /** Drains one queue, or all of them when none is named. */
 export function DrainButton({ queue }: { queue: string | undefined }): ReactNode {
-  const start = useAction('drains.start', { onError: showErrorToast });
+  const start = useToastedAction('drains.start');
   const drains = useRead('drains.list', {});
   const draining = drains.data?.some((drain) => drain.endedAt === null && drain.queue === (queue ?? null));
   return (

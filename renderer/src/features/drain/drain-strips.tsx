@@ -3,11 +3,11 @@ import type { Drain } from '@lull/core/internal/contract';
 import { CircleAlert, CircleCheck, CirclePause, FastForward, CircleStop, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components';
-import { useAction, useRead } from '../../data/calls.ts';
+import { useRead } from '../../data/calls.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Elapsed, Relative } from '../../ui/time.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
+import { useToastedAction } from '../../ui/toasts.tsx';
 import { loadOf } from '../remote/load.ts';
 import { useRemotes } from '../remote/use-remotes.ts';
 import { describeDrainProgress, drainTitle } from './wording.ts';
@@ -18,7 +18,7 @@ const STRIP = 'flex shrink-0 items-start gap-2 border-t bg-sunken py-2 pr-2 pl-4
 const dismissedUpTo = createSharedState('');
 
 function RunningDrain({ drain }: { drain: Drain }): ReactNode {
-  const stop = useAction('drains.stop', { onError: showErrorToast });
+  const stop = useToastedAction('drains.stop');
   const unstarted = Math.min(drain.running, loadOf(useRemotes()(drain.queue)).unstarted);
   const size = Math.max(1, drainSize(drain));
   return (

@@ -11,11 +11,11 @@ import {
   StepForward,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAction, useRead } from '../../data/calls.ts';
+import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
+import { useToastedAction } from '../../ui/toasts.tsx';
 
 const LOOKS: Record<Exclude<Activity['type'], 'off'>, Look> = {
   resting: { icon: CircleDot, tone: 'muted' },
@@ -42,8 +42,8 @@ export function ActivityStatus(): ReactNode {
 
 export function PauseEverything(): ReactNode {
   const activity = useRead('activity', {});
-  const pause = useAction('activity.pause', { onError: showErrorToast });
-  const resume = useAction('activity.resume', { onError: showErrorToast });
+  const pause = useToastedAction('activity.pause');
+  const resume = useToastedAction('activity.resume');
   if (!activity.isSuccess || activity.data.type === 'off') return null;
   const paused = activity.data.pausedUntil !== null;
   return (

@@ -8,7 +8,7 @@ import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
 import { useNow } from '../../ui/time.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
+import { useToastedAction } from '../../ui/toasts.tsx';
 
 function describeCancel({ state, kind, workflowId }: Job): string {
   const effect =
@@ -20,7 +20,7 @@ function describeCancel({ state, kind, workflowId }: Job): string {
 
 export function JobActions({ job }: { job: Job }): ReactNode {
   const [confirming, setConfirming] = useState(false);
-  const retry = useAction('jobs.retry', { onError: showErrorToast });
+  const retry = useToastedAction('jobs.retry');
   const cancel = useAction('jobs.cancel', { onSuccess: () => setConfirming(false) });
   const input = { ids: [job.id] };
   const isOpen = isUnfinished(job.state);

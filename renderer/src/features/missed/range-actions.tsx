@@ -8,7 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { formatPeriod } from '../../ui/calendar.ts';
 import { Confirm } from '../../ui/dialog.tsx';
 import { useNow } from '../../ui/time.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
+import { showToast, useToastedAction } from '../../ui/toasts.tsx';
 import { describeAdded } from '../schedules/wording.ts';
 
 function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void }): ReactNode {
@@ -46,11 +46,8 @@ function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void 
 export function RangeActions({ range }: { range: MissedRange }): ReactNode {
   const { id, count, acknowledged } = range;
   const [confirming, setConfirming] = useState(false);
-  const run = useAction('missed.run', {
-    onSuccess: (result) => showToast(describeAdded(result)),
-    onError: showErrorToast,
-  });
-  const acknowledge = useAction('missed.acknowledge', { onError: showErrorToast });
+  const run = useToastedAction('missed.run', (result) => showToast(describeAdded(result)));
+  const acknowledge = useToastedAction('missed.acknowledge');
   const stillMissed = countStillMissed(range) > 0;
   return (
     <div className="flex justify-end gap-1.5">

@@ -2,20 +2,19 @@ import type { Notice } from '@lull/core/internal/contract';
 import { BellOff, CheckCheck, Settings2 } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
-import { useAction } from '../../data/calls.ts';
 import { call } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
 import { PagedList, usePage } from '../../ui/pager.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
+import { showErrorToast, useToastedAction } from '../../ui/toasts.tsx';
 import { NoticeList } from './notice-list.tsx';
 import { NoticeSettingsDialog } from './settings-dialog.tsx';
 
 export function NoticesScreen(): ReactNode {
   const page = usePage('notices.list', { limit: 50 }, { forget: true });
   const notices = page.query.data?.items;
-  const markRead = useAction('notices.markRead', { onError: showErrorToast });
+  const markRead = useToastedAction('notices.markRead');
   const [configuring, setConfiguring] = useState(false);
 
   // Only notices listed when the screen opens are marked read. Later ones may arrive while nobody is looking.

@@ -1,19 +1,12 @@
 import { formatBytes, OUTPUT_REMOVED } from '@lull/core/internal/contract';
-import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '../../ui/button.tsx';
+import { CopyButton } from '../../ui/copy-button.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { OutputScroller } from './output-scroller.tsx';
 import { readPlainOutput, useOutput } from './use-output.ts';
 
 export function RunOutput({ jobId, runId }: { jobId: number; runId: number }): ReactNode {
   const output = useOutput(jobId, runId);
-
-  async function copy(): Promise<void> {
-    await navigator.clipboard.writeText(await readPlainOutput(jobId, runId));
-    showToast('Copied the output.');
-  }
 
   return (
     <div className="flex min-h-0 flex-1 flex-col bg-sunken">
@@ -31,9 +24,7 @@ export function RunOutput({ jobId, runId }: { jobId: number; runId: number }): R
                   {formatBytes(offset)} {ended ? 'written' : 'so far'}
                   {cut > 0 && `, of which ${formatBytes(cut)} was cut`}. {removed && OUTPUT_REMOVED}
                 </span>
-                <Button small variant="quiet" icon={Copy} onPress={() => void copy().catch(showErrorToast)}>
-                  Copy
-                </Button>
+                <CopyButton noun="output" read={() => readPlainOutput(jobId, runId)} />
               </div>
             </>
           )

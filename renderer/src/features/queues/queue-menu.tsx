@@ -2,17 +2,16 @@ import type { Queue } from '@lull/core/internal/contract';
 import { History, Pause, Pencil, Play, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { useAction } from '../../data/calls.ts';
 import { ConfirmRemoval } from '../../ui/confirm-removal.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
+import { useToastedAction } from '../../ui/toasts.tsx';
 import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
 import { QueueDialog } from './queue-dialog.tsx';
 
 export function QueueMenu({ queue }: { queue: Queue }): ReactNode {
   const { name, paused } = queue;
   const [dialog, setDialog] = useState<'edit' | 'drains' | 'remove' | null>(null);
-  const toggle = useAction(paused ? 'queues.resume' : 'queues.pause', { onError: showErrorToast });
+  const toggle = useToastedAction(paused ? 'queues.resume' : 'queues.pause');
   const close = (): void => setDialog(null);
   return (
     <>

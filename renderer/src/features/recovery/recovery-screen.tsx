@@ -1,23 +1,19 @@
 import { describeRecovery } from '@lull/core/internal/contract';
 import { LifeBuoy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAction } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
 import { Pager, usePage } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
+import { showToast, useToastedAction } from '../../ui/toasts.tsx';
 import { Orphans } from './orphans.tsx';
 import { RecoverySummary } from './recovery-summary.tsx';
 
 export function RecoveryScreen(): ReactNode {
   const page = usePage('recoveries.list', { limit: 50 });
-  const recover = useAction('recoveries.run', {
-    onSuccess(recovery) {
-      page.setTrail([]);
-      showToast(describeRecovery(recovery));
-    },
-    onError: showErrorToast,
+  const recover = useToastedAction('recoveries.run', (recovery) => {
+    page.setTrail([]);
+    showToast(describeRecovery(recovery));
   });
 
   const button = (

@@ -1,10 +1,8 @@
 import { formatCommand } from '@lull/core/internal/contract';
 import type { Remote } from '@lull/core/internal/contract';
-import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '../../ui/button.tsx';
+import { CopyButton } from '../../ui/copy-button.tsx';
 import { Code } from '../../ui/layout.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 
 export function WorkerSetup({
   remote: { url, queue, workers },
@@ -15,11 +13,6 @@ export function WorkerSetup({
 }): ReactNode {
   const command = formatCommand(['lull', 'worker', '--remote', url, '--queue', queue]);
 
-  async function copy(): Promise<void> {
-    await navigator.clipboard.writeText(command);
-    showToast('Copied the command.');
-  }
-
   return (
     <div className="flex max-w-160 flex-col gap-1.5">
       <p>
@@ -28,9 +21,7 @@ export function WorkerSetup({
       </p>
       <div className="flex items-center justify-between gap-2 rounded-md border bg-sunken py-1 pr-1 pl-2.5">
         <Code>{command}</Code>
-        <Button small variant="quiet" icon={Copy} onPress={() => void copy().catch(showErrorToast)}>
-          Copy
-        </Button>
+        <CopyButton noun="command" read={() => command} />
       </div>
       <p className="text-muted">
         It needs the shared key: copy <Code>remote.key</Code> from <Code>{home}</Code> into the data folder

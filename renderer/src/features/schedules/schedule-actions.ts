@@ -1,18 +1,17 @@
 import type { Schedule } from '@lull/core/internal/contract';
 import { History, Layers, Pause, Pencil, Play, StepForward, Trash2 } from 'lucide-react';
-import { useAction } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
+import { useToastedAction } from '../../ui/toasts.tsx';
 import { scheduleDialog } from './opened-dialog.ts';
 
 type Actions = Record<'runNow' | 'toggle' | 'edit' | 'backfill' | 'jobs' | 'remove', MenuAction>;
 
 export function useScheduleActions({ name, state }: Schedule): Actions {
   const paused = state === 'paused';
-  const run = useAction('schedules.run', { onSuccess: ({ id }) => inspect(id), onError: showErrorToast });
-  const toggle = useAction(paused ? 'schedules.resume' : 'schedules.pause', { onError: showErrorToast });
+  const run = useToastedAction('schedules.run', ({ id }) => inspect(id));
+  const toggle = useToastedAction(paused ? 'schedules.resume' : 'schedules.pause');
   return {
     runNow: { label: 'Run now', icon: Play, run: () => run.mutate({ name }) },
     toggle: {

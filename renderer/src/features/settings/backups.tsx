@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
+import { showToast, useToastedAction } from '../../ui/toasts.tsx';
 import { BackupList } from './backup-list.tsx';
 import { FileDialog } from './file-dialog.tsx';
 import { RestoreDialog } from './restore-dialog.tsx';
@@ -34,10 +34,7 @@ function BackUpDialog({ onClose }: { onClose: () => void }): ReactNode {
 
 export function Backups(): ReactNode {
   const backups = useRead('backups.list', {});
-  const create = useAction('backups.create', {
-    onSuccess: () => showToast('Backed up.'),
-    onError: showErrorToast,
-  });
+  const create = useToastedAction('backups.create', () => showToast('Backed up.'));
   const [source, setSource] = useState<RestoreSource | null>(null);
   const [saving, setSaving] = useState(false);
   return (

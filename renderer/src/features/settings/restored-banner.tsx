@@ -1,16 +1,13 @@
 import { formatTime, plural } from '@lull/core/internal/contract';
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAction, useRead } from '../../data/calls.ts';
+import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
+import { showToast, useToastedAction } from '../../ui/toasts.tsx';
 
 export function RestoredBanner(): ReactNode {
   const restored = useRead('backups.restored', {});
-  const resume = useAction('backups.resume', {
-    onSuccess: () => showToast('Resumed what the restore had paused.'),
-    onError: showErrorToast,
-  });
+  const resume = useToastedAction('backups.resume', () => showToast('Resumed what the restore had paused.'));
   if (!restored.isSuccess || restored.data === null) return null;
   const { at, queues, schedules } = restored.data;
   const paused = [

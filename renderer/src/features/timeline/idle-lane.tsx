@@ -6,7 +6,7 @@ import { formatPeriod } from '../../ui/calendar.ts';
 import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
 import type { Geometry } from './geometry.ts';
 import { LaneFrame } from './lane-frame.tsx';
-import { MarkTooltip, moveFocus } from './lane-marks.tsx';
+import { LaneToolbar } from './lane-toolbar.tsx';
 
 const MIN_BAR_PX = 6;
 
@@ -27,11 +27,10 @@ function lookOf({ stopped, failed }: IdleDrain): string {
 /** A bar for each idle drain of a queue. */
 export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }: Props): ReactNode {
   const [listing, setListing] = useState<{ soughtId?: number } | null>(null);
-  const [visited, setVisited] = useState<number | null>(null);
-  const [pointed, setPointed] = useState<number | null>(null);
   const bars = drains.map((drain) => {
     const [start, end] = [xOf(drain.from), xOf(drain.stopped ? drain.to : now)];
     return {
+      key: drain.id,
       drain,
       x: (start + end) / 2,
       length: Math.max(MIN_BAR_PX, end - start),
@@ -39,8 +38,6 @@ export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }:
       when: formatPeriod(drain.from, drain.to, now),
     };
   });
-  const tabStop = drains.find(({ id }) => id === visited) ?? drains.at(-1);
-  const tooltip = bars.find(({ drain }) => drain.id === pointed);
   const [completed = 0, failed = 0] = (['completed', 'failed'] as const).map((key) =>
     drains.reduce((sum, drain) => sum + drain[key], 0),
   );
@@ -60,34 +57,20 @@ export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }:
       tall={tall}
       onOpen={() => setListing({})}
     >
-      <div
-        role="toolbar"
-        tabIndex={-1}
-        aria-label={`Drains of ${queue}`}
-        onKeyDown={moveFocus}
-        className="relative h-full outline-none"
-      >
-        <div className="absolute inset-x-0 top-1/2 h-px -translate-y-1/2 bg-line" />
-        {bars.map(({ drain, x, length, what, when }) => (
-          <button
-            key={drain.id}
-            type="button"
-            tabIndex={drain === tabStop ? 0 : -1}
-            aria-label={`${what} ${when}`}
-            onClick={() => setListing({ soughtId: drain.id })}
-            onPointerMove={() => setPointed(drain.id)}
-            onPointerLeave={() => setPointed(null)}
-            onFocus={() => {
-              setVisited(drain.id);
-              setPointed(drain.id);
-            }}
-            onBlur={() => setPointed(null)}
-            style={{ left: x - length / 2, width: length }}
-            className={`absolute top-1/2 -translate-y-1/2 cursor-pointer rounded-xs outline-offset-1 hover:opacity-80 focus-visible:z-4 ${lookOf(drain)}`}
-          />
-        ))}
-        {tooltip && <MarkTooltip x={tooltip.x} width={width} what={tooltip.what} when={tooltip.when} />}
-      </div>
+      <LaneToolbar label={`Drains of ${queue}`} items={bars} firstStop={bars.at(-1)} width={width}>
+        {(buttonProps) =>
+          bars.map(({ key, drain, x, length, what, when }) => (
+            <button
+              key={key}
+              {...buttonProps(key)}
+              aria-label={`${what} ${when}`}
+              onClick={() => setListing({ soughtId: drain.id })}
+              style={{ left: x - length / 2, width: length }}
+              className={`absolute top-1/2 -translate-y-1/2 cursor-pointer rounded-xs outline-offset-1 hover:opacity-80 focus-visible:z-4 ${lookOf(drain)}`}
+            />
+          ))
+        }
+      </LaneToolbar>
       {listing && <IdleDrainsDialog queue={queue} {...listing} onClose={() => setListing(null)} />}
     </LaneFrame>
   );

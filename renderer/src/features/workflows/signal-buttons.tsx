@@ -1,9 +1,8 @@
 import type { Workflow } from '@lull/core/internal/contract';
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAction } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
-import { showErrorToast } from '../../ui/toasts.tsx';
+import { useToastedAction } from '../../ui/toasts.tsx';
 import { workflowDialog } from './opened-dialog.ts';
 import { announceSignal } from './signal-dialog.tsx';
 
@@ -13,10 +12,7 @@ interface Props {
 }
 
 export function Approve({ workflow, signal }: Props): ReactNode {
-  const send = useAction('workflows.signal', {
-    onSuccess: () => announceSignal(workflow, signal),
-    onError: showErrorToast,
-  });
+  const send = useToastedAction('workflows.signal', () => announceSignal(workflow, signal));
   // A second signal would be stored, and would approve a later wait without the user seeing it.
   const isSent = send.isPending || send.isSuccess;
   return (

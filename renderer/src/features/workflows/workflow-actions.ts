@@ -1,9 +1,8 @@
 import type { Workflow } from '@lull/core/internal/contract';
 import { Ban, Copy, Pause, RotateCw, StepForward } from 'lucide-react';
-import { useAction } from '../../data/calls.ts';
 import { call } from '../../data/connection.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
-import { showToast, showErrorToast } from '../../ui/toasts.tsx';
+import { showErrorToast, showToast, useToastedAction } from '../../ui/toasts.tsx';
 import { workflowDialog } from './opened-dialog.ts';
 
 async function editCopy(id: number): Promise<void> {
@@ -16,7 +15,7 @@ async function editCopy(id: number): Promise<void> {
 export function useWorkflowActions(workflow: Workflow): { main: MenuAction | null; others: MenuAction[] } {
   const { id, state, finishedAt } = workflow;
   const change = state === 'running' ? 'pause' : state === 'paused' ? 'resume' : 'retry';
-  const action = useAction(`workflows.${change}`, { onError: showErrorToast });
+  const action = useToastedAction(`workflows.${change}`);
   const looks = {
     pause: { label: 'Pause', icon: Pause },
     resume: { label: 'Resume', icon: StepForward },
