@@ -1,6 +1,5 @@
 import { JOB_OPTIONS } from '@lull/core/internal/contract';
 import { FolderSync, Globe, SquareTerminal, Workflow } from 'lucide-react';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import type { FieldErrors } from '../data/fields.ts';
@@ -15,30 +14,10 @@ import { RunFields } from './run-fields.tsx';
 import type { SpecDraft } from './spec-draft.ts';
 
 const KINDS = [
-  [
-    'command',
-    <>
-      <SquareTerminal /> Shell line
-    </>,
-  ],
-  [
-    'http',
-    <>
-      <Globe /> HTTP request
-    </>,
-  ],
-  [
-    'batch',
-    <>
-      <FolderSync /> Batch
-    </>,
-  ],
-  [
-    'workflow',
-    <>
-      <Workflow /> Workflow
-    </>,
-  ],
+  ['command', 'Shell line', SquareTerminal],
+  ['http', 'HTTP request', Globe],
+  ['batch', 'Batch', FolderSync],
+  ['workflow', 'Workflow', Workflow],
 ] as const;
 const DEFAULT_NAMES = {
   command: 'The command itself',
@@ -112,9 +91,7 @@ export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }
   const queues = [...new Set([...names, queue.value])].map((name) => [name, name] as const);
   const kind = bind.kind.value;
 
-  const [expanded, setExpanded] = useState(startExpanded);
-  const hidesError = Object.entries(errors).some(([field, error]) => error && !ALWAYS_VISIBLE.has(field));
-  if (hidesError && !expanded) setExpanded(true);
+  const hasError = Object.entries(errors).some(([field, error]) => error && !ALWAYS_VISIBLE.has(field));
 
   return (
     <>
@@ -144,13 +121,10 @@ export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }
         <Select label="Queue" options={queues} {...queue} />
         <Select label="Priority" options={PRIORITY_OPTIONS} {...bind.priority} />
       </div>
-      <Disclosure label="More options" expanded={expanded} onChange={setExpanded} />
-      {expanded && (
-        <>
-          <RunFields bind={bind} />
-          {children}
-        </>
-      )}
+      <Disclosure label="More options" startExpanded={startExpanded} hasError={hasError}>
+        <RunFields bind={bind} />
+        {children}
+      </Disclosure>
     </>
   );
 }

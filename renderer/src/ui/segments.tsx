@@ -1,3 +1,4 @@
+import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { RadioButton, RadioField, RadioGroup } from 'react-aria-components';
 
@@ -5,7 +6,7 @@ interface Props<Value extends string> {
   label: string;
   value: Value;
   onChange: (value: Value) => void;
-  options: readonly (readonly [value: Value, content: ReactNode])[];
+  options: readonly (readonly [value: Value, content: ReactNode, icon?: LucideIcon])[];
 }
 
 /** A segmented control: one choice among a few that are all visible. */
@@ -18,9 +19,10 @@ export function Segments<Value extends string>({ label, value, onChange, options
       onChange={(chosen) => onChange(chosen as Value)}
       className="flex flex-wrap gap-0.5"
     >
-      {options.map(([option, content]) => (
+      {options.map(([option, content, Icon]) => (
         <RadioField key={option} value={option}>
           <RadioButton className="relative flex h-6.5 items-center gap-1.5 rounded-md px-2 font-medium whitespace-nowrap text-muted outline-active select-none hover:text-ink data-focus-visible:outline-2 data-selected:bg-hover data-selected:text-ink">
+            {Icon && <Icon />}
             {content}
           </RadioButton>
         </RadioField>

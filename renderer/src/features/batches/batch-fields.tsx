@@ -1,5 +1,4 @@
 import type { Queue, Starter } from '@lull/core/internal/contract';
-import { useState } from 'react';
 import { desktop } from '../../data/connection.ts';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
@@ -38,9 +37,7 @@ interface Props {
 }
 
 export function BatchFields({ bind, errors, onStarter }: Props): ReactNode {
-  const [expanded, setExpanded] = useState(false);
-  const hidesError = Object.entries(errors).some(([field, error]) => error && !ALWAYS_VISIBLE.has(field));
-  if (hidesError && !expanded) setExpanded(true);
+  const hasError = Object.entries(errors).some(([field, error]) => error && !ALWAYS_VISIBLE.has(field));
 
   return (
     <>
@@ -75,18 +72,15 @@ export function BatchFields({ bind, errors, onStarter }: Props): ReactNode {
         <Checkbox label="Watch the folder for new files" {...bind.watch} />
       </div>
       <QueueChoice {...bind.queue} />
-      <Disclosure label="More options" expanded={expanded} onChange={setExpanded} />
-      {expanded && (
-        <>
-          <div className="grid grid-cols-[2fr_1fr] gap-3">
-            {onStarter && <Field label="Name" placeholder="Chosen by Lull" {...bind.title} />}
-            <Select label="Priority" options={PRIORITY_OPTIONS} {...bind.priority} />
-          </div>
-          <Checkbox label="Process every file each time, including those already done" {...bind.again} />
-          <PathField kind="folder" label="Run the command in" placeholder="The chosen folder" {...bind.cwd} />
-          <RunFields bind={bind} />
-        </>
-      )}
+      <Disclosure label="More options" hasError={hasError}>
+        <div className="grid grid-cols-[2fr_1fr] gap-3">
+          {onStarter && <Field label="Name" placeholder="Chosen by Lull" {...bind.title} />}
+          <Select label="Priority" options={PRIORITY_OPTIONS} {...bind.priority} />
+        </div>
+        <Checkbox label="Process every file each time, including those already done" {...bind.again} />
+        <PathField kind="folder" label="Run the command in" placeholder="The chosen folder" {...bind.cwd} />
+        <RunFields bind={bind} />
+      </Disclosure>
     </>
   );
 }

@@ -1,21 +1,22 @@
 import type { Notice, NoticeItem } from '@lull/core/internal/contract';
 import { AlarmClock, Bell, CalendarX, ChevronRight, CircleX, FolderCheck, ShieldAlert } from 'lucide-react';
-import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
+import { Mark } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 import { Relative } from '../../ui/time.tsx';
 import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 
 const ROW = 'flex w-full items-start gap-2 px-4 py-1 text-left';
 
-const LOOKS: Record<NoticeItem['type'], { icon: LucideIcon; tone: string; word: string }> = {
-  failed: { icon: CircleX, tone: 'text-danger', word: 'Failed' },
-  missed: { icon: CalendarX, tone: 'text-warning', word: 'Missed' },
-  overdue: { icon: AlarmClock, tone: 'text-warning', word: 'Overdue' },
-  batch: { icon: FolderCheck, tone: 'text-muted', word: 'Batch' },
-  refused: { icon: ShieldAlert, tone: 'text-danger', word: 'Refused' },
-  test: { icon: Bell, tone: 'text-muted', word: 'Test' },
+const LOOKS: Record<NoticeItem['type'], LabelledLook> = {
+  failed: { icon: CircleX, tone: 'danger', label: 'Failed' },
+  missed: { icon: CalendarX, tone: 'warning', label: 'Missed' },
+  overdue: { icon: AlarmClock, tone: 'warning', label: 'Overdue' },
+  batch: { icon: FolderCheck, tone: 'muted', label: 'Batch' },
+  refused: { icon: ShieldAlert, tone: 'danger', label: 'Refused' },
+  test: { icon: Bell, tone: 'muted', label: 'Test' },
 };
 
 function linkFor({ type, jobId, schedule, batch }: NoticeItem): (() => void) | null {
@@ -29,13 +30,11 @@ function linkFor({ type, jobId, schedule, batch }: NoticeItem): (() => void) | n
 }
 
 function Item({ item }: { item: NoticeItem }): ReactNode {
-  const { icon: Icon, tone, word } = LOOKS[item.type];
   const open = linkFor(item);
   const content = (
     <>
-      <span className={`flex w-20 shrink-0 items-center gap-1.5 ${tone}`}>
-        <Icon />
-        {word}
+      <span className="w-20 shrink-0">
+        <Mark {...LOOKS[item.type]} />
       </span>{' '}
       <span className="flex-1 wrap-anywhere">{item.text}</span>
     </>

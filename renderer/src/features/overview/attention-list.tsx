@@ -1,21 +1,22 @@
 import { formatCount } from '@lull/core/internal/contract';
 import type { Attention, Overview } from '@lull/core/internal/contract';
 import { AlarmClock, CalendarX, ChevronRight, CircleX, OctagonAlert } from 'lucide-react';
-import type { LucideIcon } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
 import { Button } from '../../ui/button.tsx';
+import { Mark } from '../../ui/mark.tsx';
+import type { LabelledLook } from '../../ui/mark.tsx';
 
-const LOOKS: Record<Attention['type'], { icon: LucideIcon; tone: string; word: string }> = {
-  broken: { icon: OctagonAlert, tone: 'text-danger', word: 'Broken' },
-  'fire-error': { icon: OctagonAlert, tone: 'text-danger', word: 'Error' },
-  overdue: { icon: AlarmClock, tone: 'text-warning', word: 'Overdue' },
-  'run-failed': { icon: CircleX, tone: 'text-danger', word: 'Failed' },
-  'batch-failed': { icon: CircleX, tone: 'text-danger', word: 'Failed' },
-  missed: { icon: CalendarX, tone: 'text-warning', word: 'Missed' },
-  'jobs-failed': { icon: CircleX, tone: 'text-danger', word: 'Failed' },
+const LOOKS: Record<Attention['type'], LabelledLook> = {
+  broken: { icon: OctagonAlert, tone: 'danger', label: 'Broken' },
+  'fire-error': { icon: OctagonAlert, tone: 'danger', label: 'Error' },
+  overdue: { icon: AlarmClock, tone: 'warning', label: 'Overdue' },
+  'run-failed': { icon: CircleX, tone: 'danger', label: 'Failed' },
+  'batch-failed': { icon: CircleX, tone: 'danger', label: 'Failed' },
+  missed: { icon: CalendarX, tone: 'warning', label: 'Missed' },
+  'jobs-failed': { icon: CircleX, tone: 'danger', label: 'Failed' },
 };
 
 /** More would push the timeline out of the window. */
@@ -30,7 +31,6 @@ function open({ type, schedule, batch, jobId }: Attention): void {
 }
 
 function Item({ item }: { item: Attention }): ReactNode {
-  const { icon: Icon, tone, word } = LOOKS[item.type];
   const name = item.schedule ?? item.batch;
   return (
     <li>
@@ -39,9 +39,8 @@ function Item({ item }: { item: Attention }): ReactNode {
         onClick={() => open(item)}
         className="flex w-full items-start gap-2 px-4 py-1.25 text-left -outline-offset-2 hover:bg-sunken"
       >
-        <span className={`flex w-20 shrink-0 items-center gap-1.5 ${tone}`}>
-          <Icon />
-          {word}
+        <span className="w-20 shrink-0">
+          <Mark {...LOOKS[item.type]} />
         </span>{' '}
         <span className="line-clamp-2 flex-1 wrap-anywhere">
           {name && <span className="mr-1.5 font-medium">{name}</span>}{' '}

@@ -6,7 +6,6 @@ import {
   OVERLAP_WORDS,
   SCHEDULE_DEFAULTS,
 } from '@lull/core/internal/contract';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { ExtraOptions } from '../../job-form/option-fields.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
@@ -35,8 +34,8 @@ export function PolicyFields({ bind }: { bind: Bind<PolicyDraft> }): ReactNode {
     bind.jitterMs,
     ...EXTRA_SETTINGS.map(({ field }) => bind[field]),
   ];
-  const [expanded, setExpanded] = useState(advanced.some(({ value }) => value !== ''));
-  if (!expanded && advanced.some(({ error }) => error)) setExpanded(true);
+  const isSet = advanced.some(({ value }) => value !== '');
+  const hasError = advanced.some(({ error }) => error);
   return (
     <>
       <div className="grid grid-cols-2 gap-3">
@@ -48,8 +47,7 @@ export function PolicyFields({ bind }: { bind: Bind<PolicyDraft> }): ReactNode {
           {...bind.alertAfterMs}
         />
       </div>
-      <Disclosure label="Zone, overlap and limits" expanded={expanded} onChange={setExpanded} />
-      {expanded && (
+      <Disclosure label="Zone, overlap and limits" startExpanded={isSet} hasError={hasError}>
         <div className="grid grid-cols-2 gap-3">
           <Select label="Time zone" options={zoneOptions(bind.tz.value)} {...bind.tz} />
           <Select label="If the last run is unfinished" options={OVERLAPS} {...bind.overlap} />
@@ -67,8 +65,8 @@ export function PolicyFields({ bind }: { bind: Bind<PolicyDraft> }): ReactNode {
             />
           )}
         </div>
-      )}
-      {expanded && <ExtraOptions options={EXTRA_SETTINGS} added={bind.extraSettings} bind={bind} />}
+        <ExtraOptions options={EXTRA_SETTINGS} added={bind.extraSettings} bind={bind} />
+      </Disclosure>
     </>
   );
 }

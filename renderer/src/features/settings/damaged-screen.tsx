@@ -59,7 +59,6 @@ interface Props {
 
 function DamagedScreen({ title, message, leave }: Props): ReactNode {
   const backups = useRead('backups.list', {});
-  const [showsLog, setShowsLog] = useState(false);
   const [source, setSource] = useState<RestoreSource | null>(null);
   return (
     <main className="flex h-full flex-col items-center justify-center-safe overflow-y-auto p-6">
@@ -88,12 +87,11 @@ function DamagedScreen({ title, message, leave }: Props): ReactNode {
           <Checks onRepairScreen />
         </div>
         <div>
-          <Disclosure label="The engine's log" expanded={showsLog} onChange={setShowsLog} />
-          {showsLog && (
+          <Disclosure label="The engine's log">
             <div className="px-4 pt-2">
               <EngineLog />
             </div>
-          )}
+          </Disclosure>
         </div>
         <div className="flex justify-end gap-2">
           <Button variant="quiet" onPress={leave.run}>

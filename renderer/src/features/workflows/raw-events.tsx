@@ -54,7 +54,6 @@ function EventTable({ id, run }: { id: number; run: number }): ReactNode {
 }
 
 export function RawEvents({ workflow: { id, run: latest } }: { workflow: Workflow }): ReactNode {
-  const [expanded, setExpanded] = useState(false);
   const [chosen, setChosen] = useState('');
   const earlier = Array.from({ length: Math.min(latest, WORKFLOW_RUNS_KEPT) - 1 }, (_, back) =>
     String(latest - 1 - back),
@@ -67,13 +66,14 @@ export function RawEvents({ workflow: { id, run: latest } }: { workflow: Workflo
   ] as const;
   return (
     <div className="flex flex-col gap-2 border-t px-4 py-3">
-      <Disclosure label="Raw events" expanded={expanded} onChange={setExpanded} />
-      {expanded && latest > 1 && (
-        <div className="w-48">
-          <Select<string> label="Run" value={value} onChange={setChosen} options={options} />
-        </div>
-      )}
-      {expanded && <EventTable key={run} id={id} run={run} />}
+      <Disclosure label="Raw events">
+        {latest > 1 && (
+          <div className="w-48">
+            <Select<string> label="Run" value={value} onChange={setChosen} options={options} />
+          </div>
+        )}
+        <EventTable key={run} id={id} run={run} />
+      </Disclosure>
     </div>
   );
 }
