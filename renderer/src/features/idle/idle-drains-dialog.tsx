@@ -9,10 +9,10 @@ import { Pager, usePage } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Elapsed, useNow } from '../../ui/time.tsx';
 
-function Item({ drain, sought }: { drain: IdleDrain; sought: boolean }): ReactNode {
+function Item({ drain, highlighted }: { drain: IdleDrain; highlighted: boolean }): ReactNode {
   const { from, to, stopped, cause, failed } = drain;
   return (
-    <li aria-current={sought} className={`border-t px-4 py-2 ${sought ? 'bg-selected' : ''}`}>
+    <li aria-current={highlighted} className={`border-t px-4 py-2 ${highlighted ? 'bg-selected' : ''}`}>
       <p className="flex justify-between gap-3 text-small text-muted tabular-nums">
         <span>
           {formatPeriod(from, to, useNow())}
@@ -30,11 +30,11 @@ function Item({ drain, sought }: { drain: IdleDrain; sought: boolean }): ReactNo
 
 interface Props {
   queue: string;
-  soughtId?: number;
+  highlightedId?: number;
   onClose: () => void;
 }
 
-export function IdleDrainsDialog({ queue, soughtId, onClose }: Props): ReactNode {
+export function IdleDrainsDialog({ queue, highlightedId, onClose }: Props): ReactNode {
   const page = usePage('idleDrains.list', { queue, limit: 50 });
   return (
     <Dialog width="wide" title={`Idle drains of ${queue}`} onClose={onClose}>
@@ -48,7 +48,7 @@ export function IdleDrainsDialog({ queue, soughtId, onClose }: Props): ReactNode
             <>
               <ul key={page.cursor} aria-label="Idle drains" className="overflow-y-auto">
                 {items.map((drain) => (
-                  <Item key={drain.id} drain={drain} sought={drain.id === soughtId} />
+                  <Item key={drain.id} drain={drain} highlighted={drain.id === highlightedId} />
                 ))}
               </ul>
               <Pager label="Pages of idle drains" page={page} />

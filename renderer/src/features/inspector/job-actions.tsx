@@ -26,8 +26,8 @@ export function JobActions({ job }: { job: Job }): ReactNode {
   const isOpen = isUnfinished(job.state);
   const now = useNow();
   const { workflowId } = job;
-  const standsForWorkflow = job.kind === 'workflow' && workflowId !== null;
-  const isDelayed = job.state === 'pending' && !standsForWorkflow && Date.parse(job.runAt) > now + SECOND;
+  const representsWorkflow = job.kind === 'workflow' && workflowId !== null;
+  const isDelayed = job.state === 'pending' && !representsWorkflow && Date.parse(job.runAt) > now + SECOND;
 
   if (!isOpen && workflowId !== null)
     return (

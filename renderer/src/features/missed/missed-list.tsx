@@ -15,12 +15,12 @@ export const RANGES_PER_PAGE = 50;
 
 interface Props {
   filter: MissedFilter;
-  soughtId: number | undefined;
+  highlightedId: number | undefined;
   onShowAll: () => void;
 }
 
 /** The empty list. Its text depends on whether there are schedules, missed runs and a filter. */
-function NoRanges({ filter: { schedule, open }, onShowAll }: Omit<Props, 'soughtId'>): ReactNode {
+function NoRanges({ filter: { schedule, open }, onShowAll }: Omit<Props, 'highlightedId'>): ReactNode {
   const overview = useRead('overview', {});
   const total = useRead('missed.count', {});
   if (!overview.isSuccess) return <QueryFallback query={overview} />;
@@ -50,7 +50,7 @@ function NoRanges({ filter: { schedule, open }, onShowAll }: Omit<Props, 'sought
   );
 }
 
-export function MissedList({ filter, soughtId, onShowAll }: Props): ReactNode {
+export function MissedList({ filter, highlightedId, onShowAll }: Props): ReactNode {
   const [openedAt] = useState(Date.now);
   const page = usePage('missed.list', { ...filter, limit: RANGES_PER_PAGE });
   const frozen = useFrozenRows(page.query.data?.items ?? []);
@@ -61,7 +61,7 @@ export function MissedList({ filter, soughtId, onShowAll }: Props): ReactNode {
           <NoRanges filter={filter} onShowAll={onShowAll} />
         ) : (
           <>
-            <MissedTable key={page.cursor} {...frozen} soughtId={soughtId} now={openedAt} />
+            <MissedTable key={page.cursor} {...frozen} highlightedId={highlightedId} now={openedAt} />
             <Pager label="Pages of missed runs" page={page} />
           </>
         )

@@ -27,23 +27,25 @@ async function exportCsv(filter: MissedFilter): Promise<void> {
 export function MissedScreen({ target }: { target: Target }): ReactNode {
   const [schedule, setSchedule] = useState(target.schedule);
   const [view, setView] = useState<'open' | 'all'>(target.schedule ? 'all' : 'open');
-  const [soughtId, setSoughtId] = useState(target.missId);
+  const [highlightedId, setHighlightedId] = useState(target.missId);
   const chosen = { schedule, open: view === 'open' || undefined };
 
   // The range that a link leads to may lie beyond the first page, and then the list starts at it.
   const first = useRead(
     'missed.list',
     { ...chosen, limit: RANGES_PER_PAGE },
-    { enabled: soughtId !== undefined },
+    { enabled: highlightedId !== undefined },
   ).data;
   const beyondFirstPage =
-    soughtId !== undefined && Boolean(first?.next) && !first?.items.some(({ id }) => id === soughtId);
-  const filter = { ...chosen, upToId: beyondFirstPage ? soughtId : undefined };
+    highlightedId !== undefined &&
+    Boolean(first?.next) &&
+    !first?.items.some(({ id }) => id === highlightedId);
+  const filter = { ...chosen, upToId: beyondFirstPage ? highlightedId : undefined };
   const counts = useRead('missed.count', filter, { keepPrevious: true }).data;
 
   function choose(name: string | undefined): void {
     setSchedule(name);
-    setSoughtId(undefined);
+    setHighlightedId(undefined);
   }
 
   const actions = (
@@ -66,7 +68,7 @@ export function MissedScreen({ target }: { target: Target }): ReactNode {
           value={view}
           onChange={(next) => {
             setView(next);
-            setSoughtId(undefined);
+            setHighlightedId(undefined);
           }}
           options={VIEWS}
         />
@@ -76,7 +78,7 @@ export function MissedScreen({ target }: { target: Target }): ReactNode {
           <ScheduleFilter onChoose={choose} />
         )}
         {beyondFirstPage && (
-          <Button small onPress={() => setSoughtId(undefined)}>
+          <Button small onPress={() => setHighlightedId(undefined)}>
             Show newer ranges
           </Button>
         )}
@@ -89,7 +91,7 @@ export function MissedScreen({ target }: { target: Target }): ReactNode {
       <MissedList
         key={JSON.stringify(filter)}
         filter={filter}
-        soughtId={soughtId}
+        highlightedId={highlightedId}
         onShowAll={() => {
           choose(undefined);
           setView('all');

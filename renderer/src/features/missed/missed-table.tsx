@@ -39,20 +39,20 @@ interface RowProps {
   listed: MissedRange;
   /** It no longer matches the filter, and is shown only so that the rows below stay where they are. */
   left: boolean;
-  sought: boolean;
+  highlighted: boolean;
   now: number;
 }
 
-function Row({ listed, left, sought, now }: RowProps): ReactNode {
+function Row({ listed, left, highlighted, now }: RowProps): ReactNode {
   const reread = useRead('missed.list', { upToId: listed.id, limit: 1 }, { enabled: left }).data?.items[0];
   const range = left && reread?.id === listed.id ? reread : listed;
   const { schedule, first, last, reason, cause, madeUp } = range;
   const period = formatPeriod(first, last, now);
   return (
     <tr
-      ref={sought ? reveal : undefined}
-      aria-current={sought}
-      className={`h-12 grid-cols-[minmax(0,1fr)_auto] items-center border-b @max-2xl:grid @max-2xl:h-auto @max-2xl:pb-2 ${sought ? 'bg-selected' : 'hover:bg-sunken'}`}
+      ref={highlighted ? reveal : undefined}
+      aria-current={highlighted}
+      className={`h-12 grid-cols-[minmax(0,1fr)_auto] items-center border-b @max-2xl:grid @max-2xl:h-auto @max-2xl:pb-2 ${highlighted ? 'bg-selected' : 'hover:bg-sunken'}`}
     >
       <th scope="row" className="py-1 pr-2 pl-4 font-normal">
         <button
@@ -86,15 +86,21 @@ function Row({ listed, left, sought, now }: RowProps): ReactNode {
 
 interface Props extends FrozenRows<MissedRange> {
   /** The range that a link led to. */
-  soughtId: number | undefined;
+  highlightedId: number | undefined;
   now: number;
 }
 
-export function MissedTable({ rows, hasLeft, containerProps, soughtId, now }: Props): ReactNode {
+export function MissedTable({ rows, hasLeft, containerProps, highlightedId, now }: Props): ReactNode {
   return (
     <Table label="Missed runs" columns={COLUMNS} headClassName="@max-2xl:hidden" {...containerProps}>
       {rows.map((range) => (
-        <Row key={range.id} listed={range} left={hasLeft(range)} sought={range.id === soughtId} now={now} />
+        <Row
+          key={range.id}
+          listed={range}
+          left={hasLeft(range)}
+          highlighted={range.id === highlightedId}
+          now={now}
+        />
       ))}
     </Table>
   );

@@ -27,14 +27,14 @@ export function scheduleDraftOf({ name, cron, job, settings, queue }: Stored): S
   return { ...draftOf(job ?? { queue }), ...timingOf(cron), ...policiesOf(settings), schedule: name };
 }
 
-function unlessWrong<Value>(input: Value, errors: FieldErrors<ScheduleDraft>): Read<Value> {
+function inputOrErrors<Value>(input: Value, errors: FieldErrors<ScheduleDraft>): Read<Value> {
   return Object.keys(errors).length > 0 ? { errors } : { input };
 }
 
 export function readPreview(draft: ScheduleDraft): Read<Input<'schedules.preview'>> {
   const timing = readTiming(draft);
   // A policy that is half typed counts as its default, so the next runs stay in view.
-  return unlessWrong(
+  return inputOrErrors(
     { ...readPolicies(draft).settings, cron: timing.expression, queue: draft.queue },
     timing.errors,
   );
@@ -43,7 +43,7 @@ export function readPreview(draft: ScheduleDraft): Read<Input<'schedules.preview
 export function readNew(draft: ScheduleDraft): Read<Input<'schedules.add'>> {
   const [timing, policies, job] = [readTiming(draft), readPolicies(draft), readSpec(draft)];
   const name = draft.schedule.trim();
-  return unlessWrong(
+  return inputOrErrors(
     { ...policies.settings, name, cron: timing.expression, job: job.spec },
     {
       ...(name === '' && { schedule: 'Give the schedule a name.' }),
@@ -59,7 +59,7 @@ export function readEdit(stored: Stored, draft: ScheduleDraft): Read<Input<'sche
   const opened = scheduleDraftOf(stored);
   const [timing, policies, job] = [readTiming(draft), readPolicies(draft), readSpec(draft)];
   const sameTiming = timing.expression === stored.cron || timing.expression === readTiming(opened).expression;
-  return unlessWrong(
+  return inputOrErrors(
     {
       ...changes(readPolicies(opened).settings, policies.settings),
       name: stored.name,

@@ -26,7 +26,7 @@ function lookOf({ stopped, failed }: IdleDrain): string {
 
 /** A bar for each idle drain of a queue. */
 export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }: Props): ReactNode {
-  const [listing, setListing] = useState<{ soughtId?: number } | null>(null);
+  const [listing, setListing] = useState<{ highlightedId?: number } | null>(null);
   const bars = drains.map((drain) => {
     const [start, end] = [xOf(drain.from), xOf(drain.stopped ? drain.to : now)];
     return {
@@ -64,7 +64,7 @@ export function IdleLane({ queue, drains, geometry: { xOf, width }, now, tall }:
               key={key}
               {...buttonProps(key)}
               aria-label={`${what} ${when}`}
-              onClick={() => setListing({ soughtId: drain.id })}
+              onClick={() => setListing({ highlightedId: drain.id })}
               style={{ left: x - length / 2, width: length }}
               className={`absolute top-1/2 -translate-y-1/2 cursor-pointer rounded-xs outline-offset-1 hover:opacity-80 focus-visible:z-4 ${lookOf(drain)}`}
             />
