@@ -5,7 +5,6 @@ import { DEFAULT_SETTINGS } from '../../catalog/settings.ts';
 import { LONGEST_COUNT_MS } from '../../features/schedules/plan.ts';
 import { LEDGER_KEPT } from '../../features/schedules/prune.ts';
 import { TOTAL_CAP_BYTES } from '../../tasks/output/output-sweep.ts';
-import { RUN_CAP_BYTES } from '../../tasks/output/output-pieces.ts';
 import { DAY, formatBytes, formatCount, LIMITS, LullError } from '../index.ts';
 
 const used = new Set<string>();
@@ -73,7 +72,7 @@ const TABLE = [
   ['A duration or a delay', `${years(LIMITS.durationDays)} years`, 'Refused'],
   [
     'Output',
-    `${formatBytes(RUN_CAP_BYTES)} a run, and ${formatBytes(TOTAL_CAP_BYTES)} in all`,
+    `${bytes('runOutputBytes')} a run, and ${formatBytes(TOTAL_CAP_BYTES)} in all`,
     'A run keeps its head and tail, and the oldest output is deleted',
   ],
   ["The engine's log", bytes('logBytes'), 'The older half is deleted'],

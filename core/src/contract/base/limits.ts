@@ -36,6 +36,8 @@ export const LIMITS = {
   backfillRuns: 10_000,
   durationDays: 36_500,
 
+  /** The output that is kept of one run. */
+  runOutputBytes: 10_000_000,
   /** The engine's log, with its rotated file. */
   logBytes: 2_000_000,
 } as const;

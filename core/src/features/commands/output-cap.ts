@@ -1,4 +1,4 @@
-import { HOUR } from '../../contract/index.ts';
+import { HOUR, LIMITS } from '../../contract/index.ts';
 import { runState } from '../../queue/store/job-reader.ts';
 import {
   sweepLeftovers,
@@ -6,7 +6,6 @@ import {
   TOTAL_CAP_BYTES,
   type SweepOptions,
 } from '../../tasks/output/output-sweep.ts';
-import { RUN_CAP_BYTES } from '../../tasks/output/output-pieces.ts';
 import type { RunFiles } from '../../tasks/output/run-files.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { successResult, type TimerResult } from '../../timers/timer-result.ts';
@@ -43,7 +42,7 @@ export class OutputCap {
   /** Counts the output of a run that has ended. */
   add(writtenBytes: number): void {
     const { timers, clock } = this.#runtime;
-    this.#addedBytes += Math.min(writtenBytes, RUN_CAP_BYTES);
+    this.#addedBytes += Math.min(writtenBytes, LIMITS.runOutputBytes);
     // Wait a moment, so that the run is settled and the sweep counts it.
     if (this.#isNearCap() && timers.has(OUTPUT)) timers.request(OUTPUT, clock.now() + 10);
   }

@@ -1,11 +1,11 @@
 import { closeSync, constants, mkdirSync, openSync, readdirSync, rmSync, writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { LIMITS } from '../../contract/index.ts';
 import type { RunFiles } from './run-files.ts';
 
 export const HEAD_BYTES = 5_000_000;
 const PIECE_BYTES = 1_000_000;
-const TAIL_PIECES = 5;
-export const RUN_CAP_BYTES = HEAD_BYTES + TAIL_PIECES * PIECE_BYTES;
+const TAIL_BYTES = LIMITS.runOutputBytes - HEAD_BYTES;
 
 /** The part of a run's output that shares a file with the byte at `offset`. */
 export function pieceAt(offset: number): { start: number; end: number } {
@@ -16,7 +16,7 @@ export function pieceAt(offset: number): { start: number; end: number } {
 
 /** Whether the cap has dropped the byte at `offset`, once the output has reached `latest`. */
 export function isDropped(offset: number, latest: number): boolean {
-  return offset >= HEAD_BYTES && pieceAt(offset).start <= pieceAt(latest).start - TAIL_PIECES * PIECE_BYTES;
+  return offset >= HEAD_BYTES && pieceAt(offset).start <= pieceAt(latest).start - TAIL_BYTES;
 }
 
 /** Opens the file of the byte at `offset`, and removes those that it replaces. */

@@ -1,8 +1,7 @@
 import { opendir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, DAY } from '../../contract/index.ts';
+import { codeOf, DAY, LIMITS } from '../../contract/index.ts';
 import type { RunFiles } from './run-files.ts';
-import { RUN_CAP_BYTES } from './output-pieces.ts';
 
 export const TOTAL_CAP_BYTES = 1_000_000_000;
 
@@ -34,7 +33,9 @@ async function measure(files: RunFiles, signal: AbortSignal): Promise<Map<number
     const [, id, type] = /^(\d+)\.(log|tail)$/.exec(name) ?? [];
     if (!id) continue;
     const size =
-      type === 'tail' ? RUN_CAP_BYTES : ((await stat(join(files.output, name)).catch(() => null))?.size ?? 0);
+      type === 'tail'
+        ? LIMITS.runOutputBytes
+        : ((await stat(join(files.output, name)).catch(() => null))?.size ?? 0);
     sizes.set(Number(id), Math.max(size, sizes.get(Number(id)) ?? 0));
   }
   return sizes;

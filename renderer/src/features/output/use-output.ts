@@ -1,4 +1,4 @@
-import { methods } from '@lull/core/internal/contract';
+import { LIMITS, methods } from '@lull/core/internal/contract';
 import { useQuery } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { call } from '../../data/connection.ts';
@@ -45,21 +45,20 @@ export function useOutput(id: number, runId: number): UseQueryResult<RunOutput> 
   });
 }
 
-/**
- * A run that writes faster than it is read would be read for ever. This many chunks is twice the output
- * limit.
- */
-const MAX_CHUNKS = 80;
+/** Without a bound, a run that writes faster than it is read would be read for ever. */
+const MAX_READ_BYTES = 2 * LIMITS.runOutputBytes;
 
 /** A run's whole stored output, without its escapes. */
 export async function readPlainOutput(id: number, runId: number): Promise<string> {
   const log = new OutputLog(Infinity);
   let offset = 0;
-  for (let chunks = 0; chunks < MAX_CHUNKS; chunks += 1) {
+  let cutBytes = 0;
+  while (offset - cutBytes < MAX_READ_BYTES) {
     const chunk = await call('jobs.output', { id, runId, offset });
     log.append(chunk.text, chunk.cutBytes);
     if (!chunk.more) break;
     offset = chunk.nextOffset;
+    cutBytes += chunk.cutBytes;
   }
   return log.text();
 }
