@@ -5,7 +5,7 @@ import type { Readable } from 'node:stream';
 import type { ProcessId } from '../platform/base/process-listing.ts';
 import { platform } from '../platform/current.ts';
 import { discardStream } from '../platform/discard-stream.ts';
-import { identify } from '../platform/process-table.ts';
+import { identify } from '../platform/process-probe.ts';
 import { endTree, pauseTree } from '../platform/process-tree.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
 import type { Launch } from '../tasks/keeper-client/protocol.ts';

@@ -1,7 +1,6 @@
 // The entry point of the keeper's process. Its arguments are the folder of the runs and its own name.
 import { listenAt } from '../platform/ipc/local-socket.ts';
-import { currentBoot } from '../platform/process-probe.ts';
-import { identify } from '../platform/process-table.ts';
+import { currentBoot, identify } from '../platform/process-probe.ts';
 import { systemClock } from '../platform/system-clock.ts';
 import { RunFiles } from '../tasks/output/run-files.ts';
 import { Keeper } from './keeper.ts';

@@ -1,7 +1,6 @@
 import type { PidScope } from './base/platform.ts';
-import type { ProcessId } from './base/process-listing.ts';
+import type { ProcessEntry, ProcessId } from './base/process-listing.ts';
 import { platform } from './current.ts';
-import { identify, isRunning } from './process-table.ts';
 
 /** `rebooted`: dead, and the machine has restarted since. `unknown`: not visible from here, as in another container. */
 export type Liveness = 'alive' | 'dead' | 'rebooted' | 'unknown';
@@ -19,6 +18,20 @@ let scope: PidScope | undefined;
 let self: string | undefined;
 
 const currentScope = (): PidScope => (scope ??= platform.readPidScope());
+
+function findProcess(pid: number): ProcessEntry | null | undefined {
+  if (platform.findProcess) return platform.findProcess(pid);
+  return platform.listProcesses().find((entry) => entry.pid === pid);
+}
+
+export function identify(pid: number): ProcessId {
+  return { pid, start: findProcess(pid)?.start ?? '' };
+}
+
+export function isRunning({ pid, start }: ProcessId): boolean {
+  const entry = findProcess(pid);
+  return entry?.start === start && !entry.zombie;
+}
 
 export function currentBoot(): string {
   return currentScope().boot;

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { isAlive } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
 import { createTestClock } from '../timers/test-clock.ts';
-import { identify } from './process-table.ts';
+import { identify } from './process-probe.ts';
 import { endTree } from './process-tree.ts';
 
 test('TERM comes first and KILL after 5 s, also to processes that left the session, cleared their environment or are stopped', async () => {

@@ -1,5 +1,12 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
-import { abridge, describeError, didYouMean, isRefusal, messageOf } from '../contract/index.ts';
+import {
+  abridge,
+  describeError,
+  didYouMean,
+  isRefusal,
+  messageOf,
+  type LineMessage,
+} from '../contract/index.ts';
 import { checkShape, expandAliases, YamlLimitError } from './yaml-limits.ts';
 import { explainSyntaxError, findSyntaxError, normalizeText } from './yaml-syntax.ts';
 
@@ -8,11 +15,6 @@ export type Path = (string | number)[];
 const LISTED_PROBLEMS = 50;
 // Finding a problem's line is a search of the file, so problems beyond this many are only counted.
 const KEPT_PROBLEMS = 1000;
-
-export interface Problem {
-  line: number;
-  message: string;
-}
 
 function parse(text: string, options: Parameters<typeof parseDocument>[1]): Document {
   // The parser creates an Error for each unexpected character, and their stack traces would fill the memory.
@@ -33,7 +35,7 @@ function parse(text: string, options: Parameters<typeof parseDocument>[1]): Docu
 
 /** A YAML or JSON file that collects its problems with their lines. Every scalar is read as text, so 010 stays 010. */
 export class LocatedYaml {
-  readonly problems: Problem[] = [];
+  readonly problems: LineMessage[] = [];
   readonly root: unknown = null;
   /** The total length of its keys and values, with aliases expanded. */
   readonly length: number = 0;
@@ -50,10 +52,8 @@ export class LocatedYaml {
       const syntaxError = findSyntaxError(this.#document);
       if (syntaxError) {
         const line = this.#lineAt(syntaxError.at);
-        this.problems.push({
-          line,
-          message: abridge(explainSyntaxError(syntaxError.message, this.#text, line)),
-        });
+        const message = explainSyntaxError(syntaxError.message, this.#text, line);
+        this.problems.push({ line, message: abridge(message) });
         return;
       }
       this.length = expandAliases(this.#document);
@@ -85,7 +85,7 @@ export class LocatedYaml {
   }
 
   /** The first 50 problems, sorted by line. A problem in a node that many aliases refer to is listed once. */
-  listProblems(): Problem[] {
+  listProblems(): LineMessage[] {
     const distinct = new Map(
       this.problems.slice(0, KEPT_PROBLEMS).map((problem) => [`${problem.line} ${problem.message}`, problem]),
     );
@@ -110,18 +110,14 @@ export class LocatedYaml {
   /** Checks that a value is a map, with no keys other than `keys` if they are given. */
   map(value: unknown, path: Path, keys?: readonly string[]): Record<string, unknown> {
     if (typeof value !== 'object' || value === null || Array.isArray(value)) {
-      return (
-        this.addProblem(
-          path,
-          `${nameOf(path)} must have keys and values${keys ? `, such as ${keys.slice(0, 3).join(', ')}` : ''}.`,
-        ) ?? {}
-      );
+      const examples = keys ? `, such as ${keys.slice(0, 3).join(', ')}` : '';
+      this.addProblem(path, `${nameOf(path)} must have keys and values${examples}.`);
+      return {};
     }
-    for (const key of Object.keys(value).filter((given) => keys && !keys.includes(given))) {
-      this.addProblem(
-        [...path, key],
-        `"${key}" is not a key here. ${didYouMean(key, [...(keys ?? [])]) || `The keys are: ${keys?.join(', ')}.`}`.trim(),
-      );
+    for (const key of Object.keys(value)) {
+      if (!keys || keys.includes(key)) continue;
+      const hint = didYouMean(key, [...keys]) || `The keys are: ${keys.join(', ')}.`;
+      this.addProblem([...path, key], `"${key}" is not a key here. ${hint}`.trim());
     }
     return value as Record<string, unknown>;
   }
@@ -146,12 +142,8 @@ export class LocatedYaml {
 
   textMap(value: unknown, path: Path): Record<string, string> | undefined {
     if (value === undefined) return undefined;
-    return Object.fromEntries(
-      Object.entries(this.map(value, path)).map(([key, item]) => [
-        key,
-        this.text(item, [...path, key]) ?? '',
-      ]),
-    );
+    const entries = Object.entries(this.map(value, path));
+    return Object.fromEntries(entries.map(([key, item]) => [key, this.text(item, [...path, key]) ?? '']));
   }
 
   #lineAt(offset: number): number {

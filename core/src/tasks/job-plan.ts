@@ -3,10 +3,12 @@ import { z } from 'zod';
 import {
   isPath,
   JOB_OPTION_LIST,
+  parseNeed,
   toActionSpec,
   type ActionSpec,
   type JobOptionValues,
   type JobSpec,
+  type Need,
 } from '../contract/index.ts';
 import type { GatedOptions } from '../queue/job-row.ts';
 import { defineTask, type Task } from '../queue/task.ts';
@@ -14,7 +16,6 @@ import { expandHome, folderPath } from '../readers/paths.ts';
 import { commandTask } from './command/command-task.ts';
 import { requestTask } from './http/request-task.ts';
 import { isSafeMethod } from './http/response-outcome.ts';
-import { resolveNeed } from './resolve-need.ts';
 
 /** Another pass over a batch's folder. */
 export const passTask = defineTask({
@@ -38,6 +39,11 @@ function valuesFor(target: 'payload' | 'job', values: JobOptionValues, folder: s
     return [[field, isPath(type) ? resolve(folder, expandHome(value as string)) : value]];
   });
   return Object.fromEntries(entries) as JobOptionValues;
+}
+
+/** Parses a need of a job that runs in `cwd`. It does not read the disk. */
+export function resolveNeed(text: string, cwd: string, searchPath: string | undefined): Need {
+  return parseNeed(text, { cwd, searchPath, resolvePath: (path) => resolve(cwd, expandHome(path)) });
 }
 
 /** The options that the queue reads. */

@@ -13,9 +13,9 @@ import {
 import { DAY, jobSpec, SECOND } from '../contract/index.ts';
 import { parseEnvFile } from '../readers/env-file.ts';
 import { responseOutcome } from './http/response-outcome.ts';
+import { resolveNeed } from './job-plan.ts';
 import { Masker } from './output/masker.ts';
 import { toResult } from './output/step-result.ts';
-import { resolveNeed } from './resolve-need.ts';
 
 holds(
   'a mistyped env file is read, or refused by line without showing a value',

@@ -26,21 +26,25 @@ export interface Arming {
   mode: Timer['mode'];
 }
 
+export function deadlineAfter(now: number, delayMs: number): number {
+  return requireInteger('The deadline', now + requireInteger('The delay', delayMs));
+}
+
 /** The next run that a result asks for, or null to stop. */
 export function planNext({ outcome, next }: TimerResult, now: number): Arming | null {
   if (outcome === 'invariant-failure') return null;
-  const after = (ms: number): number => requireInteger('The deadline', now + requireInteger('The delay', ms));
+
   switch (next.type) {
     case 'stop':
       return null;
     case 'continue':
       return { at: now, mode: 'continuation' };
     case 'retry':
-      return { at: after(next.afterMs), mode: 'retry' };
+      return { at: deadlineAfter(now, next.afterMs), mode: 'retry' };
     case 'at':
       return { at: requireInteger('The deadline', next.at), mode: 'deadline' };
     case 'recur':
-      return { at: after(next.afterMs), mode: 'interval' };
+      return { at: deadlineAfter(now, next.afterMs), mode: 'interval' };
   }
 }
 

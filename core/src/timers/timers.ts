@@ -1,8 +1,14 @@
 import { LIMITS, LullError, requireInteger, type Timer } from '../contract/index.ts';
 import type { Clock } from './clock.ts';
 import { KeyedTimer } from './keyed-timer.ts';
+import {
+  deadlineAfter,
+  successResult,
+  type TimerNext,
+  type TimerResult,
+  type TimerTask,
+} from './timer-result.ts';
 import { hasRetry } from './with-retry.ts';
-import { successResult, type TimerNext, type TimerResult, type TimerTask } from './timer-result.ts';
 
 export interface EnsureOptions {
   initialDelayMs?: number;
@@ -43,7 +49,7 @@ export class Timers {
       const hint = `Use 1 to ${LIMITS.nameLength} characters.`;
       throw new LullError('invalid', `The timer label "${label}" has ${label.length} characters.`, hint);
     }
-    const at = this.#after(initialDelayMs);
+    const at = deadlineAfter(this.#clock.now(), initialDelayMs);
     if (this.#timers.has(label) || this.#closed) return false;
 
     let next = first ?? task;
@@ -52,13 +58,8 @@ export class Timers {
       next = task;
       return current();
     };
-    const timer = new KeyedTimer(
-      label,
-      this.#clock,
-      run,
-      (result) => this.#onChange(label, result),
-      hasRetry(task),
-    );
+    const onChange = (result?: TimerResult): void => this.#onChange(label, result);
+    const timer = new KeyedTimer(label, this.#clock, run, onChange, hasRetry(task));
     this.#timers.set(label, timer);
     timer.request({ at, mode: 'once' });
     return true;
@@ -101,10 +102,6 @@ export class Timers {
     await Promise.all(timers.map((timer) => timer.runEnded));
   }
 
-  #after(delayMs: number): number {
-    return requireInteger('The deadline', this.#clock.now() + requireInteger('The delay', delayMs));
-  }
-
   #find(label: string): KeyedTimer {
     const timer = this.#timers.get(label);
     if (timer) return timer;
@@ -112,7 +109,7 @@ export class Timers {
   }
 
   #addUnnamed(mode: 'once' | 'interval', delayMs: number, task: () => unknown, next: TimerNext): string {
-    const at = this.#after(delayMs);
+    const at = deadlineAfter(this.#clock.now(), delayMs);
     let label: string;
     do label = `${mode} ${++this.#unnamed}`;
     while (this.#timers.has(label));

@@ -12,7 +12,7 @@ import {
   unwrap,
   type MissedRange,
 } from '../../contract/index.ts';
-import type { Backend, EngineAccess } from '../../host/backend.ts';
+import type { EngineAccess } from '../../host/backend.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
 import type { WebServer } from '../../web/server.ts';
 import { printable, printNote } from '../output/printing.ts';

@@ -11,3 +11,7 @@ export const processText = z
   .refine((value) => !value.includes('\0'), 'must not contain a NUL character');
 export const filled = processText.refine((value) => value.trim() !== '', 'must not be empty');
 export const span = z.int().positive('must be longer than zero').max(MAX_DURATION_MS);
+
+/** A problem or a warning at a line of a file that a user wrote. */
+export const lineMessage = z.object({ line: id, message: z.string() });
+export type LineMessage = z.infer<typeof lineMessage>;

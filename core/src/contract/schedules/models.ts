@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../base/limits.ts';
 import { jobState } from '../jobs/models.ts';
 import { jobSpec } from '../jobs/spec.ts';
-import { count, id, time } from '../protocol/schemas.ts';
+import { count, id, lineMessage, time } from '../protocol/schemas.ts';
 import { catchUp, overlap, scheduleSettings } from './settings.ts';
 
 /** The maximum number of runs that one backfill, or one Run now of a missed range, adds. */
@@ -117,8 +117,6 @@ export const missedFilter = z.strictObject({
 });
 export type MissedFilter = z.infer<typeof missedFilter>;
 
-const remark = z.object({ line: id, message: z.string() });
-
 export const crontabImport = z.object({
   entries: z.array(
     z.object({
@@ -136,8 +134,8 @@ export const crontabImport = z.object({
     }),
   ),
   /** Lines that could not be imported. */
-  problems: z.array(remark),
-  warnings: z.array(remark),
+  problems: z.array(lineMessage),
+  warnings: z.array(lineMessage),
   /** Schedules added, all of them paused. 0 in a dry run. */
   added: count,
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { fileText } from '../jobs/spec.ts';
 import { nothing, type MethodTable } from '../protocol/method.ts';
-import { filled, id } from '../protocol/schemas.ts';
+import { filled, lineMessage } from '../protocol/schemas.ts';
 
 const configChange = z.object({
   type: z.enum(['queue', 'schedule']),
@@ -16,7 +16,7 @@ const configResult = z.object({
   /** False in a dry run, and when there are problems. */
   applied: z.boolean(),
   changes: z.array(configChange),
-  problems: z.array(z.object({ line: id, message: z.string() })),
+  problems: z.array(lineMessage),
   warnings: z.array(z.string()),
 });
 export type ConfigResult = z.infer<typeof configResult>;

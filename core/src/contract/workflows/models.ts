@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count, id, time } from '../protocol/schemas.ts';
+import { count, id, lineMessage, time } from '../protocol/schemas.ts';
 
 /** How many runs of a repeating workflow keep their events. */
 export const WORKFLOW_RUNS_KEPT = 10;
@@ -100,7 +100,7 @@ export const workflowCheck = z.object({
   /** Null, with no steps, while there are problems. */
   name: z.string().nullable(),
   steps: z.array(workflowStep),
-  problems: z.array(z.object({ line: id, message: z.string() })),
+  problems: z.array(lineMessage),
 });
 export type WorkflowCheck = z.infer<typeof workflowCheck>;
 

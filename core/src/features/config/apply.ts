@@ -5,8 +5,9 @@ import {
   describeError,
   isRefusal,
   LullError,
+  tryOr,
   type ConfigResult,
-  type JobSpec,
+  type Input,
 } from '../../contract/index.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { findQueue, removeQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
@@ -14,20 +15,15 @@ import { LocatedYaml } from '../../readers/located-yaml.ts';
 import { readTextFile } from '../../readers/text-file.ts';
 import type { ScheduleContext } from '../schedules/context.ts';
 import { declareSchedule, removeUndeclared } from '../schedules/declared.ts';
-import type { ScheduledJob } from '../schedules/definition.ts';
 import { pauseSchedule, resumeSchedule } from '../schedules/editing.ts';
+import { planScheduledJob } from '../schedules/plan-scheduled-job.ts';
 import { findSchedule, setScheduleSource } from '../schedules/store.ts';
 import { parseTiming } from '../schedules/timings/kinds.ts';
-import { readConfig, type Config, type ConfigLocation } from './config-file.ts';
+import { readConfig, type Config } from './config-file.ts';
 import { compare, differingKeys, takeSnapshot } from './difference.ts';
 import { writeSchedule } from './export.ts';
 
-export interface ApplyInput extends ConfigLocation {
-  text?: string | undefined;
-  dryRun?: boolean | undefined;
-  adopt?: boolean | undefined;
-  toJob: (spec: JobSpec) => ScheduledJob;
-}
+type ApplyInput = Input<'config.apply'>;
 
 /** Applies one file inside a transaction. A change that is refused is reported as a problem at its line. */
 class ConfigApplier {
@@ -58,11 +54,8 @@ class ConfigApplier {
       this.#yaml.at(['schedules', schedule.name], () => this.#declare(schedule));
     if (this.#yaml.problems.length > 0) return;
 
-    removeUndeclared(
-      context,
-      source,
-      schedules.map(({ name }) => name),
-    );
+    const declared = schedules.map(({ name }) => name);
+    removeUndeclared(context, source, declared);
     for (const [name, owner] of sources) {
       if (owner === source && !queues.some((queue) => queue.name === name) && this.#remove(name))
         sources.delete(name);
@@ -86,8 +79,8 @@ class ConfigApplier {
 
   #declare({ name, expression, settings, spec, paused }: Config['schedules'][number]): void {
     const context = this.#context;
-    const { file: source, adopt, toJob } = this.#input;
-    const job = toJob(spec);
+    const { file: source, adopt } = this.#input;
+    const job = planScheduledJob(context, spec);
     this.warnings.push(
       ...parseTiming(expression).warnings.map((warning) => `Schedule "${name}": ${warning}`),
     );
@@ -120,11 +113,7 @@ class ConfigApplier {
 
 /** Resolves links in the folder's path, so that one file is one source however it is reached. */
 function canonicalPath(file: string): string {
-  try {
-    return join(realpathSync(dirname(file)), basename(file));
-  } catch {
-    return file;
-  }
+  return tryOr(() => join(realpathSync(dirname(file)), basename(file)), file);
 }
 
 /** A dry run makes the same changes, and then rolls them back. */

@@ -1,18 +1,13 @@
 import { resolveFile } from '../../readers/paths.ts';
 import type { Feature } from '../feature.ts';
 import { scheduleContext } from '../schedules/context.ts';
-import { planScheduledJob } from '../schedules/plan-scheduled-job.ts';
 import { applyConfig } from './apply.ts';
 import { exportConfig } from './export.ts';
 
 export const configFeature = {
   api: {
     'config.apply': (runtime, request) =>
-      applyConfig(scheduleContext(runtime), {
-        ...request,
-        file: resolveFile(request.file),
-        toJob: (spec) => planScheduledJob(runtime.context, spec),
-      }),
+      applyConfig(scheduleContext(runtime), { ...request, file: resolveFile(request.file) }),
 
     'config.export': ({ context }) => exportConfig(context),
   },

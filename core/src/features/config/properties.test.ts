@@ -6,13 +6,12 @@ import { parse, stringify } from 'yaml';
 import { awkward, expectNoCrash, holds, mistyped } from '../../../test/properties.ts';
 import { Sandbox } from '../../../test/sandbox.ts';
 import { openCatalog } from '../../catalog/open.ts';
-import { exactDuration } from '../../contract/index.ts';
+import { exactDuration, type LineMessage } from '../../contract/index.ts';
 import { CATALOG_FEATURES } from '../../engine/catalog-features.ts';
 import { compose } from '../../engine/compose.ts';
-import { LocatedYaml, type Problem } from '../../readers/located-yaml.ts';
+import { LocatedYaml } from '../../readers/located-yaml.ts';
 import { createTestClock } from '../../timers/test-clock.ts';
 import { scheduleContext } from '../schedules/context.ts';
-import { planScheduledJob } from '../schedules/plan-scheduled-job.ts';
 import { selectSchedules } from '../schedules/store.ts';
 import { listLeafSteps } from '../workflows/definition.ts';
 import { checkWorkflowFile } from '../workflows/workflow-file.ts';
@@ -39,7 +38,6 @@ const apply = (text: string, dryRun = false) =>
     file: '/work/lull.yaml',
     text,
     dryRun,
-    toJob: (spec) => planScheduledJob(context, spec),
   });
 
 const filled = awkward.filter((text) => text.trim() !== '');
@@ -83,7 +81,7 @@ function expectPayload(given: Job | undefined, json: string | undefined): void {
   expect(read).toEqual(given);
 }
 
-function expectLocated(problems: Problem[], text: string): void {
+function expectLocated(problems: LineMessage[], text: string): void {
   for (const { line, message } of problems) {
     expect([line >= 1, line <= text.split('\n').length]).toEqual([true, true]);
     expectNoCrash(message);

@@ -1,4 +1,46 @@
-import type { Feature } from '../feature.ts';
-import { overviewHandlers } from './api.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { toIso, type TimelineLane } from '../../contract/index.ts';
+import type { ApiHandlers, Feature } from '../feature.ts';
+import { listIdleDrains } from '../idle/idle-drains.ts';
+import { toPage } from '../paging.ts';
+import { scheduleContext } from '../schedules/context.ts';
+import { findSchedules } from '../schedules/schedule-reader.ts';
+import { readOverview, recordedGaps } from './overview.ts';
+import { readLane } from './timeline.ts';
 
-export const overviewFeature = { api: overviewHandlers } satisfies Feature;
+const api: ApiHandlers<'overview' | 'timeline'> = {
+  overview: (runtime) => readOverview(scheduleContext(runtime)),
+
+  timeline: async (runtime, { pastMs, futureMs, buckets, cursor, limit }) => {
+    const context = scheduleContext(runtime);
+    const now = context.now();
+    const view = {
+      from: now - pastMs,
+      now,
+      to: now + futureMs,
+      bucketMs: Math.ceil((pastMs + futureMs) / buckets),
+    };
+    const { items, next } = toPage(findSchedules(context, undefined, limit + 1, cursor), limit);
+    const lanes: TimelineLane[] = [];
+    for (const row of items) {
+      lanes.push(readLane(context, row, view));
+      await nextTurn();
+    }
+    return {
+      from: toIso(view.from),
+      now: toIso(now),
+      to: toIso(view.to),
+      absences: recordedGaps(context, view.from, now).map(({ cause, from, to }) => ({
+        cause,
+        from: toIso(Math.max(from, view.from)),
+        to: toIso(Math.min(to, now)),
+      })),
+      idleDrains: listIdleDrains(context, { since: view.from, limit: 200 }).reverse(),
+      recordedFrom: toIso(context.presence.since()),
+      lanes,
+      next,
+    };
+  },
+};
+
+export const overviewFeature = { api } satisfies Feature;

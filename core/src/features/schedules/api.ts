@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 
-import { jobSpec, parseInput, tryOr } from '../../contract/index.ts';
+import { tryOr } from '../../contract/index.ts';
 import { isOnPath } from '../../platform/programs.ts';
 import { resumedByUser } from '../../queue/events.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
@@ -83,6 +83,5 @@ export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {
       system,
       dryRun,
       importer: { user: userName(), isProgram: (name) => isOnPath(name) },
-      toJob: (spec) => planScheduledJob(runtime.context, parseInput(jobSpec, spec)),
     }),
 };

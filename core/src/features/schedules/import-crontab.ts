@@ -1,12 +1,20 @@
 import { createHash } from 'node:crypto';
-import { describeError, LullError, type CrontabImport, type JobSpec } from '../../contract/index.ts';
+import {
+  describeError,
+  jobSpec,
+  LullError,
+  parseInput,
+  type CrontabImport,
+  type JobSpec,
+  type LineMessage,
+} from '../../contract/index.ts';
 import type { ScheduleContext } from './context.ts';
-import type { ScheduledJob } from './definition.ts';
+import { parseCrontab, type CrontabEntry } from './crontab/parse.ts';
+import { warnAbout, type Importer } from './crontab/warnings.ts';
 import { addSchedule } from './editing.ts';
+import { planScheduledJob } from './plan-scheduled-job.ts';
 import { findSchedule, selectSchedules } from './store.ts';
 import { describeTiming } from './timings/stored.ts';
-import { parseCrontab, type CrontabEntry, type Remark } from './crontab/parse.ts';
-import { warnAbout, type Importer } from './crontab/warnings.ts';
 
 const WRAPPER_PROGRAMS =
   /^(cd|source|\.|test|\[|if|then|fi|command|sleep|exec|env|nice|ionice|nohup|sudo|flock|timeout|chronic|(ba|z|da)?sh|python\d*|node|perl|php|ruby)$/;
@@ -54,13 +62,12 @@ interface ImportRequest {
   system: boolean;
   dryRun: boolean;
   importer: Importer;
-  toJob: (spec: JobSpec) => ScheduledJob;
 }
 
 /** Adds a paused schedule for each valid line that has not been imported before, in one transaction. */
 export function importCrontab(
   context: ScheduleContext,
-  { text, system, dryRun, importer, toJob }: ImportRequest,
+  { text, system, dryRun, importer }: ImportRequest,
 ): CrontabImport {
   const table = parseCrontab(text, system);
   const result: CrontabImport = {
@@ -87,12 +94,11 @@ export function importCrontab(
     const duplicate = named.get(importKey);
     const earlier = duplicate ?? selectSchedules(context, 'import_key = ?', importKey)[0];
     const name = earlier?.name ?? freeName(guessName(command));
-    const job = toJob(toSpec(entry));
-    if (duplicate)
-      result.warnings.push({
-        line,
-        message: `This is the same as line ${duplicate.line}, so it is imported once.`,
-      });
+    const job = planScheduledJob(context, parseInput(jobSpec, toSpec(entry)));
+    if (duplicate) {
+      const message = `This is the same as line ${duplicate.line}, so it is imported once.`;
+      result.warnings.push({ line, message });
+    }
     if (!earlier && !dryRun) {
       addSchedule(context, { name, expression, settings: { tz }, job, importKey });
       result.added += 1;
@@ -122,6 +128,6 @@ export function importCrontab(
       }
     }
   });
-  const byLine = (a: Remark, b: Remark): number => a.line - b.line;
+  const byLine = (a: LineMessage, b: LineMessage): number => a.line - b.line;
   return { ...result, problems: result.problems.sort(byLine), warnings: result.warnings.sort(byLine) };
 }

@@ -6,12 +6,13 @@ import {
   parseDuration,
   parseTime,
   type JobSpec,
+  type LineMessage,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { checkName, requireQueue } from '../../queue/store/queues.ts';
 import { JOB_KEYS, readJobKeys } from '../../readers/job-keys.ts';
-import { LocatedYaml, type Path, type Problem } from '../../readers/located-yaml.ts';
+import { LocatedYaml, type Path } from '../../readers/located-yaml.ts';
 import { resolveFolder } from '../../readers/paths.ts';
 import { prepareJob } from '../../tasks/prepare-job.ts';
 import { compileWorkflow, TOO_DEEP, type CompiledWorkflow, type Step } from './definition.ts';
@@ -142,7 +143,7 @@ class StepReader {
 export function checkWorkflowFile(
   context: QueueContext,
   { text, fileName, cwd, ...defaults }: WorkflowFile,
-): { definition?: CompiledWorkflow | undefined; problems: Problem[] } {
+): { definition?: CompiledWorkflow | undefined; problems: LineMessage[] } {
   const folder = resolveFolder(cwd);
   const file = new LocatedYaml(text);
   if (file.problems.length > 0) return { problems: file.problems };

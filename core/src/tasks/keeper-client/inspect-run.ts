@@ -1,7 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { platform } from '../../platform/current.ts';
-import { isCurrentBoot, mayStillRun } from '../../platform/process-probe.ts';
-import { isRunning } from '../../platform/process-table.ts';
+import { isCurrentBoot, isRunning, mayStillRun } from '../../platform/process-probe.ts';
 import { endTree } from '../../platform/process-tree.ts';
 import type { RunInspection } from '../../queue/handlers.ts';
 import type { Clock } from '../../timers/clock.ts';

@@ -4,12 +4,10 @@ import {
   formatCount,
   LIMITS,
   LullError,
-  type CrontabImport,
+  type LineMessage,
 } from '../../../contract/index.ts';
 import { Zone } from '../calendar/zone.ts';
 import { parseTiming } from '../timings/kinds.ts';
-
-export type Remark = CrontabImport['problems'][number];
 
 export interface CrontabEntry {
   line: number;
@@ -25,7 +23,7 @@ export interface CrontabEntry {
 export interface Crontab {
   entries: CrontabEntry[];
   assignments: { line: number; name: string; value: string }[];
-  problems: Remark[];
+  problems: LineMessage[];
 }
 
 const ASSIGNMENT = /^([A-Za-z_][\w.-]*)\s*=(.*)$/s;

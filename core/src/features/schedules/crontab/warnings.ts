@@ -1,5 +1,6 @@
+import type { LineMessage } from '../../../contract/index.ts';
 import { parseTiming } from '../timings/kinds.ts';
-import type { Crontab, CrontabEntry, Remark } from './parse.ts';
+import type { Crontab, CrontabEntry } from './parse.ts';
 
 /** What the warnings need to know about the importing user's machine. */
 export interface Importer {
@@ -53,8 +54,8 @@ function assignmentWarnings({ name, value }: Crontab['assignments'][number]): (s
 }
 
 /** Warns about lines that can be imported, but may not do what their author meant. */
-export function warnAbout({ entries, assignments }: Crontab, importer: Importer): Remark[] {
-  const remarks = (line: number, messages: (string | false)[]): Remark[] =>
+export function warnAbout({ entries, assignments }: Crontab, importer: Importer): LineMessage[] {
+  const remarks = (line: number, messages: (string | false)[]): LineMessage[] =>
     messages.filter((message) => message !== false).map((message) => ({ line, message }));
   return [
     ...entries.flatMap((entry) => remarks(entry.line, entryWarnings(entry, importer))),
