@@ -166,7 +166,7 @@ describe.each(JOB_OPTION_LIST)('the job option $key', ({ field, key, actions, ta
     const unsetters = [
       ['--unset', flag.slice(2)],
       ['--unset', key],
-      ...(type.unsetByNone === 'never' || type.shape === 'switch' ? [] : [[flag, 'none']]),
+      ...(type.unsetBy === 'nothing' || type.shape === 'switch' ? [] : [[flag, 'none']]),
     ];
     const other = field === 'name' ? ['--priority', 'high'] : ['--name', 'Other'];
     for (const unsetter of unsetters) {
@@ -216,7 +216,7 @@ test.each(['attempts', 'backoffMs', 'timeoutMs', 'env', 'envFile'] as const)(
   },
 );
 
-test('none stays a value where it is a valid one, and unsets nothing in a new job', async () => {
+test('none stays a value where it is a valid one', async () => {
   const { lull, stored } = open();
   await lull('schedule', 'add', 's', '@daily', '--needs', 'none', '--jitter', 'none', '--', 'true');
   vi.stubEnv('none', 'set');
@@ -228,7 +228,52 @@ test('none stays a value where it is a valid one, and unsets nothing in a new jo
     ...['--name', '--shell', '--stdin', '--env'].flatMap((flag) => [flag, 'none']),
   );
   expect(await stored()).toMatchObject({ name: 'none', shell: 'none', stdin: 'none', env: { none: 'set' } });
-  await expect(lull('add', '--timeout', 'none', '--', 'true')).rejects.toThrow('"none" is not a duration');
+});
+
+test('none gives the default in a new job and in a file too', async () => {
+  const { call, lull, apply, stored } = open();
+  await lull('add', '--timeout', 'none', '--attempts', 'none', '--', 'true');
+  const { payload, maxAttempts } = await call('jobs.get', { id: 1 });
+  expect([Reflect.get(payload as object, 'timeoutMs'), maxAttempts]).toEqual([undefined, 1]);
+
+  const config = (timeout: string, needs: string, concurrency: string) =>
+    stringify({
+      queues: { default: { concurrency } },
+      schedules: { s: { cron: '@daily', run: 'true', timeout, needs } },
+    });
+  await apply(config('1h', 'ac', '9'));
+  await apply(config('none', 'none', 'none'));
+  expect(Object.keys(await stored()).sort()).toEqual(['command', 'cwd']);
+  expect((await call('queues.list', {}))[0]?.concurrency).toBe(4);
+});
+
+test.each([
+  [
+    'schedule edit s --timeout 1h --unset timeout',
+    '--timeout is both given and unset.',
+    'Leave one of the two out.',
+  ],
+  [
+    'schedule edit s --unset timeout jitter',
+    '--unset takes one option.',
+    'Repeat it for each: --unset jitter',
+  ],
+  [
+    'schedule edit s --unset TOKEN',
+    'There is no option "TOKEN" to unset.',
+    expect.stringContaining('one variable'),
+  ],
+  [
+    'queue set idel --unset concurrency',
+    'There is no queue named "idel".',
+    expect.stringContaining('Did you mean "idle"?'),
+  ],
+])('%s is refused, and changes nothing', async (line, message, hint) => {
+  const { call, lull } = open();
+  await lull('schedule', 'add', 's', '@daily', '--timeout', '1m', '--', 'true');
+  const before = await call('config.export', {});
+  await expect(lull(...line.split(' '))).rejects.toMatchObject({ message, hint });
+  expect(await call('config.export', {})).toEqual(before);
 });
 
 test('--unset suggests the nearest name, and replaces the variables when --env is given too', async () => {

@@ -49,7 +49,7 @@ test('after a gap the timeline shows the band, the misses and the late run, and 
 
   await expect(page.getByRole('status', { name: 'Total' })).toHaveText('6 missed runs in 1 range');
   await expect(page.getByRole('row', { name: /^sync/ })).toContainText(
-    /6Lull was not runningA later run took its place/,
+    /6Lull was not runningReplaced by a later run/,
   );
 });
 

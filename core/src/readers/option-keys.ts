@@ -13,8 +13,10 @@ export const keysOf = (table: OptionTable): string[] => listOptions(table).map((
 
 function readValue(file: LocatedYaml, type: ValueType, given: unknown, path: Path): unknown {
   if (given === undefined) return undefined;
+  // A file declares every option, so unsetting one is the same as leaving its key out.
+  if (given === 'none' && type.unsetBy !== 'nothing') return undefined;
   if (!isRepeatable(type)) {
-    const isUnset = (text: string): boolean => type.unsetByNone === 'always' && /^(none|null|~|)$/.test(text);
+    const isUnset = (text: string): boolean => type.unsetBy === 'none-or-blank' && /^(null|~|)$/.test(text);
     return file.text(given, path, (text) => (isUnset(text) ? null : type.parse(text)));
   }
   if (type.shape === 'map' && !Array.isArray(given) && typeof given !== 'string')

@@ -2,12 +2,14 @@ import { join } from 'node:path';
 import {
   describeIdleDrain,
   describeOptions,
+  didYouMean,
   formatCommand,
   formatCount,
   formatDuration,
   formatRelative,
   formatTime,
   listOptions,
+  LullError,
   QUEUE_SETTINGS,
   queueDefaults,
   WHEN_WORDS,
@@ -116,6 +118,12 @@ export function registerQueue(program: LullCommand): void {
   );
   set.handle<Flags>(async ({ session, args: [name = ''], options, printResult }) => {
     const settings = readOptionFlags(QUEUE_SETTINGS, options, { unset: readUnset(options, QUEUE_SETTINGS) });
+    if (options.unset) {
+      // There is nothing to unset in a new queue, so the name is probably mistyped.
+      const names = (await session.call('queues.list', {})).map((each) => each.name);
+      const hint = `${didYouMean(name, names)}To create it, leave --unset out.`;
+      if (!names.includes(name)) throw new LullError('not-found', `There is no queue named "${name}".`, hint);
+    }
     const defaults: Record<string, unknown> = queueDefaults(name);
     const values = Object.entries(settings).map(([field, value]) => [field, value ?? defaults[field]]);
     const changed = await session.call('queues.set', {

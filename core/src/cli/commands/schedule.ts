@@ -70,6 +70,8 @@ function registerAddAndEdit(schedule: LullCommand, argv: string[]): void {
   );
   edit.handle<JobFlags & { cron?: string }>(
     async ({ session, args: [name = '', ...rest], options, printResult }) => {
+      if (options.unset && rest.length > 0 && !argv.includes('--'))
+        throw new LullError('invalid', '--unset takes one option.', `Repeat it for each: --unset ${rest[0]}`);
       const words = commandWords(argv, rest, 'lull schedule edit hello');
       if (Object.keys(options).length + words.length === 0) {
         const hint = 'For the options: lull schedule edit --help';
@@ -86,6 +88,7 @@ function registerAddAndEdit(schedule: LullCommand, argv: string[]): void {
       const job = stored ? await toJobSpec(options, words, { stored, unset }) : undefined;
       const edited = await session.call('schedules.edit', { name, cron: options.cron, job, ...settings });
       printResult(edited, () => `Changed schedule "${name}". ${describeNext(edited)}`);
+      if (job && !job.cwd && unset.includes('cwd')) printNote('It now runs in your home folder.');
       warn(edited);
     },
   );

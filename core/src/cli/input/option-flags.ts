@@ -53,7 +53,10 @@ export function readUnset({ unset = [] }: Flags, ...tables: OptionTable[]): stri
     const name = given.replace(/^--/, '');
     const option = options.find(({ key, field }, index) => [names[index], key, field].includes(name));
     if (option) return option.field;
-    const hint = didYouMean(name, names).trim() || `The options are: ${names.join(', ')}.`;
+    const hint =
+      names.includes('env') && /^(env\W|[A-Z\d_]+$)/.test(name)
+        ? 'To remove one variable, unset env and give the others again with --env.'
+        : didYouMean(name, names).trim() || `The options are: ${names.join(', ')}.`;
     throw new LullError('invalid', `There is no option "${name}" to unset.`, hint);
   });
 }
@@ -61,12 +64,17 @@ export function readUnset({ unset = [] }: Flags, ...tables: OptionTable[]): stri
 function readFlag(option: ListedOption, flags: Flags, edit: Edit | undefined): unknown {
   const { field, key, type } = option;
   const given = [flags[key] ?? []].flat().map(String);
-  const takesNone = type.unsetByNone === 'always' || (type.unsetByNone === 'in-edits' && edit !== undefined);
-  const texts = takesNone ? given.filter((text) => text !== NONE) : given;
+  const texts = type.unsetBy === 'nothing' ? given : given.filter((text) => text !== NONE);
   const isUnset = texts.length < given.length || edit?.unset.includes(field) === true;
   // Scripts that read the JSON expect an empty list after `--needs none`.
   if (given.length > 0 && texts.length === 0 && type.shape === 'list') return [];
   if (texts.length === 0) return isUnset ? null : undefined;
+  if (edit?.unset.includes(field) && !isRepeatable(type))
+    throw new LullError(
+      'invalid',
+      `${flagName(option)} is both given and unset.`,
+      'Leave one of the two out.',
+    );
   const kept = type.shape === 'map' && !isUnset ? [edit?.earlier?.[field]] : [];
   try {
     return joinParsed(type, [...kept, ...texts.map((text) => type.parse(text))]);
@@ -76,7 +84,7 @@ function readFlag(option: ListedOption, flags: Flags, edit: Edit | undefined): u
   }
 }
 
-/** The values that the flags give for a table. An option that is both unset and given takes the given value. */
+/** The values that the flags give for a table. A repeatable option that is both unset and given has only the given values. */
 export function readOptionFlags<Table extends OptionTable>(
   table: Table,
   flags: Flags,

@@ -88,7 +88,7 @@ export const JOB_OPTIONS = {
   cwd: {
     flag: '--cwd <folder>',
     label: 'Folder',
-    help: 'the folder that it runs in and resolves paths from (default: where it was added, or in the console your home folder)',
+    help: 'the folder that it runs in and resolves paths from (default: where it was added; in the console or once unset, your home folder)',
     type: textOf('folder'),
     actions: ANY_JOB,
     target: 'planning',
@@ -113,7 +113,7 @@ export const JOB_OPTIONS = {
     flag: '--needs <need>',
     label: 'Needs',
     help: `wait for ${NEED_USAGE}`,
-    type: { ...listOf(needText, LIMITS.needs), unsetByNone: 'always' },
+    type: { ...listOf(needText, LIMITS.needs), unsetBy: 'none-or-blank' },
     actions: ANY_JOB,
     target: 'planning',
   },

@@ -92,7 +92,7 @@ export const QUEUE_SETTINGS = {
     flag: '--remote <url>',
     label: 'Remote',
     help: 'send its commands and requests to workers through this Redis, such as redis://HOST:6379, or none',
-    type: { ...textOf('line', z.string()), fileSchema: z.string().nullable(), unsetByNone: 'always' },
+    type: { ...textOf('line', z.string()), fileSchema: z.string().nullable(), unsetBy: 'none-or-blank' },
     queues: 'remote',
   },
   ahead: {

@@ -16,8 +16,8 @@ export interface ValueType<Value = unknown> {
   schema: z.ZodType<Value, Value>;
   /** The value in a config or workflow file, for editors. */
   fileSchema: z.ZodType;
-  /** Where the word `none` unsets the option. `never` if that word is a valid value. */
-  unsetByNone: 'never' | 'in-edits' | 'always';
+  /** Which value unsets the option: `nothing` if the word `none` is a valid one. A blank is also `null` or `~` in a file. */
+  unsetBy: 'nothing' | 'none' | 'none-or-blank';
   /** The words for each value of a `choice` or a `switch`. */
   choices?: Record<string, string>;
   /** Reads one flag's argument, so one item of a list or map. Null unsets the option. */
@@ -34,7 +34,7 @@ const fileTexts = z.union([z.string(), z.array(z.string())]);
 
 /** The parts of a type whose value is written as it is stored. */
 const VERBATIM = {
-  unsetByNone: 'in-edits',
+  unsetBy: 'none',
   format: (value: string | number | boolean): string[] => [String(value)],
   describe: String,
   toFile: (value: unknown): unknown => value,
@@ -44,7 +44,7 @@ export function textOf(
   shape: 'line' | 'text' | 'file' | 'folder',
   schema: z.ZodType<string, string> = filled,
 ): ValueType<string> {
-  return { ...VERBATIM, shape, schema, fileSchema: z.string(), unsetByNone: 'never', parse: String };
+  return { ...VERBATIM, shape, schema, fileSchema: z.string(), unsetBy: 'nothing', parse: String };
 }
 
 export const DURATION: ValueType<number> = {
@@ -54,7 +54,7 @@ export const DURATION: ValueType<number> = {
     .string()
     .regex(/^\s*(\d+(\.\d+)?\s*[A-Za-z]+[\s,]*)+$/)
     .meta({ id: 'duration', examples: ['90s', '1h30m', '2 days'] }),
-  unsetByNone: 'in-edits',
+  unsetBy: 'none',
   parse: parsePositiveDuration,
   format: (ms) => [exactDuration(ms)],
   describe: formatDuration,
@@ -64,7 +64,7 @@ export const DURATION: ValueType<number> = {
 export const DURATION_OR_NONE: ValueType<number> = {
   ...DURATION,
   fileSchema: z.union([DURATION.fileSchema, z.literal('none'), z.null()]),
-  unsetByNone: 'always',
+  unsetBy: 'none-or-blank',
   parse: (text) => (/^0s?$/.test(text) ? null : parsePositiveDuration(text)),
 };
 
@@ -153,7 +153,7 @@ export const HEADERS: ValueType<[name: string, value: string][]> = {
     ]),
   ),
   fileSchema: fileTexts,
-  unsetByNone: 'in-edits',
+  unsetBy: 'none',
   parse(text) {
     const at = text.indexOf(':');
     if (at > 0) return [[text.slice(0, at).trim(), text.slice(at + 1).trim()]];

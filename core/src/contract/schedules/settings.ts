@@ -28,8 +28,8 @@ export const SCHEDULE_SETTINGS = {
   tz: {
     flag: '--tz <zone>',
     label: 'Time zone',
-    help: "a time zone such as Europe/Paris; with none it follows the machine's",
-    type: { ...textOf('line', z.string()), unsetByNone: 'always' },
+    help: "a time zone such as Europe/Paris (default: the machine's)",
+    type: { ...textOf('line', z.string()), unsetBy: 'none-or-blank' },
   },
   catchUp: {
     flag: '--catch-up <policy>',

@@ -2,7 +2,7 @@ import { formatCount } from '../format/numbers.ts';
 import type { AbsenceCause, MissedRange, MissReason } from './models.ts';
 
 export const REASON_WORDS: Record<MissReason, string> = {
-  superseded: 'A later run took its place',
+  superseded: 'Replaced by a later run',
   'catch-up-max': 'Beyond the catch-up limit',
   'outside-window': 'Too old to catch up',
   'catch-up-skip': 'Late runs are skipped',

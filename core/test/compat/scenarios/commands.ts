@@ -103,8 +103,10 @@ export async function commands(rig: Rig, release: string): Promise<Observations>
     export
     workflow start examples/approved-archive.yaml --dry-run
     workflow start examples/disk-report.json --dry-run
-    workflow start every-key.yaml
-    ${'drain --queue default\n'.repeat(5)}
+    workflow start every-key.yaml`);
+  // How many steps one drain runs depends on whether they start within the same millisecond, so these are not compared.
+  await rig.must('drain --queue default\n'.repeat(5));
+  await transcript.commands(`
     logs 23
     workflow show 1
     workflow pause 1

@@ -86,7 +86,9 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
     <Form onSubmit={() => submit({ run: false })} error={saving.error} buttons={buttons}>
       {stored?.source && (
         <Warnings
-          warnings={[`This schedule is declared by ${stored.source}, which rewrites it at each start.`]}
+          warnings={[
+            `This schedule is declared by ${stored.source}, . A change made here lasts until that is applied again.`,
+          ]}
         />
       )}
       <div className="grid grid-cols-2 gap-5">
