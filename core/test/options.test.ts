@@ -8,7 +8,6 @@ import { draftOf, readSpec } from '../../renderer/src/job-form/spec-draft.ts';
 import { editSpec } from '../../renderer/src/job-form/spec-edit.ts';
 import type { Installation } from '../src/cli/commands/installation.ts';
 import { buildProgram } from '../src/cli/main.ts';
-import { Session } from '../src/cli/session/session.ts';
 import {
   JOB_OPTION_LIST,
   listOptions,
@@ -16,11 +15,13 @@ import {
   QUEUE_SETTINGS,
   queueDefaults,
   SCHEDULE_SETTINGS,
+  type Call,
   type JobDetail,
   type JobOptionField,
   type JobSpec,
 } from '../src/contract/index.ts';
 import { jsonSchemaOf } from '../src/features/config/json-schemas.ts';
+import { startHosted } from './hosted.ts';
 import { createSandbox } from './world.ts';
 
 interface Sample {
@@ -77,11 +78,13 @@ const SAMPLES: Record<JobOptionField, Sample> = {
   body: { flags: ['--body', ' sent\n'], keys: { body: ' sent\n' }, value: ' sent\n', shown: 'sent' },
 };
 
-/** A data folder with no engine, so no job runs. The CLI runs in this process. */
+/** A host that runs no job, and the CLI, both in this process. */
 function open() {
   const sandbox = createSandbox();
-  const { call } = new Session(sandbox.home);
+  const hosted = startHosted({ serves: false }, sandbox);
+  const call: Call = async (method, input) => (await hosted).call(method, input);
   async function lull(...words: string[]): Promise<string> {
+    await hosted;
     let printed = '';
     const spies = [
       vi.spyOn(process.stdout, 'write').mockImplementation((text) => Boolean((printed += String(text)))),
