@@ -124,7 +124,8 @@ export async function applyConfig(context: ScheduleContext, given: ApplyInput): 
 
   const applier = new ConfigApplier(context, yaml, input);
   const result: ConfigResult = { applied: false, changes: [], problems: [], warnings: applier.warnings };
-  const undo = new Error('Not applied');
+  // A refusal, because any other error that ends a transaction is logged as a failed commit.
+  const undo = new LullError('conflict', 'The file was not applied.');
   try {
     context.catalog.transact(() => {
       const before = takeSnapshot(context);
