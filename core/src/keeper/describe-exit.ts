@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
-import { codeOf, formatDuration, messageOf, tryOr } from '../contract/index.ts';
-import type { StoredEnding } from '../queue/outcome.ts';
-import { describeSurvivors, type Launch } from '../tasks/keeper-client/protocol.ts';
+import { codeOf, messageOf, tryOr } from '../contract/index.ts';
+import type { FailureCause, StoredEnding } from '../queue/outcome.ts';
+import { describeSurvivors, describeTimeout, type Launch } from '../tasks/keeper-client/protocol.ts';
 
 export type StopCause = 'request' | 'timeout' | 'shutdown';
 
@@ -24,17 +24,23 @@ export function describeExit(
   if (survivors.length > 0) return describeSurvivors(survivors);
   if (stoppedBy === 'shutdown') return { type: 'lost', reason: 'A shutdown or logout ended it' };
   if (stoppedBy === 'request') return { type: 'interrupted', reason: 'Lull stopped it before it finished' };
-  if (stoppedBy === 'timeout')
-    return { type: 'retry', reason: `Timed out after ${formatDuration(launch.timeoutMs ?? 0)}` };
+  if (stoppedBy === 'timeout') return describeTimeout(launch.timeoutMs ?? 0);
   if (code === 0) return { type: 'done', exitCode: 0 };
   if (code === NOT_FOUND && launch.isShell) {
     return {
       type: 'abandon',
       exitCode: code,
+      cause: { code: 'no-program' },
       reason: `A program was not found (exit code 127). ${installHint(launch)}`,
     };
   }
-  return { type: 'retry', exitCode: code, reason: signal ? `Ended by ${signal}` : `Exit code ${code}` };
+  if (!signal) return { type: 'retry', exitCode: code, reason: `Exit code ${code}` };
+  return {
+    type: 'retry',
+    exitCode: code,
+    reason: `Ended by ${signal}`,
+    cause: { code: 'signal', detail: signal },
+  };
 }
 
 function installHint({ env }: Launch): string {
@@ -46,8 +52,13 @@ const isFolder = (path: string): boolean => tryOr(() => statSync(path).isDirecto
 /** The system reports ENOENT for a missing folder, program and interpreter alike. */
 export function describeSpawnFailure(launch: Launch, error: unknown): StoredEnding {
   const { program, cwd, env } = launch;
-  const abandon = (reason: string): StoredEnding => ({ type: 'abandon', reason });
-  if (!isFolder(cwd)) return abandon(`The folder ${cwd} does not exist. Create it and retry, or use another`);
+  const abandon = (code: FailureCause['code'], reason: string): StoredEnding => ({
+    type: 'abandon',
+    reason,
+    cause: { code },
+  });
+  if (!isFolder(cwd))
+    return abandon('no-folder', `The folder ${cwd} does not exist. Create it and retry, or use another`);
 
   switch (codeOf(error)) {
     case 'ENOENT': {
@@ -55,21 +66,29 @@ export function describeSpawnFailure(launch: Launch, error: unknown): StoredEndi
       const folders = isPath ? [''] : (env.PATH ?? '').split(delimiter);
       if (folders.some((folder) => existsSync(resolve(cwd, folder, program)))) {
         return abandon(
+          'no-program',
           `The interpreter on the first line of "${program}" was not found. Check its path, and that the file has no Windows line ends`,
         );
       }
-      if (isPath) return abandon(`The program ${resolve(cwd, program)} was not found. Check its path`);
-      return abandon(`The program "${program}" was not found. ${installHint(launch)}`);
+      if (isPath)
+        return abandon('no-program', `The program ${resolve(cwd, program)} was not found. Check its path`);
+      return abandon('no-program', `The program "${program}" was not found. ${installHint(launch)}`);
     }
     case 'EACCES':
       return abandon(
+        'not-executable',
         `"${program}" may not be run. Make it executable with chmod +x, and check that you may enter ${cwd}`,
       );
     case 'E2BIG':
       return abandon(
+        'not-started',
         'The command and its environment are longer than the system allows. Move it into a script',
       );
     default:
-      return { type: 'retry', reason: `It could not be started: ${messageOf(error)}` };
+      return {
+        type: 'retry',
+        reason: `It could not be started: ${messageOf(error)}`,
+        cause: { code: 'not-started', detail: codeOf(error) },
+      };
   }
 }

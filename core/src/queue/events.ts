@@ -3,6 +3,7 @@ import type { JobState, RunOutcome } from '../contract/index.ts';
 import type { TimerResult } from '../timers/timer-result.ts';
 import type { QueueContext } from './context.ts';
 import { SHOWN_STATE } from './job-state.ts';
+import type { FailureCause } from './outcome.ts';
 
 /** A job as it is after a change of state. `startedAt` and `stamp` are those of its latest run. */
 export interface JobChange {
@@ -20,10 +21,16 @@ export interface JobChange {
   stamp: string | null;
   /** The output of a workflow's step that has just succeeded, as JSON text. */
   result: string | null;
+  cause?: FailureCause;
 }
 
 /** Emitted for each change of a job that belongs to a schedule, batch or workflow, and for any job's failure. */
 export const jobChanged = defineEvent<JobChange>('job changed');
+
+/** An attempt has failed, and the job will be tried again. */
+export const attemptFailed = defineEvent<{ jobId: number; cause: FailureCause | undefined }>(
+  'attempt failed',
+);
 
 /** The job has become `delegated`, and its workflow is to start in the same commit. */
 export const jobDelegated = defineEvent<{ jobId: number }>('job delegated');
@@ -59,9 +66,14 @@ const CHANGE = `
   WHERE jobs.id = +? AND (state = 'failed' OR coalesce(schedule, batch, workflow_id) IS NOT NULL)`;
 
 /** Call after each write to a job's state, in the same transaction. */
-export function emitJobChanged({ catalog }: QueueContext, id: number, result: string | null = null): void {
+export function emitJobChanged(
+  { catalog }: QueueContext,
+  id: number,
+  result: string | null = null,
+  cause?: FailureCause,
+): void {
   const change = catalog.sql<JobChange>(CHANGE).get(result, id);
-  if (change) catalog.emit(jobChanged, change);
+  if (change) catalog.emit(jobChanged, cause ? { ...change, cause } : change);
 }
 
 /** Whether the job belongs to no schedule, batch or workflow. Such a job needs `emitJobChanged` only when it fails. */

@@ -13,11 +13,32 @@ export type Outcome<Carry = never> = { carry?: Carry; reason?: string } &
     | { type: 'interrupted' }
   );
 
+/** Why a run failed, for the engine's log. Unlike a `reason`, it quotes nothing from the job. It is not in the catalog. */
+export interface FailureCause {
+  code:
+    | 'timeout'
+    | 'signal'
+    | 'no-program'
+    | 'no-folder'
+    | 'not-executable'
+    | 'not-started'
+    | 'env-file'
+    | 'bad-request'
+    | 'no-response'
+    | 'http-status'
+    | 'step-result'
+    | 'survivors'
+    | 'lost';
+  /** A signal's name, a system error's code or an HTTP status. */
+  detail?: string | number | undefined;
+}
+
 /** How a run ended: an `Outcome`, or an ending that only the built-in tasks and recovery report. */
 export type Ending<Carry = never> = {
   /** With `snooze`: the job becomes `delegated`, and is not claimed again. */
   delegates?: true;
   exitCode?: number | null;
+  cause?: FailureCause | undefined;
   outputBytes?: number;
   stamp?: string | undefined;
   /** A step's output as JSON text. */

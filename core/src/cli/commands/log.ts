@@ -1,19 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import {
-  describeRepeats,
+  describeLogEntry,
   formatTime,
   logLevel,
   LullError,
   parseDuration,
+  plural,
   toIso,
+  tryOr,
   type LogEntry,
   type LogLevel,
 } from '../../contract/index.ts';
 import { readStamp } from '../../platform/file-stamp.ts';
 import { pastTime } from '../input/arguments.ts';
-import { limitList, type ListOptions } from '../input/listing.ts';
-import { colourise, print, printable, type Cell } from '../output/printing.ts';
+import type { ListOptions } from '../input/listing.ts';
+import { colourise, print, printable, printNote, type Cell } from '../output/printing.ts';
 import type { LullCommand } from './lull-command.ts';
 
 const POLL_MS = 500;
@@ -31,19 +33,18 @@ const LEVELS: Record<LogLevel, Cell> = {
 };
 
 function parseSince(text: string): string {
-  try {
-    return toIso(Date.now() - parseDuration(text));
-  } catch {
-    return pastTime(text);
-  }
+  const since =
+    tryOr(() => toIso(Date.now() - parseDuration(text)), null) ?? tryOr(() => pastTime(text), null);
+  if (since !== null) return since;
+  throw new InvalidArgumentError(
+    'Write a duration such as 12h or 2d, or a time such as 18:00 or "2027-03-01 18:00".',
+  );
 }
 
 /** Not a table, because `--follow` prints one entry at a time. */
-function formatEntry(
-  { time, level, message, repeats, stack = [] }: LogEntry,
-  seenStacks: Set<string>,
-): string {
-  const text = repeats ? `${message} (${describeRepeats(repeats)})` : message;
+function formatEntry(entry: LogEntry, seenStacks: Set<string>): string {
+  const { time, level, stack = [] } = entry;
+  const text = describeLogEntry(entry);
   const line = `${formatTime(time)}  ${colourise(LEVELS[level], level.padEnd('warning'.length))}  ${printable(text)}`;
   const frames = stack.map((frame) => `\n    ${printable(frame)}`).join('');
   // A repeating fault would otherwise fill the screen with one stack.
@@ -85,7 +86,12 @@ export function registerLog(program: LullCommand): void {
     const seenStacks = new Set<string>();
     const format = (entry: LogEntry): string => formatEntry(entry, seenStacks);
     const all = readAfter(home, undefined);
-    const latest = limitList(options, all.filter(isShown).reverse()).reverse();
+    const latest = all.filter(isShown);
+    const older = options.all ? 0 : latest.splice(0, latest.length - options.limit).length;
+    if (older > 0)
+      printNote(
+        `Left out ${plural(older, 'older entry', 'older entries')}. For more, use --limit N or --all.`,
+      );
     if (!options.follow) {
       const nothing =
         all.length > 0 ? 'No entry matches.' : 'The log is empty. An engine writes to it while it runs.';

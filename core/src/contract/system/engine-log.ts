@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { plural } from '../format/numbers.ts';
+import { formatCount } from '../format/numbers.ts';
 import { formatTime } from '../format/time.ts';
 import { page, paging, type MethodTable } from '../protocol/method.ts';
 import { id, time } from '../protocol/schemas.ts';
@@ -24,13 +24,17 @@ export const logEntry = z.object({
   stack: z.array(z.string()).optional(),
   /** Set when the entry stands for several similar events. The message and fields are those of the last. */
   repeats: z.object({ count: id, first: time, last: time }).optional(),
+  /** Set when similar events after this one are only counted. */
+  lastInFull: z.literal(true).optional(),
 });
 export type LogEntry = z.infer<typeof logEntry>;
 
-export function describeRepeats({ count, first, last }: NonNullable<LogEntry['repeats']>): string {
-  return count === 1
-    ? `at ${formatTime(last)}`
-    : `the last of ${plural(count, 'similar event')} from ${formatTime(first)} to ${formatTime(last)}`;
+/** The message, with what is known of its repeats. A count comes first, so that it is not read as a new failure. */
+export function describeLogEntry({ message, repeats, lastInFull }: LogEntry, withTimes = true): string {
+  if (!repeats) return lastInFull ? `${message} Further ones are only counted.` : message;
+  const { count, first, last } = repeats;
+  const when = count === 1 ? ` at ${formatTime(last)}` : ` from ${formatTime(first)} to ${formatTime(last)}`;
+  return `Counted ${formatCount(count)} more${withTimes ? when : ''}. The last: ${message}`;
 }
 
 export const engineLogMethods = {

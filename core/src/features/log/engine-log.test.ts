@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync,
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createSandbox, START } from '../../../test/world.ts';
-import { LIMITS, MINUTE, toIso, type LogEntry } from '../../contract/index.ts';
+import { describeLogEntry, formatTime, LIMITS, MINUTE, toIso, type LogEntry } from '../../contract/index.ts';
 import { createTestClock, type TestClock } from '../../timers/test-clock.ts';
 import { EngineLog, type LogEvent } from './engine-log.ts';
 import { listLog, logFile, readAfter } from './reader.ts';
@@ -84,6 +84,12 @@ test('a repeating fault is written three times, then once in ten minutes with it
   log.record(fault('a'));
   log.writeDue();
   expect(messages()).toEqual(['a', 'a', 'a', 'b']);
+  expect(entries().map((entry) => describeLogEntry(entry))).toEqual([
+    'a',
+    'a',
+    'a Further ones are only counted.',
+    'b',
+  ]);
 
   clock.jump(1);
   log.writeDue();
@@ -91,6 +97,13 @@ test('a repeating fault is written three times, then once in ten minutes with it
   expect(entries().slice(4)).toMatchObject([
     { message: 'a', repeats: { count: 998, first: toIso(START), last: toIso(START + 10 * MINUTE - 1) } },
   ]);
+
+  const [first, last] = [START, START + 10 * MINUTE - 1].map((at) => formatTime(toIso(at)));
+  expect(
+    entries()
+      .slice(4)
+      .map((entry) => describeLogEntry(entry)),
+  ).toEqual([`Counted 998 more from ${first} to ${last}. The last: a`]);
 
   for (let period = 0; period < 2; period += 1) {
     clock.jump(10 * MINUTE);
@@ -108,6 +121,7 @@ test('beyond twenty subjects an event is only counted, and closing writes the co
   const { log, entries } = open();
   for (let index = 1; index <= 5000; index += 1) log.record(fault(String(index)));
   expect(entries()).toHaveLength(20);
+  expect(entries().filter(({ lastInFull }) => lastInFull)).toMatchObject([{ message: '20' }]);
   log.close();
   expect(entries().slice(20)).toMatchObject([{ message: '5000', repeats: { count: 4980 } }]);
 });

@@ -53,7 +53,8 @@ export class EngineLog {
       const now = this.#clock.now();
       const entry = this.#toEntry(event, now);
       const entries = this.#repeats.takeSummaries(now);
-      if (this.#repeats.admit(entry, event.subject ?? '', now)) entries.push(entry);
+      const admitted = this.#repeats.admit(entry, event.subject ?? '', now);
+      if (admitted) entries.push(admitted);
       if (entries.length > 0) this.#write(entries);
     });
   }

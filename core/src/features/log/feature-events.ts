@@ -1,8 +1,6 @@
 import { MIGRATIONS } from '../../catalog/migrations/list.ts';
 import {
   describeCause,
-  describeRecovery,
-  describeRecoveryCause,
   formatBytes,
   formatDuration,
   formatMissed,
@@ -12,9 +10,7 @@ import {
   toIso,
   type Backup,
   type MissedRange,
-  type Recovery,
 } from '../../contract/index.ts';
-import type { JobChange } from '../../queue/events.ts';
 import type { TimerResult } from '../../timers/timer-result.ts';
 import type { BatchWarning } from '../batches/events.ts';
 import { describeRefusal, type Refusal } from '../remote/refusal.ts';
@@ -31,48 +27,25 @@ export function commitFailed({ error }: { error: unknown }): LogEvent {
   return { level: 'error', event: 'catalog.commit-failed', message: 'A change could not be saved.', error };
 }
 
-/** Null for a recovery that found nothing. */
-export function recoveryEnded(recovery: Recovery): LogEvent | null {
-  const { id, cause, afterCrash, adopted, reclaimed, reaped, timers, error } = recovery;
-  const found = adopted + reclaimed + reaped + timers.due + timers.rearmed + timers.orphans;
-  if (found === 0 && !afterCrash && error === null) return null;
-  const done = describeRecovery({ ...recovery, error: error && scrub(error) });
-  return {
-    level: error !== null ? 'error' : afterCrash || reclaimed > 0 ? 'warning' : 'info',
-    event: 'recovery.ended',
-    message: `${describeRecoveryCause(recovery)}: ${done.charAt(0).toLowerCase()}${done.slice(1)}`,
-    fields: { recovery: id, cause, afterCrash, adopted, reclaimed, reaped, timersFired: timers.fired },
-    subject: cause,
-  };
-}
-
-/** The job's name and reason are left out: a name is the command by default, and a reason can quote anything. */
-export function jobFailed({ id, schedule, batch, workflowId }: JobChange, exitCode: number | null): LogEvent {
-  const owner =
-    (schedule !== null && ` of schedule "${schedule}"`) ||
-    (batch !== null && ` of batch "${batch}"`) ||
-    (workflowId !== null && ` of workflow ${workflowId}`) ||
-    '';
-  return {
-    level: 'warning',
-    event: 'job.failed',
-    message: `Job ${id}${owner} failed${exitCode === null ? '' : ` with exit code ${exitCode}`}.`,
-    fields: { job: id, exitCode, schedule, batch, workflow: workflowId },
-    subject: owner || String(id),
-  };
-}
-
 export function workflowFailed({
   id,
   name,
   timedOut,
+  step,
 }: {
   id: number;
   name: string;
   timedOut: boolean;
+  step: string | null;
 }): LogEvent {
-  const message = `Workflow ${id}, "${name}", ${timedOut ? 'timed out' : 'failed'}.`;
-  return { level: 'warning', event: 'workflow.failed', message, fields: { workflow: id }, subject: name };
+  const ending = timedOut ? 'timed out' : `failed${step === null ? '' : ` at step "${step}"`}`;
+  return {
+    level: 'warning',
+    event: 'workflow.failed',
+    message: `Workflow ${id}, "${name}", ${ending}. For details, run lull workflow show ${id}.`,
+    fields: { workflow: id, step },
+    subject: name,
+  };
 }
 
 export function batchPaused({ name, warning }: { name: string; warning: BatchWarning }): LogEvent {
@@ -143,12 +116,12 @@ export function timerRecovered(timer: string, failures: number): LogEvent {
 }
 
 export function commandDelayed({ reason }: { reason: string }): LogEvent {
-  const message = `A command could not be started, and will be tried again. ${scrub(reason)}`;
+  const message = `A command will be tried again, because the keeper (the process that runs commands) has not started it. ${scrub(reason)}`;
   return { level: 'error', event: 'command.delayed', message };
 }
 
 export function redisLost(queue: string, error: unknown): LogEvent {
-  const message = `Queue "${queue}" has no connection to Redis.`;
+  const message = `Queue "${queue}" cannot hand over jobs.`;
   return { level: 'error', event: 'redis.lost', message, fields: { queue }, subject: queue, error };
 }
 

@@ -7,6 +7,7 @@ import { createSandbox, START } from '../../../test/world.ts';
 import { catalogFile } from '../../catalog/backup-files.ts';
 import { MIGRATIONS } from '../../catalog/migrations/list.ts';
 import { DAY, HOUR, MINUTE, SECOND, type LogEntry } from '../../contract/index.ts';
+import { Host } from '../../host/host.ts';
 import { serveOnce } from '../../host/ownership.ts';
 import { createTestClock, type TestClock } from '../../timers/test-clock.ts';
 import { readAfter } from './reader.ts';
@@ -126,6 +127,51 @@ test('a refused call is not recorded, and pruning and a restore are, in a log th
     'engine.stopped',
   ]);
   expect(readdirSync(sandbox.home)).toContain('engine.log');
+});
+
+test('a dry run and a refused apply are not recorded', async () => {
+  const { call, added, sandbox } = await start();
+  added();
+  const file = sandbox.path('lull.yaml');
+  const dryRun = await call('config.apply', { file, text: 'queues: { slow: {} }', dryRun: true });
+  expect(dryRun).toMatchObject({ applied: false, problems: [], changes: [expect.anything()] });
+  const text = 'schedules: { poll: { cron: "@daily", run: "true", queue: missing } }';
+  expect(await call('config.apply', { file, text })).toMatchObject({
+    applied: false,
+    problems: [{ message: expect.stringContaining('no queue named') }],
+  });
+  expect(added()).toEqual([]);
+});
+
+test('a failed workflow is recorded with its step', async () => {
+  const { call, clock, added } = await start();
+  added();
+  await call('workflows.start', {
+    text: 'name: release\nsteps: [sleep: 1s, { name: approve, wait: { signal: go, timeout: 1s } }]',
+  });
+  await clock.advance(3 * SECOND);
+  expect(added()).toMatchObject([
+    {
+      event: 'workflow.failed',
+      message: 'Workflow 1, "release", failed at step "approve". For details, run lull workflow show 1.',
+      fields: { workflow: 1, step: 'approve' },
+    },
+  ]);
+});
+
+test('a stop that cannot save its last changes is recorded', async () => {
+  const { home, env } = createSandbox();
+  const clock = createTestClock(START);
+  const started = await Host.startOrConnect({ home, env, clock, kind: 'headless' });
+  if (!('host' in started)) throw new Error('Another host is up.');
+  const db = new Database(catalogFile(home));
+  db.exec(`CREATE TRIGGER fault BEFORE UPDATE ON owners BEGIN SELECT RAISE(ABORT, 'bad sector'); END`);
+  db.close();
+  await expect(started.host.stop('leave')).rejects.toThrow('bad sector');
+  expect(readAfter(home, undefined).find(({ event }) => event === 'engine.stop-failed')).toMatchObject({
+    level: 'error',
+    message: 'The engine did not stop cleanly. SqliteError: bad sector',
+  });
 });
 
 test('a migration is recorded once, also by a command that runs with no engine', async () => {

@@ -1,8 +1,7 @@
 import type { Catalog } from '../../catalog/catalog.ts';
 import { commitFailed, type EventType } from '../../catalog/events.ts';
 import { DAY } from '../../contract/index.ts';
-import { engineClosing, jobChanged, recoveryEnded, timerRan } from '../../queue/events.ts';
-import { readRecovery } from '../../queue/store/recovery-log.ts';
+import { attemptFailed, engineClosing, jobChanged, recoveryEnded, timerRan } from '../../queue/events.ts';
 import { batchPausedByLull } from '../batches/events.ts';
 import { commandDelayed } from '../commands/events.ts';
 import type { Feature, OwnerRuntime } from '../feature.ts';
@@ -14,8 +13,11 @@ import { workflowFailed } from '../workflows/events.ts';
 import type { EngineLog, LogEvent } from './engine-log.ts';
 import * as describe from './feature-events.ts';
 import { engineStarted } from './host-events.ts';
+import { deliversNotice, jobFailed, noticeDelayed } from './job-events.ts';
+import { describeEndedRecovery } from './recovery-event.ts';
 
 const EXIT_CODE = 'SELECT exit_code AS value FROM jobs JOIN runs ON runs.id = run_id WHERE jobs.id = ?';
+const KEY = 'SELECT dedup_key AS key FROM jobs WHERE id = ?';
 
 type Listen = <Data>(type: EventType<Data>, toEvent: (data: Data) => LogEvent | null) => void;
 
@@ -69,7 +71,7 @@ function listenToPruning(on: Listen, { clock }: OwnerRuntime): void {
 export function logListeners(log: EngineLog): Feature {
   return {
     setUp(runtime) {
-      const { catalog, clock, context } = runtime;
+      const { catalog, clock } = runtime;
       if (catalog.migratedFrom !== null) log.record(describe.catalogMigrated(catalog.migratedFrom));
       runtime.stopping.addEventListener(
         'abort',
@@ -80,10 +82,14 @@ export function logListeners(log: EngineLog): Feature {
 
       const on = listener(catalog, log);
       on(commitFailed, describe.commitFailed);
-      on(recoveryEnded, ({ id }) => describe.recoveryEnded(readRecovery(context, id)));
+      on(recoveryEnded, ({ id }) => describeEndedRecovery(runtime, id));
       on(jobChanged, (job) =>
-        job.state === 'failed' ? describe.jobFailed(job, catalog.number(EXIT_CODE, job.id)) : null,
+        job.state === 'failed' ? jobFailed(job, catalog.number(EXIT_CODE, job.id)) : null,
       );
+      on(attemptFailed, ({ jobId, cause }) => {
+        const job = catalog.sql<{ key: string | null }>(KEY).get(jobId);
+        return job && deliversNotice(job.key) ? noticeDelayed(jobId, cause) : null;
+      });
       on(workflowFailed, describe.workflowFailed);
       on(batchPausedByLull, describe.batchPaused);
       on(occurrencesMissed, ({ range }) => describe.occurrencesMissed(range));

@@ -80,7 +80,9 @@ test('no secret reaches the log, though failures quote each kind', async () => {
   await waitFor(home, 'job.failed', 3);
 
   await sandbox.json('queue', 'set', 'far', '--remote', redis.url.replace('//', '//:SECRETwrong@'));
-  await waitFor(home, 'redis.lost');
+  expect((await waitFor(home, 'redis.lost'))?.message).toBe(
+    'Queue "far" cannot hand over jobs. Redis at [hidden] has refused the user or the password.',
+  );
   await redis.send('-a', 'SECRETredis', 'config', 'set', 'requirepass', 'SECRETwrong');
   await waitFor(home, 'redis.reconnected');
 
@@ -138,7 +140,7 @@ test.each([
         stack: expect.arrayContaining([expect.stringContaining('preload.cjs')]),
       },
       { event: 'engine.started', pid: next.pid },
-      { event: 'recovery.ended', level: 'warning', fields: { afterCrash: true } },
+      { event: 'recovery.ended', level: 'error', fields: { afterCrash: true } },
       { event: 'engine.stopped', fields: { cause: 'signal' } },
     ]);
   },
@@ -157,6 +159,7 @@ test('a successful job writes nothing, and a backup and a lost keeper are record
   await expect.poll(() => sandbox.read('started')).not.toBe('');
   for (const pid of sandbox.keepers()) process.kill(pid, 'SIGKILL');
   expect(await waitFor(sandbox.home, 'recovery.ended')).toMatchObject({
+    message: expect.stringMatching(/Reclaimed job: 2\. The keeper is the process that runs commands\.$/),
     fields: { cause: 'keeper', reclaimed: 1 },
   });
 });
@@ -248,7 +251,12 @@ test('lull log filters and limits the entries of both files, and passes no contr
     code: 2,
     stderr: expect.stringContaining('you probably meant: lull logs 12'),
   });
-  expect((await sandbox.lull('log', '--since', 'soon')).code).toBe(2);
+  expect(await sandbox.lull('log', '--since', 'yesterday')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('a duration such as 12h'),
+  });
+  expect((await sandbox.lull('log', '--limit', '2')).stderr).toMatch(/^Left out 2 older entries\./);
+  expect((await sandbox.lull('log', '--limit', '4')).stderr).toBe('');
 });
 
 test('lull log --follow prints each entry once, across a rotation', async () => {

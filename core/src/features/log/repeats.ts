@@ -18,19 +18,21 @@ interface Series {
 export class Repeats {
   readonly #series = new Map<string, Series>();
 
-  /** Returns whether to write the entry now. If not, it is counted. */
-  admit(entry: NewEntry, subject: string, now: number): boolean {
+  /** Returns the entry to write now, or null if it is only counted. */
+  admit(entry: NewEntry, subject: string, now: number): NewEntry | null {
+    const hadRoom = this.#hasRoom(entry.event);
     const series = this.#find(entry.event, subject, now);
     if (series.allowance > 0) {
       series.allowance -= 1;
-      return true;
+      const isLast = series.allowance === 0 || (hadRoom && !this.#hasRoom(entry.event));
+      return isLast ? { ...entry, lastInFull: true } : entry;
     }
     series.held = {
       count: (series.held?.count ?? 0) + 1,
       first: series.held?.first ?? entry.time,
       last: entry,
     };
-    return false;
+    return null;
   }
 
   /** Returns one entry for each series whose period has ended with repeats. With `all`, every period ends now. */
@@ -50,11 +52,14 @@ export class Repeats {
     return summaries;
   }
 
+  /** Whether the event can have a series for one more subject. */
+  #hasRoom(event: string): boolean {
+    return [...this.#series.values()].filter((each) => each.event === event).length < SUBJECTS_PER_EVENT;
+  }
+
   #find(event: string, subject: string, now: number): Series {
     const own = `${event} ${subject}`;
-    const hasOwn =
-      this.#series.has(own) ||
-      [...this.#series.values()].filter((each) => each.event === event).length < SUBJECTS_PER_EVENT;
+    const hasOwn = this.#series.has(own) || this.#hasRoom(event);
     const key = hasOwn ? own : event;
     const allowance = hasOwn ? WRITTEN_PER_SUBJECT : 0;
     const series = this.#series.get(key) ?? { event, startedAt: now, allowance, held: null };

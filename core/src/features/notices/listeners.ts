@@ -27,8 +27,8 @@ export const noticeListeners: Feature<unknown> = {
       addPending(catalog, { type: 'missed', facts: { code: 'missed' }, amount: count, schedule });
     });
 
-    catalog.on(workflowFailed, ({ schedule, reason, ...workflow }) => {
-      const facts = { code: 'workflow-failed', ...workflow, reason: shortened(reason) } as const;
+    catalog.on(workflowFailed, ({ id, name, timedOut, schedule, reason }) => {
+      const facts = { code: 'workflow-failed', id, name, timedOut, reason: shortened(reason) } as const;
       addPending(catalog, { type: 'failed', facts, schedule });
     });
 

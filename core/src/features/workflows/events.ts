@@ -10,4 +10,6 @@ export const workflowFailed = defineEvent<{
   schedule: string | null;
   timedOut: boolean;
   reason: string | null;
+  /** The step that failed. */
+  step: string | null;
 }>('workflow failed');

@@ -110,8 +110,9 @@ export class LoadedWorkflow {
       .sql('UPDATE workflows SET state = ?, finished_at = ? WHERE id = ?')
       .run(state, finishedAt, id);
     if (state === 'failed' || state === 'timed-out') {
-      const reason = describeEnd(this.snapshot);
-      context.catalog.emit(workflowFailed, { id, name, schedule, timedOut: state === 'timed-out', reason });
+      const [reason, timedOut] = [describeEnd(this.snapshot), state === 'timed-out'];
+      const step = [...this.snapshot.steps].find(([, each]) => each.state === 'failed')?.[0] ?? null;
+      context.catalog.emit(workflowFailed, { id, name, schedule, timedOut, reason, step });
     }
     updateParentJob(context, this.row, this.snapshot);
     if (finished) cancelStepJobs(context, this.row, `Its workflow has ended: ${state}`);

@@ -2,7 +2,7 @@ import { LIMITS, type Progress } from '../../contract/index.ts';
 import type { Backoff } from '../backoff.ts';
 import type { Claim } from '../claim/claims.ts';
 import type { QueueContext } from '../context.ts';
-import { emitJobChanged, jobDelegated, runsEnded } from '../events.ts';
+import { attemptFailed, emitJobChanged, jobDelegated, runsEnded } from '../events.ts';
 import type { StoredEnding } from '../outcome.ts';
 import { planSettlement, type Settlement } from '../settlement.ts';
 
@@ -95,12 +95,13 @@ export function settle(
       refund: Number(plan.refundsAttempt === true),
       lost: Number(plan.outcome === 'lost'),
     });
+    if (plan.outcome === 'retried') catalog.emit(attemptFailed, { jobId: job.id, cause: ending.cause });
     context.onReady(plan.runAt ?? context.now());
   } else {
     catalog.sql(FINISH_JOB).run(plan.state, reason, carry, endedAt, job.id);
   }
   catalog.emit(runsEnded, { queue: job.queue, outcome: plan.outcome, count: 1, at: endedAt });
-  emitJobChanged(context, job.id, ending.result);
+  emitJobChanged(context, job.id, ending.result, ending.type === 'lost' ? { code: 'lost' } : ending.cause);
   if (plan.state === 'delegated') catalog.emit(jobDelegated, { jobId: job.id });
   catalog.mark('jobs');
   return plan;

@@ -46,7 +46,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
     try {
       fromFile = await readEnvFile(run.payload.envFile);
     } catch (error) {
-      return { type: 'abandon', reason: describeError(error) };
+      return { type: 'abandon', reason: describeError(error), cause: { code: 'env-file' } };
     }
     try {
       writeCarryFile(files.carry(run.runId), run.carry);

@@ -2,7 +2,6 @@ import { isUtf8 } from 'node:buffer';
 import {
   codeOf,
   describeError,
-  formatDuration,
   formatRequest,
   LullError,
   messageOf,
@@ -16,6 +15,7 @@ import { defineTask } from '../../queue/task.ts';
 import { afterAwake } from '../../timers/clock.ts';
 import type { TaskContext } from '../command/commands.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
+import { describeTimeout } from '../keeper-client/protocol.ts';
 import { maskText } from '../output/masker.ts';
 import { OutputWriter } from '../output/output-writer.ts';
 import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../output/step-result.ts';
@@ -109,7 +109,8 @@ async function perform(
       ? `${status}. It points to ${headers.location}, so use that address`
       : status;
     const outcome = responseOutcome(statusCode, headers['retry-after'], reason, context.clock.now());
-    if (outcome.type !== 'done' || run.workflowId === null) return outcome;
+    if (outcome.type !== 'done') return { ...outcome, cause: { code: 'http-status', detail: statusCode } };
+    if (run.workflowId === null) return outcome;
     const body = Buffer.concat(kept);
     if (length <= MAX_RESULT_BYTES && isUtf8(body)) return { ...outcome, result: body.toString() };
     return { ...outcome, reason: `The response is not ${A_RESULT}, so the step has no result` };
@@ -119,11 +120,11 @@ async function perform(
       const type = isSafeMethod(request.method) ? 'interrupted' : 'lost';
       return { type, reason: 'Lull stopped before the response arrived' };
     }
-    if (timeout.signal.aborted)
-      return { type: 'retry', reason: `Timed out after ${formatDuration(timeoutMs)}` };
+    if (timeout.signal.aborted) return describeTimeout(timeoutMs);
     return {
       type: 'retry',
       reason: `The request to ${request.url.host} failed: ${messageOf(error) || codeOf(error)}`,
+      cause: { code: 'no-response', detail: codeOf(error) },
     };
   } finally {
     cancelTimeout();
@@ -136,7 +137,7 @@ export async function runRequest(run: JobRun<RequestPayload>, context: TaskConte
   try {
     prepared = await prepare(run.payload, bodyOf(run, context));
   } catch (error) {
-    return { type: 'abandon', reason: describeError(error) };
+    return { type: 'abandon', reason: describeError(error), cause: { code: 'bad-request' } };
   }
   const writer = new OutputWriter(context.files, run.runId, prepared.secrets);
   const ending = writer.finish(await perform(run, prepared.request, context, writer));

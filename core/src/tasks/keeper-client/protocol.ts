@@ -1,5 +1,5 @@
-import type { CommandPayload } from '../../contract/index.ts';
-import type { StoredEnding } from '../../queue/outcome.ts';
+import { formatDuration, type CommandPayload } from '../../contract/index.ts';
+import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 
 // A keeper can outlive an update of Lull, so these messages and the run record may gain fields but never lose or change one.
 
@@ -47,5 +47,13 @@ export type FromKeeper =
 /** The ending of a run with processes that survived KILL. */
 export function describeSurvivors(pids: number[]): StoredEnding {
   const reason = `Lull could not end process ${pids.join(', ')}, so it will not start the job again. End it, then retry`;
-  return { type: 'abandon', reason };
+  return { type: 'abandon', reason, cause: { code: 'survivors' } };
+}
+
+export function describeTimeout(timeoutMs: number): Ending {
+  return {
+    type: 'retry',
+    reason: `Timed out after ${formatDuration(timeoutMs)}`,
+    cause: { code: 'timeout' },
+  };
 }

@@ -1,4 +1,4 @@
-import { describeRepeats, formatCount, formatTime } from '@lull/core/internal/contract';
+import { describeLogEntry, formatTime } from '@lull/core/internal/contract';
 import type { LogEntry, LogLevel } from '@lull/core/internal/contract';
 import { ChevronRight, CircleX, Info, TriangleAlert } from 'lucide-react';
 import { useState } from 'react';
@@ -18,13 +18,13 @@ const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text
 /** `exitCode` becomes "Exit code". */
 const labelOf = (field: string): string => capitalise(field.replace(/[A-Z]/g, ' $&').toLowerCase());
 
-function Details({ entry: { message, event, pid, fields, repeats, stack } }: { entry: LogEntry }): ReactNode {
+function Details({ entry }: { entry: LogEntry }): ReactNode {
+  const { event, pid, fields, stack } = entry;
   return (
     <div className="bg-sunken py-2.5 pr-4 pl-9">
       <Facts
         facts={{
-          Message: message,
-          Repeats: repeats && capitalise(describeRepeats(repeats)),
+          Message: describeLogEntry(entry),
           Event: event,
           Process: pid,
           ...Object.fromEntries(
@@ -39,7 +39,7 @@ function Details({ entry: { message, event, pid, fields, repeats, stack } }: { e
 
 export function EngineLogRow({ entry }: { entry: LogEntry }): ReactNode {
   const [expanded, setExpanded] = useState(false);
-  const { time, level, message, repeats } = entry;
+  const { time, level } = entry;
   const [day, clock] = formatTime(time).split(' ');
   return (
     <tbody className="border-t">
@@ -61,16 +61,7 @@ export function EngineLogRow({ entry }: { entry: LogEntry }): ReactNode {
         <td>
           <Mark {...LEVELS[level]} />
         </td>
-        <td className="pr-4">
-          <div className="flex items-baseline gap-2">
-            <span className="truncate">{message}</span>
-            {repeats && repeats.count > 1 && (
-              <span className="shrink-0 text-small text-muted tabular-nums">
-                and {formatCount(repeats.count - 1)} similar
-              </span>
-            )}
-          </div>
-        </td>
+        <td className="truncate pr-4">{describeLogEntry(entry, false)}</td>
       </tr>
       {expanded && (
         <tr>
