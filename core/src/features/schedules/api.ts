@@ -74,7 +74,7 @@ export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {
       settings,
       queue,
       count,
-      after: after ? Date.parse(after) : runtime.clock.now(),
+      after: after ? Date.parse(after) : undefined,
     }),
 
   'schedules.import': async (runtime, { system = false, dryRun = false, ...source }) =>

@@ -56,15 +56,16 @@ export function previewSchedule(
     expression: string;
     settings: ScheduleSettings;
     queue: string | undefined;
-    after: number;
+    after: number | undefined;
     count: number;
   },
 ): SchedulePreview {
   const { expression, warnings } = parseTiming(given.expression);
   const settings = mergeSettings({}, given.settings);
   const zone = zoneFor(context, settings);
-  const calendar = calendarOf({ expression, zone, anchor: context.now() });
-  const next = listWithin(calendar, given.after + 1, Infinity, given.count);
+  const now = context.now();
+  const calendar = calendarOf({ expression, zone, anchor: now });
+  const next = listWithin(calendar, (given.after ?? now) + 1, Infinity, given.count);
   const overlap = overlapOf(context, { settings, queue: given.queue ?? DEFAULT_QUEUE });
   return {
     timing: describeTiming(expression),
