@@ -34,13 +34,9 @@ export function describeExit(
       reason: `A program was not found (exit code 127). ${installHint(launch)}`,
     };
   }
-  if (!signal) return { type: 'retry', exitCode: code, reason: `Exit code ${code}` };
-  return {
-    type: 'retry',
-    exitCode: code,
-    reason: `Ended by ${signal}`,
-    cause: { code: 'signal', detail: signal },
-  };
+  const reason = signal ? `Ended by ${signal}` : `Exit code ${code}`;
+  const cause = signal ? ({ code: 'signal', detail: signal } as const) : undefined;
+  return { type: 'retry', exitCode: code, reason, cause };
 }
 
 function installHint({ env }: Launch): string {
@@ -84,11 +80,9 @@ export function describeSpawnFailure(launch: Launch, error: unknown): StoredEndi
         'not-started',
         'The command and its environment are longer than the system allows. Move it into a script',
       );
-    default:
-      return {
-        type: 'retry',
-        reason: `It could not be started: ${messageOf(error)}`,
-        cause: { code: 'not-started', detail: codeOf(error) },
-      };
+    default: {
+      const cause = { code: 'not-started', detail: codeOf(error) } as const;
+      return { type: 'retry', reason: `It could not be started: ${messageOf(error)}`, cause };
+    }
   }
 }

@@ -28,9 +28,7 @@ export interface JobChange {
 export const jobChanged = defineEvent<JobChange>('job changed');
 
 /** An attempt has failed, and the job will be tried again. */
-export const attemptFailed = defineEvent<{ jobId: number; cause: FailureCause | undefined }>(
-  'attempt failed',
-);
+export const attemptFailed = defineEvent<{ id: number; cause: FailureCause | undefined }>('attempt failed');
 
 /** The job has become `delegated`, and its workflow is to start in the same commit. */
 export const jobDelegated = defineEvent<{ jobId: number }>('job delegated');

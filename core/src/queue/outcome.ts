@@ -13,22 +13,13 @@ export type Outcome<Carry = never> = { carry?: Carry; reason?: string } &
     | { type: 'interrupted' }
   );
 
+type StartFailure =
+  'no-program' | 'no-folder' | 'not-executable' | 'not-started' | 'env-file' | 'bad-request';
+type RunFailure = 'timeout' | 'signal' | 'no-response' | 'http-status' | 'step-result' | 'survivors' | 'lost';
+
 /** Why a run failed, for the engine's log. Unlike a `reason`, it quotes nothing from the job. It is not in the catalog. */
 export interface FailureCause {
-  code:
-    | 'timeout'
-    | 'signal'
-    | 'no-program'
-    | 'no-folder'
-    | 'not-executable'
-    | 'not-started'
-    | 'env-file'
-    | 'bad-request'
-    | 'no-response'
-    | 'http-status'
-    | 'step-result'
-    | 'survivors'
-    | 'lost';
+  code: StartFailure | RunFailure;
   /** A signal's name, a system error's code or an HTTP status. */
   detail?: string | number | undefined;
 }

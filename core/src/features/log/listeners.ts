@@ -86,9 +86,9 @@ export function logListeners(log: EngineLog): Feature {
       on(jobChanged, (job) =>
         job.state === 'failed' ? jobFailed(job, catalog.number(EXIT_CODE, job.id)) : null,
       );
-      on(attemptFailed, ({ jobId, cause }) => {
-        const job = catalog.sql<{ key: string | null }>(KEY).get(jobId);
-        return job && deliversNotice(job.key) ? noticeDelayed(jobId, cause) : null;
+      on(attemptFailed, ({ id, cause }) => {
+        const job = catalog.sql<{ key: string | null }>(KEY).get(id);
+        return job && deliversNotice(job.key) ? noticeDelayed(id, cause) : null;
       });
       on(workflowFailed, describe.workflowFailed);
       on(batchPausedByLull, describe.batchPaused);

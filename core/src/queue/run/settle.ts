@@ -95,7 +95,7 @@ export function settle(
       refund: Number(plan.refundsAttempt === true),
       lost: Number(plan.outcome === 'lost'),
     });
-    if (plan.outcome === 'retried') catalog.emit(attemptFailed, { jobId: job.id, cause: ending.cause });
+    if (plan.outcome === 'retried') catalog.emit(attemptFailed, { id: job.id, cause: ending.cause });
     context.onReady(plan.runAt ?? context.now());
   } else {
     catalog.sql(FINISH_JOB).run(plan.state, reason, carry, endedAt, job.id);

@@ -21,21 +21,15 @@ export function toResult(text: string): string | undefined {
 /** Adds the content of a step's `LULL_OUTPUT` file. A result that cannot be kept fails the step, as later ones rely on it. */
 export function withResultFile<Carry>(ending: Ending<Carry>, path: string): Ending<Carry> {
   if (ending.type !== 'done') return ending;
-  const fail = (reason: string): Ending<Carry> => ({
-    ...ending,
-    type: 'abandon',
-    reason,
-    cause: { code: 'step-result' },
-  });
+  const failed = { ...ending, type: 'abandon', cause: { code: 'step-result' } } as const;
   try {
     const found = statSync(path, { throwIfNoEntry: false });
     if (!found?.isFile()) return ending;
     const bytes = found.size <= MAX_RESULT_BYTES && readFileSync(path);
     if (bytes && isUtf8(bytes)) return { ...ending, result: toResult(bytes.toString()) };
-    return fail(
-      `Its LULL_OUTPUT file is not ${A_RESULT}. Write the data to a file, and its path to LULL_OUTPUT`,
-    );
+    const reason = `Its LULL_OUTPUT file is not ${A_RESULT}. Write the data to a file, and its path to LULL_OUTPUT`;
+    return { ...failed, reason };
   } catch {
-    return fail('Its LULL_OUTPUT file could not be read');
+    return { ...failed, reason: 'Its LULL_OUTPUT file could not be read' };
   }
 }

@@ -101,11 +101,8 @@ export class JobExecutor {
       progress: () => {},
     });
     if (ending === 'left') return { type: 'lost', reason: 'Its worker closed while it ran' };
+    const carry = ending.carry === undefined ? undefined : JSON.stringify(ending.carry);
     // The messages in Redis have no `cause`.
-    return {
-      ...ending,
-      cause: undefined,
-      carry: ending.carry === undefined ? undefined : JSON.stringify(ending.carry),
-    };
+    return { ...ending, carry, cause: undefined };
   }
 }
