@@ -2,10 +2,13 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LullError } from '../src/contract/index.ts';
 
-const SEED = Number(process.env.SEED ?? 20_270_302);
+export const SEED = Number(process.env.SEED ?? 20_270_302);
 const TIMES = Number(process.env.TIMES ?? 1);
 
-/** Tests a property on `runs` seeded cases. The variable TIMES multiplies them, and SEED picks others. */
+/** A number of cases, multiplied by the variable TIMES. */
+export const scaled = (cases: number): number => Math.ceil(cases * TIMES);
+
+/** Tests a property on `runs` seeded cases. The variable SEED picks others. */
 export function holds<Case>(
   name: string,
   runs: number,
@@ -15,7 +18,7 @@ export function holds<Case>(
   const property = fc.asyncProperty(cases, async (given) => {
     await check(given);
   });
-  test(name, () => fc.assert(property, { seed: SEED, numRuns: runs * TIMES }), 120_000 * TIMES);
+  test(name, () => fc.assert(property, { seed: SEED, numRuns: scaled(runs) }), 120_000 * Math.max(1, TIMES));
 }
 
 /** Returns null if the input is refused properly: with a `LullError` that has a hint and no sign of a crash. */

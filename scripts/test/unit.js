@@ -11,7 +11,9 @@ try {
   const node = await prepareTools();
   const steps = new Steps();
   const suites = new Suites(node, filter);
-  await steps.run('unit tests', () => suites.runVitest('unit', toolEnvironment(node)));
+  // Every test runs, but one with many generated cases tries only the first quarter. npm test tries them all.
+  const env = { TIMES: '0.25', ...toolEnvironment(node) };
+  await steps.run('unit tests', () => suites.runVitest('unit', env));
   suites.report(steps);
 } catch (error) {
   reportFailure(error);

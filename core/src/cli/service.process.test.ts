@@ -85,7 +85,9 @@ test('the doctor warns of a service that needs a login, and repairs one with its
     status: 'warning',
     hint: expect.stringContaining('enable-linger'),
   });
-  writeFileSync(file, readFileSync(file, 'utf8').replaceAll(process.execPath, '/gone/node'));
+  // The file's own record of its command escapes dashes.
+  const recorded = process.execPath.replaceAll('-', '\\u002d');
+  writeFileSync(file, readFileSync(file, 'utf8').replaceAll(recorded, '/gone/node'));
   expect(await autostart('yes')).toMatchObject({
     status: 'failed',
     hint: 'Run again: lull service install --web 8080',

@@ -1,12 +1,11 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CHANGES, TIMINGS, walkMinutes } from '../../../test/minute-walk.ts';
+import { scaled, SEED } from '../../../test/properties.ts';
 import { createWorld, note } from '../../../test/world.ts';
 import { HOUR, MINUTE } from '../../contract/index.ts';
 import { scheduleContext } from './context.ts';
 import { addSchedule } from './editing.ts';
-
-const SEED = Number(process.env.SEED ?? 20_270_302);
 
 const schedule = fc.record({
   timing: fc.constantFrom(...TIMINGS),
@@ -115,5 +114,5 @@ test('through sleeps, crashes, failed writes and a wrong clock, each occurrence 
       for (const { runtime } of [world, ...members]) runtime.catalog.close();
     },
   );
-  await fc.assert(story, { seed: SEED, numRuns: Number(process.env.RUNS ?? 150) });
+  await fc.assert(story, { seed: SEED, numRuns: scaled(150) });
 }, 600_000);

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { scaled } from '../../../test/properties.ts';
 import { createFlows, doing, type Flows } from '../../../test/workflows.ts';
 import type { Step } from '../../index.ts';
 import { listRecoveries, NO_TIMERS } from '../../queue/store/recovery-log.ts';
@@ -188,10 +189,12 @@ test('a sweep that aborts still stores its counts, its restored timers and its d
   ]);
 });
 
-test('100,000 due rows over 1,000 workflows: each history is read once, the event loop is not blocked, and a second sweep does no work', async () => {
+const MANY = Math.min(scaled(1000), 1000);
+
+test(`${MANY} workflows with 100 due rows each: each history is read once, the event loop is not blocked, and a second sweep does no work`, async () => {
   const flows = createFlows();
   const steps = [{ parallel: sleeps(100, 5) }, { signal: 'go' }];
-  flows.runtime.catalog.transact(() => Array.from({ length: 1000 }, () => flows.start(steps)));
+  flows.runtime.catalog.transact(() => Array.from({ length: MANY }, () => flows.start(steps)));
   const reads = flows.countReads();
   let [mostBetweenTurns, atLastTurn] = [0, 0];
   const turn = (): void => {
@@ -199,8 +202,8 @@ test('100,000 due rows over 1,000 workflows: each history is read once, the even
     waiting = setImmediate(turn);
   };
   let waiting = setImmediate(turn);
-  expect(await sweep(flows)).toEqual({ due: 100_000, fired: 100_000 });
+  expect(await sweep(flows)).toEqual({ due: MANY * 100, fired: MANY * 100 });
   clearImmediate(waiting);
-  expect([reads(), mostBetweenTurns]).toEqual([1000, 1]);
-  expect([await sweep(flows), reads()]).toEqual([{}, 1000]);
+  expect([reads(), mostBetweenTurns]).toEqual([MANY, 1]);
+  expect([await sweep(flows), reads()]).toEqual([{}, MANY]);
 }, 300_000);
