@@ -30,8 +30,8 @@ export const jobChanged = defineEvent<JobChange>('job changed');
 /** An attempt has failed, and the job will be tried again. */
 export const attemptFailed = defineEvent<{ id: number; cause: FailureCause | undefined }>('attempt failed');
 
-/** The job has become `delegated`, and its workflow is to start in the same commit. */
-export const jobDelegated = defineEvent<{ jobId: number }>('job delegated');
+/** The job, ready since `readyAt`, has become `delegated`. Its workflow is to start in the same commit. */
+export const jobDelegated = defineEvent<{ jobId: number; readyAt: number }>('job delegated');
 
 export interface EndedRuns {
   queue: string;

@@ -21,7 +21,7 @@ function whyGateClosed({ catalog }: QueueContext, { held, turn }: Gate): Wait | 
 export const workflowListeners: Feature<unknown> = {
   setUp({ catalog, context, handlers, stopping }) {
     handlers.add(workflowTask, (run) => runWorkflowJob(context, run));
-    catalog.on(jobDelegated, ({ jobId }) => startWorkflowOfJob(context, jobId));
+    catalog.on(jobDelegated, ({ jobId, readyAt }) => startWorkflowOfJob(context, jobId, readyAt));
     catalog.on(jobChanged, (job) => job.finishedAt !== null && recordJobEnd(context, job));
     return {
       whyGateClosed: (gate) => whyGateClosed(context, gate),

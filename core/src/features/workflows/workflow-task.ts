@@ -34,14 +34,14 @@ export function runWorkflowJob(
   }
 }
 
-export function startWorkflowOfJob(context: QueueContext, jobId: number): void {
-  const { schedule, scheduledFor, runAt } = requireJob(context, jobId);
+export function startWorkflowOfJob(context: QueueContext, jobId: number, readyAt: number): void {
+  const { schedule, scheduledFor } = requireJob(context, jobId);
   const { definition } = JSON.parse(readPayload(context, jobId)) as { definition: CompiledWorkflow };
   // A job from "Run now" has no occurrence, but its steps still need LULL_SCHEDULED_FOR.
   insertWorkflow(context, definition, {
     jobId,
     schedule,
-    scheduledFor: scheduledFor ?? (schedule === null ? null : runAt),
+    scheduledFor: scheduledFor ?? (schedule === null ? null : readyAt),
   });
 }
 

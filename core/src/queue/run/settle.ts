@@ -15,11 +15,12 @@ interface OpenRunRow {
   failOnCrash: number;
   cancelling: number;
   queue: string;
+  readyAt: number;
 }
 
 const READ = `
   SELECT jobs.id, attempts - attempt_base AS attempts, attempt_limit AS attemptLimit, backoff_ms AS backoffMs,
-         times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, queue
+         times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, queue, run_at AS readyAt
   FROM runs JOIN jobs ON jobs.id = runs.job_id
   WHERE runs.id = +? AND ended_at IS NULL`;
 
@@ -102,7 +103,7 @@ export function settle(
   }
   catalog.emit(runsEnded, { queue: job.queue, outcome: plan.outcome, count: 1, at: endedAt });
   emitJobChanged(context, job.id, ending.result, ending.type === 'lost' ? { code: 'lost' } : ending.cause);
-  if (plan.state === 'delegated') catalog.emit(jobDelegated, { jobId: job.id });
+  if (plan.state === 'delegated') catalog.emit(jobDelegated, { jobId: job.id, readyAt: job.readyAt });
   catalog.mark('jobs');
   return plan;
 }
