@@ -27,6 +27,8 @@ export async function writeFullCatalog(file: string): Promise<void> {
   });
   await reach(await add('echo 1 > "$LULL_CARRY"', { name: 'succeeded', queue: 'idle' }), 'succeeded');
   await reach(await add('exit 3', { name: 'failed' }), 'failed');
+  await call('schedules.add', { name: 'yearly', cron: '@yearly', job: { command: 'true', cwd: '/' } });
+  await reach((await call('schedules.run', { name: 'yearly' })).id, 'succeeded');
   await call('jobs.cancel', { ids: [await add('true', { name: 'cancelled', queue: 'later' })] });
   await add({
     http: { url: 'http://localhost/' },

@@ -84,7 +84,7 @@ export function createEngine(runtime: FeatureRuntime): Engine {
     prune: (retention) => prune(runtime, { ...readRetention(context), ...retention }),
     job: (id) => readJobDetail(context, id, explain),
     cancel: (id) => cancelJobs(runtime, [id]) === 1,
-    retry: (id) => retryJobs(runtime, [id], NOT_RUNNING) === 1,
+    retry: (id) => retryJobs(runtime, [id], NOT_RUNNING).changed === 1,
     setQueue: (name, settings = {}) => void setQueue(context, name, settings),
     pauseQueue: (name) => void setQueuePaused(context, name, true),
     resumeQueue: (name) => void setQueuePaused(context, name, false),

@@ -1,6 +1,8 @@
 import { Catalog } from '../catalog/catalog.ts';
 import type { Need, RemoteState, WaitReason } from '../contract/index.ts';
 import type { Gate } from './gate.ts';
+import type { NewJobRow } from './job-row.ts';
+import type { StoredState } from './job-state.ts';
 import type { QueueRow } from './queue-row.ts';
 
 /** A queue and the URL of a Redis server that its jobs are sent to. */
@@ -16,6 +18,25 @@ export interface Wait {
   words: string;
 }
 
+/** What a job runs, where and how, as opposed to when and for whom. */
+export type JobDefinition = Omit<
+  NewJobRow,
+  'key' | 'runAt' | 'schedule' | 'scheduledFor' | 'batch' | 'workflowId'
+>;
+
+/** A job of a schedule or a batch, as it is stored. */
+export interface OwnedJob extends JobDefinition, Pick<NewJobRow, 'schedule' | 'scheduledFor' | 'batch'> {
+  id: number;
+  state: StoredState;
+}
+
+/** What becomes of a retry that must not run the job itself. */
+export type RetryPlan =
+  /** Another job has taken its place, and is retried instead if its state allows that. */
+  | { type: 'redirect'; jobId: number }
+  /** `message` is a sentence that names the job and the cause. */
+  | { type: 'refuse'; message: string; hint: string };
+
 /** Hooks through which features affect the queue. A hook returns undefined to leave the decision to other features. */
 export interface Policy {
   /** Why a job with this gate cannot be claimed, apart from its needs. */
@@ -24,6 +45,12 @@ export interface Policy {
   isNeedMet?(need: Need): boolean | null;
   /** Whether all of the needs are met right now. If that is not known, it probes them and wakes the runner. */
   confirmNeeds?(needs: Need[]): boolean;
+  /**
+   * What the job would be if its schedule or batch added it now. It is asked at a retry, and when a job that ran during
+   * an edit goes back to its queue. That is inside a settlement, so it must not throw or read the disk.
+   */
+  currentDefinition?(job: OwnedJob): JobDefinition | undefined;
+  planRetry?(job: OwnedJob): RetryPlan | undefined;
   isDrained?(queue: string): boolean;
   /** Why a queue that this process serves is not running jobs, or null if nothing prevents it. */
   whyQueueWaits?(queue: QueueRow): Wait | null | undefined;

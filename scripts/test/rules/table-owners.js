@@ -22,7 +22,7 @@ const TABLES = {
   'features/idle': ['idle_drains'],
   'features/notices': ['notices', 'pending_notices'],
   'features/presence': ['presence'],
-  'features/schedules': ['schedules', 'firings', 'misses'],
+  'features/schedules': ['schedules', 'schedule_results', 'firings', 'misses'],
   'features/workflows': ['workflows', 'workflow_*', 'swept_timers'],
 };
 

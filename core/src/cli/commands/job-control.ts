@@ -93,8 +93,15 @@ export function registerJobControl(program: LullCommand): void {
         `Wait for it, or cancel it first: lull cancel ${running.id}`,
       );
     }
-    await session.call('jobs.retry', { ids, anyState: true });
-    const jobs = await readJobs(session, ids);
+    const { redirected = [], refused = [] } = await session.call('jobs.retry', { ids, anyState: true });
+    const [refusal] = refused;
+    if (refusal && refused.length === new Set(ids).size)
+      throw new LullError('conflict', refusal.message, refusal.hint);
+    for (const { message, hint } of refused) printNote(`${message} ${hint}`);
+    for (const { id, to } of redirected)
+      printNote(`Job ${to} has replaced job ${id}, so the retry goes to it.`);
+    const retried = ids.map((id) => redirected.find((redirect) => redirect.id === id)?.to ?? id);
+    const jobs = await readJobs(session, [...new Set(retried)]);
     printResult(jobs, () => jobTable(jobs));
     noteIfNoEngine(session);
   });

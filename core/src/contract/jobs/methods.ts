@@ -28,7 +28,12 @@ export const jobMethods = {
   /** Resets the attempts of failed and cancelled jobs and queues them. With `anyState`, succeeded and delayed ones run now too. */
   'jobs.retry': {
     input: z.union([selection, z.strictObject({ ids: z.array(id), anyState: z.boolean() })]),
-    output: bulkResult,
+    /** Each list is left out when it is empty, and holds at most a page. */
+    output: bulkResult.extend({
+      /** A newer job, `to`, has replaced the job, and was retried instead if its state allowed that. */
+      redirected: z.array(z.object({ id, to: id })).optional(),
+      refused: z.array(z.object({ id, message: z.string(), hint: z.string() })).optional(),
+    }),
     reads: [],
   },
   /** Up to 256 KB of a run's output, from a byte offset. The latest run, unless one is named. */

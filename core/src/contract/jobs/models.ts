@@ -123,6 +123,7 @@ const journalEvent = z.enum([
   'adopted',
   'reaped',
   'requeued',
+  'updated',
   'paused',
   'continued',
   ...runOutcome.options,

@@ -16,6 +16,7 @@ export const EVENT_WORDS: Record<JournalEvent, string> = {
   started: 'Started',
   adopted: 'Adopted',
   reaped: 'Cancelled, file missing',
+  updated: 'Updated',
   requeued: 'Retried by hand',
   paused: 'Paused',
   continued: 'Continued',

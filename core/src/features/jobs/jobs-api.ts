@@ -1,6 +1,6 @@
-import { LullError, RETRYABLE_STATES, type Job, type JobFilter } from '../../contract/index.ts';
+import { LullError, MAX_PAGE, RETRYABLE_STATES, type Job, type JobFilter } from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
-import { NOT_RUNNING, retryJobs } from '../../queue/runtime/job-control.ts';
+import { NOT_RUNNING, retryJobs, type Retried } from '../../queue/runtime/job-control.ts';
 import { enqueue } from '../../queue/store/enqueue.ts';
 import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../../queue/store/job-reader.ts';
 import { countMatches, findJobIds } from '../../queue/store/job-search.ts';
@@ -68,10 +68,21 @@ export const jobHandlers: ApiHandlers<MethodOf<'jobs'>> = {
 
   'jobs.cancel': cancelSelection,
 
-  'jobs.retry': (runtime, selection) =>
-    applyToSelection(runtime.context, selection, (ids) =>
-      retryJobs(runtime, ids, 'anyState' in selection && selection.anyState ? NOT_RUNNING : RETRYABLE_STATES),
-    ),
+  'jobs.retry': async (runtime, selection) => {
+    const from = 'anyState' in selection && selection.anyState ? NOT_RUNNING : RETRYABLE_STATES;
+    const [redirected, refused]: [Retried['redirected'], Retried['refused']] = [[], []];
+    const counts = await applyToSelection(runtime.context, selection, (ids) => {
+      const retried = retryJobs(runtime, ids, from);
+      redirected.push(...retried.redirected.slice(0, MAX_PAGE - redirected.length));
+      refused.push(...retried.refused.slice(0, MAX_PAGE - refused.length));
+      return retried.changed;
+    });
+    return {
+      ...counts,
+      ...(redirected.length > 0 && { redirected }),
+      ...(refused.length > 0 && { refused }),
+    };
+  },
 
   'jobs.output': (runtime, { id, runId, offset, encoding }) => {
     const job = requireJob(runtime.context, id);

@@ -10,15 +10,8 @@ import {
 import type { QueueContext } from '../../queue/context.ts';
 import { countOpenMissedRuns } from '../schedules/ledger-reader.ts';
 import { listOverdue } from '../schedules/overdue.ts';
+import { listFailingSchedules } from '../schedules/results.ts';
 import { selectSchedules } from '../schedules/store.ts';
-
-const LAST_RUN_FAILED = `
-  SELECT schedules.name, jobs.id, reason FROM schedules JOIN jobs ON jobs.id = (
-    SELECT max(id) FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = schedules.name AND state = 'failed')
-  WHERE schedules.state = 'active' AND NOT EXISTS (
-    SELECT 1 FROM jobs AS later INDEXED BY jobs_by_schedule
-    WHERE schedule = schedules.name AND state = 'succeeded' AND later.id > jobs.id)
-  ORDER BY jobs.id DESC`;
 
 /**
  * One row for each batch. The last row is for jobs with no batch, or whose batch was removed or was only a trial.
@@ -58,8 +51,7 @@ export function listAttention(context: QueueContext): Attention[] {
     const alertAfter = formatDuration(settings.alertAfterMs ?? 0);
     add('overdue', name, `It should succeed at least every ${alertAfter}. ${last}`);
   }
-  const failedRuns = catalog.sql<{ name: string; id: number; reason: string | null }>(LAST_RUN_FAILED);
-  for (const { name, id, reason } of failedRuns.all()) {
+  for (const { schedule: name, jobId: id, reason } of listFailingSchedules(context)) {
     add('run-failed', name, `Its latest run failed${reason ? `: ${reason.replace(/\.$/, '')}` : ''}.`, id);
   }
   const failedJobs = catalog.sql<{ batch: string | null; total: number; id: number }>(OTHERS_FAILED);

@@ -17,15 +17,15 @@ export interface Handover {
   startedAt: number;
   cancelling: number;
   failOnCrash: number;
-  /** Its queue, batch or workflow is paused, or its queue no longer uses this Redis. */
+  /** Its queue, batch or workflow is paused, its queue no longer uses this Redis, or its definition has changed. */
   unwanted: boolean;
 }
 
-type HandoverRow = Omit<Handover, 'unwanted'> & { gate: string; queueTakesIt: number };
+type HandoverRow = Omit<Handover, 'unwanted'> & { gate: string; queueTakesIt: number; outdated: number };
 
 const OPEN = `
   SELECT handovers.run_id AS runId, job_id AS jobId, jobs.name, token, epoch, worker, started_at AS startedAt, cancelling,
-         fail_on_crash AS failOnCrash,
+         fail_on_crash AS failOnCrash, outdated,
          gate, EXISTS (SELECT 1 FROM queues WHERE name = handovers.queue AND remote = url AND NOT paused) AS queueTakesIt
   FROM handovers CROSS JOIN runs ON runs.id = handovers.run_id CROSS JOIN jobs ON jobs.id = job_id
   WHERE handovers.queue = :queue AND url = :url AND ended = 0`;
@@ -63,8 +63,9 @@ export class Outbox {
     return this.#context.catalog.number(known, runIdOf(token), token) !== null;
   }
 
+  /** The runs that were cancelled, or whose definition changed before a worker started them. */
   cancelled(limit: number): Handover[] {
-    const some = `${OPEN} AND handovers.run_id IN (SELECT id FROM runs WHERE cancelling = 1 AND ended_at IS NULL) LIMIT :limit`;
+    const some = `${OPEN} AND handovers.run_id IN (SELECT id FROM runs WHERE (cancelling = 1 OR (outdated = 1 AND worker IS NULL)) AND ended_at IS NULL) LIMIT :limit`;
     return this.#select(some, { limit });
   }
 
@@ -108,9 +109,9 @@ export class Outbox {
     return this.#context.catalog
       .sql<HandoverRow>(query)
       .all({ ...this.#route, ...parameters })
-      .map(({ gate, queueTakesIt, ...row }) => ({
+      .map(({ gate, queueTakesIt, outdated, ...row }) => ({
         ...row,
-        unwanted: !queueTakesIt || isPaused(this.#context, gate),
+        unwanted: !queueTakesIt || outdated === 1 || isPaused(this.#context, gate),
       }));
   }
 }

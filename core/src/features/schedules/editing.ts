@@ -20,9 +20,9 @@ export interface NewSchedule {
 
 const INSERT = `
   INSERT INTO schedules (name, cron, state, source, import_key, queue, settings, job, disk_facts, spec, summary, zone,
-                         accounted_at, accounted_boot, timed_since, watched_since, added_at)
+                         accounted_at, accounted_boot, timed_since, watched_since, added_at, jobs_after)
   VALUES (:name, :expression, 'paused', :source, :importKey, :queue, :settings, :job, :diskFacts, :spec, :summary, :zone,
-          :now, '', :now, :now, :now)`;
+          :now, '', :now, :now, :now, coalesce((SELECT max(id) FROM jobs), 0))`;
 
 /** Starts a schedule from now, so that earlier occurrences are neither fired nor missed. */
 function activate(context: ScheduleContext, row: ScheduleRow): ScheduleRow {

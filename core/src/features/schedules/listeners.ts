@@ -5,17 +5,18 @@ import { jobChanged, queueRemoving, type JobChange } from '../../queue/events.ts
 import { batchRemoving } from '../batches/events.ts';
 import type { Feature } from '../feature.ts';
 import { listLargeLedgers, pruneLedger } from './prune.ts';
-import { selectSchedules } from './store.ts';
+import { recordResult } from './results.ts';
+import { scheduleIdOf, selectSchedules } from './store.ts';
 
 const UPDATE_FIRING = `
   UPDATE firings SET state = :state, started_at = coalesce(started_at, :startedAt)
-  WHERE schedule_id = (SELECT id FROM schedules WHERE name = :schedule) AND occurrence = :scheduledFor AND job_id = :id`;
+  WHERE schedule_id = :scheduleId AND occurrence = :scheduledFor AND job_id = :id`;
 
-function recordJobChange({ catalog }: QueueContext, job: JobChange): void {
-  if (job.schedule === null) return;
-  catalog.sql(UPDATE_FIRING).run(job);
-  if (job.state === 'succeeded')
-    catalog.sql('UPDATE schedules SET last_success_at = :finishedAt WHERE name = :schedule').run(job);
+function recordJobChange(context: QueueContext, job: JobChange): void {
+  const scheduleId = scheduleIdOf(context, job);
+  if (scheduleId === null) return;
+  context.catalog.sql(UPDATE_FIRING).run({ ...job, scheduleId });
+  recordResult(context, scheduleId, job);
 }
 
 export const scheduleListeners: Feature<unknown> = {

@@ -69,6 +69,15 @@ export function findSchedule(context: QueueContext, name: string): ScheduleRow |
   return selectSchedules(context, 'name = ?', name)[0];
 }
 
+/** Null if the job has no schedule, or if that was removed, even when another has its name now. */
+export function scheduleIdOf(
+  { catalog }: QueueContext,
+  { id, schedule }: { id: number; schedule: string | null },
+): number | null {
+  if (schedule === null) return null;
+  return catalog.number('SELECT id AS value FROM schedules WHERE name = ? AND jobs_after < ?', schedule, id);
+}
+
 export function requireSchedule(context: QueueContext, name: string): ScheduleRow {
   const row = findSchedule(context, name);
   if (row) return row;

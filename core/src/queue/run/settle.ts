@@ -5,6 +5,7 @@ import type { QueueContext } from '../context.ts';
 import { attemptFailed, emitJobChanged, jobDelegated, runsEnded } from '../events.ts';
 import type { StoredEnding } from '../outcome.ts';
 import { planSettlement, type Settlement } from '../settlement.ts';
+import { updateDefinition } from '../store/redefine.ts';
 
 interface OpenRunRow {
   id: number;
@@ -14,13 +15,14 @@ interface OpenRunRow {
   timesLost: number;
   failOnCrash: number;
   cancelling: number;
+  outdated: number;
   queue: string;
   readyAt: number;
 }
 
 const READ = `
   SELECT jobs.id, attempts - attempt_base AS attempts, attempt_limit AS attemptLimit, backoff_ms AS backoffMs,
-         times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, queue, run_at AS readyAt
+         times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, outdated, queue, run_at AS readyAt
   FROM runs JOIN jobs ON jobs.id = runs.job_id
   WHERE runs.id = +? AND ended_at IS NULL`;
 
@@ -96,6 +98,7 @@ export function settle(
       refund: Number(plan.refundsAttempt === true),
       lost: Number(plan.outcome === 'lost'),
     });
+    if (job.outdated && plan.state === 'pending') updateDefinition(context, job.id);
     if (plan.outcome === 'retried') catalog.emit(attemptFailed, { id: job.id, cause: ending.cause });
     context.onReady(plan.runAt ?? context.now());
   } else {

@@ -1,5 +1,7 @@
 import { cancelPending, markCancelling, requeue } from '../store/job-actions.ts';
 import { requireJob } from '../store/job-reader.ts';
+import { findOwnedJob } from '../store/redefine.ts';
+import { askPolicies } from '../context.ts';
 import type { JobState } from '../../contract/index.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -25,6 +27,27 @@ export function cancelJobs({ context, runner }: Runtime, ids: number[]): number 
 
 export const NOT_RUNNING: readonly JobState[] = ['pending', 'succeeded', 'failed', 'cancelled'];
 
-export function retryJobs({ context }: Runtime, ids: number[], from: readonly JobState[]): number {
-  return context.catalog.transact(() => ids.filter((id) => requeue(context, id, from)).length);
+export interface Retried {
+  changed: number;
+  /** Jobs that a newer one has replaced, to which the retry went instead. */
+  redirected: { id: number; to: number }[];
+  refused: { id: number; message: string; hint: string }[];
+}
+
+export function retryJobs({ context }: Runtime, ids: number[], from: readonly JobState[]): Retried {
+  return context.catalog.transact(() => {
+    const retried: Retried = { changed: 0, redirected: [], refused: [] };
+    for (const id of ids) {
+      const job = findOwnedJob(context, id);
+      const applies = job && from.some((state) => state === job.state);
+      const plan = applies ? askPolicies(context, (policy) => policy.planRetry?.(job)) : undefined;
+      if (plan?.type === 'refuse') {
+        retried.refused.push({ id, message: plan.message, hint: plan.hint });
+        continue;
+      }
+      if (plan) retried.redirected.push({ id, to: plan.jobId });
+      if (requeue(context, plan?.jobId ?? id, from)) retried.changed += 1;
+    }
+    return retried;
+  });
 }

@@ -5,6 +5,7 @@ import { DEFAULT_QUEUE } from '../queue-row.ts';
 import { requireJob } from './job-reader.ts';
 import { writeJournal } from './journal.ts';
 import { findQueue } from './queues.ts';
+import { updateDefinition } from './redefine.ts';
 
 /** Cancels a pending or delegated job, inside the caller's transaction. Returns false in any other state. */
 export function cancelPending(
@@ -62,9 +63,11 @@ export function requeue(context: QueueContext, id: number, from: readonly Stored
   // The step's workflow has moved on, and would ignore another run.
   if (job.workflowId !== null && job.state !== 'pending') return false;
 
-  const queue = findQueue(context, job.queue)?.name ?? DEFAULT_QUEUE;
+  updateDefinition(context, id);
+  const { queue: wanted } = requireJob(context, id);
+  const queue = findQueue(context, wanted)?.name ?? DEFAULT_QUEUE;
   context.catalog.sql(REQUEUE).run({ id, queue, now });
-  const note = queue === job.queue ? null : `Moved to queue "${queue}", as "${job.queue}" has been removed`;
+  const note = queue === wanted ? null : `Moved to queue "${queue}", as "${wanted}" has been removed`;
   writeJournal(context, id, 'requeued', note);
   emitJobChanged(context, id);
   context.onReady(now);
