@@ -43,6 +43,7 @@ const config: KnipConfig = {
       ignore: ['test/compat/releases/**'],
       entry: [
         'src/{cli,keeper}/main.ts',
+        'src/platform/user-files/helper.ts',
         '{src,test}/**/*.test.ts',
         'test/*.js',
         'test/*/main.ts',

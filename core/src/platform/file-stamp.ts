@@ -2,7 +2,7 @@ import { statSync, type Stats } from 'node:fs';
 import { tryOr } from '../contract/index.ts';
 
 /** A string that changes when the file does. */
-export function stampOf({ size, mtimeMs }: Stats): string {
+export function stampOf({ size, mtimeMs }: Pick<Stats, 'size' | 'mtimeMs'>): string {
   return `${size}@${mtimeMs}`;
 }
 

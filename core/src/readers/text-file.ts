@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, formatBytes, LIMITS, LullError, messageOf } from '../contract/index.ts';
+import { HungMountError } from '../platform/user-files/hung-mounts.ts';
+import { readFileStart, type Patience } from '../platform/user-files/user-files.ts';
 
 /** Decodes by the byte-order mark (UTF-8 or UTF-16) if there is one, else as UTF-8 if valid, else as Windows-1252. */
 export async function readText(what: string, open: () => Readable | Promise<Readable>): Promise<string> {
@@ -15,6 +15,7 @@ export async function readText(what: string, open: () => Readable | Promise<Read
       if ((length += (chunk as Buffer).length) > LIMITS.fileBytes) break;
     }
   } catch (error) {
+    if (error instanceof HungMountError) throw error;
     const cause =
       { ENOENT: 'it does not exist', EISDIR: 'it is a folder' }[codeOf(error) ?? ''] ?? messageOf(error);
     throw new LullError('invalid', `${what} cannot be read: ${cause}.`, 'Check its path and permissions.');
@@ -30,9 +31,8 @@ export async function readText(what: string, open: () => Readable | Promise<Read
 }
 
 /** Reads only a regular file, since a pipe or a device could block the engine. */
-export function readTextFile(what: string, path: string): Promise<string> {
-  return readText(`${what} ${path}`, async () => {
-    if (!(await stat(path)).isFile()) throw new Error('it is not a file');
-    return createReadStream(path);
-  });
+export function readTextFile(what: string, path: string, patience?: Patience): Promise<string> {
+  return readText(`${what} ${path}`, async () =>
+    Readable.from([await readFileStart(path, LIMITS.fileBytes + 1, patience)]),
+  );
 }

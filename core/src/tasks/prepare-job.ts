@@ -1,12 +1,12 @@
 import type { JobSpec } from '../contract/index.ts';
-import { driveOf } from '../platform/drives.ts';
+import { driveOfSync } from '../platform/user-files/drives.ts';
 import { resolveFolder } from '../readers/paths.ts';
 import { planJob, type JobPlan } from './job-plan.ts';
 
 /** Reads the disk, and adds the needed paths at which a drive is mounted now. */
 export function withMountPoints(plan: JobPlan): JobPlan {
   const paths = (plan.options.gate?.needs ?? []).flatMap((need) => (need.type === 'path' ? [need.path] : []));
-  const mountPoints = paths.filter((path) => driveOf(path) === path);
+  const mountPoints = paths.filter((path) => driveOfSync(path) === path);
   return mountPoints.length > 0 ? { ...plan, options: { ...plan.options, mountPoints } } : plan;
 }
 

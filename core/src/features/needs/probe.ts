@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { isNeedMet, SECOND, type Need, type NeedProbes, type Sensors } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
-import { isPresent } from '../../platform/drives.ts';
+import { isPresent } from '../../platform/user-files/drives.ts';
 import { isPortOpen } from '../../platform/network.ts';
 import { afterAwake, type Clock } from '../../timers/clock.ts';
 import { planLaunch } from '../../tasks/command/launch.ts';

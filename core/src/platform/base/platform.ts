@@ -1,6 +1,7 @@
 import type { SpawnOptions } from 'node:child_process';
 import type { Power, Sensors } from '../../contract/index.ts';
 import type { Clock } from '../../timers/clock.ts';
+import type { MountLookup } from './mounts.ts';
 import type { ProcessEntry, ProcessId } from './process-listing.ts';
 import type { ServiceManager } from './service-manager.ts';
 
@@ -92,6 +93,8 @@ interface FileSystem {
   removeStaleSocket: (path: string) => void;
   /** Writes a folder's entries to the disk, so that a rename in it survives a power cut. */
   flushFolder: (folder: string) => void;
+  /** Where the mounts that can hang are now. */
+  readMounts: () => MountLookup;
   /** Whether a drive is usually mounted at this folder. */
   isUsualMountPoint: (folder: string) => Promise<boolean>;
   /** Whether a file system with this `type` from statfs is on the network. False if unknown. */

@@ -8,6 +8,7 @@ import { fitsSocket } from '../posix/socket-path.ts';
 import { sampleCpu } from './cpu.ts';
 import { descriptorOverrides } from './descriptors.ts';
 import { readLoginEntry } from './login-entry.ts';
+import { readMounts } from './mounts.ts';
 import { hasNetwork } from './network.ts';
 import { findBeingWritten } from './open-files.ts';
 import { readPower } from './power.ts';
@@ -59,6 +60,7 @@ export const linux: Platform = {
   },
   isNetworkFileSystem: (type) => NETWORK_FILE_SYSTEMS.includes(type),
   findBeingWritten,
+  readMounts,
   sampleCpu,
   hasDisplay: (env) => Boolean(env.DISPLAY || env.WAYLAND_DISPLAY),
   serviceManager: { ...systemd, logCommand: 'journalctl --user -u lull' },

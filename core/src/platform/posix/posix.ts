@@ -11,6 +11,8 @@ import { pauseGroup } from './pause-group.ts';
 import { fitsSocket, shortSocketPath } from './socket-path.ts';
 
 const NICE = '/usr/bin/nice';
+/** Without Linux's table of mounts, the folders where drives, shares and cloud storage are mounted stand in for it. */
+const USUAL_SHARES = /^(\/(Volumes|Network|net|mnt|media)|\/Users\/[^/]+\/Library\/CloudStorage)\/[^/]+$/;
 
 /** What Linux, macOS and the other Unixes have in common. */
 export const posix: Platform = {
@@ -39,4 +41,5 @@ export const posix: Platform = {
   removeStaleSocket: (path) => rmSync(path, { force: true }),
   flushFolder,
   isUsualMountPoint,
+  readMounts: () => (folder) => (USUAL_SHARES.test(folder) ? folder : undefined),
 };

@@ -12,6 +12,13 @@ import { hasProgramExtension, programCandidates } from './programs.ts';
 const LISTING =
   "Get-CimInstance Win32_Process | ? CreationDate | % { '{0} {1} 0 R {2}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate.ToFileTimeUtc() }";
 
+/** The root of a share, or of any drive but the system's, since a letter may stand for a share. */
+function driveOrShareAt(folder: string): string | undefined {
+  const isRoot = /^([a-z]:|\\\\[^\\]+\\[^\\]+)\\$/i.test(folder);
+  const systemRoot = `${process.env.SystemDrive ?? 'C:'}\\`;
+  return isRoot && folder.toUpperCase() !== systemRoot.toUpperCase() ? folder : undefined;
+}
+
 export const windows: Platform = {
   ...defaults,
   listProcesses: () => readListing('powershell', ['-NoProfile', '-Command', LISTING]),
@@ -35,5 +42,6 @@ export const windows: Platform = {
   socketAddress: (file) => ({ path: `\\\\.\\pipe\\lull-${socketName(file)}` }),
   removeStaleSocket: () => {},
   flushFolder: () => {},
+  readMounts: () => driveOrShareAt,
   isUsualMountPoint: async () => false,
 };

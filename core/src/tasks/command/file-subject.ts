@@ -1,7 +1,7 @@
 import { lstat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { codeOf } from '../../contract/index.ts';
-import { driveOf } from '../../platform/drives.ts';
+import { driveOfSync } from '../../platform/user-files/drives.ts';
 import type { SubjectRule } from '../../queue/task.ts';
 
 /** Makes a file a job's subject. The file counts as gone if it is missing while its drive is mounted. */
@@ -11,7 +11,7 @@ export function fileSubject<Payload>(pathOf: (payload: Payload) => string | unde
       const path = pathOf(payload);
       if (path === undefined) return undefined;
       const name = resolve(path);
-      const place = driveOf(dirname(name));
+      const place = driveOfSync(dirname(name));
       return { name, ...(place !== null && { place }) };
     },
     async isGone({ name, place }) {
@@ -20,7 +20,7 @@ export function fileSubject<Payload>(pathOf: (payload: Payload) => string | unde
         (error: unknown) => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR',
       );
       // The mount point of an absent drive is an ordinary folder of the drive above it.
-      return missing && place !== undefined && driveOf(place) === place;
+      return missing && place !== undefined && driveOfSync(place) === place;
     },
   };
 }

@@ -1,0 +1,98 @@
+import { constants, watch, type Dir, type Dirent, type FSWatcher, type Stats } from 'node:fs';
+import { access, lstat, open, opendir, realpath, stat, statfs } from 'node:fs/promises';
+
+const ENTRIES_PER_READ = 200;
+
+export type EntryType = 'file' | 'folder' | 'link' | 'other';
+
+export interface FolderEntry {
+  name: string;
+  type: EntryType;
+}
+
+export type FileFacts = { type: EntryType } & Pick<
+  Stats,
+  'size' | 'mtimeMs' | 'ctimeMs' | 'ino' | 'dev' | 'mode' | 'nlink'
+>;
+
+/** `failed`: the watch has ended, and reports nothing more. */
+export type WatchEvent =
+  { type: 'rename' | 'change'; name: string | null } | { type: 'failed'; code: string | undefined };
+
+function typeOf(entry: Stats | Dirent): EntryType {
+  if (entry.isFile()) return 'file';
+  if (entry.isDirectory()) return 'folder';
+  return entry.isSymbolicLink() ? 'link' : 'other';
+}
+
+function factsOf(stats: Stats): FileFacts {
+  const { size, mtimeMs, ctimeMs, ino, dev, mode, nlink } = stats;
+  return { type: typeOf(stats), size, mtimeMs, ctimeMs, ino, dev, mode, nlink };
+}
+
+/** Without O_NONBLOCK, opening a named pipe waits for its other end. */
+const READ_NOW = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0);
+
+const folders = new Map<number, Dir>();
+const watchers = new Map<number, FSWatcher>();
+
+/** Each runs in the caller's process for a local path, and in a helper for any other, so all values are JSON. */
+export const OPERATIONS = {
+  stat: async (path: string) => factsOf(await stat(path)),
+  lstat: async (path: string) => factsOf(await lstat(path)),
+  realpath: (path: string) => realpath(path),
+  access: (path: string, mode: number) => access(path, mode),
+  /** A share's client cannot answer this from its cache. */
+  statfs: async (path: string) => void (await statfs(path)),
+  /** Returns base64. */
+  async read(path: string, maxBytes: number): Promise<string> {
+    const file = await open(path, READ_NOW);
+    try {
+      if (!(await file.stat()).isFile()) throw new Error('it is not a file');
+      const chunks = await file.createReadStream({ end: maxBytes - 1, autoClose: false }).toArray();
+      return Buffer.concat(chunks as Buffer[]).toString('base64');
+    } finally {
+      await file.close();
+    }
+  },
+  async flush(path: string, flags: 'r' | 'r+'): Promise<void> {
+    const file = await open(path, flags === 'r' ? READ_NOW : flags);
+    await file.sync().finally(() => file.close());
+  },
+  async openFolder(path: string, handle: number): Promise<void> {
+    folders.set(handle, await opendir(path, { bufferSize: ENTRIES_PER_READ }));
+  },
+  async readFolder(_path: string, handle: number): Promise<FolderEntry[]> {
+    const folder = folders.get(handle);
+    if (!folder) throw new Error('The folder was closed while it was being read');
+    const entries: FolderEntry[] = [];
+    for (let entry; entries.length < ENTRIES_PER_READ && (entry = await folder.read());)
+      entries.push({ name: entry.name, type: typeOf(entry) });
+    return entries;
+  },
+  async watch(path: string, handle: number, recursive: boolean): Promise<void> {
+    const watcher = watch(path, { recursive, persistent: false }, (type, name) =>
+      watchListeners.get(handle)?.({ type, name }),
+    );
+    watcher.on('error', ({ code }: NodeJS.ErrnoException) =>
+      watchListeners.get(handle)?.({ type: 'failed', code }),
+    );
+    watchers.set(handle, watcher);
+  },
+  async close(_path: string, handle: number): Promise<void> {
+    const opened = folders.get(handle) ?? watchers.get(handle);
+    for (const table of [folders, watchers, watchListeners]) table.delete(handle);
+    await opened?.close();
+  },
+};
+
+export const watchListeners = new Map<number, (event: WatchEvent) => void>();
+
+export type Operation = keyof typeof OPERATIONS;
+export type ArgumentsOf<Name extends Operation> =
+  Parameters<(typeof OPERATIONS)[Name]> extends [string, ...infer Rest] ? Rest : never;
+export type ResultOf<Name extends Operation> = Awaited<ReturnType<(typeof OPERATIONS)[Name]>>;
+
+export function runOperation(name: Operation, path: string, args: unknown[]): Promise<unknown> {
+  return (OPERATIONS[name] as (path: string, ...args: unknown[]) => Promise<unknown>)(path, ...args);
+}
