@@ -48,6 +48,6 @@ export function decode<P, C>(
 }
 
 /** The results of a workflow's steps as one JSON object. They are joined as text, since parsing would round a 64-bit id. */
-export function joinResults(results: ReadonlyMap<string, string>): string {
+export function joinResults(results: Iterable<[string, string]>): string {
   return `{${[...results].map(([name, json]) => `${JSON.stringify(name)}:${json}`).join(',')}}`;
 }

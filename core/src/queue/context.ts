@@ -1,5 +1,5 @@
 import { Catalog } from '../catalog/catalog.ts';
-import type { Need, RemoteState, WaitReason } from '../contract/index.ts';
+import type { JobState, Need, RemoteState, WaitReason } from '../contract/index.ts';
 import type { Gate } from './gate.ts';
 import type { NewJobRow } from './job-row.ts';
 import type { StoredState } from './job-state.ts';
@@ -37,6 +37,24 @@ export type RetryPlan =
   /** `message` is a sentence that names the job and the cause. */
   | { type: 'refuse'; message: string; hint: string };
 
+/** The results of a workflow's succeeded steps, as JSON text by step name. Each is read only when it is asked for. */
+export interface StepResults extends Iterable<[name: string, json: string]> {
+  /** Names one run of one workflow, in which a result never changes. */
+  readonly run?: string;
+  keys(): Iterable<string>;
+  get(name: string): string | undefined;
+}
+
+export interface FinishedJob {
+  id: number;
+  state: JobState;
+  queue: string;
+  schedule: string | null;
+  batch: string | null;
+  workflowId: number | null;
+  dismissed: number;
+}
+
 /** Hooks through which features affect the queue. A hook returns undefined to leave the decision to other features. */
 export interface Policy {
   /** Why a job with this gate cannot be claimed, apart from its needs. */
@@ -55,10 +73,11 @@ export interface Policy {
   /** Why a queue that this process serves is not running jobs, or null if nothing prevents it. */
   whyQueueWaits?(queue: QueueRow): Wait | null | undefined;
   remoteState?(route: Route): RemoteState;
-  /** The results of a workflow's succeeded steps, as JSON text by step name. */
-  stepResults?(workflowId: number): Map<string, string>;
+  stepResults?(workflowId: number): StepResults;
   /** A job's payload as clients see it, where that differs from what is stored. */
   shownPayload?(kind: string, payload: unknown): unknown;
+  /** True if what the feature shows or will do still rests on this job, which is then not pruned. */
+  restsOn?(job: FinishedJob): true | undefined;
   /** The feature's part of a recovery. It runs after jobs have been adopted, reclaimed and reaped. */
   recover?(recoveryId: number): Promise<void>;
 }
@@ -90,6 +109,6 @@ export function remoteStateOf(context: QueueContext, route: Route): RemoteState 
   return askPolicies(context, (policy) => policy.remoteState?.(route)) ?? 'off';
 }
 
-export function stepResultsOf(context: QueueContext, workflowId: number): Map<string, string> {
+export function stepResultsOf(context: QueueContext, workflowId: number): StepResults {
   return askPolicies(context, (policy) => policy.stepResults?.(workflowId)) ?? new Map();
 }

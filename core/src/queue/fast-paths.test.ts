@@ -13,7 +13,7 @@ import { settle, settleBareSuccesses } from './run/settle.ts';
 import { toJobCounts } from './store/backlog.ts';
 import { markCancelling } from './store/job-actions.ts';
 import { countMatches, findJobIds } from './store/job-search.ts';
-import { pruneBatch } from './store/prune.ts';
+import { pruneJobs } from './store/prune.ts';
 
 // Each fast path here has a simpler equivalent, and must leave the catalog exactly as that does.
 let world: World;
@@ -146,7 +146,8 @@ holds(
           if (ending) settle(context, runId, ending);
           if (afterwards === 'cancel') engine.cancel(jobId);
           if (afterwards === 'retry') engine.retry(jobId);
-          if (afterwards === 'prune') pruneBatch(context, { maxAgeMs: DAY, maxJobs: 1 });
+          if (afterwards === 'prune')
+            await pruneJobs(context, { maxAgeMs: DAY, maxJobs: 1 }, runtime.stopping);
         }
       }
       const counted = toJobCounts([]);

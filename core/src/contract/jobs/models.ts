@@ -83,6 +83,8 @@ export const job = z.object({
   uncollected: z.boolean(),
   /** Cancelled while running, and not yet ended. */
   cancelling: z.boolean(),
+  /** It failed, and the user has dismissed that, so it no longer asks for attention. */
+  dismissed: z.boolean(),
   key: z.string().nullable(),
   createdAt: time,
   runAt: time,
@@ -126,6 +128,7 @@ const journalEvent = z.enum([
   'updated',
   'paused',
   'continued',
+  'dismissed',
   ...runOutcome.options,
 ]);
 export type JournalEvent = z.infer<typeof journalEvent>;

@@ -20,6 +20,7 @@ export const EVENT_WORDS: Record<JournalEvent, string> = {
   requeued: 'Retried by hand',
   paused: 'Paused',
   continued: 'Continued',
+  dismissed: 'Dismissed',
   succeeded: 'Succeeded',
   retried: 'Failed, to be retried',
   failed: 'Failed',

@@ -4,6 +4,9 @@ import { count, id, lineMessage, time } from '../protocol/schemas.ts';
 /** How many runs of a repeating workflow keep their events. */
 export const WORKFLOW_RUNS_KEPT = 10;
 
+/** How much of a step's result is shown with the step. */
+export const SHOWN_RESULT_LENGTH = 2000;
+
 export const workflowState = z.enum(['running', 'paused', 'succeeded', 'failed', 'cancelled', 'timed-out']);
 export type WorkflowState = z.infer<typeof workflowState>;
 
@@ -55,6 +58,8 @@ export const workflow = z.object({
   /** Set between two runs. */
   repeatsAt: time.nullable(),
   schedule: z.string().nullable(),
+  /** It failed or timed out, and the user has dismissed that, so it no longer asks for attention. */
+  dismissed: z.boolean(),
   createdAt: time,
   finishedAt: time.nullable(),
 });

@@ -1,5 +1,6 @@
 import { HOUR, LIMITS } from '../../contract/index.ts';
 import { runState } from '../../queue/store/job-reader.ts';
+import { isNeededFailure } from '../../queue/store/prune.ts';
 import {
   sweepLeftovers,
   sweepOutput,
@@ -54,6 +55,7 @@ export class OutputCap {
       capBytes: this.#capBytes,
       now: clock.now(),
       stateOf: (runId) => runState(context, runId),
+      isNeeded: (runId) => isNeededFailure(context, runId),
       signal: stopping,
     };
     this.#addedBytes = 0;

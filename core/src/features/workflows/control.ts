@@ -142,12 +142,3 @@ export function recordJobEnd(
       : { type: 'step-failed', subject, reason: reason ?? '' },
   ]);
 }
-
-/** The result of each step that has succeeded, as JSON text, by step name. */
-export function readResults(context: QueueContext, id: number): Map<string, string> {
-  const row = findWorkflow(context, id);
-  const steps = row ? [...new LoadedWorkflow(context, row).snapshot.steps] : [];
-  return new Map(
-    steps.flatMap(([name, { state, result }]) => (state === 'succeeded' ? [[name, result ?? 'null']] : [])),
-  );
-}

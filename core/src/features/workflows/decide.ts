@@ -1,5 +1,5 @@
 import { formatDuration, parseTime } from '../../contract/index.ts';
-import type { CompiledWorkflow, CompiledStep, LeafStep } from './definition.ts';
+import { listLeafSteps, type CompiledWorkflow, type CompiledStep, type LeafStep } from './definition.ts';
 import { DEADLINE, REPEAT, timerOf, type NewHistoryEvent, type WorkflowSnapshot } from './history.ts';
 
 /** What a workflow does next: append an event to its history, add a job, or start a new run. */
@@ -11,6 +11,17 @@ export function isDone(step: CompiledStep, snapshot: WorkflowSnapshot): boolean 
   if ('steps' in step) return step.steps.every((member) => isDone(member, snapshot));
   if (step.type === 'sleep') return snapshot.timers.get(timerOf(step.name))?.state === 'fired';
   return snapshot.steps.get(step.name)?.state === 'succeeded';
+}
+
+export function listAwaitedSignals(
+  { steps }: Pick<CompiledWorkflow, 'steps'>,
+  snapshot: WorkflowSnapshot,
+): string[] {
+  if (snapshot.finished) return [];
+  const signals = listLeafSteps(steps).flatMap((step) =>
+    step.type === 'wait' && snapshot.steps.get(step.name)?.state === 'active' ? [step.signal] : [],
+  );
+  return [...new Set(signals)];
 }
 
 function cancelTimers(snapshot: WorkflowSnapshot, only?: string): Decision[] {

@@ -13,3 +13,11 @@ export const workflowFailed = defineEvent<{
   /** The step that failed. */
   step: string | null;
 }>('workflow failed');
+
+/** A wait step has begun, and its signal has not been sent yet. */
+export const signalAwaited = defineEvent<{
+  id: number;
+  name: string;
+  schedule: string | null;
+  signal: string;
+}>('signal awaited');

@@ -12,7 +12,10 @@ export function describeTimer(timer: string): string {
     : `the timer of step "${timer.replace(/^step:/, '')}"`;
 }
 
-/** An event that is about to be appended to a workflow's history. `result` is JSON text. */
+/**
+ * An event that is about to be appended to a workflow's history. `result` is JSON text. With `long` it is only the start
+ * of that, and the whole is stored apart.
+ */
 export type NewHistoryEvent =
   | {
       type: 'started' | 'paused' | 'resumed' | 'retried' | 'succeeded' | 'cancelled' | 'timed-out';
@@ -20,7 +23,7 @@ export type NewHistoryEvent =
     }
   | { type: 'failed'; subject?: null; reason: string }
   | { type: 'step-started'; subject: string; jobId?: number; sleeps?: true }
-  | { type: 'step-succeeded'; subject: string; result?: string | undefined; signalId?: number }
+  | { type: 'step-succeeded'; subject: string; result?: string | undefined; signalId?: number; long?: true }
   | { type: 'step-failed'; subject: string; reason: string }
   | { type: 'timer-armed'; subject: string; dueAt: number }
   | { type: 'timer-fired' | 'timer-cancelled'; subject: string; arming: number }
@@ -35,6 +38,8 @@ export interface StepSnapshot {
   jobId: number | null;
   sleeps: boolean;
   result: string | null;
+  /** The event that holds the whole result, if `result` is only its start. */
+  longResultId?: number;
   reason: string | null;
 }
 
@@ -95,7 +100,11 @@ export class WorkflowSnapshot {
         });
       case 'step-succeeded':
         if (event.signalId !== undefined) this.signals.delete(event.signalId);
-        return this.#endStep(event, { state: 'succeeded', result: event.result ?? null });
+        return this.#endStep(event, {
+          state: 'succeeded',
+          result: event.result ?? null,
+          ...(event.long && { longResultId: event.id }),
+        });
       case 'step-failed':
         return this.#endStep(event, { state: 'failed', reason: event.reason });
       case 'timer-armed':

@@ -1,11 +1,11 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { QueueContext, Wait } from '../../queue/context.ts';
 import { jobChanged, jobDelegated } from '../../queue/events.ts';
 import type { Gate } from '../../queue/gate.ts';
 import { waitForTurn } from '../../queue/store/gates.ts';
 import type { Feature } from '../feature.ts';
-import { readResults, recordJobEnd } from './control.ts';
-import { pruneWorkflows } from './prune.ts';
+import { recordJobEnd } from './control.ts';
+import { isNeededStep, pruneWorkflows } from './prune.ts';
+import { readResults } from './step-results.ts';
 import { sweepTimers } from './sweep.ts';
 import { runWorkflowJob, showPayload, startWorkflowOfJob, workflowTask } from './workflow-task.ts';
 
@@ -26,12 +26,11 @@ export const workflowListeners: Feature<unknown> = {
     return {
       whyGateClosed: (gate) => whyGateClosed(context, gate),
       stepResults: (id) => readResults(context, id),
+      restsOn: (job) => isNeededStep(context, job) || undefined,
       shownPayload: (kind, payload) => (kind === workflowTask.kind ? showPayload(payload) : undefined),
       recover: (recoveryId) => sweepTimers(context, recoveryId, stopping),
     };
   },
 
-  async prune({ context, stopping }, retention) {
-    while (!stopping.aborted && pruneWorkflows(context, retention) > 0) await nextTurn();
-  },
+  prune: ({ context, stopping }, retention) => pruneWorkflows(context, retention, stopping),
 };

@@ -3,8 +3,9 @@ import type { QueueContext } from '../../queue/context.ts';
 import { rowFromTemplate } from '../../queue/job-row.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { findQueue } from '../../queue/store/queues.ts';
-import { decide, type Decision } from './decide.ts';
-import { workflowFailed } from './events.ts';
+import { decide, listAwaitedSignals, type Decision } from './decide.ts';
+import { listLeafSteps } from './definition.ts';
+import { signalAwaited, workflowFailed } from './events.ts';
 import { WorkflowSnapshot, REPEAT, type HistoryEvent, type NewHistoryEvent } from './history.ts';
 import { cancelStepJobs, describeEnd, listStepJobs, updateParentJob } from './step-jobs.ts';
 import { appendEvent, readHistory, retireTimerRow, writeTimerRow, type WorkflowRow } from './store.ts';
@@ -57,13 +58,30 @@ export class LoadedWorkflow {
   /** Applies the `first` decisions, then those of `decide` until it has none left. */
   advance(first: Decision[] = []): void {
     let decisions = first;
+    const started = new Set<string>();
     do {
-      for (const decision of decisions) this.#apply(decision);
+      for (const decision of decisions) {
+        this.#apply(decision);
+        if (decision.type === 'step-started' && !decision.sleeps) started.add(decision.subject);
+      }
       decisions = decide(this.row.definition, this.snapshot, this.#context.now(), () =>
         listStepJobs(this.#context, this.row).some(({ state }) => state === 'running'),
       );
     } while (decisions.length > 0);
     if (this.snapshot.state !== this.row.state) this.#changeState();
+    this.#recordAwaited(started);
+  }
+
+  /** `started` names the wait steps that have just begun. One that found its signal already there waits for nobody. */
+  #recordAwaited(started: Set<string>): void {
+    const { id, name, schedule, definition } = this.row;
+    if (started.size === 0 && this.row.awaiting === '[]') return;
+    const { catalog } = this.#context;
+    this.row = { ...this.row, awaiting: JSON.stringify(listAwaitedSignals(definition, this.snapshot)) };
+    catalog.sql('UPDATE workflows SET awaiting = ? WHERE id = ?').run(this.row.awaiting, id);
+    const begun = listLeafSteps(definition.steps).filter((step) => started.has(step.name));
+    for (const signal of listAwaitedSignals({ steps: begun }, this.snapshot))
+      catalog.emit(signalAwaited, { id, name, schedule, signal });
   }
 
   #apply(decision: Decision): void {
@@ -107,7 +125,7 @@ export class LoadedWorkflow {
     this.row = { ...this.row, state, finishedAt: finished ? context.now() : null };
     const { id, name, schedule, finishedAt } = this.row;
     context.catalog
-      .sql('UPDATE workflows SET state = ?, finished_at = ? WHERE id = ?')
+      .sql('UPDATE workflows SET state = ?, finished_at = ?, dismissed = 0 WHERE id = ?')
       .run(state, finishedAt, id);
     if (state === 'failed' || state === 'timed-out') {
       const [reason, timedOut] = [describeEnd(this.snapshot), state === 'timed-out'];

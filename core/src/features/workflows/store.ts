@@ -1,4 +1,4 @@
-import { LullError, type WorkflowState } from '../../contract/index.ts';
+import { LullError, SHOWN_RESULT_LENGTH, type WorkflowState } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import type { CompiledWorkflow } from './definition.ts';
 import { timerArmed } from './events.ts';
@@ -13,13 +13,16 @@ export interface WorkflowRow {
   jobId: number | null;
   schedule: string | null;
   scheduledFor: number | null;
+  /** The signals that it is waiting for, as a JSON list. */
+  awaiting: string;
+  dismissed: number;
   createdAt: number;
   finishedAt: number | null;
 }
 
 const WORKFLOW = `
   SELECT id, name, definition, run, state, job_id AS jobId, schedule, scheduled_for AS scheduledFor,
-         created_at AS createdAt, finished_at AS finishedAt
+         awaiting, dismissed, created_at AS createdAt, finished_at AS finishedAt
   FROM workflows WHERE id = ?`;
 
 export function findWorkflow({ catalog }: QueueContext, id: number): WorkflowRow | undefined {
@@ -49,18 +52,36 @@ export function readHistory(
     .map(({ data, ...event }) => ({ ...(JSON.parse(data) as object), ...event }) as HistoryEvent);
 }
 
+/** The history is replayed at every step, which would otherwise read every earlier result again. */
+function splitLongResult(event: NewHistoryEvent): [NewHistoryEvent, longResult: string | null] {
+  if (event.type !== 'step-succeeded' || !event.result || event.result.length <= SHOWN_RESULT_LENGTH)
+    return [event, null];
+  return [
+    { ...event, result: event.result.slice(0, SHOWN_RESULT_LENGTH), long: true as const },
+    event.result,
+  ];
+}
+
+const APPEND = `
+  INSERT INTO workflow_events (workflow_id, run, at, type, subject, data, long_result) VALUES (?, ?, ?, ?, ?, ?, ?)`;
+
 export function appendEvent(
   { catalog, now }: QueueContext,
   { id, run }: WorkflowRow,
   newEvent: NewHistoryEvent,
 ): HistoryEvent {
-  const { type, subject = null, ...data } = newEvent;
+  const [event, longResult] = splitLongResult(newEvent);
+  const { type, subject = null, ...data } = event;
   const at = now();
   const { lastInsertRowid } = catalog
-    .sql('INSERT INTO workflow_events (workflow_id, run, at, type, subject, data) VALUES (?, ?, ?, ?, ?, ?)')
-    .run(id, run, at, type, subject, JSON.stringify(data));
+    .sql(APPEND)
+    .run(id, run, at, type, subject, JSON.stringify(data), longResult);
   catalog.mark('workflows');
-  return { ...newEvent, id: Number(lastInsertRowid), at };
+  return { ...event, id: Number(lastInsertRowid), at };
+}
+
+export function readLongResult({ catalog }: QueueContext, eventId: number): string | undefined {
+  return catalog.sql<string>('SELECT long_result FROM workflow_events WHERE id = ?').pluck().get(eventId);
 }
 
 export interface TimerRow {

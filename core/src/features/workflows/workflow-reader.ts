@@ -1,6 +1,7 @@
 import {
   formatTime,
   isStepGroup,
+  SHOWN_RESULT_LENGTH,
   toIso,
   WORKFLOW_STATE_WORDS,
   type WorkflowDetail,
@@ -10,11 +11,12 @@ import {
 import type { QueueContext } from '../../queue/context.ts';
 import { toPattern } from '../../queue/store/job-search.ts';
 import { requireJob, type ExplainWait } from '../../queue/store/job-reader.ts';
-import { isDone } from './decide.ts';
+import { isDismissed } from './attention.ts';
+import { isDone, listAwaitedSignals } from './decide.ts';
 import type { CompiledStep } from './definition.ts';
-import { DEADLINE, WorkflowSnapshot, REPEAT, timerOf } from './history.ts';
+import { DEADLINE, WorkflowSnapshot, REPEAT, timerOf, type HistoryEvent } from './history.ts';
 import { describeEnd } from './step-jobs.ts';
-import { readHistory, requireWorkflow } from './store.ts';
+import { readHistory, readLongResult, requireWorkflow } from './store.ts';
 
 type ReadJobState = (jobId: number) => Pick<WorkflowStep, 'state' | 'detail'>;
 
@@ -47,7 +49,7 @@ export function presentSteps(
       startedAt: toIso(known?.startedAt ?? null),
       endedAt: toIso(known?.endedAt ?? (step.type === 'sleep' && known ? (timer?.endedAt ?? null) : null)),
       dueAt: toIso(known ? (timer?.dueAt ?? null) : null),
-      result: known?.result?.slice(0, 2000) ?? null,
+      result: known?.result?.slice(0, SHOWN_RESULT_LENGTH) ?? null,
       detail: known?.reason ?? null,
     };
     if ('steps' in step) {
@@ -82,7 +84,8 @@ function describeStatus(snapshot: WorkflowSnapshot, leaves: WorkflowStep[]): str
 }
 
 export function readWorkflow(context: QueueContext, id: number, explainWait: ExplainWait): WorkflowDetail {
-  const { name, run, definition, schedule, createdAt, finishedAt } = requireWorkflow(context, id);
+  const row = requireWorkflow(context, id);
+  const { name, run, definition, schedule, createdAt, finishedAt } = row;
   const snapshot = new WorkflowSnapshot(readHistory(context, id, run));
   const steps = presentSteps(definition.steps, snapshot, (jobId) => {
     const job = requireJob(context, jobId);
@@ -102,16 +105,13 @@ export function readWorkflow(context: QueueContext, id: number, explainWait: Exp
     detail: describeStatus(snapshot, leaves),
     stepsDone: leaves.filter(({ state }) => state === 'succeeded').length,
     stepsTotal: leaves.length,
-    awaiting: [
-      ...new Set(
-        leaves.flatMap(({ state, signal }) => (state === 'waiting' && signal !== null ? [signal] : [])),
-      ),
-    ],
+    awaiting: listAwaitedSignals(definition, snapshot),
     kept: [...snapshot.signals.values()].map((signal) => signal.name),
     wakesAt: dueTimes.length > 0 ? toIso(Math.min(...dueTimes)) : null,
     deadlineAt: toIso(dueAtIfArmed(snapshot, DEADLINE)),
     repeatsAt: toIso(dueAtIfArmed(snapshot, REPEAT)),
     schedule,
+    dismissed: isDismissed(context, row),
     createdAt: toIso(createdAt),
     finishedAt: toIso(finishedAt),
     steps,
@@ -143,13 +143,18 @@ export function readEvents(
   { run, limit, afterId }: { run?: number; limit: number; afterId?: number },
 ): WorkflowEvent[] {
   const latest = requireWorkflow(context, workflowId).run;
-  return readHistory(context, workflowId, run ?? latest, afterId, limit).map(
-    ({ id, at, type, subject = null, ...data }) => ({
+  const withWholeResult = (event: HistoryEvent): HistoryEvent => {
+    if (event.type !== 'step-succeeded') return event;
+    const { long, ...rest } = event;
+    return long ? { ...rest, result: readLongResult(context, event.id) } : event;
+  };
+  return readHistory(context, workflowId, run ?? latest, afterId, limit)
+    .map(withWholeResult)
+    .map(({ id, at, type, subject = null, ...data }) => ({
       id,
       at: toIso(at),
       type,
       subject,
       data: 'dueAt' in data ? { ...data, dueAt: toIso(data.dueAt) } : data,
-    }),
-  );
+    }));
 }

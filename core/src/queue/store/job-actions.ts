@@ -49,7 +49,7 @@ export function resetFutureStartTimes({ catalog, now, onReady }: QueueContext): 
 }
 
 const REQUEUE = `
-  UPDATE jobs SET attempt_base = iif(state = 'pending', attempt_base, attempts), times_lost = 0,
+  UPDATE jobs SET attempt_base = iif(state = 'pending', attempt_base, attempts), times_lost = 0, dismissed = 0,
                   state = 'pending', queue = :queue, reason = NULL, finished_at = NULL, backoff_until = NULL,
                   run_at = iif(state = 'pending', min(run_at, :now), :now)
   WHERE id = :id`;
@@ -91,7 +91,7 @@ export function setDelegatedState(
 ): void {
   const finishedAt = state === 'delegated' ? null : context.now();
   const update =
-    'UPDATE jobs SET state = :state, reason = :reason, finished_at = :finishedAt WHERE id = :id AND state <> :state';
+    'UPDATE jobs SET state = :state, reason = :reason, finished_at = :finishedAt, dismissed = 0 WHERE id = :id AND state <> :state';
   if (context.catalog.sql(update).run({ state, reason, finishedAt, id }).changes > 0)
     emitJobChanged(context, id);
   context.catalog.mark('jobs');

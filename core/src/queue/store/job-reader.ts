@@ -42,6 +42,7 @@ export interface JobRow {
   progress: string | null;
   leaseExpiresAt: number | null;
   cancelling: number | null;
+  dismissed: number;
   worker: string | null;
   /** The URL of the Redis server that its open run was sent to. */
   remote: string | null;
@@ -55,7 +56,7 @@ const JOB = `
          max(attempt_base + attempt_limit, attempts + (state = 'pending')) AS maxAttempts,
          created_at AS createdAt, run_at AS runAt, backoff_until AS backoffUntil, finished_at AS finishedAt,
          run_id AS runId, started_at AS startedAt, exit_code AS exitCode, progress,
-         lease_expires_at AS leaseExpiresAt, cancelling, gate, schedule, scheduled_for AS scheduledFor, batch,
+         lease_expires_at AS leaseExpiresAt, cancelling, dismissed, gate, schedule, scheduled_for AS scheduledFor, batch,
          workflow_id AS workflowId, worker, (SELECT url FROM handovers WHERE handovers.run_id = runs.id AND NOT ended) AS remote
   FROM jobs LEFT JOIN runs ON runs.id = jobs.run_id WHERE jobs.id = ?`;
 
@@ -102,6 +103,7 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     workflowId: row.workflowId,
     paused: false,
     cancelling: running && row.cancelling === 1,
+    dismissed: row.dismissed === 1,
     key: row.key,
     createdAt: toIso(row.createdAt),
     runAt: toIso(row.runAt),

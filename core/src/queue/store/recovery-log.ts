@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   LullError,
   toIso,
@@ -127,4 +128,29 @@ export function listRecoveryItems(
   }: { action?: RecoveryAction | undefined; limit: number; afterId?: number | undefined },
 ): RecoveryItem[] {
   return catalog.sql<RecoveryItem>(ITEMS).all(recoveryId, action ?? null, afterId ?? 0, limit);
+}
+
+/** The newest few are kept at any age, and no more than the larger number at all. */
+export const RECOVERIES_KEPT = { always: 20, atMost: 1000 };
+
+const OLDEST_SURPLUS = `
+  SELECT id AS value FROM recoveries
+  WHERE id <= (SELECT id FROM recoveries ORDER BY id DESC LIMIT 1 OFFSET :atMost)
+     OR at < :before AND id <= (SELECT id FROM recoveries ORDER BY id DESC LIMIT 1 OFFSET :always)
+  ORDER BY id LIMIT 1`;
+
+/** Removes one to a transaction, since a recovery can list any number of jobs. */
+export async function pruneRecoveries(
+  { catalog, now }: QueueContext,
+  maxAgeMs: number,
+  stopping: AbortSignal,
+): Promise<void> {
+  for (; !stopping.aborted; await nextTurn()) {
+    const id = catalog.number(OLDEST_SURPLUS, { ...RECOVERIES_KEPT, before: now() - maxAgeMs });
+    if (id === null) return;
+    catalog.transact(() => {
+      catalog.sql('DELETE FROM recoveries WHERE id = ?').run(id);
+      catalog.mark('recoveries');
+    });
+  }
 }

@@ -4,13 +4,14 @@ import { explainStorageError } from '../../catalog/storage-errors.ts';
 import { describeError, toIso, type CommandPayload } from '../../contract/index.ts';
 import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
-import { joinResults } from '../../queue/codec.ts';
+import type { StepResults } from '../../queue/context.ts';
 import type { JobRun, KeptRunControl, RunInspection } from '../../queue/handlers.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
 import { inspectRun } from '../keeper-client/inspect-run.ts';
 import { Keepers, type KeepersParts } from '../keeper-client/keepers.ts';
 import { withResultFile } from '../output/step-result.ts';
+import { StepsFiles } from '../output/steps-files.ts';
 import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
 import { planLaunch } from './launch.ts';
 import type { LoginEnvironment } from './login-environment.ts';
@@ -20,8 +21,7 @@ type CommandRun = JobRun<CommandPayload, CommandCarry>;
 export interface TaskContext extends KeepersParts {
   home: string;
   login: LoginEnvironment;
-  /** The results of the earlier steps of the run's workflow, as JSON text by name. */
-  results: (run: { runId: number; workflowId: number }) => Map<string, string>;
+  results: (run: { runId: number; workflowId: number }) => StepResults;
   /** No other process will adopt its commands, so they end when it does. */
   endsWithOwner?: boolean;
   isIdleQueue: (queue: string) => boolean;
@@ -31,11 +31,13 @@ export interface TaskContext extends KeepersParts {
 export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
   readonly #context: TaskContext;
   readonly #keepers: Keepers;
+  readonly #stepsFiles: StepsFiles;
   readonly #fenced = new Set<number>();
 
   constructor(context: TaskContext) {
     this.#context = context;
     this.#keepers = new Keepers(context);
+    this.#stepsFiles = new StepsFiles(context.files, context.clock);
   }
 
   async run(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {
@@ -52,7 +54,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
       writeCarryFile(files.carry(run.runId), run.carry);
       if (run.workflowId !== null) {
         const results = this.#context.results({ runId: run.runId, workflowId: run.workflowId });
-        writeFileSync(files.steps(run.runId), joinResults(results), { mode: 0o600 });
+        this.#stepsFiles.write(run.runId, results);
         writeFileSync(files.result(run.runId), '', { mode: 0o600 });
       }
       if (inputFile) writeFileSync(inputFile, run.payload.stdin ?? '', { mode: 0o600 });
@@ -111,6 +113,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
 
   forget(runId: number): void {
     this.#keepers.setPaused(runId, false);
+    this.#stepsFiles.release(runId);
     const { files } = this.#context;
     // A fenced record must stay until a keeper that was asked to start the run has read it.
     const paths = [
@@ -130,6 +133,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
 
   close(): void {
     this.#keepers.close();
+    this.#stepsFiles.close();
   }
 
   #withCarry(run: CommandRun, exit: StoredEnding | 'left'): Ending<CommandCarry> | 'left' {

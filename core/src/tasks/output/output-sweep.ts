@@ -13,6 +13,8 @@ export interface SweepOptions {
   capBytes: number;
   now: number;
   stateOf: (runId: number) => 'open' | 'ended' | 'pruned';
+  /** The output of such a run is removed last. */
+  isNeeded?: (runId: number) => boolean;
   signal: AbortSignal;
 }
 
@@ -41,16 +43,35 @@ async function measure(files: RunFiles, signal: AbortSignal): Promise<Map<number
   return sizes;
 }
 
+/** Sorts runs by their claim to be kept: the needed ones, within half of the cap, and then the newest. */
+async function rank(
+  sizes: Map<number, number>,
+  { capBytes, isNeeded, signal }: SweepOptions,
+): Promise<[runId: number, size: number][]> {
+  const newestFirst = [...sizes].sort(([a], [b]) => b - a);
+  if (newestFirst.reduce((sum, [, size]) => sum + size, 0) <= capBytes * SWEEP_TO) return newestFirst;
+  const needed = new Set<number>();
+  let room = capBytes / 2;
+  for (const [index, [runId, size]] of newestFirst.entries()) {
+    if (index % 1000 === 999) await new Promise(setImmediate);
+    if (signal.aborted) break;
+    if (size > room || !isNeeded?.(runId)) continue;
+    needed.add(runId);
+    room -= size;
+  }
+  return newestFirst.sort(([a], [b]) => Number(needed.has(b)) - Number(needed.has(a)));
+}
+
 /** Removes the output of pruned runs, and the oldest output beyond the cap. `bytes` is the output of ended runs that remains. */
 export async function sweepOutput(
   files: RunFiles,
   options: SweepOptions,
 ): Promise<{ removed: number; bytes: number }> {
-  const newestFirst = [...(await measure(files, options.signal))].sort(([a], [b]) => b - a);
+  const ranked = await rank(await measure(files, options.signal), options);
   let removed = 0;
   let bytes = 0;
   let full = false;
-  for (const [index, [runId, size]] of newestFirst.entries()) {
+  for (const [index, [runId, size]] of ranked.entries()) {
     if (index % 1000 === 999) await new Promise(setImmediate);
     if (options.signal.aborted) break;
     const state = options.stateOf(runId);

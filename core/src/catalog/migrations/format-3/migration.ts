@@ -1,9 +1,16 @@
 import type { Database } from 'better-sqlite3';
+import { DISMISSED_FAILURES } from './dismissed-failures.ts';
 import { OUTDATED_RUNS } from './outdated-runs.ts';
 import { SCHEDULES } from './schedules.ts';
+import { WORKFLOW_COLUMNS } from './workflows.ts';
 
 /** One part for each folder that owns tables. */
-const PARTS: readonly (string | ((db: Database) => void))[] = [OUTDATED_RUNS, SCHEDULES];
+const PARTS: readonly (string | ((db: Database) => void))[] = [
+  DISMISSED_FAILURES,
+  OUTDATED_RUNS,
+  SCHEDULES,
+  WORKFLOW_COLUMNS,
+];
 
 export function migrateToFormat3(db: Database): void {
   for (const part of PARTS) {
