@@ -11,6 +11,7 @@ const PACKAGES = {
   chromium: 'chromium',
   gio: 'libglib2.0-bin',
   'redis-server': 'redis-server',
+  curl: 'curl',
   openssl: 'openssl',
   'dbus-launch': 'dbus-x11',
   dbusmock: 'python3-dbusmock',

@@ -12,6 +12,7 @@ const TEST_PROGRAMS = [
   'gio',
   'redis-server',
   'openssl',
+  'curl',
 ];
 // Loaded on demand, so ldd does not list them.
 const TEST_LIBRARIES = ['libnotify.so.4', 'libXss.so.1'];

@@ -7,6 +7,7 @@ export * from './format/duration.ts';
 export * from './format/nearest.ts';
 export * from './format/numbers.ts';
 export * from './format/time.ts';
+export * from './jobs/address.ts';
 export * from './jobs/counts.ts';
 export * from './jobs/action-spec.ts';
 export * from './jobs/drains.ts';

@@ -4,6 +4,7 @@ import { MAX_DURATION_MS } from '../format/duration.ts';
 import { valuesShape } from '../options/option-table.ts';
 import { count, filled, processText, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
+import { requestAddress } from './address.ts';
 import type { JobDetail } from './models.ts';
 import { jobOptionsFor, type JobOptionValues } from './options.ts';
 
@@ -13,13 +14,8 @@ const command = z.union([
   z.array(processText).refine((words) => Boolean(words[0]), 'must start with a program'),
 ]);
 
-export const webAddress = z.url({
-  protocol: /^https?$/,
-  error: 'must be an address that starts with http:// or https://',
-});
-
 const httpRequest = z.strictObject({
-  url: webAddress,
+  url: requestAddress,
   ...valuesShape(jobOptionsFor(['request'])),
   /** In a workflow: the earlier step whose result is the body. */
   bodyFrom: z.string().optional(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { webAddress } from '../jobs/spec.ts';
+import { webAddress } from '../jobs/address.ts';
 import { nothing, paging, type MethodTable } from '../protocol/method.ts';
 import { count, filled, id, time } from '../protocol/schemas.ts';
 

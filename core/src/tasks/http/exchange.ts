@@ -1,65 +1,118 @@
-import { request as requestPlain, type IncomingMessage } from 'node:http';
-import { request as requestSecure } from 'node:https';
-import { isSafeMethod } from './response-outcome.ts';
+import { request as startRequest, type IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
+import { codeOf, LullError } from '../../contract/index.ts';
+import { trustedAuthorities } from './authorities.ts';
+import { hostOf, openSocket, portOf, startTls, type Dialling } from './connect.ts';
+import { basicAuthorization } from './credentials.ts';
+import { chooseProxy, type NetworkVariables } from './proxy.ts';
+import { redirected, type OutgoingRequest } from './redirect.ts';
+import { MAX_HEAD_BYTES, withTidyHeads } from './tidy-head.ts';
+import { tunnelThroughHttp, tunnelThroughSocks } from './tunnel.ts';
 
-const MAX_REDIRECTS = 10;
+const MAX_REDIRECTS = 50;
+const SOCKS_PORT = 1080;
 
-export interface OutgoingRequest {
-  url: URL;
-  method: string;
-  headers: [string, string][];
-  body: string | undefined;
+export interface Network extends Dialling {
+  variables: NetworkVariables;
+}
+
+/** The server answered, so it may have acted, and it would answer a second request in the same way. */
+export class UnusableAnswer extends Error {}
+
+/** Whether sending the request again cannot help. A `LullError` is a fault in the proxy's settings. */
+export const isFinal = (error: unknown): boolean =>
+  error instanceof UnusableAnswer || error instanceof LullError;
+
+/** `relay` is the proxy, if the request is addressed to it and not sent through a tunnel. */
+async function open(url: URL, network: Network): Promise<{ socket: Socket; relay: URL | null }> {
+  const { signal, variables } = network;
+  const secure = async (socket: Socket, to: URL): Promise<Socket> =>
+    to.protocol === 'https:'
+      ? startTls(
+          socket,
+          hostOf(to),
+          await trustedAuthorities({ ...variables.login, ...variables.job }),
+          signal,
+        )
+      : socket;
+  const proxy = chooseProxy(url, variables);
+  const first = proxy ?? url;
+  const isSocks = first.protocol.startsWith('socks');
+  const plain = await openSocket(hostOf(first), isSocks && !first.port ? SOCKS_PORT : portOf(first), network);
+  try {
+    const socket = await secure(plain, first);
+    if (!proxy || (!isSocks && url.protocol === 'http:')) return { socket, relay: proxy };
+    await (isSocks ? tunnelThroughSocks(socket, proxy, url) : tunnelThroughHttp(socket, proxy, url, signal));
+    return { socket: await secure(socket, url), relay: null };
+  } catch (error) {
+    plain.destroy();
+    throw error;
+  }
 }
 
 /** Not `fetch`, which refuses ports such as 6000 and gives up after five minutes whatever the job's timeout. */
-function send(
+async function send(
   { url, method, headers, body }: OutgoingRequest,
-  signal: AbortSignal,
+  network: Network,
 ): Promise<IncomingMessage> {
-  return new Promise((resolve, reject) => {
-    const outgoing = (url.protocol === 'https:' ? requestSecure : requestPlain)(url, {
+  const { socket, relay } = await open(url, network);
+  return new Promise<IncomingMessage>((resolve, reject) => {
+    const outgoing = startRequest({
       method,
-      signal,
-      agent: false,
+      path: `${relay ? url.origin : ''}${url.pathname}${url.search}`,
+      signal: network.signal,
+      createConnection: () => withTidyHeads(socket),
+      setHost: false,
+      // The connection is not reused, so leniency can confuse no later request.
+      insecureHTTPParser: true,
+      maxHeaderSize: MAX_HEAD_BYTES,
     });
-    outgoing.setHeader('User-Agent', 'Lull');
+    let response: IncomingMessage | undefined;
+    outgoing.once('response', (received) => resolve((response = received)));
+    outgoing.on('error', (error) => {
+      const isUnreadable = codeOf(error)?.startsWith('HPE_');
+      const cause = isUnreadable
+        ? new UnusableAnswer(`its answer is not valid HTTP (${codeOf(error)})`)
+        : error;
+      if (isUnreadable && !response?.complete) response?.destroy(cause);
+      reject(cause);
+    });
+    outgoing.once('upgrade', () =>
+      reject(new UnusableAnswer('it switched protocols, and gave no usable response')),
+    );
+    outgoing.once('close', () => reject(new Error('the connection closed with no usable response')));
+
+    outgoing.maxHeadersCount = 0;
+    const defaults: [string, string][] = [
+      ['Host', url.host],
+      ['User-Agent', 'Lull'],
+      ['Accept', '*/*'],
+      ...basicAuthorization('Authorization', url),
+      ...(relay ? basicAuthorization('Proxy-Authorization', relay) : []),
+    ];
+    for (const [name, value] of defaults) outgoing.setHeader(name, value);
     for (const [name] of headers) outgoing.removeHeader(name);
     // Node writes a header one character to a byte.
     for (const [name, value] of headers) outgoing.appendHeader(name, Buffer.from(value).toString('latin1'));
     // By default, Node sends the body of a GET or DELETE with no length.
     if (body !== undefined) outgoing.setHeader('Content-Length', Buffer.byteLength(body));
-    outgoing.once('response', resolve).on('error', reject);
-    // After a response such as 101 Switching Protocols, this is the only event.
-    outgoing.once('close', () => reject(new Error('the connection closed with no usable response')));
     outgoing.end(body === undefined ? undefined : Buffer.from(body));
+  }).catch((error: unknown) => {
+    socket.destroy();
+    throw error;
   });
 }
 
-/** The next request, or null. A POST does not follow a 301 or 302: turned into a GET, as in a browser, it would seem to succeed. */
-function redirected(
-  request: OutgoingRequest,
-  { statusCode = 0, headers }: IncomingMessage,
-): OutgoingRequest | null {
-  const url = headers.location ? URL.parse(headers.location, request.url.href) : null;
-  if (!url || !/^https?:$/.test(url.protocol)) return null;
-  const sameOrigin = url.origin === request.url.origin;
-  // Headers and body may hold a token, which is for the origin that the user named.
-  const next = { ...request, url, headers: sameOrigin ? request.headers : [] };
-  const safe = isSafeMethod(request.method);
-  if (statusCode === 303 || (safe && [301, 302, 307, 308].includes(statusCode))) {
-    return { ...next, method: safe ? request.method : 'GET', body: undefined };
-  }
-  return sameOrigin && (statusCode === 307 || statusCode === 308) ? next : null;
-}
-
 /** Sends a request and follows its redirects. The caller reads the last response. */
-export async function exchange(first: OutgoingRequest, signal: AbortSignal): Promise<IncomingMessage> {
+export async function exchange(first: OutgoingRequest, network: Network): Promise<IncomingMessage> {
   for (let request = first, hops = 0; ; hops += 1) {
-    const response = await send(request, signal);
+    // Each connection listens to the signal, and Node warns of more than ten listeners on one.
+    const response = await send(request, { ...network, signal: AbortSignal.any([network.signal]) });
     const next = redirected(request, response);
     if (!next) return response;
     response.destroy();
-    if (hops === MAX_REDIRECTS) throw new Error(`it was redirected more than ${MAX_REDIRECTS} times`);
+    if (hops === MAX_REDIRECTS)
+      throw new UnusableAnswer(`it was redirected more than ${MAX_REDIRECTS} times`);
     request = next;
   }
 }

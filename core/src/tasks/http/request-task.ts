@@ -7,6 +7,7 @@ import {
   messageOf,
   MINUTE,
   requestPayload,
+  tryOr,
   type RequestPayload,
 } from '../../contract/index.ts';
 import type { JobRun } from '../../queue/handlers.ts';
@@ -19,7 +20,12 @@ import { describeTimeout } from '../keeper-client/protocol.ts';
 import { maskText } from '../output/masker.ts';
 import { OutputWriter } from '../output/output-writer.ts';
 import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../output/step-result.ts';
-import { exchange, type OutgoingRequest } from './exchange.ts';
+import { isUntrusted, TRUST_HINT } from './authorities.ts';
+import { buildRequest, encodeForAddress, type Body } from './build-request.ts';
+import { exchange, isFinal } from './exchange.ts';
+import { chooseProxy, type NetworkVariables } from './proxy.ts';
+import type { OutgoingRequest } from './redirect.ts';
+import { readBody } from './response-body.ts';
 import { isSafeMethod, responseOutcome } from './response-outcome.ts';
 
 const DEFAULT_TIMEOUT_MS = MINUTE;
@@ -29,30 +35,6 @@ export const requestTask = defineTask({
   payload: requestPayload,
   name: formatRequest,
 });
-
-/** `${NAME}` must be set. An unset bare `$NAME` is left as it is, since keys and hashes contain dollars too. */
-function fillHeader(name: string, value: string, variables: Map<string, string>): [string, string] {
-  const filled = value.replace(
-    /\$(?:\{(\w+)\}|(\w+))/g,
-    (whole, braced: string | undefined, bare: string) => {
-      const found = variables.get(braced ?? bare);
-      if (found !== undefined || braced === undefined) return found ?? whole;
-      const message = `The header ${name} names the variable ${braced}, which is not set.`;
-      throw new LullError('invalid', message, "Add it to the job's env file.");
-    },
-  );
-  if (!/[^\P{Cc}\t]/u.test(filled)) return [name, filled];
-  throw new LullError(
-    'invalid',
-    `The header ${name} would hold a line break or control character.`,
-    'Remove it.',
-  );
-}
-
-interface Body {
-  text: string | undefined;
-  type?: string;
-}
 
 /** A result that is a string is sent as its text, and any other as JSON. */
 function bodyOf({ payload, runId, workflowId }: JobRun<RequestPayload>, { results }: TaskContext): Body {
@@ -70,45 +52,59 @@ function bodyOf({ payload, runId, workflowId }: JobRun<RequestPayload>, { result
     : { text: json, type: 'application/json' };
 }
 
-async function prepare(
-  payload: RequestPayload,
-  body: Body,
-): Promise<{ request: OutgoingRequest; secrets: string[] }> {
-  const fromFile = await readEnvFile(payload.envFile);
-  const variables = new Map(Object.entries({ ...fromFile, ...payload.env }));
-  const headers = (payload.headers ?? []).map(([name, value]) => fillHeader(name, value, variables));
-  if (body.type && !headers.some(([name]) => /^content-type$/i.test(name)))
-    headers.push(['Content-Type', body.type]);
-  const request = { url: new URL(payload.url), method: payload.method, headers, body: body.text };
-  return { request, secrets: Object.values(fromFile) };
+interface Prepared {
+  request: OutgoingRequest;
+  variables: NetworkVariables;
+  secrets: string[];
+}
+
+async function prepare(run: JobRun<RequestPayload>, context: TaskContext): Promise<Prepared> {
+  const body = bodyOf(run, context);
+  const fromFile = await readEnvFile(run.payload.envFile);
+  const job = { ...fromFile, ...run.payload.env };
+  const request = buildRequest(run.payload, body, new Map(Object.entries(job)));
+  const secrets = Object.values(fromFile).flatMap((value) => [value, encodeForAddress(value)]);
+  return { request, variables: { login: await context.login.read(0), job }, secrets: [...new Set(secrets)] };
+}
+
+function describeFailure(error: unknown, { request: { url }, variables }: Prepared): string {
+  if (error instanceof LullError) return describeError(error);
+  const proxy = tryOr(() => chooseProxy(url, variables), null);
+  const route = proxy ? ` through the proxy ${proxy.host}` : '';
+  const fix = isUntrusted(codeOf(error)) ? `. ${TRUST_HINT}` : '';
+  // Node's own advice names a flag of Node's.
+  const cause = messageOf(error).replace(/; if the root CA.*/, '') || codeOf(error);
+  return `The request to ${url.host}${route} failed: ${cause}${fix}`;
 }
 
 async function perform(
   run: JobRun<RequestPayload>,
-  request: OutgoingRequest,
+  prepared: Prepared,
   context: TaskContext,
   writer: OutputWriter,
 ): Promise<Ending> {
+  const { request, variables } = prepared;
   const timeoutMs = run.payload.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const timeout = new AbortController();
   const cancelTimeout = afterAwake(context.clock, timeoutMs, () => timeout.abort());
+  const signal = AbortSignal.any([run.signal, timeout.signal]);
   try {
-    const response = await exchange(request, AbortSignal.any([run.signal, timeout.signal]));
+    const response = await exchange(request, { signal, variables, clock: context.clock });
     const { statusCode = 0, statusMessage = '', headers } = response;
     const status = `HTTP ${statusCode} ${statusMessage}`.trim();
     writer.write(Buffer.from(`${status}\n\n`));
     const kept: Buffer[] = [];
     let length = 0;
-    for await (const chunk of response) {
-      length += (chunk as Buffer).length;
-      if (run.workflowId !== null && length <= MAX_RESULT_BYTES) kept.push(chunk as Buffer);
-      writer.write(chunk as Buffer);
+    for await (const chunk of readBody(response, signal)) {
+      length += chunk.length;
+      if (run.workflowId !== null && length <= MAX_RESULT_BYTES) kept.push(chunk);
+      writer.write(chunk);
       context.onOutput();
     }
     const reason = headers.location
       ? `${status}. It points to ${headers.location}, so use that address`
       : status;
-    const outcome = responseOutcome(statusCode, headers['retry-after'], reason, context.clock.now());
+    const outcome = responseOutcome(statusCode, headers, reason, context.clock.now());
     if (outcome.type !== 'done') return { ...outcome, cause: { code: 'http-status', detail: statusCode } };
     if (run.workflowId === null) return outcome;
     const body = Buffer.concat(kept);
@@ -122,8 +118,8 @@ async function perform(
     }
     if (timeout.signal.aborted) return describeTimeout(timeoutMs);
     return {
-      type: 'retry',
-      reason: `The request to ${request.url.host} failed: ${messageOf(error) || codeOf(error)}`,
+      type: isFinal(error) ? 'abandon' : 'retry',
+      reason: describeFailure(error, prepared),
       cause: { code: 'no-response', detail: codeOf(error) },
     };
   } finally {
@@ -133,13 +129,13 @@ async function perform(
 
 /** Sends a job's request. Its output is the status line and the body of the response. */
 export async function runRequest(run: JobRun<RequestPayload>, context: TaskContext): Promise<Ending> {
-  let prepared: Awaited<ReturnType<typeof prepare>>;
+  let prepared: Prepared;
   try {
-    prepared = await prepare(run.payload, bodyOf(run, context));
+    prepared = await prepare(run, context);
   } catch (error) {
     return { type: 'abandon', reason: describeError(error), cause: { code: 'bad-request' } };
   }
   const writer = new OutputWriter(context.files, run.runId, prepared.secrets);
-  const ending = writer.finish(await perform(run, prepared.request, context, writer));
+  const ending = writer.finish(await perform(run, prepared, context, writer));
   return { ...ending, result: toResult(maskText(ending.result ?? '', prepared.secrets)) };
 }
