@@ -64,6 +64,8 @@ const SAMPLES: Record<JobOptionField, Sample> = {
     planned: ['mains power', 'nas:445 to be online'],
   },
   shell: { flags: ['--shell', 'zsh'], keys: { shell: 'zsh' }, value: 'zsh', shown: 'zsh' },
+  pipefail: { flags: ['--pipefail'], keys: { pipefail: true }, value: true, shown: 'pipeline fails' },
+  errexit: { flags: ['--errexit'], keys: { errexit: true }, value: true, shown: 'first command that fails' },
   stdin: { flags: ['--stdin', ' fed\n'], keys: { stdin: ' fed\n' }, value: ' fed\n', shown: 'fed' },
   method: { flags: ['--method', 'PATCH'], keys: { method: 'PATCH' }, value: 'PATCH', shown: 'PATCH' },
   headers: {

@@ -7,6 +7,7 @@ import { logFeature } from '../features/log/feature.ts';
 import { needsFeature } from '../features/needs/feature.ts';
 import { noticesFeature } from '../features/notices/feature.ts';
 import { overviewFeature } from '../features/overview/feature.ts';
+import { planningFeature } from '../features/planning/feature.ts';
 import { presenceFeature } from '../features/presence/feature.ts';
 import { remoteFeature } from '../features/remote/feature.ts';
 import { schedulesFeature } from '../features/schedules/feature.ts';
@@ -27,6 +28,7 @@ export const OWNER_FEATURES = [
   presenceFeature,
   workflowsFeature,
   overviewFeature,
+  planningFeature,
   configFeature,
   upkeepFeature,
   logFeature,

@@ -6,12 +6,20 @@ const QUOTED = /[^\S\n]*(?:'([^']*)'|"((?:[^"\\]|\\[^])*)")/y;
 const BARE = /(?![^\S\n]*['"])[^\n]*/y;
 const LINE_END = /[^\S\n]*(?:#[^\n]*)?(?:\n|$)/y;
 
+const EXPANSION = /\$[{(A-Za-z_]|`/;
+
+interface Assignment {
+  value: string;
+  /** A shell would have put something else in place of a part of it. */
+  isUnexpanded: boolean;
+}
+
 /**
  * Reads `NAME=value` lines. Nothing is expanded. dotenv and `util.parseEnv` silently skip a bad line and cut a
  * password at its `#`. Either would run a job with the wrong secret.
  */
-export function parseEnvFile(text: string, path: string): Record<string, string> {
-  const variables = new Map<string, string>();
+function readAssignments(text: string, path: string): [name: string, Assignment][] {
+  const variables = new Map<string, Assignment>();
   let at = 0;
   const take = (pattern: RegExp): RegExpExecArray | null => {
     pattern.lastIndex = at;
@@ -37,9 +45,22 @@ export function parseEnvFile(text: string, path: string): Record<string, string>
     if (value === undefined) throw refuse('opens a quote that is never closed', 'Close it.');
     if (!take(LINE_END))
       throw refuse('has text after its closing quote', 'Put the whole value in one pair of quotes.');
-    variables.set(name, value);
+    const isUnexpanded =
+      single === undefined &&
+      (EXPANSION.test((double ?? value).replace(/\\[^]/g, '')) ||
+        (double === undefined && /(^|:)~(\/|$)/.test(value)));
+    variables.set(name, { value, isUnexpanded });
   }
-  return Object.fromEntries(variables);
+  return [...variables];
+}
+
+export function parseEnvFile(text: string, path: string): Record<string, string> {
+  return Object.fromEntries(readAssignments(text, path).map(([name, { value }]) => [name, value]));
+}
+
+/** The names of the variables whose values a shell would have expanded. */
+export function findUnexpanded(text: string, path: string): string[] {
+  return readAssignments(text, path).flatMap(([name, { isUnexpanded }]) => (isUnexpanded ? [name] : []));
 }
 
 export async function readEnvFile(path: string | undefined): Promise<Record<string, string>> {

@@ -93,7 +93,7 @@ export class LocatedYaml {
   }
 
   addProblem(path: Path, message: string): undefined {
-    const line = this.problems.length < KEPT_PROBLEMS ? this.#lineOf(path) : 0;
+    const line = this.problems.length < KEPT_PROBLEMS ? this.lineOf(path) : 0;
     this.problems.push({ line, message: line ? abridge(message) : '' });
   }
 
@@ -150,7 +150,7 @@ export class LocatedYaml {
     return this.#lines.linePos(offset).line || 1;
   }
 
-  #lineOf(path: Path): number {
+  lineOf(path: Path): number {
     const parent =
       path.length > 1 ? this.#document?.getIn(path.slice(0, -1), true) : this.#document?.contents;
     const key = isMap(parent)
@@ -158,7 +158,7 @@ export class LocatedYaml {
       : undefined;
     const node = key ?? this.#document?.getIn(path, true);
     if (isNode(node) && node.range) return this.#lineAt(node.range[0]);
-    return path.length > 0 ? this.#lineOf(path.slice(0, -1)) : 1;
+    return path.length > 0 ? this.lineOf(path.slice(0, -1)) : 1;
   }
 }
 

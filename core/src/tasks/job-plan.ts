@@ -55,6 +55,15 @@ export function planJobOptions(spec: ActionSpec, folder: string): GatedOptions {
   };
 }
 
+function methodOf({ method, body, bodyFrom }: NonNullable<JobSpec['http']>): string {
+  return method?.toUpperCase() ?? ((body ?? bodyFrom) === undefined ? 'GET' : 'POST');
+}
+
+/** Only a request that is safe to repeat is tried again unasked. */
+export function defaultAttempts({ http }: Pick<JobSpec, 'http'>): number {
+  return http && isSafeMethod(methodOf(http)) ? 5 : 1;
+}
+
 /** Turns a spec with no workflow into a task, its payload and the job's options. It does not look at the disk. */
 export function planJob(given: JobSpec): JobPlan {
   const spec = toActionSpec({ ...given, workflow: undefined }) as Exclude<ActionSpec, { action: 'workflow' }>;
@@ -72,11 +81,11 @@ export function planJob(given: JobSpec): JobPlan {
       return { task: passTask, payload: { batch: spec.batch, ...payload }, options };
     case 'http': {
       const { http } = spec;
-      const method =
-        http.method?.toUpperCase() ?? ((http.body ?? http.bodyFrom) === undefined ? 'GET' : 'POST');
-      const defaults: GatedOptions = isSafeMethod(method)
-        ? { attempts: 5, onCrash: 'rerun' }
-        : { attempts: 1, onCrash: 'fail' };
+      const method = methodOf(http);
+      const defaults: GatedOptions = {
+        attempts: defaultAttempts(spec),
+        onCrash: isSafeMethod(method) ? 'rerun' : 'fail',
+      };
       return {
         task: requestTask,
         payload: { ...http, method, ...payload },

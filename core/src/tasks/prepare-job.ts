@@ -1,6 +1,7 @@
 import type { JobSpec } from '../contract/index.ts';
 import { driveOfSync } from '../platform/user-files/drives.ts';
 import { resolveFolder } from '../readers/paths.ts';
+import { chooseShell } from './command/shell-options.ts';
 import { planJob, type JobPlan } from './job-plan.ts';
 
 /** Reads the disk, and adds the needed paths at which a drive is mounted now. */
@@ -13,6 +14,7 @@ export function withMountPoints(plan: JobPlan): JobPlan {
 /** Plans a job that is about to be saved, and checks the plan against the disk. */
 export function prepareJob(spec: JobSpec): JobPlan {
   const plan = planJob(spec);
+  chooseShell(spec);
   resolveFolder(spec.cwd);
   return withMountPoints(plan);
 }

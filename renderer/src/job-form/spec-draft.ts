@@ -15,11 +15,14 @@ import { needDraftOf, readNeed } from './need-draft.ts';
 import type { NeedDraft } from './need-draft.ts';
 import { optionDraftOf, readOptions } from './option-draft.ts';
 import type { OptionDraft } from './option-draft.ts';
+import { readShellOptions } from './shell-option-draft.ts';
 
 /** A job's action and options as typed. */
 export interface SpecDraft extends Omit<OptionDraft<typeof JOB_OPTIONS>, 'needs'> {
   kind: Action;
   command: string;
+  /** The command that the form opened with. */
+  openedCommand: string;
   url: string;
   batch: string;
   workflow: string;
@@ -35,7 +38,7 @@ const RUN: JobOptionField[] = ['attempts', 'backoffMs', 'timeoutMs', 'env', 'env
 
 /** The options that SpecFields and RunFields lay out. Any other is offered on request, so do not add new ones here. */
 const LAID_OUT: Record<Action, JobOptionField[]> = {
-  command: [...COMMON, ...RUN, 'cwd', 'shell', 'stdin'],
+  command: [...COMMON, ...RUN, 'cwd', 'shell', 'pipefail', 'errexit', 'stdin'],
   http: [...COMMON, ...RUN, 'method', 'headers', 'body'],
   batch: COMMON,
   workflow: [...COMMON, 'cwd'],
@@ -59,6 +62,7 @@ export function draftOf(spec: JobSpec): SpecDraft {
     ...optionDraftOf(JOB_OPTIONS, { ...values, env, queue, priority }),
     kind,
     command: formatCommand(spec.command ?? ''),
+    openedCommand: formatCommand(spec.command ?? ''),
     url: spec.http?.url ?? '',
     batch: spec.batch ?? '',
     workflow: spec.workflow?.text ?? '',
@@ -75,6 +79,7 @@ function readAction(draft: SpecDraft, fields: FieldReader<SpecDraft>): SpecPatch
     case 'command':
       return {
         command: fields.required('command', 'Give a command to run, as you would type it in a shell.'),
+        ...readShellOptions(draft).values,
       };
     case 'http':
       return {

@@ -9,8 +9,10 @@ import type { Bind } from '../ui/form.tsx';
 import { Segments } from '../ui/segments.tsx';
 import { WorkflowFields } from './workflow-fields.tsx';
 import { BatchChoice } from './batch-choice.tsx';
+import { JobWarnings } from './job-warnings.tsx';
 import { OptionField } from './option-fields.tsx';
 import { RunFields } from './run-fields.tsx';
+import { ShellOptionFields } from './shell-option-fields.tsx';
 import type { SpecDraft } from './spec-draft.ts';
 
 const KINDS = [
@@ -33,6 +35,9 @@ const ALWAYS_VISIBLE = new Set([
   'workflow',
   'batch',
   'command',
+  'openedCommand',
+  'pipefail',
+  'errexit',
   'url',
   'method',
   'headers',
@@ -75,6 +80,7 @@ function RequestFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
 }
 
 interface Props {
+  draft: SpecDraft;
   bind: Bind<SpecDraft>;
   errors: FieldErrors<SpecDraft>;
   startExpanded: boolean;
@@ -85,7 +91,7 @@ interface Props {
 }
 
 /** The fields of a `SpecDraft`, for the forms of a job and of a schedule. */
-export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }: Props): ReactNode {
+export function SpecFields({ draft, bind, errors, startExpanded, ofSchedule, children }: Props): ReactNode {
   const queue = bind.queue;
   const names = useRead('queues.list', {}).data?.map(({ name }) => name) ?? [];
   const queues = [...new Set([...names, queue.value])].map((name) => [name, name] as const);
@@ -106,6 +112,7 @@ export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }
             placeholder="What you would type in a terminal"
             {...bind.command}
           />
+          <ShellOptionFields draft={draft} bind={bind} />
           <OptionField option={JOB_OPTIONS.cwd} placeholder="Your home folder" {...bind.cwd} />
         </>
       )}
@@ -121,6 +128,7 @@ export function SpecFields({ bind, errors, startExpanded, ofSchedule, children }
         <Select label="Queue" options={queues} {...queue} />
         <Select label="Priority" options={PRIORITY_OPTIONS} {...bind.priority} />
       </div>
+      <JobWarnings draft={draft} />
       <Disclosure label="More options" startExpanded={startExpanded} hasError={hasError}>
         <RunFields bind={bind} />
         {children}

@@ -3,7 +3,7 @@ import { MINUTE, type NewJob, type Output } from '../../contract/index.ts';
 import { duration, time } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
-import { printable, printNote } from '../output/printing.ts';
+import { printable, printNote, printWarnings } from '../output/printing.ts';
 import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
 
@@ -45,7 +45,7 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
     );
   add.examples(
     'lull add -- tar czf photos.tgz Photos',
-    "lull add --at 18:00 --timeout 2h -- 'pg_dump shop | gzip > shop.sql.gz'",
+    "lull add --at 18:00 --timeout 2h --pipefail -- 'pg_dump shop | gzip > shop.sql.gz'",
     'lull add --key sync --attempts 3 -- rsync -a work/ nas:work/',
     "lull add --http https://example.com/hook --env-file .env --header 'Authorization: Bearer ${TOKEN}'",
   );
@@ -61,6 +61,7 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
       merge,
     });
     printResult(job, () => describe(job, session.hasEngine));
+    printWarnings(job.warnings);
     if (options.at && Date.parse(options.at) < Date.now() - MINUTE)
       printNote('That time has passed, so the job is ready now.');
     noteIfNoEngine(session);

@@ -11,7 +11,7 @@ import { repeated } from '../input/arguments.ts';
 import { withCommandOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
 import type { ListOptions } from '../input/listing.ts';
-import { printable, printNote } from '../output/printing.ts';
+import { printable, printNote, printWarnings } from '../output/printing.ts';
 import { noteProblems, waitForScan } from '../session/batch-scan.ts';
 import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
@@ -103,21 +103,22 @@ export function registerEach(program: LullCommand, argv: string[]): void {
       ...spec,
       ...(options.dryRun ? { samples } : { samples: 0, withinMs: 1 }),
     });
-    for (const warning of preview.warnings) printNote(`Warning: ${warning}`);
+    const warnings = [...preview.warnings, ...(await session.call('jobs.check', { job })).warnings];
+    printWarnings(warnings);
     if (options.dryRun) {
       noteProblems(preview);
-      return printResult(preview, () => describePreview(preview));
+      return printResult({ ...preview, warnings }, () => describePreview(preview));
     }
     if (options.try) {
       const tried = await session.call('batches.try', spec);
-      printResult(tried, () =>
+      printResult({ ...tried, warnings }, () =>
         printable(`Added job ${tried.id} for ${tried.name}. To watch it: lull logs ${tried.id} --follow`),
       );
     } else {
       if (preview.exists && !watch && (await session.call('batches.get', { name: preview.name })).spec.watch)
         printNote('Without --watch, the batch stops watching its folder.');
       const batch = await waitForScan(session, await session.call('batches.start', spec));
-      printResult(batch, () => describePass(batch));
+      printResult({ ...batch, warnings }, () => describePass(batch));
     }
     noteIfNoEngine(session);
   });

@@ -1,25 +1,14 @@
-import {
-  formatTime,
-  JOB_OPTIONS,
-  listOptions,
-  LullError,
-  SCHEDULE_SETTINGS,
-  type ScheduleDetail,
-} from '../../contract/index.ts';
+import { formatTime, JOB_OPTIONS, listOptions, LullError, SCHEDULE_SETTINGS } from '../../contract/index.ts';
 import { pastEnd, pastTime, time, wholeNumber } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
 import { readOptionFlags, readUnset, withOptionFlags, withUnset } from '../input/option-flags.ts';
-import { printNote } from '../output/printing.ts';
+import { printNote, printWarnings } from '../output/printing.ts';
 import { describeNext, describeRunsAdded, describeSchedule, scheduleTable } from '../output/schedule-text.ts';
 import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
 import { registerImport } from './schedule-import.ts';
-
-function warn({ warnings }: Pick<ScheduleDetail, 'warnings'>): void {
-  for (const warning of warnings) printNote(`Warning: ${warning}`);
-}
 
 function withScheduleOptions(command: LullCommand): LullCommand {
   return withJobOptions(withOptionFlags(command, 'Schedule options:', listOptions(SCHEDULE_SETTINGS)));
@@ -50,7 +39,7 @@ function registerAddAndEdit(schedule: LullCommand, argv: string[]): void {
     const job = await toJobSpec(options, commandWords(argv, rest, 'lull schedule add hello @hourly'));
     const added = await session.call('schedules.add', { name, cron, job, ...settings });
     printResult(added, () => `Added schedule "${name}". ${describeNext(added)}`);
-    warn(added);
+    printWarnings(added.warnings);
     if (settings.catchUpMax !== undefined && added.catchUp !== 'all')
       printNote('--catch-up-max has no effect without --catch-up all.');
     noteIfNoEngine(session);
@@ -89,7 +78,7 @@ function registerAddAndEdit(schedule: LullCommand, argv: string[]): void {
       const edited = await session.call('schedules.edit', { name, cron: options.cron, job, ...settings });
       printResult(edited, () => `Changed schedule "${name}". ${describeNext(edited)}`);
       if (job && !job.cwd && unset.includes('cwd')) printNote('It now runs in your home folder.');
-      warn(edited);
+      printWarnings(edited.warnings);
     },
   );
 }
@@ -142,7 +131,7 @@ function registerTimes(schedule: LullCommand): void {
           ...preview.next.map((at) => formatTime(at, preview.zone)),
         ].join('\n'),
       );
-      warn(preview);
+      printWarnings(preview.warnings);
     },
   );
 

@@ -1,4 +1,5 @@
 import {
+  describeFallbackShell,
   describeJob,
   EVENT_WORDS,
   formatCommand,
@@ -7,6 +8,7 @@ import {
   parsePayload,
   type JobDetail,
 } from '../../contract/index.ts';
+import { fallbackShellOf } from '../../tasks/command/shell-options.ts';
 import { parseJobId } from '../input/arguments.ts';
 import { runTime } from '../output/job-table.ts';
 import { optionFields } from '../output/option-fields.ts';
@@ -28,13 +30,14 @@ function payloadFields(job: JobDetail): [string, string][] {
   ];
 }
 
-function describe(job: JobDetail): string {
+function describe(job: JobDetail, fallbackShell: string | null): string {
   const summary = fields([
     ['Job', String(job.id)],
     ['Name', job.name],
     ['State', stateCell(job.state)],
     ['Detail', describeJob(job)],
     ...payloadFields(job),
+    ['Runs under', fallbackShell && describeFallbackShell(fallbackShell)],
     ['Queue', `${job.queue}, ${job.priority} priority`],
     ['Worker', job.worker],
     ['Schedule', job.schedule],
@@ -66,6 +69,8 @@ export function registerShow(program: LullCommand): void {
     .examples('lull show 12', 'lull show 12 --json');
   show.handle(async ({ session, args, printResult }) => {
     const job = await session.call('jobs.get', { id: parseJobId(args[0] ?? '') });
-    printResult(job, () => describe(job));
+    const payload = parsePayload(job);
+    const fallbackShell = payload && 'command' in payload && !job.worker ? fallbackShellOf(payload) : null;
+    printResult({ ...job, fallbackShell }, () => describe(job, fallbackShell));
   });
 }

@@ -13,7 +13,7 @@ import {
 import { parseId, wholeNumber } from '../input/arguments.ts';
 import { readWorkflowSource } from '../input/job-spec.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
-import { fields, printable, table, type Cell } from '../output/printing.ts';
+import { fields, printable, printWarnings, table, type Cell } from '../output/printing.ts';
 import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
 
@@ -82,6 +82,7 @@ function registerStart(workflow: LullCommand): void {
       const check = await session.call('workflows.check', written);
       const problems = check.problems.map(({ line, message }) => `${file}, line ${line}: ${message}`);
       if (check.name === null) throw new LullError('invalid', problems.join('\n'));
+      printWarnings(check.warnings, file);
       return printResult(check, () => stepTable(check.steps));
     }
     const started = await session.call('workflows.start', written);
@@ -89,6 +90,7 @@ function registerStart(workflow: LullCommand): void {
     printResult(started, () =>
       printable(`Started workflow ${id}, ${name}. To follow it: lull workflow show ${id}`),
     );
+    printWarnings(started.warnings, file);
     noteIfNoEngine(session);
   });
 }

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import stringWidth from 'string-width';
-import { STATE_WORDS, type JobState } from '../../contract/index.ts';
+import { STATE_WORDS, type JobState, type LineMessage } from '../../contract/index.ts';
 
 const GAP = '  ';
 const MIN_COLUMN_WIDTH = 8;
@@ -28,6 +28,12 @@ export function print(text: string): void {
 /** Prints to standard error, which keeps remarks out of a pipe that reads the command's result. */
 export function printNote(text: string): void {
   process.stderr.write(`${text.split('\n').map(printable).join('\n')}\n`);
+}
+
+/** An older engine sends no warnings. */
+export function printWarnings(warnings: (string | LineMessage)[] = [], file = 'The file'): void {
+  for (const each of warnings)
+    printNote(`Warning: ${typeof each === 'string' ? each : `${file}, line ${each.line}: ${each.message}`}`);
 }
 
 const textOf = (cell: Cell): string => printable(typeof cell === 'string' ? cell : cell.text);

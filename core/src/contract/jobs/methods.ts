@@ -12,7 +12,7 @@ const bulkResult = z.object({ changed: count, skipped: count });
 export const jobMethods = {
   'jobs.add': {
     input: newJob,
-    output: job.extend({ merged: z.enum(['replaced', 'kept']).nullable() }),
+    output: job.extend({ merged: z.enum(['replaced', 'kept']).nullable(), warnings: z.array(z.string()) }),
     reads: [],
   },
   /** Newest first. */

@@ -1,7 +1,16 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits.ts';
 import { listOptions, type OptionEntry, type ValuesOf } from '../options/option-table.ts';
-import { choiceOf, countUpTo, DURATION, HEADERS, listOf, textOf, VARIABLES } from '../options/value-types.ts';
+import {
+  choiceOf,
+  countUpTo,
+  DURATION,
+  HEADERS,
+  listOf,
+  SWITCH,
+  textOf,
+  VARIABLES,
+} from '../options/value-types.ts';
 import { onCrash, priority } from './models.ts';
 import { NEED_USAGE, needText } from './needs/need-text.ts';
 
@@ -18,6 +27,11 @@ interface JobOptionEntry extends OptionEntry {
    * code of its own.
    */
   target: 'payload' | 'request' | 'job' | 'planning';
+  /**
+   * For an option that a worker must act on: the first level of worker that does. The first release is level 1.
+   * An older worker would drop the option and run the job, so it is never given such a job.
+   */
+  workerLevel?: number;
 }
 
 const ANY_JOB = { command: 'uses', http: 'uses', batch: 'uses', workflow: 'uses' } as const;
@@ -124,6 +138,26 @@ export const JOB_OPTIONS = {
     type: textOf('line'),
     actions: { ...COMMANDS, workflow: 'ignores' },
     target: 'payload',
+  },
+  pipefail: {
+    flag: '--pipefail',
+    label: 'Fail if any part of a pipeline fails',
+    help: 'fail a pipeline when any part of it fails, other than by SIGPIPE',
+    negatedHelp: 'go by the last part of a pipeline, with no warning',
+    type: SWITCH,
+    actions: COMMANDS,
+    target: 'payload',
+    workerLevel: 2,
+  },
+  errexit: {
+    flag: '--errexit',
+    label: 'Stop at the first command that fails',
+    help: 'end a shell line at its first failing command',
+    negatedHelp: 'go on after a failing command, with no warning',
+    type: SWITCH,
+    actions: COMMANDS,
+    target: 'payload',
+    workerLevel: 2,
   },
   stdin: {
     flag: '--stdin <text>',

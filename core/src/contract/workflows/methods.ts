@@ -29,7 +29,11 @@ export const workflowMethods = {
   },
   /** Stores nothing. */
   'workflows.check': { input: written, output: workflowCheck, reads: ['queues'] },
-  'workflows.start': { input: written, output: workflowDetail, reads: [] },
+  'workflows.start': {
+    input: written,
+    output: workflowDetail.extend({ warnings: workflowCheck.shape.warnings }),
+    reads: [],
+  },
   /** No further step starts. A running one finishes, and timers keep running. */
   'workflows.pause': { input: byId, output: workflowDetail, reads: [] },
   'workflows.resume': { input: byId, output: workflowDetail, reads: [] },

@@ -106,6 +106,7 @@ export const workflowCheck = z.object({
   name: z.string().nullable(),
   steps: z.array(workflowStep),
   problems: z.array(lineMessage),
+  warnings: z.array(lineMessage),
 });
 export type WorkflowCheck = z.infer<typeof workflowCheck>;
 

@@ -13,7 +13,9 @@ import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { findQueue, removeQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
 import { LocatedYaml } from '../../readers/located-yaml.ts';
 import { readTextFile } from '../../readers/text-file.ts';
-import type { ScheduleContext } from '../schedules/context.ts';
+import type { OwnerRuntime } from '../feature.ts';
+import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
+import { scheduleContext, type ScheduleContext } from '../schedules/context.ts';
 import { declareSchedule, removeUndeclared } from '../schedules/declared.ts';
 import { pauseSchedule, resumeSchedule } from '../schedules/editing.ts';
 import { planScheduledJob } from '../schedules/plan-scheduled-job.ts';
@@ -117,7 +119,8 @@ function canonicalPath(file: string): string {
 }
 
 /** A dry run makes the same changes, and then rolls them back. */
-export async function applyConfig(context: ScheduleContext, given: ApplyInput): Promise<ConfigResult> {
+export async function applyConfig(runtime: OwnerRuntime, given: ApplyInput): Promise<ConfigResult> {
+  const context = scheduleContext(runtime);
   const input = { ...given, file: canonicalPath(given.file) };
   const yaml = new LocatedYaml(input.text ?? (await readTextFile('The config', input.file)));
   const config = await readConfig(yaml, input);
@@ -136,6 +139,10 @@ export async function applyConfig(context: ScheduleContext, given: ApplyInput): 
     result.applied = true;
   } catch (error) {
     if (error !== undo) throw error;
+  }
+  for (const { name, spec } of yaml.problems.length === 0 ? config.schedules : []) {
+    const found = await warnAboutAnyJob(runtime, spec, 'key');
+    result.warnings.push(...found.map((warning) => `Schedule "${name}": ${warning}`));
   }
   return { ...result, problems: yaml.listProblems() };
 }

@@ -1,13 +1,12 @@
 import { resolveFile } from '../../readers/paths.ts';
 import type { Feature } from '../feature.ts';
-import { scheduleContext } from '../schedules/context.ts';
 import { applyConfig } from './apply.ts';
 import { exportConfig } from './export.ts';
 
 export const configFeature = {
   api: {
     'config.apply': (runtime, request) =>
-      applyConfig(scheduleContext(runtime), { ...request, file: resolveFile(request.file) }),
+      applyConfig(runtime, { ...request, file: resolveFile(request.file) }),
 
     'config.export': ({ context }) => exportConfig(context),
   },

@@ -13,6 +13,7 @@ import { cancelSelection } from '../commands/cancelling.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
 import { toPage } from '../paging.ts';
 import { planAnyJob } from '../planning/plan-any-job.ts';
+import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
 import { requireSchedule } from '../schedules/store.ts';
 
 /** Adds the state of a running job that is not stored in the catalog. */
@@ -25,10 +26,11 @@ function withLiveState<Shown extends Job>(runtime: OwnerRuntime, job: Shown): Sh
   };
 }
 
-export const jobHandlers: ApiHandlers<MethodOf<'jobs'>> = {
-  'jobs.add': (runtime, { delayMs, runAt, key, merge, ...spec }) => {
+export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check'>> = {
+  'jobs.add': async (runtime, { delayMs, runAt, key, merge, ...spec }) => {
     if (merge && !key)
       throw new LullError('invalid', 'A merge needs a key.', 'Give the job a key, or leave the merge out.');
+    const warnings = await warnAboutAnyJob(runtime, spec, 'flag');
     const { task, payload, options } = planAnyJob(runtime.context, spec);
     const start = runAt === undefined ? undefined : Math.max(Date.parse(runAt), runtime.clock.now());
     const { id, merged } = enqueue(runtime.context, task, payload, {
@@ -39,7 +41,7 @@ export const jobHandlers: ApiHandlers<MethodOf<'jobs'>> = {
       merge,
     });
     const job = readJob(runtime.context, id, explainWait(runtime));
-    return { ...job, merged: merged === 'combined' ? 'replaced' : merged };
+    return { ...job, merged: merged === 'combined' ? 'replaced' : merged, warnings };
   },
 
   'jobs.list': async (runtime, { cursor, limit, ...filter }) => {

@@ -1,25 +1,32 @@
 import { userInfo } from 'node:os';
 
-import { tryOr } from '../../contract/index.ts';
+import { tryOr, type ScheduleDetail } from '../../contract/index.ts';
 import { isOnPath } from '../../platform/programs.ts';
 import { resumedByUser } from '../../queue/events.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { readJob } from '../../queue/store/job-reader.ts';
 import { expandHome } from '../../readers/paths.ts';
 import { readTextFile } from '../../readers/text-file.ts';
-import type { ApiHandlers, MethodOf } from '../feature.ts';
+import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
 import { toPage } from '../paging.ts';
+import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
+import { warnAboutJobs } from '../warnings/job-warnings.ts';
 import { backfill } from './backfill.ts';
 import { scheduleContext } from './context.ts';
 import { addSchedule, editSchedule, pauseSchedule, removeSchedule, resumeSchedule } from './editing.ts';
 import { startJob } from './firings.ts';
-import { importCrontab } from './import-crontab.ts';
+import { importCrontab, specOfEntry } from './import-crontab.ts';
 import { planScheduledJob } from './plan-scheduled-job.ts';
 import { previewSchedule } from './preview.ts';
 import { findSchedules, presentSchedule, readSchedule } from './schedule-reader.ts';
 import { requireSchedule } from './store.ts';
 
 const userName = (): string => tryOr(() => userInfo().username, 'you');
+
+async function withJobWarnings(runtime: OwnerRuntime, saved: ScheduleDetail): Promise<ScheduleDetail> {
+  const found = saved.job ? await warnAboutAnyJob(runtime, saved.job, 'flag') : [];
+  return { ...saved, warnings: [...saved.warnings, ...found] };
+}
 
 export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {
   'schedules.list': ({ context }, { search, cursor, limit }) =>
@@ -33,13 +40,13 @@ export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {
   'schedules.add': (runtime, { name, cron, job, ...settings }) => {
     const context = scheduleContext(runtime);
     addSchedule(context, { name, expression: cron, settings, job: planScheduledJob(context, job) });
-    return readSchedule(context, name);
+    return withJobWarnings(runtime, readSchedule(context, name));
   },
 
   'schedules.edit': (runtime, { name, cron, job, ...settings }) => {
     const context = scheduleContext(runtime);
     editSchedule(context, name, { expression: cron, settings, job: job && planScheduledJob(context, job) });
-    return readSchedule(context, name);
+    return withJobWarnings(runtime, readSchedule(context, name));
   },
 
   'schedules.pause': (runtime, { name }) => {
@@ -77,11 +84,15 @@ export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {
       after: after ? Date.parse(after) : undefined,
     }),
 
-  'schedules.import': async (runtime, { system = false, dryRun = false, ...source }) =>
-    importCrontab(scheduleContext(runtime), {
+  'schedules.import': async (runtime, { system = false, dryRun = false, ...source }) => {
+    const result = importCrontab(scheduleContext(runtime), {
       text: 'text' in source ? source.text : await readTextFile('The crontab', expandHome(source.file)),
       system,
       dryRun,
       importer: { user: userName(), isProgram: (name) => isOnPath(name) },
-    }),
+    });
+    const jobs = result.entries.map((entry) => ({ line: entry.line, spec: specOfEntry(entry) }));
+    const warnings = [...result.warnings, ...(await warnAboutJobs(runtime, jobs, 'option'))];
+    return { ...result, warnings: warnings.sort((a, b) => a.line - b.line) };
+  },
 };

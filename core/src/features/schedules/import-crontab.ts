@@ -45,7 +45,11 @@ function importKeyOf({ expression, command, stdin, env }: CrontabEntry): string 
 }
 
 /** Cron never runs a line again after a crash, so the line may not be safe to repeat. */
-function toSpec({ command, stdin, env }: CrontabEntry): JobSpec {
+export function specOfEntry({
+  command,
+  stdin,
+  env,
+}: Pick<CrontabEntry, 'command' | 'stdin' | 'env'>): JobSpec {
   const cwd = env.HOME?.startsWith('/') ? env.HOME : '~';
   return {
     command,
@@ -94,7 +98,7 @@ export function importCrontab(
     const duplicate = named.get(importKey);
     const earlier = duplicate ?? selectSchedules(context, 'import_key = ?', importKey)[0];
     const name = earlier?.name ?? freeName(guessName(command));
-    const job = planScheduledJob(context, parseInput(jobSpec, toSpec(entry)));
+    const job = planScheduledJob(context, parseInput(jobSpec, specOfEntry(entry)));
     if (duplicate) {
       const message = `This is the same as line ${duplicate.line}, so it is imported once.`;
       result.warnings.push({ line, message });

@@ -4,6 +4,7 @@ import { toResult } from '../../tasks/output/step-result.ts';
 import { recoverCancelledRuns } from '../commands/cancelling.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
 import { toPage } from '../paging.ts';
+import { warnAboutJobs } from '../warnings/job-warnings.ts';
 import {
   cancelWorkflow,
   checkSignalData,
@@ -42,13 +43,24 @@ export const workflowHandlers: ApiHandlers<MethodOf<'workflows'>> = {
   'workflows.events': (runtime, { id, run, cursor, limit }) =>
     toPage(readEvents(runtime.context, id, { run, limit: limit + 1, afterId: cursor }), limit),
 
-  'workflows.check': (runtime, file) => {
-    const { definition, problems } = checkWorkflowFile(runtime.context, file);
-    return { name: definition?.name ?? null, steps: presentSteps(definition?.steps ?? []), problems };
+  'workflows.check': async (runtime, file) => {
+    const { definition, problems, jobs } = checkWorkflowFile(runtime.context, file);
+    const warnings = await warnAboutJobs(runtime, jobs, 'key');
+    return {
+      name: definition?.name ?? null,
+      steps: presentSteps(definition?.steps ?? []),
+      problems,
+      warnings,
+    };
   },
 
-  'workflows.start': (runtime, file) =>
-    read(runtime, startWorkflow(runtime.context, readWorkflowFile(runtime.context, file))),
+  'workflows.start': async (runtime, file) => {
+    const warnings = await warnAboutJobs(runtime, checkWorkflowFile(runtime.context, file).jobs, 'key');
+    return {
+      ...read(runtime, startWorkflow(runtime.context, readWorkflowFile(runtime.context, file))),
+      warnings,
+    };
+  },
 
   'workflows.pause': thenRead(({ context }, { id }) => setWorkflowPaused(context, id, true)),
   'workflows.resume': thenRead(({ context }, { id }) => setWorkflowPaused(context, id, false)),

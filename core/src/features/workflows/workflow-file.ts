@@ -15,6 +15,7 @@ import { JOB_KEYS, readJobKeys } from '../../readers/job-keys.ts';
 import { LocatedYaml, type Path } from '../../readers/located-yaml.ts';
 import { resolveFolder } from '../../readers/paths.ts';
 import { prepareJob } from '../../tasks/prepare-job.ts';
+import type { LocatedJob } from '../warnings/job-warnings.ts';
 import { compileWorkflow, TOO_DEEP, type CompiledWorkflow, type Step } from './definition.ts';
 
 const KINDS = ['run', 'http', 'sleep', 'wait', 'parallel', 'steps'] as const;
@@ -40,6 +41,7 @@ const nameParser =
 type StepDefaults = Parameters<typeof readJobKeys>[3];
 
 class StepReader {
+  readonly jobs: LocatedJob[] = [];
   readonly #context: QueueContext;
   readonly #file: LocatedYaml;
   readonly #defaults: StepDefaults;
@@ -134,6 +136,7 @@ class StepReader {
         `No earlier step is named "${source}". ${didYouMean(source, this.#names)}`.trim(),
       );
     }
+    if (spec) this.jobs.push({ line: file.lineOf([...step, kind]), spec });
     if (spec) file.at([...step, 'queue'], () => requireQueue(this.#context, spec.queue ?? DEFAULT_QUEUE));
     return spec && file.at(step, () => prepareJob(spec));
   }
@@ -143,16 +146,17 @@ class StepReader {
 export function checkWorkflowFile(
   context: QueueContext,
   { text, fileName, cwd, ...defaults }: WorkflowFile,
-): { definition?: CompiledWorkflow | undefined; problems: LineMessage[] } {
+): { definition?: CompiledWorkflow | undefined; problems: LineMessage[]; jobs: LocatedJob[] } {
   const folder = resolveFolder(cwd);
   const file = new LocatedYaml(text);
-  if (file.problems.length > 0) return { problems: file.problems };
+  if (file.problems.length > 0) return { problems: file.problems, jobs: [] };
 
   const keys = file.map(file.root, [], ['name', 'steps', 'deadline', 'repeat', '$schema']);
   const after =
     typeof keys.repeat === 'object'
       ? (file.map(keys.repeat, ['repeat'], ['after']).after ?? '')
       : keys.repeat;
+  const reader = new StepReader(context, file, { ...defaults, cwd: folder });
   const parsed = {
     name:
       file.text(keys.name, ['name'], nameParser('workflow')) ??
@@ -163,16 +167,13 @@ export function checkWorkflowFile(
         'workflow'),
     deadlineMs: file.text(keys.deadline, ['deadline'], positiveDuration),
     repeatAfterMs: file.text(after, ['repeat', 'after'], positiveDuration),
-    steps:
-      keys.steps === undefined && file.problems.length > 0
-        ? []
-        : new StepReader(context, file, { ...defaults, cwd: folder }).list(keys.steps, ['steps']),
+    steps: keys.steps === undefined && file.problems.length > 0 ? [] : reader.list(keys.steps, ['steps']),
   };
   const definition =
     file.problems.length > 0
       ? undefined
       : file.at(['steps'], () => compileWorkflow(parsed, { text, cwd: folder }));
-  return { definition, problems: file.listProblems() };
+  return { definition, problems: file.listProblems(), jobs: reader.jobs };
 }
 
 export function readWorkflowFile(context: QueueContext, file: WorkflowFile): CompiledWorkflow {

@@ -70,9 +70,19 @@ interface ProcessControl {
   pauseGroup?: (leaderPid: number, list: () => number[]) => () => void;
 }
 
+/** What the system's `sh` or `dash` can do. */
+export interface PlainShell {
+  hasPipefail: boolean;
+  hasBashSyntax: boolean;
+  /** The path of bash, which can stand in for it. */
+  bash: string | null;
+}
+
 interface Shell {
-  /** The program and arguments that run a line in `shell`, or else in the system's shell. */
-  shellCommand: (line: string, shell: string | undefined, env: Variables) => string[];
+  /** The program and arguments that run a line in `shell`, or else in the system's shell. `flags` go to a POSIX one. */
+  shellCommand: (line: string, shell: string | undefined, env: Variables, flags?: string[]) => string[];
+  /** Absent where the system's shell is not a POSIX one. */
+  probePlainShell?: (shell: string | undefined) => PlainShell;
   /** How a line refers to a variable, where the system's shell is not a POSIX one. */
   referToVariable?: (name: string, inDoubleQuotes: boolean) => string;
   /** The environment of a new terminal. */

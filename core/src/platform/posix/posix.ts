@@ -8,6 +8,7 @@ import { withoutDescriptors } from './descriptors.ts';
 import { flushFolder, isUsualMountPoint } from './folders.ts';
 import { readLoginShell } from './login-shell.ts';
 import { pauseGroup } from './pause-group.ts';
+import { probePlainShell } from './plain-shell.ts';
 import { fitsSocket, shortSocketPath } from './socket-path.ts';
 
 const NICE = '/usr/bin/nice';
@@ -32,7 +33,13 @@ export const posix: Platform = {
   killGroup: (pid) => signal(-pid, 'SIGKILL'),
   pauseGroup,
   // Without the space, a line that starts with a dash would be read as an option of the shell.
-  shellCommand: (line, shell) => [shell ?? '/bin/sh', '-c', line.replace(/^[-+]/, ' $&')],
+  shellCommand: (line, shell, _env, flags = []) => [
+    shell ?? '/bin/sh',
+    ...flags,
+    '-c',
+    line.replace(/^[-+]/, ' $&'),
+  ],
+  probePlainShell,
   readLoginShell,
   normalizeVariable: (name) => name,
   programCandidates: (name, { PATH = '' }) => PATH.split(':').map((folder) => join(folder, name)),

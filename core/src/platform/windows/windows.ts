@@ -33,7 +33,8 @@ export const windows: Platform = {
   terminatesGracefully: false,
   killGroup: (pid) =>
     void execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, () => {}),
-  shellCommand: (line, shell, env) => (shell ? posix.shellCommand(line, shell, env) : cmdCommand(line, env)),
+  shellCommand: (line, shell, env, flags) =>
+    shell ? posix.shellCommand(line, shell, env, flags) : cmdCommand(line, env),
   referToVariable,
   readLoginShell: async (base) => base,
   normalizeVariable: (name) => (/^path$/i.test(name) ? 'PATH' : name),

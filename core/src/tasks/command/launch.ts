@@ -4,6 +4,7 @@ import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
 import type { Launch } from '../keeper-client/protocol.ts';
 import { commandFor, fileVariables } from './placeholders.ts';
+import { shellInvocation } from './shell-options.ts';
 
 interface LaunchSources {
   login: Variables;
@@ -15,7 +16,9 @@ interface LaunchSources {
 export function planLaunch(payload: CommandPayload, { login, fromFile, own }: LaunchSources): Launch {
   const {
     command,
-    shell,
+    shell: _shell,
+    pipefail: _pipefail,
+    errexit: _errexit,
     file,
     path,
     env: given,
@@ -35,8 +38,7 @@ export function planLaunch(payload: CommandPayload, { login, fromFile, own }: La
     ...own,
   };
   const filled = file ? commandFor(command, file) : command;
-  const [program = '', ...args] =
-    typeof filled === 'string' ? platform.shellCommand(filled, shell, env) : filled;
+  const [program = '', ...args] = typeof filled === 'string' ? shellInvocation(filled, payload, env) : filled;
   return {
     ...options,
     program,

@@ -1,7 +1,13 @@
 import { basename, dirname, parse } from 'node:path';
-import { formatCommand, type CommandPayload } from '../../contract/index.ts';
+import {
+  findSites,
+  formatCommand,
+  PLACEHOLDER,
+  precedesScript,
+  type CommandPayload,
+  type Quoting,
+} from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
-import { findSites, PLACEHOLDER, precedesScript, type Quoting } from './shell-line.ts';
 
 type Command = CommandPayload['command'];
 export type BatchFile = NonNullable<CommandPayload['file']>;

@@ -4,7 +4,8 @@ import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 // A keeper can outlive an update of Lull, so these messages and the run record may gain fields but never lose or change one.
 
 /** The fields of a payload that `planLaunch` converts. Every other field reaches the keeper unchanged. */
-type Converted = 'command' | 'shell' | 'stdin' | 'file' | 'path' | 'env' | 'envFile' | 'timeoutMs';
+type Converted =
+  'command' | 'shell' | 'pipefail' | 'errexit' | 'stdin' | 'file' | 'path' | 'env' | 'envFile' | 'timeoutMs';
 
 /** Everything needed to start a command. It holds secrets, so it is sent over the socket and never stored. */
 export interface Launch extends Omit<CommandPayload, Converted> {

@@ -3,7 +3,9 @@ import { desktop } from '../../data/connection.ts';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import type { FieldErrors } from '../../data/fields.ts';
+import { JobWarnings } from '../../job-form/job-warnings.tsx';
 import { RunFields } from '../../job-form/run-fields.tsx';
+import { ShellOptionFields } from '../../job-form/shell-option-fields.tsx';
 import { PRIORITY_OPTIONS } from '../../job-form/spec-fields.tsx';
 import { describeWhen } from '../queues/wording.ts';
 import { Disclosure } from '../../ui/disclosure.tsx';
@@ -30,13 +32,14 @@ function QueueChoice(choice: Binding<string>): ReactNode {
 }
 
 interface Props {
+  draft: BatchDraft;
   bind: Bind<BatchDraft>;
   errors: FieldErrors<BatchDraft>;
   /** Undefined for an existing batch, whose name and starting point cannot be changed. */
   onStarter?: (starter: Starter | undefined) => void;
 }
 
-export function BatchFields({ bind, errors, onStarter }: Props): ReactNode {
+export function BatchFields({ draft, bind, errors, onStarter }: Props): ReactNode {
   const hasError = Object.entries(errors).some(([field, error]) => error && !ALWAYS_VISIBLE.has(field));
 
   return (
@@ -51,6 +54,7 @@ export function BatchFields({ bind, errors, onStarter }: Props): ReactNode {
       {onStarter && <StarterChoice chosen={bind.starter.value} onChoose={onStarter} />}
       <Field code lines={2} label="Command" placeholder="Runs once for each file" {...bind.command} />
       <Placeholders />
+      <ShellOptionFields draft={draft} bind={bind} />
       <div className="grid grid-cols-2 gap-3">
         <Field
           code
@@ -72,6 +76,7 @@ export function BatchFields({ bind, errors, onStarter }: Props): ReactNode {
         <Checkbox label="Watch the folder for new files" {...bind.watch} />
       </div>
       <QueueChoice {...bind.queue} />
+      <JobWarnings draft={draft} />
       <Disclosure label="More options" hasError={hasError}>
         <div className="grid grid-cols-[2fr_1fr] gap-3">
           {onStarter && <Field label="Name" placeholder="Chosen by Lull" {...bind.title} />}

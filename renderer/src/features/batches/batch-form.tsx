@@ -56,7 +56,12 @@ export function BatchForm({ isNew, draft, setDraft, onStarted, onClose }: Props)
     <Form onSubmit={() => submit(start)} error={start.error ?? trial.error} buttons={buttons}>
       <div className="grid grid-cols-[minmax(0,6fr)_minmax(0,5fr)] gap-5">
         <div className="flex flex-col gap-3">
-          <BatchFields bind={bind} errors={errors} onStarter={isNew ? chooseStarter : undefined} />
+          <BatchFields
+            draft={draft}
+            bind={bind}
+            errors={errors}
+            onStarter={isNew ? chooseStarter : undefined}
+          />
         </div>
         <div className="border-l pl-5">
           <div className="sticky top-0 flex flex-col gap-3">

@@ -87,7 +87,12 @@ export function NewJobDialog({
   return (
     <Dialog width="wide" title="New job" onClose={onClose}>
       <Form onSubmit={submit} error={add.error} buttons={buttons}>
-        <SpecFields bind={bind} errors={errors} startExpanded={usesMoreOptions(draft, BLANK_JOB)}>
+        <SpecFields
+          draft={draft}
+          bind={bind}
+          errors={errors}
+          startExpanded={usesMoreOptions(draft, BLANK_JOB)}
+        >
           <SingleJobFields bind={bind} />
         </SpecFields>
       </Form>

@@ -102,6 +102,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
           ) : (
             <SpecFields
               ofSchedule
+              draft={draft}
               bind={bind}
               errors={specPart(errors)}
               startExpanded={usesMoreOptions(specPart(draft), BLANK_SPEC)}

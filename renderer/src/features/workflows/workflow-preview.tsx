@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Checked } from '../../job-form/use-workflow-check.ts';
 import { Code } from '../../ui/layout.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
+import { Warnings } from '../../ui/warnings.tsx';
 import { StepFlow } from './step-flow.tsx';
 
 const STEP_KINDS = {
@@ -30,7 +31,7 @@ function Reference(): ReactNode {
 
 /** The steps of a valid workflow, or else a reference of the kinds of step. */
 export function Preview({ check, error }: Checked): ReactNode {
-  const { name = null, steps = [], problems = [] } = check ?? {};
+  const { name = null, steps = [], problems = [], warnings = [] } = check ?? {};
   const count = steps.filter((step) => !isStepGroup(step)).length;
   const invalidTitle = problems.length > 0 ? plural(problems.length, 'problem') : 'No steps yet';
   return (
@@ -43,8 +44,11 @@ export function Preview({ check, error }: Checked): ReactNode {
           <p className="mb-3 text-muted">
             {name === null
               ? 'Steps show here once the workflow is valid. You can use:'
-              : `${plural(count, 'step')}, and no problems.`}
+              : `${plural(count, 'step')}, , and ${warnings.length > 0 ? plural(warnings.length, 'warning') : 'no problems'}.`}
           </p>
+          <div className="mb-3 flex flex-col gap-2 empty:hidden">
+            <Warnings warnings={warnings.map(({ line, message }) => `Line ${line}: ${message}`)} />
+          </div>
           {name === null ? <Reference /> : <StepFlow steps={steps} />}
         </>
       )}

@@ -36,7 +36,8 @@ interface Frame {
   cases: number;
   /** In arithmetic, `<<` is a shift. */
   arithmetic: boolean;
-  /** The end of a here-document. */
+  /** The start and the end of a here-document. */
+  from?: number;
   until?: number;
 }
 
@@ -59,9 +60,13 @@ function unquote(word: string): { text: string; origins: { at: number; quoting: 
   return result;
 }
 
-/** Parses a shell line just far enough to know the quotes around each placeholder. */
+const VARIABLE = /\$(?:\w+|\{[^{}"`$\n]*\})/y;
+
+/** Parses a shell line just far enough to tell code from text, and to know the quotes around each placeholder. */
 class Scanner {
   readonly sites: Site[] = [];
+  /** The characters of `codeOfLine`. */
+  readonly code: string[];
   readonly #line: string;
   readonly #outerFrames: Frame[] = [];
   #frame: Frame = { opener: '', pending: [], cases: 0, arithmetic: false };
@@ -70,6 +75,7 @@ class Scanner {
 
   constructor(line: string) {
     this.#line = line;
+    this.code = Array.from({ length: line.length }, () => "'");
     while (this.#at < line.length) {
       if (this.#at >= (this.#frame.until ?? Infinity)) {
         this.#close();
@@ -77,6 +83,7 @@ class Scanner {
       } else if (this.#frame.opener === '"' || this.#frame.opener === '<<') this.#readText();
       else this.#readCode();
     }
+    if (this.#frame.opener === '<<') this.#close();
   }
 
   #peek(pattern: RegExp): RegExpExecArray | null {
@@ -100,6 +107,12 @@ class Scanner {
     return text;
   }
 
+  /** Writes to `code`, so that the text ends at `end`. */
+  #mark(text: string, end = this.#at): void {
+    for (let index = 0; index < text.length; index += 1)
+      this.code[end - text.length + index] = text.charAt(index);
+  }
+
   #open(opener: Frame['opener'], more?: Partial<Frame>): void {
     this.#outerFrames.push(this.#frame);
     const { pending, arithmetic } = opener === '(' ? this.#frame : { pending: [], arithmetic: false };
@@ -109,13 +122,18 @@ class Scanner {
   }
 
   #close(): void {
+    const { from } = this.#frame;
+    if (from !== undefined) this.code.fill(' ', from, this.#at);
     this.#startsWord = this.#frame.opener === '(';
     this.#frame = this.#outerFrames.pop() ?? this.#frame;
   }
 
   #readText(): void {
     const inQuotes = this.#frame.opener === '"';
+    const variable = this.#peek(VARIABLE)?.[0];
+    if (variable) this.#mark(variable, this.#at + variable.length);
     const token = this.#takePlain(TOKEN, inQuotes ? 'double' : 'here-document');
+    if (token === '$(' || token === '`') this.#mark(token);
     if (token === '$(' || token === '`') this.#open(token);
     else if (token === '"' && inQuotes) this.#close();
   }
@@ -123,7 +141,9 @@ class Scanner {
   #readCode(): void {
     const frame = this.#frame;
     if (this.#startsWord) {
-      if (this.#take(frame.opener === '`' ? /#[^\n`]*/y : /#[^\n]*/y) || this.#readScript()) return;
+      const comment = this.#take(frame.opener === '`' ? /#[^\n`]*/y : /#[^\n]*/y);
+      this.#mark(' '.repeat(comment.length));
+      if (comment || this.#readScript()) return;
       if (this.#peek(/case\s[^\n;]{1,200}?\sin\s/y)) frame.cases += 1;
       else if (frame.cases > 0 && this.#peek(/esac(?![^\s;&|)<>`])/y)) frame.cases -= 1;
     }
@@ -131,6 +151,8 @@ class Scanner {
     if (this.#takePlain(/'[^']*'?/y, 'single') || (!frame.arithmetic && this.#readHereDocumentMark())) return;
 
     const token = this.#takePlain(TOKEN, 'bare');
+    if (token === '\\\n') this.#mark('  ');
+    else if (frame.arithmetic ? /^(\$?\(|[)`])$/.test(token) : !/^["\\]/.test(token)) this.#mark(token);
     if (token === '`' && frame.opener === '`') this.#close();
     else if (token === ')' && frame.cases === 0) this.#close();
     else if (token === '(' || token === '$(' || token === '"' || token === '`') this.#open(token);
@@ -167,7 +189,8 @@ class Scanner {
     for (let next; (next = this.#frame.pending.shift());) {
       next.end.lastIndex = this.#at - 1;
       const until = next.end.test(this.#line) ? next.end.lastIndex : this.#line.length;
-      if (next.expands) return this.#open('<<', { until });
+      if (next.expands) return this.#open('<<', { from: this.#at, until });
+      this.code.fill(' ', this.#at, until);
       this.#at = until;
     }
     this.#startsWord = true;
@@ -177,4 +200,12 @@ class Scanner {
 /** The placeholders of a shell line, in order. */
 export function findSites(line: string): Site[] {
   return line.includes('{') ? new Scanner(line).sites : [];
+}
+
+/**
+ * The line with only its code left, each character in its place. Quoted text and arithmetic become apostrophes, but
+ * for the variables and commands in them. Comments and the bodies of here-documents become spaces.
+ */
+export function codeOfLine(line: string): string {
+  return new Scanner(line).code.join('');
 }

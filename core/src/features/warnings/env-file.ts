@@ -1,0 +1,21 @@
+import { resolve } from 'node:path';
+import { actionOf, JOB_OPTIONS } from '../../contract/index.ts';
+import { findUnexpanded } from '../../readers/env-file.ts';
+import { expandHome, folderPath } from '../../readers/paths.ts';
+import { readTextFile } from '../../readers/text-file.ts';
+import type { MachineCheck } from './check.ts';
+
+const NAMES_LISTED = 5;
+
+/** It names the variables and never their values, which may be secrets. */
+export const unexpandedVariables: MachineCheck = async (spec) => {
+  if (spec.envFile === undefined || JOB_OPTIONS.envFile.actions[actionOf(spec) ?? 'command'] !== 'uses')
+    return [];
+  const path = resolve(folderPath(spec.cwd), expandHome(spec.envFile));
+  const names = findUnexpanded(await readTextFile('The env file', path), path);
+  if (names.length === 0) return [];
+  const more = names.length > NAMES_LISTED ? ` and ${names.length - NAMES_LISTED} more` : '';
+  return [
+    `Nothing is expanded in the env file ${path}, so a $ or ~ stays as it is in ${names.slice(0, NAMES_LISTED).join(', ')}${more}. Write the value out, or put it in single quotes if it is meant so.`,
+  ];
+};

@@ -1,0 +1,56 @@
+import {
+  describeError,
+  isRefusal,
+  type JobSpec,
+  type LineMessage,
+  type OptionNaming,
+} from '../../contract/index.ts';
+import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
+import { findQueue } from '../../queue/store/queues.ts';
+import type { OwnerRuntime } from '../feature.ts';
+import { bashSyntax } from './bash-syntax.ts';
+import type { MachineCheck, SpecCheck } from './check.ts';
+import { unexpandedVariables } from './env-file.ts';
+import { hiddenFailures } from './hidden-failures.ts';
+import { OPTION_WORDS } from './option-words.ts';
+import { unusedOptions } from './unused-options.ts';
+
+const SPEC_CHECKS: SpecCheck[] = [hiddenFailures, unusedOptions, bashSyntax];
+const MACHINE_CHECKS: MachineCheck[] = [unexpandedVariables];
+
+/** What the user should know of a job that is being saved. The steps of a workflow are jobs of their own. */
+export async function warnAboutJob(
+  runtime: OwnerRuntime,
+  spec: JobSpec,
+  naming: OptionNaming,
+): Promise<string[]> {
+  const words = OPTION_WORDS[naming];
+  const warnings = SPEC_CHECKS.flatMap((check) => check(spec, words));
+  if (findQueue(runtime.context, spec.queue ?? DEFAULT_QUEUE)?.remote) return warnings;
+  for (const check of MACHINE_CHECKS) {
+    try {
+      warnings.push(...(await check(spec, words, runtime)));
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      warnings.push(describeError(error));
+    }
+  }
+  return warnings;
+}
+
+/** A job at a line of a file. */
+export interface LocatedJob {
+  line: number;
+  spec: JobSpec;
+}
+
+export async function warnAboutJobs(
+  runtime: OwnerRuntime,
+  jobs: readonly LocatedJob[],
+  naming: OptionNaming,
+): Promise<LineMessage[]> {
+  const warnings: LineMessage[] = [];
+  for (const { line, spec } of jobs)
+    for (const message of await warnAboutJob(runtime, spec, naming)) warnings.push({ line, message });
+  return warnings;
+}

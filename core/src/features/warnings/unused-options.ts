@@ -1,0 +1,38 @@
+import { actionOf, JOB_OPTION_LIST, SHELL_OPTIONS, type Action, type JobSpec } from '../../contract/index.ts';
+import { defaultAttempts } from '../../tasks/job-plan.ts';
+import type { SpecCheck } from './check.ts';
+
+const ACTION_WORDS: Record<Action, string> = {
+  command: 'a command',
+  http: 'a request',
+  batch: 'a pass over a batch',
+  workflow: 'a workflow',
+};
+
+const hasOneAttempt = (spec: JobSpec): boolean => (spec.attempts ?? defaultAttempts(spec)) === 1;
+
+/** Options that are accepted, and then change nothing. */
+export const unusedOptions: SpecCheck = (spec, { name, set }) => {
+  const action = actionOf(spec);
+  if (!action) return [];
+  const ignored = JOB_OPTION_LIST.filter(
+    ({ field, actions }) => actions[action] === 'ignores' && field in spec,
+  );
+  const forLines = Array.isArray(spec.command) ? (['shell', ...SHELL_OPTIONS] as const) : [];
+  return [
+    ...ignored
+      .filter(({ field }) => spec[field as keyof JobSpec] !== undefined)
+      .map(({ field }) => `${name(field)} has no effect on ${ACTION_WORDS[action]}.`),
+    ...forLines
+      .filter((field) => spec[field])
+      .map(
+        (field) =>
+          `${name(field)} has no effect, since no shell runs a list of words. Give the command as one line.`,
+      ),
+    ...(spec.backoffMs !== undefined && action !== 'workflow' && hasOneAttempt(spec)
+      ? [
+          `${name('backoffMs')} has no effect, since the job has one attempt. To try it again, ${set('attempts', '3')}.`,
+        ]
+      : []),
+  ];
+};

@@ -1,0 +1,19 @@
+import type { JobSpec } from '@lull/core/internal/contract';
+import type { ReactNode } from 'react';
+import { useRead } from '../data/calls.ts';
+import { useDebounced } from '../ui/use-debounced.ts';
+import { Warnings } from '../ui/warnings.tsx';
+import { readSpec } from './spec-draft.ts';
+import type { SpecDraft } from './spec-draft.ts';
+
+/** What the engine would say of the draft at saving, asked at each pause in typing. */
+export function JobWarnings({ draft }: { draft: SpecDraft }): ReactNode {
+  const { spec, errors } = readSpec(draft);
+  const job = useDebounced<JobSpec | null>(Object.keys(errors).length === 0 ? spec : null);
+  const { data } = useRead(
+    'jobs.check',
+    { job: job ?? {}, naming: 'label' },
+    { enabled: job !== null, keepPrevious: true, forget: true },
+  );
+  return job && <Warnings warnings={data?.warnings ?? []} />;
+}
