@@ -44,7 +44,7 @@ export function Preview({ check, error }: Checked): ReactNode {
           <p className="mb-3 text-muted">
             {name === null
               ? 'Steps show here once the workflow is valid. You can use:'
-              : `${plural(count, 'step')}, , and ${warnings.length > 0 ? plural(warnings.length, 'warning') : 'no problems'}.`}
+              : `${plural(count, 'step')}, and ${warnings.length > 0 ? plural(warnings.length, 'warning') : 'no problems'}.`}
           </p>
           <div className="mb-3 flex flex-col gap-2 empty:hidden">
             <Warnings warnings={warnings.map(({ line, message }) => `Line ${line}: ${message}`)} />
