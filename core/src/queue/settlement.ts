@@ -14,6 +14,8 @@ export interface RetryState {
   timesLost: number;
   failOnCrash: boolean;
   cancelling: boolean;
+  /** A newer job with its key. */
+  replacedBy?: number | null;
 }
 
 export interface Settlement {
@@ -26,6 +28,17 @@ export interface Settlement {
 }
 
 export function planSettlement(job: RetryState, ending: StoredEnding, now: number): Settlement {
+  const plan = planByEnding(job, ending, now);
+  if (plan.state !== 'pending' || !job.replacedBy) return plan;
+  const replaced = `Job ${job.replacedBy}, which has the same key, runs in its place`;
+  return {
+    state: 'cancelled',
+    outcome: 'cancelled',
+    reason: [plan.reason, replaced].filter(Boolean).join('. '),
+  };
+}
+
+function planByEnding(job: RetryState, ending: StoredEnding, now: number): Settlement {
   const reason = ending.reason ?? null;
   const later = (delayMs: number): number => now + Math.min(Math.max(1, Math.ceil(delayMs)), MAX_DURATION_MS);
   // A run that succeeded before the cancel reached it did its work, so it must not be shown as cancelled.

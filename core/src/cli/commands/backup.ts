@@ -1,6 +1,15 @@
 import { resolve } from 'node:path';
 import { Option } from 'commander';
-import { formatBytes, formatTime, LullError, plural, type Restoration } from '../../contract/index.ts';
+import {
+  describeRepeat,
+  describeSinceBackup,
+  formatBytes,
+  formatCount,
+  formatTime,
+  LullError,
+  plural,
+  type Restoration,
+} from '../../contract/index.ts';
 import { limitList, type ListOptions } from '../input/listing.ts';
 import { printable, table } from '../output/printing.ts';
 import type { LullCommand } from './lull-command.ts';
@@ -9,7 +18,22 @@ const countPaused = ({ queues, schedules }: Restoration): string =>
   `${plural(queues.length, 'queue')} and ${plural(schedules.length, 'schedule')}`;
 
 export function describePausedByRestore(restoration: Restoration): string {
-  return `A restore has paused ${countPaused(restoration)}. Look at lull jobs, then: lull restore --resume`;
+  const repeated = restoration.sinceBackup?.repeated ?? 0;
+  const repeats = repeated > 0 ? ` A resume would repeat ${plural(repeated, 'job')}.` : '';
+  return `A restore has paused ${countPaused(restoration)}.${repeats} Look at lull jobs, then: lull restore --resume`;
+}
+
+const MAX_REPEATS_SHOWN = 20;
+
+function describeRepeats(restoration: Restoration): string[] {
+  const { repeated = 0, repeats = [] } = restoration.sinceBackup ?? {};
+  const shown = repeats.slice(0, MAX_REPEATS_SHOWN).map((repeat) => `  ${describeRepeat(repeat)}`);
+  const more = repeated > shown.length ? [`  and ${formatCount(repeated - shown.length)} more`] : [];
+  const advice =
+    repeated > 0
+      ? ['Cancel what must not run twice: lull cancel JOB, lull workflow cancel ID or lull batch cancel NAME']
+      : [];
+  return [describeSinceBackup(restoration), ...shown, ...more, ...advice];
 }
 
 function describeRestoration(restoration: Restoration): string {
@@ -17,7 +41,7 @@ function describeRestoration(restoration: Restoration): string {
   return [
     file === null ? 'Lull has a new, empty catalog.' : `Restored ${file}.`,
     setAside && `The earlier catalog is in ${setAside}.`,
-    file && `Work done since the backup may be pending again. ${describePausedByRestore(restoration)}`,
+    ...(file === null ? [] : [...describeRepeats(restoration), describePausedByRestore(restoration)]),
   ]
     .flatMap((line) => (line ? printable(line) : []))
     .join('\n');
@@ -35,7 +59,7 @@ export function registerBackup(program: LullCommand): void {
     .description(
       'Copy the catalog while jobs keep running, and check the copy. It holds everything except the output of runs.',
     )
-    .argument('[file]', 'a file or folder; by default, the folder of the daily backups')
+    .argument('[file]', 'a file or folder; by default, the data folder')
     .examples('lull backup lull-backup.db', 'lull backup');
   backup.handle(async ({ session, args: [file], printResult }) => {
     const made = await session.call('backups.create', { file: file && pathOf(file) });
@@ -44,16 +68,17 @@ export function registerBackup(program: LullCommand): void {
 
   const backups = program
     .command('backups')
-    .description('list the daily backups')
+    .description('list the backups in the data folder')
     .limitOptions()
     .examples('lull backups');
   backups.handle<ListOptions>(async ({ session, options, printResult }) => {
     const found = limitList(options, await session.call('backups.list', {}));
     printResult(found, () =>
       found.length === 0
-        ? 'There is no daily backup yet. A running engine makes one each day. To make one now: lull backup'
+        ? 'There is no backup yet. A running engine makes one each day. To make one now: lull backup'
         : table(found, [
             { title: 'MADE', cell: ({ at }) => formatTime(at) },
+            { title: 'KIND', cell: ({ manual }) => (manual ? 'manual' : 'daily') },
             { title: 'SIZE', cell: ({ bytes }) => formatBytes(bytes), align: 'right' },
             { title: 'FILE', cell: ({ file }) => file },
           ]),

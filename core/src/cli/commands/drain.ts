@@ -4,7 +4,6 @@ import {
   drainSize,
   formatRelative,
   LullError,
-  plural,
   type Drain,
   type Input,
 } from '../../contract/index.ts';
@@ -30,7 +29,8 @@ async function ensureHost(session: Session): Promise<Host | null> {
     return null;
   }
   const { recovery } = reached;
-  if (recovery.adopted + recovery.reclaimed + recovery.reaped + recovery.timers.due > 0 || recovery.error)
+  const { adopted, reclaimed, reaped, timers, drains, error } = recovery;
+  if (adopted + reclaimed + reaped + timers.due + drains.length > 0 || error)
     printNote(describeRecovery(recovery));
   return reached.host;
 }
@@ -87,13 +87,6 @@ export function registerDrain(program: LullCommand): void {
   command.handle<DrainFlags>(async ({ session, options, printResult }) => {
     const { queue, maxJobs } = options;
     surviveTerminal();
-    for (const { name, paused, counts } of await session.call('queues.list', {})) {
-      if (!paused || (queue ?? name) !== name || counts.pending === 0) continue;
-      printNote(
-        `Queue "${name}" is paused, with ${plural(counts.pending, 'pending job')}. To resume it: lull queue resume ${name}`,
-      );
-    }
-
     const host = await ensureHost(session);
     try {
       const { report, error } = await drainAndWatch(session, { queue, maxJobs, forMs: options.for }, host);
@@ -101,6 +94,8 @@ export function registerDrain(program: LullCommand): void {
       const later = !report.moreToDo && report.nextReadyAt;
       const next = later ? ` The next job is ready ${formatRelative(later, Date.now())}.` : '';
       printResult(report, () => describeDrain(report) + next);
+      for (const { name } of report.pausedQueues ?? [])
+        printNote(`To resume queue "${name}": lull queue resume ${name}`);
     } finally {
       await host?.stopWhenDrained();
     }

@@ -1,4 +1,4 @@
-import { describeJob, LullError, type Job } from '../../contract/index.ts';
+import { describeJob, LullError, plural, type Job } from '../../contract/index.ts';
 import { parseJobId } from '../input/arguments.ts';
 import { jobTable } from '../output/job-table.ts';
 import { printNote } from '../output/printing.ts';
@@ -93,13 +93,21 @@ export function registerJobControl(program: LullCommand): void {
         `Wait for it, or cancel it first: lull cancel ${running.id}`,
       );
     }
-    const { redirected = [], refused = [] } = await session.call('jobs.retry', { ids, anyState: true });
+    const {
+      redirected = [],
+      refused = [],
+      removedQueues = [],
+    } = await session.call('jobs.retry', { ids, anyState: true });
     const [refusal] = refused;
     if (refusal && refused.length === new Set(ids).size)
       throw new LullError('conflict', refusal.message, refusal.hint);
     for (const { message, hint } of refused) printNote(`${message} ${hint}`);
     for (const { id, to } of redirected)
       printNote(`Job ${to} has replaced job ${id}, so the retry goes to it.`);
+    for (const { name, jobs } of removedQueues)
+      printNote(
+        `Queue "${name}" has been removed, so ${plural(jobs, 'job goes', 'jobs go')} to queue "default".`,
+      );
     const retried = ids.map((id) => redirected.find((redirect) => redirect.id === id)?.to ?? id);
     const jobs = await readJobs(session, [...new Set(retried)]);
     printResult(jobs, () => jobTable(jobs));

@@ -22,6 +22,8 @@ const drainReport = z.object({
   held: count,
   /** When the next job that could be drained is ready. */
   nextReadyAt: time.nullable(),
+  /** The queues that it passed over because they are paused. Left out if none of them has a pending job. */
+  pausedQueues: z.array(z.object({ name: z.string(), pending: count })).optional(),
 });
 export type DrainSummary = z.infer<typeof drainReport>;
 
@@ -88,5 +90,14 @@ export function describeDrain(report: DrainSummary): string {
   });
   const held = report.held > 0 ? ` ${plural(report.held, 'job waits', 'jobs wait')} for something else.` : '';
   const unhandled = report.unhandled > 0 ? ` No handler here for ${plural(report.unhandled, 'job')}.` : '';
-  return `${counts || 'No job ran'}. ${DRAIN_STOPS[report.stopped]}${unhandled}${held}`;
+  const paused = (report.pausedQueues ?? []).map(
+    ({ name, pending }) => ` Queue "${name}" is paused, with ${plural(pending, 'pending job')}.`,
+  );
+  const stop = report.stopped === 'drained' && paused.length > 0 ? '' : ` ${DRAIN_STOPS[report.stopped]}`;
+  return `${counts || 'No job ran'}.${stop}${paused.join('')}${unhandled}${held}`;
+}
+
+/** Whether jobs that it was asked to run are still pending, apart from those that start later. */
+export function leftJobsBehind({ moreToDo, held, unhandled, pausedQueues }: DrainSummary): boolean {
+  return moreToDo || held + unhandled > 0 || pausedQueues !== undefined;
 }

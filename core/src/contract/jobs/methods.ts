@@ -4,7 +4,12 @@ import { count, id } from '../protocol/schemas.ts';
 import { job, jobCounts, jobDetail, jobFilter, outputChunk } from './models.ts';
 import { newJob } from './spec.ts';
 
-const selection = z.union([z.strictObject({ ids: z.array(id) }), z.strictObject({ filter: jobFilter })]);
+const byIds = z.strictObject({ ids: z.array(id) });
+const byFilter = z.strictObject({ filter: jobFilter });
+const selection = z.union([byIds, byFilter]);
+
+/** A job whose queue has been removed goes to the default queue. With this it is skipped, so that a client can ask first. */
+const skipRemovedQueues = z.boolean().optional();
 
 /** `skipped` jobs were in a state that the action does not apply to. */
 const bulkResult = z.object({ changed: count, skipped: count });
@@ -27,12 +32,17 @@ export const jobMethods = {
   'jobs.cancel': { input: selection, output: bulkResult, reads: [] },
   /** Resets the attempts of failed and cancelled jobs and queues them. With `anyState`, succeeded and delayed ones run now too. */
   'jobs.retry': {
-    input: z.union([selection, z.strictObject({ ids: z.array(id), anyState: z.boolean() })]),
+    input: z.union([
+      z.union([byIds.extend({ skipRemovedQueues }), byFilter.extend({ skipRemovedQueues })]),
+      byIds.extend({ anyState: z.boolean(), skipRemovedQueues }),
+    ]),
     /** Each list is left out when it is empty, and holds at most a page. */
     output: bulkResult.extend({
       /** A newer job, `to`, has replaced the job, and was retried instead if its state allowed that. */
       redirected: z.array(z.object({ id, to: id })).optional(),
       refused: z.array(z.object({ id, message: z.string(), hint: z.string() })).optional(),
+      /** The queues that no longer exist, and how many of the jobs were in each. */
+      removedQueues: z.array(z.object({ name: z.string(), jobs: count })).optional(),
     }),
     reads: [],
   },

@@ -20,6 +20,8 @@ const recovery = z.object({
   reclaimed: count,
   reaped: count,
   timers: timerSweep,
+  /** The drains that a crash cut short. `queue` is null for all queues, and `remaining` counts the jobs still ready. */
+  drains: z.array(z.object({ queue: z.string().nullable(), startedAt: time, remaining: count })),
   /** Why it stopped early. The counts cover what it did before that. */
   error: z.string().nullable(),
 });
@@ -64,7 +66,12 @@ export function describeRecoveryCause({ cause, afterCrash }: Recovery): string {
   return { start: 'At start', wake: 'On wake', request: 'On request' }[cause];
 }
 
-export function describeRecovery({ adopted, reclaimed, reaped, timers, error }: Recovery): string {
+function describeCutDrain({ queue, remaining }: Recovery['drains'][number]): string {
+  const left = remaining > 0 ? `, with ${plural(remaining, 'job')} still ready` : '';
+  return `The drain of ${queue === null ? 'all queues' : `queue "${queue}"`} did not finish${left}.`;
+}
+
+export function describeRecovery({ adopted, reclaimed, reaped, timers, drains, error }: Recovery): string {
   const late = `${timers.fired > 1 ? 'up to ' : ''}${formatDuration(timers.maxLateMs)} late`;
   const stale = timers.retired + timers.superseded;
   const stuck = timers.retireFailures + timers.fireFailures;
@@ -82,7 +89,8 @@ export function describeRecovery({ adopted, reclaimed, reaped, timers, error }: 
     stuck > 0 && `could not fire or remove ${plural(stuck, 'timer')}`,
   ].filter((part) => part !== false);
   const done = new Intl.ListFormat('en-GB').format(parts);
-  const sentence = done && `${done.charAt(0).toUpperCase()}${done.slice(1)}.`;
+  const summary = done && `${done.charAt(0).toUpperCase()}${done.slice(1)}.`;
+  const sentence = [summary, ...drains.map(describeCutDrain)].join(' ').trim();
   if (error) return `${sentence} Cut short: ${error}`.trim();
   return sentence || 'Nothing needed recovering.';
 }

@@ -2,12 +2,13 @@ import {
   describeError,
   LullError,
   toIso,
+  tryOr,
   type Drain as DrainModel,
   type Input,
 } from '../../contract/index.ts';
 import type { Drain } from '../../queue/run/drain.ts';
-import type { Runtime } from '../../queue/runtime/runtime.ts';
-import type { ApiHandlers, MethodOf } from '../feature.ts';
+import type { ApiHandlers, FeatureRuntime, MethodOf } from '../feature.ts';
+import { OpenDrains } from './open-drains.ts';
 
 const MAX_ENDED_KEPT = 20;
 
@@ -20,11 +21,11 @@ interface Entry {
 
 /** The drains that clients have started. Any client can watch or stop them. */
 export class Drains {
-  readonly #runtime: Runtime;
+  readonly #runtime: FeatureRuntime;
   #entries: Entry[] = [];
   #lastId = 0;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: FeatureRuntime) {
     this.#runtime = runtime;
   }
 
@@ -46,6 +47,8 @@ export class Drains {
     const deadline = forMs === undefined ? undefined : clock.now() + forMs;
     const stop = new AbortController();
     const drain = this.#runtime.startDrain({ queue, maxJobs, deadline, signal: stop.signal });
+    // If the catalog cannot be written, the drain's first step reports that.
+    const close = tryOr(() => this.#runtime.get(OpenDrains).open(queue ?? null), null);
     const model: DrainModel = {
       id: ++this.#lastId,
       queue: queue ?? null,
@@ -61,6 +64,7 @@ export class Drains {
       error: null,
     };
     const end = (result: Partial<DrainModel>): void => {
+      if (close) tryOr(close, undefined);
       Object.assign(model, result, { endedAt: toIso(clock.now()), finished: drain.finished });
       catalog.mark('drains');
     };

@@ -3,12 +3,16 @@ import { servesQueues, type Feature } from '../feature.ts';
 import { IdleMonitor } from '../idle/idle-monitor.ts';
 import { drainHandlers, Drains } from './drains.ts';
 import { jobHandlers } from './jobs-api.ts';
+import { OpenDrains } from './open-drains.ts';
 import { queueHandlers } from './queues-api.ts';
 import { recoveryHandlers } from './recoveries-api.ts';
 import { serveQueues } from './serve-queues.ts';
 
 export const jobsFeature = {
-  setUp: (runtime): Policy => ({ isDrained: (queue) => runtime.get(Drains).covers(queue) }),
+  setUp: (runtime): Policy => ({
+    isDrained: (queue) => runtime.get(Drains).covers(queue),
+    recover: async (recoveryId) => runtime.get(OpenDrains).recover(recoveryId),
+  }),
   start(runtime) {
     if (servesQueues(runtime)) serveQueues(runtime, runtime.get(IdleMonitor));
   },

@@ -4,6 +4,7 @@ import { NOT_RUNNING, retryJobs, type Retried } from '../../queue/runtime/job-co
 import { enqueue } from '../../queue/store/enqueue.ts';
 import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../../queue/store/job-reader.ts';
 import { countMatches, findJobIds } from '../../queue/store/job-search.ts';
+import { replaceRunning } from '../../queue/store/replaced-by-key.ts';
 import { applyToSelection } from '../../queue/store/selection.ts';
 import { readRecord } from '../../tasks/keeper-client/run-record.ts';
 import { readOutput } from '../../tasks/output/output-reader.ts';
@@ -33,12 +34,16 @@ export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check'>> =
     const warnings = await warnAboutAnyJob(runtime, spec, 'flag');
     const { task, payload, options } = planAnyJob(runtime.context, spec);
     const start = runAt === undefined ? undefined : Math.max(Date.parse(runAt), runtime.clock.now());
-    const { id, merged } = enqueue(runtime.context, task, payload, {
-      ...options,
-      delayMs,
-      runAt: start,
-      key,
-      merge,
+    const { id, merged } = runtime.catalog.transact(() => {
+      const added = enqueue(runtime.context, task, payload, {
+        ...options,
+        delayMs,
+        runAt: start,
+        key,
+        merge,
+      });
+      if (key && (merge ?? 'replace') === 'replace') replaceRunning(runtime.context, added.id);
+      return added;
     });
     const job = readJob(runtime.context, id, explainWait(runtime));
     return { ...job, merged: merged === 'combined' ? 'replaced' : merged, warnings };
@@ -73,8 +78,10 @@ export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check'>> =
   'jobs.retry': async (runtime, selection) => {
     const from = 'anyState' in selection && selection.anyState ? NOT_RUNNING : RETRYABLE_STATES;
     const [redirected, refused]: [Retried['redirected'], Retried['refused']] = [[], []];
+    const removed = new Map<string, number>();
     const counts = await applyToSelection(runtime.context, selection, (ids) => {
-      const retried = retryJobs(runtime, ids, from);
+      const retried = retryJobs(runtime, ids, from, selection.skipRemovedQueues);
+      for (const name of retried.removedQueues) removed.set(name, (removed.get(name) ?? 0) + 1);
       redirected.push(...retried.redirected.slice(0, MAX_PAGE - redirected.length));
       refused.push(...retried.refused.slice(0, MAX_PAGE - refused.length));
       return retried.changed;
@@ -83,6 +90,7 @@ export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check'>> =
       ...counts,
       ...(redirected.length > 0 && { redirected }),
       ...(refused.length > 0 && { refused }),
+      ...(removed.size > 0 && { removedQueues: [...removed].map(([name, jobs]) => ({ name, jobs })) }),
     };
   },
 

@@ -13,7 +13,9 @@ export const upkeepHandlers: ApiHandlers<MethodOf<'backups' | 'settings'> | 'doc
   doctor: (runtime, input) => folderHandlers.doctor(folderWithCatalog(runtime), input),
 
   'backups.create': ({ context, owner: { home } }, { file }) =>
-    file === undefined ? backUpAndRotate(context, home) : backUpTo(context, home, resolveFile(file)),
+    file === undefined
+      ? backUpAndRotate(context, home, 'manual')
+      : backUpTo(context, home, resolveFile(file)),
   'backups.restored': (runtime) => readRestored(runtime.context),
   'backups.resume': (runtime) => resumeRestored(scheduleContext(runtime)),
   'settings.get': (runtime) => readSettings(runtime.catalog),

@@ -11,7 +11,12 @@ import { codeOf, DAY, LullError, messageOf, toIso, type Backup } from '../../con
 import type { QueueContext } from '../../queue/context.ts';
 import { backupMade } from './events.ts';
 
-async function copyTo({ catalog, now }: QueueContext, home: string, file: string): Promise<Backup> {
+async function copyTo(
+  { catalog, now }: QueueContext,
+  home: string,
+  file: string,
+  manual = true,
+): Promise<Backup> {
   const at = now();
   const partial = join(dirname(file), `.${basename(file)}.${randomBytes(4).toString('hex')}.partial`);
   try {
@@ -23,7 +28,7 @@ async function copyTo({ catalog, now }: QueueContext, home: string, file: string
     const hint = 'Check that its folder can be written to and has room. The catalog is unchanged.';
     throw new LullError('unavailable', `The backup ${file} could not be written: ${cause}.`, hint);
   }
-  const backup = { file, at: toIso(at), bytes: statSync(file).size };
+  const backup = { file, at: toIso(at), bytes: statSync(file).size, manual };
   catalog.emit(backupMade, backup);
   return backup;
 }
@@ -59,15 +64,20 @@ export async function backUpTo(context: QueueContext, home: string, path: string
   return copyTo(context, home, path);
 }
 
-/** Makes a daily backup, and only then removes the oldest ones. */
-export async function backUpAndRotate(context: QueueContext, home: string): Promise<Backup> {
+/** Makes a backup in the data folder, and only then removes the oldest of its kind. */
+export async function backUpAndRotate(
+  context: QueueContext,
+  home: string,
+  kind: 'daily' | 'manual',
+): Promise<Backup> {
   const { catalog, now } = context;
   const folder = backupFolder(home);
   mkdirSync(folder, { recursive: true });
-  const made = await copyTo(context, home, join(folder, backupName(now())));
+  const manual = kind === 'manual';
+  const made = await copyTo(context, home, join(folder, backupName(now(), manual)), manual);
 
   // Exclude the new backup by name, because after the clock was set back it is not the newest.
-  const others = listBackups(home).filter(({ file }) => file !== made.file);
+  const others = listBackups(home).filter((other) => other.manual === manual && other.file !== made.file);
   const { keepBackups } = readSettings(catalog);
   const isFuture = ({ at }: Backup): number => Number(at > made.at);
   const surplus =
@@ -85,6 +95,6 @@ export async function backUpAndRotate(context: QueueContext, home: string): Prom
 export function nextBackupAt({ catalog, now }: QueueContext, home: string): number | null {
   const used = `SELECT 1 AS value FROM sqlite_sequence WHERE name IN ('jobs', 'schedules', 'workflows', 'batches')`;
   if (readSettings(catalog).keepBackups === 0 || catalog.number(used) === null) return null;
-  const latest = listBackups(home).find(({ at }) => Date.parse(at) <= now());
+  const latest = listBackups(home).find(({ at, manual }) => !manual && Date.parse(at) <= now());
   return latest ? Date.parse(latest.at) + DAY : now();
 }

@@ -12,7 +12,7 @@ export function startDailyBackup({ catalog, clock, context, timers }: Runtime, h
     try {
       const dueAt = nextBackupAt(context, home) ?? clock.now() + 10 * MINUTE;
       if (dueAt > clock.now()) return successResult(0, { type: 'recur', afterMs: dueAt - clock.now() });
-      await backUpAndRotate(context, home);
+      await backUpAndRotate(context, home, 'daily');
       return successResult(1, { type: 'continue' });
     } catch (error) {
       // Each attempt reads the whole catalog, so retries are far apart.

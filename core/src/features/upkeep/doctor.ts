@@ -44,7 +44,7 @@ async function checkCatalog({ home, opened }: DoctorInput): Promise<CheckResult>
 function checkBackup({ home, now, opened }: DoctorInput): CheckResult {
   const [latest] = listBackups(home);
   const made = latest
-    ? `The last daily backup was made ${formatRelative(latest.at, now)}.`
+    ? `The last backup was made ${formatRelative(latest.at, now)}.`
     : 'There is no daily backup yet.';
   if ('error' in opened)
     return latest ? passed(made) : warning(made, 'Restore a backup of your own, or start afresh.');

@@ -19,6 +19,7 @@ import type { Clock } from '../../timers/clock.ts';
 import type { FolderOwner } from '../feature.ts';
 import { markStopped } from '../presence/presence.ts';
 import { pauseAllSchedules } from '../schedules/store.ts';
+import { readSinceBackup } from './since-backup.ts';
 
 async function copyBackup(file: string, staging: string): Promise<void> {
   const refuse = (why: string): LullError =>
@@ -80,12 +81,14 @@ async function replaceCatalogFiles(
   let restoration: Restoration;
   try {
     restoration = staged.transact(() => {
+      const sinceBackup = file === null ? undefined : readSinceBackup(home, staged);
       const paused =
         file === null
           ? { queues: [], schedules: [] }
           : prepareRestoredCatalog(staged, readIdCounters(home), now);
-      writeSetting(staged, 'restored', { ...details, ...paused });
-      return { ...details, ...paused };
+      const restored = { ...details, ...paused, ...(sinceBackup && { sinceBackup }) };
+      writeSetting(staged, 'restored', restored);
+      return restored;
     });
   } finally {
     staged.close();

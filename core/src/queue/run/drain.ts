@@ -111,8 +111,10 @@ export class Drain implements Consumer {
     );
     const nextReadyAt = earliestReady(this.#context, open);
     const stop = this.#stopReason(now);
-    // A ready job that was not claimed is waiting for a probe of its needs, or for a slot that another job holds.
-    if (!stop && nextReadyAt !== null && nextReadyAt <= now) return false;
+    // A ready job that was not claimed waits for a probe of its needs or for a slot, or was added by this very step,
+    // which can be after `now`.
+    if (!stop && nextReadyAt !== null && nextReadyAt <= this.#context.now()) return false;
+    const pausedQueues = this.#pausedQueues();
     this.#result.resolve({
       ...this.#tally,
       stopped: stop ?? 'drained',
@@ -120,6 +122,7 @@ export class Drain implements Consumer {
       unhandled,
       held: pending() - unhandled - total(open),
       nextReadyAt,
+      ...(pausedQueues.length > 0 && { pausedQueues }),
     });
     return true;
   }
@@ -127,6 +130,13 @@ export class Drain implements Consumer {
   failed(error: unknown): boolean {
     this.#result.reject(error);
     return true;
+  }
+
+  #pausedQueues(): { name: string; pending: number }[] {
+    return listQueues(this.#context)
+      .filter(({ name, paused }) => paused && (this.#options.queue ?? name) === name)
+      .map(({ name }) => ({ name, pending: countJobs(this.#context, name).pending }))
+      .filter(({ pending }) => pending > 0);
   }
 
   #lacksRedis(lane: Lane): boolean {

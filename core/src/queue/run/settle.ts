@@ -16,13 +16,15 @@ interface OpenRunRow {
   failOnCrash: number;
   cancelling: number;
   outdated: number;
+  replacedBy: number | null;
   queue: string;
   readyAt: number;
 }
 
 const READ = `
   SELECT jobs.id, attempts - attempt_base AS attempts, attempt_limit AS attemptLimit, backoff_ms AS backoffMs,
-         times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, outdated, queue, run_at AS readyAt
+         times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, outdated, queue, run_at AS readyAt,
+         replaced_by AS replacedBy
   FROM runs JOIN jobs ON jobs.id = runs.job_id
   WHERE runs.id = +? AND ended_at IS NULL`;
 

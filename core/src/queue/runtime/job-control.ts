@@ -1,7 +1,8 @@
 import { cancelPending, markCancelling, requeue } from '../store/job-actions.ts';
 import { requireJob } from '../store/job-reader.ts';
 import { findOwnedJob } from '../store/redefine.ts';
-import { askPolicies } from '../context.ts';
+import { findReplacement } from '../store/replaced-by-key.ts';
+import { askPolicies, type QueueContext, type RetryPlan } from '../context.ts';
 import type { JobState } from '../../contract/index.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -32,21 +33,40 @@ export interface Retried {
   /** Jobs that a newer one has replaced, to which the retry went instead. */
   redirected: { id: number; to: number }[];
   refused: { id: number; message: string; hint: string }[];
+  /** For each job whose queue has been removed, the name of that queue. */
+  removedQueues: string[];
 }
 
-export function retryJobs({ context }: Runtime, ids: number[], from: readonly JobState[]): Retried {
+function planRetry(context: QueueContext, id: number): RetryPlan | undefined {
+  const newer = findReplacement(context, id);
+  if (newer !== null) {
+    const message = `Job ${newer}, which has the same key, has replaced job ${id}.`;
+    return { type: 'refuse', message, hint: 'Retry that job, or add this one again.' };
+  }
+  const job = findOwnedJob(context, id);
+  return job && askPolicies(context, (policy) => policy.planRetry?.(job));
+}
+
+/** A job whose queue has been removed goes to the default queue, or with `skipRemovedQueues` stays as it is. */
+export function retryJobs(
+  { context }: Runtime,
+  ids: number[],
+  from: readonly JobState[],
+  skipRemovedQueues = false,
+): Retried {
   return context.catalog.transact(() => {
-    const retried: Retried = { changed: 0, redirected: [], refused: [] };
+    const retried: Retried = { changed: 0, redirected: [], refused: [], removedQueues: [] };
     for (const id of ids) {
-      const job = findOwnedJob(context, id);
-      const applies = job && from.some((state) => state === job.state);
-      const plan = applies ? askPolicies(context, (policy) => policy.planRetry?.(job)) : undefined;
+      const { state } = requireJob(context, id);
+      const plan = from.some((each) => each === state) ? planRetry(context, id) : undefined;
       if (plan?.type === 'refuse') {
         retried.refused.push({ id, message: plan.message, hint: plan.hint });
         continue;
       }
       if (plan) retried.redirected.push({ id, to: plan.jobId });
-      if (requeue(context, plan?.jobId ?? id, from)) retried.changed += 1;
+      const { requeued, removedQueue } = requeue(context, plan?.jobId ?? id, from, skipRemovedQueues);
+      if (requeued) retried.changed += 1;
+      if (removedQueue !== null) retried.removedQueues.push(removedQueue);
     }
     return retried;
   });

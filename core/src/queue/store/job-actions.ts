@@ -54,24 +54,34 @@ const REQUEUE = `
                   run_at = iif(state = 'pending', min(run_at, :now), :now)
   WHERE id = :id`;
 
-/** Makes a job ready now, inside the caller's transaction. A finished one gets all its attempts again. */
-export function requeue(context: QueueContext, id: number, from: readonly StoredState[]): boolean {
+/**
+ * Makes a job ready now, inside the caller's transaction. A finished one gets all its attempts again. `removedQueue` is
+ * its queue if that no longer exists.
+ */
+export function requeue(
+  context: QueueContext,
+  id: number,
+  from: readonly StoredState[],
+  skipRemovedQueue: boolean,
+): { requeued: boolean; removedQueue: string | null } {
+  const skipped = { requeued: false, removedQueue: null };
   const job = requireJob(context, id);
   const now = context.now();
-  if (!from.includes(job.state) || (job.state === 'pending' && job.runAt <= now)) return false;
+  if (!from.includes(job.state) || (job.state === 'pending' && job.runAt <= now)) return skipped;
 
   // The step's workflow has moved on, and would ignore another run.
-  if (job.workflowId !== null && job.state !== 'pending') return false;
+  if (job.workflowId !== null && job.state !== 'pending') return skipped;
 
   updateDefinition(context, id);
   const { queue: wanted } = requireJob(context, id);
-  const queue = findQueue(context, wanted)?.name ?? DEFAULT_QUEUE;
-  context.catalog.sql(REQUEUE).run({ id, queue, now });
-  const note = queue === wanted ? null : `Moved to queue "${queue}", as "${wanted}" has been removed`;
+  const removedQueue = findQueue(context, wanted) ? null : wanted;
+  if (removedQueue !== null && skipRemovedQueue) return { requeued: false, removedQueue };
+  context.catalog.sql(REQUEUE).run({ id, queue: removedQueue === null ? wanted : DEFAULT_QUEUE, now });
+  const note = removedQueue && `Moved to queue "${DEFAULT_QUEUE}", as "${removedQueue}" has been removed`;
   writeJournal(context, id, 'requeued', note);
   emitJobChanged(context, id);
   context.onReady(now);
-  return true;
+  return { requeued: true, removedQueue };
 }
 
 export function setJobWorkflow({ catalog }: QueueContext, id: number, workflowId: number): void {

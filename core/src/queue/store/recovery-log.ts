@@ -55,6 +55,14 @@ export function recordSweep({ catalog }: QueueContext, recoveryId: number, count
   catalog.sql('UPDATE recoveries SET timers = ? WHERE id = ?').run(JSON.stringify(counts), recoveryId);
 }
 
+export function recordCutDrains(
+  { catalog }: QueueContext,
+  recoveryId: number,
+  drains: Recovery['drains'],
+): void {
+  catalog.sql('UPDATE recoveries SET drains = ? WHERE id = ?').run(JSON.stringify(drains), recoveryId);
+}
+
 export function closeRecovery(context: QueueContext, id: number, error: string | null): void {
   context.catalog
     .sql('UPDATE recoveries SET ended_at = max(at, ?), error = ? WHERE id = ?')
@@ -81,7 +89,8 @@ export function recordLosses(
   closeRecovery(context, id, null);
 }
 
-type RecoveryRow = Omit<Recovery, 'at' | 'afterCrash' | 'timers'> & {
+type RecoveryRow = Omit<Recovery, 'at' | 'afterCrash' | 'timers' | 'drains'> & {
+  drains: string;
   timers: string | null;
   at: number;
   afterCrash: number;
@@ -89,7 +98,7 @@ type RecoveryRow = Omit<Recovery, 'at' | 'afterCrash' | 'timers'> & {
 
 const LIST = `
   SELECT id, at, coalesce(ended_at - at, 0) AS elapsedMs, cause, after_crash AS afterCrash, adopted, reclaimed,
-         reaped, timers, error
+         reaped, timers, drains, error
   FROM recoveries WHERE id < ? AND id IS NOT ? ORDER BY id DESC LIMIT ?`;
 
 /** Newest first, without the one that is `underway`. */
@@ -105,6 +114,7 @@ export function listRecoveries(
       at: toIso(row.at),
       afterCrash: row.afterCrash === 1,
       timers: row.timers === null ? NO_TIMERS : (JSON.parse(row.timers) as TimerSweep),
+      drains: JSON.parse(row.drains) as Recovery['drains'],
     }));
 }
 

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { DRAINS_AND_KEYS } from './drains-and-keys.ts';
 import { DISMISSED_FAILURES } from './dismissed-failures.ts';
 import { OUTDATED_RUNS } from './outdated-runs.ts';
 import { SCHEDULES } from './schedules.ts';
@@ -10,6 +11,7 @@ const PARTS: readonly (string | ((db: Database) => void))[] = [
   OUTDATED_RUNS,
   SCHEDULES,
   WORKFLOW_COLUMNS,
+  DRAINS_AND_KEYS,
 ];
 
 export function migrateToFormat3(db: Database): void {
