@@ -1,4 +1,5 @@
 import { formatCommand, LullError, type ScheduleSettings } from '../../contract/index.ts';
+import { dismissFailuresOf } from '../../queue/store/failures.ts';
 import { checkName } from '../../queue/store/queues.ts';
 import { account } from './accounting.ts';
 import { zoneFor, type ScheduleContext } from './context.ts';
@@ -115,6 +116,7 @@ export function removeSchedule(context: ScheduleContext, name: string): void {
   const { catalog } = context;
   catalog.transact(() => {
     catalog.sql('DELETE FROM schedules WHERE id = ?').run(requireSchedule(context, name).id);
+    dismissFailuresOf(context, 'schedule', name);
     catalog.mark('schedules');
     catalog.mark('missed');
   });

@@ -5,7 +5,7 @@ import { jobChanged, queueRemoving, type JobChange } from '../../queue/events.ts
 import { batchRemoving } from '../batches/events.ts';
 import type { Feature } from '../feature.ts';
 import { listLargeLedgers, pruneLedger } from './prune.ts';
-import { recordResult } from './results.ts';
+import { isShownFailure, recordResult } from './results.ts';
 import { scheduleIdOf, selectSchedules } from './store.ts';
 
 const UPDATE_FIRING = `
@@ -33,6 +33,7 @@ export const scheduleListeners: Feature<unknown> = {
       if (user)
         throw new LullError('conflict', `Batch "${name}" is repeated by schedule "${user.name}".`, hint);
     });
+    return { restsOn: (job) => isShownFailure(context, job) || undefined };
   },
 
   async prune({ context, stopping }) {

@@ -1,6 +1,8 @@
-import type { QueueContext } from '../../queue/context.ts';
-import type { JobChange } from '../../queue/events.ts';
 import type { ScheduleState } from '../../contract/index.ts';
+import type { FinishedJob, QueueContext } from '../../queue/context.ts';
+import type { JobChange } from '../../queue/events.ts';
+import { dismissFailure, dismissFailuresOf } from '../../queue/store/failures.ts';
+import { requireSchedule } from './store.ts';
 
 /** The failure of a schedule's latest occurrence. Its job may have been pruned, or be running again after a retry. */
 export interface ScheduleFailure {
@@ -18,7 +20,7 @@ const RECORD = `
   INSERT INTO schedule_results (schedule_id, due_at, job_id, state, reason, finished_at)
   SELECT :scheduleId, coalesce(scheduled_for, created_at), id, :state, :reason, :finishedAt FROM jobs WHERE id = :id
   ON CONFLICT DO UPDATE SET due_at = excluded.due_at, job_id = excluded.job_id, state = excluded.state,
-                            reason = excluded.reason, finished_at = excluded.finished_at
+                            reason = excluded.reason, finished_at = excluded.finished_at, dismissed = 0
   WHERE (excluded.due_at, excluded.job_id) >= (due_at, job_id) OR due_at > :now`;
 
 // A backfill that succeeds behind a failure must not keep the schedule from becoming overdue.
@@ -37,9 +39,58 @@ export function recordResult({ catalog, now }: QueueContext, scheduleId: number,
 const FAILURES = `
   SELECT name AS schedule, schedules.state AS scheduleState, job_id AS jobId, reason, due_at AS dueAt,
          finished_at AS failedAt
-  FROM schedule_results CROSS JOIN schedules ON id = schedule_id WHERE schedule_results.state = 'failed'`;
+  FROM schedule_results CROSS JOIN schedules ON id = schedule_id
+  WHERE schedule_results.state = 'failed' AND dismissed = 0
+    AND NOT EXISTS (SELECT 1 FROM jobs WHERE jobs.id = job_id AND jobs.dismissed)`;
 
-/** The schedules whose latest occurrence failed, paused ones included, the newest failure first. */
+/** The schedules whose latest occurrence failed and was not dismissed, paused ones included, the newest failure first. */
 export function listFailingSchedules({ catalog }: QueueContext): ScheduleFailure[] {
   return catalog.sql<ScheduleFailure>(`${FAILURES} ORDER BY finished_at DESC, job_id DESC`).all();
+}
+
+export function findFailure({ catalog }: QueueContext, scheduleId: number): ScheduleFailure | undefined {
+  return catalog.sql<ScheduleFailure>(`${FAILURES} AND schedule_id = ?`).get(scheduleId);
+}
+
+// A make-up that fails opens its missed range again, and is counted there.
+const FAILED_BACKFILLS = `
+  SELECT schedules.name AS schedule, count(*) AS total, max(jobs.id) AS jobId
+  FROM schedules CROSS JOIN schedule_results AS latest ON latest.schedule_id = schedules.id
+  CROSS JOIN jobs INDEXED BY jobs_by_schedule ON schedule = schedules.name AND jobs.state = 'failed' AND jobs.id > latest.job_id
+  CROSS JOIN firings ON firings.schedule_id = schedules.id AND occurrence = scheduled_for AND firings.job_id = jobs.id
+  WHERE NOT jobs.dismissed AND NOT made_up`;
+
+/** Failed runs for earlier times that were added after their schedule's latest occurrence, so that none has followed. */
+export function listFailedBackfills({
+  catalog,
+}: QueueContext): { schedule: string; total: number; jobId: number }[] {
+  const bySchedule = `${FAILED_BACKFILLS} GROUP BY schedules.id ORDER BY jobId DESC`;
+  return catalog.sql<{ schedule: string; total: number; jobId: number }>(bySchedule).all();
+}
+
+/** Dismisses a schedule's present failure and its failed backfills. Returns false if it had neither. */
+export function dismissScheduleFailure(context: QueueContext, name: string): boolean {
+  const { catalog } = context;
+  return catalog.transact(() => {
+    const { id } = requireSchedule(context, name);
+    const failure = findFailure(context, id);
+    const backfills = catalog.sql<{ total: number }>(`${FAILED_BACKFILLS} AND schedules.id = ?`).get(id);
+    if (failure) dismissFailure(context, failure.jobId);
+    dismissFailuresOf(context, 'schedule', name);
+    catalog.sql('UPDATE schedule_results SET dismissed = 1 WHERE schedule_id = ?').run(id);
+    catalog.mark('schedules');
+    return failure !== undefined || Boolean(backfills?.total);
+  });
+}
+
+const SHOWN_FAILURE = `
+  SELECT 1 AS value FROM schedules CROSS JOIN schedule_results ON schedule_id = id
+  WHERE name = :schedule AND job_id = :id AND schedule_results.state = 'failed'`;
+
+/** Whether this is the job of its schedule's latest failure, or of a failed backfill that asks for attention. */
+export function isShownFailure({ catalog }: QueueContext, { id, schedule, state }: FinishedJob): boolean {
+  if (schedule === null || state === 'succeeded') return false;
+  if (catalog.number(SHOWN_FAILURE, { id, schedule }) !== null) return true;
+  const own = `${FAILED_BACKFILLS} AND schedules.name = :schedule AND jobs.id = :id`;
+  return Boolean(catalog.sql<{ total: number }>(own).get({ id, schedule })?.total);
 }

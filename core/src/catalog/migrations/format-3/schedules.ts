@@ -16,11 +16,12 @@ const LATEST_RESULTS = `
     job_id      INTEGER NOT NULL,
     state       TEXT NOT NULL CHECK (state IN ('succeeded', 'failed')),
     reason      TEXT,
-    finished_at INTEGER NOT NULL
+    finished_at INTEGER NOT NULL,
+    dismissed   INTEGER NOT NULL DEFAULT 0
   ) STRICT;
   CREATE INDEX schedule_results_failed ON schedule_results (finished_at) WHERE state = 'failed';
 
-  INSERT INTO schedule_results
+  INSERT INTO schedule_results (schedule_id, due_at, job_id, state, reason, finished_at)
   SELECT schedule_id, due_at, job_id, state, reason, finished_at FROM (
     SELECT *, row_number() OVER (PARTITION BY schedule_id ORDER BY due_at DESC, job_id DESC) AS place FROM (
       SELECT schedule_id, occurrence AS due_at, job_id, firings.state, reason,
