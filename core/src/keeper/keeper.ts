@@ -2,8 +2,9 @@ import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { codeOf, messageOf } from '../contract/index.ts';
 import { platform } from '../platform/current.ts';
-import { readStamp } from '../platform/file-stamp.ts';
+import { stampOf } from '../platform/file-stamp.ts';
 import { Channel } from '../platform/ipc/channel.ts';
+import { statPath } from '../platform/user-files/user-files.ts';
 import type { Exit, FromKeeper, Launch, ToKeeper } from '../tasks/keeper-client/protocol.ts';
 import {
   appendRecord,
@@ -116,7 +117,7 @@ export class Keeper {
     this.#runs.set(runId, { run, exit: null });
 
     const ending = writer.finish(await run.ending);
-    const stamp = launch.stampFile && readStamp(launch.stampFile);
+    const stamp = launch.stampFile && (await statPath(launch.stampFile).then(stampOf, () => undefined));
     const exit = { ending: { ...ending, stamp }, endedAt: this.#clock.now() };
     this.#runs.set(runId, { run, exit });
 

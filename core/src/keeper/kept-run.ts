@@ -7,10 +7,12 @@ import { platform } from '../platform/current.ts';
 import { discardStream } from '../platform/discard-stream.ts';
 import { identify } from '../platform/process-probe.ts';
 import { endTree, pauseTree } from '../platform/process-tree.ts';
+import { planSpawn } from '../platform/spawn-plan.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
+import { describeSpawnFailure } from '../tasks/command/start-failure.ts';
 import type { Launch } from '../tasks/keeper-client/protocol.ts';
 import { afterAwake, delay, type Clock } from '../timers/clock.ts';
-import { describeExit, describeSpawnFailure, type StopCause } from './describe-exit.ts';
+import { describeExit, type StopCause } from './describe-exit.ts';
 import { lowerPriority, withLowPriority } from './low-priority.ts';
 import type { Pipe } from './output-pipes.ts';
 
@@ -68,8 +70,12 @@ export class KeptRun {
 
   #spawn(): ChildProcess {
     const launch = this.#launch;
-    const { cwd, env, isShell, inputFile } = launch;
-    const [program, args] = launch.lowPriority ? withLowPriority(launch) : [launch.program, launch.args];
+    const { env, isShell, inputFile } = launch;
+    const { program, args, cwd } = planSpawn(
+      launch.lowPriority ? withLowPriority(launch) : [launch.program, launch.args],
+      launch.cwd,
+      launch.startsIndirectly,
+    );
     const { pipe } = this.#options;
     const output = pipe?.writeFd ?? 'pipe';
     pipe?.reader.on('error', () => {}).resume();

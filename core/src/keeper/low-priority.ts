@@ -1,12 +1,14 @@
-import { resolve } from 'node:path';
 import type { Invocation } from '../platform/base/platform.ts';
 import { platform } from '../platform/current.ts';
-import { isExecutableFile, isOnPath } from '../platform/programs.ts';
+import { isExecutableFile } from '../platform/programs.ts';
+import { candidatesFor } from '../platform/user-files/programs.ts';
 import type { Launch } from '../tasks/keeper-client/protocol.ts';
 
 /** A priority that is only set after the start would miss the processes that the command has forked by then. */
-export function withLowPriority({ program, args, cwd, env }: Launch): Invocation {
-  const found = /[\\/]/.test(program) ? isExecutableFile(resolve(cwd, program)) : isOnPath(program, env.PATH);
+export function withLowPriority({ program, args, cwd, env, startsIndirectly }: Launch): Invocation {
+  // The engine has found the program, and looking again could hang.
+  if (startsIndirectly) return platform.withLowPriority(program, args);
+  const found = candidatesFor(program, cwd, env.PATH).some(isExecutableFile);
   // A missing program is not wrapped, so that starting it gives the exact error.
   return found ? platform.withLowPriority(program, args) : [program, args];
 }

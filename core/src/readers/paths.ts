@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, resolve } from 'node:path';
 import { LullError } from '../contract/index.ts';
+import { typeIfLocal } from '../platform/user-files/user-files.ts';
 
 export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => homedir());
@@ -22,11 +22,12 @@ export function folderPath(given = '~'): string {
   return requireAbsolute('folder', given);
 }
 
-/** Like `folderPath`, but refuses the path of a file. */
+/** Like `folderPath`, but refuses the path of a file, where that can be told without waiting. */
 export function resolveFolder(given?: string): string {
   const folder = folderPath(given);
   // A missing folder is accepted, since it may exist by the time the job runs.
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
+  const type = typeIfLocal(folder);
+  if (type === 'file' || type === 'other') {
     throw new LullError('invalid', `${folder} is a file, not a folder.`, 'Give the path of a folder.');
   }
   return folder;

@@ -1,5 +1,5 @@
 import type { JobSpec } from '../contract/index.ts';
-import { driveOfSync } from '../platform/user-files/drives.ts';
+import { driveOf } from '../platform/user-files/drives.ts';
 import { resolveFolder } from '../readers/paths.ts';
 import { chooseShell } from './command/shell-options.ts';
 import { planJob, type JobPlan } from './job-plan.ts';
@@ -7,7 +7,7 @@ import { planJob, type JobPlan } from './job-plan.ts';
 /** Reads the disk, and adds the needed paths at which a drive is mounted now. */
 export function withMountPoints(plan: JobPlan): JobPlan {
   const paths = (plan.options.gate?.needs ?? []).flatMap((need) => (need.type === 'path' ? [need.path] : []));
-  const mountPoints = paths.filter((path) => driveOfSync(path) === path);
+  const mountPoints = paths.filter((path) => driveOf(path) === path);
   return mountPoints.length > 0 ? { ...plan, options: { ...plan.options, mountPoints } } : plan;
 }
 

@@ -52,6 +52,8 @@ interface ProcessControl {
   spawnOptions: (args: string[], isShell: boolean) => SpawnOptions;
   /** Wraps a program so that it inherits none of this process's file descriptors. */
   withoutDescriptors: (program: string, args: string[]) => Invocation;
+  /** Wraps a program so that the child itself enters `cwd` and looks the program up. */
+  startIndirectly?: (cwd: string, program: string, args: string[]) => Invocation;
   /** The entries of `stdio` from 3 on that replace each descriptor a child would inherit. Faster than a wrapper. */
   descriptorOverrides: () => (number | 'ignore')[];
   /** Wraps a program so that it starts at the lowest priority. */
@@ -106,7 +108,7 @@ interface FileSystem {
   /** Where the mounts that can hang are now. */
   readMounts: () => MountLookup;
   /** Whether a drive is usually mounted at this folder. */
-  isUsualMountPoint: (folder: string) => Promise<boolean>;
+  isUsualMountPoint: (folder: string) => boolean;
   /** Whether a file system with this `type` from statfs is on the network. False if unknown. */
   isNetworkFileSystem: (type: number) => boolean;
   /** Those of the files that a visible process has open for writing. Empty if unknown. */

@@ -1,11 +1,11 @@
-import { closeSync, fsyncSync, openSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { closeSync, fsyncSync, openSync, readFileSync } from 'node:fs';
+import { tryOr } from '../../contract/index.ts';
 
 const USUAL_MOUNT_POINTS = /^\/(mnt|Volumes|(run\/)?media(\/[^/]+)?)\/[^/]+$/;
 
-export async function isUsualMountPoint(folder: string): Promise<boolean> {
+export function isUsualMountPoint(folder: string): boolean {
   if (USUAL_MOUNT_POINTS.test(folder)) return true;
-  const lines = (await readFile('/etc/fstab', 'utf8').catch(() => '')).split('\n');
+  const lines = tryOr(() => readFileSync('/etc/fstab', 'utf8'), '').split('\n');
   return lines.some(
     (line) => /^\s*[^#\s]\S*\s+(\S+?)\/?\s/.exec(line)?.[1]?.replaceAll('\\040', ' ') === folder,
   );

@@ -6,14 +6,15 @@ import { readListing } from '../base/process-listing.ts';
 import { signal } from '../base/signal.ts';
 import { withoutDescriptors } from './descriptors.ts';
 import { flushFolder, isUsualMountPoint } from './folders.ts';
+import { startIndirectly } from './indirect-start.ts';
 import { readLoginShell } from './login-shell.ts';
 import { pauseGroup } from './pause-group.ts';
 import { probePlainShell } from './plain-shell.ts';
 import { fitsSocket, shortSocketPath } from './socket-path.ts';
 
 const NICE = '/usr/bin/nice';
-/** Without Linux's table of mounts, the folders where drives, shares and cloud storage are mounted stand in for it. */
-const USUAL_SHARES = /^(\/(Volumes|Network|net|mnt|media)|\/Users\/[^/]+\/Library\/CloudStorage)\/[^/]+$/;
+/** Without Linux's table of mounts, the folders where drives and shares are mounted stand in for it. */
+const USUAL_SHARES = /^\/(Volumes|net)\/[^/]+$/;
 
 /** What Linux, macOS and the other Unixes have in common. */
 export const posix: Platform = {
@@ -22,6 +23,7 @@ export const posix: Platform = {
   isChildOf: (entry, parent) => entry.parent === parent.pid,
   spawnOptions: () => ({ detached: true }),
   withoutDescriptors,
+  startIndirectly,
   withLowPriority: (program, args) =>
     existsSync(NICE) ? [NICE, ['-n', '19', '--', program, ...args]] : [program, args],
   terminate(pid) {

@@ -12,22 +12,22 @@ export interface FolderEntry {
 
 export type FileFacts = { type: EntryType } & Pick<
   Stats,
-  'size' | 'mtimeMs' | 'ctimeMs' | 'ino' | 'dev' | 'mode' | 'nlink'
+  'size' | 'mtimeMs' | 'ctimeMs' | 'birthtimeMs' | 'ino' | 'dev' | 'mode' | 'nlink'
 >;
 
 /** `failed`: the watch has ended, and reports nothing more. */
 export type WatchEvent =
   { type: 'rename' | 'change'; name: string | null } | { type: 'failed'; code: string | undefined };
 
-function typeOf(entry: Stats | Dirent): EntryType {
+export function typeOf(entry: Stats | Dirent): EntryType {
   if (entry.isFile()) return 'file';
   if (entry.isDirectory()) return 'folder';
   return entry.isSymbolicLink() ? 'link' : 'other';
 }
 
 function factsOf(stats: Stats): FileFacts {
-  const { size, mtimeMs, ctimeMs, ino, dev, mode, nlink } = stats;
-  return { type: typeOf(stats), size, mtimeMs, ctimeMs, ino, dev, mode, nlink };
+  const { size, mtimeMs, ctimeMs, birthtimeMs, ino, dev, mode, nlink } = stats;
+  return { type: typeOf(stats), size, mtimeMs, ctimeMs, birthtimeMs, ino, dev, mode, nlink };
 }
 
 /** Without O_NONBLOCK, opening a named pipe waits for its other end. */

@@ -1,13 +1,15 @@
 // Every call on a path that a user gave goes through here. On a disk that Lull itself depends on, it is an ordinary
 // call. On any other mount a helper process makes it, and it rejects with a HungMountError if the mount stays silent.
-import { constants } from 'node:fs';
+import { constants, statSync } from 'node:fs';
 import { platform } from '../current.ts';
-import { HungMountError } from './hung-mounts.ts';
+import { unlessUnreadable } from './hung-mounts.ts';
 import { HUNG_AFTER_MS, MountCaller } from './mount-caller.ts';
 import {
   runOperation,
+  typeOf,
   watchListeners,
   type ArgumentsOf,
+  type EntryType,
   type FileFacts,
   type FolderEntry,
   type Operation,
@@ -34,6 +36,13 @@ const locate = (path: string, followsLast = true): MountEntry | null =>
 
 /** The first mount on the way to a path that can hang. With null, any call on the path is safe, even a blocking one. */
 export const mountThatCanHang = (path: string): string | null => locate(path)?.folder ?? null;
+
+/** For a caller that cannot wait: what is at a local path, or `unknown` on a mount that can hang. Throws as `stat` does. */
+export function typeIfLocal(path: string): EntryType | 'missing' | 'unknown' {
+  if (mountThatCanHang(path) !== null) return 'unknown';
+  const found = statSync(path, { throwIfNoEntry: false });
+  return found ? typeOf(found) : 'missing';
+}
 
 interface Answered<Value> {
   value: Value;
@@ -135,17 +144,24 @@ export async function watchFolder(
   }
 }
 
-/** Resolves if the path's mount answers now, and not only from its cache. The path need not exist. */
-export async function pingMount(path: string, patience?: Patience): Promise<void> {
-  if (mountThatCanHang(path) === null) return;
-  await route('statfs', path, [], patience).catch((error: unknown) => {
-    if (error instanceof HungMountError) throw error;
-  });
+/** Asks the path's own file system, past any cache, and fails as `statfs` does. */
+export async function statMount(path: string, patience?: Patience): Promise<void> {
+  await route('statfs', path, [], patience);
 }
 
-/** Waits for slow work on a path, such as a child that flushes it. If the mount hangs meanwhile, it is listed as hung. */
-export async function monitorMount<Value>(path: string, work: Promise<Value>): Promise<Value> {
-  const timer = setInterval(() => void pingMount(path, BRIEFLY).catch(() => {}), HUNG_AFTER_MS).unref();
+/** Resolves if the path's mount answers now, and not only from its cache. The path need not exist. */
+export async function pingMount(path: string, patience?: Patience): Promise<void> {
+  const mount = mountThatCanHang(path);
+  if (mount === null) return;
+  // A cache can also say that a path is missing.
+  if ((await unlessUnreadable(statMount(path, patience))) === null)
+    await unlessUnreadable(statMount(mount, patience));
+}
+
+/** Waits for slow work on some paths, such as a child process. A mount that hangs meanwhile is listed as hung. */
+export async function monitorMount<Value>(paths: string | string[], work: Promise<Value>): Promise<Value> {
+  const ping = (path: string): void => void pingMount(path, BRIEFLY).catch(() => {});
+  const timer = setInterval(() => [paths].flat().forEach(ping), HUNG_AFTER_MS).unref();
   return work.finally(() => clearInterval(timer));
 }
 

@@ -44,5 +44,5 @@ export const windows: Platform = {
   removeStaleSocket: () => {},
   flushFolder: () => {},
   readMounts: () => driveOrShareAt,
-  isUsualMountPoint: async () => false,
+  isUsualMountPoint: () => false,
 };

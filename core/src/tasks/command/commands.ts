@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { delimiter, isAbsolute } from 'node:path';
 import { explainStorageError } from '../../catalog/storage-errors.ts';
 import { describeError, toIso, type CommandPayload } from '../../contract/index.ts';
 import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
+import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
+import { checkStart } from '../../platform/user-files/program-start.ts';
+import { BRIEFLY, monitorMount, pingMount } from '../../platform/user-files/user-files.ts';
 import type { StepResults } from '../../queue/context.ts';
 import type { JobRun, KeptRunControl, RunInspection } from '../../queue/handlers.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
@@ -15,6 +19,7 @@ import { StepsFiles } from '../output/steps-files.ts';
 import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
 import { planLaunch } from './launch.ts';
 import type { LoginEnvironment } from './login-environment.ts';
+import { describeSpawnFailure } from './start-failure.ts';
 
 type CommandRun = JobRun<CommandPayload, CommandCarry>;
 
@@ -48,6 +53,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
     try {
       fromFile = await readEnvFile(run.payload.envFile);
     } catch (error) {
+      if (error instanceof HungMountError) throw error;
       return { type: 'abandon', reason: describeError(error), cause: { code: 'env-file' } };
     }
     try {
@@ -84,7 +90,17 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
       endsWithOwner: this.#context.endsWithOwner,
       lowPriority: this.#context.isIdleQueue(run.queue),
     };
-    return this.#withCarry(run, await this.#keepers.run(run.runId, launch, run.signal));
+    const start = await checkStart(launch);
+    if (start === 'ENOENT' || start === 'EACCES')
+      return describeSpawnFailure(launch, Object.assign(new Error(start), { code: start }));
+    if (launch.stampFile) await pingMount(launch.stampFile, BRIEFLY);
+    const exit = this.#keepers.run(
+      run.runId,
+      { ...launch, startsIndirectly: start === 'indirect' },
+      run.signal,
+    );
+    const paths = [launch.cwd, ...(launch.env.PATH?.split(delimiter) ?? []), launch.stampFile ?? ''];
+    return this.#withCarry(run, await monitorMount(paths.filter(isAbsolute), exit));
   }
 
   async resume(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {

@@ -23,6 +23,8 @@ export interface Launch extends Omit<CommandPayload, Converted> {
   /** A file whose size and time are recorded once the command has ended. */
   stampFile?: string | undefined;
   lowPriority?: boolean;
+  /** Its folder or program is on a mount that can hang, which the keeper must not touch. */
+  startsIndirectly?: boolean;
   /** End the command once no engine is connected. */
   endsWithOwner?: boolean | undefined;
 }

@@ -4,6 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { parse } from 'node:path';
 import { platform } from '../../platform/current.ts';
+import { withoutMountsThatCanHang } from '../../platform/user-files/program-start.ts';
 import type { RunFiles } from '../output/run-files.ts';
 
 /** Starts a keeper in a session of its own, and returns its name once it is listening. */
@@ -16,7 +17,11 @@ export function startKeeper(files: RunFiles): Promise<string> {
 
   const child = spawn(program, args, {
     cwd: parse(files.root).root,
-    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+    env: {
+      ...env,
+      PATH: withoutMountsThatCanHang(process.env.PATH ?? platform.defaultPath),
+      ELECTRON_RUN_AS_NODE: '1',
+    },
     stdio: ['ignore', 'pipe', 'pipe'],
     detached: true,
     windowsHide: true,

@@ -4,7 +4,7 @@ export interface NeedProbes {
   hasNetwork: () => boolean;
   canConnect: (host: string, port: number) => Promise<boolean>;
   /** A mount point with no drive on it is not present. */
-  isPathPresent: (path: string, wasMounted: boolean) => Promise<boolean>;
+  isPathPresent: (path: string, wasMounted: boolean) => boolean | Promise<boolean>;
   /** Whether the shell line exits 0. `path` is the PATH that the job was added from. */
   runCheck: (check: { line: string; cwd: string; path?: string | undefined }) => Promise<boolean>;
 }
