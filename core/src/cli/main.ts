@@ -2,6 +2,7 @@ import { CommanderError, type Command } from 'commander';
 import { codeOf, LullError, toErrorData, type ErrorCode } from '../contract/index.ts';
 import { VERSION } from '../platform/version.ts';
 import { registerAdd } from './commands/add.ts';
+import { registerAttention } from './commands/attention.ts';
 import { registerBackup } from './commands/backup.ts';
 import { registerBatch } from './commands/batch.ts';
 import { registerConfig } from './commands/config.ts';
@@ -79,6 +80,7 @@ export function buildProgram(argv: string[], installation: Installation): LullCo
   registerWorker(program);
   program.commandsGroup('The engine:');
   registerStatus(program);
+  registerAttention(program);
   registerLog(program);
   registerServe(program, installation);
   registerStop(program);

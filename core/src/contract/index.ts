@@ -37,6 +37,7 @@ export * from './shell/line-structure.ts';
 export * from './shell/shell-line.ts';
 export * from './shell/shells.ts';
 export * from './system/activity.ts';
+export * from './system/attention.ts';
 export * from './system/backups.ts';
 export type * from './system/desktop-api.ts';
 export * from './system/config.ts';

@@ -8,6 +8,7 @@ import { warningMethods } from './jobs/warnings.ts';
 import type { MethodTable, Reply } from './protocol/method.ts';
 import { scheduleMethods } from './schedules/methods.ts';
 import { activityMethods } from './system/activity.ts';
+import { attentionMethods } from './system/attention.ts';
 import { backupMethods } from './system/backups.ts';
 import { configMethods } from './system/config.ts';
 import { doctorMethods } from './system/doctor.ts';
@@ -36,6 +37,7 @@ export const methods = {
   ...timerMethods,
   ...scheduleMethods,
   ...overviewMethods,
+  ...attentionMethods,
   ...timelineMethods,
   ...activityMethods,
   ...idleDrainMethods,

@@ -3,6 +3,7 @@ import { BatchDialog } from '../features/batches/batch-dialog.tsx';
 import { FolderDrop } from '../features/batches/folder-drop.tsx';
 import { Commands } from '../features/commands/commands.tsx';
 import { Inspector } from '../features/inspector/inspector.tsx';
+import { RemovedQueueDialog } from '../features/jobs/retry.tsx';
 import { ScheduleDialog } from '../features/schedules/schedule-dialog.tsx';
 import { RestoredBanner } from '../features/settings/restored-banner.tsx';
 import { WorkflowDialog } from '../features/workflows/workflow-dialog.tsx';
@@ -37,6 +38,7 @@ export function App(): ReactNode {
           <ScheduleDialog />
           <BatchDialog />
           <WorkflowDialog />
+          <RemovedQueueDialog />
         </ErrorBoundary>
       </div>
       <RestoredBanner />

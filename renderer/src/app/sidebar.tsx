@@ -30,6 +30,11 @@ function AttentionCount(): ReactNode {
   return overview.isSuccess && <Count count={count} label="in need of attention" />;
 }
 
+function AwaitingCount(): ReactNode {
+  const overview = useRead('overview', {}, { ages: true });
+  return overview.isSuccess && <Count count={overview.data.awaitingWorkflows} label="waiting for approval" />;
+}
+
 function UnreadCount(): ReactNode {
   const notices = useRead('notices.list', { limit: 1 });
   return notices.isSuccess && <Count count={notices.data.unread} label="unread" />;
@@ -62,6 +67,7 @@ export function Sidebar({ current }: { current: ScreenName }): ReactNode {
             <Icon />
             {name}
             {name === 'Overview' && <AttentionCount />}
+            {name === 'Workflows' && <AwaitingCount />}
             {name === 'Notices' && <UnreadCount />}
           </button>
         );

@@ -36,7 +36,10 @@ export function useRead<M extends Method>(
 /** A method that changes something. The engine pushes the changed topics, so callers invalidate nothing. */
 export function useAction<M extends Method>(
   method: M,
-  handlers: { onSuccess?: (output: Output<M>) => void; onError?: (error: Error) => void } = {},
+  handlers: {
+    onSuccess?: (output: Output<M>, input: Input<M>) => void;
+    onError?: (error: Error) => void;
+  } = {},
 ): UseMutationResult<Output<M>, Error, Input<M>> {
   return useMutation({ mutationFn: (input: Input<M>) => call(method, input), ...handlers });
 }

@@ -58,3 +58,10 @@ export function positiveDuration(text: string): number {
     throw new LullError('invalid', 'It must be longer than zero.', 'Leave it empty for the default.');
   return ms;
 }
+
+/** The values that differ from those the form opened with. Saving the rest would undo a change made elsewhere since. */
+export function onlyEdited<Values extends object>(opened: Values, edited: Values): Partial<Values> {
+  const differs = ([key, value]: [string, unknown]): boolean =>
+    JSON.stringify(value) !== JSON.stringify(opened[key as keyof Values]);
+  return Object.fromEntries(Object.entries(edited).filter(differs)) as Partial<Values>;
+}

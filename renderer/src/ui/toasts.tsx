@@ -1,5 +1,5 @@
 import { describeError } from '@lull/core/internal/contract';
-import type { Method, Output } from '@lull/core/internal/contract';
+import type { Input, Method, Output } from '@lull/core/internal/contract';
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect } from 'react';
 import type { ReactNode } from 'react';
@@ -24,7 +24,7 @@ export function showErrorToast(error: unknown): void {
 /** An action that has no dialog to show its error in, and shows it as a toast. */
 export function useToastedAction<M extends Method>(
   method: M,
-  onSuccess?: (output: Output<M>) => void,
+  onSuccess?: (output: Output<M>, input: Input<M>) => void,
 ): ReturnType<typeof useAction<M>> {
   return useAction(method, { onSuccess, onError: showErrorToast });
 }

@@ -5,6 +5,7 @@ import {
   formatRelative,
   formatTime,
   JOB_STATES,
+  plural,
   type Activity,
   type Restoration,
   type Status,
@@ -18,8 +19,10 @@ import type { LullCommand } from './lull-command.ts';
 
 const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
 
-function describeStatus(status: Status & { activity: Activity; restored: Restoration | null }): string {
-  const { engine, jobs, problem, activity, restored } = status;
+function describeStatus(
+  status: Status & { activity: Activity; restored: Restoration | null; attentionCount: number },
+): string {
+  const { engine, jobs, problem, activity, restored, attentionCount } = status;
   const counts = JOB_STATES.filter((state) => jobs[state] > 0).map(
     (state) => `${formatCount(jobs[state])} ${state}`,
   );
@@ -33,6 +36,15 @@ function describeStatus(status: Status & { activity: Activity; restored: Restora
     ['Now', engine && activity.text + (activity.keepingAwake ? '. Keeping the machine awake' : '')],
     ['Problem', problem && { text: problem, colour: 'red' }],
     ['Paused', restored && { text: describePausedByRestore(restored), colour: 'yellow' }],
+    [
+      'Attention',
+      attentionCount > 0
+        ? {
+            text: `${plural(attentionCount, 'thing needs', 'things need')} it. To list them: lull attention`,
+            colour: 'yellow',
+          }
+        : null,
+    ],
     ['Jobs', counts.join(', ') || 'None yet'],
     ['Data', status.home],
     ['Catalog', formatBytes(status.catalogBytes)],
@@ -77,6 +89,7 @@ export function registerStatus(program: LullCommand): void {
       ...(await session.call('status', {})),
       activity: await session.call('activity', {}),
       restored: await session.call('backups.restored', {}),
+      attentionCount: (await session.call('overview', {})).attentionCount,
     };
     printResult(found, () => describeStatus(found));
   });

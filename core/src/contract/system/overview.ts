@@ -2,24 +2,14 @@ import { z } from 'zod';
 import { formatDuration } from '../format/duration.ts';
 import { formatCount, plural } from '../format/numbers.ts';
 import { nothing, type MethodTable } from '../protocol/method.ts';
-import { count, id, time } from '../protocol/schemas.ts';
+import { count, time } from '../protocol/schemas.ts';
 import { absenceCause, scheduleState } from '../schedules/models.ts';
 import { CAUSE_WORDS } from '../schedules/wording.ts';
+import { attention, ATTENTION_TOPICS } from './attention.ts';
 
 /** A period in which Lull was not running. */
 export const absence = z.object({ cause: absenceCause, from: time, to: time });
 export type Absence = z.infer<typeof absence>;
-
-const attention = z.object({
-  type: z.enum(['broken', 'fire-error', 'overdue', 'run-failed', 'batch-failed', 'missed', 'jobs-failed']),
-  /** The schedule or batch concerned. Both are null for `missed` and `jobs-failed`, which are totals. */
-  schedule: z.string().nullable(),
-  batch: z.string().nullable(),
-  jobId: id.nullable(),
-  /** A sentence, without that name. */
-  message: z.string(),
-});
-export type Attention = z.infer<typeof attention>;
 
 const overview = z.object({
   /** The latest significant absence in the past week, and what happened to the occurrences within it. */
@@ -27,6 +17,8 @@ const overview = z.object({
   /** The most urgent first, and at most 50. */
   attention: z.array(attention),
   attentionCount: count,
+  /** How many workflows wait for a signal. */
+  awaitingWorkflows: count,
   schedules: z.record(scheduleState, count),
   next: z.object({ schedule: z.string(), at: time }).nullable(),
   /** Jobs of any kind that finished in the past 24 hours. */
@@ -35,7 +27,7 @@ const overview = z.object({
 export type Overview = z.infer<typeof overview>;
 
 export const overviewMethods = {
-  overview: { input: nothing, output: overview, reads: ['schedules', 'missed', 'presence', 'jobs'] },
+  overview: { input: nothing, output: overview, reads: [...ATTENTION_TOPICS, 'presence'] },
 } satisfies MethodTable;
 
 export function describeAway({

@@ -1,5 +1,4 @@
 import {
-  DAY,
   formatDuration,
   formatRelative,
   plural,
@@ -8,67 +7,96 @@ import {
   type Attention,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { requireJob } from '../../queue/store/job-reader.ts';
 import { countOpenMissedRuns } from '../schedules/ledger-reader.ts';
 import { listOverdue } from '../schedules/overdue.ts';
-import { listFailingSchedules } from '../schedules/results.ts';
+import { listFailedBackfills, listFailingSchedules } from '../schedules/results.ts';
 import { selectSchedules } from '../schedules/store.ts';
+import { listAwaitingWorkflows, listFailedWorkflows } from '../workflows/attention.ts';
+import { countOtherFailures } from './other-failures.ts';
 
-/**
- * One row for each batch. The last row is for jobs with no batch, or whose batch was removed or was only a trial.
- * A file's failure no longer counts once the file has a newer job.
- */
-const OTHERS_FAILED = `
-  SELECT batches.name AS batch, count(*) AS total, max(jobs.id) AS id FROM jobs INDEXED BY jobs_failed
-  LEFT JOIN batches ON batches.name = jobs.batch AND batches.state <> 'trial'
-  WHERE finished_at >= ? AND jobs.state = 'failed' AND schedule IS NULL
-    AND (batches.name IS NULL OR EXISTS (SELECT 1 FROM batch_files WHERE job_id = jobs.id))
-  GROUP BY batches.name ORDER BY batches.name IS NULL, max(jobs.id) DESC`;
+function item(type: Attention['type'], message: string, about: Partial<Attention> = {}): Attention {
+  return { type, schedule: null, batch: null, jobId: null, message, ...about };
+}
 
-/** The items that need the user's attention, the most urgent first. */
-export function listAttention(context: QueueContext): Attention[] {
-  const { catalog } = context;
-  const now = context.now();
-  const items: Attention[] = [];
-  const add = (
-    type: Attention['type'],
-    schedule: string | null,
-    message: string,
-    jobId: number | null = null,
-  ): void => void items.push({ type, schedule, batch: null, jobId, message });
+const because = (reason: string | null): string => (reason ? `: ${reason.replace(/\.$/, '')}.` : '.');
 
+function* ofSchedules(context: QueueContext): Generator<Attention> {
   for (const row of selectSchedules(context, 'last_error IS NOT NULL ORDER BY state DESC, id')) {
     // Overdue schedules are listed below, whether or not they also have an error.
     const health = scheduleHealth({ ...row, overdue: false });
-    if (health === 'broken') add('broken', row.name, `It is broken and no longer runs. ${row.lastError}`);
+    const about = { schedule: row.name };
+    if (health === 'broken') yield item('broken', `It is broken and no longer runs. ${row.lastError}`, about);
     if (health === 'failing')
-      add('fire-error', row.name, `It is due, but its run could not be added. ${row.lastError}`);
+      yield item('fire-error', `It is due, but its run could not be added. ${row.lastError}`, about);
   }
   for (const { name, lastSuccessAt, settings } of listOverdue(context)) {
     const last =
       lastSuccessAt === null
         ? 'It has never succeeded.'
-        : `It last succeeded ${formatRelative(toIso(lastSuccessAt), now)}.`;
+        : `It last succeeded ${formatRelative(toIso(lastSuccessAt), context.now())}.`;
     const alertAfter = formatDuration(settings.alertAfterMs ?? 0);
-    add('overdue', name, `It should succeed at least every ${alertAfter}. ${last}`);
+    yield item('overdue', `It should succeed at least every ${alertAfter}. ${last}`, { schedule: name });
   }
-  for (const { schedule: name, jobId: id, reason } of listFailingSchedules(context)) {
-    add('run-failed', name, `Its latest run failed${reason ? `: ${reason.replace(/\.$/, '')}` : ''}.`, id);
+  for (const { schedule, jobId, reason } of listFailingSchedules(context))
+    yield item('run-failed', `Its latest run failed${because(reason)}`, { schedule, jobId });
+  for (const { schedule, jobId, total } of listFailedBackfills(context))
+    yield item('backfill-failed', `${plural(total, 'backfilled run')} failed.`, { schedule, jobId });
+}
+
+const BATCHES_FAILED = `
+  SELECT batches.name AS batch, count(*) AS total, max(jobs.id) AS jobId FROM jobs INDEXED BY jobs_undismissed
+  JOIN batches ON batches.name = jobs.batch AND batches.state <> 'trial'
+  WHERE jobs.state = 'failed' AND dismissed = 0 AND EXISTS (SELECT 1 FROM batch_files WHERE job_id = jobs.id)
+  GROUP BY batches.name ORDER BY max(jobs.id) DESC`;
+
+function* ofBatches({ catalog }: QueueContext): Generator<Attention> {
+  for (const { batch, total, jobId } of catalog
+    .sql<{ batch: string; total: number; jobId: number }>(BATCHES_FAILED)
+    .all())
+    yield item('batch-failed', `${plural(total, 'file')} failed.`, { batch, jobId });
+}
+
+function* ofFailedWorkflows(context: QueueContext): Generator<Attention> {
+  for (const { id, name, state } of listFailedWorkflows(context)) {
+    const ending = state === 'timed-out' ? 'did not finish by its deadline' : 'failed';
+    yield item('workflow-failed', `Workflow ${id} ${ending}.`, { workflow: { id, name } });
   }
-  const failedJobs = catalog.sql<{ batch: string | null; total: number; id: number }>(OTHERS_FAILED);
-  for (const { batch, total, id } of failedJobs.all(now - DAY)) {
-    const other = items.some(({ type }) => type.endsWith('-failed')) ? 'other ' : '';
-    items.push({
-      type: batch === null ? 'jobs-failed' : 'batch-failed',
-      schedule: null,
-      batch,
-      jobId: id,
-      message: `${plural(total, batch === null ? `${other}job` : 'file')} failed in the past 24 hours.`,
-    });
+}
+
+function* ofOtherJobs(context: QueueContext, hasOthersAbove: boolean): Generator<Attention> {
+  const { total, jobId } = countOtherFailures(context);
+  if (jobId === null) return;
+  const { name } = requireJob(context, jobId);
+  const failed = `${plural(total, hasOthersAbove ? 'other job' : 'job')} failed`;
+  yield item('jobs-failed', total === 1 ? `${failed}: ${name}` : `${failed}. The latest: ${name}`, { jobId });
+}
+
+function* ofWaitingWorkflows(context: QueueContext): Generator<Attention> {
+  for (const { id, name, signals } of listAwaitingWorkflows(context)) {
+    const names = new Intl.ListFormat('en-GB').format(signals.map((signal) => `"${signal}"`));
+    const message = `Workflow ${id} waits for the ${signals.length === 1 ? 'signal' : 'signals'} ${names}.`;
+    yield item('workflow-waiting', message, { workflow: { id, name } });
   }
-  const misses = countOpenMissedRuns(context);
-  if (misses.runs > 0) {
-    const runs = plural(misses.runs, 'missed run');
-    add('missed', null, `${runs} of ${plural(misses.schedules, 'schedule')} to run or acknowledge.`);
-  }
-  return items;
+}
+
+function* ofMisses(context: QueueContext): Generator<Attention> {
+  const { runs, schedules } = countOpenMissedRuns(context);
+  if (runs > 0)
+    yield item(
+      'missed',
+      `${plural(runs, 'missed run')} of ${plural(schedules, 'schedule')} to run or acknowledge.`,
+    );
+}
+
+/** The items that need the user's attention, the most urgent first. */
+export function listAttention(context: QueueContext): Attention[] {
+  const named = [...ofSchedules(context), ...ofBatches(context), ...ofFailedWorkflows(context)];
+  const hasFailures = named.some(({ type }) => type.endsWith('-failed'));
+  return [
+    ...named,
+    ...ofOtherJobs(context, hasFailures),
+    ...ofWaitingWorkflows(context),
+    ...ofMisses(context),
+  ];
 }

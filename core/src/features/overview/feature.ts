@@ -1,14 +1,21 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { toIso, type TimelineLane } from '../../contract/index.ts';
-import type { ApiHandlers, Feature } from '../feature.ts';
+import type { Policy } from '../../queue/context.ts';
+import type { ApiHandlers, Feature, MethodOf } from '../feature.ts';
 import { listIdleDrains } from '../idle/idle-drains.ts';
 import { toPage } from '../paging.ts';
 import { scheduleContext } from '../schedules/context.ts';
 import { findSchedules } from '../schedules/schedule-reader.ts';
+import { listAttention } from './attention.ts';
+import { dismiss } from './dismiss.ts';
+import { KeptFailures } from './other-failures.ts';
 import { readOverview, recordedGaps } from './overview.ts';
 import { readLane } from './timeline.ts';
 
-const api: ApiHandlers<'overview' | 'timeline'> = {
+const api: ApiHandlers<'overview' | 'timeline' | MethodOf<'attention'>> = {
+  'attention.list': ({ context }) => listAttention(context),
+  'attention.dismiss': ({ context }, dismissal) => ({ dismissed: dismiss(context, dismissal) }),
+
   overview: (runtime) => readOverview(scheduleContext(runtime)),
 
   timeline: async (runtime, { pastMs, futureMs, buckets, cursor, limit }) => {
@@ -43,4 +50,7 @@ const api: ApiHandlers<'overview' | 'timeline'> = {
   },
 };
 
-export const overviewFeature = { api } satisfies Feature;
+export const overviewFeature = {
+  setUp: (runtime): Policy => ({ restsOn: (job) => runtime.get(KeptFailures).has(job) || undefined }),
+  api,
+} satisfies Feature;

@@ -48,6 +48,7 @@ export function readOverview(context: ScheduleContext): Overview {
     away: readAway(context, now),
     attention: attention.slice(0, MAX_ATTENTION_ITEMS),
     attentionCount: attention.length,
+    awaitingWorkflows: attention.filter(({ type }) => type === 'workflow-waiting').length,
     schedules: { active: inState('active'), paused: inState('paused'), broken: inState('broken') },
     next: next ? { schedule: next.name, at: toIso(next.at) } : null,
     lastDay: { succeeded, failed },

@@ -13,6 +13,8 @@ import {
 import { countJobs, earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { listQueues } from '../../queue/store/queues.ts';
+import { readRecoveryTotals } from '../../queue/store/recovery-totals.ts';
+import { listAttention } from '../overview/attention.ts';
 import { isOverdue } from '../schedules/overdue.ts';
 import { selectSchedules } from '../schedules/store.ts';
 
@@ -78,24 +80,27 @@ function ofSchedules(context: QueueContext): Family[] {
 
 function ofWorkflowsAndRecoveries({ catalog }: QueueContext): Family[] {
   const count = (rows: string): number | null => catalog.number(`SELECT count(*) AS value FROM ${rows}`);
-  const sum = (column: string): number | null =>
-    catalog.number(`SELECT sum(${column}) AS value FROM recoveries`);
-  const by = (label: string, values: readonly string[], read: (value: string) => number | null): Sample[] =>
-    values.map((value) => [{ [label]: value }, read(value) ?? 0]);
+  const totals = readRecoveryTotals(catalog);
+  const by = <Value extends string>(
+    label: string,
+    values: readonly Value[],
+    read: (value: Value) => number | null,
+  ): Sample[] => values.map((value) => [{ [label]: value }, read(value) ?? 0]);
   const workflows = by('state', workflowState.options, (state) =>
     count(`workflows WHERE state = '${state}'`),
   );
-  const recoveries = by('cause', recoveryCause.options, (cause) =>
-    count(`recoveries WHERE cause = '${cause}'`),
-  );
-  const swept = by('fate', timerFate.options, (fate) => sum(`timers ->> '${fate}'`));
+  const total = (name: keyof typeof totals): number => totals[name];
   return [
     ['workflows', 'Workflows in the catalog.', workflows],
     ['workflow_timers', 'Durable timers that are armed.', unlabelled(count('workflow_timers'))],
-    ['recoveries_total', 'Recoveries.', recoveries],
-    ['crashes_total', 'Recoveries that found a crash.', unlabelled(count('recoveries WHERE after_crash'))],
-    ['recovered_jobs_total', 'Jobs that recoveries handled.', by('action', recoveryAction.options, sum)],
-    ['swept_timers_total', 'Due durable timers that recoveries handled.', swept],
+    ['recoveries_total', 'Recoveries.', by('cause', recoveryCause.options, total)],
+    ['crashes_total', 'Recoveries that found a crash.', unlabelled(totals.crashes)],
+    ['recovered_jobs_total', 'Jobs that recoveries handled.', by('action', recoveryAction.options, total)],
+    [
+      'swept_timers_total',
+      'Due durable timers that recoveries handled.',
+      by('fate', timerFate.options, total),
+    ],
   ];
 }
 
@@ -105,7 +110,7 @@ export interface EngineFacts {
   timers: Timer[];
 }
 
-function ofEngine({ catalog }: QueueContext, { home, up, timers }: EngineFacts): Family[] {
+function ofEngine(context: QueueContext, { home, up, timers }: EngineFacts): Family[] {
   const [backup] = listBackups(home);
   // An unnamed timer gets a new label each time.
   const named = timers.filter(({ label }) => !/^(once|interval) \d+$/.test(label));
@@ -115,10 +120,15 @@ function ofEngine({ catalog }: QueueContext, { home, up, timers }: EngineFacts):
   );
   return [
     ['engine_up', '1 if an engine is running.', unlabelled(Number(up))],
-    ['catalog_bytes', 'The size of the catalog.', unlabelled(catalog.bytes())],
+    [
+      'attention',
+      'Things that have failed, are overdue or wait for the user.',
+      unlabelled(listAttention(context).length),
+    ],
+    ['catalog_bytes', 'The size of the catalog.', unlabelled(context.catalog.bytes())],
     [
       'backup_timestamp_seconds',
-      'When the last daily backup was made.',
+      'When the last backup in the data folder was made.',
       unlabelled(backup ? seconds(Date.parse(backup.at)) : null),
     ],
     ['timer_runs_total', "Runs of one of the engine's keyed timers.", each(({ counts }) => counts.runs)],

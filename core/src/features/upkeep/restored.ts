@@ -1,10 +1,24 @@
 import { readSetting, writeSetting } from '../../catalog/settings.ts';
-import type { Restoration } from '../../contract/index.ts';
+import type { Restoration, SinceBackup } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { findQueue, setQueuePaused } from '../../queue/store/queues.ts';
 import type { ScheduleContext } from '../schedules/context.ts';
 import { resumeSchedule } from '../schedules/editing.ts';
 import { findSchedule } from '../schedules/store.ts';
+
+/** Leaves out the work that has been cancelled since the restore. */
+function stillRepeated({ catalog }: QueueContext, since: SinceBackup): SinceBackup {
+  const has = (rows: string, key: number | string | null): boolean =>
+    catalog.number(`SELECT 1 AS value FROM ${rows}`, key) !== null;
+  const repeats = since.repeats.filter(({ jobId, workflowId, batch }) => {
+    if (jobId !== null) return has('jobs WHERE id = ? AND finished_at IS NULL', jobId);
+    return (
+      has('workflows WHERE id = ? AND finished_at IS NULL', workflowId) ||
+      has('batches WHERE name = ?', batch)
+    );
+  });
+  return { ...since, repeats, repeated: since.repeated - since.repeats.length + repeats.length };
+}
 
 /** The latest restore, listing only the queues and schedules that are still paused. Null if none is. */
 export function readRestored(context: QueueContext): Restoration | null {
@@ -12,7 +26,9 @@ export function readRestored(context: QueueContext): Restoration | null {
   if (!stored) return null;
   const queues = stored.queues.filter((name) => findQueue(context, name)?.paused);
   const schedules = stored.schedules.filter((name) => findSchedule(context, name)?.state === 'paused');
-  return queues.length + schedules.length > 0 ? { ...stored, queues, schedules } : null;
+  if (queues.length + schedules.length === 0) return null;
+  const sinceBackup = stored.sinceBackup && stillRepeated(context, stored.sinceBackup);
+  return { ...stored, queues, schedules, ...(sinceBackup && { sinceBackup }) };
 }
 
 /** Call after a resume, so that a later pause of the same queue or schedule is not attributed to the restore. */

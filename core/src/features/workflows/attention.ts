@@ -6,21 +6,23 @@ import { requireWorkflow, type WorkflowRow } from './store.ts';
 /** A workflow that a job started reports its failure through that job. Any other one reports its own. */
 export const OWN_FAILURE = `state IN ('failed', 'timed-out') AND job_id IS NULL AND dismissed = 0`;
 
-type Listed = Pick<WorkflowRow, 'id' | 'name'>;
+type Listed = Pick<WorkflowRow, 'id' | 'name' | 'state'>;
 
 /** Newest first. */
 export function listFailedWorkflows({ catalog }: QueueContext): Listed[] {
-  return catalog.sql<Listed>(`SELECT id, name FROM workflows WHERE ${OWN_FAILURE} ORDER BY id DESC`).all();
+  return catalog
+    .sql<Listed>(`SELECT id, name, state FROM workflows WHERE ${OWN_FAILURE} ORDER BY id DESC`)
+    .all();
 }
 
 const AWAITING = `
-  SELECT id, name, awaiting FROM workflows INDEXED BY workflows_awaiting
+  SELECT id, name, state, awaiting FROM workflows INDEXED BY workflows_awaiting
   WHERE state = 'running' AND awaiting <> '[]' ORDER BY id`;
 
 /** The workflows that cannot go on until someone sends a signal, oldest first. */
 export function listAwaitingWorkflows({ catalog }: QueueContext): (Listed & { signals: string[] })[] {
   const rows = catalog.sql<Listed & { awaiting: string }>(AWAITING).all();
-  return rows.map(({ id, name, awaiting }) => ({ id, name, signals: JSON.parse(awaiting) as string[] }));
+  return rows.map(({ awaiting, ...listed }) => ({ ...listed, signals: JSON.parse(awaiting) as string[] }));
 }
 
 export function isDismissed(context: QueueContext, { jobId, dismissed }: WorkflowRow): boolean {

@@ -9,6 +9,7 @@ import {
   type TimerSweep,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../context.ts';
+import { removeRecoveries } from './recovery-totals.ts';
 import { recoveryEnded } from '../events.ts';
 import type { Settlement } from '../settlement.ts';
 
@@ -144,10 +145,9 @@ export function listRecoveryItems(
 export const RECOVERIES_KEPT = { always: 20, atMost: 1000 };
 
 const OLDEST_SURPLUS = `
-  SELECT id AS value FROM recoveries
+  SELECT id AS value FROM (SELECT id, at FROM recoveries ORDER BY id LIMIT 1)
   WHERE id <= (SELECT id FROM recoveries ORDER BY id DESC LIMIT 1 OFFSET :atMost)
-     OR at < :before AND id <= (SELECT id FROM recoveries ORDER BY id DESC LIMIT 1 OFFSET :always)
-  ORDER BY id LIMIT 1`;
+     OR at < :before AND id <= (SELECT id FROM recoveries ORDER BY id DESC LIMIT 1 OFFSET :always)`;
 
 /** Removes one to a transaction, since a recovery can list any number of jobs. */
 export async function pruneRecoveries(
@@ -158,9 +158,6 @@ export async function pruneRecoveries(
   for (; !stopping.aborted; await nextTurn()) {
     const id = catalog.number(OLDEST_SURPLUS, { ...RECOVERIES_KEPT, before: now() - maxAgeMs });
     if (id === null) return;
-    catalog.transact(() => {
-      catalog.sql('DELETE FROM recoveries WHERE id = ?').run(id);
-      catalog.mark('recoveries');
-    });
+    catalog.transact(() => removeRecoveries(catalog, id));
   }
 }

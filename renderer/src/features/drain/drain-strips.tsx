@@ -1,4 +1,11 @@
-import { describeDrain, drainSize, formatCount, formatTime, plural } from '@lull/core/internal/contract';
+import {
+  describeDrain,
+  drainSize,
+  formatCount,
+  formatTime,
+  leftJobsBehind,
+  plural,
+} from '@lull/core/internal/contract';
 import type { Drain } from '@lull/core/internal/contract';
 import { CircleAlert, CircleCheck, CirclePause, FastForward, CircleStop, X } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -66,7 +73,7 @@ function RunningDrain({ drain }: { drain: Drain }): ReactNode {
 function ReportIcon({ drain: { report } }: { drain: Drain }): ReactNode {
   if (!report || report.failed + report.abandoned + report.lost > 0)
     return <CircleAlert className="mt-1.25 text-danger" />;
-  return report.moreToDo ? (
+  return leftJobsBehind(report) ? (
     <CirclePause className="mt-1.25 text-muted" />
   ) : (
     <CircleCheck className="mt-1.25 text-success" />

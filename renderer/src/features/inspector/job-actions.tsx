@@ -1,14 +1,16 @@
-import { isUnfinished, SECOND } from '@lull/core/internal/contract';
+import { isUnfinished, LullError, SECOND } from '@lull/core/internal/contract';
 import type { Job } from '@lull/core/internal/contract';
-import { Ban, Play, RotateCw, Workflow } from 'lucide-react';
+import { Ban, EyeOff, Play, RotateCw, Workflow } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
+import { inspect } from '../../navigation/inspected.ts';
 import { Button } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
 import { useNow } from '../../ui/time.tsx';
-import { useToastedAction } from '../../ui/toasts.tsx';
+import { showErrorToast, showToast, useToastedAction } from '../../ui/toasts.tsx';
+import { askAboutRemovedQueues } from '../jobs/retry.tsx';
 
 function describeCancel({ state, kind, workflowId }: Job): string {
   const effect =
@@ -20,7 +22,16 @@ function describeCancel({ state, kind, workflowId }: Job): string {
 
 export function JobActions({ job }: { job: Job }): ReactNode {
   const [confirming, setConfirming] = useState(false);
-  const retry = useToastedAction('jobs.retry');
+  const retry = useToastedAction('jobs.retry', (result, sent) => {
+    const [[refusal], [redirect]] = [result.refused ?? [], result.redirected ?? []];
+    if (refusal) showErrorToast(new LullError('conflict', refusal.message, refusal.hint));
+    if (redirect) {
+      showToast(`Job ${redirect.to} has replaced job ${redirect.id}, so the retry went to it.`);
+      inspect(redirect.to);
+    }
+    askAboutRemovedQueues(sent, result);
+  });
+  const dismiss = useToastedAction('attention.dismiss');
   const cancel = useAction('jobs.cancel', { onSuccess: () => setConfirming(false) });
   const input = { ids: [job.id] };
   const isOpen = isUnfinished(job.state);
@@ -42,9 +53,18 @@ export function JobActions({ job }: { job: Job }): ReactNode {
         <Button
           icon={isDelayed ? Play : RotateCw}
           isPending={retry.isPending}
-          onPress={() => retry.mutate({ ...input, anyState: true })}
+          onPress={() => retry.mutate({ ...input, anyState: true, skipRemovedQueues: true })}
         >
           {isDelayed ? 'Skip the wait' : job.state === 'succeeded' ? 'Run again' : 'Retry'}
+        </Button>
+      )}
+      {job.state === 'failed' && !job.dismissed && (
+        <Button
+          icon={EyeOff}
+          isPending={dismiss.isPending}
+          onPress={() => dismiss.mutate({ jobIds: [job.id] })}
+        >
+          Dismiss failure
         </Button>
       )}
       {isOpen && (

@@ -15,6 +15,7 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 import type { Row } from './listing.ts';
+import { askAboutRemovedQueues, describeRetried } from './retry.tsx';
 import { isSelected, NOTHING, selectAll } from './selection.ts';
 import type { Selection } from './selection.ts';
 
@@ -22,7 +23,6 @@ const ACTIONS = [
   {
     method: 'jobs.retry',
     verb: 'Retry',
-    past: 'Retried',
     icon: RotateCw,
     states: RETRYABLE_STATES,
     effect: 'Failed and cancelled jobs go back to their queues, with all their attempts.',
@@ -30,7 +30,6 @@ const ACTIONS = [
   {
     method: 'jobs.cancel',
     verb: 'Cancel',
-    past: 'Cancelled',
     icon: Ban,
     states: UNFINISHED_STATES,
     effect: 'Pending jobs will not run. Running jobs are stopped, with every process that they started.',
@@ -52,13 +51,21 @@ function BulkAction({
   onDone: () => void;
 }): ReactNode {
   const [confirming, setConfirming] = useState(false);
-  const apply = useAction(action.method, {
-    onSuccess({ changed, skipped }) {
-      const rest = skipped > 0 ? ` ${formatCount(skipped)} skipped, because the state had changed.` : '';
-      showToast(`${action.past} ${plural(changed, 'job')}.${rest}`);
+  const retry = useAction('jobs.retry', {
+    onSuccess(result, input) {
+      if (result.changed > 0 || result.refused || !result.removedQueues) showToast(describeRetried(result));
+      askAboutRemovedQueues(input, result);
       onDone();
     },
   });
+  const cancel = useAction('jobs.cancel', {
+    onSuccess({ changed, skipped }) {
+      const rest = skipped > 0 ? ` ${formatCount(skipped)} skipped, because the state had changed.` : '';
+      showToast(`Cancelled ${plural(changed, 'job')}.${rest}`);
+      onDone();
+    },
+  });
+  const isRetry = action.method === 'jobs.retry';
   const label = `${action.verb} ${plural(target.count, 'job')}`;
   return (
     <>
@@ -69,10 +76,12 @@ function BulkAction({
         <Confirm
           title={`${label}?`}
           verb={label}
-          destructive={action.method === 'jobs.cancel'}
+          destructive={!isRetry}
           disabled={target.count === 0}
-          action={apply}
-          onConfirm={() => apply.mutate(target.input)}
+          action={isRetry ? retry : cancel}
+          onConfirm={() =>
+            isRetry ? retry.mutate({ ...target.input, skipRemovedQueues: true }) : cancel.mutate(target.input)
+          }
           onClose={() => setConfirming(false)}
         >
           {action.effect}

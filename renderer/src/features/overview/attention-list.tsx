@@ -1,29 +1,36 @@
-import { formatCount } from '@lull/core/internal/contract';
+import { ATTENTION_WORDS, attentionSubject, dismissalOf, formatCount } from '@lull/core/internal/contract';
 import type { Attention, Overview } from '@lull/core/internal/contract';
-import { AlarmClock, CalendarX, ChevronRight, CircleX, OctagonAlert } from 'lucide-react';
+import { AlarmClock, CalendarX, ChevronRight, CircleX, Hand, OctagonAlert } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
 import { Button } from '../../ui/button.tsx';
 import { Mark } from '../../ui/mark.tsx';
-import type { LabelledLook } from '../../ui/mark.tsx';
+import type { Look } from '../../ui/mark.tsx';
+import { useToastedAction } from '../../ui/toasts.tsx';
 
-const LOOKS: Record<Attention['type'], LabelledLook> = {
-  broken: { icon: OctagonAlert, tone: 'danger', label: 'Broken' },
-  'fire-error': { icon: OctagonAlert, tone: 'danger', label: 'Error' },
-  overdue: { icon: AlarmClock, tone: 'warning', label: 'Overdue' },
-  'run-failed': { icon: CircleX, tone: 'danger', label: 'Failed' },
-  'batch-failed': { icon: CircleX, tone: 'danger', label: 'Failed' },
-  missed: { icon: CalendarX, tone: 'warning', label: 'Missed' },
-  'jobs-failed': { icon: CircleX, tone: 'danger', label: 'Failed' },
+const FAILED: Look = { icon: CircleX, tone: 'danger' };
+
+const LOOKS: Record<Attention['type'], Look> = {
+  broken: { icon: OctagonAlert, tone: 'danger' },
+  'fire-error': { icon: OctagonAlert, tone: 'danger' },
+  overdue: { icon: AlarmClock, tone: 'warning' },
+  'run-failed': FAILED,
+  'backfill-failed': FAILED,
+  'batch-failed': FAILED,
+  'workflow-failed': FAILED,
+  'jobs-failed': FAILED,
+  'workflow-waiting': { icon: Hand, tone: 'warning' },
+  missed: { icon: CalendarX, tone: 'warning' },
 };
 
 /** More would push the timeline out of the window. */
 const SHOWN_AT_FIRST = 4;
 
-function open({ type, schedule, batch, jobId }: Attention): void {
+function open({ type, schedule, batch, workflow, jobId }: Attention): void {
   if (type === 'missed') goTo('Missed');
+  else if (workflow) goTo('Workflows', { workflowId: workflow.id });
   else if (batch !== null) goTo('Batches', { batch, jobState: 'failed' });
   else if (type === 'jobs-failed') goTo('Queues', { jobState: 'failed' });
   else if (type === 'run-failed' && jobId !== null) inspect(jobId);
@@ -31,23 +38,37 @@ function open({ type, schedule, batch, jobId }: Attention): void {
 }
 
 function Item({ item }: { item: Attention }): ReactNode {
-  const name = item.schedule ?? item.batch;
+  const name = attentionSubject(item);
+  const dismissal = dismissalOf(item);
+  const dismiss = useToastedAction('attention.dismiss');
   return (
-    <li>
+    <li className="relative flex items-start gap-2 px-4 hover:bg-sunken">
       <button
         type="button"
         onClick={() => open(item)}
-        className="flex w-full items-start gap-2 px-4 py-1.25 text-left -outline-offset-2 hover:bg-sunken"
+        className="flex min-w-0 flex-1 items-start gap-2 py-1.25 text-left outline-none after:absolute after:inset-0 after:-outline-offset-2 focus-visible:after:outline-2 focus-visible:after:outline-active"
       >
         <span className="w-20 shrink-0">
-          <Mark {...LOOKS[item.type]} />
+          <Mark {...LOOKS[item.type]} label={ATTENTION_WORDS[item.type]} />
         </span>{' '}
         <span className="line-clamp-2 flex-1 wrap-anywhere">
           {name && <span className="mr-1.5 font-medium">{name}</span>}{' '}
           <span className={name ? 'text-muted' : ''}>{item.message}</span>
         </span>
-        <ChevronRight className="mt-0.75 text-muted" />
       </button>
+      {dismissal && (
+        <Button
+          small
+          variant="quiet"
+          className="relative mt-0.75"
+          aria-label={`Dismiss the failure of ${name ?? 'these jobs'}`}
+          isPending={dismiss.isPending}
+          onPress={() => dismiss.mutate(dismissal)}
+        >
+          Dismiss
+        </Button>
+      )}
+      <ChevronRight className="mt-2 text-muted" />
     </li>
   );
 }
@@ -64,7 +85,7 @@ export function AttentionList({
     <section aria-label="Needs attention" className="border-b py-1.5">
       <ul>
         {shown.map((item) => (
-          <Item key={`${item.type} ${item.schedule ?? item.batch}`} item={item} />
+          <Item key={`${item.type} ${item.schedule ?? item.batch ?? item.workflow?.id}`} item={item} />
         ))}
       </ul>
       {attention.length > SHOWN_AT_FIRST && (

@@ -3,6 +3,7 @@ import type { Queue } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
+import { onlyEdited } from '../../data/fields.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field, Select } from '../../ui/fields.tsx';
 import { Form, FormButtons, useDraft } from '../../ui/form.tsx';
@@ -86,7 +87,8 @@ interface Props {
 }
 
 export function QueueDialog({ queue, taken = [], onSaved, onClose }: Props): ReactNode {
-  const { draft, bind, setErrors } = useDraft(queueDraftOf(queue));
+  const [opened] = useState(queueDraftOf(queue));
+  const { draft, bind, setErrors } = useDraft(opened);
   // A field that appears later must not take the focus from the select that revealed it.
   const [moved, setMoved] = useState(false);
   const first = Boolean(queue) && !moved;
@@ -100,7 +102,8 @@ export function QueueDialog({ queue, taken = [], onSaved, onClose }: Props): Rea
   function submit(): void {
     const { input, errors } = readQueue(draft, taken);
     setErrors(errors);
-    if (Object.keys(errors).length === 0) save.mutate(input);
+    if (Object.keys(errors).length > 0) return;
+    save.mutate(queue ? { ...onlyEdited(readQueue(opened, []).input, input), name: input.name } : input);
   }
 
   const buttons = <FormButtons verb={queue ? 'Save' : 'Create queue'} action={save} onClose={onClose} />;

@@ -15,7 +15,7 @@ import { SweptTimers } from './swept-timers.tsx';
 export function RecoverySummary({ recovery }: { recovery: Recovery }): ReactNode {
   const [jobs, timers] = [jobParts(recovery), timerParts(recovery.timers)];
   const hasFailed = recovery.error !== null || recovery.timers.fireFailures > 0;
-  const isQuiet = jobs.length + timers.length === 0 && !hasFailed;
+  const isQuiet = jobs.length + timers.length + recovery.drains.length === 0 && !hasFailed;
   const [Icon, tone] = hasFailed
     ? [CircleAlert, 'text-danger']
     : isQuiet

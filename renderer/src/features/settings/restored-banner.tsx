@@ -1,15 +1,21 @@
-import { formatTime, plural } from '@lull/core/internal/contract';
+import { describeSinceBackup, formatTime, plural } from '@lull/core/internal/contract';
 import { History } from 'lucide-react';
+import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { showToast, useToastedAction } from '../../ui/toasts.tsx';
+import { RepeatsDialog } from './repeats-dialog.tsx';
 
 export function RestoredBanner(): ReactNode {
   const restored = useRead('backups.restored', {});
-  const resume = useToastedAction('backups.resume', () => showToast('Resumed what the restore had paused.'));
+  const [reviewing, setReviewing] = useState(false);
+  const resume = useToastedAction('backups.resume', () => {
+    setReviewing(false);
+    showToast('Resumed what the restore had paused.');
+  });
   if (!restored.isSuccess || restored.data === null) return null;
-  const { at, queues, schedules } = restored.data;
+  const { at, queues, schedules, sinceBackup } = restored.data;
   const paused = [
     ...(queues.length > 0 ? [plural(queues.length, 'queue')] : []),
     ...(schedules.length > 0 ? [plural(schedules.length, 'schedule')] : []),
@@ -24,11 +30,25 @@ export function RestoredBanner(): ReactNode {
         <span className="font-medium">
           A restore on {formatTime(at)} paused {paused.join(' and ')}.
         </span>{' '}
-        Work that was waiting in the backup may have run since, so check it before you resume.
+        {describeSinceBackup(restored.data)}
       </p>
-      <Button small isPending={resume.isPending} onPress={() => resume.mutate({})}>
-        Resume all
-      </Button>
+      {sinceBackup?.repeated ? (
+        <Button small onPress={() => setReviewing(true)}>
+          Review and resume…
+        </Button>
+      ) : (
+        <Button small isPending={resume.isPending} onPress={() => resume.mutate({})}>
+          Resume all
+        </Button>
+      )}
+      {reviewing && sinceBackup && (
+        <RepeatsDialog
+          since={sinceBackup}
+          isResuming={resume.isPending}
+          onResume={() => resume.mutate({})}
+          onClose={() => setReviewing(false)}
+        />
+      )}
     </section>
   );
 }

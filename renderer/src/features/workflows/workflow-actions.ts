@@ -1,5 +1,5 @@
 import type { Workflow } from '@lull/core/internal/contract';
-import { Ban, Copy, Pause, RotateCw, StepForward } from 'lucide-react';
+import { Ban, Copy, EyeOff, Pause, RotateCw, StepForward } from 'lucide-react';
 import { call } from '../../data/connection.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
 import { showErrorToast, showToast, useToastedAction } from '../../ui/toasts.tsx';
@@ -16,6 +16,9 @@ export function useWorkflowActions(workflow: Workflow): { main: MenuAction | nul
   const { id, state, finishedAt } = workflow;
   const change = state === 'running' ? 'pause' : state === 'paused' ? 'resume' : 'retry';
   const action = useToastedAction(`workflows.${change}`);
+  const dismissal = useToastedAction('attention.dismiss');
+  const dismiss = { label: 'Dismiss failure', icon: EyeOff, run: () => dismissal.mutate({ workflowId: id }) };
+  const asksForAttention = (state === 'failed' || state === 'timed-out') && !workflow.dismissed;
   const looks = {
     pause: { label: 'Pause', icon: Pause },
     resume: { label: 'Resume', icon: StepForward },
@@ -26,6 +29,7 @@ export function useWorkflowActions(workflow: Workflow): { main: MenuAction | nul
     main: state === 'succeeded' ? null : { ...looks[change], run: () => action.mutate({ id }) },
     others: [
       { label: 'Edit a copy…', icon: Copy, run: () => void editCopy(id).catch(showErrorToast) },
+      ...(asksForAttention ? [dismiss] : []),
       ...(finishedAt === null ? [cancel] : []),
     ],
   };

@@ -11,4 +11,5 @@ export const DISMISSED_FAILURES = `
     AND coalesce(schedule, '') NOT IN (SELECT name FROM schedules) AND coalesce(batch, '') NOT IN (SELECT name FROM batches);
   UPDATE workflows SET dismissed = 1 WHERE state IN ('failed', 'timed-out') AND ${OUT_OF_SIGHT};
 
+  DROP INDEX jobs_failed;
   CREATE INDEX jobs_undismissed ON jobs (schedule, batch, workflow_id, kind) WHERE state = 'failed' AND dismissed = 0;`;

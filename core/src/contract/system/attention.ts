@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { nothing, type MethodTable, type Topic } from '../protocol/method.ts';
+import { count, filled, id } from '../protocol/schemas.ts';
+
+/** The word that each type is shown with. */
+export const ATTENTION_WORDS = {
+  broken: 'Broken',
+  'fire-error': 'Error',
+  overdue: 'Overdue',
+  'run-failed': 'Failed',
+  'backfill-failed': 'Failed',
+  'batch-failed': 'Failed',
+  'workflow-failed': 'Failed',
+  'jobs-failed': 'Failed',
+  'workflow-waiting': 'Waiting',
+  missed: 'Missed',
+} as const;
+type AttentionType = keyof typeof ATTENTION_WORDS;
+
+export const attention = z.object({
+  type: z.enum(Object.keys(ATTENTION_WORDS) as [AttentionType]),
+  /** The schedule or batch concerned. Both are null for `missed` and `jobs-failed`, which are totals. */
+  schedule: z.string().nullable(),
+  batch: z.string().nullable(),
+  /** Only for the two types that concern a workflow. */
+  workflow: z.object({ id, name: z.string() }).optional(),
+  /** The newest of the jobs that failed. */
+  jobId: id.nullable(),
+  /** A sentence, without that name. */
+  message: z.string(),
+});
+export type Attention = z.infer<typeof attention>;
+
+const dismissal = z.strictObject({
+  jobIds: z.array(id).optional(),
+  schedule: filled.optional(),
+  batch: filled.optional(),
+  workflowId: id.optional(),
+  /** The failed jobs that belong to no schedule, batch or workflow. */
+  otherJobs: z.boolean().optional(),
+  all: z.boolean().optional(),
+  /** The newest failed job that the user has seen. If one that is newer has failed since, nothing is dismissed. */
+  seenJobId: id.optional(),
+});
+export type Dismissal = z.infer<typeof dismissal>;
+
+export const ATTENTION_TOPICS: Topic[] = ['schedules', 'missed', 'jobs', 'batches', 'workflows'];
+
+export const attentionMethods = {
+  /** All that needs the user, the most urgent first. A failure stays until later work succeeds or it is dismissed. */
+  'attention.list': { input: nothing, output: z.array(attention), reads: ATTENTION_TOPICS },
+  /** The jobs and workflows stay failed, and stop asking for attention. `dismissed` counts what was named and did ask. */
+  'attention.dismiss': { input: dismissal, output: z.object({ dismissed: count }), reads: [] },
+} satisfies MethodTable;
+
+export function attentionSubject({ schedule, batch, workflow }: Attention): string | null {
+  return schedule ?? batch ?? workflow?.name ?? null;
+}
+
+/** What dismisses an item. Null for one that is no failure, and goes when its cause does. */
+export function dismissalOf({ type, schedule, batch, workflow, jobId }: Attention): Dismissal | null {
+  if (!type.endsWith('-failed')) return null;
+  if (workflow) return { workflowId: workflow.id };
+  const source = schedule !== null ? { schedule } : batch !== null ? { batch } : { otherJobs: true };
+  return jobId === null ? source : { ...source, seenJobId: jobId };
+}

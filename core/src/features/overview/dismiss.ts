@@ -1,0 +1,50 @@
+import { dismissalOf, LullError, type Dismissal } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { dismissFailure, dismissFailuresOf } from '../../queue/store/failures.ts';
+import { requireJob } from '../../queue/store/job-reader.ts';
+import { requireBatch } from '../batches/store.ts';
+import { dismissScheduleFailure } from '../schedules/results.ts';
+import { dismissWorkflow } from '../workflows/attention.ts';
+import { listAttention } from './attention.ts';
+import { listOtherFailures } from './other-failures.ts';
+
+function dismissJob(context: QueueContext, id: number): boolean {
+  const { state, workflowId } = requireJob(context, id);
+  const isOwn = dismissFailure(context, id);
+  return (state === 'failed' && workflowId !== null && dismissWorkflow(context, workflowId)) || isOwn;
+}
+
+/** A schedule's latest failure and its failed backfills are two items, and either may have been seen last. */
+function checkSeen(context: QueueContext, { schedule, batch, otherJobs, seenJobId }: Dismissal): void {
+  const present = listAttention(context)
+    .flatMap((item) => dismissalOf(item) ?? [])
+    .filter((each) => each.schedule === schedule && each.batch === batch && each.otherJobs === otherJobs);
+  if (present.length > 0 && present.every((each) => (each.seenJobId ?? 0) > (seenJobId ?? Infinity)))
+    throw new LullError(
+      'conflict',
+      'Another job has failed in the meantime.',
+      'Look at it, then dismiss again.',
+    );
+}
+
+function dismissNamed(
+  context: QueueContext,
+  { jobIds = [], schedule, batch, workflowId, otherJobs }: Dismissal,
+): number {
+  return [
+    ...jobIds.map((id) => dismissJob(context, id)),
+    schedule !== undefined && dismissScheduleFailure(context, schedule),
+    batch !== undefined && dismissFailuresOf(context, 'batch', requireBatch(context, batch).name) > 0,
+    workflowId !== undefined && dismissWorkflow(context, workflowId),
+    ...(otherJobs ? listOtherFailures(context).map((id) => dismissFailure(context, id)) : []),
+  ].filter(Boolean).length;
+}
+
+/** Returns how many jobs, schedules, batches and workflows no longer ask for attention. */
+export function dismiss(context: QueueContext, dismissal: Dismissal): number {
+  return context.catalog.transact(() => {
+    if (dismissal.seenJobId !== undefined) checkSeen(context, dismissal);
+    const rest = dismissal.all ? listAttention(context).flatMap((item) => dismissalOf(item) ?? []) : [];
+    return [dismissal, ...rest].reduce((sum, each) => sum + dismissNamed(context, each), 0);
+  });
+}
