@@ -1,5 +1,6 @@
 export * from './base/errors.ts';
 export * from './base/limits.ts';
+export * from './batches/changes.ts';
 export * from './batches/models.ts';
 export * from './batches/wording.ts';
 export * from './format/command.ts';

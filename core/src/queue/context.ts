@@ -78,6 +78,8 @@ export interface Policy {
   shownPayload?(kind: string, payload: unknown): unknown;
   /** True if what the feature shows or will do still rests on this job, which is then not pruned. */
   restsOn?(job: FinishedJob): true | undefined;
+  /** Whether a batch's whole folder is missing, in which case its files do not count as gone. */
+  isBatchAway?(name: string): Promise<boolean>;
   /** The feature's part of a recovery. It runs after jobs have been adopted, reclaimed and reaped. */
   recover?(recoveryId: number): Promise<void>;
 }

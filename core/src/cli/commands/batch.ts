@@ -1,5 +1,5 @@
 import {
-  BATCH_STATE_WORDS,
+  describeBatchState,
   formatBatchPace,
   formatBatchProgress,
   formatCommand,
@@ -55,7 +55,7 @@ export function registerBatch(program: LullCommand): void {
     printResult(found, () =>
       fields([
         ['Batch', name],
-        ['State', BATCH_STATE_WORDS[found.state]],
+        ['State', describeBatchState(found)],
         ['Detail', detailOf(found)],
         ['Done', `${formatBatchProgress(found)}, of which ${formatCount(counts.failed)} failed`],
         ['Folder', found.folder],

@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { job, jobFilter } from '../jobs/models.ts';
 import { byName, MAX_PAGE, nothing, page, paging, type MethodTable } from '../protocol/method.ts';
-import { count, span } from '../protocol/schemas.ts';
-import { batch, batchPreview, batchSpec, starter } from './models.ts';
+import { count, filled, span } from '../protocol/schemas.ts';
+import { batch, batchPreview, batchSaved, batchSpec, starter } from './models.ts';
 
 const BATCH_READS = ['batches', 'jobs', 'queues', 'activity', 'drains'] as const;
+
+/** Also runs again the files that were done with an earlier command. */
+const redo = z.boolean().optional();
 
 export const batchMethods = {
   /** Newest first. A search matches part of a name, ignoring case. */
@@ -16,14 +19,27 @@ export const batchMethods = {
   'batches.get': { input: byName, output: batch, reads: [...BATCH_READS] },
   /** Reads the folder and stores nothing. */
   'batches.preview': {
-    input: batchSpec.extend({ samples: count.max(MAX_PAGE).default(3), withinMs: span.optional() }),
+    input: batchSpec.extend({
+      samples: count.max(MAX_PAGE).default(3),
+      withinMs: span.optional(),
+      /** Previews `batches.edit` of the named batch, and not `batches.start`. */
+      opened: batchSpec.optional(),
+    }),
     output: batchPreview,
     reads: ['batches'],
   },
-  /** Runs one file at once, in the default queue. If it succeeds, the same batch will not run it again. */
+  /** Runs one file at once, in the default queue. A success counts for the batch, unless that is stored with other settings. */
   'batches.try': { input: batchSpec, output: job, reads: [] },
   /** Creates or updates a batch and begins a pass over its folder, which the engine continues. */
-  'batches.start': { input: batchSpec, output: batch, reads: [] },
+  'batches.start': { input: batchSpec.extend({ redo }), output: batchSaved, reads: [] },
+  /** Saves what differs between `opened` and `edited`, and begins a pass. A setting that has changed since is a conflict. */
+  'batches.edit': {
+    input: byName.extend({ opened: batchSpec, edited: batchSpec, redo }),
+    output: batchSaved,
+    reads: [],
+  },
+  /** Points it at the new place of its folder. Its done files stay done. */
+  'batches.move': { input: byName.extend({ folder: filled }), output: batchSaved, reads: [] },
   /** Returns when the pass has made progress. With no engine running, this call does the scanning. */
   'batches.scan': { input: byName, output: batch, reads: [] },
   /** Its running jobs finish. */
@@ -33,6 +49,8 @@ export const batchMethods = {
   'batches.cancel': { input: byName, output: batch, reads: [] },
   /** Runs only its failed files again. */
   'batches.retry': { input: byName, output: batch.extend({ retried: count }), reads: [] },
+  /** Runs again, with its present command, the files that were done with an earlier one. */
+  'batches.redo': { input: byName, output: batch.extend({ redone: count }), reads: [] },
   /** Deletes the record of which files are done. Its jobs stay. */
   'batches.remove': { input: byName, output: batch, reads: [] },
   'batches.starters': { input: nothing, output: z.array(starter), reads: ['batches'] },

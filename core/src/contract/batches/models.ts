@@ -36,16 +36,37 @@ export type BatchProblem = z.infer<typeof batchProblem>;
 const batchState = z.enum(['scanning', 'working', 'watching', 'paused', 'cancelled', 'finished']);
 export type BatchState = z.infer<typeof batchState>;
 
+/**
+ * The worst that is true of its files. `folder-missing`: it has undone files or watches, and its folder is not there.
+ * `incomplete`: it or some files were cancelled, or paths were left out. `outdated`: some had an earlier command.
+ */
+export const batchHealth = z.enum(['folder-missing', 'failed', 'incomplete', 'outdated', 'ok']);
+export type BatchHealth = z.infer<typeof batchHealth>;
+
+/** A setting of a batch or of its jobs. `from` and `to` are in words, and null when it is not set. */
+const batchChange = z.object({
+  field: z.string(),
+  label: z.string(),
+  from: z.string().nullable(),
+  to: z.string().nullable(),
+});
+export type BatchChange = z.infer<typeof batchChange>;
+
 export const batch = z.object({
   id,
   name: z.string(),
+  /** `finished` means that nothing is left to run. Whether the files are done is in `health`. */
   state: batchState,
+  health: batchHealth,
   folder: z.string(),
   queue: z.string(),
   spec: batchSpec,
   /** Files by the state of their latest job. They add up to `total`. */
   counts: jobCounts,
   total: count,
+  /** The succeeded files that had its present command, and those that had an earlier one. */
+  done: count,
+  earlier: count,
   /** Files that the latest pass has given a job. */
   taken: count,
   /** The rate of its latest jobs. Null until a few have finished, and when none is left. */
@@ -64,6 +85,16 @@ export const batch = z.object({
 });
 export type Batch = z.infer<typeof batch>;
 
+export const batchSaved = batch.extend({
+  /** What changed in a batch that existed. */
+  changes: z.array(batchChange),
+  /** The waiting jobs that took the changes. */
+  updated: count,
+  /** The files of earlier commands that got a new job. */
+  redone: count,
+});
+export type BatchSaved = z.infer<typeof batchSaved>;
+
 export const batchPreview = z.object({
   /** The name it has, or would get. */
   name: z.string(),
@@ -77,6 +108,15 @@ export const batchPreview = z.object({
   problems: z.array(batchProblem),
   problemCount: count,
   warnings: z.array(z.string()),
+  /** What would change in the batch that exists, and how many waiting jobs would take that. */
+  changes: z.array(batchChange),
+  toUpdate: count,
+  /** The files that would count as done with an earlier command, including those that are running one. */
+  earlier: count,
+  /** For a new batch: up to 5 other batches on its folder. */
+  sameFolder: z.array(z.string()),
+  /** For a new batch: up to 5 that have its command and whose folder is gone, perhaps because it was moved here. */
+  maybeMoved: z.array(z.string()),
 });
 export type BatchPreview = z.infer<typeof batchPreview>;
 

@@ -1,8 +1,8 @@
 import { formatDuration, SECOND } from '../format/duration.ts';
-import { formatCount } from '../format/numbers.ts';
+import { formatCount, plural } from '../format/numbers.ts';
 import type { Batch, BatchState } from './models.ts';
 
-export const BATCH_STATE_WORDS: Record<BatchState, string> = {
+const STATE_WORDS: Record<BatchState, string> = {
   scanning: 'Scanning',
   working: 'Working',
   watching: 'Watching',
@@ -11,14 +11,20 @@ export const BATCH_STATE_WORDS: Record<BatchState, string> = {
   finished: 'Finished',
 };
 
-/** The files whose job has succeeded or failed. */
-export function countProcessed({ counts }: Batch): number {
-  return counts.succeeded + counts.failed;
+/** A batch that has nothing left to run is called finished only if all its files succeeded. */
+export function describeBatchState({ state, health }: Pick<Batch, 'state' | 'health'>): string {
+  if (health === 'folder-missing') return 'Folder missing';
+  if (state === 'finished' && health === 'failed') return 'Failed';
+  return state === 'finished' && health === 'incomplete' ? 'Incomplete' : STATE_WORDS[state];
 }
 
-/** Such as `120 of 3,000`. */
-export function formatBatchProgress(batch: Batch): string {
-  return `${formatCount(countProcessed(batch))} of ${formatCount(batch.total)}`;
+/** The files that are done with the present command, such as `120 of 3,000`. */
+export function formatBatchProgress({ done, total }: Batch): string {
+  return `${formatCount(done)} of ${formatCount(total)}`;
+}
+
+export function describeEarlier(count: number): string {
+  return `${plural(count, 'file was', 'files were')} done with an earlier command`;
 }
 
 /** Such as `42 a minute, 1h 8m left`. Empty when the rate is not known. */

@@ -85,6 +85,8 @@ export const job = z.object({
   cancelling: z.boolean(),
   /** It failed, and the user has dismissed that, so it no longer asks for attention. */
   dismissed: z.boolean(),
+  /** It no longer stands for a file of its batch: the file has a newer job, is gone, or is excluded. */
+  replaced: z.boolean(),
   key: z.string().nullable(),
   createdAt: time,
   runAt: time,
@@ -156,6 +158,8 @@ export const jobFilter = z.strictObject({
   states: z.array(jobState).optional(),
   schedule: z.string().optional(),
   batch: z.string().optional(),
+  /** With `batch`: leaves out the replaced jobs, so that each file has one. */
+  current: z.boolean().optional(),
   /** Part of a name or command, ignoring case, or a job's id. */
   search: z
     .string()

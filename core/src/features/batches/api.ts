@@ -1,4 +1,4 @@
-import { SECOND, UNFINISHED_STATES, type Batch } from '../../contract/index.ts';
+import { SECOND, UNFINISHED_STATES, type Batch, type BatchSaved } from '../../contract/index.ts';
 import { isOnPath } from '../../platform/programs.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { readJob } from '../../queue/store/job-reader.ts';
@@ -11,17 +11,34 @@ import { toPage } from '../paging.ts';
 import { presentBatch } from './batch-reader.ts';
 import { BatchScanning } from './batch-scanning.ts';
 import { pauseBatch, removeBatch, resumeBatch, retryBatch, stopBatch } from './control.ts';
-import { startBatch } from './start-batch.ts';
-import { previewBatch, tryOneFile } from './preview.ts';
+import { checkDisk } from './disk-checks.ts';
+import { previewEffects } from './edit-preview.ts';
+import { checkFolder } from './folder-presence.ts';
+import { previewBatch } from './preview.ts';
+import { redoEarlierFiles } from './redo.ts';
+import { resolveBatch } from './resolve-batch.ts';
+import { editBatch, moveBatch, resolveEdit, specToStore, startBatch, type Saved } from './start-batch.ts';
 import { listStarters } from './starters.ts';
 import { requireBatch, selectBatches } from './store.ts';
+import { tryOneFile } from './trial.ts';
 
 function read(runtime: OwnerRuntime, name: string): Batch {
   return presentBatch(runtime.context, requireBatch(runtime.context, name), explainWait(runtime));
 }
 
+const readSaved = (runtime: OwnerRuntime, saved: Saved): BatchSaved => ({
+  ...read(runtime, saved.name),
+  ...saved,
+});
+
+/** A host checks the disk as a chore. With none, nothing else would notice a folder or file that has gone. */
+async function catchUpWithDisk({ context, owner }: OwnerRuntime): Promise<void> {
+  if (!owner.host) await checkDisk(context);
+}
+
 export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
-  'batches.list': (runtime, { search = '', cursor = Number.MAX_SAFE_INTEGER, limit }) => {
+  'batches.list': async (runtime, { search = '', cursor = Number.MAX_SAFE_INTEGER, limit }) => {
+    await catchUpWithDisk(runtime);
     const { operator, pattern } = toPattern(search.trim());
     const rows = selectBatches(
       runtime.context,
@@ -36,21 +53,41 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
     );
   },
 
-  'batches.get': (runtime, { name }) => read(runtime, name),
+  'batches.get': async (runtime, { name }) => {
+    await catchUpWithDisk(runtime);
+    return read(runtime, name);
+  },
 
-  'batches.preview': ({ context, owner: { home } }, { samples, withinMs, ...spec }) =>
-    previewBatch(context, spec, { samples, withinMs, dataFolder: home }),
+  'batches.preview': async ({ context, owner: { home } }, { samples, withinMs, opened, ...spec }) => {
+    const { name = '' } = spec;
+    const resolved = opened
+      ? resolveEdit(context, { name, opened, edited: spec })
+      : await resolveBatch(context, spec);
+    const toStore = opened ? resolved : { ...resolved, spec: specToStore(resolved) };
+    return {
+      ...(await previewBatch(context, resolved, { samples, withinMs, dataFolder: home })),
+      ...(await previewEffects(context, toStore)),
+    };
+  },
 
   'batches.try': async (runtime, spec) => {
     const jobId = await tryOneFile(runtime.context, spec, runtime.owner.home);
     return readJob(runtime.context, jobId, explainWait(runtime));
   },
 
-  'batches.start': async (runtime, spec) =>
-    read(runtime, await startBatch(runtime.context, spec, runtime.owner.home)),
+  'batches.start': async (runtime, { redo, ...spec }) =>
+    readSaved(runtime, await startBatch(runtime.context, spec, { dataFolder: runtime.owner.home, redo })),
+
+  'batches.edit': async (runtime, { redo, ...edit }) =>
+    readSaved(runtime, await editBatch(runtime.context, edit, { dataFolder: runtime.owner.home, redo })),
+
+  'batches.move': async (runtime, { name, folder }) =>
+    readSaved(runtime, await moveBatch(runtime.context, name, folder)),
 
   'batches.scan': async (runtime, { name }) => {
     const { clock } = runtime;
+    const batch = requireBatch(runtime.context, name);
+    if (batch.folderMissingAt !== null) await checkFolder(runtime.context, batch);
     const until = clock.now() + SECOND;
     const scan = async (): Promise<void> => {
       while ((await runtime.get(BatchScanning).scanner.step(name)) && clock.now() < until);
@@ -81,6 +118,11 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
   'batches.retry': async (runtime, { name }) => {
     const retried = await retryBatch(runtime.context, name);
     return { ...read(runtime, name), retried };
+  },
+
+  'batches.redo': async (runtime, { name }) => {
+    const redone = await redoEarlierFiles(runtime.context, name);
+    return { ...read(runtime, name), redone };
   },
 
   'batches.remove': async (runtime, { name }) => {

@@ -1,17 +1,8 @@
-import {
-  sumCounts,
-  countUnfinished,
-  JOB_STATES,
-  MINUTE,
-  toIso,
-  type Batch,
-  type BatchState,
-} from '../../contract/index.ts';
-import type { QueueContext } from '../../queue/context.ts';
-import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
-import { toJobCounts } from '../../queue/store/backlog.ts';
+import { countUnfinished, MINUTE, toIso, type Batch } from '../../contract/index.ts';
+import type { QueueContext, Wait } from '../../queue/context.ts';
 import { requireJob, type ExplainWait } from '../../queue/store/job-reader.ts';
 import { readProblems, type BatchRow } from './store.ts';
+import { tallyBatch } from './tally.ts';
 import { describeBatchWarning } from './warning.ts';
 
 const LATEST_ENDS = `
@@ -32,14 +23,6 @@ export function jobsPerMinute(ends: number[]): number | null {
   return gaps.length >= 2 ? (gaps.length * MINUTE) / Math.max(total(), 1) : null;
 }
 
-function stateOf(row: BatchRow): BatchState {
-  const { state, scanning, spec } = row;
-  if (state === 'paused' || state === 'cancelled') return state;
-  if (scanning) return 'scanning';
-  if (countUnfinished(row) > 0) return 'working';
-  return spec.watch ? 'watching' : 'finished';
-}
-
 export function presentBatch(context: QueueContext, row: BatchRow, explainWait: ExplainWait): Batch {
   const { catalog } = context;
   const { id, name, spec, taken, warning } = row;
@@ -55,24 +38,28 @@ export function presentBatch(context: QueueContext, row: BatchRow, explainWait: 
       .slice(0, 50),
   );
   const pendingId = catalog.number(ANY_PENDING_JOB, name);
-  const found = pendingId === null ? null : explainWait(requireJob(context, pendingId));
+  const tally = tallyBatch(context, row);
+  const waitsForFolder =
+    tally.health === 'folder-missing' && tally.state !== 'paused' && tally.state !== 'finished';
+  const ofJobs = pendingId === null ? null : explainWait(requireJob(context, pendingId));
+  const found: Wait | null = waitsForFolder
+    ? { reason: 'need', words: `${spec.folder} to be there` }
+    : ofJobs;
   const wait = row.running > 0 && found?.reason === 'slot' ? null : found;
   return {
     id,
     name,
-    state: stateOf(row),
+    ...tally,
     folder: spec.folder,
-    queue: spec.job.queue ?? DEFAULT_QUEUE,
+    queue: row.queue,
     spec,
-    counts: toJobCounts(JOB_STATES.map((state) => ({ state, total: row[state] }))),
-    total: sumCounts(row),
     taken,
     perMinute,
     leftMs: perMinute === null ? null : Math.round((left / perMinute) * MINUTE),
     waitingFor: wait?.words ?? null,
     waitReason: wait?.reason ?? null,
     warning: warning && describeBatchWarning(warning),
-    ...readProblems(context, id),
+    problems: readProblems(context, id).problems,
     createdAt: toIso(row.createdAt),
   };
 }

@@ -1,9 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { countUnfinished, LullError, plural } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { dismissFailuresOf } from '../../queue/store/failures.ts';
 import { beginPass } from './start-batch.ts';
 import { batchRemoving } from './events.ts';
-import { createJobAdder } from './file-jobs.ts';
+import { setRedo } from './commands.ts';
+import { forgetGoneFiles } from './gone-files.ts';
+import { createJobAdder } from './job-adder.ts';
 import { addFolder, requireBatch, setBatchState, setNotifyOnEnd } from './store.ts';
 
 const PER_TRANSACTION = 100;
@@ -33,6 +36,7 @@ export function stopBatch(context: QueueContext, name: string, state: 'paused' |
     const { id } = requireBatch(context, name);
     context.catalog.sql('DELETE FROM batch_folders WHERE batch_id = ?').run(id);
     setNotifyOnEnd(context, id, 'never');
+    setRedo(context, id, false);
     setBatchState(context, id, state);
   });
 }
@@ -44,6 +48,7 @@ const FAILED = `
 /** Adds a new job for each failed file, with the batch's current command. Returns how many it added. */
 export async function retryBatch(context: QueueContext, name: string): Promise<number> {
   const { catalog } = context;
+  await forgetGoneFiles(context, requireBatch(context, name));
   // A file that fails again during this loop must not be retried a second time.
   const newestJob = catalog.number('SELECT max(job_id) AS value FROM batch_files');
   for (let retried = 0; ; await nextTurn()) {
@@ -78,6 +83,7 @@ export async function removeBatch(context: QueueContext, name: string): Promise<
   while (catalog.transact(() => catalog.sql(removeSome).run({ id }).changes) > 0) await nextTurn();
   catalog.transact(() => {
     catalog.sql('DELETE FROM batches WHERE id = ?').run(id);
+    dismissFailuresOf(context, 'batch', name);
     catalog.mark('batches');
   });
 }

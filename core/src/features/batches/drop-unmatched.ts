@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { QueueContext } from '../../queue/context.ts';
-import { cancelPending } from '../../queue/store/job-actions.ts';
+import { forgetFile } from './file-records.ts';
 import type { Matcher } from './matcher.ts';
 
 const PER_TRANSACTION = 250;
 
 const NEXT_FILES = `
-  SELECT rel, job_id AS jobId, state IN ('pending', 'failed', 'cancelled') AS droppable FROM batch_files
+  SELECT rel, state IN ('pending', 'failed', 'cancelled') AS droppable FROM batch_files
   WHERE batch_id = ? AND rel > ? ORDER BY rel LIMIT ${PER_TRANSACTION}`;
 
 function isMatched(matcher: Matcher, rel: string): boolean {
@@ -20,13 +20,9 @@ export async function dropUnmatched(context: QueueContext, batchId: number, matc
   for (let after: string | undefined = ''; after !== undefined; await nextTurn()) {
     const from: string = after;
     after = catalog.transact(() => {
-      const files = catalog
-        .sql<{ rel: string; jobId: number; droppable: number }>(NEXT_FILES)
-        .all(batchId, from);
-      for (const { rel, jobId } of files.filter((file) => file.droppable && !isMatched(matcher, file.rel))) {
-        cancelPending(context, jobId, 'cancelled', 'The file no longer matches the patterns of its batch');
-        catalog.sql('DELETE FROM batch_files WHERE batch_id = ? AND rel = ?').run(batchId, rel);
-      }
+      const files = catalog.sql<{ rel: string; droppable: number }>(NEXT_FILES).all(batchId, from);
+      for (const { rel } of files.filter((file) => file.droppable && !isMatched(matcher, file.rel)))
+        forgetFile(context, batchId, rel, 'The file no longer matches the patterns of its batch');
       return files.at(-1)?.rel;
     });
   }

@@ -2,17 +2,25 @@ import { passTask } from '../../tasks/job-plan.ts';
 import { servesQueues, type Feature } from '../feature.ts';
 import { batchHandlers } from './api.ts';
 import { BatchScanning } from './batch-scanning.ts';
+import { startDiskChecks } from './disk-checks.ts';
+import { continueRedos } from './redo.ts';
+import { updateOutdatedJobs } from './waiting-jobs.ts';
 
 export const batchesFeature = {
   setUp(runtime) {
     runtime.handlers.add(passTask, (run) => runtime.get(BatchScanning).runPass(run));
   },
+  beforeRecovery: ({ context }) => updateOutdatedJobs(context),
   async catchUp(runtime) {
+    await continueRedos(runtime.context);
     const scanning = runtime.get(BatchScanning);
     scanning.rescanWatched();
     // A drain would otherwise end before a pass that a crash interrupted has added its jobs.
     if (!servesQueues(runtime)) while (await scanning.scanner.step());
   },
-  start: (runtime) => runtime.get(BatchScanning).start(servesQueues(runtime)),
+  start(runtime) {
+    runtime.get(BatchScanning).start(servesQueues(runtime));
+    startDiskChecks(runtime);
+  },
   api: batchHandlers,
 } satisfies Feature;

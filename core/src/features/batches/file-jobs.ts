@@ -2,20 +2,16 @@ import { basename } from 'node:path';
 import { isUnfinished, type JobState } from '../../contract/index.ts';
 import { stampOf } from '../../platform/file-stamp.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { toJobRow } from '../../queue/job-row.ts';
-import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
-import { insertJob } from '../../queue/store/enqueue.ts';
-import { requireQueue } from '../../queue/store/queues.ts';
-import { prepareJob } from '../../tasks/prepare-job.ts';
+import { createJobAdder } from './job-adder.ts';
 import { generationOf } from './own-output.ts';
 import type { FoundFile } from './listing.ts';
-import { pathOf } from './matcher.ts';
 import { NOTIFY_ON_END, pauseWithWarning, type BatchRow } from './store.ts';
 
 /** A batch is paused once this many files look like its own output. */
 const MAX_SUSPECTED_OUTPUTS = 3;
 
 interface KnownFile {
+  jobId: number;
   state: JobState;
   stamp: string;
   pass: number;
@@ -23,7 +19,9 @@ interface KnownFile {
 
 export function findFile({ catalog }: QueueContext, batchId: number, rel: string): KnownFile | undefined {
   return catalog
-    .sql<KnownFile>('SELECT state, stamp, pass FROM batch_files WHERE batch_id = ? AND rel = ?')
+    .sql<KnownFile>(
+      'SELECT job_id AS jobId, state, stamp, pass FROM batch_files WHERE batch_id = ? AND rel = ?',
+    )
     .get(batchId, rel);
 }
 
@@ -32,35 +30,6 @@ export function isDue(known: KnownFile | undefined, file: FoundFile, pass: numbe
   if (!known) return true;
   if (isUnfinished(known.state)) return false;
   return known.stamp !== stampOf(file.stats) || (known.pass < pass && (again || known.state !== 'succeeded'));
-}
-
-const UPSERT_FILE = `
-  INSERT INTO batch_files (batch_id, rel, job_id, state, stamp, pass, generation) VALUES (?, ?, ?, 'pending', ?, ?, ?)
-  ON CONFLICT DO UPDATE SET job_id = excluded.job_id, state = 'pending', stamp = excluded.stamp, pass = excluded.pass,
-                            started_at = NULL, finished_at = NULL`;
-
-/** Returns a function that adds the job for one of the batch's files, inside the caller's transaction. */
-export function createJobAdder(
-  context: QueueContext,
-  { id, name, spec, pass }: BatchRow,
-  trial = false,
-): (rel: string, stamp: string, generation?: number) => number {
-  // If its drive is unplugged, a batch must wait instead of failing every file.
-  const needs = [`path:${spec.folder}`, ...(spec.job.needs ?? [])];
-  const { task, payload, options } = prepareJob({ ...spec.job, needs, cwd: spec.job.cwd ?? spec.folder });
-  const queue = requireQueue(context, trial ? DEFAULT_QUEUE : (options.queue ?? DEFAULT_QUEUE)).name;
-  const jobOptions = trial
-    ? { ...options, priority: 'high' as const }
-    : { ...options, gate: { ...options.gate, batch: name } };
-
-  return (rel, stamp, generation = 0) => {
-    const file = { path: pathOf(spec, rel), rel };
-    const row = toJobRow(task, { ...payload, file }, { ...jobOptions, queue, name: rel }, context.now());
-    const jobId = insertJob(context, { ...row, batch: name });
-    context.catalog.sql(UPSERT_FILE).run(id, rel, jobId, stamp, pass, generation);
-    context.catalog.mark('batches');
-    return jobId;
-  };
 }
 
 /** Adds a job for each due file, inside the caller's transaction. Pauses a batch that processes its own output. */

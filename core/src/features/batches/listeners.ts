@@ -1,21 +1,45 @@
 import type { Wait } from '../../queue/context.ts';
 import { jobChanged } from '../../queue/events.ts';
 import type { Feature } from '../feature.ts';
+import { checkDisk } from './disk-checks.ts';
+import { checkFolder } from './folder-presence.ts';
+import { redoIfAskedFor } from './redo.ts';
+import { findBatch } from './store.ts';
+import { currentDefinition, planRetry } from './waiting-jobs.ts';
 
+// An edit reaches every waiting job, so a run that starts has its batch's present command.
 const COPY_JOB_STATE = `
-  UPDATE batch_files SET state = :state, started_at = :startedAt, finished_at = :finishedAt, stamp = coalesce(:stamp, stamp)
+  UPDATE batch_files SET state = :state, started_at = :startedAt, finished_at = :finishedAt, stamp = coalesce(:stamp, stamp),
+    command_id = iif(:state = 'running', (SELECT command_id FROM batches WHERE id = batch_id), command_id)
   WHERE job_id = :id`;
 
 const IS_PAUSED = `SELECT 1 AS value FROM batches WHERE name = ? AND state = 'paused'`;
 
+const STANDS_FOR_FILE = `
+  SELECT 1 AS value FROM batch_files INDEXED BY batch_files_by_job JOIN batches ON id = batch_id
+  WHERE job_id = ? AND batches.state <> 'trial'`;
+
 const PAUSED: Wait = { reason: 'batch-paused', words: 'its batch to be resumed' };
 
 export const batchListeners: Feature<unknown> = {
-  setUp({ catalog }) {
-    catalog.on(jobChanged, (job) => job.batch !== null && catalog.sql(COPY_JOB_STATE).run(job));
+  setUp({ catalog, context }) {
+    catalog.on(jobChanged, (job) => {
+      if (job.batch === null) return;
+      catalog.sql(COPY_JOB_STATE).run(job);
+      if (job.state === 'succeeded') redoIfAskedFor(context, job.batch, job.id);
+    });
     return {
       whyGateClosed: ({ batch }) =>
         batch !== undefined && catalog.number(IS_PAUSED, batch) ? PAUSED : undefined,
+      currentDefinition: (job) => currentDefinition(context, job),
+      planRetry: (job) => planRetry(context, job),
+      restsOn: ({ id, batch, state }) =>
+        (batch !== null && state === 'failed' && catalog.number(STANDS_FOR_FILE, id) !== null) || undefined,
+      async isBatchAway(name) {
+        const row = findBatch(context, name);
+        return row !== undefined && !(await checkFolder(context, row));
+      },
+      recover: async () => void (await checkDisk(context, Infinity)),
     };
   },
 };

@@ -1,15 +1,17 @@
-import { formatCommand, LullError, type BatchPreview, type BatchSpec } from '../../contract/index.ts';
-import { stampOf } from '../../platform/file-stamp.ts';
+import { formatCommand, type BatchPreview, type BatchSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { namesTheFile, previewCommand } from '../../tasks/command/placeholders.ts';
-import { resolveBatch, storeBatch, type ResolvedBatch } from './start-batch.ts';
-import { findFile, isDue, createJobAdder } from './file-jobs.ts';
+import type { ResolvedBatch } from './resolve-batch.ts';
+import type { Effects } from './edit-preview.ts';
+import { findFile, isDue } from './file-jobs.ts';
 import { listFolder, type FoundFile, type FolderChunk } from './listing.ts';
 import { createMatcher, pathOf } from './matcher.ts';
 import { describeProblem, PROBLEMS_LISTED } from './problems.ts';
 
+type FilesPreview = Omit<BatchPreview, keyof Effects>;
+
 /** Scans the folder as a pass would, but stores nothing. `due` lists the files that would get a job. */
-async function* scanWithoutStoring(
+export async function* scanWithoutStoring(
   context: QueueContext,
   { spec, existing }: ResolvedBatch,
   dataFolder: string,
@@ -29,17 +31,16 @@ async function* scanWithoutStoring(
 
 export async function previewBatch(
   context: QueueContext,
-  given: BatchSpec,
+  resolved: ResolvedBatch,
   {
     samples,
     withinMs = Infinity,
     dataFolder,
   }: { samples: number; withinMs?: number | undefined; dataFolder: string },
-): Promise<BatchPreview> {
-  const resolved = resolveBatch(context, given);
+): Promise<FilesPreview> {
   const { name, spec, existing } = resolved;
   const command = spec.job.command ?? '';
-  const preview: BatchPreview = {
+  const preview: FilesPreview = {
     name,
     exists: existing !== undefined && existing.state !== 'trial',
     matched: 0,
@@ -69,30 +70,4 @@ function listWarnings({ job: { command = '' } }: BatchSpec): string[] {
   return namesTheFile(command)
     ? []
     : ['The command does not name the file. Put {} where its path belongs, or read LULL_FILE.'];
-}
-
-/** Adds a job for the first due file, to run at once, and returns the job's id. */
-export async function tryOneFile(
-  context: QueueContext,
-  given: BatchSpec,
-  dataFolder: string,
-): Promise<number> {
-  for await (const { due } of scanWithoutStoring(context, resolveBatch(context, given), dataFolder)) {
-    const [file] = due;
-    if (!file) continue;
-    return context.catalog.transact(() => {
-      const resolved = resolveBatch(context, given);
-      // A trial of new settings must not change an existing batch.
-      const batch =
-        resolved.existing && resolved.existing.state !== 'trial'
-          ? resolved.existing
-          : storeBatch(context, resolved);
-      return createJobAdder(context, { ...batch, spec: resolved.spec }, true)(file.rel, stampOf(file.stats));
-    });
-  }
-  throw new LullError(
-    'not-found',
-    'There is no file to try: none matches, or all matching files are done.',
-    'Check the patterns.',
-  );
 }

@@ -1,88 +1,40 @@
-import { accessSync, constants } from 'node:fs';
-import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { codeOf, LullError, type BatchSpec } from '../../contract/index.ts';
+import {
+  changesJobs,
+  listBatchChanges,
+  mergeBatchEdit,
+  type BatchSaved,
+  type BatchSpec,
+} from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { setJobBatch } from '../../queue/store/job-actions.ts';
-import { checkName, requireQueue } from '../../queue/store/queues.ts';
-import { resolveFolder } from '../../readers/paths.ts';
-import { prepareJob } from '../../tasks/prepare-job.ts';
-import { createMatcher } from './matcher.ts';
+import { markAllReplaced } from '../../queue/store/replaced.ts';
+import { folderPath } from '../../readers/paths.ts';
+import { setCommand } from './commands.ts';
 import { dropUnmatched } from './drop-unmatched.ts';
-import { addFolder, NOTIFY_ON_END, findBatch, selectBatches, setBatchState, type BatchRow } from './store.ts';
+import { checkFolder } from './folder-presence.ts';
+import { createMatcher } from './matcher.ts';
+import { rememberMountPoints } from './mount-guard.ts';
+import { withFolder } from './moved-folder.ts';
+import { redoEarlierFiles } from './redo.ts';
+import { identifyBatch, requireReadable, resolveBatch, type ResolvedBatch } from './resolve-batch.ts';
+import {
+  addFolder,
+  NOTIFY_ON_END,
+  requireBatch,
+  selectBatches,
+  setBatchState,
+  type BatchRow,
+} from './store.ts';
+import { updateWaitingJobs } from './waiting-jobs.ts';
 
-export interface ResolvedBatch {
-  name: string;
-  identity: string;
-  spec: BatchSpec;
-  /** The stored batch or trial that this one continues. */
-  existing: BatchRow | undefined;
-}
-
-function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
-  const folder = resolveFolder(given.folder);
-  try {
-    accessSync(folder, constants.R_OK | constants.X_OK);
-  } catch (error) {
-    const cause = codeOf(error) === 'ENOENT' ? 'does not exist' : 'cannot be read';
-    throw new LullError(
-      'invalid',
-      `The folder ${folder} ${cause}.`,
-      'Check its path, and that its drive is connected.',
-    );
-  }
-  if (given.job.command === undefined)
-    throw new LullError('invalid', 'A batch runs a command on each file.', 'Give one, such as: sha256sum {}');
-  const outside = given.globs?.find((glob) => /^(!|\.\.\/)/.test(glob));
-  if (outside)
-    throw new LullError(
-      'invalid',
-      `The pattern "${outside}" cannot match within the folder.`,
-      'To leave files out, give it as a pattern to exclude.',
-    );
-  if (given.name !== undefined) checkName('batch', given.name);
-  prepareJob({ ...given.job, cwd: given.job.cwd ?? folder });
-  requireQueue(context, given.job.queue ?? DEFAULT_QUEUE);
-  return { ...given, folder };
-}
-
-function unusedName(context: QueueContext, folder: string): string {
-  const base =
-    basename(folder)
-      .replace(/\p{Cc}/gu, ' ')
-      .replace(/^[\s-]+/, '')
-      .slice(0, 50)
-      .toWellFormed()
-      .trim() || 'batch';
-  let name = base;
-  for (let number = 2; findBatch(context, name); number += 1) name = `${base}-${number}`;
-  return name;
-}
-
-/** Checks a spec and finds its stored batch: by name, or else by folder, globs and command. */
-export function resolveBatch(context: QueueContext, given: BatchSpec): ResolvedBatch {
-  const spec = checkSpec(context, given);
-  const identity = JSON.stringify([spec.folder, [...new Set(spec.globs)].sort(), spec.job.command]);
-  const known =
-    spec.name === undefined
-      ? selectBatches(context, `identity = ? AND state <> 'trial' ORDER BY id DESC`, identity)[0]
-      : findBatch(context, spec.name);
-  if (known && known.spec.folder !== spec.folder) {
-    throw new LullError(
-      'conflict',
-      `Batch "${known.name}" already exists for another folder, ${known.spec.folder}.`,
-      'Pick another name, or remove that batch.',
-    );
-  }
-  const existing = known ?? selectBatches(context, `identity = ? AND state = 'trial'`, identity)[0];
-  return { name: known?.name ?? spec.name ?? unusedName(context, spec.folder), identity, spec, existing };
-}
+/** What saving a batch did. */
+export type Saved = Pick<BatchSaved, 'name' | 'changes' | 'updated' | 'redone'>;
 
 const UPSERT = `
   INSERT INTO batches (id, name, identity, spec, state, pass_began_at, created_at)
   VALUES (:id, :name, :identity, :spec, 'trial', :now, :now)
-  ON CONFLICT (id) DO UPDATE SET name = :name, identity = :identity, spec = :spec`;
+  ON CONFLICT (id) DO UPDATE SET name = :name, identity = :identity, spec = :spec RETURNING id AS value`;
 
 /** Stores a batch, inside the caller's transaction. A new batch is a trial until a pass begins. */
 export function storeBatch(
@@ -98,16 +50,19 @@ export function storeBatch(
     now: context.now(),
   };
   catalog.sql(`DELETE FROM batches WHERE state = 'trial' AND id IS NOT :id`).run(columns);
-  catalog.sql(UPSERT).run(columns);
-  if (existing && existing.name !== name) {
-    const jobIds = catalog.sql<number>('SELECT job_id FROM batch_files WHERE batch_id = ?').pluck();
-    for (const jobId of jobIds.all(existing.id)) setJobBatch(context, jobId, name);
+  const id = catalog.number(UPSERT, columns) ?? 0;
+  setCommand(context, id, spec);
+  if (!existing || existing.state === 'trial') {
+    const tried = catalog.sql<number>('SELECT job_id FROM batch_files WHERE batch_id = ?').pluck().all(id);
+    for (const jobId of tried) setJobBatch(context, jobId, name);
   }
   if (existing && !isDeepStrictEqual(existing.spec.excludes, spec.excludes))
-    catalog.sql('UPDATE batches SET suspects = 0 WHERE id = :id').run(columns);
-  const [row] = selectBatches(context, 'name = ?', name);
+    catalog.sql('UPDATE batches SET suspects = 0 WHERE id = ?').run(id);
+  if (existing?.spec.folder !== spec.folder)
+    catalog.sql('UPDATE batches SET folder_missing_at = NULL WHERE id = ?').run(id);
+  const [row] = selectBatches(context, 'id = ?', id);
   if (!row) throw new Error(`Batch "${name}" was not stored.`);
-  return row;
+  return rememberMountPoints(context, row);
 }
 
 /** Starts another scan of the batch's folder, inside the caller's transaction. */
@@ -123,27 +78,120 @@ export function beginPass(context: QueueContext, id: number, announce: keyof typ
   setBatchState(context, id, 'active');
 }
 
-/** Creates or updates a batch, begins a pass, and returns its name. */
+/** Stores a batch, and passes the change on to its waiting jobs, inside the caller's transaction. */
+function saveBatch(context: QueueContext, resolved: ResolvedBatch): Saved & { row: BatchRow } {
+  const known = resolved.existing?.state === 'trial' ? undefined : resolved.existing;
+  const row = storeBatch(context, resolved);
+  const saved = { row, name: row.name, changes: [], updated: 0, redone: 0 };
+  if (!known) {
+    const tried = context.catalog.sql<number>('SELECT job_id FROM batch_files WHERE batch_id = ?').pluck();
+    markAllReplaced(context, row.name, tried.all(row.id), 'A new batch has taken the name of its batch');
+    return saved;
+  }
+  const changes = listBatchChanges(known.spec, row.spec);
+  const altersJobs = changes.some(changesJobs) || known.spec.job.path !== row.spec.job.path;
+  return { ...saved, changes, updated: altersJobs ? updateWaitingJobs(context, row) : 0 };
+}
+
+interface PassOptions {
+  dataFolder: string;
+  /** This pass takes every file. */
+  again?: boolean | undefined;
+  /** The files that were done with an earlier command are done again. */
+  redo?: boolean | undefined;
+}
+
+/** `resolve` is called again after each wait, since another client may have changed the batch meanwhile. */
+async function saveAndBeginPass(
+  context: QueueContext,
+  resolve: () => ResolvedBatch,
+  { dataFolder, again, redo }: PassOptions,
+): Promise<Saved> {
+  const { catalog } = context;
+  const { existing, spec: wanted } = resolve();
+  const patternsOf = ({ globs, excludes, hidden }: BatchSpec): string =>
+    JSON.stringify([globs, excludes, hidden]);
+  if (existing && patternsOf(existing.spec) !== patternsOf(wanted)) {
+    if (existing.state !== 'trial') catalog.transact(() => setBatchState(context, existing.id, 'paused'));
+    await dropUnmatched(context, existing.id, createMatcher(wanted, dataFolder));
+  }
+  const { row, ...saved } = catalog.transact(() => {
+    const stored = saveBatch(context, resolve());
+    const { id, spec } = stored.row;
+    beginPass(context, id, spec.watch ? 'never' : 'always');
+    if (again) catalog.sql('UPDATE batches SET again_pass = pass WHERE id = ?').run(id);
+    return stored;
+  });
+  if (row.folderMissingAt !== null) await checkFolder(context, row);
+  return redo ? { ...saved, redone: await redoEarlierFiles(context, row.name) } : saved;
+}
+
+/** For an existing batch, `again` applies to one pass only, or its schedule would redo every file each night. */
+export function specToStore({ existing, spec }: ResolvedBatch): BatchSpec {
+  return existing && existing.state !== 'trial'
+    ? { ...spec, again: existing.spec.again && spec.again }
+    : spec;
+}
+
+/** Creates or updates a batch, and begins a pass. */
 export async function startBatch(
   context: QueueContext,
   given: BatchSpec,
-  dataFolder: string,
-): Promise<string> {
-  const { catalog } = context;
-  const { existing, spec: wanted } = resolveBatch(context, given);
-  const known = existing?.state === 'trial' ? undefined : existing;
-  const patternsOf = ({ globs, excludes, hidden }: BatchSpec): string =>
-    JSON.stringify([globs, excludes, hidden]);
-  if (known && patternsOf(known.spec) !== patternsOf(wanted)) {
-    catalog.transact(() => setBatchState(context, known.id, 'paused'));
-    await dropUnmatched(context, known.id, createMatcher(wanted, dataFolder));
-  }
-  return catalog.transact(() => {
-    // For an existing batch, `again` applies to this pass only, or its schedule would redo every file each night.
-    const again = known ? known.spec.again && given.again : given.again;
-    const { id, name, spec } = storeBatch(context, resolveBatch(context, { ...given, again }));
-    beginPass(context, id, spec.watch ? 'never' : 'always');
-    if (given.again) catalog.sql('UPDATE batches SET again_pass = pass WHERE id = ?').run(id);
-    return name;
+  options: Omit<PassOptions, 'again'>,
+): Promise<Saved> {
+  await resolveBatch(context, given);
+  const resolve = (): ResolvedBatch => {
+    const resolved = identifyBatch(context, given);
+    return { ...resolved, spec: specToStore(resolved) };
+  };
+  return saveAndBeginPass(context, resolve, { ...options, again: given.again });
+}
+
+export interface BatchEdit {
+  name: string;
+  opened: BatchSpec;
+  edited: BatchSpec;
+}
+
+/** The batch as an edit would leave it. It does not look for the folder. */
+export function resolveEdit(context: QueueContext, { name, opened, edited }: BatchEdit): ResolvedBatch {
+  const stored = requireBatch(context, name).spec;
+  const merged = mergeBatchEdit(stored, opened, { ...edited, folder: folderPath(edited.folder) });
+  if (merged.folder === stored.folder) return identifyBatch(context, { ...merged, name });
+  return identifyBatch(context, { ...withFolder({ ...merged, folder: stored.folder }, merged.folder), name });
+}
+
+/** Saves only the settings that were edited, and begins a pass. */
+export async function editBatch(
+  context: QueueContext,
+  edit: BatchEdit,
+  options: Omit<PassOptions, 'again'>,
+): Promise<Saved> {
+  if (folderPath(edit.edited.folder) !== edit.opened.folder) await requireReadable(edit.edited.folder);
+  return saveAndBeginPass(context, () => resolveEdit(context, edit), options);
+}
+
+/** Points a batch at the new place of its folder. Its done files stay done, and a paused batch stays paused. */
+export async function moveBatch(context: QueueContext, name: string, given: string): Promise<Saved> {
+  requireBatch(context, name);
+  const folder = await requireReadable(given);
+  return context.catalog.transact(() => {
+    const { id, spec, mountPoints } = requireBatch(context, name);
+    // The user vouches for this folder, even if it is the same one and a drive used to be mounted there.
+    context.catalog
+      .sql('UPDATE batches SET mount_points = ?, folder_missing_at = NULL WHERE id = ?')
+      .run(JSON.stringify(mountPoints.filter((path) => path !== folder)), id);
+    const edit = { name, opened: spec, edited: { ...spec, folder } };
+    const { row, ...saved } = saveBatch(context, resolveEdit(context, edit));
+    if (row.state !== 'cancelled' && (row.scanning || spec.watch)) {
+      // A watch lasts as long as its pass, and is on the old folder.
+      if (spec.watch && row.state === 'active') beginPass(context, row.id, 'never');
+      else addFolder(context, row.id, '');
+    }
+    context.catalog.mark('batches');
+    return {
+      ...saved,
+      updated: saved.updated + (saved.changes.length === 0 ? updateWaitingJobs(context, row) : 0),
+    };
   });
 }

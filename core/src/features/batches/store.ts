@@ -7,6 +7,7 @@ import {
   type JobCounts,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { batchPausedByLull, type BatchWarning } from './events.ts';
 import { describeProblem, PROBLEMS_LISTED, type ProblemFacts } from './problems.ts';
 
@@ -33,12 +34,22 @@ export interface BatchRow extends JobCounts {
   createdAt: number;
   /** 1 while the pass still has folders to read. */
   scanning: number;
+  queue: string;
+  /** How many of the succeeded files were done with an earlier command. */
+  earlier: number;
+  /** When its folder was found to be missing. Null if it was there at the latest check. */
+  folderMissingAt: number | null;
+  /** Its folder and needed paths at which a drive has been seen mounted. */
+  mountPoints: string[];
 }
 
 const SELECT = `
   SELECT id, name, identity, spec, state, warning, trusts_output AS trustsOutput, pass, pass_began_at AS passBeganAt,
          again_pass AS againPass, taken, suspects, announce, announced_at AS announcedAt, created_at AS createdAt, ${JOB_STATES.join(', ')},
-         EXISTS (SELECT 1 FROM batch_folders WHERE batch_id = batches.id) AS scanning
+         EXISTS (SELECT 1 FROM batch_folders WHERE batch_id = batches.id) AS scanning,
+         coalesce(spec -> 'job' ->> 'queue', '${DEFAULT_QUEUE}') AS queue, folder_missing_at AS folderMissingAt,
+         mount_points AS mountPoints,
+         (SELECT total(done) FROM batch_commands WHERE batch_id = batches.id AND id <> command_id) AS earlier
   FROM batches`;
 
 /** `clause` is what follows WHERE. */
@@ -48,13 +59,18 @@ export function selectBatches(
   ...parameters: unknown[]
 ): BatchRow[] {
   return catalog
-    .sql<Omit<BatchRow, 'spec' | 'warning'> & { spec: string; warning: string | null }>(
-      `${SELECT} WHERE ${clause}`,
-    )
+    .sql<
+      Omit<BatchRow, 'spec' | 'warning' | 'mountPoints'> & {
+        spec: string;
+        mountPoints: string;
+        warning: string | null;
+      }
+    >(`${SELECT} WHERE ${clause}`)
     .all(...parameters)
     .map((row) => ({
       ...row,
       spec: JSON.parse(row.spec) as BatchSpec,
+      mountPoints: JSON.parse(row.mountPoints) as string[],
       warning: JSON.parse(row.warning ?? 'null') as BatchRow['warning'],
     }));
 }
@@ -82,7 +98,7 @@ export function setBatchState(
   warning: BatchWarning | null = null,
 ): void {
   context.catalog
-    .sql('UPDATE batches SET state = ?, warning = ? WHERE id = ?')
+    .sql('UPDATE batches SET state = ?, warning = ?, warning_dismissed = 0 WHERE id = ?')
     .run(state, warning && JSON.stringify(warning), id);
   context.catalog.mark('batches');
   context.onReady(context.now());
@@ -116,14 +132,17 @@ export function addProblem(
   catalog.sql('INSERT OR REPLACE INTO batch_problems VALUES (?, ?, ?, ?)').run(batchId, path, code, detail);
 }
 
+export function countProblems({ catalog }: QueueContext, batchId: number): number {
+  return catalog.number('SELECT count(*) AS value FROM batch_problems WHERE batch_id = ?', batchId) ?? 0;
+}
+
 export function readProblems(
-  { catalog }: QueueContext,
+  context: QueueContext,
   batchId: number,
 ): { problems: BatchProblem[]; problemCount: number } {
-  const all = 'FROM batch_problems WHERE batch_id = ?';
-  const listed = `SELECT path, code, detail ${all} ORDER BY path LIMIT ${PROBLEMS_LISTED}`;
+  const listed = `SELECT path, code, detail FROM batch_problems WHERE batch_id = ? ORDER BY path LIMIT ${PROBLEMS_LISTED}`;
   return {
-    problems: catalog.sql<ProblemFacts>(listed).all(batchId).map(describeProblem),
-    problemCount: catalog.number(`SELECT count(*) AS value ${all}`, batchId) ?? 0,
+    problems: context.catalog.sql<ProblemFacts>(listed).all(batchId).map(describeProblem),
+    problemCount: countProblems(context, batchId),
   };
 }

@@ -43,6 +43,7 @@ export interface JobRow {
   leaseExpiresAt: number | null;
   cancelling: number | null;
   dismissed: number;
+  replaced: number;
   worker: string | null;
   /** The URL of the Redis server that its open run was sent to. */
   remote: string | null;
@@ -57,7 +58,7 @@ const JOB = `
          created_at AS createdAt, run_at AS runAt, backoff_until AS backoffUntil, finished_at AS finishedAt,
          run_id AS runId, started_at AS startedAt, exit_code AS exitCode, progress,
          lease_expires_at AS leaseExpiresAt, cancelling, dismissed, gate, schedule, scheduled_for AS scheduledFor, batch,
-         workflow_id AS workflowId, worker, (SELECT url FROM handovers WHERE handovers.run_id = runs.id AND NOT ended) AS remote
+         workflow_id AS workflowId, replaced, worker, (SELECT url FROM handovers WHERE handovers.run_id = runs.id AND NOT ended) AS remote
   FROM jobs LEFT JOIN runs ON runs.id = jobs.run_id WHERE jobs.id = ?`;
 
 export function hasJob({ catalog }: QueueContext, id: number): boolean {
@@ -104,6 +105,7 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     paused: false,
     cancelling: running && row.cancelling === 1,
     dismissed: row.dismissed === 1,
+    replaced: row.replaced === 1,
     key: row.key,
     createdAt: toIso(row.createdAt),
     runAt: toIso(row.runAt),

@@ -36,8 +36,8 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
     .map((row) => row.queue);
   if (queue !== undefined && !known.includes(queue)) requireQueue(context, queue);
 
-  const index =
-    batch !== undefined ? 'jobs_by_batch' : schedule !== undefined ? 'jobs_by_schedule' : 'jobs_by_state';
+  const ofBatch = filter.current ? 'jobs_current_by_batch' : 'jobs_by_batch';
+  const index = batch !== undefined ? ofBatch : schedule !== undefined ? 'jobs_by_schedule' : 'jobs_by_state';
   const search = filter.search?.trim() ?? '';
   const { operator, pattern } = toPattern(search);
   // Matching the raw payload first is cheaper than parsing it. That is only valid if JSON does not escape the text.
@@ -45,7 +45,7 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
   const conditions = [
     'state IN (SELECT value FROM json_each(:states)) AND id > :after AND id <= :upTo',
     (queue !== undefined || index === 'jobs_by_state') && 'queue IN (SELECT value FROM json_each(:queues))',
-    batch !== undefined && 'batch = :batch',
+    batch !== undefined && `batch = :batch${filter.current ? ' AND replaced = 0' : ''}`,
     schedule !== undefined && 'schedule = :schedule',
     search !== '' && `(id = :id OR name ${operator} OR ${inPayload}${COMMAND} ${operator})`,
   ].filter(Boolean);

@@ -1,4 +1,4 @@
-import { BATCH_STATE_WORDS, countProcessed, formatBatchProgress } from '@lull/core/internal/contract';
+import { describeBatchState, formatBatchProgress } from '@lull/core/internal/contract';
 import type { Batch, BatchState } from '@lull/core/internal/contract';
 import {
   Ban,
@@ -49,7 +49,7 @@ export function BatchMark({ batch }: { batch: Batch }): ReactNode {
     return <Mark icon={Clock} tone="muted" label="Waiting" />;
   const look: Look =
     state === 'finished' && counts.failed > 0 ? { icon: CircleAlert, tone: 'danger' } : LOOKS[state];
-  return <Mark {...look} label={BATCH_STATE_WORDS[state]} />;
+  return <Mark {...look} label={describeBatchState(batch)} />;
 }
 
 export function BatchBar({ batch }: { batch: Batch }): ReactNode {
@@ -62,7 +62,7 @@ export function BatchBar({ batch }: { batch: Batch }): ReactNode {
   return (
     <ProgressBar
       aria-label={`Progress of ${batch.name}`}
-      value={countProcessed(batch)}
+      value={batch.done}
       maxValue={size}
       valueLabel={formatBatchProgress(batch)}
       className="flex h-1.5 overflow-hidden rounded-full bg-line"

@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { DRAINS_AND_KEYS } from './drains-and-keys.ts';
+import { BATCH_STATES } from './batch-states.ts';
 import { DISMISSED_FAILURES } from './dismissed-failures.ts';
 import { OUTDATED_RUNS } from './outdated-runs.ts';
 import { SCHEDULES } from './schedules.ts';
@@ -12,6 +13,7 @@ const PARTS: readonly (string | ((db: Database) => void))[] = [
   SCHEDULES,
   WORKFLOW_COLUMNS,
   DRAINS_AND_KEYS,
+  BATCH_STATES,
 ];
 
 export function migrateToFormat3(db: Database): void {

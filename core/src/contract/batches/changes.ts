@@ -1,0 +1,110 @@
+import { LullError } from '../base/errors.ts';
+import { formatCommand } from '../format/command.ts';
+import { JOB_OPTION_LIST } from '../jobs/options.ts';
+import type { JobSpec } from '../jobs/spec.ts';
+import { withoutUndefined } from '../options/option-table.ts';
+import type { BatchChange, BatchSpec } from './models.ts';
+
+type OwnField = Exclude<keyof BatchSpec, 'name' | 'job'>;
+
+const OWN_LABELS: Record<OwnField, string> = {
+  folder: 'Folder',
+  globs: 'Files',
+  excludes: 'Except',
+  hidden: 'Hidden files',
+  watch: 'Watching',
+  again: 'Every file each time',
+};
+
+interface Setting {
+  field: string;
+  label: string;
+  ofJob: boolean;
+  describe: (value: unknown) => string;
+}
+
+const describeOwn = (value: unknown): string =>
+  Array.isArray(value) ? value.join(', ') : value === true ? 'on' : String(value);
+
+const SETTINGS: Setting[] = [
+  {
+    field: 'command',
+    label: 'Command',
+    ofJob: true,
+    describe: (command) => formatCommand(command as NonNullable<JobSpec['command']>),
+  },
+  ...Object.entries(OWN_LABELS).map(([field, label]) => ({
+    field,
+    label,
+    ofJob: false,
+    describe: describeOwn,
+  })),
+  ...JOB_OPTION_LIST.map(({ field, label, type }) => ({
+    field,
+    label,
+    ofJob: true,
+    describe: type.describe,
+  })),
+];
+
+const storedValue = (spec: BatchSpec, { field, ofJob }: Setting): unknown =>
+  ((ofJob ? spec.job : spec) as Record<string, unknown>)[field];
+
+/** Null for each way of leaving a setting unset, so that a form and the CLI agree on what is unchanged. */
+function valueOf(spec: BatchSpec, setting: Setting): unknown {
+  const value = storedValue(spec, setting) ?? (setting.field === 'queue' ? 'default' : null);
+  const isEmpty = typeof value === 'object' && Object.keys(value ?? {}).length === 0;
+  return isEmpty || (value === false && !setting.ofJob) ? null : value;
+}
+
+const differsIn = (setting: Setting, a: BatchSpec, b: BatchSpec): boolean =>
+  JSON.stringify(valueOf(a, setting)) !== JSON.stringify(valueOf(b, setting));
+
+function describeValue(spec: BatchSpec, setting: Setting): string | null {
+  const value = valueOf(spec, setting);
+  return value === null ? null : setting.describe(value);
+}
+
+export function listBatchChanges(before: BatchSpec, after: BatchSpec): BatchChange[] {
+  return SETTINGS.filter((setting) => differsIn(setting, before, after)).map((setting) => ({
+    field: setting.field,
+    label: setting.label,
+    from: describeValue(before, setting),
+    to: describeValue(after, setting),
+  }));
+}
+
+/** Whether a change alters the jobs of a batch's files, and not only which files it takes. */
+export function changesJobs({ field }: BatchChange): boolean {
+  return field === 'folder' || !(field in OWN_LABELS);
+}
+
+/** Such as `Watching: on → off`. */
+export function describeBatchChange({ label, from, to }: BatchChange): string {
+  const unset = from === 'on' || to === 'on' ? 'off' : 'not set';
+  return `${label}: ${from ?? unset} → ${to ?? unset}`;
+}
+
+/** Applies to `stored` what differs between `opened` and `edited`. Refuses a setting that both sides have changed. */
+export function mergeBatchEdit(stored: BatchSpec, opened: BatchSpec, edited: BatchSpec): BatchSpec {
+  const changed = SETTINGS.filter((setting) => differsIn(setting, opened, edited));
+  const clashes = changed.filter(
+    (setting) => differsIn(setting, opened, stored) && differsIn(setting, edited, stored),
+  );
+  if (clashes.length > 0) {
+    const now = clashes.map(
+      (setting) => `${setting.label} is now: ${describeValue(stored, setting) ?? 'not set'}`,
+    );
+    throw new LullError(
+      'conflict',
+      `The batch was changed elsewhere while you edited it, so nothing was saved. ${now.join('. ')}`,
+      'Open it again to edit what it has now.',
+    );
+  }
+  const valuesOf = (ofJob: boolean): object =>
+    Object.fromEntries(
+      changed.filter((each) => each.ofJob === ofJob).map((each) => [each.field, storedValue(edited, each)]),
+    );
+  const job = withoutUndefined({ ...stored.job, ...valuesOf(true) });
+  return withoutUndefined({ ...stored, ...valuesOf(false), job });
+}

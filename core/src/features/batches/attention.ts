@@ -1,0 +1,85 @@
+import { plural } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { dismissFailuresOf } from '../../queue/store/failures.ts';
+import { requireBatch, selectBatches, type BatchRow } from './store.ts';
+import { tallyBatch } from './tally.ts';
+import { describeBatchWarning } from './warning.ts';
+
+export interface BatchAttention {
+  /** `batch-stopped`: its folder is missing, or Lull has paused it. */
+  type: 'batch-stopped' | 'batch-failed';
+  batch: string;
+  /** Its latest failed job. */
+  jobId: number | null;
+  message: string;
+}
+
+const OPEN_FAILURES = `
+  SELECT count(*) AS total, max(id) AS jobId FROM jobs INDEXED BY jobs_undismissed
+  WHERE state = 'failed' AND dismissed = 0 AND schedule IS NULL AND batch = ?`;
+
+const PRUNED_FAILURES = `
+  SELECT count(*) AS value FROM batches CROSS JOIN batch_files INDEXED BY batch_files_by_state ON batch_id = batches.id
+  WHERE batches.id = ? AND failures_pruned AND batch_files.state <> 'pending' AND batch_files.state = 'failed'
+    AND NOT EXISTS (SELECT 1 FROM jobs WHERE jobs.id = job_id)`;
+
+function listStopped(context: QueueContext): BatchAttention[] {
+  const stopped = ({ name }: BatchRow, message: string): BatchAttention[] => [
+    { type: 'batch-stopped', batch: name, jobId: null, message },
+  ];
+  const missing = selectBatches(
+    context,
+    `state <> 'trial' AND folder_missing_at IS NOT NULL AND NOT missing_dismissed`,
+  );
+  const paused = selectBatches(context, 'warning IS NOT NULL AND NOT warning_dismissed');
+  return [
+    ...missing.flatMap((row) => {
+      const { health, done, total } = tallyBatch(context, row);
+      if (health !== 'folder-missing') return [];
+      const left = total > done ? ` ${plural(total - done, 'file is', 'files are')} not done.` : '';
+      return stopped(row, `Its folder ${row.spec.folder} is missing.${left}`);
+    }),
+    ...paused.flatMap((row) =>
+      row.warning ? stopped(row, `It is paused. ${describeBatchWarning(row.warning)}`) : [],
+    ),
+  ];
+}
+
+function listFailing(context: QueueContext): BatchAttention[] {
+  const { catalog } = context;
+  return selectBatches(context, `state <> 'trial' AND failed > 0 ORDER BY id DESC`).flatMap(
+    ({ id, name }) => {
+      const open = catalog.sql<{ total: number; jobId: number | null }>(OPEN_FAILURES).get(name);
+      const total = (open?.total ?? 0) + (catalog.number(PRUNED_FAILURES, id) ?? 0);
+      const message = `${plural(total, 'file')} failed.`;
+      return total === 0
+        ? []
+        : [{ type: 'batch-failed' as const, batch: name, jobId: open?.jobId ?? null, message }];
+    },
+  );
+}
+
+/** The batches that need the user, with at most one item of each type for a batch. */
+export function listBatchAttention(context: QueueContext): BatchAttention[] {
+  const stopped = new Map(
+    listStopped(context)
+      .toReversed()
+      .map((item) => [item.batch, item]),
+  );
+  return [...stopped.values(), ...listFailing(context)];
+}
+
+const DISMISS = {
+  'batch-stopped': 'missing_dismissed = 1, warning_dismissed = 1',
+  'batch-failed': 'failures_pruned = 0',
+};
+
+/** Dismisses what the batch asks attention for now. Its files stay failed, and a later failure or absence asks again. */
+export function dismissBatch(context: QueueContext, name: string, type: BatchAttention['type']): void {
+  const { catalog } = context;
+  catalog.transact(() => {
+    catalog.sql(`UPDATE batches SET ${DISMISS[type]} WHERE id = ?`).run(requireBatch(context, name).id);
+    if (type === 'batch-failed') dismissFailuresOf(context, 'batch', name);
+    catalog.mark('batches');
+  });
+}

@@ -1,0 +1,30 @@
+import type { BatchSpec } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+
+/** The parts of a job that decide what it makes of a file. Another queue or timeout gives the same result. */
+export function commandOf({ job: { command, shell, env, stdin } }: BatchSpec): string {
+  return JSON.stringify([command, shell, env, stdin]);
+}
+
+const UPSERT = `
+  INSERT INTO batch_commands (batch_id, command) VALUES (?, ?) ON CONFLICT DO UPDATE SET redo = 0 RETURNING id AS value`;
+
+/** Makes the spec's command the batch's present one, inside the caller's transaction. */
+export function setCommand({ catalog }: QueueContext, batchId: number, spec: BatchSpec): void {
+  const commandId = catalog.number(UPSERT, batchId, commandOf(spec));
+  catalog.sql('UPDATE batches SET command_id = ? WHERE id = ?').run(commandId, batchId);
+}
+
+/** How many of the batch's files were done with a command other than this spec's. */
+export function countDoneWithOther({ catalog }: QueueContext, batchId: number, spec: BatchSpec): number {
+  const sum = 'SELECT sum(done) AS value FROM batch_commands WHERE batch_id = ? AND command <> ?';
+  return catalog.number(sum, batchId, commandOf(spec)) ?? 0;
+}
+
+/** Records whether the files of the batch's earlier commands are to be done again. */
+export function setRedo({ catalog }: QueueContext, batchId: number, redo: boolean): void {
+  const update = `
+    UPDATE batch_commands SET redo = :redo
+    WHERE batch_id = :batchId AND id <> (SELECT command_id FROM batches WHERE id = :batchId)`;
+  catalog.sql(update).run({ batchId, redo: Number(redo) });
+}

@@ -1,0 +1,59 @@
+import type { QueueContext } from '../../queue/context.ts';
+import { toJobRow } from '../../queue/job-row.ts';
+import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
+import { insertJob } from '../../queue/store/enqueue.ts';
+import { requireQueue } from '../../queue/store/queues.ts';
+import { planJob } from '../../tasks/job-plan.ts';
+import { fileJobSpec } from './file-job-spec.ts';
+import { retireJob } from './file-records.ts';
+import { pathOf } from './matcher.ts';
+import { rememberMountPoints } from './mount-guard.ts';
+import type { BatchRow } from './store.ts';
+
+const UPSERT_FILE = `
+  INSERT INTO batch_files (batch_id, rel, job_id, state, stamp, pass, generation) VALUES (?, ?, ?, 'pending', ?, ?, ?)
+  ON CONFLICT DO UPDATE SET job_id = excluded.job_id, state = 'pending', stamp = excluded.stamp, pass = excluded.pass,
+                            started_at = NULL, finished_at = NULL`;
+
+/** Returns a function that adds a job for a file, and records nothing. A trial runs at once, in the default queue. */
+export function createJobInserter(
+  context: QueueContext,
+  { spec, mountPoints }: Pick<BatchRow, 'spec' | 'mountPoints'>,
+  batch: string | null,
+  trial: boolean,
+): (rel: string) => number {
+  const { task, payload, options } = planJob(fileJobSpec(spec));
+  const queue = requireQueue(context, trial ? DEFAULT_QUEUE : (options.queue ?? DEFAULT_QUEUE)).name;
+  const jobOptions =
+    trial || batch === null
+      ? { ...options, priority: 'high' as const }
+      : { ...options, gate: { ...options.gate, batch } };
+
+  return (rel) => {
+    const file = { path: pathOf(spec, rel), rel };
+    const row = toJobRow(
+      task,
+      { ...payload, file },
+      { ...jobOptions, mountPoints, queue, name: rel },
+      context.now(),
+    );
+    return insertJob(context, { ...row, batch });
+  };
+}
+
+/** Returns a function that adds the job for one of the batch's files, inside the caller's transaction. */
+export function createJobAdder(
+  context: QueueContext,
+  batch: BatchRow,
+  trial = false,
+): (rel: string, stamp: string, generation?: number) => number {
+  const { id, name, pass } = batch;
+  const insert = createJobInserter(context, rememberMountPoints(context, batch), name, trial);
+  return (rel, stamp, generation = 0) => {
+    retireJob(context, id, rel, 'The file has a newer job');
+    const jobId = insert(rel);
+    context.catalog.sql(UPSERT_FILE).run(id, rel, jobId, stamp, pass, generation);
+    context.catalog.mark('batches');
+    return jobId;
+  };
+}

@@ -1,0 +1,98 @@
+import { basename } from 'node:path';
+import { codeOf, LullError, type BatchSpec } from '../../contract/index.ts';
+import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
+import { checkAccess } from '../../platform/user-files/user-files.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
+import { checkName, requireQueue } from '../../queue/store/queues.ts';
+import { resolveFolder } from '../../readers/paths.ts';
+import { prepareJob } from '../../tasks/prepare-job.ts';
+import { commandOf } from './commands.ts';
+import { isFolderMissing } from './folder-presence.ts';
+import { findBatch, selectBatches, type BatchRow } from './store.ts';
+
+export interface ResolvedBatch {
+  name: string;
+  identity: string;
+  spec: BatchSpec;
+  /** The stored batch or trial that this one continues. */
+  existing: BatchRow | undefined;
+}
+
+/** Returns the folder's full path. */
+export async function requireReadable(given: string): Promise<string> {
+  const folder = resolveFolder(given);
+  try {
+    await checkAccess(folder, 'read');
+    await checkAccess(folder, 'execute');
+    return folder;
+  } catch (error) {
+    if (error instanceof HungMountError) throw error;
+    const cause = codeOf(error) === 'ENOENT' ? 'does not exist' : 'cannot be read';
+    throw new LullError(
+      'invalid',
+      `The folder ${folder} ${cause}.`,
+      'Check its path, and that its drive is connected.',
+    );
+  }
+}
+
+function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
+  const folder = resolveFolder(given.folder);
+  if (given.job.command === undefined)
+    throw new LullError('invalid', 'A batch runs a command on each file.', 'Give one, such as: sha256sum {}');
+  const outside = given.globs?.find((glob) => /^(!|\.\.\/)/.test(glob));
+  if (outside)
+    throw new LullError(
+      'invalid',
+      `The pattern "${outside}" cannot match within the folder.`,
+      'To leave files out, give it as a pattern to exclude.',
+    );
+  if (given.name !== undefined) checkName('batch', given.name);
+  prepareJob({ ...given.job, cwd: given.job.cwd ?? folder });
+  requireQueue(context, given.job.queue ?? DEFAULT_QUEUE);
+  return { ...given, folder };
+}
+
+function unusedName(context: QueueContext, folder: string): string {
+  const base =
+    basename(folder)
+      .replace(/\p{Cc}/gu, ' ')
+      .replace(/^[\s-]+/, '')
+      .slice(0, 50)
+      .toWellFormed()
+      .trim() || 'batch';
+  let name = base;
+  for (let number = 2; findBatch(context, name); number += 1) name = `${base}-${number}`;
+  return name;
+}
+
+/** Checks a spec and finds its stored batch: by name, or else by folder, globs and command. */
+export function identifyBatch(context: QueueContext, given: BatchSpec): ResolvedBatch {
+  const spec = checkSpec(context, given);
+  const identity = JSON.stringify([spec.folder, [...new Set(spec.globs)].sort(), spec.job.command]);
+  const known =
+    spec.name === undefined
+      ? selectBatches(context, `identity = ? AND state <> 'trial' ORDER BY id DESC`, identity)[0]
+      : findBatch(context, spec.name);
+  const existing =
+    known ??
+    selectBatches(context, `identity = ? AND state = 'trial'`, identity).find(
+      (trial) => commandOf(trial.spec) === commandOf(spec),
+    );
+  return { name: known?.name ?? spec.name ?? unusedName(context, spec.folder), identity, spec, existing };
+}
+
+/** The same for a folder that must be there. A batch's name with another folder moves it only if its own is gone. */
+export async function resolveBatch(context: QueueContext, given: BatchSpec): Promise<ResolvedBatch> {
+  const folder = await requireReadable(given.folder);
+  const known = given.name === undefined ? undefined : findBatch(context, given.name);
+  if (known && known.spec.folder !== folder && !(await isFolderMissing(known))) {
+    throw new LullError(
+      'conflict',
+      `Batch "${known.name}" already exists for another folder, ${known.spec.folder}.`,
+      'Pick another name, or change the folder of that batch.',
+    );
+  }
+  return identifyBatch(context, given);
+}

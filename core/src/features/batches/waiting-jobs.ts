@@ -1,0 +1,81 @@
+import { tryOr } from '../../contract/index.ts';
+import { encodePayload } from '../../queue/codec.ts';
+import type { JobDefinition, OwnedJob, QueueContext, RetryPlan } from '../../queue/context.ts';
+import { rowFromTemplate, shortenName, toTemplate } from '../../queue/job-row.ts';
+import { hasJob } from '../../queue/store/job-reader.ts';
+import { findQueue } from '../../queue/store/queues.ts';
+import { redefineWaitingJobs } from '../../queue/store/redefine.ts';
+import { planJob } from '../../tasks/job-plan.ts';
+import { findFile } from './file-jobs.ts';
+import { fileJobSpec } from './file-job-spec.ts';
+import { pathOf } from './matcher.ts';
+import { findBatch, selectBatches, type BatchRow } from './store.ts';
+
+const FILE_OF_JOB = 'SELECT rel FROM batch_files INDEXED BY batch_files_by_job WHERE job_id = ?';
+
+const fileOf = ({ catalog }: QueueContext, job: OwnedJob): string | undefined =>
+  catalog.sql<{ rel: string }>(FILE_OF_JOB).get(job.id)?.rel;
+
+/** Returns a function that gives a file's job as the batch would add it now. It does not read the disk. */
+function createDefiner(
+  context: QueueContext,
+  { name, spec, mountPoints }: BatchRow,
+): (job: OwnedJob) => JobDefinition | undefined {
+  const { task, payload, options } = planJob(fileJobSpec(spec));
+  const { template } = toTemplate(task, payload, options);
+  return (job) => {
+    const rel = fileOf(context, job);
+    if (rel === undefined) return undefined;
+    const file = { path: pathOf(spec, rel), rel };
+    // The drive that a moved folder is on is not known here, and the folder's own check covers its absence.
+    const place = job.subject === file.path ? (job.subjectPlace ?? undefined) : undefined;
+    const ofFile = { name: shortenName(rel), payload: encodePayload(task, { ...payload, file })[0] };
+    const diskFacts = { mountPoints, subject: { name: file.path, place } };
+    return rowFromTemplate({ ...template, ...ofFile }, diskFacts, 0, { ...options.gate, batch: name });
+  };
+}
+
+/** Gives the batch's waiting jobs its present settings, inside the caller's transaction. Returns how many changed. */
+export function updateWaitingJobs(context: QueueContext, batch: BatchRow): number {
+  return redefineWaitingJobs(context, { batch: batch.name }, createDefiner(context, batch));
+}
+
+/** Passes on the edits that an earlier catalog format stored without changing the waiting jobs. */
+export function updateOutdatedJobs(context: QueueContext): void {
+  for (const batch of selectBatches(context, 'jobs_outdated')) {
+    context.catalog.transact(() => {
+      if (findQueue(context, batch.queue)) updateWaitingJobs(context, batch);
+      context.catalog.sql('UPDATE batches SET jobs_outdated = 0 WHERE id = ?').run(batch.id);
+    });
+  }
+}
+
+const batchOf = (context: QueueContext, job: OwnedJob): BatchRow | undefined =>
+  job.batch === null ? undefined : findBatch(context, job.batch);
+
+export function currentDefinition(context: QueueContext, job: OwnedJob): JobDefinition | undefined {
+  const batch = batchOf(context, job);
+  const definition = batch && createDefiner(context, batch)(job);
+  // A run that returns to a queue that has been removed would never be claimed again. A retry moves such a job itself.
+  const isStranded = definition && job.state === 'pending' && !findQueue(context, definition.queue);
+  return isStranded ? { ...definition, queue: job.queue } : definition;
+}
+
+/** A retry of a job that no longer stands for its file goes to the file's present job, or is refused. */
+export function planRetry(context: QueueContext, job: OwnedJob): RetryPlan | undefined {
+  const batch = batchOf(context, job);
+  if (!batch || fileOf(context, job) !== undefined) return undefined;
+  const rel = tryOr(() => (JSON.parse(job.payload) as { file: { rel: string } }).file.rel, '');
+  const file = findFile(context, batch.id, rel);
+  if (!file) {
+    const message = `The file of job ${job.id} is no longer part of batch "${batch.name}".`;
+    return { type: 'refuse', message, hint: 'If the file is back, run the batch again.' };
+  }
+  if (file.state === 'succeeded') {
+    const message = `Job ${file.jobId} has replaced job ${job.id}, and has done its file.`;
+    return { type: 'refuse', message, hint: `To do the file once more, retry job ${file.jobId}.` };
+  }
+  if (hasJob(context, file.jobId)) return { type: 'redirect', jobId: file.jobId };
+  const message = `Job ${file.jobId} replaced job ${job.id}, and has since been pruned.`;
+  return { type: 'refuse', message, hint: 'Run the batch again, which takes every file that is not done.' };
+}
