@@ -12,6 +12,8 @@ const PACKAGES = {
   gio: 'libglib2.0-bin',
   'redis-server': 'redis-server',
   curl: 'curl',
+  'ssh-agent': 'openssh-client',
+  tcsh: 'tcsh',
   openssl: 'openssl',
   'dbus-launch': 'dbus-x11',
   dbusmock: 'python3-dbusmock',

@@ -13,6 +13,8 @@ const TEST_PROGRAMS = [
   'redis-server',
   'openssl',
   'curl',
+  'ssh-agent',
+  'tcsh',
 ];
 // Loaded on demand, so ldd does not list them.
 const TEST_LIBRARIES = ['libnotify.so.4', 'libXss.so.1'];

@@ -19,6 +19,7 @@ import { registerMissed } from './commands/missed.ts';
 import { registerNotices } from './commands/notices.ts';
 import { registerOpen } from './commands/open.ts';
 import { registerPause } from './commands/pause.ts';
+import { registerProfile } from './commands/profile.ts';
 import { registerQueue } from './commands/queue.ts';
 import { registerRecovery } from './commands/recovery.ts';
 import { registerSchedule } from './commands/schedule.ts';
@@ -89,6 +90,7 @@ export function buildProgram(argv: string[], installation: Installation): LullCo
   registerRecovery(program);
   registerNotices(program);
   registerHealth(program);
+  registerProfile(program);
   program.commandsGroup('Your data:');
   registerConfig(program);
   registerBackup(program);

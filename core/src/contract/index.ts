@@ -49,6 +49,7 @@ export * from './system/engine.ts';
 export * from './system/idle-drains.ts';
 export * from './system/notices.ts';
 export * from './system/overview.ts';
+export * from './system/profile.ts';
 export * from './system/recoveries.ts';
 export * from './system/remotes.ts';
 export type * from './system/sensors.ts';

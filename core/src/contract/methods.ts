@@ -17,6 +17,7 @@ import { engineMethods } from './system/engine.ts';
 import { idleDrainMethods } from './system/idle-drains.ts';
 import { noticeMethods } from './system/notices.ts';
 import { overviewMethods } from './system/overview.ts';
+import { profileMethods } from './system/profile.ts';
 import { recoveryMethods } from './system/recoveries.ts';
 import { remoteMethods } from './system/remotes.ts';
 import { settingsMethods } from './system/settings.ts';
@@ -46,6 +47,7 @@ export const methods = {
   ...workflowMethods,
   ...backupMethods,
   ...doctorMethods,
+  ...profileMethods,
   ...settingsMethods,
   ...configMethods,
 } satisfies MethodTable;

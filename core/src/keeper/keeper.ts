@@ -5,7 +5,13 @@ import { platform } from '../platform/current.ts';
 import { stampOf } from '../platform/file-stamp.ts';
 import { Channel } from '../platform/ipc/channel.ts';
 import { statPath } from '../platform/user-files/user-files.ts';
-import type { Exit, FromKeeper, Launch, ToKeeper } from '../tasks/keeper-client/protocol.ts';
+import {
+  withNote,
+  type Exit,
+  type FromKeeper,
+  type Launch,
+  type ToKeeper,
+} from '../tasks/keeper-client/protocol.ts';
 import {
   appendRecord,
   flushRecord,
@@ -116,7 +122,7 @@ export class Keeper {
     });
     this.#runs.set(runId, { run, exit: null });
 
-    const ending = writer.finish(await run.ending);
+    const ending = writer.finish(withNote(await run.ending, launch.note));
     const stamp = launch.stampFile && (await statPath(launch.stampFile).then(stampOf, () => undefined));
     const exit = { ending: { ...ending, stamp }, endedAt: this.#clock.now() };
     this.#runs.set(runId, { run, exit });

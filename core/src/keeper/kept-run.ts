@@ -80,6 +80,8 @@ export class KeptRun {
     const output = pipe?.writeFd ?? 'pipe';
     pipe?.reader.on('error', () => {}).resume();
     let input: number | undefined;
+    // `spawn` has no option for it, and the child inherits it before `spawn` returns.
+    const ownUmask = launch.umask === undefined ? null : process.umask(launch.umask);
     try {
       if (inputFile) input = openSync(inputFile, 'r');
       return spawn(program, args, {
@@ -89,6 +91,7 @@ export class KeptRun {
         ...platform.spawnOptions(args, isShell),
       });
     } finally {
+      if (ownUmask !== null) process.umask(ownUmask);
       if (pipe) closeSync(pipe.writeFd);
       if (input !== undefined) closeSync(input);
     }

@@ -85,7 +85,8 @@ export function registerEach(program: LullCommand, argv: string[]): void {
       ),
     );
     const job = await toJobSpec(
-      { ...options, name: undefined },
+      // A batch is known by its real folder, so its command must not follow a link to another.
+      { cwd: process.cwd(), ...options, name: undefined },
       commandWords(argv, rest, 'lull each Photos --glob "*.jpg"'),
     );
     const spec = {

@@ -11,6 +11,7 @@ import {
   type WorkflowStep,
 } from '../../contract/index.ts';
 import { parseId, wholeNumber } from '../input/arguments.ts';
+import { currentFolder } from '../input/current-folder.ts';
 import { readWorkflowSource } from '../input/job-spec.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
 import { fields, printable, printWarnings, table, type Cell } from '../output/printing.ts';
@@ -77,7 +78,8 @@ function registerStart(workflow: LullCommand): void {
     .option('--dry-run', 'check the file and show its steps')
     .examples('lull workflow start weekly-report.yaml');
   start.handle<{ dryRun?: boolean }>(async ({ session, args: [file = ''], options, printResult }) => {
-    const written = { ...(await readWorkflowSource(file)), cwd: process.cwd(), path: process.env.PATH };
+    const source = await readWorkflowSource(file);
+    const written = { ...source, cwd: currentFolder(source.text), path: process.env.PATH };
     if (options.dryRun) {
       const check = await session.call('workflows.check', written);
       const problems = check.problems.map(({ line, message }) => `${file}, line ${line}: ${message}`);

@@ -17,6 +17,7 @@ import {
 import { isExecutableFile } from '../../platform/programs.ts';
 import { printNote } from '../output/printing.ts';
 import { NONE, readFileOperand } from './arguments.ts';
+import { currentFolder, resolveFromHere } from './current-folder.ts';
 import type { JobFlags } from './job-options.ts';
 import { readOptionFlags } from './option-flags.ts';
 
@@ -68,7 +69,7 @@ function resolveHere(path: string): string {
   if (/^~(\/|$)/.test(path)) return path;
   if (!existsSync(path))
     printNote(`${resolve(path)} does not exist. The job fails unless it is there by then.`);
-  return resolve(path);
+  return resolveFromHere(path);
 }
 
 /** The action that the command line gives, if it gives one. */
@@ -126,8 +127,9 @@ export async function toJobSpec(
     const value = options[field];
     if (isPath(type) && typeof value === 'string') Object.assign(options, { [field]: resolveHere(value) });
   }
-  const cwd = options.cwd ?? stored.cwd ?? process.cwd();
-  const newAction = await readAction(flags, words, cwd);
+  const given = options.cwd ?? stored.cwd;
+  const newAction = await readAction(flags, words, given ?? process.cwd());
+  const cwd = given ?? currentFolder(newAction.workflow?.text, ...(options.needs ?? []));
   refuseMisplacedFlags(options, action);
   // Only a new action runs here by default. Otherwise any edit would undo an earlier `--unset cwd`.
   return patchSpec(stored, { ...(actionOf(newAction) && { cwd }), ...options, ...newAction });

@@ -21,6 +21,7 @@ export type Topic =
   | 'workflows'
   | 'remotes'
   | 'handovers'
+  | 'profile'
   | 'refusals'
   | 'backups'
   | 'settings'

@@ -10,6 +10,7 @@ import {
   toErrorData,
   type Check,
   type IdleReading,
+  type Profile,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import type { Variables } from '../../platform/base/platform.ts';
@@ -18,6 +19,7 @@ import { checkAutostart } from './autostart-check.ts';
 import { nextBackupAt } from './backups.ts';
 import { failed, passed, warning, type CheckResult } from './check-result.ts';
 import { checkPath } from './path-check.ts';
+import { checkProfile } from './profile-check.ts';
 import { checkRemotes } from './remote-check.ts';
 
 const FAIL_UNDER_BYTES = 50e6;
@@ -30,6 +32,7 @@ export interface DoctorInput {
   env: NodeJS.ProcessEnv;
   /** The environment that jobs get. */
   login: Variables;
+  profile: Profile;
   idle: IdleReading;
   /** The open catalog, or the error from opening it. */
   opened: QueueContext | { error: unknown };
@@ -93,6 +96,7 @@ const CHECKS: Record<
   idle: checkIdle,
   autostart: ({ env, home }) => checkAutostart(env, home),
   remote: ({ opened, env }) => ('error' in opened ? null : checkRemotes(opened, env)),
+  profile: ({ profile }) => checkProfile(profile),
 };
 
 export async function runChecks(input: DoctorInput): Promise<Check[]> {

@@ -30,7 +30,7 @@ export function folderWithCatalog(runtime: OwnerRuntime): FolderContext {
 
 export function folderWithoutCatalog(owner: FolderOwner, clock: Clock, error: unknown): FolderContext {
   const sensors = completeSensors(owner, clock, () => []);
-  return { ...owner, clock, login: new LoginEnvironment(owner.env, clock), sensors, opened: { error } };
+  return { ...owner, clock, login: new LoginEnvironment({ ...owner, clock }), sensors, opened: { error } };
 }
 
 export const folderHandlers: ApiHandlers<Exclude<keyof typeof folderMethods, 'log.list'>, FolderContext> = {
@@ -38,8 +38,8 @@ export const folderHandlers: ApiHandlers<Exclude<keyof typeof folderMethods, 'lo
   'backups.restore': (folder, { file }) => restore(folder, file === null ? null : resolveFile(file)),
   doctor: async (folder) => {
     const now = folder.clock.now();
-    const login = await folder.login.read(now);
-    const checks = await runChecks({ ...folder, now, login, idle: folder.sensors.idle() });
+    const { variables: login, profile } = await folder.login.current();
+    const checks = await runChecks({ ...folder, now, login, profile, idle: folder.sensors.idle() });
     return { ok: checks.every(({ status }) => status !== 'failed'), checks };
   },
 };

@@ -1,5 +1,5 @@
 import type { SpawnOptions } from 'node:child_process';
-import type { Power, Sensors } from '../../contract/index.ts';
+import type { Power, ProfileProblem, Sensors } from '../../contract/index.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { MountLookup } from './mounts.ts';
 import type { ProcessEntry, ProcessId } from './process-listing.ts';
@@ -80,6 +80,20 @@ export interface PlainShell {
   bash: string | null;
 }
 
+export interface LoginShellReading {
+  /** Null if the shell never printed them. */
+  variables: Variables | null;
+  umask: number | undefined;
+  problem: ProfileProblem | null;
+}
+
+/** The login shell, and the paths whose change can change what it gives. */
+export interface LoginSources {
+  shell: string;
+  startupFiles: string[];
+  sessionFiles: string[];
+}
+
 interface Shell {
   /** The program and arguments that run a line in `shell`, or else in the system's shell. `flags` go to a POSIX one. */
   shellCommand: (line: string, shell: string | undefined, env: Variables, flags?: string[]) => string[];
@@ -88,7 +102,9 @@ interface Shell {
   /** How a line refers to a variable, where the system's shell is not a POSIX one. */
   referToVariable?: (name: string, inDoubleQuotes: boolean) => string;
   /** The environment of a new terminal. */
-  readLoginShell: (base: Variables, clock: Clock) => Promise<Variables>;
+  readLoginShell: (base: Variables, clock: Clock) => Promise<LoginShellReading>;
+  /** Absent where there is no login shell. */
+  loginSources?: (env: Variables) => LoginSources;
   /** The usual spelling of a variable's name. */
   normalizeVariable: (name: string) => string;
   /** The PATH of a command when neither its job nor the login shell has one. */

@@ -8,6 +8,7 @@ import { withoutDescriptors } from './descriptors.ts';
 import { flushFolder, isUsualMountPoint } from './folders.ts';
 import { startIndirectly } from './indirect-start.ts';
 import { readLoginShell } from './login-shell.ts';
+import { loginSources } from './login-sources.ts';
 import { pauseGroup } from './pause-group.ts';
 import { probePlainShell } from './plain-shell.ts';
 import { fitsSocket, shortSocketPath } from './socket-path.ts';
@@ -43,6 +44,7 @@ export const posix: Platform = {
   ],
   probePlainShell,
   readLoginShell,
+  loginSources,
   normalizeVariable: (name) => name,
   programCandidates: (name, { PATH = '' }) => PATH.split(':').map((folder) => join(folder, name)),
   isProgramName: () => true,

@@ -36,7 +36,7 @@ export const windows: Platform = {
   shellCommand: (line, shell, env, flags) =>
     shell ? posix.shellCommand(line, shell, env, flags) : cmdCommand(line, env),
   referToVariable,
-  readLoginShell: async (base) => base,
+  readLoginShell: async (base) => ({ variables: base, umask: undefined, problem: null }),
   normalizeVariable: (name) => (/^path$/i.test(name) ? 'PATH' : name),
   programCandidates,
   isProgramName: (name) => hasProgramExtension(name, process.env.PATHEXT),

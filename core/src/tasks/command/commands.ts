@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, isAbsolute } from 'node:path';
 import { explainStorageError } from '../../catalog/storage-errors.ts';
-import { describeError, toIso, type CommandPayload } from '../../contract/index.ts';
+import { describeError, describeProfileProblem, toIso, type CommandPayload } from '../../contract/index.ts';
 import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
@@ -14,6 +14,7 @@ import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
 import { inspectRun } from '../keeper-client/inspect-run.ts';
 import { Keepers, type KeepersParts } from '../keeper-client/keepers.ts';
+import { withNote, type Launch } from '../keeper-client/protocol.ts';
 import { withResultFile } from '../output/step-result.ts';
 import { StepsFiles } from '../output/steps-files.ts';
 import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
@@ -46,8 +47,18 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
   }
 
   async run(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {
+    const { variables: login, umask, profile } = await this.#context.login.current(run.readyAt);
+    const note = describeProfileProblem(profile);
+    const ending = await this.#start(run, login, { umask, note });
+    return ending === 'left' ? ending : withNote(ending, note);
+  }
+
+  async #start(
+    run: CommandRun,
+    login: Variables,
+    fromProfile: Pick<Launch, 'umask' | 'note'>,
+  ): Promise<Ending<CommandCarry> | 'left'> {
     const { home, files } = this.#context;
-    const login = await this.#context.login.read(run.readyAt);
     const inputFile = run.payload.stdin === undefined ? undefined : files.input(run.runId);
     let fromFile: Variables;
     try {
@@ -86,6 +97,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
     };
     const launch = {
       ...planLaunch(run.payload, { login, fromFile, own }),
+      ...fromProfile,
       inputFile,
       endsWithOwner: this.#context.endsWithOwner,
       lowPriority: this.#context.isIdleQueue(run.queue),

@@ -2,6 +2,7 @@ import { delimiter } from 'node:path';
 import type { CommandPayload } from '../../contract/index.ts';
 import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
+import { secretValues } from '../../readers/secret-values.ts';
 import type { Launch } from '../keeper-client/protocol.ts';
 import { commandFor, fileVariables } from './placeholders.ts';
 import { shellInvocation } from './shell-options.ts';
@@ -46,7 +47,7 @@ export function planLaunch(payload: CommandPayload, { login, fromFile, own }: La
     isShell: typeof command === 'string',
     env,
     marker: `LULL_RUN=${own.LULL_RUN}`,
-    secrets: Object.values(fromFile),
+    secrets: secretValues(fromFile),
     stampFile: file?.path,
     timeoutMs: timeoutMs ?? null,
   };

@@ -1,58 +1,98 @@
-import { SECOND } from '../../contract/index.ts';
+import { HOUR, MINUTE } from '../../contract/index.ts';
 import type { Variables } from '../../platform/base/platform.ts';
-import { platform } from '../../platform/current.ts';
-import type { Clock } from '../../timers/clock.ts';
+import { startStopwatch, type Clock } from '../../timers/clock.ts';
+import { readProfile, userVariables, type ProfileReading } from '../profile/read-profile.ts';
+import { haveChanged } from '../profile/stamps.ts';
+import { hasLiveAgent, StartedAgent } from '../profile/started-agent.ts';
 
-/** Set by Electron, Chromium or a shell for their own use, or by Lull for one run, or holding Lull's secrets. */
-const INTERNAL_VARIABLES =
-  /^(ELECTRON_.*|CHROME_(DESKTOP|CRASHPAD_PIPE_NAME)|ORIGINAL_XDG_CURRENT_DESKTOP|NODE_CHANNEL_.*|LULL_(JOB_ID|ATTEMPT|CARRY|RUN|SCHEDULED_FOR|FILE.*|WORKFLOW_ID|OUTPUT|STEPS|REMOTE_(KEY|PASSWORD))|_|SHLVL|PWD|OLDPWD)$/;
+/** A backlog of jobs shares one look at the files for this long. */
+const SHARED_CHECK_MS = 250;
+const FIRST_RETRY_MS = MINUTE;
 
-function userVariables(env: NodeJS.ProcessEnv): Variables {
-  const own = Object.entries(env)
-    .filter(([name, value]) => value !== undefined && !INTERNAL_VARIABLES.test(name))
-    // Chromium sets this value when it finds no session bus, and it would keep a command from finding one.
-    .filter(([name, value]) => name !== 'DBUS_SESSION_BUS_ADDRESS' || value !== 'disabled:');
-  return Object.fromEntries(own.map(([name, value]) => [platform.normalizeVariable(name), value ?? '']));
+interface LoginParts {
+  /** The data folder. */
+  home: string;
+  /** The environment that Lull was started with. */
+  env: NodeJS.ProcessEnv;
+  clock: Clock;
+  onRead?: () => void;
 }
 
-interface Reading {
-  startedAt: number;
-  freshUntil: number;
-  variables: Promise<Variables>;
-}
-
-/** The user's login-shell environment as it is now. A burst of jobs shares one reading. */
+/** The user's login-shell environment. A profile can have side effects, so it is run only when something has changed. */
 export class LoginEnvironment {
+  readonly #parts: LoginParts;
   readonly #base: Variables;
-  readonly #clock: Clock;
-  #latest: Reading | null = null;
+  readonly #agent: StartedAgent;
+  #latest: ProfileReading | null = null;
+  #check: { startedAt: number; ageMs: () => number; result: Promise<ProfileReading> } | null = null;
+  /** The check that starts once the one under way has ended. */
+  #nextCheck: Promise<ProfileReading> | null = null;
+  #isReloadWanted = false;
+  #retry: { ageMs: () => number; afterMs: number; isUnderWay: boolean } | null = null;
 
-  constructor(base: NodeJS.ProcessEnv, clock: Clock) {
-    this.#base = userVariables(base);
-    this.#clock = clock;
+  constructor(parts: LoginParts) {
+    this.#parts = parts;
+    this.#base = userVariables(parts.env);
+    this.#agent = new StartedAgent(parts.home);
   }
 
-  /** Never older than the job, so a change to a profile reaches every job added after it. */
-  read(jobReadyAt: number): Promise<Variables> {
-    const now = this.#clock.now();
-    const latest = this.#latest;
-    if (latest && jobReadyAt <= latest.startedAt && latest.startedAt <= now && now < latest.freshUntil)
-      return latest.variables;
+  /** The files are looked at after the job became ready, so a change reaches every job that is added after it. */
+  current(jobReadyAt = Infinity): Promise<ProfileReading> {
+    const check = this.#check;
+    if (check && jobReadyAt < check.startedAt && check.ageMs() < SHARED_CHECK_MS) return check.result;
+    return (this.#nextCheck ??= Promise.allSettled([check?.result]).then(() => {
+      const { clock } = this.#parts;
+      this.#nextCheck = null;
+      this.#check = { startedAt: clock.now(), ageMs: startStopwatch(clock), result: this.#readIfChanged() };
+      return this.#check.result;
+    }));
+  }
 
-    const reading: Reading = {
-      startedAt: now,
-      freshUntil: Infinity,
-      variables: platform
-        .readLoginShell(this.#base, this.#clock)
-        .catch(() => this.#base)
-        .then((variables) => {
-          // A slow shell is run less often, so that it takes about a twentieth of the time.
-          const tookMs = this.#clock.now() - now;
-          reading.freshUntil = now + tookMs + Math.min(Math.max(20 * tookMs, SECOND), 30 * SECOND);
-          return userVariables(variables);
-        }),
-    };
+  async read(jobReadyAt: number): Promise<Variables> {
+    return (await this.current(jobReadyAt)).variables;
+  }
+
+  reload(): Promise<ProfileReading> {
+    this.#isReloadWanted = true;
+    return this.current();
+  }
+
+  async #readIfChanged(): Promise<ProfileReading> {
+    const [latest, isWanted] = [this.#latest, this.#isReloadWanted];
+    this.#isReloadWanted = false;
+    if (!latest) return this.#store(await this.#run());
+    const hasLostAgent = latest.hadAgent && !hasLiveAgent(latest.variables);
+    if (isWanted || hasLostAgent || (await haveChanged(latest.stamps))) return this.#store(await this.#run());
+    this.#retryIfDue(latest);
+    return latest;
+  }
+
+  async #run(): Promise<ProfileReading> {
+    const agent = this.#base.SSH_AUTH_SOCK ? null : this.#agent;
+    const reading = await readProfile(
+      { ...this.#base, ...(await agent?.read()) },
+      this.#latest,
+      this.#parts.clock,
+    );
+    await agent?.remember(reading.variables, reading.files);
+    return reading;
+  }
+
+  #store(reading: ProfileReading): ProfileReading {
+    const afterMs = this.#retry ? Math.min(2 * this.#retry.afterMs, HOUR) : FIRST_RETRY_MS;
+    const retry = { ageMs: startStopwatch(this.#parts.clock), afterMs, isUnderWay: false };
+    this.#retry =
+      reading.profile.problem?.cause === 'timeout' || reading.profile.inUse === 'none' ? retry : null;
     this.#latest = reading;
-    return reading.variables;
+    this.#parts.onRead?.();
+    return reading;
+  }
+
+  /** A hang can pass with no file changed. No job waits for this reading, since it is likely to hang again. */
+  #retryIfDue(failed: ProfileReading): void {
+    const retry = this.#retry;
+    if (!retry || retry.isUnderWay || retry.ageMs() < retry.afterMs) return;
+    retry.isUnderWay = true;
+    void this.#run().then((reading) => this.#latest === failed && this.#store(reading));
   }
 }

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import {
   codeOf,
   describeError,
+  describeProfileProblem,
   formatRequest,
   LullError,
   messageOf,
@@ -16,7 +17,8 @@ import { defineTask } from '../../queue/task.ts';
 import { afterAwake } from '../../timers/clock.ts';
 import type { TaskContext } from '../command/commands.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
-import { describeTimeout } from '../keeper-client/protocol.ts';
+import { secretValues } from '../../readers/secret-values.ts';
+import { describeTimeout, withNote } from '../keeper-client/protocol.ts';
 import { maskText } from '../output/masker.ts';
 import { OutputWriter } from '../output/output-writer.ts';
 import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../output/step-result.ts';
@@ -56,6 +58,7 @@ interface Prepared {
   request: OutgoingRequest;
   variables: NetworkVariables;
   secrets: string[];
+  note: string | null;
 }
 
 async function prepare(run: JobRun<RequestPayload>, context: TaskContext): Promise<Prepared> {
@@ -63,8 +66,10 @@ async function prepare(run: JobRun<RequestPayload>, context: TaskContext): Promi
   const fromFile = await readEnvFile(run.payload.envFile);
   const job = { ...fromFile, ...run.payload.env };
   const request = buildRequest(run.payload, body, new Map(Object.entries(job)));
-  const secrets = Object.values(fromFile).flatMap((value) => [value, encodeForAddress(value)]);
-  return { request, variables: { login: await context.login.read(0), job }, secrets: [...new Set(secrets)] };
+  const secrets = secretValues(fromFile).flatMap((value) => [value, encodeForAddress(value)]);
+  const { variables: login, profile } = await context.login.current(run.readyAt);
+  const note = describeProfileProblem(profile);
+  return { request, variables: { login, job }, secrets: [...new Set(secrets)], note };
 }
 
 function describeFailure(error: unknown, { request: { url }, variables }: Prepared): string {
@@ -136,6 +141,6 @@ export async function runRequest(run: JobRun<RequestPayload>, context: TaskConte
     return { type: 'abandon', reason: describeError(error), cause: { code: 'bad-request' } };
   }
   const writer = new OutputWriter(context.files, run.runId, prepared.secrets);
-  const ending = writer.finish(await perform(run, prepared, context, writer));
+  const ending = withNote(writer.finish(await perform(run, prepared, context, writer)), prepared.note);
   return { ...ending, result: toResult(maskText(ending.result ?? '', prepared.secrets)) };
 }

@@ -23,6 +23,9 @@ export interface Launch extends Omit<CommandPayload, Converted> {
   /** A file whose size and time are recorded once the command has ended. */
   stampFile?: string | undefined;
   lowPriority?: boolean;
+  umask?: number | undefined;
+  /** What to add to the reason of the run's ending. The keeper does it, so that it outlasts the engine. */
+  note?: string | null;
   /** Its folder or program is on a mount that can hang, which the keeper must not touch. */
   startsIndirectly?: boolean;
   /** End the command once no engine is connected. */
@@ -59,4 +62,9 @@ export function describeTimeout(timeoutMs: number): Ending {
     reason: `Timed out after ${formatDuration(timeoutMs)}`,
     cause: { code: 'timeout' },
   };
+}
+
+export function withNote<Noted extends { reason?: string }>(ending: Noted, note: Launch['note']): Noted {
+  if (!note || ending.reason?.includes(note)) return ending;
+  return { ...ending, reason: ending.reason ? `${ending.reason.replace(/\.$/, '')}. ${note}` : note };
 }

@@ -14,6 +14,7 @@ const NAMES: Record<Check['name'], string> = {
   backup: 'Backup',
   disk: 'Disk',
   path: 'PATH',
+  profile: 'Login profile',
   idle: 'Idle source',
   autostart: 'Autostart',
 };

@@ -9,6 +9,7 @@ import { Readings } from '../idle/readings.tsx';
 import { WorkersSection } from '../remote/workers-section.tsx';
 import { Checks } from './checks.tsx';
 import { EngineLog } from './engine-log.tsx';
+import { ProfileFacts } from './profile-facts.tsx';
 import { StorageFacts } from './storage-facts.tsx';
 import { TimerTable } from './timer-table.tsx';
 
@@ -47,6 +48,9 @@ export function SystemScreen(): ReactNode {
             </Section>
             <Section title="Health">
               <Checks />
+            </Section>
+            <Section title="Login profile">
+              <ProfileFacts />
             </Section>
             <Section title="Idle time and power">
               <Readings />

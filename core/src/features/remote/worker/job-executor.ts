@@ -33,7 +33,7 @@ export class JobExecutor {
       home,
       clock,
       files: this.files,
-      login: new LoginEnvironment(env, clock),
+      login: new LoginEnvironment({ home, env, clock }),
       results: ({ runId }) => new Map(this.#jobs.get(runId)?.results),
       isIdleQueue: () => false,
       onOutput: () => {},
