@@ -1,6 +1,13 @@
 import { join } from 'node:path';
 import { describeError } from '@lull/core/internal/contract';
-import { APP_IS_OPEN, Backend, prepareHome, resolveHome, surviveTerminal } from '@lull/core/internal/host';
+import {
+  APP_IS_OPEN,
+  Backend,
+  leaveStartingFolder,
+  prepareHome,
+  resolveHome,
+  surviveTerminal,
+} from '@lull/core/internal/host';
 import { app, dialog, powerMonitor } from 'electron';
 import { connectWindows } from './ipc.ts';
 import { hasHiddenFlag, loginItem, startedHidden } from './login-item.ts';
@@ -34,6 +41,7 @@ async function run(): Promise<void> {
 
   // After `ready`, since Chromium installs signal handlers of its own until then.
   surviveTerminal();
+  leaveStartingFolder();
   const backend = new Backend({
     home,
     kind: 'desktop',

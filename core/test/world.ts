@@ -111,7 +111,10 @@ export function fillDisk({ catalog: { db } }: FeatureRuntime): () => void {
   }
   return () => {
     db.pragma('max_page_count = 1000000');
-    for (const name of db.prepare('SELECT name FROM temp.sqlite_schema').pluck().all())
+    for (const name of db
+      .prepare(`SELECT name FROM temp.sqlite_schema WHERE name LIKE 'full%'`)
+      .pluck()
+      .all())
       db.exec(`DROP TRIGGER ${String(name)}`);
   };
 }

@@ -4,6 +4,7 @@ import { configFeature } from '../features/config/feature.ts';
 import { idleFeature } from '../features/idle/feature.ts';
 import { jobsFeature } from '../features/jobs/feature.ts';
 import { logFeature } from '../features/log/feature.ts';
+import { mountsFeature } from '../features/mounts/feature.ts';
 import { needsFeature } from '../features/needs/feature.ts';
 import { noticesFeature } from '../features/notices/feature.ts';
 import { overviewFeature } from '../features/overview/feature.ts';
@@ -19,6 +20,7 @@ import { CATALOG_FEATURES } from './catalog-features.ts';
 export const OWNER_FEATURES = [
   commandsFeature,
   needsFeature,
+  mountsFeature,
   schedulesFeature,
   idleFeature,
   batchesFeature,

@@ -3,6 +3,7 @@ import type { JobState, Need, RemoteState, WaitReason } from '../contract/index.
 import type { Gate } from './gate.ts';
 import type { NewJobRow } from './job-row.ts';
 import type { StoredState } from './job-state.ts';
+import type { Level } from './priority-picker.ts';
 import type { QueueRow } from './queue-row.ts';
 
 /** A queue and the URL of a Redis server that its jobs are sent to. */
@@ -17,6 +18,20 @@ export interface Wait {
   /** Completes the sentence "Waiting for …". */
   words: string;
 }
+
+/** A gated lane, and its first job. */
+export interface LaneHead {
+  id: number;
+  queue: string;
+  kind: string;
+  gate: string;
+  priority: Level;
+  runAt: number;
+  jobId: number;
+}
+
+/** `probing`: likely to open in a moment, so its job keeps a slot. `set-aside`: claims now skip the lane. */
+export type GateVerdict = 'open' | 'closed' | 'probing' | 'set-aside';
 
 /** What a job runs, where and how, as opposed to when and for whom. */
 export type JobDefinition = Omit<
@@ -61,8 +76,12 @@ export interface Policy {
   whyGateClosed?(gate: Gate): Wait | undefined;
   /** The result of the need's latest probe, or null before the first. It starts no probe. */
   isNeedMet?(need: Need): boolean | null;
-  /** Whether all of the needs are met right now. If that is not known, it probes them and wakes the runner. */
-  confirmNeeds?(needs: Need[]): boolean;
+  /** What to say of a need that its latest probe found unmet. */
+  whyNeedUnmet?(need: Need): Wait;
+  /** Whether a lane's needs are all met right now. If that is not known, it probes them and wakes the runner. */
+  confirmNeeds?(needs: Need[], lane: LaneHead, isClaim: boolean): GateVerdict;
+  /** Called at each claim, to look again at the queue's lanes that the feature has set aside. */
+  reviewLanes?(queue: string, readyBy: number): void;
   /**
    * What the job would be if its schedule or batch added it now. It is asked at a retry, and when a job that ran during
    * an edit goes back to its queue. That is inside a settlement, so it must not throw or read the disk.

@@ -42,6 +42,9 @@ export interface EndedRuns {
 
 export const runsEnded = defineEvent<EndedRuns>('runs ended');
 
+/** A run's work has ended, and its slot is about to be refilled. It is emitted only for a job with a gate. */
+export const slotFreed = defineEvent<{ gate: string }>('slot freed');
+
 /** Emitted before a queue is removed. A listener throws to prevent the removal. */
 export const queueRemoving = defineEvent<{ name: string }>('queue removing');
 

@@ -11,6 +11,8 @@ export interface Gate {
   here?: boolean;
   /** The job is a step of a workflow that is paused. */
   held?: 'workflow-paused' | undefined;
+  /** The mount that did not answer when the job last tried to start. */
+  mount?: string | undefined;
 }
 
 export function encodeGate(gate: Gate): string {

@@ -10,7 +10,7 @@ import {
 } from '../contract/index.ts';
 import { encodePayload } from './codec.ts';
 import { encodeGate, type Gate } from './gate.ts';
-import { markMountPoints, type DiskFacts, type JobTemplate } from './job-template.ts';
+import { giveChecksVariables, markMountPoints, type DiskFacts, type JobTemplate } from './job-template.ts';
 import { DEFAULT_QUEUE } from './queue-row.ts';
 import type { Task } from './task.ts';
 
@@ -109,7 +109,10 @@ export function rowFromTemplate(
   runAt: number,
   gate?: Gate,
 ): NewJobRow {
-  const needs = template.needs.length > 0 ? markMountPoints(template.needs, diskFacts) : undefined;
+  const needs =
+    template.needs.length > 0
+      ? giveChecksVariables(markMountPoints(template.needs, diskFacts), template.payload)
+      : undefined;
   return {
     queue: template.queue,
     kind: template.kind,

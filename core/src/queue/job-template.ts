@@ -1,4 +1,4 @@
-import type { Need, OnCrash, Priority } from '../contract/index.ts';
+import type { CommandPayload, Need, OnCrash, Priority } from '../contract/index.ts';
 import type { Subject } from './task.ts';
 
 /**
@@ -31,4 +31,11 @@ export function markMountPoints(needs: Need[], { mountPoints = [] }: DiskFacts):
   return needs.map((need) =>
     need.type === 'path' && mountPoints.includes(need.path) ? { ...need, mounted: true } : need,
   );
+}
+
+/** The variables are part of the need, so that jobs share a check's result only if they would give it the same ones. */
+export function giveChecksVariables(needs: Need[], payload: string): Need[] {
+  if (!needs.some((need) => need.type === 'check')) return needs;
+  const { env, envFile } = (JSON.parse(payload) ?? {}) as Pick<CommandPayload, 'env' | 'envFile'>;
+  return needs.map((need) => (need.type === 'check' ? { ...need, env, envFile } : need));
 }

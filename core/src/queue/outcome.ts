@@ -28,6 +28,8 @@ export interface FailureCause {
 export type Ending<Carry = never> = {
   /** With `snooze`: the job becomes `delegated`, and is not claimed again. */
   delegates?: true;
+  /** With `snooze`: the job keeps its place, and is ready as soon as this mount answers. */
+  hungMount?: string;
   exitCode?: number | null;
   cause?: FailureCause | undefined;
   outputBytes?: number;

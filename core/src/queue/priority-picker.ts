@@ -25,4 +25,9 @@ export class PriorityPicker {
     this.#turn = level === undefined ? 0 : (this.#turn + 1) % TURNS;
     return level;
   }
+
+  /** Takes back the latest turns, on which no job was claimed after all. */
+  giveBack(turns: number): void {
+    this.#turn = (this.#turn + TURNS - (turns % TURNS)) % TURNS;
+  }
 }

@@ -52,6 +52,8 @@ function planByEnding(job: RetryState, ending: StoredEnding, now: number): Settl
     case 'unstarted':
       return { state: 'pending', outcome: ending.type, reason, refundsAttempt: true };
     case 'snooze':
+      if (ending.hungMount !== undefined)
+        return { state: 'pending', outcome: 'snoozed', reason, refundsAttempt: true };
       return {
         state: ending.delegates ? 'delegated' : 'pending',
         outcome: 'snoozed',

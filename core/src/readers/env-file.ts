@@ -1,4 +1,5 @@
 import { LullError } from '../contract/index.ts';
+import type { Patience } from '../platform/user-files/user-files.ts';
 import { readTextFile } from './text-file.ts';
 
 const ASSIGNMENT = /[^\S\n]*(?:export[^\S\n]+)?([A-Za-z_][\w.-]*)[^\S\n]*=/y;
@@ -63,6 +64,9 @@ export function findUnexpanded(text: string, path: string): string[] {
   return readAssignments(text, path).flatMap(([name, { isUnexpanded }]) => (isUnexpanded ? [name] : []));
 }
 
-export async function readEnvFile(path: string | undefined): Promise<Record<string, string>> {
-  return path === undefined ? {} : parseEnvFile(await readTextFile('The env file', path), path);
+export async function readEnvFile(
+  path: string | undefined,
+  patience?: Patience,
+): Promise<Record<string, string>> {
+  return path === undefined ? {} : parseEnvFile(await readTextFile('The env file', path, patience), path);
 }

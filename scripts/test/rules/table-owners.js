@@ -9,6 +9,7 @@ const TABLES = {
     'jobs',
     'runs',
     'lanes',
+    'lane_heads*',
     'finished_totals',
     'job_counts',
     'journal',

@@ -8,6 +8,7 @@ import {
   type Input,
 } from '../../contract/index.ts';
 import type { Host } from '../../host/host.ts';
+import { leaveStartingFolder } from '../../platform/starting-folder.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
 import { duration, wholeNumber } from '../input/arguments.ts';
 import { printNote } from '../output/printing.ts';
@@ -23,6 +24,7 @@ type DrainFlags = { queue?: string; maxJobs?: number; for?: number };
 async function ensureHost(session: Session): Promise<Host | null> {
   if (session.hasEngine) return null;
   const { Host } = await import('../../host/host.ts');
+  leaveStartingFolder();
   const reached = await Host.startOrConnect({ home: session.home, kind: 'headless', serves: false });
   if ('connection' in reached) {
     session.attach(reached.connection);

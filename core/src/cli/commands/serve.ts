@@ -13,6 +13,7 @@ import {
   type MissedRange,
 } from '../../contract/index.ts';
 import type { EngineAccess } from '../../host/backend.ts';
+import { leaveStartingFolder } from '../../platform/starting-folder.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
 import type { WebServer } from '../../web/server.ts';
 import { printable, printNote } from '../output/printing.ts';
@@ -105,6 +106,7 @@ export function registerServe(program: LullCommand, installation: Installation):
     const { home } = cli.session;
     const { web, standby } = cli.options;
     surviveTerminal();
+    leaveStartingFolder();
     const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
     const { Backend } = await import('../../host/backend.ts');
     const backend = new Backend({ home, kind: 'headless', onMissed: noteMissed });

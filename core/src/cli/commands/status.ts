@@ -1,9 +1,11 @@
 import {
   countTimerFailures,
+  describeHungMount,
   formatBytes,
   formatCount,
   formatRelative,
   formatTime,
+  HUNG_MOUNT_HINT,
   JOB_STATES,
   plural,
   type Activity,
@@ -26,6 +28,7 @@ function describeStatus(
   const counts = JOB_STATES.filter((state) => jobs[state] > 0).map(
     (state) => `${formatCount(jobs[state])} ${state}`,
   );
+  const hung = status.hungMounts.map(describeHungMount).join(' ');
   return fields([
     [
       'Engine',
@@ -35,6 +38,7 @@ function describeStatus(
     ],
     ['Now', engine && activity.text + (activity.keepingAwake ? '. Keeping the machine awake' : '')],
     ['Problem', problem && { text: problem, colour: 'red' }],
+    ['Hung', hung && { text: `${hung} ${HUNG_MOUNT_HINT}`, colour: 'red' }],
     ['Paused', restored && { text: describePausedByRestore(restored), colour: 'yellow' }],
     [
       'Attention',

@@ -9,6 +9,7 @@ import {
 } from '../../contract/index.ts';
 import type { WorkerEvent } from '../../features/remote/worker/options.ts';
 import type { WorkerRequest } from '../../features/remote/worker/start.ts';
+import { leaveStartingFolder } from '../../platform/starting-folder.ts';
 import { systemClock } from '../../platform/system-clock.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
 import { positiveDuration, repeated, wholeNumber } from '../input/arguments.ts';
@@ -105,6 +106,7 @@ export function registerWorker(program: LullCommand): void {
       env: process.env,
       clock: systemClock,
     });
+    leaveStartingFolder();
     const { url } = parseRemote(remote);
     print(
       json

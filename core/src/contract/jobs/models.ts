@@ -31,6 +31,7 @@ export const waitReason = z.enum([
   'backoff',
   'handler',
   'need',
+  'mount',
   'turn',
   'slot',
   'worker',
@@ -71,7 +72,7 @@ export const job = z.object({
   paused: z.boolean(),
   /** The worker of its latest run, if that was remote. */
   worker: z.string().nullable(),
-  /** Why it has not started, in words that follow "Waiting for". A running job can wait for a worker. */
+  /** Why it has not started, in words that follow "Waiting for". A running job can wait for a worker or a mount. */
   waitingFor: z.string().nullable(),
   /** The same as a code, for programs. */
   waitReason: waitReason.nullable(),

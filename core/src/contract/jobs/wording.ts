@@ -32,6 +32,13 @@ export const EVENT_WORDS: Record<JournalEvent, string> = {
   unstarted: 'Never started',
 };
 
+/** In words that follow "Waiting for". */
+export const describeMountWait = (mount: string): string => `the drive or share at ${mount} to answer`;
+
+export const describeHungMount = (mount: string): string => `The drive or share at ${mount} does not answer.`;
+
+export const HUNG_MOUNT_HINT = 'Check its connection, or unmount it.';
+
 /** A short status to show beside a job's state. */
 export function describeJob(job: Job): string {
   if (job.waitingFor) return `Waiting for ${job.waitingFor}`;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { nothing, type MethodTable } from '../protocol/method.ts';
 
 const check = z.object({
-  name: z.enum(['catalog', 'backup', 'disk', 'path', 'idle', 'autostart', 'remote', 'profile']),
+  name: z.enum(['catalog', 'backup', 'disk', 'mounts', 'path', 'idle', 'autostart', 'remote', 'profile']),
   status: z.enum(['ok', 'warning', 'failed']),
   /** What was found, as a sentence. */
   message: z.string(),

@@ -22,6 +22,8 @@ const status = z.object({
   problem: z.string().nullable(),
   /** `backup-found-damage` when the catalog must be restored, and otherwise null. */
   problemCode: z.string().nullable(),
+  /** The mount points of the drives and shares that work is waiting for, because they do not answer. */
+  hungMounts: z.array(z.string()),
 });
 export type Status = z.infer<typeof status>;
 

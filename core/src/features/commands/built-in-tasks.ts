@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { monitorMount } from '../../platform/user-files/user-files.ts';
 import { stepResultsOf } from '../../queue/context.ts';
 import type { Ending } from '../../queue/outcome.ts';
 import { findQueue } from '../../queue/store/queues.ts';
@@ -9,6 +10,7 @@ import { requestTask, runRequest } from '../../tasks/http/request-task.ts';
 import { readRecord } from '../../tasks/keeper-client/run-record.ts';
 import { RunFiles } from '../../tasks/output/run-files.ts';
 import type { OwnerRuntime } from '../feature.ts';
+import { pathsOfRun } from '../mounts/run-paths.ts';
 import { commandDelayed } from './events.ts';
 import { OutputCap } from './output-cap.ts';
 
@@ -41,15 +43,19 @@ export class BuiltInTasks {
   }
 
   addHandlers(): void {
-    const { handlers } = this.#runtime;
+    const { handlers, runner } = this.#runtime;
     const commands = this.#commands;
     const countOutput = <Carry>(ending: Ending<Carry> | 'left'): Ending<Carry> | 'left' => {
       if (ending !== 'left') this.outputCap.add(ending.outputBytes ?? 0);
       return ending;
     };
-    handlers.add(commandTask, (run) => commands.run(run).then(countOutput), {
+    const monitored = <Value>({ runId }: { runId: number }, work: Promise<Value>): Promise<Value> => {
+      const claim = runner.find(runId)?.claim;
+      return monitorMount(() => (claim ? pathsOfRun(claim) : []), work);
+    };
+    handlers.add(commandTask, (run) => monitored(run, commands.run(run)).then(countOutput), {
       inspect: (runId, rebooted) => commands.inspect(runId, rebooted),
-      resume: (run) => commands.resume(run).then(countOutput),
+      resume: (run) => monitored(run, commands.resume(run)).then(countOutput),
       setPaused: (runId, paused) => commands.setPaused(runId, paused),
       forget: (runId) => commands.forget(runId),
     });

@@ -3,7 +3,7 @@ import type { Wait } from '../../queue/context.ts';
 import type { QueueRow } from '../../queue/queue-row.ts';
 import type { ActiveRun } from '../../queue/run/active-run.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
-import { earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
+import { earliestInQueue } from '../../queue/store/backlog.ts';
 import { isPaused } from '../../queue/store/gates.ts';
 import { listQueues } from '../../queue/store/queues.ts';
 import { successResult, type TimerResult } from '../../timers/timer-result.ts';
@@ -121,13 +121,13 @@ export class IdleMonitor {
     return listQueues(context).map((queue) => {
       const hasRule =
         serves && !queue.paused && (queue.when === 'idle' || (queue.when === 'always' && queue.onAc));
-      const lanes = hasRule
-        ? pendingLanes(context, queue.name).filter(({ gate }) => !isPaused(context, gate))
-        : [];
+      const readyAt = hasRule
+        ? earliestInQueue(context, queue.name, ({ gate }) => !isPaused(context, gate))
+        : null;
       return {
         queue,
         runs: runner.runs.filter((run) => run.claim.queue === queue.name),
-        readyAt: earliestReady(context, lanes) ?? Infinity,
+        readyAt: readyAt ?? Infinity,
       };
     });
   }

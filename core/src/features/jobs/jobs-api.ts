@@ -12,6 +12,7 @@ import { requireBatch } from '../batches/store.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import { cancelSelection } from '../commands/cancelling.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
+import { whyRunIsStuck } from '../mounts/run-paths.ts';
 import { toPage } from '../paging.ts';
 import { planAnyJob } from '../planning/plan-any-job.ts';
 import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
@@ -20,7 +21,15 @@ import { requireSchedule } from '../schedules/store.ts';
 /** Adds the state of a running job that is not stored in the catalog. */
 function withLiveState<Shown extends Job>(runtime: OwnerRuntime, job: Shown): Shown {
   if (job.state !== 'running' || job.runId === null) return job;
-  if (runtime.owner.host) return { ...job, paused: runtime.runner.find(job.runId)?.paused ?? false };
+  if (runtime.owner.host) {
+    const run = runtime.runner.find(job.runId);
+    const wait = run && !job.cancelling ? whyRunIsStuck(run.claim) : null;
+    return {
+      ...job,
+      paused: run?.paused ?? false,
+      ...(wait && { waitingFor: wait.words, waitReason: wait.reason }),
+    };
+  }
   return {
     ...job,
     uncollected: readRecord(runtime.get(BuiltInTasks).files.record(job.runId)).exit !== undefined,

@@ -38,10 +38,13 @@ export class OpenDrains {
     if (cut.length === 0) return;
     catalog.transact(() => {
       for (const { id } of cut) catalog.sql('DELETE FROM open_drains WHERE id = ?').run(id);
+      const lanes = pendingLanes(context);
+      const kinds = [...new Set(lanes.map(({ kind }) => kind))];
+      const queues = [...new Set(lanes.map(({ queue }) => queue))];
       const drains = cut.map(({ queue, startedAt }) => ({
         queue,
         startedAt: toIso(startedAt),
-        remaining: countReady(context, pendingLanes(context, queue ?? undefined)),
+        remaining: countReady(context, queue === null ? queues : [queue], kinds),
       }));
       recordCutDrains(context, recoveryId, drains);
     });

@@ -2,7 +2,7 @@ import { HOUR, toIso, type Queue } from '../../contract/index.ts';
 import { resumedByUser } from '../../queue/events.ts';
 import type { QueueRow } from '../../queue/queue-row.ts';
 import { explainQueueWait } from '../../queue/runtime/explain-wait.ts';
-import { countFinishedSince, countJobs, earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
+import { countFinishedSince, countJobs, earliestInQueue } from '../../queue/store/backlog.ts';
 import { listQueues, removeQueue, requireQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
 import { ensureKey } from '../remote/shared-key.ts';
@@ -10,8 +10,7 @@ import { ensureKey } from '../remote/shared-key.ts';
 function present({ context }: OwnerRuntime, queue: QueueRow): Queue {
   const now = context.now();
   const counts = countJobs(context, queue.name);
-  const lanes = pendingLanes(context, queue.name);
-  const earliest = earliestReady(context, lanes);
+  const earliest = earliestInQueue(context, queue.name);
   const { succeeded, failed, cancelled } = countFinishedSince(context, now - HOUR, queue.name);
   return {
     ...queue,

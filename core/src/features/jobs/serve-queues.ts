@@ -1,4 +1,4 @@
-import { earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
+import { nextStartAfter } from '../../queue/store/backlog.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { successResult } from '../../timers/timer-result.ts';
 import type { IdleMonitor } from '../idle/idle-monitor.ts';
@@ -22,7 +22,7 @@ export function serveQueues(
     stepping = true;
     try {
       const work = runner.step();
-      const at = earliestReady(context, pendingLanes(context), now);
+      const at = nextStartAfter(context, now);
       return successResult(work, at === null ? { type: 'stop' } : { type: 'at', at });
     } finally {
       stepping = false;

@@ -1,6 +1,7 @@
 import { MIGRATIONS } from '../../catalog/migrations/list.ts';
 import {
   describeCause,
+  describeHungMount,
   formatBytes,
   formatDuration,
   formatMissed,
@@ -57,6 +58,13 @@ export function batchPaused({ name, warning }: { name: string; warning: BatchWar
     fields,
     subject: name,
   };
+}
+
+export function mountChanged({ mount, isHung }: { mount: string; isHung: boolean }): LogEvent {
+  const about = { fields: { mount }, subject: mount };
+  return isHung
+    ? { level: 'warning', event: 'mount.hung', message: describeHungMount(mount), ...about }
+    : { level: 'info', event: 'mount.back', message: `${mount} answers again, or was unmounted.`, ...about };
 }
 
 export function occurrencesMissed(range: MissedRange): LogEvent {

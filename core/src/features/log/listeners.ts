@@ -5,6 +5,7 @@ import { attemptFailed, engineClosing, jobChanged, recoveryEnded, timerRan } fro
 import { batchPausedByLull } from '../batches/events.ts';
 import { commandDelayed } from '../commands/events.ts';
 import type { Feature, OwnerRuntime } from '../feature.ts';
+import { mountChanged } from '../mounts/events.ts';
 import { machineSuspending, sleepDetected } from '../presence/events.ts';
 import { messagesRefused, redisLost, redisReached } from '../remote/events.ts';
 import { occurrencesMissed, scheduleFailed } from '../schedules/events.ts';
@@ -96,6 +97,7 @@ export function logListeners(log: EngineLog): Feature {
       on(scheduleFailed, describe.scheduleFailed);
       on(machineSuspending, describe.machineSuspending);
       on(sleepDetected, ({ since }) => describe.machineWoke(since, clock.now()));
+      on(mountChanged, describe.mountChanged);
       on(commandDelayed, describe.commandDelayed);
       on(messagesRefused, describe.messagesRefused);
       on(backupMade, describe.backupMade);

@@ -1,90 +1,61 @@
-import { isNeedCostly, SECOND, type Need } from '../../contract/index.ts';
+import { MINUTE, SECOND, type Need } from '../../contract/index.ts';
+import type { Finding } from './probe.ts';
 
-const FRESH_MS = 2 * SECOND;
-const MAX_INTERVAL_MS = 30 * SECOND;
-const MAX_RESULTS = 5000;
+const MAX_TOOK_MS = 30 * SECOND;
+const PRUNE_FROM_SIZE = 5000;
 
-interface ProbeResult {
-  met: boolean;
+export interface ProbeResult extends Finding {
   at: number;
   tookMs: number;
   /** When `met` last changed. */
   since: number;
+  /** It still explains a wait, but no job may start on it. */
+  isExpired: boolean;
 }
 
-export interface ProbeCacheParts {
-  now: () => number;
-  /** Asks for the runner to be woken no later than this time. */
-  wakeBy: (at: number) => void;
-  onChange: () => void;
-  /** A rejection counts as unmet. */
-  probe: (need: Need) => Promise<boolean>;
-}
+export const keyOf = (need: Need): string => JSON.stringify(need);
 
-/** How long until an unmet need is probed again. For a costly need, the interval grows while it stays unmet. */
-function retryAfterMs(need: Need, { at, since, tookMs }: ProbeResult): number {
-  return tookMs + (isNeedCostly(need) ? Math.min(FRESH_MS + (at - since) / 4, MAX_INTERVAL_MS) : FRESH_MS);
-}
-
-/** The latest probe result of each distinct need. A need is probed only while nothing else keeps a job from starting. */
+/** The latest probe result of each distinct need. */
 export class ProbeCache {
-  readonly #parts: ProbeCacheParts;
   readonly #results = new Map<string, ProbeResult>();
-  readonly #probing = new Set<string>();
+  #pruneAtSize = PRUNE_FROM_SIZE;
 
-  constructor(parts: ProbeCacheParts) {
-    this.#parts = parts;
+  get(key: string): ProbeResult | undefined {
+    return this.#results.get(key);
   }
 
-  /** The result of the latest probe, however old. It starts no probe. */
-  lastKnown(need: Need): boolean | undefined {
-    return this.#results.get(JSON.stringify(need))?.met;
-  }
-
-  /** Whether every need has a fresh result that is met. If not, it starts a probe or schedules a wake for the next one. */
-  confirm(needs: Need[]): boolean {
-    const now = this.#parts.now();
-    // A fast probe's result must stay fresh until the slowest probe ends, or the needs would never be met together.
-    const freshMs =
-      FRESH_MS +
-      2 * needs.reduce((sum, need) => sum + (this.#results.get(JSON.stringify(need))?.tookMs ?? 0), 0);
-    // In order, so that a check is not run before the drive or network that it depends on is there.
-    return needs.every((need) => {
-      const result = this.#results.get(JSON.stringify(need));
-      const until =
-        result && result.at <= now
-          ? result.at + Math.ceil(result.met ? freshMs : retryAfterMs(need, result))
-          : now;
-      if (now >= until) void this.#refresh(need);
-      else if (!result?.met) this.#parts.wakeBy(until);
-      return now < until && result?.met === true;
+  /** Returns whether the finding differs from the one before it. */
+  record(key: string, finding: Finding, startedAt: number, at: number): boolean {
+    const before = this.#results.get(key);
+    if (this.#results.size >= this.#pruneAtSize) this.#prune(at);
+    this.#results.set(key, {
+      ...finding,
+      at,
+      // Capped, because the computer may have slept during the probe.
+      tookMs: Math.min(Math.max(0, at - startedAt), MAX_TOOK_MS),
+      since: before?.met === finding.met ? Math.min(before.since, at) : at,
+      isExpired: false,
     });
+    return (
+      before?.met !== finding.met ||
+      before.problem !== finding.problem ||
+      before.hungMount !== finding.hungMount
+    );
   }
 
-  /** Forces new probes, as when a user has just plugged in a drive and starts a drain. */
+  expire(key: string): void {
+    const result = this.#results.get(key);
+    if (result) result.isExpired = true;
+  }
+
   clear(): void {
     this.#results.clear();
   }
 
-  async #refresh(need: Need): Promise<void> {
-    const key = JSON.stringify(need);
-    if (this.#probing.has(key)) return;
-    this.#probing.add(key);
-    const startedAt = this.#parts.now();
-    const met = await this.#parts.probe(need).catch(() => false);
-    this.#probing.delete(key);
-
-    const [at, before] = [this.#parts.now(), this.#results.get(key)];
-    if (this.#results.size >= MAX_RESULTS) this.clear();
-    // Capped, because the computer may have slept during the probe.
-    const tookMs = Math.min(Math.max(0, at - startedAt), MAX_INTERVAL_MS);
-    this.#results.set(key, {
-      met,
-      at,
-      tookMs,
-      since: before?.met === met ? Math.min(before.since, at) : at,
-    });
-    if (before?.met !== met) this.#parts.onChange();
-    this.#parts.wakeBy(at);
+  /** A need that a job still waits for is probed again and again, so an old result is one that nothing uses. */
+  #prune(now: number): void {
+    for (const [key, { met, at }] of this.#results)
+      if (Math.abs(now - at) > (met ? MINUTE : 30 * MINUTE)) this.#results.delete(key);
+    this.#pruneAtSize = Math.max(PRUNE_FROM_SIZE, 2 * this.#results.size);
   }
 }

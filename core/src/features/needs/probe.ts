@@ -1,56 +1,46 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { isNeedMet, SECOND, type Need, type NeedProbes, type Sensors } from '../../contract/index.ts';
+import { codeOf, isNeedMet, messageOf, type Need, type Sensors } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
-import { isPresent } from '../../platform/user-files/drives.ts';
 import { isPortOpen } from '../../platform/network.ts';
-import { afterAwake, type Clock } from '../../timers/clock.ts';
-import { planLaunch } from '../../tasks/command/launch.ts';
-import type { LoginEnvironment } from '../../tasks/command/login-environment.ts';
+import { isPresent } from '../../platform/user-files/drives.ts';
+import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
+import { BRIEFLY } from '../../platform/user-files/user-files.ts';
+import { runCheck, type CheckParts } from './run-check.ts';
 
-const CHECK_TIMEOUT_MS = 30 * SECOND;
-
-export interface ProbeParts {
-  clock: Clock;
-  login: LoginEnvironment;
-  power: Sensors['power'];
-  stopping: AbortSignal;
+export interface Finding {
+  met: boolean;
+  /** Why the probe could not tell, as a sentence without its full stop. */
+  problem?: string;
+  /** The mount that did not answer the probe. */
+  hungMount?: string;
 }
 
-async function runCheck(
-  { line, cwd, path }: Parameters<NeedProbes['runCheck']>[0],
-  { clock, login, stopping }: ProbeParts,
-): Promise<boolean> {
-  const sources = { login: await login.read(0), fromFile: {}, own: { LULL_RUN: 'check' } };
-  const { program, args, env } = planLaunch({ command: line, cwd, path }, sources);
-  stopping.throwIfAborted();
-  const child = spawn(...platform.withoutDescriptors(program, args), {
-    cwd,
-    env,
-    stdio: 'ignore',
-    ...platform.spawnOptions(args, true),
-  });
-  const kill = (): void => {
-    if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
-    platform.killGroup(child.pid);
-  };
-  const cancelTimeout = afterAwake(clock, CHECK_TIMEOUT_MS, kill);
-  stopping.addEventListener('abort', kill);
+const PATH_PROBLEMS: Record<string, string> = {
+  EACCES: 'You may not look there',
+  ELOOP: 'It is a link that leads round in a circle',
+};
+
+function explain(error: unknown): Finding {
+  if (error instanceof HungMountError) return { met: false, hungMount: error.mount };
+  const code = codeOf(error) ?? '';
+  if (code === 'ENOENT' || code === 'ENOTDIR') return { met: false };
+  return { met: false, problem: PATH_PROBLEMS[code] ?? messageOf(error).replace(/\.$/, '') };
+}
+
+/** Probes a need on this machine, at once if that cannot block. It never throws or rejects. */
+export function probeNeed(
+  need: Need,
+  parts: CheckParts & Pick<Sensors, 'power'>,
+): Finding | Promise<Finding> {
   try {
-    return (await once(child, 'exit'))[0] === 0;
-  } finally {
-    cancelTimeout();
-    stopping.removeEventListener('abort', kill);
+    const answer = isNeedMet(need, {
+      isOnMains: () => parts.power() === 'mains',
+      hasNetwork: platform.hasNetwork,
+      canConnect: isPortOpen,
+      isPathPresent: (path, wasMounted) => isPresent(path, wasMounted, BRIEFLY),
+      runCheck: (check) => runCheck(check, parts),
+    });
+    return typeof answer === 'boolean' ? { met: answer } : answer.then((met) => ({ met }), explain);
+  } catch (error) {
+    return explain(error);
   }
-}
-
-/** Probes a need on this machine. A rejection counts as unmet. */
-export function probeNeed(need: Need, parts: ProbeParts): Promise<boolean> {
-  return isNeedMet(need, {
-    isOnMains: () => parts.power() === 'mains',
-    hasNetwork: platform.hasNetwork,
-    canConnect: isPortOpen,
-    isPathPresent: isPresent,
-    runCheck: (check) => runCheck(check, parts),
-  });
 }

@@ -18,6 +18,7 @@ import { platform } from '../../platform/current.ts';
 import { checkAutostart } from './autostart-check.ts';
 import { nextBackupAt } from './backups.ts';
 import { failed, passed, warning, type CheckResult } from './check-result.ts';
+import { checkMounts } from './mount-check.ts';
 import { checkPath } from './path-check.ts';
 import { checkProfile } from './profile-check.ts';
 import { checkRemotes } from './remote-check.ts';
@@ -92,6 +93,7 @@ const CHECKS: Record<
   catalog: checkCatalog,
   backup: checkBackup,
   disk: checkDisk,
+  mounts: ({ opened }) => checkMounts('error' in opened ? null : opened),
   path: ({ login, opened }) => checkPath(login, 'error' in opened ? null : opened),
   idle: checkIdle,
   autostart: ({ env, home }) => checkAutostart(env, home),

@@ -10,7 +10,8 @@ import {
   workflowState,
   type Timer,
 } from '../../contract/index.ts';
-import { countJobs, earliestReady, pendingLanes } from '../../queue/store/backlog.ts';
+import { listHungMounts } from '../../platform/user-files/hung-mounts.ts';
+import { countJobs, earliestInQueue } from '../../queue/store/backlog.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { listQueues } from '../../queue/store/queues.ts';
 import { readRecoveryTotals } from '../../queue/store/recovery-totals.ts';
@@ -36,7 +37,7 @@ function ofQueues(context: QueueContext): Family[] {
   const queues = listQueues(context);
   const each = sampler('queue', queues);
   const oldestWait = (name: string): number =>
-    Math.max(0, context.now() - (earliestReady(context, pendingLanes(context, name)) ?? Infinity)) / SECOND;
+    Math.max(0, context.now() - (earliestInQueue(context, name) ?? Infinity)) / SECOND;
   const counts = queues.flatMap(({ name }) => {
     const byState = countJobs(context, name);
     return JOB_STATES.map((state): Sample => [{ queue: name, state }, byState[state]]);
@@ -112,6 +113,7 @@ export interface EngineFacts {
 
 function ofEngine(context: QueueContext, { home, up, timers }: EngineFacts): Family[] {
   const [backup] = listBackups(home);
+  const hung = listHungMounts();
   // An unnamed timer gets a new label each time.
   const named = timers.filter(({ label }) => !/^(once|interval) \d+$/.test(label));
   const each = sampler(
@@ -131,6 +133,8 @@ function ofEngine(context: QueueContext, { home, up, timers }: EngineFacts): Fam
       'When the last backup in the data folder was made.',
       unlabelled(backup ? seconds(Date.parse(backup.at)) : null),
     ],
+    ['hung_mounts', 'Drives and shares that do not answer.', unlabelled(hung.length)],
+    ['mount_hung', '1 for each of them.', hung.map((mount) => [{ mount }, 1])],
     ['timer_runs_total', "Runs of one of the engine's keyed timers.", each(({ counts }) => counts.runs)],
     ['timer_failures_total', 'Failed runs of a keyed timer.', each(countTimerFailures)],
   ];

@@ -1,3 +1,4 @@
+import { listHungMounts } from '../../platform/user-files/hung-mounts.ts';
 import { VERSION } from '../../platform/version.ts';
 import { countJobs } from '../../queue/store/backlog.ts';
 import type { ApiHandlers } from '../feature.ts';
@@ -13,6 +14,7 @@ export const statusHandlers: ApiHandlers<'status' | 'engine.stop' | 'timers.list
       jobs: countJobs(context),
       problem: failing?.lastError ?? null,
       problemCode: failing?.lastErrorCode ?? null,
+      hungMounts: listHungMounts(),
     };
   },
 

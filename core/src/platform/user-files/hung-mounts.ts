@@ -1,4 +1,4 @@
-import { LullError } from '../../contract/index.ts';
+import { describeHungMount, HUNG_MOUNT_HINT, LullError } from '../../contract/index.ts';
 
 /** A call was given up because its mount does not answer. It proves nothing about the path. */
 export class HungMountError extends LullError {
@@ -6,11 +6,7 @@ export class HungMountError extends LullError {
   readonly mount: string;
 
   constructor(mount: string) {
-    super(
-      'unavailable',
-      `The drive or share at ${mount} does not answer.`,
-      'Check its connection, or unmount it.',
-    );
+    super('unavailable', describeHungMount(mount), HUNG_MOUNT_HINT);
     this.mount = mount;
   }
 }
@@ -20,6 +16,8 @@ const listeners = new Set<(mount: string, isHung: boolean) => void>();
 
 /** The mount points on which a call of this process has been waiting for some seconds. */
 export const listHungMounts = (): string[] => [...hung].sort();
+
+export const isMountHung = (mount: string): boolean => hung.has(mount);
 
 /** Returns a function that stops listening. */
 export function onHungMountsChange(listener: (mount: string, isHung: boolean) => void): () => void {

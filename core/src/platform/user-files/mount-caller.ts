@@ -11,6 +11,9 @@ export const HUNG_AFTER_MS = 2000;
 const TICK_MS = 250;
 const IDLE_MS = 5000;
 const MAX_SENT = 16;
+/** An answer that took up to this long shows a slow mount, and a later one a mount that had hung. */
+const SLOWEST_MS = 10_000;
+const SLOW_FOR_MS = 60_000;
 
 interface Call {
   request: HelperRequest;
@@ -36,6 +39,8 @@ export class MountCaller {
   #isReady = false;
   #hasEnded = false;
   #idleMs = 0;
+  /** Without more patience for a slow mount, every call on it would be given up, and its jobs would never start. */
+  #slowness = { answerMs: 0, until: 0 };
 
   static of(mount: MountEntry): MountCaller {
     const known = callers.get(mount.folder);
@@ -64,7 +69,9 @@ export class MountCaller {
   }
 
   /** Resolves with null if the mount was removed or replaced, so that the path must be looked up again. */
-  call(request: Omit<HelperRequest, 'id'>, patienceMs: number): Promise<HelperAnswer | null> {
+  call(request: Omit<HelperRequest, 'id'>, askedMs: number): Promise<HelperAnswer | null> {
+    const { answerMs, until } = this.#slowness;
+    const patienceMs = Math.max(askedMs, performance.now() < until ? 2 * answerMs : 0);
     return new Promise((resolve, reject) => {
       if (this.#hasEnded) return resolve(null);
       if (this.#silentMs() >= patienceMs) return reject(new HungMountError(this.#mount.folder));
@@ -99,7 +106,15 @@ export class MountCaller {
     if (message.type === 'ready') this.#isReady = true;
     else if (message.type === 'event') watchListeners.get(message.handle)?.(message.event);
     else {
-      this.#sent.get(message.id)?.caller?.resolve(message.answer);
+      const call = this.#sent.get(message.id);
+      call?.caller?.resolve(message.answer);
+      if (
+        call &&
+        call.request.operation !== 'flush' &&
+        call.waitedMs >= HUNG_AFTER_MS &&
+        call.waitedMs <= SLOWEST_MS
+      )
+        this.#slowness = { answerMs: call.waitedMs, until: performance.now() + SLOW_FOR_MS };
       this.#sent.delete(message.id);
       this.#send();
       if (this.#sent.size === 0) this.#timer.unref();

@@ -159,9 +159,15 @@ export async function pingMount(path: string, patience?: Patience): Promise<void
 }
 
 /** Waits for slow work on some paths, such as a child process. A mount that hangs meanwhile is listed as hung. */
-export async function monitorMount<Value>(paths: string | string[], work: Promise<Value>): Promise<Value> {
+export async function monitorMount<Value>(
+  paths: string | string[] | (() => string[]),
+  work: Promise<Value>,
+): Promise<Value> {
   const ping = (path: string): void => void pingMount(path, BRIEFLY).catch(() => {});
-  const timer = setInterval(() => [paths].flat().forEach(ping), HUNG_AFTER_MS).unref();
+  const timer = setInterval(
+    () => (typeof paths === 'function' ? paths() : [paths].flat()).forEach(ping),
+    HUNG_AFTER_MS,
+  ).unref();
   return work.finally(() => clearInterval(timer));
 }
 

@@ -4,8 +4,10 @@ import { DAY } from '../../contract/index.ts';
 import { clampLease } from '../handlers.ts';
 import { settle, settleBareSuccesses } from '../run/settle.ts';
 import { EARLIEST } from '../store/backlog.ts';
+import { NEXT_IN_LINE } from '../store/lane-heads.ts';
 import { SAME_KEY } from '../store/merge.ts';
-import { READY, renew, saveCarry } from './claims.ts';
+import { READY } from './choose-jobs.ts';
+import { renew, saveCarry } from './claims.ts';
 
 async function servedOrder(priorities: 'weighted' | 'strict', each: Record<string, number>): Promise<string> {
   const { engine } = createWorld(priorities);
@@ -86,6 +88,7 @@ test('a stale run id changes nothing', async () => {
 test.each([
   [READY, ['q', 'k', '', 1, 0, 4], 'jobs_ready (queue=? AND kind=? AND gate=? AND priority=? AND run_at<?)'],
   [EARLIEST, ['q', 'k', '', 1, 0], 'jobs_ready (queue=? AND kind=? AND gate=? AND priority=? AND run_at>?)'],
+  [NEXT_IN_LINE, ['q', 1, 0, 0, 0], 'lane_heads_in_line (queue=? AND priority=? AND (run_at,job_id)>(?,?)'],
   [SAME_KEY, ['k', 'key', 0], 'jobs_by_key (kind=? AND dedup_key=? AND rowid>?)'],
 ])('query %# is an index seek, with no scan and no sort', (query, parameters, seek) => {
   const { db } = createWorld().runtime.catalog;

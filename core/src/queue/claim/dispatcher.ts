@@ -3,7 +3,7 @@ import { remoteStateOf, type QueueContext } from '../context.ts';
 import type { ClaimTerms, Handlers } from '../handlers.ts';
 import type { QueueRow } from '../queue-row.ts';
 import { PriorityPicker, type PriorityOrder } from '../priority-picker.ts';
-import type { Lane } from '../store/backlog.ts';
+import type { LaneKey } from '../store/backlog.ts';
 import { addHandovers, canRunOnWorker, countHandedOver } from '../store/handovers.ts';
 import { listQueues } from '../store/queues.ts';
 import { claim, type Claim } from './claims.ts';
@@ -98,7 +98,7 @@ export class Dispatcher {
       readyBy,
       ownerId,
       kinds,
-      accepts: queue.remote === null ? undefined : (lane: Lane) => canRunOnWorker(lane) === onWorker,
+      accepts: queue.remote === null ? undefined : (lane: LaneKey) => canRunOnWorker(lane) === onWorker,
       picker: this.#picker(`${onWorker} ${queue.name}`),
     };
     return claim(this.#context, request, now).map((claimed) => {

@@ -11,6 +11,7 @@ import { saveCarry, type Claim } from '../claim/claims.ts';
 import { decode, encodeCarry, joinResults } from '../codec.ts';
 import { stepResultsOf, type QueueContext } from '../context.ts';
 import type { AbortReason, Registration, Work } from '../handlers.ts';
+import { snoozeIfHung } from '../hung-start.ts';
 import type { Ending, StoredEnding } from '../outcome.ts';
 import { RunView } from './run-view.ts';
 
@@ -80,6 +81,8 @@ export class ActiveRun {
       return ending === 'left' && this.registration.kept ? ending : this.#toStoredEnding(ending);
     } catch (error) {
       if (this.aborted) return { type: 'interrupted' };
+      const snooze = snoozeIfHung(error, this.#context.now());
+      if (snooze) return snooze;
       return { type: task.onThrow === 'fail' ? 'abandon' : 'retry', reason: describeError(error) };
     }
   }

@@ -3,9 +3,17 @@ import type { Consumer } from '../claim/consumer.ts';
 import { remoteStateOf, type QueueContext } from '../context.ts';
 import type { Handlers } from '../handlers.ts';
 import type { QueueRow } from '../queue-row.ts';
-import { countJobs, countReady, earliestReady, pendingLanes, type Lane } from '../store/backlog.ts';
+import {
+  countJobs,
+  countReady,
+  earliestReady,
+  pendingLanes,
+  type Lane,
+  type LaneKey,
+} from '../store/backlog.ts';
 import { whyGateClosed } from '../store/gates.ts';
 import { canRunOnWorker } from '../store/handovers.ts';
+import { hasReadyHead } from '../store/lane-heads.ts';
 import { findQueue, listQueues, requireQueue } from '../store/queues.ts';
 
 export interface DrainOptions {
@@ -70,7 +78,9 @@ export class Drain implements Consumer {
 
   progress(): { finished: number; running: number; remaining: number } {
     const allowed = this.claimLimit(this.#context.now());
-    const remaining = allowed > 0 ? Math.min(allowed, countReady(this.#context, this.#lanes().handled)) : 0;
+    const kinds = [...this.#handlers.byKind.keys()];
+    const queues = this.#queues().map(({ name }) => name);
+    const remaining = allowed > 0 ? Math.min(allowed, countReady(this.#context, queues, kinds)) : 0;
     return { finished: this.finished, running: this.#running, remaining };
   }
 
@@ -105,12 +115,17 @@ export class Drain implements Consumer {
   stepped(now: number): boolean {
     // An aborted drain does not wait for runs on workers: they continue without it, and there may be no worker.
     if (this.#running > (this.#options.signal?.aborted ? this.#runningOnWorkers : 0)) return false;
-    const { handled, unhandled, pending } = this.#lanes();
-    const open = handled.filter(
-      (lane) => !whyGateClosed(this.#context, lane.gate) && !this.#lacksRedis(lane),
-    );
-    const nextReadyAt = earliestReady(this.#context, open);
+    const isOpen = (lane: LaneKey): boolean =>
+      this.#handlers.byKind.has(lane.kind) &&
+      !whyGateClosed(this.#context, lane.gate) &&
+      !this.#lacksRedis(lane);
     const stop = this.#stopReason(now);
+    // Reading every lane between two jobs would make each job pay for all that wait.
+    if (!stop && this.#queues().some(({ name }) => hasReadyHead(this.#context, name, now, isOpen)))
+      return false;
+    const { handled, unhandled, pending } = this.#lanes();
+    const open = handled.filter(isOpen);
+    const nextReadyAt = earliestReady(this.#context, open);
     // A ready job that was not claimed waits for a probe of its needs or for a slot, or was added by this very step,
     // which can be after `now`.
     if (!stop && nextReadyAt !== null && nextReadyAt <= this.#context.now()) return false;
@@ -139,7 +154,7 @@ export class Drain implements Consumer {
       .filter(({ pending }) => pending > 0);
   }
 
-  #lacksRedis(lane: Lane): boolean {
+  #lacksRedis(lane: LaneKey): boolean {
     const { queue } = lane;
     const url = canRunOnWorker(lane) ? findQueue(this.#context, queue)?.remote : null;
     return typeof url === 'string' && ['down', 'off'].includes(remoteStateOf(this.#context, { queue, url }));
@@ -152,8 +167,12 @@ export class Drain implements Consumer {
     return now >= deadline ? 'deadline' : null;
   }
 
+  #queues(): QueueRow[] {
+    return listQueues(this.#context).filter((queue) => this.accepts(queue));
+  }
+
   #lanes(): { handled: Lane[]; unhandled: number; pending: () => number } {
-    const queues = listQueues(this.#context).filter((queue) => this.accepts(queue));
+    const queues = this.#queues();
     const lanes = pendingLanes(this.#context).filter((lane) =>
       queues.some(({ name }) => name === lane.queue),
     );

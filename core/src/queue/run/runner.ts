@@ -3,7 +3,7 @@ import { renew, type Claim } from '../claim/claims.ts';
 import type { Consumer } from '../claim/consumer.ts';
 import { Dispatcher, type Assignment } from '../claim/dispatcher.ts';
 import type { QueueContext } from '../context.ts';
-import { isStandalone } from '../events.ts';
+import { isStandalone, slotFreed } from '../events.ts';
 import type { Handlers, Registration, Work } from '../handlers.ts';
 import type { StoredEnding } from '../outcome.ts';
 import type { PriorityOrder } from '../priority-picker.ts';
@@ -156,7 +156,8 @@ export class Runner {
     );
     for (const slot of ended) {
       const { run, consumer, ending } = slot;
-      const { runId, jobId, name } = run.claim;
+      const { runId, jobId, name, gate } = run.claim;
+      if (gate !== '') this.#context.catalog.emit(slotFreed, { gate });
       if (isBare(slot)) {
         consumer?.ended?.(jobId, stale.includes(runId) ? null : 'succeeded');
         continue;

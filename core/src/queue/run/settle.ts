@@ -5,6 +5,7 @@ import type { QueueContext } from '../context.ts';
 import { attemptFailed, emitJobChanged, jobDelegated, runsEnded } from '../events.ts';
 import type { StoredEnding } from '../outcome.ts';
 import { planSettlement, type Settlement } from '../settlement.ts';
+import { holdForMount } from '../store/gates.ts';
 import { updateDefinition } from '../store/redefine.ts';
 
 interface OpenRunRow {
@@ -101,6 +102,7 @@ export function settle(
       lost: Number(plan.outcome === 'lost'),
     });
     if (job.outdated && plan.state === 'pending') updateDefinition(context, job.id);
+    if (ending.hungMount !== undefined) holdForMount(context, job.id, ending.hungMount);
     if (plan.outcome === 'retried') catalog.emit(attemptFailed, { id: job.id, cause: ending.cause });
     context.onReady(plan.runAt ?? context.now());
   } else {

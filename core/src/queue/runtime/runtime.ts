@@ -13,6 +13,7 @@ import { Recoverer } from '../recovery/recovery.ts';
 import type { PriorityOrder } from '../priority-picker.ts';
 import { Drain, type DrainOptions } from '../run/drain.ts';
 import { Runner } from '../run/runner.ts';
+import { trackLaneHeads } from '../store/lane-heads.ts';
 import { Owners } from '../store/owners.ts';
 import { requireQueue } from '../store/queues.ts';
 
@@ -48,6 +49,7 @@ export class Runtime implements QueueParts {
   ) {
     this.catalog = catalog;
     this.clock = clock;
+    trackLaneHeads(catalog);
     this.context = {
       catalog,
       policies,

@@ -2,21 +2,32 @@ import { EVER } from '../../catalog/migrations/format-1/queue-tables.ts';
 import { JOB_STATES, MINUTE, type JobCounts, type JobState } from '../../contract/index.ts';
 import type { QueueContext } from '../context.ts';
 import type { Level } from '../priority-picker.ts';
+import { allHeads } from './lane-heads.ts';
 
-/** The pending jobs that share a queue, kind, gate and priority. */
-export interface Lane {
+export interface LaneKey {
   queue: string;
   kind: string;
   gate: string;
   priority: Level;
+}
+
+/** The pending jobs that share a queue, kind, gate and priority. */
+export interface Lane extends LaneKey {
   pending: number;
 }
 
 const LANES = 'SELECT queue, kind, gate, priority, total AS pending FROM lanes';
 
-export function pendingLanes({ catalog }: QueueContext, queue?: string): Lane[] {
-  if (queue === undefined) return catalog.sql<Lane>(LANES).all();
-  return catalog.sql<Lane>(`${LANES} WHERE queue = ?`).all(queue);
+/** There can be thousands, so nothing that runs for each job may call this. */
+export function pendingLanes({ catalog }: QueueContext): Lane[] {
+  return catalog.sql<Lane>(LANES).all();
+}
+
+const UNGATED = `${LANES} INDEXED BY lanes_ungated WHERE gate = ''`;
+
+export function ungatedLanes({ catalog }: QueueContext, queue?: string): Lane[] {
+  if (queue === undefined) return catalog.sql<Lane>(UNGATED).all();
+  return catalog.sql<Lane>(`${UNGATED} AND queue = +?`).all(queue);
 }
 
 export const EARLIEST = `
@@ -35,16 +46,44 @@ export function earliestReady(
   return times.length > 0 ? Math.min(...times) : null;
 }
 
-const DELAYED = `
-  SELECT count(*) AS value FROM jobs INDEXED BY jobs_ready
-  WHERE state = 'pending' AND queue = ? AND kind = ? AND gate = ? AND priority = ? AND run_at > ?`;
+/** The earliest start time among the jobs of the queue's lanes that `counts` accepts. `counts` must not write. */
+export function earliestInQueue(
+  context: QueueContext,
+  queue: string,
+  counts: (lane: LaneKey) => boolean = () => true,
+): number | null {
+  const ungated = earliestReady(context, ungatedLanes(context, queue).filter(counts));
+  for (const head of allHeads(context, queue)) {
+    if (ungated !== null && head.runAt >= ungated) break;
+    if (counts(head)) return head.runAt;
+  }
+  return ungated;
+}
 
-export function countReady({ catalog, now }: QueueContext, lanes: Lane[]): number {
-  return lanes.reduce(
-    (sum, { queue, kind, gate, priority, pending }) =>
-      sum + pending - (catalog.number(DELAYED, queue, kind, gate, priority, now()) ?? 0),
-    0,
-  );
+const LATER_GATED = `FROM jobs INDEXED BY jobs_gated WHERE state = 'pending' AND gate <> '' AND run_at > +:after`;
+
+/** The earliest start time later than `after`, in any queue. */
+export function nextStartAfter(context: QueueContext, after: number): number | null {
+  const times = [
+    earliestReady(context, ungatedLanes(context), after),
+    context.catalog.number(`SELECT min(run_at) AS value ${LATER_GATED}`, { after }),
+  ].filter((time) => time !== null);
+  return times.length > 0 ? Math.min(...times) : null;
+}
+
+const OF_KINDS =
+  'queue IN (SELECT value FROM json_each(:queues)) AND kind IN (SELECT value FROM json_each(:kinds))';
+
+const READY_COUNT = `
+  SELECT (SELECT total(total) FROM lanes WHERE ${OF_KINDS})
+       - (SELECT count(*) FROM jobs INDEXED BY jobs_ready WHERE state = 'pending' AND ${OF_KINDS} AND gate = ''
+                                                            AND priority IN (0, 1, 2) AND run_at > +:after)
+       - (SELECT count(*) ${LATER_GATED} AND ${OF_KINDS}) AS value`;
+
+/** Counts the jobs of these queues and kinds whose start time has come, whatever their gates. */
+export function countReady({ catalog, now }: QueueContext, queues: string[], kinds: string[]): number {
+  const filter = { queues: JSON.stringify(queues), kinds: JSON.stringify(kinds), after: now() };
+  return catalog.number(READY_COUNT, filter) ?? 0;
 }
 
 export function toJobCounts(rows: { state: JobState; total: number }[]): JobCounts {

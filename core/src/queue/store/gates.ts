@@ -1,5 +1,6 @@
-import { describeNeed, type Need } from '../../contract/index.ts';
-import { askPolicies, type QueueContext, type Wait } from '../context.ts';
+import { describeMountWait, describeNeed, type Need } from '../../contract/index.ts';
+import { isMountHung } from '../../platform/user-files/hung-mounts.ts';
+import { askPolicies, type GateVerdict, type LaneHead, type QueueContext, type Wait } from '../context.ts';
 import { decodeGate, encodeGate, type Gate } from '../gate.ts';
 
 const RUNNING = `
@@ -13,9 +14,14 @@ export function waitForNeeds(needs: Need[]): Wait {
   return { reason: 'need', words: needs.map(describeNeed).join(', and for ') };
 }
 
+export function waitForMount(mount: string): Wait {
+  return { reason: 'mount', words: describeMountWait(mount) };
+}
+
 function whyHeld(context: QueueContext, gate: Gate): Wait | null {
   const wait = askPolicies(context, (policy) => policy.whyGateClosed?.(gate));
   if (wait) return wait;
+  if (gate.mount !== undefined && isMountHung(gate.mount)) return waitForMount(gate.mount);
   const ahead = gate.turn === undefined ? null : context.catalog.number(RUNNING, gate.turn);
   return ahead === null ? null : waitForTurn(ahead);
 }
@@ -37,16 +43,26 @@ export function whyGateClosed(context: QueueContext, stored: string): Wait | nul
   if (stored === '') return null;
   const gate = decodeGate(stored);
   const unmet = gate.needs?.find((need) => isNeedMet(context, need) === false);
-  return whyHeld(context, gate) ?? (unmet ? waitForNeeds([unmet]) : null);
+  const held = whyHeld(context, gate);
+  if (held || !unmet) return held;
+  return askPolicies(context, (policy) => policy.whyNeedUnmet?.(unmet)) ?? waitForNeeds([unmet]);
 }
 
-/** Whether a job with this gate may be claimed now. It starts the probes of the gate's needs. */
-export function confirmGateOpen(context: QueueContext, stored: string): boolean {
-  if (stored === '') return true;
-  const gate = decodeGate(stored);
+/** Whether the lane's jobs may be claimed now. It starts the probes of their needs. */
+export function confirmGate(context: QueueContext, lane: LaneHead, isClaim: boolean): GateVerdict {
+  const gate = decodeGate(lane.gate);
   const { needs = [] } = gate;
-  if (whyHeld(context, gate)) return false;
-  return needs.length === 0 || askPolicies(context, (policy) => policy.confirmNeeds?.(needs)) === true;
+  if (whyHeld(context, gate)) return 'closed';
+  if (needs.length === 0) return 'open';
+  return askPolicies(context, (policy) => policy.confirmNeeds?.(needs, lane, isClaim)) ?? 'closed';
+}
+
+/** Holds a job whose start met a hung mount, for as long as this process finds that mount hung. */
+export function holdForMount({ catalog }: QueueContext, jobId: number, mount: string): void {
+  const stored = catalog.sql<string>('SELECT gate FROM jobs WHERE id = ?').pluck().get(jobId) ?? '';
+  catalog
+    .sql('UPDATE jobs SET gate = ? WHERE id = ?')
+    .run(encodeGate({ ...decodeGate(stored), mount }), jobId);
 }
 
 export function setHeld(

@@ -1,7 +1,7 @@
 import { REMOTE_KINDS, type RemoteAddress } from '../../contract/index.ts';
 import type { QueueContext, Route } from '../context.ts';
 import { decodeGate } from '../gate.ts';
-import type { Lane } from './backlog.ts';
+import type { LaneKey } from './backlog.ts';
 
 const ADD = `
   INSERT INTO handovers (run_id, queue, url, token)
@@ -12,7 +12,7 @@ const DROP_UNUSED_PASSWORDS = `
     AND NOT EXISTS (SELECT 1 FROM handovers WHERE handovers.url = remote_passwords.url)`;
 
 /** Whether a remote queue hands these jobs to its workers. */
-export function canRunOnWorker({ kind, gate }: Lane): boolean {
+export function canRunOnWorker({ kind, gate }: LaneKey): boolean {
   return REMOTE_KINDS.includes(kind) && !decodeGate(gate).here;
 }
 

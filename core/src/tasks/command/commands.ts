@@ -62,7 +62,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
     const inputFile = run.payload.stdin === undefined ? undefined : files.input(run.runId);
     let fromFile: Variables;
     try {
-      fromFile = await readEnvFile(run.payload.envFile);
+      fromFile = await readEnvFile(run.payload.envFile, BRIEFLY);
     } catch (error) {
       if (error instanceof HungMountError) throw error;
       return { type: 'abandon', reason: describeError(error), cause: { code: 'env-file' } };

@@ -11,6 +11,8 @@ import {
   tryOr,
   type RequestPayload,
 } from '../../contract/index.ts';
+import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
+import { BRIEFLY } from '../../platform/user-files/user-files.ts';
 import type { JobRun } from '../../queue/handlers.ts';
 import type { Ending } from '../../queue/outcome.ts';
 import { defineTask } from '../../queue/task.ts';
@@ -63,7 +65,7 @@ interface Prepared {
 
 async function prepare(run: JobRun<RequestPayload>, context: TaskContext): Promise<Prepared> {
   const body = bodyOf(run, context);
-  const fromFile = await readEnvFile(run.payload.envFile);
+  const fromFile = await readEnvFile(run.payload.envFile, BRIEFLY);
   const job = { ...fromFile, ...run.payload.env };
   const request = buildRequest(run.payload, body, new Map(Object.entries(job)));
   const secrets = secretValues(fromFile).flatMap((value) => [value, encodeForAddress(value)]);
@@ -138,6 +140,7 @@ export async function runRequest(run: JobRun<RequestPayload>, context: TaskConte
   try {
     prepared = await prepare(run, context);
   } catch (error) {
+    if (error instanceof HungMountError) throw error;
     return { type: 'abandon', reason: describeError(error), cause: { code: 'bad-request' } };
   }
   const writer = new OutputWriter(context.files, run.runId, prepared.secrets);

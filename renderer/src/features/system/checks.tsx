@@ -16,6 +16,7 @@ const NAMES: Record<Check['name'], string> = {
   path: 'PATH',
   profile: 'Login profile',
   idle: 'Idle source',
+  mounts: 'Shares',
   autostart: 'Autostart',
 };
 

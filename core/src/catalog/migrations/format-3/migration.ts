@@ -1,7 +1,9 @@
 import type { Database } from 'better-sqlite3';
+import { giveChecksVariables } from './check-variables.ts';
 import { DRAINS_AND_KEYS } from './drains-and-keys.ts';
 import { BATCH_STATES } from './batch-states.ts';
 import { DISMISSED_FAILURES } from './dismissed-failures.ts';
+import { GATED_LANES } from './gated-lanes.ts';
 import { OUTDATED_RUNS } from './outdated-runs.ts';
 import { SCHEDULES } from './schedules.ts';
 import { WORKFLOW_COLUMNS } from './workflows.ts';
@@ -9,6 +11,8 @@ import { WORKFLOW_COLUMNS } from './workflows.ts';
 /** One part for each folder that owns tables. */
 const PARTS: readonly (string | ((db: Database) => void))[] = [
   DISMISSED_FAILURES,
+  GATED_LANES,
+  giveChecksVariables,
   OUTDATED_RUNS,
   SCHEDULES,
   WORKFLOW_COLUMNS,

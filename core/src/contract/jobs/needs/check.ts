@@ -1,6 +1,7 @@
-import type { NeedKind } from './kind.ts';
+import type { NeedKind, ShellCheck } from './kind.ts';
 
-export const check: NeedKind<{ type: 'check'; line: string; cwd: string; path?: string | undefined }> = {
+/** Parsing never sets the variables. A job's row gets them from its payload. */
+export const check: NeedKind<{ type: 'check' } & ShellCheck> = {
   syntaxes: [
     {
       usage: 'check:SHELL-LINE',

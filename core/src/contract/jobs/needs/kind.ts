@@ -1,3 +1,12 @@
+/** A shell line that must exit 0. `path` is the PATH that its job was added from, and the variables are its job's. */
+export interface ShellCheck {
+  line: string;
+  cwd: string;
+  path?: string | undefined;
+  env?: Record<string, string> | undefined;
+  envFile?: string | undefined;
+}
+
 /** What a probe may ask of the machine. The engine implements it, because the contract also runs in a browser. */
 export interface NeedProbes {
   isOnMains: () => boolean;
@@ -5,8 +14,7 @@ export interface NeedProbes {
   canConnect: (host: string, port: number) => Promise<boolean>;
   /** A mount point with no drive on it is not present. */
   isPathPresent: (path: string, wasMounted: boolean) => boolean | Promise<boolean>;
-  /** Whether the shell line exits 0. `path` is the PATH that the job was added from. */
-  runCheck: (check: { line: string; cwd: string; path?: string | undefined }) => Promise<boolean>;
+  runCheck: (check: ShellCheck) => Promise<boolean>;
 }
 
 /** The job that a need belongs to. */
@@ -46,8 +54,8 @@ export interface NeedKind<Need> {
   syntaxes: NeedSyntax<Need>[];
   /** In words that follow "Waiting for". */
   describe(need: Need): string;
-  /** A costly need that stays unmet is probed less and less often. */
+  /** A cheap need is probed at each start. A costly one is probed a few at a time, and less often while it stays unmet. */
   isCostly(need: Need): boolean;
-  /** A throw or a rejection counts as unmet. */
+  /** A throw or a rejection counts as unmet, and its message is shown with the waiting job. */
   probe(need: Need, probes: NeedProbes): boolean | Promise<boolean>;
 }

@@ -19,5 +19,5 @@ export const describeNeed = (need: Need): string => kindOf(need).describe(need);
 
 export const isNeedCostly = (need: Need): boolean => kindOf(need).isCostly(need);
 
-export const isNeedMet = async (need: Need, probes: NeedProbes): Promise<boolean> =>
+export const isNeedMet = (need: Need, probes: NeedProbes): boolean | Promise<boolean> =>
   kindOf(need).probe(need, probes);

@@ -1,7 +1,10 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { describeError } from '../../../contract/index.ts';
+import { unlessUnreadable } from '../../../platform/user-files/hung-mounts.ts';
+import { BRIEFLY, statPath } from '../../../platform/user-files/user-files.ts';
 import { decode } from '../../../queue/codec.ts';
 import type { JobRun } from '../../../queue/handlers.ts';
+import { snoozeIfHung } from '../../../queue/hung-start.ts';
 import type { Ending, StoredEnding } from '../../../queue/outcome.ts';
 import type { Task } from '../../../queue/task.ts';
 import { readCarryFile } from '../../../tasks/command/carry-file.ts';
@@ -52,7 +55,10 @@ export class JobExecutor {
         : this.#run(commandTask, job, number, signal, (run) => this.#commands.run(run));
     return {
       number,
-      ending: ending.catch((error: unknown) => ({ type: 'retry', reason: describeError(error) })),
+      ending: ending.catch(
+        (error: unknown) =>
+          snoozeIfHung(error, this.#context.clock.now()) ?? { type: 'retry', reason: describeError(error) },
+      ),
     };
   }
 
@@ -84,7 +90,7 @@ export class JobExecutor {
     const decoded = decode(task, job);
     if ('unreadable' in decoded) return { type: 'abandon', reason: decoded.unreadable };
     const payload = mapPayload(this.#map, decoded.payload);
-    if ('command' in payload && !existsSync(payload.cwd)) {
+    if ('command' in payload && !(await unlessUnreadable(statPath(payload.cwd, BRIEFLY)))) {
       const fix = 'Mount it there, or give the worker a --map to where it is, and retry';
       return { type: 'abandon', reason: `Its worker has no folder ${payload.cwd}. ${fix}` };
     }
