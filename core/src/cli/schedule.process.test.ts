@@ -38,7 +38,10 @@ test('with no engine a schedule is stored and fires nothing; drain then ticks, a
     first: added.nextAt,
     atLeast: false,
   });
-  expect(await sandbox.json('missed', 'run', String(range.id))).toEqual({ added: range.count, skipped: 0 });
+  expect(await sandbox.json('missed', 'run', String(range.id))).toMatchObject({
+    added: range.count,
+    skipped: 0,
+  });
   expect((await sandbox.json('missed', 'acknowledge', '--all')).changed).toBeGreaterThan(0);
 });
 
@@ -143,4 +146,65 @@ test.each([
     stdout: '',
     stderr: expect.stringMatching(message),
   });
+});
+
+test('edit clears an option that is given as none, and says how many waiting jobs take the change', async () => {
+  const sandbox = createSandbox();
+  const options = {
+    timeout: '1h',
+    attempts: '3',
+    backoff: '5s',
+    priority: 'low',
+    'on-crash': 'fail',
+    window: '2h',
+  };
+  const flags = (value?: string) =>
+    Object.entries(options).flatMap(([flag, own]) => [`--${flag}`, value ?? own]);
+  await sandbox.json('schedule', 'add', 's', '@yearly', ...flags(), '--', 'true');
+  await sandbox.json('schedule', 'run', 's');
+
+  expect((await sandbox.lull('schedule', 'edit', 's', ...flags('none'))).stderr).toContain(
+    '1 waiting job takes the change.',
+  );
+  const { job, settings } = await sandbox.json('schedule', 'show', 's');
+  expect([Object.keys(job).sort(), settings]).toEqual([['command', 'cwd', 'path'], {}]);
+  expect((await sandbox.json('show', '1')).payload).not.toHaveProperty('timeoutMs');
+  expect((await sandbox.lull('schedule', 'remove', 's')).stderr).toContain('1 waiting job stays');
+});
+
+test('a flag that a pass over a batch ignores gets one warning', async () => {
+  const sandbox = createSandbox();
+  await sandbox.json('each', '.', '--name', 'f', '--', 'true', '{}');
+  for (const command of [['add'], ['schedule', 'add', 's', '@yearly']]) {
+    const { stderr } = await sandbox.lull(
+      ...command,
+      '--batch',
+      'f',
+      '--method',
+      'POST',
+      '--header',
+      'a: b',
+      '--timeout',
+      '1m',
+    );
+    expect(stderr.match(/--\w+(?= has no effect on a pass over a batch)/g)?.toSorted()).toEqual([
+      '--header',
+      '--method',
+      '--timeout',
+    ]);
+  }
+});
+
+test('backfill says what it runs again, and warns of days that have had a run', async () => {
+  const sandbox = createSandbox();
+  const backfill = () =>
+    sandbox.lull('schedule', 'backfill', 's', '--from', '2020-03-02', '--to', '2020-03-04');
+  await sandbox.json('schedule', 'add', 's', '0 9 * * *', '--', 'true');
+  await backfill();
+  await sandbox.json('cancel', '1', '2');
+  expect((await backfill()).stdout).toBe(
+    'Added 2 runs. 2 of them had failed or been cancelled. 1 occurrence is waiting or running already.\n',
+  );
+  await sandbox.json('schedule', 'edit', 's', '--cron', '30 9 * * *');
+  expect((await backfill()).stderr).toContain('Warning: 3 days have already had a run');
 });

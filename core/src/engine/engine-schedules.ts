@@ -38,7 +38,10 @@ export function scheduleWorkflow({
 }
 
 export interface EngineSchedules {
-  /** Adds, updates and removes the schedules of `source` to match. Call it at start, before the first tick. */
+  /**
+   * Adds, updates and removes the schedules of `source` to match. Call it at start, before the first tick. The source
+   * defaults to `code`. Programs that share a data folder must each give their own, or they remove each other's schedules.
+   */
   declare(schedules: ScheduleDeclaration[], source?: string): Reconciled;
   /** Fires each occurrence that is due, or records it as missed. It adds jobs and runs none. */
   tick(): Promise<TickReport>;
@@ -49,14 +52,14 @@ export interface EngineSchedules {
   onMissed(listener: (range: MissedRange) => void): () => void;
   pause(name: string): void;
   resume(name: string): void;
-  /** Adds a run for each past occurrence from `from` to `to`, inclusive, that has not had one. */
+  /** Adds a run for each past occurrence from `from` to `to`, inclusive, that has had none, or whose run failed or was cancelled. */
   backfill(name: string, span: { from: number; to: number }): Promise<RunsAdded>;
 }
 
 export function createEngineSchedules(runtime: FeatureRuntime): EngineSchedules {
   const context = scheduleContext(runtime);
   return {
-    declare: (schedules, source = 'code') =>
+    declare: (schedules, source) =>
       reconcile(
         context,
         source,

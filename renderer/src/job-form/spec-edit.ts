@@ -12,8 +12,9 @@ export function changes<Value extends object>(before: Value, after: Value): Part
 /**
  * The stored spec with only the changes that were made in the form, or undefined if there are none. Saving the
  * form's own spec would turn a list of words into a shell line, and would drop the PATH and a workflow's file name.
+ * The changes are applied to `current`, which keeps what was changed elsewhere since the form opened.
  */
-export function editSpec(stored: JobSpec, typed: JobSpec): JobSpec | undefined {
+export function editSpec(stored: JobSpec, typed: JobSpec, current = stored): JobSpec | undefined {
   const [opened, values] = [optionValuesOf(readSpec(draftOf(stored)).spec), optionValuesOf(typed)];
   const changed: SpecPatch = changes(opened, values);
   if (Object.keys(changed).length === 0) return undefined;
@@ -23,9 +24,9 @@ export function editSpec(stored: JobSpec, typed: JobSpec): JobSpec | undefined {
   const cleared = JOB_OPTION_LIST.filter(
     ({ field }) => values[field] === undefined && (isNewAction || field in changed),
   );
-  return patchSpec(stored, {
+  return patchSpec(current, {
     ...changed,
     ...Object.fromEntries(cleared.map(({ field }) => [field, null])),
-    workflow: changed.workflow && { ...stored.workflow, ...changed.workflow },
+    workflow: changed.workflow && { ...current.workflow, ...changed.workflow },
   });
 }

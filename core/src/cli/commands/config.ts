@@ -1,6 +1,12 @@
 import { resolve } from 'node:path';
 import { Argument } from 'commander';
-import { LullError, plural, type ConfigChange, type ConfigResult } from '../../contract/index.ts';
+import {
+  describeWaitingJobs,
+  LullError,
+  plural,
+  type ConfigChange,
+  type ConfigResult,
+} from '../../contract/index.ts';
 import { readFileOperand } from '../input/arguments.ts';
 import { printable, printNote, truncate } from '../output/printing.ts';
 import { noteIfNoEngine } from '../session/session.ts';
@@ -8,13 +14,16 @@ import type { LullCommand } from './lull-command.ts';
 
 const SIGNS = { add: '+', update: '~', remove: '-' };
 
-function describeChange({ type, name, action, keys }: ConfigChange): string[] {
+function describeChange({ type, name, action, keys, waitingJobs }: ConfigChange): string[] {
   const show = (value: string | null): string => truncate(value ?? '(default)', 200);
   const lines = keys.map(
     ({ key, from, to }) => `    ${key}: ${action === 'add' ? show(to) : `${show(from)} → ${show(to)}`}`,
   );
   const gone = type === 'schedule' ? ', with its ledger' : '';
-  return action === 'remove' ? [`- ${type} ${name}${gone}`] : [`${SIGNS[action]} ${type} ${name}`, ...lines];
+  const jobs = waitingJobs > 0 ? [`    ${describeWaitingJobs(action, waitingJobs)}`] : [];
+  const change =
+    action === 'remove' ? [`- ${type} ${name}${gone}`] : [`${SIGNS[action]} ${type} ${name}`, ...lines];
+  return [...change, ...jobs];
 }
 
 function describe({ applied, changes }: ConfigResult): string {

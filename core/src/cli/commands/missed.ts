@@ -1,7 +1,6 @@
 import {
-  countStillMissed,
-  formatCount,
-  formatMissed,
+  describeMakeUps,
+  formatStillMissed,
   formatTime,
   LullError,
   plural,
@@ -10,7 +9,7 @@ import {
 } from '../../contract/index.ts';
 import { parseId, wholeNumber } from '../input/arguments.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
-import { table } from '../output/printing.ts';
+import { printWarnings, table } from '../output/printing.ts';
 import { describeRunsAdded } from '../output/schedule-text.ts';
 import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
@@ -21,16 +20,14 @@ const parseRangeId = (text: string): number => parseId(text, "a missed range's",
 const formatToMinute = (at: string): string => formatTime(at).replace(/:00$/, '');
 
 function describeStatus(range: MissedRange): string {
-  const { madeUp, acknowledged } = range;
-  if (madeUp > 0) return countStillMissed(range) === 0 ? 'made up' : `${formatCount(madeUp)} made up`;
-  return acknowledged ? 'acknowledged' : '';
+  return describeMakeUps(range) || (range.acknowledged ? 'acknowledged' : '');
 }
 
 function missedTable(ranges: MissedRange[]): string {
   return table(ranges, [
     { title: 'ID', cell: (range) => String(range.id), align: 'right' },
     { title: 'SCHEDULE', cell: (range) => range.schedule, shrinks: true },
-    { title: 'MISSED', cell: formatMissed, align: 'right' },
+    { title: 'MISSED', cell: formatStillMissed, align: 'right' },
     { title: 'FIRST', cell: (range) => formatToMinute(range.first) },
     { title: 'LAST', cell: (range) => (range.count > 1 ? formatToMinute(range.last) : '') },
     { title: 'CAUSE', cell: (range) => range.cause ?? '' },
@@ -57,13 +54,14 @@ export function registerMissed(program: LullCommand): void {
 
   const run = missed
     .command('run')
-    .description('run each occurrence of a range that has not run yet')
+    .description('run each occurrence of a range that is still missed')
     .argument('<id>')
     .option('--latest <n>', 'run only the latest n occurrences', wholeNumber(1))
     .examples('lull missed run 4 --latest 1');
   run.handle<{ latest?: number }>(async ({ session, args: [id = ''], options, printResult }) => {
     const result = await session.call('missed.run', { id: parseRangeId(id), ...options });
     printResult(result, () => describeRunsAdded(result));
+    printWarnings(result.warnings);
     if (result.added > 0) noteIfNoEngine(session);
   });
 

@@ -1,4 +1,11 @@
-import { formatTime, JOB_OPTIONS, listOptions, LullError, SCHEDULE_SETTINGS } from '../../contract/index.ts';
+import {
+  describeWaitingJobs,
+  formatTime,
+  JOB_OPTIONS,
+  listOptions,
+  LullError,
+  SCHEDULE_SETTINGS,
+} from '../../contract/index.ts';
 import { pastEnd, pastTime, time, wholeNumber } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
@@ -78,6 +85,7 @@ function registerAddAndEdit(schedule: LullCommand, argv: string[]): void {
       const edited = await session.call('schedules.edit', { name, cron: options.cron, job, ...settings });
       printResult(edited, () => `Changed schedule "${name}". ${describeNext(edited)}`);
       if (job && !job.cwd && unset.includes('cwd')) printNote('It now runs in your home folder.');
+      if (edited.waitingJobs > 0) printNote(describeWaitingJobs('update', edited.waitingJobs));
       printWarnings(edited.warnings);
     },
   );
@@ -103,7 +111,9 @@ function registerByName(schedule: LullCommand): void {
   });
   const remove = named('remove', 'remove a schedule and its ledger; its jobs stay');
   remove.handle(async ({ session, args: [name = ''], printResult }) => {
-    printResult(await session.call('schedules.remove', { name }), () => `Removed schedule "${name}".`);
+    const removed = await session.call('schedules.remove', { name });
+    printResult(removed, () => `Removed schedule "${name}".`);
+    if (removed.waitingJobs > 0) printNote(describeWaitingJobs('remove', removed.waitingJobs));
   });
   const run = named('run', 'add one run now; the next scheduled time does not change');
   run.handle(async ({ session, args: [name = ''], printResult }) => {
@@ -137,7 +147,9 @@ function registerTimes(schedule: LullCommand): void {
 
   const backfill = schedule
     .command('backfill')
-    .description('give each past occurrence a run of its own, unless it has had one')
+    .description(
+      'give each past occurrence a run of its own, unless it has one that succeeded or is unfinished',
+    )
     .argument('<name>')
     .requiredOption('--from <time>', 'the start of the period, inclusive', pastTime)
     .requiredOption(
@@ -151,6 +163,7 @@ function registerTimes(schedule: LullCommand): void {
     async ({ session, args: [name = ''], options, printResult }) => {
       const result = await session.call('schedules.backfill', { name, ...options });
       printResult(result, () => describeRunsAdded(result, options.dryRun ? 'This would add' : 'Added'));
+      printWarnings(result.warnings);
       if (result.added > 0 && !options.dryRun) noteIfNoEngine(session);
     },
   );

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import {
+  ACTION_WORDS,
   actionOf,
   flagName,
   isPath,
@@ -15,7 +16,7 @@ import {
   type SpecPatch,
 } from '../../contract/index.ts';
 import { isExecutableFile } from '../../platform/programs.ts';
-import { printNote } from '../output/printing.ts';
+import { printNote, printWarnings } from '../output/printing.ts';
 import { NONE, readFileOperand } from './arguments.ts';
 import { currentFolder, resolveFromHere } from './current-folder.ts';
 import type { JobFlags } from './job-options.ts';
@@ -88,8 +89,8 @@ async function readAction(
   return words.length > 0 ? { command: toCommand(words, cwd), path } : { batch };
 }
 
-/** A command's flag with a request, or the reverse, is likely a mistake. Files and the API only drop such options. */
-function refuseMisplacedFlags(options: SpecPatch, action: Action | undefined): void {
+/** A command's flag with a request, or the reverse, is likely a mistake. With any other action it only gets a warning. */
+function checkMisplacedFlags(options: SpecPatch, action: Action | undefined): void {
   if (!action) {
     const hint = 'Give a command after --, as in "-- echo hello", or else --http URL.';
     throw new LullError('invalid', 'There is nothing to run.', hint);
@@ -104,6 +105,9 @@ function refuseMisplacedFlags(options: SpecPatch, action: Action | undefined): v
       );
     if (action === 'command' && owner === 'http')
       throw new LullError('invalid', `${flag} belongs to a request.`, 'Add --http URL, or leave it out.');
+    // The engine warns of the options that reach it, and these are dropped from the spec.
+    if (owner && option.actions[action] === 'ignores')
+      printWarnings([`${flag} has no effect on ${ACTION_WORDS[action]}.`]);
   }
 }
 
@@ -116,7 +120,9 @@ export async function toJobSpec(
   const stored = edit?.stored ?? {};
   const action = words.length > 0 ? 'command' : (actionOf(flags) ?? actionOf(stored));
   // A batch or a workflow ignores headers, even malformed ones.
-  const header = action === 'batch' || action === 'workflow' ? undefined : flags.header;
+  const ignoresHeaders = action === 'batch' || action === 'workflow';
+  if (ignoresHeaders && flags.header) printWarnings([`--header has no effect on ${ACTION_WORDS[action]}.`]);
+  const header = ignoresHeaders ? undefined : flags.header;
   const env = flags.env?.map((variable) => withValue(variable, edit !== undefined));
   const options = readOptionFlags(
     JOB_OPTIONS,
@@ -130,7 +136,7 @@ export async function toJobSpec(
   const given = options.cwd ?? stored.cwd;
   const newAction = await readAction(flags, words, given ?? process.cwd());
   const cwd = given ?? currentFolder(newAction.workflow?.text, ...(options.needs ?? []));
-  refuseMisplacedFlags(options, action);
+  checkMisplacedFlags(options, action);
   // Only a new action runs here by default. Otherwise any edit would undo an earlier `--unset cwd`.
   return patchSpec(stored, { ...(actionOf(newAction) && { cwd }), ...options, ...newAction });
 }

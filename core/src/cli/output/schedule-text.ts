@@ -1,5 +1,6 @@
 import {
   CATCH_UP_WORDS,
+  describeEarlierRuns,
   describeOptions,
   formatCount,
   formatDuration,
@@ -10,13 +11,20 @@ import {
   plural,
   SCHEDULE_SETTINGS,
   scheduleHealth,
+  type Output,
   type Schedule,
   type ScheduleDetail,
 } from '../../contract/index.ts';
 import { optionFields } from './option-fields.ts';
 import { fields, printable, stateCell, table, type Cell } from './printing.ts';
 
-const HEALTH_COLOURS = { paused: 'dim', broken: 'red', failing: 'red', overdue: 'yellow' } as const;
+const HEALTH_COLOURS = {
+  paused: 'dim',
+  broken: 'red',
+  failing: 'red',
+  failed: 'red',
+  overdue: 'yellow',
+} as const;
 
 function healthCell(schedule: Schedule): Cell {
   const health = scheduleHealth(schedule);
@@ -33,7 +41,7 @@ export function scheduleTable(schedules: Schedule[]): string {
     { title: 'WHEN', cell: timingOf, shrinks: true },
     { title: 'NEXT', cell: (schedule) => relative(schedule.nextAt) },
     { title: 'LAST RUN', cell: ({ recent: [last] }) => (last ? stateCell(last.state) : '') },
-    { title: 'MISSED', cell: (schedule) => formatCount(schedule.missed), align: 'right' },
+    { title: 'MISSED', cell: (schedule) => formatCount(schedule.missed - schedule.madeUp), align: 'right' },
   ]);
 }
 
@@ -48,7 +56,8 @@ export function describeNext(schedule: Schedule): string {
 }
 
 export function describeSchedule(schedule: ScheduleDetail): string {
-  const { catchUp, catchUpMax, windowMs, jitterMs, lastSuccessAt, job } = schedule;
+  const { catchUp, catchUpMax, windowMs, jitterMs, lastSuccessAt, job, failure, fired, missed, madeUp } =
+    schedule;
   // These have lines of their own below, which also show their defaults.
   const worded = { tz: null, catchUp: null, catchUpMax: null, windowMs: null, overlap: null, jitterMs: null };
   const cwd = job?.command ? job.cwd : null;
@@ -57,6 +66,10 @@ export function describeSchedule(schedule: ScheduleDetail): string {
     ['Schedule', schedule.name],
     ['State', healthCell(schedule)],
     ['Error', schedule.lastError],
+    [
+      'Failure',
+      failure && `Job ${failure.jobId}, due at ${formatTime(failure.dueAt)}. ${failure.reason ?? ''}`,
+    ],
     ['When', `${timingOf(schedule)}: ${schedule.cron}`],
     ['Runs', schedule.runs],
     ...optionFields({ ...optionValuesOf(job ?? {}), cwd, queue: null, method: null }),
@@ -69,16 +82,16 @@ export function describeSchedule(schedule: ScheduleDetail): string {
     ['Overlap', OVERLAP_WORDS[schedule.overlap]],
     ['Jitter', jitterMs === null ? null : `Up to ${formatDuration(jitterMs)}`],
     ...describeOptions(SCHEDULE_SETTINGS, { ...schedule.settings, ...worded }),
-    ['So far', `${formatCount(schedule.fired)} fired, ${formatCount(schedule.missed)} missed`],
+    [
+      'So far',
+      `${formatCount(fired)} fired, ${formatCount(missed - madeUp)} missed${madeUp > 0 ? `, ${formatCount(madeUp)} made up` : ''}`,
+    ],
     ['Last success', lastSuccessAt && formatTime(lastSuccessAt)],
     ...schedule.upcoming.map((at, index): [string, string] => [index === 0 ? 'Next' : '', formatTime(at)]),
   ]);
 }
 
-export function describeRunsAdded(
-  { added, skipped }: { added: number; skipped: number },
-  verb = 'Added',
-): string {
-  if (added + skipped === 0) return 'There is no occurrence in that time.';
-  return `${verb} ${plural(added, 'run')}.${skipped > 0 ? ` ${plural(skipped, 'occurrence')} had run already.` : ''}`;
+export function describeRunsAdded(result: Output<'schedules.backfill'>, verb = 'Added'): string {
+  if (result.added + result.skipped === 0) return 'There is no occurrence in that time.';
+  return `${verb} ${plural(result.added, 'run')}.${describeEarlierRuns(result)}`;
 }

@@ -168,6 +168,8 @@ export const jobFilter = z.strictObject({
     .optional(),
   /** Leaves out newer jobs, so that a list or a confirmed count does not change. */
   upToId: id.optional(),
+  /** Leaves out older jobs, such as those of a removed schedule that had the same name. */
+  afterId: id.optional(),
 });
 export type JobFilter = z.infer<typeof jobFilter>;
 

@@ -18,6 +18,13 @@ import { NEED_USAGE, needText } from './needs/need-text.ts';
 export const ACTIONS = ['command', 'http', 'batch', 'workflow'] as const;
 export type Action = (typeof ACTIONS)[number];
 
+export const ACTION_WORDS: Record<Action, string> = {
+  command: 'a command',
+  http: 'a request',
+  batch: 'a pass over a batch',
+  workflow: 'a workflow',
+};
+
 interface JobOptionEntry extends OptionEntry {
   /** What each action does when it is given the option. */
   actions: Record<Action, 'uses' | 'ignores' | 'refuses'>;

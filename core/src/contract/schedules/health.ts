@@ -1,19 +1,29 @@
 import type { MissedRange, Schedule, ScheduleState } from './models.ts';
 
-/** `failing`: the latest attempt to add its job failed. */
-export type ScheduleHealth = ScheduleState | 'failing' | 'overdue';
+/** `failing`: the latest attempt to add its job failed. `failed`: its latest occurrence did. */
+export type ScheduleHealth = ScheduleState | 'failing' | 'failed' | 'overdue';
 
 export function scheduleHealth({
   state,
   lastError,
   overdue,
-}: Pick<Schedule, 'state' | 'lastError' | 'overdue'>): ScheduleHealth {
+  failure,
+}: Pick<Schedule, 'state' | 'lastError' | 'overdue'> & Partial<Pick<Schedule, 'failure'>>): ScheduleHealth {
   if (state !== 'active') return state;
   if (lastError) return 'failing';
-  return overdue ? 'overdue' : 'active';
+  if (overdue) return 'overdue';
+  return failure ? 'failed' : 'active';
 }
 
-/** The occurrences of a missed range that have not been run since. */
+/** The occurrences of a missed range that have had no run since, or one that failed or was cancelled. */
 export function countStillMissed({ count, madeUp }: MissedRange): number {
   return Math.max(0, count - madeUp);
+}
+
+/** A range is made up only when all its runs have succeeded. Until they have ended, it is `making-up`. */
+export type RangeState = 'open' | 'acknowledged' | 'making-up' | 'made-up';
+
+export function rangeState(range: MissedRange): RangeState {
+  if (countStillMissed(range) > 0) return range.acknowledged ? 'acknowledged' : 'open';
+  return range.makeUps.unfinished > 0 ? 'making-up' : 'made-up';
 }

@@ -13,8 +13,19 @@ import {
 } from './models.ts';
 import { scheduleSettings } from './settings.ts';
 
-/** `skipped` occurrences had run already. */
-const runsAdded = z.object({ added: count, skipped: count });
+const runsAdded = z.object({
+  added: count,
+  /** Occurrences whose run has succeeded or is unfinished. */
+  skipped: count,
+  /** How many of the added take the place of a run that failed or was cancelled. */
+  again: count,
+  /** How many of the skipped are still waiting or running. */
+  unfinished: count,
+  warnings: z.array(z.string()),
+});
+
+/** `waitingJobs` counts those that took an edit, or that stay after a removal. */
+const changedSchedule = scheduleDetail.extend({ waitingJobs: count });
 const importing = { system: z.boolean().optional(), dryRun: z.boolean().optional() };
 
 export const scheduleMethods = {
@@ -22,32 +33,36 @@ export const scheduleMethods = {
   'schedules.list': {
     input: z.strictObject({ search: z.string().optional(), ...paging }),
     output: page(schedule),
-    reads: ['schedules', 'jobs', 'queues'],
+    reads: ['schedules', 'missed', 'jobs', 'queues'],
   },
-  'schedules.get': { input: byName, output: scheduleDetail, reads: ['schedules', 'jobs', 'queues'] },
+  'schedules.get': {
+    input: byName,
+    output: scheduleDetail,
+    reads: ['schedules', 'missed', 'jobs', 'queues'],
+  },
   /** Its jobs take the schedule's name, unless `job` has one. */
   'schedules.add': {
     input: scheduleSettings.extend({ name: z.string(), cron: z.string(), job: jobSpec }),
     output: scheduleDetail,
     reads: [],
   },
-  /** A `job` replaces the old one entirely. */
+  /** A `job` replaces the old one entirely. The schedule's waiting jobs take the change. */
   'schedules.edit': {
     input: scheduleSettings.extend({
       name: z.string(),
       cron: z.string().optional(),
       job: jobSpec.optional(),
     }),
-    output: scheduleDetail,
+    output: changedSchedule,
     reads: [],
   },
   'schedules.pause': { input: byName, output: scheduleDetail, reads: [] },
   'schedules.resume': { input: byName, output: scheduleDetail, reads: [] },
   /** Also removes its ledger. Its jobs stay. */
-  'schedules.remove': { input: byName, output: scheduleDetail, reads: [] },
+  'schedules.remove': { input: byName, output: changedSchedule, reads: [] },
   /** Adds a job now, even while paused. This is not an occurrence, so the next time does not change. */
   'schedules.run': { input: byName, output: job, reads: [] },
-  /** Adds a run for each past occurrence from `from` to `to`, both included, that has not had one. */
+  /** Adds a run for each past occurrence from `from` to `to`, both included, that has had none or was left undone. */
   'schedules.backfill': {
     input: byName.extend({ from: time, to: time, dryRun: z.boolean().optional() }),
     output: runsAdded,
@@ -78,6 +93,7 @@ export const scheduleMethods = {
   'missed.list': { input: missedFilter.extend(paging), output: page(missedRange), reads: ['missed'] },
   'missed.count': {
     input: missedFilter,
+    /** `occurrences` leaves out those that are made up. */
     output: z.object({ ranges: count, occurrences: count }),
     reads: ['missed'],
   },
@@ -86,7 +102,7 @@ export const scheduleMethods = {
     output: z.object({ changed: count }),
     reads: [],
   },
-  /** Adds a run for each occurrence of a range, or of its `latest` few, that has not had one. */
+  /** Adds a run for each occurrence of a range, or of its `latest` few, that is still missed. */
   'missed.run': {
     input: z.strictObject({ id, latest: z.int().min(1).optional() }),
     output: runsAdded,

@@ -44,6 +44,10 @@ export const schedule = z.object({
   /** Every occurrence so far is counted in exactly one of these two. */
   fired: count,
   missed: count,
+  /** How many of the missed have a run that has succeeded or is unfinished. */
+  madeUp: count,
+  /** The failure of its latest occurrence, until a later one succeeds or it is dismissed. A Run now counts as one. */
+  failure: z.object({ jobId: id, reason: z.string().nullable(), dueAt: time, failedAt: time }).nullable(),
   /** Its latest jobs, newest first. `scheduledFor` is null for a Run now. */
   recent: z.array(
     z.object({
@@ -62,6 +66,8 @@ export const scheduleDetail = schedule.extend({
   job: jobSpec.nullable(),
   /** The policies as they were given, with null for a default. */
   settings: scheduleSettings,
+  /** Jobs up to this id that carry its name were added by a removed schedule. */
+  jobsAfterId: count,
   upcoming: z.array(time),
   warnings: z.array(z.string()),
 });
@@ -103,8 +109,10 @@ export const missedRange = z.object({
   last: time,
   /** The range is too long to count in full. */
   atLeast: z.boolean(),
-  /** How many of them have since been given a run. */
+  /** How many of them have since been given a run, which has succeeded or is unfinished. */
   madeUp: count,
+  /** The runs that they were given and that have not succeeded. Only the unfinished are counted in `madeUp`. */
+  makeUps: z.object({ unfinished: count, failed: count, cancelled: count }),
   acknowledged: z.boolean(),
 });
 export type MissedRange = z.infer<typeof missedRange>;

@@ -1,4 +1,5 @@
-import { formatCount } from '../format/numbers.ts';
+import { formatCount, plural } from '../format/numbers.ts';
+import { countStillMissed } from './health.ts';
 import type { AbsenceCause, MissedRange, MissReason } from './models.ts';
 
 export const REASON_WORDS: Record<MissReason, string> = {
@@ -23,4 +24,41 @@ export function describeCause(cause: AbsenceCause | null): string {
 
 export function formatMissed({ count, atLeast }: Pick<MissedRange, 'count' | 'atLeast'>): string {
   return `${atLeast ? 'at least ' : ''}${formatCount(count)}`;
+}
+
+/** The number that lists show for a range. */
+export function formatStillMissed(range: MissedRange): string {
+  return formatMissed({ ...range, count: countStillMissed(range) });
+}
+
+/** Such as "2 made up, 1 failed". Empty if the range has had no run. */
+export function describeMakeUps({ madeUp, makeUps: { unfinished, failed, cancelled } }: MissedRange): string {
+  return Object.entries({ 'made up': madeUp - unfinished, 'under way': unfinished, failed, cancelled })
+    .filter(([, total]) => total > 0)
+    .map(([words, total]) => `${formatCount(total)} ${words}`)
+    .join(', ');
+}
+
+/** What a backfill or a make-up did besides adding runs. Each sentence starts with a space. */
+export function describeEarlierRuns({
+  skipped,
+  again,
+  unfinished,
+}: Record<'skipped' | 'again' | 'unfinished', number>): string {
+  return [
+    again > 0 && ` ${formatCount(again)} of them had failed or been cancelled.`,
+    skipped > unfinished && ` ${plural(skipped - unfinished, 'occurrence')} had run already.`,
+    unfinished > 0 &&
+      ` ${plural(unfinished, 'occurrence is', 'occurrences are')} waiting or running already.`,
+  ]
+    .filter(Boolean)
+    .join('');
+}
+
+/** What a change to a schedule means for its waiting jobs. */
+export function describeWaitingJobs(change: 'add' | 'update' | 'remove', total: number): string {
+  if (total === 0) return '';
+  return change === 'remove'
+    ? `${plural(total, 'waiting job stays', 'waiting jobs stay')}, and will still run.`
+    : `${plural(total, 'waiting job takes', 'waiting jobs take')} the change.`;
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { fileText } from '../jobs/spec.ts';
 import { nothing, type MethodTable } from '../protocol/method.ts';
-import { filled, lineMessage } from '../protocol/schemas.ts';
+import { count, filled, lineMessage } from '../protocol/schemas.ts';
 
 const configChange = z.object({
   type: z.enum(['queue', 'schedule']),
@@ -9,6 +9,8 @@ const configChange = z.object({
   action: z.enum(['add', 'update', 'remove']),
   /** The keys that differ, with their values as a file has them. Null where a key is absent. */
   keys: z.array(z.object({ key: z.string(), from: z.string().nullable(), to: z.string().nullable() })),
+  /** A schedule's waiting jobs that take an update, or that stay after a removal. */
+  waitingJobs: count,
 });
 export type ConfigChange = z.infer<typeof configChange>;
 

@@ -11,9 +11,25 @@ import { attention, ATTENTION_TOPICS } from './attention.ts';
 export const absence = z.object({ cause: absenceCause, from: time, to: time });
 export type Absence = z.infer<typeof absence>;
 
+/** From the start of the first absence to the end of the last. `cause` is `crashed` if any was, else the longest. */
+const away = absence.extend({
+  /** The longest first. */
+  causes: z.array(z.object({ cause: absenceCause, times: count, lastedMs: count })),
+  /** The user has looked at it, so the next absence starts a new account. */
+  seen: z.boolean(),
+  /** Each occurrence within the absences is counted in one of these two. */
+  missed: count,
+  ranLate: count,
+  /** Of `ranLate`, those that have not succeeded. */
+  failed: count,
+  cancelled: count,
+  unfinished: count,
+});
+export type Away = z.infer<typeof away>;
+
 const overview = z.object({
-  /** The latest significant absence in the past week, and what happened to the occurrences within it. */
-  away: absence.extend({ missed: count, ranLate: count, failed: count }).nullable(),
+  /** The significant absences since the user last looked, and what happened to the occurrences within them. */
+  away: away.nullable(),
   /** The most urgent first, and at most 50. */
   attention: z.array(attention),
   attentionCount: count,
@@ -28,21 +44,28 @@ export type Overview = z.infer<typeof overview>;
 
 export const overviewMethods = {
   overview: { input: nothing, output: overview, reads: [...ATTENTION_TOPICS, 'presence'] },
+  /** The user has looked at the account of absences that ends at `through`. */
+  'overview.seen': { input: z.strictObject({ through: time }), output: nothing, reads: [] },
 } satisfies MethodTable;
 
-export function describeAway({
-  cause,
-  from,
-  to,
-  missed,
-  ranLate,
-  failed,
-}: NonNullable<Overview['away']>): string {
-  const gap = `${CAUSE_WORDS[cause]} for ${formatDuration(Date.parse(to) - Date.parse(from))}.`;
-  if (missed + ranLate === 0) return `${gap} No run was due.`;
+/** A sentence for each cause of absence, and one for the runs that were due. */
+export function describeAway({ causes, missed, ranLate, failed, cancelled, unfinished }: Away): string[] {
+  const gaps = causes.map(({ cause, times, lastedMs }) =>
+    times === 1
+      ? `${CAUSE_WORDS[cause]} for ${formatDuration(lastedMs)}.`
+      : `${CAUSE_WORDS[cause]} ${formatCount(times)} times, for ${formatDuration(lastedMs)} in all.`,
+  );
+  if (missed + ranLate === 0) return [...gaps, 'No run was due.'];
+  const caughtUp = ranLate - cancelled - unfinished;
   const outcomes = [
-    ranLate > 0 && `${formatCount(ranLate)} caught up${failed > 0 ? ` (${formatCount(failed)} failed)` : ''}`,
+    caughtUp > 0 &&
+      `${formatCount(caughtUp)} caught up${failed > 0 ? ` (${formatCount(failed)} failed)` : ''}`,
+    unfinished > 0 && `${formatCount(unfinished)} catching up`,
+    cancelled > 0 && `${formatCount(cancelled)} cancelled`,
     missed > 0 && `${formatCount(missed)} missed`,
   ];
-  return `${gap} ${plural(missed + ranLate, 'run was', 'runs were')} due: ${outcomes.filter(Boolean).join(', ')}.`;
+  return [
+    ...gaps,
+    `${plural(missed + ranLate, 'run was', 'runs were')} due: ${outcomes.filter(Boolean).join(', ')}.`,
+  ];
 }

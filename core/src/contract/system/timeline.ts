@@ -9,15 +9,17 @@ import { absence } from './overview.ts';
 
 /** One occurrence, or `count` of one type that fall into the same bucket of time. */
 const timelineMark = z.object({
-  /** `run` has a job, and a `missed` one that was made up has a `run` mark as well. `manual` is a Run now. */
+  /** `run` has a job, and takes the place of a `missed` one that it makes up. `manual` is a Run now. */
   type: z.enum(['run', 'manual', 'missed', 'upcoming']),
   at: time,
   count,
-  /** With several runs, these fields describe the most urgent one: failed, then running, pending, late. */
+  /** With several runs, these fields describe the most urgent one: failed, then running, pending, cancelled, late. */
   state: jobState.nullable(),
   jobId: id.nullable(),
   /** Set when the run started more than a minute after it was due, not counting jitter. */
   lateAt: time.nullable(),
+  /** Set when the run was due before the span: when it started or ended within it, or else the span's start. */
+  shownAt: time.nullable(),
   missId: id.nullable(),
 });
 export type TimelineMark = z.infer<typeof timelineMark>;

@@ -7,15 +7,16 @@ import { fileJobSpec } from './file-job-spec.ts';
 import type { BatchRow } from './store.ts';
 
 /** The paths that the spec's jobs need at which a drive is mounted now, or was `seen` before. */
-export function findMountPoints(spec: BatchSpec, seen: string[]): string[] {
-  const { gate, mountPoints = [] } = withMountPoints(planJob(fileJobSpec(spec))).options;
+export function findMountPoints(context: QueueContext, spec: BatchSpec, seen: string[]): string[] {
+  const { gate, mountPoints = [] } = withMountPoints(context, planJob(fileJobSpec(spec))).options;
   const needed = (gate?.needs ?? []).flatMap((need) => (need.type === 'path' ? [need.path] : []));
   return [...new Set(needed)].filter((path) => mountPoints.includes(path) || seen.includes(path));
 }
 
 /** Stores the batch's mount points. Jobs that are added while a drive is away would otherwise accept its bare folder. */
-export function rememberMountPoints({ catalog }: QueueContext, batch: BatchRow): BatchRow {
-  const mountPoints = findMountPoints(batch.spec, batch.mountPoints);
+export function rememberMountPoints(context: QueueContext, batch: BatchRow): BatchRow {
+  const { catalog } = context;
+  const mountPoints = findMountPoints(context, batch.spec, batch.mountPoints);
   if (isDeepStrictEqual(mountPoints, batch.mountPoints)) return batch;
   catalog.transact(() =>
     catalog

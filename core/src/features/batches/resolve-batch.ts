@@ -49,7 +49,7 @@ function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
       'To leave files out, give it as a pattern to exclude.',
     );
   if (given.name !== undefined) checkName('batch', given.name);
-  prepareJob({ ...given.job, cwd: given.job.cwd ?? folder });
+  prepareJob(context, { ...given.job, cwd: given.job.cwd ?? folder });
   requireQueue(context, given.job.queue ?? DEFAULT_QUEUE);
   return { ...given, folder };
 }

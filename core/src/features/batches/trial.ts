@@ -60,7 +60,7 @@ export async function tryOneFile(
     const { existing, spec } = resolved;
     // The settings may yet be discarded, so their run says nothing about the batch's file.
     if (listUnsaved(resolved).length > 0) {
-      const mountPoints = findMountPoints(spec, existing?.mountPoints ?? []);
+      const mountPoints = findMountPoints(context, spec, existing?.mountPoints ?? []);
       return createJobInserter(context, { spec, mountPoints }, null, true)(file.rel);
     }
     const batch = existing && existing.state !== 'trial' ? existing : storeBatch(context, resolved);

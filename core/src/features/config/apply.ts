@@ -30,6 +30,8 @@ type ApplyInput = Input<'config.apply'>;
 /** Applies one file inside a transaction. A change that is refused is reported as a problem at its line. */
 class ConfigApplier {
   readonly warnings: string[] = [];
+  /** By schedule, the waiting jobs that took its change or that its removal left. */
+  readonly waitingJobs = new Map<string, number>();
   readonly #context: ScheduleContext;
   readonly #yaml: LocatedYaml;
   readonly #input: ApplyInput;
@@ -57,7 +59,8 @@ class ConfigApplier {
     if (this.#yaml.problems.length > 0) return;
 
     const declared = schedules.map(({ name }) => name);
-    removeUndeclared(context, source, declared);
+    for (const { name, waitingJobs } of removeUndeclared(context, source, declared))
+      this.waitingJobs.set(name, waitingJobs);
     for (const [name, owner] of sources) {
       if (owner === source && !queues.some((queue) => queue.name === name) && this.#remove(name))
         sources.delete(name);
@@ -107,7 +110,8 @@ class ConfigApplier {
         `Schedule "${name}" is adopted: from now on, deleting it from this file removes it.`,
       );
     }
-    declareSchedule(context, source, { name, expression, settings, job });
+    const { updatedJobs } = declareSchedule(context, source, { name, expression, settings, job });
+    this.waitingJobs.set(name, updatedJobs);
     const isPaused = findSchedule(context, name)?.state === 'paused';
     if (paused !== undefined && paused !== isPaused) (paused ? pauseSchedule : resumeSchedule)(context, name);
   }
@@ -133,7 +137,8 @@ export async function applyConfig(runtime: OwnerRuntime, given: ApplyInput): Pro
     context.catalog.transact(() => {
       const before = takeSnapshot(context);
       applier.run(config);
-      if (yaml.problems.length === 0) result.changes = compare(before, takeSnapshot(context));
+      if (yaml.problems.length === 0)
+        result.changes = compare(before, takeSnapshot(context), applier.waitingJobs);
       if (yaml.problems.length > 0 || input.dryRun) throw undo;
     });
     result.applied = true;

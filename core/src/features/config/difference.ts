@@ -25,13 +25,18 @@ export function differingKeys(before: Entry = {}, after: Entry = {}): ConfigChan
     .map((key) => ({ key, from: show(before[key]), to: show(after[key]) }));
 }
 
-export function compare(before: Snapshot, after: Snapshot): ConfigChange[] {
+export function compare(
+  before: Snapshot,
+  after: Snapshot,
+  jobsBySchedule: Map<string, number>,
+): ConfigChange[] {
   return (['queue', 'schedule'] as const).flatMap((type) =>
     [...new Set([...after[type].keys(), ...before[type].keys()])].flatMap((name): ConfigChange[] => {
       const [was, is] = [before[type].get(name), after[type].get(name)];
       const keys = differingKeys(was, is);
       const action = !was ? 'add' : !is ? 'remove' : 'update';
-      return action === 'update' && keys.length === 0 ? [] : [{ type, name, action, keys }];
+      const waitingJobs = (type === 'schedule' && jobsBySchedule.get(name)) || 0;
+      return action === 'update' && keys.length === 0 ? [] : [{ type, name, action, keys, waitingJobs }];
     }),
   );
 }

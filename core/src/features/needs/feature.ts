@@ -26,6 +26,7 @@ export const needsFeature = {
       stopping,
       probe: (need) =>
         probeNeed(need, {
+          catalog,
           clock,
           stopping,
           home: runtime.owner.home,

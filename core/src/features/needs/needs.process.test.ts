@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { startWithSensors } from '../../../test/idle.ts';
@@ -159,4 +160,29 @@ test('a job whose check passed earlier keeps its place in a busy queue while the
   await add('echo plain >> order');
   await call('queues.set', { name: 'default', when: 'always' });
   await eventually(() => sandbox.read('order'), 0).toBe('first\nchecked\nplain\n');
+});
+
+test('a drive that was first seen mounted when a job started is guarded from then on, until its folder is marked', async () => {
+  const { call, sandbox, eventually } = await startWithSensors();
+  const drive = sandbox.path('drive');
+  const job = { command: 'true', needs: [`path:${drive}`] };
+  const drain = async (report: object): Promise<void> => {
+    const { id } = await call('drains.start', {});
+    await eventually(
+      async () => (await call('drains.list', {})).find((each) => each.id === id)?.report,
+    ).toMatchObject(report);
+  };
+  await call('queues.set', { name: 'default', when: 'manual' });
+  await call('schedules.add', { name: 's', cron: '@yearly', job });
+  // A link to another file system stands for a mounted drive.
+  symlinkSync('/dev/shm', drive);
+  await call('schedules.run', { name: 's' });
+  await drain({ completed: 1 });
+
+  rmSync(drive);
+  mkdirSync(drive);
+  await call('schedules.run', { name: 's' });
+  await drain({ completed: 0, held: 1 });
+  writeFileSync(`${drive}/.lull-no-drive`, '');
+  await drain({ completed: 1 });
 });

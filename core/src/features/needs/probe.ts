@@ -1,9 +1,11 @@
+import type { Catalog } from '../../catalog/catalog.ts';
 import { codeOf, isNeedMet, messageOf, type Need, type Sensors } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 import { isPortOpen } from '../../platform/network.ts';
 import { isPresent } from '../../platform/user-files/drives.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import { BRIEFLY } from '../../platform/user-files/user-files.ts';
+import { isMountPoint } from '../../tasks/mount-points.ts';
 import { runCheck, type CheckParts } from './run-check.ts';
 
 export interface Finding {
@@ -29,14 +31,15 @@ function explain(error: unknown): Finding {
 /** Probes a need on this machine, at once if that cannot block. It never throws or rejects. */
 export function probeNeed(
   need: Need,
-  parts: CheckParts & Pick<Sensors, 'power'>,
+  parts: CheckParts & Pick<Sensors, 'power'> & { catalog: Catalog },
 ): Finding | Promise<Finding> {
   try {
     const answer = isNeedMet(need, {
       isOnMains: () => parts.power() === 'mains',
       hasNetwork: platform.hasNetwork,
       canConnect: isPortOpen,
-      isPathPresent: (path, wasMounted) => isPresent(path, wasMounted, BRIEFLY),
+      isPathPresent: (path, wasMounted) =>
+        isPresent(path, isMountPoint(parts.catalog, path) || wasMounted, BRIEFLY),
       runCheck: (check) => runCheck(check, parts),
     });
     return typeof answer === 'boolean' ? { met: answer } : answer.then((met) => ({ met }), explain);

@@ -7,16 +7,22 @@ import { toPage } from '../paging.ts';
 import { scheduleContext } from '../schedules/context.ts';
 import { findSchedules } from '../schedules/schedule-reader.ts';
 import { listAttention } from './attention.ts';
+import { markAwaySeen, recordedGaps } from './away.ts';
 import { dismiss } from './dismiss.ts';
 import { KeptFailures } from './other-failures.ts';
-import { readOverview, recordedGaps } from './overview.ts';
+import { readOverview } from './overview.ts';
 import { readLane } from './timeline.ts';
 
-const api: ApiHandlers<'overview' | 'timeline' | MethodOf<'attention'>> = {
+const api: ApiHandlers<'overview' | 'overview.seen' | 'timeline' | MethodOf<'attention'>> = {
   'attention.list': ({ context }) => listAttention(context),
   'attention.dismiss': ({ context }, dismissal) => ({ dismissed: dismiss(context, dismissal) }),
 
   overview: (runtime) => readOverview(scheduleContext(runtime)),
+
+  'overview.seen': (runtime, { through }) => {
+    markAwaySeen(scheduleContext(runtime), Date.parse(through));
+    return {};
+  },
 
   timeline: async (runtime, { pastMs, futureMs, buckets, cursor, limit }) => {
     const context = scheduleContext(runtime);

@@ -2,13 +2,15 @@ import {
   formatCount,
   formatDuration,
   toIso,
+  UNFINISHED_STATES,
   type JobState,
   type TimelineLane,
   type TimelineMark,
 } from '../../contract/index.ts';
-import { SHOWN_STATE } from '../../queue/job-state.ts';
+import { SHOWN_STATE, storedStates } from '../../queue/job-state.ts';
 import type { Calendar } from '../schedules/calendar/calendar.ts';
 import type { ScheduleContext } from '../schedules/context.ts';
+import { UNDONE } from '../schedules/firings.ts';
 import { calendarOfMiss, selectMisses } from '../schedules/ledger.ts';
 import { calendarAhead } from '../schedules/schedule-reader.ts';
 import type { ScheduleRow } from '../schedules/store.ts';
@@ -26,36 +28,58 @@ interface RunBucket {
   at: number;
   count: number;
   failed: number;
+  cancelled: number;
   state: JobState;
   jobId: number;
   lateAt: number | null;
+  /** For a run that was due before the span, where it lies within it. */
+  shownAt: number | null;
 }
 
 // With a single max() among the aggregates, SQLite takes the bare columns from the row that has it.
 const inBuckets = (runs: string): string => `
-  SELECT at, count(*) AS count, sum(state = 'failed') AS failed, state, jobId, lateAt,
-         max(CASE state WHEN 'failed' THEN 4 WHEN 'running' THEN 3 WHEN 'pending' THEN 2 ELSE lateAt IS NOT NULL END)
-  FROM (${runs}) GROUP BY at / CAST(:bucketMs AS INTEGER) ORDER BY at`;
+  SELECT at, count(*) AS count, sum(state = 'failed') AS failed, sum(state = 'cancelled') AS cancelled,
+         state, jobId, lateAt, shownAt,
+         max(CASE state WHEN 'failed' THEN 5 WHEN 'running' THEN 4 WHEN 'pending' THEN 3 WHEN 'cancelled' THEN 2
+                        ELSE lateAt IS NOT NULL END)
+  FROM (${runs}) GROUP BY coalesce(shownAt, at) / CAST(:bucketMs AS INTEGER), shownAt IS NULL ORDER BY at`;
 
+const FIRING = `occurrence AS at, firings.state, job_id AS jobId, iif(started_at - occurrence > :lateMs, started_at, NULL) AS lateAt`;
+const FIRING_SHOWN_AT = `min(iif(started_at >= :from, started_at, coalesce(firings.finished_at, :from)), :now)`;
+const UNFINISHED = `(SELECT value FROM json_each('${storedStates(UNFINISHED_STATES)}'))`;
+
+// The second and third parts are the runs that were due before the span, and ended within it or have not ended.
 const FIRED = inBuckets(`
-  SELECT occurrence AS at, state, job_id AS jobId, iif(started_at - occurrence > :lateMs, started_at, NULL) AS lateAt
-  FROM firings WHERE schedule_id = :id AND occurrence BETWEEN :from AND :now`);
+  SELECT ${FIRING}, NULL AS shownAt FROM firings WHERE schedule_id = :id AND occurrence BETWEEN :from AND :now
+  UNION ALL
+  SELECT ${FIRING}, ${FIRING_SHOWN_AT} FROM firings INDEXED BY firings_by_end
+  WHERE schedule_id = :id AND finished_at >= :from AND occurrence < :from
+  UNION ALL
+  SELECT ${FIRING}, ${FIRING_SHOWN_AT} FROM jobs INDEXED BY jobs_by_schedule
+  CROSS JOIN firings ON schedule_id = :id AND occurrence = scheduled_for AND job_id = jobs.id
+  WHERE schedule = :name AND jobs.state IN ${UNFINISHED} AND scheduled_for < :from`);
 
 const MANUAL = inBuckets(`
-  SELECT created_at AS at, ${SHOWN_STATE} AS state, id AS jobId, NULL AS lateAt FROM jobs INDEXED BY jobs_run_by_hand
-  WHERE schedule = :name AND scheduled_for IS NULL AND created_at BETWEEN :from AND :now`);
+  SELECT created_at AS at, ${SHOWN_STATE} AS state, id AS jobId, NULL AS lateAt,
+         iif(created_at < :from, min(coalesce(finished_at, :from), :now), NULL) AS shownAt
+  FROM jobs INDEXED BY jobs_run_by_hand
+  WHERE schedule = :name AND scheduled_for IS NULL AND id > :jobsAfter AND created_at <= :now
+    AND (created_at >= :from OR coalesce(finished_at, :from) >= :from)`);
 
-const NO_DETAIL = { state: null, jobId: null, lateAt: null, missId: null };
+const MADE_UP = `
+  SELECT count(*) AS value FROM firings WHERE schedule_id = ? AND occurrence BETWEEN ? AND ? AND made_up AND NOT ${UNDONE}`;
+
+const NO_DETAIL = { state: null, jobId: null, lateAt: null, shownAt: null, missId: null };
 
 function* countByBucket(
   calendar: Calendar,
   from: number,
   to: number,
   bucketMs: number,
-): Generator<{ at: number; count: number }> {
+): Generator<{ at: number; to: number; count: number }> {
   for (let at = calendar.next(from - 1); at !== null && at <= to;) {
     const bucketEnd = Math.min((Math.floor(at / bucketMs) + 1) * bucketMs - 1, to);
-    yield { at, count: calendar.count(at, bucketEnd) };
+    yield { at, to: bucketEnd, count: calendar.count(at, bucketEnd) };
     at = calendar.next(bucketEnd);
   }
 }
@@ -68,7 +92,10 @@ function missedMarks(
   const buckets = new Map<number, TimelineMark>();
   for (const miss of selectMisses(context, 'schedule_id = ? AND last >= ? ORDER BY last', scheduleId, from)) {
     const to = Math.min(miss.last, now);
-    for (const { at, count } of countByBucket(calendarOfMiss(miss), from, to, bucketMs)) {
+    for (const { at, ...bucket } of countByBucket(calendarOfMiss(miss), from, to, bucketMs)) {
+      const madeUp = miss.madeUp > 0 ? context.catalog.number(MADE_UP, scheduleId, at, bucket.to) : 0;
+      const count = bucket.count - (madeUp ?? 0);
+      if (count <= 0) continue;
       const key = Math.floor(at / bucketMs);
       const mark = buckets.get(key) ?? {
         ...NO_DETAIL,
@@ -101,14 +128,16 @@ function laneNote(
     };
   }
   if (missed > 0) return { tone: 'warning', text: `${formatCount(missed)} missed` };
+  const cancelled = runs.reduce((sum, run) => sum + run.cancelled, 0);
+  if (cancelled > 0) return { tone: 'plain', text: `${formatCount(cancelled)} cancelled` };
   const lateMs = Math.max(0, ...runs.map(({ at, lateAt }) => (lateAt ?? at) - at));
   if (lateMs > 0) return { tone: 'plain', text: `ran ${formatDuration(lateMs).split(' ')[0]} late` };
   return row.state === 'paused' ? { tone: 'plain', text: 'paused' } : null;
 }
 
 export function readLane(context: ScheduleContext, row: ScheduleRow, view: View): TimelineLane {
-  const { id, name, state } = row;
-  const parameters = { ...view, id, name, lateMs: context.graceMs + (row.settings.jitterMs ?? 0) };
+  const { id, name, state, jobsAfter } = row;
+  const parameters = { ...view, id, name, jobsAfter, lateMs: context.graceMs + (row.settings.jitterMs ?? 0) };
   const [fired = [], manual = []] = [FIRED, MANUAL].map((query) =>
     context.catalog.sql<RunBucket>(query).all(parameters),
   );
@@ -120,6 +149,7 @@ export function readLane(context: ScheduleContext, row: ScheduleRow, view: View)
       state: run.state,
       jobId: run.jobId,
       lateAt: toIso(run.lateAt),
+      shownAt: toIso(run.shownAt),
       missId: null,
     }));
 

@@ -13,11 +13,11 @@ export function planAnyJob(context: QueueContext, given: JobSpec): JobPlan {
   if (spec.action === 'http' && spec.http.bodyFrom !== undefined)
     throw new LullError('invalid', '"bodyFrom" belongs to a step of a workflow.', 'Give a body.');
   if (spec.action === 'batch') requireBatch(context, spec.batch);
-  if (spec.action !== 'workflow') return prepareJob(given);
+  if (spec.action !== 'workflow') return prepareJob(context, given);
 
   const { workflow, cwd, path, queue, priority } = spec;
   const definition = readWorkflowFile(context, { ...workflow, cwd, path, queue, priority });
   // Starting a workflow is safe to repeat, whatever its steps do.
   const options = { ...planJobOptions(spec, folderPath(cwd)), onCrash: 'rerun' as const };
-  return withMountPoints({ task: workflowTask, payload: { definition }, options });
+  return withMountPoints(context, { task: workflowTask, payload: { definition }, options });
 }

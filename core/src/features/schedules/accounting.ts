@@ -61,7 +61,7 @@ function fireOrRecordMissed(
     ? 0
     : overlapOf(context, row) !== 'skip'
       ? Infinity
-      : Number(!hasUnfinishedJob(context, row.name));
+      : Number(!hasUnfinishedJob(context, row));
   const runs = wanted.slice(Math.max(0, wanted.length - maxRuns));
   const firstRefused = runs.length < wanted.length ? wanted[0] : undefined;
   const refused: Skipped[] =

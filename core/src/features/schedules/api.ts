@@ -43,10 +43,14 @@ export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {
     return withJobWarnings(runtime, readSchedule(context, name));
   },
 
-  'schedules.edit': (runtime, { name, cron, job, ...settings }) => {
+  'schedules.edit': async (runtime, { name, cron, job, ...settings }) => {
     const context = scheduleContext(runtime);
-    editSchedule(context, name, { expression: cron, settings, job: job && planScheduledJob(context, job) });
-    return withJobWarnings(runtime, readSchedule(context, name));
+    const waitingJobs = editSchedule(context, name, {
+      expression: cron,
+      settings,
+      job: job && planScheduledJob(context, job),
+    });
+    return { ...(await withJobWarnings(runtime, readSchedule(context, name))), waitingJobs };
   },
 
   'schedules.pause': (runtime, { name }) => {
@@ -62,8 +66,7 @@ export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {
 
   'schedules.remove': (runtime, { name }) => {
     const schedule = readSchedule(runtime.context, name);
-    removeSchedule(scheduleContext(runtime), name);
-    return schedule;
+    return { ...schedule, waitingJobs: removeSchedule(scheduleContext(runtime), name) };
   },
 
   'schedules.run': (runtime, { name }) => {

@@ -1,19 +1,23 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { formatCount, formatTime, LullError, MAX_BACKFILL, toIso } from '../../contract/index.ts';
+import {
+  formatCount,
+  formatTime,
+  LullError,
+  MAX_BACKFILL,
+  toIso,
+  type Output,
+} from '../../contract/index.ts';
 import { listLatest, listWithin, type Calendar } from './calendar/calendar.ts';
 import { zoneFor, type ScheduleContext } from './context.ts';
-import { fire, hasFired, hasFiredInAnyZone } from './firings.ts';
-import { calendarOfMiss, selectMisses } from './ledger.ts';
+import { warnOfDaysRun } from './days-run.ts';
+import { findFiring, fire, isUndone, listFiringsInAnyZone, startJob, type Firing } from './firings.ts';
+import { calendarOfMiss, countMakeUp, selectMisses } from './ledger.ts';
 import { requireSchedule, type ScheduleRow } from './store.ts';
-import { calendarOf } from './timings/stored.ts';
+import { calendarOf, type StoredTiming } from './timings/stored.ts';
 
 const RUNS_PER_TRANSACTION = 100;
 
-export interface RunsAdded {
-  added: number;
-  /** Occurrences that had run already. */
-  skipped: number;
-}
+export type RunsAdded = Output<'schedules.backfill'>;
 
 function listUpToLimit(calendar: Calendar, from: number, to: number): number[] {
   const occurrences = listWithin(calendar, from, to, MAX_BACKFILL + 1);
@@ -37,28 +41,51 @@ function addRun(context: ScheduleContext, schedule: ScheduleRow, occurrence: num
   context.catalog.mark('missed');
 }
 
+const REPLACE_JOB = `
+  UPDATE firings SET job_id = ?, state = 'pending', started_at = NULL, finished_at = NULL
+  WHERE schedule_id = ? AND occurrence = ?`;
+
+/** The occurrence stays counted once, and follows its new job. */
+function runAgain(context: ScheduleContext, schedule: ScheduleRow, firing: Firing): void {
+  const jobId = startJob(context, schedule, firing.occurrence);
+  context.catalog.sql(REPLACE_JOB).run(jobId, schedule.id, firing.occurrence);
+  countMakeUp(context, schedule.id, firing, 'pending');
+}
+
 async function addRuns(
   context: ScheduleContext,
-  { name, zone }: { name: string; zone: string },
+  { name, ...timing }: { name: string } & StoredTiming,
   occurrences: number[],
   dryRun = false,
 ): Promise<RunsAdded> {
-  let added = 0;
+  const added: number[] = [];
+  const counts = { again: 0, unfinished: 0 };
   for (let from = 0; from < occurrences.length; from += RUNS_PER_TRANSACTION) {
     if (from > 0) await nextTurn();
-    added += context.catalog.transact(() => {
-      const schedule = { ...requireSchedule(context, name), zone };
-      const fresh = occurrences
-        .slice(from, from + RUNS_PER_TRANSACTION)
-        .filter((at) => !hasFired(context, schedule, at) && !hasFiredInAnyZone(context, schedule, at));
-      if (!dryRun) for (const occurrence of fresh) addRun(context, schedule, occurrence);
-      return fresh.length;
+    context.catalog.transact(() => {
+      const schedule = { ...requireSchedule(context, name), zone: timing.zone };
+      for (const occurrence of occurrences.slice(from, from + RUNS_PER_TRANSACTION)) {
+        if (occurrence <= (schedule.prunedThrough ?? -Infinity)) continue;
+        const own = findFiring(context, schedule.id, occurrence);
+        const earlier = [...(own ? [own] : []), ...listFiringsInAnyZone(context, schedule, occurrence)];
+        const standing = earlier.find(({ state }) => !isUndone(state));
+        if (standing) {
+          if (standing.state !== 'succeeded') counts.unfinished += 1;
+          continue;
+        }
+        added.push(occurrence);
+        if (earlier.length > 0) counts.again += 1;
+        if (dryRun) continue;
+        if (own) runAgain(context, schedule, own);
+        else addRun(context, schedule, occurrence);
+      }
     });
   }
-  return { added, skipped: occurrences.length - added };
+  const warnings = warnOfDaysRun(context, requireSchedule(context, name).id, timing, added);
+  return { added: added.length, skipped: occurrences.length - added.length, ...counts, warnings };
 }
 
-/** Adds a run for each past occurrence from `from` to `to`, both included, that has not had one. */
+/** Adds a run for each past occurrence from `from` to `to`, both included, that has had none or was left undone. */
 export async function backfill(
   context: ScheduleContext,
   name: string,
@@ -80,10 +107,10 @@ export async function backfill(
   }
   const zone = zoneFor(context, settings);
   const occurrences = listUpToLimit(calendarOf({ expression, zone, anchor }), from, Math.min(to, now));
-  return addRuns(context, { name, zone }, occurrences, dryRun);
+  return addRuns(context, { name, expression, zone, anchor }, occurrences, dryRun);
 }
 
-/** Adds a run for each occurrence of a missed range, or of its `latest` few, that has not had one. */
+/** Adds a run for each occurrence of a missed range, or of its `latest` few, that is still missed. */
 export async function makeUp(
   context: ScheduleContext,
   missId: number,
@@ -97,5 +124,6 @@ export async function makeUp(
     latest <= MAX_BACKFILL
       ? listLatest(calendar, miss.first, miss.last, latest)
       : listUpToLimit(calendar, miss.first, miss.last);
-  return addRuns(context, { name: miss.schedule, zone: miss.zone }, occurrences);
+  const { schedule: name, expression, zone, first: anchor } = miss;
+  return addRuns(context, { name, expression, zone, anchor }, occurrences);
 }

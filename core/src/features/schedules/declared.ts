@@ -11,50 +11,71 @@ export interface Reconciled {
   removed: string[];
   /** Not applied: a schedule made by hand or by another source has the name. */
   conflicts: string[];
+  /** Whose schedules were made to match. Every program that gives this source shares them. */
+  source: string;
+  warnings: string[];
 }
+
+type Outcome = 'added' | 'updated' | 'conflicts';
+
+const DEFAULT_SOURCE = 'code';
 
 /** A setting that the declaration no longer has goes back to its default. */
 function withNullDefaults(settings: ScheduleSettings): ScheduleSettings {
   return Object.fromEntries(scheduleSettings.keyof().options.map((key) => [key, settings[key] ?? null]));
 }
 
-export function removeUndeclared(context: ScheduleContext, source: string, declared: string[]): string[] {
-  const stored = selectSchedules(context, 'source = ?', source).map(({ name }) => name);
-  const removed = stored.filter((name) => !declared.includes(name));
-  for (const name of removed) removeSchedule(context, name);
-  return removed;
+/** Returns the schedules that were removed, each with the number of waiting jobs that it left. */
+export function removeUndeclared(
+  context: ScheduleContext,
+  source: string,
+  declared: string[],
+): { name: string; waitingJobs: number }[] {
+  const kept = new Set(declared);
+  return selectSchedules(context, 'source = ?', source)
+    .filter(({ name }) => !kept.has(name))
+    .map(({ name }) => ({ name, waitingJobs: removeSchedule(context, name) }));
 }
 
-/** Adds or updates one schedule of a source, inside the caller's transaction. Returns null if nothing changed. */
+/** Adds or updates one schedule of a source, inside the caller's transaction. `outcome` is null if nothing changed. */
 export function declareSchedule(
   context: ScheduleContext,
   source: string,
   schedule: NewSchedule,
-): keyof Reconciled | null {
+): { outcome: Outcome | null; updatedJobs: number } {
   const { name, settings } = schedule;
   const before = findSchedule(context, name);
   if (!before) {
     addSchedule(context, { ...schedule, source });
-    return 'added';
+    return { outcome: 'added', updatedJobs: 0 };
   }
-  if (before.source !== source) return 'conflicts';
+  if (before.source !== source) return { outcome: 'conflicts', updatedJobs: 0 };
   const changes = { ...schedule, settings: { ...settings, ...withNullDefaults(settings) } };
-  editSchedule(context, name, changes, true);
-  return isDeepStrictEqual(before, findSchedule(context, name)) ? null : 'updated';
+  const updatedJobs = editSchedule(context, name, changes);
+  return { outcome: isDeepStrictEqual(before, findSchedule(context, name)) ? null : 'updated', updatedJobs };
 }
 
+const mayBeAnothers = (name: string): string =>
+  `Schedule "${name}" was removed with its ledger, because it was declared under the default source "${DEFAULT_SOURCE}" and is not in this list. If several programs use this data folder, give each its own source: declare(schedules, 'my-program')`;
+
 /** Makes the schedules of one source match its declarations, all or nothing. */
-export function reconcile(context: ScheduleContext, source: string, declared: NewSchedule[]): Reconciled {
+export function reconcile(
+  context: ScheduleContext,
+  given: string | undefined,
+  declared: NewSchedule[],
+): Reconciled {
+  const source = given ?? DEFAULT_SOURCE;
   const names = declared.map(({ name }) => name);
   const twice = names.find((name, index) => names.indexOf(name) !== index);
   if (twice !== undefined)
     throw new LullError('invalid', `The schedule "${twice}" is declared twice.`, 'Rename one.');
 
   return context.catalog.transact(() => {
-    const removed = removeUndeclared(context, source, names);
-    const result: Reconciled = { added: [], updated: [], removed, conflicts: [] };
+    const removed = removeUndeclared(context, source, names).map(({ name }) => name);
+    const warnings = given === undefined ? removed.map(mayBeAnothers) : [];
+    const result: Reconciled = { added: [], updated: [], removed, conflicts: [], source, warnings };
     for (const schedule of declared) {
-      const outcome = declareSchedule(context, source, schedule);
+      const { outcome } = declareSchedule(context, source, schedule);
       if (outcome) result[outcome].push(schedule.name);
     }
     return result;

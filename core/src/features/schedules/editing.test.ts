@@ -38,6 +38,8 @@ test('declared schedules are added, updated and removed to match, and no others 
     updated: ['changed'],
     removed: ['gone'],
     conflicts: ['by hand'],
+    source: 'code',
+    warnings: [expect.stringContaining('"gone" was removed')],
   });
   expect(schedules.list().map(({ name, cron, jitterMs }) => [name, cron, jitterMs])).toEqual(
     ['by hand', 'filed', 'same', 'changed', 'new'].map((name) => [name, '@daily', null]),
@@ -100,11 +102,11 @@ test('a backfill includes both ends, gives each occurrence one run, and leaves a
   add('@hourly');
   jumpTo('10:00');
   await engine.schedules.tick();
-  expect(await engine.schedules.backfill('s', { from: at('06:00'), to: at('08:00') })).toEqual({
+  expect(await engine.schedules.backfill('s', { from: at('06:00'), to: at('08:00') })).toMatchObject({
     added: 3,
     skipped: 0,
   });
-  expect(await engine.schedules.backfill('s', { from: at('08:00'), to: at('23:00') })).toEqual({
+  expect(await engine.schedules.backfill('s', { from: at('08:00'), to: at('23:00') })).toMatchObject({
     added: 1,
     skipped: 2,
   });
@@ -132,7 +134,10 @@ test('Run now of a missed range uses the timing of that time, and runs each occu
   jumpTo('10:30');
   await engine.schedules.tick();
   editSchedule(scheduleContext(runtime), 's', { expression: '@daily', settings: {} });
-  expect([await makeUp(scheduleContext(runtime), 1, 1), await makeUp(scheduleContext(runtime), 1)]).toEqual([
+  expect([
+    await makeUp(scheduleContext(runtime), 1, 1),
+    await makeUp(scheduleContext(runtime), 1),
+  ]).toMatchObject([
     { added: 1, skipped: 0 },
     { added: 2, skipped: 1 },
   ]);
@@ -144,7 +149,9 @@ test('a backfill after a change of zone does not run the same day again', async 
   add('0 9 * * *');
   await tickUntil('09:01');
   machine.zone = 'Asia/Tokyo';
-  expect(await engine.schedules.backfill('s', { from: at('2027-02-28T12:00'), to: at('09:01') })).toEqual({
+  expect(
+    await engine.schedules.backfill('s', { from: at('2027-02-28T12:00'), to: at('09:01') }),
+  ).toMatchObject({
     added: 1,
     skipped: 1,
   });
@@ -168,7 +175,7 @@ test('pruning keeps the counts, and never lets an occurrence fire again', async 
   await engine.drain();
   clock.jump(31 * DAY);
   expect(await engine.prune()).toBe(4);
-  expect(await engine.schedules.backfill('s', { from: at('08:00'), to: at('08:30') })).toEqual({
+  expect(await engine.schedules.backfill('s', { from: at('08:00'), to: at('08:30') })).toMatchObject({
     added: 0,
     skipped: 4,
   });
@@ -189,4 +196,37 @@ test('a paused schedule shows the zone that it is given', async () => {
   engine.schedules.pause('s');
   editSchedule(scheduleContext(runtime), 's', { settings: { tz: 'Asia/Tokyo' } });
   expect(schedule()).toMatchObject({ state: 'paused', zone: 'Asia/Tokyo' });
+});
+
+test.each([
+  ['its job', { settings: {}, job: { task: note, payload: 'new' } }],
+  ['a policy', { settings: { jitterMs: 5 } }],
+  ['the timing that it has', { settings: {}, expression: '0 9 * * *' }],
+  ['the zone that it follows', { settings: { tz: 'UTC' } }],
+])('an edit that gives %s keeps the run that is due', async (_what, changes) => {
+  const { add, jumpTo, engine, runtime, fired, ledger } = await createScheduled();
+  add('0 9 * * *');
+  jumpTo('12:00');
+  editSchedule(scheduleContext(runtime), 's', changes);
+  await engine.schedules.tick();
+  expect([fired(), ledger()]).toEqual([['09:00'], []]);
+});
+
+test('two programs keep their schedules if each gives a source, and are warned when they share the default', async () => {
+  const { engine, join } = await createScheduled();
+  const [first, second] = [engine.schedules, join().engine.schedules];
+  first.declare([declared('a', '@daily')], 'first');
+  expect(second.declare([declared('b', '@daily')], 'second')).toMatchObject({
+    source: 'second',
+    removed: [],
+  });
+  expect(second.declare([], 'second')).toMatchObject({ removed: ['b'], warnings: [] });
+
+  first.declare([declared('c', '@daily')]);
+  expect(second.declare([declared('d', '@daily')])).toMatchObject({
+    source: 'code',
+    removed: ['c'],
+    warnings: [expect.stringContaining('give each its own source')],
+  });
+  expect(first.list().map(({ name }) => name)).toEqual(['a', 'd']);
 });

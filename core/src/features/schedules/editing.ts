@@ -4,10 +4,12 @@ import { checkName } from '../../queue/store/queues.ts';
 import { account } from './accounting.ts';
 import { zoneFor, type ScheduleContext } from './context.ts';
 import { mergeSettings, toJobColumns, type ScheduledJob } from './definition.ts';
+import { countWaitingJobs } from './firings.ts';
 import { setNextOccurrence } from './next-occurrence.ts';
 import { findSchedule, requireSchedule, saveSchedule, type ScheduleRow } from './store.ts';
 import { parseTiming } from './timings/kinds.ts';
 import { calendarOf } from './timings/stored.ts';
+import { updateWaitingJobs } from './waiting-jobs.ts';
 
 export interface NewSchedule {
   name: string;
@@ -25,20 +27,27 @@ const INSERT = `
   VALUES (:name, :expression, 'paused', :source, :importKey, :queue, :settings, :job, :diskFacts, :spec, :summary, :zone,
           :now, '', :now, :now, :now, coalesce((SELECT max(id) FROM jobs), 0))`;
 
+/** Since when a success has been expected of a schedule that is active again. Time spent paused does not count. */
+function watchedSinceOf({ state, pausedAt, watchedSince, lastSuccessAt }: ScheduleRow, now: number): number {
+  if (state !== 'paused') return watchedSince;
+  if (pausedAt === null) return now;
+  return now - Math.max(0, pausedAt - Math.max(watchedSince, lastSuccessAt ?? 0));
+}
+
 /** Starts a schedule from now, so that earlier occurrences are neither fired nor missed. */
 function activate(context: ScheduleContext, row: ScheduleRow): ScheduleRow {
   const now = context.now();
   const zone = zoneFor(context, row.settings);
   // Throws for an invalid timing or zone, which would otherwise be stored as a broken schedule.
   calendarOf({ ...row, zone });
-  const watchedSince = row.state === 'active' ? row.watchedSince : now;
   const active: ScheduleRow = {
     ...row,
     state: 'active',
     zone,
     lastError: null,
     timedSince: now,
-    watchedSince,
+    watchedSince: watchedSinceOf(row, now),
+    pausedAt: null,
   };
   return setNextOccurrence(context, active, now);
 }
@@ -70,38 +79,36 @@ export interface ScheduleChanges {
 }
 
 /**
- * Only a new timing or zone changes the next time. Occurrences that are already due are first recorded as missed.
- * With `keepsDue` and an unchanged timing they stay due: declarations run before the first tick, which must catch up.
+ * Only a new timing or zone changes the next time, and first records the occurrences that are due as missed. Any other
+ * change leaves them due. Returns how many waiting jobs took the change.
  */
-export function editSchedule(
-  context: ScheduleContext,
-  name: string,
-  changes: ScheduleChanges,
-  keepsDue = false,
-): void {
-  context.catalog.transact(() => {
+export function editSchedule(context: ScheduleContext, name: string, changes: ScheduleChanges): number {
+  return context.catalog.transact(() => {
     const stored = requireSchedule(context, name);
     const { expression } = changes.expression === undefined ? stored : parseTiming(changes.expression);
     const settings = mergeSettings(stored.settings, changes.settings);
-    const retimed = expression !== stored.expression || settings.tz !== stored.settings.tz;
+    const zone = zoneFor(context, settings);
+    const retimed =
+      expression !== stored.expression || (settings.tz !== stored.settings.tz && zone !== stored.zone);
 
-    const before = keepsDue && !retimed ? stored : account(context, stored, 'edited').schedule;
     const row = {
-      ...before,
+      ...(retimed ? account(context, stored, 'edited').schedule : stored),
       expression,
       settings,
       ...(changes.job && toJobColumns(context, name, changes.job)),
     };
     if (!retimed) saveSchedule(context, row);
-    else if (row.state === 'paused') saveSchedule(context, { ...row, zone: zoneFor(context, settings) });
+    else if (row.state === 'paused') saveSchedule(context, { ...row, zone });
     else saveSchedule(context, activate(context, row));
+    return updateWaitingJobs(context, row);
   });
 }
 
 export function pauseSchedule(context: ScheduleContext, name: string): void {
   context.catalog.transact(() => {
     const { schedule } = account(context, requireSchedule(context, name), 'paused');
-    saveSchedule(context, { ...schedule, state: 'paused', nextAt: null });
+    const pausedAt = schedule.state === 'paused' ? schedule.pausedAt : context.now();
+    saveSchedule(context, { ...schedule, state: 'paused', nextAt: null, pausedAt });
   });
 }
 
@@ -112,12 +119,15 @@ export function resumeSchedule(context: ScheduleContext, name: string): void {
   });
 }
 
-export function removeSchedule(context: ScheduleContext, name: string): void {
+/** Its jobs stay, and no longer ask for attention. Returns how many of them are waiting. */
+export function removeSchedule(context: ScheduleContext, name: string): number {
   const { catalog } = context;
-  catalog.transact(() => {
-    catalog.sql('DELETE FROM schedules WHERE id = ?').run(requireSchedule(context, name).id);
+  return catalog.transact(() => {
+    const row = requireSchedule(context, name);
+    catalog.sql('DELETE FROM schedules WHERE id = ?').run(row.id);
     dismissFailuresOf(context, 'schedule', name);
     catalog.mark('schedules');
     catalog.mark('missed');
+    return countWaitingJobs(context, row);
   });
 }

@@ -1,7 +1,7 @@
-import { DAY, UNFINISHED_STATES } from '../../contract/index.ts';
+import { DAY, UNFINISHED_STATES, type JobState } from '../../contract/index.ts';
 import { stableFraction } from '../../queue/backoff.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { rowFromTemplate } from '../../queue/job-row.ts';
+import { rowFromTemplate, type NewJobRow } from '../../queue/job-row.ts';
 import { storedStates } from '../../queue/job-state.ts';
 import type { DiskFacts, JobTemplate } from '../../queue/job-template.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
@@ -14,35 +14,60 @@ function jitterMs({ name, settings }: Pick<ScheduleRow, 'name' | 'settings'>, oc
   return Math.floor(stableFraction(seed, occurrence / 1000) * (settings.jitterMs ?? 0));
 }
 
-/** Adds a job of the schedule, inside the caller's transaction. It has no dedup key, or catch-up runs would merge. */
-export function startJob(context: QueueContext, schedule: ScheduleRow, occurrence: number | null): number {
-  const now = context.now();
+/** What a job that the schedule added now would run, where and how. */
+export function definitionOf(context: QueueContext, schedule: ScheduleRow): NewJobRow {
   const template = JSON.parse(schedule.job) as JobTemplate;
   // With `skip`, only runs that a user requested can overlap, and those run one at a time.
   const turn = overlapOf(context, schedule) === 'allow' ? undefined : schedule.name;
+  const row = rowFromTemplate(template, JSON.parse(schedule.diskFacts) as DiskFacts, 0, { turn });
+  return { ...row, queue: schedule.queue, schedule: schedule.name };
+}
+
+/** Adds a job of the schedule, inside the caller's transaction. It has no dedup key, or catch-up runs would merge. */
+export function startJob(context: QueueContext, schedule: ScheduleRow, occurrence: number | null): number {
+  const now = context.now();
   context.catalog.sql('UPDATE schedules SET last_fired_at = ? WHERE id = ?').run(now, schedule.id);
   context.catalog.mark('schedules');
   const runAt = occurrence === null ? now : Math.max(now, occurrence + jitterMs(schedule, occurrence));
-  const row = rowFromTemplate(template, JSON.parse(schedule.diskFacts) as DiskFacts, runAt, { turn });
-  return insertJob(context, {
-    ...row,
-    queue: schedule.queue,
-    schedule: schedule.name,
-    scheduledFor: occurrence,
-  });
+  return insertJob(context, { ...definitionOf(context, schedule), runAt, scheduledFor: occurrence });
 }
 
-/** Whether the same local date and time has already fired, in this zone or another. */
-export function hasFiredInAnyZone(
+export interface Firing {
+  occurrence: number;
+  jobId: number;
+  state: JobState;
+  /** It is also in a missed range. */
+  madeUp: number;
+}
+
+/** Whether a run in this state has left its occurrence's work undone. */
+export const isUndone = (state: JobState): boolean => state === 'failed' || state === 'cancelled';
+
+/** The same, for a row of `firings`. */
+export const UNDONE = `firings.state IN ('failed', 'cancelled')`;
+
+const FIRINGS =
+  'SELECT occurrence, job_id AS jobId, state, made_up AS madeUp FROM firings WHERE schedule_id = ?';
+
+export function findFiring(
   { catalog }: QueueContext,
+  scheduleId: number,
+  occurrence: number,
+): Firing | undefined {
+  return catalog.sql<Firing>(`${FIRINGS} AND occurrence = ?`).get(scheduleId, occurrence);
+}
+
+/** The firings at the same local date and time, in this zone or another. */
+export function listFiringsInAnyZone(
+  context: QueueContext,
   schedule: ScheduleRow,
   occurrence: number,
-): boolean {
-  const sameWallTime = `SELECT 1 AS value FROM firings WHERE schedule_id = ? AND occurrence BETWEEN ? AND ? AND wall_at = ?`;
+): Firing[] {
   const wallAt = fixedWallTime(schedule, occurrence);
-  return (
-    wallAt !== null && catalog.number(sameWallTime, schedule.id, wallAt - DAY, wallAt + DAY, wallAt) !== null
-  );
+  if (wallAt === null) return [];
+  return context.catalog
+    .sql<Firing>(`${FIRINGS} AND occurrence BETWEEN ? AND ? AND wall_at = ?`)
+    .all(schedule.id, wallAt - DAY, wallAt + DAY, wallAt);
 }
 
 /** Adds the job of an occurrence. One that is `madeUp` stays counted in its missed range. */
@@ -74,8 +99,14 @@ export function hasFired(
   return firedWithin(context, id, occurrence, occurrence).size > 0;
 }
 
-export function hasUnfinishedJob({ catalog }: QueueContext, name: string): boolean {
-  const unfinished = `
-    SELECT 1 AS value FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = +? AND state IN (SELECT value FROM json_each(?)) LIMIT 1`;
-  return catalog.number(unfinished, name, storedStates(UNFINISHED_STATES)) !== null;
+const UNFINISHED = `
+  FROM jobs INDEXED BY jobs_by_schedule
+  WHERE schedule = +? AND state IN (SELECT value FROM json_each('${storedStates(UNFINISHED_STATES)}')) AND id > +?`;
+
+export function hasUnfinishedJob({ catalog }: QueueContext, { name, jobsAfter }: ScheduleRow): boolean {
+  return catalog.number(`SELECT 1 AS value ${UNFINISHED} LIMIT 1`, name, jobsAfter) !== null;
+}
+
+export function countWaitingJobs({ catalog }: QueueContext, { name, jobsAfter }: ScheduleRow): number {
+  return catalog.number(`SELECT count(*) AS value ${UNFINISHED} AND state = 'pending'`, name, jobsAfter) ?? 0;
 }

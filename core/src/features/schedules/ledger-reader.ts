@@ -10,7 +10,10 @@ import { presentMiss, selectMisses } from './ledger.ts';
 import { requireSchedule } from './store.ts';
 
 /** A range is open until it is acknowledged or fully made up. The `misses_open` index has the same condition. */
-const OPEN = 'acknowledged = 0 AND made_up < count';
+const OPEN = 'acknowledged = 0 AND made_up < count + undone';
+
+/** The number of missed runs that every screen shows, for a row of `misses`. */
+export const STILL_MISSED = '(count - misses.made_up + undone)';
 
 function toQuery(context: QueueContext, filter: MissedFilter, beforeId = Infinity): [string, object] {
   const clauses = ['misses.id <= :lastId'];
@@ -34,21 +37,27 @@ export function listMisses(
   return selectMisses(context, `${clause} ORDER BY misses.id DESC LIMIT :limit`, {
     ...parameters,
     limit,
-  }).map(presentMiss);
+  }).map((row) => presentMiss(context, row));
 }
 
 export function countMisses(context: QueueContext, filter: MissedFilter): Output<'missed.count'> {
   const [clause, parameters] = toQuery(context, filter);
-  const count = `SELECT count(*) AS ranges, coalesce(sum(count), 0) AS occurrences FROM misses WHERE ${clause}`;
+  const count = `SELECT count(*) AS ranges, coalesce(sum(${STILL_MISSED}), 0) AS occurrences FROM misses WHERE ${clause}`;
   return context.catalog.sql<Output<'missed.count'>>(count).get(parameters) ?? { ranges: 0, occurrences: 0 };
 }
 
 /** The runs that open ranges still lack, and how many schedules they belong to. */
 export function countOpenMissedRuns({ catalog }: QueueContext): { runs: number; schedules: number } {
   const open = `
-    SELECT coalesce(sum(count - made_up), 0) AS runs, count(DISTINCT schedule_id) AS schedules
+    SELECT coalesce(sum(${STILL_MISSED}), 0) AS runs, count(DISTINCT schedule_id) AS schedules
     FROM misses INDEXED BY misses_open WHERE ${OPEN}`;
   return catalog.sql<{ runs: number; schedules: number }>(open).get() ?? { runs: 0, schedules: 0 };
+}
+
+export function countMadeUp({ catalog }: QueueContext, scheduleId: number): number {
+  return (
+    catalog.number('SELECT sum(made_up - undone) AS value FROM misses WHERE schedule_id = ?', scheduleId) ?? 0
+  );
 }
 
 export function acknowledge(

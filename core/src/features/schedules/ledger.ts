@@ -1,8 +1,10 @@
-import { toIso, type MissedRange } from '../../contract/index.ts';
+import { toIso, type JobState, type MissedRange } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { toJobCounts } from '../../queue/store/backlog.ts';
 import { startingAt, type Calendar } from './calendar/calendar.ts';
 import type { ScheduleContext } from './context.ts';
 import { occurrencesMissed } from './events.ts';
+import { isUndone, type Firing } from './firings.ts';
 import { countOccurrences, type Range } from './plan.ts';
 import type { ScheduleRow } from './store.ts';
 import { calendarOf } from './timings/stored.ts';
@@ -14,13 +16,16 @@ export interface MissRow extends Omit<Range, 'atLeast'> {
   atLeast: number;
   expression: string;
   zone: string;
+  /** How many have a run that has succeeded or is unfinished. */
   madeUp: number;
+  givenRuns: number;
   acknowledged: number;
 }
 
 const SELECT = `
   SELECT misses.id, schedule_id AS scheduleId, name AS schedule, reason, cause, first, last, count,
-         at_least AS atLeast, misses.cron AS expression, misses.zone, made_up AS madeUp, acknowledged
+         at_least AS atLeast, misses.cron AS expression, misses.zone, made_up - undone AS madeUp,
+         made_up AS givenRuns, acknowledged
   FROM misses JOIN schedules ON schedules.id = schedule_id`;
 
 /** `clause` is what follows WHERE. */
@@ -28,9 +33,20 @@ export function selectMisses({ catalog }: QueueContext, clause: string, ...param
   return catalog.sql<MissRow>(`${SELECT} WHERE ${clause}`).all(...parameters);
 }
 
-export function presentMiss(row: Omit<MissRow, 'scheduleId' | 'expression' | 'zone'>): MissedRange {
+const MAKE_UPS = `
+  SELECT state, count(*) AS total FROM firings
+  WHERE schedule_id = ? AND occurrence BETWEEN ? AND ? AND made_up AND state <> 'succeeded' GROUP BY state`;
+
+export function presentMiss(
+  { catalog }: QueueContext,
+  row: Omit<MissRow, 'expression' | 'zone'>,
+): MissedRange {
   const { id, schedule, reason, cause, count, madeUp } = row;
-  const flags = { atLeast: row.atLeast === 1, acknowledged: row.acknowledged === 1 };
+  const { pending, running, failed, cancelled } = toJobCounts(
+    row.givenRuns > 0
+      ? catalog.sql<{ state: JobState; total: number }>(MAKE_UPS).all(row.scheduleId, row.first, row.last)
+      : [],
+  );
   return {
     id,
     schedule,
@@ -40,8 +56,31 @@ export function presentMiss(row: Omit<MissRow, 'scheduleId' | 'expression' | 'zo
     first: toIso(row.first),
     last: toIso(row.last),
     madeUp,
-    ...flags,
+    makeUps: { unfinished: pending + running, failed, cancelled },
+    atLeast: row.atLeast === 1,
+    acknowledged: row.acknowledged === 1,
   };
+}
+
+const COUNT_MAKE_UP = `
+  UPDATE misses SET undone = undone + :change, acknowledged = acknowledged AND NOT :failed
+  WHERE id = (SELECT id FROM misses WHERE schedule_id = :scheduleId AND last >= :occurrence ORDER BY last LIMIT 1)
+    AND first <= :occurrence`;
+
+/** Call when a firing's state changes. A make-up that fails opens its range again, even if that was acknowledged. */
+export function countMakeUp(
+  { catalog }: QueueContext,
+  scheduleId: number,
+  firing: Firing,
+  state: JobState,
+): void {
+  if (!firing.madeUp) return;
+  const change = Number(isUndone(state)) - Number(isUndone(firing.state));
+  if (change !== 0)
+    catalog
+      .sql(COUNT_MAKE_UP)
+      .run({ change, failed: Number(state === 'failed'), scheduleId, occurrence: firing.occurrence });
+  catalog.mark('missed');
 }
 
 /** The occurrences of a range, according to the timing that the schedule had then. */
@@ -94,7 +133,15 @@ export function recordMiss(
   catalog.sql('UPDATE schedules SET missed = missed + ? WHERE id = ?').run(range.count, schedule.id);
   catalog.mark('missed');
   catalog.emit(occurrencesMissed, {
-    range: presentMiss({ ...stored, id, schedule: schedule.name, madeUp: 0, acknowledged: 0 }),
+    range: presentMiss(context, {
+      ...stored,
+      id,
+      scheduleId: schedule.id,
+      schedule: schedule.name,
+      madeUp: 0,
+      givenRuns: 0,
+      acknowledged: 0,
+    }),
     lengthens: earlierId !== null,
   });
 }
@@ -105,15 +152,19 @@ export function withdrawMisses(context: QueueContext, scheduleId: number, now: n
   for (const miss of selectMisses(context, 'schedule_id = ? AND last > ?', scheduleId, now)) {
     const kept = countOccurrences(calendarOfMiss(miss), miss.first, now);
     // A made-up occurrence has run and will not run again, so it now counts as fired.
-    const { changes: madeUp } = catalog
-      .sql(
-        'UPDATE firings SET made_up = 0 WHERE schedule_id = ? AND occurrence BETWEEN ? AND ? AND made_up = 1',
+    const states = catalog
+      .sql<JobState>(
+        'UPDATE firings SET made_up = 0 WHERE schedule_id = ? AND occurrence BETWEEN ? AND ? AND made_up = 1 RETURNING state',
       )
-      .run(scheduleId, Math.max(miss.first, now + 1), miss.last);
+      .pluck()
+      .all(scheduleId, Math.max(miss.first, now + 1), miss.last);
+    const madeUp = states.length;
     if (kept) {
       catalog
-        .sql('UPDATE misses SET last = ?, count = ?, at_least = ?, made_up = made_up - ? WHERE id = ?')
-        .run(kept.last, kept.count, Number(kept.atLeast), madeUp, miss.id);
+        .sql(
+          'UPDATE misses SET last = ?, count = ?, at_least = ?, made_up = made_up - ?, undone = undone - ? WHERE id = ?',
+        )
+        .run(kept.last, kept.count, Number(kept.atLeast), madeUp, states.filter(isUndone).length, miss.id);
     } else catalog.sql('DELETE FROM misses WHERE id = ?').run(miss.id);
     catalog
       .sql('UPDATE schedules SET missed = missed - ?, fired = fired + ? WHERE id = ?')

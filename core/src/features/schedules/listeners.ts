@@ -4,18 +4,25 @@ import type { QueueContext } from '../../queue/context.ts';
 import { jobChanged, queueRemoving, type JobChange } from '../../queue/events.ts';
 import { batchRemoving } from '../batches/events.ts';
 import type { Feature } from '../feature.ts';
+import { findFiring } from './firings.ts';
+import { countMakeUp } from './ledger.ts';
 import { listLargeLedgers, pruneLedger } from './prune.ts';
 import { isShownFailure, recordResult } from './results.ts';
 import { scheduleIdOf, selectSchedules } from './store.ts';
+import { currentDefinition, planRetry } from './waiting-jobs.ts';
 
 const UPDATE_FIRING = `
-  UPDATE firings SET state = :state, started_at = coalesce(started_at, :startedAt)
-  WHERE schedule_id = :scheduleId AND occurrence = :scheduledFor AND job_id = :id`;
+  UPDATE firings SET state = :state, started_at = coalesce(started_at, :startedAt), finished_at = :finishedAt
+  WHERE schedule_id = :scheduleId AND occurrence = :scheduledFor`;
 
 function recordJobChange(context: QueueContext, job: JobChange): void {
   const scheduleId = scheduleIdOf(context, job);
   if (scheduleId === null) return;
-  context.catalog.sql(UPDATE_FIRING).run({ ...job, scheduleId });
+  const firing = job.scheduledFor === null ? undefined : findFiring(context, scheduleId, job.scheduledFor);
+  if (firing?.jobId === job.id) {
+    context.catalog.sql(UPDATE_FIRING).run({ ...job, scheduleId });
+    countMakeUp(context, scheduleId, firing, job.state);
+  }
   recordResult(context, scheduleId, job);
 }
 
@@ -33,7 +40,11 @@ export const scheduleListeners: Feature<unknown> = {
       if (user)
         throw new LullError('conflict', `Batch "${name}" is repeated by schedule "${user.name}".`, hint);
     });
-    return { restsOn: (job) => isShownFailure(context, job) || undefined };
+    return {
+      currentDefinition: (job) => currentDefinition(context, job),
+      planRetry: (job) => planRetry(context, job),
+      restsOn: (job) => isShownFailure(context, job) || undefined,
+    };
   },
 
   async prune({ context, stopping }) {

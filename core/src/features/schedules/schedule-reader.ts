@@ -9,7 +9,9 @@ import {
 import type { QueueContext } from '../../queue/context.ts';
 import { SHOWN_STATE, storedStates } from '../../queue/job-state.ts';
 import { listWithin, startingAt, type Calendar } from './calendar/calendar.ts';
+import { countMadeUp } from './ledger-reader.ts';
 import { isOverdue } from './overdue.ts';
+import { findFailure } from './results.ts';
 import { overlapOf, policyOf, requireSchedule, selectSchedules, type ScheduleRow } from './store.ts';
 import { describeTiming, tryCalendarOf, tryParseTiming } from './timings/stored.ts';
 
@@ -19,7 +21,8 @@ const RECENT = `
   FROM jobs LEFT JOIN runs ON runs.id = run_id
   WHERE jobs.id IN (
     SELECT id FROM jobs INDEXED BY jobs_by_schedule
-    WHERE schedule = +? AND state IN (SELECT value FROM json_each('${storedStates(JOB_STATES)}')) ORDER BY id DESC LIMIT 12)
+    WHERE schedule = +? AND state IN (SELECT value FROM json_each('${storedStates(JOB_STATES)}')) AND id > +?
+    ORDER BY id DESC LIMIT 12)
   ORDER BY jobs.id DESC`;
 
 const REPEATS = `SELECT ? ->> 'payload' ->> '$.definition.repeatAfterMs' AS value`;
@@ -36,7 +39,8 @@ export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedu
       createdAt: number;
       tookMs: number | null;
     }>(RECENT)
-    .all(name);
+    .all(name, row.jobsAfter);
+  const failure = findFailure(context, id);
   return {
     id,
     name,
@@ -49,6 +53,15 @@ export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedu
     zone,
     fired,
     missed,
+    madeUp: countMadeUp(context, id),
+    failure: failure
+      ? {
+          jobId: failure.jobId,
+          reason: failure.reason,
+          dueAt: toIso(failure.dueAt),
+          failedAt: toIso(failure.failedAt),
+        }
+      : null,
     timing: describeTiming(row.expression),
     nextAt: toIso(row.nextAt),
     lastFiredAt: toIso(row.lastFiredAt),
@@ -94,6 +107,7 @@ export function readSchedule(context: QueueContext, name: string): ScheduleDetai
     ...presentSchedule(context, row),
     job: row.spec === null ? null : (JSON.parse(row.spec) as JobSpec),
     settings: row.settings,
+    jobsAfterId: row.jobsAfter,
     upcoming: ahead ? listWithin(ahead, context.now() + 1, Infinity, 5).map((at) => toIso(at)) : [],
     warnings: [
       ...(tryParseTiming(row.expression)?.warnings ?? []),

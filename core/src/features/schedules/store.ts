@@ -35,6 +35,10 @@ export interface ScheduleRow {
   accountedBoot: string;
   timedSince: number;
   watchedSince: number;
+  /** Null unless a user paused it. */
+  pausedAt: number | null;
+  /** Jobs up to this id that have its name were added by a removed schedule. */
+  jobsAfter: number;
   prunedThrough: number | null;
   fired: number;
   missed: number;
@@ -48,7 +52,8 @@ const SELECT = `
   SELECT id, name, cron AS expression, added_at AS anchor, state, source, queue, settings, job, disk_facts AS diskFacts, spec, summary,
          next_at AS nextAt, zone,
          accounted_at AS accountedAt, accounted_boot AS accountedBoot, timed_since AS timedSince,
-         watched_since AS watchedSince, pruned_through AS prunedThrough, fired, missed,
+         watched_since AS watchedSince, paused_at AS pausedAt, jobs_after AS jobsAfter,
+         pruned_through AS prunedThrough, fired, missed,
          last_fired_at AS lastFiredAt, last_success_at AS lastSuccessAt, last_error AS lastError,
          error_count AS errorCount
   FROM schedules`;
@@ -93,7 +98,7 @@ const SAVE = `
   UPDATE schedules SET cron = :expression, state = :state, queue = :queue, settings = :settings, job = :job, disk_facts = :diskFacts,
                        spec = :spec, summary = :summary, next_at = :nextAt, zone = :zone, accounted_at = :accountedAt,
                        accounted_boot = :accountedBoot, timed_since = :timedSince, watched_since = :watchedSince,
-                       last_error = :lastError
+                       paused_at = :pausedAt, last_error = :lastError
   WHERE id = :id`;
 
 /** Writes a schedule's definition and next time. Firings and misses update its totals. */

@@ -14,19 +14,31 @@ export interface TickReport {
   nextAt: number | null;
 }
 
-const NEEDS_ACCOUNTING = `next_at <= :now OR accounted_at > :now OR (zone <> :zone AND settings ->> 'tz' IS NULL)`;
+const IN_MACHINE_ZONE = `schedules INDEXED BY schedules_in_machine_zone WHERE settings ->> 'tz' IS NULL`;
+const ACTIVE = `schedules INDEXED BY schedules_by_next WHERE state = 'active'`;
 
+// Each part is an index range, or every firing would cost a scan of all schedules.
 // An active schedule with no next time waits for an event, and only its timing can tell whether that has happened.
 const CANDIDATES = `
-  SELECT id, name, (${NEEDS_ACCOUNTING}) AS certain FROM schedules
-  WHERE certain OR (state = 'active' AND next_at IS NULL) ORDER BY next_at, id`;
+  SELECT id, name, max(certain) AS certain FROM (
+    SELECT id, name, next_at, 1 AS certain FROM ${ACTIVE} AND next_at <= :now
+    UNION ALL SELECT id, name, next_at, 1 FROM schedules INDEXED BY schedules_by_accounting WHERE accounted_at > :now
+    UNION ALL SELECT id, name, next_at, 1 FROM ${IN_MACHINE_ZONE} AND zone < :zone
+    UNION ALL SELECT id, name, next_at, 1 FROM ${IN_MACHINE_ZONE} AND zone > :zone
+    UNION ALL SELECT id, name, next_at, 0 FROM ${ACTIVE} AND next_at IS NULL)
+  GROUP BY id ORDER BY next_at, id`;
+
+// Schedules that just failed are left out, or they would be retried in a busy loop.
+const NEXT_DUE = `
+  SELECT next_at AS value FROM ${ACTIVE} AND next_at IS NOT NULL AND id NOT IN (SELECT value FROM json_each(?))
+  ORDER BY next_at LIMIT 1`;
 
 function listToAccount(context: ScheduleContext): { id: number; name: string }[] {
   const now = context.now();
   const isDue = (id: number): boolean =>
     selectSchedules(context, 'id = ?', id).some((row) => dueAt(context, row, now) !== null);
   return context.catalog
-    .sql<{ id: number; name: string; certain: number | null }>(CANDIDATES)
+    .sql<{ id: number; name: string; certain: number }>(CANDIDATES)
     .all({ now, zone: context.machine.zone() })
     .filter(({ id, certain }) => certain || isDue(id));
 }
@@ -75,7 +87,5 @@ export async function tick(context: ScheduleContext, signal: AbortSignal): Promi
       recordFailure(context, id, describeError(error));
     }
   }
-  // Schedules that just failed are left out, or they would be retried in a busy loop.
-  const next = 'SELECT min(next_at) AS value FROM schedules WHERE id NOT IN (SELECT value FROM json_each(?))';
-  return { ...report, nextAt: catalog.number(next, JSON.stringify(failed)) };
+  return { ...report, nextAt: catalog.number(NEXT_DUE, JSON.stringify(failed)) };
 }

@@ -13,14 +13,20 @@ export function startTicking(runtime: FeatureRuntime): Promise<unknown> {
   const { catalog, clock, timers } = runtime;
 
   let ticking = false;
-  let overdue: number | null = null;
+  let overdue = { total: -1, countedAt: -Infinity };
+
+  /** Becoming overdue writes nothing, so clients would not otherwise be notified. */
+  function publishOverdue(): void {
+    // The count reads every schedule, which is too much for each firing.
+    if (Math.abs(clock.now() - overdue.countedAt) < TICK_MS / 2) return;
+    const total = countOverdue(runtime.context);
+    if (total !== overdue.total) catalog.mark('schedules');
+    overdue = { total, countedAt: clock.now() };
+  }
 
   async function run(): Promise<TimerResult> {
     const { fired, missed, errors, nextAt } = await tick(scheduleContext(runtime), runtime.stopping);
-    // Becoming overdue writes nothing, so clients would not otherwise be notified.
-    const overdueNow = countOverdue(runtime.context);
-    if (overdueNow !== overdue) catalog.mark('schedules');
-    overdue = overdueNow;
+    publishOverdue();
 
     const any = catalog.number('SELECT 1 AS value FROM schedules LIMIT 1') !== null;
     // A delay and not a deadline: a deadline could be hours away after the clock is set back.

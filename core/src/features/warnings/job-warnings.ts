@@ -8,6 +8,7 @@ import {
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { findQueue } from '../../queue/store/queues.ts';
 import type { OwnerRuntime } from '../feature.ts';
+import { absentDrives } from './absent-drives.ts';
 import { bashSyntax } from './bash-syntax.ts';
 import type { MachineCheck, SpecCheck } from './check.ts';
 import { unexpandedVariables } from './env-file.ts';
@@ -16,7 +17,7 @@ import { OPTION_WORDS } from './option-words.ts';
 import { unusedOptions } from './unused-options.ts';
 
 const SPEC_CHECKS: SpecCheck[] = [hiddenFailures, unusedOptions, bashSyntax];
-const MACHINE_CHECKS: MachineCheck[] = [unexpandedVariables];
+const MACHINE_CHECKS: MachineCheck[] = [absentDrives, unexpandedVariables];
 
 /** What the user should know of a job that is being saved. The steps of a workflow are jobs of their own. */
 export async function warnAboutJob(

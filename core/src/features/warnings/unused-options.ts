@@ -1,13 +1,12 @@
-import { actionOf, JOB_OPTION_LIST, SHELL_OPTIONS, type Action, type JobSpec } from '../../contract/index.ts';
+import {
+  ACTION_WORDS,
+  actionOf,
+  JOB_OPTION_LIST,
+  SHELL_OPTIONS,
+  type JobSpec,
+} from '../../contract/index.ts';
 import { defaultAttempts } from '../../tasks/job-plan.ts';
 import type { SpecCheck } from './check.ts';
-
-const ACTION_WORDS: Record<Action, string> = {
-  command: 'a command',
-  http: 'a request',
-  batch: 'a pass over a batch',
-  workflow: 'a workflow',
-};
 
 const hasOneAttempt = (spec: JobSpec): boolean => (spec.attempts ?? defaultAttempts(spec)) === 1;
 

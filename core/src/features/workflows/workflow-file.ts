@@ -138,7 +138,7 @@ class StepReader {
     }
     if (spec) this.jobs.push({ line: file.lineOf([...step, kind]), spec });
     if (spec) file.at([...step, 'queue'], () => requireQueue(this.#context, spec.queue ?? DEFAULT_QUEUE));
-    return spec && file.at(step, () => prepareJob(spec));
+    return spec && file.at(step, () => prepareJob(this.#context, spec));
   }
 }
 

@@ -1,7 +1,8 @@
-import { opendirSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, opendirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { tryOr } from '../../contract/index.ts';
 import { platform } from '../current.ts';
+import { unlessUnreadable } from './hung-mounts.ts';
 import { mountThatCanHang, readFolder, statMount, statPath, type Patience } from './user-files.ts';
 import { findMountSync, pathAt, startOf } from './walk.ts';
 
@@ -29,12 +30,21 @@ export function driveOf(path: string): string | null {
   return folder;
 }
 
+/** Whether a drive is mounted at exactly this path. It never touches a mount that can hang. */
+export function isMountedAt(path: string): boolean {
+  const id = driveIdOf(path);
+  return id !== undefined && (dirname(path) === path || driveIdOf(dirname(path)) !== id);
+}
+
+/** A file of this name says that a former mount point is now an ordinary folder. */
+export const NO_DRIVE_MARK = '.lull-no-drive';
+
 function isPresentLocally(path: string, wasMounted: boolean): boolean {
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) return false;
   if (!found.isDirectory() || dirname(path) === path || found.dev !== statSync(dirname(path)).dev)
     return true;
-  if (wasMounted) return false;
+  if (wasMounted) return existsSync(join(path, NO_DRIVE_MARK));
   if (!platform.isUsualMountPoint(path)) return true;
   const folder = opendirSync(path);
   try {
@@ -50,7 +60,7 @@ async function isPresentOnMount(path: string, wasMounted: boolean, patience?: Pa
   const found = await statPath(path, patience);
   if (found.type !== 'folder' || dirname(path) === path) return true;
   if (found.dev !== (await statPath(dirname(path), patience)).dev) return true;
-  if (wasMounted) return false;
+  if (wasMounted) return (await unlessUnreadable(statPath(join(path, NO_DRIVE_MARK), patience))) != null;
   if (!platform.isUsualMountPoint(path)) return true;
   for await (const _entry of readFolder(path, patience)) return true;
   return false;

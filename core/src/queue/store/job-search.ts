@@ -45,6 +45,7 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
   const conditions = [
     'state IN (SELECT value FROM json_each(:states)) AND id > :after AND id <= :upTo',
     (queue !== undefined || index === 'jobs_by_state') && 'queue IN (SELECT value FROM json_each(:queues))',
+    filter.afterId !== undefined && 'id > :afterId',
     batch !== undefined && `batch = :batch${filter.current ? ' AND replaced = 0' : ''}`,
     schedule !== undefined && 'schedule = :schedule',
     search !== '' && `(id = :id OR name ${operator} OR ${inPayload}${COMMAND} ${operator})`,
@@ -60,6 +61,7 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
       schedule,
       batch,
       pattern,
+      afterId: filter.afterId,
     },
     // With a third condition the index no longer covers the query, so each id costs more.
     idsPerTurn: conditions.length > 2 ? 10_000 : 100_000,
@@ -108,7 +110,7 @@ export async function countMatches(context: QueueContext, filter: JobFilter): Pr
 
   if (
     !filter.search?.trim() &&
-    (filter.schedule ?? filter.batch) === undefined &&
+    (filter.schedule ?? filter.batch ?? filter.afterId) === undefined &&
     newest - upToId <= query.idsPerTurn
   ) {
     const counts = countJobs(context, filter.queue);

@@ -22,6 +22,7 @@ interface Props {
   queue?: string;
   schedule?: string;
   batch?: string;
+  afterId?: number;
   /** Shown among the filters. */
   chip?: ReactNode;
   startState?: StateChoice;
@@ -34,6 +35,7 @@ export function JobBrowser({
   queue,
   schedule,
   batch,
+  afterId,
   chip,
   startState = 'all',
   lastAdded,
@@ -43,15 +45,15 @@ export function JobBrowser({
   const [typed, setTyped] = useState('');
   const search = useDebounced(typed.trim()) || undefined;
   const filter = useMemo<JobFilter>(
-    () => ({ queue, schedule, batch, search, states: state === 'all' ? undefined : [state] }),
-    [queue, schedule, batch, search, state],
+    () => ({ queue, schedule, batch, afterId, search, states: state === 'all' ? undefined : [state] }),
+    [queue, schedule, batch, afterId, search, state],
   );
 
   const [restarts, setRestarts] = useState(0);
   const restart = (): void => setRestarts((count) => count + 1);
   const resetKey = JSON.stringify([filter, lastAdded, restarts]);
   const [listing, setView] = useListing(filter, resetKey);
-  const counts = useRead('jobs.count', { queue, schedule, batch, search }, { keepPrevious: true });
+  const counts = useRead('jobs.count', { queue, schedule, batch, afterId, search }, { keepPrevious: true });
 
   // A selection belongs to the list it was made in. Under another filter it would mean other jobs.
   const [picked, setPicked] = useState({ resetKey, selection: NOTHING });

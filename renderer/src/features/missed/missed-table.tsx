@@ -1,12 +1,12 @@
 import {
-  countStillMissed,
   describeCause,
-  formatCount,
-  formatMissed,
+  describeMakeUps,
+  formatStillMissed,
+  rangeState,
   REASON_WORDS,
 } from '@lull/core/internal/contract';
-import type { MissedRange } from '@lull/core/internal/contract';
-import { Check, Circle, CircleCheck } from 'lucide-react';
+import type { MissedRange, RangeState } from '@lull/core/internal/contract';
+import { Check, Circle, CircleCheck, CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
@@ -21,15 +21,16 @@ const COLUMNS = {
   Schedule: 'pl-4',
   Missed: 'w-18 pr-4 text-right',
   Why: 'px-2',
-  State: 'w-31 px-2',
+  State: 'w-40 px-2',
   Actions: 'w-51',
 };
 
-function lookOf(range: MissedRange): LabelledLook {
-  if (countStillMissed(range) === 0) return { icon: CircleCheck, tone: 'success', label: 'Made up' };
-  if (range.acknowledged) return { icon: Check, tone: 'muted', label: 'Acknowledged' };
-  return { icon: Circle, tone: 'warning', label: 'Open' };
-}
+const LOOKS: Record<RangeState, LabelledLook> = {
+  open: { icon: Circle, tone: 'warning', label: 'Open' },
+  acknowledged: { icon: Check, tone: 'muted', label: 'Acknowledged' },
+  'making-up': { icon: CircleDashed, tone: 'active', label: 'Making up' },
+  'made-up': { icon: CircleCheck, tone: 'success', label: 'Made up' },
+};
 
 function reveal(row: HTMLElement | null): void {
   row?.scrollIntoView({ block: 'center' });
@@ -46,7 +47,7 @@ interface RowProps {
 function Row({ listed, left, highlighted, now }: RowProps): ReactNode {
   const reread = useRead('missed.list', { upToId: listed.id, limit: 1 }, { enabled: left }).data?.items[0];
   const range = left && reread?.id === listed.id ? reread : listed;
-  const { schedule, first, last, reason, cause, madeUp } = range;
+  const { schedule, first, last, reason, cause, makeUps } = range;
   const period = formatPeriod(first, last, now);
   return (
     <tr
@@ -65,17 +66,19 @@ function Row({ listed, left, highlighted, now }: RowProps): ReactNode {
         <p className="text-small whitespace-normal text-muted tabular-nums">{period}</p>
       </th>
       <td className="pr-4 text-right font-medium whitespace-normal tabular-nums after:font-normal after:text-muted @max-2xl:after:content-['_missed']">
-        {formatMissed(range)}
+        {formatStillMissed(range)}
       </td>
       <td className="px-2 py-1 whitespace-normal @max-2xl:pl-4">
         <p>{describeCause(cause)}</p>
         <p className="text-small text-muted">{REASON_WORDS[reason]}</p>
       </td>
       <td className="px-2 @max-2xl:pr-4">
-        <Mark {...lookOf(range)} />
-        {madeUp > 0 && countStillMissed(range) > 0 && (
-          <p className="pl-5 text-small text-muted">{formatCount(madeUp)} made up</p>
-        )}
+        <Mark {...LOOKS[rangeState(range)]} />
+        <p
+          className={`pl-5 text-small whitespace-normal ${makeUps.failed > 0 ? 'text-danger' : 'text-muted'}`}
+        >
+          {describeMakeUps(range)}
+        </p>
       </td>
       <td className="col-span-2 pr-4">
         <RangeActions range={range} />

@@ -1,5 +1,5 @@
 import { countStillMissed, formatCount, MAX_BACKFILL, plural } from '@lull/core/internal/contract';
-import type { MissedRange } from '@lull/core/internal/contract';
+import type { MissedRange, Output } from '@lull/core/internal/contract';
 import { Play } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
@@ -11,13 +11,17 @@ import { useNow } from '../../ui/time.tsx';
 import { showToast, useToastedAction } from '../../ui/toasts.tsx';
 import { describeAdded } from '../schedules/wording.ts';
 
+function showAdded(result: Output<'missed.run'>): void {
+  showToast([describeAdded(result), ...result.warnings].join(' '));
+}
+
 function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void }): ReactNode {
   const { id, schedule, count, first, last } = range;
   const now = useNow();
   const tooMany = count > MAX_BACKFILL;
   const run = useAction('missed.run', {
     onSuccess(result) {
-      showToast(describeAdded(result));
+      showAdded(result);
       onClose();
     },
   });
@@ -46,7 +50,7 @@ function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void 
 export function RangeActions({ range }: { range: MissedRange }): ReactNode {
   const { id, count, acknowledged } = range;
   const [confirming, setConfirming] = useState(false);
-  const run = useToastedAction('missed.run', (result) => showToast(describeAdded(result)));
+  const run = useToastedAction('missed.run', (result) => showAdded(result));
   const acknowledge = useToastedAction('missed.acknowledge');
   const stillMissed = countStillMissed(range) > 0;
   return (

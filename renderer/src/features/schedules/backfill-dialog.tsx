@@ -1,4 +1,4 @@
-import { DAY, formatCount, formatTime, plural, toIso } from '@lull/core/internal/contract';
+import { DAY, describeEarlierRuns, formatTime, plural, toIso } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
@@ -7,6 +7,7 @@ import { Field } from '../../ui/fields.tsx';
 import { Form, FormButtons, useDraft } from '../../ui/form.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
+import { Warnings } from '../../ui/warnings.tsx';
 import { readBackfill } from './backfill-draft.ts';
 import { DueTimeHint } from './due-time-hint.tsx';
 import { describeAdded } from './wording.ts';
@@ -48,7 +49,8 @@ export function BackfillDialog({ name, onClose }: { name: string; onClose: () =>
     <Dialog title={`Backfill ${name}`} onClose={onClose}>
       <Form onSubmit={submit} error={backfill.error ?? dryRun.error} buttons={buttons}>
         <p className="text-muted">
-          Adds a run for each time the schedule was due in this period, except those that have already run.
+          Adds a run for each time the schedule was due in this period, unless it has one that succeeded or is
+          unfinished.
         </p>
         <div className="grid grid-cols-2 gap-3">
           <Field first label="From" hint="A day, or a day and a time." {...bind.from} />
@@ -56,9 +58,9 @@ export function BackfillDialog({ name, onClose }: { name: string; onClose: () =>
         </div>
         <DueTimeHint />
         <output className="min-h-5">
-          {counted && `${plural(counted.added, 'run')} to add.`}
-          {counted?.skipped ? ` ${formatCount(counted.skipped)} ran already.` : null}
+          {counted && `${plural(counted.added, 'run')} to add.${describeEarlierRuns(counted)}`}
         </output>
+        <Warnings warnings={counted?.warnings ?? []} />
       </Form>
     </Dialog>
   );

@@ -1,3 +1,4 @@
+import { describeWaitingJobs } from '@lull/core/internal/contract';
 import type { ScheduleDetail } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
@@ -55,8 +56,8 @@ export function EditScheduleDialog({ name, onClose }: { name: string; onClose: (
   const draft = edited ?? opened;
   const { close, question } = useDiscardGuard(JSON.stringify(draft) !== JSON.stringify(opened), onClose);
 
-  function onSaved(): void {
-    showToast(`Saved ${name}.`);
+  function onSaved({ waitingJobs = 0 }: ScheduleDetail & { waitingJobs?: number }): void {
+    showToast(`Saved ${name}. ${describeWaitingJobs('update', waitingJobs)}`.trim());
     onClose();
   }
   return (

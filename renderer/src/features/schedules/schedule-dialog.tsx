@@ -16,7 +16,8 @@ function RemoveSchedule({ name }: { name: string }): ReactNode {
   };
   return (
     <ConfirmRemoval noun="schedule" name={name} onRemoved={leavePage} onClose={close}>
-      It will not run again, and its record of missed runs is deleted. Its jobs stay under Queues.
+      It will not run again, and its record of missed runs is deleted. Its jobs stay under Queues, and any
+      that are waiting will still run.
     </ConfirmRemoval>
   );
 }

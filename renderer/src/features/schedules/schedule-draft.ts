@@ -55,7 +55,11 @@ export function readNew(draft: ScheduleDraft): Read<Input<'schedules.add'>> {
 }
 
 /** Sends only what was changed. Even an equivalent timing would count as new, and move the next run. */
-export function readEdit(stored: Stored, draft: ScheduleDraft): Read<Input<'schedules.edit'>> {
+export function readEdit(
+  stored: Stored,
+  draft: ScheduleDraft,
+  current = stored,
+): Read<Input<'schedules.edit'>> {
   const opened = scheduleDraftOf(stored);
   const [timing, policies, job] = [readTiming(draft), readPolicies(draft), readSpec(draft)];
   const sameTiming = timing.expression === stored.cron || timing.expression === readTiming(opened).expression;
@@ -64,7 +68,7 @@ export function readEdit(stored: Stored, draft: ScheduleDraft): Read<Input<'sche
       ...changes(readPolicies(opened).settings, policies.settings),
       name: stored.name,
       cron: sameTiming ? undefined : timing.expression,
-      job: stored.job ? editSpec(stored.job, job.spec) : undefined,
+      job: stored.job ? editSpec(stored.job, job.spec, current.job ?? stored.job) : undefined,
     },
     { ...timing.errors, ...policies.errors, ...(stored.job && job.errors) },
   );

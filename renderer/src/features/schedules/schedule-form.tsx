@@ -1,6 +1,7 @@
 import type { ScheduleDetail } from '@lull/core/internal/contract';
 import { useMutation } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
+import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { call } from '../../data/connection.ts';
 import type { FieldErrors } from '../../data/fields.ts';
@@ -14,6 +15,7 @@ import { Form, FormButtons, ManualSubmit, useFields } from '../../ui/form.tsx';
 import { Code } from '../../ui/layout.tsx';
 import { showErrorToast } from '../../ui/toasts.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
+import { listConflicts } from './edit-conflicts.ts';
 import { PolicyFields } from './policy-fields.tsx';
 import { readEdit, readNew } from './schedule-draft.ts';
 import type { ScheduleDraft } from './schedule-draft.ts';
@@ -25,16 +27,45 @@ function specPart<Fields extends object>(fields: Fields): Pick<Fields, keyof Fie
   return Object.fromEntries(Object.entries(fields).filter(([name]) => name in BLANK_SPEC)) as Fields;
 }
 
+type Saved = ScheduleDetail & { waitingJobs?: number };
+
+/** Nothing was saved, because the edit would undo these changes, which were made elsewhere. */
+interface Conflict {
+  labels: string[];
+  current: ScheduleDetail;
+}
+
+/** `shown` is a conflict that the user has seen, and now overrides. */
+async function saveEdit(
+  stored: ScheduleDetail,
+  draft: ScheduleDraft,
+  shown?: Conflict,
+): Promise<Saved | Conflict> {
+  const current = await call('schedules.get', { name: stored.name });
+  const read = readEdit(stored, draft, current);
+  if ('errors' in read) throw new Error('The form has a mistake.');
+  const labels = listConflicts(stored, current, read.input);
+  const isUnseen =
+    labels.some((label) => !shown?.labels.includes(label)) ||
+    (shown !== undefined && listConflicts(shown.current, current, read.input).length > 0);
+  return isUnseen ? { labels, current } : call('schedules.edit', read.input);
+}
+
 function planSave(
   draft: ScheduleDraft,
   stored?: ScheduleDetail,
-): { save: () => Promise<ScheduleDetail> } | { errors: FieldErrors<ScheduleDraft> } {
+  conflict?: Conflict,
+): { save: () => Promise<Saved | Conflict> } | { errors: FieldErrors<ScheduleDraft> } {
   if (stored) {
     const read = readEdit(stored, draft);
-    return 'input' in read ? { save: () => call('schedules.edit', read.input) } : read;
+    return 'input' in read ? { save: () => saveEdit(stored, draft, conflict) } : read;
   }
   const read = readNew(draft);
   return 'input' in read ? { save: () => call('schedules.add', read.input) } : read;
+}
+
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
 }
 
 interface Props {
@@ -42,15 +73,17 @@ interface Props {
   stored?: ScheduleDetail;
   draft: ScheduleDraft;
   setDraft: (draft: ScheduleDraft) => void;
-  onSaved: (schedule: ScheduleDetail) => void;
+  onSaved: (schedule: Saved) => void;
   onClose: () => void;
 }
 
 export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Props): ReactNode {
   const { bind, errors, setErrors } = useFields(draft, setDraft);
+  const [conflict, setConflict] = useState<Conflict>();
   const saving = useMutation({
-    mutationFn: ({ save }: { save: () => Promise<ScheduleDetail>; run: boolean }) => save(),
+    mutationFn: ({ save }: { save: () => Promise<Saved | Conflict>; run: boolean }) => save(),
     onSuccess(schedule, { run }) {
+      if ('labels' in schedule) return setConflict(schedule);
       onSaved(schedule);
       if (run) call('schedules.run', { name: schedule.name }).then(({ id }) => inspect(id), showErrorToast);
     },
@@ -59,7 +92,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
   function submit({ run }: { run: boolean }): void {
     if (saving.isPending) return;
     saving.reset();
-    const plan = planSave(draft, stored);
+    const plan = planSave(draft, stored, conflict);
     setErrors('errors' in plan ? plan.errors : {});
     if ('save' in plan) saving.mutate({ ...plan, run });
   }
@@ -79,7 +112,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
       <ManualSubmit icon={Play} className="mr-auto" onSubmit={() => submit({ run: true })}>
         {verb} and run now
       </ManualSubmit>
-      <FormButtons verb={`${verb} schedule`} action={saving} onClose={onClose} />
+      <FormButtons verb={conflict ? 'Save anyway' : `${verb} schedule`} action={saving} onClose={onClose} />
     </>
   );
   return (
@@ -87,7 +120,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
       {stored?.source && (
         <Warnings
           warnings={[
-            `This schedule is declared by ${stored.source}, . A change made here lasts until that is applied again.`,
+            `This schedule is declared by ${stored.source}. A change made here lasts until that is applied again.`,
           ]}
         />
       )}
@@ -116,6 +149,15 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
           <DueTimeHint />
         </div>
       </div>
+      {conflict && (
+        <div role="alert" ref={reveal}>
+          <Warnings
+            warnings={[
+              `Changed elsewhere since you opened this form: ${conflict.labels.join(', ')}. Nothing is saved yet. Save anyway to use your version, or cancel to keep the other.`,
+            ]}
+          />
+        </div>
+      )}
     </Form>
   );
 }

@@ -1,6 +1,6 @@
 import { scheduleHealth } from '@lull/core/internal/contract';
 import type { Schedule, ScheduleHealth } from '@lull/core/internal/contract';
-import { AlarmClock, CircleDot, CirclePause, OctagonAlert } from 'lucide-react';
+import { AlarmClock, CircleDot, CirclePause, CircleX, OctagonAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
@@ -11,6 +11,7 @@ const LOOKS: Record<ScheduleHealth, LabelledLook> = {
   paused: { icon: CirclePause, tone: 'muted', label: SCHEDULE_STATE_WORDS.paused },
   broken: { icon: OctagonAlert, tone: 'danger', label: SCHEDULE_STATE_WORDS.broken },
   failing: { icon: OctagonAlert, tone: 'danger', label: 'Error' },
+  failed: { icon: CircleX, tone: 'danger', label: 'Failed' },
   overdue: { icon: AlarmClock, tone: 'warning', label: 'Overdue' },
 };
 

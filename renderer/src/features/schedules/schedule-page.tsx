@@ -14,6 +14,7 @@ import { Relative } from '../../ui/time.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { JobBrowser } from '../jobs/job-browser.tsx';
 import { LoginReminder } from '../settings/start-at-login.tsx';
+import { LatestFailure } from './latest-failure.tsx';
 import { NextRuns } from './next-runs.tsx';
 import { useScheduleActions } from './schedule-actions.ts';
 import { ScheduleMark } from './schedule-mark.tsx';
@@ -48,12 +49,13 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
     source,
     fired,
     missed,
+    madeUp,
     lastSuccessAt,
     lastError,
     upcoming,
     state,
   } = schedule;
-  const missedWords = `${formatCount(missed)} missed`;
+  const missedWords = `${formatCount(missed - madeUp)} missed`;
   return (
     <section
       aria-label="About the schedule"
@@ -70,6 +72,7 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
         {lastError && (
           <p className="rounded-md bg-danger-wash px-2.5 py-1.5 wrap-anywhere text-danger">{lastError}</p>
         )}
+        <LatestFailure schedule={schedule} />
         <Warnings warnings={schedule.warnings} />
         <Facts
           facts={{
@@ -91,6 +94,7 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
                 ) : (
                   missedWords
                 )}
+                {madeUp > 0 && `, ${formatCount(madeUp)} made up`}
               </>
             ),
           }}
@@ -126,7 +130,7 @@ export function SchedulePage({ name }: { name: string }): ReactNode {
         {(schedule) => (
           <>
             <About schedule={schedule} />
-            <JobBrowser schedule={name} />
+            <JobBrowser schedule={name} afterId={schedule.jobsAfterId || undefined} />
           </>
         )}
       </Loaded>

@@ -1,5 +1,6 @@
 import {
   CATCH_UP_WORDS,
+  describeEarlierRuns,
   exactDuration,
   formatCount,
   OVERLAP_WORDS,
@@ -31,6 +32,6 @@ export function describePolicies({
   };
 }
 
-export function describeAdded({ added, skipped }: Output<'missed.run'>): string {
-  return `Added ${plural(added, 'run')}.${skipped > 0 ? ` ${formatCount(skipped)} had run already.` : ''}`;
+export function describeAdded(result: Output<'missed.run'>): string {
+  return `Added ${plural(result.added, 'run')}.${describeEarlierRuns(result)}`;
 }

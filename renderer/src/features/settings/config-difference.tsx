@@ -1,3 +1,4 @@
+import { describeWaitingJobs } from '@lull/core/internal/contract';
 import type { ConfigChange, ConfigResult } from '@lull/core/internal/contract';
 import { CircleAlert, Minus, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -12,7 +13,7 @@ const ACTIONS: Record<ConfigChange['action'], LabelledLook> = {
   remove: { icon: Minus, tone: 'danger', label: 'Remove' },
 };
 
-function Change({ change: { action, type, name, keys } }: { change: ConfigChange }): ReactNode {
+function Change({ change: { action, type, name, keys, waitingJobs } }: { change: ConfigChange }): ReactNode {
   return (
     <li className="grid grid-cols-[5rem_minmax(0,1fr)] items-start gap-x-2 px-3 py-1.5">
       <Mark {...ACTIONS[action]} />
@@ -29,6 +30,9 @@ function Change({ change: { action, type, name, keys } }: { change: ConfigChange
           </Code>
         </p>
       ))}
+      {waitingJobs > 0 && (
+        <p className="col-start-2 text-muted">{describeWaitingJobs(action, waitingJobs)}</p>
+      )}
     </li>
   );
 }

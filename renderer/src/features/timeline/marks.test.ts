@@ -12,6 +12,7 @@ const mark = (given: Partial<TimelineMark>): TimelineMark => ({
   state: 'succeeded',
   jobId: 1,
   lateAt: null,
+  shownAt: null,
   missId: null,
   ...given,
 });

@@ -22,18 +22,18 @@ export function shapeOf({ type, state }: TimelineMark): Shape {
   return type === 'manual' && known === 'succeeded' ? 'manual' : known;
 }
 
-/** From left to right. A single late run is placed at its start time, and every other mark at its due time. */
+/** From left to right. A single late run, or one due before the span, is placed where it ran. Others are at their due time. */
 export function placeMarks(marks: TimelineMark[], xOf: (time: string) => number): PlacedMark[] {
   return marks
     .map((mark): PlacedMark => {
       const due = xOf(mark.at);
-      const started = xOf(mark.lateAt ?? mark.at);
+      const started = xOf(mark.shownAt ?? mark.lateAt ?? mark.at);
       const arc = started - due >= MIN_ARC_PX ? { from: due, to: started } : null;
       return {
         key: `${mark.type} ${mark.jobId ?? mark.at}`,
         mark,
         shape: shapeOf(mark),
-        x: arc && mark.count === 1 ? started : due,
+        x: mark.shownAt || (arc && mark.count === 1) ? started : due,
         arc,
       };
     })
@@ -50,7 +50,7 @@ function describeRuns({ type, count, state, at, lateAt }: TimelineMark): string 
 
 export function describeMark(mark: TimelineMark, now: number): { what: string; when: string } {
   const { type, count, at } = mark;
-  const lead = count > 1 ? 'around' : type === 'manual' ? 'started' : 'due';
+  const lead = count > 1 ? (mark.shownAt ? 'due around' : 'around') : type === 'manual' ? 'started' : 'due';
   const when = `${lead} ${formatMoment(at, now)}`;
   if (type === 'missed') return { what: count > 1 ? `${formatCount(count)} missed` : 'Missed', when };
   if (type === 'upcoming') return { what: count > 1 ? `${formatCount(count)} upcoming` : 'Upcoming', when };

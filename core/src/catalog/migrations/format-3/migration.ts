@@ -4,6 +4,7 @@ import { DRAINS_AND_KEYS } from './drains-and-keys.ts';
 import { BATCH_STATES } from './batch-states.ts';
 import { DISMISSED_FAILURES } from './dismissed-failures.ts';
 import { GATED_LANES } from './gated-lanes.ts';
+import { MOUNT_POINTS } from './mount-points.ts';
 import { OUTDATED_RUNS } from './outdated-runs.ts';
 import { SCHEDULES } from './schedules.ts';
 import { WORKFLOW_COLUMNS } from './workflows.ts';
@@ -13,6 +14,7 @@ const PARTS: readonly (string | ((db: Database) => void))[] = [
   DISMISSED_FAILURES,
   GATED_LANES,
   giveChecksVariables,
+  MOUNT_POINTS,
   OUTDATED_RUNS,
   SCHEDULES,
   WORKFLOW_COLUMNS,

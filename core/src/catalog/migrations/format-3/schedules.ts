@@ -25,7 +25,7 @@ const LATEST_RESULTS = `
   SELECT schedule_id, due_at, job_id, state, reason, finished_at FROM (
     SELECT *, row_number() OVER (PARTITION BY schedule_id ORDER BY due_at DESC, job_id DESC) AS place FROM (
       SELECT schedule_id, occurrence AS due_at, job_id, firings.state, reason,
-             coalesce(finished_at, started_at, occurrence) AS finished_at
+             coalesce(jobs.finished_at, started_at, occurrence) AS finished_at
       FROM firings LEFT JOIN jobs ON jobs.id = job_id WHERE firings.state IN ('succeeded', 'failed')
       UNION ALL
       SELECT schedules.id, created_at, jobs.id, jobs.state, reason, finished_at
@@ -33,4 +33,26 @@ const LATEST_RESULTS = `
       WHERE scheduled_for IS NULL AND jobs.id > jobs_after AND jobs.state IN ('succeeded', 'failed')))
   WHERE place = 1;`;
 
-export const SCHEDULES = OWN_JOBS + LATEST_RESULTS;
+const UNDONE_MAKE_UPS = `
+  -- How many of the \`made_up\` have a run that failed or was cancelled.
+  ALTER TABLE misses ADD COLUMN undone INTEGER NOT NULL DEFAULT 0;
+  UPDATE misses SET undone = min(made_up, (
+    SELECT count(*) FROM firings WHERE schedule_id = misses.schedule_id AND occurrence BETWEEN first AND last
+      AND firings.made_up AND state IN ('failed', 'cancelled')))
+  WHERE made_up > 0;
+  DROP INDEX misses_open;
+  CREATE INDEX misses_open ON misses (id) WHERE acknowledged = 0 AND made_up < count + undone;`;
+
+const TIMES = `
+  ALTER TABLE schedules ADD COLUMN paused_at INTEGER;
+  ALTER TABLE firings ADD COLUMN finished_at INTEGER;
+  UPDATE firings SET finished_at = coalesce((SELECT finished_at FROM jobs WHERE id = job_id), started_at)
+  WHERE state NOT IN ('pending', 'running');
+  CREATE INDEX firings_by_end ON firings (schedule_id, finished_at) WHERE finished_at IS NOT NULL;`;
+
+const TICKER_INDEXES = `
+  CREATE INDEX schedules_by_next ON schedules (next_at) WHERE state = 'active';
+  CREATE INDEX schedules_by_accounting ON schedules (accounted_at);
+  CREATE INDEX schedules_in_machine_zone ON schedules (zone) WHERE settings ->> 'tz' IS NULL;`;
+
+export const SCHEDULES = OWN_JOBS + LATEST_RESULTS + UNDONE_MAKE_UPS + TIMES + TICKER_INDEXES;
