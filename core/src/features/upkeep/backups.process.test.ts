@@ -19,7 +19,7 @@ import { catalogFile, listBackups } from '../../catalog/backup-files.ts';
 import { changeSettings } from '../../catalog/settings.ts';
 import { DAY, HOUR } from '../../contract/index.ts';
 import { startDailyBackup } from './daily-backup.ts';
-import { backUpAndRotate } from './backups.ts';
+import { backUpAndRotate, nextBackupAt } from './backups.ts';
 
 function valueIn(file: string, query: string): unknown {
   const db = new Database(file);
@@ -96,9 +96,52 @@ test('a backup that a wrong clock dated in the future is removed first', async (
   changeSettings(runtime.catalog, { keepBackups: 2 });
   for (const jump of [0, 400 * DAY, -399 * DAY]) {
     clock.jump(jump);
-    await backUpAndRotate(runtime.context, sandbox.home);
+    await backUpAndRotate(runtime.context, sandbox.home, 'daily');
   }
   expect(listBackups(sandbox.home).map(({ at }) => Date.parse(at))).toEqual([START + DAY, START]);
+});
+
+test('backups made by hand push out only each other, and do not put off the daily one', async () => {
+  const { runtime, clock, engine, sandbox } = createWorld();
+  engine.enqueue(note, 'worth keeping');
+  changeSettings(runtime.catalog, { keepBackups: 2 });
+  for (const kind of ['daily', 'daily', 'manual', 'manual', 'manual', 'manual', 'manual'] as const) {
+    await backUpAndRotate(runtime.context, sandbox.home, kind);
+    clock.jump(HOUR);
+  }
+  expect(listBackups(sandbox.home).map(({ at, manual }) => [(Date.parse(at) - START) / HOUR, manual])).toEqual([
+    [6, true],
+    [5, true],
+    [1, false],
+    [0, false],
+  ]);
+  expect(nextBackupAt(runtime.context, sandbox.home)).toBe(START + HOUR + DAY);
+});
+
+test('a restore names what has run since the backup and would run again, until that is cancelled', async () => {
+  const sandbox = createSandbox();
+  sandbox.write('flow.yaml', 'name: release\nsteps: [{ name: build, run: "true" }, { name: announce, run: "true" }]');
+  await sandbox.json('add', '--name', 'publish', '--', 'true');
+  await sandbox.json('add', '--name', 'not yet', '--in', '1d', '--', 'true');
+  await sandbox.json('workflow', 'start', 'flow.yaml');
+  await sandbox.json('backup', 'copy.db');
+  await sandbox.json('add', '--name', 'came and went', '--', 'true');
+  await sandbox.json('drain');
+  await sandbox.json('add', '--name', 'dropped', '--', 'true');
+
+  const { stdout } = await sandbox.lull('restore', 'copy.db');
+  expect(stdout).toContain('3 jobs have run since the backup, and would run again. 1 unfinished job was added since');
+  expect(stdout).toMatch(/Job 1, publish: succeeded .*\n.*workflow 1, .*build.*\n.*workflow 1, .*announce/);
+  await sandbox.json('workflow', 'cancel', '1');
+  expect((await sandbox.json('status')).restored.sinceBackup).toMatchObject({ repeated: 1, repeats: [{ name: 'publish' }] });
+});
+
+test('a restore says that it cannot tell what has run when the earlier catalog is damaged', async () => {
+  const sandbox = createSandbox();
+  await sandbox.json('add', '--', 'true');
+  await sandbox.json('backup', 'copy.db');
+  writeFileSync(catalogFile(sandbox.home), 'garbage '.repeat(1000));
+  expect((await sandbox.lull('restore', 'copy.db')).stdout).toContain('Lull cannot tell what has run since the backup');
 });
 
 test('a copy of a damaged catalog never replaces a good backup', async () => {
