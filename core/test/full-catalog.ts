@@ -60,6 +60,10 @@ export async function writeFullCatalog(file: string): Promise<void> {
     .poll(() => clock.advance(100).then(() => call('jobs.get', { id: away })))
     .toMatchObject({ state: 'running' });
   await reach(await add(until('never'), { name: 'running' }), 'running');
+  await call('queues.set', { name: 'drained', when: 'manual' });
+  const drained = await add(until('never'), { name: 'in a drain', queue: 'drained' });
+  await call('drains.start', { queue: 'drained' });
+  await reach(drained, 'running');
   await reach(await add('exit 4', { name: 'untold' }), 'failed');
   mkdirSync(sandbox.path('more'));
   await call('batches.start', { name: 'unread', folder: sandbox.path('more'), job });

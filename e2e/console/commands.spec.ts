@@ -82,7 +82,7 @@ test('the palette reaches every screen, and finds things by name or id', async (
   await page.keyboard.press('Escape');
 
   await choose(page, 'Overview');
-  await page.getByRole('button', { name: 'Summer batch 1 file failed in the past 24 hours.' }).click();
+  await page.getByRole('button', { name: 'Summer batch 1 file failed.' }).click();
   await expect(heading(page)).toHaveText('Summer batch');
 
   await choose(page, 'Pause for an hour');

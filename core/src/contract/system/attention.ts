@@ -9,6 +9,7 @@ export const ATTENTION_WORDS = {
   overdue: 'Overdue',
   'run-failed': 'Failed',
   'backfill-failed': 'Failed',
+  'batch-stopped': 'Stopped',
   'batch-failed': 'Failed',
   'workflow-failed': 'Failed',
   'jobs-failed': 'Failed',
@@ -59,7 +60,7 @@ export function attentionSubject({ schedule, batch, workflow }: Attention): stri
 
 /** What dismisses an item. Null for one that is no failure, and goes when its cause does. */
 export function dismissalOf({ type, schedule, batch, workflow, jobId }: Attention): Dismissal | null {
-  if (!type.endsWith('-failed')) return null;
+  if (!type.endsWith('-failed') && type !== 'batch-stopped') return null;
   if (workflow) return { workflowId: workflow.id };
   const source = schedule !== null ? { schedule } : batch !== null ? { batch } : { otherJobs: true };
   return jobId === null ? source : { ...source, seenJobId: jobId };

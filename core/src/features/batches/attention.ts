@@ -69,17 +69,21 @@ export function listBatchAttention(context: QueueContext): BatchAttention[] {
   return [...stopped.values(), ...listFailing(context)];
 }
 
-const DISMISS = {
-  'batch-stopped': 'missing_dismissed = 1, warning_dismissed = 1',
-  'batch-failed': 'failures_pruned = 0',
-};
+const DISMISS =
+  'UPDATE batches SET missing_dismissed = 1, warning_dismissed = 1, failures_pruned = 0 WHERE id = ?';
 
-/** Dismisses what the batch asks attention for now. Its files stay failed, and a later failure or absence asks again. */
-export function dismissBatch(context: QueueContext, name: string, type: BatchAttention['type']): void {
+/**
+ * Dismisses what the batch asks attention for now, and returns false if that is nothing. Its files stay failed, and a
+ * later failure or absence asks again.
+ */
+export function dismissBatch(context: QueueContext, name: string): boolean {
   const { catalog } = context;
-  catalog.transact(() => {
-    catalog.sql(`UPDATE batches SET ${DISMISS[type]} WHERE id = ?`).run(requireBatch(context, name).id);
-    if (type === 'batch-failed') dismissFailuresOf(context, 'batch', name);
+  return catalog.transact(() => {
+    const { id } = requireBatch(context, name);
+    if (!listBatchAttention(context).some(({ batch }) => batch === name)) return false;
+    catalog.sql(DISMISS).run(id);
+    dismissFailuresOf(context, 'batch', name);
     catalog.mark('batches');
+    return true;
   });
 }

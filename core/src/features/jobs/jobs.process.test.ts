@@ -45,7 +45,8 @@ test('a drain of a paused queue says that it is paused', async () => {
 test('the recovery after a crash names the drain that it cut short, once', async () => {
   const sandbox = createSandbox();
   await sandbox.json('queue', 'set', 'by-hand', '--when', 'manual', '--concurrency', '1');
-  for (const line of [`echo > began; ${until('go')}`, 'true', 'true']) await sandbox.json('add', '--queue', 'by-hand', '--', line);
+  for (const line of [`echo > began; ${until('go')}`, 'true', 'true'])
+    await sandbox.json('add', '--queue', 'by-hand', '--', line);
   const drain = sandbox.spawn('drain', '--queue', 'by-hand');
   await expect.poll(() => sandbox.read('began')).not.toBe('');
   drain.kill('SIGKILL');
@@ -55,7 +56,9 @@ test('the recovery after a crash names the drain that it cut short, once', async
   const { stderr } = await sandbox.lull('drain', '--queue', 'by-hand');
   expect(stderr).toContain('The drain of queue "by-hand" did not finish, with 2 jobs still ready.');
   await sandbox.json('drain');
-  expect((await sandbox.json('recoveries')).flatMap(({ drains }) => drains)).toMatchObject([{ queue: 'by-hand' }]);
+  expect((await sandbox.json('recoveries')).flatMap(({ drains }) => drains)).toMatchObject([
+    { queue: 'by-hand' },
+  ]);
 });
 
 test('a retry says that its queue was removed, and can leave the job for the user to decide', async () => {
@@ -76,13 +79,16 @@ test('a retry says that its queue was removed, and can leave the job for the use
 
 test('a workflow that is added with the key of a running one runs too', async () => {
   const { call, add, finished, sandbox } = await startHosted();
-  const flow = (line: string) => add({ workflow: { text: `steps: [{ run: '${line}' }]`, cwd: sandbox.work } }, { key: 'K' });
+  const flow = (line: string) => add({ workflow: { text: `steps: [{ run: '${line}' }]` } }, { key: 'K' });
   const first = await flow(`echo a >> ran; ${until('go')}`);
   await expect.poll(() => sandbox.read('ran')).toBe('a\n');
   const second = await flow('echo b >> ran');
   sandbox.write('go');
   expect(second).not.toBe(first);
-  expect([await finished(first), await finished(second)]).toMatchObject([{ state: 'succeeded' }, { state: 'succeeded' }]);
+  expect([await finished(first), await finished(second)]).toMatchObject([
+    { state: 'succeeded' },
+    { state: 'succeeded' },
+  ]);
   expect(sandbox.read('ran')).toBe('a\nb\n');
   expect((await call('workflows.list', {})).items).toHaveLength(2);
 });
@@ -93,7 +99,10 @@ test('a running job that a newer one with its key has replaced never runs after 
   await expect.poll(() => sandbox.read('ran')).toBe('old\n');
   const newer = await add('echo new >> ran', { key: 'K' });
   sandbox.write('go');
-  expect(await finished(old)).toMatchObject({ state: 'cancelled', reason: expect.stringContaining(`Job ${newer}`) });
+  expect(await finished(old)).toMatchObject({
+    state: 'cancelled',
+    reason: expect.stringContaining(`Job ${newer}`),
+  });
   await finished(newer);
   expect(await call('jobs.retry', { ids: [old] })).toMatchObject({ changed: 0, refused: [{ id: old }] });
   expect(sandbox.read('ran')).toBe('old\nnew\n');

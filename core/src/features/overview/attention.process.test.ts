@@ -47,16 +47,22 @@ test('a dismissal never covers a failure that came after the one the user saw', 
   const { call, run, attention } = await rig();
   const seen = await run('exit 1');
   const unseen = await run('exit 2');
-  await expect(call('attention.dismiss', { otherJobs: true, seenJobId: seen.id })).rejects.toThrow('Another job has failed');
+  await expect(call('attention.dismiss', { otherJobs: true, seenJobId: seen.id })).rejects.toThrow(
+    'Another job has failed',
+  );
   expect(await attention()).toMatchObject([{ message: '2 jobs failed. The latest: exit 2' }]);
-  expect(await call('attention.dismiss', { otherJobs: true, seenJobId: unseen.id })).toEqual({ dismissed: 2 });
+  expect(await call('attention.dismiss', { otherJobs: true, seenJobId: unseen.id })).toEqual({
+    dismissed: 2,
+  });
 });
 
 test('a dismissal that names something unknown changes nothing', async () => {
   const { call, run, attention } = await rig();
   const { id } = await run('exit 1');
   for (const unknown of [{ schedule: 'none' }, { batch: 'none' }, { workflowId: 9 }])
-    await expect(call('attention.dismiss', { jobIds: [id], ...unknown })).rejects.toMatchObject({ code: 'not-found' });
+    await expect(call('attention.dismiss', { jobIds: [id], ...unknown })).rejects.toMatchObject({
+      code: 'not-found',
+    });
   expect(await attention()).toHaveLength(1);
 });
 
@@ -64,7 +70,7 @@ test('a job that fails after its schedule was removed is still reported, and not
   const { call, schedule, finished, attention } = await rig();
   await call('queues.pause', { name: 'default' });
   await schedule('backup', '@yearly', 'exit 1');
-  const { id } = await call('schedules.runNow', { name: 'backup' });
+  const { id } = await call('schedules.run', { name: 'backup' });
   await call('schedules.remove', { name: 'backup' });
   await schedule('backup', '@yearly', 'true');
   await call('queues.resume', { name: 'default' });
@@ -93,7 +99,10 @@ test('a workflow asks for attention for as long as it waits for a signal, and th
   const id = await start('name: release\nsteps: [{ wait: { signal: approved } }, { run: "true" }]');
   const message = `Workflow ${id} waits for the signal "approved".`;
   await call('attention.dismiss', { all: true });
-  expect(await call('overview', {})).toMatchObject({ attention: [{ type: 'workflow-waiting', message }], awaitingWorkflows: 1 });
+  expect(await call('overview', {})).toMatchObject({
+    attention: [{ type: 'workflow-waiting', message }],
+    awaitingWorkflows: 1,
+  });
 
   await call('workflows.pause', { id });
   expect(await attention()).toEqual([]);
@@ -137,9 +146,14 @@ test('the CLI lists, counts and dismisses failures', async () => {
   await sandbox.json('drain');
   expect((await sandbox.lull('status')).stdout).toContain('3 things need');
   expect((await sandbox.lull('metrics')).stdout).toContain('lull_attention 3');
-  expect((await sandbox.lull('attention')).stdout).toMatch(/schedule backup .*\n.*batch sums .*\n.*1 other job failed: upload/);
+  expect((await sandbox.lull('attention')).stdout).toMatch(
+    /schedule backup .*\n.*batch sums .*\n.*1 other job failed: upload/,
+  );
 
-  expect(await sandbox.lull('dismiss')).toMatchObject({ code: 2, stderr: expect.stringContaining('No failure was named') });
+  expect(await sandbox.lull('dismiss')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('No failure was named'),
+  });
   expect(await sandbox.json('dismiss', '--schedule', 'backup')).toEqual({ dismissed: 1 });
   expect(await sandbox.json('attention')).toMatchObject([{ batch: 'sums' }, { type: 'jobs-failed' }]);
   expect(await sandbox.json('dismiss', '--all')).toEqual({ dismissed: 2 });

@@ -8,6 +8,7 @@ import {
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
+import { listBatchAttention } from '../batches/attention.ts';
 import { countOpenMissedRuns } from '../schedules/ledger-reader.ts';
 import { listOverdue } from '../schedules/overdue.ts';
 import { listFailedBackfills, listFailingSchedules } from '../schedules/results.ts';
@@ -44,17 +45,8 @@ function* ofSchedules(context: QueueContext): Generator<Attention> {
     yield item('backfill-failed', `${plural(total, 'backfilled run')} failed.`, { schedule, jobId });
 }
 
-const BATCHES_FAILED = `
-  SELECT batches.name AS batch, count(*) AS total, max(jobs.id) AS jobId FROM jobs INDEXED BY jobs_undismissed
-  JOIN batches ON batches.name = jobs.batch AND batches.state <> 'trial'
-  WHERE jobs.state = 'failed' AND dismissed = 0 AND EXISTS (SELECT 1 FROM batch_files WHERE job_id = jobs.id)
-  GROUP BY batches.name ORDER BY max(jobs.id) DESC`;
-
-function* ofBatches({ catalog }: QueueContext): Generator<Attention> {
-  for (const { batch, total, jobId } of catalog
-    .sql<{ batch: string; total: number; jobId: number }>(BATCHES_FAILED)
-    .all())
-    yield item('batch-failed', `${plural(total, 'file')} failed.`, { batch, jobId });
+function* ofBatches(context: QueueContext): Generator<Attention> {
+  for (const { type, message, ...about } of listBatchAttention(context)) yield item(type, message, about);
 }
 
 function* ofFailedWorkflows(context: QueueContext): Generator<Attention> {

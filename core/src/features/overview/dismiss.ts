@@ -1,8 +1,8 @@
 import { dismissalOf, LullError, type Dismissal } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { dismissFailure, dismissFailuresOf } from '../../queue/store/failures.ts';
+import { dismissFailure } from '../../queue/store/failures.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
-import { requireBatch } from '../batches/store.ts';
+import { dismissBatch } from '../batches/attention.ts';
 import { dismissScheduleFailure } from '../schedules/results.ts';
 import { dismissWorkflow } from '../workflows/attention.ts';
 import { listAttention } from './attention.ts';
@@ -34,7 +34,7 @@ function dismissNamed(
   return [
     ...jobIds.map((id) => dismissJob(context, id)),
     schedule !== undefined && dismissScheduleFailure(context, schedule),
-    batch !== undefined && dismissFailuresOf(context, 'batch', requireBatch(context, batch).name) > 0,
+    batch !== undefined && dismissBatch(context, batch),
     workflowId !== undefined && dismissWorkflow(context, workflowId),
     ...(otherJobs ? listOtherFailures(context).map((id) => dismissFailure(context, id)) : []),
   ].filter(Boolean).length;

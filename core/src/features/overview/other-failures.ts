@@ -6,7 +6,7 @@ const OTHER_FAILURES = `
   FROM jobs INDEXED BY jobs_undismissed
   WHERE state = 'failed' AND dismissed = 0 AND (workflow_id IS NULL OR kind = 'workflow')
     AND (schedule IS NULL OR NOT EXISTS (SELECT 1 FROM schedules WHERE name = jobs.schedule AND jobs_after < jobs.id))
-    AND (batch IS NULL OR NOT EXISTS (SELECT 1 FROM batches WHERE name = jobs.batch))`;
+    AND (batch IS NULL OR NOT EXISTS (SELECT 1 FROM batches WHERE name = jobs.batch AND state <> 'trial'))`;
 
 /** The failed jobs that are not dismissed, and that no schedule, batch or workflow answers for. */
 export function countOtherFailures({ catalog }: QueueContext): { total: number; jobId: number | null } {

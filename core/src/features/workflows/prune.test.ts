@@ -8,7 +8,7 @@ import { dismissWorkflow } from './attention.ts';
 
 test("a workflow keeps its steps' jobs for as long as it is under way", async () => {
   const { start, pass, engine, runtime } = createFlows();
-  const id = start([doing('a'), { wait: { signal: 'go' } }]);
+  const id = start([doing('a'), { signal: 'go' }]);
   await pass();
   await pass(90 * DAY);
   expect(await engine.prune()).toBe(0);
@@ -34,8 +34,10 @@ test('a failed workflow and its jobs are kept until it is dismissed', async () =
 test('a long result reaches later steps whole, and is not part of the history that each step replays', async () => {
   const { start, pass, runtime } = createFlows();
   const long = 'x'.repeat(200_000);
-  const id = start([{ name: 'big', task: note, payload: long, options: { name: 'big' } }, { wait: { signal: 'go' } }]);
+  const id = start([{ name: 'big', task: note, payload: long, options: { name: 'big' } }, { signal: 'go' }]);
   await pass();
   expect(stepResultsOf(runtime.context, id).get('big')).toBe(JSON.stringify(long));
-  expect(runtime.catalog.number('SELECT sum(length(data)) AS value FROM workflow_events')).toBeLessThan(long.length / 10);
+  expect(runtime.catalog.number('SELECT sum(length(data)) AS value FROM workflow_events')).toBeLessThan(
+    long.length / 10,
+  );
 });

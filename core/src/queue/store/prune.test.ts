@@ -7,6 +7,7 @@ import { startPruning } from '../../features/upkeep/pruning.ts';
 import { countFinishedSince, countJobs } from './backlog.ts';
 import { PRUNE_BATCH } from './prune.ts';
 import { listRecoveries, RECOVERIES_KEPT } from './recovery-log.ts';
+import { readRecoveryTotals } from './recovery-totals.ts';
 
 test('a finished job keeps its runs and journal for 30 days, and an unfinished one is never pruned', async () => {
   const { engine, runtime, clock } = createWorld();
@@ -157,4 +158,8 @@ test('recoveries are pruned by age and by count, and the newest few stay', async
   clock.jump(31 * DAY);
   await engine.prune();
   expect([ids().length, ids()[0]]).toEqual([RECOVERIES_KEPT.always, RECOVERIES_KEPT.atMost + 2]);
+  expect(readRecoveryTotals(runtime.catalog)).toMatchObject({
+    request: RECOVERIES_KEPT.atMost + 2,
+    start: 0,
+  });
 });

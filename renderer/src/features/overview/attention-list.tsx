@@ -18,6 +18,7 @@ const LOOKS: Record<Attention['type'], Look> = {
   overdue: { icon: AlarmClock, tone: 'warning' },
   'run-failed': FAILED,
   'backfill-failed': FAILED,
+  'batch-stopped': { icon: OctagonAlert, tone: 'warning' },
   'batch-failed': FAILED,
   'workflow-failed': FAILED,
   'jobs-failed': FAILED,
@@ -31,7 +32,8 @@ const SHOWN_AT_FIRST = 4;
 function open({ type, schedule, batch, workflow, jobId }: Attention): void {
   if (type === 'missed') goTo('Missed');
   else if (workflow) goTo('Workflows', { workflowId: workflow.id });
-  else if (batch !== null) goTo('Batches', { batch, jobState: 'failed' });
+  else if (batch !== null)
+    goTo('Batches', { batch, jobState: type === 'batch-failed' ? 'failed' : undefined });
   else if (type === 'jobs-failed') goTo('Queues', { jobState: 'failed' });
   else if (type === 'run-failed' && jobId !== null) inspect(jobId);
   else goTo('Schedules', { schedule: schedule ?? undefined });
