@@ -92,6 +92,8 @@ export interface Policy {
   /** Why a queue that this process serves is not running jobs, or null if nothing prevents it. */
   whyQueueWaits?(queue: QueueRow): Wait | null | undefined;
   remoteState?(route: Route): RemoteState;
+  /** Why none of the route's workers takes a job that was handed over, other than that they are busy. */
+  whyNoWorkerTakes?(route: Route, jobId: number): Wait | undefined;
   stepResults?(workflowId: number): StepResults;
   /** A job's payload as clients see it, where that differs from what is stored. */
   shownPayload?(kind: string, payload: unknown): unknown;

@@ -122,4 +122,28 @@ describe.each(RELEASES)('the processes of %s', { timeout: LONGEST_MS }, (release
         expect.objectContaining({ method: 'POST', url: '/step', body: '41' }),
       );
     }));
+
+  test('its worker is given no job with an option that it would drop, and the job says what it waits for', () =>
+    Rig.with(CHECKOUT, async (rig) => {
+      const { url } = await startRedis(rig);
+      await rig.must(`
+        queue set far --remote ${url}
+        add --queue far --priority high --pipefail -- 'false | cat'
+        add --queue far --priority high --errexit -- 'false; true'
+        add --queue far --no-pipefail -- 'false | cat'`);
+      await rig.serve();
+      rig.build = installProgram(rig, release);
+      rig.spawn(`worker --remote ${url} --queue far --name old`);
+      rig.build = CHECKOUT;
+      await rig.until('jobs.get', { id: 3 }, { state: 'succeeded', worker: 'old' });
+      await rig.until(
+        'jobs.get',
+        { id: 1 },
+        { waitingFor: 'a worker with a newer Lull, which knows pipefail' },
+      );
+      expect(await rig.must('workers')).toMatchObject([[{ refused: 0, workers: [{ outdated: true }] }]]);
+
+      rig.spawn(`worker --remote ${url} --queue far --name new`);
+      for (const id of [1, 2]) await rig.until('jobs.get', { id }, { state: 'failed', worker: 'new' });
+    }));
 });

@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import {
+  describeWorkerFaults,
   formatRelative,
   formatTime,
   LIMITS,
@@ -49,6 +50,7 @@ function describeRemote(remote: Remote): string {
     ['Problem', remote.problem],
     ['Handed over', plural(remote.handedOver, 'job')],
     ['Refused', lastRefusal && `${plural(refused, 'message')}. The latest: ${lastRefusal}`],
+    ...workers.flatMap(describeWorkerFaults).map((fault): [string, string] => ['Warning', fault]),
   ]);
   if (workers.length === 0)
     return state === 'up' ? `${summary}\n\nNo worker has joined. To start one: lull worker --help` : summary;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LullError } from '../base/errors.ts';
+import { formatDuration, MINUTE } from '../format/duration.ts';
 import { nothing, type MethodTable } from '../protocol/method.ts';
 import { count, time } from '../protocol/schemas.ts';
 
@@ -45,8 +46,23 @@ const worker = z.object({
   /** Its machine's load average over a minute, for each core. */
   load: z.number(),
   seenAt: time,
+  /** It runs an older Lull, and is given no job with an option that it does not know. */
+  outdated: z.boolean(),
+  /** How far its clock is ahead of the engine's. Negative if it is behind, and 0 if they are within ten seconds. */
+  clockAheadMs: z.int(),
 });
 export type RemoteWorker = z.infer<typeof worker>;
+
+/** What the user should mend on a worker's machine, as sentences. */
+export function describeWorkerFaults({ name, state, outdated, clockAheadMs }: RemoteWorker): string[] {
+  if (state === 'silent') return [];
+  const minutes = Math.round(Math.abs(clockAheadMs) / MINUTE);
+  return [
+    outdated && `${name} runs an older Lull, so it takes no job that has a newer option. Update it.`,
+    minutes > 0 &&
+      `The clock of ${name} is ${formatDuration(minutes * MINUTE)} ${clockAheadMs > 0 ? 'ahead' : 'behind'}.`,
+  ].filter((fault) => fault !== false);
+}
 
 /** `off`: no engine is running. */
 const remoteState = z.enum(['off', 'connecting', 'up', 'down']);

@@ -76,8 +76,11 @@ export async function collectHeartbeats(
   });
   if (started.length > 0)
     context.catalog.transact(() =>
-      started.forEach(({ handover, worker, startedAt }) => outbox.markStarted(handover, worker, startedAt)),
+      started.forEach(({ handover, worker, startedAt }) =>
+        outbox.markStarted(handover, worker, startedAt - workers.aheadMsOf(worker)),
+      ),
     );
+  await Promise.all(workers.skews().map((skew) => connection.writeSkew(skew)));
   await connection.dropHeartbeats([...forged, ...workers.expired(context.now())]);
   return running.map(({ token }) => token);
 }

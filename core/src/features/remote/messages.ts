@@ -1,6 +1,10 @@
 import { z } from 'zod';
+import { DAY } from '../../contract/index.ts';
 
 // Workers and engines are updated at different times, so fields may be added here but never changed or removed.
+
+/** How long after its signing a job expires. */
+export const VALID_FOR_MS = 7 * DAY;
 
 const common = {
   reason: z.string().optional(),
@@ -42,6 +46,8 @@ export const MESSAGES = {
   carry: z.object({ token: z.string(), carry: z.string() }),
   /** Only its signature matters: it shows which key the engine has. */
   sample: z.object({}),
+  /** A worker's id is new at each start, so this cannot be replayed to another. */
+  skew: z.object({ workerId: z.string(), aheadMs: z.int() }),
   heartbeat: z.object({
     id: z.string(),
     name: z.string(),
@@ -49,6 +55,8 @@ export const MESSAGES = {
     beat: z.int(),
     at: z.int(),
     leaseMs: z.int(),
+    /** The highest level of job that it takes. */
+    level: z.int().optional(),
     slots: z.int(),
     load: z.number(),
     stopping: z.boolean(),

@@ -58,6 +58,10 @@ export class OutboxRelay {
     };
   }
 
+  highestWorkerLevel(): number | null {
+    return this.#routeState.workers.highestLevel(this.#parts.clock.now());
+  }
+
   wake(): void {
     this.#woken = true;
     this.#endSleep();

@@ -1,10 +1,7 @@
-import { DAY } from '../../contract/index.ts';
 import { stepResultsOf, type QueueContext, type Route } from '../../queue/context.ts';
 import { isPaused } from '../../queue/store/gates.ts';
 import { markHandoversSent, markRunOnWorker, removeHandovers } from '../../queue/store/handovers.ts';
-import type { Message } from './messages.ts';
-
-const VALID_FOR_MS = 7 * DAY;
+import { VALID_FOR_MS, type Message } from './messages.ts';
 
 /** An open run that has been sent to Redis, or is waiting to be sent. */
 export interface Handover {
@@ -95,10 +92,9 @@ export class Outbox {
   }
 
   /** Call in a transaction. A worker's clock may be wrong, so the start is clamped between the handover and now. */
-  markStarted({ runId, startedAt: handedOverAt }: Handover, worker: string, startedAt: number): number {
+  markStarted({ runId, startedAt: handedOverAt }: Handover, worker: string, startedAt: number): void {
     const at = Math.max(handedOverAt, Math.min(startedAt, this.#context.now()));
     markRunOnWorker(this.#context, runId, worker, at);
-    return at;
   }
 
   remove(tokens: string[]): void {

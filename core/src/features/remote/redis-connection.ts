@@ -3,8 +3,9 @@ import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { RemoteAddress } from '../../contract/index.ts';
 import { RedisKeys } from './redis-keys.ts';
-import type { Message } from './messages.ts';
+import { VALID_FOR_MS, type Message } from './messages.ts';
 import { connect } from './connect.ts';
+import { FIRST_LEVEL, levelOfJob, LEVELS } from './levels.ts';
 import { Signer } from './signer.ts';
 
 const REMOVE_TICKET = `
@@ -31,7 +32,8 @@ export class RedisConnection {
   readonly #redis: Redis;
   readonly #keys: RedisKeys;
   readonly #results: string;
-  readonly #jobs: Queue;
+  /** By level, from the first. */
+  readonly #queues: Queue[];
   readonly #catalogId: string;
   #serverId: string | undefined;
 
@@ -45,14 +47,15 @@ export class RedisConnection {
     this.#catalogId = catalogId;
     this.#keys = new RedisKeys(queue);
     this.#results = this.#keys.results(catalogId);
-    this.#jobs = new Queue(this.#keys.name, {
-      connection: redis,
-      prefix: RedisKeys.PREFIX,
-      // The catalog keeps the history and decides on retries.
-      defaultJobOptions: { removeOnComplete: true, removeOnFail: true, attempts: 1 },
-      streams: { events: { maxLen: 100 } },
-    });
-    this.#jobs.on('error', () => {});
+    this.#queues = LEVELS.map((level) =>
+      new Queue(this.#keys.name, {
+        connection: redis,
+        prefix: RedisKeys.prefix(level),
+        // The catalog keeps the history and decides on retries.
+        defaultJobOptions: { removeOnComplete: true, removeOnFail: true, attempts: 1 },
+        streams: { events: { maxLen: 100 } },
+      }).on('error', () => {}),
+    );
   }
 
   /** Changes when Redis is flushed, and when it restarts, because it may have lost its latest writes. */
@@ -84,6 +87,12 @@ export class RedisConnection {
     return this.#redis.hgetall(this.#keys.heartbeats);
   }
 
+  /** Ignores a failure, as `writeKeySample` does. */
+  async writeSkew(skew: Message<'skew'>): Promise<void> {
+    const key = this.#keys.skew(this.#catalogId, skew.workerId);
+    await this.#redis.set(key, this.signer.sign('skew', skew), 'PX', VALID_FOR_MS).catch(() => {});
+  }
+
   async dropHeartbeats(ids: string[]): Promise<void> {
     if (ids.length > 0) await this.#redis.hdel(this.#keys.heartbeats, ...ids);
   }
@@ -95,20 +104,23 @@ export class RedisConnection {
       this.writeKeySample(),
       ...jobs.map(({ job }) => this.#redis.hsetnx(this.#keys.tickets, job.token, '')),
     ]);
-    await this.#jobs.addBulk(
-      jobs.map(({ job, priority }) => ({
-        name: job.kind,
-        data: this.signer.sign('job', job),
-        // To BullMQ, 1 is the highest and 0 is none.
-        opts: { jobId: job.token, priority: priority + 1 },
-      })),
-    );
+    for (const [level, ofLevel] of Map.groupBy(jobs, ({ job }) => levelOfJob(job.payload)))
+      await this.#queues[level - FIRST_LEVEL]?.addBulk(
+        ofLevel.map(({ job, priority }) => ({
+          name: job.kind,
+          data: this.signer.sign('job', job),
+          // To BullMQ, 1 is the highest and 0 is none.
+          opts: { jobId: job.token, priority: priority + 1 },
+        })),
+      );
   }
 
   async locate(tokens: string[]): Promise<JobLocation[]> {
     if (tokens.length === 0) return [];
     // Read in this order, or a job that was taken and finished between the two reads would look unqueued.
-    const queued = await Promise.all(tokens.map((token) => this.#redis.exists(this.#jobs.toKey(token))));
+    const queued = await Promise.all(
+      tokens.map((token) => this.#redis.exists(this.#queues.map((queue) => queue.toKey(token)))),
+    );
     const tickets = await this.#redis.hmget(this.#keys.tickets, ...tokens);
     return tickets.map((held, index) =>
       held === null ? 'missing' : held ? 'taken' : queued[index] ? 'offered' : 'unqueued',
@@ -117,7 +129,7 @@ export class RedisConnection {
 
   /** Returns true if no worker had taken the job, so none will run it. A worker that loses a ticket stops its command. */
   async withdraw(token: string, when: 'if on offer' | 'even if taken'): Promise<boolean> {
-    await this.#jobs.remove(token);
+    await Promise.all(this.#queues.map((queue) => queue.remove(token)));
     return (await this.#redis.eval(REMOVE_TICKET, 1, this.#keys.tickets, token, when)) === '';
   }
 

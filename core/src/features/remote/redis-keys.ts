@@ -1,7 +1,12 @@
+import { FIRST_LEVEL } from './levels.ts';
+
 /** The names of one queue's keys in Redis. Released workers use them, so they cannot change. */
 export class RedisKeys {
-  /** The start of BullMQ's own keys. */
-  static readonly PREFIX = 'lull:jobs';
+  /** The start of BullMQ's own keys, for the jobs of one level. */
+  static prefix(level: number): string {
+    return level === FIRST_LEVEL ? 'lull:jobs' : `lull:jobs-${level}`;
+  }
+
   /** BullMQ refuses a name with a colon. */
   readonly name: string;
   /** Holds a random id, which a flush of Redis removes. */
@@ -29,6 +34,11 @@ export class RedisKeys {
   /** A hash by token. BullMQ would drop the result of a job whose lock was lost, so they are kept here. */
   results(catalogId: string): string {
     return `lull:results:${this.name}:${catalogId}`;
+  }
+
+  /** How far one worker's clock is from one engine's. */
+  skew(catalogId: string, workerId: string): string {
+    return `lull:skew:${catalogId}:${workerId}`;
   }
 
   /** A hash of a run's output by offset. */

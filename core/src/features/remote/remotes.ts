@@ -1,10 +1,11 @@
 import type { Remote, RemoteState } from '../../contract/index.ts';
-import type { Route } from '../../queue/context.ts';
+import type { Route, Wait } from '../../queue/context.ts';
 import { countHandedOver, listRoutes } from '../../queue/store/handovers.ts';
 import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
+import { optionsBeyond } from './levels.ts';
 import type { OutboxRelay } from './outbox-relay.ts';
 
 const REMOTES = 'remotes';
@@ -50,6 +51,19 @@ export class Remotes {
 
   stateOf(route: Route): RemoteState {
     return this.#relays.get(keyOf(route))?.state ?? (this.#started ? 'connecting' : 'off');
+  }
+
+  /** Undefined unless there are workers, and all are too old for the job. */
+  waitForNewerWorker(route: Route, jobId: number): Wait | undefined {
+    const level = this.#relays.get(keyOf(route))?.highestWorkerLevel();
+    if (!level) return undefined;
+    const payload = this.#runtime.catalog
+      .sql<string>('SELECT payload FROM jobs WHERE id = ?')
+      .pluck()
+      .get(jobId);
+    const keys = optionsBeyond(level, payload ?? 'null').map(({ key }) => key);
+    if (keys.length === 0) return undefined;
+    return { reason: 'worker', words: `a worker with a newer Lull, which knows ${keys.join(' and ')}` };
   }
 
   #scheduleSync(): void {

@@ -10,6 +10,7 @@ import { messagesRefused } from './events.ts';
 import { Outbox, type Handover } from './outbox.ts';
 import type { Refusal } from './refusal.ts';
 import { WorkerRegistry } from './worker-registry.ts';
+import { toEngineTimes } from './worker-times.ts';
 
 export interface RouteStateParts {
   context: QueueContext;
@@ -52,11 +53,11 @@ export class RouteState {
       const losses: RecoveredJob[] = [];
       for (const { handover, ending, report } of endedRuns) {
         const { runId, jobId, name } = handover;
-        const startedAt = report ? outbox.markStarted(handover, report.worker, report.startedAt) : 0;
-        const endedAt = report
-          ? Math.min(startedAt + Math.max(0, report.endedAt - report.startedAt), context.now())
-          : context.now();
-        const plan = settle(context, runId, ending, { endedAt });
+        const timed = report && this.#toEngineTimes(handover, ending, report);
+        if (timed) outbox.markStarted(handover, report.worker, timed.startedAt);
+        const plan = settle(context, runId, timed?.ending ?? ending, {
+          endedAt: timed?.endedAt ?? context.now(),
+        });
         markHandoverEnded(context, runId);
         if (!plan) continue;
         if (plan.outcome === 'lost') losses.push({ jobId, name, settlement: plan });
@@ -65,6 +66,18 @@ export class RouteState {
       }
       if (losses.length > 0) recordLosses(context, losses, 'worker');
     });
+  }
+
+  #toEngineTimes(
+    handover: Handover,
+    ending: StoredEnding,
+    report: NonNullable<EndedRun['report']>,
+  ): ReturnType<typeof toEngineTimes> {
+    const aheadMs = this.workers.aheadMsOf(report.worker);
+    return toEngineTimes(
+      { ...report, ending },
+      { handedOverAt: handover.startedAt, now: this.context.now(), aheadMs },
+    );
   }
 
   /** Counts and reports messages that were ignored. */

@@ -29,8 +29,11 @@ export function explainQueueWait(context: QueueContext, queue: QueueRow): Wait |
 export function explainWait({ context, handlers }: Runtime): ExplainWait {
   return (job) => {
     if (job.state === 'delegated') return { reason: 'workflow', words: 'its workflow to finish' };
-    if (job.remote !== null)
-      return remoteStateOf(context, { queue: job.queue, url: job.remote }) === 'down' ? REDIS : WORKER;
+    if (job.remote !== null) {
+      const route = { queue: job.queue, url: job.remote };
+      if (remoteStateOf(context, route) === 'down') return REDIS;
+      return askPolicies(context, (policy) => policy.whyNoWorkerTakes?.(route, job.id)) ?? WORKER;
+    }
     const queue = findQueue(context, job.queue);
     if (job.runAt > context.now() && !queue?.paused) {
       const at = formatTime(toIso(job.runAt));

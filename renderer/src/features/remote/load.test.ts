@@ -10,6 +10,8 @@ const worker = (state: RemoteWorker['state'], running: number): RemoteWorker => 
   slots: 4,
   load: 0,
   seenAt: '2027-03-02T09:00:00.000Z',
+  outdated: false,
+  clockAheadMs: 0,
 });
 
 test('a silent worker adds no slots', () => {

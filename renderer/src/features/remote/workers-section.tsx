@@ -1,4 +1,4 @@
-import { formatCount, plural } from '@lull/core/internal/contract';
+import { describeWorkerFaults, formatCount, plural } from '@lull/core/internal/contract';
 import type { Remote, RemoteState } from '@lull/core/internal/contract';
 import { CircleCheck, CircleDashed, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -7,6 +7,7 @@ import { Code, Facts, Section } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
+import { Warnings } from '../../ui/warnings.tsx';
 import { loadOf } from './load.ts';
 import { keyOf, useRemotes } from './use-remotes.ts';
 import { WorkerSetup } from './worker-setup.tsx';
@@ -49,6 +50,7 @@ function RemoteQueue({ remote, home }: { remote: Remote; home: string }): ReactN
         }}
       />
       {workers.length > 0 && <WorkerTable queue={queue} workers={workers} />}
+      <Warnings warnings={workers.flatMap(describeWorkerFaults)} />
       {state === 'up' && load.workers === 0 && <WorkerSetup remote={remote} home={home} />}
     </div>
   );

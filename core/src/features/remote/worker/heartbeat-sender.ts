@@ -1,6 +1,8 @@
 import { availableParallelism, loadavg } from 'node:os';
 import { describeError } from '../../../contract/index.ts';
+import { startStopwatch } from '../../../timers/clock.ts';
 import { HEARTBEAT_MS } from '../lease.ts';
+import { WORKER_LEVEL } from '../levels.ts';
 import type { Message } from '../messages.ts';
 import { explainRedisError, redisErrorCode } from '../redis-errors.ts';
 import type { WorkerOptions } from './options.ts';
@@ -39,7 +41,8 @@ export class HeartbeatSender {
     const { clock, leaseMs } = this.#options;
     // While Redis is unreachable, BullMQ's lock renewal waits and reports no failure.
     for (const run of this.#status.runs.values())
-      if (clock.now() - run.confirmedAt > leaseMs) run.stop('disconnected');
+      // The wall clock counts a sleep, and the stopwatch goes on when that clock is set back.
+      if (Math.max(clock.now() - run.confirmedAt, run.sinceConfirmed()) > leaseMs) run.stop('disconnected');
     if (!this.#sending) void this.#sendAndReport();
     this.#cancelTick = clock.after(HEARTBEAT_MS / 2, () => this.#tick());
   }
@@ -64,16 +67,20 @@ export class HeartbeatSender {
     const { clock, name, slots, leaseMs } = this.#options;
     const { runs: byToken, ...status } = this.#status;
     const [at, runs] = [clock.now(), [...byToken.values()]];
+    const sinceConfirmed = startStopwatch(clock);
     const held = await this.#connection.sendHeartbeat({
       ...status,
       beat: ++this.#beat,
       name,
       at,
       leaseMs,
+      level: WORKER_LEVEL,
       slots,
       load: (loadavg()[0] ?? 0) / availableParallelism(),
       running: runs.map(({ token, startedAt }) => ({ token, startedAt })),
     });
-    runs.forEach((run, index) => (held[index] ? (run.confirmedAt = at) : run.stop('lockLost')));
+    runs.forEach((run, index) =>
+      held[index] ? Object.assign(run, { confirmedAt: at, sinceConfirmed }) : run.stop('lockLost'),
+    );
   }
 }

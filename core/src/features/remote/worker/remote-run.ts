@@ -1,7 +1,7 @@
 import type { StoredEnding } from '../../../queue/outcome.ts';
 import { isDropped, pieceAt } from '../../../tasks/output/output-pieces.ts';
 import { readOutput } from '../../../tasks/output/output-reader.ts';
-import { withTimeout, type Clock } from '../../../timers/clock.ts';
+import { startStopwatch, withTimeout, type Clock } from '../../../timers/clock.ts';
 import type { Message } from '../messages.ts';
 import type { JobExecutor } from './job-executor.ts';
 import type { WorkerConnection } from './worker-connection.ts';
@@ -28,6 +28,7 @@ export class RemoteRun {
   readonly startedAt: number;
   /** When the worker last confirmed that it holds the ticket. */
   confirmedAt: number;
+  sinceConfirmed: () => number;
   readonly done: Promise<StoredEnding>;
   readonly #parts: RemoteRunParts;
   readonly #abort = new AbortController();
@@ -40,6 +41,7 @@ export class RemoteRun {
     this.token = job.token;
     this.startedAt = parts.clock.now();
     this.confirmedAt = confirmedAt;
+    this.sinceConfirmed = startStopwatch(parts.clock);
     this.#parts = parts;
     this.#sentCarry = job.carry ?? undefined;
     this.done = this.#run(job);

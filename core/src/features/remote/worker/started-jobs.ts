@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, DAY } from '../../../contract/index.ts';
-import type { Message } from '../messages.ts';
+import { VALID_FOR_MS, type Message } from '../messages.ts';
 
 /** The jobs that this machine has started, as one empty file each. Someone who can write to Redis cannot erase them. */
 export class StartedJobs {
@@ -17,7 +17,8 @@ export class StartedJobs {
   record({ token, expiresAt }: Message<'job'>, now: number): boolean {
     const folder = join(this.#folder, String(Math.floor(expiresAt / DAY)));
     mkdirSync(folder, { recursive: true });
-    this.#prune(Math.floor(now / DAY));
+    // One clock that is ahead must not erase the records of jobs that are still valid.
+    this.#prune(Math.floor(Math.min(now, expiresAt - VALID_FOR_MS) / DAY));
     try {
       writeFileSync(join(folder, token), '', { flag: 'wx' });
       return true;

@@ -53,6 +53,13 @@ export class WorkerConnection {
     return (await this.#redis.hmget(this.#keys.tickets, ...tokens)).map((holder) => holder === this.#id);
   }
 
+  /** How far this machine's clock is ahead of that of the job's engine, if that engine has said. Otherwise 0. */
+  async readSkew(token: string): Promise<number> {
+    const signed = await this.#redis.get(this.#keys.skew(catalogOf(token), this.#id)).catch(() => null);
+    const skew = this.signer.verify('skew', signed);
+    return skew?.workerId === this.#id ? skew.aheadMs : 0;
+  }
+
   async sendOutput(chunk: Message<'output'>, droppedOffsets: number[]): Promise<void> {
     const key = this.#keys.output(chunk.token);
     await Promise.all([

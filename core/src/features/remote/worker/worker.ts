@@ -1,16 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import type { Worker as BullWorker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { describeError, SECOND } from '../../../contract/index.ts';
 import type { StoredEnding } from '../../../queue/outcome.ts';
 import { delay, withTimeout } from '../../../timers/clock.ts';
 import type { Message } from '../messages.ts';
-import { openBullWorker, openRedisClient } from './clients.ts';
+import { openRedisClient } from './clients.ts';
 import { HeartbeatSender, type WorkerStatus } from './heartbeat-sender.ts';
 import { JobExecutor } from './job-executor.ts';
+import { JobIntake } from './job-intake.ts';
 import type { WorkerOptions } from './options.ts';
 import { RemoteRun } from './remote-run.ts';
+import { SignatureExpiry } from './signature-expiry.ts';
 import { StartedJobs } from './started-jobs.ts';
 import { keyMatches, WorkerConnection } from './worker-connection.ts';
 
@@ -25,7 +26,8 @@ export class Worker {
   readonly #executor: JobExecutor;
   readonly #redis: Redis;
   readonly #connection: WorkerConnection;
-  readonly #bull: BullWorker;
+  readonly #intake: JobIntake;
+  readonly #expiry: SignatureExpiry;
   readonly #heartbeats: HeartbeatSender;
   readonly #runs = new Map<string, RemoteRun>();
   readonly #status: WorkerStatus;
@@ -41,10 +43,12 @@ export class Worker {
     this.#executor = new JobExecutor(options, id);
     this.#redis = openRedisClient(options);
     this.#connection = new WorkerConnection(this.#redis, options, id);
-    this.#bull = openBullWorker(this.#redis, options, (data) => this.#process(data));
-    // BullMQ only reports the failure, and lets the job continue.
-    this.#bull.on('lockRenewalFailed', (tokens) =>
-      tokens.forEach((token) => this.#runs.get(token)?.stop('lockLost')),
+    this.#expiry = new SignatureExpiry(this.#connection, options.clock);
+    this.#intake = new JobIntake(
+      this.#redis,
+      options,
+      (data) => this.#process(data),
+      (tokens) => tokens.forEach((token) => this.#runs.get(token)?.stop('lockLost')),
     );
     this.#heartbeats = new HeartbeatSender(options, this.#connection, this.#status);
   }
@@ -56,8 +60,7 @@ export class Worker {
   /** Stops taking jobs, and resolves when the running ones have finished. */
   async finish(): Promise<void> {
     this.#status.stopping = true;
-    // `close` also waits for the jobs, but never resolves while Redis is unreachable.
-    const closed = this.#bull.close().catch(() => {});
+    const closed = this.#intake.close().catch(() => {});
     while (this.#runs.size > 0) await Promise.all([...this.#runs.values()].map((run) => run.done));
     await this.#withTimeout(closed.then(() => Promise.all([...this.#runs.values()].map((run) => run.done))));
     this.#heartbeats.stop();
@@ -83,6 +86,7 @@ export class Worker {
     }
     const notOnOffer =
       'A job that was not on offer was refused. It was replayed, or had just been taken back.';
+    const hasExpired = await this.#expiry.hasExpired(job);
     let askedAt: number;
     // After a slow reply, the engine may already have withdrawn the ticket.
     do {
@@ -90,7 +94,7 @@ export class Worker {
       if (!(await this.#connection.takeTicket(job.token))) return this.#refuse(notOnOffer);
     } while (clock.now() - askedAt > leaseMs / 2);
 
-    const declined = this.#admit(job);
+    const declined = this.#admit(job, hasExpired);
     if (declined === 'replayed')
       return this.#refuse('A job that this machine has run before was refused. It was replayed.');
     if (declined) {
@@ -103,7 +107,7 @@ export class Worker {
         ending: declined,
       });
       onEvent({ type: 'ended', jobId: job.jobId, ending: declined });
-      return this.#backOffIf(declined.type === 'snooze' && now < job.expiresAt);
+      return this.#backOffIf(declined.type === 'snooze' && !hasExpired);
     }
     const run = new RemoteRun(job, askedAt, {
       executor: this.#executor,
@@ -121,8 +125,8 @@ export class Worker {
   /** A worker that lacks a folder or a program fails jobs at once, and without a pause would fail a whole batch. */
   async #backOffIf(failed: boolean): Promise<void> {
     this.#failureStreak = failed ? this.#failureStreak + 1 : 0;
-    const until = this.#options.clock.now() + Math.min((this.#failureStreak - 1) * SECOND, MAX_BACKOFF_MS);
-    while (!this.#status.stopping && this.#options.clock.now() < until)
+    const pauseMs = Math.min((this.#failureStreak - 1) * SECOND, MAX_BACKOFF_MS);
+    for (let waitedMs = 0; !this.#status.stopping && waitedMs < pauseMs; waitedMs += SECOND)
       await delay(this.#options.clock, SECOND);
   }
 
@@ -130,23 +134,23 @@ export class Worker {
   async #pauseIfKeyIsWrong(): Promise<void> {
     const { clock, onEvent } = this.#options;
     const matches = (): Promise<boolean> => keyMatches(this.#redis, this.#options);
-    if ((await matches()) || this.#bull.isPaused()) return;
-    await this.#bull.pause(true);
+    if ((await matches()) || this.#intake.isPaused()) return;
+    await this.#intake.pause();
     const message =
       "This worker's key is not the queue's, so it takes no jobs. Copy remote.key again, and restart it.";
     onEvent({ type: 'refused', message });
     void (async () => {
       while (!this.#status.stopping && !(await matches())) await delay(clock, SECOND);
-      if (!this.#status.stopping) await this.#bull.resume();
+      if (!this.#status.stopping) await this.#intake.resume();
     })();
   }
 
   /** Returns null if the job may start. With an ending, the job goes back to the engine, which signs it again. */
-  #admit(job: Message<'job'>): StoredEnding | 'replayed' | null {
+  #admit(job: Message<'job'>, hasExpired: boolean): StoredEnding | 'replayed' | null {
     const now = this.#options.clock.now();
     const later = (reason: string): StoredEnding => ({ type: 'snooze', until: now + 15 * SECOND, reason });
     if (this.#status.stopping) return { type: 'unstarted', reason: 'Its worker was stopping' };
-    if (now >= job.expiresAt) return later("Its signature had expired by its worker's clock");
+    if (hasExpired) return later("Its signature had expired by its worker's clock");
     try {
       return this.#startedJobs.record(job, now) ? null : 'replayed';
     } catch (error) {
