@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { startHosted } from '../../test/hosted.ts';
 import { until, type Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
+import { createTestClock } from '../timers/test-clock.ts';
 
 const profile = (sandbox: Sandbox, text: string): void =>
   writeFileSync(join(sandbox.userHome, '.profile'), `${text}\n`);
@@ -47,6 +48,15 @@ test('a job that outlives its engine still says that the profile was not read wh
   sandbox.write('go');
   const { finished } = await startHosted({}, sandbox);
   expect((await finished(id)).reason).toContain('None of its variables are set');
+});
+
+test('a job that waits for a profile that hangs is cancelled without it', async () => {
+  const { add, call, finished, sandbox } = await startHosted({ clock: createTestClock() });
+  profile(sandbox, `echo yes > ${sandbox.path('hung')}; sleep 600`);
+  const ids = [await add('true')];
+  await expect.poll(() => sandbox.read('hung')).toBe('yes\n');
+  await call('jobs.cancel', { ids });
+  expect(await finished(ids[0] ?? 0)).toMatchObject({ state: 'cancelled' });
 });
 
 test('lull profile --reload brings in what no file shows', async () => {

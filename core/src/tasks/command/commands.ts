@@ -14,7 +14,7 @@ import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
 import { inspectRun } from '../keeper-client/inspect-run.ts';
 import { Keepers, type KeepersParts } from '../keeper-client/keepers.ts';
-import { withNote, type Launch } from '../keeper-client/protocol.ts';
+import { STOPPED_BEFORE_START, withNote, type Launch } from '../keeper-client/protocol.ts';
 import { withResultFile } from '../output/step-result.ts';
 import { StepsFiles } from '../output/steps-files.ts';
 import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
@@ -47,7 +47,9 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
   }
 
   async run(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {
-    const { variables: login, umask, profile } = await this.#context.login.current(run.readyAt);
+    const reading = await this.#context.login.forRun(run);
+    if (!reading) return STOPPED_BEFORE_START;
+    const { variables: login, umask, profile } = reading;
     const note = describeProfileProblem(profile);
     const ending = await this.#start(run, login, { umask, note });
     return ending === 'left' ? ending : withNote(ending, note);

@@ -67,6 +67,12 @@ test('files that the profile itself writes, and a history, do not make it be rea
   expect(readings()).toBe(1);
 });
 
+test('a profile that edits itself is not read for every job', async () => {
+  const { variables, readings } = withProfile('echo "# read" >> ~/.profile');
+  for (let job = 0; job < 5; job += 1) await variables();
+  expect(readings()).toBe(2);
+});
+
 test("when the agent's socket goes, the next job gets the one that the profile finds then", async () => {
   const { sandbox, variables } = withProfile('export SSH_AUTH_SOCK=$(ls "$PWD"/agent.*)');
   const old = sandbox.write('agent.1');
@@ -160,6 +166,15 @@ test("tcsh's .tcshrc and .login are read, and its .logout is not run", async () 
     profile: { umask: '077', problem: null },
   });
   expect(sandbox.read('logout')).toBe('');
+});
+
+test("zsh's files are read from ZDOTDIR, and watched there", async () => {
+  const { write, variables } = withProfile('', { SHELL: '/usr/bin/zsh' });
+  write('.zshenv', 'export ZDOTDIR=~/.config/zsh');
+  for (const value of ['first', 'second']) {
+    write('.config/zsh/.zshrc', `export MINE=${value}`);
+    expect(await variables()).toMatchObject({ MINE: value });
+  }
 });
 
 test('a daemon that the profile starts neither delays the reading nor loses its output', async () => {

@@ -48,6 +48,17 @@ export class LoginEnvironment {
     }));
   }
 
+  /** Null if the run is stopped first, so that a profile that hangs delays no cancel and no shutdown. */
+  forRun({ readyAt, signal }: { readyAt: number; signal: AbortSignal }): Promise<ProfileReading | null> {
+    if (signal.aborted) return Promise.resolve(null);
+    const { promise: stopped, resolve } = Promise.withResolvers<null>();
+    const onAbort = (): void => resolve(null);
+    signal.addEventListener('abort', onAbort);
+    return Promise.race([this.current(readyAt), stopped]).finally(() =>
+      signal.removeEventListener('abort', onAbort),
+    );
+  }
+
   async read(jobReadyAt: number): Promise<Variables> {
     return (await this.current(jobReadyAt)).variables;
   }

@@ -20,10 +20,11 @@ import { afterAwake } from '../../timers/clock.ts';
 import type { TaskContext } from '../command/commands.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
 import { secretValues } from '../../readers/secret-values.ts';
-import { describeTimeout, withNote } from '../keeper-client/protocol.ts';
+import { describeTimeout, STOPPED_BEFORE_START, withNote } from '../keeper-client/protocol.ts';
 import { maskText } from '../output/masker.ts';
 import { OutputWriter } from '../output/output-writer.ts';
 import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../output/step-result.ts';
+import type { ProfileReading } from '../profile/read-profile.ts';
 import { isUntrusted, TRUST_HINT } from './authorities.ts';
 import { buildRequest, encodeForAddress, type Body } from './build-request.ts';
 import { exchange, isFinal } from './exchange.ts';
@@ -63,13 +64,16 @@ interface Prepared {
   note: string | null;
 }
 
-async function prepare(run: JobRun<RequestPayload>, context: TaskContext): Promise<Prepared> {
+async function prepare(
+  run: JobRun<RequestPayload>,
+  context: TaskContext,
+  { variables: login, profile }: ProfileReading,
+): Promise<Prepared> {
   const body = bodyOf(run, context);
   const fromFile = await readEnvFile(run.payload.envFile, BRIEFLY);
   const job = { ...fromFile, ...run.payload.env };
   const request = buildRequest(run.payload, body, new Map(Object.entries(job)));
   const secrets = secretValues(fromFile).flatMap((value) => [value, encodeForAddress(value)]);
-  const { variables: login, profile } = await context.login.current(run.readyAt);
   const note = describeProfileProblem(profile);
   return { request, variables: { login, job }, secrets: [...new Set(secrets)], note };
 }
@@ -136,9 +140,11 @@ async function perform(
 
 /** Sends a job's request. Its output is the status line and the body of the response. */
 export async function runRequest(run: JobRun<RequestPayload>, context: TaskContext): Promise<Ending> {
+  const reading = await context.login.forRun(run);
+  if (!reading) return STOPPED_BEFORE_START;
   let prepared: Prepared;
   try {
-    prepared = await prepare(run, context);
+    prepared = await prepare(run, context, reading);
   } catch (error) {
     if (error instanceof HungMountError) throw error;
     return { type: 'abandon', reason: describeError(error), cause: { code: 'bad-request' } };

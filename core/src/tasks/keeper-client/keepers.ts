@@ -6,7 +6,7 @@ import { delay, type Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
 import { inspectRun } from './inspect-run.ts';
 import { KeeperLink, type KeeperReply } from './keeper-link.ts';
-import type { Launch, ToKeeper } from './protocol.ts';
+import { STOPPED_BEFORE_START, type Launch, type ToKeeper } from './protocol.ts';
 import { readRecord } from './run-record.ts';
 import { startKeeper } from './start-keeper.ts';
 
@@ -41,7 +41,7 @@ export class Keepers {
     } catch (error) {
       return this.retryLater(`The keeper of commands could not be started: ${messageOf(error)}`);
     }
-    if (signal.aborted) return { type: 'unstarted', reason: 'It was stopped before it started' };
+    if (signal.aborted) return STOPPED_BEFORE_START;
     const reply = await this.#track(link, { type: 'start', runId, launch }, signal);
     return this.#awaitEnding(runId, reply, signal);
   }

@@ -50,6 +50,11 @@ export type FromKeeper =
   /** The keeper does not have that run. The run's record says how it ended. */
   | { type: 'unknown'; runId: number };
 
+export const STOPPED_BEFORE_START = {
+  type: 'unstarted',
+  reason: 'It was stopped before it started',
+} as const;
+
 /** The ending of a run with processes that survived KILL. */
 export function describeSurvivors(pids: number[]): StoredEnding {
   const reason = `Lull could not end process ${pids.join(', ')}, so it will not start the job again. End it, then retry`;

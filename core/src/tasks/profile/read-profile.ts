@@ -28,6 +28,8 @@ export interface ProfileReading {
   /** Of those and the session's. */
   stamps: Stamps;
   hadAgent: boolean;
+  /** One of the shell's own files changed while it ran. */
+  wasEdited: boolean;
 }
 
 function inUseAfter(read: LoginShellReading, earlier: ProfileReading | null): Profile['inUse'] {
@@ -43,26 +45,26 @@ export async function readProfile(
 ): Promise<ProfileReading> {
   const { shell = null, startupFiles = [] } = platform.loginSources?.(base) ?? {};
   const before = await readStamps(startupFiles.filter((path) => !path.includes('*')));
-  const read = await platform
-    .readLoginShell(base, clock)
-    .catch((): LoginShellReading => ({
-      variables: null,
-      umask: undefined,
-      problem: { cause: 'ended', file: null },
-    }));
+  const read = await platform.readLoginShell(base, clock).catch((): LoginShellReading => ({
+    variables: null,
+    umask: undefined,
+    problem: { cause: 'ended', file: null },
+  }));
   const { variables, umask } = read.variables
     ? { variables: userVariables(read.variables), umask: read.umask }
     : (earlier ?? { variables: base, umask: undefined });
 
   const sources = platform.loginSources?.({ ...variables, SHELL: shell ?? '' });
   // A profile may write a file that it includes, so those are stamped afterwards. The shell's own files were stamped
-  // before, so that an edit during the reading is not missed.
+  // before, so that an edit during the reading is not missed. If that happens twice running, the profile makes it.
   const included = await readStamps(await listProfileFiles(sources?.startupFiles ?? [], variables));
-  const files = new Map([...included, ...before]);
+  const wasEdited = [...before].some(([path, stamp]) => (included.get(path) ?? stamp) !== stamp);
+  const files = new Map(earlier?.wasEdited ? [...before, ...included] : [...included, ...before]);
   return {
     variables,
     umask,
     files,
+    wasEdited,
     stamps: new Map([...files, ...(await readStamps(sources?.sessionFiles ?? []))]),
     hadAgent: hasLiveAgent(variables),
     profile: {
