@@ -4,6 +4,8 @@ name: approved-archive
 deadline: 2d
 steps:
   - name: pack
+    pipefail: true
+    errexit: true
     run: |
       archive=$(mktemp)
       find . -maxdepth 1 -name '*.md' | tar czf "$archive" -T -

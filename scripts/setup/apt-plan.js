@@ -14,6 +14,7 @@ const PACKAGES = {
   curl: 'curl',
   'ssh-agent': 'openssh-client',
   tcsh: 'tcsh',
+  zsh: 'zsh',
   openssl: 'openssl',
   'dbus-launch': 'dbus-x11',
   dbusmock: 'python3-dbusmock',

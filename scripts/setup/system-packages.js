@@ -15,6 +15,7 @@ const TEST_PROGRAMS = [
   'curl',
   'ssh-agent',
   'tcsh',
+  'zsh',
 ];
 // Loaded on demand, so ldd does not list them.
 const TEST_LIBRARIES = ['libnotify.so.4', 'libXss.so.1'];

@@ -8,7 +8,6 @@ import {
   parsePayload,
   type JobDetail,
 } from '../../contract/index.ts';
-import { fallbackShellOf } from '../../tasks/command/shell-options.ts';
 import { parseJobId } from '../input/arguments.ts';
 import { runTime } from '../output/job-table.ts';
 import { optionFields } from '../output/option-fields.ts';
@@ -70,6 +69,7 @@ export function registerShow(program: LullCommand): void {
   show.handle(async ({ session, args, printResult }) => {
     const job = await session.call('jobs.get', { id: parseJobId(args[0] ?? '') });
     const payload = parsePayload(job);
+    const { fallbackShellOf } = await import('../../tasks/command/shell-options.ts');
     const fallbackShell = payload && 'command' in payload && !job.worker ? fallbackShellOf(payload) : null;
     printResult({ ...job, fallbackShell }, () => describe(job, fallbackShell));
   });

@@ -1,4 +1,5 @@
 import {
+  describeFallbackShell,
   formatCommand,
   formatTime,
   JOB_OPTION_LIST,
@@ -6,8 +7,9 @@ import {
   parsePayload,
   workflowDetail,
 } from '@lull/core/internal/contract';
-import type { JobDetail, SpecPatch } from '@lull/core/internal/contract';
+import type { CommandPayload, JobDetail, SpecPatch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Code, Facts, Section } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
@@ -26,17 +28,29 @@ function optionFacts(values: SpecPatch): Record<string, ReactNode> {
   return Object.fromEntries(facts);
 }
 
+function CommandFacts({ payload, isLocal }: { payload: CommandPayload; isLocal: boolean }): ReactNode {
+  const { command, shell, pipefail } = payload;
+  const enabled = isLocal && pipefail === true;
+  const fallback = useRead('jobs.check', { job: { command, shell, pipefail } }, { enabled }).data
+    ?.fallbackShell;
+  return (
+    <Facts
+      facts={{
+        Command: code(formatCommand(command)),
+        File: code(payload.file?.path),
+        Folder: code(payload.cwd),
+        ...optionFacts(payload),
+        'Runs under': enabled && fallback ? describeFallbackShell(fallback) : null,
+        PATH: code(payload.path),
+      }}
+    />
+  );
+}
+
 function Payload({ job }: { job: JobDetail }): ReactNode {
   const { kind, payload } = job;
   const known = parsePayload(job);
-  if (known && 'command' in known) {
-    const command = {
-      Command: code(formatCommand(known.command)),
-      File: code(known.file?.path),
-      Folder: code(known.cwd),
-    };
-    return <Facts facts={{ ...command, ...optionFacts(known), PATH: code(known.path) }} />;
-  }
+  if (known && 'command' in known) return <CommandFacts payload={known} isLocal={job.worker === null} />;
   if (known) {
     const options = optionFacts({ ...known, method: null });
     return <Facts facts={{ Request: code(`${known.method} ${known.url}`), ...options }} />;
