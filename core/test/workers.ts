@@ -24,9 +24,10 @@ export async function startWorker(
   { url, queue = 'away', flags = [], env }: WorkerSettings,
 ): Promise<WorkerProcess> {
   const key = env?.LULL_REMOTE_KEY ? [] : ['--key-file', join(sandbox.home, 'remote.key')];
+  const [program = '', ...launch] = [...sandbox.wrapper, process.execPath, LAUNCHER];
   const child = spawn(
-    process.execPath,
-    [LAUNCHER, 'worker', '--remote', url, '--queue', queue, '--name', name, ...key, ...flags],
+    program,
+    [...launch, 'worker', '--remote', url, '--queue', queue, '--name', name, ...key, ...flags],
     {
       env: { ...sandbox.env, LULL_HOME: join(sandbox.root, name), WHERE: name, ...env },
     },

@@ -5,13 +5,10 @@ import { platform } from '../platform/current.ts';
 import { stampOf } from '../platform/file-stamp.ts';
 import { Channel } from '../platform/ipc/channel.ts';
 import { statPath } from '../platform/user-files/user-files.ts';
-import {
-  withNote,
-  type Exit,
-  type FromKeeper,
-  type Launch,
-  type ToKeeper,
-} from '../tasks/keeper-client/protocol.ts';
+import type { LiveRun } from '../queue/live-run.ts';
+import { awaitFlush } from '../tasks/flush/await-flush.ts';
+import { Flusher, type PendingFlush } from '../tasks/flush/flusher.ts';
+import type { Exit, FromKeeper, Launch, ToKeeper } from '../tasks/keeper-client/protocol.ts';
 import {
   appendRecord,
   flushRecord,
@@ -19,8 +16,10 @@ import {
   type KeeperId,
   type RunRecord,
 } from '../tasks/keeper-client/run-record.ts';
+import { FrameFilter } from '../tasks/output/frame-filter.ts';
 import { OutputWriter } from '../tasks/output/output-writer.ts';
 import type { RunFiles } from '../tasks/output/run-files.ts';
+import { withNote } from '../tasks/output/with-note.ts';
 import { delay, startStopwatch, type Clock } from '../timers/clock.ts';
 import { KeptRun } from './kept-run.ts';
 import { OutputPipes } from './output-pipes.ts';
@@ -29,15 +28,25 @@ const OUTPUT_NOTIFY_MS = 50;
 const RECORD_RETRY_MS = 1000;
 const FORKS_CACHE_MS = 100;
 
+interface Kept {
+  run: KeptRun;
+  flushing: LiveRun['flushing'];
+  /** Aborted when nobody wants the run any more, so that a flush that hangs does not keep it open. */
+  unwanted: AbortController;
+  endsWithOwner: boolean;
+  exit: Exit | null;
+}
+
 /** Starts commands, stores their output and records how they ended, whether or not an engine is connected. */
 export class Keeper {
   readonly #id: KeeperId;
   readonly #files: RunFiles;
   readonly #clock: Clock;
   readonly #pipes: OutputPipes;
+  readonly #flusher: Flusher;
   readonly #onDone: () => void;
   readonly #engines = new Set<Channel<ToKeeper, FromKeeper>>();
-  readonly #runs = new Map<number, { run: KeptRun; exit: Exit | null }>();
+  readonly #runs = new Map<number, Kept>();
   #forks: { ageMs: () => number; count: number | null } | null = null;
   #notifyPending = false;
   #shuttingDown = false;
@@ -47,6 +56,7 @@ export class Keeper {
     this.#files = files;
     this.#clock = clock;
     this.#pipes = new OutputPipes(join(files.live, id.name));
+    this.#flusher = new Flusher(clock);
     this.#onDone = onDone;
   }
 
@@ -55,7 +65,7 @@ export class Keeper {
     this.#engines.add(engine);
     void engine.closed.then(() => {
       this.#engines.delete(engine);
-      if (this.#engines.size === 0) for (const { run } of this.#runs.values()) run.onEnginesGone();
+      if (this.#engines.size === 0) this.#onEnginesGone();
       this.exitIfIdle();
     });
   }
@@ -73,6 +83,23 @@ export class Keeper {
     this.#onDone();
   }
 
+  /** With no engine connected, a paused command would never be continued. */
+  #onEnginesGone(): void {
+    for (const kept of this.#runs.values()) {
+      if (kept.endsWithOwner) this.#end(kept);
+      else kept.run.setPaused(false);
+    }
+  }
+
+  #end({ run, unwanted }: Kept): void {
+    run.stop('request');
+    unwanted.abort();
+  }
+
+  #reportLive(runId: number, { run, flushing }: Kept): void {
+    this.#broadcast({ type: 'live', runId, live: { ...run.live, flushing } });
+  }
+
   #broadcast(message: FromKeeper): void {
     for (const engine of this.#engines)
       if (message.type !== 'output' || !engine.congested) engine.send(message);
@@ -84,8 +111,11 @@ export class Keeper {
     if (message.type === 'start') this.#start(runId, message.launch);
     else if (!kept) this.#broadcast({ type: 'unknown', runId });
     else if (kept.exit) this.#broadcast({ type: 'exit', runId, exit: kept.exit });
-    else if (message.type === 'end') kept.run.stop('request');
-    else if (message.type !== 'watch') kept.run.setPaused(message.type === 'pause');
+    else if (message.type === 'end') this.#end(kept);
+    else {
+      if (message.type !== 'watch') kept.run.setPaused(message.type === 'pause');
+      this.#reportLive(runId, kept);
+    }
   }
 
   #start(runId: number, launch: Launch): void {
@@ -110,7 +140,9 @@ export class Keeper {
   }
 
   async #run(runId: number, launch: Launch): Promise<void> {
-    const writer = new OutputWriter(this.#files, runId, launch.secrets);
+    const frames = new FrameFilter(startStopwatch(this.#clock));
+    const writer = new OutputWriter(this.#files, runId, launch.secrets, frames);
+    const flush = launch.flush && this.#flusher.prepare(launch.flush);
     const run = new KeptRun(launch, {
       clock: this.#clock,
       pipe: this.#pipes.open(),
@@ -120,22 +152,40 @@ export class Keeper {
         this.#notifyOutput();
       },
     });
-    this.#runs.set(runId, { run, exit: null });
+    const endsWithOwner = launch.endsWithOwner ?? false;
+    const kept: Kept = { run, flushing: null, unwanted: new AbortController(), endsWithOwner, exit: null };
+    this.#runs.set(runId, kept);
+    this.#reportLive(runId, kept);
 
     const ending = writer.finish(withNote(await run.ending, launch.note));
     const stamp = launch.stampFile && (await statPath(launch.stampFile).then(stampOf, () => undefined));
-    const exit = { ending: { ...ending, stamp }, endedAt: this.#clock.now() };
-    this.#runs.set(runId, { run, exit });
+    let exit: Exit = { ending: { ...ending, stamp }, endedAt: this.#clock.now() };
+    if (flush && ending.type === 'done') exit = await this.#flushWrites(runId, kept, exit, flush);
+    kept.exit = exit;
 
     let written = this.#record(runId, { exit });
     this.#broadcast({ type: 'exit', runId, exit });
     // On a full disk only this process knows the exit, so it keeps running until it has recorded it.
-    while (!(written && (await this.#flush(runId))) && !this.#shuttingDown) {
+    while (!(written && (await this.#flushRecord(runId))) && !this.#shuttingDown) {
       await delay(this.#clock, RECORD_RETRY_MS);
       written = this.#record(runId, { exit });
     }
     this.#runs.delete(runId);
     this.exitIfIdle();
+  }
+
+  /** A record with an exit can reach the disk at any moment, so a success gets its exit only after the flush. */
+  async #flushWrites(runId: number, kept: Kept, unflushed: Exit, flush: PendingFlush): Promise<Exit> {
+    this.#record(runId, { unflushed });
+    const ending = await awaitFlush(unflushed.ending, flush, {
+      clock: this.#clock,
+      signal: kept.unwanted.signal,
+      onWait: (at) => {
+        kept.flushing = { at };
+        this.#reportLive(runId, kept);
+      },
+    });
+    return { ending, endedAt: this.#clock.now(), flushed: true };
   }
 
   /** Cached because it is slow to read. An older count only makes a recovery more cautious. */
@@ -157,7 +207,7 @@ export class Keeper {
   }
 
   /** Asynchronous, so that the next command does not wait for the disk. A missing record means that the run is settled. */
-  #flush(runId: number): Promise<boolean> {
+  #flushRecord(runId: number): Promise<boolean> {
     return flushRecord(this.#files.record(runId)).then(
       () => true,
       (error: unknown) => codeOf(error) === 'ENOENT',

@@ -1,5 +1,4 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import type { ProcessId } from '../platform/base/process-listing.ts';
@@ -8,9 +7,11 @@ import { discardStream } from '../platform/discard-stream.ts';
 import { identify } from '../platform/process-probe.ts';
 import { endTree, pauseTree } from '../platform/process-tree.ts';
 import { planSpawn } from '../platform/spawn-plan.ts';
+import type { LiveRun } from '../queue/live-run.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
 import { describeSpawnFailure } from '../tasks/command/start-failure.ts';
 import type { Launch } from '../tasks/keeper-client/protocol.ts';
+import { ActiveTime } from '../timers/active-time.ts';
 import { afterAwake, delay, type Clock } from '../timers/clock.ts';
 import { describeExit, type StopCause } from './describe-exit.ts';
 import { lowerPriority, withLowPriority } from './low-priority.ts';
@@ -32,6 +33,7 @@ export class KeptRun {
   readonly ending: Promise<StoredEnding>;
   readonly #launch: Launch;
   readonly #options: KeptRunOptions;
+  readonly #activeTime: ActiveTime;
   #leader: ProcessId | null = null;
   #stop: { cause: StopCause; survivors: Promise<number[]> } | null = null;
   #resume: (() => void) | null = null;
@@ -40,7 +42,14 @@ export class KeptRun {
   constructor(launch: Launch, options: KeptRunOptions) {
     this.#launch = launch;
     this.#options = options;
-    this.ending = this.#run().catch((error: unknown) => describeSpawnFailure(launch, error));
+    this.#activeTime = new ActiveTime(options.clock);
+    this.ending = this.#run()
+      .catch((error: unknown) => describeSpawnFailure(launch, error))
+      .then((ending) => ({ ...ending, activeMs: this.#activeTime.stop() }));
+  }
+
+  get live(): Omit<LiveRun, 'flushing'> {
+    return { activeMs: this.#activeTime.read(), isActive: this.#activeTime.isCounting };
   }
 
   /** Ends the whole process tree. Only the first cause counts. */
@@ -54,18 +63,13 @@ export class KeptRun {
     };
   }
 
-  /** With no engine connected, a paused command would never be continued. */
-  onEnginesGone(): void {
-    if (this.#launch.endsWithOwner) this.stop('request');
-    else this.setPaused(false);
-  }
-
   setPaused(paused: boolean): void {
     if (!paused) {
       this.#resume?.();
       this.#resume = null;
     } else if (this.#leader && this.#phase === 'running' && !this.#stop)
       this.#resume ??= pauseTree(this.#leader);
+    this.#activeTime.setPaused(this.#resume !== null);
   }
 
   #spawn(): ChildProcess {
@@ -100,7 +104,7 @@ export class KeptRun {
   async #run(): Promise<StoredEnding> {
     const { clock, pipe, onStart, onOutput } = this.#options;
     const child = this.#spawn();
-    const exited = once(child, 'exit') as Promise<[code: number | null, signal: string | null]>;
+    const exited = platform.awaitExit(child);
     if (child.pid === undefined) await exited;
     else onStart((this.#leader = identify(child.pid)));
     if (child.pid !== undefined && this.#launch.lowPriority) lowerPriority(child.pid);
@@ -114,6 +118,7 @@ export class KeptRun {
 
     const [code, signal] = await exited;
     cancelTimeout?.();
+    this.#activeTime.stop();
     this.setPaused(false);
     // At a shutdown the command may get its signal a moment before the keeper does.
     if (!this.#stop && (signal === 'SIGTERM' || signal === 'SIGHUP' || code === 143 || code === 129)) {

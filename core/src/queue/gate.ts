@@ -23,3 +23,8 @@ export function encodeGate(gate: Gate): string {
 export function decodeGate(stored: string): Gate {
   return stored === '' ? {} : (JSON.parse(stored) as Gate);
 }
+
+/** The paths of a gate's `path:` needs. */
+export function neededPathsOf(gate: string): string[] {
+  return decodeGate(gate).needs?.flatMap((need) => (need.type === 'path' ? [need.path] : [])) ?? [];
+}

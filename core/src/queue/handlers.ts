@@ -1,4 +1,5 @@
 import { DAY, LullError, MINUTE, SECOND, type Progress } from '../contract/index.ts';
+import type { RunLink } from './live-run.ts';
 import type { Ending, Outcome, StoredEnding } from './outcome.ts';
 import type { Task } from './task.ts';
 
@@ -39,6 +40,7 @@ export type Handler<Payload, Carry = never, Shared = undefined> = (
 /** A handler as the runner calls it. Returning `left` keeps the run open for the next engine to adopt. */
 export type Work<Payload, Carry> = (
   run: JobRun<Payload, Carry>,
+  link: RunLink,
 ) => Ending<Carry> | 'left' | void | Promise<Ending<Carry> | 'left' | void>;
 
 export type RunInspection =
@@ -51,7 +53,7 @@ export interface KeptRunControl<Payload = unknown, Carry = unknown> {
   /** Returns the state of a run that no engine is monitoring. A lost run's remaining processes are ended first. */
   inspect(runId: number, rebooted: boolean): Promise<RunInspection>;
   /** Monitors a run that `inspect` found running, until it ends. */
-  resume(run: JobRun<Payload, Carry>): ReturnType<Work<Payload, Carry>>;
+  resume(run: JobRun<Payload, Carry>, link: RunLink): ReturnType<Work<Payload, Carry>>;
   /** Suspends or resumes the run's processes. Returns false if that is not possible. */
   setPaused(runId: number, paused: boolean): boolean;
   /** Called once the run's settlement is committed, so that its record can be deleted. */

@@ -15,7 +15,8 @@ export type Outcome<Carry = never> = { carry?: Carry; reason?: string } &
 
 type StartFailure =
   'no-program' | 'no-folder' | 'not-executable' | 'not-started' | 'env-file' | 'bad-request';
-type RunFailure = 'timeout' | 'signal' | 'no-response' | 'http-status' | 'step-result' | 'survivors' | 'lost';
+type RunFailure =
+  'timeout' | 'signal' | 'no-response' | 'http-status' | 'step-result' | 'survivors' | 'flush' | 'lost';
 
 /** Why a run failed, for the engine's log. Unlike a `reason`, it quotes nothing from the job. It is not in the catalog. */
 export interface FailureCause {
@@ -33,6 +34,8 @@ export type Ending<Carry = never> = {
   exitCode?: number | null;
   cause?: FailureCause | undefined;
   outputBytes?: number;
+  /** How long it worked, if its task measures that. */
+  activeMs?: number | undefined;
   stamp?: string | undefined;
   /** A step's output as JSON text. */
   result?: string | undefined;

@@ -38,7 +38,8 @@ function queueTable(queues: Queue[]): string {
     },
     {
       title: 'SLOTS',
-      cell: (queue) => `${queue.counts.running}/${queue.remote ? queue.ahead : queue.concurrency}`,
+      cell: (queue) =>
+        `${queue.counts.running - queue.flushing}/${queue.remote ? queue.ahead : queue.concurrency}`,
       align: 'right',
     },
     { title: 'PENDING', cell: (queue) => formatCount(queue.counts.pending), align: 'right' },

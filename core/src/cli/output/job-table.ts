@@ -1,9 +1,8 @@
 import { describeJob, formatDuration, formatRelative, type Job } from '../../contract/index.ts';
 import { stateCell, table } from './printing.ts';
 
-export function runTime({ state, startedAt, finishedAt, uncollected }: Job): string {
-  if (!startedAt || uncollected || state === 'pending') return '';
-  return formatDuration((finishedAt ? Date.parse(finishedAt) : Date.now()) - Date.parse(startedAt));
+export function runTime({ state, activeMs }: Job): string {
+  return activeMs === null || state === 'pending' ? '' : formatDuration(activeMs);
 }
 
 export function jobTable(jobs: Job[]): string {

@@ -45,6 +45,7 @@ export const waitReason = z.enum([
   'batch-paused',
   'workflow-paused',
   'workflow',
+  'flush',
 ]);
 export type WaitReason = z.infer<typeof waitReason>;
 
@@ -58,10 +59,14 @@ export const job = z.object({
   state: jobState,
   attempts: count,
   maxAttempts: count,
-  /** This, `runId`, `startedAt` and `progress` describe the latest run. */
+  /** This, `runId`, `startedAt`, `activeMs` and `progress` describe the latest run. */
   exitCode: z.int().nullable(),
   runId: id.nullable(),
   startedAt: time.nullable(),
+  /** How long it has worked: neither waiting, paused nor asleep. Null where that is not known, as of a lost run. */
+  activeMs: count.nullable(),
+  /** When `activeMs` was read, while it is still growing. */
+  activeAt: time.nullable(),
   progress: progress.nullable(),
   schedule: z.string().nullable(),
   scheduledFor: time.nullable(),
@@ -72,7 +77,7 @@ export const job = z.object({
   paused: z.boolean(),
   /** The worker of its latest run, if that was remote. */
   worker: z.string().nullable(),
-  /** Why it has not started, in words that follow "Waiting for". A running job can wait for a worker or a mount. */
+  /** Why it has not started, in words that follow "Waiting for". A running job can wait for a worker, a mount or its flush. */
   waitingFor: z.string().nullable(),
   /** The same as a code, for programs. */
   waitReason: waitReason.nullable(),
@@ -113,6 +118,8 @@ const run = z.object({
   attempt: count,
   startedAt: time,
   endedAt: time.nullable(),
+  /** Null while the run is open, and where it is not known. */
+  activeMs: count.nullable(),
   /** Null while the run is open. */
   outcome: runOutcome.nullable(),
   reason: z.string().nullable(),

@@ -18,6 +18,8 @@ const queue = z.object({
   ahead: count,
   paused: z.boolean(),
   counts: jobCounts,
+  /** How many of its running jobs wait only for their writes to reach the disk. They take no slot. */
+  flushing: count,
   /** When its longest-waiting ready job became ready. */
   oldestReadyAt: time.nullable(),
   finishedLastHour: count,

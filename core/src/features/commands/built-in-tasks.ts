@@ -53,9 +53,9 @@ export class BuiltInTasks {
       const claim = runner.find(runId)?.claim;
       return monitorMount(() => (claim ? pathsOfRun(claim) : []), work);
     };
-    handlers.add(commandTask, (run) => monitored(run, commands.run(run)).then(countOutput), {
+    handlers.add(commandTask, (run, link) => monitored(run, commands.run(run, link)).then(countOutput), {
       inspect: (runId, rebooted) => commands.inspect(runId, rebooted),
-      resume: (run) => monitored(run, commands.resume(run)).then(countOutput),
+      resume: (run, link) => monitored(run, commands.resume(run, link)).then(countOutput),
       setPaused: (runId, paused) => commands.setPaused(runId, paused),
       forget: (runId) => commands.forget(runId),
     });

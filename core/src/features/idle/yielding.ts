@@ -19,7 +19,7 @@ function setPaused(run: ActiveRun, paused: boolean): boolean {
  */
 export function applyYield(context: QueueContext, run: ActiveRun, queue: QueueRow, hold: Hold | null): void {
   const { jobId } = run.claim;
-  if (run.aborted) return;
+  if (run.aborted || run.isFlushing) return;
   if (run.paused && (!hold || queue.onReturn !== 'pause')) {
     setPaused(run, false);
     context.catalog.transact(() => writeJournal(context, jobId, 'continued', null));

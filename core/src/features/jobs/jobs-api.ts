@@ -1,4 +1,4 @@
-import { LullError, MAX_PAGE, RETRYABLE_STATES, type Job, type JobFilter } from '../../contract/index.ts';
+import { LullError, MAX_PAGE, RETRYABLE_STATES, type JobFilter } from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { NOT_RUNNING, retryJobs, type Retried } from '../../queue/runtime/job-control.ts';
 import { enqueue } from '../../queue/store/enqueue.ts';
@@ -6,35 +6,16 @@ import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../../queu
 import { countMatches, findJobIds } from '../../queue/store/job-search.ts';
 import { replaceRunning } from '../../queue/store/replaced-by-key.ts';
 import { applyToSelection } from '../../queue/store/selection.ts';
-import { readRecord } from '../../tasks/keeper-client/run-record.ts';
 import { readOutput } from '../../tasks/output/output-reader.ts';
 import { requireBatch } from '../batches/store.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import { cancelSelection } from '../commands/cancelling.ts';
-import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
-import { whyRunIsStuck } from '../mounts/run-paths.ts';
+import type { ApiHandlers, MethodOf } from '../feature.ts';
 import { toPage } from '../paging.ts';
 import { planAnyJob } from '../planning/plan-any-job.ts';
 import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
 import { requireSchedule } from '../schedules/store.ts';
-
-/** Adds the state of a running job that is not stored in the catalog. */
-function withLiveState<Shown extends Job>(runtime: OwnerRuntime, job: Shown): Shown {
-  if (job.state !== 'running' || job.runId === null) return job;
-  if (runtime.owner.host) {
-    const run = runtime.runner.find(job.runId);
-    const wait = run && !job.cancelling ? whyRunIsStuck(run.claim) : null;
-    return {
-      ...job,
-      paused: run?.paused ?? false,
-      ...(wait && { waitingFor: wait.words, waitReason: wait.reason }),
-    };
-  }
-  return {
-    ...job,
-    uncollected: readRecord(runtime.get(BuiltInTasks).files.record(job.runId)).exit !== undefined,
-  };
-}
+import { withLiveState } from './live-state.ts';
 
 export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check'>> = {
   'jobs.add': async (runtime, { delayMs, runAt, key, merge, ...spec }) => {

@@ -7,7 +7,7 @@ import { listQueues, removeQueue, requireQueue, setQueue, setQueuePaused } from 
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
 import { ensureKey } from '../remote/shared-key.ts';
 
-function present({ context }: OwnerRuntime, queue: QueueRow): Queue {
+function present({ context, runner }: OwnerRuntime, queue: QueueRow): Queue {
   const now = context.now();
   const counts = countJobs(context, queue.name);
   const earliest = earliestInQueue(context, queue.name);
@@ -18,6 +18,7 @@ function present({ context }: OwnerRuntime, queue: QueueRow): Queue {
     onAc: queue.onAc === 1,
     keepAwake: queue.keepAwake === 1,
     counts,
+    flushing: runner.runs.filter((run) => run.isFlushing && run.claim.queue === queue.name).length,
     oldestReadyAt: earliest !== null && earliest <= now ? toIso(earliest) : null,
     finishedLastHour: succeeded + failed + cancelled,
     waitingFor: counts.pending > 0 ? (explainQueueWait(context, queue)?.words ?? null) : null,

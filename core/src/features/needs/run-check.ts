@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { formatDuration, SECOND, type NeedProbes } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 import { planSpawn } from '../../platform/spawn-plan.ts';
@@ -42,7 +41,7 @@ async function runToExit(launch: Launch, { clock, stopping }: CheckParts): Promi
   });
   const killed = Promise.withResolvers<['killed']>();
   const kill = (): void => {
-    if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+    if (child.pid === undefined) return;
     platform.killGroup(child.pid);
     child.unref();
     killed.resolve(['killed']);
@@ -50,7 +49,7 @@ async function runToExit(launch: Launch, { clock, stopping }: CheckParts): Promi
   const cancelTimeout = afterAwake(clock, CHECK_TIMEOUT_MS, kill);
   stopping.addEventListener('abort', kill);
   try {
-    return (await Promise.race([once(child, 'exit') as Promise<[number | null]>, killed.promise]))[0];
+    return (await Promise.race([platform.awaitExit(child), killed.promise]))[0];
   } finally {
     cancelTimeout();
     stopping.removeEventListener('abort', kill);

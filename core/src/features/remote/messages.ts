@@ -11,6 +11,7 @@ const common = {
   carry: z.string().optional(),
   exitCode: z.int().nullish(),
   outputBytes: z.int().optional(),
+  activeMs: z.int().nonnegative().optional(),
   stamp: z.string().optional(),
   result: z.string().optional(),
 };
@@ -40,6 +41,8 @@ export const MESSAGES = {
     workflowId: z.int().nullable(),
     /** The results of a workflow's earlier steps, as JSON text by name. */
     results: z.array(z.tuple([z.string(), z.string()])),
+    /** The paths of its `path:` needs, which the worker flushes. */
+    neededPaths: z.array(z.string()).optional(),
   }),
   result: z.object({ token: z.string(), worker: z.string(), startedAt: z.int(), endedAt: z.int(), ending }),
   output: z.object({ token: z.string(), offset: z.int().nonnegative(), base64: z.string() }),

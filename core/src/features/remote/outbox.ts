@@ -1,4 +1,5 @@
 import { stepResultsOf, type QueueContext, type Route } from '../../queue/context.ts';
+import { neededPathsOf } from '../../queue/gate.ts';
 import { isPaused } from '../../queue/store/gates.ts';
 import { markHandoversSent, markRunOnWorker, removeHandovers } from '../../queue/store/handovers.ts';
 import { VALID_FOR_MS, type Message } from './messages.ts';
@@ -29,7 +30,7 @@ const OPEN = `
 
 const JOB = `
   SELECT id AS jobId, kind, attempts AS attempt, payload, carry, run_at AS readyAt, schedule,
-         scheduled_for AS scheduledFor, workflow_id AS workflowId, priority
+         scheduled_for AS scheduledFor, workflow_id AS workflowId, priority, gate
   FROM jobs WHERE id = ?`;
 
 /** One route's handed-over runs, as the catalog records them. */
@@ -77,12 +78,13 @@ export class Outbox {
   toJob({ jobId, token }: Handover): { job: Message<'job'>; priority: number } {
     const { catalog, now } = this.#context;
     const row = catalog
-      .sql<Omit<Message<'job'>, 'token' | 'expiresAt' | 'results'> & { priority: number }>(JOB)
+      .sql<Omit<Message<'job'>, 'token' | 'expiresAt' | 'results'> & { priority: number; gate: string }>(JOB)
       .get(jobId);
     if (!row) throw new Error(`Job ${jobId} has an open run, and is not in the catalog.`);
-    const { priority, ...job } = row;
+    const { priority, gate, ...job } = row;
+    const neededPaths = neededPathsOf(gate);
     const results = job.workflowId === null ? [] : [...stepResultsOf(this.#context, job.workflowId)];
-    return { job: { ...job, token, results, expiresAt: now() + VALID_FOR_MS }, priority };
+    return { job: { ...job, token, results, neededPaths, expiresAt: now() + VALID_FOR_MS }, priority };
   }
 
   /** Call before sending them, so that a job is never in Redis while the catalog says that it was not sent. */

@@ -8,6 +8,7 @@ import {
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { SHOWN_STATE, storedStates } from '../../queue/job-state.ts';
+import { ACTIVE_MS } from '../../queue/store/job-reader.ts';
 import { listWithin, startingAt, type Calendar } from './calendar/calendar.ts';
 import { countMadeUp } from './ledger-reader.ts';
 import { isOverdue } from './overdue.ts';
@@ -17,7 +18,7 @@ import { describeTiming, tryCalendarOf, tryParseTiming } from './timings/stored.
 
 const RECENT = `
   SELECT jobs.id AS jobId, ${SHOWN_STATE} AS state, scheduled_for AS scheduledFor, created_at AS createdAt,
-         iif(finished_at IS NULL, NULL, max(0, ended_at - started_at)) AS tookMs
+         iif(finished_at IS NULL, NULL, ${ACTIVE_MS}) AS tookMs
   FROM jobs LEFT JOIN runs ON runs.id = run_id
   WHERE jobs.id IN (
     SELECT id FROM jobs INDEXED BY jobs_by_schedule

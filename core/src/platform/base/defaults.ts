@@ -1,5 +1,6 @@
+import { once } from 'node:events';
 import { constants, networkInterfaces, setPriority, uptime } from 'node:os';
-import type { Platform } from './platform.ts';
+import type { ChildExit, Platform } from './platform.ts';
 
 /** What Node alone can tell, and neutral results for the rest. Each system overrides what it can do better. */
 export const defaults = {
@@ -13,6 +14,7 @@ export const defaults = {
   descriptorOverrides: () => [],
   withLowPriority: (program, args) => [program, args],
   lowerPriority: (pid) => setPriority(pid, constants.priority.PRIORITY_LOW),
+  awaitExit: (child) => once(child, 'exit') as Promise<ChildExit>,
   defaultPath: '/usr/local/bin:/usr/bin:/bin',
   isNetworkFileSystem: () => false,
   findBeingWritten: async () => new Set(),

@@ -1,4 +1,4 @@
-import type { SpawnOptions } from 'node:child_process';
+import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import type { Power, ProfileProblem, Sensors } from '../../contract/index.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { MountLookup } from './mounts.ts';
@@ -27,6 +27,14 @@ export interface SocketAddress {
   path: string;
   /** Frees what keeps `path` valid. */
   release?: () => void;
+}
+
+export type ChildExit = [code: number | null, signal: string | null];
+
+/** `failed`: the system could not write everything. `not-run`: the flush was not made, which says nothing of the writes. */
+export interface FlushFailure {
+  type: 'failed' | 'not-run';
+  cause: string;
 }
 
 interface ProcessTable {
@@ -62,6 +70,8 @@ interface ProcessControl {
   lowerPriority: (pid: number) => void;
   /** Creates named pipes for output, or throws. Absent where Node's own pipes are good enough. */
   makeFifos?: (paths: string[]) => void;
+  /** How a child ends. Call it in the turn that started the child, and then use neither its `kill`, its `exitCode` nor its events. */
+  awaitExit: (child: ChildProcess) => Promise<ChildExit>;
   /** Asks a process to exit. */
   terminate: (pid: number) => void;
   /** False where `terminate` kills at once, so there is no clean-up to wait for. */
@@ -121,6 +131,8 @@ interface FileSystem {
   removeStaleSocket: (path: string) => void;
   /** Writes a folder's entries to the disk, so that a rename in it survives a power cut. */
   flushFolder: (folder: string) => void;
+  /** Writes everything on the file system that holds a folder to its disk. It blocks no thread of this process. */
+  flushFileSystem?: (folder: string) => Promise<FlushFailure | null>;
   /** Where the mounts that can hang are now. */
   readMounts: () => MountLookup;
   /** Whether a drive is usually mounted at this folder. */

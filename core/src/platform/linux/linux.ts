@@ -5,8 +5,10 @@ import type { Platform } from '../base/platform.ts';
 import { posix } from '../posix/posix.ts';
 import { runInhibitor } from '../posix/sleep-inhibitor.ts';
 import { fitsSocket } from '../posix/socket-path.ts';
+import { awaitExit } from './child-exit.ts';
 import { sampleCpu } from './cpu.ts';
 import { descriptorOverrides } from './descriptors.ts';
+import { flushFileSystem } from './flush.ts';
 import { readLoginEntry } from './login-entry.ts';
 import { readMounts } from './mounts.ts';
 import { hasNetwork } from './network.ts';
@@ -46,6 +48,8 @@ export const linux: Platform = {
   startTimesRepeat: true,
   anyStartedWith: (variable) => listProcesses().some(({ pid }) => startedWith(pid, variable)),
   descriptorOverrides,
+  awaitExit,
+  flushFileSystem,
   lowerPriority(pid) {
     posix.lowerPriority(pid);
     // With autogroups the processor is shared by session, and a process's priority counts only within its session.

@@ -81,7 +81,7 @@ function adopt(
     return true;
   });
   if (!adopted || !monitors) return;
-  const active = runner.adopt(run, registration, (view) => keptRuns.resume(view));
+  const active = runner.adopt(run, registration, (view, link) => keptRuns.resume(view, link));
   if (run.cancelling) active.abort('cancelled');
 }
 

@@ -7,11 +7,14 @@ import {
   tooLong,
   type Progress,
 } from '../../contract/index.ts';
+import { startStopwatch, type Clock } from '../../timers/clock.ts';
 import { saveCarry, type Claim } from '../claim/claims.ts';
 import { decode, encodeCarry, joinResults } from '../codec.ts';
 import { stepResultsOf, type QueueContext } from '../context.ts';
+import { neededPathsOf } from '../gate.ts';
 import type { AbortReason, Registration, Work } from '../handlers.ts';
 import { snoozeIfHung } from '../hung-start.ts';
+import type { LiveRun, RunLink } from '../live-run.ts';
 import type { Ending, StoredEnding } from '../outcome.ts';
 import { RunView } from './run-view.ts';
 
@@ -20,8 +23,14 @@ const ENDINGS = new Set(['done', 'retry', 'abandon', 'snooze', 'interrupted', 'l
 /** The ending of every run that succeeded with nothing to store. */
 export const BARE_SUCCESS: StoredEnding = { type: 'done' };
 
+interface RunListeners {
+  clock: Clock;
+  onProgress: () => void;
+  onLive: () => void;
+}
+
 /** A claimed job while its handler works on it. */
-export class ActiveRun {
+export class ActiveRun implements RunLink {
   readonly claim: Claim;
   readonly registration: Registration;
   progress: Progress | null = null;
@@ -29,15 +38,16 @@ export class ActiveRun {
   forced = false;
   paused = false;
   readonly #context: QueueContext;
-  readonly #onProgress: () => void;
+  readonly #listeners: RunListeners;
+  #live: { reported: LiveRun; ageMs: () => number } | null = null;
   // Created on first use: most handlers never read their signal, and creating one costs as much as a claim.
   #controller: AbortController | undefined;
 
-  constructor(context: QueueContext, claim: Claim, registration: Registration, onProgress: () => void) {
+  constructor(context: QueueContext, claim: Claim, registration: Registration, listeners: RunListeners) {
     this.#context = context;
     this.claim = claim;
     this.registration = registration;
-    this.#onProgress = onProgress;
+    this.#listeners = listeners;
   }
 
   get aborted(): boolean {
@@ -54,6 +64,26 @@ export class ActiveRun {
     return JSON.parse(joinResults(stepResultsOf(this.#context, workflowId))) as Record<string, unknown>;
   }
 
+  get neededPaths(): string[] {
+    return neededPathsOf(this.claim.gate);
+  }
+
+  /** Null until its command has started, and for any other kind of job. */
+  get live(): LiveRun | null {
+    if (!this.#live) return null;
+    const { reported, ageMs } = this.#live;
+    return reported.isActive ? { ...reported, activeMs: reported.activeMs + Math.round(ageMs()) } : reported;
+  }
+
+  get isFlushing(): boolean {
+    return Boolean(this.#live?.reported.flushing);
+  }
+
+  reportLive(reported: LiveRun): void {
+    this.#live = { reported, ageMs: startStopwatch(this.#listeners.clock) };
+    this.#listeners.onLive();
+  }
+
   saveCarry(value: unknown): void {
     if (saveCarry(this.#context, this.claim, encodeCarry(this.registration.task, value))) return;
     this.abort('lost');
@@ -64,7 +94,7 @@ export class ActiveRun {
   report(value: Progress): void {
     this.progress = parseInput(progress, value);
     if (this.progress.note) this.progress.note = this.progress.note.slice(0, LIMITS.reasonLength);
-    this.#onProgress();
+    this.#listeners.onProgress();
   }
 
   abort(reason: AbortReason): void {
@@ -77,7 +107,7 @@ export class ActiveRun {
     const decoded = decode(task, this.claim);
     if ('unreadable' in decoded) return { type: 'abandon', reason: decoded.unreadable };
     try {
-      const ending = await work(new RunView(this, decoded));
+      const ending = await work(new RunView(this, decoded), this);
       return ending === 'left' && this.registration.kept ? ending : this.#toStoredEnding(ending);
     } catch (error) {
       if (this.aborted) return { type: 'interrupted' };

@@ -1,4 +1,5 @@
 import type { RunOutcome } from '../../contract/index.ts';
+import { startStopwatch, type Clock } from '../../timers/clock.ts';
 import { renew, type Claim } from '../claim/claims.ts';
 import type { Consumer } from '../claim/consumer.ts';
 import { Dispatcher, type Assignment } from '../claim/dispatcher.ts';
@@ -13,8 +14,11 @@ import { ActiveRun, BARE_SUCCESS } from './active-run.ts';
 import { settle, settleBareSuccesses } from './settle.ts';
 
 const PROGRESS_DELAY_MS = 250;
+/** A run that is settled this soon after its start cannot have included a sleep, so its two times say how long it took. */
+const BRIEF_MS = 1000;
 
 export interface RunnerOptions {
+  clock: Clock;
   priorities: PriorityOrder;
   /** Schedules a call of `renewLeases` no later than this time. */
   renewBy: (at: number) => void;
@@ -26,6 +30,11 @@ interface Slot {
   /** Set when the handler has returned. The slot stays in use until the ending is committed. */
   ending: StoredEnding | 'left' | null;
   returned: Promise<void>;
+  startedAt: number;
+  /** How long a handler in this process took to return. */
+  activeMs?: number;
+  /** Its run is flushing, and a step has given the slot to another. */
+  isFreed?: true;
 }
 
 /** Runs jobs for its consumers. Each step settles the runs that have ended and refills the slots, in one commit. */
@@ -34,6 +43,7 @@ export class Runner {
   readonly #handlers: Handlers;
   readonly #owners: Owners;
   readonly #dispatcher: Dispatcher;
+  readonly #clock: Clock;
   readonly #renewBy: RunnerOptions['renewBy'];
   readonly #slots = new Map<number, Slot>();
   /** The consumer to notify when a run on a worker ends, by run id. */
@@ -46,6 +56,7 @@ export class Runner {
     this.#handlers = handlers;
     this.#owners = owners;
     this.#dispatcher = new Dispatcher(context, handlers, options.priorities);
+    this.#clock = options.clock;
     this.#renewBy = options.renewBy;
   }
 
@@ -106,7 +117,8 @@ export class Runner {
       const now = this.#context.now();
       const ownerId = this.#owners.register();
       const assignments = this.#context.catalog.transact(() => {
-        this.#settle(ended);
+        this.#settle(ended, now);
+        this.#freeFlushingSlots();
         return this.#dispatcher.fill(this.#consumers, this.#slotsInUse(), ownerId, now);
       });
       for (const slot of ended) this.#release(slot);
@@ -138,18 +150,30 @@ export class Runner {
     return Math.floor(Math.min(...runs.map((run) => run.registration.leaseMs)) / 3);
   }
 
+  #freeFlushingSlots(): void {
+    for (const slot of this.#slots.values()) {
+      if (slot.isFreed || slot.ending !== null || !slot.run.isFlushing) continue;
+      slot.isFreed = true;
+      const { gate } = slot.run.claim;
+      if (gate !== '') this.#context.catalog.emit(slotFreed, { gate });
+    }
+  }
+
   #slotsInUse(): Map<string, number> {
     const taken = new Map<string, number>();
-    for (const { run, ending } of this.#slots.values()) {
-      if (ending === null) taken.set(run.claim.queue, (taken.get(run.claim.queue) ?? 0) + 1);
+    for (const { run, ending, isFreed } of this.#slots.values()) {
+      if (ending === null && !isFreed) taken.set(run.claim.queue, (taken.get(run.claim.queue) ?? 0) + 1);
     }
     return taken;
   }
 
-  #settle(ended: Slot[]): void {
+  #settle(ended: Slot[], now: number): void {
     const losses: RecoveredJob[] = [];
-    const isBare = ({ run, ending }: Slot): boolean =>
-      ending === BARE_SUCCESS && run.progress === null && isStandalone(run.claim);
+    const isBare = ({ run, ending, startedAt }: Slot): boolean =>
+      ending === BARE_SUCCESS &&
+      Math.abs(now - startedAt) < BRIEF_MS &&
+      run.progress === null &&
+      isStandalone(run.claim);
     const stale = settleBareSuccesses(
       this.#context,
       ended.filter(isBare).map(({ run }) => run.claim),
@@ -157,7 +181,7 @@ export class Runner {
     for (const slot of ended) {
       const { run, consumer, ending } = slot;
       const { runId, jobId, name, gate } = run.claim;
-      if (gate !== '') this.#context.catalog.emit(slotFreed, { gate });
+      if (gate !== '' && !slot.isFreed) this.#context.catalog.emit(slotFreed, { gate });
       if (isBare(slot)) {
         consumer?.ended?.(jobId, stale.includes(runId) ? null : 'succeeded');
         continue;
@@ -166,7 +190,11 @@ export class Runner {
         consumer?.ended?.(jobId, 'interrupted');
         continue;
       }
-      const options = { backoff: run.registration.task.backoff, progress: run.progress };
+      const options = {
+        backoff: run.registration.task.backoff,
+        progress: run.progress,
+        activeMs: slot.activeMs,
+      };
       const plan = settle(this.#context, runId, ending, options);
       consumer?.ended?.(jobId, plan?.outcome ?? null);
       if (plan?.outcome === 'lost' && run.registration.kept) losses.push({ jobId, name, settlement: plan });
@@ -192,14 +220,20 @@ export class Runner {
     consumer: Consumer | null,
   ): ActiveRun {
     const onProgress = (): void => this.#renewBy(this.#context.now() + PROGRESS_DELAY_MS);
-    const run = new ActiveRun(this.#context, claim, registration, onProgress);
+    const onLive = (): void => {
+      this.#context.catalog.mark('jobs');
+      if (run.isFlushing) this.wake();
+    };
+    const run = new ActiveRun(this.#context, claim, registration, { clock: this.#clock, onProgress, onLive });
     run.forced = consumer?.forcesRuns ?? false;
     // The handler starts after this step has returned, so that it can call back into the engine.
     const returned = Promise.resolve().then(async () => {
+      const elapsedMs = startStopwatch(this.#clock);
       slot.ending = await run.perform(work);
+      if (!registration.kept) slot.activeMs = Math.round(elapsedMs());
       this.wake();
     });
-    const slot: Slot = { run, consumer, ending: null, returned };
+    const slot: Slot = { run, consumer, ending: null, returned, startedAt: this.#context.now() };
     this.#slots.set(claim.runId, slot);
     this.#renewBy(this.#context.now() + Math.floor(registration.leaseMs / 3));
     return run;

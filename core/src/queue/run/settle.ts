@@ -30,7 +30,7 @@ const READ = `
   WHERE runs.id = +? AND ended_at IS NULL`;
 
 const CLOSE_RUN = `
-  UPDATE runs SET ended_at = ?, outcome = ?, reason = ?, exit_code = ?, output_bytes = ?, stamp = ?,
+  UPDATE runs SET ended_at = ?, outcome = ?, reason = ?, exit_code = ?, output_bytes = ?, stamp = ?, active_ms = ?,
                   progress = coalesce(?, progress)
   WHERE id = ?`;
 
@@ -58,6 +58,8 @@ export interface SettleOptions {
   progress?: Progress | null;
   /** When the run ended, if that was before now. */
   endedAt?: number;
+  /** Used if the ending has none. */
+  activeMs?: number | undefined;
 }
 
 /** Closes a run and updates its job, inside the caller's transaction. Returns null if the run had already ended. */
@@ -65,7 +67,7 @@ export function settle(
   context: QueueContext,
   runId: number,
   ending: StoredEnding,
-  { backoff, progress, endedAt = context.now() }: SettleOptions = {},
+  { backoff, progress, activeMs: measuredMs, endedAt = context.now() }: SettleOptions = {},
 ): Settlement | null {
   const { catalog } = context;
   const job = catalog.sql<OpenRunRow>(READ).get(runId);
@@ -83,11 +85,11 @@ export function settle(
   );
   const reason = plan.reason?.slice(0, LIMITS.reasonLength) ?? null;
   const carry = ending.carry ?? null;
-  const { exitCode = null, outputBytes = 0, stamp = null } = ending;
+  const { exitCode = null, outputBytes = 0, stamp = null, activeMs = measuredMs ?? null } = ending;
   const lastProgress = progress ? JSON.stringify(progress) : null;
   catalog
     .sql(CLOSE_RUN)
-    .run(endedAt, plan.outcome, reason, exitCode, outputBytes, stamp, lastProgress, runId);
+    .run(endedAt, plan.outcome, reason, exitCode, outputBytes, stamp, activeMs, lastProgress, runId);
 
   if (plan.state === 'pending' || plan.state === 'delegated') {
     catalog.sql(RETURN_JOB).run({

@@ -66,6 +66,7 @@ export class Runtime implements QueueParts {
     });
     this.owners = new Owners(this.context, processes);
     this.runner = new Runner(this.context, this.handlers, this.owners, {
+      clock,
       priorities,
       renewBy: (at) => this.#renewBy(at),
     });

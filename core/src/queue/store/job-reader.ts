@@ -38,6 +38,7 @@ export interface JobRow {
   finishedAt: number | null;
   runId: number | null;
   startedAt: number | null;
+  activeMs: number | null;
   exitCode: number | null;
   progress: string | null;
   leaseExpiresAt: number | null;
@@ -51,12 +52,16 @@ export interface JobRow {
 
 export type ExplainWait = (job: JobRow) => Wait;
 
+/** How long a run that has ended worked. Its two times stand in for a measurement, but nobody saw a lost run end. */
+export const ACTIVE_MS = `
+  coalesce(active_ms, iif(outcome IN ('lost', 'unstarted'), NULL, max(0, ended_at - started_at)))`;
+
 // A reclaimed job runs again even past its limit, so the limit shown includes that run.
 const JOB = `
   SELECT jobs.id, name, kind, queue, priority, state, attempts, jobs.reason, dedup_key AS key,
          max(attempt_base + attempt_limit, attempts + (state = 'pending')) AS maxAttempts,
          created_at AS createdAt, run_at AS runAt, backoff_until AS backoffUntil, finished_at AS finishedAt,
-         run_id AS runId, started_at AS startedAt, exit_code AS exitCode, progress,
+         run_id AS runId, started_at AS startedAt, ${ACTIVE_MS} AS activeMs, exit_code AS exitCode, progress,
          lease_expires_at AS leaseExpiresAt, cancelling, dismissed, gate, schedule, scheduled_for AS scheduledFor, batch,
          workflow_id AS workflowId, replaced, worker, (SELECT url FROM handovers WHERE handovers.run_id = runs.id AND NOT ended) AS remote
   FROM jobs LEFT JOIN runs ON runs.id = jobs.run_id WHERE jobs.id = ?`;
@@ -91,6 +96,8 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     exitCode: row.exitCode,
     runId: row.runId,
     startedAt: waitsForWorker ? null : toIso(row.startedAt),
+    activeMs: row.activeMs,
+    activeAt: null,
     progress: row.progress === null ? null : (JSON.parse(row.progress) as Progress),
     schedule: row.schedule,
     scheduledFor: toIso(row.scheduledFor),
@@ -118,6 +125,7 @@ export interface RunRow {
   attempt: number;
   startedAt: number;
   endedAt: number | null;
+  activeMs: number | null;
   outcome: RunOutcome | null;
   reason: string | null;
   exitCode: number | null;
@@ -128,7 +136,7 @@ export interface RunRow {
 export function readRuns({ catalog }: QueueContext, jobId: number): RunRow[] {
   const runs = `
     SELECT id, attempt, started_at AS startedAt, ended_at AS endedAt, outcome, reason, exit_code AS exitCode,
-           output_bytes AS outputBytes, worker
+           output_bytes AS outputBytes, worker, ${ACTIVE_MS} AS activeMs
     FROM runs WHERE job_id = ? ORDER BY id`;
   return catalog.sql<RunRow>(runs).all(jobId);
 }
@@ -175,6 +183,7 @@ export function readJobDetail(context: QueueContext, id: number, explainWait: Ex
       worker: run.worker,
       startedAt: toIso(run.startedAt),
       endedAt: toIso(run.endedAt),
+      activeMs: run.activeMs,
     })),
     journal: readJournal(context, id),
   };

@@ -10,13 +10,16 @@ import { checkStart } from '../../platform/user-files/program-start.ts';
 import { BRIEFLY, monitorMount, pingMount } from '../../platform/user-files/user-files.ts';
 import type { StepResults } from '../../queue/context.ts';
 import type { JobRun, KeptRunControl, RunInspection } from '../../queue/handlers.ts';
+import type { RunLink } from '../../queue/live-run.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
+import { flushTargetsOf } from '../flush/flush-targets.ts';
 import { inspectRun } from '../keeper-client/inspect-run.ts';
-import { Keepers, type KeepersParts } from '../keeper-client/keepers.ts';
-import { STOPPED_BEFORE_START, withNote, type Launch } from '../keeper-client/protocol.ts';
+import { Keepers, type AwaitedRun, type KeepersParts } from '../keeper-client/keepers.ts';
+import { STOPPED_BEFORE_START, type Launch } from '../keeper-client/protocol.ts';
 import { withResultFile } from '../output/step-result.ts';
 import { StepsFiles } from '../output/steps-files.ts';
+import { withNote } from '../output/with-note.ts';
 import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
 import { planLaunch } from './launch.ts';
 import type { LoginEnvironment } from './login-environment.ts';
@@ -46,17 +49,18 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
     this.#stepsFiles = new StepsFiles(context.files, context.clock);
   }
 
-  async run(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {
+  async run(run: CommandRun, link: RunLink): Promise<Ending<CommandCarry> | 'left'> {
     const reading = await this.#context.login.forRun(run);
     if (!reading) return STOPPED_BEFORE_START;
     const { variables: login, umask, profile } = reading;
     const note = describeProfileProblem(profile);
-    const ending = await this.#start(run, login, { umask, note });
+    const ending = await this.#start(run, link, login, { umask, note });
     return ending === 'left' ? ending : withNote(ending, note);
   }
 
   async #start(
     run: CommandRun,
+    link: RunLink,
     login: Variables,
     fromProfile: Pick<Launch, 'umask' | 'note'>,
   ): Promise<Ending<CommandCarry> | 'left'> {
@@ -67,7 +71,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
       fromFile = await readEnvFile(run.payload.envFile, BRIEFLY);
     } catch (error) {
       if (error instanceof HungMountError) throw error;
-      return { type: 'abandon', reason: describeError(error), cause: { code: 'env-file' } };
+      return { type: 'abandon', reason: describeError(error), cause: { code: 'env-file' }, activeMs: 0 };
     }
     try {
       writeCarryFile(files.carry(run.runId), run.carry);
@@ -106,25 +110,26 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
     };
     const start = await checkStart(launch);
     if (start === 'ENOENT' || start === 'EACCES')
-      return describeSpawnFailure(launch, Object.assign(new Error(start), { code: start }));
+      return {
+        ...(await describeSpawnFailure(launch, Object.assign(new Error(start), { code: start }))),
+        activeMs: 0,
+      };
     if (launch.stampFile) await pingMount(launch.stampFile, BRIEFLY);
-    const exit = this.#keepers.run(
-      run.runId,
-      { ...launch, startsIndirectly: start === 'indirect' },
-      run.signal,
-    );
+    const awaited = this.#toAwaitedRun(run, link);
+    const exit = this.#keepers.run(awaited, { ...launch, startsIndirectly: start === 'indirect' });
     const paths = [launch.cwd, ...(launch.env.PATH?.split(delimiter) ?? []), launch.stampFile ?? ''];
     return this.#withCarry(run, await monitorMount(paths.filter(isAbsolute), exit));
   }
 
-  async resume(run: CommandRun): Promise<Ending<CommandCarry> | 'left'> {
-    return this.#withCarry(run, await this.#keepers.resume(run.runId, run.signal));
+  async resume(run: CommandRun, link: RunLink): Promise<Ending<CommandCarry> | 'left'> {
+    return this.#withCarry(run, await this.#keepers.resume(this.#toAwaitedRun(run, link)));
   }
 
   async inspect(runId: number, rebooted: boolean): Promise<RunInspection> {
     const { files, clock } = this.#context;
     const survival = await inspectRun(files, clock, runId, rebooted);
-    if (survival.type === 'running') return survival;
+    // A flush can hang, so it is left to `resume`, where it holds up no recovery.
+    if (survival.type !== 'over') return { type: 'running' };
     if (survival.ending.type === 'unstarted') {
       this.#fenced.add(runId);
       return survival;
@@ -164,6 +169,15 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
   close(): void {
     this.#keepers.close();
     this.#stepsFiles.close();
+  }
+
+  #toAwaitedRun(run: CommandRun, link: RunLink): AwaitedRun {
+    return {
+      runId: run.runId,
+      signal: run.signal,
+      flush: flushTargetsOf(run, link.neededPaths, this.#context.files),
+      onLive: (live) => link.reportLive(live),
+    };
   }
 
   #withCarry(run: CommandRun, exit: StoredEnding | 'left'): Ending<CommandCarry> | 'left' {

@@ -16,14 +16,16 @@ import { BRIEFLY } from '../../platform/user-files/user-files.ts';
 import type { JobRun } from '../../queue/handlers.ts';
 import type { Ending } from '../../queue/outcome.ts';
 import { defineTask } from '../../queue/task.ts';
+import { ActiveTime } from '../../timers/active-time.ts';
 import { afterAwake } from '../../timers/clock.ts';
 import type { TaskContext } from '../command/commands.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
 import { secretValues } from '../../readers/secret-values.ts';
-import { describeTimeout, STOPPED_BEFORE_START, withNote } from '../keeper-client/protocol.ts';
+import { describeTimeout, STOPPED_BEFORE_START } from '../keeper-client/protocol.ts';
 import { maskText } from '../output/masker.ts';
 import { OutputWriter } from '../output/output-writer.ts';
 import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../output/step-result.ts';
+import { withNote } from '../output/with-note.ts';
 import type { ProfileReading } from '../profile/read-profile.ts';
 import { isUntrusted, TRUST_HINT } from './authorities.ts';
 import { buildRequest, encodeForAddress, type Body } from './build-request.ts';
@@ -150,6 +152,8 @@ export async function runRequest(run: JobRun<RequestPayload>, context: TaskConte
     return { type: 'abandon', reason: describeError(error), cause: { code: 'bad-request' } };
   }
   const writer = new OutputWriter(context.files, run.runId, prepared.secrets);
-  const ending = withNote(writer.finish(await perform(run, prepared, context, writer)), prepared.note);
+  const activeTime = new ActiveTime(context.clock);
+  const performed = await perform(run, prepared, context, writer).finally(() => activeTime.stop());
+  const ending = withNote(writer.finish({ ...performed, activeMs: activeTime.read() }), prepared.note);
   return { ...ending, result: toResult(maskText(ending.result ?? '', prepared.secrets)) };
 }

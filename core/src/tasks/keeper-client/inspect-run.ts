@@ -5,8 +5,11 @@ import { endTree } from '../../platform/process-tree.ts';
 import type { RunInspection } from '../../queue/handlers.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
-import { describeSurvivors } from './protocol.ts';
+import { describeSurvivors, type Exit } from './protocol.ts';
 import { readRecord, takeRecord, type RunRecord } from './run-record.ts';
+
+/** `unflushed`: its command succeeded and its keeper is gone, but its writes can still be flushed. */
+export type RecordedState = RunInspection | { type: 'unflushed'; exit: Exit };
 
 const REBOOTED: RunInspection = {
   type: 'over',
@@ -19,7 +22,7 @@ export async function inspectRun(
   clock: Clock,
   runId: number,
   rebooted: boolean,
-): Promise<RunInspection> {
+): Promise<RecordedState> {
   const path = files.record(runId);
   let record: RunRecord = readRecord(path);
   if (!record.takenBy) {
@@ -42,9 +45,14 @@ export async function inspectRun(
   const sameBoot = mayStillRun(keeper.boot);
   const keeperRuns = sameBoot && isRunning(keeper);
   // Read again: the keeper may have recorded the exit and ended since the first reading.
-  const { exit, leader = null, marker, forks } = readRecord(path);
-  if (exit) return { type: 'over', ...exit };
+  const { exit, unflushed, leader = null, marker, forks } = readRecord(path);
+  if (exit) return { type: 'over', ending: exit.ending, endedAt: exit.endedAt };
   if (keeperRuns) return { type: 'running' };
+  if (unflushed && isCurrentBoot(keeper.boot)) return { type: 'unflushed', exit: unflushed };
+  if (unflushed) {
+    const reason = 'The machine restarted before its writes were known to be on the disk';
+    return { type: 'over', ending: { type: 'lost', reason, activeMs: unflushed.ending.activeMs } };
+  }
 
   const survivors = sameBoot && marker ? await endTree({ leader, marker, forks }, clock) : [];
   if (survivors.length > 0) return { type: 'over', ending: describeSurvivors(survivors) };

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { Channel } from '../../platform/ipc/channel.ts';
+import type { LiveRun } from '../../queue/live-run.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { FromKeeper, ToKeeper } from './protocol.ts';
 
@@ -7,7 +8,12 @@ import type { FromKeeper, ToKeeper } from './protocol.ts';
 const LINGER_MS = 2000;
 
 /** `left`: the engine has stopped tracking the run. `unknown` also stands for a keeper that is gone. */
-export type KeeperReply = Exclude<FromKeeper, { type: 'output' }> | { type: 'left' };
+export type KeeperReply = Exclude<FromKeeper, { type: 'output' | 'live' }> | { type: 'left' };
+
+interface LinkListeners {
+  onOutput: () => void;
+  onLive: (runId: number, live: LiveRun) => void;
+}
 
 /** An engine's connection to one keeper. */
 export class KeeperLink {
@@ -17,11 +23,12 @@ export class KeeperLink {
   #cancelLinger: () => void;
   #open = true;
 
-  constructor(socket: Socket, clock: Clock, onOutput: () => void) {
+  constructor(socket: Socket, clock: Clock, { onOutput, onLive }: LinkListeners) {
     this.#clock = clock;
     this.#channel = new Channel(socket, (message) => {
       if (message.type === 'output') onOutput();
-      else this.#waiting.get(message.runId)?.(message);
+      else if (message.type !== 'live') this.#waiting.get(message.runId)?.(message);
+      else if (this.#waiting.has(message.runId)) onLive(message.runId, message.live);
     });
     this.#cancelLinger = clock.after(LINGER_MS, () => this.close());
     void this.#channel.closed.then(() => this.#resolveAll((runId) => ({ type: 'unknown', runId })));

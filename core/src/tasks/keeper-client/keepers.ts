@@ -1,12 +1,15 @@
 import { messageOf, SECOND } from '../../contract/index.ts';
 import { connectTo } from '../../platform/ipc/local-socket.ts';
-import type { RunInspection } from '../../queue/handlers.ts';
+import type { LiveRun } from '../../queue/live-run.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
 import { delay, type Clock } from '../../timers/clock.ts';
+import { awaitFlush } from '../flush/await-flush.ts';
+import type { FlushTargets } from '../flush/flush-targets.ts';
+import { Flusher } from '../flush/flusher.ts';
 import type { RunFiles } from '../output/run-files.ts';
-import { inspectRun } from './inspect-run.ts';
+import { inspectRun, type RecordedState } from './inspect-run.ts';
 import { KeeperLink, type KeeperReply } from './keeper-link.ts';
-import { STOPPED_BEFORE_START, type Launch, type ToKeeper } from './protocol.ts';
+import { STOPPED_BEFORE_START, type Exit, type Launch, type ToKeeper } from './protocol.ts';
 import { readRecord } from './run-record.ts';
 import { startKeeper } from './start-keeper.ts';
 
@@ -21,20 +24,32 @@ export interface KeepersParts {
   onDelay?: (reason: string) => void;
 }
 
+/** A run whose ending the engine waits for. */
+export interface AwaitedRun {
+  runId: number;
+  signal: AbortSignal;
+  flush: FlushTargets;
+  onLive: (live: LiveRun) => void;
+}
+
 /** The engine's side of the keepers: its own, which starts commands, and earlier ones that are still running some. */
 export class Keepers {
   readonly #parts: KeepersParts;
   readonly #links = new Set<KeeperLink>();
   readonly #inspections = new Set<Promise<unknown>>();
+  readonly #awaited = new Map<number, AwaitedRun>();
+  readonly #flusher: Flusher;
   #own: KeeperLink | Promise<KeeperLink> | null = null;
   #closed = false;
   readonly #paused = new Set<number>();
 
   constructor(parts: KeepersParts) {
     this.#parts = parts;
+    this.#flusher = new Flusher(parts.clock);
   }
 
-  async run(runId: number, launch: Launch, signal: AbortSignal): Promise<StoredEnding | 'left'> {
+  async run(run: AwaitedRun, launch: Launch): Promise<StoredEnding | 'left'> {
+    const { runId, signal, flush } = run;
     let link: KeeperLink;
     try {
       link = await this.#ownLink();
@@ -42,12 +57,14 @@ export class Keepers {
       return this.retryLater(`The keeper of commands could not be started: ${messageOf(error)}`);
     }
     if (signal.aborted) return STOPPED_BEFORE_START;
-    const reply = await this.#track(link, { type: 'start', runId, launch }, signal);
-    return this.#awaitEnding(runId, reply, signal);
+    return this.#awaitEnding(
+      run,
+      this.#track(link, { type: 'start', runId, launch: { ...launch, flush } }, run),
+    );
   }
 
-  async resume(runId: number, signal: AbortSignal): Promise<StoredEnding | 'left'> {
-    return this.#awaitEnding(runId, await this.#watch(runId, signal), signal);
+  resume(run: AwaitedRun): Promise<StoredEnding | 'left'> {
+    return this.#awaitEnding(run, this.#watch(run));
   }
 
   /** The ending of a run that could not start for a reason unrelated to its job. It uses no attempt. */
@@ -68,20 +85,23 @@ export class Keepers {
     for (const link of this.#links) link.close();
   }
 
-  #track(link: KeeperLink, message: ToKeeper, signal: AbortSignal): Promise<KeeperReply> {
-    const reply = link.track(message, signal);
+  #track(link: KeeperLink, message: ToKeeper, run: AwaitedRun): Promise<KeeperReply> {
+    this.#awaited.set(run.runId, run);
+    const reply = link.track(message, run.signal).finally(() => this.#awaited.delete(run.runId));
     if (this.#paused.has(message.runId)) link.setPaused(message.runId, true);
     return reply;
   }
 
   /** Never rejects: a throw would count as a failed attempt, and retry a command that may still be running. */
-  async #awaitEnding(runId: number, first: KeeperReply, signal: AbortSignal): Promise<StoredEnding | 'left'> {
-    for (let reply = first; ; reply = await this.#watch(runId, signal)) {
+  async #awaitEnding(run: AwaitedRun, first: Promise<KeeperReply>): Promise<StoredEnding | 'left'> {
+    const { runId, signal } = run;
+    for (let reply = await first; ; reply = await this.#watch(run)) {
       if (reply.type === 'left' || this.#closed) return 'left';
-      if (reply.type === 'exit') return reply.exit.ending;
+      if (reply.type === 'exit') return this.#ensureFlushed(run, reply.exit);
       if (reply.type === 'refused') return this.retryLater(reply.reason);
 
       const survival = await this.#inspect(runId);
+      if (survival?.type === 'unflushed') return this.#ensureFlushed(run, survival.exit);
       if (survival?.type === 'over') {
         const { ending } = survival;
         return ending.type === 'unstarted' ? this.retryLater('Its keeper ended before it started') : ending;
@@ -91,8 +111,24 @@ export class Keepers {
     }
   }
 
+  /** Makes the flush itself for a keeper that died first, or that is of an older Lull. */
+  async #ensureFlushed(
+    { signal, flush, onLive }: AwaitedRun,
+    { ending, flushed }: Exit,
+  ): Promise<StoredEnding | 'left'> {
+    if (flushed || ending.type !== 'done') return ending;
+    const onWait = (at: string | null): void =>
+      onLive({ activeMs: ending.activeMs ?? 0, isActive: false, flushing: { at } });
+    const final = await awaitFlush(ending, this.#flusher.prepare(flush), {
+      clock: this.#parts.clock,
+      signal,
+      onWait,
+    });
+    return final.type === 'interrupted' && signal.reason === 'left' ? 'left' : final;
+  }
+
   /** Runs that lost the same keeper end together, and so share one recovery summary. */
-  async #inspect(runId: number): Promise<RunInspection | null> {
+  async #inspect(runId: number): Promise<RecordedState | null> {
     const inspection = inspectRun(this.#parts.files, this.#parts.clock, runId, false).catch(() => null);
     this.#inspections.add(inspection);
     const survival = await inspection;
@@ -101,12 +137,13 @@ export class Keepers {
     return survival;
   }
 
-  async #watch(runId: number, signal: AbortSignal): Promise<KeeperReply> {
+  async #watch(run: AwaitedRun): Promise<KeeperReply> {
+    const { runId } = run;
     try {
       const { takenBy } = readRecord(this.#parts.files.record(runId));
       if (!takenBy || takenBy === 'fenced') return { type: 'unknown', runId };
       const link = await this.#connect(takenBy.name);
-      return await this.#track(link, { type: 'watch', runId }, signal).finally(() => link.close());
+      return await this.#track(link, { type: 'watch', runId }, run).finally(() => link.close());
     } catch {
       return { type: 'unknown', runId };
     }
@@ -126,7 +163,10 @@ export class Keepers {
   async #connect(name: string): Promise<KeeperLink> {
     const socket = await connectTo(this.#parts.files.socket(name));
     if (!socket) throw new Error('it is not listening');
-    const link = new KeeperLink(socket, this.#parts.clock, this.#parts.onOutput);
+    const link = new KeeperLink(socket, this.#parts.clock, {
+      onOutput: this.#parts.onOutput,
+      onLive: (runId, live) => this.#awaited.get(runId)?.onLive(live),
+    });
     this.#links.add(link);
     socket.once('close', () => this.#links.delete(link));
     if (this.#closed) link.close();

@@ -1,5 +1,7 @@
 import { formatDuration, type CommandPayload } from '../../contract/index.ts';
+import type { LiveRun } from '../../queue/live-run.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
+import type { FlushTargets } from '../flush/flush-targets.ts';
 
 // A keeper can outlive an update of Lull, so these messages and the run record may gain fields but never lose or change one.
 
@@ -26,6 +28,7 @@ export interface Launch extends Omit<CommandPayload, Converted> {
   umask?: number | undefined;
   /** What to add to the reason of the run's ending. The keeper does it, so that it outlasts the engine. */
   note?: string | null;
+  flush?: FlushTargets;
   /** Its folder or program is on a mount that can hang, which the keeper must not touch. */
   startsIndirectly?: boolean;
   /** End the command once no engine is connected. */
@@ -35,6 +38,8 @@ export interface Launch extends Omit<CommandPayload, Converted> {
 export interface Exit {
   ending: StoredEnding;
   endedAt: number;
+  /** Its keeper has made the flush that a success needs. A keeper of an older Lull makes none. */
+  flushed?: true;
 }
 
 export type ToKeeper =
@@ -44,6 +49,7 @@ export type ToKeeper =
 
 export type FromKeeper =
   | { type: 'output' }
+  | { type: 'live'; runId: number; live: LiveRun }
   | { type: 'exit'; runId: number; exit: Exit }
   /** The keeper has not started the command, and never will. */
   | { type: 'refused'; runId: number; reason: string }
@@ -67,9 +73,4 @@ export function describeTimeout(timeoutMs: number): Ending {
     reason: `Timed out after ${formatDuration(timeoutMs)}`,
     cause: { code: 'timeout' },
   };
-}
-
-export function withNote<Noted extends { reason?: string }>(ending: Noted, note: Launch['note']): Noted {
-  if (!note || ending.reason?.includes(note)) return ending;
-  return { ...ending, reason: ending.reason ? `${ending.reason.replace(/\.$/, '')}. ${note}` : note };
 }

@@ -16,6 +16,8 @@ export interface RunRecord {
   marker?: string;
   leader?: ProcessId;
   forks?: number | null;
+  /** The command has succeeded, but its writes may be only in memory. It counts for nothing after a reboot. */
+  unflushed?: Exit;
   exit?: Exit;
 }
 

@@ -1,7 +1,8 @@
 import { closeSync, writeSync } from 'node:fs';
 import { codeOf, messageOf } from '../../contract/index.ts';
+import type { FrameFilter } from './frame-filter.ts';
 import { Masker, maskText } from './masker.ts';
-import { openPiece, pieceAt } from './output-pieces.ts';
+import { HEAD_BYTES, openPiece, pieceAt } from './output-pieces.ts';
 import type { RunFiles } from './run-files.ts';
 
 /** Stores a run's output: its first 5 MB, and its last 4 to 5 MB in pieces of which the oldest is dropped. */
@@ -10,24 +11,29 @@ export class OutputWriter {
   readonly #runId: number;
   readonly #secrets: string[];
   readonly #masker: Masker;
+  readonly #frames: FrameFilter | undefined;
   #file: { fd: number; endsAt: number } | null = null;
   #offset = 0;
   #failure: string | null = null;
 
-  constructor(files: RunFiles, runId: number, secrets: string[]) {
+  /** `frames` thins the output once the first 5 MB are full, so that a progress bar pushes no real line out. */
+  constructor(files: RunFiles, runId: number, secrets: string[], frames?: FrameFilter) {
     this.#files = files;
     this.#runId = runId;
     this.#secrets = secrets;
     this.#masker = new Masker(secrets);
+    this.#frames = frames;
   }
 
   /** Never throws: a full disk must not end a backup that writes elsewhere. */
   write(chunk: Buffer): void {
-    this.#store(this.#masker.push(chunk));
+    const bytes = this.#masker.push(chunk);
+    this.#store(this.#frames?.push(bytes, this.#offset >= HEAD_BYTES) ?? bytes);
   }
 
   /** `warning` is set if some output could not be stored. */
   close(): { outputBytes: number; warning: string | null } {
+    if (this.#frames) this.#store(this.#frames.flush());
     this.#store(this.#masker.flush());
     this.#closeFile();
     return {

@@ -7,9 +7,9 @@ import { useRead } from '../../data/calls.ts';
 import { invalidateTopics } from '../../data/push.ts';
 import { Button } from '../../ui/button.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { Elapsed } from '../../ui/time.tsx';
 import { useToastedAction } from '../../ui/toasts.tsx';
 import { StateMark } from '../jobs/state-mark.tsx';
+import { Took } from '../jobs/took.tsx';
 import { RunOutput } from '../output/run-output.tsx';
 
 function reveal(section: HTMLElement | null): void {
@@ -54,7 +54,7 @@ export function Trial({ jobId }: { jobId: number }): ReactNode {
             ) : (
               job.startedAt && (
                 <span className="text-muted">
-                  <Elapsed from={job.startedAt} to={job.finishedAt} />
+                  <Took activeMs={job.activeMs} />
                 </span>
               )
             )}

@@ -7,8 +7,9 @@ import { ListBox, ListBoxItem } from 'react-aria-components';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { Elapsed, Relative } from '../../ui/time.tsx';
-import { awaitsWorker, HANDED_OVER, RETRYING, STATE_LOOKS } from '../jobs/state-mark.tsx';
+import { Relative } from '../../ui/time.tsx';
+import { awaitsWorker, FLUSHING, HANDED_OVER, RETRYING, STATE_LOOKS } from '../jobs/state-mark.tsx';
+import { Took } from '../jobs/took.tsx';
 import { RunOutput } from '../output/run-output.tsx';
 import { WorkflowSteps } from './workflow-steps.tsx';
 
@@ -26,12 +27,12 @@ const OUTCOME_LOOKS: Record<RunOutcome, Look> = {
 
 function RunSummary({ job, run, number }: { job: JobDetail; run: Run; number: number }): ReactNode {
   const { outcome, exitCode, worker } = run;
-  const isWaiting = outcome === null && awaitsWorker(job);
+  const wait = awaitsWorker(job) ? HANDED_OVER : job.waitReason === 'flush' && FLUSHING;
   return (
     <>
       <span className="min-w-11 shrink-0 text-ink tabular-nums">Run {number}</span>
-      {isWaiting ? (
-        <Mark {...HANDED_OVER} />
+      {outcome === null && wait ? (
+        <Mark {...wait} />
       ) : (
         <Mark
           {...(outcome ? OUTCOME_LOOKS[outcome] : STATE_LOOKS.running)}
@@ -45,7 +46,11 @@ function RunSummary({ job, run, number }: { job: JobDetail; run: Run; number: nu
       )}
       {exitCode !== null && <span>exit {exitCode}</span>}
       <span className="ml-auto">
-        {!isWaiting && outcome !== 'unstarted' && <Elapsed from={run.startedAt} to={run.endedAt} />}
+        {outcome ? (
+          <Took activeMs={run.activeMs} />
+        ) : (
+          <Took activeMs={job.activeMs} activeAt={job.activeAt} />
+        )}
       </span>
       <span className="w-13 shrink-0 text-right">
         <Relative time={run.startedAt} />

@@ -3,9 +3,10 @@ import { ChevronsDown, ChevronsUp, Server } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { formatMoment } from '../../ui/calendar.ts';
 import { None } from '../../ui/layout.tsx';
-import { Elapsed, Relative } from '../../ui/time.tsx';
+import { Relative } from '../../ui/time.tsx';
 import type { Row } from './listing.ts';
 import { StateMark } from './state-mark.tsx';
+import { Took } from './took.tsx';
 
 export const ROW_HEIGHT = 30;
 
@@ -75,7 +76,7 @@ export function JobRow({
   // The due time is all that distinguishes the jobs of a backfill.
   const due = job.scheduledFor && `Due ${formatMoment(job.scheduledFor, Date.parse(job.createdAt))}`;
   const note = [due, describeJob({ ...job, worker: null })].filter(Boolean).join(' · ');
-  const hasDuration = job.state === 'running' || job.finishedAt !== null;
+  const hasDuration = job.state !== 'pending' && job.activeMs !== null;
   const background = selected ? 'bg-selected' : inspected ? 'bg-hover' : 'hover:bg-sunken';
   const cursor = atCursor ? '-outline-offset-2 outline-active group-focus-visible:outline-2' : '';
   return (
@@ -133,7 +134,7 @@ export function JobRow({
         {job.attempts} of {job.maxAttempts}
       </div>
       <div role="gridcell" className={COLUMNS.Took}>
-        {job.startedAt && hasDuration ? <Elapsed from={job.startedAt} to={job.finishedAt} /> : <None />}
+        {hasDuration ? <Took activeMs={job.activeMs} activeAt={job.activeAt} /> : <None />}
       </div>
       <div role="gridcell" className={COLUMNS.Added}>
         <Relative time={job.createdAt} />

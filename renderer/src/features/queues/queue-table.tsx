@@ -56,14 +56,14 @@ function statusOf(
 
 /** A remote queue uses its workers' slots, and jobs that no worker has started count as backlog. */
 function figuresOf(
-  { counts, concurrency, remote }: Queue,
+  { counts, flushing, concurrency, remote }: Queue,
   remotes: Remote[],
 ): Record<'backlog' | 'used' | 'slots', number> {
   const { handedOver, started, unstarted, slots } = loadOf(remotes);
   const here = remote === null;
   return {
     backlog: counts.pending + unstarted,
-    used: started + (here ? Math.max(0, counts.running - handedOver) : 0),
+    used: started + (here ? Math.max(0, counts.running - handedOver - flushing) : 0),
     slots: slots + (here ? concurrency : 0),
   };
 }

@@ -2,6 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { giveChecksVariables } from './check-variables.ts';
 import { DRAINS_AND_KEYS } from './drains-and-keys.ts';
 import { BATCH_STATES } from './batch-states.ts';
+import { ACTIVE_TIME } from './active-time.ts';
 import { DISMISSED_FAILURES } from './dismissed-failures.ts';
 import { GATED_LANES } from './gated-lanes.ts';
 import { MOUNT_POINTS } from './mount-points.ts';
@@ -11,6 +12,7 @@ import { WORKFLOW_COLUMNS } from './workflows.ts';
 
 /** One part for each folder that owns tables. */
 const PARTS: readonly (string | ((db: Database) => void))[] = [
+  ACTIVE_TIME,
   DISMISSED_FAILURES,
   GATED_LANES,
   giveChecksVariables,

@@ -5,6 +5,7 @@ import { BRIEFLY, statPath } from '../../../platform/user-files/user-files.ts';
 import { decode } from '../../../queue/codec.ts';
 import type { JobRun } from '../../../queue/handlers.ts';
 import { snoozeIfHung } from '../../../queue/hung-start.ts';
+import type { RunLink } from '../../../queue/live-run.ts';
 import type { Ending, StoredEnding } from '../../../queue/outcome.ts';
 import type { Task } from '../../../queue/task.ts';
 import { readCarryFile } from '../../../tasks/command/carry-file.ts';
@@ -15,7 +16,7 @@ import { requestTask, runRequest } from '../../../tasks/http/request-task.ts';
 import type { RunFiles } from '../../../tasks/output/run-files.ts';
 import type { Message } from '../messages.ts';
 import type { WorkerOptions } from './options.ts';
-import { mapPayload, type PathMap } from './path-map.ts';
+import { mapPath, mapPayload, type PathMap } from './path-map.ts';
 import { createRunFolder } from './run-folders.ts';
 
 type Job = Message<'job'>;
@@ -46,13 +47,21 @@ export class JobExecutor {
   }
 
   /** The promise `ending` never rejects. */
-  start(job: Job, signal: AbortSignal): { number: number; ending: Promise<StoredEnding> } {
+  start(
+    job: Job,
+    signal: AbortSignal,
+    onFlush: () => void,
+  ): { number: number; ending: Promise<StoredEnding> } {
     const number = ++this.#lastNumber;
     this.#jobs.set(number, job);
+    const link: RunLink = {
+      neededPaths: job.neededPaths?.map((path) => mapPath(this.#map, path)) ?? [],
+      reportLive: ({ flushing }) => flushing && onFlush(),
+    };
     const ending =
       job.kind === requestTask.kind
         ? this.#run(requestTask, job, number, signal, (run) => runRequest(run, this.#context))
-        : this.#run(commandTask, job, number, signal, (run) => this.#commands.run(run));
+        : this.#run(commandTask, job, number, signal, (run) => this.#commands.run(run, link));
     return {
       number,
       ending: ending.catch(

@@ -31,6 +31,9 @@ export class RemoteRun {
   sinceConfirmed: () => number;
   readonly done: Promise<StoredEnding>;
   readonly #parts: RemoteRunParts;
+  readonly #flush = Promise.withResolvers<null>();
+  /** Resolves if its command succeeds, when only the flush is left. */
+  readonly flushing = this.#flush.promise;
   readonly #abort = new AbortController();
   #stop: keyof typeof STOP_ENDINGS | null = null;
   #sentOffsets: number[] = [];
@@ -55,7 +58,7 @@ export class RemoteRun {
 
   async #run(job: Message<'job'>): Promise<StoredEnding> {
     const { executor, connection, clock, worker } = this.#parts;
-    const started = executor.start(job, this.#abort.signal);
+    const started = executor.start(job, this.#abort.signal, () => this.#flush.resolve(null));
     const ended = started.ending.then((ending) => ({ ending, endedAt: clock.now() }));
     let outcome: Awaited<typeof ended> | null;
     do {

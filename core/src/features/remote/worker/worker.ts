@@ -117,9 +117,11 @@ export class Worker {
     });
     this.#runs.set(job.token, run);
     onEvent({ type: 'started', jobId: job.jobId });
-    const ending = await run.done.finally(() => this.#runs.delete(job.token));
-    onEvent({ type: 'ended', jobId: job.jobId, ending });
-    await this.#backOffIf(job.kind === 'command' && ending.type === 'abandon');
+    const done = run.done.finally(() => this.#runs.delete(job.token));
+    const reported = done.then((ending) => (onEvent({ type: 'ended', jobId: job.jobId, ending }), ending));
+    // Returning frees the slot. The run stays this worker's by its ticket and the heartbeats, not by BullMQ's lock.
+    const ending = await Promise.race([reported, run.flushing]);
+    await this.#backOffIf(job.kind === 'command' && ending?.type === 'abandon');
   }
 
   /** A worker that lacks a folder or a program fails jobs at once, and without a pause would fail a whole batch. */

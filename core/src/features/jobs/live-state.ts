@@ -1,0 +1,55 @@
+import { toIso, type Job } from '../../contract/index.ts';
+import type { LiveRun } from '../../queue/live-run.ts';
+import { isRunning, mayStillRun } from '../../platform/process-probe.ts';
+import { readRecord } from '../../tasks/keeper-client/run-record.ts';
+import { BuiltInTasks } from '../commands/built-in-tasks.ts';
+import type { OwnerRuntime } from '../feature.ts';
+import { whyRunIsStuck } from '../mounts/run-paths.ts';
+
+function describeLiveRun({ activeMs, isActive, flushing }: LiveRun, now: number): Partial<Job> {
+  const where = flushing?.at ? ` at ${flushing.at}` : '';
+  return {
+    activeMs,
+    activeAt: isActive ? toIso(now) : null,
+    ...(flushing && {
+      paused: false,
+      waitReason: 'flush',
+      waitingFor: `its writes to reach the disk${where}`,
+    }),
+  };
+}
+
+/** For a run whose pauses this process cannot know: a request, a run on a worker, or a command with no engine. */
+function sinceStart({ startedAt }: Job, now: number): Partial<Job> {
+  if (startedAt === null) return {};
+  return describeLiveRun(
+    { activeMs: Math.max(0, now - Date.parse(startedAt)), isActive: true, flushing: null },
+    now,
+  );
+}
+
+function fromRecord(runtime: OwnerRuntime, job: Job, runId: number, now: number): Partial<Job> {
+  const { takenBy, exit, unflushed } = readRecord(runtime.get(BuiltInTasks).files.record(runId));
+  if (exit) return { uncollected: true, activeMs: exit.ending.activeMs ?? null };
+  if (typeof takenBy === 'object' && !(mayStillRun(takenBy.boot) && isRunning(takenBy))) return {};
+  if (!unflushed) return sinceStart(job, now);
+  return describeLiveRun(
+    { activeMs: unflushed.ending.activeMs ?? 0, isActive: false, flushing: { at: null } },
+    now,
+  );
+}
+
+/** Adds the state of a running job that is not stored in the catalog. */
+export function withLiveState<Shown extends Job>(runtime: OwnerRuntime, job: Shown): Shown {
+  if (job.state !== 'running' || job.runId === null) return job;
+  const now = runtime.clock.now();
+  if (!runtime.owner.host) return { ...job, ...fromRecord(runtime, job, job.runId, now) };
+  const run = runtime.runner.find(job.runId);
+  const stuck = run && !job.cancelling ? whyRunIsStuck(run.claim) : null;
+  return {
+    ...job,
+    paused: run?.paused ?? false,
+    ...(stuck && { waitingFor: stuck.words, waitReason: stuck.reason }),
+    ...(run?.registration.kept ? run.live && describeLiveRun(run.live, now) : sinceStart(job, now)),
+  };
+}

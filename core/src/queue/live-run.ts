@@ -1,0 +1,15 @@
+/** What a command's keeper knows of an open run. None of it is stored until the run ends. */
+export interface LiveRun {
+  activeMs: number;
+  /** Whether `activeMs` is still growing. */
+  isActive: boolean;
+  /** Set once the command has succeeded, and its writes are being flushed. `at` is the path that holds that up. */
+  flushing: { at: string | null } | null;
+}
+
+/** What Lull's own tasks get beside their `JobRun`. */
+export interface RunLink {
+  readonly neededPaths: string[];
+  /** A run that is flushing no longer takes a slot. */
+  reportLive: (live: LiveRun) => void;
+}
