@@ -1,17 +1,5 @@
-import type { Page } from '@playwright/test';
-import type { DesktopApi, Input, Method, Output } from '../../core/src/contract/index.ts';
-import { unwrap } from '../../core/src/contract/index.ts';
 import { expect, openScreen, test } from '../support/app.ts';
-
-async function call<M extends Method>(page: Page, method: M, input: Input<M>): Promise<Output<M>> {
-  const request: [Method, unknown] = [method, input];
-  return unwrap<M>(
-    await page.evaluate(
-      (sent) => (globalThis as unknown as { lull: DesktopApi }).lull.call(...sent),
-      request,
-    ),
-  );
-}
+import { call } from '../support/console.ts';
 
 test('a schedule made in the editor fires a real command', async ({ launch, sandbox }) => {
   const { page } = await launch();

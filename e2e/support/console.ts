@@ -1,4 +1,11 @@
 import type { Locator, Page } from '@playwright/test';
+import {
+  unwrap,
+  type DesktopApi,
+  type Input,
+  type Method,
+  type Output,
+} from '../../core/src/contract/index.ts';
 import { expect } from './app.ts';
 
 export const heading = (page: Page): Locator => page.getByRole('heading', { level: 1 });
@@ -17,4 +24,15 @@ export async function choose(page: Page, title: string): Promise<void> {
   await page.keyboard.insertText(title);
   await expect(page.getByRole('dialog').getByRole('option', { selected: true })).toContainText(title);
   await page.keyboard.press('Enter');
+}
+
+/** Calls the engine as the window does. */
+export async function call<M extends Method>(page: Page, method: M, input: Input<M>): Promise<Output<M>> {
+  const request: [Method, unknown] = [method, input];
+  return unwrap<M>(
+    await page.evaluate(
+      (sent) => (globalThis as unknown as { lull: DesktopApi }).lull.call(...sent),
+      request,
+    ),
+  );
 }

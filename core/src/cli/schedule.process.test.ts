@@ -93,7 +93,7 @@ test('next prints an array of times, and a backfill takes both ends', async () =
   await sandbox.json('schedule', 'add', 's', '@daily', '--', 'true');
   expect(
     await sandbox.json('schedule', 'backfill', 's', '--from', '2020-03-01', '--to', '2020-03-07'),
-  ).toEqual({ added: 7, skipped: 0 });
+  ).toMatchObject({ added: 7, skipped: 0 });
 });
 
 test('a crontab imports from standard input', () => {

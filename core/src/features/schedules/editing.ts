@@ -28,9 +28,11 @@ const INSERT = `
           :now, '', :now, :now, :now, coalesce((SELECT max(id) FROM jobs), 0))`;
 
 /** Since when a success has been expected of a schedule that is active again. Time spent paused does not count. */
-function watchedSinceOf({ state, pausedAt, watchedSince, lastSuccessAt }: ScheduleRow, now: number): number {
+function watchedSinceOf(row: ScheduleRow, now: number): number {
+  const { state, watchedSince, lastSuccessAt } = row;
   if (state !== 'paused') return watchedSince;
-  if (pausedAt === null) return now;
+  // A restore or an earlier release does not record when it paused a schedule, which was active until at least then.
+  const pausedAt = row.pausedAt ?? row.accountedAt;
   return now - Math.max(0, pausedAt - Math.max(watchedSince, lastSuccessAt ?? 0));
 }
 

@@ -22,6 +22,10 @@ function recordJobChange(context: QueueContext, job: JobChange): void {
   if (firing?.jobId === job.id) {
     context.catalog.sql(UPDATE_FIRING).run({ ...job, scheduleId });
     countMakeUp(context, scheduleId, firing, job.state);
+  } else if (firing && job.workflowId !== null && job.finishedAt === null) {
+    // A workflow is retried by itself and not through its job, so `planRetry` does not see this.
+    const message = `The occurrence of workflow ${job.workflowId} has since been run again, as job ${firing.jobId}.`;
+    throw new LullError('conflict', message, 'Retry that one instead.');
   }
   recordResult(context, scheduleId, job);
 }

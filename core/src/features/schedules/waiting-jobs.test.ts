@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { at, createScheduled, type Scheduled } from '../../../test/scheduled.ts';
 import { note } from '../../../test/world.ts';
 import { HOUR } from '../../contract/index.ts';
+import { scheduleWorkflow } from '../../engine/engine-schedules.ts';
 import { scheduleContext } from './context.ts';
 import { editSchedule, removeSchedule } from './editing.ts';
 
@@ -126,4 +127,21 @@ test("a removed schedule's waiting job stays as it is, and does not belong to a 
   await engine.drain();
   expect(ran).toEqual(['s']);
   expect(schedule()?.failure).toBeNull();
+});
+
+test('a failed workflow cannot be retried once its occurrence has been run again', async () => {
+  const world = await createScheduled();
+  const { engine } = world;
+  failFirstDefinition(world);
+  const workflow = { name: 'flow', steps: [{ task: note, payload: 's' }] };
+  const backfill = () => engine.schedules.backfill('s', { from: at('07:00'), to: at('07:00') });
+  engine.schedules.declare([scheduleWorkflow({ name: 's', cron: '@hourly', workflow })]);
+  await backfill();
+  await engine.drain();
+  engine.workflows.retry(1);
+  await engine.drain();
+
+  expect(await backfill()).toMatchObject({ again: 1 });
+  expect(() => engine.workflows.retry(1)).toThrow('has since been run again');
+  expect(engine.job(1).state).toBe('failed');
 });

@@ -25,6 +25,12 @@ test('a late run is placed where it started, with an arc back to when it was due
   ]);
 });
 
+test('runs that were due before the span are placed where they ran', () => {
+  expect(placeMarks([mark({ at: minute(-90), count: 3, shownAt: minute(40) })], xOf)).toMatchObject([
+    { x: 40 },
+  ]);
+});
+
 test('an arc too short to see is left out', () => {
   expect(placeMarks([mark({ lateAt: minute(6) })], xOf)).toMatchObject([{ x: 0, arc: null }]);
   expect(placeMarks([mark({ lateAt: minute(7) })], xOf)).toMatchObject([{ x: 7, arc: { to: 7 } }]);
