@@ -16,6 +16,7 @@ const PACKAGES = {
   tcsh: 'tcsh',
   zsh: 'zsh',
   openssl: 'openssl',
+  bindfs: 'bindfs',
   'dbus-launch': 'dbus-x11',
   dbusmock: 'python3-dbusmock',
   'libasound.so.2': 'libasound2',

@@ -12,6 +12,7 @@ const TEST_PROGRAMS = [
   'gio',
   'redis-server',
   'openssl',
+  'bindfs',
   'curl',
   'ssh-agent',
   'tcsh',

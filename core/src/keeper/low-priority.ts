@@ -1,7 +1,6 @@
 import type { Invocation } from '../platform/base/platform.ts';
 import { platform } from '../platform/current.ts';
-import { isExecutableFile } from '../platform/programs.ts';
-import { candidatesFor } from '../platform/user-files/programs.ts';
+import { candidatesFor, isExecutableFile } from '../platform/user-files/programs.ts';
 import type { Launch } from '../tasks/keeper-client/protocol.ts';
 
 /** A priority that is only set after the start would miss the processes that the command has forked by then. */

@@ -22,9 +22,9 @@ function describe(checks: Check[]): string {
 export function registerHealth(program: LullCommand): void {
   const doctor = program
     .command('doctor')
-    .summary('check the catalog, backups, disk, PATH, idle source and autostart')
+    .summary('check the catalog, backups, disk, shares, PATH, idle source and autostart')
     .description(
-      'Check the catalog, backups, disk, PATH, idle source and autostart. It exits 1 if a check failed.',
+      'Check the catalog, backups, disk, shares, PATH, idle source and autostart. It exits 1 if a check failed.',
     )
     .examples('lull doctor');
   doctor.handle(async ({ session, printResult }) => {

@@ -15,7 +15,7 @@ import {
   type JobSpec,
   type SpecPatch,
 } from '../../contract/index.ts';
-import { isExecutableFile } from '../../platform/programs.ts';
+import { isExecutableFile } from '../../platform/user-files/programs.ts';
 import { printNote, printWarnings } from '../output/printing.ts';
 import { NONE, readFileOperand } from './arguments.ts';
 import { currentFolder, resolveFromHere } from './current-folder.ts';

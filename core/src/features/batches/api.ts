@@ -1,5 +1,5 @@
 import { SECOND, UNFINISHED_STATES, type Batch, type BatchSaved } from '../../contract/index.ts';
-import { isOnPath } from '../../platform/programs.ts';
+import { readPath } from '../../platform/user-files/programs.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { readJob } from '../../queue/store/job-reader.ts';
 import { toPattern } from '../../queue/store/job-search.ts';
@@ -133,6 +133,6 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
 
   'batches.starters': async (runtime) => {
     const { PATH } = await runtime.get(BuiltInTasks).login.read(runtime.clock.now());
-    return listStarters((program) => isOnPath(program, PATH));
+    return listStarters(await readPath(PATH));
   },
 };

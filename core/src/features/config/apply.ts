@@ -1,14 +1,8 @@
-import { realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { readSetting, writeSetting } from '../../catalog/settings.ts';
-import {
-  describeError,
-  isRefusal,
-  LullError,
-  tryOr,
-  type ConfigResult,
-  type Input,
-} from '../../contract/index.ts';
+import { describeError, isRefusal, LullError, type ConfigResult, type Input } from '../../contract/index.ts';
+import { unlessUnreadable } from '../../platform/user-files/hung-mounts.ts';
+import { realPath } from '../../platform/user-files/user-files.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { findQueue, removeQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
 import { LocatedYaml } from '../../readers/located-yaml.ts';
@@ -118,14 +112,15 @@ class ConfigApplier {
 }
 
 /** Resolves links in the folder's path, so that one file is one source however it is reached. */
-function canonicalPath(file: string): string {
-  return tryOr(() => join(realpathSync(dirname(file)), basename(file)), file);
+async function canonicalPath(file: string): Promise<string> {
+  const folder = await unlessUnreadable(realPath(dirname(file)));
+  return folder === null ? file : join(folder, basename(file));
 }
 
 /** A dry run makes the same changes, and then rolls them back. */
 export async function applyConfig(runtime: OwnerRuntime, given: ApplyInput): Promise<ConfigResult> {
   const context = scheduleContext(runtime);
-  const input = { ...given, file: canonicalPath(given.file) };
+  const input = { ...given, file: await canonicalPath(given.file) };
   const yaml = new LocatedYaml(input.text ?? (await readTextFile('The config', input.file)));
   const config = await readConfig(yaml, input);
 

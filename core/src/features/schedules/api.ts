@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os';
 
 import { tryOr, type ScheduleDetail } from '../../contract/index.ts';
-import { isOnPath } from '../../platform/programs.ts';
+import { readPath } from '../../platform/user-files/programs.ts';
 import { resumedByUser } from '../../queue/events.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { readJob } from '../../queue/store/job-reader.ts';
@@ -92,7 +92,7 @@ export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {
       text: 'text' in source ? source.text : await readTextFile('The crontab', expandHome(source.file)),
       system,
       dryRun,
-      importer: { user: userName(), isProgram: (name) => isOnPath(name) },
+      importer: { user: userName(), isProgram: await readPath() },
     });
     const jobs = result.entries.map((entry) => ({ line: entry.line, spec: specOfEntry(entry) }));
     const warnings = [...result.warnings, ...(await warnAboutJobs(runtime, jobs, 'option'))];

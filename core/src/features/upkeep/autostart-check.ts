@@ -1,15 +1,17 @@
-import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { formatCommand } from '../../contract/index.ts';
+import { formatCommand, tryOr } from '../../contract/index.ts';
 import type { Service } from '../../platform/base/service-manager.ts';
 import { platform } from '../../platform/current.ts';
 import { findService } from '../../platform/service.ts';
+import { typeIfLocal } from '../../platform/user-files/user-files.ts';
 import { failed, passed, warning, type CheckResult } from './check-result.ts';
 
 const INSTALL = 'Turn on "Start at login" in the app\'s Settings, or run: lull service install';
 
+const isMissing = (path: string): boolean => tryOr(() => typeIfLocal(path) === 'missing', true);
+
 function checkServicePaths({ command, home }: Service): CheckResult | null {
-  const missing = command.find((word) => isAbsolute(word) && word !== home && !existsSync(word));
+  const missing = command.find((word) => isAbsolute(word) && word !== home && isMissing(word));
   if (!missing) return null;
   // Repeat the service's flags, or after the reinstall it would no longer serve the console.
   const flags = command.slice(command.lastIndexOf('--standby') + 1);
@@ -36,7 +38,7 @@ export async function checkAutostart(env: NodeJS.ProcessEnv, home: string): Prom
     );
 
   const entry = platform.readLoginEntry(env);
-  if (entry?.program && !existsSync(entry.program))
+  if (entry?.program && isMissing(entry.program))
     return failed(
       `The login entry runs ${entry.program}, which no longer exists.`,
       'Turn "Start at login" off and on again.',

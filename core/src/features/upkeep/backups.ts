@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { backupFolder, backupName, catalogFile, listBackups } from '../../catalog/backup-files.ts';
 import { copyCatalogFile, renameDurably } from '../../catalog/copying.ts';
@@ -8,6 +7,13 @@ import { APPLICATION_ID } from '../../catalog/migrations/list.ts';
 import { readSettings } from '../../catalog/settings.ts';
 import { explainStorageError, isDamage } from '../../catalog/storage-errors.ts';
 import { codeOf, DAY, LullError, messageOf, toIso, type Backup } from '../../contract/index.ts';
+import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
+import {
+  mountThatCanHang,
+  readFileStart,
+  replaceWithCopy,
+  statIfThere,
+} from '../../platform/user-files/user-files.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { backupMade } from './events.ts';
 
@@ -18,38 +24,45 @@ async function copyTo(
   manual = true,
 ): Promise<Backup> {
   const at = now();
-  const partial = join(dirname(file), `.${basename(file)}.${randomBytes(4).toString('hex')}.partial`);
+  // SQLite writes on a thread of this process, so it must not be given a path that can hang.
+  const isStaged = manual && mountThatCanHang(file) !== null;
+  const folder = isStaged ? backupFolder(home) : dirname(file);
+  const partial = join(folder, `.${basename(file)}.${randomBytes(4).toString('hex')}.partial`);
+  let bytes: number;
   try {
+    if (isStaged) mkdirSync(folder, { recursive: true });
     await copyCatalogFile(catalogFile(home), partial);
-    renameDurably(partial, file);
+    bytes = statSync(partial).size;
+    if (isStaged) await replaceWithCopy(file, partial).finally(() => rmSync(partial, { force: true }));
+    else renameDurably(partial, file);
   } catch (error) {
+    if (error instanceof HungMountError) throw error;
     if (isDamage(error)) throw explainStorageError(error, home);
     const cause = /FULL|ENOSPC|EDQUOT/.test(codeOf(error) ?? '') ? 'the disk is full' : messageOf(error);
     const hint = 'Check that its folder can be written to and has room. The catalog is unchanged.';
     throw new LullError('unavailable', `The backup ${file} could not be written: ${cause}.`, hint);
   }
-  const backup = { file, at: toIso(at), bytes: statSync(file).size, manual };
+  const backup = { file, at: toIso(at), bytes, manual };
   catalog.emit(backupMade, backup);
   return backup;
 }
 
 /** Reads SQLite's header: byte 18 is 1 in a file with no write-ahead log, and the application id is at byte 68. */
 async function isBackup(file: string): Promise<boolean> {
-  const handle = await open(file);
-  const { buffer } = await handle.read(Buffer.alloc(72), 0, 72, 0).finally(() => handle.close());
-  return buffer[18] === 1 && buffer.readUInt32BE(68) === APPLICATION_ID;
+  const header = await readFileStart(file, 72);
+  return header.length === 72 && header[18] === 1 && header.readUInt32BE(68) === APPLICATION_ID;
 }
 
 /** If `path` is a folder, the backup is named after the current time. */
 export async function backUpTo(context: QueueContext, home: string, path: string): Promise<Backup> {
-  const found = statSync(path, { throwIfNoEntry: false });
-  if (found?.isDirectory()) return copyTo(context, home, join(path, backupName(context.now())));
-  if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory())
+  const found = await statIfThere(path);
+  if (found?.type === 'folder') return copyTo(context, home, join(path, backupName(context.now())));
+  const folder = await statIfThere(dirname(path));
+  if (folder?.type !== 'folder')
     throw new LullError('invalid', `The folder ${dirname(path)} does not exist.`, 'Create it first.');
 
   // Never open one of the catalog's own files: closing it would drop this process's locks on it.
-  const [folder, own] = [statSync(dirname(path)), statSync(home)];
-  const live = statSync(catalogFile(home));
+  const [own, live] = [statSync(home), statSync(catalogFile(home))];
   if (
     (folder.dev === own.dev && folder.ino === own.ino) ||
     (found?.dev === live.dev && found.ino === live.ino)
@@ -59,7 +72,7 @@ export async function backUpTo(context: QueueContext, home: string, path: string
       `${path} would be among Lull's own files.`,
       'Put the backup in another folder.',
     );
-  if (found && !(found.isFile() && (found.size === 0 || (await isBackup(path)))))
+  if (found && !(found.type === 'file' && (found.size === 0 || (await isBackup(path)))))
     throw new LullError('conflict', `${path} exists, and is not a backup of Lull.`, 'Pick another name.');
   return copyTo(context, home, path);
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { catalogFile, setAsideFolder, timeInName } from '../../catalog/backup-files.ts';
@@ -11,6 +11,7 @@ import { openCatalog } from '../../catalog/open.ts';
 import { writeSetting } from '../../catalog/settings.ts';
 import { explainStorageError } from '../../catalog/storage-errors.ts';
 import { codeOf, LullError, messageOf, toIso, type Restoration } from '../../contract/index.ts';
+import { copyToOwnFile, mountThatCanHang, statIfThere } from '../../platform/user-files/user-files.ts';
 import { disownRuns } from '../../queue/recovery/open-runs.ts';
 import { pauseAllQueues } from '../../queue/store/queues.ts';
 import { endUnadoptedRuns } from '../../tasks/keeper-client/unadopted-runs.ts';
@@ -21,17 +22,27 @@ import { markStopped } from '../presence/presence.ts';
 import { pauseAllSchedules } from '../schedules/store.ts';
 import { readSinceBackup } from './since-backup.ts';
 
+/** SQLite reads on a thread of this process, so it must not be given a path that can hang. */
+async function bringNear(file: string, staging: string): Promise<string> {
+  if (mountThatCanHang(file) === null) return file;
+  const copy = join(staging, 'given.db');
+  // A catalog that was set aside has its latest commits in its write-ahead log.
+  for (const suffix of ['', '-wal'])
+    if (await statIfThere(file + suffix)) await copyToOwnFile(file + suffix, copy + suffix);
+  return copy;
+}
+
 async function copyBackup(file: string, staging: string): Promise<void> {
   const refuse = (why: string): LullError =>
     new LullError('invalid', `${file} cannot be restored: ${why}.`, 'To list the backups: lull backups');
-  const found = statSync(file, { throwIfNoEntry: false });
-  if (!found?.isFile()) throw refuse(found ? 'it is not a file' : 'it does not exist');
+  const found = await statIfThere(file);
+  if (found?.type !== 'file') throw refuse(found ? 'it is not a file' : 'it does not exist');
   try {
-    await copyCatalogFile(file, catalogFile(staging));
+    await copyCatalogFile(await bringNear(file, staging), catalogFile(staging));
   } catch (error) {
     if (codeOf(error) === 'SQLITE_NOTADB') throw refuse('it is not a backup of Lull');
     if (codeOf(error)?.startsWith('SQLITE_CORRUPT')) throw refuse(`it is damaged (${messageOf(error)})`);
-    throw codeOf(error) === 'SQLITE_CANTOPEN' ? refuse('it cannot be read') : error;
+    throw ['SQLITE_CANTOPEN', 'EACCES'].includes(codeOf(error) ?? '') ? refuse('it cannot be read') : error;
   }
 
   const copied = new Database(catalogFile(staging));

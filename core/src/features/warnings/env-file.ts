@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { actionOf, JOB_OPTIONS } from '../../contract/index.ts';
+import { BRIEFLY } from '../../platform/user-files/user-files.ts';
 import { findUnexpanded } from '../../readers/env-file.ts';
 import { expandHome, folderPath } from '../../readers/paths.ts';
 import { readTextFile } from '../../readers/text-file.ts';
@@ -12,7 +13,7 @@ export const unexpandedVariables: MachineCheck = async (spec) => {
   if (spec.envFile === undefined || JOB_OPTIONS.envFile.actions[actionOf(spec) ?? 'command'] !== 'uses')
     return [];
   const path = resolve(folderPath(spec.cwd), expandHome(spec.envFile));
-  const names = findUnexpanded(await readTextFile('The env file', path), path);
+  const names = findUnexpanded(await readTextFile('The env file', path, BRIEFLY), path);
   if (names.length === 0) return [];
   const more = names.length > NAMES_LISTED ? ` and ${names.length - NAMES_LISTED} more` : '';
   return [

@@ -5,6 +5,7 @@ import {
   type LineMessage,
   type OptionNaming,
 } from '../../contract/index.ts';
+import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { findQueue } from '../../queue/store/queues.ts';
 import type { OwnerRuntime } from '../feature.ts';
@@ -32,7 +33,7 @@ export async function warnAboutJob(
     try {
       warnings.push(...(await check(spec, words, runtime)));
     } catch (error) {
-      if (!isRefusal(error)) throw error;
+      if (!isRefusal(error) && !(error instanceof HungMountError)) throw error;
       warnings.push(describeError(error));
     }
   }

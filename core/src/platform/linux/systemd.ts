@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { LullError } from '../../contract/index.ts';
 import { serviceMark, type Service, type ServiceManager } from '../base/service-manager.ts';
 import { configFolder } from '../base/user-folders.ts';
+import { withoutDescriptors } from '../posix/descriptors.ts';
 
 const SYSTEMCTL = ['systemctl', '--user'];
 const UNIT = 'lull.service';
@@ -42,7 +43,7 @@ WantedBy=default.target
 function isLingeringOff(env: NodeJS.ProcessEnv): Promise<boolean> {
   const args = ['show-user', String(process.getuid?.()), '--property=Linger'];
   return new Promise((resolve) =>
-    execFile('loginctl', args, { env, timeout: 5000 }, (_error, stdout) =>
+    execFile(...withoutDescriptors('loginctl', args), { env, timeout: 5000 }, (_error, stdout) =>
       resolve(stdout.trim() === 'Linger=no'),
     ),
   );

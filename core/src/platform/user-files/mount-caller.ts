@@ -3,7 +3,7 @@ import { platform } from '../current.ts';
 import { startHelper, type HelperProcess } from './helper-process.ts';
 import type { HelperAnswer, HelperMessage, HelperRequest } from './helper-protocol.ts';
 import { HungMountError, setHung } from './hung-mounts.ts';
-import { watchListeners } from './operations.ts';
+import { isLengthy, watchListeners } from './operations.ts';
 import type { MountEntry } from './walk.ts';
 
 /** A mount counts as hung while one of its calls has been waiting for this long. */
@@ -93,11 +93,10 @@ export class MountCaller {
     }
   }
 
-  /** A flush may take minutes on a sound disk, so it does not count. */
   #silentMs(): number {
     let longest = 0;
     for (const { request, waitedMs } of this.#sent.values())
-      if (request.operation !== 'flush') longest = Math.max(longest, waitedMs);
+      if (!isLengthy(request.operation)) longest = Math.max(longest, waitedMs);
     return longest;
   }
 
@@ -110,7 +109,7 @@ export class MountCaller {
       call?.caller?.resolve(message.answer);
       if (
         call &&
-        call.request.operation !== 'flush' &&
+        !isLengthy(call.request.operation) &&
         call.waitedMs >= HUNG_AFTER_MS &&
         call.waitedMs <= SLOWEST_MS
       )

@@ -1,5 +1,18 @@
-import { constants, watch, type Dir, type Dirent, type FSWatcher, type Stats } from 'node:fs';
-import { access, lstat, open, opendir, realpath, stat, statfs } from 'node:fs/promises';
+import { randomBytes } from 'node:crypto';
+import {
+  constants,
+  createReadStream,
+  createWriteStream,
+  watch,
+  type Dir,
+  type Dirent,
+  type FSWatcher,
+  type Stats,
+} from 'node:fs';
+import { access, lstat, open, opendir, realpath, rename, rm, stat, statfs } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { platform } from '../current.ts';
 
 const ENTRIES_PER_READ = 200;
 
@@ -59,6 +72,21 @@ export const OPERATIONS = {
     const file = await open(path, flags === 'r' ? READ_NOW : flags);
     await file.sync().finally(() => file.close());
   },
+  /** Gives `path` the content of `source`, whole and flushed or not at all. */
+  async replace(path: string, source: string): Promise<void> {
+    const partial = join(dirname(path), `.${basename(path)}.${randomBytes(4).toString('hex')}.partial`);
+    try {
+      // copyFile also sets the mode, which many shares refuse.
+      await pipeline(createReadStream(source), createWriteStream(partial, { mode: 0o600, flush: true }));
+      await rename(partial, path);
+    } catch (error) {
+      await rm(partial, { force: true }).catch(() => {});
+      throw error;
+    }
+    platform.flushFolder(dirname(path));
+  },
+  copyTo: (path: string, target: string) =>
+    pipeline(createReadStream(path), createWriteStream(target, { mode: 0o600 })),
   async openFolder(path: string, handle: number): Promise<void> {
     folders.set(handle, await opendir(path, { bufferSize: ENTRIES_PER_READ }));
   },
@@ -92,6 +120,10 @@ export type Operation = keyof typeof OPERATIONS;
 export type ArgumentsOf<Name extends Operation> =
   Parameters<(typeof OPERATIONS)[Name]> extends [string, ...infer Rest] ? Rest : never;
 export type ResultOf<Name extends Operation> = Awaited<ReturnType<(typeof OPERATIONS)[Name]>>;
+
+/** These may take minutes on a sound disk, so waiting for one does not show that its mount hangs. */
+export const isLengthy = (name: Operation): boolean =>
+  name === 'flush' || name === 'replace' || name === 'copyTo';
 
 export function runOperation(name: Operation, path: string, args: unknown[]): Promise<unknown> {
   return (OPERATIONS[name] as (path: string, ...args: unknown[]) => Promise<unknown>)(path, ...args);

@@ -1,9 +1,8 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { tryOr } from '../../contract/index.ts';
-import { isExecutableFile } from '../programs.ts';
 import { unlessUnreadable } from './hung-mounts.ts';
-import { candidatesFor, findProgram } from './programs.ts';
+import { candidatesFor, findProgram, isExecutableFile } from './programs.ts';
 import { BRIEFLY, mountThatCanHang, pingMount, statPath } from './user-files.ts';
 
 export interface ProgramStart {

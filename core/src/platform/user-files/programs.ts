@@ -1,7 +1,19 @@
-import { resolve } from 'node:path';
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { platform } from '../current.ts';
 import { unlessUnreadable } from './hung-mounts.ts';
-import { checkAccess, statPath, type Patience } from './user-files.ts';
+import { BRIEFLY, checkAccess, mountThatCanHang, readFolder, statPath, type Patience } from './user-files.ts';
+
+/** It blocks, so call it only on a path that `mountThatCanHang` has cleared. */
+export function isExecutableFile(path: string): boolean {
+  if (!platform.isProgramName(path)) return false;
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
 
 export async function isProgram(path: string, patience?: Patience): Promise<boolean> {
   if (!platform.isProgramName(path)) return false;
@@ -28,4 +40,20 @@ export async function findProgram(
 ): Promise<string | null> {
   for (const file of candidatesFor(program, cwd, PATH)) if (await isProgram(file, patience)) return file;
   return null;
+}
+
+/** Returns a function that tells at once whether a program is on the PATH. A folder that hangs counts as empty. */
+export async function readPath(PATH = process.env.PATH): Promise<(name: string) => boolean> {
+  const onMounts = new Set<string>();
+  async function list(folder: string): Promise<void> {
+    for await (const { name } of readFolder(folder, BRIEFLY)) onMounts.add(join(folder, name));
+  }
+  const folders = (PATH ?? '').split(delimiter).map((folder) => resolve(folder));
+  await Promise.allSettled(folders.filter((folder) => mountThatCanHang(folder) !== null).map(list));
+  // A local link to a mount that can hang is taken on trust.
+  const isThere = (file: string): boolean =>
+    mountThatCanHang(file) === null
+      ? isExecutableFile(file)
+      : onMounts.has(file) || mountThatCanHang(dirname(file)) === null;
+  return (name) => candidatesFor(name, '.', PATH).some(isThere);
 }

@@ -1,6 +1,7 @@
 // Every call on a path that a user gave goes through here. On a disk that Lull itself depends on, it is an ordinary
 // call. On any other mount a helper process makes it, and it rejects with a HungMountError if the mount stays silent.
 import { constants, statSync } from 'node:fs';
+import { codeOf } from '../../contract/index.ts';
 import { platform } from '../current.ts';
 import { unlessUnreadable } from './hung-mounts.ts';
 import { HUNG_AFTER_MS, MountCaller } from './mount-caller.ts';
@@ -75,6 +76,14 @@ export async function statPath(path: string, patience?: Patience): Promise<FileF
   // Looking at the last name first keeps a file that is not in the system's cache off this thread.
   const found = await lstatPath(path, patience);
   return found.type === 'link' ? (await route('stat', path, [], patience)).value : found;
+}
+
+/** Null if nothing is there. */
+export function statIfThere(path: string, patience?: Patience): Promise<FileFacts | null> {
+  return statPath(path, patience).catch((error: unknown) => {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null;
+    throw error;
+  });
 }
 
 export async function realPath(path: string, patience?: Patience): Promise<string> {
@@ -174,4 +183,14 @@ export async function monitorMount<Value>(
 /** fsync of a file or folder, however long it takes. Windows flushes only a file that is opened with `r+`. */
 export async function flushPath(path: string, flags: 'r' | 'r+' = 'r'): Promise<void> {
   await monitorMount(path, route('flush', path, [flags], UNTIL_IT_ANSWERS));
+}
+
+/** Replaces the file at `path` with a copy of one of Lull's own, whole and flushed or not at all. */
+export async function replaceWithCopy(path: string, ownFile: string): Promise<void> {
+  await monitorMount(path, route('replace', path, [ownFile]));
+}
+
+/** Copies the file at `path` to a new file in Lull's own folder. */
+export async function copyToOwnFile(path: string, ownFile: string): Promise<void> {
+  await monitorMount(path, route('copyTo', path, [ownFile]));
 }

@@ -1,7 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import tls, { type SecureContext } from 'node:tls';
 import { tryOr } from '../../contract/index.ts';
 import type { Variables } from '../../platform/base/platform.ts';
+import { BRIEFLY, pingMount, readFileStart } from '../../platform/user-files/user-files.ts';
 import { readTextFile } from '../../readers/text-file.ts';
 
 /** Where Debian, Fedora, SUSE and Alpine keep theirs. Electron, and a Node that was built elsewhere, do not look there. */
@@ -11,6 +11,7 @@ const SYSTEM_BUNDLES = [
   '/etc/ssl/ca-bundle.pem',
   '/etc/ssl/cert.pem',
 ];
+const MAX_BUNDLE_BYTES = 10_000_000;
 const BUNDLE_VARIABLES = ['SSL_CERT_FILE', 'CURL_CA_BUNDLE', 'NODE_EXTRA_CA_CERTS'];
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 
@@ -25,12 +26,21 @@ function knownToNode(): readonly string[] {
   );
 }
 
+const namedBundles = (variables: Variables): string[] =>
+  BUNDLE_VARIABLES.flatMap((name) => variables[name] || []);
+
+/** Rejects if a file that the variables name is on a hung mount, so that the request waits before it sends anything. */
+export async function pingAuthorities(variables: Variables): Promise<void> {
+  for (const path of namedBundles(variables)) await pingMount(path, BRIEFLY);
+}
+
 /** Trusts Node's authorities, the system's, and those in the files that the variables name. A missing file adds none. */
 export async function trustedAuthorities(variables: Variables): Promise<SecureContext> {
-  const named = BUNDLE_VARIABLES.flatMap((name) => variables[name] || []);
   const reads = [
-    ...SYSTEM_BUNDLES.map((path) => readFile(path, 'latin1')),
-    ...named.map((path) => readTextFile('The certificate file', path)),
+    ...SYSTEM_BUNDLES.map((path) =>
+      readFileStart(path, MAX_BUNDLE_BYTES).then((bytes) => bytes.toString('latin1')),
+    ),
+    ...namedBundles(variables).map((path) => readTextFile('The certificate file', path)),
   ];
   const bundles = (await Promise.all(reads.map((read) => read.catch(() => '')))).join('\n');
   if (latest?.bundles !== bundles) {

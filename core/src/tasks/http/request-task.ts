@@ -27,7 +27,7 @@ import { OutputWriter } from '../output/output-writer.ts';
 import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../output/step-result.ts';
 import { withNote } from '../output/with-note.ts';
 import type { ProfileReading } from '../profile/read-profile.ts';
-import { isUntrusted, TRUST_HINT } from './authorities.ts';
+import { isUntrusted, pingAuthorities, TRUST_HINT } from './authorities.ts';
 import { buildRequest, encodeForAddress, type Body } from './build-request.ts';
 import { exchange, isFinal } from './exchange.ts';
 import { chooseProxy, type NetworkVariables } from './proxy.ts';
@@ -76,6 +76,7 @@ async function prepare(
   const job = { ...fromFile, ...run.payload.env };
   const request = buildRequest(run.payload, body, new Map(Object.entries(job)));
   const secrets = secretValues(fromFile).flatMap((value) => [value, encodeForAddress(value)]);
+  if (request.url.protocol === 'https:') await pingAuthorities({ ...login, ...job });
   const note = describeProfileProblem(profile);
   return { request, variables: { login, job }, secrets: [...new Set(secrets)], note };
 }

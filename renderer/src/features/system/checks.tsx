@@ -58,7 +58,9 @@ export function Checks({ onRepairScreen = false }: { onRepairScreen?: boolean })
           Run checks
         </Button>
         <p className="text-muted">
-          {doctor.isPending ? 'Checking…' : 'The catalog, backups, disk, PATH, idle source and autostart.'}
+          {doctor.isPending
+            ? 'Checking…'
+            : 'The catalog, backups, disk, shares, PATH, idle source and autostart.'}
         </p>
       </div>
       {doctor.error && <ErrorNote error={doctor.error} className="mt-2" />}
