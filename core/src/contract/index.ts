@@ -47,6 +47,7 @@ export * from './system/doctor.ts';
 export * from './system/engine-log.ts';
 export * from './system/engine.ts';
 export * from './system/idle-drains.ts';
+export * from './system/channels.ts';
 export * from './system/notices.ts';
 export * from './system/overview.ts';
 export * from './system/profile.ts';

@@ -22,7 +22,7 @@ const TABLES = {
   'features/batches': ['batches', 'batch_*'],
   'features/idle': ['idle_drains'],
   'features/jobs': ['open_drains'],
-  'features/notices': ['notices', 'pending_notices'],
+  'features/notices': ['notices', 'notice_*', 'pending_notices'],
   'features/presence': ['presence'],
   'features/schedules': ['schedules', 'schedule_results', 'firings', 'misses'],
   'features/workflows': ['workflows', 'workflow_*', 'swept_timers'],

@@ -1,13 +1,15 @@
 import { Option } from 'commander';
-import { formatRequest, formatTime, type Notice } from '../../contract/index.ts';
+import { describeDelivery, FORMAT_WORDS, formatTime, guessFormat, hideAddress, type Notice } from '../../contract/index.ts';
 import { unlessNone } from '../input/arguments.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
-import { fields, printable } from '../output/printing.ts';
-import { noteIfNoEngine } from '../session/session.ts';
+import { fields, printable, printNote } from '../output/printing.ts';
+import { registerChannels } from './channels.ts';
 import type { LullCommand } from './lull-command.ts';
 
-function describe({ at, title, items, read }: Notice): string {
-  return [`${formatTime(at)}  ${title}${read ? '' : '  (new)'}`, ...items.map(({ text }) => `  ${text}`)]
+function describe({ at, title, items, read, deliveries }: Notice): string {
+  const undelivered = deliveries.filter(({ state }) => state !== 'delivered').map(describeDelivery);
+  const lines = [...items.map(({ text }) => text), ...undelivered];
+  return [`${formatTime(at)}  ${title}${read ? '' : '  (new)'}`, ...lines.map((line) => `  ${line}`)]
     .map(printable)
     .join('\n');
 }
@@ -20,7 +22,7 @@ export function registerNotices(program: LullCommand): void {
     .limitOptions()
     .examples(
       'lull notices --mark-read',
-      'lull notices set --webhook https://example.com/hook',
+      'lull notices add phone https://ntfy.sh/my-secret-topic',
       'lull notices test',
     );
   notices.handle<ListOptions & { markRead?: boolean }>(async ({ session, options, printResult }) => {
@@ -48,21 +50,21 @@ export function registerNotices(program: LullCommand): void {
         desktop,
         webhook: unlessNone(options.webhook),
         command: unlessNone(options.command),
+        path: process.env.PATH,
       });
       printResult(settings, () =>
         fields([
           ['Desktop', settings.desktop ? 'on' : 'off'],
-          ['Webhook', settings.webhook ? formatRequest({ method: 'POST', url: settings.webhook }) : 'none'],
+          ['Webhook', settings.webhook ? hideAddress(settings.webhook) : 'none'],
           ['Command', settings.command ?? 'none'],
         ]),
       );
+      const format = guessFormat(options.webhook ?? '');
+      // Slack reads the `text` of the webhook's JSON.
+      if (format !== 'json' && format !== 'slack')
+        printNote(`${FORMAT_WORDS[format]} does not read this webhook's JSON. Use: lull notices add NAME URL`);
     },
   );
 
-  const test = notices.command('test').description('send a test notice').examples('lull notices test');
-  test.handle(async ({ session, printResult }) => {
-    const notice = await session.call('notices.test', {});
-    printResult(notice, () => 'Sent a test notice. Its deliveries are jobs: lull jobs --search notice');
-    noteIfNoEngine(session);
-  });
+  registerChannels(notices);
 }

@@ -9,12 +9,13 @@ import {
   JOB_STATES,
   plural,
   type Activity,
+  type Channel,
   type Restoration,
   type Status,
   type Timer,
 } from '../../contract/index.ts';
 import { limitList, type ListOptions } from '../input/listing.ts';
-import { fields, printNote, table } from '../output/printing.ts';
+import { fields, printNote, table, type Cell } from '../output/printing.ts';
 import { START_AN_ENGINE } from '../session/session.ts';
 import { describePausedByRestore } from './backup.ts';
 import type { LullCommand } from './lull-command.ts';
@@ -22,7 +23,7 @@ import type { LullCommand } from './lull-command.ts';
 const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
 
 function describeStatus(
-  status: Status & { activity: Activity; restored: Restoration | null; attentionCount: number },
+  status: Status & { activity: Activity; restored: Restoration | null; attentionCount: number; failingChannels: Channel[] },
 ): string {
   const { engine, jobs, problem, activity, restored, attentionCount } = status;
   const counts = JOB_STATES.filter((state) => jobs[state] > 0).map(
@@ -40,6 +41,10 @@ function describeStatus(
     ['Problem', problem && { text: problem, colour: 'red' }],
     ['Hung', hung && { text: `${hung} ${HUNG_MOUNT_HINT}`, colour: 'red' }],
     ['Paused', restored && { text: describePausedByRestore(restored), colour: 'yellow' }],
+    ...status.failingChannels.map(({ name, error }): [string, Cell] => [
+      'Notices',
+      { text: `They do not reach ${name}. ${error}`, colour: 'red' },
+    ]),
     [
       'Attention',
       attentionCount > 0
@@ -94,6 +99,7 @@ export function registerStatus(program: LullCommand): void {
       activity: await session.call('activity', {}),
       restored: await session.call('backups.restored', {}),
       attentionCount: (await session.call('overview', {})).attentionCount,
+      failingChannels: (await session.call('notices.channels', {})).filter(({ error }) => error !== null),
     };
     printResult(found, () => describeStatus(found));
   });

@@ -13,6 +13,7 @@ export const ATTENTION_WORDS = {
   'batch-failed': 'Failed',
   'workflow-failed': 'Failed',
   'jobs-failed': 'Failed',
+  'channel-failing': 'Not sent',
   'workflow-waiting': 'Waiting',
   missed: 'Missed',
 } as const;
@@ -25,6 +26,8 @@ export const attention = z.object({
   batch: z.string().nullable(),
   /** Only for the two types that concern a workflow. */
   workflow: z.object({ id, name: z.string() }).optional(),
+  /** Only for `channel-failing`. */
+  channel: z.string().optional(),
   /** The newest of the jobs that failed. */
   jobId: id.nullable(),
   /** A sentence, without that name. */
@@ -45,7 +48,7 @@ const dismissal = z.strictObject({
 });
 export type Dismissal = z.infer<typeof dismissal>;
 
-export const ATTENTION_TOPICS: Topic[] = ['schedules', 'missed', 'jobs', 'batches', 'workflows'];
+export const ATTENTION_TOPICS: Topic[] = ['schedules', 'missed', 'jobs', 'batches', 'workflows', 'notices'];
 
 export const attentionMethods = {
   /** All that needs the user, the most urgent first. A failure stays until later work succeeds or it is dismissed. */
@@ -54,8 +57,8 @@ export const attentionMethods = {
   'attention.dismiss': { input: dismissal, output: z.object({ dismissed: count }), reads: [] },
 } satisfies MethodTable;
 
-export function attentionSubject({ schedule, batch, workflow }: Attention): string | null {
-  return schedule ?? batch ?? workflow?.name ?? null;
+export function attentionSubject({ schedule, batch, workflow, channel }: Attention): string | null {
+  return schedule ?? batch ?? workflow?.name ?? channel ?? null;
 }
 
 /** What dismisses an item. Null for one that is no failure, and goes when its cause does. */

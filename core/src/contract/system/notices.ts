@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import { webAddress } from '../jobs/address.ts';
-import { nothing, paging, type MethodTable } from '../protocol/method.ts';
-import { count, filled, id, time } from '../protocol/schemas.ts';
+import { byName, nothing, paging, type MethodTable } from '../protocol/method.ts';
+import { count, filled, id, processText, time } from '../protocol/schemas.ts';
+import { channel, delivery, newChannel } from './channels.ts';
 
 const noticeItem = z.object({
-  type: z.enum(['failed', 'missed', 'overdue', 'batch', 'refused', 'test']),
+  type: z.enum(['failed', 'missed', 'overdue', 'batch', 'refused', 'test', 'waiting']),
   text: z.string(),
   jobId: id.nullable(),
   schedule: z.string().nullable(),
   batch: z.string().nullable(),
+  /** Only for a workflow that has failed or waits for a signal. */
+  workflowId: id.optional(),
 });
 export type NoticeItem = z.infer<typeof noticeItem>;
 
@@ -22,6 +25,8 @@ const notice = z.object({
   /** At most 20. */
   items: z.array(noticeItem),
   read: z.boolean(),
+  /** One for each channel that it was meant for. */
+  deliveries: z.array(delivery),
 });
 export type Notice = z.infer<typeof notice>;
 
@@ -48,7 +53,15 @@ export const noticeMethods = {
     reads: [],
   },
   'notices.settings': { input: nothing, output: noticeSettings, reads: ['notices'] },
-  'notices.configure': { input: noticeSettings.partial(), output: noticeSettings, reads: [] },
-  /** Sends a notice that says it is a test. */
-  'notices.test': { input: nothing, output: notice, reads: [] },
+  'notices.configure': {
+    /** `path` is searched for the command's programs, before the login's PATH. */
+    input: noticeSettings.partial().extend({ path: processText.optional() }), output: noticeSettings, reads: [] },
+  /** By name, with the webhook and the command of the settings. */
+  'notices.channels': { input: nothing, output: z.array(channel), reads: ['notices'] },
+  /** Replaces a channel of the same name, and sends the notices that wait for it to the new address. */
+  'notices.addChannel': { input: newChannel, output: channel.extend({ replaced: z.boolean() }), reads: [] },
+  /** `dropped` counts the notices that were still to be sent to it. */
+  'notices.removeChannel': { input: byName, output: z.object({ name: z.string(), dropped: count }), reads: [] },
+  /** Sends a notice that says it is a test, to one channel or all, and waits for each result. */
+  'notices.test': { input: z.strictObject({ channel: z.string().optional() }), output: notice, reads: [] },
 } satisfies MethodTable;

@@ -1,5 +1,6 @@
 import type { JobChange } from '../../queue/events.ts';
 import type { FailureCause } from '../../queue/outcome.ts';
+import type { DeliveryFailure } from '../notices/events.ts';
 import { DELIVERY_KEY_PREFIX } from '../notices/pending.ts';
 import type { LogEvent } from './engine-log.ts';
 
@@ -54,6 +55,19 @@ export function jobFailed(
     message: `Job ${id}${owner} failed${exit}${words}.${exit && !words ? '' : pointTo(id)}`,
     fields: { job: id, exitCode, ...fields, schedule, batch, workflow: workflowId },
     subject: owner || String(id),
+  };
+}
+
+/** The error is left out, since it can quote the server or the command. */
+export function noticeNotSent({ noticeId, channel, isFinal, cause }: DeliveryFailure): LogEvent {
+  const { words, fields } = describeFailure(cause);
+  const next = isFinal ? '' : ' Lull will try again.';
+  return {
+    level: 'warning',
+    event: isFinal ? 'notice.failed' : 'notice.delayed',
+    message: `Notice ${noticeId} did not reach the channel "${channel}"${words}.${next} For details, run lull notices.`,
+    fields: { notice: noticeId, channel, ...fields },
+    subject: channel,
   };
 }
 

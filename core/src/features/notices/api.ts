@@ -1,14 +1,28 @@
+import { guessFormat, LullError, type ChannelFormat } from '../../contract/index.ts';
 import type { ApiHandlers, MethodOf } from '../feature.ts';
 import { toPage } from '../paging.ts';
 import {
   configureNotices,
-  countUnread,
-  listNotices,
-  markRead,
+  findChannel,
+  listChannels,
+  readChannels,
   readNoticeSettings,
-  sendNotice,
-} from './notices.ts';
+  removeChannel,
+  requireChannel,
+  saveChannel,
+  toChannel,
+} from './channels.ts';
+import { countUnread, listNotices, markRead, readNotice, storeNotice } from './notices.ts';
+import { NoticeSender } from './sender.ts';
 import { composeNotice } from './wording.ts';
+
+/** These two servers show a page at their root, which is an easy address to paste by mistake. */
+function checkAddress(format: ChannelFormat, { pathname }: URL): void {
+  if (format === 'ntfy' && !/\/[^/]+$/.test(pathname))
+    throw new LullError('invalid', 'The address names no ntfy topic.', 'Its form is https://ntfy.sh/TOPIC');
+  if (format === 'gotify' && !pathname.endsWith('/message'))
+    throw new LullError('invalid', "The address is not Gotify's for messages.", 'Its form is https://HOST/message?token=TOKEN');
+}
 
 export const noticeHandlers: ApiHandlers<MethodOf<'notices'>> = {
   'notices.list': ({ context }, { cursor, limit }) => ({
@@ -17,10 +31,35 @@ export const noticeHandlers: ApiHandlers<MethodOf<'notices'>> = {
   }),
   'notices.markRead': (runtime, { upToId }) => ({ changed: markRead(runtime.context, upToId) }),
   'notices.settings': (runtime) => readNoticeSettings(runtime.context),
-  'notices.configure': (runtime, changes) => configureNotices(runtime.context, changes),
-  'notices.test': ({ context }) => {
+  'notices.configure': (runtime, changes) => {
+    const settings = configureNotices(runtime.context, changes);
+    if (changes.webhook) runtime.get(NoticeSender).wake('webhook');
+    return settings;
+  },
+
+  'notices.channels': ({ context }) => listChannels(context),
+  'notices.addChannel': (runtime, { name, url, format = guessFormat(url), tail }) => {
+    const { catalog, context } = runtime;
+    checkAddress(format, new URL(url));
+    const replaced = findChannel(catalog, name) !== undefined;
+    saveChannel(catalog, { name, format, target: url, path: null, tail: Number(tail) });
+    runtime.get(NoticeSender).wake(name);
+    return { ...toChannel(context, requireChannel(catalog, name)), replaced };
+  },
+  'notices.removeChannel': ({ catalog }, { name }) => ({
+    name,
+    dropped: removeChannel(catalog, requireChannel(catalog, name).name),
+  }),
+
+  'notices.test': async (runtime, { channel }) => {
+    const { catalog, context, stopping } = runtime;
+    const channels = channel === undefined ? readChannels(catalog) : [requireChannel(catalog, channel)];
     const text = 'Notices of failures, missed runs and batches look like this.';
     const item = { type: 'test', text, jobId: null, schedule: null, batch: null } as const;
-    return sendNotice(context, composeNotice([item], [{ type: 'test', amount: 1, items: 1 }]));
+    const id = storeNotice(context, composeNotice([item], [{ type: 'test', amount: 1, items: 1 }]), []);
+    await Promise.all(channels.map((each) => runtime.get(NoticeSender).test(each, id)));
+    if (stopping.aborted) throw new LullError('unavailable', 'Lull stopped during the test.', 'Send it again.');
+    const { tails: _tails, ...notice } = readNotice(catalog, id);
+    return notice;
   },
 };

@@ -9,6 +9,8 @@ export type NoticeFacts =
   | { code: 'job-failed'; name: string; reason: string | null }
   | { code: 'workflow-failed'; id: number; name: string; timedOut: boolean; reason: string | null }
   | { code: 'orphaned-timer'; workflowId: number }
+  | { code: 'signal-awaited'; id: number; name: string; signal: string }
+  | { code: 'earlier' }
   | { code: 'missed' }
   | { code: 'overdue'; alertAfterMs: number }
   | { code: 'batch-ended'; succeeded: number; failed: number; leftOut: number }
@@ -36,6 +38,10 @@ export function describePending({ facts, amount = 1, schedule, batch }: PendingN
       return `Workflow ${facts.id}, ${facts.name}, ${facts.timedOut ? 'timed out' : 'failed'}. ${facts.reason}`;
     case 'orphaned-timer':
       return `Workflow ${facts.workflowId} has a timer but no history. Purge it under Recovery, or with: lull workflow purge`;
+    case 'signal-awaited':
+      return `Workflow ${facts.id}, ${facts.name}, waits for the signal "${facts.signal}"`;
+    case 'earlier':
+      return `${formatCount(amount)} more from earlier, whose details were not kept`;
     case 'missed':
       return `${schedule} missed ${plural(amount, 'run')}`;
     case 'overdue':

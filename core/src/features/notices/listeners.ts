@@ -1,18 +1,20 @@
 import { jobChanged } from '../../queue/events.ts';
+import { plainText } from '../../tasks/output/tail.ts';
 import { batchPausedByLull } from '../batches/events.ts';
 import type { Feature } from '../feature.ts';
 import { messagesRefused } from '../remote/events.ts';
 import { occurrencesMissed } from '../schedules/events.ts';
-import { timerOrphaned, workflowFailed } from '../workflows/events.ts';
-import { addPending, addToPending, DELIVERY_KEY_PREFIX } from './pending.ts';
+import { signalAwaited, timerOrphaned, workflowFailed } from '../workflows/events.ts';
+import { addPending, addToPending, DELIVERY_KEY_PREFIX, prunePending } from './pending.ts';
 
 const REASON_LENGTH = 200;
 
 const shortened = (reason: string | null): string | null =>
-  reason?.slice(0, REASON_LENGTH).toWellFormed() ?? null;
+  reason && plainText(reason).slice(0, REASON_LENGTH).toWellFormed();
 
 /** Decides which events the user is notified of. */
 export const noticeListeners: Feature<unknown> = {
+  prune: async ({ catalog }) => prunePending(catalog),
   setUp({ catalog }) {
     catalog.on(jobChanged, ({ id, name, state, reason, key, schedule, batch, workflowId }) => {
       // A batch or workflow reports its failures when it ends, and a failed delivery must not cause another notice.
@@ -31,6 +33,10 @@ export const noticeListeners: Feature<unknown> = {
       const facts = { code: 'workflow-failed', id, name, timedOut, reason: shortened(reason) } as const;
       addPending(catalog, { type: 'failed', facts, schedule });
     });
+
+    catalog.on(signalAwaited, ({ id, name, schedule, signal }) =>
+      addPending(catalog, { type: 'waiting', facts: { code: 'signal-awaited', id, name, signal }, schedule }),
+    );
 
     catalog.on(timerOrphaned, ({ workflowId }) =>
       addPending(catalog, { type: 'failed', facts: { code: 'orphaned-timer', workflowId } }),

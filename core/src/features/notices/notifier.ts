@@ -1,20 +1,21 @@
 import { MINUTE, SECOND, type Topic } from '../../contract/index.ts';
-import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
+import type { OwnerRuntime } from '../feature.ts';
 import { SCHEDULES } from '../schedules/ticking.ts';
 import { collectPending } from './collect-pending.ts';
-import { sendNotice } from './notices.ts';
 import { hasPending, takePending } from './pending.ts';
+import { sendNotice } from './send-notice.ts';
+import { NoticeSender } from './sender.ts';
 
 const NOTICES = 'notices';
-const TOPICS_THAT_CAN_NOTIFY = new Set<Topic>(['jobs', 'missed', 'schedules', 'batches', 'refusals']);
+const TOPICS_THAT_CAN_NOTIFY = new Set<Topic>(['jobs', 'missed', 'schedules', 'batches', 'refusals', 'workflows']);
 const COLLECT_MS = 3 * SECOND;
 const MIN_INTERVAL_MS = 30 * SECOND;
 const MAX_CATCH_UP_MS = MINUTE;
 
 /** Sends the pending notices as one, at most every 30 s. After a wake, it first waits for schedules to catch up. */
-export function startNotifier(runtime: Runtime): void {
+export function startNotifier(runtime: OwnerRuntime): void {
   const { catalog, clock, context, runner, timers } = runtime;
   let wokeAt = clock.now();
   let sentAt = -Infinity;
@@ -39,9 +40,10 @@ export function startNotifier(runtime: Runtime): void {
       return successResult(0, { type: 'recur', afterMs: SECOND });
     catalog.transact(() => {
       const content = takePending(catalog);
-      if (content) sendNotice(context, content);
+      if (content) sendNotice(runtime, content);
     });
     sentAt = now;
+    runtime.get(NoticeSender).wake();
     return successResult(1, { type: 'stop' });
   }
 

@@ -1,11 +1,13 @@
 import type { Catalog } from '../../catalog/catalog.ts';
 import type { NoticeItem } from '../../contract/index.ts';
+import { plainText } from '../../tasks/output/tail.ts';
 import { describePending, type NoticeFacts, type PendingNotice } from './facts.ts';
 import { composeNotice, type NoticeContent, type NoticeTotal } from './wording.ts';
 
 const MAX_ITEMS = 20;
+const MAX_PENDING = 1000;
 
-/** The prefix of the key of a job that delivers a notice. */
+/** The prefix of the key of a job that delivers a notice. Catalog formats 1 and 2 stored such jobs, and they still run. */
 export const DELIVERY_KEY_PREFIX = 'lull-notice:';
 
 const ADD = `
@@ -32,7 +34,7 @@ export function hasPending(catalog: Catalog): boolean {
 // All missed runs of one schedule become one item.
 const ITEMS = `
   SELECT type, facts, job_id AS jobId, schedule, batch, sum(amount) AS amount FROM pending_notices
-  GROUP BY iif(type = 'missed', schedule, id) ORDER BY type = 'missed', min(id) LIMIT ${MAX_ITEMS}`;
+  GROUP BY iif(type = 'missed', schedule, id) ORDER BY facts ->> 'code' = 'earlier', type = 'missed', min(id) LIMIT ${MAX_ITEMS}`;
 
 const TOTALS = `
   SELECT type, sum(amount) AS amount, count(DISTINCT iif(type = 'missed', schedule, id)) AS items
@@ -43,13 +45,39 @@ export function takePending(catalog: Catalog): NoticeContent | null {
   const totals = catalog.sql<NoticeTotal>(TOTALS).all();
   if (totals.length === 0) return null;
   const rows = catalog.sql<Required<Omit<PendingNotice, 'facts'>> & { facts: string }>(ITEMS).all();
-  const items = rows.map(({ facts, ...row }): NoticeItem => ({
+  const items = rows.map((row): NoticeItem => {
+    const facts = JSON.parse(row.facts) as NoticeFacts;
+    return {
     type: row.type === 'batch-paused' ? 'batch' : row.type,
-    text: describePending({ ...row, facts: JSON.parse(facts) as NoticeFacts }),
+    text: plainText(describePending({ ...row, facts })),
     jobId: row.jobId,
     schedule: row.schedule,
     batch: row.batch,
-  }));
+    ...((facts.code === 'workflow-failed' || facts.code === 'signal-awaited') && { workflowId: facts.id }),
+  }});
   catalog.sql('DELETE FROM pending_notices').run();
   return composeNotice(items, totals);
+}
+
+/** Drops the pending notices of signals that have arrived in the meantime. */
+export function dropAnswered(catalog: Catalog, awaiting: () => { id: number; signals: string[] }[]): void {
+  const read = `SELECT id, facts ->> 'id' AS workflowId, facts ->> 'signal' AS signal FROM pending_notices
+    WHERE facts ->> 'code' = 'signal-awaited'`;
+  const rows = catalog.sql<{ id: number; workflowId: number; signal: string }>(read).all();
+  const signals = new Map(rows.length > 0 ? awaiting().map((each) => [each.id, each.signals]) : []);
+  for (const { id, workflowId, signal } of rows)
+    if (!signals.get(workflowId)?.includes(signal)) catalog.sql('DELETE FROM pending_notices WHERE id = ?').run(id);
+}
+
+/** Under the library nothing takes them, so all but the newest are reduced to one total for each type. */
+export function prunePending(catalog: Catalog): void {
+  const newestOld = `SELECT id AS value FROM pending_notices WHERE facts ->> 'code' <> 'earlier'
+    ORDER BY id DESC LIMIT 1 OFFSET ${MAX_PENDING}`;
+  if (catalog.number(newestOld) === null) return;
+  catalog.transact(() => {
+    const old = `pending_notices WHERE id <= (${newestOld}) OR facts ->> 'code' = 'earlier'`;
+    const totals = catalog.sql<Omit<NoticeTotal, 'items'>>(`SELECT type, sum(amount) AS amount FROM ${old} GROUP BY type`).all();
+    catalog.sql(`DELETE FROM ${old}`).run();
+    for (const total of totals) addPending(catalog, { ...total, facts: { code: 'earlier' } });
+  });
 }

@@ -1,7 +1,7 @@
 import { formatCount, plural, type Notice, type NoticeItem } from '../../contract/index.ts';
 import type { PendingType } from './facts.ts';
 
-const BODY_LINES = 4;
+export const BODY_LINES = 4;
 
 export type NoticeContent = Pick<Notice, 'title' | 'body' | 'items'>;
 
@@ -18,6 +18,7 @@ const HEADLINES: Record<PendingType, (amount: number) => string> = {
   batch: (amount) => `${plural(amount, 'batch', 'batches')} finished`,
   'batch-paused': (amount) => `${plural(amount, 'batch', 'batches')} paused`,
   refused: (amount) => `${plural(amount, 'message')} from Redis refused`,
+  waiting: (amount) => `${plural(amount, 'workflow')} waiting`,
   test: () => 'A test from Lull',
 };
 

@@ -9,6 +9,7 @@ import {
 import type { QueueContext } from '../../queue/context.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
 import { listBatchAttention } from '../batches/attention.ts';
+import { listFailingChannels } from '../notices/channels.ts';
 import { countOpenMissedRuns } from '../schedules/ledger-reader.ts';
 import { listOverdue } from '../schedules/overdue.ts';
 import { listFailedBackfills, listFailingSchedules } from '../schedules/results.ts';
@@ -88,6 +89,7 @@ export function listAttention(context: QueueContext): Attention[] {
   return [
     ...named,
     ...ofOtherJobs(context, hasFailures),
+    ...listFailingChannels(context).map(({ name, message }) => item('channel-failing', message, { channel: name })),
     ...ofWaitingWorkflows(context),
     ...ofMisses(context),
   ];

@@ -17,6 +17,7 @@ import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
 import { checkAutostart } from './autostart-check.ts';
 import { nextBackupAt } from './backups.ts';
+import { checkChannels } from './channel-check.ts';
 import { failed, passed, warning, type CheckResult } from './check-result.ts';
 import { checkMounts } from './mount-check.ts';
 import { checkPath } from './path-check.ts';
@@ -97,6 +98,7 @@ const CHECKS: Record<
   path: ({ login, opened }) => checkPath(login, 'error' in opened ? null : opened),
   idle: checkIdle,
   autostart: ({ env, home }) => checkAutostart(env, home),
+  notices: ({ opened }) => ('error' in opened ? null : checkChannels(opened)),
   remote: ({ opened, env }) => ('error' in opened ? null : checkRemotes(opened, env)),
   profile: ({ profile }) => checkProfile(profile),
 };

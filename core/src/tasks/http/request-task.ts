@@ -81,7 +81,8 @@ async function prepare(
   return { request, variables: { login, job }, secrets: [...new Set(secrets)], note };
 }
 
-function describeFailure(error: unknown, { request: { url }, variables }: Prepared): string {
+/** Why a request got no response. */
+export function describeFailure(error: unknown, { request: { url }, variables }: Pick<Prepared, 'request' | 'variables'>): string {
   if (error instanceof LullError) return describeError(error);
   const proxy = tryOr(() => chooseProxy(url, variables), null);
   const route = proxy ? ` through the proxy ${proxy.host}` : '';

@@ -1,5 +1,6 @@
+import { describeDelivery } from '@lull/core/internal/contract';
 import type { Notice, NoticeItem } from '@lull/core/internal/contract';
-import { AlarmClock, Bell, CalendarX, ChevronRight, CircleX, FolderCheck, ShieldAlert } from 'lucide-react';
+import { AlarmClock, Bell, CalendarX, ChevronRight, CircleX, FolderCheck, Hand, ShieldAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
@@ -16,11 +17,13 @@ const LOOKS: Record<NoticeItem['type'], LabelledLook> = {
   overdue: { icon: AlarmClock, tone: 'warning', label: 'Overdue' },
   batch: { icon: FolderCheck, tone: 'muted', label: 'Batch' },
   refused: { icon: ShieldAlert, tone: 'danger', label: 'Refused' },
+  waiting: { icon: Hand, tone: 'warning', label: 'Waiting' },
   test: { icon: Bell, tone: 'muted', label: 'Test' },
 };
 
-function linkFor({ type, jobId, schedule, batch }: NoticeItem): (() => void) | null {
+function linkFor({ type, jobId, schedule, batch, workflowId }: NoticeItem): (() => void) | null {
   if (type === 'refused') return () => goTo('System');
+  if (workflowId !== undefined) return () => goTo('Workflows', { workflowId });
   if (jobId !== null) return () => inspect(jobId);
   if (batch !== null)
     return () => goTo('Batches', { batch, jobState: type === 'failed' ? 'failed' : undefined });
@@ -77,6 +80,11 @@ export function NoticeList({
                 <Item key={index} item={item} />
               ))}
             </ul>
+            {notice.deliveries.filter(({ state }) => state !== 'delivered').map((delivery) => (
+              <p key={delivery.channel} className={`pr-4 pl-26 text-small wrap-anywhere ${delivery.state === 'failed' ? 'text-danger' : 'text-muted'}`}>
+                {describeDelivery(delivery)}
+              </p>
+            ))}
           </article>
         ))}
       </div>

@@ -1,6 +1,6 @@
 import { ATTENTION_WORDS, attentionSubject, dismissalOf, formatCount } from '@lull/core/internal/contract';
 import type { Attention, Overview } from '@lull/core/internal/contract';
-import { AlarmClock, CalendarX, ChevronRight, CircleX, Hand, OctagonAlert } from 'lucide-react';
+import { AlarmClock, BellOff, CalendarX, ChevronRight, CircleX, Hand, OctagonAlert } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
@@ -22,6 +22,7 @@ const LOOKS: Record<Attention['type'], Look> = {
   'batch-failed': FAILED,
   'workflow-failed': FAILED,
   'jobs-failed': FAILED,
+  'channel-failing': { icon: BellOff, tone: 'danger' },
   'workflow-waiting': { icon: Hand, tone: 'warning' },
   missed: { icon: CalendarX, tone: 'warning' },
 };
@@ -31,6 +32,7 @@ const SHOWN_AT_FIRST = 4;
 
 function open({ type, schedule, batch, workflow, jobId }: Attention): void {
   if (type === 'missed') goTo('Missed');
+  else if (type === 'channel-failing') goTo('Notices');
   else if (workflow) goTo('Workflows', { workflowId: workflow.id });
   else if (batch !== null)
     goTo('Batches', { batch, jobState: type === 'batch-failed' ? 'failed' : undefined });
@@ -87,7 +89,7 @@ export function AttentionList({
     <section aria-label="Needs attention" className="border-b py-1.5">
       <ul>
         {shown.map((item) => (
-          <Item key={`${item.type} ${item.schedule ?? item.batch ?? item.workflow?.id}`} item={item} />
+          <Item key={`${item.type} ${item.schedule ?? item.batch ?? item.workflow?.id ?? item.channel}`} item={item} />
         ))}
       </ul>
       {attention.length > SHOWN_AT_FIRST && (

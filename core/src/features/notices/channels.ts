@@ -1,0 +1,128 @@
+import type { Catalog } from '../../catalog/catalog.ts';
+import { readSetting, writeSetting } from '../../catalog/settings.ts';
+import {
+  didYouMean,
+  hideAddress,
+  LullError,
+  plural,
+  SETTINGS_CHANNELS,
+  toIso,
+  type Channel,
+  type Input,
+  type NoticeSettings,
+} from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { countWaiting, giveUpWaiting } from './deliveries.ts';
+
+export interface ChannelRow {
+  name: string;
+  format: Channel['format'];
+  /** The whole address, which is a secret, or the command's shell line. */
+  target: string;
+  path: string | null;
+  tail: number;
+  deliveredAt: number | null;
+  error: string | null;
+}
+
+const SELECT = 'SELECT name, format, target, path, tail, delivered_at AS deliveredAt, error FROM notice_channels';
+
+// What is known of a channel's health holds only for the same address and format.
+const SAVE = `
+  INSERT INTO notice_channels (name, format, target, path, tail) VALUES (:name, :format, :target, :path, :tail)
+  ON CONFLICT DO UPDATE SET format = :format, target = :target, path = coalesce(:path, path), tail = :tail,
+    error = iif(target = :target AND format = :format, error, NULL),
+    delivered_at = iif(target = :target AND format = :format, delivered_at, NULL)`;
+
+export function readChannels(catalog: Catalog): ChannelRow[] {
+  return catalog.sql<ChannelRow>(`${SELECT} ORDER BY name`).all();
+}
+
+export function findChannel(catalog: Catalog, name: string): ChannelRow | undefined {
+  return catalog.sql<ChannelRow>(`${SELECT} WHERE name = ?`).get(name);
+}
+
+export function requireChannel(catalog: Catalog, name: string): ChannelRow {
+  const row = findChannel(catalog, name);
+  if (row) return row;
+  const names = readChannels(catalog).map((each) => each.name);
+  const shown = name.includes('://') ? hideAddress(name) : name;
+  const hint = `${didYouMean(name, names)}To list them: lull notices channels`;
+  throw new LullError('not-found', `There is no channel named "${shown}".`, hint);
+}
+
+export function toChannel({ catalog, now }: QueueContext, row: ChannelRow): Channel {
+  const { name, format, target, tail, error, deliveredAt } = row;
+  return {
+    name,
+    format,
+    address: format === 'command' ? null : hideAddress(target),
+    tail: tail === 1,
+    error,
+    deliveredAt: deliveredAt === null ? null : toIso(Math.min(deliveredAt, now())),
+    waiting: countWaiting(catalog, name),
+  };
+}
+
+export function listChannels(context: QueueContext): Channel[] {
+  return readChannels(context.catalog).map((row) => toChannel(context, row));
+}
+
+/** The channels whose latest attempt failed, each with a sentence that does not name it. */
+export function listFailingChannels(context: QueueContext): { name: string; message: string }[] {
+  return listChannels(context).flatMap(({ name, error, waiting }) => {
+    const more = waiting > 0 ? ` ${plural(waiting, 'notice is', 'notices are')} still to be sent.` : '';
+    return error === null ? [] : { name, message: `Notices do not reach this channel. ${error}${more}` };
+  });
+}
+
+/** Notices that wait for a channel of that name go to the new address. */
+export function saveChannel(catalog: Catalog, row: Omit<ChannelRow, 'deliveredAt' | 'error'>): void {
+  catalog.transact(() => {
+    catalog.sql(SAVE).run(row);
+    catalog.mark('notices');
+  });
+}
+
+/** Returns how many notices were still to be sent to it. */
+export function removeChannel(catalog: Catalog, name: string): number {
+  return catalog.transact(() => {
+    catalog.sql('DELETE FROM notice_channels WHERE name = ?').run(name);
+    catalog.mark('notices');
+    return giveUpWaiting(catalog, name, 0, 'The channel was removed.');
+  });
+}
+
+/** Does nothing if the channel was changed during the attempt. Returns whether it was recorded. */
+export function recordHealth({ catalog, now }: QueueContext, tried: ChannelRow, error: string | null): boolean {
+  const record = `
+    UPDATE notice_channels SET error = :error, delivered_at = iif(:error IS NULL, :now, delivered_at)
+    WHERE name = :name AND target = :target AND format = :format`;
+  const { name, target, format } = tried;
+  catalog.mark('notices');
+  return catalog.sql(record).run({ name, target, format, error, now: now() }).changes > 0;
+}
+
+export function readNoticeSettings({ catalog }: QueueContext): NoticeSettings {
+  const stored = readSetting(catalog, 'notices') as { desktop?: boolean } | undefined;
+  return {
+    desktop: stored?.desktop ?? true,
+    webhook: findChannel(catalog, 'webhook')?.target ?? null,
+    command: findChannel(catalog, 'command')?.target ?? null,
+  };
+}
+
+export function configureNotices(context: QueueContext, changes: Input<'notices.configure'>): NoticeSettings {
+  const { catalog } = context;
+  return catalog.transact(() => {
+    if (changes.desktop !== undefined) writeSetting(catalog, 'notices', { desktop: changes.desktop });
+    for (const name of SETTINGS_CHANNELS) {
+      const target = changes[name];
+      const path = name === 'command' ? (changes.path ?? null) : null;
+      if (target === null) removeChannel(catalog, name);
+      else if (target !== undefined) saveChannel(catalog, { name, format: name, target, path, tail: 0 });
+    }
+    catalog.mark('notices');
+    return readNoticeSettings(context);
+  });
+}
