@@ -21,6 +21,7 @@ export async function writeFullCatalog(file: string): Promise<void> {
       .toBe(state);
 
   await call('settings.set', { keepBackups: 0 });
+  await call('notices.configure', { command: 'true' });
   await call('config.apply', {
     file: sandbox.path('lull.yaml'),
     text: 'queues: { later: { when: manual } }\nschedules: { hourly: { cron: "0 * * * *", tz: UTC, run: date, queue: later } }',

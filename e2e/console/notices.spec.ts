@@ -1,3 +1,4 @@
+import { SERVICES, startReceiver } from '../../core/test/chat-services.ts';
 import { expect, openScreen, test } from '../support/app.ts';
 
 test('a failure is counted as unread, and its notice opens the job', async ({ launch, sandbox }) => {
@@ -29,6 +30,55 @@ test('a test notice reaches the command of the settings', async ({ launch, sandb
   await webhook.clear();
   await send.click();
   await expect.poll(() => sandbox.read('notice')).toContain('"test"');
+  await expect(page.getByRole('dialog')).toContainText('Delivered to command.');
   await page.getByRole('button', { name: 'Close' }).click();
   await expect(page.getByRole('article')).toContainText('Test');
+});
+
+test('a channel that refuses notices shows on the Overview until it is replaced', async ({
+  launch,
+  sandbox,
+}) => {
+  const discord = await startReceiver(SERVICES.discord);
+  const { page } = await launch('Notices');
+  const row = page.getByRole('listitem', { name: 'Team' });
+  async function add(format: string, verb: string): Promise<void> {
+    await page.getByRole('button', { name: 'Add a channel' }).click();
+    await page.getByRole('textbox', { name: 'Name' }).fill('Team');
+    await page.getByRole('textbox', { name: 'Address' }).fill(`${discord.url}/hook/s3cret`);
+    await page.getByRole('combobox', { name: 'Format' }).selectOption(format);
+    await page.getByRole('button', { name: `${verb} and send a test` }).click();
+  }
+  try {
+    await add('json', 'Add');
+    await expect(row).toContainText('HTTP 400: Cannot send an empty message');
+    await expect(page.getByRole('article')).toContainText('Not delivered to Team');
+    await openScreen(page, 'Overview');
+    await page
+      .getByRole('region', { name: 'Needs attention' })
+      .getByRole('button', { name: /Not sent Team/ })
+      .click();
+
+    await add('discord', 'Replace');
+    await expect(row).toContainText('Delivered');
+    await expect(page.locator('body')).not.toContainText('s3cret');
+    expect(await sandbox.json('attention')).toEqual([]);
+    await row.getByRole('button', { name: 'Remove Team' }).click();
+    await page.getByRole('button', { name: 'Remove channel' }).click();
+    await expect(row).toBeHidden();
+  } finally {
+    discord.close();
+  }
+});
+
+test("the webhook's address is hidden, and saving another setting keeps it", async ({ launch, sandbox }) => {
+  const { page } = await launch('Notices');
+  const webhook = 'http://hooks.invalid/s3cret';
+  await sandbox.json('notices', 'set', '--webhook', webhook);
+  await page.getByRole('button', { name: 'Notice settings' }).click();
+  await expect(page.getByRole('textbox', { name: 'Webhook' })).toHaveValue('http://hooks.invalid/…');
+  await page.getByRole('checkbox', { name: 'desktop notifications' }).uncheck();
+  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(await sandbox.json('notices', 'set')).toMatchObject({ desktop: false, webhook });
 });

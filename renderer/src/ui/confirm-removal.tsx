@@ -3,7 +3,12 @@ import { useAction } from '../data/calls.ts';
 import { Confirm } from './dialog.tsx';
 import { showToast } from './toasts.tsx';
 
-const METHODS = { batch: 'batches.remove', queue: 'queues.remove', schedule: 'schedules.remove' } as const;
+const METHODS = {
+  batch: 'batches.remove',
+  channel: 'notices.removeChannel',
+  queue: 'queues.remove',
+  schedule: 'schedules.remove',
+} as const;
 
 interface Props {
   noun: keyof typeof METHODS;

@@ -36,10 +36,16 @@ export function registerChannels(notices: LullCommand): void {
   const add = notices
     .command('add')
     .summary('add a channel that notices are sent to')
-    .description('Add a channel that notices are sent to, or replace the one of that name. Its address is never shown again.')
+    .description(
+      'Add a channel that notices are sent to, or replace the one of that name. Its address is never shown again.',
+    )
     .argument('<name>')
     .argument('<url>', 'its address, or - to read that from standard input')
-    .addOption(new Option('--format <format>', 'what the address takes, if the guess from it is wrong').choices(CHANNEL_FORMATS))
+    .addOption(
+      new Option('--format <format>', 'what the address takes, if the guess from it is wrong').choices(
+        CHANNEL_FORMATS,
+      ),
+    )
     .option('--no-tail', "do not send the last lines of a failed job's output")
     .examples(
       'lull notices add phone https://ntfy.sh/my-secret-topic',
@@ -48,13 +54,22 @@ export function registerChannels(notices: LullCommand): void {
   add.handle<{ format?: ChannelFormat; tail: boolean }>(async ({ session, args, options, printResult }) => {
     const [name = '', given = ''] = args;
     const url = given === '-' ? (await readText(process.stdin)).trim() : given;
-    const added = await session.call('notices.addChannel', { name, url, format: options.format, tail: options.tail });
+    const added = await session.call('notices.addChannel', {
+      name,
+      url,
+      format: options.format,
+      tail: options.tail,
+    });
     const what = `${FORMAT_WORDS[added.format]} at ${added.address}, ${added.tail ? 'with' : 'without'} the output of failed jobs`;
     printResult(added, () =>
-      printable(`${added.replaced ? 'Replaced' : 'Added'} the channel ${name}: ${what}. To try it: lull notices test`),
+      printable(
+        `${added.replaced ? 'Replaced' : 'Added'} the channel ${name}: ${what}. To try it: lull notices test`,
+      ),
     );
     if (options.format === undefined && added.format === 'json')
-      printNote('The address is of no service that Lull knows, so it gets JSON. To choose, add it again with --format.');
+      printNote(
+        'The address is of no service that Lull knows, so it gets JSON. To choose, add it again with --format.',
+      );
   });
 
   const channels = notices
@@ -80,7 +95,9 @@ export function registerChannels(notices: LullCommand): void {
   const test = notices
     .command('test')
     .summary('send a test notice, and report whether it arrived')
-    .description('Send a test notice to every channel or to one, and wait for the results. It exits 1 if one failed.')
+    .description(
+      'Send a test notice to every channel or to one, and wait for the results. It exits 1 if one failed.',
+    )
     .argument('[name]')
     .examples('lull notices test');
   test.handle(async ({ session, args: [channel], printResult }) => {

@@ -1,5 +1,12 @@
 import { Option } from 'commander';
-import { describeDelivery, FORMAT_WORDS, formatTime, guessFormat, hideAddress, type Notice } from '../../contract/index.ts';
+import {
+  describeDelivery,
+  FORMAT_WORDS,
+  formatTime,
+  guessFormat,
+  hideAddress,
+  type Notice,
+} from '../../contract/index.ts';
 import { unlessNone } from '../input/arguments.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
 import { fields, printable, printNote } from '../output/printing.ts';
@@ -62,7 +69,9 @@ export function registerNotices(program: LullCommand): void {
       const format = guessFormat(options.webhook ?? '');
       // Slack reads the `text` of the webhook's JSON.
       if (format !== 'json' && format !== 'slack')
-        printNote(`${FORMAT_WORDS[format]} does not read this webhook's JSON. Use: lull notices add NAME URL`);
+        printNote(
+          `${FORMAT_WORDS[format]} does not read this webhook's JSON. Use: lull notices add NAME URL`,
+        );
     },
   );
 

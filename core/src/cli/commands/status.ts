@@ -23,7 +23,12 @@ import type { LullCommand } from './lull-command.ts';
 const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
 
 function describeStatus(
-  status: Status & { activity: Activity; restored: Restoration | null; attentionCount: number; failingChannels: Channel[] },
+  status: Status & {
+    activity: Activity;
+    restored: Restoration | null;
+    attentionCount: number;
+    failingChannels: Channel[];
+  },
 ): string {
   const { engine, jobs, problem, activity, restored, attentionCount } = status;
   const counts = JOB_STATES.filter((state) => jobs[state] > 0).map(

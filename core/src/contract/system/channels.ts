@@ -40,7 +40,10 @@ export const FORMAT_WORDS: Record<Channel['format'], string> = {
 export const newChannel = z.strictObject({
   name: z
     .string()
-    .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,39}$/u, 'must be 1 to 40 letters, digits, spaces, dots or dashes')
+    .regex(
+      /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,39}$/u,
+      'must be 1 to 40 letters, digits, spaces, dots or dashes',
+    )
     .refine((name) => !isSettingsChannel(name), 'must not be "webhook" or "command", which are taken'),
   url: webAddress,
   /** By default it is guessed from the address. */

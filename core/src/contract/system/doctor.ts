@@ -2,7 +2,18 @@ import { z } from 'zod';
 import { nothing, type MethodTable } from '../protocol/method.ts';
 
 const check = z.object({
-  name: z.enum(['catalog', 'backup', 'disk', 'mounts', 'path', 'idle', 'autostart', 'remote', 'notices', 'profile']),
+  name: z.enum([
+    'catalog',
+    'backup',
+    'disk',
+    'mounts',
+    'path',
+    'idle',
+    'autostart',
+    'remote',
+    'notices',
+    'profile',
+  ]),
   status: z.enum(['ok', 'warning', 'failed']),
   /** What was found, as a sentence. */
   message: z.string(),
@@ -10,7 +21,14 @@ const check = z.object({
   hint: z.string().nullable(),
   /** Set where the hint names a CLI command and the console has a remedy of its own. */
   code: z
-    .enum(['damaged', 'backups-off', 'backup-late', 'idle-unknown', 'channel-unproven', 'service-program-missing'])
+    .enum([
+      'damaged',
+      'backups-off',
+      'backup-late',
+      'idle-unknown',
+      'channel-unproven',
+      'service-program-missing',
+    ])
     .optional(),
 });
 export type Check = z.infer<typeof check>;

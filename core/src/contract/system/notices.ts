@@ -55,13 +55,20 @@ export const noticeMethods = {
   'notices.settings': { input: nothing, output: noticeSettings, reads: ['notices'] },
   'notices.configure': {
     /** `path` is searched for the command's programs, before the login's PATH. */
-    input: noticeSettings.partial().extend({ path: processText.optional() }), output: noticeSettings, reads: [] },
+    input: noticeSettings.partial().extend({ path: processText.optional() }),
+    output: noticeSettings,
+    reads: [],
+  },
   /** By name, with the webhook and the command of the settings. */
   'notices.channels': { input: nothing, output: z.array(channel), reads: ['notices'] },
   /** Replaces a channel of the same name, and sends the notices that wait for it to the new address. */
   'notices.addChannel': { input: newChannel, output: channel.extend({ replaced: z.boolean() }), reads: [] },
   /** `dropped` counts the notices that were still to be sent to it. */
-  'notices.removeChannel': { input: byName, output: z.object({ name: z.string(), dropped: count }), reads: [] },
+  'notices.removeChannel': {
+    input: byName,
+    output: z.object({ name: z.string(), dropped: count }),
+    reads: [],
+  },
   /** Sends a notice that says it is a test, to one channel or all, and waits for each result. */
   'notices.test': { input: z.strictObject({ channel: z.string().optional() }), output: notice, reads: [] },
 } satisfies MethodTable;

@@ -96,15 +96,15 @@ test('a notice that cannot be delivered is recorded at its first attempt, and a 
     .poll(() => call('jobs.get', { id: other }))
     .toMatchObject({ reason: 'HTTP 503 Service Unavailable' });
   await call('notices.configure', { webhook: await serve(503), command: 'exit 4' });
-  await call('notices.test', {});
+  await add('false');
   await expect
-    .poll(() => entriesOf(sandbox, 'notice.delayed').map(({ message }) => message))
+    .poll(() => entriesOf(sandbox, 'notice.delayed').map(({ message }) => message), { timeout: 20_000 })
     .toEqual([
-      'Job 2 could not deliver a notice: the server returned an error status (503). It will try again. For details, run lull show 2.',
+      'Notice 1 did not reach the channel "webhook": the server returned an error status (503). Lull will try again. For details, run lull notices.',
     ]);
   await expect
-    .poll(() => entriesOf(sandbox, 'job.failed').map(({ message }) => message))
-    .toContain('Job 3, which delivers a notice, failed with exit code 4.');
+    .poll(() => entriesOf(sandbox, 'notice.failed').map(({ message }) => message))
+    .toEqual(['Notice 1 did not reach the channel "command". For details, run lull notices.']);
 });
 
 test('a batch that Lull pauses is recorded without the name of a file', async () => {

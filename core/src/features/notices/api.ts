@@ -21,7 +21,11 @@ function checkAddress(format: ChannelFormat, { pathname }: URL): void {
   if (format === 'ntfy' && !/\/[^/]+$/.test(pathname))
     throw new LullError('invalid', 'The address names no ntfy topic.', 'Its form is https://ntfy.sh/TOPIC');
   if (format === 'gotify' && !pathname.endsWith('/message'))
-    throw new LullError('invalid', "The address is not Gotify's for messages.", 'Its form is https://HOST/message?token=TOKEN');
+    throw new LullError(
+      'invalid',
+      "The address is not Gotify's for messages.",
+      'Its form is https://HOST/message?token=TOKEN',
+    );
 }
 
 export const noticeHandlers: ApiHandlers<MethodOf<'notices'>> = {
@@ -58,7 +62,8 @@ export const noticeHandlers: ApiHandlers<MethodOf<'notices'>> = {
     const item = { type: 'test', text, jobId: null, schedule: null, batch: null } as const;
     const id = storeNotice(context, composeNotice([item], [{ type: 'test', amount: 1, items: 1 }]), []);
     await Promise.all(channels.map((each) => runtime.get(NoticeSender).test(each, id)));
-    if (stopping.aborted) throw new LullError('unavailable', 'Lull stopped during the test.', 'Send it again.');
+    if (stopping.aborted)
+      throw new LullError('unavailable', 'Lull stopped during the test.', 'Send it again.');
     const { tails: _tails, ...notice } = readNotice(catalog, id);
     return notice;
   },

@@ -25,7 +25,8 @@ export interface ChannelRow {
   error: string | null;
 }
 
-const SELECT = 'SELECT name, format, target, path, tail, delivered_at AS deliveredAt, error FROM notice_channels';
+const SELECT =
+  'SELECT name, format, target, path, tail, delivered_at AS deliveredAt, error FROM notice_channels';
 
 // What is known of a channel's health holds only for the same address and format.
 const SAVE = `
@@ -94,7 +95,11 @@ export function removeChannel(catalog: Catalog, name: string): number {
 }
 
 /** Does nothing if the channel was changed during the attempt. Returns whether it was recorded. */
-export function recordHealth({ catalog, now }: QueueContext, tried: ChannelRow, error: string | null): boolean {
+export function recordHealth(
+  { catalog, now }: QueueContext,
+  tried: ChannelRow,
+  error: string | null,
+): boolean {
   const record = `
     UPDATE notice_channels SET error = :error, delivered_at = iif(:error IS NULL, :now, delivered_at)
     WHERE name = :name AND target = :target AND format = :format`;

@@ -26,7 +26,10 @@ export function countWaiting(catalog: Catalog, channel: string): number {
   return catalog.number(`SELECT count(*) AS value FROM ${WAITING}`, channel) ?? 0;
 }
 
-export function nextWaiting(catalog: Catalog, channel: string): { noticeId: number; attempts: number } | undefined {
+export function nextWaiting(
+  catalog: Catalog,
+  channel: string,
+): { noticeId: number; attempts: number } | undefined {
   const next = `SELECT notice_id AS noticeId, attempts FROM ${WAITING}
     ORDER BY attempts >= ${ATTEMPTS_IN_ORDER}, notice_id LIMIT 1`;
   return catalog.sql<{ noticeId: number; attempts: number }>(next).get(channel);

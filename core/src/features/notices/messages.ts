@@ -36,11 +36,17 @@ const asJson = (value: object): Message => ({ body: JSON.stringify(value), type:
 function shortenTail(tail: string, length: number): string {
   if (tail.length <= length) return tail;
   const end = tail.slice(-length - 1);
-  return end.includes('\n') ? end.slice(end.indexOf('\n') + 1) : clip(tail.slice(tail.lastIndexOf('\n') + 1), length);
+  return end.includes('\n')
+    ? end.slice(end.indexOf('\n') + 1)
+    : clip(tail.slice(tail.lastIndexOf('\n') + 1), length);
 }
 
 /** Shortens the entries until their text fits. It is measured after escaping, and no escape is cut in two. */
-function fit(notice: NoticeWithTails, render: (entries: Entry[]) => string, fits: (text: string) => boolean): string {
+function fit(
+  notice: NoticeWithTails,
+  render: (entries: Entry[]) => string,
+  fits: (text: string) => boolean,
+): string {
   for (let length = LONGEST_PART; ; length = Math.floor(length * 0.8)) {
     const text = render(
       notice.body.split('\n').map((line, index) => ({
@@ -59,7 +65,9 @@ function toDiscord(title: string, entries: Entry[]): string {
   const escape = (text: string): string => text.replace(/[\\*_~`|<>[\]#-]/g, '\\$&');
   // Nothing can be escaped in a code block, so a zero-width space keeps backticks from closing it.
   const block = (tail: string): string => `\n\`\`\`\n${tail.replace(/`(?=`)/g, '`\u200b')}\n\`\`\``;
-  return [`**${title}**`, ...entries.map(({ text, tail }) => escape(text) + (tail && block(tail)))].join('\n');
+  return [`**${title}**`, ...entries.map(({ text, tail }) => escape(text) + (tail && block(tail)))].join(
+    '\n',
+  );
 }
 
 const escapeForSlack = (text: string): string =>
@@ -94,7 +102,11 @@ const WRITERS: Record<Channel['format'], (notice: NoticeWithTails) => Message> =
   command: toJson,
   discord: (notice) => ({
     ...asJson({
-      content: fit(notice, (entries) => toDiscord(notice.title, entries), ({ length }) => length <= DISCORD_CHARACTERS),
+      content: fit(
+        notice,
+        (entries) => toDiscord(notice.title, entries),
+        ({ length }) => length <= DISCORD_CHARACTERS,
+      ),
       allowed_mentions: { parse: [] },
       flags: DISCORD_SUPPRESS_EMBEDS,
     }),
@@ -103,7 +115,11 @@ const WRITERS: Record<Channel['format'], (notice: NoticeWithTails) => Message> =
   }),
   slack: (notice) =>
     asJson({
-      text: fit(notice, (entries) => escapeForSlack(`${notice.title}\n${toLines(entries)}`), ({ length }) => length <= SLACK_CHARACTERS),
+      text: fit(
+        notice,
+        (entries) => escapeForSlack(`${notice.title}\n${toLines(entries)}`),
+        ({ length }) => length <= SLACK_CHARACTERS,
+      ),
       mrkdwn: false,
       unfurl_links: false,
       unfurl_media: false,
@@ -121,7 +137,11 @@ const WRITERS: Record<Channel['format'], (notice: NoticeWithTails) => Message> =
       extras: { 'client::display': { contentType: 'text/plain' } },
     }),
   teams: (notice) => ({
-    body: fit(notice, (entries) => toCard(notice.title, entries), ({ length }) => length <= TEAMS_CHARACTERS),
+    body: fit(
+      notice,
+      (entries) => toCard(notice.title, entries),
+      ({ length }) => length <= TEAMS_CHARACTERS,
+    ),
     type: 'application/json',
   }),
 };

@@ -89,7 +89,10 @@ test('a notice goes to the webhook and the command as text, and a failed deliver
   });
 
   await rig.run('false', { name: '$(reboot) "x"' });
-  await eventually(() => call('jobs.count', {})).toMatchObject({ succeeded: 1, failed: 2 });
+  await eventually(async () => (await call('notices.list', {})).items[0]?.deliveries).toEqual([
+    { channel: 'command', state: 'failed', error: 'The command exited with code 1.' },
+    { channel: 'webhook', state: 'delivered', error: null },
+  ]);
   await clock.advance(2 * MINUTE);
   expect(posted).toMatchObject([{ title: '1 job failed', items: [{ jobId: 1 }] }]);
   expect([sandbox.read('body'), await titles(rig)]).toEqual([

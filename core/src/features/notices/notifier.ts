@@ -9,7 +9,14 @@ import { sendNotice } from './send-notice.ts';
 import { NoticeSender } from './sender.ts';
 
 const NOTICES = 'notices';
-const TOPICS_THAT_CAN_NOTIFY = new Set<Topic>(['jobs', 'missed', 'schedules', 'batches', 'refusals', 'workflows']);
+const TOPICS_THAT_CAN_NOTIFY = new Set<Topic>([
+  'jobs',
+  'missed',
+  'schedules',
+  'batches',
+  'refusals',
+  'workflows',
+]);
 const COLLECT_MS = 3 * SECOND;
 const MIN_INTERVAL_MS = 30 * SECOND;
 const MAX_CATCH_UP_MS = MINUTE;

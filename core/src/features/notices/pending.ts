@@ -48,13 +48,14 @@ export function takePending(catalog: Catalog): NoticeContent | null {
   const items = rows.map((row): NoticeItem => {
     const facts = JSON.parse(row.facts) as NoticeFacts;
     return {
-    type: row.type === 'batch-paused' ? 'batch' : row.type,
-    text: plainText(describePending({ ...row, facts })),
-    jobId: row.jobId,
-    schedule: row.schedule,
-    batch: row.batch,
-    ...((facts.code === 'workflow-failed' || facts.code === 'signal-awaited') && { workflowId: facts.id }),
-  }});
+      type: row.type === 'batch-paused' ? 'batch' : row.type,
+      text: plainText(describePending({ ...row, facts })),
+      jobId: row.jobId,
+      schedule: row.schedule,
+      batch: row.batch,
+      ...((facts.code === 'workflow-failed' || facts.code === 'signal-awaited') && { workflowId: facts.id }),
+    };
+  });
   catalog.sql('DELETE FROM pending_notices').run();
   return composeNotice(items, totals);
 }
@@ -66,7 +67,8 @@ export function dropAnswered(catalog: Catalog, awaiting: () => { id: number; sig
   const rows = catalog.sql<{ id: number; workflowId: number; signal: string }>(read).all();
   const signals = new Map(rows.length > 0 ? awaiting().map((each) => [each.id, each.signals]) : []);
   for (const { id, workflowId, signal } of rows)
-    if (!signals.get(workflowId)?.includes(signal)) catalog.sql('DELETE FROM pending_notices WHERE id = ?').run(id);
+    if (!signals.get(workflowId)?.includes(signal))
+      catalog.sql('DELETE FROM pending_notices WHERE id = ?').run(id);
 }
 
 /** Under the library nothing takes them, so all but the newest are reduced to one total for each type. */
@@ -76,7 +78,9 @@ export function prunePending(catalog: Catalog): void {
   if (catalog.number(newestOld) === null) return;
   catalog.transact(() => {
     const old = `pending_notices WHERE id <= (${newestOld}) OR facts ->> 'code' = 'earlier'`;
-    const totals = catalog.sql<Omit<NoticeTotal, 'items'>>(`SELECT type, sum(amount) AS amount FROM ${old} GROUP BY type`).all();
+    const totals = catalog
+      .sql<Omit<NoticeTotal, 'items'>>(`SELECT type, sum(amount) AS amount FROM ${old} GROUP BY type`)
+      .all();
     catalog.sql(`DELETE FROM ${old}`).run();
     for (const total of totals) addPending(catalog, { ...total, facts: { code: 'earlier' } });
   });

@@ -23,7 +23,9 @@ const TEAMS_ERROR = /Teams endpoint returned HTTP error (\d{3})/i;
 function hideSecrets(text: string, url: URL): string {
   const segments = url.pathname.split('/').filter(Boolean);
   const secrets = [
-    ...segments.filter((part) => part.length >= TOKEN_LENGTH || (part === segments.at(-1) && part !== 'message')),
+    ...segments.filter(
+      (part) => part.length >= TOKEN_LENGTH || (part === segments.at(-1) && part !== 'message'),
+    ),
     ...[...url.searchParams].flatMap(([name, value]) => (name === 'wait' ? [] : value)),
     url.username,
     url.password,
@@ -32,7 +34,10 @@ function hideSecrets(text: string, url: URL): string {
     .filter((part) => part.length > 2)
     .sort((a, b) => b.length - a.length);
   const shownHost = hideAddress(url.href).split('/')[2]?.replace(/:\d+$/, '') ?? '';
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text.replaceAll(url.hostname, shownHost));
+  return secrets.reduce(
+    (rest, secret) => rest.replaceAll(secret, MASK),
+    text.replaceAll(url.hostname, shownHost),
+  );
 }
 
 async function readAnswer(response: IncomingMessage, signal: AbortSignal): Promise<string> {
@@ -51,8 +56,14 @@ async function readAnswer(response: IncomingMessage, signal: AbortSignal): Promi
 /** The service's own explanation. A web page has none that fits a line. */
 function explanationIn(answer: string): string {
   const fields = tryOr(() => JSON.parse(answer) as Record<string, unknown> | null, null);
-  const said = [fields?.errorDescription, fields?.message, fields?.error].find((each) => typeof each === 'string');
-  return /^\s*</.test(answer) ? '' : plainText(said ?? answer).replace(/\s+/g, ' ').trim();
+  const said = [fields?.errorDescription, fields?.message, fields?.error].find(
+    (each) => typeof each === 'string',
+  );
+  return /^\s*</.test(answer)
+    ? ''
+    : plainText(said ?? answer)
+        .replace(/\s+/g, ' ')
+        .trim();
 }
 
 function adviceFor({ format, target }: ChannelRow, status: number): string {
@@ -83,12 +94,15 @@ export async function postNotice(
   try {
     const response = await exchange(request, { clock, signal, variables });
     const answer = await readAnswer(response, signal);
-    const status = Number((channel.format === 'teams' && TEAMS_ERROR.exec(answer)?.[1]) || response.statusCode);
+    const status = Number(
+      (channel.format === 'teams' && TEAMS_ERROR.exec(answer)?.[1]) || response.statusCode,
+    );
     const outcome = responseOutcome(status, response.headers, '', clock.now());
     if (outcome.type === 'done') return null;
     const said = clip(hideSecrets(explanationIn(answer), url), EXCERPT_LENGTH);
     return {
-      error: toSentence(`The server answered HTTP ${status}${said && `: ${said}`}`) + adviceFor(channel, status),
+      error:
+        toSentence(`The server answered HTTP ${status}${said && `: ${said}`}`) + adviceFor(channel, status),
       isFinal: outcome.type !== 'retry',
       afterMs: outcome.type === 'retry' ? outcome.afterMs : undefined,
       cause: { code: 'http-status', detail: status },

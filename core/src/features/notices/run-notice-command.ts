@@ -23,7 +23,10 @@ export async function runNoticeCommand(
   const cwd = folderPath();
   const own = { LULL_RUN: 'notice', LULL_NOTICE_TITLE: title, LULL_NOTICE_BODY: plainText(body) };
   try {
-    const launch = planLaunch({ command: target, cwd, path: path ?? undefined }, { login, fromFile: {}, own });
+    const launch = planLaunch(
+      { command: target, cwd, path: path ?? undefined },
+      { login, fromFile: {}, own },
+    );
     // The home folder may be on a share that hangs.
     const plan = planSpawn(platform.withoutDescriptors(launch.program, launch.args), cwd, true);
     signal.throwIfAborted();
@@ -34,7 +37,9 @@ export async function runNoticeCommand(
       stdio: ['pipe', 'ignore', 'pipe'],
     });
     let errors = '';
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(-KEPT_ERROR_LENGTH)));
+    child.stderr
+      .setEncoding('utf8')
+      .on('data', (text: string) => (errors = (errors + text).slice(-KEPT_ERROR_LENGTH)));
     // The command need not read its input.
     child.stdin.on('error', () => {}).end(message.body);
     try {
@@ -52,6 +57,10 @@ export async function runNoticeCommand(
   } catch (error) {
     signal.throwIfAborted();
     const cause = { code: 'not-started' } as const;
-    return { error: toSentence(`The command could not be started: ${messageOf(error)}`), isFinal: false, cause };
+    return {
+      error: toSentence(`The command could not be started: ${messageOf(error)}`),
+      isFinal: false,
+      cause,
+    };
   }
 }

@@ -16,7 +16,10 @@ const lastFailedJob = (column: 'batch' | 'workflow_id'): string =>
   `SELECT max(id) AS value FROM jobs WHERE state = 'failed' AND dismissed = 0 AND ${column} = ?`;
 
 /** The job whose output explains an item. */
-function failedJobOf({ catalog }: QueueContext, { type, jobId, batch, workflowId }: NoticeItem): number | null {
+function failedJobOf(
+  { catalog }: QueueContext,
+  { type, jobId, batch, workflowId }: NoticeItem,
+): number | null {
   if (type === 'batch') return catalog.number(lastFailedJob('batch'), batch);
   if (type !== 'failed') return null;
   return workflowId === undefined ? jobId : catalog.number(lastFailedJob('workflow_id'), workflowId);

@@ -42,7 +42,13 @@ export class NoticeSender {
     for (const { name } of readChannels(catalog)) {
       if ((changed ?? name) !== name || countWaiting(catalog, name) === 0) continue;
       const label = `notices to ${name}`;
-      if (!timers.ensure(label, withRetry(() => this.#sendNext(name)))) timers.request(label, clock.now());
+      if (
+        !timers.ensure(
+          label,
+          withRetry(() => this.#sendNext(name)),
+        )
+      )
+        timers.request(label, clock.now());
     }
   }
 
@@ -99,19 +105,29 @@ export class NoticeSender {
     const parts = { clock, login, signal: ending.signal };
     const isCommand = channel.format === 'command';
     try {
-      return await (isCommand ? runNoticeCommand(channel, notice, message, parts) : postNotice(channel, message, parts));
+      return await (isCommand
+        ? runNoticeCommand(channel, notice, message, parts)
+        : postNotice(channel, message, parts));
     } catch (error) {
       if (!ending.signal.aborted) throw error;
       if (stopping.aborted) return 'stopped';
       const what = isCommand ? 'The command did not end' : 'The server did not answer';
-      return { error: `${what} within ${formatDuration(TIMEOUT_MS)}.`, isFinal: isCommand, cause: { code: 'timeout' } };
+      return {
+        error: `${what} within ${formatDuration(TIMEOUT_MS)}.`,
+        isFinal: isCommand,
+        cause: { code: 'timeout' },
+      };
     } finally {
       stopping.removeEventListener('abort', endSoon);
       for (const cancel of cancels) cancel();
     }
   }
 
-  #record(tried: ChannelRow, noticeId: number, failure: AttemptFailure | null): Delivery['state'] | 'outdated' {
+  #record(
+    tried: ChannelRow,
+    noticeId: number,
+    failure: AttemptFailure | null,
+  ): Delivery['state'] | 'outdated' {
     const { catalog, context } = this.#runtime;
     const channel = tried.name;
     return catalog.transact(() => {

@@ -89,7 +89,9 @@ export function listAttention(context: QueueContext): Attention[] {
   return [
     ...named,
     ...ofOtherJobs(context, hasFailures),
-    ...listFailingChannels(context).map(({ name, message }) => item('channel-failing', message, { channel: name })),
+    ...listFailingChannels(context).map(({ name, message }) =>
+      item('channel-failing', message, { channel: name }),
+    ),
     ...ofWaitingWorkflows(context),
     ...ofMisses(context),
   ];

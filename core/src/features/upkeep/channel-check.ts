@@ -12,6 +12,10 @@ export function checkChannels(context: QueueContext): CheckResult | null {
     return failed(failing.join(' '), 'Correct or remove it, then run: lull notices test', 'channel-unproven');
   const untried = channels.filter(({ deliveredAt }) => deliveredAt === null).map(({ name }) => name);
   return untried.length > 0
-    ? warning(`No notice has reached ${untried.join(', ')} yet.`, 'Send one: lull notices test', 'channel-unproven')
+    ? warning(
+        `No notice has reached ${untried.join(', ')} yet.`,
+        'Send one: lull notices test',
+        'channel-unproven',
+      )
     : passed(`The latest notice was delivered to ${plural(channels.length, 'channel')}.`);
 }

@@ -82,7 +82,10 @@ async function prepare(
 }
 
 /** Why a request got no response. */
-export function describeFailure(error: unknown, { request: { url }, variables }: Pick<Prepared, 'request' | 'variables'>): string {
+export function describeFailure(
+  error: unknown,
+  { request: { url }, variables }: Pick<Prepared, 'request' | 'variables'>,
+): string {
   if (error instanceof LullError) return describeError(error);
   const proxy = tryOr(() => chooseProxy(url, variables), null);
   const route = proxy ? ` through the proxy ${proxy.host}` : '';

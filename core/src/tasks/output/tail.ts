@@ -35,7 +35,7 @@ export function tailOf(output: string): string {
 export function readTail(files: RunFiles, run: { id: number; outputBytes: number }): string {
   let text = '';
   // A run that was lost has more output than was counted.
-  for (let offset = Math.max(0, run.outputBytes - READ_BYTES), more = true; more; ) {
+  for (let offset = Math.max(0, run.outputBytes - READ_BYTES), more = true; more;) {
     const slice = readOutput(files, run.id, offset, true);
     text = (text + slice.text).slice(-READ_BYTES);
     ({ nextOffset: offset, more } = slice);

@@ -13,7 +13,12 @@ interface Props {
 }
 
 export function ChannelDialog({ existing, onAdded, onClose }: Props): ReactNode {
-  const { draft, bind, setErrors } = useDraft({ name: '', url: '', format: '' as ChannelFormat | '', tail: true });
+  const { draft, bind, setErrors } = useDraft({
+    name: '',
+    url: '',
+    format: '' as ChannelFormat | '',
+    tail: true,
+  });
   const add = useAction('notices.addChannel', {
     onSuccess({ name }) {
       onClose();
@@ -24,15 +29,25 @@ export function ChannelDialog({ existing, onAdded, onClose }: Props): ReactNode 
   const replaces = existing.some((channel) => channel.name === name);
 
   function submit(): void {
-    const { data, error } = newChannel.safeParse({ name, url, format: draft.format || undefined, tail: draft.tail });
-    if (error) setErrors(Object.fromEntries(error.issues.map(({ path, message }) => [path[0], `This ${message}.`])));
+    const { data, error } = newChannel.safeParse({
+      name,
+      url,
+      format: draft.format || undefined,
+      tail: draft.tail,
+    });
+    if (error)
+      setErrors(Object.fromEntries(error.issues.map(({ path, message }) => [path[0], `This ${message}.`])));
     else if (!add.isPending) add.mutate(data);
   }
 
   const verb = replaces ? 'Replace and send a test' : 'Add and send a test';
   return (
     <Dialog title="Add a channel" onClose={onClose}>
-      <Form onSubmit={submit} error={add.error} buttons={<FormButtons verb={verb} closeLabel="Cancel" action={add} onClose={onClose} />}>
+      <Form
+        onSubmit={submit}
+        error={add.error}
+        buttons={<FormButtons verb={verb} closeLabel="Cancel" action={add} onClose={onClose} />}
+      >
         <Field
           first
           label="Name"

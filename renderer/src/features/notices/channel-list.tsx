@@ -21,11 +21,20 @@ function lookOf({ error, deliveredAt }: Channel, isTesting: boolean): LabelledLo
     : { icon: CircleCheck, tone: 'success', label: 'Delivered' };
 }
 
-function Row({ channel, isTesting, onTest }: { channel: Channel; isTesting: boolean; onTest: () => void }): ReactNode {
+function Row({
+  channel,
+  isTesting,
+  onTest,
+}: {
+  channel: Channel;
+  isTesting: boolean;
+  onTest: () => void;
+}): ReactNode {
   const { name, format, address, tail, error, deliveredAt, waiting } = channel;
   const [removing, setRemoving] = useState(false);
   const about = [FORMAT_WORDS[format], address, !tail && !isSettingsChannel(name) && 'no output'];
-  const stillWaiting = waiting > 0 ? ` ${plural(waiting, 'notice is', 'notices are')} still to be sent to it.` : '';
+  const stillWaiting =
+    waiting > 0 ? ` ${plural(waiting, 'notice is', 'notices are')} still to be sent to it.` : '';
   return (
     <li aria-label={name} className="flex items-start gap-2 px-4 py-1.5">
       <span className="w-20 shrink-0">
@@ -51,7 +60,8 @@ function Row({ channel, isTesting, onTest }: { channel: Channel; isTesting: bool
       </div>
       {removing && (
         <ConfirmRemoval noun="channel" name={name} onClose={() => setRemoving(false)}>
-          It gets no more notices, and Lull forgets its {address === null ? 'command' : 'address'}.{stillWaiting}
+          It gets no more notices, and Lull forgets its {address === null ? 'command' : 'address'}.
+          {stillWaiting}
         </ConfirmRemoval>
       )}
     </li>
@@ -77,7 +87,8 @@ export function ChannelList(): ReactNode {
       <header className="flex items-center gap-2 px-4 py-0.5">
         <h2 className="font-semibold">Channels</h2>
         <p className="min-w-0 flex-1 truncate text-muted">
-          {channels.length === 0 && 'Send notices to your phone or your team: ntfy, Gotify, Slack, Discord or Teams.'}
+          {channels.length === 0 &&
+            'Send notices to your phone or your team: ntfy, Gotify, Slack, Discord or Teams.'}
         </p>
         <Button small icon={Plus} onPress={() => setAdding(true)}>
           Add a channel
@@ -85,7 +96,12 @@ export function ChannelList(): ReactNode {
       </header>
       <ul>
         {channels.map((channel) => (
-          <Row key={channel.name} channel={channel} isTesting={testing.includes(channel.name)} onTest={() => test(channel.name)} />
+          <Row
+            key={channel.name}
+            channel={channel}
+            isTesting={testing.includes(channel.name)}
+            onTest={() => test(channel.name)}
+          />
         ))}
       </ul>
       {adding && <ChannelDialog existing={channels} onAdded={test} onClose={() => setAdding(false)} />}

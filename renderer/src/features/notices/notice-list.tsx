@@ -1,6 +1,15 @@
 import { describeDelivery } from '@lull/core/internal/contract';
 import type { Notice, NoticeItem } from '@lull/core/internal/contract';
-import { AlarmClock, Bell, CalendarX, ChevronRight, CircleX, FolderCheck, Hand, ShieldAlert } from 'lucide-react';
+import {
+  AlarmClock,
+  Bell,
+  CalendarX,
+  ChevronRight,
+  CircleX,
+  FolderCheck,
+  Hand,
+  ShieldAlert,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
@@ -80,11 +89,16 @@ export function NoticeList({
                 <Item key={index} item={item} />
               ))}
             </ul>
-            {notice.deliveries.filter(({ state }) => state !== 'delivered').map((delivery) => (
-              <p key={delivery.channel} className={`pr-4 pl-26 text-small wrap-anywhere ${delivery.state === 'failed' ? 'text-danger' : 'text-muted'}`}>
-                {describeDelivery(delivery)}
-              </p>
-            ))}
+            {notice.deliveries
+              .filter(({ state }) => state !== 'delivered')
+              .map((delivery) => (
+                <p
+                  key={delivery.channel}
+                  className={`pr-4 pl-26 text-small wrap-anywhere ${delivery.state === 'failed' ? 'text-danger' : 'text-muted'}`}
+                >
+                  {describeDelivery(delivery)}
+                </p>
+              ))}
           </article>
         ))}
       </div>

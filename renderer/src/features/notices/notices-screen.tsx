@@ -8,6 +8,7 @@ import { Screen } from '../../ui/layout.tsx';
 import { PagedList, usePage } from '../../ui/pager.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { showErrorToast, useToastedAction } from '../../ui/toasts.tsx';
+import { ChannelList } from './channel-list.tsx';
 import { NoticeList } from './notice-list.tsx';
 import { NoticeSettingsDialog } from './settings-dialog.tsx';
 
@@ -41,16 +42,14 @@ export function NoticesScreen(): ReactNode {
     </>
   );
   const empty = (
-    <Empty
-      icon={BellOff}
-      title="No notices"
-      action={<Button onPress={() => setConfiguring(true)}>Choose where notices go</Button>}
-    >
-      Failures, missed runs, overdue schedules and finished batches are listed here. Successful runs are not.
+    <Empty icon={BellOff} title="No notices">
+      Failures, missed runs, overdue schedules, finished batches and waiting workflows are listed here.
+      Successful runs are not.
     </Empty>
   );
   return (
     <Screen title="Notices" actions={actions}>
+      <ChannelList />
       <PagedList label="Pages of notices" page={page} empty={empty}>
         {(items) => <NoticeList notices={items} isNew={isNew} />}
       </PagedList>

@@ -1,28 +1,34 @@
-import { webAddress } from '@lull/core/internal/contract';
+import { describeDelivery, hideAddress, webAddress } from '@lull/core/internal/contract';
 import type { NoticeSettings } from '@lull/core/internal/contract';
 import { useMutation } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
+import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { call } from '../../data/connection.ts';
+import { onlyEdited } from '../../data/fields.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/fields.tsx';
 import { Form, FormButtons, ManualSubmit, useDraft } from '../../ui/form.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { showToast } from '../../ui/toasts.tsx';
 
 function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: () => void }): ReactNode {
+  const [saved, setSaved] = useState<NoticeSettings>({
+    ...stored,
+    webhook: stored.webhook && hideAddress(stored.webhook),
+  });
   const { draft, bind, setErrors } = useDraft({
-    desktop: stored.desktop,
-    webhook: stored.webhook ?? '',
-    command: stored.command ?? '',
+    desktop: saved.desktop,
+    webhook: saved.webhook ?? '',
+    command: saved.command ?? '',
   });
   const save = useMutation({
     async mutationFn({ settings, test }: { settings: NoticeSettings; test: boolean }) {
-      await call('notices.configure', settings);
-      if (test) await call('notices.test', {});
+      await call('notices.configure', onlyEdited(saved, settings));
+      setSaved(settings);
+      return test ? call('notices.test', {}) : null;
     },
-    onSuccess: (_, { test }) => (test ? showToast('Saved the settings, and sent a test.') : onClose()),
+    onSuccess: (tested) => tested ?? onClose(),
   });
 
   function submit({ test }: { test: boolean }): void {
@@ -31,8 +37,11 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
       webhook: draft.webhook.trim() || null,
       command: draft.command.trim() || null,
     };
-    const issue = webAddress.nullable().safeParse(settings.webhook).error?.issues[0];
-    if (issue) setErrors({ webhook: `This ${issue.message}.` });
+    const { webhook } = onlyEdited(saved, settings);
+    const issue = webAddress.nullish().safeParse(webhook).error?.issues[0];
+    // The field opens with the address shortened, and an edit of that would lose its secret.
+    if (webhook?.includes('…')) setErrors({ webhook: 'Enter the whole address.' });
+    else if (issue) setErrors({ webhook: `This ${issue.message}.` });
     else if (!save.isPending) save.mutate({ settings, test });
   }
 
@@ -46,13 +55,16 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
   );
   return (
     <Form onSubmit={() => submit({ test: false })} error={save.error} buttons={buttons}>
-      <p className="text-muted">Every notice is listed in the app. It can also be sent in these ways.</p>
+      <p className="text-muted">
+        Every notice is listed in the app, and sent to the channels on the Notices screen. It can also be sent
+        in these ways.
+      </p>
       <Checkbox label="Show desktop notifications" {...bind.desktop} />
       <Field
         code
         label="Webhook"
         placeholder="None"
-        hint="Lull sends each notice to this address as JSON, in a POST request."
+        hint="Lull sends each notice to this address as JSON, in a POST request, with no output. Only its host is shown."
         {...bind.webhook}
       />
       <Field
@@ -63,6 +75,16 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
         hint="Runs with $LULL_NOTICE_TITLE and $LULL_NOTICE_BODY, and the JSON as standard input."
         {...bind.command}
       />
+      {save.data && (
+        <output className="flex flex-col wrap-anywhere">
+          {save.data.deliveries.length === 0 && 'Saved the settings, and listed a test notice.'}
+          {save.data.deliveries.map((delivery) => (
+            <span key={delivery.channel} className={delivery.state === 'delivered' ? '' : 'text-danger'}>
+              {describeDelivery(delivery)}
+            </span>
+          ))}
+        </output>
+      )}
     </Form>
   );
 }

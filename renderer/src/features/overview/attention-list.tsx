@@ -89,7 +89,10 @@ export function AttentionList({
     <section aria-label="Needs attention" className="border-b py-1.5">
       <ul>
         {shown.map((item) => (
-          <Item key={`${item.type} ${item.schedule ?? item.batch ?? item.workflow?.id ?? item.channel}`} item={item} />
+          <Item
+            key={`${item.type} ${item.schedule ?? item.batch ?? item.workflow?.id ?? item.channel}`}
+            item={item}
+          />
         ))}
       </ul>
       {attention.length > SHOWN_AT_FIRST && (

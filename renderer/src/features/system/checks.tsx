@@ -31,7 +31,7 @@ const STATUSES: Record<Check['status'], LabelledLook> = {
 const HINTS: Record<Exclude<Check['code'], 'damaged' | undefined>, string> = {
   'backups-off': 'Turn them on under Settings.',
   'backup-late': 'A running engine makes one each day. You can make one now under Settings.',
-  'channel-unproven': 'Check the channel and send it a test, under Notice settings.',
+  'channel-unproven': 'Check the channel and send it a test, under Notices.',
   'idle-unknown': 'Give idle queues a maximum wait, under Queues.',
   'service-program-missing': 'Install the service again. To see the command, run: lull doctor',
 };

@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest';
+import { SERVICES } from '../../../test/chat-services.ts';
+import { guessFormat, hideAddress } from '../../contract/index.ts';
+import { tailOf } from '../../tasks/output/tail.ts';
+import { writeMessage } from './messages.ts';
+import type { NoticeWithTails } from './notices.ts';
+
+function noticeOf(texts: string[], tails: string[]): NoticeWithTails {
+  const items = texts.map((text) => ({
+    type: 'failed' as const,
+    text,
+    jobId: 1,
+    schedule: null,
+    batch: null,
+  }));
+  const at = '2027-03-02T09:00:00.000Z';
+  return {
+    id: 1,
+    at,
+    title: '1 job failed',
+    body: texts.join('\n'),
+    items,
+    read: false,
+    deliveries: [],
+    tails,
+  };
+}
+
+test.each(Object.keys(SERVICES) as (keyof typeof SERVICES)[])(
+  'the longest notice is within the limits of %s, and keeps each job and its last line',
+  (format) => {
+    for (const filler of ['a', '&', '`', '_', '"', '😀', '語']) {
+      const jobs = [0, 1, 2, 3];
+      const tails = jobs.map((job) =>
+        tailOf(`${[...Array(9).keys()].map((line) => line + filler.repeat(400)).join('\n')}\nend${job}`),
+      );
+      const { body, type } = writeMessage(
+        format,
+        noticeOf(
+          jobs.map((job) => `job${job} ${filler.repeat(5000)}`),
+          tails,
+        ),
+      );
+      expect(SERVICES[format]({ url: '/', headers: { 'content-type': type }, body })[0]).toBeLessThan(300);
+      expect(body).toMatch(/job0.*end0.*job1.*end1.*job2.*end2.*job3.*end3/s);
+      expect(body).not.toMatch(/\\ud83d|\ufffd/);
+    }
+  },
+);
+
+test('a name or an output can neither mention anyone nor add formatting', () => {
+  const notice = noticeOf(['<!channel> @everyone *a* [b](c) & failed'], ['```\n<@1>']);
+  expect(JSON.parse(writeMessage('discord', notice).body)).toMatchObject({
+    content:
+      '**1 job failed**\n\\<!channel\\> @everyone \\*a\\* \\[b\\](c) & failed\n```\n`\u200b`\u200b`\n<@1>\n```',
+    allowed_mentions: { parse: [] },
+  });
+  expect(JSON.parse(writeMessage('slack', notice).body)).toMatchObject({
+    text: '1 job failed\n&lt;!channel&gt; @everyone *a* [b](c) &amp; failed\n│ ```\n│ &lt;@1&gt;',
+    mrkdwn: false,
+  });
+});
+
+test('ntfy gets plain text, with the title in a header', () => {
+  expect(writeMessage('ntfy', noticeOf(['sync failed'], ['No space']))).toMatchObject({
+    body: 'sync failed\n│ No space',
+    headers: [['X-Title', '1 job failed']],
+  });
+});
+
+test.each([
+  ['https://discord.com/api/webhooks/1/t', 'discord'],
+  ['https://canary.discordapp.com/api/webhooks/1/t/slack', 'slack'],
+  ['https://hooks.slack.com/services/T/B/x', 'slack'],
+  ['https://hooks.slack.com/triggers/T/1/x', 'json'],
+  ['https://a.webhook.office.com/webhookb2/x', 'teams'],
+  ['https://prod-1.westus.logic.azure.com:443/workflows/x?sig=y', 'teams'],
+  ['https://a.b.environment.api.powerplatform.com/powerautomate/x', 'teams'],
+  ['https://push.example.com/sub/message?token=A', 'gotify'],
+  ['https://ntfy.example.com/topic', 'ntfy'],
+  ['https://notdiscord.com/ntfy', 'json'],
+])('%s is taken for %s', (address, format) => {
+  expect(guessFormat(address)).toBe(format);
+});
+
+test.each([
+  ['https://me:secret@ntfy.sh/secret?auth=secret#secret', 'https://ntfy.sh/…'],
+  ['https://secret.m.example.net', 'https://….m.example.net/…'],
+  ['http://127.0.0.1:8080/', 'http://127.0.0.1:8080/…'],
+])('%s is shown as %s', (address, shown) => {
+  expect(hideAddress(address)).toBe(shown);
+});
