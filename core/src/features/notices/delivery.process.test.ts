@@ -260,8 +260,8 @@ test("an old catalog's webhook becomes a channel, and a delivery that waited the
   old.sql(`INSERT INTO notices (at, title, body, items) VALUES (1, 'Old', 'old', '[]')`).run();
   old
     .sql(
-      `INSERT INTO jobs (queue, kind, name, state, priority, payload, dedup_key, max_attempts, run_at, created_at)
-      VALUES ('default', 'http', 'Send a notice to the webhook', 'pending', 1, ?, 'lull-notice:1', 8, ?, 1)`,
+      `INSERT INTO jobs (queue, kind, name, state, priority, payload, dedup_key, attempt_limit, fail_on_crash, run_at, created_at)
+      VALUES ('default', 'http', 'Send a notice to the webhook', 'pending', 1, ?, 'lull-notice:1', 8, 0, ?, 1)`,
     )
     .run(JSON.stringify({ url: settings.webhook, method: 'POST', body: '{"id":1}' }), HOUR);
   old.close();
