@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { SCENARIOS } from './scenarios/list.ts';
 import { schemas } from './scenarios/schemas.ts';
+import { corrected } from './support/corrections.ts';
 import { differences } from './support/differences.ts';
 import { CHECKOUT, fixturePath, readRecording, RELEASES } from './support/releases.ts';
 import { LONGEST_MS, Rig } from './support/rig.ts';
@@ -13,7 +14,7 @@ describe.each(RELEASES)('since %s', { timeout: LONGEST_MS }, (release) => {
   for (const { name, promise, play, toleranceMs } of recorded) {
     test(promise, async () => {
       const observed = await Rig.with(CHECKOUT, (rig) => play(rig, release));
-      expect(differences(readRecording(release, name), observed, toleranceMs)).toEqual([]);
+      expect(differences(corrected(release, name, readRecording(release, name)), observed, toleranceMs)).toEqual([]);
     });
   }
 
