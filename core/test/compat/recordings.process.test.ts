@@ -14,7 +14,9 @@ describe.each(RELEASES)('since %s', { timeout: LONGEST_MS }, (release) => {
   for (const { name, promise, play, toleranceMs } of recorded) {
     test(promise, async () => {
       const observed = await Rig.with(CHECKOUT, (rig) => play(rig, release));
-      expect(differences(corrected(release, name, readRecording(release, name)), observed, toleranceMs)).toEqual([]);
+      expect(
+        differences(corrected(release, name, readRecording(release, name)), observed, toleranceMs),
+      ).toEqual([]);
     });
   }
 

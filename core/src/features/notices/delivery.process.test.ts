@@ -200,7 +200,8 @@ test('waiting notices follow a new address, and a removal marks them as not deli
     error: null,
   });
   expect(await call('notices.removeChannel', { name: 'removed' })).toMatchObject({ dropped: 1 });
-  await rig.eventually(() => deliveries(rig))
+  await rig
+    .eventually(() => deliveries(rig))
     .toMatchObject([{ state: 'delivered' }, { state: 'failed', error: 'The channel was removed.' }]);
   expect(up.posted).toMatchObject([{ body: expect.not.stringContaining('private') }]);
   await expect(call('notices.removeChannel', { name: 'movd' })).rejects.toMatchObject({
@@ -216,7 +217,8 @@ test('the command keeps the PATH that it was set from, gets no escape codes, and
   await call('notices.configure', { command: 'page-me', path: sandbox.path('tools') });
   await call('notices.configure', { desktop: false, path: '/elsewhere' });
   await fail(rig, 'false', { name: '\x1b[1mbold\x1b[0m' });
-  await rig.eventually(() => deliveries(rig))
+  await rig
+    .eventually(() => deliveries(rig))
     .toMatchObject([{ state: 'failed', error: 'The command exited with code 3: no mailer.' }]);
   expect(sandbox.read('got')).toMatch(/^bold failed: Exit code 1\n\{.*"text":"bold failed/);
 });
