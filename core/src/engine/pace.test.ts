@@ -52,6 +52,16 @@ test('a runner step that fails to commit is not retried at once for a job that i
   expect(tries?.()).toBeLessThan(4);
 });
 
+test('a runner step that fails to commit is not retried every millisecond for a snooze that has run out', async () => {
+  const world = createServingWorld();
+  let tries: (() => number) | undefined;
+  world.engine.handle(note, () => ((tries ??= failCommits(world)), { type: 'snooze', until: START }));
+  world.engine.enqueue(note, '');
+  await flushEventLoop(world);
+  await world.clock.advance(1500);
+  expect(tries?.()).toBeLessThan(10);
+});
+
 test('a workflow timer that fails to commit is not retried at once for the timer that it would have armed', async () => {
   const world = createServingWorld();
   world.engine.workflows.start({ name: 'flow', steps: [{ sleepMs: 500 }, { sleepUntil: START }] });

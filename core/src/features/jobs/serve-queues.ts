@@ -31,8 +31,9 @@ export function serveQueues(
   timers.ensure(QUEUES, task);
 
   runtime.onReady((at) => {
-    if (at > clock.now()) timers.request(QUEUES, at);
-    else readyUpTo = Math.max(readyUpTo, at);
+    if (at <= clock.now()) readyUpTo = Math.max(readyUpTo, at);
+    // The timer's own step arms it when it ends. If that step fails, a request would cut its backoff short.
+    else if (!stepping) timers.request(QUEUES, at);
   });
   runner.add({
     forcesRuns: false,
