@@ -3,7 +3,7 @@ import { describeError, isRefusal, LullError, SECOND, type StopMode } from '../.
 import { CATALOG_FEATURES } from '../../src/engine/catalog-features.ts';
 import { compose } from '../../src/engine/compose.ts';
 import { createEngine, type Engine } from '../../src/engine/engine.ts';
-import { FeatureRuntime } from '../../src/features/feature.ts';
+import type { Feature, FeatureRuntime } from '../../src/features/feature.ts';
 import { serveQueues } from '../../src/features/jobs/serve-queues.ts';
 import { SleepMonitor } from '../../src/features/presence/sleep-monitor.ts';
 import { startTicking } from '../../src/features/schedules/ticking.ts';
@@ -17,10 +17,13 @@ import type { Trace } from './trace.ts';
 
 const MAX_TIMEOUTS_AT_ONCE = 1000;
 
-/** A host runs on its own timers. An `app` is a program that uses the library, and acts only when it is called. */
-export type Role = 'host' | 'app';
+/**
+ * A host runs on its own timers. An `app` is a program that uses the library, and acts only when it is called. A `cli`
+ * holds the data folder for one call.
+ */
+export type Role = 'host' | 'app' | 'cli';
 
-interface Environment {
+export interface Environment {
   home: string;
   machine: SimulatedMachine;
   faults: Faults;
@@ -39,21 +42,28 @@ export class EngineProcess {
   readonly #environment: Environment;
   #timeouts = { at: 0, count: 0 };
 
-  constructor(environment: Environment, role: Role, priorities: PriorityOrder) {
+  constructor(
+    environment: Environment,
+    role: Role,
+    priorities: PriorityOrder,
+    features: readonly Feature<unknown>[] = CATALOG_FEATURES,
+    owner: unknown = null,
+  ) {
     const { home, machine, faults } = environment;
     this.#environment = environment;
     this.role = role;
     this.name = machine.spawn(role);
     this.clock = {
       now: machine.clock.now,
+      monotonic: machine.clock.monotonic,
       after: (delayMs, callback) => machine.clock.after(delayMs, () => this.#timeOut(callback)),
     };
     const catalog = openCatalog(home, { synchronous: 'normal' });
     faults.wrap({ name: this.name, catalog, crash: (how) => this.crash(how) });
     const processes = { self: () => this.name, check: machine.check };
-    this.runtime = compose(CATALOG_FEATURES, {
+    this.runtime = compose(features, {
       catalog,
-      owner: null,
+      owner,
       clock: this.clock,
       processes,
       machine,
@@ -69,7 +79,7 @@ export class EngineProcess {
 
   start(): void {
     this.#environment.trace.note(`${this.name} starts`);
-    (this.role === 'host' ? this.#serve() : this.engine.recover()).then(
+    (this.role === 'host' ? this.serve() : this.engine.recover()).then(
       () => this.state === 'starting' && (this.state = 'ready'),
       (error: unknown) => {
         this.failIfUnexpected(error);
@@ -111,7 +121,7 @@ export class EngineProcess {
   }
 
   /** Follows the order of `Host`'s start, without its socket, sensors, batches, notices and backups. */
-  async #serve(): Promise<void> {
+  protected async serve(): Promise<void> {
     const { runtime, sleepMonitor } = this;
     runtime.owners.register();
     const recovery = await runtime.recoverer.recover('start');

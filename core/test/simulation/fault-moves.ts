@@ -1,6 +1,7 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/contract/index.ts';
 import type { CommitFault } from './faults.ts';
 import { nextChange, ZONES } from './occurrences.ts';
+import type { MoveOf, Scenario } from './scenario.ts';
 import type { Move, Simulation } from './simulation.ts';
 import { iso } from './trace.ts';
 
@@ -8,7 +9,7 @@ import { iso } from './trace.ts';
 const LAST_DAY = Date.parse('2036-01-01T00:00:00Z');
 
 /** Moves the clock forward, either as a sleep that the system reports or as a silent jump. */
-export function jumpForward({ random, machine, processes, trace, now }: Simulation, ms: number): void {
+export function jumpForward({ random, machine, processes, trace, now }: Scenario, ms: number): void {
   const host = random.chance(0.5) && processes.host?.state === 'ready' ? processes.host : undefined;
   trace.note(`${host ? 'the machine sleeps until' : 'the clock jumps to'} ${iso(now + ms)}`);
   trace.count('sleeps and jumps forward');
@@ -46,38 +47,38 @@ function setClockBack({ random, machine, model, trace, now }: Simulation): void 
   model.jobs.clockSetBack();
 }
 
-function changeZone({ random, machine, trace }: Simulation): void {
+function changeZone({ random, machine, trace }: Scenario): void {
   machine.currentZone = random.pick(ZONES.filter((zone) => zone !== machine.zone()));
   trace.note(`the zone becomes ${machine.zone()}`);
   trace.count('zone changes');
 }
 
-function recover(simulation: Simulation): void {
-  simulation.startAsync('recover', ({ engine }) => engine.recover());
+function recover(scenario: Scenario): void {
+  scenario.startAsync('recover', ({ engine }) => engine.recover());
 }
 
-const setCommitFault = ({ random, faults }: Simulation, fault: CommitFault): void =>
+const setCommitFault = ({ random, faults }: Scenario, fault: CommitFault): void =>
   faults.set(random.logUniform(1, 20), fault);
 
-const atAnyCommit =
-  (move: (simulation: Simulation) => void) =>
-  (simulation: Simulation): void =>
-    simulation.random.chance(0.6)
-      ? move(simulation)
-      : setCommitFault(simulation, { type: 'call after', call: () => move(simulation) });
+export const atAnyCommit =
+  <On extends Scenario>(move: (scenario: On) => void) =>
+  (scenario: On): void =>
+    scenario.random.chance(0.6)
+      ? move(scenario)
+      : setCommitFault(scenario, { type: 'call after', call: () => move(scenario) });
 
-function fillDisk({ random, faults, machine, trace }: Simulation): void {
+function fillDisk({ random, faults, machine, trace }: Scenario): void {
   trace.note('the disk fills');
   faults.diskFull = true;
   machine.clock.after(random.logUniform(100, 40 * SECOND), () => (faults.diskFull = false));
 }
 
-function reboot(simulation: Simulation): void {
-  for (const process of simulation.alive) process.crash('with the machine');
-  simulation.machine.reboot();
+function reboot(scenario: Scenario): void {
+  for (const process of scenario.alive) process.crash('with the machine');
+  scenario.machine.reboot();
 }
 
-function stop({ random, alive }: Simulation): void {
+function stop({ random, alive }: Scenario): void {
   random
     .pickAny(alive.filter(({ state }) => state === 'ready'))
     ?.stop(random.pick(['leave', 'wait', 'interrupt']));
@@ -98,20 +99,22 @@ export const CLOCK_MOVES: Move[] = [
 ];
 
 /** Each seed uses only some of these, since one kind of fault can hide another. */
-export const FAULT_MOVES: Move[] = [
+export const FAULT_MOVES: MoveOf<Scenario>[] = [
   [
     4,
-    (simulation) =>
-      setCommitFault(simulation, { type: simulation.random.pick(['crash before', 'crash after']) }),
+    (scenario) => setCommitFault(scenario, { type: scenario.random.pick(['crash before', 'crash after']) }),
   ],
   [1, ({ random, alive }) => random.pickAny(alive)?.crash('between commits')],
   [1, reboot],
   [1, stop],
-  [6, (simulation) => setCommitFault(simulation, { type: 'failed write' })],
+  [6, (scenario) => setCommitFault(scenario, { type: 'failed write' })],
   [2, ({ random, faults }) => faults.set(random.between(1, 2), { type: 'failed part' })],
   [2, fillDisk],
-  [4, atAnyCommit(setClockBack)],
   [3, atAnyCommit(changeZone)],
   [4, atAnyCommit(recover)],
+];
+
+export const LIBRARY_FAULT_MOVES: Move[] = [
+  [4, atAnyCommit(setClockBack)],
   [6, runAppRound],
 ];

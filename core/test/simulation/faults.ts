@@ -14,6 +14,8 @@ interface Writer {
   crash: (how: string) => void;
 }
 
+/** A disk stays full for 40 s at most, and each of the engine's timers waits a second or more after a failure. */
+const MAX_FAILURES_IN_A_ROW = 2000;
 const FULL = 'The simulated disk is full';
 
 export function isInjected(error: unknown): boolean {
@@ -24,6 +26,7 @@ export function isInjected(error: unknown): boolean {
 export class Faults {
   diskFull = false;
   #commits = 0;
+  #failuresInARow = 0;
   #partsToFail = 0;
   readonly #faults = new Map<number, CommitFault>();
   readonly #trace: Trace;
@@ -75,9 +78,14 @@ export class Faults {
         writer.crash(`before commit ${this.#commits}`);
         return transact(work);
       }
-      if (this.diskFull || fault?.type === 'failed write') return fail(work, `commit ${this.#commits}`);
+      if (this.diskFull || fault?.type === 'failed write') {
+        if (++this.#failuresInARow === MAX_FAILURES_IN_A_ROW)
+          this.#trace.fail('the engine never spins', `${writer.name} repeats a failed write with no pause.`);
+        return fail(work, `commit ${this.#commits}`);
+      }
 
       const result = transact(work);
+      this.#failuresInARow = 0;
       this.#trace.count('commits');
       this.#onCommit();
       // The caller still gets its result, so the model learns of everything that was stored.

@@ -13,6 +13,7 @@ export interface SeenJob {
   schedule: string | null;
   scheduledFor: number | null;
   workflowId: number | null;
+  key: string | null;
 }
 
 export interface SeenRun {
@@ -53,7 +54,7 @@ export interface SeenRange {
 
 const JOBS = `
   SELECT id, kind, queue, ${SHOWN_STATE} AS state, run_at AS runAt, finished_at AS finishedAt, schedule, scheduled_for AS scheduledFor,
-         workflow_id AS workflowId FROM jobs`;
+         workflow_id AS workflowId, dedup_key AS key FROM jobs`;
 
 const EVENTS = `
   SELECT workflow_events.id, workflow_id AS workflowId, name, type, subject, data
@@ -72,21 +73,29 @@ export type Fingerprints = Record<'jobs' | 'runs' | 'workflows' | 'schedules', s
 
 /** Reads what has been committed, over a connection of its own. All of the simulation's SQL is here. */
 export class Observer {
-  readonly #catalog: Catalog;
+  readonly catalog: Catalog;
 
   constructor(home: string) {
-    this.#catalog = openCatalog(home, { synchronous: 'normal' });
+    this.catalog = openCatalog(home, { synchronous: 'normal' });
   }
 
   /** A cheap summary of each group of tables, to detect which ones a commit changed. */
   fingerprints(): Fingerprints {
-    return this.#catalog.sql<Fingerprints>(FINGERPRINTS).get() as Fingerprints;
+    return this.catalog.sql<Fingerprints>(FINGERPRINTS).get() as Fingerprints;
   }
 
   /** Returns the unfinished jobs, those after `afterId`, and those in `among`. */
   jobs(afterId: number, among: number[]): SeenJob[] {
     const wanted = 'id > ? OR finished_at IS NULL OR id IN (SELECT value FROM json_each(?))';
     return this.#all(`${JOBS} WHERE ${wanted} ORDER BY id`, afterId, JSON.stringify(among));
+  }
+
+  jobCount(): number {
+    return this.catalog.number('SELECT count(*) AS value FROM jobs') ?? 0;
+  }
+
+  payload(jobId: number): string {
+    return this.catalog.sql<string>('SELECT payload FROM jobs WHERE id = ?').pluck().get(jobId) ?? '';
   }
 
   /** Returns the open runs, and those in `among`. */
@@ -120,9 +129,18 @@ export class Observer {
       SELECT id, first, last, count, made_up AS madeUp FROM misses
       WHERE schedule_id = (SELECT id FROM schedules WHERE name = ?) ORDER BY first`;
     return {
-      counted: this.#catalog.number('SELECT fired + missed AS value FROM schedules WHERE name = ?', name),
+      counted: this.catalog.number('SELECT fired + missed AS value FROM schedules WHERE name = ?', name),
       ranges: this.#all(ranges, name),
     };
+  }
+
+  lastNoticeId(): number {
+    return this.catalog.number('SELECT max(id) AS value FROM notices') ?? 0;
+  }
+
+  /** The number of rows that were written over this connection. */
+  ownChanges(): number {
+    return this.catalog.number('SELECT total_changes() AS value') ?? 0;
   }
 
   pausedQueues(): string[] {
@@ -130,10 +148,10 @@ export class Observer {
   }
 
   close(): void {
-    this.#catalog.close();
+    this.catalog.close();
   }
 
   #all<Row>(source: string, ...parameters: unknown[]): Row[] {
-    return this.#catalog.sql<Row>(source).all(...parameters);
+    return this.catalog.sql<Row>(source).all(...parameters);
   }
 }

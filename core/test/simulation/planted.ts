@@ -50,6 +50,41 @@ export const PLANTED_FAULTS: PlantedFault[] = [
     right: `item.fate !== 'rearmed'`,
     wrong: `item.fate === 'fired'`,
   },
+  {
+    fault: "A batch's waiting files keep their old command and queue after an edit",
+    breaks: 'a change reaches the work that waits',
+    file: 'features/batches/start-batch.ts',
+    right: 'altersJobs ? updateWaitingJobs(context, row) : 0',
+    wrong: '0',
+  },
+  {
+    fault: 'Saving a job again while its drive is away loses the guard on the mount point',
+    breaks: 'a need holds at the start',
+    file: 'tasks/mount-points.ts',
+    right: 'if (listMountPoints(catalog).includes(path)) return true;',
+    wrong: '',
+  },
+  {
+    fault: 'A batch whose files were done with an earlier command is green',
+    breaks: 'green means done',
+    file: 'features/batches/tally.ts',
+    right: 'row.earlier > 0',
+    wrong: 'false',
+  },
+  {
+    fault: "A backfill that succeeds hides today's failure",
+    breaks: 'a failure stays in sight',
+    file: 'features/schedules/results.ts',
+    right: '(excluded.due_at, excluded.job_id) >= (due_at, job_id)',
+    wrong: `((excluded.due_at, excluded.job_id) >= (due_at, job_id) OR excluded.state = 'succeeded')`,
+  },
+  {
+    fault: 'A clock that is weeks ahead prunes the jobs of a minute ago',
+    breaks: 'a wrong clock prunes and mutes nothing',
+    file: 'features/upkeep/pruning.ts',
+    right: 'maxAgeMs + measureDoubt(context, maxAgeMs)',
+    wrong: 'maxAgeMs',
+  },
 ];
 
 /** Returns the text of the file with the fault patched in. */

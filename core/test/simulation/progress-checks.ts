@@ -1,8 +1,9 @@
 import { DAY, SECOND } from '../../src/contract/index.ts';
 import { isWorking, type ModelJob } from './job-model.ts';
+import type { Scenario } from './scenario.ts';
 import { pauseSchedule } from './schedule-moves.ts';
 import type { Simulation } from './simulation.ts';
-import { iso } from './trace.ts';
+import { iso, type Check } from './trace.ts';
 import { jumpForward } from './fault-moves.ts';
 import { control, signal, unsentSignals } from './workflow-moves.ts';
 
@@ -37,13 +38,18 @@ function findOverdueWork(simulation: Simulation): string | undefined {
   return job && `Job ${job.id} is ${job.state}, and no handler is working on it.`;
 }
 
-async function waitUntilNone(simulation: Simulation, find: () => string | undefined): Promise<void> {
+export async function waitUntilNone(
+  scenario: Scenario,
+  find: () => string | undefined | Promise<string | undefined>,
+  check: Check = 'all work ends',
+  timeoutMs = TIMEOUT_MS,
+): Promise<void> {
   for (let waitedMs = 0, stepMs = 50; ; waitedMs += stepMs, stepMs = Math.min(2 * stepMs, 5 * SECOND)) {
-    await simulation.runUntilIdle();
-    const found = find();
-    if (found === undefined || simulation.trace.failure) return;
-    if (waitedMs > TIMEOUT_MS) return simulation.trace.fail('all work ends', found);
-    await simulation.machine.clock.advance(stepMs);
+    await scenario.runUntilIdle();
+    const found = await find();
+    if (found === undefined || scenario.trace.failure) return;
+    if (waitedMs > timeoutMs) return scenario.trace.fail(check, found);
+    await scenario.machine.clock.advance(stepMs);
   }
 }
 

@@ -1,70 +1,49 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { DAY, describeError, SECOND } from '../../src/contract/index.ts';
-import { stopFaultsAndCatchUp, finishAllWork } from './progress-checks.ts';
-import { JOB_MOVES } from './job-moves.ts';
-import { addAnySchedule, SCHEDULE_MOVES } from './schedule-moves.ts';
-import { Simulation, type Move } from './simulation.ts';
-import type { SeedResult } from './trace.ts';
-import { CLOCK_MOVES, FAULT_MOVES } from './fault-moves.ts';
-import { WORKFLOW_MOVES } from './workflow-moves.ts';
+import { describeError } from '../../src/contract/index.ts';
+import { copyEmptyCatalog } from './empty-catalog.ts';
+import { playLibrary } from './play-library.ts';
+import type { Scenario } from './scenario.ts';
+import { Simulation } from './simulation.ts';
+import type { SeedResult, Trace } from './trace.ts';
+import { playUser } from './user/play-user.ts';
+import { UserSimulation } from './user/user-simulation.ts';
 
-const MOVES = 80;
-
-/** The next move may come at once, in the middle of the engine's work, or after it. */
-async function letTimePass(simulation: Simulation): Promise<void> {
-  const { random, machine } = simulation;
-  if (random.chance(0.2)) return;
-  if (random.chance(0.25)) return nextTurn();
-  if (random.chance(0.7)) await simulation.runUntilIdle();
-  await machine.clock.advance(random.chance(0.2) ? 0 : random.logUniform(20, 20 * SECOND));
-}
-
-async function playMoves(simulation: Simulation): Promise<void> {
-  const { random, trace } = simulation;
-  const faultMoves = FAULT_MOVES.filter(() => random.chance(0.7));
-  const moves: Move[] = [
-    ...JOB_MOVES,
-    ...SCHEDULE_MOVES,
-    ...WORKFLOW_MOVES,
-    ...CLOCK_MOVES,
-    ...faultMoves,
-    [3, stopFaultsAndCatchUp],
-  ];
-  const weighted = moves.flatMap(([weight, make]) => Array.from({ length: weight }, () => make));
-
-  trace.note(`the zone is ${simulation.machine.zone()}`);
-  await stopFaultsAndCatchUp(simulation);
-  simulation.request('add a queue', ({ engine }) => engine.setQueue('narrow', { concurrency: 1 }));
-  addAnySchedule(simulation);
-  for (let made = 0; made < MOVES && !trace.failure; made += 1) {
-    await random.pick(weighted)(simulation);
-    if (random.chance(0.6)) simulation.launch('host');
-    await letTimePass(simulation);
-  }
-  if (!trace.failure) await finishAllWork(simulation);
-}
-
-/** Simulates one seed, in its own data folder under `folder`. */
-export async function simulate(seed: number, folder: string, withLines: boolean): Promise<SeedResult> {
-  const home = mkdtempSync(join(folder, 'seed-'));
-  const simulation = new Simulation(seed, home);
-  const { model, machine, trace, now: start } = simulation;
+async function playOut<On extends Scenario>(
+  scenario: On,
+  play: (scenario: On) => Promise<void>,
+): Promise<Trace> {
+  const { trace } = scenario;
   const onUncaught = (error: unknown): void =>
     trace.fail('only injected errors occur', (error instanceof Error && error.stack) || describeError(error));
   process.on('uncaughtException', onUncaught);
+  await play(scenario).catch(onUncaught);
+  scenario.close();
+  // Lets the seed's pending callbacks run, so that their errors are not attributed to the next one.
+  for (let turn = 0; turn < 10; turn += 1) await nextTurn();
+  process.off('uncaughtException', onUncaught);
+  return trace;
+}
+
+/** Plays one seed, in a new folder under `folder`. Every third seed is a program's, and the others are a user's. */
+export async function simulate(seed: number, folder: string, withLines: boolean): Promise<SeedResult> {
+  const root = mkdtempSync(join(folder, 'seed-'));
   try {
-    await playMoves(simulation).catch(onUncaught);
-    trace.count('recoveries', model.audit().recoveries);
-    trace.count('simulated years', (machine.furthest - start) / (365.25 * DAY));
-    for (const { total } of model.schedules.values()) trace.count('occurrences', total);
+    const home = copyEmptyCatalog(folder, join(root, 'data'));
+    const trace = await (seed % 3 === 0
+      ? playOut(new Simulation(seed, home), playLibrary)
+      : playOut(new UserSimulation(seed, home), playUser));
+    const { failure, totals, lines } = trace.result(seed, withLines);
+    // The folder's name is random, and would make two traces of one seed differ.
+    const anonymous = (text: string): string => text.replaceAll(root, '');
+    return {
+      seed,
+      failure: failure && { ...failure, detail: anonymous(failure.detail) },
+      totals,
+      lines: lines.map(anonymous),
+    };
   } finally {
-    simulation.close();
-    // Lets the seed's pending callbacks run, so that their errors are not attributed to the next seed.
-    for (let turn = 0; turn < 10; turn += 1) await nextTurn();
-    process.off('uncaughtException', onUncaught);
-    rmSync(home, { recursive: true });
+    rmSync(root, { recursive: true });
   }
-  return trace.result(seed, withLines);
 }

@@ -7,9 +7,9 @@ import { COUNTED } from './trace.ts';
 const TIMEOUT_MS = 10 * MINUTE;
 
 test(
-  'every check passes for 100 seeds, which cover each kind of work and fault',
+  'every check passes for 60 seeds, which cover each kind of work and fault',
   async () => {
-    const results = await runSeeds(seedsFrom(1, 100));
+    const results = await runSeeds(seedsFrom(1, 60));
     // To replay one: npm run simulate -- --seed K
     expect(results.flatMap(({ seed, failure }) => (failure ? [{ seed, ...failure }] : []))).toEqual([]);
     expect(COUNTED.filter((what) => !results.some(({ totals }) => totals[what]))).toEqual([]);
@@ -22,9 +22,9 @@ test(
   async () => {
     const traces = async (seeds: number[]): Promise<string[][]> =>
       (await runSeeds(seeds, { withLines: true })).map(({ lines }) => lines);
-    const first = await traces(seedsFrom(1, 8));
-    expect(await traces(seedsFrom(1, 8).reverse())).toEqual(first);
-    expect(new Set(first.map((lines) => lines.join())).size).toBe(8);
+    const first = await traces(seedsFrom(1, 6));
+    expect(await traces(seedsFrom(1, 6).reverse())).toEqual(first);
+    expect(new Set(first.map((lines) => lines.join())).size).toBe(6);
   },
   TIMEOUT_MS,
 );

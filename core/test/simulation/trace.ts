@@ -10,6 +10,18 @@ export type Check =
   | 'an arming fires once, and never early'
   | 'steps run in order, and succeed once'
   | 'sweep counts add up'
+  | 'a change reaches the work that waits'
+  | 'no file runs twice at once'
+  | 'a batch takes the right files, once'
+  | 'an occurrence runs once'
+  | 'a noisy source evicts no other'
+  | 'green means done'
+  | 'a failure stays in sight'
+  | 'every place shows the same number'
+  | 'a need holds at the start'
+  | 'work that is held does not start'
+  | 'a notice arrives, or its channel shows as failing'
+  | 'a wrong clock prunes and mutes nothing'
   | 'all work ends'
   | 'the engine never spins'
   | 'only injected errors occur';
@@ -33,9 +45,51 @@ export const COUNTED = [
   'sleeps and jumps forward',
   'clocks set back',
   'zone changes',
+  'spells with a wrong clock',
+  'calls by the user',
+  'calls with no engine running',
+  'commands run',
+  'commands run with a need',
+  'commands run in a lull',
+  'commands run after an edit reached them',
+  'flushes waited for',
+  'needs taken away',
+  'files run',
+  'files changed',
+  'files moved',
+  'files deleted',
+  'folders renamed',
+  'batches edited',
+  'batches retried',
+  'batches cancelled',
+  'batches removed',
+  'batches moved',
+  'trials discarded',
+  'schedules edited',
+  'schedules renamed',
+  'schedules removed',
+  'backfills',
+  'configs applied',
+  'jobs retried',
+  'jobs cancelled',
+  'jobs pruned',
+  'pauses',
+  'drains',
+  'backups',
+  'restores',
+  'notices delivered',
+  'notices refused',
+  'failing channels seen',
+  'looks at the Overview',
+  'failures seen in sight',
+  'failures dismissed',
+  'overdue schedules seen',
+  'missing folders seen',
+  'green batches checked',
 ] as const;
 
-export type Totals = Partial<Record<(typeof COUNTED)[number], number>>;
+export type Counted = (typeof COUNTED)[number];
+export type Totals = Partial<Record<Counted, number>>;
 
 export interface Failure {
   check: Check;
@@ -67,7 +121,7 @@ export class Trace {
     if (!this.failure) this.#lines.push([this.#clock.now(), text]);
   }
 
-  count(what: keyof Totals, more = 1): void {
+  count(what: Counted, more = 1): void {
     this.#totals[what] = (this.#totals[what] ?? 0) + more;
   }
 

@@ -1,6 +1,12 @@
 import type { SeedRequest } from './pool.ts';
-import { simulate } from './run-seed.ts';
+import { replaceModules } from './user/replaced-modules.ts';
+
+// A module can only be replaced before it is loaded, so the engine is imported afterwards.
+replaceModules();
+const loaded = import('./run-seed.ts');
 
 process.on('message', ({ seed, folder, withLines }: SeedRequest) => {
-  void simulate(seed, folder, withLines).then((result) => process.send?.(result));
+  void loaded
+    .then(({ simulate }) => simulate(seed, folder, withLines))
+    .then((result) => process.send?.(result));
 });

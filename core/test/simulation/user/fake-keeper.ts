@@ -1,0 +1,133 @@
+import { SECOND } from '../../../src/contract/index.ts';
+import { readStamp } from '../../../src/platform/file-stamp.ts';
+import type { RunInspection } from '../../../src/queue/handlers.ts';
+import type { StoredEnding } from '../../../src/queue/outcome.ts';
+import type { AwaitedRun, Keepers, KeepersParts } from '../../../src/tasks/keeper-client/keepers.ts';
+import type { Launch } from '../../../src/tasks/keeper-client/protocol.ts';
+import type { UserSimulation } from './user-simulation.ts';
+
+/** A command that really ran, whatever the catalog says. */
+export interface Command {
+  runId: number;
+  launch: Launch;
+  boot: string;
+  /** Resolves if it has succeeded, and its writes are being flushed. Its slot is then free. */
+  flushing: PromiseWithResolvers<void>;
+  exit: { ending: StoredEnding; endedAt: number } | null;
+  ended: PromiseWithResolvers<StoredEnding>;
+}
+
+const DONE: StoredEnding = { type: 'done', exitCode: 0 };
+const FAILED: StoredEnding = { type: 'retry', exitCode: 1, reason: 'Exit code 1' };
+const STOPPED: StoredEnding = { type: 'interrupted', reason: 'It was stopped' };
+
+/** Runs the commands that the engine launches. Each may fail. It outlives its engine, but a reboot loses it and its unflushed work. */
+export class FakeKeeper {
+  /** Once this is set, every command that can succeed does so at once. */
+  alwaysSucceed = false;
+  readonly #commands = new Map<number, Command>();
+  readonly #simulation: UserSimulation;
+
+  constructor(simulation: UserSimulation) {
+    this.#simulation = simulation;
+  }
+
+  get running(): Command[] {
+    return [...this.#commands.values()].filter((command) => this.#isRunning(command));
+  }
+
+  /** Stands in for one process's `Keepers`. */
+  connect = ({
+    clock,
+  }: KeepersParts): Pick<Keepers, 'run' | 'resume' | 'retryLater' | 'setPaused' | 'close'> => {
+    const isAlive = (): boolean => this.#simulation.alive.some((process) => process.clock === clock);
+    const monitor = (
+      command: Command | undefined,
+      { signal, onLive }: AwaitedRun,
+    ): Promise<StoredEnding | 'left'> =>
+      new Promise((resolve) => {
+        if (!command) return resolve('left');
+        const stop = (): void => {
+          if (signal.reason === 'left') resolve('left');
+          else if (isAlive())
+            this.#endIn(command, this.#simulation.random.logUniform(1, 3 * SECOND), STOPPED);
+        };
+        void command.flushing.promise.then(() => {
+          if (!isAlive() || command.exit) return;
+          onLive({ activeMs: 0, isActive: false, flushing: { at: null } });
+        });
+        void command.ended.promise.then((ending) => isAlive() && resolve(ending));
+        if (signal.aborted) stop();
+        else signal.addEventListener('abort', stop);
+      });
+    return {
+      run: (run, launch) =>
+        run.signal.aborted || !isAlive()
+          ? Promise.resolve({ type: 'unstarted', reason: 'It was stopped before it started' })
+          : monitor(this.#start(run.runId, launch), run),
+      resume: (run) => monitor(this.#commands.get(run.runId), run),
+      retryLater: (reason) => ({ type: 'snooze', until: clock.now() + 15 * SECOND, reason }),
+      setPaused: () => {},
+      close: () => {},
+    };
+  };
+
+  inspect = (_files: unknown, _clock: unknown, runId: number, rebooted: boolean): Promise<RunInspection> => {
+    const command = this.#commands.get(runId);
+    if (command?.exit) return Promise.resolve({ type: 'over', ...command.exit });
+    if (command && this.#isRunning(command)) return Promise.resolve({ type: 'running' });
+    const type = command || rebooted ? 'lost' : 'unstarted';
+    return Promise.resolve({ type: 'over', ending: { type, reason: 'It is gone' } });
+  };
+
+  endAll = (): Promise<void> => {
+    for (const command of this.running) this.#end(command, STOPPED);
+    return Promise.resolve();
+  };
+
+  #isRunning({ exit, boot }: Command): boolean {
+    return exit === null && this.#simulation.machine.isCurrentBoot(boot);
+  }
+
+  #start(runId: number, launch: Launch): Command {
+    const { random, machine, model } = this.#simulation;
+    const ended = Promise.withResolvers<StoredEnding>();
+    const command: Command = {
+      runId,
+      launch,
+      boot: machine.boot().id,
+      flushing: Promise.withResolvers(),
+      exit: null,
+      ended,
+    };
+    const canSucceed = model.commandStarted(command);
+    this.#commands.set(runId, command);
+    const lengthMs = this.alwaysSucceed || random.chance(0.4) ? 0 : random.logUniform(10, 30 * SECOND);
+    this.#endIn(command, lengthMs, canSucceed && (this.alwaysSucceed || random.chance(0.75)) ? DONE : FAILED);
+    return command;
+  }
+
+  #endIn(command: Command, delayMs: number, ending: StoredEnding): void {
+    const { random, machine, model, trace } = this.#simulation;
+    const end = (): void => {
+      if (!this.#isRunning(command)) return;
+      model.workEnded(command);
+      if (ending !== DONE || this.alwaysSucceed || random.chance(0.6)) return this.#end(command, ending);
+      trace.note(`run ${command.runId} waits for its flush`);
+      trace.count('flushes waited for');
+      command.flushing.resolve();
+      machine.clock.after(random.logUniform(10, 10 * SECOND), () => this.#end(command, ending));
+    };
+    if (delayMs === 0) queueMicrotask(end);
+    else machine.clock.after(delayMs, end);
+  }
+
+  #end(command: Command, given: StoredEnding): void {
+    if (!this.#isRunning(command)) return;
+    const { stampFile } = command.launch;
+    const ending = { ...given, stamp: stampFile === undefined ? undefined : readStamp(stampFile) };
+    command.exit = { ending, endedAt: this.#simulation.now };
+    this.#simulation.model.commandEnded(command);
+    command.ended.resolve(ending);
+  }
+}
