@@ -1,5 +1,8 @@
+import { resolve } from 'node:path';
 import {
+  describeBatchRetry,
   describeBatchState,
+  describeEarlier,
   formatBatchPace,
   formatBatchProgress,
   formatCommand,
@@ -8,20 +11,33 @@ import {
   type Batch,
 } from '../../contract/index.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
-import { fields, table } from '../output/printing.ts';
+import { describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
+import { fields, printable, printNote, table } from '../output/printing.ts';
 import { noteProblems, waitForScan } from '../session/batch-scan.ts';
 import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
 
-const detailOf = (batch: Batch): string =>
-  batch.warning ?? (batch.waitingFor ? `Waiting for ${batch.waitingFor}` : formatBatchPace(batch));
+function detailOf(batch: Batch): string {
+  const { warning, waitingFor, earlier } = batch;
+  if (warning) return warning;
+  if (waitingFor) return `Waiting for ${waitingFor}`;
+  return formatBatchPace(batch) || (earlier > 0 ? describeEarlier(earlier) : '');
+}
+
+function describeFiles(batch: Batch): string {
+  const { running, pending, failed, cancelled } = batch.counts;
+  const rest = { 'with an earlier command': batch.earlier, running, waiting: pending, failed, cancelled };
+  const parts = Object.entries(rest).flatMap(([what, count]) => (count > 0 ? [`${formatCount(count)} ${what}`] : []));
+  return [formatBatchProgress(batch), ...parts].join(', ');
+}
 
 function batchTable(batches: Batch[]): string {
   return table(batches, [
     { title: 'BATCH', cell: (batch) => batch.name, shrinks: true },
-    { title: 'STATE', cell: (batch) => batch.state },
+    { title: 'STATE', cell: (batch) => describeBatchState(batch).toLowerCase() },
     { title: 'DONE', cell: formatBatchProgress, align: 'right' },
     { title: 'FAILED', cell: (batch) => formatCount(batch.counts.failed), align: 'right' },
+    { title: 'CANCELLED', cell: (batch) => formatCount(batch.counts.cancelled), align: 'right' },
     { title: 'LEFT OUT', cell: (batch) => formatCount(batch.problemCount), align: 'right' },
     { title: 'QUEUE', cell: (batch) => batch.queue, shrinks: true },
     { title: 'DETAIL', cell: detailOf, shrinks: true },
@@ -31,7 +47,7 @@ function batchTable(batches: Batch[]): string {
 export function registerBatch(program: LullCommand): void {
   const batch = program
     .command('batch')
-    .description('list, pause, cancel and retry batches')
+    .description('list, pause, cancel, retry and move batches')
     .examples('lull batch list', 'lull batch retry Photos');
   const named = batch.verbsOn('<name>', 'Photos');
 
@@ -51,13 +67,13 @@ export function registerBatch(program: LullCommand): void {
   const show = named('show', 'show a batch, and the paths that it left out');
   show.handle(async ({ session, args: [name = ''], printResult }) => {
     const found = await session.call('batches.get', { name });
-    const { spec, counts } = found;
+    const { spec } = found;
     printResult(found, () =>
       fields([
         ['Batch', name],
         ['State', describeBatchState(found)],
         ['Detail', detailOf(found)],
-        ['Done', `${formatBatchProgress(found)}, of which ${formatCount(counts.failed)} failed`],
+        ['Done', describeFiles(found)],
         ['Folder', found.folder],
         ['Files', spec.globs?.join('  ')],
         ['Except', spec.excludes?.join('  ')],
@@ -66,6 +82,7 @@ export function registerBatch(program: LullCommand): void {
       ]),
     );
     noteProblems(found);
+    for (const line of listBatchAdvice(found)) printNote(line);
   });
 
   for (const [verb, description, done] of [
@@ -84,11 +101,29 @@ export function registerBatch(program: LullCommand): void {
   const retry = named('retry', 'run only its failed files again');
   retry.handle(async ({ session, args: [name = ''], printResult }) => {
     const result = await session.call('batches.retry', { name });
-    printResult(result, () =>
-      result.retried > 0
-        ? `Added ${plural(result.retried, 'job')} for the files that failed.`
-        : 'No file has failed.',
-    );
+    printResult(result, () => describeBatchRetry(result));
     if (result.retried > 0) noteIfNoEngine(session);
+  });
+
+  const redo = named('redo', 'run again the files that were done with an earlier command');
+  redo.handle(async ({ session, args: [name = ''], printResult }) => {
+    const result = await session.call('batches.redo', { name });
+    printResult(result, () =>
+      result.redone > 0
+        ? `Added ${plural(result.redone, 'job')} for the files of an earlier command.`
+        : 'No file was done with an earlier command.',
+    );
+    if (result.redone > 0) noteIfNoEngine(session);
+  });
+
+  const move = named('move', 'point it at the new place of its folder; done files stay done', 'Photos ~/Pictures/Photos');
+  move.argument('<folder>').handle(async ({ session, args: [name = '', given = ''], printResult }) => {
+    const folder = given.startsWith('~') ? given : resolve(given);
+    const saved = await session.call('batches.move', { name, folder });
+    const result = { ...saved, ...(await waitForScan(session, saved)) };
+    printResult(result, () =>
+      [printable(`Batch "${name}" now uses ${result.folder}.`), ...describeSaved(saved)].join('\n'),
+    );
+    if (result.counts.pending > 0) noteIfNoEngine(session);
   });
 }

@@ -1,16 +1,19 @@
 import { resolve } from 'node:path';
 import {
+  describeBatchChange,
+  describeEarlier,
   formatCount,
   MAX_PAGE,
   plural,
-  type Batch,
   type BatchPreview,
+  type BatchSaved,
   type BatchSpec,
 } from '../../contract/index.ts';
 import { repeated } from '../input/arguments.ts';
 import { withCommandOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
 import type { ListOptions } from '../input/listing.ts';
+import { batchCommand, describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
 import { printable, printNote, printWarnings } from '../output/printing.ts';
 import { noteProblems, waitForScan } from '../session/batch-scan.ts';
 import { noteIfNoEngine } from '../session/session.ts';
@@ -21,23 +24,38 @@ interface EachFlags extends JobFlags, ListOptions, Pick<BatchSpec, 'name' | 'hid
   exclude?: string[];
   dryRun?: boolean;
   try?: boolean;
+  redo?: boolean;
 }
 
-function describePreview({ matched, toRun, samples }: BatchPreview): string {
+function describePreview({ name, matched, toRun, samples, changes, toUpdate, earlier }: BatchPreview): string {
   const more = toRun > samples.length ? [`… and ${formatCount(toRun - samples.length)} more`] : [];
   return [
     ...samples.map(({ command }) => printable(command)),
     ...more,
     `${plural(matched, 'file matches', 'files match')}, and ${formatCount(toRun)} would run.`,
+    ...(changes.length > 0 ? [printable(`It would change batch "${name}":`)] : []),
+    ...changes.map((change) => `  ${printable(describeBatchChange(change))}`),
+    ...(toUpdate > 0 ? [`${plural(toUpdate, 'waiting job')} would take the changes.`] : []),
+    ...(earlier > 0 ? [`${describeEarlier(earlier)}, which only --redo runs again.`] : []),
   ].join('\n');
 }
 
-function describePass({ name, taken, total, queue, spec, warning }: Batch): string {
+/** A new batch starts from nothing, which the user may not have meant. */
+function noteRelatedBatches({ name, sameFolder, maybeMoved: [moved] }: BatchPreview): void {
+  const others = sameFolder.map((other) => `"${other}"`).join(', ');
+  if (others)
+    printNote(printable(`"${name}" is a new batch beside ${others} on this folder. To change one of those, give its --name.`));
+  if (moved === undefined) return;
+  const fix = `${batchCommand('move', moved)} FOLDER`;
+  printNote(printable(`Batch "${moved}" has this command, and its folder is missing. If it moved here, this keeps its done files: ${fix}`));
+}
+
+function describePass({ name, taken, total, queue, spec, warning, redone }: BatchSaved): string {
   const none = warning
     ? 'paused'
     : total === 0
       ? 'no file matches'
-      : 'no file is new, changed or failed. To take all of them, add --again';
+      : `no file is new, changed or failed${redone > 0 ? '' : '. To take all of them, add --again'}`;
   const found =
     taken > 0
       ? `added ${plural(taken, 'job')} to queue "${queue}"`
@@ -68,6 +86,7 @@ export function registerEach(program: LullCommand, argv: string[]): void {
     .option('--hidden', 'also take files whose name starts with a dot')
     .option('--watch', 'keep taking files as they arrive')
     .option('--again', 'also take the files that are done')
+    .option('--redo', 'also take the files that were done with an earlier command')
     .option('--try', 'run just one file now, in the default queue')
     .option('--dry-run', 'print the commands, and add nothing');
   withCommandOptions(each.limitOptions()).examples(
@@ -106,6 +125,7 @@ export function registerEach(program: LullCommand, argv: string[]): void {
     });
     const warnings = [...preview.warnings, ...(await session.call('jobs.check', { job })).warnings];
     printWarnings(warnings);
+    noteRelatedBatches(preview);
     if (options.dryRun) {
       noteProblems(preview);
       return printResult({ ...preview, warnings }, () => describePreview(preview));
@@ -116,10 +136,12 @@ export function registerEach(program: LullCommand, argv: string[]): void {
         printable(`Added job ${tried.id} for ${tried.name}. To watch it: lull logs ${tried.id} --follow`),
       );
     } else {
-      if (preview.exists && !watch && (await session.call('batches.get', { name: preview.name })).spec.watch)
+      const saved = await session.call('batches.start', { ...spec, redo: options.redo });
+      if (!watch && saved.changes.some(({ field }) => field === 'watch'))
         printNote('Without --watch, the batch stops watching its folder.');
-      const batch = await waitForScan(session, await session.call('batches.start', spec));
-      printResult({ ...batch, warnings }, () => describePass(batch));
+      const batch = { ...saved, ...(await waitForScan(session, saved)) };
+      printResult({ ...batch, warnings }, () => [describePass(batch), ...describeSaved(batch)].join('\n'));
+      for (const line of listBatchAdvice(batch)) printNote(line);
     }
     noteIfNoEngine(session);
   });

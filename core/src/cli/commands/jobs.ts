@@ -4,7 +4,7 @@ import { readPages, type ListOptions } from '../input/listing.ts';
 import { jobTable } from '../output/job-table.ts';
 import type { LullCommand } from './lull-command.ts';
 
-interface JobsFlags extends ListOptions, Pick<JobFilter, 'queue' | 'search' | 'schedule' | 'batch'> {
+interface JobsFlags extends ListOptions, Pick<JobFilter, 'queue' | 'search' | 'schedule' | 'batch' | 'current'> {
   state?: JobState;
 }
 
@@ -16,13 +16,14 @@ export function registerJobs(program: LullCommand): void {
     .addOption(new Option('--state <state>', 'only those in this state').choices(JOB_STATES))
     .option('--schedule <name>', 'only those of this schedule')
     .option('--batch <name>', 'only those of this batch')
+    .option('--current', 'with --batch, only the job that stands for each file now')
     .option('--search <text>', 'only those with this in their name or command')
     .limitOptions()
     .examples('lull jobs --state failed', 'lull jobs --queue photos --all --json');
 
   jobs.handle<JobsFlags>(async ({ session, options, printResult }) => {
-    const { queue, state, search, schedule, batch } = options;
-    const filter = { queue, states: state && [state], search, schedule, batch };
+    const { queue, state, search, schedule, batch, current } = options;
+    const filter = { queue, states: state && [state], search, schedule, batch, current };
     const found = await readPages(options, (paging) => session.call('jobs.list', { ...filter, ...paging }));
     const none =
       (queue ?? state ?? search ?? schedule ?? batch)

@@ -6,6 +6,7 @@ import {
   formatRequest,
   formatTime,
   parsePayload,
+  REPLACED_WORDS,
   type JobDetail,
 } from '../../contract/index.ts';
 import { parseJobId } from '../input/arguments.ts';
@@ -41,7 +42,7 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
     ['Worker', job.worker],
     ['Schedule', job.schedule],
     ['Due at', job.scheduledFor && formatTime(job.scheduledFor)],
-    ['Batch', job.batch],
+    ['Batch', job.replaced ? `${job.batch} (${REPLACED_WORDS})` : job.batch],
     ['Workflow', job.workflowId === null ? null : String(job.workflowId)],
     ['Needs', job.needs.join('; ')],
     ['Key', job.key],

@@ -13,7 +13,7 @@ export async function waitForScan(session: Session, started: Batch): Promise<Bat
   const progress = new ProgressLine();
   let batch = started;
   try {
-    while (batch.state === 'scanning') {
+    while (batch.state === 'scanning' && batch.health !== 'folder-missing') {
       progress.show(`Scanning: ${plural(batch.taken, 'job')} added`);
       batch = await session.call('batches.scan', { name: batch.name });
     }

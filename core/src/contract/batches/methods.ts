@@ -47,8 +47,8 @@ export const batchMethods = {
   'batches.resume': { input: byName, output: batch, reads: [] },
   /** Cancels its unfinished jobs, ends its pass, and stops watching its folder. */
   'batches.cancel': { input: byName, output: batch, reads: [] },
-  /** Runs only its failed files again. */
-  'batches.retry': { input: byName, output: batch.extend({ retried: count }), reads: [] },
+  /** Runs only its failed files again. `gone` counts those that no longer exist, which leave the batch. */
+  'batches.retry': { input: byName, output: batch.extend({ retried: count, gone: count }), reads: [] },
   /** Runs again, with its present command, the files that were done with an earlier one. */
   'batches.redo': { input: byName, output: batch.extend({ redone: count }), reads: [] },
   /** Deletes the record of which files are done. Its jobs stay. */

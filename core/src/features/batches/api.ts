@@ -11,7 +11,7 @@ import { toPage } from '../paging.ts';
 import { presentBatch } from './batch-reader.ts';
 import { BatchScanning } from './batch-scanning.ts';
 import { pauseBatch, removeBatch, resumeBatch, retryBatch, stopBatch } from './control.ts';
-import { checkDisk } from './disk-checks.ts';
+import { checkDisk, checkLocalDisk } from './disk-checks.ts';
 import { previewEffects } from './edit-preview.ts';
 import { checkFolder } from './folder-presence.ts';
 import { previewBatch } from './preview.ts';
@@ -31,9 +31,9 @@ const readSaved = (runtime: OwnerRuntime, saved: Saved): BatchSaved => ({
   ...saved,
 });
 
-/** A host checks the disk as a chore. With none, nothing else would notice a folder or file that has gone. */
-async function catchUpWithDisk({ context, owner }: OwnerRuntime): Promise<void> {
-  if (!owner.host) await checkDisk(context);
+/** A host checks the rest as a chore. With none, nothing else would notice a folder or file that has gone. */
+async function catchUpWithDisk({ context, owner }: OwnerRuntime, name: string | null = null): Promise<void> {
+  await (owner.host ? checkLocalDisk(context, name) : checkDisk(context));
 }
 
 export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
@@ -54,7 +54,7 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
   },
 
   'batches.get': async (runtime, { name }) => {
-    await catchUpWithDisk(runtime);
+    await catchUpWithDisk(runtime, name);
     return read(runtime, name);
   },
 
@@ -117,7 +117,7 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
 
   'batches.retry': async (runtime, { name }) => {
     const retried = await retryBatch(runtime.context, name);
-    return { ...read(runtime, name), retried };
+    return { ...read(runtime, name), ...retried };
   },
 
   'batches.redo': async (runtime, { name }) => {

@@ -5,7 +5,7 @@ import { dismissFailuresOf } from '../../queue/store/failures.ts';
 import { beginPass } from './start-batch.ts';
 import { batchRemoving } from './events.ts';
 import { setRedo } from './commands.ts';
-import { forgetGoneFiles } from './gone-files.ts';
+import { forgetGoneFailures } from './gone-files.ts';
 import { createJobAdder } from './job-adder.ts';
 import { addFolder, requireBatch, setBatchState, setNotifyOnEnd } from './store.ts';
 
@@ -45,10 +45,10 @@ const FAILED = `
   SELECT rel, stamp FROM batch_files INDEXED BY batch_files_by_state
   WHERE batch_id = ? AND state <> 'pending' AND state = 'failed' AND job_id <= ? LIMIT ${PER_TRANSACTION}`;
 
-/** Adds a new job for each failed file, with the batch's current command. Returns how many it added. */
-export async function retryBatch(context: QueueContext, name: string): Promise<number> {
+/** Adds a new job for each failed file, with the batch's current command. Those that are gone are only counted. */
+export async function retryBatch(context: QueueContext, name: string): Promise<{ retried: number; gone: number }> {
   const { catalog } = context;
-  await forgetGoneFiles(context, requireBatch(context, name));
+  const gone = await forgetGoneFailures(context, requireBatch(context, name));
   // A file that fails again during this loop must not be retried a second time.
   const newestJob = catalog.number('SELECT max(job_id) AS value FROM batch_files');
   for (let retried = 0; ; await nextTurn()) {
@@ -63,7 +63,7 @@ export async function retryBatch(context: QueueContext, name: string): Promise<n
       return files.length;
     });
     retried += count;
-    if (count < PER_TRANSACTION) return retried;
+    if (count < PER_TRANSACTION) return { retried, gone };
   }
 }
 

@@ -3,6 +3,7 @@ import { isPresent } from '../../platform/user-files/drives.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import { BRIEFLY } from '../../platform/user-files/user-files.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { batchFolderMissing } from './events.ts';
 import { addFolder, selectBatches, type BatchRow } from './store.ts';
 
 export const isAbsence = (error: unknown): boolean =>
@@ -34,6 +35,8 @@ export async function checkFolder(context: QueueContext, known: BatchRow): Promi
     // What a pass read while the folder was going is incomplete, and a watch has seen nothing since.
     if (batch.state !== 'cancelled' && (batch.scanning || (batch.spec.watch && !missing)))
       addFolder(context, id, '');
+    if (missing && batch.state === 'active' && batch.pending > 0)
+      catalog.emit(batchFolderMissing, { name: batch.name, folder: spec.folder, waiting: batch.pending });
     catalog.mark('batches');
   });
   return !missing;

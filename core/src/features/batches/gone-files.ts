@@ -17,43 +17,64 @@ export interface EndedFile {
 const NEXT_FILES = `
   SELECT rel, job_id AS jobId, finished_at AS finishedAt FROM batch_files INDEXED BY batch_files_by_state
   WHERE batch_id = :id AND state <> 'pending' AND state = :state AND (finished_at, rel) > (:finishedAt, :rel)
+    AND (NOT :outlivedRun OR EXISTS (
+      SELECT 1 FROM jobs JOIN runs ON runs.id = run_id WHERE jobs.id = batch_files.job_id AND runs.stamp IS NOT NULL))
   ORDER BY finished_at, rel LIMIT ${PER_TRANSACTION}`;
 
 const IS_UNCHANGED = `
   SELECT 1 AS value FROM batch_files JOIN batches ON id = batch_id
   WHERE id = :id AND rel = :rel AND job_id = :jobId AND finished_at = :finishedAt AND spec ->> 'folder' = :folder`;
 
-/** Forgets those of the files that no longer exist. Returns false, and forgets none, if the whole folder is missing. */
-export async function forgetIfGone(
-  context: QueueContext,
-  batch: BatchRow,
-  files: EndedFile[],
-): Promise<boolean> {
+/** Forgets those of the files that no longer exist, and returns how many. If the whole folder is missing, none counts. */
+export async function forgetIfGone(context: QueueContext, batch: BatchRow, files: EndedFile[]): Promise<number> {
   const { catalog } = context;
   const { id, spec } = batch;
   const isGone = await Promise.all(
     files.map(({ rel }) => lstatPath(pathOf(spec, rel), BRIEFLY).then(() => false, isAbsence)),
   );
   const gone = files.filter((_, index) => isGone[index]);
-  if (gone.length === 0) return catalog.db.open;
-  if (!(await checkFolder(context, batch))) return false;
-  catalog.transact(() => {
-    for (const file of gone) {
-      if (catalog.number(IS_UNCHANGED, { ...file, id, folder: spec.folder }))
-        forgetFile(context, id, file.rel, 'The file no longer exists');
-    }
+  if (gone.length === 0 || !(await checkFolder(context, batch))) return 0;
+  return catalog.transact(() => {
+    const unchanged = gone.filter((file) => catalog.number(IS_UNCHANGED, { ...file, id, folder: spec.folder }));
+    for (const { rel } of unchanged) forgetFile(context, id, rel, 'The file no longer exists');
+    return unchanged.length;
   });
-  return true;
 }
 
-/** Takes the failed and cancelled files that no longer exist out of the batch. A done file stays: it may have moved. */
-export async function forgetGoneFiles(context: QueueContext, batch: BatchRow): Promise<void> {
-  const next = context.catalog.sql<EndedFile>(NEXT_FILES);
-  for (const state of ['failed', 'cancelled'] satisfies JobState[]) {
-    for (let last: Partial<EndedFile> | undefined = { finishedAt: -1, rel: '' }; last;) {
-      const files: EndedFile[] = next.all({ ...last, id: batch.id, state });
-      if (!(await forgetIfGone(context, batch, files))) return;
-      last = files.at(PER_TRANSACTION - 1);
-    }
+async function forgetInState(
+  context: QueueContext,
+  batch: BatchRow,
+  state: Extract<JobState, 'failed' | 'cancelled'>,
+  outlivedRun = false,
+): Promise<number> {
+  const { catalog } = context;
+  const filter = { id: batch.id, state, outlivedRun: Number(outlivedRun) };
+  let forgotten = 0;
+  let last: Partial<EndedFile> | undefined = { finishedAt: -1, rel: '' };
+  while (last && batch[state] > 0 && catalog.db.open) {
+    const files: EndedFile[] = catalog.sql<EndedFile>(NEXT_FILES).all({ ...last, ...filter });
+    forgotten += await forgetIfGone(context, batch, files);
+    last = files.at(PER_TRANSACTION - 1);
   }
+  return forgotten;
+}
+
+/** For a retry. Returns how many failed files no longer exist. */
+export function forgetGoneFailures(context: QueueContext, batch: BatchRow): Promise<number> {
+  return forgetInState(context, batch, 'failed');
+}
+
+/** For a pass, which finds a file that was only renamed. A done file stays, so that a move of it is recognised. */
+export async function forgetGoneFiles(context: QueueContext, batch: BatchRow): Promise<void> {
+  await forgetInState(context, batch, 'failed');
+  await forgetInState(context, batch, 'cancelled');
+}
+
+/**
+ * For a check that nobody asked for. A file that was gone when its run ended stays failed, since its command may have
+ * destroyed it. One that never ran stays cancelled, since it may only have been renamed, unless a watch would take that.
+ */
+export async function forgetDeletedFiles(context: QueueContext, batch: BatchRow): Promise<void> {
+  await forgetInState(context, batch, 'failed', true);
+  if (batch.spec.watch && batch.state === 'active') await forgetInState(context, batch, 'cancelled');
 }

@@ -1,6 +1,25 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
-import type { BatchSpec } from '../../contract/index.ts';
+import { LullError, type BatchSpec } from '../../contract/index.ts';
+import { unlessUnreadable } from '../../platform/user-files/hung-mounts.ts';
+import { lstatPath } from '../../platform/user-files/user-files.ts';
+import type { QueueContext } from '../../queue/context.ts';
 import { folderPath } from '../../readers/paths.ts';
+import { pathOf } from './matcher.ts';
+import type { BatchRow } from './store.ts';
+
+const SOME_WAITING = `SELECT rel FROM batch_files WHERE batch_id = ? AND state = 'pending' LIMIT 100`;
+
+/** Refuses a folder that holds none of the batch's waiting files, since each of them would fail there. */
+export async function requireWaitingFiles({ catalog }: QueueContext, batch: BatchRow, folder: string): Promise<void> {
+  const waiting = catalog.sql<{ rel: string }>(SOME_WAITING).all(batch.id);
+  for (const { rel } of waiting) if (await unlessUnreadable(lstatPath(pathOf({ folder }, rel)))) return;
+  if (!waiting[0]) return;
+  throw new LullError(
+    'invalid',
+    `The files that batch "${batch.name}" is waiting for, such as ${waiting[0].rel}, are not in ${folder}.`,
+    'Give the folder that holds them. If they are gone, cancel the batch first.',
+  );
+}
 
 /** The spec for a batch whose folder is now at `given`. Its paths that lay inside the old folder move with it. */
 export function withFolder(spec: BatchSpec, given: string): BatchSpec {

@@ -13,9 +13,10 @@ import { folderPath } from '../../readers/paths.ts';
 import { setCommand } from './commands.ts';
 import { dropUnmatched } from './drop-unmatched.ts';
 import { checkFolder } from './folder-presence.ts';
+import { forgetGoneFiles } from './gone-files.ts';
 import { createMatcher } from './matcher.ts';
 import { rememberMountPoints } from './mount-guard.ts';
-import { withFolder } from './moved-folder.ts';
+import { requireWaitingFiles, withFolder } from './moved-folder.ts';
 import { redoEarlierFiles } from './redo.ts';
 import { identifyBatch, requireReadable, resolveBatch, type ResolvedBatch } from './resolve-batch.ts';
 import {
@@ -115,6 +116,7 @@ async function saveAndBeginPass(
     if (existing.state !== 'trial') catalog.transact(() => setBatchState(context, existing.id, 'paused'));
     await dropUnmatched(context, existing.id, createMatcher(wanted, dataFolder));
   }
+  if (existing?.spec.folder === wanted.folder) await forgetGoneFiles(context, existing);
   const { row, ...saved } = catalog.transact(() => {
     const stored = saveBatch(context, resolve());
     const { id, spec } = stored.row;
@@ -173,8 +175,9 @@ export async function editBatch(
 
 /** Points a batch at the new place of its folder. Its done files stay done, and a paused batch stays paused. */
 export async function moveBatch(context: QueueContext, name: string, given: string): Promise<Saved> {
-  requireBatch(context, name);
+  const batch = requireBatch(context, name);
   const folder = await requireReadable(given);
+  await requireWaitingFiles(context, batch, folder);
   return context.catalog.transact(() => {
     const { id, spec, mountPoints } = requireBatch(context, name);
     // The user vouches for this folder, even if it is the same one and a drive used to be mounted there.

@@ -9,6 +9,7 @@ import { planJob } from '../../tasks/job-plan.ts';
 import { findFile } from './file-jobs.ts';
 import { fileJobSpec } from './file-job-spec.ts';
 import { pathOf } from './matcher.ts';
+import { findMountPoints, rememberMountPoints } from './mount-guard.ts';
 import { findBatch, selectBatches, type BatchRow } from './store.ts';
 
 const FILE_OF_JOB = 'SELECT rel FROM batch_files INDEXED BY batch_files_by_job WHERE job_id = ?';
@@ -38,6 +39,16 @@ function createDefiner(
 /** Gives the batch's waiting jobs its present settings, inside the caller's transaction. Returns how many changed. */
 export function updateWaitingJobs(context: QueueContext, batch: BatchRow): number {
   return redefineWaitingJobs(context, { batch: batch.name }, createDefiner(context, batch));
+}
+
+/** A drive that was away when the batch was saved is guarded from the first time that it is seen mounted. */
+export function guardNewMounts(context: QueueContext, id: number): void {
+  const [batch] = selectBatches(context, 'id = ?', id);
+  if (!batch || findMountPoints(batch.spec, batch.mountPoints).length === batch.mountPoints.length) return;
+  context.catalog.transact(() => {
+    const guarded = rememberMountPoints(context, batch);
+    if (findQueue(context, batch.queue)) updateWaitingJobs(context, guarded);
+  });
 }
 
 /** Passes on the edits that an earlier catalog format stored without changing the waiting jobs. */

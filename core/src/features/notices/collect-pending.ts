@@ -1,6 +1,6 @@
 import type { QueueContext } from '../../queue/context.ts';
 import { takeEndedBatches } from '../batches/ended.ts';
-import { readProblems } from '../batches/store.ts';
+import { tallyBatch } from '../batches/tally.ts';
 import { takeNewlyOverdue } from '../schedules/overdue.ts';
 import { listAwaitingWorkflows } from '../workflows/attention.ts';
 import { addPending, dropAnswered } from './pending.ts';
@@ -14,10 +14,12 @@ export function collectPending(context: QueueContext): void {
       const facts = { code: 'overdue', alertAfterMs: settings.alertAfterMs ?? 0 } as const;
       addPending(catalog, { type: 'overdue', facts, schedule: name });
     }
-    for (const { id, name, succeeded, failed } of takeEndedBatches(context)) {
-      const leftOut = readProblems(context, id).problemCount;
-      const facts = { code: 'batch-ended', succeeded, failed, leftOut } as const;
-      addPending(catalog, { type: 'batch', facts, batch: name });
+    for (const row of takeEndedBatches(context)) {
+      const { done, earlier, counts, problemCount: leftOut, health } = tallyBatch(context, row);
+      const { failed, cancelled } = counts;
+      const facts = { code: 'batch-ended', succeeded: done, earlier, failed, cancelled, leftOut } as const;
+      const type = health === 'ok' || health === 'outdated' ? 'batch' : 'batch-incomplete';
+      addPending(catalog, { type, facts, batch: row.name });
     }
   });
 }

@@ -13,13 +13,14 @@ export type NoticeFacts =
   | { code: 'earlier' }
   | { code: 'missed' }
   | { code: 'overdue'; alertAfterMs: number }
-  | { code: 'batch-ended'; succeeded: number; failed: number; leftOut: number }
+  | { code: 'batch-ended'; succeeded: number; failed: number; leftOut: number; cancelled?: number; earlier?: number }
+  | { code: 'batch-folder-missing'; folder: string; waiting: number }
   | { code: 'batch-paused'; warning: BatchWarning }
   | { code: 'refused'; queue: string; refusal: Refusal }
   | { code: 'text'; text: string };
 
 /** Items of one type are counted together in a notice's title. */
-export type PendingType = NoticeItem['type'] | 'batch-paused';
+export type PendingType = NoticeItem['type'] | 'batch-paused' | 'batch-incomplete' | 'batch-waiting';
 
 export interface PendingNotice {
   type: PendingType;
@@ -50,10 +51,15 @@ export function describePending({ facts, amount = 1, schedule, batch }: PendingN
       const counts = [
         `${plural(facts.succeeded, 'file')} done`,
         facts.failed > 0 && `${formatCount(facts.failed)} failed`,
+        facts.earlier && `${formatCount(facts.earlier)} done with an earlier command`,
+        facts.cancelled && `${formatCount(facts.cancelled)} cancelled`,
         facts.leftOut > 0 && `${describeLeftOut(facts.leftOut)} left out`,
       ];
-      return `Batch "${batch}" finished: ${counts.filter(Boolean).join(', ')}`;
+      const isWhole = facts.failed + facts.leftOut + (facts.cancelled ?? 0) === 0;
+      return `Batch "${batch}" ${isWhole ? 'finished' : 'ended'}: ${counts.filter(Boolean).join(', ')}`;
     }
+    case 'batch-folder-missing':
+      return `Batch "${batch}" has ${plural(facts.waiting, 'file')} left, and its folder ${facts.folder} is missing`;
     case 'batch-paused':
       return `Batch "${batch}" is paused. ${describeBatchWarning(facts.warning)}`;
     case 'refused':

@@ -1,6 +1,6 @@
 import { jobChanged } from '../../queue/events.ts';
 import { plainText } from '../../tasks/output/tail.ts';
-import { batchPausedByLull } from '../batches/events.ts';
+import { batchFolderMissing, batchPausedByLull } from '../batches/events.ts';
 import type { Feature } from '../feature.ts';
 import { messagesRefused } from '../remote/events.ts';
 import { occurrencesMissed } from '../schedules/events.ts';
@@ -42,6 +42,9 @@ export const noticeListeners: Feature<unknown> = {
       addPending(catalog, { type: 'failed', facts: { code: 'orphaned-timer', workflowId } }),
     );
 
+    catalog.on(batchFolderMissing, ({ name, ...facts }) =>
+ addPending(catalog, { type: 'batch-waiting', facts: { code: 'batch-folder-missing', ...facts }, batch: name }),
+);
     catalog.on(batchPausedByLull, ({ name, warning }) =>
       addPending(catalog, { type: 'batch-paused', facts: { code: 'batch-paused', warning }, batch: name }),
     );

@@ -1,5 +1,6 @@
 import { listBackups } from '../../catalog/backup-files.ts';
 import {
+  batchHealth,
   countTimerFailures,
   JOB_STATES,
   recoveryAction,
@@ -16,6 +17,7 @@ import type { QueueContext } from '../../queue/context.ts';
 import { listQueues } from '../../queue/store/queues.ts';
 import { readRecoveryTotals } from '../../queue/store/recovery-totals.ts';
 import { listAttention } from '../overview/attention.ts';
+import { tallyBatches } from '../batches/tally.ts';
 import { isOverdue } from '../schedules/overdue.ts';
 import { selectSchedules } from '../schedules/store.ts';
 
@@ -76,6 +78,21 @@ function ofSchedules(context: QueueContext): Family[] {
       each((row) => seconds(row.lastSuccessAt)),
     ],
     ['schedule_next_timestamp_seconds', 'When the schedule is next due.', each((row) => seconds(row.nextAt))],
+  ];
+}
+
+function ofBatches(context: QueueContext): Family[] {
+  const batches = tallyBatches(context);
+  const files = batches.flatMap(({ name, done, earlier, counts: { succeeded: _succeeded, ...undone } }) =>
+    Object.entries({ done, earlier, ...undone }).map(([state, count]): Sample => [{ batch: name, state }, count]),
+  );
+  const healths = batches.flatMap(({ name, health: current }) =>
+    batchHealth.options.map((health): Sample => [{ batch: name, health }, Number(health === current)]),
+  );
+  return [
+    ['batch_files', 'Files of the batch. "earlier" is done with an earlier command.', files],
+    ['batch_health', '1 for the health that the batch has.', healths],
+    ['batch_left_out', 'Paths that the latest pass left out.', sampler('batch', batches)((batch) => batch.problemCount)],
   ];
 }
 
@@ -148,6 +165,7 @@ export async function readMetrics(context: QueueContext, engine: EngineFacts): P
     ofEngine(context, engine),
     ofQueues(context),
     ofSchedules(context),
+    ofBatches(context),
     ofWorkflowsAndRecoveries(context),
   ];
   for (const [name, help, all] of families.flat()) {
