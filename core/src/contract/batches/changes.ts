@@ -79,10 +79,23 @@ export function changesJobs({ field }: BatchChange): boolean {
   return field === 'folder' || !(field in OWN_LABELS);
 }
 
-/** Such as `Watching: on → off`. */
-export function describeBatchChange({ label, from, to }: BatchChange): string {
+/** The parts of a job that decide what it makes of a file. Another queue or timeout gives the same result. */
+export const COMMAND_FIELDS = ['command', 'shell', 'env', 'stdin'] as const satisfies (keyof JobSpec)[];
+
+/** Whether a change makes the files that are done count as done with an earlier command. */
+export function changesCommand({ field }: BatchChange): boolean {
+  return COMMAND_FIELDS.some((each) => each === field);
+}
+
+export function describeChangedValues({ from, to }: BatchChange): [from: string, to: string] {
   const unset = from === 'on' || to === 'on' ? 'off' : 'not set';
-  return `${label}: ${from ?? unset} → ${to ?? unset}`;
+  // Variables are described by their names alone, since a value may be a secret.
+  return [from ?? unset, from === to ? `${to} (changed)` : (to ?? unset)];
+}
+
+/** Such as `Watching: on → off`. */
+export function describeBatchChange(change: BatchChange): string {
+  return `${change.label}: ${describeChangedValues(change).join(' → ')}`;
 }
 
 /** Applies to `stored` what differs between `opened` and `edited`. Refuses a setting that both sides have changed. */

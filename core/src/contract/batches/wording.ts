@@ -1,6 +1,6 @@
 import { formatDuration, SECOND } from '../format/duration.ts';
 import { formatCount, plural } from '../format/numbers.ts';
-import type { Batch, BatchState } from './models.ts';
+import type { Batch, BatchHealth, BatchState } from './models.ts';
 
 const STATE_WORDS: Record<BatchState, string> = {
   scanning: 'Scanning',
@@ -11,11 +11,18 @@ const STATE_WORDS: Record<BatchState, string> = {
   finished: 'Finished',
 };
 
-/** A batch that has nothing left to run is called finished only if all its files succeeded. */
+const ENDED_WORDS: Record<BatchHealth, string> = {
+  'folder-missing': 'Folder missing',
+  failed: 'Failed',
+  incomplete: 'Incomplete',
+  outdated: 'Command changed',
+  ok: STATE_WORDS.finished,
+};
+
+/** A batch that has nothing left to run is called finished only if all its files are done with its present command. */
 export function describeBatchState({ state, health }: Pick<Batch, 'state' | 'health'>): string {
-  if (health === 'folder-missing') return 'Folder missing';
-  if (state === 'finished' && health === 'failed') return 'Failed';
-  return state === 'finished' && health === 'incomplete' ? 'Incomplete' : STATE_WORDS[state];
+  if (health === 'folder-missing') return ENDED_WORDS[health];
+  return state === 'finished' ? ENDED_WORDS[health] : STATE_WORDS[state];
 }
 
 /** The files that are done with the present command, such as `120 of 3,000`. */

@@ -1,9 +1,9 @@
-import type { BatchSpec } from '../../contract/index.ts';
+import { COMMAND_FIELDS, type BatchSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 
-/** The parts of a job that decide what it makes of a file. Another queue or timeout gives the same result. */
-export function commandOf({ job: { command, shell, env, stdin } }: BatchSpec): string {
-  return JSON.stringify([command, shell, env, stdin]);
+/** The text is stored, so the fields must keep their order. */
+export function commandOf({ job }: BatchSpec): string {
+  return JSON.stringify(COMMAND_FIELDS.map((field) => job[field]));
 }
 
 const UPSERT = `

@@ -1,4 +1,4 @@
-import { countUnfinished, plural } from '@lull/core/internal/contract';
+import { countUnfinished, describeEarlier, plural } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
@@ -7,6 +7,7 @@ import { ConfirmRemoval } from '../../ui/confirm-removal.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
 import { EditBatchDialog, NewBatchDialog } from './editor-dialogs.tsx';
+import { MoveBatchDialog } from './move-dialog.tsx';
 import { batchDialog } from './opened-dialog.ts';
 
 const close = (): void => batchDialog.set(null);
@@ -28,6 +29,22 @@ function CancelBatch({ batch }: { batch: Batch }): ReactNode {
         `${plural(unfinished, 'file')} will not be processed, and running jobs are stopped. `}
       {spec.watch && 'The folder will no longer be watched. '}
       Finished files are not affected, and Run again processes the rest.
+    </Confirm>
+  );
+}
+
+function RedoBatch({ batch }: { batch: Batch }): ReactNode {
+  const { name, earlier } = useRead('batches.get', { name: batch.name }).data ?? batch;
+  const redo = useAction('batches.redo', { onSuccess: close });
+  return (
+    <Confirm
+      title={`Redo the earlier files of ${name}?`}
+      verb={`Redo ${plural(earlier, 'file')}`}
+      action={redo}
+      onConfirm={() => redo.mutate({ name })}
+      onClose={close}
+    >
+      {describeEarlier(earlier)}. The present command will run on each, as the file is now.
     </Confirm>
   );
 }
@@ -57,6 +74,10 @@ export function BatchDialog(): ReactNode {
       return <EditBatchDialog batch={dialog.batch} onClose={close} />;
     case 'cancel':
       return <CancelBatch batch={dialog.batch} />;
+    case 'redo':
+      return <RedoBatch batch={dialog.batch} />;
+    case 'move':
+      return <MoveBatchDialog batch={dialog.batch} onClose={close} />;
     case 'remove':
       return <RemoveBatch name={dialog.batch.name} />;
   }

@@ -1,4 +1,4 @@
-import type { Batch, Starter } from '@lull/core/internal/contract';
+import type { Batch, BatchSpec, Starter } from '@lull/core/internal/contract';
 import { FlaskConical, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
@@ -8,28 +8,47 @@ import { readBatch, startFrom } from './batch-draft.ts';
 import type { BatchDraft } from './batch-draft.ts';
 import { BatchFields } from './batch-fields.tsx';
 import { BatchPreview } from './batch-preview.tsx';
+import { needsQuestion, SaveQuestion } from './save-question.tsx';
+import type { Answer } from './save-question.tsx';
 import { Trial } from './trial.tsx';
 
 interface Props {
-  isNew: boolean;
+  /** The settings that the form of an existing batch opened with. Only what differs from them is saved. */
+  opened?: BatchSpec;
   draft: BatchDraft;
   setDraft: (draft: BatchDraft) => void;
   onStarted: (batch: Batch) => void;
   onClose: () => void;
 }
 
-export function BatchForm({ isNew, draft, setDraft, onStarted, onClose }: Props): ReactNode {
+export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props): ReactNode {
   const { bind, errors, setErrors } = useFields(draft, setDraft);
+  const isNew = opened === undefined;
   const start = useAction('batches.start', { onSuccess: onStarted });
+  const edit = useAction('batches.edit', { onSuccess: onStarted });
   const trial = useAction('batches.try');
+  // The preview beside the form may be of what was typed a moment ago, so saving asks for its own.
+  const check = useAction('batches.preview', {
+    onSuccess: (preview) => needsQuestion(preview, isNew) || save({}),
+  });
+  const isSaving = check.isPending || start.isPending || edit.isPending;
 
-  function submit(action: typeof start | typeof trial): void {
-    if (start.isPending || trial.isPending) return;
-    start.reset();
+  function save({ redo, name }: Answer): void {
+    const { spec } = readBatch(draft);
+    check.reset();
+    if (opened) edit.mutate({ name: draft.title, opened, edited: spec, redo });
+    else start.mutate({ ...spec, name: name ?? spec.name, redo });
+  }
+
+  const checkAndSave = (spec: BatchSpec): void => check.mutate({ ...spec, opened, samples: 0, withinMs: 1 });
+
+  function submit(action: (spec: BatchSpec) => void): void {
+    if (isSaving || trial.isPending) return;
+    for (const each of [check, start, edit]) each.reset();
     if (trial.isError) trial.reset();
     const read = readBatch(draft);
     setErrors(read.errors);
-    if (Object.keys(read.errors).length === 0) action.mutate(read.spec);
+    if (Object.keys(read.errors).length === 0) action(read.spec);
   }
 
   function chooseStarter(starter: Starter | undefined): void {
@@ -43,17 +62,18 @@ export function BatchForm({ isNew, draft, setDraft, onStarted, onClose }: Props)
       <Button className="mr-auto" onPress={onClose}>
         Close
       </Button>
-      <ManualSubmit icon={FlaskConical} isPending={trial.isPending} onSubmit={() => submit(trial)}>
+      <ManualSubmit icon={FlaskConical} isPending={trial.isPending} onSubmit={() => submit(trial.mutate)}>
         Try one file
       </ManualSubmit>
-      <ManualSubmit variant="primary" icon={Play} isPending={start.isPending} onSubmit={() => submit(start)}>
+      <ManualSubmit variant="primary" icon={Play} isPending={isSaving} onSubmit={() => submit(checkAndSave)}>
         {isNew ? 'Start' : 'Save and run'}
       </ManualSubmit>
     </>
   );
   // The form has no submit button, so that Enter in a field cannot start thousands of jobs.
   return (
-    <Form onSubmit={() => submit(start)} error={start.error ?? trial.error} buttons={buttons}>
+    <>
+<Form onSubmit={() => submit(checkAndSave)} error={check.error ?? start.error ?? edit.error ?? trial.error} buttons={buttons}>
       <div className="grid grid-cols-[minmax(0,6fr)_minmax(0,5fr)] gap-5">
         <div className="flex flex-col gap-3">
           <BatchFields
@@ -65,11 +85,13 @@ export function BatchForm({ isNew, draft, setDraft, onStarted, onClose }: Props)
         </div>
         <div className="border-l pl-5">
           <div className="sticky top-0 flex flex-col gap-3">
-            <BatchPreview draft={draft} isNew={isNew} />
+            <BatchPreview draft={draft} opened={opened} />
             {trial.data && <Trial key={trial.data.id} jobId={trial.data.id} />}
           </div>
         </div>
       </div>
     </Form>
+{check.data && needsQuestion(check.data, isNew) && <SaveQuestion preview={check.data} isNew={isNew} onAnswer={save} onClose={check.reset} />}
+</>
   );
 }

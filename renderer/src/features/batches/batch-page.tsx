@@ -15,12 +15,11 @@ import { Link } from '../../ui/link.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { useToastedAction } from '../../ui/toasts.tsx';
-import { Warnings } from '../../ui/warnings.tsx';
 import { JobBrowser } from '../jobs/job-browser.tsx';
 import { Outages } from '../remote/outages.tsx';
 import { useBatchActions } from './batch-actions.ts';
+import { BatchBanners } from './batch-banners.tsx';
 import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
-import { batchDialog } from './opened-dialog.ts';
 import { Problems } from './problems.tsx';
 
 function Actions({ batch }: { batch: Batch }): ReactNode {
@@ -41,13 +40,13 @@ function Actions({ batch }: { batch: Batch }): ReactNode {
 }
 
 /** Shown when the batch's queue runs only while the machine is idle or during a drain. */
-function RunQueueNow({ batch: { queue, state, counts } }: { batch: Batch }): ReactNode {
+function RunQueueNow({ batch: { queue, state, health, counts } }: { batch: Batch }): ReactNode {
   const drain = useToastedAction('drains.start');
   const when = useRead('queues.list', {}).data?.find(({ name }) => name === queue)?.when ?? 'always';
   const draining = useRead('drains.list', {}).data?.some(
     (each) => each.endedAt === null && (each.queue ?? queue) === queue,
   );
-  if (when === 'always' || draining || state === 'paused' || counts.pending === 0) return null;
+  if (health === 'folder-missing' || when === 'always' || draining || state === 'paused' || counts.pending === 0) return null;
   return (
     <Button
       small
@@ -91,7 +90,7 @@ function BatchStatus({ batch }: { batch: Batch }): ReactNode {
 }
 
 function About({ batch }: { batch: Batch }): ReactNode {
-  const { folder, queue, warning, spec } = batch;
+  const { folder, queue, spec } = batch;
   const files = [
     spec.globs?.length ? spec.globs.join(', ') : 'All files',
     spec.excludes?.length && `except ${spec.excludes.join(', ')}`,
@@ -104,14 +103,7 @@ function About({ batch }: { batch: Batch }): ReactNode {
       className="max-h-[52%] shrink-0 space-y-2 overflow-y-auto border-b px-4 py-3"
     >
       <BatchStatus batch={batch} />
-      {warning && (
-        <div className="flex items-start gap-2 *:first:flex-1">
-          <Warnings warnings={[warning]} />
-          <Button className="mt-0.5" onPress={() => batchDialog.set({ type: 'edit', batch })}>
-            Leave files out…
-          </Button>
-        </div>
-      )}
+      <BatchBanners batch={batch} />
       <Problems {...batch} />
       <Facts
         facts={{

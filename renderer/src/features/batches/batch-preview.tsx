@@ -1,5 +1,5 @@
 import { SECOND } from '@lull/core/internal/contract';
-import type { BatchPreview as Preview } from '@lull/core/internal/contract';
+import type { BatchPreview as Preview, BatchSpec } from '@lull/core/internal/contract';
 import { FolderDown } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
@@ -10,7 +10,7 @@ import { Warnings } from '../../ui/warnings.tsx';
 import { readBatch } from './batch-draft.ts';
 import type { BatchDraft } from './batch-draft.ts';
 import { Problems } from './problems.tsx';
-import { describeMatches, describeToRun } from './wording.ts';
+import { describeEffects, describeMatches, describeToRun } from './wording.ts';
 
 const COUNT_WITHIN_MS = 1.5 * SECOND;
 
@@ -26,7 +26,7 @@ function Matches({
   hasCommand: boolean;
   isNew: boolean;
 }): ReactNode {
-  const { name, exists, samples, warnings } = preview;
+  const { samples, warnings } = preview;
   return (
     <>
       <output>
@@ -34,7 +34,7 @@ function Matches({
           {describeMatches(preview)}
         </span>{' '}
         <span className="wrap-anywhere text-muted">
-          {describeToRun(preview)} {exists && isNew && `Start continues the existing batch ${name}.`}
+          {describeToRun(preview)} {hasCommand && describeEffects(preview, isNew)}
         </span>
       </output>
       {hasCommand && <Warnings warnings={warnings} />}
@@ -57,7 +57,7 @@ function Matches({
   );
 }
 
-export function BatchPreview({ draft, isNew }: { draft: BatchDraft; isNew: boolean }): ReactNode {
+export function BatchPreview({ draft, opened }: { draft: BatchDraft; opened?: BatchSpec }): ReactNode {
   const read = readBatch(draft);
   const { spec, hasCommand } = useDebounced({
     spec: read.errors.command ? { ...read.spec, job: NO_COMMAND } : read.spec,
@@ -65,7 +65,7 @@ export function BatchPreview({ draft, isNew }: { draft: BatchDraft; isNew: boole
   });
   const query = useRead(
     'batches.preview',
-    { ...spec, withinMs: COUNT_WITHIN_MS },
+    { ...spec, opened, withinMs: COUNT_WITHIN_MS },
     { enabled: spec.folder !== '', keepPrevious: true, forget: true },
   );
   // The previous preview stays visible while the next loads, and its samples must not show the stand-in command.
@@ -88,7 +88,7 @@ export function BatchPreview({ draft, isNew }: { draft: BatchDraft; isNew: boole
     >
       {query.isError && <ErrorNote error={query.error} />}
       {query.isPending && <Loading />}
-      {query.isSuccess && <Matches preview={query.data} hasCommand={shownHasCommand} isNew={isNew} />}
+      {query.isSuccess && <Matches preview={query.data} hasCommand={shownHasCommand} isNew={!opened} />}
     </section>
   );
 }

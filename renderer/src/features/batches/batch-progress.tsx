@@ -1,5 +1,5 @@
 import { describeBatchState, formatBatchProgress } from '@lull/core/internal/contract';
-import type { Batch, BatchState } from '@lull/core/internal/contract';
+import type { Batch, BatchHealth, BatchState } from '@lull/core/internal/contract';
 import {
   Ban,
   CircleAlert,
@@ -9,6 +9,8 @@ import {
   Clock,
   Eye,
   FolderSearch,
+  FolderX,
+  History,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components';
@@ -27,6 +29,15 @@ const LOOKS: Record<BatchState, Look> = {
   finished: { icon: CircleCheck, tone: 'success' },
 };
 
+/** For a batch that has nothing left to run. Only one whose files are all done is green. */
+const ENDED_LOOKS: Record<BatchHealth, Look> = {
+  'folder-missing': { icon: FolderX, tone: 'warning' },
+  failed: { icon: CircleAlert, tone: 'danger' },
+  incomplete: { icon: CircleAlert, tone: 'warning' },
+  outdated: { icon: History, tone: 'warning' },
+  ok: LOOKS.finished,
+};
+
 /** Why a batch is waiting. Adds a case that no pending job shows: handed-over jobs that no worker can take. */
 export function useBatchWait({ state, counts, queue, waitingFor, waitReason }: Batch): {
   waitingFor: string | null;
@@ -42,21 +53,22 @@ export function useBatchWait({ state, counts, queue, waitingFor, waitReason }: B
 }
 
 export function BatchMark({ batch }: { batch: Batch }): ReactNode {
-  const { state, counts, queue } = batch;
+  const { state, health, counts, queue } = batch;
   const { waitingFor, stranded } = useBatchWait(batch);
   const allYielded = useYielded()(queue) >= counts.running;
+  if (state === 'finished' || health === 'folder-missing')
+ return <Mark {...ENDED_LOOKS[health]} label={describeBatchState(batch)} />;
   if (state === 'working' && (counts.running === 0 ? waitingFor : allYielded || stranded))
     return <Mark icon={Clock} tone="muted" label="Waiting" />;
-  const look: Look =
-    state === 'finished' && counts.failed > 0 ? { icon: CircleAlert, tone: 'danger' } : LOOKS[state];
-  return <Mark {...look} label={describeBatchState(batch)} />;
+  return <Mark {...LOOKS[state]} label={describeBatchState(batch)} />;
 }
 
 export function BatchBar({ batch }: { batch: Batch }): ReactNode {
   const { counts, total, state } = batch;
   const size = Math.max(1, total);
   const parts = [
-    [counts.succeeded, state === 'working' || state === 'scanning' ? 'bg-active' : 'bg-success-mark'],
+    [batch.done, state === 'working' || state === 'scanning' ? 'bg-active' : 'bg-success-mark'],
+    [batch.earlier, 'bg-warning/45'],
     [counts.failed, 'bg-danger'],
   ] as const;
   return (

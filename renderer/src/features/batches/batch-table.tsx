@@ -1,4 +1,4 @@
-import { formatBatchPace, formatBatchProgress, formatCount, plural } from '@lull/core/internal/contract';
+import { describeEarlier, formatBatchPace, formatBatchProgress, formatCount, plural } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
@@ -11,9 +11,13 @@ import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
 const COLUMNS = { Batch: 'pl-4', State: 'px-2', Files: 'w-[32%] px-2', Actions: 'w-11' };
 
 function Note({ batch }: { batch: Batch }): ReactNode {
-  const { warning, problemCount, state } = batch;
+  const { warning, problemCount, state, earlier, counts } = batch;
   const { waitingFor } = useBatchWait(batch);
-  const problems = problemCount > 0 ? `${plural(problemCount, 'path')} could not be processed` : '';
+  const problems = [
+    problemCount > 0 && `${plural(problemCount, 'path')} could not be processed`,
+    counts.cancelled > 0 && `${plural(counts.cancelled, 'file')} cancelled`,
+    earlier > 0 && describeEarlier(earlier),
+  ].filter(Boolean).join(' · ');
   const waits = waitingFor && state !== 'paused' ? `Waiting for ${waitingFor}` : '';
   const note = warning ?? (waits || formatBatchPace(batch) || problems);
   const tone = warning !== null || note === problems ? 'text-warning' : 'text-muted';

@@ -5,7 +5,7 @@ import { goTo } from '../../navigation/current-screen.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
-import { batchDraftOf, BLANK_BATCH } from './batch-draft.ts';
+import { batchDraftOf, BLANK_BATCH, readBatch } from './batch-draft.ts';
 import { BatchForm } from './batch-form.tsx';
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
@@ -24,7 +24,7 @@ export function NewBatchDialog({ onClose }: { onClose: () => void }): ReactNode 
   }
   return (
     <Dialog width="double" title="New batch" onClose={onClose}>
-      <BatchForm isNew draft={draft} setDraft={savedDraft.set} onStarted={onStarted} onClose={onClose} />
+      <BatchForm draft={draft} setDraft={savedDraft.set} onStarted={onStarted} onClose={onClose} />
     </Dialog>
   );
 }
@@ -37,7 +37,7 @@ export function EditBatchDialog({ batch, onClose }: { batch: Batch; onClose: () 
   );
   return (
     <Dialog width="double" title={`Edit ${batch.name}`} onClose={close}>
-      <BatchForm isNew={false} draft={draft} setDraft={setDraft} onStarted={onClose} onClose={close} />
+      <BatchForm opened={readBatch(batchDraftOf(batch)).spec} draft={draft} setDraft={setDraft} onStarted={onClose} onClose={close} />
       {question}
     </Dialog>
   );

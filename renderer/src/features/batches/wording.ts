@@ -1,4 +1,4 @@
-import { formatCount, plural } from '@lull/core/internal/contract';
+import { describeEarlier, formatCount, plural } from '@lull/core/internal/contract';
 import type { BatchPreview } from '@lull/core/internal/contract';
 
 type Counted = Pick<BatchPreview, 'matched' | 'toRun' | 'complete'>;
@@ -6,6 +6,19 @@ type Counted = Pick<BatchPreview, 'matched' | 'toRun' | 'complete'>;
 export function describeMatches({ matched, complete }: Counted): string {
   if (matched === 0) return complete ? 'No file matches' : 'No file matches so far';
   return `${complete ? '' : 'At least '}${plural(matched, 'file matches', 'files match')}`;
+}
+
+/** What saving does to the batches that exist. */
+export function describeEffects(preview: BatchPreview, isNew: boolean): string {
+  const { name, exists, changes, toUpdate, earlier, sameFolder } = preview;
+  return [
+    isNew && exists && `Start ${changes.length > 0 ? 'changes' : 'continues'} the existing batch ${name}.`,
+    sameFolder.length > 0 && `This is a new batch, beside ${sameFolder.join(', ')} on the same folder.`,
+    toUpdate > 0 && `${plural(toUpdate, 'waiting file')} will take the changes.`,
+    earlier > 0 && `${describeEarlier(earlier)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function describeToRun({ matched, toRun, complete }: Counted): string {

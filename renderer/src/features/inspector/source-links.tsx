@@ -1,3 +1,4 @@
+import { REPLACED_WORDS } from '@lull/core/internal/contract';
 import type { Job } from '@lull/core/internal/contract';
 import { CalendarClock, Folders, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -24,7 +25,8 @@ export function SourceLinks({ job }: { job: Job }): ReactNode {
       {batch !== null && (
         <p className={LINE}>
           <Folders />
-          <Link onPress={() => goTo('Batches', { batch })}>{batch}</Link>
+          <Link onPress={() => goTo('Batches', { batch })}>{batch}</Link>{' '}
+{job.replaced && <span className="truncate">{REPLACED_WORDS}</span>}
         </p>
       )}
       {workflowId !== null && (

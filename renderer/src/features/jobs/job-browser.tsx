@@ -44,16 +44,18 @@ export function JobBrowser({
   const [state, setState] = useState<StateChoice>(startState);
   const [typed, setTyped] = useState('');
   const search = useDebounced(typed.trim()) || undefined;
+  // A file has one present state, so a batch's list leaves out the jobs that newer ones have replaced.
+  const current = batch !== undefined || undefined;
   const filter = useMemo<JobFilter>(
-    () => ({ queue, schedule, batch, afterId, search, states: state === 'all' ? undefined : [state] }),
-    [queue, schedule, batch, afterId, search, state],
+    () => ({ queue, schedule, batch, current, afterId, search, states: state === 'all' ? undefined : [state] }),
+    [queue, schedule, batch, current, afterId, search, state],
   );
 
   const [restarts, setRestarts] = useState(0);
   const restart = (): void => setRestarts((count) => count + 1);
   const resetKey = JSON.stringify([filter, lastAdded, restarts]);
   const [listing, setView] = useListing(filter, resetKey);
-  const counts = useRead('jobs.count', { queue, schedule, batch, afterId, search }, { keepPrevious: true });
+  const counts = useRead('jobs.count', { queue, schedule, batch, current, afterId, search }, { keepPrevious: true });
 
   // A selection belongs to the list it was made in. Under another filter it would mean other jobs.
   const [picked, setPicked] = useState({ resetKey, selection: NOTHING });

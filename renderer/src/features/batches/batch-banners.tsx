@@ -1,0 +1,27 @@
+import { describeEarlier, plural } from '@lull/core/internal/contract';
+import type { Batch } from '@lull/core/internal/contract';
+import type { ReactNode } from 'react';
+import { Button } from '../../ui/button.tsx';
+import { Warnings } from '../../ui/warnings.tsx';
+import { batchDialog } from './opened-dialog.ts';
+
+/** What keeps a batch from being done, each with the way to mend it. */
+export function BatchBanners({ batch }: { batch: Batch }): ReactNode {
+  const { health, warning, earlier } = batch;
+  const banner = (text: string, label: string, type: 'edit' | 'move' | 'redo'): ReactNode => (
+    <div className="flex items-start gap-2 *:first:flex-1">
+      <Warnings warnings={[text]} />
+      <Button className="mt-0.5" onPress={() => batchDialog.set({ type, batch })}>
+        {label}
+      </Button>
+    </div>
+  );
+  const missing = 'Its folder is not there. Bring it back or connect its drive, or say where it has moved.';
+  return (
+    <>
+      {health === 'folder-missing' && banner(missing, 'Change folder…', 'move')}
+      {warning && banner(warning, 'Leave files out…', 'edit')}
+      {earlier > 0 && banner(`${describeEarlier(earlier)}.`, `Redo ${plural(earlier, 'file')}…`, 'redo')}
+    </>
+  );
+}
