@@ -17,7 +17,8 @@ export async function withFiles(...names: string[]): Promise<Hosted> {
   return hosted;
 }
 
-export const ranIn = ({ sandbox }: Hosted): string[] => sandbox.read('log').split('\n').filter(Boolean).sort();
+export const ranIn = ({ sandbox }: Hosted): string[] =>
+  sandbox.read('log').split('\n').filter(Boolean).sort();
 
 /** The batch, once it has read its folder and none of its jobs is unfinished. */
 export async function ended({ call }: Hosted, name = 'in'): Promise<Batch> {

@@ -27,7 +27,9 @@ function detailOf(batch: Batch): string {
 function describeFiles(batch: Batch): string {
   const { running, pending, failed, cancelled } = batch.counts;
   const rest = { 'with an earlier command': batch.earlier, running, waiting: pending, failed, cancelled };
-  const parts = Object.entries(rest).flatMap(([what, count]) => (count > 0 ? [`${formatCount(count)} ${what}`] : []));
+  const parts = Object.entries(rest).flatMap(([what, count]) =>
+    count > 0 ? [`${formatCount(count)} ${what}`] : [],
+  );
   return [formatBatchProgress(batch), ...parts].join(', ');
 }
 
@@ -116,7 +118,11 @@ export function registerBatch(program: LullCommand): void {
     if (result.redone > 0) noteIfNoEngine(session);
   });
 
-  const move = named('move', 'point it at the new place of its folder; done files stay done', 'Photos ~/Pictures/Photos');
+  const move = named(
+    'move',
+    'point it at the new place of its folder; done files stay done',
+    'Photos ~/Pictures/Photos',
+  );
   move.argument('<folder>').handle(async ({ session, args: [name = '', given = ''], printResult }) => {
     const folder = given.startsWith('~') ? given : resolve(given);
     const saved = await session.call('batches.move', { name, folder });

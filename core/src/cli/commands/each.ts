@@ -27,7 +27,15 @@ interface EachFlags extends JobFlags, ListOptions, Pick<BatchSpec, 'name' | 'hid
   redo?: boolean;
 }
 
-function describePreview({ name, matched, toRun, samples, changes, toUpdate, earlier }: BatchPreview): string {
+function describePreview({
+  name,
+  matched,
+  toRun,
+  samples,
+  changes,
+  toUpdate,
+  earlier,
+}: BatchPreview): string {
   const more = toRun > samples.length ? [`… and ${formatCount(toRun - samples.length)} more`] : [];
   return [
     ...samples.map(({ command }) => printable(command)),
@@ -44,10 +52,18 @@ function describePreview({ name, matched, toRun, samples, changes, toUpdate, ear
 function noteRelatedBatches({ name, sameFolder, maybeMoved: [moved] }: BatchPreview): void {
   const others = sameFolder.map((other) => `"${other}"`).join(', ');
   if (others)
-    printNote(printable(`"${name}" is a new batch beside ${others} on this folder. To change one of those, give its --name.`));
+    printNote(
+      printable(
+        `"${name}" is a new batch beside ${others} on this folder. To change one of those, give its --name.`,
+      ),
+    );
   if (moved === undefined) return;
   const fix = `${batchCommand('move', moved)} FOLDER`;
-  printNote(printable(`Batch "${moved}" has this command, and its folder is missing. If it moved here, this keeps its done files: ${fix}`));
+  printNote(
+    printable(
+      `Batch "${moved}" has this command, and its folder is missing. If it moved here, this keeps its done files: ${fix}`,
+    ),
+  );
 }
 
 function describePass({ name, taken, total, queue, spec, warning, redone }: BatchSaved): string {

@@ -4,7 +4,8 @@ import { readPages, type ListOptions } from '../input/listing.ts';
 import { jobTable } from '../output/job-table.ts';
 import type { LullCommand } from './lull-command.ts';
 
-interface JobsFlags extends ListOptions, Pick<JobFilter, 'queue' | 'search' | 'schedule' | 'batch' | 'current'> {
+interface JobsFlags
+  extends ListOptions, Pick<JobFilter, 'queue' | 'search' | 'schedule' | 'batch' | 'current'> {
   state?: JobState;
 }
 

@@ -1,8 +1,16 @@
-import { describeBatchChange, describeEarlier, formatCommand, plural, type Batch, type BatchSaved } from '../../contract/index.ts';
+import {
+  describeBatchChange,
+  describeEarlier,
+  formatCommand,
+  plural,
+  type Batch,
+  type BatchSaved,
+} from '../../contract/index.ts';
 import { printable } from './printing.ts';
 
 /** A command about a batch, with its name quoted for a shell. */
-export const batchCommand = (verb: string, name: string): string => formatCommand(['lull', 'batch', verb, name]);
+export const batchCommand = (verb: string, name: string): string =>
+  formatCommand(['lull', 'batch', verb, name]);
 
 /** One line for each thing that saving did to a batch that existed. */
 export function describeSaved({ changes, updated, redone }: BatchSaved): string[] {
@@ -16,7 +24,8 @@ export function describeSaved({ changes, updated, redone }: BatchSaved): string[
 /** What the user can do about a batch's missing folder, and about the files of its earlier commands. */
 export function listBatchAdvice({ name, folder, health, earlier }: Batch): string[] {
   const advice = [
-    health === 'folder-missing' && `The folder ${folder} is missing. If it has moved: ${batchCommand('move', name)} FOLDER`,
+    health === 'folder-missing' &&
+      `The folder ${folder} is missing. If it has moved: ${batchCommand('move', name)} FOLDER`,
     earlier > 0 && `${describeEarlier(earlier)}. To redo with the present one: ${batchCommand('redo', name)}`,
   ];
   return advice.filter((line) => line !== false).map((line) => printable(line));

@@ -36,7 +36,8 @@ export const REPLACED_WORDS = 'its file has a newer job, or has left the batch';
 /** What a retry did. */
 export function describeBatchRetry({ retried, gone }: { retried: number; gone: number }): string {
   const added = retried > 0 && `Added ${plural(retried, 'job')} for the files that failed.`;
-  const left = gone > 0 && `${plural(gone, 'failed file')} no longer existed. Another pass finds any that were renamed.`;
+  const left =
+    gone > 0 && `${plural(gone, 'failed file')} no longer existed. Another pass finds any that were renamed.`;
   return [added, left].filter(Boolean).join(' ') || 'No file has failed.';
 }
 

@@ -46,7 +46,10 @@ const FAILED = `
   WHERE batch_id = ? AND state <> 'pending' AND state = 'failed' AND job_id <= ? LIMIT ${PER_TRANSACTION}`;
 
 /** Adds a new job for each failed file, with the batch's current command. Those that are gone are only counted. */
-export async function retryBatch(context: QueueContext, name: string): Promise<{ retried: number; gone: number }> {
+export async function retryBatch(
+  context: QueueContext,
+  name: string,
+): Promise<{ retried: number; gone: number }> {
   const { catalog } = context;
   const gone = await forgetGoneFailures(context, requireBatch(context, name));
   // A file that fails again during this loop must not be retried a second time.

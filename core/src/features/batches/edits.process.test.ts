@@ -14,19 +14,28 @@ test('the waiting files of a paused batch take its new command and queue', async
   const edit = specOf(hosted, NEW, { ...IN, job: { queue: 'later' } });
   expect(await call('batches.preview', edit)).toMatchObject({ toUpdate: 16, earlier: 4 });
   expect(await call('batches.start', edit)).toMatchObject({
-    changes: [{ field: 'command', to: NEW }, { field: 'queue', from: 'default', to: 'later' }],
+    changes: [
+      { field: 'command', to: NEW },
+      { field: 'queue', from: 'default', to: 'later' },
+    ],
     updated: 16,
   });
   expect(await call('jobs.count', { queue: 'later' })).toMatchObject({ pending: 16 });
   await call('drains.start', { queue: 'later' });
   expect(await ended(hosted)).toMatchObject({ total: 20, done: 16, earlier: 4, health: 'outdated' });
-  expect(ranIn(hosted).map((line) => line.slice(0, 3))).toEqual([...Array(16).fill('new'), ...Array(4).fill('old')]);
+  expect(ranIn(hosted).map((line) => line.slice(0, 3))).toEqual([
+    ...Array(16).fill('new'),
+    ...Array(4).fill('old'),
+  ]);
 });
 
 test('files that were done with an earlier command are counted apart until they are redone', async () => {
   const hosted = await withFiles('a', 'b', 'deleted');
   await runBatch(hosted, OLD, IN);
-  expect(await runBatch(hosted, OLD, { ...IN, job: { timeoutMs: 60_000 } })).toMatchObject({ done: 3, health: 'ok' });
+  expect(await runBatch(hosted, OLD, { ...IN, job: { timeoutMs: 60_000 } })).toMatchObject({
+    done: 3,
+    health: 'ok',
+  });
   expect(await runBatch(hosted, NEW, IN)).toMatchObject({ done: 0, earlier: 3, health: 'outdated' });
   expect(await runBatch(hosted, OLD, IN)).toMatchObject({ done: 3, earlier: 0, health: 'ok' });
   await runBatch(hosted, NEW, IN);
@@ -79,7 +88,9 @@ test('a retry of a replaced job never runs its file twice, nor with the old comm
   sandbox.write('fixed');
   await call('jobs.retry', { ids: [1] });
   expect(await ended(hosted)).toMatchObject({ done: 1 });
-  await expect(call('jobs.retry', { ids: [1] })).rejects.toThrow('Job 3 has replaced job 1, and has done its file.');
+  await expect(call('jobs.retry', { ids: [1] })).rejects.toThrow(
+    'Job 3 has replaced job 1, and has done its file.',
+  );
   expect(ranIn(hosted)).toEqual(['new a', 'new a']);
 });
 
@@ -106,7 +117,11 @@ test('an edit saves only what was edited, and refuses a setting that was also ch
   const { call } = hosted;
   const { spec: opened } = await runBatch(hosted, OLD, IN);
   await runBatch(hosted, NEW, IN);
-  const saved = await call('batches.edit', { ...IN, opened, edited: { ...opened, excludes: ['b'], again: true } });
+  const saved = await call('batches.edit', {
+    ...IN,
+    opened,
+    edited: { ...opened, excludes: ['b'], again: true },
+  });
   expect(saved.spec).toMatchObject({ excludes: ['b'], again: true, job: { command: NEW } });
 
   const edited = { ...opened, hidden: true, job: { command: LOG } };
@@ -119,7 +134,10 @@ test('a new batch with the name of a removed one starts clean, and an old job ca
   await runBatch(hosted, `${OLD}; false`, IN);
   await hosted.call('batches.remove', IN);
   expect(await runBatch(hosted, NEW, IN)).toMatchObject({ done: 1, health: 'ok' });
-  expect(await hosted.call('jobs.count', { batch: 'in', current: true })).toMatchObject({ succeeded: 1, failed: 0 });
+  expect(await hosted.call('jobs.count', { batch: 'in', current: true })).toMatchObject({
+    succeeded: 1,
+    failed: 0,
+  });
   await expect(hosted.call('jobs.retry', { ids: [1] })).rejects.toThrow('has replaced job 1');
 });
 

@@ -26,7 +26,11 @@ const IS_UNCHANGED = `
   WHERE id = :id AND rel = :rel AND job_id = :jobId AND finished_at = :finishedAt AND spec ->> 'folder' = :folder`;
 
 /** Forgets those of the files that no longer exist, and returns how many. If the whole folder is missing, none counts. */
-export async function forgetIfGone(context: QueueContext, batch: BatchRow, files: EndedFile[]): Promise<number> {
+export async function forgetIfGone(
+  context: QueueContext,
+  batch: BatchRow,
+  files: EndedFile[],
+): Promise<number> {
   const { catalog } = context;
   const { id, spec } = batch;
   const isGone = await Promise.all(
@@ -35,7 +39,9 @@ export async function forgetIfGone(context: QueueContext, batch: BatchRow, files
   const gone = files.filter((_, index) => isGone[index]);
   if (gone.length === 0 || !(await checkFolder(context, batch))) return 0;
   return catalog.transact(() => {
-    const unchanged = gone.filter((file) => catalog.number(IS_UNCHANGED, { ...file, id, folder: spec.folder }));
+    const unchanged = gone.filter((file) =>
+      catalog.number(IS_UNCHANGED, { ...file, id, folder: spec.folder }),
+    );
     for (const { rel } of unchanged) forgetFile(context, id, rel, 'The file no longer exists');
     return unchanged.length;
   });

@@ -35,7 +35,11 @@ test('a batch whose folder is renamed waits for it, needs attention, and goes on
     waitingFor: `${sandbox.path('in')} to be there`,
   });
   expect(await attentionOf(hosted)).toMatchObject([
-    { type: 'batch-stopped', batch: 'in', message: expect.stringContaining('is missing. 7 files are not done.') },
+    {
+      type: 'batch-stopped',
+      batch: 'in',
+      message: expect.stringContaining('is missing. 7 files are not done.'),
+    },
   ]);
   renameSync(sandbox.path('moved'), sandbox.path('in'));
   await call('drains.start', { queue: 'default' });
@@ -47,8 +51,12 @@ test('a batch goes on in the new place of its folder, but not in one that lacks 
   const hosted = await renameAfterOne();
   const { call, sandbox } = hosted;
   mkdirSync(sandbox.path('other'));
-  await expect(call('batches.move', { ...IN, folder: sandbox.path('other') })).rejects.toThrow('such as b, are not in');
-  await expect(call('batches.move', { ...IN, folder: sandbox.path('none') })).rejects.toThrow('does not exist');
+  await expect(call('batches.move', { ...IN, folder: sandbox.path('other') })).rejects.toThrow(
+    'such as b, are not in',
+  );
+  await expect(call('batches.move', { ...IN, folder: sandbox.path('none') })).rejects.toThrow(
+    'does not exist',
+  );
   const { spec } = await call('batches.get', IN);
   const here = { folder: sandbox.path('moved'), job: spec.job };
   expect((await call('batches.preview', here)).maybeMoved).toEqual(['in']);
@@ -65,7 +73,10 @@ test('a pass that cannot find its folder waits, and reads it when it is back', a
   await runBatch(hosted, LOG, IN);
   sandbox.write('in/sub/b');
   renameSync(sandbox.path('in'), sandbox.path('away'));
-  expect(await hosted.run({ batch: 'in' })).toMatchObject({ state: 'failed', reason: expect.stringContaining('is missing') });
+  expect(await hosted.run({ batch: 'in' })).toMatchObject({
+    state: 'failed',
+    reason: expect.stringContaining('is missing'),
+  });
   expect(await call('batches.get', IN)).toMatchObject({ state: 'scanning', health: 'folder-missing' });
   renameSync(sandbox.path('away'), sandbox.path('in'));
   expect(await ended(hosted)).toMatchObject({ done: 2, health: 'ok' });
@@ -115,8 +126,14 @@ test('cancelled files are not done, and the batch, its notice and its metrics ag
   await eventually(() => call('jobs.count', {})).toMatchObject({ pending: 4 });
   await call('jobs.cancel', { ids: [3, 4] });
   await call('queues.resume', { name: 'default' });
-  await eventually(() => noticesOf(rig), 1000).toEqual(['Batch "in" ended: 1 file done, 1 failed, 2 cancelled']);
-  expect(await call('batches.get', IN)).toMatchObject({ done: 1, total: 4, counts: { failed: 1, cancelled: 2 } });
+  await eventually(() => noticesOf(rig), 1000).toEqual([
+    'Batch "in" ended: 1 file done, 1 failed, 2 cancelled',
+  ]);
+  expect(await call('batches.get', IN)).toMatchObject({
+    done: 1,
+    total: 4,
+    counts: { failed: 1, cancelled: 2 },
+  });
   const { stdout } = await sandbox.lull('metrics');
   expect(stdout.match(/^lull_batch_\w+\{.*\} [1-9]\d*$/gm)).toEqual([
     'lull_batch_files{batch="in",state="done"} 1',
@@ -124,7 +141,9 @@ test('cancelled files are not done, and the batch, its notice and its metrics ag
     'lull_batch_files{batch="in",state="cancelled"} 2',
     'lull_batch_health{batch="in",health="failed"} 1',
   ]);
-  expect((await sandbox.lull('batch', 'show', 'in')).stdout).toMatch(/State +Failed\n.*1 of 4, 1 failed, 2 cancelled\n/);
+  expect((await sandbox.lull('batch', 'show', 'in')).stdout).toMatch(
+    /State +Failed\n.*1 of 4, 1 failed, 2 cancelled\n/,
+  );
 });
 
 test('a missing folder is announced once, and never as a finished batch', async () => {
@@ -137,7 +156,9 @@ test('a missing folder is announced once, and never as a finished batch', async 
   renameSync(sandbox.path('in'), sandbox.path('away'));
   await eventually(() => noticesOf(rig), 5000).toHaveLength(1);
   await clock.advance(600_000);
-  expect(await noticesOf(rig)).toEqual([`Batch "in" has 1 file left, and its folder ${sandbox.path('in')} is missing`]);
+  expect(await noticesOf(rig)).toEqual([
+    `Batch "in" has 1 file left, and its folder ${sandbox.path('in')} is missing`,
+  ]);
 });
 
 test('a failure outlives pruning and stays in sight until it is dismissed, fails anew, or its batch is removed', async () => {

@@ -10,7 +10,11 @@ import type { BatchRow } from './store.ts';
 const SOME_WAITING = `SELECT rel FROM batch_files WHERE batch_id = ? AND state = 'pending' LIMIT 100`;
 
 /** Refuses a folder that holds none of the batch's waiting files, since each of them would fail there. */
-export async function requireWaitingFiles({ catalog }: QueueContext, batch: BatchRow, folder: string): Promise<void> {
+export async function requireWaitingFiles(
+  { catalog }: QueueContext,
+  batch: BatchRow,
+  folder: string,
+): Promise<void> {
   const waiting = catalog.sql<{ rel: string }>(SOME_WAITING).all(batch.id);
   for (const { rel } of waiting) if (await unlessUnreadable(lstatPath(pathOf({ folder }, rel)))) return;
   if (!waiting[0]) return;

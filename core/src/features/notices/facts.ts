@@ -13,7 +13,14 @@ export type NoticeFacts =
   | { code: 'earlier' }
   | { code: 'missed' }
   | { code: 'overdue'; alertAfterMs: number }
-  | { code: 'batch-ended'; succeeded: number; failed: number; leftOut: number; cancelled?: number; earlier?: number }
+  | {
+      code: 'batch-ended';
+      succeeded: number;
+      failed: number;
+      leftOut: number;
+      cancelled?: number;
+      earlier?: number;
+    }
   | { code: 'batch-folder-missing'; folder: string; waiting: number }
   | { code: 'batch-paused'; warning: BatchWarning }
   | { code: 'refused'; queue: string; refusal: Refusal }

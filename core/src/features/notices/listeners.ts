@@ -43,8 +43,12 @@ export const noticeListeners: Feature<unknown> = {
     );
 
     catalog.on(batchFolderMissing, ({ name, ...facts }) =>
- addPending(catalog, { type: 'batch-waiting', facts: { code: 'batch-folder-missing', ...facts }, batch: name }),
-);
+      addPending(catalog, {
+        type: 'batch-waiting',
+        facts: { code: 'batch-folder-missing', ...facts },
+        batch: name,
+      }),
+    );
     catalog.on(batchPausedByLull, ({ name, warning }) =>
       addPending(catalog, { type: 'batch-paused', facts: { code: 'batch-paused', warning }, batch: name }),
     );

@@ -84,7 +84,10 @@ function ofSchedules(context: QueueContext): Family[] {
 function ofBatches(context: QueueContext): Family[] {
   const batches = tallyBatches(context);
   const files = batches.flatMap(({ name, done, earlier, counts: { succeeded: _succeeded, ...undone } }) =>
-    Object.entries({ done, earlier, ...undone }).map(([state, count]): Sample => [{ batch: name, state }, count]),
+    Object.entries({ done, earlier, ...undone }).map(([state, count]): Sample => [
+      { batch: name, state },
+      count,
+    ]),
   );
   const healths = batches.flatMap(({ name, health: current }) =>
     batchHealth.options.map((health): Sample => [{ batch: name, health }, Number(health === current)]),
@@ -92,7 +95,11 @@ function ofBatches(context: QueueContext): Family[] {
   return [
     ['batch_files', 'Files of the batch. "earlier" is done with an earlier command.', files],
     ['batch_health', '1 for the health that the batch has.', healths],
-    ['batch_left_out', 'Paths that the latest pass left out.', sampler('batch', batches)((batch) => batch.problemCount)],
+    [
+      'batch_left_out',
+      'Paths that the latest pass left out.',
+      sampler('batch', batches)((batch) => batch.problemCount),
+    ],
   ];
 }
 

@@ -1,6 +1,17 @@
 import { describeBatchRetry, plural } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
-import { Ban, CalendarClock, FolderInput, FolderSync, History, Pause, Pencil, RotateCw, StepForward, Trash2 } from 'lucide-react';
+import {
+  Ban,
+  CalendarClock,
+  FolderInput,
+  FolderSync,
+  History,
+  Pause,
+  Pencil,
+  RotateCw,
+  StepForward,
+  Trash2,
+} from 'lucide-react';
 import type { MenuAction } from '../../ui/menu.tsx';
 import { showToast, useToastedAction } from '../../ui/toasts.tsx';
 import { scheduleDialog } from '../schedules/opened-dialog.ts';
@@ -18,15 +29,22 @@ export function useBatchActions(batch: Batch): Actions {
   const paused = state === 'paused';
   const ended = state === 'finished' || state === 'cancelled';
   const toggle = useToastedAction(paused ? 'batches.resume' : 'batches.pause');
-  const retry = useToastedAction('batches.retry', (result) => showToast(describeBatchRetry(result)),
-  );
+  const retry = useToastedAction('batches.retry', (result) => showToast(describeBatchRetry(result)));
   // An edit that changes nothing begins a pass, and cannot undo a change that this window has not seen yet.
   const start = useToastedAction('batches.edit', () =>
     showToast(spec.again ? 'Running every file again.' : 'Looking for new, changed and failed files.'),
   );
 
-  const again = { label: 'Run again', icon: FolderSync, run: () => start.mutate({ name, opened: spec, edited: spec }) };
-  const redo = { label: 'Redo earlier files…', icon: History, run: () => batchDialog.set({ type: 'redo', batch }) };
+  const again = {
+    label: 'Run again',
+    icon: FolderSync,
+    run: () => start.mutate({ name, opened: spec, edited: spec }),
+  };
+  const redo = {
+    label: 'Redo earlier files…',
+    icon: History,
+    run: () => batchDialog.set({ type: 'redo', batch }),
+  };
   const cancel = { label: 'Cancel…', icon: Ban, run: () => batchDialog.set({ type: 'cancel', batch }) };
   return {
     main: ended

@@ -73,25 +73,31 @@ export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props
   // The form has no submit button, so that Enter in a field cannot start thousands of jobs.
   return (
     <>
-<Form onSubmit={() => submit(checkAndSave)} error={check.error ?? start.error ?? edit.error ?? trial.error} buttons={buttons}>
-      <div className="grid grid-cols-[minmax(0,6fr)_minmax(0,5fr)] gap-5">
-        <div className="flex flex-col gap-3">
-          <BatchFields
-            draft={draft}
-            bind={bind}
-            errors={errors}
-            onStarter={isNew ? chooseStarter : undefined}
-          />
-        </div>
-        <div className="border-l pl-5">
-          <div className="sticky top-0 flex flex-col gap-3">
-            <BatchPreview draft={draft} opened={opened} />
-            {trial.data && <Trial key={trial.data.id} jobId={trial.data.id} />}
+      <Form
+        onSubmit={() => submit(checkAndSave)}
+        error={check.error ?? start.error ?? edit.error ?? trial.error}
+        buttons={buttons}
+      >
+        <div className="grid grid-cols-[minmax(0,6fr)_minmax(0,5fr)] gap-5">
+          <div className="flex flex-col gap-3">
+            <BatchFields
+              draft={draft}
+              bind={bind}
+              errors={errors}
+              onStarter={isNew ? chooseStarter : undefined}
+            />
+          </div>
+          <div className="border-l pl-5">
+            <div className="sticky top-0 flex flex-col gap-3">
+              <BatchPreview draft={draft} opened={opened} />
+              {trial.data && <Trial key={trial.data.id} jobId={trial.data.id} />}
+            </div>
           </div>
         </div>
-      </div>
-    </Form>
-{check.data && needsQuestion(check.data, isNew) && <SaveQuestion preview={check.data} isNew={isNew} onAnswer={save} onClose={check.reset} />}
-</>
+      </Form>
+      {check.data && needsQuestion(check.data, isNew) && (
+        <SaveQuestion preview={check.data} isNew={isNew} onAnswer={save} onClose={check.reset} />
+      )}
+    </>
   );
 }

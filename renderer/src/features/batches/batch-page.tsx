@@ -46,7 +46,14 @@ function RunQueueNow({ batch: { queue, state, health, counts } }: { batch: Batch
   const draining = useRead('drains.list', {}).data?.some(
     (each) => each.endedAt === null && (each.queue ?? queue) === queue,
   );
-  if (health === 'folder-missing' || when === 'always' || draining || state === 'paused' || counts.pending === 0) return null;
+  if (
+    health === 'folder-missing' ||
+    when === 'always' ||
+    draining ||
+    state === 'paused' ||
+    counts.pending === 0
+  )
+    return null;
   return (
     <Button
       small

@@ -57,7 +57,7 @@ export function BatchMark({ batch }: { batch: Batch }): ReactNode {
   const { waitingFor, stranded } = useBatchWait(batch);
   const allYielded = useYielded()(queue) >= counts.running;
   if (state === 'finished' || health === 'folder-missing')
- return <Mark {...ENDED_LOOKS[health]} label={describeBatchState(batch)} />;
+    return <Mark {...ENDED_LOOKS[health]} label={describeBatchState(batch)} />;
   if (state === 'working' && (counts.running === 0 ? waitingFor : allYielded || stranded))
     return <Mark icon={Clock} tone="muted" label="Waiting" />;
   return <Mark {...LOOKS[state]} label={describeBatchState(batch)} />;

@@ -1,4 +1,10 @@
-import { describeEarlier, formatBatchPace, formatBatchProgress, formatCount, plural } from '@lull/core/internal/contract';
+import {
+  describeEarlier,
+  formatBatchPace,
+  formatBatchProgress,
+  formatCount,
+  plural,
+} from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
@@ -17,7 +23,9 @@ function Note({ batch }: { batch: Batch }): ReactNode {
     problemCount > 0 && `${plural(problemCount, 'path')} could not be processed`,
     counts.cancelled > 0 && `${plural(counts.cancelled, 'file')} cancelled`,
     earlier > 0 && describeEarlier(earlier),
-  ].filter(Boolean).join(' · ');
+  ]
+    .filter(Boolean)
+    .join(' · ');
   const waits = waitingFor && state !== 'paused' ? `Waiting for ${waitingFor}` : '';
   const note = warning ?? (waits || formatBatchPace(batch) || problems);
   const tone = warning !== null || note === problems ? 'text-warning' : 'text-muted';

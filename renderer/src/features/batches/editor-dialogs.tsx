@@ -37,7 +37,13 @@ export function EditBatchDialog({ batch, onClose }: { batch: Batch; onClose: () 
   );
   return (
     <Dialog width="double" title={`Edit ${batch.name}`} onClose={close}>
-      <BatchForm opened={readBatch(batchDraftOf(batch)).spec} draft={draft} setDraft={setDraft} onStarted={onClose} onClose={close} />
+      <BatchForm
+        opened={readBatch(batchDraftOf(batch)).spec}
+        draft={draft}
+        setDraft={setDraft}
+        onStarted={onClose}
+        onClose={close}
+      />
       {question}
     </Dialog>
   );

@@ -18,8 +18,8 @@ export function MoveBatchDialog({ batch, onClose }: { batch: Batch; onClose: () 
     <Dialog width="wide" title={`Change the folder of ${batch.name}`} onClose={onClose}>
       <Form onSubmit={submit} error={move.error} buttons={buttons}>
         <p className="text-muted">
-          For a folder that was moved or renamed. Done files stay done, and the rest run in the new place. Lull moves
-          no files.
+          For a folder that was moved or renamed. Done files stay done, and the rest run in the new place.
+          Lull moves no files.
         </p>
         <PathField first kind="folder" label="Where the folder is now" {...bind.folder} />
       </Form>

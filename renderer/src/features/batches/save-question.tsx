@@ -11,7 +11,8 @@ export interface Answer {
   name?: string;
 }
 
-const offersRedo = ({ changes, earlier }: BatchPreview): boolean => earlier > 0 && changes.some(changesCommand);
+const offersRedo = ({ changes, earlier }: BatchPreview): boolean =>
+  earlier > 0 && changes.some(changesCommand);
 
 /** An edit's own changes are no surprise, but those that a new batch makes to an old one are. */
 export function needsQuestion(preview: BatchPreview, isNew: boolean): boolean {
@@ -72,8 +73,8 @@ export function SaveQuestion({ preview, isNew, onAnswer, onClose }: Props): Reac
         onConfirm={() => onAnswer({ name: moved })}
         onClose={onClose}
       >
-        That batch has the same command, and its folder is missing. If it continues here, with these settings, its
-        done files stay done. A new batch runs every file.
+        That batch has the same command, and its folder is missing. If it continues here, with these settings,
+        its done files stay done. A new batch runs every file.
       </Confirm>
     );
   }
@@ -86,7 +87,8 @@ export function SaveQuestion({ preview, isNew, onAnswer, onClose }: Props): Reac
         <p className="text-muted empty:hidden">
           {toUpdate > 0 && `${plural(toUpdate, 'waiting file')} will take the changes. `}
           {redo && `${describeEarlier(earlier)}. You can also redo that work later, from the batch’s page. `}
-          {isNew && 'To leave that batch as it is, go back and give this one another name, under More options.'}
+          {isNew &&
+            'To leave that batch as it is, go back and give this one another name, under More options.'}
         </p>
       </div>
       <DialogFooter>

@@ -61,7 +61,9 @@ export function Trial({ jobId }: { jobId: number }): ReactNode {
           </div>
           <p className="px-2.5 pb-1.5 wrap-anywhere text-muted empty:hidden">{describeJob(job)}</p>
           {job.batch === null && (
-            <p className="px-2.5 pb-1.5 text-muted">These settings are not saved, so the batch does not count this run.</p>
+            <p className="px-2.5 pb-1.5 text-muted">
+              These settings are not saved, so the batch does not count this run.
+            </p>
           )}
           {job.runId !== null && <RunOutput key={job.runId} jobId={job.id} runId={job.runId} />}
         </section>

@@ -26,7 +26,7 @@ export function SourceLinks({ job }: { job: Job }): ReactNode {
         <p className={LINE}>
           <Folders />
           <Link onPress={() => goTo('Batches', { batch })}>{batch}</Link>{' '}
-{job.replaced && <span className="truncate">{REPLACED_WORDS}</span>}
+          {job.replaced && <span className="truncate">{REPLACED_WORDS}</span>}
         </p>
       )}
       {workflowId !== null && (
