@@ -88,7 +88,7 @@ test('a retry of a replaced job never runs its file twice, nor with the old comm
   sandbox.write('fixed');
   await call('jobs.retry', { ids: [1] });
   expect(await ended(hosted)).toMatchObject({ done: 1 });
-  await expect(call('jobs.retry', { ids: [1] })).rejects.toThrow(
+  expect((await call('jobs.retry', { ids: [1] })).refused?.[0]?.message).toContain(
     'Job 3 has replaced job 1, and has done its file.',
   );
   expect(ranIn(hosted)).toEqual(['new a', 'new a']);
@@ -138,7 +138,9 @@ test('a new batch with the name of a removed one starts clean, and an old job ca
     succeeded: 1,
     failed: 0,
   });
-  await expect(hosted.call('jobs.retry', { ids: [1] })).rejects.toThrow('has replaced job 1');
+  expect((await hosted.call('jobs.retry', { ids: [1] })).refused?.[0]?.message).toContain(
+    'has replaced job 1',
+  );
 });
 
 test.runIf(process.platform === 'linux')(

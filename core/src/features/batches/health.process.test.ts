@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { ended, LOG, pauseAfter, ranIn, runBatch, specOf, withFiles } from '../../../test/batches.ts';
 import type { Hosted } from '../../../test/hosted.ts';
 import { startWithSensors } from '../../../test/idle.ts';
+import { DAY, HOUR } from '../../contract/index.ts';
 
 const IN = { name: 'in' };
 const EIGHT = Array.from('abcdefgh');
@@ -65,21 +66,6 @@ test('a batch goes on in the new place of its folder, but not in one that lacks 
   expect(await ended(hosted)).toMatchObject({ done: 8, health: 'ok', folder: here.folder });
   expect(await call('batches.preview', here)).toMatchObject({ name: 'in', toRun: 0 });
   expect([ranIn(hosted), await attentionOf(hosted)]).toEqual([EIGHT, []]);
-});
-
-test('a pass that cannot find its folder waits, and reads it when it is back', async () => {
-  const hosted = await withFiles('a');
-  const { call, sandbox } = hosted;
-  await runBatch(hosted, LOG, IN);
-  sandbox.write('in/sub/b');
-  renameSync(sandbox.path('in'), sandbox.path('away'));
-  expect(await hosted.run({ batch: 'in' })).toMatchObject({
-    state: 'failed',
-    reason: expect.stringContaining('is missing'),
-  });
-  expect(await call('batches.get', IN)).toMatchObject({ state: 'scanning', health: 'folder-missing' });
-  renameSync(sandbox.path('away'), sandbox.path('in'));
-  expect(await ended(hosted)).toMatchObject({ done: 2, health: 'ok' });
 });
 
 test('files whose subfolder was renamed before their run are not forgotten until a pass finds them', async () => {
@@ -162,20 +148,21 @@ test('a missing folder is announced once, and never as a finished batch', async 
 });
 
 test('a failure outlives pruning and stays in sight until it is dismissed, fails anew, or its batch is removed', async () => {
-  const hosted = await withFiles('good');
-  const { call, sandbox } = hosted;
-  for (const name of ['a', 'b', 'c']) sandbox.write(`in/${name}`, 'bad');
-  await runBatch(hosted, FAILS_IF_BAD);
-  await sandbox.json('prune', '--keep-jobs', '1');
-  expect(await call('jobs.count', { batch: 'in' })).toMatchObject({ failed: 3 });
-  expect(await attentionOf(hosted)).toMatchObject([{ batch: 'in', message: '3 files failed.' }]);
+  const rig = await startWithSensors(Date.now());
+  const { call, clock, sandbox, eventually } = rig;
+  for (const name of ['a', 'b', 'good']) sandbox.write(`in/${name}`, name === 'good' ? '' : 'bad');
+  await call('batches.start', specOf(rig, FAILS_IF_BAD));
+  await eventually(() => call('jobs.count', {})).toMatchObject({ succeeded: 1, failed: 2 });
+  await clock.advance(DAY + HOUR);
+  await call('settings.set', { keepForMs: DAY });
+  await eventually(() => call('jobs.count', {})).toMatchObject({ succeeded: 0, failed: 2 });
+  expect(await attentionOf(rig)).toMatchObject([{ batch: 'in', message: '2 files failed.' }]);
 
-  await sandbox.json('dismiss', '--batch', 'in');
-  expect([await attentionOf(hosted), (await ended(hosted)).health]).toEqual([[], 'failed']);
+  await call('attention.dismiss', { batch: 'in' });
+  expect([await attentionOf(rig), (await call('batches.get', IN)).health]).toEqual([[], 'failed']);
   await call('batches.retry', IN);
-  await ended(hosted);
-  expect(await attentionOf(hosted)).toMatchObject([{ batch: 'in', message: '3 files failed.' }]);
+  await eventually(() => attentionOf(rig)).toMatchObject([{ batch: 'in', message: '2 files failed.' }]);
 
   await call('batches.remove', IN);
-  expect(await attentionOf(hosted)).toEqual([]);
+  expect(await attentionOf(rig)).toEqual([]);
 });

@@ -47,7 +47,15 @@ export function JobBrowser({
   // A file has one present state, so a batch's list leaves out the jobs that newer ones have replaced.
   const current = batch !== undefined || undefined;
   const filter = useMemo<JobFilter>(
-    () => ({ queue, schedule, batch, current, afterId, search, states: state === 'all' ? undefined : [state] }),
+    () => ({
+      queue,
+      schedule,
+      batch,
+      current,
+      afterId,
+      search,
+      states: state === 'all' ? undefined : [state],
+    }),
     [queue, schedule, batch, current, afterId, search, state],
   );
 
@@ -55,7 +63,11 @@ export function JobBrowser({
   const restart = (): void => setRestarts((count) => count + 1);
   const resetKey = JSON.stringify([filter, lastAdded, restarts]);
   const [listing, setView] = useListing(filter, resetKey);
-  const counts = useRead('jobs.count', { queue, schedule, batch, current, afterId, search }, { keepPrevious: true });
+  const counts = useRead(
+    'jobs.count',
+    { queue, schedule, batch, current, afterId, search },
+    { keepPrevious: true },
+  );
 
   // A selection belongs to the list it was made in. Under another filter it would mean other jobs.
   const [picked, setPicked] = useState({ resetKey, selection: NOTHING });
