@@ -7,7 +7,6 @@ import { withRetry } from '../../timers/with-retry.ts';
 import { checkFolder } from './folder-presence.ts';
 import { forgetDeletedFiles } from './gone-files.ts';
 import { selectBatches, type BatchRow } from './store.ts';
-import { guardNewMounts } from './waiting-jobs.ts';
 
 const CHECK = 'batch folders';
 const WITH_WORK_MS = 5 * SECOND;
@@ -47,7 +46,6 @@ export function startDiskChecks({ catalog, clock, context, timers }: Runtime): v
     const checksFiles = Math.abs(clock.now() - filesCheckedAt) >= AT_REST_MS;
     if (checksFiles) filesCheckedAt = clock.now();
     const batches = await checkDisk(context, checksFiles ? MAX_POLLED_FILES : 0);
-    for (const { id } of catalog.db.open ? batches : []) guardNewMounts(context, id);
     const isAwaited = batches.some(
       ({ state, pending, scanning, spec, folderMissingAt }) =>
         state === 'active' && (pending + scanning > 0 || (spec.watch && folderMissingAt !== null)),

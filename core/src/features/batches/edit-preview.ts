@@ -29,7 +29,7 @@ export async function previewEffects(
     spec.folder,
     commandOf(spec),
   );
-  const missing = await Promise.all(elsewhere.map(isFolderMissing));
+  const missing = await Promise.all(elsewhere.map((batch) => isFolderMissing(context, batch)));
   return {
     ...none,
     sameFolder: here.map(({ name }) => name),

@@ -3,6 +3,7 @@ import { isPresent } from '../../platform/user-files/drives.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import { BRIEFLY } from '../../platform/user-files/user-files.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { isMountPoint } from '../../tasks/mount-points.ts';
 import { batchFolderMissing } from './events.ts';
 import { addFolder, selectBatches, type BatchRow } from './store.ts';
 
@@ -10,9 +11,12 @@ export const isAbsence = (error: unknown): boolean =>
   codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 
 /** A folder that cannot be read is not missing. A pass lists it among the paths that it left out. */
-export async function isFolderMissing({ spec, mountPoints, folderMissingAt }: BatchRow): Promise<boolean> {
+export async function isFolderMissing(
+  { catalog }: QueueContext,
+  { spec, folderMissingAt }: BatchRow,
+): Promise<boolean> {
   try {
-    return !(await isPresent(spec.folder, mountPoints.includes(spec.folder), BRIEFLY));
+    return !(await isPresent(spec.folder, isMountPoint(catalog, spec.folder), BRIEFLY));
   } catch (error) {
     // A mount that does not answer proves nothing either way.
     return error instanceof HungMountError ? folderMissingAt !== null : isAbsence(error);
@@ -23,7 +27,7 @@ export async function isFolderMissing({ spec, mountPoints, folderMissingAt }: Ba
 export async function checkFolder(context: QueueContext, known: BatchRow): Promise<boolean> {
   const { catalog } = context;
   const { id, spec } = known;
-  const missing = await isFolderMissing(known);
+  const missing = await isFolderMissing(context, known);
   if (!catalog.db.open) return false;
   // The batch may have been moved or removed meanwhile.
   const [batch] = selectBatches(context, `id = ? AND spec ->> 'folder' = ?`, id, spec.folder);

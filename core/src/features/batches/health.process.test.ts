@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { ended, LOG, pauseAfter, ranIn, runBatch, specOf, withFiles } from '../../../test/batches.ts';
 import type { Hosted } from '../../../test/hosted.ts';
 import { startWithSensors } from '../../../test/idle.ts';
-import { DAY, HOUR } from '../../contract/index.ts';
+import { DAY } from '../../contract/index.ts';
 
 const IN = { name: 'in' };
 const EIGHT = Array.from('abcdefgh');
@@ -153,8 +153,12 @@ test('a failure outlives pruning and stays in sight until it is dismissed, fails
   for (const name of ['a', 'b', 'good']) sandbox.write(`in/${name}`, name === 'good' ? '' : 'bad');
   await call('batches.start', specOf(rig, FAILS_IF_BAD));
   await eventually(() => call('jobs.count', {})).toMatchObject({ succeeded: 1, failed: 2 });
-  await clock.advance(DAY + HOUR);
   await call('settings.set', { keepForMs: DAY });
+  // In steps, as pruning doubts a clock that leaps.
+  for (let step = 0; step < 4; step += 1) {
+    clock.jump(DAY / 3);
+    await clock.advance(15_000);
+  }
   await eventually(() => call('jobs.count', {})).toMatchObject({ succeeded: 0, failed: 2 });
   expect(await attentionOf(rig)).toMatchObject([{ batch: 'in', message: '2 files failed.' }]);
 

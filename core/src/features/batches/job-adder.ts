@@ -1,13 +1,13 @@
+import type { BatchSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { toJobRow } from '../../queue/job-row.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
-import { planJob } from '../../tasks/job-plan.ts';
+import { prepareJob } from '../../tasks/prepare-job.ts';
 import { fileJobSpec } from './file-job-spec.ts';
 import { retireJob } from './file-records.ts';
 import { pathOf } from './matcher.ts';
-import { rememberMountPoints } from './mount-guard.ts';
 import type { BatchRow } from './store.ts';
 
 const UPSERT_FILE = `
@@ -18,11 +18,11 @@ const UPSERT_FILE = `
 /** Returns a function that adds a job for a file, and records nothing. A trial runs at once, in the default queue. */
 export function createJobInserter(
   context: QueueContext,
-  { spec, mountPoints }: Pick<BatchRow, 'spec' | 'mountPoints'>,
+  spec: BatchSpec,
   batch: string | null,
   trial: boolean,
 ): (rel: string) => number {
-  const { task, payload, options } = planJob(fileJobSpec(spec));
+  const { task, payload, options } = prepareJob(context, fileJobSpec(spec));
   const queue = requireQueue(context, trial ? DEFAULT_QUEUE : (options.queue ?? DEFAULT_QUEUE)).name;
   const jobOptions =
     trial || batch === null
@@ -31,12 +31,7 @@ export function createJobInserter(
 
   return (rel) => {
     const file = { path: pathOf(spec, rel), rel };
-    const row = toJobRow(
-      task,
-      { ...payload, file },
-      { ...jobOptions, mountPoints, queue, name: rel },
-      context.now(),
-    );
+    const row = toJobRow(task, { ...payload, file }, { ...jobOptions, queue, name: rel }, context.now());
     return insertJob(context, { ...row, batch });
   };
 }
@@ -44,11 +39,10 @@ export function createJobInserter(
 /** Returns a function that adds the job for one of the batch's files, inside the caller's transaction. */
 export function createJobAdder(
   context: QueueContext,
-  batch: BatchRow,
+  { id, name, spec, pass }: BatchRow,
   trial = false,
 ): (rel: string, stamp: string, generation?: number) => number {
-  const { id, name, pass } = batch;
-  const insert = createJobInserter(context, rememberMountPoints(context, batch), name, trial);
+  const insert = createJobInserter(context, spec, name, trial);
   return (rel, stamp, generation = 0) => {
     retireJob(context, id, rel, 'The file has a newer job');
     const jobId = insert(rel);

@@ -87,7 +87,7 @@ export function identifyBatch(context: QueueContext, given: BatchSpec): Resolved
 export async function resolveBatch(context: QueueContext, given: BatchSpec): Promise<ResolvedBatch> {
   const folder = await requireReadable(given.folder);
   const known = given.name === undefined ? undefined : findBatch(context, given.name);
-  if (known && known.spec.folder !== folder && !(await isFolderMissing(known))) {
+  if (known && known.spec.folder !== folder && !(await isFolderMissing(context, known))) {
     throw new LullError(
       'conflict',
       `Batch "${known.name}" already exists for another folder, ${known.spec.folder}.`,

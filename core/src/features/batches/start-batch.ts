@@ -15,7 +15,6 @@ import { dropUnmatched } from './drop-unmatched.ts';
 import { checkFolder } from './folder-presence.ts';
 import { forgetGoneFiles } from './gone-files.ts';
 import { createMatcher } from './matcher.ts';
-import { rememberMountPoints } from './mount-guard.ts';
 import { requireWaitingFiles, withFolder } from './moved-folder.ts';
 import { redoEarlierFiles } from './redo.ts';
 import { identifyBatch, requireReadable, resolveBatch, type ResolvedBatch } from './resolve-batch.ts';
@@ -63,7 +62,7 @@ export function storeBatch(
     catalog.sql('UPDATE batches SET folder_missing_at = NULL WHERE id = ?').run(id);
   const [row] = selectBatches(context, 'id = ?', id);
   if (!row) throw new Error(`Batch "${name}" was not stored.`);
-  return rememberMountPoints(context, row);
+  return row;
 }
 
 /** Starts another scan of the batch's folder, inside the caller's transaction. */
@@ -179,11 +178,7 @@ export async function moveBatch(context: QueueContext, name: string, given: stri
   const folder = await requireReadable(given);
   await requireWaitingFiles(context, batch, folder);
   return context.catalog.transact(() => {
-    const { id, spec, mountPoints } = requireBatch(context, name);
-    // The user vouches for this folder, even if it is the same one and a drive used to be mounted there.
-    context.catalog
-      .sql('UPDATE batches SET mount_points = ?, folder_missing_at = NULL WHERE id = ?')
-      .run(JSON.stringify(mountPoints.filter((path) => path !== folder)), id);
+    const { spec } = requireBatch(context, name);
     const edit = { name, opened: spec, edited: { ...spec, folder } };
     const { row, ...saved } = saveBatch(context, resolveEdit(context, edit));
     if (row.state !== 'cancelled' && (row.scanning || spec.watch)) {
@@ -192,9 +187,6 @@ export async function moveBatch(context: QueueContext, name: string, given: stri
       else addFolder(context, row.id, '');
     }
     context.catalog.mark('batches');
-    return {
-      ...saved,
-      updated: saved.updated + (saved.changes.length === 0 ? updateWaitingJobs(context, row) : 0),
-    };
+    return saved;
   });
 }

@@ -39,8 +39,6 @@ export interface BatchRow extends JobCounts {
   earlier: number;
   /** When its folder was found to be missing. Null if it was there at the latest check. */
   folderMissingAt: number | null;
-  /** Its folder and needed paths at which a drive has been seen mounted. */
-  mountPoints: string[];
 }
 
 const SELECT = `
@@ -48,7 +46,6 @@ const SELECT = `
          again_pass AS againPass, taken, suspects, announce, announced_at AS announcedAt, created_at AS createdAt, ${JOB_STATES.join(', ')},
          EXISTS (SELECT 1 FROM batch_folders WHERE batch_id = batches.id) AS scanning,
          coalesce(spec -> 'job' ->> 'queue', '${DEFAULT_QUEUE}') AS queue, folder_missing_at AS folderMissingAt,
-         mount_points AS mountPoints,
          (SELECT total(done) FROM batch_commands WHERE batch_id = batches.id AND id <> command_id) AS earlier
   FROM batches`;
 
@@ -59,18 +56,13 @@ export function selectBatches(
   ...parameters: unknown[]
 ): BatchRow[] {
   return catalog
-    .sql<
-      Omit<BatchRow, 'spec' | 'warning' | 'mountPoints'> & {
-        spec: string;
-        mountPoints: string;
-        warning: string | null;
-      }
-    >(`${SELECT} WHERE ${clause}`)
+    .sql<Omit<BatchRow, 'spec' | 'warning'> & { spec: string; warning: string | null }>(
+      `${SELECT} WHERE ${clause}`,
+    )
     .all(...parameters)
     .map((row) => ({
       ...row,
       spec: JSON.parse(row.spec) as BatchSpec,
-      mountPoints: JSON.parse(row.mountPoints) as string[],
       warning: JSON.parse(row.warning ?? 'null') as BatchRow['warning'],
     }));
 }

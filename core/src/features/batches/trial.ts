@@ -10,7 +10,6 @@ import type { QueueContext } from '../../queue/context.ts';
 import { findFile } from './file-jobs.ts';
 import { createJobAdder, createJobInserter } from './job-adder.ts';
 import type { FoundFile } from './listing.ts';
-import { findMountPoints } from './mount-guard.ts';
 import { scanWithoutStoring } from './preview.ts';
 import { resolveBatch, type ResolvedBatch } from './resolve-batch.ts';
 import { storeBatch } from './start-batch.ts';
@@ -59,10 +58,7 @@ export async function tryOneFile(
   return context.catalog.transact(() => {
     const { existing, spec } = resolved;
     // The settings may yet be discarded, so their run says nothing about the batch's file.
-    if (listUnsaved(resolved).length > 0) {
-      const mountPoints = findMountPoints(context, spec, existing?.mountPoints ?? []);
-      return createJobInserter(context, { spec, mountPoints }, null, true)(file.rel);
-    }
+    if (listUnsaved(resolved).length > 0) return createJobInserter(context, spec, null, true)(file.rel);
     const batch = existing && existing.state !== 'trial' ? existing : storeBatch(context, resolved);
     const known = findFile(context, batch.id, file.rel);
     // A pass may have reached the file meanwhile, and it must not run twice at once.

@@ -1,6 +1,7 @@
 import { tryOr } from '../../contract/index.ts';
 import { encodePayload } from '../../queue/codec.ts';
 import type { JobDefinition, OwnedJob, QueueContext, RetryPlan } from '../../queue/context.ts';
+import { decodeGate } from '../../queue/gate.ts';
 import { rowFromTemplate, shortenName, toTemplate } from '../../queue/job-row.ts';
 import { hasJob } from '../../queue/store/job-reader.ts';
 import { findQueue } from '../../queue/store/queues.ts';
@@ -9,7 +10,6 @@ import { planJob } from '../../tasks/job-plan.ts';
 import { findFile } from './file-jobs.ts';
 import { fileJobSpec } from './file-job-spec.ts';
 import { pathOf } from './matcher.ts';
-import { findMountPoints, rememberMountPoints } from './mount-guard.ts';
 import { findBatch, selectBatches, type BatchRow } from './store.ts';
 
 const FILE_OF_JOB = 'SELECT rel FROM batch_files INDEXED BY batch_files_by_job WHERE job_id = ?';
@@ -20,7 +20,7 @@ const fileOf = ({ catalog }: QueueContext, job: OwnedJob): string | undefined =>
 /** Returns a function that gives a file's job as the batch would add it now. It does not read the disk. */
 function createDefiner(
   context: QueueContext,
-  { name, spec, mountPoints }: BatchRow,
+  { name, spec }: BatchRow,
 ): (job: OwnedJob) => JobDefinition | undefined {
   const { task, payload, options } = planJob(fileJobSpec(spec));
   const { template } = toTemplate(task, payload, options);
@@ -28,6 +28,8 @@ function createDefiner(
     const rel = fileOf(context, job);
     if (rel === undefined) return undefined;
     const file = { path: pathOf(spec, rel), rel };
+    const { needs = [] } = decodeGate(job.gate);
+    const mountPoints = needs.flatMap((need) => (need.type === 'path' && need.mounted ? [need.path] : []));
     // The drive that a moved folder is on is not known here, and the folder's own check covers its absence.
     const place = job.subject === file.path ? (job.subjectPlace ?? undefined) : undefined;
     const ofFile = { name: shortenName(rel), payload: encodePayload(task, { ...payload, file })[0] };
@@ -39,16 +41,6 @@ function createDefiner(
 /** Gives the batch's waiting jobs its present settings, inside the caller's transaction. Returns how many changed. */
 export function updateWaitingJobs(context: QueueContext, batch: BatchRow): number {
   return redefineWaitingJobs(context, { batch: batch.name }, createDefiner(context, batch));
-}
-
-/** A drive that was away when the batch was saved is guarded from the first time that it is seen mounted. */
-export function guardNewMounts(context: QueueContext, id: number): void {
-  const [batch] = selectBatches(context, 'id = ?', id);
-  if (!batch || findMountPoints(batch.spec, batch.mountPoints).length === batch.mountPoints.length) return;
-  context.catalog.transact(() => {
-    const guarded = rememberMountPoints(context, batch);
-    if (findQueue(context, batch.queue)) updateWaitingJobs(context, guarded);
-  });
 }
 
 /** Passes on the edits that an earlier catalog format stored without changing the waiting jobs. */

@@ -48,7 +48,10 @@ export function takePending(catalog: Catalog): NoticeContent | null {
   const items = rows.map((row): NoticeItem => {
     const facts = JSON.parse(row.facts) as NoticeFacts;
     return {
-      type: row.type === 'batch-paused' || row.type === 'batch-incomplete' || row.type === 'batch-waiting' ? 'batch' : row.type,
+      type:
+        row.type === 'batch-paused' || row.type === 'batch-incomplete' || row.type === 'batch-waiting'
+          ? 'batch'
+          : row.type,
       text: plainText(describePending({ ...row, facts })),
       jobId: row.jobId,
       schedule: row.schedule,

@@ -7,6 +7,7 @@ import { countDoneWithOther } from '../../../features/batches/commands.ts';
 import { requireBatch } from '../../../features/batches/store.ts';
 import { tallyBatch } from '../../../features/batches/tally.ts';
 import { updateOutdatedJobs } from '../../../features/batches/waiting-jobs.ts';
+import { isMountPoint } from '../../../tasks/mount-points.ts';
 import { createTestClock } from '../../../timers/test-clock.ts';
 import { openCatalog } from '../../open.ts';
 import { MIGRATIONS } from '../list.ts';
@@ -58,7 +59,7 @@ test('a batch that was edited before the upgrade keeps every file, and its waiti
   });
   const batch = requireBatch(context, 'in');
   expect(tallyBatch(context, batch)).toMatchObject({ total: 6, done: 2, earlier: 1, counts: { failed: 2 } });
-  expect([countDoneWithOther(context, batch.id, spec), batch.mountPoints]).toEqual([1, ['/mnt/usb']]);
+  expect([countDoneWithOther(context, batch.id, spec), isMountPoint(catalog, '/mnt/usb')]).toEqual([1, true]);
   expect(catalog.sql('SELECT id FROM jobs WHERE replaced').pluck().all()).toEqual([1]);
   expect(listBatchAttention(context)).toMatchObject([{ jobId: 5, message: '2 files failed.' }]);
   dismissBatch(context, 'in');

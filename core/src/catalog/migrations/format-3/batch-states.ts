@@ -29,8 +29,6 @@ export const BATCH_STATES = `
   ALTER TABLE batches ADD COLUMN warning_dismissed INTEGER NOT NULL DEFAULT 0;
   -- An earlier format pruned the jobs of some failed files, and the user has not dismissed those failures.
   ALTER TABLE batches ADD COLUMN failures_pruned INTEGER NOT NULL DEFAULT 0;
-  -- Its folder and needed paths at which a drive has been seen mounted, as a JSON list.
-  ALTER TABLE batches ADD COLUMN mount_points TEXT NOT NULL DEFAULT '[]';
   -- An earlier format stored an edit that did not reach the waiting jobs.
   ALTER TABLE batches ADD COLUMN jobs_outdated INTEGER NOT NULL DEFAULT 0;
   -- The command of the file's latest run.
@@ -62,11 +60,6 @@ export const BATCH_STATES = `
 
   UPDATE batches SET failures_pruned = EXISTS (
     SELECT 1 FROM batch_files WHERE batch_id = batches.id AND state = 'failed' AND job_id NOT IN (SELECT id FROM jobs));
-
-  UPDATE batches SET mount_points = (
-    SELECT json_group_array(DISTINCT need.value ->> 'path')
-    FROM (SELECT DISTINCT gate FROM jobs WHERE batch = batches.name AND json_valid(gate)), json_each(gate, '$.needs') AS need
-    WHERE need.value ->> 'mounted');
 
   UPDATE jobs SET replaced = 1, dismissed = state = 'failed'
   WHERE batch IN (SELECT name FROM batches WHERE state <> 'trial') AND id NOT IN (SELECT job_id FROM batch_files);
