@@ -37,6 +37,8 @@ const config: KnipConfig = {
         'oxlint',
         'oxlint-tsgolint',
         'prettier',
+        // The released program in core/test/compat loads it.
+        'picomatch',
       ],
     },
     core: {

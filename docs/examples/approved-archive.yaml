@@ -4,12 +4,15 @@ name: approved-archive
 deadline: 2d
 steps:
   - name: pack
-    pipefail: true
     errexit: true
+    # A failure or a cancel removes the half-written archive. In this folder, it can later be renamed in one step.
     run: |
-      archive=$(mktemp)
-      find . -maxdepth 1 -name '*.md' | tar czf "$archive" -T -
+      archive=$(mktemp notes-unapproved.XXXXXX)
+      trap 'rm -f "$archive"' EXIT
+      trap 'exit 143' HUP INT TERM
+      tar czf "$archive" ./*.md
       printf '%s' "$archive" > "$LULL_OUTPUT"
+      trap - EXIT
   - sleep: 5s
   - parallel:
       - name: test

@@ -15,6 +15,8 @@ const PACKAGES = {
   'ssh-agent': 'openssh-client',
   tcsh: 'tcsh',
   zsh: 'zsh',
+  git: 'git',
+  identify: 'imagemagick',
   openssl: 'openssl',
   bindfs: 'bindfs',
   'dbus-launch': 'dbus-x11',

@@ -17,6 +17,8 @@ const TEST_PROGRAMS = [
   'ssh-agent',
   'tcsh',
   'zsh',
+  'git',
+  'identify',
 ];
 // Loaded on demand, so ldd does not list them.
 const TEST_LIBRARIES = ['libnotify.so.4', 'libXss.so.1'];

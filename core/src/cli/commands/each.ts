@@ -15,11 +15,12 @@ import { commandWords, toJobSpec } from '../input/job-spec.ts';
 import type { ListOptions } from '../input/listing.ts';
 import { batchCommand, describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
 import { printable, printNote, printWarnings } from '../output/printing.ts';
-import { noteProblems, waitForScan } from '../session/batch-scan.ts';
+import { noteMoved, noteProblems, waitForScan } from '../session/batch-scan.ts';
 import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
 
-interface EachFlags extends JobFlags, ListOptions, Pick<BatchSpec, 'name' | 'hidden' | 'watch' | 'again'> {
+interface EachFlags
+  extends JobFlags, ListOptions, Pick<BatchSpec, 'name' | 'hidden' | 'watch' | 'again' | 'redoMoved'> {
   glob?: string[];
   exclude?: string[];
   dryRun?: boolean;
@@ -66,12 +67,14 @@ function noteRelatedBatches({ name, sameFolder, maybeMoved: [moved] }: BatchPrev
   );
 }
 
-function describePass({ name, taken, total, queue, spec, warning, redone }: BatchSaved): string {
+function describePass({ name, taken, total, queue, spec, warning, redone, state }: BatchSaved): string {
   const none = warning
     ? 'paused'
-    : total === 0
-      ? 'no file matches'
-      : `no file is new, changed or failed${redone > 0 ? '' : '. To take all of them, add --again'}`;
+    : state === 'scanning'
+      ? 'no file found so far'
+      : total === 0
+        ? 'no file matches'
+        : `no file is new, changed or failed${redone > 0 ? '' : '. To take all of them, add --again'}`;
   const found =
     taken > 0
       ? `added ${plural(taken, 'job')} to queue "${queue}"`
@@ -103,6 +106,7 @@ export function registerEach(program: LullCommand, argv: string[]): void {
     .option('--watch', 'keep taking files as they arrive')
     .option('--again', 'also take the files that are done')
     .option('--redo', 'also take the files that were done with an earlier command')
+    .option('--redo-moved', 'take a done file again when it is moved or renamed')
     .option('--try', 'run just one file now, in the default queue')
     .option('--dry-run', 'print the commands, and add nothing');
   withCommandOptions(each.limitOptions()).examples(
@@ -111,7 +115,7 @@ export function registerEach(program: LullCommand, argv: string[]): void {
   );
 
   each.handle<EachFlags>(async ({ session, args: [folder = '', ...rest], options, printResult }) => {
-    const { name, hidden, watch, again } = options;
+    const { name, hidden, watch, again, redoMoved } = options;
     // Tab completion gives a path from the current folder, but a pattern is relative to the batch's folder.
     const prefix = `${folder.replace(/\/+$/, '')}/`;
     const [globs, excludes] = [options.glob, options.exclude].map((patterns) =>
@@ -132,6 +136,7 @@ export function registerEach(program: LullCommand, argv: string[]): void {
       hidden,
       watch,
       again,
+      redoMoved,
       job,
     };
     const samples = options.all ? MAX_PAGE : Math.min(options.limit, MAX_PAGE);
@@ -144,6 +149,11 @@ export function registerEach(program: LullCommand, argv: string[]): void {
     noteRelatedBatches(preview);
     if (options.dryRun) {
       noteProblems(preview);
+      noteMoved(preview);
+      if (preview.hungMount !== null)
+        printNote(
+          `The drive or share at ${printable(preview.hungMount)} does not answer, so its files are not counted.`,
+        );
       return printResult({ ...preview, warnings }, () => describePreview(preview));
     }
     if (options.try) {

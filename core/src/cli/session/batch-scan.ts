@@ -8,6 +8,14 @@ export function noteProblems({ problems, problemCount }: Pick<Batch, 'problems' 
   if (problemCount > problems.length) printNote(`And ${formatCount(problemCount - problems.length)} more.`);
 }
 
+export function noteMoved({ moved }: Pick<Batch, 'moved'>): void {
+  if (moved === 0) return;
+  const found = plural(moved, 'done file has', 'done files have');
+  printNote(
+    `${found} moved, and will not run again. If the path matters to the result, add --again --redo-moved.`,
+  );
+}
+
 /** Waits until the pass has scanned the whole folder, and prints the paths that it left out. */
 export async function waitForScan(session: Session, started: Batch): Promise<Batch> {
   const progress = new ProgressLine();
@@ -15,12 +23,16 @@ export async function waitForScan(session: Session, started: Batch): Promise<Bat
   try {
     while (batch.state === 'scanning' && batch.health !== 'folder-missing') {
       progress.show(`Scanning: ${plural(batch.taken, 'job')} added`);
-      batch = await session.call('batches.scan', { name: batch.name });
+      const { name, taken } = batch;
+      batch = await session.call('batches.scan', { name });
+      if (batch.hungMount !== null && batch.taken === taken) break;
     }
   } finally {
     progress.end();
   }
   noteProblems(batch);
+  if (batch.hungMount !== null) printNote(printable(`The rest of the scan waits for ${batch.waitingFor}.`));
+  noteMoved(batch);
   if (batch.warning) printNote(`The batch is paused. ${batch.warning}`);
   return batch;
 }

@@ -14,6 +14,7 @@ const OWN_LABELS: Record<OwnField, string> = {
   hidden: 'Hidden files',
   watch: 'Watching',
   again: 'Every file each time',
+  redoMoved: 'Moved files again',
 };
 
 interface Setting {

@@ -25,6 +25,8 @@ export const batchSpec = z.strictObject({
   watch: z.boolean().optional(),
   /** Process every file, not only the new, changed and failed ones: in each pass of a new batch, or in this pass of an old one. */
   again: z.boolean().optional(),
+  /** Process a done file again when it is moved or renamed, as a command that copies it under its path needs. */
+  redoMoved: z.boolean().optional(),
   /** Its command can contain `{}`, `{dir}`, `{name}`, `{stem}` and `{rel}`. It runs in `folder` unless it has a `cwd`. */
   job: jobSpec,
 });
@@ -69,11 +71,15 @@ export const batch = z.object({
   earlier: count,
   /** Files that the latest pass has given a job. */
   taken: count,
+  /** Done files that the latest pass found under another path, and did not do again. */
+  moved: count,
+  /** A drive or share that does not answer, and that its scan waits for. */
+  hungMount: z.string().nullable(),
   /** The rate of its latest jobs. Null until a few have finished, and when none is left. */
   perMinute: z.number().nullable(),
   /** The estimated running time left, not counting any wait for a lull. */
   leftMs: count.nullable(),
-  /** Why its pending jobs are not running, in words that follow "Waiting for". */
+  /** Why its pending jobs are not running, or some of its files are not taken yet, in words that follow "Waiting for". */
   waitingFor: z.string().nullable(),
   waitReason: waitReason.nullable(),
   /** Why Lull paused it, with the fix. */
@@ -102,8 +108,12 @@ export const batchPreview = z.object({
   matched: count,
   /** The matched files that a pass would add a job for. */
   toRun: count,
-  /** False when counting stopped after `withinMs`. The counts are then lower bounds. */
+  /** The matched files that were done under another path, and would not be done again. */
+  moved: count,
+  /** False when counting stopped after `withinMs`, or a mount did not answer. The counts are then lower bounds. */
   complete: z.boolean(),
+  /** A drive or share that does not answer, and whose files are not counted. */
+  hungMount: z.string().nullable(),
   samples: z.array(z.object({ file: z.string(), command: z.string() })),
   problems: z.array(batchProblem),
   problemCount: count,

@@ -1,6 +1,7 @@
 import { countUnfinished, MINUTE, toIso, type Batch } from '../../contract/index.ts';
 import type { QueueContext, Wait } from '../../queue/context.ts';
 import { requireJob, type ExplainWait } from '../../queue/store/job-reader.ts';
+import { findAwaitedFiles, findHungMount, waitForMount } from './scan-waits.ts';
 import { readProblems, type BatchRow } from './store.ts';
 import { tallyBatch } from './tally.ts';
 import { describeBatchWarning } from './warning.ts';
@@ -45,7 +46,9 @@ export function presentBatch(context: QueueContext, row: BatchRow, explainWait: 
   const found: Wait | null = waitsForFolder
     ? { reason: 'need', words: `${spec.folder} to be there` }
     : ofJobs;
-  const wait = row.running > 0 && found?.reason === 'slot' ? null : found;
+  const hungMount = findHungMount(context, row);
+  const told = row.running > 0 && found?.reason === 'slot' ? null : found;
+  const wait = hungMount === null ? (told ?? findAwaitedFiles(context, row)) : waitForMount(hungMount);
   return {
     id,
     name,
@@ -54,6 +57,8 @@ export function presentBatch(context: QueueContext, row: BatchRow, explainWait: 
     queue: row.queue,
     spec,
     taken,
+    moved: row.moved,
+    hungMount,
     perMinute,
     leftMs: perMinute === null ? null : Math.round((left / perMinute) * MINUTE),
     waitingFor: wait?.words ?? null,

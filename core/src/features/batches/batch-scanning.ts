@@ -1,4 +1,5 @@
 import { describeError, MINUTE, plural, SECOND } from '../../contract/index.ts';
+import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import type { JobRun } from '../../queue/handlers.ts';
 import type { Outcome } from '../../queue/outcome.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
@@ -6,11 +7,14 @@ import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import { beginPass } from './start-batch.ts';
+import { commitChunk } from './commit-chunk.ts';
 import { FolderWatch, STABLE_AFTER_MS } from './folder-watch.ts';
+import { Intake, passOf } from './intake.ts';
 import type { FoundFile } from './listing.ts';
 import { createMatcher } from './matcher.ts';
 import { describeLeftOut } from './problems.ts';
-import { commitChunk, Scanner } from './scanner.ts';
+import { findHungMount } from './scan-waits.ts';
+import { Scanner } from './scanner.ts';
 import { addFolder, readProblems, requireBatch, selectBatches, type BatchRow } from './store.ts';
 import { describeBatchWarning } from './warning.ts';
 
@@ -33,6 +37,7 @@ export class BatchScanning {
   readonly #home: string;
   readonly #watched = new Map<number, Watched>();
   #watching = false;
+  #hasStarted = false;
 
   constructor(runtime: OwnerRuntime) {
     const { home } = runtime.owner;
@@ -44,6 +49,8 @@ export class BatchScanning {
       {
         beforeFolder: (batch, folder) => this.#watchOf(batch)?.addFolder(folder),
         filterStable: (batch, files) => this.#filterStable(batch, files),
+        onHeld: (batch, held) => held.forEach(({ file }) => this.#watchOf(batch)?.hold(file)),
+        onMountAnswers: () => this.#requestScan(),
       },
       runtime.stopping,
     );
@@ -58,6 +65,7 @@ export class BatchScanning {
   start(watches: boolean): void {
     const { catalog, clock, timers, stopping } = this.#runtime;
     this.#watching = watches;
+    this.#hasStarted = true;
     const scan = async (): Promise<TimerResult> =>
       (await this.scanner.step())
         ? successResult(1, { type: 'continue' })
@@ -70,10 +78,17 @@ export class BatchScanning {
       );
     catalog.onChange((topic) => {
       if (topic !== 'batches') return;
-      timers.request(SCAN, clock.now());
+      this.#requestScan();
       if (watches) timers.request(WATCH, clock.now() + SECOND);
     });
     stopping.addEventListener('abort', () => this.#watched.forEach(({ watch }) => watch.close()));
+  }
+
+  #requestScan(): void {
+    const { clock, timers, stopping } = this.#runtime;
+    if (!this.#hasStarted || stopping.aborted) return;
+    timers.request(SCAN, clock.now());
+    this.scanner.wake();
   }
 
   #listWatchedBatches(): BatchRow[] {
@@ -102,28 +117,41 @@ export class BatchScanning {
     return files.filter((file) => file.stats.ctimeMs <= freshSince);
   }
 
+  async #takeArrivals({ batch, watch }: Watched): Promise<number> {
+    const { context, stopping } = this.#runtime;
+    const intake = new Intake(context, watch.matcher, passOf(batch));
+    let taken = 0;
+    for await (const { gone, ...chunk } of watch.checkArrivals()) {
+      if (stopping.aborted) break;
+      const sorted = await intake.sort(chunk);
+      if (stopping.aborted || !commitChunk(context, batch, sorted, gone)) break;
+      for (const { file } of sorted.held) watch.hold(file);
+      watch.missedEvents ||= sorted.hungMount !== chunk.hungMount;
+      taken += sorted.due.length;
+    }
+    return taken;
+  }
+
   async #checkWatches(): Promise<TimerResult> {
     const { catalog, clock, context, stopping } = this.#runtime;
     const active = new Map(this.#listWatchedBatches().map((batch) => [batch.id, batch]));
     let [taken, afterMs] = [0, Infinity];
     for (const [id, entry] of this.#watched) {
-      const { batch, watch } = entry;
+      const { watch } = entry;
       if (!active.has(id)) {
         watch.close();
         this.#watched.delete(id);
         continue;
       }
       try {
-        for await (const chunk of watch.checkArrivals()) {
-          if (stopping.aborted || !commitChunk(context, batch, chunk)) break;
-          taken += chunk.files.length;
-        }
+        taken += await this.#takeArrivals(entry);
       } catch (error) {
         watch.missedEvents = true;
         throw error;
       }
+      if (stopping.aborted) break;
       const rescanMs = watch.rootMoved ? 0 : watch.missedEvents ? RESCAN_AFTER_MISSED_EVENTS_MS : RESCAN_MS;
-      if (Math.abs(clock.now() - entry.readAt) >= rescanMs && !active.get(id)?.scanning) {
+      if (Math.abs(clock.now() - entry.readAt) >= rescanMs && !this.scanner.hasFolderToRead(id)) {
         catalog.transact(() => addFolder(context, id, ''));
         [watch.missedEvents, watch.rootMoved, entry.readAt] = [false, false, clock.now()];
       }
@@ -146,7 +174,10 @@ export class BatchScanning {
     while (await this.scanner.step(name)) signal.throwIfAborted();
     if (stopping.aborted) return { type: 'interrupted' };
 
-    const { id, taken, warning, spec } = requireBatch(context, name);
+    const scanned = requireBatch(context, name);
+    const { id, taken, warning, spec } = scanned;
+    const hungMount = findHungMount(context, scanned);
+    if (hungMount !== null) throw new HungMountError(hungMount);
     const { problems, problemCount } = readProblems(context, id);
     const unreadable = problems.find(({ path }) => path === spec.folder);
     if (warning) return { type: 'retry', reason: describeBatchWarning(warning) };

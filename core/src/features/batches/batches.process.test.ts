@@ -1,7 +1,6 @@
 import {
   appendFileSync,
   closeSync,
-  existsSync,
   mkdirSync,
   openSync,
   renameSync,
@@ -72,10 +71,11 @@ test('a new exclusion cancels the pending jobs that it matches, and its brackets
   expect(hosted.sandbox.read('log')).toBe('a\n');
 });
 
-test('a batch whose command renames its file is also paused for processing its own output', async () => {
+test('a batch whose command edits and renames its file is also paused for processing its own output', async () => {
   const hosted = await withFiles('a');
-  for (let round = 0; round < 2; round += 1) await pass(hosted, 'mv {} {dir}/done-{name}');
-  expect((await pass(hosted, 'mv {} {dir}/done-{name}')).state).toBe('paused');
+  const command = 'echo edited >> {}; mv {} {dir}/done-{name}';
+  for (let round = 0; round < 2; round += 1) await pass(hosted, command);
+  expect((await pass(hosted, command)).state).toBe('paused');
 });
 
 test('a watch survives the replacement of its folder, and skips a file while it is open for writing', async () => {
@@ -233,23 +233,6 @@ test('a batch that processes its own output is paused, and the suggested exclusi
   });
 });
 
-test('a starter that fails leaves no empty output file', async () => {
-  const hosted = await withFiles('a.jpg');
-  const { call, sandbox } = hosted;
-  for (const program of ['magick', 'sha256sum'])
-    sandbox.write(`bin/${program}`, '#!/bin/sh\nexit 1\n', 0o755);
-  const env = { PATH: `${sandbox.path('bin')}:/usr/bin:/bin` };
-  writeFileSync(`${sandbox.userHome}/.profile`, `PATH='${env.PATH}'`);
-  for (const { id, spec } of await call('batches.starters', {})) {
-    if (id !== 'resize' && id !== 'checksum') continue;
-    expect((await pass(hosted, '', { ...spec, job: { ...spec.job, env } })).counts.failed).toBe(1);
-  }
-  const left = ['resized', 'resized/a.jpg', 'a.jpg.sha256'].filter((name) =>
-    existsSync(sandbox.path(`in/${name}`)),
-  );
-  expect(left).toEqual(['resized']);
-});
-
 test('a failed file needs attention until it is retried', async () => {
   const hosted = await withFiles('a', 'b');
   const { call, sandbox } = hosted;
@@ -258,20 +241,4 @@ test('a failed file needs attention until it is retried', async () => {
   sandbox.write('fixed');
   await call('batches.retry', { name });
   expect((await call('overview', {})).attention).toEqual([]);
-});
-
-test('the starters work, and report a missing program', async () => {
-  const hosted = await withFiles("it's here.txt", '.hidden');
-  const { call, sandbox } = hosted;
-  const starters = await call('batches.starters', {});
-  for (const { spec } of starters.filter(({ id }) => id === 'back-up' || id === 'checksum')) {
-    expect((await pass(hosted, '', spec)).counts.failed).toBe(0);
-  }
-  expect(sandbox.read(`../user/Backups${sandbox.path('in/.hidden')}`)).toBe('x');
-  expect((await hosted.run('cd in && sha256sum -c *.sha256')).output).toBe("it's here.txt: OK\n");
-
-  writeFileSync(`${sandbox.userHome}/.profile`, 'PATH=/nowhere');
-  await expect
-    .poll(async () => (await call('batches.starters', {})).map(({ missing }) => missing))
-    .toContain('This needs the program "git", which is not installed. Install Git to get it.');
 });

@@ -1,29 +1,39 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { JobState } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { findFile } from './file-jobs.ts';
 import { forgetFile } from './file-records.ts';
 import type { Matcher } from './matcher.ts';
 
 const PER_TRANSACTION = 250;
 
 const NEXT_FILES = `
-  SELECT rel, state IN ('pending', 'failed', 'cancelled') AS droppable FROM batch_files
-  WHERE batch_id = ? AND rel > ? ORDER BY rel LIMIT ${PER_TRANSACTION}`;
+  SELECT rel, state FROM batch_files WHERE batch_id = ? AND rel > ? ORDER BY rel LIMIT ${PER_TRANSACTION}`;
 
-function isMatched(matcher: Matcher, rel: string): boolean {
-  const folders = [...rel.matchAll(/\//g)].map(({ index }) => rel.slice(0, index));
-  return matcher.matchesFile(rel) && folders.every(matcher.matchesFolder);
+const isDroppable = (file?: { state: JobState }): boolean =>
+  file !== undefined && file.state !== 'running' && file.state !== 'succeeded';
+
+async function isMatched(matcher: Matcher, rel: string): Promise<boolean> {
+  for (const { index } of rel.matchAll(/\//g))
+    if (!(await matcher.matchesFolder(rel.slice(0, index)))) return false;
+  return matcher.matchesFile(rel);
 }
 
 /** Removes the pending, failed and cancelled files that a batch's new patterns exclude, and cancels their jobs. */
 export async function dropUnmatched(context: QueueContext, batchId: number, matcher: Matcher): Promise<void> {
   const { catalog } = context;
+  const next = catalog.sql<{ rel: string; state: JobState }>(NEXT_FILES);
   for (let after: string | undefined = ''; after !== undefined; await nextTurn()) {
-    const from: string = after;
-    after = catalog.transact(() => {
-      const files = catalog.sql<{ rel: string; droppable: number }>(NEXT_FILES).all(batchId, from);
-      for (const { rel } of files.filter((file) => file.droppable && !isMatched(matcher, file.rel)))
-        forgetFile(context, batchId, rel, 'The file no longer matches the patterns of its batch');
-      return files.at(-1)?.rel;
+    const files = next.all(batchId, after);
+    const unmatched: string[] = [];
+    for (const { rel } of files.filter(isDroppable))
+      if (!(await isMatched(matcher, rel))) unmatched.push(rel);
+    catalog.transact(() => {
+      for (const rel of unmatched) {
+        if (isDroppable(findFile(context, batchId, rel)))
+          forgetFile(context, batchId, rel, 'The file no longer matches the patterns of its batch');
+      }
     });
+    after = files.at(-1)?.rel;
   }
 }

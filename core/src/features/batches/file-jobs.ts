@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { isUnfinished, type JobState } from '../../contract/index.ts';
-import { stampOf } from '../../platform/file-stamp.ts';
+import { isUnchanged, stampOf } from '../../platform/file-stamp.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { createJobAdder } from './job-adder.ts';
 import { generationOf } from './own-output.ts';
@@ -29,7 +29,10 @@ export function findFile({ catalog }: QueueContext, batchId: number, rel: string
 export function isDue(known: KnownFile | undefined, file: FoundFile, pass: number, again = false): boolean {
   if (!known) return true;
   if (isUnfinished(known.state)) return false;
-  return known.stamp !== stampOf(file.stats) || (known.pass < pass && (again || known.state !== 'succeeded'));
+  return (
+    !isUnchanged(known.stamp, stampOf(file.stats)) ||
+    (known.pass < pass && (again || known.state !== 'succeeded'))
+  );
 }
 
 /** Adds a job for each due file, inside the caller's transaction. Pauses a batch that processes its own output. */

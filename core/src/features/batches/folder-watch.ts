@@ -1,10 +1,10 @@
-import { watch, type FSWatcher } from 'node:fs';
-import { lstat, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, posix } from 'node:path';
 import { SECOND } from '../../contract/index.ts';
 import { stampOf } from '../../platform/file-stamp.ts';
-import { platform } from '../../platform/current.ts';
-import { emptyChunk, type FoundFile, type FolderChunk } from './listing.ts';
+import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
+import type { WatchEvent } from '../../platform/user-files/operations.ts';
+import { BRIEFLY, watchFolder } from '../../platform/user-files/user-files.ts';
+import { listPaths, type FoundFile, type FolderChunk } from './listing.ts';
 import { pathOf, type Matcher } from './matcher.ts';
 
 /** A file gets a job once it has not changed for this long. */
@@ -13,6 +13,8 @@ export const STABLE_AFTER_MS = 3 * SECOND;
 const MAX_WATCHERS = 4000;
 const MAX_ARRIVALS = 20_000;
 const CHECKED_AT_ONCE = 100;
+
+const parentOf = (rel: string): string => (rel.includes('/') ? posix.dirname(rel) : '');
 
 /**
  * Watches one batch's folder, and reports each new file once it has stopped changing. It watches folders only, because
@@ -23,14 +25,16 @@ export class FolderWatch {
   missedEvents = false;
   /** The folder itself has been moved or deleted, and another may be about to take its place. */
   rootMoved = false;
-  readonly #matcher: Matcher;
+  readonly matcher: Matcher;
   readonly #now: () => number;
   readonly #onArrival: () => void;
-  readonly #watchers = new Map<string, FSWatcher>();
+  /** For each folder, the function that stops its watcher. */
+  readonly #watchers = new Map<string, () => void>();
   readonly #arrivals = new Map<string, { stamp: string | null; since: number }>();
+  #isClosed = false;
 
   constructor(matcher: Matcher, now: () => number, onArrival: () => void) {
-    this.#matcher = matcher;
+    this.matcher = matcher;
     this.#now = now;
     this.#onArrival = onArrival;
   }
@@ -40,24 +44,21 @@ export class FolderWatch {
   }
 
   /** Replaces any earlier watcher of the folder, which is useless if the folder was deleted and created again. */
-  addFolder(folder: string): void {
-    const old = this.#watchers.get(folder);
+  async addFolder(folder: string): Promise<void> {
+    let stop: (() => void) | undefined;
     try {
-      if (!old && this.#watchers.size >= MAX_WATCHERS) throw new Error('too many folders');
-      const watcher = watch(pathOf(this.#matcher, folder), { persistent: false }, (_event, name) => {
-        if (folder === '' && name === basename(this.#matcher.folder)) this.rootMoved = true;
-        if (name === null) this.missedEvents = true;
-        else this.#recordArrival(folder ? `${folder}/${name}` : name, null);
-      });
-      this.#watchers.set(
-        folder,
-        watcher.on('error', () => (this.missedEvents = true)),
+      if (!this.#watchers.has(folder) && this.#watchers.size >= MAX_WATCHERS)
+        throw new Error('too many folders');
+      stop = await watchFolder(pathOf(this.matcher, folder), BRIEFLY, (event) =>
+        this.#onEvent(folder, event),
       );
-    } catch {
-      this.#watchers.delete(folder);
-      this.missedEvents = true;
+    } catch (error) {
+      // The scan comes back to a folder on a hung mount by itself.
+      this.missedEvents ||= !(error instanceof HungMountError);
     }
-    old?.close();
+    this.#unwatch(folder);
+    if (this.#isClosed) stop?.();
+    else if (stop) this.#watchers.set(folder, stop);
   }
 
   /** Withholds a file until a later check finds it unchanged. */
@@ -65,27 +66,44 @@ export class FolderWatch {
     if (!this.#arrivals.has(rel)) this.#recordArrival(rel, stampOf(stats));
   }
 
-  /** Checks the new entries, and yields the files that have stopped changing and the new folders. */
-  async *checkArrivals(): AsyncGenerator<FolderChunk> {
+  /** Checks the new entries, and yields the files that have stopped changing, the new folders and what has gone. */
+  async *checkArrivals(): AsyncGenerator<FolderChunk & { gone: string[] }> {
     const names = [...this.#arrivals.keys()];
     for (let from = 0; from < names.length; from += CHECKED_AT_ONCE) {
-      const chunk = emptyChunk();
-      await Promise.all(
-        names.slice(from, from + CHECKED_AT_ONCE).map((rel) => this.#checkArrival(rel, chunk)),
-      );
-      // A stalled copy does not change either, but its file is still open for writing.
-      const stalled = await platform.findBeingWritten(
-        chunk.files.map(({ rel }) => pathOf(this.#matcher, rel)),
-      );
-      const isStalled = ({ rel }: FoundFile): boolean => stalled.has(pathOf(this.#matcher, rel));
-      for (const file of chunk.files.filter(isStalled)) this.hold(file);
-      chunk.files = chunk.files.filter((file) => !isStalled(file));
-      if (chunk.files.length + chunk.folders.length > 0) yield chunk;
+      const rels = names.slice(from, from + CHECKED_AT_ONCE);
+      const before = new Map(rels.map((rel) => [rel, this.#arrivals.get(rel)]));
+      const chunk = await listPaths(this.matcher, rels);
+      // An entry that had another event meanwhile is left for the next check.
+      const checked = new Set(rels.filter((rel) => this.#arrivals.get(rel) === before.get(rel)));
+      const files = chunk.files.filter((file) => checked.delete(file.rel) && this.#isStable(file));
+      for (const rel of checked) this.#arrivals.delete(rel);
+      for (const rel of chunk.gone) if (checked.has(rel) && this.#watchers.has(rel)) this.#unwatchTree(rel);
+      // The scan knows how to wait for a mount, and says that it does.
+      const folders = chunk.hungMount === null ? chunk.folders : [...chunk.folders, ...rels.map(parentOf)];
+      if (files.length + folders.length + chunk.problems.length + chunk.gone.length > 0)
+        yield { ...chunk, files, folders };
     }
   }
 
   close(): void {
-    for (const watcher of this.#watchers.values()) watcher.close();
+    this.#isClosed = true;
+    for (const folder of this.#watchers.keys()) this.#unwatch(folder);
+  }
+
+  #unwatch(folder: string): void {
+    this.#watchers.get(folder)?.();
+    this.#watchers.delete(folder);
+  }
+
+  /** The watchers of a renamed folder's subfolders would go on reporting under the old name. */
+  #unwatchTree(top: string): void {
+    for (const folder of this.#watchers.keys()) if (`${folder}/`.startsWith(`${top}/`)) this.#unwatch(folder);
+  }
+
+  #onEvent(folder: string, event: WatchEvent): void {
+    if (event.type === 'failed' || event.name === null) return void (this.missedEvents = true);
+    if (folder === '' && event.name === basename(this.matcher.folder)) this.rootMoved = true;
+    this.#recordArrival(folder ? `${folder}/${event.name}` : event.name, null);
   }
 
   #recordArrival(rel: string, stamp: string | null): void {
@@ -94,25 +112,12 @@ export class FolderWatch {
     this.#onArrival();
   }
 
-  async #checkArrival(rel: string, chunk: FolderChunk): Promise<void> {
-    const seen = this.#arrivals.get(rel);
-    const path = pathOf(this.#matcher, rel);
-    const entry = await lstat(path).catch(() => null);
-    const stats = entry?.isSymbolicLink() ? await stat(path).catch(() => null) : entry;
-    if (!seen || this.#arrivals.get(rel) !== seen) return;
-
-    if (stats?.isFile() && this.#matcher.matchesFile(rel)) {
-      const now = this.#now();
-      if (seen.stamp !== stampOf(stats) || seen.since > now)
-        this.#arrivals.set(rel, { stamp: stampOf(stats), since: now });
-      else if (now - seen.since >= STABLE_AFTER_MS && this.#arrivals.delete(rel))
-        chunk.files.push({ rel, stats });
-      return;
-    }
-    this.#arrivals.delete(rel);
-    if (entry?.isDirectory() && this.#matcher.matchesFolder(rel)) chunk.folders.push(rel);
-    if (entry) return;
-    this.#watchers.get(rel)?.close();
-    this.#watchers.delete(rel);
+  /** A file that is stable stops being an arrival. */
+  #isStable({ rel, stats }: FoundFile): boolean {
+    const [seen, stamp, now] = [this.#arrivals.get(rel), stampOf(stats), this.#now()];
+    if (seen?.stamp === stamp && seen.since <= now)
+      return now - seen.since >= STABLE_AFTER_MS && this.#arrivals.delete(rel);
+    this.#arrivals.set(rel, { stamp, since: now });
+    return false;
   }
 }

@@ -9,7 +9,9 @@ import { currentDefinition, planRetry } from './waiting-jobs.ts';
 
 // An edit reaches every waiting job, so a run that starts has its batch's present command.
 const COPY_JOB_STATE = `
-  UPDATE batch_files SET state = :state, started_at = :startedAt, finished_at = :finishedAt, stamp = coalesce(:stamp, stamp),
+  UPDATE batch_files SET state = :state, started_at = :startedAt, finished_at = :finishedAt, 
+    -- A worker's stamp has no inode, and must not erase that of a file that has not changed.
+    stamp = iif(:stamp IS NULL OR instr(stamp, :stamp || '#') = 1, stamp, :stamp),
     command_id = iif(:state = 'running', (SELECT command_id FROM batches WHERE id = batch_id), command_id)
   WHERE job_id = :id`;
 

@@ -1,6 +1,7 @@
-import type { Dirent, Stats } from 'node:fs';
-import { opendir, stat } from 'node:fs/promises';
 import { codeOf } from '../../contract/index.ts';
+import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
+import type { FileFacts, FolderEntry } from '../../platform/user-files/operations.ts';
+import { BRIEFLY, lstatPath, readFolder, statPath } from '../../platform/user-files/user-files.ts';
 import { pathOf, type Matcher } from './matcher.ts';
 import { problemOf, type ProblemFacts } from './problems.ts';
 
@@ -10,7 +11,9 @@ const MAX_SORTED = 5000;
 
 export interface FoundFile {
   rel: string;
-  stats: Stats;
+  /** Of a link, those of the file that it leads to. */
+  stats: FileFacts;
+  isLink: boolean;
 }
 
 /** Some of one folder's entries. */
@@ -18,56 +21,94 @@ export interface FolderChunk {
   files: FoundFile[];
   folders: string[];
   problems: ProblemFacts[];
+  /** The mount that did not answer for one of the entries, so that the folder must be read again. */
+  hungMount: string | null;
 }
 
-export const emptyChunk = (): FolderChunk => ({ files: [], folders: [], problems: [] });
+export const emptyChunk = (): FolderChunk => ({ files: [], folders: [], problems: [], hungMount: null });
 
-async function classify(matcher: Matcher, folder: string, entries: Dirent[]): Promise<FolderChunk> {
+/** A file or link, and whether the batch's patterns would take it as a file and as a folder. */
+interface Candidate {
+  rel: string;
+  isLink: boolean;
+  isWanted: boolean;
+  isEntered: boolean;
+}
+
+/** Adds it to the chunk as what it is to the batch: a file, a problem, or nothing. */
+async function classify(path: string, candidate: Candidate, chunk: FolderChunk): Promise<void> {
+  const { rel, isLink, isWanted, isEntered } = candidate;
+  try {
+    const stats = await statPath(path, BRIEFLY);
+    if (stats.type === 'file' && isWanted) chunk.files.push({ rel, stats, isLink });
+    // A link to a folder can form a loop, or lead to files that the user did not mean to include.
+    if (stats.type === 'folder' && isEntered) chunk.problems.push({ path, code: 'folder-link' });
+  } catch (error) {
+    if (!isWanted) return;
+    if (error instanceof HungMountError) chunk.hungMount = error.mount;
+    else if (rel.includes('\uFFFD')) chunk.problems.push({ path, code: 'not-utf8' });
+    else if (codeOf(error) !== 'ENOENT') chunk.problems.push(problemOf(path, error));
+    else if (isLink) chunk.problems.push({ path, code: 'broken-link' });
+  }
+}
+
+/** `entries` are named by their paths within the batch's folder. */
+async function classifyAll(matcher: Matcher, entries: FolderEntry[]): Promise<FolderChunk> {
   const chunk = emptyChunk();
-  const found = await Promise.all(
-    entries.map(async (entry): Promise<FoundFile[]> => {
-      const rel = folder ? `${folder}/${entry.name}` : entry.name;
-      const path = pathOf(matcher, rel);
-      const skip = (problem: Omit<ProblemFacts, 'path'>): FoundFile[] => (
-        chunk.problems.push({ path, ...problem }),
-        []
-      );
-      if (entry.isDirectory() && matcher.matchesFolder(rel)) chunk.folders.push(rel);
-      if (entry.isDirectory() || !(matcher.matchesFile(rel) || entry.isSymbolicLink())) return [];
-      try {
-        const stats = await stat(path);
-        // A link to a folder can form a loop, or lead to files that the user did not mean to include.
-        if (stats.isDirectory()) return matcher.matchesFolder(rel) ? skip({ code: 'folder-link' }) : [];
-        return stats.isFile() && matcher.matchesFile(rel) ? [{ rel, stats }] : [];
-      } catch (error) {
-        if (!matcher.matchesFile(rel)) return [];
-        if (entry.name.includes('\uFFFD')) return skip({ code: 'not-utf8' });
-        if (codeOf(error) !== 'ENOENT') return skip(problemOf(path, error));
-        return entry.isSymbolicLink() ? skip({ code: 'broken-link' }) : [];
-      }
-    }),
-  );
-  return { ...chunk, files: found.flat() };
+  const started: Promise<void>[] = [];
+  for (const { name: rel, type } of entries) {
+    const isLink = type === 'link';
+    const isEntered = (isLink || type === 'folder') && (await matcher.matchesFolder(rel));
+    const isWanted = type !== 'folder' && (await matcher.matchesFile(rel));
+    if (type === 'folder' && isEntered) chunk.folders.push(rel);
+    else if (isWanted || isEntered)
+      started.push(classify(pathOf(matcher, rel), { rel, isLink, isWanted, isEntered }, chunk));
+  }
+  await Promise.all(started);
+  chunk.files.sort((a, b) => (a.rel < b.rel ? -1 : 1));
+  chunk.problems.sort((a, b) => (a.path < b.path ? -1 : 1));
+  return chunk;
 }
 
-/** Reads one folder in chunks, to bound memory. What cannot be read is listed in `problems`, and not thrown. */
+/** Looks at some paths as `listFolder` would. `gone` lists those that do not exist. */
+export async function listPaths(matcher: Matcher, rels: string[]): Promise<FolderChunk & { gone: string[] }> {
+  const gone: string[] = [];
+  let hungMount: string | null = null;
+  const entries = await Promise.all(
+    rels.map((rel) =>
+      lstatPath(pathOf(matcher, rel), BRIEFLY).then(
+        ({ type }) => [{ name: rel, type }],
+        (error: unknown) => {
+          if (error instanceof HungMountError) hungMount = error.mount;
+          else gone.push(rel);
+          return [];
+        },
+      ),
+    ),
+  );
+  const chunk = await classifyAll(matcher, entries.flat());
+  return { ...chunk, hungMount: chunk.hungMount ?? hungMount, gone };
+}
+
+/** Reads one folder in chunks, to bound memory. What cannot be read is reported in the chunks, and not thrown. */
 export async function* listFolder(matcher: Matcher, folder: string): AsyncGenerator<FolderChunk> {
   const path = pathOf(matcher, folder);
-  let entries: Dirent[] = [];
+  let entries: FolderEntry[] = [];
   async function* inChunks(): AsyncGenerator<FolderChunk> {
     entries.sort((a, b) => (a.name < b.name ? -1 : 1));
     for (let from = 0; from < entries.length; from += CHUNK_SIZE)
-      yield await classify(matcher, folder, entries.slice(from, from + CHUNK_SIZE));
+      yield await classifyAll(matcher, entries.slice(from, from + CHUNK_SIZE));
     entries = [];
   }
   try {
-    for await (const entry of await opendir(path, { bufferSize: CHUNK_SIZE })) {
-      if (entries.push(entry) === MAX_SORTED) yield* inChunks();
+    for await (const { name, type } of readFolder(path, BRIEFLY)) {
+      if (entries.push({ name: folder ? `${folder}/${name}` : name, type }) === MAX_SORTED) yield* inChunks();
     }
   } catch (error) {
     const misnamed = folder.includes('\uFFFD');
+    if (error instanceof HungMountError) yield { ...emptyChunk(), hungMount: error.mount };
     // A subfolder that was deleted after it was listed is not reported.
-    if (folder === '' || misnamed || codeOf(error) !== 'ENOENT')
+    else if (folder === '' || misnamed || codeOf(error) !== 'ENOENT')
       yield { ...emptyChunk(), problems: [misnamed ? { path, code: 'not-utf8' } : problemOf(path, error)] };
   }
   yield* inChunks();

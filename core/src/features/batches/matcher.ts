@@ -1,20 +1,52 @@
+import { homedir } from 'node:os';
 import { join, relative, sep } from 'node:path';
-import picomatch from 'picomatch';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { BatchSpec } from '../../contract/index.ts';
+import { compileGlob, toGlobPath, type GlobPath } from './glob/glob.ts';
+
+/** Two hundred long patterns can take seconds for one path, so other work gets a turn after this long. */
+const TURN_MS = 20;
 
 /** Decides which paths in a batch's folder belong to the batch. Paths use slashes on every system. */
 export interface Matcher {
   folder: string;
-  matchesFile: (rel: string) => boolean;
-  matchesFolder: (rel: string) => boolean;
+  matchesFile: (rel: string) => Promise<boolean>;
+  matchesFolder: (rel: string) => Promise<boolean>;
 }
 
 /** As in .gitignore, a pattern with no slash matches at any depth. */
 function anchor(pattern: string, folder: string): string {
-  const within = pattern.startsWith(`${folder}/`) ? pattern.slice(folder.length) : pattern;
-  // In a name such as "Copy (1)" these are plain characters, which picomatch would read as a regular expression.
-  const bare = within.replace(/\/+$/, '').replace(/(?<!\\)[()|]/g, '\\$&');
+  const full = pattern.replace(/^~(?=\/)/, homedir).normalize('NFC');
+  const root = folder.normalize('NFC');
+  const within = full.startsWith(`${root}/`) ? full.slice(root.length) : full;
+  const bare = within.replace(/\/+/g, '/').replace(/\/$/, '');
   return bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
+}
+
+/** `Album [2020]` also matches that very name, as it does in bash, which passes on a word that matches nothing. */
+function withPlainBrackets(pattern: string): string[] {
+  const plain = pattern
+    .split('/')
+    .map((name) => (/[*?\\]/.test(name) ? name : name.replaceAll('[', '\\[')))
+    .join('/');
+  return plain === pattern ? [pattern] : [pattern, plain];
+}
+
+let turnBeganAt = 0;
+
+function compileAll(patterns: string[], dot: boolean): (path: GlobPath) => Promise<boolean> {
+  const texts = patterns.flatMap(withPlainBrackets);
+  const globs: ((path: GlobPath) => boolean)[] = [];
+  return async (path) => {
+    for (const [index, text] of texts.entries()) {
+      if (performance.now() - turnBeganAt >= TURN_MS) {
+        await nextTurn();
+        turnBeganAt = performance.now();
+      }
+      if ((globs[index] ??= compileGlob(text, dot))(path)) return true;
+    }
+    return false;
+  };
 }
 
 /** `dataFolder` is Lull's data folder, which every batch skips. */
@@ -23,20 +55,26 @@ export function createMatcher(
   dataFolder: string,
 ): Matcher {
   const wanted = (globs?.length ? globs : ['*']).map((pattern) => anchor(pattern, folder));
-  // The `s` flag lets a wildcard match a line break in a name.
-  const options = { flags: 'is', windows: false, nonegate: true, noextglob: true };
-  const isWanted = picomatch(wanted, { ...options, dot: hidden });
-  const isExcluded = picomatch(
-    excludes.map((pattern) => anchor(pattern, folder) || '/'),
-    { ...options, dot: true },
+  const unwanted = excludes.map((pattern) => anchor(pattern, folder));
+  const isWanted = compileAll(wanted, hidden);
+  const isExcluded = compileAll(unwanted, true);
+  // A folder whose whole content is excluded need not be read.
+  const isExcludedFolder = compileAll(
+    unwanted.map((pattern) => pattern.replace(/\/\*\*$/, '')),
+    true,
   );
-  const entersHidden = hidden || wanted.some((pattern) => /(^|\/)\.[^/]*\//.test(pattern));
+  const entersHidden = hidden || wanted.some((pattern) => /(^|[/{,])\\?\.[^/]*\//.test(pattern));
   const dataRel = relative(folder, dataFolder).replaceAll(sep, '/');
   return {
     folder,
-    matchesFile: (rel) => isWanted(rel) && !isExcluded(rel),
-    matchesFolder: (rel) =>
-      rel !== dataRel && !isExcluded(rel) && (entersHidden || !/(^|\/)\.[^/]*$/.test(rel)),
+    async matchesFile(rel) {
+      const path = toGlobPath(rel);
+      return (await isWanted(path)) && !(await isExcluded(path));
+    },
+    matchesFolder: async (rel) =>
+      rel !== dataRel &&
+      (entersHidden || rel[rel.lastIndexOf('/') + 1] !== '.') &&
+      !(await isExcludedFolder(toGlobPath(rel))),
   };
 }
 

@@ -1,10 +1,11 @@
 import { formatCommand, type BatchPreview, type BatchSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { warnOfForeignPlaceholders } from '../../tasks/command/foreign-placeholders.ts';
 import { namesTheFile, previewCommand } from '../../tasks/command/placeholders.ts';
 import type { ResolvedBatch } from './resolve-batch.ts';
 import type { Effects } from './edit-preview.ts';
-import { findFile, isDue } from './file-jobs.ts';
-import { listFolder, type FoundFile, type FolderChunk } from './listing.ts';
+import { countMoved, Intake, type SortedChunk } from './intake.ts';
+import { listFolder } from './listing.ts';
 import { createMatcher, pathOf } from './matcher.ts';
 import { describeProblem, PROBLEMS_LISTED } from './problems.ts';
 
@@ -15,16 +16,15 @@ export async function* scanWithoutStoring(
   context: QueueContext,
   { spec, existing }: ResolvedBatch,
   dataFolder: string,
-): AsyncGenerator<FolderChunk & { due: FoundFile[] }> {
+): AsyncGenerator<SortedChunk> {
   const matcher = createMatcher(spec, dataFolder);
+  const pass = { id: existing?.id, spec, pass: Infinity, again: spec.again === true };
+  const intake = new Intake(context, matcher, pass);
   const waiting = [''];
   for (let folder = waiting.pop(); folder !== undefined; folder = waiting.pop()) {
     for await (const chunk of listFolder(matcher, folder)) {
       waiting.push(...chunk.folders.toReversed());
-      const due = chunk.files.filter((file) =>
-        isDue(existing && findFile(context, existing.id, file.rel), file, Infinity, spec.again),
-      );
-      yield { ...chunk, due };
+      yield await intake.sort(chunk);
     }
   }
 }
@@ -45,15 +45,23 @@ export async function previewBatch(
     exists: existing !== undefined && existing.state !== 'trial',
     matched: 0,
     toRun: 0,
+    moved: 0,
     complete: true,
+    hungMount: null,
     samples: [],
     problems: [],
     problemCount: 0,
     warnings: listWarnings(spec),
   };
   const deadline = context.now() + withinMs;
-  for await (const { files, due, problems } of scanWithoutStoring(context, resolved, dataFolder)) {
-    preview.matched += files.length;
+  for await (const chunk of scanWithoutStoring(context, resolved, dataFolder)) {
+    const { files, due, held, hungMount, problems } = chunk;
+    for (const { file, code } of held)
+      if (code !== 'running') problems.push({ path: pathOf(spec, file.rel), code });
+    preview.hungMount ??= hungMount;
+    preview.complete &&= hungMount === null;
+    preview.moved += countMoved(chunk);
+    preview.matched += files.length - held.filter(({ code }) => code !== 'running').length;
     preview.toRun += due.length;
     preview.problemCount += problems.length;
     preview.problems = [...preview.problems, ...problems.map(describeProblem)].slice(0, PROBLEMS_LISTED);
@@ -67,7 +75,8 @@ export async function previewBatch(
 }
 
 function listWarnings({ job: { command = '' } }: BatchSpec): string[] {
+  const foreign = warnOfForeignPlaceholders(command);
   return namesTheFile(command)
-    ? []
-    : ['The command does not name the file. Put {} where its path belongs, or read LULL_FILE.'];
+    ? foreign
+    : [...foreign, 'The command does not name the file. Put {} where its path belongs, or read LULL_FILE.'];
 }

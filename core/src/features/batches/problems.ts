@@ -10,7 +10,12 @@ const WORDS = {
   'folder-link': 'It is a link to a folder, which is not followed',
   'broken-link': 'It is a broken link',
   'not-utf8': 'Its name is not UTF-8. Rename it',
+  'being-written': 'A program still has it open for writing',
+  downloading: 'It is still being downloaded',
 };
+
+/** An SQL condition. A batch comes back by itself to a hung mount, and to a file that its watch awaits. */
+export const IS_LEFT_OUT = `code NOT IN ('hung', 'awaited')`;
 
 /** A file or folder that a pass left out. When `code` is `other`, `detail` is the system's message. */
 export interface ProblemFacts {

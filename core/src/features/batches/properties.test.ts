@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { awkward, holds, readOrRefuse, textOf } from '../../../test/properties.ts';
-import { createMatcher } from './matcher.ts';
+import { compileGlob, toGlobPath } from './glob/glob.ts';
 
-const matcherOf = (glob: string) => createMatcher({ folder: '/in', globs: [glob], job: {} }, '/data');
+const matches = (glob: string, rel: string): boolean => compileGlob(`**/${glob}`, false)(toGlobPath(rel));
 
 const PLAIN = Array.from('aB1 é()|+^$@!,.\n');
 
@@ -27,7 +27,7 @@ holds(
         .replaceAll('?', 'q')
         .toUpperCase(),
     ])
-      expect([name, matcherOf(glob).matchesFile(`sub/${name}`)]).toEqual([name, expected.test(name)]);
+      expect([name, matches(glob, `sub/${name}`)]).toEqual([name, expected.test(name)]);
   },
 );
 
@@ -36,6 +36,6 @@ holds(
   500,
   awkward.filter((text) => text.trim() !== ''),
   (glob) => {
-    expect([true, false, null]).toContain(readOrRefuse(() => matcherOf(glob).matchesFile('a/b.jpg')));
+    expect([true, false, null]).toContain(readOrRefuse(() => matches(glob, 'a/b.jpg')));
   },
 );

@@ -6,6 +6,7 @@ import type { QueueContext } from '../../queue/context.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { checkName, requireQueue } from '../../queue/store/queues.ts';
 import { resolveFolder } from '../../readers/paths.ts';
+import { refuseForeignPlaceholders } from '../../tasks/command/foreign-placeholders.ts';
 import { prepareJob } from '../../tasks/prepare-job.ts';
 import { commandOf } from './commands.ts';
 import { isFolderMissing } from './folder-presence.ts';
@@ -80,6 +81,7 @@ export function identifyBatch(context: QueueContext, given: BatchSpec): Resolved
     selectBatches(context, `identity = ? AND state = 'trial'`, identity).find(
       (trial) => commandOf(trial.spec) === commandOf(spec),
     );
+  refuseForeignPlaceholders(spec.job.command ?? '', known?.spec.job.command);
   return { name: known?.name ?? spec.name ?? unusedName(context, spec.folder), identity, spec, existing };
 }
 

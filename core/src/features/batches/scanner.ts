@@ -1,93 +1,129 @@
-import { describeError, isRefusal } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { addFileJobs } from './file-jobs.ts';
-import { listFolder, type FoundFile, type FolderChunk } from './listing.ts';
-import { createMatcher } from './matcher.ts';
-import { addFolder, addProblem, pauseWithWarning, selectBatches, type BatchRow } from './store.ts';
+import { commitChunk } from './commit-chunk.ts';
+import { HungFolders } from './hung-folders.ts';
+import { Intake, passOf, type SortedChunk } from './intake.ts';
+import { listFolder, type FoundFile } from './listing.ts';
+import { createMatcher, type Matcher } from './matcher.ts';
+import { selectBatches, type BatchRow } from './store.ts';
 
-/** Connects the scan of a watched batch to its folder watch. */
+/** Connects a scan to its host, and that of a watched batch to its folder watch. */
 export interface ScanObserver {
   /** Called before the folder is read, so that no file that arrives meanwhile is missed. */
-  beforeFolder: (batch: BatchRow, folder: string) => void;
+  beforeFolder: (batch: BatchRow, folder: string) => Promise<void> | undefined;
   /** Returns the files that have stopped changing. The observer keeps track of the others. */
   filterStable: (batch: BatchRow, files: FoundFile[]) => FoundFile[];
+  onHeld: (batch: BatchRow, held: SortedChunk['held']) => void;
+  /** A mount answers again, so there may be folders to read. */
+  onMountAnswers: () => void;
 }
+
+const SCANNING = `
+  SELECT id FROM batches WHERE state = 'active' AND name = coalesce(?, name)
+  AND EXISTS (SELECT 1 FROM batch_folders WHERE batch_id = id)`;
 
 const NEXT_FOLDER = `
-  SELECT batch_id AS batchId, rel FROM batches CROSS JOIN batch_folders ON batch_id = id
-  WHERE state = 'active' AND name = coalesce(?, name) LIMIT 1`;
+  SELECT rel FROM batch_folders
+  WHERE batch_id = ? AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE rel || '/' GLOB value) LIMIT 1`;
 
-/** Stores a chunk of a scan. Returns false if the batch is paused or has started another pass meanwhile. */
-export function commitChunk(
-  context: QueueContext,
-  scanned: BatchRow,
-  { files, folders, problems }: FolderChunk,
-): boolean {
-  const { id, pass } = scanned;
-  const current = (): BatchRow | undefined =>
-    selectBatches(context, `id = ? AND pass = ? AND state = 'active'`, id, pass)[0];
-  try {
-    return context.catalog.transact(() => {
-      const batch = current();
-      if (!batch) return false;
-      for (const folder of folders) addFolder(context, id, folder);
-      for (const problem of problems) addProblem(context, id, problem);
-      addFileJobs(context, batch, files);
-      return current() !== undefined;
-    });
-  } catch (error) {
-    // One batch's problem, such as a removed queue, must not block the other batches.
-    if (!isRefusal(error)) throw error;
-    context.catalog.transact(() =>
-      pauseWithWarning(context, scanned, { code: 'refused', message: describeError(error) }),
-    );
-    return false;
-  }
+const FOLDER_DONE = `
+  DELETE FROM batch_folders WHERE batch_id = :id AND rel = :rel AND :pass = (SELECT pass FROM batches WHERE id = :id)`;
+
+interface Scan {
+  pass: number;
+  matcher: Matcher;
+  intake: Intake;
 }
 
-/** Scans batches one folder at a time. An interrupted folder is read again, but no file gets a second job. */
+/**
+ * Scans each batch one folder at a time, and batches side by side, so that a slow drive delays only its own. An
+ * interrupted folder is read again, but no file gets a second job.
+ */
 export class Scanner {
   readonly #context: QueueContext;
   readonly #dataFolder: string;
   readonly #observer: ScanObserver;
   readonly #stopping: AbortSignal;
-  #latest: Promise<unknown> = Promise.resolve();
+  readonly #hung: HungFolders;
+  readonly #scans = new Map<number, Scan>();
+  readonly #reading = new Map<number, Promise<void>>();
+  readonly #waiting = new Set<{ wake: () => void; fail: (error: unknown) => void }>();
 
   constructor(context: QueueContext, dataFolder: string, observer: ScanObserver, stopping: AbortSignal) {
     this.#context = context;
     this.#dataFolder = dataFolder;
     this.#observer = observer;
     this.#stopping = stopping;
+    this.#hung = new HungFolders(context, observer.onMountAnswers);
   }
 
-  /** Reads the next folder of the named batch, or of any batch. Returns false when none is left. */
-  step(name?: string): Promise<boolean> {
-    const stepped = this.#latest.then(() => this.#readNext(name ?? null));
-    this.#latest = stepped.catch(() => {});
-    return stepped;
-  }
-
-  async #readNext(name: string | null): Promise<boolean> {
-    const context = this.#context;
+  /** Reads the next folder of the named batch, or of any batch. Returns false when none is left that can be read now. */
+  async step(name?: string): Promise<boolean> {
     if (this.#stopping.aborted) return false;
-    const next = context.catalog.sql<{ batchId: number; rel: string }>(NEXT_FOLDER).get(name);
-    const [batch] = next ? selectBatches(context, 'id = ?', next.batchId) : [];
-    if (!next || !batch) return false;
-
-    const { watch } = batch.spec;
-    if (watch) this.#observer.beforeFolder(batch, next.rel);
-    for await (const chunk of listFolder(createMatcher(batch.spec, this.#dataFolder), next.rel)) {
-      if (this.#stopping.aborted) return false;
-      const files = watch ? this.#observer.filterStable(batch, chunk.files) : chunk.files;
-      if (!commitChunk(context, batch, { ...chunk, files })) return true;
-    }
-    if (this.#stopping.aborted) return false;
-    context.catalog.transact(() => {
-      const done =
-        'DELETE FROM batch_folders WHERE batch_id = :id AND rel = :rel AND :pass = (SELECT pass FROM batches WHERE id = :id)';
-      context.catalog.sql(done).run({ id: batch.id, rel: next.rel, pass: batch.pass });
-      context.catalog.mark('batches');
-    });
+    const scanning = this.#context.catalog.sql<{ id: number }>(SCANNING).all(name ?? null);
+    const [read] = scanning.flatMap(({ id }) => this.#reading.get(id) ?? this.#startRead(id) ?? []);
+    if (!read) return false;
+    await (name === undefined ? new Promise<void>((wake, fail) => this.#waiting.add({ wake, fail })) : read);
     return true;
+  }
+
+  /** Ends a step of all batches early, so that the next one includes a batch that has just begun a pass. */
+  wake(): void {
+    for (const { wake } of this.#waiting) wake();
+    this.#waiting.clear();
+  }
+
+  hasFolderToRead(batchId: number): boolean {
+    return this.#nextFolder(batchId) !== undefined;
+  }
+
+  #nextFolder(batchId: number): string | undefined {
+    const passedOver = JSON.stringify(this.#hung.patternsOf(batchId));
+    return this.#context.catalog.sql<{ rel: string }>(NEXT_FOLDER).get(batchId, passedOver)?.rel;
+  }
+
+  #startRead(id: number): Promise<void> | undefined {
+    const [batch] = selectBatches(this.#context, 'id = ?', id);
+    if (batch?.pass !== this.#scans.get(id)?.pass) this.#hung.forget(id);
+    const rel = this.#nextFolder(id);
+    if (!batch || rel === undefined) return undefined;
+    const read = this.#read(batch, rel).finally(() => this.#reading.delete(id));
+    this.#reading.set(id, read);
+    void read
+      .catch((error: unknown) => this.#waiting.forEach(({ fail }) => fail(error)))
+      .then(() => this.wake());
+    return read;
+  }
+
+  #scanOf(batch: BatchRow, rel: string): Scan {
+    const known = this.#scans.get(batch.id);
+    if (known?.pass === batch.pass && rel !== '') return known;
+    const matcher = createMatcher(batch.spec, this.#dataFolder);
+    const scan = { pass: batch.pass, matcher, intake: new Intake(this.#context, matcher, passOf(batch)) };
+    this.#scans.set(batch.id, scan);
+    return scan;
+  }
+
+  async #read(batch: BatchRow, rel: string): Promise<void> {
+    const { catalog } = this.#context;
+    const { id, pass, spec } = batch;
+    const { matcher, intake } = this.#scanOf(batch, rel);
+    let hungMount: string | null = null;
+    if (spec.watch) await this.#observer.beforeFolder(batch, rel);
+    for await (const chunk of listFolder(matcher, rel)) {
+      if (this.#stopping.aborted) return;
+      const files = spec.watch ? this.#observer.filterStable(batch, chunk.files) : chunk.files;
+      const sorted = await intake.sort({ ...chunk, files });
+      if (this.#stopping.aborted || !commitChunk(this.#context, batch, sorted)) return;
+      if (spec.watch) this.#observer.onHeld(batch, sorted.held);
+      hungMount ??= sorted.hungMount;
+    }
+    if (this.#stopping.aborted) return;
+    if (hungMount !== null) this.#hung.add(batch, rel, hungMount);
+    catalog.transact(() => {
+      if (hungMount === null) catalog.sql(FOLDER_DONE).run({ id, rel, pass });
+      this.#hung.store(id);
+      catalog.mark('batches');
+    });
+    if (!catalog.sql('SELECT 1 FROM batch_folders WHERE batch_id = ?').get(id)) this.#scans.delete(id);
   }
 }

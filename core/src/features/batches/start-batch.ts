@@ -70,7 +70,7 @@ export function beginPass(context: QueueContext, id: number, announce: keyof typ
   const { catalog } = context;
   catalog
     .sql(
-      'UPDATE batches SET pass = pass + 1, pass_began_at = ?, taken = 0, announce = max(announce, ?) WHERE id = ?',
+      'UPDATE batches SET pass = pass + 1, pass_began_at = ?, taken = 0, moved = 0, announce = max(announce, ?) WHERE id = ?',
     )
     .run(context.now(), NOTIFY_ON_END[announce], id);
   catalog.sql('DELETE FROM batch_folders WHERE batch_id = ?').run(id);

@@ -7,8 +7,21 @@ interface Recipe extends Omit<Starter, 'missing' | 'spec'> {
   spec: (program: string) => Starter['spec'];
 }
 
-/** The shell creates a redirect's file first, so a failure would leave an empty file that looks like a result. */
-const orRemove = (file: string): string => `|| { rm -f ${file}; exit 1; }`;
+/**
+ * Runs `write`, which must fill the hidden file `$part`, and only then renames that to `result`. A failure or a cancel
+ * removes the hidden file and keeps any earlier result. After a kill, the file's next run reuses it.
+ */
+function inOnePiece(folder: string, result: string, write: string): string {
+  return [
+    `${folder} && part=.${result}.lull-part`,
+    // The longest names leave no room for more.
+    `{ touch "$part" 2>/dev/null || part=.$LULL_JOB_ID.lull-part; }`,
+    `trap 'rm -f "$part"' EXIT && trap 'exit 143' HUP INT TERM`,
+    write,
+    // Given a folder, mv would move the file into it and succeed.
+    `{ [ ! -d ./${result} ] || rmdir ./${result}; } && mv -f "$part" ./${result}`,
+  ].join(' &&\n');
+}
 
 const RECIPES: Recipe[] = [
   {
@@ -20,7 +33,17 @@ const RECIPES: Recipe[] = [
     packageName: 'coreutils',
     spec: () => ({
       hidden: true,
-      job: { command: 'mkdir -p "$HOME/Backups{dir}" && cp -pf {} "$HOME/Backups{}"' },
+      excludes: ['~/Backups'],
+      redoMoved: true,
+      job: {
+        // Lull flushes the drive of the original, and the copy is likely to be on another.
+        command: `${inOnePiece(
+          'mkdir -p "$HOME/Backups{dir}" && cd "$HOME/Backups{dir}"',
+          '{name}',
+          // An edit during a run does not make a file due again, so a copy that missed one must fail.
+          'cp -pf {} "$part" && cmp {} "$part"',
+        )} && sync ./{name} .`,
+      },
     }),
   },
   {
@@ -31,8 +54,13 @@ const RECIPES: Recipe[] = [
     packageName: 'coreutils',
     spec: (program) => ({
       excludes: ['*.sha256'],
+      redoMoved: true,
       job: {
-        command: `cd {dir} && ${program === 'shasum' ? 'shasum -a 256' : program} -- {name} > {}.sha256 ${orRemove('{}.sha256')}`,
+        command: inOnePiece(
+          'cd {dir}',
+          '{name}.sha256',
+          `${program === 'shasum' ? 'shasum -a 256' : program} ./{name} > "$part"`,
+        ),
       },
     }),
   },
@@ -46,9 +74,16 @@ const RECIPES: Recipe[] = [
     spec: (program) => ({
       globs: ['*.{jpg,jpeg,png,tif,tiff,webp}'],
       excludes: ['resized'],
-      // Uses standard input and output, because ImageMagick treats % and [ ] in a file name as instructions.
+      redoMoved: true,
       job: {
-        command: `cd {dir} && mkdir -p resized && ${program} - -auto-orient -resize '2048x2048>' - < {name} > resized/{name} ${orRemove('{dir}/resized/{name}')}`,
+        command: inOnePiece(
+          'cd {dir} && mkdir -p resized && cd ./resized',
+          '{name}',
+          // A JPEG that is cut short causes only a warning, but so does a sound TIFF with a camera's own tags.
+          'case $(od -An -N2 -tx1 < {}) in *ff*d8*) set -- -regard-warnings ;; esac &&\n' +
+            // Uses standard input and output, because ImageMagick treats % and [ ] in a file name as instructions.
+            `${program} "$@" - -auto-orient -resize '2048x2048>' - < {} > "$part"`,
+        ),
       },
     }),
   },
@@ -63,7 +98,8 @@ const RECIPES: Recipe[] = [
       hidden: true,
       again: true,
       excludes: ['node_modules', '**/.git/*/*'],
-      job: { command: 'git -C {dir}/.. fetch --all', needs: ['online'] },
+      // Without --git-dir, git would pass over a damaged repository and fetch the one around it.
+      job: { command: 'git -C {dir}/.. --git-dir=.git fetch --all', needs: ['online'] },
     }),
   },
 ];

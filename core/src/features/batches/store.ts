@@ -9,7 +9,7 @@ import {
 import type { QueueContext } from '../../queue/context.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { batchPausedByLull, type BatchWarning } from './events.ts';
-import { describeProblem, PROBLEMS_LISTED, type ProblemFacts } from './problems.ts';
+import { describeProblem, IS_LEFT_OUT, PROBLEMS_LISTED, type ProblemFacts } from './problems.ts';
 
 /** The values of the `announce` column: whether the end of a batch causes a notice. */
 export const NOTIFY_ON_END = { never: 0, ifFailed: 1, always: 2 } as const;
@@ -27,6 +27,8 @@ export interface BatchRow extends JobCounts {
   againPass: number | null;
   /** How many files got a job in this pass. */
   taken: number;
+  /** How many done files this pass found under another path. */
+  moved: number;
   /** How many files have looked like the batch's own output. */
   suspects: number;
   announce: number;
@@ -43,7 +45,7 @@ export interface BatchRow extends JobCounts {
 
 const SELECT = `
   SELECT id, name, identity, spec, state, warning, trusts_output AS trustsOutput, pass, pass_began_at AS passBeganAt,
-         again_pass AS againPass, taken, suspects, announce, announced_at AS announcedAt, created_at AS createdAt, ${JOB_STATES.join(', ')},
+         again_pass AS againPass, taken, moved, suspects, announce, announced_at AS announcedAt, created_at AS createdAt, ${JOB_STATES.join(', ')},
          EXISTS (SELECT 1 FROM batch_folders WHERE batch_id = batches.id) AS scanning,
          coalesce(spec -> 'job' ->> 'queue', '${DEFAULT_QUEUE}') AS queue, folder_missing_at AS folderMissingAt,
          (SELECT total(done) FROM batch_commands WHERE batch_id = batches.id AND id <> command_id) AS earlier
@@ -112,27 +114,25 @@ export function pauseWithWarning(context: QueueContext, { id, name }: BatchRow, 
 
 export function addFolder({ catalog }: QueueContext, batchId: number, rel: string): void {
   catalog.sql('INSERT OR IGNORE INTO batch_folders VALUES (?, ?)').run(batchId, rel);
-  if (rel === '') catalog.sql('DELETE FROM batch_problems WHERE batch_id = ?').run(batchId);
+  if (rel === '')
+    catalog.sql(`DELETE FROM batch_problems WHERE batch_id = ? AND code <> 'hung'`).run(batchId);
   catalog.mark('batches');
 }
 
-export function addProblem(
-  { catalog }: QueueContext,
-  batchId: number,
-  { path, code, detail = null }: ProblemFacts,
-): void {
-  catalog.sql('INSERT OR REPLACE INTO batch_problems VALUES (?, ?, ?, ?)').run(batchId, path, code, detail);
-}
-
 export function countProblems({ catalog }: QueueContext, batchId: number): number {
-  return catalog.number('SELECT count(*) AS value FROM batch_problems WHERE batch_id = ?', batchId) ?? 0;
+  return (
+    catalog.number(
+      `SELECT count(*) AS value FROM batch_problems WHERE batch_id = ? AND ${IS_LEFT_OUT}`,
+      batchId,
+    ) ?? 0
+  );
 }
 
 export function readProblems(
   context: QueueContext,
   batchId: number,
 ): { problems: BatchProblem[]; problemCount: number } {
-  const listed = `SELECT path, code, detail FROM batch_problems WHERE batch_id = ? ORDER BY path LIMIT ${PROBLEMS_LISTED}`;
+  const listed = `SELECT path, code, detail FROM batch_problems WHERE batch_id = ? AND ${IS_LEFT_OUT} ORDER BY path LIMIT ${PROBLEMS_LISTED}`;
   return {
     problems: context.catalog.sql<ProblemFacts>(listed).all(batchId).map(describeProblem),
     problemCount: countProblems(context, batchId),

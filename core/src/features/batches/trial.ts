@@ -6,6 +6,7 @@ import {
   type BatchSpec,
 } from '../../contract/index.ts';
 import { stampOf } from '../../platform/file-stamp.ts';
+import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { findFile } from './file-jobs.ts';
 import { createJobAdder, createJobInserter } from './job-adder.ts';
@@ -15,7 +16,7 @@ import { resolveBatch, type ResolvedBatch } from './resolve-batch.ts';
 import { storeBatch } from './start-batch.ts';
 
 /** These decide when a file runs, and a trial sets them aside anyway. */
-const IGNORED_BY_TRIALS = new Set(['queue', 'priority', 'watch', 'again']);
+const IGNORED_BY_TRIALS = new Set(['queue', 'priority', 'watch', 'again', 'redoMoved']);
 
 const listUnsaved = ({ existing, spec }: ResolvedBatch): ReturnType<typeof listBatchChanges> =>
   existing && existing.state !== 'trial'
@@ -32,14 +33,17 @@ async function pickFile(
   const takesAny = existing && listUnsaved(resolved).some(changesJobs);
   let done: FoundFile | undefined;
   let waiting: FoundFile | undefined;
-  for await (const { due, files } of scanWithoutStoring(context, resolved, dataFolder)) {
+  let hung: string | null = null;
+  for await (const { due, files, hungMount } of scanWithoutStoring(context, resolved, dataFolder)) {
     if (due[0]) return due[0];
+    hung ??= hungMount;
     if (!takesAny) continue;
     const stateOf = ({ rel }: FoundFile) => findFile(context, existing.id, rel)?.state;
     done ??= files.find((file) => stateOf(file) === 'succeeded');
     // The last is the least likely to be started by the batch while it is tried.
     waiting = files.findLast((file) => stateOf(file) === 'pending') ?? waiting;
   }
+  if (!done && !waiting && hung !== null) throw new HungMountError(hung);
   return done ?? waiting;
 }
 
@@ -51,7 +55,8 @@ export async function tryOneFile(
 ): Promise<number> {
   const file = await pickFile(context, await resolveBatch(context, given), dataFolder);
   if (!file) {
-    const message = 'There is no file to try: none matches, or all matching files are done.';
+    const message =
+      'There is no file to try: none matches, or all matching files are done or still being written.';
     throw new LullError('not-found', message, 'Check the patterns.');
   }
   const resolved = await resolveBatch(context, given);

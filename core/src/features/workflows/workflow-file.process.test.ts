@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -95,6 +95,19 @@ test('both examples run unchanged', async () => {
     expect.stringMatching(/./),
     expect.stringMatching(/"free":\d+/),
   ]);
+});
+
+test('the examples fail when their work does, and keep an earlier archive', async () => {
+  const { call, sandbox, eventually } = await startWithSensors();
+  sandbox.write('notes.tgz', 'earlier');
+  sandbox.write('bin/df', '#!/bin/sh\nexit 1\n', 0o755);
+  sandbox.write('../user/.profile', `PATH='${sandbox.path('bin')}':$PATH`);
+  for (const name of ['approved-archive.yaml', 'disk-report.json']) {
+    const text = readFileSync(join(DOCS, 'examples', name), 'utf8');
+    await call('workflows.start', { text, cwd: sandbox.work });
+  }
+  await eventually(async () => (await call('jobs.list', { states: ['failed'] })).items.length, 500).toBe(2);
+  expect([readdirSync(sandbox.work), sandbox.read('notes.tgz')]).toEqual([['bin', 'notes.tgz'], 'earlier']);
 });
 
 test('from the CLI: a step that ends while the engine is down keeps its result, and scheduled steps get their date', async () => {

@@ -17,7 +17,7 @@ export const defaults = {
   awaitExit: (child) => once(child, 'exit') as Promise<ChildExit>,
   defaultPath: '/usr/local/bin:/usr/bin:/bin',
   isNetworkFileSystem: () => false,
-  findBeingWritten: async () => new Set(),
+  listOpenForWriting: async () => [],
   readPower: () => 'mains',
   sampleCpu: () => null,
   hasNetwork: () =>

@@ -139,8 +139,8 @@ interface FileSystem {
   isUsualMountPoint: (folder: string) => boolean;
   /** Whether a file system with this `type` from statfs is on the network. False if unknown. */
   isNetworkFileSystem: (type: number) => boolean;
-  /** Those of the files that a visible process has open for writing. Empty if unknown. */
-  findBeingWritten: (paths: string[]) => Promise<Set<string>>;
+  /** The real paths of the files that visible processes have open for writing. Empty if unknown. */
+  listOpenForWriting: () => Promise<string[]>;
 }
 
 interface Hardware {

@@ -12,7 +12,7 @@ import { flushFileSystem } from './flush.ts';
 import { readLoginEntry } from './login-entry.ts';
 import { readMounts } from './mounts.ts';
 import { hasNetwork } from './network.ts';
-import { findBeingWritten } from './open-files.ts';
+import { listOpenForWriting } from './open-files.ts';
 import { readPower } from './power.ts';
 import {
   countForks,
@@ -63,7 +63,7 @@ export const linux: Platform = {
     return { path: `/proc/self/fd/${folder}/${basename(file)}`, release: () => closeSync(folder) };
   },
   isNetworkFileSystem: (type) => NETWORK_FILE_SYSTEMS.includes(type),
-  findBeingWritten,
+  listOpenForWriting,
   readMounts,
   sampleCpu,
   hasDisplay: (env) => Boolean(env.DISPLAY || env.WAYLAND_DISPLAY),

@@ -15,6 +15,7 @@ export interface BatchDraft extends SpecDraft {
   hidden: boolean;
   watch: boolean;
   again: boolean;
+  redoMoved: boolean;
   /** The id of the starting point that it was filled from. */
   starter: string;
   /** The job that it was filled from, which may hold more than the form shows. */
@@ -31,11 +32,12 @@ export const BLANK_BATCH: BatchDraft = {
   hidden: false,
   watch: false,
   again: false,
+  redoMoved: false,
   starter: '',
   base: null,
 };
 
-function filledFrom({ job, globs, excludes, hidden, watch, again }: Starter['spec']): BatchDraft {
+function filledFrom({ job, globs, excludes, hidden, watch, again, redoMoved }: Starter['spec']): BatchDraft {
   return {
     ...BLANK_BATCH,
     ...draftOf(job),
@@ -44,6 +46,7 @@ function filledFrom({ job, globs, excludes, hidden, watch, again }: Starter['spe
     hidden: hidden ?? false,
     watch: watch ?? false,
     again: again ?? false,
+    redoMoved: redoMoved ?? false,
     base: job,
   };
 }
@@ -86,6 +89,7 @@ export function readBatch(draft: BatchDraft): { spec: BatchSpec; errors: FieldEr
     hidden: draft.hidden,
     watch: draft.watch,
     again: draft.again,
+    redoMoved: draft.redoMoved,
     job: { ...job, queue: draft.queue },
   };
   return { spec, errors: { ...typed.errors, ...fields.errors } };

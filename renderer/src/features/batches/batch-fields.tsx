@@ -83,6 +83,7 @@ export function BatchFields({ draft, bind, errors, onStarter }: Props): ReactNod
           <Select label="Priority" options={PRIORITY_OPTIONS} {...bind.priority} />
         </div>
         <Checkbox label="Process every file each time, including those already done" {...bind.again} />
+        <Checkbox label="Process a file again when it is moved or renamed" {...bind.redoMoved} />
         <PathField kind="folder" label="Run the command in" placeholder="The chosen folder" {...bind.cwd} />
         <RunFields bind={bind} />
       </Disclosure>

@@ -1,7 +1,8 @@
 import { describeEarlier, formatCount, plural } from '@lull/core/internal/contract';
 import type { BatchPreview } from '@lull/core/internal/contract';
 
-type Counted = Pick<BatchPreview, 'matched' | 'toRun' | 'complete'>;
+type Counted = Pick<BatchPreview, 'matched' | 'toRun' | 'complete'> &
+  Partial<Pick<BatchPreview, 'moved' | 'hungMount'>>;
 
 export function describeMatches({ matched, complete }: Counted): string {
   if (matched === 0) return complete ? 'No file matches' : 'No file matches so far';
@@ -21,9 +22,11 @@ export function describeEffects(preview: BatchPreview, isNew: boolean): string {
     .join(' ');
 }
 
-export function describeToRun({ matched, toRun, complete }: Counted): string {
+export function describeToRun({ matched, toRun, complete, moved, hungMount }: Counted): string {
+  if (hungMount) return `The drive or share at ${hungMount} does not answer, so its files are not counted.`;
   if (!complete) return 'The folder is large, so the rest is counted once the batch starts.';
   if (matched === 0) return 'Check the folder, and the patterns that include and leave out files.';
   if (toRun === matched) return 'Each file gets its own job. Subfolders are included.';
-  return `${formatCount(toRun)} to run; ${formatCount(matched - toRun)} already done or in progress.`;
+  const elsewhere = moved ? `, ${formatCount(moved)} of them under another path` : '';
+  return `${formatCount(toRun)} to run; ${formatCount(matched - toRun)} already done or in progress${elsewhere}.`;
 }

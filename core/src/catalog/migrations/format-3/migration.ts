@@ -7,6 +7,7 @@ import { DISMISSED_FAILURES } from './dismissed-failures.ts';
 import { GATED_LANES } from './gated-lanes.ts';
 import { MOUNT_POINTS } from './mount-points.ts';
 import { NOTICE_CHANNELS } from './notice-channels.ts';
+import { MOVED_FILES } from './moved-files.ts';
 import { OUTDATED_RUNS } from './outdated-runs.ts';
 import { SCHEDULES } from './schedules.ts';
 import { WORKFLOW_COLUMNS } from './workflows.ts';
@@ -18,6 +19,7 @@ const PARTS: readonly (string | ((db: Database) => void))[] = [
   GATED_LANES,
   giveChecksVariables,
   MOUNT_POINTS,
+  MOVED_FILES,
   OUTDATED_RUNS,
   NOTICE_CHANNELS,
   SCHEDULES,

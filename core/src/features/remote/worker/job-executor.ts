@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { describeError } from '../../../contract/index.ts';
 import { unlessUnreadable } from '../../../platform/user-files/hung-mounts.ts';
 import { BRIEFLY, statPath } from '../../../platform/user-files/user-files.ts';
+import { withoutInode } from '../../../platform/file-stamp.ts';
 import { decode } from '../../../queue/codec.ts';
 import type { JobRun } from '../../../queue/handlers.ts';
 import { snoozeIfHung } from '../../../queue/hung-start.ts';
@@ -118,6 +119,6 @@ export class JobExecutor {
     if (ending === 'left') return { type: 'lost', reason: 'Its worker closed while it ran' };
     const carry = ending.carry === undefined ? undefined : JSON.stringify(ending.carry);
     // The messages in Redis have no `cause`.
-    return { ...ending, carry, cause: undefined };
+    return { ...ending, carry, stamp: ending.stamp && withoutInode(ending.stamp), cause: undefined };
   }
 }

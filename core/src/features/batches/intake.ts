@@ -1,0 +1,92 @@
+import { isUnfinished, type BatchSpec } from '../../contract/index.ts';
+import { isUnchanged, stampOf } from '../../platform/file-stamp.ts';
+import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { findFile, isDue } from './file-jobs.ts';
+import type { FolderChunk, FoundFile } from './listing.ts';
+import { pathOf, type Matcher } from './matcher.ts';
+import { findOrigin, staysDone, type RecordUpdate } from './moved-files.ts';
+import type { BatchRow } from './store.ts';
+import { UnfinishedFiles, type UnfinishedCode } from './unfinished-files.ts';
+
+/** The pass for which files are sorted. A preview of a new batch has no `id`. */
+export interface Pass {
+  id: number | undefined;
+  spec: BatchSpec;
+  pass: number;
+  again: boolean;
+}
+
+export function passOf({ id, spec, pass, againPass }: BatchRow): Pass {
+  return { id, spec, pass, again: spec.again === true || againPass === pass };
+}
+
+export interface SortedChunk extends FolderChunk {
+  /** The files to give a job. */
+  due: FoundFile[];
+  /** The files that would be due, but cannot be taken yet. `running`: it was moved during its own run. */
+  held: { file: FoundFile; code: UnfinishedCode | 'running' }[];
+  updates: RecordUpdate[];
+}
+
+/** How many of the chunk's files get no job because they were done under another path. */
+export function countMoved({ updates, due }: SortedChunk): number {
+  return updates.filter(({ from, to }) => to !== null && to !== from && !due.some(({ rel }) => rel === to))
+    .length;
+}
+
+/** The one rule for taking a file, which a scan, a watch, a trial and a preview all go by. It stores nothing. */
+export class Intake {
+  readonly #context: QueueContext;
+  readonly #matcher: Matcher;
+  readonly #pass: Pass;
+  readonly #unfinished: UnfinishedFiles;
+
+  constructor(context: QueueContext, matcher: Matcher, pass: Pass) {
+    this.#context = context;
+    this.#matcher = matcher;
+    this.#pass = pass;
+    this.#unfinished = new UnfinishedFiles(context.now);
+  }
+
+  async sort(chunk: FolderChunk): Promise<SortedChunk> {
+    const sorted: SortedChunk = { ...chunk, due: [], held: [], updates: [] };
+    const foundAt = this.#context.now();
+    for (const file of chunk.files) {
+      try {
+        if (!(await this.#needsRun(file, sorted))) continue;
+        const code = await this.#unfinished.check(pathOf(this.#matcher, file.rel), file, foundAt);
+        if (code) sorted.held.push({ file, code });
+        else sorted.due.push(file);
+      } catch (error) {
+        if (!(error instanceof HungMountError)) throw error;
+        sorted.hungMount = error.mount;
+      }
+    }
+    return sorted;
+  }
+
+  async #needsRun(file: FoundFile, { held, updates }: SortedChunk): Promise<boolean> {
+    const { id, spec, pass, again } = this.#pass;
+    if (id === undefined) return true;
+    const [to, stamp] = [file.rel, stampOf(file.stats)];
+    const known = findFile(this.#context, id, to);
+
+    if (known && (isUnfinished(known.state) || isUnchanged(known.stamp, stamp))) {
+      // A restored file has another inode, and an earlier release stored none. A later move is recognised by it.
+      if (known.state === 'succeeded' && known.stamp !== stamp)
+        updates.push({ from: to, to, state: known.state, oldStamp: known.stamp, stamp });
+      return isDue(known, file, pass, again);
+    }
+    const origin = await findOrigin(this.#context, id, this.#matcher, file);
+    // Two hard links can have one origin, which stands for only one of them.
+    if (!origin || updates.some(({ from }) => from === origin.rel)) return true;
+    if (origin.state === 'running') {
+      held.push({ file, code: 'running' });
+      return false;
+    }
+    const isDone = staysDone(spec, origin);
+    updates.push({ from: origin.rel, to: isDone ? to : null, state: origin.state, oldStamp: stamp, stamp });
+    return !isDone || isDue(findFile(this.#context, id, origin.rel), file, pass, again);
+  }
+}
