@@ -35,7 +35,7 @@ test('a saved pipeline keeps its behaviour in Edit, with a warning, until the op
   await expect(warning).toBeVisible();
   await dialog.getByText(PIPEFAIL.name, { exact: true }).click();
   await expect(warning).toHaveCount(0);
-  await dialog.getByRole('button', { name: /^Save/ }).click();
+  await dialog.getByRole('button', { name: 'Save schedule' }).click();
   await expect
     .poll(() => sandbox.json('schedule', 'show', 'dump'))
     .toMatchObject({ job: { pipefail: true } });
