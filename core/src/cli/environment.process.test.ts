@@ -50,13 +50,16 @@ test('a job that outlives its engine still says that the profile was not read wh
   expect((await finished(id)).reason).toContain('None of its variables are set');
 });
 
-test('a job that waits for a profile that hangs is cancelled without it', async () => {
-  const { add, call, finished, sandbox } = await startHosted({ clock: createTestClock() });
+test('a job that waits for a profile that hangs says so, and is cancelled without it', async () => {
+  const clock = createTestClock();
+  const { add, call, finished, sandbox } = await startHosted({ clock });
   profile(sandbox, `echo yes > ${sandbox.path('hung')}; sleep 600`);
-  const ids = [await add('true')];
+  const id = await add('true');
   await expect.poll(() => sandbox.read('hung')).toBe('yes\n');
-  await call('jobs.cancel', { ids });
-  expect(await finished(ids[0] ?? 0)).toMatchObject({ state: 'cancelled' });
+  await clock.advance(2000);
+  expect(await call('jobs.get', { id })).toMatchObject({ waitingFor: 'the login profile to be read' });
+  await call('jobs.cancel', { ids: [id] });
+  expect(await finished(id)).toMatchObject({ state: 'cancelled' });
 });
 
 test('lull profile --reload brings in what no file shows', async () => {

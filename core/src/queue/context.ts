@@ -91,6 +91,8 @@ export interface Policy {
   isDrained?(queue: string): boolean;
   /** Why a queue that this process serves is not running jobs, or null if nothing prevents it. */
   whyQueueWaits?(queue: QueueRow): Wait | null | undefined;
+  /** What holds up the start of a run that has its slot. */
+  whyRunWaits?(runId: number): Wait | undefined;
   remoteState?(route: Route): RemoteState;
   /** Why none of the route's workers takes a job that was handed over, other than that they are busy. */
   whyNoWorkerTakes?(route: Route, jobId: number): Wait | undefined;

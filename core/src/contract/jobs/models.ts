@@ -44,6 +44,7 @@ export const waitReason = z.enum([
   'queue-paused',
   'batch-paused',
   'workflow-paused',
+  'profile',
   'workflow',
   'flush',
 ]);

@@ -1,9 +1,11 @@
-import { COMMAND_FIELDS, type BatchSpec } from '../../contract/index.ts';
+import { COMMAND_FIELDS, SHELL_OPTIONS, type BatchSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 
 /** The text is stored, so the fields must keep their order. */
 export function commandOf({ job }: BatchSpec): string {
-  return JSON.stringify(COMMAND_FIELDS.map((field) => job[field]));
+  // A file that succeeded without one of these options may have failed unseen.
+  const options = SHELL_OPTIONS.filter((option) => job[option]);
+  return JSON.stringify([...COMMAND_FIELDS.map((field) => job[field]), ...options]);
 }
 
 const UPSERT = `

@@ -27,7 +27,12 @@ export class BuiltInTasks {
     const { catalog, clock, context, owner } = runtime;
     this.#runtime = runtime;
     this.files = new RunFiles(join(owner.home, 'runs', catalog.id()));
-    this.login = new LoginEnvironment({ ...owner, clock, onRead: () => catalog.mark('profile') });
+    this.login = new LoginEnvironment({
+      ...owner,
+      clock,
+      onRead: () => catalog.mark('profile'),
+      onHeldChange: () => catalog.mark('jobs'),
+    });
     this.outputCap = new OutputCap(runtime, this.files, owner.outputCapBytes);
     this.#taskContext = {
       home: owner.home,

@@ -78,12 +78,21 @@ export function requireJob({ catalog }: QueueContext, id: number): JobRow {
   throw new LullError('not-found', message, 'To list the jobs there are: lull jobs');
 }
 
+function explainRunWait(context: QueueContext, { state, runId }: JobRow): Wait | undefined {
+  return state === 'running' && runId !== null
+    ? askPolicies(context, (policy) => policy.whyRunWaits?.(runId))
+    : undefined;
+}
+
 export function readJob(context: QueueContext, id: number, explainWait: ExplainWait): Job {
   const row = requireJob(context, id);
   const state = shownState(row.state);
   const running = state === 'running';
   const waitsForWorker = row.remote !== null && row.worker === null;
-  const wait = state === 'pending' || (waitsForWorker && !row.cancelling) ? explainWait(row) : null;
+  const wait =
+    state === 'pending' || (waitsForWorker && !row.cancelling)
+      ? explainWait(row)
+      : explainRunWait(context, row);
   return {
     id,
     name: row.name,

@@ -1,5 +1,6 @@
-import { HOUR, MINUTE } from '../../contract/index.ts';
+import { HOUR, MINUTE, SECOND } from '../../contract/index.ts';
 import type { Variables } from '../../platform/base/platform.ts';
+import type { JobRun } from '../../queue/handlers.ts';
 import { startStopwatch, type Clock } from '../../timers/clock.ts';
 import { readProfile, userVariables, type ProfileReading } from '../profile/read-profile.ts';
 import { haveChanged } from '../profile/stamps.ts';
@@ -7,6 +8,7 @@ import { hasLiveAgent, StartedAgent } from '../profile/started-agent.ts';
 
 /** A backlog of jobs shares one look at the files for this long. */
 const SHARED_CHECK_MS = 250;
+const SLOW_MS = 2 * SECOND;
 const FIRST_RETRY_MS = MINUTE;
 
 interface LoginParts {
@@ -16,6 +18,7 @@ interface LoginParts {
   env: NodeJS.ProcessEnv;
   clock: Clock;
   onRead?: () => void;
+  onHeldChange?: () => void;
 }
 
 /** The user's login-shell environment. A profile can have side effects, so it is run only when something has changed. */
@@ -23,6 +26,7 @@ export class LoginEnvironment {
   readonly #parts: LoginParts;
   readonly #base: Variables;
   readonly #agent: StartedAgent;
+  readonly #heldRuns = new Set<number>();
   #latest: ProfileReading | null = null;
   #check: { startedAt: number; ageMs: () => number; result: Promise<ProfileReading> } | null = null;
   /** The check that starts once the one under way has ended. */
@@ -49,14 +53,31 @@ export class LoginEnvironment {
   }
 
   /** Null if the run is stopped first, so that a profile that hangs delays no cancel and no shutdown. */
-  forRun({ readyAt, signal }: { readyAt: number; signal: AbortSignal }): Promise<ProfileReading | null> {
-    if (signal.aborted) return Promise.resolve(null);
+  async forRun({
+    runId,
+    readyAt,
+    signal,
+  }: Pick<JobRun<unknown>, 'runId' | 'readyAt' | 'signal'>): Promise<ProfileReading | null> {
+    if (signal.aborted) return null;
     const { promise: stopped, resolve } = Promise.withResolvers<null>();
     const onAbort = (): void => resolve(null);
     signal.addEventListener('abort', onAbort);
-    return Promise.race([this.current(readyAt), stopped]).finally(() =>
-      signal.removeEventListener('abort', onAbort),
-    );
+    const cancelSlow = this.#parts.clock.after(SLOW_MS, () => {
+      this.#heldRuns.add(runId);
+      this.#parts.onHeldChange?.();
+    });
+    try {
+      return await Promise.race([this.current(readyAt), stopped]);
+    } finally {
+      signal.removeEventListener('abort', onAbort);
+      cancelSlow();
+      if (this.#heldRuns.delete(runId)) this.#parts.onHeldChange?.();
+    }
+  }
+
+  /** Whether the run has been waiting for the profile for long enough to be worth saying. */
+  holds(runId: number): boolean {
+    return this.#heldRuns.has(runId);
   }
 
   async read(jobReadyAt: number): Promise<Variables> {

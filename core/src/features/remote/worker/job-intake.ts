@@ -1,6 +1,7 @@
-import { Worker as BullWorker, type Job } from 'bullmq';
+import { Worker as BullWorker, type Job, type WorkerOptions as BullOptions } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { SECOND } from '../../../contract/index.ts';
+import { delay, type Clock } from '../../../timers/clock.ts';
 import { LEVELS } from '../levels.ts';
 import { RedisKeys } from '../redis-keys.ts';
 import type { WorkerOptions } from './options.ts';
@@ -11,8 +12,18 @@ const PRIORITY_UNIT = 2 ** 32;
 
 /** Reads one level's queue. It takes a job from Redis only with a slot in hand, so it keeps none from other workers. */
 class LevelReader extends BullWorker {
-  intake!: JobIntake;
+  readonly #intake: JobIntake;
   #holdsUnstartedJob = false;
+
+  constructor(
+    intake: JobIntake,
+    name: string,
+    onJob: (data: unknown) => Promise<void>,
+    options: BullOptions,
+  ) {
+    super(name, (job) => onJob(job.data), options);
+    this.#intake = intake;
+  }
 
   protected override async moveToActive(token: string, name?: string): Promise<Job> {
     // BullMQ starts what it has fetched only once a fetch comes back empty, so waiting here would never end.
@@ -22,35 +33,35 @@ class LevelReader extends BullWorker {
     try {
       if (!this.closing && !this.isPaused()) job = await super.moveToActive(token, name);
     } catch (error) {
-      this.intake.releaseSlot();
+      this.#intake.releaseSlot();
       // Without the delay, BullMQ retries in a busy loop while a full or read-only Redis refuses to give it a job.
       await this.delay(SECOND);
       throw error;
     }
     if (job) this.#holdsUnstartedJob = true;
-    else this.intake.releaseSlot();
+    else this.#intake.releaseSlot();
     return job as Job;
   }
 
   override processJob(job: Job, token: string): Promise<void | Job> {
     this.#holdsUnstartedJob = false;
     // BullMQ would fetch the next job as it completes this one, past the other levels' turn.
-    return super.processJob(job, token, () => false).finally(() => this.intake.releaseSlot());
+    return super.processJob(job, token, () => false).finally(() => this.#intake.releaseSlot());
   }
 
   async #takeTurn(): Promise<void> {
-    await this.intake.takeSlot();
-    while (!this.closing && !this.isPaused() && (await this.intake.isOutranked(this))) {
-      this.intake.releaseSlot();
-      await new Promise<void>((resolve) => this.intake.after(YIELD_MS, resolve));
-      await this.intake.takeSlot();
+    await this.#intake.takeSlot();
+    while (!this.closing && !this.isPaused() && (await this.#intake.isOutranked(this))) {
+      this.#intake.releaseSlot();
+      await delay(this.#intake.clock, YIELD_MS);
+      await this.#intake.takeSlot();
     }
   }
 }
 
 /** Takes the jobs of every level from BullMQ, by priority, into one set of slots. */
 export class JobIntake {
-  readonly after: WorkerOptions['clock']['after'];
+  readonly clock: Clock;
   readonly #redis: Redis;
   readonly #readers: LevelReader[];
   readonly #waiting: (() => void)[] = [];
@@ -63,11 +74,11 @@ export class JobIntake {
     onJob: (data: unknown) => Promise<void>,
     onLocksLost: (tokens: string[]) => void,
   ) {
-    this.after = clock.after;
+    this.clock = clock;
     this.#redis = redis;
     this.#freeSlots = slots;
     this.#readers = LEVELS.map((level) => {
-      const reader = new LevelReader(new RedisKeys(queue).name, (job) => onJob(job.data), {
+      const reader = new LevelReader(this, new RedisKeys(queue).name, onJob, {
         connection: redis,
         prefix: RedisKeys.prefix(level),
         concurrency: slots,
@@ -81,7 +92,6 @@ export class JobIntake {
         removeOnComplete: { count: 0 },
         removeOnFail: { count: 0 },
       });
-      reader.intake = this;
       // BullMQ only reports a lost lock, and lets the job continue.
       return reader.on('error', () => {}).on('lockRenewalFailed', onLocksLost);
     });
