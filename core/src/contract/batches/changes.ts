@@ -3,6 +3,7 @@ import { formatCommand } from '../format/command.ts';
 import { JOB_OPTION_LIST } from '../jobs/options.ts';
 import type { JobSpec } from '../jobs/spec.ts';
 import { withoutUndefined } from '../options/option-table.ts';
+import { SHELL_OPTIONS } from '../shell/shells.ts';
 import type { BatchChange, BatchSpec } from './models.ts';
 
 type OwnField = Exclude<keyof BatchSpec, 'name' | 'job'>;
@@ -85,7 +86,7 @@ export const COMMAND_FIELDS = ['command', 'shell', 'env', 'stdin'] as const sati
 
 /** Whether a change makes the files that are done count as done with an earlier command. */
 export function changesCommand({ field }: BatchChange): boolean {
-  return COMMAND_FIELDS.some((each) => each === field);
+  return [...COMMAND_FIELDS, ...SHELL_OPTIONS].some((each) => each === field);
 }
 
 export function describeChangedValues({ from, to }: BatchChange): [from: string, to: string] {
