@@ -80,11 +80,13 @@ export function prunePending(catalog: Catalog): void {
     ORDER BY id DESC LIMIT 1 OFFSET ${MAX_PENDING}`;
   if (catalog.number(newestOld) === null) return;
   catalog.transact(() => {
-    const old = `pending_notices WHERE id <= (${newestOld}) OR facts ->> 'code' = 'earlier'`;
+    const old = `id <= (${newestOld}) OR facts ->> 'code' = 'earlier'`;
     const totals = catalog
-      .sql<Omit<NoticeTotal, 'items'>>(`SELECT type, sum(amount) AS amount FROM ${old} GROUP BY type`)
+      .sql<Omit<NoticeTotal, 'items'>>(
+        `SELECT type, sum(amount) AS amount FROM pending_notices WHERE ${old} GROUP BY type`,
+      )
       .all();
-    catalog.sql(`DELETE FROM ${old}`).run();
+    catalog.sql(`DELETE FROM pending_notices WHERE ${old}`).run();
     for (const total of totals) addPending(catalog, { ...total, facts: { code: 'earlier' } });
   });
 }

@@ -9,7 +9,7 @@ const CORRECTIONS: Record<string, Record<string, Correction[]>> = {
       // The two deliveries of a notice were counted and listed as the user's jobs.
       (recorded) => {
         recorded['lull drain --queue default (3)'].json.completed = 0;
-        recorded['lull jobs --limit 1'].json = 'cancelled';
+        recorded['lull jobs --limit 1'].json = 'pending';
       },
     ],
   },
