@@ -1,6 +1,7 @@
+import type { Json } from './rig.ts';
 import type { Observations } from './transcript.ts';
 
-type Correction = (recorded: Record<string, any>) => void;
+type Correction = (recorded: Record<string, Json>) => void;
 
 /** Results of a release that were wrong, with their right values. By release, and then by scenario. */
 const CORRECTIONS: Record<string, Record<string, Correction[]>> = {
