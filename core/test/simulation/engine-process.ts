@@ -102,6 +102,8 @@ export class EngineProcess {
     if (!this.alive) return;
     this.#environment.trace.note(`${this.name} crashes ${how}`);
     this.#environment.trace.count('crashes');
+    const { machine } = this.#environment;
+    machine.crashedAt = machine.clock.monotonic();
     this.exit();
   }
 

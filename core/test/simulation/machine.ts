@@ -6,6 +6,8 @@ import { createTestClock, type TestClock } from '../../src/timers/test-clock.ts'
 export class SimulatedMachine implements Machine {
   readonly clock: TestClock;
   currentZone: string;
+  /** The monotonic time of the latest crash of a process. */
+  crashedAt = -1;
   /** The latest time that the clock showed before it was set back. */
   #furthest = 0;
   #boot: { id: string; at: number };

@@ -14,11 +14,17 @@ async function playOut<On extends Scenario>(
   scenario: On,
   play: (scenario: On) => Promise<void>,
 ): Promise<Trace> {
-  const { trace } = scenario;
-  const onUncaught = (error: unknown): void =>
+  const { trace, machine } = scenario;
+  const fail = (error: unknown): void =>
     trace.fail('only injected errors occur', (error instanceof Error && error.stack) || describeError(error));
+  const onUncaught = (error: Error): void => {
+    // The code of a process that has just crashed runs on until it reaches its closed catalog. A real one would be gone.
+    const isOfDeadProcess =
+      machine.crashedAt === machine.clock.monotonic() && /connection is not open/.test(error.message);
+    if (!isOfDeadProcess) fail(error);
+  };
   process.on('uncaughtException', onUncaught);
-  await play(scenario).catch(onUncaught);
+  await play(scenario).catch(fail);
   scenario.close();
   // Lets the seed's pending callbacks run, so that their errors are not attributed to the next one.
   for (let turn = 0; turn < 10; turn += 1) await nextTurn();

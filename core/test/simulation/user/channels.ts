@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
+import type { AttemptFailure } from '../../../src/features/notices/attempt.ts';
 import type { OutgoingRequest } from '../../../src/tasks/http/redirect.ts';
-import type { Command } from './fake-keeper.ts';
 import type { UserSimulation } from './user-simulation.ts';
 
 export const WEBHOOK = 'https://alerts.invalid/hook';
@@ -22,7 +21,6 @@ export class Channels {
   /** The ids of the notices that have really arrived. */
   readonly received: Record<ChannelName, Set<number>> = { webhook: new Set(), command: new Set() };
   readonly #simulation: UserSimulation;
-  readonly #noticeOfRun = new Map<number, number>();
 
   constructor(simulation: UserSimulation) {
     this.#simulation = simulation;
@@ -37,20 +35,13 @@ export class Channels {
     return Promise.resolve(response as IncomingMessage);
   };
 
-  /** Returns whether the command can succeed. */
-  commandStarted({ runId, launch }: Command): boolean {
-    if (!launch.args.join(' ').includes(NOTICE_COMMAND))
-      this.#simulation.trace.fail(
-        'no job is lost',
-        `Run ${runId} is of no command of the user's: ${launch.args.join(' ')}`,
-      );
-    else this.#noticeOfRun.set(runId, noticeIdIn(readFileSync(launch.inputFile ?? '', 'utf8')));
-    return this.answer === 200;
-  }
-
-  commandEnded({ runId, exit }: Command): void {
-    this.#tried('command', this.#noticeOfRun.get(runId) ?? 0, exit?.ending.type === 'done');
-  }
+  runCommand = (_channel: unknown, { id }: { id: number }): Promise<AttemptFailure | null> => {
+    const arrives = this.answer === 200;
+    this.#tried('command', id, arrives);
+    return Promise.resolve(
+      arrives ? null : { error: 'Exit code 1.', isFinal: this.answer === 400, cause: { code: 'exit' } },
+    );
+  };
 
   #tried(channel: ChannelName, id: number, arrived: boolean): void {
     const { trace } = this.#simulation;

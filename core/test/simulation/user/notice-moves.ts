@@ -19,15 +19,14 @@ function changeAnswer({ channels, random, trace }: UserSimulation): void {
 }
 
 async function findSilentChannel(simulation: UserSimulation, noticeId: number): Promise<string | undefined> {
-  const silent = CHANNELS.filter((name) => !simulation.channels.received[name].has(noticeId));
-  if (silent.length === 0) return undefined;
-  const attention = await simulation.read('attention.list', {});
-  const failing = attention.filter(({ type }) => /channel|notice|alert/.test(type));
-  if (failing.length >= silent.length) {
-    simulation.trace.count('failing channels seen');
-    return undefined;
+  const { channels, trace } = simulation;
+  for (const name of CHANNELS.filter((each) => !channels.received[each].has(noticeId))) {
+    const attention = await simulation.read('attention.list', {});
+    if (!attention.some(({ channel }) => channel === name))
+      return `Notice ${noticeId} has not reached the ${name}, and the Overview has ${JSON.stringify(attention)}.`;
+    trace.count('failing channels seen');
   }
-  return `Notice ${noticeId} has not reached the ${silent.join(' or the ')}, and the Overview has ${JSON.stringify(attention)}.`;
+  return undefined;
 }
 
 /** Holds whatever the user has paused, and however full the queues are. */

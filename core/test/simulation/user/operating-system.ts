@@ -113,6 +113,7 @@ export function simulateOperatingSystem(simulation: UserSimulation): void {
       simulation.catalogCopied(target as string);
     }),
     exchange: channels.exchange,
+    runNoticeCommand: channels.runCommand,
     inspectRun: keeper.inspect,
     Keepers: keeper.connect,
     endUnadoptedRuns: keeper.endAll,

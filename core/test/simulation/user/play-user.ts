@@ -69,6 +69,13 @@ async function finishAllWork(simulation: UserSimulation): Promise<void> {
     // A delay that was set by a clock that was ahead cannot be told from one that the user chose.
     const delayed = rows.filter(({ runAt }) => runAt > simulation.now + 10 * SECOND).map(({ id }) => id);
     if (delayed.length > 0) await simulation.call('jobs.retry', { ids: delayed, anyState: true });
+    // A job that a removed batch has left waits for its folder, and has no batch through which to follow a move.
+    const ofRemoved = model.jobs.filter(
+      ({ file, sourceId }) => file && !model.batches.some(({ id }) => id === sourceId),
+    );
+    for (const { id } of ofRemoved.filter((job) => left.includes(job.id)))
+      if ((await simulation.read('jobs.get', { id })).waitingFor?.includes('/folder-'))
+        await simulation.call('jobs.cancel', { ids: [id] });
     const [id] = left;
     return id === undefined
       ? undefined

@@ -3,6 +3,7 @@ import { registerHooks } from 'node:module';
 /** The exports under `core/src` that reach another process, a thread or the network, by file. */
 const REPLACED = {
   'catalog/copying.ts': ['copyCatalogFile'],
+  'features/notices/run-notice-command.ts': ['runNoticeCommand'],
   'tasks/http/exchange.ts': ['exchange'],
   'tasks/keeper-client/inspect-run.ts': ['inspectRun'],
   'tasks/keeper-client/keepers.ts': ['Keepers'],

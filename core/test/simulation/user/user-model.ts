@@ -85,15 +85,17 @@ export class UserModel {
 
   /** Returns whether the command can succeed. */
   commandStarted(command: Command): boolean {
-    const { trace, channels, keeper } = this.#simulation;
+    const { trace, keeper } = this.#simulation;
     const { runId, launch } = command;
     const definition = this.#definitionOf(command);
-    if (!definition) return channels.commandStarted(command);
     const job = this.#jobOf(command);
     trace.note(`run ${runId} of job ${job?.id} starts ${launch.args.join(' ')}`);
     trace.count('commands run');
-    if (!job?.claim) {
-      trace.fail('no job runs twice at once', `Run ${runId} started, and is no job's latest.`);
+    if (!definition || !job?.claim) {
+      trace.fail(
+        'no job runs twice at once',
+        `Run ${runId} started, and is not the latest of any job of the user's.`,
+      );
       return false;
     }
 
@@ -136,11 +138,10 @@ export class UserModel {
   }
 
   commandEnded(command: Command): void {
-    const { trace, channels } = this.#simulation;
+    const { trace } = this.#simulation;
     const [definition, job] = [this.#definitionOf(command), this.#jobOf(command)];
-    if (!definition) return channels.commandEnded(command);
     trace.note(`run ${command.runId} ends as ${command.exit?.ending.type}`);
-    if (!job?.lastRun || command.exit?.ending.type !== 'done') return;
+    if (!definition || !job?.lastRun || command.exit?.ending.type !== 'done') return;
     job.lastRun.succeeded = true;
     this.#done.add(definition.tag);
     this.files.succeeded(job);
