@@ -1,6 +1,8 @@
 import { renameSync, rmSync } from 'node:fs';
+import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { LOG, specOf, withFiles } from '../../../test/batches.ts';
+import { catalogFile } from '../../catalog/backup-files.ts';
 import type { BatchSpec } from '../../contract/index.ts';
 import { jobsPerMinute } from './batch-reader.ts';
 import { isNamedAfter } from './own-output.ts';
@@ -44,6 +46,21 @@ test('the job of a deleted file is cancelled, and a batch whose folder is missin
   renameSync(sandbox.path('in'), sandbox.path('away'));
   await call('drains.start', {});
   await expect.poll(() => call('drains.list', {})).toMatchObject([{ report: { abandoned: 0, held: 1 } }]);
+});
+
+test('a batch whose removal fails keeps the record of its files', async () => {
+  const hosted = await withFiles('a', 'b');
+  const { call, sandbox } = hosted;
+  await call('queues.set', { name: 'default', when: 'manual' });
+  await call('batches.start', specOf(hosted, LOG));
+  await call('batches.scan', { name: 'in' });
+  await expect.poll(() => call('jobs.count', { batch: 'in' })).toMatchObject({ pending: 2 });
+  await call('batches.cancel', { name: 'in' });
+  const db = new Database(catalogFile(sandbox.home));
+  db.exec(`CREATE TRIGGER refuse BEFORE DELETE ON batches BEGIN SELECT raise(ABORT, 'no room'); END`).close();
+
+  await expect(call('batches.remove', { name: 'in' })).rejects.toThrow('no room');
+  expect(await call('batches.get', { name: 'in' })).toMatchObject({ total: 2 });
 });
 
 test.each([

@@ -10,6 +10,7 @@ import { createJobAdder } from './job-adder.ts';
 import { addFolder, requireBatch, setBatchState, setNotifyOnEnd } from './store.ts';
 
 const PER_TRANSACTION = 100;
+const REMOVED_AT_ONCE = 2000;
 
 export function pauseBatch(context: QueueContext, name: string): void {
   context.catalog.transact(() => {
@@ -81,12 +82,16 @@ export async function removeBatch(context: QueueContext, name: string): Promise<
   catalog.emit(batchRemoving, { name });
 
   stopBatch(context, name, 'cancelled');
-  const removeSome =
-    'DELETE FROM batch_files WHERE batch_id = :id AND rel IN (SELECT rel FROM batch_files WHERE batch_id = :id LIMIT 2000)';
-  while (catalog.transact(() => catalog.sql(removeSome).run({ id }).changes) > 0) await nextTurn();
-  catalog.transact(() => {
+  const removeSome = `
+    DELETE FROM batch_files WHERE batch_id = :id
+    AND rel IN (SELECT rel FROM batch_files WHERE batch_id = :id LIMIT ${REMOVED_AT_ONCE})`;
+  // The batch goes in one commit with the last of its files. If it outlived them, it would do them all again.
+  const removeNext = (): boolean => {
+    if (catalog.sql(removeSome).run({ id }).changes === REMOVED_AT_ONCE) return true;
     catalog.sql('DELETE FROM batches WHERE id = ?').run(id);
     dismissFailuresOf(context, 'batch', name);
     catalog.mark('batches');
-  });
+    return false;
+  };
+  while (catalog.transact(removeNext)) await nextTurn();
 }
