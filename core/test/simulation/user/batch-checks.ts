@@ -105,13 +105,17 @@ export async function findOutdatedBatch(simulation: UserSimulation): Promise<str
     const shown = items.find(({ name }) => name === batch.name);
     if (!shown) continue;
     if (isInPlace(simulation, batch)) {
-      const failed = wantedFiles(simulation, batch).filter(({ rel }) =>
-        [...model.records.jobs.values()].some(
-          (job) => job.sourceId === batch.id && job.file?.rel === rel && job.state === 'failed',
-        ),
+      const present = new Set(wantedFiles(simulation, batch).map(({ rel }) => rel));
+      // A file that was gone when its run ended stays failed, since the command may have destroyed it.
+      const failed = new Set(
+        [...model.records.jobs.values()]
+          .filter(({ sourceId, state }) => sourceId === batch.id && state === 'failed')
+          .flatMap(({ file, leftItsFile }) =>
+            file && (present.has(file.rel) || !leftItsFile) ? [file.rel] : [],
+          ),
       );
-      if (shown.counts.failed > failed.length)
-        return `${batch.name} counts ${shown.counts.failed} failed files, and ${failed.length} of them are there.`;
+      if (shown.counts.failed > failed.size)
+        return `${batch.name} counts ${shown.counts.failed} failed files, and only ${failed.size} are left.`;
       if (shown.health === 'folder-missing')
         return `${batch.name} says that its folder is missing, and it is there.`;
     } else if (shown.counts.pending > 0 && !batch.dismissed) {

@@ -85,6 +85,8 @@ export interface JobRecord {
   lastRun: { tag: string; succeeded: boolean; file: (FileVersion & { path: string }) | null } | null;
   /** When it finished, by a clock that is never wrong, and how often the machine's had been set by then. */
   finished: { at: number; clockSettings: number };
+  /** Its file was there when its latest run ended. */
+  leftItsFile: boolean;
   dismissed: boolean;
   pruned: boolean;
 }

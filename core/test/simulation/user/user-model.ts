@@ -141,6 +141,7 @@ export class UserModel {
     const { trace } = this.#simulation;
     const [definition, job] = [this.#definitionOf(command), this.#jobOf(command)];
     trace.note(`run ${command.runId} ends as ${command.exit?.ending.type}`);
+    if (job) job.leftItsFile = command.exit?.ending.stamp !== undefined;
     if (!definition || !job?.lastRun || command.exit?.ending.type !== 'done') return;
     job.lastRun.succeeded = true;
     this.#done.add(definition.tag);
@@ -176,6 +177,7 @@ export class UserModel {
       claim: null,
       lastRun: null,
       finished: { at: 0, clockSettings: 0 },
+      leftItsFile: false,
       dismissed: false,
       pruned: false,
     };
@@ -243,7 +245,7 @@ export class UserModel {
       tags: [...(source?.tags ?? (job.sourceId === null ? job.tags : ofRemoved()))],
       queue,
     };
-    job.lastRun = null;
+    Object.assign(job, { lastRun: null, leftItsFile: false });
     this.lastRunId = Math.max(this.lastRunId, runId);
     this.#missingAtClaim.set(
       runId,
