@@ -8,6 +8,8 @@ import { withRetry } from '../../timers/with-retry.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import { beginPass } from './start-batch.ts';
 import { commitChunk } from './commit-chunk.ts';
+import { checkFolder } from './folder-presence.ts';
+import { forgetGoneFiles } from './gone-files.ts';
 import { FolderWatch, STABLE_AFTER_MS } from './folder-watch.ts';
 import { Intake, passOf } from './intake.ts';
 import type { FoundFile } from './listing.ts';
@@ -164,6 +166,9 @@ export class BatchScanning {
   async runPass({ payload: { batch: name }, signal }: JobRun<{ batch: string }>): Promise<Outcome> {
     const { catalog, context, stopping } = this.#runtime;
     try {
+      const before = requireBatch(context, name);
+      if (await checkFolder(context, before)) await forgetGoneFiles(context, before);
+      if (stopping.aborted) return { type: 'interrupted' };
       const { id, state } = requireBatch(context, name);
       if (state !== 'active')
         return { type: 'abandon', reason: `Batch "${name}" is ${state}. Resume it so that it can run again` };
@@ -181,6 +186,8 @@ export class BatchScanning {
     const { problems, problemCount } = readProblems(context, id);
     const unreadable = problems.find(({ path }) => path === spec.folder);
     if (warning) return { type: 'retry', reason: describeBatchWarning(warning) };
+    if (scanned.folderMissingAt !== null)
+      return { type: 'retry', reason: `The folder ${spec.folder} is missing. The batch waits for it` };
     if (unreadable)
       return { type: 'retry', reason: `The folder ${spec.folder} cannot be read. ${unreadable.message}` };
     const leftOut = problemCount > 0 ? `, and left out ${describeLeftOut(problemCount)}` : '';

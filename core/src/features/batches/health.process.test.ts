@@ -68,6 +68,21 @@ test('a batch goes on in the new place of its folder, but not in one that lacks 
   expect([ranIn(hosted), await attentionOf(hosted)]).toEqual([EIGHT, []]);
 });
 
+test('a pass that cannot find its folder waits, and reads it when it is back', async () => {
+  const hosted = await withFiles('a');
+  const { call, sandbox } = hosted;
+  await runBatch(hosted, LOG, IN);
+  sandbox.write('in/sub/b');
+  renameSync(sandbox.path('in'), sandbox.path('away'));
+  expect(await hosted.run({ batch: 'in' })).toMatchObject({
+    state: 'failed',
+    reason: expect.stringContaining('is missing'),
+  });
+  expect(await call('batches.get', IN)).toMatchObject({ state: 'scanning', health: 'folder-missing' });
+  renameSync(sandbox.path('away'), sandbox.path('in'));
+  expect(await ended(hosted)).toMatchObject({ done: 2, health: 'ok' });
+});
+
 test('files whose subfolder was renamed before their run are not forgotten until a pass finds them', async () => {
   const hosted = await withFiles('a', 'sub/b');
   const { call, sandbox } = hosted;

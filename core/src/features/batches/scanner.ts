@@ -1,5 +1,6 @@
 import type { QueueContext } from '../../queue/context.ts';
 import { commitChunk } from './commit-chunk.ts';
+import { checkFolder } from './folder-presence.ts';
 import { HungFolders } from './hung-folders.ts';
 import { Intake, passOf, type SortedChunk } from './intake.ts';
 import { listFolder, type FoundFile } from './listing.ts';
@@ -18,7 +19,7 @@ export interface ScanObserver {
 }
 
 const SCANNING = `
-  SELECT id FROM batches WHERE state = 'active' AND name = coalesce(?, name)
+  SELECT id FROM batches WHERE state = 'active' AND folder_missing_at IS NULL AND name = coalesce(?, name)
   AND EXISTS (SELECT 1 FROM batch_folders WHERE batch_id = id)`;
 
 const NEXT_FOLDER = `
@@ -108,6 +109,7 @@ export class Scanner {
     const { id, pass, spec } = batch;
     const { matcher, intake } = this.#scanOf(batch, rel);
     let hungMount: string | null = null;
+    if (rel === '' && !(await checkFolder(this.#context, batch))) return;
     if (spec.watch) await this.#observer.beforeFolder(batch, rel);
     for await (const chunk of listFolder(matcher, rel)) {
       if (this.#stopping.aborted) return;
@@ -118,6 +120,8 @@ export class Scanner {
       hungMount ??= sorted.hungMount;
     }
     if (this.#stopping.aborted) return;
+    // A folder that went during the scan reads as empty, and the pass would end without most of its files.
+    if (hungMount === null && !(await checkFolder(this.#context, batch))) return;
     if (hungMount !== null) this.#hung.add(batch, rel, hungMount);
     catalog.transact(() => {
       if (hungMount === null) catalog.sql(FOLDER_DONE).run({ id, rel, pass });
