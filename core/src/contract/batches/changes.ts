@@ -43,18 +43,21 @@ const SETTINGS: Setting[] = [
   })),
   ...JOB_OPTION_LIST.map(({ field, label, type }) => ({
     field,
-    label,
+    label: field === 'cwd' ? 'Working folder' : label,
     ofJob: true,
     describe: type.describe,
   })),
 ];
+
+/** A form spells these out, where the CLI leaves them unset. */
+const DEFAULTS: Record<string, unknown> = { queue: 'default', priority: 'normal', onCrash: 'rerun' };
 
 const storedValue = (spec: BatchSpec, { field, ofJob }: Setting): unknown =>
   ((ofJob ? spec.job : spec) as Record<string, unknown>)[field];
 
 /** Null for each way of leaving a setting unset, so that a form and the CLI agree on what is unchanged. */
 function valueOf(spec: BatchSpec, setting: Setting): unknown {
-  const value = storedValue(spec, setting) ?? (setting.field === 'queue' ? 'default' : null);
+  const value = storedValue(spec, setting) ?? DEFAULTS[setting.field] ?? null;
   const isEmpty = typeof value === 'object' && Object.keys(value ?? {}).length === 0;
   return isEmpty || (value === false && !setting.ofJob) ? null : value;
 }

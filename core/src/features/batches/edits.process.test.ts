@@ -98,7 +98,7 @@ test('a preview says what a new batch would change in an old one', async () => {
   const hosted = await withFiles('a');
   const { call } = hosted;
   await call('batches.start', specOf(hosted, LOG, { watch: true }));
-  expect(await call('batches.preview', specOf(hosted, LOG))).toMatchObject({
+  expect(await call('batches.preview', specOf(hosted, LOG, { job: { priority: 'normal' } }))).toMatchObject({
     exists: true,
     changes: [{ field: 'watch', from: 'on', to: null }],
   });
