@@ -29,6 +29,13 @@ export function appEnvironment(sandbox: Sandbox): Record<string, string> {
   return { ...buses, ...sandbox.env, DISPLAY, XAUTHORITY };
 }
 
+/** Playwright takes only a program, so a wrapper such as `nsenter` goes into a script. */
+function wrappedElectron(sandbox: Sandbox): string {
+  if (sandbox.wrapper.length === 0) return ELECTRON;
+  const words = [...sandbox.wrapper, ELECTRON].map((word) => `'${word}'`).join(' ');
+  return sandbox.write('../electron', `#!/bin/sh\nexec ${words} "$@"\n`, 0o755);
+}
+
 export async function openScreen(page: Page, name: string): Promise<void> {
   await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name }).click();
 }
@@ -53,7 +60,7 @@ export const test = base.extend<Fixtures>({
     const errors: string[] = [];
     await provide(async (screen) => {
       const electron = await _electron.launch({
-        executablePath: ELECTRON,
+        executablePath: wrappedElectron(sandbox),
         args: APP_ARGUMENTS,
         env: appEnvironment(sandbox),
         cwd: sandbox.userHome,

@@ -25,12 +25,18 @@ export interface FailureCause {
   detail?: string | number | undefined;
 }
 
+export interface HungMount {
+  path: string;
+  /** The job's own folder is on it. */
+  holdsFolder: boolean;
+}
+
 /** How a run ended: an `Outcome`, or an ending that only the built-in tasks and recovery report. */
 export type Ending<Carry = never> = {
   /** With `snooze`: the job becomes `delegated`, and is not claimed again. */
   delegates?: true;
   /** With `snooze`: the job keeps its place, and is ready as soon as this mount answers. */
-  hungMount?: string;
+  hungMount?: HungMount;
   exitCode?: number | null;
   cause?: FailureCause | undefined;
   outputBytes?: number;

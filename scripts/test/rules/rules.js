@@ -3,6 +3,7 @@ import { checkCycles } from './cycles.js';
 import { checkLayers } from './layers.js';
 import { parseSource } from './source.js';
 import { checkSchema, checkTableAccess } from './tables.js';
+import { checkUserPaths } from './user-paths.js';
 
 /** @import { SchemaRow } from './tables.js' */
 
@@ -22,5 +23,6 @@ export function checkRules(files, schema) {
     ...sources.flatMap(checkTableAccess),
     ...checkSchema(schema),
     ...sources.flatMap(checkClocks),
+    ...sources.flatMap(checkUserPaths),
   ].map(({ where, cause, fix }) => `${where}\n  ${cause}\n  Fix: ${fix}`);
 }

@@ -208,3 +208,20 @@ describe('clocks', () => {
     expect(checkOne('core/src/queue/a.ts', 'new Date(clock.now());')).toEqual([]);
   });
 });
+
+describe("users' paths", () => {
+  test.each([
+    "import { statSync } from 'node:fs';",
+    "import { stat } from 'node:fs/promises';",
+    "import fs from 'fs';",
+    "export const load = () => import('node:fs');",
+  ])('a feature may not call the file system itself: %s', (line) => {
+    const file = 'core/src/features/batches/a.ts';
+    expect(checkOne(file, line)).toEqual(report(`${file}:1`, 'a share that hangs', 'platform/user-files'));
+  });
+
+  test("a type is allowed anywhere, and a call where Lull's own data is handled", () => {
+    expect(checkOne('core/src/features/batches/a.ts', "import type { Stats } from 'node:fs';")).toEqual([]);
+    expect(checkOne('core/src/features/log/a.ts', "import { statSync } from 'node:fs';")).toEqual([]);
+  });
+});

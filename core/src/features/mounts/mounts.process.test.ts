@@ -170,16 +170,22 @@ test('a running job says that its share hangs and can be cancelled, and the engi
     .toEqual([]);
 });
 
-test('unmounting a hung share ends the wait, and a job that needs the drive does not run in its mount point', async ({
+test('once a hung share is unmounted, no job that waited for it runs in its mount point', async ({
   skip,
 }) => {
   const { sandbox, share, waiting } = await createShare(skip);
   const { call, add, expectJob } = await serve(sandbox);
   share.hang();
-  const id = await add({ command: 'touch nas/backup', needs: ['path:nas'] });
-  await expectJob(id, waiting);
+  const ids = [
+    await add({ command: 'touch nas/backup', needs: ['path:nas'] }),
+    await add({ command: 'touch backup', cwd: share.path }),
+  ];
+  const onlySearches = await add({ command: ['true'], path: share.path });
+  for (const id of [...ids, onlySearches]) await expectJob(id, { state: 'pending', ...waiting });
   share.unmount();
-  await expectJob(id, { state: 'pending', waitReason: 'need', waitingFor: `${share.path} to be there` });
+  await expectJob(onlySearches, { state: 'succeeded' });
+  for (const id of ids)
+    await expectJob(id, { state: 'pending', waitReason: 'need', waitingFor: `${share.path} to be there` });
   expect((await call('status', {})).hungMounts).toEqual([]);
   expect(readdirSync(share.path)).toEqual([]);
 });

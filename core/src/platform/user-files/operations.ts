@@ -56,7 +56,9 @@ export const OPERATIONS = {
   realpath: (path: string) => realpath(path),
   access: (path: string, mode: number) => access(path, mode),
   /** A share's client cannot answer this from its cache. */
-  statfs: async (path: string) => void (await statfs(path)),
+  async statfs(path: string): Promise<void> {
+    await statfs(path);
+  },
   /** Returns base64. */
   async read(path: string, maxBytes: number): Promise<string> {
     const file = await open(path, READ_NOW);

@@ -111,7 +111,7 @@ export class ActiveRun implements RunLink {
       return ending === 'left' && this.registration.kept ? ending : this.#toStoredEnding(ending);
     } catch (error) {
       if (this.aborted) return { type: 'interrupted' };
-      const snooze = snoozeIfHung(error, this.#context.now());
+      const snooze = snoozeIfHung(error, this.#context.now(), decoded.payload);
       if (snooze) return snooze;
       return { type: task.onThrow === 'fail' ? 'abandon' : 'retry', reason: describeError(error) };
     }

@@ -2,6 +2,7 @@ import { describeMountWait, describeNeed, type Need } from '../../contract/index
 import { isMountHung } from '../../platform/user-files/hung-mounts.ts';
 import { askPolicies, type GateVerdict, type LaneHead, type QueueContext, type Wait } from '../context.ts';
 import { decodeGate, encodeGate, type Gate } from '../gate.ts';
+import type { HungMount } from '../outcome.ts';
 
 const RUNNING = `
   SELECT id AS value FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = ? AND state = 'running' LIMIT 1`;
@@ -58,11 +59,17 @@ export function confirmGate(context: QueueContext, lane: LaneHead, isClaim: bool
 }
 
 /** Holds a job whose start met a hung mount, for as long as this process finds that mount hung. */
-export function holdForMount({ catalog }: QueueContext, jobId: number, mount: string): void {
-  const stored = catalog.sql<string>('SELECT gate FROM jobs WHERE id = ?').pluck().get(jobId) ?? '';
-  catalog
-    .sql('UPDATE jobs SET gate = ? WHERE id = ?')
-    .run(encodeGate({ ...decodeGate(stored), mount }), jobId);
+export function holdForMount(
+  { catalog }: QueueContext,
+  jobId: number,
+  { path, holdsFolder }: HungMount,
+): void {
+  const gate = decodeGate(catalog.sql<string>('SELECT gate FROM jobs WHERE id = ?').pluck().get(jobId) ?? '');
+  const { needs = [] } = gate;
+  const isGuarded = needs.some((need) => need.type === 'path' && need.path === path && need.mounted);
+  // The usual cure for a dead share is to unmount it, and the job would then run in the bare mount point.
+  if (holdsFolder && !isGuarded) gate.needs = [...needs, { type: 'path', path, mounted: true }];
+  catalog.sql('UPDATE jobs SET gate = ? WHERE id = ?').run(encodeGate({ ...gate, mount: path }), jobId);
 }
 
 export function setHeld(
