@@ -2,10 +2,13 @@ import { readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { tryOr } from '../contract/index.ts';
 import { currentBoot, isCurrentBoot } from './process-probe.ts';
+import { stampSystemZones } from './zones/system-zones.ts';
 
 /** The computer's current time zone and boot. */
 export interface Machine {
   zone: () => string;
+  /** Changes when the rules of the zones do. */
+  zoneRules?: () => string;
   boot: () => { id: string; at: number };
   isCurrentBoot: (id: string) => boolean;
 }
@@ -41,6 +44,7 @@ export const thisMachine: Machine = {
     if (cached?.link !== link) cached = { link, zone: detectZone(link) };
     return cached.zone;
   },
+  zoneRules: stampSystemZones,
   boot: () => ({ id: currentBoot(), at: Math.round(Date.now() / 1000 - uptime()) * 1000 }),
   isCurrentBoot,
 };

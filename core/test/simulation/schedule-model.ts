@@ -40,6 +40,11 @@ export class ScheduleModel {
   /** Every occurrence that has fallen due, in order. */
   readonly #due: number[] = [];
   readonly #fired = new Set<number>();
+  /** The local dates and times of those that fired at a fixed time. */
+  readonly #firedWallTimes = new Set<number | null>();
+  /** The zone in which each occurrence fell due, and in which one was last asked for. */
+  readonly #dueIn = new Map<number, string>();
+  readonly #askedIn = new Map<number, string | undefined>();
   readonly #backfilled = new Set<number>();
   readonly #toFire = new Set<number>();
   readonly #machine: SimulatedMachine;
@@ -92,12 +97,17 @@ export class ScheduleModel {
 
   /** Call before the engine is asked for these runs. */
   mayBackfill(from: number, to: number): void {
-    for (const at of occurrences(this.timing, this.#wantedZone, from - 1, to)) this.#backfilled.add(at);
+    for (const at of occurrences(this.timing, this.#wantedZone, from - 1, to)) {
+      this.#backfilled.add(at);
+      this.#askedIn.set(at, this.#wantedZone);
+    }
   }
 
   mayMakeUp({ first, last }: SeenRange, latest: number): void {
-    for (const at of this.#due.slice(rank(this.#due, first - 1), rank(this.#due, last)).slice(-latest))
+    for (const at of this.#due.slice(rank(this.#due, first - 1), rank(this.#due, last)).slice(-latest)) {
       this.#backfilled.add(at);
+      this.#askedIn.set(at, this.#dueIn.get(at));
+    }
   }
 
   /** Call when an engine has just accounted for the schedule. `busy` means that one of its jobs was unfinished. */
@@ -112,6 +122,8 @@ export class ScheduleModel {
 
   gotJob(at: number): void {
     if (this.#fired.has(at)) this.#failLedger(`${iso(at)} fired twice`);
+    const zone = (this.#toFire.has(at) ? this.#dueIn : this.#askedIn).get(at) ?? this.zone;
+    if (!this.timing.followsClock) this.#firedWallTimes.add(this.#wallTime(at, zone));
     if (!this.#toFire.delete(at) && !this.#backfilled.has(at))
       this.#failPolicy(`${iso(at)} should not have fired`);
     this.#fired.add(at);
@@ -153,7 +165,7 @@ export class ScheduleModel {
 
   #setNextOccurrence(after: number): void {
     do this.next = after = nextOccurrence(this.timing, this.zone, after);
-    while (this.#fired.has(after));
+    while (this.#fired.has(after) || this.#firedWallTimes.has(this.#wallTime(after, this.zone)));
     this.#accountedAt = this.#machine.clock.now();
   }
 
@@ -172,7 +184,10 @@ export class ScheduleModel {
         this.next < this.#timedSince && this.#timedSince <= now
           ? occurrences(this.timing, this.zone, this.#timedSince, now)
           : [this.next, ...occurrences(this.timing, this.zone, this.next, now)];
-      for (const at of newlyDue) this.#due.push(at);
+      for (const at of newlyDue) {
+        this.#due.push(at);
+        this.#dueIn.set(at, this.zone);
+      }
       this.#setNextOccurrence(now);
     }
     if (this.zone !== this.#wantedZone) this.#changeZone(now);
@@ -183,7 +198,8 @@ export class ScheduleModel {
    * After a zone change, a fixed time that repeats is not due again, and skipped ones become one occurrence, due now.
    */
   #changeZone(now: number): void {
-    const sameWallTime = now + offsetAt(this.zone, now) - offsetAt(this.#wantedZone, now);
+    const reached = occurrences(this.timing, this.zone, now, (this.next ?? now) - 1).at(-1) ?? now;
+    const sameWallTime = reached + offsetAt(this.zone, reached) - offsetAt(this.#wantedZone, now);
     this.zone = this.#wantedZone;
     if (this.next === null) return;
     if (this.timing.followsClock) return this.#setNextOccurrence(now);
@@ -191,6 +207,10 @@ export class ScheduleModel {
       Math.max(sameWallTime, this.#due.at(-1) ?? 0, ...[...this.#fired].filter((at) => at <= now)),
     );
     this.next = Math.max(this.next, now);
+  }
+
+  #wallTime(at: number, zone: string): number | null {
+    return this.timing.followsClock ? null : at + offsetAt(zone, at);
   }
 
   #isDue(at: number): boolean {

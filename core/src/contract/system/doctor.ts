@@ -13,6 +13,7 @@ const check = z.object({
     'remote',
     'notices',
     'profile',
+    'time',
   ]),
   status: z.enum(['ok', 'warning', 'failed']),
   /** What was found, as a sentence. */

@@ -1,6 +1,7 @@
 import type { Wait } from '../../queue/context.ts';
 import { jobChanged } from '../../queue/events.ts';
 import type { Feature } from '../feature.ts';
+import { clockSetBack } from '../presence/events.ts';
 import { checkDisk } from './disk-checks.ts';
 import { checkFolder } from './folder-presence.ts';
 import { redoIfAskedFor } from './redo.ts';
@@ -21,6 +22,9 @@ const STANDS_FOR_FILE = `
   SELECT 1 AS value FROM batch_files INDEXED BY batch_files_by_job JOIN batches ON id = batch_id
   WHERE job_id = ? AND batches.state <> 'trial'`;
 
+// A notice reports the failures since the one before it.
+const ANNOUNCED_BY_NOW = 'UPDATE batches SET announced_at = :now WHERE announced_at > :now';
+
 const PAUSED: Wait = { reason: 'batch-paused', words: 'its batch to be resumed' };
 
 export const batchListeners: Feature<unknown> = {
@@ -30,6 +34,7 @@ export const batchListeners: Feature<unknown> = {
       catalog.sql(COPY_JOB_STATE).run(job);
       if (job.state === 'succeeded') redoIfAskedFor(context, job.batch, job.id);
     });
+    catalog.on(clockSetBack, (time) => void catalog.sql(ANNOUNCED_BY_NOW).run(time));
     return {
       whyGateClosed: ({ batch }) =>
         batch !== undefined && catalog.number(IS_PAUSED, batch) ? PAUSED : undefined,

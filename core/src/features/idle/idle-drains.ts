@@ -32,6 +32,11 @@ export function countInIdleDrain(catalog: Catalog, runs: EndedRuns): void {
   catalog.sql(COUNT_RUNS).run(runs);
 }
 
+export function dateOpenDrainsBy(catalog: Catalog, now: number): void {
+  const update = `UPDATE idle_drains SET began_at = min(began_at, :now), active_at = :now WHERE stopped IS NULL AND active_at > :now`;
+  catalog.sql(update).run({ now });
+}
+
 export function countYield({ catalog, now }: QueueContext, queue: string): void {
   const update =
     'UPDATE idle_drains SET yielded = yielded + 1, active_at = max(active_at, ?) WHERE queue = ? AND stopped IS NULL';

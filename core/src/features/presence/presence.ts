@@ -4,7 +4,7 @@ import type { ProcessProbe } from '../../platform/process-probe.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { resetFutureStartTimes } from '../../queue/store/job-actions.ts';
 import type { FeatureRuntime } from '../feature.ts';
-import { sleepDetected } from './events.ts';
+import { clockSetBack, sleepDetected } from './events.ts';
 
 const KEPT_SPANS = 10_000;
 const SUSPEND_WITHIN_MS = 30_000;
@@ -120,7 +120,10 @@ export class Presence {
     const latestStoredTime = `
       SELECT max(coalesce((SELECT up_to FROM presence ORDER BY up_from DESC LIMIT 1), 0),
                  coalesce((SELECT created_at FROM jobs ORDER BY id DESC LIMIT 1), 0)) AS value`;
-    if ((catalog.number(latestStoredTime) ?? 0) > now) resetFutureStartTimes(this.#context);
+    const isSetBack = (catalog.number(latestStoredTime) ?? 0) > now;
+    if (isSetBack) resetFutureStartTimes(this.#context);
+    // A command that ran with no engine leaves no heartbeat to compare with.
+    if (isSetBack || mayHaveBeenAway) catalog.emit(clockSetBack, { now });
     // After the clock was set back, spans that start in the future are invalid.
     catalog.sql('DELETE FROM presence WHERE up_from > ?').run(now);
     const last = catalog.sql<Span>(`${SPANS} ORDER BY up_from DESC, id DESC LIMIT 1`).get();

@@ -20,12 +20,14 @@ import { planScheduledJob } from './plan-scheduled-job.ts';
 import { previewSchedule } from './preview.ts';
 import { findSchedules, presentSchedule, readSchedule } from './schedule-reader.ts';
 import { requireSchedule } from './store.ts';
+import { warnOfShownTimes } from './zone-rules.ts';
 
 const userName = (): string => tryOr(() => userInfo().username, 'you');
 
 async function withJobWarnings(runtime: OwnerRuntime, saved: ScheduleDetail): Promise<ScheduleDetail> {
   const found = saved.job ? await warnAboutAnyJob(runtime, saved.job, 'flag') : [];
-  return { ...saved, warnings: [...saved.warnings, ...found] };
+  const shownTimes = warnOfShownTimes(saved.zone, runtime.clock.now()) ?? [];
+  return { ...saved, warnings: saved.warnings.concat(found, shownTimes) };
 }
 
 export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {

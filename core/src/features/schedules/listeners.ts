@@ -6,6 +6,8 @@ import { batchRemoving } from '../batches/events.ts';
 import type { Feature } from '../feature.ts';
 import { findFiring } from './firings.ts';
 import { countMakeUp } from './ledger.ts';
+import { clockSetBack } from '../presence/events.ts';
+import { watchFromNow } from './overdue.ts';
 import { listLargeLedgers, pruneLedger } from './prune.ts';
 import { isShownFailure, recordResult } from './results.ts';
 import { scheduleIdOf, selectSchedules } from './store.ts';
@@ -33,6 +35,7 @@ function recordJobChange(context: QueueContext, job: JobChange): void {
 export const scheduleListeners: Feature<unknown> = {
   setUp({ catalog, context }) {
     catalog.on(jobChanged, (job) => recordJobChange(context, job));
+    catalog.on(clockSetBack, ({ now }) => watchFromNow(context, now));
     catalog.on(queueRemoving, ({ name }) => {
       const [user] = selectSchedules(context, 'queue = ? LIMIT 1', name);
       const hint = 'Move that schedule to another queue, or remove it first.';

@@ -1,13 +1,17 @@
 import { describeError, isRefusal } from '../../contract/index.ts';
+import { lastWithin } from './calendar/calendar.ts';
 import { Zone } from './calendar/zone.ts';
 import type { ScheduleContext } from './context.ts';
-import { hasFired } from './firings.ts';
+import { hasFired, listFiringsInAnyZone } from './firings.ts';
 import type { ScheduleRow } from './store.ts';
 import { parseTiming } from './timings/kinds.ts';
 import { calendarOf, fixedWallTime, tryCalendarOf } from './timings/stored.ts';
 
 // Occurrences beyond these that have already fired are skipped when they become due.
 const MAX_LOOKAHEAD = 2000;
+
+const hasRun = (context: ScheduleContext, row: ScheduleRow, occurrence: number): boolean =>
+  hasFired(context, row, occurrence) || listFiringsInAnyZone(context, row, occurrence).length > 0;
 
 /** Sets an active schedule's next time to its first unfired occurrence after `after`. With none, it becomes broken. */
 export function setNextOccurrence(
@@ -23,7 +27,7 @@ export function setNextOccurrence(
     const calendar = calendarOf(row);
     let nextAt = calendar.next(Math.max(after, row.prunedThrough ?? after));
     for (let passed = 0; passed < MAX_LOOKAHEAD; passed += 1) {
-      if (nextAt === null || !hasFired(context, row, nextAt)) break;
+      if (nextAt === null || !hasRun(context, row, nextAt)) break;
       nextAt = calendar.next(nextAt);
     }
     return nextAt === null
@@ -50,8 +54,11 @@ export function moveToZone(
   now: number,
 ): ScheduleRow {
   const moved = { ...row, zone };
-  if (row.state !== 'active' || !tryCalendarOf(row)) return moved;
-  const wallTime = fixedWallTime(row, now);
+  const calendar = tryCalendarOf(row);
+  if (row.state !== 'active' || !calendar) return moved;
+  // An earlier move west has passed over times that are still ahead, and they stay passed.
+  const passedOver = lastWithin(calendar, now + 1, (row.nextAt ?? now) - 1);
+  const wallTime = fixedWallTime(row, passedOver ?? now);
   if (wallTime === null) return setNextOccurrence(context, moved, now);
 
   const sameWallTime = wallTime - Zone.named(zone).offsetMs(now);

@@ -240,6 +240,39 @@ test('flying from Paris to London: local schedules move, pinned ones stay, and n
   ]);
 });
 
+test('a fixed time runs once on a day with two flights west, also after a pause', async () => {
+  const { add, tickUntil, machine, fired, engine } = await createScheduled();
+  machine.zone = 'Europe/Paris';
+  add('0 9 * * *');
+  for (const [zone, until] of [
+    ['Europe/Paris', '08:10'],
+    ['UTC', '08:20'],
+    ['Atlantic/Azores', '08:30'],
+  ] as const) {
+    machine.zone = zone;
+    await tickUntil(until);
+  }
+  expect(engine.schedules.list()[0]?.nextAt).toBe('2027-03-03T10:00:00.000Z');
+  engine.schedules.pause('s');
+  engine.schedules.resume('s');
+  await tickUntil('10:10');
+  expect(fired()).toEqual(['08:00']);
+});
+
+test('a time that ran on landing in the east does not run again after two flights west', async () => {
+  const { add, tickUntil, machine, fired } = await createScheduled('08:20');
+  add('0 9 * * *');
+  for (const [zone, until] of [
+    ['Europe/Paris', '08:30'],
+    ['UTC', '08:40'],
+    ['Atlantic/Azores', '10:10'],
+  ] as const) {
+    machine.zone = zone;
+    await tickUntil(until);
+  }
+  expect(fired()).toHaveLength(1);
+});
+
 test('flying east over a job runs it once on landing, however often the zone flips', async () => {
   const { add, tickUntil, machine, fired } = await createScheduled('08:00');
   add('0 9 * * *');

@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { describeError, LullError } from '../../contract/index.ts';
+import { describeError, LullError, tryOr } from '../../contract/index.ts';
 import { account, dueAt } from './accounting.ts';
 import type { ScheduleContext } from './context.ts';
 import { scheduleFailed } from './events.ts';
 import { selectSchedules } from './store.ts';
+import { followZoneRules } from './zone-rules.ts';
 
 export interface TickReport {
   fired: number;
@@ -60,6 +61,8 @@ function recordFailure({ catalog }: ScheduleContext, id: number, message: string
 export async function tick(context: ScheduleContext, signal: AbortSignal): Promise<TickReport> {
   const { catalog, presence } = context;
   const report: TickReport = { fired: 0, missed: 0, errors: [], nextAt: null };
+  // If the catalog accepts no writes, the next tick tries again.
+  tryOr(() => followZoneRules(context), undefined);
   const due = listToAccount(context);
   const failed: number[] = [];
   if (due.length === 0) presence.touch();

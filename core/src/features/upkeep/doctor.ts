@@ -23,6 +23,7 @@ import { checkMounts } from './mount-check.ts';
 import { checkPath } from './path-check.ts';
 import { checkProfile } from './profile-check.ts';
 import { checkRemotes } from './remote-check.ts';
+import { checkTime } from './time-check.ts';
 
 const FAIL_UNDER_BYTES = 50e6;
 const WARN_UNDER_BYTES = 1e9;
@@ -101,6 +102,7 @@ const CHECKS: Record<
   notices: ({ opened }) => ('error' in opened ? null : checkChannels(opened)),
   remote: ({ opened, env }) => ('error' in opened ? null : checkRemotes(opened, env)),
   profile: ({ profile }) => checkProfile(profile),
+  time: ({ now }) => checkTime(now),
 };
 
 export async function runChecks(input: DoctorInput): Promise<Check[]> {

@@ -16,6 +16,7 @@ const NAMES: Record<Check['name'], string> = {
   disk: 'Disk',
   path: 'PATH',
   profile: 'Login profile',
+  time: 'Local time',
   idle: 'Idle source',
   mounts: 'Shares',
   autostart: 'Autostart',

@@ -1,4 +1,6 @@
 import { didYouMean, LullError } from '../../../contract/index.ts';
+import type { OffsetAt } from '../../../platform/zones/posix-rule.ts';
+import { readSystemZone } from '../../../platform/zones/system-zones.ts';
 
 export const DAY_S = 86_400;
 
@@ -9,16 +11,24 @@ export interface OffsetSpan {
   offset: number;
 }
 
-/** A time zone's offsets, as `Intl` gives them. */
+/** A time zone's offsets, by the system's rules, or by those of `Intl` where the system has none. */
 export class Zone {
   static readonly #known = new Map<string, Zone>();
+  static #rules: string | undefined;
   readonly #format: Intl.DateTimeFormat;
+  readonly #offset: OffsetAt;
   readonly #days = new Map<number, OffsetSpan[]>();
 
   static named(name: string): Zone {
     const zone = Zone.#known.get(name) ?? new Zone(name);
     Zone.#known.set(name, zone);
     return zone;
+  }
+
+  /** Reads each zone again if the system's rules are not those of the last call. */
+  static useRules(stamp: string): void {
+    if (stamp !== Zone.#rules) Zone.#known.clear();
+    Zone.#rules = stamp;
   }
 
   private constructor(name: string) {
@@ -36,6 +46,9 @@ export class Zone {
       const hint = `${didYouMean(city ?? name, names)}Use a name such as Europe/Paris or UTC.`;
       throw new LullError('invalid', `"${name}" is not a time zone.`, hint);
     }
+    // `Intl` accepts a name in any case, and its own spelling may be an older name that the system lacks.
+    const system = readSystemZone(name) ?? readSystemZone(this.#format.resolvedOptions().timeZone);
+    this.#offset = system ?? ((second) => this.#builtInOffset(second));
   }
 
   spanAt(second: number): OffsetSpan {
@@ -49,7 +62,16 @@ export class Zone {
     return this.spanAt(Math.floor(instant / 1000)).offset * 1000;
   }
 
-  #offset(second: number): number {
+  /** The first day within a year of `now` on which `Intl`, which formats times, has another offset than the system. */
+  firstDisagreement(now: number): number | null {
+    for (let day = 0; day <= 365; day += 1) {
+      const second = Math.floor(now / 1000) + day * DAY_S;
+      if (this.#offset(second) !== this.#builtInOffset(second)) return second * 1000;
+    }
+    return null;
+  }
+
+  #builtInOffset(second: number): number {
     const [, sign, hours = 0, minutes = 0, seconds = 0] =
       /GMT(?:([+\-−])(\d+):(\d+)(?::(\d+))?)?/.exec(this.#format.format(second * 1000)) ?? [];
     return (
