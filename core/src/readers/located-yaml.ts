@@ -8,6 +8,7 @@ import {
   type LineMessage,
 } from '../contract/index.ts';
 import { checkShape, expandAliases, YamlLimitError } from './yaml-limits.ts';
+import { findLoss } from './yaml-losses.ts';
 import { explainSyntaxError, findSyntaxError, normalizeText } from './yaml-syntax.ts';
 
 export type Path = (string | number)[];
@@ -54,6 +55,11 @@ export class LocatedYaml {
         const line = this.#lineAt(syntaxError.at);
         const message = explainSyntaxError(syntaxError.message, this.#text, line);
         this.problems.push({ line, message: abridge(message) });
+        return;
+      }
+      const loss = findLoss(this.#document, this.#text);
+      if (loss) {
+        this.problems.push({ line: this.#lineAt(loss.at), message: loss.message });
         return;
       }
       this.length = expandAliases(this.#document);

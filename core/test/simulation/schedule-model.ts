@@ -165,7 +165,10 @@ export class ScheduleModel {
 
   #setNextOccurrence(after: number): void {
     do this.next = after = nextOccurrence(this.timing, this.zone, after);
-    while (this.#fired.has(after) || this.#firedWallTimes.has(this.#wallTime(after, this.zone)));
+    while (
+      this.#fired.has(after) ||
+      (this.pinned === null && this.#firedWallTimes.has(this.#wallTime(after, this.zone)))
+    );
     this.#accountedAt = this.#machine.clock.now();
   }
 

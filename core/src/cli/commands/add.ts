@@ -1,9 +1,9 @@
 import { Option } from 'commander';
-import { MINUTE, type NewJob, type Output } from '../../contract/index.ts';
+import { type NewJob, type Output } from '../../contract/index.ts';
 import { duration, time } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
-import { printable, printNote, printWarnings } from '../output/printing.ts';
+import { printable, printWarnings } from '../output/printing.ts';
 import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
 
@@ -62,8 +62,6 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
     });
     printResult(job, () => describe(job, session.hasEngine));
     printWarnings(job.warnings);
-    if (options.at && Date.parse(options.at) < Date.now() - MINUTE)
-      printNote('That time has passed, so the job is ready now.');
     noteIfNoEngine(session);
   });
 }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import {
   ACTION_WORDS,
@@ -15,8 +14,9 @@ import {
   type JobSpec,
   type SpecPatch,
 } from '../../contract/index.ts';
+import { hasOwnInput } from '../../platform/terminal.ts';
 import { isExecutableFile } from '../../platform/user-files/programs.ts';
-import { printNote, printWarnings } from '../output/printing.ts';
+import { printWarnings } from '../output/printing.ts';
 import { NONE, readFileOperand } from './arguments.ts';
 import { currentFolder, resolveFromHere } from './current-folder.ts';
 import type { JobFlags } from './job-options.ts';
@@ -66,12 +66,7 @@ export function commandWords(argv: string[], operands: string[], example: string
   );
 }
 
-function resolveHere(path: string): string {
-  if (/^~(\/|$)/.test(path)) return path;
-  if (!existsSync(path))
-    printNote(`${resolve(path)} does not exist. The job fails unless it is there by then.`);
-  return resolveFromHere(path);
-}
+const resolveHere = (path: string): string => (/^~(\/|$)/.test(path) ? path : resolveFromHere(path));
 
 /** The action that the command line gives, if it gives one. */
 async function readAction(
@@ -137,6 +132,10 @@ export async function toJobSpec(
   const newAction = await readAction(flags, words, given ?? process.cwd());
   const cwd = given ?? currentFolder(newAction.workflow?.text, ...(options.needs ?? []));
   checkMisplacedFlags(options, action);
+  if (words.length > 0 && options.stdin === undefined && hasOwnInput())
+    printWarnings([
+      'The input that is piped to lull does not reach the job. Pass it with --stdin "$(cat)", or put the pipe inside the command.',
+    ]);
   // Only a new action runs here by default. Otherwise any edit would undo an earlier `--unset cwd`.
   return patchSpec(stored, { ...(actionOf(newAction) && { cwd }), ...options, ...newAction });
 }

@@ -1,4 +1,4 @@
-import { LullError, MAX_PAGE, RETRYABLE_STATES, type JobFilter } from '../../contract/index.ts';
+import { LullError, MAX_PAGE, MINUTE, RETRYABLE_STATES, type JobFilter } from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { NOT_RUNNING, retryJobs, type Retried } from '../../queue/runtime/job-control.ts';
 import { enqueue } from '../../queue/store/enqueue.ts';
@@ -23,6 +23,8 @@ export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check'>> =
       throw new LullError('invalid', 'A merge needs a key.', 'Give the job a key, or leave the merge out.');
     const warnings = await warnAboutAnyJob(runtime, spec, 'flag');
     const { task, payload, options } = planAnyJob(runtime.context, spec);
+    if (runAt !== undefined && Date.parse(runAt) < runtime.clock.now() - MINUTE)
+      warnings.push('That time has passed, so the job is ready now.');
     const start = runAt === undefined ? undefined : Math.max(Date.parse(runAt), runtime.clock.now());
     const { id, merged } = runtime.catalog.transact(() => {
       const added = enqueue(runtime.context, task, payload, {

@@ -4,11 +4,14 @@ import { note } from '../../../test/world.ts';
 import { DAY, HOUR, MINUTE } from '../../contract/index.ts';
 import { listOpenIdleDrains, openIdleDrain } from '../idle/idle-drains.ts';
 import { readPause, setPause } from '../idle/pause.ts';
+import { startJob } from '../schedules/firings.ts';
 import { takeNewlyOverdue } from '../schedules/overdue.ts';
+import { requireSchedule } from '../schedules/store.ts';
 
 async function rig() {
   const world = await createScheduled();
   const { engine, clock, add } = world;
+  const { catalog, context } = world.runtime;
   engine.handle(note, () => {});
   add('@yearly', { alertAfterMs: HOUR });
   const pass = async (ms: number) => {
@@ -16,7 +19,7 @@ async function rig() {
     await engine.schedules.tick();
   };
   const succeed = async () => {
-    engine.schedules.runNow('s');
+    catalog.transact(() => startJob(context, requireSchedule(context, 's'), null));
     await engine.drain();
   };
   return { ...world, pass, succeed };
@@ -59,7 +62,7 @@ test('a pause and an idle drain that began by a wrong clock begin now', async ()
   const { context } = runtime;
   await pass(40 * DAY);
   setPause(context, clock.now() + HOUR);
-  openIdleDrain(context, 'idle', 'idle');
+  openIdleDrain(context, 'idle', 'lull');
   await pass(-40 * DAY);
   expect(readPause(context)).toBe(clock.now() + HOUR);
   expect(listOpenIdleDrains(context)).toEqual([{ queue: 'idle', activeAt: clock.now() }]);

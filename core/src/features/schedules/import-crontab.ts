@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import {
   describeError,
   jobSpec,
@@ -9,11 +8,12 @@ import {
   type LineMessage,
 } from '../../contract/index.ts';
 import type { ScheduleContext } from './context.ts';
+import { findEarlierImports, importKeyOf } from './crontab/earlier-imports.ts';
 import { parseCrontab, type CrontabEntry } from './crontab/parse.ts';
 import { warnAbout, type Importer } from './crontab/warnings.ts';
 import { addSchedule } from './editing.ts';
 import { planScheduledJob } from './plan-scheduled-job.ts';
-import { findSchedule, selectSchedules } from './store.ts';
+import { findSchedule } from './store.ts';
 import { describeTiming } from './timings/stored.ts';
 
 const WRAPPER_PROGRAMS =
@@ -31,17 +31,6 @@ function guessName(command: string): string {
     .map((word) => word.replace(/["']/g, '').replace(/^.*\//, ''))
     .filter((name) => !WRAPPER_PROGRAMS.test(name));
   return names.map((name) => /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,40}/u.exec(name)?.[0]).find(Boolean) ?? 'job';
-}
-
-/** Identifies a line across imports. Lull ignores MAILTO and MAILFROM, so they are left out. */
-function importKeyOf({ expression, command, stdin, env }: CrontabEntry): string {
-  const variables = Object.keys(env)
-    .sort()
-    .filter((name) => !name.startsWith('MAIL'))
-    .map((name) => [name, env[name]]);
-  return createHash('sha256')
-    .update(JSON.stringify([expression, command.trim(), stdin, variables]))
-    .digest('hex');
 }
 
 /** Cron never runs a line again after a crash, so the line may not be safe to repeat. */
@@ -80,6 +69,7 @@ export function importCrontab(
     warnings: warnAbout(table, importer),
     added: 0,
   };
+  const imported = findEarlierImports(context, table.entries);
   const named = new Map<string, { name: string; line: number }>();
   const numbers = new Map<string, number>();
   const taken = new Set<string>();
@@ -96,11 +86,15 @@ export function importCrontab(
     const { line, expression, command, stdin, tz, env } = entry;
     const importKey = importKeyOf(entry);
     const duplicate = named.get(importKey);
-    const earlier = duplicate ?? selectSchedules(context, 'import_key = ?', importKey)[0];
+    const earlier = duplicate ?? imported.get(importKey);
     const name = earlier?.name ?? freeName(guessName(command));
     const job = planScheduledJob(context, parseInput(jobSpec, specOfEntry(entry)));
     if (duplicate) {
       const message = `This is the same as line ${duplicate.line}, so it is imported once.`;
+      result.warnings.push({ line, message });
+    }
+    if (!duplicate && imported.get(importKey)?.hasOtherVariables) {
+      const message = `This line was imported before as "${name}", with other variables. That schedule is not changed, so edit its variables, or remove it and import again.`;
       result.warnings.push({ line, message });
     }
     if (!earlier && !dryRun) {

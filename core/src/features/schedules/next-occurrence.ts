@@ -10,8 +10,10 @@ import { calendarOf, fixedWallTime, tryCalendarOf } from './timings/stored.ts';
 // Occurrences beyond these that have already fired are skipped when they become due.
 const MAX_LOOKAHEAD = 2000;
 
+/** A zone that the user has chosen starts afresh. One that follows the machine does not repeat a local time. */
 const hasRun = (context: ScheduleContext, row: ScheduleRow, occurrence: number): boolean =>
-  hasFired(context, row, occurrence) || listFiringsInAnyZone(context, row, occurrence).length > 0;
+  hasFired(context, row, occurrence) ||
+  (!row.settings.tz && listFiringsInAnyZone(context, row, occurrence).length > 0);
 
 /** Sets an active schedule's next time to its first unfired occurrence after `after`. With none, it becomes broken. */
 export function setNextOccurrence(

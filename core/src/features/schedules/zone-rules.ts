@@ -1,10 +1,12 @@
 import { readSetting, writeSetting } from '../../catalog/settings.ts';
-import { toIso, tryOr } from '../../contract/index.ts';
+import { HOUR, toIso, tryOr } from '../../contract/index.ts';
 import { Zone } from './calendar/zone.ts';
 import type { ScheduleContext } from './context.ts';
 import { setNextOccurrence } from './next-occurrence.ts';
 import { saveSchedule, selectSchedules } from './store.ts';
 import { tryCalendarOf } from './timings/stored.ts';
+
+const LARGEST_SHIFT_MS = 3 * HOUR;
 
 /** After an update of the system's zone rules, moves each next time that the old rules put at another instant. */
 export function followZoneRules(context: ScheduleContext): void {
@@ -16,8 +18,9 @@ export function followZoneRules(context: ScheduleContext): void {
   catalog.transact(() => {
     const now = context.now();
     for (const row of selectSchedules(context, 'next_at > ? AND accounted_at <= ?', now, now)) {
-      const first = row.nextAt === null ? null : tryCalendarOf(row)?.next(row.nextAt - 1);
-      if (first !== row.nextAt) saveSchedule(context, setNextOccurrence(context, row, now));
+      const { nextAt } = row;
+      if (nextAt === null || (tryCalendarOf(row)?.next(nextAt - 1) ?? nextAt) === nextAt) continue;
+      saveSchedule(context, setNextOccurrence(context, row, now, Math.max(now, nextAt - LARGEST_SHIFT_MS)));
     }
     writeSetting(catalog, 'zoneRules', stamp);
   });

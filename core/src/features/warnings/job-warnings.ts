@@ -14,11 +14,13 @@ import { bashSyntax } from './bash-syntax.ts';
 import type { MachineCheck, SpecCheck } from './check.ts';
 import { unexpandedVariables } from './env-file.ts';
 import { hiddenFailures } from './hidden-failures.ts';
+import { lookalikes } from './lookalikes.ts';
+import { BY_THEN, missingParts } from './missing-parts.ts';
 import { OPTION_WORDS } from './option-words.ts';
 import { unusedOptions } from './unused-options.ts';
 
-const SPEC_CHECKS: SpecCheck[] = [hiddenFailures, unusedOptions, bashSyntax];
-const MACHINE_CHECKS: MachineCheck[] = [absentDrives, unexpandedVariables];
+const SPEC_CHECKS: SpecCheck[] = [hiddenFailures, unusedOptions, bashSyntax, lookalikes];
+const MACHINE_CHECKS: MachineCheck[] = [absentDrives, missingParts, unexpandedVariables];
 
 /** What the user should know of a job that is being saved. The steps of a workflow are jobs of their own. */
 export async function warnAboutJob(
@@ -55,4 +57,15 @@ export async function warnAboutJobs(
   for (const { line, spec } of jobs)
     for (const message of await warnAboutJob(runtime, spec, naming)) warnings.push({ line, message });
   return warnings;
+}
+
+/** Steps often share a folder or a file, so what is missing is said once, at the first step that needs it. */
+export async function warnAboutSteps(
+  runtime: OwnerRuntime,
+  steps: readonly LocatedJob[],
+): Promise<LineMessage[]> {
+  const said = new Set<string>();
+  return (await warnAboutJobs(runtime, steps, 'key')).filter(
+    ({ message }) => !message.endsWith(BY_THEN) || (!said.has(message) && said.add(message)),
+  );
 }

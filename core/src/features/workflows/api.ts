@@ -4,7 +4,7 @@ import { toResult } from '../../tasks/output/step-result.ts';
 import { recoverCancelledRuns } from '../commands/cancelling.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
 import { toPage } from '../paging.ts';
-import { warnAboutJobs } from '../warnings/job-warnings.ts';
+import { warnAboutSteps } from '../warnings/job-warnings.ts';
 import {
   cancelWorkflow,
   checkSignalData,
@@ -45,7 +45,7 @@ export const workflowHandlers: ApiHandlers<MethodOf<'workflows'>> = {
 
   'workflows.check': async (runtime, file) => {
     const { definition, problems, jobs } = checkWorkflowFile(runtime.context, file);
-    const warnings = await warnAboutJobs(runtime, jobs, 'key');
+    const warnings = await warnAboutSteps(runtime, jobs);
     return {
       name: definition?.name ?? null,
       steps: presentSteps(definition?.steps ?? []),
@@ -55,7 +55,7 @@ export const workflowHandlers: ApiHandlers<MethodOf<'workflows'>> = {
   },
 
   'workflows.start': async (runtime, file) => {
-    const warnings = await warnAboutJobs(runtime, checkWorkflowFile(runtime.context, file).jobs, 'key');
+    const warnings = await warnAboutSteps(runtime, checkWorkflowFile(runtime.context, file).jobs);
     return {
       ...read(runtime, startWorkflow(runtime.context, readWorkflowFile(runtime.context, file))),
       warnings,

@@ -40,6 +40,11 @@ export class LoginEnvironment {
     this.#agent = new StartedAgent(parts.home);
   }
 
+  /** It runs nothing, and may be out of date. */
+  get latest(): ProfileReading | null {
+    return this.#latest;
+  }
+
   /** The files are looked at after the job became ready, so a change reaches every job that is added after it. */
   current(jobReadyAt = Infinity): Promise<ProfileReading> {
     const check = this.#check;

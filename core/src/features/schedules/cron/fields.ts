@@ -74,7 +74,9 @@ function readItem(item: string, field: Field): Item {
   if (item === '') throw new Error(`the ${field.title} has an empty list item`);
   if (item.includes('?')) throw new Error('? belongs in the day fields only, and stands alone');
   if (item.includes('~') || /^h\b/.test(item))
-    throw new Error(`"${item}" picks a random ${field.title}, which Lull does not support`);
+    throw new Error(
+      `"${item}" picks a random ${field.title}, which Lull does not support. Give a fixed one, and a jitter`,
+    );
   const rule = readDayRule(item, field);
   if (rule) return rule;
 

@@ -22,6 +22,19 @@ const sorted = (items: Item[]): number[] =>
   [...new Set(items.flatMap((item) => item.values))].sort((a, b) => a - b);
 const startsWithWildcard = (items: Item[]): boolean => items[0]?.isWildcard === true;
 
+const SHORTEST_LENGTHS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+
+function warnOfShortMonths({ days: [day = 1], lastDay, months, needsBothDays }: Pattern): string[] {
+  const short = months.filter((month) => (SHORTEST_LENGTHS[month - 1] ?? 31) < day);
+  if (short.length === 0 || lastDay || !needsBothDays) return [];
+  const nameOf = (month: number): string => new Date(2001, month - 1).toLocaleString('en', { month: 'long' });
+  const skipped =
+    day === 29 ? 'February, except in leap years' : new Intl.ListFormat('en-GB').format(short.map(nameOf));
+  return [
+    `There is no day ${day} in ${skipped}, so it does not run then. For each month's last day, write L as the day.`,
+  ];
+}
+
 /**
  * Parses an expression as Vixie cron does, and also accepts a leading field of seconds, L, # and ?. Throws an error
  * whose message is the cause, as a clause. `otherKeywords` are listed with the nicknames when one is unknown.
@@ -57,6 +70,9 @@ export function parseCron(text: string, otherKeywords: string[] = []): Cron {
   return {
     pattern,
     fields: items.map((list) => list.map((item) => item.text).join(',')),
-    warnings: items.flat().flatMap((item) => item.warning ?? []),
+    warnings: items
+      .flat()
+      .flatMap((item) => item.warning ?? [])
+      .concat(warnOfShortMonths(pattern)),
   };
 }

@@ -57,9 +57,71 @@ test.each([
   ['PATH=$HOME/bin', 'not expanded'],
   ['0 1 * * * job &> log', 'background'],
   ['0 1 * * * job &', 'real result'],
+  ['0 1 31 * * job', 'no day 31 in February, April, June, September and November'],
+  ['0 1 29 * * job', 'except in leap years'],
+  ['0 1 * * * [ -d /mnt/backup ] && job', 'counts a failure'],
+  ['0 1 * * * cd /srv && ! pgrep job && job', 'counts a failure'],
+  ['CRON_TZ=Asia/Tokyo', 'Debian and Ubuntu ignores'],
+  ['RANDOM_DELAY=30', 'jitter'],
+  ['LOGNAME=other', 'does not let'],
   ['*/90 * * * * job', 'matches only minute 0'],
 ])('%s earns a warning', (line, words) => {
   expect(warnings(line)).toEqual([expect.stringContaining(words)]);
+});
+
+test.each([
+  '0 1 1,31 * * job',
+  '0 1 31 1,3 * job',
+  '0 1 31 * mon job',
+  '0 1 * * * [ -d /mnt ] && job || true',
+  '0 1 * * * cd /srv && job',
+  '0 1 L * * job',
+])('%s earns no warning', (line) => {
+  expect([warnings(line), parseCrontab(line, false).problems]).toEqual([[], []]);
+});
+
+test.each([
+  ['0 2 * * * -n job -n', false, ['option -n']],
+  ['0 2 * * * me -nq -s job -n', true, ['option -n', 'option -q', 'option -s']],
+  ['-0 2 * * * job -n', false, ['leading -']],
+])("cron's own options are taken off %s, each with a warning", (line, system, words) => {
+  expect(parseCrontab(line, system).entries).toMatchObject([{ expression: '0 2 * * *', command: 'job -n' }]);
+  expect(warnings(line, system)).toEqual(words.map((each) => expect.stringContaining(each)));
+});
+
+test('the lines of an anacrontab are named as such, and not imported', () => {
+  const { entries, problems } = parseCrontab(
+    '1 5 cron.daily run-parts --report /etc/cron.daily\n@monthly 45 check /bin/true',
+    false,
+  );
+  expect(entries).toEqual([]);
+  expect(problems.map(({ message }) => message.includes('anacrontab'))).toEqual([true, true]);
+});
+
+test('a new variable makes no line new, and a line that differs only by its variables is still a job of its own', async () => {
+  const { call } = await startHosted({ serves: false });
+  const load = (text: string) => call('schedules.import', { text });
+  await load('DB=a\n@daily dump\n@hourly sync');
+  await call('schedules.edit', { name: 'sync', cron: '@weekly' });
+  const again = await load('LANG=C\nDB=a\n@daily dump\n@hourly sync');
+  expect(again).toMatchObject({
+    added: 0,
+    entries: [
+      { name: 'dump', exists: true },
+      { name: 'sync', exists: true },
+    ],
+  });
+  expect(again.warnings).toContainEqual({
+    line: 3,
+    message: expect.stringContaining('with other variables'),
+  });
+  expect(await load('DB=b\n@daily dump\nDB=a\n@daily dump')).toMatchObject({
+    added: 1,
+    entries: [
+      { name: 'dump-2', exists: false },
+      { name: 'dump', exists: true },
+    ],
+  });
 });
 
 test('TZ sets no zone, and a wrong CRON_TZ keeps the lines below it from running in another', () => {

@@ -14,6 +14,8 @@ export interface CrontabEntry {
   expression: string;
   /** From the user column of a system table. */
   user: string | null;
+  /** The options that some crons take before a line or a command, such as `-n`. They are not part of `command`. */
+  options: string[];
   command: string;
   stdin: string | null;
   tz: string | null;
@@ -28,6 +30,8 @@ export interface Crontab {
 
 const ASSIGNMENT = /^([A-Za-z_][\w.-]*)\s*=(.*)$/s;
 const TIMING = /^(@\S+|(?:\S+\s+){4}\S+)(?:\s+(.*))?$/s;
+/** A period, a delay in minutes, a name and a command. */
+const ANACRON_JOB = /^(\d+|@\w+)\s+\d+\s+(?!L\b)[A-Za-z][\w.-]*\s+\S/;
 
 /** A bare `%` ends the command. In the standard input that follows, it stands for a newline. */
 function splitInput(text: string): { command: string; stdin: string | null } {
@@ -43,7 +47,13 @@ function refuse(message: string, hint: string): never {
   throw new LullError('invalid', message, hint);
 }
 
-function readJob(text: string, system: boolean): Omit<CrontabEntry, 'line' | 'tz' | 'env'> {
+function readJob(whole: string, system: boolean): Omit<CrontabEntry, 'line' | 'tz' | 'env'> {
+  const text = whole.replace(/^-(?=[\d*@])/, '');
+  if (ANACRON_JOB.test(text))
+    refuse(
+      'This is a line of an anacrontab, which has a period, a delay and a name where cron has a time.',
+      'Add it as a schedule such as @daily, which catches up as anacron does.',
+    );
   if (/^export\s/.test(text)) refuse('A crontab has no "export".', 'Write NAME=value by itself.');
   if (text.startsWith('//')) refuse('This is not a job or a variable.', 'A comment starts with #.');
   const [, timing, afterTiming = ''] = TIMING.exec(text) ?? [];
@@ -52,7 +62,12 @@ function readJob(text: string, system: boolean): Omit<CrontabEntry, 'line' | 'tz
   const { expression } = parseTiming(timing);
 
   const [, user = '', afterUser = ''] = /^(\S*)\s*(.*)$/s.exec(afterTiming) ?? [];
-  const { command, stdin } = splitInput(system ? afterUser : afterTiming);
+  const [, flags = '', rest = ''] = /^((?:-[nqs]+\s+)*)(.*)$/s.exec(system ? afterUser : afterTiming) ?? [];
+  const options = [
+    ...(text === whole ? [] : ['-']),
+    ...new Set(flags.match(/[nqs]/g)?.map((letter) => `-${letter}`)),
+  ];
+  const { command, stdin } = splitInput(rest);
   if (/^[*?](\/\d+)?$/.test(user))
     refuse('There are six time fields, and a crontab has five.', 'Remove one.');
   if (system && user && !/^[\w.][\w.@$-]*(:[\w.-]+)?$/.test(user)) {
@@ -62,7 +77,7 @@ function readJob(text: string, system: boolean): Omit<CrontabEntry, 'line' | 'tz
     );
   }
   if (command.trim() === '') refuse('There is no command after the time.', 'Add one, or remove the line.');
-  return { expression, user: system ? user : null, command, stdin };
+  return { expression, user: system ? user : null, options, command, stdin };
 }
 
 /** Reads a crontab as cron does. An invalid line is reported, and the other lines are still read. */
