@@ -20,7 +20,12 @@ function findCaller(pid = process.ppid): number {
 /** Whether a pipe or a file was put on standard input for this command, as opposed to for a loop or script around it. */
 export function hasOwnInput(): boolean {
   const input = tryOr(() => fstatSync(0), null);
-  if (!input || !(input.isFIFO() || (input.isFile() && input.size > 0))) return false;
+  // dash opens a file in the calling shell too, but a loop has read from its file by now.
+  if (input?.isFile())
+    return (
+      input.size > 0 && tryOr(() => /^pos:\s*0$/m.test(readFileSync('/proc/self/fdinfo/0', 'utf8')), true)
+    );
+  if (!input?.isFIFO()) return false;
   const callers = tryOr(() => statSync(`/proc/${findCaller()}/fd/0`), null);
   return callers?.ino !== input.ino || callers.dev !== input.dev;
 }

@@ -93,6 +93,7 @@ test.each([
   ['echo data | lull add -- cat', true],
   ['lull add -- cat < list', true],
   ['echo data | lull add --stdin data -- cat', false],
+  ['while read name; do lull add -- cat; done < list', false],
   ['cat list | while read name; do lull add -- cat; done', false],
 ])('%s warns of dropped input: %s', async (line, warns) => {
   const sandbox = createSandbox();
