@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 const [node = '', , launcher = '', resultFile = ''] = process.argv;
 const commands = /** @type {string[][]} */ (await json(process.stdin));
 const results = [];
+const folder = process.cwd();
 process.stdout.setMaxListeners(0);
 
 for (const [index, args] of commands.entries()) {
@@ -17,6 +18,8 @@ for (const [index, args] of commands.entries()) {
       return true;
     };
   }
+  // A drain leaves its folder.
+  process.chdir(folder);
   process.argv = [node, launcher, ...args];
   process.exitCode = 0;
   await import(`${pathToFileURL(launcher).href}?${index}`);
