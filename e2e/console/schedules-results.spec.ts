@@ -26,7 +26,7 @@ test("a schedule's failure shows until it is dismissed, and a new schedule of it
   await expect(page.getByRole('row', { name: /^backup/ })).toContainText('Failed');
   await openSchedule(page, 'backup');
   const failure = page.getByRole('region', { name: 'Latest failure' });
-  await expect(failure).toContainText(/Its latest run failed.*7/);
+  await expect(failure).toContainText(/failed\. Exit code 7/);
   await failure.getByRole('button', { name: 'Dismiss' }).click();
   await expect(about(page)).toContainText('Active');
 

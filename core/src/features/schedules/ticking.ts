@@ -12,6 +12,7 @@ export const SCHEDULES = 'schedules';
 export function startTicking(runtime: FeatureRuntime): Promise<unknown> {
   const { catalog, clock, timers } = runtime;
 
+  const hasSchedules = (): boolean => catalog.number('SELECT 1 AS value FROM schedules LIMIT 1') !== null;
   let ticking = false;
   let overdue = { total: -1, countedAt: -Infinity };
 
@@ -28,10 +29,9 @@ export function startTicking(runtime: FeatureRuntime): Promise<unknown> {
     const { fired, missed, errors, nextAt } = await tick(scheduleContext(runtime), runtime.stopping);
     publishOverdue();
 
-    const any = catalog.number('SELECT 1 AS value FROM schedules LIMIT 1') !== null;
     // A delay and not a deadline: a deadline could be hours away after the clock is set back.
     const afterMs = Math.max(0, Math.min((nextAt ?? Infinity) - clock.now(), TICK_MS));
-    const next: TimerNext = any ? { type: 'recur', afterMs } : { type: 'stop' };
+    const next: TimerNext = hasSchedules() ? { type: 'recur', afterMs } : { type: 'stop' };
     const [error] = errors;
     if (!error) return successResult(fired + missed, next);
     return {
@@ -46,7 +46,12 @@ export function startTicking(runtime: FeatureRuntime): Promise<unknown> {
     return run().finally(() => (ticking = false));
   });
   const started = Promise.resolve(task());
-  timers.ensure(SCHEDULES, task, { first: () => started });
+  // A schedule added since the first tick has requested this very run, and that tick's `stop` would leave it unwatched.
+  const first = async (): Promise<TimerResult> => {
+    const result = await started;
+    return result.next.type === 'stop' && hasSchedules() ? task() : result;
+  };
+  timers.ensure(SCHEDULES, task, { first });
   catalog.onChange((topic) => topic === 'schedules' && !ticking && timers.request(SCHEDULES, clock.now()));
   catalog.on(machineWoke, () => timers.request(SCHEDULES, clock.now()));
   return started;

@@ -17,8 +17,8 @@ export function LatestFailure({ schedule: { name, failure } }: { schedule: Sched
       className="flex items-center gap-1.5 rounded-md bg-danger-wash py-1 pr-1 pl-2.5"
     >
       <p className="min-w-0 flex-1 wrap-anywhere">
-        <span className="font-medium text-danger">Its latest run failed,</span> due {formatMoment(dueAt, now)}
-        . {reason}
+        <span className="font-medium text-danger">The run of {formatMoment(dueAt, now)} failed.</span>{' '}
+        {reason}
       </p>
       <Button small variant="quiet" onPress={() => dismiss.mutate({ schedule: name, seenJobId: jobId })}>
         Dismiss

@@ -10,6 +10,7 @@ import { BLANK_SPEC } from '../../job-form/spec-draft.ts';
 import type { SpecDraft } from '../../job-form/spec-draft.ts';
 import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
 import { DueTimeHint } from './due-time-hint.tsx';
+import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, FormButtons, ManualSubmit, useFields } from '../../ui/form.tsx';
 import { Code } from '../../ui/layout.tsx';
@@ -79,20 +80,20 @@ interface Props {
 
 export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Props): ReactNode {
   const { bind, errors, setErrors } = useFields(draft, setDraft);
-  const [conflict, setConflict] = useState<Conflict>();
+  const [conflict, setConflict] = useState<Conflict & { run: boolean }>();
   const saving = useMutation({
     mutationFn: ({ save }: { save: () => Promise<Saved | Conflict>; run: boolean }) => save(),
     onSuccess(schedule, { run }) {
-      if ('labels' in schedule) return setConflict(schedule);
+      if ('labels' in schedule) return setConflict({ ...schedule, run });
       onSaved(schedule);
       if (run) call('schedules.run', { name: schedule.name }).then(({ id }) => inspect(id), showErrorToast);
     },
   });
 
-  function submit({ run }: { run: boolean }): void {
+  function submit({ run }: { run: boolean }, overridden?: Conflict): void {
     if (saving.isPending) return;
     saving.reset();
-    const plan = planSave(draft, stored, conflict);
+    const plan = planSave(draft, stored, overridden);
     setErrors('errors' in plan ? plan.errors : {});
     if ('save' in plan) saving.mutate({ ...plan, run });
   }
@@ -112,7 +113,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
       <ManualSubmit icon={Play} className="mr-auto" onSubmit={() => submit({ run: true })}>
         {verb} and run now
       </ManualSubmit>
-      <FormButtons verb={conflict ? 'Save anyway' : `${verb} schedule`} action={saving} onClose={onClose} />
+      <FormButtons verb={`${verb} schedule`} action={saving} onClose={onClose} />
     </>
   );
   return (
@@ -150,12 +151,14 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
         </div>
       </div>
       {conflict && (
-        <div role="alert" ref={reveal}>
+        <div role="alert" ref={reveal} className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-2">
           <Warnings
             warnings={[
-              `Changed elsewhere since you opened this form: ${conflict.labels.join(', ')}. Nothing is saved yet. Save anyway to use your version, or cancel to keep the other.`,
+              `Changed elsewhere since you opened this form: ${conflict.labels.join(', ')}. Nothing is saved yet.`,
             ]}
           />
+          {/* Apart from Save, so that a double click cannot undo the other change unseen. */}
+          <Button onPress={() => submit(conflict, conflict)}>Save anyway</Button>
         </div>
       )}
     </Form>
