@@ -16,6 +16,11 @@ async function sleepUntil({ jumpTo, engine }: Scheduled, time: string): Promise<
   await engine.schedules.tick();
 }
 
+function describeAccount({ runtime }: Scheduled): string[] {
+  const away = readAway(scheduleContext(runtime));
+  return away ? describeAway(away) : [];
+}
+
 function laneOf({ runtime, clock }: Scheduled, pastMs = DAY) {
   const [context, now] = [scheduleContext(runtime), clock.now()];
   return readLane(context, requireSchedule(context, 's'), {
@@ -34,7 +39,7 @@ test('the account covers every absence until the user has looked, and then start
   await world.tickUntil('15:20');
   await sleepUntil(world, '15:30');
   expect(readAway(context)).toMatchObject({ from: '2027-03-02T07:30:00.000Z', missed: 8, seen: false });
-  expect(describeAway(readAway(context)!)).toEqual([
+  expect(describeAccount(world)).toEqual([
     'The machine was asleep 2 times, for 7h 50m in all.',
     '8 runs were due: 8 missed.',
   ]);
@@ -62,7 +67,7 @@ test('looking at an account does not cover an absence that came after it', async
 
 test('a catch-up run is counted by what became of it', async () => {
   const world = await createScheduled();
-  const words = () => describeAway(readAway(scheduleContext(world.runtime))!).at(-1);
+  const words = () => describeAccount(world).at(-1);
   world.engine.handle(note, () => {});
   world.add('@hourly', { catchUp: 'all' });
   await sleepUntil(world, '10:10');
@@ -80,7 +85,7 @@ test('with part of a range made up, the attention list, the account, the timelin
     readAway(context)?.missed,
     laneOf(world).missed,
     countMisses(context, {}).occurrences,
-    world.schedule()!.missed - world.schedule()!.madeUp,
+    ...world.engine.schedules.list().map(({ missed, madeUp }) => missed - madeUp),
   ];
   world.add('@hourly', { catchUp: 'skip' });
   await sleepUntil(world, '18:30');

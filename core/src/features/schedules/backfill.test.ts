@@ -36,13 +36,13 @@ async function createMissed() {
   world.add('@hourly', { catchUp: 'skip' });
   world.jumpTo('10:30');
   await world.engine.schedules.tick();
-  const range = () => world.engine.schedules.missed()[0]!;
+  const ranges = () => world.engine.schedules.missed();
   const status = () => [
-    rangeState(range()),
+    ...ranges().map(rangeState),
     countMisses(context, {}).occurrences,
     countOpenMissedRuns(context).runs,
   ];
-  return { ...world, context, range, status };
+  return { ...world, context, range: () => ranges()[0], status };
 }
 
 test('a range is made up only by runs that succeed, and those that fail or are cancelled can be run again', async () => {

@@ -34,7 +34,8 @@ async function createHourly(settings = {}) {
 }
 
 test('a failure stays through a backfill that succeeds, and goes when a later occurrence does', async () => {
-  const { runAt, backfill, failing, schedule } = await createHourly();
+  const { runAt, backfill, failing, schedule, engine } = await createHourly();
+  const health = () => engine.schedules.list().map(scheduleHealth)[0];
   await runAt('08:00', 'fail');
   await backfill('01:00', '03:00', 'succeed');
   expect(failing()).toEqual([1]);
@@ -42,9 +43,9 @@ test('a failure stays through a backfill that succeeds, and goes when a later oc
     failure: { jobId: 1, reason: 'No space', dueAt: '2027-03-02T08:00:00.000Z' },
     lastSuccessAt: null,
   });
-  expect(scheduleHealth(schedule()!)).toBe('failed');
+  expect(health()).toBe('failed');
   await runAt('09:00', 'succeed');
-  expect([failing(), scheduleHealth(schedule()!)]).toEqual([[], 'active']);
+  expect([failing(), health()]).toEqual([[], 'active']);
 });
 
 test('a later occurrence that is cancelled does not hide a failure', async () => {

@@ -60,7 +60,7 @@ async function isPresentOnMount(path: string, wasMounted: boolean, patience?: Pa
   const found = await statPath(path, patience);
   if (found.type !== 'folder' || dirname(path) === path) return true;
   if (found.dev !== (await statPath(dirname(path), patience)).dev) return true;
-  if (wasMounted) return (await unlessUnreadable(statPath(join(path, NO_DRIVE_MARK), patience))) != null;
+  if (wasMounted) return (await unlessUnreadable(statPath(join(path, NO_DRIVE_MARK), patience))) !== null;
   if (!platform.isUsualMountPoint(path)) return true;
   for await (const _entry of readFolder(path, patience)) return true;
   return false;
