@@ -21,6 +21,7 @@ const config: KnipConfig = {
       entry: [
         'scripts/build/{bundle-cli,bundle-keeper,library-types,old-keeper-path}.js',
         'scripts/package/after-pack.js',
+        'scripts/platforms/vm/guest/power-cuts.js',
         'scripts/test/rules/main.js',
         'electron/{main,preload}.ts',
         'renderer/src/main.tsx',

@@ -29,11 +29,20 @@ const TEST_LIBRARIES = ['libnotify.so.4', 'libXss.so.1'];
  */
 export function ensureSystemPackages(electron, purpose) {
   if (process.platform !== 'linux') return;
-  const findMissing = () => [
+  installMissing(() => [
     // With GTK ahead of dbus-x11, apt would install systemd to give it a session bus.
     ...(purpose === 'tests' ? missingForTests() : []),
     ...unresolvedLibraries(capture(['ldd', electron]).stdout),
-  ];
+  ]);
+}
+
+/** @param {string[]} names */
+export function ensurePrograms(names) {
+  installMissing(() => names.filter((name) => !isOnPath(name)));
+}
+
+/** @param {() => string[]} findMissing */
+function installMissing(findMissing) {
   const missing = findMissing();
   if (missing.length === 0) return;
 
