@@ -1,6 +1,5 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import type { TestContext } from 'vitest';
 import type { Sandbox } from './sandbox.ts';
 
 export interface MountNamespace {
@@ -16,7 +15,7 @@ export interface MountNamespace {
  */
 export async function enterMountNamespace(
   sandbox: Sandbox,
-  skip: TestContext['skip'],
+  skip: (why: string) => never,
 ): Promise<MountNamespace> {
   const mount = ['mount', '-t', 'tmpfs', 'lull', sandbox.work];
   const ways = [

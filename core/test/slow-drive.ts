@@ -1,5 +1,4 @@
 import { copyFileSync, mkdirSync, realpathSync } from 'node:fs';
-import type { TestContext } from 'vitest';
 import { enterMountNamespace } from './mount-namespace.ts';
 import { until, type Sandbox } from './sandbox.ts';
 
@@ -15,7 +14,7 @@ export interface SlowDrive {
  * Mounts a drive at `drive` in the work folder, whose flushes hang until it is released. No real device can be made to
  * do that without root, so the sandbox's sync(1) is wrapped.
  */
-export async function mountSlowDrive(sandbox: Sandbox, skip: TestContext['skip']): Promise<SlowDrive> {
+export async function mountSlowDrive(sandbox: Sandbox, skip: (why: string) => never): Promise<SlowDrive> {
   const { mount } = await enterMountNamespace(sandbox, skip);
   const [path, sync] = [sandbox.path('drive'), realpathSync('/bin/sync')];
   mkdirSync(path);

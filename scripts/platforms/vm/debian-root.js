@@ -53,7 +53,10 @@ const RECIPE = [
  * @param {string} cache
  */
 export function debianRoot(cache) {
-  const root = join(cache, `root-${createHash('sha256').update(RECIPE.join('\n')).digest('hex').slice(0, 12)}`);
+  const root = join(
+    cache,
+    `root-${createHash('sha256').update(RECIPE.join('\n')).digest('hex').slice(0, 12)}`,
+  );
   if (existsSync(root)) return root;
 
   // Named only once it is whole, so that a build that was cut short is not taken for a system.

@@ -34,7 +34,8 @@ function copyLull(checkout, target) {
   for (const path of ['package.json', 'core/package.json', 'core/dist', 'scripts', ...dependencies])
     cpSync(join(checkout, path), join(target, path), { recursive: true });
   // Without its set-up it acts as an installed copy, which writes nothing to its own folder.
-  for (const name of ['setup', 'setup.js']) rmSync(join(target, 'scripts', name), { recursive: true, force: true });
+  for (const name of ['setup', 'setup.js'])
+    rmSync(join(target, 'scripts', name), { recursive: true, force: true });
 }
 
 /**
@@ -66,6 +67,7 @@ export function makeDisks(folder, { root, node, checkout }) {
 
   const boot = join(root, 'boot');
   /** @param {string} prefix */
-  const bootFile = (prefix) => join(boot, readdirSync(boot).find((name) => name.startsWith(prefix)) ?? prefix);
+  const bootFile = (prefix) =>
+    join(boot, readdirSync(boot).find((name) => name.startsWith(prefix)) ?? prefix);
   return { kernel: bootFile('vmlinuz-'), initrd: bootFile('initrd.img-'), images };
 }

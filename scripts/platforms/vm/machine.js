@@ -84,7 +84,11 @@ export class Machine {
     } finally {
       clearTimeout(timeout);
     }
-    const cause = qemu.killed ? `did not answer for ${TIMEOUT_MINUTES} minutes` : `stopped: ${this.#qemuErrors}`;
-    throw new SetupError(`The virtual machine ${cause}\n${printed.join('\n')}\nSee ${join(this.#folder, 'console.log')}`);
+    const cause = qemu.killed
+      ? `did not answer for ${TIMEOUT_MINUTES} minutes`
+      : `stopped: ${this.#qemuErrors}`;
+    throw new SetupError(
+      `The virtual machine ${cause}\n${printed.join('\n')}\nSee ${join(this.#folder, 'console.log')}`,
+    );
   }
 }

@@ -23,5 +23,9 @@ export function parseOptions(args) {
   if (!/^[1-9]\d*$/.test(cuts)) throw new SetupError(`--cuts must be a whole number above 0.\n${USAGE}`);
   // npm runs a script in the checkout, and not where it was typed.
   const typedIn = process.env.INIT_CWD ?? '';
-  return { cuts: Number(cuts), checkout: checkout && resolve(typedIn, checkout), cache: resolve(typedIn, cache) };
+  return {
+    cuts: Number(cuts),
+    checkout: checkout && resolve(typedIn, checkout),
+    cache: resolve(typedIn, cache),
+  };
 }

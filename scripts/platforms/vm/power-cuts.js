@@ -45,6 +45,7 @@ export async function testPowerCuts(machine, { cuts }) {
   console.log(
     `In all, ${totals.succeeded} jobs had succeeded just before a cut, and ${totals.lost} runs were lost. ${totals.cutsThatLostWrites} of ${cuts} cuts lost a write that nothing had flushed.`,
   );
-  if (totals.cutsThatLostWrites === 0) faults.push('No cut lost a write that nothing had flushed, so the test shows nothing.');
+  if (totals.cutsThatLostWrites === 0)
+    faults.push('No cut lost a write that nothing had flushed, so the test shows nothing.');
   return faults;
 }

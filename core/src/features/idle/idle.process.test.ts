@@ -71,6 +71,9 @@ test("when the user returns, claims stop and the job's processes are paused unti
     { state: 'pending' },
     { state: 'running', paused: true },
   ]);
+  // The test's clock has run on for a minute, and the job's time has not.
+  await expect.poll(() => call('jobs.get', { id: 1 })).toMatchObject({ activeAt: null });
+  expect((await call('jobs.get', { id: 1 })).activeMs).toBeLessThan(MINUTE);
 
   await call('queues.set', { name: 'idle', concurrency: 1 });
   sandbox.write('go');

@@ -123,6 +123,14 @@ test.each([
     .toContain(`the check "${line}" to pass. ${why}`);
 });
 
+test('a check that a real-time signal ended has not passed', async () => {
+  const { add, call, run, sandbox } = await startWithSensors();
+  const id = await add('true', { needs: [`check:exec bash -c 'echo > checked; kill -s RTMIN+3 $$'`] });
+  await expect.poll(() => sandbox.read('checked')).not.toBe('');
+  await run('true', { needs: ['check:true'] });
+  expect(await call('jobs.get', { id })).toMatchObject({ state: 'pending', waitReason: 'need' });
+});
+
 test('twenty distinct checks run four at a time, and all of their jobs run', async () => {
   const { add, call, sandbox, run, eventually } = await startWithSensors();
   for (let job = 0; job < 20; job += 1)

@@ -18,7 +18,7 @@ export async function connectToEngine() {
   return async (method, input) => {
     const id = ++lastId;
     socket.write(`${JSON.stringify({ id, method, input })}\n`);
-    for (let next; !(next = await lines.next()).done; ) {
+    for (let next; !(next = await lines.next()).done;) {
       const reply = JSON.parse(next.value);
       if (reply.id !== id) continue;
       if (reply.error) throw new Error(`${method}: ${reply.error.message}`);

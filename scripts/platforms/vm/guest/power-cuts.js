@@ -14,7 +14,11 @@ const WRITE = `sleep 0.5; seq ${LINES} >`;
 const [action, cut, ...succeededIds] = process.argv.slice(2);
 const name = `cut-${cut}`;
 /** The batch writes beside its files, the schedule to a drive that it only needs, and the workflow in its folder. */
-const FOLDERS = { batch: `/mnt/photos/${name}`, schedule: `/mnt/backup/${name}`, workflow: `/home/user/${name}` };
+const FOLDERS = {
+  batch: `/mnt/photos/${name}`,
+  schedule: `/mnt/backup/${name}`,
+  workflow: `/home/user/${name}`,
+};
 const QUEUES = Object.keys(FOLDERS).map((source) => `${source}-${name}`);
 const FILES = Array.from({ length: JOBS_EACH }, (_, index) => `${FOLDERS.batch}/${index + 1}.txt`);
 /** No job flushes this drive, so the file shows whether the cut lost anything. */
@@ -43,7 +47,12 @@ async function addWork() {
     await call('queues.pause', { name: queue });
   }
 
-  await call('batches.start', { name, folder: FOLDERS.batch, globs: ['*.txt'], job: { queue: batch, command: `${WRITE} {}.out` } });
+  await call('batches.start', {
+    name,
+    folder: FOLDERS.batch,
+    globs: ['*.txt'],
+    job: { queue: batch, command: `${WRITE} {}.out` },
+  });
 
   const command = `${WRITE} ${FOLDERS.schedule}/$LULL_JOB_ID.out`;
   const job = { queue: schedule, cwd: '/home/user', needs: [`path:${FOLDERS.schedule}`], command };
@@ -94,14 +103,18 @@ async function check() {
     /** @type {{ subject: string | null, schedule: string | null, runs: { outcome: string }[] }} */
     const { subject, schedule, runs } = await call('jobs.get', { id });
     const result = subject ? `${subject}.out` : `${schedule ? FOLDERS.schedule : FOLDERS.workflow}/${id}.out`;
-    if (state === 'succeeded' && !isWhole(result)) faults.push(`job ${id} succeeded, but ${result} is not whole`);
+    if (state === 'succeeded' && !isWhole(result))
+      faults.push(`job ${id} succeeded, but ${result} is not whole`);
     if (state === 'failed' || state === 'cancelled') faults.push(`job ${id} ended as ${state}`);
-    if (succeededIds.includes(String(id)) && runs.length > 1) faults.push(`job ${id} ran again after its success`);
+    if (succeededIds.includes(String(id)) && runs.length > 1)
+      faults.push(`job ${id} ran again after its success`);
     lost += runs.filter(({ outcome }) => outcome === 'lost').length;
   }
-  for (const id of succeededIds) if (!jobs.some((job) => job.id === Number(id))) faults.push(`job ${id} is gone`);
+  for (const id of succeededIds)
+    if (!jobs.some((job) => job.id === Number(id))) faults.push(`job ${id} is gone`);
   const broken = FILES.filter((file) => !isWhole(`${file}.out`));
-  if (broken.length > 0) faults.push(`the batch ended with ${broken.length} of ${FILES.length} results not whole`);
+  if (broken.length > 0)
+    faults.push(`the batch ended with ${broken.length} of ${FILES.length} results not whole`);
   return { faults, lost, lostWrites };
 }
 
