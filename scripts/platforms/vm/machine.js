@@ -11,7 +11,9 @@ import { SetupError } from '../../launcher/messages.js';
 const TIMEOUT_MINUTES = 20;
 
 const KERNEL_OPTIONS = [
-  'root=/dev/vda rw console=ttyS0 quiet mitigations=off fsck.mode=skip',
+  'root=/dev/vda rw console=ttyS0 quiet mitigations=off fsck.mode=skip panic=-1 systemd.unit=serial-shell.service',
+  // On a busy host the kernel finds its timer too slow, and panics.
+  'no_timer_check',
   `systemd.default_timeout_start_sec=${TIMEOUT_MINUTES}min systemd.default_device_timeout_sec=${TIMEOUT_MINUTES}min`,
   // Otherwise the kernel writes out whatever is 30 s old, and the slower the host, the less a power cut would lose.
   'sysctl.vm.dirty_expire_centisecs=360000',
