@@ -28,7 +28,6 @@ test('a job that waits for its flush says so, takes no slot, and is not yet gree
   ).toContainText('0 of');
   await row(page, 'Copy photos').click();
   await expect(page.getByRole('listbox', { name: 'Runs' })).toContainText('Flushing');
-  //SHOT
 
   drive.release();
   await expect(row(page, 'Copy photos')).toContainText('Succeeded');

@@ -6,8 +6,11 @@ import { isAlive } from '../../../test/sandbox.ts';
 import { mountSlowDrive } from '../../../test/slow-drive.ts';
 import { startWorker } from '../../../test/workers.ts';
 import { createSandbox } from '../../../test/world.ts';
+import { Connection } from '../../client/connection.ts';
+import { unwrap, type Call, type NewJob } from '../../contract/index.ts';
 
 const FLUSHING = { state: 'running', waitReason: 'flush' };
+const DONE = { state: 'succeeded', reason: null, waitReason: null };
 
 async function kill(pid: number | undefined): Promise<void> {
   if (pid === undefined) throw new Error('There is no such process.');
@@ -18,26 +21,35 @@ async function kill(pid: number | undefined): Promise<void> {
 async function setUp(skip: TestContext['skip']) {
   const sandbox = createSandbox();
   const drive = await mountSlowDrive(sandbox, skip);
+  /** Calls the running engine, which is much faster than starting the CLI. */
+  const call: Call = async (method, input) => {
+    const connection = await Connection.open(sandbox.home);
+    const reply = await connection?.request(method, input).finally(() => connection.close());
+    if (!reply) throw new Error('No engine is up.');
+    return unwrap<typeof method>(reply);
+  };
+  const add = (command: string, job: NewJob = {}) => call('jobs.add', { command, cwd: sandbox.work, ...job });
   return {
     sandbox,
     drive,
+    call,
+    add,
     /** Adds a job in the slow drive that counts its runs. */
-    addOnDrive: (...flags: string[]) =>
-      sandbox.json('add', '--cwd', drive.path, ...flags, '--', `echo >> ${sandbox.path('runs')}`),
+    addOnDrive: (job: NewJob = {}) => add(`echo >> ${sandbox.path('runs')}`, { cwd: drive.path, ...job }),
     runs: () => sandbox.read('runs').length,
-    show: (id: number) => sandbox.json('show', String(id)),
+    show: (id: number) => call('jobs.get', { id }),
   };
 }
 
 test('a success counts only after its flush, which frees its slot, is shared, and holds up no other drive', async ({
   skip,
 }) => {
-  const { sandbox, drive, addOnDrive, runs, show } = await setUp(skip);
+  const { sandbox, drive, add, addOnDrive, runs, show } = await setUp(skip);
   await sandbox.json('queue', 'set', 'default', '--concurrency', '1');
   await sandbox.serve();
   for (let job = 1; job <= 4; job += 1) await addOnDrive();
-  await sandbox.json('add', '--', 'true');
-  await sandbox.json('add', '--cwd', drive.path, '--', 'false');
+  await add('true');
+  await add('false', { cwd: drive.path });
   expect(await sandbox.json('wait', '5', '6')).toMatchObject([{ state: 'succeeded' }, { state: 'failed' }]);
 
   const waitingFor = `its writes to reach the disk at ${drive.path}`;
@@ -49,12 +61,11 @@ test('a success counts only after its flush, which frees its slot, is shared, an
   const { activeMs } = await show(4);
 
   drive.release();
-  const done = { state: 'succeeded', reason: null, waitReason: null };
   expect(await sandbox.json('wait', '1', '2', '3', '4')).toMatchObject([
-    done,
-    done,
-    done,
-    { ...done, activeMs },
+    DONE,
+    DONE,
+    DONE,
+    { ...DONE, activeMs },
   ]);
   // The first was under way when the other three ended, and may have missed their writes.
   expect([drive.flushes(), runs()]).toEqual([2, 4]);
@@ -63,21 +74,23 @@ test('a success counts only after its flush, which frees its slot, is shared, an
 test("the drives of a path need, of a batch's file and of a linked folder are flushed too", async ({
   skip,
 }) => {
-  const { sandbox, drive } = await setUp(skip);
+  const { sandbox, drive, call, add, show } = await setUp(skip);
   await sandbox.serve();
-  await sandbox.json('add', '--', 'mkdir drive/in; echo a > drive/in/a.txt; ln -s drive/in link');
-  await sandbox.json('wait', '1');
+  await add('mkdir drive/in; echo a > drive/in/a.txt; ln -s drive/in link');
+  await expect.poll(() => show(1)).toMatchObject({ state: 'succeeded' });
   expect(drive.flushes()).toBe(0);
 
-  await sandbox.json('add', '--needs', `path:${drive.path}/in`, '--', 'true');
-  await sandbox.json('add', '--cwd', 'link', '--', 'true');
+  await add('true', { needs: [`path:${drive.path}/in`] });
+  await add('true', { cwd: sandbox.path('link') });
   // The file is gone by the time of the flush.
-  await sandbox.json('each', 'drive/in', '--cwd', sandbox.work, '--queue', 'default', '--', 'rm', '{}');
-  await expect
-    .poll(() => sandbox.json('jobs', '--state', 'running'))
-    .toMatchObject([FLUSHING, FLUSHING, FLUSHING]);
+  await call('batches.start', {
+    folder: `${drive.path}/in`,
+    job: { command: ['rm', '{}'], cwd: sandbox.work, queue: 'default' },
+  });
+  const showAll = () => Promise.all([2, 3, 4].map(show));
+  await expect.poll(showAll).toMatchObject([FLUSHING, FLUSHING, FLUSHING]);
   drive.release();
-  await expect.poll(() => sandbox.json('jobs', '--state', 'succeeded')).toHaveLength(4);
+  await expect.poll(showAll).toMatchObject([DONE, DONE, DONE]);
 });
 
 test("a workflow's next step, and the end of a drain with no engine, wait for the flush", async ({
@@ -99,7 +112,7 @@ test('a flush that fails fails the attempt, with the cause', async ({ skip }) =>
   const { sandbox, drive, addOnDrive } = await setUp(skip);
   drive.release('Input/output error');
   await sandbox.serve();
-  await addOnDrive('--attempts', '2', '--backoff', '1ms');
+  await addOnDrive({ attempts: 2, backoffMs: 1 });
   expect(await sandbox.json('wait', '1')).toMatchObject([
     {
       state: 'failed',
@@ -122,27 +135,27 @@ test('a job whose flush hangs can be cancelled, and does not keep an interrupted
 
   await sandbox.json('stop', '--interrupt');
   await expect.poll(() => [isAlive(pid), sandbox.keepers()]).toEqual([false, []]);
-  expect(await show(2)).toMatchObject({ state: 'pending', attempts: 0 });
+  expect(await sandbox.json('show', '2')).toMatchObject({ state: 'pending', attempts: 0 });
 });
 
 test('after a crash of the engine the keeper goes on flushing, and no recovery counts the success early', async ({
   skip,
 }) => {
-  const { sandbox, drive, addOnDrive, runs, show } = await setUp(skip);
+  const { sandbox, drive, add, addOnDrive, runs, show } = await setUp(skip);
   await sandbox.json('queue', 'set', 'default', '--concurrency', '1');
   const engine = await sandbox.serve();
   await addOnDrive();
   await expect.poll(() => show(1)).toMatchObject(FLUSHING);
   await kill(engine.pid);
   expect(await sandbox.json('recover')).toMatchObject({ adopted: 1, reclaimed: 0 });
-  expect(await show(1)).toMatchObject({ ...FLUSHING, uncollected: false });
+  expect(await sandbox.json('show', '1')).toMatchObject({ ...FLUSHING, uncollected: false });
 
   await sandbox.serve();
-  await sandbox.json('add', '--', 'true');
-  expect(await sandbox.json('wait', '2')).toMatchObject([{ state: 'succeeded' }]);
+  await add('true');
+  await expect.poll(() => show(2)).toMatchObject(DONE);
   expect(await show(1)).toMatchObject(FLUSHING);
   drive.release();
-  expect(await sandbox.json('wait', '1')).toMatchObject([{ state: 'succeeded' }]);
+  await expect.poll(() => show(1)).toMatchObject(DONE);
   expect(runs()).toBe(1);
 });
 
@@ -151,7 +164,7 @@ test.for(['keeper', 'engine and keeper'])(
   async (who, { skip }) => {
     const { sandbox, drive, addOnDrive, runs, show } = await setUp(skip);
     const engine = await sandbox.serve();
-    await addOnDrive('--on-crash', 'fail');
+    await addOnDrive({ onCrash: 'fail' });
     await expect.poll(drive.flushes).toBe(1);
     if (who !== 'keeper') await kill(engine.pid);
     await kill(sandbox.keepers()[0]);
@@ -160,7 +173,7 @@ test.for(['keeper', 'engine and keeper'])(
     await expect.poll(drive.flushes).toBe(2);
     expect(await show(1)).toMatchObject(FLUSHING);
     drive.release();
-    expect(await sandbox.json('wait', '1')).toMatchObject([{ state: 'succeeded' }]);
+    await expect.poll(() => show(1)).toMatchObject(DONE);
     expect(runs()).toBe(1);
   },
 );
@@ -171,7 +184,7 @@ test('if the machine goes down before the flush has ended, the run is lost and -
   const { sandbox, addOnDrive, show } = await setUp(skip);
   const engine = await sandbox.serve();
   await addOnDrive();
-  await addOnDrive('--on-crash', 'fail');
+  await addOnDrive({ onCrash: 'fail' });
   await expect.poll(() => Promise.all([show(1), show(2)])).toMatchObject([FLUSHING, FLUSHING]);
   await kill(engine.pid);
   await kill(sandbox.keepers()[0]);
@@ -183,7 +196,7 @@ test('if the machine goes down before the flush has ended, the run is lost and -
   const runs = [
     { outcome: 'lost', reason: expect.stringContaining('before its writes were known to be on the disk') },
   ];
-  expect([await show(1), await show(2)]).toMatchObject([
+  expect([await sandbox.json('show', '1'), await sandbox.json('show', '2')]).toMatchObject([
     { state: 'pending', runs },
     { state: 'failed', runs },
   ]);
@@ -192,15 +205,15 @@ test('if the machine goes down before the flush has ended, the run is lost and -
 test("a worker reports a success only after its flush, which covers the job's needs and frees its slot", async ({
   skip,
 }) => {
-  const { sandbox, drive, show } = await setUp(skip);
+  const { sandbox, drive, add, show } = await setUp(skip);
   const { url } = await RedisServer.start(sandbox);
   await sandbox.json('queue', 'set', 'away', '--remote', url);
   await sandbox.serve();
   await startWorker(sandbox, 'one', { url, flags: ['--concurrency', '1'] });
-  await sandbox.json('add', '--queue', 'away', '--needs', `path:${drive.path}`, '--', 'true');
+  await add('true', { queue: 'away', needs: [`path:${drive.path}`] });
   await expect.poll(drive.flushes).toBe(1);
-  await sandbox.json('add', '--queue', 'away', '--', 'true');
-  expect(await sandbox.json('wait', '2')).toMatchObject([{ state: 'succeeded' }]);
+  await add('true', { queue: 'away' });
+  await expect.poll(() => show(2)).toMatchObject(DONE);
   expect(await show(1)).toMatchObject({ state: 'running' });
 
   drive.release();
