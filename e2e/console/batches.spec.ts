@@ -1,5 +1,5 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { expect, openScreen, test, until } from '../support/app.ts';
 
@@ -114,8 +114,8 @@ test('a dropped file is refused, and a starting point says that its program is m
 }) => {
   const bin = sandbox.path('bin');
   mkdirSync(bin);
-  for (const program of ['/bin/sh', '/bin/cp', '/bin/mkdir', '/usr/bin/env'])
-    symlinkSync(program, join(bin, basename(program)));
+  for (const name of ['sh', 'env', 'cp', 'cmp', 'mkdir', 'mv', 'rm', 'sync', 'touch'])
+    symlinkSync(join('/usr/bin', name), join(bin, name));
   sandbox.env.PATH = bin;
   writeFileSync(join(sandbox.userHome, '.profile'), `PATH='${bin}'`);
   const { page } = await launch('Batches');

@@ -79,10 +79,10 @@ const RECIPES: Recipe[] = [
         command: inOnePiece(
           'cd {dir} && mkdir -p resized && cd ./resized',
           '{name}',
-          // A JPEG that is cut short causes only a warning, but so does a sound TIFF with a camera's own tags.
-          'case $(od -An -N2 -tx1 < {}) in *ff*d8*) set -- -regard-warnings ;; esac &&\n' +
-            // Uses standard input and output, because ImageMagick treats % and [ ] in a file name as instructions.
-            `${program} "$@" - -auto-orient -resize '2048x2048>' - < {} > "$part"`,
+          // Uses standard input and output, because ImageMagick treats % and [ ] in a file name as instructions.
+          `{ said=$(${program} - -auto-orient -resize '2048x2048>' - < {} 2>&1 > "$part"); code=$?; } &&\n` +
+            // A JPEG that is cut short causes only a warning, and version 7 exits 0 even with -regard-warnings.
+            'printf %s "$said" >&2 && case $said in *warning/jpeg.c*) false ;; *) [ $code = 0 ] ;; esac',
         ),
       },
     }),

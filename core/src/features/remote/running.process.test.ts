@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -92,6 +92,26 @@ test('a worker finds a batch in the folder that it maps', async () => {
   const job = { command: 'cp {} copy', cwd: sandbox.path('here'), queue: 'away' };
   await call('batches.start', { name: 'copy', folder: sandbox.path('here'), job });
   await expect.poll(() => sandbox.read('there/copy')).toBe('the worker has this');
+});
+
+test("a file that a worker has done is recognised when it moves, and the worker's inode is not sent", async () => {
+  const { call, addWorker, sandbox } = await startRemoteHost();
+  sandbox.write('in/a');
+  await addWorker('one');
+  const spec = { name: 'in', folder: sandbox.path('in'), job: { command: 'true', queue: 'away' } };
+  await call('batches.start', spec);
+  await expect.poll(() => call('batches.get', { name: 'in' })).toMatchObject({ done: 1 });
+  renameSync(sandbox.path('in/a'), sandbox.path('in/b'));
+  await call('batches.start', spec);
+  await expect
+    .poll(() => call('batches.get', { name: 'in' }))
+    .toMatchObject({ moved: 1, taken: 0, total: 1 });
+  // An engine of an earlier release would take a stamp with an inode for a change.
+  const catalog = new Database(join(sandbox.home, 'catalog.db'), { readonly: true });
+  onTestFinished(() => void catalog.close());
+  expect(catalog.prepare('SELECT stamp FROM runs').pluck().all()).toEqual([
+    expect.stringMatching(/^0@[\d.]+$/),
+  ]);
 });
 
 test('a file that waits for a worker is not taken for the source of a new one', async () => {
