@@ -1,14 +1,17 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
+import type { Sandbox } from '../../../test/sandbox.ts';
 import { mountShare, type Share } from '../../../test/share.ts';
 import { createSandbox } from '../../../test/world.ts';
 
 const LOG = 'echo {rel} >> "$LULL_HOME/../work/log"';
 
-async function withShare(skip: TestContext['skip']) {
+async function withShare(
+  skip: TestContext['skip'],
+): Promise<{ sandbox: Sandbox; share: Share; logged: () => string[] }> {
   const sandbox = createSandbox();
-  const share: Share | string = await mountShare(sandbox);
+  const share = await mountShare(sandbox);
   if (typeof share === 'string') return skip(share);
   writeFileSync(join(share.server, 'remote.txt'), 'x');
   const logged = (): string[] => sandbox.read('log').split('\n').filter(Boolean).sort();

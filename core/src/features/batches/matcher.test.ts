@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import type { BatchSpec } from '../../contract/index.ts';
 import { createMatcher, type Matcher } from './matcher.ts';
 
@@ -83,14 +83,11 @@ test.each([
 
 test('other work gets a turn between slow patterns', async () => {
   const events: string[] = [];
-  let time = performance.now();
-  const now = vi.spyOn(performance, 'now').mockImplementation(() => (time += 100));
-  const matching = matcherOf({ globs: ['a', 'b', 'c'] }).matchesFile('c');
+  const matching = matcherOf({ globs: Array<string>(3).fill('*a'.repeat(450)) }).matchesFile('a'.repeat(250));
   void matching.then(() => events.push('matched'));
   await nextTurn();
   await nextTurn();
   events.push('two turns');
   await matching;
-  now.mockRestore();
   expect(events).toEqual(['two turns', 'matched']);
 });

@@ -4,8 +4,10 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { BatchSpec } from '../../contract/index.ts';
 import { compileGlob, toGlobPath, type GlobPath } from './glob/glob.ts';
 
-/** Two hundred long patterns can take seconds for one path, so other work gets a turn after this long. */
-const TURN_MS = 20;
+/** Two hundred long patterns can take seconds for one path, so other work gets a turn after this much matching. */
+const WORK_PER_TURN = 200_000;
+/** Work is a pattern's length times a path's. This much is added to the latter, since a pattern may need compiling. */
+const OVERHEAD = 100;
 
 /** Decides which paths in a batch's folder belong to the batch. Paths use slashes on every system. */
 export interface Matcher {
@@ -32,16 +34,16 @@ function withPlainBrackets(pattern: string): string[] {
   return plain === pattern ? [pattern] : [pattern, plain];
 }
 
-let turnBeganAt = 0;
-
 function compileAll(patterns: string[], dot: boolean): (path: GlobPath) => Promise<boolean> {
   const texts = patterns.flatMap(withPlainBrackets);
   const globs: ((path: GlobPath) => boolean)[] = [];
+  let work = 0;
   return async (path) => {
     for (const [index, text] of texts.entries()) {
-      if (performance.now() - turnBeganAt >= TURN_MS) {
+      work += text.length * (path.chars.length + OVERHEAD);
+      if (work >= WORK_PER_TURN) {
+        work = 0;
         await nextTurn();
-        turnBeganAt = performance.now();
       }
       if ((globs[index] ??= compileGlob(text, dot))(path)) return true;
     }

@@ -6,8 +6,13 @@ import type { BatchRow } from './store.ts';
 const FIRST = `
   SELECT min(path) AS path, count(*) AS count FROM batch_problems WHERE batch_id = ? AND code = ? HAVING count(*) > 0`;
 
-function findFirst({ catalog }: QueueContext, batchId: number, code: 'hung' | 'awaited') {
-  return catalog.sql<{ path: string; count: number }>(FIRST).get(batchId, code);
+interface First {
+  path: string;
+  count: number;
+}
+
+function findFirst({ catalog }: QueueContext, batchId: number, code: 'hung' | 'awaited'): First | undefined {
+  return catalog.sql<First>(FIRST).get(batchId, code);
 }
 
 /** The mount that a batch's scan waits for, if any. */

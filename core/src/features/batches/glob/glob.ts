@@ -126,8 +126,8 @@ function compileText(text: string, { begins, ends }: Edges, dot: boolean): Step 
 
 /** Moves the slash after a choice into each alternative, so that one that ends in `**` can stand for no folder. */
 function shareSlashes(pieces: Piece[]): Piece[] {
-  const isChoice = (piece?: Piece) => typeof piece === 'object' && 'choices' in piece;
-  const hasSlash = (piece?: Piece) => typeof piece === 'string' && piece.startsWith('/');
+  const isChoice = (piece?: Piece): boolean => typeof piece === 'object' && 'choices' in piece;
+  const hasSlash = (piece?: Piece): boolean => typeof piece === 'string' && piece.startsWith('/');
   const withSlash = (choice: Piece[]): Piece[] =>
     choice.map((piece, index) =>
       index === choice.length - 1 && typeof piece === 'string' ? `${piece}/` : piece,
