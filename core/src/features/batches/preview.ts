@@ -54,7 +54,10 @@ export async function previewBatch(
     warnings: listWarnings(spec),
   };
   const deadline = context.now() + withinMs;
+  let isLate = false;
   for await (const chunk of scanWithoutStoring(context, resolved, dataFolder)) {
+    // Only a further chunk shows that something was left uncounted.
+    if (isLate) return { ...preview, complete: false };
     const { files, due, held, hungMount, problems } = chunk;
     for (const { file, code } of held)
       if (code !== 'running') problems.push({ path: pathOf(spec, file.rel), code });
@@ -69,7 +72,7 @@ export async function previewBatch(
       const file = { path: pathOf(spec, rel), rel };
       preview.samples.push({ file: file.path, command: formatCommand(previewCommand(command, file)) });
     }
-    if (context.now() > deadline) return { ...preview, complete: false };
+    isLate = context.now() > deadline;
   }
   return preview;
 }
