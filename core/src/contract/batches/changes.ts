@@ -45,7 +45,7 @@ const SETTINGS: Setting[] = [
     field,
     label: field === 'cwd' ? 'Working folder' : label,
     ofJob: true,
-    describe: type.describe,
+    describe: (value: unknown) => type.describe(value as never),
   })),
 ];
 

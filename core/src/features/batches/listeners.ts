@@ -46,7 +46,9 @@ export const batchListeners: Feature<unknown> = {
         const row = findBatch(context, name);
         return row !== undefined && !(await checkFolder(context, row));
       },
-      recover: async () => void (await checkDisk(context, Infinity)),
+      async recover() {
+        await checkDisk(context, Infinity);
+      },
     };
   },
 };

@@ -38,7 +38,7 @@ async function pickFile(
     if (due[0]) return due[0];
     hung ??= hungMount;
     if (!takesAny) continue;
-    const stateOf = ({ rel }: FoundFile) => findFile(context, existing.id, rel)?.state;
+    const stateOf = ({ rel }: FoundFile): string | undefined => findFile(context, existing.id, rel)?.state;
     done ??= files.find((file) => stateOf(file) === 'succeeded');
     // The last is the least likely to be started by the batch while it is tried.
     waiting = files.findLast((file) => stateOf(file) === 'pending') ?? waiting;
