@@ -50,7 +50,7 @@ const folders = new Map<number, Dir>();
 const watchers = new Map<number, FSWatcher>();
 
 /** Each runs in the caller's process for a local path, and in a helper for any other, so all values are JSON. */
-export const OPERATIONS = {
+const OPERATIONS = {
   stat: async (path: string) => factsOf(await stat(path)),
   lstat: async (path: string) => factsOf(await lstat(path)),
   realpath: (path: string) => realpath(path),

@@ -15,7 +15,7 @@ export function isExecutableFile(path: string): boolean {
   }
 }
 
-export async function isProgram(path: string, patience?: Patience): Promise<boolean> {
+async function isProgram(path: string, patience?: Patience): Promise<boolean> {
   if (!platform.isProgramName(path)) return false;
   const found = await unlessUnreadable(
     checkAccess(path, 'execute', patience).then(() => statPath(path, patience)),
