@@ -5,10 +5,8 @@ import type { UserSimulation } from './user-simulation.ts';
 
 /** Invents a command for a job, or for a schedule or batch, with a new tag. */
 export function define(simulation: UserSimulation, given: Partial<Definition> = {}): Definition {
-  const { random, model, surroundings } = simulation;
-  // Lull cannot know that a path is a mount point until it has seen the drive there.
-  const offered = NEEDS.filter((need) => need !== 'drive' || !surroundings.missing.has(need));
-  const needs = given.needs ?? (random.chance(0.35) ? [random.pick(offered)] : []);
+  const { random, model } = simulation;
+  const needs = given.needs ?? (random.chance(0.35) ? [random.pick(NEEDS)] : []);
   const definition: Definition = {
     tag: `tag-${simulation.serial()}`,
     sourceId: null,

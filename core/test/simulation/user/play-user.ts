@@ -4,7 +4,7 @@ import { playMoves } from '../play-moves.ts';
 import { waitUntilNone } from '../progress-checks.ts';
 import { checkBatches, findOutdatedBatch, findUndoneFile, findUnwatchedFile } from './batch-checks.ts';
 import { addBatch, BATCH_MOVES, followFolder, startPass } from './batch-moves.ts';
-import { definitionOf } from './definitions.ts';
+import { define, definitionOf, specOf } from './definitions.ts';
 import { DISMISS_MOVE } from './dismiss-moves.ts';
 import { FILE_MOVES } from './file-moves.ts';
 import { drain, JOB_MOVES, resumeQueue } from './job-moves.ts';
@@ -124,6 +124,8 @@ export async function playUser(simulation: UserSimulation): Promise<void> {
   await simulation.call('queues.set', { name: 'manual', when: 'manual', concurrency: 2 });
   model.records.keepJobs = KEEP_JOBS;
   await simulation.call('settings.set', { keepJobs: KEEP_JOBS, keepBackups: 0 });
+  // Lull cannot know that a path is a mount point until it has seen the drive there.
+  await simulation.call('jobs.add', specOf(simulation, define(simulation, { needs: ['drive'] })));
   await addSchedule(simulation);
   await addBatch(simulation);
   await playMoves(simulation, moves, random.logUniform(20, 100));
