@@ -17,9 +17,11 @@ interface Writer {
 /** A disk stays full for 40 s at most, and each of the engine's timers waits a second or more after a failure. */
 const MAX_FAILURES_IN_A_ROW = 2000;
 const FULL = 'The simulated disk is full';
+/** A recovery passes an error on as text, with its code. */
+const FULL_WORDS = new RegExp(`${FULL}|SQLITE_FULL`);
 
 export function isInjected(error: unknown): boolean {
-  return error instanceof Error && (error.message === FULL || isInjected(error.cause));
+  return error instanceof Error && (FULL_WORDS.test(error.message) || isInjected(error.cause));
 }
 
 /** Injects crashes and failed writes by wrapping `Catalog.transact`, through which every write goes. */

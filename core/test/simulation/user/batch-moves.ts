@@ -111,7 +111,10 @@ async function remove(simulation: UserSimulation, batch: BatchRecord): Promise<v
 export async function followFolder(simulation: UserSimulation, batch: BatchRecord): Promise<void> {
   const { path } = simulation.disk.folder(batch.folderId);
   if (path === batch.folderPath) return;
-  await simulation.call('batches.move', { name: batch.name, folder: path }, 'batches moved');
+  const move = (): Promise<unknown> =>
+    simulation.call('batches.move', { name: batch.name, folder: path }, 'batches moved');
+  // A folder that holds none of the waiting files is refused, with the advice to cancel them first.
+  if (!(await move())) await cancel(simulation, batch).then(move);
   await lookAt(simulation, batch);
 }
 
