@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describeError } from '../../src/contract/index.ts';
 import { copyEmptyCatalog } from './empty-catalog.ts';
-import { playLibrary } from './play-library.ts';
-import type { Scenario } from './scenario.ts';
-import { Simulation } from './simulation.ts';
-import type { SeedResult, Trace } from './trace.ts';
+import { playLibrary } from './library/play-library.ts';
+import { Simulation } from './library/simulation.ts';
+import type { Scenario } from './shared/scenario.ts';
+import type { SeedResult, Trace } from './shared/trace.ts';
 import { playUser } from './user/play-user.ts';
 import { UserSimulation } from './user/user-simulation.ts';
 

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { SECOND } from '../../src/contract/index.ts';
+import { SECOND } from '../../../src/contract/index.ts';
 import type { MoveOf, Scenario } from './scenario.ts';
 
 /** The next move may come at once, in the middle of the engine's work, or after it. */

@@ -1,14 +1,12 @@
-import { DAY, SECOND } from '../../src/contract/index.ts';
+import { DAY, SECOND } from '../../../src/contract/index.ts';
+import { jumpForward } from '../shared/fault-moves.ts';
+import { iso } from '../shared/trace.ts';
+import { waitUntilNone } from '../shared/wait-until-none.ts';
 import { isWorking, type ModelJob } from './job-model.ts';
-import type { Scenario } from './scenario.ts';
 import { pauseSchedule } from './schedule-moves.ts';
 import type { Simulation } from './simulation.ts';
-import { iso, type Check } from './trace.ts';
-import { jumpForward } from './fault-moves.ts';
 import { control, signal, unsentSignals } from './workflow-moves.ts';
 
-// The engine's timers retry after 30 s at most, and one may have to wait for another.
-const TIMEOUT_MS = 90 * SECOND;
 const LONGEST_WAIT_MS = 201 * DAY;
 const MAX_ROUNDS = 300;
 
@@ -36,21 +34,6 @@ function findOverdueWork(simulation: Simulation): string | undefined {
     job.state === 'running' ? !isWorking(job) : (job.seen?.runAt ?? 0) <= now && !isHeld(simulation, job),
   );
   return job && `Job ${job.id} is ${job.state}, and no handler is working on it.`;
-}
-
-export async function waitUntilNone(
-  scenario: Scenario,
-  find: () => string | undefined | Promise<string | undefined>,
-  check: Check = 'all work ends',
-  timeoutMs = TIMEOUT_MS,
-): Promise<void> {
-  for (let waitedMs = 0, stepMs = 50; ; waitedMs += stepMs, stepMs = Math.min(2 * stepMs, 5 * SECOND)) {
-    await scenario.runUntilIdle();
-    const found = await find();
-    if (found === undefined || scenario.trace.failure) return;
-    if (waitedMs > timeoutMs) return scenario.trace.fail(check, found);
-    await scenario.machine.clock.advance(stepMs);
-  }
 }
 
 /** Stops the faults, and checks that the host catches up by itself, with no Recover and no needless restart. */

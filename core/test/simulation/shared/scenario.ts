@@ -1,4 +1,4 @@
-import { DAY } from '../../src/contract/index.ts';
+import { DAY } from '../../../src/contract/index.ts';
 import type { EngineProcess, Role } from './engine-process.ts';
 import { Faults } from './faults.ts';
 import { SimulatedMachine } from './machine.ts';

@@ -1,14 +1,14 @@
-import { DAY, HOUR, MINUTE } from '../../src/contract/index.ts';
-import { makeUp } from '../../src/features/schedules/backfill.ts';
-import { scheduleContext } from '../../src/features/schedules/context.ts';
-import { addSchedule, editSchedule } from '../../src/features/schedules/editing.ts';
-import { compileWorkflow } from '../../src/features/workflows/definition.ts';
-import { workflowTask } from '../../src/features/workflows/workflow-task.ts';
-import { TIMINGS, ZONES } from './occurrences.ts';
+import { DAY, HOUR, MINUTE } from '../../../src/contract/index.ts';
+import { makeUp } from '../../../src/features/schedules/backfill.ts';
+import { scheduleContext } from '../../../src/features/schedules/context.ts';
+import { addSchedule, editSchedule } from '../../../src/features/schedules/editing.ts';
+import { compileWorkflow } from '../../../src/features/workflows/definition.ts';
+import { workflowTask } from '../../../src/features/workflows/workflow-task.ts';
+import { TIMINGS, ZONES } from '../shared/occurrences.ts';
+import { iso } from '../shared/trace.ts';
 import { ScheduleModel, type Policies } from './schedule-model.ts';
 import type { Move, Simulation } from './simulation.ts';
 import { TASKS, QUEUES } from './tasks.ts';
-import { iso } from './trace.ts';
 import { newPlan } from './workflow-moves.ts';
 
 const MAX_SCHEDULES = 3;

@@ -1,5 +1,5 @@
-import { DAY, PRIORITIES, SECOND } from '../../src/contract/index.ts';
-import type { JobOptions } from '../../src/queue/job-row.ts';
+import { DAY, PRIORITIES, SECOND } from '../../../src/contract/index.ts';
+import type { JobOptions } from '../../../src/queue/job-row.ts';
 import type { ModelJob } from './job-model.ts';
 import type { Move, Simulation } from './simulation.ts';
 import { TASKS, QUEUES } from './tasks.ts';

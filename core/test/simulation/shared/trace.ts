@@ -1,4 +1,4 @@
-import type { Clock } from '../../src/timers/clock.ts';
+import type { Clock } from '../../../src/timers/clock.ts';
 
 /** The guarantees that are checked. */
 export type Check =

@@ -1,8 +1,8 @@
+import type { SimulatedMachine } from '../shared/machine.ts';
+import type { Observer, SeenEvent } from '../shared/observer.ts';
+import { iso, type Trace } from '../shared/trace.ts';
 import type { JobModel } from './job-model.ts';
-import type { SimulatedMachine } from './machine.ts';
-import type { Observer, SeenEvent } from './observer.ts';
 import { SweepModel } from './sweep-model.ts';
-import { iso, type Trace } from './trace.ts';
 import type { Plan } from './workflow-plan.ts';
 
 export interface ModelWorkflow {

@@ -1,6 +1,6 @@
-import type { Liveness } from '../../src/platform/process-probe.ts';
-import type { Machine } from '../../src/platform/machine.ts';
-import { createTestClock, type TestClock } from '../../src/timers/test-clock.ts';
+import type { Machine } from '../../../src/platform/machine.ts';
+import type { Liveness } from '../../../src/platform/process-probe.ts';
+import { createTestClock, type TestClock } from '../../../src/timers/test-clock.ts';
 
 /** A fake operating system: the time, the zone, the boot and the processes. */
 export class SimulatedMachine implements Machine {

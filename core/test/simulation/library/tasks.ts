@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { HOUR, SECOND } from '../../src/contract/index.ts';
-import { defineTask, type Task } from '../../src/queue/task.ts';
+import { HOUR, SECOND } from '../../../src/contract/index.ts';
+import { defineTask, type Task } from '../../../src/queue/task.ts';
 
 /** A payload lists numbered pieces of work, so the model can detect a piece that a merge drops. */
 export type SimulatedTask = Task<number[], number>;

@@ -1,6 +1,6 @@
-import type { TimerSweep } from '../../src/contract/index.ts';
-import type { Observer } from './observer.ts';
-import type { Trace } from './trace.ts';
+import type { TimerSweep } from '../../../src/contract/index.ts';
+import type { Observer } from '../shared/observer.ts';
+import type { Trace } from '../shared/trace.ts';
 
 const FATES = [
   'fired',

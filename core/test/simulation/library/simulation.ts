@@ -1,9 +1,9 @@
-import { EngineProcess, type Role } from './engine-process.ts';
+import { EngineProcess, type Role } from '../shared/engine-process.ts';
+import { Observer } from '../shared/observer.ts';
+import { Random } from '../shared/random.ts';
+import { Scenario, type MoveOf } from '../shared/scenario.ts';
 import { FakeHandlers } from './fake-handlers.ts';
 import { Model } from './model.ts';
-import { Observer } from './observer.ts';
-import { Random } from './random.ts';
-import { Scenario, type MoveOf } from './scenario.ts';
 
 /** The scenario of a program that uses the library. Its model predicts the state of every job after every commit. */
 export class Simulation extends Scenario {

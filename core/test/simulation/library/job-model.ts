@@ -1,11 +1,11 @@
-import { DAY, type JobState, type RunOutcome } from '../../src/contract/index.ts';
-import type { JobRun } from '../../src/queue/handlers.ts';
-import type { Enqueued } from '../../src/queue/store/merge.ts';
-import type { Outcome } from '../../src/queue/outcome.ts';
-import type { SimulatedMachine } from './machine.ts';
-import type { Observer, SeenJob, SeenRun } from './observer.ts';
+import { DAY, type JobState, type RunOutcome } from '../../../src/contract/index.ts';
+import type { JobRun } from '../../../src/queue/handlers.ts';
+import type { Outcome } from '../../../src/queue/outcome.ts';
+import type { Enqueued } from '../../../src/queue/store/merge.ts';
+import type { SimulatedMachine } from '../shared/machine.ts';
+import type { Observer, SeenJob, SeenRun } from '../shared/observer.ts';
+import { iso, type Trace } from '../shared/trace.ts';
 import { TASKS, type SimulatedTask } from './tasks.ts';
-import { iso, type Trace } from './trace.ts';
 
 const KEPT_FOR_MS = 30 * DAY;
 

@@ -1,8 +1,8 @@
+import type { SimulatedMachine } from '../shared/machine.ts';
+import type { Fingerprints, Observer, SeenJob } from '../shared/observer.ts';
+import type { Trace } from '../shared/trace.ts';
 import { JobModel, type ModelJob } from './job-model.ts';
-import type { SimulatedMachine } from './machine.ts';
-import type { Fingerprints, Observer, SeenJob } from './observer.ts';
 import type { ScheduleModel } from './schedule-model.ts';
-import type { Trace } from './trace.ts';
 import { WorkflowModel } from './workflow-model.ts';
 
 /** The expected state. It is kept outside the catalog and compared with it after every commit. */
@@ -69,7 +69,7 @@ export class Model {
     this.#trace.note(`job ${id}, ${kind}, is added by ${schedule ?? `workflow ${workflowId}`}`);
     const workflow = this.workflows.all.get(workflowId ?? 0);
     if (workflow?.state === 'ended') job.cancel = 'allowed';
-    if (schedule !== null) this.schedules.get(schedule)?.gotJob(scheduledFor ?? NaN);
+    if (schedule !== null) this.schedules.get(schedule)?.gotJob(scheduledFor ?? NaN, job);
     else if (![...(workflow?.jobs.values() ?? [])].includes(id))
       this.#trace.fail(
         'no job is lost',

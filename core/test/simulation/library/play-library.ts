@@ -1,7 +1,8 @@
-import { DAY } from '../../src/contract/index.ts';
-import { CLOCK_MOVES, FAULT_MOVES, LIBRARY_FAULT_MOVES } from './fault-moves.ts';
+import { DAY } from '../../../src/contract/index.ts';
+import { FAULT_MOVES } from '../shared/fault-moves.ts';
+import { playMoves } from '../shared/play-moves.ts';
 import { JOB_MOVES } from './job-moves.ts';
-import { playMoves } from './play-moves.ts';
+import { CLOCK_MOVES, LIBRARY_FAULT_MOVES } from './machine-moves.ts';
 import { finishAllWork, stopFaultsAndCatchUp } from './progress-checks.ts';
 import { addAnySchedule, SCHEDULE_MOVES } from './schedule-moves.ts';
 import type { Move, Simulation } from './simulation.ts';

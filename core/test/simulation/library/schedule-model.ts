@@ -1,8 +1,9 @@
-import { MINUTE, type CatchUp, type Overlap } from '../../src/contract/index.ts';
-import type { SimulatedMachine } from './machine.ts';
-import type { SeenRange } from './observer.ts';
-import { nextOccurrence, occurrences, offsetAt, type DailyTiming } from './occurrences.ts';
-import { iso, type Trace } from './trace.ts';
+import { MINUTE, type CatchUp, type Overlap } from '../../../src/contract/index.ts';
+import type { SimulatedMachine } from '../shared/machine.ts';
+import type { SeenRange } from '../shared/observer.ts';
+import { nextOccurrence, occurrences, offsetAt, type DailyTiming } from '../shared/occurrences.ts';
+import { iso, type Trace } from '../shared/trace.ts';
+import type { ModelJob } from './job-model.ts';
 
 const GRACE_MS = MINUTE;
 
@@ -40,6 +41,8 @@ export class ScheduleModel {
   /** Every occurrence that has fallen due, in order. */
   readonly #due: number[] = [];
   readonly #fired = new Set<number>();
+  /** The latest job of each that has fired. */
+  readonly #jobs = new Map<number, ModelJob>();
   /** The local dates and times of those that fired at a fixed time. */
   readonly #firedWallTimes = new Set<number | null>();
   /** The zone in which each occurrence fell due, and in which one was last asked for. */
@@ -89,10 +92,13 @@ export class ScheduleModel {
   }
 
   edited(timing: DailyTiming, pinned: string | null): void {
-    this.#changed();
-    if (timing === this.timing && pinned === this.pinned) return;
+    const isNewZone = pinned !== this.pinned && (pinned ?? this.#machine.zone()) !== this.zone;
+    // Any other edit leaves due what is due.
+    const isRetimed = timing !== this.timing || isNewZone;
+    if (isRetimed) this.#changed();
     [this.timing, this.pinned] = [timing, pinned];
-    if (this.next !== null) this.#activate();
+    if (isRetimed && this.next !== null) this.#activate();
+    else if (isRetimed) this.zone = this.#wantedZone;
   }
 
   /** Call before the engine is asked for these runs. */
@@ -120,7 +126,11 @@ export class ScheduleModel {
     for (const at of overlap !== 'skip' ? wanted : busy ? [] : wanted.slice(-1)) this.#toFire.add(at);
   }
 
-  gotJob(at: number): void {
+  gotJob(at: number, job: ModelJob): void {
+    const earlier = this.#jobs.get(at)?.seen?.state;
+    this.#jobs.set(at, job);
+    // The user may ask again for an occurrence whose work was left undone. It stays counted once.
+    if (this.#backfilled.has(at) && (earlier === 'failed' || earlier === 'cancelled')) return;
     if (this.#fired.has(at)) this.#failLedger(`${iso(at)} fired twice`);
     const zone = (this.#toFire.has(at) ? this.#dueIn : this.#askedIn).get(at) ?? this.zone;
     if (!this.timing.followsClock) this.#firedWallTimes.add(this.#wallTime(at, zone));

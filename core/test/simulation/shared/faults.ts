@@ -1,4 +1,4 @@
-import type { Catalog } from '../../src/catalog/catalog.ts';
+import type { Catalog } from '../../../src/catalog/catalog.ts';
 import type { Trace } from './trace.ts';
 
 /** A fault or a call that is set for a future commit, whichever process makes it. */

@@ -1,12 +1,12 @@
-import { DAY, SECOND } from '../../src/contract/index.ts';
-import type { JobRun, RunInspection } from '../../src/queue/handlers.ts';
-import type { Outcome } from '../../src/queue/outcome.ts';
-import type { Random } from './random.ts';
-import type { EngineProcess } from './engine-process.ts';
+import { DAY, SECOND } from '../../../src/contract/index.ts';
+import type { JobRun, RunInspection } from '../../../src/queue/handlers.ts';
+import type { Outcome } from '../../../src/queue/outcome.ts';
+import type { EngineProcess } from '../shared/engine-process.ts';
+import type { SimulatedMachine } from '../shared/machine.ts';
+import type { Random } from '../shared/random.ts';
+import type { Trace } from '../shared/trace.ts';
 import type { HandlerRun, JobModel } from './job-model.ts';
-import type { SimulatedMachine } from './machine.ts';
 import { TASKS, kept } from './tasks.ts';
-import type { Trace } from './trace.ts';
 
 type Run = JobRun<number[], number>;
 

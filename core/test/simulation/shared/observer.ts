@@ -1,7 +1,7 @@
-import type { Catalog } from '../../src/catalog/catalog.ts';
-import { openCatalog } from '../../src/catalog/open.ts';
-import type { JobState, RunOutcome } from '../../src/contract/index.ts';
-import { SHOWN_STATE } from '../../src/queue/job-state.ts';
+import type { Catalog } from '../../../src/catalog/catalog.ts';
+import { openCatalog } from '../../../src/catalog/open.ts';
+import type { JobState, RunOutcome } from '../../../src/contract/index.ts';
+import { SHOWN_STATE } from '../../../src/queue/job-state.ts';
 
 export interface SeenJob {
   id: number;

@@ -1,5 +1,5 @@
-import { DAY, HOUR, MINUTE } from '../../src/contract/index.ts';
-import { walkMinutes, wallAt, type Timing } from '../minute-walk.ts';
+import { DAY, HOUR, MINUTE } from '../../../src/contract/index.ts';
+import { walkMinutes, wallAt, type Timing } from '../../minute-walk.ts';
 
 // Every timing and every offset here falls on a quarter of an hour.
 const STEP_MS = 15 * MINUTE;
