@@ -38,9 +38,7 @@ export class Channels {
   runCommand = (_channel: unknown, { id }: { id: number }): Promise<AttemptFailure | null> => {
     const arrives = this.answer === 200;
     this.#tried('command', id, arrives);
-    return Promise.resolve(
-      arrives ? null : { error: 'Exit code 1.', isFinal: this.answer === 400, cause: { code: 'exit' } },
-    );
+    return Promise.resolve(arrives ? null : { error: 'Exit code 1.', isFinal: this.answer === 400 });
   };
 
   #tried(channel: ChannelName, id: number, arrived: boolean): void {

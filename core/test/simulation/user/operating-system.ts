@@ -101,7 +101,7 @@ export function simulateOperatingSystem(simulation: UserSimulation): void {
     readLoginShell: (variables) => Promise.resolve({ variables, umask: undefined, problem: null }),
     loginSources: undefined,
     withoutDescriptors: (program, args) => [program, args],
-    findBeingWritten: () => Promise.resolve(new Set()),
+    listOpenForWriting: () => Promise.resolve([]),
     isUsualMountPoint: () => false,
     readMounts: () => () => undefined,
     flushFolder: () => {},
