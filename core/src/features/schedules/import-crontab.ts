@@ -8,7 +8,7 @@ import {
   type LineMessage,
 } from '../../contract/index.ts';
 import type { ScheduleContext } from './context.ts';
-import { findEarlierImports, importKeyOf } from './crontab/earlier-imports.ts';
+import { findEarlierImports, importKeyOf } from './earlier-imports.ts';
 import { parseCrontab, type CrontabEntry } from './crontab/parse.ts';
 import { warnAbout, type Importer } from './crontab/warnings.ts';
 import { addSchedule } from './editing.ts';

@@ -35,6 +35,7 @@ test.each([
 ])('%j is reported at line %i', (text, line, message) => {
   expect(check(text)).toEqual({
     definition: undefined,
+    jobs: expect.any(Array),
     problems: [{ line, message: expect.stringContaining(message) }],
   });
 });

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { JobSpec } from '../../../contract/index.ts';
-import type { QueueContext } from '../../../queue/context.ts';
-import { selectSchedules } from '../store.ts';
-import type { CrontabEntry } from './parse.ts';
+import type { JobSpec } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { selectSchedules } from './store.ts';
+import type { CrontabEntry } from './crontab/parse.ts';
 
 const hashOf = (parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 
