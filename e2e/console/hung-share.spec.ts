@@ -11,7 +11,7 @@ test('the Overview names a share that hangs, and its job says that it waits', as
   await sandbox.lull('queue', 'resume', 'default');
 
   const strip = page
-    .getByRole('alert')
+    .getByRole('region', { name: 'Needs attention' })
     .filter({ hasText: `The drive or share at ${share.path} does not answer.` });
   await expect(strip).toBeVisible();
   await expect(page.getByRole('heading', { name: /1 thing needs/ })).toBeVisible();

@@ -45,7 +45,7 @@ describe('layers', () => {
     ['core/src/queue/a.ts', '../index.ts', 'higher layer', 'down to queue'],
     ['core/src/queue/a.ts', '../../test/world.ts', 'outside it', 'only files of core/src'],
     ['core/src/host/a.ts', 'electron', 'must also run without it', 'to electron/'],
-    ['core/src/contract/a.ts', 'node:fs', 'only zod and fastest-levenshtein', 'higher layer'],
+    ['core/src/contract/a.ts', 'node:os', 'only zod and fastest-levenshtein', 'higher layer'],
     ['core/src/cli/a.ts', '../host/b.ts', 'slows the start', 'await import()'],
     ['renderer/src/ui/a.tsx', '../navigation/b.ts', 'higher layer', 'down to ui'],
     ['renderer/src/features/jobs/a.tsx', '../../app/b.tsx', 'higher layer', 'down to features'],

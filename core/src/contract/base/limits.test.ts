@@ -78,7 +78,7 @@ const TABLE = [
   ["The engine's log", bytes('logBytes'), 'The older half is deleted'],
   [
     'Finished jobs and workflows',
-    `${DEFAULT_SETTINGS.keepForMs / DAY} days and ${formatCount(DEFAULT_SETTINGS.keepJobs)}, [unless set](your-data.md)`,
+    `${DEFAULT_SETTINGS.keepForMs / DAY} days and ${formatCount(DEFAULT_SETTINGS.keepJobs)}, [unless set](your-data.md#what-is-kept)`,
     'Pruned',
   ],
   ['A missed range', `${years(LONGEST_COUNT_MS / DAY)} years`, 'Its count is marked `atLeast`'],

@@ -4,6 +4,7 @@ import { count, filled, id } from '../protocol/schemas.ts';
 
 /** The word that each type is shown with. */
 export const ATTENTION_WORDS = {
+  'mount-hung': 'Hung',
   broken: 'Broken',
   'fire-error': 'Error',
   overdue: 'Overdue',
@@ -48,7 +49,15 @@ const dismissal = z.strictObject({
 });
 export type Dismissal = z.infer<typeof dismissal>;
 
-export const ATTENTION_TOPICS: Topic[] = ['schedules', 'missed', 'jobs', 'batches', 'workflows', 'notices'];
+export const ATTENTION_TOPICS: Topic[] = [
+  'schedules',
+  'missed',
+  'jobs',
+  'batches',
+  'workflows',
+  'status',
+  'notices',
+];
 
 export const attentionMethods = {
   /** All that needs the user, the most urgent first. A failure stays until later work succeeds or it is dismissed. */

@@ -21,7 +21,7 @@ import { exportConfig } from './export.ts';
 const sandbox = new Sandbox();
 const catalog = openCatalog(sandbox.home, { synchronous: 'normal' });
 const runtime = compose(CATALOG_FEATURES, {
-  owner: null,
+  owner: { home: sandbox.home, env: {}, host: null },
   catalog,
   clock: createTestClock(Date.UTC(2027, 2)),
   processes: { self: () => '0', check: () => 'alive' },
@@ -34,7 +34,7 @@ afterAll(() => {
 });
 
 const apply = (text: string, dryRun = false) =>
-  applyConfig(context, {
+  applyConfig(runtime, {
     file: '/work/lull.yaml',
     text,
     dryRun,

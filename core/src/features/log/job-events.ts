@@ -64,7 +64,7 @@ export function noticeNotSent({ noticeId, channel, isFinal, cause }: DeliveryFai
   const next = isFinal ? '' : ' Lull will try again.';
   return {
     level: 'warning',
-    event: isFinal ? 'notice.failed' : 'notice.delayed',
+    ...(isFinal ? { event: 'notice.failed' } : { event: 'notice.delayed' }),
     message: `Notice ${noticeId} did not reach the channel "${channel}"${words}.${next} For details, run lull notices.`,
     fields: { notice: noticeId, channel, ...fields },
     subject: channel,

@@ -112,6 +112,8 @@ test('a refused call is not recorded, and pruning and a restore are, in a log th
   const { host, clock, call, add, added, sql, sandbox } = await start();
   await expect(call('jobs.get', { id: 99 })).rejects.toMatchObject({ code: 'not-found' });
   await call('jobs.cancel', { ids: [await add('true', { delayMs: HOUR })] });
+  // Pruning must have seen this time, or it doubts a clock that is two days past the latest job.
+  await clock.advance(SECOND);
   sql(`UPDATE jobs SET finished_at = ${START - 2 * DAY}`);
   await call('settings.set', { keepForMs: DAY });
   await clock.advance(SECOND);

@@ -90,7 +90,7 @@ test('a failed workflow is one item, which its step or the workflow dismisses', 
   await reach(id, 'failed');
   expect(await call('workflows.get', { id })).toMatchObject({ dismissed: false });
   const [step] = (await call('jobs.list', {})).items;
-  await call('attention.dismiss', { jobIds: [step!.id] });
+  await call('attention.dismiss', { jobIds: [step.id] });
   expect(await attention()).toEqual([]);
 });
 
@@ -129,7 +129,7 @@ test('pruning keeps the newest failures until they are dismissed', async () => {
   };
   await age();
   await expect.poll(failed).toBe(FAILURES_KEPT);
-  await expect(call('jobs.get', { id: ids[0]! })).rejects.toThrow('pruned');
+  await expect(call('jobs.get', { id: ids[0] })).rejects.toThrow('pruned');
 
   await call('attention.dismiss', { all: true });
   await age();

@@ -1,11 +1,14 @@
 import {
+  describeHungMount,
   formatDuration,
+  HUNG_MOUNT_HINT,
   formatRelative,
   plural,
   scheduleHealth,
   toIso,
   type Attention,
 } from '../../contract/index.ts';
+import { listHungMounts } from '../../platform/user-files/hung-mounts.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
 import { listBatchAttention } from '../batches/attention.ts';
@@ -22,6 +25,14 @@ function item(type: Attention['type'], message: string, about: Partial<Attention
 }
 
 const because = (reason: string | null): string => (reason ? `: ${reason.replace(/\.$/, '')}.` : '.');
+
+function* ofMounts(): Generator<Attention> {
+  for (const mount of listHungMounts())
+    yield item(
+      'mount-hung',
+      `${describeHungMount(mount)} ${HUNG_MOUNT_HINT} Work that uses it goes on when it answers.`,
+    );
+}
 
 function* ofSchedules(context: QueueContext): Generator<Attention> {
   for (const row of selectSchedules(context, 'last_error IS NOT NULL ORDER BY state DESC, id')) {
@@ -84,7 +95,12 @@ function* ofMisses(context: QueueContext): Generator<Attention> {
 
 /** The items that need the user's attention, the most urgent first. */
 export function listAttention(context: QueueContext): Attention[] {
-  const named = [...ofSchedules(context), ...ofBatches(context), ...ofFailedWorkflows(context)];
+  const named = [
+    ...ofMounts(),
+    ...ofSchedules(context),
+    ...ofBatches(context),
+    ...ofFailedWorkflows(context),
+  ];
   const hasFailures = named.some(({ type }) => type.endsWith('-failed'));
   return [
     ...named,

@@ -51,7 +51,7 @@ test('an alert that was sent by a wrong clock does not hold back the next', asyn
 test('a boot in 1970 does not make a schedule forget its last success', async () => {
   const { pass, succeed, schedule, clock } = await rig();
   await succeed();
-  const [now, { lastSuccessAt }] = [clock.now(), schedule()!];
+  const [now, { lastSuccessAt }] = [clock.now(), schedule()];
   await pass(-now + MINUTE);
   await pass(now);
   expect(schedule()).toMatchObject({ lastSuccessAt, overdue: false });

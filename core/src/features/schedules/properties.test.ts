@@ -157,6 +157,7 @@ holds(
         command: line.command,
         stdin,
         user: null,
+        options: [],
         tz: null,
         env: Object.fromEntries(env),
       };

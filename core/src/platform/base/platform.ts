@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import type { Power, ProfileProblem, Sensors } from '../../contract/index.ts';
 import type { Clock } from '../../timers/clock.ts';
@@ -109,6 +110,8 @@ interface Shell {
   shellCommand: (line: string, shell: string | undefined, env: Variables, flags?: string[]) => string[];
   /** Absent where the system's shell is not a POSIX one. */
   probePlainShell?: (shell: string | undefined) => PlainShell;
+  /** Whether the pipe or file on standard input belongs to a loop or script around this process. It may throw. */
+  isCallersInput?: (input: Stats) => boolean;
   /** How a line refers to a variable, where the system's shell is not a POSIX one. */
   referToVariable?: (name: string, inDoubleQuotes: boolean) => string;
   /** The environment of a new terminal. */

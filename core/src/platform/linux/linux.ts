@@ -22,6 +22,7 @@ import {
   readPidScope,
   startedWith,
 } from './processes.ts';
+import { isCallersInput } from './standard-input.ts';
 import { systemd } from './systemd.ts';
 
 // NFS, SMB, CIFS, SMB2 and 9P, as statfs(2) numbers them.
@@ -50,6 +51,7 @@ export const linux: Platform = {
   descriptorOverrides,
   awaitExit,
   flushFileSystem,
+  isCallersInput,
   lowerPriority(pid) {
     posix.lowerPriority(pid);
     // With autogroups the processor is shared by session, and a process's priority counts only within its session.

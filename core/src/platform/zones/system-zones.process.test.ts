@@ -32,9 +32,9 @@ test.each(['slim', 'fat'])("a %s zone file gives the offsets that the system's o
   vi.stubEnv('TZDIR', work);
   for (const zone of ZONES) {
     const expected = zone === 'UTC' ? [[0, 0]] : changesByZdump(zone);
-    const offsetAt = readSystemZone(zone)!;
+    const offsetAt = readSystemZone(zone);
     expect(expected).not.toEqual([]);
-    expect(expected.map(([at]) => [at, offsetAt(at!)])).toEqual(expected);
+    expect(expected.map(([at]) => [at, offsetAt(at)])).toEqual(expected);
   }
 });
 

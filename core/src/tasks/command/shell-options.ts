@@ -22,7 +22,11 @@ export function chooseShell(
   if (!option || typeof command !== 'string') return shell;
   if (shell === undefined ? !probePlainShell : !takesShellOptions(shell)) {
     const hint = `Choose a shell such as bash, or turn ${option} off.`;
-    throw new LullError('invalid', `Lull cannot turn on ${option} for ${shell ?? 'cmd.exe'}.`, hint);
+    throw new LullError(
+      'invalid',
+      `Lull cannot turn on ${option} for ${shell ?? "this system's shell"}.`,
+      hint,
+    );
   }
   const plain = job.pipefail && isPlainShell(shell) ? probePlainShell?.(shell) : undefined;
   if (!plain || plain.hasPipefail) return shell;

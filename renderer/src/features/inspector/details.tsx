@@ -9,7 +9,6 @@ import {
 } from '@lull/core/internal/contract';
 import type { CommandPayload, JobDetail, SpecPatch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Code, Facts, Section } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
@@ -28,29 +27,34 @@ function optionFacts(values: SpecPatch): Record<string, ReactNode> {
   return Object.fromEntries(facts);
 }
 
-function CommandFacts({ payload, isLocal }: { payload: CommandPayload; isLocal: boolean }): ReactNode {
-  const { command, shell, pipefail } = payload;
-  const enabled = isLocal && pipefail === true;
-  const fallback = useRead('jobs.check', { job: { command, shell, pipefail } }, { enabled }).data
-    ?.fallbackShell;
+interface Props {
+  job: JobDetail;
+  /** The shell that stands in for the job's own on this machine. */
+  fallbackShell?: string | null | undefined;
+}
+
+function CommandFacts({
+  payload,
+  fallbackShell,
+}: { payload: CommandPayload } & Omit<Props, 'job'>): ReactNode {
   return (
     <Facts
       facts={{
-        Command: code(formatCommand(command)),
+        Command: code(formatCommand(payload.command)),
         File: code(payload.file?.path),
         Folder: code(payload.cwd),
         ...optionFacts(payload),
-        'Runs under': enabled && fallback ? describeFallbackShell(fallback) : null,
+        'Runs under': fallbackShell ? describeFallbackShell(fallbackShell) : null,
         PATH: code(payload.path),
       }}
     />
   );
 }
 
-function Payload({ job }: { job: JobDetail }): ReactNode {
+function Payload({ job, fallbackShell }: Props): ReactNode {
   const { kind, payload } = job;
   const known = parsePayload(job);
-  if (known && 'command' in known) return <CommandFacts payload={known} isLocal={job.worker === null} />;
+  if (known && 'command' in known) return <CommandFacts payload={known} fallbackShell={fallbackShell} />;
   if (known) {
     const options = optionFacts({ ...known, method: null });
     return <Facts facts={{ Request: code(`${known.method} ${known.url}`), ...options }} />;
@@ -75,12 +79,12 @@ function Payload({ job }: { job: JobDetail }): ReactNode {
   return <Code>{json(payload)}</Code>;
 }
 
-export function Details({ job }: { job: JobDetail }): ReactNode {
+export function Details({ job, fallbackShell }: Props): ReactNode {
   const hasCarry = job.carry !== null && job.carry !== undefined;
   return (
     <>
       <Section title="Payload">
-        <Payload job={job} />
+        <Payload job={job} fallbackShell={fallbackShell} />
       </Section>
       <Section title="Carry">
         {hasCarry ? (

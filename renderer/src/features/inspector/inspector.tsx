@@ -1,4 +1,4 @@
-import { describeJob } from '@lull/core/internal/contract';
+import { describeJob, parsePayload } from '@lull/core/internal/contract';
 import type { JobDetail } from '@lull/core/internal/contract';
 import { Archive, X } from 'lucide-react';
 import { useEffect, useState } from 'react';
@@ -17,7 +17,15 @@ import { Journal } from './journal.tsx';
 import { Runs } from './runs.tsx';
 import { SourceLinks } from './source-links.tsx';
 
-const TABS = { Output: Runs, Details, Journal };
+function DetailsTab({ job }: { job: JobDetail }): ReactNode {
+  const payload = parsePayload(job);
+  const { command, shell, pipefail } = payload && 'command' in payload ? payload : {};
+  const enabled = job.worker === null && pipefail === true;
+  const check = useRead('jobs.check', { job: { command, shell, pipefail } }, { enabled });
+  return <Details job={job} fallbackShell={enabled ? check.data?.fallbackShell : null} />;
+}
+
+const TABS = { Output: Runs, Details: DetailsTab, Journal };
 
 function Summary({ job }: { job: JobDetail }): ReactNode {
   const note = describeJob({ ...job, worker: null });

@@ -1,6 +1,15 @@
 import { ATTENTION_WORDS, attentionSubject, dismissalOf, formatCount } from '@lull/core/internal/contract';
 import type { Attention, Overview } from '@lull/core/internal/contract';
-import { AlarmClock, BellOff, CalendarX, ChevronRight, CircleX, Hand, OctagonAlert } from 'lucide-react';
+import {
+  AlarmClock,
+  BellOff,
+  CalendarX,
+  ChevronRight,
+  CircleX,
+  Hand,
+  HardDrive,
+  OctagonAlert,
+} from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
@@ -13,6 +22,7 @@ import { useToastedAction } from '../../ui/toasts.tsx';
 const FAILED: Look = { icon: CircleX, tone: 'danger' };
 
 const LOOKS: Record<Attention['type'], Look> = {
+  'mount-hung': { icon: HardDrive, tone: 'danger' },
   broken: { icon: OctagonAlert, tone: 'danger' },
   'fire-error': { icon: OctagonAlert, tone: 'danger' },
   overdue: { icon: AlarmClock, tone: 'warning' },
@@ -32,6 +42,7 @@ const SHOWN_AT_FIRST = 4;
 
 function open({ type, schedule, batch, workflow, jobId }: Attention): void {
   if (type === 'missed') goTo('Missed');
+  else if (type === 'mount-hung') goTo('Queues');
   else if (type === 'channel-failing') goTo('Notices');
   else if (workflow) goTo('Workflows', { workflowId: workflow.id });
   else if (batch !== null)
@@ -90,7 +101,7 @@ export function AttentionList({
       <ul>
         {shown.map((item) => (
           <Item
-            key={`${item.type} ${item.schedule ?? item.batch ?? item.workflow?.id ?? item.channel}`}
+            key={`${item.type} ${item.schedule ?? item.batch ?? item.workflow?.id ?? item.channel ?? item.message}`}
             item={item}
           />
         ))}

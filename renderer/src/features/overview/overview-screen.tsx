@@ -13,7 +13,6 @@ import { AwayAccount } from './away-account.tsx';
 import { FirstRun } from './first-run.tsx';
 import { GettingStarted } from './getting-started.tsx';
 import { describeLastDay, describeNext, headline } from './headline.ts';
-import { HungMounts } from './hung-mounts.tsx';
 import { useAttentionCount } from './use-attention-count.ts';
 
 function Status({ overview }: { overview: Overview }): ReactNode {
@@ -41,7 +40,6 @@ function Summary({ overview, status }: { overview: Overview; status: EngineStatu
     <div className="flex min-h-0 flex-1 flex-col overflow-x-hidden overflow-y-auto">
       {used && <Status overview={overview} />}
       <Outages />
-      <HungMounts mounts={status.hungMounts} />
       <AttentionList overview={overview} />
       <ActiveBatches />
       {(scheduled || drained) && <Timeline />}
