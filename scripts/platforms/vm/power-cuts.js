@@ -5,7 +5,7 @@ const AS_USER = 'setpriv --reuid user --regid user --clear-groups';
 const PROGRAM = '/opt/node/bin/node /opt/lull/guest/power-cuts.js';
 
 /**
- * Runs a part of guest/power-cuts.js, and returns its report.
+ * Runs guest/power-cuts.js, and returns its report.
  *
  * @param {Machine} machine
  * @param {(string | number)[]} args
@@ -24,14 +24,14 @@ async function inGuest(machine, ...args) {
 export async function testPowerCuts(machine, { cuts }) {
   const faults = [];
   const totals = { succeeded: 0, lost: 0, cutsThatLostWrites: 0 };
+  /** @type {{ succeeded: number[] }} */
+  let { succeeded } = await inGuest(machine, 1, cuts);
   for (let cut = 1; cut <= cuts; cut += 1) {
     const startedAt = Date.now();
-    /** @type {number[]} */
-    const succeeded = await inGuest(machine, 'start', cut);
     await machine.cutPower();
     await machine.boot();
-    /** @type {{ faults: string[], lost: number, lostWrites: boolean }} */
-    const report = await inGuest(machine, 'check', cut, ...succeeded);
+    /** @type {{ report: { faults: string[], lost: number, lostWrites: boolean }, succeeded: number[] }} */
+    const { report, succeeded: next } = await inGuest(machine, cut + 1, cuts, ...succeeded);
 
     faults.push(...report.faults.map((fault) => `Cut ${cut}: ${fault}`));
     totals.succeeded += succeeded.length;
@@ -41,6 +41,7 @@ export async function testPowerCuts(machine, { cuts }) {
     console.log(
       `Cut ${cut} of ${cuts}: ${succeeded.length} jobs had succeeded, ${report.lost} runs were lost, ${report.faults.length} faults (${seconds} s)`,
     );
+    succeeded = next;
   }
   console.log(
     `In all, ${totals.succeeded} jobs had succeeded just before a cut, and ${totals.lost} runs were lost. ${totals.cutsThatLostWrites} of ${cuts} cuts lost a write that nothing had flushed.`,
