@@ -27,7 +27,7 @@ const FILES = {
 DefaultDependencies=no
 [Service]
 User=user
-Environment=LULL_HOME=/home/user/lull
+Environment=LULL_HOME=/home/user/lull NODE_COMPILE_CACHE=/home/user/compile-cache
 ExecStart=/opt/node/bin/node /opt/lull/scripts/lull.js serve
 StandardOutput=file:/dev/ttyS0
 `,
