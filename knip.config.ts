@@ -44,6 +44,8 @@ const config: KnipConfig = {
     },
     core: {
       ignore: ['test/compat/releases/**'],
+      // Loaded with createRequire(), and only where it is needed.
+      ignoreDependencies: ['koffi'],
       entry: [
         'src/{cli,keeper}/main.ts',
         'src/platform/user-files/helper.ts',

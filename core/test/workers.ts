@@ -24,7 +24,7 @@ export async function startWorker(
   { url, queue = 'away', flags = [], env }: WorkerSettings,
 ): Promise<WorkerProcess> {
   const key = env?.LULL_REMOTE_KEY ? [] : ['--key-file', join(sandbox.home, 'remote.key')];
-  const [program = '', ...launch] = [...sandbox.wrapper, process.execPath, LAUNCHER];
+  const [program, ...launch] = [...sandbox.wrapper, process.execPath, LAUNCHER];
   const child = spawn(
     program,
     [...launch, 'worker', '--remote', url, '--queue', queue, '--name', name, ...key, ...flags],

@@ -6,8 +6,6 @@ export const webAddress = z.url({ protocol: /^https?$/, error: NOT_AN_ADDRESS })
 
 export const ADDRESS_VARIABLE = /\$\{(\w+)\}/g;
 
-export const usesVariables = (address: string): boolean => address.search(ADDRESS_VARIABLE) >= 0;
-
 /** A number is valid wherever a variable can stand: as a host, a port or a part of the path. */
 const withSampleValues = (address: string): string =>
   address.replace(/^\$\{\w+\}.*/s, 'http://host').replace(ADDRESS_VARIABLE, '1');

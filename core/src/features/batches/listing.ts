@@ -25,7 +25,7 @@ export interface FolderChunk {
   hungMount: string | null;
 }
 
-export const emptyChunk = (): FolderChunk => ({ files: [], folders: [], problems: [], hungMount: null });
+const emptyChunk = (): FolderChunk => ({ files: [], folders: [], problems: [], hungMount: null });
 
 /** A file or link, and whether the batch's patterns would take it as a file and as a folder. */
 interface Candidate {

@@ -14,7 +14,7 @@ const SLACK_MS = 20;
 const PARTIAL = /\.(?:part|partial|filepart|crdownload|opdownload|download)$/;
 
 /** The names that a partial download can be going to take. Firefox writes `a.tar.gz` to `a.Xy3_k9Qz.tar.gz.part`. */
-export function finalNamesOf(name: string): string[] {
+function finalNamesOf(name: string): string[] {
   if (!PARTIAL.test(name)) return [];
   const final = name.replace(PARTIAL, '');
   return [...new Set([final, final.replace(/^([^.]*)\.[\w-]{8}(?=\.|$)/, '$1')])];

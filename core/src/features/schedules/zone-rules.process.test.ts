@@ -15,7 +15,7 @@ function installRules(sandbox: Sandbox, offset: string): string {
 
 test("a schedule follows the system's zone rules, also when they are updated while it waits, and runs once", async () => {
   const rules = createSandbox();
-  onTestFinished(() => Zone.useRules('none'));
+  onTestFinished(() => Zone.followRules('none'));
   vi.stubEnv('TZDIR', installRules(rules, '9'));
   const { call, clock, schedule } = await hostAt('09:00');
   const read = () => call('schedules.get', { name: 's' });

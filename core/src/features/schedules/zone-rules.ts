@@ -13,7 +13,7 @@ export function followZoneRules(context: ScheduleContext): void {
   const { catalog, machine } = context;
   const stamp = machine.zoneRules?.();
   if (stamp === undefined) return;
-  Zone.useRules(stamp);
+  Zone.followRules(stamp);
   if (readSetting(catalog, 'zoneRules') === stamp) return;
   catalog.transact(() => {
     const now = context.now();

@@ -6,7 +6,7 @@ const SETTING = 'believed time';
 const LONGEST_DOUBT_MS = 7 * DAY;
 
 /** The time by which jobs are aged, and the first reading of the clock after a leap that is still in doubt. */
-export interface Belief {
+interface Belief {
   at: number;
   leapedTo: number | null;
 }
@@ -15,7 +15,7 @@ export interface Belief {
  * A clock that is wrongly ahead looks like a computer that was off, and must not age the history. So a leap is believed
  * only once the clock has gone on from there for `doubtMs`. A step shorter than that is believed at once.
  */
-export function believe({ at, leapedTo }: Belief, now: number, doubtMs: number): Belief {
+function believe({ at, leapedTo }: Belief, now: number, doubtMs: number): Belief {
   if (now - at <= doubtMs) return { at: now, leapedTo: null };
   if (leapedTo === null || now < leapedTo) return { at, leapedTo: now };
   if (now - leapedTo < doubtMs) return { at, leapedTo };

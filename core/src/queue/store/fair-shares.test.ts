@@ -16,8 +16,8 @@ holds(
     const shares = shareOut(room, demands);
     expect(sum(shares)).toBe(Math.min(room, sum(demands)));
     for (const [index, share] of shares.entries()) {
-      expect(share).toBeLessThanOrEqual(demands[index]!);
-      if (share < demands[index]!) expect(share).toBeGreaterThanOrEqual(Math.max(...shares) - 1);
+      expect(share).toBeLessThanOrEqual(demands[index]);
+      if (share < demands[index]) expect(share).toBeGreaterThanOrEqual(Math.max(...shares) - 1);
     }
   },
 );

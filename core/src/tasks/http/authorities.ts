@@ -1,8 +1,9 @@
-import tls, { type SecureContext } from 'node:tls';
+import type { SecureContext } from 'node:tls';
 import { tryOr } from '../../contract/index.ts';
 import type { Variables } from '../../platform/base/platform.ts';
 import { BRIEFLY, pingMount, readFileStart } from '../../platform/user-files/user-files.ts';
 import { readTextFile } from '../../readers/text-file.ts';
+import { tls } from './node-modules.ts';
 
 /** Where Debian, Fedora, SUSE and Alpine keep theirs. Electron, and a Node that was built elsewhere, do not look there. */
 const SYSTEM_BUNDLES = [
@@ -21,8 +22,8 @@ let latest: { bundles: string; context: SecureContext } | undefined;
 /** Node's own list, and the store of macOS or Windows. Node 22.14 can give only the first. */
 function knownToNode(): readonly string[] {
   return tryOr(
-    () => [...tls.getCACertificates('default'), ...tls.getCACertificates('system')],
-    tls.rootCertificates,
+    () => [...tls().getCACertificates('default'), ...tls().getCACertificates('system')],
+    tls().rootCertificates,
   );
 }
 
@@ -47,7 +48,7 @@ export async function trustedAuthorities(variables: Variables): Promise<SecureCo
     const all = [...knownToNode(), ...(bundles.match(CERTIFICATE) ?? [])];
     latest = {
       bundles,
-      context: tls.createSecureContext({ ca: [...new Set(all.map((pem) => pem.trim()))] }),
+      context: tls().createSecureContext({ ca: [...new Set(all.map((pem) => pem.trim()))] }),
     };
   }
   return latest.context;

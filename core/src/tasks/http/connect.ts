@@ -1,8 +1,9 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { connect, isIP, type Socket } from 'node:net';
-import { connect as connectTls, type SecureContext } from 'node:tls';
+import type { SecureContext } from 'node:tls';
 import type { Clock } from '../../timers/clock.ts';
+import { tls } from './node-modules.ts';
 
 const HEAD_START_MS = 250;
 
@@ -73,7 +74,7 @@ export async function startTls(
   secureContext: SecureContext,
   signal: AbortSignal,
 ): Promise<Socket> {
-  const secure = connectTls({ socket, host, servername: isIP(host) ? undefined : host, secureContext });
+  const secure = tls().connect({ socket, host, servername: isIP(host) ? undefined : host, secureContext });
   // An error between the handshake and the request would otherwise be uncaught.
   secure.on('error', () => {});
   await once(secure, 'secureConnect', { signal });

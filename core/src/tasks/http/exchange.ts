@@ -1,9 +1,10 @@
-import { request as startRequest, type IncomingMessage } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { codeOf, LullError } from '../../contract/index.ts';
 import { trustedAuthorities } from './authorities.ts';
 import { hostOf, openSocket, portOf, startTls, type Dialling } from './connect.ts';
 import { basicAuthorization } from './credentials.ts';
+import { http } from './node-modules.ts';
 import { chooseProxy, type NetworkVariables } from './proxy.ts';
 import { redirected, type OutgoingRequest } from './redirect.ts';
 import { MAX_HEAD_BYTES, withTidyHeads } from './tidy-head.ts';
@@ -57,7 +58,7 @@ async function send(
 ): Promise<IncomingMessage> {
   const { socket, relay } = await open(url, network);
   return new Promise<IncomingMessage>((resolve, reject) => {
-    const outgoing = startRequest({
+    const outgoing = http().request({
       method,
       path: `${relay ? url.origin : ''}${url.pathname}${url.search}`,
       signal: network.signal,

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { request, type IncomingMessage } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { isIPv4, type Socket } from 'node:net';
 import { LullError } from '../../contract/index.ts';
 import { hostOf, portOf } from './connect.ts';
+import { http } from './node-modules.ts';
 import { basicAuthorization, credentialsOf } from './credentials.ts';
 
 const SOCKS = { version: 5, noLogin: 0, login: 2, connect: 1, ipv4: 1, name: 3, ipv6: 4 };
@@ -28,7 +29,9 @@ export async function tunnelThroughHttp(
     ...basicAuthorization('Proxy-Authorization', proxy),
   ]);
   const options = { method: 'CONNECT', path, headers, insecureHTTPParser: true };
-  const asking = request({ ...options, createConnection: () => socket }).end();
+  const asking = http()
+    .request({ ...options, createConnection: () => socket })
+    .end();
   const [{ statusCode = 0 }] = (await once(asking, 'connect', { signal })) as [IncomingMessage];
   if (statusCode === 407) throw refusedLogin();
   if (statusCode >= 300) throw new Error(`the proxy answered HTTP ${statusCode}`);

@@ -27,7 +27,7 @@ function expand(word: string, known: Variables): string {
 }
 
 /** The paths that a profile's text reads with `source`, `.` or `cat`. It follows plain assignments and runs nothing. */
-export function findIncludes(text: string, variables: Variables): string[] {
+function findIncludes(text: string, variables: Variables): string[] {
   const known = { ...variables };
   const paths: string[] = [];
   for (const { groups = {} } of text.replace(/^[ \t]*#.*/gm, '').matchAll(STATEMENTS)) {

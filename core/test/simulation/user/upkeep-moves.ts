@@ -33,7 +33,7 @@ async function backUp(simulation: UserSimulation): Promise<void> {
   if (!made) simulation.backups.delete(name);
 }
 
-export async function resumeRestored(simulation: UserSimulation): Promise<void> {
+async function resumeRestored(simulation: UserSimulation): Promise<void> {
   const { model } = simulation;
   model.records.pausedQueues.clear();
   await simulation.call('backups.resume', {});

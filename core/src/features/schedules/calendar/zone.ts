@@ -26,7 +26,7 @@ export class Zone {
   }
 
   /** Reads each zone again if the system's rules are not those of the last call. */
-  static useRules(stamp: string): void {
+  static followRules(stamp: string): void {
     if (stamp !== Zone.#rules) Zone.#known.clear();
     Zone.#rules = stamp;
   }
