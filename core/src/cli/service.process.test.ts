@@ -78,7 +78,7 @@ test('the doctor warns of a service that needs a login, and repairs one with its
   const { file } = await sandbox.json('service', 'install', '--web', '8080');
   const autostart = async (linger: string) => {
     sandbox.write('loginctl', `#!/bin/sh\necho Linger=${linger}\n`, 0o755);
-    return (await sandbox.json('doctor')).checks.at(-1);
+    return (await sandbox.json('doctor')).checks.find(({ name }) => name === 'autostart');
   };
   expect(await autostart('yes')).toMatchObject({ name: 'autostart', status: 'ok' });
   expect(await autostart('no')).toMatchObject({

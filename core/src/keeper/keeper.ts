@@ -158,9 +158,14 @@ export class Keeper {
     this.#reportLive(runId, kept);
 
     const ending = writer.finish(withNote(await run.ending, launch.note));
-    const stamp = launch.stampFile && (await statPath(launch.stampFile).then(stampOf, () => undefined));
+    const readStamp = async (): Promise<string | undefined> =>
+      launch.stampFile && statPath(launch.stampFile).then(stampOf, () => undefined);
+    const stamp = await readStamp();
     let exit: Exit = { ending: { ...ending, stamp }, endedAt: this.#clock.now() };
     if (flush && ending.type === 'done') exit = await this.#flushWrites(runId, kept, exit, flush);
+    // A share that stalled has answered the flush. With no stamp, a file that was edited in place would be done again.
+    if (!stamp && exit.ending.type === 'done')
+      exit = { ...exit, ending: { ...exit.ending, stamp: await readStamp() } };
     kept.exit = exit;
 
     let written = this.#record(runId, { exit });

@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
+import { startHosted } from '../../../test/hosted.ts';
 import type { Sandbox } from '../../../test/sandbox.ts';
 import { mountShare, type Share } from '../../../test/share.ts';
 import { createSandbox } from '../../../test/world.ts';
@@ -42,6 +43,18 @@ test('a hung share inside a batch holds only its own files, and the batch names 
   await expect
     .poll(() => sandbox.json('batch', 'show', 'all'))
     .toMatchObject({ state: 'finished', health: 'ok', hungMount: null, waitingFor: null });
+});
+
+test('a batch that waits for a hung share goes on once it is moved to another folder', async ({ skip }) => {
+  const { sandbox, share, logged } = await withShare(skip);
+  const { call } = await startHosted({}, sandbox);
+  sandbox.write('copy/nas/remote.txt');
+  share.hang();
+  await call('batches.start', { name: 'all', folder: sandbox.work, globs: ['nas/*'], job: { command: LOG } });
+  await expect.poll(() => call('batches.get', { name: 'all' })).toMatchObject({ hungMount: share.path });
+  await call('batches.move', { name: 'all', folder: sandbox.path('copy') });
+  await expect.poll(logged).toEqual(['nas/remote.txt']);
+  share.answer();
 });
 
 test('a watch whose new file leads into a hung share says so, and takes it once the share answers', async ({

@@ -30,10 +30,15 @@ const FOLDER_DONE = `
   DELETE FROM batch_folders WHERE batch_id = :id AND rel = :rel AND :pass = (SELECT pass FROM batches WHERE id = :id)`;
 
 interface Scan {
+  folder: string;
   pass: number;
   matcher: Matcher;
   intake: Intake;
 }
+
+/** A batch that is moved keeps its pass. */
+const isScanOf = ({ pass, spec }: BatchRow, scan?: Scan): boolean =>
+  scan?.pass === pass && scan.folder === spec.folder;
 
 /**
  * Scans each batch one folder at a time, and batches side by side, so that a slow drive delays only its own. An
@@ -84,7 +89,7 @@ export class Scanner {
 
   #startRead(id: number): Promise<void> | undefined {
     const [batch] = selectBatches(this.#context, 'id = ?', id);
-    if (batch?.pass !== this.#scans.get(id)?.pass) this.#hung.forget(id);
+    if (!batch || !isScanOf(batch, this.#scans.get(id))) this.#hung.forget(id);
     const rel = this.#nextFolder(id);
     if (!batch || rel === undefined) return undefined;
     const read = this.#read(batch, rel).finally(() => this.#reading.delete(id));
@@ -97,9 +102,14 @@ export class Scanner {
 
   #scanOf(batch: BatchRow, rel: string): Scan {
     const known = this.#scans.get(batch.id);
-    if (known?.pass === batch.pass && rel !== '') return known;
+    if (known && isScanOf(batch, known) && rel !== '') return known;
     const matcher = createMatcher(batch.spec, this.#dataFolder);
-    const scan = { pass: batch.pass, matcher, intake: new Intake(this.#context, matcher, passOf(batch)) };
+    const scan = {
+      pass: batch.pass,
+      folder: batch.spec.folder,
+      matcher,
+      intake: new Intake(this.#context, matcher, passOf(batch)),
+    };
     this.#scans.set(batch.id, scan);
     return scan;
   }

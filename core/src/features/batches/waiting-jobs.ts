@@ -6,6 +6,7 @@ import { rowFromTemplate, shortenName, toTemplate } from '../../queue/job-row.ts
 import { hasJob } from '../../queue/store/job-reader.ts';
 import { findQueue } from '../../queue/store/queues.ts';
 import { redefineWaitingJobs } from '../../queue/store/redefine.ts';
+import { markReplaced } from '../../queue/store/replaced.ts';
 import { planJob } from '../../tasks/job-plan.ts';
 import { findFile } from './file-jobs.ts';
 import { fileJobSpec } from './file-job-spec.ts';
@@ -43,10 +44,14 @@ export function updateWaitingJobs(context: QueueContext, batch: BatchRow): numbe
   return redefineWaitingJobs(context, { batch: batch.name }, createDefiner(context, batch));
 }
 
-/** Passes on the edits that an earlier catalog format stored without changing the waiting jobs. */
+const REPLACED_AND_WAITING = `SELECT id FROM jobs WHERE batch = ? AND state = 'pending' AND replaced`;
+
+/** An earlier catalog format stored edits without changing the waiting jobs, and let a file have two of them. */
 export function updateOutdatedJobs(context: QueueContext): void {
   for (const batch of selectBatches(context, 'jobs_outdated')) {
     context.catalog.transact(() => {
+      for (const id of context.catalog.sql<number>(REPLACED_AND_WAITING).pluck().all(batch.name))
+        markReplaced(context, id, 'Its file has a newer job');
       if (findQueue(context, batch.queue)) updateWaitingJobs(context, batch);
       context.catalog.sql('UPDATE batches SET jobs_outdated = 0 WHERE id = ?').run(batch.id);
     });

@@ -3,6 +3,9 @@ import { at, createScheduled, type Scheduled } from '../../../test/scheduled.ts'
 import { note } from '../../../test/world.ts';
 import { HOUR } from '../../contract/index.ts';
 import { scheduleWorkflow } from '../../engine/engine-schedules.ts';
+import { decodeGate } from '../../queue/gate.ts';
+import { holdForMount } from '../../queue/store/gates.ts';
+import { requireJob } from '../../queue/store/job-reader.ts';
 import { scheduleContext } from './context.ts';
 import { editSchedule, removeSchedule } from './editing.ts';
 
@@ -38,6 +41,18 @@ test('an edit reaches the waiting jobs of its schedule, and no others', async ()
   });
   await engine.drain();
   expect(ran.toSorted()).toEqual(['new', 'new', 'other', 'other']);
+});
+
+test('a job that met a hung share stays guarded against its bare mount point after an edit', async () => {
+  const world = await createScheduled();
+  const { context } = world.runtime;
+  world.add('@hourly');
+  await world.engine.schedules.backfill('s', { from: at('07:00'), to: at('07:00') });
+  holdForMount(context, 1, { path: '/mnt/nas', holdsFolder: true });
+  expect([changeTo(world, 's'), changeTo(world, 'new')]).toEqual([0, 1]);
+  expect(decodeGate(requireJob(context, 1).gate).needs).toEqual([
+    { type: 'path', path: '/mnt/nas', mounted: true },
+  ]);
 });
 
 test('a declaration reaches waiting jobs', async () => {

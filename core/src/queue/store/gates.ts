@@ -58,18 +58,19 @@ export function confirmGate(context: QueueContext, lane: LaneHead, isClaim: bool
   return askPolicies(context, (policy) => policy.confirmNeeds?.(needs, lane, isClaim)) ?? 'closed';
 }
 
-/** Holds a job whose start met a hung mount, for as long as this process finds that mount hung. */
-export function holdForMount(
-  { catalog }: QueueContext,
-  jobId: number,
-  { path, holdsFolder }: HungMount,
-): void {
-  const gate = decodeGate(catalog.sql<string>('SELECT gate FROM jobs WHERE id = ?').pluck().get(jobId) ?? '');
+export function withMountHold(stored: string, { path, holdsFolder }: HungMount): string {
+  const gate = decodeGate(stored);
   const { needs = [] } = gate;
   const isGuarded = needs.some((need) => need.type === 'path' && need.path === path && need.mounted);
   // The usual cure for a dead share is to unmount it, and the job would then run in the bare mount point.
   if (holdsFolder && !isGuarded) gate.needs = [...needs, { type: 'path', path, mounted: true }];
-  catalog.sql('UPDATE jobs SET gate = ? WHERE id = ?').run(encodeGate({ ...gate, mount: path }), jobId);
+  return encodeGate({ ...gate, mount: path });
+}
+
+/** Holds a job whose start met a hung mount, for as long as this process finds that mount hung. */
+export function holdForMount({ catalog }: QueueContext, jobId: number, mount: HungMount): void {
+  const stored = catalog.sql<string>('SELECT gate FROM jobs WHERE id = ?').pluck().get(jobId) ?? '';
+  catalog.sql('UPDATE jobs SET gate = ? WHERE id = ?').run(withMountHold(stored, mount), jobId);
 }
 
 export function setHeld(

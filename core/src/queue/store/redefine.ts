@@ -1,4 +1,7 @@
+import { tryOr } from '../../contract/index.ts';
 import { askPolicies, type JobDefinition, type OwnedJob, type QueueContext } from '../context.ts';
+import { decodeGate } from '../gate.ts';
+import { withMountHold } from './gates.ts';
 import { writeJournal } from './journal.ts';
 
 /** The schedule or batch whose jobs are meant. */
@@ -46,6 +49,17 @@ const MARK_OUTDATED = 'UPDATE runs SET outdated = 1 WHERE id = ?';
 const AWAITS_WORKER = `
   SELECT 1 AS value FROM handovers JOIN runs ON runs.id = run_id WHERE run_id = ? AND NOT ended AND worker IS NULL`;
 
+const folderOf = ({ payload }: JobDefinition): unknown =>
+  tryOr(() => (JSON.parse(payload) as { cwd?: unknown }).cwd, null);
+
+/** A job that met a hung share stays guarded against the bare mount point, unless it now runs in another folder. */
+function keepMountHold(job: JobDefinition, definition: JobDefinition | undefined): JobDefinition | undefined {
+  const { mount: path, needs = [] } = decodeGate(job.gate);
+  if (!definition || path === undefined || folderOf(job) !== folderOf(definition)) return definition;
+  const holdsFolder = needs.some((need) => need.type === 'path' && need.path === path && need.mounted);
+  return { ...definition, gate: withMountHold(definition.gate, { path, holdsFolder }) };
+}
+
 function differs(job: JobDefinition, definition: JobDefinition): boolean {
   return DEFINING.some((key) => job[key] !== definition[key]);
 }
@@ -77,7 +91,7 @@ export function redefineWaitingJobs(
       : catalog.sql<StoredJob>(unfinishedOf('batch')).all(source.batch);
   let changed = 0;
   for (const job of jobs) {
-    const definition = define(job);
+    const definition = keepMountHold(job, define(job));
     if (!definition || !differs(job, definition)) continue;
     if (job.state === 'pending') {
       redefine(context, job, definition);
@@ -101,6 +115,11 @@ export function findOwnedJob({ catalog }: QueueContext, id: number): StoredJob |
 /** Gives a job that is going back to its queue the definition that its schedule or batch has now. */
 export function updateDefinition(context: QueueContext, id: number): void {
   const job = findOwnedJob(context, id);
-  const definition = job && askPolicies(context, (policy) => policy.currentDefinition?.(job));
+  const definition =
+    job &&
+    keepMountHold(
+      job,
+      askPolicies(context, (policy) => policy.currentDefinition?.(job)),
+    );
   if (job && definition && differs(job, definition)) redefine(context, job, definition);
 }

@@ -40,6 +40,7 @@ test('a batch that was edited before the upgrade keeps every file, and its waiti
     { rel: 'failed', state: 'failed', job: present },
     { rel: 'failed and pruned', state: 'failed' },
     { rel: 'waiting', state: 'pending', job: earlier },
+    { rel: 'waiting', state: 'pending', job: earlier, isReplaced: true },
   ];
   for (const [index, { rel, state, job, isReplaced }] of rows.entries()) {
     const row = { id: index + 1, rel, state, gate, payload: JSON.stringify({ ...job, cwd: '/mnt/usb' }) };
@@ -60,12 +61,13 @@ test('a batch that was edited before the upgrade keeps every file, and its waiti
   const batch = requireBatch(context, 'in');
   expect(tallyBatch(context, batch)).toMatchObject({ total: 6, done: 2, earlier: 1, counts: { failed: 2 } });
   expect([countDoneWithOther(context, batch.id, spec), isMountPoint(catalog, '/mnt/usb')]).toEqual([1, true]);
-  expect(catalog.sql('SELECT id FROM jobs WHERE replaced').pluck().all()).toEqual([1]);
+  expect(catalog.sql('SELECT id FROM jobs WHERE replaced').pluck().all()).toEqual([1, 8]);
   expect(listBatchAttention(context)).toMatchObject([{ jobId: 5, message: '2 files failed.' }]);
   dismissBatch(context, 'in');
   expect(listBatchAttention(context)).toEqual([]);
 
   updateOutdatedJobs(context);
+  expect(catalog.sql('SELECT state FROM jobs WHERE id = 8').pluck().get()).toBe('cancelled');
   const waiting = catalog
     .sql<{ payload: string; gate: string }>('SELECT payload, gate FROM jobs WHERE id = 7')
     .get();

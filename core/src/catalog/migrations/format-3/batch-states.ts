@@ -63,4 +63,5 @@ export const BATCH_STATES = `
 
   UPDATE jobs SET replaced = 1, dismissed = state = 'failed'
   WHERE batch IN (SELECT name FROM batches WHERE state <> 'trial') AND id NOT IN (SELECT job_id FROM batch_files);
+  UPDATE batches SET jobs_outdated = 1 WHERE name IN (SELECT batch FROM jobs WHERE replaced AND state = 'pending');
   CREATE INDEX jobs_current_by_batch ON jobs (batch, state) WHERE batch IS NOT NULL AND replaced = 0;`;
