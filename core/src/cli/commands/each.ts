@@ -147,6 +147,12 @@ export function registerEach(program: LullCommand, argv: string[]): void {
     const warnings = [...preview.warnings, ...(await session.call('jobs.check', { job })).warnings];
     printWarnings(warnings);
     noteRelatedBatches(preview);
+    if (
+      preview.exists &&
+      !options.try &&
+      (await session.call('batches.get', { name: preview.name })).state === 'paused'
+    )
+      printNote(printable(`Batch "${preview.name}" is paused, and a new pass resumes it.`));
     if (options.dryRun) {
       noteProblems(preview);
       noteMoved(preview);

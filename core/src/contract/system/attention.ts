@@ -5,6 +5,7 @@ import { count, filled, id } from '../protocol/schemas.ts';
 /** The word that each type is shown with. */
 export const ATTENTION_WORDS = {
   'mount-hung': 'Hung',
+  'restore-paused': 'Paused',
   broken: 'Broken',
   'fire-error': 'Error',
   overdue: 'Overdue',
@@ -53,6 +54,7 @@ export const ATTENTION_TOPICS: Topic[] = [
   'schedules',
   'missed',
   'jobs',
+  'queues',
   'batches',
   'workflows',
   'status',

@@ -1,7 +1,6 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
-import { startHosted } from '../../../test/hosted.ts';
 import type { Sandbox } from '../../../test/sandbox.ts';
 import { mountShare, type Share } from '../../../test/share.ts';
 import { createSandbox } from '../../../test/world.ts';
@@ -47,13 +46,15 @@ test('a hung share inside a batch holds only its own files, and the batch names 
 
 test('a batch that waits for a hung share goes on once it is moved to another folder', async ({ skip }) => {
   const { sandbox, share, logged } = await withShare(skip);
-  const { call } = await startHosted({}, sandbox);
-  sandbox.write('copy/nas/remote.txt');
+  writeFileSync(join(sandbox.userHome, 'copy.txt'), 'x');
+  await sandbox.serve();
   share.hang();
-  await call('batches.start', { name: 'all', folder: sandbox.work, globs: ['nas/*'], job: { command: LOG } });
-  await expect.poll(() => call('batches.get', { name: 'all' })).toMatchObject({ hungMount: share.path });
-  await call('batches.move', { name: 'all', folder: sandbox.path('copy') });
-  await expect.poll(logged).toEqual(['nas/remote.txt']);
+  expect(await sandbox.json('each', '.', '--name', 'all', '--glob', '*.txt', '--', LOG)).toMatchObject({
+    hungMount: share.path,
+  });
+  await sandbox.json('batch', 'move', 'all', sandbox.userHome);
+  await expect.poll(logged).toEqual(['copy.txt']);
+  expect(await sandbox.json('batch', 'show', 'all')).toMatchObject({ hungMount: null });
   share.answer();
 });
 

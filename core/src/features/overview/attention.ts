@@ -13,6 +13,7 @@ import type { QueueContext } from '../../queue/context.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
 import { listBatchAttention } from '../batches/attention.ts';
 import { listFailingChannels } from '../notices/channels.ts';
+import { readRestored } from '../restores/restored.ts';
 import { countOpenMissedRuns } from '../schedules/ledger-reader.ts';
 import { listOverdue } from '../schedules/overdue.ts';
 import { listFailedBackfills, listFailingSchedules } from '../schedules/results.ts';
@@ -32,6 +33,13 @@ function* ofMounts(): Generator<Attention> {
       'mount-hung',
       `${describeHungMount(mount)} ${HUNG_MOUNT_HINT} Work that uses it goes on when it answers.`,
     );
+}
+
+function* ofRestore(context: QueueContext): Generator<Attention> {
+  const restored = readRestored(context);
+  if (!restored) return;
+  const paused = `${plural(restored.queues.length, 'queue')} and ${plural(restored.schedules.length, 'schedule')}`;
+  yield item('restore-paused', `A restore has paused ${paused}, until you resume them.`);
 }
 
 function* ofSchedules(context: QueueContext): Generator<Attention> {
@@ -97,6 +105,7 @@ function* ofMisses(context: QueueContext): Generator<Attention> {
 export function listAttention(context: QueueContext): Attention[] {
   const named = [
     ...ofMounts(),
+    ...ofRestore(context),
     ...ofSchedules(context),
     ...ofBatches(context),
     ...ofFailedWorkflows(context),

@@ -5,7 +5,7 @@ import { scheduleContext } from '../schedules/context.ts';
 import { backUpAndRotate, backUpTo } from './backups.ts';
 import { folderHandlers, folderWithCatalog } from './folder-api.ts';
 import { readMetrics } from './metrics.ts';
-import { readRestored, resumeRestored } from './restored.ts';
+import { readRestored, resumeRestored } from '../restores/restored.ts';
 
 export const upkeepHandlers: ApiHandlers<MethodOf<'backups' | 'settings'> | 'doctor' | 'metrics'> = {
   'backups.list': (runtime, input) => folderHandlers['backups.list'](folderWithCatalog(runtime), input),

@@ -109,7 +109,9 @@ test('backups made by hand push out only each other, and do not put off the dail
     await backUpAndRotate(runtime.context, sandbox.home, kind);
     clock.jump(HOUR);
   }
-  expect(listBackups(sandbox.home).map(({ at, manual }) => [(Date.parse(at) - START) / HOUR, manual])).toEqual([
+  expect(
+    listBackups(sandbox.home).map(({ at, manual }) => [(Date.parse(at) - START) / HOUR, manual]),
+  ).toEqual([
     [6, true],
     [5, true],
     [1, false],
@@ -120,7 +122,10 @@ test('backups made by hand push out only each other, and do not put off the dail
 
 test('a restore names what has run since the backup and would run again, until that is cancelled', async () => {
   const sandbox = createSandbox();
-  sandbox.write('flow.yaml', 'name: release\nsteps: [{ name: build, run: "true" }, { name: announce, run: "true" }]');
+  sandbox.write(
+    'flow.yaml',
+    'name: release\nsteps: [{ name: build, run: "true" }, { name: announce, run: "true" }]',
+  );
   await sandbox.json('add', '--name', 'publish', '--', 'true');
   await sandbox.json('add', '--name', 'not yet', '--in', '1d', '--', 'true');
   await sandbox.json('workflow', 'start', 'flow.yaml');
@@ -130,10 +135,16 @@ test('a restore names what has run since the backup and would run again, until t
   await sandbox.json('add', '--name', 'dropped', '--', 'true');
 
   const { stdout } = await sandbox.lull('restore', 'copy.db');
-  expect(stdout).toContain('3 jobs have run since the backup, and would run again. 1 unfinished job was added since');
+  expect(stdout).toContain(
+    '3 jobs have run since the backup, and would run again. 1 unfinished job was added since',
+  );
   expect(stdout).toMatch(/Job 1, publish: succeeded .*\n.*workflow 1, .*build.*\n.*workflow 1, .*announce/);
   await sandbox.json('workflow', 'cancel', '1');
-  expect((await sandbox.json('status')).restored.sinceBackup).toMatchObject({ repeated: 1, repeats: [{ name: 'publish' }] });
+  expect(await sandbox.json('attention')).toMatchObject([{ type: 'restore-paused' }]);
+  expect((await sandbox.json('status')).restored.sinceBackup).toMatchObject({
+    repeated: 1,
+    repeats: [{ name: 'publish' }],
+  });
 });
 
 test('a restore says that it cannot tell what has run when the earlier catalog is damaged', async () => {
@@ -141,7 +152,9 @@ test('a restore says that it cannot tell what has run when the earlier catalog i
   await sandbox.json('add', '--', 'true');
   await sandbox.json('backup', 'copy.db');
   writeFileSync(catalogFile(sandbox.home), 'garbage '.repeat(1000));
-  expect((await sandbox.lull('restore', 'copy.db')).stdout).toContain('Lull cannot tell what has run since the backup');
+  expect((await sandbox.lull('restore', 'copy.db')).stdout).toContain(
+    'Lull cannot tell what has run since the backup',
+  );
 });
 
 test('a copy of a damaged catalog never replaces a good backup', async () => {

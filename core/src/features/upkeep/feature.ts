@@ -3,7 +3,7 @@ import { servesQueues, type Feature } from '../feature.ts';
 import { upkeepHandlers } from './api.ts';
 import { startDailyBackup } from './daily-backup.ts';
 import { startPruning } from './pruning.ts';
-import { forgetResumed } from './restored.ts';
+import { forgetResumed } from '../restores/restored.ts';
 import { statusHandlers } from './status-api.ts';
 
 export const upkeepFeature = {

@@ -1,4 +1,10 @@
-import { formatCommand, optionsForLine, precedesScript, takesShellOptions } from '../../contract/index.ts';
+import {
+  codeOfLine,
+  formatCommand,
+  optionsForLine,
+  precedesScript,
+  takesShellOptions,
+} from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 import type { SpecCheck } from './check.ts';
 
@@ -6,6 +12,18 @@ const PIPELINE =
   'Only the last part of a pipeline counts, so the job can succeed though an earlier part failed.';
 const COMMANDS =
   'Only the last command counts, so the job goes on after an earlier one fails, and can succeed.';
+const AND_LIST =
+  'A failure before && does not end the line, even with errexit, so the job can still succeed. Put each command on a line of its own, or end that line with: || exit';
+
+/** A list that starts with a test is a condition, and is meant to go on. */
+function hasUncheckedList(line: string): boolean {
+  const lists = codeOfLine(line)
+    .replace(/(&&|\|\|?|\\)\s*\n/g, '$1 ')
+    .split(/[\n;]/)
+    .filter((list) => list.trim() !== '');
+  const isCondition = /^\s*((then|do|else)\s+)?(if|elif|while|until|test|\[\[?|!)\s|\|\|/;
+  return lists.slice(0, -1).some((list) => list.includes('&&') && !isCondition.test(list));
+}
 
 /** The script of a command such as `sh -c SCRIPT`, which the job's own options do not reach. */
 function innerScriptWarnings(words: string[]): string[] {
@@ -28,5 +46,6 @@ export const hiddenFailures: SpecCheck = ({ command, shell, pipefail, errexit },
   return [
     wanted.pipefail && pipefail === undefined && `${PIPELINE} To fail it then, ${set('pipefail')}.`,
     wanted.errexit && errexit === undefined && `${COMMANDS} To stop at the first failure, ${set('errexit')}.`,
+    errexit === true && hasUncheckedList(command) && AND_LIST,
   ].filter((warning) => warning !== false);
 };

@@ -24,6 +24,7 @@ test('what a run would not find, or would misread, is said when its job is saved
     [{ command: 'true', envFile: 'gone.env' }, 'The env file'],
     [{ http: { url: 'http://localhost/' }, envFile: 'gone.env' }, 'The env file'],
     [{ command: 'no-such-program --all' }, 'no program "no-such-program"'],
+    [{ command: 'cd / && no-such-program x' }, 'no program "no-such-program"'],
     [{ command: ['no-such-program'] }, 'no program "no-such-program"'],
     [{ command: 'ls', env: { PATH: '/nowhere' } }, 'no program "ls"'],
     [{ command: 'true', shell: 'no-such-shell' }, 'no program "no-such-shell"'],

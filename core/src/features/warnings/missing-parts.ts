@@ -35,8 +35,10 @@ function leadingWords({ command, shell }: JobSpec): string[] {
     /\|\||\(\s*\)/.test(codeOfLine(command))
   )
     return [];
+  // After a `cd`, only a program on the PATH can be looked for.
+  const line = command.replace(/^\s*cd\s+[^\s;&|]+\s*(&&|;)\s*(?=([\w.+-]+)(?:\s|$))(.*)/s, '$2');
   const words =
-    /^\s*((?:~\/)?[\w./+-]+)(?:[ \t]+((?:~\/)?[\w./+-]+)(?![^\s;&|]))?(?![^\s;&|])/.exec(command)?.slice(1) ??
+    /^\s*((?:~\/)?[\w./+-]+)(?:[ \t]+((?:~\/)?[\w./+-]+)(?![^\s;&|]))?(?![^\s;&|])/.exec(line)?.slice(1) ??
     [];
   return SHELL_WORDS.test(words[0] ?? '') ? [] : words.flatMap((word) => (word ? expandHome(word) : []));
 }

@@ -16,6 +16,8 @@ test.each<[JobSpec, string[]]>([
   [{ command: 'dump | gzip > x; rm old', pipefail: true }, ['add --errexit']],
   [{ command: ['sh', '-c', 'dump | gzip'] }, ['bash -o pipefail -c']],
   [{ command: ['echo', 'a'], pipefail: true }, ['--pipefail has no effect']],
+  [{ command: 'cp a b && gzip b\necho saved', errexit: true }, ['A failure before &&']],
+  [{ command: '[ -e a ] && cp a b\ncp a c &&\n  gzip c', errexit: true }, []],
   [{ command: 'dump | gzip', pipefail: false }, []],
   [{ command: 'set -eo pipefail\ndump | gzip\nrm old', shell: 'bash' }, []],
   [{ command: 'a || b' }, []],

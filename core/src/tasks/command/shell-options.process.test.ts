@@ -105,7 +105,7 @@ test('a config file sets both options, and export gives them back', async () => 
   const sandbox = createSandbox();
   sandbox.write(
     'lull.yaml',
-    "schedules:\n  dump: { cron: '@yearly', run: 'a | b; c', pipefail: true, errexit: false }\n",
+    "schedules:\n  dump: { cron: '@yearly', run: 'ls | wc; date', pipefail: true, errexit: false }\n",
   );
   expect(await sandbox.json('apply', 'lull.yaml')).toMatchObject({ warnings: [] });
   expect((await sandbox.json('export')).schedules.dump).toMatchObject({ pipefail: true, errexit: false });

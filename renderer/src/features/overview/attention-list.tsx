@@ -8,6 +8,7 @@ import {
   CircleX,
   Hand,
   HardDrive,
+  History,
   OctagonAlert,
 } from 'lucide-react';
 import { useState } from 'react';
@@ -23,6 +24,7 @@ const FAILED: Look = { icon: CircleX, tone: 'danger' };
 
 const LOOKS: Record<Attention['type'], Look> = {
   'mount-hung': { icon: HardDrive, tone: 'danger' },
+  'restore-paused': { icon: History, tone: 'warning' },
   broken: { icon: OctagonAlert, tone: 'danger' },
   'fire-error': { icon: OctagonAlert, tone: 'danger' },
   overdue: { icon: AlarmClock, tone: 'warning' },
@@ -42,7 +44,7 @@ const SHOWN_AT_FIRST = 4;
 
 function open({ type, schedule, batch, workflow, jobId }: Attention): void {
   if (type === 'missed') goTo('Missed');
-  else if (type === 'mount-hung') goTo('Queues');
+  else if (type === 'mount-hung' || type === 'restore-paused') goTo('Queues');
   else if (type === 'channel-failing') goTo('Notices');
   else if (workflow) goTo('Workflows', { workflowId: workflow.id });
   else if (batch !== null)
