@@ -61,7 +61,11 @@ export const backupMethods = {
   /** Copies the catalog while jobs run. With no `file`, it is stored in the data folder. It overwrites only a backup. */
   'backups.create': { input: z.strictObject({ file: filled.optional() }), output: backup, reads: [] },
   /** The latest restore, for as long as something that it paused is still paused. */
-  'backups.restored': { input: nothing, output: restoration.nullable(), reads: ['queues', 'schedules'] },
+  'backups.restored': {
+    input: nothing,
+    output: restoration.nullable(),
+    reads: ['queues', 'schedules', 'jobs', 'workflows', 'batches'],
+  },
   /** Resumes what the latest restore paused, and returns that restore. */
   'backups.resume': { input: nothing, output: restoration.nullable(), reads: [] },
 } satisfies MethodTable;
