@@ -9,7 +9,7 @@ test('the log on System is live, filters by level, and shows the fields of an en
 }) => {
   await sandbox.json('settings', '--keep-backups', '0');
   const { page, pid } = await launch('System');
-  const log = page.getByRole('region', { name: 'Log' });
+  const log = page.getByRole('region', { name: 'Log', exact: true });
   const rows = log.getByRole('row').filter({ has: page.getByRole('button') });
   await expect(rows).toContainText([`The desktop engine started, as process ${pid}`]);
   await log.getByText('Warnings and errors').click();
@@ -41,7 +41,7 @@ test('older entries are a page away, and their text is never markup', async ({ l
   mkdirSync(sandbox.home);
   writeFileSync(join(sandbox.home, 'engine.log'), lines.join(''));
   const { page } = await launch('System');
-  const log = page.getByRole('region', { name: 'Log' });
+  const log = page.getByRole('region', { name: 'Log', exact: true });
   await expect(log).toContainText('Entry 19');
   await expect(log).not.toContainText(markup);
   await log.getByRole('button', { name: 'Next' }).click();

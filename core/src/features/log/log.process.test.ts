@@ -62,7 +62,7 @@ test('no secret reaches the log, though failures quote each kind', async () => {
   sandbox.env.MY_API_TOKEN = 'SECRETinherited';
   preload(
     sandbox,
-    `process.on('SIGUSR2', () => { throw new Error(require('fs').readFileSync('thrown', 'utf8')); });`,
+    `process.on('SIGUSR2', () => { throw new Error(require('fs').readFileSync('${sandbox.path('thrown')}', 'utf8')); });`,
   );
   const engine = sandbox.spawn('serve', '--web', '0');
   await once(engine.stdout, 'data');
@@ -287,7 +287,7 @@ test('pino is loaded by an engine, and not by the library or by a command that t
     `const channels = require('diagnostics_channel');
      const { tracingChannel } = channels;
      channels.tracingChannel = (name) => {
-       if (/^pino/.test(name)) require('fs').appendFileSync('loaded', process.pid + ' ');
+       if (/^pino/.test(name)) require('fs').appendFileSync('${sandbox.path('loaded')}', process.pid + ' ');
        return tracingChannel(name);
      };`,
   );

@@ -60,10 +60,11 @@ test('a run that never started is released, and a keeper that receives it late d
     secrets: [],
     timeoutMs: null,
   };
-  expect(await keepers.run(1, launch, new AbortController().signal)).toMatchObject({
+  const { signal } = new AbortController();
+  expect(await keepers.run({ runId: 1, signal }, launch)).toMatchObject({
     reason: 'A recovery released the job before it started',
   });
-  expect(await keepers.run(2, launch, new AbortController().signal)).toMatchObject({ type: 'done' });
+  expect(await keepers.run({ runId: 2, signal }, launch)).toMatchObject({ type: 'done' });
 });
 
 test('after a reboot a missing record proves nothing, so the run counts as lost', async () => {
