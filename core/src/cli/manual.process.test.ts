@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { Ajv } from 'ajv';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { PAGES, read } from '../../test/manual-pages.ts';
 import { startHosted } from '../../test/hosted.ts';
@@ -11,6 +11,7 @@ import { LAUNCHER } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
 import { jsonSchemaOf } from '../features/config/json-schemas.ts';
 import { parseEnvFile } from '../readers/env-file.ts';
+import { setHung } from '../platform/user-files/hung-mounts.ts';
 
 // A block whose fence names a file is saved as that, and one of plain `sh` that calls lull is run.
 // `sh elsewhere` marks what needs another machine or changes this one; its commands and flags are only looked up.
@@ -54,10 +55,13 @@ test.each(PAGES.filter((page) => blocksOf(page).some(isRun)))(
 );
 
 test('the manual lists exactly the metrics that there are', async () => {
-  const { call, finished } = await startHosted();
+  const { call, finished, sandbox } = await startHosted();
+  await call('batches.start', { folder: sandbox.work, job: { command: 'true' } });
   await call('schedules.add', { name: 'nightly', cron: '@daily', job: { command: 'true' } });
   await finished((await call('schedules.run', { name: 'nightly' })).id);
   await call('backups.create', {});
+  setHung('/mnt/nas', true);
+  onTestFinished(() => setHung('/mnt/nas', false));
   const names = (text: string) => [...new Set(text.match(/\blull_\w+/g))].sort();
   expect(names(read('docs/headless.md'))).toEqual(names(await call('metrics', {})));
 });

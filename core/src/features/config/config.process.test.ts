@@ -18,12 +18,19 @@ test('a file adds, updates and removes what it declares, and a second apply chan
     (await apply(CONFIG.replace(', onAc: true', '').replace('queue: heavy', 'queue: heavy, alertAfter: 48h')))
       .changes,
   ).toEqual([
-    { type: 'queue', name: 'heavy', action: 'update', keys: [{ key: 'onAc', from: 'true', to: null }] },
+    {
+      type: 'queue',
+      name: 'heavy',
+      action: 'update',
+      keys: [{ key: 'onAc', from: 'true', to: null }],
+      waitingJobs: 0,
+    },
     {
       type: 'schedule',
       name: 'backup',
       action: 'update',
       keys: [{ key: 'alertAfter', from: null, to: '2d' }],
+      waitingJobs: 0,
     },
   ]);
   expect((await call('schedules.get', { name: 'backup' })).nextAt).toBe(first.nextAt);
