@@ -3,6 +3,7 @@ import type { FinishedJob, QueueContext } from '../../queue/context.ts';
 import { FAILURES_KEPT } from '../../queue/store/failures.ts';
 import type { Retention } from '../../queue/store/prune.ts';
 import { OWN_FAILURE } from './attention.ts';
+import { REPEAT } from './history.ts';
 
 const PER_TRANSACTION = 20;
 
@@ -13,10 +14,11 @@ const IS_NEEDED = `(
   finished_at IS NULL OR CASE WHEN job_id IS NOT NULL THEN EXISTS (SELECT 1 FROM jobs WHERE id = job_id)
                               WHEN ${OWN_FAILURE} THEN id IN (${KEPT_FAILURES}) ELSE 0 END)`;
 
-// A workflow that repeats needs only the jobs of its latest run.
+// A workflow that repeats needs only the jobs of its latest run, and none while it waits for the next.
 const NEEDS_STEP = `
   SELECT 1 AS value FROM workflows
   WHERE id = :workflowId AND job_id IS NOT :id AND state IN ('running', 'paused', 'failed', 'timed-out') AND ${IS_NEEDED}
+    AND NOT EXISTS (SELECT 1 FROM workflow_timers WHERE workflow_id = workflows.id AND timer = '${REPEAT}')
     AND :id >= (SELECT data ->> 'jobId' FROM workflow_events
                 WHERE workflow_id = workflows.id AND run = workflows.run AND type = 'step-started' AND instr(data, '"jobId"')
                 ORDER BY id LIMIT 1)`;

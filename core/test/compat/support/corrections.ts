@@ -11,6 +11,21 @@ const CORRECTIONS: Record<string, Record<string, Correction[]>> = {
       (recorded) => {
         recorded['lull drain --queue default (3)'].json.completed = 0;
         recorded['lull jobs --limit 1'].json = 'pending';
+        recorded['lull status (2)'].json.jobs.succeeded -= 2;
+      },
+      // A pipeline was saved with no warning that its first parts can fail unseen.
+      (recorded) => {
+        for (const [line, result] of Object.entries(recorded))
+          if (line.startsWith('lull schedule add plain')) delete result.json.warnings;
+      },
+      // Job 2 has a high priority and needs. Whether job 4 starts first depends on how soon those are probed.
+      (recorded) => {
+        const shown = ['lull show 2', 'lull show 4'].map((line) => recorded[line].json);
+        const listed = [recorded['lull wait 1 2'].json[1], recorded['lull jobs --search flags'].json[0]];
+        for (const job of [...shown, ...listed]) {
+          delete job.runId;
+          delete job.runs?.[0].id;
+        }
       },
     ],
   },
