@@ -97,6 +97,8 @@ test('each empty screen and main dialog passes axe in both themes, and fits 900 
   await page.getByRole('button', { name: 'Drain with a budget' }).click();
   await checkDialog(page, 'A budget');
   await openScreen(page, 'Notices');
+  await page.getByRole('button', { name: 'Add a channel' }).click();
+  await checkDialog(page, 'A new channel');
   await page.getByRole('button', { name: 'Notice settings' }).click();
   await checkDialog(page, 'Notice settings');
   await openScreen(page, 'Settings');

@@ -11,10 +11,10 @@ test("the processor time of a child's child counts as Lull's own, also once it h
   expect((platform.sampleCpu([process.pid])?.own ?? NaN) - before).toBeGreaterThanOrEqual(28);
 });
 
-test('where the system cannot keep the machine awake, the lock is not reported as held', () => {
+test('where the system cannot keep the machine awake, the lock is not reported as held', async () => {
   vi.stubEnv('PATH', createSandbox().work);
   const hold = platform.inhibitSleep();
   vi.unstubAllEnvs();
-  expect(hold.held()).toBe(false);
+  await expect.poll(() => hold.held()).toBe(false);
   hold.release();
 });
