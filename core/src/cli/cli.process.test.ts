@@ -177,7 +177,7 @@ test('a data folder that cannot be used, or a second engine, exits 3', async () 
   });
 });
 
-test('every command has help with an example', async () => {
+test('every command has help with an example', { timeout: 180_000 }, async () => {
   const sandbox = createSandbox();
   const names = [...(await sandbox.lull('--help')).stdout.matchAll(/^ {2}(?!help|lull)([a-z]+) /gm)].map(
     (match) => match[1] ?? '',

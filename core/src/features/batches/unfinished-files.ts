@@ -6,7 +6,7 @@ import { BRIEFLY, readFolder, realPath } from '../../platform/user-files/user-fi
 import type { FoundFile } from './listing.ts';
 
 /** Listing every open file for each of 10,000 small folders would take minutes, so an answer serves for this long. */
-const REUSE_MS = 2 * SECOND;
+const REUSE_MS = 30 * SECOND;
 // A file system's clock is coarser than the engine's.
 const SLACK_MS = 20;
 
@@ -51,20 +51,23 @@ export class UnfinishedFiles {
 
   /** `foundAt` is a time just after the file was looked at. Rejects if a mount does not answer. */
   async check(path: string, file: FoundFile, foundAt: number): Promise<UnfinishedCode | null> {
-    const serves = ({ at }: Reading<unknown>): boolean =>
-      at >= foundAt || (foundAt - at < REUSE_MS && file.stats.ctimeMs < at - SLACK_MS);
+    // An earlier answer can clear a file that has not changed since, but is never the reason to hold one.
+    const serves = ({ at }: Reading<unknown>, isSuspect: boolean | undefined): boolean =>
+      at >= foundAt || (!isSuspect && foundAt - at < REUSE_MS && file.stats.ctimeMs < at - SLACK_MS);
+    const name = basename(path);
 
-    if (!this.#open || !serves(this.#open)) this.#open = { at: this.#now(), value: await listOpenFiles() };
+    if (!this.#open || !serves(this.#open, this.#open.value.names.has(name)))
+      this.#open = { at: this.#now(), value: await listOpenFiles() };
     const { paths, names } = this.#open.value;
-    if (file.isLink || names.has(basename(path))) {
+    if (file.isLink || names.has(name)) {
       if (paths.has((await unlessUnreadable(realPath(path, BRIEFLY))) ?? path)) return 'being-written';
     }
 
     // A browser reserves a download's name with an empty file, and writes to another beside it.
     if (file.stats.size > 0) return null;
     const folder = dirname(path);
-    if (this.#downloads?.folder !== folder || !serves(this.#downloads))
+    if (this.#downloads?.folder !== folder || !serves(this.#downloads, this.#downloads.value?.has(name)))
       this.#downloads = { folder, at: this.#now(), value: await unlessUnreadable(listDownloads(folder)) };
-    return this.#downloads.value?.has(basename(path)) ? 'downloading' : null;
+    return this.#downloads.value?.has(name) ? 'downloading' : null;
   }
 }

@@ -10,9 +10,11 @@ export async function listOpenForWriting(): Promise<string[]> {
     if (path.startsWith('/') && !found.has(path) && (await lstat(link)).mode & constants.S_IWUSR)
       found.add(path);
   }
-  for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
-    const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+  async function inspectAll(pid: string): Promise<void> {
+    const descriptors = await readdir(`/proc/${pid}/fd`);
     await Promise.allSettled(descriptors.map((fd) => inspect(`/proc/${pid}/fd/${fd}`)));
   }
+  // All at once: in a busy engine, each step that waits for the one before also waits for a commit.
+  await Promise.allSettled((await readdir('/proc')).filter((name) => /^\d+$/.test(name)).map(inspectAll));
   return [...found];
 }
