@@ -43,7 +43,7 @@ function serveNeeds(count: number, isThere: (path: string) => boolean) {
   const settle = async (): Promise<void> => {
     for (let turn = 0; turn < 30; turn += 1) await clock.advance(0);
   };
-  return { ...world, probe, ran, settle };
+  return { ...world, monitor, probe, ran, settle };
 }
 
 test('a claim probes the need of the job that it starts, and no other', async () => {
@@ -80,4 +80,15 @@ test('unmet needs are probed again 200 a second, and each gets its turn even if 
   await clock.advance(5 * SECOND);
   await settle();
   expect(ran).toEqual(['/999']);
+});
+
+test('a drain probes a missing path again, which explains the wait meanwhile', async () => {
+  let isThere = false;
+  const { monitor, ran, settle } = serveNeeds(1, () => isThere);
+  await settle();
+  isThere = true;
+  monitor.clear();
+  expect(monitor.lastKnown({ type: 'path', path: '/0' })).toMatchObject({ met: false });
+  await settle();
+  expect(ran).toEqual(['/0']);
 });

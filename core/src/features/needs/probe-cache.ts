@@ -1,4 +1,4 @@
-import { MINUTE, SECOND, type Need } from '../../contract/index.ts';
+import { isNeedCostly, MINUTE, SECOND, type Need } from '../../contract/index.ts';
 import type { Finding } from './probe.ts';
 
 const MAX_TOOK_MS = 30 * SECOND;
@@ -48,8 +48,12 @@ export class ProbeCache {
     if (result) result.isExpired = true;
   }
 
+  /** A cheap need that was unmet still explains its jobs' wait. A costly one must be probed as if for the first time. */
   clear(): void {
-    this.#results.clear();
+    for (const [key, result] of this.#results) {
+      if (result.met || isNeedCostly(JSON.parse(key) as Need)) this.#results.delete(key);
+      else result.isExpired = true;
+    }
   }
 
   /** A need that a job still waits for is probed again and again, so an old result is one that nothing uses. */
