@@ -61,10 +61,13 @@ test('a run that never started is released, and a keeper that receives it late d
     timeoutMs: null,
   };
   const { signal } = new AbortController();
-  expect(await keepers.run({ runId: 1, signal, onLive: () => {} }, launch)).toMatchObject({
+  const flush = { paths: [], needs: [], files: [] };
+  expect(await keepers.run({ runId: 1, signal, flush, onLive: () => {} }, launch)).toMatchObject({
     reason: 'A recovery released the job before it started',
   });
-  expect(await keepers.run({ runId: 2, signal, onLive: () => {} }, launch)).toMatchObject({ type: 'done' });
+  expect(await keepers.run({ runId: 2, signal, flush, onLive: () => {} }, launch)).toMatchObject({
+    type: 'done',
+  });
 });
 
 test('after a reboot a missing record proves nothing, so the run counts as lost', async () => {
