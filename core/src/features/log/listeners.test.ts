@@ -192,5 +192,5 @@ test('the manual lists exactly the events that are written', () => {
   const sources = readdirSync(import.meta.dirname).filter((name) => !name.includes('.test.'));
   const written = sources.flatMap((name) => read(name).match(/(?<=event: ')[^']+/g) ?? []);
   const listed = read('../../../../docs/your-data.md').match(/(?<=^\| (`\S+`, )*`)[a-z]+\.[a-z-]+(?=`)/gm);
-  expect(listed?.sort()).toEqual(written.sort());
+  expect(listed?.sort()).toEqual([...new Set(written)].sort());
 });

@@ -225,7 +225,10 @@ export class UserModel {
     const { now } = this.#simulation;
     const schedule = this.schedules.find(({ id }) => id === sourceId);
     if (!schedule) return;
-    if (state === 'succeeded') schedule.watchedSince = Math.max(schedule.watchedSince, now);
+    if (state === 'succeeded') {
+      schedule.watchedSince = Math.max(schedule.watchedSince, now);
+      schedule.wasOverdueAtPause = false;
+    }
     const { latest } = schedule;
     // A result that is dated in the future comes from a wrong clock, and must not outrank those that follow it.
     if (!latest || latest.dueAt > now || (dueAt - latest.dueAt || jobId - latest.jobId) >= 0)
