@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { formatCount, messageOf } from '../../src/contract/index.ts';
 import { findFailingSeed, patched, PLANTED_FAULTS } from './planted.ts';
 import { runSeeds, seedsFrom } from './pool.ts';
-import { COUNTED, type SeedResult } from './shared/trace.ts';
+import { COUNTED, type SeedResult } from './common/trace.ts';
 
 const MAX_SEED = 10_000_000;
 

@@ -2,7 +2,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CORE, runSeeds } from './pool.ts';
-import type { Check, SeedResult } from './shared/trace.ts';
+import type { Check, SeedResult } from './common/trace.ts';
 
 export interface PlantedFault {
   fault: string;

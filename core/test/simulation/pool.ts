@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { SeedResult } from './shared/trace.ts';
+import type { SeedResult } from './common/trace.ts';
 
 export const CORE = join(import.meta.dirname, '../..');
 

@@ -5,8 +5,8 @@ import { describeError } from '../../src/contract/index.ts';
 import { copyEmptyCatalog } from './empty-catalog.ts';
 import { playLibrary } from './library/play-library.ts';
 import { Simulation } from './library/simulation.ts';
-import type { Scenario } from './shared/scenario.ts';
-import type { SeedResult, Trace } from './shared/trace.ts';
+import type { Scenario } from './common/scenario.ts';
+import type { SeedResult, Trace } from './common/trace.ts';
 import { playUser } from './user/play-user.ts';
 import { UserSimulation } from './user/user-simulation.ts';
 

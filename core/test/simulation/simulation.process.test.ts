@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { MINUTE } from '../../src/contract/index.ts';
 import { findFailingSeed, PLANTED_FAULTS } from './planted.ts';
 import { runSeeds, seedsFrom } from './pool.ts';
-import { COUNTED } from './shared/trace.ts';
+import { COUNTED } from './common/trace.ts';
 
 const TIMEOUT_MS = 10 * MINUTE;
 

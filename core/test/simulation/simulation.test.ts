@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { HOUR } from '../../src/contract/index.ts';
 import { walkMinutes } from '../minute-walk.ts';
 import { patched, PLANTED_FAULTS } from './planted.ts';
-import { nextChange, occurrences, TIMINGS, ZONES } from './shared/occurrences.ts';
+import { nextChange, occurrences, TIMINGS, ZONES } from './common/occurrences.ts';
 
 test('each planted fault still applies, and one that does not is refused', () => {
   for (const plant of PLANTED_FAULTS) {

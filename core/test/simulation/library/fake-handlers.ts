@@ -1,10 +1,10 @@
 import { DAY, SECOND } from '../../../src/contract/index.ts';
 import type { JobRun, RunInspection } from '../../../src/queue/handlers.ts';
 import type { Outcome } from '../../../src/queue/outcome.ts';
-import type { EngineProcess } from '../shared/engine-process.ts';
-import type { SimulatedMachine } from '../shared/machine.ts';
-import type { Random } from '../shared/random.ts';
-import type { Trace } from '../shared/trace.ts';
+import type { EngineProcess } from '../common/engine-process.ts';
+import type { SimulatedMachine } from '../common/machine.ts';
+import type { Random } from '../common/random.ts';
+import type { Trace } from '../common/trace.ts';
 import type { HandlerRun, JobModel } from './job-model.ts';
 import { TASKS, kept } from './tasks.ts';
 

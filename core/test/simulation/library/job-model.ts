@@ -2,9 +2,9 @@ import { DAY, type JobState, type RunOutcome } from '../../../src/contract/index
 import type { JobRun } from '../../../src/queue/handlers.ts';
 import type { Outcome } from '../../../src/queue/outcome.ts';
 import type { Enqueued } from '../../../src/queue/store/merge.ts';
-import type { SimulatedMachine } from '../shared/machine.ts';
-import type { Observer, SeenJob, SeenRun } from '../shared/observer.ts';
-import { iso, type Trace } from '../shared/trace.ts';
+import type { SimulatedMachine } from '../common/machine.ts';
+import type { Observer, SeenJob, SeenRun } from '../common/observer.ts';
+import { iso, type Trace } from '../common/trace.ts';
 import { TASKS, type SimulatedTask } from './tasks.ts';
 
 const KEPT_FOR_MS = 30 * DAY;

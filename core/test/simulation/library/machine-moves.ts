@@ -1,7 +1,7 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../../src/contract/index.ts';
-import { atAnyCommit, jumpForward } from '../shared/fault-moves.ts';
-import { nextChange } from '../shared/occurrences.ts';
-import { iso } from '../shared/trace.ts';
+import { atAnyCommit, jumpForward } from '../common/fault-moves.ts';
+import { nextChange } from '../common/occurrences.ts';
+import { iso } from '../common/trace.ts';
 import type { Move, Simulation } from './simulation.ts';
 
 // Past ten years a missed range is no longer counted exactly.

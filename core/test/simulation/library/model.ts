@@ -1,6 +1,6 @@
-import type { SimulatedMachine } from '../shared/machine.ts';
-import type { Fingerprints, Observer, SeenJob } from '../shared/observer.ts';
-import type { Trace } from '../shared/trace.ts';
+import type { SimulatedMachine } from '../common/machine.ts';
+import type { Fingerprints, Observer, SeenJob } from '../common/observer.ts';
+import type { Trace } from '../common/trace.ts';
 import { JobModel, type ModelJob } from './job-model.ts';
 import type { ScheduleModel } from './schedule-model.ts';
 import { WorkflowModel } from './workflow-model.ts';

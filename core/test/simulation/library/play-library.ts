@@ -1,6 +1,6 @@
 import { DAY } from '../../../src/contract/index.ts';
-import { FAULT_MOVES } from '../shared/fault-moves.ts';
-import { playMoves } from '../shared/play-moves.ts';
+import { FAULT_MOVES } from '../common/fault-moves.ts';
+import { playMoves } from '../common/play-moves.ts';
 import { JOB_MOVES } from './job-moves.ts';
 import { CLOCK_MOVES, LIBRARY_FAULT_MOVES } from './machine-moves.ts';
 import { finishAllWork, stopFaultsAndCatchUp } from './progress-checks.ts';

@@ -1,7 +1,7 @@
 import { DAY, SECOND } from '../../../src/contract/index.ts';
-import { jumpForward } from '../shared/fault-moves.ts';
-import { iso } from '../shared/trace.ts';
-import { waitUntilNone } from '../shared/wait-until-none.ts';
+import { jumpForward } from '../common/fault-moves.ts';
+import { iso } from '../common/trace.ts';
+import { waitUntilNone } from '../common/wait-until-none.ts';
 import { isWorking, type ModelJob } from './job-model.ts';
 import { pauseSchedule } from './schedule-moves.ts';
 import type { Simulation } from './simulation.ts';

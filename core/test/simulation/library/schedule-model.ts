@@ -1,8 +1,8 @@
 import { MINUTE, type CatchUp, type Overlap } from '../../../src/contract/index.ts';
-import type { SimulatedMachine } from '../shared/machine.ts';
-import type { SeenRange } from '../shared/observer.ts';
-import { nextOccurrence, occurrences, offsetAt, type DailyTiming } from '../shared/occurrences.ts';
-import { iso, type Trace } from '../shared/trace.ts';
+import type { SimulatedMachine } from '../common/machine.ts';
+import type { SeenRange } from '../common/observer.ts';
+import { nextOccurrence, occurrences, offsetAt, type DailyTiming } from '../common/occurrences.ts';
+import { iso, type Trace } from '../common/trace.ts';
 import type { ModelJob } from './job-model.ts';
 
 const GRACE_MS = MINUTE;

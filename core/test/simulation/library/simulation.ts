@@ -1,7 +1,7 @@
-import { EngineProcess, type Role } from '../shared/engine-process.ts';
-import { Observer } from '../shared/observer.ts';
-import { Random } from '../shared/random.ts';
-import { Scenario, type MoveOf } from '../shared/scenario.ts';
+import { EngineProcess, type Role } from '../common/engine-process.ts';
+import { Observer } from '../common/observer.ts';
+import { Random } from '../common/random.ts';
+import { Scenario, type MoveOf } from '../common/scenario.ts';
 import { FakeHandlers } from './fake-handlers.ts';
 import { Model } from './model.ts';
 

@@ -1,6 +1,6 @@
 import type { TimerSweep } from '../../../src/contract/index.ts';
-import type { Observer } from '../shared/observer.ts';
-import type { Trace } from '../shared/trace.ts';
+import type { Observer } from '../common/observer.ts';
+import type { Trace } from '../common/trace.ts';
 
 const FATES = [
   'fired',

@@ -1,6 +1,6 @@
-import type { SimulatedMachine } from '../shared/machine.ts';
-import type { Observer, SeenEvent } from '../shared/observer.ts';
-import { iso, type Trace } from '../shared/trace.ts';
+import type { SimulatedMachine } from '../common/machine.ts';
+import type { Observer, SeenEvent } from '../common/observer.ts';
+import { iso, type Trace } from '../common/trace.ts';
 import type { JobModel } from './job-model.ts';
 import { SweepModel } from './sweep-model.ts';
 import type { Plan } from './workflow-plan.ts';

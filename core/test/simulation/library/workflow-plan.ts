@@ -1,6 +1,6 @@
 import { DAY, HOUR, SECOND } from '../../../src/contract/index.ts';
 import { taskStep, type Step, type WorkflowDefinition } from '../../../src/features/workflows/definition.ts';
-import type { Random } from '../shared/random.ts';
+import type { Random } from '../common/random.ts';
 import { TASKS, QUEUES } from './tasks.ts';
 
 interface PlannedStep {

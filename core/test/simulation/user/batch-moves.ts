@@ -1,5 +1,5 @@
 import type { Batch, BatchSpec } from '../../../src/contract/index.ts';
-import type { Counted } from '../shared/trace.ts';
+import type { Counted } from '../common/trace.ts';
 import { acceptShown, define, definitionOf, redefine, specOf } from './definitions.ts';
 import { EXCLUDES, GLOBS, isWanted, versionOf } from './file-model.ts';
 import { addFile } from './file-moves.ts';

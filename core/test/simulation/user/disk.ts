@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { existsSync, mkdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Scenario } from '../shared/scenario.ts';
+import type { Scenario } from '../common/scenario.ts';
 
 export interface Folder {
   id: number;

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path/posix';
-import { atAnyCommit } from '../shared/fault-moves.ts';
+import { atAnyCommit } from '../common/fault-moves.ts';
 import type { Folder, UserFile } from './disk.ts';
 import { isWanted } from './file-model.ts';
 import type { UserMove, UserSimulation } from './user-simulation.ts';

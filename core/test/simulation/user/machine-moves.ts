@@ -1,6 +1,6 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../../src/contract/index.ts';
-import { atAnyCommit, jumpForward } from '../shared/fault-moves.ts';
-import { iso } from '../shared/trace.ts';
+import { atAnyCommit, jumpForward } from '../common/fault-moves.ts';
+import { iso } from '../common/trace.ts';
 import { NEEDS } from './surroundings.ts';
 import type { UserMove, UserSimulation } from './user-simulation.ts';
 

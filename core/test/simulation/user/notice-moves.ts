@@ -1,5 +1,5 @@
 import { MINUTE } from '../../../src/contract/index.ts';
-import { waitUntilNone } from '../shared/wait-until-none.ts';
+import { waitUntilNone } from '../common/wait-until-none.ts';
 import { ANSWERS, CHANNELS, NOTICE_COMMAND, WEBHOOK } from './channels.ts';
 import type { UserMove, UserSimulation } from './user-simulation.ts';
 

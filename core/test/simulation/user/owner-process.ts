@@ -4,7 +4,7 @@ import { OWNER_FEATURES } from '../../../src/engine/owner-features.ts';
 import type { Feature, FolderOwner, OwnerRuntime } from '../../../src/features/feature.ts';
 import { EngineLog } from '../../../src/features/log/engine-log.ts';
 import { timerRan } from '../../../src/queue/events.ts';
-import { EngineProcess } from '../shared/engine-process.ts';
+import { EngineProcess } from '../common/engine-process.ts';
 import type { UserSimulation } from './user-simulation.ts';
 
 export const ENVIRONMENT = { PATH: '/usr/bin:/bin' };

@@ -1,7 +1,7 @@
 import { DAY, isUnfinished, MINUTE, SECOND } from '../../../src/contract/index.ts';
-import { FAULT_MOVES } from '../shared/fault-moves.ts';
-import { playMoves } from '../shared/play-moves.ts';
-import { waitUntilNone } from '../shared/wait-until-none.ts';
+import { FAULT_MOVES } from '../common/fault-moves.ts';
+import { playMoves } from '../common/play-moves.ts';
+import { waitUntilNone } from '../common/wait-until-none.ts';
 import { checkBatches, findOutdatedBatch, findUndoneFile, findUnwatchedFile } from './batch-checks.ts';
 import { addBatch, BATCH_MOVES, followFolder, startPass } from './batch-moves.ts';
 import { define, definitionOf, specOf } from './definitions.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Sensors } from '../../../src/contract/index.ts';
-import type { Scenario } from '../shared/scenario.ts';
+import type { Scenario } from '../common/scenario.ts';
 
 export const NEEDS = ['path', 'drive', 'ac', 'check'] as const;
 export type NeedName = (typeof NEEDS)[number];

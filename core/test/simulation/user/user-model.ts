@@ -1,6 +1,6 @@
 import { DEFAULT_SETTINGS } from '../../../src/catalog/settings.ts';
 import { isUnfinished, SECOND } from '../../../src/contract/index.ts';
-import type { Fingerprints, SeenJob } from '../shared/observer.ts';
+import type { Fingerprints, SeenJob } from '../common/observer.ts';
 import type { Command } from './fake-keeper.ts';
 import { FileModel, versionOf } from './file-model.ts';
 import { PruningModel } from './pruning-model.ts';
