@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { catalogFile } from '../../src/catalog/backup-files.ts';
 import { Session } from '../../src/cli/session/session.ts';
 import type { Sandbox } from '../sandbox.ts';
-import { Random } from '../simulation/shared/random.ts';
+import { Random } from '../simulation/common/random.ts';
 import { auditCatalog, auditJob, emptyTrace, readLog, type ReportedJob, type TimeSpan } from './audit.ts';
 import { EngineProcess, type Phase } from './engine-process.ts';
 import { Load } from './load.ts';

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '../../src/client/connection.ts';
 import { unwrap, type OnCrash } from '../../src/contract/index.ts';
 import type { Sandbox } from '../sandbox.ts';
-import type { Random } from '../simulation/shared/random.ts';
+import type { Random } from '../simulation/common/random.ts';
 
 const QUEUES = [
   { queue: 'default', slots: 8, backlog: 24 },
