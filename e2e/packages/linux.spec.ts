@@ -75,7 +75,11 @@ test('the archive works wherever it is unpacked, through a link and with no Node
     [FuseV1Options.GrantFileProtocolExtraPrivileges]: FuseState.DISABLE,
   });
   const files = readdirSync(app, { recursive: true, encoding: 'utf8' });
-  expect(files.filter((file) => /\.node$|pgadmin|default_app|\.lull-stamp/i.test(file))).toEqual([
+  expect(files.filter((file) => /\.node$|pgadmin|default_app|\.lull-stamp/i.test(file)).sort()).toEqual([
+    ...['linux', 'musl'].map(
+      (libc) =>
+        `resources/app/node_modules/@koromix/koffi-linux-${process.arch}/${libc}_${process.arch}/koffi.node`,
+    ),
     `resources/app/node_modules/better-sqlite3/prebuilds/linux-${process.arch}.node`,
   ]);
   expect(files).toEqual(
