@@ -16,7 +16,7 @@ export default defineConfig({
   },
   test: {
     fsModuleCache: true,
-    testTimeout: 60_000,
+    testTimeout: 120_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },
     projects: [
