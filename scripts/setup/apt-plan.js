@@ -19,6 +19,8 @@ const PACKAGES = {
   identify: 'imagemagick',
   openssl: 'openssl',
   bindfs: 'bindfs',
+  restic: 'restic',
+  rsync: 'rsync',
   'qemu-system-x86_64': 'qemu-system-x86',
   mmdebstrap: 'mmdebstrap',
   mke2fs: 'e2fsprogs',

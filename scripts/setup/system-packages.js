@@ -13,6 +13,9 @@ const TEST_PROGRAMS = [
   'redis-server',
   'openssl',
   'bindfs',
+  // Saving a job warns if its program is missing, and tests save jobs with these.
+  'restic',
+  'rsync',
   'curl',
   'ssh-agent',
   'tcsh',
