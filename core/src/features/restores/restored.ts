@@ -1,3 +1,4 @@
+import type { Catalog } from '../../catalog/catalog.ts';
 import { readSetting, writeSetting } from '../../catalog/settings.ts';
 import type { Restoration, SinceBackup } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
@@ -6,17 +7,25 @@ import type { ScheduleContext } from '../schedules/context.ts';
 import { resumeSchedule } from '../schedules/editing.ts';
 import { findSchedule } from '../schedules/store.ts';
 
+const has = (catalog: Catalog, rows: string, key: number | string | null): boolean =>
+  catalog.number(`SELECT 1 AS value FROM ${rows}`, key) !== null;
+
+export const isJobUnfinished = (catalog: Catalog, id: number): boolean =>
+  has(catalog, 'jobs WHERE id = ? AND finished_at IS NULL', id);
+
+/** Whether the workflow or batch that a job belonged to would add that job again. */
+export const willAddAgain = (
+  catalog: Catalog,
+  { workflowId, batch }: { workflowId: number | null; batch: string | null },
+): boolean =>
+  has(catalog, 'workflows WHERE id = ? AND finished_at IS NULL', workflowId) ||
+  has(catalog, 'batches WHERE name = ?', batch);
+
 /** Leaves out the work that has been cancelled since the restore. */
 function stillRepeated({ catalog }: QueueContext, since: SinceBackup): SinceBackup {
-  const has = (rows: string, key: number | string | null): boolean =>
-    catalog.number(`SELECT 1 AS value FROM ${rows}`, key) !== null;
-  const repeats = since.repeats.filter(({ jobId, workflowId, batch }) => {
-    if (jobId !== null) return has('jobs WHERE id = ? AND finished_at IS NULL', jobId);
-    return (
-      has('workflows WHERE id = ? AND finished_at IS NULL', workflowId) ||
-      has('batches WHERE name = ?', batch)
-    );
-  });
+  const repeats = since.repeats.filter((repeat) =>
+    repeat.jobId === null ? willAddAgain(catalog, repeat) : isJobUnfinished(catalog, repeat.jobId),
+  );
   return { ...since, repeats, repeated: since.repeated - since.repeats.length + repeats.length };
 }
 

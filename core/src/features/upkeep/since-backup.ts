@@ -3,6 +3,7 @@ import { catalogFile } from '../../catalog/backup-files.ts';
 import type { Catalog } from '../../catalog/catalog.ts';
 import { toIso, tryOr, type SinceBackup } from '../../contract/index.ts';
 import { shownState, type StoredState } from '../../queue/job-state.ts';
+import { isJobUnfinished, willAddAgain } from '../restores/restored.ts';
 
 const MAX_NAMED = 100;
 
@@ -31,8 +32,6 @@ function compare(earlier: Database.Database, restored: Catalog): SinceBackup | u
   if (earlier.prepare('SELECT id FROM identity').pluck().get() !== restored.id()) return undefined;
   const lastId = (table: string): number =>
     restored.number('SELECT seq AS value FROM sqlite_sequence WHERE name = ?', table) ?? 0;
-  const has = (rows: string, key: number | string | null): boolean =>
-    key !== null && restored.number(`SELECT 1 AS value FROM ${rows}`, key) !== null;
   const lastJobId = lastId('jobs');
   const openRunIds = JSON.stringify(restored.sql('SELECT id FROM runs WHERE ended_at IS NULL').pluck().all());
 
@@ -41,11 +40,8 @@ function compare(earlier: Database.Database, restored: Catalog): SinceBackup | u
     .prepare<object, RanJob>(RAN_SINCE)
     .iterate({ lastRunId: lastId('runs'), openRunIds })) {
     const { id, name, workflowId, batch } = job;
-    const waitsAgain = has('jobs WHERE id = ? AND finished_at IS NULL', id);
-    const willBeAdded =
-      id > lastJobId &&
-      (has('workflows WHERE id = ? AND finished_at IS NULL', workflowId) ||
-        has('batches WHERE name = ?', batch));
+    const waitsAgain = isJobUnfinished(restored, id);
+    const willBeAdded = id > lastJobId && willAddAgain(restored, job);
     if (!waitsAgain && !willBeAdded) continue;
     if (++since.repeated > MAX_NAMED) continue;
     const [state, ranAt] = [shownState(job.state), toIso(job.ranAt)];

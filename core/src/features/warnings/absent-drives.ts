@@ -1,10 +1,8 @@
 import { join } from 'node:path';
-import { toActionSpec, tryOr } from '../../contract/index.ts';
 import { isMountedAt, isPresent, NO_DRIVE_MARK } from '../../platform/user-files/drives.ts';
-import { folderPath } from '../../readers/paths.ts';
-import { planJobOptions } from '../../tasks/job-plan.ts';
 import { isMountPoint } from '../../tasks/mount-points.ts';
 import type { MachineCheck } from './check.ts';
+import { needsOf } from './needs-of.ts';
 
 const exists = async (path: string): Promise<boolean> => {
   try {
@@ -17,9 +15,7 @@ const exists = async (path: string): Promise<boolean> => {
 /** A job that waits for a folder which is plainly there needs an explanation, and a way out if the drive is retired. */
 export const absentDrives: MachineCheck = async (spec, _words, { catalog }) => {
   const warnings: string[] = [];
-  // A form asks for warnings while its job is still being typed.
-  const needs = tryOr(() => planJobOptions(toActionSpec(spec), folderPath(spec.cwd)).gate?.needs, undefined);
-  for (const need of needs ?? []) {
+  for (const need of needsOf(spec)) {
     if (need.type !== 'path' || !isMountPoint(catalog, need.path) || isMountedAt(need.path)) continue;
     const mark = join(need.path, NO_DRIVE_MARK);
     if (await exists(mark)) continue;

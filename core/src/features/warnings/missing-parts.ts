@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
-import { actionOf, codeOfLine, toActionSpec, tryOr, type JobSpec } from '../../contract/index.ts';
+import { actionOf, codeOfLine, type JobSpec } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 import { unlessUnreadable } from '../../platform/user-files/hung-mounts.ts';
 import { findProgram } from '../../platform/user-files/programs.ts';
 import { BRIEFLY, statPath } from '../../platform/user-files/user-files.ts';
 import { expandHome, folderPath } from '../../readers/paths.ts';
-import { planJobOptions } from '../../tasks/job-plan.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import type { MachineCheck } from './check.ts';
+import { needsOf } from './needs-of.ts';
 
 /** Words that a shell runs itself. */
 export const SHELL_WORDS =
@@ -66,8 +66,7 @@ async function findMissingProgram(
 
 /** What is absent may be on a drive that the job waits for, or be what its check looks for. */
 function waitsForSomething(spec: JobSpec): boolean {
-  const needs = tryOr(() => planJobOptions(toActionSpec(spec), folderPath(spec.cwd)).gate?.needs, undefined);
-  return (needs ?? []).some(({ type }) => type === 'path' || type === 'check');
+  return needsOf(spec).some(({ type }) => type === 'path' || type === 'check');
 }
 
 /**
