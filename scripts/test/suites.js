@@ -5,7 +5,7 @@ import { ROOT, RUNTIME } from '../launcher/checkout.js';
 import { announce, SetupError } from '../launcher/messages.js';
 import { capture, run } from '../launcher/programs.js';
 import { filesUnder } from '../launcher/stamps.js';
-import { playwrightCounts, totalLine, vitestCounts } from './counts.js';
+import { failureLines, playwrightCounts, totalLine, vitestCounts } from './counts.js';
 import { matchesFile, noMatchMessage } from './filter.js';
 import { playwrightRun } from './playwright.js';
 
@@ -73,7 +73,7 @@ export class Suites {
   }
 
   /**
-   * Prints the steps and the total. A run with no test fails, or a mistyped filter would look like a pass.
+   * Prints the steps, the failed tests and the total. A run with no test fails, or a mistyped filter would look like a pass.
    *
    * @param {Steps} steps
    */
@@ -83,7 +83,7 @@ export class Suites {
       console.error(noMatchMessage(this.#filter));
       process.exitCode = 1;
     }
-    console.log(totalLine(this.#counts));
+    console.log([...failureLines(this.#counts), totalLine(this.#counts)].join('\n'));
   }
 
   #specs() {
