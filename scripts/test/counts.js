@@ -75,6 +75,7 @@ export function failureLines(counts) {
 
 /** @param {Counts[]} counts */
 export function totalLine(counts) {
-  const sum = (/** @type {'passed' | 'failed'} */ key) => counts.reduce((total, each) => total + each[key], 0);
+  const sum = (/** @type {'passed' | 'failed'} */ key) =>
+    counts.reduce((total, each) => total + each[key], 0);
   return `${sum('passed')} passed, ${sum('failed')} failed`;
 }

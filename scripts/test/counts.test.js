@@ -13,7 +13,11 @@ test('the last line totals both runners, and leaves out skipped tests', () => {
 test('the failed tests of both runners are named, with the start of their errors', () => {
   const assertionResults = [
     { status: 'passed', fullName: 'starts', failureMessages: [] },
-    { status: 'failed', fullName: 'stops', failureMessages: ['Error: still up\n\n  at a\n  at b\n  at c\n  at d'] },
+    {
+      status: 'failed',
+      fullName: 'stops',
+      failureMessages: ['Error: still up\n\n  at a\n  at b\n  at c\n  at d'],
+    },
   ];
   const testResults = [
     { name: join(ROOT, 'engine.test.ts'), message: '', assertionResults },
@@ -25,7 +29,10 @@ test('the failed tests of both runners are named, with the start of their errors
     { ok: false, file: 'tray.spec.ts', title: 'quits', tests: [failed] },
   ];
   expect(
-    failureLines([vitestCounts({ testResults }), playwrightCounts({ stats: {}, suites: [{ suites: [{ specs }] }] })]),
+    failureLines([
+      vitestCounts({ testResults }),
+      playwrightCounts({ stats: {}, suites: [{ suites: [{ specs }] }] }),
+    ]),
   ).toEqual([
     'engine.test.ts: stops',
     '    Error: still up',

@@ -121,7 +121,7 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
   },
 
   'batches.redo': async (runtime, { name }) => {
-    const redone = await redoEarlierFiles(runtime.context, name);
+    const redone = await redoEarlierFiles(runtime.context, name, runtime.owner.home);
     return { ...read(runtime, name), redone };
   },
 

@@ -30,3 +30,14 @@ export function setRedo({ catalog }: QueueContext, batchId: number, redo: boolea
     WHERE batch_id = :batchId AND id <> (SELECT command_id FROM batches WHERE id = :batchId)`;
   catalog.sql(update).run({ batchId, redo: Number(redo) });
 }
+
+/** The file of this job, if it ran with a command whose files are to be done again. */
+export function findFileToRedo(
+  { catalog }: QueueContext,
+  jobId: number,
+): { rel: string; stamp: string } | undefined {
+  const find = `
+    SELECT rel, stamp FROM batch_files INDEXED BY batch_files_by_job JOIN batch_commands ON id = command_id
+    WHERE job_id = ? AND redo`;
+  return catalog.sql<{ rel: string; stamp: string }>(find).get(jobId);
+}

@@ -1,17 +1,23 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { JobState } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import type { JobChange } from '../../queue/events.ts';
+import { findFileToRedo } from './commands.ts';
 import { findFile } from './file-jobs.ts';
 import { forgetFile } from './file-records.ts';
 import type { Matcher } from './matcher.ts';
 
 const PER_TRANSACTION = 250;
+const REASON = 'The file no longer matches the patterns of its batch';
 
 const NEXT_FILES = `
   SELECT rel, state FROM batch_files WHERE batch_id = ? AND rel > ? ORDER BY rel LIMIT ${PER_TRANSACTION}`;
 
-const isDroppable = (file?: { state: JobState }): boolean =>
-  file !== undefined && file.state !== 'running' && file.state !== 'succeeded';
+const MARK = 'UPDATE batch_files SET unmatched = ? WHERE batch_id = ? AND rel = ?';
+
+const UNMARK = `
+  UPDATE batch_files INDEXED BY batch_files_by_job SET unmatched = 0 WHERE job_id = ? AND unmatched
+  RETURNING batch_id AS batchId, rel`;
 
 async function isMatched(matcher: Matcher, rel: string): Promise<boolean> {
   for (const { index } of rel.matchAll(/\//g))
@@ -19,21 +25,54 @@ async function isMatched(matcher: Matcher, rel: string): Promise<boolean> {
   return matcher.matchesFile(rel);
 }
 
-/** Removes the pending, failed and cancelled files that a batch's new patterns exclude, and cancels their jobs. */
+async function findUnmatched(matcher: Matcher, files: { rel: string }[]): Promise<Set<string>> {
+  const unmatched = new Set<string>();
+  for (const { rel } of files) if (!(await isMatched(matcher, rel))) unmatched.add(rel);
+  return unmatched;
+}
+
+/**
+ * Removes the pending, failed and cancelled files that a batch's new patterns exclude, and cancels their jobs. A running
+ * file is left to `dropAfterRun`. A done file stays, so that it is not done again if the patterns take it back.
+ */
 export async function dropUnmatched(context: QueueContext, batchId: number, matcher: Matcher): Promise<void> {
   const { catalog } = context;
   const next = catalog.sql<{ rel: string; state: JobState }>(NEXT_FILES);
   for (let after: string | undefined = ''; after !== undefined; await nextTurn()) {
     const files = next.all(batchId, after);
-    const unmatched: string[] = [];
-    for (const { rel } of files.filter(isDroppable))
-      if (!(await isMatched(matcher, rel))) unmatched.push(rel);
+    const undone = files.filter(({ state }) => state !== 'succeeded');
+    const unmatched = await findUnmatched(matcher, undone);
     catalog.transact(() => {
-      for (const rel of unmatched) {
-        if (isDroppable(findFile(context, batchId, rel)))
-          forgetFile(context, batchId, rel, 'The file no longer matches the patterns of its batch');
+      for (const { rel } of undone) {
+        const state = findFile(context, batchId, rel)?.state;
+        if (state === 'running') catalog.sql(MARK).run(Number(unmatched.has(rel)), batchId, rel);
+        else if (state && state !== 'succeeded' && unmatched.has(rel))
+          forgetFile(context, batchId, rel, REASON);
       }
     });
     after = files.at(-1)?.rel;
   }
+}
+
+/** Call when a file's job has changed. A file that was excluded during its run gets no further run. */
+export function dropAfterRun(context: QueueContext, { id, state }: JobChange): void {
+  if (state === 'running') return;
+  const file = context.catalog.sql<{ batchId: number; rel: string }>(UNMARK).get(id);
+  if (!file) return;
+  if (state !== 'succeeded' || findFileToRedo(context, id))
+    forgetFile(context, file.batchId, file.rel, REASON);
+}
+
+/** Removes those of these done files that the patterns exclude, so that a redo passes them by. */
+export async function dropUnmatchedBeforeRedo(
+  context: QueueContext,
+  batchId: number,
+  matcher: Matcher,
+  files: { rel: string }[],
+): Promise<void> {
+  const unmatched = await findUnmatched(matcher, files);
+  context.catalog.transact(() => {
+    for (const rel of unmatched)
+      if (findFile(context, batchId, rel)?.state === 'succeeded') forgetFile(context, batchId, rel, REASON);
+  });
 }

@@ -70,6 +70,68 @@ test('a trial of an unsaved command records nothing', async () => {
   expect(ranIn(hosted)).toEqual(['new a', 'new b', 'old a', 'old b']);
 });
 
+test('a batch that is saved during a trial waits for it, and a second trial takes another file', async () => {
+  const hosted = await withFiles('done');
+  const { call, sandbox } = hosted;
+  await call('queues.set', { name: 'wide', concurrency: 4 });
+  await runBatch(hosted, OLD, IN);
+  sandbox.write('in/a');
+  const edit = specOf(hosted, `${NEW}; ${until('../go')}`, { ...IN, job: { queue: 'wide' } });
+  const trials = [await call('batches.try', edit), await call('batches.try', edit)];
+  expect(trials.map(({ name }) => name)).toEqual(['a', 'done']);
+  await expect(call('batches.try', edit)).rejects.toThrow('There is no file to try');
+  await call('batches.start', { ...edit, redo: true });
+  await expect
+    .poll(() => call('batches.get', IN))
+    .toMatchObject({ counts: { pending: 2, running: 0 }, waitingFor: `its turn after job ${trials[0].id}` });
+
+  sandbox.write('go');
+  expect(await ended(hosted)).toMatchObject({ done: 2, health: 'ok' });
+  expect(ranIn(hosted)).toEqual(['new a', 'new a', 'new done', 'new done', 'old done']);
+});
+
+test('a batch goes on when the trial that it waits for is cancelled before it has run', async () => {
+  const hosted = await withFiles('a');
+  const { call } = hosted;
+  await call('queues.set', { name: 'other' });
+  await runBatch(hosted, OLD, IN);
+  await call('queues.pause', { name: 'default' });
+  const edit = specOf(hosted, NEW, { ...IN, job: { queue: 'other' } });
+  const { id } = await call('batches.try', edit);
+  expect(await call('batches.start', { ...edit, redo: true })).toMatchObject({ waitReason: 'turn' });
+  await expect.poll(async () => (await call('batches.get', IN)).state).not.toBe('scanning');
+  await call('jobs.cancel', { ids: [id] });
+  expect(await ended(hosted)).toMatchObject({ done: 1, health: 'ok' });
+});
+
+test('a redo leaves out the done and the running files that are now excluded', async () => {
+  const hosted = await withFiles('a', 'raw/done', 'raw/slow');
+  const { call, sandbox } = hosted;
+  await call('batches.start', specOf(hosted, `${OLD}; [ {rel} != raw/slow ] || ${until('../go')}`, IN));
+  await expect.poll(() => call('batches.get', IN)).toMatchObject({ done: 2, counts: { running: 1 } });
+  const edit = specOf(hosted, NEW, { ...IN, excludes: ['raw'] });
+  expect(await call('batches.start', { ...edit, redo: true })).toMatchObject({ redone: 1 });
+  sandbox.write('go');
+  expect(await ended(hosted)).toMatchObject({ total: 1, done: 1, health: 'ok' });
+  expect(ranIn(hosted)).toEqual(['new a', 'old a', 'old raw/done', 'old raw/slow']);
+});
+
+test.each([
+  ['gets no further attempt', [['a']], { total: 0 }, 1],
+  ['and taken back gets its next attempt', [['a'], []], { total: 1, done: 1 }, 2],
+])('a file that is excluded while it runs %s', async (_name, edits, tally, runs) => {
+  const hosted = await withFiles('a');
+  const { call, sandbox } = hosted;
+  const failsOnce = `${LOG}; ${until('../go')}; [ "$(wc -l < ../log)" -gt 1 ]`;
+  const spec = specOf(hosted, failsOnce, { ...IN, job: { attempts: 2, backoffMs: 1 } });
+  await call('batches.start', spec);
+  await expect.poll(() => ranIn(hosted)).toEqual(['a']);
+  for (const excludes of edits) await call('batches.start', { ...spec, excludes });
+  sandbox.write('go');
+  expect(await ended(hosted)).toMatchObject(tally);
+  expect(ranIn(hosted)).toHaveLength(runs);
+});
+
 test('a retry of a replaced job never runs its file twice, nor with the old command', async () => {
   const hosted = await withFiles('a');
   const { call, sandbox } = hosted;

@@ -12,7 +12,7 @@ export const batchesFeature = {
   },
   beforeRecovery: ({ context }) => updateOutdatedJobs(context),
   async catchUp(runtime) {
-    await continueRedos(runtime.context);
+    await continueRedos(runtime.context, runtime.owner.home);
     const scanning = runtime.get(BatchScanning);
     scanning.rescanWatched();
     // A drain would otherwise end before a pass that a crash interrupted has added its jobs.

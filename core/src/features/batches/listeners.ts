@@ -1,11 +1,14 @@
-import type { Wait } from '../../queue/context.ts';
+import type { QueueContext, Wait } from '../../queue/context.ts';
 import { jobChanged } from '../../queue/events.ts';
+import { waitForTurn } from '../../queue/store/gates.ts';
 import type { Feature } from '../feature.ts';
 import { clockSetBack } from '../presence/events.ts';
 import { checkDisk } from './disk-checks.ts';
+import { dropAfterRun } from './drop-unmatched.ts';
 import { checkFolder } from './folder-presence.ts';
 import { redoIfAskedFor } from './redo.ts';
 import { findBatch } from './store.ts';
+import { findOpenTrials } from './unsaved-trials.ts';
 import { currentDefinition, planRetry } from './waiting-jobs.ts';
 
 // An edit reaches every waiting job, so a run that starts has its batch's present command.
@@ -27,17 +30,23 @@ const ANNOUNCED_BY_NOW = 'UPDATE batches SET announced_at = :now WHERE announced
 
 const PAUSED: Wait = { reason: 'batch-paused', words: 'its batch to be resumed' };
 
+function whyHeld(context: QueueContext, batch: string): Wait | undefined {
+  if (context.catalog.number(IS_PAUSED, batch)) return PAUSED;
+  const [trial] = findOpenTrials(context, batch).values();
+  return trial === undefined ? undefined : waitForTurn(trial);
+}
+
 export const batchListeners: Feature<unknown> = {
   setUp({ catalog, context }) {
     catalog.on(jobChanged, (job) => {
       if (job.batch === null) return;
       catalog.sql(COPY_JOB_STATE).run(job);
+      dropAfterRun(context, job);
       if (job.state === 'succeeded') redoIfAskedFor(context, job.batch, job.id);
     });
     catalog.on(clockSetBack, (time) => void catalog.sql(ANNOUNCED_BY_NOW).run(time));
     return {
-      whyGateClosed: ({ batch }) =>
-        batch !== undefined && catalog.number(IS_PAUSED, batch) ? PAUSED : undefined,
+      whyGateClosed: ({ batch }) => (batch === undefined ? undefined : whyHeld(context, batch)),
       currentDefinition: (job) => currentDefinition(context, job),
       planRetry: (job) => planRetry(context, job),
       restsOn: ({ id, batch, state }) =>

@@ -2,9 +2,11 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { tryOr } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { findQueue, requireQueue } from '../../queue/store/queues.ts';
-import { setRedo } from './commands.ts';
+import { findFileToRedo, setRedo } from './commands.ts';
+import { dropUnmatchedBeforeRedo } from './drop-unmatched.ts';
 import { forgetIfGone, type EndedFile } from './gone-files.ts';
 import { createJobAdder } from './job-adder.ts';
+import { createMatcher } from './matcher.ts';
 import { requireBatch, selectBatches, setBatchState, setNotifyOnEnd } from './store.ts';
 
 const PER_TRANSACTION = 200;
@@ -16,7 +18,7 @@ const TO_REDO = `
 const HAS_FILES_TO_REDO = `EXISTS (SELECT 1 FROM batch_commands WHERE batch_id = batches.id AND redo AND done > 0)`;
 
 /** Adds a job for each file whose redo was asked for, and returns how many. */
-async function addRedoJobs(context: QueueContext, id: number): Promise<number> {
+async function addRedoJobs(context: QueueContext, id: number, dataFolder: string): Promise<number> {
   const { catalog } = context;
   const next = catalog.sql<EndedFile & { stamp: string }>(
     `${TO_REDO} AND rel > :after AND rel <= coalesce(:last, rel) ORDER BY rel LIMIT ${PER_TRANSACTION}`,
@@ -27,6 +29,7 @@ async function addRedoJobs(context: QueueContext, id: number): Promise<number> {
     const found = next.all({ id, after, last: null });
     const last = found.at(-1)?.rel;
     if (!before || last === undefined) break;
+    await dropUnmatchedBeforeRedo(context, id, createMatcher(before.spec, dataFolder), found);
     await forgetIfGone(context, before, found);
     catalog.transact(() => {
       const [batch] = selectBatches(context, 'id = ?', id);
@@ -43,7 +46,7 @@ async function addRedoJobs(context: QueueContext, id: number): Promise<number> {
 }
 
 /** Does the files of a batch's earlier commands again, with its present one. Returns how many jobs it added. */
-export function redoEarlierFiles(context: QueueContext, name: string): Promise<number> {
+export function redoEarlierFiles(context: QueueContext, name: string, dataFolder: string): Promise<number> {
   const { id } = context.catalog.transact(() => {
     const batch = requireBatch(context, name);
     requireQueue(context, batch.queue);
@@ -52,21 +55,18 @@ export function redoEarlierFiles(context: QueueContext, name: string): Promise<n
       setBatchState(context, batch.id, 'active');
     return batch;
   });
-  return addRedoJobs(context, id);
+  return addRedoJobs(context, id, dataFolder);
 }
 
 /** Finishes the redos that a crash interrupted. */
-export async function continueRedos(context: QueueContext): Promise<void> {
+export async function continueRedos(context: QueueContext, dataFolder: string): Promise<void> {
   for (const { id, queue } of selectBatches(context, HAS_FILES_TO_REDO))
-    if (findQueue(context, queue)) await addRedoJobs(context, id);
+    if (findQueue(context, queue)) await addRedoJobs(context, id, dataFolder);
 }
 
 /** Call when a file's job has succeeded. It may have been running an earlier command when the redo was asked for. */
 export function redoIfAskedFor(context: QueueContext, name: string, jobId: number): void {
-  const find = `
-    SELECT rel, stamp FROM batch_files INDEXED BY batch_files_by_job JOIN batch_commands ON id = command_id
-    WHERE job_id = ? AND redo`;
-  const file = context.catalog.sql<{ rel: string; stamp: string }>(find).get(jobId);
+  const file = findFileToRedo(context, jobId);
   const [batch] = file ? selectBatches(context, 'name = ?', name) : [];
   if (!file || !batch) return;
   // A throw would undo the settlement. The file stays counted as done with an earlier command.

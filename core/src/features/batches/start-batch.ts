@@ -124,7 +124,7 @@ async function saveAndBeginPass(
     return stored;
   });
   if (row.folderMissingAt !== null) await checkFolder(context, row);
-  return redo ? { ...saved, redone: await redoEarlierFiles(context, row.name) } : saved;
+  return redo ? { ...saved, redone: await redoEarlierFiles(context, row.name, dataFolder) } : saved;
 }
 
 /** For an existing batch, `again` applies to one pass only, or its schedule would redo every file each night. */

@@ -14,6 +14,8 @@ import type { FoundFile } from './listing.ts';
 import { scanWithoutStoring } from './preview.ts';
 import { resolveBatch, type ResolvedBatch } from './resolve-batch.ts';
 import { storeBatch } from './start-batch.ts';
+import type { BatchRow } from './store.ts';
+import { findOpenTrials, recordTrial } from './unsaved-trials.ts';
 
 /** These decide when a file runs, and a trial sets them aside anyway. */
 const IGNORED_BY_TRIALS = new Set(['queue', 'priority', 'watch', 'again', 'redoMoved']);
@@ -31,20 +33,36 @@ async function pickFile(
 ): Promise<FoundFile | undefined> {
   const { existing } = resolved;
   const takesAny = existing && listUnsaved(resolved).some(changesJobs);
+  const beingTried = existing && findOpenTrials(context, existing.name);
+  const isFree = ({ rel }: FoundFile): boolean => !beingTried?.has(rel);
   let done: FoundFile | undefined;
   let waiting: FoundFile | undefined;
   let hung: string | null = null;
   for await (const { due, files, hungMount } of scanWithoutStoring(context, resolved, dataFolder)) {
-    if (due[0]) return due[0];
+    const first = due.find(isFree);
+    if (first) return first;
     hung ??= hungMount;
     if (!takesAny) continue;
     const stateOf = ({ rel }: FoundFile): string | undefined => findFile(context, existing.id, rel)?.state;
-    done ??= files.find((file) => stateOf(file) === 'succeeded');
-    // The last is the least likely to be started by the batch while it is tried.
-    waiting = files.findLast((file) => stateOf(file) === 'pending') ?? waiting;
+    done ??= files.find((file) => isFree(file) && stateOf(file) === 'succeeded');
+    // The last is the least likely to start before the trial is stored.
+    waiting = files.findLast((file) => isFree(file) && stateOf(file) === 'pending') ?? waiting;
   }
   if (!done && !waiting && hung !== null) throw new HungMountError(hung);
   return done ?? waiting;
+}
+
+/** The settings may yet be discarded, so their run says nothing about the batch's file. */
+function addUnsavedTrial(context: QueueContext, batch: BatchRow, spec: BatchSpec, rel: string): number {
+  if (findFile(context, batch.id, rel)?.state === 'running')
+    throw new LullError(
+      'conflict',
+      `The batch has just started on ${rel}.`,
+      'Try again, to get another file.',
+    );
+  const jobId = createJobInserter(context, spec, null, true)(rel);
+  recordTrial(context, batch.name, rel, jobId);
+  return jobId;
 }
 
 /** Adds a job for one file, to run at once, and returns the job's id. */
@@ -56,14 +74,17 @@ export async function tryOneFile(
   const file = await pickFile(context, await resolveBatch(context, given), dataFolder);
   if (!file) {
     const message =
-      'There is no file to try: none matches, or all matching files are done or still being written.';
+      'There is no file to try: none matches, or all matching files are done, running or still being written.';
     throw new LullError('not-found', message, 'Check the patterns.');
   }
   const resolved = await resolveBatch(context, given);
   return context.catalog.transact(() => {
     const { existing, spec } = resolved;
-    // The settings may yet be discarded, so their run says nothing about the batch's file.
-    if (listUnsaved(resolved).length > 0) return createJobInserter(context, spec, null, true)(file.rel);
+    // Another client may have tried the file meanwhile.
+    const earlier = existing && findOpenTrials(context, existing.name).get(file.rel);
+    if (earlier !== undefined) return earlier;
+    if (existing && listUnsaved(resolved).length > 0)
+      return addUnsavedTrial(context, existing, spec, file.rel);
     const batch = existing && existing.state !== 'trial' ? existing : storeBatch(context, resolved);
     const known = findFile(context, batch.id, file.rel);
     // A pass may have reached the file meanwhile, and it must not run twice at once.

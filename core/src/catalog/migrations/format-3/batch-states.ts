@@ -31,6 +31,10 @@ export const BATCH_STATES = `
   ALTER TABLE batches ADD COLUMN failures_pruned INTEGER NOT NULL DEFAULT 0;
   -- An earlier format stored an edit that did not reach the waiting jobs.
   ALTER TABLE batches ADD COLUMN jobs_outdated INTEGER NOT NULL DEFAULT 0;
+  -- The jobs that try unsaved settings, as a JSON object by file. Some may have ended.
+  ALTER TABLE batches ADD COLUMN trials TEXT NOT NULL DEFAULT '{}';
+  -- The batch's patterns have excluded the file since its present run began.
+  ALTER TABLE batch_files ADD COLUMN unmatched INTEGER NOT NULL DEFAULT 0;
   -- The command of the file's latest run.
   ALTER TABLE batch_files ADD COLUMN command_id INTEGER;
   -- The job no longer stands for a file of its batch: the file has a newer job, is gone, or is excluded.
