@@ -103,7 +103,7 @@ export function registerStatus(program: LullCommand): void {
       ...(await session.call('status', {})),
       activity: await session.call('activity', {}),
       restored: await session.call('backups.restored', {}),
-      attentionCount: (await session.call('overview', {})).attentionCount,
+      attentionCount: (await session.call('attention.list', {})).length,
       failingChannels: (await session.call('notices.channels', {})).filter(({ error }) => error !== null),
     };
     printResult(found, () => describeStatus(found));

@@ -6,7 +6,7 @@ import { describeRefusal, type Refusal } from '../remote/refusal.ts';
 
 /** Something to notify the user of. The code `text` holds a sentence that catalog format 1 stored. */
 export type NoticeFacts =
-  | { code: 'job-failed'; name: string; reason: string | null }
+  | { code: 'job-failed'; name: string; reason: string | null; due?: string | undefined }
   | { code: 'workflow-failed'; id: number; name: string; timedOut: boolean; reason: string | null }
   | { code: 'orphaned-timer'; workflowId: number }
   | { code: 'signal-awaited'; id: number; name: string; signal: string }
@@ -41,7 +41,7 @@ export interface PendingNotice {
 export function describePending({ facts, amount = 1, schedule, batch }: PendingNotice): string {
   switch (facts.code) {
     case 'job-failed':
-      return `${facts.name} failed${facts.reason === null ? '' : `: ${facts.reason}`}`;
+      return `${facts.name}${facts.due ? `, due ${facts.due},` : ''} failed${facts.reason === null ? '' : `: ${facts.reason}`}`;
     case 'workflow-failed':
       return `Workflow ${facts.id}, ${facts.name}, ${facts.timedOut ? 'timed out' : 'failed'}. ${facts.reason}`;
     case 'orphaned-timer':

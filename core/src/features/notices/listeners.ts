@@ -4,6 +4,7 @@ import { batchFolderMissing, batchPausedByLull } from '../batches/events.ts';
 import type { Feature } from '../feature.ts';
 import { messagesRefused } from '../remote/events.ts';
 import { occurrencesMissed } from '../schedules/events.ts';
+import { describeEarlierTime } from '../schedules/results.ts';
 import { signalAwaited, timerOrphaned, workflowFailed } from '../workflows/events.ts';
 import { addPending, addToPending, DELIVERY_KEY_PREFIX, prunePending } from './pending.ts';
 
@@ -15,12 +16,14 @@ const shortened = (reason: string | null): string | null =>
 /** Decides which events the user is notified of. */
 export const noticeListeners: Feature<unknown> = {
   prune: async ({ catalog }) => prunePending(catalog),
-  setUp({ catalog }) {
-    catalog.on(jobChanged, ({ id, name, state, reason, key, schedule, batch, workflowId }) => {
+  setUp({ catalog, context }) {
+    catalog.on(jobChanged, (job) => {
+      const { id, name, state, reason, key, schedule, batch, workflowId } = job;
       // A batch or workflow reports its failures when it ends, and a failed delivery must not cause another notice.
       if (state !== 'failed' || batch !== null || workflowId !== null || key?.startsWith(DELIVERY_KEY_PREFIX))
         return;
-      const facts = { code: 'job-failed', name, reason: shortened(reason) } as const;
+      const due = describeEarlierTime(context, job);
+      const facts = { code: 'job-failed', name, reason: shortened(reason), due } as const;
       addPending(catalog, { type: 'failed', facts, jobId: id, schedule });
     });
 

@@ -41,6 +41,25 @@ test('a wake gives one notice for its misses, overdue schedules and failed catch
   ]);
 });
 
+test('the failure of a backfilled run names its time, unless it is the latest', async () => {
+  const rig = await startWithSensors();
+  const { call, clock, sandbox } = rig;
+  const job = { command: 'exit 2', cwd: sandbox.work };
+  await call('schedules.add', { name: 'sync', cron: '0 2 * * *', tz: 'Asia/Tokyo', job });
+  await call('schedules.backfill', {
+    name: 'sync',
+    from: '2020-05-01T00:00:00Z',
+    to: '2020-05-03T00:00:00Z',
+  });
+  await expect.poll(() => clock.advance(0).then(() => call('jobs.count', {}))).toMatchObject({ failed: 2 });
+  await clock.advance(MINUTE);
+  const { items } = await call('notices.list', {});
+  expect(items.flatMap(({ body }) => body.split('\n')).sort()).toEqual([
+    'sync failed: Exit code 2',
+    'sync, due 2020-05-02 02:00:00 in Asia/Tokyo, failed: Exit code 2',
+  ]);
+});
+
 test('a success causes no notice, and a burst of failures causes one', async () => {
   const rig = await startWithSensors();
   await rig.run('true');

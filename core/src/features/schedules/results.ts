@@ -1,8 +1,8 @@
-import type { ScheduleState } from '../../contract/index.ts';
+import { formatTime, toIso, type ScheduleState } from '../../contract/index.ts';
 import type { FinishedJob, QueueContext } from '../../queue/context.ts';
 import type { JobChange } from '../../queue/events.ts';
 import { dismissFailure, dismissFailuresOf } from '../../queue/store/failures.ts';
-import { requireSchedule } from './store.ts';
+import { requireSchedule, scheduleIdOf, selectSchedules } from './store.ts';
 
 /** The failure of a schedule's latest occurrence. Its job may have been pruned, or be running again after a retry. */
 export interface ScheduleFailure {
@@ -93,4 +93,16 @@ export function isShownFailure({ catalog }: QueueContext, { id, schedule, state 
   if (catalog.number(SHOWN_FAILURE, { id, schedule }) !== null) return true;
   const own = `${FAILED_BACKFILLS} AND schedules.name = :schedule AND jobs.id = :id`;
   return Boolean(catalog.sql<{ total: number }>(own).get({ id, schedule })?.total);
+}
+
+const HAS_LATER_FIRING = 'EXISTS (SELECT 1 FROM firings WHERE schedule_id = schedules.id AND occurrence > ?)';
+
+/** The time that a job was due, if its schedule has fired for a later one, so that it is not taken for the latest run. */
+export function describeEarlierTime(context: QueueContext, job: JobChange): string | undefined {
+  if (job.scheduledFor === null) return undefined;
+  const id = scheduleIdOf(context, job);
+  const [schedule] = selectSchedules(context, `id = ? AND ${HAS_LATER_FIRING}`, id, job.scheduledFor);
+  if (!schedule) return undefined;
+  const { tz } = schedule.settings;
+  return `${formatTime(toIso(job.scheduledFor), tz ?? undefined)}${tz ? ` in ${tz}` : ''}`;
 }
