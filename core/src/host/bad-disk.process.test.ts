@@ -24,10 +24,11 @@ test('on a full disk an engine refuses new work, keeps what it has, and resumes 
 }) => {
   const sandbox = createSandbox();
   const disk = await mountSmallDisk(sandbox, skip);
-  const engine = await sandbox.serve();
   await sandbox.json('queue', 'set', 'default', '--concurrency', '1');
   await sandbox.json('add', '--', `echo first >> log; ${until('go')}; seq 100000; exit 5`);
   await sandbox.json('add', '--', 'echo second >> log');
+  // Started after the jobs were added, since an engine that finds nothing to back up waits for minutes.
+  const engine = await sandbox.serve();
   await expect.poll(() => sandbox.read('log')).toBe('first\n');
   // The daily backup would free the space of its temporary files after the disk was filled.
   await expect.poll(() => sandbox.json('backups')).toHaveLength(1);

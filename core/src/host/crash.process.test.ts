@@ -122,6 +122,8 @@ test('a cancel is completed even if the engine dies in the middle of it', async 
   const { sandbox, engine } = await midJob(['--', `trap 'echo yes > told' TERM; ${JOB}`]);
   const cancelled = sandbox.json('cancel', '1');
   await expect.poll(() => sandbox.read('told')).toBe('yes\n');
+  // The signal can arrive before the engine has answered the cancel. Once it answers this, it has.
+  await sandbox.json('status');
   await kill(engine);
   sandbox.write('go');
   expect(await cancelled).toMatchObject([{ state: 'cancelled' }]);
