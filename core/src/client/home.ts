@@ -6,6 +6,11 @@ export function resolveHome(given?: string): string {
   return resolve(given || process.env.LULL_HOME || envPaths('lull', { suffix: '' }).data);
 }
 
+/** Its modification time is when a process last took the lock. */
+export function lockFile(home: string): string {
+  return join(home, 'owner.lock');
+}
+
 export function engineSocket(home: string): string {
   return join(home, 'engine.sock');
 }

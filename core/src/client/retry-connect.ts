@@ -1,19 +1,32 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { LullError } from '../contract/index.ts';
+import { statSync } from 'node:fs';
+import { LullError, MINUTE } from '../contract/index.ts';
 import { systemClock } from '../platform/system-clock.ts';
-import { startStopwatch } from '../timers/clock.ts';
+import { delay, startStopwatch, type Clock } from '../timers/clock.ts';
+import { lockFile } from './home.ts';
 
-const TIMEOUT_MS = 60_000;
+const MAX_PAUSE_MS = 500;
 
-/** Repeats an attempt for as long as the data folder is held by a process that is not accepting requests yet. */
+const lastTakenAt = (home: string): number | undefined =>
+  statSync(lockFile(home), { throwIfNoEntry: false })?.mtimeMs;
+
+/**
+ * Repeats an attempt for as long as the data folder is held by a process that is not accepting requests yet. It gives up
+ * when one process has held it for a minute, and not while several take their turns.
+ */
 export async function retryUntilConnected<Result>(
   home: string,
   attempt: () => Promise<Result | null>,
+  clock: Clock = systemClock,
 ): Promise<Result> {
-  for (const elapsedMs = startStopwatch(systemClock); elapsedMs() < TIMEOUT_MS;) {
+  const waitedMs = startStopwatch(clock);
+  let turn: { takenAt: number | undefined; seenAtMs: number } = { takenAt: undefined, seenAtMs: 0 };
+  while (waitedMs() - turn.seenAtMs < MINUTE) {
     const result = await attempt();
     if (result !== null) return result;
-    await sleep(20 + Math.random() * 60);
+    // The pauses grow, or a crowd that waits would take the processor from the one whose turn it is.
+    await delay(clock, 20 + Math.random() * Math.min(60 + waitedMs() / 10, MAX_PAUSE_MS));
+    const takenAt = lastTakenAt(home);
+    if (takenAt !== turn.takenAt) turn = { takenAt, seenAtMs: waitedMs() };
   }
   const hint = 'If a Lull process is stopped or stuck, continue or end it. Its jobs are not lost.';
   throw new LullError(

@@ -2,7 +2,7 @@ import { catalogFile } from '../catalog/backup-files.ts';
 import { SQLITE_FILE_SUFFIXES } from '../catalog/copying.ts';
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import { Connection } from '../client/connection.ts';
-import { engineSocket } from '../client/home.ts';
+import { engineSocket, lockFile } from '../client/home.ts';
 import { retryUntilConnected } from '../client/retry-connect.ts';
 import {
   LullError,
@@ -33,7 +33,6 @@ import { systemClock } from '../platform/system-clock.ts';
 import { delay } from '../timers/clock.ts';
 import { ChangeFeed } from './change-feed.ts';
 import { FolderGuard } from './folder-guard.ts';
-import { lockFile } from './lock.ts';
 import { createLog, tryOwn, type Ownership, type OwnershipOptions } from './ownership.ts';
 import { serveSocket, type SocketServer } from './socket-server.ts';
 

@@ -1,11 +1,9 @@
-import { accessSync, constants } from 'node:fs';
-import { join } from 'node:path';
+import { accessSync, constants, utimesSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { prepareHome } from '../catalog/home.ts';
 import { explainStorageError, isDamage } from '../catalog/storage-errors.ts';
+import { lockFile } from '../client/home.ts';
 import { codeOf, LullError } from '../contract/index.ts';
-
-export const lockFile = (home: string): string => join(home, 'owner.lock');
 
 /**
  * Locks a data folder for this process. Returns the function that unlocks it, or null if another process holds it. The
@@ -22,6 +20,7 @@ export function tryLock(home: string): (() => void) | null {
     // With its journal in memory the lock writes nothing, so it can be taken on a full disk.
     held.pragma('journal_mode = MEMORY');
     held.exec('BEGIN EXCLUSIVE');
+    utimesSync(file, new Date(), new Date());
     return () => void held.close();
   } catch (error) {
     db?.close();
