@@ -40,7 +40,8 @@ export class Machine {
     const { kernel, initrd, images } = this.#disks;
     // prettier-ignore
     const qemu = spawn('qemu-system-x86_64', [
-      '-accel', 'kvm', '-accel', 'tcg', '-machine', 'pc', '-cpu', 'Nehalem', '-m', '1536',
+      // Inside another virtual machine, KVM can open and then never boot the guest.
+      '-accel', 'tcg', '-machine', 'pc', '-cpu', 'Nehalem', '-m', '1536',
       '-nodefaults', '-display', 'none', '-nic', 'none', '-no-reboot',
       '-kernel', kernel, '-initrd', initrd, '-append', KERNEL_OPTIONS.join(' '),
       ...images.flatMap((image) => ['-drive', `file=${image},format=raw,if=virtio,cache=writeback`]),
