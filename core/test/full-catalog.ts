@@ -48,6 +48,11 @@ export async function writeFullCatalog(file: string): Promise<void> {
   const job = { command: ['cksum', '{}'], queue: 'later' };
   await call('batches.start', { name: 'sums', folder: sandbox.path('files'), job });
   await call('batches.scan', { name: 'sums' });
+  const tried = { ...job, command: ['wc', '{}'] };
+  await reach(
+    (await call('batches.try', { name: 'sums', folder: sandbox.path('files'), job: tried })).id,
+    'succeeded',
+  );
   rmSync(sandbox.path('files/b.txt'));
 
   clock.jump(5 * HOUR);

@@ -88,6 +88,8 @@ export interface Policy {
    */
   currentDefinition?(job: OwnedJob): JobDefinition | undefined;
   planRetry?(job: OwnedJob): RetryPlan | undefined;
+  /** Asked of any job that `planRetry` has no plan for, also one with no schedule or batch. */
+  refuseRetry?(jobId: number): RetryPlan | undefined;
   isDrained?(queue: string): boolean;
   /** Why a queue that this process serves is not running jobs, or null if nothing prevents it. */
   whyQueueWaits?(queue: QueueRow): Wait | null | undefined;

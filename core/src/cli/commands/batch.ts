@@ -113,7 +113,7 @@ export function registerBatch(program: LullCommand): void {
     printResult(result, () =>
       result.redone > 0
         ? `Added ${plural(result.redone, 'job')} for the files of an earlier command.`
-        : 'No file was done with an earlier command.',
+        : 'No file of an earlier command is left to redo.',
     );
     if (result.redone > 0) noteIfNoEngine(session);
   });

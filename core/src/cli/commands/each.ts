@@ -74,7 +74,9 @@ function describePass({ name, taken, total, queue, spec, warning, redone, state 
       ? 'no file found so far'
       : total === 0
         ? 'no file matches'
-        : `no file is new, changed or failed${redone > 0 ? '' : '. To take all of them, add --again'}`;
+        : redone > 0
+          ? 'only earlier files are to be redone'
+          : 'no file is new, changed or failed. To take all of them, add --again';
   const found =
     taken > 0
       ? `added ${plural(taken, 'job')} to queue "${queue}"`
@@ -167,6 +169,8 @@ export function registerEach(program: LullCommand, argv: string[]): void {
       printResult({ ...tried, warnings }, () =>
         printable(`Added job ${tried.id} for ${tried.name}. To watch it: lull logs ${tried.id} --follow`),
       );
+      if (tried.batch === null)
+        printNote('The batch does not count this run, which may overwrite its own result for the file.');
     } else {
       const saved = await session.call('batches.start', { ...spec, redo: options.redo });
       if (!watch && saved.changes.some(({ field }) => field === 'watch'))

@@ -21,6 +21,7 @@ import { editBatch, moveBatch, resolveEdit, specToStore, startBatch, type Saved 
 import { listStarters } from './starters.ts';
 import { requireBatch, selectBatches } from './store.ts';
 import { tryOneFile } from './trial.ts';
+import { listOpenTrials } from './unsaved-trials.ts';
 
 function read(runtime: OwnerRuntime, name: string): Batch {
   return presentBatch(runtime.context, requireBatch(runtime.context, name), explainWait(runtime));
@@ -111,6 +112,7 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
     // Pause first, or each cancelled job would free a slot for another to start.
     stopBatch(runtime.context, name, 'paused');
     await cancelSelection(runtime, { filter: { batch: name, states: [...UNFINISHED_STATES] } });
+    await cancelSelection(runtime, { ids: listOpenTrials(runtime.context, name) });
     stopBatch(runtime.context, name, 'cancelled');
     return read(runtime, name);
   },

@@ -73,35 +73,79 @@ test('a trial of an unsaved command records nothing', async () => {
 test('a batch that is saved during a trial waits for it, and a second trial takes another file', async () => {
   const hosted = await withFiles('done');
   const { call, sandbox } = hosted;
-  await call('queues.set', { name: 'wide', concurrency: 4 });
+  for (const name of ['default', 'wide']) await call('queues.set', { name, concurrency: 4 });
   await runBatch(hosted, OLD, IN);
   sandbox.write('in/a');
   const edit = specOf(hosted, `${NEW}; ${until('../go')}`, { ...IN, job: { queue: 'wide' } });
-  const trials = [await call('batches.try', edit), await call('batches.try', edit)];
-  expect(trials.map(({ name }) => name)).toEqual(['a', 'done']);
+  const first = await call('batches.try', edit);
+  await expect.poll(() => ranIn(hosted)).toEqual(['new a', 'old done']);
+  await call('batches.try', edit);
+  await expect.poll(() => ranIn(hosted)).toEqual(['new a', 'new done', 'old done']);
   await expect(call('batches.try', edit)).rejects.toThrow('There is no file to try');
   await call('batches.start', { ...edit, redo: true });
   await expect
     .poll(() => call('batches.get', IN))
-    .toMatchObject({ counts: { pending: 2, running: 0 }, waitingFor: `its turn after job ${trials[0].id}` });
+    .toMatchObject({ counts: { pending: 2, running: 0 }, waitingFor: `its turn after job ${first.id}` });
 
   sandbox.write('go');
   expect(await ended(hosted)).toMatchObject({ done: 2, health: 'ok' });
   expect(ranIn(hosted)).toEqual(['new a', 'new a', 'new done', 'new done', 'old done']);
 });
 
-test('a batch goes on when the trial that it waits for is cancelled before it has run', async () => {
+test.each([
+  ['its name', IN],
+  ['no name', {}],
+  ['another name', { name: 'first' }],
+])(
+  'a new batch waits for the running trials of other commands in its folder, which had %s',
+  async (_name, named) => {
+    const hosted = await withFiles('a', 'b');
+    const { call, sandbox } = hosted;
+    await call('queues.set', { name: 'default', concurrency: 4 });
+    for (const [index, word] of ['one', 'two'].entries()) {
+      await call('batches.try', specOf(hosted, `echo ${word} {rel} >> ../log; ${until('../go')}`, named));
+      await expect.poll(() => ranIn(hosted)).toHaveLength(index + 1);
+    }
+    expect(
+      ranIn(hosted)
+        .map((line) => line.slice(4))
+        .sort(),
+    ).toEqual(['a', 'b']);
+    await call('batches.start', specOf(hosted, NEW, IN));
+    await expect
+      .poll(() => call('batches.get', IN))
+      .toMatchObject({ counts: { pending: 2 }, waitReason: 'turn' });
+    sandbox.write('go');
+    expect(await ended(hosted)).toMatchObject({ done: 2, health: 'ok' });
+  },
+);
+
+test.each([
+  ['saved', (hosted) => hosted.call('batches.start', specOf(hosted, OLD, IN))],
+  ['cancelled', (hosted) => hosted.call('batches.cancel', IN)],
+  ['tried again', (hosted) => hosted.call('batches.try', specOf(hosted, LOG, IN))],
+])('a trial that still waits when its batch is %s never runs, even by a retry', async (_name, act) => {
   const hosted = await withFiles('a');
   const { call } = hosted;
-  await call('queues.set', { name: 'other' });
   await runBatch(hosted, OLD, IN);
-  await call('queues.pause', { name: 'default' });
-  const edit = specOf(hosted, NEW, { ...IN, job: { queue: 'other' } });
-  const { id } = await call('batches.try', edit);
-  expect(await call('batches.start', { ...edit, redo: true })).toMatchObject({ waitReason: 'turn' });
-  await expect.poll(async () => (await call('batches.get', IN)).state).not.toBe('scanning');
-  await call('jobs.cancel', { ids: [id] });
-  expect(await ended(hosted)).toMatchObject({ done: 1, health: 'ok' });
+  const { id } = await call('batches.try', specOf(hosted, NEW, { ...IN, job: { needs: ['path:absent'] } }));
+  await act(hosted);
+  expect(await hosted.finished(id)).toMatchObject({ state: 'cancelled', attempts: 0 });
+  expect(await call('jobs.retry', { ids: [id] })).toMatchObject({
+    changed: 0,
+    refused: [{ message: expect.stringContaining('was a trial of unsaved settings') }],
+  });
+});
+
+test('a batch is not moved to a folder of other files while its done files are in the old one', async () => {
+  const hosted = await withFiles('a');
+  const { call, sandbox } = hosted;
+  await runBatch(hosted, OLD, IN);
+  const move = () => call('batches.move', { ...IN, folder: sandbox.path('other') });
+  sandbox.write('other/a', 'another file');
+  await expect(move()).rejects.toThrow('such as a, are still in');
+  sandbox.write('other/a', 'x');
+  expect(await move()).toMatchObject({ folder: sandbox.path('other'), done: 1 });
 });
 
 test('a redo leaves out the done and the running files that are now excluded', async () => {

@@ -8,7 +8,7 @@ import { dropAfterRun } from './drop-unmatched.ts';
 import { checkFolder } from './folder-presence.ts';
 import { redoIfAskedFor } from './redo.ts';
 import { findBatch } from './store.ts';
-import { findOpenTrials } from './unsaved-trials.ts';
+import { findHoldingTrial, refuseTrialRetry } from './unsaved-trials.ts';
 import { currentDefinition, planRetry } from './waiting-jobs.ts';
 
 // An edit reaches every waiting job, so a run that starts has its batch's present command.
@@ -32,8 +32,8 @@ const PAUSED: Wait = { reason: 'batch-paused', words: 'its batch to be resumed' 
 
 function whyHeld(context: QueueContext, batch: string): Wait | undefined {
   if (context.catalog.number(IS_PAUSED, batch)) return PAUSED;
-  const [trial] = findOpenTrials(context, batch).values();
-  return trial === undefined ? undefined : waitForTurn(trial);
+  const trial = findHoldingTrial(context, batch);
+  return trial === null ? undefined : waitForTurn(trial);
 }
 
 export const batchListeners: Feature<unknown> = {
@@ -49,6 +49,7 @@ export const batchListeners: Feature<unknown> = {
       whyGateClosed: ({ batch }) => (batch === undefined ? undefined : whyHeld(context, batch)),
       currentDefinition: (job) => currentDefinition(context, job),
       planRetry: (job) => planRetry(context, job),
+      refuseRetry: (jobId) => refuseTrialRetry(context, jobId),
       restsOn: ({ id, batch, state }) =>
         (batch !== null && state === 'failed' && catalog.number(STANDS_FOR_FILE, id) !== null) || undefined,
       async isBatchAway(name) {

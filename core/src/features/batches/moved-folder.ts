@@ -1,7 +1,7 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { LullError, type BatchSpec } from '../../contract/index.ts';
 import { unlessUnreadable } from '../../platform/user-files/hung-mounts.ts';
-import { lstatPath } from '../../platform/user-files/user-files.ts';
+import { BRIEFLY, lstatPath } from '../../platform/user-files/user-files.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { folderPath } from '../../readers/paths.ts';
 import { pathOf } from './matcher.ts';
@@ -22,6 +22,32 @@ export async function requireWaitingFiles(
     'invalid',
     `The files that batch "${batch.name}" is waiting for, such as ${waiting[0].rel}, are not in ${folder}.`,
     'Give the folder that holds them. If they are gone, cancel the batch first.',
+  );
+}
+
+const SOME_DONE = `
+  SELECT rel FROM batch_files INDEXED BY batch_files_by_state
+  WHERE batch_id = ? AND state <> 'pending' AND state = 'succeeded' LIMIT 100`;
+
+/** Refuses a folder that holds none of the done files that are still in the old one, since it would count as done. */
+export async function requireDoneFiles(
+  { catalog }: QueueContext,
+  batch: BatchRow,
+  folder: string,
+): Promise<void> {
+  let leftBehind: string | undefined;
+  for (const rel of catalog.sql<string>(SOME_DONE).pluck().all(batch.id)) {
+    // A share that hangs is a good reason to move.
+    const old = await lstatPath(pathOf(batch.spec, rel), BRIEFLY).catch(() => null);
+    if (!old) continue;
+    if ((await unlessUnreadable(lstatPath(pathOf({ folder }, rel))))?.size === old.size) return;
+    leftBehind ??= rel;
+  }
+  if (leftBehind === undefined) return;
+  throw new LullError(
+    'invalid',
+    `The files that batch "${batch.name}" has done, such as ${leftBehind}, are still in ${batch.spec.folder}, and not in ${folder}.`,
+    'Move them first. For a folder of other files, start a new batch.',
   );
 }
 

@@ -15,7 +15,7 @@ import { dropUnmatched } from './drop-unmatched.ts';
 import { checkFolder } from './folder-presence.ts';
 import { forgetGoneFiles } from './gone-files.ts';
 import { createMatcher } from './matcher.ts';
-import { requireWaitingFiles, withFolder } from './moved-folder.ts';
+import { requireDoneFiles, requireWaitingFiles, withFolder } from './moved-folder.ts';
 import { redoEarlierFiles } from './redo.ts';
 import { identifyBatch, requireReadable, resolveBatch, type ResolvedBatch } from './resolve-batch.ts';
 import {
@@ -26,6 +26,7 @@ import {
   setBatchState,
   type BatchRow,
 } from './store.ts';
+import { supersedeTrials } from './unsaved-trials.ts';
 import { updateWaitingJobs } from './waiting-jobs.ts';
 
 /** What saving a batch did. */
@@ -82,6 +83,7 @@ export function beginPass(context: QueueContext, id: number, announce: keyof typ
 function saveBatch(context: QueueContext, resolved: ResolvedBatch): Saved & { row: BatchRow } {
   const known = resolved.existing?.state === 'trial' ? undefined : resolved.existing;
   const row = storeBatch(context, resolved);
+  supersedeTrials(context, row);
   const saved = { row, name: row.name, changes: [], updated: 0, redone: 0 };
   if (!known) {
     const tried = context.catalog.sql<number>('SELECT job_id FROM batch_files WHERE batch_id = ?').pluck();
@@ -177,6 +179,7 @@ export async function moveBatch(context: QueueContext, name: string, given: stri
   const batch = requireBatch(context, name);
   const folder = await requireReadable(given);
   await requireWaitingFiles(context, batch, folder);
+  await requireDoneFiles(context, batch, folder);
   return context.catalog.transact(() => {
     const { spec } = requireBatch(context, name);
     const edit = { name, opened: spec, edited: { ...spec, folder } };

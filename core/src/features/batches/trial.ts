@@ -15,7 +15,7 @@ import { scanWithoutStoring } from './preview.ts';
 import { resolveBatch, type ResolvedBatch } from './resolve-batch.ts';
 import { storeBatch } from './start-batch.ts';
 import type { BatchRow } from './store.ts';
-import { findOpenTrials, recordTrial } from './unsaved-trials.ts';
+import { findTriedFiles, recordTrial } from './unsaved-trials.ts';
 
 /** These decide when a file runs, and a trial sets them aside anyway. */
 const IGNORED_BY_TRIALS = new Set(['queue', 'priority', 'watch', 'again', 'redoMoved']);
@@ -33,8 +33,8 @@ async function pickFile(
 ): Promise<FoundFile | undefined> {
   const { existing } = resolved;
   const takesAny = existing && listUnsaved(resolved).some(changesJobs);
-  const beingTried = existing && findOpenTrials(context, existing.name);
-  const isFree = ({ rel }: FoundFile): boolean => !beingTried?.has(rel);
+  const beingTried = findTriedFiles(context, resolved.spec.folder);
+  const isFree = ({ rel }: FoundFile): boolean => !beingTried.has(rel);
   let done: FoundFile | undefined;
   let waiting: FoundFile | undefined;
   let hung: string | null = null;
@@ -61,7 +61,7 @@ function addUnsavedTrial(context: QueueContext, batch: BatchRow, spec: BatchSpec
       'Try again, to get another file.',
     );
   const jobId = createJobInserter(context, spec, null, true)(rel);
-  recordTrial(context, batch.name, rel, jobId);
+  recordTrial(context, jobId, { name: batch.name, spec }, rel);
   return jobId;
 }
 
@@ -74,14 +74,14 @@ export async function tryOneFile(
   const file = await pickFile(context, await resolveBatch(context, given), dataFolder);
   if (!file) {
     const message =
-      'There is no file to try: none matches, or all matching files are done, running or still being written.';
+      'There is no file to try: none matches, or all matching files are done, waiting, running or still being written.';
     throw new LullError('not-found', message, 'Check the patterns.');
   }
   const resolved = await resolveBatch(context, given);
   return context.catalog.transact(() => {
     const { existing, spec } = resolved;
     // Another client may have tried the file meanwhile.
-    const earlier = existing && findOpenTrials(context, existing.name).get(file.rel);
+    const earlier = findTriedFiles(context, spec.folder).get(file.rel);
     if (earlier !== undefined) return earlier;
     if (existing && listUnsaved(resolved).length > 0)
       return addUnsavedTrial(context, existing, spec, file.rel);
@@ -89,6 +89,8 @@ export async function tryOneFile(
     const known = findFile(context, batch.id, file.rel);
     // A pass may have reached the file meanwhile, and it must not run twice at once.
     if (known && isUnfinished(known.state)) return known.jobId;
-    return createJobAdder(context, batch, true)(file.rel, stampOf(file.stats));
+    const jobId = createJobAdder(context, batch, true)(file.rel, stampOf(file.stats));
+    if (batch.state === 'trial') recordTrial(context, jobId, batch, file.rel);
+    return jobId;
   });
 }

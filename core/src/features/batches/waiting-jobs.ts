@@ -77,7 +77,11 @@ export function planRetry(context: QueueContext, job: OwnedJob): RetryPlan | und
   const file = findFile(context, batch.id, rel);
   if (!file) {
     const message = `The file of job ${job.id} is no longer part of batch "${batch.name}".`;
-    return { type: 'refuse', message, hint: 'If the file is back, run the batch again.' };
+    return {
+      type: 'refuse',
+      message,
+      hint: 'If the file is back, or no longer excluded, run the batch again.',
+    };
   }
   if (file.state === 'succeeded') {
     const message = `Job ${file.jobId} has replaced job ${job.id}, and has done its file.`;

@@ -20,3 +20,15 @@ test('under the library, pruning bounds the pending notices and keeps their coun
     body: expect.stringMatching(/^sync failed/),
   });
 });
+
+test('failures are named before the batches that finished', () => {
+  const { catalog } = createWorld().runtime;
+  const finished = { code: 'batch-ended', succeeded: 1, failed: 0, leftOut: 0 };
+  for (const batch of 'abcd') addPending(catalog, { type: 'batch', facts: finished, batch });
+  addPending(catalog, { type: 'batch-incomplete', facts: { ...finished, failed: 1 }, batch: 'e' });
+  addPending(catalog, { type: 'failed', facts: { code: 'job-failed', name: 'sync', reason: null } });
+  expect(takePending(catalog).body.split('\n').slice(0, 2)).toEqual([
+    'Batch "e" ended: 1 file done, 1 failed',
+    'sync failed',
+  ]);
+});

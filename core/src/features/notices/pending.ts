@@ -31,10 +31,11 @@ export function hasPending(catalog: Catalog): boolean {
   return catalog.number('SELECT 1 AS value FROM pending_notices LIMIT 1') !== null;
 }
 
-// All missed runs of one schedule become one item.
+// All missed runs of one schedule become one item. Finished batches come last, since an alert names only the first few.
 const ITEMS = `
   SELECT type, facts, job_id AS jobId, schedule, batch, sum(amount) AS amount FROM pending_notices
-  GROUP BY iif(type = 'missed', schedule, id) ORDER BY facts ->> 'code' = 'earlier', type = 'missed', min(id) LIMIT ${MAX_ITEMS}`;
+  GROUP BY iif(type = 'missed', schedule, id) ORDER BY facts ->> 'code' = 'earlier', type = 'batch', type = 'missed', min(id)
+  LIMIT ${MAX_ITEMS}`;
 
 const TOTALS = `
   SELECT type, sum(amount) AS amount, count(DISTINCT iif(type = 'missed', schedule, id)) AS items

@@ -45,6 +45,8 @@ const REPLACE_JOB = `
   UPDATE firings SET job_id = ?, state = 'pending', started_at = NULL, finished_at = NULL
   WHERE schedule_id = ? AND occurrence = ?`;
 
+const MARK_BACKFILLED = 'UPDATE firings SET backfilled = 1 WHERE schedule_id = ? AND occurrence = ?';
+
 /** The occurrence stays counted once, and follows its new job. */
 function runAgain(context: ScheduleContext, schedule: ScheduleRow, firing: Firing): void {
   const jobId = startJob(context, schedule, firing.occurrence);
@@ -78,6 +80,7 @@ async function addRuns(
         if (dryRun) continue;
         if (own) runAgain(context, schedule, own);
         else addRun(context, schedule, occurrence);
+        context.catalog.sql(MARK_BACKFILLED).run(schedule.id, occurrence);
       }
     });
   }

@@ -67,6 +67,20 @@ test('failed backfills leave the health alone, and are listed until they are run
   expect(listFailedBackfills(context)).toEqual([]);
 });
 
+test('a failed time of a backfill stays listed though its later times succeed, or its second run is cancelled', async () => {
+  const { runAt, backfill, context, engine } = await createHourly();
+  await backfill('01:00', '02:00', 'fail');
+  expect(listFailedBackfills(context)).toEqual([{ schedule: 's', total: 1, jobId: 1 }]);
+  await backfill('03:00', '03:00', 'succeed');
+  const listed = [{ schedule: 's', total: 2, jobId: 2 }];
+  expect(listFailedBackfills(context)).toEqual(listed);
+  await engine.schedules.backfill('s', { from: at('01:00'), to: at('01:00') });
+  engine.cancel(4);
+  expect(listFailedBackfills(context)).toEqual(listed);
+  await runAt('08:00', 'succeed');
+  expect(listFailedBackfills(context)).toEqual([]);
+});
+
 test('a dismissed failure is out of sight, and the next failure is not', async () => {
   const { runAt, failing, context } = await createHourly();
   await runAt('08:00', 'fail');

@@ -52,15 +52,20 @@ export function findFailure({ catalog }: QueueContext, scheduleId: number): Sche
   return catalog.sql<ScheduleFailure>(`${FAILURES} AND schedule_id = ?`).get(scheduleId);
 }
 
-// A make-up that fails opens its missed range again, and is counted there.
+// A make-up that fails opens its missed range again, and is counted there. A later time of a backfill does not stand in
+// for an earlier one, since the user asked for each. Nor does a second run that was cancelled.
 const FAILED_BACKFILLS = `
-  SELECT schedules.name AS schedule, count(*) AS total, max(jobs.id) AS jobId
+  SELECT schedules.name AS schedule, count(DISTINCT own.occurrence) AS total, max(jobs.id) AS jobId
   FROM schedules CROSS JOIN schedule_results AS latest ON latest.schedule_id = schedules.id
-  CROSS JOIN jobs INDEXED BY jobs_by_schedule ON schedule = schedules.name AND jobs.state = 'failed' AND jobs.id > latest.job_id
-  CROSS JOIN firings ON firings.schedule_id = schedules.id AND occurrence = scheduled_for AND firings.job_id = jobs.id
-  WHERE NOT jobs.dismissed AND NOT made_up`;
+  LEFT JOIN firings AS newest ON newest.schedule_id = schedules.id AND newest.occurrence = latest.due_at
+  CROSS JOIN jobs INDEXED BY jobs_by_schedule ON schedule = schedules.name AND jobs.state = 'failed'
+    AND jobs.id > iif(newest.backfilled, jobs_after, latest.job_id)
+  CROSS JOIN firings AS own ON own.schedule_id = schedules.id AND own.occurrence = scheduled_for
+    AND (own.job_id = jobs.id OR own.state = 'cancelled')
+  WHERE NOT jobs.dismissed AND NOT own.made_up
+    AND (jobs.id > latest.job_id OR (own.backfilled AND own.occurrence <> latest.due_at))`;
 
-/** Failed runs for earlier times that were added after their schedule's latest occurrence, so that none has followed. */
+/** Failed runs for earlier times that the user asked for, and that no run at its own time has followed. */
 export function listFailedBackfills({
   catalog,
 }: QueueContext): { schedule: string; total: number; jobId: number }[] {

@@ -44,7 +44,8 @@ function planRetry(context: QueueContext, id: number): RetryPlan | undefined {
     return { type: 'refuse', message, hint: 'Retry that job, or add this one again.' };
   }
   const job = findOwnedJob(context, id);
-  return job && askPolicies(context, (policy) => policy.planRetry?.(job));
+  const plan = job && askPolicies(context, (policy) => policy.planRetry?.(job));
+  return plan ?? askPolicies(context, (policy) => policy.refuseRetry?.(id));
 }
 
 /** A job whose queue has been removed goes to the default queue, or with `skipRemovedQueues` stays as it is. */

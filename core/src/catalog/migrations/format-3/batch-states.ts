@@ -22,6 +22,15 @@ export const BATCH_STATES = `
     UNIQUE (batch_id, command)
   ) STRICT;
 
+  -- The jobs that try unsaved settings on a file.
+  CREATE TABLE batch_trials (
+    job_id INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
+    -- The name that its batch has, or would get.
+    batch  TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    rel    TEXT NOT NULL
+  ) STRICT;
+
   ALTER TABLE batches ADD COLUMN command_id INTEGER;
   ALTER TABLE batches ADD COLUMN folder_missing_at INTEGER;
   -- The user has dismissed the present absence of its folder, or the present warning.
@@ -31,8 +40,6 @@ export const BATCH_STATES = `
   ALTER TABLE batches ADD COLUMN failures_pruned INTEGER NOT NULL DEFAULT 0;
   -- An earlier format stored an edit that did not reach the waiting jobs.
   ALTER TABLE batches ADD COLUMN jobs_outdated INTEGER NOT NULL DEFAULT 0;
-  -- The jobs that try unsaved settings, as a JSON object by file. Some may have ended.
-  ALTER TABLE batches ADD COLUMN trials TEXT NOT NULL DEFAULT '{}';
   -- The batch's patterns have excluded the file since its present run began.
   ALTER TABLE batch_files ADD COLUMN unmatched INTEGER NOT NULL DEFAULT 0;
   -- The command of the file's latest run.

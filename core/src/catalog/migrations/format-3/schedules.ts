@@ -45,6 +45,8 @@ const UNDONE_MAKE_UPS = `
 
 const TIMES = `
   ALTER TABLE schedules ADD COLUMN paused_at INTEGER;
+  -- Its latest job was asked for by the user, after its time.
+  ALTER TABLE firings ADD COLUMN backfilled INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE firings ADD COLUMN finished_at INTEGER;
   UPDATE firings SET finished_at = coalesce((SELECT finished_at FROM jobs WHERE id = job_id), started_at)
   WHERE state NOT IN ('pending', 'running');
