@@ -2,17 +2,16 @@
 import { Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { systemClock } from '../../core/dist/platform/system-clock.js';
+import { FIRST_LEVEL } from '../../core/dist/features/remote/levels.js';
 import { RedisKeys } from '../../core/dist/features/remote/redis-keys.js';
-import { Signer } from '../../core/dist/features/remote/signer.js';
 import { WorkerConnection } from '../../core/dist/features/remote/worker/worker-connection.js';
 
 const { url, key, queue } = JSON.parse(process.argv[2]);
-const [keys, signer] = [new RedisKeys(queue), new Signer(key, queue)];
 const redis = new Redis(url, { maxRetriesPerRequest: null });
-const connection = new WorkerConnection(redis, { keys, signer, id: 'stand-in', clock: systemClock });
+const connection = new WorkerConnection(redis, { key, queue, clock: systemClock }, 'stand-in');
 
 async function succeed({ data }) {
-  const { token } = signer.verify('job', data);
+  const { token } = connection.signer.verify('job', data);
   if (!(await connection.takeTicket(token))) throw new Error('The job was not on offer');
   const now = Date.now();
   await connection.sendResult({
@@ -24,9 +23,9 @@ async function succeed({ data }) {
   });
 }
 
-await new Worker(keys.name, succeed, {
+await new Worker(new RedisKeys(queue).name, succeed, {
   connection: redis,
-  prefix: RedisKeys.PREFIX,
+  prefix: RedisKeys.prefix(FIRST_LEVEL),
   concurrency: 100,
 }).waitUntilReady();
 console.log('ready');
