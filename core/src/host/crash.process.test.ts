@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { globSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive, until, type Sandbox } from '../../test/sandbox.ts';
@@ -102,6 +102,9 @@ test('a process with a cleared environment is ended too, after the first process
     '--',
     `echo $$ > first; env -i sleep 600 & echo $! >> pids; wait`,
   ]);
+  // Until the keeper has recorded the first process, the run is known only by its environment.
+  const [record = ''] = globSync(join(sandbox.home, 'runs/*/live/1.run'));
+  await expect.poll(() => readFileSync(record, 'utf8')).toContain('"leader"');
   await kill(engine);
   await kill(sandbox.keepers()[0]);
   await kill(Number(sandbox.read('first')));
