@@ -19,14 +19,16 @@ export async function retryUntilConnected<Result>(
   clock: Clock = systemClock,
 ): Promise<Result> {
   const waitedMs = startStopwatch(clock);
-  let turn: { takenAt: number | undefined; seenAtMs: number } = { takenAt: undefined, seenAtMs: 0 };
-  while (waitedMs() - turn.seenAtMs < MINUTE) {
+  let turnMs = waitedMs;
+  let turnTakenAt: number | undefined;
+  while (turnMs() < MINUTE) {
     const result = await attempt();
     if (result !== null) return result;
     // The pauses grow, or a crowd that waits would take the processor from the one whose turn it is.
     await delay(clock, 20 + Math.random() * Math.min(60 + waitedMs() / 10, MAX_PAUSE_MS));
     const takenAt = lastTakenAt(home);
-    if (takenAt !== turn.takenAt) turn = { takenAt, seenAtMs: waitedMs() };
+    if (takenAt !== turnTakenAt) turnMs = startStopwatch(clock);
+    turnTakenAt = takenAt;
   }
   const hint = 'If a Lull process is stopped or stuck, continue or end it. Its jobs are not lost.';
   throw new LullError(

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { globSync, readFileSync, rmSync } from 'node:fs';
+import { globSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive, until, type Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
 import { Connection } from '../client/connection.ts';
+import { readRecord } from '../tasks/keeper-client/run-record.ts';
 import { createTestClock } from '../timers/test-clock.ts';
 
 const JOB = `echo $$ >> pids; echo before; ${until('go')}; echo after`;
@@ -104,7 +105,7 @@ test('a process with a cleared environment is ended too, after the first process
   ]);
   // Until the keeper has recorded the first process, the run is known only by its environment.
   const [record = ''] = globSync(join(sandbox.home, 'runs/*/live/1.run'));
-  await expect.poll(() => readFileSync(record, 'utf8')).toContain('"leader"');
+  await expect.poll(() => readRecord(record).leader).toMatchObject({ pid: Number(sandbox.read('first')) });
   await kill(engine);
   await kill(sandbox.keepers()[0]);
   await kill(Number(sandbox.read('first')));
