@@ -1,7 +1,9 @@
-import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
+import { spawnWithNode } from '../platform/base/node-spawn.ts';
 import type { ProcessId } from '../platform/base/process-listing.ts';
+import type { StartedProcess } from '../platform/base/process-start.ts';
+import type { RunContainer } from '../platform/base/run-container.ts';
 import { platform } from '../platform/current.ts';
 import { discardStream } from '../platform/discard-stream.ts';
 import { identify } from '../platform/process-probe.ts';
@@ -34,6 +36,7 @@ export class KeptRun {
   readonly #launch: Launch;
   readonly #options: KeptRunOptions;
   readonly #activeTime: ActiveTime;
+  readonly #container: RunContainer | null;
   #leader: ProcessId | null = null;
   #stop: { cause: StopCause; survivors: Promise<number[]> } | null = null;
   #resume: (() => void) | null = null;
@@ -43,7 +46,15 @@ export class KeptRun {
     this.#launch = launch;
     this.#options = options;
     this.#activeTime = new ActiveTime(options.clock);
+    this.#container =
+      platform.containers?.create({
+        marker: launch.marker,
+        description: `Lull job ${launch.env.LULL_JOB_ID}`,
+        lowPriority: launch.lowPriority ?? false,
+        outlivesEngine: !launch.endsWithOwner,
+      }) ?? null;
     this.ending = this.#run()
+      .finally(() => this.#container?.release())
       .catch((error: unknown) => describeSpawnFailure(launch, error))
       .then((ending) => ({ ...ending, activeMs: this.#activeTime.stop() }));
   }
@@ -68,55 +79,49 @@ export class KeptRun {
       this.#resume?.();
       this.#resume = null;
     } else if (this.#leader && this.#phase === 'running' && !this.#stop)
-      this.#resume ??= pauseTree(this.#leader);
+      this.#resume ??= this.#container?.pause?.() ?? pauseTree(this.#leader);
     this.#activeTime.setPaused(this.#resume !== null);
   }
 
-  #spawn(): ChildProcess {
+  async #start(): Promise<StartedProcess> {
     const launch = this.#launch;
-    const { env, isShell, inputFile } = launch;
-    const { program, args, cwd } = planSpawn(
+    const { env, isShell, inputFile, umask } = launch;
+    const invocation = planSpawn(
       launch.lowPriority ? withLowPriority(launch) : [launch.program, launch.args],
       launch.cwd,
       launch.startsIndirectly,
     );
     const { pipe } = this.#options;
-    const output = pipe?.writeFd ?? 'pipe';
-    pipe?.reader.on('error', () => {}).resume();
-    let input: number | undefined;
-    // `spawn` has no option for it, and the child inherits it before `spawn` returns.
-    const ownUmask = launch.umask === undefined ? null : process.umask(launch.umask);
+    pipe?.reader.on('error', () => {});
+    let inputFd: number | undefined;
     try {
-      if (inputFile) input = openSync(inputFile, 'r');
-      return spawn(program, args, {
-        cwd,
-        env,
-        stdio: [input ?? 'ignore', output, output, ...platform.descriptorOverrides()],
-        ...platform.spawnOptions(args, isShell),
-      });
+      if (inputFile) inputFd = openSync(inputFile, 'r');
+      const start = { ...invocation, env, isShell, umask, inputFd, outputFd: pipe?.writeFd };
+      return await ((this.#container?.start ?? platform.startProcess)?.(start) ??
+        spawnWithNode(start, platform));
+    } catch (error) {
+      pipe?.reader.resume();
+      throw error;
     } finally {
-      if (ownUmask !== null) process.umask(ownUmask);
       if (pipe) closeSync(pipe.writeFd);
-      if (input !== undefined) closeSync(input);
+      if (inputFd !== undefined) closeSync(inputFd);
     }
   }
 
   async #run(): Promise<StoredEnding> {
     const { clock, pipe, onStart, onOutput } = this.#options;
-    const child = this.#spawn();
-    const exited = platform.awaitExit(child);
-    if (child.pid === undefined) await exited;
-    else onStart((this.#leader = identify(child.pid)));
-    if (child.pid !== undefined && this.#launch.lowPriority) lowerPriority(child.pid);
+    const child = await this.#start();
+    onStart((this.#leader = identify(child.pid)));
+    if (this.#launch.lowPriority) lowerPriority(child.pid);
 
-    const streams = pipe ? [pipe.reader] : [child.stdout, child.stderr].filter((stream) => stream !== null);
+    const streams = pipe ? [pipe.reader] : child.streams;
     for (const stream of streams) stream.on('data', onOutput);
     const { timeoutMs } = this.#launch;
     const isPaused = (): boolean => this.#resume !== null;
     const cancelTimeout =
       timeoutMs === null ? null : afterAwake(clock, timeoutMs, () => this.stop('timeout'), isPaused);
 
-    const [code, signal] = await exited;
+    const { code, signal } = await child.exit;
     cancelTimeout?.();
     this.#activeTime.stop();
     this.setPaused(false);

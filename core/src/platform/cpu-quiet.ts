@@ -1,5 +1,5 @@
 import type { IdleReading } from '../contract/index.ts';
-import type { CpuSample } from './base/platform.ts';
+import type { CpuSample } from './base/hardware.ts';
 
 const TICK_MS = 10;
 const SAMPLE_EVERY_MS = 400;

@@ -19,13 +19,18 @@ export interface ProcessTree {
 const keyOf = ({ pid, start }: ProcessId): string => `${pid}@${start}`;
 
 /** `known` holds the members found before, since a child loses the link to its parent when the parent ends. */
-function findMembers({ leader, marker, forks }: ProcessTree, known: Set<string>): ProcessEntry[] {
+function findMembers(
+  { leader, marker, forks }: ProcessTree,
+  known: Set<string>,
+  contained: number[] = [],
+): ProcessEntry[] {
   const ownSession = typeof forks === 'number' && platform.noIdReusedSince(forks) ? leader?.pid : undefined;
   const table = platform.listProcesses().filter((entry) => entry.pid !== process.pid);
   const members = new Set(
     table.filter(
       (entry) =>
         known.has(keyOf(entry)) ||
+        contained.includes(entry.pid) ||
         entry.session === ownSession ||
         (leader && keyOf(entry) === keyOf(leader)) ||
         (marker !== null && platform.startedWith(entry.pid, marker)),
@@ -53,15 +58,19 @@ export function pauseTree(leader: ProcessId): (() => void) | null {
 
 /** Sends TERM to a run's processes, then KILL after 5 s. Returns the ids of any that survive both. */
 export async function endTree(tree: ProcessTree, clock: Clock): Promise<number[]> {
+  const container = (tree.marker !== null && platform.containers?.find(tree.marker)) || null;
   const known = new Set<string>();
-  let members = findMembers(tree, known);
+  let members = findMembers(tree, known, container?.listMembers());
   // Only these get TERM, because the processes that they start from now on are part of their clean-up.
   for (const { pid } of members) platform.terminate(pid);
   for (let waitedMs = 0; members.length > 0 && waitedMs < 2 * KILL_AFTER_MS; waitedMs += POLL_MS) {
-    if (waitedMs >= KILL_AFTER_MS || !platform.terminatesGracefully)
+    if (waitedMs >= KILL_AFTER_MS || !platform.terminatesGracefully) {
+      container?.kill();
       for (const { pid } of members) signal(pid, 'SIGKILL');
+    }
     await delay(clock, POLL_MS);
-    members = findMembers(tree, known);
+    members = findMembers(tree, known, container?.listMembers());
   }
+  container?.release();
   return members.map((member) => member.pid);
 }

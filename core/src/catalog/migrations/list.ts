@@ -7,6 +7,7 @@ import { SCHEDULE_TABLES } from './format-1/schedule-tables.ts';
 import { WORKFLOW_TABLES } from './format-1/workflow-tables.ts';
 import { migrateToFormat2 } from './format-2/migration.ts';
 import { migrateToFormat3 } from './format-3/migration.ts';
+import { FORMAT_4 } from './format-4/migration.ts';
 
 /** Marks a SQLite file as a catalog: "Lull" in ASCII. */
 export const APPLICATION_ID = 0x4c756c6c;
@@ -19,4 +20,5 @@ export const MIGRATIONS: readonly Migration[] = [
   QUEUE_TABLES + SCHEDULE_TABLES + IDLE_TABLES + WORKFLOW_TABLES + REMOTE_TABLES + JOB_FOLLOWERS,
   migrateToFormat2,
   migrateToFormat3,
+  FORMAT_4,
 ];

@@ -19,6 +19,8 @@ export const defaults = {
   isNetworkFileSystem: () => false,
   listOpenForWriting: async () => [],
   readPower: () => 'mains',
+  readCharge: () => null,
+  readMetered: async () => null,
   sampleCpu: () => null,
   hasNetwork: () =>
     Object.values(networkInterfaces())

@@ -1,9 +1,12 @@
 import type { Stats } from 'node:fs';
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
-import type { Power, ProfileProblem, Sensors } from '../../contract/index.ts';
+import type { ProfileProblem } from '../../contract/index.ts';
 import type { Clock } from '../../timers/clock.ts';
+import type { Hardware } from './hardware.ts';
 import type { MountLookup } from './mounts.ts';
 import type { ProcessEntry, ProcessId } from './process-listing.ts';
+import type { StartProcess } from './process-start.ts';
+import type { RunContainers } from './run-container.ts';
 import type { ServiceManager } from './service-manager.ts';
 
 export type Variables = Record<string, string>;
@@ -14,14 +17,6 @@ export interface PidScope {
   /** Linux's boot id, or elsewhere the second at which the machine started. */
   boot: string;
   namespace: string;
-}
-
-/** Processor time since the boot, in ticks of 10 ms. */
-export interface CpuSample {
-  cores: number;
-  busy: number;
-  /** The part used by the sampled processes and their descendants. */
-  own: number;
 }
 
 export interface SocketAddress {
@@ -57,6 +52,9 @@ interface ProcessTable {
 }
 
 interface ProcessControl {
+  /** Starts a run's first process. Where it is absent, Node's `spawn` does. */
+  startProcess?: StartProcess;
+  containers?: RunContainers;
   /** Options that start a command so that `killGroup` can end it. */
   spawnOptions: (args: string[], isShell: boolean) => SpawnOptions;
   /** Wraps a program so that it inherits none of this process's file descriptors. */
@@ -144,16 +142,6 @@ interface FileSystem {
   isNetworkFileSystem: (type: number) => boolean;
   /** The real paths of the files that visible processes have open for writing. Empty if unknown. */
   listOpenForWriting: () => Promise<string[]>;
-}
-
-interface Hardware {
-  readPower: () => Power;
-  /** `roots` are the ids of Lull's own processes. Null if unknown. */
-  sampleCpu: (roots: number[]) => CpuSample | null;
-  /** Whether the machine is connected to a network. It sends nothing. */
-  hasNetwork: () => boolean;
-  inhibitSleep: Sensors['keepAwake'];
-  hasDisplay: (env: NodeJS.ProcessEnv) => boolean;
 }
 
 interface Startup {

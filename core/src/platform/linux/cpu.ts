@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { CpuSample } from '../base/platform.ts';
+import type { CpuSample } from '../base/hardware.ts';
 import { listProcesses } from './processes.ts';
 
 export function sampleCpu(roots: number[]): CpuSample | null {

@@ -1,0 +1,53 @@
+import type { StartProcess, Usage } from './process-start.ts';
+
+export interface ContainerRequest {
+  /** The `NAME=value` that identifies the run. The container's name is made from it. */
+  marker: string;
+  /** What the system's own tools show for it, such as "Lull job 12". */
+  description: string;
+  memoryBytes?: number | undefined;
+  /** Of one core. */
+  cpuPercent?: number | undefined;
+  lowPriority: boolean;
+  /** The run goes on when its engine has gone. */
+  outlivesEngine: boolean;
+}
+
+/** Which limits the system itself enforces. */
+export interface Enforcement {
+  memory: boolean;
+  cpu: boolean;
+}
+
+/** A run's container, as any process can find it. */
+export interface FoundContainer {
+  /** The ids of the processes in it. It throws if it cannot tell. */
+  listMembers: () => number[];
+  /** Kills them all at once, so that none can start another. */
+  kill: () => void;
+  /** Lets go of the container. Processes that are still in it keep running. */
+  release: () => void;
+}
+
+/** The system's own grouping of a run's processes, which none of them can leave: a systemd scope or a job object. */
+export interface RunContainer extends Pick<FoundContainer, 'release'> {
+  /** Starts the run's first process. If the container cannot be made, it starts the process without one. */
+  start: StartProcess;
+  /** Which of the requested limits are in force, once `start` has resolved. */
+  enforcement: () => Enforcement;
+  /** Stops the run, and returns a function that continues it. Where it is absent, `platform.pauseGroup` is used. */
+  pause?: () => () => void;
+  /** What the run has used so far. It is read now and then, and once more when the first process has ended. */
+  readUsage: () => Usage;
+  /** Whether the system ended a process, or refused it memory, at the run's limit. It is asked once the run has ended. */
+  hitMemoryLimit: () => Promise<boolean>;
+}
+
+export interface RunContainers {
+  /** Null if this run needs none, or the system has none to give. */
+  create: (request: ContainerRequest) => RunContainer | null;
+  /** The container of the run with this marker, also one made by another process. */
+  find: (marker: string) => FoundContainer | null;
+  /** Which limits a run would get if it started now. It is cheap, and starts nothing. */
+  readEnforcement: () => Enforcement;
+}
