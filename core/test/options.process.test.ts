@@ -47,6 +47,9 @@ const SAMPLES: Record<JobOptionField, Sample> = {
   attempts: { flags: ['--attempts', '731'], keys: { attempts: 731 }, value: 731, shown: '731' },
   backoffMs: { flags: ['--backoff', '90s'], keys: { backoff: '90s' }, value: 90_000, shown: '1m 30s' },
   timeoutMs: { flags: ['--timeout', '90m'], keys: { timeout: '90m' }, value: 5_400_000, shown: '1h 30m' },
+  killAfterMs: { flags: ['--kill-after', '70s'], keys: { killAfter: '70s' }, value: 70_000, shown: '1m 10s' },
+  memoryBytes: { flags: ['--memory', '2G'], keys: { memory: '2G' }, value: 2 ** 31, shown: '2 GiB' },
+  cpuPercent: { flags: ['--cpu', '150%'], keys: { cpu: '150%' }, value: 150, shown: '150% of one core' },
   onCrash: { flags: ['--on-crash', 'fail'], keys: { onCrash: 'fail' }, value: 'fail', shown: 'Fail it' },
   cwd: { flags: ['--cwd', '/srv/site'], keys: { cwd: '/srv/site' }, value: '/srv/site', shown: '/srv/site' },
   env: {

@@ -31,6 +31,7 @@ export const LIMITS = {
   patternLength: 1000,
   attempts: 10_000,
   slots: 1000,
+  cpuPercent: 100_000,
   ahead: 100_000,
   catchUpRuns: 1000,
   backfillRuns: 10_000,

@@ -1,16 +1,20 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits.ts';
+import { exactDuration } from '../format/duration.ts';
 import { listOptions, type OptionEntry, type ValuesOf } from '../options/option-table.ts';
 import {
   choiceOf,
   countUpTo,
+  CPU_SHARE,
   DURATION,
   HEADERS,
   listOf,
+  MEMORY,
   SWITCH,
   textOf,
   VARIABLES,
 } from '../options/value-types.ts';
+import { KILL_AFTER_MS } from './kill-after.ts';
 import { onCrash, priority } from './models.ts';
 import { NEED_USAGE, needText } from './needs/need-text.ts';
 
@@ -97,6 +101,33 @@ export const JOB_OPTIONS = {
     type: DURATION,
     actions: COMMANDS_AND_REQUESTS,
     target: 'payload',
+  },
+  killAfterMs: {
+    flag: '--kill-after <duration>',
+    label: 'Time to clean up',
+    help: `how long a command that is asked to end has before it is killed (default: ${exactDuration(KILL_AFTER_MS)})`,
+    type: DURATION,
+    actions: COMMANDS,
+    target: 'payload',
+    workerLevel: 3,
+  },
+  memoryBytes: {
+    flag: '--memory <size>',
+    label: 'Memory limit',
+    help: 'end a run whose processes together need more memory than this, such as 2G',
+    type: MEMORY,
+    actions: COMMANDS,
+    target: 'payload',
+    workerLevel: 3,
+  },
+  cpuPercent: {
+    flag: '--cpu <percent>',
+    label: 'CPU limit',
+    help: 'slow a run to this share of one core, such as 50%, or 200% for two',
+    type: CPU_SHARE,
+    actions: COMMANDS,
+    target: 'payload',
+    workerLevel: 3,
   },
   onCrash: {
     flag: '--on-crash <what>',

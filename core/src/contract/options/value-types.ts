@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { LullError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
 import { exactDuration, formatDuration, parseDuration } from '../format/duration.ts';
 import { didYouMean } from '../format/nearest.ts';
+import { describeSize, exactBytes, parseBytes } from '../format/size.ts';
 import { filled, processText, span } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
 
@@ -73,6 +75,40 @@ export function parsePositiveDuration(text: string): number {
   if (ms > 0) return ms;
   throw new LullError('invalid', 'The duration must be longer than zero.', 'Give one such as 30s.');
 }
+
+export const MEMORY: ValueType<number> = {
+  shape: 'word',
+  schema: z.int().min(2 ** 20, 'must be at least 1M'),
+  fileSchema: z
+    .string()
+    .regex(/^\s*[\d.]+\s*[A-Za-z]+\s*$/)
+    .meta({ id: 'size', examples: ['500M', '2G'] }),
+  unsetBy: 'none',
+  parse: parseBytes,
+  format: (bytes) => [exactBytes(bytes)],
+  describe: describeSize,
+  toFile: exactBytes,
+};
+
+/** A percentage of one core. The sign is required, because other tools read a bare 2 as two cores. */
+export const CPU_SHARE: ValueType<number> = {
+  shape: 'word',
+  schema: z
+    .int()
+    .min(1, 'must be at least 1%')
+    .max(...atMost(LIMITS.cpuPercent)),
+  fileSchema: z.string().regex(/^\s*\d+\s*%\s*$/),
+  unsetBy: 'none',
+  parse(text) {
+    const percent = Number(/^\s*(\d{1,15})\s*%\s*$/.exec(text)?.[1]);
+    if (percent >= 1) return percent;
+    const hint = 'Give a whole percentage, such as 50% for half a core or 200% for two.';
+    throw new LullError('invalid', `"${text}" is not a share of a core.`, hint);
+  },
+  format: (percent) => [`${percent}%`],
+  describe: (percent) => `${percent}% of one core`,
+  toFile: (percent) => `${percent}%`,
+};
 
 export function countUpTo(most: number): ValueType<number> {
   const schema = z

@@ -6,6 +6,7 @@ import type { Hardware } from './hardware.ts';
 import type { MountLookup } from './mounts.ts';
 import type { ProcessEntry, ProcessId } from './process-listing.ts';
 import type { StartProcess } from './process-start.ts';
+import type { MemoryUse, ProcessUsage } from './process-usage.ts';
 import type { RunContainers } from './run-container.ts';
 import type { ServiceManager } from './service-manager.ts';
 
@@ -37,6 +38,10 @@ interface ProcessTable {
   listProcesses: () => ProcessEntry[];
   /** Faster than listing every process. */
   findProcess?: (pid: number) => ProcessEntry | null;
+  /** Every process with what it uses, without blocking. Absent where only a run's container can tell. */
+  listUsage?: () => Promise<ProcessUsage[]>;
+  /** The memory of these processes together, with shared pages counted once. Slower than adding up `listUsage`. */
+  measureMemory?: (processes: ProcessUsage[]) => Promise<MemoryUse>;
   isChildOf: (entry: ProcessEntry, parent: ProcessId) => boolean;
   readPidScope: () => PidScope;
   /** Start times count from the boot, so a process of an earlier boot can have the same id and start as a current one. */
