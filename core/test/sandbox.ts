@@ -46,6 +46,8 @@ export class Sandbox {
     LANG: 'C.UTF-8',
     LULL_HOME: this.home,
     LULL_TEST_SANDBOX: this.root,
+    // Through the machine's own system bus an engine would find the real desktop, and delay real sleep.
+    DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${join(this.root, 'no-bus')}`,
   };
 
   /** A command that wraps `lull`, as `nice` or `nsenter` would. */

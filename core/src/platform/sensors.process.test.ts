@@ -13,7 +13,7 @@ test("the processor time of a child's child counts as Lull's own, also once it h
 
 test('where the system cannot keep the machine awake, the lock is not reported as held', async () => {
   vi.stubEnv('PATH', createSandbox().work);
-  const hold = platform.inhibitSleep();
+  const hold = platform.inhibitSleep({});
   vi.unstubAllEnvs();
   await expect.poll(() => hold.held()).toBe(false);
   hold.release();

@@ -2,11 +2,21 @@ import { z } from 'zod';
 import { nothing, type MethodTable } from '../protocol/method.ts';
 import { count, span, time } from '../protocol/schemas.ts';
 
+/** Another program that holds off idleness, as a film or a call does. Either part is null if the desktop does not say. */
+const inhibitor = z.object({ who: z.string().nullable(), why: z.string().nullable() });
+export type Inhibitor = z.infer<typeof inhibitor>;
+
 const idleReading = z.object({
   /** `input`: keyboard and pointer. `cpu`: with no desktop, processor use by other programs. */
   source: z.enum(['input', 'cpu', 'unknown']),
   idleMs: count,
   locked: z.boolean(),
+  /** Empty if there is none. Null or absent if they cannot be read here. */
+  inhibitors: z.array(inhibitor).nullable().optional(),
+  /** The part of `idleMs` since the last inhibitor ended, so 0 while there is one. If absent, it equals `idleMs`. */
+  awayMs: count.optional(),
+  /** Why the source is `unknown`, as a sentence. */
+  problem: z.string().optional(),
 });
 export type IdleReading = z.infer<typeof idleReading>;
 

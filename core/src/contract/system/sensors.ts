@@ -1,9 +1,20 @@
 import type { IdleReading, Power } from './activity.ts';
 
-/** Reads the machine's idle time and power source, and keeps it awake. The desktop app has its own implementation. */
+/** A request that the machine stays awake, until `release` or until this process ends. */
+export interface KeepAwake {
+  held: () => boolean;
+  /** Why the system does not grant it, as a sentence. Null while it is held, or still being asked for. */
+  refusal?: () => string | null;
+  release: () => void;
+}
+
+/** Reads the machine's idle time, power and network, and keeps it awake. A host may bring its own. */
 export interface Sensors {
   idle: () => IdleReading;
   power: () => Power;
-  /** Keeps the machine from sleeping until `release`, or until this process ends. `held` is false where that failed. */
-  keepAwake: () => { held: () => boolean; release: () => void };
+  /** The battery's charge in percent. Null if there is none, or it cannot be read. */
+  charge: () => number | null;
+  /** Whether the connection in use is metered. Null if unknown. It never rejects. */
+  metered: () => Promise<boolean | null>;
+  keepAwake: () => KeepAwake;
 }

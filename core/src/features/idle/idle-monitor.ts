@@ -13,7 +13,7 @@ import type { OwnerRuntime } from '../feature.ts';
 import { closeAllIdleDrains, closeIdleDrain, listOpenIdleDrains, openIdleDrain } from './idle-drains.ts';
 import { readPause } from './pause.ts';
 import { claimableUpTo, findHold, type Hold, type Readings } from './holds.ts';
-import { completeSensors } from './sensors.ts';
+import { completeSensors, type EngineSensors } from './sensors.ts';
 import { applyYield } from './yielding.ts';
 
 const IDLE = 'idle';
@@ -46,7 +46,7 @@ interface Workload {
 export class IdleMonitor {
   readings: Readings = { idle: null, power: null, pausedUntil: null };
   readonly #runtime: Runtime;
-  readonly sensors: Sensors;
+  readonly sensors: EngineSensors;
   #holds = new Map<string, Hold | null>();
   #readAt = -Infinity;
   #awake: ReturnType<Sensors['keepAwake']> | null = null;
@@ -93,7 +93,7 @@ export class IdleMonitor {
     const { catalog, clock, timers, stopping } = this.#runtime;
     timers.ensure(
       IDLE,
-      withRetry(() => this.#poll(serves)),
+      withRetry(() => this.#refreshIdle(serves)?.then(() => this.#poll(serves)) ?? this.#poll(serves)),
     );
     catalog.onChange((topic) => {
       if (topic === 'queues') this.#readAt = -Infinity;
@@ -107,6 +107,7 @@ export class IdleMonitor {
   close(): void {
     const { context, clock } = this.#runtime;
     this.#setKeepAwake(false);
+    this.sensors.desktop?.close();
     closeAllIdleDrains(context, 'stopped', clock.now());
   }
 
@@ -130,6 +131,17 @@ export class IdleMonitor {
         readyAt: readyAt ?? Infinity,
       };
     });
+  }
+
+  /** The desktop answers asynchronously, and `sensors.idle` takes an old answer as "present". */
+  #refreshIdle(serves: boolean): Promise<void> | undefined {
+    const { desktop } = this.sensors;
+    if (!desktop) return undefined;
+    const now = this.#runtime.clock.now();
+    const isNeeded = this.#workloads(serves).some(
+      ({ queue, runs, readyAt }) => queue.when === 'idle' && (readyAt <= now || runs.length > 0),
+    );
+    return isNeeded ? desktop.refresh() : undefined;
   }
 
   #poll(serves: boolean): TimerResult {

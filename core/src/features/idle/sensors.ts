@@ -1,15 +1,32 @@
 import type { Sensors } from '../../contract/index.ts';
 import { watchCpu } from '../../platform/cpu-quiet.ts';
 import { platform } from '../../platform/current.ts';
+import { DesktopSensor } from '../../platform/desktop-sensor.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { FolderOwner } from '../feature.ts';
 
-/** Adds defaults for the sensors that the desktop app did not supply. `keeperPids` count as Lull's own CPU use. */
-export function completeSensors({ sensors }: FolderOwner, clock: Clock, keeperPids: () => number[]): Sensors {
+export interface EngineSensors extends Sensors {
+  /** What `idle` reads. Null if the host brought its own, or this system's desktop cannot be watched. */
+  desktop: DesktopSensor | null;
+}
+
+/** Adds the system's sensors to those that the host brought. `keeperPids` count as Lull's own CPU use. */
+export function completeSensors(
+  { sensors, env }: FolderOwner,
+  clock: Clock,
+  keeperPids: () => number[],
+): EngineSensors {
+  const { watchDesktop } = platform;
+  const byCpu = watchCpu(clock.now, () => platform.sampleCpu([process.pid, ...keeperPids()]));
+  const desktop =
+    watchDesktop && !sensors?.idle ? new DesktopSensor(clock, () => watchDesktop(env), byCpu) : null;
   return {
-    idle: watchCpu(clock.now, () => platform.sampleCpu([process.pid, ...keeperPids()])),
+    desktop,
+    idle: desktop ? () => desktop.read() : byCpu,
     power: () => platform.readPower(),
-    keepAwake: platform.inhibitSleep,
+    charge: () => platform.readCharge(),
+    metered: () => platform.readMetered(env),
+    keepAwake: () => platform.inhibitSleep(env),
     ...sensors,
   };
 }

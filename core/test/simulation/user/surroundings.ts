@@ -26,6 +26,8 @@ export class Surroundings {
   readonly sensors: Sensors = {
     idle: () => ({ source: 'input', idleMs: this.#user.isThere ? 0 : this.#sinceMs, locked: false }),
     power: () => (this.missing.has('ac') ? 'battery' : 'mains'),
+    charge: () => null,
+    metered: async () => null,
     keepAwake: () => ({ held: () => true, release: () => {} }),
   };
 
