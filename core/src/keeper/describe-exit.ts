@@ -1,6 +1,7 @@
+import type { Leftovers } from '../platform/process-tree.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
 import { installHint } from '../tasks/command/start-failure.ts';
-import { describeSurvivors, describeTimeout, type Launch } from '../tasks/keeper-client/protocol.ts';
+import { describeLeftovers, describeTimeout, type Launch } from '../tasks/keeper-client/protocol.ts';
 
 export type StopCause = 'request' | 'timeout' | 'shutdown';
 
@@ -8,8 +9,8 @@ interface ExitFacts {
   code: number | null;
   signal: string | null;
   stoppedBy: StopCause | null;
-  /** Processes that survived KILL. */
-  survivors: number[];
+  /** What may remain of a command that Lull stopped. */
+  leftovers: Leftovers | undefined;
 }
 
 const NOT_FOUND = 127;
@@ -17,9 +18,10 @@ const NOT_FOUND = 127;
 /** A command that Lull stopped has not finished its work, whatever its exit code. */
 export function describeExit(
   launch: Launch,
-  { code, signal, stoppedBy, survivors }: ExitFacts,
+  { code, signal, stoppedBy, leftovers }: ExitFacts,
 ): StoredEnding {
-  if (survivors.length > 0) return describeSurvivors(survivors);
+  const unfinished = leftovers && describeLeftovers(leftovers);
+  if (unfinished) return unfinished;
   if (stoppedBy === 'shutdown') return { type: 'lost', reason: 'A shutdown or logout ended it' };
   if (stoppedBy === 'request') return { type: 'interrupted', reason: 'Lull stopped it before it finished' };
   if (stoppedBy === 'timeout') return describeTimeout(launch.timeoutMs ?? 0);

@@ -7,7 +7,7 @@ import type { RunContainer } from '../platform/base/run-container.ts';
 import { platform } from '../platform/current.ts';
 import { discardStream } from '../platform/discard-stream.ts';
 import { identify } from '../platform/process-probe.ts';
-import { endTree, pauseTree } from '../platform/process-tree.ts';
+import { endTree, pauseTree, type Leftovers } from '../platform/process-tree.ts';
 import { planSpawn } from '../platform/spawn-plan.ts';
 import type { LiveRun } from '../queue/live-run.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
@@ -38,7 +38,7 @@ export class KeptRun {
   readonly #activeTime: ActiveTime;
   readonly #container: RunContainer | null;
   #leader: ProcessId | null = null;
-  #stop: { cause: StopCause; survivors: Promise<number[]> } | null = null;
+  #stop: { cause: StopCause; leftovers: Promise<Leftovers> } | null = null;
   #resume: (() => void) | null = null;
   #phase: 'running' | 'signalled' | 'exited' = 'running';
 
@@ -70,7 +70,10 @@ export class KeptRun {
     this.setPaused(false);
     this.#stop = {
       cause,
-      survivors: endTree({ leader: this.#leader, marker: this.#launch.marker }, this.#options.clock),
+      leftovers: endTree(
+        { leader: this.#leader, marker: this.#launch.marker, isOwnChild: true },
+        this.#options.clock,
+      ),
     };
   }
 
@@ -131,9 +134,9 @@ export class KeptRun {
       await delay(clock, SHUTDOWN_NOTICE_MS);
     }
     this.#phase = 'exited';
-    const survivors = (await this.#stop?.survivors) ?? [];
+    const leftovers = await this.#stop?.leftovers;
     await Promise.all(streams.map((stream) => this.#finishReading(stream)));
-    return describeExit(this.#launch, { code, signal, stoppedBy: this.#stop?.cause ?? null, survivors });
+    return describeExit(this.#launch, { code, signal, stoppedBy: this.#stop?.cause ?? null, leftovers });
   }
 
   /** Reads the last output. A process in the background may hold the pipe for days, and would die if it closed. */

@@ -1,8 +1,13 @@
+import { defaults } from './base/defaults.ts';
 import type { PidScope } from './base/platform.ts';
-import type { ProcessEntry, ProcessId } from './base/process-listing.ts';
+import type { ProcessId } from './base/process-listing.ts';
 import { platform } from './current.ts';
+import { checkProcess, findProcess } from './process-table.ts';
 
-/** `rebooted`: dead, and the machine has restarted since. `unknown`: not visible from here, as in another container. */
+/**
+ * `alive`: not known to have ended, so its work is left to it. `rebooted`: dead, and the machine has restarted since.
+ * `unknown`: not visible from here, as in another container.
+ */
 export type Liveness = 'alive' | 'dead' | 'rebooted' | 'unknown';
 
 /** Tells processes apart, even when a process id has been reused. */
@@ -19,38 +24,37 @@ let self: string | undefined;
 
 const currentScope = (): PidScope => (scope ??= platform.readPidScope());
 
-function findProcess(pid: number): ProcessEntry | null | undefined {
-  if (platform.findProcess) return platform.findProcess(pid);
-  return platform.listProcesses().find((entry) => entry.pid === pid);
-}
-
+/** Its `start` is empty if the system does not show the process. */
 export function identify(pid: number): ProcessId {
   return { pid, start: findProcess(pid)?.start ?? '' };
-}
-
-export function isRunning({ pid, start }: ProcessId): boolean {
-  const entry = findProcess(pid);
-  return entry?.start === start && !entry.zombie;
 }
 
 export function currentBoot(): string {
   return currentScope().boot;
 }
 
+/** Where the system has no id for a boot, or it could not be read, the second of the boot stands in. */
+const isBootTime = (boot: string): boolean => /^\d+$/.test(boot);
+
 export function isCurrentBoot(boot: string): boolean {
-  return boot === currentBoot() || Math.abs(Number(boot) - Number(currentBoot())) < BOOT_TOLERANCE_S;
+  if (boot === currentBoot()) return true;
+  const bootTime = isBootTime(currentBoot()) ? currentBoot() : defaults.readPidScope().boot;
+  return Math.abs(Number(boot) - Number(bootTime)) < BOOT_TOLERANCE_S;
 }
 
-/** False if a process recorded in that boot has certainly ended, even if a current one has the same id and start. */
+/**
+ * False if a process recorded in that boot has certainly ended, even if a current one has the same id and start. Only
+ * two ids prove that, since the time of a boot moves when the clock is set.
+ */
 export function mayStillRun(boot: string): boolean {
-  return !platform.startTimesRepeat || isCurrentBoot(boot);
+  return boot === currentBoot() || isBootTime(boot) || isBootTime(currentBoot());
 }
 
 function check(described: string): Liveness {
   const other = JSON.parse(described) as PidScope & ProcessId;
   if (!mayStillRun(other.boot)) return 'rebooted';
   if (other.namespace !== currentScope().namespace) return 'unknown';
-  if (isRunning(other)) return 'alive';
+  if (checkProcess(other) !== 'ended') return 'alive';
   return isCurrentBoot(other.boot) ? 'dead' : 'rebooted';
 }
 

@@ -32,5 +32,5 @@ test('TERM comes first and KILL after 5 s, also to processes that left the sessi
   await clock.advance(1);
   await expect.poll(alive).toEqual([]);
   await clock.advance(5000);
-  expect(await ended).toEqual([]);
+  expect(await ended).toEqual({ survivors: [], unchecked: null });
 });

@@ -43,7 +43,10 @@ function planByEnding(job: RetryState, ending: StoredEnding, now: number): Settl
   const later = (delayMs: number): number => now + Math.min(Math.max(1, Math.ceil(delayMs)), MAX_DURATION_MS);
   // A run that succeeded before the cancel reached it did its work, so it must not be shown as cancelled.
   if (ending.type === 'done') return { state: 'succeeded', outcome: 'succeeded', reason };
-  if (job.cancelling) return { state: 'cancelled', outcome: 'cancelled', reason: 'Cancelled while it ran' };
+  if (job.cancelling) {
+    const leftovers = ending.cause?.code === 'survivors' ? `. ${reason}` : '';
+    return { state: 'cancelled', outcome: 'cancelled', reason: `Cancelled while it ran${leftovers}` };
+  }
 
   switch (ending.type) {
     case 'abandon':

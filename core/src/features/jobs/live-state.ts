@@ -1,6 +1,7 @@
 import { toIso, type Job } from '../../contract/index.ts';
 import type { LiveRun } from '../../queue/live-run.ts';
-import { isRunning, mayStillRun } from '../../platform/process-probe.ts';
+import { mayStillRun } from '../../platform/process-probe.ts';
+import { checkProcess } from '../../platform/process-table.ts';
 import { readRecord } from '../../tasks/keeper-client/run-record.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
@@ -31,7 +32,8 @@ function sinceStart({ startedAt }: Job, now: number): Partial<Job> {
 function fromRecord(runtime: OwnerRuntime, job: Job, runId: number, now: number): Partial<Job> {
   const { takenBy, exit, unflushed } = readRecord(runtime.get(BuiltInTasks).files.record(runId));
   if (exit) return { uncollected: true, activeMs: exit.ending.activeMs ?? null };
-  if (typeof takenBy === 'object' && !(mayStillRun(takenBy.boot) && isRunning(takenBy))) return {};
+  if (typeof takenBy === 'object' && (!mayStillRun(takenBy.boot) || checkProcess(takenBy) === 'ended'))
+    return {};
   if (!unflushed) return sinceStart(job, now);
   return describeLiveRun(
     { activeMs: unflushed.ending.activeMs ?? 0, isActive: false, flushing: { at: null } },

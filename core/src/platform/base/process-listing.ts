@@ -1,9 +1,11 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
+import { basename } from 'node:path';
+import { codeOf } from '../../contract/index.ts';
 
 /** Identifies a process, even after its id has been reused. */
 export interface ProcessId {
   pid: number;
-  /** When it started, in the system's own format. */
+  /** When it started, in the system's own format. Empty if that could not be read. */
   start: string;
 }
 
@@ -15,19 +17,53 @@ export interface ProcessEntry extends ProcessId {
   zombie: boolean;
 }
 
-/** Parses lines of `pid parent session state start`. */
+// A process's whole environment can be on its line.
+const MAX_LISTING_BYTES = 256 * 2 ** 20;
+const LISTING_TIMEOUT_MS = 15_000;
+
+/** The lines that a program printed. It throws if the last one was cut short. */
+export function splitListing(listing: string): string[] {
+  if (listing !== '' && !listing.endsWith('\n')) throw new Error('the list was cut short');
+  return listing.split(/\r?\n/).filter((line) => line.trim() !== '');
+}
+
+/** Parses lines of `pid parent session state start`. It throws on any other, which may stand for a live process. */
 export function parseListing(listing: string): ProcessEntry[] {
-  return [...listing.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(.*\S)/gm)].map((match) => ({
-    pid: Number(match[1]),
-    parent: Number(match[2]),
-    session: Number(match[3]),
-    zombie: match[4]?.startsWith('Z') === true,
-    start: match[5] ?? '',
-  }));
+  return splitListing(listing).map((line) => {
+    const [, pid, parent, session, state, start] =
+      /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(.*\S)/.exec(line) ?? [];
+    if (!state || !start) throw new Error('the list had a line that could not be read');
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      session: Number(session),
+      zombie: state.startsWith('Z'),
+      start,
+    };
+  });
+}
+
+/** How to run a program that lists processes, so that its dates and its line width do not depend on the user. */
+export function listingOptions() {
+  return {
+    encoding: 'utf8',
+    cwd: '/',
+    env: { ...process.env, LC_ALL: 'C', TZ: 'UTC', COLUMNS: undefined, COMMAND_MODE: undefined },
+    windowsHide: true,
+    maxBuffer: MAX_LISTING_BYTES,
+    timeout: LISTING_TIMEOUT_MS,
+    killSignal: 'SIGKILL',
+  } as const;
+}
+
+/** What a program that lists processes printed. It throws if the program failed. */
+export function runListing(program: string, args: string[]): string {
+  const { error, status, signal, stdout } = spawnSync(program, args, listingOptions());
+  if (status === 0 && !error) return stdout;
+  throw new Error(`${basename(program)} failed with ${codeOf(error) ?? signal ?? `exit code ${status}`}`);
 }
 
 /** Runs a program that lists the processes in the format of `parseListing`. */
 export function readListing(program: string, args: string[]): ProcessEntry[] {
-  const env = { ...process.env, LC_ALL: 'C', TZ: 'UTC' };
-  return parseListing(execFileSync(program, args, { encoding: 'utf8', env, windowsHide: true }));
+  return parseListing(runListing(program, args));
 }

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { codeOf } from '../../contract/index.ts';
 import { defaults } from '../base/defaults.ts';
 import type { PidScope } from '../base/platform.ts';
 import type { ProcessEntry } from '../base/process-listing.ts';
@@ -9,8 +10,18 @@ interface LinuxProcess extends ProcessEntry {
   cpuTicks: number;
 }
 
+/** Empty if the process has ended or is another user's. Any other error, such as EMFILE, says nothing of it and is thrown. */
+function readProcessFile(pid: number, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
+  } catch (error) {
+    if (['ENOENT', 'ESRCH', 'EACCES', 'EPERM'].includes(codeOf(error) ?? '')) return '';
+    throw error;
+  }
+}
+
 export function findProcess(pid: number): LinuxProcess | null {
-  const stat = readKernelFile(`/proc/${pid}/stat`);
+  const stat = readProcessFile(pid, 'stat');
   if (!stat) return null;
   // The program's name comes in brackets and may itself contain brackets and spaces. See proc_pid_stat(5).
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
@@ -50,5 +61,5 @@ export function noIdReusedSince(forks: number): boolean {
 }
 
 export function startedWith(pid: number, variable: string): boolean {
-  return `\0${readKernelFile(`/proc/${pid}/environ`)}`.includes(`\0${variable}\0`);
+  return `\0${readProcessFile(pid, 'environ')}`.includes(`\0${Buffer.from(variable).toString('latin1')}\0`);
 }

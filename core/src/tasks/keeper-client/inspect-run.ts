@@ -1,12 +1,15 @@
 import { mkdirSync } from 'node:fs';
+import { tryOr } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
-import { isCurrentBoot, isRunning, mayStillRun } from '../../platform/process-probe.ts';
+import { connectTo } from '../../platform/ipc/local-socket.ts';
+import { isCurrentBoot, mayStillRun } from '../../platform/process-probe.ts';
+import { checkProcess, readProcessTable } from '../../platform/process-table.ts';
 import { endTree } from '../../platform/process-tree.ts';
 import type { RunInspection } from '../../queue/handlers.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
-import { describeSurvivors, type Exit } from './protocol.ts';
-import { readRecord, takeRecord, type RunRecord } from './run-record.ts';
+import { describeLeftovers, type Exit } from './protocol.ts';
+import { readRecord, takeRecord, type KeeperId, type RunRecord } from './run-record.ts';
 
 /** `unflushed`: its command succeeded and its keeper is gone, but its writes can still be flushed. */
 export type RecordedState = RunInspection | { type: 'unflushed'; exit: Exit };
@@ -15,6 +18,15 @@ const REBOOTED: RunInspection = {
   type: 'over',
   ending: { type: 'lost', reason: 'The machine restarted while it ran' },
 };
+
+/** Where the system cannot say which process has the keeper's id, its socket can. */
+async function isKeeperRunning(files: RunFiles, keeper: KeeperId): Promise<boolean> {
+  const state = checkProcess(keeper);
+  if (state !== 'doubtful') return state === 'running';
+  const socket = await connectTo(files.socket(keeper.name));
+  socket?.destroy();
+  return socket !== null;
+}
 
 /** Reads a run's state from its record. If its keeper is gone, this ends the run's remaining processes. */
 export async function inspectRun(
@@ -35,15 +47,18 @@ export async function inspectRun(
   if (!keeper || keeper === 'fenced') {
     // Someone may have deleted the record of a running command, which can still be found by its LULL_CARRY variable.
     const marker = `LULL_CARRY=${files.carry(runId)}`;
-    if (!platform.anyStartedWith(marker))
+    const hasStarted = tryOr(() => readProcessTable().length > 0 && platform.anyStartedWith(marker), null);
+    if (hasStarted === false)
       return { type: 'over', ending: { type: 'unstarted', reason: 'It had not started when Lull ended' } };
-    const survivors = await endTree({ leader: null, marker }, clock);
-    const lost = { type: 'lost', reason: 'Its record was deleted while it ran' } as const;
-    return { type: 'over', ending: survivors.length > 0 ? describeSurvivors(survivors) : lost };
+    const left = describeLeftovers(await endTree({ leader: null, marker }, clock));
+    const reason = hasStarted
+      ? 'Its record was deleted while it ran'
+      : 'Lull could not tell whether it had started';
+    return { type: 'over', ending: left ?? { type: 'lost', reason } };
   }
 
   const sameBoot = mayStillRun(keeper.boot);
-  const keeperRuns = sameBoot && isRunning(keeper);
+  const keeperRuns = sameBoot && (await isKeeperRunning(files, keeper));
   // Read again: the keeper may have recorded the exit and ended since the first reading.
   const { exit, unflushed, leader = null, marker, forks } = readRecord(path);
   if (exit) return { type: 'over', ending: exit.ending, endedAt: exit.endedAt };
@@ -54,8 +69,8 @@ export async function inspectRun(
     return { type: 'over', ending: { type: 'lost', reason, activeMs: unflushed.ending.activeMs } };
   }
 
-  const survivors = sameBoot && marker ? await endTree({ leader, marker, forks }, clock) : [];
-  if (survivors.length > 0) return { type: 'over', ending: describeSurvivors(survivors) };
+  const left = sameBoot && marker ? describeLeftovers(await endTree({ leader, marker, forks }, clock)) : null;
+  if (left) return { type: 'over', ending: left };
   if (!isCurrentBoot(keeper.boot)) return REBOOTED;
   return { type: 'over', ending: { type: 'lost', reason: 'Its keeper ended while it ran' } };
 }

@@ -1,4 +1,5 @@
 import { formatDuration, type CommandPayload } from '../../contract/index.ts';
+import type { Leftovers } from '../../platform/process-tree.ts';
 import type { LiveRun } from '../../queue/live-run.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 import type { FlushTargets } from '../flush/flush-targets.ts';
@@ -61,9 +62,13 @@ export const STOPPED_BEFORE_START = {
   reason: 'It was stopped before it started',
 } as const;
 
-/** The ending of a run with processes that survived KILL. */
-export function describeSurvivors(pids: number[]): StoredEnding {
-  const reason = `Lull could not end process ${pids.join(', ')}, so it will not start the job again. End it, then retry`;
+/** The ending of a run that may still have processes, or null if it has none. Another attempt could run beside them. */
+export function describeLeftovers({ survivors, unchecked }: Leftovers): StoredEnding | null {
+  if (survivors.length === 0 && unchecked === null) return null;
+  const reason =
+    survivors.length > 0
+      ? `Lull could not end process ${survivors.join(', ')}, so it will not start the job again. End it, then retry`
+      : `Lull could not check that the whole command has ended: ${unchecked}. It will not start the job again. End what is left of it, then retry`;
   return { type: 'abandon', reason, cause: { code: 'survivors' } };
 }
 
