@@ -1,6 +1,6 @@
 import { plural, type StopMode } from '@lull/core/internal/contract';
 import { app, BrowserWindow, dialog, powerMonitor } from 'electron';
-import type { Backend } from '@lull/core/internal/host';
+import { findLogoutWarning, type Backend } from '@lull/core/internal/host';
 
 const CHOICES: [label: string, mode: StopMode | null][] = [
   ['Leave Them Running', 'leave'],
@@ -10,13 +10,15 @@ const CHOICES: [label: string, mode: StopMode | null][] = [
 ];
 
 async function askHowToStop(running: number): Promise<StopMode | null> {
+  const logout = await findLogoutWarning(process.env);
   const options = {
     type: 'question' as const,
     title: 'Quit Lull',
     message: `${plural(running, 'job is', 'jobs are')} running.`,
     detail:
       'Commands can keep running after Lull quits, and Lull collects their results when it next starts. ' +
-      'If you wait, Lull quits when they finish. Interrupted jobs go back to their queue and start again later.',
+      'If you wait, Lull quits when they finish. Interrupted jobs go back to their queue and start again later.' +
+      (logout ? `\n\n${logout.message} ${logout.hint}` : ''),
     buttons: CHOICES.map(([label]) => label),
     defaultId: 0,
     cancelId: CHOICES.length - 1,

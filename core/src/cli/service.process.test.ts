@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { until, type Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
@@ -93,6 +94,26 @@ test('the doctor warns of a service that needs a login, and repairs one with its
     hint: 'Run again: lull service install --web 8080',
   });
 });
+
+test.each([
+  ['no', true],
+  ['yes', false],
+])(
+  'with Linger=%s, serve, stop and the doctor warn that a logout ends commands: %s',
+  async (linger, warns) => {
+    const sandbox = withoutManager();
+    sandbox.env.XDG_RUNTIME_DIR = sandbox.root;
+    sandbox.write('loginctl', `#!/bin/sh\necho Linger=${linger}\n`, 0o755);
+    const engine = sandbox.spawn('serve');
+    const printed = text(engine.stderr);
+    await once(engine.stdout, 'data');
+    await sandbox.json('add', '--env', 'PATH=/usr/bin:/bin', '--', `echo > started; ${until('go')}`);
+    await expect.poll(() => sandbox.read('started')).not.toBe('');
+    const said = [(await sandbox.lull('doctor')).stdout, (await sandbox.lull('stop')).stderr, await printed];
+    expect(said.map((each) => each.includes('will not outlast a logout'))).toEqual([warns, warns, warns]);
+    sandbox.write('go');
+  },
+);
 
 test("another data folder's service, or a unit that Lull did not write, is left alone", async () => {
   const sandbox = withoutManager();

@@ -19,7 +19,7 @@ import type { WebServer } from '../../web/server.ts';
 import { printable, printNote } from '../output/printing.ts';
 import type { Installation } from './installation.ts';
 import type { ActionContext, LullCommand } from './lull-command.ts';
-import { STOP_NOTES } from './stop.ts';
+import { STOP_NOTES, warnOfLogout } from './stop.ts';
 
 export interface WebFlag {
   web?: true | number;
@@ -85,6 +85,8 @@ function createReporter(
     printResult({ ...status, url: options.standby ? null : url }, () =>
       lines.flatMap((line) => (line ? printable(line) : [])).join('\n'),
     );
+    // Said at the start, since an engine that was started in the background has no reader at its end.
+    void warnOfLogout();
   };
 }
 

@@ -1,29 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '../../client/connection.ts';
 import { webAddress } from '../../client/web-address.ts';
 import { formatCommand } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 import { hasServiceEnded, installService, removeService } from '../../platform/service.ts';
 import { systemClock } from '../../platform/system-clock.ts';
-import { startStopwatch } from '../../timers/clock.ts';
 import { printable, printNote } from '../output/printing.ts';
+import { awaitService } from './await-service.ts';
 import type { Installation } from './installation.ts';
 import type { LullCommand } from './lull-command.ts';
 import { webOption, type WebFlag } from './serve.ts';
 
-const TIMEOUT_MS = 30_000;
-const POLL_MS = 200;
-
-/** The service manager returns as soon as the process exists, before the engine has started or failed. */
-async function waitUntilServing(file: string, home: string, web: boolean): Promise<boolean> {
-  for (const elapsedMs = startStopwatch(systemClock); elapsedMs() < TIMEOUT_MS;) {
-    if (hasServiceEnded(file)) return false;
-    const connection = await Connection.open(home);
-    connection?.close();
-    if (connection && (!web || (await webAddress(home)))) return true;
-    await sleep(POLL_MS);
-  }
-  return false;
+async function isServing(home: string, web: boolean): Promise<boolean> {
+  const connection = await Connection.open(home);
+  connection?.close();
+  return connection !== null && (!web || Boolean(await webAddress(home)));
 }
 
 export function registerService(program: LullCommand, installation: Installation): void {
@@ -46,10 +36,15 @@ export function registerService(program: LullCommand, installation: Installation
     const flags = web === undefined ? [] : web === true ? ['--web'] : ['--web', String(web)];
     const command = [...installation.command, 'serve', '--home', session.home, '--standby', ...flags];
     const report = installService({ command, home: session.home });
-    if (report.started && !(await waitUntilServing(report.file, session.home, web !== undefined))) {
-      report.started = false;
+    if (report.started) {
+      const problem = await awaitService(systemClock, {
+        isServing: () => isServing(session.home, web !== undefined),
+        hasEnded: () => hasServiceEnded(report.file),
+        onSlow: () => printNote('Waiting for the engine to start. Ctrl-C ends only the wait.'),
+      });
       const logCommand = platform.serviceManager?.logCommand ?? formatCommand(command);
-      report.warnings.unshift(`The engine did not start. To see why: ${logCommand}`);
+      if (problem) report.warnings.unshift(`${problem} To see why: ${logCommand}`);
+      report.started = problem === null;
     }
     const address = flags.length > 0 && report.started ? " For the console's address: lull open" : '';
     printResult(report, () =>

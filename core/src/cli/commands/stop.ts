@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { plural, type StopMode } from '../../contract/index.ts';
+import { findLogoutWarning } from '../../platform/logout.ts';
 import { printNote } from '../output/printing.ts';
 import type { LullCommand } from './lull-command.ts';
 
@@ -8,6 +9,11 @@ export const STOP_NOTES: Record<StopMode, (jobs: string) => string> = {
   wait: (jobs) => `Waiting for ${jobs} to finish.`,
   interrupt: (jobs) => `Interrupting ${jobs}, to run again later.`,
 };
+
+export async function warnOfLogout(): Promise<void> {
+  const warning = await findLogoutWarning(process.env);
+  if (warning) printNote(`${warning.message} ${warning.hint}`);
+}
 
 export function registerStop(program: LullCommand): void {
   const stop = program
@@ -20,6 +26,7 @@ export function registerStop(program: LullCommand): void {
     const mode = options.wait ? 'wait' : options.interrupt ? 'interrupt' : 'leave';
     const result = await session.call('engine.stop', { running: mode });
     if (result.running > 0) printNote(STOP_NOTES[mode](plural(result.running, 'job')));
+    if (result.running > 0 && mode === 'leave') await warnOfLogout();
     await session.disconnected();
     printResult(result, () =>
       result.engine ? `Stopped the ${result.engine.host} engine.` : 'No engine is running.',

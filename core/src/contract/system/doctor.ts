@@ -14,6 +14,7 @@ const check = z.object({
     'notices',
     'profile',
     'time',
+    'logout',
   ]),
   status: z.enum(['ok', 'warning', 'failed']),
   /** What was found, as a sentence. */

@@ -15,6 +15,7 @@ import {
 import type { QueueContext } from '../../queue/context.ts';
 import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
+import { findLogoutWarning } from '../../platform/logout.ts';
 import { checkAutostart } from './autostart-check.ts';
 import { nextBackupAt } from './backups.ts';
 import { checkChannels } from './channel-check.ts';
@@ -88,6 +89,11 @@ function checkIdle({ idle }: DoctorInput): CheckResult {
   );
 }
 
+async function checkLogout({ env }: DoctorInput): Promise<CheckResult | null> {
+  const found = await findLogoutWarning(env);
+  return found && warning(found.message, found.hint);
+}
+
 const CHECKS: Record<
   Check['name'],
   (input: DoctorInput) => CheckResult | Promise<CheckResult | null> | null
@@ -99,6 +105,7 @@ const CHECKS: Record<
   path: ({ login, opened }) => checkPath(login, 'error' in opened ? null : opened),
   idle: checkIdle,
   autostart: ({ env, home }) => checkAutostart(env, home),
+  logout: checkLogout,
   notices: ({ opened }) => ('error' in opened ? null : checkChannels(opened)),
   remote: ({ opened, env }) => ('error' in opened ? null : checkRemotes(opened, env)),
   profile: ({ profile }) => checkProfile(profile),

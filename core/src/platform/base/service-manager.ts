@@ -29,6 +29,8 @@ export interface ServiceManager {
   /** Lingering lets the service run while its user is logged out. */
   lingering?: {
     enable: string[];
+    /** The same, as a user would type it. */
+    enableByUser: string;
     /** How the user turns it on, if `enable` fails. */
     hint: string;
     /** False if unknown. */

@@ -43,7 +43,7 @@ WantedBy=default.target
 function isLingeringOff(env: NodeJS.ProcessEnv): Promise<boolean> {
   const args = ['show-user', String(process.getuid?.()), '--property=Linger'];
   return new Promise((resolve) =>
-    execFile(...withoutDescriptors('loginctl', args), { env, timeout: 5000 }, (_error, stdout) =>
+    execFile(...withoutDescriptors('loginctl', args), { env, timeout: 10_000 }, (_error, stdout) =>
       resolve(stdout.trim() === 'Linger=no'),
     ),
   );
@@ -65,6 +65,7 @@ export const systemd = {
   }),
   lingering: {
     enable: ['loginctl', '--no-ask-password', 'enable-linger'],
+    enableByUser: 'loginctl enable-linger',
     hint: 'To have it start with the machine: sudo loginctl enable-linger "$USER"',
     isOff: isLingeringOff,
   },

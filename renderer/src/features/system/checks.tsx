@@ -20,6 +20,7 @@ const NAMES: Record<Check['name'], string> = {
   idle: 'Idle source',
   mounts: 'Shares',
   autostart: 'Autostart',
+  logout: 'Logout',
 };
 
 const STATUSES: Record<Check['status'], LabelledLook> = {
