@@ -1,15 +1,17 @@
 import type { Invocation } from '../platform/base/platform.ts';
 import { platform } from '../platform/current.ts';
-import { candidatesFor, isExecutableFile } from '../platform/user-files/programs.ts';
+import { willStart } from '../platform/user-files/will-start.ts';
 import type { Launch } from '../tasks/keeper-client/protocol.ts';
 
+/** Whether another program may start this one. If it starts indirectly, the engine has found it, and a look could hang. */
+export function canWrap(launch: Launch): boolean {
+  return launch.startsIndirectly === true || willStart(launch);
+}
+
 /** A priority that is only set after the start would miss the processes that the command has forked by then. */
-export function withLowPriority({ program, args, cwd, env, startsIndirectly }: Launch): Invocation {
-  // The engine has found the program, and looking again could hang.
-  if (startsIndirectly) return platform.withLowPriority(program, args);
-  const found = candidatesFor(program, cwd, env.PATH).some(isExecutableFile);
-  // A missing program is not wrapped, so that starting it gives the exact error.
-  return found ? platform.withLowPriority(program, args) : [program, args];
+export function withLowPriority(launch: Launch): Invocation {
+  const { program, args } = launch;
+  return canWrap(launch) ? platform.withLowPriority(program, args) : [program, args];
 }
 
 export function lowerPriority(pid: number): void {

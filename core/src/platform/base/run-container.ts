@@ -1,3 +1,4 @@
+import type { Invocation, Variables } from './platform.ts';
 import type { StartProcess, Usage } from './process-start.ts';
 
 export interface ContainerRequest {
@@ -19,6 +20,21 @@ export interface Enforcement {
   cpu: boolean;
 }
 
+/** `out-of-memory`: the kernel killed one of its processes. `whole-run`: something killed its whole container. */
+export type SystemKill = 'out-of-memory' | 'whole-run';
+
+/** How to start a keeper in a container of its own. */
+export interface KeeperContainer {
+  invocation: Invocation;
+  /** The variables to add for it. */
+  env: Variables;
+  /** Whether the process has reached the container. */
+  holds: (pid: number) => boolean;
+  /** How long to wait for that, and how long to do without containers if it has not. */
+  timeoutMs: number;
+  restMs: number;
+}
+
 /** A run's container, as any process can find it. */
 export interface FoundContainer {
   /** The ids of the processes in it. It throws if it cannot tell. */
@@ -31,6 +47,11 @@ export interface FoundContainer {
 
 /** The system's own grouping of a run's processes, which none of them can leave: a systemd scope or a job object. */
 export interface RunContainer extends Pick<FoundContainer, 'release'> {
+  /**
+   * Makes the container, where that takes a moment. It never rejects. After it, `start` may be unable to say why a
+   * program does not start, so it is called only for one that will.
+   */
+  prepare?: ((signal: AbortSignal) => Promise<void>) | undefined;
   /** Starts the run's first process. If the container cannot be made, it starts the process without one. */
   start: StartProcess;
   /** Which of the requested limits are in force, once `start` has resolved. */
@@ -41,6 +62,8 @@ export interface RunContainer extends Pick<FoundContainer, 'release'> {
   readUsage: () => Usage;
   /** Whether the system ended a process, or refused it memory, at the run's limit. It is asked once the run has ended. */
   hitMemoryLimit: () => Promise<boolean>;
+  /** Why a run may have been killed, other than at its limit. It is asked once, of a run that failed. */
+  readSystemKill?: () => SystemKill | null;
 }
 
 export interface RunContainers {
@@ -50,4 +73,8 @@ export interface RunContainers {
   find: (marker: string) => FoundContainer | null;
   /** Which limits a run would get if it started now. It is cheap, and starts nothing. */
   readEnforcement: () => Enforcement;
+  /** Null where a keeper needs no container, or the system has none to give. */
+  forKeeper?: (name: string, keeper: Invocation) => KeeperContainer | null;
+  /** The processes that the system has itself sent TERM, as it shuts this keeper down. */
+  listTerminated?: () => number[];
 }

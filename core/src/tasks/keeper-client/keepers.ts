@@ -11,7 +11,7 @@ import { inspectRun, type RecordedState } from './inspect-run.ts';
 import { KeeperLink, type KeeperReply } from './keeper-link.ts';
 import { STOPPED_BEFORE_START, type Exit, type Launch, type ToKeeper } from './protocol.ts';
 import { readRecord } from './run-record.ts';
-import { startKeeper } from './start-keeper.ts';
+import { KeeperStarter } from './start-keeper.ts';
 
 const TRY_AGAIN_MS = 15 * SECOND;
 const RECONNECT_MS = 250;
@@ -39,6 +39,7 @@ export class Keepers {
   readonly #inspections = new Set<Promise<unknown>>();
   readonly #awaited = new Map<number, AwaitedRun>();
   readonly #flusher: Flusher;
+  readonly #starter: KeeperStarter;
   #own: KeeperLink | Promise<KeeperLink> | null = null;
   #closed = false;
   readonly #paused = new Set<number>();
@@ -46,6 +47,7 @@ export class Keepers {
   constructor(parts: KeepersParts) {
     this.#parts = parts;
     this.#flusher = new Flusher(parts.clock);
+    this.#starter = new KeeperStarter(parts.files, parts.clock);
   }
 
   async run(run: AwaitedRun, launch: Launch): Promise<StoredEnding | 'left'> {
@@ -152,7 +154,7 @@ export class Keepers {
   async #ownLink(): Promise<KeeperLink> {
     if (this.#own instanceof Promise || this.#own?.open) return this.#own;
     try {
-      this.#own = startKeeper(this.#parts.files).then((name) => this.#connect(name));
+      this.#own = this.#starter.start().then((name) => this.#connect(name));
       return (this.#own = await this.#own);
     } catch (error) {
       this.#own = null;
