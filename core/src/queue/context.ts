@@ -91,6 +91,7 @@ export interface Policy {
   /** Asked of any job that `planRetry` has no plan for, also one with no schedule or batch. */
   refuseRetry?(jobId: number): RetryPlan | undefined;
   isDrained?(queue: string): boolean;
+  isOutsideHours?(queue: string): boolean;
   /** Why a queue that this process serves is not running jobs, or null if nothing prevents it. */
   whyQueueWaits?(queue: QueueRow): Wait | null | undefined;
   /** What holds up the start of a run that has its slot. */

@@ -42,6 +42,9 @@ export interface EndedRuns {
 
 export const runsEnded = defineEvent<EndedRuns>('runs ended');
 
+/** This process has begun a run, or adopted one. It is emitted only for a job with a gate. */
+export const runBegan = defineEvent<{ runId: number; isAdopted: boolean }>('run began');
+
 /** A run's work has ended, and its slot is about to be refilled. It is emitted only for a job with a gate. */
 export const slotFreed = defineEvent<{ gate: string }>('slot freed');
 

@@ -24,6 +24,11 @@ export function decodeGate(stored: string): Gate {
   return stored === '' ? {} : (JSON.parse(stored) as Gate);
 }
 
+/** The needs that must hold during the run too. */
+export function watchedNeedsOf(gate: string): Need[] {
+  return decodeGate(gate).needs?.filter((need) => need.during) ?? [];
+}
+
 /** The paths of a gate's `path:` needs. */
 export function neededPathsOf(gate: string): string[] {
   return decodeGate(gate).needs?.flatMap((need) => (need.type === 'path' ? [need.path] : [])) ?? [];

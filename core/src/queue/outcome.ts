@@ -37,6 +37,8 @@ export type Ending<Carry = never> = {
   delegates?: true;
   /** With `snooze`: the job keeps its place, and is ready as soon as this mount answers. */
   hungMount?: HungMount;
+  /** With `interrupted`: a need stopped holding during the run. The job starts again no sooner than `waitMs`. */
+  lapse?: { waitMs: number };
   exitCode?: number | null;
   cause?: FailureCause | undefined;
   outputBytes?: number;

@@ -4,6 +4,7 @@ import type { StoredState } from './job-state.ts';
 import type { StoredEnding } from './outcome.ts';
 
 const MAX_TIMES_LOST = 3;
+const FAILS_ON_CRASH = 'It is set to fail after a crash, so it will not run again';
 
 export interface RetryState {
   id: number;
@@ -48,6 +49,19 @@ function planByEnding(job: RetryState, ending: StoredEnding, now: number): Settl
     return { state: 'cancelled', outcome: 'cancelled', reason: `Cancelled while it ran${leftovers}` };
   }
 
+  if (ending.lapse) {
+    if (job.failOnCrash)
+      return { state: 'failed', outcome: 'failed', reason: `${reason}. ${FAILS_ON_CRASH}` };
+    const { waitMs } = ending.lapse;
+    return {
+      state: 'pending',
+      outcome: 'interrupted',
+      reason,
+      refundsAttempt: true,
+      ...(waitMs > 0 && { runAt: later(waitMs) }),
+    };
+  }
+
   switch (ending.type) {
     case 'abandon':
       return { state: 'failed', outcome: 'abandoned', reason };
@@ -75,7 +89,7 @@ function planByEnding(job: RetryState, ending: StoredEnding, now: number): Settl
         outcome: 'lost',
         reason: `${reason}. ${why}`,
       });
-      if (job.failOnCrash) return fail('It is set to fail after a crash, so it will not run again');
+      if (job.failOnCrash) return fail(FAILS_ON_CRASH);
       if (job.timesLost + 1 >= MAX_TIMES_LOST)
         return fail('It has been lost three times, so it will not run again');
       return { state: 'pending', outcome: 'lost', reason };

@@ -48,7 +48,15 @@ export function resolveNeed(text: string, cwd: string, searchPath: string | unde
 
 /** The options that the queue reads. */
 export function planJobOptions(spec: ActionSpec, folder: string): GatedOptions {
-  const needs = (spec.needs ?? []).map((need) => resolveNeed(need, folder, spec.path));
+  const resolveAll = (texts: string[] = []): Need[] =>
+    texts.map((need) => resolveNeed(need, folder, spec.path));
+  const needs = [
+    ...resolveAll(spec.needs),
+    ...resolveAll(spec.action === 'workflow' ? [] : spec.while).map((need): Need => ({
+      ...need,
+      during: true,
+    })),
+  ];
   return {
     ...valuesFor('job', spec, folder),
     gate: { needs: needs.length > 0 ? needs : undefined },

@@ -10,6 +10,7 @@ import {
   formatTime,
   listOptions,
   LullError,
+  ON_CLOSE_WORDS,
   QUEUE_SETTINGS,
   queueDefaults,
   WHEN_WORDS,
@@ -30,7 +31,7 @@ function queueTable(queues: Queue[]): string {
     {
       title: 'RUNS',
       cell: (queue) => {
-        const text = [queue.when, queue.remote && 'remote', queue.paused && 'paused']
+        const text = [queue.when, queue.hours.join('; '), queue.remote && 'remote', queue.paused && 'paused']
           .filter(Boolean)
           .join(', ');
         return queue.paused ? { text, colour: 'yellow' } : text;
@@ -58,14 +59,31 @@ function describeQueue(queue: Queue): string {
     SETTINGS.filter(({ queues }) => applies[queues]).map(({ field }) => [field, queue[field]]),
   );
   // These have lines of their own.
-  const worded = { when: null, onAc: null, concurrency: null, remote: null, ahead: null, keepAwake: null };
+  const worded = {
+    when: null,
+    onAc: null,
+    concurrency: null,
+    remote: null,
+    ahead: null,
+    keepAwake: null,
+    hours: null,
+  };
+  const unsaid = {
+    ...(!applies.idle && { onReturn: null }),
+    ...(!queue.ignoreInhibitors && { ignoreInhibitors: null }),
+  };
+  const closes = queue.when === 'always' && queue.hours.length > 0;
   return fields([
     ['Queue', queue.name + (queue.paused ? ' (paused)' : '')],
     ['When', WHEN_WORDS[queue.when] + (queue.onAc ? ', on mains power only' : '')],
+    ['Hours', queue.hours.join('; ')],
+    ['Opens', queue.hoursOpenAt && formatTime(queue.hoursOpenAt)],
+    ['Closes', queue.hoursCloseAt && formatTime(queue.hoursCloseAt)],
+    ['On closing', closes ? ON_CLOSE_WORDS[queue.onReturn] : null],
     ['Slots', queue.remote ? null : formatCount(queue.concurrency)],
     ['Remote', queue.remote],
     ['Ahead', queue.remote && `${formatCount(queue.ahead)} jobs`],
-    ...describeOptions(QUEUE_SETTINGS, { ...values, ...worded }),
+    ...describeOptions(QUEUE_SETTINGS, { ...values, ...worded, ...unsaid }),
     ['Sleep', queue.keepAwake ? 'Prevented while its jobs run' : null],
   ]);
 }
@@ -75,6 +93,10 @@ function noteUnusedSettings(queue: Queue, given: Partial<Record<keyof QueueSetti
     SETTINGS.some(({ field, queues }) => queues === kind && (given[field] ?? null) !== null);
   if (queue.when !== 'idle' && isGiven('idle'))
     printNote('That has no effect until the queue has --when idle.');
+  else if (given.onReturn && queue.when !== 'idle' && queue.hours.length === 0)
+    printNote('That has no effect until the queue has --when idle or --hours.');
+  if (queue.when === 'manual' && queue.hours.length > 0 && (given.hours ?? given.when))
+    printNote('Hours have no effect on a manual queue, because a drain overrides them.');
   if (!queue.remote && isGiven('remote')) printNote('That has no effect until the queue has --remote.');
   if (queue.remote && given.concurrency)
     printNote('Each worker has a --concurrency of its own. This one counts only for passes over folders.');
@@ -114,6 +136,7 @@ export function registerQueue(program: LullCommand): void {
   set.examples(
     'lull queue set photos --when manual --concurrency 2',
     'lull queue set heavy --when idle --on-ac --max-wait 24h',
+    "lull queue set night --hours 'Mon-Fri 19:00-07:00' --hours Sat,Sun",
     'lull queue set videos --remote redis://nas:6379 --ahead 20000',
     'lull queue set heavy --unset max-wait',
   );

@@ -45,6 +45,7 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
     ['Batch', job.replaced ? `${job.batch} (${REPLACED_WORDS})` : job.batch],
     ['Workflow', job.workflowId === null ? null : String(job.workflowId)],
     ['Needs', job.needs.join('; ')],
+    ['Only while', job.while.join('; ')],
     ['Key', job.key],
     ['Subject', job.subject],
     ['Attempts', `${job.attempts} of ${job.maxAttempts}`],

@@ -130,7 +130,8 @@ export async function toJobSpec(
   }
   const given = options.cwd ?? stored.cwd;
   const newAction = await readAction(flags, words, given ?? process.cwd());
-  const cwd = given ?? currentFolder(newAction.workflow?.text, ...(options.needs ?? []));
+  const cwd =
+    given ?? currentFolder(newAction.workflow?.text, ...(options.needs ?? []), ...(options.while ?? []));
   checkMisplacedFlags(options, action);
   if (words.length > 0 && options.stdin === undefined && hasOwnInput())
     printWarnings([

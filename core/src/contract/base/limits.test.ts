@@ -66,6 +66,7 @@ const TABLE = [
   ],
   ['Attempts of a command or request', count('attempts'), 'Refused'],
   ['Slots of a queue', count('slots'), 'Refused'],
+  ["Ranges of a queue's hours", count('hours'), 'Refused'],
   ['CPU limit of a job', `${count('cpuPercent')}%`, 'Refused'],
   ['Jobs that a remote queue hands over ahead', count('ahead'), 'Refused'],
   ['`catchUpMax` of a schedule', count('catchUpRuns'), 'Refused'],

@@ -31,6 +31,8 @@ export const LIMITS = {
   patternLength: 1000,
   attempts: 10_000,
   slots: 1000,
+  /** The ranges of a queue's hours. */
+  hours: 50,
   cpuPercent: 100_000,
   ahead: 100_000,
   catchUpRuns: 1000,

@@ -39,6 +39,7 @@ export const waitReason = z.enum([
   'engine',
   'drain',
   'lull',
+  'hours',
   'power',
   'pause',
   'queue-paused',
@@ -74,8 +75,11 @@ export const job = z.object({
   batch: z.string().nullable(),
   /** The workflow that it is a step of, or represents. Once finished, it is retried through its workflow. */
   workflowId: id.nullable(),
-  /** Running, with its processes stopped until the next lull. */
+  /** Running, with its processes stopped. */
   paused: z.boolean(),
+  /** What it is paused for, in words that follow "Waiting for", and as a code. A lapsed need comes first. */
+  pausedFor: z.string().nullable(),
+  pauseReason: waitReason.nullable(),
   /** The worker of its latest run, if that was remote. */
   worker: z.string().nullable(),
   /** Why it has not started, in words that follow "Waiting for". A running job can wait for a worker, a mount or its flush. */
@@ -153,6 +157,8 @@ export const jobDetail = job.extend({
   subject: z.string().nullable(),
   /** In words, such as "mains power". */
   needs: z.array(z.string()),
+  /** The needs that must hold during its run too, in the same words. They are not in `needs`. */
+  while: z.array(z.string()),
   /** The first wait between attempts. Null for its task's default. */
   backoffMs: count.nullable(),
   onCrash,

@@ -169,6 +169,14 @@ export const JOB_OPTIONS = {
     actions: ANY_JOB,
     target: 'planning',
   },
+  while: {
+    flag: '--while <need>',
+    label: 'Only while',
+    help: 'a need that must also hold during the run: losing a path or the network interrupts it, and any other lapse pauses it',
+    type: { ...listOf(needText, LIMITS.needs), unsetBy: 'none-or-blank' },
+    actions: NOT_WORKFLOWS,
+    target: 'planning',
+  },
   shell: {
     flag: '--shell <program>',
     label: 'Shell',

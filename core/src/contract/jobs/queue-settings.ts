@@ -3,6 +3,7 @@ import { LIMITS } from '../base/limits.ts';
 import { exactDuration, MINUTE } from '../format/duration.ts';
 import { valuesShape, type OptionEntry } from '../options/option-table.ts';
 import { choiceOf, countUpTo, DURATION, DURATION_OR_NONE, SWITCH, textOf } from '../options/value-types.ts';
+import { HOURS } from './hours.ts';
 
 export const queueWhen = z.enum(['always', 'idle', 'manual']);
 export type QueueWhen = z.infer<typeof queueWhen>;
@@ -16,6 +17,13 @@ export const WHEN_WORDS: Record<QueueWhen, string> = {
   manual: 'Runs only when drained',
 };
 
+/** For a queue that has hours and does not wait for a lull. */
+export const ON_CLOSE_WORDS: Record<OnReturn, string> = {
+  pause: 'Pause running jobs until the hours open',
+  finish: 'Let running jobs finish',
+  interrupt: 'Stop running jobs, and restart them when the hours open',
+};
+
 export const ON_RETURN_WORDS: Record<OnReturn, string> = {
   pause: 'Pause running jobs until the next lull',
   finish: 'Let running jobs finish',
@@ -26,9 +34,11 @@ export const ON_RETURN_WORDS: Record<OnReturn, string> = {
 export const QUEUE_DEFAULTS = {
   when: 'always',
   concurrency: 1,
+  hours: [] as string[],
   onAc: false,
   keepAwake: false,
   idleAfterMs: 5 * MINUTE,
+  ignoreInhibitors: false,
   onReturn: 'pause',
   maxWaitMs: null,
   remote: null,
@@ -50,6 +60,13 @@ export const QUEUE_SETTINGS = {
     type: countUpTo(LIMITS.slots),
     queues: 'all',
   },
+  hours: {
+    flag: '--hours <range>',
+    label: 'Hours',
+    help: 'run jobs only in these local hours, such as 22:00-07:00 or "Mon-Fri 19:00-07:00"',
+    type: HOURS,
+    queues: 'all',
+  },
   idleAfterMs: {
     flag: '--idle-after <duration>',
     label: 'Idle after',
@@ -57,13 +74,21 @@ export const QUEUE_SETTINGS = {
     type: DURATION,
     queues: 'idle',
   },
+  ignoreInhibitors: {
+    flag: '--ignore-inhibitors',
+    label: 'Ignore inhibitors',
+    help: 'go by input alone, even while a film, a call or a game keeps the screen on',
+    negatedHelp: 'wait while another program keeps the screen on',
+    type: SWITCH,
+    queues: 'idle',
+  },
   // A request is always left to finish.
   onReturn: {
     flag: '--on-return <what>',
     label: 'On return',
-    help: `what running jobs do when you return (a new queue: ${QUEUE_DEFAULTS.onReturn})`,
+    help: `what running jobs do when you return, or when the hours close (a new queue: ${QUEUE_DEFAULTS.onReturn})`,
     type: choiceOf(onReturn, ON_RETURN_WORDS),
-    queues: 'idle',
+    queues: 'all',
   },
   maxWaitMs: {
     flag: '--max-wait <duration>',

@@ -8,7 +8,14 @@ const queue = z.object({
   name: z.string(),
   concurrency: count,
   when: queueWhen,
+  /** Such as `Mon-Fri 19:00-07:00`, in the engine's zone. Empty if it runs at any hour. */
+  hours: z.array(z.string()),
+  /** When its hours next open. Null while they are open, and if it has none. */
+  hoursOpenAt: time.nullable(),
+  /** When they next close. Null if they never do. */
+  hoursCloseAt: time.nullable(),
   idleAfterMs: count,
+  ignoreInhibitors: z.boolean(),
   onReturn,
   maxWaitMs: count.nullable(),
   onAc: z.boolean(),
@@ -23,7 +30,7 @@ const queue = z.object({
   /** When its longest-waiting ready job became ready. */
   oldestReadyAt: time.nullable(),
   finishedLastHour: count,
-  /** Why its pending jobs are not running, in words that follow "Waiting for". */
+  /** Why its pending or paused jobs are not running, in words that follow "Waiting for". */
   waitingFor: z.string().nullable(),
 });
 export type Queue = z.infer<typeof queue>;

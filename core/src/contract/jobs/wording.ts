@@ -35,6 +35,8 @@ export const EVENT_WORDS: Record<JournalEvent, string> = {
 /** In words that follow "Waiting for". */
 export const describeMountWait = (mount: string): string => `the drive or share at ${mount} to answer`;
 
+export const A_LULL = 'a lull';
+
 export const describeHungMount = (mount: string): string => `The drive or share at ${mount} does not answer.`;
 
 export const HUNG_MOUNT_HINT = 'Check its connection, or unmount it.';
@@ -44,7 +46,10 @@ export function describeJob(job: Job): string {
   if (job.waitingFor) return `Waiting for ${job.waitingFor}`;
   if (job.uncollected) return 'Ended while Lull was not running; the next recovery records its result';
   if (job.cancelling) return 'Being cancelled';
-  if (job.paused) return 'Paused until the next lull';
+  if (job.paused)
+    return job.pausedFor === null || job.pausedFor === A_LULL
+      ? 'Paused until the next lull'
+      : `Paused, waiting for ${job.pausedFor}`;
   if (job.stalled) return 'Stalled: the process running it is alive but has not renewed its lease';
   if (job.state === 'running' && job.progress) {
     const { done, total, note } = job.progress;

@@ -31,7 +31,7 @@ const activity = z.object({
   /** Set while everything is paused. */
   pausedUntil: time.nullable(),
   keepingAwake: z.boolean(),
-  /** Jobs that count as running, but are paused until the next lull. */
+  /** Jobs that count as running, but are paused: until the next lull, the queue's hours, or a need holds again. */
   yielded: z.array(z.object({ queue: z.string(), jobs: count })),
   /** Null while no work is waiting, because the sensors are not read then. */
   idle: idleReading.nullable(),

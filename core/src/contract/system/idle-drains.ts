@@ -3,7 +3,7 @@ import { listCounts } from '../format/numbers.ts';
 import { page, paging, type MethodTable } from '../protocol/method.ts';
 import { count, id, time } from '../protocol/schemas.ts';
 
-const idleDrainEnd = z.enum(['drained', 'returned', 'unplugged', 'paused', 'stopped', 'crashed']);
+const idleDrainEnd = z.enum(['drained', 'returned', 'unplugged', 'closed', 'paused', 'stopped', 'crashed']);
 export type IdleDrainEnd = z.infer<typeof idleDrainEnd>;
 
 /** A period in which an idle queue ran jobs automatically. */
@@ -38,6 +38,7 @@ const IDLE_DRAIN_ENDS: Record<IdleDrainEnd, string> = {
   drained: 'Nothing more was ready.',
   returned: 'Stopped when the machine was used again.',
   unplugged: 'Stopped when the machine was unplugged.',
+  closed: "Stopped when the queue's hours closed.",
   paused: 'Ended by a pause.',
   stopped: 'Ended when Lull stopped.',
   crashed: 'Ended by a crash.',

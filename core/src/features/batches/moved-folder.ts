@@ -60,6 +60,7 @@ export function withFolder(spec: BatchSpec, given: string): BatchSpec {
   };
   const followPattern = (pattern: string): string =>
     pattern.startsWith(`${spec.folder}/`) ? `.${pattern.slice(spec.folder.length)}` : pattern;
+  const followNeed = (need: string): string => need.replace(/(?<=^(?:path|free:[^:]*):).*/s, follow);
   const { globs, excludes, job } = spec;
   return {
     ...spec,
@@ -70,7 +71,8 @@ export function withFolder(spec: BatchSpec, given: string): BatchSpec {
       ...job,
       ...(job.cwd !== undefined && { cwd: follow(job.cwd) }),
       ...(job.envFile !== undefined && { envFile: follow(job.envFile) }),
-      ...(job.needs && { needs: job.needs.map((need) => need.replace(/(?<=^path:).*/s, follow)) }),
+      ...(job.needs && { needs: job.needs.map(followNeed) }),
+      ...(job.while && { while: job.while.map(followNeed) }),
     },
   };
 }

@@ -16,7 +16,7 @@ import {
   type Output,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { DEFAULT_QUEUE, type QueueRow } from '../../queue/queue-row.ts';
+import { DEFAULT_QUEUE, hoursOf, NO_HOURS, type QueueRow } from '../../queue/queue-row.ts';
 import { listQueues } from '../../queue/store/queues.ts';
 import { selectSchedules, type ScheduleRow } from '../schedules/store.ts';
 
@@ -62,7 +62,11 @@ function writeJob({ command, http, batch, workflow, ...options }: JobSpec): Entr
 
 export function writeQueue(queue: QueueRow): Entry {
   return {
-    ...writeOptions(QUEUE_SETTINGS, { ...queue }, queueDefaults(queue.name)),
+    ...writeOptions(
+      QUEUE_SETTINGS,
+      { ...queue, hours: queue.hours === NO_HOURS ? null : hoursOf(queue) },
+      queueDefaults(queue.name),
+    ),
     ...(queue.paused && { paused: true }),
   };
 }

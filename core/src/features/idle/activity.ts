@@ -42,6 +42,13 @@ function describeActivity(
       type: running ? 'running' : hold.type === 'unknown' ? 'unknown' : 'waiting',
       text: afterRunning(`Waiting for ${hold.words}`),
     };
+  const paused = runner.runs.filter((run) => run.paused);
+  const pausedFor = paused[0]?.pausedFor;
+  if (pausedFor)
+    return {
+      type: running ? 'running' : 'waiting',
+      text: afterRunning(`${plural(paused.length, 'job')} paused, waiting for ${pausedFor.words}`),
+    };
   if (running) return { type: 'running', text: running };
   const { pending } = countJobs(context);
   return pending > 0

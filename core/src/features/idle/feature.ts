@@ -1,16 +1,27 @@
 import type { Policy } from '../../queue/context.ts';
 import { engineClosing } from '../../queue/events.ts';
+import { findQueue } from '../../queue/store/queues.ts';
 import { servesQueues, type Feature } from '../feature.ts';
 import { idleHandlers } from './api.ts';
+import { toWait } from './holds.ts';
 import { closeAllIdleDrains } from './idle-drains.ts';
 import { IdleMonitor } from './idle-monitor.ts';
+import { QueueHours } from './queue-hours.ts';
 
 export const idleFeature = {
   setUp: (runtime): Policy => ({
-    whyQueueWaits: (queue) =>
-      servesQueues(runtime) && !runtime.stopping.aborted
-        ? runtime.get(IdleMonitor).explainWait(queue)
-        : undefined,
+    whyQueueWaits(queue) {
+      if (servesQueues(runtime) && !runtime.stopping.aborted)
+        return runtime.get(IdleMonitor).explainWait(queue);
+      const closed = runtime.get(QueueHours).holdOf(queue, runtime.clock.now());
+      return closed
+        ? { ...toWait(closed), words: `an engine to run it, and for ${closed.words}` }
+        : undefined;
+    },
+    isOutsideHours(name) {
+      const queue = findQueue(runtime.context, name);
+      return queue !== undefined && runtime.get(QueueHours).holdOf(queue, runtime.clock.now()) !== null;
+    },
   }),
   beforeRecovery(runtime) {
     // Runs that the recovery settles must not be counted in an idle drain.

@@ -1,6 +1,7 @@
-import { SECOND, type IdleDrainEnd, type Sensors, type WaitReason } from '../../contract/index.ts';
+import { A_LULL, SECOND, type Sensors } from '../../contract/index.ts';
 import type { Wait } from '../../queue/context.ts';
-import type { QueueRow } from '../../queue/queue-row.ts';
+import { timerRan } from '../../queue/events.ts';
+import { NO_HOURS, type QueueRow } from '../../queue/queue-row.ts';
 import type { ActiveRun } from '../../queue/run/active-run.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { earliestInQueue } from '../../queue/store/backlog.ts';
@@ -10,9 +11,11 @@ import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
+import { HEARTBEAT } from '../presence/sleep-monitor.ts';
 import { closeAllIdleDrains, closeIdleDrain, listOpenIdleDrains, openIdleDrain } from './idle-drains.ts';
 import { readPause } from './pause.ts';
-import { claimableUpTo, findHold, type Hold, type Readings } from './holds.ts';
+import { claimableUpTo, findHold, HOLD_EFFECTS, toWait, type Hold, type Readings } from './holds.ts';
+import { QueueHours } from './queue-hours.ts';
 import { completeSensors, type EngineSensors } from './sensors.ts';
 import { applyYield } from './yielding.ts';
 
@@ -24,29 +27,34 @@ const READING_EXPIRES_MS = 3 * SECOND;
 // An idle drain stays open this long between two jobs, which is enough to probe a need.
 const IDLE_DRAIN_GRACE_MS = 10 * SECOND;
 
-/** For each type of hold: why jobs are said to wait, and how it ends an idle drain. */
-const HOLD_EFFECTS: Record<Hold['type'], { reason: WaitReason; drainEnd: IdleDrainEnd }> = {
-  paused: { reason: 'pause', drainEnd: 'paused' },
-  unplugged: { reason: 'power', drainEnd: 'unplugged' },
-  'in-use': { reason: 'lull', drainEnd: 'returned' },
-  unknown: { reason: 'lull', drainEnd: 'returned' },
-};
-
 interface Workload {
   queue: QueueRow;
   runs: ActiveRun[];
-  /** When its first job is ready. Infinity if it has no job, or no idle or power rule. */
+  /** When its first job is ready. Infinity if it has no job, or no rule. */
   readyAt: number;
+  /** The runs that its rules may pause or interrupt. */
+  yielding: ActiveRun[];
+  hasWork: boolean;
+  /** Set outside its hours. */
+  closed: Hold | null;
 }
 
+const hasSensorRule = ({ when, onAc }: QueueRow): boolean => when === 'idle' || onAc === 1;
+const readsSensors = ({ queue, hasWork, closed }: Workload): boolean =>
+  hasWork && !closed && hasSensorRule(queue);
+const readsIdle = (load: Workload): boolean => readsSensors(load) && load.queue.when === 'idle';
+
 /**
- * Decides when queues with an idle or power rule may run, and pauses or interrupts their jobs when they may not. It
- * reads the sensors only while those queues have work.
+ * Decides when queues with hours, an idle rule or a power rule may run, and pauses or interrupts their jobs when they
+ * may not. It reads the sensors only while those queues have work, and are within their hours.
  */
 export class IdleMonitor {
   readings: Readings = { idle: null, power: null, pausedUntil: null };
   readonly #runtime: Runtime;
   readonly sensors: EngineSensors;
+  readonly #hours: QueueHours;
+  /** Where each queue stood in its hours at the last poll. */
+  #lastHours = '';
   #holds = new Map<string, Hold | null>();
   #readAt = -Infinity;
   #awake: ReturnType<Sensors['keepAwake']> | null = null;
@@ -54,6 +62,7 @@ export class IdleMonitor {
 
   constructor(runtime: OwnerRuntime) {
     this.#runtime = runtime;
+    this.#hours = runtime.get(QueueHours);
     this.sensors = completeSensors(runtime.owner, runtime.clock, () =>
       runtime.get(BuiltInTasks).keeperPids(),
     );
@@ -63,6 +72,10 @@ export class IdleMonitor {
     return this.#awake?.held() ?? false;
   }
 
+  get keepAwakeRefusal(): string | null {
+    return this.#awake?.refusal?.() ?? null;
+  }
+
   /** The holds of the queues that have work. */
   get holds(): Hold[] {
     return [...this.#holds.values()].filter((hold) => hold !== null);
@@ -70,17 +83,15 @@ export class IdleMonitor {
 
   explainWait(queue: QueueRow): Wait | null {
     const hold = this.#holdOf(queue);
-    if (hold) return { reason: HOLD_EFFECTS[hold.type].reason, words: hold.words };
-    return queue.when === 'idle' && !this.#holds.has(queue.name) ? { reason: 'lull', words: 'a lull' } : null;
+    if (hold) return toWait(hold);
+    return queue.when === 'idle' && !this.#holds.has(queue.name) ? { reason: 'lull', words: A_LULL } : null;
   }
 
   /** The host may claim the queue's jobs that were ready by the returned time. Null means none. */
   claimableUpTo(queue: QueueRow, now: number): number | null {
     if (queue.when === 'manual' || queue.paused) return null;
     const hasFreshReading = this.#holds.has(queue.name) && Math.abs(now - this.#readAt) <= READING_EXPIRES_MS;
-    return hasFreshReading || (queue.when === 'always' && !queue.onAc)
-      ? claimableUpTo(queue, this.#holdOf(queue), now)
-      : null;
+    return hasFreshReading || !hasSensorRule(queue) ? claimableUpTo(queue, this.#holdOf(queue), now) : null;
   }
 
   /** Call in the transaction that claims a job outside a requested drain. */
@@ -100,6 +111,11 @@ export class IdleMonitor {
       if (topic === 'queues' || topic === 'drains') timers.request(IDLE, clock.now());
       else if (topic === 'jobs' || topic === 'batches') timers.request(IDLE, clock.now() + 100);
     });
+    // Nothing announces a new zone or a clock that was set, and either moves the edge that the timer waits for.
+    catalog.on(timerRan, ({ label }) => {
+      if (label === HEARTBEAT && this.#lastHours !== '' && this.#describeHours() !== this.#lastHours)
+        timers.request(IDLE, clock.now());
+    });
     stopping.addEventListener('abort', () => timers.request(IDLE, clock.now()));
   }
 
@@ -112,88 +128,101 @@ export class IdleMonitor {
   }
 
   #holdOf(queue: QueueRow): Hold | null {
-    const pausedUntil = readPause(this.#runtime.context);
-    if (pausedUntil === null) return this.#holds.get(queue.name) ?? null;
-    return findHold(queue, { ...this.readings, pausedUntil }, this.#runtime.clock.now());
+    const now = this.#runtime.clock.now();
+    const [pausedUntil, closed] = [readPause(this.#runtime.context), this.#hours.holdOf(queue, now)];
+    if (pausedUntil === null) return closed ?? this.#holds.get(queue.name) ?? null;
+    return findHold(queue, { ...this.readings, pausedUntil }, closed, now);
   }
 
-  #workloads(serves: boolean): Workload[] {
-    const { context, runner } = this.#runtime;
+  /** Empty if no queue has hours. */
+  #describeHours(now = this.#runtime.clock.now()): string {
+    return listQueues(this.#runtime.context)
+      .filter(({ hours }) => hours !== NO_HOURS)
+      .map((queue) => JSON.stringify([this.#hours.edgeOf(queue, now), this.#hours.holdOf(queue, now)]))
+      .join();
+  }
+
+  #workloads(serves: boolean, now: number): Workload[] {
+    const { context, runner, stopping } = this.#runtime;
     return listQueues(context).map((queue) => {
-      const hasRule =
-        serves && !queue.paused && (queue.when === 'idle' || (queue.when === 'always' && queue.onAc));
-      const readyAt = hasRule
+      const yields =
+        serves && (queue.when === 'idle' || (queue.when === 'always' && queue.hours !== NO_HOURS));
+      const hasRule = !queue.paused && (yields || (serves && queue.when === 'always' && queue.onAc));
+      const earliest = hasRule
         ? earliestInQueue(context, queue.name, ({ gate }) => !isPaused(context, gate))
         : null;
-      return {
-        queue,
-        runs: runner.runs.filter((run) => run.claim.queue === queue.name),
-        readyAt: readyAt ?? Infinity,
-      };
+      const readyAt = earliest ?? Infinity;
+      const runs = runner.runs.filter((run) => run.claim.queue === queue.name);
+      const yielding = yields && !stopping.aborted ? runs.filter((run) => !run.forced) : [];
+      const hasWork = readyAt <= now || yielding.length > 0;
+      return { queue, runs, readyAt, yielding, hasWork, closed: this.#hours.holdOf(queue, now) };
     });
   }
 
   /** The desktop answers asynchronously, and `sensors.idle` takes an old answer as "present". */
   #refreshIdle(serves: boolean): Promise<void> | undefined {
     const { desktop } = this.sensors;
-    if (!desktop) return undefined;
-    const now = this.#runtime.clock.now();
-    const isNeeded = this.#workloads(serves).some(
-      ({ queue, runs, readyAt }) => queue.when === 'idle' && (readyAt <= now || runs.length > 0),
-    );
-    return isNeeded ? desktop.refresh() : undefined;
+    return desktop && this.#workloads(serves, this.#runtime.clock.now()).some(readsIdle)
+      ? desktop.refresh()
+      : undefined;
   }
 
   #poll(serves: boolean): TimerResult {
-    const { context, clock, runner, stopping } = this.#runtime;
+    const { catalog, context, clock, runner } = this.#runtime;
     const now = clock.now();
-    const all = this.#workloads(serves);
-    const canYield = ({ queue }: Workload, run: ActiveRun): boolean =>
-      serves && queue.when === 'idle' && !run.forced && !stopping.aborted;
-    const withWork = all.filter(
-      (load) => load.readyAt <= now || load.runs.some((run) => canYield(load, run)),
-    );
+    const all = this.#workloads(serves, now);
+    const withWork = all.filter((load) => load.hasWork);
 
     // Queues with no rule are not polled, but they also wait for a pause to end.
     if (this.readings.pausedUntil !== null) runner.wake();
     this.readings = {
-      idle: withWork.some(({ queue }) => queue.when === 'idle') ? this.sensors.idle() : null,
-      power: withWork.some(({ queue }) => queue.onAc) ? this.sensors.power() : null,
+      idle: all.some(readsIdle) ? this.sensors.idle() : null,
+      power: all.some((load) => readsSensors(load) && load.queue.onAc) ? this.sensors.power() : null,
       pausedUntil: readPause(context),
     };
-    this.#holds = new Map(withWork.map(({ queue }) => [queue.name, findHold(queue, this.readings, now)]));
+    this.#holds = new Map(
+      withWork.map(({ queue, closed }) => [queue.name, findHold(queue, this.readings, closed, now)]),
+    );
     this.#readAt = now;
 
-    let afterMs = Infinity;
-    for (const load of all) {
-      const { queue, runs, readyAt } = load;
-      const hold = this.#holds.get(queue.name) ?? null;
-      const claimable = claimableUpTo(queue, hold, now) ?? -Infinity;
-      for (const run of runs)
-        applyYield(
-          context,
-          run,
-          queue,
-          canYield(load, run) && hold && run.claim.runAt > claimable ? hold : null,
-        );
-      if (withWork.includes(load)) {
-        if (readyAt <= claimable) runner.wake();
-        const inLull = queue.when === 'idle' && !hold;
-        afterMs = Math.min(
-          afterMs,
-          inLull ? POLL_WHILE_WORKING_MS : POLL_WHILE_WAITING_MS,
-          Math.max(hold?.endsInMs ?? Infinity, POLL_WHILE_WORKING_MS),
-        );
-      } else afterMs = Math.min(afterMs, readyAt - now);
-      const working = runs.some((run) => canYield(load, run) && isWorking(run));
-      this.#updateIdleDrain(load, working, now);
-    }
+    for (const load of all) this.#applyRules(load, now);
     this.#setKeepAwake(all.some(({ queue, runs }) => queue.keepAwake && runs.some(isWorking)));
     this.#publishActivity();
-    afterMs = Math.min(afterMs, (this.readings.pausedUntil ?? Infinity) - now);
+    const hours = this.#describeHours(now);
+    if (hours !== this.#lastHours) catalog.mark('queues');
+    this.#lastHours = hours;
+    const afterMs = Math.min(
+      ...all.map((load) => this.#nextPollIn(load, now)),
+      (this.readings.pausedUntil ?? Infinity) - now,
+    );
     return successResult(
       withWork.length,
       afterMs === Infinity ? { type: 'stop' } : { type: 'recur', afterMs },
+    );
+  }
+
+  #applyRules(load: Workload, now: number): void {
+    const { context, runner } = this.#runtime;
+    const { queue, runs, readyAt, yielding, closed } = load;
+    const hold = this.#holds.get(queue.name) ?? null;
+    const claimable = claimableUpTo(queue, hold, now) ?? -Infinity;
+    // Only its hours stop the running jobs of a queue that is not idle.
+    const yieldTo = queue.when === 'idle' ? hold : closed;
+    for (const run of runs)
+      applyYield(context, run, queue, yielding.includes(run) && run.claim.runAt > claimable ? yieldTo : null);
+    if (readyAt <= claimable) runner.wake();
+    this.#updateIdleDrain(load, queue.when === 'idle' && yielding.some(isWorking), now);
+  }
+
+  #nextPollIn(load: Workload, now: number): number {
+    const { queue, readyAt } = load;
+    const untilEdgeMs = (this.#hours.edgeOf(queue, now).changesAt ?? Infinity) - now;
+    if (!readsSensors(load)) return Math.min(untilEdgeMs, readyAt > now ? readyAt - now : Infinity);
+    const hold = this.#holds.get(queue.name);
+    return Math.min(
+      untilEdgeMs,
+      queue.when === 'idle' && !hold ? POLL_WHILE_WORKING_MS : POLL_WHILE_WAITING_MS,
+      Math.max(hold?.endsInMs ?? Infinity, POLL_WHILE_WORKING_MS),
     );
   }
 
@@ -228,6 +257,7 @@ export class IdleMonitor {
       power,
       pausedUntil,
       this.keepingAwake,
+      this.keepAwakeRefusal,
     ]);
     if (summary !== this.#lastPublished) this.#runtime.catalog.mark('activity');
     this.#lastPublished = summary;

@@ -14,6 +14,8 @@ function describeLiveRun({ activeMs, isActive, flushing }: LiveRun, now: number)
     activeAt: isActive ? toIso(now) : null,
     ...(flushing && {
       paused: false,
+      pausedFor: null,
+      pauseReason: null,
       waitReason: 'flush',
       waitingFor: `its writes to reach the disk${where}`,
     }),
@@ -51,6 +53,8 @@ export function withLiveState<Shown extends Job>(runtime: OwnerRuntime, job: Sho
   return {
     ...job,
     paused: run?.paused ?? false,
+    pausedFor: run?.pausedFor?.words ?? null,
+    pauseReason: run?.pausedFor?.reason ?? null,
     ...(stuck && { waitingFor: stuck.words, waitReason: stuck.reason }),
     ...(run?.registration.kept ? run.live && describeLiveRun(run.live, now) : sinceStart(job, now)),
   };

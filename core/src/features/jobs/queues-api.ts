@@ -1,27 +1,36 @@
 import { HOUR, toIso, type Queue } from '../../contract/index.ts';
 import { resumedByUser } from '../../queue/events.ts';
-import type { QueueRow } from '../../queue/queue-row.ts';
+import { hoursOf, type QueueRow } from '../../queue/queue-row.ts';
 import { explainQueueWait } from '../../queue/runtime/explain-wait.ts';
 import { countFinishedSince, countJobs, earliestInQueue } from '../../queue/store/backlog.ts';
 import { listQueues, removeQueue, requireQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
+import { QueueHours } from '../idle/queue-hours.ts';
 import { ensureKey } from '../remote/shared-key.ts';
 
-function present({ context, runner }: OwnerRuntime, queue: QueueRow): Queue {
+function present(runtime: OwnerRuntime, queue: QueueRow): Queue {
+  const { context, runner } = runtime;
   const now = context.now();
   const counts = countJobs(context, queue.name);
   const earliest = earliestInQueue(context, queue.name);
   const { succeeded, failed, cancelled } = countFinishedSince(context, now - HOUR, queue.name);
+  const { opensAt, closesAt } = runtime.get(QueueHours).nextTimes(queue, now);
+  const runs = runner.runs.filter((run) => run.claim.queue === queue.name);
+  const wait = counts.pending > 0 ? explainQueueWait(context, queue) : null;
   return {
     ...queue,
+    hours: hoursOf(queue),
+    hoursOpenAt: toIso(opensAt),
+    hoursCloseAt: toIso(closesAt),
+    ignoreInhibitors: queue.ignoreInhibitors === 1,
     paused: queue.paused === 1,
     onAc: queue.onAc === 1,
     keepAwake: queue.keepAwake === 1,
     counts,
-    flushing: runner.runs.filter((run) => run.isFlushing && run.claim.queue === queue.name).length,
+    flushing: runs.filter((run) => run.isFlushing).length,
     oldestReadyAt: earliest !== null && earliest <= now ? toIso(earliest) : null,
     finishedLastHour: succeeded + failed + cancelled,
-    waitingFor: counts.pending > 0 ? (explainQueueWait(context, queue)?.words ?? null) : null,
+    waitingFor: (wait ?? runs.find((run) => run.paused)?.pausedFor)?.words ?? null,
   };
 }
 

@@ -1,17 +1,62 @@
+import type { Need } from '../../contract/index.ts';
+import { BRIEFLY } from '../../platform/user-files/user-files.ts';
 import type { Policy } from '../../queue/context.ts';
-import { drainStarted, slotFreed } from '../../queue/events.ts';
+import { drainStarted, engineClosing, runBegan, slotFreed } from '../../queue/events.ts';
 import { decodeGate } from '../../queue/gate.ts';
-import { waitForMount, waitForNeeds } from '../../queue/store/gates.ts';
 import { successResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
-import type { Feature } from '../feature.ts';
+import type { Feature, OwnerRuntime } from '../feature.ts';
 import { IdleMonitor } from '../idle/idle-monitor.ts';
 import { machineWoke } from '../presence/events.ts';
 import { NeedMonitor } from './need-monitor.ts';
-import { probeNeed } from './probe.ts';
+import { withoutProcessesOf } from './own-processes.ts';
+import { explainUnmet, probeNeed, type Finding, type ProbeParts } from './probe.ts';
+import { RunWatcher } from './run-watcher.ts';
 
 const NEEDS = 'needs';
+const RUN_NEEDS = 'needs during runs';
+
+function probe(
+  runtime: OwnerRuntime,
+  need: Need,
+  how: Pick<ProbeParts, 'patience' | 'stopping' | 'withoutOwn'>,
+): Finding | Promise<Finding> {
+  const { catalog, clock, owner } = runtime;
+  const [{ login }, { sensors }] = [runtime.get(BuiltInTasks), runtime.get(IdleMonitor)];
+  return probeNeed(need, { catalog, clock, home: owner.home, login, sensors, ...how });
+}
+
+function watchRuns(runtime: OwnerRuntime): void {
+  const { catalog, clock, context, runner, timers } = runtime;
+  // An engine that is stopping may wait for its runs, and goes on watching them.
+  const closed = new AbortController();
+  const look = withRetry(() => {
+    const afterMs = watcher.look();
+    return successResult(1, afterMs === null ? { type: 'stop' } : { type: 'recur', afterMs });
+  });
+  const watcher = new RunWatcher({
+    context,
+    clock,
+    probe: (need, runs) =>
+      probe(runtime, need, {
+        // The job itself may keep its share too busy for a brief probe.
+        patience: {},
+        stopping: closed.signal,
+        withoutOwn: (pids) => withoutProcessesOf(runtime.get(BuiltInTasks).files, runs, pids),
+      }),
+    lookIn(delayMs) {
+      if (closed.signal.aborted) return;
+      timers.ensure(RUN_NEEDS, look, { initialDelayMs: delayMs });
+      timers.request(RUN_NEEDS, clock.now() + delayMs);
+    },
+  });
+  catalog.on(engineClosing, () => closed.abort());
+  catalog.on(runBegan, ({ runId, isAdopted }) => {
+    const run = runner.find(runId);
+    if (run) watcher.watch(run, isAdopted);
+  });
+}
 
 export const needsFeature = {
   setUp(runtime): Policy {
@@ -24,15 +69,7 @@ export const needsFeature = {
       context,
       clock,
       stopping,
-      probe: (need) =>
-        probeNeed(need, {
-          catalog,
-          clock,
-          stopping,
-          home: runtime.owner.home,
-          login: runtime.get(BuiltInTasks).login,
-          power: runtime.get(IdleMonitor).sensors.power,
-        }),
+      probe: (need) => probe(runtime, need, { patience: BRIEFLY, stopping }),
       onChange: () => catalog.mark('activity'),
       wakeIn(delayMs) {
         if (delayMs <= 0) return runner.wake();
@@ -40,17 +77,13 @@ export const needsFeature = {
         timers.request(NEEDS, clock.now() + Math.ceil(delayMs));
       },
     });
+    watchRuns(runtime);
     catalog.on(drainStarted, () => monitor.clear());
     catalog.on(machineWoke, () => monitor.clear());
     catalog.on(slotFreed, ({ gate }) => monitor.expire(decodeGate(gate).needs ?? []));
     return {
       isNeedMet: (need) => monitor.lastKnown(need)?.met ?? null,
-      whyNeedUnmet(need) {
-        const { hungMount, problem } = monitor.lastKnown(need) ?? {};
-        if (hungMount !== undefined) return waitForMount(hungMount);
-        const wait = waitForNeeds([need]);
-        return problem === undefined ? wait : { ...wait, words: `${wait.words}. ${problem}` };
-      },
+      whyNeedUnmet: (need) => explainUnmet(need, monitor.lastKnown(need)),
       confirmNeeds: (needs, lane, isClaim) => monitor.confirm(needs, lane, isClaim),
       reviewLanes: (queue, readyBy) => monitor.review(queue, readyBy),
     };

@@ -13,7 +13,8 @@ export interface ProbeResult extends Finding {
   isExpired: boolean;
 }
 
-export const keyOf = (need: Need): string => JSON.stringify(need);
+/** Whether a need is watched during the run does not change its answer. */
+export const keyOf = (need: Need): string => JSON.stringify({ ...need, during: undefined });
 
 /** The latest probe result of each distinct need. */
 export class ProbeCache {

@@ -4,7 +4,9 @@ import { platform } from '../../platform/current.ts';
 import { isPortOpen } from '../../platform/network.ts';
 import { isPresent } from '../../platform/user-files/drives.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
-import { BRIEFLY } from '../../platform/user-files/user-files.ts';
+import { readFreeBytes, type Patience } from '../../platform/user-files/user-files.ts';
+import type { Wait } from '../../queue/context.ts';
+import { waitForMount, waitForNeeds } from '../../queue/store/gates.ts';
 import { isMountPoint } from '../../tasks/mount-points.ts';
 import { runCheck, type CheckParts } from './run-check.ts';
 
@@ -28,18 +30,49 @@ function explain(error: unknown): Finding {
   return { met: false, problem: PATH_PROBLEMS[code] ?? messageOf(error).replace(/\.$/, '') };
 }
 
+export function explainUnmet(need: Need, { hungMount, problem }: Partial<Finding> = {}): Wait {
+  if (hungMount !== undefined) return waitForMount(hungMount);
+  const wait = waitForNeeds([need]);
+  return problem === undefined ? wait : { ...wait, words: `${wait.words}. ${problem}` };
+}
+
+export interface ProbeParts extends CheckParts {
+  catalog: Catalog;
+  sensors: Pick<Sensors, 'power' | 'charge' | 'metered'>;
+  patience: Patience;
+  /** Leaves out the processes that do not count as a running program. */
+  withoutOwn?: (pids: number[]) => number[];
+}
+
+/** The folder that an absent drive leaves would give the free space of another disk. */
+async function hasFreeBytes(
+  path: string,
+  bytes: number,
+  { catalog, patience }: ProbeParts,
+): Promise<boolean> {
+  if (!(await isPresent(path, isMountPoint(catalog, path), patience))) throw new Error('It is not there');
+  return (await readFreeBytes(path, patience)) >= bytes;
+}
+
+async function isProgramRunning(name: string, { withoutOwn }: ProbeParts): Promise<boolean> {
+  if (!platform.findProgram) throw new Error('Lull cannot list the programs on this system');
+  const pids = await platform.findProgram(name);
+  return pids.length > 0 && (withoutOwn?.(pids) ?? pids).length > 0;
+}
+
 /** Probes a need on this machine, at once if that cannot block. It never throws or rejects. */
-export function probeNeed(
-  need: Need,
-  parts: CheckParts & Pick<Sensors, 'power'> & { catalog: Catalog },
-): Finding | Promise<Finding> {
+export function probeNeed(need: Need, parts: ProbeParts): Finding | Promise<Finding> {
   try {
     const answer = isNeedMet(need, {
-      isOnMains: () => parts.power() === 'mains',
+      isOnMains: () => parts.sensors.power() === 'mains',
+      readCharge: () => parts.sensors.charge(),
+      readMetered: () => parts.sensors.metered(),
       hasNetwork: platform.hasNetwork,
       canConnect: isPortOpen,
       isPathPresent: (path, wasMounted) =>
-        isPresent(path, isMountPoint(parts.catalog, path) || wasMounted, BRIEFLY),
+        isPresent(path, isMountPoint(parts.catalog, path) || wasMounted, parts.patience),
+      hasFreeBytes: (path, bytes) => hasFreeBytes(path, bytes, parts),
+      isProgramRunning: (name) => isProgramRunning(name, parts),
       runCheck: (check) => runCheck(check, parts),
     });
     return typeof answer === 'boolean' ? { met: answer } : answer.then((met) => ({ met }), explain);

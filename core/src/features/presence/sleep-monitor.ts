@@ -5,6 +5,7 @@ import { type FeatureRuntime, TICK_MS } from '../feature.ts';
 import { machineSuspending, machineWoke, sleepDetected } from './events.ts';
 import { Presence } from './presence.ts';
 
+export const HEARTBEAT = 'heartbeat';
 const RECOVERY = 'recovery';
 const SAME_WAKE_MS = 10 * SECOND;
 
@@ -32,7 +33,7 @@ export class SleepMonitor {
       this.#runtime.get(Presence).beat();
       return successResult(1, { type: 'recur', afterMs: TICK_MS });
     });
-    timers.ensure('heartbeat', task);
+    timers.ensure(HEARTBEAT, task);
   }
 
   /** Handles the system's event that the machine is about to sleep, or has woken. */

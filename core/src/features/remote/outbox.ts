@@ -1,4 +1,4 @@
-import { stepResultsOf, type QueueContext, type Route } from '../../queue/context.ts';
+import { askPolicies, stepResultsOf, type QueueContext, type Route } from '../../queue/context.ts';
 import { neededPathsOf } from '../../queue/gate.ts';
 import { isPaused } from '../../queue/store/gates.ts';
 import { markHandoversSent, markRunOnWorker, removeHandovers } from '../../queue/store/handovers.ts';
@@ -15,7 +15,7 @@ export interface Handover {
   startedAt: number;
   cancelling: number;
   failOnCrash: number;
-  /** Its queue, batch or workflow is paused, its queue no longer uses this Redis, or its definition has changed. */
+  /** Its queue, batch or workflow is paused, its queue is outside its hours or no longer uses this Redis, or its definition has changed. */
   unwanted: boolean;
 }
 
@@ -104,12 +104,16 @@ export class Outbox {
   }
 
   #select(query: string, parameters: object): Handover[] {
+    const { queue } = this.#route;
+    const isClosed =
+      askPolicies(this.#context, (policy) => policy.isOutsideHours?.(queue)) === true &&
+      !askPolicies(this.#context, (policy) => policy.isDrained?.(queue));
     return this.#context.catalog
       .sql<HandoverRow>(query)
       .all({ ...this.#route, ...parameters })
       .map(({ gate, queueTakesIt, outdated, ...row }) => ({
         ...row,
-        unwanted: !queueTakesIt || outdated === 1 || isPaused(this.#context, gate),
+        unwanted: !queueTakesIt || isClosed || outdated === 1 || isPaused(this.#context, gate),
       }));
   }
 }

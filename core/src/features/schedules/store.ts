@@ -10,6 +10,7 @@ import {
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import type { JobTemplate } from '../../queue/job-template.ts';
+import { NO_HOURS } from '../../queue/queue-row.ts';
 import { findQueue } from '../../queue/store/queues.ts';
 import type { CatchUpPolicy } from './plan.ts';
 
@@ -128,7 +129,8 @@ export function overlapOf(
   if (settings.overlap) return settings.overlap;
   if (settings.catchUp === 'all') return 'queue';
   if (job && hasNeeds(job)) return 'skip';
-  return findQueue(context, queue)?.when === 'always' ? 'allow' : 'skip';
+  const rules = findQueue(context, queue);
+  return rules?.when === 'always' && rules.hours === NO_HOURS ? 'allow' : 'skip';
 }
 
 export function setScheduleSource({ catalog }: QueueContext, id: number, source: string): void {

@@ -42,6 +42,8 @@ interface ProcessTable {
   listUsage?: () => Promise<ProcessUsage[]>;
   /** The memory of these processes together, with shared pages counted once. Slower than adding up `listUsage`. */
   measureMemory?: (processes: ProcessUsage[]) => Promise<MemoryUse>;
+  /** The ids of the live processes of a program, compared by `plainProgramName`. It rejects if it cannot tell. */
+  findProgram?: (name: string) => Promise<number[]>;
   isChildOf: (entry: ProcessEntry, parent: ProcessId) => boolean;
   readPidScope: () => PidScope;
   /** Start times count from the boot, so a process of an earlier boot can have the same id and start as a current one. */

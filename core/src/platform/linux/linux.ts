@@ -8,6 +8,7 @@ import { fitsSocket } from '../posix/socket-path.ts';
 import { awaitExit } from './child-exit.ts';
 import { sampleCpu } from './cpu.ts';
 import { descriptorOverrides } from './descriptors.ts';
+import { findProgram } from './find-program.ts';
 import { flushFileSystem } from './flush.ts';
 import { readLoginEntry } from './login-entry.ts';
 import { readMounts } from './mounts.ts';
@@ -46,6 +47,7 @@ export const linux: Platform = {
   ...otherUnix,
   listProcesses,
   findProcess,
+  findProgram,
   startTimesRepeat: true,
   anyStartedWith: (variable) => listProcesses().some(({ pid }) => startedWith(pid, variable)),
   descriptorOverrides,

@@ -9,6 +9,7 @@ import { flushFolder, isUsualMountPoint } from './folders.ts';
 import { startIndirectly } from './indirect-start.ts';
 import { readLoginShell } from './login-shell.ts';
 import { loginSources } from './login-sources.ts';
+import { findProgram } from './find-program.ts';
 import { pauseGroup } from './pause-group.ts';
 import { probePlainShell } from './plain-shell.ts';
 import { fitsSocket, shortSocketPath } from './socket-path.ts';
@@ -20,6 +21,7 @@ const USUAL_SHARES = /^\/(Volumes|net)\/[^/]+$/;
 /** What Linux, macOS and the other Unixes have in common. */
 export const posix: Platform = {
   ...defaults,
+  findProgram,
   listProcesses: () => readListing('/bin/ps', ['-axo', 'pid=,ppid=,pgid=,stat=,lstart=']),
   isChildOf: (entry, parent) => entry.parent === parent.pid,
   spawnOptions: () => ({ detached: true }),

@@ -55,9 +55,10 @@ const OPERATIONS = {
   lstat: async (path: string) => factsOf(await lstat(path)),
   realpath: (path: string) => realpath(path),
   access: (path: string, mode: number) => access(path, mode),
-  /** A share's client cannot answer this from its cache. */
-  async statfs(path: string): Promise<void> {
-    await statfs(path);
+  /** Returns the bytes that are free. A share's client cannot answer this from its cache. */
+  async statfs(path: string): Promise<number> {
+    const { bavail, bsize } = await statfs(path);
+    return bavail * bsize;
   },
   /** Returns base64. */
   async read(path: string, maxBytes: number): Promise<string> {

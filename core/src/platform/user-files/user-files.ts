@@ -158,6 +158,11 @@ export async function statMount(path: string, patience?: Patience): Promise<void
   await route('statfs', path, [], patience);
 }
 
+/** The bytes that a user who is not root may still write on the path's file system. */
+export async function readFreeBytes(path: string, patience?: Patience): Promise<number> {
+  return (await route('statfs', path, [], patience)).value;
+}
+
 /** Resolves if the path's mount answers now, and not only from its cache. The path need not exist. */
 export async function pingMount(path: string, patience?: Patience): Promise<void> {
   const mount = mountThatCanHang(path);

@@ -12,7 +12,7 @@ export interface Consumer {
   /** Called for each claim, inside its transaction. `onWorker` means the job was handed to a remote worker. */
   started?(queue: QueueRow, onWorker: boolean): void;
   /** Called when one of its runs ends. `outcome` is null if the run had been reclaimed. */
-  ended?(jobId: number, outcome: RunOutcome | null, onWorker?: boolean): void;
+  ended?(jobId: number, outcome: RunOutcome | null, how?: { onWorker?: boolean; byLapse?: boolean }): void;
   /** Called after each step of the runner commits. Returns true to remove the consumer. */
   stepped?(now: number): boolean;
   /** Called when a step of the runner fails. Returns true to remove the consumer. */

@@ -10,7 +10,7 @@ import {
 import { startStopwatch, type Clock } from '../../timers/clock.ts';
 import { saveCarry, type Claim } from '../claim/claims.ts';
 import { decode, encodeCarry, joinResults } from '../codec.ts';
-import { stepResultsOf, type QueueContext } from '../context.ts';
+import { stepResultsOf, type QueueContext, type Wait } from '../context.ts';
 import { neededPathsOf } from '../gate.ts';
 import type { AbortReason, Registration, Work } from '../handlers.ts';
 import { snoozeIfHung } from '../hung-start.ts';
@@ -22,6 +22,9 @@ const ENDINGS = new Set(['done', 'retry', 'abandon', 'snooze', 'interrupted', 'l
 
 /** The ending of every run that succeeded with nothing to store. */
 export const BARE_SUCCESS: StoredEnding = { type: 'done' };
+
+/** A rule of the run's queue, or a need that has lapsed. Neither ends the other's pause. */
+export type PauseCause = 'queue' | 'need';
 
 interface RunListeners {
   clock: Clock;
@@ -36,7 +39,11 @@ export class ActiveRun implements RunLink {
   progress: Progress | null = null;
   /** A drain covers this run, so no idle rule pauses or interrupts it. */
   forced = false;
-  paused = false;
+  /** The reason that was given to `interrupt`, if that is what stopped the run. */
+  interruptedFor: string | null = null;
+  /** Has the last word on how the run ended. It must not reject. */
+  reviewEnding: ((ending: StoredEnding) => Promise<StoredEnding>) | null = null;
+  #pauses: Map<PauseCause, Wait> | undefined;
   readonly #context: QueueContext;
   readonly #listeners: RunListeners;
   #live: { reported: LiveRun; ageMs: () => number } | null = null;
@@ -48,6 +55,22 @@ export class ActiveRun implements RunLink {
     this.claim = claim;
     this.registration = registration;
     this.#listeners = listeners;
+  }
+
+  /** What its processes are stopped for. Only `pausing.ts` changes it. */
+  get pauses(): Map<PauseCause, Wait> {
+    return (this.#pauses ??= new Map());
+  }
+
+  get paused(): boolean {
+    return (this.#pauses?.size ?? 0) > 0;
+  }
+
+  /** Null unless it is paused. */
+  get pausedFor(): Wait | null {
+    const [need, queue] = [this.#pauses?.get('need'), this.#pauses?.get('queue')];
+    if (!need || !queue) return need ?? queue ?? null;
+    return { reason: need.reason, words: `${queue.words}, and for ${need.words}` };
   }
 
   get aborted(): boolean {
@@ -101,8 +124,21 @@ export class ActiveRun implements RunLink {
     (this.#controller ??= new AbortController()).abort(reason);
   }
 
+  interrupt(reason: string): void {
+    if (!this.aborted) this.interruptedFor = reason;
+    this.abort('interrupted');
+  }
+
   /** Calls the handler and returns how the run ended. Never rejects. */
   async perform(work: Work<unknown, unknown>): Promise<StoredEnding | 'left'> {
+    let ending = await this.#callHandler(work);
+    if (ending === 'left') return ending;
+    if (ending.type === 'interrupted' && this.interruptedFor)
+      ending = { ...ending, reason: this.interruptedFor };
+    return this.reviewEnding ? this.reviewEnding(ending) : ending;
+  }
+
+  async #callHandler(work: Work<unknown, unknown>): Promise<StoredEnding | 'left'> {
     const { task } = this.registration;
     const decoded = decode(task, this.claim);
     if ('unreadable' in decoded) return { type: 'abandon', reason: decoded.unreadable };

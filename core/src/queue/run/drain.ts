@@ -102,11 +102,12 @@ export class Drain implements Consumer {
     this.#running += 1;
   }
 
-  ended(jobId: number, settledAs: RunOutcome | null, onWorker = false): void {
+  ended(jobId: number, settledAs: RunOutcome | null, { onWorker = false, byLapse = false } = {}): void {
     const outcome = settledAs ?? 'lost';
     this.#runningOnWorkers -= Number(onWorker);
-    // An interruption on a worker does not stop the drain, since another worker can take the job.
-    this.#interrupted ||= !onWorker && TALLIES[outcome] === 'interrupted';
+    // An interruption on a worker does not stop the drain, since another worker can take the job. Nor does a
+    // lapsed need, which holds back only the jobs that have it.
+    this.#interrupted ||= !onWorker && !byLapse && TALLIES[outcome] === 'interrupted';
     this.#running -= 1;
     this.#tally[TALLIES[outcome]] += 1;
     this.last = { jobId, outcome };

@@ -4,7 +4,7 @@ import { renew, type Claim } from '../claim/claims.ts';
 import type { Consumer } from '../claim/consumer.ts';
 import { Dispatcher, type Assignment } from '../claim/dispatcher.ts';
 import type { QueueContext } from '../context.ts';
-import { isStandalone, slotFreed } from '../events.ts';
+import { isStandalone, runBegan, slotFreed } from '../events.ts';
 import type { Handlers, Registration, Work } from '../handlers.ts';
 import type { StoredEnding } from '../outcome.ts';
 import type { PriorityOrder } from '../priority-picker.ts';
@@ -86,7 +86,7 @@ export class Runner {
 
   /** Call when a run on a worker has been settled, which frees a place for another. */
   noteSettledOnWorker(runId: number, jobId: number, outcome: RunOutcome): void {
-    this.#onWorkers.get(runId)?.ended?.(jobId, outcome, true);
+    this.#onWorkers.get(runId)?.ended?.(jobId, outcome, { onWorker: true });
     this.#onWorkers.delete(runId);
     this.wake();
   }
@@ -196,7 +196,7 @@ export class Runner {
         activeMs: slot.activeMs,
       };
       const plan = settle(this.#context, runId, ending, options);
-      consumer?.ended?.(jobId, plan?.outcome ?? null);
+      consumer?.ended?.(jobId, plan?.outcome ?? null, { byLapse: ending.lapse !== undefined });
       if (plan?.outcome === 'lost' && run.registration.kept) losses.push({ jobId, name, settlement: plan });
     }
     if (losses.length > 0) recordLosses(this.#context, losses, 'keeper');
@@ -235,6 +235,7 @@ export class Runner {
     });
     const slot: Slot = { run, consumer, ending: null, returned, startedAt: this.#context.now() };
     this.#slots.set(claim.runId, slot);
+    if (claim.gate !== '') this.#context.catalog.emit(runBegan, { runId: claim.runId, isAdopted: !consumer });
     this.#renewBy(this.#context.now() + Math.floor(registration.leaseMs / 3));
     return run;
   }

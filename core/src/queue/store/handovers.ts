@@ -13,7 +13,9 @@ const DROP_UNUSED_PASSWORDS = `
 
 /** Whether a remote queue hands these jobs to its workers. */
 export function canRunOnWorker({ kind, gate }: LaneKey): boolean {
-  return REMOTE_KINDS.includes(kind) && !decodeGate(gate).here;
+  const { here, needs = [] } = decodeGate(gate);
+  // A worker can neither watch a need nor pause a run.
+  return REMOTE_KINDS.includes(kind) && !here && !needs.some((need) => need.during);
 }
 
 /** Call in the transaction that claims the runs. */

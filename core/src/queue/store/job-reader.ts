@@ -119,6 +119,8 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     batch: row.batch,
     workflowId: row.workflowId,
     paused: false,
+    pausedFor: null,
+    pauseReason: null,
     cancelling: running && row.cancelling === 1,
     dismissed: row.dismissed === 1,
     replaced: row.replaced === 1,
@@ -175,12 +177,14 @@ export function readJobDetail(context: QueueContext, id: number, explainWait: Ex
     )
     .get(id);
   const payload = parseLeniently(stored?.payload);
+  const { needs = [] } = decodeGate(requireJob(context, id).gate);
   return {
     ...job,
     payload: askPolicies(context, (policy) => policy.shownPayload?.(job.kind, payload)) ?? payload,
     carry: parseLeniently(stored?.carry),
     subject: stored?.subject ?? null,
-    needs: decodeGate(requireJob(context, id).gate).needs?.map(describeNeed) ?? [],
+    needs: needs.filter((need) => !need.during).map(describeNeed),
+    while: needs.filter((need) => need.during).map(describeNeed),
     backoffMs: stored?.backoffMs ?? null,
     onCrash: stored?.failOnCrash ? 'fail' : 'rerun',
     runs: readRuns(context, id).map((run) => ({

@@ -5,6 +5,7 @@ import {
   formatCommand,
   LIMITS,
   LullError,
+  normalizeHours,
   parseInput,
   parseRemote,
   plural,
@@ -19,11 +20,13 @@ import { dropUnusedPasswords, storePassword } from './handovers.ts';
 
 const COLUMNS = `
   name, concurrency, run_when AS "when", idle_after_ms AS idleAfterMs, on_return AS onReturn,
-  max_wait_ms AS maxWaitMs, on_ac AS onAc, keep_awake AS keepAwake, remote, ahead, paused`;
+  max_wait_ms AS maxWaitMs, on_ac AS onAc, keep_awake AS keepAwake, remote, ahead, paused, hours,
+  ignore_inhibitors AS ignoreInhibitors`;
 
 const SAVE = `
   UPDATE queues SET concurrency = :concurrency, run_when = :when, idle_after_ms = :idleAfterMs, on_return = :onReturn,
-                    max_wait_ms = :maxWaitMs, on_ac = :onAc, keep_awake = :keepAwake, remote = :remote, ahead = :ahead
+                    max_wait_ms = :maxWaitMs, on_ac = :onAc, keep_awake = :keepAwake, remote = :remote, ahead = :ahead,
+                    hours = :hours, ignore_inhibitors = :ignoreInhibitors
   WHERE name = :name`;
 
 export function listQueues({ catalog }: QueueContext): QueueRow[] {
@@ -67,7 +70,8 @@ export function setQueue(context: QueueContext, name: string, settings: QueueSet
   checkName('queue', name);
   const checked = parseInput(queueSettings, settings);
   const address = typeof checked.remote === 'string' ? parseRemote(checked.remote) : null;
-  const given = Object.entries({ ...checked, ...(address && { remote: address.url }) })
+  const hours = checked.hours && JSON.stringify([...new Set(checked.hours.map(normalizeHours))]);
+  const given = Object.entries({ ...checked, hours, ...(address && { remote: address.url }) })
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => [key, typeof value === 'boolean' ? Number(value) : value]);
   return change(context, name, () => {

@@ -17,6 +17,8 @@ export const check: NeedKind<{ type: 'check' } & ShellCheck> = {
     },
   ],
   describe: ({ line }) => `the check "${line}" to pass`,
+  describeLapse: ({ line }) => `The check "${line}" failed`,
   isCostly: () => true,
+  onLapse: 'pause',
   probe: (need, probes) => probes.runCheck(need),
 };

@@ -10,10 +10,16 @@ export interface ShellCheck {
 /** What a probe may ask of the machine. The engine implements it, because the contract also runs in a browser. */
 export interface NeedProbes {
   isOnMains: () => boolean;
+  /** In percent. Null if unknown. */
+  readCharge: () => number | null;
   hasNetwork: () => boolean;
+  /** Null if unknown. */
+  readMetered: () => Promise<boolean | null>;
   canConnect: (host: string, port: number) => Promise<boolean>;
   /** A mount point with no drive on it is not present. */
   isPathPresent: (path: string, wasMounted: boolean) => boolean | Promise<boolean>;
+  hasFreeBytes: (path: string, bytes: number) => boolean | Promise<boolean>;
+  isProgramRunning: (name: string) => Promise<boolean>;
   runCheck: (check: ShellCheck) => Promise<boolean>;
 }
 
@@ -31,7 +37,8 @@ interface NeedArgument {
   /** Unanchored. A dot matches a line break too. */
   pattern: RegExp;
   label: string;
-  control: 'text' | 'folder' | 'shell-line';
+  /** A `size-and-folder` is the two joined by a colon. */
+  control: 'text' | 'folder' | 'shell-line' | 'size-and-folder';
   placeholder?: string;
   /** Shown when the field is empty, or fails `pattern` or `isValid`. */
   error: string;
@@ -54,6 +61,10 @@ export interface NeedKind<Need> {
   syntaxes: NeedSyntax<Need>[];
   /** In words that follow "Waiting for". */
   describe(need: Need): string;
+  /** What happened when it stopped holding during a run, as a sentence without its full stop. */
+  describeLapse(need: Need): string;
+  /** What that does to the run. Work that has lost its drive or its connection cannot go on where it stopped. */
+  onLapse: 'pause' | 'interrupt';
   /** A cheap need is probed at each start. A costly one is probed a few at a time, and less often while it stays unmet. */
   isCostly(need: Need): boolean;
   /** A throw or a rejection counts as unmet, and its message is shown with the waiting job. */

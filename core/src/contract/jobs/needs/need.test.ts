@@ -42,6 +42,10 @@ test.each([
 
     const unmet: NeedProbes = {
       isOnMains: () => false,
+      readCharge: () => 0,
+      readMetered: () => Promise.resolve(true),
+      hasFreeBytes: () => false,
+      isProgramRunning: () => Promise.resolve(true),
       hasNetwork: () => false,
       canConnect: () => Promise.resolve(false),
       isPathPresent: () => Promise.resolve(false),
@@ -69,7 +73,7 @@ test.each([
   'check:\n',
 ])('%j is no need', (text) => {
   expect(needText.safeParse(text).error?.issues[0]?.message).toMatch(
-    /^must be ac, online, online:HOST:PORT, path:PATH/,
+    /^must be ac, battery:PERCENT, online, online:HOST:PORT, unmetered, path:PATH/,
   );
   expect(() => parseNeed(text, context)).toThrow('There is no need');
 });

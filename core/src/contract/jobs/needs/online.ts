@@ -34,6 +34,8 @@ export const online: NeedKind<OnlineNeed> = {
     },
   ],
   describe: ({ host, port }) => (host ? `${host}:${port} to be online` : 'the network to be online'),
+  describeLapse: ({ host, port }) => `${host ? `${host}:${port}` : 'The network'} went offline`,
   isCostly: ({ host }) => host !== undefined,
+  onLapse: 'interrupt',
   probe: ({ host, port }, probes) => (host && port ? probes.canConnect(host, port) : probes.hasNetwork()),
 };

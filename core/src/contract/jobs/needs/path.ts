@@ -16,6 +16,8 @@ export const path: NeedKind<{ type: 'path'; path: string; mounted?: true }> = {
     },
   ],
   describe: (need) => `${need.path} to be there`,
+  describeLapse: (need) => `${need.path} went away`,
   isCostly: () => false,
+  onLapse: 'interrupt',
   probe: (need, probes) => probes.isPathPresent(need.path, need.mounted === true),
 };

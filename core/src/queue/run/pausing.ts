@@ -1,0 +1,31 @@
+import type { QueueContext, Wait } from '../context.ts';
+import { writeJournal } from '../store/journal.ts';
+import type { ActiveRun, PauseCause } from './active-run.ts';
+
+/**
+ * Stops a run's processes for one cause. Returns false if they cannot be stopped, as those of a request cannot. The
+ * signal is sent before the catalog is written, so that a full disk cannot keep a job running.
+ */
+export function pauseRun(
+  context: QueueContext,
+  run: ActiveRun,
+  cause: PauseCause,
+  { wait, note }: { wait: Wait; note: string },
+): boolean {
+  const { runId, jobId } = run.claim;
+  if (!run.paused && !run.registration.keptRuns?.setPaused(runId, true)) return false;
+  const before = run.pauses.get(cause);
+  run.pauses.set(cause, wait);
+  if (!before) context.catalog.transact(() => writeJournal(context, jobId, 'paused', note));
+  else if (before.words !== wait.words) context.catalog.mark('jobs');
+  return true;
+}
+
+/** Ends the pause for one cause. The run's processes continue once no cause is left. */
+export function continueRun(context: QueueContext, run: ActiveRun, cause: PauseCause): void {
+  const { runId, jobId } = run.claim;
+  if (!run.pauses.delete(cause)) return;
+  if (run.paused) return context.catalog.mark('jobs');
+  run.registration.keptRuns?.setPaused(runId, false);
+  context.catalog.transact(() => writeJournal(context, jobId, 'continued', null));
+}
