@@ -1,9 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { toErrorData } from '@lull/core/internal/contract';
-import { app, BrowserWindow, dialog, ipcMain, nativeTheme } from 'electron';
+import { app, BrowserWindow, ipcMain, nativeTheme } from 'electron';
 import type { Backend } from '@lull/core/internal/host';
 import { CHANNELS } from './channels.ts';
+import { pickPath } from './file-dialogs.ts';
 import type { LoginItem } from './login-item.ts';
 import { CONSOLE_URL } from './protocol.ts';
 
@@ -20,26 +21,17 @@ function handle(channel: string, respond: (window: BrowserWindow, ...args: unkno
 export function connectWindows(backend: Backend, login: LoginItem): void {
   handle(CHANNELS.call, (_window, method, input) => backend.call(String(method), input));
   handle(CHANNELS.quit, () => app.quit());
-  handle(CHANNELS.pickPath, async (window, kind) => {
-    if (kind === 'new file') {
-      const { canceled, filePath } = await dialog.showSaveDialog(window, {
-        properties: ['showOverwriteConfirmation', 'createDirectory'],
-      });
-      return canceled ? null : filePath;
-    }
-    const { filePaths } = await dialog.showOpenDialog(window, {
-      properties: kind === 'folder' ? ['openDirectory'] : ['openFile', 'showHiddenFiles'],
-    });
-    return filePaths[0] ?? null;
-  });
-
+  handle(CHANNELS.pickPath, (window, kind, typed) =>
+    pickPath(
+      window,
+      kind === 'folder' || kind === 'new file' ? kind : 'file',
+      typeof typed === 'string' ? typed : '',
+    ),
+  );
   handle(CHANNELS.saveText, async (window, suggestedName, text) => {
-    const { canceled, filePath } = await dialog.showSaveDialog(window, {
-      defaultPath: basename(String(suggestedName)),
-      properties: ['showOverwriteConfirmation'],
-    });
-    if (!canceled) await writeFile(filePath, String(text));
-    return !canceled;
+    const file = await pickPath(window, 'new file', basename(String(suggestedName)));
+    if (file !== null) await writeFile(file, String(text));
+    return file !== null;
   });
 
   handle(CHANNELS.setTheme, ({ webContents }, theme) => {

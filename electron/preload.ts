@@ -18,7 +18,7 @@ const desktopApi: DesktopApi = {
     ipcRenderer.on(CHANNELS.topics, forward);
     return () => void ipcRenderer.off(CHANNELS.topics, forward);
   },
-  pickPath: (kind) => ipcRenderer.invoke(CHANNELS.pickPath, kind),
+  pickPath: (kind, typed) => ipcRenderer.invoke(CHANNELS.pickPath, kind, typed),
   setTheme: (theme) => ipcRenderer.invoke(CHANNELS.setTheme, theme),
   startsAtLogin: () => ipcRenderer.invoke(CHANNELS.startsAtLogin),
   setStartsAtLogin: (on) => ipcRenderer.invoke(CHANNELS.setStartsAtLogin, on),

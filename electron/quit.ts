@@ -50,5 +50,12 @@ export function stopEngineOnQuit(backend: Backend): void {
   });
   // Nobody is there to answer a question at a shutdown or after a signal.
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void quit(false));
-  powerMonitor.on('shutdown', () => void quit(false));
+  // On Linux, Electron takes logind's lock for this listener only if it is not the monitor's first.
+  powerMonitor.once('resume', () => {});
+  // The event is missing from Electron's types.
+  powerMonitor.on('shutdown', (event?: Event) => {
+    // Holds the shutdown until the app has exited.
+    event?.preventDefault();
+    void quit(false);
+  });
 }

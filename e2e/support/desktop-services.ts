@@ -10,16 +10,21 @@ const POWER = { name: 'org.freedesktop.PowerManagement', path: '/org/freedesktop
 export interface Logind {
   /** True while the app holds an inhibitor lock that delays sleep. */
   hasSleepLock: () => Promise<boolean>;
+  hasShutdownLock: () => Promise<boolean>;
   announce: (event: 'suspend' | 'resume') => Promise<void>;
+  announceShutdown: () => Promise<void>;
 }
 
 export async function startLogind(bus: Bus): Promise<Logind> {
   await bus.mock(LOGIND, '--template', 'logind');
+  async function hasLock(kind: string): Promise<boolean> {
+    const [locks] = await bus.call<[string[][]]>(LOGIND, `${LOGIND.name}.Manager.ListInhibitors`);
+    return locks.some(([what]) => what === kind);
+  }
   return {
-    async hasSleepLock() {
-      const [locks] = await bus.call<[string[][]]>(LOGIND, `${LOGIND.name}.Manager.ListInhibitors`);
-      return locks.some(([what]) => what === 'sleep');
-    },
+    hasSleepLock: () => hasLock('sleep'),
+    hasShutdownLock: () => hasLock('shutdown'),
+    announceShutdown: () => bus.emit(LOGIND, 'PrepareForShutdown', 'b', '[<true>]'),
     announce: (event) => bus.emit(LOGIND, 'PrepareForSleep', 'b', `[<${event === 'suspend'}>]`),
   };
 }

@@ -13,7 +13,7 @@ export function PathField({ kind, ...props }: ComponentProps<typeof Field> & { k
   }
   const { pickPath } = desktop;
   async function choose(): Promise<void> {
-    const path = await pickPath(kind);
+    const path = await pickPath(kind, props.value);
     if (path !== null) props.onChange(path);
   }
   const chooser = (

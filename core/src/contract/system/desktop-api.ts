@@ -11,8 +11,8 @@ export interface DesktopApi {
   call: (method: string, input: unknown) => Promise<Reply>;
   /** Reports changed topics, or `all` when the engine was lost or replaced. Returns a function that unsubscribes. */
   subscribe: (listener: (topics: Topic[] | 'all') => void) => () => void;
-  /** Opens the system's chooser. Null when it is dismissed. */
-  pickPath: (kind: PathKind) => Promise<string | null>;
+  /** Opens the system's chooser, at the path that is already `typed` if there is one. Null when it is dismissed. */
+  pickPath: (kind: PathKind, typed?: string) => Promise<string | null>;
   /** Asks where to save a text, and saves it. False when the chooser is dismissed. */
   saveText: (suggestedName: string, text: string) => Promise<boolean>;
   /** Gives the window's frame, menus and choosers the console's theme. */
