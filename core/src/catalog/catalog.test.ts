@@ -13,11 +13,11 @@ test('a catalog is durable by default, and its folder is private', () => {
   mkdirSync(home);
   chmodSync(home, 0o755);
   const { db } = openCatalog(home);
-  const settings = ['journal_mode', 'synchronous', 'foreign_keys'].map((name) =>
-    db.pragma(name, { simple: true }),
+  const settings = ['journal_mode', 'synchronous', 'foreign_keys', 'fullfsync', 'checkpoint_fullfsync'].map(
+    (name) => db.pragma(name, { simple: true }),
   );
   db.close();
-  expect(settings).toEqual(['wal', 2, 1]);
+  expect(settings).toEqual(['wal', 2, 1, 1, 1]);
   expect(statSync(home).mode & 0o777).toBe(0o700);
 });
 

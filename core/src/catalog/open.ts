@@ -26,6 +26,9 @@ export function openCatalog(home: string, options: CatalogOptions = {}, migratio
   let db: Database.Database | undefined;
   try {
     db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
+    // On macOS a plain fsync leaves a commit in the drive's cache. Other systems ignore these.
+    db.pragma('fullfsync = ON');
+    db.pragma('checkpoint_fullfsync = ON');
     const format = checkFormat(db, migrations);
     if (format === 0) db.pragma(`page_size = ${PAGE_BYTES}`);
     enterWalMode(db);
