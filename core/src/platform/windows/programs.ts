@@ -18,3 +18,16 @@ export function programCandidates(name: string, { PATH = '', PATHEXT }: NodeJS.P
     extensions.map((extension) => win32.join(folder.replaceAll('"', ''), name + extension)),
   );
 }
+
+/**
+ * The files that starting `program` tries, in order. As in cmd.exe, a bare name is first looked for in the job's folder,
+ * and a path may leave its extension out.
+ */
+export function startCandidates(program: string, cwd: string, PATH = ''): string[] {
+  const extensions = extensionsOf(DEFAULT_PATHEXT);
+  const isPath = /[\\/:]/.test(program);
+  const exact = win32.extname(program) === '' ? [] : [program];
+  const here = [...exact, ...extensions.map((extension) => program + extension)];
+  const onPath = isPath ? [] : programCandidates(program, { PATH });
+  return [...here, ...onPath].map((file) => win32.resolve(cwd, file));
+}

@@ -1,16 +1,15 @@
-import { execFile } from 'node:child_process';
 import { defaults } from '../base/defaults.ts';
 import type { Platform } from '../base/platform.ts';
-import { readListing } from '../base/process-listing.ts';
 import { signal } from '../base/signal.ts';
 import { socketName } from '../base/socket-name.ts';
 import { posix } from '../posix/posix.ts';
 import { cmdCommand, isForCmd, referToVariable } from './cmd.ts';
+import { containers } from './containers.ts';
+import { watchDesktop } from './desktop.ts';
+import { readMetered } from './network.ts';
+import { inhibitSleep, readPowerStatus, sampleCpu } from './power.ts';
+import { isChildOf, killTree, listProcesses } from './processes.ts';
 import { hasProgramExtension, programCandidates } from './programs.ts';
-
-// One process without a creation date would fail the whole command.
-const LISTING =
-  "Get-CimInstance Win32_Process | ? CreationDate | % { '{0} {1} 0 R {2}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate.ToFileTimeUtc() }";
 
 /** The root of a share, or of any drive but the system's, since a letter may stand for a share. */
 function driveOrShareAt(folder: string): string | undefined {
@@ -21,9 +20,10 @@ function driveOrShareAt(folder: string): string | undefined {
 
 export const windows: Platform = {
   ...defaults,
-  listProcesses: () => readListing('powershell', ['-NoProfile', '-Command', LISTING]),
-  // An orphan keeps its dead parent's id, which a later process can have taken.
-  isChildOf: (entry, parent) => entry.parent === parent.pid && BigInt(entry.start) >= BigInt(parent.start),
+  listProcesses,
+  listUsage: async () => listProcesses(),
+  isChildOf,
+  containers,
   // cmd.exe does not understand Node's quoting of arguments, and every other program needs it.
   spawnOptions: (args, isShell) => ({
     windowsHide: true,
@@ -31,8 +31,7 @@ export const windows: Platform = {
   }),
   terminate: (pid) => signal(pid, 'SIGTERM'),
   terminatesGracefully: false,
-  killGroup: (pid) =>
-    void execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, () => {}),
+  killGroup: killTree,
   shellCommand: (line, shell, env, flags) =>
     shell ? posix.shellCommand(line, shell, env, flags) : cmdCommand(line, env),
   referToVariable,
@@ -45,4 +44,12 @@ export const windows: Platform = {
   flushFolder: () => {},
   readMounts: () => driveOrShareAt,
   isUsualMountPoint: () => false,
+  watchDesktop,
+  powerSource: 'Windows',
+  readPower: () => readPowerStatus().power,
+  readCharge: () => readPowerStatus().charge,
+  meteredSource: 'Windows',
+  readMetered,
+  sampleCpu,
+  inhibitSleep,
 };
