@@ -27,8 +27,10 @@ import {
   type StopCause,
 } from '../features/log/host-events.ts';
 import { logUncaught } from '../features/log/uncaught.ts';
+import { Presence } from '../features/presence/presence.ts';
 import { SleepMonitor } from '../features/presence/sleep-monitor.ts';
 import { onMissed } from '../features/schedules/events.ts';
+import { platform } from '../platform/current.ts';
 import { systemClock } from '../platform/system-clock.ts';
 import { delay } from '../timers/clock.ts';
 import { ChangeFeed } from './change-feed.ts';
@@ -68,6 +70,7 @@ export class Host {
   readonly #stopped = Promise.withResolvers<void>();
   readonly #stopLoggingUncaught: () => void;
   #server: SocketServer | undefined;
+  #stopWatchingSession: (() => void) | undefined;
   #stopping = false;
   #swapped: Promise<unknown> | null = null;
   #filesMoved = false;
@@ -149,6 +152,18 @@ export class Host {
     this.#owned.runtime.get(SleepMonitor).handlePowerEvent(event);
   }
 
+  /** The system is shutting down or logging the user out, and may kill this process as soon as this returns. */
+  noteSessionEnd(): void {
+    const { runtime } = this.#owned;
+    void this.stop('leave', 'signal').catch(() => {});
+    try {
+      runtime.get(Presence).stop();
+      runtime.owners.markClosed();
+    } catch {
+      // The catalog is already closed or cannot be written, and nothing can be done about either in time.
+    }
+  }
+
   /** Stops once every drain has ended. It sweeps the output first, since so brief a host would never finish a sweep. */
   async stopWhenDrained(): Promise<void> {
     await this.#owned.runtime.get(Drains).whenAllEnded();
@@ -227,6 +242,9 @@ export class Host {
     );
     this.#guard.track(engineSocket(owner.home));
     for (const feature of features) feature.start?.(runtime);
+    // The app hears of this through a window of its own.
+    if (owner.host?.info.host !== 'desktop')
+      this.#stopWatchingSession = platform.watchSessionEnd?.(() => this.noteSessionEnd());
     this.#guard.watch(() => this.#checkFolder());
     this.#checkFolder();
     return recovery;
@@ -237,6 +255,7 @@ export class Host {
     const { log } = this.#owned;
     this.changes.close();
     this.#guard.close();
+    this.#stopWatchingSession?.();
     await this.#swapped;
     await this.#server?.stopAccepting();
     this.#stopLoggingUncaught();

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { formatDuration, SECOND, type NeedProbes } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
-import { planSpawn } from '../../platform/spawn-plan.ts';
+import { planShellSpawn } from '../../platform/spawn-plan.ts';
 import { checkStart } from '../../platform/user-files/program-start.ts';
 import { BRIEFLY, monitorMount } from '../../platform/user-files/user-files.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
@@ -28,14 +28,10 @@ export interface CheckParts {
 
 /** Does not wait for a check that it has killed, since one that is stuck on a share may never end. */
 async function runToExit(launch: Launch, { clock, stopping }: CheckParts): Promise<number | null | 'killed'> {
-  const { program, args, cwd } = planSpawn(
-    [launch.program, launch.args],
-    launch.cwd,
-    launch.startsIndirectly,
-  );
+  const { program, args, cwd, env } = planShellSpawn(launch, launch.startsIndirectly);
   const child = spawn(...platform.withoutDescriptors(program, args), {
     cwd,
-    env: launch.env,
+    env,
     stdio: 'ignore',
     ...platform.spawnOptions(args, true),
   });

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf, type Notice } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
-import { planSpawn } from '../../platform/spawn-plan.ts';
+import { planShellSpawn } from '../../platform/spawn-plan.ts';
 import { folderPath } from '../../readers/paths.ts';
 import { planLaunch } from '../../tasks/command/launch.ts';
 import { plainText, tailOf } from '../../tasks/output/tail.ts';
@@ -28,12 +28,13 @@ export async function runNoticeCommand(
       { login, fromFile: {}, own },
     );
     // The home folder may be on a share that hangs.
-    const plan = planSpawn(platform.withoutDescriptors(launch.program, launch.args), cwd, true);
+    const [program, args] = platform.withoutDescriptors(launch.program, launch.args);
+    const plan = planShellSpawn({ ...launch, program, args }, true);
     signal.throwIfAborted();
     const child = spawn(plan.program, plan.args, {
       ...platform.spawnOptions(launch.args, true),
       cwd: plan.cwd,
-      env: launch.env,
+      env: plan.env,
       stdio: ['pipe', 'ignore', 'pipe'],
     });
     let errors = '';

@@ -1,17 +1,19 @@
 import type { Stats } from 'node:fs';
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
+import type { Readable } from 'node:stream';
 import type { ProfileProblem } from '../../contract/index.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { Hardware } from './hardware.ts';
 import type { MountLookup } from './mounts.ts';
 import type { ProcessEntry, ProcessId } from './process-listing.ts';
-import type { StartProcess } from './process-start.ts';
+import type { ProcessStart, StartProcess } from './process-start.ts';
 import type { MemoryUse, ProcessUsage } from './process-usage.ts';
 import type { RunContainers } from './run-container.ts';
 import type { ServiceManager } from './service-manager.ts';
 
 export type Variables = Record<string, string>;
 export type Invocation = [program: string, args: string[]];
+export type Spawn = Pick<ProcessStart, 'program' | 'args' | 'cwd' | 'env'>;
 
 /** The boot and the process namespace within which a process id is valid. */
 export interface PidScope {
@@ -64,6 +66,10 @@ interface ProcessControl {
   containers?: RunContainers;
   /** Options that start a command so that `killGroup` can end it. */
   spawnOptions: (args: string[], isShell: boolean) => SpawnOptions;
+  /** Changes how a shell line is started, where the system's shell cannot start in every folder. */
+  adaptShellSpawn?: (spawn: Spawn) => Spawn;
+  /** Reads and drops what a run's background processes still write. Where it is absent, `cat` does. */
+  discardStream?: (stream: Readable) => void;
   /** Wraps a program so that it inherits none of this process's file descriptors. */
   withoutDescriptors: (program: string, args: string[]) => Invocation;
   /** Wraps a program so that the child itself enters `cwd` and looks the program up. */
@@ -152,6 +158,11 @@ interface FileSystem {
 }
 
 interface Startup {
+  /**
+   * For a system that sends no signal at a shutdown or logout. The process may be killed as soon as `listener` has
+   * returned. Returns a function that stops watching.
+   */
+  watchSessionEnd?: (listener: () => void) => () => void;
   serviceManager?: ServiceManager;
   /** The app's enabled "Start at login" entry, or null. Absent where only the app can read it. */
   readLoginEntry?: (env: NodeJS.ProcessEnv) => { program: string | undefined } | null;

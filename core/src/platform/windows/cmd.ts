@@ -1,8 +1,5 @@
 import { win32 } from 'node:path';
-import type { Variables } from '../base/platform.ts';
-import type { ProcessStart } from '../base/process-start.ts';
-
-export type Spawn = Pick<ProcessStart, 'program' | 'args' | 'cwd' | 'env'>;
+import type { Spawn, Variables } from '../base/platform.ts';
 
 const FLAGS = ['/d', '/s', '/c'];
 /** cmd.exe takes no longer line, before or after it has expanded the variables. */

@@ -1,8 +1,9 @@
 import { closeSync, openSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { devNull } from 'node:os';
+import type { Spawn } from '../base/platform.ts';
 import type { ProcessStart, StartedProcess } from '../base/process-start.ts';
-import { enterShare, isBatchFile, isForCmd, viaCmd, type Spawn } from './cmd.ts';
+import { enterShare, isBatchFile, isForCmd, viaCmd } from './cmd.ts';
 import { joinCommandLine, toEnvironmentBlock } from './command-line.ts';
 import { awaitProcess } from './process-exit.ts';
 import { startCandidates } from './programs.ts';

@@ -1,5 +1,6 @@
 import type { ProcessEntry, ProcessId } from '../base/process-listing.ts';
 import type { ProcessUsage } from '../base/process-usage.ts';
+import { plainProgramName } from '../base/program-name.ts';
 import { signal } from '../base/signal.ts';
 import { declare, koffi, TICKS_PER_MS } from './win32.ts';
 
@@ -23,7 +24,7 @@ const AT = {
   workingSet: 144,
 };
 
-export interface WindowsProcess extends ProcessUsage {
+interface WindowsProcess extends ProcessUsage {
   /** The program's file name, such as `restic.exe`. */
   name: string;
 }
@@ -70,6 +71,13 @@ export function listProcesses(): WindowsProcess[] {
   }
   // Process 0 stands for the processors' idle time.
   return processes.filter(({ pid }) => pid !== 0);
+}
+
+export async function findProgram(name: string): Promise<number[]> {
+  const wanted = plainProgramName(name);
+  return listProcesses()
+    .filter((entry) => !entry.zombie && plainProgramName(entry.name) === wanted)
+    .map(({ pid }) => pid);
 }
 
 /** An orphan keeps its dead parent's id, which a later process can have taken. */

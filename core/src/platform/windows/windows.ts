@@ -3,13 +3,14 @@ import type { Platform } from '../base/platform.ts';
 import { signal } from '../base/signal.ts';
 import { socketName } from '../base/socket-name.ts';
 import { posix } from '../posix/posix.ts';
-import { cmdCommand, isForCmd, referToVariable } from './cmd.ts';
+import { cmdCommand, enterShare, isForCmd, referToVariable } from './cmd.ts';
 import { containers } from './containers.ts';
 import { watchDesktop } from './desktop.ts';
 import { readMetered } from './network.ts';
 import { inhibitSleep, readPowerStatus, sampleCpu } from './power.ts';
-import { isChildOf, killTree, listProcesses } from './processes.ts';
+import { findProgram, isChildOf, killTree, listProcesses } from './processes.ts';
 import { hasProgramExtension, programCandidates } from './programs.ts';
+import { watchSessionEnd } from './session-end.ts';
 
 /** The root of a share, or of any drive but the system's, since a letter may stand for a share. */
 function driveOrShareAt(folder: string): string | undefined {
@@ -22,6 +23,7 @@ export const windows: Platform = {
   ...defaults,
   listProcesses,
   listUsage: async () => listProcesses(),
+  findProgram,
   isChildOf,
   containers,
   // cmd.exe does not understand Node's quoting of arguments, and every other program needs it.
@@ -29,6 +31,9 @@ export const windows: Platform = {
     windowsHide: true,
     windowsVerbatimArguments: isShell && isForCmd(args),
   }),
+  adaptShellSpawn: enterShare,
+  // Windows has no `cat`, so the keeper stays for as long as the pipe is open.
+  discardStream: (stream) => void stream.resume(),
   terminate: (pid) => signal(pid, 'SIGTERM'),
   terminatesGracefully: false,
   killGroup: killTree,
@@ -44,6 +49,7 @@ export const windows: Platform = {
   flushFolder: () => {},
   readMounts: () => driveOrShareAt,
   isUsualMountPoint: () => false,
+  watchSessionEnd,
   watchDesktop,
   powerSource: 'Windows',
   readPower: () => readPowerStatus().power,

@@ -141,7 +141,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
   }
 
   setPaused(runId: number, paused: boolean): boolean {
-    if (!platform.pauseGroup) return false;
+    if (!platform.pauseGroup && !platform.containers) return false;
     this.#keepers.setPaused(runId, paused);
     return true;
   }
