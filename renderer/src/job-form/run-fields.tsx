@@ -3,17 +3,29 @@ import type { JobOptionField, OptionEntry } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { Button } from '../ui/button.tsx';
 import type { Bind, Binding } from '../ui/form.tsx';
+import { describeOnLapse } from './need-draft.ts';
 import { NeedFields } from './need-fields.tsx';
 import { ExtraOptions, OptionField } from './option-fields.tsx';
-import { extraOptionsFor } from './spec-draft.ts';
+import { canWatchNeeds, extraOptionsFor } from './spec-draft.ts';
 import type { SpecDraft } from './spec-draft.ts';
+
+function isSafeRequestIn({ kind, method, body }: Bind<SpecDraft>): boolean {
+  return kind.value === 'http' && /^(GET|HEAD)$/i.test(method.value.trim() || (body.value ? 'POST' : 'GET'));
+}
+
+function failsOnCrash(bind: Bind<SpecDraft>): boolean {
+  const { kind, onCrash } = bind;
+  if (kind.value === 'batch') return false;
+  return onCrash.value === '' ? kind.value === 'http' && !isSafeRequestIn(bind) : onCrash.value === 'fail';
+}
 
 function CommandOrRequestFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
   const isRequest = bind.kind.value === 'http';
-  const method = bind.method.value.trim() || (bind.body.value ? 'POST' : 'GET');
-  const isSafeRequest = isRequest && /^(GET|HEAD)$/i.test(method);
+  const isSafeRequest = isSafeRequestIn(bind);
   const multiline = Object.keys(bind.multilineEnv.value);
-  const propsOf = (field: Exclude<JobOptionField, 'needs'>): Binding<string> & { option: OptionEntry } => ({
+  const propsOf = (
+    field: Exclude<JobOptionField, 'needs' | 'while'>,
+  ): Binding<string> & { option: OptionEntry } => ({
     option: JOB_OPTIONS[field],
     ...bind[field],
   });
@@ -64,7 +76,12 @@ export function RunFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
   const action = bind.kind.value;
   return (
     <>
-      <NeedFields {...bind.needs} />
+      <NeedFields
+        {...bind.needs}
+        describeOnLapse={
+          canWatchNeeds(action) ? (need) => describeOnLapse(need, action, failsOnCrash(bind)) : undefined
+        }
+      />
       {(action === 'command' || action === 'http') && <CommandOrRequestFields bind={bind} />}
       <ExtraOptions options={extraOptionsFor(action)} added={bind.extraOptions} bind={bind} />
     </>

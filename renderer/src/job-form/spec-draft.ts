@@ -4,21 +4,20 @@ import {
   JOB_OPTION_LIST,
   JOB_OPTIONS,
   jobSpec,
-  messageOf,
   optionValuesOf,
   patchSpec,
 } from '@lull/core/internal/contract';
 import type { Action, JobOption, JobOptionField, JobSpec, SpecPatch } from '@lull/core/internal/contract';
 import { FieldReader } from '../data/fields.ts';
 import type { FieldErrors } from '../data/fields.ts';
-import { needDraftOf, readNeed } from './need-draft.ts';
+import { findNeedError, needDraftsOf, readNeeds } from './need-draft.ts';
 import type { NeedDraft } from './need-draft.ts';
 import { optionDraftOf, readOptions } from './option-draft.ts';
 import type { OptionDraft } from './option-draft.ts';
 import { readShellOptions } from './shell-option-draft.ts';
 
 /** A job's action and options as typed. */
-export interface SpecDraft extends Omit<OptionDraft<typeof JOB_OPTIONS>, 'needs'> {
+export interface SpecDraft extends Omit<OptionDraft<typeof JOB_OPTIONS>, 'needs' | 'while'> {
   kind: Action;
   command: string;
   /** The command that the form opened with. */
@@ -26,6 +25,7 @@ export interface SpecDraft extends Omit<OptionDraft<typeof JOB_OPTIONS>, 'needs'
   url: string;
   batch: string;
   workflow: string;
+  /** Those of `while` too. */
   needs: NeedDraft[];
   /** Variables with a line break in their value, which the `env` field cannot show. */
   multilineEnv: Record<string, string>;
@@ -33,7 +33,8 @@ export interface SpecDraft extends Omit<OptionDraft<typeof JOB_OPTIONS>, 'needs'
   extraOptions: string[];
 }
 
-const COMMON: JobOptionField[] = ['name', 'queue', 'priority', 'needs'];
+const NEEDS: JobOptionField[] = ['needs', 'while'];
+const COMMON: JobOptionField[] = ['name', 'queue', 'priority', ...NEEDS];
 const RUN: JobOptionField[] = ['attempts', 'backoffMs', 'timeoutMs', 'env', 'envFile', 'onCrash'];
 
 /** The options that SpecFields and RunFields lay out. Any other is offered on request, so do not add new ones here. */
@@ -58,15 +59,16 @@ export function draftOf(spec: JobSpec): SpecDraft {
     /[\r\n]/.test(value) ? 'multiline' : 'plain',
   );
   const env = Object.fromEntries(variables.plain ?? []);
+  const { while: _while, ...options } = optionDraftOf(JOB_OPTIONS, { ...values, env, queue, priority });
   return {
-    ...optionDraftOf(JOB_OPTIONS, { ...values, env, queue, priority }),
+    ...options,
     kind,
     command: formatCommand(spec.command ?? ''),
     openedCommand: formatCommand(spec.command ?? ''),
     url: spec.http?.url ?? '',
     batch: spec.batch ?? '',
     workflow: spec.workflow?.text ?? '',
-    needs: spec.needs?.map(needDraftOf) ?? [],
+    needs: needDraftsOf(spec),
     multilineEnv: Object.fromEntries(variables.multiline ?? []),
     extraOptions: extraOptionsFor(kind).flatMap(({ field }) => (values[field] === undefined ? [] : [field])),
   };
@@ -96,28 +98,30 @@ function readAction(draft: SpecDraft, fields: FieldReader<SpecDraft>): SpecPatch
   }
 }
 
-function readNeeds({ needs }: SpecDraft, fields: FieldReader<SpecDraft>): JobSpec['needs'] {
-  try {
-    return needs.length > 0 ? needs.map(readNeed) : undefined;
-  } catch (error) {
-    fields.refuse('needs', messageOf(error));
-    return undefined;
-  }
+export const canWatchNeeds = (action: Action): boolean => JOB_OPTIONS.while.actions[action] === 'uses';
+
+function readNeedFields({ needs, kind }: SpecDraft, fields: FieldReader<SpecDraft>): SpecPatch {
+  const error = findNeedError(needs);
+  if (error === undefined) return readNeeds(needs, canWatchNeeds(kind));
+  fields.refuse('needs', error);
+  return {};
 }
 
 /** Reads only the fields that the form shows for the chosen action. Use the spec only if there are no errors. */
 export function readSpec(draft: SpecDraft): { spec: JobSpec; errors: FieldErrors<SpecDraft> } {
   const fields = new FieldReader(draft);
   const shown = [
-    ...JOB_OPTION_LIST.filter(({ field }) => field !== 'needs' && LAID_OUT[draft.kind].includes(field)),
+    ...JOB_OPTION_LIST.filter(({ field }) => !NEEDS.includes(field) && LAID_OUT[draft.kind].includes(field)),
     ...extraOptionsFor(draft.kind).filter(({ field }) => draft.extraOptions.includes(field)),
   ];
   const values: SpecPatch = readOptions(shown, draft, fields);
   if ('env' in values && Object.keys(draft.multilineEnv).length > 0)
     values.env = { ...draft.multilineEnv, ...values.env };
-  const spec = patchSpec({}, { ...values, needs: readNeeds(draft, fields), ...readAction(draft, fields) });
+  const spec = patchSpec({}, { ...values, ...readNeedFields(draft, fields), ...readAction(draft, fields) });
 
-  for (const { path, message } of jobSpec.safeParse(spec).error?.issues ?? [])
-    fields.refuse(path[path[0] === 'http' ? 1 : 0] as keyof SpecDraft, `This ${message}.`);
+  for (const { path, message } of jobSpec.safeParse(spec).error?.issues ?? []) {
+    const field = path[path[0] === 'http' ? 1 : 0];
+    fields.refuse(field === 'while' ? 'needs' : (field as keyof SpecDraft), `This ${message}.`);
+  }
   return { spec, errors: fields.errors };
 }

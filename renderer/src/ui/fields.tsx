@@ -72,10 +72,13 @@ export function Field({
 
 export function Checkbox({
   label,
+  describedBy,
   value,
   onChange,
 }: {
   label: string;
+  /** The id of the text that explains it. */
+  describedBy?: string;
   value: boolean;
   onChange: (value: boolean) => void;
 }): ReactNode {
@@ -84,6 +87,7 @@ export function Checkbox({
       <input
         type="checkbox"
         checked={value}
+        aria-describedby={describedBy}
         onChange={(event) => onChange(event.target.checked)}
         className="accent-active"
       />

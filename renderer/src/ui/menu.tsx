@@ -11,11 +11,19 @@ export interface MenuAction {
   run: () => void;
 }
 
-export function ActionMenu({ name, actions }: { name: string; actions: MenuAction[] }): ReactNode {
+interface ButtonMenuProps {
+  actions: MenuAction[];
+  /** The edge of the button that the menu lines up with. */
+  align?: 'start' | 'end';
+  /** The button that opens it. */
+  children: ReactNode;
+}
+
+export function ButtonMenu({ actions, align = 'start', children }: ButtonMenuProps): ReactNode {
   return (
     <MenuTrigger>
-      <IconButton small icon={Ellipsis} label={`Actions for ${name}`} />
-      <Popover placement="bottom end" offset={4} className={FLOATING}>
+      {children}
+      <Popover placement={`bottom ${align}`} offset={4} className={FLOATING}>
         <Menu className="min-w-36 p-1 outline-none">
           {actions.map(({ label, icon: Icon, run }) => (
             <MenuItem
@@ -31,5 +39,13 @@ export function ActionMenu({ name, actions }: { name: string; actions: MenuActio
         </Menu>
       </Popover>
     </MenuTrigger>
+  );
+}
+
+export function ActionMenu({ name, actions }: { name: string; actions: MenuAction[] }): ReactNode {
+  return (
+    <ButtonMenu actions={actions} align="end">
+      <IconButton small icon={Ellipsis} label={`Actions for ${name}`} />
+    </ButtonMenu>
   );
 }

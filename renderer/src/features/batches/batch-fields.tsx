@@ -7,7 +7,7 @@ import { JobWarnings } from '../../job-form/job-warnings.tsx';
 import { RunFields } from '../../job-form/run-fields.tsx';
 import { ShellOptionFields } from '../../job-form/shell-option-fields.tsx';
 import { PRIORITY_OPTIONS } from '../../job-form/spec-fields.tsx';
-import { describeWhen } from '../queues/wording.ts';
+import { describeRules } from '../queues/rule-sentences.ts';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Checkbox, Field, Select } from '../../ui/fields.tsx';
 import type { Bind, Binding } from '../../ui/form.tsx';
@@ -18,9 +18,9 @@ import { StarterChoice } from './starter-choice.tsx';
 
 const ALWAYS_VISIBLE = new Set(['folder', 'command', 'globs', 'excludes', 'queue']);
 
-function labelQueue({ name, when }: Queue): string {
+function labelQueue({ name, when, hours }: Queue): string {
   if (name === 'idle' && when === 'idle') return 'When I am away';
-  return name === 'default' && when === 'always' ? 'Now' : `In the queue ${name}`;
+  return name === 'default' && when === 'always' && hours.length === 0 ? 'Now' : `In the queue ${name}`;
 }
 
 function QueueChoice(choice: Binding<string>): ReactNode {
@@ -28,7 +28,8 @@ function QueueChoice(choice: Binding<string>): ReactNode {
   const chosen = queues.find(({ name }) => name === choice.value);
   const options = queues.map((queue): [string, string] => [queue.name, labelQueue(queue)]);
   if (!chosen) options.push([choice.value, `In the queue ${choice.value}`]);
-  return <Select label="When" options={options} hint={chosen && describeWhen(chosen)} {...choice} />;
+  const hint = chosen && describeRules(chosen) + (chosen.paused ? ' The queue is paused.' : '');
+  return <Select label="When" options={options} hint={hint} {...choice} />;
 }
 
 interface Props {

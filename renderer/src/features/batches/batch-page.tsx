@@ -8,6 +8,7 @@ import type { Batch, JobState } from '@lull/core/internal/contract';
 import { FastForward, FolderX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
+import { describeNeeds } from '../../job-form/need-draft.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Code, Facts, Screen } from '../../ui/layout.tsx';
@@ -39,16 +40,17 @@ function Actions({ batch }: { batch: Batch }): ReactNode {
   );
 }
 
-/** Shown when the batch's queue runs only while the machine is idle or during a drain. */
+/** Shown when the batch's queue waits for a lull, for its hours or for a drain. */
 function RunQueueNow({ batch: { queue, state, health, counts } }: { batch: Batch }): ReactNode {
   const drain = useToastedAction('drains.start');
-  const when = useRead('queues.list', {}).data?.find(({ name }) => name === queue)?.when ?? 'always';
+  const { when = 'always', hoursOpenAt } =
+    useRead('queues.list', {}).data?.find(({ name }) => name === queue) ?? {};
   const draining = useRead('drains.list', {}).data?.some(
     (each) => each.endedAt === null && (each.queue ?? queue) === queue,
   );
   if (
     health === 'folder-missing' ||
-    when === 'always' ||
+    (when === 'always' && !hoursOpenAt) ||
     draining ||
     state === 'paused' ||
     counts.pending === 0
@@ -117,6 +119,8 @@ function About({ batch }: { batch: Batch }): ReactNode {
           Folder: <Code>{folder}</Code>,
           Files: files.filter(Boolean).join(', '),
           Command: spec.job.command && <Code>{formatCommand(spec.job.command)}</Code>,
+          'Waits for': describeNeeds(spec.job.needs),
+          'Needs throughout': describeNeeds(spec.job.while),
           Queue: (
             <div className="flex flex-wrap items-center">
               <Link onPress={() => goTo('Queues', { queue })}>{queue}</Link>

@@ -1,6 +1,6 @@
 import { useRead } from '../../data/calls.ts';
 
-/** How many running jobs are paused until the machine is idle again, in one queue or in all. */
+/** How many running jobs are paused, for whatever cause, in one queue or in all. */
 export function useYielded(): (queue?: string) => number {
   const yielded = useRead('activity', {}).data?.yielded ?? [];
   return (queue) =>

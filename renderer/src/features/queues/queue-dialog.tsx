@@ -1,137 +1,133 @@
-import { exactDuration, ON_RETURN_WORDS, onReturn, QUEUE_DEFAULTS } from '@lull/core/internal/contract';
-import type { Queue } from '@lull/core/internal/contract';
+import { LullError } from '@lull/core/internal/contract';
+import type { Queue, QueueSettings } from '@lull/core/internal/contract';
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { useAction } from '../../data/calls.ts';
-import { onlyEdited } from '../../data/fields.ts';
+import { call } from '../../data/connection.ts';
+import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Checkbox, Field, Select } from '../../ui/fields.tsx';
-import { Form, FormButtons, useDraft } from '../../ui/form.tsx';
-import type { Bind } from '../../ui/form.tsx';
-import { queueDraftOf, readQueue } from './queue-draft.ts';
-import type { QueueDraft } from './queue-draft.ts';
+import { useDiscardGuard } from '../../ui/discard-guard.tsx';
+import { Field } from '../../ui/fields.tsx';
+import { Form, FormButtons } from '../../ui/form.tsx';
+import { Warnings } from '../../ui/warnings.tsx';
+import { queueDraftOf, readRules } from './queue-draft.ts';
+import type { BlankId, RuleErrors } from './queue-draft.ts';
+import { planEdit } from './queue-edit.ts';
+import { RuleEditor } from './rule-editor.tsx';
+import { describeRules } from './rule-sentences.ts';
 
-const WHEN_OPTIONS = [
-  ['always', 'Always'],
-  ['idle', 'When I am away'],
-  ['manual', 'Only when drained'],
-] as const;
-const WHERE_OPTIONS = [
-  ['here', 'Here'],
-  ['remote', 'On other machines'],
-] as const;
-const ON_RETURN_OPTIONS = onReturn.options.map((choice) => [choice, ON_RETURN_WORDS[choice]] as const);
-
-function IdleFields({ bind }: { bind: Bind<QueueDraft> }): ReactNode {
-  return (
-    <>
-      <div className="grid grid-cols-2 gap-3">
-        <Field
-          label="Idle after"
-          placeholder={exactDuration(QUEUE_DEFAULTS.idleAfterMs)}
-          hint="Time with no keyboard or pointer input. A locked screen counts as idle at once."
-          {...bind.idleAfter}
-        />
-        <Field
-          label="Maximum wait"
-          placeholder="No limit"
-          hint="Work that has waited this long runs anyway."
-          {...bind.maxWait}
-        />
-      </div>
-      <Select label="When I return" options={ON_RETURN_OPTIONS} {...bind.onReturn} />
-    </>
-  );
+/** Nothing was saved, because the edit would undo these changes, which were made elsewhere. */
+interface Conflict {
+  conflicts: string[];
+  current: Queue;
 }
 
-function RemoteFields({
-  bind,
-  saved,
-  first,
-}: {
-  bind: Bind<QueueDraft>;
-  saved: boolean;
-  first: boolean;
-}): ReactNode {
-  return (
-    <>
-      <Field
-        code
-        first={first}
-        label="Address of Redis"
-        placeholder="redis://nas:6379"
-        hint={
-          saved
-            ? 'A saved password is not shown. It is kept while the address stays the same.'
-            : 'Workers take their jobs from it. With a password: redis://:PASSWORD@HOST:6379'
-        }
-        {...bind.address}
-      />
-      <Field
-        label="Jobs to hand over ahead"
-        placeholder={String(QUEUE_DEFAULTS.ahead)}
-        hint="Workers can run up to this many jobs while this machine sleeps. Each worker sets its own slots."
-        {...bind.ahead}
-      />
-    </>
-  );
+async function findQueue(name: string): Promise<Queue | undefined> {
+  return (await call('queues.list', {})).find((queue) => queue.name === name);
+}
+
+const describeTaken = (name: string): string =>
+  `There is already a queue named "${name}". Choose another name.`;
+
+// `queues.set` both creates and changes, so each of these first checks that it will do the one that was meant.
+async function create(name: string, settings: QueueSettings): Promise<Queue> {
+  if (await findQueue(name)) throw new LullError('conflict', describeTaken(name));
+  return call('queues.set', { name, ...settings });
+}
+
+async function edit(opened: Queue, settings: QueueSettings, seen = opened): Promise<Queue | Conflict> {
+  const { name } = opened;
+  const current = await findQueue(name);
+  if (!current)
+    throw new LullError(
+      'not-found',
+      `The queue "${name}" has been removed.`,
+      'To have it back, create a new queue.',
+    );
+  const { changes, conflicts } = planEdit(settings, { opened, seen, current });
+  return conflicts.length > 0 ? { conflicts, current } : call('queues.set', { name, ...changes });
+}
+
+function checkName(name: string, taken: string[]): string | undefined {
+  if (name === '') return 'Give the queue a name, such as backups.';
+  return taken.includes(name) ? describeTaken(name) : undefined;
 }
 
 interface Props {
-  /** The queue to edit. Without one, a queue is created. */
+  /** The queue to edit, as it was when the dialog opened. Without one, a queue is created. */
   queue?: Queue;
-  /** Creating a queue under one of these names would overwrite that queue's settings. */
-  taken?: string[];
-  onSaved?: (name: string) => void;
+  /** The part of its rules that takes the focus. */
+  first?: BlankId;
+  taken: string[];
+  onCreated: (name: string) => void;
   onClose: () => void;
 }
 
-export function QueueDialog({ queue, taken = [], onSaved, onClose }: Props): ReactNode {
-  const [opened] = useState(queueDraftOf(queue));
-  const { draft, bind, setErrors } = useDraft(opened);
-  // A field that appears later must not take the focus from the select that revealed it.
-  const [moved, setMoved] = useState(false);
-  const first = Boolean(queue) && !moved;
-  const save = useAction('queues.set', {
-    onSuccess({ name }) {
-      onSaved?.(name);
+export function QueueDialog({ queue, first = 'when', taken, onCreated, onClose }: Props): ReactNode {
+  const [name, setName] = useState('');
+  const [draft, setDraft] = useState(queueDraftOf(queue));
+  const [errors, setErrors] = useState<RuleErrors & { name?: string }>({});
+  const [conflict, setConflict] = useState<Conflict>();
+  const guard = useDiscardGuard(JSON.stringify(draft) !== JSON.stringify(queueDraftOf(queue)), onClose);
+  const saving = useMutation({
+    mutationFn: (save: () => Promise<Queue | Conflict>) => save(),
+    onSuccess(result) {
+      if ('conflicts' in result) return setConflict(result);
+      if (!queue) onCreated(result.name);
       onClose();
     },
   });
 
-  function submit(): void {
-    const { input, errors } = readQueue(draft, taken);
-    setErrors(errors);
-    if (Object.keys(errors).length > 0) return;
-    save.mutate(queue ? { ...onlyEdited(readQueue(opened, []).input, input), name: input.name } : input);
+  function submit(seen?: Queue): void {
+    if (saving.isPending) return;
+    saving.reset();
+    const { settings, errors: ofRules } = readRules(draft);
+    const found = { ...ofRules, name: queue ? undefined : checkName(name.trim(), taken) };
+    setErrors(found);
+    if (Object.values(found).some(Boolean)) return;
+    saving.mutate(() => (queue ? edit(queue, settings, seen) : create(name.trim(), settings)));
   }
 
-  const buttons = <FormButtons verb={queue ? 'Save' : 'Create queue'} action={save} onClose={onClose} />;
+  const buttons = (
+    <FormButtons verb={queue ? 'Save' : 'Create queue'} action={saving} onClose={guard.close} />
+  );
   return (
-    <Dialog title={queue ? `Edit the queue ${queue.name}` : 'New queue'} onClose={onClose}>
-      <Form onSubmit={submit} error={save.error} buttons={buttons}>
-        {!queue && <Field first label="Name" {...bind.name} />}
-        <Select
-          label="Where its jobs run"
-          options={WHERE_OPTIONS}
-          {...bind.where}
-          onChange={(where) => {
-            setMoved(true);
-            bind.where.onChange(where);
+    <Dialog width="wide" title={queue ? `Edit the queue ${queue.name}` : 'New queue'} onClose={guard.close}>
+      <Form onSubmit={submit} error={saving.error} buttons={buttons}>
+        {!queue && (
+          <Field
+            first
+            label="Name"
+            value={name}
+            error={errors.name}
+            onChange={(text) => {
+              setName(text);
+              setErrors({ ...errors, name: undefined });
+            }}
+          />
+        )}
+        <RuleEditor
+          draft={draft}
+          errors={errors}
+          first={queue && first}
+          onChange={(next, edited) => {
+            setDraft(next);
+            setErrors(edited ? { ...errors, [edited]: undefined } : { name: errors.name });
           }}
         />
-        {draft.where === 'here' ? (
-          <Field first={first} label="Slots" hint="How many of its jobs may run at once." {...bind.slots} />
-        ) : (
-          <RemoteFields bind={bind} saved={Boolean(queue?.remote)} first={first} />
+        {conflict && (
+          <div role="alert" className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-2">
+            <Warnings
+              warnings={[
+                `Changed elsewhere since you opened this form: ${conflict.conflicts.join(', ')}. Nothing is saved yet. Its rules are now: ${describeRules(conflict.current)}`,
+              ]}
+            />
+            {/* Apart from Save, so that a double click cannot undo the other change unseen. */}
+            <Button onPress={() => submit(conflict.current)}>Save anyway</Button>
+          </div>
         )}
-        <Select label="When it runs" options={WHEN_OPTIONS} {...bind.when} />
-        {draft.when === 'idle' && <IdleFields bind={bind} />}
-        <div className="flex flex-col gap-1.5">
-          <Checkbox label="Start jobs only on mains power" {...bind.onAc} />
-          <Checkbox label="Keep the machine awake while its jobs run" {...bind.keepAwake} />
-        </div>
       </Form>
+      {guard.question}
     </Dialog>
   );
 }

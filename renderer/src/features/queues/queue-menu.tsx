@@ -6,11 +6,10 @@ import { ConfirmRemoval } from '../../ui/confirm-removal.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
 import { useToastedAction } from '../../ui/toasts.tsx';
 import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
-import { QueueDialog } from './queue-dialog.tsx';
 
-export function QueueMenu({ queue }: { queue: Queue }): ReactNode {
+export function QueueMenu({ queue, onEdit }: { queue: Queue; onEdit: () => void }): ReactNode {
   const { name, paused } = queue;
-  const [dialog, setDialog] = useState<'edit' | 'drains' | 'remove' | null>(null);
+  const [dialog, setDialog] = useState<'drains' | 'remove' | null>(null);
   const toggle = useToastedAction(paused ? 'queues.resume' : 'queues.pause');
   const close = (): void => setDialog(null);
   return (
@@ -23,14 +22,13 @@ export function QueueMenu({ queue }: { queue: Queue }): ReactNode {
             icon: paused ? Play : Pause,
             run: () => toggle.mutate({ name }),
           },
-          { label: 'Edit…', icon: Pencil, run: () => setDialog('edit') },
+          { label: 'Edit…', icon: Pencil, run: onEdit },
           ...(queue.when === 'idle'
             ? [{ label: 'Past idle drains…', icon: History, run: () => setDialog('drains') }]
             : []),
           { label: 'Remove…', icon: Trash2, run: () => setDialog('remove') },
         ]}
       />
-      {dialog === 'edit' && <QueueDialog queue={queue} onClose={close} />}
       {dialog === 'drains' && <IdleDrainsDialog queue={name} onClose={close} />}
       {dialog === 'remove' && (
         <ConfirmRemoval noun="queue" name={name} onClose={close}>

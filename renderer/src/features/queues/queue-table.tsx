@@ -1,6 +1,6 @@
-import { formatCount, plural, WHEN_WORDS } from '@lull/core/internal/contract';
+import { formatCount } from '@lull/core/internal/contract';
 import type { Queue, Remote } from '@lull/core/internal/contract';
-import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Moon, Plus, Server, Unplug } from 'lucide-react';
+import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
@@ -11,48 +11,17 @@ import { ActionsCell, RowButton } from '../../ui/table.tsx';
 import { Elapsed } from '../../ui/time.tsx';
 import { useYielded } from '../idle/yielded.ts';
 import { loadOf } from '../remote/load.ts';
-import { isDown, useRemotes } from '../remote/use-remotes.ts';
+import { useRemotes } from '../remote/use-remotes.ts';
 import { QueueDialog } from './queue-dialog.tsx';
+import type { BlankId } from './queue-draft.ts';
 import { QueueMenu } from './queue-menu.tsx';
+import { statusOf } from './queue-status.ts';
+import { RulesButton } from './rules-button.tsx';
 
 const FIGURE = 'px-2 text-right tabular-nums';
 const OLDEST = `${FIGURE} w-22 @max-xl:hidden`;
 const THROUGHPUT = `${FIGURE} w-22 @max-[40rem]:hidden`;
 const SLOTS = `${FIGURE} w-18 @max-lg:hidden`;
-
-const WHEN_ICONS = { always: CircleDot, idle: Moon, manual: Hand };
-
-function statusOf(
-  { paused, waitingFor, counts, oldestReadyAt, when, remote }: Queue,
-  allYielded: boolean,
-  remotes: Remote[],
-): LabelledLook {
-  const { handedOver, workers } = loadOf(remotes);
-  if (remotes.some(isDown)) return { icon: Unplug, tone: 'danger', label: 'Redis is unreachable' };
-  if (paused) return { icon: CirclePause, tone: 'warning', label: 'Paused' };
-  if (handedOver > 0 && workers === 0) return { icon: Clock, tone: 'warning', label: 'Waiting for a worker' };
-  if (counts.running > 0 && allYielded)
-    return { icon: Clock, tone: 'muted', label: `Waiting for ${waitingFor ?? 'a lull'}` };
-  if (counts.running > 0) {
-    const running = handedOver > 0 ? `Running on ${plural(workers, 'worker')}` : 'Running';
-    return {
-      icon: CirclePlay,
-      tone: 'active',
-      label: waitingFor ? `${running}; the rest wait for ${waitingFor}` : running,
-    };
-  }
-  if (waitingFor) return { icon: Clock, tone: 'muted', label: `Waiting for ${waitingFor}` };
-  if (counts.pending > 0 && oldestReadyAt === null) {
-    return { icon: Clock, tone: 'muted', label: 'Its jobs start later' };
-  }
-  if (remote !== null)
-    return {
-      icon: Server,
-      tone: 'muted',
-      label: `${WHEN_WORDS[when]}, ${workers > 0 ? `on ${plural(workers, 'worker')}` : 'but has no worker'}`,
-    };
-  return { icon: WHEN_ICONS[when], tone: 'muted', label: WHEN_WORDS[when] };
-}
 
 /** A remote queue uses its workers' slots, and jobs that no worker has started count as backlog. */
 function figuresOf(
@@ -76,9 +45,11 @@ interface RowProps {
   onSelect: () => void;
   status?: LabelledLook;
   menu?: ReactNode;
+  /** Shown on a second line. */
+  rules?: ReactNode;
 }
 
-function Row({ name, queues, selected, onSelect, status, menu }: RowProps): ReactNode {
+function Row({ name, queues, selected, onSelect, status, menu, rules }: RowProps): ReactNode {
   const sum = (figure: (queue: Queue) => number): string =>
     formatCount(queues.reduce((total, queue) => total + figure(queue), 0));
   const remotes = useRemotes();
@@ -86,13 +57,21 @@ function Row({ name, queues, selected, onSelect, status, menu }: RowProps): Reac
     sum((queue) => figuresOf(queue, remotes(queue.name))[figure]);
   const [oldest] = queues.flatMap((queue) => queue.oldestReadyAt ?? []).toSorted();
   return (
-    <tr className={`relative h-7.5 ${selected ? 'bg-selected' : 'hover:bg-sunken'}`}>
+    <tr
+      className={`relative border-t border-line/60 ${rules ? 'h-12.5 *:pb-5' : 'h-7.5'} ${selected ? 'bg-selected' : 'hover:bg-sunken'}`}
+    >
       <th scope="row" className="pr-2 pl-4 text-left font-medium">
         <RowButton title={status && `${name}: ${status.label}`} aria-pressed={selected} onClick={onSelect}>
           {name}
         </RowButton>
       </th>
-      <td className="px-2">{status && <Mark {...status} />}</td>
+      <td className="px-2">
+        {status && <Mark {...status} />}
+        {/* It runs under the figures. A cell that spanned them would bring back the columns that a narrow window hides. */}
+        {rules && (
+          <div className="pointer-events-none absolute right-4 bottom-1.25 left-30 @3xl:left-42">{rules}</div>
+        )}
+      </td>
       <td className={FIGURE}>{count('backlog')}</td>
       <td className={SLOTS}>
         {count('slots') === '0' ? (
@@ -119,7 +98,8 @@ interface Props {
 }
 
 export function QueueTable({ queues, selected, onSelect, startCreating }: Props): ReactNode {
-  const [creating, setCreating] = useState(startCreating);
+  // With no queue, the dialog creates one.
+  const [dialog, setDialog] = useState<{ queue?: Queue; first?: BlankId } | null>(startCreating ? {} : null);
   const yielded = useYielded();
   const remotes = useRemotes();
   return (
@@ -142,7 +122,7 @@ export function QueueTable({ queues, selected, onSelect, startCreating }: Props)
                 aria-label="New queue"
                 variant="quiet"
                 icon={Plus}
-                onPress={() => setCreating(true)}
+                onPress={() => setDialog({})}
                 className="align-middle @max-3xl:px-1.25"
               >
                 <span className="@max-3xl:hidden">New queue</span>
@@ -164,17 +144,19 @@ export function QueueTable({ queues, selected, onSelect, startCreating }: Props)
               queues={[queue]}
               selected={queue.name === selected}
               onSelect={() => onSelect(queue.name)}
-              status={statusOf(queue, yielded(queue.name) >= queue.counts.running, remotes(queue.name))}
-              menu={<QueueMenu queue={queue} />}
+              status={statusOf(queue, yielded(queue.name), remotes(queue.name), Date.now())}
+              menu={<QueueMenu queue={queue} onEdit={() => setDialog({ queue })} />}
+              rules={<RulesButton queue={queue} onEdit={(first) => setDialog({ queue, first })} />}
             />
           ))}
         </tbody>
       </table>
-      {creating && (
+      {dialog && (
         <QueueDialog
+          {...dialog}
           taken={queues.map(({ name }) => name)}
-          onSaved={onSelect}
-          onClose={() => setCreating(false)}
+          onCreated={onSelect}
+          onClose={() => setDialog(null)}
         />
       )}
     </div>

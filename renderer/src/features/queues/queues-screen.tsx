@@ -21,7 +21,7 @@ const chosenQueue = createSharedState<string | undefined>(undefined);
 
 export function QueuesScreen({ target }: { target: Target }): ReactNode {
   const [schedule, setSchedule] = useState(target.schedule);
-  const queues = useRead('queues.list', {});
+  const queues = useRead('queues.list', {}, { ages: true });
   const remembered = useSharedState(chosenQueue);
   // The jobs that a link leads to may be in any queue.
   const [linked, setLinked] = useState(Boolean(target.queue ?? target.schedule ?? target.jobState));

@@ -3,7 +3,7 @@ import type { ScheduleDetail } from '@lull/core/internal/contract';
 import { CalendarOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { describeNeedText } from '../../job-form/need-draft.ts';
+import { describeNeeds } from '../../job-form/need-draft.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
 import { Code, Facts, Screen } from '../../ui/layout.tsx';
@@ -81,7 +81,8 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
                 <Code>{runs}</Code> <span className="text-muted">in {queue}</span>
               </>
             ),
-            'Waits for': schedule.job?.needs?.map(describeNeedText).join(', ') || null,
+            'Waits for': describeNeeds(schedule.job?.needs),
+            'Needs throughout': describeNeeds(schedule.job?.while),
             Zone: tz ?? `${zone}, following this machine`,
             ...describePolicies(schedule),
             'Declared by': source,

@@ -1,0 +1,40 @@
+import { A_LULL, plural } from '@lull/core/internal/contract';
+import type { Queue, Remote } from '@lull/core/internal/contract';
+import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Moon, Server, Unplug } from 'lucide-react';
+import { formatMoment } from '../../ui/calendar.ts';
+import type { LabelledLook } from '../../ui/mark.tsx';
+import { loadOf } from '../remote/load.ts';
+import { isDown } from '../remote/use-remotes.ts';
+
+const WHEN_ICONS = { always: CircleDot, idle: Moon, manual: Hand };
+
+const waiting = (label: string): LabelledLook => ({ icon: Clock, tone: 'muted', label });
+
+/** The next edge of the queue's hours, in words that follow a status. A manual queue's hours do nothing. */
+function describeHours({ when, hoursOpenAt, hoursCloseAt }: Queue, now: number): string {
+  if (when === 'manual') return '';
+  if (hoursOpenAt) return `; its hours open ${formatMoment(hoursOpenAt, now)}`;
+  return hoursCloseAt ? `; its hours end ${formatMoment(hoursCloseAt, now)}` : '';
+}
+
+/** What a queue is doing or what holds it. `yielded` counts its paused runs. */
+export function statusOf(queue: Queue, yielded: number, remotes: Remote[], now: number): LabelledLook {
+  const { paused, waitingFor, counts, oldestReadyAt, when, remote } = queue;
+  const { handedOver, workers } = loadOf(remotes);
+  const hours = describeHours(queue, now);
+  if (remotes.some(isDown)) return { icon: Unplug, tone: 'danger', label: 'Redis is unreachable' };
+  if (paused) return { icon: CirclePause, tone: 'warning', label: 'Paused' };
+  if (handedOver > 0 && workers === 0) return { icon: Clock, tone: 'warning', label: 'Waiting for a worker' };
+  if (counts.running > 0 && yielded >= counts.running) return waiting(`Waiting for ${waitingFor ?? A_LULL}`);
+  if (counts.running > 0) {
+    const running = handedOver > 0 ? `Running on ${plural(workers, 'worker')}` : 'Running';
+    const rest = waitingFor ? `; the rest wait for ${waitingFor}` : hours;
+    return { icon: CirclePlay, tone: 'active', label: running + rest };
+  }
+  if (waitingFor) return waiting(`Waiting for ${waitingFor}`);
+  if (counts.pending > 0)
+    return waiting((oldestReadyAt ? 'Its jobs are waiting' : 'Its jobs start later') + hours);
+  if (remote === null) return { icon: WHEN_ICONS[when], tone: 'muted', label: `Nothing to run${hours}` };
+  const crew = workers > 0 ? plural(workers, 'worker') : 'no worker';
+  return { icon: Server, tone: 'muted', label: `Nothing to run, with ${crew}${hours}` };
+}
