@@ -1,4 +1,5 @@
 import { expect, openScreen, test } from '../support/app.ts';
+import { addRule } from '../support/console.ts';
 
 test('an idle queue is set in plain words, and the status bar shows why it waits', async ({
   launch,
@@ -15,9 +16,9 @@ test('an idle queue is set in plain words, and the status bar shows why it waits
   await expect(readings).toContainText('Idle timeNot measured');
 
   await choose('Edit');
-  await page.getByRole('textbox', { name: 'Idle after' }).fill('3h');
-  await page.getByLabel('When I return').selectOption('finish');
-  await page.getByRole('checkbox', { name: 'Keep the machine awake' }).check();
+  await page.getByRole('textbox', { name: 'Time away' }).fill('3h');
+  await page.getByRole('combobox', { name: 'When I return' }).selectOption('finish');
+  await addRule(page, 'Keep the machine awake');
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
   await sandbox.json('add', '--queue', 'idle', '--', 'true');
@@ -31,9 +32,10 @@ test('an idle queue is set in plain words, and the status bar shows why it waits
   await expect(statusBar).toContainText('Waiting for a lull');
 
   await choose('Edit');
-  await expect(page.getByLabel('When I return')).toHaveValue('finish');
-  await expect(page.getByRole('checkbox', { name: 'Keep the machine awake' })).toBeChecked();
-  await page.getByRole('textbox', { name: 'Maximum wait' }).fill('1s');
+  await expect(page.getByRole('combobox', { name: 'When I return' })).toHaveValue('finish');
+  await expect(page.getByRole('dialog')).toContainText('Keep this machine awake');
+  await addRule(page, 'Run anyway after a long wait');
+  await page.getByRole('textbox', { name: 'Longest wait' }).fill('1s');
   await page.getByRole('button', { name: 'Save' }).click();
   await choose('Past idle drains');
   await expect(page.getByRole('list', { name: 'Idle drains' })).toContainText(

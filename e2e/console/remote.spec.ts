@@ -2,7 +2,7 @@ import type { Locator, Page } from '@playwright/test';
 import { RedisServer } from '../../core/test/redis.ts';
 import { startWorker } from '../../core/test/workers.ts';
 import { expect, openScreen, until } from '../support/app.ts';
-import { choose, heading } from '../support/console.ts';
+import { addRule, choose, heading } from '../support/console.ts';
 import { test } from '../support/web.ts';
 
 const queueRow = (page: Page): Locator =>
@@ -22,7 +22,7 @@ test('a queue is sent to a worker from the console, which never shows its passwo
   const dialog = page.getByRole('dialog');
   const address = dialog.getByLabel('Address of Redis');
   await dialog.getByLabel('Name').fill('away');
-  await dialog.getByLabel('Where its jobs run').selectOption('On other machines');
+  await addRule(page, 'Run on other machines');
   await expect(dialog.getByLabel('Slots', { exact: true })).toBeHidden();
   await address.fill('nas:hunter2');
   await address.press('Enter');

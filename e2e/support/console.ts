@@ -36,3 +36,10 @@ export async function call<M extends Method>(page: Page, method: M, input: Input
     ),
   );
 }
+
+/** Adds a sentence to the rules of the queue that is being edited. */
+export async function addRule(page: Page, name: string): Promise<void> {
+  await page.getByRole('button', { name: 'Add a rule' }).click();
+  await page.getByRole('menuitem', { name }).click();
+  await expect(page.getByRole('menu')).toBeHidden();
+}
