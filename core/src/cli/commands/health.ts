@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import type { Check } from '../../contract/index.ts';
 import { table, type Cell } from '../output/printing.ts';
+import { replaceFile } from '../output/replace-file.ts';
 import type { LullCommand } from './lull-command.ts';
 
 const MARKS: Record<Check['status'], Cell> = {
@@ -36,9 +38,14 @@ export function registerHealth(program: LullCommand): void {
   const metrics = program
     .command('metrics')
     .description("print metrics in Prometheus's text format")
-    .examples('lull metrics');
-  metrics.handle(async ({ session, printResult }) => {
+    .option('--out <file>', "replace this file with them in one step, for node_exporter's textfile collector")
+    .examples('lull metrics', 'lull metrics --out lull.prom');
+  metrics.handle<{ out?: string }>(async ({ session, options: { out }, printResult }) => {
     const text = await session.call('metrics', {});
-    printResult(text, () => text.trimEnd());
+    if (out === undefined) return printResult(text, () => text.trimEnd());
+    const file = resolve(out);
+    replaceFile(file, text);
+    // It prints nothing, since cron would mail every line.
+    printResult({ file }, () => '');
   });
 }
