@@ -40,7 +40,16 @@ export function connectWindows(backend: Backend, login: LoginItem): void {
     webContents.session.flushStorageData();
   });
 
-  handle(CHANNELS.startsAtLogin, () => login.isOn());
+  /** The doctor may run in another process, which cannot ask the system. */
+  function readLoginItem(): boolean {
+    const startsAtLogin = login.isOn();
+    void backend.call('app.report', { startsAtLogin, loginRefusal: login.refusal?.() ?? null });
+    return startsAtLogin;
+  }
+  // The user may have changed it in the system's settings, which send no event.
+  app.on('browser-window-focus', readLoginItem);
+  backend.subscribe((topics) => topics === 'all' && readLoginItem());
+  handle(CHANNELS.startsAtLogin, readLoginItem);
   handle(CHANNELS.setStartsAtLogin, (_window, on) => {
     try {
       login.set(on === true);

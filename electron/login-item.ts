@@ -4,6 +4,7 @@ import { LullError, messageOf } from '@lull/core/internal/contract';
 import { loginEntryFile, resolveHome } from '@lull/core/internal/host';
 import { app } from 'electron';
 import { autostartEntry, entryStarts } from './desktop-entry.ts';
+import { describeLoginRefusal } from './refusals.ts';
 
 const HIDDEN = '--hidden';
 
@@ -11,6 +12,8 @@ const HIDDEN = '--hidden';
 export interface LoginItem {
   isOn: () => boolean;
   set: (on: boolean) => void;
+  /** Why the system does not start Lull although it was asked to, as sentences. */
+  refusal?: () => string | null;
 }
 
 /** Whether a launch with these arguments should open no window. */
@@ -65,7 +68,9 @@ function windowsItem(args: string[]): LoginItem {
 }
 
 function macItem(home: string): LoginItem {
+  let wasJustAsked = false;
   return {
+    refusal: () => describeLoginRefusal(app.getLoginItemSettings().status, wasJustAsked),
     isOn: () => app.getLoginItemSettings().openAtLogin,
     set(openAtLogin) {
       // A macOS login item takes no arguments.
@@ -74,6 +79,7 @@ function macItem(home: string): LoginItem {
         throw new LullError('invalid', message, 'Run this instead: lull service install');
       }
       app.setLoginItemSettings({ openAtLogin });
+      wasJustAsked = openAtLogin;
     },
   };
 }

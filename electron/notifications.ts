@@ -3,6 +3,7 @@ import { Notification } from 'electron';
 import type { Backend } from '@lull/core/internal/host';
 import { appIcon } from './icon.ts';
 import { refreshOnChange } from './refresh-on-change.ts';
+import { describeNotificationRefusal } from './refusals.ts';
 import { runInWindow } from './window.ts';
 
 const MAX_NOTIFICATIONS = 20;
@@ -16,9 +17,14 @@ function asPlainText(body: string): string {
   return body.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-function showNotification({ title, body }: Notice): void {
-  if (!Notification.isSupported()) return;
+function showNotification({ title, body }: Notice, backend: Backend): void {
+  const report = (error: string | null): void =>
+    void backend.call('app.report', {
+      notificationRefusal: error === null ? null : describeNotificationRefusal(error, process.platform),
+    });
+  if (!Notification.isSupported()) return report('it has no support for them');
   const notification = new Notification({ title, body: asPlainText(body), icon: appIcon(64) });
+  notification.on('show', () => report(null)).on('failed', (_event, error) => report(error));
   notification.on('click', () => runInWindow('notices')).show();
   if (clickable.push(notification) > MAX_NOTIFICATIONS) clickable.shift()?.close();
 }
@@ -36,6 +42,6 @@ export function showNotifications(backend: Backend): void {
     const { desktop } = await backend.callOrThrow('notices.settings', {});
     const fresh = items.filter((notice) => isNew(notice) && !notice.read);
     lastSeenId = items[0]?.id ?? 0;
-    if (desktop) for (const notice of fresh.toReversed()) showNotification(notice);
+    if (desktop) for (const notice of fresh.toReversed()) showNotification(notice, backend);
   });
 }

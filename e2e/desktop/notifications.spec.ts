@@ -56,3 +56,28 @@ test('with notifications off, a notice is listed and not shown', async ({ launch
     .toMatchObject({ value: { unread: 2 } });
   expect(await server.shown()).toEqual([]);
 });
+
+test('a notification that the system refuses shows in the console and the doctor, until one is shown', async ({
+  launch,
+  sandbox,
+}) => {
+  await startNotificationServer(await Bus.start(sandbox, 'session'));
+  const { electron, page } = await launch('Notices');
+  // Only macOS and Windows send this event.
+  const refusing = await electron.evaluateHandle(({ Notification }) => {
+    const original = Object.getOwnPropertyDescriptor(Notification.prototype, 'show') ?? {};
+    Notification.prototype.show = function () {
+      this.emit('failed', {}, 'Notifications are not allowed for this application');
+    };
+    return { stop: () => void Object.defineProperty(Notification.prototype, 'show', original) };
+  });
+  const doctor = async () => JSON.stringify(await sandbox.json('doctor'));
+  await call(page, 'notices.test');
+  await expect(page.getByRole('main')).toContainText('not allowed for this application');
+  expect(await doctor()).toContain('not allowed for this application');
+
+  await refusing.evaluate(({ stop }) => stop());
+  await call(page, 'notices.test');
+  await expect(page.getByRole('main')).not.toContainText('not allowed');
+  expect(await doctor()).not.toContain('not allowed');
+});

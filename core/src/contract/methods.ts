@@ -8,6 +8,7 @@ import { warningMethods } from './jobs/warnings.ts';
 import type { MethodTable, Reply } from './protocol/method.ts';
 import { scheduleMethods } from './schedules/methods.ts';
 import { activityMethods } from './system/activity.ts';
+import { appReportMethods } from './system/app-report.ts';
 import { attentionMethods } from './system/attention.ts';
 import { backupMethods } from './system/backups.ts';
 import { configMethods } from './system/config.ts';
@@ -49,6 +50,7 @@ export const methods = {
   ...doctorMethods,
   ...profileMethods,
   ...settingsMethods,
+  ...appReportMethods,
   ...configMethods,
 } satisfies MethodTable;
 

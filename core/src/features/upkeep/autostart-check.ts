@@ -1,9 +1,11 @@
 import { isAbsolute } from 'node:path';
+import type { Catalog } from '../../catalog/catalog.ts';
 import { formatCommand, tryOr } from '../../contract/index.ts';
 import type { Service } from '../../platform/base/service-manager.ts';
 import { platform } from '../../platform/current.ts';
 import { findService } from '../../platform/service.ts';
 import { typeIfLocal } from '../../platform/user-files/user-files.ts';
+import { readAppReport } from './app-report.ts';
 import { failed, passed, warning, type CheckResult } from './check-result.ts';
 
 const INSTALL = 'Turn on "Start at login" in the app\'s Settings, or run: lull service install';
@@ -20,7 +22,11 @@ function checkServicePaths({ command, home }: Service): CheckResult | null {
   return failed(message, `Run again: ${reinstall}`, 'service-program-missing');
 }
 
-export async function checkAutostart(env: NodeJS.ProcessEnv, home: string): Promise<CheckResult> {
+export async function checkAutostart(
+  env: NodeJS.ProcessEnv,
+  home: string,
+  catalog: Catalog | null,
+): Promise<CheckResult> {
   const service = findService(env);
   if (service?.home === home) {
     const problem = checkServicePaths(service);
@@ -31,13 +37,16 @@ export async function checkAutostart(env: NodeJS.ProcessEnv, home: string): Prom
         ? warning('The service runs only while you are logged in.', lingering.hint)
         : passed(`The service ${service.file} starts the engine.`);
   }
-  if (!platform.readLoginEntry)
+  const reported = platform.readLoginEntry || !catalog ? null : readAppReport(catalog);
+  if (reported?.loginRefusal) return failed(reported.loginRefusal, 'Or run: lull service install');
+  if (reported?.startsAtLogin) return passed('The app starts at login, as it last reported.');
+  if (!platform.readLoginEntry && reported?.startsAtLogin !== false)
     return warning(
       'No service starts the engine, and only the app can tell whether it starts at login.',
       INSTALL,
     );
 
-  const entry = platform.readLoginEntry(env);
+  const entry = platform.readLoginEntry?.(env);
   if (entry?.program && isMissing(entry.program))
     return failed(
       `The login entry runs ${entry.program}, which no longer exists.`,

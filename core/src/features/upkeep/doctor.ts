@@ -104,7 +104,7 @@ const CHECKS: Record<
   mounts: ({ opened }) => checkMounts('error' in opened ? null : opened),
   path: ({ login, opened }) => checkPath(login, 'error' in opened ? null : opened),
   idle: checkIdle,
-  autostart: ({ env, home }) => checkAutostart(env, home),
+  autostart: ({ env, home, opened }) => checkAutostart(env, home, 'error' in opened ? null : opened.catalog),
   logout: checkLogout,
   notices: ({ opened }) => ('error' in opened ? null : checkChannels(opened)),
   remote: ({ opened, env }) => ('error' in opened ? null : checkRemotes(opened, env)),

@@ -10,6 +10,7 @@ import { Empty } from '../../ui/states.tsx';
 import { showErrorToast, useToastedAction } from '../../ui/toasts.tsx';
 import { ChannelList } from './channel-list.tsx';
 import { NoticeList } from './notice-list.tsx';
+import { RefusedNotification } from './refused-notification.tsx';
 import { NoticeSettingsDialog } from './settings-dialog.tsx';
 
 export function NoticesScreen(): ReactNode {
@@ -49,6 +50,7 @@ export function NoticesScreen(): ReactNode {
   );
   return (
     <Screen title="Notices" actions={actions}>
+      <RefusedNotification />
       <ChannelList />
       <PagedList label="Pages of notices" page={page} empty={empty}>
         {(items) => <NoticeList notices={items} isNew={isNew} />}

@@ -9,6 +9,7 @@ import { goTo } from '../../navigation/current-screen.ts';
 import { Checkbox } from '../../ui/fields.tsx';
 import { Link } from '../../ui/link.tsx';
 import { showErrorToast } from '../../ui/toasts.tsx';
+import { Warnings } from '../../ui/warnings.tsx';
 import { Setting } from './setting.tsx';
 
 /** Undefined until it is known, and in a browser. */
@@ -37,6 +38,7 @@ export function LoginReminder(): ReactNode {
 
 export function StartAtLogin({ api }: { api: DesktopApi }): ReactNode {
   const stored = useStartsAtLogin();
+  const refusal = useRead('app.lastReport', {}).data?.loginRefusal;
   const change = useMutation({
     async mutationFn(on: boolean) {
       const error = await api.setStartsAtLogin(on);
@@ -46,11 +48,14 @@ export function StartAtLogin({ api }: { api: DesktopApi }): ReactNode {
     onSettled: () => stored.refetch(),
   });
   return (
-    <Setting
-      name="In the background"
-      about="Schedules run only while Lull is running. At login, Lull starts with no window."
-    >
-      <Checkbox label="Start at login" value={stored.data ?? false} onChange={(on) => change.mutate(on)} />
-    </Setting>
+    <>
+      <Setting
+        name="In the background"
+        about="Schedules run only while Lull is running. At login, Lull starts with no window."
+      >
+        <Checkbox label="Start at login" value={stored.data ?? false} onChange={(on) => change.mutate(on)} />
+      </Setting>
+      {refusal && <Warnings warnings={[refusal]} />}
+    </>
   );
 }
