@@ -52,6 +52,7 @@ export class Sandbox {
 
   /** A command that wraps `lull`, as `nice` or `nsenter` would. */
   wrapper: string[] = [];
+  launcher = LAUNCHER;
 
   constructor() {
     mkdirSync(this.userHome);
@@ -138,7 +139,7 @@ export class Sandbox {
   }
 
   #command(args: string[]): [string, string[]] {
-    const [program = '', ...rest] = [...this.wrapper, process.execPath, LAUNCHER, ...args];
+    const [program = '', ...rest] = [...this.wrapper, process.execPath, this.launcher, ...args];
     return [program, rest];
   }
 }

@@ -19,6 +19,7 @@ const PACKAGES = {
   identify: 'imagemagick',
   openssl: 'openssl',
   bindfs: 'bindfs',
+  ss: 'iproute2',
   restic: 'restic',
   rsync: 'rsync',
   'qemu-system-x86_64': 'qemu-system-x86',

@@ -13,6 +13,7 @@ const TEST_PROGRAMS = [
   'redis-server',
   'openssl',
   'bindfs',
+  'ss',
   // Saving a job warns if its program is missing, and tests save jobs with these.
   'restic',
   'rsync',

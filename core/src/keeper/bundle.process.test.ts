@@ -10,7 +10,8 @@ test.each(['linux', 'darwin', 'windows'])(
     const imported = [...code.matchAll(/^import .*["'](.+)["'];$/gm)].map(([, name]) => name);
     expect(imported).toContain('node:child_process');
     expect(imported.filter((name) => !name?.startsWith('node:'))).toEqual([]);
-    // One use of a schema would bring in zod, which alone is larger than this.
-    expect(code.length).toBeLessThan(100_000);
+    // One use of a schema would bring in zod.
+    expect(code).not.toContain('ZodError');
+    expect(code.length).toBeLessThan(150_000);
   },
 );

@@ -1,30 +1,42 @@
+import { describeSize } from '../contract/index.ts';
 import type { Leftovers } from '../platform/process-tree.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
 import { installHint } from '../tasks/command/start-failure.ts';
 import { describeLeftovers, describeTimeout, type Launch } from '../tasks/keeper-client/protocol.ts';
 
-export type StopCause = 'request' | 'timeout' | 'shutdown';
+export type StopCause = 'request' | 'timeout' | 'shutdown' | 'memory';
 
 interface ExitFacts {
   code: number | null;
   signal: string | null;
   stoppedBy: StopCause | null;
+  /** The system ended one of its processes for memory, or refused it some. */
+  ranOutOfMemory: boolean;
   /** What may remain of a command that Lull stopped. */
   leftovers: Leftovers | undefined;
 }
 
 const NOT_FOUND = 127;
 
+function describeOutOfMemory({ memoryBytes }: Launch): StoredEnding {
+  const reason =
+    memoryBytes === undefined
+      ? 'The system ended it, because the machine ran out of memory'
+      : `It needed more memory than its limit of ${describeSize(memoryBytes)}. Raise the limit, or give it less to do at once`;
+  return { type: 'retry', exitCode: null, reason, cause: { code: 'memory' } };
+}
+
 /** A command that Lull stopped has not finished its work, whatever its exit code. */
 export function describeExit(
   launch: Launch,
-  { code, signal, stoppedBy, leftovers }: ExitFacts,
+  { code, signal, stoppedBy, ranOutOfMemory, leftovers }: ExitFacts,
 ): StoredEnding {
   const unfinished = leftovers && describeLeftovers(leftovers);
   if (unfinished) return unfinished;
   if (stoppedBy === 'shutdown') return { type: 'lost', reason: 'A shutdown or logout ended it' };
   if (stoppedBy === 'request') return { type: 'interrupted', reason: 'Lull stopped it before it finished' };
   if (stoppedBy === 'timeout') return describeTimeout(launch.timeoutMs ?? 0);
+  if (stoppedBy === 'memory' || ranOutOfMemory) return describeOutOfMemory(launch);
   if (code === 0) return { type: 'done', exitCode: 0 };
   if (code === NOT_FOUND && launch.isShell) {
     return {

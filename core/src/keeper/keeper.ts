@@ -23,6 +23,7 @@ import { withNote } from '../tasks/output/with-note.ts';
 import { delay, startStopwatch, type Clock } from '../timers/clock.ts';
 import { KeptRun } from './kept-run.ts';
 import { OutputPipes } from './output-pipes.ts';
+import { Ticker } from './ticker.ts';
 
 const OUTPUT_NOTIFY_MS = 50;
 const RECORD_RETRY_MS = 1000;
@@ -44,6 +45,7 @@ export class Keeper {
   readonly #clock: Clock;
   readonly #pipes: OutputPipes;
   readonly #flusher: Flusher;
+  readonly #ticker: Ticker;
   readonly #onDone: () => void;
   readonly #engines = new Set<Channel<ToKeeper, FromKeeper>>();
   readonly #runs = new Map<number, Kept>();
@@ -57,6 +59,7 @@ export class Keeper {
     this.#clock = clock;
     this.#pipes = new OutputPipes(join(files.live, id.name));
     this.#flusher = new Flusher(clock);
+    this.#ticker = new Ticker(clock);
     this.#onDone = onDone;
   }
 
@@ -125,10 +128,10 @@ export class Keeper {
   }
 
   /** Records the start first, or a crash could start the command twice. Returns why it must not start, or null. */
-  #claim(runId: number, { marker }: Launch): string | null {
+  #claim(runId: number, { marker, killAfterMs }: Launch): string | null {
     if (this.#shuttingDown) return 'The machine is shutting down';
     try {
-      const { takenBy } = takeRecord(this.#files.record(runId), { takenBy: this.#id, marker });
+      const { takenBy } = takeRecord(this.#files.record(runId), { takenBy: this.#id, marker, killAfterMs });
       return takenBy !== 'fenced' && takenBy?.name === this.#id.name
         ? null
         : 'A recovery released the job before it started';
@@ -145,8 +148,10 @@ export class Keeper {
     const flush = launch.flush && this.#flusher.prepare(launch.flush);
     const run = new KeptRun(launch, {
       clock: this.#clock,
+      ticker: this.#ticker,
       pipe: this.#pipes.open(),
       onStart: (leader) => this.#record(runId, { leader, forks: this.#countForks() }),
+      onChange: () => this.#reportLive(runId, kept),
       onOutput: (chunk) => {
         writer.write(chunk);
         this.#notifyOutput();

@@ -1,23 +1,24 @@
-import { closeSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { spawnWithNode } from '../platform/base/node-spawn.ts';
+import { KILL_AFTER_MS } from '../contract/index.ts';
 import type { ProcessId } from '../platform/base/process-listing.ts';
-import type { StartedProcess } from '../platform/base/process-start.ts';
 import type { RunContainer } from '../platform/base/run-container.ts';
-import { platform } from '../platform/current.ts';
 import { discardStream } from '../platform/discard-stream.ts';
 import { identify } from '../platform/process-probe.ts';
 import { endTree, pauseTree, type Leftovers } from '../platform/process-tree.ts';
-import { planSpawn } from '../platform/spawn-plan.ts';
 import type { LiveRun } from '../queue/live-run.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
 import { describeSpawnFailure } from '../tasks/command/start-failure.ts';
+import { UNENFORCED_NOTES, unenforcedLimits } from '../tasks/command/unenforced-limits.ts';
 import type { Launch } from '../tasks/keeper-client/protocol.ts';
+import { withNote } from '../tasks/output/with-note.ts';
 import { ActiveTime } from '../timers/active-time.ts';
 import { afterAwake, delay, type Clock } from '../timers/clock.ts';
 import { describeExit, type StopCause } from './describe-exit.ts';
-import { lowerPriority, withLowPriority } from './low-priority.ts';
+import { lowerPriority } from './low-priority.ts';
 import type { Pipe } from './output-pipes.ts';
+import { RunMonitor } from './run-monitor.ts';
+import { createContainer, startCommand } from './start-command.ts';
+import type { Ticker } from './ticker.ts';
 
 // A filter such as tee may write its last lines a moment after the command has ended.
 const LAST_OUTPUT_MS = 500;
@@ -25,9 +26,19 @@ const SHUTDOWN_NOTICE_MS = 1000;
 
 interface KeptRunOptions {
   clock: Clock;
+  ticker: Ticker;
   pipe: Pipe | null;
   onStart: (leader: ProcessId) => void;
+  /** Called when `live` has changed other than by the passing of time. */
+  onChange: () => void;
   onOutput: (chunk: Buffer) => void;
+}
+
+function killAfterMsFor({ killAfterMs = KILL_AFTER_MS, endsWithOwner }: Launch, cause: StopCause): number {
+  // During a clean-up its memory would go on growing.
+  if (cause === 'memory') return 0;
+  // A worker's engine hands the job to another once the default has passed.
+  return cause === 'request' && endsWithOwner ? Math.min(killAfterMs, KILL_AFTER_MS) : killAfterMs;
 }
 
 /** One command, from its start until its ending is known. */
@@ -36,48 +47,51 @@ export class KeptRun {
   readonly #launch: Launch;
   readonly #options: KeptRunOptions;
   readonly #activeTime: ActiveTime;
-  readonly #container: RunContainer | null;
+  #container: RunContainer | null = null;
   #leader: ProcessId | null = null;
-  #stop: { cause: StopCause; leftovers: Promise<Leftovers> } | null = null;
+  #monitor: RunMonitor | null = null;
+  #stop: { cause: StopCause; leftovers: Promise<Leftovers>; hurry: AbortController } | null = null;
   #resume: (() => void) | null = null;
-  #phase: 'running' | 'signalled' | 'exited' = 'running';
+  #phase: 'starting' | 'running' | 'signalled' | 'exited' = 'starting';
+  /** What was asked of it before it had a process. */
+  readonly #early: { stop?: StopCause; isPaused?: boolean } = {};
 
   constructor(launch: Launch, options: KeptRunOptions) {
     this.#launch = launch;
     this.#options = options;
     this.#activeTime = new ActiveTime(options.clock);
-    this.#container =
-      platform.containers?.create({
-        marker: launch.marker,
-        description: `Lull job ${launch.env.LULL_JOB_ID}`,
-        lowPriority: launch.lowPriority ?? false,
-        outlivesEngine: !launch.endsWithOwner,
-      }) ?? null;
     this.ending = this.#run()
       .finally(() => this.#container?.release())
       .catch((error: unknown) => describeSpawnFailure(launch, error))
-      .then((ending) => ({ ...ending, activeMs: this.#activeTime.stop() }));
+      .then((ending) => ({ ...ending, ...this.#monitor?.figures, activeMs: this.#activeTime.stop() }));
   }
 
   get live(): Omit<LiveRun, 'flushing'> {
-    return { activeMs: this.#activeTime.read(), isActive: this.#activeTime.isCounting };
-  }
-
-  /** Ends the whole process tree. Only the first cause counts. */
-  stop(cause: StopCause): void {
-    if (this.#stop || this.#phase === 'exited' || (this.#phase === 'signalled' && cause !== 'shutdown'))
-      return;
-    this.setPaused(false);
-    this.#stop = {
-      cause,
-      leftovers: endTree(
-        { leader: this.#leader, marker: this.#launch.marker, isOwnChild: true },
-        this.#options.clock,
-      ),
+    return {
+      ...this.#monitor?.figures,
+      activeMs: this.#activeTime.read(),
+      isActive: this.#activeTime.isCounting,
     };
   }
 
+  /** Ends the whole process tree. Only the first cause counts, but a later one can cut the clean-up short. */
+  stop(cause: StopCause): void {
+    if (this.#phase === 'starting') this.#early.stop ??= cause;
+    const canStop = this.#phase === 'running' || (this.#phase === 'signalled' && cause === 'shutdown');
+    const { clock } = this.#options;
+    const killAfterMs = killAfterMsFor(this.#launch, cause);
+    const earlier = this.#stop;
+    if (earlier && killAfterMs < killAfterMsFor(this.#launch, earlier.cause))
+      void earlier.leftovers.then(clock.after(killAfterMs, () => earlier.hurry.abort()));
+    if (earlier || !canStop) return;
+    this.setPaused(false);
+    const tree = { leader: this.#leader, marker: this.#launch.marker, isOwnChild: true };
+    const hurry = new AbortController();
+    this.#stop = { cause, hurry, leftovers: endTree(tree, clock, killAfterMs, hurry.signal) };
+  }
+
   setPaused(paused: boolean): void {
+    if (this.#phase === 'starting') this.#early.isPaused = paused;
     if (!paused) {
       this.#resume?.();
       this.#resume = null;
@@ -86,47 +100,46 @@ export class KeptRun {
     this.#activeTime.setPaused(this.#resume !== null);
   }
 
-  async #start(): Promise<StartedProcess> {
-    const launch = this.#launch;
-    const { env, isShell, inputFile, umask } = launch;
-    const invocation = planSpawn(
-      launch.lowPriority ? withLowPriority(launch) : [launch.program, launch.args],
-      launch.cwd,
-      launch.startsIndirectly,
-    );
-    const { pipe } = this.#options;
-    pipe?.reader.on('error', () => {});
-    let inputFd: number | undefined;
-    try {
-      if (inputFile) inputFd = openSync(inputFile, 'r');
-      const start = { ...invocation, env, isShell, umask, inputFd, outputFd: pipe?.writeFd };
-      return await ((this.#container?.start ?? platform.startProcess)?.(start) ??
-        spawnWithNode(start, platform));
-    } catch (error) {
-      pipe?.reader.resume();
-      throw error;
-    } finally {
-      if (pipe) closeSync(pipe.writeFd);
-      if (inputFd !== undefined) closeSync(inputFd);
+  #begin(pid: number): RunMonitor {
+    const { clock, ticker, onStart, onChange } = this.#options;
+    const leader = (this.#leader = identify(pid));
+    onStart(leader);
+    if (this.#launch.lowPriority) lowerPriority(pid);
+    this.#monitor = new RunMonitor({
+      launch: this.#launch,
+      leader,
+      container: this.#container,
+      clock,
+      ticker,
+      isPaused: () => this.#resume !== null,
+      onChange,
+      onOverLimit: () => this.stop('memory'),
+    });
+    this.#phase = 'running';
+    if (this.#early.stop) this.stop(this.#early.stop);
+    else if (this.#early.isPaused) {
+      this.setPaused(true);
+      onChange();
     }
+    return this.#monitor;
   }
 
   async #run(): Promise<StoredEnding> {
-    const { clock, pipe, onStart, onOutput } = this.#options;
-    const child = await this.#start();
-    onStart((this.#leader = identify(child.pid)));
-    if (this.#launch.lowPriority) lowerPriority(child.pid);
-
-    const streams = pipe ? [pipe.reader] : child.streams;
+    const { clock, pipe, onOutput } = this.#options;
+    const launch = this.#launch;
+    const container = (this.#container = createContainer(launch));
+    const { pid, streams, exit } = await startCommand(launch, container, pipe);
+    const monitor = this.#begin(pid);
     for (const stream of streams) stream.on('data', onOutput);
-    const { timeoutMs } = this.#launch;
+    const { timeoutMs } = launch;
     const isPaused = (): boolean => this.#resume !== null;
     const cancelTimeout =
       timeoutMs === null ? null : afterAwake(clock, timeoutMs, () => this.stop('timeout'), isPaused);
 
-    const { code, signal } = await child.exit;
+    const { code, signal, usage } = await exit;
     cancelTimeout?.();
     this.#activeTime.stop();
+    monitor.finish(usage);
     this.setPaused(false);
     // At a shutdown the command may get its signal a moment before the keeper does.
     if (!this.#stop && (signal === 'SIGTERM' || signal === 'SIGHUP' || code === 143 || code === 129)) {
@@ -135,8 +148,15 @@ export class KeptRun {
     }
     this.#phase = 'exited';
     const leftovers = await this.#stop?.leftovers;
+    const ranOutOfMemory = (await container?.hitMemoryLimit().catch(() => false)) ?? false;
     await Promise.all(streams.map((stream) => this.#finishReading(stream)));
-    return describeExit(this.#launch, { code, signal, stoppedBy: this.#stop?.cause ?? null, leftovers });
+
+    const stoppedBy = this.#stop?.cause ?? null;
+    const unenforced = unenforcedLimits(launch, container?.enforcement());
+    return [...unenforced.map((field) => UNENFORCED_NOTES[field]), monitor.progressProblem].reduce(
+      withNote,
+      describeExit(launch, { code, signal, stoppedBy, ranOutOfMemory, leftovers }),
+    );
   }
 
   /** Reads the last output. A process in the background may hold the pipe for days, and would die if it closed. */

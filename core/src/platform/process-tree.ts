@@ -1,12 +1,15 @@
-import { tryOr } from '../contract/index.ts';
+import { KILL_AFTER_MS, tryOr } from '../contract/index.ts';
 import { delay, type Clock } from '../timers/clock.ts';
 import type { ProcessId } from './base/process-listing.ts';
 import { signal } from './base/signal.ts';
 import { platform } from './current.ts';
 import { TreeSearch, type ProcessTree } from './tree-search.ts';
 
-export const KILL_AFTER_MS = 5000;
 const POLL_MS = 50;
+/** Listing the processes is not free, so a long clean-up is looked at less often. */
+const SLOW_POLL = { afterMs: 10_000, everyMs: 500 };
+/** How long KILL is given to work. */
+const KILL_MS = 5000;
 /** How long a doubt is given to clear, once there is nothing left to signal. */
 const RECHECK_MS = 2000;
 
@@ -27,29 +30,37 @@ export function pauseTree(leader: ProcessId): (() => void) | null {
   return platform.pauseGroup?.(leader.pid, () => search.look().targets) ?? null;
 }
 
-/** Sends TERM to a run's processes, then KILL after 5 s. It never rejects. */
-export async function endTree(tree: ProcessTree, clock: Clock): Promise<Leftovers> {
+/** Sends TERM to a run's processes, then KILL after `killAfterMs` or once `hurry` aborts. It never rejects. */
+export async function endTree(
+  tree: ProcessTree,
+  clock: Clock,
+  killAfterMs = KILL_AFTER_MS,
+  hurry?: AbortSignal,
+): Promise<Leftovers> {
   const { marker } = tree;
   const container = (marker !== null && tryOr(() => platform.containers?.find(marker), null)) || null;
+  let graceMs = platform.terminatesGracefully ? killAfterMs : 0;
   const search = new TreeSearch(tree, container);
   let seen = search.look();
   let sinceTermMs: number | null = null;
   let recheckedMs = 0;
   while (
-    seen.targets.length > 0 ? (sinceTermMs ?? 0) < 2 * KILL_AFTER_MS : seen.doubt && recheckedMs < RECHECK_MS
+    seen.targets.length > 0 ? (sinceTermMs ?? 0) < graceMs + KILL_MS : seen.doubt && recheckedMs < RECHECK_MS
   ) {
     if (sinceTermMs === null && seen.targets.length > 0) {
       // Only these get TERM, because the processes that they start from now on are part of their clean-up.
       for (const id of seen.targets) platform.terminate(id);
       sinceTermMs = 0;
     }
-    if ((sinceTermMs ?? 0) >= KILL_AFTER_MS || !platform.terminatesGracefully) {
+    if (hurry?.aborted) graceMs = Math.min(graceMs, sinceTermMs ?? 0);
+    if ((sinceTermMs ?? 0) >= graceMs) {
       tryOr(() => container?.kill(), null);
       for (const id of seen.targets) signal(id, 'SIGKILL');
     }
-    await delay(clock, POLL_MS);
-    if (sinceTermMs !== null) sinceTermMs += POLL_MS;
-    if (seen.targets.length === 0) recheckedMs += POLL_MS;
+    const stepMs = (sinceTermMs ?? 0) < SLOW_POLL.afterMs ? POLL_MS : SLOW_POLL.everyMs;
+    await delay(clock, stepMs);
+    if (sinceTermMs !== null) sinceTermMs += stepMs;
+    if (seen.targets.length === 0) recheckedMs += stepMs;
     seen = search.look();
   }
   container?.release();

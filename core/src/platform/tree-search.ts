@@ -1,4 +1,4 @@
-import { messageOf } from '../contract/index.ts';
+import { messageOf, tryOr } from '../contract/index.ts';
 import type { ProcessEntry, ProcessId } from './base/process-listing.ts';
 import type { FoundContainer } from './base/run-container.ts';
 import { exists } from './base/signal.ts';
@@ -48,13 +48,10 @@ export class TreeSearch {
         return [];
       }
     };
-    const { marker } = this.#tree;
     const contained = read(() => this.#container?.listMembers() ?? []);
     const isContained = this.#container !== null && doubt === null;
     const table = read(readProcessTable).filter(({ pid }) => pid !== process.pid);
-    const marked = read(() =>
-      marker === null ? [] : table.map(({ pid }) => pid).filter((pid) => platform.startedWith(pid, marker)),
-    );
+    const marked = read(() => this.#findMarked(table));
     const session = this.#provenSession();
     const members = this.#findMembers(table, [...contained, ...marked], session);
     const unlisted = this.#findUnlisted(table, contained, session);
@@ -71,6 +68,22 @@ export class TreeSearch {
     return { targets, doubt: doubt ?? this.#doubtAbout(table, members, unlisted) };
   }
 
+  /** The run's processes among those of a table. Without `byMarker` it reads nothing more. */
+  membersOf<Entry extends ProcessEntry>(table: Entry[], byMarker: boolean): Entry[] {
+    if (table.length === 0) return [];
+    const marked = byMarker ? tryOr(() => this.#findMarked(table), [] as number[]) : [];
+    const members = this.#findMembers(table, marked, this.#provenSession());
+    this.#known = new Map(members.map(({ pid, start }) => [pid, start]));
+    return members;
+  }
+
+  #findMarked(table: ProcessEntry[]): number[] {
+    const { marker } = this.#tree;
+    return marker === null
+      ? []
+      : table.map(({ pid }) => pid).filter((pid) => platform.startedWith(pid, marker));
+  }
+
   /** The leader's id, while it cannot have been given to another process. */
   #provenSession(): number | undefined {
     const { leader, forks } = this.#tree;
@@ -78,7 +91,11 @@ export class TreeSearch {
     return isProven ? leader?.pid : undefined;
   }
 
-  #findMembers(table: ProcessEntry[], pids: number[], session: number | undefined): ProcessEntry[] {
+  #findMembers<Entry extends ProcessEntry>(
+    table: Entry[],
+    pids: number[],
+    session: number | undefined,
+  ): Entry[] {
     const { leader } = this.#tree;
     const members = new Set(
       table.filter(

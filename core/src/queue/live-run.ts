@@ -1,5 +1,13 @@
+import type { Progress } from '../contract/index.ts';
+import type { Usage } from '../platform/base/process-start.ts';
+
+/** What a command has used, and the last progress that it reported. */
+export interface RunFigures extends Usage {
+  progress?: Progress | undefined;
+}
+
 /** What a command's keeper knows of an open run. None of it is stored until the run ends. */
-export interface LiveRun {
+export interface LiveRun extends RunFigures {
   activeMs: number;
   /** Whether `activeMs` is still growing. */
   isActive: boolean;

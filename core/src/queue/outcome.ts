@@ -1,3 +1,5 @@
+import type { RunFigures } from './live-run.ts';
+
 /** What a handler returns. Returning nothing means `done`. */
 export type Outcome<Carry = never> = { carry?: Carry; reason?: string } &
   /** In a workflow, `output` is stored as JSON for the later steps. */
@@ -16,7 +18,15 @@ export type Outcome<Carry = never> = { carry?: Carry; reason?: string } &
 type StartFailure =
   'no-program' | 'no-folder' | 'not-executable' | 'not-started' | 'env-file' | 'bad-request';
 type RunFailure =
-  'timeout' | 'signal' | 'no-response' | 'http-status' | 'step-result' | 'survivors' | 'flush' | 'lost';
+  | 'timeout'
+  | 'memory'
+  | 'signal'
+  | 'no-response'
+  | 'http-status'
+  | 'step-result'
+  | 'survivors'
+  | 'flush'
+  | 'lost';
 
 /** Why a run failed, for the engine's log. Unlike a `reason`, it quotes nothing from the job. It is not in the catalog. */
 export interface FailureCause {
@@ -32,7 +42,7 @@ export interface HungMount {
 }
 
 /** How a run ended: an `Outcome`, or an ending that only the built-in tasks and recovery report. */
-export type Ending<Carry = never> = {
+export type Ending<Carry = never> = RunFigures & {
   /** With `snooze`: the job becomes `delegated`, and is not claimed again. */
   delegates?: true;
   /** With `snooze`: the job keeps its place, and is ready as soon as this mount answers. */

@@ -1,6 +1,8 @@
 import {
   describeFallbackShell,
   describeJob,
+  describeProgress,
+  describeUsage,
   EVENT_WORDS,
   formatCommand,
   formatRequest,
@@ -35,7 +37,7 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
     ['Job', String(job.id)],
     ['Name', job.name],
     ['State', stateCell(job.state)],
-    ['Detail', describeJob(job)],
+    ['Detail', describeJob({ ...job, progress: null })],
     ...payloadFields(job),
     ['Runs under', fallbackShell && describeFallbackShell(fallbackShell)],
     ['Queue', `${job.queue}, ${job.priority} priority`],
@@ -52,6 +54,8 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
     ...optionFields({ backoffMs: job.backoffMs, onCrash: job.onCrash === 'fail' ? 'fail' : null }),
     ['Exit code', job.exitCode === null ? null : String(job.exitCode)],
     ['Took', runTime(job)],
+    ...Object.entries(describeUsage(job)),
+    ['Progress', job.progress && describeProgress(job.progress)],
     ['Carry', job.carry === null ? null : JSON.stringify(job.carry).slice(0, 500)],
   ]);
   const journal = table(job.journal, [

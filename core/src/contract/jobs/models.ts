@@ -21,6 +21,8 @@ export type OnCrash = z.infer<typeof onCrash>;
 export const progress = z.object({
   done: z.number(),
   total: z.number().optional(),
+  /** `percent`: it was reported as a percentage, and `total` is 100. */
+  unit: z.literal('percent').optional(),
   note: z.string().optional(),
 });
 export type Progress = z.infer<typeof progress>;
@@ -51,6 +53,9 @@ export const waitReason = z.enum([
 ]);
 export type WaitReason = z.infer<typeof waitReason>;
 
+/** Of a command's whole tree of processes. Null where the system cannot tell, and for any other kind of job. */
+const usage = { cpuMs: count.nullable(), peakBytes: count.nullable() };
+
 export const job = z.object({
   id,
   name: z.string(),
@@ -61,7 +66,7 @@ export const job = z.object({
   state: jobState,
   attempts: count,
   maxAttempts: count,
-  /** This, `runId`, `startedAt`, `activeMs` and `progress` describe the latest run. */
+  /** This, `runId`, `startedAt`, `activeMs`, `cpuMs`, `peakBytes` and `progress` describe the latest run. */
   exitCode: z.int().nullable(),
   runId: id.nullable(),
   startedAt: time.nullable(),
@@ -69,6 +74,7 @@ export const job = z.object({
   activeMs: count.nullable(),
   /** When `activeMs` was read, while it is still growing. */
   activeAt: time.nullable(),
+  ...usage,
   progress: progress.nullable(),
   schedule: z.string().nullable(),
   scheduledFor: time.nullable(),
@@ -125,6 +131,7 @@ const run = z.object({
   endedAt: time.nullable(),
   /** Null while the run is open, and where it is not known. */
   activeMs: count.nullable(),
+  ...usage,
   /** Null while the run is open. */
   outcome: runOutcome.nullable(),
   reason: z.string().nullable(),

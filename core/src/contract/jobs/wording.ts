@@ -1,5 +1,7 @@
+import { formatDuration } from '../format/duration.ts';
 import { formatBytes, formatCount } from '../format/numbers.ts';
-import type { Job, JobState, JournalEvent } from './models.ts';
+import { formatMemory } from '../format/size.ts';
+import type { Job, JobState, JournalEvent, Progress } from './models.ts';
 
 export const STATE_WORDS: Record<JobState, string> = {
   pending: 'Pending',
@@ -41,6 +43,22 @@ export const describeHungMount = (mount: string): string => `The drive or share 
 
 export const HUNG_MOUNT_HINT = 'Check its connection, or unmount it.';
 
+export function describeProgress({ done, total, unit, note }: Progress): string {
+  const whole = unit === 'percent' ? '%' : total === undefined ? '' : ` of ${formatCount(total)}`;
+  return `${formatCount(done)}${whole}${note ? `: ${note}` : ''}`;
+}
+
+/** The label and value of each figure that a run has. */
+export function describeUsage({
+  cpuMs,
+  peakBytes,
+}: Pick<Job, 'cpuMs' | 'peakBytes'>): Record<string, string | null> {
+  return {
+    'CPU time': cpuMs === null ? null : formatDuration(cpuMs),
+    'Peak memory': peakBytes === null ? null : formatMemory(peakBytes),
+  };
+}
+
 /** A short status to show beside a job's state. */
 export function describeJob(job: Job): string {
   if (job.waitingFor) return `Waiting for ${job.waitingFor}`;
@@ -51,11 +69,7 @@ export function describeJob(job: Job): string {
       ? 'Paused until the next lull'
       : `Paused, waiting for ${job.pausedFor}`;
   if (job.stalled) return 'Stalled: the process running it is alive but has not renewed its lease';
-  if (job.state === 'running' && job.progress) {
-    const { done, total, note } = job.progress;
-    const share = total === undefined ? formatCount(done) : `${formatCount(done)} of ${formatCount(total)}`;
-    return note ? `${share}: ${note}` : share;
-  }
+  if (job.state === 'running' && job.progress) return describeProgress(job.progress);
   return job.reason ?? (job.worker ? `On ${job.worker}` : '');
 }
 

@@ -1,5 +1,5 @@
-import { toIso, type Job } from '../../contract/index.ts';
-import type { LiveRun } from '../../queue/live-run.ts';
+import { toIso, withoutUndefined, type Job } from '../../contract/index.ts';
+import type { LiveRun, RunFigures } from '../../queue/live-run.ts';
 import { mayStillRun } from '../../platform/process-probe.ts';
 import { checkProcess } from '../../platform/process-table.ts';
 import { readRecord } from '../../tasks/keeper-client/run-record.ts';
@@ -7,9 +7,15 @@ import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import { whyRunIsStuck } from '../mounts/run-paths.ts';
 
-function describeLiveRun({ activeMs, isActive, flushing }: LiveRun, now: number): Partial<Job> {
+function describeFigures({ cpuMs, peakBytes, progress }: RunFigures): Partial<Job> {
+  return withoutUndefined({ cpuMs, peakBytes, progress });
+}
+
+function describeLiveRun(live: LiveRun, now: number): Partial<Job> {
+  const { activeMs, isActive, flushing } = live;
   const where = flushing?.at ? ` at ${flushing.at}` : '';
   return {
+    ...describeFigures(live),
     activeMs,
     activeAt: isActive ? toIso(now) : null,
     ...(flushing && {
@@ -33,7 +39,8 @@ function sinceStart({ startedAt }: Job, now: number): Partial<Job> {
 
 function fromRecord(runtime: OwnerRuntime, job: Job, runId: number, now: number): Partial<Job> {
   const { takenBy, exit, unflushed } = readRecord(runtime.get(BuiltInTasks).files.record(runId));
-  if (exit) return { uncollected: true, activeMs: exit.ending.activeMs ?? null };
+  if (exit)
+    return { ...describeFigures(exit.ending), uncollected: true, activeMs: exit.ending.activeMs ?? null };
   if (typeof takenBy === 'object' && (!mayStillRun(takenBy.boot) || checkProcess(takenBy) === 'ended'))
     return {};
   if (!unflushed) return sinceStart(job, now);

@@ -6,6 +6,7 @@ import type { LogEvent } from './engine-log.ts';
 
 const CAUSES: Record<FailureCause['code'], string> = {
   timeout: 'it timed out',
+  memory: 'it ran out of memory',
   signal: 'a signal ended it',
   'no-program': 'a program was not found',
   'no-folder': 'its folder does not exist',

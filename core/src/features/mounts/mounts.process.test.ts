@@ -9,28 +9,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, type TestContext } from 'vitest';
-import { until, type Sandbox } from '../../../test/sandbox.ts';
+import { expect, test, type TestContext } from 'vitest';
+import { until } from '../../../test/sandbox.ts';
+import { serve } from '../../../test/served.ts';
 import { mountShare } from '../../../test/share.ts';
 import { createSandbox } from '../../../test/world.ts';
-import { Connection } from '../../client/connection.ts';
-import { unwrap, type Call, type JobDetail, type NewJob } from '../../contract/index.ts';
-
-async function serve(sandbox: Sandbox) {
-  const engine = await sandbox.serve();
-  const connection = await Connection.open(sandbox.home);
-  onTestFinished(() => connection?.close());
-  const call: Call = async (method, input) => {
-    const reply = await connection?.request(method, input);
-    if (!reply) throw new Error('The engine has closed the connection.');
-    return unwrap<typeof method>(reply);
-  };
-  const add = async (job: NewJob): Promise<number> =>
-    (await call('jobs.add', { cwd: sandbox.work, ...job })).id;
-  const expectJob = (id: number, expected: Partial<JobDetail>): Promise<void> =>
-    expect.poll(() => call('jobs.get', { id })).toMatchObject(expected);
-  return { engine, call, add, expectJob };
-}
 
 async function createShare(skip: TestContext['skip']) {
   const sandbox = createSandbox();

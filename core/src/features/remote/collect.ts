@@ -1,3 +1,4 @@
+import { storeRemoteProgress } from '../../queue/store/handovers.ts';
 import { storeOutputAt } from '../../tasks/output/output-pieces.ts';
 import type { Message } from './messages.ts';
 import type { Handover } from './outbox.ts';
@@ -80,6 +81,13 @@ export async function collectHeartbeats(
         outbox.markStarted(handover, worker, startedAt - workers.aheadMsOf(worker)),
       ),
     );
+  storeRemoteProgress(
+    context,
+    running.flatMap(({ token, progress }) => {
+      const handover = progress && outbox.find(token);
+      return handover ? [[handover.runId, progress]] : [];
+    }),
+  );
   await Promise.all(workers.skews().map((skew) => connection.writeSkew(skew)));
   await connection.dropHeartbeats([...forged, ...workers.expired(context.now())]);
   return running.map(({ token }) => token);

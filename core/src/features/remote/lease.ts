@@ -1,5 +1,4 @@
-import { MINUTE, SECOND } from '../../contract/index.ts';
-import { KILL_AFTER_MS } from '../../platform/process-tree.ts';
+import { KILL_AFTER_MS, MINUTE, SECOND } from '../../contract/index.ts';
 
 /** How long a worker lets a command run while it cannot confirm that it still holds the ticket. */
 export const DEFAULT_LEASE_MS = MINUTE;

@@ -1,12 +1,19 @@
 import { z } from 'zod';
-import { DAY } from '../../contract/index.ts';
+import { DAY, progress } from '../../contract/index.ts';
 
 // Workers and engines are updated at different times, so fields may be added here but never changed or removed.
 
 /** How long after its signing a job expires. */
 export const VALID_FOR_MS = 7 * DAY;
 
+const figures = {
+  cpuMs: z.int().nonnegative().optional(),
+  peakBytes: z.int().nonnegative().optional(),
+  progress: progress.optional(),
+};
+
 const common = {
+  ...figures,
   reason: z.string().optional(),
   carry: z.string().optional(),
   exitCode: z.int().nullish(),
@@ -63,7 +70,7 @@ export const MESSAGES = {
     slots: z.int(),
     load: z.number(),
     stopping: z.boolean(),
-    running: z.array(z.object({ token: z.string(), startedAt: z.int() })),
+    running: z.array(z.object({ token: z.string(), startedAt: z.int(), progress: figures.progress })),
     refused: z.int(),
     lastRefusal: z.string().nullable(),
   }),

@@ -219,3 +219,16 @@ test('workers continue while the engine is stopped, and Redis keeps their result
   }
   expect([text.length, cutBytes, text.replaceAll('x', '')]).toEqual([9_500_004, 14_000_000, 'end\n']);
 });
+
+test('a worker reports progress and usage, and holds a command to its memory limit', async () => {
+  const { send, addWorker, job, finished, sandbox } = await startRemoteHost();
+  await addWorker('one');
+  const id = await send(`echo 1/2 > "$LULL_PROGRESS"; ${until('go')}; echo 2/2 > "$LULL_PROGRESS"`);
+  await expect.poll(() => job(id)).toMatchObject({ state: 'running', progress: { done: 1, total: 2 } });
+  sandbox.write('go');
+  expect(await finished(id)).toMatchObject({ progress: { done: 2, total: 2 }, cpuMs: expect.any(Number) });
+
+  const hog = await finished(await send('dd if=/dev/zero bs=60M | sleep 600', { memoryBytes: 20 * 2 ** 20 }));
+  expect(hog).toMatchObject({ state: 'failed', reason: expect.stringMatching(/limit of 20 MiB/) });
+  expect(hog.peakBytes).toBeGreaterThan(20 * 2 ** 20);
+});

@@ -14,13 +14,19 @@ import { bashSyntax } from './bash-syntax.ts';
 import type { MachineCheck, SpecCheck } from './check.ts';
 import { unexpandedVariables } from './env-file.ts';
 import { hiddenFailures } from './hidden-failures.ts';
+import { limitsThatCannotHold } from './limits.ts';
 import { lookalikes } from './lookalikes.ts';
 import { BY_THEN, missingParts } from './missing-parts.ts';
 import { OPTION_WORDS } from './option-words.ts';
 import { unusedOptions } from './unused-options.ts';
 
 const SPEC_CHECKS: SpecCheck[] = [hiddenFailures, unusedOptions, bashSyntax, lookalikes];
-const MACHINE_CHECKS: MachineCheck[] = [absentDrives, missingParts, unexpandedVariables];
+const MACHINE_CHECKS: MachineCheck[] = [
+  absentDrives,
+  missingParts,
+  unexpandedVariables,
+  limitsThatCannotHold,
+];
 
 /** What the user should know of a job that is being saved. The steps of a workflow are jobs of their own. */
 export async function warnAboutJob(

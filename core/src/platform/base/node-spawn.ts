@@ -28,6 +28,7 @@ export async function spawnWithNode(start: ProcessStart, system: SpawnSupport): 
     }),
   );
   if (child.pid === undefined) throw (await once(child, 'error'))[0];
+  if (start.unref) child.unref();
   return {
     pid: child.pid,
     streams: [child.stdout, child.stderr].filter((stream) => stream !== null),

@@ -11,6 +11,8 @@ export interface ProcessStart {
   inputFd?: number | undefined;
   /** Its standard output and standard error. Without one they are the `streams` of the started process. */
   outputFd?: number | undefined;
+  /** This process may exit while it still runs. */
+  unref?: boolean;
 }
 
 /** What processes have used. A figure that the system cannot tell is left out. */

@@ -8,20 +8,23 @@ function wouldLeak(fd: number): boolean {
   return flags !== undefined && (parseInt(flags, 8) & CLOSE_ON_EXEC) === 0;
 }
 
+let leaks: number[] | undefined;
 let overrides: (number | 'ignore')[] | undefined;
 
-/**
- * Puts /dev/null in place of each descriptor that a child would inherit. Electron run as Node opens three such
- * descriptors, and hangs at exit if they are closed.
- */
+/** The descriptors that a child would inherit. Electron run as Node opens three, and hangs at exit if they are closed. */
+export function leakingDescriptors(): number[] {
+  return (leaks ??= readdirSync('/proc/self/fd')
+    .map(Number)
+    .filter((fd) => fd > 2 && wouldLeak(fd)));
+}
+
+/** Puts /dev/null in place of each of them. */
 export function descriptorOverrides(): (number | 'ignore')[] {
   if (overrides) return overrides;
-  const leaks = readdirSync('/proc/self/fd')
-    .map(Number)
-    .filter((fd) => fd > 2 && wouldLeak(fd));
-  if (leaks.length === 0) return (overrides = []);
+  const fds = leakingDescriptors();
+  if (fds.length === 0) return (overrides = []);
   const devNull = openSync('/dev/null', 'r');
-  return (overrides = Array.from({ length: Math.max(...leaks) - 2 }, (_, index) =>
-    leaks.includes(index + 3) ? devNull : 'ignore',
+  return (overrides = Array.from({ length: Math.max(...fds) - 2 }, (_, index) =>
+    fds.includes(index + 3) ? devNull : 'ignore',
   ));
 }

@@ -24,7 +24,9 @@ import {
   startedWith,
 } from './processes.ts';
 import { isCallersInput } from './standard-input.ts';
+import { startProcess } from './start-process.ts';
 import { systemd } from './systemd.ts';
+import { listUsage, measureMemory } from './usage.ts';
 
 // NFS, SMB, CIFS, SMB2 and 9P, as statfs(2) numbers them.
 const NETWORK_FILE_SYSTEMS = [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997];
@@ -52,6 +54,9 @@ export const linux: Platform = {
   anyStartedWith: (variable) => listProcesses().some(({ pid }) => startedWith(pid, variable)),
   descriptorOverrides,
   awaitExit,
+  startProcess,
+  listUsage,
+  measureMemory,
   flushFileSystem,
   isCallersInput,
   lowerPriority(pid) {

@@ -8,6 +8,7 @@ import { readKernelFile } from './kernel-file.ts';
 interface LinuxProcess extends ProcessEntry {
   /** Its processor time plus that of the children it has waited for, in ticks of 10 ms. */
   cpuTicks: number;
+  residentPages: number;
 }
 
 /** Empty if the process has ended or is another user's. Any other error, such as EMFILE, says nothing of it and is thrown. */
@@ -32,6 +33,7 @@ export function findProcess(pid: number): LinuxProcess | null {
     start: fields[19] ?? '',
     zombie: (fields[0] === 'Z' || fields[0] === 'X') && fields[17] === '1',
     cpuTicks: fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0),
+    residentPages: Number(fields[21]),
   };
 }
 

@@ -1,27 +1,28 @@
-import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { messageOf } from '../../contract/index.ts';
+import { spawnWithNode } from '../base/node-spawn.ts';
 import type { FlushFailure, Invocation, Variables } from '../base/platform.ts';
+import type { StartProcess } from '../base/process-start.ts';
+import { posix } from './posix.ts';
 
 /**
  * Runs a program that flushes. A call in this process would hold one of its four pool threads for as long as a drive
  * hangs, and the process could not exit.
  */
-export function runFlushProgram(
+export async function runFlushProgram(
   [program, args]: Invocation,
   env: Variables,
-  overrides: (number | 'ignore')[] = [],
+  start: StartProcess = (request) => spawnWithNode(request, posix),
 ): Promise<FlushFailure | null> {
-  return new Promise((resolve) => {
-    const child = spawn(program, args, { cwd: '/', env, stdio: ['ignore', 'ignore', 'pipe', ...overrides] });
-    let stderr = '';
-    child.once('error', ({ message }) => resolve({ type: 'not-run', cause: message }));
-    child.once('close', (code, signal) => {
-      if (signal) return resolve({ type: 'not-run', cause: `the flush was ended by ${signal}` });
-      const cause = stderr.trim().split(': ').at(-1) || `the flush ended with exit code ${code}`;
-      resolve(code === 0 ? null : { type: 'failed', cause });
-    });
-    child.stderr?.setEncoding('utf8').on('data', (text: string) => (stderr += text));
-    (child.stderr as Socket | undefined)?.unref();
-    child.unref();
-  });
+  try {
+    const { streams, exit } = await start({ program, args, env, cwd: '/', isShell: false, unref: true });
+    const printed = streams.map((stream) => text((stream as Socket).unref()));
+    const [{ code, signal }, ...texts] = await Promise.all([exit, ...printed]);
+    if (signal) return { type: 'not-run', cause: `the flush was ended by ${signal}` };
+    const cause = texts.join('').trim().split(': ').at(-1) || `the flush ended with exit code ${code}`;
+    return code === 0 ? null : { type: 'failed', cause };
+  } catch (error) {
+    return { type: 'not-run', cause: messageOf(error) };
+  }
 }

@@ -104,6 +104,8 @@ export class ActiveRun implements RunLink {
 
   reportLive(reported: LiveRun): void {
     this.#live = { reported, ageMs: startStopwatch(this.#listeners.clock) };
+    // The next renewal stores it, for a run that is then lost.
+    this.progress = reported.progress ?? this.progress;
     this.#listeners.onLive();
   }
 

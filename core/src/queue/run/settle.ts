@@ -31,7 +31,7 @@ const READ = `
 
 const CLOSE_RUN = `
   UPDATE runs SET ended_at = ?, outcome = ?, reason = ?, exit_code = ?, output_bytes = ?, stamp = ?, active_ms = ?,
-                  progress = coalesce(?, progress)
+                  cpu_ms = ?, peak_bytes = ?, progress = coalesce(?, progress)
   WHERE id = ?`;
 
 const FINISH_JOB = `
@@ -86,10 +86,15 @@ export function settle(
   const reason = plan.reason?.slice(0, LIMITS.reasonLength) ?? null;
   const carry = ending.carry ?? null;
   const { exitCode = null, outputBytes = 0, stamp = null, activeMs = measuredMs ?? null } = ending;
-  const lastProgress = progress ? JSON.stringify(progress) : null;
+  const reported = ending.progress ?? progress;
+  const figures = [
+    ending.cpuMs ?? null,
+    ending.peakBytes ?? null,
+    reported ? JSON.stringify(reported) : null,
+  ];
   catalog
     .sql(CLOSE_RUN)
-    .run(endedAt, plan.outcome, reason, exitCode, outputBytes, stamp, activeMs, lastProgress, runId);
+    .run(endedAt, plan.outcome, reason, exitCode, outputBytes, stamp, activeMs, ...figures, runId);
 
   if (plan.state === 'pending' || plan.state === 'delegated') {
     catalog.sql(RETURN_JOB).run({

@@ -1,4 +1,4 @@
-import { REMOTE_KINDS, type RemoteAddress } from '../../contract/index.ts';
+import { REMOTE_KINDS, type Progress, type RemoteAddress } from '../../contract/index.ts';
 import type { QueueContext, Route } from '../context.ts';
 import { decodeGate } from '../gate.ts';
 import type { LaneKey } from './backlog.ts';
@@ -81,4 +81,14 @@ export function removeHandovers(context: QueueContext, runIds: number[]): void {
 
 export function dropUnusedPasswords({ catalog }: QueueContext): void {
   catalog.sql(DROP_UNUSED_PASSWORDS).run();
+}
+
+/** Stores the progress that workers have reported, where it has changed. */
+export function storeRemoteProgress({ catalog }: QueueContext, reports: [runId: number, Progress][]): void {
+  if (reports.length === 0) return;
+  const store = catalog.sql('UPDATE runs SET progress = :json WHERE id = :runId AND progress IS NOT :json');
+  catalog.transact(() => {
+    for (const [runId, progress] of reports)
+      if (store.run({ runId, json: JSON.stringify(progress) }).changes > 0) catalog.mark('jobs');
+  });
 }

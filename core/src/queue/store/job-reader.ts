@@ -39,6 +39,8 @@ export interface JobRow {
   runId: number | null;
   startedAt: number | null;
   activeMs: number | null;
+  cpuMs: number | null;
+  peakBytes: number | null;
   exitCode: number | null;
   progress: string | null;
   leaseExpiresAt: number | null;
@@ -62,6 +64,7 @@ const JOB = `
          max(attempt_base + attempt_limit, attempts + (state = 'pending')) AS maxAttempts,
          created_at AS createdAt, run_at AS runAt, backoff_until AS backoffUntil, finished_at AS finishedAt,
          run_id AS runId, started_at AS startedAt, ${ACTIVE_MS} AS activeMs, exit_code AS exitCode, progress,
+         cpu_ms AS cpuMs, peak_bytes AS peakBytes,
          lease_expires_at AS leaseExpiresAt, cancelling, dismissed, gate, schedule, scheduled_for AS scheduledFor, batch,
          workflow_id AS workflowId, replaced, worker, (SELECT url FROM handovers WHERE handovers.run_id = runs.id AND NOT ended) AS remote
   FROM jobs LEFT JOIN runs ON runs.id = jobs.run_id WHERE jobs.id = ?`;
@@ -107,6 +110,8 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     startedAt: waitsForWorker ? null : toIso(row.startedAt),
     activeMs: row.activeMs,
     activeAt: null,
+    cpuMs: row.cpuMs,
+    peakBytes: row.peakBytes,
     progress: row.progress === null ? null : (JSON.parse(row.progress) as Progress),
     schedule: row.schedule,
     scheduledFor: toIso(row.scheduledFor),
@@ -137,6 +142,8 @@ export interface RunRow {
   startedAt: number;
   endedAt: number | null;
   activeMs: number | null;
+  cpuMs: number | null;
+  peakBytes: number | null;
   outcome: RunOutcome | null;
   reason: string | null;
   exitCode: number | null;
@@ -147,7 +154,7 @@ export interface RunRow {
 export function readRuns({ catalog }: QueueContext, jobId: number): RunRow[] {
   const runs = `
     SELECT id, attempt, started_at AS startedAt, ended_at AS endedAt, outcome, reason, exit_code AS exitCode,
-           output_bytes AS outputBytes, worker, ${ACTIVE_MS} AS activeMs
+           output_bytes AS outputBytes, worker, ${ACTIVE_MS} AS activeMs, cpu_ms AS cpuMs, peak_bytes AS peakBytes
     FROM runs WHERE job_id = ? ORDER BY id`;
   return catalog.sql<RunRow>(runs).all(jobId);
 }
@@ -197,6 +204,8 @@ export function readJobDetail(context: QueueContext, id: number, explainWait: Ex
       startedAt: toIso(run.startedAt),
       endedAt: toIso(run.endedAt),
       activeMs: run.activeMs,
+      cpuMs: run.cpuMs,
+      peakBytes: run.peakBytes,
     })),
     journal: readJournal(context, id),
   };

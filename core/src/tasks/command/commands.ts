@@ -90,6 +90,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
       LULL_JOB_ID: String(run.jobId),
       LULL_ATTEMPT: String(run.attempt),
       LULL_CARRY: files.carry(run.runId),
+      LULL_PROGRESS: files.progress(run.runId),
       LULL_RUN: randomUUID(),
       // A manual run has no occurrence, but the schedule's script still needs a date.
       ...((run.schedule ?? run.scheduledFor) !== null && {
@@ -105,6 +106,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
       ...planLaunch(run.payload, { login, fromFile, own }),
       ...fromProfile,
       inputFile,
+      progressFile: own.LULL_PROGRESS,
       endsWithOwner: this.#context.endsWithOwner,
       lowPriority: this.#context.isIdleQueue(run.queue),
     };
@@ -154,6 +156,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
     const paths = [
       files.carry(runId),
       files.input(runId),
+      files.progress(runId),
       files.result(runId),
       files.steps(runId),
       ...(this.#fenced.delete(runId) ? [] : [files.record(runId)]),

@@ -9,7 +9,7 @@ import type { RunInspection } from '../../queue/handlers.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
 import { describeLeftovers, type Exit } from './protocol.ts';
-import { readRecord, takeRecord, type KeeperId, type RunRecord } from './run-record.ts';
+import { killAfterInRecovery, readRecord, takeRecord, type KeeperId, type RunRecord } from './run-record.ts';
 
 /** `unflushed`: its command succeeded and its keeper is gone, but its writes can still be flushed. */
 export type RecordedState = RunInspection | { type: 'unflushed'; exit: Exit };
@@ -69,7 +69,10 @@ export async function inspectRun(
     return { type: 'over', ending: { type: 'lost', reason, activeMs: unflushed.ending.activeMs } };
   }
 
-  const left = sameBoot && marker ? describeLeftovers(await endTree({ leader, marker, forks }, clock)) : null;
+  const left =
+    sameBoot && marker
+      ? describeLeftovers(await endTree({ leader, marker, forks }, clock, killAfterInRecovery(record)))
+      : null;
   if (left) return { type: 'over', ending: left };
   if (!isCurrentBoot(keeper.boot)) return REBOOTED;
   return { type: 'over', ending: { type: 'lost', reason: 'Its keeper ended while it ran' } };

@@ -25,6 +25,8 @@ export interface Launch extends Omit<CommandPayload, Converted> {
   inputFile?: string | undefined;
   /** A file whose size and time are recorded once the command has ended. */
   stampFile?: string | undefined;
+  /** Its `LULL_PROGRESS`. */
+  progressFile?: string;
   lowPriority?: boolean;
   umask?: number | undefined;
   /** What to add to the reason of the run's ending. The keeper does it, so that it outlasts the engine. */

@@ -14,11 +14,19 @@ export interface RunRecord {
   /** The keeper that took the run, or `fenced` when a recovery came first. The first line decides. */
   takenBy?: KeeperId | 'fenced';
   marker?: string;
+  killAfterMs?: number | undefined;
   leader?: ProcessId;
   forks?: number | null;
   /** The command has succeeded, but its writes may be only in memory. It counts for nothing after a reboot. */
   unflushed?: Exit;
   exit?: Exit;
+}
+
+/** A recovery holds up all other work, so it gives a command that lost its keeper no longer than this to clean up. */
+const LONGEST_RECOVERY_WAIT_MS = 60_000;
+
+export function killAfterInRecovery({ killAfterMs }: RunRecord): number | undefined {
+  return killAfterMs && Math.min(killAfterMs, LONGEST_RECOVERY_WAIT_MS);
 }
 
 export function appendRecord(path: string, fields: RunRecord): void {

@@ -4,7 +4,7 @@ import { mayStillRun } from '../../platform/process-probe.ts';
 import { endTree } from '../../platform/process-tree.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
-import { readRecord } from './run-record.ts';
+import { killAfterInRecovery, readRecord } from './run-record.ts';
 
 /** Ends the commands that are still running for a catalog that is about to be replaced. No engine could adopt them. */
 export async function endUnadoptedRuns(files: RunFiles, clock: Clock): Promise<void> {
@@ -13,9 +13,12 @@ export async function endUnadoptedRuns(files: RunFiles, clock: Clock): Promise<v
     names
       .filter((name) => /^\d+\.run$/.test(name))
       .map(async (name) => {
-        const { takenBy, exit, leader = null, marker, forks } = readRecord(files.record(parseInt(name, 10)));
+        const record = readRecord(files.record(parseInt(name, 10)));
+        const { takenBy, exit, leader = null, marker, forks } = record;
         const mayRun = typeof takenBy === 'object' && mayStillRun(takenBy.boot) && !exit;
-        return mayRun && marker ? endTree({ leader, marker, forks }, clock) : null;
+        return mayRun && marker
+          ? endTree({ leader, marker, forks }, clock, killAfterInRecovery(record))
+          : null;
       }),
   );
   const pids = leftovers.flatMap((left) => left?.survivors ?? []).join(', ');

@@ -21,6 +21,10 @@ export class RunFiles {
     return join(this.live, `${runId}.carry`);
   }
 
+  progress(runId: number): string {
+    return join(this.live, `${runId}.progress`);
+  }
+
   input(runId: number): string {
     return join(this.live, `${runId}.input`);
   }

@@ -1,5 +1,7 @@
 import {
   describeFallbackShell,
+  describeProgress,
+  describeUsage,
   formatCommand,
   formatTime,
   JOB_OPTION_LIST,
@@ -114,6 +116,8 @@ export function Details({ job, fallbackShell }: Props): ReactNode {
             Ready: job.state === 'pending' ? formatTime(job.runAt) : null,
             Started: job.startedAt && formatTime(job.startedAt),
             Finished: job.finishedAt && formatTime(job.finishedAt),
+            Progress: job.progress && describeProgress(job.progress),
+            ...describeUsage(job),
           }}
         />
       </Section>

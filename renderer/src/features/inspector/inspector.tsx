@@ -10,6 +10,7 @@ import { leaveInspector, useInspected } from '../../navigation/inspected.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { SidePanel } from '../../ui/side-panel.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { JobBar } from '../jobs/job-bar.tsx';
 import { StateMark } from '../jobs/state-mark.tsx';
 import { Details } from './details.tsx';
 import { JobActions } from './job-actions.tsx';
@@ -51,6 +52,7 @@ function Summary({ job }: { job: JobDetail }): ReactNode {
       </div>
       <SourceLinks job={job} />
       {note && <p className="max-h-24 overflow-y-auto wrap-anywhere">{note}</p>}
+      <JobBar job={job} className="py-1" />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { EVENT_WORDS } from '@lull/core/internal/contract';
+import { describeUsage, EVENT_WORDS } from '@lull/core/internal/contract';
 import type { JobDetail, Run, RunOutcome } from '@lull/core/internal/contract';
 import { AlarmClock, CircleDashed, CirclePause, TriangleAlert } from 'lucide-react';
 import { useState } from 'react';
@@ -59,6 +59,21 @@ function RunSummary({ job, run, number }: { job: JobDetail; run: Run; number: nu
   );
 }
 
+function Usage({ of }: { of: Pick<Run, 'cpuMs' | 'peakBytes'> }): ReactNode {
+  const figures = Object.entries(describeUsage(of)).filter(([, value]) => value !== null);
+  if (figures.length === 0) return null;
+  return (
+    <dl aria-label="Usage" className="flex shrink-0 gap-4 border-b px-4 py-1.5 text-small">
+      {figures.map(([label, value]) => (
+        <div key={label} className="flex gap-1.5">
+          <dt className="text-muted">{label}</dt>
+          <dd className="tabular-nums">{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
 /** Every run, newest first, above the output of the selected run. */
 export function Runs({ job }: { job: JobDetail }): ReactNode {
   // Null selects the latest run, and switches to a new run when one starts.
@@ -106,6 +121,7 @@ export function Runs({ job }: { job: JobDetail }): ReactNode {
           {shown.reason}
         </p>
       )}
+      <Usage of={shown.outcome ? shown : job} />
       <RunOutput key={shown.id} jobId={job.id} runId={shown.id} />
     </>
   );

@@ -4,6 +4,7 @@ import type { MouseEvent, ReactNode } from 'react';
 import { formatMoment } from '../../ui/calendar.ts';
 import { None } from '../../ui/layout.tsx';
 import { Relative } from '../../ui/time.tsx';
+import { JobBar } from './job-bar.tsx';
 import type { Row } from './listing.ts';
 import { StateMark } from './state-mark.tsx';
 import { Took } from './took.tsx';
@@ -114,6 +115,7 @@ export function JobRow({
         </span>
         {job.priority === 'high' && <ChevronsUp role="img" aria-label="High priority" />}
         {job.priority === 'low' && <ChevronsDown role="img" aria-label="Low priority" />}
+        <JobBar job={job} className="w-14 shrink-0" />
         <span title={note} className="min-w-0 flex-1 truncate text-small @max-lg:hidden">
           {note}
         </span>

@@ -2,7 +2,7 @@ import { formatCount, plural, WORKFLOW_STATE_WORDS } from '@lull/core/internal/c
 import type { Workflow, WorkflowState } from '@lull/core/internal/contract';
 import { CirclePause, TimerOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ProgressBar } from 'react-aria-components';
+import { Bar } from '../../ui/bar.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { STATE_LOOKS } from '../jobs/state-mark.tsx';
@@ -33,17 +33,12 @@ export function describeStepsDone({ stepsDone, stepsTotal }: Workflow): string {
 export function WorkflowBar({ workflow }: { workflow: Workflow }): ReactNode {
   const { name, state, stepsDone, stepsTotal } = workflow;
   return (
-    <ProgressBar
-      aria-label={`Progress of ${name}`}
-      value={stepsDone}
-      maxValue={stepsTotal}
+    <Bar
+      label={`Progress of ${name}`}
+      done={stepsDone}
+      total={stepsTotal}
       valueLabel={describeStepsDone(workflow)}
-      className="h-1.5 overflow-hidden rounded-full bg-line"
-    >
-      <div
-        style={{ width: `${(stepsDone / stepsTotal) * 100}%` }}
-        className={`h-full ${FILLS[state]} motion-safe:transition-[width]`}
-      />
-    </ProgressBar>
+      fill={FILLS[state]}
+    />
   );
 }

@@ -77,7 +77,7 @@ export class HeartbeatSender {
       level: WORKER_LEVEL,
       slots,
       load: (loadavg()[0] ?? 0) / availableParallelism(),
-      running: runs.map(({ token, startedAt }) => ({ token, startedAt })),
+      running: runs.map(({ token, startedAt, progress }) => ({ token, startedAt, progress })),
     });
     runs.forEach((run, index) =>
       held[index] ? Object.assign(run, { confirmedAt: at, sinceConfirmed }) : run.stop('lockLost'),

@@ -51,13 +51,13 @@ export class JobExecutor {
   start(
     job: Job,
     signal: AbortSignal,
-    onFlush: () => void,
+    reportLive: RunLink['reportLive'],
   ): { number: number; ending: Promise<StoredEnding> } {
     const number = ++this.#lastNumber;
     this.#jobs.set(number, job);
     const link: RunLink = {
       neededPaths: job.neededPaths?.map((path) => mapPath(this.#map, path)) ?? [],
-      reportLive: ({ flushing }) => flushing && onFlush(),
+      reportLive,
     };
     const ending =
       job.kind === requestTask.kind

@@ -1,3 +1,4 @@
+import type { Progress } from '../../../contract/index.ts';
 import type { StoredEnding } from '../../../queue/outcome.ts';
 import { isDropped, pieceAt } from '../../../tasks/output/output-pieces.ts';
 import { readOutput } from '../../../tasks/output/output-reader.ts';
@@ -29,6 +30,7 @@ export class RemoteRun {
   /** When the worker last confirmed that it holds the ticket. */
   confirmedAt: number;
   sinceConfirmed: () => number;
+  progress: Progress | undefined;
   readonly done: Promise<StoredEnding>;
   readonly #parts: RemoteRunParts;
   readonly #flush = Promise.withResolvers<null>();
@@ -58,7 +60,10 @@ export class RemoteRun {
 
   async #run(job: Message<'job'>): Promise<StoredEnding> {
     const { executor, connection, clock, worker } = this.#parts;
-    const started = executor.start(job, this.#abort.signal, () => this.#flush.resolve(null));
+    const started = executor.start(job, this.#abort.signal, ({ flushing, progress }) => {
+      this.progress = progress;
+      if (flushing) this.#flush.resolve(null);
+    });
     const ended = started.ending.then((ending) => ({ ending, endedAt: clock.now() }));
     let outcome: Awaited<typeof ended> | null;
     do {

@@ -1,0 +1,77 @@
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { tryOr, type Progress } from '../contract/index.ts';
+import { maskText } from '../tasks/output/masker.ts';
+import { clip, plainText } from '../tasks/output/tail.ts';
+
+/** Only the end is read, so a command may append for days. */
+const READ_BYTES = 8192;
+const NOTE_LENGTH = 200;
+
+const NUMBER = String.raw`(\d{1,15}(?:\.\d+)?)`;
+const REPORT = new RegExp(
+  String.raw`^(?:${NUMBER}\s*/\s*${NUMBER}|(\d{1,3}(?:[.,]\d+)?)\s*%)(?:$|[\s:]+(.*))`,
+  's',
+);
+
+/** Reads `3/10` or `42%`, each with or without a note. */
+export function parseProgress(line: string): Progress | null {
+  const match = REPORT.exec(line.trim());
+  if (!match) return null;
+  const [, done, total, percent, note] = match;
+  const share: Progress =
+    percent === undefined
+      ? { done: Number(done), total: Number(total) }
+      : { done: Number(percent.replace(',', '.')), total: 100, unit: 'percent' };
+  return note ? { ...share, note: clip(note, NOTE_LENGTH) } : share;
+}
+
+function readEnd(path: string, size: number): string {
+  const fd = openSync(path, 'r');
+  try {
+    const bytes = Buffer.alloc(Math.min(size, READ_BYTES));
+    const text = bytes.toString('utf8', 0, readSync(fd, bytes, 0, bytes.length, size - bytes.length));
+    // The first line may have lost its start, and with it the start of a secret.
+    return size > READ_BYTES ? text.replace(/^[^\r\n]*/, '') : text;
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** A command's `LULL_PROGRESS`. The last line that is a report counts, whether the command appends or overwrites. */
+export class ProgressFile {
+  latest: Progress | undefined;
+  readonly #path: string;
+  readonly #secrets: string[];
+  #hasText = false;
+
+  constructor(path: string, secrets: string[]) {
+    this.#path = path;
+    this.#secrets = secrets;
+  }
+
+  /** What to tell a user whose command wrote to the file, but never a report. */
+  get problem(): string | null {
+    return this.#hasText && !this.latest
+      ? 'What it wrote to LULL_PROGRESS was not understood. Start a line with 3/10 or 42%'
+      : null;
+  }
+
+  /** Returns whether `latest` has changed. */
+  read(): boolean {
+    const text = tryOr(() => {
+      // Opening a named pipe would block.
+      const found = statSync(this.#path, { throwIfNoEntry: false });
+      return found?.isFile() ? readEnd(this.#path, found.size) : '';
+    }, '');
+    if (text.trim() === '') return false;
+    this.#hasText = true;
+    // Without its byte order mark and control characters, the UTF-16 of Windows PowerShell reads as ASCII does.
+    const lines = maskText(plainText(maskText(text, this.#secrets)), this.#secrets)
+      .replace(/[\ufeff\ufffd]/g, '')
+      .split(/[\r\n]/);
+    const report = parseProgress(lines.findLast(parseProgress) ?? '');
+    if (!report || JSON.stringify(report) === JSON.stringify(this.latest)) return false;
+    this.latest = report;
+    return true;
+  }
+}
