@@ -53,6 +53,7 @@ export class Sandbox {
   /** A command that wraps `lull`, as `nice` or `nsenter` would. */
   wrapper: string[] = [];
   launcher = LAUNCHER;
+  launcher = LAUNCHER;
 
   constructor() {
     mkdirSync(this.userHome);
