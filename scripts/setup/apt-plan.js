@@ -24,6 +24,7 @@ const PACKAGES = {
   rsync: 'rsync',
   'qemu-system-x86_64': 'qemu-system-x86',
   mmdebstrap: 'mmdebstrap',
+  wine: 'wine',
   mke2fs: 'e2fsprogs',
   'dbus-launch': 'dbus-x11',
   dbusmock: 'python3-dbusmock',
