@@ -67,6 +67,18 @@ export class Machine {
     throw new SetupError(`In the virtual machine, this failed: ${line}\n${printed.join('\n')}`);
   }
 
+  /** Shuts the system down in order, as a user's reboot does, and boots it again. */
+  async reboot() {
+    const { qemu, ended } = this.#running ?? {};
+    const timeout = setTimeout(() => qemu?.kill('SIGKILL'), TIMEOUT_MINUTES * 60_000);
+    await this.run('systemctl --no-block start reboot.target');
+    await ended;
+    clearTimeout(timeout);
+    if (qemu?.killed)
+      throw new SetupError(`The virtual machine did not shut down in ${TIMEOUT_MINUTES} minutes.`);
+    await this.boot();
+  }
+
   /** Whatever the guest has not sent to its disks is lost. A disk's own cache is not modelled. */
   async cutPower() {
     this.#running?.qemu.kill('SIGKILL');

@@ -14,9 +14,18 @@ import { makeDisks } from './disks.js';
 import { Machine } from './machine.js';
 import { parseOptions } from './options.js';
 import { testPowerCuts } from './power-cuts.js';
+import { inGuest, testReboot } from './systemd-tests.js';
 
 /** Each gets the machine switched on, leaves it so, and returns what it found wrong. */
-const TESTS = { 'Power cuts': testPowerCuts };
+const TESTS = {
+  scopes: inGuest('scopes'),
+  memory: inGuest('memory'),
+  priority: inGuest('priority'),
+  suspend: inGuest('suspend'),
+  logout: inGuest('logout'),
+  reboot: testReboot,
+  'power-cuts': testPowerCuts,
+};
 
 /**
  * Returns the Node to run the checkout with.
@@ -35,7 +44,7 @@ async function prepareCheckout(checkout) {
 
 /** @param {string[]} args */
 export async function testInVirtualMachine(args) {
-  const options = parseOptions(args);
+  const options = parseOptions(args, Object.keys(TESTS));
   if (process.platform !== 'linux' || process.arch !== 'x64' || !isRoot())
     throw new SetupError('The virtual machine can only be built by root, on Linux for x64.');
   const node = await prepareCheckout(options.checkout);
@@ -49,7 +58,8 @@ export async function testInVirtualMachine(args) {
   try {
     await machine.boot();
     for (const [name, test] of Object.entries(TESTS)) {
-      announce(name);
+      if (!options.tests.includes(name)) continue;
+      announce(`Test: ${name}`);
       faults.push(...(await test(machine, options)));
     }
   } finally {

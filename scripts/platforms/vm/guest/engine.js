@@ -3,14 +3,13 @@ import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const SOCKET = '/home/user/lull/engine.sock';
-
 /** Waits for the engine, and returns a function that calls it. Starting the CLI for each call would take far longer. */
-export async function connectToEngine() {
-  let socket = connect(SOCKET);
+export async function connectToEngine(home = '/home/user/lull') {
+  const path = `${home}/engine.sock`;
+  let socket = connect(path);
   while (!(await once(socket, 'connect').catch(() => null))) {
     await sleep(1000);
-    socket = connect(SOCKET);
+    socket = connect(path);
   }
   const lines = createInterface({ input: socket })[Symbol.asyncIterator]();
   let lastId = 0;
