@@ -22,7 +22,6 @@ export interface ScopesParts {
   env: NodeJS.ProcessEnv;
   startProcess: StartProcess;
   findProcess: (pid: number) => (ProcessEntry & { cpuTicks: number }) | null;
-  startedWith: (pid: number, variable: string) => boolean;
   /** The cgroups of the manager and of this process. A test gives folders of its own. */
   folders?: { manager: string; keeper: string };
   timeoutMs?: number;
@@ -137,11 +136,11 @@ export class Scopes implements RunContainers {
   }
 
   #listRun(folder: string, leaderPid: number, marker: string): { pid: number; cpuMs: number }[] {
-    const { findProcess, startedWith } = this.#parts;
+    const { findProcess } = this.#parts;
+    const isMarked = (pid: number): boolean =>
+      readCgroup(`/proc/${pid}`, 'environ').split('\0').includes(marker);
     const table = listCgroup(folder).flatMap((pid) => findProcess(pid) ?? []);
-    const members = new Set(
-      table.filter(({ pid, session }) => session === leaderPid || startedWith(pid, marker)),
-    );
+    const members = new Set(table.filter(({ pid, session }) => session === leaderPid || isMarked(pid)));
     for (const { pid } of members) for (const entry of table) if (entry.parent === pid) members.add(entry);
     return [...members].map(({ pid, cpuTicks }) => ({ pid, cpuMs: cpuTicks * TICK_MS }));
   }
