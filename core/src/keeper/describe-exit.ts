@@ -1,4 +1,5 @@
 import { describeSize } from '../contract/index.ts';
+import type { SystemKill } from '../platform/base/run-container.ts';
 import type { Leftovers } from '../platform/process-tree.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
 import { installHint } from '../tasks/command/start-failure.ts';
@@ -12,13 +13,14 @@ interface ExitFacts {
   stoppedBy: StopCause | null;
   /** The system ended one of its processes for memory, or refused it some. */
   ranOutOfMemory: boolean;
+  systemKill?: SystemKill | null | undefined;
   /** What may remain of a command that Lull stopped. */
   leftovers: Leftovers | undefined;
 }
 
 const NOT_FOUND = 127;
 
-function describeOutOfMemory({ memoryBytes }: Launch): StoredEnding {
+function describeOutOfMemory(memoryBytes?: number): StoredEnding {
   const reason =
     memoryBytes === undefined
       ? 'The system ended it, because the machine ran out of memory'
@@ -29,15 +31,20 @@ function describeOutOfMemory({ memoryBytes }: Launch): StoredEnding {
 /** A command that Lull stopped has not finished its work, whatever its exit code. */
 export function describeExit(
   launch: Launch,
-  { code, signal, stoppedBy, ranOutOfMemory, leftovers }: ExitFacts,
+  { code, signal, stoppedBy, ranOutOfMemory, systemKill, leftovers }: ExitFacts,
 ): StoredEnding {
   const unfinished = leftovers && describeLeftovers(leftovers);
   if (unfinished) return unfinished;
   if (stoppedBy === 'shutdown') return { type: 'lost', reason: 'A shutdown or logout ended it' };
   if (stoppedBy === 'request') return { type: 'interrupted', reason: 'Lull stopped it before it finished' };
   if (stoppedBy === 'timeout') return describeTimeout(launch.timeoutMs ?? 0);
-  if (stoppedBy === 'memory' || ranOutOfMemory) return describeOutOfMemory(launch);
+  if (stoppedBy === 'memory' || ranOutOfMemory) return describeOutOfMemory(launch.memoryBytes);
   if (code === 0) return { type: 'done', exitCode: 0 };
+  if (systemKill === 'out-of-memory') return describeOutOfMemory();
+  if (systemKill === 'whole-run') {
+    const reason = 'All of its processes were killed at once, as systemd-oomd does when memory runs short';
+    return { type: 'retry', exitCode: null, reason, cause: { code: 'signal', detail: 'SIGKILL' } };
+  }
   if (code === NOT_FOUND && launch.isShell) {
     return {
       type: 'abandon',

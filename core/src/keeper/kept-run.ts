@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import { KILL_AFTER_MS } from '../contract/index.ts';
 import type { ProcessId } from '../platform/base/process-listing.ts';
 import type { RunContainer } from '../platform/base/run-container.ts';
+import { platform } from '../platform/current.ts';
 import { discardStream } from '../platform/discard-stream.ts';
 import { identify } from '../platform/process-probe.ts';
 import { endTree, pauseTree, type Leftovers } from '../platform/process-tree.ts';
@@ -9,7 +10,7 @@ import type { LiveRun } from '../queue/live-run.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
 import { describeSpawnFailure } from '../tasks/command/start-failure.ts';
 import { UNENFORCED_NOTES, unenforcedLimits } from '../tasks/command/unenforced-limits.ts';
-import type { Launch } from '../tasks/keeper-client/protocol.ts';
+import { STOPPED_BEFORE_START, type Launch } from '../tasks/keeper-client/protocol.ts';
 import { withNote } from '../tasks/output/with-note.ts';
 import { ActiveTime } from '../timers/active-time.ts';
 import { afterAwake, delay, type Clock } from '../timers/clock.ts';
@@ -55,6 +56,7 @@ export class KeptRun {
   #phase: 'starting' | 'running' | 'signalled' | 'exited' = 'starting';
   /** What was asked of it before it had a process. */
   readonly #early: { stop?: StopCause; isPaused?: boolean } = {};
+  readonly #stoppedEarly = new AbortController();
 
   constructor(launch: Launch, options: KeptRunOptions) {
     this.#launch = launch;
@@ -62,7 +64,11 @@ export class KeptRun {
     this.#activeTime = new ActiveTime(options.clock);
     this.ending = this.#run()
       .finally(() => this.#container?.release())
-      .catch((error: unknown) => describeSpawnFailure(launch, error))
+      .catch((error: unknown) =>
+        error === this.#stoppedEarly.signal.reason
+          ? STOPPED_BEFORE_START
+          : describeSpawnFailure(launch, error),
+      )
       .then((ending) => ({ ...ending, ...this.#monitor?.figures, activeMs: this.#activeTime.stop() }));
   }
 
@@ -76,7 +82,10 @@ export class KeptRun {
 
   /** Ends the whole process tree. Only the first cause counts, but a later one can cut the clean-up short. */
   stop(cause: StopCause): void {
-    if (this.#phase === 'starting') this.#early.stop ??= cause;
+    if (this.#phase === 'starting') {
+      this.#early.stop ??= cause;
+      this.#stoppedEarly.abort();
+    }
     const canStop = this.#phase === 'running' || (this.#phase === 'signalled' && cause === 'shutdown');
     const { clock } = this.#options;
     const killAfterMs = killAfterMsFor(this.#launch, cause);
@@ -85,7 +94,8 @@ export class KeptRun {
       void earlier.leftovers.then(clock.after(killAfterMs, () => earlier.hurry.abort()));
     if (earlier || !canStop) return;
     this.setPaused(false);
-    const tree = { leader: this.#leader, marker: this.#launch.marker, isOwnChild: true };
+    const terminated = cause === 'shutdown' ? platform.containers?.listTerminated?.() : undefined;
+    const tree = { leader: this.#leader, marker: this.#launch.marker, isOwnChild: true, terminated };
     const hurry = new AbortController();
     this.#stop = { cause, hurry, leftovers: endTree(tree, clock, killAfterMs, hurry.signal) };
   }
@@ -128,7 +138,7 @@ export class KeptRun {
     const { clock, pipe, onOutput } = this.#options;
     const launch = this.#launch;
     const container = (this.#container = createContainer(launch));
-    const { pid, streams, exit } = await startCommand(launch, container, pipe);
+    const { pid, streams, exit } = await startCommand(launch, container, pipe, this.#stoppedEarly.signal);
     const monitor = this.#begin(pid);
     for (const stream of streams) stream.on('data', onOutput);
     const { timeoutMs } = launch;
@@ -149,13 +159,14 @@ export class KeptRun {
     this.#phase = 'exited';
     const leftovers = await this.#stop?.leftovers;
     const ranOutOfMemory = (await container?.hitMemoryLimit().catch(() => false)) ?? false;
+    const systemKill = code === 0 || this.#stop ? null : await container?.readSystemKill?.({ code, signal });
     await Promise.all(streams.map((stream) => this.#finishReading(stream)));
 
     const stoppedBy = this.#stop?.cause ?? null;
     const unenforced = unenforcedLimits(launch, container?.enforcement());
     return [...unenforced.map((field) => UNENFORCED_NOTES[field]), monitor.progressProblem].reduce(
       withNote,
-      describeExit(launch, { code, signal, stoppedBy, ranOutOfMemory, leftovers }),
+      describeExit(launch, { code, signal, stoppedBy, ranOutOfMemory, systemKill, leftovers }),
     );
   }
 

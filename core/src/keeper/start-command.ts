@@ -5,7 +5,7 @@ import type { RunContainer } from '../platform/base/run-container.ts';
 import { platform } from '../platform/current.ts';
 import { planSpawn } from '../platform/spawn-plan.ts';
 import type { Launch } from '../tasks/keeper-client/protocol.ts';
-import { withLowPriority } from './low-priority.ts';
+import { canWrap, withLowPriority } from './low-priority.ts';
 import type { Pipe } from './output-pipes.ts';
 
 export function createContainer(launch: Launch): RunContainer | null {
@@ -20,16 +20,19 @@ export function createContainer(launch: Launch): RunContainer | null {
   return platform.containers?.create(request) ?? null;
 }
 
-/** Starts a run's first process. Its output goes to `pipe`, if there is one. */
+/** Starts a run's first process. Its output goes to `pipe`, if there is one. An abort rejects, with nothing started. */
 export async function startCommand(
   launch: Launch,
   container: RunContainer | null,
   pipe: Pipe | null,
+  signal: AbortSignal,
 ): Promise<StartedProcess> {
   const { env, isShell, inputFile, umask } = launch;
   pipe?.reader.on('error', () => {});
   let inputFd: number | undefined;
   try {
+    if (container?.prepare && canWrap(launch)) await container.prepare(signal);
+    signal.throwIfAborted();
     const invocation = planSpawn(
       launch.lowPriority ? withLowPriority(launch) : [launch.program, launch.args],
       launch.cwd,

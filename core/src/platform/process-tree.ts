@@ -13,6 +13,11 @@ const KILL_MS = 5000;
 /** How long a doubt is given to clear, once there is nothing left to signal. */
 const RECHECK_MS = 2000;
 
+interface EndingTree extends ProcessTree {
+  /** The processes that have had their TERM. Many programs take a second one as an order to skip their clean-up. */
+  terminated?: number[] | undefined;
+}
+
 /** What may remain of a run that was ended. */
 export interface Leftovers {
   /** The processes that survived KILL. */
@@ -32,7 +37,7 @@ export function pauseTree(leader: ProcessId): (() => void) | null {
 
 /** Sends TERM to a run's processes, then KILL after `killAfterMs` or once `hurry` aborts. It never rejects. */
 export async function endTree(
-  tree: ProcessTree,
+  tree: EndingTree,
   clock: Clock,
   killAfterMs = KILL_AFTER_MS,
   hurry?: AbortSignal,
@@ -49,7 +54,7 @@ export async function endTree(
   ) {
     if (sinceTermMs === null && seen.targets.length > 0) {
       // Only these get TERM, because the processes that they start from now on are part of their clean-up.
-      for (const id of seen.targets) platform.terminate(id);
+      for (const id of seen.targets) if (!tree.terminated?.includes(id)) platform.terminate(id);
       sinceTermMs = 0;
     }
     if (hurry?.aborted) graceMs = Math.min(graceMs, sinceTermMs ?? 0);

@@ -1,5 +1,5 @@
 import type { Invocation, Variables } from './platform.ts';
-import type { StartProcess, Usage } from './process-start.ts';
+import type { ProcessExit, StartProcess, Usage } from './process-start.ts';
 
 export interface ContainerRequest {
   /** The `NAME=value` that identifies the run. The container's name is made from it. */
@@ -62,8 +62,8 @@ export interface RunContainer extends Pick<FoundContainer, 'release'> {
   readUsage: () => Usage;
   /** Whether the system ended a process, or refused it memory, at the run's limit. It is asked once the run has ended. */
   hitMemoryLimit: () => Promise<boolean>;
-  /** Why a run may have been killed, other than at its limit. It is asked once, of a run that failed. */
-  readSystemKill?: () => SystemKill | null;
+  /** Why a run may have been killed, other than at its limit. It is asked last, of a run that failed. */
+  readSystemKill?: (exit: ProcessExit) => Promise<SystemKill | null>;
 }
 
 export interface RunContainers {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Platform } from '../base/platform.ts';
 import { posix } from '../posix/posix.ts';
@@ -11,6 +11,7 @@ import { descriptorOverrides } from './descriptors.ts';
 import { findProgram } from './find-program.ts';
 import { flushFileSystem } from './flush.ts';
 import { readLoginEntry } from './login-entry.ts';
+import { lowerPriority, withLowPriority } from './low-priority.ts';
 import { readMounts } from './mounts.ts';
 import { hasNetwork } from './network.ts';
 import { listOpenForWriting } from './open-files.ts';
@@ -23,6 +24,7 @@ import {
   readPidScope,
   startedWith,
 } from './processes.ts';
+import { Scopes } from './scopes/scopes.ts';
 import { isCallersInput } from './standard-input.ts';
 import { startProcess } from './start-process.ts';
 import { systemd } from './systemd.ts';
@@ -59,11 +61,9 @@ export const linux: Platform = {
   measureMemory,
   flushFileSystem,
   isCallersInput,
-  lowerPriority(pid) {
-    posix.lowerPriority(pid);
-    // With autogroups the processor is shared by session, and a process's priority counts only within its session.
-    writeFileSync(`/proc/${pid}/autogroup`, '19');
-  },
+  containers: new Scopes({ env: process.env, startProcess, findProcess }),
+  withLowPriority,
+  lowerPriority,
   // Node gives its children sockets for output, and on a socket `echo oops > /dev/stderr` fails.
   makeFifos: (paths) => void execFileSync('mkfifo', ['-m', '600', ...paths], { stdio: 'ignore' }),
   socketAddress(file) {

@@ -4,6 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { listCgroup } from './cgroup.ts';
 import { inNewScope, type ScopeDefinition } from './manager.ts';
 
+const HOLDER_EXIT_MS = 1000;
+
 /**
  * A scope that is held open by a `cat` that reads a pipe from this process. systemd would otherwise remove the cgroup
  * with the run's last process, before its usage and the cause of its end could be read.
@@ -11,8 +13,8 @@ import { inNewScope, type ScopeDefinition } from './manager.ts';
 export interface OpenScope {
   folder: string;
   holderPid: number;
-  /** Whether the holder was killed, which shows that the whole scope was. */
-  wasKilled: () => boolean;
+  /** Ends the holder, and says whether it had been killed, which shows that the whole scope was. */
+  wasKilled: () => Promise<boolean>;
   /** The scope lasts for as long as other processes are in it. */
   close: () => void;
 }
@@ -55,7 +57,12 @@ export async function openScope(
   return {
     folder,
     holderPid,
-    wasKilled: () => holder.signalCode === 'SIGKILL',
+    async wasKilled() {
+      holder.stdin.destroy();
+      if (holder.exitCode === null && holder.signalCode === null)
+        await Promise.race([once(holder, 'exit'), sleep(HOLDER_EXIT_MS)]);
+      return holder.signalCode === 'SIGKILL';
+    },
     close: () => void holder.stdin.destroy(),
   };
 }

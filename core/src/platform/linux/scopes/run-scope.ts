@@ -1,7 +1,7 @@
 import { watch } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { tryOr } from '../../../contract/index.ts';
-import type { ProcessStart, StartedProcess, Usage } from '../../base/process-start.ts';
+import type { ProcessExit, ProcessStart, StartedProcess, Usage } from '../../base/process-start.ts';
 import type { ContainerRequest, Enforcement, RunContainer, SystemKill } from '../../base/run-container.ts';
 import { signal } from '../../base/signal.ts';
 import { listCgroup, readCgroup, readCounters } from './cgroup.ts';
@@ -10,8 +10,10 @@ import type { OpenScope } from './open-scope.ts';
 import { ScopeUsage } from './scope-usage.ts';
 
 /** A scope costs many times more than a tiny command, so a plain run gets one only when it has lasted this long. */
-export const OWN_SCOPE_AFTER_MS = 1000;
+const OWN_SCOPE_AFTER_MS = 1000;
 const MOST_MOVE_ROUNDS = 20;
+/** A shell's exit code when its child ended by KILL. */
+const KILLED_CHILD = 137;
 
 /** What a run's scope needs from the keeper. */
 export interface ScopeHost {
@@ -79,10 +81,13 @@ export class RunScope implements RunContainer {
     return this.#checkLimit();
   }
 
-  readSystemKill(): SystemKill | null {
-    if (this.#scope?.wasKilled()) return 'whole-run';
-    const inScope = this.#scope && readCounters(this.#scope.folder, 'memory.events').oom_kill;
-    return inScope || (!this.#usage && this.#host.takeKeeperKill()) ? 'out-of-memory' : null;
+  async readSystemKill(exit: ProcessExit): Promise<SystemKill | null> {
+    const scope = this.#scope;
+    if (scope && readCounters(scope.folder, 'memory.events').oom_kill) return 'out-of-memory';
+    if (exit.signal !== 'SIGKILL' && exit.code !== KILLED_CHILD) return null;
+    if (await scope?.wasKilled()) return 'whole-run';
+    // Short runs share the keeper's scope, so a kill there is taken for that of the run that died of one.
+    return !scope && this.#host.takeKeeperKill() ? 'out-of-memory' : null;
   }
 
   release(): void {

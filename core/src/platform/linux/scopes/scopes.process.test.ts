@@ -139,9 +139,25 @@ test("a kill at the limit ends the whole run, and one for the machine's memory i
   expect(scopes.find('LULL_RUN=1')?.listMembers()).toEqual([pid]);
 
   sandbox.write(`${SCOPE}/memory.events`, 'oom 0\noom_kill 1\n');
-  expect([await container.hitMemoryLimit(), container.readSystemKill?.()]).toEqual([false, 'out-of-memory']);
+  expect([
+    await container.hitMemoryLimit(),
+    await container.readSystemKill?.({ code: 1, signal: null }),
+  ]).toEqual([false, 'out-of-memory']);
   sandbox.write(`${SCOPE}/memory.events`, 'oom 1\noom_kill 2\n');
   expect([(await exit).signal, await container.hitMemoryLimit()]).toEqual(['SIGKILL', true]);
+  container.release();
+});
+
+test.each([
+  [true, 'whole-run'],
+  [false, null],
+])('a command that is killed together with its scope (%s) is told apart: %s', async (withScope, kill) => {
+  const { sandbox, prepare, shell } = createWorld(GIVES_SCOPE);
+  const container = await prepare(LIMITS);
+  const { exit } = await container.start(
+    shell(`kill -s KILL ${withScope ? sandbox.read('holder').trim() : ''} $$`),
+  );
+  expect(await container.readSystemKill?.(await exit)).toBe(kill);
   container.release();
 });
 
