@@ -15,6 +15,8 @@ const FIND_OVERFLOWS = `(() => {
     if (!control.checkVisibility() || control.parentElement.style.clip) return false;
     const box = control.getBoundingClientRect();
     for (let outer = control.parentElement; outer; outer = outer.parentElement) {
+      // What is laid over a row is not bound by its cell.
+      if (getComputedStyle(outer).position === 'absolute' && outer.offsetParent?.matches('tr')) outer = outer.offsetParent;
       if (getComputedStyle(outer).overflowX === 'visible' && !outer.matches('main, aside, nav, footer, td, th')) continue;
       const { left, right } = outer.getBoundingClientRect();
       if (box.left < left - 1 || box.right > right + 1) return true;

@@ -31,10 +31,12 @@ function ArgumentFields({ need, showsErrors, onChange }: NeedProps): ReactNode {
   if (control === 'folder') return <PathField kind="folder" label={label} {...bind('argument')} />;
   if (control === 'size-and-folder')
     return (
-      <div className="grid grid-cols-[minmax(0,1fr)_minmax(0,2.5fr)] items-start gap-2">
+      <>
         <Field label="At least" placeholder="10G" {...bind('size')} />
-        <PathField kind="folder" label="Free in" {...bind('argument')} />
-      </div>
+        <div className="col-span-2 col-start-1">
+          <PathField kind="folder" label="Free in the folder" {...bind('argument')} />
+        </div>
+      </>
     );
   return (
     <Field
@@ -84,7 +86,7 @@ export function NeedFields({ value: needs, onChange, error, describeOnLapse }: P
           <fieldset
             key={index}
             aria-label={`Need ${index + 1}`}
-            className="grid min-w-0 grid-cols-[minmax(0,2fr)_minmax(0,3fr)_auto] items-start gap-x-2 gap-y-1"
+            className="grid min-w-0 grid-cols-[minmax(12.25rem,2fr)_minmax(0,3fr)_auto] items-start gap-x-2 gap-y-1"
           >
             <Select
               label={index === 0 ? 'Wait for' : 'And for'}
@@ -96,7 +98,7 @@ export function NeedFields({ value: needs, onChange, error, describeOnLapse }: P
             <IconButton
               icon={X}
               label={`Remove need ${index + 1}`}
-              className="mt-5.5"
+              className="col-start-3 row-start-1 mt-5.5"
               onPress={() => onChange(needs.toSpliced(index, 1))}
             />
             {describeOnLapse && (

@@ -24,20 +24,23 @@ interface Inline {
   onChange: (value: string) => void;
 }
 
+interface InlineInputProps extends Inline, Omit<ComponentProps<'input'>, keyof Inline> {
+  /** A small button inside the field, at its end. */
+  action?: ReactNode;
+}
+
 /** A text field that stands in a sentence. The caller gives it an accessible name. */
-export function InlineInput({
-  onChange,
-  ...props
-}: Inline & Omit<ComponentProps<'input'>, keyof Inline>): ReactNode {
+export function InlineInput({ onChange, action, ...props }: InlineInputProps): ReactNode {
   return (
-    <Sized text={props.value || (props.placeholder ?? '')} room="min-w-6 pr-2.5">
+    <Sized text={props.value || (props.placeholder ?? '')} room={action ? 'pr-7' : 'min-w-6 pr-2.25'}>
       <input
         {...props}
         spellCheck={false}
         autoComplete="off"
         onChange={(event) => onChange(event.target.value)}
-        className={`${CONTROL} placeholder:font-normal`}
+        className={`${CONTROL} placeholder:font-normal ${action ? 'pr-6' : ''}`}
       />
+      {action && <span className="absolute top-px right-px flex">{action}</span>}
     </Sized>
   );
 }

@@ -79,7 +79,7 @@ export const batch = z.object({
   perMinute: z.number().nullable(),
   /** The estimated running time left, not counting any wait for a lull. */
   leftMs: count.nullable(),
-  /** Why its pending jobs are not running, or some of its files are not taken yet, in words that follow "Waiting for". */
+  /** Why its pending or paused jobs are not running, or some of its files are not taken yet, in words that follow "Waiting for". */
   waitingFor: z.string().nullable(),
   waitReason: waitReason.nullable(),
   /** Why Lull paused it, with the fix. */

@@ -24,7 +24,7 @@ import { tryOneFile } from './trial.ts';
 import { listOpenTrials } from './unsaved-trials.ts';
 
 function read(runtime: OwnerRuntime, name: string): Batch {
-  return presentBatch(runtime.context, requireBatch(runtime.context, name), explainWait(runtime));
+  return presentBatch(runtime, requireBatch(runtime.context, name));
 }
 
 const readSaved = (runtime: OwnerRuntime, saved: Saved): BatchSaved => ({
@@ -49,7 +49,7 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
       { pattern },
     );
     return toPage(
-      rows.map((row) => presentBatch(runtime.context, row, explainWait(runtime))),
+      rows.map((row) => presentBatch(runtime, row)),
       limit,
     );
   },

@@ -1,6 +1,8 @@
 import { countUnfinished, MINUTE, toIso, type Batch } from '../../contract/index.ts';
-import type { QueueContext, Wait } from '../../queue/context.ts';
-import { requireJob, type ExplainWait } from '../../queue/store/job-reader.ts';
+import type { Wait } from '../../queue/context.ts';
+import { explainWait } from '../../queue/runtime/explain-wait.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
+import { requireJob } from '../../queue/store/job-reader.ts';
 import { findAwaitedFiles, findHungMount, waitForMount } from './scan-waits.ts';
 import { readProblems, type BatchRow } from './store.ts';
 import { tallyBatch } from './tally.ts';
@@ -24,7 +26,14 @@ export function jobsPerMinute(ends: number[]): number | null {
   return gaps.length >= 2 ? (gaps.length * MINUTE) / Math.max(total(), 1) : null;
 }
 
-export function presentBatch(context: QueueContext, row: BatchRow, explainWait: ExplainWait): Batch {
+/** What the batch's runs are paused for, if all of them are. */
+function findPause({ runner }: Runtime, { name, running }: BatchRow): Wait | null {
+  const paused = runner.runs.filter((run) => run.paused && run.claim.batch === name);
+  return paused.length >= running ? (paused[0]?.pausedFor ?? null) : null;
+}
+
+export function presentBatch(runtime: Runtime, row: BatchRow): Batch {
+  const { context } = runtime;
   const { catalog } = context;
   const { id, name, spec, taken, warning } = row;
   const left = countUnfinished(row);
@@ -42,12 +51,12 @@ export function presentBatch(context: QueueContext, row: BatchRow, explainWait: 
   const tally = tallyBatch(context, row);
   const waitsForFolder =
     tally.health === 'folder-missing' && tally.state !== 'paused' && tally.state !== 'finished';
-  const ofJobs = pendingId === null ? null : explainWait(requireJob(context, pendingId));
+  const ofJobs = pendingId === null ? null : explainWait(runtime)(requireJob(context, pendingId));
   const found: Wait | null = waitsForFolder
     ? { reason: 'need', words: `${spec.folder} to be there` }
     : ofJobs;
   const hungMount = findHungMount(context, row);
-  const told = row.running > 0 && found?.reason === 'slot' ? null : found;
+  const told = (row.running > 0 && found?.reason === 'slot' ? null : found) ?? findPause(runtime, row);
   const wait = hungMount === null ? (told ?? findAwaitedFiles(context, row)) : waitForMount(hungMount);
   return {
     id,

@@ -11,7 +11,7 @@ import { Field } from '../../ui/fields.tsx';
 import { Form, FormButtons } from '../../ui/form.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { queueDraftOf, readRules } from './queue-draft.ts';
-import type { BlankId, RuleErrors } from './queue-draft.ts';
+import type { BlankId, QueueDraft, RuleErrors } from './queue-draft.ts';
 import { planEdit } from './queue-edit.ts';
 import { RuleEditor } from './rule-editor.tsx';
 import { describeRules } from './rule-sentences.ts';
@@ -51,6 +51,14 @@ async function edit(opened: Queue, settings: QueueSettings, seen = opened): Prom
 function checkName(name: string, taken: string[]): string | undefined {
   if (name === '') return 'Give the queue a name, such as backups.';
   return taken.includes(name) ? describeTaken(name) : undefined;
+}
+
+/** The errors that still hold once parts have been added or removed, which renumbers the hours. */
+function recheck(draft: QueueDraft, shown: RuleErrors): RuleErrors {
+  const messages = Object.values(shown);
+  return Object.fromEntries(
+    Object.entries(readRules(draft).errors).filter(([, error]) => messages.includes(error)),
+  );
 }
 
 interface Props {
@@ -112,7 +120,9 @@ export function QueueDialog({ queue, first = 'when', taken, onCreated, onClose }
           first={queue && first}
           onChange={(next, edited) => {
             setDraft(next);
-            setErrors(edited ? { ...errors, [edited]: undefined } : { name: errors.name });
+            setErrors(
+              edited ? { ...errors, [edited]: undefined } : { ...recheck(next, errors), name: errors.name },
+            );
           }}
         />
         {conflict && (

@@ -14,7 +14,7 @@ const waiting = (label: string): LabelledLook => ({ icon: Clock, tone: 'muted', 
 function describeHours({ when, hoursOpenAt, hoursCloseAt }: Queue, now: number): string {
   if (when === 'manual') return '';
   if (hoursOpenAt) return `; its hours open ${formatMoment(hoursOpenAt, now)}`;
-  return hoursCloseAt ? `; its hours end ${formatMoment(hoursCloseAt, now)}` : '';
+  return hoursCloseAt ? `; its hours close ${formatMoment(hoursCloseAt, now)}` : '';
 }
 
 /** What a queue is doing or what holds it. `yielded` counts its paused runs. */

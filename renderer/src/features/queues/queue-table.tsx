@@ -69,7 +69,9 @@ function Row({ name, queues, selected, onSelect, status, menu, rules }: RowProps
         {status && <Mark {...status} />}
         {/* It runs under the figures. A cell that spanned them would bring back the columns that a narrow window hides. */}
         {rules && (
-          <div className="pointer-events-none absolute right-4 bottom-1.25 left-30 @3xl:left-42">{rules}</div>
+          <div className="pointer-events-none absolute right-4 bottom-1.25 left-4 @lg:left-30 @3xl:left-42">
+            {rules}
+          </div>
         )}
       </td>
       <td className={FIGURE}>{count('backlog')}</td>
@@ -103,7 +105,7 @@ export function QueueTable({ queues, selected, onSelect, startCreating }: Props)
   const yielded = useYielded();
   const remotes = useRemotes();
   return (
-    <div className="max-h-[34%] shrink-0 scroll-pt-7.5 overflow-y-auto border-b">
+    <div className="max-h-[42%] shrink-0 scroll-pt-7.5 overflow-y-auto border-b">
       <table aria-label="Queues" className="w-full table-fixed whitespace-nowrap">
         <thead className="sticky top-0 z-1 bg-surface text-small text-muted">
           <tr className="h-7.5 *:font-medium">

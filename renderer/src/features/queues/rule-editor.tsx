@@ -60,21 +60,20 @@ export function RuleEditor({ draft, errors, first, onChange }: Props): ReactNode
       onChange: (text: string) => onChange(edit(text), id),
       onFocus: () => setExplained(id),
     };
+    const remover = without && (
+      <IconButton
+        small
+        icon={X}
+        label={`Remove ${label.toLowerCase()}`}
+        onPress={() => reshape(without, '[name=hours-0]')}
+      />
+    );
     return (
       <span className="inline-flex max-w-full items-center gap-px align-top leading-5 my-0.75">
         {choices ? (
           <InlineSelect choices={choices} {...control} />
         ) : (
-          <InlineInput placeholder={placeholder} {...control} />
-        )}
-        {without && (
-          <IconButton
-            small
-            icon={X}
-            label={`Remove ${label.toLowerCase()}`}
-            className="w-4.5!"
-            onPress={() => reshape(without, '[name=hours-0]')}
-          />
+          <InlineInput placeholder={placeholder} action={remover} {...control} />
         )}
         {mark}
       </span>
@@ -83,6 +82,7 @@ export function RuleEditor({ draft, errors, first, onChange }: Props): ReactNode
 
   const sentences = sentencesOf(draft);
   const blanks = sentences.flatMap(blanksOf);
+  const shown = blanks.some(({ id }) => id === explained) ? explained : 'when';
   const additions: MenuAction[] = EXTRA_RULES.filter(
     (rule) => canHave(draft, rule) && !draft.extras.includes(rule),
   ).map((rule) => ({
@@ -152,10 +152,11 @@ export function RuleEditor({ draft, errors, first, onChange }: Props): ReactNode
         </ButtonMenu>
       </div>
       {/* It keeps its height, or the buttons below would move between the press and the release of a click. */}
-      <div className="min-h-[2lh] text-small text-muted">
-        {blanks.map(({ id, hint }) => (
-          <p key={id} id={`${prefix}${id}-hint`} hidden={id !== explained}>
-            {hint}
+      <div className="mt-1 box-content min-h-[2lh] rounded-md bg-sunken px-2.5 py-1.5 text-small text-muted">
+        {blanks.map(({ id, label, hint }) => (
+          <p key={id} hidden={id !== shown}>
+            <span className="font-medium text-ink">{label}:</span>{' '}
+            <span id={`${prefix}${id}-hint`}>{hint}</span>
           </p>
         ))}
       </div>

@@ -10,7 +10,7 @@ test.each<[Partial<StoredSettings>, string]>([
   [{}, 'Run jobs as they come, at any hour, 1 at a time.'],
   [
     { hours: [NIGHTS], onReturn: 'finish' },
-    'Run jobs as they come, only during Mon-Fri 19:00-07:00, 1 at a time. When the hours end, let them finish.',
+    'Run jobs as they come, only during Mon-Fri 19:00-07:00, 1 at a time. When the hours close, let them finish.',
   ],
   [
     { when: 'idle' },
@@ -24,11 +24,11 @@ test.each<[Partial<StoredSettings>, string]>([
       concurrency: 2,
       onReturn: 'interrupt',
     },
-    'Run jobs when I have been away for 1 hour 30 min, only during Mon-Fri 19:00-07:00 and Sat, 2 at a time. When I return or the hours end, stop them and start over later.',
+    'Run jobs when I have been away for 1 hour 30 min, only during Mon-Fri 19:00-07:00 and Sat, 2 at a time. When I return or the hours close, stop them and start over later.',
   ],
   [
     { hours: ['01:00-02:00', '12:00-13:00', 'Sun'] },
-    'Run jobs as they come, only during 01:00-02:00, 12:00-13:00 and Sun, 1 at a time. When the hours end, pause them.',
+    'Run jobs as they come, only during 01:00-02:00, 12:00-13:00 and Sun, 1 at a time. When the hours close, pause them.',
   ],
   [
     { when: 'idle', maxWaitMs: 48 * HOUR, ignoreInhibitors: true, onAc: true, keepAwake: true },
@@ -40,15 +40,15 @@ test.each<[Partial<StoredSettings>, string]>([
   ],
   [
     { remote },
-    'Run jobs as they come, at any hour. Send them to other machines through Redis at redis://nas:6379, up to 1000 ahead.',
+    'Run jobs as they come, at any hour. Send them to workers through Redis at redis://nas:6379, up to 1000 ahead.',
   ],
   [
     { remote, when: 'idle', hours: [NIGHTS], ahead: 5 },
-    'Run jobs when I have been away for 5 min, only during Mon-Fri 19:00-07:00. Send them to other machines through Redis at redis://nas:6379, up to 5 ahead. When I return or the hours end, send no more.',
+    'Run jobs when I have been away for 5 min, only during Mon-Fri 19:00-07:00. Send them to workers through Redis at redis://nas:6379, up to 5 ahead. When I return or the hours close, send no more.',
   ],
   [
     { remote, when: 'manual' },
-    'Run jobs only when I drain the queue. Send them to other machines through Redis at redis://nas:6379, up to 1000 ahead.',
+    'Run jobs only when I drain the queue. Send them to workers through Redis at redis://nas:6379, up to 1000 ahead.',
   ],
 ])('%j is put into words', (settings, words) =>
   expect(describeRules({ ...QUEUE_DEFAULTS, ...settings })).toBe(words),

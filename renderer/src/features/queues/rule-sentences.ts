@@ -113,7 +113,7 @@ function mainParts(draft: QueueDraft): Sentence['parts'] {
 }
 
 function yieldParts(draft: QueueDraft): Sentence['parts'] {
-  const causes = [draft.when === 'idle' && 'I return', hasHours(draft) && 'the hours end'].filter(Boolean);
+  const causes = [draft.when === 'idle' && 'I return', hasHours(draft) && 'the hours close'].filter(Boolean);
   const opening = `When ${causes.join(' or ')}`;
   // A job that a worker has is never paused.
   if (has(draft, 'remote')) return [`${opening}, send no more.`];
@@ -123,7 +123,7 @@ function yieldParts(draft: QueueDraft): Sentence['parts'] {
 
 const EXTRA_PARTS: Record<ExtraRule, (draft: QueueDraft) => Sentence['parts']> = {
   remote: (draft) => [
-    'Send them to other machines through Redis at',
+    'Send them to workers through Redis at',
     blank(draft, 'address', {
       label: 'Address of Redis',
       hint: 'With a password: redis://:PASSWORD@HOST:6379. A saved password is not shown, and is kept while the address stays the same.',

@@ -13,17 +13,15 @@ export function RulesButton({
   queue: Queue;
   onEdit: (first?: BlankId) => void;
 }): ReactNode {
-  const rules = describeRules(queue);
   return (
     <button
       type="button"
-      title={rules}
-      aria-label={`Edit the rules of ${queue.name}: ${rules}`}
+      title={describeRules(queue)}
       aria-haspopup="dialog"
       onClick={({ target }) => onEdit((target as HTMLElement).dataset.blank as BlankId | undefined)}
       className="pointer-events-auto flex max-w-full items-center gap-1.5 rounded-xs text-small text-muted outline-offset-1 hover:text-ink"
     >
-      <Pencil className="p-px" />
+      <Pencil role="img" aria-label={`Edit the rules of ${queue.name}:`} className="p-px" />
       <span className="truncate">
         {partsOf(queue).map((part, index) => (
           <Fragment key={index}>

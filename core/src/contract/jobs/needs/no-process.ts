@@ -7,7 +7,7 @@ export const noProcess: NeedKind<{ type: 'no-process'; name: string }> = {
   syntaxes: [
     {
       usage: 'no-process:NAME',
-      label: 'A program not to be running',
+      label: 'A program to be closed',
       argument: {
         pattern: /.*\S.*/,
         label: 'Program',
