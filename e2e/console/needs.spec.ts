@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import type { Locator, Page } from '@playwright/test';
 import { expect, test, until } from '../support/app.ts';
-import { call } from '../support/console.ts';
+import { call, choose } from '../support/console.ts';
 import { check, narrow } from '../support/looks.ts';
 
 const needAt = (page: Page, place: number): Locator => page.getByRole('group', { name: `Need ${place}` });
@@ -41,6 +41,7 @@ test('a need that must hold during the run does what the form said, and the job 
 
   rmSync(allowed);
   await expect(inspector).toContainText(/Paused, waiting for the check "test -e/);
+  await expect(inspector.getByRole('option', { name: 'Run 1' })).toContainText('Paused');
   await expect(page.getByRole('table', { name: 'Queues' })).toContainText('Waiting for the check');
   rmSync(drive);
   await expect(inspector).toContainText(/Pending.*Waiting for/);
@@ -120,4 +121,18 @@ test('a batch’s jobs get the needs of its form', async ({ launch, sandbox }) =
   );
   const [batch] = (await call(page, 'batches.list', {})).items;
   expect(batch?.spec.job.while).toEqual([`free:8000T:${sandbox.work}`]);
+});
+
+test('a workflow says what its paused step waits for', async ({ launch, sandbox }) => {
+  const allowed = sandbox.write('allowed');
+  const { page } = await launch();
+  const steps = [{ name: 'encode', run: until('go'), while: [`check:test -e ${allowed}`] }];
+  await sandbox.json('workflow', 'start', sandbox.write('films.json', JSON.stringify({ steps })));
+  await choose(page, 'films');
+  const step = page.getByRole('main').getByRole('listitem').filter({ hasText: 'encode' });
+  await expect(step).toContainText('Running');
+  rmSync(allowed);
+  await expect(step).toContainText(/Paused.*Waiting for the check/);
+  for (const name of ['allowed', 'go']) sandbox.write(name);
+  await expect(step).toContainText('Succeeded');
 });

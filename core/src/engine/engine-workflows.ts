@@ -1,5 +1,4 @@
 import { isRefusal, LullError, messageOf, type WorkflowDetail } from '../contract/index.ts';
-import type { ExplainWait } from '../queue/store/job-reader.ts';
 import {
   cancelWorkflow,
   checkSignalData,
@@ -38,14 +37,12 @@ function encodeSignal(data: unknown): string | undefined {
   }
 }
 
-export function createEngineWorkflows(
-  { context, stopping }: Runtime,
-  explainWait: ExplainWait,
-): EngineWorkflows {
+export function createEngineWorkflows(runtime: Runtime): EngineWorkflows {
+  const { context, stopping } = runtime;
   return {
     start: (definition) => startWorkflow(context, compileWorkflow(definition)),
     tick: () => fireDueTimers(context, stopping),
-    get: (id) => readWorkflow(context, id, explainWait),
+    get: (id) => readWorkflow(runtime, id),
     signal: (id, name, data) => signalWorkflow(context, id, name, encodeSignal(data)),
     pause: (id) => setWorkflowPaused(context, id, true),
     resume: (id) => setWorkflowPaused(context, id, false),

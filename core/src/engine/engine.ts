@@ -65,7 +65,7 @@ export function createEngine(runtime: FeatureRuntime): Engine {
   return {
     timers: runtime.timers,
     schedules: createEngineSchedules(runtime),
-    workflows: createEngineWorkflows(runtime, explain),
+    workflows: createEngineWorkflows(runtime),
     handle<P, C, Shared>(task: Task<P, C>, handler: Handler<P, C, Shared>, shared?: Shared) {
       requireTask(task);
       if (typeof handler !== 'function')

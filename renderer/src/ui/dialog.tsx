@@ -24,10 +24,12 @@ interface Props {
 
 /** The element that opened a dialog may be unmounted before it closes, which would leave nothing focused. */
 function restoreFocusLater(): void {
-  // React Aria restores the focus in the next frame, if it can.
-  requestAnimationFrame(() => {
-    if (document.activeElement === document.body) document.querySelector('main')?.focus();
-  });
+  // React Aria restores the focus if it can: in the next frame, or the one after if Enter pressed a plain button.
+  requestAnimationFrame(() =>
+    requestAnimationFrame(() => {
+      if (document.activeElement === document.body) document.querySelector('main')?.focus();
+    }),
+  );
 }
 
 /** Open for as long as it is rendered. */

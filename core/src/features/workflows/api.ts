@@ -1,5 +1,4 @@
 import { workflowState, type WorkflowDetail } from '../../contract/index.ts';
-import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { toResult } from '../../tasks/output/step-result.ts';
 import { recoverCancelledRuns } from '../commands/cancelling.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
@@ -18,7 +17,7 @@ import { checkWorkflowFile, readWorkflowFile } from './workflow-file.ts';
 import { findWorkflowIds, presentSteps, readEvents, readWorkflow } from './workflow-reader.ts';
 
 function read(runtime: OwnerRuntime, id: number): WorkflowDetail {
-  return readWorkflow(runtime.context, id, explainWait(runtime));
+  return readWorkflow(runtime, id);
 }
 
 /** Makes a handler that changes a workflow and returns its new state. */

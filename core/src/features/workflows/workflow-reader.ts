@@ -9,8 +9,10 @@ import {
   type WorkflowStep,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { explainWait } from '../../queue/runtime/explain-wait.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { toPattern } from '../../queue/store/job-search.ts';
-import { requireJob, type ExplainWait } from '../../queue/store/job-reader.ts';
+import { requireJob } from '../../queue/store/job-reader.ts';
 import { isDismissed } from './attention.ts';
 import { isDone, listAwaitedSignals } from './decide.ts';
 import type { CompiledStep } from './definition.ts';
@@ -78,20 +80,20 @@ function describeStatus(snapshot: WorkflowSnapshot, leaves: WorkflowStep[]): str
   const more = others.length > 0 ? `, with ${others.length} more in parallel` : '';
   if (first.type === 'sleep') return `Sleeping until ${formatTime(first.dueAt ?? '')}${more}`;
   if (first.type === 'wait') return `Waiting for the signal "${first.signal}"${more}`;
-  return first.state === 'running'
-    ? `Running "${first.name}"${more}`
-    : `"${first.name}": ${first.detail}${more}`;
+  return first.detail === null ? `Running "${first.name}"${more}` : `"${first.name}": ${first.detail}${more}`;
 }
 
-export function readWorkflow(context: QueueContext, id: number, explainWait: ExplainWait): WorkflowDetail {
+export function readWorkflow(runtime: Runtime, id: number): WorkflowDetail {
+  const { context, runner } = runtime;
   const row = requireWorkflow(context, id);
   const { name, run, definition, schedule, createdAt, finishedAt } = row;
   const snapshot = new WorkflowSnapshot(readHistory(context, id, run));
   const steps = presentSteps(definition.steps, snapshot, (jobId) => {
     const job = requireJob(context, jobId);
-    return job.state === 'running'
-      ? { state: 'running', detail: null }
-      : { state: 'queued', detail: `Waiting for ${explainWait(job).words}` };
+    if (job.state !== 'running')
+      return { state: 'queued', detail: `Waiting for ${explainWait(runtime)(job).words}` };
+    const pausedFor = job.runId === null ? null : runner.find(job.runId)?.pausedFor;
+    return { state: 'running', detail: pausedFor ? `Waiting for ${pausedFor.words}` : null };
   });
   const leaves = steps.filter((step) => !isStepGroup(step));
   const dueTimes = [...snapshot.timers.keys()].flatMap((timer) =>

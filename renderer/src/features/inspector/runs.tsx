@@ -8,7 +8,7 @@ import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Relative } from '../../ui/time.tsx';
-import { awaitsWorker, FLUSHING, HANDED_OVER, RETRYING, STATE_LOOKS } from '../jobs/state-mark.tsx';
+import { awaitsWorker, FLUSHING, HANDED_OVER, PAUSED, RETRYING, STATE_LOOKS } from '../jobs/state-mark.tsx';
 import { Took } from '../jobs/took.tsx';
 import { RunOutput } from '../output/run-output.tsx';
 import { WorkflowSteps } from './workflow-steps.tsx';
@@ -27,7 +27,7 @@ const OUTCOME_LOOKS: Record<RunOutcome, Look> = {
 
 function RunSummary({ job, run, number }: { job: JobDetail; run: Run; number: number }): ReactNode {
   const { outcome, exitCode, worker } = run;
-  const wait = awaitsWorker(job) ? HANDED_OVER : job.waitReason === 'flush' && FLUSHING;
+  const wait = awaitsWorker(job) ? HANDED_OVER : job.waitReason === 'flush' ? FLUSHING : job.paused && PAUSED;
   return (
     <>
       <span className="min-w-11 shrink-0 text-ink tabular-nums">Run {number}</span>

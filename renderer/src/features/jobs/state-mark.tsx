@@ -28,6 +28,8 @@ export const RETRYING: Look = { icon: RotateCw, tone: 'warning' };
 
 export const HANDED_OVER: LabelledLook = { icon: Clock, tone: 'muted', label: 'Handed over' };
 
+export const PAUSED: LabelledLook = { icon: CirclePause, tone: 'muted', label: 'Paused' };
+
 export const FLUSHING: LabelledLook = { icon: HardDriveDownload, tone: 'active', label: 'Flushing' };
 
 /** The engine counts a job as running from the moment it is handed over. */
@@ -36,7 +38,7 @@ export const awaitsWorker = (job: Job): boolean => job.state === 'running' && jo
 export function StateMark({ job }: { job: Job }): ReactNode {
   if (awaitsWorker(job)) return <Mark {...HANDED_OVER} />;
   if (job.waitReason === 'flush') return <Mark {...FLUSHING} />;
-  if (job.paused) return <Mark icon={CirclePause} tone="muted" label="Paused" />;
+  if (job.paused) return <Mark {...PAUSED} />;
   if (job.stalled) return <Mark icon={TriangleAlert} tone="warning" label="Stalled" />;
   if (job.state === 'pending' && job.attempts > 0) return <Mark {...RETRYING} label="Retrying" />;
   return <Mark {...STATE_LOOKS[job.state]} label={STATE_WORDS[job.state]} />;
