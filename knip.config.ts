@@ -44,8 +44,8 @@ const config: KnipConfig = {
     },
     core: {
       ignore: ['test/compat/releases/**'],
-      // Loaded with createRequire(), and only where it is needed.
-      ignoreDependencies: ['koffi'],
+      // Loaded with createRequire(), and only where they are needed.
+      ignoreDependencies: ['koffi', 'x11'],
       entry: [
         'src/{cli,keeper}/main.ts',
         'src/platform/user-files/helper.ts',

@@ -16,6 +16,14 @@ export default defineConfig({
   },
   test: {
     fsModuleCache: true,
+    // An engine in a test's own process must not find this machine's desktop, or delay its sleep.
+    env: {
+      DBUS_SYSTEM_BUS_ADDRESS: 'disabled:',
+      DBUS_SESSION_BUS_ADDRESS: '',
+      XDG_RUNTIME_DIR: '',
+      WAYLAND_DISPLAY: '',
+      DISPLAY: '',
+    },
     testTimeout: 120_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },

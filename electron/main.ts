@@ -46,7 +46,7 @@ async function run(): Promise<void> {
     home,
     kind: 'desktop',
     env: launchEnvironment,
-    sensors: desktopSensors(launchEnvironment),
+    sensors: desktopSensors(),
   });
   restrictSession();
   serveConsole(join(import.meta.dirname, '../renderer'));

@@ -29,6 +29,8 @@ for (const entry of ['keeper/main', 'platform/user-files/helper']) {
       input,
       platform: 'node',
       plugins: [onlyFor(system)],
+      // Linux loads these on demand, and only an engine reads the desktop.
+      external: (id) => id.startsWith('./desktop/'),
       treeshake: { moduleSideEffects: false },
       experimental: { attachDebugInfo: 'none' },
       output: { file: join(folder, `${entry}.${system}.js`), comments: false },

@@ -43,6 +43,7 @@ function describeStatus(
         : `Not running. ${START_AN_ENGINE}`,
     ],
     ['Now', engine && activity.text + (activity.keepingAwake ? '. Keeping the machine awake' : '')],
+    ['Sleep', activity.keepAwakeRefusal && { text: activity.keepAwakeRefusal, colour: 'yellow' }],
     ['Problem', problem && { text: problem, colour: 'red' }],
     ['Hung', hung && { text: `${hung} ${HUNG_MOUNT_HINT}`, colour: 'red' }],
     ['Paused', restored && { text: describePausedByRestore(restored), colour: 'yellow' }],

@@ -31,6 +31,8 @@ const activity = z.object({
   /** Set while everything is paused. */
   pausedUntil: time.nullable(),
   keepingAwake: z.boolean(),
+  /** Set while a queue wants the machine kept awake, and the system does not fully grant that. A sentence. */
+  keepAwakeRefusal: z.string().nullable(),
   /** Jobs that count as running, but are paused: until the next lull, the queue's hours, or a need holds again. */
   yielded: z.array(z.object({ queue: z.string(), jobs: count })),
   /** Null while no work is waiting, because the sensors are not read then. */
@@ -39,7 +41,23 @@ const activity = z.object({
 });
 export type Activity = z.infer<typeof activity>;
 
+/** Where each reading comes from, as a name such as "logind". Null if it cannot be read. */
+const readingSources = z.object({
+  /** What idleness goes by, and why it is unknown if it is. */
+  idle: idleReading.pick({ source: true, problem: true }),
+  input: z.string().nullable(),
+  lock: z.string().nullable(),
+  inhibitors: z.string().nullable(),
+  sleep: z.string().nullable(),
+  power: z.string().nullable(),
+  /** Of whether the connection is metered. */
+  network: z.string().nullable(),
+});
+export type ReadingSources = z.infer<typeof readingSources>;
+
 export const activityMethods = {
+  /** It asks the desktop, also while no work waits. */
+  'activity.sources': { input: nothing, output: readingSources, reads: [] },
   activity: { input: nothing, output: activity, reads: ['activity', 'jobs', 'queues', 'drains'] },
   /** For this long no queue starts a job automatically, and idle queues act as if the user had returned. A drain still runs. */
   'activity.pause': { input: z.strictObject({ forMs: span }), output: activity, reads: [] },

@@ -9,6 +9,8 @@ const check = z.object({
     'mounts',
     'path',
     'idle',
+    'power',
+    'awake',
     'autostart',
     'remote',
     'notices',

@@ -5,6 +5,8 @@ export interface KeepAwake {
   held: () => boolean;
   /** Why the system does not grant it, as a sentence. Null while it is held, or still being asked for. */
   refusal?: () => string | null;
+  /** Resolves once the system has granted or refused it. Left out if that is known at once. */
+  answered?: Promise<void>;
   release: () => void;
 }
 

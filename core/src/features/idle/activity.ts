@@ -68,6 +68,7 @@ export function readActivity(runtime: Runtime, monitor: IdleMonitor, hosted: boo
       : { type: 'off', text: 'No engine is running' }),
     pausedUntil: toIso(pausedUntil),
     keepingAwake: monitor.keepingAwake,
+    keepAwakeRefusal: monitor.keepAwakeRefusal,
     yielded: [...paused].map(([queue, runs]) => ({ queue, jobs: runs.length })),
     idle: monitor.readings.idle,
     power: monitor.readings.power,

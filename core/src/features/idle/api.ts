@@ -5,12 +5,15 @@ import { readActivity } from './activity.ts';
 import { listIdleDrains } from './idle-drains.ts';
 import { IdleMonitor } from './idle-monitor.ts';
 import { setPause } from './pause.ts';
+import { readSourcesOf } from './reading-sources.ts';
 
 const read = (runtime: OwnerRuntime): Activity =>
   readActivity(runtime, runtime.get(IdleMonitor), runtime.owner.host !== null);
 
 export const idleHandlers: ApiHandlers<'activity' | MethodOf<'activity' | 'idleDrains'>> = {
   activity: read,
+
+  'activity.sources': readSourcesOf,
 
   'activity.pause': (runtime, { forMs }) => {
     setPause(runtime.context, runtime.clock.now() + forMs);

@@ -11,6 +11,7 @@ import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
+import { machineSuspending, machineWoke } from '../presence/events.ts';
 import { HEARTBEAT } from '../presence/sleep-monitor.ts';
 import { closeAllIdleDrains, closeIdleDrain, listOpenIdleDrains, openIdleDrain } from './idle-drains.ts';
 import { readPause } from './pause.ts';
@@ -63,9 +64,10 @@ export class IdleMonitor {
   constructor(runtime: OwnerRuntime) {
     this.#runtime = runtime;
     this.#hours = runtime.get(QueueHours);
-    this.sensors = completeSensors(runtime.owner, runtime.clock, () =>
-      runtime.get(BuiltInTasks).keeperPids(),
-    );
+    this.sensors = completeSensors(runtime.owner, runtime.clock, {
+      keeperPids: () => runtime.get(BuiltInTasks).keeperPids(),
+      isJobRunning: () => runtime.runner.runs.some(isWorking),
+    });
   }
 
   get keepingAwake(): boolean {
@@ -116,6 +118,13 @@ export class IdleMonitor {
       if (label === HEARTBEAT && this.#lastHours !== '' && this.#describeHours() !== this.#lastHours)
         timers.request(IDLE, clock.now());
     });
+    const noteSleep = (event: 'suspend' | 'resume'): void => {
+      this.sensors.desktop?.noteSleep(event);
+      this.#readAt = -Infinity;
+      timers.request(IDLE, clock.now());
+    };
+    catalog.on(machineSuspending, () => noteSleep('suspend'));
+    catalog.on(machineWoke, () => noteSleep('resume'));
     stopping.addEventListener('abort', () => timers.request(IDLE, clock.now()));
   }
 
@@ -241,11 +250,11 @@ export class IdleMonitor {
   }
 
   #setKeepAwake(wanted: boolean): void {
-    if (wanted) this.#awake ??= this.sensors.keepAwake();
-    else {
-      this.#awake?.release();
-      this.#awake = null;
-    }
+    if (wanted === (this.#awake !== null)) return;
+    this.#awake?.release();
+    const awake = (this.#awake = wanted ? this.sensors.keepAwake() : null);
+    const { clock, timers } = this.#runtime;
+    void awake?.answered?.then(() => awake === this.#awake && timers.request(IDLE, clock.now()));
   }
 
   #publishActivity(): void {

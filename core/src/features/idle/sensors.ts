@@ -10,14 +10,22 @@ export interface EngineSensors extends Sensors {
   desktop: DesktopSensor | null;
 }
 
-/** Adds the system's sensors to those that the host brought. `keeperPids` count as Lull's own CPU use. */
+/** What tells Lull's own CPU use from that of other programs. */
+interface OwnWork {
+  keeperPids: () => number[];
+  isJobRunning: () => boolean;
+}
+
+const NO_WORK: OwnWork = { keeperPids: () => [], isJobRunning: () => false };
+
+/** Adds the system's sensors to those that the host brought. */
 export function completeSensors(
   { sensors, env }: FolderOwner,
   clock: Clock,
-  keeperPids: () => number[],
+  { keeperPids, isJobRunning } = NO_WORK,
 ): EngineSensors {
   const { watchDesktop } = platform;
-  const byCpu = watchCpu(clock.now, () => platform.sampleCpu([process.pid, ...keeperPids()]));
+  const byCpu = watchCpu(clock.now, () => platform.sampleCpu([process.pid, ...keeperPids()]), isJobRunning);
   const desktop =
     watchDesktop && !sensors?.idle ? new DesktopSensor(clock, () => watchDesktop(env), byCpu) : null;
   return {

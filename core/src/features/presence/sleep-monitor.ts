@@ -1,4 +1,7 @@
 import { SECOND, type RecoveryCause } from '../../contract/index.ts';
+import type { SleepWatch } from '../../platform/base/hardware.ts';
+import { platform } from '../../platform/current.ts';
+import { engineClosing } from '../../queue/events.ts';
 import { successResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { type FeatureRuntime, TICK_MS } from '../feature.ts';
@@ -14,7 +17,9 @@ export class SleepMonitor {
   readonly #runtime: FeatureRuntime;
   #cause: RecoveryCause = 'start';
   #lastWakeAt = -Infinity;
+  #lastSuspendAt = -Infinity;
   #waking = false;
+  #system: SleepWatch | undefined;
 
   constructor(runtime: FeatureRuntime) {
     this.#runtime = runtime;
@@ -36,11 +41,22 @@ export class SleepMonitor {
     timers.ensure(HEARTBEAT, task);
   }
 
+  /** Listens to the system's announcements of sleep until the engine closes. */
+  watchSystem(env: NodeJS.ProcessEnv): void {
+    this.#system = platform.watchSleep?.(env, (event) => this.handlePowerEvent(event));
+    this.#runtime.catalog.on(engineClosing, () => this.#system?.close());
+  }
+
+  /** Absent unless `watchSystem` was called, on a system that announces sleep. */
+  get systemWatch(): SleepWatch | undefined {
+    return this.#system;
+  }
+
   /** Handles the system's event that the machine is about to sleep, or has woken. */
   handlePowerEvent(event: 'suspend' | 'resume'): void {
     if (this.#runtime.stopping.aborted) return;
     if (event === 'resume') this.#handleWake();
-    else this.#runtime.catalog.emit(machineSuspending, undefined);
+    else this.#handleSuspend();
     try {
       this.#runtime.get(Presence)[event]();
     } catch {
@@ -62,11 +78,20 @@ export class SleepMonitor {
       timers.request(RECOVERY, clock.now() + delayMs);
   }
 
+  #handleSuspend(): void {
+    const { catalog, clock } = this.#runtime;
+    // In the app, Electron passes on the same announcement.
+    if (Math.abs(clock.now() - this.#lastSuspendAt) < SAME_WAKE_MS) return;
+    // The wake from this sleep is a new one, however soon after the last.
+    [this.#lastSuspendAt, this.#lastWakeAt] = [clock.now(), -Infinity];
+    catalog.emit(machineSuspending, undefined);
+  }
+
   #handleWake(): void {
     const { catalog, clock, timers, runner } = this.#runtime;
     // Resume events come in pairs.
     if (Math.abs(clock.now() - this.#lastWakeAt) < SAME_WAKE_MS) return;
-    this.#lastWakeAt = clock.now();
+    [this.#lastSuspendAt, this.#lastWakeAt] = [-Infinity, clock.now()];
     this.#waking = true;
     this.recoverUntilDone('wake', 0);
     catalog.emit(machineWoke, undefined);

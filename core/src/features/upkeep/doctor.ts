@@ -9,8 +9,9 @@ import {
   formatRelative,
   toErrorData,
   type Check,
-  type IdleReading,
   type Profile,
+  type ReadingSources,
+  type Sensors,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import type { Variables } from '../../platform/base/platform.ts';
@@ -23,6 +24,7 @@ import { failed, passed, warning, type CheckResult } from './check-result.ts';
 import { checkMounts } from './mount-check.ts';
 import { checkPath } from './path-check.ts';
 import { checkProfile } from './profile-check.ts';
+import { checkIdle, checkKeepAwake, checkPower } from './reading-checks.ts';
 import { checkRemotes } from './remote-check.ts';
 import { checkTime } from './time-check.ts';
 
@@ -37,7 +39,8 @@ export interface DoctorInput {
   /** The environment that jobs get. */
   login: Variables;
   profile: Profile;
-  idle: IdleReading;
+  sensors: Sensors;
+  sources: ReadingSources;
   /** The open catalog, or the error from opening it. */
   opened: QueueContext | { error: unknown };
 }
@@ -78,17 +81,6 @@ function checkDisk({ home }: DoctorInput): CheckResult {
     : passed(free);
 }
 
-function checkIdle({ idle }: DoctorInput): CheckResult {
-  if (idle.source === 'input') return passed('Idle time comes from the keyboard and pointer.');
-  if (idle.source === 'cpu')
-    return passed('With no desktop app running, the machine is idle when other programs use little CPU.');
-  return warning(
-    'Lull cannot tell whether this machine is idle, so idle queues wait.',
-    'Give them a maximum wait: lull queue set idle --max-wait 12h',
-    'idle-unknown',
-  );
-}
-
 async function checkLogout({ env }: DoctorInput): Promise<CheckResult | null> {
   const found = await findLogoutWarning(env);
   return found && warning(found.message, found.hint);
@@ -103,7 +95,9 @@ const CHECKS: Record<
   disk: checkDisk,
   mounts: ({ opened }) => checkMounts('error' in opened ? null : opened),
   path: ({ login, opened }) => checkPath(login, 'error' in opened ? null : opened),
-  idle: checkIdle,
+  idle: ({ sources }) => checkIdle(sources),
+  power: ({ sources }) => checkPower(sources),
+  awake: ({ opened, sensors }) => ('error' in opened ? null : checkKeepAwake(opened, sensors)),
   autostart: ({ env, home, opened }) => checkAutostart(env, home, 'error' in opened ? null : opened.catalog),
   logout: checkLogout,
   notices: ({ opened }) => ('error' in opened ? null : checkChannels(opened)),

@@ -6,6 +6,8 @@ export interface CpuSample {
   busy: number;
   /** The part used by the sampled processes and their descendants. */
   own: number;
+  /** The part used by daemons and containers, which may be working for a job. Left out where they cannot be told. */
+  services?: number;
 }
 
 /** Where each reading comes from, as a name that follows "from", such as "logind". Null if it cannot be read. */

@@ -8,6 +8,7 @@ import { fitsSocket } from '../posix/socket-path.ts';
 import { awaitExit } from './child-exit.ts';
 import { sampleCpu } from './cpu.ts';
 import { descriptorOverrides } from './descriptors.ts';
+import { desktop } from './desktop.ts';
 import { findProgram } from './find-program.ts';
 import { flushFileSystem } from './flush.ts';
 import { readLoginEntry } from './login-entry.ts';
@@ -15,7 +16,7 @@ import { lowerPriority, withLowPriority } from './low-priority.ts';
 import { readMounts } from './mounts.ts';
 import { hasNetwork } from './network.ts';
 import { listOpenForWriting } from './open-files.ts';
-import { readPower } from './power.ts';
+import { POWER_SUPPLIES, readCharge, readPower } from './power.ts';
 import {
   countForks,
   findProcess,
@@ -75,6 +76,9 @@ export const linux: Platform = {
   listOpenForWriting,
   readMounts,
   sampleCpu,
+  readCharge,
+  powerSource: POWER_SUPPLIES,
+  ...desktop,
   hasDisplay: (env) => Boolean(env.DISPLAY || env.WAYLAND_DISPLAY),
   serviceManager: { ...systemd, logCommand: 'journalctl --user -u lull' },
   readLoginEntry,

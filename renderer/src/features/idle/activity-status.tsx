@@ -28,14 +28,20 @@ const LOOKS: Record<Exclude<Activity['type'], 'off'>, Look> = {
 export function ActivityStatus(): ReactNode {
   const activity = useRead('activity', {});
   if (!activity.isSuccess) return null;
-  const { type, text, keepingAwake } = activity.data;
+  const { type, text, keepingAwake, keepAwakeRefusal } = activity.data;
   if (type === 'off') return null;
   return (
     <>
       <span title={text} className="min-w-0">
         <Mark {...LOOKS[type]} label={text} />
       </span>
-      {keepingAwake && <Mark icon={Coffee} tone="muted" label="Keeping the machine awake" />}
+      {keepAwakeRefusal ? (
+        <span title={keepAwakeRefusal} className="min-w-0">
+          <Mark icon={Coffee} tone="warning" label="The machine may still sleep" />
+        </span>
+      ) : (
+        keepingAwake && <Mark icon={Coffee} tone="muted" label="Keeping the machine awake" />
+      )}
     </>
   );
 }

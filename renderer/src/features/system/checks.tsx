@@ -18,6 +18,8 @@ const NAMES: Record<Check['name'], string> = {
   profile: 'Login profile',
   time: 'Local time',
   idle: 'Idle source',
+  power: 'Sleep and power',
+  awake: 'Keeping awake',
   mounts: 'Shares',
   autostart: 'Autostart',
   logout: 'Logout',

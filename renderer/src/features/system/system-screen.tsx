@@ -5,7 +5,7 @@ import { useRead } from '../../data/calls.ts';
 import { Facts, Screen, Section } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Elapsed } from '../../ui/time.tsx';
-import { Readings } from '../idle/readings.tsx';
+import { Readings, Sources } from '../idle/readings.tsx';
 import { WorkersSection } from '../remote/workers-section.tsx';
 import { Checks } from './checks.tsx';
 import { EngineLog } from './engine-log.tsx';
@@ -54,6 +54,9 @@ export function SystemScreen(): ReactNode {
             </Section>
             <Section title="Idle time and power">
               <Readings />
+            </Section>
+            <Section title="Sources of readings">
+              <Sources />
             </Section>
             <Section title="Keyed timers">
               <p className="-mt-1.5 mb-2 text-muted">
