@@ -1,13 +1,17 @@
 // npm run platforms
 import { reportFailure, SetupError } from '../launcher/messages.js';
 import { testInVirtualMachine } from './vm/main.js';
+import { testUnderWine } from './wine/main.js';
 
 /**
  * Each takes the arguments after its name, and returns whether its tests passed.
  *
  * @type {Map<string, (args: string[]) => Promise<boolean>>}
  */
-const TARGETS = new Map([['vm', testInVirtualMachine]]);
+const TARGETS = new Map([
+  ['vm', testInVirtualMachine],
+  ['wine', testUnderWine],
+]);
 
 try {
   const [name = '', ...args] = process.argv.slice(2);
