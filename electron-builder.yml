@@ -50,6 +50,16 @@ mac:
   target: [dmg, zip]
   category: public.app-category.utilities
   icon: resources/icons/1024x1024.png
+  # macOS shows these when it asks for a permission. A job's commands use Lull's permissions.
+  extendInfo:
+    NSDocumentsFolderUsageDescription: A job that you added uses files in this folder.
+    NSDesktopFolderUsageDescription: A job that you added uses files in this folder.
+    NSDownloadsFolderUsageDescription: A job that you added uses files in this folder.
+    NSRemovableVolumesUsageDescription: A job that you added uses files on this drive.
+    NSNetworkVolumesUsageDescription: A job that you added uses files on this share.
+    NSFileProviderDomainUsageDescription: A job that you added uses files in this cloud folder.
+    NSLocalNetworkUsageDescription: A job, a notice or a remote queue that you added reaches a computer on your network.
+    NSAppleEventsUsageDescription: A job that you added controls this app.
   extraResources:
     - { from: resources/bin/lull, to: bin/lull }
     - { from: LICENSE, to: LICENSE }

@@ -1,12 +1,10 @@
-import type { ProcessEntry, ProcessId } from './base/process-listing.ts';
+import { requireSelf, type ProcessEntry, type ProcessId } from './base/process-listing.ts';
 import { exists } from './base/signal.ts';
 import { platform } from './current.ts';
 
 /** Every process that the system shows. It throws if the list cannot be trusted, since a short one reads as "all dead". */
 export function readProcessTable(): ProcessEntry[] {
-  const table = platform.listProcesses();
-  if (table.some(({ pid }) => pid === process.pid)) return table;
-  throw new Error(table.length === 0 ? 'the list was empty' : 'the list was incomplete');
+  return requireSelf(platform.listProcesses());
 }
 
 /** Null if the system does not show the process, which alone does not prove that it has ended. */

@@ -51,7 +51,8 @@ export class TreeSearch {
     const contained = read(() => this.#container?.listMembers() ?? []);
     const isContained = this.#container !== null && doubt === null;
     const table = read(readProcessTable).filter(({ pid }) => pid !== process.pid);
-    const marked = read(() => this.#findMarked(table));
+    const { marker } = this.#tree;
+    const marked = read(() => (marker && platform.listStartedWith?.(marker)) || this.#findMarked(table));
     const session = this.#provenSession();
     const members = this.#findMembers(table, [...contained, ...marked], session);
     const unlisted = this.#findUnlisted(table, contained, session);
@@ -103,6 +104,7 @@ export class TreeSearch {
           this.#known.get(entry.pid) === entry.start ||
           pids.includes(entry.pid) ||
           entry.session === session ||
+          (entry.session === leader?.pid && platform.startedJustAfter?.(entry, leader)) ||
           (entry.pid === leader?.pid && (entry.start === leader.start || entry.pid === session)),
       ),
     );

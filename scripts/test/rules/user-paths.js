@@ -14,7 +14,7 @@ const OWN_DATA = [
   'features/remote/worker/run-folders.ts',
   'features/remote/worker/started-jobs.ts',
   'features/upkeep/backups.ts',
-  'features/upkeep/doctor.ts',
+  'features/upkeep/disk-check.ts',
   'features/upkeep/restore.ts',
   'host/',
   'keeper/kept-run.ts',

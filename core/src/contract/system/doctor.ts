@@ -7,6 +7,7 @@ const check = z.object({
     'backup',
     'disk',
     'mounts',
+    'privacy',
     'path',
     'idle',
     'power',

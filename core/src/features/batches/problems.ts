@@ -1,4 +1,5 @@
 import { codeOf, messageOf, plural, type BatchProblem } from '../../contract/index.ts';
+import { platform } from '../../platform/current.ts';
 
 /** How many of a batch's problems are listed. The rest are only counted. */
 export const PROBLEMS_LISTED = 20;
@@ -32,6 +33,8 @@ const BY_ERROR: Record<string, ProblemFacts['code']> = {
 };
 
 export function problemOf(path: string, error: unknown): ProblemFacts {
+  const remedy = platform.explainDenial?.(messageOf(error), path);
+  if (remedy) return { path, code: 'other', detail: remedy };
   const code = BY_ERROR[codeOf(error) ?? ''];
   return code ? { path, code } : { path, code: 'other', detail: messageOf(error) };
 }

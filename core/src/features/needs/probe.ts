@@ -27,7 +27,8 @@ function explain(error: unknown): Finding {
   if (error instanceof HungMountError) return { met: false, hungMount: error.mount };
   const code = codeOf(error) ?? '';
   if (code === 'ENOENT' || code === 'ENOTDIR') return { met: false };
-  return { met: false, problem: PATH_PROBLEMS[code] ?? messageOf(error).replace(/\.$/, '') };
+  const problem = PATH_PROBLEMS[code] ?? platform.explainDenial?.(messageOf(error), '');
+  return { met: false, problem: problem ?? messageOf(error).replace(/\.$/, '') };
 }
 
 export function explainUnmet(need: Need, { hungMount, problem }: Partial<Finding> = {}): Wait {

@@ -1,4 +1,3 @@
-import { statfsSync } from 'node:fs';
 import { catalogFile, listBackups } from '../../catalog/backup-files.ts';
 import { checkCatalogFile } from '../../catalog/copying.ts';
 import { readSettings } from '../../catalog/settings.ts';
@@ -15,21 +14,19 @@ import {
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import type { Variables } from '../../platform/base/platform.ts';
-import { platform } from '../../platform/current.ts';
 import { findLogoutWarning } from '../../platform/logout.ts';
 import { checkAutostart } from './autostart-check.ts';
 import { nextBackupAt } from './backups.ts';
 import { checkChannels } from './channel-check.ts';
 import { failed, passed, warning, type CheckResult } from './check-result.ts';
+import { checkDisk } from './disk-check.ts';
 import { checkMounts } from './mount-check.ts';
 import { checkPath } from './path-check.ts';
+import { checkPrivacy } from './privacy-check.ts';
 import { checkProfile } from './profile-check.ts';
 import { checkIdle, checkKeepAwake, checkPower } from './reading-checks.ts';
 import { checkRemotes } from './remote-check.ts';
 import { checkTime } from './time-check.ts';
-
-const FAIL_UNDER_BYTES = 50e6;
-const WARN_UNDER_BYTES = 1e9;
 
 export interface DoctorInput {
   home: string;
@@ -67,20 +64,6 @@ function checkBackup({ home, now, opened }: DoctorInput): CheckResult {
     : passed(made);
 }
 
-function checkDisk({ home }: DoctorInput): CheckResult {
-  const { bavail, bsize, type } = statfsSync(home);
-  const free = `${formatBytes(bavail * bsize)} is free for ${home}.`;
-  if (bavail * bsize < FAIL_UNDER_BYTES) return failed(`Only ${free}`, 'Free some space.');
-  if (platform.isNetworkFileSystem(type))
-    return warning(
-      `${home} is on a network drive, where SQLite's locks may not hold.`,
-      'Move it to a local disk, and set LULL_HOME.',
-    );
-  return bavail * bsize < WARN_UNDER_BYTES
-    ? warning(`Only ${free}`, 'Output alone can take 1 GB. Free some space.')
-    : passed(free);
-}
-
 async function checkLogout({ env }: DoctorInput): Promise<CheckResult | null> {
   const found = await findLogoutWarning(env);
   return found && warning(found.message, found.hint);
@@ -92,8 +75,9 @@ const CHECKS: Record<
 > = {
   catalog: checkCatalog,
   backup: checkBackup,
-  disk: checkDisk,
+  disk: ({ home, env }) => checkDisk(home, env),
   mounts: ({ opened }) => checkMounts('error' in opened ? null : opened),
+  privacy: ({ opened }) => ('error' in opened ? null : checkPrivacy(opened)),
   path: ({ login, opened }) => checkPath(login, 'error' in opened ? null : opened),
   idle: ({ sources }) => checkIdle(sources),
   power: ({ sources }) => checkPower(sources),

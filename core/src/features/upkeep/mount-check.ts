@@ -10,7 +10,7 @@ import { selectSchedules } from '../schedules/store.ts';
 import { failed, passed, type CheckResult } from './check-result.ts';
 
 /** The paths of the schedules, the batches and the waiting jobs' gates. */
-function pathsInUse(context: QueueContext): string[] {
+export function pathsInUse(context: QueueContext): string[] {
   const batches = context.catalog.sql<string>('SELECT spec FROM batches').pluck().all();
   return [
     ...selectSchedules(context, 'true').flatMap(({ job }) => pathsOfJob(JSON.parse(job) as JobTemplate)),

@@ -10,6 +10,7 @@ import type { ProcessStart, StartProcess } from './process-start.ts';
 import type { MemoryUse, ProcessUsage } from './process-usage.ts';
 import type { RunContainers } from './run-container.ts';
 import type { ServiceManager } from './service-manager.ts';
+import type { Storage } from './storage.ts';
 
 export type Variables = Record<string, string>;
 export type Invocation = [program: string, args: string[]];
@@ -48,16 +49,16 @@ interface ProcessTable {
   findProgram?: (name: string) => Promise<number[]>;
   isChildOf: (entry: ProcessEntry, parent: ProcessId) => boolean;
   readPidScope: () => PidScope;
-  /** Start times count from the boot, so a process of an earlier boot can have the same id and start as a current one. */
-  startTimesRepeat: boolean;
   /** How many processes and threads have started since the boot. Null if unknown. */
   countForks: () => number | null;
   /** Whether no process id can have been reused since `countForks` returned `forks`. */
   noIdReusedSince: (forks: number) => boolean;
   /** Whether the process was started with this `NAME=value`. False if unknown. */
   startedWith: (pid: number, variable: string) => boolean;
-  /** Whether any process was started with this `NAME=value`. False if unknown. */
-  anyStartedWith: (variable: string) => boolean;
+  /** The same for all processes, where they cannot be asked one by one. It is slow, and throws if it cannot tell. */
+  listStartedWith?: (variable: string) => number[];
+  /** Whether one process started so soon after another that no id can have been reused in between. */
+  startedJustAfter?: (later: ProcessId, earlier: ProcessId) => boolean;
 }
 
 interface ProcessControl {
@@ -151,13 +152,13 @@ interface FileSystem {
   readMounts: () => MountLookup;
   /** Whether a drive is usually mounted at this folder. */
   isUsualMountPoint: (folder: string) => boolean;
-  /** Whether a file system with this `type` from statfs is on the network. False if unknown. */
-  isNetworkFileSystem: (type: number) => boolean;
   /** The real paths of the files that visible processes have open for writing. Empty if unknown. */
   listOpenForWriting: () => Promise<string[]>;
 }
 
 interface Startup {
+  /** Keeps the system from slowing this app down while it has no window in sight. It may throw. */
+  preventAppNap?: () => void;
   /**
    * For a system that sends no signal at a shutdown or logout. The process may be killed as soon as `listener` has
    * returned. Returns a function that stops watching.
@@ -169,4 +170,5 @@ interface Startup {
 }
 
 /** Everything that differs between operating systems. A system leaves out an optional member that it cannot provide. */
-export interface Platform extends ProcessTable, ProcessControl, Shell, FileSystem, Hardware, Startup {}
+export interface Platform
+  extends ProcessTable, ProcessControl, Shell, FileSystem, Storage, Hardware, Startup {}

@@ -27,6 +27,12 @@ export function splitListing(listing: string): string[] {
   return listing.split(/\r?\n/).filter((line) => line.trim() !== '');
 }
 
+/** Throws unless a list of every process holds this one. On macOS a `ps` that fails can print nothing and exit 0. */
+export function requireSelf<Entry extends { pid: number }>(table: Entry[]): Entry[] {
+  if (table.some(({ pid }) => pid === process.pid)) return table;
+  throw new Error(table.length === 0 ? 'the list was empty' : 'the list was incomplete');
+}
+
 /** Parses lines of `pid parent session state start`. It throws on any other, which may stand for a live process. */
 export function parseListing(listing: string): ProcessEntry[] {
   return splitListing(listing).map((line) => {

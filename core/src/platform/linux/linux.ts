@@ -28,11 +28,9 @@ import {
 import { Scopes } from './scopes/scopes.ts';
 import { isCallersInput } from './standard-input.ts';
 import { startProcess } from './start-process.ts';
+import { classifyFileSystem } from './storage.ts';
 import { systemd } from './systemd.ts';
 import { listUsage, measureMemory } from './usage.ts';
-
-// NFS, SMB, CIFS, SMB2 and 9P, as statfs(2) numbers them.
-const NETWORK_FILE_SYSTEMS = [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997];
 
 /** Any other Unix. It tries those of Linux's interfaces that have a fallback when they are missing. */
 export const otherUnix: Platform = {
@@ -53,8 +51,6 @@ export const linux: Platform = {
   listProcesses,
   findProcess,
   findProgram,
-  startTimesRepeat: true,
-  anyStartedWith: (variable) => listProcesses().some(({ pid }) => startedWith(pid, variable)),
   descriptorOverrides,
   awaitExit,
   startProcess,
@@ -72,7 +68,7 @@ export const linux: Platform = {
     const folder = openSync(dirname(file), 'r');
     return { path: `/proc/self/fd/${folder}/${basename(file)}`, release: () => closeSync(folder) };
   },
-  isNetworkFileSystem: (type) => NETWORK_FILE_SYSTEMS.includes(type),
+  classifyFileSystem,
   listOpenForWriting,
   readMounts,
   sampleCpu,

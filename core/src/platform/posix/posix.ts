@@ -2,16 +2,15 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { defaults } from '../base/defaults.ts';
 import type { Platform } from '../base/platform.ts';
-import { readListing } from '../base/process-listing.ts';
 import { signal } from '../base/signal.ts';
 import { withoutDescriptors } from './descriptors.ts';
 import { flushFolder, isUsualMountPoint } from './folders.ts';
 import { startIndirectly } from './indirect-start.ts';
 import { readLoginShell } from './login-shell.ts';
 import { loginSources } from './login-sources.ts';
-import { findProgram } from './find-program.ts';
 import { pauseGroup } from './pause-group.ts';
 import { probePlainShell } from './plain-shell.ts';
+import { findProgram, listProcesses, listUsage } from './ps.ts';
 import { fitsSocket, shortSocketPath } from './socket-path.ts';
 
 const NICE = '/usr/bin/nice';
@@ -22,7 +21,8 @@ const USUAL_SHARES = /^\/(Volumes|net)\/[^/]+$/;
 export const posix: Platform = {
   ...defaults,
   findProgram,
-  listProcesses: () => readListing('/bin/ps', ['-axo', 'pid=,ppid=,pgid=,stat=,lstart=']),
+  listProcesses,
+  listUsage,
   isChildOf: (entry, parent) => entry.parent === parent.pid,
   spawnOptions: () => ({ detached: true }),
   withoutDescriptors,

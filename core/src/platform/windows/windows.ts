@@ -11,6 +11,7 @@ import { inhibitSleep, readPowerStatus, sampleCpu } from './power.ts';
 import { findProgram, isChildOf, killTree, listProcesses } from './processes.ts';
 import { hasProgramExtension, programCandidates } from './programs.ts';
 import { watchSessionEnd } from './session-end.ts';
+import { classifyFileSystem, locateSyncedFolder } from './storage.ts';
 
 /** The root of a share, or of any drive but the system's, since a letter may stand for a share. */
 function driveOrShareAt(folder: string): string | undefined {
@@ -49,6 +50,8 @@ export const windows: Platform = {
   flushFolder: () => {},
   readMounts: () => driveOrShareAt,
   isUsualMountPoint: () => false,
+  classifyFileSystem,
+  locateSyncedFolder,
   watchSessionEnd,
   watchDesktop,
   powerSource: 'Windows',

@@ -1,10 +1,9 @@
 import { mkdirSync } from 'node:fs';
-import { tryOr } from '../../contract/index.ts';
-import { platform } from '../../platform/current.ts';
 import { connectTo } from '../../platform/ipc/local-socket.ts';
 import { isCurrentBoot, mayStillRun } from '../../platform/process-probe.ts';
-import { checkProcess, readProcessTable } from '../../platform/process-table.ts';
+import { checkProcess } from '../../platform/process-table.ts';
 import { endTree } from '../../platform/process-tree.ts';
+import { TreeSearch } from '../../platform/tree-search.ts';
 import type { RunInspection } from '../../queue/handlers.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { RunFiles } from '../output/run-files.ts';
@@ -47,8 +46,9 @@ export async function inspectRun(
   if (!keeper || keeper === 'fenced') {
     // Someone may have deleted the record of a running command, which can still be found by its LULL_CARRY variable.
     const marker = `LULL_CARRY=${files.carry(runId)}`;
-    const hasStarted = tryOr(() => readProcessTable().length > 0 && platform.anyStartedWith(marker), null);
-    if (hasStarted === false)
+    const { targets, doubt } = new TreeSearch({ leader: null, marker }).look();
+    const hasStarted = targets.length > 0;
+    if (!hasStarted && doubt === null)
       return { type: 'over', ending: { type: 'unstarted', reason: 'It had not started when Lull ended' } };
     const left = describeLeftovers(await endTree({ leader: null, marker }, clock));
     const reason = hasStarted

@@ -21,6 +21,7 @@ const NAMES: Record<Check['name'], string> = {
   power: 'Sleep and power',
   awake: 'Keeping awake',
   mounts: 'Shares',
+  privacy: 'Privacy',
   autostart: 'Autostart',
   logout: 'Logout',
 };
