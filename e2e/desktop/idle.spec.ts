@@ -128,3 +128,30 @@ test('a queue that keeps the machine awake does so only while work runs', async 
   sandbox.write('go');
   await expect.poll(holds).toBe(0);
 });
+
+test('an app that is attached to the service pauses idle work at input, and names its sources', async ({
+  launch,
+  sandbox,
+}) => {
+  const { DISPLAY = '', XAUTHORITY = '' } = process.env;
+  Object.assign(sandbox.env, { DISPLAY, XAUTHORITY });
+  await sandbox.serve();
+  const { page } = await launch('System');
+  const sources = page.getByRole('region', { name: 'Sources of readings' });
+  await expect(sources).toContainText("InputFrom the X server's screen saver extension");
+  await expect(sources).toContainText('LockCannot be read');
+  await sandbox.json('add', '--queue', 'idle', '--', HOLD);
+  const pids = await heldProcesses(sandbox);
+  await whilePresent(() => expect.poll(() => pids.map(isStopped)).toEqual([true, true]));
+});
+
+test('the console says so when the machine cannot be kept awake', async ({ launch, sandbox }) => {
+  await sandbox.json('queue', 'set', 'default', '--keep-awake');
+  const { page } = await launch('System');
+  await sandbox.json('add', '--', until('go'));
+  await expect(page.getByRole('contentinfo')).toContainText('The machine may still sleep');
+  const readings = page.getByRole('region', { name: 'Idle time and power' });
+  await expect(readings).toContainText('Lull cannot keep the machine awake');
+  sandbox.write('go');
+  await expect(readings).toContainText('The machine may sleep');
+});

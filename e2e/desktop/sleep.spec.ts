@@ -10,21 +10,16 @@ const SIX_HOURS_MS = 6 * 3_600_000;
 /** Suspends and resumes, with each event sent twice. The app's wall clock jumps in between, and its timeouts do not. */
 async function sleepFor(ms: number, { electron }: App, logind: Logind): Promise<void> {
   await expect.poll(logind.hasSleepLock).toBe(true);
-  const heard = await electron.evaluateHandle(({ powerMonitor }, sleptMs) => {
+  await logind.announce('suspend');
+  await logind.announce('suspend');
+  await expect.poll(logind.hasSleepLock).toBe(false);
+  await electron.evaluate((_, sleptMs) => {
     const now = Date.now;
-    const events = { suspend: 0, resume: 0 };
-    powerMonitor.on('suspend', () => (events.suspend += 1));
-    powerMonitor.prependListener('resume', () => {
-      events.resume += 1;
-      Date.now = () => now() + sleptMs;
-    });
-    return events;
+    Date.now = () => now() + sleptMs;
   }, ms);
-  for (const event of ['suspend', 'resume'] as const) {
-    await logind.announce(event);
-    await logind.announce(event);
-    await expect.poll(async () => (await heard.jsonValue())[event]).toBeGreaterThanOrEqual(2);
-  }
+  await logind.announce('resume');
+  await logind.announce('resume');
+  await expect.poll(logind.hasSleepLock).toBe(true);
 }
 
 async function wakes(sandbox: Sandbox): Promise<Recovery[]> {

@@ -1,6 +1,7 @@
 // npm run platforms
 import { reportFailure, SetupError } from '../launcher/messages.js';
 import { testInVirtualMachine } from './vm/main.js';
+import { testOnDesktops } from './wayland/main.js';
 import { testUnderWine } from './wine/main.js';
 
 /**
@@ -10,6 +11,7 @@ import { testUnderWine } from './wine/main.js';
  */
 const TARGETS = new Map([
   ['vm', testInVirtualMachine],
+  ['wayland', testOnDesktops],
   ['wine', testUnderWine],
 ]);
 

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
+import { unescape } from 'node:querystring';
 import type * as DBus from 'dbus-native';
 import { answerOf, connectLocal } from './socket.ts';
 
@@ -25,7 +26,7 @@ const DAEMON = busObject('org.freedesktop.DBus');
 export function socketsOf(address: string): string[] {
   return address.split(';').flatMap((entry) => {
     const [, kind, value = ''] = /^unix:(?:.*,)?(path|abstract)=([^,]+)/.exec(entry) ?? [];
-    return kind ? [(kind === 'abstract' ? '\0' : '') + decodeURIComponent(value)] : [];
+    return kind ? [(kind === 'abstract' ? '\0' : '') + unescape(value)] : [];
   });
 }
 
