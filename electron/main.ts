@@ -5,6 +5,7 @@ import {
   Backend,
   leaveStartingFolder,
   prepareHome,
+  preventAppNap,
   resolveHome,
   surviveTerminal,
 } from '@lull/core/internal/host';
@@ -42,6 +43,7 @@ async function run(): Promise<void> {
   // After `ready`, since Chromium installs signal handlers of its own until then.
   surviveTerminal();
   leaveStartingFolder();
+  preventAppNap();
   const backend = new Backend({
     home,
     kind: 'desktop',

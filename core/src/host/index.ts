@@ -1,6 +1,7 @@
 export { resolveHome } from '../client/home.ts';
 export { prepareHome } from '../catalog/home.ts';
 export { Backend } from './backend.ts';
+export { preventAppNap } from '../platform/app-nap.ts';
 export { loginEntryFile } from '../platform/autostart.ts';
 export { findLogoutWarning } from '../platform/logout.ts';
 export { APP_IS_OPEN } from '../platform/open-app.ts';

@@ -21,6 +21,7 @@ import { withResultFile } from '../output/step-result.ts';
 import { StepsFiles } from '../output/steps-files.ts';
 import { withNote } from '../output/with-note.ts';
 import { readCarryFile, writeCarryFile, type CommandCarry } from './carry-file.ts';
+import { withDenialNote } from './denied-access.ts';
 import { planLaunch } from './launch.ts';
 import type { LoginEnvironment } from './login-environment.ts';
 import { describeSpawnFailure } from './start-failure.ts';
@@ -55,7 +56,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
     const { variables: login, umask, profile } = reading;
     const note = describeProfileProblem(profile);
     const ending = await this.#start(run, link, login, { umask, note });
-    return ending === 'left' ? ending : withNote(ending, note);
+    return ending === 'left' ? ending : withNote(withDenialNote(ending, this.#context.files, run), note);
   }
 
   async #start(
@@ -124,7 +125,8 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
   }
 
   async resume(run: CommandRun, link: RunLink): Promise<Ending<CommandCarry> | 'left'> {
-    return this.#withCarry(run, await this.#keepers.resume(this.#toAwaitedRun(run, link)));
+    const ending = this.#withCarry(run, await this.#keepers.resume(this.#toAwaitedRun(run, link)));
+    return ending === 'left' ? ending : withDenialNote(ending, this.#context.files, run);
   }
 
   async inspect(runId: number, rebooted: boolean): Promise<RunInspection> {

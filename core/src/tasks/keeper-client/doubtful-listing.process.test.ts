@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { isAlive, type Sandbox } from '../../../test/sandbox.ts';
 import { createSandbox } from '../../../test/world.ts';
 import { KeptRun } from '../../keeper/kept-run.ts';
+import { Ticker } from '../../keeper/ticker.ts';
 import type { Platform } from '../../platform/base/platform.ts';
 import { readListing } from '../../platform/base/process-listing.ts';
 import { platform } from '../../platform/current.ts';
@@ -80,7 +81,14 @@ describe.each([
       secrets: [],
       timeoutMs: null,
     };
-    const run = new KeptRun(launch, { clock, pipe: null, onStart: () => {}, onOutput: () => {} });
+    const run = new KeptRun(launch, {
+      clock,
+      ticker: new Ticker(clock),
+      pipe: null,
+      onChange: () => {},
+      onStart: () => {},
+      onOutput: () => {},
+    });
     await expect.poll(() => sandbox.read('child')).not.toBe('');
     run.stop('request');
     await expect.poll(() => sandbox.read('cleaned')).toBe('\n');
