@@ -5,6 +5,7 @@ import { loginEntryFile, resolveHome } from '@lull/core/internal/host';
 import { app } from 'electron';
 import { autostartEntry, entryStarts } from './desktop-entry.ts';
 import { describeLoginRefusal } from './refusals.ts';
+import { windowsLogin } from './windows-login.ts';
 
 const HIDDEN = '--hidden';
 
@@ -55,18 +56,6 @@ function linuxItem(args: string[]): LoginItem {
   };
 }
 
-function windowsItem(args: string[]): LoginItem {
-  // A backslash before the closing quote would escape it.
-  const options = { args: [...args, HIDDEN].map((word) => `"${word.replace(/\\+$/, '$&$&')}"`) };
-  return {
-    isOn() {
-      const { openAtLogin, executableWillLaunchAtLogin } = app.getLoginItemSettings(options);
-      return openAtLogin && executableWillLaunchAtLogin;
-    },
-    set: (openAtLogin) => app.setLoginItemSettings({ ...options, openAtLogin }),
-  };
-}
-
 function macItem(home: string): LoginItem {
   let wasJustAsked = false;
   return {
@@ -88,5 +77,7 @@ export function loginItem(home: string): LoginItem {
   if (process.platform === 'darwin') return macItem(home);
   // The data folder is always passed, because the shell variables that chose it are not set at login.
   const args = [...(process.defaultApp ? [app.getAppPath()] : []), `--home=${home}`];
-  return process.platform === 'win32' ? windowsItem(args) : linuxItem(args);
+  return process.platform === 'win32'
+    ? windowsLogin(app, process.execPath, [...args, HIDDEN])
+    : linuxItem(args);
 }

@@ -10,6 +10,7 @@ import {
   surviveTerminal,
 } from '@lull/core/internal/host';
 import { app, dialog, powerMonitor } from 'electron';
+import { APP_ID } from './app-id.ts';
 import { connectWindows } from './ipc.ts';
 import { hasHiddenFlag, loginItem, startedHidden } from './login-item.ts';
 import { installMenu } from './menu.ts';
@@ -35,6 +36,7 @@ async function run(): Promise<void> {
   app.setPath('userData', join(home, 'window'));
   if (!app.requestSingleInstanceLock()) return;
 
+  if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
   declareProtocol();
   // With no listener Electron would quit, and closing the window must not stop any work.
   app.on('window-all-closed', () => {});

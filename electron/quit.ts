@@ -1,5 +1,5 @@
 import { plural, type StopMode } from '@lull/core/internal/contract';
-import { app, BrowserWindow, dialog, powerMonitor } from 'electron';
+import { app, BaseWindow, BrowserWindow, dialog, powerMonitor } from 'electron';
 import { findLogoutWarning, type Backend } from '@lull/core/internal/host';
 
 const CHOICES: [label: string, mode: StopMode | null][] = [
@@ -8,6 +8,9 @@ const CHOICES: [label: string, mode: StopMode | null][] = [
   ['Interrupt Them', 'interrupt'],
   ['Cancel', null],
 ];
+
+/** Kept here so that it is never collected. */
+let sessionListener: BaseWindow | undefined;
 
 async function askHowToStop(running: number): Promise<StopMode | null> {
   const logout = await findLogoutWarning(process.env);
@@ -58,4 +61,9 @@ export function stopEngineOnQuit(backend: Backend): void {
     event?.preventDefault();
     void quit(false);
   });
+  if (process.platform === 'win32') {
+    // Windows tells only windows of a shutdown, and Electron ends this process as soon as they have heard.
+    sessionListener = new BaseWindow({ show: false, skipTaskbar: true });
+    sessionListener.on('session-end', () => void backend.ownHost().then((host) => host?.noteSessionEnd()));
+  }
 }

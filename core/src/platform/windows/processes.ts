@@ -27,6 +27,7 @@ const AT = {
 interface WindowsProcess extends ProcessUsage {
   /** The program's file name, such as `restic.exe`. */
   name: string;
+  threads: number;
 }
 
 let tableBytes = 256 * 1024;
@@ -57,11 +58,13 @@ export function listProcesses(): WindowsProcess[] {
     const field = (offset: number): bigint => table.readBigUInt64LE(at + offset);
     const nameBytes = table.readUInt16LE(at + AT.nameLength);
     const nameAt = nameBytes === 0 ? 0 : Number(field(AT.name) - address);
+    const threads = table.readUInt32LE(at + AT.threads);
     processes.push({
       pid: Number(field(AT.pid)),
       parent: Number(field(AT.parent)),
       session: 0,
-      zombie: table.readUInt32LE(at + AT.threads) === 0,
+      threads,
+      zombie: threads === 0,
       start: formatStart(field(AT.created)),
       name: table.toString('utf16le', nameAt, nameAt + nameBytes),
       cpuMs: Number(field(AT.userTime) + field(AT.kernelTime)) / TICKS_PER_MS,
