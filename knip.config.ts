@@ -52,6 +52,7 @@ const config: KnipConfig = {
         '{src,test}/**/*.test.ts',
         'test/*.js',
         'test/*/main.ts',
+        'test/{crashes,windows/programs}/*.cjs',
         'test/compat/{record.ts,support/*.js}',
         'test/simulation/worker.ts',
       ],

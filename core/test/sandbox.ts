@@ -53,7 +53,6 @@ export class Sandbox {
   /** A command that wraps `lull`, as `nice` or `nsenter` would. */
   wrapper: string[] = [];
   launcher = LAUNCHER;
-  launcher = LAUNCHER;
 
   constructor() {
     mkdirSync(this.userHome);

@@ -7,7 +7,7 @@ import { Random } from '../simulation/common/random.ts';
 import { auditCatalog, auditJob, emptyTrace, readLog, type ReportedJob, type TimeSpan } from './audit.ts';
 import { EngineProcess, type Phase } from './engine-process.ts';
 import { Load } from './load.ts';
-import { ancestors, findKeepers, kill } from './processes.ts';
+import { kill, system } from './processes.ts';
 
 export const VICTIMS = ['engine', 'keeper', 'both'] as const;
 export type Victim = (typeof VICTIMS)[number];
@@ -77,13 +77,13 @@ export class CrashRun {
     const engine = await this.#engineIn(targetPhase);
     if (awaitsCommand) await this.#nextCommand();
     await sleep(moment * this.#lengthsMs[targetPhase]);
-    const hasKeeper = (): boolean => findKeepers(this.#sandbox).length > 0;
+    const hasKeeper = (): boolean => system.findKeepers(this.#sandbox).length > 0;
     if (victim === 'keeper' && !(await waitUntil(hasKeeper, TIMEOUT_MS, 5)))
       throw new Error('The engine starts no keeper, though jobs wait.');
-    const keepers = victim === 'engine' ? [] : findKeepers(this.#sandbox);
+    const keepers = victim === 'engine' ? [] : system.findKeepers(this.#sandbox);
 
     const phase = engine.phase();
-    const ended = victim === 'keeper' ? null : engine.end('SIGKILL');
+    const ended = victim === 'keeper' ? null : engine.kill();
     const hit = keepers.slice(sparesOlder ? -1 : 0).filter((pid) => this.#killKeeper(pid));
     if (ended) {
       await ended;
@@ -106,7 +106,7 @@ export class CrashRun {
       return pending + running === 0;
     }, TIMEOUT_MS);
     session.close();
-    await engine.end('SIGTERM');
+    await engine.stop();
     this.#engine = null;
   }
 
@@ -119,7 +119,7 @@ export class CrashRun {
       .map(({ pid, command }) => `Process ${pid} was left running: ${command}`);
 
     const reported = Map.groupBy(await this.#readJobs(), ({ name }) => name);
-    const traces = readLog(sandbox.read('log'), ancestors());
+    const traces = readLog(sandbox.read('log'), system.reapers());
     const { requests } = this.load;
     const faults = requests.flatMap((request) =>
       auditJob(
@@ -196,7 +196,7 @@ export class CrashRun {
       cursor = page.next;
     }
     session.close();
-    await engine.end('SIGTERM');
+    await engine.stop();
     this.#engine = null;
     return reported;
   }

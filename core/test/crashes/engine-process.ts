@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { catalogFile } from '../../src/catalog/backup-files.ts';
 import type { Sandbox } from '../sandbox.ts';
-import { hasOpen } from './processes.ts';
+import { system } from './processes.ts';
 
 const TIMEOUT_MS = 60_000;
 
@@ -14,6 +14,8 @@ export type Phase = (typeof PHASES)[number];
 /** A real `lull serve` process. */
 export class EngineProcess {
   readonly #child: ChildProcess;
+  readonly #sandbox: Sandbox;
+  readonly #startedAt = Date.now();
   readonly #catalog: string;
   readonly #exited: Promise<unknown>;
   #phase: Phase = 'start-up';
@@ -21,6 +23,7 @@ export class EngineProcess {
 
   constructor(sandbox: Sandbox, onRecovered: () => void) {
     const child = (this.#child = sandbox.spawn('serve'));
+    this.#sandbox = sandbox;
     this.#catalog = catalogFile(sandbox.home);
     this.#exited = once(child, 'exit');
     child.stdout.once('data', () => {
@@ -35,7 +38,11 @@ export class EngineProcess {
     const { pid = 0, exitCode, signalCode } = this.#child;
     const ending = exitCode ?? signalCode;
     if (ending !== null) throw new Error(`lull serve ended by itself, with ${ending}. ${this.#stderr}`);
-    if (this.#phase === 'start-up' && hasOpen(pid, this.#catalog)) this.#phase = 'recovery';
+    if (
+      this.#phase === 'start-up' &&
+      system.hasOpenedCatalog({ pid, startedAt: this.#startedAt }, this.#catalog)
+    )
+      this.#phase = 'recovery';
     return this.#phase;
   }
 
@@ -50,8 +57,16 @@ export class EngineProcess {
     return performance.now() - since;
   }
 
-  async end(signal: NodeJS.Signals): Promise<void> {
-    this.#child.kill(signal);
+  async kill(): Promise<void> {
+    this.#child.kill('SIGKILL');
+    await this.#exited;
+    // On Windows a process that it was just starting can hold these open for good.
+    for (const stream of [this.#child.stdout, this.#child.stderr]) stream?.destroy();
+  }
+
+  async stop(): Promise<void> {
+    const { pid } = this.#child;
+    if (pid !== undefined) await system.askToStop(this.#sandbox, pid);
     await this.#exited;
   }
 }

@@ -1,10 +1,11 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '../../src/client/connection.ts';
 import { unwrap, type OnCrash } from '../../src/contract/index.ts';
 import type { Sandbox } from '../sandbox.ts';
 import type { Random } from '../simulation/common/random.ts';
+import { system } from './processes.ts';
 
 const QUEUES = [
   { queue: 'default', slots: 8, backlog: 24 },
@@ -15,7 +16,7 @@ const CLI_EVERY_MS = 3000;
 /** A request to add a job. It is `accepted` once Lull has replied with success. */
 export interface JobRequest {
   tag: string;
-  command: string[];
+  command: string | string[];
   exitCode: number;
   onCrash: OnCrash;
   accepted: boolean;
@@ -34,7 +35,7 @@ export class Load {
     this.#sandbox = sandbox;
     this.#random = random;
     mkdirSync(sandbox.path('locks'));
-    copyFileSync(join(import.meta.dirname, 'job.sh'), sandbox.path('job.sh'));
+    copyFileSync(system.jobFile, sandbox.path(basename(system.jobFile)));
   }
 
   async makeQueues(): Promise<void> {
@@ -74,7 +75,8 @@ export class Load {
     const seconds = random.pick([0, 0, 0, 0.01, 0.03, 0.1, 0.3]);
     const exitCode = random.pick([0, 0, 0, 0, 7]);
     const shape = queue === 'long' ? 'long' : random.pick(['plain', 'plain', 'chatty', 'slow', 'detached']);
-    const command = ['sh', 'job.sh', tag, String(seconds), String(exitCode), shape];
+    const args = [tag, String(seconds), String(exitCode), shape];
+    const command = system.jobCommand(this.#sandbox, args, this.requests.length % 2 === 0);
     const onCrash = random.pick<OnCrash>(['rerun', 'rerun', 'rerun', 'fail']);
     const request = { tag, command, exitCode, onCrash, accepted: false };
     this.requests.push(request);
@@ -113,7 +115,15 @@ export class Load {
   async #feedCli(): Promise<void> {
     const request = this.#newRequest('default');
     const { tag, onCrash, command } = request;
-    const { code } = await this.#sandbox.lull('add', '--name', tag, '--on-crash', onCrash, '--', ...command);
+    const { code } = await this.#sandbox.lull(
+      'add',
+      '--name',
+      tag,
+      '--on-crash',
+      onCrash,
+      '--',
+      ...[command].flat(),
+    );
     request.accepted = code === 0;
   }
 }

@@ -1,13 +1,12 @@
-// npm run crashes -- --kills N [--seed K]
+// npm run crashes -- --kills N [--seed K] [--victims engine keeper both]
 import { randomInt } from 'node:crypto';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { wholeNumber } from '../../src/cli/input/arguments.ts';
 import { fields } from '../../src/cli/output/printing.ts';
 import { formatCount, messageOf } from '../../src/contract/index.ts';
-import { Sandbox } from '../sandbox.ts';
 import { PHASES } from './engine-process.ts';
-import { kill } from './processes.ts';
-import { CrashRun, VICTIMS, type Findings } from './crash-run.ts';
+import { kill, system } from './processes.ts';
+import { CrashRun, VICTIMS, type Findings, type Victim } from './crash-run.ts';
 
 const SHOWN_FAULTS = 50;
 
@@ -39,19 +38,24 @@ function describe({ kills, jobs, faults }: Findings): string {
   ]);
 }
 
-const { kills, seed = randomInt(1_000_000) } = new Command('npm run crashes --')
+const {
+  kills,
+  victims,
+  seed = randomInt(1_000_000),
+} = new Command('npm run crashes --')
   .description('Kills a real engine and its keepers under load, and checks that the guarantees hold.')
   .option('--kills <n>', 'how many times', wholeNumber(1), 100)
   .option('--seed <k>', 'picks the jobs, victims and moments (default: a random one)', wholeNumber(0))
+  .addOption(new Option('--victims <names...>', 'kill these in turn, and not at random').choices(VICTIMS))
   .parse()
-  .opts<{ kills: number; seed?: number }>();
+  .opts<{ kills: number; victims?: Victim[]; seed?: number }>();
 
-if (process.platform !== 'linux') {
-  console.error('The crash run needs Linux, for /proc and flock.');
+if (process.platform !== 'linux' && process.platform !== 'win32') {
+  console.error('The crash run needs Linux or Windows.');
   process.exit(2);
 }
 
-const sandbox = new Sandbox();
+const sandbox = system.createSandbox();
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
   process.once(signal, () => {
     sandbox.remove();
@@ -67,7 +71,8 @@ let faults: string[];
 try {
   await crashRun.begin();
   for (let count = 1; count <= kills; count += 1) {
-    await crashRun.killOnce();
+    const victim = victims?.[(count - 1) % victims.length];
+    await crashRun.killOnce(victim && [victim]);
     if (count % 25 === 0) console.error(`${count} kills in ${elapsed()}`);
   }
   await crashRun.finishWork();
