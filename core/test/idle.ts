@@ -3,6 +3,7 @@ import { expect } from 'vitest';
 import type { IdleReading, Power } from '../src/contract/index.ts';
 import { createTestClock, type TestClock } from '../src/timers/test-clock.ts';
 import { startHosted, type Hosted } from './hosted.ts';
+import type { Sandbox } from './sandbox.ts';
 import { START } from './world.ts';
 
 /** The values that the fake sensors return, which a test can change, and counts of their use. */
@@ -10,7 +11,11 @@ interface SensorReadings {
   source: IdleReading['source'];
   inputAt: number;
   locked: boolean;
+  /** Spread over the reading of idleness. */
+  desktop: Pick<IdleReading, 'inhibitors' | 'awayMs'>;
   power: Power;
+  charge: number | null;
+  metered: boolean | null;
   probes: number;
   holds: number;
 }
@@ -26,30 +31,43 @@ export interface HostedWithSensors extends Hosted {
 }
 
 /** Starts a host with fake sensors and a test clock. The last user input was at `start`. */
-export async function startWithSensors(start = START): Promise<HostedWithSensors> {
+export async function startWithSensors(start = START, sandbox?: Sandbox): Promise<HostedWithSensors> {
   const clock = createTestClock(start);
   const readings: SensorReadings = {
     source: 'input',
     inputAt: start,
     locked: false,
+    desktop: {},
     power: 'mains',
+    charge: null,
+    metered: null,
     probes: 0,
     holds: 0,
   };
-  const hosted = await startHosted({
-    clock,
-    sensors: {
-      idle: () => (
-        (readings.probes += 1),
-        { source: readings.source, idleMs: clock.now() - readings.inputAt, locked: readings.locked }
-      ),
-      power: () => ((readings.probes += 1), readings.power),
-      keepAwake: () => (
-        (readings.holds += 1),
-        { held: () => true, release: () => void (readings.holds -= 1) }
-      ),
+  const hosted = await startHosted(
+    {
+      clock,
+      sensors: {
+        idle: () => (
+          (readings.probes += 1),
+          {
+            source: readings.source,
+            idleMs: clock.now() - readings.inputAt,
+            locked: readings.locked,
+            ...readings.desktop,
+          }
+        ),
+        power: () => ((readings.probes += 1), readings.power),
+        charge: () => readings.charge,
+        metered: () => Promise.resolve(readings.metered),
+        keepAwake: () => (
+          (readings.holds += 1),
+          { held: () => true, release: () => void (readings.holds -= 1) }
+        ),
+      },
     },
-  });
+    sandbox,
+  );
   await clock.advance(0);
   return {
     ...hosted,

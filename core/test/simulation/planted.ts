@@ -65,6 +65,20 @@ export const PLANTED_FAULTS: PlantedFault[] = [
     wrong: '',
   },
   {
+    fault: 'Hours close a day late',
+    breaks: 'work that is held does not start',
+    file: 'features/idle/hours-edges.ts',
+    right: 'to > from ? to - from :',
+    wrong: 'false ? 0 :',
+  },
+  {
+    fault: 'A run that is paused for its hours and for a need continues when one of them ends',
+    breaks: 'a run gives way, and goes on',
+    file: 'queue/run/pausing.ts',
+    right: `if (run.paused) return context.catalog.mark('jobs');`,
+    wrong: '',
+  },
+  {
     fault: 'A batch whose files were done with an earlier command is green',
     breaks: 'green means done',
     file: 'features/batches/tally.ts',

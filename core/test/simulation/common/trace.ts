@@ -20,6 +20,7 @@ export type Check =
   | 'every place shows the same number'
   | 'a need holds at the start'
   | 'work that is held does not start'
+  | 'a run gives way, and goes on'
   | 'a notice arrives, or its channel shows as failing'
   | 'a wrong clock prunes and mutes nothing'
   | 'all work ends'
@@ -52,6 +53,8 @@ export const COUNTED = [
   'commands run with a need',
   'commands run in a lull',
   'commands run after an edit reached them',
+  'commands run within hours',
+  'commands paused',
   'flushes waited for',
   'needs taken away',
   'files run',

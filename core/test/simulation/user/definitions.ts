@@ -12,6 +12,7 @@ export function define(simulation: UserSimulation, given: Partial<Definition> = 
     sourceId: null,
     queue: random.chance(0.3) ? 'default' : random.pick(QUEUES),
     needs,
+    during: random.chance(0.4),
     usesUp: random.chance(0.25) ? (needs[0] ?? null) : null,
     attempts: random.pick([1, 1, 2]),
     steps: [],
@@ -41,14 +42,14 @@ export function specOf(
   definition: Definition,
   ...more: string[]
 ): JobSpec {
-  const { tag, queue, needs, attempts } = definition;
+  const { tag, queue, needs, during, attempts } = definition;
   return {
     command: ['true', tag, ...more],
     cwd: root,
     queue,
     attempts,
     ...(attempts > 1 && { backoffMs: 5 * SECOND }),
-    ...(needs.length > 0 && { needs: needs.map((need) => surroundings.textOf(need)) }),
+    ...(needs.length > 0 && { [during ? 'while' : 'needs']: needs.map((need) => surroundings.textOf(need)) }),
   };
 }
 

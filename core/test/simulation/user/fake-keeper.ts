@@ -1,4 +1,4 @@
-import { SECOND } from '../../../src/contract/index.ts';
+import { MINUTE, SECOND } from '../../../src/contract/index.ts';
 import { readStamp } from '../../../src/platform/file-stamp.ts';
 import type { RunInspection } from '../../../src/queue/handlers.ts';
 import type { StoredEnding } from '../../../src/queue/outcome.ts';
@@ -13,6 +13,10 @@ export interface Command {
   boot: string;
   /** Resolves if it has succeeded, and its writes are being flushed. Its slot is then free. */
   flushing: PromiseWithResolvers<void>;
+  /** A drain may cover it, and no rule of its queue then stops it. */
+  wasDrained: boolean;
+  /** False once it is being stopped or flushed. */
+  hasWorkLeft: boolean;
   exit: { ending: StoredEnding; endedAt: number } | null;
   ended: PromiseWithResolvers<StoredEnding>;
 }
@@ -26,6 +30,8 @@ export class FakeKeeper {
   /** Once this is set, every command that can succeed does so at once. */
   alwaysSucceed = false;
   readonly #commands = new Map<number, Command>();
+  /** A pause ends with the engine that asked for it. */
+  readonly #pausedWhile = new Map<number, () => boolean>();
   readonly #simulation: UserSimulation;
 
   constructor(simulation: UserSimulation) {
@@ -34,6 +40,16 @@ export class FakeKeeper {
 
   get running(): Command[] {
     return [...this.#commands.values()].filter((command) => this.#isRunning(command));
+  }
+
+  isPaused(command: Command): boolean {
+    return (
+      this.#isRunning(command) && command.hasWorkLeft && this.#pausedWhile.get(command.runId)?.() === true
+    );
+  }
+
+  isWorking(command: Command): boolean {
+    return this.#isRunning(command) && command.hasWorkLeft && !this.isPaused(command);
   }
 
   /** Stands in for one process's `Keepers`. */
@@ -49,8 +65,10 @@ export class FakeKeeper {
         if (!command) return resolve('left');
         const stop = (): void => {
           if (signal.reason === 'left') resolve('left');
-          else if (isAlive())
+          else if (isAlive()) {
+            command.hasWorkLeft = false;
             this.#endIn(command, this.#simulation.random.logUniform(1, 3 * SECOND), STOPPED);
+          }
         };
         void command.flushing.promise.then(() => {
           if (!isAlive() || command.exit) return;
@@ -67,7 +85,11 @@ export class FakeKeeper {
           : monitor(this.#start(run.runId, launch), run),
       resume: (run) => monitor(this.#commands.get(run.runId), run),
       retryLater: (reason) => ({ type: 'snooze', until: clock.now() + 15 * SECOND, reason }),
-      setPaused: () => {},
+      setPaused: (runId, paused) => {
+        if (!isAlive()) return;
+        if (paused) this.#simulation.trace.count('commands paused');
+        this.#pausedWhile.set(runId, () => paused && isAlive());
+      },
       close: () => {},
     };
   };
@@ -97,20 +119,34 @@ export class FakeKeeper {
       launch,
       boot: machine.boot().id,
       flushing: Promise.withResolvers(),
+      wasDrained: model.drained.size > 0,
+      hasWorkLeft: true,
       exit: null,
       ended,
     };
     const canSucceed = model.commandStarted(command);
     this.#commands.set(runId, command);
     const lengthMs = this.alwaysSucceed || random.chance(0.4) ? 0 : random.logUniform(10, 30 * SECOND);
-    this.#endIn(command, lengthMs, canSucceed && (this.alwaysSucceed || random.chance(0.75)) ? DONE : FAILED);
+    const extraMs = !this.alwaysSucceed && model.definitionOf(command)?.isLong ? 4 * MINUTE : 0;
+    this.#endIn(
+      command,
+      lengthMs + extraMs,
+      canSucceed && (this.alwaysSucceed || random.chance(0.75)) ? DONE : FAILED,
+    );
     return command;
   }
 
   #endIn(command: Command, delayMs: number, ending: StoredEnding): void {
-    const { random, machine, model, trace } = this.#simulation;
+    const { random, machine, model, surroundings, trace } = this.#simulation;
     const end = (): void => {
       if (!this.#isRunning(command)) return;
+      if (this.isPaused(command)) {
+        // A user who waits for the engine to stop gives its paused runs what they need.
+        if (this.#simulation.processes.host?.state === 'stopping')
+          for (const need of model.definitionOf(command)?.needs ?? []) surroundings.bringBack(need);
+        return void machine.clock.after(5 * SECOND, end);
+      }
+      command.hasWorkLeft = false;
       model.workEnded(command);
       if (ending !== DONE || this.alwaysSucceed || random.chance(0.6)) return this.#end(command, ending);
       trace.note(`run ${command.runId} waits for its flush`);

@@ -91,6 +91,7 @@ async function toggleQueue(simulation: UserSimulation): Promise<void> {
 export async function drain(simulation: UserSimulation, queue: QueueName): Promise<void> {
   if (!simulation.readyHost) return;
   simulation.model.drained.add(queue);
+  for (const command of simulation.keeper.running) command.wasDrained = true;
   await simulation.call('drains.start', { queue }, 'drains');
 }
 

@@ -7,6 +7,7 @@ import { addBatch, BATCH_MOVES, followFolder, startPass } from './batch-moves.ts
 import { define, definitionOf, specOf } from './definitions.ts';
 import { DISMISS_MOVE } from './dismiss-moves.ts';
 import { FILE_MOVES } from './file-moves.ts';
+import { checkHeldRuns, HOURS_MOVE, QUEUES_WITH_HOURS, setHours, stopLongRun } from './holding-moves.ts';
 import { drain, JOB_MOVES, resumeQueue } from './job-moves.ts';
 import { MACHINE_MOVES, setClockError, WRONG_CLOCK_MOVE } from './machine-moves.ts';
 import { checkNotices, NOTICE_MOVES } from './notice-moves.ts';
@@ -46,10 +47,13 @@ async function rest(simulation: UserSimulation): Promise<void> {
     FINDS_FILES_MS,
   );
   await waitUntilNone(simulation, () => findOutdatedBatch(simulation), 'green means done', FINDS_FILES_MS);
+  await checkHeldRuns(simulation);
   await checkNotices(simulation);
   await outwaitFutureSuccesses(simulation);
   await look(simulation);
 }
+
+const STOP_MOVE: UserMove = [5, (simulation) => stopFaults(simulation).then(() => stopLongRun(simulation))];
 
 /** Gives the work all that it waits for, and checks that every job ends and every file gets done. */
 async function finishAllWork(simulation: UserSimulation): Promise<void> {
@@ -58,6 +62,7 @@ async function finishAllWork(simulation: UserSimulation): Promise<void> {
   keeper.alwaysSucceed = true;
   setClockError(simulation, 0);
   surroundings.setUserThere(false);
+  for (const name of QUEUES_WITH_HOURS) await setHours(simulation, name, null);
   for (const name of observer.pausedQueues()) await resumeQueue(simulation, name);
   for (const { name } of observer.schedules()) await simulation.call('schedules.pause', { name });
 
@@ -111,6 +116,7 @@ export async function playUser(simulation: UserSimulation): Promise<void> {
     ...(random.chance(0.5) ? [WRONG_CLOCK_MOVE] : []),
     ...(random.chance(0.3) ? [FLOOD_MOVE] : []),
     ...(random.chance(0.3) ? RESTORE_MOVES : []),
+    ...(random.chance(0.7) ? [HOURS_MOVE, STOP_MOVE] : []),
     DISMISS_MOVE,
     [12, look],
     [3, rest],
@@ -118,9 +124,9 @@ export async function playUser(simulation: UserSimulation): Promise<void> {
 
   trace.note(`a user begins, in the zone ${simulation.machine.zone()}`);
   await stopFaults(simulation);
-  const onReturn = random.pick(['pause', 'finish', 'interrupt']);
+  const onReturn = (model.onReturn = random.pick(['pause', 'finish', 'interrupt']));
   await simulation.call('queues.set', { name: 'idle', idleAfterMs: 5 * SECOND, onReturn });
-  await simulation.call('queues.set', { name: 'narrow' });
+  await simulation.call('queues.set', { name: 'narrow', onReturn });
   await simulation.call('queues.set', { name: 'manual', when: 'manual', concurrency: 2 });
   model.records.keepJobs = KEEP_JOBS;
   await simulation.call('settings.set', { keepJobs: KEEP_JOBS, keepBackups: 0 });

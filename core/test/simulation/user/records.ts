@@ -1,4 +1,5 @@
 import type { JobState } from '../../../src/contract/index.ts';
+import type { Hours } from './hours.ts';
 import type { NeedName } from './surroundings.ts';
 
 export const QUEUES = ['default', 'narrow', 'idle', 'manual'] as const;
@@ -11,6 +12,10 @@ export interface Definition {
   sourceId: number | null;
   queue: QueueName;
   needs: NeedName[];
+  /** Its needs must hold during the run too. */
+  during: boolean;
+  /** It runs for minutes. */
+  isLong?: true;
   /** A need of its own that no longer holds once it has run. */
   usesUp: NeedName | null;
   attempts: number;
@@ -97,6 +102,7 @@ export interface Records {
   batches: BatchRecord[];
   jobs: Map<number, JobRecord>;
   pausedQueues: Set<string>;
+  hours: Map<string, Hours | null | 'unknown'>;
   keepJobs: number;
   /** The latest notice from before the channels were set. Null while none is set. */
   channelsAfter: number | null;

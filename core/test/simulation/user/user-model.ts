@@ -1,8 +1,9 @@
 import { DEFAULT_SETTINGS } from '../../../src/catalog/settings.ts';
-import { isUnfinished, SECOND } from '../../../src/contract/index.ts';
+import { isUnfinished, SECOND, type OnReturn } from '../../../src/contract/index.ts';
 import type { Fingerprints, SeenJob } from '../common/observer.ts';
 import type { Command } from './fake-keeper.ts';
 import { FileModel, versionOf } from './file-model.ts';
+import { isWithin } from './hours.ts';
 import { PruningModel } from './pruning-model.ts';
 import {
   findTag,
@@ -25,6 +26,7 @@ export class UserModel {
     batches: [],
     jobs: new Map(),
     pausedQueues: new Set(),
+    hours: new Map(),
     keepJobs: DEFAULT_SETTINGS.keepJobs,
     channelsAfter: null,
     untold: null,
@@ -33,6 +35,7 @@ export class UserModel {
   readonly files: FileModel;
   /** The queues that the user has asked to drain, until they have seen that no drain runs. */
   readonly drained = new Set<string>();
+  onReturn: OnReturn = 'pause';
   /** The highest run id that has been claimed. */
   lastRunId = 0;
   readonly #simulation: UserSimulation;
@@ -87,7 +90,7 @@ export class UserModel {
   commandStarted(command: Command): boolean {
     const { trace, keeper } = this.#simulation;
     const { runId, launch } = command;
-    const definition = this.#definitionOf(command);
+    const definition = this.definitionOf(command);
     const job = this.#jobOf(command);
     trace.note(`run ${runId} of job ${job?.id} starts ${launch.args.join(' ')}`);
     trace.count('commands run');
@@ -130,7 +133,7 @@ export class UserModel {
   /** The command's process has ended, and its writes may still have to be flushed. */
   workEnded(command: Command): void {
     const { surroundings, readyHost } = this.#simulation;
-    const need = this.#definitionOf(command)?.usesUp;
+    const need = this.definitionOf(command)?.usesUp;
     if (!need) return;
     surroundings.takeAway(need);
     // Only an engine that is watching the run learns of its end at once.
@@ -139,7 +142,7 @@ export class UserModel {
 
   commandEnded(command: Command): void {
     const { trace } = this.#simulation;
-    const [definition, job] = [this.#definitionOf(command), this.#jobOf(command)];
+    const [definition, job] = [this.definitionOf(command), this.#jobOf(command)];
     trace.note(`run ${command.runId} ends as ${command.exit?.ending.type}`);
     if (job) job.leftItsFile = command.exit?.ending.stamp !== undefined;
     if (!definition || !job?.lastRun || command.exit?.ending.type !== 'done') return;
@@ -148,8 +151,15 @@ export class UserModel {
     this.files.succeeded(job);
   }
 
-  #definitionOf({ launch }: Command): Definition | undefined {
+  definitionOf({ launch }: Command): Definition | undefined {
     return launch.program === 'true' ? this.definitions.get(launch.args[0] ?? '') : undefined;
+  }
+
+  /** Null if the user does not know what the queue's hours are. */
+  isOutsideHours(queue: string): boolean | null {
+    const { machine, now } = this.#simulation;
+    const hours = this.records.hours.get(queue) ?? null;
+    return hours === 'unknown' ? null : hours !== null && !isWithin(hours, machine.zone(), now);
   }
 
   #jobOf({ runId }: Command): JobRecord | undefined {
@@ -258,6 +268,8 @@ export class UserModel {
 
     const hold = this.#whyHeld(job, queue);
     if (hold) trace.fail('work that is held does not start', `Job ${job.id} started while ${hold}.`);
+    if (this.isOutsideHours(queue) === false && this.records.hours.get(queue))
+      trace.count('commands run within hours');
     if (queue === 'idle' && !this.drained.has(queue)) trace.count('commands run in a lull');
   }
 
@@ -266,6 +278,7 @@ export class UserModel {
     if (this.batches.some(({ id, isPaused }) => id === sourceId && isPaused)) return 'its batch was paused';
     if (this.drained.has(queue)) return null;
     if (queue === 'manual') return 'its manual queue was not being drained';
+    if (this.isOutsideHours(queue)) return "its queue's hours were closed";
     const isUserThere = (this.#simulation.surroundings.userThereMs ?? 0) > NOTICES_USER_MS;
     return queue === 'idle' && isUserThere ? 'the user was at the machine' : null;
   }
