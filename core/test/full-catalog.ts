@@ -36,7 +36,8 @@ export async function writeFullCatalog(file: string): Promise<void> {
     name: 'pending',
     queue: 'later',
     key: 'ping',
-    needs: ['ac'],
+    needs: ['ac', 'battery:40', 'unmetered', 'free:1G:/', 'no-process:steam'],
+    while: ['online'],
   });
   await call('workflows.start', {
     text: 'name: report\nsteps: [{ sleep: 1h }, { wait: { signal: go, timeout: 9d } }]',
@@ -66,7 +67,12 @@ export async function writeFullCatalog(file: string): Promise<void> {
     .poll(() => clock.advance(100).then(() => call('jobs.get', { id: away })))
     .toMatchObject({ state: 'running' });
   await reach(await add(until('never'), { name: 'running' }), 'running');
-  await call('queues.set', { name: 'drained', when: 'manual' });
+  await call('queues.set', {
+    name: 'drained',
+    when: 'manual',
+    hours: ['Mon-Fri 19:00-07:00'],
+    ignoreInhibitors: true,
+  });
   const drained = await add(until('never'), { name: 'in a drain', queue: 'drained' });
   await call('drains.start', { queue: 'drained' });
   await reach(drained, 'running');

@@ -25,6 +25,13 @@ import type { LullCommand } from './lull-command.ts';
 const SETTINGS = listOptions(QUEUE_SETTINGS);
 const HEADINGS = { all: 'Options:', idle: 'For an idle queue:', remote: 'For other machines:' };
 
+/** For a queue that has no job waiting. */
+function describeOpening({ when, hoursOpenAt }: Queue): string {
+  return hoursOpenAt && when !== 'manual'
+    ? `its hours, which open ${formatRelative(hoursOpenAt, Date.now())}`
+    : '';
+}
+
 function queueTable(queues: Queue[]): string {
   return table(queues, [
     { title: 'QUEUE', cell: (queue) => queue.name, shrinks: true },
@@ -49,7 +56,7 @@ function queueTable(queues: Queue[]): string {
       title: 'OLDEST',
       cell: (queue) => (queue.oldestReadyAt ? formatRelative(queue.oldestReadyAt, Date.now()) : ''),
     },
-    { title: 'WAITING FOR', cell: (queue) => queue.waitingFor ?? '', shrinks: true },
+    { title: 'WAITING FOR', cell: (queue) => queue.waitingFor ?? describeOpening(queue), shrinks: true },
   ]);
 }
 

@@ -9,7 +9,7 @@ import { HOUR, MINUTE, SECOND, type QueueSettings } from '../../contract/index.t
 beforeEach(() => void vi.stubEnv('TZ', 'UTC'));
 afterEach(() => void vi.unstubAllEnvs());
 
-const JOB = `echo run >> runs; echo $$ > pid; ${until('go')}`;
+const JOB = `echo run >> runs; sleep 600 & echo $! > pid; ${until('go')}; kill $!`;
 
 async function startQueue(settings: QueueSettings) {
   const rig = await startWithSensors();

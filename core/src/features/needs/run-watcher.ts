@@ -146,7 +146,8 @@ export class RunWatcher {
     ending: StoredEnding,
   ): Promise<StoredEnding> {
     let stop = ending.type === 'interrupted' && run.interruptedFor === state.stop?.reason ? state.stop : null;
-    if (ending.type === 'retry' || ending.type === 'abandon') {
+    // A job whose processes may still be alive must not go back to its queue.
+    if ((ending.type === 'retry' || ending.type === 'abandon') && ending.cause?.code !== 'survivors') {
       for (const need of needs.filter(interrupts)) {
         const { met, problem } = await this.#parts.probe(need, [run]);
         if (met) continue;

@@ -9,7 +9,7 @@ import { startRemoteHost } from '../../../test/remote.ts';
 import { isAlive, until } from '../../../test/sandbox.ts';
 import { describeJob, HOUR, MINUTE, SECOND, type JobDetail, type NewJob } from '../../contract/index.ts';
 
-const JOB = `echo run >> runs; echo $$ > pid; ${until('go')}`;
+const JOB = `echo run >> runs; sleep 600 & echo $! > pid; ${until('go')}; kill $!`;
 
 const eventsOf = ({ journal }: JobDetail): string[] => journal.map(({ event }) => event);
 
@@ -122,7 +122,7 @@ test.each([
 ])('"%s" ends before any probe, and leaves the job as %j', async (command, expected) => {
   const { add, job } = await startRig();
   await add(command, { while: ['path:drive'] });
-  await expect.poll(job).toMatchObject({ ...expected, runs: [{ endedAt: expect.any(String) }] });
+  await expect.poll(() => job()).toMatchObject({ ...expected, runs: [{ endedAt: expect.any(String) }] });
 });
 
 test('a cancel ends a run that a need has paused', async () => {
@@ -168,7 +168,6 @@ test('a drain does not override it, and goes on to other jobs after an interrupt
     stopped: 'drained',
     interrupted: 1,
     completed: 1,
-    held: 1,
   });
 });
 
@@ -251,6 +250,16 @@ test('a request is never paused, and is interrupted when its host goes', async (
   expect(await job()).toMatchObject({ state: 'running', paused: false });
   gate.close();
   await eventually(job, 500).toMatchObject({ state: 'pending', attempts: 0, reason: `${host} went offline` });
+});
+
+test('a request is warned that it cannot be paused', async () => {
+  const { call } = await startRig();
+  const check = async (need: string) =>
+    (await call('jobs.check', { job: { http: { url: 'http://127.0.0.1:1/' }, while: [need] } })).warnings;
+  expect([await check('ac'), await check('online')]).toEqual([
+    [expect.stringContaining('cannot be paused')],
+    [],
+  ]);
 });
 
 const SOURCES: Record<string, (rig: HostedWithSensors, job: NewJob) => Promise<unknown>> = {

@@ -16,7 +16,12 @@ const exists = async (path: string): Promise<boolean> => {
 export const absentDrives: MachineCheck = async (spec, _words, { catalog }) => {
   const warnings: string[] = [];
   for (const need of needsOf(spec)) {
-    if (need.type !== 'path' || !isMountPoint(catalog, need.path) || isMountedAt(need.path)) continue;
+    if (
+      (need.type !== 'path' && need.type !== 'free') ||
+      !isMountPoint(catalog, need.path) ||
+      isMountedAt(need.path)
+    )
+      continue;
     const mark = join(need.path, NO_DRIVE_MARK);
     if (await exists(mark)) continue;
     warnings.push(

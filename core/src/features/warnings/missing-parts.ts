@@ -66,7 +66,7 @@ async function findMissingProgram(
 
 /** What is absent may be on a drive that the job waits for, or be what its check looks for. */
 function waitsForSomething(spec: JobSpec): boolean {
-  return needsOf(spec).some(({ type }) => type === 'path' || type === 'check');
+  return needsOf(spec).some(({ type }) => type === 'path' || type === 'free' || type === 'check');
 }
 
 /**

@@ -2,7 +2,9 @@ import {
   ACTION_WORDS,
   actionOf,
   JOB_OPTION_LIST,
+  onLapseOfSyntax,
   SHELL_OPTIONS,
+  splitNeed,
   type JobSpec,
 } from '../../contract/index.ts';
 import { defaultAttempts } from '../../tasks/job-plan.ts';
@@ -18,7 +20,15 @@ export const unusedOptions: SpecCheck = (spec, { name, set }) => {
     ({ field, actions }) => actions[action] === 'ignores' && field in spec,
   );
   const forLines = Array.isArray(spec.command) ? (['shell', ...SHELL_OPTIONS] as const) : [];
+  const pausing =
+    action === 'command'
+      ? []
+      : (spec.while ?? []).filter((need) => onLapseOfSyntax(splitNeed(need).syntax) === 'pause');
   return [
+    ...pausing.map(
+      (need) =>
+        `${name('while')} ${need} is checked only at the start, since ${ACTION_WORDS[action]} cannot be paused.`,
+    ),
     ...ignored
       .filter(({ field }) => spec[field as keyof JobSpec] !== undefined)
       .map(({ field }) => `${name(field)} has no effect on ${ACTION_WORDS[action]}.`),
