@@ -36,8 +36,8 @@ export async function writeFullCatalog(file: string): Promise<void> {
     name: 'pending',
     queue: 'later',
     key: 'ping',
-    needs: ['ac', 'battery:40', 'unmetered', 'free:1G:/', 'no-process:steam'],
-    while: ['online'],
+    needs: ['ac'],
+    while: ['battery:40', 'unmetered', 'free:1G:/', 'no-process:steam'],
   });
   await call('workflows.start', {
     text: 'name: report\nsteps: [{ sleep: 1h }, { wait: { signal: go, timeout: 9d } }]',
