@@ -1,11 +1,15 @@
+import { tryOr, type JournalEvent } from '../../contract/index.ts';
 import type { QueueContext, Wait } from '../context.ts';
 import { writeJournal } from '../store/journal.ts';
 import type { ActiveRun, PauseCause } from './active-run.ts';
 
-/**
- * Stops a run's processes for one cause. Returns false if they cannot be stopped, as those of a request cannot. The
- * signal is sent before the catalog is written, so that a full disk cannot keep a job running.
- */
+/** A full disk, which `free:` is there to meet, must not keep this run or the next from being paused. */
+function record(context: QueueContext, jobId: number, event: JournalEvent, note: string | null): void {
+  tryOr(() => context.catalog.transact(() => writeJournal(context, jobId, event, note)), undefined);
+  context.catalog.mark('jobs');
+}
+
+/** Stops a run's processes for one cause. Returns false if they cannot be stopped, as those of a request cannot. */
 export function pauseRun(
   context: QueueContext,
   run: ActiveRun,
@@ -16,7 +20,7 @@ export function pauseRun(
   if (!run.paused && !run.registration.keptRuns?.setPaused(runId, true)) return false;
   const before = run.pauses.get(cause);
   run.pauses.set(cause, wait);
-  if (!before) context.catalog.transact(() => writeJournal(context, jobId, 'paused', note));
+  if (!before) record(context, jobId, 'paused', note);
   else if (before.words !== wait.words) context.catalog.mark('jobs');
   return true;
 }
@@ -27,5 +31,5 @@ export function continueRun(context: QueueContext, run: ActiveRun, cause: PauseC
   if (!run.pauses.delete(cause)) return;
   if (run.paused) return context.catalog.mark('jobs');
   run.registration.keptRuns?.setPaused(runId, false);
-  context.catalog.transact(() => writeJournal(context, jobId, 'continued', null));
+  record(context, jobId, 'continued', null);
 }

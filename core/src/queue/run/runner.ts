@@ -33,7 +33,7 @@ interface Slot {
   startedAt: number;
   /** How long a handler in this process took to return. */
   activeMs?: number;
-  /** Its run is flushing, and a step has given the slot to another. */
+  /** Its run is flushing or has ended, and a step has given the slot to another. */
   isFreed?: true;
 }
 
@@ -152,11 +152,15 @@ export class Runner {
 
   #freeFlushingSlots(): void {
     for (const slot of this.#slots.values()) {
-      if (slot.isFreed || slot.ending !== null || !slot.run.isFlushing) continue;
-      slot.isFreed = true;
-      const { gate } = slot.run.claim;
-      if (gate !== '') this.#context.catalog.emit(slotFreed, { gate });
+      if (slot.ending === null && slot.run.isFlushing) this.#free(slot);
     }
+  }
+
+  /** Only once, even if the step fails. Each time starts a probe, whose end would wake the failing step again. */
+  #free(slot: Slot): void {
+    const { gate } = slot.run.claim;
+    if (gate !== '' && !slot.isFreed) this.#context.catalog.emit(slotFreed, { gate });
+    slot.isFreed = true;
   }
 
   #slotsInUse(): Map<string, number> {
@@ -180,8 +184,8 @@ export class Runner {
     );
     for (const slot of ended) {
       const { run, consumer, ending } = slot;
-      const { runId, jobId, name, gate } = run.claim;
-      if (gate !== '' && !slot.isFreed) this.#context.catalog.emit(slotFreed, { gate });
+      const { runId, jobId, name } = run.claim;
+      this.#free(slot);
       if (isBare(slot)) {
         consumer?.ended?.(jobId, stale.includes(runId) ? null : 'succeeded');
         continue;

@@ -17,6 +17,8 @@ export interface Command {
   wasDrained: boolean;
   /** False once it is being stopped or flushed. */
   hasWorkLeft: boolean;
+  /** A long command works until this monotonic time, unless someone waits for it. */
+  lastsUntil?: number;
   exit: { ending: StoredEnding; endedAt: number } | null;
   ended: PromiseWithResolvers<StoredEnding>;
 }
@@ -127,12 +129,8 @@ export class FakeKeeper {
     const canSucceed = model.commandStarted(command);
     this.#commands.set(runId, command);
     const lengthMs = this.alwaysSucceed || random.chance(0.4) ? 0 : random.logUniform(10, 30 * SECOND);
-    const extraMs = !this.alwaysSucceed && model.definitionOf(command)?.isLong ? 4 * MINUTE : 0;
-    this.#endIn(
-      command,
-      lengthMs + extraMs,
-      canSucceed && (this.alwaysSucceed || random.chance(0.75)) ? DONE : FAILED,
-    );
+    if (model.definitionOf(command)?.isLong) command.lastsUntil = machine.clock.monotonic() + 4 * MINUTE;
+    this.#endIn(command, lengthMs, canSucceed && (this.alwaysSucceed || random.chance(0.75)) ? DONE : FAILED);
     return command;
   }
 
@@ -140,9 +138,12 @@ export class FakeKeeper {
     const { random, machine, model, surroundings, trace } = this.#simulation;
     const end = (): void => {
       if (!this.#isRunning(command)) return;
-      if (this.isPaused(command)) {
+      const isAwaited = this.alwaysSucceed || this.#simulation.processes.host?.state === 'stopping';
+      const isLong =
+        command.hasWorkLeft && !isAwaited && machine.clock.monotonic() < (command.lastsUntil ?? 0);
+      if (isLong || this.isPaused(command)) {
         // A user who waits for the engine to stop gives its paused runs what they need.
-        if (this.#simulation.processes.host?.state === 'stopping')
+        if (isAwaited)
           for (const need of model.definitionOf(command)?.needs ?? []) surroundings.bringBack(need);
         return void machine.clock.after(5 * SECOND, end);
       }
