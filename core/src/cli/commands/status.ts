@@ -10,6 +10,7 @@ import {
   plural,
   type Activity,
   type Channel,
+  type Queue,
   type Restoration,
   type Status,
   type Timer,
@@ -22,6 +23,11 @@ import type { LullCommand } from './lull-command.ts';
 
 const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
 
+function describeClosedHours({ name, when, hoursOpenAt }: Queue): string | null {
+  if (!hoursOpenAt || when === 'manual') return null;
+  return `Queue "${name}" opens at ${formatTime(hoursOpenAt)}, ${formatRelative(hoursOpenAt, Date.now())}`;
+}
+
 function describeStatus(
   status: Status & {
     activity: Activity;
@@ -29,6 +35,7 @@ function describeStatus(
     attentionCount: number;
     failingChannels: Channel[];
   },
+  queues: Queue[],
 ): string {
   const { engine, jobs, problem, activity, restored, attentionCount } = status;
   const counts = JOB_STATES.filter((state) => jobs[state] > 0).map(
@@ -44,6 +51,7 @@ function describeStatus(
     ],
     ['Now', engine && activity.text + (activity.keepingAwake ? '. Keeping the machine awake' : '')],
     ['Sleep', activity.keepAwakeRefusal && { text: activity.keepAwakeRefusal, colour: 'yellow' }],
+    ...queues.map((queue): [string, Cell | null] => ['Hours', describeClosedHours(queue)]),
     ['Problem', problem && { text: problem, colour: 'red' }],
     ['Hung', hung && { text: `${hung} ${HUNG_MOUNT_HINT}`, colour: 'red' }],
     ['Paused', restored && { text: describePausedByRestore(restored), colour: 'yellow' }],
@@ -107,7 +115,8 @@ export function registerStatus(program: LullCommand): void {
       attentionCount: (await session.call('attention.list', {})).length,
       failingChannels: (await session.call('notices.channels', {})).filter(({ error }) => error !== null),
     };
-    printResult(found, () => describeStatus(found));
+    const queues = await session.call('queues.list', {});
+    printResult(found, () => describeStatus(found, queues));
   });
 
   const timers = program

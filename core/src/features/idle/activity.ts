@@ -23,8 +23,13 @@ function describeActivity(
       .filter(Boolean)
       .join(', ') || null;
   const unreachable = routes.find((route) => remoteStateOf(context, route) === 'down');
-  const [hold] = monitor.holds.filter(({ type }) => type !== 'paused');
-  const afterRunning = (rest: string): string => (running ? `${running}. ${rest}` : rest);
+  const [hold] = monitor.holds
+    .filter(({ type }) => type !== 'paused')
+    // Hours can be closed all day, and must not hide a wait that the user can do something about.
+    .sort((a, b) => Number(a.type === 'closed') - Number(b.type === 'closed'));
+  const lapses = runner.runs.flatMap((run) => (run.paused && run.pauses.get('need')) || []);
+  const lapsed = lapses[0] && `${plural(lapses.length, 'job')} paused, waiting for ${lapses[0].words}`;
+  const afterRunning = (rest?: string): string => [running, lapsed, rest].filter(Boolean).join('. ');
 
   if (pausedUntil !== null)
     return {
@@ -42,13 +47,7 @@ function describeActivity(
       type: running ? 'running' : hold.type === 'unknown' ? 'unknown' : 'waiting',
       text: afterRunning(`Waiting for ${hold.words}`),
     };
-  const paused = runner.runs.filter((run) => run.paused);
-  const pausedFor = paused[0]?.pausedFor;
-  if (pausedFor)
-    return {
-      type: running ? 'running' : 'waiting',
-      text: afterRunning(`${plural(paused.length, 'job')} paused, waiting for ${pausedFor.words}`),
-    };
+  if (lapsed) return { type: running ? 'running' : 'waiting', text: afterRunning() };
   if (running) return { type: 'running', text: running };
   const { pending } = countJobs(context);
   return pending > 0

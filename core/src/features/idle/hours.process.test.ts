@@ -190,8 +190,9 @@ test('with no engine, the CLI says when the hours open, and refuses hours that i
   const sandbox = createSandbox();
   const set = await sandbox.lull('queue', 'set', 'night', '--hours', closedNow());
   expect(set.stdout).toMatch(/Opens .*\n.*Closes .*\n.*On closing +Pause running jobs until the hours open/);
+  expect((await sandbox.lull('status')).stdout).toMatch(/Hours +Queue "night" opens at .*, in 1[12]h/);
   await sandbox.lull('add', '--queue', 'night', '--', 'true');
-  for (const words of [['status'], ['queue', 'list'], ['show', '1']])
+  for (const words of [['jobs'], ['queue', 'list'], ['show', '1']])
     expect((await sandbox.lull(...words)).stdout).toMatch(/the hours of "night" to open/);
   expect(await sandbox.lull('queue', 'set', 'night', '--hours', '9-5')).toMatchObject({
     code: 2,

@@ -3,11 +3,13 @@ import { once } from 'node:events';
 import { copyFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { isStopped, startWithSensors, type HostedWithSensors } from '../../../test/idle.ts';
 import { startRemoteHost } from '../../../test/remote.ts';
 import { isAlive, until } from '../../../test/sandbox.ts';
+import { Catalog } from '../../catalog/catalog.ts';
 import { describeJob, HOUR, MINUTE, SECOND, type JobDetail, type NewJob } from '../../contract/index.ts';
+import { slotFreed } from '../../queue/events.ts';
 
 const JOB = `echo run >> runs; sleep 600 & echo $! > pid; ${until('go')}; kill $!`;
 
@@ -260,6 +262,34 @@ test('a request is warned that it cannot be paused', async () => {
     [expect.stringContaining('cannot be paused')],
     [],
   ]);
+});
+
+test('with a full disk, runs are still paused, and a step that fails frees their slots only once', async () => {
+  const { add, job, readings, clock, sandbox, pid, eventually } = await running({ while: ['ac'] });
+  await add(JOB, { while: ['ac'] });
+  await eventually(() => sandbox.read('runs')).toBe('run\nrun\n');
+  const { transact } = Catalog.prototype;
+  const full = vi.spyOn(Catalog.prototype, 'transact').mockImplementation(function (this: Catalog, work) {
+    return transact.call(this, () => {
+      work();
+      throw new Error('The disk is full');
+    });
+  });
+  const emit = vi.spyOn(Catalog.prototype, 'emit');
+  onTestFinished(() => void vi.restoreAllMocks());
+  readings.power = 'battery';
+  await clock.advance(SECOND);
+  expect([(await job(1)).paused, (await job(2)).paused]).toEqual([true, true]);
+  await expect.poll(() => isStopped(pid)).toBe(true);
+
+  readings.power = 'mains';
+  sandbox.write('go');
+  const freed = (): number => emit.mock.calls.filter(([event]) => event === slotFreed).length;
+  await eventually(freed).toBeGreaterThan(0);
+  await clock.advance(10 * SECOND);
+  expect(freed()).toBeLessThanOrEqual(2);
+  full.mockRestore();
+  await eventually(job, SECOND).toMatchObject({ state: 'succeeded' });
 });
 
 const SOURCES: Record<string, (rig: HostedWithSensors, job: NewJob) => Promise<unknown>> = {
