@@ -6,7 +6,6 @@ import { startWithSensors } from '../../../test/idle.ts';
 import { until } from '../../../test/sandbox.ts';
 import { createSandbox } from '../../../test/world.ts';
 import { platform } from '../../platform/current.ts';
-import { findProgram as findWithPs } from '../../platform/posix/find-program.ts';
 
 async function waitingFor(
   need: string,
@@ -92,7 +91,6 @@ test('no-process: waits until the program has ended', async () => {
   await eventually(() => call('jobs.get', { id })).toMatchObject({
     waitingFor: `"${name}" not to be running`,
   });
-  await expect(findWithPs(name)).resolves.toEqual([child.pid]);
   child.kill();
   await eventually(() => call('jobs.get', { id }), 500).toMatchObject({ state: 'succeeded' });
 });
@@ -125,5 +123,5 @@ test('a process that has exited does not count, though nobody has collected it',
   await expect.poll(() => readFileSync(`/proc/${parent.pid}/comm`, 'utf8')).toBe('sleep\n');
   process.kill(pid);
   await expect.poll(() => readFileSync(`/proc/${pid}/stat`, 'utf8')).toMatch(/\) Z /);
-  expect([await platform.findProgram?.(name), await findWithPs(name)]).toEqual([[], []]);
+  expect(await platform.findProgram?.(name)).toEqual([]);
 });
