@@ -1,11 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { MockCompositor } from '../../../../test/compositor.ts';
 import { MockDesktop } from '../../../../test/desktop-services.ts';
 import { isStopped } from '../../../../test/idle.ts';
 import { until, type Sandbox } from '../../../../test/sandbox.ts';
 import { HOUR, type Check } from '../../../contract/index.ts';
+import { createTestClock } from '../../../timers/test-clock.ts';
 import { GNOME_SESSION } from './inhibitors.ts';
 import { LinuxDesktopWatch } from './watch.ts';
 
@@ -57,7 +60,8 @@ test('with a session that cannot be read, work waits and the doctor says why, wi
   const desktop = await MockDesktop.start();
   const { sandbox } = desktop;
   installInhibit(sandbox);
-  const login = await (await desktop.logind()).logIn();
+  const logind = await desktop.logind();
+  const login = await logind.logIn();
   const unknown = { status: 'warning', message: expect.stringContaining('cannot find its display') };
   expect(await check(sandbox, 'idle')).toMatchObject(unknown);
   await sandbox.serve();
@@ -138,7 +142,7 @@ test('a job that inhibits idleness does not pause itself', async () => {
     .toEqual([{ who: 'mpv', why: null }]);
 });
 
-test('an X server is read only with its cookie, and not at all in a Wayland session', async () => {
+test('an X server is read only with its cookie, and neither in a Wayland session nor as the login screen', async () => {
   const desktop = await MockDesktop.start();
   const { sandbox } = desktop;
   const xauth = (display: string) =>
@@ -162,4 +166,16 @@ test('an X server is read only with its cookie, and not at all in a Wayland sess
   expect(await readWith({ XAUTHORITY })).toMatchObject({ type: 'read', inhibitors: [] });
   login.Type = 'wayland';
   expect(await readWith({ XAUTHORITY })).toMatchObject({ type: 'unreadable' });
+
+  login.State = 'closing';
+  await logind.logIn({ Class: 'greeter', Type: 'x11', uid: login.uid + 1 });
+  expect(await readWith({ DISPLAY: Display })).toEqual({ type: 'no-session' });
+
+  // A compositor in a window of a desktop that startx began.
+  await MockCompositor.start(join(desktop.runtimeFolder, 'wayland-1'), createTestClock(), {
+    globals: { ext_idle_notifier_v1: 1 },
+  });
+  expect(await readWith({ DISPLAY: Display, XAUTHORITY })).toMatchObject({
+    sources: { input: expect.stringMatching(/Wayland.* and the X server/) },
+  });
 });

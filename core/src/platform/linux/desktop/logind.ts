@@ -6,6 +6,7 @@ export const LOGIND = busObject('org.freedesktop.login1', { interface: 'org.free
 export interface Login {
   path: string;
   isOwn: boolean;
+  isLoginScreen: boolean;
   type: 'wayland' | 'x11';
   /** It is the one that its screen shows. */
   isActive: boolean;
@@ -24,16 +25,19 @@ type SessionRow = [id: string, uid: number, user: string, seat: string, path: st
 
 const session = (path: string) => ({ ...LOGIND, path, interface: 'org.freedesktop.login1.Session' });
 
-/** This user's graphical logins, and those of others at this machine's screens. A login screen is none. */
+/** This user's graphical logins, and those of others at this machine's screens. */
 export async function listLogins(bus: Bus): Promise<Login[]> {
   const rows = (await bus.call<SessionRow[]>(LOGIND, 'ListSessions')) ?? [];
   const logins = rows.map(async ([, uid, , seat, path]): Promise<Login[]> => {
     const isOwn = uid === process.getuid?.();
     const found = isOwn || seat ? await bus.properties<SessionProperties>(session(path)) : null;
     // A session stays `closing` for as long as any of its processes outlives the logout.
-    if (!found?.Class.startsWith('user') || found.State === 'closing') return [];
+    if (!found || found.State === 'closing') return [];
+    const isLoginScreen = !found.Class.startsWith('user');
     const { Type: type, Active: isActive, Display: display } = found;
-    return type === 'wayland' || type === 'x11' ? [{ path, isOwn, type, isActive, display }] : [];
+    return type === 'wayland' || type === 'x11'
+      ? [{ path, isOwn, isLoginScreen, type, isActive, display }]
+      : [];
   });
   return (await Promise.all(logins)).flat();
 }

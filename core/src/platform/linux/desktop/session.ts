@@ -8,6 +8,8 @@ const USER_MANAGER = busObject('org.freedesktop.systemd1', { interface: 'org.fre
 /** Where this user's displays may be. Any of it can be left over from an earlier login. */
 export interface DisplayPlaces {
   waylandSockets: string[];
+  /** False if the sockets were only come across, as those of a compositor in a window would be. */
+  namesWayland: boolean;
   x11Numbers: string[];
   authorities: string[];
 }
@@ -40,6 +42,7 @@ export async function findDisplayPlaces(
         ...names.filter((name) => /^wayland-\d+$/.test(name)),
       ].map(inRuntimeFolder),
     ),
+    namesWayland: environments.some(({ WAYLAND_DISPLAY }) => WAYLAND_DISPLAY),
     // A display with a host name, as ssh forwards, says nothing of who uses this machine.
     x11Numbers: distinct(displays.map((display) => /^(?:unix)?:(\d+)(?:\.\d+)?$/.exec(display ?? '')?.[1])),
     authorities: distinct([

@@ -38,7 +38,8 @@ export class Surveyor {
     if (!buses.system?.isOpen) buses.system = await Bus.system(env);
     const systemNames = await buses.system?.listNames();
     const logind = systemNames?.has(LOGIND.name) ? buses.system : null;
-    const logins = logind ? await listLogins(logind) : [];
+    const sessions = logind ? await listLogins(logind) : [];
+    const logins = sessions.filter(({ isLoginScreen }) => !isLoginScreen);
     const runtimeFolder = env.XDG_RUNTIME_DIR || (logind ? await readRuntimeFolder(logind) : undefined);
     if (!buses.session?.isOpen) buses.session = await Bus.session(env, runtimeFolder);
     const names = { system: systemNames, session: await buses.session?.listNames() };
@@ -48,14 +49,18 @@ export class Surveyor {
     const wayland = await this.#connect('wayland', places.waylandSockets, (path) =>
       connectWayland(path, this.#clock),
     );
+    const hasLogin = (type: Login['type']): boolean => own.some((login) => login.type === type);
     // The X display of a Wayland session is XWayland, which a connection would start for nothing.
-    const isWayland = wayland.length > 0 || own.some(({ type }) => type === 'wayland');
-    const numbers = isWayland && !own.some(({ type }) => type === 'x11') ? [] : places.x11Numbers;
+    const isWayland = hasLogin('wayland') || (wayland.length > 0 && places.namesWayland);
+    const numbers = isWayland && !hasLogin('x11') ? [] : places.x11Numbers;
     const x11 = await this.#connect('x11', numbers, (number) =>
       connectX11(number, places.authorities, this.#clock),
     );
+    // A DISPLAY that is left from an earlier login may now be XWayland, or the login screen.
+    const mayBeStale =
+      !hasLogin('x11') && (wayland.length > 0 || sessions.some((each) => each.isLoginScreen));
 
-    const displays = [...wayland, ...x11];
+    const displays = [...wayland, ...x11.filter(({ input }) => 'read' in input || !mayBeStale)];
     const connections = [buses.system, buses.session, ...displays].filter((each) => each?.isOpen);
     const found = { ...buses };
     return {

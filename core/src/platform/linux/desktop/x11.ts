@@ -18,6 +18,10 @@ type Callback<Value> = (error: unknown, value: Value) => boolean;
 
 interface Extensions {
   'screen-saver': { QueryInfo: (window: number, done: Callback<{ idle: number }>) => void };
+  randr: {
+    GetScreenResourcesCurrent: (window: number, done: Callback<{ outputs: number[] }>) => void;
+    GetOutputInfo: (output: number, time: number, done: Callback<{ name: string }>) => void;
+  };
   res: {
     QueryClients: (done: Callback<{ resourceBase: number }[]>) => void;
     QueryClientResources: (client: number, done: Callback<{ resourceType: number }[]>) => void;
@@ -76,12 +80,25 @@ async function listSuspenders(client: Client, res: Extensions['res']): Promise<R
   return (await Promise.all(each)).flat();
 }
 
+/** It has an extension of that name since 23.1. Before, only the names of its outputs give it away. */
+async function isXwayland(client: Client, root: number): Promise<boolean> {
+  if ((await ask<{ present: number }>((done) => client.QueryExtension('XWAYLAND', done)))?.present)
+    return true;
+  const randr = await ask<Extensions['randr']>((done) => client.require('randr', done));
+  const resources =
+    randr && (await ask<{ outputs: number[] }>((done) => randr.GetScreenResourcesCurrent(root, done)));
+  const [output] = resources?.outputs ?? [];
+  const info =
+    randr && output ? await ask<{ name: string }>((done) => randr.GetOutputInfo(output, 0, done)) : null;
+  return info?.name.startsWith('XWAYLAND') ?? false;
+}
+
 async function watchServer(
   { client, screen: [screen] }: Connection,
   clock: Clock,
 ): Promise<Pick<Display, 'input' | 'inhibitorSource'>> {
   const unreadable = (problem: string) => ({ input: { problem }, inhibitorSource: null });
-  if ((await ask<{ present: number }>((done) => client.QueryExtension('XWAYLAND', done)))?.present)
+  if (screen && (await isXwayland(client, screen.root)))
     return unreadable('The display is XWayland, which sees only the input to its own windows.');
   const saver = await ask<Extensions['screen-saver']>((done) => client.require('screen-saver', done));
   if (!saver || !screen) return unreadable('The X server does not report idle time.');
