@@ -29,6 +29,7 @@ const PACKAGES = {
   mutter: 'mutter',
   sway: 'sway',
   wtype: 'wtype',
+  Xwayland: 'xwayland',
   'dbus-launch': 'dbus-x11',
   dbusmock: 'python3-dbusmock',
   'libasound.so.2': 'libasound2',

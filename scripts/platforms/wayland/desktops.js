@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -15,12 +14,13 @@ import { end, waitFor } from './session.js';
  * @property {Record<string, string>} env What a program in it has, and a service has not.
  * @property {() => Promise<unknown>} input Resolves once the compositor has it.
  * @property {() => Promise<() => Promise<unknown>>} inhibit Resolves to what ends the inhibitor.
- * @property {() => Promise<unknown>} crash
+ * @property {() => Promise<unknown>} stop
  */
 
 /**
  * @typedef {object} DesktopKind
  * @property {string[]} programs
+ * @property {boolean} [hasXwayland] Whether XWayland is tried on it.
  * @property {string} source What the doctor must name.
  * @property {string} inhibitor What holds idleness off in the test.
  * @property {(cache: string) => (session: Session) => Promise<Desktop>} prepare
@@ -58,7 +58,7 @@ async function startCompositor(session, socket, start) {
     XDG_SESSION_TYPE: 'wayland',
     DBUS_SESSION_BUS_ADDRESS: session.busAddress,
   };
-  return { env, crash: () => end(compositor) };
+  return { env, stop: () => end(compositor) };
 }
 
 /**
@@ -73,12 +73,12 @@ async function startSway(session, sway, cwd) {
   await session.run(['chmod', 'a+r', config]);
   const headless = { WLR_BACKENDS: 'headless', WLR_RENDERER: 'pixman', WLR_LIBINPUT_NO_DEVICES: '1' };
   // sway 1.7 refuses to run as root.
-  const { env, crash } = await startCompositor(session, 'wayland-1', () =>
+  const { env, stop } = await startCompositor(session, 'wayland-1', () =>
     session.start('sway', [...sway, '--config', config], { env: headless, cwd, unprivileged: true }),
   );
   return {
     env,
-    crash,
+    stop,
     input: () => session.run(['wtype', '-k', 'Shift_L'], env),
     inhibit: () => showFilm(session, 'film', env),
   };
@@ -129,7 +129,7 @@ async function startMutter(session) {
     NO_AT_BRIDGE: '1',
   };
   // mutter will not start without a system bus.
-  const { env, crash } = await startCompositor(session, 'wayland-0', () =>
+  const { env, stop } = await startCompositor(session, 'wayland-0', () =>
     session.start(
       'mutter',
       ['mutter', '--headless', '--wayland', '--no-x11', '--virtual-monitor', '1280x800'],
@@ -147,7 +147,7 @@ async function startMutter(session) {
   let step = 3;
   return {
     env,
-    crash,
+    stop,
     input: async () =>
       bus.invoke({
         ...pointer,
@@ -197,8 +197,7 @@ async function startX11(session) {
   const env = { DISPLAY, XAUTHORITY, XDG_SESSION_TYPE: 'x11', DBUS_SESSION_BUS_ADDRESS: session.busAddress };
   return {
     env,
-    // TERM, so that it removes its socket from the folder that all X servers share.
-    crash: () => Promise.all([bus.close(), child.kill() && once(child, 'exit')]),
+    stop: () => Promise.all([bus.close(), end(child)]),
     input: () => session.run(['xdotool', 'key', 'shift'], env),
     inhibit: () => showFilm(session, 'x11-film', env),
   };
@@ -215,7 +214,8 @@ export const DESKTOPS = {
     prepare: () => startMutter,
   },
   sway: {
-    programs: ['sway', 'wtype'],
+    programs: ['sway', 'wtype', 'Xwayland'],
+    hasXwayland: true,
     source: 'the Wayland compositor',
     inhibitor: WAYLAND_CLIENT,
     prepare: () => (session) => startSway(session, ['sway'], session.folder),

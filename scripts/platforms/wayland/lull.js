@@ -7,6 +7,8 @@ import { waitFor } from './session.js';
 /** @import { Desktop } from './desktops.js' */
 /** @import { Session } from './session.js' */
 
+const CLI = join(ROOT, 'scripts/lull.js');
+
 /** @param {string} path */
 const readOrNothing = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
 
@@ -51,17 +53,25 @@ export class Lull {
 
   /** @param {string[]} args */
   async call(...args) {
-    const cli = join(ROOT, 'scripts/lull.js');
-    return JSON.parse(await this.#session.run([this.#programs.node, cli, '--json', ...args]));
+    return JSON.parse(await this.#session.run([this.#programs.node, CLI, '--json', ...args]));
+  }
+
+  /**
+   * What the doctor says of idleness.
+   *
+   * @param {Record<string, string>} [env]
+   */
+  async checkIdleness(env) {
+    /** @type {{ checks: { name: string, message: string }[] }} */
+    const { checks } = JSON.parse(
+      await this.#session.run([this.#programs.node, CLI, '--json', 'doctor'], env),
+    );
+    return checks.find(({ name }) => name === 'idle')?.message ?? '';
   }
 
   /** With no display and no bus in its environment. */
   async startService() {
-    await this.#session.startUntilReady('serve', [
-      this.#programs.node,
-      join(ROOT, 'scripts/lull.js'),
-      'serve',
-    ]);
+    await this.#session.startUntilReady('serve', [this.#programs.node, CLI, 'serve']);
   }
 
   /**

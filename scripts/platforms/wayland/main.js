@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { announce, SetupError } from '../../launcher/messages.js';
 import { prepareBuild, prepareElectron, prepareTools } from '../../setup/prepare.js';
 import { ensurePrograms } from '../../setup/system-packages.js';
 import { DESKTOPS } from './desktops.js';
 import { Lull } from './lull.js';
 import { parseOptions } from './options.js';
-import { Session } from './session.js';
+import { end, Session } from './session.js';
 import { IDLE_AFTER_MS, Trial } from './trial.js';
 
 /** @import { Desktop, DesktopKind } from './desktops.js' */
@@ -35,6 +36,28 @@ async function repeat(trial, runs) {
 }
 
 /**
+ * Someone who types into a Wayland window looks idle to XWayland.
+ *
+ * @param {Session} session
+ * @param {Lull} lull
+ * @param {Desktop} desktop
+ */
+async function refuseXwayland(session, lull, { env }) {
+  const { child, output } = await session.startUntilReady(
+    'xwayland',
+    ['Xwayland', '-displayfd', '1', '-noreset'],
+    { env },
+  );
+  const onlyXwayland = {
+    DISPLAY: `:${output.trim()}`,
+    XDG_RUNTIME_DIR: '',
+    LULL_HOME: join(session.folder, 'other'),
+  };
+  const found = await lull.checkIdleness(onlyXwayland).finally(() => end(child));
+  if (!found.includes('is XWayland')) throw new Error(`XWayland was believed: ${found}`);
+}
+
+/**
  * Returns what it measured, or throws.
  *
  * @param {Case} which
@@ -54,13 +77,12 @@ async function testCase({ host, runs }, kind, session, lull) {
     const found = [`paused ${await trial.watchFilm()} ms after an inhibitor from ${kind.inhibitor}`];
     found.unshift(`paused ${await trial.comeBack()} ms after input`);
 
-    /** @type {{ checks: { name: string, message: string }[] }} */
-    const { checks } = await lull.call('doctor');
-    const [input = ''] = checks.find(({ name }) => name === 'idle')?.message.split('. ') ?? [];
+    const [input = ''] = (await lull.checkIdleness()).split('. ');
     if (!input.includes(kind.source)) throw new Error(`The doctor does not name ${kind.source}: ${input}.`);
     if (runs > 0) found.push(await repeat(trial, runs));
     if (host === 'service') {
-      await trial.desktop.crash();
+      if (kind.hasXwayland) await refuseXwayland(session, lull, trial.desktop);
+      await trial.desktop.stop();
       trial.desktop = await kind.start(session);
       await trial.workThenLeave();
       found.push(`paused ${await trial.comeBack()} ms after input once the desktop had restarted`);
@@ -68,7 +90,7 @@ async function testCase({ host, runs }, kind, session, lull) {
     return found;
   } finally {
     await lull.stop();
-    await trial.desktop.crash();
+    await trial.desktop.stop();
   }
 }
 

@@ -32,8 +32,10 @@ export async function waitFor(what, read, everyMs = 10) {
 export async function end(child) {
   if (child.exitCode !== null || child.signalCode !== null) return;
   const exited = once(child, 'exit');
-  child.kill('SIGKILL');
-  await exited;
+  // TERM first, so that an X server removes its socket from the folder that all of them share.
+  child.kill();
+  const impatience = setTimeout(() => child.kill('SIGKILL'), 2000);
+  await exited.finally(() => clearTimeout(impatience));
 }
 
 /** One login of a made-up user: a home, a runtime folder and a bus, none of which lead to this machine's own. */
@@ -87,6 +89,9 @@ export class Session {
     child.stdin?.on('error', () => {});
     child.stdout?.resume();
     this.#children.push(child);
+    const kill = () => child.kill();
+    process.setMaxListeners(0).on('exit', kill);
+    child.on('exit', () => process.off('exit', kill));
     return child;
   }
 
