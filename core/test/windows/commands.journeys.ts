@@ -65,7 +65,7 @@ journey('a shell line, a .cmd file and a check run in their UNC folder', async (
   assert.equal(readFileSync(join(folder, 'from-line'), 'utf8').trim(), String(line));
 
   await user.succeeded(
-    await user.add('--cwd', folder, '--needs', 'check:type from-line', '--', 'mark', 'done'),
+    await user.add('--cwd', folder, '--needs', 'check:type from-line', '--', '.\\mark', 'done'),
   );
   assert.equal(readFileSync(join(folder, 'from-file'), 'utf8').trim(), 'done');
   rmSync(folder, { recursive: true });

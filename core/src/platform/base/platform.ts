@@ -136,6 +136,8 @@ interface Shell {
   defaultPath: string;
   /** The files that a program's name can stand for, in the order of `env.PATH`. */
   programCandidates: (name: string, env: NodeJS.ProcessEnv) => string[];
+  /** Every file that starting a program tries, where that is more than the PATH or the path as it is given. */
+  startCandidates?: (program: string, cwd: string, PATH: string | undefined) => string[];
   /** Whether a file with this name can be a program. */
   isProgramName: (name: string) => boolean;
 }

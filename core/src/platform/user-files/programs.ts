@@ -25,6 +25,7 @@ async function isProgram(path: string, patience?: Patience): Promise<boolean> {
 
 /** The files that a program's name or path can stand for, in the order in which the system tries them. */
 export function candidatesFor(program: string, cwd: string, PATH = process.env.PATH): string[] {
+  if (platform.startCandidates) return platform.startCandidates(program, cwd, PATH);
   const names = /[\\/]/.test(program)
     ? [program]
     : platform.programCandidates(program, { PATH, PATHEXT: process.env.PATHEXT });

@@ -1,5 +1,6 @@
 import { win32 } from 'node:path';
 import type { Spawn, Variables } from '../base/platform.ts';
+import { readVariable } from './command-line.ts';
 
 const FLAGS = ['/d', '/s', '/c'];
 /** cmd.exe takes no longer line, before or after it has expanded the variables. */
@@ -7,7 +8,7 @@ const MAX_LINE_LENGTH = 8191;
 
 /** cmd.exe strips the outer quotes, and takes the rest of the line as typed. */
 export function cmdCommand(line: string, env: Variables, switches: string[] = []): [string, ...string[]] {
-  return [env.ComSpec ?? 'cmd.exe', ...switches, ...FLAGS, `"${line}"`];
+  return [readVariable(env, 'ComSpec') ?? 'cmd.exe', ...switches, ...FLAGS, `"${line}"`];
 }
 
 export function isForCmd(args: string[]): boolean {
@@ -63,7 +64,7 @@ export function enterShare(spawn: Spawn): Spawn {
   return {
     program: cmd,
     args: cmdArgs,
-    cwd: win32.parse(env.SystemRoot ?? 'C:\\').root,
+    cwd: win32.parse(readVariable(env, 'SystemRoot') ?? 'C:\\').root,
     env: { ...env, LULL_CMD_FOLDER: cwd, LULL_CMD: program, LULL_CMD_ARGS: args.join(' ') },
   };
 }

@@ -11,7 +11,12 @@ export function joinCommandLine(program: string, args: string[], isVerbatim: boo
   return [quote(program), ...(isVerbatim ? args : args.map(quote))].join(' ');
 }
 
-/** Names ignore case, so of two spellings the later wins. Windows wants the block sorted. */
+/** Names ignore case, so of two spellings the later wins. */
+export function readVariable(env: Variables, name: string): string | undefined {
+  return Object.entries(env).findLast(([each]) => each.toUpperCase() === name.toUpperCase())?.[1];
+}
+
+/** Holds each name once, as `readVariable` reads it. Windows wants it sorted. */
 export function toEnvironmentBlock(env: Variables): string {
   const entries = new Map(
     Object.entries(env).map(([name, value]) => [name.toUpperCase(), `${name}=${value}`]),

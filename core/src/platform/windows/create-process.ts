@@ -4,7 +4,7 @@ import { devNull } from 'node:os';
 import type { Spawn } from '../base/platform.ts';
 import type { ProcessStart, StartedProcess } from '../base/process-start.ts';
 import { enterShare, isBatchFile, isForCmd, viaCmd } from './cmd.ts';
-import { joinCommandLine, toEnvironmentBlock } from './command-line.ts';
+import { joinCommandLine, readVariable, toEnvironmentBlock } from './command-line.ts';
 import { awaitProcess } from './process-exit.ts';
 import { startCandidates } from './programs.ts';
 import { checked, CloseHandle, declare, koffi, type Handle } from './win32.ts';
@@ -52,9 +52,8 @@ interface Placement {
 
 /** `stat` fails on the aliases through which Store apps such as python.exe are started. */
 function findFile({ program, cwd, env }: Spawn): string {
-  const PATH = Object.entries(env).findLast(([name]) => /^path$/i.test(name))?.[1];
   // The answer for a missing file has every bit set.
-  const file = startCandidates(program, cwd, PATH).find(
+  const file = startCandidates(program, cwd, readVariable(env, 'PATH')).find(
     (each) => (GetFileAttributes(each) & ATTRIBUTE_DIRECTORY) === 0,
   );
   if (file === undefined) throw Object.assign(new Error(`${program} was not found`), { code: 'ENOENT' });

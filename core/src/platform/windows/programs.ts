@@ -20,12 +20,12 @@ export function programCandidates(name: string, { PATH = '', PATHEXT }: NodeJS.P
 }
 
 /**
- * The files that starting `program` tries, in order. As in cmd.exe, a bare name is first looked for in the job's folder,
- * and a path may leave its extension out.
+ * The files that starting `program` tries, in order. A path may leave its extension out. A bare name is first looked
+ * for in the job's folder, as Node does, but a script that happens to lie there never takes the place of a program.
  */
 export function startCandidates(program: string, cwd: string, PATH = ''): string[] {
-  const extensions = extensionsOf(DEFAULT_PATHEXT);
   const isPath = /[\\/:]/.test(program);
+  const extensions = extensionsOf(isPath ? DEFAULT_PATHEXT : '.COM;.EXE');
   const exact = win32.extname(program) === '' ? [] : [program];
   const here = [...exact, ...extensions.map((extension) => program + extension)];
   const onPath = isPath ? [] : programCandidates(program, { PATH });

@@ -5,7 +5,7 @@ import { loadKoffi } from '../base/koffi.ts';
 
 /** Declared as `intptr`, so that null is 0 and INVALID_HANDLE_VALUE is -1. */
 export type Handle = number;
-export type Pointer = Buffer | bigint | null;
+type Pointer = Buffer | bigint | null;
 type Argument = Pointer | string | number | number[];
 
 /** Times are counted in ticks of 100 ns. */

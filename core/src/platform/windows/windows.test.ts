@@ -45,7 +45,8 @@ test("a job's spelling of a variable replaces the inherited one, and the block i
 test("a name is looked for in the job's folder and then on the PATH, and a path only where it says", () => {
   const everyKind = (stem: string): string[] => ['com', 'exe', 'bat', 'cmd'].map((kind) => `${stem}.${kind}`);
   expect(startCandidates('npm', raw`C:\job`, raw`D:\bin`)).toEqual([
-    ...everyKind(raw`C:\job\npm`),
+    raw`C:\job\npm.com`,
+    raw`C:\job\npm.exe`,
     ...everyKind(raw`D:\bin\npm`),
   ]);
   expect(startCandidates('tools/go', raw`C:\job`, raw`D:\bin`)).toEqual(everyKind(raw`C:\job\tools\go`));

@@ -9,7 +9,7 @@ import { watchDesktop } from './desktop.ts';
 import { readMetered } from './network.ts';
 import { inhibitSleep, readPowerStatus, sampleCpu } from './power.ts';
 import { findProgram, isChildOf, killTree, listProcesses } from './processes.ts';
-import { hasProgramExtension, programCandidates } from './programs.ts';
+import { hasProgramExtension, programCandidates, startCandidates } from './programs.ts';
 import { watchSessionEnd } from './session-end.ts';
 import { classifyFileSystem, locateSyncedFolder } from './storage.ts';
 
@@ -44,6 +44,7 @@ export const windows: Platform = {
   readLoginShell: async (base) => ({ variables: base, umask: undefined, problem: null }),
   normalizeVariable: (name) => (/^path$/i.test(name) ? 'PATH' : name),
   programCandidates,
+  startCandidates,
   isProgramName: (name) => hasProgramExtension(name, process.env.PATHEXT),
   socketAddress: (file) => ({ path: `\\\\.\\pipe\\lull-${socketName(file)}` }),
   removeStaleSocket: () => {},
