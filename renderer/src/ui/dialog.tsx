@@ -1,4 +1,4 @@
-import { useEffect } from 'react';
+import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
 import { Button } from './button.tsx';
@@ -22,19 +22,21 @@ interface Props {
   children: ReactNode;
 }
 
-/** The element that opened a dialog may be unmounted before it closes, which would leave nothing focused. */
-function restoreFocusLater(): void {
-  // React Aria restores the focus if it can: in the next frame, or the one after if Enter pressed a plain button.
-  requestAnimationFrame(() =>
-    requestAnimationFrame(() => {
-      if (document.activeElement === document.body) document.querySelector('main')?.focus();
-    }),
-  );
+/**
+ * React Aria restores the focus in the next frame, if it can. It cannot when a finished call closes the dialog, because
+ * the page is still inert in that frame, or when the element that opened the dialog has been unmounted.
+ */
+function restoreFocusLater(opener: Element | null): void {
+  requestAnimationFrame(() => {
+    for (const target of [opener, document.querySelector('main')])
+      if (document.activeElement === document.body && target instanceof HTMLElement) target.focus();
+  });
 }
 
 /** Open for as long as it is rendered. */
 export function Dialog({ title, untitled, onClose, width = 'narrow', role, children }: Props): ReactNode {
-  useEffect(() => restoreFocusLater, []);
+  const [opener] = useState(document.activeElement);
+  useEffect(() => () => restoreFocusLater(opener), [opener]);
   return (
     <ModalOverlay
       isOpen

@@ -30,14 +30,14 @@ const anyQueue = fc.record<StoredSettings>({
   ahead: fc.integer({ min: 1, max: LIMITS.ahead }),
 });
 
-test('saving any queue untouched changes nothing, and choosing when it runs changes only that', () => {
+test('saving any queue untouched changes nothing, and choosing when it runs changes only that', async () => {
   const property = fc.property(anyQueue, fc.constantFrom(...queueWhen.options), (queue, when) => {
     const { settings, errors } = readRules({ ...queueDraftOf(queue), when });
     expect(errors).toEqual({});
     const { changes } = planEdit(settings, { opened: queue, seen: queue, current: queue });
     expect(changes).toEqual(when === queue.when ? {} : { when });
   });
-  fc.assert(property, { seed: Number(SEED), numRuns: 400 * Number(TIMES) });
+  await fc.assert(property, { seed: Number(SEED), numRuns: 400 * Number(TIMES) });
 });
 
 test('the sentences can set every setting that a queue has', () => {

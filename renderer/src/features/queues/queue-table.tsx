@@ -97,9 +97,11 @@ interface Props {
   selected: string | undefined;
   onSelect: (queue: string | undefined) => void;
   startCreating: boolean;
+  /** When the queues were read. */
+  readAt: number;
 }
 
-export function QueueTable({ queues, selected, onSelect, startCreating }: Props): ReactNode {
+export function QueueTable({ queues, selected, onSelect, startCreating, readAt }: Props): ReactNode {
   // With no queue, the dialog creates one.
   const [dialog, setDialog] = useState<{ queue?: Queue; first?: BlankId } | null>(startCreating ? {} : null);
   const yielded = useYielded();
@@ -146,7 +148,7 @@ export function QueueTable({ queues, selected, onSelect, startCreating }: Props)
               queues={[queue]}
               selected={queue.name === selected}
               onSelect={() => onSelect(queue.name)}
-              status={statusOf(queue, yielded(queue.name), remotes(queue.name), Date.now())}
+              status={statusOf(queue, yielded(queue.name), remotes(queue.name), readAt)}
               menu={<QueueMenu queue={queue} onEdit={() => setDialog({ queue })} />}
               rules={<RulesButton queue={queue} onEdit={(first) => setDialog({ queue, first })} />}
             />

@@ -59,6 +59,7 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
           <>
             <QueueTable
               queues={list}
+              readAt={queues.dataUpdatedAt}
               selected={selected}
               startCreating={target.adding === 'queue'}
               onSelect={select}
