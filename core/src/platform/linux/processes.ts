@@ -12,7 +12,7 @@ interface LinuxProcess extends ProcessEntry {
 }
 
 /** Empty if the process has ended or is another user's. Any other error, such as EMFILE, says nothing of it and is thrown. */
-function readProcessFile(pid: number, name: string): string {
+export function readProcessFile(pid: number, name: string): string {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'latin1');
   } catch (error) {

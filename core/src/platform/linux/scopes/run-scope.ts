@@ -64,7 +64,10 @@ export class RunScope implements RunContainer {
   readonly start = async (start: ProcessStart): Promise<StartedProcess> => {
     if (this.#scope) return this.#startInside(start, this.#scope.folder);
     const started = await this.#host.startProcess(start);
-    const timer = setTimeout(() => void this.#moveIn(started.pid), OWN_SCOPE_AFTER_MS).unref();
+    const timer = setTimeout(
+      () => void this.#moveIn(started.pid).catch(() => {}),
+      OWN_SCOPE_AFTER_MS,
+    ).unref();
     this.#released.signal.addEventListener('abort', () => clearTimeout(timer));
     return started;
   };
