@@ -65,11 +65,11 @@ export const PLANTED_FAULTS: PlantedFault[] = [
     wrong: '',
   },
   {
-    fault: 'Hours close a day late',
+    fault: 'A claim goes by the hours as they were at the last poll',
     breaks: 'work that is held does not start',
-    file: 'features/idle/hours-edges.ts',
-    right: 'to > from ? to - from :',
-    wrong: 'false ? 0 :',
+    file: 'features/idle/idle-monitor.ts',
+    right: 'return closed ?? this.#holds',
+    wrong: 'return this.#holds',
   },
   {
     fault: 'A run that is paused for its hours and for a need continues when one of them ends',
