@@ -105,7 +105,7 @@ test('a program is found by its whole name, in any case and with or without .exe
   const { pid } = start(sandbox.path(`${program}.exe`), ['600'], sandbox.work);
   start('/bin/sh', ['-c', until('never'), `argument-${process.pid}`], sandbox.work);
 
-  const find = (name: string) => platform.findProgram?.(name);
+  const find = (name: string) => platform.findByName?.(name);
   for (const name of [program, program.toLowerCase(), `${program}.EXE`])
     expect(await find(name)).toEqual([pid]);
   expect(await find(script)).toEqual([reader.pid]);
@@ -119,9 +119,9 @@ test('a process that has exited does not count, though nobody has collected it',
   const parent = spawn('/bin/sh', ['-c', `./${name} 600 & echo $!; exec sleep 600`], { cwd: sandbox.work });
   onTestFinished(() => void parent.kill());
   const pid = Number(String(await once(parent.stdout, 'data')));
-  await expect.poll(() => platform.findProgram?.(name)).toEqual([pid]);
+  await expect.poll(() => platform.findByName?.(name)).toEqual([pid]);
   await expect.poll(() => readFileSync(`/proc/${parent.pid}/comm`, 'utf8')).toBe('sleep\n');
   process.kill(pid);
   await expect.poll(() => readFileSync(`/proc/${pid}/stat`, 'utf8')).toMatch(/\) Z /);
-  expect(await platform.findProgram?.(name)).toEqual([]);
+  expect(await platform.findByName?.(name)).toEqual([]);
 });

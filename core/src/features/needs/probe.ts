@@ -56,8 +56,8 @@ async function hasFreeBytes(
 }
 
 async function isProgramRunning(name: string, { withoutOwn }: ProbeParts): Promise<boolean> {
-  if (!platform.findProgram) throw new Error('Lull cannot list the programs on this system');
-  const pids = await platform.findProgram(name);
+  if (!platform.findByName) throw new Error('Lull cannot list the programs on this system');
+  const pids = await platform.findByName(name);
   return pids.length > 0 && (withoutOwn?.(pids) ?? pids).length > 0;
 }
 

@@ -46,7 +46,7 @@ interface ProcessTable {
   /** The memory of these processes together, with shared pages counted once. Slower than adding up `listUsage`. */
   measureMemory?: (processes: ProcessUsage[]) => Promise<MemoryUse>;
   /** The ids of the live processes of a program, compared by `plainProgramName`. It rejects if it cannot tell. */
-  findProgram?: (name: string) => Promise<number[]>;
+  findByName?: (name: string) => Promise<number[]>;
   isChildOf: (entry: ProcessEntry, parent: ProcessId) => boolean;
   readPidScope: () => PidScope;
   /** How many processes and threads have started since the boot. Null if unknown. */

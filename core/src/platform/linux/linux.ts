@@ -9,7 +9,7 @@ import { awaitExit } from './child-exit.ts';
 import { sampleCpu } from './cpu.ts';
 import { descriptorOverrides } from './descriptors.ts';
 import { desktop } from './desktop.ts';
-import { findProgram } from './find-program.ts';
+import { findByName } from './find-by-name.ts';
 import { flushFileSystem } from './flush.ts';
 import { readLoginEntry } from './login-entry.ts';
 import { lowerPriority, withLowPriority } from './low-priority.ts';
@@ -50,7 +50,7 @@ export const linux: Platform = {
   ...otherUnix,
   listProcesses,
   findProcess,
-  findProgram,
+  findByName,
   descriptorOverrides,
   awaitExit,
   startProcess,

@@ -10,7 +10,7 @@ import { readLoginShell } from './login-shell.ts';
 import { loginSources } from './login-sources.ts';
 import { pauseGroup } from './pause-group.ts';
 import { probePlainShell } from './plain-shell.ts';
-import { findProgram, listProcesses, listUsage } from './ps.ts';
+import { findByName, listProcesses, listUsage } from './ps.ts';
 import { fitsSocket, shortSocketPath } from './socket-path.ts';
 
 const NICE = '/usr/bin/nice';
@@ -20,7 +20,7 @@ const USUAL_SHARES = /^\/(Volumes|net)\/[^/]+$/;
 /** What Linux, macOS and the other Unixes have in common. */
 export const posix: Platform = {
   ...defaults,
-  findProgram,
+  findByName,
   listProcesses,
   listUsage,
   isChildOf: (entry, parent) => entry.parent === parent.pid,

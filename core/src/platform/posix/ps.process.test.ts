@@ -11,7 +11,7 @@ import { platform } from '../current.ts';
 import { startedJustAfter } from '../darwin/processes.ts';
 import { identify } from '../process-probe.ts';
 import { endTree } from '../process-tree.ts';
-import { findProgram, listProcesses, listStartedWith, listUsage } from './ps.ts';
+import { findByName, listProcesses, listStartedWith, listUsage } from './ps.ts';
 
 // The option of Linux's ps that does what -E does on macOS.
 const WITH_ENVIRONMENT = 'e';
@@ -91,8 +91,8 @@ test('a program is found by its name, with a space and in any case, until it end
   const name = `Nap ${process.pid}`;
   symlinkSync('/bin/sleep', sandbox.path(name));
   const child = spawn(sandbox.path(name), ['600'], { env: sandbox.env });
-  expect(await findProgram(name.toUpperCase())).toEqual([child.pid]);
+  expect(await findByName(name.toUpperCase())).toEqual([child.pid]);
   child.kill();
   await once(child, 'exit');
-  expect(await findProgram(name)).toEqual([]);
+  expect(await findByName(name)).toEqual([]);
 });

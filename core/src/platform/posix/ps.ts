@@ -54,7 +54,7 @@ export async function listUsage(): Promise<ProcessUsage[]> {
 }
 
 /** On macOS `comm` is the program's whole path. In the C locale `ps` would spell out a name's accented letters. */
-export async function findProgram(name: string): Promise<number[]> {
+export async function findByName(name: string): Promise<number[]> {
   const rows = splitListing(await readColumns(['pid', 'stat', 'comm'], 'en_US.UTF-8')).map((line) => {
     const [, pid, state = '', program = ''] = /^\s*(\d+)\s+(\S+)\s*(.*?)\s*$/.exec(line) ?? [];
     return { pid: Number(pid), state, program };

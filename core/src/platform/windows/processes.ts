@@ -76,7 +76,7 @@ export function listProcesses(): WindowsProcess[] {
   return processes.filter(({ pid }) => pid !== 0);
 }
 
-export async function findProgram(name: string): Promise<number[]> {
+export async function findByName(name: string): Promise<number[]> {
   const wanted = plainProgramName(name);
   return listProcesses()
     .filter((entry) => !entry.zombie && plainProgramName(entry.name) === wanted)

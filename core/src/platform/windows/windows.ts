@@ -8,7 +8,7 @@ import { containers } from './containers.ts';
 import { watchDesktop } from './desktop.ts';
 import { readMetered } from './network.ts';
 import { inhibitSleep, readPowerStatus, sampleCpu } from './power.ts';
-import { findProgram, isChildOf, killTree, listProcesses } from './processes.ts';
+import { findByName, isChildOf, killTree, listProcesses } from './processes.ts';
 import { hasProgramExtension, programCandidates, startCandidates } from './programs.ts';
 import { watchSessionEnd } from './session-end.ts';
 import { classifyFileSystem, locateSyncedFolder } from './storage.ts';
@@ -24,7 +24,7 @@ export const windows: Platform = {
   ...defaults,
   listProcesses,
   listUsage: async () => listProcesses(),
-  findProgram,
+  findByName,
   isChildOf,
   containers,
   // cmd.exe does not understand Node's quoting of arguments, and every other program needs it.

@@ -18,7 +18,7 @@ function namesOf(pid: number): string[] {
   return [short, words[0] ?? '', ...whole].map((name) => plainProgramName(decode(name)));
 }
 
-export async function findProgram(name: string): Promise<number[]> {
+export async function findByName(name: string): Promise<number[]> {
   const wanted = plainProgramName(name);
   const listed = readdirSync('/proc').flatMap((entry) => (/^\d+$/.test(entry) ? { pid: Number(entry) } : []));
   return requireSelf(listed)
