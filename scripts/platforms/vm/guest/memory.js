@@ -4,6 +4,7 @@ import { until, useService } from './service.js';
 import { cgroupOf, check, checkEqual, makeFolder, read, waitFor } from './system.js';
 
 const MB = 2 ** 20;
+const HOG = '$held = 1 x 5e7; system "echo $$ > full"; sleep';
 const { add, ended, run, readPid } = await useService();
 const cwd = makeFolder('memory');
 const engine = await readPid();
@@ -36,7 +37,12 @@ const part = 'dd if=/dev/zero bs=40M count=1 | sleep 15';
 const { peakBytes } = await run({ cwd, memoryBytes: 500 * MB, command: `${part} & ${part} & wait` });
 check('Its peak is that of the whole tree', peakBytes > 80 * MB && peakBytes < 100 * MB, peakBytes);
 
-const greedy = await run({ cwd, command: 'tail /dev/zero' });
+// Filling an emulated machine's memory takes many minutes, so the kernel is asked to act as if it were full.
+const hog = await add({ cwd, command: ['perl', '-e', HOG] });
+const hogPid = await waitFor('a large job', () => read(`${cwd}/full`));
+await waitFor('its scope', () => read(`/proc/${hogPid}/oom_score_adj`) === '300');
+writeFileSync('/proc/sysrq-trigger', 'f');
+const greedy = await ended(hog);
 check(
   "With no limit, the kernel's kill is named",
   greedy.state === 'failed' && /memory/.test(greedy.reason),

@@ -23,7 +23,7 @@ for (const [kind, options] of Object.entries(KINDS)) {
   const shell = await run({ ...options, cwd, command: ['sh', '-c', line, 'sh', '${V0} %h', ''] });
   const [cgroup = '', ...rest] = (await outputOf(shell)).split('\n');
   if (kind !== 'plain')
-    check(`A ${kind} run starts in a scope of its own`, isRunScope(cgroup), basename(cgroup));
+    check(`A run that is ${kind} starts in a scope of its own`, isRunScope(cgroup), basename(cgroup));
   const reasons = [];
   for (const program of ['./windows.sh', 'no-such-program'])
     reasons.push((await run({ ...options, cwd, command: [program] })).reason);

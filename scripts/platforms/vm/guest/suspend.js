@@ -1,9 +1,14 @@
 // The machine really suspends to RAM, and its clock wakes it.
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { until, useService } from './service.js';
 import { asRoot, check, makeFolder, read, waitFor } from './system.js';
 
 const SLEEP_S = 200;
+const SHORT_SLEEP_S = 25;
+const RULE_FILE = '/etc/polkit-1/rules.d/lull.rules';
+const RULE = `polkit.addRule(function (action, subject) {
+  if (action.id == 'org.freedesktop.login1.inhibit-block-sleep' && subject.user == 'user') return polkit.Result.YES;
+});`;
 const TIMEOUT_MS = 150_000;
 const { call, add, ended } = await useService();
 const cwd = makeFolder('suspend');
@@ -51,4 +56,35 @@ check('The ledger says that the machine was asleep', missed.cause === 'asleep', 
   cause: missed.cause,
 });
 await call('schedules.remove', { name: 'minutely' });
+
+// No gap in the engine's heartbeat shows a sleep this short.
+/** @returns {Promise<{ from: number, to: number, cause: string }[]>} */
+const listAbsences = async () => (await call('timeline', { pastMs: 3_600_000, futureMs: 0 })).absences;
+const known = (await listAbsences()).length;
+await suspend(SHORT_SLEEP_S);
+asRoot('sleep 5');
+const heard = (await listAbsences()).slice(known).map(({ from, to, cause }) => ({ cause, ms: to - from }));
+check("A short sleep is known by logind's signal", heard.length === 1 && heard[0]?.cause === 'asleep', heard);
+
+const listLocks = () => asRoot('systemd-inhibit --list --no-legend --mode=block');
+await call('queues.set', { name: 'awake', keepAwake: true });
+for (const isAllowed of [false, true]) {
+  if (isAllowed) writeFileSync(RULE_FILE, RULE);
+  else rmSync(RULE_FILE, { force: true });
+  asRoot('systemctl restart polkit');
+  const job = await add({ cwd, queue: 'awake', command: 'sleep 9999' });
+  const lock = await waitFor('a lock', () => /Lull.* (sleep|idle) /.exec(listLocks())?.[1]);
+  /** @type {{ checks: { name: string, status: string, message: string }[] }} */
+  const { checks } = await call('doctor', {});
+  const said = checks.find(({ name }) => name === 'awake');
+  check(
+    isAllowed
+      ? 'Where polkit allows it, the service blocks sleep'
+      : 'Where polkit refuses to block sleep, the doctor says so',
+    isAllowed ? lock === 'sleep' && said?.status === 'ok' : lock === 'idle' && said?.status === 'warning',
+    said?.message,
+  );
+  await call('jobs.cancel', { ids: [job] });
+  await waitFor('the lock to go', () => !listLocks().includes('Lull'));
+}
 process.exit();
