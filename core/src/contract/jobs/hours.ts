@@ -12,7 +12,7 @@ export const WEEKDAYS = [
   'Saturday',
   'Sunday',
 ] as const;
-export const EVERY_DAY = WEEKDAYS.map((_name, day) => day);
+const EVERY_DAY = WEEKDAYS.map((_name, day) => day);
 export const MINUTES_PER_DAY = 24 * 60;
 
 /** One stretch of a queue's hours, by the clock on the wall. */
@@ -34,7 +34,7 @@ const DAY_GROUPS = new Map([
 ]);
 
 /** Reads `07:00`, `7:00`, `7.30`, `24:00`, `7am` or `7:30 pm`, as minutes after midnight. */
-export function parseTimeOfDay(text: string): number {
+function parseTimeOfDay(text: string): number {
   const [, hours, minutes, half] = /^(\d\d?)(?:[:.]([0-5]\d))? ?(?:([ap])m)?$/i.exec(text.trim()) ?? [];
   const hour = Number(hours);
   const total = (half ? (hour % 12) + (/p/i.test(half) ? 12 : 0) : hour) * 60 + Number(minutes ?? 0);
@@ -97,7 +97,7 @@ export function parseHours(text: string): HoursRange {
 }
 
 /** Such as `Mon-Fri`, `Sat,Sun` or `Fri-Mon`. */
-export function formatDays(days: number[]): string {
+function formatDays(days: number[]): string {
   const name = (day: number): string => WEEKDAYS[day % 7]?.slice(0, 3) ?? '';
   const has = (day: number): boolean => days.includes(day % 7);
   if (EVERY_DAY.every(has)) return 'Mon-Sun';

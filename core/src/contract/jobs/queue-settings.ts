@@ -24,7 +24,7 @@ export const ON_CLOSE_WORDS: Record<OnReturn, string> = {
   interrupt: 'Stop running jobs, and restart them when the hours open',
 };
 
-export const ON_RETURN_WORDS: Record<OnReturn, string> = {
+const ON_RETURN_WORDS: Record<OnReturn, string> = {
   pause: 'Pause running jobs until the next lull',
   finish: 'Let running jobs finish',
   interrupt: 'Stop running jobs, and restart them in the next lull',
