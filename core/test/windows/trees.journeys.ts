@@ -47,6 +47,7 @@ journey(
     await user.beats('b');
     await user.beats('b');
     assert.ok(isAlive(left));
+    assert.equal(user.sandbox.read('b.unheard'), '');
 
     user.finish('b');
     await until('the keeper ended', () => user.sandbox.keepers().length === 0);

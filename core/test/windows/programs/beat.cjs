@@ -5,6 +5,8 @@ const { appendFileSync, constants, existsSync, openSync } = require('node:fs');
 const EXCLUSIVE = 0x1000_0000;
 
 const name = process.argv[2];
+// If it died with the reader of its output, a run that Lull has overlooked would end by itself.
+process.stdout.on('error', () => appendFileSync(`${name}.unheard`, '.'));
 try {
   openSync(`${name}.lock`, constants.O_CREAT | constants.O_RDWR | EXCLUSIVE);
 } catch {
