@@ -11,7 +11,9 @@ async function startAsOnMac() {
   const { sandbox } = hosted;
   sandbox.write('Documents/a');
   platform.explainDenial = (text, cwd) => explainDenial(text, cwd, sandbox.work);
-  onTestFinished(() => void delete platform.explainDenial);
+  onTestFinished(() => {
+    delete platform.explainDenial;
+  });
   const documents = sandbox.path('Documents');
   const refusal = Object.assign(new Error(`EPERM: operation not permitted, opendir '${documents}'`), {
     code: 'EPERM',

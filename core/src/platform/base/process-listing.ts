@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { spawnSync, type ExecFileOptions } from 'node:child_process';
 import { basename } from 'node:path';
 import { codeOf } from '../../contract/index.ts';
 
@@ -50,7 +50,7 @@ export function parseListing(listing: string): ProcessEntry[] {
 }
 
 /** How to run a program that lists processes, so that its dates and its line width do not depend on the user. */
-export function listingOptions() {
+export function listingOptions(): ExecFileOptions & { encoding: 'utf8' } {
   return {
     encoding: 'utf8',
     cwd: '/',
@@ -59,7 +59,7 @@ export function listingOptions() {
     maxBuffer: MAX_LISTING_BYTES,
     timeout: LISTING_TIMEOUT_MS,
     killSignal: 'SIGKILL',
-  } as const;
+  };
 }
 
 /** What a program that lists processes printed. It throws if the program failed. */
