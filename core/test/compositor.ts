@@ -7,7 +7,7 @@ import type { Clock } from '../src/timers/clock.ts';
 export interface CompositorOptions {
   /** With their versions. There is always a seat. */
   globals: Record<string, number>;
-  /** As wlroots before 0.17 and KWin: under an inhibitor, a notification that has fired is not told of anything. */
+  /** As sway 1.7: under an inhibitor, a notification that has fired is not told of anything. */
   silentUnderInhibitor?: boolean;
 }
 

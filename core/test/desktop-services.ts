@@ -39,7 +39,7 @@ export class Service {
   }
 }
 
-export interface MockLogin {
+interface MockLogin {
   uid: number;
   Type: string;
   Class: string;

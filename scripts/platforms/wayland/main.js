@@ -105,6 +105,8 @@ export async function testOnDesktops(args) {
   const kinds = Object.entries(DESKTOPS).filter(([name]) => cases.some(({ desktop }) => desktop === name));
   ensurePrograms([...new Set(kinds.flatMap(([, { programs }]) => programs))]);
 
+  // Only an exit ends the desktops.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
   let failures = 0;
   for (const [name, kind] of kinds) {
     const prepared = { ...kind, start: kind.prepare(cache) };

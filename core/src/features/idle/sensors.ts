@@ -27,7 +27,7 @@ export function completeSensors(
   const { watchDesktop } = platform;
   const byCpu = watchCpu(clock.now, () => platform.sampleCpu([process.pid, ...keeperPids()]), isJobRunning);
   const desktop =
-    watchDesktop && !sensors?.idle ? new DesktopSensor(clock, () => watchDesktop(env), byCpu) : null;
+    watchDesktop && !sensors?.idle ? new DesktopSensor(clock, () => watchDesktop(env, clock), byCpu) : null;
   return {
     desktop,
     idle: desktop ? () => desktop.read() : byCpu,

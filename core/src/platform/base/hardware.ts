@@ -1,4 +1,5 @@
 import type { Inhibitor, KeepAwake, Power } from '../../contract/index.ts';
+import type { Clock } from '../../timers/clock.ts';
 
 /** Processor time since the boot, in ticks of 10 ms. */
 export interface CpuSample {
@@ -47,7 +48,7 @@ export interface SleepWatch {
 
 export interface Hardware {
   /** Called when idleness is first needed. The watch does not poll by itself, and keeps no process alive. */
-  watchDesktop?: (env: NodeJS.ProcessEnv) => DesktopWatch;
+  watchDesktop?: (env: NodeJS.ProcessEnv, clock: Clock) => DesktopWatch;
   /** Called as a host starts, so it must cost nothing at rest. The machine may sleep once `listener` has returned. */
   watchSleep?: (env: NodeJS.ProcessEnv, listener: (event: SleepEvent) => void) => SleepWatch;
   /** Where `readPower` and `readMetered` read, as in `DesktopSources`. Left out if they cannot. */

@@ -5,8 +5,10 @@ const ignore = (): void => {};
 
 /** What Linux tells over D-Bus, Wayland and X11. Each part loads when it is first used, which a keeper never does. */
 export const desktop = {
-  watchDesktop(env) {
-    const watch = import('./desktop/watch.ts').then(({ LinuxDesktopWatch }) => new LinuxDesktopWatch(env));
+  watchDesktop(env, clock) {
+    const watch = import('./desktop/watch.ts').then(
+      ({ LinuxDesktopWatch }) => new LinuxDesktopWatch(env, clock),
+    );
     return {
       read: async () => (await watch).read(),
       close: () => void watch.then((it) => it.close(), ignore),

@@ -5,6 +5,8 @@ export interface DisplayReading {
   inhibitors: ReportedInhibitor[];
 }
 
+export type DisplayAbilities = Pick<Display, 'input' | 'inhibitorSource'>;
+
 /** A connection to a Wayland compositor or an X server. */
 export interface Display {
   readonly type: 'wayland' | 'x11';

@@ -154,7 +154,7 @@ test('an X server is read only with its cookie, and neither in a Wayland session
   await xauth(Display);
   const login = await (await desktop.logind()).logIn({ Type: 'x11', Display });
   const readWith = async (env: object) => {
-    const watch = new LinuxDesktopWatch({ ...sandbox.env, ...env });
+    const watch = new LinuxDesktopWatch({ ...sandbox.env, ...env }, createTestClock());
     return watch.read().finally(() => watch.close());
   };
 

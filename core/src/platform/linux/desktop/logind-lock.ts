@@ -36,7 +36,8 @@ export function takeLogindLock(
   child.on('close', (code) => {
     isHeld = false;
     const said = complaint.trim().split('\n').at(-1)?.replace(/\.$/, '');
-    resolve(code === 127 ? 'systemd-inhibit is not installed' : said || 'systemd-inhibit ended');
+    if (said?.startsWith('Failed to connect')) resolve('logind is not running');
+    else resolve(code === 127 ? 'systemd-inhibit is not installed' : said || 'systemd-inhibit ended');
   });
   return { refusal, isHeld: () => isHeld, release: () => void child.stdin.destroy() };
 }

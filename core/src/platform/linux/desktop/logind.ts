@@ -1,4 +1,4 @@
-import { busObject, type Bus } from './bus.ts';
+import { busObject, type Bus, type BusObject } from './bus.ts';
 
 export const LOGIND = busObject('org.freedesktop.login1', { interface: 'org.freedesktop.login1.Manager' });
 
@@ -23,7 +23,11 @@ interface SessionProperties {
 
 type SessionRow = [id: string, uid: number, user: string, seat: string, path: string];
 
-const session = (path: string) => ({ ...LOGIND, path, interface: 'org.freedesktop.login1.Session' });
+const session = (path: string): BusObject => ({
+  ...LOGIND,
+  path,
+  interface: 'org.freedesktop.login1.Session',
+});
 
 /** This user's graphical logins, and those of others at this machine's screens. */
 export async function listLogins(bus: Bus): Promise<Login[]> {

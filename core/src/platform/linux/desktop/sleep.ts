@@ -50,7 +50,7 @@ export class LogindSleepWatch implements SleepWatch {
   #reconnectLater(): void {
     // A lock that nothing would release delays every sleep by logind's full five seconds.
     this.#releaseLock();
-    if (!this.#closed) setTimeout(() => (this.#bus = this.#connect(true)), RECONNECT_MS).unref();
+    if (!this.#closed) setTimeout(() => void (this.#bus = this.#connect(true)), RECONNECT_MS).unref();
   }
 
   #hear(isStarting: boolean): void {

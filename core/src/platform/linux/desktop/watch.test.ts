@@ -49,7 +49,7 @@ describe.each<[string, CompositorOptions]>([
       sources: { input: expect.stringContaining(protocol) },
     });
     expect(await after(7200)).toMatchObject({ type: 'read', idleMs: 8000, inhibitors: [] });
-    expect(wayland.timers.size).toBeLessThanOrEqual(2);
+    expect(wayland.timers.size).toBeLessThanOrEqual(3);
     wayland.input();
     expect(await after(0)).toMatchObject({ idleMs: 0 });
     expect(await after(2000)).toMatchObject({ idleMs: 2000 });
@@ -72,11 +72,31 @@ test('an old notification is not believed until a fresh one has fired', async ()
   const wayland = await compositor({ ...EXT, silentUnderInhibitor: true });
   await after(2000);
   wayland.setInhibited(true);
-  await clock.advance(3_600_000);
+  await clock.advance(8000);
   let sample: DesktopSample | undefined;
   void watch.read().then((answer) => (sample = answer));
   await expect.poll(() => clock.advance(100).then(() => sample)).toMatchObject({ idleMs: 0 });
 });
+
+test.each([
+  [false, 3_602_000],
+  [true, 0],
+])(
+  'between readings one slow notification keeps the idle time (then inhibited: %s)',
+  async (isInhibited, idleMs) => {
+    const { after, clock, compositor } = await setUp();
+    const wayland = await compositor({ ...EXT, silentUnderInhibitor: true });
+    await after(2000);
+    await clock.advance(20_000);
+    wayland.input();
+    await expect.poll(() => [...wayland.timers].map(({ timeoutMs }) => timeoutMs)).toEqual([60_000]);
+    await clock.advance(3_600_000);
+    if (isInhibited) wayland.setInhibited(true);
+    expect(await after(2000)).toMatchObject({ idleMs });
+    if (isInhibited) wayland.setInhibited(false);
+    expect(await after(2000)).toMatchObject({ idleMs: idleMs + 2000 });
+  },
+);
 
 test.each([false, true])(
   'version 2 tells an inhibitor from input (silent: %s)',

@@ -1,7 +1,7 @@
 import { SECOND } from '../../../contract/index.ts';
 import { startStopwatch, type Clock } from '../../../timers/clock.ts';
 import type { DesktopSample, DesktopWatch } from '../../base/hardware.ts';
-import { systemClock } from '../../system-clock.ts';
+import type { DisplayReading } from './display.ts';
 import { INHIBITOR_SERVICES, ofOtherPrograms } from './inhibitors.ts';
 import { areLocked, readLock } from './lock.ts';
 import { MUTTER, Surveyor, type Survey } from './survey.ts';
@@ -26,7 +26,9 @@ function findBlindSpot({ logins, displays }: Survey): string | null {
   return null;
 }
 
-async function readInhibitors({ busOf }: Survey) {
+type Sourced<Reading> = Reading & { source: string };
+
+async function readInhibitors({ busOf }: Survey): Promise<Sourced<Pick<DisplayReading, 'inhibitors'>>[]> {
   const reports = INHIBITOR_SERVICES.map(async ({ bus: kind, name, source, ask }) => {
     const bus = busOf(kind, name);
     const inhibitors = bus && (await ask(bus));
@@ -35,8 +37,11 @@ async function readInhibitors({ busOf }: Survey) {
   return (await Promise.all(reports)).flat();
 }
 
-async function readInput({ busOf, displays }: Survey) {
-  const askMutter = async () => {
+async function readInput({
+  busOf,
+  displays,
+}: Survey): Promise<{ hasMutter: boolean; readings: Sourced<DisplayReading>[] }> {
+  const askMutter = async (): Promise<Sourced<DisplayReading> | null> => {
     const idleMs = (await busOf('session', MUTTER.name)?.call<number>(MUTTER, 'GetIdletime')) ?? null;
     return idleMs === null ? null : { source: "mutter's idle monitor", idleMs, inhibitors: [] };
   };
@@ -87,7 +92,7 @@ export class LinuxDesktopWatch implements DesktopWatch {
   #last: { survey: Survey; age: () => number } | null = null;
   #closed = false;
 
-  constructor(env: NodeJS.ProcessEnv, clock = systemClock) {
+  constructor(env: NodeJS.ProcessEnv, clock: Clock) {
     this.#surveyor = new Surveyor(env, clock);
     this.#clock = clock;
   }

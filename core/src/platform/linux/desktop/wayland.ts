@@ -1,89 +1,13 @@
-import { SECOND } from '../../../contract/index.ts';
-import { delay, startStopwatch, type Clock } from '../../../timers/clock.ts';
-import type { Display, DisplayReading } from './display.ts';
-import { UNNAMED } from './inhibitors.ts';
+import { delay, type Clock } from '../../../timers/clock.ts';
+import type { Display, DisplayAbilities, DisplayReading } from './display.ts';
 import { connectLocal } from './socket.ts';
+import { Seat } from './wayland-seat.ts';
 import { textAt, WaylandWire, wordAt } from './wayland-wire.ts';
 
-const IDLE_AFTER_MS = SECOND;
-// Longer, so that a notification which heeds inhibitors has fired by then unless there is one.
-const INPUT_IDLE_AFTER_MS = IDLE_AFTER_MS + 200;
-const PROBE_LATE_AFTER_MS = IDLE_AFTER_MS + 400;
-const PROOF_LASTS_MS = 5 * SECOND;
 const AWAIT_PROBE_EVERY_MS = 100;
 
 const EXT_IDLE = 'ext_idle_notifier_v1';
 const KDE_IDLE = 'org_kde_kwin_idle';
-
-/** In both protocols its events are "idle" and "resumed", and its first request destroys it. */
-class Notification {
-  readonly age: () => number;
-  readonly #destroy: () => void;
-  readonly #timeoutMs: number;
-  /** Null unless it is idle. */
-  sinceFired: (() => number) | null = null;
-
-  constructor(wire: WaylandWire, clock: Clock, timeoutMs: number, request: (id: number) => void) {
-    const id = wire.newObject((opcode) => (this.sinceFired = opcode === 0 ? startStopwatch(clock) : null));
-    request(id);
-    this.age = startStopwatch(clock);
-    this.#timeoutMs = timeoutMs;
-    this.#destroy = () => wire.send(id, 0);
-  }
-
-  get idleMs(): number {
-    return this.sinceFired ? this.#timeoutMs + this.sinceFired() : 0;
-  }
-
-  destroy(): void {
-    this.#destroy();
-  }
-}
-
-/**
- * One seat's idle time. A plain notification does not fire under an inhibitor. But if it has already fired, wlroots
- * before 0.17 and KWin report neither the inhibitor nor any input under it. So while it is idle, fresh notifications
- * are set as probes, and it is believed only for as long as those fire too.
- */
-class Seat {
-  readonly #notify: () => Notification;
-  /** Ignores inhibitors. Null where the compositor has no such thing. */
-  readonly #input: Notification | null;
-  #plain: Notification;
-  #probe: Notification | null = null;
-  #sinceProof: () => number = () => Infinity;
-
-  constructor(notify: () => Notification, input: Notification | null) {
-    this.#notify = notify;
-    this.#input = input;
-    this.#plain = notify();
-  }
-
-  /** Call just after a sync. Null until a probe has shown whether the seat is still idle. */
-  read(): DisplayReading | null {
-    this.#checkProbe();
-    const { sinceFired, idleMs } = this.#plain;
-    if (sinceFired) {
-      this.#probe ??= this.#notify();
-      if (Math.min(sinceFired(), this.#sinceProof()) > PROOF_LASTS_MS) return null;
-    }
-    if (!this.#input) return { idleMs, inhibitors: [] };
-    return { idleMs: this.#input.idleMs, inhibitors: this.#input.sinceFired && !sinceFired ? [UNNAMED] : [] };
-  }
-
-  #checkProbe(): void {
-    const probe = this.#probe;
-    if (!probe) return;
-    if (probe.sinceFired) this.#sinceProof = probe.sinceFired;
-    else if (this.#plain.sinceFired) {
-      if (probe.age() < PROBE_LATE_AFTER_MS) return;
-      this.#plain.destroy();
-      this.#plain = this.#notify();
-    }
-    probe.destroy();
-    this.#probe = null;
-  }
-}
 
 interface Global {
   id: number;
@@ -108,10 +32,7 @@ async function listGlobals(wire: WaylandWire): Promise<{ registry: number; globa
   return { registry, globals };
 }
 
-async function watchSeats(
-  wire: WaylandWire,
-  clock: Clock,
-): Promise<Pick<Display, 'input' | 'inhibitorSource'>> {
+async function watchSeats(wire: WaylandWire, clock: Clock): Promise<DisplayAbilities> {
   const { registry, globals } = await listGlobals(wire);
   const protocol =
     globals.find(({ name }) => name === EXT_IDLE) ?? globals.find(({ name }) => name === KDE_IDLE);
@@ -129,15 +50,11 @@ async function watchSeats(
   const notifier = bind(protocol, tellsInputApart ? 2 : 1);
   const seats = seatGlobals.map((global) => {
     const seat = bind(global, 1);
-    const plain = (id: number): void =>
-      isExt
-        ? wire.send(notifier, 1, id, IDLE_AFTER_MS, seat)
-        : wire.send(notifier, 0, id, seat, IDLE_AFTER_MS);
-    const inputOnly = (id: number): void => wire.send(notifier, 2, id, INPUT_IDLE_AFTER_MS, seat);
-    return new Seat(
-      () => new Notification(wire, clock, IDLE_AFTER_MS, plain),
-      tellsInputApart ? new Notification(wire, clock, INPUT_IDLE_AFTER_MS, inputOnly) : null,
-    );
+    return new Seat(wire, clock, {
+      plain: (id, ms) =>
+        isExt ? wire.send(notifier, 1, id, ms, seat) : wire.send(notifier, 0, id, seat, ms),
+      inputOnly: tellsInputApart ? (id, ms) => wire.send(notifier, 2, id, ms, seat) : null,
+    });
   });
 
   async function read(): Promise<DisplayReading> {

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import { SECOND } from '../../../contract/index.ts';
 import { startStopwatch, type Clock } from '../../../timers/clock.ts';
-import type { Display } from './display.ts';
+import type { Display, DisplayAbilities } from './display.ts';
 import type { ReportedInhibitor } from './inhibitors.ts';
 import { answerOf, connectLocal } from './socket.ts';
 import { COOKIE_NAME, readCookies } from './xauthority.ts';
@@ -96,8 +96,8 @@ async function isXwayland(client: Client, root: number): Promise<boolean> {
 async function watchServer(
   { client, screen: [screen] }: Connection,
   clock: Clock,
-): Promise<Pick<Display, 'input' | 'inhibitorSource'>> {
-  const unreadable = (problem: string) => ({ input: { problem }, inhibitorSource: null });
+): Promise<DisplayAbilities> {
+  const unreadable = (problem: string): DisplayAbilities => ({ input: { problem }, inhibitorSource: null });
   if (screen && (await isXwayland(client, screen.root)))
     return unreadable('The display is XWayland, which sees only the input to its own windows.');
   const saver = await ask<Extensions['screen-saver']>((done) => client.require('screen-saver', done));
