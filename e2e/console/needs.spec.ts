@@ -47,7 +47,9 @@ test('a need that must hold during the run does what the form said, and the job 
   await expect(inspector).toContainText(/Pending.*Waiting for/);
   for (const name of ['drive', 'allowed', 'go']) sandbox.write(name);
   await inspector.getByRole('tab', { name: 'Details' }).click();
-  await expect(inspector).toContainText(/Succeeded.*Only while.*drive.*Attempts1 of 1/, { timeout: 60_000 });
+  await expect(inspector).toContainText(/Succeeded.*Needs throughout.*drive.*Attempts1 of 1/, {
+    timeout: 60_000,
+  });
 });
 
 test('a schedule takes a charge, free space and a program in fields of their own', async ({

@@ -103,7 +103,7 @@ export function Details({ job, fallbackShell }: Props): ReactNode {
             Worker: job.worker,
             Priority: job.priority,
             Needs: job.needs.length > 0 ? job.needs.map((need, index) => <p key={index}>{need}</p>) : null,
-            'Only while':
+            'Needs throughout':
               job.while.length > 0 ? job.while.map((need, index) => <p key={index}>{need}</p>) : null,
             Attempts: `${job.attempts} of ${job.maxAttempts}`,
             ...optionFacts({ backoffMs: job.backoffMs, onCrash: job.onCrash }),
