@@ -2,8 +2,13 @@ import type { App } from 'electron';
 
 type LoginApp = Pick<App, 'name' | 'getLoginItemSettings' | 'setLoginItemSettings'>;
 
+interface Switch {
+  isOn: () => boolean;
+  set: (on: boolean) => void;
+}
+
 /** Start at login on Windows, which is a value in the registry that is named after the app's id. */
-export function windowsLogin(app: LoginApp, program: string, args: string[]) {
+export function windowsLogin(app: LoginApp, program: string, args: string[]): Switch {
   // Electron quotes each argument itself. It reads `path` as a command line, which a space would cut short.
   const options = { path: `"${program}"`, args };
   const item = {

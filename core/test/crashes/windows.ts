@@ -16,5 +16,7 @@ export const windows: CrashSystem = {
   // Windows does not say who has a file open, but opening a catalog rewrites this one. A `lull add` can do so first.
   hasOpenedCatalog: ({ startedAt }, file) =>
     (statSync(`${file}-shm`, { throwIfNoEntry: false })?.mtimeMs ?? 0) > startedAt,
-  askToStop: async (sandbox) => void (await sandbox.lull('stop')),
+  async askToStop(sandbox) {
+    await sandbox.lull('stop');
+  },
 };

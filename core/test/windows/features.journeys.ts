@@ -33,7 +33,7 @@ journey(
 journey('a batch gives a program awkward names as text', async (user) => {
   const files = [...NAMES, '100%PATH%'].map((name) => user.sandbox.write(`in/${name}.txt`));
   await user.lull('each', 'in', '--queue', 'default', '--', 'node', user.sandbox.path('report.cjs'), '{}');
-  const seen = [];
+  const seen: string[] = [];
   for (const id of await allSucceeded(user, files.length))
     seen.push(...JSON.parse(await user.output(id)).args);
   assert.deepEqual(seen.sort(), files.sort());

@@ -81,8 +81,8 @@ function toHandleArray(handles: Handle[]): Buffer {
   return array;
 }
 
-/** Calls `use` with a STARTUPINFOEX whose process is born in the job, and inherits these two handles and no other. */
-function withStartup<T>(job: Handle, input: Handle, output: Handle, use: (startup: Buffer) => T): T {
+/** Calls `create` with a STARTUPINFOEX whose process is born in the job, and inherits these two handles and no other. */
+function withStartup<T>(job: Handle, input: Handle, output: Handle, create: (startup: Buffer) => T): T {
   const attributes = pinned(ATTRIBUTES_SIZE);
   const values = new Map([
     [HANDLE_LIST, toHandleArray([input, output])],
@@ -100,7 +100,7 @@ function withStartup<T>(job: Handle, input: Handle, output: Handle, use: (startu
     startup.writeBigInt64LE(BigInt(output), STARTUP.output);
     startup.writeBigInt64LE(BigInt(output), STARTUP.error);
     startup.writeBigUInt64LE(koffi().address(attributes), STARTUP.attributes);
-    return use(startup);
+    return create(startup);
   } finally {
     DeleteAttributes(attributes);
     // This use keeps the values from being collected while the list points to them.
