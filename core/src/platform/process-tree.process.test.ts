@@ -34,3 +34,19 @@ test('TERM comes first and KILL after 5 s, also to processes that left the sessi
   await clock.advance(5000);
   expect(await ended).toEqual({ survivors: [], unchecked: null });
 });
+
+test('KILL comes on time also where every step is late', async () => {
+  const sandbox = createSandbox();
+  const script = "trap '' TERM; echo yes > ready; exec sleep 600";
+  const { pid = 0 } = spawn('sh', ['-c', script], { cwd: sandbox.work, env: sandbox.env, detached: true });
+  await expect.poll(() => sandbox.read('ready')).not.toBe('');
+  const clock = createTestClock();
+  void endTree(
+    { leader: identify(pid), marker: null },
+    { ...clock, after: (ms, run) => clock.after(20 * ms, run) },
+  );
+  await clock.advance(4999);
+  expect(isAlive(pid)).toBe(true);
+  await clock.advance(1);
+  await expect.poll(() => isAlive(pid)).toBe(false);
+});

@@ -1,5 +1,5 @@
 import { KILL_AFTER_MS, tryOr } from '../contract/index.ts';
-import { delay, type Clock } from '../timers/clock.ts';
+import { delay, startStopwatch, type Clock } from '../timers/clock.ts';
 import type { ProcessId } from './base/process-listing.ts';
 import { signal } from './base/signal.ts';
 import { platform } from './current.ts';
@@ -48,6 +48,7 @@ export async function endTree(
   const search = new TreeSearch(tree, container);
   let seen = search.look();
   let sinceTermMs: number | null = null;
+  let readSinceTerm = (): number => 0;
   let recheckedMs = 0;
   while (
     seen.targets.length > 0 ? (sinceTermMs ?? 0) < graceMs + KILL_MS : seen.doubt && recheckedMs < RECHECK_MS
@@ -56,6 +57,7 @@ export async function endTree(
       // Only these get TERM, because the processes that they start from now on are part of their clean-up.
       for (const id of seen.targets) if (!tree.terminated?.includes(id)) platform.terminate(id);
       sinceTermMs = 0;
+      readSinceTerm = startStopwatch(clock);
     }
     if (hurry?.aborted) graceMs = Math.min(graceMs, sinceTermMs ?? 0);
     if ((sinceTermMs ?? 0) >= graceMs) {
@@ -64,7 +66,10 @@ export async function endTree(
     }
     const stepMs = (sinceTermMs ?? 0) < SLOW_POLL.afterMs ? POLL_MS : SLOW_POLL.everyMs;
     await delay(clock, stepMs);
-    if (sinceTermMs !== null) sinceTermMs += stepMs;
+    // On a busy machine a look takes longer than a step, so the wait for KILL goes by the clock. The wait after it goes
+    // by steps, or a stall of this process would make survivors of processes that were never sent KILL.
+    if (sinceTermMs !== null)
+      sinceTermMs = Math.max(sinceTermMs + stepMs, Math.min(readSinceTerm(), graceMs));
     if (seen.targets.length === 0) recheckedMs += stepMs;
     seen = search.look();
   }
