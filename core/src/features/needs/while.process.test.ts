@@ -238,7 +238,7 @@ test('no-process: gives way to another copy of the program, and not to its own',
 test('a request is never paused, and is interrupted when its host goes', async () => {
   const [server, gate] = [createServer(), createServer()];
   for (const each of [server, gate]) await once(each.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const address = (of: typeof server): string => `127.0.0.1:${(of.address() as AddressInfo).port}`;
   const { add, job, readings, clock, eventually } = await startRig();
   const [asked, host] = [once(server, 'request'), address(gate)];
@@ -268,7 +268,7 @@ test('with a full disk, runs are still paused, and a step that fails frees their
   const { add, job, readings, clock, sandbox, pid, eventually } = await running({ while: ['ac'] });
   await add(JOB, { while: ['ac'] });
   await eventually(() => sandbox.read('runs')).toBe('run\nrun\n');
-  const { transact } = Catalog.prototype;
+  const transact = Reflect.get(Catalog.prototype, 'transact');
   const full = vi.spyOn(Catalog.prototype, 'transact').mockImplementation(function (this: Catalog, work) {
     return transact.call(this, () => {
       work();
