@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sandbox } from '../core/test/sandbox.ts';
 import { APP_ARGUMENTS, test } from '../e2e/support/app.ts';
+import { Bus } from '../e2e/support/bus.ts';
+import { startLogind } from '../e2e/support/desktop-services.ts';
 import { beginHistory } from '../e2e/support/history.ts';
 import { checkTarget, report } from './figures.ts';
 import { processTreeMb, residentMb, watchCpu } from './process-metrics.ts';
@@ -33,6 +35,8 @@ async function reportCpuShare(pid: number): Promise<void> {
 
 test('at rest with 100 schedules, headless', async ({ sandbox }) => {
   await addSchedules(sandbox);
+  // With a system bus, the engine loads its D-Bus client to hear of sleep.
+  await startLogind(await Bus.start(sandbox, 'system'));
   const pid = Number((await sandbox.serve()).pid);
   await reportCpuShare(pid);
   checkTarget('resident memory, MB', residentMb(pid), { atMost: 100 });

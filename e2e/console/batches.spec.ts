@@ -2,6 +2,8 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { expect, openScreen, test, until } from '../support/app.ts';
+import { Bus } from '../support/bus.ts';
+import { startPowerManager } from '../support/desktop-services.ts';
 
 /** Drags from outside the window, as a file manager does. */
 async function drop(page: Page, path: string): Promise<void> {
@@ -136,6 +138,7 @@ test('a dropped file is refused, and a starting point says that its program is m
 test('a batch that has yielded is shown as waiting, and its job as paused', async ({ launch, sandbox }) => {
   for (const name of ['a', 'b']) sandbox.write(`photos/${name}.raw`);
   await sandbox.json('queue', 'set', 'idle', '--idle-after', '1s', '--keep-awake');
+  await startPowerManager(await Bus.start(sandbox, 'session'));
   const { page } = await launch();
   const dialog = await describeBatch(page, sandbox.path('photos'), `${until('../go')}; ls {}`);
   await dialog.getByLabel('When', { exact: true }).selectOption({ label: 'When I am away' });

@@ -60,8 +60,7 @@ test('with a session that cannot be read, work waits and the doctor says why, wi
   const desktop = await MockDesktop.start();
   const { sandbox } = desktop;
   installInhibit(sandbox);
-  const logind = await desktop.logind();
-  const login = await logind.logIn();
+  const login = await (await desktop.logind()).logIn();
   const unknown = { status: 'warning', message: expect.stringContaining('cannot find its display') };
   expect(await check(sandbox, 'idle')).toMatchObject(unknown);
   await sandbox.serve();
@@ -152,7 +151,8 @@ test('an X server is read only with its cookie, and neither in a Wayland session
   onTestFinished(() => void server.kill());
   const Display = `:${String((await once(server.stdout, 'data'))[0]).trim()}`;
   await xauth(Display);
-  const login = await (await desktop.logind()).logIn({ Type: 'x11', Display });
+  const logind = await desktop.logind();
+  const login = await logind.logIn({ Type: 'x11', Display });
   const readWith = async (env: object) => {
     const watch = new LinuxDesktopWatch({ ...sandbox.env, ...env }, createTestClock());
     return watch.read().finally(() => watch.close());
