@@ -1,5 +1,6 @@
 import type { Call } from '../core/dist/contract/index.js';
-import type { Sandbox } from '../core/test/sandbox.ts';
+import { Sandbox } from '../core/test/sandbox.ts';
+import { installWithoutKoffi } from '../core/test/without-koffi.ts';
 import { APP_ARGUMENTS, expect, test } from '../e2e/support/app.ts';
 import { connectToEngine, resumedRate } from './engine-client.ts';
 import { interleave, checkTarget, perSecond } from './figures.ts';
@@ -61,4 +62,20 @@ test('commands, two at a time, from the desktop app', async ({ sandbox }) => {
   });
   checkTarget('Lull ÷ xargs', rates.Lull / rates.xargs, { atLeast: 0.2 });
   checkTarget('Lull ÷ pueue', rates.Lull / rates.pueue, { atLeast: 40 });
+});
+
+test("commands with posix_spawn and with Node's spawn, from lull serve", async ({ sandbox }) => {
+  const plain = new Sandbox();
+  try {
+    installWithoutKoffi(plain);
+    await Promise.all([sandbox.serve(), plain.serve()]);
+    const [withKoffi, withoutKoffi] = [await prepare(sandbox), await prepare(plain)];
+    const rates = await interleave('a second', 3, {
+      posix_spawn: () => fill(withKoffi).then(() => resumedRate(withKoffi, 'default')),
+      spawn: () => fill(withoutKoffi).then(() => resumedRate(withoutKoffi, 'default')),
+    });
+    checkTarget('posix_spawn ÷ spawn', rates.posix_spawn / rates.spawn, { atLeast: 1 });
+  } finally {
+    plain.remove();
+  }
 });

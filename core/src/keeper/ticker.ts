@@ -2,7 +2,7 @@ import type { ProcessUsage } from '../platform/base/process-usage.ts';
 import { platform } from '../platform/current.ts';
 import type { Clock } from '../timers/clock.ts';
 
-export const TICK_MS = 250;
+const TICK_MS = 250;
 
 export interface Tick {
   /** Whether this tick is one of those that come every `ms`. Runs that ask for the same span get the same ticks. */

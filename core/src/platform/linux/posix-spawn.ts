@@ -2,7 +2,7 @@ import { constants } from 'node:fs';
 import { getSystemErrorName } from 'node:util';
 import { loadKoffi } from '../base/koffi.ts';
 
-export interface SpawnRequest {
+interface SpawnRequest {
   file: string;
   argv: string[];
   cwd: string;
