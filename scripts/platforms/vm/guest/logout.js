@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { until, useEngine } from './service.js';
+import { until, openEngine } from './service.js';
 import { asRoot, checkEqual, inLogin, isAlive, LULL, makeFolder, read, waitFor } from './system.js';
 
 const SERVE = `${LULL} --home data serve`;
@@ -21,7 +21,7 @@ async function testLogout(lingers) {
   asRoot(`loginctl ${lingers ? 'enable' : 'disable'}-linger user`);
   const session = logIn(`cd ${cwd}; ${SESSION}`);
   const command = `trap 'echo TERM >> events; exit' TERM; echo start >> events; echo $$ > pid; ${until('go')}`;
-  const id = await (await useEngine(`${cwd}/data`)).add({ cwd, command });
+  const id = await (await openEngine(`${cwd}/data`)).add({ cwd, command });
   const pid = await waitFor('the job', () => read(`${cwd}/pid`));
   writeFileSync(`${cwd}/leave`, '');
   await waitFor('the stop', () => read(`${cwd}/stopped`));
@@ -39,7 +39,7 @@ async function testLogout(lingers) {
 
   writeFileSync(`${cwd}/go`, '');
   const next = logIn(`cd ${cwd}; ${SERVE}`);
-  const { ended, readPid } = await useEngine(`${cwd}/data`);
+  const { ended, readPid } = await openEngine(`${cwd}/data`);
   /** @type {{ runs: { outcome: string, reason: string | null }[] }} */
   const { runs } = await ended(id);
   checkEqual(

@@ -1,11 +1,11 @@
 // A job that runs out of memory dies alone, and says why.
 import { existsSync, writeFileSync } from 'node:fs';
-import { until, useService } from './service.js';
+import { until, openService } from './service.js';
 import { cgroupOf, check, checkEqual, makeFolder, read, waitFor } from './system.js';
 
 const MB = 2 ** 20;
 const HOG = '$held = 1 x 5e7; system "echo $$ > full"; sleep';
-const { add, ended, run, readPid } = await useService();
+const { add, ended, run, readPid } = await openService();
 const cwd = makeFolder('memory');
 const engine = await readPid();
 const bystander = await add({ cwd, command: `echo started > bystander; ${until('go')}` });

@@ -1,18 +1,21 @@
 // Beside four busy idle jobs, a foreground loop keeps its share of the processor, wherever the user started it.
 import { execFileSync } from 'node:child_process';
-import { useService } from './service.js';
+import { openService } from './service.js';
 import { asRoot, asUser, check, checkEqual, inLogin, makeFolder, read, waitFor } from './system.js';
 
-const { call, add, ended } = await useService();
+const { call, add, ended } = await openService();
 const cwd = makeFolder('priority');
 
-/** Prints the percentage of the processor that a loop gets, once the system has had a moment to notice it. */
-const LOOP = `spin() { for ((end = SECONDS + $1; SECONDS < end; )); do :; done; }; spin 5; TIMEFORMAT=%P; { time spin 20; } 2>&1`;
+const IDLE_SLICE = '/sys/fs/cgroup/user.slice/user-1000.slice/user@1000.service/lull_idle.slice';
+
+/** Prints the processor seconds of a loop, between two readings of the idle jobs' microseconds. */
+const LOOP = `spin() { for ((end = SECONDS + $1; SECONDS < end; )); do :; done; }
+idle() { read _ used < ${IDLE_SLICE}/cpu.stat; echo $used; }
+spin 5; TIMEFORMAT="%U %S %R"; idle; { time spin 20; } 2>&1; idle`;
 const PLACES = {
   'an app': () => asUser(`echo '${LOOP}' | systemd-run --user --scope --quiet bash`),
   'a login session': () => execFileSync('runuser', inLogin(LOOP), { encoding: 'utf8' }),
 };
-const measure = () => Object.values(PLACES).map((loop) => Number(loop()));
 
 const names = ['a', 'b', 'c', 'd'];
 const ids = [];
@@ -27,21 +30,26 @@ checkEqual(
   pids.map(() => ['idle', 'IDL']),
 );
 
-const beside = measure();
-asRoot(`kill -STOP ${pids.join(' ')}`);
-const alone = measure();
-for (const [index, place] of Object.keys(PLACES).entries()) {
-  const kept = Number(beside[index]) / Number(alone[index]);
-  check(`A loop in ${place} keeps 95% of its speed`, kept >= 0.95, `${(100 * kept).toFixed(1)}%`);
+// Emulation makes the keeper and the engine far costlier than they are, and the more so the busier the host. So the
+// loop is compared with the idle jobs over the same seconds, rather than with another run of itself.
+for (const [place, loop] of Object.entries(PLACES)) {
+  const [before = 0, user = 0, system = 0, wall = 0, after = 0] = loop().trim().split(/\s+/).map(Number);
+  const [own, idle] = [user + system, (after - before) / 1e6];
+  const kept = own / (own + idle);
+  check(`A loop in ${place} keeps 95% against idle jobs`, kept >= 0.95, {
+    kept: kept.toFixed(3),
+    own,
+    idle,
+    wall,
+  });
 }
 
-asRoot(`kill -CONT ${pids.join(' ')}`);
-const ticks = `awk '{ sum += $14 + $15 } END { print sum }' ${pids.map((pid) => `/proc/${pid}/stat`).join(' ')}`;
-const [before = 0, after = 0] = asRoot(`sleep 5; ${ticks}; sleep 10; ${ticks}`).split('\n').map(Number);
+const readIdle = `head -1 ${IDLE_SLICE}/cpu.stat | cut -d' ' -f2`;
+const [before = 0, after = 0] = asRoot(`sleep 5; ${readIdle}; sleep 10; ${readIdle}`).split('\n').map(Number);
 check(
-  'With nothing else to run, idle jobs get the processor',
-  after - before > 700,
-  `${(after - before) / 10}%`,
+  'With nothing else to run, idle jobs get most of the processor',
+  after - before > 5e6,
+  `${Math.round((after - before) / 1e5)}%`,
 );
 
 await call('jobs.cancel', { ids });

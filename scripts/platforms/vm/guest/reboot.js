@@ -1,10 +1,10 @@
 // `before` leaves jobs running under the service, and `after` checks what the reboot did to them.
 import { writeFileSync } from 'node:fs';
-import { useService } from './service.js';
+import { openService } from './service.js';
 import { cgroupOf, checkEqual, makeFolder, read, waitFor } from './system.js';
 
 const cwd = '/home/user/reboot';
-const { call, add, ended } = await useService();
+const { call, add, ended } = await openService();
 
 /**
  * It notes each TERM, and takes longer to clean up than the default wait for KILL. Only its first run waits.

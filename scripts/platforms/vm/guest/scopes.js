@@ -1,10 +1,10 @@
 // A scope changes nothing about how a command starts, and leaves nothing behind.
 import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { until, useService } from './service.js';
+import { until, openService } from './service.js';
 import { asUser, cgroupOf, check, checkEqual, isAlive, makeFolder, read, waitFor } from './system.js';
 
-const { call, add, ended, run, readPid } = await useService();
+const { call, add, ended, run, readPid } = await openService();
 const cwd = makeFolder('scopes');
 const LIMITED = { memoryBytes: 2 ** 30 };
 const KINDS = { plain: {}, limited: LIMITED, idle: { queue: 'idle' } };

@@ -13,7 +13,7 @@ const HOME = '/home/user/service';
 export const until = (name) => `until [ -e ${name} ]; do sleep 2; done`;
 
 /** @param {string} home */
-export async function useEngine(home) {
+export async function openEngine(home) {
   const call = await connectToEngine(home);
   await call('settings.set', { keepBackups: 0 });
   await call('queues.set', { name: 'default', concurrency: 8 });
@@ -49,7 +49,7 @@ export async function useEngine(home) {
 }
 
 /** Boots the rest of the system, and connects to the user's service, which it installs the first time. */
-export async function useService() {
+export async function openService() {
   asRoot('systemctl start multi-user.target');
   if (existsSync('/home/user/.config/systemd/user/lull.service'))
     asRoot('loginctl enable-linger user && systemctl start user@1000');
@@ -62,5 +62,5 @@ export async function useService() {
       [true, []],
     );
   }
-  return useEngine(HOME);
+  return openEngine(HOME);
 }

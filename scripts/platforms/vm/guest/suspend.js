@@ -1,6 +1,6 @@
 // The machine really suspends to RAM, and its clock wakes it.
 import { rmSync, writeFileSync } from 'node:fs';
-import { until, useService } from './service.js';
+import { until, openService } from './service.js';
 import { asRoot, check, makeFolder, read, waitFor } from './system.js';
 
 const SLEEP_S = 200;
@@ -10,7 +10,7 @@ const RULE = `polkit.addRule(function (action, subject) {
   if (action.id == 'org.freedesktop.login1.inhibit-block-sleep' && subject.user == 'user') return polkit.Result.YES;
 });`;
 const TIMEOUT_MS = 150_000;
-const { call, add, ended } = await useService();
+const { call, add, ended } = await openService();
 const cwd = makeFolder('suspend');
 
 /** Returns how long the machine slept. The monotonic clock stands still meanwhile. @param {number} seconds */

@@ -4,7 +4,6 @@ import { chownSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect, isDeepStrictEqual } from 'node:util';
 
-export const MANAGER = '/sys/fs/cgroup/user.slice/user-1000.slice/user@1000.service';
 export const LULL =
   'env NODE_COMPILE_CACHE=/home/user/compile-cache /opt/node/bin/node /opt/lull/scripts/lull.js';
 
