@@ -41,7 +41,7 @@ check('A sleep longer than its timeout does not end a job', sleptMs > TIMEOUT_MS
   sleptMs,
   state,
 });
-const awakeMs = finishedAt - startedAt - sleptMs;
+const awakeMs = Date.parse(finishedAt) - Date.parse(startedAt) - sleptMs;
 check('Its active time leaves the sleep out', activeMs > 0 && activeMs <= awakeMs + 2000, {
   activeMs,
   awakeMs,
@@ -58,12 +58,14 @@ check('The ledger says that the machine was asleep', missed.cause === 'asleep', 
 await call('schedules.remove', { name: 'minutely' });
 
 // No gap in the engine's heartbeat shows a sleep this short.
-/** @returns {Promise<{ from: number, to: number, cause: string }[]>} */
+/** @returns {Promise<{ from: string, to: string, cause: string }[]>} */
 const listAbsences = async () => (await call('timeline', { pastMs: 3_600_000, futureMs: 0 })).absences;
 const known = (await listAbsences()).length;
 await suspend(SHORT_SLEEP_S);
 asRoot('sleep 5');
-const heard = (await listAbsences()).slice(known).map(({ from, to, cause }) => ({ cause, ms: to - from }));
+const heard = (await listAbsences())
+  .slice(known)
+  .map(({ from, to, cause }) => ({ cause, ms: Date.parse(to) - Date.parse(from) }));
 check("A short sleep is known by logind's signal", heard.length === 1 && heard[0]?.cause === 'asleep', heard);
 
 const listLocks = () => asRoot('systemd-inhibit --list --no-legend --mode=block');
