@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readSync, lstatSync } from 'node:fs';
 import { tryOr, type Progress } from '../contract/index.ts';
 import { maskText } from '../tasks/output/masker.ts';
 import { clip, plainText } from '../tasks/output/tail.ts';
@@ -59,8 +59,8 @@ export class ProgressFile {
   /** Returns whether `latest` has changed. */
   read(): boolean {
     const text = tryOr(() => {
-      // Opening a named pipe would block.
-      const found = statSync(this.#path, { throwIfNoEntry: false });
+      // Opening a named pipe would block, and so could following a link.
+      const found = lstatSync(this.#path, { throwIfNoEntry: false });
       return found?.isFile() ? readEnd(this.#path, found.size) : '';
     }, '');
     if (text.trim() === '') return false;
