@@ -62,6 +62,6 @@ test('the manual lists exactly the metrics that there are', async () => {
   await call('backups.create', {});
   setHung('/mnt/nas', true);
   onTestFinished(() => setHung('/mnt/nas', false));
-  const names = (text: string) => [...new Set(text.match(/\blull_\w+/g))].sort();
+  const names = (text: string) => [...new Set(text.match(/\blull_\w+\b(?!\.slice)/g))].sort();
   expect(names(read('docs/headless.md'))).toEqual(names(await call('metrics', {})));
 });
