@@ -1,4 +1,5 @@
 import {
+  describeContinued,
   describeDrain,
   describeRecovery,
   drainSize,
@@ -38,6 +39,7 @@ async function ensureHost(session: Session): Promise<Host | null> {
 }
 
 async function watch(session: Session, started: Drain, progress: ProgressLine): Promise<Drain> {
+  let named = 0;
   for (; ; await session.changed()) {
     const drains = await session.call('drains.list', {});
     const drain = drains.find(({ id, startedAt }) => id === started.id && startedAt === started.startedAt);
@@ -46,7 +48,10 @@ async function watch(session: Session, started: Drain, progress: ProgressLine): 
       throw new LullError('unavailable', 'The engine stopped during the drain.', hint);
     }
     if (drain.endedAt) return drain;
-    const { finished, running } = drain;
+    // An engine of an earlier release does not send `continued`.
+    const { finished, running, continued = [] } = drain;
+    if (continued.length > named) progress.printNote(describeContinued(continued.slice(named)));
+    named = continued.length;
     progress.update(finished, drainSize(drain), running > 0 ? `${running} running` : 'waiting for a slot');
   }
 }
@@ -82,7 +87,7 @@ export function registerDrain(program: LullCommand): void {
       'Run ready jobs now, with or without an engine. When a limit is reached, no more jobs start, and running jobs finish.',
     )
     .option('--queue <queue>', 'only this queue')
-    .option('--max-jobs <n>', 'start at most this many jobs', wholeNumber(0))
+    .option('--max-jobs <n>', 'start or continue at most this many jobs', wholeNumber(0))
     .option('--for <duration>', 'start no job after this long', duration)
     .examples('lull drain', 'lull drain --queue photos --max-jobs 50', 'lull drain --for 30m');
 

@@ -24,6 +24,8 @@ const drainReport = z.object({
   nextReadyAt: time.nullable(),
   /** The queues that it passed over because they are paused. Left out if none of them has a pending job. */
   pausedQueues: z.array(z.object({ name: z.string(), pending: count })).optional(),
+  /** The paused jobs that it continued, which its counts include. Left out if there is none. */
+  continued: z.array(id).optional(),
 });
 export type DrainSummary = z.infer<typeof drainReport>;
 
@@ -41,6 +43,8 @@ const drain = z.object({
   running: count,
   /** Ready jobs that it may still start. */
   remaining: count,
+  /** The paused jobs that it has continued so far. */
+  continued: z.array(id),
   /** Once it has ended, it has a report or an error. */
   report: drainReport.nullable(),
   error: z.string().nullable(),
@@ -76,6 +80,11 @@ const DRAIN_STOPS: Record<DrainSummary['stopped'], string> = {
   cancelled: 'Stopped on request.',
 };
 
+/** Such as "Continued paused jobs 3, 4." */
+export function describeContinued(jobIds: number[]): string {
+  return `Continued paused ${jobIds.length === 1 ? 'job' : 'jobs'} ${jobIds.join(', ')}.`;
+}
+
 export function describeDrain(report: DrainSummary): string {
   const { completed, failed, abandoned, retried, snoozed, interrupted, cancelled, lost } = report;
   const counts = listCounts({
@@ -94,7 +103,8 @@ export function describeDrain(report: DrainSummary): string {
     ({ name, pending }) => ` Queue "${name}" is paused, with ${plural(pending, 'pending job')}.`,
   );
   const stop = report.stopped === 'drained' && paused.length > 0 ? '' : ` ${DRAIN_STOPS[report.stopped]}`;
-  return `${counts || 'No job ran'}.${stop}${paused.join('')}${unhandled}${held}`;
+  const continued = report.continued ? ` ${describeContinued(report.continued)}` : '';
+  return `${counts || 'No job ran'}.${continued}${stop}${paused.join('')}${unhandled}${held}`;
 }
 
 /** Whether jobs that it was asked to run are still pending, apart from those that start later. */

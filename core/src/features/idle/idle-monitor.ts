@@ -211,16 +211,24 @@ export class IdleMonitor {
   }
 
   #applyRules(load: Workload, now: number): void {
-    const { context, runner } = this.#runtime;
     const { queue, runs, readyAt, yielding, closed } = load;
     const hold = this.#holds.get(queue.name) ?? null;
     const claimable = claimableUpTo(queue, hold, now) ?? -Infinity;
     // Only its hours stop the running jobs of a queue that is not idle.
     const yieldTo = queue.when === 'idle' ? hold : closed;
     for (const run of runs)
-      applyYield(context, run, queue, yielding.includes(run) && run.claim.runAt > claimable ? yieldTo : null);
-    if (readyAt <= claimable) runner.wake();
-    this.#updateIdleDrain(load, queue.when === 'idle' && yielding.some(isWorking), now);
+      applyYield(
+        this.#runtime,
+        run,
+        queue,
+        yielding.includes(run) && run.claim.runAt > claimable ? yieldTo : null,
+      );
+    if (readyAt <= claimable) this.#runtime.runner.wake();
+    this.#updateIdleDrain(
+      load,
+      queue.when === 'idle' && yielding.some((run) => isWorking(run) && !run.forced),
+      now,
+    );
   }
 
   #nextPollIn(load: Workload, now: number): number {

@@ -123,7 +123,7 @@ test.each(['quit', 'keeper killed', 'cancel', 'drain', 'queue set to always'])(
       await host.stop('leave');
     }
     if (event === 'cancel') await call('jobs.cancel', { ids: [1] });
-    if (event === 'drain') await call('drains.start', { maxJobs: 0 });
+    if (event === 'drain') await call('drains.start', { maxJobs: 1 });
     if (event === 'queue set to always') await call('queues.set', { name: 'idle', when: 'always' });
     await eventually(() => isAlive(child) && isStopped(child)).toBe(false);
   },

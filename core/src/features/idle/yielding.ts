@@ -1,7 +1,7 @@
-import type { QueueContext } from '../../queue/context.ts';
 import type { QueueRow } from '../../queue/queue-row.ts';
 import type { ActiveRun } from '../../queue/run/active-run.ts';
 import { continueRun, pauseRun } from '../../queue/run/pausing.ts';
+import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { countYield } from './idle-drains.ts';
 import { toWait, type Hold } from './holds.ts';
 
@@ -9,10 +9,15 @@ import { toWait, type Hold } from './holds.ts';
  * Pauses or interrupts a run while its queue has a hold, and continues it afterwards. Only a command can be paused or
  * safely ended, so an HTTP request is left to finish.
  */
-export function applyYield(context: QueueContext, run: ActiveRun, queue: QueueRow, hold: Hold | null): void {
+export function applyYield(
+  { context, runner }: Runtime,
+  run: ActiveRun,
+  queue: QueueRow,
+  hold: Hold | null,
+): void {
   if (run.aborted || run.isFlushing) return;
   if (!hold || queue.onReturn !== 'pause') continueRun(context, run, 'queue');
-  if (!hold || queue.onReturn === 'finish' || !run.registration.kept) return;
+  if (!hold || queue.onReturn === 'finish' || !run.registration.kept || runner.offerToDrains(run)) return;
 
   const note = hold.type === 'in-use' ? 'The machine is in use' : `Waiting for ${hold.words}`;
   const hasYielded = run.pauses.has('queue');

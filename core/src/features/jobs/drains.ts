@@ -60,12 +60,17 @@ export class Drains {
       finished: 0,
       running: 0,
       remaining: 0,
+      continued: [],
       report: null,
       error: null,
     };
     const end = (result: Partial<DrainModel>): void => {
       if (close) tryOr(close, undefined);
-      Object.assign(model, result, { endedAt: toIso(clock.now()), finished: drain.finished });
+      Object.assign(model, result, {
+        endedAt: toIso(clock.now()),
+        finished: drain.finished,
+        continued: drain.continued,
+      });
       catalog.mark('drains');
     };
     const ended = drain.report.then(
@@ -97,7 +102,9 @@ export class Drains {
 }
 
 function present({ model, drain }: Entry): DrainModel {
-  return model.endedAt === null ? { ...model, ...drain.progress() } : { ...model, stopping: false };
+  return model.endedAt === null
+    ? { ...model, ...drain.progress(), continued: drain.continued }
+    : { ...model, stopping: false };
 }
 
 export const drainHandlers: ApiHandlers<MethodOf<'drains'>> = {

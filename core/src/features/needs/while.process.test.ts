@@ -173,6 +173,19 @@ test('a drain does not override it, and goes on to other jobs after an interrupt
   });
 });
 
+test('a drain leaves alone a run that is paused for a need and for the user', async () => {
+  const { job, call, readings, clock, eventually } = await running({ while: ['ac'], queue: 'idle' });
+  Object.assign(readings, { power: 'battery', inputAt: clock.now() });
+  await clock.advance(2 * SECOND);
+  await call('drains.start', {});
+  await eventually(async () => (await call('drains.list', {}))[0]?.report).toMatchObject({
+    stopped: 'drained',
+  });
+  readings.power = 'mains';
+  await clock.advance(5 * SECOND);
+  expect(await job()).toMatchObject({ paused: true, pauseReason: 'lull' });
+});
+
 test('the next engine watches a run that it adopts', async () => {
   const { host, sandbox, pid, clock } = await running({ while: ['ac', 'path:drive'] });
   await host.stop('leave');

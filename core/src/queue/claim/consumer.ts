@@ -11,6 +11,8 @@ export interface Consumer {
   claimLimit(now: number): number;
   /** Called for each claim, inside its transaction. `onWorker` means the job was handed to a remote worker. */
   started?(queue: QueueRow, onWorker: boolean): void;
+  /** Offers it a run that its queue's rules would stop. Returns true if it counts the run as its own from now on. */
+  takeOver?(queue: QueueRow, run: { jobId: number; isPaused: boolean }): boolean;
   /** Called when one of its runs ends. `outcome` is null if the run had been reclaimed. */
   ended?(jobId: number, outcome: RunOutcome | null, how?: { onWorker?: boolean; byLapse?: boolean }): void;
   /** Called after each step of the runner commits. Returns true to remove the consumer. */

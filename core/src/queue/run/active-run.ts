@@ -37,7 +37,7 @@ export class ActiveRun implements RunLink {
   readonly claim: Claim;
   readonly registration: Registration;
   progress: Progress | null = null;
-  /** A drain covers this run, so no idle rule pauses or interrupts it. */
+  /** A drain counts this run and waits for it, so no idle rule pauses or interrupts it. */
   forced = false;
   /** The reason that was given to `interrupt`, if that is what stopped the run. */
   interruptedFor: string | null = null;

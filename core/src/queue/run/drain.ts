@@ -19,7 +19,7 @@ import { findQueue, listQueues, requireQueue } from '../store/queues.ts';
 export interface DrainOptions {
   /** Defaults to all queues that are not paused. */
   queue?: string | undefined;
-  /** The most jobs to claim. */
+  /** The most jobs to claim or continue. */
   maxJobs?: number | undefined;
   /** No job is claimed from this instant on. */
   deadline?: number | undefined;
@@ -43,7 +43,7 @@ const TALLIES = {
 
 const total = (lanes: Lane[]): number => lanes.reduce((sum, lane) => sum + lane.pending, 0);
 
-/** Runs ready jobs within its limits, ignoring each queue's `when`, and waits for the jobs that it started. */
+/** Runs ready jobs within its limits, ignoring each queue's `when`, and waits for the jobs that it started or took over. */
 export class Drain implements Consumer {
   readonly forcesRuns = true;
   last: { jobId: number; outcome: RunOutcome } | null = null;
@@ -53,6 +53,7 @@ export class Drain implements Consumer {
   readonly #result = Promise.withResolvers<DrainReport>();
   // prettier-ignore
   readonly #tally = { completed: 0, retried: 0, failed: 0, abandoned: 0, interrupted: 0, snoozed: 0, cancelled: 0, lost: 0 };
+  readonly #continued: number[] = [];
   #claimed = 0;
   #running = 0;
   /** How many of the running jobs are on workers. */
@@ -74,6 +75,11 @@ export class Drain implements Consumer {
 
   get finished(): number {
     return this.#claimed - this.#running;
+  }
+
+  /** The paused jobs that it has continued. */
+  get continued(): number[] {
+    return [...this.#continued];
   }
 
   progress(): { finished: number; running: number; remaining: number } {
@@ -100,6 +106,13 @@ export class Drain implements Consumer {
     this.#runningOnWorkers += Number(onWorker);
     this.#claimed += 1;
     this.#running += 1;
+  }
+
+  takeOver(queue: QueueRow, { jobId, isPaused }: { jobId: number; isPaused: boolean }): boolean {
+    if (!this.accepts(queue) || this.claimLimit(this.#context.now()) <= 0) return false;
+    this.started(queue, false);
+    if (isPaused) this.#continued.push(jobId);
+    return true;
   }
 
   ended(jobId: number, settledAs: RunOutcome | null, { onWorker = false, byLapse = false } = {}): void {
@@ -139,6 +152,7 @@ export class Drain implements Consumer {
       held: pending() - unhandled - total(open),
       nextReadyAt,
       ...(pausedQueues.length > 0 && { pausedQueues }),
+      ...(this.#continued.length > 0 && { continued: this.#continued }),
     });
     return true;
   }

@@ -26,10 +26,15 @@ export function pauseRun(
 }
 
 /** Ends the pause for one cause. The run's processes continue once no cause is left. */
-export function continueRun(context: QueueContext, run: ActiveRun, cause: PauseCause): void {
+export function continueRun(
+  context: QueueContext,
+  run: ActiveRun,
+  cause: PauseCause,
+  note: string | null = null,
+): void {
   const { runId, jobId } = run.claim;
   if (!run.pauses.delete(cause)) return;
   if (run.paused) return context.catalog.mark('jobs');
   run.registration.keptRuns?.setPaused(runId, false);
-  record(context, jobId, 'continued', null);
+  record(context, jobId, 'continued', note);
 }

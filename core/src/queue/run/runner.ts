@@ -9,8 +9,10 @@ import type { Handlers, Registration, Work } from '../handlers.ts';
 import type { StoredEnding } from '../outcome.ts';
 import type { PriorityOrder } from '../priority-picker.ts';
 import type { Owners } from '../store/owners.ts';
+import { requireQueue } from '../store/queues.ts';
 import { recordLosses, type RecoveredJob } from '../store/recovery-log.ts';
 import { ActiveRun, BARE_SUCCESS } from './active-run.ts';
+import { continueRun } from './pausing.ts';
 import { settle, settleBareSuccesses } from './settle.ts';
 
 const PROGRESS_DELAY_MS = 250;
@@ -82,6 +84,26 @@ export class Runner {
   remove(consumer: Consumer): void {
     this.#consumers = this.#consumers.filter((other) => other !== consumer);
     for (const [runId, waiting] of this.#onWorkers) if (waiting === consumer) this.#onWorkers.delete(runId);
+    // A drain that fails leaves runs behind, which must yield again.
+    for (const slot of this.#slots.values()) if (slot.consumer === consumer) slot.run.forced = false;
+  }
+
+  /**
+   * Offers the drains a run that its queue's rules stop. It holds a slot, for which a drain would otherwise wait. Returns
+   * whether one took it. None takes a run that a need has paused, since it could not continue it.
+   */
+  offerToDrains(run: ActiveRun): boolean {
+    const { runId, jobId } = run.claim;
+    const slot = this.#slots.get(runId);
+    if (!slot || slot.ending !== null || run.aborted || run.pauses.has('need')) return false;
+    const queue = requireQueue(this.#context, run.claim.queue);
+    const drain = this.#consumers.find((each) => each.takeOver?.(queue, { jobId, isPaused: run.paused }));
+    if (!drain) return false;
+    slot.consumer = drain;
+    run.forced = true;
+    continueRun(this.#context, run, 'queue', 'By a drain');
+    this.#context.catalog.mark('drains');
+    return true;
   }
 
   /** Call when a run on a worker has been settled, which frees a place for another. */

@@ -15,7 +15,6 @@ import { Drain, type DrainOptions } from '../run/drain.ts';
 import { Runner } from '../run/runner.ts';
 import { trackLaneHeads } from '../store/lane-heads.ts';
 import { Owners } from '../store/owners.ts';
-import { requireQueue } from '../store/queues.ts';
 
 const LEASES = 'leases';
 
@@ -89,9 +88,6 @@ export class Runtime implements QueueParts {
     const drain = new Drain(this.context, this.handlers, { ...options, signal });
 
     this.catalog.emit(drainStarted, undefined);
-    // Paused runs hold their slots, so the drain must resume them too.
-    for (const run of this.runner.runs)
-      run.forced ||= drain.accepts(requireQueue(this.context, run.claim.queue));
 
     // Nothing else wakes a drain that is waiting for a slot when its deadline passes or its signal aborts.
     const wake = (): void => this.runner.wake();
@@ -105,6 +101,8 @@ export class Runtime implements QueueParts {
     };
     drain.report.then(cleanUp, cleanUp);
     this.runner.add(drain);
+    // Its first step would end a drain that has nothing to claim, before the rules are next applied.
+    for (const run of this.runner.runs) if (run.paused) this.runner.offerToDrains(run);
     return drain;
   }
 
