@@ -1,4 +1,4 @@
-import { describeSize } from '../contract/index.ts';
+import { describeSize, formatDuration } from '../contract/index.ts';
 import type { SystemKill } from '../platform/base/run-container.ts';
 import type { Leftovers } from '../platform/process-tree.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
@@ -24,8 +24,15 @@ function describeOutOfMemory(memoryBytes?: number): StoredEnding {
   const reason =
     memoryBytes === undefined
       ? 'The system ended it, because the machine ran out of memory'
-      : `It needed more memory than its limit of ${describeSize(memoryBytes)}. Raise the limit, or give it less to do at once`;
+      : `It needed more memory than its limit of ${describeSize(memoryBytes)}. Give it a higher limit, or less to do at once`;
   return { type: 'retry', exitCode: null, reason, cause: { code: 'memory' } };
+}
+
+/** A clean-up that was cut short may have left a lock or half a file. */
+export function describeKill({ killedAfterMs }: Partial<Leftovers> = {}): string | null {
+  return killedAfterMs
+    ? `It had not ended ${formatDuration(killedAfterMs)} after TERM, and was killed`
+    : null;
 }
 
 /** A command that Lull stopped has not finished its work, whatever its exit code. */

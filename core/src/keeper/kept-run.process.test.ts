@@ -71,7 +71,9 @@ test.each([
   expect(isAlive(pid)).toBe(true);
   await clock.advance(1);
   await expect.poll(() => isAlive(pid)).toBe(false);
-  await expectEnding('Lull stopped it before it finished');
+  await expectEnding(
+    `Lull stopped it before it finished. It had not ended ${waitMs / 1000}s after TERM, and was killed`,
+  );
 });
 
 test("a worker that must hand a job back cuts short the clean-up after the job's timeout", async () => {
@@ -85,7 +87,7 @@ test("a worker that must hand a job back cuts short the clean-up after the job's
   expect(isAlive(pid)).toBe(true);
   await clock.advance(1000);
   await expect.poll(() => isAlive(pid)).toBe(false);
-  await expectEnding('Timed out after 1s');
+  await expectEnding('Timed out after 1s. It had not ended 11s after TERM, and was killed');
 });
 
 test('a stop or a pause that comes before the command has started is not lost', async () => {

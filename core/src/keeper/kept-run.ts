@@ -14,7 +14,7 @@ import { STOPPED_BEFORE_START, type Launch } from '../tasks/keeper-client/protoc
 import { withNote } from '../tasks/output/with-note.ts';
 import { ActiveTime } from '../timers/active-time.ts';
 import { afterAwake, delay, type Clock } from '../timers/clock.ts';
-import { describeExit, type StopCause } from './describe-exit.ts';
+import { describeExit, describeKill, type StopCause } from './describe-exit.ts';
 import { lowerPriority } from './low-priority.ts';
 import type { Pipe } from './output-pipes.ts';
 import { RunMonitor } from './run-monitor.ts';
@@ -164,10 +164,9 @@ export class KeptRun {
 
     const stoppedBy = this.#stop?.cause ?? null;
     const unenforced = unenforcedLimits(launch, container?.enforcement());
-    return [...unenforced.map((field) => UNENFORCED_NOTES[field]), monitor.progressProblem].reduce(
-      withNote,
-      describeExit(launch, { code, signal, stoppedBy, ranOutOfMemory, systemKill, leftovers }),
-    );
+    const ending = describeExit(launch, { code, signal, stoppedBy, ranOutOfMemory, systemKill, leftovers });
+    const notes = unenforced.map((field) => UNENFORCED_NOTES[field]);
+    return [describeKill(leftovers), ...notes, monitor.progressProblem].reduce(withNote, ending);
   }
 
   /** Reads the last output. A process in the background may hold the pipe for days, and would die if it closed. */

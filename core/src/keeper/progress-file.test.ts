@@ -15,6 +15,7 @@ test.each([
   ['3/10', { done: 3, total: 10 }],
   [' 3 / 10 copying a.txt ', { done: 3, total: 10, note: 'copying a.txt' }],
   ['3/10: copying', { done: 3, total: 10, note: 'copying' }],
+  ['5 of 10: as Lull prints it', { done: 5, total: 10, note: 'as Lull prints it' }],
   ['42%', { done: 42, total: 100, unit: 'percent' }],
   ['42,5 % of 2/3', { done: 42.5, total: 100, unit: 'percent', note: 'of 2/3' }],
   ['31/12/2026 started', null],

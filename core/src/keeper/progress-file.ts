@@ -9,11 +9,11 @@ const NOTE_LENGTH = 200;
 
 const NUMBER = String.raw`(\d{1,15}(?:\.\d+)?)`;
 const REPORT = new RegExp(
-  String.raw`^(?:${NUMBER}\s*/\s*${NUMBER}|(\d{1,3}(?:[.,]\d+)?)\s*%)(?:$|[\s:]+(.*))`,
+  String.raw`^(?:${NUMBER}\s*(?:/|of)\s*${NUMBER}|(\d{1,3}(?:[.,]\d+)?)\s*%)(?:$|[\s:]+(.*))`,
   's',
 );
 
-/** Reads `3/10` or `42%`, each with or without a note. */
+/** Reads `3/10`, `3 of 10` or `42%`, each with or without a note. */
 export function parseProgress(line: string): Progress | null {
   const match = REPORT.exec(line.trim());
   if (!match) return null;

@@ -32,7 +32,7 @@ test('TERM comes first and KILL after 5 s, also to processes that left the sessi
   await clock.advance(1);
   await expect.poll(alive).toEqual([]);
   await clock.advance(5000);
-  expect(await ended).toEqual({ survivors: [], unchecked: null });
+  expect(await ended).toEqual({ survivors: [], unchecked: null, killedAfterMs: 5000 });
 });
 
 test('KILL comes on time also where every step is late', async () => {

@@ -24,6 +24,8 @@ export interface Leftovers {
   survivors: number[];
   /** Why there may be others. Null if there are none. */
   unchecked: string | null;
+  /** Set if processes were still there so long after TERM, and were killed. */
+  killedAfterMs?: number | undefined;
 }
 
 /**
@@ -50,6 +52,7 @@ export async function endTree(
   let sinceTermMs: number | null = null;
   let readSinceTerm = (): number => 0;
   let recheckedMs = 0;
+  let killedAfterMs: number | undefined;
   while (
     seen.targets.length > 0 ? (sinceTermMs ?? 0) < graceMs + KILL_MS : seen.doubt && recheckedMs < RECHECK_MS
   ) {
@@ -61,6 +64,7 @@ export async function endTree(
     }
     if (hurry?.aborted) graceMs = Math.min(graceMs, sinceTermMs ?? 0);
     if ((sinceTermMs ?? 0) >= graceMs) {
+      if (graceMs > 0 && seen.targets.length > 0) killedAfterMs ??= graceMs;
       tryOr(() => container?.kill(), null);
       for (const id of seen.targets) signal(id, 'SIGKILL');
     }
@@ -74,5 +78,5 @@ export async function endTree(
     seen = search.look();
   }
   container?.release();
-  return { survivors: seen.targets.filter((id) => id > 0), unchecked: seen.doubt };
+  return { survivors: seen.targets.filter((id) => id > 0), unchecked: seen.doubt, killedAfterMs };
 }
