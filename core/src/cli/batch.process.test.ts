@@ -72,7 +72,7 @@ test.each([
   ['each nope -- true', /nope does not exist/],
   ['each . --glob !a -- true', /give it as a pattern to exclude/],
   ['batch pause nope', /no batch named "nope".*lull batch list/],
-  ['add --needs wifi -- true', /needs must be ac, online/],
+  ['add --needs wifi -- true', /no need "wifi". Give ac, battery/],
   ['add --needs online:host:99999 -- true', /no usable port/],
   ['add --queue idel -- true', /Did you mean "idle"/],
   ['notices set --webhook nope', /webhook must be an address/],

@@ -15,6 +15,7 @@ export * from './jobs/action-spec.ts';
 export * from './jobs/drains.ts';
 export * from './jobs/kill-after.ts';
 export * from './jobs/hours.ts';
+export * from './jobs/hours-warnings.ts';
 export * from './jobs/models.ts';
 export type { NeedProbes } from './jobs/needs/kind.ts';
 export * from './jobs/needs/need-text.ts';

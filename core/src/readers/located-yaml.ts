@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
 import {
   abridge,
   describeError,
@@ -134,9 +134,20 @@ export class LocatedYaml {
     parse: (text: string) => Value = (text) => text as Value,
   ): Value | undefined {
     if (value === undefined) return undefined;
-    return typeof value === 'string'
-      ? this.at(path, () => parse(value))
-      : this.addProblem(path, `${nameOf(path)} must be a single value.`);
+    if (typeof value === 'string') return this.at(path, () => parse(value));
+    const isPair = typeof path.at(-1) === 'number' && value !== null && !Array.isArray(value);
+    return this.addNotSingle(path, isPair ? 'A text with ": " in it needs quotes.' : '');
+  }
+
+  addNotSingle(path: Path, hint: string): undefined {
+    return this.addProblem(path, `${nameOf(path)} must be a single value. ${hint}`.trim());
+  }
+
+  /** For a list in brackets, each item's text if it has no quotes, and otherwise null. A comma ends such an item. */
+  bareItems(path: Path): (string | null)[] {
+    const list = this.#document?.getIn(path, true);
+    if (!isSeq(list) || !list.flow) return [];
+    return list.items.map((item) => (isScalar(item) && item.type === 'PLAIN' ? String(item.value) : null));
   }
 
   /** A single value counts as a list of one. */

@@ -2,6 +2,7 @@ import {
   isRepeatable,
   joinParsed,
   listOptions,
+  tryOr,
   withoutUndefined,
   type ChangesOf,
   type OptionTable,
@@ -10,6 +11,16 @@ import {
 import type { LocatedYaml, Path } from './located-yaml.ts';
 
 export const keysOf = (table: OptionTable): string[] => listOptions(table).map(({ key }) => key);
+
+/** YAML reads `path: /mnt` as a key and a value. Returns the item without that space, if the option would take it. */
+function withoutSpace(type: ValueType, item: unknown): string | undefined {
+  if (type.shape !== 'list' || typeof item !== 'object' || item === null || Array.isArray(item))
+    return undefined;
+  const [pair, ...others] = Object.entries(item);
+  if (typeof pair?.[1] !== 'string' || others.length > 0) return undefined;
+  const text = pair.join(':');
+  return tryOr(() => type.parse(text), null) === null ? undefined : text;
+}
 
 function readValue(file: LocatedYaml, type: ValueType, given: unknown, path: Path): unknown {
   if (given === undefined) return undefined;
@@ -21,9 +32,12 @@ function readValue(file: LocatedYaml, type: ValueType, given: unknown, path: Pat
   }
   if (type.shape === 'map' && !Array.isArray(given) && typeof given !== 'string')
     return file.textMap(given, path);
-  const items = [given]
-    .flat()
-    .flatMap((item, index) => file.text(item, [...path, index], (text) => [type.parse(text)]) ?? []);
+  const items = [given].flat().flatMap((item, index) => {
+    const meant = withoutSpace(type, item);
+    if (meant === undefined) return file.text(item, [...path, index], (text) => [type.parse(text)]) ?? [];
+    file.addNotSingle([...path, index], `Remove the space after the colon: ${meant}`);
+    return [];
+  });
   return joinParsed(type, items);
 }
 

@@ -19,9 +19,8 @@ function describe(job: Output<'jobs.add'>, hasEngine: boolean): string {
     added: `Added job ${job.id} to queue "${job.queue}"`,
   }[job.merged ?? 'added'];
   const isRoutineWait = job.waitReason === 'slot' || (!hasEngine && job.waitReason === 'engine');
-  return printable(
-    job.waitingFor && !isRoutineWait ? `${what}. It waits for ${job.waitingFor}.` : `${what}.`,
-  );
+  const { expectedWait = job.waitingFor } = job;
+  return printable(expectedWait && !isRoutineWait ? `${what}. It waits for ${expectedWait}.` : `${what}.`);
 }
 
 export function registerAdd(program: LullCommand, argv: string[]): void {

@@ -12,6 +12,7 @@ import {
 } from '../../contract/index.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
 import { describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
+import { needsInWords, optionFields } from '../output/option-fields.ts';
 import { fields, printable, printNote, table } from '../output/printing.ts';
 import { noteProblems, waitForScan } from '../session/batch-scan.ts';
 import { noteIfNoEngine } from '../session/session.ts';
@@ -80,6 +81,13 @@ export function registerBatch(program: LullCommand): void {
         ['Files', spec.globs?.join('  ')],
         ['Except', spec.excludes?.join('  ')],
         ['Command', formatCommand(spec.job.command ?? '')],
+        ['Runs in', spec.job.cwd],
+        ...optionFields({
+          ...spec.job,
+          ...needsInWords(spec.job, spec.job.cwd ?? found.folder),
+          cwd: null,
+          queue: null,
+        }),
         ['Queue', found.queue],
       ]),
     );

@@ -1,6 +1,7 @@
-import { Command, Option } from 'commander';
+import { Command, Option, type ErrorOptions } from 'commander';
 import { resolveHome } from '../../client/home.ts';
 import { wholeNumber } from '../input/arguments.ts';
+import { explainExtraWords, explainMisplacedFlag } from '../input/usage-hints.ts';
 import { print } from '../output/printing.ts';
 import { Session } from '../session/session.ts';
 
@@ -19,6 +20,16 @@ export interface ActionContext<Options> {
 export class LullCommand extends Command {
   override createCommand(name?: string): LullCommand {
     return new LullCommand(name);
+  }
+
+  /** Commander guesses by spelling, which would offer a queue's --remote for a job's --memory. */
+  override error(message: string, options?: ErrorOptions): never {
+    const [unknown, flag] = /^error: unknown option '(.*)'/.exec(message) ?? [];
+    const hint =
+      options?.code === 'commander.excessArguments'
+        ? explainExtraWords(this)
+        : flag && explainMisplacedFlag(this, flag);
+    return super.error(hint ? `${unknown ?? message}\n${hint}` : message, options);
   }
 
   examples(...examples: string[]): this {

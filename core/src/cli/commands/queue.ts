@@ -13,13 +13,14 @@ import {
   ON_CLOSE_WORDS,
   QUEUE_SETTINGS,
   queueDefaults,
+  warnAboutHours,
   WHEN_WORDS,
   type Queue,
   type QueueSettings,
 } from '../../contract/index.ts';
 import { limitList, readPages, type ListOptions } from '../input/listing.ts';
 import { readOptionFlags, readUnset, withOptionFlags, withUnset, type Flags } from '../input/option-flags.ts';
-import { fields, printNote, table } from '../output/printing.ts';
+import { fields, printNote, printWarnings, table } from '../output/printing.ts';
 import type { LullCommand } from './lull-command.ts';
 
 const SETTINGS = listOptions(QUEUE_SETTINGS);
@@ -163,6 +164,7 @@ export function registerQueue(program: LullCommand): void {
     });
     printResult(changed, () => describeQueue(changed));
     noteUnusedSettings(changed, settings);
+    printWarnings(warnAboutHours(settings.hours ?? []));
     if (changed.remote && settings.remote) {
       const key = process.env.LULL_REMOTE_KEY
         ? 'the same LULL_REMOTE_KEY'

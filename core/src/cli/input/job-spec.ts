@@ -62,7 +62,7 @@ export function commandWords(argv: string[], operands: string[], example: string
   throw new LullError(
     'invalid',
     `"${operands[0]}" is not an option.`,
-    `Put -- before the command, as in: ${example} -- echo hello`,
+    `${words.length > 0 ? 'If it is part of a value, put that value in quotes. ' : ''}Put -- before the command, as in: ${example} -- echo hello`,
   );
 }
 

@@ -8,6 +8,7 @@ import {
   joinParsed,
   listOptions,
   LullError,
+  ONE_AT_A_TIME,
   withoutUndefined,
   type ChangesOf,
   type ListedOption,
@@ -80,7 +81,8 @@ function readFlag(option: ListedOption, flags: Flags, edit: Edit | undefined): u
     return joinParsed(type, [...kept, ...texts.map((text) => type.parse(text))]);
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    throw new LullError('invalid', `${flagName(option)}: ${describeError(error)}`);
+    const hint = error.hint === ONE_AT_A_TIME ? `Repeat ${flagName(option)} for each.` : null;
+    throw new LullError('invalid', `${flagName(option)}: ${describeError(error)}`, hint);
   }
 }
 

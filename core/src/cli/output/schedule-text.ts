@@ -15,7 +15,7 @@ import {
   type Schedule,
   type ScheduleDetail,
 } from '../../contract/index.ts';
-import { optionFields } from './option-fields.ts';
+import { needsInWords, optionFields } from './option-fields.ts';
 import { fields, printable, stateCell, table, type Cell } from './printing.ts';
 
 const HEALTH_COLOURS = {
@@ -72,7 +72,13 @@ export function describeSchedule(schedule: ScheduleDetail): string {
     ],
     ['When', `${timingOf(schedule)}: ${schedule.cron}`],
     ['Runs', schedule.runs],
-    ...optionFields({ ...optionValuesOf(job ?? {}), cwd, queue: null, method: null }),
+    ...optionFields({
+      ...optionValuesOf(job ?? {}),
+      ...needsInWords(job ?? {}, job?.cwd),
+      cwd,
+      queue: null,
+      method: null,
+    }),
     ['Queue', schedule.queue],
     ['Declared in', schedule.source],
     [

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LullError, messageOf } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
-import { listOf, type ValueType } from '../options/value-types.ts';
+import { listOf, ONE_AT_A_TIME, type ValueType } from '../options/value-types.ts';
 
 export const WEEKDAYS = [
   'Monday',
@@ -40,7 +40,11 @@ function parseTimeOfDay(text: string): number {
   const total = (half ? (hour % 12) + (/p/i.test(half) ? 12 : 0) : hour) * 60 + Number(minutes ?? 0);
   // A bare hour is refused, because 9-5 would be read as a night.
   if (half ? hour >= 1 && hour <= 12 : minutes !== undefined && total <= MINUTES_PER_DAY) return total;
-  throw new LullError('invalid', `"${text.trim()}" is not a time of day.`, 'Write one like 07:00 or 22:30.');
+  throw new LullError(
+    'invalid',
+    `"${text.trim()}" is not a time of day.`,
+    'Write one like 09:00, 17:30 or 5pm.',
+  );
 }
 
 export function formatTimeOfDay(minutes: number): string {
@@ -70,6 +74,8 @@ function parseDays(text: string): number[] {
 
 function parseTimes(text: string): Pick<HoursRange, 'from' | 'to'> {
   const ends = text.split('-');
+  if (/\d.*-.*\d.*[,;&+ ].*\d.*-.*\d/.test(text))
+    throw new LullError('invalid', `"${text}" is more than one range.`, ONE_AT_A_TIME);
   if (ends.length !== 2 || ends.includes(''))
     throw new LullError('invalid', `"${text}" is not one opening and one closing time.`, EXAMPLES);
   const [opens = 0, closes = 0] = ends.map(parseTimeOfDay);

@@ -17,7 +17,12 @@ const bulkResult = z.object({ changed: count, skipped: count });
 export const jobMethods = {
   'jobs.add': {
     input: newJob,
-    output: job.extend({ merged: z.enum(['replaced', 'kept']).nullable(), warnings: z.array(z.string()) }),
+    output: job.extend({
+      merged: z.enum(['replaced', 'kept']).nullable(),
+      warnings: z.array(z.string()),
+      /** Like `waitingFor`, without the needs that are not known to be unmet. An older engine leaves it out. */
+      expectedWait: z.string().nullable().optional(),
+    }),
     reads: [],
   },
   /** Newest first. */

@@ -8,7 +8,6 @@ import {
   CPU_SHARE,
   DURATION,
   HEADERS,
-  listOf,
   MEMORY,
   SWITCH,
   textOf,
@@ -16,7 +15,7 @@ import {
 } from '../options/value-types.ts';
 import { KILL_AFTER_MS } from './kill-after.ts';
 import { onCrash, priority } from './models.ts';
-import { NEED_USAGE, needText } from './needs/need-text.ts';
+import { NEED_USAGE, NEEDS } from './needs/need-text.ts';
 
 /** What a job can do. Each is also the field of a spec that says what to do it with. */
 export const ACTIONS = ['command', 'http', 'batch', 'workflow'] as const;
@@ -165,15 +164,15 @@ export const JOB_OPTIONS = {
     flag: '--needs <need>',
     label: 'Needs',
     help: `wait for ${NEED_USAGE}`,
-    type: { ...listOf(needText, LIMITS.needs), unsetBy: 'none-or-blank' },
+    type: NEEDS,
     actions: ANY_JOB,
     target: 'planning',
   },
   while: {
     flag: '--while <need>',
-    label: 'Only while',
+    label: 'Needs throughout',
     help: 'a need that must also hold during the run: losing a path or the network interrupts it, and any other lapse pauses it',
-    type: { ...listOf(needText, LIMITS.needs), unsetBy: 'none-or-blank' },
+    type: NEEDS,
     actions: NOT_WORKFLOWS,
     target: 'planning',
   },

@@ -122,6 +122,18 @@ export function countUpTo(most: number): ValueType<number> {
   return { ...VERBATIM, shape: 'word', schema, fileSchema: schema, parse };
 }
 
+/** A word from the meaning of one value, such as "away", says more of what was meant than a likeness in spelling. */
+function suggestChoice(text: string, choices: Record<string, string>): string | null {
+  const [meant, ...others] = Object.entries(choices).filter(([value, words]) =>
+    [value, ...words.toLowerCase().split(/\W+/)].includes(text.toLowerCase()),
+  );
+  if (!meant || others.length > 0) return didYouMean(text, Object.keys(choices)).trim() || null;
+  const [value, words] = meant;
+  return words.toLowerCase() === value
+    ? `Did you mean "${value}"?`
+    : `Did you mean "${value}" (${words.toLowerCase()})?`;
+}
+
 export function choiceOf<Value extends string>(
   schema: z.ZodType<Value, Value> & { options: Value[] },
   choices: Record<NoInfer<Value>, string>,
@@ -130,7 +142,7 @@ export function choiceOf<Value extends string>(
     const chosen = schema.options.find((option) => option === text);
     if (chosen) return chosen;
     const message = `The value must be one of ${schema.options.join(', ')}, not "${text}".`;
-    throw new LullError('invalid', message, didYouMean(text, schema.options).trim() || null);
+    throw new LullError('invalid', message, suggestChoice(text, choices));
   }
   const describe = (value: Value): string => choices[value];
   return { ...VERBATIM, shape: 'choice', schema, fileSchema: schema, choices, parse, describe };
@@ -148,6 +160,9 @@ export const SWITCH: ValueType<boolean> = {
   },
   describe: (on) => (on ? 'Yes' : 'No'),
 };
+
+/** The hint for several items of a list that were given as one. */
+export const ONE_AT_A_TIME = 'Give each one by itself.';
 
 export function listOf(item: z.ZodType<string, string>, most: number): ValueType<string[]> {
   return {

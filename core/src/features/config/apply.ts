@@ -1,6 +1,13 @@
 import { basename, dirname, join } from 'node:path';
 import { readSetting, writeSetting } from '../../catalog/settings.ts';
-import { describeError, isRefusal, LullError, type ConfigResult, type Input } from '../../contract/index.ts';
+import {
+  describeError,
+  isRefusal,
+  LullError,
+  warnAboutHours,
+  type ConfigResult,
+  type Input,
+} from '../../contract/index.ts';
 import { unlessUnreadable } from '../../platform/user-files/hung-mounts.ts';
 import { realPath } from '../../platform/user-files/user-files.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
@@ -16,6 +23,7 @@ import { planScheduledJob } from '../schedules/plan-scheduled-job.ts';
 import { findSchedule, setScheduleSource } from '../schedules/store.ts';
 import { parseTiming } from '../schedules/timings/kinds.ts';
 import { readConfig, type Config } from './config-file.ts';
+import { warnOfCutHours } from './cut-hours.ts';
 import { compare, differingKeys, takeSnapshot } from './difference.ts';
 import { writeSchedule } from './export.ts';
 
@@ -46,6 +54,11 @@ class ConfigApplier {
       this.#yaml.at(['queues', name], () => {
         setQueue(context, name, settings);
         if (paused !== undefined) setQueuePaused(context, name, paused);
+        const doubts = [
+          ...warnOfCutHours(this.#yaml, ['queues', name, 'hours']),
+          ...warnAboutHours(settings.hours ?? []),
+        ];
+        this.warnings.push(...doubts.map((warning) => `Queue "${name}": ${warning}`));
       });
     }
     for (const schedule of schedules)

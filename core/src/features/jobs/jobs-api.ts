@@ -11,6 +11,7 @@ import { requireBatch } from '../batches/store.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import { cancelSelection } from '../commands/cancelling.ts';
 import type { ApiHandlers, MethodOf } from '../feature.ts';
+import { findExpectedWait } from '../needs/expected-wait.ts';
 import { toPage } from '../paging.ts';
 import { planAnyJob } from '../planning/plan-any-job.ts';
 import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
@@ -38,7 +39,8 @@ export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check'>> =
       return added;
     });
     const job = readJob(runtime.context, id, explainWait(runtime));
-    return { ...job, merged: merged === 'combined' ? 'replaced' : merged, warnings };
+    const expectedWait = await findExpectedWait(runtime, job);
+    return { ...job, merged: merged === 'combined' ? 'replaced' : merged, warnings, expectedWait };
   },
 
   'jobs.list': async (runtime, { cursor, limit, ...filter }) => {

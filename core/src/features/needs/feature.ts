@@ -17,7 +17,7 @@ import { RunWatcher } from './run-watcher.ts';
 const NEEDS = 'needs';
 const RUN_NEEDS = 'needs during runs';
 
-function probe(
+export function probeWith(
   runtime: OwnerRuntime,
   need: Need,
   how: Pick<ProbeParts, 'patience' | 'stopping' | 'withoutOwn'>,
@@ -39,7 +39,7 @@ function watchRuns(runtime: OwnerRuntime): void {
     context,
     clock,
     probe: (need, runs) =>
-      probe(runtime, need, {
+      probeWith(runtime, need, {
         // The job itself may keep its share too busy for a brief probe.
         patience: {},
         stopping: closed.signal,
@@ -69,7 +69,7 @@ export const needsFeature = {
       context,
       clock,
       stopping,
-      probe: (need) => probe(runtime, need, { patience: BRIEFLY, stopping }),
+      probe: (need) => probeWith(runtime, need, { patience: BRIEFLY, stopping }),
       onChange: () => catalog.mark('activity'),
       wakeIn(delayMs) {
         if (delayMs <= 0) return runner.wake();

@@ -28,7 +28,7 @@ test('battery: is met by mains or by enough charge, and says when the charge is 
   const words = 'mains power or a charge of 40%';
   await job().toMatchObject({ waitingFor: `${words}. Lull cannot read the battery's charge` });
   readings.charge = 39;
-  await job().toMatchObject({ waitingFor: words, attempts: 0 });
+  await job().toMatchObject({ waitingFor: `${words}. The charge is 39%`, attempts: 0 });
   readings.charge = 40;
   await job().toMatchObject({ state: 'succeeded' });
   Object.assign(readings, { power: 'mains', charge: 1 });
@@ -61,7 +61,7 @@ test('free: compares the free space of its path', async () => {
     'succeeded',
   );
   await eventually(() => call('jobs.get', { id })).toMatchObject({
-    waitingFor: expect.stringMatching(/B to be free at .*\/a:b$/),
+    waitingFor: expect.stringMatching(/B to be free at .*\/a:b\. It has [\d.]+ [KMGT]iB free now$/),
   });
 });
 

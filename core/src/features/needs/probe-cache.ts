@@ -40,6 +40,7 @@ export class ProbeCache {
     return (
       before?.met !== finding.met ||
       before.problem !== finding.problem ||
+      before.reading !== finding.reading ||
       before.hungMount !== finding.hungMount
     );
   }

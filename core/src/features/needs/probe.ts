@@ -1,5 +1,5 @@
 import type { Catalog } from '../../catalog/catalog.ts';
-import { codeOf, isNeedMet, messageOf, type Need, type Sensors } from '../../contract/index.ts';
+import { codeOf, formatMemory, isNeedMet, messageOf, type Need, type Sensors } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 import { isPortOpen } from '../../platform/network.ts';
 import { isPresent } from '../../platform/user-files/drives.ts';
@@ -14,6 +14,8 @@ export interface Finding {
   met: boolean;
   /** Why the probe could not tell, as a sentence without its full stop. */
   problem?: string;
+  /** How far an unmet need is from being met, as a sentence without its full stop. */
+  reading?: string;
   /** The mount that did not answer the probe. */
   hungMount?: string;
 }
@@ -31,10 +33,11 @@ function explain(error: unknown): Finding {
   return { met: false, problem: problem ?? messageOf(error).replace(/\.$/, '') };
 }
 
-export function explainUnmet(need: Need, { hungMount, problem }: Partial<Finding> = {}): Wait {
+export function explainUnmet(need: Need, { hungMount, problem, reading }: Partial<Finding> = {}): Wait {
   if (hungMount !== undefined) return waitForMount(hungMount);
   const wait = waitForNeeds([need]);
-  return problem === undefined ? wait : { ...wait, words: `${wait.words}. ${problem}` };
+  const remark = problem ?? reading;
+  return remark === undefined ? wait : { ...wait, words: `${wait.words}. ${remark}` };
 }
 
 export interface ProbeParts extends CheckParts {
@@ -46,13 +49,9 @@ export interface ProbeParts extends CheckParts {
 }
 
 /** The folder that an absent drive leaves would give the free space of another disk. */
-async function hasFreeBytes(
-  path: string,
-  bytes: number,
-  { catalog, patience }: ProbeParts,
-): Promise<boolean> {
+async function readFreeSpace(path: string, { catalog, patience }: ProbeParts): Promise<number> {
   if (!(await isPresent(path, isMountPoint(catalog, path), patience))) throw new Error('It is not there');
-  return (await readFreeBytes(path, patience)) >= bytes;
+  return readFreeBytes(path, patience);
 }
 
 async function isProgramRunning(name: string, { withoutOwn }: ProbeParts): Promise<boolean> {
@@ -63,20 +62,30 @@ async function isProgramRunning(name: string, { withoutOwn }: ProbeParts): Promi
 
 /** Probes a need on this machine, at once if that cannot block. It never throws or rejects. */
 export function probeNeed(need: Need, parts: ProbeParts): Finding | Promise<Finding> {
+  let reading: string | undefined;
+  const toFinding = (met: boolean): Finding => (met || reading === undefined ? { met } : { met, reading });
   try {
     const answer = isNeedMet(need, {
       isOnMains: () => parts.sensors.power() === 'mains',
-      readCharge: () => parts.sensors.charge(),
+      readCharge() {
+        const charge = parts.sensors.charge();
+        if (charge !== null) reading = `The charge is ${Math.floor(charge)}%`;
+        return charge;
+      },
       readMetered: () => parts.sensors.metered(),
       hasNetwork: platform.hasNetwork,
       canConnect: isPortOpen,
       isPathPresent: (path, wasMounted) =>
         isPresent(path, isMountPoint(parts.catalog, path) || wasMounted, parts.patience),
-      hasFreeBytes: (path, bytes) => hasFreeBytes(path, bytes, parts),
+      async hasFreeBytes(path, bytes) {
+        const free = await readFreeSpace(path, parts);
+        reading = `It has ${formatMemory(free)} free now`;
+        return free >= bytes;
+      },
       isProgramRunning: (name) => isProgramRunning(name, parts),
       runCheck: (check) => runCheck(check, parts),
     });
-    return typeof answer === 'boolean' ? { met: answer } : answer.then((met) => ({ met }), explain);
+    return typeof answer === 'boolean' ? toFinding(answer) : answer.then(toFinding, explain);
   } catch (error) {
     return explain(error);
   }

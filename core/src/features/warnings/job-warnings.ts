@@ -12,6 +12,7 @@ import type { OwnerRuntime } from '../feature.ts';
 import { absentDrives } from './absent-drives.ts';
 import { bashSyntax } from './bash-syntax.ts';
 import type { MachineCheck, SpecCheck } from './check.ts';
+import { mistypedNeeds, unknownMetering } from './doubtful-needs.ts';
 import { unexpandedVariables } from './env-file.ts';
 import { hiddenFailures } from './hidden-failures.ts';
 import { limitsThatCannotHold } from './limits.ts';
@@ -20,12 +21,13 @@ import { BY_THEN, missingParts } from './missing-parts.ts';
 import { OPTION_WORDS } from './option-words.ts';
 import { unusedOptions } from './unused-options.ts';
 
-const SPEC_CHECKS: SpecCheck[] = [hiddenFailures, unusedOptions, bashSyntax, lookalikes];
+const SPEC_CHECKS: SpecCheck[] = [hiddenFailures, unusedOptions, bashSyntax, lookalikes, mistypedNeeds];
 const MACHINE_CHECKS: MachineCheck[] = [
   absentDrives,
   missingParts,
   unexpandedVariables,
   limitsThatCannotHold,
+  unknownMetering,
 ];
 
 /** What the user should know of a job that is being saved. The steps of a workflow are jobs of their own. */
