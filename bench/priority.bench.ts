@@ -2,8 +2,9 @@ import { availableParallelism } from 'node:os';
 import { UNPRIVILEGED, withoutPrivileges } from '../core/test/unprivileged.ts';
 import { expect, test } from '../e2e/support/app.ts';
 import { connectToEngine } from './engine-client.ts';
-import { checkTarget, interleave } from './figures.ts';
+import { checkTarget, interleave, report } from './figures.ts';
 import { output } from './peers.ts';
+import { watchCpu } from './process-metrics.ts';
 
 const NAMES = ['a', 'b', 'c', 'd'];
 
@@ -35,4 +36,9 @@ test('a foreground loop beside four busy idle jobs, with no privileges', async (
     'beside them': () => loopWithJobs('SIGCONT'),
   });
   checkTarget('beside them ÷ alone', shares['beside them'] / shares.alone, { atLeast: 0.95 });
+
+  // On a quiet machine the jobs have the other core. On a busy one, this is the most that they can have taken.
+  const jobs = NAMES.map((name) => watchCpu(Number(sandbox.read(name))));
+  await loopWithJobs('SIGCONT');
+  report({ 'the jobs meanwhile, % of a core': jobs.reduce((sum, share) => sum + share(), 0) });
 });
