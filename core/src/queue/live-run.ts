@@ -11,6 +11,8 @@ export interface LiveRun extends RunFigures {
   activeMs: number;
   /** Whether `activeMs` is still growing. */
   isActive: boolean;
+  /** Set while its keeper ends it. A keeper of an older Lull does not say. */
+  stoppedBy?: 'request' | 'timeout' | 'shutdown' | 'memory' | undefined;
   /** Set once the command has succeeded, and its writes are being flushed. `at` is the path that holds that up. */
   flushing: { at: string | null } | null;
 }

@@ -86,6 +86,8 @@ export const job = z.object({
   /** What it is paused for, in words that follow "Waiting for", and as a code. A lapsed need comes first. */
   pausedFor: z.string().nullable(),
   pauseReason: waitReason.nullable(),
+  /** Why its run is being ended, as in "It timed out". It is then not paused, and may run for its `--kill-after`. */
+  stoppingFor: z.string().nullable(),
   /** The worker of its latest run, if that was remote. */
   worker: z.string().nullable(),
   /** Why it has not started, in words that follow "Waiting for". A running job can wait for a worker, a mount or its flush. */

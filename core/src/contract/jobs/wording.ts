@@ -64,6 +64,7 @@ export function describeJob(job: Job): string {
   if (job.waitingFor) return `Waiting for ${job.waitingFor}`;
   if (job.uncollected) return 'Ended while Lull was not running; the next recovery records its result';
   if (job.cancelling) return 'Being cancelled';
+  if (job.stoppingFor) return `Stopping: ${job.stoppingFor}`;
   if (job.paused)
     return job.pausedFor === null || job.pausedFor === A_LULL
       ? 'Paused until the next lull'

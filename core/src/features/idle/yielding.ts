@@ -16,7 +16,7 @@ export function applyYield(
   hold: Hold | null,
 ): void {
   if (run.aborted || run.isFlushing) return;
-  if (!hold || queue.onReturn !== 'pause') continueRun(context, run, 'queue');
+  if (!hold || queue.onReturn === 'finish') continueRun(context, run, 'queue');
   if (!hold || queue.onReturn === 'finish' || !run.registration.kept || runner.offerToDrains(run)) return;
 
   const note = hold.type === 'in-use' ? 'The machine is in use' : `Waiting for ${hold.words}`;

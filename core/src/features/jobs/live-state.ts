@@ -62,6 +62,7 @@ export function withLiveState<Shown extends Job>(runtime: OwnerRuntime, job: Sho
     paused: run?.paused ?? false,
     pausedFor: run?.pausedFor?.words ?? null,
     pauseReason: run?.pausedFor?.reason ?? null,
+    stoppingFor: run?.stoppingFor ?? null,
     ...(stuck && { waitingFor: stuck.words, waitReason: stuck.reason }),
     ...(run?.registration.kept ? run.live && describeLiveRun(run.live, now) : sinceStart(job, now)),
   };

@@ -127,6 +127,38 @@ test.each([
   await expect.poll(() => job()).toMatchObject({ ...expected, runs: [{ endedAt: expect.any(String) }] });
 });
 
+const SURVIVES_TERM = `trap 'echo >> term' TERM; echo $$ > pid; ${until('go')}`;
+
+test.each([
+  ['a lapsed path', /drive went away$/],
+  ['a cancel', /^It was cancelled$/],
+  ['a change to on-return interrupt', /^The machine is in use$/],
+  ['a stop that interrupts', /^The engine is stopping$/],
+])('a paused run that %s ends says that it is stopping, and not that it is paused', async (cause, why) => {
+  const rig = await running({ while: ['path:drive'], queue: 'idle', killAfterMs: HOUR }, SURVIVES_TERM);
+  const { job, call, readings, clock, sandbox, eventually } = rig;
+  readings.inputAt = clock.now();
+  await eventually(job).toMatchObject({ paused: true, stoppingFor: null });
+  if (cause === 'a lapsed path') rig.unplug();
+  else if (cause === 'a cancel') await call('jobs.cancel', { ids: [1] });
+  else if (cause === 'a stop that interrupts') await call('engine.stop', { running: 'interrupt' });
+  else await call('queues.set', { name: 'idle', onReturn: 'interrupt' });
+  await eventually(() => sandbox.read('term')).not.toBe('');
+
+  const stopping = await job();
+  const { yielded } = await call('activity', {});
+  sandbox.write('go');
+  expect(stopping).toMatchObject({ paused: false, pausedFor: null, stoppingFor: expect.stringMatching(why) });
+  expect(describeJob(stopping)).toBe(
+    cause === 'a cancel' ? 'Being cancelled' : `Stopping: ${stopping.stoppingFor}`,
+  );
+  expect(stopping.journal.at(-1)).toMatchObject({
+    event: 'continued',
+    note: `To be stopped: ${stopping.stoppingFor}`,
+  });
+  expect(yielded).toEqual([]);
+});
+
 test('a cancel ends a run that a need has paused', async () => {
   const { job, call, readings, eventually } = await running({ while: ['ac'] });
   readings.power = 'battery';

@@ -16,6 +16,7 @@ import type { AbortReason, Registration, Work } from '../handlers.ts';
 import { snoozeIfHung } from '../hung-start.ts';
 import type { LiveRun, RunLink } from '../live-run.ts';
 import type { Ending, StoredEnding } from '../outcome.ts';
+import { noteStopping } from './pausing.ts';
 import { RunView } from './run-view.ts';
 
 const ENDINGS = new Set(['done', 'retry', 'abandon', 'snooze', 'interrupted', 'lost', 'unstarted']);
@@ -25,6 +26,17 @@ export const BARE_SUCCESS: StoredEnding = { type: 'done' };
 
 /** A rule of the run's queue, or a need that has lapsed. Neither ends the other's pause. */
 export type PauseCause = 'queue' | 'need';
+
+const STOP_WORDS: Record<AbortReason | NonNullable<LiveRun['stoppedBy']>, string | null> = {
+  cancelled: 'It was cancelled',
+  interrupted: 'The engine is stopping',
+  lost: 'Its lease was lost',
+  left: null,
+  request: 'An earlier engine asked it to end',
+  timeout: 'It timed out',
+  shutdown: 'The system is shutting down',
+  memory: 'It went over its memory limit',
+};
 
 interface RunListeners {
   clock: Clock;
@@ -73,6 +85,12 @@ export class ActiveRun implements RunLink {
     return { reason: need.reason, words: `${queue.words}, and for ${need.words}` };
   }
 
+  /** Why it is being ended, or null. Until it has ended, its processes run. */
+  get stoppingFor(): string | null {
+    const cause = this.aborted ? (this.signal.reason as AbortReason) : this.#live?.reported.stoppedBy;
+    return this.interruptedFor ?? (cause ? STOP_WORDS[cause] : null);
+  }
+
   get aborted(): boolean {
     return this.#controller?.signal.aborted ?? false;
   }
@@ -106,6 +124,7 @@ export class ActiveRun implements RunLink {
     this.#live = { reported, ageMs: startStopwatch(this.#listeners.clock) };
     // The next renewal stores it, for a run that is then lost.
     this.progress = reported.progress ?? this.progress;
+    noteStopping(this.#context, this);
     this.#listeners.onLive();
   }
 
@@ -124,6 +143,7 @@ export class ActiveRun implements RunLink {
 
   abort(reason: AbortReason): void {
     (this.#controller ??= new AbortController()).abort(reason);
+    noteStopping(this.#context, this);
   }
 
   interrupt(reason: string): void {

@@ -17,6 +17,7 @@ export function pauseRun(
   { wait, note }: { wait: Wait; note: string },
 ): boolean {
   const { runId, jobId } = run.claim;
+  if (run.stoppingFor !== null) return false;
   if (!run.paused && !run.registration.keptRuns?.setPaused(runId, true)) return false;
   const before = run.pauses.get(cause);
   run.pauses.set(cause, wait);
@@ -37,4 +38,12 @@ export function continueRun(
   if (run.paused) return context.catalog.mark('jobs');
   run.registration.keptRuns?.setPaused(runId, false);
   record(context, jobId, 'continued', note);
+}
+
+/** Call when a run may have begun to end. Its keeper continues its processes, or they could not act on TERM. */
+export function noteStopping(context: QueueContext, run: ActiveRun): void {
+  if (run.stoppingFor === null) return;
+  if (!run.paused) return context.catalog.mark('jobs');
+  run.pauses.clear();
+  record(context, run.claim.jobId, 'continued', `To be stopped: ${run.stoppingFor}`);
 }

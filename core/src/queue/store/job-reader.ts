@@ -126,6 +126,7 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     paused: false,
     pausedFor: null,
     pauseReason: null,
+    stoppingFor: null,
     cancelling: running && row.cancelling === 1,
     dismissed: row.dismissed === 1,
     replaced: row.replaced === 1,

@@ -6,6 +6,7 @@ import {
   CircleDashed,
   CirclePause,
   CirclePlay,
+  CircleStop,
   CircleX,
   Clock,
   HardDriveDownload,
@@ -38,6 +39,7 @@ export const awaitsWorker = (job: Job): boolean => job.state === 'running' && jo
 export function StateMark({ job }: { job: Job }): ReactNode {
   if (awaitsWorker(job)) return <Mark {...HANDED_OVER} />;
   if (job.waitReason === 'flush') return <Mark {...FLUSHING} />;
+  if (job.stoppingFor) return <Mark icon={CircleStop} tone="warning" label="Stopping" />;
   if (job.paused) return <Mark {...PAUSED} />;
   if (job.stalled) return <Mark icon={TriangleAlert} tone="warning" label="Stalled" />;
   if (job.state === 'pending' && job.attempts > 0) return <Mark {...RETRYING} label="Retrying" />;
