@@ -17,6 +17,9 @@ export function registerPause(program: LullCommand): void {
   });
   const resume = program.command('resume').description('end a pause early').examples('lull resume');
   resume.handle(async ({ session, printResult }) => {
-    printResult(await session.call('activity.resume', {}), () => 'Lull is not paused.');
+    const { pausedUntil } = await session.call('activity', {});
+    printResult(await session.call('activity.resume', {}), () =>
+      pausedUntil ? 'Resumed.' : 'Lull was not paused.',
+    );
   });
 }
