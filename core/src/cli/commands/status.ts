@@ -38,9 +38,14 @@ function describeStatus(
   queues: Queue[],
 ): string {
   const { engine, jobs, problem, activity, restored, attentionCount } = status;
-  const counts = JOB_STATES.filter((state) => jobs[state] > 0).map(
-    (state) => `${formatCount(jobs[state])} ${state}`,
-  );
+  const paused = activity.yielded.reduce((sum, each) => sum + each.jobs, 0);
+  const counts = JOB_STATES.flatMap((state) =>
+    Object.entries(
+      state === 'running' ? { running: jobs.running - paused, paused } : { [state]: jobs[state] },
+    ),
+  )
+    .filter(([, count]) => count > 0)
+    .map(([words, count]) => `${formatCount(count)} ${words}`);
   const hung = status.hungMounts.map(describeHungMount).join(' ');
   return fields([
     [

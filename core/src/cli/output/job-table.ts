@@ -1,14 +1,20 @@
 import { describeJob, formatDuration, formatRelative, type Job } from '../../contract/index.ts';
-import { stateCell, table } from './printing.ts';
+import { stateCell, table, type Cell } from './printing.ts';
 
 export function runTime({ state, activeMs }: Job): string {
   return activeMs === null || state === 'pending' ? '' : formatDuration(activeMs);
 }
 
+/** A job that is paused or being ended is `running` in JSON. */
+export function jobStateCell({ state, paused, stoppingFor }: Job): Cell {
+  if (stoppingFor) return { text: 'stopping', colour: 'yellow' };
+  return paused ? { text: 'paused', colour: 'yellow' } : stateCell(state);
+}
+
 export function jobTable(jobs: Job[]): string {
   return table(jobs, [
     { title: 'ID', cell: (job) => String(job.id), align: 'right' },
-    { title: 'STATE', cell: (job) => stateCell(job.state) },
+    { title: 'STATE', cell: jobStateCell },
     { title: 'QUEUE', cell: (job) => job.queue, shrinks: true },
     { title: 'NAME', cell: (job) => job.name, shrinks: true },
     { title: 'ADDED', cell: (job) => formatRelative(job.createdAt, Date.now()) },

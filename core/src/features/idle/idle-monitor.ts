@@ -57,6 +57,7 @@ export class IdleMonitor {
   /** Where each queue stood in its hours at the last poll. */
   #lastHours = '';
   #holds = new Map<string, Hold | null>();
+  #withReadyJob: string[] = [];
   #readAt = -Infinity;
   #awake: ReturnType<Sensors['keepAwake']> | null = null;
   #lastPublished = '';
@@ -78,9 +79,11 @@ export class IdleMonitor {
     return this.#awake?.refusal?.() ?? null;
   }
 
-  /** The holds of the queues that have work. */
+  /** The holds that keep a job waiting or paused. A queue whose only job runs on to its end waits for nothing. */
   get holds(): Hold[] {
-    return [...this.#holds.values()].filter((hold) => hold !== null);
+    const paused = this.#runtime.runner.runs.filter((run) => run.paused && run.pauses.has('queue'));
+    const waiting = new Set([...this.#withReadyJob, ...paused.map((run) => run.claim.queue)]);
+    return [...this.#holds].flatMap(([queue, hold]) => (hold && waiting.has(queue) ? [hold] : []));
   }
 
   explainWait(queue: QueueRow): Wait | null {
@@ -192,6 +195,7 @@ export class IdleMonitor {
     this.#holds = new Map(
       withWork.map(({ queue, closed }) => [queue.name, findHold(queue, this.readings, closed, now)]),
     );
+    this.#withReadyJob = all.filter(({ readyAt }) => readyAt <= now).map(({ queue }) => queue.name);
     this.#readAt = now;
 
     for (const load of all) this.#applyRules(load, now);
