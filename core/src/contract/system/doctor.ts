@@ -18,6 +18,7 @@ const check = z.object({
     'profile',
     'time',
     'logout',
+    'engine',
   ]),
   status: z.enum(['ok', 'warning', 'failed']),
   /** What was found, as a sentence. */

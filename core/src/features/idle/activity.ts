@@ -8,7 +8,7 @@ import { readPause } from './pause.ts';
 import { formatPauseEnd } from './holds.ts';
 
 function describeActivity(
-  { context, runner }: Runtime,
+  { context, runner, stopping }: Runtime,
   monitor: IdleMonitor,
   pausedUntil: number | null,
 ): Pick<Activity, 'type' | 'text'> {
@@ -31,6 +31,11 @@ function describeActivity(
   const lapsed = lapses[0] && `${plural(lapses.length, 'job')} paused, waiting for ${lapses[0].words}`;
   const afterRunning = (rest?: string): string => [running, lapsed, rest].filter(Boolean).join('. ');
 
+  if (stopping.aborted)
+    return {
+      type: running ? 'running' : 'waiting',
+      text: ['Stopping', afterRunning()].filter(Boolean).join('. '),
+    };
   if (pausedUntil !== null)
     return {
       type: 'paused',

@@ -1,5 +1,6 @@
 import type { Policy } from '../../queue/context.ts';
 import { engineClosing } from '../../queue/events.ts';
+import { waitForEngine } from '../../queue/runtime/explain-wait.ts';
 import { findQueue } from '../../queue/store/queues.ts';
 import { servesQueues, type Feature } from '../feature.ts';
 import { idleHandlers } from './api.ts';
@@ -14,6 +15,10 @@ export const idleFeature = {
       if (servesQueues(runtime) && !runtime.stopping.aborted)
         return runtime.get(IdleMonitor).explainWait(queue);
       const closed = runtime.get(QueueHours).holdOf(queue, runtime.clock.now());
+      if (runtime.owner.host && runtime.stopping.aborted) {
+        const { reason } = closed ? toWait(closed) : waitForEngine(queue);
+        return { reason, words: 'the next engine, because this one is stopping' };
+      }
       return closed
         ? { ...toWait(closed), words: `an engine to run it, and for ${closed.words}` }
         : undefined;

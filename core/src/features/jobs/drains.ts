@@ -30,6 +30,7 @@ export class Drains {
   }
 
   covers(queue: string): boolean {
+    if (this.#runtime.stopping.aborted) return false;
     return this.#running().some(({ model }) => !model.stopping && (model.queue ?? queue) === queue);
   }
 

@@ -38,6 +38,8 @@ export interface DoctorInput {
   profile: Profile;
   sensors: Sensors;
   sources: ReadingSources;
+  /** The engine has been asked to stop, and waits for its jobs. */
+  isStopping: boolean;
   /** The open catalog, or the error from opening it. */
   opened: QueueContext | { error: unknown };
 }
@@ -69,10 +71,19 @@ async function checkLogout({ env }: DoctorInput): Promise<CheckResult | null> {
   return found && warning(found.message, found.hint);
 }
 
+function checkEngine({ isStopping }: DoctorInput): CheckResult | null {
+  if (!isStopping) return null;
+  return warning(
+    'The engine is stopping. It starts no job, and waits for those that are running or paused.',
+    'Let them finish, cancel them, or stop the engine again without waiting.',
+  );
+}
+
 const CHECKS: Record<
   Check['name'],
   (input: DoctorInput) => CheckResult | Promise<CheckResult | null> | null
 > = {
+  engine: checkEngine,
   catalog: checkCatalog,
   backup: checkBackup,
   disk: ({ home, env }) => checkDisk(home, env),

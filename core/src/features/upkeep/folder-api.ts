@@ -12,7 +12,7 @@ import { runChecks, type DoctorInput } from './doctor.ts';
 import { restore } from './restore.ts';
 
 /** What is available even when the catalog cannot be opened. */
-export interface FolderContext extends Pick<DoctorInput, 'opened'>, FolderOwner {
+export interface FolderContext extends Pick<DoctorInput, 'opened' | 'isStopping'>, FolderOwner {
   clock: Clock;
   login: LoginEnvironment;
   sensors: Sensors;
@@ -28,6 +28,7 @@ export function folderWithCatalog(runtime: OwnerRuntime): FolderContext {
     sensors: runtime.get(IdleMonitor).sensors,
     readSources: () => readSourcesOf(runtime),
     opened: context,
+    isStopping: runtime.stopping.aborted,
   };
 }
 
@@ -35,7 +36,7 @@ export function folderWithoutCatalog(owner: FolderOwner, clock: Clock, error: un
   const sensors = completeSensors(owner, clock);
   const readSources = (): Promise<ReadingSources> => readSourcesOnce(owner, clock);
   const login = new LoginEnvironment({ ...owner, clock });
-  return { ...owner, clock, login, sensors, readSources, opened: { error } };
+  return { ...owner, clock, login, sensors, readSources, opened: { error }, isStopping: false };
 }
 
 export const folderHandlers: ApiHandlers<Exclude<keyof typeof folderMethods, 'log.list'>, FolderContext> = {

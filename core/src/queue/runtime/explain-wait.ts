@@ -12,13 +12,16 @@ const WORKER: Wait = { reason: 'worker', words: 'a worker' };
 
 /** Why a whole queue is not running jobs, or null if nothing prevents it. */
 export function explainQueueWait(context: QueueContext, queue: QueueRow): Wait | null {
-  const { name, remote, when, onAc } = queue;
+  const { name, remote, when } = queue;
   if (queue.paused) return { reason: 'queue-paused', words: 'the queue to be resumed' };
   if (remote !== null && remoteStateOf(context, { queue: name, url: remote }) === 'down') return REDIS;
   if (askPolicies(context, (policy) => policy.isDrained?.(name))) return null;
   if (when === 'manual') return { reason: 'drain', words: 'a manual drain' };
   const held = askPolicies(context, (policy) => policy.whyQueueWaits?.(queue));
-  if (held !== undefined) return held;
+  return held === undefined ? waitForEngine(queue) : held;
+}
+
+export function waitForEngine({ when, onAc }: QueueRow): Wait {
   return {
     reason: when === 'idle' ? 'lull' : onAc ? 'power' : 'engine',
     words: `an engine to run it${when === 'idle' ? ' in a lull' : ''}${onAc ? ' on mains power' : ''}`,

@@ -24,6 +24,7 @@ const NAMES: Record<Check['name'], string> = {
   privacy: 'Privacy',
   autostart: 'Autostart',
   logout: 'Logout',
+  engine: 'Engine',
 };
 
 const STATUSES: Record<Check['status'], LabelledLook> = {
