@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { byName, nothing, type MethodTable } from '../protocol/method.ts';
 import { count, time } from '../protocol/schemas.ts';
+import { HOURS } from './hours.ts';
 import { jobCounts } from './models.ts';
 import { onReturn, queueSettings, queueWhen } from './queue-settings.ts';
 
@@ -43,6 +44,12 @@ export const queueMethods = {
   },
   /** Creates the queue if there is none of that name. */
   'queues.set': { input: queueSettings.extend(byName.shape), output: queue, reads: [] },
+  /** When these hours would next open and close, as a queue reports it. */
+  'queues.previewHours': {
+    input: z.strictObject({ hours: HOURS.schema }),
+    output: queue.pick({ hoursOpenAt: true, hoursCloseAt: true }).extend({ zone: z.string() }),
+    reads: [],
+  },
   'queues.pause': { input: byName, output: queue, reads: [] },
   'queues.resume': { input: byName, output: queue, reads: [] },
   /** Returns the queue as it was. Its finished jobs stay. */

@@ -51,6 +51,8 @@ test.each(['always', 'idle'] as const)(
       hoursOpenAt: '2027-03-02T10:00:00.000Z',
       hoursCloseAt: '2027-03-02T11:00:00.000Z',
     });
+    const { hours = [], hoursOpenAt, hoursCloseAt } = (await queue()) ?? {};
+    expect(await call('queues.previewHours', { hours })).toMatchObject({ hoursOpenAt, hoursCloseAt });
     expect([readings.probes, (await timer())?.counts.runs]).toEqual([0, before?.counts.runs ?? NaN]);
 
     await clock.advance(1);

@@ -7,6 +7,9 @@ import { findEdge, type HoursEdge } from './hours-edges.ts';
 
 const ALWAYS_OPEN: HoursEdge = { isOpen: true, changesAt: null };
 
+/** `opensAt` is null within the hours, and `closesAt` if they never close. */
+type NextTimes = Record<'opensAt' | 'closesAt', number | null>;
+
 /** Says whether each queue is within its hours, in the machine's zone as it is now. */
 export class QueueHours {
   readonly #runtime: FeatureRuntime;
@@ -29,12 +32,16 @@ export class QueueHours {
     return edge;
   }
 
-  /** `opensAt` is null within the hours, and `closesAt` if they never close. */
-  nextTimes(queue: QueueRow, now: number): { opensAt: number | null; closesAt: number | null } {
-    const { isOpen, changesAt } = this.edgeOf(queue, now);
+  nextTimes(queue: QueueRow, now: number): NextTimes {
+    return this.nextTimesOf(hoursOf(queue), now);
+  }
+
+  nextTimesOf(hours: string[], now: number): NextTimes {
+    if (hours.length === 0) return { opensAt: null, closesAt: null };
+    const [ranges, zone] = [hours.map(parseHours), this.#zone()];
+    const { isOpen, changesAt } = findEdge(ranges, zone, now);
     if (isOpen || changesAt === null) return { opensAt: null, closesAt: changesAt };
-    const closing = findEdge(hoursOf(queue).map(parseHours), this.#zone(), changesAt);
-    return { opensAt: changesAt, closesAt: closing.changesAt };
+    return { opensAt: changesAt, closesAt: findEdge(ranges, zone, changesAt).changesAt };
   }
 
   /** Null within the hours. A manual queue runs only in a drain, which overrides them. */

@@ -42,6 +42,10 @@ export const queueHandlers: ApiHandlers<MethodOf<'queues'>> = {
     if (settings.remote) ensureKey(runtime.owner.home, runtime.owner.env);
     return present(runtime, queue);
   },
+  'queues.previewHours': (runtime, { hours }) => {
+    const { opensAt, closesAt } = runtime.get(QueueHours).nextTimesOf(hours, runtime.context.now());
+    return { hoursOpenAt: toIso(opensAt), hoursCloseAt: toIso(closesAt), zone: runtime.machine.zone() };
+  },
   'queues.pause': (runtime, { name }) => present(runtime, setQueuePaused(runtime.context, name, true)),
   'queues.resume': (runtime, { name }) => {
     const queue = setQueuePaused(runtime.context, name, false);
