@@ -40,7 +40,7 @@ test('a need that must hold during the run does what the form said, and the job 
   await expect(inspector).toContainText('Running');
 
   rmSync(allowed);
-  await expect(inspector).toContainText(/Paused, waiting for the check "test -e/);
+  await expect(inspector).toContainText(/Paused.*Waiting for the check "test -e/);
   await expect(inspector.getByRole('option', { name: 'Run 1' })).toContainText('Paused');
   await expect(page.getByRole('table', { name: 'Queues' })).toContainText('Waiting for the check');
   rmSync(drive);

@@ -1,8 +1,10 @@
 import type { Locator, Page } from '@playwright/test';
 import { HOUR, MINUTE } from '../../core/src/contract/index.ts';
 import type { Queue } from '../../core/src/contract/index.ts';
-import { expect, test, until } from '../support/app.ts';
+import { expect, openScreen, test, until } from '../support/app.ts';
+import { Bus } from '../support/bus.ts';
 import { addRule, call, choose } from '../support/console.ts';
+import { startLogind } from '../support/desktop-services.ts';
 import { check, checkFit, narrow } from '../support/looks.ts';
 
 const queueRow = (page: Page, name: string): Locator =>
@@ -131,6 +133,8 @@ test('an edit keeps what it does not show, and never undoes a change unseen', as
   await page.keyboard.press('Enter');
   await expect(page.getByRole('alert')).toContainText(/Changed elsewhere.*: Slots\..*3 at a time/);
   expect(await stored(page, 'scans')).toMatchObject({ concurrency: 3 });
+  await expect(page.getByRole('alert')).toBeFocused();
+  await expect(page.getByRole('button', { name: 'Save', exact: true })).toBeDisabled();
   await field(page, 'When it runs').selectOption('idle');
   await page.getByRole('button', { name: 'Save anyway' }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
@@ -187,7 +191,9 @@ test('hours that close pause a run, and the queue, the job and its batch say unt
 
   await setHours(closed);
   const why = new RegExp(`aiting for the hours of "nights" to open.* at ${opening}`);
-  for (const place of [queue, job, page.getByRole('contentinfo')]) await expect(place).toContainText(why);
+  await expect(page.getByRole('contentinfo')).toContainText(why);
+  await expect(queue).toContainText(new RegExp(`Opens.* at ${opening}`));
+  await expect(job).toContainText(new RegExp(`Paused.*Its queue opens.* at ${opening}`));
   await choose(page, 'Photos');
   await expect(page.getByRole('region', { name: 'About the batch' })).toContainText(why);
 
@@ -195,4 +201,61 @@ test('hours that close pause a run, and the queue, the job and its batch say unt
   await setHours(open);
   sandbox.write('go');
   await expect(job).toContainText('Succeeded');
+});
+
+test('the editor says how long the hours last and when they next open, and nothing moves', async ({
+  launch,
+}) => {
+  const { page } = await launch('Queues');
+  const preview = page.getByRole('region', { name: 'Preview of the hours' });
+  const saveButton = page.getByRole('button', { name: 'Save' });
+  await rulesOf(page, 'default').press('Enter');
+  await field(page, 'In which hours').selectOption('only during');
+  await field(page, 'Hours').fill('9:00-5:00');
+  await expect(preview).toContainText('09:00-05:00 lasts 20 hours, until 05:00 the next day.');
+  await saveButton.hover();
+  const place = await saveButton.boundingBox();
+  await field(page, 'Hours').fill('9:00-');
+  await expect(preview).toHaveText('Waiting for days, times or both.');
+  expect(await saveButton.boundingBox()).toEqual(place);
+
+  const [opening, closing] = [clockIn(3 * HOUR), clockIn(4 * HOUR)];
+  await field(page, 'Hours').fill(`${opening}-${closing}`);
+  await expect(preview).toContainText(new RegExp(`Next open from .*${opening} until .*${closing}`));
+  await field(page, 'Hours').fill(`${closing}-${opening}`);
+  await expect(preview).toContainText(new RegExp(`Open now, until .*${opening}`));
+  await field(page, 'Hours').fill('daily');
+  await expect(preview).toContainText('These hours never close.');
+});
+
+test('a film holds an idle queue and pauses its job, and the console names the player', async ({
+  launch,
+  sandbox,
+}) => {
+  const bus = await Bus.start(sandbox, 'system');
+  const logind = await startLogind(bus);
+  await sandbox.json('queue', 'set', 'idle', '--idle-after', '1s');
+  const { page } = await launch('Queues');
+  await sandbox.json(
+    'add',
+    '--queue',
+    'idle',
+    '--name',
+    'Nightly backup',
+    '--',
+    `echo 9/100 photos > "$LULL_PROGRESS"; ${until('go')}`,
+  );
+  await page.getByRole('row', { name: /Nightly backup/ }).click();
+  const inspector = page.getByRole('complementary', { name: 'Job inspector' });
+  await expect(inspector).toContainText('9 of 100: photos');
+
+  await logind.inhibitIdle('Firefox', 'Playing video');
+  const why = 'Waiting for a lull: Firefox (Playing video) is keeping the screen on';
+  await expect(inspector).toContainText(/Paused.*Firefox.*9 of 100: photos/);
+  await expect(queueRow(page, 'idle')).toContainText(why);
+  await check(page, 'Held by a film');
+  await openScreen(page, 'System');
+  await expect(page.getByRole('region', { name: 'Sources of readings' })).toContainText(
+    'Films and callsFrom logind',
+  );
 });

@@ -139,7 +139,7 @@ test('an app that is attached to the service pauses idle work at input, and name
   const { page } = await launch('System');
   const sources = page.getByRole('region', { name: 'Sources of readings' });
   await expect(sources).toContainText("InputFrom the X server's screen saver extension");
-  await expect(sources).toContainText('LockCannot be read');
+  await expect(sources).toContainText('Screen lockCannot be read');
   await sandbox.json('add', '--queue', 'idle', '--', HOLD);
   const pids = await heldProcesses(sandbox);
   await whilePresent(() => expect.poll(() => pids.map(isStopped)).toEqual([true, true]));

@@ -13,6 +13,8 @@ export interface Logind {
   hasShutdownLock: () => Promise<boolean>;
   announce: (event: 'suspend' | 'resume') => Promise<void>;
   announceShutdown: () => Promise<void>;
+  /** Makes this the only inhibitor that logind lists. */
+  inhibitIdle: (who: string, why: string) => Promise<void>;
 }
 
 export async function startLogind(bus: Bus): Promise<Logind> {
@@ -24,6 +26,11 @@ export async function startLogind(bus: Bus): Promise<Logind> {
   return {
     hasSleepLock: () => hasLock('sleep'),
     hasShutdownLock: () => hasLock('shutdown'),
+    async inhibitIdle(who, why) {
+      const code = `ret = [("idle", "${who}", "${why}", "block", ${process.getuid?.()}, ${process.pid})]`;
+      const method = `('${LOGIND.name}.Manager', 'ListInhibitors', '', 'a(ssssuu)', '${code}')`;
+      await bus.call(LOGIND, 'org.freedesktop.DBus.Mock.AddMethod', method);
+    },
     announceShutdown: () => bus.emit(LOGIND, 'PrepareForShutdown', 'b', '[<true>]'),
     announce: (event) => bus.emit(LOGIND, 'PrepareForSleep', 'b', `[<${event === 'suspend'}>]`),
   };

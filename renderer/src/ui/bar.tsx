@@ -19,7 +19,7 @@ export function Bar({ label, done, total, valueLabel, fill }: Props): ReactNode 
       value={done}
       maxValue={total}
       valueLabel={valueLabel}
-      className="h-1.5 overflow-hidden rounded-full bg-line"
+      className="h-1.5 overflow-hidden rounded-full bg-ink/12"
     >
       {({ percentage }) => (
         <div

@@ -25,7 +25,8 @@ function describeInhibitor({ who, why }: Inhibitor): string {
 function SourceFacts({ sources }: { sources: ReadingSources }): ReactNode {
   const { idle, input, lock, inhibitors, sleep, power, network } = sources;
   const noDesktop = idle.source === 'cpu';
-  const unread = muted(noDesktop ? 'No desktop session' : 'Cannot be read');
+  const unread = (effect: string): ReactNode =>
+    muted(noDesktop ? 'No desktop session' : `Cannot be read, so ${effect}`);
   const noInput = noDesktop ? (
     muted('No desktop session, so Lull goes by the CPU')
   ) : (
@@ -36,11 +37,11 @@ function SourceFacts({ sources }: { sources: ReadingSources }): ReactNode {
     <Facts
       facts={{
         Input: from(input) ?? noInput,
-        Lock: from(lock) ?? unread,
-        Inhibitors: from(inhibitors) ?? unread,
+        'Screen lock': from(lock) ?? unread('locking does not count as leaving'),
+        'Films and calls': from(inhibitors) ?? unread('they do not hold idle work back'),
         Sleep: from(sleep) ?? muted('Noticed only by the gap that it leaves'),
-        Power: from(power) ?? muted('Cannot be read, and counts as mains'),
-        Network: from(network) ?? muted('Whether it is metered is unknown'),
+        Power: from(power) ?? muted('Cannot be read, so it counts as mains'),
+        'Metered network': from(network) ?? muted('Cannot be read, so jobs that need an unmetered one wait'),
       }}
     />
   );
@@ -52,7 +53,8 @@ export function Sources(): ReactNode {
 }
 
 export function Readings(): ReactNode {
-  const query = useRead('activity', {});
+  // While a film holds the queues nothing is pushed, and the idle time would stand still.
+  const query = useRead('activity', {}, { ages: true });
   const notMeasured = muted('Not measured, because no work depends on it');
   return (
     <Loaded query={query}>

@@ -1,4 +1,4 @@
-import { describeJob, parsePayload } from '@lull/core/internal/contract';
+import { describeProgress, parsePayload } from '@lull/core/internal/contract';
 import type { JobDetail } from '@lull/core/internal/contract';
 import { Archive, X } from 'lucide-react';
 import { useEffect, useState } from 'react';
@@ -11,6 +11,7 @@ import { IconButton } from '../../ui/button.tsx';
 import { SidePanel } from '../../ui/side-panel.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { JobBar } from '../jobs/job-bar.tsx';
+import { noteOf } from '../jobs/job-note.ts';
 import { StateMark } from '../jobs/state-mark.tsx';
 import { Details } from './details.tsx';
 import { JobActions } from './job-actions.tsx';
@@ -29,7 +30,8 @@ function DetailsTab({ job }: { job: JobDetail }): ReactNode {
 const TABS = { Output: Runs, Details: DetailsTab, Journal };
 
 function Summary({ job }: { job: JobDetail }): ReactNode {
-  const note = describeJob({ ...job, worker: null });
+  const note = noteOf(job);
+  const progress = job.state === 'running' && job.progress && describeProgress(job.progress);
   return (
     <div className="flex shrink-0 flex-col gap-1 px-4 pt-3 pb-1">
       <h2 title={job.name} className="line-clamp-2 text-title font-semibold wrap-anywhere">
@@ -52,6 +54,7 @@ function Summary({ job }: { job: JobDetail }): ReactNode {
       </div>
       <SourceLinks job={job} />
       {note && <p className="max-h-24 overflow-y-auto wrap-anywhere">{note}</p>}
+      {progress && progress !== note && <p className="line-clamp-2 wrap-anywhere text-muted">{progress}</p>}
       <JobBar job={job} className="py-1" />
     </div>
   );

@@ -1,10 +1,10 @@
-import { describeJob } from '@lull/core/internal/contract';
 import { ChevronsDown, ChevronsUp, Server } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { formatMoment } from '../../ui/calendar.ts';
 import { None } from '../../ui/layout.tsx';
 import { Relative } from '../../ui/time.tsx';
 import { JobBar } from './job-bar.tsx';
+import { noteOf } from './job-note.ts';
 import type { Row } from './listing.ts';
 import { StateMark } from './state-mark.tsx';
 import { Took } from './took.tsx';
@@ -76,7 +76,7 @@ export function JobRow({
 }: Props): ReactNode {
   // The due time is all that distinguishes the jobs of a backfill.
   const due = job.scheduledFor && `Due ${formatMoment(job.scheduledFor, Date.parse(job.createdAt))}`;
-  const note = [due, describeJob({ ...job, worker: null })].filter(Boolean).join(' · ');
+  const note = [due, noteOf(job)].filter(Boolean).join(' · ');
   const hasDuration = job.state !== 'pending' && job.activeMs !== null;
   const background = selected ? 'bg-selected' : inspected ? 'bg-hover' : 'hover:bg-sunken';
   const cursor = atCursor ? '-outline-offset-2 outline-active group-focus-visible:outline-2' : '';

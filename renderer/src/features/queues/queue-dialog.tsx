@@ -4,12 +4,11 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { call } from '../../data/connection.ts';
-import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
+import { EditConflict, SUPERSEDED } from '../../ui/edit-conflict.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, FormButtons } from '../../ui/form.tsx';
-import { Warnings } from '../../ui/warnings.tsx';
 import { queueDraftOf, readRules } from './queue-draft.ts';
 import type { BlankId, QueueDraft, RuleErrors } from './queue-draft.ts';
 import { planEdit } from './queue-edit.ts';
@@ -97,7 +96,12 @@ export function QueueDialog({ queue, first = 'when', taken, onCreated, onClose }
   }
 
   const buttons = (
-    <FormButtons verb={queue ? 'Save' : 'Create queue'} action={saving} onClose={guard.close} />
+    <FormButtons
+      verb={queue ? 'Save' : 'Create queue'}
+      action={saving}
+      {...(conflict && SUPERSEDED)}
+      onClose={guard.close}
+    />
   );
   return (
     <Dialog width="wide" title={queue ? `Edit the queue ${queue.name}` : 'New queue'} onClose={guard.close}>
@@ -126,15 +130,11 @@ export function QueueDialog({ queue, first = 'when', taken, onCreated, onClose }
           }}
         />
         {conflict && (
-          <div role="alert" className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-2">
-            <Warnings
-              warnings={[
-                `Changed elsewhere since you opened this form: ${conflict.conflicts.join(', ')}. Nothing is saved yet. Its rules are now: ${describeRules(conflict.current)}`,
-              ]}
-            />
-            {/* Apart from Save, so that a double click cannot undo the other change unseen. */}
-            <Button onPress={() => submit(conflict.current)}>Save anyway</Button>
-          </div>
+          <EditConflict
+            labels={conflict.conflicts}
+            current={`Its rules are now: ${describeRules(conflict.current)}`}
+            onOverride={() => submit(conflict.current)}
+          />
         )}
       </Form>
       {guard.question}

@@ -40,7 +40,7 @@ export const SUGGESTED_HOURS = '22:00-07:00';
 const UNIT_NOUNS: Record<string, string> = { d: 'day', h: 'hour', s: 'second' };
 
 /** Such as `1 hour 30 min`, which `parseDuration` reads back exactly. */
-function spellDuration(ms: number): string {
+export function spellDuration(ms: number): string {
   return exactDuration(ms).replaceAll(/(\d+)([a-z]+)/g, (_, amount: string, unit: string) => {
     const noun = UNIT_NOUNS[unit];
     if (noun) return `${amount} ${noun}${amount === '1' ? '' : 's'}`;

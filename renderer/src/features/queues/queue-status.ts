@@ -5,6 +5,7 @@ import { formatMoment } from '../../ui/calendar.ts';
 import type { LabelledLook } from '../../ui/mark.tsx';
 import { loadOf } from '../remote/load.ts';
 import { isDown } from '../remote/use-remotes.ts';
+import { findOpening } from './hours-words.ts';
 
 const WHEN_ICONS = { always: CircleDot, idle: Moon, manual: Hand };
 
@@ -22,16 +23,19 @@ export function statusOf(queue: Queue, yielded: number, remotes: Remote[], now: 
   const { paused, waitingFor, counts, oldestReadyAt, when, remote } = queue;
   const { handedOver, workers } = loadOf(remotes);
   const hours = describeHours(queue, now);
+  const opening = findOpening(waitingFor, queue.name);
+  const held = waiting(opening ? `Opens ${opening}` : `Waiting for ${waitingFor ?? A_LULL}`);
   if (remotes.some(isDown)) return { icon: Unplug, tone: 'danger', label: 'Redis is unreachable' };
   if (paused) return { icon: CirclePause, tone: 'warning', label: 'Paused' };
   if (handedOver > 0 && workers === 0) return { icon: Clock, tone: 'warning', label: 'Waiting for a worker' };
-  if (counts.running > 0 && yielded >= counts.running) return waiting(`Waiting for ${waitingFor ?? A_LULL}`);
+  if (counts.running > 0 && yielded >= counts.running) return held;
   if (counts.running > 0) {
     const running = handedOver > 0 ? `Running on ${plural(workers, 'worker')}` : 'Running';
-    const rest = waitingFor ? `; the rest wait for ${waitingFor}` : hours;
+    const cause = opening ? `it to open ${opening}` : waitingFor;
+    const rest = cause ? `; the rest wait for ${cause}` : hours;
     return { icon: CirclePlay, tone: 'active', label: running + rest };
   }
-  if (waitingFor) return waiting(`Waiting for ${waitingFor}`);
+  if (waitingFor) return held;
   if (counts.pending > 0)
     return waiting((oldestReadyAt ? 'Its jobs are waiting' : 'Its jobs start later') + hours);
   if (remote === null) return { icon: WHEN_ICONS[when], tone: 'muted', label: `Nothing to run${hours}` };

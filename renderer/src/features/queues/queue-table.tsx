@@ -18,10 +18,14 @@ import { QueueMenu } from './queue-menu.tsx';
 import { statusOf } from './queue-status.ts';
 import { RulesButton } from './rules-button.tsx';
 
+// As the table narrows, figures give way before the status does.
 const FIGURE = 'px-2 text-right tabular-nums';
-const OLDEST = `${FIGURE} w-22 @max-xl:hidden`;
-const THROUGHPUT = `${FIGURE} w-22 @max-[40rem]:hidden`;
+const OLDEST = `${FIGURE} w-22 @max-[44rem]:hidden`;
+const THROUGHPUT = `${FIGURE} w-22 @max-3xl:hidden`;
 const SLOTS = `${FIGURE} w-18 @max-lg:hidden`;
+
+/** Two short rows, whole queues of 50 px, and then half a line of the next, which shows that there are more. */
+const MAX_HEIGHT = 'calc(round(42% - 78px, 50px) + 78px)';
 
 /** A remote queue uses its workers' slots, and jobs that no worker has started count as backlog. */
 function figuresOf(
@@ -69,7 +73,7 @@ function Row({ name, queues, selected, onSelect, status, menu, rules }: RowProps
         {status && <Mark {...status} />}
         {/* It runs under the figures. A cell that spanned them would bring back the columns that a narrow window hides. */}
         {rules && (
-          <div className="pointer-events-none absolute right-4 bottom-1.25 left-4 @lg:left-30 @3xl:left-42">
+          <div className="pointer-events-none absolute right-4 bottom-1.25 left-4 @lg:left-30 @4xl:left-42">
             {rules}
           </div>
         )}
@@ -107,11 +111,11 @@ export function QueueTable({ queues, selected, onSelect, startCreating, readAt }
   const yielded = useYielded();
   const remotes = useRemotes();
   return (
-    <div className="max-h-[42%] shrink-0 scroll-pt-7.5 overflow-y-auto border-b">
+    <div style={{ maxHeight: MAX_HEIGHT }} className="shrink-0 scroll-pt-7.5 overflow-y-auto border-b">
       <table aria-label="Queues" className="w-full table-fixed whitespace-nowrap">
         <thead className="sticky top-0 z-1 bg-surface text-small text-muted">
           <tr className="h-7.5 *:font-medium">
-            <th className="w-28 pl-4 text-left @3xl:w-40">Queue</th>
+            <th className="w-28 pl-4 text-left @4xl:w-40">Queue</th>
             <th className="px-2 text-left">Status</th>
             <th className={`${FIGURE} w-16`}>Backlog</th>
             <th className={SLOTS}>Slots</th>
@@ -119,7 +123,7 @@ export function QueueTable({ queues, selected, onSelect, startCreating, readAt }
             <th className={THROUGHPUT} title="Jobs that finished in the last hour">
               Done in 1h
             </th>
-            <td className="w-10 px-2 text-right @3xl:w-30">
+            <td className="w-10 px-2 text-right @4xl:w-30">
               {' '}
               <Button
                 small
@@ -127,9 +131,9 @@ export function QueueTable({ queues, selected, onSelect, startCreating, readAt }
                 variant="quiet"
                 icon={Plus}
                 onPress={() => setDialog({})}
-                className="align-middle @max-3xl:px-1.25"
+                className="align-middle @max-4xl:px-1.25"
               >
-                <span className="@max-3xl:hidden">New queue</span>
+                <span className="@max-4xl:hidden">New queue</span>
               </Button>
             </td>
           </tr>

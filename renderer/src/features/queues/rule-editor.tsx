@@ -7,6 +7,7 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { InlineInput, InlineSelect } from '../../ui/inline-fields.tsx';
 import { ButtonMenu } from '../../ui/menu.tsx';
 import type { MenuAction } from '../../ui/menu.tsx';
+import { HoursPreview } from './hours-preview.tsx';
 import { canHave, EXTRA_RULES, hasHours } from './queue-draft.ts';
 import type { BlankId, ExtraRule, QueueDraft, RuleErrors } from './queue-draft.ts';
 import { EXTRA_RULE_NAMES, sentencesOf } from './rule-sentences.ts';
@@ -144,6 +145,7 @@ export function RuleEditor({ draft, errors, first, onChange }: Props): ReactNode
           );
         })}
       </div>
+      {hasHours(draft) && <HoursPreview hours={draft.hours} />}
       <div>
         <ButtonMenu actions={additions}>
           <Button small icon={Plus} isDisabled={additions.length === 0}>

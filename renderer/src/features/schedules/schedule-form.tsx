@@ -10,7 +10,7 @@ import { BLANK_SPEC } from '../../job-form/spec-draft.ts';
 import type { SpecDraft } from '../../job-form/spec-draft.ts';
 import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
 import { DueTimeHint } from './due-time-hint.tsx';
-import { Button } from '../../ui/button.tsx';
+import { EditConflict, SUPERSEDED } from '../../ui/edit-conflict.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, FormButtons, ManualSubmit, useFields } from '../../ui/form.tsx';
 import { Code } from '../../ui/layout.tsx';
@@ -65,10 +65,6 @@ function planSave(
   return 'input' in read ? { save: () => call('schedules.add', read.input) } : read;
 }
 
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' });
-}
-
 interface Props {
   /** The schedule as it was when the form opened. Undefined for a new one. */
   stored?: ScheduleDetail;
@@ -110,10 +106,20 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
   const verb = stored ? 'Save' : 'Add';
   const buttons = (
     <>
-      <ManualSubmit icon={Play} className="mr-auto" onSubmit={() => submit({ run: true })}>
+      <ManualSubmit
+        icon={Play}
+        className="mr-auto"
+        isDisabled={conflict !== undefined}
+        onSubmit={() => submit({ run: true })}
+      >
         {verb} and run now
       </ManualSubmit>
-      <FormButtons verb={`${verb} schedule`} action={saving} onClose={onClose} />
+      <FormButtons
+        verb={`${verb} schedule`}
+        action={saving}
+        {...(conflict && SUPERSEDED)}
+        onClose={onClose}
+      />
     </>
   );
   return (
@@ -150,17 +156,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
           <DueTimeHint />
         </div>
       </div>
-      {conflict && (
-        <div role="alert" ref={reveal} className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-2">
-          <Warnings
-            warnings={[
-              `Changed elsewhere since you opened this form: ${conflict.labels.join(', ')}. Nothing is saved yet.`,
-            ]}
-          />
-          {/* Apart from Save, so that a double click cannot undo the other change unseen. */}
-          <Button onPress={() => submit(conflict, conflict)}>Save anyway</Button>
-        </div>
-      )}
+      {conflict && <EditConflict labels={conflict.labels} onOverride={() => submit(conflict, conflict)} />}
     </Form>
   );
 }
