@@ -255,6 +255,9 @@ test('a film holds an idle queue and pauses its job, and the console names the p
   await expect(queueRow(page, 'idle')).toContainText(why);
   await check(page, 'Held by a film');
   await openScreen(page, 'System');
+  await expect(page.getByRole('region', { name: 'Idle time and power' })).toContainText(
+    /No keyboard or pointer input for .*Screen kept on byFirefox/,
+  );
   await expect(page.getByRole('region', { name: 'Sources of readings' })).toContainText(
     'Films and callsFrom logind',
   );
