@@ -20,6 +20,7 @@ test('a paused job is counted and listed apart from the running ones', async () 
   const { print } = await withPausedJob();
   expect(await print('status')).toMatch(/Jobs +1 running, 1 paused\n/);
   expect(await print('jobs')).toMatch(/2 +running .*\n +1 +paused /);
+  expect(await print('show', '1')).toMatch(/State +paused\n/);
 });
 
 test('a stop that waits names a paused job, every place says so, and a second stop ends the wait', async () => {

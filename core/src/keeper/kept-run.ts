@@ -77,6 +77,7 @@ export class KeptRun {
       ...this.#monitor?.figures,
       activeMs: this.#activeTime.read(),
       isActive: this.#activeTime.isCounting,
+      stoppedBy: this.#stop?.cause,
     };
   }
 
@@ -98,6 +99,7 @@ export class KeptRun {
     const tree = { leader: this.#leader, marker: this.#launch.marker, isOwnChild: true, terminated };
     const hurry = new AbortController();
     this.#stop = { cause, hurry, leftovers: endTree(tree, clock, killAfterMs, hurry.signal) };
+    this.#options.onChange();
   }
 
   setPaused(paused: boolean): void {

@@ -13,9 +13,9 @@ import {
   type JobDetail,
 } from '../../contract/index.ts';
 import { parseJobId } from '../input/arguments.ts';
-import { runTime } from '../output/job-table.ts';
+import { jobStateCell, runTime } from '../output/job-table.ts';
 import { optionFields } from '../output/option-fields.ts';
-import { fields, stateCell, table } from '../output/printing.ts';
+import { fields, table } from '../output/printing.ts';
 import type { LullCommand } from './lull-command.ts';
 
 function payloadFields(job: JobDetail): [string, string][] {
@@ -37,7 +37,7 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
   const summary = fields([
     ['Job', String(job.id)],
     ['Name', job.name],
-    ['State', stateCell(job.state)],
+    ['State', jobStateCell(job)],
     ['Detail', describeJob({ ...job, progress: null })],
     ...payloadFields(job),
     ['Runs under', fallbackShell && describeFallbackShell(fallbackShell)],

@@ -140,6 +140,18 @@ test.each(['a drain', 'taking the hours away'])(
   },
 );
 
+test('the activity names a closed queue that keeps work waiting, and not one whose job runs on', async () => {
+  const { advanceTo, add, call } = await nearClosing({ onReturn: 'finish' });
+  await advanceTo('09:02');
+  expect((await call('activity', {})).text).toBe('Running 1 job');
+  await call('queues.set', { name: 'weekly', hours: ['22:00-23:00'] });
+  await add('true', { queue: 'weekly' });
+  await advanceTo('09:03');
+  expect((await call('activity', {})).text).toBe(
+    'Running 1 job. Waiting for the hours of "weekly" to open at 22:00',
+  );
+});
+
 test('the maximum wait does not override the hours', async () => {
   const { add, clock, job } = await startQueue({ when: 'idle', maxWaitMs: MINUTE, hours: ['22:00-07:00'] });
   await add('true', { queue: 'night' });

@@ -111,6 +111,19 @@ test('with on-return interrupt the job is ended, and its attempt refunded', asyn
   expect(isAlive(child)).toBe(false);
 });
 
+test('a job that is being ended for its timeout is not said to be paused when the user returns', async () => {
+  const { add, call, clock, readings, sandbox, eventually } = await startWithSensors();
+  readings.inputAt -= HOUR;
+  await add(`trap : TERM; ${until('go')}`, { queue: 'idle', timeoutMs: 2000, killAfterMs: HOUR });
+  const job = () => call('jobs.get', { id: 1 });
+  await eventually(job).toMatchObject({ stoppingFor: 'It timed out' });
+  readings.inputAt = clock.now();
+  await clock.advance(1000);
+  const stopping = await job();
+  sandbox.write('go');
+  expect(stopping).toMatchObject({ paused: false, journal: [{ event: 'added' }, { event: 'started' }] });
+});
+
 test.each(['quit', 'keeper killed', 'cancel', 'drain', 'queue set to always'])(
   'after %s, no paused process stays stopped',
   async (event) => {
