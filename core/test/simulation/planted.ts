@@ -110,7 +110,7 @@ export function patched({ file, right, wrong }: PlantedFault): string {
   );
 }
 
-/** Runs seeds on a copy of the code that has the fault, and returns the first that fails. */
+/** Runs seeds on a copy of the code that has the fault, and returns the first that fails its check, or else any check. */
 export async function findFailingSeed(plant: PlantedFault, seeds: number[]): Promise<SeedResult | undefined> {
   const text = patched(plant);
   const core = mkdtempSync(join(tmpdir(), 'lull-planted-'));
@@ -119,8 +119,9 @@ export async function findFailingSeed(plant: PlantedFault, seeds: number[]): Pro
       cpSync(join(CORE, part), join(core, part), { recursive: true });
     symlinkSync(join(CORE, '../node_modules'), join(core, 'node_modules'), 'junction');
     writeFileSync(join(core, 'src', plant.file), text);
-    const results = await runSeeds(seeds, { core, onResult: ({ failure }) => !failure });
-    return results.find(({ failure }) => failure);
+    const isCaught = ({ failure }: SeedResult): boolean => failure?.check === plant.breaks;
+    const results = await runSeeds(seeds, { core, onResult: (result) => !isCaught(result) });
+    return results.find(isCaught) ?? results.find(({ failure }) => failure);
   } finally {
     rmSync(core, { recursive: true });
   }
