@@ -52,7 +52,7 @@ test('a lapse pauses the run until the need holds again, and every place says wh
   Object.assign(readings, { power: 'battery', charge: 39 });
   await clock.advance(SECOND);
   await expect.poll(() => isStopped(pid)).toBe(true);
-  const words = 'mains power or a charge of 40%';
+  const words = 'mains power or a charge of 40%. The charge is 39%';
   expect(await job()).toMatchObject({
     state: 'running',
     paused: true,
