@@ -11,7 +11,7 @@ const MIB = 2 ** 20;
 /** A process that holds this much until it is ended. */
 const hold = (mib: number): string => `dd if=/dev/zero bs=${mib}M count=1 2>/dev/null | sleep 600`;
 /** A process that ends once it has used a second of processor time. */
-const BURN = 'sh -c "ulimit -t 1; while :; do :; done"';
+const BURN = 'perl -e "1 while (times)[0] + (times)[1] < 1"';
 
 test("a run's processor time is that of its whole tree, and its peak that of its processes together", async () => {
   const sandbox = createSandbox();
