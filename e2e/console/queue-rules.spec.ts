@@ -203,7 +203,7 @@ test('hours that close pause a run, and the queue, the job and its batch say unt
   await expect(job).toContainText('Succeeded');
 });
 
-test('the editor says how long the hours last and when they next open, and nothing moves', async ({
+test('the editor says how long the hours last and when they next open, and warns of doubtful ones', async ({
   launch,
 }) => {
   const { page } = await launch('Queues');
@@ -213,6 +213,9 @@ test('the editor says how long the hours last and when they next open, and nothi
   await field(page, 'In which hours').selectOption('only during');
   await field(page, 'Hours').fill('9:00-5:00');
   await expect(preview).toContainText('09:00-05:00 lasts 20 hours, until 05:00 the next day.');
+  await expect(preview).toContainText('Did you mean 09:00-17:00 or 21:00-05:00?');
+  await field(page, 'Hours').fill('9:00-17:00');
+  await expect(preview).not.toContainText('Did you mean');
   await saveButton.hover();
   const place = await saveButton.boundingBox();
   await field(page, 'Hours').fill('9:00-');

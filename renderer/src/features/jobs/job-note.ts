@@ -1,6 +1,6 @@
 import { A_LULL, describeJob } from '@lull/core/internal/contract';
 import type { Job } from '@lull/core/internal/contract';
-import { findOpening } from '../queues/hours-words.ts';
+import { findOpening } from './opening.ts';
 
 /** The words beside a job's state. They repeat neither the state nor the queue's name. */
 export function noteOf(job: Job): string {

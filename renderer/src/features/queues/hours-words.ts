@@ -2,12 +2,6 @@ import { formatTimeOfDay, MINUTE, MINUTES_PER_DAY } from '@lull/core/internal/co
 import type { HoursRange } from '@lull/core/internal/contract';
 import { spellDuration } from './queue-draft.ts';
 
-/** Such as `at 22:00`, if the engine's words say that what waits is waiting for this queue's hours. */
-export function findOpening(waitingFor: string | null, queue: string): string | undefined {
-  const lead = `the hours of "${queue}" to open `;
-  return waitingFor?.startsWith(lead) ? waitingFor.slice(lead.length) : undefined;
-}
-
 /** How long a range lasts, which gives away one such as 9:00-5:00. */
 export function describeLength({ from, to }: HoursRange): string {
   const minutes = to > from ? to - from : to - from + MINUTES_PER_DAY;

@@ -3,9 +3,9 @@ import type { Queue, Remote } from '@lull/core/internal/contract';
 import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Moon, Server, Unplug } from 'lucide-react';
 import { formatMoment } from '../../ui/calendar.ts';
 import type { LabelledLook } from '../../ui/mark.tsx';
+import { findOpening } from '../jobs/opening.ts';
 import { loadOf } from '../remote/load.ts';
 import { isDown } from '../remote/use-remotes.ts';
-import { findOpening } from './hours-words.ts';
 
 const WHEN_ICONS = { always: CircleDot, idle: Moon, manual: Hand };
 
