@@ -48,7 +48,6 @@ async function watch(session: Session, started: Drain, progress: ProgressLine): 
       throw new LullError('unavailable', 'The engine stopped during the drain.', hint);
     }
     if (drain.endedAt) return drain;
-    // An engine of an earlier release does not send `continued`.
     const { finished, running, continued = [] } = drain;
     if (continued.length > named) progress.printNote(describeContinued(continued.slice(named)));
     named = continued.length;

@@ -43,8 +43,8 @@ const drain = z.object({
   running: count,
   /** Ready jobs that it may still start. */
   remaining: count,
-  /** The paused jobs that it has continued so far. */
-  continued: z.array(id),
+  /** The paused jobs that it has continued so far. An engine of an earlier release leaves it out. */
+  continued: z.array(id).optional(),
   /** Once it has ended, it has a report or an error. */
   report: drainReport.nullable(),
   error: z.string().nullable(),
