@@ -17,7 +17,7 @@ import { closeAllIdleDrains, closeIdleDrain, listOpenIdleDrains, openIdleDrain }
 import { readPause } from './pause.ts';
 import { claimableUpTo, findHold, HOLD_EFFECTS, toWait, type Hold, type Readings } from './holds.ts';
 import { QueueHours } from './queue-hours.ts';
-import { completeSensors, type EngineSensors } from './sensors.ts';
+import { completeSensors, type EngineSensors } from '../sensors/sensors.ts';
 import { applyYield } from './yielding.ts';
 
 const IDLE = 'idle';

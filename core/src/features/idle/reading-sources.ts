@@ -6,7 +6,7 @@ import type { Clock } from '../../timers/clock.ts';
 import type { FolderOwner, OwnerRuntime } from '../feature.ts';
 import { SleepMonitor } from '../presence/sleep-monitor.ts';
 import { IdleMonitor } from './idle-monitor.ts';
-import { completeSensors, type EngineSensors } from './sensors.ts';
+import { completeSensors, type EngineSensors } from '../sensors/sensors.ts';
 
 const HOST = 'the desktop app';
 

@@ -7,7 +7,7 @@ import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { ApiHandlers, FolderOwner, OwnerRuntime } from '../feature.ts';
 import { IdleMonitor } from '../idle/idle-monitor.ts';
 import { readSourcesOf, readSourcesOnce } from '../idle/reading-sources.ts';
-import { completeSensors } from '../idle/sensors.ts';
+import { completeSensors } from '../sensors/sensors.ts';
 import { runChecks, type DoctorInput } from './doctor.ts';
 import { restore } from './restore.ts';
 

@@ -1,6 +1,6 @@
 import { isNeed, splitNeed, type JobSpec } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
-import { IdleMonitor } from '../idle/idle-monitor.ts';
+import { completeSensors } from '../sensors/sensors.ts';
 import type { MachineCheck, SpecCheck } from './check.ts';
 import { needsOf } from './needs-of.ts';
 
@@ -30,7 +30,7 @@ export const mistypedNeeds: SpecCheck = (spec) =>
 
 export const unknownMetering: MachineCheck = async (spec, _words, runtime) => {
   if (!needsOf(spec).some(({ type }) => type === 'unmetered')) return [];
-  if ((await runtime.get(IdleMonitor).sensors.metered()) !== null) return [];
+  if ((await completeSensors(runtime.owner, runtime.clock).metered()) !== null) return [];
   const { meteredSource } = platform;
   return [
     meteredSource
