@@ -58,7 +58,10 @@ if (process.argv[2] === 'before') {
       [read(`${cwd}/${name}`).split('\n'), runs.map(({ outcome, reason }) => reason ?? outcome)],
       [
         ['start', 'TERM', ...(cleans ? ['clean'] : []), 'start'],
-        ['A shutdown or logout ended it', 'succeeded'],
+        [
+          `A shutdown or logout ended it${cleans ? '' : '. It had not ended 5s after TERM, and was killed'}`,
+          'succeeded',
+        ],
       ],
     );
   }
