@@ -1,7 +1,6 @@
 import type { IdleReading } from '../contract/index.ts';
-import type { CpuSample } from './base/hardware.ts';
+import { CPU_TICK_MS, type CpuSample } from './base/hardware.ts';
 
-const TICK_MS = 10;
 const SAMPLE_EVERY_MS = 400;
 const WINDOW_MS = 1200;
 const MAX_GAP_MS = 60_000;
@@ -35,7 +34,7 @@ export function watchCpu(
       samples = [...samples.slice(Math.max(0, windowStart)), { ...latest, at, excused }];
       const [first = { ...latest, at, excused }] = samples;
       const ownTicks = Math.max(0, latest.own - first.own) + excused - first.excused;
-      const othersMs = (latest.busy - first.busy - ownTicks) * TICK_MS;
+      const othersMs = (latest.busy - first.busy - ownTicks) * CPU_TICK_MS;
       const spanMs = at - first.at;
       if (othersMs > spanMs * Math.max(0.5, latest.cores / 10)) quietSince = at;
     }

@@ -1,7 +1,10 @@
 import type { Inhibitor, KeepAwake, Power } from '../../contract/index.ts';
 import type { Clock } from '../../timers/clock.ts';
 
-/** Processor time since the boot, in ticks of 10 ms. */
+/** The unit of processor time in Linux's /proc, and in a `CpuSample`. */
+export const CPU_TICK_MS = 10;
+
+/** Processor time since the boot, in ticks. */
 export interface CpuSample {
   cores: number;
   busy: number;

@@ -1,10 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { codeOf } from '../../contract/index.ts';
+import { CPU_TICK_MS } from '../base/hardware.ts';
 import type { MemoryUse, ProcessUsage } from '../base/process-usage.ts';
 import { readKernelFile } from './kernel-file.ts';
 import { listProcesses } from './processes.ts';
-
-const TICK_MS = 10;
 
 let pageBytes: number | undefined;
 
@@ -13,7 +12,7 @@ export async function listUsage(): Promise<ProcessUsage[]> {
     Number(/^KernelPageSize: +(\d+)/m.exec(readKernelFile('/proc/self/smaps'))?.[1] ?? 4) * 1024);
   return listProcesses().map((entry) => ({
     ...entry,
-    cpuMs: entry.cpuTicks * TICK_MS,
+    cpuMs: entry.cpuTicks * CPU_TICK_MS,
     residentBytes: entry.residentPages * bytes,
   }));
 }

@@ -1,6 +1,6 @@
 import { cpus } from 'node:os';
 import type { KeepAwake, Power } from '../../contract/index.ts';
-import type { CpuSample } from '../base/hardware.ts';
+import { CPU_TICK_MS, type CpuSample } from '../base/hardware.ts';
 import { listTrees } from './processes.ts';
 import { declare } from './win32.ts';
 
@@ -13,7 +13,6 @@ const OFFLINE = 0;
 const NO_BATTERY = 0x80;
 const ES_SYSTEM_REQUIRED = 0x1;
 const ES_CONTINUOUS = 0x8000_0000;
-const TICK_MS = 10;
 
 /** Reads a SYSTEM_POWER_STATUS, in which 255 means unknown. */
 export function parsePowerStatus(status: Buffer): { power: Power; charge: number | null } {
@@ -51,5 +50,5 @@ export function sampleCpu(roots: number[]): CpuSample {
   const cores = cpus();
   const busyMs = cores.reduce((sum, { times }) => sum + times.user + times.sys, 0);
   const ownMs = listTrees(roots).reduce((sum, { cpuMs }) => sum + cpuMs, 0);
-  return { cores: cores.length, busy: busyMs / TICK_MS, own: ownMs / TICK_MS };
+  return { cores: cores.length, busy: busyMs / CPU_TICK_MS, own: ownMs / CPU_TICK_MS };
 }

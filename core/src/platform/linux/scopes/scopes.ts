@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
+import { CPU_TICK_MS } from '../../base/hardware.ts';
 import type { Invocation } from '../../base/platform.ts';
 import type { ProcessEntry } from '../../base/process-listing.ts';
 import type { StartProcess } from '../../base/process-start.ts';
@@ -26,8 +27,6 @@ export interface ScopesParts {
   folders?: { manager: string; keeper: string };
   timeoutMs?: number;
 }
-
-const TICK_MS = 10;
 
 const runUnit = (marker: string): string => `lull-run-${marker.replace(/^.*=|[^\w-]/g, '')}.scope`;
 
@@ -142,6 +141,6 @@ export class Scopes implements RunContainers {
     const table = listCgroup(folder).flatMap((pid) => findProcess(pid) ?? []);
     const members = new Set(table.filter(({ pid, session }) => session === leaderPid || isMarked(pid)));
     for (const { pid } of members) for (const entry of table) if (entry.parent === pid) members.add(entry);
-    return [...members].map(({ pid, cpuTicks }) => ({ pid, cpuMs: cpuTicks * TICK_MS }));
+    return [...members].map(({ pid, cpuTicks }) => ({ pid, cpuMs: cpuTicks * CPU_TICK_MS }));
   }
 }
