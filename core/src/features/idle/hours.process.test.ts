@@ -152,6 +152,21 @@ test('the activity names a closed queue that keeps work waiting, and not one who
   );
 });
 
+test.each<[QueueSettings, QueueSettings]>([
+  [{ hours: ['10:00-11:00'] }, { hours: [] }],
+  [{ when: 'idle', idleAfterMs: 9 * HOUR }, { when: 'always' }],
+])('a job that waits for the rule %j starts when it is removed', async (rule, removal) => {
+  const { add, call, clock, job, finished } = await startQueue(rule);
+  await add('true', { queue: 'night' });
+  await clock.advance(SECOND);
+  expect(await job()).toMatchObject({ state: 'pending' });
+  await call('queues.set', { name: 'night', ...removal });
+  // The runner's step comes before the poll that forgets the hold.
+  await new Promise(setImmediate);
+  await clock.advance(SECOND);
+  expect(await finished(1)).toMatchObject({ state: 'succeeded' });
+});
+
 test('the maximum wait does not override the hours', async () => {
   const { add, clock, job } = await startQueue({ when: 'idle', maxWaitMs: MINUTE, hours: ['22:00-07:00'] });
   await add('true', { queue: 'night' });

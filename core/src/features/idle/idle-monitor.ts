@@ -192,9 +192,12 @@ export class IdleMonitor {
       power: all.some((load) => readsSensors(load) && load.queue.onAc) ? this.sensors.power() : null,
       pausedUntil: readPause(context),
     };
+    const before = this.#holds;
     this.#holds = new Map(
       withWork.map(({ queue, closed }) => [queue.name, findHold(queue, this.readings, closed, now)]),
     );
+    // A queue whose last rule was removed is not looked at below, and a claim may just have gone by its old hold.
+    if ([...before].some(([name, hold]) => hold && !this.#holds.has(name))) runner.wake();
     this.#withReadyJob = all.filter(({ readyAt }) => readyAt <= now).map(({ queue }) => queue.name);
     this.#readAt = now;
 

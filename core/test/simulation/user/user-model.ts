@@ -133,7 +133,9 @@ export class UserModel {
   /** The command's process has ended, and its writes may still have to be flushed. */
   workEnded(command: Command): void {
     const { surroundings, readyHost } = this.#simulation;
-    const need = this.definitionOf(command)?.usesUp;
+    const definition = this.definitionOf(command);
+    // A command that takes away what it needs throughout could never end.
+    const need = definition?.during ? null : definition?.usesUp;
     if (!need) return;
     surroundings.takeAway(need);
     // Only an engine that is watching the run learns of its end at once.
