@@ -9,7 +9,11 @@ const LONGEST_DOUBT_MS = 7 * DAY;
 interface Belief {
   at: number;
   leapedTo: number | null;
+  /** The latest run when this was stored. */
+  runId?: number;
 }
+
+const STARTED_EARLIER = 'SELECT 1 AS value FROM runs WHERE id > ? AND started_at < ? LIMIT 1';
 
 /**
  * A clock that is wrongly ahead looks like a computer that was off, and must not age the history. So a leap is believed
@@ -27,8 +31,21 @@ export function measureDoubt({ catalog, now }: QueueContext, maxAgeMs: number): 
   const stored = readSetting(catalog, SETTING) as Belief | undefined;
   const latestEnd = 'SELECT max(finished_at) AS value FROM jobs WHERE finished_at IS NOT NULL';
   const earlier = stored ?? { at: catalog.number(latestEnd) ?? now(), leapedTo: null };
-  const belief = believe(earlier, now(), Math.min(maxAgeMs / 2, LONGEST_DOUBT_MS));
+  // A run that started since the leap, at an earlier time, shows that the clock was set back in between.
+  const { leapedTo, runId }: Belief = earlier;
+  const wasUndone =
+    leapedTo !== null && runId !== undefined && catalog.number(STARTED_EARLIER, runId, leapedTo) !== null;
+  const belief = believe(
+    wasUndone ? { ...earlier, leapedTo: null } : earlier,
+    now(),
+    Math.min(maxAgeMs / 2, LONGEST_DOUBT_MS),
+  );
   if (!stored || belief.leapedTo !== stored.leapedTo || Math.abs(belief.at - stored.at) >= HOUR)
-    catalog.transact(() => writeSetting(catalog, SETTING, belief));
+    catalog.transact(() =>
+      writeSetting(catalog, SETTING, {
+        ...belief,
+        runId: catalog.number('SELECT max(id) AS value FROM runs') ?? 0,
+      }),
+    );
   return belief.leapedTo === null ? 0 : now() - belief.at;
 }

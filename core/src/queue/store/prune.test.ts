@@ -148,6 +148,20 @@ test('a host believes a leap of the clock a week later, and ordinary steps at on
   expect(kept).toEqual([true, true, true, true, false]);
 });
 
+test('a leap that was undone between two prunings is not believed after a second leap', async () => {
+  const { clock, engine, runtime, isKept } = await hostWithOneJob();
+  startPruning(runtime);
+  await isKept();
+  clock.jump(60 * DAY);
+  expect(await isKept()).toBe(true);
+  clock.jump(-60 * DAY);
+  engine.enqueue(note, 'at the right time');
+  await engine.runOne();
+  clock.jump(200 * DAY);
+  await isKept();
+  expect(countJobs(runtime.context).succeeded).toBe(2);
+});
+
 test('recoveries are pruned by age and by count, and the newest few stay', async () => {
   const { engine, runtime, clock } = createWorld();
   const ids = () => listRecoveries(runtime.context, { limit: 2000 }).map(({ id }) => id);
