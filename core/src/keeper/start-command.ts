@@ -15,7 +15,6 @@ export function createContainer(launch: Launch): RunContainer | null {
     memoryBytes: launch.memoryBytes,
     cpuPercent: launch.cpuPercent,
     lowPriority: launch.lowPriority ?? false,
-    outlivesEngine: !launch.endsWithOwner,
   };
   return platform.containers?.create(request) ?? null;
 }

@@ -10,8 +10,6 @@ export interface ContainerRequest {
   /** Of one core. */
   cpuPercent?: number | undefined;
   lowPriority: boolean;
-  /** The run goes on when its engine has gone. */
-  outlivesEngine: boolean;
 }
 
 /** Which limits the system itself enforces. */

@@ -38,7 +38,7 @@ function createWorld(manager: string, timeoutMs = 60_000) {
     timeoutMs,
   });
   async function prepare(request: Partial<ContainerRequest>) {
-    const basics = { marker: 'LULL_RUN=1', description: 'A job', lowPriority: false, outlivesEngine: true };
+    const basics = { marker: 'LULL_RUN=1', description: 'A job', lowPriority: false };
     const container = scopes.create({ ...basics, ...request });
     if (!container) throw new Error('There is no container.');
     await container.prepare?.(new AbortController().signal);
@@ -173,7 +173,7 @@ test.each([
 
 test('with no manager there are no scopes', () => {
   const scopes = new Scopes({ env: createSandbox().env, startProcess, findProcess });
-  const request = { marker: 'A=1', description: '', lowPriority: true, outlivesEngine: true };
+  const request = { marker: 'A=1', description: '', lowPriority: true };
   expect([scopes.create(request), scopes.find('A=1'), scopes.forKeeper('k', ['node', []])]).toEqual([
     null,
     null,
