@@ -15,6 +15,8 @@ const PACKAGES = {
   'ssh-agent': 'openssh-client',
   tcsh: 'tcsh',
   zsh: 'zsh',
+  fish: 'fish',
+  ffmpeg: 'ffmpeg',
   git: 'git',
   identify: 'imagemagick',
   openssl: 'openssl',

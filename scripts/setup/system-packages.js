@@ -21,6 +21,8 @@ const TEST_PROGRAMS = [
   'curl',
   'ssh-agent',
   'tcsh',
+  'fish',
+  'ffmpeg',
   'zsh',
   'git',
   'identify',

@@ -9,6 +9,7 @@ import { migrateToFormat2 } from './format-2/migration.ts';
 import { migrateToFormat3 } from './format-3/migration.ts';
 import { FORMAT_4 } from './format-4/migration.ts';
 import { FORMAT_5 } from './format-5/migration.ts';
+import { FORMAT_6 } from './format-6/migration.ts';
 
 /** Marks a SQLite file as a catalog: "Lull" in ASCII. */
 export const APPLICATION_ID = 0x4c756c6c;
@@ -23,4 +24,5 @@ export const MIGRATIONS: readonly Migration[] = [
   migrateToFormat3,
   FORMAT_4,
   FORMAT_5,
+  FORMAT_6,
 ];

@@ -1,0 +1,1 @@
+export const FORMAT_6 = [].join('\n');
