@@ -29,6 +29,7 @@ import { registerSettings } from './commands/settings.ts';
 import { registerShow } from './commands/show.ts';
 import { registerStatus } from './commands/status.ts';
 import { registerStop } from './commands/stop.ts';
+import { registerWait } from './commands/wait.ts';
 import { registerWorker } from './commands/worker.ts';
 import { registerWorkflow } from './commands/workflow.ts';
 import { printNote } from './output/printing.ts';
@@ -64,6 +65,7 @@ export function buildProgram(argv: string[], installation: Installation): LullCo
   registerJobs(program);
   registerShow(program);
   registerLogs(program);
+  registerWait(program);
   registerJobControl(program);
   program.commandsGroup('Queues:');
   registerQueue(program);

@@ -4,6 +4,7 @@ import {
   drainSize,
   formatRelative,
   LullError,
+  toIso,
   type Drain,
   type Input,
   type Recovery,
@@ -20,7 +21,7 @@ import type { LullCommand } from './lull-command.ts';
 
 const INTERRUPTED_EXIT = 130;
 
-type DrainFlags = { queue?: string; maxJobs?: number; for?: number };
+type DrainFlags = { queue?: string; maxJobs?: number; for?: number; strict?: boolean };
 
 /** Unless an engine is running, starts a host that runs only the jobs of a drain. */
 async function ensureHost(session: Session): Promise<{ host: Host; recovery: Recovery } | null> {
@@ -85,10 +86,12 @@ export function registerDrain(program: LullCommand): void {
     .option('--queue <queue>', 'only this queue')
     .option('--max-jobs <n>', 'start or continue at most this many jobs', wholeNumber(0))
     .option('--for <duration>', 'start no job after this long', duration)
+    .option('--strict', 'exit 1 if a job fails for good')
     .examples('lull drain', 'lull drain --queue photos --max-jobs 50', 'lull drain --for 30m');
 
   command.handle<DrainFlags>(async ({ session, options, printResult }) => {
     const { queue, maxJobs } = options;
+    const since = toIso(Date.now());
     surviveTerminal();
     const { host = null, recovery } = (await ensureHost(session)) ?? {};
     try {
@@ -101,6 +104,10 @@ export function registerDrain(program: LullCommand): void {
       for (const { name } of report.pausedQueues ?? [])
         printNote(`To resume queue "${name}": lull queue resume ${name}`);
       await reportStillRunning(session, adopted);
+      if (!options.strict) return;
+      // The report leaves out a job that the recovery failed, and one whose workflow timed out.
+      const { failed } = await session.call('jobs.count', { queue, states: ['failed'], since });
+      if (failed + report.failed + report.abandoned > 0) process.exitCode = 1;
     } finally {
       await host?.stopWhenDrained();
     }

@@ -1,82 +1,90 @@
-import { describeJob, LullError, plural, type Job } from '../../contract/index.ts';
-import { parseJobId } from '../input/arguments.ts';
+import { Option } from 'commander';
+import { LullError, plural, UNFINISHED_STATES, type Output } from '../../contract/index.ts';
+import { parseJobIds } from '../input/arguments.ts';
+import { readPages } from '../input/listing.ts';
+import { requireOneTarget } from '../input/one-target.ts';
 import { jobTable } from '../output/job-table.ts';
 import { printNote } from '../output/printing.ts';
-import { ProgressLine } from '../output/progress-line.ts';
-import { isOver, readAwaitedJob } from '../session/awaited-job.ts';
-import { noteIfNoEngine, START_AN_ENGINE, type Session } from '../session/session.ts';
-import type { LullCommand } from './lull-command.ts';
+import { readJobs, waitForJobs } from '../session/awaited-job.ts';
+import { noteIfNoEngine } from '../session/session.ts';
+import type { ActionContext, LullCommand } from './lull-command.ts';
 
-async function readJobs(session: Session, ids: number[]): Promise<Job[]> {
-  const jobs: Job[] = [];
-  for (const id of ids) jobs.push(await session.call('jobs.get', { id }));
-  return jobs;
+/** Cancels whatever waits or runs in a queue, or in all. */
+async function cancelAll({ session, printResult }: ActionContext<unknown>, queue?: string): Promise<void> {
+  const states = [...UNFINISHED_STATES];
+  const result = await session.call('jobs.cancel', { filter: { queue, states } });
+  const running = await readPages({ limit: 0, all: true }, (paging) =>
+    session.call('jobs.list', { queue, states: ['running'], ...paging }),
+  );
+  await waitForJobs(
+    session,
+    running.flatMap(({ id, cancelling }) => (cancelling ? [id] : [])),
+  );
+  printResult(result, () =>
+    result.changed > 0 ? `Cancelled ${plural(result.changed, 'job')}.` : 'No job was waiting or running.',
+  );
 }
 
-const toIds = (args: string[]): number[] => [...new Set(args.map(parseJobId))];
+async function retryFailed({ session, printResult }: ActionContext<unknown>, queue?: string): Promise<void> {
+  const result = await session.call('jobs.retry', {
+    filter: { queue, states: ['failed'], unresolved: true },
+  });
+  noteRetried(result);
+  const { changed, skipped } = result;
+  const left = skipped > 0 ? ` ${plural(skipped, 'job')} could not be retried.` : '';
+  printResult(result, () =>
+    changed + skipped > 0 ? `Retrying ${plural(changed, 'job')}.${left}` : 'No failure is left to retry.',
+  );
+  if (changed > 0) noteIfNoEngine(session);
+}
 
-/** Waits for the jobs one after another, so a change costs one read however many there are. */
-async function waitFor(session: Session, ids: number[]): Promise<Job[]> {
-  const jobs = await readJobs(session, ids);
-  const progress = new ProgressLine();
-  let warned = false;
-  try {
-    for (const [index, first] of jobs.entries()) {
-      for (let job = first; !isOver(session, job);) {
-        job = jobs[index] = await readAwaitedJob(session, job.id);
-        if (isOver(session, job)) break;
-        if (!session.hasEngine && !warned)
-          progress.printNote(`No engine is running, so job ${job.id} cannot finish yet. ${START_AN_ENGINE}`);
-        warned = !session.hasEngine;
-        progress.update(
-          jobs.filter((each) => each.finishedAt).length,
-          jobs.length,
-          `Job ${job.id}: ${describeJob(job) || job.state}`,
-        );
-        await session.changed();
-      }
-    }
-  } finally {
-    progress.end();
-  }
-  return jobs;
+function noteRetried({ redirected = [], refused = [], removedQueues = [] }: Output<'jobs.retry'>): void {
+  for (const { message, hint } of refused) printNote(`${message} ${hint}`);
+  for (const { id, to } of redirected)
+    printNote(`Job ${to} has replaced job ${id}, so the retry goes to it.`);
+  for (const { name, jobs } of removedQueues)
+    printNote(
+      `Queue "${name}" has been removed, so ${plural(jobs, 'job goes', 'jobs go')} to queue "default".`,
+    );
 }
 
 export function registerJobControl(program: LullCommand): void {
-  const wait = program
-    .command('wait')
-    .description('wait until jobs have finished; exit 1 unless all succeeded')
-    .argument('<job...>')
-    .examples('lull wait 12 13', 'lull wait 12 && echo "backed up"');
-  wait.handle(async ({ session, args, printResult }) => {
-    const jobs = await waitFor(session, toIds(args));
-    printResult(jobs, () => jobTable(jobs));
-    if (jobs.some((job) => job.state !== 'succeeded')) process.exitCode = 1;
-  });
-
   const cancel = program
     .command('cancel')
     .description('cancel jobs, and end their processes')
-    .argument('<job...>')
-    .examples('lull cancel 12 13');
-  cancel.handle(async ({ session, args, printResult }) => {
-    const ids = toIds(args);
+    .argument('[job...]')
+    .option('--queue <queue>', 'every job that waits or runs in this queue')
+    .option('--all', 'every job that waits or runs')
+    .examples('lull cancel 12 13', 'lull cancel --queue downloads');
+  cancel.handle<{ queue?: string; all?: boolean }>(async (context) => {
+    const { session, args, options, printResult } = context;
+    requireOneTarget(args, { '--queue': options.queue, '--all': options.all });
+    if (args.length === 0) return cancelAll(context, options.queue);
+    const ids = parseJobIds(args);
     for (const job of await readJobs(session, ids)) {
       if (job.finishedAt)
         printNote(`Job ${job.id} had already finished (${job.state}), so it was not cancelled.`);
     }
     await session.call('jobs.cancel', { ids });
-    const jobs = await waitFor(session, ids);
+    const jobs = await waitForJobs(session, ids);
     printResult(jobs, () => jobTable(jobs));
   });
 
   const retry = program
     .command('retry')
     .description('run finished or delayed jobs again, now')
-    .argument('<job...>')
-    .examples('lull retry 12 13');
-  retry.handle(async ({ session, args, printResult }) => {
-    const ids = toIds(args);
+    .argument('[job...]')
+    .option(
+      '--failed',
+      'every failed job that is not dismissed, nor followed by a newer one of its file or schedule',
+    )
+    .addOption(new Option('--queue <queue>', 'the same, in this queue alone').implies({ failed: true }))
+    .examples('lull retry 12 13', 'lull retry --failed --queue downloads');
+  retry.handle<{ queue?: string; failed?: boolean }>(async (context) => {
+    const { session, args, options, printResult } = context;
+    requireOneTarget(args, { '--failed': options.failed });
+    if (args.length === 0) return retryFailed(context, options.queue);
+    const ids = parseJobIds(args);
     const before = await readJobs(session, ids);
     const step = before.find((job) => job.workflowId !== null && job.finishedAt !== null);
     if (step)
@@ -93,21 +101,12 @@ export function registerJobControl(program: LullCommand): void {
         `Wait for it, or cancel it first: lull cancel ${running.id}`,
       );
     }
-    const {
-      redirected = [],
-      refused = [],
-      removedQueues = [],
-    } = await session.call('jobs.retry', { ids, anyState: true });
+    const result = await session.call('jobs.retry', { ids, anyState: true });
+    const { redirected = [], refused = [] } = result;
     const [refusal] = refused;
-    if (refusal && refused.length === new Set(ids).size)
+    if (refusal && refused.length === ids.length)
       throw new LullError('conflict', refusal.message, refusal.hint);
-    for (const { message, hint } of refused) printNote(`${message} ${hint}`);
-    for (const { id, to } of redirected)
-      printNote(`Job ${to} has replaced job ${id}, so the retry goes to it.`);
-    for (const { name, jobs } of removedQueues)
-      printNote(
-        `Queue "${name}" has been removed, so ${plural(jobs, 'job goes', 'jobs go')} to queue "default".`,
-      );
+    noteRetried(result);
     const retried = ids.map((id) => redirected.find((redirect) => redirect.id === id)?.to ?? id);
     const jobs = await readJobs(session, [...new Set(retried)]);
     printResult(jobs, () => jobTable(jobs));

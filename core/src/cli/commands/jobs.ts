@@ -1,12 +1,22 @@
 import { Option } from 'commander';
-import { JOB_STATES, RESULT_WORDS, type JobFilter, type JobState } from '../../contract/index.ts';
+import {
+  isUnfinished,
+  JOB_STATES,
+  RESULT_WORDS,
+  type JobFilter,
+  type JobState,
+} from '../../contract/index.ts';
+import { since } from '../input/arguments.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
 import { jobTable } from '../output/job-table.ts';
 import type { LullCommand } from './lull-command.ts';
 
 interface JobsFlags
-  extends ListOptions, Pick<JobFilter, 'queue' | 'search' | 'schedule' | 'batch' | 'current' | 'result'> {
+  extends
+    ListOptions,
+    Pick<JobFilter, 'queue' | 'search' | 'schedule' | 'batch' | 'current' | 'result' | 'since'> {
   state?: JobState;
+  unfinished?: boolean;
 }
 
 export function registerJobs(program: LullCommand): void {
@@ -15,6 +25,7 @@ export function registerJobs(program: LullCommand): void {
     .description('list jobs, newest first')
     .option('--queue <queue>', 'only those of this queue')
     .addOption(new Option('--state <state>', 'only those in this state').choices(JOB_STATES))
+    .addOption(new Option('--unfinished', 'only those that wait or run').conflicts('state'))
     .addOption(
       new Option('--result <result>', 'only those that succeeded so').choices(Object.keys(RESULT_WORDS)),
     )
@@ -22,15 +33,21 @@ export function registerJobs(program: LullCommand): void {
     .option('--batch <name>', 'only those of this batch')
     .option('--current', 'with --batch, only the job that stands for each file now')
     .option('--search <text>', 'only those with this in their name or command')
+    .option(
+      '--since <time>',
+      'only those that were added, ran or ended from this time on, or from this long ago',
+      since,
+    )
     .limitOptions()
-    .examples('lull jobs --state failed', 'lull jobs --queue photos --all --json');
+    .examples('lull jobs --state failed --since 12h', 'lull jobs --queue photos --all --json');
 
   jobs.handle<JobsFlags>(async ({ session, options, printResult }) => {
     const { queue, state, search, schedule, batch, current, result } = options;
-    const filter = { queue, states: state && [state], search, schedule, batch, current, result };
+    const states = options.unfinished ? [...UNFINISHED_STATES] : state && [state];
+    const filter = { queue, states, search, schedule, batch, current, result, since: options.since };
     const found = await readPages(options, (paging) => session.call('jobs.list', { ...filter, ...paging }));
     const none =
-      (queue ?? state ?? result ?? search ?? schedule ?? batch)
+      (queue ?? states ?? result ?? search ?? schedule ?? batch ?? options.since)
         ? 'No job matches.'
         : 'No jobs yet. Add one with: lull add -- echo hello';
     printResult(found, () => (found.length > 0 ? jobTable(found) : none));

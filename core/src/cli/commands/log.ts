@@ -1,19 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import {
   describeLogEntry,
   formatTime,
   logLevel,
   LullError,
-  parseDuration,
   plural,
-  toIso,
-  tryOr,
   type LogEntry,
   type LogLevel,
 } from '../../contract/index.ts';
 import { readStamp } from '../../platform/file-stamp.ts';
-import { pastTime } from '../input/arguments.ts';
+import { since } from '../input/arguments.ts';
 import type { ListOptions } from '../input/listing.ts';
 import { colourise, print, printable, printNote, type Cell } from '../output/printing.ts';
 import type { LullCommand } from './lull-command.ts';
@@ -31,15 +28,6 @@ const LEVELS: Record<LogLevel, Cell> = {
   warning: { text: 'warning', colour: 'yellow' },
   error: { text: 'error', colour: 'red' },
 };
-
-function parseSince(text: string): string {
-  const since =
-    tryOr(() => toIso(Date.now() - parseDuration(text)), null) ?? tryOr(() => pastTime(text), null);
-  if (since !== null) return since;
-  throw new InvalidArgumentError(
-    'Write a duration such as 12h or 2d, or a time such as 18:00 or "2027-03-01 18:00".',
-  );
-}
 
 /** Not a table, because `--follow` prints one entry at a time. */
 function formatEntry(entry: LogEntry, seenStacks: Set<string>): string {
@@ -73,7 +61,7 @@ export function registerLog(program: LullCommand): void {
         .choices(logLevel.options)
         .default('info'),
     )
-    .option('--since <time>', 'only entries from this time on, or from this long ago', parseSince)
+    .option('--since <time>', 'only entries from this time on, or from this long ago', since)
     .allowExcessArguments()
     .limitOptions()
     .examples('lull log', 'lull log --level warning --since 12h', 'lull log --follow');

@@ -12,7 +12,7 @@ import {
   type WorkflowState,
   type WorkflowStep,
 } from '../../contract/index.ts';
-import { parseId, wholeNumber, repeated } from '../input/arguments.ts';
+import { parseWorkflowId, wholeNumber, repeated } from '../input/arguments.ts';
 import { currentFolder } from '../input/current-folder.ts';
 import { readWorkflowSource } from '../input/job-spec.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
@@ -28,8 +28,6 @@ import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
 
 type ListFlags = ListOptions & { state?: WorkflowState; search?: string };
-
-const parseWorkflowId = (text = ''): number => parseId(text, 'a workflow', 'lull workflow list');
 
 function stateCell(state: string, result: JobResult | null): Cell {
   if (result) return jobCell('succeeded', result);

@@ -8,6 +8,7 @@ import {
   parsePositiveDuration,
   parseTime,
   toIso,
+  tryOr,
 } from '../../contract/index.ts';
 import { readText } from '../../readers/text-file.ts';
 
@@ -33,6 +34,16 @@ export const time = forFlag((text) => toIso(parseTime(text, Date.now())));
 
 /** A time with no date means its most recent occurrence. */
 export const pastTime = forFlag((text) => toIso(parseTime(text, Date.now() - DAY)));
+
+/** A past time, or a duration that stands for that long ago. */
+export function since(text: string): string {
+  const found =
+    tryOr(() => toIso(Date.now() - parseDuration(text)), null) ?? tryOr(() => pastTime(text), null);
+  if (found !== null) return found;
+  throw new InvalidArgumentError(
+    'Write a duration such as 12h or 2d, or a time such as 18:00 or "2027-03-01 18:00".',
+  );
+}
 
 /** As the end of a span, a date alone includes its whole day. */
 export function pastEnd(text: string): string {
@@ -60,6 +71,10 @@ export function repeated(value: string, earlier: string[] = []): string[] {
 }
 
 export const parseJobId = (text: string): number => parseId(text, 'a job', 'lull jobs');
+
+export const parseJobIds = (texts: string[]): number[] => [...new Set(texts.map(parseJobId))];
+
+export const parseWorkflowId = (text = ''): number => parseId(text, 'a workflow', 'lull workflow list');
 
 export function parseId(text: string, whose: string, lister: string): number {
   if (/^#?[1-9]\d{0,14}$/.test(text)) return Number(text.replace('#', ''));

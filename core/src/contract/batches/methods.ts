@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { job, jobFilter } from '../jobs/models.ts';
 import { byName, MAX_PAGE, nothing, page, paging, type MethodTable } from '../protocol/method.ts';
-import { count, filled, span } from '../protocol/schemas.ts';
+import { count, filled, id, span } from '../protocol/schemas.ts';
 import { batch, batchPreview, batchSaved, batchSpec, starter } from './models.ts';
 
 const BATCH_READS = ['batches', 'jobs', 'queues', 'activity', 'drains'] as const;
@@ -17,6 +17,12 @@ export const batchMethods = {
     reads: [...BATCH_READS],
   },
   'batches.get': { input: byName, output: batch, reads: [...BATCH_READS] },
+  /** The present job of each file, in the order of their paths. Null stands for one that has been pruned. */
+  'batches.jobIds': {
+    input: byName.extend({ cursor: z.string().optional() }),
+    output: z.object({ items: z.array(id.nullable()), next: z.string().nullable() }),
+    reads: ['batches'],
+  },
   /** Reads the folder and stores nothing. */
   'batches.preview': {
     input: batchSpec.extend({

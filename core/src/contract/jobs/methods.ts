@@ -33,6 +33,12 @@ export const jobMethods = {
   },
   'jobs.count': { input: jobFilter, output: jobCounts, reads: ['jobs'] },
   'jobs.get': { input: byId, output: jobDetail, reads: ['activity', 'batches', 'jobs', 'queues', 'drains'] },
+  /** How many on-success and on-failure hooks have still to end: of a queue's jobs and batches, of one batch, or of all. */
+  'hooks.owed': {
+    input: jobFilter.pick({ queue: true, batch: true }),
+    output: z.object({ count }),
+    reads: ['jobs', 'batches'],
+  },
   /** Applies to pending and running jobs. */
   'jobs.cancel': { input: selection, output: bulkResult, reads: [] },
   /** Resets the attempts of failed and cancelled jobs and queues them. With `anyState`, succeeded and delayed ones run now too. */

@@ -213,6 +213,10 @@ export const jobFilter = z.strictObject({
     .string()
     .max(MAX_SEARCH_LENGTH, `must be at most ${formatCount(MAX_SEARCH_LENGTH)} characters`)
     .optional(),
+  /** Only the jobs that were added or have ended from this time on, or are running. */
+  since: time.optional(),
+  /** Only the failures that still stand: not dismissed, nor followed by a newer job of their file or schedule. */
+  unresolved: z.boolean().optional(),
   /** Leaves out newer jobs, so that a list or a confirmed count does not change. */
   upToId: id.optional(),
   /** Leaves out older jobs, such as those of a removed schedule that had the same name. */

@@ -12,6 +12,7 @@ import { presentBatch } from './batch-reader.ts';
 import { BatchScanning } from './batch-scanning.ts';
 import { pauseBatch, removeBatch, resumeBatch, retryBatch, stopBatch } from './control.ts';
 import { checkDisk, checkLocalDisk } from './disk-checks.ts';
+import { listJobIds } from './job-ids.ts';
 import { previewEffects } from './edit-preview.ts';
 import { checkFolder } from './folder-presence.ts';
 import { previewBatch } from './preview.ts';
@@ -58,6 +59,8 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
     await catchUpWithDisk(runtime, name);
     return read(runtime, name);
   },
+
+  'batches.jobIds': ({ context }, input) => listJobIds(context, input),
 
   'batches.preview': async ({ context, owner: { home } }, { samples, withinMs, opened, ...spec }) => {
     const { name = '' } = spec;

@@ -3,6 +3,7 @@ import type { Policy } from '../../queue/context.ts';
 import type { Feature } from '../feature.ts';
 import { hookOwed } from './events.ts';
 import { OwedHooks } from './owed-hooks.ts';
+import { countOwedHooks } from './store.ts';
 
 export const hooksFeature = {
   setUp(runtime): Policy {
@@ -14,4 +15,5 @@ export const hooksFeature = {
     return { whenIdle: () => hooks.whenDone().catch(() => {}) };
   },
   start: (runtime) => runtime.get(OwedHooks).start(),
+  api: { 'hooks.owed': ({ context }, of) => ({ count: countOwedHooks(context, of) }) },
 } satisfies Feature;

@@ -1,5 +1,6 @@
-import type { HookName } from '../../contract/index.ts';
+import type { HookName, Input } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import type { JobFacts } from '../../tasks/command/run-variables.ts';
 import type { HookCall } from '../../tasks/hooks/hook-lines.ts';
 import { hookOwed } from './events.ts';
@@ -33,6 +34,17 @@ export function listOwedHooks({ catalog }: QueueContext, limit: number): OwedHoo
 export function findOwedHook({ catalog }: QueueContext, jobId: number): HookName | undefined {
   const oldest = 'SELECT name FROM owed_hooks WHERE job_id = ? ORDER BY id LIMIT 1';
   return catalog.sql<HookName>(oldest).pluck().get(jobId);
+}
+
+const COUNT = `
+  SELECT count(*) AS value FROM owed_hooks
+  LEFT JOIN jobs ON jobs.id = owed_hooks.job_id
+  LEFT JOIN batches ON batches.name = call ->> 'batch'
+  WHERE (:batch IS NULL OR call ->> 'batch' = :batch)
+    AND (:queue IS NULL OR :queue IN (jobs.queue, iif(batches.id, coalesce(spec -> 'job' ->> 'queue', :usual), NULL)))`;
+
+export function countOwedHooks({ catalog }: QueueContext, { queue, batch }: Input<'hooks.owed'>): number {
+  return catalog.number(COUNT, { queue, batch, usual: DEFAULT_QUEUE }) ?? 0;
 }
 
 export function newestOwedId({ catalog }: QueueContext): number {

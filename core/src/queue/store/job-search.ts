@@ -7,6 +7,13 @@ import { requireQueue } from './queues.ts';
 
 const COMMAND = `iif(json_valid(payload), coalesce(payload ->> 'command', payload ->> 'url'), NULL)`;
 
+// A step's failure is its workflow's.
+const UNRESOLVED = `
+  state = 'failed' AND dismissed = 0 AND replaced = 0 AND (workflow_id IS NULL OR kind = 'workflow')
+  AND NOT EXISTS (
+    SELECT 1 FROM jobs AS later INDEXED BY jobs_by_schedule
+    WHERE later.schedule = jobs.schedule AND later.state IN ('succeeded', 'failed') AND later.id > jobs.id)`;
+
 /** LIKE ignores case in ASCII only, so other text is matched by a GLOB that names both cases of each letter. */
 export function toPattern(search: string): { operator: string; pattern: string } {
   if (/^\p{ASCII}*$/u.test(search)) {
@@ -49,6 +56,8 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
     batch !== undefined && `batch = :batch${filter.current ? ' AND replaced = 0' : ''}`,
     schedule !== undefined && 'schedule = :schedule',
     filter.result !== undefined && `${RESULT} = :result`,
+    filter.since !== undefined && `(created_at >= :since OR finished_at >= :since OR state = 'running')`,
+    filter.unresolved && UNRESOLVED,
     search !== '' && `(id = :id OR name ${operator} OR ${inPayload}${COMMAND} ${operator})`,
   ].filter(Boolean);
   // A search of all jobs reads every row, which is quickest in the table's own order.
@@ -64,6 +73,7 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
       pattern,
       afterId: filter.afterId,
       result: filter.result,
+      since: filter.since && Date.parse(filter.since),
     },
     // With a third condition the index no longer covers the query, so each id costs more.
     idsPerTurn: conditions.length > 2 ? 10_000 : 100_000,
@@ -112,7 +122,8 @@ export async function countMatches(context: QueueContext, filter: JobFilter): Pr
 
   if (
     !filter.search?.trim() &&
-    (filter.schedule ?? filter.batch ?? filter.afterId ?? filter.result) === undefined &&
+    !filter.unresolved &&
+    (filter.schedule ?? filter.batch ?? filter.afterId ?? filter.result ?? filter.since) === undefined &&
     newest - upToId <= query.idsPerTurn
   ) {
     const counts = countJobs(context, filter.queue);
