@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import {
-  isUnfinished,
   JOB_STATES,
+  UNFINISHED_STATES,
   RESULT_WORDS,
   type JobFilter,
   type JobState,
