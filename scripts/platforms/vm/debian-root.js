@@ -16,6 +16,8 @@ const PACKAGES = [
   'kmod',
   'e2fsprogs',
   'zstd',
+  'imagemagick',
+  'ffmpeg',
   'linux-image-amd64',
 ];
 

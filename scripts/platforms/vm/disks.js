@@ -59,7 +59,7 @@ export function makeDisks(folder, { root, node, checkout }) {
   cpSync(join(ROOT, 'scripts/platforms/vm/guest'), join(opt, 'lull/guest'), { recursive: true });
   configureGuest(root);
   const images = [
-    makeImage('system', '2G', '-d', root),
+    makeImage('system', '3G', '-d', root),
     makeImage('opt', '1G', '-d', opt),
     ...DRIVES.map((name) => makeImage(name, '600M', '-E', 'root_owner=1000:1000')),
   ];
