@@ -4,8 +4,10 @@ import {
   describeBatchSource,
   describeBatchState,
   describeEarlier,
+  describeOptions,
   describePassHook,
   describeResultCounts,
+  FILE_FILTERS,
   formatBatchPace,
   formatBatchProgress,
   formatCommand,
@@ -103,6 +105,7 @@ export function registerBatch(program: LullCommand): void {
         ['Folder', found.folder],
         ['Files', spec.globs?.join('  ')],
         ['Except', spec.excludes?.join('  ')],
+        ...describeOptions(FILE_FILTERS, spec),
         ['Command', formatCommand(spec.job.command ?? '')],
         ['Runs in', spec.job.cwd],
         ...optionFields({

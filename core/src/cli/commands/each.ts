@@ -1,8 +1,11 @@
 import { resolve } from 'node:path';
 import {
+  BATCH_SETTINGS,
   describeBatchChange,
   describeEarlier,
+  FILE_FILTERS,
   formatCount,
+  listOptions,
   MAX_PAGE,
   plural,
   type BatchPreview,
@@ -13,6 +16,7 @@ import { repeated } from '../input/arguments.ts';
 import { withCommandOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
 import type { ListOptions } from '../input/listing.ts';
+import { readOptionFlags, withOptionFlags } from '../input/option-flags.ts';
 import { batchCommand, describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
 import { printable, printNote, printWarnings } from '../output/printing.ts';
 import { noteMoved, noteProblems, waitForScan } from '../session/batch-scan.ts';
@@ -20,7 +24,10 @@ import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
 
 interface EachFlags
-  extends JobFlags, ListOptions, Pick<BatchSpec, 'name' | 'hidden' | 'watch' | 'again' | 'redoMoved'> {
+  extends
+    JobFlags,
+    ListOptions,
+    Pick<BatchSpec, 'name' | 'hidden' | 'watch' | 'again' | 'redoMoved' | 'overwrite'> {
   glob?: string[];
   exclude?: string[];
   dryRun?: boolean;
@@ -31,6 +38,7 @@ interface EachFlags
 function describePreview({
   name,
   matched,
+  filtered,
   toRun,
   samples,
   changes,
@@ -42,6 +50,7 @@ function describePreview({
     ...samples.map(({ command }) => printable(command)),
     ...more,
     `${plural(matched, 'file matches', 'files match')}, and ${formatCount(toRun)} would run.`,
+    ...(filtered > 0 ? [`${plural(filtered, 'other is', 'others are')} left out by age or size.`] : []),
     ...(changes.length > 0 ? [printable(`It would change batch "${name}":`)] : []),
     ...changes.map((change) => `  ${printable(describeBatchChange(change))}`),
     ...(toUpdate > 0 ? [`${plural(toUpdate, 'waiting job')} would take the changes.`] : []),
@@ -109,15 +118,21 @@ export function registerEach(program: LullCommand, argv: string[]): void {
     .option('--again', 'also take the files that are done')
     .option('--redo', 'also take the files that were done with an earlier command')
     .option('--redo-moved', 'take a done file again when it is moved or renamed')
+    .option('--overwrite', BATCH_SETTINGS.overwrite.help)
     .option('--try', 'run just one file now, in the default queue')
     .option('--dry-run', 'print the commands, and add nothing');
-  withCommandOptions(each.limitOptions()).examples(
+  withOptionFlags(each.limitOptions(), 'Age and size:', listOptions(FILE_FILTERS));
+  withCommandOptions(each).examples(
     "lull each Photos --glob '*.jpg' --exclude '*-small.jpg' --queue idle -- convert {} -resize 50% {dir}/{stem}-small.jpg",
     "lull each Inbox --glob '*.pdf' --watch -- pdftotext {}",
   );
 
   each.handle<EachFlags>(async ({ session, args: [folder = '', ...rest], options, printResult }) => {
-    const { name, hidden, watch, again, redoMoved } = options;
+    const { name, hidden, watch, again, redoMoved, overwrite } = options;
+    // Each call gives all of a batch's settings, so `none` is the same as leaving a filter out.
+    const filters = Object.entries(readOptionFlags(FILE_FILTERS, options)).filter(
+      ([, value]) => value !== null,
+    );
     // Tab completion gives a path from the current folder, but a pattern is relative to the batch's folder.
     const prefix = `${folder.replace(/\/+$/, '')}/`;
     const [globs, excludes] = [options.glob, options.exclude].map((patterns) =>
@@ -139,6 +154,8 @@ export function registerEach(program: LullCommand, argv: string[]): void {
       watch,
       again,
       redoMoved,
+      overwrite,
+      ...Object.fromEntries(filters),
       job,
     };
     const samples = options.all ? MAX_PAGE : Math.min(options.limit, MAX_PAGE);

@@ -22,6 +22,11 @@ interface Setting {
 const describeOwn = (value: unknown): string =>
   Array.isArray(value) ? value.join(', ') : value === true ? 'on' : String(value);
 
+const describeSetting = (field: string): Setting['describe'] => {
+  const type = listOptions(BATCH_SETTINGS).find((option) => option.field === field)?.type;
+  return type?.shape === 'word' ? (value) => type.describe(value as never) : describeOwn;
+};
+
 const SETTINGS: Setting[] = [
   {
     field: 'command',
@@ -33,7 +38,7 @@ const SETTINGS: Setting[] = [
     field,
     label,
     ofJob: false,
-    describe: describeOwn,
+    describe: describeSetting(field),
   })),
   ...JOB_OPTION_LIST.map(({ field, label, type }) => ({
     field,

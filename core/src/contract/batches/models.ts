@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { LIMITS } from '../base/limits.ts';
 import { jobCounts, waitReason } from '../jobs/models.ts';
 import { jobSpec } from '../jobs/spec.ts';
+import { valuesShape } from '../options/option-table.ts';
 import { count, filled, id, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
+import { FILE_FILTERS } from './filters.ts';
 import { endedPass, openPass } from './pass.ts';
 
 const patterns = z
@@ -20,6 +22,7 @@ export const batchSpec = z.strictObject({
   globs: patterns.optional(),
   /** Files and folders to leave out. */
   excludes: patterns.optional(),
+  ...valuesShape(FILE_FILTERS),
   /** Also include files and folders whose name starts with a dot. */
   hidden: z.boolean().optional(),
   /** Keep processing files as they arrive. */
@@ -28,12 +31,19 @@ export const batchSpec = z.strictObject({
   again: z.boolean().optional(),
   /** Process a done file again when it is moved or renamed, as a command that copies it under its path needs. */
   redoMoved: z.boolean().optional(),
+  /** A result may replace its own input, or a file that this batch did not make. */
+  overwrite: z.boolean().optional(),
   /** Its command can contain `{}`, `{dir}`, `{name}`, `{stem}` and `{rel}`. It runs in `folder` unless it has a `cwd`. */
   job: jobSpec,
 });
 export type BatchSpec = z.infer<typeof batchSpec>;
 
-const batchProblem = z.object({ path: z.string(), message: z.string() });
+const batchProblem = z.object({
+  path: z.string(),
+  message: z.string(),
+  /** Set if the file would run once the batch may overwrite. */
+  needsOverwrite: z.literal(true).optional(),
+});
 export type BatchProblem = z.infer<typeof batchProblem>;
 
 const batchState = z.enum(['scanning', 'working', 'watching', 'paused', 'cancelled', 'finished']);
@@ -119,6 +129,8 @@ export const batchPreview = z.object({
   name: z.string(),
   exists: z.boolean(),
   matched: count,
+  /** The files that match the patterns, but not the limits on age and size. They do not count as matched. */
+  filtered: count,
   /** The matched files that a pass would add a job for. */
   toRun: count,
   /** The matched files that were done under another path, and would not be done again. */

@@ -3,12 +3,15 @@ import type { OptionTable } from '../options/option-table.ts';
 import { listOf, SWITCH } from '../options/value-types.ts';
 import { filled } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
+import { FILE_FILTERS } from './filters.ts';
 import type { BatchSpec } from './models.ts';
 
 const pattern = filled.max(...atMost(LIMITS.patternLength, 'characters each'));
 
 // A file can be named "none".
 const PATTERNS = { ...listOf(pattern, LIMITS.patterns), unsetBy: 'nothing' } as const;
+
+export { FILE_FILTERS, FILTER_FIELDS, findFilterClash, type FileFilters } from './filters.ts';
 
 /** Which files a batch takes, and when. */
 export const BATCH_SETTINGS = {
@@ -24,6 +27,7 @@ export const BATCH_SETTINGS = {
     help: 'leave out matching files and folders',
     type: PATTERNS,
   },
+  ...FILE_FILTERS,
   hidden: {
     flag: '--hidden',
     label: 'Hidden files',
@@ -41,6 +45,12 @@ export const BATCH_SETTINGS = {
     flag: '--redo-moved',
     label: 'Moved files again',
     help: 'take a done file again when it is moved or renamed',
+    type: SWITCH,
+  },
+  overwrite: {
+    flag: '--overwrite',
+    label: 'Overwrite',
+    help: 'let a result replace its input, or a file that this batch did not make',
     type: SWITCH,
   },
 } as const satisfies OptionTable & Record<Exclude<keyof BatchSpec, 'name' | 'folder' | 'job'>, unknown>;

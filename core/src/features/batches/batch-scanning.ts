@@ -11,7 +11,7 @@ import { commitChunk } from './commit-chunk.ts';
 import { checkFolder } from './folder-presence.ts';
 import { forgetGoneFiles } from './gone-files.ts';
 import { FolderWatch, STABLE_AFTER_MS } from './folder-watch.ts';
-import { Intake, passOf } from './intake.ts';
+import { Intake, passOf, type SortedChunk } from './intake.ts';
 import type { FoundFile } from './listing.ts';
 import { createMatcher } from './matcher.ts';
 import { holdPass } from './pass-holds.ts';
@@ -57,7 +57,7 @@ export class BatchScanning {
       {
         beforeFolder: (batch, folder) => this.#watchOf(batch)?.addFolder(folder),
         filterStable: (batch, files) => this.#filterStable(batch, files),
-        onHeld: (batch, held) => held.forEach(({ file }) => this.#watchOf(batch)?.hold(file)),
+        onHeld: (batch, sorted) => this.#comeBackTo(batch, sorted),
         onMountAnswers: () => this.#requestScan(),
       },
       runtime.stopping,
@@ -125,6 +125,17 @@ export class BatchScanning {
     return files.filter((file) => file.stats.ctimeMs <= freshSince);
   }
 
+  /** Has the watch look again at the files that are not whole, or not old enough, yet. */
+  #comeBackTo(batch: BatchRow, { held, filtered }: SortedChunk): void {
+    // A scan finds those that need longer.
+    const horizon = this.#runtime.clock.now() + 2 * RESCAN_MS;
+    const known = this.#watched.get(batch.id);
+    if (known?.batch.pass !== batch.pass) return;
+    for (const { file } of held) known.watch.hold(file);
+    for (const { file, until } of filtered)
+      if (until !== null && until < horizon) known.watch.holdUntil(file, until);
+  }
+
   async #takeArrivals({ batch, watch }: Watched): Promise<number> {
     const { context, stopping } = this.#runtime;
     const intake = new Intake(context, watch.matcher, passOf(batch));
@@ -133,7 +144,7 @@ export class BatchScanning {
       if (stopping.aborted) break;
       const sorted = await intake.sort(chunk);
       if (stopping.aborted || !commitChunk(context, batch, sorted, gone)) break;
-      for (const { file } of sorted.held) watch.hold(file);
+      this.#comeBackTo(batch, sorted);
       watch.missedEvents ||= sorted.hungMount !== chunk.hungMount;
       if (sorted.due.length > 0) this.#extendStretch(batch.id);
       taken += sorted.due.length;
@@ -180,6 +191,7 @@ export class BatchScanning {
         [watch.missedEvents, watch.rootMoved, entry.readAt] = [false, false, clock.now()];
       }
       afterMs = Math.min(afterMs, watch.hasArrivals ? SECOND / 2 : RESCAN_AFTER_MISSED_EVENTS_MS);
+      afterMs = Math.min(afterMs, Math.max(watch.nextRipeAt - clock.now(), SECOND / 2));
     }
     this.#endStretches();
     return successResult(taken, afterMs === Infinity ? { type: 'stop' } : { type: 'recur', afterMs });

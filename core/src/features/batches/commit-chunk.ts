@@ -33,7 +33,8 @@ function updateProblems(context: QueueContext, batch: BatchRow, chunk: SortedChu
     changes += catalog.sql(SET_PROBLEM).run(id, path, code, detail).changes;
   if (spec.watch) {
     const held = new Set(chunk.held.map(({ file }) => file));
-    for (const rel of [...gone, ...chunk.files.filter((file) => !held.has(file)).map((file) => file.rel)])
+    const seen = [...chunk.files, ...chunk.filtered.map(({ file }) => file)];
+    for (const rel of [...gone, ...seen.filter((file) => !held.has(file)).map((file) => file.rel)])
       changes += catalog.sql(CLEAR_PROBLEM).run(id, pathOf(spec, rel)).changes;
   }
   if (changes > 0) catalog.mark('batches');

@@ -1,14 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { BatchSpec, JobState } from '../../contract/index.ts';
+import { FILTER_FIELDS, type BatchSpec, type JobState } from '../../contract/index.ts';
+import { BRIEFLY, statPath } from '../../platform/user-files/user-files.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import type { JobChange } from '../../queue/events.ts';
 import { findFileToRedo } from './commands.ts';
 import { findFile } from './file-jobs.ts';
 import { forgetFile } from './file-records.ts';
-import type { Matcher } from './matcher.ts';
+import { hasFilters, judgeFile } from './filters.ts';
+import { pathOf, type Matcher } from './matcher.ts';
 
 const PER_TRANSACTION = 250;
-const REASON = 'The file no longer matches the patterns of its batch';
+const REASON = 'The file no longer matches the patterns or filters of its batch';
 
 const NEXT_FILES = `
   SELECT rel, state FROM batch_files WHERE batch_id = ? AND rel > ? ORDER BY rel LIMIT ${PER_TRANSACTION}`;
@@ -27,28 +29,40 @@ async function isMatched(matcher: Matcher, rel: string): Promise<boolean> {
   return matcher.matchesFile(rel);
 }
 
-async function findUnmatched(matcher: Matcher, files: { rel: string }[]): Promise<Set<string>> {
+/** A file that cannot be looked at, as on a drive that is away, stays. */
+async function passesFilters({ now }: QueueContext, matcher: Matcher, rel: string): Promise<boolean> {
+  if (!hasFilters(matcher.filters)) return true;
+  const stats = await statPath(pathOf(matcher, rel), BRIEFLY).catch(() => null);
+  return stats === null || judgeFile(matcher.filters, stats, now()).type === 'passes';
+}
+
+async function findUnmatched(
+  context: QueueContext,
+  matcher: Matcher,
+  files: { rel: string }[],
+): Promise<Set<string>> {
   const unmatched = new Set<string>();
-  for (const { rel } of files) if (!(await isMatched(matcher, rel))) unmatched.add(rel);
+  for (const { rel } of files)
+    if (!(await isMatched(matcher, rel)) || !(await passesFilters(context, matcher, rel))) unmatched.add(rel);
   return unmatched;
 }
 
-const patternsOf = ({ globs = [], excludes = [], hidden = false }: BatchSpec): string =>
-  JSON.stringify([globs, excludes, hidden]);
+const patternsOf = ({ globs = [], excludes = [], hidden = false, ...spec }: BatchSpec): string =>
+  JSON.stringify([globs, excludes, hidden, FILTER_FIELDS.map((field) => spec[field])]);
 
 export const haveSamePatterns = (a: BatchSpec, b: BatchSpec): boolean => patternsOf(a) === patternsOf(b);
 
 /** The batch's undone files, a few at a time, with those of them that the patterns exclude. */
 async function* sortUndone(
-  { catalog }: QueueContext,
+  context: QueueContext,
   batchId: number,
   matcher: Matcher,
 ): AsyncGenerator<{ undone: { rel: string }[]; unmatched: Set<string> }> {
-  const next = catalog.sql<{ rel: string; state: JobState }>(NEXT_FILES);
+  const next = context.catalog.sql<{ rel: string; state: JobState }>(NEXT_FILES);
   for (let after: string | undefined = ''; after !== undefined; await nextTurn()) {
     const files = next.all(batchId, after);
     const undone = files.filter(({ state }) => state !== 'succeeded');
-    yield { undone, unmatched: await findUnmatched(matcher, undone) };
+    yield { undone, unmatched: await findUnmatched(context, matcher, undone) };
     after = files.at(-1)?.rel;
   }
 }
@@ -103,7 +117,7 @@ export async function dropUnmatchedBeforeRedo(
   matcher: Matcher,
   files: { rel: string }[],
 ): Promise<void> {
-  const unmatched = await findUnmatched(matcher, files);
+  const unmatched = await findUnmatched(context, matcher, files);
   context.catalog.transact(() => {
     for (const rel of unmatched)
       if (findFile(context, batchId, rel)?.state === 'succeeded') forgetFile(context, batchId, rel, REASON);

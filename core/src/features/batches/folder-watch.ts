@@ -31,6 +31,8 @@ export class FolderWatch {
   /** For each folder, the function that stops its watcher. */
   readonly #watchers = new Map<string, () => void>();
   readonly #arrivals = new Map<string, { stamp: string | null; since: number }>();
+  /** The files that are too young for the batch, with the time at which each is old enough. */
+  readonly #young = new Map<string, { stamp: string; until: number }>();
   #isClosed = false;
 
   constructor(matcher: Matcher, now: () => number, onArrival: () => void) {
@@ -41,6 +43,11 @@ export class FolderWatch {
 
   get hasArrivals(): boolean {
     return this.#arrivals.size > 0;
+  }
+
+  /** When the next of the young files is old enough. Infinity if there is none. */
+  get nextRipeAt(): number {
+    return [...this.#young.values()].reduce((first, { until }) => Math.min(first, until), Infinity);
   }
 
   /** Replaces any earlier watcher of the folder, which is useless if the folder was deleted and created again. */
@@ -66,8 +73,20 @@ export class FolderWatch {
     if (!this.#arrivals.has(rel)) this.#recordArrival(rel, stampOf(stats));
   }
 
+  /** Withholds a file until a check at or after this time. */
+  holdUntil({ rel, stats }: FoundFile, until: number): void {
+    if (this.#young.size >= MAX_ARRIVALS && !this.#young.has(rel)) this.missedEvents = true;
+    else this.#young.set(rel, { stamp: stampOf(stats), until });
+    this.#onArrival();
+  }
+
   /** Checks the new entries, and yields the files that have stopped changing, the new folders and what has gone. */
   async *checkArrivals(): AsyncGenerator<FolderChunk & { gone: string[] }> {
+    for (const [rel, { stamp, until }] of this.#young) {
+      if (until > this.#now()) continue;
+      this.#young.delete(rel);
+      if (!this.#arrivals.has(rel)) this.#arrivals.set(rel, { stamp, since: this.#now() - STABLE_AFTER_MS });
+    }
     const names = [...this.#arrivals.keys()];
     for (let from = 0; from < names.length; from += CHECKED_AT_ONCE) {
       const rels = names.slice(from, from + CHECKED_AT_ONCE);

@@ -3,6 +3,7 @@ import { isUnchanged, stampOf } from '../../platform/file-stamp.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { findFile, isDue } from './file-jobs.ts';
+import { judgeFile } from './filters.ts';
 import type { FolderChunk, FoundFile } from './listing.ts';
 import { pathOf, type Matcher } from './matcher.ts';
 import { findOrigin, staysDone, type RecordUpdate } from './moved-files.ts';
@@ -27,6 +28,8 @@ export interface SortedChunk extends FolderChunk {
   /** The files that would be due, but cannot be taken yet. `running`: it was moved during its own run. */
   held: { file: FoundFile; code: UnfinishedCode | 'running' }[];
   updates: RecordUpdate[];
+  /** The files that the filters leave out, which are not among `files`. One that is only too young passes at `until`. */
+  filtered: { file: FoundFile; until: number | null }[];
 }
 
 /** How many of the chunk's files get no job because they were done under another path. */
@@ -50,11 +53,15 @@ export class Intake {
   }
 
   async sort(chunk: FolderChunk): Promise<SortedChunk> {
-    const sorted: SortedChunk = { ...chunk, due: [], held: [], updates: [] };
+    const sorted: SortedChunk = { ...chunk, files: [], due: [], held: [], updates: [], filtered: [] };
     const foundAt = this.#context.now();
     for (const file of chunk.files) {
       try {
-        if (!(await this.#needsRun(file, sorted))) continue;
+        // The record of a done file follows its moves even while a filter leaves it out.
+        const needsRun = await this.#needsRun(file, sorted);
+        if (!this.#passesFilters(file, needsRun, sorted)) continue;
+        sorted.files.push(file);
+        if (!needsRun) continue;
         const code = await this.#unfinished.check(pathOf(this.#matcher, file.rel), file, foundAt);
         if (code) sorted.held.push({ file, code });
         else sorted.due.push(file);
@@ -64,6 +71,15 @@ export class Intake {
       }
     }
     return sorted;
+  }
+
+  #passesFilters(file: FoundFile, needsRun: boolean, { filtered, problems }: SortedChunk): boolean {
+    const verdict = judgeFile(this.#pass.spec, file.stats, this.#context.now());
+    if (verdict.type === 'passes') return true;
+    if (verdict.type === 'future' && needsRun)
+      problems.push({ path: pathOf(this.#matcher, file.rel), code: 'future' });
+    else filtered.push({ file, until: verdict.type === 'too-young' && needsRun ? verdict.until : null });
+    return false;
   }
 
   async #needsRun(file: FoundFile, { held, updates }: SortedChunk): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, relative, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { BatchSpec } from '../../contract/index.ts';
+import type { BatchSpec, FileFilters } from '../../contract/index.ts';
 import { compileGlob, toGlobPath, type GlobPath } from './glob/glob.ts';
 
 /** Two hundred long patterns can take seconds for one path, so other work gets a turn after this much matching. */
@@ -12,6 +12,8 @@ const OVERHEAD = 100;
 /** Decides which paths in a batch's folder belong to the batch. Paths use slashes on every system. */
 export interface Matcher {
   folder: string;
+  /** These go by a file's age and size, and so are applied to it later. */
+  filters: FileFilters;
   matchesFile: (rel: string) => Promise<boolean>;
   matchesFolder: (rel: string) => Promise<boolean>;
 }
@@ -52,10 +54,8 @@ function compileAll(patterns: string[], dot: boolean): (path: GlobPath) => Promi
 }
 
 /** `dataFolder` is Lull's data folder, which every batch skips. */
-export function createMatcher(
-  { folder, globs, excludes = [], hidden = false }: BatchSpec,
-  dataFolder: string,
-): Matcher {
+export function createMatcher(spec: BatchSpec, dataFolder: string): Matcher {
+  const { folder, globs, excludes = [], hidden = false } = spec;
   const wanted = (globs?.length ? globs : ['*']).map((pattern) => anchor(pattern, folder));
   const unwanted = excludes.map((pattern) => anchor(pattern, folder));
   const isWanted = compileAll(wanted, hidden);
@@ -69,6 +69,7 @@ export function createMatcher(
   const dataRel = relative(folder, dataFolder).replaceAll(sep, '/');
   return {
     folder,
+    filters: spec,
     async matchesFile(rel) {
       const path = toGlobPath(rel);
       return (await isWanted(path)) && !(await isExcluded(path));

@@ -44,6 +44,7 @@ export async function previewBatch(
     name,
     exists: existing !== undefined && existing.state !== 'trial',
     matched: 0,
+    filtered: 0,
     toRun: 0,
     moved: 0,
     complete: true,
@@ -65,6 +66,7 @@ export async function previewBatch(
     preview.complete &&= hungMount === null;
     preview.moved += countMoved(chunk);
     preview.matched += files.length - held.filter(({ code }) => code !== 'running').length;
+    preview.filtered += chunk.filtered.length;
     preview.toRun += due.length;
     preview.problemCount += problems.length;
     preview.problems = [...preview.problems, ...problems.map(describeProblem)].slice(0, PROBLEMS_LISTED);

@@ -12,6 +12,7 @@ const WORDS = {
   'broken-link': 'It is a broken link',
   'not-utf8': 'Its name is not UTF-8. Rename it',
   'being-written': 'A program still has it open for writing',
+  future: 'It is dated in the future, so its age is not known. Give it a date that has passed',
   downloading: 'It is still being downloaded',
 };
 

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { codeOf, LullError, type BatchSpec } from '../../contract/index.ts';
+import { codeOf, findFilterClash, LullError, type BatchSpec } from '../../contract/index.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import { checkAccess } from '../../platform/user-files/user-files.ts';
 import type { QueueContext } from '../../queue/context.ts';
@@ -50,6 +50,8 @@ function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
       `The pattern "${outside}" cannot match within the folder.`,
       'To leave files out, give it as a pattern to exclude.',
     );
+  const clash = findFilterClash(given);
+  if (clash) throw clash.error;
   if (given.name !== undefined) checkName('batch', given.name);
   prepareJob(context, { ...given.job, cwd: given.job.cwd ?? folder });
   requireQueue(context, given.job.queue ?? DEFAULT_QUEUE);

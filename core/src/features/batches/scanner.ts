@@ -14,7 +14,7 @@ export interface ScanObserver {
   beforeFolder: (batch: BatchRow, folder: string) => Promise<void> | undefined;
   /** Returns the files that have stopped changing. The observer keeps track of the others. */
   filterStable: (batch: BatchRow, files: FoundFile[]) => FoundFile[];
-  onHeld: (batch: BatchRow, held: SortedChunk['held']) => void;
+  onHeld: (batch: BatchRow, sorted: SortedChunk) => void;
   /** A mount answers again, so there may be folders to read. */
   onMountAnswers: () => void;
 }
@@ -127,7 +127,7 @@ export class Scanner {
       const files = spec.watch ? this.#observer.filterStable(batch, chunk.files) : chunk.files;
       const sorted = await intake.sort({ ...chunk, files });
       if (this.#stopping.aborted || !commitChunk(this.#context, batch, sorted)) return;
-      if (spec.watch) this.#observer.onHeld(batch, sorted.held);
+      if (spec.watch) this.#observer.onHeld(batch, sorted);
       hungMount ??= sorted.hungMount;
     }
     if (this.#stopping.aborted) return;

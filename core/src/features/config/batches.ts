@@ -89,7 +89,7 @@ export function readBatch(
     : [];
 }
 
-const SWITCHED_OFF = { hidden: false, watch: false, again: false, redoMoved: false };
+const SWITCHED_OFF = { hidden: false, watch: false, again: false, redoMoved: false, overwrite: false };
 
 export function writeBatch({ spec, state }: Pick<BatchRow, 'spec' | 'state'>): Entry {
   return withoutBlanks({
