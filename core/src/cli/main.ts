@@ -5,6 +5,7 @@ import { registerAdd } from './commands/add.ts';
 import { registerAttention } from './commands/attention.ts';
 import { registerBackup } from './commands/backup.ts';
 import { registerBatch } from './commands/batch.ts';
+import { registerCompletion } from './commands/completion.ts';
 import { registerConfig } from './commands/config.ts';
 import { registerDrain } from './commands/drain.ts';
 import { registerEach } from './commands/each.ts';
@@ -97,6 +98,8 @@ export function buildProgram(argv: string[], installation: Installation): LullCo
   registerConfig(program);
   registerBackup(program);
   registerSettings(program);
+  program.commandsGroup('Your shell:');
+  registerCompletion(program, installation);
   program.helpCommand('help [command]', 'show the options and examples of a command');
 
   addHelpHint(program, 'lull');

@@ -32,7 +32,8 @@ function reference(program: Command): string {
     const groups = new Set<string>();
     const own = command.options.filter((option) => {
       const group = option.helpGroupHeading ?? '';
-      if (!SHARED.includes(group)) return option.long !== '--limit' && option.long !== '--all';
+      if (!SHARED.includes(group))
+        return !option.hidden && option.long !== '--limit' && option.long !== '--all';
       groups.add(group.slice(0, -1));
       shared.set(group, (shared.get(group) ?? new Map()).set(option.flags, option));
       return false;

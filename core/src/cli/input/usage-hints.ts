@@ -26,7 +26,7 @@ const OWNERS: [OptionTable, hint: (flag: string) => string][] = [
 ];
 
 /** The entries of the option tables that a command takes. */
-function optionsOf(command: Command): ListedOption[] {
+export function tableOptionsOf(command: Command): ListedOption[] {
   return OWNERS.flatMap(([table]) => listOptions(table)).filter(({ flag, help }) =>
     command.options.some(({ flags, description }) => flags === flag && description.startsWith(help)),
   );
@@ -34,7 +34,7 @@ function optionsOf(command: Command): ListedOption[] {
 
 /** Where a flag belongs, if it was given to a command that sets up a job, a queue or a schedule. */
 export function explainMisplacedFlag(command: Command, given: string): string | undefined {
-  if (optionsOf(command).length === 0) return undefined;
+  if (tableOptionsOf(command).length === 0) return undefined;
   const flag = given.replace(/=.*/s, '');
   if (flag === '--after' && command.options.some(({ long }) => long === '--finally'))
     return 'To run a shell line after each run, use --finally. For only after a success, use --on-success.';
@@ -46,7 +46,7 @@ export function explainMisplacedFlag(command: Command, given: string): string | 
 /** How to give the words that were left over, if they belong to the value of a flag. */
 export function explainExtraWords(command: Command): string | undefined {
   const extra = command.args.slice(command.registeredArguments.length);
-  const given = optionsOf(command).filter(({ key }) => command.getOptionValue(key) !== undefined);
+  const given = tableOptionsOf(command).filter(({ key }) => command.getOptionValue(key) !== undefined);
   for (const option of given.filter(({ type }) => type.shape === 'word' || type.shape === 'list')) {
     const { key, type } = option;
     const takes = (text: string): boolean => tryOr(() => type.parse(text), null) !== null;
