@@ -3,11 +3,11 @@ import { type NewJob, type Output } from '../../contract/index.ts';
 import { duration, time } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
-import { printable, printWarnings } from '../output/printing.ts';
-import { noteIfNoEngine } from '../session/session.ts';
+import { printable } from '../output/printing.ts';
+import { reportAddedJob, withAddedJobOptions, type AddedJobFlags } from './added-job.ts';
 import type { LullCommand } from './lull-command.ts';
 
-interface AddFlags extends JobFlags, Pick<NewJob, 'key' | 'merge'> {
+interface AddFlags extends JobFlags, AddedJobFlags, Pick<NewJob, 'key' | 'merge'> {
   in?: number;
   at?: string;
 }
@@ -42,14 +42,15 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
         'independent',
       ]),
     );
-  add.examples(
+  withAddedJobOptions(add).examples(
     'lull add -- tar czf photos.tgz Photos',
     "lull add --at 18:00 --timeout 2h --pipefail -- 'pg_dump shop | gzip > shop.sql.gz'",
     'lull add --key sync --attempts 3 -- rsync -a work/ nas:work/',
     "lull add --http https://example.com/hook --env-file .env --header 'Authorization: Bearer ${TOKEN}'",
   );
 
-  add.handle<AddFlags>(async ({ session, args, options, printResult }) => {
+  add.handle<AddFlags>(async (context) => {
+    const { session, args, options } = context;
     const spec = await toJobSpec(options, commandWords(argv, args, 'lull add'));
     const { key, merge } = options;
     const job = await session.call('jobs.add', {
@@ -59,8 +60,6 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
       key,
       merge,
     });
-    printResult(job, () => describe(job, session.hasEngine));
-    printWarnings(job.warnings);
-    noteIfNoEngine(session);
+    await reportAddedJob(context, job, describe(job, session.hasEngine));
   });
 }
