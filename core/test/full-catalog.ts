@@ -89,6 +89,7 @@ export async function writeFullCatalog(file: string): Promise<void> {
     when: 'manual',
     hours: ['Mon-Fri 19:00-07:00'],
     ignoreInhibitors: true,
+    rate: '100/1h',
   });
   const drained = await add(until('never'), { name: 'in a drain', lock: ['repository'], queue: 'drained' });
   await call('drains.start', { queue: 'drained' });

@@ -381,6 +381,7 @@ const SETTINGS: Record<keyof typeof SCHEDULE_SETTINGS | keyof typeof QUEUE_SETTI
   alertFailures: ['3', 3],
   when: ['manual', 'manual'],
   concurrency: ['7', 7],
+  rate: ['100/1h', '100/1h'],
   hours: ['Mon-Fri 19:00-07:00', ['Mon-Fri 19:00-07:00']],
   idleAfterMs: ['1s', 1000],
   ignoreInhibitors: ['', true],

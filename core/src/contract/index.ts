@@ -22,6 +22,7 @@ export { ACTION_WORDS, ACTIONS, type Action } from './jobs/job-option.ts';
 export * from './jobs/kill-after.ts';
 export * from './jobs/hours.ts';
 export * from './jobs/hours-warnings.ts';
+export * from './jobs/rate.ts';
 export { checkLocks } from './jobs/lock-options.ts';
 export * from './jobs/models.ts';
 export type { NeedProbes } from './jobs/needs/kind.ts';

@@ -52,7 +52,7 @@ export interface Engine {
   /** Makes a finished or delayed job ready now. Returns false if it is already running or ready. */
   retry(id: number): boolean;
   /** Creates or changes a queue. */
-  setQueue(name: string, settings?: Pick<QueueSettings, 'concurrency' | 'when'>): void;
+  setQueue(name: string, settings?: Pick<QueueSettings, 'concurrency' | 'when' | 'rate'>): void;
   pauseQueue(name: string): void;
   resumeQueue(name: string): void;
   /** Waits for running jobs, after aborting their signals if `interrupt` is set. */
@@ -75,7 +75,7 @@ export function createEngine(runtime: FeatureRuntime): Engine {
     enqueue: (task, payload, options) => enqueue(context, task, payload, options),
     enqueueMany: (task, payloads, options) => enqueueMany(context, task, payloads, options),
     async runOne({ queue } = {}) {
-      const drain = runtime.startDrain({ queue, maxJobs: 1 });
+      const drain = runtime.startDrain({ queue, maxJobs: 1, waitsForRate: false });
       const { unhandled, nextReadyAt } = await drain.report;
       return drain.last ? { ran: true, ...drain.last } : { ran: false, unhandled, nextReadyAt };
     },

@@ -1,6 +1,7 @@
 import { Catalog } from '../catalog/catalog.ts';
 import type { HookName, JobState, Need, RemoteState, WaitReason } from '../contract/index.ts';
 import type { ProcessProbe } from '../platform/process-probe.ts';
+import type { Clock } from '../timers/clock.ts';
 import type { Gate } from './gate.ts';
 import type { NewJobRow } from './job-row.ts';
 import type { StoredState } from './job-state.ts';
@@ -120,6 +121,7 @@ export interface Policy {
 /** The dependencies of every operation on the queue. */
 export interface QueueContext {
   catalog: Catalog;
+  clock: Clock;
   now: () => number;
   policies: readonly Policy[];
   processes: ProcessProbe;

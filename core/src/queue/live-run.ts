@@ -26,6 +26,8 @@ export interface RunLink {
   readonly neededPaths: string[];
   /** A run that is flushing no longer takes a slot, unless it keeps it. */
   reportLive: (live: LiveRun) => void;
+  /** A request is going out. Its queue's rate counts from here, as it does from a command's first `reportLive`. */
+  reportSending?: () => void;
 }
 
 export function hasFreedSlot(live: LiveRun | undefined): boolean {

@@ -9,6 +9,8 @@ export const hoursOf = ({ hours }: QueueRow): string[] => JSON.parse(hours) as s
 export interface QueueRow {
   name: string;
   concurrency: number;
+  /** As `parseRate` reads it. */
+  rate: string | null;
   when: QueueWhen;
   /** A list of texts, as JSON. */
   hours: string;

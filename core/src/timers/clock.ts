@@ -1,3 +1,11 @@
+/** Time since the computer started. Every process reads the same, and setting the wall time changes neither. */
+export interface SinceBoot {
+  /** Exact, but time asleep may not count. */
+  awakeMs: number;
+  /** With time asleep, but only to about a second. */
+  upMs: number;
+}
+
 export interface Clock {
   /** Wall time in epoch milliseconds. It can jump either way. */
   now: () => number;
@@ -6,6 +14,8 @@ export interface Clock {
    * sleeps. If it is left out, spans are measured in wall time.
    */
   monotonic?: () => number;
+  /** If it is left out, a queue's rate goes by wall time. */
+  sinceBoot?: () => SinceBoot;
   /** Calls back after a delay, never synchronously, and returns a function that cancels. Time asleep may not count. */
   after: (delayMs: number, callback: () => void) => () => void;
 }

@@ -42,6 +42,7 @@ export function createTestClock(start: number | string | Date = 0): TestClock {
   return {
     now: () => offset + elapsed,
     monotonic: () => elapsed,
+    sinceBoot: () => ({ awakeMs: elapsed, upMs: elapsed }),
     after(delayMs, callback) {
       const timeout = { dueAt: elapsed + Math.max(0, delayMs), callback };
       timeouts.add(timeout);

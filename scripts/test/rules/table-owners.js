@@ -12,6 +12,7 @@ const TABLES = {
     'lane_heads*',
     'locks',
     'lock_*',
+    'rate_*',
     'finished_totals',
     'job_counts',
     'journal',

@@ -39,7 +39,13 @@ function queueTable(queues: Queue[]): string {
     {
       title: 'RUNS',
       cell: (queue) => {
-        const text = [queue.when, queue.hours.join('; '), queue.remote && 'remote', queue.paused && 'paused']
+        const text = [
+          queue.when,
+          queue.rate,
+          queue.hours.join('; '),
+          queue.remote && 'remote',
+          queue.paused && 'paused',
+        ]
           .filter(Boolean)
           .join(', ');
         return queue.paused ? { text, colour: 'yellow' } : text;
@@ -143,6 +149,7 @@ export function registerQueue(program: LullCommand): void {
   }
   set.examples(
     'lull queue set photos --when manual --concurrency 2',
+    'lull queue set api --rate 2/s --concurrency 4',
     'lull queue set heavy --when idle --on-ac --max-wait 24h',
     "lull queue set night --hours 'Mon-Fri 19:00-07:00' --hours Sat,Sun",
     'lull queue set videos --remote redis://nas:6379 --ahead 20000',

@@ -74,6 +74,7 @@ const TABLE = [
   ],
   ['Attempts of a command or request', count('attempts'), 'Refused'],
   ['Slots of a queue', count('slots'), 'Refused'],
+  ["Starts in one period of a queue's rate", count('rateStarts'), 'Refused'],
   ['CPU limit of a job', `${count('cpuPercent')}%`, 'Refused'],
   ["Ranges of a queue's hours", count('hours'), 'Refused'],
   ['Jobs that a remote queue hands over ahead', count('ahead'), 'Refused'],

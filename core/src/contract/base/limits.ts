@@ -39,6 +39,8 @@ export const LIMITS = {
   patternLength: 1000,
   attempts: 10_000,
   slots: 1000,
+  /** The starts in one period of a queue's rate. */
+  rateStarts: 100_000,
   /** The ranges of a queue's hours. */
   hours: 50,
   cpuPercent: 100_000,

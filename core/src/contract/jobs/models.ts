@@ -62,6 +62,7 @@ export const waitReason = z.enum([
   'workflow',
   'flush',
   'lock',
+  'rate',
 ]);
 export type WaitReason = z.infer<typeof waitReason>;
 

@@ -4,6 +4,7 @@ import { exactDuration, MINUTE } from '../format/duration.ts';
 import { valuesShape, type OptionEntry } from '../options/option-table.ts';
 import { choiceOf, countUpTo, DURATION, DURATION_OR_NONE, SWITCH, textOf } from '../options/value-types.ts';
 import { HOURS } from './hours.ts';
+import { RATE } from './rate.ts';
 
 export const queueWhen = z.enum(['always', 'idle', 'manual']);
 export type QueueWhen = z.infer<typeof queueWhen>;
@@ -34,6 +35,7 @@ const ON_RETURN_WORDS: Record<OnReturn, string> = {
 export const QUEUE_DEFAULTS = {
   when: 'always',
   concurrency: 1,
+  rate: null,
   hours: [] as string[],
   onAc: false,
   keepAwake: false,
@@ -58,6 +60,13 @@ export const QUEUE_SETTINGS = {
     label: 'Slots',
     help: `how many of its jobs run at once (a new queue: ${QUEUE_DEFAULTS.concurrency})`,
     type: countUpTo(LIMITS.slots),
+    queues: 'all',
+  },
+  rate: {
+    flag: '--rate <rate>',
+    label: 'Rate',
+    help: 'start at most this many jobs in any such time, such as 2/s or 100/1h, or none',
+    type: RATE,
     queues: 'all',
   },
   hours: {
@@ -132,6 +141,7 @@ export const QUEUE_SETTINGS = {
 /** A setting that is left out stays as it is. Those whose default is null can be set to null. */
 export const queueSettings = z.strictObject({
   ...valuesShape(QUEUE_SETTINGS),
+  rate: QUEUE_SETTINGS.rate.type.schema.nullish(),
   maxWaitMs: QUEUE_SETTINGS.maxWaitMs.type.schema.nullish(),
   remote: QUEUE_SETTINGS.remote.type.schema.nullish(),
 });

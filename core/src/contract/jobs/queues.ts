@@ -8,6 +8,8 @@ import { onReturn, queueSettings, queueWhen } from './queue-settings.ts';
 const queue = z.object({
   name: z.string(),
   concurrency: count,
+  /** Such as `2/s`, as it was written. */
+  rate: z.string().nullable(),
   when: queueWhen,
   /** Such as `Mon-Fri 19:00-07:00`, in the engine's zone. Empty if it runs at any hour. */
   hours: z.array(z.string()),

@@ -80,7 +80,9 @@ export class BuiltInTasks {
       requestTask,
       (run, link) =>
         commands.hooks
-          .bracket(run, link, (runCheck) => runRequest(run, this.#taskContext, runCheck))
+          .bracket(run, link, (runCheck) =>
+            runRequest(run, this.#taskContext, runCheck, () => link.reportSending?.()),
+          )
           .then(countOutput),
       undefined,
       commands.hooks.cleanUp(),

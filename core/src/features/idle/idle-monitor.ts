@@ -7,6 +7,7 @@ import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { earliestInQueue } from '../../queue/store/backlog.ts';
 import { isPaused } from '../../queue/store/gates.ts';
 import { listQueues } from '../../queue/store/queues.ts';
+import { whyRateHolds } from '../../queue/store/rates.ts';
 import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
@@ -260,7 +261,7 @@ export class IdleMonitor {
     const hasReadyJob = readyAt <= now;
     if (hold) closeIdleDrain(context, queue.name, HOLD_EFFECTS[hold.type].drainEnd);
     else if (queue.paused) closeIdleDrain(context, queue.name, 'paused');
-    else if (!hasReadyJob || now - open.activeAt > IDLE_DRAIN_GRACE_MS)
+    else if (!hasReadyJob || (now - open.activeAt > IDLE_DRAIN_GRACE_MS && !whyRateHolds(context, queue)))
       closeIdleDrain(context, queue.name, 'drained');
   }
 

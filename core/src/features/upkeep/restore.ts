@@ -11,9 +11,11 @@ import { openCatalog } from '../../catalog/open.ts';
 import { writeSetting } from '../../catalog/settings.ts';
 import { explainStorageError } from '../../catalog/storage-errors.ts';
 import { codeOf, LullError, messageOf, toIso, type Restoration } from '../../contract/index.ts';
+import { processProbe } from '../../platform/process-probe.ts';
 import { copyToOwnFile, mountThatCanHang, statIfThere } from '../../platform/user-files/user-files.ts';
 import { disownRuns } from '../../queue/recovery/open-runs.ts';
 import { pauseAllQueues } from '../../queue/store/queues.ts';
+import { restoreRates } from '../../queue/store/restore-rates.ts';
 import { endUnadoptedRuns } from '../../tasks/keeper-client/unadopted-runs.ts';
 import { RunFiles } from '../../tasks/output/run-files.ts';
 import type { Clock } from '../../timers/clock.ts';
@@ -97,6 +99,7 @@ async function replaceCatalogFiles(
         file === null
           ? { queues: [], schedules: [] }
           : prepareRestoredCatalog(staged, readIdCounters(home), now);
+      restoreRates(staged, catalogFile(home), clock, processProbe.self());
       const restored = { ...details, ...paused, ...(sinceBackup && { sinceBackup }) };
       writeSetting(staged, 'restored', restored);
       return restored;

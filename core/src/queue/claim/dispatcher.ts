@@ -6,9 +6,11 @@ import { PriorityPicker, type PriorityOrder } from '../priority-picker.ts';
 import type { LaneKey } from '../store/backlog.ts';
 import { addHandovers, canRunOnWorker, countHandedOver } from '../store/handovers.ts';
 import { listQueues } from '../store/queues.ts';
+import { rateWaitMs } from '../store/rates.ts';
 import { claim, type Claim, type ClaimRequest } from './claims.ts';
 import type { Consumer } from './consumer.ts';
 import { reviewLocks, type Room } from './lock-line.ts';
+import { RateLimiter } from './rate-limiter.ts';
 
 export interface Assignment {
   claim: Claim;
@@ -30,6 +32,7 @@ const REMOTE_TERMS: ReadonlyMap<string, ClaimTerms> = new Map(
 
 /** Shares the free slots of every queue among the consumers, and claims a job for each slot. */
 export class Dispatcher {
+  readonly rates: RateLimiter;
   readonly #context: QueueContext;
   readonly #handlers: Handlers;
   readonly #order: PriorityOrder;
@@ -39,6 +42,7 @@ export class Dispatcher {
 
   /** `stepBy` asks for another `fill` no later than that time. */
   constructor(context: QueueContext, handlers: Handlers, order: PriorityOrder, stepBy: (at: number) => void) {
+    this.rates = new RateLimiter(context, () => context.onReady(context.now()));
     this.#stepBy = stepBy;
     this.#context = context;
     this.#handlers = handlers;
@@ -51,6 +55,7 @@ export class Dispatcher {
     const queues = listQueues(this.#context);
     // Starting after the queue served last keeps a small budget from always going to the first queue.
     queues.push(...queues.splice(0, queues.findIndex(({ name }) => name === this.#lastServed) + 1));
+    this.rates.beforeClaims(queues);
     const room = this.#roomOf(consumers, queues, taken, now);
 
     for (const consumer of consumers) {
@@ -78,7 +83,8 @@ export class Dispatcher {
   #roomOf(consumers: Consumer[], queues: QueueRow[], taken: Map<string, number>, now: number): Room {
     const isServed = (queue: QueueRow, runAt: number): boolean =>
       consumers.some((each) => each.claimLimit(now) > 0 && runAt <= (each.readyBy(queue, now) ?? NaN));
-    const hasPlace = ({ name, remote, ahead, concurrency }: QueueRow, lane: LaneHead): boolean => {
+    const hasPlace = ({ name, rate, remote, ahead, concurrency }: QueueRow, lane: LaneHead): boolean => {
+      if (rateWaitMs(this.#context, { name, rate }) > 0) return false;
       if (remote === null || !canRunOnWorker(lane))
         return this.#handlers.byKind.has(lane.kind) && (taken.get(name) ?? 0) < concurrency;
       const route = { queue: name, url: remote };
@@ -114,9 +120,11 @@ export class Dispatcher {
     { free, kinds, ownerId, room }: { free: number } & Pick<ClaimRequest, 'kinds' | 'ownerId' | 'room'>,
     now: number,
   ): Assignment[] {
-    const limit = Math.min(free, consumer.claimLimit(now));
-    const readyBy = limit > 0 ? consumer.readyBy(queue, now) : null;
+    const wanted = Math.min(free, consumer.claimLimit(now));
+    const readyBy = wanted > 0 ? consumer.readyBy(queue, now) : null;
     if (readyBy === null) return [];
+    const limit = Math.min(wanted, this.rates.allowance(queue));
+    if (limit === 0) return [];
 
     const onWorker = ownerId === null;
     const request = {
@@ -129,7 +137,9 @@ export class Dispatcher {
       accepts: queue.remote === null ? undefined : (lane: LaneKey) => canRunOnWorker(lane) === onWorker,
       picker: this.#picker(`${onWorker} ${queue.name}`),
     };
-    return claim(this.#context, request, now).map((claimed) => {
+    const claims = claim(this.#context, request, now);
+    this.rates.count(queue, claims);
+    return claims.map((claimed) => {
       this.#lastServed = queue.name;
       consumer.started?.(queue, onWorker);
       return { claim: claimed, consumer, onWorker };

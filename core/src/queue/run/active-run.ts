@@ -47,6 +47,7 @@ interface RunListeners {
   clock: Clock;
   onProgress: () => void;
   onLive: () => void;
+  onSending: () => void;
 }
 
 /** A claimed job while its handler works on it. */
@@ -139,6 +140,10 @@ export class ActiveRun implements RunLink {
     this.progress = reported.progress ?? this.progress;
     noteStopping(this.#context, this);
     this.#listeners.onLive();
+  }
+
+  reportSending(): void {
+    this.#listeners.onSending();
   }
 
   saveCarry(value: unknown): void {

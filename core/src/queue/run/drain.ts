@@ -16,6 +16,7 @@ import { canRunOnWorker } from '../store/handovers.ts';
 import { hasReadyHead } from '../store/lane-heads.ts';
 import { willLocksFree } from '../store/lock-waits.ts';
 import { findQueue, listQueues, requireQueue } from '../store/queues.ts';
+import { rateWaitMs } from '../store/rates.ts';
 import { countResultsOf } from '../store/results.ts';
 
 export interface DrainOptions {
@@ -27,6 +28,11 @@ export interface DrainOptions {
   deadline?: number | undefined;
   /** Stops further claims. Like the other limits, it does not stop a running job. */
   signal?: AbortSignal | undefined;
+}
+
+export interface DrainTerms extends DrainOptions {
+  /** False to end when a rate is used up, as if its queue's jobs were delayed until then. */
+  waitsForRate?: boolean;
 }
 
 export type DrainReport = Omit<DrainSummary, 'nextReadyAt'> & { nextReadyAt: number | null };
@@ -51,7 +57,7 @@ export class Drain implements Consumer {
   last: { jobId: number; outcome: RunOutcome } | null = null;
   readonly #context: QueueContext;
   readonly #handlers: Handlers;
-  readonly #options: DrainOptions;
+  readonly #options: DrainTerms;
   readonly #isWorking: (runId: number) => boolean;
   readonly #result = Promise.withResolvers<DrainReport>();
   // prettier-ignore
@@ -68,7 +74,7 @@ export class Drain implements Consumer {
   constructor(
     context: QueueContext,
     handlers: Handlers,
-    options: DrainOptions,
+    options: DrainTerms,
     isWorking: (runId: number) => boolean,
   ) {
     if (options.queue !== undefined) requireQueue(context, options.queue);
@@ -154,11 +160,12 @@ export class Drain implements Consumer {
       !this.#lacksRedis(lane);
     const stop = this.#stopReason(now);
     // Reading every lane between two jobs would make each job pay for all that wait.
-    if (!stop && this.#queues().some(({ name }) => hasReadyHead(this.#context, name, now, isOpen)))
-      return false;
+    const isReady = (queue: QueueRow): boolean =>
+      this.#rateDelayMs(queue) === 0 && hasReadyHead(this.#context, queue.name, now, isOpen);
+    if (!stop && this.#queues().some(isReady)) return false;
     const { handled, unhandled, pending } = this.#lanes();
     const open = handled.filter(isOpen);
-    const nextReadyAt = earliestReady(this.#context, open);
+    const nextReadyAt = this.#earliestStart(open);
     // A ready job that was not claimed waits for a probe of its needs or for a slot, or was added by this very step,
     // which can be after `now`.
     if (!stop && nextReadyAt !== null && nextReadyAt <= this.#context.now()) return false;
@@ -180,6 +187,24 @@ export class Drain implements Consumer {
   failed(error: unknown): boolean {
     this.#result.reject(error);
     return true;
+  }
+
+  #rateDelayMs(queue: QueueRow): number {
+    return this.#options.waitsForRate === false ? rateWaitMs(this.#context, queue) : 0;
+  }
+
+  #earliestStart(lanes: Lane[]): number | null {
+    const context = this.#context;
+    if (this.#options.waitsForRate !== false) return earliestReady(context, lanes);
+    const times = this.#queues().flatMap((queue) => {
+      const at = earliestReady(
+        context,
+        lanes.filter((lane) => lane.queue === queue.name),
+      );
+      const delayMs = this.#rateDelayMs(queue);
+      return at === null ? [] : delayMs > 0 ? Math.max(at, context.now() + delayMs) : at;
+    });
+    return times.length > 0 ? Math.min(...times) : null;
   }
 
   #pausedQueues(): { name: string; pending: number }[] {

@@ -84,6 +84,7 @@ export class Runner {
 
   remove(consumer: Consumer): void {
     this.#consumers = this.#consumers.filter((other) => other !== consumer);
+    if (this.#consumers.length === 0) this.#dispatcher.rates.stopWaiting();
     for (const [runId, waiting] of this.#onWorkers) if (waiting === consumer) this.#onWorkers.delete(runId);
     // A drain that fails leaves runs behind, which must yield again.
     for (const slot of this.#slots.values()) if (slot.consumer === consumer) slot.run.forced = false;
@@ -145,6 +146,7 @@ export class Runner {
         // With `now`, a run would be recorded as starting before the one whose lock or slot it takes had ended.
         return this.#dispatcher.fill(this.#consumers, this.#slotsInUse(), ownerId, this.#context.now());
       });
+      this.#dispatcher.rates.afterCommit();
       for (const slot of ended) this.#release(slot);
       for (const assignment of assignments) this.#begin(assignment);
       for (const consumer of this.#consumers) if (consumer.stepped?.(now)) this.remove(consumer);
@@ -153,6 +155,7 @@ export class Runner {
       // The rolled-back step may have called `wake`, which would repeat the failing step in a busy loop.
       clearImmediate(this.#stepDue);
       this.#stepDue = undefined;
+      this.#dispatcher.rates.stopWaiting();
       for (const consumer of this.#consumers) if (consumer.failed(error)) this.remove(consumer);
       this.#renewBy(this.#context.now() + 1000);
       throw error;
@@ -250,16 +253,27 @@ export class Runner {
     consumer: Consumer | null,
   ): ActiveRun {
     const onProgress = (): void => this.#renewBy(this.#context.now() + PROGRESS_DELAY_MS);
+    const noteBegun = (): void => this.#dispatcher.rates.noteBegun(claim.runId);
     const onLive = (): void => {
+      noteBegun();
       this.#context.catalog.mark('jobs');
       if (run.hasFreedSlot) this.wake();
     };
-    const run = new ActiveRun(this.#context, claim, registration, { clock: this.#clock, onProgress, onLive });
+    const run = new ActiveRun(this.#context, claim, registration, {
+      clock: this.#clock,
+      onProgress,
+      onLive,
+      onSending: noteBegun,
+    });
     run.forced = consumer?.forcesRuns ?? false;
     // The handler starts after this step has returned, so that it can call back into the engine.
     const returned = Promise.resolve().then(async () => {
       const elapsedMs = startStopwatch(this.#clock);
-      slot.ending = await run.perform(work);
+      const performed = run.perform(work);
+      // Commands and requests, which alone have hooks to clean up, say themselves when they have begun.
+      if (!registration.cleanUp) noteBegun();
+      slot.ending = await performed;
+      noteBegun();
       if (!registration.kept) slot.activeMs = Math.round(elapsedMs());
       this.wake();
     });

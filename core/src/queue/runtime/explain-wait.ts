@@ -6,6 +6,7 @@ import { isNeedMet, waitForNeeds, whyGateClosed } from '../store/gates.ts';
 import type { ExplainWait } from '../store/job-reader.ts';
 import { whyLocked } from '../store/lock-waits.ts';
 import { findQueue } from '../store/queues.ts';
+import { whyRateHolds } from '../store/rates.ts';
 import { Runtime } from './runtime.ts';
 
 const REDIS: Wait = { reason: 'redis', words: 'Redis to be reachable' };
@@ -16,10 +17,11 @@ export function explainQueueWait(context: QueueContext, queue: QueueRow): Wait |
   const { name, remote, when } = queue;
   if (queue.paused) return { reason: 'queue-paused', words: 'the queue to be resumed' };
   if (remote !== null && remoteStateOf(context, { queue: name, url: remote }) === 'down') return REDIS;
-  if (askPolicies(context, (policy) => policy.isDrained?.(name))) return null;
+  if (askPolicies(context, (policy) => policy.isDrained?.(name))) return whyRateHolds(context, queue);
   if (when === 'manual') return { reason: 'drain', words: 'a manual drain' };
   const held = askPolicies(context, (policy) => policy.whyQueueWaits?.(queue));
-  return held === undefined ? waitForEngine(queue) : held;
+  // A program that uses the library cannot tell whether an engine runs, but it can tell that the rate is used up.
+  return held ?? whyRateHolds(context, queue) ?? (held === undefined ? waitForEngine(queue) : null);
 }
 
 export function waitForEngine({ when, onAc }: QueueRow): Wait {

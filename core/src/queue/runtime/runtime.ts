@@ -11,7 +11,7 @@ import { Handlers } from '../handlers.ts';
 import type { QueueParts } from '../recovery/orphans.ts';
 import { Recoverer } from '../recovery/recovery.ts';
 import type { PriorityOrder } from '../priority-picker.ts';
-import { Drain, type DrainOptions } from '../run/drain.ts';
+import { Drain, type DrainTerms } from '../run/drain.ts';
 import { Runner } from '../run/runner.ts';
 import { trackLaneHeads } from '../store/lane-heads.ts';
 import { trackLockLanes } from '../store/lock-lanes.ts';
@@ -54,6 +54,7 @@ export class Runtime implements QueueParts {
     trackLockLanes(catalog);
     this.context = {
       catalog,
+      clock,
       policies,
       processes,
       now: clock.now,
@@ -95,7 +96,7 @@ export class Runtime implements QueueParts {
     this.#readyListeners.add(listener);
   }
 
-  startDrain(options: DrainOptions): Drain {
+  startDrain(options: DrainTerms): Drain {
     if (this.stopping.aborted)
       throw new LullError('unavailable', 'The engine is stopping.', 'Start it again.');
     const signal = AbortSignal.any([this.stopping, ...(options.signal ? [options.signal] : [])]);

@@ -10,6 +10,7 @@ import {
   parseRemote,
   plural,
   queueSettings,
+  RATE_ON_REMOTE,
   type QueueSettings,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../context.ts';
@@ -17,16 +18,17 @@ import { queueRemoving } from '../events.ts';
 import { DEFAULT_QUEUE, type QueueRow } from '../queue-row.ts';
 import { countJobs } from './backlog.ts';
 import { dropUnusedPasswords, storePassword } from './handovers.ts';
+import { dropUnusedRateLogs } from './rates.ts';
 
 const COLUMNS = `
   name, concurrency, run_when AS "when", idle_after_ms AS idleAfterMs, on_return AS onReturn,
   max_wait_ms AS maxWaitMs, on_ac AS onAc, keep_awake AS keepAwake, remote, ahead, paused, hours,
-  ignore_inhibitors AS ignoreInhibitors`;
+  ignore_inhibitors AS ignoreInhibitors, rate`;
 
 const SAVE = `
   UPDATE queues SET concurrency = :concurrency, run_when = :when, idle_after_ms = :idleAfterMs, on_return = :onReturn,
                     max_wait_ms = :maxWaitMs, on_ac = :onAc, keep_awake = :keepAwake, remote = :remote, ahead = :ahead,
-                    hours = :hours, ignore_inhibitors = :ignoreInhibitors
+                    hours = :hours, ignore_inhibitors = :ignoreInhibitors, rate = :rate
   WHERE name = :name`;
 
 export function listQueues({ catalog }: QueueContext): QueueRow[] {
@@ -76,7 +78,11 @@ export function setQueue(context: QueueContext, name: string, settings: QueueSet
     .map(([key, value]) => [key, typeof value === 'boolean' ? Number(value) : value]);
   return change(context, name, () => {
     context.catalog.sql('INSERT INTO queues (name) VALUES (?) ON CONFLICT DO NOTHING').run(name);
-    context.catalog.sql(SAVE).run({ ...requireQueue(context, name), ...Object.fromEntries(given) });
+    const queue = { ...requireQueue(context, name), ...Object.fromEntries(given) } as QueueRow;
+    if (queue.rate !== null && queue.remote !== null)
+      throw new LullError('invalid', RATE_ON_REMOTE, 'Remove the rate, or run its jobs on this machine.');
+    context.catalog.sql(SAVE).run(queue);
+    dropUnusedRateLogs(context);
     if (address?.password) storePassword(context, address.url, address.password);
     dropUnusedPasswords(context);
   });
@@ -107,6 +113,7 @@ export function removeQueue(context: QueueContext, name: string): void {
     }
     context.catalog.emit(queueRemoving, { name });
     context.catalog.sql('DELETE FROM queues WHERE name = ?').run(name);
+    dropUnusedRateLogs(context);
     dropUnusedPasswords(context);
     context.catalog.mark('queues');
   });

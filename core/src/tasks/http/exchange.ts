@@ -15,6 +15,8 @@ const SOCKS_PORT = 1080;
 
 export interface Network extends Dialling {
   variables: NetworkVariables;
+  /** Called when a connection is open, and a request is about to be written to it. */
+  onSending?: (() => void) | undefined;
 }
 
 /** The server answered, so it may have acted, and it would answer a second request in the same way. */
@@ -57,6 +59,7 @@ async function send(
   network: Network,
 ): Promise<IncomingMessage> {
   const { socket, relay } = await open(url, network);
+  network.onSending?.();
   return new Promise<IncomingMessage>((resolve, reject) => {
     const outgoing = http().request({
       method,

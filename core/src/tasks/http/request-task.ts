@@ -66,6 +66,7 @@ interface Prepared {
   variables: NetworkVariables;
   secrets: string[];
   note: string | null;
+  onSending?: (() => void) | undefined;
 }
 
 async function prepare(
@@ -104,13 +105,13 @@ async function perform(
   writer: OutputWriter,
   onBody?: (chunk: Buffer) => void,
 ): Promise<Ending> {
-  const { request, variables } = prepared;
+  const { request, variables, onSending } = prepared;
   const timeoutMs = run.payload.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const timeout = new AbortController();
   const cancelTimeout = afterAwake(context.clock, timeoutMs, () => timeout.abort());
   const signal = AbortSignal.any([run.signal, timeout.signal]);
   try {
-    const response = await exchange(request, { signal, variables, clock: context.clock });
+    const response = await exchange(request, { signal, variables, clock: context.clock, onSending });
     const { statusCode = 0, statusMessage = '', headers } = response;
     const status = `HTTP ${statusCode} ${statusMessage}`.trim();
     writer.write(Buffer.from(`${status}\n\n`));
@@ -154,6 +155,7 @@ export async function runRequest(
   run: JobRun<RequestPayload>,
   context: TaskContext,
   runCheck: RunCheck,
+  onSending?: () => void,
 ): Promise<Ending> {
   const reading = await context.login.forRun(run);
   if (!reading) return STOPPED_BEFORE_START;
@@ -169,7 +171,7 @@ export async function runRequest(
     clock,
     secrets: prepared.secrets,
     runCheck,
-    send: (onBody) => send(run, prepared, context, onBody),
+    send: (onBody) => send(run, { ...prepared, onSending }, context, onBody),
   });
 }
 

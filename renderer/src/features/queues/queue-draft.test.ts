@@ -16,7 +16,8 @@ const { SEED = 20_270_302, TIMES = 1 } = import.meta.env;
 
 const draft = queueDraftOf();
 const duration = fc.integer({ min: 1, max: MAX_DURATION_MS });
-const anyQueue = fc.record<StoredSettings>({
+const anySettings = fc.record<StoredSettings>({
+  rate: fc.constantFrom(null, '2/s', '100/1h', '30 per minute', '1/1.5s'),
   when: fc.constantFrom(...queueWhen.options),
   concurrency: fc.integer({ min: 1, max: LIMITS.slots }),
   hours: fc.subarray(['22:00-07:00', 'Mon-Fri 19:00-07:00', 'Sat,Sun', 'Wed,Fri-Mon 00:30-24:00']),
@@ -29,6 +30,7 @@ const anyQueue = fc.record<StoredSettings>({
   remote: fc.constantFrom(null, 'redis://nas:6379', 'rediss://me@nas/2'),
   ahead: fc.integer({ min: 1, max: LIMITS.ahead }),
 });
+const anyQueue = anySettings.filter(({ rate, remote }) => rate === null || remote === null);
 
 test('saving any queue untouched changes nothing, and choosing when it runs changes only that', async () => {
   const property = fc.property(anyQueue, fc.constantFrom(...queueWhen.options), (queue, when) => {
@@ -51,6 +53,7 @@ test('the sentences can set every setting that a queue has', () => {
 test('a rule that is removed is cleared', () => {
   expect(readRules({ ...draft, when: 'idle', address: 'redis://nas' }).settings).toMatchObject({
     hours: [],
+    rate: null,
     maxWaitMs: null,
     ignoreInhibitors: false,
     onAc: false,
@@ -75,6 +78,18 @@ test('a part is checked only while it is shown', () => {
     'hours-2': 'Give the hours, such as 22:00-07:00.',
   });
   expect(readRules({ ...faulty, when: 'manual' }).errors).toEqual({});
+});
+
+test('a rate is read from its two blanks, and is refused beside workers', () => {
+  const rated: QueueDraft = { ...draft, extras: ['rate'], rateStarts: '100', ratePeriod: '1 hour 30 min' };
+  expect(readRules(rated)).toMatchObject({ settings: { rate: '100/1h30m' } });
+  expect(Object.keys(readRules({ ...rated, rateStarts: '0', ratePeriod: '5' }).errors)).toEqual([
+    'rateStarts',
+    'ratePeriod',
+  ]);
+  expect(readRules({ ...rated, extras: ['rate', 'remote'], address: 'redis://nas' }).errors).toEqual({
+    rateStarts: expect.stringContaining('A remote queue cannot have a rate') as string,
+  });
 });
 
 test('a remote queue keeps its slots as they were', () => {

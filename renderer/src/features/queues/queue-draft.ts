@@ -1,12 +1,15 @@
 import {
   describeError,
   exactDuration,
+  formatRate,
   LIMITS,
   LullError,
   normalizeHours,
   parseDuration,
+  parseRate,
   parseRemote,
   QUEUE_DEFAULTS,
+  RATE_ON_REMOTE,
 } from '@lull/core/internal/contract';
 import type { OnReturn, Queue, QueueSettings, QueueWhen } from '@lull/core/internal/contract';
 import { wholeNumber } from '../../data/fields.ts';
@@ -14,7 +17,7 @@ import { wholeNumber } from '../../data/fields.ts';
 export type StoredSettings = Pick<Queue, keyof QueueSettings>;
 
 /** The rules that have a sentence only on request, in the order in which they are read. */
-export const EXTRA_RULES = ['remote', 'maxWait', 'ignoreInhibitors', 'onAc', 'keepAwake'] as const;
+export const EXTRA_RULES = ['remote', 'rate', 'maxWait', 'ignoreInhibitors', 'onAc', 'keepAwake'] as const;
 export type ExtraRule = (typeof EXTRA_RULES)[number];
 
 /** A queue's rules as typed. It keeps what the sentences do not show at the moment, so that a choice can be undone. */
@@ -29,13 +32,19 @@ export interface QueueDraft {
   address: string;
   ahead: string;
   maxWait: string;
+  rateStarts: string;
+  ratePeriod: string;
+  /** As it was written, which is saved unchanged while the two blanks still mean it. */
+  storedRate: string | null;
 }
 
 /** Names one blank of the sentences. */
-export type BlankId = Exclude<keyof QueueDraft, 'hours' | 'extras'> | `hours-${number}`;
+export type BlankId = Exclude<keyof QueueDraft, 'hours' | 'extras' | 'storedRate'> | `hours-${number}`;
 export type RuleErrors = Partial<Record<BlankId, string>>;
 
 export const SUGGESTED_HOURS = '22:00-07:00';
+
+const SUGGESTED_RATE = '2/s';
 
 const UNIT_NOUNS: Record<string, string> = { d: 'day', h: 'hour', s: 'second' };
 
@@ -51,11 +60,13 @@ export function spellDuration(ms: number): string {
 export function queueDraftOf(queue: StoredSettings = QUEUE_DEFAULTS): QueueDraft {
   const isOn: Record<ExtraRule, boolean> = {
     remote: queue.remote !== null,
+    rate: queue.rate !== null,
     maxWait: queue.maxWaitMs !== null,
     ignoreInhibitors: queue.ignoreInhibitors,
     onAc: queue.onAc,
     keepAwake: queue.keepAwake,
   };
+  const rate = parseRate(queue.rate ?? SUGGESTED_RATE);
   return {
     when: queue.when,
     idleAfter: spellDuration(queue.idleAfterMs),
@@ -67,6 +78,9 @@ export function queueDraftOf(queue: StoredSettings = QUEUE_DEFAULTS): QueueDraft
     address: queue.remote ?? '',
     ahead: String(queue.ahead),
     maxWait: queue.maxWaitMs === null ? '1 day' : spellDuration(queue.maxWaitMs),
+    rateStarts: String(rate.count),
+    ratePeriod: spellDuration(rate.periodMs),
+    storedRate: queue.rate,
   };
 }
 
@@ -112,10 +126,25 @@ export function readRules(draft: QueueDraft): { settings: QueueSettings; errors:
     }
     return undefined;
   }
-  const count = (id: 'slots' | 'ahead', ifBlank: string): number | undefined =>
+  const count = (id: 'slots' | 'ahead' | 'rateStarts', ifBlank: string): number | undefined =>
     read(id, draft[id], (text) => wholeNumber(text, LIMITS[id]), ifBlank);
 
+  function readRate(): string | undefined {
+    const starts = count('rateStarts', 'Say how many jobs may start, such as 2, or remove this rule.');
+    const periodMs = read(
+      'ratePeriod',
+      draft.ratePeriod,
+      readDuration,
+      'Say in what time, such as 1 second.',
+    );
+    if (has(draft, 'remote')) errors.rateStarts = `${RATE_ON_REMOTE} Remove one of the two rules.`;
+    if (starts === undefined || periodMs === undefined) return undefined;
+    const [rate, stored] = [formatRate({ count: starts, periodMs }), draft.storedRate];
+    return stored !== null && formatRate(parseRate(stored)) === rate ? stored : rate;
+  }
+
   const settings: QueueSettings = { when: draft.when, keepAwake: has(draft, 'keepAwake'), remote: null };
+  settings.rate = has(draft, 'rate') ? readRate() : null;
   if (draft.when === 'idle') {
     settings.idleAfterMs = read(
       'idleAfter',

@@ -1,5 +1,5 @@
 import { LIMITS } from '@lull/core/internal/contract';
-import { Clock, Coffee, Hourglass, MonitorPlay, Plug, Plus, Server, X } from 'lucide-react';
+import { Clock, Coffee, Gauge, Hourglass, MonitorPlay, Plug, Plus, Server, X } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import { Fragment, useEffect, useId, useRef, useState } from 'react';
 import type { ReactNode } from 'react';
@@ -15,6 +15,7 @@ import type { Blank, Sentence } from './rule-sentences.ts';
 
 const ICONS: Record<ExtraRule, LucideIcon> = {
   remote: Server,
+  rate: Gauge,
   maxWait: Hourglass,
   ignoreInhibitors: MonitorPlay,
   onAc: Plug,

@@ -52,6 +52,7 @@ const ON_RETURN_HINTS: Record<OnReturn, string> = {
 /** What each further sentence is called where it is added or removed. */
 export const EXTRA_RULE_NAMES: Record<ExtraRule, string> = {
   remote: 'Run on other machines',
+  rate: 'Limit how often jobs start',
   maxWait: 'Run anyway after a long wait',
   ignoreInhibitors: 'Run during a film or a call',
   onAc: 'Only on mains power',
@@ -136,6 +137,19 @@ const EXTRA_PARTS: Record<ExtraRule, (draft: QueueDraft) => Sentence['parts']> =
       hint: 'Workers can run this many jobs while this machine sleeps. Each worker sets its own slots.',
     }),
     'ahead.',
+  ],
+  rate: (draft) => [
+    'Start at most',
+    blank(draft, 'rateStarts', {
+      label: 'Starts',
+      hint: 'Retries count too, and a drain keeps to the rate. They may all start together, if there are slots.',
+    }),
+    draft.rateStarts.trim() === '1' ? 'job in any' : 'jobs in any',
+    blank(draft, 'ratePeriod', {
+      label: 'Time of the rate',
+      hint: 'Such as 1 second or 1 hour. To space the starts evenly, allow one in a shorter time.',
+      mark: '.',
+    }),
   ],
   maxWait: (draft) => [
     'Once a job has waited',

@@ -1,1 +1,3 @@
-export const FORMAT_6 = [].join('\n');
+import { RATES } from './rates.ts';
+
+export const FORMAT_6 = [RATES].join('\n');
