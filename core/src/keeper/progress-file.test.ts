@@ -38,6 +38,29 @@ test.each([
   expect(shown(content)).toEqual(expected);
 });
 
+const block = (time: string): string => `frame=50\nout_time_us=${time}\nspeed=2x\nprogress=continue\n`;
+
+test.each([
+  [
+    'its share of the length',
+    `duration=600.000000\n${block('1000000')}${block('65500000')}`,
+    '10.9%: 1m 5s of 10m',
+  ],
+  [
+    'the same after hours',
+    `duration=600.0\n${block('1').repeat(9999)}${block('300000000')}`,
+    '50%: 5m of 10m',
+  ],
+  ['no half-written line', `duration=600.0\n${block('300000000')}out_time_us=30`, '50%: 5m of 10m'],
+  ['none of it before the first report', 'duration=600.0\n', '0%: 0s of 10m'],
+  ['none of it before the first frame', `duration=9.0\n${block('-9223372036854775807')}`, '0%: 0s of 9s'],
+  ['no more than all of it', `duration=2.0\n${block('2020136')}`, '100%: 2s of 2s'],
+  ['the time alone with no length', block('65500000'), '65: seconds written'],
+  ['the time alone with an unknown length', `duration=N/A\n${block('N/A')}`, '0: seconds written'],
+])("ffmpeg's reports give %s", (_what, content, expected) => {
+  expect(shown(content)).toEqual(expected);
+});
+
 test('a secret in a note is hidden, also where colour splits it', () => {
   expect(shown('1/2 as hunter2, hun\x1b[1mter2', ['hunter2'])).toBe('1 of 2: as [hidden], [hidden]');
 });

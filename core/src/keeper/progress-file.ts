@@ -2,9 +2,11 @@ import { closeSync, openSync, readSync, lstatSync } from 'node:fs';
 import { tryOr, type Progress } from '../contract/index.ts';
 import { maskText } from '../tasks/output/masker.ts';
 import { clip, plainText } from '../tasks/output/tail.ts';
+import { parseFfmpegProgress } from './ffmpeg-progress.ts';
 
 /** Only the end is read, so a command may append for days. */
 const READ_BYTES = 8192;
+const START_BYTES = 64;
 const NOTE_LENGTH = 200;
 
 const NUMBER = String.raw`(\d{1,15}(?:\.\d+)?)`;
@@ -25,13 +27,19 @@ export function parseProgress(line: string): Progress | null {
   return note ? { ...share, note: clip(note, NOTE_LENGTH) } : share;
 }
 
-function readEnd(path: string, size: number): string {
+const NOTHING = { start: '', end: '' };
+
+function readEnds(path: string, size: number): typeof NOTHING {
   const fd = openSync(path, 'r');
+  const read = (length: number, at: number): string => {
+    const bytes = Buffer.alloc(length);
+    return bytes.toString('utf8', 0, readSync(fd, bytes, 0, length, at));
+  };
   try {
-    const bytes = Buffer.alloc(Math.min(size, READ_BYTES));
-    const text = bytes.toString('utf8', 0, readSync(fd, bytes, 0, bytes.length, size - bytes.length));
+    const text = read(Math.min(size, READ_BYTES), Math.max(0, size - READ_BYTES));
+    if (size <= READ_BYTES) return { start: text, end: text };
     // The first line may have lost its start, and with it the start of a secret.
-    return size > READ_BYTES ? text.replace(/^[^\r\n]*/, '') : text;
+    return { start: read(START_BYTES, 0), end: text.replace(/^[^\r\n]*/, '') };
   } finally {
     closeSync(fd);
   }
@@ -58,18 +66,18 @@ export class ProgressFile {
 
   /** Returns whether `latest` has changed. */
   read(): boolean {
-    const text = tryOr(() => {
+    const { start, end: text } = tryOr(() => {
       // Opening a named pipe would block, and so could following a link.
       const found = lstatSync(this.#path, { throwIfNoEntry: false });
-      return found?.isFile() ? readEnd(this.#path, found.size) : '';
-    }, '');
+      return found?.isFile() ? readEnds(this.#path, found.size) : NOTHING;
+    }, NOTHING);
     if (text.trim() === '') return false;
     this.#hasText = true;
     // Without its byte order mark and control characters, the UTF-16 of Windows PowerShell reads as ASCII does.
     const lines = maskText(plainText(maskText(text, this.#secrets)), this.#secrets)
       .replace(/[\ufeff\ufffd]/g, '')
       .split(/[\r\n]/);
-    const report = parseProgress(lines.findLast(parseProgress) ?? '');
+    const report = parseProgress(lines.findLast(parseProgress) ?? '') ?? parseFfmpegProgress(start, text);
     if (!report || JSON.stringify(report) === JSON.stringify(this.latest)) return false;
     this.latest = report;
     return true;

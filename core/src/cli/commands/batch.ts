@@ -3,12 +3,14 @@ import {
   describeBatchRetry,
   describeBatchSource,
   describeBatchState,
+  describeBatchWork,
   describeEarlier,
+  describeJob,
   describeOptions,
   describePassHook,
   describeResultCounts,
   FILE_FILTERS,
-  formatBatchPace,
+  formatBatchPercent,
   formatBatchProgress,
   formatCommand,
   formatCount,
@@ -17,6 +19,7 @@ import {
   PASS_RESULT_WORDS,
   plural,
   type Batch,
+  type Job,
 } from '../../contract/index.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
 import { describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
@@ -27,21 +30,34 @@ import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
 
 function detailOf(batch: Batch): string {
-  const { warning, waitingFor, earlier } = batch;
+  const { warning, earlier } = batch;
   if (warning) return warning;
-  if (waitingFor) return `Waiting for ${waitingFor}`;
   return (
-    formatBatchPace(batch) || (earlier > 0 ? describeEarlier(earlier) : listBatchWarnings(batch).join('; '))
+    describeBatchWork(batch) || (earlier > 0 ? describeEarlier(earlier) : listBatchWarnings(batch).join('; '))
   );
 }
 
 function describeFiles(batch: Batch): string {
   const { running, pending, failed, cancelled } = batch.counts;
-  const rest = { 'with an earlier command': batch.earlier, running, waiting: pending, failed, cancelled };
+  const { earlier, pausedFiles: paused } = batch;
+  const rest = {
+    'with an earlier command': earlier,
+    running: running - paused,
+    paused,
+    waiting: pending,
+    failed,
+    cancelled,
+  };
   const parts = Object.entries(rest).flatMap(([what, count]) =>
     count > 0 ? [`${formatCount(count)} ${what}`] : [],
   );
   return [formatBatchProgress(batch) + describeResultCounts(batch), ...parts].join(', ');
+}
+
+const RUNNING_SHOWN = 10;
+
+function runningFields(jobs: Job[]): [string, string][] {
+  return jobs.map((job, index) => [index === 0 ? 'Started' : '', `${job.name}  ${describeJob(job)}`.trim()]);
 }
 
 function passFields({ openPass, lastPass }: Batch): [string, string | null][] {
@@ -95,12 +111,19 @@ export function registerBatch(program: LullCommand): void {
   show.handle(async ({ session, args: [name = ''], printResult }) => {
     const found = await session.call('batches.get', { name });
     const { spec } = found;
+    const running = await session.call('jobs.list', {
+      batch: name,
+      states: ['running'],
+      limit: RUNNING_SHOWN,
+    });
     printResult(found, () =>
       fields([
         ['Batch', name],
         ['State', describeBatchState(found)],
         ['Detail', detailOf(found)],
         ['Done', describeFiles(found)],
+        ['Progress', formatBatchPercent(found)],
+        ...runningFields(running.items.toReversed()),
         ...passFields(found),
         ['Folder', found.folder],
         ['Files', spec.globs?.join('  ')],

@@ -1,9 +1,9 @@
 // Waiting for many jobs at once: those of a queue, of a batch's pass, or of a workflow.
 import {
   describeBatchState,
+  describeBatchWork,
   describeDetail,
   describeJob,
-  formatBatchPace,
   listCounts,
   LullError,
   toIso,
@@ -79,10 +79,8 @@ export async function waitForPass(session: Session, name: string): Promise<Batch
       batch = await session.call('batches.get', { name });
       return null;
     }
-    const { total, counts, waitingFor } = batch;
-    const doing = waitingFor
-      ? `Waiting for ${waitingFor}`
-      : formatBatchPace(batch) || describeBatchState(batch);
+    const { total, counts } = batch;
+    const doing = describeBatchWork(batch) || describeBatchState(batch);
     return {
       subject: `batch "${name}"`,
       done: total - counts.pending - counts.running,

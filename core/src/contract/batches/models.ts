@@ -92,6 +92,10 @@ export const batch = z.object({
   moved: count,
   /** A drive or share that does not answer, and that its scan waits for. */
   hungMount: z.string().nullable(),
+  /** Those of `counts.running` whose command is paused. */
+  pausedFiles: count,
+  /** What the running files have reported of their own progress, in files: two that are half done make 1. */
+  partlyDone: z.number(),
   /** The rate of its latest jobs. Null until a few have finished, and when none is left. */
   perMinute: z.number().nullable(),
   /** The estimated running time left, not counting any wait for a lull. */

@@ -1,4 +1,4 @@
-import { formatDuration, SECOND } from '../format/duration.ts';
+import { formatDuration, MINUTE, SECOND } from '../format/duration.ts';
 import { formatCount, plural } from '../format/numbers.ts';
 import type { FinalResult } from '../jobs/models.ts';
 import type { Batch, BatchHealth, BatchState } from './models.ts';
@@ -87,12 +87,44 @@ export function describeEarlier(count: number): string {
   return `${plural(count, 'file was', 'files were')} done with an earlier command`;
 }
 
-/** Such as `42 a minute, 1h 8m left`. Empty when the rate is not known. */
-export function formatBatchPace({ perMinute, leftMs }: Batch): string {
-  if (perMinute === null || leftMs === null) return '';
-  const rate =
-    perMinute >= 1
-      ? `${formatCount(Math.round(perMinute))} a minute`
-      : `${Number((perMinute * 60).toPrecision(2))} an hour`;
-  return `${rate}, ${formatDuration(Math.ceil(leftMs / SECOND) * SECOND)} left`;
+/** Such as `14%`, with failed files and what the running ones have reported. Empty unless some work is left. */
+export function formatBatchPercent({ counts, total, partlyDone }: Batch): string {
+  const left = counts.pending + counts.running;
+  const size = total - counts.cancelled;
+  return left === 0 ? '' : `${Math.min(99, Math.floor((100 * (size - left + partlyDone)) / size))}%`;
+}
+
+/** No more exactly than an estimate deserves. */
+function formatEstimate(ms: number): string {
+  const stepMs = ms < MINUTE ? SECOND : ms < 5 * MINUTE ? 10 * SECOND : MINUTE;
+  return formatDuration(Math.max(1, Math.round(ms / stepMs)) * stepMs);
+}
+
+function formatRate(perMinute: number): string {
+  return perMinute >= 1
+    ? `${formatCount(Math.round(perMinute))} a minute`
+    : `${Number((perMinute * 60).toPrecision(2))} an hour`;
+}
+
+/** Such as `About 1h 8m left, 42 a minute`. While nothing runs, that is no promise of when it ends, and it says so. */
+function formatBatchPace(batch: Batch): string {
+  const { state, counts, pausedFiles, perMinute, leftMs } = batch;
+  if (leftMs === null) return '';
+  const time = `${state === 'scanning' ? 'At least' : 'About'} ${formatEstimate(leftMs)}`;
+  const isStill = counts.running === pausedFiles;
+  if (isStill || state === 'paused') return `${time} of work left`;
+  return `${time} left${perMinute === null ? '' : `, ${formatRate(perMinute)}`}`;
+}
+
+/** What its unfinished files wait for, and how long they will take. Empty when there is nothing to say. */
+export function describeBatchWork(batch: Batch, waitingFor = batch.waitingFor): string {
+  const { pausedFiles, counts } = batch;
+  const isToldByWait = waitingFor !== null && pausedFiles === counts.running;
+  return [
+    waitingFor && `Waiting for ${waitingFor}`,
+    formatBatchPace(batch),
+    pausedFiles > 0 && !isToldByWait && `${plural(pausedFiles, 'file')} paused`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }

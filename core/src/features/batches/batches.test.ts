@@ -4,7 +4,6 @@ import { expect, test } from 'vitest';
 import { LOG, specOf, withFiles } from '../../../test/batches.ts';
 import { catalogFile } from '../../catalog/backup-files.ts';
 import type { BatchSpec } from '../../contract/index.ts';
-import { jobsPerMinute } from './batch-reader.ts';
 import { isNamedAfter } from './own-output.ts';
 
 test.each<[Partial<BatchSpec>, string[]]>([
@@ -72,9 +71,4 @@ test.each([
   ['b/cover.jpg', 'a/cover.jpg', false],
 ])('%s is named after %s: %s', (rel, source, expected) => {
   expect(isNamedAfter(rel, source)).toBe(expected);
-});
-
-test('the rate ignores a long wait between jobs', () => {
-  const ends = Array.from({ length: 20 }, (_, index) => index * 2000 + (index >= 10 ? 8 * 3_600_000 : 0));
-  expect([jobsPerMinute(ends), jobsPerMinute([1, 2])]).toEqual([30, null]);
 });

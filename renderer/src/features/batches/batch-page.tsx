@@ -1,6 +1,7 @@
 import {
   describeBatchSource,
-  formatBatchPace,
+  describeBatchWork,
+  formatBatchPercent,
   formatBatchProgress,
   formatCommand,
   formatCount,
@@ -78,9 +79,7 @@ function RunQueueNow({ batch: { queue, state, health, counts } }: { batch: Batch
 function BatchStatus({ batch }: { batch: Batch }): ReactNode {
   const { name, counts, warned, skipped } = batch;
   const { waitingFor } = useBatchWait(batch);
-  const note = [waitingFor && `Waiting for ${waitingFor}`, formatBatchPace(batch)]
-    .filter(Boolean)
-    .join(' · ');
+  const note = describeBatchWork(batch, waitingFor);
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-3 whitespace-nowrap tabular-nums">
@@ -97,6 +96,7 @@ function BatchStatus({ batch }: { batch: Batch }): ReactNode {
         {counts.cancelled > 0 && (
           <span className="text-muted">{formatCount(counts.cancelled)} cancelled</span>
         )}
+        <span className="ml-auto text-muted">{formatBatchPercent(batch)}</span>
       </div>
       <BatchBar batch={batch} />
       {/* The line keeps its height when empty, or the jobs below would move each time the batch waits. */}

@@ -17,7 +17,6 @@ import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
-import { useYielded } from '../idle/yielded.ts';
 import { RESULT_LOOKS } from '../jobs/state-mark.tsx';
 import { loadOf } from '../remote/load.ts';
 import { isDown, useRemotes } from '../remote/use-remotes.ts';
@@ -60,14 +59,13 @@ export function useBatchWait({ state, counts, queue, waitingFor, waitReason }: B
 }
 
 export function BatchMark({ batch }: { batch: Batch }): ReactNode {
-  const { state, health, counts, queue } = batch;
+  const { state, health, counts, pausedFiles } = batch;
   const { waitingFor, stranded } = useBatchWait(batch);
-  const allYielded = useYielded()(queue) >= counts.running;
   const doubt = findBatchDoubt(batch);
   if (doubt) return <Mark {...DOUBT_LOOKS[doubt]} label={describeBatchState(batch)} />;
   if (state === 'finished' || health === 'folder-missing')
     return <Mark {...ENDED_LOOKS[health]} label={describeBatchState(batch)} />;
-  if (state === 'working' && (counts.running === 0 ? waitingFor : allYielded || stranded))
+  if (state === 'working' && (counts.running === 0 ? waitingFor : pausedFiles >= counts.running || stranded))
     return <Mark icon={Clock} tone="muted" label="Waiting" />;
   return <Mark {...LOOKS[state]} label={describeBatchState(batch)} />;
 }
@@ -87,6 +85,7 @@ export function BatchBar({ batch }: { batch: Batch }): ReactNode {
     [skipped, 'bg-muted/45'],
     [batch.earlier, 'bg-warning/45'],
     [counts.failed, 'bg-danger'],
+    [batch.partlyDone, batch.pausedFiles < counts.running ? 'bg-active/50' : 'bg-muted/45'],
   ] as const;
   return (
     <ProgressBar

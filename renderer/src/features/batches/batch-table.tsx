@@ -1,6 +1,7 @@
 import {
+  describeBatchWork,
   describeEarlier,
-  formatBatchPace,
+  formatBatchPercent,
   formatBatchProgress,
   formatCount,
   listBatchWarnings,
@@ -28,8 +29,7 @@ function Note({ batch }: { batch: Batch }): ReactNode {
   ]
     .filter(Boolean)
     .join(' · ');
-  const waits = waitingFor && state !== 'paused' ? `Waiting for ${waitingFor}` : '';
-  const note = warning ?? (waits || formatBatchPace(batch) || problems);
+  const note = warning ?? (describeBatchWork(batch, state === 'paused' ? null : waitingFor) || problems);
   const tone = warning !== null || note === problems ? 'text-warning' : 'text-muted';
   return (
     <p title={note} className={`h-4.5 truncate text-small tabular-nums ${tone}`}>
@@ -54,8 +54,8 @@ function Row({ batch }: { batch: Batch }): ReactNode {
         <Note batch={batch} />
       </td>
       <td className="px-2">
-        <div className="mb-1 flex justify-between gap-2 tabular-nums">
-          {formatBatchProgress(batch)}{' '}
+        <div className="mb-1 flex gap-2 whitespace-nowrap tabular-nums">
+          <span className="mr-auto">{formatBatchProgress(batch)}</span>{' '}
           {counts.failed > 0 && (
             <button
               type="button"
@@ -65,6 +65,7 @@ function Row({ batch }: { batch: Batch }): ReactNode {
               {formatCount(counts.failed)} failed
             </button>
           )}
+          <span className="text-muted empty:hidden @max-xl:hidden">{formatBatchPercent(batch)}</span>
         </div>
         <BatchBar batch={batch} />
       </td>
