@@ -108,6 +108,7 @@ const SAMPLES: Record<JobOptionField, Sample> = {
     value: 80_000,
     shown: '1m 20s',
   },
+  out: { flags: ['--out', 'a/b.gz'], keys: { out: 'a/b.gz' }, value: 'a/b.gz', shown: 'a/b.gz' },
   okExit: { flags: ['--ok-exit', '1,24'], keys: { okExit: [1, 24] }, value: [1, 24], shown: '1, 24' },
   warnExit: {
     flags: ['--warn-exit', '1', '--warn-exit', '100-103'],

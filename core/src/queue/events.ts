@@ -55,6 +55,9 @@ export interface FailedHook {
 /** A hook that follows a run, a job or a pass has failed. It comes after the `jobChanged` of that run. */
 export const hookFailed = defineEvent<FailedHook>('hook failed');
 
+/** A run has put its job's result in place, however the run then ended. It comes before that run's `jobChanged`. */
+export const resultMade = defineEvent<{ jobId: number; stamp: string }>('result made');
+
 /** An attempt has failed, and the job will be tried again. */
 export const attemptFailed = defineEvent<{ id: number; cause: FailureCause | undefined }>('attempt failed');
 

@@ -71,6 +71,8 @@ export type Ending<Carry = never> = RunFigures & {
   /** How long it worked, if its task measures that. */
   activeMs?: number | undefined;
   stamp?: string | undefined;
+  /** The stamp of the result that it has put in place. */
+  resultStamp?: string | undefined;
   /** A step's output as JSON text. */
   result?: string | undefined;
 } & (PlainOutcome<Carry> | { type: 'lost' | 'unstarted'; carry?: Carry; reason: string });

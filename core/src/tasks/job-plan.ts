@@ -45,7 +45,7 @@ function valuesFor(target: 'payload' | 'job', values: JobOptionValues, folder: s
 }
 
 /** The options that need the job's folder and PATH. */
-const PLACED_OPTIONS = [...HOOK_FIELDS, 'expect'] as const;
+const PLACED_OPTIONS = [...HOOK_FIELDS, 'expect', 'out'] as const;
 
 /** The payload's options, with the job's folder and PATH if any of them needs those. */
 export function planPayloadOptions(
@@ -53,6 +53,8 @@ export function planPayloadOptions(
   folder: string,
 ): JobOptionValues & Pick<JobSpec, 'path'> {
   const values = valuesFor('payload', spec, folder);
+  // Joined to the folder it would take the braces in that folder's name for placeholders.
+  if (values.out !== undefined) values.out = expandHome(values.out);
   return PLACED_OPTIONS.some((field) => field in values)
     ? { ...values, cwd: folder, path: spec.path }
     : values;

@@ -1,8 +1,8 @@
 import { abridge, LullError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { didYouMean } from '../format/nearest.ts';
-import { listOf, type ValueType } from '../options/value-types.ts';
-import { processText } from '../protocol/schemas.ts';
+import { listOf, textOf, type ValueType } from '../options/value-types.ts';
+import { filled, processText } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
 import { EXIT_CODES } from './exit-codes.ts';
 import {
@@ -52,7 +52,21 @@ const OF_EXIT_CODES = {
   workerLevel: 4,
 } as const satisfies Partial<JobOptionEntry>;
 
+const resultTemplate = filled.refine(
+  (text) => !/(?:^|\/)\.{0,2}$|^~$/.test(text),
+  'must end with the name of a file, as in Small/{stem}.jpg',
+);
+
 export const RESULT_OPTIONS = {
+  out: {
+    flag: '--out <file>',
+    label: 'Result',
+    help: 'the file that it makes: a command writes to {out}, a request saves its response, and only a success puts that in place',
+    type: textOf('line', resultTemplate),
+    actions: EACH_RUN,
+    target: 'payload',
+    workerLevel: 5,
+  },
   okExit: {
     flag: '--ok-exit <codes>',
     label: 'Succeeds on exit',

@@ -40,11 +40,27 @@ const place = { cwd: filled.optional(), path };
 /** What the payloads of a pass and of a workflow's job have for their hooks. */
 export const hooksShape = { ...place, ...valuesShape(jobOptionsFor(['payload'], 'workflow')) };
 
+/** What a batch adds to the payload of a command or a request. */
+const ofBatch = {
+  /** In a list: the line that the placeholders stand for. */
+  line: processText.optional(),
+  /** The stamps of the files that its result may replace. Without it, it may replace any file. */
+  replaces: z.array(z.string()).optional(),
+};
+
 export const commandPayload = z.object({
   command,
   cwd: filled,
   /** In a batch: the file that the command's placeholders stand for, and its path within the batch's folder. */
-  file: z.object({ path: processText, rel: processText }).optional(),
+  file: z
+    .object({
+      path: processText,
+      rel: processText,
+      /** `{ext}` and `{reldir}` are filled in too. Without it they stay text, as an earlier release left them. */
+      extended: z.literal(true).optional(),
+    })
+    .optional(),
+  ...ofBatch,
   path,
   ...valuesShape(jobOptionsFor(['payload'], 'command')),
 });
@@ -53,6 +69,7 @@ export type CommandPayload = z.infer<typeof commandPayload>;
 export const requestPayload = z.object({
   ...httpRequest.shape,
   method: z.string(),
+  ...ofBatch,
   ...place,
   ...valuesShape(jobOptionsFor(['payload'], 'http')),
 });

@@ -1,10 +1,18 @@
-import { JOB_OPTION_LIST, JOB_OPTIONS, tryOr, type JobOption } from '../../contract/index.ts';
+import {
+  JOB_OPTION_LIST,
+  JOB_OPTIONS,
+  tryOr,
+  type CommandPayload,
+  type JobOption,
+} from '../../contract/index.ts';
 
 // A worker drops an option that it does not know, and runs the job. So each level of job has its own queue in BullMQ,
 // and a worker reads only those up to its own level.
 
 /** The level of the first release, whose heartbeats name none. */
 export const FIRST_LEVEL = 1;
+
+type Payload = Partial<CommandPayload> & Record<string, unknown>;
 
 function levelOf({ field }: JobOption): number {
   const entry = JOB_OPTIONS[field];
@@ -16,16 +24,24 @@ const NEWER_OPTIONS = JOB_OPTION_LIST.filter((option) => levelOf(option) > FIRST
 export const WORKER_LEVEL = Math.max(...JOB_OPTION_LIST.map(levelOf));
 export const LEVELS = Array.from({ length: WORKER_LEVEL }, (_, index) => FIRST_LEVEL + index);
 
-/** The options in a job's payload that a worker of this level would drop. */
-export function optionsBeyond(level: number, payload: string): JobOption[] {
-  const values = tryOr(() => JSON.parse(payload) as Record<string, unknown> | null, null);
-  const asksForSomething = (value: unknown): boolean =>
-    [value ?? false].flat().some((each) => each !== false);
-  return NEWER_OPTIONS.filter(
-    (option) => levelOf(option) > level && asksForSomething(values?.[option.field]),
-  );
+/** What a batch puts in a payload, and no option does. */
+const OF_BATCHES = [
+  { name: 'lists', level: 5, isUsed: ({ line }: Payload) => line !== undefined },
+  { name: '{ext} and {reldir}', level: 5, isUsed: ({ file }: Payload) => file?.extended === true },
+];
+
+const asksForSomething = (value: unknown): boolean => [value ?? false].flat().some((each) => each !== false);
+
+/** What a worker of this level would drop from a job's payload, each with its name and the level that knows it. */
+export function featuresBeyond(level: number, payload: string): { name: string; level: number }[] {
+  const values = tryOr(() => JSON.parse(payload) as Payload | null, null) ?? {};
+  const options = NEWER_OPTIONS.filter(({ field }) => asksForSomething(values[field]));
+  return [
+    ...options.map((option) => ({ name: option.key, level: levelOf(option) })),
+    ...OF_BATCHES.filter(({ isUsed }) => isUsed(values)),
+  ].filter((feature) => feature.level > level);
 }
 
 export function levelOfJob(payload: string): number {
-  return Math.max(FIRST_LEVEL, ...optionsBeyond(FIRST_LEVEL, payload).map(levelOf));
+  return Math.max(FIRST_LEVEL, ...featuresBeyond(FIRST_LEVEL, payload).map(({ level }) => level));
 }

@@ -20,6 +20,7 @@ const common = {
   outputBytes: z.int().optional(),
   activeMs: z.int().nonnegative().optional(),
   stamp: z.string().optional(),
+  resultStamp: z.string().optional(),
   /** Present if the worker could not end the run. It lists no process, since the engine could not check one. */
   survivors: z.array(z.object({ pid: z.int(), process: z.string() })).optional(),
   result: z.string().optional(),

@@ -6,7 +6,7 @@ import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import type { OwnerRuntime } from '../feature.ts';
-import { optionsBeyond } from './levels.ts';
+import { featuresBeyond } from './levels.ts';
 import type { OutboxRelay } from './outbox-relay.ts';
 
 const REMOTES = 'remotes';
@@ -59,7 +59,7 @@ export class Remotes {
     const level = this.#relays.get(keyOf(route))?.highestWorkerLevel();
     if (!level) return undefined;
     const payload = readPayload(this.#runtime.context, jobId);
-    const keys = optionsBeyond(level, payload).map(({ key }) => key);
+    const keys = featuresBeyond(level, payload).map(({ name }) => name);
     if (keys.length === 0) return undefined;
     return { reason: 'worker', words: `a worker with a newer Lull, which knows ${keys.join(' and ')}` };
   }

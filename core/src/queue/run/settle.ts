@@ -2,7 +2,15 @@ import { LIMITS, type Progress } from '../../contract/index.ts';
 import type { Backoff } from '../backoff.ts';
 import type { Claim } from '../claim/claims.ts';
 import type { QueueContext } from '../context.ts';
-import { attemptFailed, emitJobChanged, hookFailed, jobDelegated, jobEnded, runsEnded } from '../events.ts';
+import {
+  attemptFailed,
+  emitJobChanged,
+  hookFailed,
+  jobDelegated,
+  jobEnded,
+  resultMade,
+  runsEnded,
+} from '../events.ts';
 import { decodeGate } from '../gate.ts';
 import type { StoredEnding } from '../outcome.ts';
 import { planSettlement, type Settlement } from '../settlement.ts';
@@ -101,6 +109,7 @@ export function settle(
   catalog
     .sql(CLOSE_RUN)
     .run(endedAt, plan.outcome, reason, exitCode, outputBytes, stamp, activeMs, ...figures, runId);
+  if (ending.resultStamp) catalog.emit(resultMade, { jobId: job.id, stamp: ending.resultStamp });
 
   if (plan.state === 'pending' || plan.state === 'delegated') {
     catalog.sql(RETURN_JOB).run({

@@ -4,7 +4,8 @@ import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
 import { secretValues } from '../../readers/secret-values.ts';
 import type { Launch } from '../keeper-client/protocol.ts';
-import { commandFor, fileVariables } from './placeholders.ts';
+import { findResultPath } from '../staging/result-path.ts';
+import { commandFor, fileVariables, itemIn } from './placeholders.ts';
 import { resolveExpectations } from './resolve-expectations.ts';
 import { shellInvocation } from './shell-options.ts';
 
@@ -13,15 +14,23 @@ export interface LaunchSources {
   fromFile: Variables;
   /** The `LULL_` variables that describe the run. */
   own: Variables & { LULL_RUN: string };
+  /** What `{out}` stands for, if that is not the result's own path. */
+  stagedFile?: string | undefined;
 }
 
-export function planLaunch(payload: CommandPayload, { login, fromFile, own }: LaunchSources): Launch {
+export function planLaunch(
+  payload: CommandPayload,
+  { login, fromFile, own, stagedFile }: LaunchSources,
+): Launch {
   const {
     command,
     shell: _shell,
     pipefail: _pipefail,
     errexit: _errexit,
     file,
+    line: _line,
+    out: _out,
+    replaces: _replaces,
     path,
     env: given,
     timeoutMs,
@@ -34,6 +43,9 @@ export function planLaunch(payload: CommandPayload, { login, fromFile, own }: La
     hookTimeoutMs: _hookTimeoutMs,
     ...options
   } = payload;
+  const resultPath = findResultPath(payload);
+  const item = itemIn(payload, stagedFile ?? resultPath);
+  const variables = fileVariables(item);
   const folders = [path, login.PATH].flatMap((each) => each?.split(delimiter) ?? []).filter(Boolean);
   const env = {
     ...login,
@@ -41,10 +53,11 @@ export function planLaunch(payload: CommandPayload, { login, fromFile, own }: La
     PWD: payload.cwd,
     ...fromFile,
     ...given,
-    ...(file && fileVariables(file)),
+    ...variables,
+    ...(resultPath !== undefined && { LULL_OUT_FINAL: resultPath }),
     ...own,
   };
-  const filled = file ? commandFor(command, file) : command;
+  const filled = Object.keys(variables).length > 0 ? commandFor(command, item) : command;
   const [program = '', ...args] = typeof filled === 'string' ? shellInvocation(filled, payload, env) : filled;
   return {
     ...options,

@@ -12,41 +12,59 @@ import { platform } from '../../platform/current.ts';
 type Command = CommandPayload['command'];
 export type BatchFile = NonNullable<CommandPayload['file']>;
 
-const VARIABLES = {
-  '': 'LULL_FILE',
-  dir: 'LULL_FILE_DIR',
-  name: 'LULL_FILE_NAME',
-  stem: 'LULL_FILE_STEM',
-  rel: 'LULL_FILE_REL',
-};
-type Part = keyof typeof VARIABLES;
+/** What the placeholders stand for: a batch's file or a list's line, and `{out}`. One with no value stays text. */
+export type Item = Partial<BatchFile> & { line?: string | undefined; out?: string | undefined };
 
-function partsOf({ path, rel }: BatchFile): Record<Part, string> {
-  return { '': path, dir: dirname(path), name: basename(path), stem: parse(path).name, rel };
+/** The fields of a payload that say which file or line it is for. */
+export type ItemFields = { [Field in 'file' | 'line']?: CommandPayload[Field] | undefined };
+
+export function itemIn({ file, line }: ItemFields, out?: string): Item {
+  return { ...file, line, out };
 }
 
-export function fileVariables(file: BatchFile): Record<string, string> {
+type Part = '' | 'dir' | 'name' | 'stem' | 'ext' | 'rel' | 'reldir' | 'out';
+type Parts = Partial<Record<Part, string>>;
+
+function variableOf(part: Part, { line }: Item): string {
+  if (part === 'out') return 'LULL_OUT';
+  return `LULL_${line === undefined ? 'FILE' : 'LINE'}${part && `_${part.toUpperCase()}`}`;
+}
+
+/** A line is taken apart as a path is. */
+function partsOf({ line, path = line, rel = line, out }: Item): Parts {
+  const parts: Parts = out === undefined ? {} : { out };
+  if (path === undefined || rel === undefined) return parts;
+  const { name: stem, ext } = parse(path);
+  const ofName = { name: basename(path), stem, ext: ext.slice(1) };
+  return { ...parts, '': path, dir: dirname(path), ...ofName, rel, reldir: dirname(rel) };
+}
+
+export function fileVariables(item: Item): Record<string, string> {
   return Object.fromEntries(
-    Object.entries(partsOf(file)).map(([part, value]) => [VARIABLES[part as Part], value]),
+    Object.entries(partsOf(item)).map(([part, value]) => [variableOf(part as Part, item), value]),
   );
 }
 
-function fill(text: string, replace: (part: Part) => string): string {
-  return text.replace(
-    new RegExp(PLACEHOLDER, 'g'),
-    (_, literal: string | undefined, part: Part) => literal ?? replace(part),
-  );
+type Replace = (part: Part, value: string) => string;
+
+function fill(text: string, item: Item, replace: Replace = (_part, value) => value): string {
+  const parts = partsOf(item);
+  const staysText = (part: Part): boolean =>
+    (part === 'ext' || part === 'reldir') && !item.extended && item.line === undefined;
+  return text.replace(new RegExp(PLACEHOLDER, 'g'), (found, literal: string | undefined, name: Part) => {
+    const part = (literal?.slice(1, -1) ?? name) as Part;
+    const value = parts[part];
+    return value === undefined || staysText(part) ? found : (literal ?? replace(part, value));
+  });
 }
 
 /** For text that no shell reads. */
-export function fillPlaceholders(text: string, file: BatchFile): string {
-  const parts = partsOf(file);
-  return fill(text, (part) => parts[part]);
+export function fillPlaceholders(text: string, item: Item): string {
+  return fill(text, item);
 }
 
 /** The longer form gives one word inside double quotes and outside them alike. */
-function reference(part: Part, quoting: Quoting): string {
-  const name = VARIABLES[part];
+function reference(name: string, quoting: Quoting): string {
   if (quoting === 'here-document') return `\${${name}}`;
   return quoting === 'single' ? `'\${${name}+"$${name}"}'` : `\${${name}+"$${name}"}`;
 }
@@ -62,46 +80,66 @@ function escapeFor(text: string, quoting: Quoting): string {
  * Puts variables in place of a shell line's placeholders, so that the shell never parses a file's name. The script of
  * an inner shell gets the variable and not its value, or that shell would parse the name.
  */
-function replacePlaceholders(line: string, refer = reference): string {
+function replacePlaceholders(
+  line: string,
+  item: Item,
+  writeOut?: (value: string, quoting: Quoting) => string,
+): string {
   let [result, from] = ['', 0];
   for (const { at, text, quoting, outer } of findSites(line)) {
     result += line.slice(from, at);
-    result += fill(text, (part) =>
-      outer.length > 0 ? outer.reduce(escapeFor, reference(part, quoting)) : refer(part, quoting),
+    result += fill(text, item, (part, value) =>
+      writeOut && outer.length === 0 && quoting !== 'here-document'
+        ? writeOut(value, quoting)
+        : outer.reduce(escapeFor, reference(variableOf(part, item), quoting)),
     );
     from = at + text.length;
   }
   return result + line.slice(from);
 }
 
-/** A batch's command for one file. It must run with `fileVariables` set. */
-export function commandFor(command: Command, file: BatchFile, { referToVariable } = platform): Command {
+/** The command for one item. It must run with `fileVariables` set. */
+export function commandFor(command: Command, item: Item, { referToVariable } = platform): Command {
   if (typeof command === 'string') {
-    if (!referToVariable) return replacePlaceholders(command);
+    if (!referToVariable) return replacePlaceholders(command, item);
     return command
       .split('"')
-      .map((piece, index) => fill(piece, (part) => referToVariable(VARIABLES[part], index % 2 === 1)))
+      .map((piece, index) =>
+        fill(piece, item, (part) => referToVariable(variableOf(part, item), index % 2 === 1)),
+      )
       .join('"');
   }
-  const parts = partsOf(file);
   const isScript = (index: number): boolean =>
     precedesScript(`${command.slice(Math.max(0, index - 100), index).join(' ')} `);
   return command.map((word, index) =>
-    PLACEHOLDER.test(word) && isScript(index) ? replacePlaceholders(word) : fill(word, (part) => parts[part]),
+    PLACEHOLDER.test(word) && isScript(index) ? replacePlaceholders(word, item) : fill(word, item),
   );
 }
 
-/** The command with the file's name written out, for a person to read. It is never run. */
-export function previewCommand(command: Command, file: BatchFile): Command {
-  const parts = partsOf(file);
-  if (typeof command !== 'string') return command.map((word) => fill(word, (part) => parts[part]));
-  if (formatCommand([file.path]) === file.path) return fill(command, (part) => parts[part]);
-  return replacePlaceholders(command, (part, quoting) => {
-    if (quoting === 'here-document') return reference(part, quoting);
-    return quoting === 'bare' ? formatCommand([parts[part]]) : escapeFor(parts[part], quoting);
-  });
+/** The command with the item's names written out, for a person to read. It is never run. */
+export function previewCommand(command: Command, item: Item): Command {
+  if (typeof command !== 'string') return command.map((word) => fill(word, item));
+  const isPlain = (value?: string): boolean => value === undefined || formatCommand([value]) === value;
+  if ([item.path, item.line, item.out].every(isPlain)) return fill(command, item);
+  return replacePlaceholders(command, item, (value, quoting) =>
+    quoting === 'bare' ? formatCommand([value]) : escapeFor(value, quoting),
+  );
+}
+
+function mentions(command: Command, item: Item, variable: RegExp): boolean {
+  const named = (part: Part): string => ` ${variableOf(part, item)} `;
+  return [command].flat().some((text) => variable.test(fill(text, item, named)));
 }
 
 export function namesTheFile(command: Command): boolean {
-  return [command].flat().some((text) => fill(text, () => 'LULL_FILE').includes('LULL_FILE'));
+  return mentions(command, { path: '', rel: '', extended: true }, /LULL_FILE/);
+}
+
+export function namesTheResult(command: Command): boolean {
+  return mentions(command, { out: '' }, /LULL_OUT\b/);
+}
+
+/** Whether a job needs `extended` on its file. A worker of an earlier release cannot run such a job. */
+export function usesExtendedParts(job: object): boolean {
+  return /\{(?:ext|reldir)\}|LULL_FILE_(?:EXT|RELDIR)/.test(JSON.stringify(job));
 }

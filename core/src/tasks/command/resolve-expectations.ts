@@ -1,21 +1,20 @@
 import { resolve } from 'node:path';
 import { mapExpectations } from '../../contract/index.ts';
 import { expandHome } from '../../readers/paths.ts';
-import { fillPlaceholders, type BatchFile } from './placeholders.ts';
-
-interface Expecting {
-  expect?: string[] | undefined;
-  cwd?: string | undefined;
-  file?: BatchFile | undefined;
-}
+import { findResultPath, type ResultFields } from '../staging/result-path.ts';
+import { fillPlaceholders, itemIn } from './placeholders.ts';
 
 /**
  * A payload's expectations with full paths, and with a batch's placeholders filled in. A check keeps its placeholders,
  * so that the shell never parses a file's name.
  */
-export function resolveExpectations({ expect = [], cwd = '~', file }: Expecting): string[] {
-  const fill = (text: string): string => (file ? fillPlaceholders(text, file) : text);
+export function resolveExpectations(payload: ResultFields & { expect?: string[] | undefined }): string[] {
+  const { expect = [], cwd = '~' } = payload;
+  const resultPath = findResultPath(payload);
+  const fill = (text: string): string => fillPlaceholders(text, itemIn(payload, resultPath));
   // The home folder comes first, as a file may be named "~".
   const paths = mapExpectations(expect, 'fresh', (path) => resolve(expandHome(cwd), fill(expandHome(path))));
-  return mapExpectations(mapExpectations(paths, 'output', fill), 'no-output', fill);
+  // A result is put in place only after these are judged, and is fresh whenever it is.
+  const others = paths.filter((text) => resultPath === undefined || text !== `fresh:${resultPath}`);
+  return mapExpectations(mapExpectations(others, 'output', fill), 'no-output', fill);
 }

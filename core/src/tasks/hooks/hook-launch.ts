@@ -9,6 +9,8 @@ const SHARED = [
   'cwd',
   'path',
   'file',
+  'line',
+  'out',
   'env',
   'envFile',
   'shell',

@@ -37,13 +37,14 @@ export function mapPayload<Payload extends CommandPayload | RequestPayload>(
   payload: Payload,
 ): Payload {
   const here = (text: string): string => mapPath(map, text);
-  const { env, envFile, expect, cwd } = payload;
+  const { env, envFile, expect, cwd, out } = payload;
   return {
     ...payload,
     env: env && Object.fromEntries(Object.entries(env).map(([name, value]) => [name, here(value)])),
     envFile: envFile && here(envFile),
     expect: expect && mapExpectations(expect, 'fresh', here),
     cwd: cwd && here(cwd),
+    out: out && here(out),
     ...('command' in payload && {
       command: typeof payload.command === 'string' ? payload.command : payload.command.map(here),
       file: payload.file && { ...payload.file, path: here(payload.file.path) },
