@@ -34,7 +34,11 @@ const bash: Shell = {
 }
 complete -F _lull lull`,
   // Bash quotes nothing itself, and replaces only what follows the last colon, equals sign or open quote.
-  format: ([value], { current, quote }, word) => word + ESCAPES[quote](value.slice(current.length)),
+  format: ([value], { current, quote }, word) => {
+    const text = word + ESCAPES[quote](value.slice(current.length));
+    // It closes an open quote, unless the text already ends in that character.
+    return text.endsWith(quote) ? text + quote : text;
+  },
 };
 
 const zsh: Shell = {

@@ -12,7 +12,8 @@ const UNRESOLVED = `
   state = 'failed' AND dismissed = 0 AND replaced = 0 AND (workflow_id IS NULL OR kind = 'workflow')
   AND NOT EXISTS (
     SELECT 1 FROM jobs AS later INDEXED BY jobs_by_schedule
-    WHERE later.schedule = jobs.schedule AND later.state IN ('succeeded', 'failed') AND later.id > jobs.id)`;
+    WHERE later.schedule = jobs.schedule AND later.id > jobs.id
+      AND later.state IN ('pending', 'delegated', 'running', 'succeeded', 'failed'))`;
 
 /** LIKE ignores case in ASCII only, so other text is matched by a GLOB that names both cases of each letter. */
 export function toPattern(search: string): { operator: string; pattern: string } {
