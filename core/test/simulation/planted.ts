@@ -2,6 +2,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CORE, runSeeds } from './pool.ts';
+import { PLANTED_RATE_FAULTS } from './rates/planted.ts';
 import type { Check, SeedResult } from './common/trace.ts';
 
 export interface PlantedFault {
@@ -155,6 +156,7 @@ export const PLANTED_FAULTS: PlantedFault[] = [
     right: 'job.finally === undefined ? null : found',
     wrong: 'null',
   },
+  ...PLANTED_RATE_FAULTS,
 ];
 
 /** Returns the text of the file with the fault patched in. */

@@ -7,6 +7,8 @@ import { playLibrary } from './library/play-library.ts';
 import { Simulation } from './library/simulation.ts';
 import type { Scenario } from './common/scenario.ts';
 import type { SeedResult, Trace } from './common/trace.ts';
+import { playRates } from './rates/play-rates.ts';
+import { RateSimulation } from './rates/rate-simulation.ts';
 import { playTimings } from './timings/play-timings.ts';
 import { TimingSimulation } from './timings/timing-simulation.ts';
 import { playUser } from './user/play-user.ts';
@@ -34,7 +36,7 @@ async function playOut<On extends Scenario>(
   return trace;
 }
 
-/** Plays one seed, in a new folder under `folder`. Of every six, two are a program's, one is about timings, and three are a user's. */
+/** Plays one seed, in a new folder under `folder`. Of every twelve, four are a program's, two are about timings, one is about rates, and five are a user's. */
 export async function simulate(seed: number, folder: string, withLines: boolean): Promise<SeedResult> {
   const root = mkdtempSync(join(folder, 'seed-'));
   try {
@@ -43,7 +45,9 @@ export async function simulate(seed: number, folder: string, withLines: boolean)
       ? playOut(new Simulation(seed, home), playLibrary)
       : seed % 6 === 4
         ? playOut(new TimingSimulation(seed, home), playTimings)
-        : playOut(new UserSimulation(seed, home), playUser));
+        : seed % 12 === 11
+          ? playOut(new RateSimulation(seed, home), playRates)
+          : playOut(new UserSimulation(seed, home), playUser));
     const { failure, totals, lines } = trace.result(seed, withLines);
     // The folder's name is random, and would make two traces of one seed differ.
     const anonymous = (text: string): string => text.replaceAll(root, '');

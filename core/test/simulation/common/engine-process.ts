@@ -56,6 +56,7 @@ export class EngineProcess {
     this.clock = {
       now: machine.clock.now,
       monotonic: machine.clock.monotonic,
+      sinceBoot: machine.sinceBoot,
       after: (delayMs, callback) => machine.clock.after(delayMs, () => this.#timeOut(callback)),
     };
     const catalog = openCatalog(home, { synchronous: 'normal' });

@@ -28,6 +28,8 @@ export type Check =
   | 'an owed hook is never lost'
   | 'an owed hook runs once'
   | 'before and finally bracket each run'
+  | 'no rate is exceeded'
+  | 'a rate strands nothing'
   | 'all work ends'
   | 'the engine never spins'
   | 'only injected errors occur';
@@ -56,6 +58,8 @@ export const COUNTED = [
   'sleeps and jumps forward',
   'clocks set back',
   'zone changes',
+  'starts under a rate',
+  'clocks moved under a rate',
   'spells with a wrong clock',
   'calls by the user',
   'calls with no engine running',
