@@ -6,6 +6,7 @@ import {
   PRIORITIES,
   requireInteger,
   tooLong,
+  type MergeRule,
   type OnCrash,
   type Priority,
 } from '../contract/index.ts';
@@ -25,7 +26,7 @@ export interface JobOptions {
   runAt?: number;
   key?: string;
   /** Used instead of the task's `merge`. */
-  merge?: 'replace' | 'keep' | 'independent';
+  merge?: MergeRule;
   attempts?: number;
   backoffMs?: number;
   onCrash?: OnCrash;

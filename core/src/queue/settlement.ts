@@ -15,8 +15,9 @@ export interface RetryState {
   timesLost: number;
   failOnCrash: boolean;
   cancelling: boolean;
-  /** A newer job with its key. */
+  /** A newer job with its key, or the next job of its schedule. */
   replacedBy?: number | null;
+  schedule?: string | null;
 }
 
 export interface Settlement {
@@ -27,6 +28,9 @@ export interface Settlement {
   runAt?: number;
   refundsAttempt?: boolean;
 }
+
+export const describeReplacedRun = (newId: number, when: 'ran' | 'waited'): string =>
+  `Replaced while it ${when} by job ${newId}, the next run of its schedule`;
 
 export function planSettlement(job: RetryState, ending: StoredEnding, now: number): Settlement {
   const plan = planByEnding(job, ending, now);
@@ -46,7 +50,9 @@ function planByEnding(job: RetryState, ending: StoredEnding, now: number): Settl
   if (ending.type === 'done') return { state: 'succeeded', outcome: 'succeeded', reason };
   if (job.cancelling) {
     const leftovers = ending.cause?.code === 'survivors' ? `. ${reason}` : '';
-    return { state: 'cancelled', outcome: 'cancelled', reason: `Cancelled while it ran${leftovers}` };
+    const why =
+      job.schedule && job.replacedBy ? describeReplacedRun(job.replacedBy, 'ran') : 'Cancelled while it ran';
+    return { state: 'cancelled', outcome: 'cancelled', reason: `${why}${leftovers}` };
   }
 
   if (ending.lapse) {

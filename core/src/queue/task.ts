@@ -23,7 +23,8 @@ export interface PendingJob<Payload, Carry> {
 }
 
 export type Merge<Payload, Carry> =
-  { type: 'keep' | 'replace' | 'independent' } | { type: 'with'; payload: Payload; carry?: Carry };
+  | { type: 'keep' | 'replace' | 'debounce' | 'independent' }
+  | { type: 'with'; payload: Payload; carry?: Carry };
 
 /** What a job is about, such as a file. */
 export interface Subject {

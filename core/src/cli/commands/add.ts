@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { type NewJob, type Output } from '../../contract/index.ts';
+import { describeMerge, mergeRule, type NewJob, type Output } from '../../contract/index.ts';
 import { duration, time } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
@@ -13,11 +13,7 @@ interface AddFlags extends JobFlags, AddedJobFlags, Pick<NewJob, 'key' | 'merge'
 }
 
 function describe(job: Output<'jobs.add'>, hasEngine: boolean): string {
-  const what = {
-    replaced: `Replaced pending job ${job.id}, which has the same key`,
-    kept: `Kept pending job ${job.id}, which has the same key`,
-    added: `Added job ${job.id} to queue "${job.queue}"`,
-  }[job.merged ?? 'added'];
+  const what = describeMerge(job) ?? `Added job ${job.id} to queue "${job.queue}"`;
   const isRoutineWait = job.waitReason === 'slot' || (!hasEngine && job.waitReason === 'engine');
   const { expectedWait = job.waitingFor } = job;
   return printable(expectedWait && !isRoutineWait ? `${what}. It waits for ${expectedWait}.` : `${what}.`);
@@ -36,11 +32,7 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
     .option('--at <time>', 'start at this time', time)
     .option('--key <key>', 'merge with a pending job that has this key')
     .addOption(
-      new Option('--merge <how>', 'what to do with that job (default: replace)').choices([
-        'replace',
-        'keep',
-        'independent',
-      ]),
+      new Option('--merge <how>', 'what to do with that job (default: replace)').choices(mergeRule.options),
     );
   withAddedJobOptions(add).examples(
     'lull add -- tar czf photos.tgz Photos',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { byId, page, paging, type MethodTable } from '../protocol/method.ts';
 import { count, id } from '../protocol/schemas.ts';
+import { mergeResult } from './merges.ts';
 import { job, jobCounts, jobDetail, jobFilter, outputChunk } from './models.ts';
 import { newJob } from './spec.ts';
 
@@ -18,7 +19,7 @@ export const jobMethods = {
   'jobs.add': {
     input: newJob,
     output: job.extend({
-      merged: z.enum(['replaced', 'kept']).nullable(),
+      merged: mergeResult.nullable(),
       warnings: z.array(z.string()),
       /** Like `waitingFor`, without the needs that are not known to be unmet. An older engine leaves it out. */
       expectedWait: z.string().nullable().optional(),

@@ -5,6 +5,7 @@ import { valuesShape } from '../options/option-table.ts';
 import { count, filled, processText, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
 import { requestAddress } from './address.ts';
+import { mergeRule } from './merges.ts';
 import type { JobDetail } from './models.ts';
 import { jobOptionsFor, type JobOptionValues } from './options.ts';
 
@@ -92,7 +93,7 @@ export const newJob = jobSpec.extend({
   delayMs: count.max(MAX_DURATION_MS).optional(),
   runAt: time.optional(),
   key: filled.optional(),
-  merge: z.enum(['replace', 'keep', 'independent']).optional(),
+  merge: mergeRule.optional(),
 });
 export type NewJob = z.infer<typeof newJob>;
 
@@ -106,3 +107,4 @@ export function parsePayload({ kind, payload }: JobDetail): CommandPayload | Req
 export function optionValuesOf(spec: JobSpec): JobOptionValues {
   return { ...spec, ...spec.http };
 }
+export * from './merges.ts';

@@ -7,7 +7,7 @@ import { choiceOf, countUpTo, DURATION, DURATION_OR_NONE, listOf, textOf } from 
 export const catchUp = z.enum(['latest', 'all', 'skip']);
 export type CatchUp = z.infer<typeof catchUp>;
 
-export const overlap = z.enum(['allow', 'skip', 'queue']);
+export const overlap = z.enum(['allow', 'skip', 'queue', 'replace']);
 export type Overlap = z.infer<typeof overlap>;
 
 export const CATCH_UP_WORDS: Record<CatchUp, string> = {
@@ -20,6 +20,7 @@ export const OVERLAP_WORDS: Record<Overlap, string> = {
   allow: 'Start another',
   skip: 'Skip the new one',
   queue: 'Wait for its turn',
+  replace: 'Cancel it, and start the new one',
 };
 
 export const SCHEDULE_DEFAULTS = { catchUp: 'latest', windowMs: 30 * DAY, catchUpMax: 10 } as const;

@@ -36,7 +36,8 @@ export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check'>> =
         key,
         merge,
       });
-      if (key && (merge ?? 'replace') === 'replace') replaceRunning(runtime.context, added.id);
+      if (key && (merge === undefined || merge === 'replace' || merge === 'debounce'))
+        replaceRunning(runtime.context, added.id);
       return added;
     });
     const job = readJob(runtime.context, id, explainWait(runtime));

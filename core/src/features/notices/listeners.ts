@@ -3,7 +3,7 @@ import { hookFailed, jobChanged, type JobChange } from '../../queue/events.ts';
 import { batchFolderMissing, batchPausedByLull, passEnded } from '../batches/events.ts';
 import type { Feature } from '../feature.ts';
 import { messagesRefused } from '../remote/events.ts';
-import { scheduleRenamed } from '../schedules/events.ts';
+import { replacedAgain, scheduleRenamed } from '../schedules/events.ts';
 import { describeEarlierTime } from '../schedules/results.ts';
 import { signalAwaited, timerOrphaned, workflowFailed } from '../workflows/events.ts';
 import { shortened } from './facts.ts';
@@ -53,6 +53,9 @@ export const noticeListeners: Feature<unknown> = {
       for (const job of jobs)
         (result === 'failed' ? countFailure : countSuccess)(context, { ...job, result, isPass: true });
     });
+
+    // A workflow that was cancelled reports nothing by itself.
+    catalog.on(replacedAgain, (job) => tellFailure(context, { ...job, workflowId: null }));
 
     catalog.on(hookFailed, (hook) => tellFailedHook(context, hook));
 

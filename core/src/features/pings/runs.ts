@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { explainingTail, REMOTE_KINDS, type FinalResult, type JobSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
+import { findScheduledReplacement } from '../../queue/store/replaced-by-schedule.ts';
 import type { EndedPass, Pass } from '../batches/events.ts';
 import { findBatch } from '../batches/store.ts';
 import { readFailureTail } from '../notices/tails.ts';
@@ -63,6 +64,9 @@ function endingOfJob(context: QueueContext, jobId: number, result: FinalResult):
   const { catalog } = context;
   const reason =
     catalog.sql<string | null>('SELECT reason FROM jobs WHERE id = ?').pluck().get(jobId) ?? null;
+  // The check stays open for the run that has taken its place, and goes down by itself if none succeeds.
+  if (result === 'cancelled' && findScheduledReplacement(context, jobId) !== null)
+    return { result: 'skipped', reason, tail: null };
   if (result === 'warning')
     return { result, reason, tail: explainingTail({ ...requireJob(context, jobId), state: 'succeeded' }) };
   return { result, reason, tail: result === 'failed' ? readFailureTail(catalog, { jobId }) : null };

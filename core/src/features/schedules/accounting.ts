@@ -9,6 +9,7 @@ import { recordMiss, withdrawMisses } from './ledger.ts';
 import { moveToZone, setNextOccurrence } from './next-occurrence.ts';
 import { planRuns, type Occurrence } from './plan-runs.ts';
 import { planCatchUp, toRanges, type CatchUpPolicy, type Skipped } from './plan.ts';
+import { replaceEarlierJobs } from './replacing.ts';
 import {
   countEndsFromNow,
   findSinceOccurrence,
@@ -62,10 +63,16 @@ function chooseRuns(
   if (skipReason) return { runs: [], skipped: [{ reason: skipReason, from: first.at, to: now }] };
   // Only a least gap waits for a batch's pass. Without one, a new job joins the pass and takes the files that are new.
   const isBusy = row.settings.minGapMs ? isAtWork : hasUnfinishedJob;
-  const maxRuns = overlapOf(context, row) === 'skip' ? Number(!isBusy(context, row)) : Infinity;
-  return planRuns(wanted, row.settings.or ? findLatestRun(context, row) : null, maxRuns, (occurrence) =>
+  const overlap = overlapOf(context, row);
+  // Of several that are due together, each would replace the one before it.
+  const maxRuns = overlap === 'skip' ? Number(!isBusy(context, row)) : overlap === 'replace' ? 1 : Infinity;
+  const latestRun = row.settings.or ? findLatestRun(context, row) : null;
+  const { runs, skipped } = planRuns(wanted, latestRun, maxRuns, (occurrence) =>
     hasRunOnArrival(context, row, occurrence),
   );
+  const reasonFor = (reason: MissReason): MissReason =>
+    overlap === 'replace' && reason === 'overlap' ? 'superseded' : reason;
+  return { runs, skipped: skipped.map((period) => ({ ...period, reason: reasonFor(period.reason) })) };
 }
 
 /** `events` has the timing of each event under its instant. */
@@ -100,6 +107,8 @@ function fireOrRecordMissed(
   const ranges = skipped.flatMap((period) => toRanges(calendar, period, gaps, alreadyFired, events.keys()));
   for (const range of ranges) recordMiss(context, row, own, range, timingAt(range.first));
   for (const occurrence of runs) fire(context, row, occurrence);
+  if (runs[0] && row.settings.overlap === 'replace' && overlapOf(context, row) === 'replace')
+    replaceEarlierJobs(context, row, runs[0].at);
   return { fired: runs.length, missed: ranges.reduce((sum, range) => sum + range.count, 0) };
 }
 

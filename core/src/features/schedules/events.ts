@@ -1,11 +1,15 @@
 import { Catalog } from '../../catalog/catalog.ts';
 import { defineEvent } from '../../catalog/events.ts';
 import type { MissedRange } from '../../contract/index.ts';
+import type { JobChange } from '../../queue/events.ts';
 
 /** `range` holds only the newly missed occurrences. If they lengthen a stored range, it has that range's id. */
 export const occurrencesMissed = defineEvent<{ range: MissedRange; lengthens: boolean }>(
   'occurrences missed',
 );
+
+/** A run was replaced by the next, and so was the one before it. It is given as the failure that it counts as. */
+export const replacedAgain = defineEvent<JobChange>('replaced again');
 
 export const scheduleRenamed = defineEvent<{ from: string; to: string }>('schedule renamed');
 

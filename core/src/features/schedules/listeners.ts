@@ -12,6 +12,7 @@ import { clockSetBack, machineWoke, sleepDetected } from '../presence/events.ts'
 import { watchFromNow } from './overdue.ts';
 import { awaitsPass, recordPassResult } from './pass-results.ts';
 import { listLargeLedgers, pruneLedger } from './prune.ts';
+import { followReplaced } from './replacing.ts';
 import { dismissFailedPasses, isShownFailure, recordResult, recordWarning } from './results.ts';
 import { countEndsFromNow } from './since.ts';
 import { scheduleIdOf, selectSchedules } from './store.ts';
@@ -36,6 +37,7 @@ function recordJobChange(context: QueueContext, job: JobChange): void {
     throw new LullError('conflict', message, 'Retry that one instead.');
   }
   if (!awaitsPass(context, job)) recordResult(context, scheduleId, job);
+  followReplaced(context, scheduleId, job);
   reviewMisses(context, scheduleId, job);
   followJob(context, scheduleId, job);
 }

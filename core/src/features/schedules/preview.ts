@@ -35,7 +35,7 @@ function describeSleep(
   const now = due - LEAD_MS + 8 * HOUR;
   const total = calendar.count(due, now);
   const planned = planCatchUp(calendar, policyOf(settings), { due, now, graceMs }).runs.length;
-  const runs = overlap === 'skip' ? Math.min(planned, 1) : planned;
+  const runs = overlap === 'skip' || overlap === 'replace' ? Math.min(planned, 1) : planned;
   const missed = `${formatCount(total - runs)} ${total - runs === 1 ? 'is' : 'are'} recorded as missed`;
 
   const time = formatTime(toIso(due), zone).slice(11, 16);

@@ -23,6 +23,7 @@ import { findFailure, findWarning } from './results.ts';
 import { gapEndOf } from './since.ts';
 import { overlapOf, policyOf, requireSchedule, selectSchedules, type ScheduleRow } from './store.ts';
 import { describeTimings, summarizeTimings, timingsOf, tryCalendarOf } from './timings/stored.ts';
+import { warnAboutReplacing } from './replacing.ts';
 import { warnAboutTimings } from './timings/warnings.ts';
 
 const RECENT = `
@@ -158,6 +159,10 @@ export function readSchedule(context: QueueContext, name: string): ScheduleDetai
     upcoming: ahead
       ? listSpaced(ahead, row.settings.minGapMs, { from: context.now() + 1, limit: 5 }).map((at) => toIso(at))
       : [],
-    warnings: [...warnAboutTimings(row), ...(context.catalog.number(REPEATS, row.job) ? [NEVER_ENDS] : [])],
+    warnings: [
+      ...warnAboutTimings(row),
+      ...(context.catalog.number(REPEATS, row.job) ? [NEVER_ENDS] : []),
+      ...warnAboutReplacing(row),
+    ],
   };
 }

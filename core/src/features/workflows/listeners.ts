@@ -9,12 +9,17 @@ import { readResults } from './step-results.ts';
 import { sweepTimers } from './sweep.ts';
 import { runWorkflowJob, showPayload, startWorkflowOfJob, workflowTask } from './workflow-task.ts';
 
+// A workflow that was cancelled or timed out has ended while its steps are still stopping.
 const UNFINISHED_OF_SCHEDULE = `
-  SELECT job_id AS value FROM workflows WHERE schedule = ? AND state IN ('running', 'paused') LIMIT 1`;
+  SELECT job_id AS value FROM workflows WHERE schedule = :turn AND state IN ('running', 'paused')
+  UNION ALL
+  SELECT jobs.id FROM jobs INDEXED BY jobs_by_state CROSS JOIN workflows ON workflows.id = workflow_id
+  WHERE jobs.state = 'running' AND workflows.schedule = :turn
+  LIMIT 1`;
 
 function whyGateClosed({ catalog }: QueueContext, { held, turn }: Gate): Wait | undefined {
   if (held) return { reason: 'workflow-paused', words: 'its workflow to be resumed' };
-  const jobAhead = turn === undefined ? null : catalog.number(UNFINISHED_OF_SCHEDULE, turn);
+  const jobAhead = turn === undefined ? null : catalog.number(UNFINISHED_OF_SCHEDULE, { turn });
   return jobAhead === null ? undefined : waitForTurn(jobAhead);
 }
 

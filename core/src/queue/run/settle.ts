@@ -29,6 +29,7 @@ interface OpenRunRow {
   cancelling: number;
   outdated: number;
   replacedBy: number | null;
+  schedule: string | null;
   queue: string;
   readyAt: number;
   gate: string;
@@ -37,7 +38,7 @@ interface OpenRunRow {
 const READ = `
   SELECT jobs.id, attempts - attempt_base AS attempts, attempt_limit AS attemptLimit, backoff_ms AS backoffMs,
          times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, outdated, queue, run_at AS readyAt,
-         replaced_by AS replacedBy, gate
+         replaced_by AS replacedBy, schedule, gate
   FROM runs JOIN jobs ON jobs.id = runs.job_id
   WHERE runs.id = +? AND ended_at IS NULL`;
 

@@ -40,8 +40,9 @@ export interface Retried {
 function planRetry(context: QueueContext, id: number): RetryPlan | undefined {
   const newer = findReplacement(context, id);
   if (newer !== null) {
-    const message = `Job ${newer}, which has the same key, has replaced job ${id}.`;
-    return { type: 'refuse', message, hint: 'Retry that job, or add this one again.' };
+    const how = requireJob(context, id).schedule ? 'the next run of its schedule' : 'which has the same key';
+    const message = `Job ${newer}, ${how}, has replaced job ${id}.`;
+    return { type: 'refuse', message, hint: `Retry that job, or add a copy of this one: lull copy ${id}` };
   }
   const job = findOwnedJob(context, id);
   const plan = job && askPolicies(context, (policy) => policy.planRetry?.(job));

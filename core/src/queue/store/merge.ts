@@ -6,8 +6,8 @@ import type { PendingJob, Task } from '../task.ts';
 
 export interface Enqueued {
   id: number;
-  /** What happened to the pending job with the same key. Null if a new job was added. */
-  merged: 'kept' | 'replaced' | 'combined' | null;
+  /** What happened to the pending job with the same key. Null if a new job was added. With `skipped`, the job may be running. */
+  merged: 'kept' | 'replaced' | 'combined' | 'skipped' | null;
 }
 
 export const SAME_KEY = `
@@ -23,6 +23,17 @@ const REWRITE = `
                   -- Or resetFutureStartTimes could reset the new start after the clock was set back.
                   created_at = min(created_at, :now)
   WHERE id = :id`;
+
+const STARTED_WITH_KEY = `
+  SELECT min(id) AS value FROM jobs INDEXED BY jobs_by_state
+  WHERE state IN ('running', 'delegated') AND kind = ? AND dedup_key = ?`;
+
+const TAKE_START = 'UPDATE jobs SET run_at = ?, backoff_until = NULL WHERE id = ?';
+
+function skipFor(context: QueueContext, id: number): Enqueued {
+  writeJournal(context, id, 'merged', 'A newer job with its key was skipped');
+  return { id, merged: 'skipped' };
+}
 
 function oldestReadable<P, C>(context: QueueContext, task: Task<P, C>, key: string): PendingJob<P, C> | null {
   const find = context.catalog.sql<{ id: number; payload: string; carry: string | null; runCount: number }>(
@@ -54,6 +65,10 @@ export function merge<P, C>(
 ): Enqueued | null {
   const { payload, options, row } = incoming;
   const pending = row.key === null ? null : oldestReadable(context, task, row.key);
+  if (options.merge === 'skip') {
+    const unfinished = pending?.id ?? context.catalog.number(STARTED_WITH_KEY, task.kind, row.key);
+    return unfinished === null ? null : skipFor(context, unfinished);
+  }
   if (!pending) return null;
 
   const { id } = pending;
@@ -67,9 +82,11 @@ export function merge<P, C>(
       writeJournal(context, id, 'merged', 'Kept in place of a newer job with its key');
       return { id, merged: 'kept' };
     case 'replace':
+    case 'debounce':
       context.catalog.sql(REWRITE).run({ ...row, id, carry: null, now: context.now() });
       // The new payload is different work, so earlier failures must not count against its attempts.
       context.catalog.sql('UPDATE jobs SET attempt_base = attempts, times_lost = 0 WHERE id = ?').run(id);
+      if (decision.type === 'debounce') context.catalog.sql(TAKE_START).run(row.runAt, id);
       writeJournal(context, id, 'merged', 'Replaced by a newer job with its key');
       return { id, merged: 'replaced' };
     case 'with': {

@@ -1,3 +1,4 @@
+import { describeMerge, MERGE_WORDS, mergeRule } from '@lull/core/internal/contract';
 import type { Job } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
@@ -16,11 +17,7 @@ const STARTS = [
   ['in', 'After a delay'],
   ['at', 'At a time'],
 ] as const;
-const MERGES = [
-  ['replace', 'Replace it'],
-  ['keep', 'Keep it, and add nothing'],
-  ['independent', 'Add this one as well'],
-] as const;
+const MERGES = mergeRule.options.map((rule) => [rule, MERGE_WORDS[rule]] as const);
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
 const savedDraft = createSharedState(BLANK_JOB);
@@ -69,6 +66,7 @@ export function NewJobDialog({
       if (job.merged === 'replaced')
         showToast(`Replaced job ${job.id}, which was pending with the same key.`);
       if (job.merged === 'kept') showToast(`Nothing was added: job ${job.id} is pending with the same key.`);
+      if (job.merged === 'skipped') showToast(`${describeMerge(job)}.`);
       savedDraft.set({ ...BLANK_JOB, cwd: draft.cwd });
       onClose();
       onAdded(job);

@@ -1,3 +1,4 @@
 import { RATES } from './rates.ts';
+import { REPLACED_RUNS } from './replaced-runs.ts';
 
-export const FORMAT_6 = [RATES].join('\n');
+export const FORMAT_6 = [RATES, REPLACED_RUNS].join('\n');

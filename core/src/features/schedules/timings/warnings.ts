@@ -12,13 +12,17 @@ function spacingOf(timed: Timed): number | null {
 /** What is doubtful about a schedule's timings, and the settings that they leave with no effect. */
 export function warnAboutTimings(timed: { expression: string; settings: ScheduleSettings }): string[] {
   const timings = timingsOf(timed);
-  const { retryAfterMs, minGapMs, overlap } = timed.settings;
+  const { retryAfterMs, minGapMs, overlap, catchUp } = timed.settings;
   const warnings = timings.flatMap((timing) => timing.warnings);
   if (retryAfterMs && !timings.some(({ since }) => since?.from === 'success'))
     warnings.push('"Retry after" has no effect, because no timing counts from the last success.');
   if (minGapMs && overlap && overlap !== 'skip')
     warnings.push(
       `Overlap "${overlap}" has no effect with a least gap: an occurrence is skipped while the last run is unfinished, since that may succeed.`,
+    );
+  if (!minGapMs && overlap === 'replace' && catchUp === 'all')
+    warnings.push(
+      'With overlap "replace", catch-up "all" runs only the latest occurrence, since each would replace the one before it.',
     );
   if (minGapMs && minGapMs === spacingOf(timed))
     warnings.push(

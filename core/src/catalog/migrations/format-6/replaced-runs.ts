@@ -1,0 +1,3 @@
+export const REPLACED_RUNS = `
+  -- The job that took the place of the latest run that overlap "replace" cancelled.
+  ALTER TABLE schedules ADD COLUMN replacement_job INTEGER;`;
