@@ -25,6 +25,8 @@ const FORKS_CACHE_MS = 100;
 interface Kept {
   work: KeptWork;
   endsWithOwner: boolean;
+  /** Its user has paused it, so it stays paused with no engine. */
+  staysPaused?: boolean;
   exit: Exit | null;
 }
 
@@ -76,11 +78,11 @@ export class Keeper {
     this.#onDone();
   }
 
-  /** With no engine connected, a paused command would never be continued. */
+  /** With no engine connected, a command that a rule has paused would never be continued. */
   #onEnginesGone(): void {
     for (const kept of this.#runs.values()) {
       if (kept.endsWithOwner) kept.work.stop('request');
-      else kept.work.setPaused(false);
+      else if (!kept.staysPaused) kept.work.setPaused(false);
     }
   }
 
@@ -101,7 +103,10 @@ export class Keeper {
     else if (kept.exit) this.#broadcast({ type: 'exit', runId, exit: kept.exit });
     else if (message.type === 'end') kept.work.stop('request');
     else {
-      if (message.type !== 'watch') kept.work.setPaused(message.type === 'pause');
+      if (message.type !== 'watch') {
+        kept.staysPaused = message.lasts === true;
+        kept.work.setPaused(message.type === 'pause');
+      }
       this.#reportLive(runId, kept);
     }
   }

@@ -17,6 +17,12 @@ export interface Gate {
   locks?: string[] | undefined;
   /** The job is a step of a workflow that holds these locks, or takes them when the job starts. They include `locks`. */
   workflow?: { id: number; locks: string[] } | undefined;
+  /** Its user has paused it. This and the next two are its marks, which `keepMarks` carries to a new gate. */
+  paused?: true | undefined;
+  /** It goes before the other jobs of its queue, and the highest number first. */
+  front?: number | undefined;
+  /** It was started by hand, so no rule of its queue applies to its next run. It also has `front`. */
+  forced?: true | undefined;
 }
 
 export interface Lock {
@@ -56,5 +62,8 @@ export function neededPathsOf(gate: string): string[] {
   return decodeGate(gate).needs?.flatMap((need) => (need.type === 'path' ? [need.path] : [])) ?? [];
 }
 
-/** SQL for a row of `jobs`: it has needs or locks, so its user expects it to wait. */
-export const MAY_WAIT_LONG = `(instr(gate, '"needs":') OR instr(gate, '"locks":'))`;
+/** SQL for a row with a gate. */
+export const IS_PAUSED_BY_USER = `instr(gate, '"paused":true')`;
+
+/** SQL for a row of `jobs`: it has needs or locks, or is paused, so its user expects it to wait. */
+export const MAY_WAIT_LONG = `(${IS_PAUSED_BY_USER} OR instr(gate, '"needs":') OR instr(gate, '"locks":'))`;

@@ -56,8 +56,9 @@ export interface KeptRunControl<Payload = unknown, Carry = unknown> {
   inspect(runId: number, rebooted: boolean): Promise<RunInspection>;
   /** Monitors a run that `inspect` found running, until it ends. */
   resume(run: JobRun<Payload, Carry>, link: RunLink): ReturnType<Work<Payload, Carry>>;
-  /** Suspends or resumes the run's processes. Returns false if that is not possible. */
-  setPaused(runId: number, paused: boolean): boolean;
+  canPause(): boolean;
+  /** Suspends or resumes the run's processes. Returns false if that is not possible. A pause that `lasts` outlives the engine. */
+  setPaused(runId: number, paused: boolean, lasts?: boolean): boolean;
   /** Called once the run's settlement is committed, so that its record can be deleted. */
   forget(runId: number): void;
 }

@@ -163,9 +163,13 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
     return { ...survival, ending: carry ? { ...ending, carry: JSON.stringify(carry) } : ending };
   }
 
-  setPaused(runId: number, paused: boolean): boolean {
-    if (!platform.pauseGroup && !platform.containers) return false;
-    this.#keepers.setPaused(runId, paused);
+  canPause(): boolean {
+    return Boolean(platform.pauseGroup ?? platform.containers);
+  }
+
+  setPaused(runId: number, paused: boolean, lasts?: boolean): boolean {
+    if (!this.canPause()) return false;
+    this.#keepers.setPaused(runId, paused, lasts);
     return true;
   }
 

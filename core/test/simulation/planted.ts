@@ -76,8 +76,8 @@ export const PLANTED_FAULTS: PlantedFault[] = [
     fault: 'A run that is paused for its hours and for a need continues when one of them ends',
     breaks: 'a run gives way, and goes on',
     file: 'queue/run/pausing.ts',
-    right: `if (run.paused) return context.catalog.mark('jobs');`,
-    wrong: '',
+    right: `if (!run.paused || cause === 'user') run.registration.keptRuns?.setPaused(runId, run.paused);`,
+    wrong: 'run.registration.keptRuns?.setPaused(runId, false);',
   },
   {
     fault: 'A batch whose files were done with an earlier command is green',

@@ -19,7 +19,9 @@ export async function warnOfLogout(): Promise<void> {
 
 /** A stop ends the pauses that a queue's rules made, but not these, which can last for ever. */
 function isHeldUp({ pauseReason, waitReason }: Job): boolean {
-  return [pauseReason, waitReason].some((reason) => reason === 'need' || reason === 'mount');
+  return [pauseReason, waitReason].some(
+    (reason) => reason === 'job-paused' || reason === 'need' || reason === 'mount',
+  );
 }
 
 /** Until the engine has stopped, names each job that is held up. */

@@ -5,6 +5,7 @@ import { waitUntilOver } from './wait-until.ts';
 const NEEDS_A_PERSON: (WaitReason | null)[] = [
   'drain',
   'pause',
+  'job-paused',
   'queue-paused',
   'batch-paused',
   'workflow-paused',

@@ -22,7 +22,7 @@ const drainReport = z.object({
   moreToDo: z.boolean(),
   /** Pending jobs of kinds that have no handler here. */
   unhandled: count,
-  /** Pending jobs that wait for a need, their turn or a paused batch. */
+  /** Pending jobs that are paused, or wait for a need, their turn or a paused batch. */
   held: count,
   /** When the next job that could be drained is ready. */
   nextReadyAt: time.nullable(),
@@ -49,6 +49,8 @@ const drain = z.object({
   remaining: count,
   /** The paused jobs that it has continued so far. An engine of an earlier release leaves it out. */
   continued: z.array(id).optional(),
+  /** The running jobs of its queues that their user has paused, which it may have to wait for. Left out if there is none. */
+  pausedJobs: z.array(id).optional(),
   /** Once it has ended, it has a report or an error. */
   report: drainReport.nullable(),
   error: z.string().nullable(),

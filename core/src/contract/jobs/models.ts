@@ -55,6 +55,7 @@ export const waitReason = z.enum([
   'hours',
   'power',
   'pause',
+  'job-paused',
   'queue-paused',
   'batch-paused',
   'workflow-paused',
@@ -100,9 +101,15 @@ export const job = z.object({
   workflowId: id.nullable(),
   /** Running, with its processes stopped. */
   paused: z.boolean(),
-  /** What it is paused for, in words that follow "Waiting for", and as a code. A lapsed need comes first. */
+  /** What it is paused for, in words that follow "Waiting for", and as a code. Its user comes first, then a lapsed need. */
   pausedFor: z.string().nullable(),
   pauseReason: waitReason.nullable(),
+  /** Its user has paused it, waiting or running, and it goes on only once they resume or start it. */
+  pausedByUser: z.boolean(),
+  /** It waits, and was moved to the front of its queue. */
+  atFront: z.boolean(),
+  /** It was started by hand, so no rule of its queue applies to this run. */
+  forced: z.boolean(),
   /** Why its run is being ended, as in "It timed out". It is then not paused, and may run for its `--kill-after`. */
   stoppingFor: z.string().nullable(),
   /** The hook that is running, or that a job which has ended still owes. */
@@ -171,6 +178,9 @@ const journalEvent = z.enum([
   'updated',
   'paused',
   'continued',
+  'resumed',
+  'fronted',
+  'forced',
   'dismissed',
   'hook',
   'ping',

@@ -15,6 +15,9 @@ export const EVENT_WORDS: Record<JournalEvent, string> = {
   requeued: 'Retried by hand',
   paused: 'Paused',
   continued: 'Continued',
+  resumed: 'Resumed by hand',
+  fronted: 'Moved to the front',
+  forced: 'Told to start now',
   dismissed: 'Dismissed',
   ping: 'Ping',
   hook: 'Hook',
@@ -56,7 +59,10 @@ export function describeUsage({
 
 /** A short status to show beside a job's state. */
 export function describeJob(job: Job): string {
-  if (job.waitingFor) return `Waiting for ${job.waitingFor}`;
+  if (job.waitingFor) {
+    const place = job.atFront ? 'At the front' : job.forced && job.state === 'pending' && 'Told to start';
+    return `${place ? `${place}, waiting` : 'Waiting'} for ${job.waitingFor}`;
+  }
   if (job.uncollected) return 'Ended while Lull was not running; the next recovery records its result';
   if (job.hook === 'finally') return 'Running its finally hook';
   if (job.cancelling) return 'Being cancelled';

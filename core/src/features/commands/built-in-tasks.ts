@@ -71,7 +71,8 @@ export class BuiltInTasks {
       {
         inspect: (runId, rebooted) => commands.inspect(runId, rebooted),
         resume: (run, link) => monitored(run, commands.resume(run, link)).then(countOutput),
-        setPaused: (runId, paused) => commands.setPaused(runId, paused),
+        canPause: () => commands.canPause(),
+        setPaused: (runId, paused, lasts) => commands.setPaused(runId, paused, lasts),
         forget: (runId) => commands.forget(runId),
       },
       commands.hooks.cleanUp(),

@@ -166,7 +166,8 @@ export class IdleMonitor {
         : null;
       const readyAt = earliest ?? Infinity;
       const runs = runner.runs.filter((run) => run.claim.queue === queue.name);
-      const yielding = yields && !stopping.aborted ? runs.filter((run) => !run.forced) : [];
+      const yielding =
+        yields && !stopping.aborted ? runs.filter((run) => !run.forced && !run.isForcedByUser) : [];
       const hasWork = readyAt <= now || yielding.length > 0;
       return { queue, runs, readyAt, yielding, hasWork, closed: this.#hours.holdOf(queue, now) };
     });

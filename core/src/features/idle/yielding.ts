@@ -19,6 +19,9 @@ export function applyYield(
   if (!hold || queue.onReturn === 'finish') continueRun(context, run, 'queue');
   if (!hold || queue.onReturn === 'finish' || !run.registration.kept || runner.offerToDrains(run)) return;
 
+  // It has given the machine back already, and would lose its work.
+  if (queue.onReturn === 'interrupt' && run.pauses.has('user')) return;
+
   const note = hold.type === 'in-use' ? 'The machine is in use' : `Waiting for ${hold.words}`;
   const hasYielded = run.pauses.has('queue');
   if (queue.onReturn === 'interrupt')

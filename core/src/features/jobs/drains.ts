@@ -40,7 +40,13 @@ export class Drains {
   }
 
   list(): DrainModel[] {
-    return this.#entries.map(present);
+    const paused = this.#runtime.runner.runs.filter((run) => run.paused && run.pauses.has('user'));
+    return this.#entries.map(present).map((drain) => {
+      const pausedJobs = paused
+        .filter(({ claim }) => drain.endedAt === null && (drain.queue ?? claim.queue) === claim.queue)
+        .map(({ claim }) => claim.jobId);
+      return pausedJobs.length > 0 ? { ...drain, pausedJobs } : drain;
+    });
   }
 
   start({ queue, maxJobs, forMs }: Input<'drains.start'>): DrainModel {

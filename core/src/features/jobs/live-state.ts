@@ -1,5 +1,6 @@
 import { toIso, withoutUndefined, type Job } from '../../contract/index.ts';
 import type { LiveRun, RunFigures } from '../../queue/live-run.ts';
+import { PAUSED_BY_USER } from '../../queue/marks.ts';
 import { mayStillRun } from '../../platform/process-probe.ts';
 import { checkProcess } from '../../platform/process-table.ts';
 import { readRecord } from '../../tasks/keeper-client/run-record.ts';
@@ -44,6 +45,8 @@ function fromRecord(runtime: OwnerRuntime, job: Job, runId: number, now: number)
   if (typeof takenBy === 'object' && (!mayStillRun(takenBy.boot) || checkProcess(takenBy) === 'ended'))
     return {};
   if (ended) return { hook: 'finally', activeMs: ended.ending.activeMs ?? null };
+  if (!unflushed && job.pausedByUser)
+    return { paused: true, pausedFor: PAUSED_BY_USER.words, pauseReason: PAUSED_BY_USER.reason };
   if (!unflushed) return sinceStart(job, now);
   return describeLiveRun(
     { activeMs: unflushed.ending.activeMs ?? 0, isActive: false, flushing: { at: null } },

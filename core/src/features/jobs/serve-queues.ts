@@ -38,7 +38,9 @@ export function serveQueues(
   runner.add({
     forcesRuns: false,
     readyBy: (queue, now) => rules.claimableUpTo(queue, now),
-    started: (queue) => rules.recordJobStart(queue),
+    started(queue, _onWorker, isForced) {
+      if (!isForced) rules.recordJobStart(queue);
+    },
     claimLimit: () => (runtime.stopping.aborted ? 0 : Infinity),
     stepped(now) {
       // The clock was set back, so a job that was ready may have to wait again.

@@ -17,7 +17,7 @@ export async function findExpectedWait(runtime: OwnerRuntime, job: Job): Promise
   if (job.waitReason !== 'need') return job.waitingFor;
   const { context, stopping } = runtime;
   const [queue, { gate }] = [findQueue(context, job.queue), requireJob(context, job.id)];
-  if (!queue || explainQueueWait(context, queue)) return job.waitingFor;
+  if (!queue || (!job.forced && explainQueueWait(context, queue))) return job.waitingFor;
   for (const need of decodeGate(gate).needs ?? []) {
     if (isNeedCostly(need)) continue;
     const finding = await probeWith(runtime, need, { patience: BRIEFLY, stopping });

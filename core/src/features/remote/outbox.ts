@@ -1,5 +1,5 @@
 import { askPolicies, stepResultsOf, type QueueContext, type Route } from '../../queue/context.ts';
-import { neededPathsOf } from '../../queue/gate.ts';
+import { decodeGate, neededPathsOf } from '../../queue/gate.ts';
 import { isPaused } from '../../queue/store/gates.ts';
 import { markHandoversSent, markRunOnWorker, removeHandovers } from '../../queue/store/handovers.ts';
 import { VALID_FOR_MS, type Message } from './messages.ts';
@@ -15,16 +15,22 @@ export interface Handover {
   startedAt: number;
   cancelling: number;
   failOnCrash: number;
-  /** Its queue, batch or workflow is paused, its queue is outside its hours or no longer uses this Redis, or its definition has changed. */
+  /** It or its queue, batch or workflow is paused, its queue is outside its hours or no longer uses this Redis, or its definition has changed. */
   unwanted: boolean;
 }
 
-type HandoverRow = Omit<Handover, 'unwanted'> & { gate: string; queueTakesIt: number; outdated: number };
+type HandoverRow = Omit<Handover, 'unwanted'> & {
+  gate: string;
+  isRouted: number;
+  isQueuePaused: number | null;
+  outdated: number;
+};
 
 const OPEN = `
   SELECT handovers.run_id AS runId, job_id AS jobId, jobs.name, token, epoch, worker, started_at AS startedAt, cancelling,
          fail_on_crash AS failOnCrash, outdated,
-         gate, EXISTS (SELECT 1 FROM queues WHERE name = handovers.queue AND remote = url AND NOT paused) AS queueTakesIt
+         gate, EXISTS (SELECT 1 FROM queues WHERE name = handovers.queue AND remote = url) AS isRouted,
+         (SELECT paused FROM queues WHERE name = handovers.queue) AS isQueuePaused
   FROM handovers CROSS JOIN runs ON runs.id = handovers.run_id CROSS JOIN jobs ON jobs.id = job_id
   WHERE handovers.queue = :queue AND url = :url AND ended = 0`;
 
@@ -84,7 +90,11 @@ export class Outbox {
     const { priority, gate, ...job } = row;
     const neededPaths = neededPathsOf(gate);
     const results = job.workflowId === null ? [] : [...stepResultsOf(this.#context, job.workflowId)];
-    return { job: { ...job, token, results, neededPaths, expiresAt: now() + VALID_FOR_MS }, priority };
+    return {
+      job: { ...job, token, results, neededPaths, expiresAt: now() + VALID_FOR_MS },
+      // Workers know only priorities.
+      priority: decodeGate(gate).front === undefined ? priority : 0,
+    };
   }
 
   /** Call before sending them, so that a job is never in Redis while the catalog says that it was not sent. */
@@ -111,9 +121,13 @@ export class Outbox {
     return this.#context.catalog
       .sql<HandoverRow>(query)
       .all({ ...this.#route, ...parameters })
-      .map(({ gate, queueTakesIt, outdated, ...row }) => ({
+      .map(({ gate, isRouted, isQueuePaused, outdated, ...row }) => ({
         ...row,
-        unwanted: !queueTakesIt || isClosed || outdated === 1 || isPaused(this.#context, gate),
+        unwanted:
+          !isRouted ||
+          ((isQueuePaused === 1 || isClosed) && !decodeGate(gate).forced) ||
+          outdated === 1 ||
+          isPaused(this.#context, gate),
       }));
   }
 }

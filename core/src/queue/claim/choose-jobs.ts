@@ -60,7 +60,7 @@ type ReadyRow = [
   number | null,
 ];
 
-function readReady({ catalog }: QueueContext, lane: LaneKey, readyBy: number, limit: number): Claim[] {
+export function readReady({ catalog }: QueueContext, lane: LaneKey, readyBy: number, limit: number): Claim[] {
   const { queue, kind, gate, priority } = lane;
   const found = catalog.sql<ReadyRow>(READY).raw().all(queue, kind, gate, priority, readyBy, limit);
   // prettier-ignore

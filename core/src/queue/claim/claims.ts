@@ -25,8 +25,17 @@ const START_JOBS = `
 
 /** Claims up to `limit` ready jobs of one queue, inside the caller's transaction. */
 export function claim(context: QueueContext, request: ClaimRequest, now: number): Claim[] {
+  return openRuns(context, chooseJobs(context, request, request.readyBy ?? now), request, now);
+}
+
+/** Claims jobs that have been chosen, inside the caller's transaction. */
+export function openRuns(
+  context: QueueContext,
+  claims: Claim[],
+  request: Pick<ClaimRequest, 'kinds' | 'ownerId'>,
+  now: number,
+): Claim[] {
   const { catalog } = context;
-  const claims = chooseJobs(context, request, request.readyBy ?? now);
   for (const [kind, { kept, leaseMs }] of request.kinds) {
     const ofKind = claims.filter((job) => job.kind === kind);
     if (ofKind.length === 0) continue;

@@ -7,10 +7,12 @@ export interface Consumer {
   readonly forcesRuns: boolean;
   /** The queue's jobs that were ready by the returned time may be claimed. Null means none may. */
   readyBy(queue: QueueRow, now: number): number | null;
+  /** False if it leaves even the queue's jobs that were started by hand to others. */
+  covers?(queue: QueueRow): boolean;
   /** How many more jobs may be claimed for it now. */
   claimLimit(now: number): number;
   /** Called for each claim, inside its transaction. `onWorker` means the job was handed to a remote worker. */
-  started?(queue: QueueRow, onWorker: boolean): void;
+  started?(queue: QueueRow, onWorker: boolean, isForced?: boolean): void;
   /** Offers it a run that its queue's rules would stop. Returns true if it counts the run as its own from now on. */
   takeOver?(queue: QueueRow, run: { jobId: number; isPaused: boolean }): boolean;
   /** Called when one of its runs ends. `outcome` is null if the run had been reclaimed. */

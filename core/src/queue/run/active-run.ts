@@ -29,8 +29,8 @@ const SUCCESSES = new Map<unknown, Ending['success']>([
 /** The ending of every run that succeeded with nothing to store. */
 export const BARE_SUCCESS: StoredEnding = { type: 'done' };
 
-/** A rule of the run's queue, or a need that has lapsed. Neither ends the other's pause. */
-export type PauseCause = 'queue' | 'need';
+/** A rule of the run's queue, a need that has lapsed, or its user. None ends another's pause. */
+export type PauseCause = 'queue' | 'need' | 'user';
 
 const STOP_WORDS: Record<AbortReason | NonNullable<LiveRun['stoppedBy']>, string | null> = {
   cancelled: 'It was cancelled',
@@ -57,6 +57,8 @@ export class ActiveRun implements RunLink {
   progress: Progress | null = null;
   /** A drain counts this run and waits for it, so no idle rule pauses or interrupts it. */
   forced = false;
+  /** It was started by hand, which has the same effect. */
+  isForcedByUser = false;
   /** A recovery has reported how it ended, and only its clean-up is left. */
   isReported = false;
   /** The reason that was given to `interrupt`, if that is what stopped the run. */
@@ -89,6 +91,7 @@ export class ActiveRun implements RunLink {
   /** Null unless it is paused. */
   get pausedFor(): Wait | null {
     const [need, queue] = [this.#pauses?.get('need'), this.#pauses?.get('queue')];
+    if (this.#pauses?.has('user')) return this.#pauses.get('user') ?? null;
     if (!need || !queue) return need ?? queue ?? null;
     return { reason: need.reason, words: `${queue.words}, and for ${need.words}` };
   }

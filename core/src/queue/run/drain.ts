@@ -118,7 +118,11 @@ export class Drain implements Consumer {
   }
 
   accepts(queue: QueueRow): boolean {
-    return !queue.paused && (this.#options.queue ?? queue.name) === queue.name;
+    return !queue.paused && this.covers(queue);
+  }
+
+  covers({ name }: QueueRow): boolean {
+    return (this.#options.queue ?? name) === name;
   }
 
   claimLimit(now: number): number {

@@ -1,5 +1,6 @@
 import { tryOr, type JournalEvent } from '../../contract/index.ts';
 import type { QueueContext, Wait } from '../context.ts';
+import { PAUSED_BY_USER } from '../marks.ts';
 import { writeJournal } from '../store/journal.ts';
 import type { ActiveRun, PauseCause } from './active-run.ts';
 
@@ -26,6 +27,13 @@ export function pauseRun(
   return true;
 }
 
+/** The job's journal and gate hold this pause already. It lasts while no engine is running. */
+export function pauseForUser(context: QueueContext, run: ActiveRun): void {
+  if (run.stoppingFor !== null || !run.registration.keptRuns?.setPaused(run.claim.runId, true, true)) return;
+  run.pauses.set('user', PAUSED_BY_USER);
+  context.catalog.mark('jobs');
+}
+
 /** Ends the pause for one cause. The run's processes continue once no cause is left. */
 export function continueRun(
   context: QueueContext,
@@ -35,8 +43,9 @@ export function continueRun(
 ): void {
   const { runId, jobId } = run.claim;
   if (!run.pauses.delete(cause)) return;
-  if (run.paused) return context.catalog.mark('jobs');
-  run.registration.keptRuns?.setPaused(runId, false);
+  if (!run.paused || cause === 'user') run.registration.keptRuns?.setPaused(runId, run.paused);
+  // The user's own action is in the journal already.
+  if (run.paused || cause === 'user') return context.catalog.mark('jobs');
   record(context, jobId, 'continued', note);
 }
 

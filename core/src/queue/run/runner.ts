@@ -13,7 +13,7 @@ import type { Owners } from '../store/owners.ts';
 import { requireQueue } from '../store/queues.ts';
 import { recordLosses, type RecoveredJob } from '../store/recovery-log.ts';
 import { ActiveRun, BARE_SUCCESS } from './active-run.ts';
-import { continueRun } from './pausing.ts';
+import { continueRun, pauseForUser } from './pausing.ts';
 import { settle, settleBareSuccesses } from './settle.ts';
 
 const PROGRESS_DELAY_MS = 250;
@@ -92,12 +92,13 @@ export class Runner {
 
   /**
    * Offers the drains a run that its queue's rules stop. It holds a slot, for which a drain would otherwise wait. Returns
-   * whether one took it. None takes a run that a need has paused, since it could not continue it.
+   * whether one took it. None takes a run that a need or its user has paused, since it could not continue it.
    */
   offerToDrains(run: ActiveRun): boolean {
     const { runId, jobId } = run.claim;
     const slot = this.#slots.get(runId);
-    if (!slot || slot.ending !== null || run.aborted || run.pauses.has('need')) return false;
+    if (!slot || slot.ending !== null || run.aborted) return false;
+    if (run.pauses.has('need') || run.pauses.has('user')) return false;
     const queue = requireQueue(this.#context, run.claim.queue);
     const drain = this.#consumers.find((each) => each.takeOver?.(queue, { jobId, isPaused: run.paused }));
     if (!drain) return false;
@@ -279,7 +280,12 @@ export class Runner {
     });
     const slot: Slot = { run, consumer, ending: null, returned, startedAt: this.#context.now() };
     this.#slots.set(claim.runId, slot);
-    if (claim.gate !== '') this.#context.catalog.emit(runBegan, { runId: claim.runId, isAdopted: !consumer });
+    if (claim.gate !== '') {
+      const { forced = false, paused } = decodeGate(claim.gate);
+      run.isForcedByUser = forced;
+      if (paused) pauseForUser(this.#context, run);
+      this.#context.catalog.emit(runBegan, { runId: claim.runId, isAdopted: !consumer });
+    }
     this.#renewBy(this.#context.now() + Math.floor(registration.leaseMs / 3));
     return run;
   }

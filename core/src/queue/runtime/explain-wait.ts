@@ -1,6 +1,7 @@
 import { formatTime, toIso } from '../../contract/index.ts';
 import { askPolicies, remoteStateOf, type QueueContext, type Wait } from '../context.ts';
 import { decodeGate } from '../gate.ts';
+import { PAUSED_BY_USER } from '../marks.ts';
 import type { QueueRow } from '../queue-row.ts';
 import { isNeedMet, waitForNeeds, whyGateClosed } from '../store/gates.ts';
 import type { ExplainWait } from '../store/job-reader.ts';
@@ -24,6 +25,16 @@ export function explainQueueWait(context: QueueContext, queue: QueueRow): Wait |
   return held ?? whyRateHolds(context, queue) ?? (held === undefined ? waitForEngine(queue) : null);
 }
 
+/** No rule of its queue holds a job that was started by hand. It only needs something to run it. */
+function explainForcedWait(context: QueueContext, queue: QueueRow): Wait | null {
+  const { name, remote } = queue;
+  if (remote !== null && remoteStateOf(context, { queue: name, url: remote }) === 'down') return REDIS;
+  if (askPolicies(context, (policy) => policy.isDrained?.(name))) return null;
+  const held = askPolicies(context, (policy) => policy.whyQueueWaits?.(queue));
+  if (held === undefined) return waitForEngine({ ...queue, when: 'always', onAc: 0 });
+  return held?.reason === 'engine' ? held : null;
+}
+
 export function waitForEngine({ when, onAc }: QueueRow): Wait {
   return {
     reason: when === 'idle' ? 'lull' : onAc ? 'power' : 'engine',
@@ -40,6 +51,8 @@ export function explainWait({ context, handlers }: Runtime): ExplainWait {
       if (remoteStateOf(context, route) === 'down') return REDIS;
       return askPolicies(context, (policy) => policy.whyNoWorkerTakes?.(route, job.id)) ?? WORKER;
     }
+    const { paused, forced } = decodeGate(job.gate);
+    if (paused) return PAUSED_BY_USER;
     const queue = findQueue(context, job.queue);
     if (job.runAt > context.now() && !queue?.paused) {
       const at = formatTime(toIso(job.runAt));
@@ -49,10 +62,10 @@ export function explainWait({ context, handlers }: Runtime): ExplainWait {
     }
     if (!handlers.byKind.has(job.kind)) return { reason: 'handler', words: `a handler for "${job.kind}"` };
 
-    const ofQueue = queue ? explainQueueWait(context, queue) : null;
+    const ofQueue = queue ? (forced ? explainForcedWait : explainQueueWait)(context, queue) : null;
     const ofGate = whyGateClosed(context, job.gate) ?? whyLocked(context, job);
     if (ofGate)
-      return queue?.paused && ofQueue
+      return queue?.paused && !forced && ofQueue
         ? { ...ofQueue, words: `${ofQueue.words} and for ${ofGate.words}` }
         : ofGate;
 

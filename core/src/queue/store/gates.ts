@@ -2,6 +2,7 @@ import { describeMountWait, describeNeed, type Need } from '../../contract/index
 import { isMountHung } from '../../platform/user-files/hung-mounts.ts';
 import { askPolicies, type GateVerdict, type LaneHead, type QueueContext, type Wait } from '../context.ts';
 import { decodeGate, encodeGate, type Gate } from '../gate.ts';
+import { PAUSED_BY_USER } from '../marks.ts';
 import type { HungMount } from '../outcome.ts';
 
 const RUNNING = `
@@ -20,6 +21,7 @@ export function waitForMount(mount: string): Wait {
 }
 
 function whyHeld(context: QueueContext, gate: Gate): Wait | null {
+  if (gate.paused) return PAUSED_BY_USER;
   const wait = askPolicies(context, (policy) => policy.whyGateClosed?.(gate));
   if (wait) return wait;
   if (gate.mount !== undefined && isMountHung(gate.mount)) return waitForMount(gate.mount);
@@ -33,10 +35,10 @@ export function isNeedMet(context: QueueContext, need: Need): boolean | null {
   return met === undefined ? false : met;
 }
 
-/** Whether the job's batch or workflow is paused. */
+/** Whether the job, its batch or its workflow is paused. */
 export function isPaused(context: QueueContext, stored: string): boolean {
   const reason = stored === '' ? undefined : whyHeld(context, decodeGate(stored))?.reason;
-  return reason === 'batch-paused' || reason === 'workflow-paused';
+  return reason === 'job-paused' || reason === 'batch-paused' || reason === 'workflow-paused';
 }
 
 /** Why a gate is closed, from what is already known. It starts no probe. */

@@ -1,8 +1,10 @@
 import type { QueueContext } from '../context.ts';
 import { emitJobChanged, jobEnded, waitingJobCancelled } from '../events.ts';
 import type { StoredState } from '../job-state.ts';
+import { NO_MARKS } from '../marks.ts';
 import type { Ending } from '../outcome.ts';
 import { DEFAULT_QUEUE } from '../queue-row.ts';
+import { clearMarks } from './job-marks.ts';
 import { requireJob } from './job-reader.ts';
 import { writeJournal } from './journal.ts';
 import { findQueue } from './queues.ts';
@@ -74,6 +76,7 @@ export function requeue(
   // The step's workflow has moved on, and would ignore another run.
   if (job.workflowId !== null && job.state !== 'pending') return skipped;
 
+  if (job.state !== 'pending') clearMarks(context, job, NO_MARKS);
   updateDefinition(context, id);
   const { queue: wanted } = requireJob(context, id);
   const removedQueue = findQueue(context, wanted) ? null : wanted;

@@ -95,6 +95,7 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
   const state = shownState(row.state);
   const running = state === 'running';
   const waitsForWorker = row.remote !== null && row.worker === null;
+  const marks = row.finishedAt === null ? decodeGate(row.gate) : {};
   const wait =
     state === 'pending' || (waitsForWorker && !row.cancelling)
       ? explainWait(row)
@@ -131,6 +132,9 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     paused: false,
     pausedFor: null,
     pauseReason: null,
+    pausedByUser: marks.paused === true,
+    atFront: state === 'pending' && marks.front !== undefined && !marks.forced,
+    forced: marks.forced === true,
     stoppingFor: null,
     hook: row.finishedAt === null ? null : (askPolicies(context, (policy) => policy.owedHook?.(id)) ?? null),
     cancelling: running && row.cancelling === 1,

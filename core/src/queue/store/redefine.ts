@@ -1,6 +1,7 @@
 import { tryOr } from '../../contract/index.ts';
 import { askPolicies, type JobDefinition, type OwnedJob, type QueueContext } from '../context.ts';
 import { decodeGate } from '../gate.ts';
+import { keepMarks } from '../marks.ts';
 import { withMountHold } from './gates.ts';
 import { writeJournal } from './journal.ts';
 
@@ -60,6 +61,12 @@ function keepMountHold(job: JobDefinition, definition: JobDefinition | undefined
   return { ...definition, gate: withMountHold(definition.gate, { path, holdsFolder }) };
 }
 
+/** What has happened to the job itself outlasts its definition. */
+function keepHolds(job: JobDefinition, given: JobDefinition | undefined): JobDefinition | undefined {
+  const definition = keepMountHold(job, given);
+  return definition && { ...definition, gate: keepMarks(job.gate, definition.gate) };
+}
+
 function differs(job: JobDefinition, definition: JobDefinition): boolean {
   return DEFINING.some((key) => job[key] !== definition[key]);
 }
@@ -91,7 +98,7 @@ export function redefineWaitingJobs(
       : catalog.sql<StoredJob>(unfinishedOf('batch')).all(source.batch);
   let changed = 0;
   for (const job of jobs) {
-    const definition = keepMountHold(job, define(job));
+    const definition = keepHolds(job, define(job));
     if (!definition || !differs(job, definition)) continue;
     if (job.state === 'pending') {
       redefine(context, job, definition);
@@ -117,7 +124,7 @@ export function updateDefinition(context: QueueContext, id: number): void {
   const job = findOwnedJob(context, id);
   const definition =
     job &&
-    keepMountHold(
+    keepHolds(
       job,
       askPolicies(context, (policy) => policy.currentDefinition?.(job)),
     );

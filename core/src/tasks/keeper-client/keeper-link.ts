@@ -62,8 +62,9 @@ export class KeeperLink {
   }
 
   /** Does nothing unless this connection tracks that run. */
-  setPaused(runId: RunKey, paused: boolean): void {
-    if (this.#waiting.has(runId)) this.#channel.send({ type: paused ? 'pause' : 'continue', runId });
+  setPaused(runId: RunKey, paused: boolean, lasts = false): void {
+    if (this.#waiting.has(runId))
+      this.#channel.send({ type: paused ? 'pause' : 'continue', runId, ...(lasts && { lasts }) });
   }
 
   close(): void {

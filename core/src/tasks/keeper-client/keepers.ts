@@ -43,7 +43,8 @@ export class Keepers {
   readonly #starter: KeeperStarter;
   #own: KeeperLink | Promise<KeeperLink> | null = null;
   #closed = false;
-  readonly #paused = new Set<RunKey>();
+  /** For each paused run, whether its pause outlives this engine. */
+  readonly #paused = new Map<RunKey, boolean>();
 
   constructor(parts: KeepersParts) {
     this.#parts = parts;
@@ -82,10 +83,10 @@ export class Keepers {
   }
 
   /** A run that has not reached its keeper yet is paused as soon as it does. */
-  setPaused(runId: RunKey, paused: boolean): void {
-    if (paused) this.#paused.add(runId);
+  setPaused(runId: RunKey, paused: boolean, lasts = false): void {
+    if (paused) this.#paused.set(runId, lasts);
     else if (!this.#paused.delete(runId)) return;
-    for (const link of this.#links) link.setPaused(runId, paused);
+    for (const link of this.#links) link.setPaused(runId, paused, lasts);
   }
 
   close(): void {
@@ -96,7 +97,10 @@ export class Keepers {
   #track(link: KeeperLink, message: ToKeeper, run: AwaitedRun): Promise<KeeperReply> {
     this.#awaited.set(run.runId, run);
     const reply = link.track(message, run.signal).finally(() => this.#awaited.delete(run.runId));
-    if (this.#paused.has(message.runId)) link.setPaused(message.runId, true);
+    const lasts = this.#paused.get(message.runId);
+    // An earlier engine may have died between recording that a run was resumed and telling its keeper.
+    if (lasts !== undefined || message.type === 'watch')
+      link.setPaused(message.runId, lasts !== undefined, lasts);
     return reply;
   }
 

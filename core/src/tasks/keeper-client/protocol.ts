@@ -87,7 +87,8 @@ export interface Exit {
 export type ToKeeper =
   | { type: 'start'; runId: RunKey; launch: Launch }
   | { type: 'watch'; runId: RunKey }
-  | { type: 'end' | 'pause' | 'continue'; runId: RunKey };
+  /** A pause that `lasts` is not ended when the last engine disconnects. A keeper of an older Lull ends it all the same. */
+  | { type: 'end' | 'pause' | 'continue'; runId: RunKey; lasts?: true };
 
 export type FromKeeper =
   | { type: 'output' }

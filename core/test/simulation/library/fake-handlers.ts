@@ -40,6 +40,7 @@ export class FakeHandlers {
         this.#trace.count('runs adopted');
         return this.#monitor(process, run, fakeRun);
       },
+      canPause: () => false,
       setPaused: () => false,
       forget: () => {},
     });

@@ -1,0 +1,23 @@
+// What a user has said about one job's turn. The marks are part of its gate, so that claims find them by lane.
+import type { Wait } from './context.ts';
+import { decodeGate, encodeGate, type Gate } from './gate.ts';
+
+export type Marks = Pick<Gate, 'paused' | 'front' | 'forced'>;
+
+export const NOT_AHEAD: Marks = { front: undefined, forced: undefined };
+export const NO_MARKS: Marks = { ...NOT_AHEAD, paused: undefined };
+
+export const PAUSED_BY_USER: Wait = { reason: 'job-paused', words: 'you to resume it' };
+
+export function withMarks(stored: string, marks: Marks): string {
+  const { paused, front, forced, ...rest } = { ...decodeGate(stored), ...marks };
+  return encodeGate({ ...rest, paused, front, forced });
+}
+
+/** The gate to store when a job's definition is replaced. A new definition can add a pause, but ends no mark. */
+export function keepMarks(before: string, after: string): string {
+  const { paused, front, forced } = decodeGate(before);
+  if (!paused && front === undefined) return after;
+  if (withMarks(before, NO_MARKS) === after) return before;
+  return withMarks(after, decodeGate(after).paused ? {} : { paused, front, forced });
+}
