@@ -13,6 +13,7 @@ import {
 import { encodePayload } from './codec.ts';
 import { encodeGate, type Gate } from './gate.ts';
 import { giveChecksVariables, markMountPoints, type DiskFacts, type JobTemplate } from './job-template.ts';
+import { withMarks } from './marks.ts';
 import { DEFAULT_QUEUE } from './queue-row.ts';
 import type { Task } from './task.ts';
 
@@ -32,6 +33,8 @@ export interface JobOptions {
   onCrash?: OnCrash;
   /** No two runs that share one of these names run at once, in any queue or process. */
   lock?: string | readonly string[];
+  /** The job waits until it is resumed or started by hand. */
+  paused?: boolean | undefined;
 }
 
 export interface GatedOptions extends JobOptions {
@@ -142,6 +145,7 @@ export function rowFromTemplate(
 export function toJobRow<P, C>(task: Task<P, C>, given: P, options: GatedOptions, now: number): NewJobRow {
   const { template, diskFacts, payload } = toTemplate(task, given, options);
   const row = rowFromTemplate(template, diskFacts, startTimeOf(options, now), options.gate);
+  if (options.paused) row.gate = withMarks(row.gate, { paused: true });
   row.key = options.key ?? task.key?.(payload) ?? null;
   if (row.key !== null && row.key.length > LIMITS.keyLength)
     throw tooLong('The key', row.key.length, LIMITS.keyLength, 'Use a hash of it.');

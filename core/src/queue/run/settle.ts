@@ -12,9 +12,11 @@ import {
   runsEnded,
 } from '../events.ts';
 import { decodeGate } from '../gate.ts';
+import { NOT_AHEAD } from '../marks.ts';
 import type { StoredEnding } from '../outcome.ts';
 import { planSettlement, type Settlement } from '../settlement.ts';
 import { holdForMount } from '../store/gates.ts';
+import { clearMarks } from '../store/job-marks.ts';
 import { recordSurvivors } from '../store/lock-survivors.ts';
 import { freeLocks } from '../store/locks.ts';
 import { updateDefinition } from '../store/redefine.ts';
@@ -124,6 +126,8 @@ export function settle(
       refund: Number(plan.refundsAttempt === true),
       lost: Number(plan.outcome === 'lost'),
     });
+    // A place at the front and a start by hand hold for one run.
+    if (plan.outcome !== 'unstarted') clearMarks(context, job, NOT_AHEAD);
     if (job.outdated && plan.state === 'pending') updateDefinition(context, job.id);
     if (ending.hungMount !== undefined) holdForMount(context, job.id, ending.hungMount);
     if (plan.outcome === 'retried') catalog.emit(attemptFailed, { id: job.id, cause: ending.cause });

@@ -54,7 +54,7 @@ export function explainWait({ context, handlers }: Runtime): ExplainWait {
     const { paused, forced } = decodeGate(job.gate);
     if (paused) return PAUSED_BY_USER;
     const queue = findQueue(context, job.queue);
-    if (job.runAt > context.now() && !queue?.paused) {
+    if (job.runAt > context.now() && !queue?.paused && !forced) {
       const at = formatTime(toIso(job.runAt));
       return job.backoffUntil === null
         ? { reason: 'start-time', words: `its start at ${at}` }

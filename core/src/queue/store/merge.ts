@@ -1,6 +1,8 @@
 import { decode, encodeCarry } from '../codec.ts';
 import type { QueueContext } from '../context.ts';
 import { toJobRow, type JobOptions, type NewJobRow } from '../job-row.ts';
+import { keepMarks } from '../marks.ts';
+import { readGate } from './job-marks.ts';
 import { readJournal, writeJournal } from './journal.ts';
 import type { PendingJob, Task } from '../task.ts';
 
@@ -33,6 +35,11 @@ const TAKE_START = 'UPDATE jobs SET run_at = ?, backoff_until = NULL WHERE id = 
 function skipFor(context: QueueContext, id: number): Enqueued {
   writeJournal(context, id, 'merged', 'A newer job with its key was skipped');
   return { id, merged: 'skipped' };
+}
+
+function rewrite(context: QueueContext, id: number, row: NewJobRow, carry: string | null): void {
+  const gate = keepMarks(readGate(context, id), row.gate);
+  context.catalog.sql(REWRITE).run({ ...row, gate, id, carry, now: context.now() });
 }
 
 function oldestReadable<P, C>(context: QueueContext, task: Task<P, C>, key: string): PendingJob<P, C> | null {
@@ -83,7 +90,7 @@ export function merge<P, C>(
       return { id, merged: 'kept' };
     case 'replace':
     case 'debounce':
-      context.catalog.sql(REWRITE).run({ ...row, id, carry: null, now: context.now() });
+      rewrite(context, id, row, null);
       // The new payload is different work, so earlier failures must not count against its attempts.
       context.catalog.sql('UPDATE jobs SET attempt_base = attempts, times_lost = 0 WHERE id = ?').run(id);
       if (decision.type === 'debounce') context.catalog.sql(TAKE_START).run(row.runAt, id);
@@ -91,9 +98,7 @@ export function merge<P, C>(
       return { id, merged: 'replaced' };
     case 'with': {
       const carry = decision.carry === undefined ? null : encodeCarry(task, decision.carry);
-      context.catalog
-        .sql(REWRITE)
-        .run({ ...toJobRow(task, decision.payload, options, context.now()), id, carry, now: context.now() });
+      rewrite(context, id, toJobRow(task, decision.payload, options, context.now()), carry);
       writeJournal(context, id, 'merged', 'Combined with a newer job with its key');
       return { id, merged: 'combined' };
     }
