@@ -6,6 +6,8 @@ export interface Gate {
   turn?: string | undefined;
   /** This batch is not paused. */
   batch?: string;
+  /** The job's own id. It is a copy of a batch's job, and nothing else may have that job's file. */
+  copy?: number;
   needs?: Need[] | undefined;
   /** The job runs on this machine, and is never handed to a worker. */
   here?: boolean;

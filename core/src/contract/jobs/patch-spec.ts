@@ -1,5 +1,6 @@
 import { withoutUndefined, type ChangesOf } from '../options/option-table.ts';
 import { actionOf } from './action-spec.ts';
+import { ACTIONS } from './job-option.ts';
 import { JOB_OPTION_LIST, soleActionOf, type JOB_OPTIONS } from './options.ts';
 import { optionValuesOf, type JobSpec } from './spec.ts';
 
@@ -25,4 +26,20 @@ export function patchSpec(earlier: JobSpec, patch: SpecPatch): JobSpec {
   }
   if (action) spec[action] = action === 'http' ? withoutUndefined(http) : (patch[action] ?? earlier[action]);
   return withoutUndefined(spec);
+}
+
+const differs = (one: unknown, other: unknown): boolean => JSON.stringify(one) !== JSON.stringify(other);
+
+/** The patch that makes `later` of `earlier`, and touches nothing that the two share. */
+export function diffSpecs(earlier: JobSpec, later: JobSpec): SpecPatch {
+  const [before, after] = [earlier, later].map((spec): Record<string, unknown> => ({
+    ...optionValuesOf(spec),
+    http: spec.http && { url: spec.http.url },
+  }));
+  const changed = (fields: readonly string[], ifUnset?: null): [string, unknown][] =>
+    fields.flatMap((field) =>
+      differs(before?.[field], after?.[field]) ? [[field, after?.[field] ?? ifUnset]] : [],
+    );
+  const options = JOB_OPTION_LIST.map(({ field }) => field);
+  return withoutUndefined(Object.fromEntries([...changed([...ACTIONS, 'path']), ...changed(options, null)]));
 }

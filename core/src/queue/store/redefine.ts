@@ -71,9 +71,22 @@ function differs(job: JobDefinition, definition: JobDefinition): boolean {
   return DEFINING.some((key) => job[key] !== definition[key]);
 }
 
+export function writeDefinition(
+  context: QueueContext,
+  id: number,
+  definition: JobDefinition,
+  isSameWork: boolean,
+): void {
+  context.catalog.sql(REDEFINE).run({ ...definition, id, sameWork: Number(isSameWork) });
+}
+
 function redefine(context: QueueContext, job: StoredJob, definition: JobDefinition): void {
-  const sameWork = Number(job.kind === definition.kind && job.payload === definition.payload);
-  context.catalog.sql(REDEFINE).run({ ...definition, id: job.id, sameWork });
+  writeDefinition(
+    context,
+    job.id,
+    definition,
+    job.kind === definition.kind && job.payload === definition.payload,
+  );
   const source = job.schedule === null ? 'batch' : 'schedule';
   const moved = job.queue === definition.queue ? '' : `, and moved to queue "${definition.queue}"`;
   writeJournal(context, job.id, 'updated', `Took the changes to its ${source}${moved}`);

@@ -24,6 +24,7 @@ export const battery: NeedKind<{ type: 'battery'; percent: number }> = {
       },
     },
   ],
+  toText: ({ percent }) => `battery:${percent}`,
   describe: ({ percent }) => `mains power or a charge of ${percent}%`,
   describeLapse: ({ percent }) => `The machine was on battery, with less than ${percent}% left`,
   isCostly: () => false,

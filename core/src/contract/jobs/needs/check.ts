@@ -16,6 +16,7 @@ export const check: NeedKind<{ type: 'check' } & ShellCheck> = {
       parse: (line, { cwd, searchPath }) => ({ type: 'check', line, cwd, path: searchPath }),
     },
   ],
+  toText: ({ line }) => `check:${line}`,
   describe: ({ line }) => `the check "${line}" to pass`,
   describeLapse: ({ line }) => `The check "${line}" failed`,
   isCostly: () => true,

@@ -1,5 +1,5 @@
 import { tryOr } from '../../base/errors.ts';
-import { describeSize, parseBytes } from '../../format/size.ts';
+import { describeSize, exactBytes, parseBytes } from '../../format/size.ts';
 import type { NeedKind } from './kind.ts';
 
 /** A size has no colon, and a path may have several. */
@@ -27,6 +27,7 @@ export const free: NeedKind<{ type: 'free'; bytes: number; path: string }> = {
       },
     },
   ],
+  toText: ({ bytes, path }) => `free:${exactBytes(bytes)}:${path}`,
   describe: ({ bytes, path }) => `${describeSize(bytes)} to be free at ${path}`,
   describeLapse: ({ bytes, path }) => `Less than ${describeSize(bytes)} was free at ${path}`,
   isCostly: () => false,

@@ -59,6 +59,8 @@ export interface NeedSyntax<Need> {
 /** The functions are declared as methods, so that a kind can be used as a kind of the whole union. */
 export interface NeedKind<Need> {
   syntaxes: NeedSyntax<Need>[];
+  /** The text that parses to this need. */
+  toText(need: Need): string;
   /** In words that follow "Waiting for". */
   describe(need: Need): string;
   /** What happened when it stopped holding during a run, as a sentence without its full stop. */

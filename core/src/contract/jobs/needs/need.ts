@@ -21,6 +21,8 @@ export const NEED_SYNTAXES = Object.values(KINDS).flatMap((kind): NeedSyntax<Nee
 
 const kindOf = (need: Need): NeedKind<Need> => KINDS[need.type];
 
+export const needToText = (need: Need): string => kindOf(need).toText(need);
+
 /** In words that follow "Waiting for". */
 export const describeNeed = (need: Need): string => kindOf(need).describe(need);
 

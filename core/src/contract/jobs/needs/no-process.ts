@@ -23,6 +23,7 @@ export const noProcess: NeedKind<{ type: 'no-process'; name: string }> = {
       },
     },
   ],
+  toText: ({ name }) => `no-process:${name}`,
   describe: ({ name }) => `"${name}" not to be running`,
   describeLapse: ({ name }) => `"${name}" was running`,
   isCostly: () => true,

@@ -33,6 +33,7 @@ export const online: NeedKind<OnlineNeed> = {
       parse: parseAddress,
     },
   ],
+  toText: ({ host, port }) => (host ? `online:${host.includes(':') ? `[${host}]` : host}:${port}` : 'online'),
   describe: ({ host, port }) => (host ? `${host}:${port} to be online` : 'the network to be online'),
   describeLapse: ({ host, port }) => `${host ? `${host}:${port}` : 'The network'} went offline`,
   isCostly: ({ host }) => host !== undefined,

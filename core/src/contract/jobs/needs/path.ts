@@ -15,6 +15,7 @@ export const path: NeedKind<{ type: 'path'; path: string; mounted?: true }> = {
       parse: (given, { resolvePath }) => ({ type: 'path', path: resolvePath(given) }),
     },
   ],
+  toText: (need) => `path:${need.path}`,
   describe: (need) => `${need.path} to be there`,
   describeLapse: (need) => `${need.path} went away`,
   isCostly: () => false,

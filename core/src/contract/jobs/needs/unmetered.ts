@@ -2,6 +2,7 @@ import type { NeedKind } from './kind.ts';
 
 export const unmetered: NeedKind<{ type: 'unmetered' }> = {
   syntaxes: [{ usage: 'unmetered', label: 'An unmetered connection', parse: () => ({ type: 'unmetered' }) }],
+  toText: () => 'unmetered',
   describe: () => 'an unmetered connection',
   describeLapse: () => 'There was no unmetered connection',
   isCostly: () => true,
