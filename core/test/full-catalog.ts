@@ -97,6 +97,13 @@ export async function writeFullCatalog(file: string): Promise<void> {
   await reach(await add('exit 4', { name: 'untold', onFailure: until('never') }), 'failed');
   mkdirSync(sandbox.path('more'));
   await call('batches.start', { name: 'unread', folder: sandbox.path('more'), job });
+  await call('batches.start', {
+    name: 'listed',
+    folder: '/',
+    from: '-',
+    lines: { text: 'a\nb' },
+    job: { command: 'true {}', queue: 'idle' },
+  });
   await call('backups.create', { file });
 
   // The stored processes must count as dead on any machine, including this one.

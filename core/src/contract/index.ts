@@ -1,6 +1,7 @@
 export * from './base/errors.ts';
 export * from './base/limits.ts';
 export * from './batches/changes.ts';
+export * from './batches/lists.ts';
 export * from './batches/models.ts';
 export * from './batches/pass.ts';
 export * from './batches/settings.ts';

@@ -53,11 +53,12 @@ export function readJobKeys(
   keys: Record<string, unknown>,
   path: Path,
   defaults: Pick<JobSpec, 'path' | 'queue' | 'priority'> & { cwd: string },
+  schema: typeof jobSpec = jobSpec,
 ): JobSpec | undefined {
   const problemsBefore = file.problems.length;
   const { run } = keys;
   const cwd = resolve(defaults.cwd, expandHome(file.text(keys.cwd, [...path, 'cwd']) ?? '.'));
-  const result = jobSpec.safeParse({
+  const result = schema.safeParse({
     command: typeof run === 'string' ? run : file.texts(run, [...path, 'run']),
     http: readRequest(file, keys, path),
     path: defaults.path,

@@ -6,6 +6,7 @@ import {
   hooksShape,
   isPath,
   JOB_OPTION_LIST,
+  methodOf,
   parseNeed,
   toActionSpec,
   type ActionSpec,
@@ -80,10 +81,6 @@ export function planJobOptions(spec: ActionSpec, folder: string): GatedOptions {
     ...valuesFor('job', spec, folder),
     gate: { needs: needs.length > 0 ? needs : undefined },
   };
-}
-
-function methodOf({ method, body, bodyFrom }: NonNullable<JobSpec['http']>): string {
-  return method?.toUpperCase() ?? ((body ?? bodyFrom) === undefined ? 'GET' : 'POST');
 }
 
 /** Only a request that is safe to repeat, or a command that names exit codes to retry, is tried again unasked. */

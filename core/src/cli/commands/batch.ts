@@ -1,21 +1,27 @@
 import { resolve } from 'node:path';
 import {
+  describeBatchAction,
   describeBatchRetry,
   describeBatchSource,
   describeBatchState,
   describeBatchWork,
   describeEarlier,
   describeJob,
+  describeListOrigin,
   describeOptions,
   describePassHook,
+  describeRepeats,
   describeResultCounts,
   FILE_FILTERS,
   formatBatchPercent,
   formatBatchProgress,
-  formatCommand,
   formatCount,
   formatTime,
+  isList,
+  itemNoun,
+  LIST_SETTINGS,
   listBatchWarnings,
+  optionValuesOf,
   PASS_RESULT_WORDS,
   plural,
   type Batch,
@@ -33,7 +39,8 @@ function detailOf(batch: Batch): string {
   const { warning, earlier } = batch;
   if (warning) return warning;
   return (
-    describeBatchWork(batch) || (earlier > 0 ? describeEarlier(earlier) : listBatchWarnings(batch).join('; '))
+    describeBatchWork(batch) ||
+    (earlier > 0 ? describeEarlier(earlier, itemNoun(batch.spec)) : listBatchWarnings(batch).join('; '))
   );
 }
 
@@ -58,6 +65,15 @@ const RUNNING_SHOWN = 10;
 
 function runningFields(jobs: Job[]): [string, string][] {
   return jobs.map((job, index) => [index === 0 ? 'Started' : '', `${job.name}  ${describeJob(job)}`.trim()]);
+}
+
+function listFields({ spec: { from = '', zero, colsep }, list }: Batch): [string, string][] {
+  const repeats = list?.repeats ? `. ${describeRepeats(list.repeats)}` : '';
+  return [
+    ['List', describeListOrigin(from)],
+    ['Last given', list ? plural(list.lines, 'line') + repeats : ''],
+    ...describeOptions(LIST_SETTINGS, { zero: zero || null, colsep }),
+  ];
 }
 
 function passFields({ openPass, lastPass }: Batch): [string, string | null][] {
@@ -107,7 +123,7 @@ export function registerBatch(program: LullCommand): void {
     printResult(found, () => (found.length > 0 ? batchTable(found) : none));
   });
 
-  const show = named('show', 'show a batch, and the paths that it left out');
+  const show = named('show', 'show a batch, and the paths or lines that it left out');
   show.handle(async ({ session, args: [name = ''], printResult }) => {
     const found = await session.call('batches.get', { name });
     const { spec } = found;
@@ -125,14 +141,15 @@ export function registerBatch(program: LullCommand): void {
         ['Progress', formatBatchPercent(found)],
         ...runningFields(running.items.toReversed()),
         ...passFields(found),
-        ['Folder', found.folder],
+        ...(isList(spec) ? listFields(found) : [['Folder', found.folder] as [string, string]]),
         ['Files', spec.globs?.join('  ')],
         ['Except', spec.excludes?.join('  ')],
         ...describeOptions(FILE_FILTERS, spec),
-        ['Command', formatCommand(spec.job.command ?? '')],
-        ['Runs in', spec.job.cwd],
+        [spec.job.http ? 'Request' : 'Command', describeBatchAction(spec.job)],
+        ['Runs in', isList(spec) ? found.folder : spec.job.cwd],
         ...optionFields({
-          ...spec.job,
+          ...optionValuesOf(spec.job),
+          method: null,
           ...needsInWords(spec.job, spec.job.cwd ?? found.folder),
           cwd: null,
           queue: null,
@@ -149,7 +166,7 @@ export function registerBatch(program: LullCommand): void {
     ['pause', 'start no more of its jobs; running ones finish', 'Paused'],
     ['resume', 'continue a paused or cancelled batch', 'Resumed'],
     ['cancel', 'cancel its unfinished jobs, and stop watching', 'Cancelled'],
-    ['remove', 'delete a batch and its record of finished files; its jobs are kept', 'Removed'],
+    ['remove', 'delete a batch and its record of finished files or lines; its jobs are kept', 'Removed'],
   ] as const) {
     named(verb, description).handle(async ({ session, args: [name = ''], printResult }) => {
       const changed = await session.call(`batches.${verb}`, { name });
@@ -158,20 +175,20 @@ export function registerBatch(program: LullCommand): void {
     });
   }
 
-  const retry = named('retry', 'run only its failed files again');
+  const retry = named('retry', 'run only its failed files or lines again');
   retry.handle(async ({ session, args: [name = ''], printResult }) => {
     const result = await session.call('batches.retry', { name });
     printResult(result, () => describeBatchRetry(result));
     if (result.retried > 0) noteIfNoEngine(session);
   });
 
-  const redo = named('redo', 'run again the files that were done with an earlier command');
+  const redo = named('redo', 'run again the files or lines that were done with an earlier command');
   redo.handle(async ({ session, args: [name = ''], printResult }) => {
     const result = await session.call('batches.redo', { name });
     printResult(result, () =>
       result.redone > 0
-        ? `Added ${plural(result.redone, 'job')} for the files of an earlier command.`
-        : 'No file of an earlier command is left to redo.',
+        ? `Added ${plural(result.redone, 'job')} for the ${itemNoun(result.spec)}s of an earlier command.`
+        : `No ${itemNoun(result.spec)} of an earlier command is left to redo.`,
     );
     if (result.redone > 0) noteIfNoEngine(session);
   });

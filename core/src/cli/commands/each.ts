@@ -1,205 +1,149 @@
-import { resolve } from 'node:path';
+import { Option } from 'commander';
 import {
-  BATCH_SETTINGS,
-  describeBatchChange,
-  describeEarlier,
-  FILE_FILTERS,
-  formatCount,
-  listOptions,
+  itemNoun,
   MAX_PAGE,
-  plural,
   type BatchPreview,
   type BatchSaved,
   type BatchSpec,
+  type GivenLines,
+  type Job,
 } from '../../contract/index.ts';
-import { repeated } from '../input/arguments.ts';
-import { withCommandOptions, type JobFlags } from '../input/job-options.ts';
-import { commandWords, toJobSpec } from '../input/job-spec.ts';
+import { openPipe, toBatchSpec, withBatchSettings, type BatchFlags } from '../input/batch-spec.ts';
+import { withCommandOptions, withRequestOptions } from '../input/job-options.ts';
 import type { ListOptions } from '../input/listing.ts';
-import { readOptionFlags, withOptionFlags } from '../input/option-flags.ts';
-import { batchCommand, describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
+import { describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
+import { describePass, describePreview, noteRelatedBatches } from '../output/batch-start.ts';
 import { printable, printNote, printWarnings } from '../output/printing.ts';
 import { noteMoved, noteProblems, waitForScan } from '../session/batch-scan.ts';
+import { withSentLines } from '../session/send-lines.ts';
 import { noteIfNoEngine } from '../session/session.ts';
-import type { LullCommand } from './lull-command.ts';
+import { reportAddedJob } from './added-job.ts';
+import type { ActionContext, LullCommand } from './lull-command.ts';
+import { endOfPass } from './wait.ts';
 
-interface EachFlags
-  extends
-    JobFlags,
-    ListOptions,
-    Pick<BatchSpec, 'name' | 'hidden' | 'watch' | 'again' | 'redoMoved' | 'overwrite'> {
-  glob?: string[];
-  exclude?: string[];
-  dryRun?: boolean;
-  try?: boolean;
-  redo?: boolean;
+type EachFlags = BatchFlags &
+  ListOptions & { dryRun?: boolean; try?: boolean; redo?: boolean; wait?: boolean };
+type Cli = ActionContext<EachFlags>;
+
+type Outcome = { warnings: string[] } & ({ preview: BatchPreview } | { tried: Job } | { saved: BatchSaved });
+
+/** Previews the batch, and unless that is all, tries or starts it. */
+async function submit(
+  { session, options }: Cli,
+  spec: BatchSpec,
+  lines?: GivenLines,
+  stop?: AbortSignal,
+): Promise<Outcome> {
+  const given = { ...spec, lines, dropOthers: options.dropOthers };
+  const samples = options.all ? MAX_PAGE : Math.min(options.limit, MAX_PAGE);
+  const preview = await session.call('batches.preview', {
+    ...given,
+    ...(options.dryRun ? { samples } : { samples: 0, withinMs: 1 }),
+  });
+  const warnings = [...preview.warnings, ...(await session.call('jobs.check', { job: spec.job })).warnings];
+  printWarnings(warnings);
+  noteRelatedBatches(preview, itemNoun(spec));
+  if (
+    preview.exists &&
+    !options.try &&
+    (await session.call('batches.get', { name: preview.name })).state === 'paused'
+  )
+    printNote(printable(`Batch "${preview.name}" is paused, and a new pass resumes it.`));
+  stop?.throwIfAborted();
+  if (options.dryRun) return { warnings, preview };
+  if (options.try) return { warnings, tried: await session.call('batches.try', given) };
+  return { warnings, saved: await session.call('batches.start', { ...given, redo: options.redo }) };
 }
 
-function describePreview({
-  name,
-  matched,
-  filtered,
-  toRun,
-  samples,
-  changes,
-  toUpdate,
-  earlier,
-}: BatchPreview): string {
-  const more = toRun > samples.length ? [`… and ${formatCount(toRun - samples.length)} more`] : [];
-  return [
-    ...samples.map(({ command }) => printable(command)),
-    ...more,
-    `${plural(matched, 'file matches', 'files match')}, and ${formatCount(toRun)} would run.`,
-    ...(filtered > 0 ? [`${plural(filtered, 'other is', 'others are')} left out by age or size.`] : []),
-    ...(changes.length > 0 ? [printable(`It would change batch "${name}":`)] : []),
-    ...changes.map((change) => `  ${printable(describeBatchChange(change))}`),
-    ...(toUpdate > 0 ? [`${plural(toUpdate, 'waiting job')} would take the changes.`] : []),
-    ...(earlier > 0 ? [`${describeEarlier(earlier)}, which only --redo runs again.`] : []),
-  ].join('\n');
-}
-
-/** A new batch starts from nothing, which the user may not have meant. */
-function noteRelatedBatches({ name, sameFolder, maybeMoved: [moved] }: BatchPreview): void {
-  const others = sameFolder.map((other) => `"${other}"`).join(', ');
-  if (others)
+function reportPreview({ printResult }: Cli, spec: BatchSpec, preview: BatchPreview): void {
+  noteProblems(preview);
+  noteMoved(preview);
+  if (preview.hungMount !== null)
     printNote(
-      printable(
-        `"${name}" is a new batch beside ${others} on this folder. To change one of those, give its --name.`,
-      ),
+      `The drive or share at ${printable(preview.hungMount)} does not answer, so its files are not counted.`,
     );
-  if (moved === undefined) return;
-  const fix = `${batchCommand('move', moved)} FOLDER`;
-  printNote(
-    printable(
-      `Batch "${moved}" has this command, and its folder is missing. If it moved here, this keeps its done files: ${fix}`,
-    ),
-  );
+  printResult(preview, () => describePreview(preview, itemNoun(spec)));
 }
 
-function describePass({ name, taken, total, queue, spec, warning, redone, state }: BatchSaved): string {
-  const none = warning
-    ? 'paused'
-    : state === 'scanning'
-      ? 'no file found so far'
-      : total === 0
-        ? 'no file matches'
-        : redone > 0
-          ? 'only earlier files are to be redone'
-          : 'no file is new, changed or failed. To take all of them, add --again';
-  const found =
-    taken > 0
-      ? `added ${plural(taken, 'job')} to queue "${queue}"`
-      : spec.watch
-        ? 'nothing to take yet'
-        : none;
-  return printable(
-    `Batch "${name}": ${found}.${spec.watch ? ' Files are taken once they have stopped growing.' : ''}`,
+function reportTrial(cli: Cli, spec: BatchSpec, tried: Job & { warnings: string[] }): Promise<void> {
+  if (tried.batch === null)
+    printNote(
+      `The batch does not count this run, which may overwrite its own result for the ${itemNoun(spec)}.`,
+    );
+  const text = printable(
+    `Added job ${tried.id} for ${tried.name}. To watch it: lull logs ${tried.id} --follow`,
   );
+  // They have been printed already.
+  const printResult: Cli['printResult'] = (value, words) =>
+    cli.printResult({ ...(value as Job), warnings: tried.warnings }, words);
+  return reportAddedJob({ ...cli, printResult }, { ...tried, warnings: [] }, text);
+}
+
+async function reportPass(
+  { session, options, json, printResult }: Cli,
+  saved: BatchSaved,
+  printed: string[],
+): Promise<void> {
+  // The preview may have read only the start of a list.
+  const late = saved.list?.warnings.filter((warning) => !printed.includes(warning)) ?? [];
+  printWarnings(late);
+  if (!saved.spec.watch && saved.changes.some(({ field }) => field === 'watch'))
+    printNote('Without --watch, the batch stops watching its folder.');
+  const batch = { ...saved, ...(await waitForScan(session, saved)), warnings: [...printed, ...late] };
+  const text = [describePass(batch), ...describeSaved(batch)].join('\n');
+  if (!options.wait) printResult(batch, () => text);
+  else if (!json) printNote(text);
+  if (batch.source !== null && saved.changes.length > 0)
+    printNote(
+      printable(`${batch.source} declares this batch. Applying that file again undoes these changes.`),
+    );
+  for (const line of listBatchAdvice(batch)) printNote(line);
+  if (!options.wait) return noteIfNoEngine(session);
+
+  const ending = await endOfPass(session, batch.name);
+  printResult({ ...batch, ...ending.value }, () => ending.text);
+  if (!ending.isDone) process.exitCode = 1;
 }
 
 export function registerEach(program: LullCommand, argv: string[]): void {
   const each = program
     .command('each')
-    .summary('run a command on each file of a folder')
+    .summary('run a command on each file of a folder, or each line of a list')
     .description(
-      'Add one job for each file. Run again, it takes only new, changed and failed files.\n{} stands for the path; {dir}, {name}, {stem} and {rel} for its parts.',
+      'Add one job for each file or line. Run again, it takes only new, changed and failed ones.\n{} stands for the path or the line; {dir}, {name}, {stem}, {ext}, {rel} and {reldir} for its parts.',
     )
-    .usage('<folder> [options] -- <command...>')
-    .argument('<folder>')
+    .usage('<folder> | --from <file> [options] -- <command...>')
+    .argument('[folder]')
     .argument('[command...]')
-    .option(
-      '--glob <pattern>',
-      'take only matching files; a pattern with no slash matches at any depth; repeatable',
-      repeated,
-    )
-    .option('--exclude <pattern>', 'leave out matching files and folders; repeatable', repeated)
-    .option('--hidden', 'also take files whose name starts with a dot')
-    .option('--watch', 'keep taking files as they arrive')
-    .option('--again', 'also take the files that are done')
-    .option('--redo', 'also take the files that were done with an earlier command')
-    .option('--redo-moved', 'take a done file again when it is moved or renamed')
-    .option('--overwrite', BATCH_SETTINGS.overwrite.help)
-    .option('--try', 'run just one file now, in the default queue')
-    .option('--dry-run', 'print the commands, and add nothing');
-  withOptionFlags(each.limitOptions(), 'Age and size:', listOptions(FILE_FILTERS));
-  withCommandOptions(each).examples(
+    .option('--redo', 'also take the files or lines that were done with an earlier command')
+    .option('--try', 'run just one now, in the default queue')
+    .option('--dry-run', 'print the commands, and add nothing')
+    .addOption(
+      new Option('--wait', 'wait until the pass has ended; exit 1 unless it succeeded').conflicts('dryRun'),
+    );
+  withRequestOptions(withCommandOptions(withBatchSettings(each.limitOptions()))).examples(
     "lull each Photos --glob '*.jpg' --exclude '*-small.jpg' --queue idle -- convert {} -resize 50% {dir}/{stem}-small.jpg",
     "lull each Inbox --glob '*.pdf' --watch -- pdftotext {}",
+    "find . -name '*.log' -print0 | lull each --from - -0 -- gzip {}",
+    "lull each --from urls.txt --http {} --out 'pages/{name}'",
   );
 
-  each.handle<EachFlags>(async ({ session, args: [folder = '', ...rest], options, printResult }) => {
-    const { name, hidden, watch, again, redoMoved, overwrite } = options;
-    // Each call gives all of a batch's settings, so `none` is the same as leaving a filter out.
-    const filters = Object.entries(readOptionFlags(FILE_FILTERS, options)).filter(
-      ([, value]) => value !== null,
-    );
-    // Tab completion gives a path from the current folder, but a pattern is relative to the batch's folder.
-    const prefix = `${folder.replace(/\/+$/, '')}/`;
-    const [globs, excludes] = [options.glob, options.exclude].map((patterns) =>
-      patterns?.map((pattern) =>
-        pattern.startsWith(prefix) ? `./${pattern.slice(prefix.length)}` : pattern,
-      ),
-    );
-    const job = await toJobSpec(
-      // A batch is known by its real folder, so its command must not follow a link to another.
-      { cwd: process.cwd(), ...options, name: undefined },
-      commandWords(argv, rest, 'lull each Photos --glob "*.jpg"'),
-    );
-    const spec = {
-      name,
-      folder: folder.startsWith('~') ? folder : resolve(folder),
-      globs,
-      excludes,
-      hidden,
-      watch,
-      again,
-      redoMoved,
-      overwrite,
-      ...Object.fromEntries(filters),
-      job,
-    };
-    const samples = options.all ? MAX_PAGE : Math.min(options.limit, MAX_PAGE);
-    const preview = await session.call('batches.preview', {
-      ...spec,
-      ...(options.dryRun ? { samples } : { samples: 0, withinMs: 1 }),
-    });
-    const warnings = [...preview.warnings, ...(await session.call('jobs.check', { job })).warnings];
-    printWarnings(warnings);
-    noteRelatedBatches(preview);
-    if (
-      preview.exists &&
-      !options.try &&
-      (await session.call('batches.get', { name: preview.name })).state === 'paused'
-    )
-      printNote(printable(`Batch "${preview.name}" is paused, and a new pass resumes it.`));
-    if (options.dryRun) {
-      noteProblems(preview);
-      noteMoved(preview);
-      if (preview.hungMount !== null)
-        printNote(
-          `The drive or share at ${printable(preview.hungMount)} does not answer, so its files are not counted.`,
-        );
-      return printResult({ ...preview, warnings }, () => describePreview(preview));
-    }
-    if (options.try) {
-      const tried = await session.call('batches.try', spec);
-      printResult({ ...tried, warnings }, () =>
-        printable(`Added job ${tried.id} for ${tried.name}. To watch it: lull logs ${tried.id} --follow`),
-      );
-      if (tried.batch === null)
-        printNote('The batch does not count this run, which may overwrite its own result for the file.');
-    } else {
-      const saved = await session.call('batches.start', { ...spec, redo: options.redo });
-      if (!watch && saved.changes.some(({ field }) => field === 'watch'))
-        printNote('Without --watch, the batch stops watching its folder.');
-      const batch = { ...saved, ...(await waitForScan(session, saved)) };
-      printResult({ ...batch, warnings }, () => [describePass(batch), ...describeSaved(batch)].join('\n'));
-      if (batch.source !== null && saved.changes.length > 0)
-        printNote(
-          printable(`${batch.source} declares this batch. Applying that file again undoes these changes.`),
-        );
-      for (const line of listBatchAdvice(batch)) printNote(line);
-    }
-    noteIfNoEngine(session);
+  each.handle<EachFlags>(async (cli) => {
+    const { session, args, options } = cli;
+    const beforeCommand = args.length - (argv.includes('--') ? argv.length - argv.indexOf('--') - 1 : 0);
+    if (options.from === undefined && args.length === 0)
+      each.error("error: missing required argument 'folder', or --from");
+    if (options.from !== undefined && beforeCommand === 1 && args.length > 1)
+      each.error(`error: "${args[0]}" is not an option. A batch has a folder or --from, not both`);
+    const spec = await toBatchSpec(argv, args, options);
+    const pipe = openPipe(options);
+    // A mistake in the options must not cost the user what is in the pipe.
+    if (pipe) await session.call('batches.preview', { ...spec, lines: { text: '' }, samples: 0 });
+    const { warnings, ...outcome } = await (pipe
+      ? withSentLines(session, pipe, (sent, stop) => submit(cli, spec, { sent }, stop))
+      : submit(cli, spec));
+    if ('preview' in outcome) reportPreview(cli, spec, { ...outcome.preview, warnings });
+    else if ('tried' in outcome) await reportTrial(cli, spec, { ...outcome.tried, warnings });
+    else await reportPass(cli, outcome.saved, warnings);
   });
 }

@@ -3,6 +3,7 @@ import {
   describeFallbackShell,
   describeJob,
   describeProgress,
+  describeReplaced,
   describeUsage,
   EVENT_WORDS,
   formatCommand,
@@ -10,7 +11,6 @@ import {
   formatTime,
   JOB_OPTIONS,
   parsePayload,
-  REPLACED_WORDS,
   resultWordOf,
   type JobDetail,
 } from '../../contract/index.ts';
@@ -30,6 +30,7 @@ function payloadFields(job: JobDetail): [string, string][] {
     ];
   return [
     'command' in payload ? ['Command', formatCommand(payload.command)] : ['Request', formatRequest(payload)],
+    ['Line', payload.line ?? ''],
     ...optionFields({ ...payload, method: null, timeoutMs: null }),
     ...optionFields({ timeoutMs: payload.timeoutMs }),
   ];
@@ -47,7 +48,7 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
     ['Worker', job.worker],
     ['Schedule', job.schedule],
     ['Due at', job.scheduledFor && formatTime(job.scheduledFor)],
-    ['Batch', job.replaced ? `${job.batch} (${REPLACED_WORDS})` : job.batch],
+    ['Batch', job.replaced ? `${job.batch} (${describeReplaced(job)})` : job.batch],
     ['Workflow', job.workflowId === null ? null : String(job.workflowId)],
     [JOB_OPTIONS.needs.label, job.needs.join('; ')],
     [JOB_OPTIONS.while.label, job.while.join('; ')],

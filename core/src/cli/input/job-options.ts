@@ -10,13 +10,17 @@ export function withCommandOptions<C extends Command>(command: C): C {
   return withOptionFlags(command, 'Job options:', options);
 }
 
-/** The flags for every action, and the options of each. */
-export function withJobOptions<C extends Command>(command: C): C {
+export function withRequestOptions<C extends Command>(command: C): C {
   const heading = 'A request in place of a command:';
   const options = JOB_OPTION_LIST.filter(({ actions }) => actions.command !== 'uses');
-  withCommandOptions(command).optionsGroup(heading).option('--http <url>', 'send a request to this address');
-  return withOptionFlags(command, heading, options)
+  command.optionsGroup(heading).option('--http <url>', 'send a request to this address');
+  return withOptionFlags(command, heading, options);
+}
+
+/** The flags for every action, and the options of each. */
+export function withJobOptions<C extends Command>(command: C): C {
+  return withRequestOptions(withCommandOptions(command))
     .optionsGroup('In place of a command:')
-    .option('--batch <name>', 'make another pass over the folder of this batch')
+    .option('--batch <name>', 'make another pass over the folder or list of this batch')
     .option('--workflow <file>', 'start this workflow, as the file is now');
 }

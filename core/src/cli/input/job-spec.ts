@@ -10,6 +10,7 @@ import {
   optionValuesOf,
   patchSpec,
   soleActionOf,
+  STORED_LINES,
   type Action,
   type JobSpec,
   type SpecPatch,
@@ -135,7 +136,7 @@ export async function toJobSpec(
   const cwd =
     given ?? currentFolder(newAction.workflow?.text, ...(options.needs ?? []), ...(options.while ?? []));
   checkMisplacedFlags(options, action);
-  if (words.length > 0 && options.stdin === undefined && hasOwnInput())
+  if (words.length > 0 && options.stdin === undefined && flags.from !== STORED_LINES && hasOwnInput())
     printWarnings([
       'The input that is piped to lull does not reach the job. Pass it with --stdin "$(cat)", or put the pipe inside the command.',
     ]);

@@ -2,6 +2,7 @@ import {
   describeBatchChange,
   describeEarlier,
   formatCommand,
+  itemNoun,
   plural,
   type Batch,
   type BatchSaved,
@@ -13,21 +14,24 @@ export const batchCommand = (verb: string, name: string): string =>
   formatCommand(['lull', 'batch', verb, name]);
 
 /** One line for each thing that saving did to a batch that existed. */
-export function describeSaved({ changes, updated, redone }: BatchSaved): string[] {
+export function describeSaved({ changes, updated, redone, spec }: BatchSaved): string[] {
   return [
     ...changes.map((change) => `  ${printable(describeBatchChange(change))}`),
     ...(updated > 0 ? [`${plural(updated, 'waiting job')} took the changes.`] : []),
-    ...(redone > 0 ? [`Added ${plural(redone, 'job')} for the files of an earlier command.`] : []),
+    ...(redone > 0
+      ? [`Added ${plural(redone, 'job')} for the ${itemNoun(spec)}s of an earlier command.`]
+      : []),
   ];
 }
 
 /** What the user can do about a batch's missing folder, and about the files of its earlier commands. */
-export function listBatchAdvice({ name, folder, health, earlier, scanned }: Batch): string[] {
+export function listBatchAdvice({ name, folder, health, earlier, scanned, spec }: Batch): string[] {
   const advice = [
     !scanned && `It has had no pass yet. To make one: ${formatCommand(['lull', 'add', '--batch', name])}`,
     health === 'folder-missing' &&
       `The folder ${folder} is missing. If it has moved: ${batchCommand('move', name)} FOLDER`,
-    earlier > 0 && `${describeEarlier(earlier)}. To redo with the present one: ${batchCommand('redo', name)}`,
+    earlier > 0 &&
+      `${describeEarlier(earlier, itemNoun(spec))}. To redo with the present one: ${batchCommand('redo', name)}`,
   ];
   return advice.filter((line) => line !== false).map((line) => printable(line));
 }

@@ -1,4 +1,5 @@
 import { formatCount, plural, type Batch } from '../../contract/index.ts';
+import { batchCommand } from '../output/batch-changes.ts';
 import { printNote, printable } from '../output/printing.ts';
 import { ProgressLine } from '../output/progress-line.ts';
 import type { Session } from './session.ts';
@@ -20,6 +21,15 @@ export function noteMoved({ moved }: Pick<Batch, 'moved'>): void {
 export async function waitForScan(session: Session, started: Batch): Promise<Batch> {
   const progress = new ProgressLine();
   let batch = started;
+  const onInterrupt = (): void => {
+    progress.end();
+    const fix = batchCommand('cancel', started.name);
+    printNote(
+      printable(`The whole list was taken, and an engine adds the rest of its jobs. To stop it: ${fix}`),
+    );
+    process.kill(process.pid, 'SIGINT');
+  };
+  if (started.list) process.once('SIGINT', onInterrupt);
   try {
     while (batch.state === 'scanning' && batch.health !== 'folder-missing') {
       progress.show(`Scanning: ${plural(batch.taken, 'job')} added`);
@@ -29,6 +39,7 @@ export async function waitForScan(session: Session, started: Batch): Promise<Bat
     }
   } finally {
     progress.end();
+    process.off('SIGINT', onInterrupt);
   }
   noteProblems(batch);
   if (batch.hungMount !== null) printNote(printable(`The rest of the scan waits for ${batch.waitingFor}.`));

@@ -72,6 +72,13 @@ const TABLE = [
     `${count('patterns')}, of ${count('patternLength')} characters each`,
     'Refused',
   ],
+  [
+    "A batch's list, with its empty and repeated lines",
+    `${count('listLines')} lines, and ${bytes('listBytes')}`,
+    'Refused without reading the rest',
+  ],
+  ['A line of a list', `${count('lineLength')} characters`, 'The list is refused'],
+  ['A list that is pasted in the console', `${count('expandedLength')} characters`, 'Refused'],
   ['Attempts of a command or request', count('attempts'), 'Refused'],
   ['Slots of a queue', count('slots'), 'Refused'],
   ["Starts in one period of a queue's rate", count('rateStarts'), 'Refused'],

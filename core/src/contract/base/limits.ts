@@ -35,6 +35,10 @@ export const LIMITS = {
   exitCodes: 256,
   locks: 20,
   lockLength: 500,
+  /** Of a batch's list, with the empty and the repeated ones. */
+  listLines: 1_000_000,
+  lineLength: 8000,
+  listBytes: 200_000_000,
   patterns: 100,
   patternLength: 1000,
   attempts: 10_000,

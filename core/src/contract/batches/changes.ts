@@ -1,9 +1,10 @@
 import { LullError } from '../base/errors.ts';
-import { formatCommand } from '../format/command.ts';
+import { describeRequest, formatCommand, methodOf } from '../format/command.ts';
 import { JOB_OPTION_LIST } from '../jobs/options.ts';
 import type { JobSpec } from '../jobs/spec.ts';
 import { listOptions, withoutUndefined } from '../options/option-table.ts';
 import { SHELL_OPTIONS } from '../shell/shells.ts';
+import { isList } from './lists.ts';
 import type { BatchChange, BatchSpec } from './models.ts';
 import { BATCH_SETTINGS } from './settings.ts';
 
@@ -34,6 +35,12 @@ const SETTINGS: Setting[] = [
     ofJob: true,
     describe: (command) => formatCommand(command as NonNullable<JobSpec['command']>),
   },
+  {
+    field: 'http',
+    label: 'Request',
+    ofJob: true,
+    describe: (http) => describeRequest(http as NonNullable<JobSpec['http']>),
+  },
   ...Object.entries(OWN_LABELS).map(([field, label]) => ({
     field,
     label,
@@ -57,6 +64,10 @@ const storedValue = (spec: BatchSpec, { field, ofJob }: Setting): unknown =>
 /** Null for each way of leaving a setting unset, so that a form and the CLI agree on what is unchanged. */
 function valueOf(spec: BatchSpec, setting: Setting): unknown {
   const value = storedValue(spec, setting) ?? DEFAULTS[setting.field] ?? null;
+  if (setting.field === 'http' && value !== null) {
+    const { url, body, headers = [] } = value as NonNullable<JobSpec['http']>;
+    return { url, method: methodOf(value), body, headers };
+  }
   const isEmpty = typeof value === 'object' && Object.keys(value ?? {}).length === 0;
   return isEmpty || (value === false && !setting.ofJob) ? null : value;
 }
@@ -72,7 +83,7 @@ function describeValue(spec: BatchSpec, setting: Setting): string | null {
 export function listBatchChanges(before: BatchSpec, after: BatchSpec): BatchChange[] {
   return SETTINGS.filter((setting) => differsIn(setting, before, after)).map((setting) => ({
     field: setting.field,
-    label: setting.label,
+    label: isList(after) ? setting.label.replace(/\bfile\b(?= each)/, 'line') : setting.label,
     from: describeValue(before, setting),
     to: describeValue(after, setting),
   }));
@@ -80,7 +91,7 @@ export function listBatchChanges(before: BatchSpec, after: BatchSpec): BatchChan
 
 /** Whether a change alters the jobs of a batch's files, and not only which files it takes. */
 export function changesJobs({ field }: BatchChange): boolean {
-  return field === 'folder' || !(field in OWN_LABELS);
+  return field === 'folder' || field === 'colsep' || !(field in OWN_LABELS);
 }
 
 /** The parts of a job that decide what it makes of a file. Another queue or timeout gives the same result. */
@@ -88,7 +99,7 @@ export const COMMAND_FIELDS = ['command', 'shell', 'env', 'stdin'] as const sati
 
 /** Whether a change makes the files that are done count as done with an earlier command. */
 export function changesCommand({ field }: BatchChange): boolean {
-  return [...COMMAND_FIELDS, ...SHELL_OPTIONS].some((each) => each === field);
+  return [...COMMAND_FIELDS, ...SHELL_OPTIONS, 'http', 'colsep'].some((each) => each === field);
 }
 
 export function describeChangedValues({ from, to }: BatchChange): [from: string, to: string] {

@@ -1,23 +1,25 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits.ts';
 import { jobCounts, waitReason } from '../jobs/models.ts';
-import { jobSpec } from '../jobs/spec.ts';
+import { batchJob } from '../jobs/spec.ts';
 import { valuesShape } from '../options/option-table.ts';
 import { count, filled, id, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
 import { FILE_FILTERS } from './filters.ts';
+import { LIST_SETTINGS, listSummary } from './lists.ts';
 import { endedPass, openPass } from './pass.ts';
 
 const patterns = z
   .array(filled.max(...atMost(LIMITS.patternLength, 'characters each')))
   .max(...atMost(LIMITS.patterns, 'patterns'));
 
-/** One command for each matching file of a folder. */
+/** One command for each matching file of a folder, or one command or request for each line of a list. */
 export const batchSpec = z.strictObject({
   /** A batch is identified by its name, or else by its folder, globs and command. */
   name: z.string().optional(),
-  /** Absolute or starting with `~`. */
+  /** Absolute or starting with `~`. For a list, the folder that its jobs run in. */
   folder: filled,
+  ...valuesShape(LIST_SETTINGS),
   /** All files, unless given. A pattern with no slash matches a name at any depth. Case is ignored. */
   globs: patterns.optional(),
   /** Files and folders to leave out. */
@@ -34,7 +36,7 @@ export const batchSpec = z.strictObject({
   /** A result may replace its own input, or a file that this batch did not make. */
   overwrite: z.boolean().optional(),
   /** Its command can contain `{}`, `{dir}`, `{name}`, `{stem}` and `{rel}`. It runs in `folder` unless it has a `cwd`. */
-  job: jobSpec,
+  job: batchJob,
 });
 export type BatchSpec = z.infer<typeof batchSpec>;
 
@@ -72,6 +74,8 @@ export const batch = z.object({
   state: batchState,
   health: batchHealth,
   folder: z.string(),
+  /** Null for a folder, and before a list has been read. Where a list's fields speak of files, they count lines. */
+  list: listSummary.nullable(),
   queue: z.string(),
   spec: batchSpec,
   /** Files by the state of their latest job. They add up to `total`. */
@@ -135,6 +139,9 @@ export const batchPreview = z.object({
   matched: count,
   /** The files that match the patterns, but not the limits on age and size. They do not count as matched. */
   filtered: count,
+  /** The lines of a list that equal an earlier one, and the waiting lines that would leave the batch. */
+  repeats: count,
+  toDrop: count,
   /** The matched files that a pass would add a job for. */
   toRun: count,
   /** The matched files that were done under another path, and would not be done again. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { formatCount, plural } from '../format/numbers.ts';
 import { jobResult, type FinalResult } from '../jobs/models.ts';
 import { count, id, time } from '../protocol/schemas.ts';
+import type { ItemNoun } from './lists.ts';
 
 /** What began a pass: a scan of the folder, files that a watch took, a retry of failed files, or a redo. */
 const passCause = z.enum(['scan', 'arrivals', 'retry', 'redo']);
@@ -39,9 +40,11 @@ export interface PassFacts extends z.infer<typeof passFiles> {
 export function judgePass(
   pass: PassFacts,
   hook: PassHook | null = null,
+  noun: ItemNoun = 'file',
 ): { result: FinalResult; reason: string } {
   const { ok, warned, skipped, failed, cancelled, leftOut, stopped } = pass;
   const total = ok + warned + skipped + failed + cancelled;
+  const source = noun === 'line' ? 'list' : 'folder';
   const were = (number: number): string => (number === 1 ? 'was' : 'were');
   const ofFiles = (
     [
@@ -54,15 +57,15 @@ export function judgePass(
     .filter(([number]) => number > 0)
     .map(([number, what], index) =>
       index === 0
-        ? `${formatCount(number)} of ${plural(total, 'file')} ${what}`
+        ? `${formatCount(number)} of ${plural(total, noun)} ${what}`
         : `${formatCount(number)} ${what}`,
     );
-  const allDone = total > 0 ? `${plural(total, 'file')} done` : stopped === null && 'no file was due';
+  const allDone = total > 0 ? `${plural(total, noun)} done` : stopped === null && `no ${noun} was due`;
   const text = [
-    stopped === 'unreadable' && 'the folder cannot be read',
-    stopped === 'cancelled' && 'cancelled before the whole folder was read',
+    stopped === 'unreadable' && `the ${source} cannot be read`,
+    stopped === 'cancelled' && `cancelled before the whole ${source} was read`,
     ...(ofFiles.length > 0 ? ofFiles : [allDone]),
-    leftOut > 0 && `${plural(leftOut, 'path')} left out`,
+    leftOut > 0 && `${plural(leftOut, noun === 'line' ? noun : 'path')} left out`,
   ]
     .filter(Boolean)
     .join(', ');

@@ -4,6 +4,7 @@ import { listOf, SWITCH } from '../options/value-types.ts';
 import { filled } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
 import { FILE_FILTERS } from './filters.ts';
+import { LIST_SETTINGS } from './lists.ts';
 import type { BatchSpec } from './models.ts';
 
 const pattern = filled.max(...atMost(LIMITS.patternLength, 'characters each'));
@@ -38,7 +39,7 @@ export const BATCH_SETTINGS = {
   again: {
     flag: '--again',
     label: 'Every file each time',
-    help: 'also take the files that are done',
+    help: 'also take the files or lines that are done',
     type: SWITCH,
   },
   redoMoved: {
@@ -53,4 +54,5 @@ export const BATCH_SETTINGS = {
     help: 'let a result replace its input, or a file that this batch did not make',
     type: SWITCH,
   },
+  ...LIST_SETTINGS,
 } as const satisfies OptionTable & Record<Exclude<keyof BatchSpec, 'name' | 'folder' | 'job'>, unknown>;

@@ -1,6 +1,9 @@
+import { describeRequest, formatCommand } from '../format/command.ts';
 import { formatDuration, MINUTE, SECOND } from '../format/duration.ts';
 import { formatCount, plural } from '../format/numbers.ts';
-import type { FinalResult } from '../jobs/models.ts';
+import type { FinalResult, JobDetail } from '../jobs/models.ts';
+import { parsePayload } from '../jobs/spec.ts';
+import { itemNoun, type ItemNoun } from './lists.ts';
 import type { Batch, BatchHealth, BatchState } from './models.ts';
 import type { PassHook } from './pass.ts';
 
@@ -57,14 +60,17 @@ export const PASS_RESULT_WORDS: Record<FinalResult, string> = {
 export const describePassHook = ({ name, failure }: PassHook): string => failure ?? `Its ${name} hook ran`;
 
 /** What is amber about a batch: its files that warned, and the failed hook of its latest pass. */
-export function listBatchWarnings({ warned, lastPass }: Batch): string[] {
-  const found = [lastPass?.hook?.failure, warned > 0 && `${plural(warned, 'file')} warned`];
+export function listBatchWarnings({ warned, lastPass, spec }: Batch): string[] {
+  const found = [lastPass?.hook?.failure, warned > 0 && `${plural(warned, itemNoun(spec))} warned`];
   return found.filter((each) => typeof each === 'string');
 }
 
 /** The file that declares a batch, or that one has stopped doing so. */
-export function describeBatchSource({ source, takenOut }: Batch): string | null {
-  return source ?? (takenOut ? 'None now: it was taken out, and keeps its record of done files' : null);
+export function describeBatchSource({ source, takenOut, spec }: Batch): string | null {
+  return (
+    source ??
+    (takenOut ? `None now: it was taken out, and keeps its record of done ${itemNoun(spec)}s` : null)
+  );
 }
 
 /** The files that are done with the present command, such as `120 of 3,000`. */
@@ -73,18 +79,28 @@ export function formatBatchProgress({ done, total }: Batch): string {
 }
 
 /** For a job that is `replaced`. */
-export const REPLACED_WORDS = 'its file has a newer job, or has left the batch';
+export const describeReplaced = (job: JobDetail): string =>
+  `its ${parsePayload(job)?.line === undefined ? 'file' : 'line'} has a newer job, or has left the batch`;
+
+/** What a batch does with each file or line. */
+export const describeBatchAction = ({ command = '', http }: Batch['spec']['job']): string =>
+  http ? describeRequest(http) : formatCommand(command);
 
 /** What a retry did. */
-export function describeBatchRetry({ retried, gone }: { retried: number; gone: number }): string {
-  const added = retried > 0 && `Added ${plural(retried, 'job')} for the files that failed.`;
+export function describeBatchRetry({
+  retried,
+  gone,
+  spec,
+}: Batch & { retried: number; gone: number }): string {
+  const noun = itemNoun(spec);
+  const added = retried > 0 && `Added ${plural(retried, 'job')} for the ${noun}s that failed.`;
   const left =
     gone > 0 && `${plural(gone, 'failed file')} no longer existed. Another pass finds any that were renamed.`;
-  return [added, left].filter(Boolean).join(' ') || 'No file has failed.';
+  return [added, left].filter(Boolean).join(' ') || `No ${noun} has failed.`;
 }
 
-export function describeEarlier(count: number): string {
-  return `${plural(count, 'file was', 'files were')} done with an earlier command`;
+export function describeEarlier(count: number, noun: ItemNoun): string {
+  return `${plural(count, `${noun} was`, `${noun}s were`)} done with an earlier command`;
 }
 
 /** Such as `14%`, with failed files and what the running ones have reported. Empty unless some work is left. */
@@ -123,7 +139,7 @@ export function describeBatchWork(batch: Batch, waitingFor = batch.waitingFor): 
   return [
     waitingFor && `Waiting for ${waitingFor}`,
     formatBatchPace(batch),
-    pausedFiles > 0 && !isToldByWait && `${plural(pausedFiles, 'file')} paused`,
+    pausedFiles > 0 && !isToldByWait && `${plural(pausedFiles, itemNoun(batch.spec))} paused`,
   ]
     .filter(Boolean)
     .join(' · ');

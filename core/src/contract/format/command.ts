@@ -10,3 +10,16 @@ export function formatCommand(command: string | string[]): string {
 export function formatRequest({ method, url }: { method: string; url: string }): string {
   return `${method} ${url.replace(/^(\w+:\/\/)[^/]*@/, '$1')}`;
 }
+
+interface RequestParts {
+  method?: string | undefined;
+  body?: string | undefined;
+  bodyFrom?: string | undefined;
+}
+
+export function methodOf({ method, body, bodyFrom }: RequestParts): string {
+  return method?.toUpperCase() ?? ((body ?? bodyFrom) === undefined ? 'GET' : 'POST');
+}
+
+export const describeRequest = (request: RequestParts & { url: string }): string =>
+  formatRequest({ url: request.url, method: methodOf(request) });

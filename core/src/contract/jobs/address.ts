@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PLACEHOLDER } from '../shell/shell-line.ts';
 
 const NOT_AN_ADDRESS = 'must be an address that starts with http:// or https://';
 
@@ -18,6 +19,17 @@ export const requestAddress = z
     (address) => [address, withSampleValues(address)].some((each) => webAddress.safeParse(each).success),
     NOT_AN_ADDRESS,
   );
+
+/** The address of a list's requests, in which placeholders stand for the line. */
+export const addressForLines = z
+  .string({ error: NOT_AN_ADDRESS })
+  .trim()
+  .refine((address) => {
+    const sample = address.replace(new RegExp(PLACEHOLDER, 'g'), (_found, _literal, _part, at: number) =>
+      at === 0 ? 'http://host/' : '1',
+    );
+    return requestAddress.safeParse(sample).success;
+  }, NOT_AN_ADDRESS);
 
 export const variablesIn = (address: string): string[] =>
   Array.from(address.matchAll(ADDRESS_VARIABLE), ([, name = '']) => name);

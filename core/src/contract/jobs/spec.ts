@@ -4,8 +4,8 @@ import { MAX_DURATION_MS } from '../format/duration.ts';
 import { valuesShape } from '../options/option-table.ts';
 import { count, filled, processText, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
-import { requestAddress } from './address.ts';
 import { mergeRule } from './merges.ts';
+import { addressForLines, requestAddress } from './address.ts';
 import type { JobDetail } from './models.ts';
 import { jobOptionsFor, type JobOptionValues } from './options.ts';
 
@@ -45,6 +45,8 @@ export const hooksShape = { ...place, ...valuesShape(jobOptionsFor(['payload'], 
 const ofBatch = {
   /** In a list: the line that the placeholders stand for. */
   line: processText.optional(),
+  /** The text that splits the line into `{1}`, `{2}` and so on. */
+  colsep: processText.optional(),
   /** The stamps of the files that its result may replace. Without it, it may replace any file. */
   replaces: z.array(z.string()).optional(),
 };
@@ -88,6 +90,9 @@ export const jobSpec = z.strictObject({
   ...valuesShape(jobOptionsFor(['job', 'planning', 'payload'])),
 });
 export type JobSpec = z.infer<typeof jobSpec>;
+
+/** A batch's job, whose address may be a placeholder. */
+export const batchJob = jobSpec.extend({ http: httpRequest.extend({ url: addressForLines }).optional() });
 
 export const newJob = jobSpec.extend({
   delayMs: count.max(MAX_DURATION_MS).optional(),

@@ -1,6 +1,6 @@
 /** A doubled placeholder, which is a literal one, or a placeholder that is not the shell's own `${…}`. */
 export const PLACEHOLDER =
-  /\{(\{(?:dir|name|stem|ext|rel|reldir|out|)\})\}|(?<!\$)\{(dir|name|stem|ext|rel|reldir|out|)\}/;
+  /\{(\{(?:dir|name|stem|ext|rel|reldir|out|[1-9]\d?|)\})\}|(?<!\$)\{(dir|name|stem|ext|rel|reldir|out|[1-9]\d?|)\}/;
 
 const SHELL = String.raw`(?:(?:ba|da|a|k|z)?sh|\$\{?(?:SHELL|BASH)\}?"?)`;
 const OPTIONS = String.raw`(?:(?:[-+]\w*[oO]\s+\w+|[-+][-\w]*)\s+)*`;

@@ -15,6 +15,8 @@ import { checkDisk, checkLocalDisk } from './disk-checks.ts';
 import { listJobIds } from './job-ids.ts';
 import { previewEffects } from './edit-preview.ts';
 import { checkFolder } from './folder-presence.ts';
+import { receiveLines } from './lists/receive.ts';
+import { discardList, sweepLists } from './lists/removal.ts';
 import { previewBatch } from './preview.ts';
 import { redoEarlierFiles } from './redo.ts';
 import { resolveBatch } from './resolve-batch.ts';
@@ -62,28 +64,48 @@ export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
 
   'batches.jobIds': ({ context }, input) => listJobIds(context, input),
 
-  'batches.preview': async ({ context, owner: { home } }, { samples, withinMs, opened, ...spec }) => {
+  'batches.preview': async (
+    { context, owner: { home } },
+    { samples, withinMs, opened, lines, dropOthers, ...spec },
+  ) => {
     const { name = '' } = spec;
     const resolved = opened
       ? resolveEdit(context, { name, opened, edited: spec })
       : await resolveBatch(context, spec);
     const toStore = opened ? resolved : { ...resolved, spec: specToStore(resolved) };
     return {
-      ...(await previewBatch(context, resolved, { samples, withinMs, dataFolder: home })),
+      ...(await previewBatch(context, resolved, { samples, withinMs, dataFolder: home, lines, dropOthers })),
       ...(await previewEffects(context, toStore)),
     };
   },
 
-  'batches.try': async (runtime, spec) => {
-    const jobId = await tryOneFile(runtime.context, spec, runtime.owner.home);
+  'batches.try': async (runtime, { lines, dropOthers, ...spec }) => {
+    const jobId = await tryOneFile(runtime.context, spec, runtime.owner.home, { lines, dropOthers });
     return readJob(runtime.context, jobId, explainWait(runtime));
   },
 
-  'batches.start': async (runtime, { redo, ...spec }) =>
-    readSaved(runtime, await startBatch(runtime.context, spec, { dataFolder: runtime.owner.home, redo })),
+  'batches.start': async (runtime, { redo, lines, dropOthers, ...spec }) =>
+    readSaved(
+      runtime,
+      await startBatch(runtime.context, spec, { dataFolder: runtime.owner.home, redo, lines, dropOthers }),
+    ),
 
-  'batches.edit': async (runtime, { redo, ...edit }) =>
-    readSaved(runtime, await editBatch(runtime.context, edit, { dataFolder: runtime.owner.home, redo })),
+  'batches.edit': async (runtime, { redo, lines, dropOthers, ...edit }) =>
+    readSaved(
+      runtime,
+      await editBatch(runtime.context, edit, { dataFolder: runtime.owner.home, redo, lines, dropOthers }),
+    ),
+
+  'batches.sendLines': async (runtime, { sent, lines }) => {
+    const id = await receiveLines(runtime.context, sent, lines);
+    if (sent === undefined && runtime.owner.host) sweepLists(runtime);
+    return { sent: id };
+  },
+
+  'batches.discardLines': async ({ context }, { sent }) => {
+    await discardList(context, sent);
+    return {};
+  },
 
   'batches.move': async (runtime, { name, folder }) =>
     readSaved(runtime, await moveBatch(runtime.context, name, folder)),

@@ -1,4 +1,4 @@
-import { describeEnding, plural } from '../../contract/index.ts';
+import { describeEnding, itemNoun, plural } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { dismissFailuresOf } from '../../queue/store/failures.ts';
 import { batchDismissed } from './events.ts';
@@ -42,7 +42,8 @@ function listStopped(context: QueueContext): BatchAttention[] {
     ...missing.flatMap((row) => {
       const { health, done, total } = tallyBatch(context, row);
       if (health !== 'folder-missing') return [];
-      const left = total > done ? ` ${plural(total - done, 'file is', 'files are')} not done.` : '';
+      const noun = itemNoun(row.spec);
+      const left = total > done ? ` ${plural(total - done, `${noun} is`, `${noun}s are`)} not done.` : '';
       return stopped(row, `Its folder ${row.spec.folder} is missing.${left}`);
     }),
     ...paused.flatMap((row) =>
@@ -54,12 +55,12 @@ function listStopped(context: QueueContext): BatchAttention[] {
 function listFailing(context: QueueContext): BatchAttention[] {
   const { catalog } = context;
   return selectBatches(context, `state <> 'trial' AND failed > 0 ORDER BY id DESC`).flatMap(
-    ({ id, name }) => {
+    ({ id, name, spec }) => {
       const open = catalog.sql<{ total: number; jobId: number | null }>(OPEN_FAILURES).get(name);
       const total = (open?.total ?? 0) + (catalog.number(PRUNED_FAILURES, id) ?? 0);
       const file = describeFailedFile(context, open?.jobId ?? null);
       const which = file ? ` ${total > 1 ? 'The latest is ' : ''}${describeEnding(file)}` : '';
-      const message = `${plural(total, 'file')} failed.${which}`;
+      const message = `${plural(total, itemNoun(spec))} failed.${which}`;
       return total === 0
         ? []
         : [{ type: 'batch-failed' as const, batch: name, jobId: open?.jobId ?? null, message }];

@@ -1,8 +1,10 @@
-import { toIso, type Batch } from '../../contract/index.ts';
+import { isList, itemNoun, toIso, type Batch } from '../../contract/index.ts';
 import type { Wait } from '../../queue/context.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
+import { findLatestList } from './lists/store.ts';
+import { summariseList } from './lists/warnings.ts';
 import { presentPasses } from './pass-reader.ts';
 import { measureProgress } from './progress.ts';
 import { findAwaitedFiles, findHungMount, waitForMount } from './scan-waits.ts';
@@ -23,6 +25,7 @@ export function presentBatch(runtime: Runtime, row: BatchRow): Batch {
   const { catalog } = context;
   const { id, name, spec, taken, warning } = row;
   const pendingId = catalog.number(ANY_PENDING_JOB, name);
+  const list = isList(spec) && findLatestList(context, id);
   const tally = tallyBatch(context, row);
   const waitsForFolder =
     tally.health === 'folder-missing' && tally.state !== 'paused' && tally.state !== 'finished';
@@ -37,8 +40,9 @@ export function presentBatch(runtime: Runtime, row: BatchRow): Batch {
     id,
     name,
     ...tally,
-    ...presentPasses(context, id),
+    ...presentPasses(context, id, itemNoun(spec)),
     folder: spec.folder,
+    list: list ? summariseList(spec, list) : null,
     queue: row.queue,
     spec,
     taken,

@@ -1,4 +1,12 @@
-import { describeError, MINUTE, plural, SECOND } from '../../contract/index.ts';
+import {
+  describeError,
+  isRefusal,
+  itemNoun,
+  LullError,
+  MINUTE,
+  plural,
+  SECOND,
+} from '../../contract/index.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import type { JobRun } from '../../queue/handlers.ts';
 import type { Outcome } from '../../queue/outcome.ts';
@@ -6,6 +14,7 @@ import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import type { OwnerRuntime } from '../feature.ts';
+import { withList } from './lists/receive.ts';
 import { beginScan } from './start-batch.ts';
 import { commitChunk } from './commit-chunk.ts';
 import { checkFolder } from './folder-presence.ts';
@@ -19,7 +28,7 @@ import { joinPass } from './passes.ts';
 import { describeLeftOut } from './problems.ts';
 import { findHungMount } from './scan-waits.ts';
 import { Scanner } from './scanner.ts';
-import { addFolder, readProblems, requireBatch, selectBatches, type BatchRow } from './store.ts';
+import { addFolder, findBatch, readProblems, requireBatch, selectBatches, type BatchRow } from './store.ts';
 import { describeBatchWarning } from './warning.ts';
 
 const SCAN = 'scan';
@@ -29,6 +38,16 @@ const RESCAN_MS = 5 * MINUTE;
 const RESCAN_AFTER_MISSED_EVENTS_MS = 30 * SECOND;
 /** A file that never stops changing keeps a pass open no longer than this. */
 const LONGEST_GAP_IN_ARRIVALS_MS = 30 * SECOND;
+
+const LIST_FIELDS = ['from', 'zero'] as const;
+
+function requireActive(batch: BatchRow): BatchRow {
+  if (batch.state === 'active') return batch;
+  throw new LullError(
+    'conflict',
+    `Batch "${batch.name}" is ${batch.state}. Resume it so that it can run again`,
+  );
+}
 
 interface Watched {
   batch: BatchRow;
@@ -204,16 +223,22 @@ export class BatchScanning {
       const before = requireBatch(context, name);
       if (await checkFolder(context, before)) await forgetGoneFiles(context, before);
       if (stopping.aborted) return { type: 'interrupted' };
-      const batch = requireBatch(context, name);
-      const { state } = batch;
-      if (state !== 'active')
-        return { type: 'abandon', reason: `Batch "${name}" is ${state}. Resume it so that it can run again` };
-      catalog.transact(() => {
-        beginScan(context, batch, 'never');
-        joinPass(context, batch, jobId);
-      });
+      requireActive(requireBatch(context, name));
+      await withList(context, before.spec, {}, (list) =>
+        catalog.transact(() => {
+          signal.throwIfAborted();
+          const batch = requireActive(requireBatch(context, name));
+          // An edit has given it another list meanwhile.
+          const isSameList = LIST_FIELDS.every((field) => batch.spec[field] === before.spec[field]);
+          beginScan(context, batch, 'never', isSameList ? list : undefined);
+          joinPass(context, batch, jobId);
+        }),
+      );
     } catch (error) {
-      return { type: 'abandon', reason: describeError(error) };
+      if (error instanceof HungMountError || signal.aborted) throw error;
+      // A list's file may be back, or whole, at the next attempt.
+      const mayPass = findBatch(context, name)?.state === 'active' && isRefusal(error);
+      return { type: mayPass ? 'retry' : 'abandon', reason: describeError(error) };
     }
     while (await this.scanner.step(name)) signal.throwIfAborted();
     if (stopping.aborted) return { type: 'interrupted' };
@@ -229,7 +254,7 @@ export class BatchScanning {
       return { type: 'retry', reason: `The folder ${spec.folder} is missing. The batch waits for it` };
     if (unreadable)
       return { type: 'retry', reason: `The folder ${spec.folder} cannot be read. ${unreadable.message}` };
-    const leftOut = problemCount > 0 ? `, and left out ${describeLeftOut(problemCount)}` : '';
-    return { type: 'done', reason: `Added jobs for ${plural(taken, 'file')}${leftOut}` };
+    const leftOut = problemCount > 0 ? `, and left out ${describeLeftOut(problemCount, itemNoun(spec))}` : '';
+    return { type: 'done', reason: `Added jobs for ${plural(taken, itemNoun(spec))}${leftOut}` };
   }
 }

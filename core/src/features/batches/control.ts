@@ -5,13 +5,14 @@ import { dismissFailuresOf } from '../../queue/store/failures.ts';
 import { batchRemoving } from './events.ts';
 import { setRedo } from './commands.ts';
 import { forgetGoneFailures } from './gone-files.ts';
+import { pagesInOrder } from './in-order.ts';
 import { createJobAdder } from './job-adder.ts';
+import { abandonLists, removeAbandonedLists } from './lists/removal.ts';
 import { whileHoldingPass } from './pass-holds.ts';
 import { endPass, findScanningJob, markScanCancelled, reviewPass } from './passes.ts';
 import { beginScan } from './start-batch.ts';
 import { addFolder, requireBatch, setBatchState, setNotifyOnEnd } from './store.ts';
 
-const PER_TRANSACTION = 100;
 const REMOVED_AT_ONCE = 2000;
 
 export function pauseBatch(context: QueueContext, name: string): void {
@@ -47,18 +48,17 @@ export function stopBatch(context: QueueContext, name: string, state: 'paused' |
   });
 }
 
-const FAILED = `
-  SELECT rel, stamp FROM batch_files INDEXED BY batch_files_by_state
-  WHERE batch_id = ? AND state <> 'pending' AND state = 'failed' AND job_id <= ? LIMIT ${PER_TRANSACTION}`;
-
 async function addRetryJobs(context: QueueContext, name: string): Promise<number> {
   const { catalog } = context;
-  // A file that fails again during this loop must not be retried a second time.
-  const newestJob = catalog.number('SELECT max(job_id) AS value FROM batch_files');
-  for (let retried = 0; ; await nextTurn()) {
-    const count = catalog.transact(() => {
+  let retried = 0;
+  for (const readPage of pagesInOrder(
+    context,
+    requireBatch(context, name),
+    `state <> 'pending' AND state = 'failed'`,
+  )) {
+    retried += catalog.transact(() => {
       const batch = requireBatch(context, name);
-      const files = catalog.sql<{ rel: string; stamp: string }>(FAILED).all(batch.id, newestJob);
+      const files = readPage();
       if (files.length === 0) return 0;
       const addJob = createJobAdder(context, batch, 'retry');
       for (const { rel, stamp } of files) addJob(rel, stamp);
@@ -66,9 +66,9 @@ async function addRetryJobs(context: QueueContext, name: string): Promise<number
       catalog.mark('batches');
       return files.length;
     });
-    retried += count;
-    if (count < PER_TRANSACTION) return retried;
+    await nextTurn();
   }
+  return retried;
 }
 
 /** Adds a new job for each failed file, with the batch's current command. Those that are gone are only counted. */
@@ -106,10 +106,12 @@ export async function removeBatch(context: QueueContext, name: string): Promise<
   // The batch goes in one commit with the last of its files. If it outlived them, it would do them all again.
   const removeNext = (): boolean => {
     if (catalog.sql(removeSome).run({ id }).changes === REMOVED_AT_ONCE) return true;
+    abandonLists(context, id);
     catalog.sql('DELETE FROM batches WHERE id = ?').run(id);
     dismissFailuresOf(context, 'batch', name);
     catalog.mark('batches');
     return false;
   };
   while (catalog.transact(removeNext)) await nextTurn();
+  await removeAbandonedLists(context);
 }

@@ -1,6 +1,6 @@
 // The batches of a config file. It is applied in one transaction, so all that must wait is done before or after that.
 import { isDeepStrictEqual } from 'node:util';
-import { mergeBatchEdit, withoutUndefined, type BatchSpec } from '../../contract/index.ts';
+import { isList, mergeBatchEdit, withoutUndefined, type BatchSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { dropFiles, haveSamePatterns, listUnmatched } from './drop-unmatched.ts';
 import { createMatcher } from './matcher.ts';
@@ -22,7 +22,7 @@ export async function prepareDeclaration(
   dataFolder: string,
 ): Promise<string[] | null> {
   const stored = findBatch(context, name);
-  if (!stored) return null;
+  if (!stored || isList(stored.spec) || isList(spec)) return null;
   if (stored.spec.folder !== spec.folder) {
     await requireWaitingFiles(context, stored, spec.folder);
     await requireDoneFiles(context, stored, spec.folder);

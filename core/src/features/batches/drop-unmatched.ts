@@ -10,7 +10,6 @@ import { hasFilters, judgeFile } from './filters.ts';
 import { pathOf, type Matcher } from './matcher.ts';
 
 const PER_TRANSACTION = 250;
-const REASON = 'The file no longer matches the patterns or filters of its batch';
 
 const NEXT_FILES = `
   SELECT rel, state FROM batch_files WHERE batch_id = ? AND rel > ? ORDER BY rel LIMIT ${PER_TRANSACTION}`;
@@ -22,6 +21,13 @@ const TAKE_BACK = 'UPDATE batch_files SET unmatched = 0 WHERE batch_id = ? AND r
 const UNMARK = `
   UPDATE batch_files INDEXED BY batch_files_by_job SET unmatched = 0 WHERE job_id = ? AND unmatched
   RETURNING batch_id AS batchId, rel`;
+
+function dropFile(context: QueueContext, batchId: number, rel: string): void {
+  const reason = context.catalog.number('SELECT 1 AS value FROM batch_lists WHERE batch_id = ?', batchId)
+    ? 'The line has left the list of its batch'
+    : 'The file no longer matches the patterns or filters of its batch';
+  forgetFile(context, batchId, rel, reason);
+}
 
 async function isMatched(matcher: Matcher, rel: string): Promise<boolean> {
   for (const { index } of rel.matchAll(/\//g))
@@ -86,7 +92,7 @@ export function dropFiles(context: QueueContext, batchId: number, rels: Iterable
   for (const rel of rels) {
     const state = findFile(context, batchId, rel)?.state;
     if (state === 'running') context.catalog.sql(MARK).run(batchId, rel);
-    else if (state && state !== 'succeeded') forgetFile(context, batchId, rel, REASON);
+    else if (state && state !== 'succeeded') dropFile(context, batchId, rel);
   }
 }
 
@@ -106,8 +112,7 @@ export function dropAfterRun(context: QueueContext, { id, state }: JobChange): v
   if (state === 'running') return;
   const file = context.catalog.sql<{ batchId: number; rel: string }>(UNMARK).get(id);
   if (!file) return;
-  if (state !== 'succeeded' || findFileToRedo(context, id))
-    forgetFile(context, file.batchId, file.rel, REASON);
+  if (state !== 'succeeded' || findFileToRedo(context, id)) dropFile(context, file.batchId, file.rel);
 }
 
 /** Removes those of these done files that the patterns exclude, so that a redo passes them by. */
@@ -120,6 +125,6 @@ export async function dropUnmatchedBeforeRedo(
   const unmatched = await findUnmatched(context, matcher, files);
   context.catalog.transact(() => {
     for (const rel of unmatched)
-      if (findFile(context, batchId, rel)?.state === 'succeeded') forgetFile(context, batchId, rel, REASON);
+      if (findFile(context, batchId, rel)?.state === 'succeeded') dropFile(context, batchId, rel);
   });
 }

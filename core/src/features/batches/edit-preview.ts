@@ -1,4 +1,10 @@
-import { changesJobs, listBatchChanges, type BatchPreview } from '../../contract/index.ts';
+import {
+  changesJobs,
+  isList,
+  listBatchChanges,
+  STORED_LINES,
+  type BatchPreview,
+} from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { commandOf, countDoneWithOther } from './commands.ts';
 import { isFolderMissing } from './folder-presence.ts';
@@ -22,10 +28,17 @@ export async function previewEffects(
     return { ...none, changes, toUpdate: changes.some(changesJobs) ? existing.pending : 0, earlier };
   }
   const newest = `state <> 'trial' ORDER BY id DESC LIMIT ${MAX_RELATED}`;
-  const here = selectBatches(context, `spec ->> 'folder' = ? AND ${newest}`, spec.folder);
+  // Lists that are piped in have nothing to do with each other.
+  if (spec.from === STORED_LINES) return none;
+  const here = selectBatches(
+    context,
+    `coalesce(spec ->> 'from', spec ->> 'folder') = ? AND ${newest}`,
+    spec.from ?? spec.folder,
+  );
+  if (isList(spec)) return { ...none, sameFolder: here.map(({ name }) => name) };
   const elsewhere = selectBatches(
     context,
-    `spec ->> 'folder' <> ? AND id IN (SELECT batch_id FROM batch_commands WHERE command = ? AND done > 0) AND ${newest}`,
+    `spec ->> 'folder' <> ? AND spec ->> 'from' IS NULL AND id IN (SELECT batch_id FROM batch_commands WHERE command = ? AND done > 0) AND ${newest}`,
     spec.folder,
     commandOf(spec),
   );

@@ -3,6 +3,7 @@ import { servesQueues, type Feature } from '../feature.ts';
 import { batchHandlers } from './api.ts';
 import { BatchScanning } from './batch-scanning.ts';
 import { startDiskChecks } from './disk-checks.ts';
+import { sweepLists } from './lists/removal.ts';
 import { takeOverHolds } from './pass-holds.ts';
 import { continueRedos } from './redo.ts';
 import { updateOutdatedJobs } from './waiting-jobs.ts';
@@ -27,6 +28,7 @@ export const batchesFeature = {
   start(runtime) {
     runtime.get(BatchScanning).start(servesQueues(runtime));
     startDiskChecks(runtime);
+    sweepLists(runtime);
   },
   api: batchHandlers,
 } satisfies Feature;

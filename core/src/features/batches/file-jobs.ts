@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { isUnfinished, type JobState } from '../../contract/index.ts';
+import { isList, isUnfinished, type JobState } from '../../contract/index.ts';
 import { isUnchanged, stampOf } from '../../platform/file-stamp.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { createJobAdder } from './job-adder.ts';
@@ -45,7 +45,8 @@ export function addFileJobs(context: QueueContext, batch: BatchRow, files: Found
     const known = findFile(context, batch.id, file.rel);
     if (!isDue(known, file, batch.pass, batch.spec.again || batch.againPass === batch.pass)) continue;
 
-    const generation = known || batch.trustsOutput ? 0 : generationOf(context, batch, file);
+    const generation =
+      known || batch.trustsOutput || isList(batch.spec) ? 0 : generationOf(context, batch, file);
     // A long scan finds the output of its own first jobs, which did not exist when the user started the pass.
     if (generation > 0 && !batch.spec.watch && file.stats.ctimeMs >= batch.passBeganAt) continue;
     if (generation > 1 || (generation > 0 && ++suspects >= MAX_SUSPECTED_OUTPUTS)) {

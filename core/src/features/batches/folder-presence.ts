@@ -1,10 +1,11 @@
-import { codeOf } from '../../contract/index.ts';
+import { codeOf, itemNoun } from '../../contract/index.ts';
 import { isPresent } from '../../platform/user-files/drives.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import { BRIEFLY } from '../../platform/user-files/user-files.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { isMountPoint } from '../../tasks/mount-points.ts';
 import { batchFolderMissing } from './events.ts';
+import { usesFolder } from './file-job-spec.ts';
 import { addFolder, selectBatches, type BatchRow } from './store.ts';
 
 export const isAbsence = (error: unknown): boolean =>
@@ -15,6 +16,7 @@ export async function isFolderMissing(
   { catalog }: QueueContext,
   { spec, folderMissingAt }: BatchRow,
 ): Promise<boolean> {
+  if (!usesFolder(spec)) return false;
   try {
     return !(await isPresent(spec.folder, isMountPoint(catalog, spec.folder), BRIEFLY));
   } catch (error) {
@@ -40,7 +42,12 @@ export async function checkFolder(context: QueueContext, known: BatchRow): Promi
     if (batch.state !== 'cancelled' && (batch.scanning || (batch.spec.watch && !missing)))
       addFolder(context, id, '');
     if (missing && batch.state === 'active' && batch.pending > 0)
-      catalog.emit(batchFolderMissing, { name: batch.name, folder: spec.folder, waiting: batch.pending });
+      catalog.emit(batchFolderMissing, {
+        name: batch.name,
+        folder: spec.folder,
+        waiting: batch.pending,
+        noun: itemNoun(spec),
+      });
     catalog.mark('batches');
   });
   return !missing;

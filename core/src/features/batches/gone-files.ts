@@ -1,4 +1,4 @@
-import type { JobState } from '../../contract/index.ts';
+import { isList, type JobState } from '../../contract/index.ts';
 import { BRIEFLY, lstatPath } from '../../platform/user-files/user-files.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { forgetFile } from './file-records.ts';
@@ -33,6 +33,7 @@ export async function forgetIfGone(
 ): Promise<number> {
   const { catalog } = context;
   const { id, spec } = batch;
+  if (isList(spec)) return 0;
   const isGone = await Promise.all(
     files.map(({ rel }) => lstatPath(pathOf(spec, rel), BRIEFLY).then(() => false, isAbsence)),
   );
@@ -57,7 +58,7 @@ async function forgetInState(
   const filter = { id: batch.id, state, outlivedRun: Number(outlivedRun) };
   let forgotten = 0;
   let last: Partial<EndedFile> | undefined = { finishedAt: -1, rel: '' };
-  while (last && batch[state] > 0 && catalog.db.open) {
+  while (last && batch[state] > 0 && !isList(batch.spec) && catalog.db.open) {
     const files: EndedFile[] = catalog.sql<EndedFile>(NEXT_FILES).all({ ...last, ...filter });
     forgotten += await forgetIfGone(context, batch, files);
     last = files.at(PER_TRANSACTION - 1);

@@ -1,4 +1,4 @@
-import { isUnfinished, type BatchSpec } from '../../contract/index.ts';
+import { isList, isUnfinished, type BatchSpec } from '../../contract/index.ts';
 import { isUnchanged, stampOf } from '../../platform/file-stamp.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import type { QueueContext } from '../../queue/context.ts';
@@ -62,7 +62,9 @@ export class Intake {
         if (!this.#passesFilters(file, needsRun, sorted)) continue;
         sorted.files.push(file);
         if (!needsRun) continue;
-        const code = await this.#unfinished.check(pathOf(this.#matcher, file.rel), file, foundAt);
+        const code =
+          !isList(this.#pass.spec) &&
+          (await this.#unfinished.check(pathOf(this.#matcher, file.rel), file, foundAt));
         if (code) sorted.held.push({ file, code });
         else sorted.due.push(file);
       } catch (error) {
@@ -94,6 +96,7 @@ export class Intake {
         updates.push({ from: to, to, state: known.state, oldStamp: known.stamp, stamp });
       return isDue(known, file, pass, again);
     }
+    if (isList(spec)) return true;
     const origin = await findOrigin(this.#context, id, this.#matcher, file);
     // Two hard links can have one origin, which stands for only one of them.
     if (!origin || updates.some(({ from }) => from === origin.rel)) return true;

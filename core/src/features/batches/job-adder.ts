@@ -1,13 +1,13 @@
-import type { BatchSpec, PassCause } from '../../contract/index.ts';
+import { itemNoun, type BatchSpec, type PassCause } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { toJobRow } from '../../queue/job-row.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
 import { prepareJob } from '../../tasks/prepare-job.ts';
+import { itemOf } from './batch-item.ts';
 import { fileJobSpec } from './file-job-spec.ts';
 import { retireJob } from './file-records.ts';
-import { pathOf } from './matcher.ts';
 import { ensurePass } from './passes.ts';
 import type { BatchRow } from './store.ts';
 
@@ -31,8 +31,12 @@ export function createJobInserter(
       : { ...options, gate: { ...options.gate, batch } };
 
   return (rel) => {
-    const file = { path: pathOf(spec, rel), rel };
-    const row = toJobRow(task, { ...payload, file }, { ...jobOptions, queue, name: rel }, context.now());
+    const row = toJobRow(
+      task,
+      { ...payload, ...itemOf(spec, rel) },
+      { ...jobOptions, queue, name: rel },
+      context.now(),
+    );
     return insertJob(context, { ...row, batch });
   };
 }
@@ -50,7 +54,7 @@ export function createJobAdder(
   const insert = createJobInserter(context, spec, name, cause === 'trial');
   if (cause !== 'trial') ensurePass(context, batch, cause);
   return (rel, stamp, generation = 0) => {
-    retireJob(context, id, rel, 'The file has a newer job');
+    retireJob(context, id, rel, `The ${itemNoun(spec)} has a newer job`);
     const jobId = insert(rel);
     context.catalog.sql(UPSERT_FILE).run(id, rel, jobId, stamp, pass, generation);
     context.catalog.mark('batches');

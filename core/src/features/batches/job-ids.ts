@@ -1,5 +1,6 @@
-import { MAX_PAGE, type Input, type Output } from '../../contract/index.ts';
+import { isList, MAX_PAGE, type Input, type Output } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { listLineJobIds } from './lists/job-ids.ts';
 import { requireBatch } from './store.ts';
 
 const IN_ORDER = `
@@ -10,8 +11,8 @@ export function listJobIds(
   context: QueueContext,
   { name, cursor = '' }: Input<'batches.jobIds'>,
 ): Output<'batches.jobIds'> {
-  const rows = context.catalog
-    .sql<{ rel: string; id: number | null }>(IN_ORDER)
-    .all(requireBatch(context, name).id, cursor);
+  const batch = requireBatch(context, name);
+  if (isList(batch.spec)) return listLineJobIds(context, batch.id, cursor);
+  const rows = context.catalog.sql<{ rel: string; id: number | null }>(IN_ORDER).all(batch.id, cursor);
   return { items: rows.map(({ id }) => id), next: rows[MAX_PAGE - 1]?.rel ?? null };
 }

@@ -11,7 +11,11 @@ import { findBatch } from './store.ts';
 import { findHoldingTrial, refuseTrialRetry } from './unsaved-trials.ts';
 import { currentDefinition, planRetry } from './waiting-jobs.ts';
 
-const IS_PAUSED = `SELECT 1 AS value FROM batches WHERE name = ? AND state = 'paused'`;
+// A waiting line that has left the list must not start before the scan has found that out.
+const IS_PAUSED = `
+  SELECT state = 'paused' AS value FROM batches WHERE name = ? AND (state = 'paused' OR (
+    EXISTS (SELECT 1 FROM batch_folders WHERE batch_id = batches.id)
+    AND EXISTS (SELECT 1 FROM batch_lists WHERE batch_id = batches.id AND replaced)))`;
 
 const STANDS_FOR_FILE = `
   SELECT 1 AS value FROM batch_files INDEXED BY batch_files_by_job JOIN batches ON id = batch_id
@@ -21,9 +25,11 @@ const STANDS_FOR_FILE = `
 const ANNOUNCED_BY_NOW = 'UPDATE batches SET announced_at = :now WHERE announced_at > :now';
 
 const PAUSED: Wait = { reason: 'batch-paused', words: 'its batch to be resumed' };
+const READING_LIST: Wait = { reason: 'need', words: 'its batch to read the new list' };
 
 function whyHeld(context: QueueContext, batch: string): Wait | undefined {
-  if (context.catalog.number(IS_PAUSED, batch)) return PAUSED;
+  const isPaused = context.catalog.number(IS_PAUSED, batch);
+  if (isPaused !== null) return isPaused ? PAUSED : READING_LIST;
   const trial = findHoldingTrial(context, batch);
   return trial === null ? undefined : waitForTurn(trial);
 }

@@ -61,10 +61,11 @@ export function withFolder(spec: BatchSpec, given: string): BatchSpec {
   const followPattern = (pattern: string): string =>
     pattern.startsWith(`${spec.folder}/`) ? `.${pattern.slice(spec.folder.length)}` : pattern;
   const followNeed = (need: string): string => need.replace(/(?<=^(?:path|free:[^:]*):).*/s, follow);
-  const { globs, excludes, job } = spec;
+  const { globs, excludes, from, job } = spec;
   return {
     ...spec,
     folder,
+    ...(from !== undefined && { from: follow(from) }),
     ...(globs && { globs: globs.map(followPattern) }),
     ...(excludes && { excludes: excludes.map(followPattern) }),
     job: {

@@ -3,6 +3,7 @@ import {
   toIso,
   type Batch,
   type FinalResult,
+  type ItemNoun,
   type PassCause,
   type PassFacts,
   type PassHook,
@@ -33,7 +34,11 @@ export function findOpenPass({ catalog }: QueueContext, batchId: number): PassRo
   return catalog.sql<PassRow>(`${SELECT} AND ended_at IS NULL`).get(batchId);
 }
 
-export function presentPasses(context: QueueContext, batchId: number): Pick<Batch, 'openPass' | 'lastPass'> {
+export function presentPasses(
+  context: QueueContext,
+  batchId: number,
+  noun: ItemNoun,
+): Pick<Batch, 'openPass' | 'lastPass'> {
   const open = findOpenPass(context, batchId);
   const last = context.catalog
     .sql<PassRow & { endedAt: number; hook: string | null }>(
@@ -50,6 +55,6 @@ export function presentPasses(context: QueueContext, batchId: number): Pick<Batc
   const { ok, warned, skipped, failed, cancelled } = last;
   const files = { ok, warned, skipped, failed, cancelled };
   const hook = JSON.parse(last.hook ?? 'null') as PassHook | null;
-  const end = { endedAt: toIso(last.endedAt), ...judgePass(last, hook), files, hook };
+  const end = { endedAt: toIso(last.endedAt), ...judgePass(last, hook, noun), files, hook };
   return { openPass, lastPass: { ...begin(last), ...end } };
 }

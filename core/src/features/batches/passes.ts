@@ -1,5 +1,5 @@
 // A batch has at most one open pass. Whatever adds jobs during it joins it, so it cannot succeed while a file still waits.
-import { judgePass, type PassCause, type PassHook } from '../../contract/index.ts';
+import { itemNoun, judgePass, type PassCause, type PassHook } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { passBegan, passEnded, passJoined } from './events.ts';
 import { passJobSpec } from './file-job-spec.ts';
@@ -112,7 +112,7 @@ export function endPass(context: QueueContext, batchId: number): void {
     batch: batch.name,
     id: pass.id,
     job: passJobSpec(batch.spec),
-    ...judgePass(pass),
+    ...judgePass(pass, null, itemNoun(batch.spec)),
     jobIds: catalog.sql<number>(SUCCEEDED_JOBS).pluck().all(pass.id),
     failedJobId: pass.failed > 0 ? catalog.number(NEWEST_FAILURE, batchId) : null,
   });

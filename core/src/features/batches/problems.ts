@@ -1,4 +1,12 @@
-import { codeOf, messageOf, plural, type BatchProblem } from '../../contract/index.ts';
+import {
+  codeOf,
+  formatCount,
+  LIMITS,
+  messageOf,
+  plural,
+  type BatchProblem,
+  type ItemNoun,
+} from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 
 /** How many of a batch's problems are listed. The rest are only counted. */
@@ -16,13 +24,21 @@ const WORDS = {
   downloading: 'It is still being downloaded',
 };
 
+const LINE_WORDS = {
+  'not-address': 'does not make an address that starts with http:// or https://',
+  'few-columns': 'lacks a column that a placeholder names',
+};
+export type LineProblem = keyof typeof LINE_WORDS;
+
+const QUOTED_LENGTH = 80;
+
 /** An SQL condition. A batch comes back by itself to a hung mount, and to a file that its watch awaits. */
 export const IS_LEFT_OUT = `code NOT IN ('hung', 'awaited')`;
 
 /** A file or folder that a pass left out. When `code` is `other`, `detail` is the system's message. */
 export interface ProblemFacts {
   path: string;
-  code: keyof typeof WORDS | 'other';
+  code: keyof typeof WORDS | LineProblem | 'other';
   detail?: string | null;
 }
 
@@ -40,8 +56,17 @@ export function problemOf(path: string, error: unknown): ProblemFacts {
   return code ? { path, code } : { path, code: 'other', detail: messageOf(error) };
 }
 
-export const describeLeftOut = (count: number): string => plural(count, 'file or folder', 'files or folders');
+/** Problems are listed by `path`, so the line's number is padded. */
+export function problemAtLine(number: number, code: LineProblem, line: string): ProblemFacts {
+  const detail = line.length > QUOTED_LENGTH ? `${line.slice(0, QUOTED_LENGTH).toWellFormed()}…` : line;
+  return { path: String(number).padStart(String(LIMITS.listLines).length, '0'), code, detail };
+}
+
+export const describeLeftOut = (count: number, noun: ItemNoun): string =>
+  noun === 'line' ? plural(count, noun) : plural(count, 'file or folder', 'files or folders');
 
 export function describeProblem({ path, code, detail }: ProblemFacts): BatchProblem {
+  if (code === 'not-address' || code === 'few-columns')
+    return { path: `line ${formatCount(Number(path))}`, message: `"${detail}" ${LINE_WORDS[code]}` };
   return { path, message: code === 'other' ? (detail ?? '') : WORDS[code] };
 }

@@ -1,47 +1,46 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { tryOr } from '../../contract/index.ts';
+import { isList, tryOr } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { findQueue, requireQueue } from '../../queue/store/queues.ts';
 import { findFileToRedo, setRedo } from './commands.ts';
 import { dropUnmatchedBeforeRedo } from './drop-unmatched.ts';
-import { forgetIfGone, type EndedFile } from './gone-files.ts';
+import { forgetIfGone } from './gone-files.ts';
+import { pagesInOrder } from './in-order.ts';
 import { createJobAdder } from './job-adder.ts';
+import { createListMatcher } from './lists/line-chunks.ts';
 import { createMatcher } from './matcher.ts';
 import { whileHoldingPass } from './pass-holds.ts';
 import { requireBatch, selectBatches, setBatchState, setNotifyOnEnd } from './store.ts';
 
-const PER_TRANSACTION = 200;
-
-const TO_REDO = `
-  SELECT rel, stamp, job_id AS jobId, finished_at AS finishedAt FROM batch_files
-  WHERE batch_id = :id AND state = 'succeeded' AND command_id IN (SELECT id FROM batch_commands WHERE batch_id = :id AND redo)`;
+const IS_TO_REDO = `
+  state = 'succeeded' AND command_id IN (SELECT id FROM batch_commands WHERE batch_id = :id AND redo)`;
 
 const HAS_FILES_TO_REDO = `EXISTS (SELECT 1 FROM batch_commands WHERE batch_id = batches.id AND redo AND done > 0)`;
 
 /** Adds a job for each file whose redo was asked for, and returns how many. */
 async function addRedoJobs(context: QueueContext, id: number, dataFolder: string): Promise<number> {
   const { catalog } = context;
-  const next = catalog.sql<EndedFile & { stamp: string }>(
-    `${TO_REDO} AND rel > :after AND rel <= coalesce(:last, rel) ORDER BY rel LIMIT ${PER_TRANSACTION}`,
-  );
   let added = 0;
-  for (let after = ''; catalog.db.open; await nextTurn()) {
+  const [first] = selectBatches(context, 'id = ?', id);
+  for (const readPage of first ? pagesInOrder(context, first, IS_TO_REDO) : []) {
     const [before] = selectBatches(context, 'id = ?', id);
-    const found = next.all({ id, after, last: null });
-    const last = found.at(-1)?.rel;
-    if (!before || last === undefined) break;
-    await dropUnmatchedBeforeRedo(context, id, createMatcher(before.spec, dataFolder), found);
+    if (!before) break;
+    const found = readPage();
+    const matcher = isList(before.spec)
+      ? createListMatcher(context, before)
+      : createMatcher(before.spec, dataFolder);
+    await dropUnmatchedBeforeRedo(context, id, matcher, found);
     await forgetIfGone(context, before, found);
     catalog.transact(() => {
       const [batch] = selectBatches(context, 'id = ?', id);
-      const files = next.all({ id, after, last });
+      const files = readPage();
       if (!batch || files.length === 0) return;
       const addJob = createJobAdder(context, batch, 'redo');
       for (const { rel, stamp } of files) addJob(rel, stamp);
       setNotifyOnEnd(context, id, 'always');
       added += files.length;
     });
-    after = last;
+    await nextTurn();
   }
   return added;
 }

@@ -1,5 +1,14 @@
-import { basename } from 'node:path';
-import { codeOf, findFilterClash, LullError, type BatchSpec } from '../../contract/index.ts';
+import { basename, parse } from 'node:path';
+import {
+  codeOf,
+  findFilterClash,
+  isList,
+  itemNoun,
+  LullError,
+  methodOf,
+  STORED_LINES,
+  type BatchSpec,
+} from '../../contract/index.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import { checkAccess } from '../../platform/user-files/user-files.ts';
 import type { QueueContext } from '../../queue/context.ts';
@@ -10,7 +19,9 @@ import { refuseForeignPlaceholders } from '../../tasks/command/foreign-placehold
 import { prepareJob } from '../../tasks/prepare-job.ts';
 import { sealSpec } from '../../tasks/secret-addresses.ts';
 import { commandOf } from './commands.ts';
+import { usesFolder } from './file-job-spec.ts';
 import { isFolderMissing } from './folder-presence.ts';
+import { findMisplacedSetting, placeList, refuseOtherKind } from './lists/check-spec.ts';
 import { findBatch, selectBatches, type BatchRow } from './store.ts';
 
 export interface ResolvedBatch {
@@ -41,8 +52,10 @@ export async function requireReadable(given: string): Promise<string> {
 
 function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
   const folder = resolveFolder(given.folder);
-  if (given.job.command === undefined)
-    throw new LullError('invalid', 'A batch runs a command on each file.', 'Give one, such as: sha256sum {}');
+  if (given.job.command === undefined && !(isList(given) && given.job.http)) {
+    const message = `A batch runs a command on each ${isList(given) ? 'line, or sends a request' : 'file'}.`;
+    throw new LullError('invalid', message, 'Give one, such as: sha256sum {}');
+  }
   const outside = given.globs?.find((glob) => /^(!|\.\.\/)/.test(glob));
   if (outside)
     throw new LullError(
@@ -50,7 +63,7 @@ function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
       `The pattern "${outside}" cannot match within the folder.`,
       'To leave files out, give it as a pattern to exclude.',
     );
-  const clash = findFilterClash(given);
+  const clash = findMisplacedSetting(given) ?? findFilterClash(given);
   if (clash) throw clash.error;
   if (given.name !== undefined) checkName('batch', given.name);
   prepareJob(context, { ...given.job, cwd: given.job.cwd ?? folder });
@@ -58,9 +71,9 @@ function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
   return { ...given, folder, job: sealSpec(context, given.job) };
 }
 
-function unusedName(context: QueueContext, folder: string): string {
+function unusedName(context: QueueContext, { folder, from }: BatchSpec): string {
   const base =
-    basename(folder)
+    (from === undefined ? basename(folder) : from === STORED_LINES ? 'list' : parse(from).name)
       .replace(/\p{Cc}/gu, ' ')
       .replace(/^[\s-]+/, '')
       .slice(0, 50)
@@ -71,10 +84,15 @@ function unusedName(context: QueueContext, folder: string): string {
   return name;
 }
 
-/** Checks a spec and finds its stored batch: by name, or else by folder, globs and command. */
+function identityOf({ folder, globs, from, colsep, job: { command, http } }: BatchSpec): string {
+  if (from === undefined) return JSON.stringify([folder, [...new Set(globs)].sort(), command]);
+  return JSON.stringify([folder, { from, colsep }, http ? [http.url, methodOf(http), http.body] : command]);
+}
+
+/** Checks a spec and finds its stored batch: by name, or else by folder, globs or list, and command. */
 export function identifyBatch(context: QueueContext, given: BatchSpec): ResolvedBatch {
-  const spec = checkSpec(context, given);
-  const identity = JSON.stringify([spec.folder, [...new Set(spec.globs)].sort(), spec.job.command]);
+  const spec = checkSpec(context, placeList(given));
+  const identity = identityOf(spec);
   const known =
     spec.name === undefined
       ? selectBatches(context, `identity = ? AND state <> 'trial' ORDER BY id DESC`, identity)[0]
@@ -84,15 +102,29 @@ export function identifyBatch(context: QueueContext, given: BatchSpec): Resolved
     selectBatches(context, `identity = ? AND state = 'trial'`, identity).find(
       (trial) => commandOf(trial.spec) === commandOf(spec),
     );
-  refuseForeignPlaceholders(spec.job.command ?? '', known?.spec.job.command);
-  return { name: known?.name ?? spec.name ?? unusedName(context, spec.folder), identity, spec, existing };
+  if (known) refuseOtherKind(known.name, known.spec, spec);
+  refuseForeignPlaceholders(
+    spec.job.command ?? spec.job.http?.url ?? '',
+    known?.spec.job.command,
+    itemNoun(spec),
+  );
+  return { name: known?.name ?? spec.name ?? unusedName(context, spec), identity, spec, existing };
 }
 
 /** The same for a folder that must be there. A batch's name with another folder moves it only if its own is gone. */
 export async function resolveBatch(context: QueueContext, given: BatchSpec): Promise<ResolvedBatch> {
+  if (isList(given)) {
+    if (usesFolder(given)) await requireReadable(placeList(given).folder);
+    return identifyBatch(context, given);
+  }
   const folder = await requireReadable(given.folder);
   const known = given.name === undefined ? undefined : findBatch(context, given.name);
-  if (known && known.spec.folder !== folder && !(await isFolderMissing(context, known))) {
+  if (
+    known &&
+    !isList(known.spec) &&
+    known.spec.folder !== folder &&
+    !(await isFolderMissing(context, known))
+  ) {
     throw new LullError(
       'conflict',
       `Batch "${known.name}" already exists for another folder, ${known.spec.folder}.`,

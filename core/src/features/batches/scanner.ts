@@ -1,9 +1,11 @@
+import { isList } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { commitChunk } from './commit-chunk.ts';
 import { checkFolder } from './folder-presence.ts';
 import { HungFolders } from './hung-folders.ts';
 import { Intake, passOf, type SortedChunk } from './intake.ts';
 import { listFolder, type FoundFile } from './listing.ts';
+import { scanLines } from './lists/scan.ts';
 import { createMatcher, type Matcher } from './matcher.ts';
 import { reviewPass } from './passes.ts';
 import { selectBatches, type BatchRow } from './store.ts';
@@ -122,7 +124,7 @@ export class Scanner {
     let hungMount: string | null = null;
     if (rel === '' && !(await checkFolder(this.#context, batch))) return;
     if (spec.watch) await this.#observer.beforeFolder(batch, rel);
-    for await (const chunk of listFolder(matcher, rel)) {
+    for await (const chunk of isList(spec) ? scanLines(this.#context, batch) : listFolder(matcher, rel)) {
       if (this.#stopping.aborted) return;
       const files = spec.watch ? this.#observer.filterStable(batch, chunk.files) : chunk.files;
       const sorted = await intake.sort({ ...chunk, files });

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
   changesJobs,
+  isList,
   listBatchChanges,
   mergeBatchEdit,
   type BatchSaved,
@@ -14,6 +15,9 @@ import { setCommand } from './commands.ts';
 import { dropUnmatched, haveSamePatterns } from './drop-unmatched.ts';
 import { checkFolder } from './folder-presence.ts';
 import { forgetGoneFiles } from './gone-files.ts';
+import { requireLines } from './lists/preview.ts';
+import { withList, type ListInput } from './lists/receive.ts';
+import { chooseListsToRead, type ReceivedList } from './lists/store.ts';
 import { createMatcher } from './matcher.ts';
 import { requireDoneFiles, requireWaitingFiles, withFolder } from './moved-folder.ts';
 import { whileHoldingPass } from './pass-holds.ts';
@@ -77,6 +81,7 @@ export function beginScan(
   context: QueueContext,
   batch: BatchRow,
   announce: keyof typeof NOTIFY_ON_END,
+  list?: ReceivedList,
 ): void {
   const { catalog } = context;
   const { id } = batch;
@@ -86,6 +91,7 @@ export function beginScan(
       'UPDATE batches SET pass = pass + 1, pass_began_at = ?, taken = 0, moved = 0, announce = max(announce, ?) WHERE id = ?',
     )
     .run(context.now(), NOTIFY_ON_END[announce], id);
+  if (isList(batch.spec)) chooseListsToRead(context, batch, list);
   catalog.sql('DELETE FROM batch_folders WHERE batch_id = ?').run(id);
   addFolder(context, id, '');
   setBatchState(context, id, 'active');
@@ -109,7 +115,7 @@ export function saveBatch(context: QueueContext, resolved: ResolvedBatch): Saved
   return { ...saved, changes, updated: altersJobs ? updateWaitingJobs(context, row) : 0 };
 }
 
-interface PassOptions {
+interface PassOptions extends ListInput {
   dataFolder: string;
   /** This pass takes every file. */
   again?: boolean | undefined;
@@ -122,6 +128,7 @@ async function saveAndScan(
   context: QueueContext,
   resolve: () => ResolvedBatch,
   { dataFolder, again, redo }: PassOptions,
+  list: ReceivedList | undefined,
 ): Promise<Saved> {
   const { catalog } = context;
   const { existing, spec: wanted } = resolve();
@@ -133,7 +140,7 @@ async function saveAndScan(
   const { row, ...saved } = catalog.transact(() => {
     const stored = saveBatch(context, resolve());
     const { id, spec } = stored.row;
-    beginScan(context, stored.row, spec.watch ? 'never' : 'always');
+    beginScan(context, stored.row, spec.watch ? 'never' : 'always', list);
     if (again) catalog.sql('UPDATE batches SET again_pass = pass WHERE id = ?').run(id);
     return stored;
   });
@@ -147,9 +154,13 @@ function saveAndBeginPass(
   resolve: () => ResolvedBatch,
   options: PassOptions,
 ): Promise<Saved> {
-  const { existing } = resolve();
-  const save = (): Promise<Saved> => saveAndScan(context, resolve, options);
-  return existing ? whileHoldingPass(context, existing.id, save) : save();
+  const resolved = resolve();
+  requireLines(resolved, options);
+  return withList(context, resolved.spec, options, (list) => {
+    const { existing } = resolve();
+    const save = (): Promise<Saved> => saveAndScan(context, resolve, options, list);
+    return existing ? whileHoldingPass(context, existing.id, save) : save();
+  });
 }
 
 /** For an existing batch, `again` applies to one pass only, or its schedule would redo every file each night. */
@@ -201,8 +212,10 @@ export async function editBatch(
 export async function moveBatch(context: QueueContext, name: string, given: string): Promise<Saved> {
   const batch = requireBatch(context, name);
   const folder = await requireReadable(given);
-  await requireWaitingFiles(context, batch, folder);
-  await requireDoneFiles(context, batch, folder);
+  if (!isList(batch.spec)) {
+    await requireWaitingFiles(context, batch, folder);
+    await requireDoneFiles(context, batch, folder);
+  }
   return context.catalog.transact(() => {
     const { spec } = requireBatch(context, name);
     const edit = { name, opened: spec, edited: { ...spec, folder } };

@@ -1,6 +1,8 @@
 import {
   changesJobs,
+  isList,
   isUnfinished,
+  itemNoun,
   listBatchChanges,
   LullError,
   type BatchSpec,
@@ -11,6 +13,8 @@ import type { QueueContext } from '../../queue/context.ts';
 import { findFile } from './file-jobs.ts';
 import { createJobAdder, createJobInserter } from './job-adder.ts';
 import type { FoundFile } from './listing.ts';
+import { openListReading } from './lists/preview.ts';
+import { type ListInput } from './lists/receive.ts';
 import { scanWithoutStoring } from './preview.ts';
 import { resolveBatch, type ResolvedBatch } from './resolve-batch.ts';
 import { storeBatch } from './start-batch.ts';
@@ -18,7 +22,7 @@ import type { BatchRow } from './store.ts';
 import { findTriedFiles, recordTrial } from './unsaved-trials.ts';
 
 /** These decide when a file runs, and a trial sets them aside anyway. */
-const IGNORED_BY_TRIALS = new Set(['queue', 'priority', 'watch', 'again', 'redoMoved']);
+const IGNORED_BY_TRIALS = new Set(['queue', 'priority', 'watch', 'again', 'redoMoved', 'from', 'zero']);
 
 const listUnsaved = ({ existing, spec }: ResolvedBatch): ReturnType<typeof listBatchChanges> =>
   existing && existing.state !== 'trial'
@@ -30,6 +34,7 @@ async function pickFile(
   context: QueueContext,
   resolved: ResolvedBatch,
   dataFolder: string,
+  input: ListInput,
 ): Promise<FoundFile | undefined> {
   const { existing } = resolved;
   const takesAny = existing && listUnsaved(resolved).some(changesJobs);
@@ -38,7 +43,8 @@ async function pickFile(
   let done: FoundFile | undefined;
   let waiting: FoundFile | undefined;
   let hung: string | null = null;
-  for await (const { due, files, hungMount } of scanWithoutStoring(context, resolved, dataFolder)) {
+  const list = openListReading(context, resolved, input);
+  for await (const { due, files, hungMount } of scanWithoutStoring(context, resolved, dataFolder, list)) {
     const first = due.find(isFree);
     if (first) return first;
     hung ??= hungMount;
@@ -58,7 +64,7 @@ function addUnsavedTrial(context: QueueContext, batch: BatchRow, spec: BatchSpec
     throw new LullError(
       'conflict',
       `The batch has just started on ${rel}.`,
-      'Try again, to get another file.',
+      `Try again, to get another ${itemNoun(spec)}.`,
     );
   const jobId = createJobInserter(context, spec, null, true)(rel);
   recordTrial(context, jobId, { name: batch.name, spec }, rel);
@@ -70,8 +76,15 @@ export async function tryOneFile(
   context: QueueContext,
   given: BatchSpec,
   dataFolder: string,
+  input: ListInput = {},
 ): Promise<number> {
-  const file = await pickFile(context, await resolveBatch(context, given), dataFolder);
+  const file = await pickFile(context, await resolveBatch(context, given), dataFolder, input);
+  if (!file && isList(given))
+    throw new LullError(
+      'not-found',
+      'There is no line to try: each is done, waiting, running or left out.',
+      'Check the list.',
+    );
   if (!file) {
     const message =
       'There is no file to try: none matches, or all matching files are done, waiting, running or still being written.';

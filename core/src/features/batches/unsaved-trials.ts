@@ -1,5 +1,6 @@
 // A trial of unsaved settings is no job of a batch, but it works on one of the batch's files. So that no file is in two
 // runs at once, and no discarded command has the last word, a batch waits for its trials and never runs one again.
+import { itemNoun } from '../../contract/index.ts';
 import type { QueueContext, RetryPlan } from '../../queue/context.ts';
 import { markReplaced } from '../../queue/store/replaced.ts';
 import type { BatchRow } from './store.ts';
@@ -34,7 +35,7 @@ export function recordTrial(
 ): void {
   const { catalog } = context;
   for (const earlier of catalog.sql<number>(`${OPEN_OF_BATCH} AND rel = ?`).pluck().all(name, rel))
-    markReplaced(context, earlier, 'The file has a newer trial');
+    markReplaced(context, earlier, `The ${itemNoun(spec)} has a newer trial`);
   const insert = 'INSERT INTO batch_trials (job_id, batch, folder, rel) VALUES (?, ?, ?, ?)';
   catalog.sql(insert).run(jobId, name, spec.folder, rel);
   catalog.mark('batches');
@@ -69,6 +70,6 @@ export function supersedeTrials(context: QueueContext, { id, name }: BatchRow): 
 export function refuseTrialRetry({ catalog }: QueueContext, jobId: number): RetryPlan | undefined {
   const batch = catalog.sql<string>(BATCH_OF_TRIAL).pluck().get(jobId);
   if (batch === undefined) return undefined;
-  const message = `Job ${jobId} was a trial of unsaved settings on a file of batch "${batch}".`;
+  const message = `Job ${jobId} was a trial of unsaved settings of batch "${batch}".`;
   return { type: 'refuse', message, hint: 'Start another trial, or save the settings.' };
 }

@@ -1,4 +1,4 @@
-import { tryOr } from '../../contract/index.ts';
+import { itemNoun, tryOr } from '../../contract/index.ts';
 import { encodePayload } from '../../queue/codec.ts';
 import type { JobDefinition, OwnedJob, QueueContext, RetryPlan } from '../../queue/context.ts';
 import { decodeGate } from '../../queue/gate.ts';
@@ -8,9 +8,9 @@ import { findQueue } from '../../queue/store/queues.ts';
 import { redefineWaitingJobs } from '../../queue/store/redefine.ts';
 import { markReplaced } from '../../queue/store/replaced.ts';
 import { planJob } from '../../tasks/job-plan.ts';
+import { itemOf } from './batch-item.ts';
 import { findFile } from './file-jobs.ts';
 import { fileJobSpec } from './file-job-spec.ts';
-import { pathOf } from './matcher.ts';
 import { findBatch, selectBatches, type BatchRow } from './store.ts';
 
 const FILE_OF_JOB = 'SELECT rel FROM batch_files INDEXED BY batch_files_by_job WHERE job_id = ?';
@@ -28,13 +28,14 @@ function createDefiner(
   return (job) => {
     const rel = fileOf(context, job);
     if (rel === undefined) return undefined;
-    const file = { path: pathOf(spec, rel), rel };
+    const item = itemOf(spec, rel);
+    const { file } = item;
     const { needs = [] } = decodeGate(job.gate);
     const mountPoints = needs.flatMap((need) => (need.type === 'path' && need.mounted ? [need.path] : []));
     // The drive that a moved folder is on is not known here, and the folder's own check covers its absence.
-    const place = job.subject === file.path ? (job.subjectPlace ?? undefined) : undefined;
-    const ofFile = { name: shortenName(rel), payload: encodePayload(task, { ...payload, file })[0] };
-    const diskFacts = { mountPoints, subject: { name: file.path, place } };
+    const place = job.subject === file?.path ? (job.subjectPlace ?? undefined) : undefined;
+    const ofFile = { name: shortenName(rel), payload: encodePayload(task, { ...payload, ...item })[0] };
+    const diskFacts = { mountPoints, subject: file && { name: file.path, place } };
     return rowFromTemplate({ ...template, ...ofFile }, diskFacts, 0, { ...options.gate, batch: name });
   };
 }
@@ -75,19 +76,24 @@ export function planRetry(context: QueueContext, job: OwnedJob): RetryPlan | und
   if (!batch || fileOf(context, job) !== undefined) return undefined;
   const rel = tryOr(() => (JSON.parse(job.payload) as { file: { rel: string } }).file.rel, '');
   const file = findFile(context, batch.id, rel);
+  const noun = itemNoun(batch.spec);
   if (!file) {
-    const message = `The file of job ${job.id} is no longer part of batch "${batch.name}".`;
+    const message = `The ${noun} of job ${job.id} is no longer part of batch "${batch.name}".`;
     return {
       type: 'refuse',
       message,
-      hint: 'If the file is back, or no longer excluded, run the batch again.',
+      hint: `If the ${noun} is back${noun === 'file' ? ', or no longer excluded' : ' on the list'}, run the batch again.`,
     };
   }
   if (file.state === 'succeeded') {
-    const message = `Job ${file.jobId} has replaced job ${job.id}, and has done its file.`;
-    return { type: 'refuse', message, hint: `To do the file once more, retry job ${file.jobId}.` };
+    const message = `Job ${file.jobId} has replaced job ${job.id}, and has done its ${noun}.`;
+    return { type: 'refuse', message, hint: `To do the ${noun} once more, retry job ${file.jobId}.` };
   }
   if (hasJob(context, file.jobId)) return { type: 'redirect', jobId: file.jobId };
   const message = `Job ${file.jobId} replaced job ${job.id}, and has since been pruned.`;
-  return { type: 'refuse', message, hint: 'Run the batch again, which takes every file that is not done.' };
+  return {
+    type: 'refuse',
+    message,
+    hint: `Run the batch again, which takes every ${noun} that is not done.`,
+  };
 }

@@ -161,7 +161,7 @@ test.each([
   ['{ folder: in, run: x, globs: a }', 'Did you mean "glob"'],
   ['{ folder: in, run: x, watch: often }', 'not true or false'],
   ['{ folder: in, run: x, queue: idel }', 'Did you mean "idle"'],
-  ['{ folder: in, http: "http://localhost/" }', 'not a key'],
+  ['{ folder: in, http: "http://localhost/" }', 'Only a list can send requests'],
 ])('with the batch %s, nothing is applied, and its line is named', async (batch, cause) => {
   const { apply, call } = await start('a');
   const { problems } = await apply(`${fileWith('watch: true')}  bad: ${batch}\n`);

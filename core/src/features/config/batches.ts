@@ -1,15 +1,21 @@
 import { dirname, resolve } from 'node:path';
 import {
   BATCH_SETTINGS,
+  batchJob,
   describeEarlier,
   describeError,
+  isList,
   isRefusal,
+  itemNoun,
   JOB_OPTION_LIST,
+  LullError,
   plural,
+  STORED_LINES,
   type BatchSpec,
 } from '../../contract/index.ts';
 import { HungMountError } from '../../platform/user-files/hung-mounts.ts';
 import { readJobKeys } from '../../readers/job-keys.ts';
+import { readListFile } from '../../readers/list-lines.ts';
 import type { LocatedYaml, Path } from '../../readers/located-yaml.ts';
 import { keysOf, readOptionKeys } from '../../readers/option-keys.ts';
 import { expandHome } from '../../readers/paths.ts';
@@ -17,7 +23,8 @@ import { commandOf } from '../batches/commands.ts';
 import { pauseBatch, resumeBatch } from '../batches/control.ts';
 import { declareBatch, prepareDeclaration, resolveDeclaration, takeOutBatch } from '../batches/declared.ts';
 import { dropUnmatched } from '../batches/drop-unmatched.ts';
-import { passJobSpec } from '../batches/file-job-spec.ts';
+import { passJobSpec, usesFolder } from '../batches/file-job-spec.ts';
+import { findMisplacedSetting, placeList } from '../batches/lists/check-spec.ts';
 import { createMatcher } from '../batches/matcher.ts';
 import { warnAboutCommand } from '../batches/preview.ts';
 import { requireReadable } from '../batches/resolve-batch.ts';
@@ -40,12 +47,14 @@ import {
 
 /** A file's job is named after the file. */
 export const BATCH_JOB_OPTIONS = JOB_OPTION_LIST.filter(
-  ({ field, actions }) => actions.command === 'uses' && field !== 'name',
+  ({ field, actions }) => (actions.command === 'uses' || actions.http === 'uses') && field !== 'name',
 );
 
 const BATCH_KEYS = [
   'folder',
   'run',
+  'http',
+  'headers',
   ...keysOf(BATCH_SETTINGS),
   ...BATCH_JOB_OPTIONS.map(({ key }) => key),
   'paused',
@@ -72,28 +81,51 @@ export function readBatch(
   const problemsBefore = yaml.problems.length;
   const given = entriesOf(yaml, value, path, BATCH_KEYS);
   if (yaml.problems.length === problemsBefore) {
-    if (!given.folder) yaml.addProblem(path, `Batch "${name}" needs a folder, as in: folder: ~/Photos`);
-    if (!given.run) yaml.addProblem(path, `Batch "${name}" needs a command, as in: run: sha256sum {}`);
+    if (!given.folder && !given.from)
+      yaml.addProblem(
+        path,
+        `Batch "${name}" needs a folder, as in: folder: ~/Photos, or a list, as in: from: urls.txt`,
+      );
+    if (given.folder && given.from)
+      yaml.addProblem(
+        [...path, 'folder'],
+        'A batch has a folder or a list, not both. "cwd" says where the jobs of a list run.',
+      );
+    if (given.http && (given.run || !given.from))
+      yaml.addProblem([...path, 'http'], 'Only a list can send requests, with "http" in place of "run".');
+    if (!given.run && !given.http)
+      yaml.addProblem(path, `Batch "${name}" needs a command, as in: run: sha256sum {}`);
   }
   refuseBarePlaceholders(yaml, given.run, [...path, 'run']);
+  if (JSON.stringify(given.http) === '{}')
+    yaml.addProblem([...path, 'http'], `A placeholder that stands alone needs quotes, as in: http: '{}'`);
   if (yaml.problems.length > problemsBefore) return [];
 
   const declared = readDeclared(yaml, 'batch', path, given);
-  const folder = yaml.text(given.folder, [...path, 'folder'], (text) =>
-    resolve(dirname(file), expandHome(text)),
-  );
+  const beside = (text: string): string => resolve(dirname(file), expandHome(text));
+  const folder = given.from ? dirname(file) : yaml.text(given.folder, [...path, 'folder'], beside);
   const settings = readOptionKeys(yaml, BATCH_SETTINGS, given, path) as Partial<BatchSpec>;
-  const job = readJobKeys(yaml, given, path, { cwd: dirname(file), path: searchPath });
+  const job = readJobKeys(yaml, given, path, { cwd: dirname(file), path: searchPath }, batchJob);
+  if (settings.from !== undefined && settings.from !== STORED_LINES) settings.from = beside(settings.from);
+  const misplaced = findMisplacedSetting({ folder: '', ...settings, job: {} });
+  if (misplaced) yaml.addProblem([...path, misplaced.key], describeError(misplaced.error));
   return folder && job && yaml.problems.length === problemsBefore
-    ? [{ ...declared, spec: { folder, ...settings, job } }]
+    ? [{ ...declared, spec: placeList({ folder, ...settings, job }) }]
     : [];
 }
 
-const SWITCHED_OFF = { hidden: false, watch: false, again: false, redoMoved: false, overwrite: false };
+const SWITCHED_OFF = {
+  hidden: false,
+  watch: false,
+  again: false,
+  redoMoved: false,
+  zero: false,
+  overwrite: false,
+};
 
 export function writeBatch({ spec, state }: Pick<BatchRow, 'spec' | 'state'>): Entry {
   return withoutBlanks({
-    folder: withTilde(spec.folder),
+    folder: isList(spec) ? undefined : withTilde(spec.folder),
     ...writeOptions(BATCH_SETTINGS, spec, SWITCHED_OFF),
     ...writeJob({ ...passJobSpec(spec), name: undefined }),
     paused: state === 'paused' || undefined,
@@ -131,7 +163,9 @@ function describeEffects(before: BatchRow, after: BatchRow, dropped: number): st
   const hasNewCommand = commandOf(before.spec) !== commandOf(after.spec);
   return [
     dropped > 0 && `The new patterns leave out ${plural(dropped, 'file')} that had not been done.`,
-    hasNewCommand && after.earlier > 0 && `${describeEarlier(after.earlier)}. Only a redo runs those again.`,
+    hasNewCommand &&
+      after.earlier > 0 &&
+      `${describeEarlier(after.earlier, itemNoun(after.spec))}. Only a redo runs those again.`,
     after.state === 'cancelled' &&
       after.spec.watch &&
       'It was cancelled, and watches only once it is resumed.',
@@ -194,11 +228,23 @@ export async function dropLateUnmatched(
   }
 }
 
-/** A folder that is missing is no mistake, since its drive may be away. */
+async function checkInput({ folder, from, zero }: BatchSpec): Promise<unknown> {
+  if (from === undefined) return requireReadable(folder);
+  if (from !== STORED_LINES) return readListFile(from, zero).next();
+  const message =
+    'The file does not hold its lines, so it has only those that were piped or pasted into it here.';
+  throw new LullError('invalid', message, 'To declare them too, keep them in a file of their own.');
+}
+
+/** A folder or a list that is missing is no mistake, since its drive may be away. */
 export async function warnAboutBatch(runtime: OwnerRuntime, spec: BatchSpec): Promise<string[]> {
-  const unreadable = await requireReadable(spec.folder).then(
+  const unreadable = await checkInput(spec).then(
     () => [],
     (error: unknown) => [describeError(error)],
   );
-  return [...unreadable, ...warnAboutCommand(spec), ...(await warnAboutJob(runtime, spec.job, 'key'))];
+  return [
+    ...unreadable,
+    ...warnAboutCommand(spec),
+    ...(await warnAboutJob(runtime, isList(spec) && usesFolder(spec) ? passJobSpec(spec) : spec.job, 'key')),
+  ];
 }

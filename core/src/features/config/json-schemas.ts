@@ -74,12 +74,22 @@ const schedule = withOneOf(
 
 const batch = z
   .strictObject({
+    folder: text.describe("The folder of its files, relative to this file's folder."),
+    run,
+    http,
+    headers,
     ...keySchemas(BATCH_SETTINGS),
     ...keySchemas(Object.fromEntries(BATCH_JOB_OPTIONS.map((option) => [option.field, option]))),
     paused,
   })
   .partial()
-  .extend({ folder: text.describe("The folder of its files, relative to this file's folder."), run });
+  .meta({
+    oneOf: [
+      ['folder', 'run'],
+      ['from', 'run'],
+      ['from', 'http'],
+    ].map((required) => ({ required })),
+  });
 
 const address = text.describe('A secret. It can name variables, as in ${NTFY_URL}.');
 const channel = z.union([

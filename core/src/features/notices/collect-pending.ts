@@ -1,3 +1,4 @@
+import { itemNoun } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { findOpenFailure } from '../batches/attention.ts';
 import { takeEndedBatches } from '../batches/ended.ts';
@@ -44,6 +45,7 @@ export function collectPending(context: QueueContext): void {
       const { failed, cancelled } = counts;
       const facts = {
         code: 'batch-ended',
+        noun: itemNoun(row.spec),
         succeeded: done,
         earlier,
         failed,

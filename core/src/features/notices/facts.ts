@@ -4,6 +4,7 @@ import {
   formatDuration,
   plural,
   type HookName,
+  type ItemNoun,
   type NoticeItem,
 } from '../../contract/index.ts';
 import { plainText } from '../../tasks/output/tail.ts';
@@ -37,6 +38,7 @@ export type NoticeFacts =
   | { code: 'overdue'; alertAfterMs: number; passedMs?: number; waitingFor?: string | undefined }
   | {
       code: 'batch-ended';
+      noun?: ItemNoun;
       succeeded: number;
       failed: number;
       leftOut: number;
@@ -47,7 +49,7 @@ export type NoticeFacts =
       /** The newest failed file, with its reason. */
       file?: string | null;
     }
-  | { code: 'batch-folder-missing'; folder: string; waiting: number }
+  | { code: 'batch-folder-missing'; folder: string; waiting: number; noun?: ItemNoun }
   | { code: 'batch-paused'; warning: BatchWarning }
   | { code: 'refused'; queue: string; refusal: Refusal }
   | { code: 'text'; text: string };
@@ -88,17 +90,17 @@ export function describePending({ facts, amount = 1, schedule, batch }: PendingN
       return `${schedule} has not succeeded for ${formatDuration(Math.max(facts.alertAfterMs, facts.passedMs ?? 0))}${facts.waitingFor ? `, and waits for ${facts.waitingFor}` : ''}`;
     case 'batch-ended': {
       const counts = [
-        `${plural(facts.succeeded, 'file')} done${describeResultCounts(facts)}`,
+        `${plural(facts.succeeded, facts.noun ?? 'file')} done${describeResultCounts(facts)}`,
         facts.failed > 0 && `${formatCount(facts.failed)} failed`,
         facts.earlier && `${formatCount(facts.earlier)} done with an earlier command`,
         facts.cancelled && `${formatCount(facts.cancelled)} cancelled`,
-        facts.leftOut > 0 && `${describeLeftOut(facts.leftOut)} left out`,
+        facts.leftOut > 0 && `${describeLeftOut(facts.leftOut, facts.noun ?? 'file')} left out`,
       ];
       const isWhole = facts.failed + facts.leftOut + (facts.cancelled ?? 0) === 0;
       return `Batch "${batch}" ${isWhole ? 'finished' : 'ended'}: ${counts.filter(Boolean).join(', ')}${facts.file ? `. ${facts.failed > 1 ? 'The latest is ' : ''}${facts.file}` : ''}`;
     }
     case 'batch-folder-missing':
-      return `Batch "${batch}" has ${plural(facts.waiting, 'file')} left, and its folder ${facts.folder} is missing`;
+      return `Batch "${batch}" has ${plural(facts.waiting, facts.noun ?? 'file')} left, and its folder ${facts.folder} is missing`;
     case 'batch-paused':
       return `Batch "${batch}" is paused. ${describeBatchWarning(facts.warning)}`;
     case 'refused':

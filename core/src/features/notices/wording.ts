@@ -18,7 +18,7 @@ const HEADLINES: Record<PendingType, (amount: number) => string> = {
   overdue: (amount) => `${plural(amount, 'schedule')} overdue`,
   batch: (amount) => `${plural(amount, 'batch', 'batches')} finished`,
   'batch-paused': (amount) => `${plural(amount, 'batch', 'batches')} paused`,
-  'batch-incomplete': (amount) => `${plural(amount, 'batch', 'batches')} left files undone`,
+  'batch-incomplete': (amount) => `${plural(amount, 'batch', 'batches')} left work undone`,
   'batch-waiting': (amount) => `${plural(amount, 'batch is', 'batches are')} missing a folder`,
   refused: (amount) => `${plural(amount, 'message')} from Redis refused`,
   recovered: (amount) => `${plural(amount, 'schedule works', 'schedules work')} again`,

@@ -127,7 +127,9 @@ interface Shell {
   /** Whether the pipe or file on standard input belongs to a loop or script around this process. It may throw. */
   isCallersInput?: (input: Stats) => boolean;
   /** How a line refers to a variable, where the system's shell is not a POSIX one. */
-  referToVariable?: (name: string, inDoubleQuotes: boolean) => string;
+  referToVariable?: (name: string, value: string, place: 'bare' | 'quoted' | 'quoted-last') => string;
+  /** The further variables that `referToVariable` may name for this one. */
+  variablesForShell?: (name: string, value: string) => Variables;
   /** The environment of a new terminal. */
   readLoginShell: (base: Variables, clock: Clock) => Promise<LoginShellReading>;
   /** Absent where there is no login shell. */

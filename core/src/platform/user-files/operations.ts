@@ -61,11 +61,13 @@ const OPERATIONS = {
     return bavail * bsize;
   },
   /** Returns base64. */
-  async read(path: string, maxBytes: number): Promise<string> {
+  async read(path: string, maxBytes: number, start: number): Promise<string> {
     const file = await open(path, READ_NOW);
     try {
       if (!(await file.stat()).isFile()) throw new Error('it is not a file');
-      const chunks = await file.createReadStream({ end: maxBytes - 1, autoClose: false }).toArray();
+      const chunks = await file
+        .createReadStream({ start, end: start + maxBytes - 1, autoClose: false })
+        .toArray();
       return Buffer.concat(chunks as Buffer[]).toString('base64');
     } finally {
       await file.close();

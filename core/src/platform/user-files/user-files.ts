@@ -102,8 +102,17 @@ export async function checkAccess(
 }
 
 /** The first `maxBytes` of a regular file. It refuses a pipe or a device, which might never end. */
-export async function readFileStart(path: string, maxBytes: number, patience?: Patience): Promise<Buffer> {
-  return Buffer.from((await route('read', path, [maxBytes], patience)).value, 'base64');
+export function readFileStart(path: string, maxBytes: number, patience?: Patience): Promise<Buffer> {
+  return readFilePart(path, 0, maxBytes, patience);
+}
+
+export async function readFilePart(
+  path: string,
+  start: number,
+  maxBytes: number,
+  patience?: Patience,
+): Promise<Buffer> {
+  return Buffer.from((await route('read', path, [maxBytes, start], patience)).value, 'base64');
 }
 
 function closeHandle(handle: number, by: Answered<unknown>['by']): void {

@@ -1,10 +1,12 @@
 import { win32 } from 'node:path';
-import type { Spawn, Variables } from '../base/platform.ts';
+import { LullError } from '../../contract/index.ts';
+import type { Platform, Spawn, Variables } from '../base/platform.ts';
 import { readVariable } from './command-line.ts';
 
 const FLAGS = ['/d', '/s', '/c'];
 /** cmd.exe takes no longer line, before or after it has expanded the variables. */
 const MAX_LINE_LENGTH = 8191;
+const NEEDS_ESCAPES = /"|\\$/;
 
 /** cmd.exe strips the outer quotes, and takes the rest of the line as typed. */
 export function cmdCommand(line: string, env: Variables, switches: string[] = []): [string, ...string[]] {
@@ -16,8 +18,24 @@ export function isForCmd(args: string[]): boolean {
 }
 
 /** cmd.exe expands a variable before it parses the line, so outside quotes a space or & in the value would be syntax. */
-export function referToVariable(name: string, inDoubleQuotes: boolean): string {
-  return inDoubleQuotes ? `%${name}%` : `"%${name}%"`;
+export const referToVariable: NonNullable<Platform['referToVariable']> = (name, value, place) => {
+  if (/[\r\n]/.test(value)) {
+    const hint = 'Give the command as a program and its arguments.';
+    throw new LullError('invalid', 'cmd.exe cannot take a word that has a line break.', hint);
+  }
+  const escaped = NEEDS_ESCAPES.test(value) ? (place === 'quoted' ? '_CMD_INNER' : '_CMD') : '';
+  // An empty variable counts as not set, and its reference would stay text.
+  const reference = value === '' ? '' : `%${name}${escaped}%`;
+  return place === 'bare' ? `"${reference}"` : reference;
+};
+
+/** A quote in the value would end the quotes around it, and a last backslash would escape the closing one. */
+export function variablesForShell(name: string, value: string): Variables {
+  if (!NEEDS_ESCAPES.test(value)) return {};
+  return {
+    [`${name}_CMD`]: escapeForBatch(value),
+    [`${name}_CMD_INNER`]: escapeForBatch(`${value} `).slice(0, -1),
+  };
 }
 
 export function isBatchFile(file: string): boolean {
@@ -46,7 +64,7 @@ export function viaCmd({ program, args, cwd, env }: Spawn): Spawn {
     if (/^[\w.:/\\@+-]*[\w.:/@+-]$/.test(text)) return text;
     if (!text.includes('%')) return `"${text}"`;
     variables[`LULL_ARG_${index}`] = text;
-    return referToVariable(`LULL_ARG_${index}`, false);
+    return `"%LULL_ARG_${index}%"`;
   });
   const [cmd, ...cmdArgs] = cmdCommand(words.join(' '), env, ['/v:off']);
   return { program: cmd, args: cmdArgs, cwd, env: { ...env, ...variables } };

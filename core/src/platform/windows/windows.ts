@@ -3,7 +3,7 @@ import type { Platform } from '../base/platform.ts';
 import { signal } from '../base/signal.ts';
 import { socketName } from '../base/socket-name.ts';
 import { posix } from '../posix/posix.ts';
-import { cmdCommand, enterShare, isForCmd, referToVariable } from './cmd.ts';
+import { cmdCommand, enterShare, isForCmd, referToVariable, variablesForShell } from './cmd.ts';
 import { containers } from './containers.ts';
 import { watchDesktop } from './desktop.ts';
 import { readMetered } from './network.ts';
@@ -41,6 +41,7 @@ export const windows: Platform = {
   shellCommand: (line, shell, env, flags) =>
     shell ? posix.shellCommand(line, shell, env, flags) : cmdCommand(line, env),
   referToVariable,
+  variablesForShell,
   readLoginShell: async (base) => ({ variables: base, umask: undefined, problem: null }),
   normalizeVariable: (name) => (/^path$/i.test(name) ? 'PATH' : name),
   programCandidates,

@@ -1,4 +1,4 @@
-import { LullError, type CommandPayload } from '../../contract/index.ts';
+import { LullError, type CommandPayload, type ItemNoun } from '../../contract/index.ts';
 
 type Command = CommandPayload['command'];
 
@@ -21,27 +21,31 @@ function listBraced(command: Command): string[] {
   return [...new Set(found)];
 }
 
-function describeParallel(found: string[]): { message: string; hint: string } {
+function describeParallel(found: string[], noun: ItemNoun): { message: string; hint: string } {
   const advice = found.map((text) => `${OF_PARALLEL.get(text)} for ${text}`).join(', and ');
   return {
-    message: `Lull does not fill in ${found.join(' or ')} as GNU parallel does, so every file would get the same text.`,
+    message: `Lull does not fill in ${found.join(' or ')} as GNU parallel does, so every ${noun} would get the same text.`,
     hint: `Write ${advice}. Lull's placeholders are {}, {dir}, {name}, {stem} and {rel}.`,
   };
 }
 
 /** Refuses GNU parallel's placeholders, except those that the batch's stored command already has. */
-export function refuseForeignPlaceholders(command: Command, stored: Command = []): void {
+export function refuseForeignPlaceholders(
+  command: Command,
+  stored: Command = [],
+  noun: ItemNoun = 'file',
+): void {
   const kept = listBraced(stored);
   const added = listBraced(command).filter((text) => OF_PARALLEL.has(text) && !kept.includes(text));
   if (added.length === 0) return;
-  const { message, hint } = describeParallel(added);
+  const { message, hint } = describeParallel(added, noun);
   throw new LullError('invalid', message, hint);
 }
 
-export function warnOfForeignPlaceholders(command: Command): string[] {
+export function warnOfForeignPlaceholders(command: Command, noun: ItemNoun = 'file'): string[] {
   const braced = listBraced(command);
   const ofParallel = braced.filter((text) => OF_PARALLEL.has(text));
-  const { message, hint } = describeParallel(ofParallel);
+  const { message, hint } = describeParallel(ofParallel, noun);
   return [
     ...(ofParallel.length > 0 ? [`${message} ${hint}`] : []),
     ...braced

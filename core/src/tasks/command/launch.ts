@@ -29,6 +29,7 @@ export function planLaunch(
     errexit: _errexit,
     file,
     line: _line,
+    colsep: _colsep,
     out: _out,
     replaces: _replaces,
     path,

@@ -8,21 +8,26 @@ import {
   type Quoting,
 } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
+import { partsOfLine, sampleLine } from './line-parts.ts';
 
 type Command = CommandPayload['command'];
 export type BatchFile = NonNullable<CommandPayload['file']>;
 
 /** What the placeholders stand for: a batch's file or a list's line, and `{out}`. One with no value stays text. */
-export type Item = Partial<BatchFile> & { line?: string | undefined; out?: string | undefined };
+export type Item = Partial<BatchFile> & {
+  line?: string | undefined;
+  colsep?: string | undefined;
+  out?: string | undefined;
+};
 
 /** The fields of a payload that say which file or line it is for. */
-export type ItemFields = { [Field in 'file' | 'line']?: CommandPayload[Field] | undefined };
+export type ItemFields = { [Field in 'file' | 'line' | 'colsep']?: CommandPayload[Field] | undefined };
 
-export function itemIn({ file, line }: ItemFields, out?: string): Item {
-  return { ...file, line, out };
+export function itemIn({ file, line, colsep }: ItemFields, out?: string): Item {
+  return { ...file, line, colsep, out };
 }
 
-type Part = '' | 'dir' | 'name' | 'stem' | 'ext' | 'rel' | 'reldir' | 'out';
+type Part = '' | 'dir' | 'name' | 'stem' | 'ext' | 'rel' | 'reldir' | 'out' | `${number}`;
 type Parts = Partial<Record<Part, string>>;
 
 function variableOf(part: Part, { line }: Item): string {
@@ -30,32 +35,40 @@ function variableOf(part: Part, { line }: Item): string {
   return `LULL_${line === undefined ? 'FILE' : 'LINE'}${part && `_${part.toUpperCase()}`}`;
 }
 
-/** A line is taken apart as a path is. */
-function partsOf({ line, path = line, rel = line, out }: Item): Parts {
+function partsOf({ line, colsep, path, rel, out }: Item): Parts {
   const parts: Parts = out === undefined ? {} : { out };
+  if (line !== undefined) return { ...parts, ...partsOfLine({ line, colsep }) };
   if (path === undefined || rel === undefined) return parts;
   const { name: stem, ext } = parse(path);
   const ofName = { name: basename(path), stem, ext: ext.slice(1) };
   return { ...parts, '': path, dir: dirname(path), ...ofName, rel, reldir: dirname(rel) };
 }
 
-export function fileVariables(item: Item): Record<string, string> {
+export function fileVariables(item: Item, { variablesForShell } = platform): Record<string, string> {
   return Object.fromEntries(
-    Object.entries(partsOf(item)).map(([part, value]) => [variableOf(part as Part, item), value]),
+    Object.entries(partsOf(item)).flatMap(([part, value = '']) => {
+      const name = variableOf(part as Part, item);
+      return [[name, value], ...Object.entries(variablesForShell?.(name, value) ?? {})];
+    }),
   );
 }
 
-type Replace = (part: Part, value: string) => string;
+type Replace = (part: Part, value: string, isLast: boolean) => string;
 
 function fill(text: string, item: Item, replace: Replace = (_part, value) => value): string {
   const parts = partsOf(item);
   const staysText = (part: Part): boolean =>
     (part === 'ext' || part === 'reldir') && !item.extended && item.line === undefined;
-  return text.replace(new RegExp(PLACEHOLDER, 'g'), (found, literal: string | undefined, name: Part) => {
-    const part = (literal?.slice(1, -1) ?? name) as Part;
-    const value = parts[part];
-    return value === undefined || staysText(part) ? found : (literal ?? replace(part, value));
-  });
+  return text.replace(
+    new RegExp(PLACEHOLDER, 'g'),
+    (found, literal: string | undefined, name: Part, at: number) => {
+      const part = (literal?.slice(1, -1) ?? name) as Part;
+      const value = parts[part];
+      return value === undefined || staysText(part)
+        ? found
+        : (literal ?? replace(part, value, at + found.length === text.length));
+    },
+  );
 }
 
 /** For text that no shell reads. */
@@ -105,7 +118,13 @@ export function commandFor(command: Command, item: Item, { referToVariable } = p
     return command
       .split('"')
       .map((piece, index) =>
-        fill(piece, item, (part) => referToVariable(variableOf(part, item), index % 2 === 1)),
+        fill(piece, item, (part, value, isLast) =>
+          referToVariable(
+            variableOf(part, item),
+            value,
+            index % 2 === 0 ? 'bare' : isLast ? 'quoted-last' : 'quoted',
+          ),
+        ),
       )
       .join('"');
   }
@@ -134,6 +153,9 @@ function mentions(command: Command, item: Item, variable: RegExp): boolean {
 export function namesTheFile(command: Command): boolean {
   return mentions(command, { path: '', rel: '', extended: true }, /LULL_FILE/);
 }
+
+export const namesTheLine = (command: Command, colsep: string | undefined): boolean =>
+  mentions(command, { line: sampleLine('', colsep), colsep }, /LULL_LINE/);
 
 export function namesTheResult(command: Command): boolean {
   return mentions(command, { out: '' }, /LULL_OUT\b/);

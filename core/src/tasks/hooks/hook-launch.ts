@@ -10,6 +10,7 @@ const SHARED = [
   'path',
   'file',
   'line',
+  'colsep',
   'out',
   'env',
   'envFile',

@@ -6,7 +6,7 @@ export interface Body {
   type?: string;
 }
 
-const FORM = /^[\w.%[\]-]+=[^\s&]*(&[\w.%[\]-]+=[^\s&]*)*$/;
+export const FORM = /^[\w.%[\]-]+=[^\s&]*(&[\w.%[\]-]+=[^\s&]*)*$/;
 
 function requireVariable(user: string, name: string, variables: Map<string, string>): string {
   const value = variables.get(name);
@@ -33,15 +33,19 @@ function fillHeader(name: string, value: string, variables: Map<string, string>)
 /** The form that a value takes inside an address. */
 export const encodeForAddress = (value: string): string => encodeURIComponent(value.toWellFormed());
 
+/** A value for the place of `replaced` in an address. As its host, it may have a port. */
+export function encodeAt(address: string, at: number, replaced: string, value: string): string {
+  const isHost =
+    /^\w+:\/\/([^/?#]*@)?$/.test(address.slice(0, at)) &&
+    !/^[^/?#]*@/.test(address.slice(at + replaced.length));
+  return isHost && /^[\w.:[\]-]+$/.test(value) ? value : encodeForAddress(value);
+}
+
 /** A value is encoded, so that it stays one part of the address, unless it starts the address. */
 function fillAddress(address: string, variables: Map<string, string>): URL {
   const filled = address.replace(ADDRESS_VARIABLE, (whole, name: string, at: number) => {
     const value = requireVariable('The address', name, variables);
-    if (at === 0) return value;
-    const isHost =
-      /^\w+:\/\/([^/?#]*@)?$/.test(address.slice(0, at)) &&
-      !/^[^/?#]*@/.test(address.slice(at + whole.length));
-    return isHost && /^[\w.:[\]-]+$/.test(value) ? value : encodeForAddress(value);
+    return at === 0 ? value : encodeAt(address, at, whole, value);
   });
   const url = URL.parse(filled);
   // With an empty host, the parser would take the first part of the path for it.

@@ -1,4 +1,4 @@
-import { describeEarlier, plural } from '@lull/core/internal/contract';
+import { describeEarlier, itemNoun, plural } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
@@ -21,7 +21,12 @@ export function BatchBanners({ batch }: { batch: Batch }): ReactNode {
     <>
       {health === 'folder-missing' && banner(missing, 'Change folder…', 'move')}
       {warning && banner(warning, 'Leave files out…', 'edit')}
-      {earlier > 0 && banner(`${describeEarlier(earlier)}.`, `Redo ${plural(earlier, 'file')}…`, 'redo')}
+      {earlier > 0 &&
+        banner(
+          `${describeEarlier(earlier, itemNoun(batch.spec))}.`,
+          `Redo ${plural(earlier, itemNoun(batch.spec))}…`,
+          'redo',
+        )}
     </>
   );
 }

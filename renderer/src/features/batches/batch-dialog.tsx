@@ -1,4 +1,4 @@
-import { countUnfinished, describeEarlier, plural } from '@lull/core/internal/contract';
+import { countUnfinished, describeEarlier, itemNoun, plural } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
@@ -15,6 +15,7 @@ const close = (): void => batchDialog.set(null);
 function CancelBatch({ batch }: { batch: Batch }): ReactNode {
   const { name, counts, spec } = useRead('batches.get', { name: batch.name }).data ?? batch;
   const cancel = useAction('batches.cancel', { onSuccess: close });
+  const noun = itemNoun(spec);
   const unfinished = countUnfinished(counts);
   return (
     <Confirm
@@ -25,39 +26,40 @@ function CancelBatch({ batch }: { batch: Batch }): ReactNode {
       onConfirm={() => cancel.mutate({ name })}
       onClose={close}
     >
-      {unfinished > 0 &&
-        `${plural(unfinished, 'file')} will not be processed, and running jobs are stopped. `}
+      {unfinished > 0 && `${plural(unfinished, noun)} will not be processed, and running jobs are stopped. `}
       {spec.watch && 'The folder will no longer be watched. '}
-      Finished files are not affected, and Run again processes the rest.
+      Finished {noun}s are not affected, and Run again processes the rest.
     </Confirm>
   );
 }
 
 function RedoBatch({ batch }: { batch: Batch }): ReactNode {
   const { name, earlier } = useRead('batches.get', { name: batch.name }).data ?? batch;
+  const noun = itemNoun(batch.spec);
   const redo = useAction('batches.redo', { onSuccess: close });
   return (
     <Confirm
-      title={`Redo the earlier files of ${name}?`}
-      verb={`Redo ${plural(earlier, 'file')}`}
+      title={`Redo the earlier ${noun}s of ${name}?`}
+      verb={`Redo ${plural(earlier, noun)}`}
       action={redo}
       onConfirm={() => redo.mutate({ name })}
       onClose={close}
     >
-      {describeEarlier(earlier)}. The present command will run on each, as the file is now.
+      {describeEarlier(earlier, noun)}. The present command will run on each
+      {noun === 'file' ? ', as the file is now.' : ' that is still on the list.'}
     </Confirm>
   );
 }
 
-function RemoveBatch({ name }: { name: string }): ReactNode {
+function RemoveBatch({ batch: { name, spec } }: { batch: Batch }): ReactNode {
   const { target } = useCurrentScreen();
   const leavePage = (): void => {
     if (target.batch === name) goTo('Batches');
   };
   return (
     <ConfirmRemoval noun="batch" name={name} onRemoved={leavePage} onClose={close}>
-      Lull deletes its record of which files are done. Your files are not changed, and the batch’s jobs stay
-      under Queues.
+      Lull deletes its record of which {itemNoun(spec)}s are done. Your files are not changed, and the batch’s
+      jobs stay under Queues.
     </ConfirmRemoval>
   );
 }
@@ -79,6 +81,6 @@ export function BatchDialog(): ReactNode {
     case 'move':
       return <MoveBatchDialog batch={dialog.batch} onClose={close} />;
     case 'remove':
-      return <RemoveBatch name={dialog.batch.name} />;
+      return <RemoveBatch batch={dialog.batch} />;
   }
 }

@@ -1,3 +1,4 @@
+import { itemNoun } from '@lull/core/internal/contract';
 import type { Batch, BatchSpec, Starter } from '@lull/core/internal/contract';
 import { FlaskConical, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -96,7 +97,13 @@ export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props
         </div>
       </Form>
       {check.data && needsQuestion(check.data, isNew) && (
-        <SaveQuestion preview={check.data} isNew={isNew} onAnswer={save} onClose={check.reset} />
+        <SaveQuestion
+          preview={check.data}
+          noun={itemNoun(readBatch(draft).spec)}
+          isNew={isNew}
+          onAnswer={save}
+          onClose={check.reset}
+        />
       )}
     </>
   );

@@ -4,6 +4,7 @@ import {
   formatBatchPercent,
   formatBatchProgress,
   formatCount,
+  itemNoun,
   listBatchWarnings,
   plural,
 } from '@lull/core/internal/contract';
@@ -23,8 +24,8 @@ function Note({ batch }: { batch: Batch }): ReactNode {
   const { waitingFor } = useBatchWait(batch);
   const problems = [
     problemCount > 0 && `${plural(problemCount, 'path')} could not be processed`,
-    counts.cancelled > 0 && `${plural(counts.cancelled, 'file')} cancelled`,
-    earlier > 0 && describeEarlier(earlier),
+    counts.cancelled > 0 && `${plural(counts.cancelled, itemNoun(batch.spec))} cancelled`,
+    earlier > 0 && describeEarlier(earlier, itemNoun(batch.spec)),
     ...listBatchWarnings(batch),
   ]
     .filter(Boolean)

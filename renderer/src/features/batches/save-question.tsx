@@ -1,5 +1,5 @@
 import { changesCommand, describeChangedValues, describeEarlier, plural } from '@lull/core/internal/contract';
-import type { BatchChange, BatchPreview } from '@lull/core/internal/contract';
+import type { BatchChange, BatchPreview, ItemNoun } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { Confirm, Dialog, DialogFooter } from '../../ui/dialog.tsx';
@@ -21,7 +21,8 @@ export function needsQuestion(preview: BatchPreview, isNew: boolean): boolean {
 
 function Change({ change }: { change: BatchChange }): ReactNode {
   const [from, to] = describeChangedValues(change);
-  const show = (value: string): ReactNode => (change.field === 'command' ? <Code>{value}</Code> : value);
+  const show = (value: string): ReactNode =>
+    ['command', 'http'].includes(change.field) ? <Code>{value}</Code> : value;
   return (
     <tr className="border-t align-baseline">
       <th scope="row" className="px-2.5 py-1.5 text-left font-medium">
@@ -56,12 +57,13 @@ function Changes({ changes }: { changes: BatchChange[] }): ReactNode {
 
 interface Props {
   preview: BatchPreview;
+  noun: ItemNoun;
   isNew: boolean;
   onAnswer: (answer: Answer) => void;
   onClose: () => void;
 }
 
-export function SaveQuestion({ preview, isNew, onAnswer, onClose }: Props): ReactNode {
+export function SaveQuestion({ preview, noun, isNew, onAnswer, onClose }: Props): ReactNode {
   const { name, changes, toUpdate, earlier } = preview;
   const [moved] = preview.maybeMoved;
   if (moved !== undefined) {
@@ -79,14 +81,15 @@ export function SaveQuestion({ preview, isNew, onAnswer, onClose }: Props): Reac
     );
   }
   const redo = offersRedo(preview);
-  const title = isNew ? `Change the existing batch ${name}?` : 'Redo the files that are done?';
+  const title = isNew ? `Change the existing batch ${name}?` : `Redo the ${noun}s that are done?`;
   return (
     <Dialog role="alertdialog" width="wide" title={title} onClose={onClose}>
       <div className="flex flex-col gap-3 overflow-y-auto px-4 pb-4">
         <Changes changes={changes} />
         <p className="text-muted empty:hidden">
-          {toUpdate > 0 && `${plural(toUpdate, 'waiting file')} will take the changes. `}
-          {redo && `${describeEarlier(earlier)}. You can also redo that work later, from the batch’s page. `}
+          {toUpdate > 0 && `${plural(toUpdate, `waiting ${noun}`)} will take the changes. `}
+          {redo &&
+            `${describeEarlier(earlier, noun)}. You can also redo that work later, from the batch’s page. `}
           {isNew &&
             'To leave that batch as it is, go back and give this one another name, under More options.'}
         </p>
@@ -98,7 +101,7 @@ export function SaveQuestion({ preview, isNew, onAnswer, onClose }: Props): Reac
         </Button>
         {redo && (
           <Button variant="primary" onPress={() => onAnswer({ redo })}>
-            Save and redo {plural(earlier, 'file')}
+            Save and redo {plural(earlier, noun)}
           </Button>
         )}
       </DialogFooter>

@@ -1,5 +1,5 @@
 import { describeEarlier, formatCount, plural } from '@lull/core/internal/contract';
-import type { BatchPreview } from '@lull/core/internal/contract';
+import type { BatchPreview, ItemNoun } from '@lull/core/internal/contract';
 
 type Counted = Pick<BatchPreview, 'matched' | 'toRun' | 'complete'> &
   Partial<Pick<BatchPreview, 'moved' | 'hungMount'>>;
@@ -10,13 +10,14 @@ export function describeMatches({ matched, complete }: Counted): string {
 }
 
 /** What saving does to the batches that exist. */
-export function describeEffects(preview: BatchPreview, isNew: boolean): string {
+export function describeEffects(preview: BatchPreview, isNew: boolean, noun: ItemNoun = 'file'): string {
   const { name, exists, changes, toUpdate, earlier, sameFolder } = preview;
   return [
     isNew && exists && `Start ${changes.length > 0 ? 'changes' : 'continues'} the existing batch ${name}.`,
-    sameFolder.length > 0 && `This is a new batch, beside ${sameFolder.join(', ')} on the same folder.`,
-    toUpdate > 0 && `${plural(toUpdate, 'waiting file')} will take the changes.`,
-    earlier > 0 && `${describeEarlier(earlier)}.`,
+    sameFolder.length > 0 &&
+      `This is a new batch, beside ${sameFolder.join(', ')} on the same ${noun === 'line' ? 'list' : 'folder'}.`,
+    toUpdate > 0 && `${plural(toUpdate, `waiting ${noun}`)} will take the changes.`,
+    earlier > 0 && `${describeEarlier(earlier, noun)}.`,
   ]
     .filter(Boolean)
     .join(' ');

@@ -1,5 +1,5 @@
-import { REPLACED_WORDS } from '@lull/core/internal/contract';
-import type { Job } from '@lull/core/internal/contract';
+import { describeReplaced } from '@lull/core/internal/contract';
+import type { JobDetail } from '@lull/core/internal/contract';
 import { CalendarClock, Folders, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
@@ -10,7 +10,7 @@ import { useNow } from '../../ui/time.tsx';
 const LINE = 'flex items-center gap-1.5 whitespace-nowrap text-muted';
 
 /** The schedule and occurrence, the batch and the workflow that a job came from. */
-export function SourceLinks({ job }: { job: Job }): ReactNode {
+export function SourceLinks({ job }: { job: JobDetail }): ReactNode {
   const { schedule, scheduledFor, batch, workflowId, kind } = job;
   const now = useNow();
   return (
@@ -26,7 +26,7 @@ export function SourceLinks({ job }: { job: Job }): ReactNode {
         <p className={LINE}>
           <Folders />
           <Link onPress={() => goTo('Batches', { batch })}>{batch}</Link>{' '}
-          {job.replaced && <span className="truncate">{REPLACED_WORDS}</span>}
+          {job.replaced && <span className="truncate">{describeReplaced(job)}</span>}
         </p>
       )}
       {workflowId !== null && (

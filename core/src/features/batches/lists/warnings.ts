@@ -1,0 +1,36 @@
+import { formatCount, PLACEHOLDER, type BatchSpec, type ListSummary } from '../../../contract/index.ts';
+import { lastColumnIn } from '../../../tasks/command/line-parts.ts';
+import { namesTheLine } from '../../../tasks/command/placeholders.ts';
+import { requestNamesTheLine } from '../../../tasks/http/line-request.ts';
+import type { ListFacts } from './store.ts';
+
+const LONE_COLUMN = /(?<![^\s"'=/])\{[1-9]\}/;
+
+export function warnAboutListJob({ colsep, job: { command = '', http } }: BatchSpec): string[] {
+  const words = [command, http?.url ?? ''].flat();
+  const inHeader = http?.headers?.find(([, value]) => PLACEHOLDER.test(value));
+  return [
+    http
+      ? !requestNamesTheLine(http, colsep) &&
+        'The request does not name the line, so every job would send the same one. Put {} in its address or body.'
+      : !namesTheLine(command, colsep) &&
+        'The command does not name the line, so every job would do the same. Put {} where the line belongs, or read LULL_LINE.',
+    inHeader && `The header ${inHeader[0]} is sent as it is. Placeholders work in the address and the body.`,
+    colsep === undefined &&
+      lastColumnIn(words.filter((word) => LONE_COLUMN.test(word))) > 0 &&
+      'A numbered placeholder stays as it is, because the list has no column separator.',
+  ].filter((warning) => typeof warning === 'string');
+}
+
+export function summariseList({ job: { command } }: BatchSpec, facts: ListFacts): ListSummary {
+  const { lines, repeats, dashAt, legacyAt } = facts;
+  const endsOptions = [command ?? '--'].flat().some((text) => /(^|\s)--(\s|$)/.test(text));
+  const warnings = [
+    dashAt !== null &&
+      !endsOptions &&
+      `Line ${formatCount(dashAt)} starts with a dash, so the program may take it for an option. Most programs stop looking for options after a word of two dashes.`,
+    legacyAt !== null &&
+      `Line ${formatCount(legacyAt)} is not UTF-8, and was read as Windows-1252. If it names a file, that name may not be found.`,
+  ];
+  return { lines, repeats, warnings: warnings.filter((warning) => warning !== false) };
+}
