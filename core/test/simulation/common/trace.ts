@@ -39,6 +39,7 @@ export const COUNTED = [
   'commits',
   'jobs',
   'merges',
+  'runs replaced',
   'runs',
   'runs lost',
   'runs adopted',

@@ -1,5 +1,6 @@
 import { DAY, type JobState, type RunOutcome } from '../../../src/contract/index.ts';
 import type { JobRun } from '../../../src/queue/handlers.ts';
+import type { JobOptions } from '../../../src/queue/job-row.ts';
 import type { Outcome as AnyOutcome } from '../../../src/queue/outcome.ts';
 import type { Enqueued } from '../../../src/queue/store/merge.ts';
 import type { SimulatedMachine } from '../common/machine.ts';
@@ -25,6 +26,7 @@ export interface ModelJob {
   /** Undefined for a job that represents a workflow. Its state follows the workflow's. */
   task: SimulatedTask | undefined;
   state: JobState;
+  key?: string | undefined;
   pieces: number[];
   carry: number | undefined;
   attempts: number;
@@ -61,15 +63,32 @@ export class JobModel {
     return [...this.#unfinished];
   }
 
-  accepted(task: SimulatedTask, pieces: number[], notBefore: number, { id, merged }: Enqueued): void {
+  accepted(
+    task: SimulatedTask,
+    pieces: number[],
+    notBefore: number,
+    { id, merged }: Enqueued,
+    { key, merge }: JobOptions,
+  ): void {
     const job = this.all.get(id);
-    if (merged === null && !job) return void Object.assign(this.#add(id, task), { pieces, notBefore });
-    if (merged === null || job?.state !== 'pending' || job.task !== task)
+    if (merge === 'skip') {
+      const holders = this.unfinished.filter(
+        (other) => key !== undefined && other.key === key && other.task === task && !isFinal(other.state),
+      );
+      if (merged === 'skipped' && job && holders.includes(job)) return this.#trace.count('merges');
+      if (holders[0])
+        return this.#failAsDoubleRun(`Job ${id} was added beside job ${holders[0].id}, which has its key.`);
+    }
+    if (merged === null && !job) return void Object.assign(this.#add(id, task), { pieces, notBefore, key });
+    if (merged === null || merged === 'skipped' || job?.state !== 'pending' || job.task !== task)
       return this.#failAsLost(`Work ${pieces.join()} was given to job ${id}, which is not waiting for it.`);
     this.#trace.count('merges');
     if (merged === 'kept') return;
     job.pieces = merged === 'combined' ? [...job.pieces, ...pieces] : pieces;
-    [job.carry, job.notBefore] = [undefined, Math.min(job.notBefore, notBefore)];
+    [job.carry, job.notBefore] = [
+      undefined,
+      merge === 'debounce' ? notBefore : Math.min(job.notBefore, notBefore),
+    ];
     if (merged === 'replaced') [job.attempts, job.losses] = [0, 0];
   }
 

@@ -1,4 +1,4 @@
-import { DAY, PRIORITIES, SECOND } from '../../../src/contract/index.ts';
+import { DAY, mergeRule, PRIORITIES, SECOND } from '../../../src/contract/index.ts';
 import type { JobOptions } from '../../../src/queue/job-row.ts';
 import type { ModelJob } from './job-model.ts';
 import type { Move, Simulation } from './simulation.ts';
@@ -11,7 +11,7 @@ function enqueue(simulation: Simulation): void {
   const options: JobOptions = { queue: random.pick(QUEUES), priority: random.pick(PRIORITIES) };
   if (random.chance(0.4)) options.delayMs = random.logUniform(SECOND, 100 * DAY);
   if (random.chance(0.4)) options.key = random.pick(['a', 'a', 'b']);
-  if (random.chance(0.2)) options.merge = random.pick(['keep', 'replace', 'independent']);
+  if (random.chance(0.5)) options.merge = random.pick(mergeRule.options);
   const notBefore = options.delayMs === undefined ? 0 : now + options.delayMs;
 
   simulation.request(`add ${task.kind} ${JSON.stringify([payloads, options])}`, ({ engine }) => {
@@ -20,7 +20,9 @@ function enqueue(simulation: Simulation): void {
       only && payloads.length === 1
         ? [engine.enqueue(task, only, options)]
         : engine.enqueueMany(task, payloads, options);
-    answers.forEach((answer, index) => model.jobs.accepted(task, payloads[index] ?? [], notBefore, answer));
+    answers.forEach((answer, index) =>
+      model.jobs.accepted(task, payloads[index] ?? [], notBefore, answer, options),
+    );
     return answers;
   });
 }

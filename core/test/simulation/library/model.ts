@@ -44,6 +44,17 @@ export class Model {
   awaitsTurn({ id, seen }: ModelJob): boolean {
     const schedule = this.schedules.get(seen?.schedule ?? '');
     if (!schedule || schedule.policies.overlap === 'allow') return false;
+    // A workflow that was cancelled has ended before its steps have stopped.
+    const isStepOfSchedule = (step: ModelJob): boolean =>
+      step.seen?.workflowId != null &&
+      [...this.jobs.all.values()].some(
+        (parent) =>
+          parent.seen?.workflowId === step.seen?.workflowId && parent.seen?.schedule === schedule.name,
+      );
+    if (
+      this.jobs.unfinished.some((other) => other.id !== id && other.runId !== null && isStepOfSchedule(other))
+    )
+      return true;
     return this.jobs.unfinished.some(
       (other) =>
         other.id !== id &&
@@ -59,7 +70,12 @@ export class Model {
       if (!schedule) continue;
       if ((schedule.position ?? position) !== position) {
         this.#trace.note(`schedule ${name} is accounted for`);
-        schedule.ticked(this.jobs.unfinished.some(({ seen }) => seen?.schedule === name));
+        for (const job of schedule.ticked(
+          this.jobs.unfinished.filter(({ seen }) => seen?.schedule === name),
+        )) {
+          this.jobs.cancelled(job);
+          this.#trace.count('runs replaced');
+        }
       }
       schedule.position = position;
     }

@@ -43,6 +43,8 @@ export class ScheduleModel {
   readonly #fired = new Set<number>();
   /** The latest job of each that has fired. */
   readonly #jobs = new Map<number, ModelJob>();
+  /** Those that its timing started, and not a backfill. */
+  readonly #timedJobs = new Set<ModelJob>();
   /** The local dates and times of those that fired at a fixed time. */
   readonly #firedWallTimes = new Set<number | null>();
   /** The zone in which each occurrence fell due, and in which one was last asked for. */
@@ -116,19 +118,25 @@ export class ScheduleModel {
     }
   }
 
-  /** Call when an engine has just accounted for the schedule. `busy` means that one of its jobs was unfinished. */
-  ticked(busy: boolean): void {
+  /** Call when an engine has just accounted for the schedule. Returns those of its unfinished jobs that are replaced. */
+  ticked(unfinished: ModelJob[]): ModelJob[] {
     const { catchUp, catchUpMax, windowMs, overlap } = this.policies;
     const from = this.#machine.clock.now() - (catchUp === 'skip' ? GRACE_MS : Math.max(windowMs, GRACE_MS));
     const wanted = this.#account()
       .slice(catchUp === 'all' ? -catchUpMax : -1)
       .filter((at) => at >= from && !this.#fired.has(at));
-    for (const at of overlap !== 'skip' ? wanted : busy ? [] : wanted.slice(-1)) this.#toFire.add(at);
+    if (overlap === 'skip' && unfinished.length > 0) return [];
+    for (const at of overlap === 'skip' || overlap === 'replace' ? wanted.slice(-1) : wanted)
+      this.#toFire.add(at);
+    return overlap === 'replace' && wanted.length > 0
+      ? unfinished.filter((job) => this.#timedJobs.has(job))
+      : [];
   }
 
   gotJob(at: number, job: ModelJob): void {
     const earlier = this.#jobs.get(at)?.seen?.state;
     this.#jobs.set(at, job);
+    if (this.#toFire.has(at)) this.#timedJobs.add(job);
     // The user may ask again for an occurrence whose work was left undone. It stays counted once.
     if (this.#backfilled.has(at) && (earlier === 'failed' || earlier === 'cancelled')) return;
     if (this.#fired.has(at)) this.#failLedger(`${iso(at)} fired twice`);

@@ -22,7 +22,7 @@ export function addAnySchedule(simulation: Simulation): void {
     catchUp: random.pick(['latest', 'all', 'skip']),
     catchUpMax: random.between(1, 3),
     windowMs: random.logUniform(HOUR, 60 * DAY),
-    overlap: random.pick(['allow', 'skip', 'queue']),
+    overlap: random.pick(['allow', 'skip', 'queue', 'replace']),
   };
   const settings = { ...policies, tz: pinned, jitterMs: random.chance(0.2) ? MINUTE : null };
   const job = random.chance(0.2)
