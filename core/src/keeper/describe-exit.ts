@@ -22,7 +22,7 @@ function describeOutOfMemory(memoryBytes?: number): StoredEnding {
   const reason =
     memoryBytes === undefined
       ? 'The system ended it, because the machine ran out of memory'
-      : `It needed more memory than its limit of ${describeSize(memoryBytes)}. Give it a higher limit, or less to do at once`;
+      : `It needed more memory than its limit of ${describeSize(memoryBytes)}. Edit or copy it with a higher limit, or give it less to do at once`;
   return { type: 'retry', exitCode: null, reason, cause: { code: 'memory' } };
 }
 
