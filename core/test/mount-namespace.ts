@@ -5,6 +5,7 @@ import type { Sandbox } from './sandbox.ts';
 export interface MountNamespace {
   /** Runs `mount` in it. */
   mount: (...args: string[]) => void;
+  unmount: (path: string) => void;
   /** A path as the test's own process can reach it. */
   reach: (path: string) => string;
 }
@@ -36,6 +37,7 @@ export async function enterMountNamespace(
   sandbox.wrapper = ['nsenter', ...enter, 'env', `--chdir=${sandbox.work}`];
   return {
     mount: (...args) => void execFileSync('nsenter', [...enter, 'mount', ...args]),
+    unmount: (path) => void execFileSync('nsenter', [...enter, 'umount', '--lazy', path]),
     reach: (path) => `/proc/${holder.pid}/root${path}`,
   };
 }

@@ -14,6 +14,7 @@ import { explainWait } from '../queue/runtime/explain-wait.ts';
 import { cancelJobs, NOT_RUNNING, retryJobs } from '../queue/runtime/job-control.ts';
 import { enqueue, enqueueMany } from '../queue/store/enqueue.ts';
 import { readJobDetail } from '../queue/store/job-reader.ts';
+import { withResultPath } from '../tasks/staging/with-result-path.ts';
 import type { Enqueued } from '../queue/store/merge.ts';
 import { readRetention, type Retention } from '../queue/store/prune.ts';
 import { setQueue, setQueuePaused } from '../queue/store/queues.ts';
@@ -82,7 +83,7 @@ export function createEngine(runtime: FeatureRuntime): Engine {
     drain: async (options = {}) => runtime.startDrain(options).report,
     recover: () => runtime.recoverer.recover('request'),
     prune: (retention) => prune(runtime, { ...readRetention(context), ...retention }),
-    job: (id) => readJobDetail(context, id, explain),
+    job: (id) => withResultPath(readJobDetail(context, id, explain)),
     cancel: (id) => cancelJobs(runtime, [id]) === 1,
     retry: (id) => retryJobs(runtime, [id], NOT_RUNNING).changed === 1,
     setQueue: (name, settings = {}) => void setQueue(context, name, settings),

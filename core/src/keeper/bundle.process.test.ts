@@ -12,6 +12,6 @@ test.each(['linux', 'darwin', 'windows'])(
     expect(imported.filter((name) => !name?.startsWith('node:'))).toEqual([]);
     // One use of a schema would bring in zod.
     expect(code).not.toContain('ZodError');
-    expect(code.length).toBeLessThan(150_000);
+    expect(code.length).toBeLessThan(170_000);
   },
 );

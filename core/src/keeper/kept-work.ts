@@ -5,7 +5,7 @@ import { statPath } from '../platform/user-files/user-files.ts';
 import type { LiveRun } from '../queue/live-run.ts';
 import type { StoredEnding } from '../queue/outcome.ts';
 import { Judge } from '../tasks/expect/judge.ts';
-import { awaitFlush } from '../tasks/flush/await-flush.ts';
+import { awaitFlush, type DiskWait } from '../tasks/flush/await-flush.ts';
 import type { Flusher, PendingFlush } from '../tasks/flush/flusher.ts';
 import {
   endingAfterBefore,
@@ -26,6 +26,8 @@ import { FrameFilter } from '../tasks/output/frame-filter.ts';
 import { OutputWriter } from '../tasks/output/output-writer.ts';
 import type { RunFiles, RunKey } from '../tasks/output/run-files.ts';
 import { withNote } from '../tasks/output/with-note.ts';
+import { StagedResult } from '../tasks/staging/staged-result.ts';
+import { discardStaged } from '../tasks/staging/staging-notes.ts';
 import { startStopwatch, type Clock } from '../timers/clock.ts';
 import { finalUnlessListed, type StopCause } from './describe-exit.ts';
 import { watchForGonePaths } from './gone-paths.ts';
@@ -47,7 +49,7 @@ export interface KeptWorkParts {
   onOutput: () => void;
 }
 
-/** All that a keeper does for one run, in order: `before`, the command, its expectations, the flush and `finally`. */
+/** All that a keeper does for one run, in order: `before`, the command, its expectations, the flush, the rename of its result and `finally`. */
 export class KeptWork {
   readonly #runId: RunKey;
   readonly #launch: Launch;
@@ -93,7 +95,7 @@ export class KeptWork {
     const { before, finally: cleanUp, hook, flush } = this.#launch;
     if (hook) return this.#exit(await this.#runHook({ ...this.#launch, hook }, hook.outcome));
     const listGone = cleanUp && flush ? watchForGonePaths(flush.needs) : null;
-    const ran = await (before ? this.#runAfter(before) : this.#runCommand());
+    const ran = await (before ? this.#runAfter(before) : this.#runStaged());
     const ending = finalUnlessListed(this.#launch, ran.ending);
     const exit = { ...ran, ending };
     if (!cleanUp || !needsCleanUp(ending) || this.#stoppedBy === 'shutdown') return exit;
@@ -113,7 +115,7 @@ export class KeptWork {
   async #runAfter(before: HookLaunch): Promise<Exit> {
     const prepared = await this.#runHook(before);
     if (prepared.type !== 'done') return this.#exit(endingAfterBefore(prepared));
-    const exit = this.#stoppedBy ? this.#exit(STOPPED_BEFORE_START) : await this.#runCommand();
+    const exit = this.#stoppedBy ? this.#exit(STOPPED_BEFORE_START) : await this.#runStaged();
     return { ...exit, ending: endingBetween(exit.ending) };
   }
 
@@ -175,7 +177,26 @@ export class KeptWork {
     return ending;
   }
 
-  async #runCommand(): Promise<Exit> {
+  /** `before` may mount the result's drive and `finally` unmount it, so the temporary folder exists only between them. */
+  async #runStaged(): Promise<Exit> {
+    const { staging } = this.#launch;
+    if (!staging) return this.#runCommand();
+    const { clock, files, recordDurably } = this.#parts;
+    const notePath = files.stagingNote(this.#runId);
+    const staged = new StagedResult(staging, {
+      clock,
+      notePath,
+      recordPlacing: (placing) => recordDurably({ placing }),
+    });
+    const refusal = (await staged.begin()) ?? (this.#stoppedBy && STOPPED_BEFORE_START);
+    const exit = refusal ? this.#exit(refusal) : await this.#runCommand(staged);
+    const ending = await staged.place(exit.ending, this.#diskWait());
+    await discardStaged(notePath);
+    this.#flushing = null;
+    return { ...exit, ...this.#exit(ending) };
+  }
+
+  async #runCommand(staged?: StagedResult): Promise<Exit> {
     const launch = this.#launch;
     const judge = launch.expect && new Judge(launch.expect, launch.secrets, this.#parts.clock);
     if (judge) {
@@ -189,7 +210,9 @@ export class KeptWork {
     this.#parts.onChange();
 
     const exited = writer.finish(withNote(await this.#command.ending, launch.note));
-    const ending = judge ? await this.#judge(judge, exited) : exited;
+    const written = staged ? await staged.check(exited) : exited;
+    const ending = judge ? await this.#judge(judge, written) : written;
+    if (ending.type === 'done') await staged?.seal();
     const readStamp = async (): Promise<string | undefined> =>
       launch.stampFile && statPath(launch.stampFile).then(stampOf, () => undefined);
     const stamp = await readStamp();
@@ -216,17 +239,18 @@ export class KeptWork {
 
   /** A record with an exit can reach the disk at any moment, so a success gets its exit only after the flush. */
   async #flushWrites(unflushed: Exit, flush: PendingFlush): Promise<Exit> {
-    const { clock, record, onChange } = this.#parts;
-    record({ unflushed });
-    const ending = await awaitFlush(unflushed.ending, flush, {
-      clock,
-      signal: this.#unwanted.signal,
-      onWait: (at) => {
-        this.#flushing = { at };
-        onChange();
-      },
-    });
+    this.#parts.record({ unflushed });
+    const ending = await awaitFlush(unflushed.ending, flush, this.#diskWait());
     this.#flushing = null;
     return { ...this.#exit(ending), flushed: true };
+  }
+
+  #diskWait(): DiskWait {
+    const { clock, onChange } = this.#parts;
+    const onWait = (at: string | null): void => {
+      this.#flushing = { at };
+      onChange();
+    };
+    return { clock, signal: this.#unwanted.signal, onWait };
   }
 }

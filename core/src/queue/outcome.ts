@@ -32,6 +32,7 @@ type RunFailure =
   | 'survivors'
   | 'expectation'
   | 'flush'
+  | 'result'
   | 'hook'
   | 'lost';
 

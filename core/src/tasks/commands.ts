@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { delimiter, isAbsolute } from 'node:path';
+import { delimiter, dirname, isAbsolute } from 'node:path';
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import {
   argumentsOf,
@@ -25,6 +25,9 @@ import { RunHooks } from './hooks/run-hooks.ts';
 import { inspectRun } from './keeper-client/inspect-run.ts';
 import { Keepers, type AwaitedRun } from './keeper-client/keepers.ts';
 import { STOPPED_BEFORE_START, type HookLaunch, type Launch } from './keeper-client/protocol.ts';
+import { planStaging } from './staging/plan-staging.ts';
+import { findResultPath } from './staging/result-path.ts';
+import type { Staging } from './staging/staging.ts';
 import { withResultFile } from './output/step-result.ts';
 import { StepsFiles } from './output/steps-files.ts';
 import { withStoredTail } from './output/tail.ts';
@@ -82,6 +85,13 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
       if (error instanceof HungMountError) throw error;
       return { type: 'abandon', reason: describeError(error), cause: { code: 'env-file' }, activeMs: 0 };
     }
+    let staging: Staging | undefined;
+    try {
+      if (run.payload.out !== undefined) staging = await planStaging(run.payload, fromProfile.umask);
+    } catch (error) {
+      if (error instanceof HungMountError) throw error;
+      return { type: 'abandon', reason: describeError(error), cause: { code: 'result' }, activeMs: 0 };
+    }
     try {
       writeCarryFile(files.carry(run.runId), run.carry);
       if (run.workflowId !== null) {
@@ -94,12 +104,18 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
       return this.#keepers.retryLater(describeError(explainStorageError(error, home)));
     }
 
-    const own = { ...jobVariables(home, run), ...fileVariablesOf(files, run), LULL_RUN: randomUUID() };
+    const own = {
+      ...jobVariables(home, run),
+      ...fileVariablesOf(files, run),
+      ...(staging && { LULL_OUT: staging.file }),
+      LULL_RUN: randomUUID(),
+    };
     const sources = { login, fromFile, own };
     const launch = {
       ...planLaunch(run.payload, sources),
       ...fromProfile,
       inputFile,
+      staging,
       progressFile: files.progress(run.runId),
       endsWithOwner: this.#context.endsWithOwner,
       lowPriority: this.#context.isIdleQueue(run.queue),
@@ -201,15 +217,14 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
   }
 
   #toAwaitedRun(run: CommandRun, link: RunLink): AwaitedRun {
+    const result = findResultPath(run.payload);
     return {
       runId: run.runId,
       signal: run.signal,
-      flush: flushTargetsOf(
-        run,
-        link.neededPaths,
-        this.#context.files,
-        argumentsOf(resolveExpectations(run.payload), 'fresh'),
-      ),
+      flush: flushTargetsOf(run, link.neededPaths, this.#context.files, [
+        ...argumentsOf(resolveExpectations(run.payload), 'fresh'),
+        ...(result ? [dirname(result)] : []),
+      ]),
       onLive: (live) => link.reportLive(live),
     };
   }

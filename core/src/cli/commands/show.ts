@@ -31,7 +31,7 @@ function payloadFields(job: JobDetail): [string, string][] {
   return [
     'command' in payload ? ['Command', formatCommand(payload.command)] : ['Request', formatRequest(payload)],
     ['Line', payload.line ?? ''],
-    ...optionFields({ ...payload, method: null, timeoutMs: null }),
+    ...optionFields({ ...payload, out: job.outPath ?? payload.out, method: null, timeoutMs: null }),
     ...optionFields({ timeoutMs: payload.timeoutMs }),
   ];
 }

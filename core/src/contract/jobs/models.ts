@@ -195,6 +195,8 @@ export const jobDetail = job.extend({
   payload: z.unknown(),
   carry: z.unknown(),
   subject: z.string().nullable(),
+  /** The full path of its result, if it has `out`. */
+  outPath: z.string().nullable(),
   /** In words, such as "mains power". */
   needs: z.array(z.string()),
   /** The needs that must hold during its run too, in the same words. They are not in `needs`. */

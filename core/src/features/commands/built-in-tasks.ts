@@ -15,11 +15,13 @@ import type { OwnerRuntime } from '../feature.ts';
 import { pathsOfRun } from '../mounts/run-paths.ts';
 import { commandDelayed } from './events.ts';
 import { OutputCap } from './output-cap.ts';
+import { StagingSweep } from './staging-sweep.ts';
 
 /** Runs commands and requests, and keeps their output. */
 export class BuiltInTasks {
   readonly files: RunFiles;
   readonly outputCap: OutputCap;
+  readonly stagingSweep: StagingSweep;
   readonly login: LoginEnvironment;
   readonly #runtime: OwnerRuntime;
   readonly #taskContext: TaskContext;
@@ -36,6 +38,7 @@ export class BuiltInTasks {
       onHeldChange: () => catalog.mark('jobs'),
     });
     this.outputCap = new OutputCap(runtime, this.files, owner.outputCapBytes);
+    this.stagingSweep = new StagingSweep(runtime, this.files);
     this.#taskContext = {
       home: owner.home,
       files: this.files,
@@ -45,6 +48,7 @@ export class BuiltInTasks {
       isIdleQueue: (name) => findQueue(context, name)?.when === 'idle',
       results: ({ workflowId }) => stepResultsOf(context, workflowId),
       onOutput: () => catalog.mark('output'),
+      onLeftover: () => this.stagingSweep.sweepLater(),
       onDelay: (reason) => catalog.emit(commandDelayed, { reason }),
     };
     this.#commands = new Commands(this.#taskContext);

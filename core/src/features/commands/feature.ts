@@ -7,6 +7,7 @@ export const commandsFeature = {
     const tasks = runtime.get(BuiltInTasks);
     tasks.addHandlers();
     return {
+      recover: () => tasks.stagingSweep.recover(),
       whyRunWaits: (runId) =>
         tasks.login.holds(runId) ? { reason: 'profile', words: 'the login profile to be read' } : undefined,
     };

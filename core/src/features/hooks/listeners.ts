@@ -59,7 +59,8 @@ function oweJobHook(context: QueueContext, jobId: number, result: FinalResult, p
 }
 
 function settingOfPass({ job }: EndedPass): Hooked {
-  return tryOr((): Hooked => planJob(job).payload, {});
+  // Each file has its own result, and the pass has none.
+  return tryOr((): Hooked => planJob({ ...job, out: undefined }).payload, {});
 }
 
 function owePassHooks(context: QueueContext, pass: EndedPass): void {

@@ -10,6 +10,7 @@ import { readOutput } from '../../tasks/output/output-reader.ts';
 import { requireBatch } from '../batches/store.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import { cancelSelection } from '../commands/cancelling.ts';
+import { withResultPath } from '../../tasks/staging/with-result-path.ts';
 import type { ApiHandlers, MethodOf } from '../feature.ts';
 import { findOwedHook } from '../hooks/store.ts';
 import { findExpectedWait } from '../needs/expected-wait.ts';
@@ -67,7 +68,7 @@ export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check'>> =
   'jobs.count': (runtime, filter) => countMatches(runtime.context, filter),
 
   'jobs.get': (runtime, { id }) =>
-    withLiveState(runtime, readJobDetail(runtime.context, id, explainWait(runtime))),
+    withLiveState(runtime, withResultPath(readJobDetail(runtime.context, id, explainWait(runtime)))),
 
   'jobs.cancel': cancelSelection,
 

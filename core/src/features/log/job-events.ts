@@ -22,6 +22,7 @@ const CAUSES: Record<FailureCause['code'], string> = {
   hook: 'its before hook failed',
   expectation: 'it did not meet an expectation',
   flush: 'its writes could not be flushed to disk',
+  result: 'its result could not be written or put in place',
   lost: 'its run was lost, as in a crash',
 };
 

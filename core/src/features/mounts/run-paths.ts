@@ -6,6 +6,7 @@ import type { Wait } from '../../queue/context.ts';
 import { decodeGate } from '../../queue/gate.ts';
 import { waitForMount } from '../../queue/store/gates.ts';
 import type { JobTemplate } from '../../queue/job-template.ts';
+import { findResultPath } from '../../tasks/staging/result-path.ts';
 
 /** The paths that a job is known to use. What its command opens besides is not known. */
 export function pathsOfJob({
@@ -13,12 +14,12 @@ export function pathsOfJob({
   payload,
   needs,
 }: Pick<JobTemplate, 'kind' | 'payload' | 'needs'>): string[] {
-  const { cwd, file } = tryOr<Partial<CommandPayload>, object>(
+  const job = tryOr<Partial<CommandPayload>, object>(
     () => (kind === 'command' ? { ...JSON.parse(payload) } : {}),
     {},
   ) as Partial<CommandPayload>;
   const needed = needs.map((need) => (need.type === 'path' ? need.path : undefined));
-  return [cwd, file?.path, ...needed].filter((path) => typeof path === 'string');
+  return [job.cwd, job.file?.path, findResultPath(job), ...needed].filter((path) => typeof path === 'string');
 }
 
 export function pathsOfRun(claim: Claim): string[] {

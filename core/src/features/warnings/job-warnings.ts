@@ -24,6 +24,7 @@ import { BY_THEN, missingParts } from './missing-parts.ts';
 import { OPTION_WORDS } from './option-words.ts';
 import { unsetPingVariables } from './ping-variables.ts';
 import { unusedOptions } from './unused-options.ts';
+import { unguardedResult, unwrittenResult } from './unwritten-result.ts';
 
 /** The fixes are options that only a command has. */
 const doubtfulHookLines: SpecCheck = (job, words) =>
@@ -41,12 +42,14 @@ const SPEC_CHECKS: SpecCheck[] = [
   doubtfulHookLines,
   mistypedNeeds,
   mistypedExpectations,
+  unwrittenResult,
   joinedLocks,
   unexpandedHome,
   retriesWithOneAttempt,
 ];
 const MACHINE_CHECKS: MachineCheck[] = [
   absentDrives,
+  unguardedResult,
   missingParts,
   unexpandedVariables,
   unsetPingVariables,

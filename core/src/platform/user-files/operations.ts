@@ -9,9 +9,23 @@ import {
   type FSWatcher,
   type Stats,
 } from 'node:fs';
-import { access, lstat, open, opendir, realpath, rename, rm, stat, statfs } from 'node:fs/promises';
+import {
+  access,
+  appendFile,
+  chmod,
+  mkdir,
+  lstat,
+  open,
+  opendir,
+  realpath,
+  rename,
+  rm,
+  stat,
+  statfs,
+} from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { codeOf } from '../../contract/index.ts';
 import { platform } from '../current.ts';
 
 const ENTRIES_PER_READ = 200;
@@ -92,6 +106,22 @@ const OPERATIONS = {
   },
   copyTo: (path: string, target: string) =>
     pipeline(createReadStream(path), createWriteStream(target, { mode: 0o600 })),
+  makeFolder: async (path: string, mode: number) => void (await mkdir(path, { recursive: true, mode })),
+  async removeFolder(path: string): Promise<boolean> {
+    try {
+      await lstat(path);
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return false;
+      throw error;
+    }
+    await rm(path, { recursive: true, force: true });
+    return true;
+  },
+  /** Takes base64. */
+  append: (path: string, bytes: string, mode: number) =>
+    appendFile(path, bytes, { encoding: 'base64', mode }),
+  chmod: (path: string, mode: number) => chmod(path, mode),
+  rename: (path: string, to: string) => rename(path, to),
   async openFolder(path: string, handle: number): Promise<void> {
     folders.set(handle, await opendir(path, { bufferSize: ENTRIES_PER_READ }));
   },
@@ -128,7 +158,7 @@ export type ResultOf<Name extends Operation> = Awaited<ReturnType<(typeof OPERAT
 
 /** These may take minutes on a sound disk, so waiting for one does not show that its mount hangs. */
 export const isLengthy = (name: Operation): boolean =>
-  name === 'flush' || name === 'replace' || name === 'copyTo';
+  ['flush', 'replace', 'copyTo', 'removeFolder', 'append'].includes(name);
 
 export function runOperation(name: Operation, path: string, args: unknown[]): Promise<unknown> {
   return (OPERATIONS[name] as (path: string, ...args: unknown[]) => Promise<unknown>)(path, ...args);

@@ -51,7 +51,7 @@ interface Answered<Value> {
   by: { caller: MountCaller; at: MountEntry } | null;
 }
 
-async function route<Name extends Operation>(
+export async function route<Name extends Operation>(
   operation: Name,
   path: string,
   args: ArgumentsOf<Name>,

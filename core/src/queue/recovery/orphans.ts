@@ -43,8 +43,9 @@ export function findOrphans({ context, handlers, owners, runner }: QueueParts): 
     // Only a process that can inspect a kept run's processes may decide that the run is lost.
     const registration = handlers.byKind.get(run.kind);
     if (run.kept && !registration?.keptRuns) return [];
-    // Nor can any other run the hooks of a request.
-    if (run.kind === 'http' && !registration && hasBracket(run.payload)) return [];
+    // Nor can any other run the hooks of a request, or put its result in place.
+    if (run.kind === 'http' && !registration && (hasBracket(run.payload) || run.payload.includes('"out":')))
+      return [];
     const mine = run.ownerId !== null && run.ownerId === owners.id;
     const owner = mine ? 'self-inactive' : (ownerStates.get(run.ownerId ?? 0)?.liveness ?? 'dead');
     const why = whyReclaimable(owner, run.leaseExpiresAt, context.now());

@@ -201,6 +201,7 @@ export function readJobDetail(context: QueueContext, id: number, explainWait: Ex
     payload: askPolicies(context, (policy) => policy.shownPayload?.(job.kind, payload)) ?? payload,
     carry: parseLeniently(stored?.carry),
     subject: stored?.subject ?? null,
+    outPath: null,
     needs: needs.filter((need) => !need.during).map(describeNeed),
     while: needs.filter((need) => need.during).map(describeNeed),
     lock: locks,

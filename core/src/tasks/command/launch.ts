@@ -12,16 +12,11 @@ import { shellInvocation } from './shell-options.ts';
 export interface LaunchSources {
   login: Variables;
   fromFile: Variables;
-  /** The `LULL_` variables that describe the run. */
+  /** The `LULL_` variables that describe the run. `{out}` stands for its `LULL_OUT`. */
   own: Variables & { LULL_RUN: string };
-  /** What `{out}` stands for, if that is not the result's own path. */
-  stagedFile?: string | undefined;
 }
 
-export function planLaunch(
-  payload: CommandPayload,
-  { login, fromFile, own, stagedFile }: LaunchSources,
-): Launch {
+export function planLaunch(payload: CommandPayload, { login, fromFile, own }: LaunchSources): Launch {
   const {
     command,
     shell: _shell,
@@ -45,7 +40,7 @@ export function planLaunch(
     ...options
   } = payload;
   const resultPath = findResultPath(payload);
-  const item = itemIn(payload, stagedFile ?? resultPath);
+  const item = itemIn(payload, own.LULL_OUT);
   const variables = fileVariables(item);
   const folders = [path, login.PATH].flatMap((each) => each?.split(delimiter) ?? []).filter(Boolean);
   const env = {

@@ -10,6 +10,8 @@ export interface TaskContext extends KeepersParts {
   /** No other process will adopt its commands, so they end when it does. */
   endsWithOwner?: boolean;
   isIdleQueue: (queue: string) => boolean;
+  /** Called when a run's temporary folder could not be removed. */
+  onLeftover?: () => void;
   /** Aborted once this process leaves what runs to its keeper. */
   leaving: AbortSignal;
 }

@@ -4,6 +4,7 @@ import type { Variables } from '../../platform/base/platform.ts';
 import { folderPath } from '../../readers/paths.ts';
 import { planLaunch, type LaunchSources } from '../command/launch.ts';
 import type { HookLaunch } from '../keeper-client/protocol.ts';
+import { findResultPath } from '../staging/result-path.ts';
 
 const SHARED = [
   'cwd',
@@ -35,8 +36,11 @@ export function planHookLaunch(
   sources: Omit<LaunchSources, 'own'> & { own: Variables },
 ): HookLaunch {
   const { cwd, hookTimeoutMs: timeoutMs = HOOK_TIMEOUT_MS, ...rest } = hookSettingOf(job);
+  const { LULL_OUT: staged, ...ofRun } = sources.own;
+  // In any other hook, an `rm {out}` that is meant for half a file would remove the earlier result.
+  const out = name === 'check' ? staged : name === 'on-success' && findResultPath(job);
   // With the run's own marker, a cancel would also end what `before` has left running for `finally` to undo.
-  const own = { ...sources.own, LULL_RUN: randomUUID(), LULL_HOOK: name };
+  const own = { ...ofRun, ...(out && { LULL_OUT: out }), LULL_RUN: randomUUID(), LULL_HOOK: name };
   const launch = planLaunch({ ...rest, command: line, cwd: folderPath(cwd), timeoutMs }, { ...sources, own });
   return { ...launch, stampFile: undefined, hook: { name } };
 }

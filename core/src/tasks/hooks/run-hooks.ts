@@ -15,6 +15,8 @@ import type { TaskContext } from '../command/task-context.ts';
 import { fileVariablesOf, jobVariables } from '../command/run-variables.ts';
 import type { RunCheck } from '../expect/judge.ts';
 import { appendRecord, flushRecord, readRecord } from '../keeper-client/run-record.ts';
+import { finishStaging } from '../staging/finish-staging.ts';
+import { readNote } from '../staging/staging-notes.ts';
 import {
   endingAfterBefore,
   endingAfterFinally,
@@ -43,12 +45,13 @@ export class RunHooks {
   cleanUp<Payload extends HookedRun['payload'], Carry>(): CleanUp<Payload, Carry> {
     return {
       resumeFrom: ({ runId, payload }, found) => {
-        if (!hasBracket(payload) || !needsCleanUp(found)) return null;
+        const placing = this.#findPlacing(runId, payload);
+        if (!placing && (!hasBracket(payload) || !needsCleanUp(found))) return null;
         const job = JSON.parse(payload) as HookedRun['payload'];
         // The inspection of a command has ended its `before` too.
         if ('command' in job) return job.finally === undefined ? null : found;
         // Only the record knows that a request had its answer before the crash.
-        return readRecord(this.#context.files.record(runId)).ended?.ending ?? found;
+        return readRecord(this.#context.files.record(runId)).ended?.ending ?? placing ?? found;
       },
       run: async (run, link, ending) => {
         const checks = argumentsOf(run.payload.expect, 'check').map((_line, index) => `check${index}`);
@@ -94,8 +97,24 @@ export class RunHooks {
       .finally(() => link.reportLive({ activeMs: 0, isActive: false, flushing: null }));
   }
 
-  /** Runs `finally`, unless the run has none or its keeper has. Nothing ends it but its timeout. */
+  /** Puts the run's result in place, and then runs `finally`. It leaves out what the run's keeper has done. */
   async finish<Carry>(run: HookedRun, link: RunLink, ending: Ending<Carry>): Result<Carry> {
+    if (run.payload.out === undefined) return this.#runFinally(run, link, ending);
+    // So that the record of a request is removed with the run.
+    this.#keys.set(run.runId, this.#keys.get(run.runId) ?? new Set());
+    const placed = await finishStaging(this.#context, run, link, ending);
+    return placed === 'left' ? placed : this.#runFinally(run, link, placed);
+  }
+
+  /** The success of a request that a crash met as its result was renamed. A worker's engine has given such a job up. */
+  #findPlacing(runId: number, payload: string): StoredEnding | undefined {
+    if (this.#context.endsWithOwner || !payload.includes('"out":')) return undefined;
+    const { takenBy, placing } = readRecord(this.#context.files.record(runId));
+    return takenBy ? undefined : placing?.ending;
+  }
+
+  /** Nothing ends it but its timeout. */
+  async #runFinally<Carry>(run: HookedRun, link: RunLink, ending: Ending<Carry>): Result<Carry> {
     const line = run.payload.finally;
     if (line === undefined || !needsCleanUp(ending)) return ending;
     link.reportLive({ activeMs: ending.activeMs ?? 0, isActive: false, flushing: null, hook: 'finally' });
@@ -143,7 +162,12 @@ export class RunHooks {
 
   #toCall(run: HookedRun, name: HookName, line: string, part: string = name): HookCall {
     const { home, files } = this.#context;
-    const own = { ...jobVariables(home, run), ...('command' in run.payload && fileVariablesOf(files, run)) };
+    const staged = name === 'check' && readNote(files.stagingNote(run.runId))?.staging.file;
+    const own = {
+      ...jobVariables(home, run),
+      ...(staged && { LULL_OUT: staged }),
+      ...('command' in run.payload && fileVariablesOf(files, run)),
+    };
     return { key: this.#keyOf(run, part), name, line, job: run.payload, own, outputOf: run.runId };
   }
 }

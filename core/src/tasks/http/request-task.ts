@@ -3,6 +3,7 @@ import {
   codeOf,
   describeError,
   describeProfileProblem,
+  formatBytes,
   formatRequest,
   LullError,
   messageOf,
@@ -28,6 +29,9 @@ import { OutputWriter } from '../output/output-writer.ts';
 import { A_RESULT, MAX_RESULT_BYTES, toResult } from '../output/step-result.ts';
 import { withNote } from '../output/with-note.ts';
 import type { ProfileReading } from '../profile/read-profile.ts';
+import { stageInEngine } from '../staging/finish-staging.ts';
+import { planStaging } from '../staging/plan-staging.ts';
+import type { Staging } from '../staging/staging.ts';
 import { isUntrusted, pingAuthorities, TRUST_HINT } from './authorities.ts';
 import { buildRequest, encodeForAddress, type Body } from './build-request.ts';
 import { exchange, isFinal } from './exchange.ts';
@@ -36,6 +40,7 @@ import { chooseProxy, type NetworkVariables } from './proxy.ts';
 import type { OutgoingRequest } from './redirect.ts';
 import { readBody } from './response-body.ts';
 import { isSafeMethod, responseOutcome } from './response-outcome.ts';
+import { saveBody, UnsavedBody } from './save-body.ts';
 
 const DEFAULT_TIMEOUT_MS = MINUTE;
 
@@ -66,13 +71,14 @@ interface Prepared {
   variables: NetworkVariables;
   secrets: string[];
   note: string | null;
+  staging: Staging | undefined;
   onSending?: (() => void) | undefined;
 }
 
 async function prepare(
   run: JobRun<RequestPayload>,
   context: TaskContext,
-  { variables: login, profile }: ProfileReading,
+  { variables: login, profile, umask }: ProfileReading,
 ): Promise<Prepared> {
   const body = bodyOf(run, context);
   const fromFile = await readEnvFile(run.payload.envFile, BRIEFLY);
@@ -81,7 +87,8 @@ async function prepare(
   const secrets = secretValues(fromFile).flatMap((value) => [value, encodeForAddress(value)]);
   if (request.url.protocol === 'https:') await pingAuthorities({ ...login, ...job });
   const note = describeProfileProblem(profile);
-  return { request, variables: { login, job }, secrets: [...new Set(secrets)], note };
+  const staging = await planStaging(run.payload, umask);
+  return { request, variables: { login, job }, secrets: [...new Set(secrets)], note, staging };
 }
 
 /** Why a request got no response. */
@@ -105,18 +112,36 @@ async function perform(
   writer: OutputWriter,
   onBody?: (chunk: Buffer) => void,
 ): Promise<Ending> {
-  const { request, variables, onSending } = prepared;
+  const { request, variables, onSending, staging } = prepared;
   const timeoutMs = run.payload.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const timeout = new AbortController();
-  const cancelTimeout = afterAwake(context.clock, timeoutMs, () => timeout.abort());
+  const startTimeout = (): (() => void) => afterAwake(context.clock, timeoutMs, () => timeout.abort());
+  let cancelTimeout = startTimeout();
   const signal = AbortSignal.any([run.signal, timeout.signal]);
   try {
     const response = await exchange(request, { signal, variables, clock: context.clock, onSending });
     const { statusCode = 0, statusMessage = '', headers } = response;
     const status = `HTTP ${statusCode} ${statusMessage}`.trim();
     writer.write(Buffer.from(`${status}\n\n`));
-    const kept: Buffer[] = [];
+    const reason = headers.location
+      ? `${status}. It points to ${headers.location}, so use that address`
+      : status;
+    const judge = (): ReturnType<typeof responseOutcome> =>
+      responseOutcome(statusCode, headers, reason, context.clock.now());
     let length = 0;
+    if (staging && judge().type === 'done') {
+      for await (const chunk of saveBody(readBody(response, signal, staging.path), staging)) {
+        length += chunk.length;
+        onBody?.(chunk);
+        if (run.payload.timeoutMs !== undefined) continue;
+        // A download may be of any size, so the default limit is on its silence.
+        cancelTimeout();
+        cancelTimeout = startTimeout();
+      }
+      writer.write(Buffer.from(`Received ${formatBytes(length)} for ${staging.path}\n`));
+      return judge();
+    }
+    const kept: Buffer[] = [];
     for await (const chunk of readBody(response, signal)) {
       length += chunk.length;
       if (run.workflowId !== null && length <= MAX_RESULT_BYTES) kept.push(chunk);
@@ -124,10 +149,7 @@ async function perform(
       writer.write(chunk);
       context.onOutput();
     }
-    const reason = headers.location
-      ? `${status}. It points to ${headers.location}, so use that address`
-      : status;
-    const outcome = responseOutcome(statusCode, headers, reason, context.clock.now());
+    const outcome = judge();
     if (outcome.type !== 'done') return { ...outcome, cause: { code: 'http-status', detail: statusCode } };
     if (run.workflowId === null) return outcome;
     const body = Buffer.concat(kept);
@@ -140,6 +162,8 @@ async function perform(
       return { type, reason: 'Lull stopped before the response arrived' };
     }
     if (timeout.signal.aborted) return describeTimeout(timeoutMs);
+    if (error instanceof UnsavedBody)
+      return { type: 'retry', reason: error.message, cause: { code: 'result' } };
     return {
       type: isFinal(error) ? 'abandon' : 'retry',
       reason: describeFailure(error, prepared),
@@ -150,7 +174,7 @@ async function perform(
   }
 }
 
-/** Sends a job's request. Its output is the status line and the body of the response. */
+/** Sends a job's request. Its output is the status line and the body of the response unless that is saved. */
 export async function runRequest(
   run: JobRun<RequestPayload>,
   context: TaskContext,
@@ -167,10 +191,12 @@ export async function runRequest(
     return { type: 'abandon', reason: describeError(error), cause: { code: 'bad-request' } };
   }
   const { clock } = context;
+  const { staging } = prepared;
   return judgeRequest(run, {
     clock,
     secrets: prepared.secrets,
     runCheck,
+    saved: staging && { result: stageInEngine(context, run.runId, staging), file: staging.file },
     send: (onBody) => send(run, { ...prepared, onSending }, context, onBody),
   });
 }

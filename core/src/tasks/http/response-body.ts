@@ -56,9 +56,17 @@ async function* toUtf8(source: Chunks, contentType: string): Chunks {
   yield Buffer.from(decoder.decode());
 }
 
-/** The body without its compression, and in UTF-8 if it is text with a declared charset. It throws if it is incomplete. */
-export async function* readBody(response: IncomingMessage, signal: AbortSignal): Chunks {
-  const { 'content-encoding': codings = '', 'content-type': contentType = '' } = response.headers;
+/** The endings of files that are meant to be compressed. Some servers name that compression as the body's coding. */
+const COMPRESSED_FILE = /\.(?:t?gz|svgz|br|t?zst)$/i;
+
+/**
+ * The body without its compression, and in UTF-8 if it is text with a declared charset. It throws if it is incomplete.
+ * One that is `savedAs` a file keeps its charset.
+ */
+export async function* readBody(response: IncomingMessage, signal: AbortSignal, savedAs?: string): Chunks {
+  const { headers } = response;
+  const codings = COMPRESSED_FILE.test(savedAs ?? '') ? '' : (headers['content-encoding'] ?? '');
+  const contentType = savedAs === undefined ? (headers['content-type'] ?? '') : '';
   const outermostFirst = codings
     .toLowerCase()
     .split(/\s*,\s*/)

@@ -18,7 +18,7 @@ import {
   type RunRecord,
 } from './run-record.ts';
 
-/** `unflushed`: its command succeeded and its keeper is gone, but its writes can still be flushed. */
+/** `unflushed`: its command succeeded and its keeper is gone, but its writes can still be flushed, or its result be renamed. */
 export type RecordedState = RunInspection | { type: 'unflushed'; exit: Exit };
 
 const REBOOTED: RunInspection = {
@@ -71,7 +71,7 @@ export async function inspectRun(
   const keeperRuns = sameBoot && (await isKeeperRunning(files, keeper));
   // Read again: the keeper may have recorded the exit and ended since the first reading.
   record = readRecord(path);
-  const { exit, ended, unflushed } = record;
+  const { exit, ended, placing, unflushed } = record;
   if (exit) return { type: 'over', ending: exit.ending, endedAt: exit.endedAt };
   if (keeperRuns) return { type: 'running' };
   const endLeftovers = async (): Promise<StoredEnding | null> => {
@@ -79,6 +79,8 @@ export async function inspectRun(
     return tree ? describeLeftovers(await endTree(tree, clock, killAfterInRecovery(record))) : null;
   };
   if (ended) return { type: 'over', ending: (record.hook && (await endLeftovers())) || ended.ending };
+  if (placing)
+    return { type: 'unflushed', exit: { ending: placing.ending, endedAt: clock.now(), flushed: true } };
   if (unflushed && isCurrentBoot(keeper.boot)) return { type: 'unflushed', exit: unflushed };
   if (unflushed) {
     const reason = 'The machine restarted before its writes were known to be on the disk';

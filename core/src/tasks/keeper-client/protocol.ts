@@ -10,6 +10,7 @@ import type { LiveRun } from '../../queue/live-run.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 import type { FlushTargets } from '../flush/flush-targets.ts';
 import type { RunKey } from '../output/run-files.ts';
+import type { Staging } from '../staging/staging.ts';
 
 // A keeper can outlive an update of Lull, so these messages and the run record may gain fields but never lose or change one.
 
@@ -56,6 +57,7 @@ export interface Launch extends Omit<CommandPayload, Converted> {
   /** What to add to the reason of the run's ending. The keeper does it, so that it outlasts the engine. */
   note?: string | null;
   flush?: FlushTargets;
+  staging?: Staging | undefined;
   /** Its folder or program is on a mount that can hang, which the keeper must not touch. */
   startsIndirectly?: boolean;
   /** End the command once no engine is connected. */

@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { tryOr, unlessMissing } from '../../contract/index.ts';
 import type { ProcessId } from '../../platform/base/process-listing.ts';
+import type { Placing } from '../staging/staging.ts';
 import type { Exit } from './protocol.ts';
 
 export interface KeeperId extends ProcessId {
@@ -25,6 +26,8 @@ export interface RunRecord {
   forks?: number | null;
   /** The command has succeeded, but its writes may be only in memory. It counts for nothing after a reboot. */
   unflushed?: Exit;
+  /** Its result is on the disk, and about to be renamed. This counts after a reboot too. */
+  placing?: Placing;
   /** The latest hook that the keeper started for the run, or null once that has ended. Here the last line decides. */
   hook?: HookProcess | null;
   /** How the run ended, before its `finally` hook. */

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 
 /** A run's id, or the name of a hook that a keeper runs by itself, such as `17-finally-1`. */
 export type RunKey = number | string;
@@ -9,11 +9,14 @@ export class RunFiles {
   /** Records, carry files and sockets: what exists only while something runs. */
   readonly live: string;
   readonly output: string;
+  /** The notes of temporary folders. They are outside `root`, which a restore or a worker may remove before them. */
+  readonly staging: string;
 
   constructor(root: string) {
     this.root = root;
     this.live = join(root, 'live');
     this.output = join(root, 'output');
+    this.staging = join(root, '..', '..', 'staging');
   }
 
   record(runId: RunKey): string {
@@ -50,6 +53,10 @@ export class RunFiles {
   /** A hook's `LULL_TAIL`. */
   lastLines(runId: RunKey): string {
     return join(this.live, `${runId}.lines`);
+  }
+
+  stagingNote(runId: RunKey): string {
+    return join(this.staging, `${basename(this.root)}.${runId}.json`);
   }
 
   socket(keeperName: string): string {

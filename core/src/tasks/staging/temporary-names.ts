@@ -12,3 +12,11 @@ export function createTemporaryName(): string {
 export function isTemporary(path: string): boolean {
   return TEMPORARY.test(path);
 }
+
+/** ffmpeg and ImageMagick number their frames at a `%d`, and read `[0]`, `*` and `?` as choices of their own. */
+const SPECIAL_TO_TOOLS = /[%[\]*?]/g;
+
+/** The result's own name, which tools read the format from and some write into the file, made safe for them. */
+export function temporaryFileName(resultName: string): string {
+  return resultName.replace(SPECIAL_TO_TOOLS, '_');
+}

@@ -49,7 +49,8 @@ function CommandFacts({
 
 function Payload({ job, fallbackShell }: Props): ReactNode {
   const { kind, payload } = job;
-  const known = parsePayload(job);
+  const stored = parsePayload(job);
+  const known = stored && { ...stored, out: job.outPath ?? stored.out };
   if (known && 'command' in known) return <CommandFacts payload={known} fallbackShell={fallbackShell} />;
   if (known) {
     const options = optionFacts({ ...known, method: null });

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import {
   describeError,
@@ -22,6 +22,7 @@ import { Commands } from '../../../tasks/commands.ts';
 import { LoginEnvironment } from '../../../tasks/command/login-environment.ts';
 import { requestTask, runRequest } from '../../../tasks/http/request-task.ts';
 import type { RunFiles } from '../../../tasks/output/run-files.ts';
+import { SWEEP_AGAIN_MS, sweepStaging } from '../../../tasks/staging/sweep-staging.ts';
 import type { Message } from '../messages.ts';
 import type { WorkerOptions } from './options.ts';
 import { mapPath, mapPayload, type PathMap } from './path-map.ts';
@@ -36,6 +37,8 @@ export class JobExecutor {
   readonly #commands: Commands;
   readonly #jobs = new Map<number, Job>();
   #lastNumber = 0;
+  #cancelSweep: (() => void) | undefined;
+  #isClosed = false;
 
   constructor({ home, env, clock, map }: WorkerOptions, files: RunFiles) {
     this.files = files;
@@ -50,6 +53,7 @@ export class JobExecutor {
       onOutput: () => {},
       leaving: new AbortController().signal,
       endsWithOwner: true,
+      onLeftover: () => this.#sweepLater(),
     };
     this.#commands = new Commands(this.#context);
   }
@@ -93,6 +97,20 @@ export class JobExecutor {
     await this.#run(task, job, number, new AbortController().signal, (run) => cleanUp.run(run, link, ending));
   }
 
+  /** Removes the temporary folders that this worker or a dead one has left, and goes on while a drive is away. */
+  async sweep(): Promise<void> {
+    const isOpen = (root: string, number: number): boolean =>
+      root === this.files.root ? this.#jobs.has(number) : existsSync(root);
+    const swept = await sweepStaging(this.files, this.#context.clock.now(), isOpen).catch(() => null);
+    if (swept?.left !== 0) this.#sweepLater();
+  }
+
+  #sweepLater(): void {
+    this.#cancelSweep?.();
+    if (!this.#isClosed)
+      this.#cancelSweep = this.#context.clock.after(SWEEP_AGAIN_MS, () => void this.sweep());
+  }
+
   /** Returns the content of a running command's carry file, as JSON. */
   readCarry(number: number): string | undefined {
     const { carry } = readCarryFile(this.files.carry(number));
@@ -108,6 +126,8 @@ export class JobExecutor {
   }
 
   close(): void {
+    this.#isClosed = true;
+    this.#cancelSweep?.();
     this.#commands.close();
     rmSync(this.files.root, { recursive: true, force: true });
   }
@@ -151,6 +171,7 @@ export class JobExecutor {
       ...ending,
       carry,
       stamp: ending.stamp && withoutInode(ending.stamp),
+      resultStamp: ending.resultStamp && withoutInode(ending.resultStamp),
       cause: undefined,
       survivors: ending.survivors && [],
     };

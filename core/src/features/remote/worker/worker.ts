@@ -43,6 +43,7 @@ export class Worker {
 
     this.#startedJobs = new StartedJobs(join(options.home, 'worker', 'seen'));
     this.#executor = new JobExecutor(options, createRunFolder(options.home, id));
+    void this.#executor.sweep();
     this.#redis = openRedisClient(options);
     this.#connection = new WorkerConnection(this.#redis, options, id);
     this.#expiry = new SignatureExpiry(this.#connection, options.clock);
