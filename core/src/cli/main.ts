@@ -11,6 +11,7 @@ import { registerDrain } from './commands/drain.ts';
 import { registerEach } from './commands/each.ts';
 import { registerHealth } from './commands/health.ts';
 import type { Installation } from './commands/installation.ts';
+import { registerJob } from './commands/job.ts';
 import { registerJobControl } from './commands/job-control.ts';
 import { registerJobs } from './commands/jobs.ts';
 import { registerLog } from './commands/log.ts';
@@ -68,6 +69,7 @@ export function buildProgram(argv: string[], installation: Installation): LullCo
   registerLogs(program);
   registerWait(program);
   registerJobControl(program);
+  registerJob(program);
   program.commandsGroup('Queues:');
   registerQueue(program);
   registerDrain(program);

@@ -37,6 +37,7 @@ export { ATTEMPTS_WITH_RETRY_EXIT } from './jobs/result-options.ts';
 export * from './jobs/ending-words.ts';
 export * from './jobs/result-wording.ts';
 export * from './jobs/spec.ts';
+export * from './jobs/turns.ts';
 export * from './jobs/warnings.ts';
 export * from './jobs/wording.ts';
 export * from './methods.ts';

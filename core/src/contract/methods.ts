@@ -4,6 +4,7 @@ import { batchMethods } from './batches/methods.ts';
 import { drainMethods } from './jobs/drains.ts';
 import { jobMethods } from './jobs/methods.ts';
 import { queueMethods } from './jobs/queues.ts';
+import { turnMethods } from './jobs/turns.ts';
 import { warningMethods } from './jobs/warnings.ts';
 import type { MethodTable, Reply } from './protocol/method.ts';
 import { scheduleMethods } from './schedules/methods.ts';
@@ -34,6 +35,7 @@ export const methods = {
   ...queueMethods,
   ...remoteMethods,
   ...jobMethods,
+  ...turnMethods,
   ...warningMethods,
   ...drainMethods,
   ...recoveryMethods,

@@ -12,6 +12,7 @@ import type { JobOptions } from '../queue/job-row.ts';
 import type { DrainOptions, DrainReport } from '../queue/run/drain.ts';
 import { explainWait } from '../queue/runtime/explain-wait.ts';
 import { cancelJobs, NOT_RUNNING, retryJobs } from '../queue/runtime/job-control.ts';
+import { changeTurns } from '../queue/runtime/job-turns.ts';
 import { enqueue, enqueueMany } from '../queue/store/enqueue.ts';
 import { readJobDetail } from '../queue/store/job-reader.ts';
 import { withResultPath } from '../tasks/staging/with-result-path.ts';
@@ -52,6 +53,14 @@ export interface Engine {
   cancel(id: number): boolean;
   /** Makes a finished or delayed job ready now. Returns false if it is already running or ready. */
   retry(id: number): boolean;
+  /** Makes a waiting job the next to start in its queue. This and the next three throw if its state forbids that. */
+  frontJob(id: number): void;
+  /** The next drain starts the job past its queue's slots, pause and rate and its own delay, but not past a lock. */
+  startJob(id: number): void;
+  /** Holds a waiting job. A handler that is running cannot be paused. Returns false if it was paused already. */
+  pauseJob(id: number): boolean;
+  /** Returns false if the job was not paused. */
+  resumeJob(id: number): boolean;
   /** Creates or changes a queue. */
   setQueue(name: string, settings?: Pick<QueueSettings, 'concurrency' | 'when' | 'rate'>): void;
   pauseQueue(name: string): void;
@@ -86,6 +95,10 @@ export function createEngine(runtime: FeatureRuntime): Engine {
     job: (id) => withResultPath(readJobDetail(context, id, explain)),
     cancel: (id) => cancelJobs(runtime, [id]) === 1,
     retry: (id) => retryJobs(runtime, [id], NOT_RUNNING).changed === 1,
+    frontJob: (id) => void changeTurns(runtime, 'front', [id]),
+    startJob: (id) => void changeTurns(runtime, 'start', [id]),
+    pauseJob: (id) => changeTurns(runtime, 'pause', [id]).length === 1,
+    resumeJob: (id) => changeTurns(runtime, 'resume', [id]).length === 1,
     setQueue: (name, settings = {}) => void setQueue(context, name, settings),
     pauseQueue: (name) => void setQueuePaused(context, name, true),
     resumeQueue: (name) => void setQueuePaused(context, name, false),

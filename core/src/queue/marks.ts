@@ -14,10 +14,11 @@ export function withMarks(stored: string, marks: Marks): string {
   return encodeGate({ ...rest, paused, front, forced });
 }
 
-/** The gate to store when a job's definition is replaced. A new definition can add a pause, but ends no mark. */
+/** The gate to store when a job's definition is replaced. A new definition can add a pause, which ends a start by hand. */
 export function keepMarks(before: string, after: string): string {
   const { paused, front, forced } = decodeGate(before);
   if (!paused && front === undefined) return after;
   if (withMarks(before, NO_MARKS) === after) return before;
-  return withMarks(after, decodeGate(after).paused ? {} : { paused, front, forced });
+  if (!decodeGate(after).paused) return withMarks(after, { paused, front, forced });
+  return withMarks(after, forced ? NOT_AHEAD : { front });
 }

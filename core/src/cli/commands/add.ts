@@ -7,7 +7,7 @@ import { printable } from '../output/printing.ts';
 import { reportAddedJob, withAddedJobOptions, type AddedJobFlags } from './added-job.ts';
 import type { LullCommand } from './lull-command.ts';
 
-interface AddFlags extends JobFlags, AddedJobFlags, Pick<NewJob, 'key' | 'merge'> {
+interface AddFlags extends JobFlags, AddedJobFlags, Pick<NewJob, 'paused' | 'key' | 'merge'> {
   in?: number;
   at?: string;
 }
@@ -30,6 +30,7 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
     .optionsGroup('When, and how often:')
     .addOption(new Option('--in <duration>', 'start after this long').argParser(duration).conflicts('at'))
     .option('--at <time>', 'start at this time', time)
+    .option('--paused', 'hold it until lull job resume or lull job start')
     .option('--key <key>', 'merge with a pending job that has this key')
     .addOption(
       new Option('--merge <how>', 'what to do with that job (default: replace)').choices(mergeRule.options),
@@ -49,6 +50,7 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
       ...spec,
       delayMs: options.in,
       runAt: options.at,
+      paused: options.paused,
       key,
       merge,
     });

@@ -1,14 +1,21 @@
-import { describeJob, formatDuration, formatRelative, type Job } from '../../contract/index.ts';
+import {
+  describeJob,
+  formatDuration,
+  formatRelative,
+  showsAsPaused,
+  type Job,
+} from '../../contract/index.ts';
 import { stateCell, table, type Cell } from './printing.ts';
 
 export function runTime({ state, activeMs }: Job): string {
   return activeMs === null || state === 'pending' ? '' : formatDuration(activeMs);
 }
 
-/** A job that is paused or being ended is `running` in JSON. */
-export function jobStateCell({ state, result, paused, stoppingFor }: Job): Cell {
+/** A job that is paused or being ended is `running` or `pending` in JSON. */
+export function jobStateCell(job: Job): Cell {
+  const { state, result, stoppingFor } = job;
   if (stoppingFor) return { text: 'stopping', colour: 'yellow' };
-  return paused ? { text: 'paused', colour: 'yellow' } : stateCell(state, result);
+  return showsAsPaused(job) ? { text: 'paused', colour: 'yellow' } : stateCell(state, result);
 }
 
 export function jobTable(jobs: Job[]): string {

@@ -97,6 +97,8 @@ export const batchJob = jobSpec.extend({ http: httpRequest.extend({ url: address
 export const newJob = jobSpec.extend({
   delayMs: count.max(MAX_DURATION_MS).optional(),
   runAt: time.optional(),
+  /** It waits until it is resumed or started by hand. */
+  paused: z.boolean().optional(),
   key: filled.optional(),
   merge: mergeRule.optional(),
 });

@@ -7,6 +7,7 @@ import { OpenDrains } from './open-drains.ts';
 import { queueHandlers } from './queues-api.ts';
 import { recoveryHandlers } from './recoveries-api.ts';
 import { serveQueues } from './serve-queues.ts';
+import { turnHandlers } from './turns-api.ts';
 
 export const jobsFeature = {
   setUp: (runtime): Policy => ({
@@ -16,5 +17,5 @@ export const jobsFeature = {
   start(runtime) {
     if (servesQueues(runtime)) serveQueues(runtime, runtime.get(IdleMonitor));
   },
-  api: { ...jobHandlers, ...queueHandlers, ...drainHandlers, ...recoveryHandlers },
+  api: { ...jobHandlers, ...turnHandlers, ...queueHandlers, ...drainHandlers, ...recoveryHandlers },
 } satisfies Feature;

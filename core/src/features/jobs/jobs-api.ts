@@ -1,4 +1,11 @@
-import { LullError, MAX_PAGE, MINUTE, RETRYABLE_STATES, type JobFilter } from '../../contract/index.ts';
+import {
+  type TurnAction,
+  LullError,
+  MAX_PAGE,
+  MINUTE,
+  RETRYABLE_STATES,
+  type JobFilter,
+} from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { NOT_RUNNING, retryJobs, type Retried } from '../../queue/runtime/job-control.ts';
 import { enqueue } from '../../queue/store/enqueue.ts';
@@ -20,8 +27,8 @@ import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
 import { requireSchedule } from '../schedules/store.ts';
 import { withLiveState } from './live-state.ts';
 
-export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check'>> = {
-  'jobs.add': async (runtime, { delayMs, runAt, key, merge, ...spec }) => {
+export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check' | `jobs.${TurnAction}`>> = {
+  'jobs.add': async (runtime, { delayMs, runAt, key, merge, paused, ...spec }) => {
     if (merge && !key)
       throw new LullError('invalid', 'A merge needs a key.', 'Give the job a key, or leave the merge out.');
     const warnings = await warnAboutAnyJob(runtime, spec, 'flag');
@@ -36,6 +43,7 @@ export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check'>> =
         runAt: start,
         key,
         merge,
+        paused,
       });
       if (key && (merge === undefined || merge === 'replace' || merge === 'debounce'))
         replaceRunning(runtime.context, added.id);

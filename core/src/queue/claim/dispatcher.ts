@@ -1,14 +1,16 @@
 import { MAX_DURATION_MS, REMOTE_KINDS, SECOND } from '../../contract/index.ts';
-import { remoteStateOf, type LaneHead, type QueueContext } from '../context.ts';
+import { remoteStateOf, type LaneHead, type QueueContext, type Route } from '../context.ts';
 import type { ClaimTerms, Handlers } from '../handlers.ts';
 import type { QueueRow } from '../queue-row.ts';
 import { PriorityPicker, type PriorityOrder } from '../priority-picker.ts';
 import type { LaneKey } from '../store/backlog.ts';
 import { addHandovers, canRunOnWorker, countHandedOver } from '../store/handovers.ts';
-import { listQueues } from '../store/queues.ts';
+import { listQueuesToFill } from '../store/queues.ts';
 import { rateWaitMs } from '../store/rates.ts';
-import { claim, type Claim, type ClaimRequest } from './claims.ts';
+import { readReady } from './choose-jobs.ts';
+import { claim, openRuns, type Claim, type ClaimRequest } from './claims.ts';
 import type { Consumer } from './consumer.ts';
+import { claimJobsAhead } from './jobs-ahead.ts';
 import { reviewLocks, type Room } from './lock-line.ts';
 import { RateLimiter } from './rate-limiter.ts';
 
@@ -17,6 +19,15 @@ export interface Assignment {
   consumer: Consumer;
   /** The run is in the outbox, for a remote worker. */
   onWorker: boolean;
+}
+
+/** What one `fill` works with. */
+interface Step {
+  consumers: Consumer[];
+  taken: Map<string, number>;
+  ownerId: number;
+  room: Room;
+  assignments: Assignment[];
 }
 
 /** A larger commit would block the event loop. */
@@ -39,6 +50,8 @@ export class Dispatcher {
   readonly #pickers = new Map<string, PriorityPicker>();
   readonly #stepBy: (at: number) => void;
   #lastServed = '';
+  /** The lanes that give way, in this step, to a job that is ahead. */
+  #givesWay: ((lane: LaneKey) => boolean) | undefined;
 
   /** `stepBy` asks for another `fill` no later than that time. */
   constructor(context: QueueContext, handlers: Handlers, order: PriorityOrder, stepBy: (at: number) => void) {
@@ -52,11 +65,16 @@ export class Dispatcher {
   /** Runs inside the caller's transaction. `taken` counts each queue's slots in use, and this method updates it. */
   fill(consumers: Consumer[], taken: Map<string, number>, ownerId: number, now: number): Assignment[] {
     const assignments: Assignment[] = [];
-    const queues = listQueues(this.#context);
+    const queues = listQueuesToFill(this.#context);
     // Starting after the queue served last keeps a small budget from always going to the first queue.
     queues.push(...queues.splice(0, queues.findIndex(({ name }) => name === this.#lastServed) + 1));
     this.rates.beforeClaims(queues);
     const room = this.#roomOf(consumers, queues, taken, now);
+    const withJobsAhead = queues.filter(({ hasJobsAhead }) => hasJobsAhead);
+    this.#givesWay =
+      withJobsAhead.length > 0
+        ? this.#claimAhead(withJobsAhead, { consumers, taken, ownerId, room, assignments }, now)
+        : undefined;
 
     for (const consumer of consumers) {
       for (const queue of queues) {
@@ -78,6 +96,41 @@ export class Dispatcher {
     const isServing = consumers.some((consumer) => consumer.claimLimit(now) > 0);
     if (isServing && reviewLocks(this.#context, room)) this.#stepBy(now + LOCK_POLL_MS);
     return assignments;
+  }
+
+  #claimAhead(queues: QueueRow[], step: Step, now: number): (lane: LaneKey) => boolean {
+    const { consumers, taken, room, assignments } = step;
+    const context = this.#context;
+    const findConsumer = (queue: QueueRow, lane: LaneHead, isForced: boolean): Consumer | undefined =>
+      consumers.find(
+        (each) =>
+          each.claimLimit(now) > 0 &&
+          (isForced ? (each.covers?.(queue) ?? true) : lane.runAt <= (each.readyBy(queue, now) ?? NaN)),
+      );
+    const routeOf = ({ name, remote }: QueueRow, lane: LaneHead): Route | null =>
+      remote !== null && canRunOnWorker(lane) ? { queue: name, url: remote } : null;
+
+    const fits = (queue: QueueRow, lane: LaneHead, isForced: boolean): boolean => {
+      if (!isForced) return room.fits(lane);
+      if (!findConsumer(queue, lane, true)) return false;
+      const route = routeOf(queue, lane);
+      return route ? remoteStateOf(context, route) === 'up' : this.#handlers.byKind.has(lane.kind);
+    };
+    const start = (queue: QueueRow, lane: LaneHead, isForced: boolean): void => {
+      const [consumer, route] = [findConsumer(queue, lane, isForced), routeOf(queue, lane)];
+      const [job] = readReady(context, lane, Number.MAX_SAFE_INTEGER, 1);
+      if (!consumer || !job) return;
+      const terms = route
+        ? { kinds: REMOTE_TERMS, ownerId: null }
+        : { kinds: this.#handlers.byKind, ownerId: step.ownerId };
+      this.rates.count(queue, openRuns(context, [job], terms, now));
+      if (route) addHandovers(context, route, [job.runId]);
+      else taken.set(queue.name, (taken.get(queue.name) ?? 0) + 1);
+      consumer.started?.(queue, route !== null, isForced);
+      assignments.push({ claim: job, consumer, onWorker: route !== null });
+    };
+    const stepIn = (delayMs: number): void => this.#stepBy(now + delayMs);
+    return claimJobsAhead({ context, taken, fits, start, stepIn }, queues);
   }
 
   #roomOf(consumers: Consumer[], queues: QueueRow[], taken: Map<string, number>, now: number): Room {
@@ -134,7 +187,8 @@ export class Dispatcher {
       ownerId,
       kinds,
       room,
-      accepts: queue.remote === null ? undefined : (lane: LaneKey) => canRunOnWorker(lane) === onWorker,
+      accepts: (lane: LaneKey) =>
+        (queue.remote === null || canRunOnWorker(lane) === onWorker) && !this.#givesWay?.(lane),
       picker: this.#picker(`${onWorker} ${queue.name}`),
     };
     const claims = claim(this.#context, request, now);

@@ -18,12 +18,16 @@ import { queueRemoving } from '../events.ts';
 import { DEFAULT_QUEUE, type QueueRow } from '../queue-row.ts';
 import { countJobs } from './backlog.ts';
 import { dropUnusedPasswords, storePassword } from './handovers.ts';
+import { HAS_JOBS_AHEAD } from './job-marks.ts';
 import { dropUnusedRateLogs } from './rates.ts';
 
 const COLUMNS = `
   name, concurrency, run_when AS "when", idle_after_ms AS idleAfterMs, on_return AS onReturn,
   max_wait_ms AS maxWaitMs, on_ac AS onAc, keep_awake AS keepAwake, remote, ahead, paused, hours,
   ignore_inhibitors AS ignoreInhibitors, rate`;
+
+const TO_FILL = `
+  SELECT ${COLUMNS}, ${HAS_JOBS_AHEAD} AS hasJobsAhead FROM queues ORDER BY name <> '${DEFAULT_QUEUE}', name`;
 
 const SAVE = `
   UPDATE queues SET concurrency = :concurrency, run_when = :when, idle_after_ms = :idleAfterMs, on_return = :onReturn,
@@ -35,6 +39,11 @@ export function listQueues({ catalog }: QueueContext): QueueRow[] {
   return catalog
     .sql<QueueRow>(`SELECT ${COLUMNS} FROM queues ORDER BY name <> '${DEFAULT_QUEUE}', name`)
     .all();
+}
+
+/** `listQueues` for a step of the runner, which needs no other statement to learn that no job is ahead. */
+export function listQueuesToFill({ catalog }: QueueContext): (QueueRow & { hasJobsAhead: number })[] {
+  return catalog.sql<QueueRow & { hasJobsAhead: number }>(TO_FILL).all();
 }
 
 export function findQueue({ catalog }: QueueContext, name: string): QueueRow | undefined {
