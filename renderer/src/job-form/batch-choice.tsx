@@ -13,7 +13,7 @@ export function BatchChoice(choice: Binding<string>): ReactNode {
     <Select
       label="Batch"
       options={options}
-      hint="Each run scans its folder again for new, changed and failed files."
+      hint="Each run goes over its folder or list again, for what is new, changed or failed."
       {...choice}
     />
   );

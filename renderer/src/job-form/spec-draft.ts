@@ -130,7 +130,10 @@ function readExpectations({ expect }: SpecDraft, fields: FieldReader<SpecDraft>)
 }
 
 /** Reads only the fields that the form shows for the chosen action. Use the spec only if there are no errors. */
-export function readSpec(draft: SpecDraft): { spec: JobSpec; errors: FieldErrors<SpecDraft> } {
+export function readSpec(
+  draft: SpecDraft,
+  schema = jobSpec,
+): { spec: JobSpec; errors: FieldErrors<SpecDraft> } {
   const fields = new FieldReader(draft);
   const shown = [
     ...JOB_OPTION_LIST.filter(({ field }) => !NEEDS.includes(field) && LAID_OUT[draft.kind].includes(field)),
@@ -148,7 +151,7 @@ export function readSpec(draft: SpecDraft): { spec: JobSpec; errors: FieldErrors
 
   const clash = findExitCodeClash(spec);
   if (clash) fields.refuse(clash.field, describeError(clash.error));
-  for (const { path, message } of jobSpec.safeParse(spec).error?.issues ?? []) {
+  for (const { path, message } of schema.safeParse(spec).error?.issues ?? []) {
     const field = path[path[0] === 'http' ? 1 : 0];
     fields.refuse(field === 'while' ? 'needs' : (field as keyof SpecDraft), `This ${message}.`);
   }

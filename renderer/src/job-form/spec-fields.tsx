@@ -52,7 +52,13 @@ export function usesMoreOptions<Draft extends SpecDraft>(draft: Draft, blank: Dr
   );
 }
 
-function RequestFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
+export function RequestFields({
+  bind,
+  placeholder = 'https://',
+}: {
+  bind: Bind<SpecDraft>;
+  placeholder?: string;
+}): ReactNode {
   return (
     <>
       <div className="grid grid-cols-[6rem_1fr] gap-3">
@@ -61,7 +67,7 @@ function RequestFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
           placeholder={bind.body.value ? 'POST' : 'GET'}
           {...bind.method}
         />
-        <Field code label="URL" placeholder="https://" {...bind.url} />
+        <Field code label="URL" placeholder={placeholder} {...bind.url} />
       </div>
       <OptionField
         option={JOB_OPTIONS.headers}

@@ -13,7 +13,7 @@ import { markAllReplaced } from '../../queue/store/replaced.ts';
 import { folderPath } from '../../readers/paths.ts';
 import { setCommand } from './commands.ts';
 import { dropUnmatched, haveSamePatterns } from './drop-unmatched.ts';
-import { checkFolder } from './folder-presence.ts';
+import { checkFolder, isFolderMissing } from './folder-presence.ts';
 import { forgetGoneFiles } from './gone-files.ts';
 import { requireLines } from './lists/preview.ts';
 import { withList, type ListInput } from './lists/receive.ts';
@@ -194,7 +194,8 @@ export interface BatchEdit {
 export function resolveEdit(context: QueueContext, { name, opened, edited }: BatchEdit): ResolvedBatch {
   const stored = requireBatch(context, name).spec;
   const merged = mergeBatchEdit(stored, opened, { ...edited, folder: folderPath(edited.folder) });
-  if (merged.folder === stored.folder) return identifyBatch(context, { ...merged, name });
+  // A list's folder is only where its jobs run.
+  if (merged.folder === stored.folder || isList(stored)) return identifyBatch(context, { ...merged, name });
   return identifyBatch(context, { ...withFolder({ ...merged, folder: stored.folder }, merged.folder), name });
 }
 
@@ -216,9 +217,14 @@ export async function moveBatch(context: QueueContext, name: string, given: stri
     await requireWaitingFiles(context, batch, folder);
     await requireDoneFiles(context, batch, folder);
   }
+  const takesPathsAlong = isList(batch.spec) && (await isFolderMissing(context, batch));
   return context.catalog.transact(() => {
     const { spec } = requireBatch(context, name);
-    const edit = { name, opened: spec, edited: { ...spec, folder } };
+    const edit = {
+      name,
+      opened: spec,
+      edited: takesPathsAlong ? withFolder(spec, folder) : { ...spec, folder },
+    };
     const { row, ...saved } = saveBatch(context, resolveEdit(context, edit));
     if (row.state !== 'cancelled' && (row.scanning || spec.watch)) {
       // A watch lasts until the next scan is asked for, and is on the old folder.

@@ -1,4 +1,4 @@
-import { describeBatchRetry, plural } from '@lull/core/internal/contract';
+import { describeBatchRetry, itemNoun, plural } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import {
   Ban,
@@ -26,13 +26,18 @@ interface Actions {
 
 export function useBatchActions(batch: Batch): Actions {
   const { name, state, spec, counts } = batch;
+  const noun = itemNoun(spec);
   const paused = state === 'paused';
   const ended = state === 'finished' || state === 'cancelled';
   const toggle = useToastedAction(paused ? 'batches.resume' : 'batches.pause');
   const retry = useToastedAction('batches.retry', (result) => showToast(describeBatchRetry(result)));
   // An edit that changes nothing begins a pass, and cannot undo a change that this window has not seen yet.
   const start = useToastedAction('batches.edit', () =>
-    showToast(spec.again ? 'Running every file again.' : 'Looking for new, changed and failed files.'),
+    showToast(
+      spec.again
+        ? `Running every ${noun} again.`
+        : `Looking for ${noun === 'line' ? 'new' : 'new, changed'} and failed ${noun}s.`,
+    ),
   );
 
   const again = {
@@ -41,7 +46,7 @@ export function useBatchActions(batch: Batch): Actions {
     run: () => start.mutate({ name, opened: spec, edited: spec }),
   };
   const redo = {
-    label: 'Redo earlier files…',
+    label: `Redo earlier ${noun}s…`,
     icon: History,
     run: () => batchDialog.set({ type: 'redo', batch }),
   };
@@ -66,7 +71,11 @@ export function useBatchActions(batch: Batch): Actions {
       ...(ended ? [] : [again]),
       { label: 'Edit and run…', icon: Pencil, run: () => batchDialog.set({ type: 'edit', batch }) },
       ...(batch.earlier > 0 ? [redo] : []),
-      { label: 'Change folder…', icon: FolderInput, run: () => batchDialog.set({ type: 'move', batch }) },
+      {
+        label: noun === 'line' ? 'Change working folder…' : 'Change folder…',
+        icon: FolderInput,
+        run: () => batchDialog.set({ type: 'move', batch }),
+      },
       {
         label: 'Repeat on a schedule…',
         icon: CalendarClock,

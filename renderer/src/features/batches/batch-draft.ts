@@ -1,12 +1,15 @@
+import { batchJob } from '@lull/core/internal/contract';
 import type { Batch, BatchSpec, JobSpec, Starter } from '@lull/core/internal/contract';
 import { FieldReader, trimmed } from '../../data/fields.ts';
 import type { FieldErrors } from '../../data/fields.ts';
 import { BLANK_SPEC, draftOf, readSpec } from '../../job-form/spec-draft.ts';
 import type { SpecDraft } from '../../job-form/spec-draft.ts';
 import { editSpec } from '../../job-form/spec-edit.ts';
+import { BLANK_LIST, listDraftOf, readListSettings } from './list-draft.ts';
+import type { ListDraft } from './list-draft.ts';
 import { joinPatterns, splitPatterns } from './patterns.ts';
 
-export interface BatchDraft extends SpecDraft {
+export interface BatchDraft extends SpecDraft, ListDraft {
   /** The batch's name. `name` is the name of its jobs. */
   title: string;
   folder: string;
@@ -24,6 +27,7 @@ export interface BatchDraft extends SpecDraft {
 
 export const BLANK_BATCH: BatchDraft = {
   ...BLANK_SPEC,
+  ...BLANK_LIST,
   queue: 'idle',
   title: '',
   folder: '',
@@ -57,7 +61,12 @@ export function batchDraftOf({
   queue,
   spec,
 }: Pick<Batch, 'name' | 'folder' | 'queue' | 'spec'>): BatchDraft {
-  return { ...filledFrom({ ...spec, job: { ...spec.job, queue } }), title: name, folder };
+  return {
+    ...filledFrom({ ...spec, job: { ...spec.job, queue } }),
+    ...listDraftOf(spec),
+    title: name,
+    folder,
+  };
 }
 
 /**
@@ -74,22 +83,41 @@ function patterns(text: string): string[] | undefined {
   return list.length > 0 ? list : undefined;
 }
 
-/** The spec is only to be used when there are no errors. */
-export function readBatch(draft: BatchDraft): { spec: BatchSpec; errors: FieldErrors<BatchDraft> } {
-  const fields = new FieldReader(draft);
-  const typed = readSpec(draft);
-  const job = draft.base ? (editSpec(draft.base, typed.spec) ?? draft.base) : typed.spec;
-  if (draft.kind === 'command')
-    fields.required('command', 'Choose a starting point, or give the command to run for each file.');
-  const spec: BatchSpec = {
-    name: fields.optional('title', trimmed),
+/** The settings that only a folder has. */
+function readFolderSettings(draft: BatchDraft, fields: FieldReader<BatchDraft>): Omit<BatchSpec, 'job'> {
+  return {
     folder: fields.required('folder', 'Choose a folder, or drop one on this window.'),
     globs: patterns(draft.globs),
     excludes: patterns(draft.excludes),
     hidden: draft.hidden,
     watch: draft.watch,
-    again: draft.again,
     redoMoved: draft.redoMoved,
+  };
+}
+
+/** The form's job. It keeps what was typed for another source, of which a folder cannot send requests. */
+export function jobDraftOf(draft: BatchDraft): BatchDraft {
+  return draft.source === 'folder' ? { ...draft, kind: 'command' } : { ...draft, cwd: '' };
+}
+
+/** The spec is only to be used when there are no errors. */
+export function readBatch(form: BatchDraft): { spec: BatchSpec; errors: FieldErrors<BatchDraft> } {
+  const draft = jobDraftOf(form);
+  const fields = new FieldReader(draft);
+  const typed = readSpec(draft, batchJob);
+  const job = draft.base ? (editSpec(draft.base, typed.spec) ?? draft.base) : typed.spec;
+  const isOfFolder = draft.source === 'folder';
+  if (draft.kind === 'command')
+    fields.required(
+      'command',
+      isOfFolder
+        ? 'Choose a starting point, or give the command to run for each file.'
+        : 'Give the command to run for each line, with {} for the line.',
+    );
+  const spec: BatchSpec = {
+    name: fields.optional('title', trimmed),
+    ...(isOfFolder ? readFolderSettings(draft, fields) : readListSettings(draft, fields)),
+    again: draft.again,
     job: { ...job, queue: draft.queue },
   };
   return { spec, errors: { ...typed.errors, ...fields.errors } };

@@ -1,3 +1,4 @@
+import { batchJob } from '@lull/core/internal/contract';
 import type { Queue, Starter } from '@lull/core/internal/contract';
 import { desktop } from '../../data/connection.ts';
 import type { ReactNode } from 'react';
@@ -12,11 +13,25 @@ import { Disclosure } from '../../ui/disclosure.tsx';
 import { Checkbox, Field, Select } from '../../ui/fields.tsx';
 import type { Bind, Binding } from '../../ui/form.tsx';
 import { PathField } from '../../ui/path-field.tsx';
+import { jobDraftOf } from './batch-draft.ts';
 import type { BatchDraft } from './batch-draft.ts';
+import { ListFields, ListOptions, SourceChoice } from './list-fields.tsx';
 import { Placeholders } from './placeholders.tsx';
 import { StarterChoice } from './starter-choice.tsx';
 
-const ALWAYS_VISIBLE = new Set(['folder', 'command', 'globs', 'excludes', 'queue']);
+const ALWAYS_VISIBLE = new Set([
+  'folder',
+  'command',
+  'globs',
+  'excludes',
+  'queue',
+  'listText',
+  'listFile',
+  'url',
+  'method',
+  'headers',
+  'body',
+]);
 
 function labelQueue({ name, when, hours }: Queue): string {
   if (name === 'idle' && when === 'idle') return 'When I am away';
@@ -42,51 +57,79 @@ interface Props {
 
 export function BatchFields({ draft, bind, errors, onStarter }: Props): ReactNode {
   const hasError = Object.entries(errors).some(([field, error]) => error && !ALWAYS_VISIBLE.has(field));
+  const isOfList = draft.source !== 'folder';
+  const isNew = onStarter !== undefined;
+  const noun = isOfList ? 'line' : 'file';
+  const job = jobDraftOf(draft);
 
   return (
     <>
-      <PathField
-        first
-        kind="folder"
-        label="Folder"
-        placeholder={desktop ? 'Drop a folder here, or choose one' : 'A full path, or one that starts with ~'}
-        {...bind.folder}
-      />
-      {onStarter && <StarterChoice chosen={bind.starter.value} onChoose={onStarter} />}
-      <Field code lines={2} label="Command" placeholder="Runs once for each file" {...bind.command} />
-      <Placeholders />
-      <ShellOptionFields draft={draft} bind={bind} />
-      <div className="grid grid-cols-2 gap-3">
-        <Field
-          code
-          label="Only these files"
-          placeholder="All files"
-          hint="Such as *.jpg, *.png"
-          {...bind.globs}
+      <SourceChoice bind={bind} isNew={isNew} />
+      {isOfList ? (
+        <ListFields bind={bind} isNew={isNew} />
+      ) : (
+        <PathField
+          first
+          kind="folder"
+          label="Folder"
+          placeholder={
+            desktop ? 'Drop a folder here, or choose one' : 'A full path, or one that starts with ~'
+          }
+          {...bind.folder}
         />
-        <Field
-          code
-          label="Leave out"
-          placeholder="Nothing"
-          hint="Such as *.tmp, Exports"
-          {...bind.excludes}
-        />
-      </div>
-      <div className="flex flex-wrap gap-x-5 gap-y-1">
-        <Checkbox label="Include hidden files" {...bind.hidden} />
-        <Checkbox label="Watch the folder for new files" {...bind.watch} />
-      </div>
+      )}
+      {onStarter && !isOfList && <StarterChoice chosen={bind.starter.value} onChoose={onStarter} />}
+      {job.kind === 'command' && (
+        <Field code lines={2} label="Command" placeholder={`Runs once for each ${noun}`} {...bind.command} />
+      )}
+      <Placeholders noun={noun} hasColumns={draft.colsep !== ''} />
+      {job.kind === 'command' && <ShellOptionFields draft={job} bind={bind} />}
+      {!isOfList && (
+        <>
+          <div className="grid grid-cols-2 gap-3">
+            <Field
+              code
+              label="Only these files"
+              placeholder="All files"
+              hint="Such as *.jpg, *.png"
+              {...bind.globs}
+            />
+            <Field
+              code
+              label="Leave out"
+              placeholder="Nothing"
+              hint="Such as *.tmp, Exports"
+              {...bind.excludes}
+            />
+          </div>
+          <div className="flex flex-wrap gap-x-5 gap-y-1">
+            <Checkbox label="Include hidden files" {...bind.hidden} />
+            <Checkbox label="Watch the folder for new files" {...bind.watch} />
+          </div>
+        </>
+      )}
       <QueueChoice {...bind.queue} />
-      <JobWarnings draft={draft} />
+      <JobWarnings draft={isOfList ? { ...job, cwd: draft.listFolder } : job} schema={batchJob} />
       <Disclosure label="More options" hasError={hasError}>
         <div className="grid grid-cols-[2fr_1fr] gap-3">
           {onStarter && <Field label="Name" placeholder="Chosen by Lull" {...bind.title} />}
           <Select label="Priority" options={PRIORITY_OPTIONS} {...bind.priority} />
         </div>
-        <Checkbox label="Process every file each time, including those already done" {...bind.again} />
-        <Checkbox label="Process a file again when it is moved or renamed" {...bind.redoMoved} />
-        <PathField kind="folder" label="Run the command in" placeholder="The chosen folder" {...bind.cwd} />
-        <RunFields bind={bind} />
+        <Checkbox label={`Process every ${noun} each time, including those already done`} {...bind.again} />
+        {isOfList ? (
+          <ListOptions bind={bind} />
+        ) : (
+          <>
+            <Checkbox label="Process a file again when it is moved or renamed" {...bind.redoMoved} />
+            <PathField
+              kind="folder"
+              label="Run the command in"
+              placeholder="The chosen folder"
+              {...bind.cwd}
+            />
+          </>
+        )}
+        <RunFields bind={{ ...bind, kind: { ...bind.kind, value: job.kind } }} />
       </Disclosure>
     </>
   );

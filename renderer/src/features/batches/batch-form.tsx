@@ -1,4 +1,3 @@
-import { itemNoun } from '@lull/core/internal/contract';
 import type { Batch, BatchSpec, Starter } from '@lull/core/internal/contract';
 import { FlaskConical, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -9,6 +8,7 @@ import { readBatch, startFrom } from './batch-draft.ts';
 import type { BatchDraft } from './batch-draft.ts';
 import { BatchFields } from './batch-fields.tsx';
 import { BatchPreview } from './batch-preview.tsx';
+import { readPaste } from './list-draft.ts';
 import { needsQuestion, SaveQuestion } from './save-question.tsx';
 import type { Answer } from './save-question.tsx';
 import { Trial } from './trial.tsx';
@@ -25,6 +25,8 @@ interface Props {
 export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props): ReactNode {
   const { bind, errors, setErrors } = useFields(draft, setDraft);
   const isNew = opened === undefined;
+  const noun = draft.source === 'folder' ? 'file' : 'line';
+  const paste = readPaste(draft);
   const start = useAction('batches.start', { onSuccess: onStarted });
   const edit = useAction('batches.edit', { onSuccess: onStarted });
   const trial = useAction('batches.try');
@@ -37,11 +39,12 @@ export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props
   function save({ redo, name }: Answer): void {
     const { spec } = readBatch(draft);
     check.reset();
-    if (opened) edit.mutate({ name: draft.title, opened, edited: spec, redo });
-    else start.mutate({ ...spec, name: name ?? spec.name, redo });
+    if (opened) edit.mutate({ name: draft.title, opened, edited: spec, ...paste, redo });
+    else start.mutate({ ...spec, ...paste, name: name ?? spec.name, redo });
   }
 
-  const checkAndSave = (spec: BatchSpec): void => check.mutate({ ...spec, opened, samples: 0, withinMs: 1 });
+  const checkAndSave = (spec: BatchSpec): void =>
+    check.mutate({ ...spec, ...paste, opened, samples: 0, withinMs: 1 });
 
   function submit(action: (spec: BatchSpec) => void): void {
     if (isSaving || trial.isPending) return;
@@ -63,8 +66,12 @@ export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props
       <Button className="mr-auto" onPress={onClose}>
         Close
       </Button>
-      <ManualSubmit icon={FlaskConical} isPending={trial.isPending} onSubmit={() => submit(trial.mutate)}>
-        Try one file
+      <ManualSubmit
+        icon={FlaskConical}
+        isPending={trial.isPending}
+        onSubmit={() => submit((spec) => trial.mutate({ ...spec, ...paste }))}
+      >
+        Try one {noun}
       </ManualSubmit>
       <ManualSubmit variant="primary" icon={Play} isPending={isSaving} onSubmit={() => submit(checkAndSave)}>
         {isNew ? 'Start' : 'Save and run'}
@@ -97,13 +104,7 @@ export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props
         </div>
       </Form>
       {check.data && needsQuestion(check.data, isNew) && (
-        <SaveQuestion
-          preview={check.data}
-          noun={itemNoun(readBatch(draft).spec)}
-          isNew={isNew}
-          onAnswer={save}
-          onClose={check.reset}
-        />
+        <SaveQuestion preview={check.data} noun={noun} isNew={isNew} onAnswer={save} onClose={check.reset} />
       )}
     </>
   );

@@ -1,12 +1,14 @@
 import {
+  describeBatchAction,
   describeBatchSource,
   describeBatchWork,
+  findBatchDoubt,
   formatBatchPercent,
   formatBatchProgress,
-  formatCommand,
   formatCount,
+  isList,
+  itemNoun,
   optionValuesOf,
-  findBatchDoubt,
 } from '@lull/core/internal/contract';
 import type { Batch, JobState } from '@lull/core/internal/contract';
 import { FastForward, FolderX } from 'lucide-react';
@@ -28,6 +30,7 @@ import { useBatchActions } from './batch-actions.ts';
 import { BatchBanners } from './batch-banners.tsx';
 import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
 import { LastPass } from './last-pass.tsx';
+import { listFacts } from './list-facts.tsx';
 import { Problems } from './problems.tsx';
 
 function Actions({ batch }: { batch: Batch }): ReactNode {
@@ -101,7 +104,11 @@ function BatchStatus({ batch }: { batch: Batch }): ReactNode {
       <BatchBar batch={batch} />
       {/* The line keeps its height when empty, or the jobs below would move each time the batch waits. */}
       <p title={note} className="h-5 truncate text-muted tabular-nums">
-        {note || (batch.total === 0 && batch.scanned && batch.state !== 'scanning' && 'No file has matched.')}
+        {note ||
+          (batch.total === 0 &&
+            batch.scanned &&
+            batch.state !== 'scanning' &&
+            (batch.list ? 'The list has no line to run.' : 'No file has matched.'))}
       </p>
     </>
   );
@@ -122,16 +129,17 @@ function About({ batch }: { batch: Batch }): ReactNode {
     >
       <BatchStatus batch={batch} />
       <BatchBanners batch={batch} />
-      <Problems {...batch} />
+      <Problems {...batch} noun={itemNoun(spec)} />
       <Facts
         facts={{
           'Last pass': batch.lastPass ? <LastPass pass={batch.lastPass} /> : <None />,
-          Folder: <Code>{folder}</Code>,
-          Files: files.filter(Boolean).join(', '),
-          Command: spec.job.command && <Code>{formatCommand(spec.job.command)}</Code>,
+          ...(isList(spec)
+            ? listFacts(batch)
+            : { Folder: <Code>{folder}</Code>, Files: files.filter(Boolean).join(', ') }),
+          [spec.job.http ? 'Request' : 'Command']: <Code>{describeBatchAction(spec.job)}</Code>,
           'Waits for': describeNeeds(spec.job.needs),
           'Needs throughout': describeNeeds(spec.job.while),
-          ...optionFacts(optionValuesOf(spec.job), extraOptionsFor('command')),
+          ...optionFacts(optionValuesOf(spec.job), extraOptionsFor(spec.job.http ? 'http' : 'command')),
           'Config file': batch.source ? <Code>{batch.source}</Code> : describeBatchSource(batch),
           Queue: (
             <div className="flex flex-wrap items-center">

@@ -1,6 +1,6 @@
-import { SECOND } from '@lull/core/internal/contract';
-import type { BatchPreview as Preview, BatchSpec } from '@lull/core/internal/contract';
-import { FolderDown } from 'lucide-react';
+import { itemNoun, SECOND } from '@lull/core/internal/contract';
+import type { BatchPreview as Preview, BatchSpec, ItemNoun } from '@lull/core/internal/contract';
+import { FolderDown, List } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
@@ -9,8 +9,15 @@ import { useDebounced } from '../../ui/use-debounced.ts';
 import { Warnings } from '../../ui/warnings.tsx';
 import { readBatch } from './batch-draft.ts';
 import type { BatchDraft } from './batch-draft.ts';
+import { readPaste } from './list-draft.ts';
 import { Problems } from './problems.tsx';
-import { describeEffects, describeMatches, describeToRun } from './wording.ts';
+import {
+  describeEffects,
+  describeLines,
+  describeLinesToRun,
+  describeMatches,
+  describeToRun,
+} from './wording.ts';
 
 const COUNT_WITHIN_MS = 1.5 * SECOND;
 
@@ -21,26 +28,29 @@ function Matches({
   preview,
   hasCommand,
   isNew,
+  noun,
 }: {
   preview: Preview;
   hasCommand: boolean;
   isNew: boolean;
+  noun: ItemNoun;
 }): ReactNode {
   const { samples, warnings } = preview;
   return (
     <>
       <output>
         <span className="block text-headline font-semibold tracking-tight tabular-nums">
-          {describeMatches(preview)}
+          {noun === 'line' ? describeLines(preview) : describeMatches(preview)}
         </span>{' '}
         <span className="wrap-anywhere text-muted">
-          {describeToRun(preview)} {hasCommand && describeEffects(preview, isNew)}
+          {noun === 'line' ? describeLinesToRun(preview) : describeToRun(preview)}{' '}
+          {hasCommand && describeEffects(preview, isNew, noun)}
         </span>
       </output>
       {hasCommand && <Warnings warnings={warnings} />}
       {samples.length > 0 && (
         <ul
-          aria-label={hasCommand ? 'Sample commands' : 'Sample files'}
+          aria-label={hasCommand ? 'Sample commands' : `Sample ${noun}s`}
           className="divide-y rounded-md border bg-sunken"
         >
           {samples.map(({ file, command }) => (
@@ -52,27 +62,38 @@ function Matches({
           ))}
         </ul>
       )}
-      <Problems {...preview} />
+      <Problems {...preview} noun={noun} />
     </>
   );
 }
 
 export function BatchPreview({ draft, opened }: { draft: BatchDraft; opened?: BatchSpec }): ReactNode {
   const read = readBatch(draft);
-  const { spec, hasCommand } = useDebounced({
-    spec: read.errors.command ? { ...read.spec, job: NO_COMMAND } : read.spec,
-    hasCommand: !read.errors.command,
+  const { command, url, folder, listFile, listText } = read.errors;
+  const { spec, paste, hasCommand, hasSource } = useDebounced({
+    spec: (command ?? url) ? { ...read.spec, job: NO_COMMAND } : read.spec,
+    paste: readPaste(draft),
+    hasCommand: !(command ?? url),
+    hasSource: !(folder ?? listFile ?? listText),
   });
   const query = useRead(
     'batches.preview',
-    { ...spec, opened, withinMs: COUNT_WITHIN_MS },
-    { enabled: spec.folder !== '', keepPrevious: true, forget: true },
+    { ...spec, ...paste, opened, withinMs: COUNT_WITHIN_MS },
+    { enabled: hasSource, keepPrevious: true, forget: true },
   );
   // The previous preview stays visible while the next loads, and its samples must not show the stand-in command.
   const [shownHasCommand, setShownHasCommand] = useState(hasCommand);
   if (!query.isPlaceholderData && shownHasCommand !== hasCommand) setShownHasCommand(hasCommand);
 
-  if (spec.folder === '') {
+  if (!hasSource && draft.source !== 'folder') {
+    return (
+      <Empty icon={List} title="No list yet">
+        Once you give one, this shows how many lines it has and what will run. Nothing runs until you press
+        Start or Try one line.
+      </Empty>
+    );
+  }
+  if (!hasSource) {
     return (
       <Empty icon={FolderDown} title="No folder yet">
         Once you choose one, this shows how many files match and what will run. Nothing runs until you press
@@ -88,7 +109,9 @@ export function BatchPreview({ draft, opened }: { draft: BatchDraft; opened?: Ba
     >
       {query.isError && <ErrorNote error={query.error} />}
       {query.isPending && <Loading />}
-      {query.isSuccess && <Matches preview={query.data} hasCommand={shownHasCommand} isNew={!opened} />}
+      {query.isSuccess && (
+        <Matches preview={query.data} hasCommand={shownHasCommand} isNew={!opened} noun={itemNoun(spec)} />
+      )}
     </section>
   );
 }

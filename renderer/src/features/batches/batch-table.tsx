@@ -1,6 +1,7 @@
 import {
   describeBatchWork,
   describeEarlier,
+  describeListOrigin,
   formatBatchPercent,
   formatBatchProgress,
   formatCount,
@@ -16,14 +17,15 @@ import { ActionsCell, RowButton, Table } from '../../ui/table.tsx';
 import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 import { useBatchActions } from './batch-actions.ts';
 import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
+import { describeProblems } from './wording.ts';
 
-const COLUMNS = { Batch: 'pl-4', State: 'px-2', Files: 'w-[32%] px-2', Actions: 'w-11' };
+const COLUMNS = { Batch: 'pl-4', State: 'px-2', Done: 'w-[32%] px-2', Actions: 'w-11' };
 
 function Note({ batch }: { batch: Batch }): ReactNode {
   const { warning, problemCount, state, earlier, counts } = batch;
   const { waitingFor } = useBatchWait(batch);
   const problems = [
-    problemCount > 0 && `${plural(problemCount, 'path')} could not be processed`,
+    problemCount > 0 && describeProblems(problemCount, itemNoun(batch.spec)),
     counts.cancelled > 0 && `${plural(counts.cancelled, itemNoun(batch.spec))} cancelled`,
     earlier > 0 && describeEarlier(earlier, itemNoun(batch.spec)),
     ...listBatchWarnings(batch),
@@ -40,15 +42,16 @@ function Note({ batch }: { batch: Batch }): ReactNode {
 }
 
 function Row({ batch }: { batch: Batch }): ReactNode {
-  const { name, folder, counts } = batch;
+  const { name, spec, counts } = batch;
+  const origin = spec.from === undefined ? batch.folder : describeListOrigin(spec.from);
   const { main, retry, others } = useBatchActions(batch);
   return (
     <tr className="relative h-13 border-b hover:bg-sunken">
       <th scope="row" className="pr-2 pl-4 font-normal">
-        <RowButton title={folder} onClick={() => goTo('Batches', { batch: name })}>
+        <RowButton title={origin} onClick={() => goTo('Batches', { batch: name })}>
           {name}
         </RowButton>
-        <p className="truncate text-small text-muted">{folder}</p>
+        <p className="truncate text-small text-muted">{origin}</p>
       </th>
       <td className="px-2">
         <BatchMark batch={batch} />

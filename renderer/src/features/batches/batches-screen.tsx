@@ -1,4 +1,4 @@
-import { FolderDown, FolderOpen, Plus } from 'lucide-react';
+import { FolderDown, FolderOpen, List, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { desktop } from '../../data/connection.ts';
 import type { Target } from '../../navigation/current-screen.ts';
@@ -8,14 +8,19 @@ import { PagedList, usePage } from '../../ui/pager.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { BatchPage } from './batch-page.tsx';
 import { BatchTable } from './batch-table.tsx';
-import { chooseFolder } from './choose-folder.ts';
+import { beginList, chooseFolder } from './choose-folder.ts';
 import { batchDialog } from './opened-dialog.ts';
 
 function NoBatches(): ReactNode {
   const choose = (
-    <Button icon={FolderOpen} onPress={chooseFolder}>
-      {desktop ? 'Choose a folder' : 'Enter a folder'}
-    </Button>
+    <div className="flex gap-2">
+      <Button icon={FolderOpen} onPress={chooseFolder}>
+        {desktop ? 'Choose a folder' : 'Enter a folder'}
+      </Button>
+      <Button icon={List} onPress={beginList}>
+        Paste a list
+      </Button>
+    </div>
   );
   return (
     <div className="m-4 flex min-h-0 flex-1 rounded-lg border border-dashed border-edge">

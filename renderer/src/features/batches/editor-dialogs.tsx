@@ -12,7 +12,11 @@ import { BatchForm } from './batch-form.tsx';
 const savedDraft = createSharedState(BLANK_BATCH);
 
 export function proposeFolder(folder: string): void {
-  savedDraft.set({ ...savedDraft.get(), folder });
+  savedDraft.set({ ...savedDraft.get(), source: 'folder', folder });
+}
+
+export function proposePaste(): void {
+  savedDraft.set({ ...savedDraft.get(), source: 'paste' });
 }
 
 export function NewBatchDialog({ onClose }: { onClose: () => void }): ReactNode {

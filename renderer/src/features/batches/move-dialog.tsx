@@ -1,3 +1,4 @@
+import { itemNoun } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
@@ -18,8 +19,8 @@ export function MoveBatchDialog({ batch, onClose }: { batch: Batch; onClose: () 
     <Dialog width="wide" title={`Change the folder of ${batch.name}`} onClose={onClose}>
       <Form onSubmit={submit} error={move.error} buttons={buttons}>
         <p className="text-muted">
-          For a folder that was moved or renamed. Done files stay done, and the rest run in the new place.
-          Lull moves no files.
+          For a folder that was moved or renamed. Done {itemNoun(batch.spec)}s stay done, and the rest run in
+          the new place. Lull moves no files.
         </p>
         <PathField first kind="folder" label="Where the folder is now" {...bind.folder} />
       </Form>

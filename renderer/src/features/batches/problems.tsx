@@ -1,14 +1,19 @@
-import { formatCount, plural } from '@lull/core/internal/contract';
-import type { Batch } from '@lull/core/internal/contract';
+import { formatCount } from '@lull/core/internal/contract';
+import type { Batch, ItemNoun } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { Code } from '../../ui/layout.tsx';
+import { describeProblems } from './wording.ts';
 
-export function Problems({ problems, problemCount }: Pick<Batch, 'problems' | 'problemCount'>): ReactNode {
+export function Problems({
+  problems,
+  problemCount,
+  noun,
+}: Pick<Batch, 'problems' | 'problemCount'> & { noun: ItemNoun }): ReactNode {
   if (problemCount === 0) return null;
   return (
     <details open={problemCount <= 3} className="rounded-md bg-warning-wash px-2.5 py-1.5">
       <summary className="rounded-xs font-medium text-warning">
-        {plural(problemCount, 'path')} could not be processed
+        {describeProblems(problemCount, noun)}
       </summary>
       <ul aria-label="Problems" className="mt-1 flex flex-col gap-1 wrap-anywhere">
         {problems.map(({ path, message }, index) => (

@@ -1,4 +1,4 @@
-import { describeEarlier, formatCount, plural } from '@lull/core/internal/contract';
+import { describeEarlier, describeRepeats, formatCount, plural } from '@lull/core/internal/contract';
 import type { BatchPreview, ItemNoun } from '@lull/core/internal/contract';
 
 type Counted = Pick<BatchPreview, 'matched' | 'toRun' | 'complete'> &
@@ -31,3 +31,27 @@ export function describeToRun({ matched, toRun, complete, moved, hungMount }: Co
   const elsewhere = moved ? `, ${formatCount(moved)} of them under another path` : '';
   return `${formatCount(toRun)} to run; ${formatCount(matched - toRun)} already done or in progress${elsewhere}.`;
 }
+
+export function describeLines({ matched, complete }: Counted): string {
+  return matched === 0 && complete
+    ? 'No line to run'
+    : `${complete ? '' : 'At least '}${plural(matched, 'line')}`;
+}
+
+export function describeLinesToRun({ matched, toRun, complete, repeats, toDrop }: BatchPreview): string {
+  if (!complete) return 'The list is long, so the rest is counted once the batch starts.';
+  const due =
+    toRun === matched
+      ? 'Each gets its own job, in this order.'
+      : `${formatCount(toRun)} to run; ${formatCount(matched - toRun)} already done or in progress.`;
+  return [
+    matched > 0 && due,
+    repeats > 0 && describeRepeats(repeats),
+    toDrop > 0 && `${plural(toDrop, 'waiting line')} will leave the batch.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export const describeProblems = (count: number, noun: ItemNoun): string =>
+  `${plural(count, noun === 'line' ? noun : 'path')} could not be processed`;

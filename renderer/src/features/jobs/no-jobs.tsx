@@ -38,7 +38,7 @@ export function NoJobs({
     return (
       <Empty icon={Coffee} title={`No jobs${where}`}>
         {batch
-          ? 'Each matching file gets a job, which is listed here.'
+          ? 'Each file or line that the batch takes gets a job, which is listed here.'
           : 'The schedule’s runs are listed here, including those started with Run now.'}
       </Empty>
     );
