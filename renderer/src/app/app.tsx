@@ -3,6 +3,7 @@ import { BatchDialog } from '../features/batches/batch-dialog.tsx';
 import { FolderDrop } from '../features/batches/folder-drop.tsx';
 import { Commands } from '../features/commands/commands.tsx';
 import { Inspector } from '../features/inspector/inspector.tsx';
+import { CancelJobDialog } from '../features/jobs/cancel-job-dialog.tsx';
 import { RemovedQueueDialog } from '../features/jobs/retry.tsx';
 import { ScheduleDialog } from '../features/schedules/schedule-dialog.tsx';
 import { StarterDialog } from '../features/starters/starter-dialog.tsx';
@@ -41,6 +42,7 @@ export function App(): ReactNode {
           <BatchDialog />
           <WorkflowDialog />
           <RemovedQueueDialog />
+          <CancelJobDialog />
         </ErrorBoundary>
       </div>
       <RestoredBanner />

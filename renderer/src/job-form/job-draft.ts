@@ -7,7 +7,7 @@ import type { SpecDraft } from './spec-draft.ts';
 
 /** A spec, with the fields that only a single job has: its start time and its merge key. */
 export interface JobDraft extends SpecDraft {
-  start: 'now' | 'in' | 'at';
+  start: 'now' | 'in' | 'at' | 'paused';
   delay: string;
   time: string;
   key: string;
@@ -27,6 +27,8 @@ function readStart({ start }: JobDraft, fields: FieldReader<JobDraft>, now: numb
   switch (start) {
     case 'now':
       return {};
+    case 'paused':
+      return { paused: true };
     case 'in':
       fields.required('delay', 'Say how long to wait, such as 10m.');
       return { delayMs: fields.optional('delay', parseDuration) };

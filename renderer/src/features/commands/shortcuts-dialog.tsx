@@ -25,6 +25,7 @@ const COLUMNS: Record<string, Row[]>[] = [
       ['Move', '↑', '↓', 'PgUp', 'PgDn'],
       ['First or last', 'Home', 'End'],
       ['Open the inspector', 'Enter'],
+      ['Open its menu', '.'],
       ['Select', 'Space'],
       ['Select a range', 'Shift+↑', 'Shift+↓'],
       ['Select all', 'Mod+A'],

@@ -1,5 +1,6 @@
 import {
   describeDrain,
+  describePausedByUser,
   drainSize,
   formatCount,
   formatTime,
@@ -45,6 +46,7 @@ function RunningDrain({ drain }: { drain: Drain }): ReactNode {
             · time limit <Relative time={drain.deadline} />
           </>
         )}
+        {drain.pausedJobs && ` · ${describePausedByUser(drain.pausedJobs)}`}
       </p>
       <Button
         small

@@ -13,7 +13,9 @@ import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
+import { ActionMenu } from '../../ui/menu.tsx';
 import { showToast } from '../../ui/toasts.tsx';
+import { turnActions } from './job-actions.ts';
 import type { Row } from './listing.ts';
 import { askAboutRemovedQueues, describeRetried } from './retry.tsx';
 import { isSelected, NOTHING, selectAll } from './selection.ts';
@@ -105,6 +107,13 @@ export function BulkBar({ filter, rows, selection, onSelect, onDone }: Props): R
   const matching = counts ? sumCounts(counts, filter.states) : 0;
   const picked = rows.filter((row) => isSelected(selection, row));
 
+  // The rows are newest first, and the jobs are to keep their order.
+  const known = 'ids' in selection ? picked.filter(({ status }) => status !== 'unknown').toReversed() : [];
+  const turns = turnActions(known.map(({ job }) => job)).map((action) => ({
+    ...action,
+    label: `${action.label} (${formatCount(action.count)})`,
+  }));
+
   function targetOf(applicable: readonly JobState[]): AffectedJobs {
     if ('ids' in selection) {
       const ids = picked
@@ -136,6 +145,7 @@ export function BulkBar({ filter, rows, selection, onSelect, onDone }: Props): R
         {ACTIONS.map((action) => (
           <BulkAction key={action.method} action={action} target={targetOf(action.states)} onDone={onDone} />
         ))}
+        {turns.length > 0 && <ActionMenu name="the selected jobs" actions={turns} />}
         <IconButton small icon={X} label="Clear the selection" onPress={() => onSelect(NOTHING)} />
       </div>
     </section>

@@ -1,9 +1,11 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, useState } from 'react';
-import type { ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { useInspected } from '../../navigation/inspected.ts';
 import { JobHeader, JobRow, ROW_HEIGHT } from './job-row.tsx';
 import type { Listing } from './listing.ts';
+import { belowRow, RowMenu } from './row-menu.tsx';
+import type { OpenRowMenu } from './row-menu.tsx';
 import { isEmpty, isSelected, NOTHING, selectAll } from './selection.ts';
 import type { Selection } from './selection.ts';
 import type { View } from './use-listing.ts';
@@ -11,6 +13,10 @@ import { useRowCursor } from './use-row-cursor.ts';
 
 /** The view is reported in steps of this many rows, since each report fetches a page. */
 const VIEW_STEP = 20;
+
+/** A Mac's keyboard has no key for a menu. */
+const opensMenu = ({ key, shiftKey }: KeyboardEvent): boolean =>
+  key === 'ContextMenu' || key === '.' || (key === 'F10' && shiftKey);
 
 interface Props {
   listing: Listing;
@@ -31,6 +37,7 @@ export function JobGrid({
   const grid = useRef<HTMLDivElement>(null);
   const [pointedAt, setPointedAt] = useState(false);
   const [scrolled, setScrolled] = useState(false);
+  const [menu, setMenu] = useState<OpenRowMenu | null>(null);
   const inspected = useInspected();
   const virtualizer = useVirtualizer({
     count: rows.length,
@@ -49,7 +56,7 @@ export function JobGrid({
 
   const items = virtualizer.getVirtualItems();
   const selecting = !isEmpty(selection);
-  const frozen = pointedAt || scrolled || selecting;
+  const frozen = pointedAt || scrolled || selecting || menu !== null;
   const first = Math.floor((items[0]?.index ?? 0) / VIEW_STEP) * VIEW_STEP;
   const last = Math.ceil(((items.at(-1)?.index ?? 0) + 1) / VIEW_STEP) * VIEW_STEP;
   useEffect(() => onView({ frozen, first, last }), [onView, frozen, first, last]);
@@ -64,51 +71,65 @@ export function JobGrid({
     };
   }, [selecting]);
 
+  function onKeyDown(event: KeyboardEvent): void {
+    const job = rows[cursor.index]?.job;
+    if (!job || !opensMenu(event)) return cursor.onKeyDown(event);
+    event.preventDefault();
+    const row = document.getElementById(`job-${job.id}`);
+    if (!row) return virtualizer.scrollToIndex(cursor.index);
+    row.scrollIntoView({ block: 'nearest' });
+    setMenu({ job, at: belowRow(row) });
+  }
+
   return (
-    <div
-      ref={grid}
-      role="grid"
-      tabIndex={0}
-      aria-label="Jobs"
-      aria-multiselectable
-      aria-rowcount={more ? -1 : rows.length + 1}
-      aria-activedescendant={
-        items.some(({ index }) => index === cursor.index) ? `job-${rows[cursor.index]?.job.id}` : undefined
-      }
-      onKeyDown={cursor.onKeyDown}
-      onScroll={(event) => setScrolled(event.currentTarget.scrollTop > 0)}
-      className="group min-h-0 flex-1 overflow-y-auto outline-none select-none"
-    >
-      <div role="presentation" style={{ height: (rows.length + 1) * ROW_HEIGHT }}>
-        <JobHeader
-          selected={!selecting ? 'none' : 'ids' in selection ? 'some' : 'all'}
-          onToggle={() => onSelect(selecting ? NOTHING : selectAll(rows))}
-        />
-        <div
-          role="rowgroup"
-          onPointerMove={() => setPointedAt(true)}
-          onPointerLeave={() => setPointedAt(false)}
-          style={{ height: rows.length * ROW_HEIGHT }}
-          className="relative"
-        >
-          {items.map(({ index }) => {
-            const row = rows[index];
-            return (
-              row && (
-                <JobRow
-                  key={row.job.id}
-                  row={row}
-                  index={index}
-                  selected={isSelected(selection, row)}
-                  inspected={row.job.id === inspected}
-                  atCursor={index === cursor.index}
-                  onClick={cursor.onRowClick}
-                />
-              )
-            );
-          })}
+    <>
+      <div
+        ref={grid}
+        role="grid"
+        tabIndex={0}
+        aria-label="Jobs"
+        aria-multiselectable
+        aria-rowcount={more ? -1 : rows.length + 1}
+        aria-activedescendant={
+          items.some(({ index }) => index === cursor.index) ? `job-${rows[cursor.index]?.job.id}` : undefined
+        }
+        onKeyDown={onKeyDown}
+        onScroll={(event) => setScrolled(event.currentTarget.scrollTop > 0)}
+        className="group min-h-0 flex-1 overflow-y-auto outline-none select-none"
+      >
+        <div role="presentation" style={{ height: (rows.length + 1) * ROW_HEIGHT }}>
+          <JobHeader
+            selected={!selecting ? 'none' : 'ids' in selection ? 'some' : 'all'}
+            onToggle={() => onSelect(selecting ? NOTHING : selectAll(rows))}
+          />
+          <div
+            role="rowgroup"
+            onPointerMove={() => setPointedAt(true)}
+            onPointerLeave={() => setPointedAt(false)}
+            style={{ height: rows.length * ROW_HEIGHT }}
+            className="relative"
+          >
+            {items.map(({ index }) => {
+              const row = rows[index];
+              return (
+                row && (
+                  <JobRow
+                    key={row.job.id}
+                    row={row}
+                    index={index}
+                    selected={isSelected(selection, row)}
+                    inspected={row.job.id === inspected || row.job.id === menu?.job.id}
+                    atCursor={index === cursor.index}
+                    onClick={cursor.onRowClick}
+                    onMenu={setMenu}
+                  />
+                )
+              );
+            })}
+          </div>
         </div>
       </div>
-    </div>
+      {menu && <RowMenu key={menu.job.id} {...menu} onClose={() => setMenu(null)} />}
+    </>
   );
 }

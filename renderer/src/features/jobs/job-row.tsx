@@ -1,4 +1,4 @@
-import { ChevronsDown, ChevronsUp, Server } from 'lucide-react';
+import { ArrowUpToLine, ChevronsDown, ChevronsUp, Ellipsis, Server, Zap } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { formatMoment } from '../../ui/calendar.ts';
 import { None } from '../../ui/layout.tsx';
@@ -6,12 +6,16 @@ import { Relative } from '../../ui/time.tsx';
 import { JobBar } from './job-bar.tsx';
 import { noteOf } from './job-note.ts';
 import type { Row } from './listing.ts';
+import { belowRow } from './row-menu.tsx';
+import type { OpenRowMenu } from './row-menu.tsx';
 import { StateMark } from './state-mark.tsx';
 import { Took } from './took.tsx';
 
 export const ROW_HEIGHT = 30;
 
 const SELECT_COLUMN = 'flex h-full w-9.5 shrink-0 items-center pl-4';
+
+const MENU_COLUMN = 'flex w-9 shrink-0 justify-end pr-2';
 
 /** The classes of each other column, by its header. */
 const COLUMNS = {
@@ -21,7 +25,7 @@ const COLUMNS = {
   Queue: 'w-24 shrink-0 truncate pl-2 @max-2xl:hidden',
   Attempts: 'w-18 shrink-0 text-right tabular-nums @max-3xl:hidden',
   Took: 'w-18 shrink-0 text-right @max-xl:hidden',
-  Added: 'w-22 shrink-0 pr-4 text-right',
+  Added: 'w-18 shrink-0 text-right',
 };
 
 interface HeaderProps {
@@ -53,6 +57,9 @@ export function JobHeader({ selected, onToggle }: HeaderProps): ReactNode {
           {header}
         </div>
       ))}
+      <div role="columnheader" className={MENU_COLUMN}>
+        <span className="sr-only">Actions</span>
+      </div>
     </div>
   );
 }
@@ -64,6 +71,7 @@ interface Props {
   inspected: boolean;
   atCursor: boolean;
   onClick: (event: MouseEvent, id: number, onCheckbox: boolean) => void;
+  onMenu: (menu: OpenRowMenu) => void;
 }
 
 export function JobRow({
@@ -73,6 +81,7 @@ export function JobRow({
   inspected,
   atCursor,
   onClick,
+  onMenu,
 }: Props): ReactNode {
   // The due time is all that distinguishes the jobs of a backfill.
   const due = job.scheduledFor && `Due ${formatMoment(job.scheduledFor, Date.parse(job.createdAt))}`;
@@ -88,6 +97,10 @@ export function JobRow({
       aria-rowindex={index + 2}
       aria-selected={selected}
       onClick={(event) => onClick(event, job.id, (event.target as Element).closest('[data-select]') !== null)}
+      onContextMenu={(event) => {
+        event.preventDefault();
+        onMenu({ job, at: { x: event.clientX, y: event.clientY, align: 'start' } });
+      }}
       style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
       className={`absolute inset-x-0 flex items-center border-b border-line/60 whitespace-nowrap text-muted ${background} ${cursor}`}
     >
@@ -115,6 +128,8 @@ export function JobRow({
         </span>
         {job.priority === 'high' && <ChevronsUp role="img" aria-label="High priority" />}
         {job.priority === 'low' && <ChevronsDown role="img" aria-label="Low priority" />}
+        {job.atFront && <ArrowUpToLine role="img" aria-label="At the front" />}
+        {job.forced && <Zap role="img" aria-label="Started by hand" />}
         <JobBar job={job} className="w-14 shrink-0" />
         <span title={note} className="min-w-0 flex-1 truncate text-small @max-lg:hidden">
           {note}
@@ -140,6 +155,22 @@ export function JobRow({
       </div>
       <div role="gridcell" className={COLUMNS.Added}>
         <Relative time={job.createdAt} />
+      </div>
+      <div role="gridcell" className={MENU_COLUMN}>
+        <button
+          type="button"
+          tabIndex={-1}
+          aria-label={`Actions for job ${job.id}`}
+          aria-haspopup="menu"
+          onFocus={(event) => event.target.closest<HTMLElement>('[role=grid]')?.focus()}
+          onClick={(event) => {
+            event.stopPropagation();
+            onMenu({ job, at: belowRow(event.currentTarget.closest('[role=row]') ?? event.currentTarget) });
+          }}
+          className="flex size-6 items-center justify-center rounded-md hover:bg-hover hover:text-ink"
+        >
+          <Ellipsis />
+        </button>
       </div>
     </div>
   );

@@ -16,6 +16,7 @@ const STARTS = [
   ['now', 'As soon as it can'],
   ['in', 'After a delay'],
   ['at', 'At a time'],
+  ['paused', 'When I resume it'],
 ] as const;
 const MERGES = mergeRule.options.map((rule) => [rule, MERGE_WORDS[rule]] as const);
 

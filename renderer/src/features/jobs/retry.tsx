@@ -1,7 +1,9 @@
-import { formatCount, plural } from '@lull/core/internal/contract';
+import { formatCount, LullError, plural } from '@lull/core/internal/contract';
 import type { Input, Output } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
+import { call } from '../../data/connection.ts';
+import { inspect } from '../../navigation/inspected.ts';
 import { Confirm } from '../../ui/dialog.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { showToast } from '../../ui/toasts.tsx';
@@ -16,6 +18,19 @@ const question = createSharedState<{
 /** Call with the result of a retry that had `skipRemovedQueues`, to ask about the jobs that it skipped. */
 export function askAboutRemovedQueues(input: Input<'jobs.retry'>, { removedQueues }: Retried): void {
   if (removedQueues) question.set({ input: { ...input, skipRemovedQueues: false }, removedQueues });
+}
+
+/** Runs a finished or delayed job again now. It rejects if that is refused. */
+export async function retryJob(id: number): Promise<void> {
+  const input = { ids: [id], anyState: true, skipRemovedQueues: true };
+  const result = await call('jobs.retry', input);
+  const [[refusal], [redirect]] = [result.refused ?? [], result.redirected ?? []];
+  if (refusal) throw new LullError('conflict', refusal.message, refusal.hint);
+  if (redirect) {
+    showToast(`Job ${redirect.to} has replaced job ${redirect.id}, so the retry went to it.`);
+    inspect(redirect.to);
+  }
+  askAboutRemovedQueues(input, result);
 }
 
 export function describeRetried({

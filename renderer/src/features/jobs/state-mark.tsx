@@ -1,4 +1,4 @@
-import { describeState } from '@lull/core/internal/contract';
+import { describeState, showsAsPaused } from '@lull/core/internal/contract';
 import type { Job, JobResult, JobState } from '@lull/core/internal/contract';
 import {
   Ban,
@@ -52,7 +52,8 @@ export function StateMark({ job }: { job: Job }): ReactNode {
   if (awaitsWorker(job)) return <Mark {...HANDED_OVER} />;
   if (job.waitReason === 'flush') return <Mark {...FLUSHING} />;
   if (job.stoppingFor) return <Mark icon={CircleStop} tone="warning" label="Stopping" />;
-  if (job.paused) return <Mark {...PAUSED} />;
+  // Amber, since it never goes on by itself.
+  if (showsAsPaused(job)) return <Mark {...PAUSED} {...(job.pausedByUser && { tone: 'warning' })} />;
   if (job.stalled) return <Mark icon={TriangleAlert} tone="warning" label="Stalled" />;
   if (job.state === 'pending' && job.attempts > 0) return <Mark {...RETRYING} label="Retrying" />;
   return <Mark {...stateLook(job.state, job.result)} />;
