@@ -16,6 +16,8 @@ const PACKAGES = {
   tcsh: 'tcsh',
   zsh: 'zsh',
   fish: 'fish',
+  parallel: 'parallel',
+  script: 'bsdutils',
   ffmpeg: 'ffmpeg',
   git: 'git',
   identify: 'imagemagick',

@@ -17,6 +17,8 @@ const TEST_PROGRAMS = [
   'restic',
   'borg',
   'rsync',
+  'parallel',
+  'script',
   // Saving a job warns if its program is missing, and tests save jobs with these.
   'curl',
   'ssh-agent',

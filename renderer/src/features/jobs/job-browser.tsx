@@ -13,6 +13,7 @@ import { BulkBar } from './bulk-bar.tsx';
 import type { StateChoice } from './state-filter.tsx';
 import { JobGrid } from './job-grid.tsx';
 import { NoJobs } from './no-jobs.tsx';
+import { ANY_TIME, PeriodFilter } from './period-filter.tsx';
 import { isEmpty, NOTHING } from './selection.ts';
 import type { Selection } from './selection.ts';
 import { StateFilter } from './state-filter.tsx';
@@ -45,6 +46,8 @@ export function JobBrowser({
   const [state, setState] = useState<StateChoice>(startState);
   const [onlyWarned, setOnlyWarned] = useState(false);
   const result = state === 'succeeded' && onlyWarned ? 'warning' : undefined;
+  const [period, setPeriod] = useState(ANY_TIME);
+  const { since } = period;
   const [typed, setTyped] = useState('');
   const search = useDebounced(typed.trim()) || undefined;
   // A file has one present state, so a batch's list leaves out the jobs that newer ones have replaced.
@@ -57,10 +60,11 @@ export function JobBrowser({
       current,
       afterId,
       search,
+      since,
       states: state === 'all' ? undefined : [state],
       result,
     }),
-    [queue, schedule, batch, current, afterId, search, state, result],
+    [queue, schedule, batch, current, afterId, search, since, state, result],
   );
 
   const [restarts, setRestarts] = useState(0);
@@ -69,7 +73,7 @@ export function JobBrowser({
   const [listing, setView] = useListing(filter, resetKey);
   const counts = useRead(
     'jobs.count',
-    { queue, schedule, batch, current, afterId, search },
+    { queue, schedule, batch, current, afterId, search, since },
     { keepPrevious: true },
   );
 
@@ -84,6 +88,7 @@ export function JobBrowser({
   function clearFilters(): void {
     setState('all');
     setOnlyWarned(false);
+    setPeriod(ANY_TIME);
     setTyped('');
   }
 
@@ -97,7 +102,10 @@ export function JobBrowser({
           </div>
         )}
         {chip}
-        <SearchBox label="Search jobs" value={typed} onChange={setTyped} />
+        <div className="flex min-w-0 items-center gap-2">
+          <PeriodFilter value={period} onChange={setPeriod} />
+          <SearchBox label="Search jobs" value={typed} onChange={setTyped} />
+        </div>
       </div>
       <Loaded query={listing}>
         {(list) =>

@@ -15,7 +15,7 @@ interface Props {
 
 /** The empty list. Its text depends on whether a filter is set and whether any job exists. */
 export function NoJobs({
-  filter: { queue, schedule, batch, search, states, result },
+  filter: { queue, schedule, batch, search, since, states, result },
   onClearFilters,
   onNewJob,
 }: Props): ReactNode {
@@ -26,7 +26,7 @@ export function NoJobs({
       ? `${STATE_WORDS[states[0]].toLowerCase()} jobs`
       : 'jobs';
   const owner = schedule ?? batch;
-  const where = `${owner ? ` of ${owner}` : ''}${queue ? ` in ${queue}` : ''}`;
+  const where = `${owner ? ` of ${owner}` : ''}${queue ? ` in ${queue}` : ''}${since ? ' in that time' : ''}`;
   const add = onNewJob && (
     <Button icon={Plus} onPress={onNewJob}>
       Add a job
@@ -34,7 +34,7 @@ export function NoJobs({
   );
   if (!status.isSuccess) return <QueryFallback query={status} />;
 
-  if (owner && !search && !states) {
+  if (owner && !search && !states && !since) {
     return (
       <Empty icon={Coffee} title={`No jobs${where}`}>
         {batch
@@ -53,7 +53,7 @@ export function NoJobs({
       </Empty>
     );
   }
-  if (search || states) {
+  if (search || states || since) {
     return (
       <Empty
         icon={search ? SearchX : Coffee}
