@@ -122,6 +122,27 @@ export const PLANTED_FAULTS: PlantedFault[] = [
     wrong: 'events.size === 0 && now < gapEndOf(row, now)',
   },
   {
+    fault: 'A job that is paused by hand starts once it is moved to the front',
+    breaks: 'a paused job does not start',
+    file: 'queue/store/gates.ts',
+    right: 'if (gate.paused) return',
+    wrong: 'if (gate.paused && !gate.front) return',
+  },
+  {
+    fault: 'A job that is started by hand does not wait for its needs',
+    breaks: 'a need holds at the start',
+    file: 'queue/claim/jobs-ahead.ts',
+    right: `if (verdict === 'open')`,
+    wrong: `if (verdict === 'open' || (isForced && !isLocked && verdict !== 'closed'))`,
+  },
+  {
+    fault: 'A job at the front does not wait for a slot',
+    breaks: 'only forced runs exceed the slots',
+    file: 'queue/runtime/job-turns.ts',
+    right: '{ front: newestPlace(context) }',
+    wrong: '{ front: newestPlace(context), forced: true }',
+  },
+  {
     fault: 'A job that is claimed takes only the first of its locks',
     breaks: 'no lock is held twice',
     file: 'queue/store/locks.ts',

@@ -144,6 +144,18 @@ export class Observer {
     return this.catalog.sql<string>(ABANDONED_LOCKS).pluck().all();
   }
 
+  slots(queue: string): number {
+    return this.catalog.number('SELECT concurrency AS value FROM queues WHERE name = ?', queue) ?? 0;
+  }
+
+  /** Whether the job is due in that queue, and its gate holds nothing but its place. */
+  waitsOnlyForSlot(jobId: number, queue: string, now: number): boolean {
+    const waits = `
+      SELECT 1 AS value FROM jobs WHERE id = ? AND queue = ? AND state = 'pending' AND run_at <= ?
+        AND (gate = '' OR json_remove(gate, '$.front', '$.forced') = '{}')`;
+    return this.catalog.number(waits, jobId, queue, now) !== null;
+  }
+
   lastNoticeId(): number {
     return this.catalog.number('SELECT max(id) AS value FROM notices') ?? 0;
   }

@@ -30,6 +30,9 @@ export type Check =
   | 'before and finally bracket each run'
   | 'no rate is exceeded'
   | 'a rate strands nothing'
+  | 'a paused job does not start'
+  | 'the front goes first'
+  | 'only forced runs exceed the slots'
   | 'all work ends'
   | 'the engine never spins'
   | 'only injected errors occur';
@@ -71,6 +74,10 @@ export const COUNTED = [
   'commands run within hours',
   'commands run with a lock',
   'commands paused',
+  'turns changed',
+  'runs paused by hand',
+  'runs from the front',
+  'forced runs past the slots',
   'runs bracketed by hooks',
   'finally hooks run by a recovery',
   'owed hooks run',

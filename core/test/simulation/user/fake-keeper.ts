@@ -37,7 +37,7 @@ export class FakeKeeper {
   alwaysSucceed = false;
   readonly hooks: FakeHooks;
   readonly #commands = new Map<number, Command>();
-  /** A pause ends with the engine that asked for it. */
+  /** A pause ends with the engine that asked for it, unless it lasts. */
   readonly #pausedWhile = new Map<number | string, () => boolean>();
   readonly #simulation: UserSimulation;
 
@@ -91,6 +91,11 @@ export class FakeKeeper {
         if (signal.aborted) stop();
         else signal.addEventListener('abort', stop);
       });
+    const pausedHere = new Set<number | string>();
+    const adopt = (runId: number, run: AwaitedRun): Promise<StoredEnding | 'left'> => {
+      if (isAlive() && !pausedHere.has(runId)) this.#pausedWhile.delete(runId);
+      return monitor(this.#commands.get(runId), run);
+    };
     return {
       run: (run, launch) => {
         if (run.signal.aborted || !isAlive())
@@ -100,15 +105,14 @@ export class FakeKeeper {
         return this.hooks.monitor(run, isAlive);
       },
       resume: (run) =>
-        typeof run.runId === 'number'
-          ? monitor(this.#commands.get(run.runId), run)
-          : this.hooks.monitor(run, isAlive),
+        typeof run.runId === 'number' ? adopt(run.runId, run) : this.hooks.monitor(run, isAlive),
       isTaken: (runId) => (typeof runId === 'number' ? this.#commands.has(runId) : this.hooks.isTaken(runId)),
       retryLater: (reason) => ({ type: 'snooze', until: clock.now() + 15 * SECOND, reason }),
-      setPaused: (runId, paused) => {
+      setPaused: (runId, paused, lasts = false) => {
         if (!isAlive()) return;
+        pausedHere[paused ? 'add' : 'delete'](runId);
         if (paused) this.#simulation.trace.count('commands paused');
-        this.#pausedWhile.set(runId, () => paused && isAlive());
+        this.#pausedWhile.set(runId, () => paused && (lasts || isAlive()));
       },
       close: () => {},
     };
@@ -169,6 +173,7 @@ export class FakeKeeper {
         // A user who waits for the engine to stop gives its paused runs what they need.
         if (isAwaited)
           for (const need of model.definitionOf(command)?.needs ?? []) surroundings.bringBack(need);
+        model.turns.letGo(command);
         return void machine.clock.after(5 * SECOND, end);
       }
       command.hasWorkLeft = false;

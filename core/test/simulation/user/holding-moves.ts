@@ -32,10 +32,11 @@ function whyToStop(simulation: UserSimulation, command: Command): string | null 
   const { model, surroundings } = simulation;
   const definition = model.definitionOf(command);
   if (!definition) return null;
+  if (model.turns.isPaused(command) === true) return 'its user has paused it';
   const { needs, during, queue } = definition;
   const lapsed = during && needs.find((need) => surroundings.missing.has(need));
   if (lapsed) return `its ${lapsed} need is missing`;
-  const yields = model.onReturn !== 'finish' && !command.wasDrained;
+  const yields = model.onReturn !== 'finish' && !command.wasDrained && !model.turns.mayBeForced(command);
   return yields && model.isOutsideHours(queue) === true ? 'its hours are closed' : null;
 }
 
@@ -51,7 +52,8 @@ function findForgotten(simulation: UserSimulation, commands: Command[]): string 
   const { keeper, model } = simulation;
   const forgotten = commands.find((command) => {
     const queue = model.definitionOf(command)?.queue ?? 'default';
-    const mayBeHeld = queue === 'idle' || model.isOutsideHours(queue) !== false;
+    const mayBeHeld =
+      model.turns.isPaused(command) !== false || queue === 'idle' || model.isOutsideHours(queue) !== false;
     return keeper.isPaused(command) && !mayBeHeld && !whyToStop(simulation, command);
   });
   return forgotten && `Run ${forgotten.runId} stays paused for no reason.`;

@@ -16,6 +16,7 @@ import { checkNotices, NOTICE_MOVES } from './notice-moves.ts';
 import { checkOverview, outwaitFutureSuccesses } from './overview-checks.ts';
 import { addSchedule, SCHEDULE_MOVES } from './schedule-moves.ts';
 import { NEEDS } from './surroundings.ts';
+import { resumeAll, TURN_MOVES } from './turn-moves.ts';
 import { FLOOD_MOVE, KEEP_JOBS, RESTORE_MOVES } from './upkeep-moves.ts';
 import type { UserMove, UserSimulation } from './user-simulation.ts';
 
@@ -71,6 +72,7 @@ async function finishAllWork(simulation: UserSimulation): Promise<void> {
 
   const runAll = async (): Promise<string | undefined> => {
     for (const need of NEEDS) surroundings.bringBack(need);
+    await resumeAll(simulation);
     const left = model.jobs.filter(({ state }) => isUnfinished(state)).map(({ id }) => id);
     const rows = observer.jobs(Infinity, left);
     if (rows.some(({ queue }) => queue === 'manual')) await drain(simulation, 'manual');
@@ -122,6 +124,7 @@ export async function playUser(simulation: UserSimulation): Promise<void> {
     ...(random.chance(0.3) ? RESTORE_MOVES : []),
     ...(random.chance(0.7) ? [HOURS_MOVE, STOP_MOVE] : []),
     ...(random.chance(0.6) ? [HOOK_MOVE] : []),
+    ...(random.chance(0.6) ? TURN_MOVES : []),
     DISMISS_MOVE,
     [12, look],
     [3, rest],

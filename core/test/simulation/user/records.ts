@@ -75,7 +75,19 @@ export interface BatchRecord extends Source {
   wantsRedo: boolean;
 }
 
+/** What the user has said about a job's turn. */
+export interface Turn {
+  isPaused: boolean | 'unknown';
+  /** It is certain to be, and has not been claimed since. */
+  isAtFront: boolean;
+  mayBeAhead: boolean;
+  /** Its next run may be one that was started by hand. */
+  mayBeForced: boolean;
+  forcedRunId: number | null;
+}
+
 export interface JobRecord {
+  turn?: Turn;
   id: number;
   state: JobState;
   sourceId: number | null;

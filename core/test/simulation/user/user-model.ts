@@ -17,6 +17,7 @@ import {
   type ScheduleRecord,
 } from './records.ts';
 import type { NeedName } from './surroundings.ts';
+import { TurnModel } from './turn-model.ts';
 import type { UserSimulation } from './user-simulation.ts';
 
 /** An idle queue may start a job for this long after the user returns. */
@@ -38,6 +39,7 @@ export class UserModel {
   readonly definitions = new Map<string, Definition>();
   readonly files: FileModel;
   readonly hooks: HookModel;
+  readonly turns: TurnModel;
   /** The queues that the user has asked to drain, until they have seen that no drain runs. */
   readonly drained = new Set<string>();
   onReturn: OnReturn = 'pause';
@@ -55,6 +57,7 @@ export class UserModel {
     this.#simulation = simulation;
     this.files = new FileModel(simulation);
     this.hooks = new HookModel(simulation);
+    this.turns = new TurnModel(simulation);
     this.#pruning = new PruningModel(simulation);
   }
 
@@ -224,6 +227,7 @@ export class UserModel {
     if (state === job.state) return;
     trace.note(`job ${job.id} is stored as ${state}`);
     Object.assign(job, { state, finished: { at: trueNow, clockSettings }, dismissed: false });
+    this.turns.jobChanged(job);
     if (job.tags.length === 0 || (state !== 'succeeded' && state !== 'failed')) return;
     this.hooks.jobChanged(job);
     this.#gaveResult(job);
@@ -278,18 +282,20 @@ export class UserModel {
       runId,
       [...surroundings.missing].flatMap(([need, after]) => (runId > after ? [need] : [])),
     );
+    const isForced = this.turns.claimed(job, runId, queue);
     if (job.tags.length === 0 || job.isWorkflow) return;
 
-    const hold = this.#whyHeld(job, queue);
+    const hold = this.#whyHeld(job, queue, isForced);
     if (hold) trace.fail('work that is held does not start', `Job ${job.id} started while ${hold}.`);
     if (this.isOutsideHours(queue) === false && this.records.hours.get(queue))
       trace.count('commands run within hours');
     if (queue === 'idle' && !this.drained.has(queue)) trace.count('commands run in a lull');
   }
 
-  #whyHeld({ sourceId }: JobRecord, queue: string): string | null {
-    if (this.records.pausedQueues.has(queue)) return 'its queue was paused';
+  #whyHeld({ sourceId }: JobRecord, queue: string, isForced: boolean): string | null {
     if (this.batches.some(({ id, isPaused }) => id === sourceId && isPaused)) return 'its batch was paused';
+    if (isForced) return null;
+    if (this.records.pausedQueues.has(queue)) return 'its queue was paused';
     if (this.drained.has(queue)) return null;
     if (queue === 'manual') return 'its manual queue was not being drained';
     if (this.isOutsideHours(queue)) return "its queue's hours were closed";
