@@ -24,6 +24,8 @@ export * from './jobs/kill-after.ts';
 export * from './jobs/hours.ts';
 export * from './jobs/hours-warnings.ts';
 export * from './jobs/rate.ts';
+export * from './jobs/after-options.ts';
+export * from './jobs/dependencies.ts';
 export { checkLocks } from './jobs/lock-options.ts';
 export * from './jobs/models.ts';
 export type { NeedProbes } from './jobs/needs/kind.ts';

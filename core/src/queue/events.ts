@@ -1,5 +1,12 @@
 import { defineEvent } from '../catalog/events.ts';
-import type { FinalResult, HookName, JobResult, JobState, RunOutcome } from '../contract/index.ts';
+import type {
+  AfterTarget,
+  FinalResult,
+  HookName,
+  JobResult,
+  JobState,
+  RunOutcome,
+} from '../contract/index.ts';
 import type { TimerResult } from '../timers/timer-result.ts';
 import type { QueueContext } from './context.ts';
 import { RESULT, SHOWN_STATE } from './job-state.ts';
@@ -39,6 +46,16 @@ export const jobEnded = defineEvent<{ id: number; result: FinalResult }>('job en
 
 /** A job was cancelled while it waited, whatever it belongs to. */
 export const waitingJobCancelled = defineEvent<{ id: number }>('waiting job cancelled');
+
+/** Lull has cancelled a job for a dependency. `target` is the job or pass at the top of its chain, and `outcome` its ending. */
+export const dependentCancelled = defineEvent<{
+  id: number;
+  target: AfterTarget;
+  outcome: 'failed' | 'cancelled';
+}>('dependent cancelled');
+
+/** Such a job waits again. */
+export const dependentRevived = defineEvent<{ id: number }>('dependent revived');
 
 /** The success of a job of a schedule, batch or workflow has become a warning, after the job had ended. */
 export const jobWarned = defineEvent<JobChange>('job warned');

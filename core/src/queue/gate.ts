@@ -4,6 +4,8 @@ import type { Need } from '../contract/index.ts';
 export interface Gate {
   /** No other job of this schedule is running. */
   turn?: string | undefined;
+  /** The job has a dependency that is not met. Which one is in `dependencies`, so that all such jobs share a lane. */
+  after?: true | undefined;
   /** This batch is not paused. */
   batch?: string;
   /** The job's own id. It is a copy of a batch's job, and nothing else may have that job's file. */

@@ -6,6 +6,7 @@ import {
   PRIORITIES,
   requireInteger,
   tooLong,
+  type AfterTarget,
   type MergeRule,
   type OnCrash,
   type Priority,
@@ -33,6 +34,10 @@ export interface JobOptions {
   onCrash?: OnCrash;
   /** No two runs that share one of these names run at once, in any queue or process. */
   lock?: string | readonly string[];
+  /** The ids of jobs that must succeed first. If one fails for good, this job is cancelled until that is retried. */
+  after?: AfterTarget | readonly AfterTarget[] | undefined;
+  /** The ids of jobs that must end first, in any way. */
+  afterEnd?: AfterTarget | readonly AfterTarget[] | undefined;
   /** The job waits until it is resumed or started by hand. */
   paused?: boolean | undefined;
 }

@@ -1,4 +1,4 @@
-import { didYouMean } from '../contract/index.ts';
+import { AFTER_REFUSALS, didYouMean } from '../contract/index.ts';
 
 /** Keys that other programs have, each with the key that Lull has for it. Spelling would suggest a wrong one. */
 const MISTAKEN = new Map<string, [meant: string, hint: string]>([
@@ -14,6 +14,10 @@ const MISTAKEN = new Map<string, [meant: string, hint: string]>([
 /** What to write in place of a key that is not one of `keys`. */
 export function suggestKey(given: string, keys: readonly string[]): string {
   const [meant = '', hint = ''] = MISTAKEN.get(given) ?? [];
+  if (/^after(End)?$/.test(given) && keys.includes('finally')) {
+    const owner = keys.includes('cron') ? 'schedule' : keys.includes('folder') ? 'batch' : 'step';
+    return [hint, ...AFTER_REFUSALS[owner]].join(' ').trim();
+  }
   if (keys.includes(meant)) return hint;
   return didYouMean(given, [...keys]) || `The keys are: ${keys.join(', ')}.`;
 }

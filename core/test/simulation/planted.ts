@@ -1,6 +1,7 @@
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { PLANTED_ORDER_FAULTS } from './order/planted.ts';
 import { CORE, runSeeds } from './pool.ts';
 import { PLANTED_RATE_FAULTS } from './rates/planted.ts';
 import type { Check, SeedResult } from './common/trace.ts';
@@ -178,6 +179,7 @@ export const PLANTED_FAULTS: PlantedFault[] = [
     wrong: 'null',
   },
   ...PLANTED_RATE_FAULTS,
+  ...PLANTED_ORDER_FAULTS,
 ];
 
 /** Returns the text of the file with the fault patched in. */

@@ -7,6 +7,8 @@ import { playLibrary } from './library/play-library.ts';
 import { Simulation } from './library/simulation.ts';
 import type { Scenario } from './common/scenario.ts';
 import type { SeedResult, Trace } from './common/trace.ts';
+import { OrderSimulation } from './order/order-simulation.ts';
+import { playOrder } from './order/play-order.ts';
 import { playRates } from './rates/play-rates.ts';
 import { RateSimulation } from './rates/rate-simulation.ts';
 import { playTimings } from './timings/play-timings.ts';
@@ -36,7 +38,7 @@ async function playOut<On extends Scenario>(
   return trace;
 }
 
-/** Plays one seed, in a new folder under `folder`. Of every twelve, four are a program's, two are about timings, one is about rates, and five are a user's. */
+/** Plays one seed, in a new folder under `folder`. Of every twelve, four are a program's, two are about timings, one is about rates, one about order, and four are a user's. */
 export async function simulate(seed: number, folder: string, withLines: boolean): Promise<SeedResult> {
   const root = mkdtempSync(join(folder, 'seed-'));
   try {
@@ -47,7 +49,9 @@ export async function simulate(seed: number, folder: string, withLines: boolean)
         ? playOut(new TimingSimulation(seed, home), playTimings)
         : seed % 12 === 11
           ? playOut(new RateSimulation(seed, home), playRates)
-          : playOut(new UserSimulation(seed, home), playUser));
+          : seed % 12 === 8
+            ? playOut(new OrderSimulation(seed, home), playOrder)
+            : playOut(new UserSimulation(seed, home), playUser));
     const { failure, totals, lines } = trace.result(seed, withLines);
     // The folder's name is random, and would make two traces of one seed differ.
     const anonymous = (text: string): string => text.replaceAll(root, '');

@@ -2,6 +2,8 @@ import { parseDuration, parseTime, toIso } from '@lull/core/internal/contract';
 import type { NewJob } from '@lull/core/internal/contract';
 import { FieldReader, trimmed } from '../data/fields.ts';
 import type { FieldErrors } from '../data/fields.ts';
+import { findAfterError, readAfter } from './after-draft.ts';
+import type { AfterDraft } from './after-draft.ts';
 import { BLANK_SPEC, readSpec } from './spec-draft.ts';
 import type { SpecDraft } from './spec-draft.ts';
 
@@ -10,6 +12,7 @@ export interface JobDraft extends SpecDraft {
   start: 'now' | 'in' | 'at' | 'paused';
   delay: string;
   time: string;
+  after: AfterDraft[];
   key: string;
   merge: NonNullable<NewJob['merge']>;
 }
@@ -19,6 +22,7 @@ export const BLANK_JOB: JobDraft = {
   start: 'now',
   delay: '',
   time: '',
+  after: [],
   key: '',
   merge: 'replace',
 };
@@ -42,7 +46,14 @@ export function readJob(draft: JobDraft, now: number): { job: NewJob } | { error
   const { spec, errors: specErrors } = readSpec(draft);
   const fields = new FieldReader(draft);
   const key = fields.optional('key', trimmed);
-  const job = { ...spec, ...readStart(draft, fields, now), key, merge: key ? draft.merge : undefined };
-  const errors = { ...specErrors, ...fields.errors };
+  const job = {
+    ...spec,
+    ...readStart(draft, fields, now),
+    ...readAfter(draft.after),
+    key,
+    merge: key ? draft.merge : undefined,
+  };
+  const after = draft.after.map(findAfterError).find(Boolean);
+  const errors = { ...specErrors, ...fields.errors, ...(after && { after }) };
   return Object.keys(errors).length > 0 ? { errors } : { job };
 }

@@ -12,6 +12,8 @@ const TABLES = {
     'lane_heads*',
     'locks',
     'lock_*',
+    'dependencies',
+    'dependency_cancels',
     'rate_*',
     'finished_totals',
     'job_counts',

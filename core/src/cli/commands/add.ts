@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { describeMerge, mergeRule, type NewJob, type Output } from '../../contract/index.ts';
+import { readAfterFlags, withAfterFlags } from '../input/after-flags.ts';
 import { duration, time } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
@@ -35,8 +36,9 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
     .addOption(
       new Option('--merge <how>', 'what to do with that job (default: replace)').choices(mergeRule.options),
     );
-  withAddedJobOptions(add).examples(
+  withAddedJobOptions(withAfterFlags(add)).examples(
     'lull add -- tar czf photos.tgz Photos',
+    'lull add --after 12 -- rsync photos.tgz nas:',
     "lull add --at 18:00 --timeout 2h --pipefail -- 'pg_dump shop | gzip > shop.sql.gz'",
     'lull add --key sync --attempts 3 -- rsync -a work/ nas:work/',
     "lull add --http https://example.com/hook --env-file .env --header 'Authorization: Bearer ${TOKEN}'",
@@ -46,10 +48,13 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
     const { session, args, options } = context;
     const spec = await toJobSpec(options, commandWords(argv, args, 'lull add'));
     const { key, merge } = options;
+    const { after, afterEnd } = readAfterFlags(options);
     const job = await session.call('jobs.add', {
       ...spec,
       delayMs: options.in,
       runAt: options.at,
+      after: after ?? undefined,
+      afterEnd: afterEnd ?? undefined,
       paused: options.paused,
       key,
       merge,

@@ -16,6 +16,7 @@ interface DismissFlags {
   batch?: string;
   workflow?: string;
   otherJobs?: boolean;
+  cancelledJobs?: boolean;
   pings?: boolean;
   all?: boolean;
 }
@@ -61,14 +62,18 @@ export function registerAttention(program: LullCommand): void {
     .option('--batch <name>', "that batch's failed files")
     .option('--workflow <id>', "that workflow's failure")
     .option('--other-jobs', 'the failed jobs that belong to no schedule, batch or workflow')
+    .option('--cancelled-jobs', 'the jobs that were cancelled because what they waited for did not succeed')
     .option('--pings', 'the pings that did not arrive')
     .option('--all', 'every failure')
     .examples('lull dismiss 12 13', 'lull dismiss --schedule backup', 'lull dismiss --all');
   dismiss.handle<DismissFlags>(async ({ session, args, options, printResult }) => {
-    const { schedule, batch, workflow, otherJobs, pings, all } = options;
-    if (args.length === 0 && (schedule ?? batch ?? workflow ?? otherJobs ?? pings ?? all) === undefined) {
+    const { schedule, batch, workflow, otherJobs, cancelledJobs, pings, all } = options;
+    if (
+      args.length === 0 &&
+      (schedule ?? batch ?? workflow ?? otherJobs ?? cancelledJobs ?? pings ?? all) === undefined
+    ) {
       const hint =
-        'Give jobs, --schedule, --batch, --workflow, --other-jobs, --pings or --all. To see the failures: lull attention';
+        'Give jobs, --schedule, --batch, --workflow, --other-jobs, --cancelled-jobs, --pings or --all. To see the failures: lull attention';
       throw new LullError('invalid', 'No failure was named.', hint);
     }
     const workflowId =
@@ -81,6 +86,7 @@ export function registerAttention(program: LullCommand): void {
       batch,
       workflowId,
       otherJobs,
+      cancelledJobs,
       all,
     });
     printResult(result, () =>

@@ -3,6 +3,7 @@ import { LullError, plural, UNFINISHED_STATES, type Output } from '../../contrac
 import { parseJobIds } from '../input/arguments.ts';
 import { readPages } from '../input/listing.ts';
 import { requireOneTarget } from '../input/one-target.ts';
+import { describeAlsoCancelled } from '../output/dependency-text.ts';
 import { jobTable } from '../output/job-table.ts';
 import { printNote } from '../output/printing.ts';
 import { readJobs, waitForJobs } from '../session/awaited-job.ts';
@@ -13,6 +14,7 @@ import type { ActionContext, LullCommand } from './lull-command.ts';
 async function cancelAll({ session, printResult }: ActionContext<unknown>, queue?: string): Promise<void> {
   const states = [...UNFINISHED_STATES];
   const result = await session.call('jobs.cancel', { filter: { queue, states } });
+  if (result.alsoCancelled) printNote(describeAlsoCancelled(result.alsoCancelled));
   const running = await readPages({ limit: 0, all: true }, (paging) =>
     session.call('jobs.list', { queue, states: ['running'], ...paging }),
   );
@@ -38,7 +40,14 @@ async function retryFailed({ session, printResult }: ActionContext<unknown>, que
   if (changed > 0) noteIfNoEngine(session);
 }
 
-function noteRetried({ redirected = [], refused = [], removedQueues = [] }: Output<'jobs.retry'>): void {
+function noteRetried({
+  redirected = [],
+  refused = [],
+  removedQueues = [],
+  broughtBack,
+}: Output<'jobs.retry'>): void {
+  if (broughtBack)
+    printNote(`Brought back ${plural(broughtBack, 'job')} that had been cancelled with that work.`);
   for (const { message, hint } of refused) printNote(`${message} ${hint}`);
   for (const { id, to } of redirected)
     printNote(`Job ${to} has replaced job ${id}, so the retry goes to it.`);
@@ -62,10 +71,13 @@ export function registerJobControl(program: LullCommand): void {
     if (args.length === 0) return cancelAll(context, options.queue);
     const ids = parseJobIds(args);
     for (const job of await readJobs(session, ids)) {
-      if (job.finishedAt)
+      if (job.finishedAt && (await session.call('jobs.get', { id: job.id })).comesBack)
+        printNote(`Job ${job.id} now stays cancelled if what it waited for is retried.`);
+      else if (job.finishedAt)
         printNote(`Job ${job.id} had already finished (${job.state}), so it was not cancelled.`);
     }
-    await session.call('jobs.cancel', { ids });
+    const { alsoCancelled } = await session.call('jobs.cancel', { ids });
+    if (alsoCancelled) printNote(describeAlsoCancelled(alsoCancelled));
     const jobs = await waitForJobs(session, ids);
     printResult(jobs, () => jobTable(jobs));
   });

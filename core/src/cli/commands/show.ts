@@ -15,6 +15,7 @@ import {
   type JobDetail,
 } from '../../contract/index.ts';
 import { parseJobId } from '../input/arguments.ts';
+import { dependencyFields } from '../output/dependency-text.ts';
 import { jobStateCell, runTime } from '../output/job-table.ts';
 import { optionFields } from '../output/option-fields.ts';
 import { colourise, fields, printable, table } from '../output/printing.ts';
@@ -53,6 +54,7 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
     [JOB_OPTIONS.needs.label, job.needs.join('; ')],
     [JOB_OPTIONS.while.label, job.while.join('; ')],
     [JOB_OPTIONS.lock.label, job.lock.join('; ')],
+    ...dependencyFields(job),
     ['Key', job.key],
     ['Subject', job.subject],
     ['Attempts', describeAttempts(job)],

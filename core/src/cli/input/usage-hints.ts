@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import {
+  AFTER_OPTION_LIST,
+  AFTER_REFUSALS,
   flagName,
   formatCommand,
   isRepeatable,
@@ -11,6 +13,7 @@ import {
   type ListedOption,
   type OptionTable,
 } from '../../contract/index.ts';
+import { HOOK_HINT } from './after-flags.ts';
 
 const OWNERS: [OptionTable, hint: (flag: string) => string][] = [
   [JOB_OPTIONS, (flag) => `${flag} is an option of a job. Give it to lull add or lull schedule add.`],
@@ -36,8 +39,11 @@ export function tableOptionsOf(command: Command): ListedOption[] {
 export function explainMisplacedFlag(command: Command, given: string): string | undefined {
   if (tableOptionsOf(command).length === 0) return undefined;
   const flag = given.replace(/=.*/s, '');
-  if (flag === '--after' && command.options.some(({ long }) => long === '--finally'))
-    return 'To run a shell line after each run, use --finally. For only after a success, use --on-success.';
+  const isAfter = AFTER_OPTION_LIST.some((option) => flagName(option) === flag);
+  if (isAfter && command.options.some(({ long }) => long === '--finally')) {
+    const owner = command.parent?.name() === 'schedule' ? 'schedule' : 'batch';
+    return `${AFTER_REFUSALS[owner].join(' ')} ${HOOK_HINT}`;
+  }
   const isNamed = (option: ListedOption): boolean =>
     flag === flagName(option) || (!!option.negatedHelp && flag === flagName(option).replace('--', '--no-'));
   return OWNERS.find(([table]) => listOptions(table).some(isNamed))?.[1](flag);

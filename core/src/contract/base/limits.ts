@@ -35,6 +35,7 @@ export const LIMITS = {
   exitCodes: 256,
   locks: 20,
   lockLength: 500,
+  dependencies: 1000,
   /** Of a batch's list, with the empty and the repeated ones. */
   listLines: 1_000_000,
   lineLength: 8000,

@@ -41,7 +41,12 @@ export const jobMethods = {
     reads: ['jobs', 'batches'],
   },
   /** Applies to pending and running jobs. */
-  'jobs.cancel': { input: selection, output: bulkResult, reads: [] },
+  'jobs.cancel': {
+    input: selection,
+    /** `alsoCancelled` counts the other jobs that waited for these. Those of a running job go once it has ended. */
+    output: bulkResult.extend({ alsoCancelled: count.optional() }),
+    reads: [],
+  },
   /** Resets the attempts of failed and cancelled jobs and queues them. With `anyState`, succeeded and delayed ones run now too. */
   'jobs.retry': {
     input: z.union([
@@ -50,6 +55,8 @@ export const jobMethods = {
     ]),
     /** Each list is left out when it is empty, and holds at most a page. */
     output: bulkResult.extend({
+      /** The other jobs that Lull had cancelled for these, and that now wait again. */
+      broughtBack: count.optional(),
       /** A newer job, `to`, has replaced the job, and was retried instead if its state allowed that. */
       redirected: z.array(z.object({ id, to: id })).optional(),
       refused: z.array(z.object({ id, message: z.string(), hint: z.string() })).optional(),

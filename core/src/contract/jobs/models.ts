@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { formatCount } from '../format/numbers.ts';
 import { count, id, time } from '../protocol/schemas.ts';
+import { afterTarget } from './after-options.ts';
+import { awaitedEnding, dependency, waitTarget } from './dependencies.ts';
 
 export const PRIORITIES = ['high', 'normal', 'low'] as const;
 export const priority = z.enum(PRIORITIES);
@@ -63,6 +65,7 @@ export const waitReason = z.enum([
   'workflow',
   'flush',
   'lock',
+  'after',
   'rate',
 ]);
 export type WaitReason = z.infer<typeof waitReason>;
@@ -120,6 +123,8 @@ export const job = z.object({
   waitingFor: z.string().nullable(),
   /** The same as a code, for programs. */
   waitReason: waitReason.nullable(),
+  /** The job, batch, workflow or queue that it waits for, where there is one. */
+  waitTarget: waitTarget.nullable(),
   /** Why the job failed, was cancelled or went back to its queue. */
   reason: z.string().nullable(),
   /** Running, but its owner has not renewed the lease in time. */
@@ -175,6 +180,9 @@ const journalEvent = z.enum([
   'adopted',
   'reaped',
   'requeued',
+  'waiting',
+  'released',
+  'revived',
   'updated',
   'paused',
   'continued',
@@ -203,6 +211,15 @@ export const jobDetail = job.extend({
   while: z.array(z.string()),
   /** The locks that it takes. Those of its workflow are not among them. */
   lock: z.array(z.string()),
+  /** These two are as a new job takes them. `dependencies` says how each stands. */
+  after: z.array(afterTarget),
+  afterEnd: z.array(afterTarget),
+  dependencies: z.array(dependency),
+  /** The jobs that wait or waited for it, up to a page of them. */
+  dependents: z.array(z.object({ id, name: z.string(), state: jobState, until: awaitedEnding })),
+  dependentCount: count,
+  /** Lull has cancelled it for a dependency, and brings it back when that is retried. */
+  comesBack: z.boolean(),
   /** The first wait between attempts. Null for its task's default. */
   backoffMs: count.nullable(),
   onCrash,

@@ -4,6 +4,7 @@ import { MAX_DURATION_MS } from '../format/duration.ts';
 import { valuesShape } from '../options/option-table.ts';
 import { count, filled, processText, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
+import { AFTER_OPTIONS } from './after-options.ts';
 import { mergeRule } from './merges.ts';
 import { addressForLines, requestAddress } from './address.ts';
 import type { JobDetail } from './models.ts';
@@ -97,6 +98,7 @@ export const batchJob = jobSpec.extend({ http: httpRequest.extend({ url: address
 export const newJob = jobSpec.extend({
   delayMs: count.max(MAX_DURATION_MS).optional(),
   runAt: time.optional(),
+  ...valuesShape(AFTER_OPTIONS),
   /** It waits until it is resumed or started by hand. */
   paused: z.boolean().optional(),
   key: filled.optional(),

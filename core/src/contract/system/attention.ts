@@ -15,6 +15,7 @@ export const ATTENTION_WORDS = {
   'batch-failed': 'Failed',
   'workflow-failed': 'Failed',
   'jobs-failed': 'Failed',
+  'jobs-cancelled': 'Cancelled',
   'channel-failing': 'Not sent',
   'ping-failing': 'No ping',
   'workflow-waiting': 'Waiting',
@@ -33,7 +34,7 @@ export const attention = z.object({
   channel: z.string().optional(),
   /** Only for `ping-failing`. `name` is that of the job whose ping it was. */
   ping: z.object({ id, name: z.string().nullable() }).optional(),
-  /** The newest of the jobs that failed. */
+  /** The newest of the jobs that failed. For `jobs-cancelled`, the first job of the latest chain. */
   jobId: id.nullable(),
   /** A sentence, without that name. */
   message: z.string(),
@@ -49,6 +50,8 @@ const dismissal = z.strictObject({
   pingIds: z.array(id).optional(),
   /** The failed jobs that belong to no schedule, batch or workflow. */
   otherJobs: z.boolean().optional(),
+  /** The jobs that Lull has cancelled because what they waited for did not succeed. */
+  cancelledJobs: z.boolean().optional(),
   all: z.boolean().optional(),
   /** The newest failed job that the user has seen. If one that is newer has failed since, nothing is dismissed. */
   seenJobId: id.optional(),
@@ -80,6 +83,7 @@ export function attentionSubject({ schedule, batch, workflow, channel, ping }: A
 /** What dismisses an item. Null for one that is no failure, and goes when its cause does. */
 export function dismissalOf({ type, schedule, batch, workflow, ping, jobId }: Attention): Dismissal | null {
   if (ping) return { pingIds: [ping.id] };
+  if (type === 'jobs-cancelled') return { cancelledJobs: true };
   if (!type.endsWith('-failed') && type !== 'batch-stopped') return null;
   if (workflow) return { workflowId: workflow.id };
   const source = schedule !== null ? { schedule } : batch !== null ? { batch } : { otherJobs: true };

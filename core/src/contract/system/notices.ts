@@ -6,7 +6,18 @@ import { count, filled, id, processText, time } from '../protocol/schemas.ts';
 import { channel, delivery, newChannel } from './channels.ts';
 
 const noticeItem = z.object({
-  type: z.enum(['failed', 'missed', 'overdue', 'batch', 'refused', 'test', 'waiting', 'recovered', 'hook']),
+  type: z.enum([
+    'failed',
+    'missed',
+    'overdue',
+    'batch',
+    'refused',
+    'test',
+    'waiting',
+    'recovered',
+    'hook',
+    'cancelled',
+  ]),
   text: z.string(),
   jobId: id.nullable(),
   schedule: z.string().nullable(),

@@ -34,17 +34,21 @@ export function findOpenPass({ catalog }: QueueContext, batchId: number): PassRo
   return catalog.sql<PassRow>(`${SELECT} AND ended_at IS NULL`).get(batchId);
 }
 
+type EndedPassRow = PassRow & { endedAt: number; hook: string | null };
+
+export function findLastPass({ catalog }: QueueContext, batchId: number): EndedPassRow | undefined {
+  return catalog
+    .sql<EndedPassRow>(`${SELECT} AND ended_at IS NOT NULL ORDER BY id DESC LIMIT 1`)
+    .get(batchId);
+}
+
 export function presentPasses(
   context: QueueContext,
   batchId: number,
   noun: ItemNoun,
 ): Pick<Batch, 'openPass' | 'lastPass'> {
   const open = findOpenPass(context, batchId);
-  const last = context.catalog
-    .sql<PassRow & { endedAt: number; hook: string | null }>(
-      `${SELECT} AND ended_at IS NOT NULL ORDER BY id DESC LIMIT 1`,
-    )
-    .get(batchId);
+  const last = findLastPass(context, batchId);
   const begin = ({ id, cause, beganAt }: PassRow): NonNullable<Batch['openPass']> => ({
     id,
     cause,

@@ -1,4 +1,5 @@
 import type { Input, Output } from '../../contract/index.ts';
+import { dependentCancelled } from '../../queue/events.ts';
 import { listOpenRuns } from '../../queue/recovery/open-runs.ts';
 import { cancelJobs } from '../../queue/runtime/job-control.ts';
 import { applyToSelection } from '../../queue/store/selection.ts';
@@ -19,7 +20,16 @@ export async function cancelSelection(
   runtime: OwnerRuntime,
   selection: Input<'jobs.cancel'>,
 ): Promise<Output<'jobs.cancel'>> {
-  const result = await applyToSelection(runtime.context, selection, (ids) => cancelJobs(runtime, ids));
+  const others = new Set<number>();
+  const result = await applyToSelection(runtime.context, selection, (ids) => {
+    for (const id of ids) others.delete(id);
+    const stopListening = runtime.catalog.on(dependentCancelled, ({ id }) => void others.add(id));
+    try {
+      return cancelJobs(runtime, ids);
+    } finally {
+      stopListening();
+    }
+  });
   await recoverCancelledRuns(runtime);
-  return result;
+  return { ...result, ...(others.size > 0 && { alsoCancelled: others.size }) };
 }

@@ -7,12 +7,10 @@ import {
   type JobFilter,
 } from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
-import { NOT_RUNNING, retryJobs, type Retried } from '../../queue/runtime/job-control.ts';
 import { enqueue } from '../../queue/store/enqueue.ts';
 import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../../queue/store/job-reader.ts';
 import { countMatches, findJobIds } from '../../queue/store/job-search.ts';
 import { replaceRunning } from '../../queue/store/replaced-by-key.ts';
-import { applyToSelection } from '../../queue/store/selection.ts';
 import { readOutput } from '../../tasks/output/output-reader.ts';
 import { requireBatch } from '../batches/store.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
@@ -26,9 +24,10 @@ import { planAnyJob } from '../planning/plan-any-job.ts';
 import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
 import { requireSchedule } from '../schedules/store.ts';
 import { withLiveState } from './live-state.ts';
+import { retrySelection } from './retry-selection.ts';
 
 export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check' | `jobs.${TurnAction}`>> = {
-  'jobs.add': async (runtime, { delayMs, runAt, key, merge, paused, ...spec }) => {
+  'jobs.add': async (runtime, { delayMs, runAt, after, afterEnd, key, merge, paused, ...spec }) => {
     if (merge && !key)
       throw new LullError('invalid', 'A merge needs a key.', 'Give the job a key, or leave the merge out.');
     const warnings = await warnAboutAnyJob(runtime, spec, 'flag');
@@ -41,6 +40,8 @@ export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check' | `
         ...options,
         delayMs,
         runAt: start,
+        after,
+        afterEnd,
         key,
         merge,
         paused,
@@ -50,6 +51,8 @@ export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check' | `
       return added;
     });
     const job = readJob(runtime.context, id, explainWait(runtime));
+    if (job.state === 'cancelled')
+      warnings.push(`It was cancelled at once. ${job.reason}. Retrying that brings it back.`);
     const expectedWait = await findExpectedWait(runtime, job);
     return { ...job, merged: merged === 'combined' ? 'replaced' : merged, warnings, expectedWait };
   },
@@ -80,24 +83,7 @@ export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check' | `
 
   'jobs.cancel': cancelSelection,
 
-  'jobs.retry': async (runtime, selection) => {
-    const from = 'anyState' in selection && selection.anyState ? NOT_RUNNING : RETRYABLE_STATES;
-    const [redirected, refused]: [Retried['redirected'], Retried['refused']] = [[], []];
-    const removed = new Map<string, number>();
-    const counts = await applyToSelection(runtime.context, selection, (ids) => {
-      const retried = retryJobs(runtime, ids, from, selection.skipRemovedQueues);
-      for (const name of retried.removedQueues) removed.set(name, (removed.get(name) ?? 0) + 1);
-      redirected.push(...retried.redirected.slice(0, MAX_PAGE - redirected.length));
-      refused.push(...retried.refused.slice(0, MAX_PAGE - refused.length));
-      return retried.changed;
-    });
-    return {
-      ...counts,
-      ...(redirected.length > 0 && { redirected }),
-      ...(refused.length > 0 && { refused }),
-      ...(removed.size > 0 && { removedQueues: [...removed].map(([name, jobs]) => ({ name, jobs })) }),
-    };
-  },
+  'jobs.retry': retrySelection,
 
   'jobs.output': (runtime, { id, runId, offset, encoding }) => {
     const job = requireJob(runtime.context, id);

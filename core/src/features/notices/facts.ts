@@ -1,8 +1,10 @@
 import {
   describeResultCounts,
+  describeTarget,
   formatCount,
   formatDuration,
   plural,
+  type AfterTarget,
   type HookName,
   type ItemNoun,
   type NoticeItem,
@@ -32,6 +34,8 @@ export type NoticeFacts =
   | { code: 'hook-failed'; hook: HookName; name: string | null; reason: string | null; tail: string }
   | { code: 'orphaned-timer'; workflowId: number }
   | { code: 'signal-awaited'; id: number; name: string; signal: string }
+  /** The amount is that of the jobs which were cancelled because this job or pass failed. */
+  | { code: 'dependents-cancelled'; target: AfterTarget }
   | { code: 'earlier' }
   | { code: 'missed'; rangeId?: number }
   | { code: 'recovered'; failures: number; warned: boolean }
@@ -78,6 +82,8 @@ export function describePending({ facts, amount = 1, schedule, batch }: PendingN
       return `Workflow ${facts.workflowId} has a timer but no history. Purge it under Recovery, or with: lull workflow purge`;
     case 'signal-awaited':
       return `Workflow ${facts.id}, ${facts.name}, waits for the signal "${facts.signal}"`;
+    case 'dependents-cancelled':
+      return `${plural(amount, 'job was', 'jobs were')} cancelled because ${describeTarget(facts.target)} failed`;
     case 'earlier':
       return `${formatCount(amount)} more from earlier, whose details were not kept`;
     case 'missed':

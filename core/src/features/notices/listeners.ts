@@ -1,5 +1,5 @@
 import type { QueueContext } from '../../queue/context.ts';
-import { hookFailed, jobChanged, type JobChange } from '../../queue/events.ts';
+import { dependentCancelled, hookFailed, jobChanged, type JobChange } from '../../queue/events.ts';
 import { batchFolderMissing, batchPausedByLull, passEnded } from '../batches/events.ts';
 import type { Feature } from '../feature.ts';
 import { messagesRefused } from '../remote/events.ts';
@@ -56,6 +56,13 @@ export const noticeListeners: Feature<unknown> = {
 
     // A workflow that was cancelled reports nothing by itself.
     catalog.on(replacedAgain, (job) => tellFailure(context, { ...job, workflowId: null }));
+
+    // A chain of any length is one line. Whoever cancels a job by hand is told there and then what goes with it.
+    catalog.on(dependentCancelled, ({ target, outcome }) => {
+      const facts = { code: 'dependents-cancelled', target } as const;
+      if (outcome === 'failed' && !addToPending(catalog, facts, 1))
+        addPending(catalog, { type: 'cancelled', facts });
+    });
 
     catalog.on(hookFailed, (hook) => tellFailedHook(context, hook));
 

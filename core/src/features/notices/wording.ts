@@ -13,6 +13,7 @@ export interface NoticeTotal {
 
 const HEADLINES: Record<PendingType, (amount: number) => string> = {
   failed: (amount) => `${plural(amount, 'job')} failed`,
+  cancelled: (amount) => `${plural(amount, 'job')} cancelled`,
   hook: (amount) => `${plural(amount, 'hook')} failed`,
   missed: (amount) => `${plural(amount, 'run')} missed`,
   overdue: (amount) => `${plural(amount, 'schedule')} overdue`,

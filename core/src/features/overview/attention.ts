@@ -23,6 +23,7 @@ import { listOverdue } from '../schedules/overdue.ts';
 import { isSkippedSince, listFailedBackfills, listFailingSchedules } from '../schedules/results.ts';
 import { selectSchedules } from '../schedules/store.ts';
 import { listAwaitingWorkflows, listFailedWorkflows } from '../workflows/attention.ts';
+import { ofCancelledJobs } from './cancelled-jobs.ts';
 import { countOtherFailures } from './other-failures.ts';
 
 function item(type: Attention['type'], message: string, about: Partial<Attention> = {}): Attention {
@@ -132,6 +133,7 @@ export function listAttention(context: QueueContext): Attention[] {
   return [
     ...named,
     ...ofOtherJobs(context, hasFailures),
+    ...ofCancelledJobs(context),
     ...listFailingChannels(context).map(({ name, message }) =>
       item('channel-failing', message, { channel: name }),
     ),

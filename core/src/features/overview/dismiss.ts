@@ -1,5 +1,6 @@
 import { dismissalOf, LullError, type Dismissal } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { dismissCancels } from '../../queue/store/dependency-cancels.ts';
 import { dismissFailure } from '../../queue/store/failures.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
 import { dismissBatch } from '../batches/attention.ts';
@@ -30,14 +31,16 @@ function checkSeen(context: QueueContext, { schedule, batch, otherJobs, seenJobI
 
 function dismissNamed(
   context: QueueContext,
-  { jobIds = [], pingIds = [], schedule, batch, workflowId, otherJobs }: Dismissal,
+  { jobIds = [], pingIds = [], schedule, batch, workflowId, otherJobs, cancelledJobs }: Dismissal,
 ): number {
+  if (batch !== undefined) dismissCancels(context, { batch });
   return [
     ...jobIds.map((id) => dismissJob(context, id)),
     ...pingIds.map((id) => dismissPingFailure(context.catalog, id)),
     schedule !== undefined && dismissScheduleFailure(context, schedule),
     batch !== undefined && dismissBatch(context, batch),
     workflowId !== undefined && dismissWorkflow(context, workflowId),
+    cancelledJobs === true && dismissCancels(context) > 0,
     ...(otherJobs ? listOtherFailures(context).map((id) => dismissFailure(context, id)) : []),
   ].filter(Boolean).length;
 }

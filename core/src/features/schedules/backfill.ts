@@ -7,6 +7,7 @@ import {
   toIso,
   type Output,
 } from '../../contract/index.ts';
+import { moveDependents } from '../../queue/store/dependents.ts';
 import { listLatest, listWithin, type Calendar } from './calendar/calendar.ts';
 import { zoneFor, type ScheduleContext } from './context.ts';
 import { warnOfDaysRun } from './days-run.ts';
@@ -52,6 +53,7 @@ const MARK_BACKFILLED = 'UPDATE firings SET backfilled = 1 WHERE schedule_id = ?
 function runAgain(context: ScheduleContext, schedule: ScheduleRow, firing: Firing): void {
   const jobId = startJob(context, schedule, firing.occurrence);
   context.catalog.sql(REPLACE_JOB).run(jobId, schedule.id, firing.occurrence);
+  moveDependents(context, firing.jobId, jobId);
   countMakeUp(context, schedule.id, firing, 'pending');
 }
 

@@ -1,5 +1,6 @@
 import {
   parseInput,
+  refuseAfter,
   scheduleSettings,
   withoutUndefined,
   type JobSpec,
@@ -16,7 +17,7 @@ import type { ScheduleRow } from './store.ts';
 export interface ScheduledJob {
   task: Task;
   payload: unknown;
-  options?: Omit<JobOptions, 'delayMs' | 'runAt' | 'key' | 'merge'> | undefined;
+  options?: Omit<JobOptions, 'delayMs' | 'runAt' | 'key' | 'merge' | 'after' | 'afterEnd'> | undefined;
   spec?: JobSpec | undefined;
 }
 
@@ -27,6 +28,7 @@ export function toJobColumns(
   name: string,
   { task, payload, options, spec }: ScheduledJob,
 ): JobColumns {
+  refuseAfter(options, 'schedule');
   const { template, diskFacts } = toTemplate(task, payload, { ...options, name: undefined });
   return {
     queue: requireQueue(context, template.queue).name,

@@ -5,6 +5,7 @@ import {
   LullError,
   MAX_DURATION_MS,
   parseTime,
+  refuseAfter,
   requireInteger,
   toIso,
   tooLong,
@@ -20,7 +21,8 @@ export type Step = { name?: string | undefined } & (
   | {
       task: Task;
       payload: unknown;
-      options?: Omit<JobOptions, 'delayMs' | 'runAt' | 'key' | 'merge' | 'name'> | undefined;
+      options?:
+        Omit<JobOptions, 'delayMs' | 'runAt' | 'key' | 'merge' | 'name' | 'after' | 'afterEnd'> | undefined;
     }
   | { sleepMs: number }
   /** An instant, or a time of day such as `18:00`, which means the next such time after the step starts. */
@@ -125,6 +127,7 @@ export function compileWorkflow(
     if ('steps' in step) return compileGroup(step, 'sequence', step.steps);
     const name = nameOf(step, 'step');
     if ('task' in step) {
+      refuseAfter(step.options, 'step');
       const { template, diskFacts } = toTemplate(step.task, step.payload, step.options ?? {});
       if ((payloadLength += template.payload.length) > LIMITS.payloadLength)
         throw tooLong(`The payload of the steps up to "${name}"`, payloadLength, LIMITS.payloadLength);

@@ -74,6 +74,8 @@ export class WorkflowSnapshot {
   state: WorkflowState = 'running';
   reason: string | null = null;
   readonly steps = new Map<string, StepSnapshot>();
+  /** The job that each step had when a retry reset it. */
+  readonly earlierJobs = new Map<string, number>();
   readonly timers = new Map<string, TimerSnapshot>();
   /** The signals that no wait step has used yet, by the id of their event. */
   readonly signals = new Map<number, { name: string; result: string | undefined }>();
@@ -162,6 +164,7 @@ export class WorkflowSnapshot {
     this.timers.delete(DEADLINE);
     for (const [name, step] of this.steps) {
       const timer = this.timers.get(timerOf(name));
+      if (step.state !== 'succeeded' && step.jobId !== null) this.earlierJobs.set(name, step.jobId);
       if (step.state !== 'succeeded' && !(step.sleeps && timer?.state === 'fired')) this.steps.delete(name);
     }
   }

@@ -1,6 +1,7 @@
 import { WORKFLOW_RUNS_KEPT } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { rowFromTemplate } from '../../queue/job-row.ts';
+import { moveDependents } from '../../queue/store/dependents.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { freeWorkflowLocks } from '../../queue/store/locks.ts';
 import { findQueue } from '../../queue/store/queues.ts';
@@ -96,6 +97,8 @@ export class LoadedWorkflow {
     if (findQueue(this.#context, job.queue)) {
       const row = rowFromTemplate(job, diskFacts, this.#context.now(), stepGateOf(id, this.row.definition));
       const jobId = insertJob(this.#context, { ...row, workflowId: id, scheduledFor });
+      const earlier = this.snapshot.earlierJobs.get(name);
+      if (earlier !== undefined) moveDependents(this.#context, earlier, jobId);
       this.append({ type: 'step-started', subject: name, jobId });
     } else {
       this.append({ type: 'step-started', subject: name });

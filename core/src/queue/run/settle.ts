@@ -15,6 +15,8 @@ import { decodeGate } from '../gate.ts';
 import { NOT_AHEAD } from '../marks.ts';
 import type { StoredEnding } from '../outcome.ts';
 import { planSettlement, type Settlement } from '../settlement.ts';
+import { IS_AWAITED } from '../store/dependency-rows.ts';
+import { updateDependents } from '../store/dependents.ts';
 import { holdForMount } from '../store/gates.ts';
 import { clearMarks } from '../store/job-marks.ts';
 import { recordSurvivors } from '../store/lock-survivors.ts';
@@ -30,6 +32,7 @@ interface OpenRunRow {
   failOnCrash: number;
   cancelling: number;
   outdated: number;
+  isAwaited: number;
   replacedBy: number | null;
   schedule: string | null;
   queue: string;
@@ -40,7 +43,7 @@ interface OpenRunRow {
 const READ = `
   SELECT jobs.id, attempts - attempt_base AS attempts, attempt_limit AS attemptLimit, backoff_ms AS backoffMs,
          times_lost AS timesLost, fail_on_crash AS failOnCrash, cancelling, outdated, queue, run_at AS readyAt,
-         replaced_by AS replacedBy, schedule, gate
+         replaced_by AS replacedBy, ${IS_AWAITED} AS isAwaited, schedule, gate
   FROM runs JOIN jobs ON jobs.id = runs.job_id
   WHERE runs.id = +? AND ended_at IS NULL`;
 
@@ -67,6 +70,9 @@ const CLOSE_SUCCESSES = `
 const FINISH_SUCCESSES = `
   UPDATE jobs SET state = 'succeeded', reason = NULL, result = NULL, finished_at = ?
   WHERE id IN (SELECT job_id FROM json_each(?) CROSS JOIN runs ON runs.id = value WHERE ended_at IS NULL)`;
+
+const FINISH_UNAWAITED = `${FINISH_SUCCESSES} AND NOT ${IS_AWAITED}`;
+const FINISH_AWAITED = `${FINISH_SUCCESSES} AND ${IS_AWAITED} RETURNING id`;
 
 export interface SettleOptions {
   backoff?: Partial<Backoff> | undefined;
@@ -134,6 +140,7 @@ export function settle(
     context.onReady(plan.runAt ?? context.now());
   } else {
     catalog.sql(FINISH_JOB).run(plan.state, reason, carry, endedAt, success ?? null, job.id);
+    if (job.isAwaited) updateDependents(context, job.id);
   }
   const how = success && { success };
   catalog.emit(runsEnded, { queue: job.queue, outcome: plan.outcome, ...how, count: 1, at: endedAt });
@@ -158,13 +165,15 @@ export function settle(
  * A faster `settle` for the runs of standalone jobs that succeeded with nothing to store. A property test keeps the
  * two equal. Returns the ids of the runs that had already ended.
  */
-export function settleBareSuccesses(
-  { catalog, now }: QueueContext,
-  runs: Pick<Claim, 'runId' | 'queue'>[],
-): number[] {
+export function settleBareSuccesses(context: QueueContext, runs: Pick<Claim, 'runId' | 'queue'>[]): number[] {
+  const { catalog, now } = context;
   if (runs.length === 0) return [];
   const [at, ids] = [now(), JSON.stringify(runs.map(({ runId }) => runId))];
-  const { changes } = catalog.sql(FINISH_SUCCESSES).run(at, ids);
+  const { changes } = catalog.sql(FINISH_UNAWAITED).run(at, ids);
+  if (changes < runs.length) {
+    const awaited = catalog.sql<number>(FINISH_AWAITED).pluck();
+    for (const id of awaited.all(at, ids)) updateDependents(context, id);
+  }
   const stale = changes === runs.length ? [] : catalog.sql<number>(STALE).pluck().all(ids);
   catalog.sql(CLOSE_SUCCESSES).run(at, ids);
   const settled = runs.filter(({ runId }) => !stale.includes(runId));

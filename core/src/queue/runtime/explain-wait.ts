@@ -3,6 +3,7 @@ import { askPolicies, remoteStateOf, type QueueContext, type Wait } from '../con
 import { decodeGate } from '../gate.ts';
 import { PAUSED_BY_USER } from '../marks.ts';
 import type { QueueRow } from '../queue-row.ts';
+import { whyAfter } from '../store/dependency-reader.ts';
 import { isNeedMet, waitForNeeds, whyGateClosed } from '../store/gates.ts';
 import type { ExplainWait } from '../store/job-reader.ts';
 import { whyLocked } from '../store/lock-waits.ts';
@@ -16,10 +17,11 @@ const WORKER: Wait = { reason: 'worker', words: 'a worker' };
 /** Why a whole queue is not running jobs, or null if nothing prevents it. */
 export function explainQueueWait(context: QueueContext, queue: QueueRow): Wait | null {
   const { name, remote, when } = queue;
-  if (queue.paused) return { reason: 'queue-paused', words: 'the queue to be resumed' };
+  if (queue.paused)
+    return { reason: 'queue-paused', words: 'the queue to be resumed', on: { type: 'queue', name } };
   if (remote !== null && remoteStateOf(context, { queue: name, url: remote }) === 'down') return REDIS;
   if (askPolicies(context, (policy) => policy.isDrained?.(name))) return whyRateHolds(context, queue);
-  if (when === 'manual') return { reason: 'drain', words: 'a manual drain' };
+  if (when === 'manual') return { reason: 'drain', words: 'a manual drain', on: { type: 'queue', name } };
   const held = askPolicies(context, (policy) => policy.whyQueueWaits?.(queue));
   // A program that uses the library cannot tell whether an engine runs, but it can tell that the rate is used up.
   return held ?? whyRateHolds(context, queue) ?? (held === undefined ? waitForEngine(queue) : null);
@@ -45,7 +47,9 @@ export function waitForEngine({ when, onAc }: QueueRow): Wait {
 /** Explains why a job has not started. It is pending, or was handed over and no worker has taken it yet. */
 export function explainWait({ context, handlers }: Runtime): ExplainWait {
   return (job) => {
-    if (job.state === 'delegated') return { reason: 'workflow', words: 'its workflow to finish' };
+    const ofWorkflow = job.workflowId !== null && { on: { type: 'workflow', id: job.workflowId } as const };
+    if (job.state === 'delegated')
+      return { reason: 'workflow', words: 'its workflow to finish', ...ofWorkflow };
     if (job.remote !== null) {
       const route = { queue: job.queue, url: job.remote };
       if (remoteStateOf(context, route) === 'down') return REDIS;
@@ -63,7 +67,9 @@ export function explainWait({ context, handlers }: Runtime): ExplainWait {
     if (!handlers.byKind.has(job.kind)) return { reason: 'handler', words: `a handler for "${job.kind}"` };
 
     const ofQueue = queue ? (forced ? explainForcedWait : explainQueueWait)(context, queue) : null;
-    const ofGate = whyGateClosed(context, job.gate) ?? whyLocked(context, job);
+    let ofGate = whyGateClosed(context, job.gate) ?? whyLocked(context, job);
+    if (ofGate?.reason === 'after') ofGate = whyAfter(context, job.id) ?? ofGate;
+    if (ofGate?.reason === 'workflow-paused') ofGate = { ...ofGate, ...ofWorkflow };
     if (ofGate)
       return queue?.paused && !forced && ofQueue
         ? { ...ofQueue, words: `${ofQueue.words} and for ${ofGate.words}` }

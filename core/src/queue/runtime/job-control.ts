@@ -1,3 +1,6 @@
+import { keepCancelled } from '../store/dependency-cancels.ts';
+import { refuseBrokenRetry } from '../store/dependency-reader.ts';
+import { moveDependents } from '../store/dependents.ts';
 import { cancelPending, markCancelling, requeue } from '../store/job-actions.ts';
 import { requireJob } from '../store/job-reader.ts';
 import { findOwnedJob } from '../store/redefine.ts';
@@ -13,7 +16,9 @@ export function cancelJobs({ context, runner }: Runtime, ids: number[]): number 
     () =>
       ids.filter((id) => {
         if (requireJob(context, id).state !== 'running') {
-          return cancelPending(context, id, 'cancelled', 'Cancelled while it waited');
+          return (
+            cancelPending(context, id, 'cancelled', 'Cancelled while it waited') || keepCancelled(context, id)
+          );
         }
         const runId = markCancelling(context, id);
         if (runId !== null) runIds.push(runId);
@@ -46,7 +51,7 @@ function planRetry(context: QueueContext, id: number): RetryPlan | undefined {
   }
   const job = findOwnedJob(context, id);
   const plan = job && askPolicies(context, (policy) => policy.planRetry?.(job));
-  return plan ?? askPolicies(context, (policy) => policy.refuseRetry?.(id));
+  return plan ?? askPolicies(context, (policy) => policy.refuseRetry?.(id)) ?? refuseBrokenRetry(context, id);
 }
 
 /** A job whose queue has been removed goes to the default queue, or with `skipRemovedQueues` stays as it is. */
@@ -66,6 +71,7 @@ export function retryJobs(
         continue;
       }
       if (plan) retried.redirected.push({ id, to: plan.jobId });
+      if (plan) moveDependents(context, id, plan.jobId);
       const { requeued, removedQueue } = requeue(context, plan?.jobId ?? id, from, skipRemovedQueues);
       if (requeued) retried.changed += 1;
       if (removedQueue !== null) retried.removedQueues.push(removedQueue);

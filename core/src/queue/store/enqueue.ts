@@ -1,6 +1,7 @@
 import { encodePayload } from '../codec.ts';
 import type { QueueContext } from '../context.ts';
 import { toJobRow, type JobOptions, type NewJobRow } from '../job-row.ts';
+import { requireAwaitedJobs, setDependencies } from './dependencies.ts';
 import { merge, type Enqueued } from './merge.ts';
 import { requireQueue } from './queues.ts';
 import type { Task } from '../task.ts';
@@ -51,6 +52,8 @@ function insertAlike<P, C>(
   return added;
 }
 
+const hasAfter = ({ after, afterEnd }: JobOptions): boolean => after !== undefined || afterEnd !== undefined;
+
 const START = 'SELECT run_at AS value FROM jobs WHERE id = ?';
 
 function addOrMerge<P, C>(
@@ -63,7 +66,12 @@ function addOrMerge<P, C>(
   const merged = merge(context, task, { payload, options, row });
   // The pending job keeps an earlier start, and may now be in a queue that is free to run it.
   if (merged) context.onReady(context.catalog.number(START, merged.id) ?? row.runAt);
-  return merged ?? { id: insertJob(context, row), merged: null };
+  if (!merged && hasAfter(options)) requireAwaitedJobs(context, options);
+  const added = merged ?? { id: insertJob(context, row), merged: null };
+  // A job that replaces another waits for what the new one names, and no longer for what the old one did.
+  if (merged ? merged.merged === 'replaced' || merged.merged === 'combined' : hasAfter(options))
+    setDependencies(context, added.id, options);
+  return added;
 }
 
 function inQueue<Result>(context: QueueContext, options: JobOptions, add: () => Result): Result {
@@ -90,7 +98,7 @@ export function enqueueMany<P, C>(
   payloads: Iterable<P>,
   options: JobOptions = {},
 ): Enqueued[] {
-  const alike = !task.key && !task.name && !task.subject && options.key === undefined;
+  const alike = !task.key && !task.name && !task.subject && options.key === undefined && !hasAfter(options);
   return inQueue(context, options, () =>
     alike
       ? insertAlike(context, task, [...payloads], options)

@@ -1,4 +1,5 @@
 import type { QueueContext } from '../context.ts';
+import { dismissCancels } from './dependency-cancels.ts';
 import { writeJournal } from './journal.ts';
 
 /** Of the failures that belong to no schedule or batch and are not dismissed, this many are never pruned. */
@@ -11,6 +12,7 @@ export function dismissFailure(context: QueueContext, id: number): boolean {
   return context.catalog.transact(() => {
     if (context.catalog.sql(DISMISS).run(id).changes === 0) return false;
     writeJournal(context, id, 'dismissed', null);
+    dismissCancels(context, { jobId: id });
     return true;
   });
 }

@@ -9,7 +9,7 @@ const RUNNING = `
   SELECT id AS value FROM jobs INDEXED BY jobs_by_schedule WHERE schedule = ? AND state = 'running' LIMIT 1`;
 
 export function waitForTurn(jobId: number): Wait {
-  return { reason: 'turn', words: `its turn after job ${jobId}` };
+  return { reason: 'turn', words: `its turn after job ${jobId}`, on: { type: 'job', id: jobId } };
 }
 
 export function waitForNeeds(needs: Need[]): Wait {
@@ -24,6 +24,7 @@ function whyHeld(context: QueueContext, gate: Gate): Wait | null {
   if (gate.paused) return PAUSED_BY_USER;
   const wait = askPolicies(context, (policy) => policy.whyGateClosed?.(gate));
   if (wait) return wait;
+  if (gate.after) return { reason: 'after', words: 'another job' };
   if (gate.mount !== undefined && isMountHung(gate.mount)) return waitForMount(gate.mount);
   const ahead = gate.turn === undefined ? null : context.catalog.number(RUNNING, gate.turn);
   return ahead === null ? null : waitForTurn(ahead);

@@ -4,6 +4,8 @@ import type { StoredState } from '../job-state.ts';
 import { NO_MARKS } from '../marks.ts';
 import type { Ending } from '../outcome.ts';
 import { DEFAULT_QUEUE } from '../queue-row.ts';
+import { forgetCancel } from './dependency-cancels.ts';
+import { resetGate, updateDependents } from './dependents.ts';
 import { clearMarks } from './job-marks.ts';
 import { requireJob } from './job-reader.ts';
 import { writeJournal } from './journal.ts';
@@ -23,6 +25,7 @@ export function cancelPending(
   writeJournal(context, id, event, reason);
   emitJobChanged(context, id);
   context.catalog.emit(waitingJobCancelled, { id });
+  updateDependents(context, id);
   return true;
 }
 
@@ -84,6 +87,11 @@ export function requeue(
   context.catalog.sql(REQUEUE).run({ id, queue: removedQueue === null ? wanted : DEFAULT_QUEUE, now });
   const note = removedQueue && `Moved to queue "${DEFAULT_QUEUE}", as "${removedQueue}" has been removed`;
   writeJournal(context, id, 'requeued', note);
+  if (job.state !== 'pending') {
+    forgetCancel(context, id);
+    resetGate(context, id);
+    updateDependents(context, id);
+  }
   emitJobChanged(context, id);
   context.onReady(now);
   return { requeued: true, removedQueue };
@@ -112,6 +120,7 @@ export function setDelegatedState(
     context.catalog.sql(update).run({ state, reason, finishedAt, id, result: success ?? null }).changes > 0
   ) {
     emitJobChanged(context, id);
+    updateDependents(context, id);
     if (state !== 'delegated')
       context.catalog.emit(jobEnded, { id, result: state === 'succeeded' ? (success ?? 'ok') : state });
   }

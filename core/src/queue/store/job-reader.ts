@@ -15,6 +15,7 @@ import { askPolicies, type QueueContext, type Wait } from '../context.ts';
 import { decodeGate } from '../gate.ts';
 import { RESULT, shownState, type StoredState } from '../job-state.ts';
 import type { Level } from '../priority-picker.ts';
+import { readDependencyDetail } from './dependency-reader.ts';
 import { readJournal } from './journal.ts';
 
 export interface JobRow {
@@ -124,6 +125,7 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     worker: row.worker,
     waitingFor: wait?.words ?? null,
     waitReason: wait?.reason ?? null,
+    waitTarget: wait?.on ?? null,
     reason: row.reason,
     stalled: running && (row.leaseExpiresAt ?? Infinity) <= context.now(),
     uncollected: false,
@@ -205,6 +207,7 @@ export function readJobDetail(context: QueueContext, id: number, explainWait: Ex
     needs: needs.filter((need) => !need.during).map(describeNeed),
     while: needs.filter((need) => need.during).map(describeNeed),
     lock: locks,
+    ...readDependencyDetail(context, id),
     backoffMs: stored?.backoffMs ?? null,
     onCrash: stored?.failOnCrash ? 'fail' : 'rerun',
     runs: readRuns(context, id).map((run) => ({

@@ -13,7 +13,9 @@ export interface SetAside {
   key: string;
 }
 
-const isGated = (row: string): string => `${row}.state = 'pending' AND ${row}.gate <> ''`;
+/** A job that waits for another leaves its lane when it may go on, so no claim has to look at that lane. */
+const isHeaded = (row: string): string => `${row}.gate <> '' AND NOT instr(${row}.gate, '"after":true')`;
+const isGated = (row: string): string => `${row}.state = 'pending' AND ${isHeaded(row)}`;
 const OLD_LANE = 'queue = old.queue AND kind = old.kind AND gate = old.gate AND priority = old.priority';
 const FIRST_OF_OLD = `SELECT run_at, id FROM jobs WHERE state = 'pending' AND ${OLD_LANE} ORDER BY run_at, id LIMIT 1`;
 const WAS_HEAD = `${OLD_LANE} AND job_id = old.id`;
@@ -70,7 +72,7 @@ const REBUILD = `
     WHERE state = 'pending' AND first.queue = lanes.queue AND first.kind = lanes.kind AND first.gate = lanes.gate
       AND first.priority = lanes.priority
     ORDER BY run_at, id LIMIT 1)
-  WHERE lanes.gate <> ''`;
+  WHERE ${isHeaded('lanes')}`;
 
 /** Whether any lane has a gate. Call it before reading heads, since no trigger sees another connection's commits. */
 export function refreshLaneHeads({ catalog }: QueueContext): boolean {

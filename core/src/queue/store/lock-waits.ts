@@ -1,3 +1,4 @@
+import type { WaitTarget } from '../../contract/index.ts';
 import type { QueueContext, Wait } from '../context.ts';
 import { decodeGate, locksOf } from '../gate.ts';
 import type { LaneKey } from './backlog.ts';
@@ -20,14 +21,25 @@ function describeHolder(holder: LockHolder): string {
     : `which job ${jobId} holds until it is retried or dismissed, since part of it may still be running`;
 }
 
+const targetOfHolder = (holder: LockHolder): WaitTarget =>
+  holder.type === 'workflow'
+    ? { type: 'workflow', id: holder.workflowId }
+    : { type: 'job', id: holder.jobId };
+
 /** Which lock a lane's jobs wait for, and who has it. */
 export function whyLocked(context: QueueContext, lane: LaneKey): Wait | null {
   if (lane.gate === '') return null;
-  const wait = (name: string, who: string): Wait => ({ reason: 'lock', words: `the lock "${name}", ${who}` });
+  const wait = (name: string, who: string, on: WaitTarget): Wait => ({
+    reason: 'lock',
+    words: `the lock "${name}", ${who}`,
+    on,
+  });
   const [held] = listHolders(context, lane);
-  if (held) return wait(held.name, describeHolder(held.holder));
+  if (held) return wait(held.name, describeHolder(held.holder), targetOfHolder(held.holder));
   const turn = findAwaitedTurn(context, lane);
-  return turn ? wait(turn.name, `which job ${turn.ahead.jobId} has waited longer for`) : null;
+  if (!turn) return null;
+  const id = turn.ahead.jobId;
+  return wait(turn.name, `which job ${id} has waited longer for`, { type: 'job', id });
 }
 
 /** Whether a lane's locks are free, or will be once the runs that `isWorking` accepts have ended. */

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { readSettings } from '../../catalog/settings.ts';
 import { askPolicies, type FinishedJob, type QueueContext } from '../context.ts';
 import { countJobs } from './backlog.ts';
+import { canComeBack } from './dependency-cancels.ts';
 import { shareOut } from './fair-shares.ts';
 
 export interface Retention {
@@ -66,7 +67,8 @@ const OLDEST = `
   WHERE finished_at IS NOT NULL AND (finished_at, id) > (?, ?) ORDER BY finished_at, id LIMIT ${PRUNE_BATCH}`;
 
 const isNeeded = (context: QueueContext, job: FinishedJob): boolean =>
-  askPolicies(context, (policy) => policy.restsOn?.(job)) ?? false;
+  askPolicies(context, (policy) => policy.restsOn?.(job)) ??
+  (job.state === 'cancelled' && canComeBack(context, job.id));
 
 /** Whether this is the latest run of a failed job that is never pruned, so that its output is worth keeping too. */
 export function isNeededFailure(context: QueueContext, runId: number): boolean {
@@ -101,10 +103,13 @@ export async function pruneJobs(
   for (let after = [Number.MIN_SAFE_INTEGER, 0]; !stopping.aborted; await nextTurn()) {
     const last = catalog.transact(() => {
       const oldest = catalog.sql<Candidate>(OLDEST).all(...after);
-      const gone = oldest.filter((job) => isDue(job) && !isNeeded(context, job));
-      for (const { id } of gone) catalog.sql('DELETE FROM jobs WHERE id = ?').run(id);
-      if (gone.length > 0) catalog.mark('jobs');
-      removed += gone.length;
+      // One at a time, so that a chain of cancelled jobs goes in the same pruning as the job at its top.
+      for (const job of oldest) {
+        if (!isDue(job) || isNeeded(context, job)) continue;
+        catalog.sql('DELETE FROM jobs WHERE id = ?').run(job.id);
+        catalog.mark('jobs');
+        removed += 1;
+      }
       return oldest[PRUNE_BATCH - 1];
     });
     if (!last || (surplus.size === 0 && last.finishedAt >= before)) break;

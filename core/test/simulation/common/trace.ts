@@ -33,6 +33,9 @@ export type Check =
   | 'a paused job does not start'
   | 'the front goes first'
   | 'only forced runs exceed the slots'
+  | 'a job waits for what it names'
+  | 'a chain is cancelled and comes back'
+  | 'pruning breaks no chain'
   | 'all work ends'
   | 'the engine never spins'
   | 'only injected errors occur';
@@ -62,6 +65,10 @@ export const COUNTED = [
   'sleeps and jumps forward',
   'clocks set back',
   'zone changes',
+  'jobs started after another',
+  'jobs cancelled with another',
+  'jobs brought back',
+  'links that outlived their job',
   'starts under a rate',
   'clocks moved under a rate',
   'spells with a wrong clock',

@@ -13,6 +13,8 @@ import { Empty, Loaded } from '../../ui/states.tsx';
 import { JobBar } from '../jobs/job-bar.tsx';
 import { noteOf } from '../jobs/job-note.ts';
 import { StateMark } from '../jobs/state-mark.tsx';
+import { JobNote } from '../jobs/wait-link.tsx';
+import { Dependencies } from './dependencies.tsx';
 import { Details } from './details.tsx';
 import { JobActions } from './job-actions.tsx';
 import { Journal } from './journal.tsx';
@@ -53,7 +55,12 @@ function Summary({ job }: { job: JobDetail }): ReactNode {
         )}
       </div>
       <SourceLinks job={job} />
-      {note && <p className="max-h-24 overflow-y-auto wrap-anywhere">{note}</p>}
+      {note && (
+        <p className="max-h-24 overflow-y-auto wrap-anywhere">
+          <JobNote job={job} />
+        </p>
+      )}
+      <Dependencies job={job} />
       {progress && progress !== note && <p className="line-clamp-2 wrap-anywhere text-muted">{progress}</p>}
       <JobBar job={job} className="py-1" />
     </div>

@@ -10,6 +10,7 @@ import { belowRow } from './row-menu.tsx';
 import type { OpenRowMenu } from './row-menu.tsx';
 import { StateMark } from './state-mark.tsx';
 import { Took } from './took.tsx';
+import { JobNote } from './wait-link.tsx';
 
 export const ROW_HEIGHT = 30;
 
@@ -132,7 +133,14 @@ export function JobRow({
         {job.forced && <Zap role="img" aria-label="Started by hand" />}
         <JobBar job={job} className="w-14 shrink-0" />
         <span title={note} className="min-w-0 flex-1 truncate text-small @max-lg:hidden">
-          {note}
+          {job.waitTarget ? (
+            <>
+              {due && `${due} · `}
+              <JobNote job={job} inRow />
+            </>
+          ) : (
+            note
+          )}
         </span>
         {job.worker && (
           <span

@@ -2,6 +2,7 @@ import { describeMerge, MERGE_WORDS, mergeRule } from '@lull/core/internal/contr
 import type { Job } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
+import { AfterFields } from '../../job-form/after-fields.tsx';
 import { BLANK_JOB, readJob } from '../../job-form/job-draft.ts';
 import type { JobDraft } from '../../job-form/job-draft.ts';
 import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
@@ -38,6 +39,7 @@ function SingleJobFields({ bind }: { bind: Bind<JobDraft> }): ReactNode {
           <Field label="Time" hint="Such as 18:00 or 2027-03-01 18:00." {...bind.time} />
         )}
       </div>
+      <AfterFields {...bind.after} />
       <div className="grid grid-cols-2 gap-3">
         <Field
           label="Key"
@@ -68,6 +70,7 @@ export function NewJobDialog({
         showToast(`Replaced job ${job.id}, which was pending with the same key.`);
       if (job.merged === 'kept') showToast(`Nothing was added: job ${job.id} is pending with the same key.`);
       if (job.merged === 'skipped') showToast(`${describeMerge(job)}.`);
+      if (job.state === 'cancelled') showToast(`Job ${job.id} was cancelled at once. ${job.reason}.`);
       savedDraft.set({ ...BLANK_JOB, cwd: draft.cwd });
       onClose();
       onAdded(job);

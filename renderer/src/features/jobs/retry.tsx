@@ -39,11 +39,13 @@ export function describeRetried({
   redirected = [],
   refused = [],
   removedQueues = [],
+  broughtBack = 0,
 }: Retried): string {
   const asked = removedQueues.reduce((sum, { jobs }) => sum + jobs, 0);
   const moved = skipped - refused.length - asked;
   return [
     `Retried ${plural(changed, 'job')}.`,
+    broughtBack > 0 && `${formatCount(broughtBack)} more came back with that work.`,
     redirected.length > 0 && `${formatCount(redirected.length)} went to newer jobs that had replaced them.`,
     refused[0] && `${formatCount(refused.length)} refused. ${refused[0].message}`,
     moved > 0 && `${formatCount(moved)} skipped, because the state had changed.`,

@@ -2,6 +2,7 @@ import { ATTENTION_WORDS, attentionSubject, dismissalOf, formatCount } from '@lu
 import type { Attention, Overview } from '@lull/core/internal/contract';
 import {
   AlarmClock,
+  Ban,
   BellOff,
   CalendarX,
   ChevronRight,
@@ -34,6 +35,7 @@ const LOOKS: Record<Attention['type'], Look> = {
   'batch-failed': FAILED,
   'workflow-failed': FAILED,
   'jobs-failed': FAILED,
+  'jobs-cancelled': { icon: Ban, tone: 'warning' },
   'channel-failing': { icon: BellOff, tone: 'danger' },
   'ping-failing': { icon: BellOff, tone: 'danger' },
   'workflow-waiting': { icon: Hand, tone: 'warning' },
@@ -47,7 +49,7 @@ function open({ type, schedule, batch, workflow, jobId }: Attention): void {
   if (type === 'missed') goTo('Missed');
   else if (type === 'mount-hung' || type === 'restore-paused') goTo('Queues');
   else if (type === 'channel-failing') goTo('Notices');
-  else if (type === 'ping-failing' && jobId !== null) inspect(jobId);
+  else if ((type === 'ping-failing' || type === 'jobs-cancelled') && jobId !== null) inspect(jobId);
   else if (workflow) goTo('Workflows', { workflowId: workflow.id });
   else if (batch !== null)
     goTo('Batches', { batch, jobState: type === 'batch-failed' ? 'failed' : undefined });
@@ -80,7 +82,11 @@ function Item({ item }: { item: Attention }): ReactNode {
           small
           variant="quiet"
           className="relative mt-0.75"
-          aria-label={`Dismiss the failure of ${name ?? 'these jobs'}`}
+          aria-label={
+            dismissal.cancelledJobs
+              ? 'Dismiss the cancelled jobs'
+              : `Dismiss the failure of ${name ?? 'these jobs'}`
+          }
           isPending={dismiss.isPending}
           onPress={() => dismiss.mutate(dismissal)}
         >
