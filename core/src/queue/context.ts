@@ -1,5 +1,5 @@
 import { Catalog } from '../catalog/catalog.ts';
-import type { HookName, JobState, Need, RemoteState, WaitReason } from '../contract/index.ts';
+import type { DrainSummary, HookName, JobState, Need, RemoteState, WaitReason } from '../contract/index.ts';
 import type { ProcessProbe } from '../platform/process-probe.ts';
 import type { Clock } from '../timers/clock.ts';
 import type { Gate } from './gate.ts';
@@ -92,6 +92,8 @@ export interface Policy {
   planRetry?(job: OwnedJob): RetryPlan | undefined;
   /** Asked of any job that `planRetry` has no plan for, also one with no schedule or batch. */
   refuseRetry?(jobId: number): RetryPlan | undefined;
+  /** The batches of these queues that have halted, for a drain's report. */
+  haltedBatches?(queues: string[]): DrainSummary['haltedBatches'];
   isDrained?(queue: string): boolean;
   isOutsideHours?(queue: string): boolean;
   /** Why a queue that this process serves is not running jobs, or null if nothing prevents it. */

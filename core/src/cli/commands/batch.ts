@@ -13,6 +13,7 @@ import {
   describeRepeats,
   describeResultCounts,
   FILE_FILTERS,
+  HALT_AFTER,
   formatBatchPercent,
   formatBatchProgress,
   formatCount,
@@ -28,7 +29,7 @@ import {
   type Job,
 } from '../../contract/index.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
-import { describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
+import { batchCommand, describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
 import { needsInWords, optionFields } from '../output/option-fields.ts';
 import { fields, printable, printNote, table } from '../output/printing.ts';
 import { noteProblems, waitForScan } from '../session/batch-scan.ts';
@@ -154,6 +155,7 @@ export function registerBatch(program: LullCommand): void {
           cwd: null,
           queue: null,
         }),
+        ['Halt after', spec.haltAfter === undefined ? null : HALT_AFTER.describe(spec.haltAfter)],
         ['Queue', found.queue],
         ['Config file', describeBatchSource(found)],
       ]),
@@ -179,7 +181,10 @@ export function registerBatch(program: LullCommand): void {
   retry.handle(async ({ session, args: [name = ''], printResult }) => {
     const result = await session.call('batches.retry', { name });
     printResult(result, () => describeBatchRetry(result));
-    if (result.retried > 0) noteIfNoEngine(session);
+    if (result.retried === 0) return;
+    if ((await session.call('batches.get', { name })).state === 'paused')
+      printNote(printable(`The batch is paused. To run them: ${batchCommand('resume', name)}`));
+    noteIfNoEngine(session);
   });
 
   const redo = named('redo', 'run again the files or lines that were done with an earlier command');

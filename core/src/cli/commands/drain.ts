@@ -13,7 +13,8 @@ import type { Host } from '../../host/host.ts';
 import { leaveStartingFolder } from '../../platform/starting-folder.ts';
 import { surviveTerminal } from '../../platform/terminal.ts';
 import { duration, wholeNumber } from '../input/arguments.ts';
-import { printNote } from '../output/printing.ts';
+import { adviseOnHalt } from '../output/batch-changes.ts';
+import { printable, printNote } from '../output/printing.ts';
 import { ProgressLine } from '../output/progress-line.ts';
 import type { Session } from '../session/session.ts';
 import { reportRecovery, reportStillRunning } from './drain-recovery.ts';
@@ -46,10 +47,14 @@ async function watch(session: Session, started: Drain, progress: ProgressLine): 
       throw new LullError('unavailable', 'The engine stopped during the drain.', hint);
     }
     if (drain.endedAt) return drain;
-    const { finished, running, continued = [] } = drain;
+    const { finished, running, continued = [], waitingFor = 'a slot' } = drain;
     if (continued.length > named) progress.printNote(describeContinued(continued.slice(named)));
     named = continued.length;
-    progress.update(finished, drainSize(drain), running > 0 ? `${running} running` : 'waiting for a slot');
+    progress.update(
+      finished,
+      drainSize(drain),
+      running > 0 ? `${running} running` : `waiting for ${waitingFor}`,
+    );
   }
 }
 
@@ -103,6 +108,7 @@ export function registerDrain(program: LullCommand): void {
       printResult(report, () => describeDrain(report) + next);
       for (const { name } of report.pausedQueues ?? [])
         printNote(`To resume queue "${name}": lull queue resume ${name}`);
+      for (const { name } of report.haltedBatches ?? []) printNote(printable(adviseOnHalt(name)));
       await reportStillRunning(session, adopted);
       if (!options.strict) return;
       // The report leaves out a job that the recovery failed, and one whose workflow timed out.

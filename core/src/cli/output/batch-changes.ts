@@ -13,6 +13,9 @@ import { printable } from './printing.ts';
 export const batchCommand = (verb: string, name: string): string =>
   formatCommand(['lull', 'batch', verb, name]);
 
+export const adviseOnHalt = (name: string): string =>
+  `To go on, with its failures too: ${batchCommand('retry', name)} && ${batchCommand('resume', name)}`;
+
 /** One line for each thing that saving did to a batch that existed. */
 export function describeSaved({ changes, updated, redone, spec }: BatchSaved): string[] {
   return [
@@ -24,9 +27,10 @@ export function describeSaved({ changes, updated, redone, spec }: BatchSaved): s
   ];
 }
 
-/** What the user can do about a batch's missing folder, and about the files of its earlier commands. */
-export function listBatchAdvice({ name, folder, health, earlier, scanned, spec }: Batch): string[] {
+/** What the user can do about a batch's halt, its missing folder, and about the files of its earlier commands. */
+export function listBatchAdvice({ name, halt, folder, health, earlier, scanned, spec }: Batch): string[] {
   const advice = [
+    Boolean(halt) && adviseOnHalt(name),
     !scanned && `It has had no pass yet. To make one: ${formatCommand(['lull', 'add', '--batch', name])}`,
     health === 'folder-missing' &&
       `The folder ${folder} is missing. If it has moved: ${batchCommand('move', name)} FOLDER`,

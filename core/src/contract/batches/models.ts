@@ -7,6 +7,7 @@ import { count, filled, id, time } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
 import { FILE_FILTERS } from './filters.ts';
 import { LIST_SETTINGS, listSummary } from './lists.ts';
+import { batchHalt, haltAfter } from './halt.ts';
 import { endedPass, openPass } from './pass.ts';
 
 const patterns = z
@@ -35,6 +36,8 @@ export const batchSpec = z.strictObject({
   redoMoved: z.boolean().optional(),
   /** A result may replace its own input, or a file that this batch did not make. */
   overwrite: z.boolean().optional(),
+  /** Pause the batch after this many failures, or this share of its jobs, such as `10%`. */
+  haltAfter: haltAfter.optional(),
   /** Its command can contain `{}`, `{dir}`, `{name}`, `{stem}` and `{rel}`. It runs in `folder` unless it has a `cwd`. */
   job: batchJob,
 });
@@ -109,6 +112,8 @@ export const batch = z.object({
   waitReason: waitReason.nullable(),
   /** Why Lull paused it, with the fix. */
   warning: z.string().nullable(),
+  /** Set while it is paused because its failures reached `haltAfter`. */
+  halt: batchHalt.nullable(),
   /** The first 20 paths that the latest pass had to skip. */
   problems: z.array(batchProblem),
   problemCount: count,

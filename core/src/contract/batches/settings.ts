@@ -5,6 +5,7 @@ import { filled } from '../protocol/schemas.ts';
 import { atMost } from '../protocol/sizes.ts';
 import { FILE_FILTERS } from './filters.ts';
 import { LIST_SETTINGS } from './lists.ts';
+import { HALT_AFTER } from './halt.ts';
 import type { BatchSpec } from './models.ts';
 
 const pattern = filled.max(...atMost(LIMITS.patternLength, 'characters each'));
@@ -12,6 +13,7 @@ const pattern = filled.max(...atMost(LIMITS.patternLength, 'characters each'));
 // A file can be named "none".
 const PATTERNS = { ...listOf(pattern, LIMITS.patterns), unsetBy: 'nothing' } as const;
 
+export { describeHalt, HALT_AFTER, HALT_SAMPLE, isHaltDue, type BatchHalt } from './halt.ts';
 export { FILE_FILTERS, FILTER_FIELDS, findFilterClash, type FileFilters } from './filters.ts';
 
 /** Which files a batch takes, and when. */
@@ -53,6 +55,12 @@ export const BATCH_SETTINGS = {
     label: 'Overwrite',
     help: 'let a result replace its input, or a file that this batch did not make',
     type: SWITCH,
+  },
+  haltAfter: {
+    flag: '--halt-after <failures>',
+    label: 'Halt after',
+    help: 'pause the batch after this many failures, such as 5 or 10%',
+    type: HALT_AFTER,
   },
   ...LIST_SETTINGS,
 } as const satisfies OptionTable & Record<Exclude<keyof BatchSpec, 'name' | 'folder' | 'job'>, unknown>;

@@ -24,7 +24,8 @@ const ENDED_WORDS: Record<BatchHealth, string> = {
   ok: STATE_WORDS.finished,
 };
 
-type Shown = Pick<Batch, 'state' | 'health'> & Partial<Pick<Batch, 'scanned' | 'warned' | 'lastPass'>>;
+type Shown = Pick<Batch, 'state' | 'health'> &
+  Partial<Pick<Batch, 'scanned' | 'warned' | 'lastPass' | 'halt'>>;
 
 /** What keeps a finished and healthy batch from being green. */
 export function findBatchDoubt({
@@ -46,6 +47,7 @@ export function describeBatchState(batch: Shown): string {
   const { state, health } = batch;
   const doubt = findBatchDoubt(batch);
   if (doubt) return DOUBT_WORDS[doubt];
+  if (batch.halt && health !== 'folder-missing') return 'Halted';
   return state === 'finished' || health === 'folder-missing' ? ENDED_WORDS[health] : STATE_WORDS[state];
 }
 

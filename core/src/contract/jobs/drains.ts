@@ -28,6 +28,8 @@ const drainReport = z.object({
   nextReadyAt: time.nullable(),
   /** The queues that it passed over because they are paused. Left out if none of them has a pending job. */
   pausedQueues: z.array(z.object({ name: z.string(), pending: count })).optional(),
+  /** The batches of its queues that are paused because of their failures. Left out if there is none. */
+  haltedBatches: z.array(z.object({ name: z.string(), failed: count })).optional(),
   /** The paused jobs that it continued, which its counts include. Left out if there is none. */
   continued: z.array(id).optional(),
 });
@@ -51,6 +53,8 @@ const drain = z.object({
   continued: z.array(id).optional(),
   /** The running jobs of its queues that their user has paused, which it may have to wait for. Left out if there is none. */
   pausedJobs: z.array(id).optional(),
+  /** Set while a queue's rate keeps it from starting a job, in words that follow "Waiting for". */
+  waitingFor: z.string().optional(),
   /** Once it has ended, it has a report or an error. */
   report: drainReport.nullable(),
   error: z.string().nullable(),
@@ -108,9 +112,15 @@ export function describeDrain(report: DrainSummary): string {
   const paused = (report.pausedQueues ?? []).map(
     ({ name, pending }) => ` Queue "${name}" is paused, with ${plural(pending, 'pending job')}.`,
   );
-  const stop = report.stopped === 'drained' && paused.length > 0 ? '' : ` ${DRAIN_STOPS[report.stopped]}`;
+  const halted = (report.haltedBatches ?? []).map(
+    (batch) => ` Batch "${batch.name}" has halted after ${plural(batch.failed, 'failure')}.`,
+  );
+  const stop =
+    report.stopped === 'drained' && paused.length + halted.length > 0
+      ? ''
+      : ` ${DRAIN_STOPS[report.stopped]}`;
   const continued = report.continued ? ` ${describeContinued(report.continued)}` : '';
-  return `${counts || 'No job ran'}.${continued}${stop}${paused.join('')}${unhandled}${held}`;
+  return `${counts || 'No job ran'}.${continued}${stop}${paused.join('')}${halted.join('')}${unhandled}${held}`;
 }
 
 /** Whether jobs that it was asked to run are still pending, apart from those that start later. */

@@ -4,6 +4,7 @@ import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
 import { findLatestList } from './lists/store.ts';
+import { haltOf } from './halt.ts';
 import { summariseList } from './lists/warnings.ts';
 import { presentPasses } from './pass-reader.ts';
 import { measureProgress } from './progress.ts';
@@ -52,6 +53,7 @@ export function presentBatch(runtime: Runtime, row: BatchRow): Batch {
     waitingFor: wait?.words ?? null,
     waitReason: wait?.reason ?? null,
     warning: warning && describeBatchWarning(warning),
+    halt: haltOf(row),
     problems: readProblems(context, id).problems,
     source: row.source,
     takenOut: row.takenOut === 1,

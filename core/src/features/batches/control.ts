@@ -11,7 +11,7 @@ import { abandonLists, removeAbandonedLists } from './lists/removal.ts';
 import { whileHoldingPass } from './pass-holds.ts';
 import { endPass, findScanningJob, markScanCancelled, reviewPass } from './passes.ts';
 import { beginScan } from './start-batch.ts';
-import { addFolder, requireBatch, setBatchState, setNotifyOnEnd } from './store.ts';
+import { addFolder, requireBatch, resetHaltCount, setBatchState, setNotifyOnEnd } from './store.ts';
 
 const REMOVED_AT_ONCE = 2000;
 
@@ -30,7 +30,8 @@ export function resumeBatch(context: QueueContext, name: string): void {
     if (state === 'cancelled') return beginScan(context, batch, spec.watch ? 'never' : 'always');
     if (warning?.code === 'own-output')
       context.catalog.sql('UPDATE batches SET trusts_output = 1 WHERE id = ?').run(id);
-    if (state === 'paused' && (spec.watch || warning)) addFolder(context, id, '');
+    if (state === 'paused' && (spec.watch || (warning && warning.code !== 'halted')))
+      addFolder(context, id, '');
     setBatchState(context, id, 'active');
   });
 }
@@ -60,6 +61,7 @@ async function addRetryJobs(context: QueueContext, name: string): Promise<number
       const batch = requireBatch(context, name);
       const files = readPage();
       if (files.length === 0) return 0;
+      if (retried === 0) resetHaltCount(context, batch.id);
       const addJob = createJobAdder(context, batch, 'retry');
       for (const { rel, stamp } of files) addJob(rel, stamp);
       setNotifyOnEnd(context, batch.id, 'always');

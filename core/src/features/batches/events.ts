@@ -1,8 +1,11 @@
 import { defineEvent } from '../../catalog/events.ts';
-import { type FinalResult, type ItemNoun, type JobSpec } from '../../contract/index.ts';
+import { type BatchHalt, type FinalResult, type ItemNoun, type JobSpec } from '../../contract/index.ts';
 
 /** Why Lull paused a batch. `refused`: a file could not get a job, for example because its queue was removed. */
-export type BatchWarning = { code: 'own-output'; file: string } | { code: 'refused'; message: string };
+export type BatchWarning =
+  | { code: 'own-output'; file: string }
+  | { code: 'refused'; message: string }
+  | { code: 'halted'; halt: BatchHalt };
 
 export const batchPausedByLull = defineEvent<{ name: string; warning: BatchWarning }>('batch paused by Lull');
 

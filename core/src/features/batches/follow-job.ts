@@ -2,6 +2,7 @@ import { isUnfinished } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import type { JobChange } from '../../queue/events.ts';
 import { dropAfterRun } from './drop-unmatched.ts';
+import { haltIfDue } from './halt.ts';
 import { ensurePass, reviewPass } from './passes.ts';
 import { redoIfAskedFor } from './redo.ts';
 import { selectBatches } from './store.ts';
@@ -26,6 +27,7 @@ export function followJob(context: QueueContext, job: JobChange): void {
   const batchId = context.catalog.number(COPY_JOB_STATE, job);
   dropAfterRun(context, job);
   if (job.state === 'succeeded') redoIfAskedFor(context, job.batch, job.id);
+  if (batchId !== null && job.state === 'failed') haltIfDue(context, batchId);
   if (batchId !== null && !isUnfinished(job.state)) reviewPass(context, batchId);
 }
 

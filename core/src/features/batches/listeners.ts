@@ -6,6 +6,7 @@ import { clockSetBack } from '../presence/events.ts';
 import { checkDisk } from './disk-checks.ts';
 import { checkFolder } from './folder-presence.ts';
 import { followJob, followWarning } from './follow-job.ts';
+import { listHalted } from './halt.ts';
 import { findBatchAwaitedBy, reviewPassOfJob } from './passes.ts';
 import { findBatch } from './store.ts';
 import { findHoldingTrial, refuseTrialRetry } from './unsaved-trials.ts';
@@ -49,6 +50,7 @@ export const batchListeners: Feature<unknown> = {
     return {
       whyGateClosed: ({ batch }) => (batch === undefined ? undefined : whyHeld(context, batch)),
       currentDefinition: (job) => currentDefinition(context, job),
+      haltedBatches: (queues) => listHalted(context, queues),
       planRetry: (job) => planRetry(context, job),
       refuseRetry: (jobId) => refuseTrialRetry(context, jobId),
       restsOn: (job) => restsOn(context, job) || undefined,

@@ -5,7 +5,7 @@ import { passBegan, passEnded, passJoined } from './events.ts';
 import { passJobSpec } from './file-job-spec.ts';
 import { findOpenPass, type PassRow } from './pass-reader.ts';
 import { IS_LEFT_OUT } from './problems.ts';
-import { countProblems, selectBatches, type BatchRow } from './store.ts';
+import { countProblems, resetHaltCount, selectBatches, type BatchRow } from './store.ts';
 
 const PASSES_KEPT = 20;
 
@@ -26,6 +26,8 @@ export function ensurePass(context: QueueContext, batch: BatchRow, cause: PassCa
     return open.id;
   }
   const id = catalog.number(INSERT, batch.id, cause, context.now()) ?? 0;
+  // A watch may make a pass of each file, and would then never halt.
+  if (cause !== 'arrivals') resetHaltCount(context, batch.id);
   catalog.sql(DROP_OLDEST).run({ id: batch.id });
   catalog.emit(passBegan, { batch: batch.name, id, job: passJobSpec(batch.spec) });
   catalog.mark('batches');

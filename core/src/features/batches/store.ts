@@ -103,8 +103,13 @@ export function setBatchState(
   context.catalog
     .sql('UPDATE batches SET state = ?, warning = ?, warning_dismissed = 0 WHERE id = ?')
     .run(state, warning && JSON.stringify(warning), id);
+  if (state === 'active') resetHaltCount(context, id);
   context.catalog.mark('batches');
   context.onReady(context.now());
+}
+
+export function resetHaltCount({ catalog }: QueueContext, id: number): void {
+  catalog.sql('UPDATE batches SET halt_failed = 0, halt_ended = 0 WHERE id = ? AND halt_ended > 0').run(id);
 }
 
 export function setNotifyOnEnd(

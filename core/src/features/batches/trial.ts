@@ -22,7 +22,16 @@ import type { BatchRow } from './store.ts';
 import { findTriedFiles, recordTrial } from './unsaved-trials.ts';
 
 /** These decide when a file runs, and a trial sets them aside anyway. */
-const IGNORED_BY_TRIALS = new Set(['queue', 'priority', 'watch', 'again', 'redoMoved', 'from', 'zero']);
+const IGNORED_BY_TRIALS = new Set([
+  'queue',
+  'priority',
+  'watch',
+  'again',
+  'redoMoved',
+  'haltAfter',
+  'from',
+  'zero',
+]);
 
 const listUnsaved = ({ existing, spec }: ResolvedBatch): ReturnType<typeof listBatchChanges> =>
   existing && existing.state !== 'trial'

@@ -1,6 +1,8 @@
+import { describeHalt } from '../../contract/index.ts';
 import type { BatchWarning } from './events.ts';
 
 export function describeBatchWarning(warning: BatchWarning): string {
   if (warning.code === 'refused') return warning.message;
+  if (warning.code === 'halted') return describeHalt(warning.halt);
   return `The batch seems to be processing its own output, such as ${warning.file}. Exclude such files, or resume it to continue anyway.`;
 }

@@ -192,6 +192,10 @@ function declare(applying: Applying, { name, spec, paused }: DeclaredBatch, unma
     applying.warn('batch', name, [
       'It seems to process its own output, and stays paused until it is resumed by hand.',
     ]);
+  else if (after.warning?.code === 'halted')
+    applying.warn('batch', name, [
+      'It has halted after its failures, and stays paused until it is resumed by hand.',
+    ]);
   else resumeBatch(context, name);
 }
 

@@ -1,6 +1,6 @@
 import { requireInteger, type DrainSummary, type RunOutcome } from '../../contract/index.ts';
 import type { Consumer } from '../claim/consumer.ts';
-import { remoteStateOf, type QueueContext } from '../context.ts';
+import { askPolicies, remoteStateOf, type QueueContext } from '../context.ts';
 import type { Handlers } from '../handlers.ts';
 import type { QueueRow } from '../queue-row.ts';
 import {
@@ -16,7 +16,7 @@ import { canRunOnWorker } from '../store/handovers.ts';
 import { hasReadyHead } from '../store/lane-heads.ts';
 import { willLocksFree } from '../store/lock-waits.ts';
 import { findQueue, listQueues, requireQueue } from '../store/queues.ts';
-import { rateWaitMs } from '../store/rates.ts';
+import { rateWaitMs, whyRateHolds } from '../store/rates.ts';
 import { countResultsOf } from '../store/results.ts';
 
 export interface DrainOptions {
@@ -105,12 +105,22 @@ export class Drain implements Consumer {
     return [...this.#continued];
   }
 
-  progress(): { finished: number; running: number; remaining: number } {
+  progress(): { finished: number; running: number; remaining: number; waitingFor?: string } {
     const allowed = this.claimLimit(this.#context.now());
     const kinds = [...this.#handlers.byKind.keys()];
     const queues = this.#queues().map(({ name }) => name);
     const remaining = allowed > 0 ? Math.min(allowed, countReady(this.#context, queues, kinds)) : 0;
-    return { finished: this.finished, running: this.#running, remaining };
+    const [wait] = this.#queues()
+      .filter(
+        ({ name, rate }) => rate !== null && remaining > 0 && countJobs(this.#context, name).pending > 0,
+      )
+      .flatMap((queue) => whyRateHolds(this.#context, queue) ?? []);
+    return {
+      finished: this.finished,
+      running: this.#running,
+      remaining,
+      ...(wait && { waitingFor: wait.words }),
+    };
   }
 
   readyBy(queue: QueueRow, now: number): number | null {
@@ -174,6 +184,8 @@ export class Drain implements Consumer {
     // which can be after `now`.
     if (!stop && nextReadyAt !== null && nextReadyAt <= this.#context.now()) return false;
     const pausedQueues = this.#pausedQueues();
+    const names = this.#queues().map(({ name }) => name);
+    const haltedBatches = askPolicies(this.#context, (policy) => policy.haltedBatches?.(names));
     this.#result.resolve({
       ...this.#tally,
       ...this.countResults(),
@@ -183,6 +195,7 @@ export class Drain implements Consumer {
       held: pending() - unhandled - total(open),
       nextReadyAt,
       ...(pausedQueues.length > 0 && { pausedQueues }),
+      ...(haltedBatches && { haltedBatches }),
       ...(this.#continued.length > 0 && { continued: this.#continued }),
     });
     return true;

@@ -3,11 +3,12 @@ import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
+import { HaltBanner } from './halt-banner.tsx';
 import { batchDialog } from './opened-dialog.ts';
 
 /** What keeps a batch from being done, each with the way to mend it. */
 export function BatchBanners({ batch }: { batch: Batch }): ReactNode {
-  const { health, warning, earlier } = batch;
+  const { name, health, warning, halt, earlier } = batch;
   const banner = (text: string, label: string, type: 'edit' | 'move' | 'redo'): ReactNode => (
     <div className="flex items-start gap-2 *:first:flex-1">
       <Warnings warnings={[text]} />
@@ -20,7 +21,8 @@ export function BatchBanners({ batch }: { batch: Batch }): ReactNode {
   return (
     <>
       {health === 'folder-missing' && banner(missing, 'Change folder…', 'move')}
-      {warning && banner(warning, 'Leave files out…', 'edit')}
+      {halt && <HaltBanner name={name} halt={halt} />}
+      {warning && !halt && banner(warning, 'Leave files out…', 'edit')}
       {earlier > 0 &&
         banner(
           `${describeEarlier(earlier, itemNoun(batch.spec))}.`,

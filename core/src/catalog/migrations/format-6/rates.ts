@@ -1,3 +1,5 @@
+import { HALTS } from './halts.ts';
+
 export const RATES = `
   ALTER TABLE queues ADD COLUMN rate TEXT CHECK (rate IS NULL OR remote IS NULL);
 
@@ -22,4 +24,5 @@ export const RATES = `
     elapsed_ms REAL NOT NULL,
     PRIMARY KEY (queue, run_id)
   ) STRICT, WITHOUT ROWID;
-  CREATE INDEX rate_starts_by_age ON rate_starts (queue, elapsed_ms);`;
+  CREATE INDEX rate_starts_by_age ON rate_starts (queue, elapsed_ms);
+${HALTS}`;
