@@ -1,5 +1,6 @@
 import type { Locator, Page } from '@playwright/test';
 import { expect, test, until } from '../support/app.ts';
+import { beginHistory } from '../support/history.ts';
 
 const grid = (page: Page): Locator => page.getByRole('grid', { name: 'Jobs' });
 const rows = (page: Page): Locator => grid(page).getByRole('rowgroup').getByRole('row');
@@ -133,4 +134,24 @@ test('thousands of jobs are drawn a screenful at a time, and stay live at any de
   await page.getByRole('button', { name: 'Cancel 2,999' }).click();
   await page.getByRole('button', { name: 'Cancel 2,999 jobs' }).click();
   await expect(page.getByRole('radio', { name: 'Cancelled 3,000' })).toBeAttached();
+});
+
+test('a period leaves out the jobs that ended before it, and Clear filters brings them back', async ({
+  launch,
+  sandbox,
+}) => {
+  const history = beginHistory(sandbox, 3 * 3_600_000);
+  await history.call('jobs.add', { name: 'earlier', command: 'true' });
+  await history.call('drains.start', {});
+  await expect.poll(async () => (await history.call('jobs.count', {})).succeeded).toBe(1);
+  await history.stop();
+  const { page } = await launch('Queues');
+  const period = page.getByRole('combobox', { name: 'Added or ended' });
+
+  await period.selectOption('Last 24 hours');
+  await expect(row(page, 'earlier')).toBeVisible();
+  await period.selectOption('Last hour');
+  await expect(page.getByText('No jobs in that time')).toBeVisible();
+  await page.getByRole('button', { name: 'Clear filters' }).click();
+  await expect(row(page, 'earlier')).toBeVisible();
 });

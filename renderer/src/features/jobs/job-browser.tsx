@@ -102,7 +102,7 @@ export function JobBrowser({
           </div>
         )}
         {chip}
-        <div className="flex min-w-0 items-center gap-2">
+        <div className="flex min-w-56 flex-1 items-center justify-end gap-2">
           <PeriodFilter value={period} onChange={setPeriod} />
           <SearchBox label="Search jobs" value={typed} onChange={setTyped} />
         </div>
