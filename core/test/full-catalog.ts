@@ -27,7 +27,8 @@ export async function writeFullCatalog(file: string): Promise<void> {
     text: 'queues: { later: { when: manual } }\nschedules: { hourly: { cron: "0 * * * *", tz: UTC, run: date, queue: later } }',
   });
   await reach(await add('echo 1 > "$LULL_CARRY"', { name: 'succeeded', queue: 'idle' }), 'succeeded');
-  await reach(await add('exit 3', { name: 'failed' }), 'failed');
+  const failed = await add('exit 3', { name: 'failed' });
+  await reach(failed, 'failed');
   await call('schedules.add', { name: 'yearly', cron: '@yearly', job: { command: 'true', cwd: '/' } });
   await reach((await call('schedules.run', { name: 'yearly' })).id, 'succeeded');
   await call('schedules.add', {
@@ -95,6 +96,7 @@ export async function writeFullCatalog(file: string): Promise<void> {
   await call('drains.start', { queue: 'drained' });
   await reach(drained, 'running');
   await reach(await add('exit 4', { name: 'untold', onFailure: until('never') }), 'failed');
+  await reach(await add('true', { name: 'after a failure', after: [failed] }), 'cancelled');
   mkdirSync(sandbox.path('more'));
   await call('batches.start', { name: 'unread', folder: sandbox.path('more'), job });
   await call('batches.start', {

@@ -1,5 +1,13 @@
 import { Catalog } from '../catalog/catalog.ts';
-import type { DrainSummary, HookName, JobState, Need, RemoteState, WaitReason } from '../contract/index.ts';
+import type {
+  DrainSummary,
+  HookName,
+  JobState,
+  Need,
+  RemoteState,
+  WaitReason,
+  WaitTarget,
+} from '../contract/index.ts';
 import type { ProcessProbe } from '../platform/process-probe.ts';
 import type { Clock } from '../timers/clock.ts';
 import type { Gate } from './gate.ts';
@@ -19,6 +27,16 @@ export interface Wait {
   reason: WaitReason;
   /** Completes the sentence "Waiting for …". */
   words: string;
+  on?: WaitTarget;
+}
+
+/** The pass of a batch that a job is to wait for. */
+export interface AwaitedPass {
+  batchId: number;
+  /** The job that will begin it, if it has not begun. */
+  begunBy: number | null;
+  /** Null while it has not ended. */
+  outcome: 'succeeded' | 'failed' | 'cancelled' | null;
 }
 
 /** A gated lane, and its first job. */
@@ -94,6 +112,10 @@ export interface Policy {
   refuseRetry?(jobId: number): RetryPlan | undefined;
   /** The batches of these queues that have halted, for a drain's report. */
   haltedBatches?(queues: string[]): DrainSummary['haltedBatches'];
+  /** Throws if there is no such batch, or if this job would be part of the pass. */
+  findAwaitedPass?(batch: string, jobId: number): AwaitedPass;
+  /** The id of the batch whose open pass cannot end before this job has. */
+  batchHeldOpenBy?(jobId: number): number | undefined;
   isDrained?(queue: string): boolean;
   isOutsideHours?(queue: string): boolean;
   /** Why a queue that this process serves is not running jobs, or null if nothing prevents it. */

@@ -68,6 +68,11 @@ const TABLE = [
   ['Exit codes in one list', count('exitCodes'), 'Refused'],
   ['Locks of a job or workflow', `${count('locks')}, of ${count('lockLength')} characters each`, 'Refused'],
   [
+    'Jobs and passes that one job waits for',
+    `${count('dependencies')} for a success, and as many for any ending`,
+    'Refused',
+  ],
+  [
     'Globs of a batch, and its excludes',
     `${count('patterns')}, of ${count('patternLength')} characters each`,
     'Refused',

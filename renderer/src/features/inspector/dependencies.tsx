@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { inspect } from '../../navigation/inspected.ts';
 import { Button } from '../../ui/button.tsx';
 import { Link } from '../../ui/link.tsx';
+import { useToastedAction } from '../../ui/toasts.tsx';
 import { openTarget } from '../jobs/wait-link.tsx';
 
 const SHOWN_AT_FIRST = 3;
@@ -68,6 +69,18 @@ function describeDependency(dependency: Dependency): ReactNode {
   );
 }
 
+function ComesBack({ id }: { id: number }): ReactNode {
+  const keep = useToastedAction('jobs.cancel');
+  return (
+    <p className="col-span-2 flex flex-wrap items-center gap-x-2 text-muted">
+      It comes back when that is retried.
+      <Button small isPending={keep.isPending} onPress={() => keep.mutate({ ids: [id] })}>
+        Keep it cancelled
+      </Button>
+    </p>
+  );
+}
+
 /** What a job waits for, and what waits for it. */
 export function Dependencies({ job }: { job: JobDetail }): ReactNode {
   const { dependencies, dependents, dependentCount } = job;
@@ -85,6 +98,7 @@ export function Dependencies({ job }: { job: JobDetail }): ReactNode {
   ));
   return (
     <div key={job.id} className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-1 pt-1">
+      {job.comesBack && <ComesBack id={job.id} />}
       <Links label="After" items={dependencies.map(describeDependency)} />
       <Links label="Followed by" items={followers} total={dependentCount} />
     </div>

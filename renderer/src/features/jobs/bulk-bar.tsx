@@ -61,9 +61,10 @@ function BulkAction({
     },
   });
   const cancel = useAction('jobs.cancel', {
-    onSuccess({ changed, skipped }) {
+    onSuccess({ changed, skipped, alsoCancelled }) {
+      const more = alsoCancelled ? `, and ${formatCount(alsoCancelled)} more that waited for that work` : '';
       const rest = skipped > 0 ? ` ${formatCount(skipped)} skipped, because the state had changed.` : '';
-      showToast(`Cancelled ${plural(changed, 'job')}.${rest}`);
+      showToast(`Cancelled ${plural(changed, 'job')}${more}.${rest}`);
       onDone();
     },
   });

@@ -22,7 +22,11 @@ function describeCancel({ state, kind, workflowId }: Job): string {
 }
 
 function ConfirmCancel({ seen }: { seen: Job }): ReactNode {
-  const job = useRead('jobs.get', { id: seen.id }, { forget: true }).data ?? seen;
+  const detail = useRead('jobs.get', { id: seen.id }, { forget: true }).data;
+  const job = detail ?? seen;
+  const takesOthers = detail?.dependents.some(
+    ({ state, until }) => state === 'pending' && until === 'success',
+  );
   const cancel = useAction('jobs.cancel', { onSuccess: close });
   const isOpen = isUnfinished(job.state);
   return (
@@ -36,6 +40,7 @@ function ConfirmCancel({ seen }: { seen: Job }): ReactNode {
       onClose={close}
     >
       {isOpen ? describeCancel(job) : 'It has finished in the meantime.'}
+      {isOpen && takesOthers && ' The jobs that wait for its success are cancelled too, until it is retried.'}
     </Confirm>
   );
 }
