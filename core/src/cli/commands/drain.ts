@@ -1,6 +1,7 @@
 import {
   describeContinued,
   describeDrain,
+  describePausedByUser,
   drainSize,
   formatRelative,
   LullError,
@@ -39,6 +40,7 @@ async function ensureHost(session: Session): Promise<{ host: Host; recovery: Rec
 
 async function watch(session: Session, started: Drain, progress: ProgressLine): Promise<Drain> {
   let named = 0;
+  let namedAsPaused: number[] = [];
   for (; ; await session.changed()) {
     const drains = await session.call('drains.list', {});
     const drain = drains.find(({ id, startedAt }) => id === started.id && startedAt === started.startedAt);
@@ -50,6 +52,12 @@ async function watch(session: Session, started: Drain, progress: ProgressLine): 
     const { finished, running, continued = [], waitingFor = 'a slot' } = drain;
     if (continued.length > named) progress.printNote(describeContinued(continued.slice(named)));
     named = continued.length;
+    const newlyPaused = drain.pausedJobs?.filter((id) => !namedAsPaused.includes(id)) ?? [];
+    if (newlyPaused.length > 0)
+      progress.printNote(
+        `${describePausedByUser(newlyPaused)} To go on: lull job resume ${newlyPaused.join(' ')}`,
+      );
+    namedAsPaused = drain.pausedJobs ?? [];
     progress.update(
       finished,
       drainSize(drain),

@@ -2,6 +2,7 @@ import { encodePayload } from '../codec.ts';
 import type { QueueContext } from '../context.ts';
 import { toJobRow, type JobOptions, type NewJobRow } from '../job-row.ts';
 import { requireAwaitedJobs, setDependencies } from './dependencies.ts';
+import { writeJournal } from './journal.ts';
 import { merge, type Enqueued } from './merge.ts';
 import { requireQueue } from './queues.ts';
 import type { Task } from '../task.ts';
@@ -68,9 +69,10 @@ function addOrMerge<P, C>(
   if (merged) context.onReady(context.catalog.number(START, merged.id) ?? row.runAt);
   if (!merged && hasAfter(options)) requireAwaitedJobs(context, options);
   const added = merged ?? { id: insertJob(context, row), merged: null };
+  const isNewWork = !merged || merged.merged === 'replaced' || merged.merged === 'combined';
+  if (options.paused && isNewWork) writeJournal(context, added.id, 'paused', 'From the start');
   // A job that replaces another waits for what the new one names, and no longer for what the old one did.
-  if (merged ? merged.merged === 'replaced' || merged.merged === 'combined' : hasAfter(options))
-    setDependencies(context, added.id, options);
+  if (merged ? isNewWork : hasAfter(options)) setDependencies(context, added.id, options);
   return added;
 }
 
@@ -98,7 +100,13 @@ export function enqueueMany<P, C>(
   payloads: Iterable<P>,
   options: JobOptions = {},
 ): Enqueued[] {
-  const alike = !task.key && !task.name && !task.subject && options.key === undefined && !hasAfter(options);
+  const alike =
+    !task.key &&
+    !task.name &&
+    !task.subject &&
+    options.key === undefined &&
+    !options.paused &&
+    !hasAfter(options);
   return inQueue(context, options, () =>
     alike
       ? insertAlike(context, task, [...payloads], options)
