@@ -5,7 +5,7 @@ import { isMountedAt } from '../platform/user-files/drives.ts';
 
 const SETTING = 'mountPoints';
 
-const listMountPoints = (catalog: Catalog): string[] =>
+export const listMountPoints = (catalog: Catalog): string[] =>
   (readSetting(catalog, SETTING) as string[] | undefined) ?? [];
 
 /**

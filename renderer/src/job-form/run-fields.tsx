@@ -79,8 +79,8 @@ function CommandOrRequestFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode 
   );
 }
 
-/** The job options under "More options". */
-export function RunFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
+/** The job options under "More options", but for one that the form shows elsewhere. */
+export function RunFields({ bind, omit }: { bind: Bind<SpecDraft>; omit?: JobOptionField }): ReactNode {
   const action = bind.kind.value;
   return (
     <>
@@ -92,7 +92,7 @@ export function RunFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode {
       />
       {(action === 'command' || action === 'http') && <CommandOrRequestFields bind={bind} />}
       <ExtraOptions
-        options={extraOptionsFor(action)}
+        options={extraOptionsFor(action).filter(({ field }) => field !== omit)}
         added={bind.extraOptions}
         bind={bind}
         looks={JOB_OPTION_LOOKS}

@@ -147,6 +147,8 @@ export function registerBatch(program: LullCommand): void {
         ['Except', spec.excludes?.join('  ')],
         ...describeOptions(FILE_FILTERS, spec),
         [spec.job.http ? 'Request' : 'Command', describeBatchAction(spec.job)],
+        ['Results in', found.resultsFolder],
+        ['Overwrite', spec.overwrite ? 'Yes' : null],
         ['Runs in', isList(spec) ? found.folder : spec.job.cwd],
         ...optionFields({
           ...optionValuesOf(spec.job),

@@ -12,6 +12,7 @@ import { openPipe, toBatchSpec, withBatchSettings, type BatchFlags } from '../in
 import { withCommandOptions, withRequestOptions } from '../input/job-options.ts';
 import type { ListOptions } from '../input/listing.ts';
 import { describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
+import { failIfRefused } from '../output/batch-results.ts';
 import { describePass, describePreview, noteRelatedBatches } from '../output/batch-start.ts';
 import { printable, printNote, printWarnings } from '../output/printing.ts';
 import { noteMoved, noteProblems, waitForScan } from '../session/batch-scan.ts';
@@ -57,7 +58,10 @@ async function submit(
 
 function reportPreview({ printResult }: Cli, spec: BatchSpec, preview: BatchPreview): void {
   noteProblems(preview);
+  failIfRefused(preview);
   noteMoved(preview);
+  if (preview.skipsResultsFolder)
+    printNote(printable(`${preview.resultsFolder} holds the results, and is not read.`));
   if (preview.hungMount !== null)
     printNote(
       `The drive or share at ${printable(preview.hungMount)} does not answer, so its files are not counted.`,
@@ -90,6 +94,7 @@ async function reportPass(
   if (!saved.spec.watch && saved.changes.some(({ field }) => field === 'watch'))
     printNote('Without --watch, the batch stops watching its folder.');
   const batch = { ...saved, ...(await waitForScan(session, saved)), warnings: [...printed, ...late] };
+  failIfRefused(batch);
   const text = [describePass(batch), ...describeSaved(batch)].join('\n');
   if (!options.wait) printResult(batch, () => text);
   else if (!json) printNote(text);
@@ -122,7 +127,7 @@ export function registerEach(program: LullCommand, argv: string[]): void {
       new Option('--wait', 'wait until the pass has ended; exit 1 unless it succeeded').conflicts('dryRun'),
     );
   withRequestOptions(withCommandOptions(withBatchSettings(each.limitOptions()))).examples(
-    "lull each Photos --glob '*.jpg' --exclude '*-small.jpg' --queue idle -- convert {} -resize 50% {dir}/{stem}-small.jpg",
+    "lull each Photos --glob '*.jpg' --out 'Small/{reldir}/{stem}.jpg' --queue idle -- convert {} -resize 50% {out}",
     "lull each Inbox --glob '*.pdf' --watch -- pdftotext {}",
     "find . -name '*.log' -print0 | lull each --from - -0 -- gzip {}",
     "lull each --from urls.txt --http {} --out 'pages/{name}'",

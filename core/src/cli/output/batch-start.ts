@@ -19,7 +19,9 @@ export function describePreview(
 ): string {
   const more = toRun > samples.length ? [`… and ${formatCount(toRun - samples.length)} more`] : [];
   return [
-    ...samples.map(({ command }) => printable(command)),
+    ...samples.map(({ command, result }) =>
+      printable(result === undefined || command.includes(result) ? command : `${command}  → ${result}`),
+    ),
     ...more,
     `${noun === 'line' ? `The list has ${plural(matched, noun)}` : plural(matched, 'file matches', 'files match')}, and ${formatCount(toRun)} would run.`,
     ...(repeats > 0 ? [describeRepeats(repeats)] : []),
@@ -53,10 +55,11 @@ export function noteRelatedBatches(
   );
 }
 
-function explainNoJob({ total, spec, list, warning, redone, state }: BatchSaved): string {
+function explainNoJob({ total, spec, list, warning, redone, state, refused }: BatchSaved): string {
   const noun = itemNoun(spec);
   if (warning) return 'paused';
   if (state === 'scanning') return `no ${noun} found so far`;
+  if (refused > 0) return `${plural(refused, `${noun} is`, `${noun}s are`)} refused, and no other is due`;
   if (list?.lines === 0) return 'the list is empty';
   if (total === 0) return list ? 'no line can run' : 'no file matches';
   if (redone > 0) return `only earlier ${noun}s are to be redone`;

@@ -91,7 +91,7 @@ export function listBatchChanges(before: BatchSpec, after: BatchSpec): BatchChan
 
 /** Whether a change alters the jobs of a batch's files, and not only which files it takes. */
 export function changesJobs({ field }: BatchChange): boolean {
-  return field === 'folder' || field === 'colsep' || !(field in OWN_LABELS);
+  return ['folder', 'colsep', 'overwrite'].includes(field) || !(field in OWN_LABELS);
 }
 
 /** The parts of a job that decide what it makes of a file. Another queue or timeout gives the same result. */
@@ -99,7 +99,7 @@ export const COMMAND_FIELDS = ['command', 'shell', 'env', 'stdin'] as const sati
 
 /** Whether a change makes the files that are done count as done with an earlier command. */
 export function changesCommand({ field }: BatchChange): boolean {
-  return [...COMMAND_FIELDS, ...SHELL_OPTIONS, 'http', 'colsep'].some((each) => each === field);
+  return [...COMMAND_FIELDS, ...SHELL_OPTIONS, 'http', 'colsep', 'out'].some((each) => each === field);
 }
 
 export function describeChangedValues({ from, to }: BatchChange): [from: string, to: string] {

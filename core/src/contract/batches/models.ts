@@ -43,13 +43,16 @@ export const batchSpec = z.strictObject({
 });
 export type BatchSpec = z.infer<typeof batchSpec>;
 
-const batchProblem = z.object({
-  path: z.string(),
-  message: z.string(),
-  /** Set if the file would run once the batch may overwrite. */
-  needsOverwrite: z.literal(true).optional(),
-});
+const batchProblem = z.object({ path: z.string(), message: z.string() });
 export type BatchProblem = z.infer<typeof batchProblem>;
+
+const ofResults = {
+  /** The folder that holds all of its results. Null if its job has no `out`. */
+  resultsFolder: z.string().nullable(),
+  /** How many of its problems are files whose result is refused, and how many of those `overwrite` would let run. */
+  refused: count,
+  inTheWay: count,
+};
 
 const batchState = z.enum(['scanning', 'working', 'watching', 'paused', 'cancelled', 'finished']);
 export type BatchState = z.infer<typeof batchState>;
@@ -117,6 +120,7 @@ export const batch = z.object({
   /** The first 20 paths that the latest pass had to skip. */
   problems: z.array(batchProblem),
   problemCount: count,
+  ...ofResults,
   /** The config file that declares it. */
   source: z.string().nullable(),
   /** A config file declared it, and no longer does. */
@@ -155,9 +159,12 @@ export const batchPreview = z.object({
   complete: z.boolean(),
   /** A drive or share that does not answer, and whose files are not counted. */
   hungMount: z.string().nullable(),
-  samples: z.array(z.object({ file: z.string(), command: z.string() })),
+  samples: z.array(z.object({ file: z.string(), command: z.string(), result: z.string().optional() })),
   problems: z.array(batchProblem),
   problemCount: count,
+  ...ofResults,
+  /** The results folder lies inside the batch's folder, and is not read. */
+  skipsResultsFolder: z.boolean(),
   warnings: z.array(z.string()),
   /** What would change in the batch that exists, and how many waiting jobs would take that. */
   changes: z.array(batchChange),

@@ -146,3 +146,7 @@ export function describeBatchWork(batch: Batch, waitingFor = batch.waitingFor): 
     .filter(Boolean)
     .join(' · ');
 }
+
+export function describeRefused(count: number, noun: ItemNoun): string {
+  return `${plural(count, `${noun} was`, `${noun}s were`)} refused, so that no result replaces another file.`;
+}

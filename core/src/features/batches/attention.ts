@@ -1,14 +1,14 @@
-import { describeEnding, itemNoun, plural } from '../../contract/index.ts';
+import { describeEnding, describeRefused, itemNoun, plural } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { dismissFailuresOf } from '../../queue/store/failures.ts';
 import { batchDismissed } from './events.ts';
 import { describeFailedFile } from './failed-file.ts';
-import { requireBatch, selectBatches, type BatchRow } from './store.ts';
+import { countRefusals, requireBatch, selectBatches, type BatchRow } from './store.ts';
 import { tallyBatch } from './tally.ts';
 import { describeBatchWarning } from './warning.ts';
 
 export interface BatchAttention {
-  /** `batch-stopped`: its folder is missing, or Lull has paused it. */
+  /** `batch-stopped`: its folder is missing, Lull has paused it, or it has refused files. */
   type: 'batch-stopped' | 'batch-failed';
   batch: string;
   /** Its latest failed job. */
@@ -68,18 +68,28 @@ function listFailing(context: QueueContext): BatchAttention[] {
   );
 }
 
+// A count, since each scan lists the refusals anew.
+const DISMISSED_REFUSALS = 'SELECT refusals_dismissed AS value FROM batches WHERE id = ?';
+
+function listRefusing(context: QueueContext): BatchAttention[] {
+  return selectBatches(context, `state <> 'trial' AND spec -> 'job' ->> 'out' IS NOT NULL`).flatMap((row) => {
+    const { refused } = countRefusals(context, row);
+    if (refused <= (context.catalog.number(DISMISSED_REFUSALS, row.id) ?? 0)) return [];
+    const message = describeRefused(refused, itemNoun(row.spec));
+    return [{ type: 'batch-stopped' as const, batch: row.name, jobId: null, message }];
+  });
+}
+
 /** The batches that need the user, with at most one item of each type for a batch. */
 export function listBatchAttention(context: QueueContext): BatchAttention[] {
   const stopped = new Map(
-    listStopped(context)
-      .toReversed()
-      .map((item) => [item.batch, item]),
+    [...listStopped(context), ...listRefusing(context)].toReversed().map((item) => [item.batch, item]),
   );
   return [...stopped.values(), ...listFailing(context)];
 }
 
 const DISMISS =
-  'UPDATE batches SET missing_dismissed = 1, warning_dismissed = 1, failures_pruned = 0 WHERE id = ?';
+  'UPDATE batches SET missing_dismissed = 1, warning_dismissed = 1, failures_pruned = 0, refusals_dismissed = ? WHERE id = ?';
 
 /**
  * Dismisses what the batch asks attention for now, and returns false if that is nothing. Its files stay failed, and a
@@ -88,9 +98,9 @@ const DISMISS =
 export function dismissBatch(context: QueueContext, name: string): boolean {
   const { catalog } = context;
   return catalog.transact(() => {
-    const { id } = requireBatch(context, name);
+    const row = requireBatch(context, name);
     if (!listBatchAttention(context).some(({ batch }) => batch === name)) return false;
-    catalog.sql(DISMISS).run(id);
+    catalog.sql(DISMISS).run(countRefusals(context, row).refused, row.id);
     dismissFailuresOf(context, 'batch', name);
     catalog.emit(batchDismissed, { name });
     catalog.mark('batches');

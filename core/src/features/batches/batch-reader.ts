@@ -8,8 +8,9 @@ import { haltOf } from './halt.ts';
 import { summariseList } from './lists/warnings.ts';
 import { presentPasses } from './pass-reader.ts';
 import { measureProgress } from './progress.ts';
+import { resultsFolderOf } from './result-paths.ts';
 import { findAwaitedFiles, findHungMount, waitForMount } from './scan-waits.ts';
-import { readProblems, type BatchRow } from './store.ts';
+import { countRefusals, readProblems, type BatchRow } from './store.ts';
 import { tallyBatch } from './tally.ts';
 import { describeBatchWarning } from './warning.ts';
 
@@ -55,6 +56,8 @@ export function presentBatch(runtime: Runtime, row: BatchRow): Batch {
     warning: warning && describeBatchWarning(warning),
     halt: haltOf(row),
     problems: readProblems(context, id).problems,
+    resultsFolder: resultsFolderOf(spec),
+    ...countRefusals(context, row),
     source: row.source,
     takenOut: row.takenOut === 1,
     scanned: row.pass > 0,

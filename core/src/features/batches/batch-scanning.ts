@@ -15,6 +15,7 @@ import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import { withList } from './lists/receive.ts';
+import { rulesOf } from './result-survey.ts';
 import { beginScan } from './start-batch.ts';
 import { commitChunk } from './commit-chunk.ts';
 import { checkFolder } from './folder-presence.ts';
@@ -157,7 +158,7 @@ export class BatchScanning {
 
   async #takeArrivals({ batch, watch }: Watched): Promise<number> {
     const { context, stopping } = this.#runtime;
-    const intake = new Intake(context, watch.matcher, passOf(batch));
+    const intake = new Intake(context, watch.matcher, passOf(batch), rulesOf(context, batch, this.#home));
     let taken = 0;
     for await (const { gone, ...chunk } of watch.checkArrivals()) {
       if (stopping.aborted) break;

@@ -1,14 +1,23 @@
 import { COMMAND_FIELDS, methodOf, SHELL_OPTIONS, type BatchSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import { portableOut } from './result-paths.ts';
 
 /** The text is stored, so the fields must keep their order. */
-export function commandOf({ job, colsep }: BatchSpec): string {
+export function commandOf(spec: BatchSpec): string {
+  const { job, colsep } = spec;
   // A file that succeeded without one of these options may have failed unseen.
   const options = SHELL_OPTIONS.filter((option) => job[option]);
   // A header is left out: a new token does not make a line's request another one.
   const request = job.http ? [job.http.url, methodOf(job.http), job.http.body] : [];
   const columns = colsep === undefined ? [] : [{ colsep }];
-  return JSON.stringify([...COMMAND_FIELDS.map((field) => job[field]), ...options, ...request, ...columns]);
+  const result = job.out === undefined ? [] : [{ out: portableOut(spec) }];
+  return JSON.stringify([
+    ...COMMAND_FIELDS.map((field) => job[field]),
+    ...options,
+    ...request,
+    ...columns,
+    ...result,
+  ]);
 }
 
 const UPSERT = `

@@ -5,14 +5,9 @@ import { countMoved, type SortedChunk } from './intake.ts';
 import { pathOf } from './matcher.ts';
 import { updateRecord } from './moved-files.ts';
 import { generationOf } from './own-output.ts';
-import type { ProblemFacts } from './problems.ts';
-import { addFolder, pauseWithWarning, selectBatches, type BatchRow } from './store.ts';
-
-// A watch sees a held file again every few seconds, which must not write to the disk each time.
-const SET_PROBLEM = `
-  INSERT INTO batch_problems (batch_id, path, code, detail) VALUES (?, ?, ?, ?)
-  ON CONFLICT DO UPDATE SET code = excluded.code, detail = excluded.detail
-  WHERE code <> excluded.code OR detail IS NOT excluded.detail`;
+import type { StoredProblem } from './problems.ts';
+import { storeFindings } from './refusals.ts';
+import { addFolder, pauseWithWarning, selectBatches, setProblem, type BatchRow } from './store.ts';
 
 const CLEAR_PROBLEM = `DELETE FROM batch_problems WHERE batch_id = ? AND path = ? AND code <> 'hung'`;
 
@@ -20,17 +15,14 @@ const CLEAR_PROBLEM = `DELETE FROM batch_problems WHERE batch_id = ? AND path = 
 function updateProblems(context: QueueContext, batch: BatchRow, chunk: SortedChunk, gone: string[]): void {
   const { catalog } = context;
   const { id, spec } = batch;
-  const problems: (Omit<ProblemFacts, 'code'> & { code: ProblemFacts['code'] | 'awaited' })[] = [
-    ...chunk.problems,
-  ];
+  const problems: StoredProblem[] = [...chunk.problems];
   for (const { file, code } of chunk.held) {
     // A long scan comes across the output that its own first jobs are writing.
     if (code !== 'running' && generationOf(context, batch, file) === 0)
       problems.push({ path: pathOf(spec, file.rel), code: spec.watch ? 'awaited' : code });
   }
+  for (const problem of problems) setProblem(context, id, problem);
   let changes = 0;
-  for (const { path, code, detail = null } of problems)
-    changes += catalog.sql(SET_PROBLEM).run(id, path, code, detail).changes;
   if (spec.watch) {
     const held = new Set(chunk.held.map(({ file }) => file));
     const seen = [...chunk.files, ...chunk.filtered.map(({ file }) => file)];
@@ -57,6 +49,7 @@ export function commitChunk(
       for (const folder of chunk.folders) addFolder(context, id, folder);
       updateProblems(context, batch, chunk, gone);
       for (const update of chunk.updates) updateRecord(context, id, update);
+      storeFindings(context, batch, chunk);
       const moved = countMoved(chunk);
       if (moved > 0) context.catalog.sql('UPDATE batches SET moved = moved + ? WHERE id = ?').run(moved, id);
       addFileJobs(context, batch, chunk.due);

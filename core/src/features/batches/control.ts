@@ -8,8 +8,10 @@ import { forgetGoneFailures } from './gone-files.ts';
 import { pagesInOrder } from './in-order.ts';
 import { createJobAdder } from './job-adder.ts';
 import { abandonLists, removeAbandonedLists } from './lists/removal.ts';
+import { forgetSomeMade } from './made-results.ts';
 import { whileHoldingPass } from './pass-holds.ts';
 import { endPass, findScanningJob, markScanCancelled, reviewPass } from './passes.ts';
+import { ResultTargets } from './result-targets.ts';
 import { beginScan } from './start-batch.ts';
 import { addFolder, requireBatch, resetHaltCount, setBatchState, setNotifyOnEnd } from './store.ts';
 
@@ -108,12 +110,15 @@ export async function removeBatch(context: QueueContext, name: string): Promise<
   // The batch goes in one commit with the last of its files. If it outlived them, it would do them all again.
   const removeNext = (): boolean => {
     if (catalog.sql(removeSome).run({ id }).changes === REMOVED_AT_ONCE) return true;
+    if (forgetSomeMade(context, id, REMOVED_AT_ONCE)) return true;
     abandonLists(context, id);
     catalog.sql('DELETE FROM batches WHERE id = ?').run(id);
     dismissFailuresOf(context, 'batch', name);
     catalog.mark('batches');
     return false;
   };
+  const targets = new ResultTargets(catalog, id);
+  while (targets.removeSome()) await nextTurn();
   while (catalog.transact(removeNext)) await nextTurn();
   await removeAbandonedLists(context);
 }

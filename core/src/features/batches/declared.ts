@@ -7,13 +7,14 @@ import { createMatcher } from './matcher.ts';
 import { requireDoneFiles, requireWaitingFiles } from './moved-folder.ts';
 import { findOpenPass } from './pass-reader.ts';
 import { reviewPass } from './passes.ts';
+import { differInResults } from './refusals.ts';
 import { identifyBatch, type ResolvedBatch } from './resolve-batch.ts';
 import { beginScan, saveBatch } from './start-batch.ts';
 import { findBatch, requireBatch, setBatchState, type BatchRow } from './store.ts';
 
 /**
  * Refuses another folder as a move would, and returns the undone files that the new patterns exclude. That is null if
- * the patterns stay.
+ * the patterns stay, and so do the results.
  */
 export async function prepareDeclaration(
   context: QueueContext,
@@ -27,7 +28,7 @@ export async function prepareDeclaration(
     await requireWaitingFiles(context, stored, spec.folder);
     await requireDoneFiles(context, stored, spec.folder);
   }
-  if (haveSamePatterns(stored.spec, spec)) return null;
+  if (haveSamePatterns(stored.spec, spec)) return differInResults(stored.spec, spec) ? [] : null;
   return listUnmatched(context, stored.id, createMatcher(spec, dataFolder));
 }
 

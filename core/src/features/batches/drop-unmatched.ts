@@ -7,7 +7,7 @@ import { findFileToRedo } from './commands.ts';
 import { findFile } from './file-jobs.ts';
 import { forgetFile } from './file-records.ts';
 import { hasFilters, judgeFile } from './filters.ts';
-import { pathOf, type Matcher } from './matcher.ts';
+import { isMatched, pathOf, type Matcher } from './matcher.ts';
 
 const PER_TRANSACTION = 250;
 
@@ -27,12 +27,6 @@ function dropFile(context: QueueContext, batchId: number, rel: string): void {
     ? 'The line has left the list of its batch'
     : 'The file no longer matches the patterns or filters of its batch';
   forgetFile(context, batchId, rel, reason);
-}
-
-async function isMatched(matcher: Matcher, rel: string): Promise<boolean> {
-  for (const { index } of rel.matchAll(/\//g))
-    if (!(await matcher.matchesFolder(rel.slice(0, index)))) return false;
-  return matcher.matchesFile(rel);
 }
 
 /** A file that cannot be looked at, as on a drive that is away, stays. */

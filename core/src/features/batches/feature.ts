@@ -1,8 +1,10 @@
+import { resultMade } from '../../queue/events.ts';
 import { passTask } from '../../tasks/job-plan.ts';
 import { servesQueues, type Feature } from '../feature.ts';
 import { batchHandlers } from './api.ts';
 import { BatchScanning } from './batch-scanning.ts';
 import { startDiskChecks } from './disk-checks.ts';
+import { followResult } from './follow-result.ts';
 import { sweepLists } from './lists/removal.ts';
 import { takeOverHolds } from './pass-holds.ts';
 import { continueRedos } from './redo.ts';
@@ -11,6 +13,7 @@ import { updateOutdatedJobs } from './waiting-jobs.ts';
 export const batchesFeature = {
   setUp(runtime) {
     runtime.handlers.add(passTask, (run) => runtime.get(BatchScanning).runPass(run));
+    runtime.catalog.on(resultMade, (made) => followResult(runtime.context, made));
   },
   beforeRecovery: ({ context }) => updateOutdatedJobs(context),
   async catchUp(runtime) {

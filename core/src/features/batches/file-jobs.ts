@@ -30,6 +30,7 @@ export function isDue(known: KnownFile | undefined, file: FoundFile, pass: numbe
   if (!known) return true;
   if (isUnfinished(known.state)) return false;
   return (
+    known.jobId === file.lostResultOf ||
     !isUnchanged(known.stamp, stampOf(file.stats)) ||
     (known.pass < pass && (again || known.state !== 'succeeded'))
   );

@@ -7,6 +7,9 @@ import { judgeFile } from './filters.ts';
 import type { FolderChunk, FoundFile } from './listing.ts';
 import { pathOf, type Matcher } from './matcher.ts';
 import { findOrigin, staysDone, type RecordUpdate } from './moved-files.ts';
+import type { ResultFindings } from './refusals.ts';
+import { ResultIntake } from './result-intake.ts';
+import type { ResultRules } from './result-rules.ts';
 import type { BatchRow } from './store.ts';
 import { UnfinishedFiles, type UnfinishedCode } from './unfinished-files.ts';
 
@@ -22,7 +25,7 @@ export function passOf({ id, spec, pass, againPass }: BatchRow): Pass {
   return { id, spec, pass, again: spec.again === true || againPass === pass };
 }
 
-export interface SortedChunk extends FolderChunk {
+export interface SortedChunk extends FolderChunk, ResultFindings {
   /** The files to give a job. */
   due: FoundFile[];
   /** The files that would be due, but cannot be taken yet. `running`: it was moved during its own run. */
@@ -38,14 +41,16 @@ export function countMoved({ updates, due }: SortedChunk): number {
     .length;
 }
 
-/** The one rule for taking a file, which a scan, a watch, a trial and a preview all go by. It stores nothing. */
+/** The one rule for taking a file, which a scan, a watch, a trial and a preview all go by. It changes no batch. */
 export class Intake {
   readonly #context: QueueContext;
   readonly #matcher: Matcher;
   readonly #pass: Pass;
   readonly #unfinished: UnfinishedFiles;
+  readonly #results: ResultIntake | undefined;
 
-  constructor(context: QueueContext, matcher: Matcher, pass: Pass) {
+  constructor(context: QueueContext, matcher: Matcher, pass: Pass, rules: ResultRules | undefined) {
+    this.#results = rules && new ResultIntake(context, pass, rules);
     this.#context = context;
     this.#matcher = matcher;
     this.#pass = pass;
@@ -53,26 +58,49 @@ export class Intake {
   }
 
   async sort(chunk: FolderChunk): Promise<SortedChunk> {
-    const sorted: SortedChunk = { ...chunk, files: [], due: [], held: [], updates: [], filtered: [] };
+    const sorted: SortedChunk = {
+      ...chunk,
+      files: [],
+      due: [],
+      held: [],
+      updates: [],
+      filtered: [],
+      refused: [],
+      own: [],
+    };
     const foundAt = this.#context.now();
-    for (const file of chunk.files) {
-      try {
-        // The record of a done file follows its moves even while a filter leaves it out.
-        const needsRun = await this.#needsRun(file, sorted);
-        if (!this.#passesFilters(file, needsRun, sorted)) continue;
-        sorted.files.push(file);
-        if (!needsRun) continue;
-        const code =
-          !isList(this.#pass.spec) &&
-          (await this.#unfinished.check(pathOf(this.#matcher, file.rel), file, foundAt));
-        if (code) sorted.held.push({ file, code });
-        else sorted.due.push(file);
-      } catch (error) {
-        if (!(error instanceof HungMountError)) throw error;
-        sorted.hungMount = error.mount;
-      }
+    const noteHungMount = (error: unknown): void => {
+      if (!(error instanceof HungMountError)) throw error;
+      sorted.hungMount = error.mount;
+    };
+    try {
+      if (this.#results) sorted.folders = await this.#results.prepare(chunk);
+    } catch (error) {
+      noteHungMount(error);
+      return { ...sorted, folders: [] };
     }
+    for (const file of chunk.files) await this.#sortFile(file, sorted, foundAt).catch(noteHungMount);
     return sorted;
+  }
+
+  async #sortFile(file: FoundFile, sorted: SortedChunk, foundAt: number): Promise<void> {
+    const results = this.#results;
+    if (results && !(await results.isInput(file, sorted))) return;
+    // The record of a done file follows its moves even while a filter leaves it out.
+    let needsRun = await this.#needsRun(file, sorted);
+    if (!this.#passesFilters(file, needsRun, sorted)) return;
+    if (results) {
+      const recordAt = sorted.updates.findLast(({ to }) => to === file.rel)?.from ?? file.rel;
+      const decision = await results.decide(file, { isDue: needsRun, recordAt }, sorted);
+      if (decision === 'refused') return;
+      needsRun = decision === 'due';
+    }
+    sorted.files.push(file);
+    if (!needsRun) return;
+    const path = pathOf(this.#matcher, file.rel);
+    const code = !isList(this.#pass.spec) && (await this.#unfinished.check(path, file, foundAt));
+    if (code) sorted.held.push({ file, code });
+    else sorted.due.push(file);
   }
 
   #passesFilters(file: FoundFile, needsRun: boolean, { filtered, problems }: SortedChunk): boolean {
@@ -104,7 +132,7 @@ export class Intake {
       held.push({ file, code: 'running' });
       return false;
     }
-    const isDone = staysDone(spec, origin);
+    const isDone = staysDone(spec, origin, to);
     updates.push({ from: origin.rel, to: isDone ? to : null, state: origin.state, oldStamp: stamp, stamp });
     return !isDone || isDue(findFile(this.#context, id, origin.rel), file, pass, again);
   }

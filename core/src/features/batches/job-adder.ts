@@ -1,4 +1,4 @@
-import { itemNoun, type BatchSpec, type PassCause } from '../../contract/index.ts';
+import { itemNoun, type PassCause } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { toJobRow } from '../../queue/job-row.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
@@ -8,7 +8,9 @@ import { prepareJob } from '../../tasks/prepare-job.ts';
 import { itemOf } from './batch-item.ts';
 import { fileJobSpec } from './file-job-spec.ts';
 import { retireJob } from './file-records.ts';
+import { guardOf, type Maker } from './made-results.ts';
 import { ensurePass } from './passes.ts';
+import { findResultsDrive, needingDrive } from './results-drive.ts';
 import type { BatchRow } from './store.ts';
 
 const UPSERT_FILE = `
@@ -19,11 +21,15 @@ const UPSERT_FILE = `
 /** Returns a function that adds a job for a file, and records nothing. A trial runs at once, in the default queue. */
 export function createJobInserter(
   context: QueueContext,
-  spec: BatchSpec,
+  maker: Maker,
   batch: string | null,
   trial: boolean,
 ): (rel: string) => number {
-  const { task, payload, options } = prepareJob(context, fileJobSpec(spec));
+  const { spec } = maker;
+  const { task, payload, options } = prepareJob(
+    context,
+    needingDrive(fileJobSpec(spec), findResultsDrive(context, spec)),
+  );
   const queue = requireQueue(context, trial ? DEFAULT_QUEUE : (options.queue ?? DEFAULT_QUEUE)).name;
   const jobOptions =
     trial || batch === null
@@ -33,7 +39,7 @@ export function createJobInserter(
   return (rel) => {
     const row = toJobRow(
       task,
-      { ...payload, ...itemOf(spec, rel) },
+      { ...payload, ...itemOf(spec, rel), ...guardOf(context, maker, rel) },
       { ...jobOptions, queue, name: rel },
       context.now(),
     );
@@ -51,7 +57,7 @@ export function createJobAdder(
   cause: PassCause | 'trial',
 ): (rel: string, stamp: string, generation?: number) => number {
   const { id, name, spec, pass } = batch;
-  const insert = createJobInserter(context, spec, name, cause === 'trial');
+  const insert = createJobInserter(context, batch, name, cause === 'trial');
   if (cause !== 'trial') ensurePass(context, batch, cause);
   return (rel, stamp, generation = 0) => {
     retireJob(context, id, rel, `The ${itemNoun(spec)} has a newer job`);

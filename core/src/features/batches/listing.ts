@@ -14,6 +14,8 @@ export interface FoundFile {
   /** Of a link, those of the file that it leads to. */
   stats: FileFacts;
   isLink: boolean;
+  /** The job that did the file, and whose result has gone. */
+  lostResultOf?: number;
 }
 
 /** Some of one folder's entries. */
@@ -112,4 +114,19 @@ export async function* listFolder(matcher: Matcher, folder: string): AsyncGenera
       yield { ...emptyChunk(), problems: [misnamed ? { path, code: 'not-utf8' } : problemOf(path, error)] };
   }
   yield* inChunks();
+}
+
+/** Reads a batch's whole folder, but for the subfolders that `skips` names. */
+export async function* walkFolder(
+  matcher: Matcher,
+  skips?: (folder: string) => Promise<boolean>,
+): AsyncGenerator<FolderChunk> {
+  const waiting = [''];
+  for (let folder = waiting.pop(); folder !== undefined; folder = waiting.pop()) {
+    if (await skips?.(folder)) continue;
+    for await (const chunk of listFolder(matcher, folder)) {
+      yield chunk;
+      waiting.push(...chunk.folders.toReversed());
+    }
+  }
 }

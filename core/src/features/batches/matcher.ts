@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, relative, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { BatchSpec, FileFilters } from '../../contract/index.ts';
+import { isTemporary } from '../../tasks/staging/temporary-names.ts';
 import { compileGlob, toGlobPath, type GlobPath } from './glob/glob.ts';
 
 /** Two hundred long patterns can take seconds for one path, so other work gets a turn after this much matching. */
@@ -76,9 +77,17 @@ export function createMatcher(spec: BatchSpec, dataFolder: string): Matcher {
     },
     matchesFolder: async (rel) =>
       rel !== dataRel &&
+      !isTemporary(rel) &&
       (entersHidden || rel[rel.lastIndexOf('/') + 1] !== '.') &&
       !(await isExcludedFolder(toGlobPath(rel))),
   };
+}
+
+/** Whether a scan would reach this file, and take it. */
+export async function isMatched(matcher: Matcher, rel: string): Promise<boolean> {
+  for (const { index } of rel.matchAll(/\//g))
+    if (!(await matcher.matchesFolder(rel.slice(0, index)))) return false;
+  return matcher.matchesFile(rel);
 }
 
 export function pathOf({ folder }: Pick<Matcher, 'folder'>, rel: string): string {

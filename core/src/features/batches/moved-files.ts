@@ -7,7 +7,9 @@ import { findFile } from './file-jobs.ts';
 import { forgetFile } from './file-records.ts';
 import { isAbsence } from './folder-presence.ts';
 import type { FoundFile } from './listing.ts';
+import { followMovedFile } from './made-results.ts';
 import { pathOf, type Matcher } from './matcher.ts';
+import { keepsResult } from './result-paths.ts';
 
 /** Hard links share an inode, and one file can have thousands. */
 const MAX_CANDIDATES = 20;
@@ -33,8 +35,8 @@ export interface RecordUpdate {
 }
 
 /** Whether what was done for a file still counts at its new path. */
-export function staysDone({ redoMoved }: BatchSpec, { state }: Origin): boolean {
-  return state === 'succeeded' && !redoMoved;
+export function staysDone(spec: BatchSpec, { rel, state }: Origin, to: string): boolean {
+  return state === 'succeeded' && !spec.redoMoved && keepsResult(spec, rel, to);
 }
 
 const spelling = (rel: string): string => rel.normalize('NFC').toLowerCase();
@@ -79,6 +81,7 @@ export function updateRecord(context: QueueContext, batchId: number, update: Rec
     const replaced = findFile(context, batchId, to);
     if (replaced && isUnfinished(replaced.state)) return;
     forgetFile(context, batchId, to, 'Another file was moved to its path');
+    followMovedFile(context, batchId, from, to);
   }
   catalog.sql(`UPDATE batch_files SET rel = :to, stamp = :stamp WHERE ${IS_AS_READ}`).run(parameters);
 }

@@ -71,6 +71,7 @@ export function withFolder(spec: BatchSpec, given: string): BatchSpec {
     job: {
       ...job,
       ...(job.cwd !== undefined && { cwd: follow(job.cwd) }),
+      ...(job.out !== undefined && { out: follow(job.out) }),
       ...(job.envFile !== undefined && { envFile: follow(job.envFile) }),
       ...(job.needs && { needs: job.needs.map(followNeed) }),
       ...(job.while && { while: job.while.map(followNeed) }),

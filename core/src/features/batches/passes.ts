@@ -5,7 +5,7 @@ import { passBegan, passEnded, passJoined } from './events.ts';
 import { passJobSpec } from './file-job-spec.ts';
 import { findOpenPass, type PassRow } from './pass-reader.ts';
 import { IS_LEFT_OUT } from './problems.ts';
-import { countProblems, resetHaltCount, selectBatches, type BatchRow } from './store.ts';
+import { countProblems, countRefusals, resetHaltCount, selectBatches, type BatchRow } from './store.ts';
 
 const PASSES_KEPT = 20;
 
@@ -83,8 +83,9 @@ const ROOT_IS_LEFT_OUT = `SELECT 1 AS value FROM batch_problems WHERE batch_id =
 
 function finalFacts(context: QueueContext, batch: BatchRow, pass: PassRow): PassRow {
   // Mending one file must not run the hook for a success while others of that pass are still undone.
-  if (pass.cause === 'retry') return { ...pass, failed: batch.failed, cancelled: batch.cancelled };
-  if (pass.cause !== 'scan') return pass;
+  const { refused: leftOut } = countRefusals(context, batch);
+  if (pass.cause === 'retry') return { ...pass, leftOut, failed: batch.failed, cancelled: batch.cancelled };
+  if (pass.cause !== 'scan') return { ...pass, leftOut };
   if (context.catalog.number(ROOT_IS_LEFT_OUT, batch.id, batch.spec.folder))
     return { ...pass, stopped: 'unreadable' };
   return { ...pass, leftOut: countProblems(context, batch.id) };

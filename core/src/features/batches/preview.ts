@@ -13,46 +13,65 @@ import { itemOf } from './batch-item.ts';
 import { openListReading, type ListReading } from './lists/preview.ts';
 import { type ListInput } from './lists/receive.ts';
 import { summariseList, warnAboutListJob } from './lists/warnings.ts';
+import { IN_THE_WAY, problemOfRefusal } from './refusal-words.ts';
 import type { ResolvedBatch } from './resolve-batch.ts';
 import type { Effects } from './edit-preview.ts';
 import { countMoved, Intake, type SortedChunk } from './intake.ts';
-import { listFolder, type FolderChunk } from './listing.ts';
-import { createMatcher, pathOf, type Matcher } from './matcher.ts';
+import { walkFolder } from './listing.ts';
+import { createMatcher, pathOf } from './matcher.ts';
 import { describeProblem, PROBLEMS_LISTED } from './problems.ts';
+import { unsavedInputsOf } from './result-inputs.ts';
+import { findResultOf, resultsFolderOf } from './result-paths.ts';
+import { surveyAside, type Surveyed } from './result-survey.ts';
 
 type FilesPreview = Omit<BatchPreview, keyof Effects>;
 
-async function* walkFolder(matcher: Matcher): AsyncGenerator<FolderChunk> {
-  const waiting = [''];
-  for (let folder = waiting.pop(); folder !== undefined; folder = waiting.pop()) {
-    for await (const chunk of listFolder(matcher, folder)) {
-      waiting.push(...chunk.folders.toReversed());
-      yield chunk;
-    }
-  }
+/** The rules for the results of settings that are not saved. The caller must close them. */
+export function surveyUnsaved(
+  context: QueueContext,
+  resolved: ResolvedBatch,
+  { dataFolder, withinMs, ...input }: ListInput & { dataFolder: string; withinMs: number },
+): Promise<Surveyed | undefined> {
+  const maker = { id: resolved.existing?.id, spec: resolved.spec };
+  return surveyAside(context, maker, unsavedInputsOf(context, resolved, input, dataFolder), withinMs);
 }
 
-/** Scans the folder or the list as a pass would, but stores nothing. `due` lists the files that would get a job. */
+/**
+ * Scans the folder or the list as a pass would, but stores nothing. `due` lists the files that would get a job. It
+ * closes `results` when it ends.
+ */
 export async function* scanWithoutStoring(
   context: QueueContext,
   { spec, existing }: ResolvedBatch,
   dataFolder: string,
   list: ListReading | undefined,
+  results: Surveyed | undefined,
 ): AsyncGenerator<SortedChunk> {
-  const matcher = createMatcher(spec, dataFolder);
-  const pass = { id: existing?.id, spec, pass: Infinity, again: spec.again === true };
-  const intake = new Intake(context, matcher, pass);
-  for await (const chunk of list?.chunks() ?? walkFolder(matcher)) yield await intake.sort(chunk);
+  try {
+    const matcher = createMatcher(spec, dataFolder);
+    const pass = { id: existing?.id, spec, pass: Infinity, again: spec.again === true };
+    const intake = new Intake(context, matcher, pass, results?.rules);
+    for await (const chunk of list?.chunks() ?? walkFolder(matcher)) {
+      const sorted = await intake.sort(chunk);
+      // The walk goes on into the subfolders that the chunk has by then.
+      chunk.folders = sorted.folders;
+      yield sorted;
+    }
+  } finally {
+    results?.close();
+  }
 }
 
 function describeSample(spec: BatchSpec, rel: string): BatchPreview['samples'][number] {
   const { command = '', http } = spec.job;
   const fields = itemOf(spec, rel);
+  const result = findResultOf(spec, rel);
   return {
     file: fields.file?.path ?? rel,
     command: http
       ? describeRequest({ ...http, ...fields })
-      : formatCommand(previewCommand(command, itemIn(fields))),
+      : formatCommand(previewCommand(command, itemIn(fields, result))),
+    ...(result !== undefined && { result }),
   };
 }
 
@@ -82,11 +101,18 @@ export async function previewBatch(
     samples: [],
     problems: [],
     problemCount: 0,
+    resultsFolder: resultsFolderOf(spec),
+    skipsResultsFolder: false,
+    refused: 0,
+    inTheWay: 0,
     warnings: warnAboutCommand(spec),
   };
   const deadline = context.now() + withinMs;
+  const results = await surveyUnsaved(context, resolved, { ...input, dataFolder, withinMs: withinMs / 2 });
+  preview.complete = results?.isWhole ?? true;
+  preview.skipsResultsFolder = (await results?.rules.skipsFolder().catch(() => false)) ?? false;
   let isLate = false;
-  for await (const chunk of scanWithoutStoring(context, resolved, dataFolder, list)) {
+  for await (const chunk of scanWithoutStoring(context, resolved, dataFolder, list, results)) {
     // Only a further chunk shows that something was left uncounted.
     if (isLate) {
       preview.complete = false;
@@ -95,6 +121,13 @@ export async function previewBatch(
     const { files, due, held, hungMount, problems } = chunk;
     for (const { file, code } of held)
       if (code !== 'running') problems.push({ path: pathOf(spec, file.rel), code });
+    for (const { rel, refusal } of chunk.refused) {
+      if (!refusal) continue;
+      problems.push(problemOfRefusal(spec, rel, refusal));
+      preview.matched += 1;
+      preview.refused += 1;
+      if (IN_THE_WAY.includes(refusal.code)) preview.inTheWay += 1;
+    }
     preview.hungMount ??= hungMount;
     preview.complete &&= hungMount === null;
     preview.moved += countMoved(chunk);

@@ -8,6 +8,7 @@ import {
   type ItemNoun,
 } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
+import { describeRefusal, isRefusalCode, type RefusalCode } from './refusal-words.ts';
 
 /** How many of a batch's problems are listed. The rest are only counted. */
 export const PROBLEMS_LISTED = 20;
@@ -38,9 +39,11 @@ export const IS_LEFT_OUT = `code NOT IN ('hung', 'awaited')`;
 /** A file or folder that a pass left out. When `code` is `other`, `detail` is the system's message. */
 export interface ProblemFacts {
   path: string;
-  code: keyof typeof WORDS | LineProblem | 'other';
+  code: keyof typeof WORDS | LineProblem | RefusalCode | 'other';
   detail?: string | null;
 }
+
+export type StoredProblem = Omit<ProblemFacts, 'code'> & { code: ProblemFacts['code'] | 'awaited' };
 
 const BY_ERROR: Record<string, ProblemFacts['code']> = {
   EACCES: 'denied',
@@ -66,6 +69,7 @@ export const describeLeftOut = (count: number, noun: ItemNoun): string =>
   noun === 'line' ? plural(count, noun) : plural(count, 'file or folder', 'files or folders');
 
 export function describeProblem({ path, code, detail }: ProblemFacts): BatchProblem {
+  if (isRefusalCode(code)) return { path, message: describeRefusal(code, detail ?? '') };
   if (code === 'not-address' || code === 'few-columns')
     return { path: `line ${formatCount(Number(path))}`, message: `"${detail}" ${LINE_WORDS[code]}` };
   return { path, message: code === 'other' ? (detail ?? '') : WORDS[code] };

@@ -10,7 +10,11 @@ import { createJobAdder } from './job-adder.ts';
 import { createListMatcher } from './lists/line-chunks.ts';
 import { createMatcher } from './matcher.ts';
 import { whileHoldingPass } from './pass-holds.ts';
-import { requireBatch, selectBatches, setBatchState, setNotifyOnEnd } from './store.ts';
+import { dropRefused } from './refusals.ts';
+import { inputsOf } from './result-inputs.ts';
+import type { ResultRules } from './result-rules.ts';
+import { surveyAside } from './result-survey.ts';
+import { requireBatch, selectBatches, setBatchState, setNotifyOnEnd, type BatchRow } from './store.ts';
 
 const IS_TO_REDO = `
   state = 'succeeded' AND command_id IN (SELECT id FROM batch_commands WHERE batch_id = :id AND redo)`;
@@ -19,10 +23,22 @@ const HAS_FILES_TO_REDO = `EXISTS (SELECT 1 FROM batch_commands WHERE batch_id =
 
 /** Adds a job for each file whose redo was asked for, and returns how many. */
 async function addRedoJobs(context: QueueContext, id: number, dataFolder: string): Promise<number> {
+  const [batch] = selectBatches(context, `id = ? AND ${HAS_FILES_TO_REDO}`, id);
+  if (!batch) return 0;
+  const results = await surveyAside(context, batch, inputsOf(context, batch, dataFolder));
+  return addPages(context, batch, results?.rules, dataFolder).finally(results?.close);
+}
+
+async function addPages(
+  context: QueueContext,
+  first: BatchRow,
+  rules: ResultRules | undefined,
+  dataFolder: string,
+): Promise<number> {
+  const { id } = first;
   const { catalog } = context;
   let added = 0;
-  const [first] = selectBatches(context, 'id = ?', id);
-  for (const readPage of first ? pagesInOrder(context, first, IS_TO_REDO) : []) {
+  for (const readPage of pagesInOrder(context, first, IS_TO_REDO)) {
     const [before] = selectBatches(context, 'id = ?', id);
     if (!before) break;
     const found = readPage();
@@ -31,6 +47,13 @@ async function addRedoJobs(context: QueueContext, id: number, dataFolder: string
       : createMatcher(before.spec, dataFolder);
     await dropUnmatchedBeforeRedo(context, id, matcher, found);
     await forgetIfGone(context, before, found);
+    if (rules)
+      await dropRefused(
+        context,
+        before,
+        rules,
+        readPage().map((file) => ({ ...file, state: 'succeeded' })),
+      );
     catalog.transact(() => {
       const [batch] = selectBatches(context, 'id = ?', id);
       const files = readPage();

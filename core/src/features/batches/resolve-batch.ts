@@ -22,6 +22,8 @@ import { commandOf } from './commands.ts';
 import { usesFolder } from './file-job-spec.ts';
 import { isFolderMissing } from './folder-presence.ts';
 import { findMisplacedSetting, placeList, refuseOtherKind } from './lists/check-spec.ts';
+import { checkOut } from './result-paths.ts';
+import { rememberResultsDrive } from './results-drive.ts';
 import { findBatch, selectBatches, type BatchRow } from './store.ts';
 
 export interface ResolvedBatch {
@@ -67,6 +69,8 @@ function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
   if (clash) throw clash.error;
   if (given.name !== undefined) checkName('batch', given.name);
   prepareJob(context, { ...given.job, cwd: given.job.cwd ?? folder });
+  checkOut({ ...given, folder });
+  rememberResultsDrive(context, { ...given, folder });
   requireQueue(context, given.job.queue ?? DEFAULT_QUEUE);
   return { ...given, folder, job: sealSpec(context, given.job) };
 }

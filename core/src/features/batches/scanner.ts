@@ -8,6 +8,8 @@ import { listFolder, type FoundFile } from './listing.ts';
 import { scanLines } from './lists/scan.ts';
 import { createMatcher, type Matcher } from './matcher.ts';
 import { reviewPass } from './passes.ts';
+import { forgetMendedRefusals } from './refusals.ts';
+import { rulesOf, surveyForScan } from './result-survey.ts';
 import { selectBatches, type BatchRow } from './store.ts';
 
 /** Connects a scan to its host, and that of a watched batch to its folder watch. */
@@ -111,7 +113,12 @@ export class Scanner {
       pass: batch.pass,
       folder: batch.spec.folder,
       matcher,
-      intake: new Intake(this.#context, matcher, passOf(batch)),
+      intake: new Intake(
+        this.#context,
+        matcher,
+        passOf(batch),
+        rulesOf(this.#context, batch, this.#dataFolder),
+      ),
     };
     this.#scans.set(batch.id, scan);
     return scan;
@@ -123,6 +130,7 @@ export class Scanner {
     const { matcher, intake } = this.#scanOf(batch, rel);
     let hungMount: string | null = null;
     if (rel === '' && !(await checkFolder(this.#context, batch))) return;
+    if (!(await surveyForScan(this.#context, batch, this.#dataFolder, this.#stopping))) return;
     if (spec.watch) await this.#observer.beforeFolder(batch, rel);
     for await (const chunk of isList(spec) ? scanLines(this.#context, batch) : listFolder(matcher, rel)) {
       if (this.#stopping.aborted) return;
@@ -139,6 +147,7 @@ export class Scanner {
     catalog.transact(() => {
       if (hungMount === null) catalog.sql(FOLDER_DONE).run({ id, rel, pass });
       this.#hung.store(id);
+      if (spec.job.out !== undefined) forgetMendedRefusals(this.#context, id);
       reviewPass(this.#context, id);
       catalog.mark('batches');
     });

@@ -18,12 +18,14 @@ import { forgetGoneFiles } from './gone-files.ts';
 import { requireLines } from './lists/preview.ts';
 import { withList, type ListInput } from './lists/receive.ts';
 import { chooseListsToRead, type ReceivedList } from './lists/store.ts';
+import { adoptTrialResults, followMovedFolder } from './made-results.ts';
 import { createMatcher } from './matcher.ts';
 import { requireDoneFiles, requireWaitingFiles, withFolder } from './moved-folder.ts';
 import { whileHoldingPass } from './pass-holds.ts';
 import { findOpenPass } from './pass-reader.ts';
 import { ensurePass } from './passes.ts';
 import { redoEarlierFiles } from './redo.ts';
+import { differInResults, dropRefusedUndone } from './refusals.ts';
 import { identifyBatch, requireReadable, resolveBatch, type ResolvedBatch } from './resolve-batch.ts';
 import {
   addFolder,
@@ -67,7 +69,7 @@ export function storeBatch(
   if (existing && !isDeepStrictEqual(existing.spec.excludes, spec.excludes))
     catalog.sql('UPDATE batches SET suspects = 0 WHERE id = ?').run(id);
   if (existing?.spec.folder !== spec.folder)
-    catalog.sql('UPDATE batches SET folder_missing_at = NULL WHERE id = ?').run(id);
+    catalog.sql('UPDATE batches SET folder_missing_at = NULL, targets_pass = NULL WHERE id = ?').run(id);
   const [row] = selectBatches(context, 'id = ?', id);
   if (!row) throw new Error(`Batch "${name}" was not stored.`);
   return row;
@@ -104,10 +106,13 @@ export function saveBatch(context: QueueContext, resolved: ResolvedBatch): Saved
   supersedeTrials(context, row);
   const saved = { row, name: row.name, changes: [], updated: 0, redone: 0 };
   if (!known) {
+    adoptTrialResults(context, row.id, row.spec.folder);
     const tried = context.catalog.sql<number>('SELECT job_id FROM batch_files WHERE batch_id = ?').pluck();
     markAllReplaced(context, row.name, tried.all(row.id), 'A new batch has taken the name of its batch');
     return saved;
   }
+  if (known.spec.folder !== row.spec.folder)
+    followMovedFolder(context, row.id, known.spec.folder, row.spec.folder);
   const changes = listBatchChanges(known.spec, row.spec);
   // Its user has made it their own, and no file may overwrite that unasked.
   if (changes.length > 0) context.catalog.sql('UPDATE batches SET taken_out = 0 WHERE id = ?').run(row.id);
@@ -135,6 +140,10 @@ async function saveAndScan(
   if (existing && !haveSamePatterns(existing.spec, wanted)) {
     if (existing.state !== 'trial') catalog.transact(() => setBatchState(context, existing.id, 'paused'));
     await dropUnmatched(context, existing.id, createMatcher(wanted, dataFolder));
+  }
+  if (existing && existing.state !== 'trial' && differInResults(existing.spec, wanted)) {
+    catalog.transact(() => setBatchState(context, existing.id, 'paused'));
+    await dropRefusedUndone(context, { ...existing, spec: wanted }, dataFolder);
   }
   if (existing?.spec.folder === wanted.folder) await forgetGoneFiles(context, existing);
   const { row, ...saved } = catalog.transact(() => {

@@ -9,7 +9,14 @@ import {
 import type { QueueContext } from '../../queue/context.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { batchPausedByLull, type BatchWarning } from './events.ts';
-import { describeProblem, IS_LEFT_OUT, PROBLEMS_LISTED, type ProblemFacts } from './problems.ts';
+import {
+  describeProblem,
+  IS_LEFT_OUT,
+  PROBLEMS_LISTED,
+  type ProblemFacts,
+  type StoredProblem,
+} from './problems.ts';
+import { IN_THE_WAY } from './refusal-words.ts';
 
 /** The values of the `announce` column: whether the end of a batch causes a notice. */
 export const NOTIFY_ON_END = { never: 0, ifFailed: 1, always: 2 } as const;
@@ -131,6 +138,34 @@ export function addFolder({ catalog }: QueueContext, batchId: number, rel: strin
   if (rel === '')
     catalog.sql(`DELETE FROM batch_problems WHERE batch_id = ? AND code <> 'hung'`).run(batchId);
   catalog.mark('batches');
+}
+
+// A watch sees a held file again every few seconds, which must not write to the disk each time.
+const SET_PROBLEM = `
+  INSERT INTO batch_problems (batch_id, path, code, detail) VALUES (?, ?, ?, ?)
+  ON CONFLICT DO UPDATE SET code = excluded.code, detail = excluded.detail
+  WHERE code <> excluded.code OR detail IS NOT excluded.detail`;
+
+/** Inside the caller's transaction. */
+export function setProblem(
+  { catalog }: QueueContext,
+  batchId: number,
+  { path, code, detail = null }: StoredProblem,
+): void {
+  if (catalog.sql(SET_PROBLEM).run(batchId, path, code, detail).changes > 0) catalog.mark('batches');
+}
+
+/** How many of a batch's problems are refused results, and how many of those it could overwrite. */
+export function countRefusals(
+  { catalog }: QueueContext,
+  { id, spec }: BatchRow,
+): { refused: number; inTheWay: number } {
+  const none = { refused: 0, inTheWay: 0 };
+  if (spec.job.out === undefined) return none;
+  const count = `
+    SELECT count(*) AS refused, count(*) FILTER (WHERE code IN ('${IN_THE_WAY.join("', '")}')) AS inTheWay
+    FROM batch_problems WHERE batch_id = ? AND code GLOB 'result-*'`;
+  return catalog.sql<typeof none>(count).get(id) ?? none;
 }
 
 export function countProblems({ catalog }: QueueContext, batchId: number): number {

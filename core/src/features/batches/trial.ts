@@ -5,6 +5,7 @@ import {
   itemNoun,
   listBatchChanges,
   LullError,
+  type BatchProblem,
   type BatchSpec,
 } from '../../contract/index.ts';
 import { stampOf } from '../../platform/file-stamp.ts';
@@ -15,7 +16,10 @@ import { createJobAdder, createJobInserter } from './job-adder.ts';
 import type { FoundFile } from './listing.ts';
 import { openListReading } from './lists/preview.ts';
 import { type ListInput } from './lists/receive.ts';
-import { scanWithoutStoring } from './preview.ts';
+import { recordMade } from './made-results.ts';
+import { scanWithoutStoring, surveyUnsaved } from './preview.ts';
+import { describeProblem } from './problems.ts';
+import { problemOfRefusal } from './refusal-words.ts';
 import { resolveBatch, type ResolvedBatch } from './resolve-batch.ts';
 import { storeBatch } from './start-batch.ts';
 import type { BatchRow } from './store.ts';
@@ -46,6 +50,7 @@ async function pickFile(
   input: ListInput,
 ): Promise<FoundFile | undefined> {
   const { existing } = resolved;
+  const maker = { id: existing?.state === 'trial' ? undefined : existing?.id, folder: resolved.spec.folder };
   const takesAny = existing && listUnsaved(resolved).some(changesJobs);
   const beingTried = findTriedFiles(context, resolved.spec.folder);
   const isFree = ({ rel }: FoundFile): boolean => !beingTried.has(rel);
@@ -53,7 +58,16 @@ async function pickFile(
   let waiting: FoundFile | undefined;
   let hung: string | null = null;
   const list = openListReading(context, resolved, input);
-  for await (const { due, files, hungMount } of scanWithoutStoring(context, resolved, dataFolder, list)) {
+  const results = await surveyUnsaved(context, resolved, { ...input, dataFolder, withinMs: Infinity });
+  let refusal: BatchProblem | undefined;
+  for await (const chunk of scanWithoutStoring(context, resolved, dataFolder, list, results)) {
+    const { due, files, hungMount, refused, own } = chunk;
+    // The trial's job has to know these as the batch's own.
+    for (const made of own) context.catalog.transact(() => recordMade(context, maker, made));
+    for (const each of refused)
+      refusal ??= each.refusal
+        ? describeProblem(problemOfRefusal(resolved.spec, each.rel, each.refusal))
+        : undefined;
     const first = due.find(isFree);
     if (first) return first;
     hung ??= hungMount;
@@ -64,6 +78,8 @@ async function pickFile(
     waiting = files.findLast((file) => isFree(file) && stateOf(file) === 'pending') ?? waiting;
   }
   if (!done && !waiting && hung !== null) throw new HungMountError(hung);
+  if (!done && !waiting && refusal)
+    throw new LullError('conflict', `${refusal.path} cannot be tried. ${refusal.message}.`);
   return done ?? waiting;
 }
 
@@ -75,7 +91,7 @@ function addUnsavedTrial(context: QueueContext, batch: BatchRow, spec: BatchSpec
       `The batch has just started on ${rel}.`,
       `Try again, to get another ${itemNoun(spec)}.`,
     );
-  const jobId = createJobInserter(context, spec, null, true)(rel);
+  const jobId = createJobInserter(context, { id: batch.id, spec }, null, true)(rel);
   recordTrial(context, jobId, { name: batch.name, spec }, rel);
   return jobId;
 }

@@ -11,6 +11,8 @@ import { planJob } from '../../tasks/job-plan.ts';
 import { itemOf } from './batch-item.ts';
 import { findFile } from './file-jobs.ts';
 import { fileJobSpec } from './file-job-spec.ts';
+import { guardOf } from './made-results.ts';
+import { findResultsDrive, needingDrive } from './results-drive.ts';
 import { findBatch, selectBatches, type BatchRow } from './store.ts';
 
 const FILE_OF_JOB = 'SELECT rel FROM batch_files INDEXED BY batch_files_by_job WHERE job_id = ?';
@@ -19,11 +21,10 @@ const fileOf = ({ catalog }: QueueContext, job: OwnedJob): string | undefined =>
   catalog.sql<{ rel: string }>(FILE_OF_JOB).get(job.id)?.rel;
 
 /** Returns a function that gives a file's job as the batch would add it now. It does not read the disk. */
-function createDefiner(
-  context: QueueContext,
-  { name, spec }: BatchRow,
-): (job: OwnedJob) => JobDefinition | undefined {
-  const { task, payload, options } = planJob(fileJobSpec(spec));
+function createDefiner(context: QueueContext, batch: BatchRow): (job: OwnedJob) => JobDefinition | undefined {
+  const { name, spec } = batch;
+  const drive = findResultsDrive(context, spec);
+  const { task, payload, options } = planJob(needingDrive(fileJobSpec(spec), drive));
   const { template } = toTemplate(task, payload, options);
   return (job) => {
     const rel = fileOf(context, job);
@@ -32,9 +33,13 @@ function createDefiner(
     const { file } = item;
     const { needs = [] } = decodeGate(job.gate);
     const mountPoints = needs.flatMap((need) => (need.type === 'path' && need.mounted ? [need.path] : []));
+    if (drive?.wasMounted) mountPoints.push(drive.path);
     // The drive that a moved folder is on is not known here, and the folder's own check covers its absence.
     const place = job.subject === file?.path ? (job.subjectPlace ?? undefined) : undefined;
-    const ofFile = { name: shortenName(rel), payload: encodePayload(task, { ...payload, ...item })[0] };
+    const ofFile = {
+      name: shortenName(rel),
+      payload: encodePayload(task, { ...payload, ...item, ...guardOf(context, batch, rel) })[0],
+    };
     const diskFacts = { mountPoints, subject: file && { name: file.path, place } };
     return rowFromTemplate({ ...template, ...ofFile }, diskFacts, 0, { ...options.gate, batch: name });
   };

@@ -27,6 +27,7 @@ import { passJobSpec, usesFolder } from '../batches/file-job-spec.ts';
 import { findMisplacedSetting, placeList } from '../batches/lists/check-spec.ts';
 import { createMatcher } from '../batches/matcher.ts';
 import { warnAboutCommand } from '../batches/preview.ts';
+import { dropRefusedUndone } from '../batches/refusals.ts';
 import { requireReadable } from '../batches/resolve-batch.ts';
 import { findBatch, requireBatch, selectBatches, type BatchRow } from '../batches/store.ts';
 import type { OwnerRuntime } from '../feature.ts';
@@ -229,6 +230,7 @@ export async function dropLateUnmatched(
   for (const name of unmatched.keys()) {
     const batch = findBatch(context, name);
     if (batch) await dropUnmatched(context, batch.id, createMatcher(batch.spec, owner.home));
+    if (batch) await dropRefusedUndone(context, batch, owner.home);
   }
 }
 

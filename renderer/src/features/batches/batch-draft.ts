@@ -5,11 +5,15 @@ import type { FieldErrors } from '../../data/fields.ts';
 import { BLANK_SPEC, draftOf, readSpec } from '../../job-form/spec-draft.ts';
 import type { SpecDraft } from '../../job-form/spec-draft.ts';
 import { editSpec } from '../../job-form/spec-edit.ts';
+import { filterDraftOf, readFilters } from './filter-draft.ts';
+import type { FilterDraft } from './filter-draft.ts';
 import { BLANK_LIST, listDraftOf, readListSettings } from './list-draft.ts';
 import type { ListDraft } from './list-draft.ts';
 import { joinPatterns, splitPatterns } from './patterns.ts';
+import { splitOut, withOut, WRITES_OUT } from './result-draft.ts';
+import type { ResultDraft } from './result-draft.ts';
 
-export interface BatchDraft extends SpecDraft, ListDraft {
+export interface BatchDraft extends SpecDraft, ListDraft, FilterDraft, ResultDraft {
   /** The batch's name. `name` is the name of its jobs. */
   title: string;
   folder: string;
@@ -19,6 +23,7 @@ export interface BatchDraft extends SpecDraft, ListDraft {
   watch: boolean;
   again: boolean;
   redoMoved: boolean;
+  overwrite: boolean;
   /** The id of the starting point that it was filled from. */
   starter: string;
   /** The job that it was filled from, which may hold more than the form shows. */
@@ -28,6 +33,8 @@ export interface BatchDraft extends SpecDraft, ListDraft {
 export const BLANK_BATCH: BatchDraft = {
   ...BLANK_SPEC,
   ...BLANK_LIST,
+  ...filterDraftOf({}),
+  ...splitOut(''),
   queue: 'idle',
   title: '',
   folder: '',
@@ -37,20 +44,25 @@ export const BLANK_BATCH: BatchDraft = {
   watch: false,
   again: false,
   redoMoved: false,
+  overwrite: false,
   starter: '',
   base: null,
 };
 
-function filledFrom({ job, globs, excludes, hidden, watch, again, redoMoved }: Starter['spec']): BatchDraft {
+function filledFrom(spec: Starter['spec']): BatchDraft {
+  const { job, globs, excludes, hidden, watch, again, redoMoved, overwrite } = spec;
   return {
     ...BLANK_BATCH,
     ...draftOf(job),
+    ...filterDraftOf(spec),
+    ...splitOut(job.out ?? ''),
     globs: joinPatterns(globs),
     excludes: joinPatterns(excludes),
     hidden: hidden ?? false,
     watch: watch ?? false,
     again: again ?? false,
     redoMoved: redoMoved ?? false,
+    overwrite: overwrite ?? false,
     base: job,
   };
 }
@@ -92,12 +104,13 @@ function readFolderSettings(draft: BatchDraft, fields: FieldReader<BatchDraft>):
     hidden: draft.hidden,
     watch: draft.watch,
     redoMoved: draft.redoMoved,
+    ...readFilters(draft, fields),
   };
 }
 
 /** The form's job. It keeps what was typed for another source, of which a folder cannot send requests. */
 export function jobDraftOf(draft: BatchDraft): BatchDraft {
-  return draft.source === 'folder' ? { ...draft, kind: 'command' } : { ...draft, cwd: '' };
+  return withOut(draft.source === 'folder' ? { ...draft, kind: 'command' } : { ...draft, cwd: '' });
 }
 
 /** The spec is only to be used when there are no errors. */
@@ -114,11 +127,16 @@ export function readBatch(form: BatchDraft): { spec: BatchSpec; errors: FieldErr
         ? 'Choose a starting point, or give the command to run for each file.'
         : 'Give the command to run for each line, with {} for the line.',
     );
+  const { out: ofResult, ...ofJob } = typed.errors;
+  if (ofResult) fields.refuse('resultName', ofResult);
+  if (draft.kind === 'command' && draft.out === '' && WRITES_OUT.test(draft.command))
+    fields.refuse('resultsFolder', 'The command writes to {out}, so choose a folder for its results.');
   const spec: BatchSpec = {
     name: fields.optional('title', trimmed),
     ...(isOfFolder ? readFolderSettings(draft, fields) : readListSettings(draft, fields)),
     again: draft.again,
+    overwrite: draft.overwrite && draft.out !== '',
     job: { ...job, queue: draft.queue },
   };
-  return { spec, errors: { ...typed.errors, ...fields.errors } };
+  return { spec, errors: { ...ofJob, ...fields.errors } };
 }

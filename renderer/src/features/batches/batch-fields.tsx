@@ -1,4 +1,4 @@
-import { batchJob } from '@lull/core/internal/contract';
+import { batchJob, FILTER_FIELDS } from '@lull/core/internal/contract';
 import type { Queue, Starter } from '@lull/core/internal/contract';
 import { desktop } from '../../data/connection.ts';
 import type { ReactNode } from 'react';
@@ -15,8 +15,11 @@ import type { Bind, Binding } from '../../ui/form.tsx';
 import { PathField } from '../../ui/path-field.tsx';
 import { jobDraftOf } from './batch-draft.ts';
 import type { BatchDraft } from './batch-draft.ts';
+import { FilterFields } from './filter-fields.tsx';
 import { ListFields, ListOptions, SourceChoice } from './list-fields.tsx';
 import { Placeholders } from './placeholders.tsx';
+import type { ResultDraft } from './result-draft.ts';
+import { ResultFields } from './result-fields.tsx';
 import { StarterChoice } from './starter-choice.tsx';
 
 const ALWAYS_VISIBLE = new Set([
@@ -25,6 +28,9 @@ const ALWAYS_VISIBLE = new Set([
   'globs',
   'excludes',
   'queue',
+  'resultsFolder',
+  'resultName',
+  ...FILTER_FIELDS,
   'listText',
   'listFile',
   'url',
@@ -51,11 +57,12 @@ interface Props {
   draft: BatchDraft;
   bind: Bind<BatchDraft>;
   errors: FieldErrors<BatchDraft>;
+  onResults: (results: ResultDraft) => void;
   /** Undefined for an existing batch, whose name and starting point cannot be changed. */
   onStarter?: (starter: Starter | undefined) => void;
 }
 
-export function BatchFields({ draft, bind, errors, onStarter }: Props): ReactNode {
+export function BatchFields({ draft, bind, errors, onResults, onStarter }: Props): ReactNode {
   const hasError = Object.entries(errors).some(([field, error]) => error && !ALWAYS_VISIBLE.has(field));
   const isOfList = draft.source !== 'folder';
   const isNew = onStarter !== undefined;
@@ -84,6 +91,7 @@ export function BatchFields({ draft, bind, errors, onStarter }: Props): ReactNod
       )}
       <Placeholders noun={noun} hasColumns={draft.colsep !== ''} />
       {job.kind === 'command' && <ShellOptionFields draft={job} bind={bind} />}
+      <ResultFields draft={job} bind={bind} onChange={onResults} />
       {!isOfList && (
         <>
           <div className="grid grid-cols-2 gap-3">
@@ -106,6 +114,7 @@ export function BatchFields({ draft, bind, errors, onStarter }: Props): ReactNod
             <Checkbox label="Include hidden files" {...bind.hidden} />
             <Checkbox label="Watch the folder for new files" {...bind.watch} />
           </div>
+          <FilterFields bind={bind} />
         </>
       )}
       <QueueChoice {...bind.queue} />
@@ -129,7 +138,7 @@ export function BatchFields({ draft, bind, errors, onStarter }: Props): ReactNod
             />
           </>
         )}
-        <RunFields bind={{ ...bind, kind: { ...bind.kind, value: job.kind } }} />
+        <RunFields omit="out" bind={{ ...bind, kind: { ...bind.kind, value: job.kind } }} />
       </Disclosure>
     </>
   );

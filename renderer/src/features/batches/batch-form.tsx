@@ -92,12 +92,13 @@ export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props
               draft={draft}
               bind={bind}
               errors={errors}
+              onResults={(results) => setDraft({ ...draft, ...results })}
               onStarter={isNew ? chooseStarter : undefined}
             />
           </div>
           <div className="border-l pl-5">
             <div className="sticky top-0 flex flex-col gap-3">
-              <BatchPreview draft={draft} opened={opened} />
+              <BatchPreview draft={draft} opened={opened} overwrite={bind.overwrite} />
               {trial.data && <Trial key={trial.data.id} jobId={trial.data.id} />}
             </div>
           </div>

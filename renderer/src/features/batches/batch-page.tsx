@@ -2,6 +2,8 @@ import {
   describeBatchAction,
   describeBatchSource,
   describeBatchWork,
+  describeOptions,
+  FILE_FILTERS,
   findBatchDoubt,
   formatBatchPercent,
   formatBatchProgress,
@@ -32,6 +34,7 @@ import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
 import { LastPass } from './last-pass.tsx';
 import { listFacts } from './list-facts.tsx';
 import { Problems } from './problems.tsx';
+import { RefusalsBanner } from './refusals-banner.tsx';
 
 function Actions({ batch }: { batch: Batch }): ReactNode {
   const { main, retry, others } = useBatchActions(batch);
@@ -94,6 +97,7 @@ function BatchStatus({ batch }: { batch: Batch }): ReactNode {
             <span className="text-danger">{formatCount(counts.failed)} failed</span>
           </Link>
         )}
+        {batch.refused > 0 && <span className="text-warning">{formatCount(batch.refused)} refused</span>}
         {warned > 0 && <span className="text-warning">{formatCount(warned)} warned</span>}
         {skipped > 0 && <span className="text-muted">{formatCount(skipped)} skipped</span>}
         {counts.cancelled > 0 && (
@@ -119,6 +123,7 @@ function About({ batch }: { batch: Batch }): ReactNode {
   const files = [
     spec.globs?.length ? spec.globs.join(', ') : 'All files',
     spec.excludes?.length && `except ${spec.excludes.join(', ')}`,
+    ...describeOptions(FILE_FILTERS, spec).map(([label, value]) => `${label.toLowerCase()} ${value}`),
     spec.hidden && 'including hidden files',
     spec.watch && 'and new files as they appear',
   ];
@@ -129,6 +134,7 @@ function About({ batch }: { batch: Batch }): ReactNode {
     >
       <BatchStatus batch={batch} />
       <BatchBanners batch={batch} />
+      <RefusalsBanner batch={batch} />
       <Problems {...batch} noun={itemNoun(spec)} />
       <Facts
         facts={{
@@ -137,6 +143,8 @@ function About({ batch }: { batch: Batch }): ReactNode {
             ? listFacts(batch)
             : { Folder: <Code>{folder}</Code>, Files: files.filter(Boolean).join(', ') }),
           [spec.job.http ? 'Request' : 'Command']: <Code>{describeBatchAction(spec.job)}</Code>,
+          'Results in': batch.resultsFolder && <Code>{batch.resultsFolder}</Code>,
+          Overwrite: spec.overwrite ? 'Results replace any file that has their name' : null,
           'Waits for': describeNeeds(spec.job.needs),
           'Needs throughout': describeNeeds(spec.job.while),
           ...optionFacts(optionValuesOf(spec.job), extraOptionsFor(spec.job.http ? 'http' : 'command')),

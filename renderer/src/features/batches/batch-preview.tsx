@@ -4,18 +4,22 @@ import { FolderDown, List } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
+import type { Binding } from '../../ui/form.tsx';
 import { Empty, ErrorNote, Loading } from '../../ui/states.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { Warnings } from '../../ui/warnings.tsx';
 import { readBatch } from './batch-draft.ts';
 import type { BatchDraft } from './batch-draft.ts';
 import { readPaste } from './list-draft.ts';
+import { OverwriteChoice } from './overwrite-choice.tsx';
 import { Problems } from './problems.tsx';
 import {
   describeEffects,
   describeLines,
   describeLinesToRun,
+  describeLeftAside,
   describeMatches,
+  describeResult,
   describeToRun,
 } from './wording.ts';
 
@@ -26,11 +30,13 @@ const NO_COMMAND = { command: 'true {}' };
 
 function Matches({
   preview,
+  folder,
   hasCommand,
   isNew,
   noun,
 }: {
   preview: Preview;
+  folder: string;
   hasCommand: boolean;
   isNew: boolean;
   noun: ItemNoun;
@@ -44,7 +50,7 @@ function Matches({
         </span>{' '}
         <span className="wrap-anywhere text-muted">
           {noun === 'line' ? describeLinesToRun(preview) : describeToRun(preview)}{' '}
-          {hasCommand && describeEffects(preview, isNew, noun)}
+          {describeLeftAside(preview)} {hasCommand && describeEffects(preview, isNew, noun)}
         </span>
       </output>
       {hasCommand && <Warnings warnings={warnings} />}
@@ -53,8 +59,11 @@ function Matches({
           aria-label={hasCommand ? 'Sample commands' : `Sample ${noun}s`}
           className="divide-y rounded-md border bg-sunken"
         >
-          {samples.map(({ file, command }) => (
+          {samples.map(({ file, command, result }) => (
             <li key={file} title={file} className="px-2.5 py-1.5">
+              {result !== undefined && (
+                <p className="pb-0.5 font-medium wrap-anywhere">{describeResult(file, result, folder)}</p>
+              )}
               <code className="block max-h-22.5 overflow-y-auto font-mono text-small wrap-anywhere whitespace-pre-wrap">
                 {hasCommand ? command : file}
               </code>
@@ -67,7 +76,15 @@ function Matches({
   );
 }
 
-export function BatchPreview({ draft, opened }: { draft: BatchDraft; opened?: BatchSpec }): ReactNode {
+export function BatchPreview({
+  draft,
+  opened,
+  overwrite,
+}: {
+  draft: BatchDraft;
+  opened?: BatchSpec;
+  overwrite: Binding<boolean>;
+}): ReactNode {
   const read = readBatch(draft);
   const { command, url, folder, listFile, listText } = read.errors;
   const { spec, paste, hasCommand, hasSource } = useDebounced({
@@ -110,7 +127,16 @@ export function BatchPreview({ draft, opened }: { draft: BatchDraft; opened?: Ba
       {query.isError && <ErrorNote error={query.error} />}
       {query.isPending && <Loading />}
       {query.isSuccess && (
-        <Matches preview={query.data} hasCommand={shownHasCommand} isNew={!opened} noun={itemNoun(spec)} />
+        <Matches
+          preview={query.data}
+          folder={spec.folder}
+          hasCommand={shownHasCommand}
+          isNew={!opened}
+          noun={itemNoun(spec)}
+        />
+      )}
+      {read.spec.job.out !== undefined && (
+        <OverwriteChoice inTheWay={query.data?.inTheWay ?? 0} {...overwrite} />
       )}
     </section>
   );

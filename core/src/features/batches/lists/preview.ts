@@ -13,7 +13,7 @@ const WAITING = `SELECT rel FROM batch_files WHERE batch_id = ? AND state = 'pen
 /** Keeps memory to a few bytes for each line, however long. */
 const digestOf = (line: string): string => hash('sha1', line, 'base64');
 
-function* readStored(context: QueueContext, listIds: number[]): Generator<ListLine[]> {
+export function* readStored(context: QueueContext, listIds: number[]): Generator<ListLine[]> {
   for (const id of listIds)
     for (
       let page = readPage(context, id, 0);
