@@ -4,4 +4,5 @@ import './commands.journeys.ts';
 import './crashes.journeys.ts';
 import './features.journeys.ts';
 import './machine.journeys.ts';
+import './results.journeys.ts';
 import './trees.journeys.ts';

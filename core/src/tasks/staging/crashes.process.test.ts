@@ -150,10 +150,10 @@ function stagingOf(sandbox: Sandbox): Staging {
 }
 
 /** No test can stop a process between two calls, so this does the steps up to the crash by itself. */
-function placeUpTo(sandbox: Sandbox, step: string): void {
+function placeUpTo(sandbox: Sandbox, step: string, drive: string | null = null): void {
   const [files, staging] = [filesOf(sandbox), stagingOf(sandbox)];
   writeFileSync(staging.file, 'new\n');
-  const placing: Placing = { staging, stamp: readStamp(staging.file) ?? '', ending: { type: 'done' } };
+  const placing: Placing = { staging, stamp: readStamp(staging.file) ?? '', ending: { type: 'done' }, drive };
   mkdirSync(files.live, { recursive: true });
   appendFileSync(files.record(1), `${JSON.stringify({ placing })}\n`);
   if (step === 'the record') return;
@@ -194,6 +194,24 @@ test.for(
     await expect.poll(() => existsSync(record)).toBe(false);
   },
 );
+
+test('a rename that a power cut left in doubt waits for its drive, and the job is not run again', async ({
+  skip,
+}) => {
+  const sandbox = createSandbox();
+  const { mount } = await enterMountNamespace(sandbox, skip);
+  const drive = sandbox.path('drive');
+  mkdirSync(drive);
+  const { engine } = await startWriting(sandbox);
+  await cutPower(sandbox, engine);
+  placeUpTo(sandbox, 'the record', drive);
+
+  const { expectJob } = await serve(sandbox);
+  await expectJob(1, { state: 'running', waitingFor: `its writes to reach the disk at ${drive}` });
+  mount('-t', 'tmpfs', 'lull', drive);
+  await expectJob(1, { state: 'succeeded' });
+  expect([sandbox.read('r'), sandbox.read('runs')]).toEqual(['new\n', '\n']);
+});
 
 test('a result goes to a share, and a share that hangs holds only the job whose result is on it', async ({
   skip,

@@ -1,7 +1,11 @@
 import { mkdirSync } from 'node:fs';
+import { SECOND } from '../../contract/index.ts';
+import { isMountedAt } from '../../platform/user-files/drives.ts';
 import type { RunLink } from '../../queue/live-run.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
+import { delay } from '../../timers/clock.ts';
 import type { TaskContext } from '../command/task-context.ts';
+import { awaitDisk, type DiskWait } from '../flush/await-flush.ts';
 import { appendRecord, flushRecord, readRecord } from '../keeper-client/run-record.ts';
 import { StagedResult } from './staged-result.ts';
 import { discardStaged, readNote } from './staging-notes.ts';
@@ -22,13 +26,26 @@ export function stageInEngine({ files, clock }: Context, runId: number, staging:
   });
 }
 
+/** After a reboot a drive may be mounted late, and only it can show whether the rename was made. */
+function awaitDrive(success: StoredEnding, drive: string, wait: DiskWait): Promise<StoredEnding> {
+  async function run(givenUp: AbortSignal): Promise<StoredEnding> {
+    while (!isMountedAt(drive) && !givenUp.aborted) await delay(wait.clock, SECOND);
+    return success;
+  }
+  return awaitDisk(success, { run, waitingAt: () => drive }, wait);
+}
+
 /**
  * Does what no keeper has done for a run whose processes have ended: that of a request, or of a command that lost its
  * keeper. It puts the result of a flushed success in place, and removes the temporary folder.
  */
 export async function finishStaging<Carry>(
   context: Context,
-  { runId, signal }: { runId: number; signal: AbortSignal },
+  {
+    runId,
+    signal,
+    payload,
+  }: { runId: number; signal: AbortSignal; payload: { before?: string | undefined } },
   link: RunLink,
   ending: Ending<Carry>,
 ): Promise<Ending<Carry> | 'left'> {
@@ -40,8 +57,12 @@ export async function finishStaging<Carry>(
     const staging = placing?.staging ?? readNote(notePath)?.staging;
     const onWait = (at: string | null): void =>
       link.reportLive({ activeMs: ending.activeMs ?? 0, isActive: false, flushing: at ? { at } : null });
+    const wait = { clock, signal, onWait };
+    // Nothing would mount a drive that its `before` hook had mounted.
+    if (placing?.drive && payload.before === undefined)
+      finished = await awaitDrive(finished, placing.drive, wait);
     finished = staging
-      ? await stageInEngine(context, runId, staging).place(finished, { clock, signal, onWait }, placing)
+      ? await stageInEngine(context, runId, staging).place(finished, wait, placing)
       : { ...finished, type: 'lost', reason: 'Its temporary file was gone before it was put in place' };
     if (finished.type === 'interrupted' && signal.reason === 'left') return 'left';
   }

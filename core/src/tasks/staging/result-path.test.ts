@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { holds } from '../../../test/properties.ts';
 import { findResultPath, resultPathOf } from './result-path.ts';
 import { createTemporaryName, isTemporary, temporaryFileName } from './temporary-names.ts';
 
@@ -55,18 +56,21 @@ test('a file whose stem is two dots stays out of the folder above', () => {
   expect(() => ofFile('{dir}/{stem}/a.jpg', '...jpg')).toThrow('outside /in.');
 });
 
-test('no line leads a result out of the fixed folder', () => {
-  const text = (...pieces: string[]) =>
-    fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 8 }).map((each) => each.join(''));
-  const rest = text('/', 'x', '.', '{}', '{dir}', '{name}', '{stem}', '{ext}', '{reldir}');
-  fc.assert(
-    fc.property(rest, text('/', '..', '.', 'a', '~', '{}', '/w/'), (template, line) => {
-      const path = findResultPath({ out: `Out/{stem}${template}`, cwd: '/w', line });
-      expect(path ?? '/w/Out/refused').toMatch(/^\/w\/Out\/./);
-    }),
-    { seed: 1, numRuns: 2000 },
-  );
-});
+const textOf = (...pieces: string[]) =>
+  fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 8 }).map((each) => each.join(''));
+
+holds(
+  'no line leads a result out of the fixed folder',
+  2000,
+  fc.tuple(
+    textOf('/', 'x', '.', '{}', '{dir}', '{name}', '{stem}', '{ext}', '{reldir}'),
+    textOf('/', '..', '.', 'a', '~', '{}', '/w/'),
+  ),
+  ([template, line]) => {
+    const path = findResultPath({ out: `Out/{stem}${template}`, cwd: '/w', line });
+    expect(path ?? '/w/Out/refused').toMatch(/^\/w\/Out\/./);
+  },
+);
 
 test("a temporary folder and all in it are told from a user's own files", () => {
   const name = createTemporaryName();

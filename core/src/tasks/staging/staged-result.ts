@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { codeOf, describeError, LullError } from '../../contract/index.ts';
 import { isUnchanged, stampOf } from '../../platform/file-stamp.ts';
+import { driveOf } from '../../platform/user-files/drives.ts';
 import type { FileFacts } from '../../platform/user-files/operations.ts';
 import {
   lstatPath,
@@ -11,12 +12,12 @@ import {
   UNTIL_IT_ANSWERS,
   type Patience,
 } from '../../platform/user-files/user-files.ts';
-import { changeMode, makeFolder, renameFile } from '../../platform/user-files/writes.ts';
+import { changeMode, flushIfPossible, makeFolder, renameFile } from '../../platform/user-files/writes.ts';
 import type { StoredEnding } from '../../queue/outcome.ts';
 import { delay, type Clock } from '../../timers/clock.ts';
 import { awaitDisk, type DiskWait } from '../flush/await-flush.ts';
 import { withNote } from '../output/with-note.ts';
-import { flushIfPossible, writeNote } from './staging-notes.ts';
+import { writeNote } from './staging-notes.ts';
 import { needsResult, type Placing, type Staging } from './staging.ts';
 
 /** Windows and its shares refuse to replace a file that is open, as in a virus scanner for a moment. */
@@ -72,7 +73,8 @@ export class StagedResult {
       await this.#findEarlier({});
       await makeFolder(dirname(path), 0o777 & ~umask);
       await writeNote(notePath, this.#staging, clock.now());
-      await makeFolder(folder, 0o777 & ~umask);
+      // The earlier result may be private, and the new one gets its mode only at the end.
+      await makeFolder(folder, 0o700);
       return null;
     } catch (error) {
       return failure({ type: 'retry', activeMs: 0 }, error, `It did not start, as ${path} cannot be written`);
@@ -138,7 +140,7 @@ export class StagedResult {
 
   /** Returns the stamp of the result. */
   async #commit(ending: StoredEnding): Promise<string> {
-    const { file } = this.#staging;
+    const { file, folder } = this.#staging;
     // The flush of a whole file system does not reach the server of every share.
     await flushIfPossible(file);
     const found = await lstatPath(file, UNTIL_IT_ANSWERS);
@@ -146,7 +148,7 @@ export class StagedResult {
     if (this.#sealedSize !== null && this.#sealedSize !== found.size)
       throw new Error('something was still writing it. The command must wait for what it starts');
     const stamp = stampOf(found);
-    await this.#parts.recordPlacing({ staging: this.#staging, stamp, ending });
+    await this.#parts.recordPlacing({ staging: this.#staging, stamp, ending, drive: driveOf(folder) });
     return stamp;
   }
 

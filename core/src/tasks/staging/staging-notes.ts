@@ -3,11 +3,10 @@
 import { readFileSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { codeOf, tryOr } from '../../contract/index.ts';
-import { platform } from '../../platform/current.ts';
+import { tryOr } from '../../contract/index.ts';
 import { driveOf, isPresent } from '../../platform/user-files/drives.ts';
-import { BRIEFLY, flushPath, mountThatCanHang, realPath } from '../../platform/user-files/user-files.ts';
-import { removeFolder } from '../../platform/user-files/writes.ts';
+import { BRIEFLY, mountThatCanHang, realPath } from '../../platform/user-files/user-files.ts';
+import { flushIfPossible, removeFolder } from '../../platform/user-files/writes.ts';
 import type { Staging } from './staging.ts';
 import { isTemporary } from './temporary-names.ts';
 
@@ -19,16 +18,6 @@ export interface StagingNote {
   drive: string | null;
   isRemovable: boolean;
   writtenAt: number;
-}
-
-/** What a file system answers that cannot flush a folder, and what Windows answers for a file that is read-only or in use. */
-const CANNOT_FLUSH = new Set<unknown>(['EINVAL', 'ENOTSUP', 'ENOSYS', 'EISDIR', 'EPERM', 'EACCES', 'EBUSY']);
-
-/** Rejects only if the drive reports that it could not write. */
-export async function flushIfPossible(path: string): Promise<void> {
-  await flushPath(path, platform.flushFileSystem ? 'r' : 'r+').catch((error: unknown) => {
-    if (!CANNOT_FLUSH.has(codeOf(error))) throw error;
-  });
 }
 
 /** The folder that is to hold the temporary one must exist. */
@@ -61,7 +50,7 @@ export async function discardStaged(notePath: string): Promise<boolean> {
     const note = readNote(notePath);
     if (note && isTemporary(basename(note.realFolder))) {
       const { realFolder, drive } = note;
-      if (await removeFolder(realFolder, BRIEFLY)) await flushIfPossible(dirname(realFolder));
+      if (await removeFolder(realFolder, BRIEFLY)) await flushIfPossible(dirname(realFolder), BRIEFLY);
       else if (drive !== null && !(await isPresent(drive, true, BRIEFLY))) return false;
     }
     await rm(notePath, { force: true });

@@ -19,6 +19,8 @@ export interface Placing {
   staging: Staging;
   stamp: string;
   ending: StoredEnding;
+  /** The mount point of the result's drive. */
+  drive: string | null;
 }
 
 /** A skip did no work, so it has no result. */
