@@ -178,6 +178,13 @@ export const PLANTED_FAULTS: PlantedFault[] = [
     right: 'job.finally === undefined ? null : found',
     wrong: 'null',
   },
+  {
+    fault: 'A batch halts one failure late',
+    breaks: 'work that is held does not start',
+    file: 'contract/batches/halt.ts',
+    right: 'return failed >= limit;',
+    wrong: 'return failed > limit;',
+  },
   ...PLANTED_RATE_FAULTS,
   ...PLANTED_ORDER_FAULTS,
 ];

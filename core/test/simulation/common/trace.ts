@@ -98,6 +98,7 @@ export const COUNTED = [
   'folders renamed',
   'batches edited',
   'batches retried',
+  'batches halted',
   'batches cancelled',
   'batches removed',
   'batches moved',

@@ -9,8 +9,16 @@ import type { UserMove, UserSimulation } from './user-simulation.ts';
 const MAX_BATCHES = 2;
 
 function batchSpec(simulation: UserSimulation, batch: BatchRecord, definition: Definition): BatchSpec {
-  const { name, folderPath: folder, watch } = batch;
-  return { name, folder, globs: GLOBS, excludes: EXCLUDES, watch, job: specOf(simulation, definition, '{}') };
+  const { name, folderPath: folder, watch, haltAfter } = batch;
+  return {
+    name,
+    folder,
+    globs: GLOBS,
+    excludes: EXCLUDES,
+    watch,
+    haltAfter,
+    job: specOf(simulation, definition, '{}'),
+  };
 }
 
 async function lookAt(
@@ -65,6 +73,7 @@ export async function addBatch(simulation: UserSimulation): Promise<void> {
     folderId: folder.id,
     folderPath: folder.path,
     watch: random.chance(0.4),
+    haltAfter: random.pickAny([undefined, undefined, 1, 2]),
     isPaused: false,
     owed: [],
     stored: new Map(),

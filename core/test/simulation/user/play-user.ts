@@ -94,6 +94,7 @@ async function finishAllWork(simulation: UserSimulation): Promise<void> {
   // A job that fails in the first pass may have been running since before the faults stopped.
   for (let pass = 0; pass < 2; pass += 1) {
     for (const batch of model.batches) {
+      batch.haltAfter = undefined;
       await followFolder(simulation, batch);
       await startPass(simulation, batch, definitionOf(simulation, batch));
     }

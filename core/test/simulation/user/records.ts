@@ -62,6 +62,7 @@ export interface BatchRecord extends Source {
   /** Where the user last told Lull that the folder is. */
   folderPath: string;
   watch: boolean;
+  haltAfter: number | undefined;
   isPaused: boolean;
   /** The user has dismissed something that it asked attention for. */
   dismissed: boolean;

@@ -20,6 +20,7 @@ import type { Counted } from '../common/trace.ts';
 import { Channels } from './channels.ts';
 import { Disk } from './disk.ts';
 import { FakeKeeper } from './fake-keeper.ts';
+import { HaltModel } from './halt-model.ts';
 import { simulateOperatingSystem } from './operating-system.ts';
 import { ENVIRONMENT, OwnerProcess } from './owner-process.ts';
 import type { Records } from './records.ts';
@@ -46,6 +47,7 @@ export class UserSimulation extends Scenario {
   clockErrorMs = 0;
   /** How often the clock has been set. It is odd while the clock is wrong. */
   clockSettings = 0;
+  readonly #halts = new HaltModel(this);
   #reader: Api | undefined;
 
   constructor(seed: number, home: string) {
@@ -86,8 +88,10 @@ export class UserSimulation extends Scenario {
     if (process.role === 'cli') trace.count('calls with no engine running');
 
     let reply = undefined as Reply | undefined;
+    this.#halts.noteCall(method);
     void process.api(method, input).then((given) => (reply = given));
     await this.#waitFor(() => reply !== undefined || !process.alive, method);
+    this.#halts.noteCall(null);
     if (reply && 'error' in reply) {
       const { code, message } = reply.error;
       trace.note(`it fails: ${message}`);
@@ -144,6 +148,7 @@ export class UserSimulation extends Scenario {
   }
 
   protected committed(): void {
+    this.#halts.observe();
     this.model.observe();
   }
 
