@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { countUnfinished, LullError, plural } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { dismissFailuresOf } from '../../queue/store/failures.ts';
+import { forgetAwaitedBatch } from '../../queue/store/pass-dependents.ts';
 import { batchRemoving } from './events.ts';
 import { setRedo } from './commands.ts';
 import { forgetGoneFailures } from './gone-files.ts';
@@ -114,6 +115,7 @@ export async function removeBatch(context: QueueContext, name: string): Promise<
     abandonLists(context, id);
     catalog.sql('DELETE FROM batches WHERE id = ?').run(id);
     dismissFailuresOf(context, 'batch', name);
+    forgetAwaitedBatch(context, id);
     catalog.mark('batches');
     return false;
   };

@@ -2,6 +2,7 @@ import { itemNoun, type PassCause } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { toJobRow } from '../../queue/job-row.ts';
 import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
+import { moveDependents } from '../../queue/store/dependents.ts';
 import { insertJob } from '../../queue/store/enqueue.ts';
 import { requireQueue } from '../../queue/store/queues.ts';
 import { prepareJob } from '../../tasks/prepare-job.ts';
@@ -60,8 +61,9 @@ export function createJobAdder(
   const insert = createJobInserter(context, batch, name, cause === 'trial');
   if (cause !== 'trial') ensurePass(context, batch, cause);
   return (rel, stamp, generation = 0) => {
-    retireJob(context, id, rel, `The ${itemNoun(spec)} has a newer job`);
+    const earlier = retireJob(context, id, rel, `The ${itemNoun(spec)} has a newer job`);
     const jobId = insert(rel);
+    if (earlier !== null) moveDependents(context, earlier, jobId);
     context.catalog.sql(UPSERT_FILE).run(id, rel, jobId, stamp, pass, generation);
     context.catalog.mark('batches');
     return jobId;
