@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { Ajv } from 'ajv';
 import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
@@ -205,6 +206,41 @@ describe.each(JOB_OPTION_LIST)('the job option $key', ({ field, key, actions, ta
     const details =
       field === 'name' ? fromFlag.name : renderToStaticMarkup(createElement(Details, { job: fromFlag }));
     expect(details.replace(/<[^>]*>/g, ' ').toLowerCase()).toEqual(shown);
+  });
+
+  test('is set on a waiting job, kept by another edit and by a copy, and unset', async () => {
+    const { call, lull } = open();
+    const read = async (id: number) => {
+      const { name, kind, queue, priority, maxAttempts, backoffMs, onCrash, payload, needs, lock, ...job } =
+        await call('jobs.get', { id });
+      return {
+        name,
+        kind,
+        queue,
+        priority,
+        maxAttempts,
+        backoffMs,
+        onCrash,
+        payload,
+        needs,
+        lock,
+        while: job.while,
+      };
+    };
+    await lull('add', ...words);
+    await lull('add', ...words.slice(flags.length));
+    const [withIt, without] = [await read(1), await read(2)];
+    expect(await lull('edit', '2', ...flags)).toMatch(/^Changed job 2/);
+    await lull('copy', '1');
+    await lull('edit', '1', '--env', 'OTHER=1', '--timeout', '3s');
+    await call('jobs.edit', {
+      id: 1,
+      changes: { env: null, timeoutMs: null, ...(/^(env|timeoutMs)$/.test(field) && { [field]: value }) },
+    });
+    expect([await read(1), await read(2), await read(3)]).toEqual([withIt, withIt, withIt]);
+    await lull('edit', '1', '--unset', key);
+    if (field !== 'cwd') expect(await read(1)).toEqual(without);
+    else expect(inJob(await call('jobs.get', { id: 1 }))).toBe(homedir());
   });
 
   test('is read from a config file that fits the schema, is exported, and is applied again', async () => {

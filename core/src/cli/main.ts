@@ -9,6 +9,7 @@ import { registerCompletion } from './commands/completion.ts';
 import { registerConfig } from './commands/config.ts';
 import { registerDrain } from './commands/drain.ts';
 import { registerEach } from './commands/each.ts';
+import { registerEditAndCopy } from './commands/edit.ts';
 import { registerHealth } from './commands/health.ts';
 import type { Installation } from './commands/installation.ts';
 import { registerJob } from './commands/job.ts';
@@ -68,6 +69,7 @@ export function buildProgram(argv: string[], installation: Installation): LullCo
   registerShow(program);
   registerLogs(program);
   registerWait(program);
+  registerEditAndCopy(program, argv);
   registerJobControl(program);
   registerJob(program);
   program.commandsGroup('Queues:');

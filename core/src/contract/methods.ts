@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LullError } from './base/errors.ts';
 import { batchMethods } from './batches/methods.ts';
 import { drainMethods } from './jobs/drains.ts';
+import { editingMethods } from './jobs/editing.ts';
 import { jobMethods } from './jobs/methods.ts';
 import { queueMethods } from './jobs/queues.ts';
 import { turnMethods } from './jobs/turns.ts';
@@ -35,6 +36,7 @@ export const methods = {
   ...queueMethods,
   ...remoteMethods,
   ...jobMethods,
+  ...editingMethods,
   ...turnMethods,
   ...warningMethods,
   ...drainMethods,

@@ -68,7 +68,7 @@ export interface NewJobRow {
   workflowId: number | null;
 }
 
-function startTimeOf({ delayMs, runAt }: JobOptions, now: number): number {
+export function startTimeOf({ delayMs, runAt }: JobOptions, now: number): number {
   if (delayMs !== undefined && runAt !== undefined) {
     throw new LullError('invalid', 'A job cannot have both a delay and a start time.', 'Give one of them.');
   }

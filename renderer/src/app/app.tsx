@@ -4,6 +4,7 @@ import { FolderDrop } from '../features/batches/folder-drop.tsx';
 import { Commands } from '../features/commands/commands.tsx';
 import { Inspector } from '../features/inspector/inspector.tsx';
 import { CancelJobDialog } from '../features/jobs/cancel-job-dialog.tsx';
+import { EditJobDialog } from '../features/jobs/edit-job-dialog.tsx';
 import { RemovedQueueDialog } from '../features/jobs/retry.tsx';
 import { ScheduleDialog } from '../features/schedules/schedule-dialog.tsx';
 import { StarterDialog } from '../features/starters/starter-dialog.tsx';
@@ -42,6 +43,7 @@ export function App(): ReactNode {
           <BatchDialog />
           <WorkflowDialog />
           <RemovedQueueDialog />
+          <EditJobDialog />
           <CancelJobDialog />
         </ErrorBoundary>
       </div>

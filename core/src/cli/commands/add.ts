@@ -1,24 +1,12 @@
-import { Option } from 'commander';
-import { describeMerge, mergeRule, type NewJob, type Output } from '../../contract/index.ts';
 import { readAfterFlags, withAfterFlags } from '../input/after-flags.ts';
-import { duration, time } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
-import { printable } from '../output/printing.ts';
+import { withNewJobFlags, type SingleJobFlags } from '../input/single-job-flags.ts';
+import { describeAdded } from '../output/saved-job.ts';
 import { reportAddedJob, withAddedJobOptions, type AddedJobFlags } from './added-job.ts';
 import type { LullCommand } from './lull-command.ts';
 
-interface AddFlags extends JobFlags, AddedJobFlags, Pick<NewJob, 'paused' | 'key' | 'merge'> {
-  in?: number;
-  at?: string;
-}
-
-function describe(job: Output<'jobs.add'>, hasEngine: boolean): string {
-  const what = describeMerge(job) ?? `Added job ${job.id} to queue "${job.queue}"`;
-  const isRoutineWait = job.waitReason === 'slot' || (!hasEngine && job.waitReason === 'engine');
-  const { expectedWait = job.waitingFor } = job;
-  return printable(expectedWait && !isRoutineWait ? `${what}. It waits for ${expectedWait}.` : `${what}.`);
-}
+export type AddFlags = JobFlags & AddedJobFlags & SingleJobFlags;
 
 export function registerAdd(program: LullCommand, argv: string[]): void {
   const add = program
@@ -27,15 +15,7 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
     .description('Add a job. Several words are a program and its arguments; one word is a shell line.')
     .usage('[options] -- <command...>')
     .argument('[command...]');
-  withJobOptions(add)
-    .optionsGroup('When, and how often:')
-    .addOption(new Option('--in <duration>', 'start after this long').argParser(duration).conflicts('at'))
-    .option('--at <time>', 'start at this time', time)
-    .option('--paused', 'hold it until lull job resume or lull job start')
-    .option('--key <key>', 'merge with a pending job that has this key')
-    .addOption(
-      new Option('--merge <how>', 'what to do with that job (default: replace)').choices(mergeRule.options),
-    );
+  withNewJobFlags(withJobOptions(add));
   withAddedJobOptions(withAfterFlags(add)).examples(
     'lull add -- tar czf photos.tgz Photos',
     'lull add --after 12 -- rsync photos.tgz nas:',
@@ -59,6 +39,6 @@ export function registerAdd(program: LullCommand, argv: string[]): void {
       key,
       merge,
     });
-    await reportAddedJob(context, job, describe(job, session.hasEngine));
+    await reportAddedJob(context, job, describeAdded(job, session.hasEngine));
   });
 }

@@ -184,6 +184,8 @@ const journalEvent = z.enum([
   'released',
   'revived',
   'updated',
+  'edited',
+  'copied',
   'paused',
   'continued',
   'resumed',

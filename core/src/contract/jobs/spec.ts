@@ -116,4 +116,3 @@ export function parsePayload({ kind, payload }: JobDetail): CommandPayload | Req
 export function optionValuesOf(spec: JobSpec): JobOptionValues {
   return { ...spec, ...spec.http };
 }
-export * from './merges.ts';

@@ -12,6 +12,8 @@ export const EVENT_WORDS: Record<JournalEvent, string> = {
   adopted: 'Adopted',
   reaped: 'Cancelled, file missing',
   updated: 'Updated',
+  edited: 'Edited',
+  copied: 'Copied',
   requeued: 'Retried by hand',
   waiting: 'Waits',
   released: 'Free to start',

@@ -3,6 +3,7 @@ import { jobChanged, jobEnded, jobWarned, waitingJobCancelled } from '../../queu
 import { waitForTurn } from '../../queue/store/gates.ts';
 import type { Feature } from '../feature.ts';
 import { clockSetBack } from '../presence/events.ts';
+import { whyCopyWaits } from './copies.ts';
 import { checkDisk } from './disk-checks.ts';
 import { checkFolder } from './folder-presence.ts';
 import { followJob, followWarning } from './follow-job.ts';
@@ -48,7 +49,12 @@ export const batchListeners: Feature<unknown> = {
     catalog.on(waitingJobCancelled, ({ id }) => reviewPassOfJob(context, id));
     catalog.on(clockSetBack, (time) => void catalog.sql(ANNOUNCED_BY_NOW).run(time));
     return {
-      whyGateClosed: ({ batch }) => (batch === undefined ? undefined : whyHeld(context, batch)),
+      whyGateClosed: ({ batch, copy }) =>
+        batch !== undefined
+          ? whyHeld(context, batch)
+          : copy === undefined
+            ? undefined
+            : whyCopyWaits(context, copy),
       currentDefinition: (job) => currentDefinition(context, job),
       haltedBatches: (queues) => listHalted(context, queues),
       planRetry: (job) => planRetry(context, job),

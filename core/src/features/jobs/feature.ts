@@ -2,6 +2,7 @@ import type { Policy } from '../../queue/context.ts';
 import { servesQueues, type Feature } from '../feature.ts';
 import { IdleMonitor } from '../idle/idle-monitor.ts';
 import { drainHandlers, Drains } from './drains.ts';
+import { editingHandlers } from './editing-api.ts';
 import { jobHandlers } from './jobs-api.ts';
 import { OpenDrains } from './open-drains.ts';
 import { queueHandlers } from './queues-api.ts';
@@ -17,5 +18,12 @@ export const jobsFeature = {
   start(runtime) {
     if (servesQueues(runtime)) serveQueues(runtime, runtime.get(IdleMonitor));
   },
-  api: { ...jobHandlers, ...turnHandlers, ...queueHandlers, ...drainHandlers, ...recoveryHandlers },
+  api: {
+    ...jobHandlers,
+    ...turnHandlers,
+    ...editingHandlers,
+    ...queueHandlers,
+    ...drainHandlers,
+    ...recoveryHandlers,
+  },
 } satisfies Feature;

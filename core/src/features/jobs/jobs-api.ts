@@ -2,15 +2,12 @@ import {
   type TurnAction,
   LullError,
   MAX_PAGE,
-  MINUTE,
   RETRYABLE_STATES,
   type JobFilter,
 } from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
-import { enqueue } from '../../queue/store/enqueue.ts';
 import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../../queue/store/job-reader.ts';
 import { countMatches, findJobIds } from '../../queue/store/job-search.ts';
-import { replaceRunning } from '../../queue/store/replaced-by-key.ts';
 import { readOutput } from '../../tasks/output/output-reader.ts';
 import { requireBatch } from '../batches/store.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
@@ -18,43 +15,23 @@ import { cancelSelection } from '../commands/cancelling.ts';
 import { withResultPath } from '../../tasks/staging/with-result-path.ts';
 import type { ApiHandlers, MethodOf } from '../feature.ts';
 import { findOwedHook } from '../hooks/store.ts';
-import { findExpectedWait } from '../needs/expected-wait.ts';
 import { toPage } from '../paging.ts';
 import { planAnyJob } from '../planning/plan-any-job.ts';
 import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
 import { requireSchedule } from '../schedules/store.ts';
+import { addPlannedJob } from './add-job.ts';
+import type { EditingMethod } from './editing-api.ts';
 import { withLiveState } from './live-state.ts';
 import { retrySelection } from './retry-selection.ts';
 
-export const jobHandlers: ApiHandlers<Exclude<MethodOf<'jobs'>, 'jobs.check' | `jobs.${TurnAction}`>> = {
+export const jobHandlers: ApiHandlers<
+  Exclude<MethodOf<'jobs'>, 'jobs.check' | EditingMethod | `jobs.${TurnAction}`>
+> = {
   'jobs.add': async (runtime, { delayMs, runAt, after, afterEnd, key, merge, paused, ...spec }) => {
-    if (merge && !key)
-      throw new LullError('invalid', 'A merge needs a key.', 'Give the job a key, or leave the merge out.');
     const warnings = await warnAboutAnyJob(runtime, spec, 'flag');
-    const { task, payload, options } = planAnyJob(runtime.context, spec);
-    if (runAt !== undefined && Date.parse(runAt) < runtime.clock.now() - MINUTE)
-      warnings.push('That time has passed, so the job is ready now.');
-    const start = runAt === undefined ? undefined : Math.max(Date.parse(runAt), runtime.clock.now());
-    const { id, merged } = runtime.catalog.transact(() => {
-      const added = enqueue(runtime.context, task, payload, {
-        ...options,
-        delayMs,
-        runAt: start,
-        after,
-        afterEnd,
-        key,
-        merge,
-        paused,
-      });
-      if (key && (merge === undefined || merge === 'replace' || merge === 'debounce'))
-        replaceRunning(runtime.context, added.id);
-      return added;
-    });
-    const job = readJob(runtime.context, id, explainWait(runtime));
-    if (job.state === 'cancelled')
-      warnings.push(`It was cancelled at once. ${job.reason}. Retrying that brings it back.`);
-    const expectedWait = await findExpectedWait(runtime, job);
-    return { ...job, merged: merged === 'combined' ? 'replaced' : merged, warnings, expectedWait };
+    const single = { delayMs, runAt, after, afterEnd, key, merge, paused };
+    const added = await addPlannedJob(runtime, planAnyJob(runtime.context, spec), single);
+    return { ...added, warnings: [...warnings, ...added.warnings] };
   },
 
   'jobs.list': async (runtime, { cursor, limit, ...filter }) => {

@@ -1,12 +1,31 @@
-import { describeTurn, isUnfinished, SECOND, showsAsPaused } from '@lull/core/internal/contract';
+import {
+  describeTurn,
+  isUnfinished,
+  isWaitingInQueue,
+  SECOND,
+  showsAsPaused,
+} from '@lull/core/internal/contract';
 import type { Job, TurnAction } from '@lull/core/internal/contract';
-import { ArrowUpToLine, Ban, EyeOff, FastForward, Pause, Play, RotateCw, Workflow, Zap } from 'lucide-react';
+import {
+  ArrowUpToLine,
+  Ban,
+  CopyPlus,
+  EyeOff,
+  FastForward,
+  Pause,
+  Pencil,
+  Play,
+  RotateCw,
+  Workflow,
+  Zap,
+} from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import { call } from '../../data/connection.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import type { MenuAction } from '../../ui/menu.tsx';
 import { showErrorToast, showToast } from '../../ui/toasts.tsx';
 import { askToCancel } from './cancel-job-dialog.tsx';
+import { editedJob } from './edited-job.ts';
 import { retryJob } from './retry.tsx';
 import { awaitsWorker } from './state-mark.tsx';
 
@@ -15,8 +34,6 @@ export interface JobAction extends MenuAction {
   hasButton?: boolean;
 }
 
-const standsForWorkflow = ({ kind, workflowId }: Job): boolean => kind === 'workflow' && workflowId !== null;
-const isWaiting = (job: Job): boolean => job.state === 'pending' && !standsForWorkflow(job);
 const isEnding = (job: Job): boolean =>
   job.cancelling ||
   job.uncollected ||
@@ -39,19 +56,20 @@ const TURNS: Turn[] = [
     action: 'start',
     label: 'Start now',
     icon: Zap,
-    appliesTo: (job) => !job.forced && (isWaiting(job) || (showsAsPaused(job) && job.pauseReason !== 'need')),
+    appliesTo: (job) =>
+      !job.forced && (isWaitingInQueue(job) || (showsAsPaused(job) && job.pauseReason !== 'need')),
   },
   {
     action: 'front',
     label: 'Move to front',
     icon: ArrowUpToLine,
-    appliesTo: (job) => isWaiting(job) && !job.forced,
+    appliesTo: (job) => isWaitingInQueue(job) && !job.forced,
   },
   {
     action: 'pause',
     label: 'Pause',
     icon: Pause,
-    appliesTo: (job) => !job.pausedByUser && (isWaiting(job) || isStoppable(job)),
+    appliesTo: (job) => !job.pausedByUser && (isWaitingInQueue(job) || isStoppable(job)),
   },
 ];
 
@@ -74,16 +92,24 @@ export function turnActions(jobs: Job[]): (MenuAction & { count: number })[] {
 export function jobActions(job: Job): JobAction[] {
   const { id, state, workflowId } = job;
   const isOpen = isUnfinished(state);
+  const edit = (): void => editedJob.set({ id, mode: 'edit' });
+  const copy: JobAction = {
+    label: isOpen ? 'Copy…' : 'Edit and run again…',
+    icon: CopyPlus,
+    run: () => editedJob.set({ id, mode: 'copy' }),
+  };
   if (!isOpen && workflowId !== null)
-    return [{ label: 'Open workflow', icon: Workflow, run: () => goTo('Workflows', { workflowId }) }];
+    return [{ label: 'Open workflow', icon: Workflow, run: () => goTo('Workflows', { workflowId }) }, copy];
 
   const retry = (): void => void retryJob(id).catch(showErrorToast);
   const dismiss = (): void => void call('attention.dismiss', { jobIds: [id] }).catch(showErrorToast);
-  const isDelayed = isWaiting(job) && Date.parse(job.runAt) > Date.now() + SECOND;
+  const isDelayed = isWaitingInQueue(job) && Date.parse(job.runAt) > Date.now() + SECOND;
   const actions: (JobAction | false)[] = [
     ...turnActions([job]),
     isDelayed && { label: 'Skip the wait', icon: FastForward, run: retry },
     !isOpen && { label: state === 'succeeded' ? 'Run again' : 'Retry', icon: RotateCw, run: retry },
+    isWaitingInQueue(job) && { label: 'Edit…', icon: Pencil, run: edit, hasButton: true },
+    { ...copy, hasButton: state === 'succeeded' || state === 'cancelled' },
     state === 'failed' &&
       !job.dismissed && { label: 'Dismiss failure', icon: EyeOff, run: dismiss, hasButton: true },
     isOpen && !job.cancelling && { label: 'Cancel', icon: Ban, run: () => askToCancel(job), hasButton: true },
