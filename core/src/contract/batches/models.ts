@@ -38,7 +38,9 @@ export const batchSpec = z.strictObject({
   overwrite: z.boolean().optional(),
   /** Pause the batch after this many failures, or this share of its jobs, such as `10%`. */
   haltAfter: haltAfter.optional(),
-  /** Its command can contain `{}`, `{dir}`, `{name}`, `{stem}` and `{rel}`. It runs in `folder` unless it has a `cwd`. */
+  /** Set by Lull on a batch of an earlier release: `{ext}` and `{reldir}` stay text until its command changes. */
+  earlierPlaceholders: z.literal(true).optional(),
+  /** Its command can contain placeholders, such as `{}`. It runs in `folder` unless it has a `cwd`. */
   job: batchJob,
 });
 export type BatchSpec = z.infer<typeof batchSpec>;

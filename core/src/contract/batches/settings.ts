@@ -63,4 +63,5 @@ export const BATCH_SETTINGS = {
     type: HALT_AFTER,
   },
   ...LIST_SETTINGS,
-} as const satisfies OptionTable & Record<Exclude<keyof BatchSpec, 'name' | 'folder' | 'job'>, unknown>;
+} as const satisfies OptionTable &
+  Record<Exclude<keyof BatchSpec, 'name' | 'folder' | 'job' | 'earlierPlaceholders'>, unknown>;

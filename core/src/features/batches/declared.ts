@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isList, mergeBatchEdit, withoutUndefined, type BatchSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { dropFiles, haveSamePatterns, listUnmatched } from './drop-unmatched.ts';
+import { keepEarlierPlaceholders } from './earlier-placeholders.ts';
 import { createMatcher } from './matcher.ts';
 import { requireDoneFiles, requireWaitingFiles } from './moved-folder.ts';
 import { findOpenPass } from './pass-reader.ts';
@@ -37,7 +38,7 @@ export function resolveDeclaration(context: QueueContext, name: string, spec: Ba
   const resolved = identifyBatch(context, { ...spec, name });
   const stored = findBatch(context, name)?.spec;
   if (!stored) return resolved;
-  const merged = mergeBatchEdit(stored, stored, resolved.spec);
+  const merged = keepEarlierPlaceholders(mergeBatchEdit(stored, stored, resolved.spec), stored);
   return { ...resolved, spec: { ...merged, job: withoutUndefined({ ...merged.job, path: spec.job.path }) } };
 }
 

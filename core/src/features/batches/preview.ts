@@ -149,6 +149,10 @@ export async function previewBatch(
 export function warnAboutCommand(spec: BatchSpec): string[] {
   const { command = '' } = spec.job;
   const foreign = warnOfForeignPlaceholders(command, itemNoun(spec));
+  if (spec.earlierPlaceholders)
+    foreign.push(
+      '{ext} and {reldir} stay text in this batch, which is older than they are, until its command changes.',
+    );
   if (isList(spec)) return [...foreign, ...warnAboutListJob(spec)];
   return namesTheFile(command)
     ? foreign

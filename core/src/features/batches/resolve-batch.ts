@@ -19,6 +19,7 @@ import { refuseForeignPlaceholders } from '../../tasks/command/foreign-placehold
 import { prepareJob } from '../../tasks/prepare-job.ts';
 import { sealSpec } from '../../tasks/secret-addresses.ts';
 import { commandOf } from './commands.ts';
+import { keepEarlierPlaceholders } from './earlier-placeholders.ts';
 import { usesFolder } from './file-job-spec.ts';
 import { isFolderMissing } from './folder-presence.ts';
 import { findMisplacedSetting, placeList, refuseOtherKind } from './lists/check-spec.ts';
@@ -112,7 +113,13 @@ export function identifyBatch(context: QueueContext, given: BatchSpec): Resolved
     known?.spec.job.command,
     itemNoun(spec),
   );
-  return { name: known?.name ?? spec.name ?? unusedName(context, spec), identity, spec, existing };
+  const kept = keepEarlierPlaceholders(spec, known?.spec);
+  return {
+    name: known?.name ?? spec.name ?? unusedName(context, spec),
+    identity: identityOf(kept),
+    spec: kept,
+    existing,
+  };
 }
 
 /** The same for a folder that must be there. A batch's name with another folder moves it only if its own is gone. */

@@ -23,6 +23,7 @@ import { commandOf } from '../batches/commands.ts';
 import { pauseBatch, resumeBatch } from '../batches/control.ts';
 import { declareBatch, prepareDeclaration, resolveDeclaration, takeOutBatch } from '../batches/declared.ts';
 import { dropUnmatched } from '../batches/drop-unmatched.ts';
+import { jobForNewBatch } from '../batches/earlier-placeholders.ts';
 import { passJobSpec, usesFolder } from '../batches/file-job-spec.ts';
 import { findMisplacedSetting, placeList } from '../batches/lists/check-spec.ts';
 import { createMatcher } from '../batches/matcher.ts';
@@ -128,7 +129,7 @@ export function writeBatch({ spec, state }: Pick<BatchRow, 'spec' | 'state'>): E
   return withoutBlanks({
     folder: isList(spec) ? undefined : withTilde(spec.folder),
     ...writeOptions(BATCH_SETTINGS, spec, SWITCHED_OFF),
-    ...writeJob({ ...passJobSpec(spec), name: undefined }),
+    ...writeJob({ ...passJobSpec({ ...spec, job: jobForNewBatch(spec) }), name: undefined }),
     paused: state === 'paused' || undefined,
   });
 }

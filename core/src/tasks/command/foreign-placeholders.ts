@@ -12,8 +12,10 @@ const OF_PARALLEL = new Map([
 
 /** Text that other tools fill in, or that people guess. Unlike the above, it can also be meant as it is. */
 const LOOKS_LIKE_ONE =
-  /^\{(?:[#%]|\+[./]+|\d[./]+|\/?\.\.|file|filename|path|base|basename|dirname|ext|name|stem|dir|rel)\}$/i;
-const OWN = /^\{(?:name|stem|dir|rel)\}$/;
+  /^\{(?:[#%]|\+[./]+|\d[./]+|\/?\.\.|file|filename|path|base|basename|dirname|ext|name|stem|dir|rel|reldir|extension|output)\}$/i;
+const OWN = /^\{(?:name|stem|ext|dir|rel|reldir)\}$/;
+const LISTED =
+  "Lull's placeholders are {}, {dir}, {name}, {stem}, {ext}, {rel} and {reldir}, and {out} for a result.";
 
 /** Leaves out the shell's `${…}`, and a template's `{{…}}`. */
 function listBraced(command: Command): string[] {
@@ -25,7 +27,7 @@ function describeParallel(found: string[], noun: ItemNoun): { message: string; h
   const advice = found.map((text) => `${OF_PARALLEL.get(text)} for ${text}`).join(', and ');
   return {
     message: `Lull does not fill in ${found.join(' or ')} as GNU parallel does, so every ${noun} would get the same text.`,
-    hint: `Write ${advice}. Lull's placeholders are {}, {dir}, {name}, {stem} and {rel}.`,
+    hint: `Write ${advice}. ${LISTED}`,
   };
 }
 
@@ -50,6 +52,6 @@ export function warnOfForeignPlaceholders(command: Command, noun: ItemNoun = 'fi
     ...(ofParallel.length > 0 ? [`${message} ${hint}`] : []),
     ...braced
       .filter((text) => LOOKS_LIKE_ONE.test(text) && !OWN.test(text))
-      .map((text) => `${text} stays as it is. Lull's placeholders are {}, {dir}, {name}, {stem} and {rel}.`),
+      .map((text) => `${text} stays as it is. ${LISTED}`),
   ];
 }

@@ -160,8 +160,3 @@ export const namesTheLine = (command: Command, colsep: string | undefined): bool
 export function namesTheResult(command: Command): boolean {
   return mentions(command, { out: '' }, /LULL_OUT\b/);
 }
-
-/** Whether a job needs `extended` on its file. A worker of an earlier release cannot run such a job. */
-export function usesExtendedParts(job: object): boolean {
-  return /\{(?:ext|reldir)\}|LULL_FILE_(?:EXT|RELDIR)/.test(JSON.stringify(job));
-}

@@ -1,3 +1,4 @@
+import { EARLIER_PLACEHOLDERS } from './earlier-placeholders.ts';
 import { BATCH_LISTS } from './batch-lists.ts';
 import { BATCH_RESULTS } from './batch-results.ts';
 import { DEPENDENCIES } from './dependencies.ts';
@@ -5,4 +6,12 @@ import { RATES } from './rates.ts';
 import { REPLACED_RUNS } from './replaced-runs.ts';
 import { TURNS } from './turns.ts';
 
-export const FORMAT_6 = [DEPENDENCIES, TURNS, RATES, REPLACED_RUNS, BATCH_LISTS, BATCH_RESULTS].join('\n');
+export const FORMAT_6 = [
+  DEPENDENCIES,
+  TURNS,
+  RATES,
+  REPLACED_RUNS,
+  BATCH_LISTS,
+  BATCH_RESULTS,
+  EARLIER_PLACEHOLDERS,
+].join('\n');
