@@ -1,4 +1,5 @@
 // What a user has said about one job's turn. The marks are part of its gate, so that claims find them by lane.
+import { describeResumeWait } from '../contract/index.ts';
 import type { Wait } from './context.ts';
 import { decodeGate, encodeGate, type Gate } from './gate.ts';
 
@@ -8,6 +9,11 @@ export const NOT_AHEAD: Marks = { front: undefined, forced: undefined };
 export const NO_MARKS: Marks = { ...NOT_AHEAD, paused: undefined };
 
 export const PAUSED_BY_USER: Wait = { reason: 'job-paused', words: 'you to resume it' };
+
+/** A job's wait as its queue or batch tells it, where "it" would be taken for the queue or batch. */
+export function asToldByOwner(wait: Wait | null, jobId: number): Wait | null {
+  return wait?.reason === 'job-paused' ? { ...wait, words: describeResumeWait(jobId) } : wait;
+}
 
 export function withMarks(stored: string, marks: Marks): string {
   const { paused, front, forced, ...rest } = { ...decodeGate(stored), ...marks };

@@ -1,4 +1,5 @@
 import { describeJob, type Job, type JobDetail, type WaitReason } from '../../contract/index.ts';
+import { findPausedJob } from './paused-job.ts';
 import type { Session } from './session.ts';
 import { waitUntilOver } from './wait-until.ts';
 
@@ -54,7 +55,7 @@ export async function waitForJobs(session: Session, ids: number[]): Promise<Job[
         done: jobs.filter((each) => each.finishedAt).length,
         total: jobs.length,
         detail: `Job ${job.id}: ${describeJob(job) || job.state}`,
-        stuck: stuckOn(job),
+        stuck: stuckOn(job) ?? (await findPausedJob(session, job)),
       };
     }
     return null;

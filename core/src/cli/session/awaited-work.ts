@@ -14,6 +14,7 @@ import {
   type WorkflowDetail,
 } from '../../contract/index.ts';
 import { stuckOn } from './awaited-job.ts';
+import { findPausedJob, findPausedRuns } from './paused-job.ts';
 import type { Session } from './session.ts';
 import { waitUntilOver } from './wait-until.ts';
 
@@ -54,7 +55,10 @@ export async function waitForQueue(session: Session, queue: string | undefined):
           : job
             ? `Job ${job.id}: ${describeJob(job) || job.state}`
             : 'Running hooks',
-      stuck: job && running <= 1 ? stuckOn(job) : undefined,
+      stuck:
+        running > 1
+          ? await findPausedRuns(session, { queue })
+          : job && ((await findPausedJob(session, job)) ?? stuckOn(job)),
     };
   });
   return session.call('jobs.count', { queue, since });
@@ -100,12 +104,20 @@ export async function waitForWorkflow(session: Session, id: number): Promise<Wor
     const { state, stepsDone, stepsTotal, awaiting } = workflow;
     if (state !== 'running' && state !== 'paused') return null;
     const [signal] = awaiting;
+    let paused: string | undefined;
+    for (const step of workflow.steps)
+      if (
+        step.jobId !== null &&
+        step.detail !== null &&
+        (step.state === 'queued' || step.state === 'running')
+      )
+        paused ??= await findPausedJob(session, await session.call('jobs.get', { id: step.jobId }));
     return {
       subject: `workflow ${id}`,
       done: stepsDone,
       total: stepsTotal,
       detail: describeDetail(workflow),
-      stuck: state === 'paused' ? 'someone to resume it' : signal && `the signal "${signal}"`,
+      stuck: state === 'paused' ? 'someone to resume it' : signal ? `the signal "${signal}"` : paused,
     };
   });
   return workflow;

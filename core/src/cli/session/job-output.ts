@@ -2,6 +2,7 @@ import { describeCut, OUTPUT_REMOVED } from '../../contract/index.ts';
 import { lastLines, type Write } from '../output/output-sink.ts';
 import { printNote } from '../output/printing.ts';
 import { isOver, readAwaitedJob, stuckOn } from './awaited-job.ts';
+import { findPausedJob } from './paused-job.ts';
 import { START_AN_ENGINE, type Session } from './session.ts';
 
 interface Place {
@@ -57,7 +58,7 @@ export async function followOutput(
     }
     if (isOver(session, job)) return;
     lines = undefined;
-    const stuck = stuckOn(job);
+    const stuck = stuckOn(job) ?? (await findPausedJob(session, job));
     const note = session.hasEngine
       ? stuck && `The job waits for ${stuck}.`
       : `No engine is running, so the job cannot finish yet. ${START_AN_ENGINE}`;

@@ -67,6 +67,9 @@ export function describeTurn(action: TurnAction, turned: TurnedJob): string {
   }
 }
 
+/** Follows "Waiting for", where the subject is not the paused job itself. */
+export const describeResumeWait = (jobId: number): string => `you to resume job ${jobId}`;
+
 /** For whatever waits on jobs that only their user can let go on. */
 export function describePausedByUser(jobIds: number[]): string {
   return jobIds.length === 1

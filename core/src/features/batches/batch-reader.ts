@@ -1,5 +1,7 @@
 import { isList, itemNoun, toIso, type Batch } from '../../contract/index.ts';
 import type { Wait } from '../../queue/context.ts';
+import { IS_PAUSED_BY_USER } from '../../queue/gate.ts';
+import { asToldByOwner } from '../../queue/marks.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
@@ -14,24 +16,30 @@ import { countRefusals, readProblems, type BatchRow } from './store.ts';
 import { tallyBatch } from './tally.ts';
 import { describeBatchWarning } from './warning.ts';
 
-const ANY_PENDING_JOB = `SELECT id AS value FROM jobs INDEXED BY jobs_by_batch WHERE batch = ? AND state = 'pending' LIMIT 1`;
+const PENDING = `SELECT id AS value FROM jobs INDEXED BY jobs_by_batch WHERE batch = :name AND state = 'pending'`;
+// A job that is paused by hand says nothing of why the others wait, and holds the batch up only once no other runs.
+const ANY_PENDING_JOB = `${PENDING} AND NOT ${IS_PAUSED_BY_USER} UNION ALL ${PENDING} AND :running = 0 LIMIT 1`;
 
 /** What the batch's runs are paused for, if all of them are. */
 function findPause({ runner }: Runtime, { name, running }: BatchRow): Wait | null {
   const paused = runner.runs.filter((run) => run.paused && run.claim.batch === name);
-  return paused.length >= running ? (paused[0]?.pausedFor ?? null) : null;
+  const [first] = paused;
+  return first && paused.length >= running ? asToldByOwner(first.pausedFor, first.claim.jobId) : null;
 }
 
 export function presentBatch(runtime: Runtime, row: BatchRow): Batch {
   const { context } = runtime;
   const { catalog } = context;
   const { id, name, spec, taken, warning } = row;
-  const pendingId = catalog.number(ANY_PENDING_JOB, name);
+  const pendingId = catalog.number(ANY_PENDING_JOB, { name, running: row.running });
   const list = isList(spec) && findLatestList(context, id);
   const tally = tallyBatch(context, row);
   const waitsForFolder =
     tally.health === 'folder-missing' && tally.state !== 'paused' && tally.state !== 'finished';
-  const ofJobs = pendingId === null ? null : explainWait(runtime)(requireJob(context, pendingId));
+  const ofJobs =
+    pendingId === null
+      ? null
+      : asToldByOwner(explainWait(runtime)(requireJob(context, pendingId)), pendingId);
   const found: Wait | null = waitsForFolder
     ? { reason: 'need', words: `${spec.folder} to be there` }
     : ofJobs;

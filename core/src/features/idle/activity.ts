@@ -28,7 +28,13 @@ function describeActivity(
     // Hours can be closed all day, and must not hide a wait that the user can do something about.
     .sort((a, b) => Number(a.type === 'closed') - Number(b.type === 'closed'));
   const lapses = runner.runs.flatMap((run) => (run.paused && run.pauses.get('need')) || []);
-  const lapsed = lapses[0] && `${plural(lapses.length, 'job')} paused, waiting for ${lapses[0].words}`;
+  const byHand = runner.runs.filter((run) => run.paused && run.pauses.has('user')).length;
+  const lapsed = [
+    lapses[0] && `${plural(lapses.length, 'job')} paused, waiting for ${lapses[0].words}`,
+    byHand > 0 && `${plural(byHand, 'job')} paused by hand`,
+  ]
+    .filter(Boolean)
+    .join('. ');
   const afterRunning = (rest?: string): string => [running, lapsed, rest].filter(Boolean).join('. ');
 
   if (stopping.aborted)

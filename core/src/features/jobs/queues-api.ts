@@ -1,5 +1,6 @@
 import { HOUR, toIso, type Queue } from '../../contract/index.ts';
 import { resumedByUser } from '../../queue/events.ts';
+import { asToldByOwner } from '../../queue/marks.ts';
 import { hoursOf, type QueueRow } from '../../queue/queue-row.ts';
 import { explainQueueWait } from '../../queue/runtime/explain-wait.ts';
 import { countFinishedSince, countJobs, earliestInQueue } from '../../queue/store/backlog.ts';
@@ -16,6 +17,7 @@ function present(runtime: OwnerRuntime, queue: QueueRow): Queue {
   const { succeeded, failed, cancelled } = countFinishedSince(context, now - HOUR, queue.name);
   const { opensAt, closesAt } = runtime.get(QueueHours).nextTimes(queue, now);
   const runs = runner.runs.filter((run) => run.claim.queue === queue.name);
+  const paused = runs.find((run) => run.paused);
   const wait = counts.pending > 0 ? explainQueueWait(context, queue) : null;
   return {
     ...queue,
@@ -30,7 +32,7 @@ function present(runtime: OwnerRuntime, queue: QueueRow): Queue {
     flushing: runs.filter((run) => run.hasFreedSlot).length,
     oldestReadyAt: earliest !== null && earliest <= now ? toIso(earliest) : null,
     finishedLastHour: succeeded + failed + cancelled,
-    waitingFor: (wait ?? runs.find((run) => run.paused)?.pausedFor)?.words ?? null,
+    waitingFor: (wait ?? (paused && asToldByOwner(paused.pausedFor, paused.claim.jobId)))?.words ?? null,
   };
 }
 

@@ -14,6 +14,7 @@ import { codeOf, LullError, messageOf, toIso, type Restoration } from '../../con
 import { processProbe } from '../../platform/process-probe.ts';
 import { copyToOwnFile, mountThatCanHang, statIfThere } from '../../platform/user-files/user-files.ts';
 import { disownRuns } from '../../queue/recovery/open-runs.ts';
+import { undoStartsByHand } from '../../queue/store/job-marks.ts';
 import { pauseAllQueues } from '../../queue/store/queues.ts';
 import { restoreRates } from '../../queue/store/restore-rates.ts';
 import { endUnadoptedRuns } from '../../tasks/keeper-client/unadopted-runs.ts';
@@ -69,6 +70,7 @@ function prepareRestoredCatalog(
   counters.set('runs', Math.max(counters.get('runs') ?? 0, now));
   raiseIdCounters(catalog, counters);
   disownRuns(catalog);
+  undoStartsByHand(catalog);
   markStopped(catalog);
   return { queues: pauseAllQueues(catalog), schedules: pauseAllSchedules(catalog) };
 }

@@ -1,4 +1,4 @@
-import { MAX_DURATION_MS, REMOTE_KINDS, SECOND } from '../../contract/index.ts';
+import { MAX_DURATION_MS, REMOTE_KINDS } from '../../contract/index.ts';
 import { remoteStateOf, type LaneHead, type QueueContext, type Route } from '../context.ts';
 import type { ClaimTerms, Handlers } from '../handlers.ts';
 import type { QueueRow } from '../queue-row.ts';
@@ -11,7 +11,7 @@ import { readReady } from './choose-jobs.ts';
 import { claim, openRuns, type Claim, type ClaimRequest } from './claims.ts';
 import type { Consumer } from './consumer.ts';
 import { claimJobsAhead } from './jobs-ahead.ts';
-import { reviewLocks, type Room } from './lock-line.ts';
+import { LOCK_POLL_MS, reviewLocks, type Room } from './lock-line.ts';
 import { RateLimiter } from './rate-limiter.ts';
 
 export interface Assignment {
@@ -32,9 +32,6 @@ interface Step {
 
 /** A larger commit would block the event loop. */
 const HANDED_OVER_AT_ONCE = 500;
-
-/** Nothing announces that another process has freed a lock, or that the job first in line for one cannot start. */
-const LOCK_POLL_MS = 10 * SECOND;
 
 /** A remote run's lease is in Redis, so its lease in the catalog must never expire. */
 const REMOTE_TERMS: ReadonlyMap<string, ClaimTerms> = new Map(

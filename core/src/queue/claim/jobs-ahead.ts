@@ -8,10 +8,10 @@ import type { LaneKey } from '../store/backlog.ts';
 import { confirmGate, isNeedMet } from '../store/gates.ts';
 import { headsAhead } from '../store/job-marks.ts';
 import { findHolder } from '../store/locks.ts';
-import { shareLock } from './lock-line.ts';
+import { LOCK_POLL_MS, shareLock } from './lock-line.ts';
 
 /** Other claims look again only at the lanes of queues that may run, and a forced job's queue may not. */
-const FORCED_POLL_MS = SECOND;
+const NEED_POLL_MS = 2 * SECOND;
 
 export interface AheadParts {
   context: QueueContext;
@@ -57,8 +57,8 @@ export function claimJobsAhead(parts: AheadParts, queues: QueueRow[]): (lane: La
         ) {
           probing.push(gate);
           taken.set(queue.name, (taken.get(queue.name) ?? 0) + 1);
-          parts.stepIn(FORCED_POLL_MS);
-        } else if (isForced && verdict === 'set-aside') parts.stepIn(FORCED_POLL_MS);
+          parts.stepIn(NEED_POLL_MS);
+        } else if (isForced && verdict === 'set-aside') parts.stepIn(isLocked ? LOCK_POLL_MS : NEED_POLL_MS);
       }
     }
   }

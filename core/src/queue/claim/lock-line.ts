@@ -1,5 +1,6 @@
 // Who gets a lock next: of the jobs that wait for nothing but locks, the one that has waited longest. That job keeps its
 // free locks from younger ones while it waits for the rest, so a job with several locks cannot starve.
+import { SECOND } from '../../contract/index.ts';
 import type { GateVerdict, LaneHead, QueueContext } from '../context.ts';
 import { locksOf, type Gate, type Lock } from '../gate.ts';
 import { confirmGate, isNeedMet } from '../store/gates.ts';
@@ -17,6 +18,9 @@ import {
 } from '../store/lock-lanes.ts';
 import { clearEndedSurvivors } from '../store/lock-survivors.ts';
 import { findHolder, isHeldForStep } from '../store/locks.ts';
+
+/** Nothing announces that another process has freed a lock, or that the job first in line for one cannot start. */
+export const LOCK_POLL_MS = 10 * SECOND;
 
 /** What this process could start at this moment, gates aside. */
 export interface Room {

@@ -87,7 +87,7 @@ test('a job that is ahead keeps its slot and its lock while its need is probed',
   await world.add('rival', { lock: 'repo', queue: 'other', runAt: 0 });
   expect(world.running()).toEqual([]);
   isProbing = false;
-  await world.clock.advance(SECOND);
+  await world.clock.advance(2 * SECOND);
   expect(world.running()).toEqual(['needy']);
 });
 
@@ -143,6 +143,16 @@ test("a start by hand waits for a lock, a need and a schedule's turn, says so, a
   await world.end('holder');
   await world.end('busy');
   expect(running()).toEqual(['locked', 'needy', 'turn']);
+});
+
+test('a start by hand waits for the job that it comes after, and hides no other that was started', async () => {
+  const world = await createBusy();
+  world.engine.pauseQueue('default');
+  await world.add('later', { after: [1] }, 'free', {});
+  await world.act('start', 2, 3);
+  expect([world.running(), world.waitOf('later')[0]]).toEqual([['busy', 'free'], 'after']);
+  await world.end('busy');
+  expect(world.running()).toEqual(['free', 'later']);
 });
 
 test('a start by hand ends a backoff, and holds for one run', async () => {

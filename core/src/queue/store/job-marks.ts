@@ -1,3 +1,4 @@
+import type { Catalog } from '../../catalog/catalog.ts';
 import { FORCED, FRONT } from '../../catalog/migrations/format-6/turns.ts';
 import type { LaneHead, QueueContext } from '../context.ts';
 import { decodeGate } from '../gate.ts';
@@ -29,6 +30,11 @@ export function newestPlace({ catalog }: QueueContext): number {
 
 export function endDelay({ catalog, now }: QueueContext, jobId: number): void {
   catalog.sql('UPDATE jobs SET run_at = min(run_at, ?), backoff_until = NULL WHERE id = ?').run(now(), jobId);
+}
+
+/** For a restored catalog, in which such a job would start in spite of the paused queues, and perhaps a second time. */
+export function undoStartsByHand(catalog: Catalog): void {
+  catalog.db.exec(`UPDATE jobs SET gate = json_remove(gate, '$.forced') WHERE ${FORCED}`);
 }
 
 /** SQL for a row of `queues`. */

@@ -75,6 +75,12 @@ function retry(simulation: OrderSimulation, job: ModelJob): void {
   });
 }
 
+/** Neither may let a job pass what it waits for. */
+function hurry(simulation: OrderSimulation, job: ModelJob): void {
+  const call = simulation.random.pick(['startJob', 'startJob', 'frontJob'] as const);
+  simulation.request(`${call} ${job.id}`, ({ engine }) => engine[call](job.id));
+}
+
 const onAny =
   (accepts: (job: ModelJob) => boolean, move: (simulation: OrderSimulation, job: ModelJob) => void) =>
   (simulation: OrderSimulation): void => {
@@ -127,6 +133,7 @@ const MOVES: MoveOf<OrderSimulation>[] = [
   [5, onAny(isUndone, retry)],
   [5, onAny((job) => job.state === 'failed' || (job.state === 'cancelled' && job.isGivenUp), retry)],
   [2, onAny(({ state }) => state === 'succeeded', retry)],
+  [4, onAny(({ state }) => state === 'pending', hurry)],
   [3, prune],
   [3, drainInApp],
   [4, (on) => on.machine.clock.advance(on.random.logUniform(5 * SECOND, MINUTE))],

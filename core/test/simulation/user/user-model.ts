@@ -76,6 +76,8 @@ export class UserModel {
   restored(records: Records): void {
     [this.records, this.#fingerprints] = [records, null];
     for (const name of this.#simulation.observer.pausedQueues()) records.pausedQueues.add(name);
+    for (const { turn } of records.jobs.values())
+      if (turn) Object.assign(turn, { mayBeForced: false, forcedRunId: null });
   }
 
   /** Call after each commit. */
