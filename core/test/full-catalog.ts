@@ -63,6 +63,17 @@ export async function writeFullCatalog(file: string): Promise<void> {
     'succeeded',
   );
   rmSync(sandbox.path('files/b.txt'));
+  for (const name of ['a.png', 'b.png', 'b.gif']) sandbox.write(`pictures/${name}`, 'x');
+  const copies = { command: 'cp {} {out}', out: '../copies/{stem}.jpg' };
+  await call('batches.start', {
+    name: 'copies',
+    folder: sandbox.path('pictures'),
+    minSizeBytes: 1,
+    job: copies,
+  });
+  await expect
+    .poll(() => call('batches.get', { name: 'copies' }))
+    .toMatchObject({ state: 'finished', done: 1 });
 
   clock.jump(5 * HOUR);
   await expect

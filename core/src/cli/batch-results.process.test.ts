@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { treeOf } from '../../test/batch-results.ts';
 import { enterMountNamespace } from '../../test/mount-namespace.ts';
 import { until, type Result, type Sandbox } from '../../test/sandbox.ts';
+import { mountShare } from '../../test/share.ts';
 import { createSandbox } from '../../test/world.ts';
 
 const each = (sandbox: Sandbox, ...flags: string[]): Promise<Result> =>
@@ -99,4 +100,34 @@ test('a config file that gives waiting files one result starts neither, and expo
   expect(await sandbox.json('batch', 'show', 'in')).toMatchObject({ refused: 2, health: 'incomplete' });
   expect((await sandbox.lull('export', '--batches')).stdout).toMatch(/overwrite: true[^]*out: out\/\{name\}/);
   await expect(apply('out/one')).rejects.toThrow('has no placeholder');
+});
+
+test('two cases of a name clash unless the drive shows that it keeps them apart', async ({ skip }) => {
+  const sandbox = createSandbox();
+  mkdirSync(sandbox.path('out'));
+  const { mount, reach } = await enterMountNamespace(sandbox, skip);
+  mount('-t', 'tmpfs', 'lull', sandbox.path('out'));
+  for (const name of ['in/a.md', 'in/A.md']) sandbox.write(name, 'x');
+  const isRefused = async (): Promise<boolean> => (await each(sandbox, '--dry-run')).code === 1;
+  // An empty drive shows nothing of how it takes names.
+  expect(await isRefused()).toBe(true);
+  writeFileSync(reach(sandbox.path('out/note')), '');
+  expect(await isRefused()).toBe(false);
+  writeFileSync(reach(sandbox.path('out/NOTE')), '');
+  expect(await isRefused()).toBe(false);
+});
+
+test('a results share that hangs holds the scan of its batch, which names it and goes on', async ({
+  skip,
+}) => {
+  const sandbox = createSandbox();
+  const share = await mountShare(sandbox);
+  if (typeof share === 'string') return skip(share);
+  sandbox.write('in/sub/a', 'x');
+  await sandbox.serve();
+  share.hang();
+  const started = await sandbox.json('each', 'in', '--out', `${share.path}/{rel}`, '--', 'cp', '{}', '{out}');
+  expect(started).toMatchObject({ state: 'scanning', hungMount: share.path, total: 0 });
+  share.answer();
+  await expect.poll(() => sandbox.json('batch', 'show', 'in')).toMatchObject({ done: 1, health: 'ok' });
 });

@@ -1,6 +1,6 @@
 import { COMMAND_FIELDS, methodOf, SHELL_OPTIONS, type BatchSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { portableOut } from './result-paths.ts';
+import { outWithinFolder } from './result-paths.ts';
 
 /** The text is stored, so the fields must keep their order. */
 export function commandOf(spec: BatchSpec): string {
@@ -10,7 +10,7 @@ export function commandOf(spec: BatchSpec): string {
   // A header is left out: a new token does not make a line's request another one.
   const request = job.http ? [job.http.url, methodOf(job.http), job.http.body] : [];
   const columns = colsep === undefined ? [] : [{ colsep }];
-  const result = job.out === undefined ? [] : [{ out: portableOut(spec) }];
+  const result = job.out === undefined ? [] : [{ out: outWithinFolder(spec) ?? job.out }];
   return JSON.stringify([
     ...COMMAND_FIELDS.map((field) => job[field]),
     ...options,

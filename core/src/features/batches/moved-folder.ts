@@ -5,6 +5,7 @@ import { BRIEFLY, lstatPath } from '../../platform/user-files/user-files.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { folderPath } from '../../readers/paths.ts';
 import { pathOf } from './matcher.ts';
+import { outWithinFolder } from './result-paths.ts';
 import type { BatchRow } from './store.ts';
 
 const SOME_WAITING = `SELECT rel FROM batch_files WHERE batch_id = ? AND state = 'pending' LIMIT 100`;
@@ -62,6 +63,7 @@ export function withFolder(spec: BatchSpec, given: string): BatchSpec {
     pattern.startsWith(`${spec.folder}/`) ? `.${pattern.slice(spec.folder.length)}` : pattern;
   const followNeed = (need: string): string => need.replace(/(?<=^(?:path|free:[^:]*):).*/s, follow);
   const { globs, excludes, from, job } = spec;
+  const [cwd, within] = [job.cwd && follow(job.cwd), outWithinFolder(spec)];
   return {
     ...spec,
     folder,
@@ -70,8 +72,11 @@ export function withFolder(spec: BatchSpec, given: string): BatchSpec {
     ...(excludes && { excludes: excludes.map(followPattern) }),
     job: {
       ...job,
-      ...(job.cwd !== undefined && { cwd: follow(job.cwd) }),
-      ...(job.out !== undefined && { out: follow(job.out) }),
+      ...(job.cwd !== undefined && { cwd }),
+      ...(within !== undefined &&
+        outWithinFolder({ ...spec, folder, job: { ...job, cwd } }) !== within && {
+          out: join(folder, within),
+        }),
       ...(job.envFile !== undefined && { envFile: follow(job.envFile) }),
       ...(job.needs && { needs: job.needs.map(followNeed) }),
       ...(job.while && { while: job.while.map(followNeed) }),

@@ -58,12 +58,14 @@ test('a moved file is done again only if its result has another path', async () 
   expect(ranIn(hosted)).toEqual(['a', 'x/a', 'x/b', 'x/c', 'x/c']);
 });
 
-test.each(['relative', 'absolute'])(
+test.each(['relative', 'absolute', 'from above'])(
   'results inside a moved folder stay done and stay its own: %s',
   async (kind) => {
     const hosted = await withFiles('a');
     const { sandbox, call } = hosted;
-    await runWith(hosted, `${kind === 'absolute' ? sandbox.path('in/') : ''}{stem}-small`);
+    const start = { absolute: sandbox.path('in/'), 'from above': 'in/' }[kind] ?? '';
+    const job = { cwd: kind === 'from above' ? sandbox.work : undefined };
+    await runWith(hosted, `${start}{stem}-small`, { job }, '{ cat {}; printf 1; } > {out}');
     renameSync(sandbox.path('in'), sandbox.path('moved'));
     const { spec } = await call('batches.move', { name: 'in', folder: sandbox.path('moved') });
     await call('batches.start', spec);

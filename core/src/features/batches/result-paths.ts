@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { LullError, type BatchSpec } from '../../contract/index.ts';
 import { expandHome } from '../../readers/paths.ts';
 import { sampleLine } from '../../tasks/command/line-parts.ts';
@@ -48,9 +48,12 @@ export function keepsResult(spec: BatchSpec, from: string, to: string): boolean 
   return before === after || (before === inputOf(spec, from) && after === inputOf(spec, to));
 }
 
-/** The template as it counts for the batch's command. One inside the folder stays the same when that is moved. */
-export function portableOut({ folder, job: { out } }: BatchSpec): string | undefined {
-  return out !== undefined && isAbsolute(out) && isInside(folder, out) ? relative(folder, out) : out;
+/** The template from the batch's folder on, if it names a place inside that. It then moves with the folder. */
+export function outWithinFolder(spec: BatchSpec): string | undefined {
+  const { out } = spec.job;
+  if (out === undefined || /^\{(?:dir)?\}/.test(out)) return undefined;
+  const full = resolve(cwdOf(spec), expandHome(out));
+  return isInside(spec.folder, full) ? relative(spec.folder, full) : undefined;
 }
 
 /** Refuses a template that does not tell files apart. */

@@ -5,6 +5,7 @@ import { HungMountError, unlessUnreadable } from '../../platform/user-files/hung
 import { BRIEFLY, lstatPath } from '../../platform/user-files/user-files.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { isInside } from '../../tasks/staging/result-path.ts';
+import { isTemporary } from '../../tasks/staging/temporary-names.ts';
 import { findFile } from './file-jobs.ts';
 import { judgeFile } from './filters.ts';
 import { isAbsence } from './folder-presence.ts';
@@ -86,7 +87,7 @@ export class ResultRules {
 
   /** Whether the batch has made this file, or it lies where another's result belongs. */
   async isResult(file: FoundFile): Promise<boolean> {
-    if (await this.#wasMade(file)) return true;
+    if (isTemporary(file.rel) || (await this.#wasMade(file))) return true;
     const { spec } = this.#maker;
     const path = inputOf(spec, file.rel);
     if ((await this.#findOtherFor(path, file.rel, ['taken', 'filtered'])) === undefined) return false;
