@@ -1,4 +1,4 @@
-import { batchJob } from '@lull/core/internal/contract';
+import { batchJob, HALT_AFTER } from '@lull/core/internal/contract';
 import type { Batch, BatchSpec, JobSpec, Starter } from '@lull/core/internal/contract';
 import { FieldReader, trimmed } from '../../data/fields.ts';
 import type { FieldErrors } from '../../data/fields.ts';
@@ -24,6 +24,7 @@ export interface BatchDraft extends SpecDraft, ListDraft, FilterDraft, ResultDra
   again: boolean;
   redoMoved: boolean;
   overwrite: boolean;
+  haltAfter: string;
   /** The id of the starting point that it was filled from. */
   starter: string;
   /** The job that it was filled from, which may hold more than the form shows. */
@@ -45,6 +46,7 @@ export const BLANK_BATCH: BatchDraft = {
   again: false,
   redoMoved: false,
   overwrite: false,
+  haltAfter: '',
   starter: '',
   base: null,
 };
@@ -63,6 +65,7 @@ function filledFrom(spec: Starter['spec']): BatchDraft {
     again: again ?? false,
     redoMoved: redoMoved ?? false,
     overwrite: overwrite ?? false,
+    haltAfter: String(spec.haltAfter ?? ''),
     base: job,
   };
 }
@@ -82,12 +85,15 @@ export function batchDraftOf({
 }
 
 /**
- * Applies a starting point, keeping the name, folder, queue and watch setting. With none, the command is
+ * Applies a starting point, keeping the name, folder, queue, watching and halting. With none, the command is
  * blank.
  */
-export function startFrom({ title, folder, queue, watch }: BatchDraft, starter?: Starter): BatchDraft {
+export function startFrom(
+  { title, folder, queue, watch, haltAfter }: BatchDraft,
+  starter?: Starter,
+): BatchDraft {
   const filled = starter ? { ...filledFrom(starter.spec), starter: starter.id } : BLANK_BATCH;
-  return { ...filled, title, folder, queue, watch };
+  return { ...filled, title, folder, queue, watch, haltAfter };
 }
 
 function patterns(text: string): string[] | undefined {
@@ -135,6 +141,7 @@ export function readBatch(form: BatchDraft): { spec: BatchSpec; errors: FieldErr
     name: fields.optional('title', trimmed),
     ...(isOfFolder ? readFolderSettings(draft, fields) : readListSettings(draft, fields)),
     again: draft.again,
+    haltAfter: fields.optional('haltAfter', (text) => HALT_AFTER.parse(text) ?? undefined),
     overwrite: draft.overwrite && draft.out !== '',
     job: { ...job, queue: draft.queue },
   };

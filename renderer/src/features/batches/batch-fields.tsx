@@ -14,6 +14,7 @@ import { Checkbox, Field, Select } from '../../ui/fields.tsx';
 import type { Bind, Binding } from '../../ui/form.tsx';
 import { PathField } from '../../ui/path-field.tsx';
 import { jobDraftOf } from './batch-draft.ts';
+import { HaltField } from './halt-field.tsx';
 import type { BatchDraft } from './batch-draft.ts';
 import { FilterFields } from './filter-fields.tsx';
 import { ListFields, ListOptions, SourceChoice } from './list-fields.tsx';
@@ -124,6 +125,7 @@ export function BatchFields({ draft, bind, errors, onResults, onStarter }: Props
           {onStarter && <Field label="Name" placeholder="Chosen by Lull" {...bind.title} />}
           <Select label="Priority" options={PRIORITY_OPTIONS} {...bind.priority} />
         </div>
+        <HaltField {...bind.haltAfter} />
         <Checkbox label={`Process every ${noun} each time, including those already done`} {...bind.again} />
         {isOfList ? (
           <ListOptions bind={bind} />

@@ -8,6 +8,7 @@ import {
   formatBatchPercent,
   formatBatchProgress,
   formatCount,
+  HALT_AFTER,
   isList,
   itemNoun,
   optionValuesOf,
@@ -148,6 +149,7 @@ function About({ batch }: { batch: Batch }): ReactNode {
           'Waits for': describeNeeds(spec.job.needs),
           'Needs throughout': describeNeeds(spec.job.while),
           ...optionFacts(optionValuesOf(spec.job), extraOptionsFor(spec.job.http ? 'http' : 'command')),
+          'Halts after': spec.haltAfter && HALT_AFTER.describe(spec.haltAfter),
           'Config file': batch.source ? <Code>{batch.source}</Code> : describeBatchSource(batch),
           Queue: (
             <div className="flex flex-wrap items-center">

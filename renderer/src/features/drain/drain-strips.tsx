@@ -46,6 +46,7 @@ function RunningDrain({ drain }: { drain: Drain }): ReactNode {
             · time limit <Relative time={drain.deadline} />
           </>
         )}
+        {drain.waitingFor && ` · waiting for ${drain.waitingFor}`}
         {drain.pausedJobs && ` · ${describePausedByUser(drain.pausedJobs)}`}
       </p>
       <Button
