@@ -18,10 +18,10 @@ test('a rate is a sentence of a queue’s rules, and a job says that it waits fo
   await expect(page.getByRole('button', { name: 'Edit the rules of api' })).toContainText(
     'Start at most 1 job in any 1 hour.',
   );
-  expect(await call(page, 'queues.list', {})).toContainEqual(expect.objectContaining({ rate: '1/1h' }));
+  expect(await call(page, 'queues.list', {})).toContainEqual(expect.objectContaining({ rate: '1/h' }));
 
   for (const word of ['first', 'second']) await sandbox.json('add', '--queue', 'api', '--', 'echo', word);
-  await expect(page.getByText(/the queue's rate of 1\/1h, until/).first()).toBeVisible();
+  await expect(page.getByText(/the queue's rate of 1\/h, until/).first()).toBeVisible();
   await check(page, 'Waiting for a rate');
 });
 

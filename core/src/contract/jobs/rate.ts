@@ -40,7 +40,9 @@ export function parseRate(text: string): Rate {
 
 /** `parseRate` reads it back. */
 export const formatRate = ({ count, periodMs }: Rate): string =>
-  `${count}/${exactDuration(periodMs).replaceAll(' ', '')}`;
+  `${count}/${exactDuration(periodMs)
+    .replaceAll(' ', '')
+    .replace(/^1(?=[a-z]+$)/, '')}`;
 
 const rateText = z.string().superRefine((text, context) => {
   try {

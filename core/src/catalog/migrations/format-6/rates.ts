@@ -1,5 +1,3 @@
-import { HALTS } from './halts.ts';
-
 export const RATES = `
   ALTER TABLE queues ADD COLUMN rate TEXT CHECK (rate IS NULL OR remote IS NULL);
 
@@ -24,5 +22,4 @@ export const RATES = `
     elapsed_ms REAL NOT NULL,
     PRIMARY KEY (queue, run_id)
   ) STRICT, WITHOUT ROWID;
-  CREATE INDEX rate_starts_by_age ON rate_starts (queue, elapsed_ms);
-${HALTS}`;
+  CREATE INDEX rate_starts_by_age ON rate_starts (queue, elapsed_ms);`;
