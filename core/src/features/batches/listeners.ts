@@ -1,10 +1,13 @@
 import type { FinishedJob, QueueContext, Wait } from '../../queue/context.ts';
 import { jobChanged, jobEnded, jobWarned, waitingJobCancelled } from '../../queue/events.ts';
 import { waitForTurn } from '../../queue/store/gates.ts';
+import { awaitPassOfJob } from '../../queue/store/pass-dependents.ts';
 import type { Feature } from '../feature.ts';
 import { clockSetBack } from '../presence/events.ts';
+import { findAwaitedPass, followPassBegun, followPassEnded } from './awaited-passes.ts';
 import { whyCopyWaits } from './copies.ts';
 import { checkDisk } from './disk-checks.ts';
+import { passBegan, passEnded, passJoined } from './events.ts';
 import { checkFolder } from './folder-presence.ts';
 import { followJob, followWarning } from './follow-job.ts';
 import { listHalted } from './halt.ts';
@@ -31,7 +34,7 @@ const READING_LIST: Wait = { reason: 'need', words: 'its batch to read the new l
 
 function whyHeld(context: QueueContext, batch: string): Wait | undefined {
   const isPaused = context.catalog.number(IS_PAUSED, batch);
-  if (isPaused !== null) return isPaused ? PAUSED : READING_LIST;
+  if (isPaused !== null) return { ...(isPaused ? PAUSED : READING_LIST), on: { type: 'batch', name: batch } };
   const trial = findHoldingTrial(context, batch);
   return trial === null ? undefined : waitForTurn(trial);
 }
@@ -47,6 +50,9 @@ export const batchListeners: Feature<unknown> = {
     catalog.on(jobWarned, (job) => followWarning(context, job));
     catalog.on(jobEnded, ({ id }) => reviewPassOfJob(context, id));
     catalog.on(waitingJobCancelled, ({ id }) => reviewPassOfJob(context, id));
+    catalog.on(passBegan, (pass) => followPassBegun(context, pass));
+    catalog.on(passJoined, ({ jobId }) => awaitPassOfJob(context, jobId));
+    catalog.on(passEnded, (pass) => followPassEnded(context, pass));
     catalog.on(clockSetBack, (time) => void catalog.sql(ANNOUNCED_BY_NOW).run(time));
     return {
       whyGateClosed: ({ batch, copy }) =>
@@ -59,6 +65,8 @@ export const batchListeners: Feature<unknown> = {
       haltedBatches: (queues) => listHalted(context, queues),
       planRetry: (job) => planRetry(context, job),
       refuseRetry: (jobId) => refuseTrialRetry(context, jobId),
+      findAwaitedPass: (batch, jobId) => findAwaitedPass(context, batch, jobId),
+      batchHeldOpenBy: (jobId) => findBatchAwaitedBy(context, jobId) ?? undefined,
       restsOn: (job) => restsOn(context, job) || undefined,
       async isBatchAway(name) {
         const row = findBatch(context, name);

@@ -11,6 +11,7 @@ import {
   type Lane,
   type LaneKey,
 } from '../store/backlog.ts';
+import { followsWorkingRun } from '../store/dependency-rows.ts';
 import { whyGateClosed } from '../store/gates.ts';
 import { canRunOnWorker } from '../store/handovers.ts';
 import { hasReadyHead } from '../store/lane-heads.ts';
@@ -70,7 +71,7 @@ export class Drain implements Consumer {
   #runningOnWorkers = 0;
   #interrupted = false;
 
-  /** It waits for a lock only if `isWorking` accepts the run that has it. Any other may keep it for days. */
+  /** It waits for a run that has a lock, or that a job follows, only if `isWorking` accepts it. Any other may take days. */
   constructor(
     context: QueueContext,
     handlers: Handlers,
@@ -183,8 +184,11 @@ export class Drain implements Consumer {
     // A ready job that was not claimed waits for a probe of its needs or for a slot, or was added by this very step,
     // which can be after `now`.
     if (!stop && nextReadyAt !== null && nextReadyAt <= this.#context.now()) return false;
-    const pausedQueues = this.#pausedQueues();
     const names = this.#queues().map(({ name }) => name);
+    // A job may follow one that this process was already running, which is not the drain's own.
+    const hasHeld = handled.length > open.length;
+    if (!stop && hasHeld && followsWorkingRun(this.#context, names, this.#isWorking)) return false;
+    const pausedQueues = this.#pausedQueues();
     const haltedBatches = askPolicies(this.#context, (policy) => policy.haltedBatches?.(names));
     this.#result.resolve({
       ...this.#tally,

@@ -78,6 +78,20 @@ test('a drain runs a chain of 1,000 jobs on one slot, in order', async () => {
   expect(ran).toEqual(Array.from({ length: 1000 }, (_, index) => 1000 - index));
 });
 
+test('a drain waits for a chain that is already running, and not for one that cannot move', async () => {
+  const { add, end, engine, closed, running } = await createLocked();
+  closed.add('other');
+  await add('a', {}, 'b', { after: 1 }, 'drained', { after: 2, queue: 'other' });
+  await add('tomorrow', { delayMs: DAY }, 'held', { after: 4, queue: 'other' }, 'unrelated', {});
+  const report = engine.drain({ queue: 'other' });
+  await add();
+  await end('a');
+  await end('b');
+  await end('drained');
+  expect(await report).toMatchObject({ completed: 1, held: 1 });
+  expect(running()).toEqual(['unrelated']);
+});
+
 test('waiting jobs share one lane, which no claim reads', async () => {
   const world = createWorld();
   const { engine, runtime } = world;

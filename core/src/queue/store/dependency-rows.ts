@@ -61,3 +61,32 @@ const WAITS_FOR = `
 export function listDownstream({ catalog }: QueueContext, first: number): number[] {
   return catalog.sql<number>(WAITS_FOR).pluck().all({ first });
 }
+
+const OPEN_RUNS = `
+  SELECT runs.id AS runId, job_id AS jobId, batch FROM runs INDEXED BY runs_open CROSS JOIN jobs ON jobs.id = job_id
+  WHERE ended_at IS NULL`;
+
+const WAITS_IN_QUEUES = `
+  WITH RECURSIVE later (id) AS (
+    SELECT job_id FROM dependencies WHERE other_id = :jobId AND outcome IS NULL
+    UNION SELECT job_id FROM dependencies INDEXED BY dependencies_by_batch
+      WHERE :batch IS NOT NULL AND batch_id IS NOT NULL AND batch = :batch AND outcome IS NULL
+    UNION SELECT job_id FROM later CROSS JOIN dependencies ON other_id = later.id AND outcome IS NULL)
+  SELECT 1 AS value FROM later CROSS JOIN jobs USING (id)
+  WHERE state = 'pending' AND queue IN (SELECT value FROM json_each(:queues)) LIMIT 1`;
+
+/** Whether a job of these queues waits, however indirectly, for a run that `isWorking` accepts. */
+export function followsWorkingRun(
+  { catalog }: QueueContext,
+  queues: string[],
+  isWorking: (runId: number) => boolean,
+): boolean {
+  return catalog
+    .sql<{ runId: number; jobId: number; batch: string | null }>(OPEN_RUNS)
+    .all()
+    .some(
+      ({ runId, ...run }) =>
+        isWorking(runId) &&
+        catalog.number(WAITS_IN_QUEUES, { ...run, queues: JSON.stringify(queues) }) !== null,
+    );
+}
