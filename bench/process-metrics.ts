@@ -28,6 +28,15 @@ export function residentMb(pid: number): number {
   return megabytes(pid, 'status', 'VmRSS');
 }
 
+/** The most that the process has had resident. NaN once it has ended. */
+export function peakMb(pid: number): number {
+  try {
+    return megabytes(pid, 'status', 'VmHWM');
+  } catch {
+    return NaN;
+  }
+}
+
 /** The proportional set size of a process and its descendants, which counts a shared page once. */
 export function processTreeMb(pid: number): number {
   return processTree(pid).reduce((sum, member) => sum + megabytes(member, 'smaps_rollup', 'Pss'), 0);

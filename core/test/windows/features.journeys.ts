@@ -30,6 +30,15 @@ journey(
   },
 );
 
+journey('a list gives a shell line each line as one word, quotes and all', async (user) => {
+  const lines = [' a b ', 'say "hi" & exit 3', '"', 'c\\"d', 'C:\\a folder\\', 'x^y|z>w', 'é中'];
+  const list = user.sandbox.write('list.txt', Buffer.from(`\uFEFF${lines.join('\r\n')}`, 'utf16le'));
+  await user.lull('each', '--from', list, '--queue', 'default', '--', user.line('report', '{} "{} ." "{}"'));
+  const seen: string[][] = [];
+  for (const id of await allSucceeded(user, lines.length)) seen.push(JSON.parse(await user.output(id)).args);
+  assert.deepEqual(seen.sort(), lines.map((line) => [line, `${line} .`, line]).sort());
+});
+
 journey('a batch gives a program awkward names as text', async (user) => {
   const files = [...NAMES, '100%PATH%'].map((name) => user.sandbox.write(`in/${name}.txt`));
   await user.lull('each', 'in', '--queue', 'default', '--', 'node', user.sandbox.path('report.cjs'), '{}');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { windows } from '../../platform/windows/windows.ts';
 import { planLaunch } from './launch.ts';
-import { commandFor } from './placeholders.ts';
+import { commandFor, fileVariables } from './placeholders.ts';
 
 test("in a line for cmd.exe a file's name is always within quotes", () => {
   const line = 'magick {} "{dir}\\small {name}" {stem}.txt {{}}';
@@ -23,4 +23,17 @@ test('a field of the payload reaches the keeper unchanged, unless planLaunch con
     timeoutMs: null,
     extra: 5,
   });
+});
+
+test('under cmd.exe, a line cannot end the quotes around it', () => {
+  const item = { line: 'a" & b\\' };
+  expect(commandFor('run {} "{} x" {ext}', item, windows)).toBe(
+    'run "%LULL_LINE_CMD%" "%LULL_LINE_CMD_INNER% x" ""',
+  );
+  expect(fileVariables(item, windows)).toMatchObject({
+    LULL_LINE: item.line,
+    LULL_LINE_CMD: 'a"" & b\\\\',
+    LULL_LINE_CMD_INNER: 'a"" & b\\',
+  });
+  expect(() => commandFor('run {}', { line: 'a\nb' }, windows)).toThrow('line break');
 });

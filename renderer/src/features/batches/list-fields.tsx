@@ -36,6 +36,7 @@ export function ListFields({ bind, isNew }: { bind: Bind<BatchDraft>; isNew: boo
         />
       ) : (
         <Field
+          first
           code
           lines={4}
           label={hasLines ? 'More lines' : 'List'}

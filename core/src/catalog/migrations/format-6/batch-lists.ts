@@ -11,8 +11,9 @@ CREATE TABLE batch_lists (
   -- As it was given: its distinct lines, and those that repeated one.
   lines       INTEGER NOT NULL DEFAULT 0,
   repeats     INTEGER NOT NULL DEFAULT 0,
-  -- The first line that starts with a dash, and the first that was not UTF-8.
+  -- The first line that starts with a dash, the first with a space at either end, and the first that was not UTF-8.
   dash_at     INTEGER,
+  space_at    INTEGER,
   legacy_at   INTEGER
 ) STRICT;
 CREATE INDEX batch_lists_by_batch ON batch_lists (batch_id);

@@ -7,7 +7,7 @@ import { withRetry } from '../../../timers/with-retry.ts';
 
 const REMOVED_AT_ONCE = 2000;
 /** A client has the whole list before it sends the first piece, so one that is silent for this long has gone. */
-export const ABANDONED_AFTER_MS = 2 * MINUTE;
+const ABANDONED_AFTER_MS = 2 * MINUTE;
 const SWEEP = 'abandoned lists';
 
 const REMOVE_SOME = `

@@ -6,12 +6,14 @@ export interface ListFacts {
   lines: number;
   repeats: number;
   dashAt: number | null;
+  spaceAt: number | null;
   legacyAt: number | null;
 }
 
-export const NO_LINES: ListFacts = { lines: 0, repeats: 0, dashAt: null, legacyAt: null };
+export const NO_LINES: ListFacts = { lines: 0, repeats: 0, dashAt: null, spaceAt: null, legacyAt: null };
 
-const FACTS = 'SELECT lines, repeats, dash_at AS dashAt, legacy_at AS legacyAt FROM batch_lists';
+const FACTS =
+  'SELECT lines, repeats, dash_at AS dashAt, space_at AS spaceAt, legacy_at AS legacyAt FROM batch_lists';
 
 /** The facts of a list with one more piece, of which `added` lines were new. */
 export function withPiece(facts: ListFacts, piece: ListLine[], added: number): ListFacts {
@@ -19,6 +21,7 @@ export function withPiece(facts: ListFacts, piece: ListLine[], added: number): L
     lines: facts.lines + added,
     repeats: facts.repeats + piece.length - added,
     dashAt: facts.dashAt ?? piece.find(({ text }) => text.startsWith('-'))?.number ?? null,
+    spaceAt: facts.spaceAt ?? piece.find(({ text }) => /^ | $/.test(text))?.number ?? null,
     legacyAt: facts.legacyAt ?? piece.find(({ legacy }) => legacy)?.number ?? null,
   };
 }
@@ -36,7 +39,8 @@ export function requireLooseList({ catalog }: QueueContext, id: number): ListFac
 }
 
 const SET_FACTS = `
-  UPDATE batch_lists SET received_at = :now, lines = :lines, repeats = :repeats, dash_at = :dashAt, legacy_at = :legacyAt
+  UPDATE batch_lists SET received_at = :now, lines = :lines, repeats = :repeats, dash_at = :dashAt,
+                         space_at = :spaceAt, legacy_at = :legacyAt
   WHERE id = :id`;
 
 /** Inside the caller's transaction. */

@@ -22,13 +22,16 @@ export function warnAboutListJob({ colsep, job: { command = '', http } }: BatchS
   ].filter((warning) => typeof warning === 'string');
 }
 
-export function summariseList({ job: { command } }: BatchSpec, facts: ListFacts): ListSummary {
-  const { lines, repeats, dashAt, legacyAt } = facts;
+export function summariseList({ job: { command, http } }: BatchSpec, facts: ListFacts): ListSummary {
+  const { lines, repeats, dashAt, spaceAt, legacyAt } = facts;
   const endsOptions = [command ?? '--'].flat().some((text) => /(^|\s)--(\s|$)/.test(text));
   const warnings = [
     dashAt !== null &&
       !endsOptions &&
       `Line ${formatCount(dashAt)} starts with a dash, so the program may take it for an option. Most programs stop looking for options after a word of two dashes.`,
+    spaceAt !== null &&
+      http?.url !== '{}' &&
+      `Line ${formatCount(spaceAt)} starts or ends with a space, which is kept.`,
     legacyAt !== null &&
       `Line ${formatCount(legacyAt)} is not UTF-8, and was read as Windows-1252. If it names a file, that name may not be found.`,
   ];
