@@ -60,8 +60,9 @@ for (const hasEngine of [true, false])
       report(
         Object.fromEntries(SIZES.map((size, index) => [`${size} lines, ${figure}`, medians[index] ?? NaN])),
       );
-      const [small = NaN, large = NaN] = medians;
+      // Node's heap and SQLite's cache are still growing to their working size in the shortest list.
+      const [, small = NaN, large = NaN] = medians;
       if (figure.endsWith('MB'))
-        checkTarget(`${figure} for ten times the lines`, large / small, { atMost: 1.5 });
+        checkTarget(`${figure} for three times 100,000 lines`, large / small, { atMost: 1.2 });
     }
   });

@@ -108,3 +108,22 @@ test('a list that was taken gets each of its jobs once, in order, although the e
   expect(countStored(sandbox)).toEqual({ lists: 1, lines: 10_000, batches: 1, jobs: 10_000 });
   expect(await sandbox.json('show', '10000')).toMatchObject({ name: '9999' });
 });
+
+test('a restore brings back a list with its waiting lines', async () => {
+  const sandbox = createSandbox();
+  await inBash(
+    sandbox,
+    `printf 'b\\na' | lull each --from - -- 'echo {} >> log'; lull queue set default --concurrency 1`,
+  );
+  const backup = sandbox.path('backup.db');
+  for (const line of [
+    `backup ${backup}`,
+    'batch cancel list',
+    'batch remove list',
+    `restore ${backup}`,
+    'restore --resume',
+    'drain',
+  ])
+    expect(await sandbox.lull(...line.split(' '))).toMatchObject({ code: 0 });
+  expect([loggedIn(sandbox), countStored(sandbox).lines]).toEqual([['b', 'a'], 2]);
+});

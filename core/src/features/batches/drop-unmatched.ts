@@ -22,8 +22,8 @@ const UNMARK = `
   UPDATE batch_files INDEXED BY batch_files_by_job SET unmatched = 0 WHERE job_id = ? AND unmatched
   RETURNING batch_id AS batchId, rel`;
 
-function dropFile(context: QueueContext, batchId: number, rel: string): void {
-  const reason = context.catalog.number('SELECT 1 AS value FROM batch_lists WHERE batch_id = ?', batchId)
+function dropFile(context: QueueContext, batchId: number, rel: string, reason?: string): void {
+  reason ??= context.catalog.number('SELECT 1 AS value FROM batch_lists WHERE batch_id = ?', batchId)
     ? 'The line has left the list of its batch'
     : 'The file no longer matches the patterns or filters of its batch';
   forgetFile(context, batchId, rel, reason);
@@ -82,11 +82,16 @@ export async function listUnmatched(
  * transaction. A running file is left to `dropAfterRun`. A done file stays, so that it is not done again if the patterns
  * take it back.
  */
-export function dropFiles(context: QueueContext, batchId: number, rels: Iterable<string>): void {
+export function dropFiles(
+  context: QueueContext,
+  batchId: number,
+  rels: Iterable<string>,
+  reason?: string,
+): void {
   for (const rel of rels) {
     const state = findFile(context, batchId, rel)?.state;
     if (state === 'running') context.catalog.sql(MARK).run(batchId, rel);
-    else if (state && state !== 'succeeded') dropFile(context, batchId, rel);
+    else if (state && state !== 'succeeded') dropFile(context, batchId, rel, reason);
   }
 }
 

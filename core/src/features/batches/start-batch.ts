@@ -18,6 +18,7 @@ import { forgetGoneFiles } from './gone-files.ts';
 import { requireLines } from './lists/preview.ts';
 import { withList, type ListInput } from './lists/receive.ts';
 import { chooseListsToRead, type ReceivedList } from './lists/store.ts';
+import { dropUnfitLines } from './lists/unfit-lines.ts';
 import { adoptTrialResults, followMovedFolder } from './made-results.ts';
 import { createMatcher } from './matcher.ts';
 import { requireDoneFiles, requireWaitingFiles, withFolder } from './moved-folder.ts';
@@ -117,6 +118,7 @@ export function saveBatch(context: QueueContext, resolved: ResolvedBatch): Saved
   // Its user has made it their own, and no file may overwrite that unasked.
   if (changes.length > 0) context.catalog.sql('UPDATE batches SET taken_out = 0 WHERE id = ?').run(row.id);
   const altersJobs = changes.some(changesJobs) || known.spec.job.path !== row.spec.job.path;
+  if (altersJobs) dropUnfitLines(context, row);
   return { ...saved, changes, updated: altersJobs ? updateWaitingJobs(context, row) : 0 };
 }
 

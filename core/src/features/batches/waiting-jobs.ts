@@ -11,6 +11,7 @@ import { planJob } from '../../tasks/job-plan.ts';
 import { itemOf } from './batch-item.ts';
 import { findFile } from './file-jobs.ts';
 import { fileJobSpec } from './file-job-spec.ts';
+import { createLineCheck } from './lists/line-chunks.ts';
 import { guardOf } from './made-results.ts';
 import { findResultsDrive, needingDrive } from './results-drive.ts';
 import { findBatch, selectBatches, type BatchRow } from './store.ts';
@@ -25,10 +26,16 @@ function createDefiner(context: QueueContext, batch: BatchRow): (job: OwnedJob) 
   const { name, spec } = batch;
   const drive = findResultsDrive(context, spec);
   const { task, payload, options } = planJob(needingDrive(fileJobSpec(spec), drive));
-  const { template } = toTemplate(task, payload, options);
+  // A template's payload must be valid, and each job has an address of its own.
+  const { template } = toTemplate(
+    task,
+    { ...payload, ...(spec.job.http && { url: 'http://host/' }) },
+    options,
+  );
+  const isUnfit = createLineCheck(spec);
   return (job) => {
     const rel = fileOf(context, job);
-    if (rel === undefined) return undefined;
+    if (rel === undefined || isUnfit(rel)) return undefined;
     const item = itemOf(spec, rel);
     const { file } = item;
     const { needs = [] } = decodeGate(job.gate);

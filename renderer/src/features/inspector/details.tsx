@@ -38,6 +38,7 @@ function CommandFacts({
       facts={{
         Command: code(formatCommand(payload.command)),
         File: code(payload.file?.path),
+        Line: code(payload.line),
         Folder: code(payload.cwd),
         ...optionFacts(payload),
         'Runs under': fallbackShell ? describeFallbackShell(fallbackShell) : null,
@@ -54,7 +55,9 @@ function Payload({ job, fallbackShell }: Props): ReactNode {
   if (known && 'command' in known) return <CommandFacts payload={known} fallbackShell={fallbackShell} />;
   if (known) {
     const options = optionFacts({ ...known, method: null });
-    return <Facts facts={{ Request: code(`${known.method} ${known.url}`), ...options }} />;
+    return (
+      <Facts facts={{ Request: code(`${known.method} ${known.url}`), Line: code(known.line), ...options }} />
+    );
   }
   const batch = kind === 'batch' && jobSpec.pick({ batch: true }).loose().safeParse(payload).data?.batch;
   if (batch)

@@ -26,7 +26,7 @@ const NEVER_CHANGES: FileFacts = {
 };
 
 /** Returns a function that says why a line can get no job. An empty word for a missing column could name another file. */
-function createLineCheck({ colsep, job }: BatchSpec): (line: string) => LineProblem | undefined {
+export function createLineCheck({ colsep, job }: BatchSpec): (line: string) => LineProblem | undefined {
   const { command = [], http, out = [], expect = [] } = job;
   const columns =
     colsep === undefined ? 0 : lastColumnIn([command, http?.url ?? [], http?.body ?? [], out, expect].flat());

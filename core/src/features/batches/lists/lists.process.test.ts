@@ -6,10 +6,10 @@ import { serve } from '../../../../test/http-server.ts';
 import { countStored, loggedIn, NOTHING_STORED, numbered, pasted } from '../../../../test/lists.ts';
 import { startRemoteHost } from '../../../../test/remote.ts';
 import { until } from '../../../../test/sandbox.ts';
-import { LIMITS, MINUTE, type Input } from '../../../contract/index.ts';
+import { DAY, LIMITS, MINUTE, type Input } from '../../../contract/index.ts';
 import type { HostOptions } from '../../../host/host.ts';
 import { readListFile } from '../../../readers/list-lines.ts';
-import { TestClock } from '../../../timers/test-clock.ts';
+import { createTestClock } from '../../../timers/test-clock.ts';
 
 type More = Partial<Input<'batches.start'>>;
 
@@ -163,7 +163,7 @@ test('an edit reaches the waiting lines, a cancel stays until a resume, and a re
   const { spec } = await give(['a,1', 'b,2', 'c'], LATER);
   await call('batches.pause', { name: 'list' });
   const edited = { ...spec, colsep: ',', job: { command: 'echo {2}{1} >> log' } };
-  expect(await call('batches.edit', { name: 'list', opened: spec, edited })).toMatchObject({ updated: 3 });
+  expect(await call('batches.edit', { name: 'list', opened: spec, edited })).toMatchObject({ updated: 2 });
   expect(await end()).toMatchObject({
     total: 2,
     problems: [{ path: 'line 3', message: '"c" lacks a column that a placeholder names' }],
@@ -218,15 +218,34 @@ test('a pass of a job reads the file again and runs the hooks, and fails with th
 });
 
 test('a pass of a job repeats all the lines that were piped in, also after their jobs are pruned and the engine restarts', async () => {
-  const { run, host, call, logged, sandbox } = await start();
-  await run(['a', 'b'], { again: true });
-  await run(['c'], { again: true });
-  await call('jobs.prune', { olderThanMs: 0 });
+  const clock = createTestClock(Date.now());
+  const { host, call, logged, sandbox } = await start({ clock });
+  const succeeded = () => clock.advance(100).then(async () => (await call('jobs.count', {})).succeeded);
+  for (const lines of [['a', 'b'], ['c']]) {
+    await call('batches.start', pasted(sandbox, lines, { again: true }));
+    await expect.poll(succeeded).toBe(lines.length === 2 ? 2 : 3);
+  }
+  await call('settings.set', { keepForMs: DAY });
+  // In steps, as pruning doubts a clock that leaps.
+  for (let step = 0; step < 4; step += 1) {
+    clock.jump(DAY / 3);
+    await clock.advance(15_000);
+  }
+  await expect.poll(succeeded).toBe(0);
   await host.stop('wait');
   const next = await startHosted({}, sandbox);
   await next.finished(await next.add({ batch: 'list' }));
   await ended(next, 'list');
   expect(logged().join('')).toBe('abcabc');
+});
+
+test('a list halts after its failures, and a copy of its job keeps the line and its columns', async () => {
+  const { give, get, call, finished, logged } = await start();
+  await give(['bad,1', 'bad,2', 'ok,3'], { colsep: ',', haltAfter: 2, job: { command: UNLESS_BAD } });
+  await expect.poll(get).toMatchObject({ state: 'paused', counts: { failed: 2, pending: 1 } });
+  expect((await get()).warning).toMatch(/2 .*lines/);
+  await finished((await call('jobs.copy', { id: 2, changes: { command: 'echo {2} >> log' } })).id);
+  expect(logged()).toEqual(['bad,1', 'bad,2', '2']);
 });
 
 test('a list waits for its working folder, and its file follows that folder when it has moved', async () => {
@@ -316,7 +335,7 @@ test('a file that changes while it is read is refused', async () => {
 });
 
 test('what a client had sent before it went silent is dropped, also by the next engine, and no batch can take half of it', async () => {
-  const clock = new TestClock('2027-03-02T09:00:00Z');
+  const clock = createTestClock('2027-03-02T09:00:00Z');
   const { call, host, sandbox } = await start({ clock });
   const { sent } = await call('batches.sendLines', { lines: [{ number: 1, text: 'a' }] });
   await clock.advance(MINUTE);
