@@ -74,7 +74,7 @@ test('they stay text for a config file that is applied unchanged, and for an exp
   const declare = (run: string) =>
     sandbox.write(
       'lull.json',
-      JSON.stringify({ batches: { sums: { folder: 'in', queue: 'default', run } } }),
+      JSON.stringify({ batches: { sums: { folder: 'in', cwd: 'in', queue: 'default', run } } }),
     );
   const stored = async (on = sandbox) => (await on.json('batch', 'show', 'sums')).spec;
   await sandbox.json('apply', declare(COMMAND), '--adopt');
@@ -105,7 +105,7 @@ test('a new batch fills them in, in its command, its hooks and its expectations,
     '--finally',
     'echo {reldir} >> ../seen',
   ];
-  await sandbox.json('each', 'in', ...options, '--', command);
+  await sandbox.json('each', 'in', '--cwd', 'in', ...options, '--', command);
   await sandbox.json('drain');
   expect(sandbox.read('seen').trim().split('\n').sort()).toEqual([
     '.',

@@ -173,3 +173,22 @@ test("a schedule's job and a workflow's step have results, with no engine but a 
   await sandbox.json('drain');
   expect([sandbox.read('a'), sandbox.read('c'), leftovers(sandbox)]).toEqual(['one\n', 'two\n', []]);
 });
+
+test("a batch's result does not replace a file that appears while it waits or runs, and an empty file's copy counts", async () => {
+  const { sandbox, call, expectJob } = await setUp();
+  for (const name of ['a', 'b', 'c']) sandbox.write(`in/${name}`, name === 'c' ? '' : name);
+  await call('queues.set', { name: 'default', concurrency: 1 });
+  const command = `echo {name} >> runs; ${until('go')}; cp {} {out}`;
+  await call('batches.start', {
+    folder: sandbox.path('in'),
+    job: { command, out: 'out/{name}', cwd: sandbox.work, queue: 'default' },
+  });
+  await expect.poll(() => sandbox.read('runs')).toBe('a\n');
+  for (const name of ['out/a', 'out/b', 'go']) sandbox.write(name, 'mine');
+
+  for (const id of [1, 2])
+    await expectJob(id, { state: 'failed', reason: expect.stringContaining('its batch did not make it') });
+  await expectJob(3, { state: 'succeeded', outPath: sandbox.path('out/c') });
+  expect(['out/a', 'out/b', 'runs'].map((name) => sandbox.read(name))).toEqual(['mine', 'mine', 'a\nc\n']);
+  expect([existsSync(sandbox.path('out/c')), leftovers(sandbox)]).toEqual([true, []]);
+});
