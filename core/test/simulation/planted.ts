@@ -2,6 +2,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PLANTED_ORDER_FAULTS } from './order/planted.ts';
+import { PLANTED_EDIT_FAULTS } from './planted-edits.ts';
 import { CORE, runSeeds } from './pool.ts';
 import { PLANTED_RATE_FAULTS } from './rates/planted.ts';
 import type { Check, SeedResult } from './common/trace.ts';
@@ -186,6 +187,7 @@ export const PLANTED_FAULTS: PlantedFault[] = [
     wrong: 'return failed > limit;',
   },
   ...PLANTED_RATE_FAULTS,
+  ...PLANTED_EDIT_FAULTS,
   ...PLANTED_ORDER_FAULTS,
 ];
 

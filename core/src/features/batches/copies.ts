@@ -2,10 +2,13 @@
 // waits while it runs. Its gate makes it wait for whatever else has the file.
 import { tryOr, type CommandPayload } from '../../contract/index.ts';
 import type { QueueContext, Wait } from '../../queue/context.ts';
-import { addToGate } from '../../queue/store/edit-job.ts';
+import { addToGate, readDefinition } from '../../queue/store/edit-job.ts';
 import { waitForTurn } from '../../queue/store/gates.ts';
 import { readPayload, requireJob } from '../../queue/store/job-reader.ts';
-import { findBatch } from './store.ts';
+import { updateDefinition, writeDefinition } from '../../queue/store/redefine.ts';
+import { findFile } from './file-jobs.ts';
+import { findMade } from './made-results.ts';
+import { findBatch, selectBatches, type BatchRow } from './store.ts';
 
 /** No batch has this name, so saving a batch cancels no copy, and a copy that waits holds none up. */
 const NO_BATCH = '';
@@ -38,6 +41,31 @@ function findItem(context: QueueContext, jobId: number): Item | undefined {
   return { folder, rel };
 }
 
+const listBatchesOn = (context: QueueContext, folder: string): BatchRow[] =>
+  selectBatches(context, `spec ->> 'folder' = ?`, folder);
+
+/** Lets a copy replace these results. One that has no such list may replace any file already. */
+function allowReplacing(context: QueueContext, copyId: number, stamps: string[]): void {
+  const job = readDefinition(context, copyId);
+  const payload = JSON.parse(job.payload) as Pick<CommandPayload, 'replaces'>;
+  if (!payload.replaces || stamps.length === 0) return;
+  const replaces = [...new Set([...payload.replaces, ...stamps])];
+  writeDefinition(context, copyId, { ...job, payload: JSON.stringify({ ...payload, replaces }) }, true);
+}
+
+const COPIES = `SELECT job_id FROM batch_trials WHERE batch = '${NO_BATCH}' AND folder = :folder AND rel = :rel`;
+
+/** Call when a job has made a file's result, which the file's job and its copies may each replace in turn. */
+export function shareResult(context: QueueContext, jobId: number, item: Item, stamp: string): void {
+  const copies = context.catalog.sql<number>(COPIES).pluck().all(item);
+  for (const id of copies) allowReplacing(context, id, [stamp]);
+  if (!copies.includes(jobId)) return;
+  for (const batch of listBatchesOn(context, item.folder)) {
+    const own = findFile(context, batch.id, item.rel);
+    if (own?.state === 'pending') updateDefinition(context, own.jobId);
+  }
+}
+
 /** Call in the transaction that adds a copy of any job. */
 export function keepCopyApart(context: QueueContext, originalId: number, copyId: number): void {
   const item = findItem(context, originalId);
@@ -45,6 +73,14 @@ export function keepCopyApart(context: QueueContext, originalId: number, copyId:
   const insert = 'INSERT OR REPLACE INTO batch_trials (job_id, batch, folder, rel) VALUES (?, ?, ?, ?)';
   context.catalog.sql(insert).run(copyId, NO_BATCH, item.folder, item.rel);
   addToGate(context, copyId, { copy: copyId });
+  const made = listBatchesOn(context, item.folder).flatMap((batch) =>
+    findMade(context, batch, 'rel', item.rel),
+  );
+  allowReplacing(
+    context,
+    copyId,
+    made.map(({ stamp }) => stamp),
+  );
 }
 
 // It also waits for jobs that have not started, or one claim could take both.

@@ -1,6 +1,7 @@
 import type { QueueContext } from '../../queue/context.ts';
 import { updateDefinition } from '../../queue/store/redefine.ts';
 import { findResultPath, type ResultFields } from '../../tasks/staging/result-path.ts';
+import { shareResult } from './copies.ts';
 import { findFile } from './file-jobs.ts';
 import { recordMade } from './made-results.ts';
 import { selectBatches } from './store.ts';
@@ -25,6 +26,7 @@ export function followResult(
   const folder = batch?.spec.folder ?? job.folder;
   if (folder === null) return;
   recordMade(context, { id: batch?.id, folder }, { path, rel, stamp });
+  shareResult(context, jobId, { folder, rel }, stamp);
 
   // The job that waited for a trial has to know the trial's result as the batch's own.
   const waiting = batch && findFile(context, batch.id, rel);

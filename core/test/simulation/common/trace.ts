@@ -108,6 +108,8 @@ export const COUNTED = [
   'schedules removed',
   'backfills',
   'configs applied',
+  'jobs edited',
+  'jobs copied',
   'jobs retried',
   'jobs cancelled',
   'jobs pruned',

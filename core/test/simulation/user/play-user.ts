@@ -6,6 +6,7 @@ import { checkBatches, findOutdatedBatch, findUndoneFile, findUnwatchedFile } fr
 import { addBatch, BATCH_MOVES, followFolder, startPass } from './batch-moves.ts';
 import { define, definitionOf, specOf } from './definitions.ts';
 import { DISMISS_MOVE } from './dismiss-moves.ts';
+import { EDIT_MOVES } from './edit-moves.ts';
 import { FILE_MOVES } from './file-moves.ts';
 import { checkOwedHooks } from './hook-model.ts';
 import { checkHeldRuns, HOURS_MOVE, QUEUES_WITH_HOURS, setHours, stopLongRun } from './holding-moves.ts';
@@ -114,6 +115,7 @@ export async function playUser(simulation: UserSimulation): Promise<void> {
   const { random, model, trace, trueNow: start } = simulation;
   const moves: UserMove[] = [
     ...JOB_MOVES,
+    ...EDIT_MOVES,
     ...SCHEDULE_MOVES,
     ...BATCH_MOVES,
     ...FILE_MOVES,

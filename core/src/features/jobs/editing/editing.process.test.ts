@@ -320,6 +320,25 @@ test("copies of a file's job take turns with it, hold its batch while they run, 
   expect(await ended(hosted)).toMatchObject({ total: 1, done: 0, counts: { failed: 1 } });
 });
 
+test("a copy and its batch replace each other's result, and never a file that neither made", async () => {
+  const hosted = await withFiles('a');
+  const { call, finished, sandbox } = hosted;
+  const job = { out: '../out/{name}' };
+  await call('batches.start', specOf(hosted, `${until('../go')}; echo own > {out}`, { name: 'in', job }));
+  await expect.poll(async () => (await call('jobs.list', {})).items).toHaveLength(1);
+  const copy = async (word: string) =>
+    (await call('jobs.copy', { id: 1, changes: { command: `echo ${word} > {out}` } })).id;
+  const resultAfter = async (id: number) => [(await finished(id)).state, sandbox.read('out/a')];
+  const early = await copy('early');
+  sandbox.write('go');
+  expect(await resultAfter(early)).toEqual(['succeeded', 'early\n']);
+  expect(await resultAfter(await copy('late'))).toEqual(['succeeded', 'late\n']);
+  await call('jobs.retry', { ids: [1], anyState: true });
+  expect(await resultAfter(1)).toEqual(['succeeded', 'own\n']);
+  sandbox.write('out/a', 'by hand');
+  expect(await resultAfter(await copy('last'))).toEqual(['failed', 'by hand']);
+});
+
 test("a copy of a list's job keeps its line, also in a new address", async () => {
   const { call, sandbox } = await atRest();
   const from = sandbox.write('list', 'a b\n');

@@ -9,10 +9,17 @@ import {
 } from '../../../contract/index.ts';
 import type { JobDefinition, QueueContext } from '../../../queue/context.ts';
 import { decodeGate } from '../../../queue/gate.ts';
+import type { SubjectRule } from '../../../queue/task.ts';
 import { fillRequest } from '../../../tasks/http/line-request.ts';
 import type { JobPlan } from '../../../tasks/job-plan.ts';
 import { planAnyJob } from '../../planning/plan-any-job.ts';
 import { readSpec } from './stored-spec.ts';
+
+/** The drive that its file was on may be away now, so the subject is not read from the disk again. */
+function storedSubject({ subject, subjectPlace }: JobDefinition): SubjectRule<unknown> {
+  const stored = subject === null ? undefined : { name: subject, place: subjectPlace ?? undefined };
+  return { of: () => stored, isGone: () => false };
+}
 
 /** Only the program that defined the task can check its payload, so that stays as it is. */
 function planTask(job: JobDefinition, patch: SpecPatch): JobPlan {
@@ -26,13 +33,11 @@ function planTask(job: JobDefinition, patch: SpecPatch): JobPlan {
   }
   const { name, queue, priority, attempts, backoffMs, onCrash, lock } = patchSpec(readSpec(job), patch);
   const { needs, here } = decodeGate(job.gate);
-  const subject =
-    job.subject === null ? undefined : { name: job.subject, place: job.subjectPlace ?? undefined };
   return {
     task: {
       kind: job.kind,
       payload: { parse: (value) => value },
-      subject: { of: () => subject, isGone: () => false },
+      subject: storedSubject(job),
     },
     payload: JSON.parse(job.payload) as object,
     options: { name, queue, priority, attempts, backoffMs, onCrash, lock, gate: { needs, here } },
@@ -73,7 +78,13 @@ export function specAfter(job: JobDefinition, patch: SpecPatch): JobSpec | undef
 export function planChanges(context: QueueContext, job: JobDefinition, patch: SpecPatch): JobPlan {
   const spec = specAfter(job, patch);
   if (!spec) return planTask(job, patch);
-  const { bodyFrom } = JSON.parse(job.payload) as { bodyFrom?: string };
+  const { bodyFrom, file } = JSON.parse(job.payload) as { bodyFrom?: string; file?: object };
+  if (file && spec.command === undefined)
+    throw new LullError(
+      'invalid',
+      "Only a command can work on a batch's file.",
+      'Give a command, or add a new job.',
+    );
   if (bodyFrom !== undefined && spec.http && spec.http.body === undefined) {
     const message = `Its body is the result of step "${bodyFrom}", which only its workflow has.`;
     throw new LullError('invalid', message, 'Give the copy a body.');
@@ -84,7 +95,7 @@ export function planChanges(context: QueueContext, job: JobDefinition, patch: Sp
     need.type === 'path' && need.mounted ? [need.path] : [],
   );
   return {
-    task,
+    task: task.subject ? { ...task, subject: storedSubject(job) } : task,
     payload: {
       ...payload,
       ...((spec.command ?? spec.http) && readBatchFields(job)),
