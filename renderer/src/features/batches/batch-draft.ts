@@ -135,7 +135,9 @@ export function readBatch(form: BatchDraft): { spec: BatchSpec; errors: FieldErr
     );
   const { out: ofResult, ...ofJob } = typed.errors;
   if (ofResult) fields.refuse('resultName', ofResult);
-  if (draft.kind === 'command' && draft.out === '' && WRITES_OUT.test(draft.command))
+  // A stored command with no result has {out} as text, and its other settings must stay open to change.
+  const hasOutAsText = draft.base?.out === undefined && draft.base?.command === job.command;
+  if (draft.kind === 'command' && draft.out === '' && !hasOutAsText && WRITES_OUT.test(draft.command))
     fields.refuse('resultsFolder', 'The command writes to {out}, so choose a folder for its results.');
   const spec: BatchSpec = {
     name: fields.optional('title', trimmed),

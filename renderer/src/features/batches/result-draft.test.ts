@@ -18,6 +18,15 @@ test('a command that writes to {out} needs a results folder, and any other does 
   expect([spec.job.out, errors]).toEqual([undefined, {}]);
 });
 
+test('a stored batch that has {out} as text can be edited, while its command stays', () => {
+  for (const command of ['echo {out} {}', ['echo', '{out}', '{}']]) {
+    const spec = { folder: '/photos', job: { command } };
+    const opened = batchDraftOf({ name: 'a', folder: '/photos', queue: 'idle', spec });
+    expect(readBatch({ ...opened, excludes: 'x' }).errors).toEqual({});
+    expect(readBatch({ ...opened, command: 'cp {} {out}' }).errors).toHaveProperty('resultsFolder');
+  }
+});
+
 test.each([
   ['resized/{rel}', 'resized', ''],
   ['converted/{reldir}/{stem}.mp4', 'converted', 'mp4'],
