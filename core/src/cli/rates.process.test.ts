@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { serve } from '../../test/http-server.ts';
 import type { Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
-import type { Job } from '../contract/index.ts';
+import { DAY, type Job } from '../contract/index.ts';
 
 const waitOf = async (sandbox: Sandbox, id: number): Promise<unknown> =>
   ((await sandbox.json('show', String(id))) as Job).waitReason;
@@ -47,10 +47,24 @@ test('a used rate outlasts the engine, a restore of an earlier backup, and the r
 
 test('a bad rate is refused with its fix, on the command line and at its line of a file', async () => {
   const sandbox = createSandbox();
-  expect((await sandbox.lull('queue', 'set', 'api', '--rate', '0.5/s')).stderr).toContain('Write 0.5/s as 1/2s');
+  expect((await sandbox.lull('queue', 'set', 'api', '--rate', '0.5/s')).stderr).toContain(
+    'Write 0.5/s as 1/2s',
+  );
   sandbox.write('lull.yaml', 'queues:\n  api:\n    rate: 2\n');
   expect((await sandbox.lull('apply', 'lull.yaml')).stderr).toMatch(/lull\.yaml.*3.*"2" is not a rate/s);
   sandbox.write('lull.yaml', 'queues:\n  api:\n    rate: 2/s\n    remote: redis://127.0.0.1:1\n');
   expect((await sandbox.lull('apply', 'lull.yaml')).stderr).toContain('A remote queue cannot have a rate');
   expect((await sandbox.lull('queue', 'list')).stdout).not.toContain('api');
+}, 120_000);
+
+test('a process whose wall clock is two days ahead gets no fresh allowance', async () => {
+  const sandbox = createSandbox();
+  await sandbox.json('queue', 'set', 'default', '--rate', '1/1d');
+  for (let job = 0; job < 2; job += 1) await sandbox.json('add', '--', 'true');
+  await sandbox.json('drain', '--max-jobs', '1');
+  const ahead = sandbox.write('ahead.cjs', `const { now } = Date; Date.now = () => now() + ${2 * DAY};`);
+  sandbox.env.NODE_OPTIONS = `--require ${JSON.stringify(ahead)}`;
+  const { createdAt } = (await sandbox.json('add', '--', 'true')) as Job;
+  expect(Date.parse(createdAt)).toBeGreaterThan(Date.now() + DAY);
+  expect(await sandbox.json('drain', '--for', '200ms')).toMatchObject({ completed: 0, stopped: 'deadline' });
 }, 120_000);
