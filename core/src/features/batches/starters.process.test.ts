@@ -1,8 +1,10 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { expect, test, vi } from 'vitest';
 import { withFiles } from '../../../test/batches.ts';
 import type { Hosted } from '../../../test/hosted.ts';
+import { AWKWARD_STEMS, cutShort, drawPicture, filmVideo } from '../../../test/media/media-folder.ts';
 import type { Batch, BatchSpec } from '../../contract/index.ts';
 
 const ODD_NAMES = ["it's $(here) 100%d [1].", '-dash.', `${'long'.repeat(61)}.`];
@@ -10,6 +12,8 @@ const ODD_NAMES = ["it's $(here) 100%d [1].", '-dash.', `${'long'.repeat(61)}.`]
 async function specOf({ call, sandbox }: Hosted, id: string): Promise<BatchSpec> {
   const starter = (await call('batches.starters', {})).find((each) => each.id === id);
   if (starter?.missing !== null) throw new Error(starter?.missing ?? `There is no starter ${id}.`);
+  // The engine is in this process, and would otherwise put backups in the real home folder.
+  vi.stubEnv('HOME', sandbox.userHome);
   // The test's machine need not be online.
   return { ...starter.spec, folder: sandbox.path('in'), job: { ...starter.spec.job, needs: [] } };
 }
@@ -27,46 +31,69 @@ async function run(hosted: Hosted, id: string): Promise<Batch> {
 const list = ({ sandbox }: Hosted, folder: string): string[] => readdirSync(sandbox.path(folder)).sort();
 const backupOf = ({ sandbox }: Hosted, name: string): string => `../user/Backups${sandbox.path(name)}`;
 
-const drawPicture = (format: string): Buffer =>
-  execFileSync('convert', [
-    '-seed',
-    '1',
-    '-size',
-    '2200x16',
-    'xc:',
-    '+noise',
-    'Random',
-    '-depth',
-    '8',
-    `${format}:-`,
-  ]);
-
-test('resizing makes a smaller copy of each format, whatever its name', async () => {
+test('resizing makes a smaller copy of each format and page in a mirrored tree, whatever its name', async () => {
   const hosted = await withFiles();
-  const names = [...ODD_NAMES.map((stem) => `${stem}jpg`), 'a.png', 'a.tif', 'a.webp'].sort();
-  for (const name of names) hosted.sandbox.write(`in/${name}`, drawPicture(name.split('.')[1] ?? ''));
-  expect((await run(hosted, 'resize')).counts).toMatchObject({ succeeded: names.length, failed: 0 });
-  expect(list(hosted, 'in/resized')).toEqual(names);
-  const made = names.map((name) => {
-    const input = readFileSync(hosted.sandbox.path(`in/resized/${name}`));
-    return execFileSync('identify', ['-format', '%m %w', '-'], { input, encoding: 'utf8' });
-  });
-  expect(made).toEqual(['JPEG', 'PNG', 'TIFF', 'WEBP', 'JPEG', 'JPEG'].map((format) => `${format} 2048`));
+  const made = new Map([
+    ...AWKWARD_STEMS.map((stem) => [`%d [0]/${stem}.jpg`, 'JPEG 2048;'] as const),
+    ['a.png', 'PNG 2048;'],
+    ['100%d.tif', 'TIFF 2048;TIFF 2048;'],
+    ['b/c/a.webp', 'WEBP 2048;'],
+  ]);
+  for (const rel of made.keys()) hosted.sandbox.write(`in/${rel}`, drawPicture(rel.split('.')[1] ?? '', 1));
+  expect((await run(hosted, 'resize')).counts).toMatchObject({ succeeded: made.size, failed: 0 });
+  for (const [rel, expected] of made) {
+    const input = readFileSync(hosted.sandbox.path(`in/resized/${rel}`));
+    const found = execFileSync('identify', ['-format', '%m %w;', '-'], { input, encoding: 'utf8' });
+    expect([rel, found]).toEqual([rel, expected]);
+  }
+  expect(list(hosted, 'in/resized')).toEqual(['%d [0]', '100%d.tif', 'a.png', 'b']);
   expect(await run(hosted, 'resize')).toMatchObject({ taken: 0 });
+});
+
+test('converting makes an MP4 of each video, whatever its name, and reports its progress', async () => {
+  const hosted = await withFiles();
+  const { call, sandbox } = hosted;
+  const video = filmVideo('mkv', 1, 0.2, sandbox.path('scratch'));
+  for (const stem of AWKWARD_STEMS) sandbox.write(`in/%d [0]/${stem}.mkv`, video);
+  sandbox.write('in/long.mov', filmVideo('mov', 1, 2, sandbox.path('scratch')));
+  expect((await run(hosted, 'convert-videos')).counts).toMatchObject({ failed: 0 });
+  expect(list(hosted, 'in/converted/%d [0]')).toEqual(AWKWARD_STEMS.map((stem) => `${stem}.mp4`).sort());
+
+  const entries = ['-show_entries', 'stream=codec_name,width,pix_fmt', '-of', 'csv=p=0'];
+  const streams = execFileSync('ffprobe', ['-v', 'error', ...entries, sandbox.path('in/converted/long.mp4')]);
+  expect(String(streams)).toBe('h264,320,yuv420p\naac\n');
+  const [job] = (await call('jobs.list', { search: 'long.mov' })).items;
+  expect(job?.progress).toMatchObject({ unit: 'percent', note: expect.stringMatching(/^[12]s of 2s$/) });
+  expect(job?.progress?.done).toBeGreaterThan(90);
+});
+
+test('converting a video that is cut short, damaged or empty fails, and leaves nothing', async () => {
+  const hosted = await withFiles('text.mov');
+  const { sandbox } = hosted;
+  for (const format of ['mkv', 'mov', 'avi'] as const) {
+    const whole = filmVideo(format, 1, 1, sandbox.path('scratch'));
+    sandbox.write(`in/cut-${format}.${format}`, cutShort(whole));
+    sandbox.write(
+      `in/damaged-${format}.${format}`,
+      whole.fill(0xff, whole.length >> 1, (whole.length >> 1) + 4096),
+    );
+  }
+  sandbox.write('in/empty.mkv');
+  expect((await run(hosted, 'convert-videos')).counts).toMatchObject({ succeeded: 0, failed: 8 });
+  expect(
+    list(hosted, 'in').flatMap((name) => (name === 'converted' ? list(hosted, 'in/converted') : [])),
+  ).toEqual([]);
 });
 
 test('resizing a picture that is cut in half fails, leaves nothing, and keeps an earlier copy', async () => {
   const hosted = await withFiles('empty.jpg');
-  for (const format of ['jpg', 'png', 'tif', 'webp']) {
-    const whole = drawPicture(format);
-    hosted.sandbox.write(`in/a.${format}`, whole.subarray(0, whole.length / 2));
-  }
-  hosted.sandbox.write('in/resized/a.jpg', 'earlier');
+  hosted.sandbox.write('in/a.jpg', drawPicture('jpg', 1));
+  await run(hosted, 'resize');
+  const earlier = hosted.sandbox.read('in/resized/a.jpg');
+  for (const format of ['jpg', 'png', 'tif', 'webp'])
+    hosted.sandbox.write(`in/a.${format}`, cutShort(drawPicture(format, 1)));
   expect((await run(hosted, 'resize')).counts).toMatchObject({ succeeded: 0, failed: 5 });
-  expect([list(hosted, 'in/resized'), hosted.sandbox.read('in/resized/a.jpg')]).toEqual([
-    ['a.jpg'],
-    'earlier',
-  ]);
+  expect([list(hosted, 'in/resized'), hosted.sandbox.read('in/resized/a.jpg')]).toEqual([['a.jpg'], earlier]);
 });
 
 test.each([
@@ -80,7 +107,7 @@ test.each([
   sandbox.write(`${folder}/${result}`, 'earlier');
   const before = list(hosted, folder);
   await call('queues.set', { name: 'default', when: 'manual' });
-  await call('batches.start', await specOf(hosted, id));
+  await call('batches.start', { ...(await specOf(hosted, id)), overwrite: true });
   await expect.poll(() => call('batches.get', { name: 'in' })).toMatchObject({ counts: { pending: 1 } });
 
   // The real tool then waits in the middle of its input, until it is cancelled.
@@ -116,11 +143,11 @@ test('a backup copies every file with its time and mode, and a moved file to its
   expect(list(hosted, backupOf(hosted, 'in/new'))).toEqual(names);
 });
 
-test('a backup fails where a folder with files stands in the place of its copy', async () => {
+test('a backup is refused where a folder with files stands in the place of its copy', async () => {
   const hosted = await withFiles('was-a-folder');
   const folder = backupOf(hosted, 'in/was-a-folder');
   hosted.sandbox.write(`${folder}/kept`);
-  expect((await run(hosted, 'back-up')).counts.failed).toBe(1);
+  expect(await run(hosted, 'back-up')).toMatchObject({ refused: 1, health: 'incomplete' });
   expect([list(hosted, backupOf(hosted, 'in')), list(hosted, folder)]).toEqual([['was-a-folder'], ['kept']]);
 });
 
@@ -129,7 +156,6 @@ test('a backup of the home folder leaves out its own copies', async () => {
   const { call, sandbox } = hosted;
   sandbox.write('../user/a');
   const spec = { ...(await specOf(hosted, 'back-up')), name: 'in', folder: sandbox.userHome };
-  vi.stubEnv('HOME', sandbox.userHome);
   for (const taken of [1, 0]) {
     await call('batches.start', spec);
     expect(await finish(hosted)).toMatchObject({ taken, total: 1, counts: { succeeded: 1 } });
@@ -169,6 +195,21 @@ test('fetching gets new commits, and fails for a damaged repository or a lost re
     git('-C', 'in/sound', 'log', '-1', '--format=%s', ref),
   );
   expect(subjects).toEqual(['second\n', 'first\n']);
+});
+
+test("the manual's commands make the same batches as the starters", async () => {
+  const hosted = await withFiles();
+  const { call, sandbox } = hosted;
+  const manual = readFileSync(new URL('../../../../docs/batches.md', import.meta.url), 'utf8');
+  const script = /## Starters\n.*?```sh\n(.*?)```/s.exec(manual)?.[1] ?? '';
+  mkdirSync(sandbox.path('Photos'));
+  const lull = `lull() { '${process.execPath}' '${sandbox.launcher}' "$@"; }`;
+  await promisify(execFile)('sh', ['-ec', `${lull}\n${script}`], { cwd: sandbox.work, env: sandbox.env });
+  for (const { id, spec } of await call('batches.starters', {})) {
+    const command = String(spec.job.command).replace(/^magick/, 'convert');
+    const { spec: made } = await call('batches.get', { name: id });
+    expect(made).toMatchObject({ ...spec, job: { ...spec.job, command } });
+  }
 });
 
 test('no starter gets a warning, and one whose program is missing says so', async () => {

@@ -7,22 +7,6 @@ interface Recipe extends Omit<Starter, 'missing' | 'spec'> {
   spec: (program: string) => Starter['spec'];
 }
 
-/**
- * Runs `write`, which must fill the hidden file `$part`, and only then renames that to `result`. A failure or a cancel
- * removes the hidden file and keeps any earlier result. After a kill, the file's next run reuses it.
- */
-function inOnePiece(folder: string, result: string, write: string): string {
-  return [
-    `${folder} && part=.${result}.lull-part`,
-    // The longest names leave no room for more.
-    `{ touch "$part" 2>/dev/null || part=.$LULL_JOB_ID.lull-part; }`,
-    `trap 'rm -f "$part"' EXIT && trap 'exit 143' HUP INT TERM`,
-    write,
-    // Given a folder, mv would move the file into it and succeed.
-    `{ [ ! -d ./${result} ] || rmdir ./${result}; } && mv -f "$part" ./${result}`,
-  ].join(' &&\n');
-}
-
 const RECIPES: Recipe[] = [
   {
     id: 'back-up',
@@ -34,15 +18,12 @@ const RECIPES: Recipe[] = [
     spec: () => ({
       hidden: true,
       excludes: ['~/Backups'],
-      redoMoved: true,
+      // The copies there may be those of an earlier batch.
+      overwrite: true,
       job: {
-        // Lull flushes the drive of the original, and the copy is likely to be on another.
-        command: `${inOnePiece(
-          'mkdir -p "$HOME/Backups{dir}" && cd "$HOME/Backups{dir}"',
-          '{name}',
-          // An edit during a run does not make a file due again, so a copy that missed one must fail.
-          'cp -pf {} "$part" && cmp {} "$part"',
-        )} && sync ./{name} .`,
+        // An edit during a run does not make a file due again, so a copy that missed one must fail.
+        command: 'cp -p {} {out} && cmp {} {out}',
+        out: '~/Backups{dir}/{name}',
       },
     }),
   },
@@ -54,13 +35,9 @@ const RECIPES: Recipe[] = [
     packageName: 'coreutils',
     spec: (program) => ({
       excludes: ['*.sha256'],
-      redoMoved: true,
       job: {
-        command: inOnePiece(
-          'cd {dir}',
-          '{name}.sha256',
-          `${program === 'shasum' ? 'shasum -a 256' : program} ./{name} > "$part"`,
-        ),
+        command: `cd {dir} && ${program === 'shasum' ? 'shasum -a 256' : program} ./{name} > {out}`,
+        out: '{rel}.sha256',
       },
     }),
   },
@@ -68,22 +45,42 @@ const RECIPES: Recipe[] = [
     id: 'resize',
     title: 'Resize images',
     description:
-      'Saves a copy of each picture, at most 2,048 pixels a side, in a folder named "resized". The originals stay as they are.',
+      'Saves a copy of each picture, at most 2,048 pixels a side, in a folder named "resized", under the same subfolders. The originals stay as they are.',
     programs: ['magick', 'convert'],
     packageName: 'ImageMagick',
     spec: (program) => ({
       globs: ['*.{jpg,jpeg,png,tif,tiff,webp}'],
       excludes: ['resized'],
-      redoMoved: true,
       job: {
-        command: inOnePiece(
-          'cd {dir} && mkdir -p resized && cd ./resized',
-          '{name}',
-          // Uses standard input and output, because ImageMagick treats % and [ ] in a file name as instructions.
-          `{ said=$(${program} - -auto-orient -resize '2048x2048>' - < {} 2>&1 > "$part"); code=$?; } &&\n` +
-            // A JPEG that is cut short causes only a warning, and version 7 exits 0 even with -regard-warnings.
-            'printf %s "$said" >&2 && case $said in *warning/jpeg.c*) false ;; *) [ $code = 0 ] ;; esac',
-        ),
+        // ImageMagick takes %, [ ] and @ in a name as instructions, and given "-" it makes a copy that a kill leaves
+        // behind. It opens its output for reading too.
+        command: `${program} /dev/fd/0 -auto-orient -resize '2048x2048>' /dev/fd/1 < {} 1<> {out}`,
+        out: 'resized/{rel}',
+        // A JPEG that is cut short causes only a warning, and version 7 exits 0 even with -regard-warnings.
+        expect: ['no-output:warning/jpeg.c'],
+      },
+    }),
+  },
+  {
+    id: 'convert-videos',
+    title: 'Convert videos to MP4',
+    description:
+      'Saves a copy of each video, as H.264 with AAC sound, in a folder named "converted", under the same subfolders. The originals stay as they are.',
+    programs: ['ffmpeg'],
+    packageName: 'FFmpeg',
+    spec: () => ({
+      globs: ['*.{avi,m2ts,mkv,mov,mpeg,mpg,mts,webm,wmv}'],
+      job: {
+        command: [
+          'ffprobe -v error -show_entries format=duration -of default=nw=1 {} > "$LULL_PROGRESS" &&',
+          'ffmpeg -nostdin -v level+error -xerror -progress pipe:1 -i {} -sn',
+          // H.264 in the form that every player knows needs even sides.
+          "-vf 'pad=ceil(iw/2)*2:ceil(ih/2)*2' -pix_fmt yuv420p -c:v libx264 -c:a aac",
+          '-movflags +faststart -y {out} >> "$LULL_PROGRESS"',
+        ].join(' '),
+        out: 'converted/{reldir}/{stem}.mp4',
+        // Even with -xerror, ffmpeg exits 0 on a Matroska file that is cut short.
+        expect: ['no-output:[error]'],
       },
     }),
   },
