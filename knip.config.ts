@@ -21,7 +21,7 @@ const config: KnipConfig = {
       entry: [
         'scripts/build/{bundle-cli,bundle-keeper,library-types,old-keeper-path}.js',
         'scripts/package/after-pack.js',
-        'scripts/platforms/vm/guest/{logout,memory,power-cuts,priority,reboot,scopes,suspend}.js',
+        'scripts/platforms/vm/guest/{logout,media-cuts,memory,power-cuts,priority,reboot,scopes,suspend}.js',
         'scripts/test/rules/main.js',
         'electron/{main,preload}.ts',
         'renderer/src/main.tsx',

@@ -1,10 +1,12 @@
-// npm run crashes -- --kills N [--seed K] [--victims engine keeper both]
+// npm run crashes -- --kills N [--seed K] [--victims engine keeper both] [--media [--no-out]]
 import { randomInt } from 'node:crypto';
 import { Command, Option } from 'commander';
 import { wholeNumber } from '../../src/cli/input/arguments.ts';
 import { fields } from '../../src/cli/output/printing.ts';
 import { formatCount, messageOf } from '../../src/contract/index.ts';
+import { AWKWARD_STEMS } from '../media/media-folder.ts';
 import { PHASES } from './engine-process.ts';
+import { KILLS, MediaRun, REQUESTS, type MediaFindings } from './media-run.ts';
 import { kill, system } from './processes.ts';
 import { CrashRun, VICTIMS, type Findings, type Victim } from './crash-run.ts';
 
@@ -38,20 +40,43 @@ function describe({ kills, jobs, faults }: Findings): string {
   ]);
 }
 
+function describeMedia({ disturbances, files, looks, resultsChecked, rests, faults }: MediaFindings): string {
+  const tally = (names: readonly string[]): string => {
+    const made = disturbances.filter(({ what }) => names.includes(what));
+    const met = made.filter(({ metConversion }) => metConversion).length;
+    return `${made.length}: ${met} met a conversion, ${made.filter(({ metWrite }) => metWrite).length} a partly written file`;
+  };
+  return fields([
+    ['Files', `${files.sound} sound and ${files.corrupt} corrupt`],
+    ...[...KILLS, ...REQUESTS].map((what): [string, string] => [what, tally([what])]),
+    ['All kills', tally(KILLS)],
+    ['All others', tally(REQUESTS)],
+    ['Looks', `${formatCount(looks)}, which checked ${formatCount(resultsChecked)} results`],
+    ['Audits at rest', formatCount(rests)],
+    ['Faults', formatCount(faults.length)],
+  ]);
+}
+
 const {
   kills,
   victims,
+  media,
+  out,
   seed = randomInt(1_000_000),
 } = new Command('npm run crashes --')
   .description('Kills a real engine and its keepers under load, and checks that the guarantees hold.')
   .option('--kills <n>', 'how many times', wholeNumber(1), 100)
   .option('--seed <k>', 'picks the jobs, victims and moments (default: a random one)', wholeNumber(0))
   .addOption(new Option('--victims <names...>', 'kill these in turn, and not at random').choices(VICTIMS))
+  .addOption(
+    new Option('--media', 'convert pictures and videos, and also cancel and pause them').conflicts('victims'),
+  )
+  .option('--no-out', 'with --media: write results directly, to show that the audit then fails')
   .parse()
-  .opts<{ kills: number; victims?: Victim[]; seed?: number }>();
+  .opts<{ kills: number; victims?: Victim[]; media?: true; out: boolean; seed?: number }>();
 
-if (process.platform !== 'linux' && process.platform !== 'win32') {
-  console.error('The crash run needs Linux or Windows.');
+if (process.platform !== 'linux' && (media || process.platform !== 'win32')) {
+  console.error(`The crash run needs Linux${media ? '' : ' or Windows'}.`);
   process.exit(2);
 }
 
@@ -66,23 +91,47 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
 console.log(`Seed ${seed}`);
 const startedAt = performance.now();
 const elapsed = (): string => `${Math.round((performance.now() - startedAt) / 1000)} s`;
-const crashRun = new CrashRun(sandbox, seed);
-let faults: string[];
-try {
-  await crashRun.begin();
+
+async function repeat(killOnce: (count: number) => Promise<void>): Promise<void> {
   for (let count = 1; count <= kills; count += 1) {
-    const victim = victims?.[(count - 1) % victims.length];
-    await crashRun.killOnce(victim && [victim]);
+    await killOnce(count);
     if (count % 25 === 0) console.error(`${count} kills in ${elapsed()}`);
   }
-  await crashRun.finishWork();
-  const findings = await crashRun.audit();
-  console.log(`${describe(findings)}\nIt took ${elapsed()}.`);
-  ({ faults } = findings);
-} catch (error) {
-  faults = [messageOf(error)];
-  await crashRun.load.stop();
 }
+
+async function crashJobs(): Promise<string[]> {
+  const crashRun = new CrashRun(sandbox, seed);
+  try {
+    await crashRun.begin();
+    await repeat((count) => {
+      const victim = victims?.[(count - 1) % victims.length];
+      return crashRun.killOnce(victim && [victim]);
+    });
+    await crashRun.finishWork();
+    const findings = await crashRun.audit();
+    console.log(`${describe(findings)}\nIt took ${elapsed()}.`);
+    return findings.faults;
+  } catch (error) {
+    await crashRun.load.stop();
+    return [messageOf(error)];
+  }
+}
+
+async function crashConversions(): Promise<string[]> {
+  const mediaRun = new MediaRun(sandbox, seed, out);
+  try {
+    await mediaRun.begin({ pictures: AWKWARD_STEMS.length, videos: AWKWARD_STEMS.length, videoSeconds: 4 });
+    await repeat(() => mediaRun.killOnce());
+    const findings = await mediaRun.finish();
+    console.log(`${describeMedia(findings)}\nIt took ${elapsed()}.`);
+    return findings.faults;
+  } catch (error) {
+    mediaRun.stop();
+    return [messageOf(error)];
+  }
+}
+
+const faults = await (media ? crashConversions() : crashJobs());
 
 if (faults.length === 0) sandbox.remove();
 else {

@@ -57,6 +57,7 @@ export function makeDisks(folder, { root, node, checkout }) {
   copyNode(node, join(opt, 'node'));
   copyLull(checkout, join(opt, 'lull'));
   cpSync(join(ROOT, 'scripts/platforms/vm/guest'), join(opt, 'lull/guest'), { recursive: true });
+  cpSync(join(ROOT, 'core/test/media'), join(opt, 'lull/core/test/media'), { recursive: true });
   configureGuest(root);
   const images = [
     makeImage('system', '3G', '-d', root),

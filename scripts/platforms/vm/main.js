@@ -12,6 +12,7 @@ import { ensurePrograms } from '../../setup/system-packages.js';
 import { debianRoot } from './debian-root.js';
 import { makeDisks } from './disks.js';
 import { Machine } from './machine.js';
+import { testMediaCuts } from './media-cuts.js';
 import { parseOptions } from './options.js';
 import { testPowerCuts } from './power-cuts.js';
 import { inGuest, testReboot } from './systemd-tests.js';
@@ -25,6 +26,7 @@ const TESTS = {
   logout: inGuest('logout'),
   reboot: testReboot,
   'power-cuts': testPowerCuts,
+  'media-cuts': testMediaCuts,
 };
 
 /**
