@@ -16,14 +16,18 @@ export function JobActions({ job }: { job: Job }): ReactNode {
   const clicks = useRef(0);
 
   return (
-    <div className="flex items-center gap-2" onMouseDownCapture={({ detail }) => (clicks.current = detail)}>
-      {buttons.map(({ label, icon, run }) => (
+    <div
+      className="@container flex min-w-0 flex-1 items-center justify-end gap-2"
+      onMouseDownCapture={({ detail }) => (clicks.current = detail)}
+    >
+      {buttons.map(({ label, icon, run }, index) => (
         <Button
           key={label}
           icon={icon}
           onPress={({ pointerType }) => (pointerType !== 'mouse' || clicks.current < 2) && run()}
         >
-          {label}
+          {/* A narrow inspector has room only for the words of the first. */}
+          <span className={index > 0 ? '@max-[310px]:sr-only' : ''}>{label}</span>
         </Button>
       ))}
       {others.length > 0 && <ActionMenu name={`job ${job.id}`} actions={others} />}
