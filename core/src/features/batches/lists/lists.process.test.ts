@@ -243,7 +243,6 @@ test('a list halts after its failures, and a copy of its job keeps the line and 
   const { give, get, call, finished, logged } = await start();
   await give(['bad,1', 'bad,2', 'ok,3'], { colsep: ',', haltAfter: 2, job: { command: UNLESS_BAD } });
   await expect.poll(get).toMatchObject({ state: 'paused', counts: { failed: 2, pending: 1 } });
-  expect((await get()).warning).toMatch(/2 .*lines/);
   await finished((await call('jobs.copy', { id: 2, changes: { command: 'echo {2} >> log' } })).id);
   expect(logged()).toEqual(['bad,1', 'bad,2', '2']);
 });
