@@ -142,8 +142,7 @@ test('a period leaves out the jobs that ended before it, and Clear filters bring
 }) => {
   const history = beginHistory(sandbox, 3 * 3_600_000);
   await history.call('jobs.add', { name: 'earlier', command: 'true' });
-  await history.call('drains.start', {});
-  await expect.poll(async () => (await history.call('jobs.count', {})).succeeded).toBe(1);
+  await history.stayUp(60_000);
   await history.stop();
   const { page } = await launch('Queues');
   const period = page.getByRole('combobox', { name: 'Added or ended' });
