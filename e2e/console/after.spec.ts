@@ -25,7 +25,7 @@ test('a job is added after another, links to it, is cancelled with it and comes 
 
   const row = page.getByRole('grid', { name: 'Jobs' }).getByRole('row', { name: /Upload/ });
   const inspector = page.getByRole('complementary', { name: 'Job inspector' });
-  await row.getByRole('button', { name: 'Waiting for job 1 to succeed' }).click();
+  await row.getByRole('button', { name: 'job 1', exact: true }).click();
   await expect(inspector.getByRole('heading', { name: 'Export' })).toBeVisible();
   await inspector
     .getByRole('list', { name: 'Followed by' })
@@ -51,11 +51,11 @@ test('a wait links to the holder of a lock, and to a paused batch', async ({ lau
   sandbox.write('photos/a.jpg');
   await sandbox.json('each', 'photos', '--name', 'resize', '--lock', 'drive', '--', 'true', '{}');
   const row = page.getByRole('grid', { name: 'Jobs' }).getByRole('row', { name: /a\.jpg/ });
-  await row.getByRole('button', { name: /which job 1 holds/ }).click();
+  await row.getByRole('button', { name: 'job 1', exact: true }).click();
   await expect(page.getByRole('heading', { name: 'Backup' })).toBeVisible();
 
   await sandbox.json('batch', 'pause', 'resize');
-  await row.getByRole('button', { name: 'Waiting for its batch to be resumed' }).click();
+  await row.getByRole('button', { name: 'its batch' }).click();
   await expect(page.getByRole('heading', { name: 'resize' })).toBeVisible();
   sandbox.write('go');
 });

@@ -15,7 +15,7 @@ export const ATTENTION_WORDS = {
   'batch-failed': 'Failed',
   'workflow-failed': 'Failed',
   'jobs-failed': 'Failed',
-  'jobs-cancelled': 'Cancelled',
+  'jobs-cancelled': 'Not run',
   'channel-failing': 'Not sent',
   'ping-failing': 'No ping',
   'workflow-waiting': 'Waiting',
