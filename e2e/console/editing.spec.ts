@@ -1,5 +1,6 @@
 import type { Locator, Page } from '@playwright/test';
 import { expect, test } from '../support/app.ts';
+import { check, checkFit, narrow } from '../support/looks.ts';
 
 const row = (page: Page, name: string): Locator =>
   page
@@ -16,8 +17,13 @@ async function openForm(page: Page, name: string, action: string): Promise<Locat
 test('an edit saves only what was edited, and shows a conflict first', async ({ launch, sandbox }) => {
   await sandbox.json('add', '--name', 'pack', '--in', '1h', '--timeout', '1m', '--', 'tar', 'cf', 'a b.tar');
   const before = await sandbox.json('show', '1');
-  const { page } = await launch('Queues');
-  const form = await openForm(page, 'pack', 'Edit…');
+  const app = await launch('Queues');
+  const { page } = app;
+  await narrow(app);
+  await row(page, 'pack').click();
+  await checkFit(page, 'The inspector of a waiting job');
+  await page.getByRole('button', { name: 'Edit…' }).click();
+  const form = page.getByRole('dialog');
   await form.getByLabel('Timeout').fill('5m');
   await sandbox.json('edit', '1', '--timeout', '2m', '--priority', 'low');
   await form.getByRole('button', { name: 'Save job' }).click();
@@ -26,6 +32,7 @@ test('an edit saves only what was edited, and shows a conflict first', async ({ 
   );
   expect((await sandbox.json('show', '1')).payload.timeoutMs).toBe(120_000);
 
+  await check(page, 'A conflict in an edit');
   await form.getByRole('button', { name: 'Save anyway' }).click();
   await expect(form).toBeHidden();
   expect(await sandbox.json('show', '1')).toMatchObject({

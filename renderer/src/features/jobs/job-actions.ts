@@ -109,7 +109,7 @@ export function jobActions(job: Job): JobAction[] {
     isDelayed && { label: 'Skip the wait', icon: FastForward, run: retry },
     !isOpen && { label: state === 'succeeded' ? 'Run again' : 'Retry', icon: RotateCw, run: retry },
     isWaitingInQueue(job) && { label: 'Edit…', icon: Pencil, run: edit, hasButton: true },
-    { ...copy, hasButton: state === 'succeeded' || state === 'cancelled' },
+    copy,
     state === 'failed' &&
       !job.dismissed && { label: 'Dismiss failure', icon: EyeOff, run: dismiss, hasButton: true },
     isOpen && !job.cancelling && { label: 'Cancel', icon: Ban, run: () => askToCancel(job), hasButton: true },
