@@ -36,7 +36,7 @@ journey('a list gives a shell line each line as one word, quotes and all', async
   await user.lull('each', '--from', list, '--queue', 'default', '--', user.line('report', '{} "{} ." "{}"'));
   const seen: string[][] = [];
   for (const id of await allSucceeded(user, lines.length)) seen.push(JSON.parse(await user.output(id)).args);
-  assert.deepEqual(seen.sort(), lines.map((line) => [line, `${line} .`, line]).sort());
+  assert.deepEqual(new Set(seen), new Set(lines.map((line) => [line, `${line} .`, line])));
 });
 
 journey('a batch gives a program awkward names as text', async (user) => {

@@ -13,6 +13,7 @@ export function dropUnfitLines(context: QueueContext, { id, spec }: BatchRow): v
   if (spec.colsep === undefined && !spec.job.http) return;
   const check = createLineCheck(spec);
   const unfit: string[] = [];
-  for (const { rel } of context.catalog.sql<{ rel: string }>(UNDONE).iterate(id)) if (check(rel)) unfit.push(rel);
+  for (const { rel } of context.catalog.sql<{ rel: string }>(UNDONE).iterate(id))
+    if (check(rel)) unfit.push(rel);
   dropFiles(context, id, unfit, 'The line no longer fits the command or request of its batch');
 }
