@@ -5,7 +5,7 @@ import { expect, openScreen, test } from '../support/app.ts';
 const [OLD, NEW] = ['echo old {name} >> log', 'echo new {name} >> log'];
 
 async function choose(page: Page, action: string): Promise<void> {
-  await page.getByRole('button', { name: /^Actions for/ }).click();
+  await page.getByRole('button', { name: /^Actions for (?!job \d)/ }).click();
   await page.getByRole('menuitem', { name: action }).click();
 }
 

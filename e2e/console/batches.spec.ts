@@ -23,7 +23,7 @@ async function describeBatch(page: Page, folder: string, command: string): Promi
 }
 
 async function choose(page: Page, action: string): Promise<void> {
-  await page.getByRole('button', { name: /^Actions for/ }).click();
+  await page.getByRole('button', { name: /^Actions for (?!job \d)/ }).click();
   await page.getByRole('menuitem', { name: action }).click();
 }
 
@@ -79,7 +79,7 @@ test('a batch is paused, cancelled with its count, edited, repeated and removed'
   await expect(about).toContainText(/0 of 6.*Working/);
   await page.getByRole('button', { name: 'Pause', exact: true }).click();
   await expect(about).toContainText('Paused');
-  await page.getByRole('button', { name: 'Resume' }).click();
+  await page.getByRole('button', { name: 'Resume', exact: true }).click();
   await choose(page, 'Cancel');
   await page.getByRole('button', { name: 'Cancel 6 jobs' }).click();
   await expect(about).toContainText('6 cancelled');
