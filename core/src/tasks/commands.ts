@@ -27,7 +27,7 @@ import { Keepers, type AwaitedRun } from './keeper-client/keepers.ts';
 import { STOPPED_BEFORE_START, type HookLaunch, type Launch } from './keeper-client/protocol.ts';
 import { planStaging } from './staging/plan-staging.ts';
 import { findResultPath } from './staging/result-path.ts';
-import type { Staging } from './staging/staging.ts';
+import type { Staging } from './keeper-client/staging.ts';
 import { withResultFile } from './output/step-result.ts';
 import { StepsFiles } from './output/steps-files.ts';
 import { withStoredTail } from './output/tail.ts';
@@ -107,7 +107,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
     const own = {
       ...jobVariables(home, run),
       ...fileVariablesOf(files, run),
-      ...(staging && { LULL_OUT: staging.file }),
+      ...(staging && { LULL_OUT: staging.file, LULL_OUT_FINAL: staging.path }),
       LULL_RUN: randomUUID(),
     };
     const sources = { login, fromFile, own };
@@ -222,7 +222,7 @@ export class Commands implements KeptRunControl<CommandPayload, CommandCarry> {
       runId: run.runId,
       signal: run.signal,
       flush: flushTargetsOf(run, link.neededPaths, this.#context.files, [
-        ...argumentsOf(resolveExpectations(run.payload), 'fresh'),
+        ...argumentsOf(resolveExpectations(run.payload, result), 'fresh'),
         ...(result ? [dirname(result)] : []),
       ]),
       onLive: (live) => link.reportLive(live),

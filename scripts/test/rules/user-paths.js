@@ -29,6 +29,9 @@ const OWN_DATA = [
   'tasks/keeper-client/',
   'tasks/output/',
   'tasks/profile/started-agent.ts',
+  'tasks/staging/finish-staging.ts',
+  'tasks/staging/staging-notes.ts',
+  'tasks/staging/sweep-staging.ts',
   'web/',
 ];
 

@@ -4,7 +4,6 @@ import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
 import { secretValues } from '../../readers/secret-values.ts';
 import type { Launch } from '../keeper-client/protocol.ts';
-import { findResultPath } from '../staging/result-path.ts';
 import { commandFor, fileVariables, itemIn } from './placeholders.ts';
 import { resolveExpectations } from './resolve-expectations.ts';
 import { shellInvocation } from './shell-options.ts';
@@ -39,7 +38,6 @@ export function planLaunch(payload: CommandPayload, { login, fromFile, own }: La
     hookTimeoutMs: _hookTimeoutMs,
     ...options
   } = payload;
-  const resultPath = findResultPath(payload);
   const item = itemIn(payload, own.LULL_OUT);
   const variables = fileVariables(item);
   const folders = [path, login.PATH].flatMap((each) => each?.split(delimiter) ?? []).filter(Boolean);
@@ -50,14 +48,13 @@ export function planLaunch(payload: CommandPayload, { login, fromFile, own }: La
     ...fromFile,
     ...given,
     ...variables,
-    ...(resultPath !== undefined && { LULL_OUT_FINAL: resultPath }),
     ...own,
   };
   const filled = Object.keys(variables).length > 0 ? commandFor(command, item) : command;
   const [program = '', ...args] = typeof filled === 'string' ? shellInvocation(filled, payload, env) : filled;
   return {
     ...options,
-    ...(payload.expect && { expect: resolveExpectations(payload) }),
+    ...(payload.expect && { expect: resolveExpectations(payload, own.LULL_OUT_FINAL) }),
     program,
     args,
     isShell: typeof command === 'string',

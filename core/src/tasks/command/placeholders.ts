@@ -11,7 +11,7 @@ import { platform } from '../../platform/current.ts';
 import { partsOfLine, sampleLine } from './line-parts.ts';
 
 type Command = CommandPayload['command'];
-export type BatchFile = NonNullable<CommandPayload['file']>;
+type BatchFile = NonNullable<CommandPayload['file']>;
 
 /** What the placeholders stand for: a batch's file or a list's line, and `{out}`. One with no value stays text. */
 export type Item = Partial<BatchFile> & {

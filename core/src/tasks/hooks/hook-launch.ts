@@ -37,10 +37,17 @@ export function planHookLaunch(
 ): HookLaunch {
   const { cwd, hookTimeoutMs: timeoutMs = HOOK_TIMEOUT_MS, ...rest } = hookSettingOf(job);
   const { LULL_OUT: staged, ...ofRun } = sources.own;
+  const result = findResultPath(job);
   // In any other hook, an `rm {out}` that is meant for half a file would remove the earlier result.
-  const out = name === 'check' ? staged : name === 'on-success' && findResultPath(job);
+  const out = name === 'check' ? staged : name === 'on-success' && result;
   // With the run's own marker, a cancel would also end what `before` has left running for `finally` to undo.
-  const own = { ...ofRun, ...(out && { LULL_OUT: out }), LULL_RUN: randomUUID(), LULL_HOOK: name };
+  const own = {
+    ...ofRun,
+    ...(out && { LULL_OUT: out }),
+    ...(result && { LULL_OUT_FINAL: result }),
+    LULL_RUN: randomUUID(),
+    LULL_HOOK: name,
+  };
   const launch = planLaunch({ ...rest, command: line, cwd: folderPath(cwd), timeoutMs }, { ...sources, own });
   return { ...launch, stampFile: undefined, hook: { name } };
 }

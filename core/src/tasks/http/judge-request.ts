@@ -8,6 +8,7 @@ import { Judge, type RunCheck } from '../expect/judge.ts';
 import { awaitFlush } from '../flush/await-flush.ts';
 import { Flusher } from '../flush/flusher.ts';
 import { STOPPED_BEFORE_START } from '../keeper-client/protocol.ts';
+import { findResultPath } from '../staging/result-path.ts';
 import type { StagedResult } from '../staging/staged-result.ts';
 import { isSafeMethod } from './response-outcome.ts';
 
@@ -29,7 +30,7 @@ export async function judgeRequest(
   if (!payload.expect?.length && !saved) return send();
   const refusal = await saved?.result.begin();
   if (refusal) return { ...refusal, carry: undefined } as Ending;
-  const expectations = resolveExpectations(payload);
+  const expectations = resolveExpectations(payload, findResultPath(payload));
   const judge = new Judge(expectations, secrets, clock);
   await judge.begin(signal);
   if (signal.aborted) return STOPPED_BEFORE_START;

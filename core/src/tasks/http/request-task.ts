@@ -31,7 +31,7 @@ import { withNote } from '../output/with-note.ts';
 import type { ProfileReading } from '../profile/read-profile.ts';
 import { stageInEngine } from '../staging/finish-staging.ts';
 import { planStaging } from '../staging/plan-staging.ts';
-import type { Staging } from '../staging/staging.ts';
+import type { Staging } from '../keeper-client/staging.ts';
 import { isUntrusted, pingAuthorities, TRUST_HINT } from './authorities.ts';
 import { buildRequest, encodeForAddress, type Body } from './build-request.ts';
 import { exchange, isFinal } from './exchange.ts';

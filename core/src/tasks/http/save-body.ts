@@ -1,6 +1,6 @@
 import { describeError } from '../../contract/index.ts';
 import { appendToFile } from '../../platform/user-files/writes.ts';
-import type { Staging } from '../staging/staging.ts';
+import type { Staging } from '../keeper-client/staging.ts';
 
 /** Each write to a share is a message to its helper, so small chunks are gathered. */
 const WRITE_BYTES = 2 ** 19;

@@ -10,7 +10,7 @@ import type { LiveRun } from '../../queue/live-run.ts';
 import type { Ending, StoredEnding } from '../../queue/outcome.ts';
 import type { FlushTargets } from '../flush/flush-targets.ts';
 import type { RunKey } from '../output/run-files.ts';
-import type { Staging } from '../staging/staging.ts';
+import type { Staging } from './staging.ts';
 
 // A keeper can outlive an update of Lull, so these messages and the run record may gain fields but never lose or change one.
 

@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { tryOr, unlessMissing } from '../../contract/index.ts';
 import type { ProcessId } from '../../platform/base/process-listing.ts';
-import type { Placing } from '../staging/staging.ts';
+import type { Placing } from './staging.ts';
 import type { Exit } from './protocol.ts';
 
 export interface KeeperId extends ProcessId {

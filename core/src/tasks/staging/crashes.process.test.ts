@@ -23,7 +23,7 @@ import { createSandbox } from '../../../test/world.ts';
 import { readStamp } from '../../platform/file-stamp.ts';
 import { RunFiles } from '../output/run-files.ts';
 import { readNote } from './staging-notes.ts';
-import type { Placing, Staging } from './staging.ts';
+import type { Placing, Staging } from '../keeper-client/staging.ts';
 
 const WAITS = `echo new > {out}; echo >> runs; ${until('go')}`;
 

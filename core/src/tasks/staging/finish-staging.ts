@@ -9,7 +9,7 @@ import { awaitDisk, type DiskWait } from '../flush/await-flush.ts';
 import { appendRecord, flushRecord, readRecord } from '../keeper-client/run-record.ts';
 import { StagedResult } from './staged-result.ts';
 import { discardStaged, readNote } from './staging-notes.ts';
-import { needsResult, type Staging } from './staging.ts';
+import { needsResult, type Staging } from '../keeper-client/staging.ts';
 
 type Context = Pick<TaskContext, 'files' | 'clock' | 'onLeftover'>;
 

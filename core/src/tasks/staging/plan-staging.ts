@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from 'node:path';
 import { BRIEFLY, pingMount } from '../../platform/user-files/user-files.ts';
 import { fixedFolderOf, resultPathOf, type ResultFields } from './result-path.ts';
-import type { Staging } from './staging.ts';
+import type { Staging } from '../keeper-client/staging.ts';
 import { createTemporaryName, temporaryFileName } from './temporary-names.ts';
 
 /**

@@ -18,7 +18,7 @@ import { delay, type Clock } from '../../timers/clock.ts';
 import { awaitDisk, type DiskWait } from '../flush/await-flush.ts';
 import { withNote } from '../output/with-note.ts';
 import { writeNote } from './staging-notes.ts';
-import { needsResult, type Placing, type Staging } from './staging.ts';
+import { needsResult, type Placing, type Staging } from '../keeper-client/staging.ts';
 
 /** Windows and its shares refuse to replace a file that is open, as in a virus scanner for a moment. */
 const IN_USE = new Set<unknown>(['EPERM', 'EACCES', 'EBUSY']);

@@ -7,7 +7,7 @@ import { tryOr } from '../../contract/index.ts';
 import { driveOf, isPresent } from '../../platform/user-files/drives.ts';
 import { BRIEFLY, mountThatCanHang, realPath } from '../../platform/user-files/user-files.ts';
 import { flushIfPossible, removeFolder } from '../../platform/user-files/writes.ts';
-import type { Staging } from './staging.ts';
+import type { Staging } from '../keeper-client/staging.ts';
 import { isTemporary } from './temporary-names.ts';
 
 export interface StagingNote {
