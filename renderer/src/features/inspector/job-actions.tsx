@@ -26,8 +26,8 @@ export function JobActions({ job }: { job: Job }): ReactNode {
           icon={icon}
           onPress={({ pointerType }) => (pointerType !== 'mouse' || clicks.current < 2) && run()}
         >
-          {/* A narrow inspector has room only for the words of the first. */}
-          <span className={index > 0 ? '@max-[310px]:sr-only' : ''}>{label}</span>
+          {/* A narrow inspector has no room for the words, and those of the first go last. */}
+          <span className={index > 0 ? '@max-[310px]:sr-only' : '@max-[220px]:sr-only'}>{label}</span>
         </Button>
       ))}
       {others.length > 0 && <ActionMenu name={`job ${job.id}`} actions={others} />}
