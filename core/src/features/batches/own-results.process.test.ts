@@ -23,8 +23,8 @@ test('a changed file, a retried job and a redo each replace the result that the 
   await runWith(hosted, MIRROR);
   expect(sandbox.read('out/a')).toBe('new1');
 
-  const [{ id = 0 } = {}] = (await call('jobs.list', { batch: 'in', current: true })).items;
-  await call('jobs.retry', { ids: [id], anyState: true });
+  const ids = (await call('jobs.list', { batch: 'in', current: true })).items.map(({ id }) => id);
+  await call('jobs.retry', { ids, anyState: true });
   expect(await ended(hosted)).toMatchObject({ health: 'ok' });
   expect(ranIn(hosted)).toHaveLength(3);
 
