@@ -36,15 +36,23 @@ async function ignoresCase(folder: string): Promise<boolean> {
 /** Tells which paths are one file, whether or not they exist yet. It rejects if a mount does not answer. */
 export class RealNames {
   readonly #folders = new Map<string, string>();
+  readonly #absent = new Set<string>();
   readonly #ignoresCase = new Map<string, boolean>();
 
   /** The folder with the links resolved in the part of it that exists. */
   async ofFolder(folder: string): Promise<string> {
     let real = this.#folders.get(folder) ?? (await unlessUnreadable(realPath(folder, BRIEFLY)));
+    if (this.#folders.size >= FOLDERS_REMEMBERED)
+      for (const each of [this.#folders, this.#absent]) each.clear();
+    if (real === null) this.#absent.add(folder);
     real ??= dirname(folder) === folder ? folder : await this.of(folder);
-    if (this.#folders.size >= FOLDERS_REMEMBERED) this.#folders.clear();
     this.#folders.set(folder, real);
     return real;
+  }
+
+  /** Whether the folder could not be found when it was first asked for. */
+  wasAbsent(folder: string): boolean {
+    return this.#absent.has(folder);
   }
 
   /** A link in the last name is not followed, since a rename replaces the link itself. */

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describeError, isRefusal } from '../../contract/index.ts';
 import { isUnchanged, stampOf } from '../../platform/file-stamp.ts';
 import { HungMountError, unlessUnreadable } from '../../platform/user-files/hung-mounts.ts';
@@ -44,6 +44,7 @@ export class ResultRules {
   readonly #targets: ResultTargets;
   readonly #drive: ResultsDrive | undefined;
   readonly #folder: string;
+  readonly #notMade = new WeakSet<FoundFile>();
   readonly #names = new RealNames();
 
   constructor(context: QueueContext, maker: Maker, inputs: Inputs, targets: ResultTargets) {
@@ -74,6 +75,7 @@ export class ResultRules {
     for (const file of files) {
       const path = findResultOf(spec, file.rel);
       if (path === undefined || (await this.#wasMade(file))) continue;
+      this.#notMade.add(file);
       const isFiltered = judgeFile(spec, file.stats, this.#context.now()).type !== 'passes';
       targets.push({ key: foldName(await this.#names.of(path)), rel: file.rel, isFiltered });
     }
@@ -87,7 +89,7 @@ export class ResultRules {
 
   /** Whether the batch has made this file, or it lies where another's result belongs. */
   async isResult(file: FoundFile): Promise<boolean> {
-    if (isTemporary(file.rel) || (await this.#wasMade(file))) return true;
+    if (isTemporary(file.rel) || (!this.#notMade.has(file) && (await this.#wasMade(file)))) return true;
     const { spec } = this.#maker;
     const path = inputOf(spec, file.rel);
     if ((await this.#findOtherFor(path, file.rel, ['taken', 'filtered'])) === undefined) return false;
@@ -122,6 +124,8 @@ export class ResultRules {
     const other = made?.rel === rel ? undefined : await this.#findRival(rel, result, made);
     if (other !== undefined) return { refusal: { code: 'result-shared', result, other } };
 
+    // A failed look for each of 100,000 results would double the time of a first scan.
+    if (!made && this.#names.wasAbsent(dirname(result))) return {};
     const found = await unlessUnreadable(lstatPath(result, BRIEFLY));
     if (found?.type === 'folder') return { refusal: { code: 'result-is-folder', result } };
     if (!found || spec.overwrite) return {};
