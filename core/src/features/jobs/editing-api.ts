@@ -63,7 +63,7 @@ export const editingHandlers: ApiHandlers<EditingMethod> = {
 
   'jobs.copy': async (runtime, { id, changes: given, ...adding }) => {
     const { context } = runtime;
-    const { after: _, afterEnd: __, ...patch } = given;
+    const { after: _after, afterEnd: _afterEnd, ...patch } = given;
     const warnings = [...warnAboutCopy(context, id), ...(await warnAboutChanged(runtime, id, patch))];
     const original = readDefinition(context, id);
     // In the default queue, work that was meant for a lull or a drain would start at once.

@@ -1,10 +1,4 @@
-import {
-  type TurnAction,
-  LullError,
-  MAX_PAGE,
-  RETRYABLE_STATES,
-  type JobFilter,
-} from '../../contract/index.ts';
+import { type TurnAction, LullError, type JobFilter } from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../../queue/store/job-reader.ts';
 import { countMatches, findJobIds } from '../../queue/store/job-search.ts';

@@ -97,7 +97,7 @@ test('one replaced run is no alarm, and two in a row are a failure until a run s
   dismissScheduleFailure(world.runtime.context, 's');
   expect(health(world)).toBe('active');
   await world.tickAt('13:00');
-  await world.engine.prune({ keepJobs: 1 });
+  await world.engine.prune({ maxJobs: 1 });
   expect(health(world)).toBe('failed');
 
   await world.work();

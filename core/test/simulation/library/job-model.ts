@@ -89,6 +89,15 @@ export class JobModel {
       undefined,
       merge === 'debounce' ? notBefore : Math.min(job.notBefore, notBefore),
     ];
+    const [row] =
+      merge === 'debounce'
+        ? this.#observer.jobs(Number.MAX_SAFE_INTEGER, [id]).filter((each) => each.id === id)
+        : [];
+    if (row && row.runAt < notBefore)
+      this.#trace.fail(
+        'no job starts early',
+        `Job ${id} was debounced until ${iso(notBefore)}, and is due at ${iso(row.runAt)}.`,
+      );
     if (merged === 'replaced') [job.attempts, job.losses] = [0, 0];
   }
 

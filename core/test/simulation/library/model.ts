@@ -46,7 +46,7 @@ export class Model {
     if (!schedule || schedule.policies.overlap === 'allow') return false;
     // A workflow that was cancelled has ended before its steps have stopped.
     const isStepOfSchedule = (step: ModelJob): boolean =>
-      step.seen?.workflowId != null &&
+      Boolean(step.seen?.workflowId) &&
       [...this.jobs.all.values()].some(
         (parent) =>
           parent.seen?.workflowId === step.seen?.workflowId && parent.seen?.schedule === schedule.name,

@@ -66,11 +66,8 @@ export function requireEditable(context: QueueContext, id: number, changes: JobC
   if (refusal) throw new LullError('conflict', refusal.message, refusal.hint);
 }
 
-function redefine(
-  context: QueueContext,
-  id: number,
-  { after: _, afterEnd: __, ...patch }: JobChanges,
-): EditedField[] {
+function redefine(context: QueueContext, id: number, given: JobChanges): EditedField[] {
+  const { after: _after, afterEnd: _afterEnd, ...patch } = given;
   if (!hasChanges(patch)) return [];
   const earlier = readDefinition(context, id);
   const { task, payload, options } = planChanges(context, earlier, patch);

@@ -45,7 +45,12 @@ function planTask(job: JobDefinition, patch: SpecPatch): JobPlan {
 }
 
 const SPEC_FIELDS = new Set<string>([
-  ...['command', 'url', 'bodyFrom', 'batch', 'definition', 'path'],
+  'command',
+  'url',
+  'bodyFrom',
+  'batch',
+  'definition',
+  'path',
   ...JOB_OPTION_LIST.map(({ field }) => field),
 ]);
 
