@@ -136,13 +136,12 @@ test('thousands of jobs are drawn a screenful at a time, and stay live at any de
   await expect(page.getByRole('radio', { name: 'Cancelled 3,000' })).toBeAttached();
 });
 
-test('a period leaves out the jobs that ended before it, and Clear filters brings them back', async ({
+test('a period leaves out the jobs from before it, and Clear filters brings them back', async ({
   launch,
   sandbox,
 }) => {
   const history = beginHistory(sandbox, 3 * 3_600_000);
-  await history.call('jobs.add', { name: 'earlier', command: 'true' });
-  await history.stayUp(60_000);
+  await history.call('jobs.add', { name: 'earlier', command: 'true', paused: true });
   await history.stop();
   const { page } = await launch('Queues');
   const period = page.getByRole('combobox', { name: 'Added or ended' });

@@ -11,7 +11,7 @@ test('every command and flag that the manual names exists', () => {
     [...read(page).matchAll(/(?:^|[`|] ?)lull ([a-z][^`\n#|>]*)/gm)].map(([, words = '']) => words),
   );
   const wrong = mentions.filter((mention) => {
-    const words = mention.replace(/ -- .*|'[^']*'?/g, '').split(' ');
+    const words = mention.replace(/ -- .*|'[^']*'?| \$\(.*/g, '').split(' ');
     let command: Command = program;
     for (const word of words) command = command.commands.find((child) => child.name() === word) ?? command;
     const known = [...command.options, ...program.options].map(({ long }) => long);
