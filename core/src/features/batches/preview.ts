@@ -10,7 +10,7 @@ import type { QueueContext } from '../../queue/context.ts';
 import { warnOfForeignPlaceholders } from '../../tasks/command/foreign-placeholders.ts';
 import { itemIn, namesTheFile, previewCommand } from '../../tasks/command/placeholders.ts';
 import { itemOf } from './batch-item.ts';
-import { openListReading, type ListReading } from './lists/preview.ts';
+import { openListReading, type ListReading } from './list-reading.ts';
 import { type ListInput } from './lists/receive.ts';
 import { summariseList, warnAboutListJob } from './lists/warnings.ts';
 import { IN_THE_WAY, problemOfRefusal } from './refusal-words.ts';

@@ -7,7 +7,7 @@ import { dropUnmatchedBeforeRedo } from './drop-unmatched.ts';
 import { forgetIfGone } from './gone-files.ts';
 import { pagesInOrder } from './in-order.ts';
 import { createJobAdder } from './job-adder.ts';
-import { createListMatcher } from './lists/line-chunks.ts';
+import { createListMatcher } from './list-chunks.ts';
 import { createMatcher } from './matcher.ts';
 import { whileHoldingPass } from './pass-holds.ts';
 import { dropRefused } from './refusals.ts';

@@ -5,7 +5,7 @@ import { checkFolder } from './folder-presence.ts';
 import { HungFolders } from './hung-folders.ts';
 import { Intake, passOf, type SortedChunk } from './intake.ts';
 import { listFolder, type FoundFile } from './listing.ts';
-import { scanLines } from './lists/scan.ts';
+import { scanLines } from './list-scan.ts';
 import { createMatcher, type Matcher } from './matcher.ts';
 import { reviewPass } from './passes.ts';
 import { forgetMendedRefusals } from './refusals.ts';

@@ -14,7 +14,7 @@ import type { QueueContext } from '../../queue/context.ts';
 import { findFile } from './file-jobs.ts';
 import { createJobAdder, createJobInserter } from './job-adder.ts';
 import type { FoundFile } from './listing.ts';
-import { openListReading } from './lists/preview.ts';
+import { openListReading } from './list-reading.ts';
 import { type ListInput } from './lists/receive.ts';
 import { recordMade } from './made-results.ts';
 import { scanWithoutStoring, surveyUnsaved } from './preview.ts';

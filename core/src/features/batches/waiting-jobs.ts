@@ -11,7 +11,7 @@ import { planJob } from '../../tasks/job-plan.ts';
 import { itemOf } from './batch-item.ts';
 import { findFile } from './file-jobs.ts';
 import { fileJobSpec } from './file-job-spec.ts';
-import { createLineCheck } from './lists/line-chunks.ts';
+import { createLineCheck } from './list-chunks.ts';
 import { guardOf } from './made-results.ts';
 import { findResultsDrive, needingDrive } from './results-drive.ts';
 import { findBatch, selectBatches, type BatchRow } from './store.ts';

@@ -1,14 +1,14 @@
 // A scan, a preview and a trial take a list's lines by the rule that they have for files.
-import type { BatchSpec, ListLine } from '../../../contract/index.ts';
-import type { FileFacts } from '../../../platform/user-files/operations.ts';
-import type { QueueContext } from '../../../queue/context.ts';
-import { lastColumnIn, splitColumns } from '../../../tasks/command/line-parts.ts';
-import { fillRequest } from '../../../tasks/http/line-request.ts';
-import type { FolderChunk } from '../listing.ts';
-import type { Matcher } from '../matcher.ts';
-import { problemAtLine, type LineProblem } from '../problems.ts';
-import type { BatchRow } from '../store.ts';
-import { isOnList } from './store.ts';
+import type { BatchSpec, ListLine } from '../../contract/index.ts';
+import type { FileFacts } from '../../platform/user-files/operations.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { lastColumnIn, splitColumns } from '../../tasks/command/line-parts.ts';
+import { fillRequest } from '../../tasks/http/line-request.ts';
+import type { FolderChunk } from './listing.ts';
+import type { Matcher } from './matcher.ts';
+import { problemAtLine, type LineProblem } from './problems.ts';
+import type { BatchRow } from './store.ts';
+import { isOnList } from './lists/store.ts';
 
 const CHUNK_SIZE = 250;
 

@@ -1,15 +1,15 @@
 import { appendFileSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { ended } from '../../../../test/batches.ts';
-import { startHosted } from '../../../../test/hosted.ts';
-import { serve } from '../../../../test/http-server.ts';
-import { countStored, loggedIn, NOTHING_STORED, numbered, pasted } from '../../../../test/lists.ts';
-import { startRemoteHost } from '../../../../test/remote.ts';
-import { until } from '../../../../test/sandbox.ts';
-import { DAY, LIMITS, MINUTE, type Input } from '../../../contract/index.ts';
-import type { HostOptions } from '../../../host/host.ts';
-import { readListFile } from '../../../readers/list-lines.ts';
-import { createTestClock } from '../../../timers/test-clock.ts';
+import { ended } from '../../../test/batches.ts';
+import { startHosted } from '../../../test/hosted.ts';
+import { serve } from '../../../test/http-server.ts';
+import { countStored, loggedIn, NOTHING_STORED, numbered, pasted } from '../../../test/lists.ts';
+import { startRemoteHost } from '../../../test/remote.ts';
+import { until } from '../../../test/sandbox.ts';
+import { DAY, LIMITS, MINUTE, type Input } from '../../contract/index.ts';
+import type { HostOptions } from '../../host/host.ts';
+import { readListFile } from '../../readers/list-lines.ts';
+import { createTestClock } from '../../timers/test-clock.ts';
 
 type More = Partial<Input<'batches.start'>>;
 

@@ -1,12 +1,19 @@
 import { hash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isList, LullError, STORED_LINES, type ListLine } from '../../../contract/index.ts';
-import type { QueueContext } from '../../../queue/context.ts';
-import type { FolderChunk } from '../listing.ts';
-import type { ResolvedBatch } from '../resolve-batch.ts';
-import { toChunks } from './line-chunks.ts';
-import { openList, type ListInput } from './receive.ts';
-import { listListIds, NO_LINES, readPage, requireLooseList, withPiece, type ListFacts } from './store.ts';
+import { isList, LullError, STORED_LINES, type ListLine } from '../../contract/index.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import type { FolderChunk } from './listing.ts';
+import type { ResolvedBatch } from './resolve-batch.ts';
+import { toChunks } from './list-chunks.ts';
+import { openList, type ListInput } from './lists/receive.ts';
+import {
+  listListIds,
+  NO_LINES,
+  readPage,
+  requireLooseList,
+  withPiece,
+  type ListFacts,
+} from './lists/store.ts';
 
 const WAITING = `SELECT rel FROM batch_files WHERE batch_id = ? AND state = 'pending'`;
 

@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { QueueContext } from '../../../queue/context.ts';
-import { dropUnmatched } from '../drop-unmatched.ts';
-import type { FolderChunk } from '../listing.ts';
-import type { BatchRow } from '../store.ts';
-import { createListMatcher, toChunks } from './line-chunks.ts';
-import { removeReplacedLists } from './removal.ts';
-import { readPage } from './store.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { dropUnmatched } from './drop-unmatched.ts';
+import type { FolderChunk } from './listing.ts';
+import type { BatchRow } from './store.ts';
+import { createListMatcher, toChunks } from './list-chunks.ts';
+import { removeReplacedLists } from './lists/removal.ts';
+import { readPage } from './lists/store.ts';
 
 const ANY_REPLACED = 'SELECT max(id) AS value FROM batch_lists WHERE batch_id = ? AND replaced';
 

@@ -1,7 +1,7 @@
-import type { QueueContext } from '../../../queue/context.ts';
-import { dropFiles } from '../drop-unmatched.ts';
-import type { BatchRow } from '../store.ts';
-import { createLineCheck } from './line-chunks.ts';
+import type { QueueContext } from '../../queue/context.ts';
+import { dropFiles } from './drop-unmatched.ts';
+import type { BatchRow } from './store.ts';
+import { createLineCheck } from './list-chunks.ts';
 
 const UNDONE = `SELECT rel FROM batch_files WHERE batch_id = ? AND state <> 'succeeded'`;
 
