@@ -104,7 +104,7 @@ async function finish() {
   return { summary: `In the end ${count('succeeded')} files were done, and ${count('failed')} had failed.` };
 }
 
-/** @type {Record<string, () => object>} */
+/** @type {Record<string, () => Promise<object> | object>} */
 const steps = { convert, inspect, finish };
 const report = await steps[step]?.();
 console.log(JSON.stringify({ ...report, faults: [...work.faults] }));
