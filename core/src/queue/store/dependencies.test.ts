@@ -4,9 +4,11 @@ import { createWorld, note, type World } from '../../../test/world.ts';
 import { DAY, HOUR } from '../../contract/index.ts';
 import { defineSchedule, taskStep } from '../../index.ts';
 import type { Policy } from '../context.ts';
+import { toJobRow } from '../job-row.ts';
 import { cancelJobs } from '../runtime/job-control.ts';
 import { setDependencies } from './dependencies.ts';
 import { countCancels } from './dependency-cancels.ts';
+import { insertJob } from './enqueue.ts';
 import { dismissFailure } from './failures.ts';
 import { removeQueue } from './queues.ts';
 import { replaceRunning } from './replaced-by-key.ts';
@@ -318,4 +320,21 @@ test('a schedule and a step refuse it, with the reason', () => {
   expect(() => engine.workflows.start({ name: 'w', steps: [taskStep(note, '', options)] })).toThrow(
     "A workflow's step cannot wait",
   );
+});
+
+test('other waits name their thing too: a holder, a queue, a workflow and an earlier job', async () => {
+  const { add, engine, runtime } = await createLocked();
+  engine.pauseQueue('other');
+  await add('holder', { lock: 'x' }, 'locked', { lock: 'x' }, 'paused', { queue: 'other' });
+  const id = engine.workflows.start({ name: 'w', steps: [taskStep(note, 'step')] });
+  engine.workflows.pause(id);
+  const ofSchedule = { ...toJobRow(note, 'due', { gate: { turn: 's' } }, 0), schedule: 's' };
+  runtime.catalog.transact(() => [1, 2].map(() => insertJob(runtime.context, ofSchedule)));
+  await add();
+  expect([2, 3, 4, 6].map((job) => engine.job(job).waitTarget)).toEqual([
+    { type: 'job', id: 1 },
+    { type: 'queue', name: 'other' },
+    { type: 'workflow', id },
+    { type: 'job', id: 5 },
+  ]);
 });

@@ -91,7 +91,7 @@ const onAny =
 const isUndone = ({ state }: ModelJob): boolean => state === 'failed' || state === 'cancelled';
 
 function prune(simulation: OrderSimulation): void {
-  const maxJobs = simulation.random.pick([0, 2, 6]);
+  const maxJobs = simulation.random.pick([0, 3, 4, 6, 8]);
   simulation.startAsync(`prune to ${maxJobs} jobs`, ({ engine }) => engine.prune({ maxJobs }));
 }
 
@@ -134,7 +134,7 @@ const MOVES: MoveOf<OrderSimulation>[] = [
   [5, onAny((job) => job.state === 'failed' || (job.state === 'cancelled' && job.isGivenUp), retry)],
   [2, onAny(({ state }) => state === 'succeeded', retry)],
   [4, onAny(({ state }) => state === 'pending', hurry)],
-  [3, prune],
+  [7, prune],
   [3, drainInApp],
   [4, (on) => on.machine.clock.advance(on.random.logUniform(5 * SECOND, MINUTE))],
 ];
