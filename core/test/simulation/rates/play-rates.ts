@@ -37,7 +37,7 @@ function remakeQueue(simulation: RateSimulation): void {
     for (const { id } of unfinished(simulation)) engine.cancel(id);
     removeQueue(runtime.context, QUEUE);
     engine.setQueue(QUEUE, { rate, concurrency: SLOTS });
-    return engine.prune({ keepJobs: 0 });
+    return engine.prune({ maxJobs: 0 });
   });
   addJobs(simulation);
 }
