@@ -2,6 +2,7 @@ import { describeDelivery } from '@lull/core/internal/contract';
 import type { Notice, NoticeItem } from '@lull/core/internal/contract';
 import {
   AlarmClock,
+  Ban,
   Bell,
   CalendarX,
   ChevronRight,
@@ -25,6 +26,7 @@ const ROW = 'flex w-full items-start gap-2 px-4 py-1 text-left';
 const LOOKS: Record<NoticeItem['type'], LabelledLook> = {
   failed: { icon: CircleX, tone: 'danger', label: 'Failed' },
   hook: { icon: TriangleAlert, tone: 'warning', label: 'Hook' },
+  cancelled: { icon: Ban, tone: 'warning', label: 'Not run' },
   missed: { icon: CalendarX, tone: 'warning', label: 'Missed' },
   overdue: { icon: AlarmClock, tone: 'warning', label: 'Overdue' },
   batch: { icon: FolderCheck, tone: 'muted', label: 'Batch' },
@@ -42,7 +44,7 @@ function linkFor({ type, jobId, schedule, batch, workflowId }: NoticeItem): (() 
     return () => goTo('Batches', { batch, jobState: type === 'failed' ? 'failed' : undefined });
   if (type === 'missed') return () => goTo('Missed', { schedule: schedule ?? undefined });
   if (schedule !== null) return () => goTo('Schedules', { schedule });
-  return type === 'failed' ? () => goTo('Queues', { jobState: 'failed' }) : null;
+  return type === 'failed' || type === 'cancelled' ? () => goTo('Queues', { jobState: type }) : null;
 }
 
 function Item({ item }: { item: NoticeItem }): ReactNode {
