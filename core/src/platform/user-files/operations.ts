@@ -106,7 +106,7 @@ const OPERATIONS = {
   },
   copyTo: (path: string, target: string) =>
     pipeline(createReadStream(path), createWriteStream(target, { mode: 0o600 })),
-  makeFolder: async (path: string, mode: number) => void (await mkdir(path, { recursive: true, mode })),
+  makeFolder: (path: string, mode: number) => mkdir(path, { recursive: true, mode }),
   async removeFolder(path: string): Promise<boolean> {
     try {
       await lstat(path);
