@@ -71,6 +71,7 @@ export async function writeFullCatalog(file: string): Promise<void> {
     minSizeBytes: 1,
     job: copies,
   });
+  await call('batches.scan', { name: 'copies' });
   await expect
     .poll(() => call('batches.get', { name: 'copies' }))
     .toMatchObject({ state: 'finished', done: 1 });
