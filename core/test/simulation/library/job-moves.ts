@@ -4,14 +4,14 @@ import type { ModelJob } from './job-model.ts';
 import type { Move, Simulation } from './simulation.ts';
 import { TASKS, QUEUES } from './tasks.ts';
 
-function enqueue(simulation: Simulation): void {
+function enqueue(simulation: Simulation, task = simulation.random.pick(TASKS), given: JobOptions = {}): void {
   const { random, model, now } = simulation;
-  const task = random.pick(TASKS);
   const payloads = Array.from({ length: random.pick([1, 1, 2, 4]) }, () => [simulation.serial()]);
   const options: JobOptions = { queue: random.pick(QUEUES), priority: random.pick(PRIORITIES) };
   if (random.chance(0.4)) options.delayMs = random.logUniform(SECOND, 100 * DAY);
   if (random.chance(0.4)) options.key = random.pick(['a', 'a', 'b']);
   if (random.chance(0.5)) options.merge = random.pick(mergeRule.options);
+  Object.assign(options, given);
   const notBefore = options.delayMs === undefined ? 0 : now + options.delayMs;
 
   simulation.request(`add ${task.kind} ${JSON.stringify([payloads, options])}`, ({ engine }) => {
@@ -25,6 +25,14 @@ function enqueue(simulation: Simulation): void {
     );
     return answers;
   });
+}
+
+/** By chance alone, a job would seldom meet one with its key that waits for another time. */
+function enqueueBurst(simulation: Simulation): void {
+  const { random } = simulation;
+  const [task, merge] = [random.pick(TASKS), random.pick(['debounce', 'skip'] as const)];
+  for (let left = 3; left > 0; left -= 1)
+    enqueue(simulation, task, { key: 'a', merge, delayMs: random.pickAny([undefined, SECOND, 2 * SECOND]) });
 }
 
 function anyJob({ random, model }: Simulation, unfinishedOdds: number): ModelJob | undefined {
@@ -65,7 +73,8 @@ function drain(simulation: Simulation): void {
 }
 
 export const JOB_MOVES: Move[] = [
-  [14, enqueue],
+  [12, (simulation) => enqueue(simulation)],
+  [2, enqueueBurst],
   [3, cancel],
   [2, retry],
   [1, toggleQueue],
