@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { catalogFile } from '../../catalog/backup-files.ts';
-import { resolveHome } from '../../client/home.ts';
+import { lockFile, resolveHome } from '../../client/home.ts';
 import { expandHome } from '../../readers/paths.ts';
 import { tableOptionsOf } from '../input/usage-hints.ts';
 import { Session } from '../session/session.ts';
@@ -18,7 +17,7 @@ const pathOf = (command: Command): string[] =>
 async function readNames(names: Names, given: string | undefined, typed: string): Promise<Candidate[]> {
   const home = resolveHome(given && expandHome(given));
   // A call would create the data folder.
-  if (!existsSync(catalogFile(home))) return [];
+  if (!existsSync(lockFile(home))) return [];
   const session = new Session(home);
   try {
     return await names(session.call, typed);
