@@ -62,10 +62,11 @@ async function convert() {
     await work.startPasses();
   for (let successes = await countSuccesses(); ; await sleep(300)) {
     if (await work.isAtRest()) {
-      for (const undone of await work.auditAtRest()) work.faults.add(undone);
-      work.removeResults(() => Math.random() < 0.5);
+      // A job that three cuts have met has failed, and takes another pass.
+      const again = (await work.auditAtRest()).length === 0;
+      if (again) work.removeResults(() => Math.random() < 0.5);
       execFileSync('sync');
-      await work.startPasses({ again: true });
+      await work.startPasses({ again });
     }
     const before = successes;
     successes = await countSuccesses();
@@ -95,7 +96,6 @@ async function finish() {
     while (!(await work.isAtRest())) await sleep(2000);
     return work.auditAtRest();
   };
-  // A job that three cuts have met has failed, and takes another pass.
   let undone = await waitForRest();
   if (undone.length > 0) undone = await work.startPasses().then(waitForRest);
   for (const each of undone) work.faults.add(each);
