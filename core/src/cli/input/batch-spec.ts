@@ -12,6 +12,7 @@ import {
   type BatchSpec,
   type ListLine,
 } from '../../contract/index.ts';
+import { namesOwnDescriptor, STDIN_PATH } from '../../platform/own-descriptors.ts';
 import { readLines } from '../../readers/list-lines.ts';
 import { printNote } from '../output/printing.ts';
 import type { JobFlags } from './job-options.ts';
@@ -39,7 +40,7 @@ const fromHere = (path: string): string => (path.startsWith('~') ? path : resolv
 
 /** The engine cannot open a pipe such as `<(find .)`, nor what only this process has, such as /dev/stdin. */
 function isPipe(from: string): boolean {
-  if (from === STORED_LINES || /^\/(dev\/(stdin$|fd\/)|proc\/self\/)/.test(from)) return true;
+  if (from === STORED_LINES || namesOwnDescriptor(from)) return true;
   const stats = tryOr(() => statSync(from), null);
   return stats !== null && !stats.isFile() && !stats.isDirectory();
 }
@@ -47,7 +48,7 @@ function isPipe(from: string): boolean {
 /** The lines that this process must read and send. Undefined for a folder, and for a file, which the engine reads. */
 export function openPipe({ from, zero }: BatchFlags): AsyncGenerator<ListLine[]> | undefined {
   if (from === undefined || !isPipe(from)) return undefined;
-  const isStdin = from === STORED_LINES || from === '/dev/stdin';
+  const isStdin = from === STORED_LINES || from === STDIN_PATH;
   if (isStdin && process.stdin.isTTY) printNote('Type or paste the list, and end it with Ctrl-D.');
   return readLines('The list', isStdin ? process.stdin : createReadStream(from), zero === true);
 }
