@@ -9,6 +9,9 @@ import { peakMb } from './process-metrics.ts';
 
 const SIZES = [10_000, 100_000, 300_000];
 const ROUNDS = 3;
+// Node lets garbage pile up the longer it is busy, which says nothing of what Lull keeps. Under these limits it cannot,
+// and a process that held the list would end.
+const SMALL_HEAP = '--max-semi-space-size=1 --max-old-space-size=48';
 
 function* addresses(count: number): Generator<string> {
   for (let from = 0; from < count; from += 1000)
@@ -18,8 +21,9 @@ function* addresses(count: number): Generator<string> {
     ).join('');
 }
 
-async function takeIn(count: number, hasEngine: boolean): Promise<Record<string, number>> {
+async function takeIn(count: number, hasEngine: boolean, heap: string): Promise<Record<string, number>> {
   const sandbox = new Sandbox();
+  sandbox.env.NODE_OPTIONS = heap;
   try {
     await sandbox.lull('queue', 'pause', 'default');
     const engine = hasEngine ? await sandbox.serve() : null;
@@ -50,19 +54,23 @@ async function takeIn(count: number, hasEngine: boolean): Promise<Record<string,
   }
 }
 
-for (const hasEngine of [true, false])
-  test(`a list from a pipe, with ${hasEngine ? 'an' : 'no'} engine`, async () => {
+for (const [hasEngine, heap] of [
+  [true, ''],
+  [false, ''],
+  [true, SMALL_HEAP],
+  [false, SMALL_HEAP],
+] as const)
+  test(`a list from a pipe, with ${hasEngine ? 'an' : 'no'} engine${heap && ', in a small heap'}`, async () => {
     const rounds = SIZES.map((): Record<string, number>[] => []);
     for (let round = 0; round < ROUNDS; round += 1)
-      for (const [index, size] of SIZES.entries()) rounds[index]?.push(await takeIn(size, hasEngine));
+      for (const [index, size] of SIZES.entries()) rounds[index]?.push(await takeIn(size, hasEngine, heap));
     for (const figure of Object.keys(rounds[0]?.[0] ?? {})) {
       const medians = rounds.map((taken) => median(taken.map((figures) => figures[figure] ?? NaN)));
       report(
         Object.fromEntries(SIZES.map((size, index) => [`${size} lines, ${figure}`, medians[index] ?? NaN])),
       );
-      // Node's heap and SQLite's cache are still growing to their working size in the shortest list.
-      const [, small = NaN, large = NaN] = medians;
+      const [small = NaN, large = NaN] = medians;
       if (figure.endsWith('MB'))
-        checkTarget(`${figure} for three times 100,000 lines`, large / small, { atMost: 1.2 });
+        checkTarget(`${figure} for ten times the lines`, large / small, { atMost: 1.5 });
     }
   });

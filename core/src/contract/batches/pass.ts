@@ -33,6 +33,8 @@ export const endedPass = openPass.extend({
 export interface PassFacts extends z.infer<typeof passFiles> {
   /** The paths that its scan left out. */
   leftOut: number;
+  /** Those of them that no later pass will take until the user acts: a refused result, or a line that makes no job. */
+  refused: number;
   /** Why its scan did not read the whole folder. */
   stopped: 'cancelled' | 'unreadable' | null;
 }
@@ -42,7 +44,7 @@ export function judgePass(
   hook: PassHook | null = null,
   noun: ItemNoun = 'file',
 ): { result: FinalResult; reason: string } {
-  const { ok, warned, skipped, failed, cancelled, leftOut, stopped } = pass;
+  const { ok, warned, skipped, failed, cancelled, leftOut, refused, stopped } = pass;
   const total = ok + warned + skipped + failed + cancelled;
   const source = noun === 'line' ? 'list' : 'folder';
   const were = (number: number): string => (number === 1 ? 'was' : 'were');
@@ -71,7 +73,7 @@ export function judgePass(
     .join(', ');
   const reason = text.charAt(0).toUpperCase() + text.slice(1);
 
-  if (failed > 0 || stopped === 'unreadable') return { result: 'failed', reason };
+  if (failed + refused > 0 || stopped === 'unreadable') return { result: 'failed', reason };
   if (cancelled > 0 || stopped === 'cancelled') return { result: 'cancelled', reason };
   if (warned + leftOut > 0 || hook?.failure) return { result: 'warning', reason };
   return { result: skipped > 0 && ok === 0 ? 'skipped' : 'ok', reason };

@@ -272,7 +272,7 @@ test('requests download to their names, a line that is no address is left out, a
   expect(await run(lines, { job: { http: { url: '{}' }, out: 'pages/{name}' } })).toMatchObject({
     done: 2,
     problems: [{ path: 'line 3', message: expect.stringContaining('"no address" does not make an address') }],
-    lastPass: { result: 'warning', reason: '2 lines done, 1 line left out' },
+    lastPass: { result: 'failed', reason: '2 lines done, 1 line left out' },
   });
   expect(seen.map(({ method }) => method)).toEqual(['GET', 'GET']);
   expect(['a b.html', 'c.txt'].map((name) => sandbox.read(`pages/${name}`))).toEqual([

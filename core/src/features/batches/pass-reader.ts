@@ -18,7 +18,7 @@ export interface PassRow extends PassFacts {
 
 const PASSES = `
   SELECT id, cause, began_at AS beganAt, ended_at AS endedAt, ok, warned, skipped, failed, cancelled,
-         left_out AS leftOut, stopped, hook
+         left_out AS leftOut, refused, stopped, hook
   FROM batch_passes`;
 const SELECT = `${PASSES} WHERE batch_id = ?`;
 const OF_JOB = `${PASSES} WHERE id = (SELECT pass_id FROM batch_pass_jobs WHERE job_id = ?)`;

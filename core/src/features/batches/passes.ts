@@ -1,5 +1,5 @@
 // A batch has at most one open pass. Whatever adds jobs during it joins it, so it cannot succeed while a file still waits.
-import { itemNoun, judgePass, type PassCause, type PassHook } from '../../contract/index.ts';
+import { isList, itemNoun, judgePass, type PassCause, type PassHook } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { passBegan, passEnded, passJoined } from './events.ts';
 import { passJobSpec } from './file-job-spec.ts';
@@ -83,17 +83,20 @@ const ROOT_IS_LEFT_OUT = `SELECT 1 AS value FROM batch_problems WHERE batch_id =
 
 function finalFacts(context: QueueContext, batch: BatchRow, pass: PassRow): PassRow {
   // Mending one file must not run the hook for a success while others of that pass are still undone.
-  const { refused: leftOut } = countRefusals(context, batch);
-  if (pass.cause === 'retry') return { ...pass, leftOut, failed: batch.failed, cancelled: batch.cancelled };
-  if (pass.cause !== 'scan') return { ...pass, leftOut };
+  const refused = isList(batch.spec)
+    ? countProblems(context, batch.id)
+    : countRefusals(context, batch).refused;
+  const facts = { ...pass, refused, leftOut: refused };
+  if (pass.cause === 'retry') return { ...facts, failed: batch.failed, cancelled: batch.cancelled };
+  if (pass.cause !== 'scan') return facts;
   if (context.catalog.number(ROOT_IS_LEFT_OUT, batch.id, batch.spec.folder))
     return { ...pass, stopped: 'unreadable' };
-  return { ...pass, leftOut: countProblems(context, batch.id) };
+  return { ...facts, leftOut: countProblems(context, batch.id) };
 }
 
 const END = `
   UPDATE batch_passes SET ended_at = max(:now, began_at), failed = :failed, cancelled = :cancelled, left_out = :leftOut,
-                          stopped = :stopped
+                          refused = :refused, stopped = :stopped
   WHERE id = :id`;
 
 const SUCCEEDED_JOBS = `SELECT job_id FROM ${JOBS_OF_PASS} WHERE pass_id = ? AND state = 'succeeded' ORDER BY job_id`;

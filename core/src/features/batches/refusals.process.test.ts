@@ -41,7 +41,7 @@ test.each([
       health: 'incomplete',
       done: 1,
       refused: 2,
-      lastPass: { result: 'warning' },
+      lastPass: { result: 'failed' },
     });
     expect(batch.problems).toEqual(expect.arrayContaining(preview.problems));
     expect(batch.problems).toContainEqual({

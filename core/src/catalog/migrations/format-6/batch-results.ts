@@ -26,4 +26,6 @@ export const BATCH_RESULTS = `
   -- The scan for which batch_targets was filled.
   ALTER TABLE batches ADD COLUMN targets_pass INTEGER;
   -- How many refused files the user has dismissed.
-  ALTER TABLE batches ADD COLUMN refusals_dismissed INTEGER NOT NULL DEFAULT 0;`;
+  ALTER TABLE batches ADD COLUMN refusals_dismissed INTEGER NOT NULL DEFAULT 0;
+  -- How many of the files or lines that a pass left out were refused.
+  ALTER TABLE batch_passes ADD COLUMN refused INTEGER NOT NULL DEFAULT 0;`;
