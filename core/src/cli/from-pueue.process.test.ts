@@ -97,6 +97,15 @@ const EFFECTS = {
     first: 'lull queue pause downloads',
     queues: { downloads: { paused: false } },
   },
+  'lull job pause --queue downloads': {
+    prints: /^Paused 3 jobs/,
+    jobs: { 3: { paused: true }, 5: { pausedByUser: true } },
+  },
+  'lull job resume --all': {
+    first: 'lull job pause 3 4',
+    prints: /^Resumed 2 jobs/,
+    jobs: { 3: { paused: false }, 4: { pausedByUser: false } },
+  },
   'lull pause --for 2h': { jobs: { 4: { waitReason: 'pause' } } },
   'lull resume': { first: 'lull pause', jobs: { 4: { waitReason: 'slot' } } },
   "lull add --on-success 'touch done' --on-failure 'touch failed' -- ls": {

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { expect, test } from 'vitest';
+import { createServer } from 'node:http';
+import { expect, onTestFinished, test } from 'vitest';
 import { until, type Sandbox } from '../../test/sandbox.ts';
 import { serve } from '../../test/served.ts';
 import { createSandbox } from '../../test/world.ts';
@@ -202,4 +203,24 @@ test.each([
     code: 2,
     stderr: expect.stringContaining(message),
   });
+});
+
+test("a queue's pause names what runs on, and a pause of its jobs passes over one that cannot be stopped", async () => {
+  const sandbox = createSandbox();
+  const { add, expectJob } = await serve(sandbox);
+  const silent = createServer(() => {}).listen(0, '127.0.0.1');
+  onTestFinished(() => void silent.close().closeAllConnections());
+  await once(silent, 'listening');
+  const command = await add({ command: until('never') });
+  const request = await add({ http: { url: `http://127.0.0.1:${silent.address().port}/` } });
+  for (const id of [command, request]) await expectJob(id, { state: 'running' });
+
+  expect((await sandbox.lull('queue', 'pause', 'default')).stderr).toBe(
+    '2 jobs are still running. To pause jobs too: lull job pause --queue default\n',
+  );
+  expect(await sandbox.lull('job', 'pause', '--queue', 'default')).toMatchObject({
+    stdout: 'Paused 1 job.\n',
+    stderr: expect.stringContaining(`ob ${request} `),
+  });
+  await expectJob(command, { paused: true });
 });

@@ -17,6 +17,12 @@ test.each([
   ['schedule add s @daily --on-success a --on-success b -- true', 'join them with &&'],
   ['each . --on-failure a --on-failure b -- true', 'join them with &&'],
   ['add --ping http://127.0.0.1:1/a --ping http://127.0.0.1:1/b -- true', 'A job pings one check.'],
+  ['restart 2', 'lull retry JOB'],
+  ['start 1', 'lull job start JOB'],
+  ['pause 1', 'lull job pause JOB'],
+  ['add -g one -- ls', 'Did you mean --queue?'],
+  ['add ls -g', 'put -- before that'],
+  ['logs 1 --lines 5', 'Did you mean --tail?'],
   ['add --after x -- true', 'use --finally'],
 ])('lull %s is refused with its fix', async (line, hint) => {
   const { code, stderr } = await createSandbox().lull(...line.split(' '));

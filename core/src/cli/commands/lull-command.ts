@@ -1,6 +1,7 @@
 import { Command, Option, type ErrorOptions } from 'commander';
 import { resolveHome } from '../../client/home.ts';
 import { wholeNumber } from '../input/arguments.ts';
+import { explainJobGiven, explainUnknownCommand, explainUnknownFlag } from '../input/peer-habits.ts';
 import { explainExtraWords, explainMisplacedFlag } from '../input/usage-hints.ts';
 import { print } from '../output/printing.ts';
 import { Session } from '../session/session.ts';
@@ -24,12 +25,15 @@ export class LullCommand extends Command {
 
   /** Commander guesses by spelling, which would offer a queue's --remote for a job's --memory. */
   override error(message: string, options?: ErrorOptions): never {
-    const [unknown, flag] = /^error: unknown option '(.*)'/.exec(message) ?? [];
-    const hint =
-      options?.code === 'commander.excessArguments'
-        ? explainExtraWords(this)
-        : flag && explainMisplacedFlag(this, flag);
+    const [unknown, kind, word = ''] = /^error: unknown (option|command) '(.*)'/.exec(message) ?? [];
+    const hint = this.#explain(options?.code === 'commander.excessArguments' ? 'words' : kind, word);
     return super.error(hint ? `${unknown ?? message}\n${hint}` : message, options);
+  }
+
+  #explain(mistake: string | undefined, word: string): string | undefined {
+    if (mistake === 'words') return explainJobGiven(this) ?? explainExtraWords(this);
+    if (mistake === 'option') return explainMisplacedFlag(this, word) ?? explainUnknownFlag(this, word);
+    return mistake === 'command' && !this.parent ? explainUnknownCommand(word) : undefined;
   }
 
   examples(...examples: string[]): this {

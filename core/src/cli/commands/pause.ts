@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import { formatTime, HOUR } from '../../contract/index.ts';
 import { positiveDuration } from '../input/arguments.ts';
+import { noteJobsRunningOn } from '../session/running-jobs.ts';
 import type { LullCommand } from './lull-command.ts';
 
 export function registerPause(program: LullCommand): void {
@@ -14,6 +15,7 @@ export function registerPause(program: LullCommand): void {
     printResult(activity, () =>
       activity.pausedUntil ? `Paused until ${formatTime(activity.pausedUntil)}.` : '',
     );
+    await noteJobsRunningOn(session);
   });
   const resume = program.command('resume').description('end a pause early').examples('lull resume');
   resume.handle(async ({ session, printResult }) => {

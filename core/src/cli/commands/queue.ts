@@ -21,6 +21,7 @@ import {
 import { limitList, readPages, type ListOptions } from '../input/listing.ts';
 import { readOptionFlags, readUnset, withOptionFlags, withUnset, type Flags } from '../input/option-flags.ts';
 import { fields, printNote, printWarnings, table } from '../output/printing.ts';
+import { noteJobsRunningOn } from '../session/running-jobs.ts';
 import type { LullCommand } from './lull-command.ts';
 
 const SETTINGS = listOptions(QUEUE_SETTINGS);
@@ -212,6 +213,7 @@ export function registerQueue(program: LullCommand): void {
   for (const [verb, description, done] of BY_NAME) {
     named(verb, description).handle(async ({ session, args: [name = ''], printResult }) => {
       printResult(await session.call(`queues.${verb}`, { name }), () => `${done} queue "${name}".`);
+      if (verb === 'pause') await noteJobsRunningOn(session, name);
     });
   }
 }

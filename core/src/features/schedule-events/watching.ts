@@ -1,3 +1,4 @@
+import { tryOr } from '../../contract/index.ts';
 import { engineClosing, timerRan } from '../../queue/events.ts';
 import { successResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
@@ -21,8 +22,9 @@ export function startWatching(runtime: FeatureRuntime, sensors: () => EngineSens
   // Before the first tick, so that a drive that came while Lull was off is caught up with everything else.
   if (isNeeded()) void task();
   // A tick follows each change of a schedule, and also finds those that another process has made.
+  // Nothing would catch an error here, and the next tick asks again.
   catalog.on(timerRan, ({ label }) => {
-    if (label === SCHEDULES && isNeeded() && !timers.ensure(EVENTS, task))
+    if (label === SCHEDULES && tryOr(isNeeded, false) && !timers.ensure(EVENTS, task))
       timers.request(EVENTS, context.now() + LOOK_EVERY_MS);
   });
 }

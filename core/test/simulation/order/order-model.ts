@@ -47,7 +47,9 @@ export class OrderModel {
   /** Whether `id` is the job, or one that it waits for at any remove. */
   restsOn(job: ModelJob, id: number): boolean {
     const reached = new Set([job.id]);
-    for (const each of reached) for (const { other } of this.jobs.get(each)?.links ?? []) reached.add(other);
+    // A pruned job can never wait again, so a chain ends there.
+    const links = new Map(this.kept.map((each) => [each.id, each.links]));
+    for (const each of reached) for (const { other } of links.get(each) ?? []) reached.add(other);
     return reached.has(id);
   }
 
