@@ -83,7 +83,9 @@ export class Drains {
     const ended = drain.report.then(
       async (report) => {
         await this.#runtime.whenIdle();
-        end({ report: { ...report, ...drain.countResults(), nextReadyAt: toIso(report.nextReadyAt) } });
+        // The engine may have closed its catalog meanwhile.
+        const results = tryOr(() => drain.countResults(), {});
+        end({ report: { ...report, ...results, nextReadyAt: toIso(report.nextReadyAt) } });
       },
       (error: unknown) => end({ error: describeError(error) }),
     );

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createWorld, note, START, type Member } from '../../../test/world.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../contract/index.ts';
 import { requireQueue, removeQueue, setQueue } from '../store/queues.ts';
@@ -203,4 +203,17 @@ test('a queue with no rate logs nothing', async () => {
   const { engine, runtime } = createRated(null, 3);
   expect(await engine.drain()).toMatchObject({ completed: 3 });
   expect(runtime.catalog.number('SELECT count(*) AS value FROM rate_logs')).toBe(0);
+});
+
+test('a reboot is not forgotten once the new uptime has passed the old', async () => {
+  const { engine, runtime, clock, add } = createRated('1/m', 1);
+  const setUptime = (seconds: number) =>
+    vi.spyOn(clock, 'sinceBoot').mockReturnValue({ awakeMs: seconds * SECOND, upMs: seconds * SECOND });
+  setUptime(20);
+  await engine.drain();
+  add(1);
+  setUptime(5);
+  expect(await engine.runOne()).toMatchObject({ ran: false });
+  setUptime(30);
+  expect(rateWaitMs(runtime.context, requireQueue(runtime.context, 'api'))).toBe(30 * SECOND);
 });

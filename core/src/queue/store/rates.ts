@@ -41,8 +41,8 @@ const EXPIRE = `
 
 const BY_AGE = 'SELECT elapsed_ms AS value FROM rate_starts WHERE queue = ? ORDER BY elapsed_ms';
 
-/** The log as of now, and by how much that is ahead of what is stored. */
-function readLog(context: QueueContext, queue: string, periodMs: number): RateLog & { unsavedMs: number } {
+/** The log as of now, and whether what is stored is too far behind that. */
+function readLog(context: QueueContext, queue: string, periodMs: number): RateLog & { isStale: boolean } {
   const { catalog, clock, processes } = context;
   const stored = catalog.sql<RateLog>(FIND).get(queue);
   const [reading, process] = [readClocks(clock), processes.self()];
@@ -50,7 +50,9 @@ function readLog(context: QueueContext, queue: string, periodMs: number): RateLo
     stored !== undefined && stored.process !== process && processes.check(stored.process) === 'rebooted';
   const unsavedMs = stored ? certainMsBetween(stored, reading, { spanMs: periodMs, hasRebooted }) : 0;
   const elapsedMs = (stored?.elapsedMs ?? 0) + unsavedMs;
-  return { queue, total: stored?.total ?? 0, periodMs, elapsedMs, ...reading, process, unsavedMs };
+  // A reboot shows only until the new uptime passes the stored one, and the time since would then seem to shrink.
+  const isStale = unsavedMs >= SAVE_EVERY_MS || reading.awakeMs < (stored?.awakeMs ?? 0);
+  return { queue, total: stored?.total ?? 0, periodMs, elapsedMs, ...reading, process, isStale };
 }
 
 /** How many more jobs the queue may start now. Call it inside the transaction that claims them. */
@@ -62,7 +64,7 @@ export function rateAllowance(context: QueueContext, { name, rate }: RatedQueue)
   if (log.total === 0) return count;
   const { changes } = catalog.sql(EXPIRE).run({ queue: name, until: log.elapsedMs - periodMs });
   log.total -= changes;
-  if (changes > 0 || log.unsavedMs >= SAVE_EVERY_MS) catalog.sql(SAVE).run(log);
+  if (changes > 0 || log.isStale) catalog.sql(SAVE).run(log);
   return Math.max(0, count - log.total);
 }
 
