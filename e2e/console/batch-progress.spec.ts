@@ -15,10 +15,11 @@ test("a batch shows its running files' progress and its time left, on the Overvi
   await page.getByRole('button', { name: 'videos', exact: true }).click();
   const about = page.getByRole('region', { name: 'About the batch' });
   await expect(about).toContainText(/0 of 4Working25%About [\dms ]+ left/);
+  await expect(about).toContainText('Now: a.mov, b.mov');
   await expect(page.getByRole('progressbar', { name: /\.mov/ })).toHaveCount(2);
 
   await sandbox.json('job', 'pause', '1');
-  await expect(about).toContainText(/Working.*left · 1 file paused/);
+  await expect(about).toContainText(/Working.*left · 1 file pausedNow: b.mov/);
   await sandbox.json('job', 'pause', '2');
   await expect(about).toContainText(/0 of 4Waiting.*of work left/);
 });

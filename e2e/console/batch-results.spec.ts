@@ -30,7 +30,7 @@ test('a results folder gives a mirrored tree, shows what is refused, and offers 
   await dialog.getByRole('button', { name: 'Start' }).click();
 
   const about = page.getByRole('region', { name: 'About the batch' });
-  await expect(about).toContainText(/2 of 2.*Incomplete.*1 file was refused/);
+  await expect(about).toContainText(/2 of 3.*Incomplete.*1 file refused/);
   await expect(about).toContainText(`Results in${sandbox.path('small')}`);
   await expect(about).toContainText('at least 2 bytes');
   expect(['a', '2026/b', '2026/c'].map((name) => sandbox.read(`small/${name}.jpg`))).toEqual([

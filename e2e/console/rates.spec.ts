@@ -44,9 +44,12 @@ test('a batch is told to halt in its form, says why it has, and is resumed', asy
   await form.getByRole('button', { name: 'Start' }).click();
 
   const about = page.getByRole('region', { name: 'About the batch' });
-  await expect(about).toContainText(/Halted.*2 of 2 jobs failed.*Halts after2 failures/);
+  await expect(about).toContainText(
+    /0 of 5Halted2 failed0%Waiting to be resumed.*reached the limit of 2.*Halts after2 failures/,
+  );
+  await expect(page.getByRole('button', { name: /retry|resume/i })).toHaveText(['Retry and resume']);
   await check(page, 'A halted batch');
   sandbox.write('mended');
-  await about.getByRole('button', { name: 'Retry and resume' }).click();
+  await page.getByRole('button', { name: 'Retry and resume' }).click();
   await expect(about).toContainText(/5 of 5.*Finished/);
 });

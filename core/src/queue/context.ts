@@ -110,6 +110,8 @@ export interface Policy {
   planRetry?(job: OwnedJob): RetryPlan | undefined;
   /** Asked of any job that `planRetry` has no plan for, also one with no schedule or batch. */
   refuseRetry?(jobId: number): RetryPlan | undefined;
+  /** Answers if all of the queue's pending jobs, of which there are this many, belong to paused batches. */
+  whyBatchesHold?(queue: string, pending: number): Pick<Wait, 'words'> | undefined;
   /** The batches of these queues that have halted, for a drain's report. */
   haltedBatches?(queues: string[]): DrainSummary['haltedBatches'];
   /** Throws if there is no such batch, or if this job would be part of the pass. */

@@ -1,3 +1,4 @@
+import { useEffect } from 'react';
 import type { ReactNode } from 'react';
 import { BatchDialog } from '../features/batches/batch-dialog.tsx';
 import { FolderDrop } from '../features/batches/folder-drop.tsx';
@@ -11,6 +12,7 @@ import { StarterDialog } from '../features/starters/starter-dialog.tsx';
 import { RestoredBanner } from '../features/settings/restored-banner.tsx';
 import { WorkflowDialog } from '../features/workflows/workflow-dialog.tsx';
 import { useCurrentScreen } from '../navigation/current-screen.ts';
+import { followPageFocus } from '../ui/page-focus.ts';
 import { Toast } from '../ui/toasts.tsx';
 import { ErrorBoundary } from './error-boundary.tsx';
 import { SCREENS } from './screens.ts';
@@ -24,6 +26,7 @@ function restoreFocus(main: HTMLElement | null): void {
 
 export function App(): ReactNode {
   const { screen, target, visit } = useCurrentScreen();
+  useEffect(followPageFocus, []);
   const Current = SCREENS[screen];
   return (
     <div className="flex h-full flex-col">

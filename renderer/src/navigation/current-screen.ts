@@ -1,5 +1,6 @@
 import type { JobState } from '@lull/core/internal/contract';
 import { createSharedState, useSharedState } from '../ui/shared-state.ts';
+import { dismissErrorToast } from '../ui/toast-state.ts';
 import { closeInspector } from './inspected.ts';
 import type { SCREEN_ICONS } from './screen-icons.ts';
 
@@ -28,6 +29,7 @@ const current = createSharedState<CurrentScreen>({ screen: 'Overview', target: {
 
 export function goTo(screen: ScreenName, target: Target = {}): void {
   closeInspector();
+  dismissErrorToast();
   current.set({ screen, target, visit: current.get().visit + 1 });
 }
 

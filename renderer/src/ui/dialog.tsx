@@ -2,7 +2,9 @@ import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
 import { Button } from './button.tsx';
+import { lastFocusOnPage } from './page-focus.ts';
 import { ErrorNote } from './states.tsx';
+import { dismissErrorToast } from './toast-state.ts';
 
 export const FLOATING = 'rounded-lg border bg-raised shadow-xl';
 
@@ -28,7 +30,7 @@ interface Props {
  */
 function restoreFocusLater(opener: Element | null): void {
   requestAnimationFrame(() => {
-    for (const target of [opener, document.querySelector('main')])
+    for (const target of [opener, lastFocusOnPage(), document.querySelector('main')])
       if (document.activeElement === document.body && target instanceof HTMLElement) target.focus();
   });
 }
@@ -36,6 +38,7 @@ function restoreFocusLater(opener: Element | null): void {
 /** Open for as long as it is rendered. */
 export function Dialog({ title, untitled, onClose, width = 'narrow', role, children }: Props): ReactNode {
   const [opener] = useState(document.activeElement);
+  useEffect(dismissErrorToast, []);
   useEffect(() => () => restoreFocusLater(opener), [opener]);
   return (
     <ModalOverlay

@@ -6,19 +6,18 @@ import type { ReactNode } from 'react';
 import { useAction } from '../data/calls.ts';
 import { IconButton } from './button.tsx';
 import { FLOATING } from './dialog.tsx';
-import { createSharedState, useSharedState } from './shared-state.ts';
+import { useSharedState } from './shared-state.ts';
+import { latestToast } from './toast-state.ts';
 
 const SHOWN_MS = 5000;
 
-const latest = createSharedState<{ text: string; isError: boolean } | null>(null);
-
 export function showToast(text: string): void {
-  latest.set({ text, isError: false });
+  latestToast.set({ text, isError: false });
 }
 
-/** Stays until it is dismissed or replaced. */
+/** Stays until it is dismissed or replaced, or another screen or a dialog opens. */
 export function showErrorToast(error: unknown): void {
-  latest.set({ text: describeError(error), isError: true });
+  latestToast.set({ text: describeError(error), isError: true });
 }
 
 /** An action that has no dialog to show its error in, and shows it as a toast. */
@@ -30,10 +29,10 @@ export function useToastedAction<M extends Method>(
 }
 
 export function Toast(): ReactNode {
-  const toast = useSharedState(latest);
+  const toast = useSharedState(latestToast);
   useEffect(() => {
     if (!toast || toast.isError) return undefined;
-    const timer = setTimeout(latest.set, SHOWN_MS, null);
+    const timer = setTimeout(latestToast.set, SHOWN_MS, null);
     return () => clearTimeout(timer);
   }, [toast]);
 
@@ -48,7 +47,7 @@ export function Toast(): ReactNode {
         >
           {toast.isError && <CircleAlert className="text-danger" />}
           <span className="wrap-anywhere">{toast.text}</span>
-          <IconButton small icon={X} label="Dismiss" onPress={() => latest.set(null)} />
+          <IconButton small icon={X} label="Dismiss" onPress={() => latestToast.set(null)} />
         </span>
       )}
     </output>

@@ -1,6 +1,6 @@
 import {
-  ATTENTION_WORDS,
   attentionSubject,
+  attentionWord,
   dismissalOf,
   LullError,
   plural,
@@ -29,7 +29,7 @@ function attentionTable(items: Attention[]): string {
     {
       title: 'STATE',
       cell: (item) => ({
-        text: ATTENTION_WORDS[item.type].toLowerCase(),
+        text: attentionWord(item).toLowerCase(),
         colour: dismissalOf(item) ? 'red' : 'yellow',
       }),
     },

@@ -9,7 +9,9 @@ import {
   describeJob,
   describeListOrigin,
   describeOptions,
+  describePassCounts,
   describePassHook,
+  describePassResult,
   describeRepeats,
   describeResultCounts,
   FILE_FILTERS,
@@ -23,7 +25,6 @@ import {
   LIST_SETTINGS,
   listBatchWarnings,
   optionValuesOf,
-  PASS_RESULT_WORDS,
   plural,
   type Batch,
   type Job,
@@ -54,6 +55,7 @@ function describeFiles(batch: Batch): string {
     paused,
     waiting: pending,
     failed,
+    refused: batch.refused,
     cancelled,
   };
   const parts = Object.entries(rest).flatMap(([what, count]) =>
@@ -77,14 +79,15 @@ function listFields({ spec: { from = '', zero, colsep }, list }: Batch): [string
   ];
 }
 
-function passFields({ openPass, lastPass }: Batch): [string, string | null][] {
+function passFields(batch: Batch): [string, string | null][] {
+  const { openPass, lastPass } = batch;
   const hook = lastPass?.hook;
   return [
     ['This pass', openPass && `Began ${formatTime(openPass.beganAt)}`],
     [
       'Last pass',
       lastPass &&
-        `${PASS_RESULT_WORDS[lastPass.result]}, ${formatTime(lastPass.endedAt)}: ${lastPass.reason}`,
+        `${describePassResult(batch, lastPass)}, ${formatTime(lastPass.endedAt)}: ${describePassCounts(batch, lastPass)}`,
     ],
     ['Hook', hook ? describePassHook(hook) : null],
     ['Hook output', hook?.tail ?? null],

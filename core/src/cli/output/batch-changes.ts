@@ -28,14 +28,23 @@ export function describeSaved({ changes, updated, redone, spec }: BatchSaved): s
 }
 
 /** What the user can do about a batch's halt, its missing folder, and about the files of its earlier commands. */
-export function listBatchAdvice({ name, halt, folder, health, earlier, scanned, spec }: Batch): string[] {
+export function listBatchAdvice({
+  name,
+  halt,
+  folder,
+  health,
+  earlier,
+  redoing,
+  scanned,
+  spec,
+}: Batch): string[] {
   const advice = [
     Boolean(halt) && adviseOnHalt(name),
     !scanned && `It has had no pass yet. To make one: ${formatCommand(['lull', 'add', '--batch', name])}`,
     health === 'folder-missing' &&
       `The folder ${folder} is missing. If it has moved: ${batchCommand('move', name)} FOLDER`,
-    earlier > 0 &&
-      `${describeEarlier(earlier, itemNoun(spec))}. To redo with the present one: ${batchCommand('redo', name)}`,
+    earlier > redoing &&
+      `${describeEarlier(earlier - redoing, itemNoun(spec))}. To redo with the present one: ${batchCommand('redo', name)}`,
   ];
   return advice.filter((line) => line !== false).map((line) => printable(line));
 }

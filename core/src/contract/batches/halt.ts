@@ -45,7 +45,8 @@ export function isHaltDue({ failed, ended, haltAfter: limit }: BatchHalt, left: 
   return failed >= 2 && failed * 100_000 >= Math.round(Number.parseFloat(limit) * 1000) * jobs;
 }
 
-export function describeHalt({ failed, ended, haltAfter: limit }: BatchHalt): string {
-  const cause = `${formatCount(failed)} of ${plural(ended, 'job')} failed, and it is set to halt after ${HALT_AFTER.describe(limit)}.`;
-  return `${cause} Fix the cause, then retry the failures and resume it.`;
+/** Gives no count of failures: the jobs that were running may have failed since, and a retry takes failures away. */
+export function describeHalt({ haltAfter: limit }: BatchHalt): string {
+  const reached = typeof limit === 'number' ? formatCount(limit) : limit;
+  return `Its failures reached the limit of ${reached}. Fix the cause, then retry the failures and resume it.`;
 }

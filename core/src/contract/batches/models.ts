@@ -89,9 +89,13 @@ export const batch = z.object({
   /** Files by the state of their latest job. They add up to `total`. */
   counts: jobCounts,
   total: count,
+  /** `total`, and the refused files and lines that it lacks since they have no job. The 3,000 in "120 of 3,000". */
+  totalWithRefused: count,
   /** The succeeded files that had its present command, and those that had an earlier one. */
   done: count,
   earlier: count,
+  /** Those of `earlier` whose redo is under way, and that are about to get a job. */
+  redoing: count,
   /** The succeeded files whose job ended with a warning, and those whose job skipped its work. */
   warned: count,
   skipped: count,

@@ -59,6 +59,22 @@ export const PASS_RESULT_WORDS: Record<FinalResult, string> = {
   cancelled: 'Cancelled',
 };
 
+type EndedPass = NonNullable<Batch['lastPass']>;
+
+/** A failure decides a pass's result, and must not hide that the user cancelled the batch. */
+export function describePassResult({ state }: Pick<Batch, 'state'>, { result, files }: EndedPass): string {
+  return state === 'cancelled' && result === 'failed' && files.cancelled > 0
+    ? 'Cancelled, with failures'
+    : PASS_RESULT_WORDS[result];
+}
+
+/** For beside the batch's own counts, which differ from those of a pass that took only some of its files. */
+export function describePassCounts({ totalWithRefused }: Batch, { reason, files }: EndedPass): string {
+  const taken = Object.values(files).reduce((sum, each) => sum + each);
+  if (taken === 0 || taken === totalWithRefused) return reason;
+  return `In that pass, ${reason.charAt(0).toLowerCase()}${reason.slice(1)}`;
+}
+
 export const describePassHook = ({ name, failure }: PassHook): string => failure ?? `Its ${name} hook ran`;
 
 /** What is amber about a batch: its files that warned, and the failed hook of its latest pass. */
@@ -76,8 +92,8 @@ export function describeBatchSource({ source, takenOut, spec }: Batch): string |
 }
 
 /** The files that are done with the present command, such as `120 of 3,000`. */
-export function formatBatchProgress({ done, total }: Batch): string {
-  return `${formatCount(done)} of ${formatCount(total)}`;
+export function formatBatchProgress({ done, totalWithRefused }: Batch): string {
+  return `${formatCount(done)} of ${formatCount(totalWithRefused)}`;
 }
 
 /** For a job that is `replaced`. */
@@ -105,11 +121,10 @@ export function describeEarlier(count: number, noun: ItemNoun): string {
   return `${plural(count, `${noun} was`, `${noun}s were`)} done with an earlier command`;
 }
 
-/** Such as `14%`, with failed files and what the running ones have reported. Empty unless some work is left. */
-export function formatBatchPercent({ counts, total, partlyDone }: Batch): string {
-  const left = counts.pending + counts.running;
-  const size = total - counts.cancelled;
-  return left === 0 ? '' : `${Math.min(99, Math.floor((100 * (size - left + partlyDone)) / size))}%`;
+/** `formatBatchProgress` as a share, with what the running files have reported. Empty unless some work is left. */
+export function formatBatchPercent({ counts, done, partlyDone, totalWithRefused }: Batch): string {
+  if (counts.pending + counts.running === 0) return '';
+  return `${Math.min(99, Math.floor((100 * (done + partlyDone)) / totalWithRefused))}%`;
 }
 
 /** No more exactly than an estimate deserves. */
@@ -139,7 +154,8 @@ export function describeBatchWork(batch: Batch, waitingFor = batch.waitingFor): 
   const { pausedFiles, counts } = batch;
   const isToldByWait = waitingFor !== null && pausedFiles === counts.running;
   return [
-    waitingFor && `Waiting for ${waitingFor}`,
+    waitingFor &&
+      (batch.waitReason === 'batch-paused' ? 'Waiting to be resumed' : `Waiting for ${waitingFor}`),
     formatBatchPace(batch),
     pausedFiles > 0 && !isToldByWait && `${plural(pausedFiles, itemNoun(batch.spec))} paused`,
   ]

@@ -3,7 +3,7 @@ import { nothing, type MethodTable, type Topic } from '../protocol/method.ts';
 import { count, filled, id } from '../protocol/schemas.ts';
 
 /** The word that each type is shown with. */
-export const ATTENTION_WORDS = {
+const ATTENTION_WORDS = {
   'mount-hung': 'Hung',
   'restore-paused': 'Paused',
   broken: 'Broken',
@@ -23,11 +23,21 @@ export const ATTENTION_WORDS = {
 } as const;
 type AttentionType = keyof typeof ATTENTION_WORDS;
 
+/** What a `batch-stopped` is shown with instead: the word that the batch's own page has for it. */
+const BATCH_CAUSE_WORDS = {
+  'folder-missing': 'Missing',
+  halted: 'Halted',
+  paused: 'Paused',
+  refused: 'Refused',
+} as const;
+
 export const attention = z.object({
   type: z.enum(Object.keys(ATTENTION_WORDS) as [AttentionType]),
   /** The schedule or batch concerned. Both are null for `missed` and `jobs-failed`, which are totals. */
   schedule: z.string().nullable(),
   batch: z.string().nullable(),
+  /** Only for `batch-stopped`. */
+  cause: z.enum(Object.keys(BATCH_CAUSE_WORDS) as [keyof typeof BATCH_CAUSE_WORDS]).optional(),
   /** Only for the two types that concern a workflow. */
   workflow: z.object({ id, name: z.string() }).optional(),
   /** Only for `channel-failing`. */
@@ -75,6 +85,9 @@ export const attentionMethods = {
   /** The jobs and workflows stay failed, and stop asking for attention. `dismissed` counts what was named and did ask. */
   'attention.dismiss': { input: dismissal, output: z.object({ dismissed: count }), reads: [] },
 } satisfies MethodTable;
+
+export const attentionWord = ({ type, cause }: Attention): string =>
+  cause ? BATCH_CAUSE_WORDS[cause] : ATTENTION_WORDS[type];
 
 export function attentionSubject({ schedule, batch, workflow, channel, ping }: Attention): string | null {
   return schedule ?? batch ?? workflow?.name ?? channel ?? ping?.name ?? null;

@@ -1,15 +1,16 @@
-import { describeEnding, describeRefused, itemNoun, plural } from '../../contract/index.ts';
+import { describeEnding, describeRefused, itemNoun, plural, type Attention } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { dismissFailuresOf } from '../../queue/store/failures.ts';
 import { batchDismissed } from './events.ts';
 import { describeFailedFile } from './failed-file.ts';
 import { countRefusals, requireBatch, selectBatches, type BatchRow } from './store.ts';
 import { tallyBatch } from './tally.ts';
-import { describeBatchWarning } from './warning.ts';
+import { describeBatchWarning, pauseWordOf } from './warning.ts';
 
 export interface BatchAttention {
   /** `batch-stopped`: its folder is missing, Lull has paused it, or it has refused files. */
   type: 'batch-stopped' | 'batch-failed';
+  cause?: Attention['cause'];
   batch: string;
   /** Its latest failed job. */
   jobId: number | null;
@@ -30,8 +31,8 @@ export const findOpenFailure = ({ catalog }: QueueContext, batch: string): numbe
   catalog.sql<{ jobId: number | null }>(OPEN_FAILURES).get(batch)?.jobId ?? null;
 
 function listStopped(context: QueueContext): BatchAttention[] {
-  const stopped = ({ name }: BatchRow, message: string): BatchAttention[] => [
-    { type: 'batch-stopped', batch: name, jobId: null, message },
+  const stopped = ({ name }: BatchRow, cause: Attention['cause'], message: string): BatchAttention[] => [
+    { type: 'batch-stopped', cause, batch: name, jobId: null, message },
   ];
   const missing = selectBatches(
     context,
@@ -44,10 +45,10 @@ function listStopped(context: QueueContext): BatchAttention[] {
       if (health !== 'folder-missing') return [];
       const noun = itemNoun(row.spec);
       const left = total > done ? ` ${plural(total - done, `${noun} is`, `${noun}s are`)} not done.` : '';
-      return stopped(row, `Its folder ${row.spec.folder} is missing.${left}`);
+      return stopped(row, 'folder-missing', `Its folder ${row.spec.folder} is missing.${left}`);
     }),
     ...paused.flatMap((row) =>
-      row.warning ? stopped(row, `It is paused. ${describeBatchWarning(row.warning)}`) : [],
+      row.warning ? stopped(row, pauseWordOf(row.warning), describeBatchWarning(row.warning)) : [],
     ),
   ];
 }
@@ -76,7 +77,9 @@ function listRefusing(context: QueueContext): BatchAttention[] {
     const { refused } = countRefusals(context, row);
     if (refused <= (context.catalog.number(DISMISSED_REFUSALS, row.id) ?? 0)) return [];
     const message = describeRefused(refused, itemNoun(row.spec));
-    return [{ type: 'batch-stopped' as const, batch: row.name, jobId: null, message }];
+    return [
+      { type: 'batch-stopped' as const, cause: 'refused' as const, batch: row.name, jobId: null, message },
+    ];
   });
 }
 

@@ -5,11 +5,13 @@ import { asToldByOwner } from '../../queue/marks.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
+import { countToRedo } from './commands.ts';
 import { findLatestList } from './lists/store.ts';
 import { haltOf } from './halt.ts';
 import { summariseList } from './lists/warnings.ts';
 import { presentPasses } from './pass-reader.ts';
 import { measureProgress } from './progress.ts';
+import { countRefusedWithoutJob } from './refused-count.ts';
 import { resultsFolderOf } from './result-paths.ts';
 import { findAwaitedFiles, findHungMount, waitForMount } from './scan-waits.ts';
 import { countRefusals, readProblems, type BatchRow } from './store.ts';
@@ -46,11 +48,14 @@ export function presentBatch(runtime: Runtime, row: BatchRow): Batch {
   const hungMount = findHungMount(context, row);
   const told = (row.running > 0 && found?.reason === 'slot' ? null : found) ?? findPause(runtime, row);
   const wait = hungMount === null ? (told ?? findAwaitedFiles(context, row)) : waitForMount(hungMount);
+  const passes = presentPasses(context, id, itemNoun(spec));
   return {
     id,
     name,
     ...tally,
-    ...presentPasses(context, id, itemNoun(spec)),
+    totalWithRefused: tally.total + (tally.problemCount > 0 ? countRefusedWithoutJob(context, row) : 0),
+    redoing: tally.earlier > 0 && passes.openPass ? countToRedo(context, id) : 0,
+    ...passes,
     folder: spec.folder,
     list: list ? summariseList(spec, list) : null,
     queue: row.queue,

@@ -43,6 +43,13 @@ export function setRedo({ catalog }: QueueContext, batchId: number, redo: boolea
   catalog.sql(update).run({ batchId, redo: Number(redo) });
 }
 
+/** How many done files have a command whose files are to be done again. */
+export function countToRedo({ catalog }: QueueContext, batchId: number): number {
+  return (
+    catalog.number('SELECT sum(done) AS value FROM batch_commands WHERE batch_id = ? AND redo', batchId) ?? 0
+  );
+}
+
 /** The file of this job, if it ran with a command whose files are to be done again. */
 export function findFileToRedo(
   { catalog }: QueueContext,

@@ -23,7 +23,7 @@ async function halted({ call, run }: Hosted): Promise<Batch> {
 
 test('no job starts after the failure that reaches the count, and the halt asks for attention', async () => {
   const hosted = await start(6, { haltAfter: 2 });
-  const cause = '2 of 2 jobs failed, and it is set to halt after 2 failures. Fix the cause';
+  const cause = 'Its failures reached the limit of 2. Fix the cause';
   expect(await halted(hosted)).toMatchObject({
     state: 'paused',
     halt: { failed: 2, ended: 2, haltAfter: 2 },
@@ -33,7 +33,11 @@ test('no job starts after the failure that reaches the count, and the halt asks 
   });
   expect(ranIn(hosted)).toHaveLength(2);
   expect(await hosted.call('attention.list', {})).toContainEqual(
-    expect.objectContaining({ type: 'batch-stopped', message: expect.stringContaining(cause) }),
+    expect.objectContaining({
+      type: 'batch-stopped',
+      cause: 'halted',
+      message: expect.stringContaining(cause),
+    }),
   );
   await expect
     .poll(async () => (await hosted.call('notices.list', {})).items.flatMap(({ items }) => items))

@@ -12,7 +12,7 @@ import { checkFolder } from './folder-presence.ts';
 import { followJob, followWarning } from './follow-job.ts';
 import { listHalted } from './halt.ts';
 import { findBatchAwaitedBy, reviewPassOfJob } from './passes.ts';
-import { findBatch } from './store.ts';
+import { findBatch, selectBatches } from './store.ts';
 import { findHoldingTrial, refuseTrialRetry } from './unsaved-trials.ts';
 import { currentDefinition, planRetry } from './waiting-jobs.ts';
 
@@ -39,6 +39,21 @@ function whyHeld(context: QueueContext, batch: string): Wait | undefined {
   return trial === null ? undefined : waitForTurn(trial);
 }
 
+function whyBatchesHold(
+  context: QueueContext,
+  queue: string,
+  pending: number,
+): Pick<Wait, 'words'> | undefined {
+  const paused = selectBatches(context, `state = 'paused' AND pending > 0`).filter(
+    (row) => row.queue === queue,
+  );
+  const [first] = paused;
+  if (!first || paused.reduce((sum, row) => sum + row.pending, 0) < pending) return undefined;
+  return {
+    words: `${paused.length === 1 ? `batch "${first.name}"` : `${paused.length} batches`} to be resumed`,
+  };
+}
+
 function restsOn(context: QueueContext, { id, batch, state }: FinishedJob): boolean {
   if (batch === null) return findBatchAwaitedBy(context, id) !== null;
   return state === 'failed' && context.catalog.number(STANDS_FOR_FILE, id) !== null;
@@ -62,6 +77,7 @@ export const batchListeners: Feature<unknown> = {
             ? undefined
             : whyCopyWaits(context, copy),
       currentDefinition: (job) => currentDefinition(context, job),
+      whyBatchesHold: (queue, pending) => whyBatchesHold(context, queue, pending),
       haltedBatches: (queues) => listHalted(context, queues),
       planRetry: (job) => planRetry(context, job),
       refuseRetry: (jobId) => refuseTrialRetry(context, jobId),

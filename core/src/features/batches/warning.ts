@@ -6,3 +6,6 @@ export function describeBatchWarning(warning: BatchWarning): string {
   if (warning.code === 'halted') return describeHalt(warning.halt);
   return `The batch seems to be processing its own output, such as ${warning.file}. Exclude such files, or resume it to continue anyway.`;
 }
+
+export const pauseWordOf = ({ code }: BatchWarning): 'halted' | 'paused' =>
+  code === 'halted' ? code : 'paused';

@@ -1,4 +1,5 @@
 import { HOUR, toIso, type Queue } from '../../contract/index.ts';
+import { askPolicies } from '../../queue/context.ts';
 import { resumedByUser } from '../../queue/events.ts';
 import { asToldByOwner } from '../../queue/marks.ts';
 import { hoursOf, type QueueRow } from '../../queue/queue-row.ts';
@@ -18,7 +19,11 @@ function present(runtime: OwnerRuntime, queue: QueueRow): Queue {
   const { opensAt, closesAt } = runtime.get(QueueHours).nextTimes(queue, now);
   const runs = runner.runs.filter((run) => run.claim.queue === queue.name);
   const paused = runs.find((run) => run.paused);
-  const wait = counts.pending > 0 ? explainQueueWait(context, queue) : null;
+  const wait =
+    counts.pending > 0
+      ? (explainQueueWait(context, queue) ??
+        askPolicies(context, (policy) => policy.whyBatchesHold?.(queue.name, counts.pending)))
+      : null;
   return {
     ...queue,
     hours: hoursOf(queue),

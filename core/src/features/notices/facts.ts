@@ -12,7 +12,7 @@ import {
 import { plainText } from '../../tasks/output/tail.ts';
 import type { BatchWarning } from '../batches/events.ts';
 import { describeLeftOut } from '../batches/problems.ts';
-import { describeBatchWarning } from '../batches/warning.ts';
+import { describeBatchWarning, pauseWordOf } from '../batches/warning.ts';
 import { describeRefusal, type Refusal } from '../remote/refusal.ts';
 
 const REASON_LENGTH = 200;
@@ -108,7 +108,7 @@ export function describePending({ facts, amount = 1, schedule, batch }: PendingN
     case 'batch-folder-missing':
       return `Batch "${batch}" has ${plural(facts.waiting, facts.noun ?? 'file')} left, and its folder ${facts.folder} is missing`;
     case 'batch-paused':
-      return `Batch "${batch}" is paused. ${describeBatchWarning(facts.warning)}`;
+      return `Batch "${batch}" is ${pauseWordOf(facts.warning)}. ${describeBatchWarning(facts.warning)}`;
     case 'refused':
       return `Queue "${facts.queue}": ${describeRefusal(facts.refusal)}`;
     case 'text':

@@ -18,8 +18,8 @@ import { scheduleDialog } from '../schedules/opened-dialog.ts';
 import { batchDialog } from './opened-dialog.ts';
 
 interface Actions {
-  /** Pause or Resume while there is work, and Run again after it. */
-  main: MenuAction;
+  /** Pause or Resume while there is work, and Run again after it. Null when `retry` resumes too. */
+  main: MenuAction | null;
   retry: MenuAction | null;
   others: MenuAction[];
 }
@@ -31,6 +31,7 @@ export function useBatchActions(batch: Batch): Actions {
   const ended = state === 'finished' || state === 'cancelled';
   const toggle = useToastedAction(paused ? 'batches.resume' : 'batches.pause');
   const retry = useToastedAction('batches.retry', (result) => showToast(describeBatchRetry(result)));
+  const retryAndResume = useToastedAction('batches.retry', () => toggle.mutate({ name }));
   // An edit that changes nothing begins a pass, and cannot undo a change that this window has not seen yet.
   const start = useToastedAction('batches.edit', () =>
     showToast(
@@ -51,6 +52,35 @@ export function useBatchActions(batch: Batch): Actions {
     run: () => batchDialog.set({ type: 'redo', batch }),
   };
   const cancel = { label: 'Cancel…', icon: Ban, run: () => batchDialog.set({ type: 'cancel', batch }) };
+  const others: MenuAction[] = [
+    ...(ended ? [] : [again]),
+    { label: 'Edit and run…', icon: Pencil, run: () => batchDialog.set({ type: 'edit', batch }) },
+    ...(batch.earlier > batch.redoing ? [redo] : []),
+    {
+      label: noun === 'line' ? 'Change working folder…' : 'Change folder…',
+      icon: FolderInput,
+      run: () => batchDialog.set({ type: 'move', batch }),
+    },
+    {
+      label: 'Repeat on a schedule…',
+      icon: CalendarClock,
+      run: () => scheduleDialog.set({ type: 'repeat', name }),
+    },
+    ...(ended ? [] : [cancel]),
+    { label: 'Remove…', icon: Trash2, run: () => batchDialog.set({ type: 'remove', batch }) },
+  ];
+  if (batch.halt && counts.failed > 0) {
+    const resume = {
+      label: 'Resume without retrying',
+      icon: StepForward,
+      run: () => toggle.mutate({ name }),
+    };
+    return {
+      main: null,
+      retry: { label: 'Retry and resume', icon: RotateCw, run: () => retryAndResume.mutate({ name }) },
+      others: [resume, ...others],
+    };
+  }
   return {
     main: ended
       ? again
@@ -67,22 +97,6 @@ export function useBatchActions(batch: Batch): Actions {
             run: () => retry.mutate({ name }),
           }
         : null,
-    others: [
-      ...(ended ? [] : [again]),
-      { label: 'Edit and run…', icon: Pencil, run: () => batchDialog.set({ type: 'edit', batch }) },
-      ...(batch.earlier > 0 ? [redo] : []),
-      {
-        label: noun === 'line' ? 'Change working folder…' : 'Change folder…',
-        icon: FolderInput,
-        run: () => batchDialog.set({ type: 'move', batch }),
-      },
-      {
-        label: 'Repeat on a schedule…',
-        icon: CalendarClock,
-        run: () => scheduleDialog.set({ type: 'repeat', name }),
-      },
-      ...(ended ? [] : [cancel]),
-      { label: 'Remove…', icon: Trash2, run: () => batchDialog.set({ type: 'remove', batch }) },
-    ],
+    others,
   };
 }

@@ -3,12 +3,12 @@ import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
-import { HaltBanner } from './halt-banner.tsx';
 import { batchDialog } from './opened-dialog.ts';
 
 /** What keeps a batch from being done, each with the way to mend it. */
 export function BatchBanners({ batch }: { batch: Batch }): ReactNode {
-  const { name, health, warning, halt, earlier } = batch;
+  const { health, warning, halt } = batch;
+  const earlier = batch.earlier - batch.redoing;
   const banner = (text: string, label: string, type: 'edit' | 'move' | 'redo'): ReactNode => (
     <div className="flex items-start gap-2 *:first:flex-1">
       <Warnings warnings={[text]} />
@@ -21,8 +21,7 @@ export function BatchBanners({ batch }: { batch: Batch }): ReactNode {
   return (
     <>
       {health === 'folder-missing' && banner(missing, 'Change folder…', 'move')}
-      {halt && <HaltBanner name={name} halt={halt} />}
-      {warning && !halt && banner(warning, 'Leave files out…', 'edit')}
+      {warning && (halt ? <Warnings warnings={[warning]} /> : banner(warning, 'Leave files out…', 'edit'))}
       {earlier > 0 &&
         banner(
           `${describeEarlier(earlier, itemNoun(batch.spec))}.`,

@@ -10,7 +10,6 @@ import {
   formatCount,
   HALT_AFTER,
   isList,
-  itemNoun,
   optionValuesOf,
 } from '@lull/core/internal/contract';
 import type { Batch, JobState } from '@lull/core/internal/contract';
@@ -22,7 +21,7 @@ import { optionFacts } from '../../job-form/option-facts.tsx';
 import { extraOptionsFor } from '../../job-form/spec-draft.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
-import { Code, Facts, None, Screen } from '../../ui/layout.tsx';
+import { Code, Facts, Screen } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
@@ -34,8 +33,8 @@ import { BatchBanners } from './batch-banners.tsx';
 import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
 import { LastPass } from './last-pass.tsx';
 import { listFacts } from './list-facts.tsx';
-import { Problems } from './problems.tsx';
 import { RefusalsBanner } from './refusals-banner.tsx';
+import { RunningFiles } from './running-files.tsx';
 
 function Actions({ batch }: { batch: Batch }): ReactNode {
   const { main, retry, others } = useBatchActions(batch);
@@ -46,9 +45,11 @@ function Actions({ batch }: { batch: Batch }): ReactNode {
           {retry.label}
         </Button>
       )}
-      <Button icon={main.icon} aria-label={main.label} onPress={main.run}>
-        <span className="@max-xl:hidden">{main.label}</span>
-      </Button>
+      {main && (
+        <Button icon={main.icon} aria-label={main.label} onPress={main.run}>
+          <span className="@max-xl:hidden">{main.label}</span>
+        </Button>
+      )}
       <ActionMenu name={batch.name} actions={others} />
     </>
   );
@@ -108,13 +109,16 @@ function BatchStatus({ batch }: { batch: Batch }): ReactNode {
       </div>
       <BatchBar batch={batch} />
       {/* The line keeps its height when empty, or the jobs below would move each time the batch waits. */}
-      <p title={note} className="h-5 truncate text-muted tabular-nums">
-        {note ||
-          (batch.total === 0 &&
-            batch.scanned &&
-            batch.state !== 'scanning' &&
-            (batch.list ? 'The list has no line to run.' : 'No file has matched.'))}
-      </p>
+      <div className="flex h-5 gap-4 text-muted tabular-nums">
+        <p title={note} className="truncate">
+          {note ||
+            (batch.totalWithRefused === 0 &&
+              batch.scanned &&
+              batch.state !== 'scanning' &&
+              (batch.list ? 'The list has no line to run.' : 'No file has matched.'))}
+        </p>
+        <RunningFiles batch={batch} />
+      </div>
     </>
   );
 }
@@ -131,15 +135,14 @@ function About({ batch }: { batch: Batch }): ReactNode {
   return (
     <section
       aria-label="About the batch"
-      className="max-h-[52%] shrink-0 space-y-2 overflow-y-auto border-b px-4 py-3"
+      className="shaded-where-clipped max-h-[52%] shrink-0 space-y-2 overflow-y-auto border-b px-4 py-3"
     >
       <BatchStatus batch={batch} />
       <BatchBanners batch={batch} />
       <RefusalsBanner batch={batch} />
-      <Problems {...batch} noun={itemNoun(spec)} />
       <Facts
         facts={{
-          'Last pass': batch.lastPass ? <LastPass pass={batch.lastPass} /> : <None />,
+          'Last pass': <LastPass batch={batch} />,
           ...(isList(spec)
             ? listFacts(batch)
             : { Folder: <Code>{folder}</Code>, Files: files.filter(Boolean).join(', ') }),

@@ -71,8 +71,8 @@ export function BatchMark({ batch }: { batch: Batch }): ReactNode {
 }
 
 export function BatchBar({ batch }: { batch: Batch }): ReactNode {
-  const { counts, total, state } = batch;
-  const size = Math.max(1, total);
+  const { counts, total, totalWithRefused, state } = batch;
+  const size = Math.max(1, totalWithRefused);
   // Some of them may be among the files of an earlier command.
   const warned = Math.min(batch.warned, batch.done);
   const skipped = Math.min(batch.skipped, batch.done - warned);
@@ -83,9 +83,12 @@ export function BatchBar({ batch }: { batch: Batch }): ReactNode {
     ],
     [warned, 'bg-warning'],
     [skipped, 'bg-muted/45'],
-    [batch.earlier, 'bg-warning/45'],
-    [counts.failed, 'bg-danger'],
     [batch.partlyDone, batch.pausedFiles < counts.running ? 'bg-active/50' : 'bg-muted/45'],
+    // What is not done is at the far end, so that the bar is filled as far as the percentage says.
+    [0, 'flex-1'],
+    [batch.earlier, 'bg-warning/45'],
+    [totalWithRefused - total, 'bg-warning/70'],
+    [counts.failed, 'bg-danger'],
   ] as const;
   return (
     <ProgressBar

@@ -17,7 +17,7 @@ import { ActionsCell, RowButton, Table } from '../../ui/table.tsx';
 import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 import { useBatchActions } from './batch-actions.ts';
 import { BatchBar, BatchMark, useBatchWait } from './batch-progress.tsx';
-import { describeProblems } from './wording.ts';
+import { describeProblems } from './problem-words.ts';
 
 const COLUMNS = { Batch: 'pl-4', State: 'px-2', Done: 'w-[32%] px-2', Actions: 'w-11' };
 
@@ -25,7 +25,7 @@ function Note({ batch }: { batch: Batch }): ReactNode {
   const { warning, problemCount, state, earlier, counts } = batch;
   const { waitingFor } = useBatchWait(batch);
   const problems = [
-    problemCount > 0 && describeProblems(problemCount, itemNoun(batch.spec)),
+    problemCount > 0 && describeProblems(batch, itemNoun(batch.spec)),
     counts.cancelled > 0 && `${plural(counts.cancelled, itemNoun(batch.spec))} cancelled`,
     earlier > 0 && describeEarlier(earlier, itemNoun(batch.spec)),
     ...listBatchWarnings(batch),
@@ -74,7 +74,7 @@ function Row({ batch }: { batch: Batch }): ReactNode {
         <BatchBar batch={batch} />
       </td>
       <ActionsCell>
-        <ActionMenu name={name} actions={[main, ...(retry ? [retry] : []), ...others]} />
+        <ActionMenu name={name} actions={[main, retry, ...others].filter((each) => each !== null)} />
       </ActionsCell>
     </tr>
   );

@@ -1,16 +1,17 @@
-import { describeRefused, itemNoun } from '@lull/core/internal/contract';
+import { itemNoun } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
-import { Warnings } from '../../ui/warnings.tsx';
 import { batchDialog } from './opened-dialog.ts';
+import { Problems } from './problems.tsx';
 
-/** Leads to the form, where the results can be put elsewhere or may overwrite. */
+/** What the batch refused or left out. A refusal leads to the form, where the results can be put elsewhere or may overwrite. */
 export function RefusalsBanner({ batch }: { batch: Batch }): ReactNode {
-  if (batch.refused === 0) return null;
+  const problems = <Problems {...batch} noun={itemNoun(batch.spec)} />;
+  if (batch.refused === 0) return problems;
   return (
     <div className="flex items-start gap-2 *:first:flex-1">
-      <Warnings warnings={[describeRefused(batch.refused, itemNoun(batch.spec))]} />
+      {problems}
       <Button className="mt-0.5" onPress={() => batchDialog.set({ type: 'edit', batch })}>
         {batch.inTheWay > 0 ? 'Overwrite or change…' : 'Change the results…'}
       </Button>

@@ -80,6 +80,3 @@ export function describeLinesToRun(preview: BatchPreview): string {
     .filter(Boolean)
     .join(' ');
 }
-
-export const describeProblems = (count: number, noun: ItemNoun): string =>
-  `${plural(count, noun === 'line' ? noun : 'path')} could not be processed`;

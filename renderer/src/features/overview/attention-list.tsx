@@ -1,4 +1,4 @@
-import { ATTENTION_WORDS, attentionSubject, dismissalOf, formatCount } from '@lull/core/internal/contract';
+import { attentionSubject, attentionWord, dismissalOf, formatCount } from '@lull/core/internal/contract';
 import type { Attention, Overview } from '@lull/core/internal/contract';
 import {
   AlarmClock,
@@ -70,7 +70,7 @@ function Item({ item }: { item: Attention }): ReactNode {
         className="flex min-w-0 flex-1 items-start gap-2 py-1.25 text-left outline-none after:absolute after:inset-0 after:-outline-offset-2 focus-visible:after:outline-2 focus-visible:after:outline-active"
       >
         <span className="w-20 shrink-0">
-          <Mark {...LOOKS[item.type]} label={ATTENTION_WORDS[item.type]} />
+          <Mark {...LOOKS[item.type]} label={attentionWord(item)} />
         </span>{' '}
         <span className="line-clamp-2 flex-1 wrap-anywhere">
           {name && <span className="mr-1.5 font-medium">{name}</span>}{' '}
