@@ -59,7 +59,7 @@ export function registerAttention(program: LullCommand): void {
     .description('stop failures from asking for attention; the jobs stay failed')
     .argument('[job...]')
     .option('--schedule <name>', "that schedule's failure")
-    .option('--batch <name>', "that batch's failed files")
+    .option('--batch <name>', "that batch's failed files or lines")
     .option('--workflow <id>', "that workflow's failure")
     .option('--other-jobs', 'the failed jobs that belong to no schedule, batch or workflow')
     .option('--cancelled-jobs', 'the jobs that were cancelled because what they waited for did not succeed')

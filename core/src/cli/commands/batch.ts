@@ -30,7 +30,7 @@ import {
   type Job,
 } from '../../contract/index.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
-import { batchCommand, describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
+import { adviseOnCancelled, batchCommand, describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
 import { needsInWords, optionFields } from '../output/option-fields.ts';
 import { fields, printable, printNote, table } from '../output/printing.ts';
 import { noteProblems, waitForScan } from '../session/batch-scan.ts';
@@ -107,6 +107,13 @@ function batchTable(batches: Batch[]): string {
   ]);
 }
 
+function describeResumed({ name, state }: Batch, { taken }: Batch): string {
+  if (state === 'cancelled') return `Resumed batch "${name}", and added ${plural(taken, 'job')}.`;
+  return state === 'paused'
+    ? `Resumed batch "${name}".`
+    : `Batch "${name}" is neither paused nor cancelled, so nothing changed.`;
+}
+
 export function registerBatch(program: LullCommand): void {
   const batch = program
     .command('batch')
@@ -171,21 +178,27 @@ export function registerBatch(program: LullCommand): void {
 
   for (const [verb, description, done] of [
     ['pause', 'start no more of its jobs; running ones finish', 'Paused'],
-    ['resume', 'continue a paused or cancelled batch', 'Resumed'],
     ['cancel', 'cancel its unfinished jobs, and stop watching', 'Cancelled'],
     ['remove', 'delete a batch and its record of finished files or lines; its jobs are kept', 'Removed'],
   ] as const) {
     named(verb, description).handle(async ({ session, args: [name = ''], printResult }) => {
-      const changed = await session.call(`batches.${verb}`, { name });
-      const result = verb === 'resume' ? await waitForScan(session, changed) : changed;
-      printResult(result, () => `${done} batch "${name}".`);
+      printResult(await session.call(`batches.${verb}`, { name }), () => `${done} batch "${name}".`);
     });
   }
+
+  const resume = named('resume', 'continue a paused or cancelled batch');
+  resume.handle(async ({ session, args: [name = ''], printResult }) => {
+    const before = await session.call('batches.get', { name });
+    const result = await waitForScan(session, await session.call('batches.resume', { name }));
+    printResult(result, () => describeResumed(before, result));
+    for (const line of adviseOnCancelled(result)) printNote(line);
+  });
 
   const retry = named('retry', 'run only its failed files or lines again');
   retry.handle(async ({ session, args: [name = ''], printResult }) => {
     const result = await session.call('batches.retry', { name });
     printResult(result, () => describeBatchRetry(result));
+    for (const line of adviseOnCancelled(result)) printNote(line);
     if (result.retried === 0) return;
     if ((await session.call('batches.get', { name })).state === 'paused')
       printNote(printable(`The batch is paused. To run them: ${batchCommand('resume', name)}`));

@@ -16,6 +16,7 @@ import { failIfRefused } from '../output/batch-results.ts';
 import { describePass, describePreview, noteRelatedBatches } from '../output/batch-start.ts';
 import { printable, printNote, printWarnings } from '../output/printing.ts';
 import { noteMoved, noteProblems, waitForScan } from '../session/batch-scan.ts';
+import { noteEffectsOfPass, refuseSecondBatch } from '../session/meant-batch.ts';
 import { withSentLines } from '../session/send-lines.ts';
 import { noteIfNoEngine } from '../session/session.ts';
 import { reportAddedJob } from './added-job.ts';
@@ -43,13 +44,9 @@ async function submit(
   });
   const warnings = [...preview.warnings, ...(await session.call('jobs.check', { job: spec.job })).warnings];
   printWarnings(warnings);
+  if (!options.try && !options.dryRun) await refuseSecondBatch(session, given, preview);
   noteRelatedBatches(preview, itemNoun(spec));
-  if (
-    preview.exists &&
-    !options.try &&
-    (await session.call('batches.get', { name: preview.name })).state === 'paused'
-  )
-    printNote(printable(`Batch "${preview.name}" is paused, and a new pass resumes it.`));
+  if (preview.exists && !options.try) await noteEffectsOfPass(session, given, preview);
   stop?.throwIfAborted();
   if (options.dryRun) return { warnings, preview };
   if (options.try) return { warnings, tried: await session.call('batches.try', given) };
@@ -58,7 +55,7 @@ async function submit(
 
 function reportPreview({ printResult }: Cli, spec: BatchSpec, preview: BatchPreview): void {
   noteProblems(preview);
-  failIfRefused(preview);
+  failIfRefused(preview, spec);
   noteMoved(preview);
   if (preview.skipsResultsFolder)
     printNote(printable(`${preview.resultsFolder} holds the results, and is not read.`));
@@ -94,7 +91,7 @@ async function reportPass(
   if (!saved.spec.watch && saved.changes.some(({ field }) => field === 'watch'))
     printNote('Without --watch, the batch stops watching its folder.');
   const batch = { ...saved, ...(await waitForScan(session, saved)), warnings: [...printed, ...late] };
-  failIfRefused(batch);
+  failIfRefused(batch, batch.spec);
   const text = [describePass(batch), ...describeSaved(batch)].join('\n');
   if (!options.wait) printResult(batch, () => text);
   else if (!json) printNote(text);
@@ -127,8 +124,8 @@ export function registerEach(program: LullCommand, argv: string[]): void {
       new Option('--wait', 'wait until the pass has ended; exit 1 unless it succeeded').conflicts('dryRun'),
     );
   withRequestOptions(withCommandOptions(withBatchSettings(each.limitOptions()))).examples(
-    "lull each Photos --glob '*.jpg' --out 'Small/{reldir}/{stem}.jpg' --queue idle -- convert {} -resize 50% {out}",
-    "lull each Inbox --glob '*.pdf' --watch -- pdftotext {}",
+    "lull each Photos --glob '*.jpg' --out 'Small/{reldir}/{stem}.jpg' --expect no-output:warning/jpeg.c -- 'convert /dev/fd/0 -resize 50% {out} < {}'",
+    "lull each Inbox --glob '*.pdf' --watch --queue idle -- pdftotext {}",
     "find . -name '*.log' -print0 | lull each --from - -0 -- gzip {}",
     "lull each --from urls.txt --http {} --out 'pages/{name}'",
   );

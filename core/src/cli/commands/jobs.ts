@@ -31,7 +31,7 @@ export function registerJobs(program: LullCommand): void {
     )
     .option('--schedule <name>', 'only those of this schedule')
     .option('--batch <name>', 'only those of this batch')
-    .option('--current', 'with --batch, only the job that stands for each file now')
+    .option('--current', 'with --batch, only the job that stands for each file or line now')
     .option('--search <text>', 'only those with this in their name or command')
     .option(
       '--since <time>',

@@ -10,6 +10,7 @@ import {
 } from '../../contract/index.ts';
 import { parseJobIds, parseWorkflowId } from '../input/arguments.ts';
 import { requireOneTarget } from '../input/one-target.ts';
+import { adviseOnHalt } from '../output/batch-changes.ts';
 import { jobTable } from '../output/job-table.ts';
 import { printable } from '../output/printing.ts';
 import { waitForJobs } from '../session/awaited-job.ts';
@@ -71,10 +72,10 @@ async function endOfQueue(session: Session, queue: string | undefined): Promise<
 
 export async function endOfPass(session: Session, name: string): Promise<Ending<Batch>> {
   const batch = await waitForPass(session, name);
-  const { lastPass, openPass, warning, counts } = batch;
+  const { lastPass, openPass, warning, halt, counts } = batch;
   const isHalted = openPass !== null && warning !== null;
   const words = isHalted
-    ? `Paused. ${warning}`
+    ? `${halt ? 'Halted' : 'Paused'}. ${warning}`
     : lastPass
       ? `${PASS_RESULT_WORDS[lastPass.result]}. ${lastPass.reason}.${lastPass.hook?.failure ? ` ${describePassHook(lastPass.hook)}.` : ''}`
       : 'Nothing has arrived yet.';
@@ -82,7 +83,11 @@ export async function endOfPass(session: Session, name: string): Promise<Ending<
   const { items } = await session.call('jobs.list', failed);
   return {
     value: batch,
-    text: [printable(`Batch "${name}": ${words}`), ...listFailures(items, counts.failed)].join('\n'),
+    text: [
+      printable(`Batch "${name}": ${words}`),
+      ...listFailures(items, counts.failed),
+      ...(halt ? [printable(adviseOnHalt(name))] : []),
+    ].join('\n'),
     isDone: !isHalted && lastPass?.result !== 'failed' && lastPass?.result !== 'cancelled',
   };
 }

@@ -4,6 +4,7 @@ import { Option, type Command } from 'commander';
 import {
   BATCH_SETTINGS,
   FILE_FILTERS,
+  formatCommand,
   LIST_SETTINGS,
   listOptions,
   LullError,
@@ -13,7 +14,9 @@ import {
   type ListLine,
 } from '../../contract/index.ts';
 import { namesOwnDescriptor, STDIN_PATH } from '../../platform/own-descriptors.ts';
+import { typeIfLocal } from '../../platform/user-files/user-files.ts';
 import { readLines } from '../../readers/list-lines.ts';
+import { expandHome } from '../../readers/paths.ts';
 import { printNote } from '../output/printing.ts';
 import type { JobFlags } from './job-options.ts';
 import { commandWords, toJobSpec } from './job-spec.ts';
@@ -53,12 +56,30 @@ export function openPipe({ from, zero }: BatchFlags): AsyncGenerator<ListLine[]>
   return readLines('The list', isStdin ? process.stdin : createReadStream(from), zero === true);
 }
 
+/** Names --from to someone who gives a list where the folder belongs. */
+function refuseListAsFolder(folder: string, words: string[]): void {
+  if (tryOr(() => typeIfLocal(resolve(folder)), null) === 'file')
+    throw new LullError(
+      'invalid',
+      `${resolve(folder)} is a file, not a folder.`,
+      `For a job on each of its lines: ${formatCommand(['lull', 'each', '--from', folder])} -- COMMAND`,
+    );
+  // With a folder, ::: may be meant for the command.
+  if (words.some((word) => /^::::?\+?$/.test(word)) && !tryOr(() => statSync(expandHome(folder)), null))
+    throw new LullError(
+      'invalid',
+      'Lull takes no list after ::: or ::::.',
+      "Give a file with --from FILE, or pipe the words in: printf '%s\\n' a b | lull each --from - -- echo {}",
+    );
+}
+
 /** The batch that `lull each` describes. Each call gives all of its settings, so `none` is the same as leaving one out. */
 export async function toBatchSpec(argv: string[], operands: string[], flags: BatchFlags): Promise<BatchSpec> {
   const given = Object.entries(readOptionFlags(BATCH_SETTINGS, flags)).filter(([, value]) => value !== null);
   const settings: Partial<BatchSpec> = Object.fromEntries(given);
   const from = flags.from && (isPipe(flags.from) ? STORED_LINES : fromHere(flags.from));
   const [folder = '', ...rest] = from === undefined ? operands : ['.', ...operands];
+  if (from === undefined) refuseListAsFolder(folder, rest);
   if (from === undefined && flags.http !== undefined)
     throw new LullError('invalid', 'Only a list can send a request for each item.', 'Give one with --from.');
   if (from === undefined && flags.dropOthers)

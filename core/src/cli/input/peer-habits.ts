@@ -42,6 +42,8 @@ export function explainUnknownCommand(name: string): string | undefined {
 
 export function explainUnknownFlag(command: Command, given: string): string | undefined {
   const instead = FLAGS.get(given.replace(/=.*/s, ''));
+  if (command.name() === 'each' && /^(?:-[jP]\d*|--(?:jobs|max-procs)(?:=.*)?)$/.test(given))
+    return 'How many jobs run at once is a setting of a queue. Set it with lull queue set NAME --concurrency N, and give the batch --queue NAME.';
   const isFirst = command.args[0] === given;
   const takesCommand = command.registeredArguments[0]?.name() === 'command';
   if (takesCommand && !isFirst && !given.startsWith('--'))

@@ -27,20 +27,29 @@ export function describeSaved({ changes, updated, redone, spec }: BatchSaved): s
   ];
 }
 
-/** What the user can do about a batch's halt, its missing folder, and about the files of its earlier commands. */
-export function listBatchAdvice({
-  name,
-  halt,
-  folder,
-  health,
-  earlier,
-  redoing,
-  scanned,
-  spec,
-}: Batch): string[] {
+const passCommand = (name: string): string => formatCommand(['lull', 'add', '--batch', name]);
+
+/** A retry takes only failed files, and a resume takes cancelled ones only if the batch itself was cancelled. */
+export function adviseOnCancelled({ name, state, counts: { cancelled }, spec }: Batch): string[] {
+  if (cancelled === 0 || state === 'scanning') return [];
+  const noun = itemNoun(spec);
+  const resume = batchCommand('resume', name);
+  const fix =
+    state === 'cancelled' ? resume : `${state === 'paused' ? `${resume} && ` : ''}${passCommand(name)}`;
+  return [
+    printable(
+      `${plural(cancelled, `${noun} was`, `${noun}s were`)} cancelled. To run what is not done: ${fix}`,
+    ),
+  ];
+}
+
+/** What the user can do about a batch's halt, its missing folder, and its cancelled files and those of earlier commands. */
+export function listBatchAdvice(batch: Batch): string[] {
+  const { name, halt, folder, health, earlier, redoing, scanned, spec } = batch;
   const advice = [
     Boolean(halt) && adviseOnHalt(name),
-    !scanned && `It has had no pass yet. To make one: ${formatCommand(['lull', 'add', '--batch', name])}`,
+    !scanned && `It has had no pass yet. To make one: ${passCommand(name)}`,
+    ...adviseOnCancelled(batch),
     health === 'folder-missing' &&
       `The folder ${folder} is missing. If it has moved: ${batchCommand('move', name)} FOLDER`,
     earlier > redoing &&

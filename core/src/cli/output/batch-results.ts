@@ -1,4 +1,4 @@
-import type { Batch } from '../../contract/index.ts';
+import { isList, type Batch, type BatchSpec } from '../../contract/index.ts';
 import { printNote } from './printing.ts';
 
 /** Follows the list of what was left out, whose words name no flag. */
@@ -9,7 +9,13 @@ export function noteOverwrite({ inTheWay }: Pick<Batch, 'inTheWay'>): void {
   );
 }
 
-/** A script must not go on as if a refused file had been taken. */
-export function failIfRefused({ refused }: Pick<Batch, 'refused'>): void {
-  if (refused > 0) process.exitCode = 1;
+type Refusals = Pick<Batch, 'refused' | 'problemCount'>;
+
+/** The files or lines that fail a pass by getting no job. Every line that is left out does. */
+export const countUnableToRun = ({ refused, problemCount }: Refusals, spec: BatchSpec): number =>
+  isList(spec) ? problemCount : refused;
+
+/** A script must not go on as if a refused file or line had been taken. */
+export function failIfRefused(found: Refusals, spec: BatchSpec): void {
+  if (countUnableToRun(found, spec) > 0) process.exitCode = 1;
 }

@@ -11,6 +11,8 @@ import {
   type ItemNoun,
 } from '../../contract/index.ts';
 import { batchCommand } from './batch-changes.ts';
+import { countUnableToRun } from './batch-results.ts';
+import { showControls } from './control-pictures.ts';
 import { printable, printNote } from './printing.ts';
 
 export function describePreview(
@@ -20,7 +22,7 @@ export function describePreview(
   const more = toRun > samples.length ? [`… and ${formatCount(toRun - samples.length)} more`] : [];
   return [
     ...samples.map(({ command, result }) =>
-      printable(result === undefined || command.includes(result) ? command : `${command}  → ${result}`),
+      showControls(result === undefined || command.includes(result) ? command : `${command}  → ${result}`),
     ),
     ...more,
     `${noun === 'line' ? `The list has ${plural(matched, noun)}` : plural(matched, 'file matches', 'files match')}, and ${formatCount(toRun)} would run.`,
@@ -55,11 +57,14 @@ export function noteRelatedBatches(
   );
 }
 
-function explainNoJob({ total, spec, list, warning, redone, state, refused }: BatchSaved): string {
+function explainNoJob(batch: BatchSaved): string {
+  const { total, spec, list, warning, redone, state } = batch;
+  const unable = countUnableToRun(batch, spec);
   const noun = itemNoun(spec);
   if (warning) return 'paused';
   if (state === 'scanning') return `no ${noun} found so far`;
-  if (refused > 0) return `${plural(refused, `${noun} is`, `${noun}s are`)} refused, and no other is due`;
+  if (unable > 0)
+    return `${plural(unable, `${noun} is`, `${noun}s are`)} refused${total > 0 ? ', and no other is due' : ''}`;
   if (list?.lines === 0) return 'the list is empty';
   if (total === 0) return list ? 'no line can run' : 'no file matches';
   if (redone > 0) return `only earlier ${noun}s are to be redone`;

@@ -1,13 +1,15 @@
 import { formatCount, plural, type Batch } from '../../contract/index.ts';
 import { batchCommand } from '../output/batch-changes.ts';
 import { noteOverwrite } from '../output/batch-results.ts';
+import { showControls } from '../output/control-pictures.ts';
 import { printNote, printable } from '../output/printing.ts';
 import { ProgressLine } from '../output/progress-line.ts';
 import type { Session } from './session.ts';
 
 export function noteProblems(found: Pick<Batch, 'problems' | 'problemCount' | 'inTheWay'>): void {
   const { problems, problemCount } = found;
-  for (const { path, message } of problems) printNote(`Left out ${printable(path)}: ${printable(message)}.`);
+  for (const { path, message } of problems)
+    printNote(`Left out ${showControls(path)}: ${showControls(message)}.`);
   if (problemCount > problems.length) printNote(`And ${formatCount(problemCount - problems.length)} more.`);
   noteOverwrite(found);
 }

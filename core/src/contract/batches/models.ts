@@ -171,6 +171,10 @@ export const batchPreview = z.object({
   ...ofResults,
   /** The results folder lies inside the batch's folder, and is not read. */
   skipsResultsFolder: z.boolean(),
+  /** For a new batch: up to 5 others that have made results in its results folder. */
+  sameResultsFolder: z.array(z.string()),
+  /** One of those that made a result which is in this batch's way. */
+  madeBy: z.string().nullable(),
   warnings: z.array(z.string()),
   /** What would change in the batch that exists, and how many waiting jobs would take that. */
   changes: z.array(batchChange),

@@ -62,12 +62,14 @@ export function judgePass(
         ? `${formatCount(number)} of ${plural(total, noun)} ${what}`
         : `${formatCount(number)} ${what}`,
     );
-  const allDone = total > 0 ? `${plural(total, noun)} done` : stopped === null && `no ${noun} was due`;
+  const noneWasDue = stopped === null && refused === 0;
+  const allDone = total > 0 ? `${plural(total, noun)} done` : noneWasDue && `no ${noun} was due`;
   const text = [
     stopped === 'unreadable' && `the ${source} cannot be read`,
     stopped === 'cancelled' && `cancelled before the whole ${source} was read`,
     ...(ofFiles.length > 0 ? ofFiles : [allDone]),
-    leftOut > 0 && `${plural(leftOut, noun === 'line' ? noun : 'path')} left out`,
+    refused > 0 && `${plural(refused, noun)} refused`,
+    leftOut > refused && `${plural(leftOut - refused, noun === 'line' ? noun : 'path')} left out`,
   ]
     .filter(Boolean)
     .join(', ');

@@ -272,7 +272,7 @@ test('requests download to their names, a line that is no address is left out, a
   expect(await run(lines, { job: { http: { url: '{}' }, out: 'pages/{name}' } })).toMatchObject({
     done: 2,
     problems: [{ path: 'line 3', message: expect.stringContaining('"no address" does not make an address') }],
-    lastPass: { result: 'failed', reason: '2 lines done, 1 line left out' },
+    lastPass: { result: 'failed', reason: '2 lines done, 1 line refused' },
   });
   expect(seen.map(({ method }) => method)).toEqual(['GET', 'GET']);
   expect(['a b.html', 'c.txt'].map((name) => sandbox.read(`pages/${name}`))).toEqual([
@@ -314,14 +314,43 @@ test.each<[More, string]>([
 test.each<[More['job'], string[]]>([
   [{ command: 'true' }, ['The command does not name the line']],
   [{ command: 'echo "$LULL_LINE"' }, []],
-  [{ command: 'echo {} {1}' }, ['no column separator']],
-  [{ command: 'grep -E "a{2}" {}' }, []],
+  [{ command: 'grep -E "a{2}|[0-9]{1}|(ab){1}|\\w{1}|c{1,3}" {}' }, []],
+  [{ command: `awk '{print $1}' {} \${1} \${#} {'#'} {{1}} {1..3}` }, []],
   [{ http: { url: 'http://a.test/' } }, ['The request does not name the line']],
   [{ http: { url: 'http://a.test/{}', headers: [['Id', '{}']] } }, ['The header Id is sent as it is']],
 ])('the job %j is warned of as %j', async (job, warnings) => {
   const { call, sandbox } = await start();
   const preview = await call('batches.preview', pasted(sandbox, ['a'], { job }));
   expect(preview.warnings).toEqual(warnings.map((words) => expect.stringContaining(words)));
+});
+
+test.each<[More['job'], string, string?]>([
+  [{ command: 'echo {} > k{1}.txt' }, 'write {{1}}'],
+  [{ command: ['cp', '{}', '{2}'] }, 'write {{2}}'],
+  [{ command: 'touch z{2}' }, 'write {{2}}'],
+  [{ command: 'cp {} {out}', out: '{name}-{1}' }, 'write {{1}}'],
+  [{ command: 'cat {}', finally: 'rm {1}' }, 'write {{1}}'],
+  [{ http: { url: 'http://a.test/{}', body: 'id={1}' } }, 'write {{1}}'],
+  [{ command: 'cp {} n{#}.txt' }, '$LULL_JOB_ID'],
+  [{ command: 'cp {} m{%}.txt' }, '$LULL_JOB_ID'],
+  [{ command: 'cp {1} j{1.}.txt' }, '${LULL_LINE_1%.*}', ','],
+  [{ command: 'cp {1} {2/.}' }, '{stem}', ','],
+  [{ command: 'cp {1} {-1}' }, 'from the left', ','],
+  [{ command: 'cp {} a.{+.}' }, '{ext}'],
+])('the job %j is refused, since a placeholder would stay text', async (job, way, colsep) => {
+  const { give, sandbox } = await start();
+  await expect(give(['a'], { job, colsep })).rejects.toMatchObject({ hint: expect.stringContaining(way) });
+  expect(countStored(sandbox)).toEqual(NOTHING_STORED);
+});
+
+test('the stated ways pass such text, and an edit cannot take away the columns that a job names', async () => {
+  const { give, logged } = await start();
+  await give(['a'], { job: { command: `echo {} "{{1}}" {'#'} >> log` } });
+  await expect.poll(logged).toEqual(['a {1} {#}']);
+  const job = { command: 'echo {1} {{3}} >> log' };
+  await give(['b,c'], { colsep: ',', job });
+  await expect.poll(logged).toEqual(['a {1} {#}', 'b {3}']);
+  await expect(give(['d'], { job })).rejects.toThrow('no column separator');
 });
 
 test('a file that changes while it is read is refused', async () => {

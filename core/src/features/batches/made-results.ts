@@ -1,4 +1,4 @@
-import { sep } from 'node:path';
+import { join, sep } from 'node:path';
 import type { BatchSpec } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 
@@ -91,3 +91,17 @@ export function guardOf(context: QueueContext, maker: Maker, rel: string): { rep
   if (job.out === undefined || overwrite) return {};
   return { replaces: findMade(context, maker, 'rel', rel).map(({ stamp }) => stamp) };
 }
+
+const OTHER_MAKERS = `
+  SELECT id, name FROM batches WHERE state <> 'trial'
+  AND EXISTS (SELECT 1 FROM batch_results WHERE batch_id = id AND path > :from AND path < :from || char(0x10FFFF))
+  ORDER BY id DESC LIMIT 5`;
+
+/** The newest batches that have made a result somewhere in this folder. */
+export function listMakersIn({ catalog }: QueueContext, folder: string): { id: number; name: string }[] {
+  return catalog.sql<{ id: number; name: string }>(OTHER_MAKERS).all({ from: join(folder, sep) });
+}
+
+export const hasMade = ({ catalog }: QueueContext, batchId: number, path: string): boolean =>
+  catalog.number('SELECT 1 AS value FROM batch_results WHERE batch_id = ? AND path = ?', batchId, path) !==
+  null;

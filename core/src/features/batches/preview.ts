@@ -18,11 +18,13 @@ import type { ResolvedBatch } from './resolve-batch.ts';
 import type { Effects } from './edit-preview.ts';
 import { countMoved, Intake, type SortedChunk } from './intake.ts';
 import { walkFolder } from './listing.ts';
+import { hasMade, listMakersIn } from './made-results.ts';
 import { createMatcher, pathOf } from './matcher.ts';
 import { describeProblem, PROBLEMS_LISTED } from './problems.ts';
 import { unsavedInputsOf } from './result-inputs.ts';
 import { findResultOf, resultsFolderOf } from './result-paths.ts';
 import { surveyAside, type Surveyed } from './result-survey.ts';
+import { warnAboutResultsDrive } from './results-drive.ts';
 
 type FilesPreview = Omit<BatchPreview, keyof Effects>;
 
@@ -87,9 +89,12 @@ export async function previewBatch(
 ): Promise<FilesPreview> {
   const { name, spec, existing } = resolved;
   const list = openListReading(context, resolved, input);
+  const exists = existing !== undefined && existing.state !== 'trial';
+  const resultsFolder = resultsFolderOf(spec);
+  const makers = exists || resultsFolder === null ? [] : listMakersIn(context, resultsFolder);
   const preview: FilesPreview = {
     name,
-    exists: existing !== undefined && existing.state !== 'trial',
+    exists,
     matched: 0,
     filtered: 0,
     repeats: 0,
@@ -101,11 +106,13 @@ export async function previewBatch(
     samples: [],
     problems: [],
     problemCount: 0,
-    resultsFolder: resultsFolderOf(spec),
+    resultsFolder,
     skipsResultsFolder: false,
+    sameResultsFolder: makers.map((maker) => maker.name),
+    madeBy: null,
     refused: 0,
     inTheWay: 0,
-    warnings: warnAboutCommand(spec),
+    warnings: [...warnAboutCommand(spec), ...warnAboutResultsDrive(context, spec)],
   };
   const deadline = context.now() + withinMs;
   const results = await surveyUnsaved(context, resolved, { ...input, dataFolder, withinMs: withinMs / 2 });
@@ -127,6 +134,8 @@ export async function previewBatch(
       preview.matched += 1;
       preview.refused += 1;
       if (IN_THE_WAY.includes(refusal.code)) preview.inTheWay += 1;
+      if (refusal.code === 'result-exists')
+        preview.madeBy ??= makers.find(({ id }) => hasMade(context, id, refusal.result))?.name ?? null;
     }
     preview.hungMount ??= hungMount;
     preview.complete &&= hungMount === null;

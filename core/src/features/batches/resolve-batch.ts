@@ -22,7 +22,12 @@ import { commandOf } from './commands.ts';
 import { keepEarlierPlaceholders } from './earlier-placeholders.ts';
 import { usesFolder } from './file-job-spec.ts';
 import { isFolderMissing } from './folder-presence.ts';
-import { findMisplacedSetting, placeList, refuseOtherKind } from './lists/check-spec.ts';
+import {
+  checkListPlaceholders,
+  findMisplacedSetting,
+  placeList,
+  refuseOtherKind,
+} from './lists/check-spec.ts';
 import { checkOut } from './result-paths.ts';
 import { rememberResultsDrive } from './results-drive.ts';
 import { findBatch, selectBatches, type BatchRow } from './store.ts';
@@ -68,6 +73,7 @@ function checkSpec(context: QueueContext, given: BatchSpec): BatchSpec {
     );
   const clash = findMisplacedSetting(given) ?? findFilterClash(given);
   if (clash) throw clash.error;
+  if (isList(given)) checkListPlaceholders(given);
   if (given.name !== undefined) checkName('batch', given.name);
   prepareJob(context, { ...given.job, cwd: given.job.cwd ?? folder });
   checkOut({ ...given, folder });

@@ -52,6 +52,15 @@ export function needingDrive(job: JobSpec, drive: ResultsDrive | undefined): Job
   return drive ? { ...job, needs: [...(job.needs ?? []), `path:${drive.path}`] } : job;
 }
 
+/** Needs come before hooks. The need stays, since a hook that does something else would leave the mount point bare. */
+export function warnAboutResultsDrive(context: QueueContext, spec: BatchSpec): string[] {
+  const drive = spec.job.before === undefined ? undefined : findResultsDrive(context, spec);
+  if (!drive) return [];
+  return [
+    `Each job waits for the results' drive at ${drive.path}, and only then runs its "before" hook. If that hook is what mounts the drive, no job will start: mount it before the pass instead.`,
+  ];
+}
+
 /** Rejects if the drive does not answer. */
 export async function isAway({ path, wasMounted }: ResultsDrive): Promise<boolean> {
   const look = async (): Promise<boolean> => isPresent(path, wasMounted, BRIEFLY);

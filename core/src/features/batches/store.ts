@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import {
   didYouMean,
   JOB_STATES,
@@ -93,11 +94,19 @@ export function findBatch(context: QueueContext, name: string): BatchRow | undef
 export function requireBatch(context: QueueContext, name: string): BatchRow {
   const row = findBatch(context, name);
   if (row) return row;
-  const names = selectBatches(context, `state <> 'trial'`).map((known) => known.name);
+  const all = selectBatches(context, `state <> 'trial'`);
+  // A batch is often called by the list or the folder that it was given.
+  const ofPath = all.findLast(({ spec }) => basename(spec.from ?? spec.folder) === basename(name));
+  const pointer = ofPath
+    ? `Did you mean "${ofPath.name}"? `
+    : didYouMean(
+        name,
+        all.map((known) => known.name),
+      );
   throw new LullError(
     'not-found',
     `There is no batch named "${name}".`,
-    `${didYouMean(name, names)}To list them: lull batch list`,
+    `${pointer}To list them: lull batch list`,
   );
 }
 

@@ -28,6 +28,7 @@ import { passJobSpec, usesFolder } from '../batches/file-job-spec.ts';
 import { findMisplacedSetting, placeList } from '../batches/lists/check-spec.ts';
 import { createMatcher } from '../batches/matcher.ts';
 import { warnAboutCommand } from '../batches/preview.ts';
+import { warnAboutResultsDrive } from '../batches/results-drive.ts';
 import { dropRefusedUndone } from '../batches/refusals.ts';
 import { requireReadable } from '../batches/resolve-batch.ts';
 import { findBatch, requireBatch, selectBatches, type BatchRow } from '../batches/store.ts';
@@ -252,6 +253,7 @@ export async function warnAboutBatch(runtime: OwnerRuntime, spec: BatchSpec): Pr
   return [
     ...unreadable,
     ...warnAboutCommand(spec),
+    ...warnAboutResultsDrive(runtime.context, spec),
     ...(await warnAboutJob(runtime, isList(spec) && usesFolder(spec) ? passJobSpec(spec) : spec.job, 'key')),
   ];
 }

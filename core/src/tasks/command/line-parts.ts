@@ -39,6 +39,9 @@ export const splitColumns = ({ line, colsep }: ListItem): string[] =>
 export const sampleLine = (text: string, colsep: string | undefined): string =>
   colsep === undefined ? text : Array<string>(MAX_COLUMNS).fill(text).join(toSeparator(colsep));
 
+/** `{{1}}` gives `{1}` whether or not the line has that column, since a list with no columns refuses a plain `{1}`. */
+export const isLiteralColumn = (literal: string): boolean => /\d/.test(literal);
+
 /** The highest column that these texts have a placeholder for, or 0. */
 export function lastColumnIn(texts: string[]): number {
   const found = texts.flatMap((text) => [...text.matchAll(new RegExp(PLACEHOLDER, 'g'))]);

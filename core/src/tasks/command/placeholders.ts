@@ -8,7 +8,7 @@ import {
   type Quoting,
 } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
-import { partsOfLine, sampleLine } from './line-parts.ts';
+import { isLiteralColumn, partsOfLine, sampleLine } from './line-parts.ts';
 
 type Command = CommandPayload['command'];
 type BatchFile = NonNullable<CommandPayload['file']>;
@@ -64,6 +64,7 @@ function fill(text: string, item: Item, replace: Replace = (_part, value) => val
     (found, literal: string | undefined, name: Part, at: number) => {
       const part = (literal?.slice(1, -1) ?? name) as Part;
       const value = parts[part];
+      if (item.line !== undefined && literal && isLiteralColumn(literal)) return literal;
       return value === undefined || staysText(part)
         ? found
         : (literal ?? replace(part, value, at + found.length === text.length));

@@ -1,6 +1,6 @@
 // A request for one line of a list. It is filled in as its job is added, so the job shows what it sends.
 import { PLACEHOLDER, requestAddress, tryOr, type JobSpec } from '../../contract/index.ts';
-import { partsOfLine, sampleLine, type ListItem } from '../command/line-parts.ts';
+import { isLiteralColumn, partsOfLine, sampleLine, type ListItem } from '../command/line-parts.ts';
 import { encodeAt, encodeForAddress, FORM } from './build-request.ts';
 
 type Request = Pick<NonNullable<JobSpec['http']>, 'url' | 'body'>;
@@ -12,6 +12,7 @@ function fill(
   encode: (value: string, at: number, found: string) => string,
 ): string {
   const replace = (found: string, literal: string | undefined, name: string, at: number): string => {
+    if (literal && isLiteralColumn(literal)) return literal;
     const value = parts[literal?.slice(1, -1) ?? name];
     return value === undefined ? found : (literal ?? encode(value, at, found));
   };

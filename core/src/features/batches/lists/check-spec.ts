@@ -9,6 +9,9 @@ import {
   type BatchSpec,
 } from '../../../contract/index.ts';
 import { resolveFile } from '../../../readers/paths.ts';
+import { refuseUnfilledInList } from '../../../tasks/command/foreign-placeholders.ts';
+import { namesTheLine } from '../../../tasks/command/placeholders.ts';
+import { requestNamesTheLine } from '../../../tasks/http/line-request.ts';
 
 const FOR_BOTH = ['again', 'overwrite', 'haltAfter'];
 
@@ -34,6 +37,19 @@ export function findMisplacedSetting(spec: BatchSpec): { key: string; error: Lul
           'Put in the list only the lines that are to run.',
         ];
   return { key, error: new LullError('invalid', message, hint) };
+}
+
+/** Looks at each text that placeholders work in. */
+export function checkListPlaceholders({ colsep, job }: BatchSpec): void {
+  const { command = '', http, out, before, expect } = job;
+  const texts = [command, http?.url, http?.body, out, before, job.finally, expect].flat();
+  refuseUnfilledInList(
+    texts.filter((text) => text !== undefined),
+    {
+      hasColumns: colsep !== undefined,
+      namesLine: http ? requestNamesTheLine(http, colsep) : namesTheLine(command, colsep),
+    },
+  );
 }
 
 /** A list has one folder, the one that its jobs run in, and a full path to its file. */

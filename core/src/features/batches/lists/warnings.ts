@@ -1,13 +1,9 @@
 import { formatCount, PLACEHOLDER, type BatchSpec, type ListSummary } from '../../../contract/index.ts';
-import { lastColumnIn } from '../../../tasks/command/line-parts.ts';
 import { namesTheLine } from '../../../tasks/command/placeholders.ts';
 import { requestNamesTheLine } from '../../../tasks/http/line-request.ts';
 import type { ListFacts } from './store.ts';
 
-const LONE_COLUMN = /(?<![^\s"'=/])\{[1-9]\}/;
-
 export function warnAboutListJob({ colsep, job: { command = '', http } }: BatchSpec): string[] {
-  const words = [command, http?.url ?? ''].flat();
   const inHeader = http?.headers?.find(([, value]) => PLACEHOLDER.test(value));
   return [
     http
@@ -16,9 +12,6 @@ export function warnAboutListJob({ colsep, job: { command = '', http } }: BatchS
       : !namesTheLine(command, colsep) &&
         'The command does not name the line, so every job would do the same. Put {} where the line belongs, or read LULL_LINE.',
     inHeader && `The header ${inHeader[0]} is sent as it is. Placeholders work in the address and the body.`,
-    colsep === undefined &&
-      lastColumnIn(words.filter((word) => LONE_COLUMN.test(word))) > 0 &&
-      'A numbered placeholder stays as it is, because the list has no column separator.',
   ].filter((warning) => typeof warning === 'string');
 }
 
