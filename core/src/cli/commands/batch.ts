@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import {
+  countRefused,
   describeBatchAction,
   describeBatchRetry,
   describeBatchSource,
@@ -55,7 +56,7 @@ function describeFiles(batch: Batch): string {
     paused,
     waiting: pending,
     failed,
-    refused: batch.refused,
+    refused: countRefused(batch, itemNoun(batch.spec)),
     cancelled,
   };
   const parts = Object.entries(rest).flatMap(([what, count]) =>

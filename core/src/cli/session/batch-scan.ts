@@ -49,6 +49,6 @@ export async function waitForScan(session: Session, started: Batch): Promise<Bat
   noteProblems(batch);
   if (batch.hungMount !== null) printNote(printable(`The rest of the scan waits for ${batch.waitingFor}.`));
   noteMoved(batch);
-  if (batch.warning) printNote(`The batch is paused. ${batch.warning}`);
+  if (batch.warning) printNote(`The batch is ${batch.halt ? 'halted' : 'paused'}. ${batch.warning}`);
   return batch;
 }

@@ -166,3 +166,11 @@ export function describeBatchWork(batch: Batch, waitingFor = batch.waitingFor): 
 export function describeRefused(count: number, noun: ItemNoun): string {
   return `${plural(count, `${noun} was`, `${noun}s were`)} refused, so that no result replaces another file.`;
 }
+
+/** As a pass counts them: a line that makes no job is refused too. */
+export function countRefused(
+  { problemCount, refused }: Pick<Batch, 'problemCount' | 'refused'>,
+  noun: ItemNoun,
+): number {
+  return noun === 'line' ? problemCount : refused;
+}

@@ -19,6 +19,17 @@ test('a refused file is among the total that is shown, once, and `total` stays t
   expect(await runWith(hosted, MIRROR)).toMatchObject({ refused: 2, totalWithRefused: 3 });
 });
 
+test('a line that makes no job is among the total that is shown, and so is one whose result is refused', async () => {
+  const hosted = await withFiles();
+  const { sandbox } = hosted;
+  sandbox.write('list', 'a,1\nb\nc,3\n');
+  sandbox.write('out/3', 'mine');
+  const list = ['--name', name, '--from', 'list', '--colsep', ','];
+  await sandbox.lull('each', ...list, '--out', 'out/{2}', '--', 'echo {1} > {out}');
+  await ended(hosted, name);
+  expect((await sandbox.lull('batch', 'show', name)).stdout).toMatch(/Done +1 of 3, 2 refused\n/);
+});
+
 test('failures are no progress, and a halt has one name wherever it holds jobs', async () => {
   const hosted = await withFiles('a', 'b', 'c', 'd');
   const { call } = hosted;

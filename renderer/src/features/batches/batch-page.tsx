@@ -1,4 +1,5 @@
 import {
+  countRefused,
   describeBatchAction,
   describeBatchSource,
   describeBatchWork,
@@ -10,6 +11,7 @@ import {
   formatCount,
   HALT_AFTER,
   isList,
+  itemNoun,
   optionValuesOf,
 } from '@lull/core/internal/contract';
 import type { Batch, JobState } from '@lull/core/internal/contract';
@@ -87,6 +89,7 @@ function RunQueueNow({ batch: { queue, state, health, counts } }: { batch: Batch
 function BatchStatus({ batch }: { batch: Batch }): ReactNode {
   const { name, counts, warned, skipped } = batch;
   const { waitingFor } = useBatchWait(batch);
+  const refused = countRefused(batch, itemNoun(batch.spec));
   const note = describeBatchWork(batch, waitingFor);
   return (
     <>
@@ -99,7 +102,7 @@ function BatchStatus({ batch }: { batch: Batch }): ReactNode {
             <span className="text-danger">{formatCount(counts.failed)} failed</span>
           </Link>
         )}
-        {batch.refused > 0 && <span className="text-warning">{formatCount(batch.refused)} refused</span>}
+        {refused > 0 && <span className="text-warning">{formatCount(refused)} refused</span>}
         {warned > 0 && <span className="text-warning">{formatCount(warned)} warned</span>}
         {skipped > 0 && <span className="text-muted">{formatCount(skipped)} skipped</span>}
         {counts.cancelled > 0 && (
