@@ -20,7 +20,7 @@ const listEntries = (folder: string): string[] =>
 
 /** The same command, writing straight to the result's path. */
 function withoutStaging({ out = '', command, ...job }: BatchSpec['job']): BatchSpec['job'] {
-  const direct = String(command).replace('1<>', '>').replace('{out}', `./${out}`);
+  const direct = String(command).replace('3<>', '3>').replace('{out}', `./${out}`);
   return { ...job, command: `mkdir -p ./${out.split('/', 1).join('')}/{reldir} && ${direct}` };
 }
 

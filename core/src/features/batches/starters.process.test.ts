@@ -1,11 +1,20 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, test, vi } from 'vitest';
 import { withFiles } from '../../../test/batches.ts';
 import type { Hosted } from '../../../test/hosted.ts';
 import { AWKWARD_STEMS, cutShort, drawPicture, filmVideo } from '../../../test/media/media-folder.ts';
-import type { Batch, BatchSpec } from '../../contract/index.ts';
+import { describeReason, type Batch, type BatchSpec } from '../../contract/index.ts';
 
 const ODD_NAMES = ["it's $(here) 100%d [1].", '-dash.', `${'long'.repeat(61)}.`];
 
@@ -28,6 +37,10 @@ async function run(hosted: Hosted, id: string): Promise<Batch> {
   return finish(hosted);
 }
 
+async function reasonOf({ call }: Hosted, search: string): Promise<string> {
+  return (await call('jobs.list', { search, current: true, batch: 'in' })).items.map(describeReason).join();
+}
+
 const list = ({ sandbox }: Hosted, folder: string): string[] => readdirSync(sandbox.path(folder)).sort();
 const backupOf = ({ sandbox }: Hosted, name: string): string => `../user/Backups${sandbox.path(name)}`;
 
@@ -48,6 +61,39 @@ test('resizing makes a smaller copy of each format and page in a mirrored tree, 
   }
   expect(list(hosted, 'in/resized')).toEqual(['%d [0]', '100%d.tif', 'a.png', 'b']);
   expect(await run(hosted, 'resize')).toMatchObject({ taken: 0 });
+});
+
+test.each([
+  ['png', 'PNG'],
+  ['JPG', 'JPEG'],
+  ['tif', 'TIFF'],
+  ['webp', 'WEBP'],
+  ['cr2', null],
+])('resizing to the ending %s writes the format %s', async (ending, format) => {
+  const hosted = await withFiles();
+  const { call, sandbox } = hosted;
+  sandbox.write('in/a.JPG', drawPicture('jpg', 1));
+  sandbox.write('in/b.png', drawPicture('png', 1));
+  const spec = await specOf(hosted, 'resize');
+  await call('batches.start', { ...spec, job: { ...spec.job, out: `resized/{stem}.${ending}` } });
+  await finish(hosted);
+  const made = existsSync(sandbox.path('in/resized')) ? list(hosted, 'in/resized') : [];
+  const formats = made.map((name) => {
+    const input = readFileSync(sandbox.path(`in/resized/${name}`));
+    return execFileSync('identify', ['-format', '%m', '-'], { input, encoding: 'utf8' });
+  });
+  expect(formats).toEqual(format ? [format, format] : []);
+  if (!format) expect(await reasonOf(hosted, 'b.png')).toContain('Choose jpg, jpeg, png');
+});
+
+test('what was transparent is white in a JPEG', async () => {
+  const hosted = await withFiles();
+  hosted.sandbox.write('in/a.png', execFileSync('convert', ['-size', '8x8', 'xc:none', 'png:-']));
+  const spec = await specOf(hosted, 'resize');
+  await hosted.call('batches.start', { ...spec, job: { ...spec.job, out: 'resized/{stem}.jpg' } });
+  await finish(hosted);
+  const words = ['-format', '%[fx:mean]', hosted.sandbox.path('in/resized/a.jpg')];
+  expect(execFileSync('identify', words, { encoding: 'utf8' })).toBe('1');
 });
 
 test('converting makes an MP4 of each video, whatever its name, and reports its progress', async () => {
@@ -80,6 +126,7 @@ test('converting a video that is cut short, damaged or empty fails, and leaves n
   }
   sandbox.write('in/empty.mkv');
   expect((await run(hosted, 'convert-videos')).counts).toMatchObject({ succeeded: 0, failed: 8 });
+  expect(await reasonOf(hosted, 'text.mov')).toContain('This video cannot be read. It may be damaged');
   expect(
     list(hosted, 'in').flatMap((name) => (name === 'converted' ? list(hosted, 'in/converted') : [])),
   ).toEqual([]);
@@ -93,6 +140,8 @@ test('resizing a picture that is cut in half fails, leaves nothing, and keeps an
   for (const format of ['jpg', 'png', 'tif', 'webp'])
     hosted.sandbox.write(`in/a.${format}`, cutShort(drawPicture(format, 1)));
   expect((await run(hosted, 'resize')).counts).toMatchObject({ succeeded: 0, failed: 5 });
+  for (const name of ['empty.jpg', 'a.jpg', 'a.png', 'a.webp'])
+    expect(await reasonOf(hosted, name)).toContain('This picture cannot be read. It may be damaged');
   expect([list(hosted, 'in/resized'), hosted.sandbox.read('in/resized/a.jpg')]).toEqual([['a.jpg'], earlier]);
 });
 
@@ -206,7 +255,7 @@ test("the manual's commands make the same batches as the starters", async () => 
   const lull = `lull() { '${process.execPath}' '${sandbox.launcher}' "$@"; }`;
   await promisify(execFile)('sh', ['-ec', `${lull}\n${script}`], { cwd: sandbox.work, env: sandbox.env });
   for (const { id, spec } of await call('batches.starters', {})) {
-    const command = String(spec.job.command).replace(/^magick/, 'convert');
+    const command = String(spec.job.command).replace('(magick ', '(convert ');
     const { spec: made } = await call('batches.get', { name: id });
     expect(made).toMatchObject({ ...spec, job: { ...spec.job, command } });
   }

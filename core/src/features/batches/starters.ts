@@ -7,6 +7,24 @@ interface Recipe extends Omit<Starter, 'missing' | 'spec'> {
   spec: (program: string) => Starter['spec'];
 }
 
+const failWith = (message: string): string => `echo '${message}' >&2; exit 1`;
+
+/** The console's "Longest side" finds the size by the spelling of `-resize`. */
+const resizeWith = (program: string): string =>
+  [
+    'out={out}; format=$(echo "${out##*.}" | tr A-Z a-z); status=0',
+    // Given a format that it cannot write, ImageMagick writes the original's and exits 0.
+    // In a JPEG, what was transparent would be black.
+    'case $format in jpg|jpeg) set -- -background white -alpha remove;; png|tif|tiff|webp) set --;;',
+    `  *) ${failWith('This ending cannot be made. Choose jpg, jpeg, png, tif, tiff or webp.')};; esac`,
+    // ImageMagick takes %, [ ] and @ in a name as instructions, and given "-" it makes a copy that a kill leaves
+    // behind. It opens its output for reading too. Within $(), bash 5.2 takes 1<> for 0<>.
+    `said=$(${program} /dev/fd/0 -auto-orient -resize '2048x2048>' "$@" "$format":/dev/fd/3 2>&1 < {} 3<> "$out") || status=$?`,
+    // A JPEG that is cut short causes only a warning, and version 7 exits 0 even with -regard-warnings.
+    `printf '%s\\n' "$said" >&2; case $said in *warning/jpeg.c*|*'no images defined'*)`,
+    `  ${failWith('This picture cannot be read. It may be damaged or cut short.')};; esac; exit $status`,
+  ].join('\n');
+
 const RECIPES: Recipe[] = [
   {
     id: 'back-up',
@@ -45,19 +63,17 @@ const RECIPES: Recipe[] = [
     id: 'resize',
     title: 'Resize images',
     description:
-      'Saves a copy of each picture, at most 2,048 pixels a side, in a folder named "resized", under the same subfolders. The originals stay as they are.',
+      'Saves a smaller copy of each picture, and leaves the originals as they are. For another format, set the ending to jpg, png, tif or webp.',
     programs: ['magick', 'convert'],
     packageName: 'ImageMagick',
     spec: (program) => ({
       globs: ['*.{jpg,jpeg,png,tif,tiff,webp}'],
       excludes: ['resized'],
       job: {
-        // ImageMagick takes %, [ ] and @ in a name as instructions, and given "-" it makes a copy that a kill leaves
-        // behind. It opens its output for reading too.
-        command: `${program} /dev/fd/0 -auto-orient -resize '2048x2048>' /dev/fd/1 < {} 1<> {out}`,
+        command: resizeWith(program),
         out: 'resized/{rel}',
-        // A JPEG that is cut short causes only a warning, and version 7 exits 0 even with -regard-warnings.
-        expect: ['no-output:warning/jpeg.c'],
+        errexit: true,
+        pipefail: true,
       },
     }),
   },
@@ -72,7 +88,8 @@ const RECIPES: Recipe[] = [
       globs: ['*.{avi,m2ts,mkv,mov,mpeg,mpg,mts,webm,wmv}'],
       job: {
         command: [
-          'ffprobe -v error -show_entries format=duration -of default=nw=1 {} > "$LULL_PROGRESS" &&',
+          'ffprobe -v error -show_entries format=duration -of default=nw=1 {} > "$LULL_PROGRESS" ||',
+          `{ ${failWith('This video cannot be read. It may be damaged or cut short.')}; };`,
           'ffmpeg -nostdin -v level+error -xerror -progress pipe:1 -i {} -sn',
           // H.264 in the form that every player knows needs even sides.
           "-vf 'pad=ceil(iw/2)*2:ceil(ih/2)*2' -pix_fmt yuv420p -c:v libx264 -c:a aac",
