@@ -151,6 +151,8 @@ export const batchPreview = z.object({
   /** The name it has, or would get. */
   name: z.string(),
   exists: z.boolean(),
+  /** The full path of its folder. */
+  folder: z.string(),
   matched: count,
   /** The files that match the patterns, but not the limits on age and size. They do not count as matched. */
   filtered: count,
@@ -175,6 +177,8 @@ export const batchPreview = z.object({
   sameResultsFolder: z.array(z.string()),
   /** One of those that made a result which is in this batch's way. */
   madeBy: z.string().nullable(),
+  /** Those of `refused` whose result would also be that of another. */
+  sharing: count,
   warnings: z.array(z.string()),
   /** What would change in the batch that exists, and how many waiting jobs would take that. */
   changes: z.array(batchChange),

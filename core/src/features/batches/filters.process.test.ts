@@ -84,6 +84,8 @@ test('the filters go from flags to show, an export, and a file that changes them
   const clash = await each('--older-than', '7d', '--newer-than', '1d');
   expect(clash.code).toBe(2);
   expect(clash.stderr).toContain('No file can be older than 7d and newer than 1d.');
+  for (const flag of ['--older-than', '--newer-than'])
+    expect(await each(flag, '30')).toMatchObject({ code: 2, stderr: expect.stringContaining('has no unit') });
   expect((await each('--min-size', '12')).stderr).toContain('--min-size: "12" is not a size.');
   expect((await each('--min-size', '1K', '--dry-run')).stdout).toContain(
     '1 other is left out by age or size.',
@@ -93,6 +95,11 @@ test('the filters go from flags to show, an export, and a file that changes them
   expect((await sandbox.lull('batch', 'show', 'in')).stdout).toMatch(/Older than +2d\nAt most +1 MiB/);
   const { stdout: exported } = await sandbox.lull('export', '--batches');
   expect(exported).toMatch(/olderThan: 2d\n +maxSize: 1M/);
+  for (const age of ['30', '"30"']) {
+    const file = sandbox.write('bare.yaml', exported.replace('olderThan: 2d', `olderThan: ${age}`));
+    const { code, stderr } = await sandbox.lull('apply', file, '--adopt');
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/unit|duration/)]);
+  }
   await sandbox.json(
     'apply',
     sandbox.write('lull.yaml', exported.replace('maxSize: 1M', 'maxSize: 1K')),

@@ -95,6 +95,7 @@ export async function previewBatch(
   const preview: FilesPreview = {
     name,
     exists,
+    folder: spec.folder,
     matched: 0,
     filtered: 0,
     repeats: 0,
@@ -113,6 +114,7 @@ export async function previewBatch(
     refused: 0,
     inTheWay: 0,
     warnings: [...warnAboutCommand(spec), ...warnAboutResultsDrive(context, spec)],
+    sharing: 0,
   };
   const deadline = context.now() + withinMs;
   const results = await surveyUnsaved(context, resolved, { ...input, dataFolder, withinMs: withinMs / 2 });
@@ -136,6 +138,7 @@ export async function previewBatch(
       if (IN_THE_WAY.includes(refusal.code)) preview.inTheWay += 1;
       if (refusal.code === 'result-exists')
         preview.madeBy ??= makers.find(({ id }) => hasMade(context, id, refusal.result))?.name ?? null;
+      if (refusal.code === 'result-shared') preview.sharing += 1;
     }
     preview.hungMount ??= hungMount;
     preview.complete &&= hungMount === null;

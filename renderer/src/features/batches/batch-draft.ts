@@ -9,6 +9,7 @@ import { filterDraftOf, readFilters } from './filter-draft.ts';
 import type { FilterDraft } from './filter-draft.ts';
 import { BLANK_LIST, listDraftOf, readListSettings } from './list-draft.ts';
 import type { ListDraft } from './list-draft.ts';
+import { lacksLongestSide, longestSideOf } from './longest-side.ts';
 import { joinPatterns, splitPatterns } from './patterns.ts';
 import { splitOut, withOut, WRITES_OUT } from './result-draft.ts';
 import type { ResultDraft } from './result-draft.ts';
@@ -27,6 +28,8 @@ export interface BatchDraft extends SpecDraft, ListDraft, FilterDraft, ResultDra
   haltAfter: string;
   /** The id of the starting point that it was filled from. */
   starter: string;
+  /** It opened with a command that its user need not read. */
+  isReadyMade: boolean;
   /** The job that it was filled from, which may hold more than the form shows. */
   base: JobSpec | null;
 }
@@ -48,6 +51,7 @@ export const BLANK_BATCH: BatchDraft = {
   overwrite: false,
   haltAfter: '',
   starter: '',
+  isReadyMade: false,
   base: null,
 };
 
@@ -79,6 +83,7 @@ export function batchDraftOf({
   return {
     ...filledFrom({ ...spec, job: { ...spec.job, queue } }),
     ...listDraftOf(spec),
+    isReadyMade: typeof spec.job.command === 'string' && longestSideOf(spec.job.command) !== null,
     title: name,
     folder,
   };
@@ -92,8 +97,16 @@ export function startFrom(
   { title, folder, queue, watch, haltAfter }: BatchDraft,
   starter?: Starter,
 ): BatchDraft {
-  const filled = starter ? { ...filledFrom(starter.spec), starter: starter.id } : BLANK_BATCH;
+  const filled = starter
+    ? { ...filledFrom(starter.spec), starter: starter.id, isReadyMade: true }
+    : BLANK_BATCH;
   return { ...filled, title, folder, queue, watch, haltAfter };
+}
+
+/** A starting point is for a folder, so a list gets nothing of it, whether in sight or not. */
+export function withSource(draft: BatchDraft, source: BatchDraft['source']): BatchDraft {
+  const leavesStarter = source !== 'folder' && draft.starter !== '';
+  return { ...(leavesStarter ? startFrom(draft) : draft), source };
 }
 
 function patterns(text: string): string[] | undefined {
@@ -116,7 +129,8 @@ function readFolderSettings(draft: BatchDraft, fields: FieldReader<BatchDraft>):
 
 /** The form's job. It keeps what was typed for another source, of which a folder cannot send requests. */
 export function jobDraftOf(draft: BatchDraft): BatchDraft {
-  return withOut(draft.source === 'folder' ? { ...draft, kind: 'command' } : { ...draft, cwd: '' });
+  if (draft.source === 'folder') return withOut({ ...draft, kind: 'command' });
+  return withOut({ ...draft, cwd: '', url: draft.url.trim() === '' ? '{}' : draft.url });
 }
 
 /** The spec is only to be used when there are no errors. */
@@ -133,6 +147,8 @@ export function readBatch(form: BatchDraft): { spec: BatchSpec; errors: FieldErr
         ? 'Choose a starting point, or give the command to run for each file.'
         : 'Give the command to run for each line, with {} for the line.',
     );
+  if (draft.kind === 'command' && draft.isReadyMade && lacksLongestSide(draft.command))
+    fields.refuse('command', 'Give a number, such as 2048.');
   const { out: ofResult, ...ofJob } = typed.errors;
   if (ofResult) fields.refuse('resultName', ofResult);
   // A stored command with no result has {out} as text, and its other settings must stay open to change.

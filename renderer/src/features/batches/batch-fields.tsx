@@ -6,7 +6,6 @@ import { useRead } from '../../data/calls.ts';
 import type { FieldErrors } from '../../data/fields.ts';
 import { JobWarnings } from '../../job-form/job-warnings.tsx';
 import { RunFields } from '../../job-form/run-fields.tsx';
-import { ShellOptionFields } from '../../job-form/shell-option-fields.tsx';
 import { PRIORITY_OPTIONS } from '../../job-form/spec-fields.tsx';
 import { describeRules } from '../queues/rule-sentences.ts';
 import { Disclosure } from '../../ui/disclosure.tsx';
@@ -16,9 +15,9 @@ import { PathField } from '../../ui/path-field.tsx';
 import { jobDraftOf } from './batch-draft.ts';
 import { HaltField } from './halt-field.tsx';
 import type { BatchDraft } from './batch-draft.ts';
+import { CommandFields } from './command-fields.tsx';
 import { FilterFields } from './filter-fields.tsx';
 import { ListFields, ListOptions, SourceChoice } from './list-fields.tsx';
-import { Placeholders } from './placeholders.tsx';
 import type { ResultDraft } from './result-draft.ts';
 import { ResultFields } from './result-fields.tsx';
 import { StarterChoice } from './starter-choice.tsx';
@@ -58,12 +57,14 @@ interface Props {
   draft: BatchDraft;
   bind: Bind<BatchDraft>;
   errors: FieldErrors<BatchDraft>;
+  /** Given while the command is folded away. */
+  onUnfold: (() => void) | undefined;
   onResults: (results: ResultDraft) => void;
   /** Undefined for an existing batch, whose name and starting point cannot be changed. */
   onStarter?: (starter: Starter | undefined) => void;
 }
 
-export function BatchFields({ draft, bind, errors, onResults, onStarter }: Props): ReactNode {
+export function BatchFields({ draft, bind, errors, onUnfold, onResults, onStarter }: Props): ReactNode {
   const hasError = Object.entries(errors).some(([field, error]) => error && !ALWAYS_VISIBLE.has(field));
   const isOfList = draft.source !== 'folder';
   const isNew = onStarter !== undefined;
@@ -87,11 +88,8 @@ export function BatchFields({ draft, bind, errors, onResults, onStarter }: Props
         />
       )}
       {onStarter && !isOfList && <StarterChoice chosen={bind.starter.value} onChoose={onStarter} />}
-      {job.kind === 'command' && (
-        <Field code lines={2} label="Command" placeholder={`Runs once for each ${noun}`} {...bind.command} />
-      )}
-      <Placeholders noun={noun} hasColumns={draft.colsep !== ''} />
-      {job.kind === 'command' && <ShellOptionFields draft={job} bind={bind} />}
+      <CommandFields job={job} bind={bind} noun={noun} onUnfold={onUnfold} />
+      <QueueChoice {...bind.queue} />
       <ResultFields draft={job} bind={bind} onChange={onResults} />
       {!isOfList && (
         <>
@@ -118,7 +116,6 @@ export function BatchFields({ draft, bind, errors, onResults, onStarter }: Props
           <FilterFields bind={bind} />
         </>
       )}
-      <QueueChoice {...bind.queue} />
       <JobWarnings draft={isOfList ? { ...job, cwd: draft.listFolder } : job} schema={batchJob} />
       <Disclosure label="More options" hasError={hasError}>
         <div className="grid grid-cols-[2fr_1fr] gap-3">

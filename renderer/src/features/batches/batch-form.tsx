@@ -1,14 +1,16 @@
 import type { Batch, BatchSpec, Starter } from '@lull/core/internal/contract';
 import { FlaskConical, Play } from 'lucide-react';
+import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { Form, ManualSubmit, useFields } from '../../ui/form.tsx';
-import { readBatch, startFrom } from './batch-draft.ts';
+import { readBatch, startFrom, withSource } from './batch-draft.ts';
 import type { BatchDraft } from './batch-draft.ts';
 import { BatchFields } from './batch-fields.tsx';
 import { BatchPreview } from './batch-preview.tsx';
 import { readPaste } from './list-draft.ts';
+import { lacksLongestSide } from './longest-side.ts';
 import { needsQuestion, SaveQuestion } from './save-question.tsx';
 import type { Answer } from './save-question.tsx';
 import { Trial } from './trial.tsx';
@@ -24,6 +26,9 @@ interface Props {
 
 export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props): ReactNode {
   const { bind, errors, setErrors } = useFields(draft, setDraft);
+  const [isUnfolded, setUnfolded] = useState(false);
+  const hasCommandError = errors.command !== undefined && !lacksLongestSide(draft.command);
+  const isFolded = draft.isReadyMade && !isUnfolded && !hasCommandError;
   const isNew = opened === undefined;
   const noun = draft.source === 'folder' ? 'file' : 'line';
   const paste = readPaste(draft);
@@ -57,8 +62,14 @@ export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props
 
   function chooseStarter(starter: Starter | undefined): void {
     setDraft(startFrom(draft, starter));
+    setUnfolded(false);
     setErrors({});
     trial.reset();
+  }
+
+  function chooseSource(source: BatchDraft['source']): void {
+    setDraft(withSource(draft, source));
+    setErrors({});
   }
 
   const buttons = (
@@ -90,15 +101,16 @@ export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props
           <div className="flex flex-col gap-3">
             <BatchFields
               draft={draft}
-              bind={bind}
+              bind={{ ...bind, source: { ...bind.source, onChange: chooseSource } }}
               errors={errors}
+              onUnfold={isFolded ? () => setUnfolded(true) : undefined}
               onResults={(results) => setDraft({ ...draft, ...results })}
               onStarter={isNew ? chooseStarter : undefined}
             />
           </div>
           <div className="border-l pl-5">
             <div className="sticky top-0 flex flex-col gap-3">
-              <BatchPreview draft={draft} opened={opened} overwrite={bind.overwrite} />
+              <BatchPreview draft={draft} opened={opened} bind={bind} isFolded={isFolded} />
               {trial.data && <Trial key={trial.data.id} jobId={trial.data.id} />}
             </div>
           </div>

@@ -1,15 +1,16 @@
-import { itemNoun, SECOND } from '@lull/core/internal/contract';
+import { FILE_FILTERS, itemNoun, SECOND } from '@lull/core/internal/contract';
 import type { BatchPreview as Preview, BatchSpec, ItemNoun } from '@lull/core/internal/contract';
-import { FolderDown, List } from 'lucide-react';
+import { FolderDown, List, ListFilter } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import type { Binding } from '../../ui/form.tsx';
+import type { Bind } from '../../ui/form.tsx';
 import { Empty, ErrorNote, Loading } from '../../ui/states.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { Warnings } from '../../ui/warnings.tsx';
 import { readBatch } from './batch-draft.ts';
 import type { BatchDraft } from './batch-draft.ts';
+import { KeepBoth } from './keep-both.tsx';
 import { readPaste } from './list-draft.ts';
 import { OverwriteChoice } from './overwrite-choice.tsx';
 import { Problems } from './problems.tsx';
@@ -30,18 +31,18 @@ const NO_COMMAND = { command: 'true {}' };
 
 function Matches({
   preview,
-  folder,
   hasCommand,
+  isFolded,
   isNew,
   noun,
 }: {
   preview: Preview;
-  folder: string;
   hasCommand: boolean;
+  isFolded: boolean;
   isNew: boolean;
   noun: ItemNoun;
 }): ReactNode {
-  const { samples, warnings } = preview;
+  const { folder, samples, warnings } = preview;
   return (
     <>
       <output>
@@ -62,16 +63,19 @@ function Matches({
           {samples.map(({ file, command, result }) => (
             <li key={file} title={file} className="px-2.5 py-1.5">
               {result !== undefined && (
-                <p className="pb-0.5 font-medium wrap-anywhere">{describeResult(file, result, folder)}</p>
+                <p className="font-medium wrap-anywhere not-last:pb-0.5">
+                  {describeResult(file, result, folder)}
+                </p>
               )}
-              <code className="block max-h-22.5 overflow-y-auto font-mono text-small wrap-anywhere whitespace-pre-wrap">
-                {hasCommand ? command : file}
-              </code>
+              {!(isFolded && result !== undefined) && (
+                <code className="block max-h-22.5 overflow-y-auto font-mono text-small wrap-anywhere whitespace-pre-wrap">
+                  {hasCommand ? command : file}
+                </code>
+              )}
             </li>
           ))}
         </ul>
       )}
-      <Problems {...preview} noun={noun} />
     </>
   );
 }
@@ -79,24 +83,30 @@ function Matches({
 export function BatchPreview({
   draft,
   opened,
-  overwrite,
+  bind,
+  isFolded,
 }: {
   draft: BatchDraft;
   opened?: BatchSpec;
-  overwrite: Binding<boolean>;
+  bind: Bind<BatchDraft>;
+  /** The form does not show the command. */
+  isFolded: boolean;
 }): ReactNode {
   const read = readBatch(draft);
   const { command, url, folder, listFile, listText } = read.errors;
-  const { spec, paste, hasCommand, hasSource } = useDebounced({
+  const { spec, paste, hasCommand, hasSource, badLimit } = useDebounced({
     spec: (command ?? url) ? { ...read.spec, job: NO_COMMAND } : read.spec,
     paste: readPaste(draft),
     hasCommand: !(command ?? url),
     hasSource: !(folder ?? listFile ?? listText),
+    badLimit: draft.filters
+      .filter((field) => read.errors[field] && draft[field].trim() !== '')
+      .map((field) => `${FILE_FILTERS[field].label}: ${read.errors[field]}`)[0],
   });
   const query = useRead(
     'batches.preview',
     { ...spec, ...paste, opened, withinMs: COUNT_WITHIN_MS },
-    { enabled: hasSource, keepPrevious: true, forget: true },
+    { enabled: hasSource && !badLimit, keepPrevious: true, forget: true },
   );
   // The previous preview stays visible while the next loads, and its samples must not show the stand-in command.
   const [shownHasCommand, setShownHasCommand] = useState(hasCommand);
@@ -118,6 +128,14 @@ export function BatchPreview({
       </Empty>
     );
   }
+  // A count without that limit would pass for the count with it.
+  if (badLimit) {
+    return (
+      <Empty icon={ListFilter} title="Check the limit">
+        {badLimit}
+      </Empty>
+    );
+  }
   return (
     <section
       aria-label="Preview"
@@ -129,14 +147,20 @@ export function BatchPreview({
       {query.isSuccess && (
         <Matches
           preview={query.data}
-          folder={spec.folder}
+          isFolded={isFolded}
           hasCommand={shownHasCommand}
           isNew={!opened}
           noun={itemNoun(spec)}
         />
       )}
+      {query.isSuccess && (
+        <>
+          {draft.source === 'folder' && <KeepBoth sharing={query.data.sharing} name={bind.resultName} />}
+          <Problems {...query.data} noun={itemNoun(spec)} />
+        </>
+      )}
       {read.spec.job.out !== undefined && (
-        <OverwriteChoice inTheWay={query.data?.inTheWay ?? 0} {...overwrite} />
+        <OverwriteChoice inTheWay={query.data?.inTheWay ?? 0} {...bind.overwrite} />
       )}
     </section>
   );

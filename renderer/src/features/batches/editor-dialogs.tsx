@@ -5,7 +5,7 @@ import { goTo } from '../../navigation/current-screen.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
-import { batchDraftOf, BLANK_BATCH, readBatch } from './batch-draft.ts';
+import { batchDraftOf, BLANK_BATCH, readBatch, withSource } from './batch-draft.ts';
 import { BatchForm } from './batch-form.tsx';
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
@@ -16,7 +16,7 @@ export function proposeFolder(folder: string): void {
 }
 
 export function proposePaste(): void {
-  savedDraft.set({ ...savedDraft.get(), source: 'paste' });
+  savedDraft.set(withSource(savedDraft.get(), 'paste'));
 }
 
 export function NewBatchDialog({ onClose }: { onClose: () => void }): ReactNode {

@@ -1,6 +1,6 @@
 import { LIST_SETTINGS } from '@lull/core/internal/contract';
+import { Globe, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { KINDS } from '../../job-form/job-kinds.ts';
 import { RequestFields } from '../../job-form/spec-fields.tsx';
 import { Checkbox, Field } from '../../ui/fields.tsx';
 import type { Bind } from '../../ui/form.tsx';
@@ -14,7 +14,10 @@ const SOURCES = [
   ['file', 'A list file'],
 ] as const;
 
-const ACTIONS = KINDS.filter(([kind]) => kind === 'command' || kind === 'http');
+const ACTIONS = [
+  ['command', 'Shell line', SquareTerminal],
+  ['http', 'Download or HTTP request', Globe],
+] as const;
 
 /** A batch that exists stays a folder's or a list's. */
 export function SourceChoice({ bind, isNew }: { bind: Bind<BatchDraft>; isNew: boolean }): ReactNode {
@@ -53,7 +56,7 @@ export function ListFields({ bind, isNew }: { bind: Bind<BatchDraft>; isNew: boo
       )}
       <Segments label="For each line" options={ACTIONS} {...bind.kind} />
       {bind.kind.value === 'http' && (
-        <RequestFields bind={bind} placeholder="{} for the line, or an address that has it" />
+        <RequestFields bind={bind} placeholder="The line itself, or an address with {} in it" />
       )}
     </>
   );

@@ -58,6 +58,12 @@ export function withEnding(resultName: string, typed: string): string {
   return within + (ending === '' ? '{name}' : `{stem}.${ending}`);
 }
 
+/** The pattern with each file's whole name in place of its stem. Null if it has no stem. */
+export function keepingEndings(resultName: string): string | null {
+  const kept = resultName.replace(PLACEHOLDERS, (found) => (found === '{stem}' ? '{name}' : found));
+  return kept === resultName ? null : kept;
+}
+
 /** The draft with `out` among its job's options. A template that was not edited keeps its spelling. */
 export function withOut<Draft extends SpecDraft & ResultDraft>(draft: Draft): Draft {
   const typed = joinOut(draft);

@@ -14,14 +14,17 @@ interface Props {
   onChange: (results: ResultDraft) => void;
 }
 
-function describeFolder({ resultsFolder, resultName, kind, cwd }: BatchDraft): string {
+function describeFolder({ resultsFolder, resultName, kind, cwd, out, isReadyMade }: BatchDraft): string {
   const isInside = resultsFolder !== '' && !/^(?:[~/\\]|\w:)/.test(resultsFolder);
   return [
     isInside && `It is within ${cwd || 'the chosen folder'}.`,
     resultsFolder !== '' && /\{(?:reldir|rel|dir)\}/.test(resultName) && 'Subfolders are mirrored.',
-    kind === 'http'
-      ? 'Each response is saved there once it is whole.'
-      : 'The command writes to {out}, and only a whole result is kept.',
+    kind === 'command' &&
+      (isReadyMade
+        ? 'Only a whole result is kept.'
+        : 'The command writes to {out}, and only a whole result is kept.'),
+    kind === 'http' &&
+      (out === '' ? 'To download, choose a folder.' : 'Each response is saved there once it is whole.'),
   ]
     .filter(Boolean)
     .join(' ');
