@@ -57,10 +57,34 @@ test('if the job starts while its form is open, what was typed is added as a cop
   await expect.poll(() => sandbox.read('log')).toBe('old\nnew\n');
 });
 
-test('a failed job is edited and run again as a copy', async ({ launch, sandbox }) => {
-  await sandbox.json('add', '--name', 'check', '--env', 'WORD=kept', '--', 'exit 3');
+test('a failed job is edited and run again in place, which brings back what followed it', async ({
+  launch,
+  sandbox,
+}) => {
+  await sandbox.json('add', '--name', 'check', '--', 'exit 3');
+  await sandbox.json('add', '--after', '1', '--', 'echo next >> log');
   const { page } = await launch('Queues');
   await expect(row(page, 'check')).toContainText('Failed');
+  const form = await openForm(page, 'check', 'Copy…');
+  await expect(form).toContainText('Job 2 stays cancelled');
+  await expect(form).not.toContainText('lull ');
+  await page.keyboard.press('Escape');
+  await expect(form).toBeHidden();
+
+  await openForm(page, 'check', 'Edit and run again…');
+  await expect(form).toContainText('brings back 1 job');
+  await form.getByRole('textbox', { name: 'Command', exact: true }).fill('echo mended >> log');
+  await check(page, 'A failed job that is edited');
+  await form.getByRole('button', { name: 'Run again' }).click();
+  await expect(page.getByText('Retried job 1, which brought back 1 job.').first()).toBeVisible();
+  await expect.poll(() => sandbox.read('log')).toBe('mended\nnext\n');
+  expect(await sandbox.json('jobs')).toHaveLength(2);
+});
+
+test('a job that has succeeded is edited and run again as a copy', async ({ launch, sandbox }) => {
+  await sandbox.json('add', '--name', 'check', '--env', 'WORD=kept', '--', 'true');
+  const { page } = await launch('Queues');
+  await expect(row(page, 'check')).toContainText('Succeeded');
   const form = await openForm(page, 'check', 'Edit and run again…');
   await form.getByRole('textbox', { name: 'Command', exact: true }).fill('echo $WORD > log');
   await form.getByRole('button', { name: 'Add job' }).click();

@@ -25,6 +25,7 @@ import { registerPause } from './commands/pause.ts';
 import { registerProfile } from './commands/profile.ts';
 import { registerQueue } from './commands/queue.ts';
 import { registerRecovery } from './commands/recovery.ts';
+import { registerRetry } from './commands/retry.ts';
 import { registerSchedule } from './commands/schedule.ts';
 import { registerServe } from './commands/serve.ts';
 import { registerService } from './commands/service.ts';
@@ -71,6 +72,7 @@ export function buildProgram(argv: string[], installation: Installation): LullCo
   registerWait(program);
   registerEditAndCopy(program, argv);
   registerJobControl(program);
+  registerRetry(program, argv);
   registerJob(program);
   program.commandsGroup('Queues:');
   registerQueue(program);

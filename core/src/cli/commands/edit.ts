@@ -23,7 +23,7 @@ import { reportAddedJob, withAddedJobOptions } from './added-job.ts';
 import type { ActionContext, LullCommand } from './lull-command.ts';
 
 /** Only what the command line names, so that a change made elsewhere meanwhile is kept. */
-async function readChanges(
+export async function readChanges(
   { session, args: [job = '', ...rest], options }: ActionContext<AddFlags>,
   argv: string[],
   verb: string,
@@ -49,7 +49,7 @@ async function readChanges(
   };
 }
 
-const withChanges = (summary: string, changes: EditedField[]): string =>
+export const withChanges = (summary: string, changes: EditedField[]): string =>
   [summary, ...changes.map((change) => `  ${printable(describeEditedField(change))}`)].join('\n');
 
 function addCommand(program: LullCommand, verb: string, summary: string, description: string): LullCommand {

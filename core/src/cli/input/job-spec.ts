@@ -18,6 +18,7 @@ import {
 import { hasOwnInput } from '../../platform/terminal.ts';
 import { isExecutableFile } from '../../platform/user-files/programs.ts';
 import { printWarnings } from '../output/printing.ts';
+import { explainAfterWords } from './after-flags.ts';
 import { NONE, readFileOperand } from './arguments.ts';
 import { currentFolder, resolveFromHere } from './current-folder.ts';
 import type { JobFlags } from './job-options.ts';
@@ -63,7 +64,8 @@ export function commandWords(argv: string[], operands: string[], example: string
   throw new LullError(
     'invalid',
     `"${operands[0]}" is not an option.`,
-    `${words.length > 0 ? 'If it is part of a value, put that value in quotes. ' : ''}Put -- before the command, as in: ${example} -- echo hello`,
+    explainAfterWords(argv, operands[0]) ??
+      `${words.length > 0 ? 'If it is part of a value, put that value in quotes. ' : ''}Put -- before the command, as in: ${example} -- echo hello`,
   );
 }
 

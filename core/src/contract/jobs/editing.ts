@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { changesShape } from '../options/option-table.ts';
 import { byId, type MethodTable } from '../protocol/method.ts';
-import { id } from '../protocol/schemas.ts';
+import { count, id } from '../protocol/schemas.ts';
 import { requestAddress } from './address.ts';
 import { AFTER_OPTIONS } from './after-options.ts';
+import { RETRYABLE_STATES } from './counts.ts';
 import { jobMethods } from './methods.ts';
 import { job, type Job } from './models.ts';
 import { JOB_OPTION_LIST, JOB_OPTIONS } from './options.ts';
@@ -27,6 +28,13 @@ const change = z.object({
 export type EditedField = z.infer<typeof change>;
 
 const edit = { id, changes: jobChanges.default({}) };
+const editWithStart = newJob.pick({ delayMs: true, runAt: true }).extend(edit);
+const edited = job.extend({
+  changes: z.array(change),
+  warnings: z.array(z.string()),
+  expectedWait: z.string().nullable(),
+});
+const refusal = z.object({ message: z.string(), hint: z.string() }).nullable();
 
 export const editingMethods = {
   /** What `jobs.add` would take to add this job. A task in code has no action, and a default is left out. */
@@ -35,22 +43,20 @@ export const editingMethods = {
     output: z.object({
       spec: jobSpec,
       /** Why `jobs.edit` would refuse changes now. */
-      refusal: z.object({ message: z.string(), hint: z.string() }).nullable(),
+      refusal,
+      /** Why `jobs.editAndRetry` would refuse now, whatever is changed. */
+      retryRefusal: refusal,
+      /** How many jobs that Lull has cancelled a retry of this one would bring back. */
+      bringsBack: count,
       /** How a copy differs from the job, whatever is changed. */
       copyWarnings: z.array(z.string()),
     }),
     reads: ['jobs'],
   },
   /** Changes a waiting job, which keeps its id and its place. */
-  'jobs.edit': {
-    input: newJob.pick({ delayMs: true, runAt: true }).extend(edit),
-    output: job.extend({
-      changes: z.array(change),
-      warnings: z.array(z.string()),
-      expectedWait: z.string().nullable(),
-    }),
-    reads: [],
-  },
+  'jobs.edit': { input: editWithStart, output: edited, reads: [] },
+  /** Changes a failed or cancelled job and retries it, in one commit. It keeps its id, so what followed it comes back. */
+  'jobs.editAndRetry': { input: editWithStart, output: edited.extend({ broughtBack: count }), reads: [] },
   /** Adds a changed copy of any job. The copy belongs to no schedule, batch or workflow, and has only the key given. */
   'jobs.copy': {
     input: newJob.pick({ delayMs: true, runAt: true, key: true, merge: true, paused: true }).extend(edit),
@@ -65,6 +71,16 @@ export const TASK_OPTIONS = JOB_OPTION_LIST.filter(({ target }) => target === 'j
 /** A job that stands for a started workflow is pending too, but no longer waits. */
 export function isWaitingInQueue({ state, kind, workflowId }: Job): boolean {
   return state === 'pending' && (kind !== 'workflow' || workflowId === null);
+}
+
+/** Whether it is of the kind that `jobs.editAndRetry` takes: undone, and of no schedule, batch or workflow. */
+export function isMendable({
+  state,
+  schedule,
+  batch,
+  workflowId,
+}: Pick<Job, 'schedule' | 'batch' | 'workflowId'> & { state: string }): boolean {
+  return RETRYABLE_STATES.some((each) => each === state) && (schedule ?? batch ?? workflowId) === null;
 }
 
 export function describeEditedField({ label, from, to }: EditedField): string {

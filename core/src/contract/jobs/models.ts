@@ -180,6 +180,7 @@ const journalEvent = z.enum([
   'adopted',
   'reaped',
   'requeued',
+  'readied',
   'waiting',
   'released',
   'revived',

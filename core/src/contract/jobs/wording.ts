@@ -15,6 +15,7 @@ export const EVENT_WORDS: Record<JournalEvent, string> = {
   edited: 'Edited',
   copied: 'Copied',
   requeued: 'Retried by hand',
+  readied: 'Start moved to now',
   waiting: 'Waits',
   released: 'Free to start',
   revived: 'Brought back',

@@ -57,7 +57,7 @@ test('a cancel counts what goes with it, and a retry of many takes them in any o
     {
       id: 300,
       message: 'Job 300 cannot run, since job 2 was cancelled.',
-      hint: 'Retry job 2, which brings this one back, or add a copy of this job that does not wait.',
+      hint: 'Retry job 2, which brings this one back, or edit this job so that it does not wait. To run it without that: lull retry 300 --unset after',
     },
   ]);
   await call('attention.dismiss', { all: true });

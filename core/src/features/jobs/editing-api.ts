@@ -1,80 +1,77 @@
-import { LullError, type JobChanges } from '../../contract/index.ts';
-import type { QueueContext } from '../../queue/context.ts';
+import type { Input, JobChanges, Output, EditedField } from '../../contract/index.ts';
 import { startTimeOf, toJobRow } from '../../queue/job-row.ts';
-import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { readAfter } from '../../queue/store/dependencies.ts';
+import { listComingBack } from '../../queue/store/dependency-cancels.ts';
 import { readDefinition } from '../../queue/store/edit-job.ts';
-import { readJob, requireJob } from '../../queue/store/job-reader.ts';
+import { readJob } from '../../queue/store/job-reader.ts';
 import { writeJournal } from '../../queue/store/journal.ts';
-import { findQueue } from '../../queue/store/queues.ts';
 import { keepCopyApart } from '../batches/copies.ts';
 import type { ApiHandlers, OwnerRuntime } from '../feature.ts';
 import { findExpectedWait } from '../needs/expected-wait.ts';
 import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
 import { addPlannedJob, readStart, warnIfCancelled } from './add-job.ts';
+import { refuseSecondReturn, warnAboutCopy } from './editing/copy-advice.ts';
+import { editAndRetry, findRetryRefusal } from './editing/edit-and-retry.ts';
 import {
   changeDependencies,
   editJob,
   findEditRefusal,
   hasChanges,
-  requireEditable,
+  requireItsQueue,
 } from './editing/edit-job.ts';
 import { describeForJournal, listChanges } from './editing/list-changes.ts';
 import { planChanges, specAfter } from './editing/plan-changes.ts';
 import { readSpec } from './editing/stored-spec.ts';
 
-export type EditingMethod = 'jobs.spec' | 'jobs.edit' | 'jobs.copy';
+export type EditingMethod = 'jobs.spec' | 'jobs.edit' | 'jobs.editAndRetry' | 'jobs.copy';
 
 async function warnAboutChanged(runtime: OwnerRuntime, id: number, changes: JobChanges): Promise<string[]> {
   const spec = specAfter(readDefinition(runtime.context, id), changes);
   return spec ? warnAboutAnyJob(runtime, spec, 'flag') : [];
 }
 
-function warnAboutCopy(context: QueueContext, id: number): string[] {
-  const { kind, schedule, batch, workflowId } = requireJob(context, id);
-  if (schedule !== null)
-    return [`A copy is no run of schedule "${schedule}", and does not count for it or wait for its turn.`];
-  if (batch !== null) return [`A copy does not count for batch "${batch}".`];
-  return workflowId === null || kind === 'workflow'
-    ? []
-    : [`A copy is no step of workflow ${workflowId}, and gets no results of its steps.`];
+/** `store` makes the edit, with the new start time if one was given. */
+async function applyEdit<Stored extends { changes: EditedField[] }>(
+  runtime: OwnerRuntime,
+  { id, changes: given = {}, ...when }: Input<'jobs.edit'>,
+  store: (start: number | undefined) => Stored,
+): Promise<Output<'jobs.edit'> & Stored> {
+  const { context } = runtime;
+  const { start, warnings } = readStart(runtime, when);
+  const isMoved = (when.delayMs ?? when.runAt) !== undefined;
+  const stored = store(isMoved ? startTimeOf(start, context.now()) : undefined);
+  const job = readJob(context, id, explainWait(runtime));
+  warnings.push(...warnIfCancelled(job));
+  // The checks can be slow, and the job could start meanwhile, so they come after the edit.
+  if (hasChanges(given)) warnings.push(...(await warnAboutChanged(runtime, id, {})));
+  return { ...job, ...stored, warnings, expectedWait: await findExpectedWait(runtime, job) };
 }
 
 export const editingHandlers: ApiHandlers<EditingMethod> = {
   'jobs.spec': ({ context }, { id }) => ({
     spec: readSpec(readDefinition(context, id)),
     refusal: findEditRefusal(context, id),
+    retryRefusal: findRetryRefusal(context, id),
+    bringsBack: listComingBack(context, id).length,
     copyWarnings: warnAboutCopy(context, id),
   }),
 
-  'jobs.edit': async (runtime, { id, changes: given, ...when }) => {
-    const { context } = runtime;
-    requireEditable(context, id, given);
-    const { start, warnings } = readStart(runtime, when);
-    const isMoved = (when.delayMs ?? when.runAt) !== undefined;
-    const changes = editJob(context, id, given, isMoved ? startTimeOf(start, context.now()) : undefined);
-    const job = readJob(context, id, explainWait(runtime));
-    warnings.push(...warnIfCancelled(job));
-    // The checks can be slow, and the job could start meanwhile, so they come after the edit.
-    if (hasChanges(given)) warnings.push(...(await warnAboutChanged(runtime, id, {})));
-    return { ...job, changes, warnings, expectedWait: await findExpectedWait(runtime, job) };
-  },
+  'jobs.edit': (runtime, edit) =>
+    applyEdit(runtime, edit, (start) => ({
+      changes: editJob(runtime.context, edit.id, edit.changes, start),
+    })),
+
+  'jobs.editAndRetry': (runtime, edit) =>
+    applyEdit(runtime, edit, (start) => editAndRetry(runtime.context, edit.id, edit.changes, start)),
 
   'jobs.copy': async (runtime, { id, changes: given, ...adding }) => {
     const { context } = runtime;
     const { after: _after, afterEnd: _afterEnd, ...patch } = given;
-    const warnings = [...warnAboutCopy(context, id), ...(await warnAboutChanged(runtime, id, patch))];
+    const warnings = await warnAboutChanged(runtime, id, patch);
     const original = readDefinition(context, id);
-    // In the default queue, work that was meant for a lull or a drain would start at once.
-    if (
-      patch.queue === undefined &&
-      original.queue !== DEFAULT_QUEUE &&
-      !findQueue(context, original.queue)
-    ) {
-      const message = `Job ${id} was in queue "${original.queue}", which has been removed.`;
-      throw new LullError('not-found', message, 'Give the copy another queue.');
-    }
+    requireItsQueue(context, id, given, 'Give the copy another queue.');
+    if (given.after === undefined) refuseSecondReturn(context, id);
     const plan = planChanges(context, original, patch);
     const { dependencies, changed } = changeDependencies(
       readAfter(context, id, { withoutGone: true }),
@@ -94,6 +91,10 @@ export const editingHandlers: ApiHandlers<EditingMethod> = {
         [`From job ${id}`, describeForJournal(changes)].filter(Boolean).join('. '),
       );
     });
-    return { ...added, changes, warnings: [...warnings, ...added.warnings] };
+    return {
+      ...added,
+      changes,
+      warnings: [...warnAboutCopy(context, id, added.id), ...warnings, ...added.warnings],
+    };
   },
 };

@@ -2,7 +2,7 @@ import type { Catalog } from '../../catalog/catalog.ts';
 import type { AbsenceCause } from '../../contract/index.ts';
 import type { ProcessProbe } from '../../platform/process-probe.ts';
 import type { QueueContext } from '../../queue/context.ts';
-import { resetFutureStartTimes } from '../../queue/store/job-actions.ts';
+import { resetFutureStartTimes } from '../../queue/store/start-times.ts';
 import type { FeatureRuntime } from '../feature.ts';
 import { clockSetBack, sleepDetected } from './events.ts';
 
@@ -121,7 +121,9 @@ export class Presence {
       SELECT max(coalesce((SELECT up_to FROM presence ORDER BY up_from DESC LIMIT 1), 0),
                  coalesce((SELECT created_at FROM jobs ORDER BY id DESC LIMIT 1), 0)) AS value`;
     const isSetBack = (catalog.number(latestStoredTime) ?? 0) > now;
-    if (isSetBack) resetFutureStartTimes(this.#context);
+    // A start may have been moved with no engine running, which only the journal shows.
+    const latestChange = catalog.number('SELECT at AS value FROM journal ORDER BY id DESC LIMIT 1') ?? 0;
+    if (isSetBack || latestChange > now) resetFutureStartTimes(this.#context);
     // A command that ran with no engine leaves no heartbeat to compare with.
     if (isSetBack || mayHaveBeenAway) catalog.emit(clockSetBack, { now });
     // After the clock was set back, spans that start in the future are invalid.

@@ -42,13 +42,20 @@ export interface Retried {
   removedQueues: string[];
 }
 
-function planRetry(context: QueueContext, id: number): RetryPlan | undefined {
+export function refuseReplaced(
+  context: QueueContext,
+  id: number,
+): Extract<RetryPlan, { type: 'refuse' }> | undefined {
   const newer = findReplacement(context, id);
-  if (newer !== null) {
-    const how = requireJob(context, id).schedule ? 'the next run of its schedule' : 'which has the same key';
-    const message = `Job ${newer}, ${how}, has replaced job ${id}.`;
-    return { type: 'refuse', message, hint: `Retry that job, or add a copy of this one: lull copy ${id}` };
-  }
+  if (newer === null) return undefined;
+  const how = requireJob(context, id).schedule ? 'the next run of its schedule' : 'which has the same key';
+  const message = `Job ${newer}, ${how}, has replaced job ${id}.`;
+  return { type: 'refuse', message, hint: `Retry that job, or add a copy of this one: lull copy ${id}` };
+}
+
+function planRetry(context: QueueContext, id: number): RetryPlan | undefined {
+  const replaced = refuseReplaced(context, id);
+  if (replaced) return replaced;
   const job = findOwnedJob(context, id);
   const plan = job && askPolicies(context, (policy) => policy.planRetry?.(job));
   return plan ?? askPolicies(context, (policy) => policy.refuseRetry?.(id)) ?? refuseBrokenRetry(context, id);

@@ -1,7 +1,8 @@
 import { describeTarget, type AfterTarget } from '../../contract/index.ts';
 import type { QueueContext } from '../context.ts';
-import { IS_BROKEN, targetOf, type DependencyRow } from './dependency-rows.ts';
+import { IS_BROKEN, isBroken, listDependencies, targetOf, type DependencyRow } from './dependency-rows.ts';
 import { writeJournal } from './journal.ts';
+import { findQueue } from './queues.ts';
 
 /** The job or pass at the top of a chain of cancels, and how it ended. */
 export interface CancelCause {
@@ -68,6 +69,26 @@ const CAN_COME_BACK = `
 /** Whether a retry of something that still exists could bring this job back, in which case it is not pruned. */
 export const canComeBack = ({ catalog }: QueueContext, jobId: number): boolean =>
   catalog.number(CAN_COME_BACK, jobId) !== null;
+
+const CANCELLED_FOR = `
+  SELECT jobs.id, queue FROM dependencies CROSS JOIN dependency_cancels USING (job_id) CROSS JOIN jobs ON jobs.id = job_id
+  WHERE other_id = ? AND ${IS_BROKEN} ORDER BY job_id`;
+
+/** The jobs that a retry of this one would bring back, the nearest first. */
+export function listComingBack(context: QueueContext, jobId: number): number[] {
+  const back = new Set<number | null>([jobId]);
+  const cancelledFor = context.catalog.sql<{ id: number; queue: string }>(CANCELLED_FOR);
+  const found: number[] = [];
+  for (const above of back) {
+    for (const { id, queue } of cancelledFor.all(above)) {
+      if (back.has(id) || !findQueue(context, queue)) continue;
+      if (listDependencies(context, id).some((row) => isBroken(row) && !back.has(row.otherId))) continue;
+      back.add(id);
+      found.push(id);
+    }
+  }
+  return found;
+}
 
 const UNDISMISSED = `
   SELECT ${CAUSE}, count(*) AS total, min(job_id) AS firstJobId

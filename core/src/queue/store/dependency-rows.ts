@@ -21,6 +21,9 @@ const ROWS = `
 /** SQL for a row of `dependencies`: the success that it waits for has not come. */
 export const IS_BROKEN = `outcome IN ('failed', 'cancelled') AND any_ending = 0`;
 
+export const isBroken = ({ outcome, anyEnding }: DependencyRow): boolean =>
+  !anyEnding && (outcome === 'failed' || outcome === 'cancelled');
+
 /** SQL for a row of `jobs`: some job depends on it. */
 export const IS_AWAITED = 'EXISTS (SELECT 1 FROM dependencies WHERE other_id = jobs.id)';
 

@@ -36,25 +36,6 @@ export function markCancelling({ catalog }: QueueContext, jobId: number): number
   return catalog.number(update, jobId);
 }
 
-const WAITING_SINCE = `coalesce(
-  (SELECT max(at) FROM journal WHERE job_id = jobs.id AND last_run_id IS run_id AND event = 'requeued'),
-  (SELECT ended_at FROM runs WHERE id = run_id), created_at)`;
-
-const RESET_START_TIMES = `
-  UPDATE jobs SET run_at = :now, backoff_until = NULL
-  WHERE state = 'pending' AND run_at > :now AND ${WAITING_SINCE} > :now
-    AND (run_at <= ${WAITING_SINCE} OR attempts > 0 OR schedule IS NOT NULL)`;
-
-/**
- * Call after the clock was set back. Jobs that were queued by the wrong clock become ready now. A job that was given a
- * start time keeps it.
- */
-export function resetFutureStartTimes({ catalog, now, onReady }: QueueContext): void {
-  if (catalog.sql(RESET_START_TIMES).run({ now: now() }).changes === 0) return;
-  catalog.mark('jobs');
-  onReady(now());
-}
-
 const REQUEUE = `
   UPDATE jobs SET attempt_base = iif(state = 'pending', attempt_base, attempts), times_lost = 0, dismissed = 0,
                   state = 'pending', queue = :queue, reason = NULL, finished_at = NULL, backoff_until = NULL,

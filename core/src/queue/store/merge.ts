@@ -4,6 +4,7 @@ import { toJobRow, type JobOptions, type NewJobRow } from '../job-row.ts';
 import { keepMarks } from '../marks.ts';
 import { readGate } from './job-marks.ts';
 import { readJournal, writeJournal } from './journal.ts';
+import { noteStartsNow, setStartTime } from './start-times.ts';
 import type { PendingJob, Task } from '../task.ts';
 
 export interface Enqueued {
@@ -29,8 +30,6 @@ const REWRITE = `
 const STARTED_WITH_KEY = `
   SELECT min(id) AS value FROM jobs INDEXED BY jobs_by_state
   WHERE state IN ('running', 'delegated') AND kind = ? AND dedup_key = ?`;
-
-const TAKE_START = 'UPDATE jobs SET run_at = ?, backoff_until = NULL WHERE id = ?';
 
 function skipFor(context: QueueContext, id: number): Enqueued {
   writeJournal(context, id, 'merged', 'A newer job with its key was skipped');
@@ -93,13 +92,15 @@ export function merge<P, C>(
       rewrite(context, id, row, null);
       // The new payload is different work, so earlier failures must not count against its attempts.
       context.catalog.sql('UPDATE jobs SET attempt_base = attempts, times_lost = 0 WHERE id = ?').run(id);
-      if (decision.type === 'debounce') context.catalog.sql(TAKE_START).run(row.runAt, id);
+      if (decision.type === 'debounce') setStartTime(context, id, row.runAt);
       writeJournal(context, id, 'merged', 'Replaced by a newer job with its key');
+      noteStartsNow(context, id, row.runAt);
       return { id, merged: 'replaced' };
     case 'with': {
       const carry = decision.carry === undefined ? null : encodeCarry(task, decision.carry);
       rewrite(context, id, toJobRow(task, decision.payload, options, context.now()), carry);
       writeJournal(context, id, 'merged', 'Combined with a newer job with its key');
+      noteStartsNow(context, id, row.runAt);
       return { id, merged: 'combined' };
     }
   }

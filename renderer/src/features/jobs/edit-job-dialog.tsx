@@ -1,4 +1,11 @@
-import { actionOf, describeMerge, isWaitingInQueue, TASK_OPTIONS } from '@lull/core/internal/contract';
+import {
+  actionOf,
+  describeMerge,
+  isMendable,
+  isWaitingInQueue,
+  plural,
+  TASK_OPTIONS,
+} from '@lull/core/internal/contract';
 import type { JobDetail, Output } from '@lull/core/internal/contract';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
@@ -25,8 +32,10 @@ import { QueryFallback } from '../../ui/states.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { editedJob } from './edited-job.ts';
+import type { EditMode } from './edited-job.ts';
 
 type Loaded = JobDetail & Output<'jobs.spec'>;
+type Saved = Output<'jobs.edit'> & { broughtBack?: number };
 
 /** Nothing was saved, because the edit would undo these changes, which were made elsewhere. */
 interface Conflict {
@@ -34,17 +43,28 @@ interface Conflict {
   current: StoredJob;
 }
 
+const VERBS: Record<EditMode, string> = { edit: 'Save job', retry: 'Run again', copy: 'Add job' };
+
 const close = (): void => editedJob.set(null);
 
 const describeRefusal = ({ message, hint }: NonNullable<Loaded['refusal']>): string =>
   `${message} ${withoutCommands(hint) ?? ''}`.trim();
 
 /** `seen` is the job as it was when the user last looked: as the form opened, or as a conflict showed it. */
-async function saveEdit(seen: StoredJob, edit: JobEdit): Promise<Output<'jobs.edit'> | Conflict> {
+async function saveEdit(seen: StoredJob, edit: JobEdit, isRetry: boolean): Promise<Saved | Conflict> {
   const { id, changes, delayMs, runAt } = edit;
   const current = { ...(await call('jobs.get', { id })), ...(await call('jobs.spec', { id })) };
   const labels = listJobConflicts(seen, current, edit);
-  return labels.length > 0 ? { labels, current } : call('jobs.edit', { id, changes, delayMs, runAt });
+  if (labels.length > 0) return { labels, current };
+  return call(isRetry ? 'jobs.editAndRetry' : 'jobs.edit', { id, changes, delayMs, runAt });
+}
+
+function describeSaved({ id, changes, broughtBack }: Saved): string {
+  const labels = changes.map(({ label }) => label).join(', ');
+  const changed = labels && ` Changed: ${labels}.`;
+  if (broughtBack === undefined)
+    return labels ? `Saved job ${id}.${changed}` : `Nothing in job ${id} was changed.`;
+  return `Retried job ${id}${broughtBack > 0 ? `, which brought back ${plural(broughtBack, 'job')}` : ''}.${changed}`;
 }
 
 function TaskFields({ kind, bind }: { kind: string; bind: Bind<JobDraft> }): ReactNode {
@@ -66,21 +86,21 @@ function TaskFields({ kind, bind }: { kind: string; bind: Bind<JobDraft> }): Rea
   );
 }
 
-function EditJobForm({ job, isCopy }: { job: Loaded; isCopy: boolean }): ReactNode {
+function EditJobForm({ job, mode }: { job: Loaded; mode: EditMode }): ReactNode {
+  const [isCopy, isRetry] = [mode === 'copy', mode === 'retry'];
   // Against a later version, a change made elsewhere would look like the user's, and be undone on save.
   const [stored] = useState(job);
-  const [opened] = useState(() => jobDraftOf(stored, isCopy ? Infinity : Date.now()));
+  const [opened] = useState(() => jobDraftOf(stored, mode === 'edit' ? Date.now() : Infinity));
   const { draft, bind, errors, setErrors } = useDraft(opened);
   const guard = useDiscardGuard(JSON.stringify(draft) !== JSON.stringify(opened), close);
   const [conflict, setConflict] = useState<Conflict>();
   const { id } = stored;
 
   const save = useMutation({
-    mutationFn: ({ seen, edit }: { seen: StoredJob; edit: JobEdit }) => saveEdit(seen, edit),
+    mutationFn: ({ seen, edit }: { seen: StoredJob; edit: JobEdit }) => saveEdit(seen, edit, isRetry),
     onSuccess(saved) {
       if ('labels' in saved) return setConflict(saved);
-      const labels = saved.changes.map(({ label }) => label).join(', ');
-      showToast(labels ? `Saved job ${id}. Changed: ${labels}.` : `Nothing in job ${id} was changed.`);
+      showToast(describeSaved(saved));
       close();
     },
   });
@@ -103,8 +123,10 @@ function EditJobForm({ job, isCopy }: { job: Loaded; isCopy: boolean }): ReactNo
   const addCopy = (): void => submit(copy.mutate);
   const saveOver = (seen: StoredJob): void => submit((edit) => save.mutate({ seen, edit }));
 
-  const missed = !isCopy && !isWaitingInQueue(job) && job.refusal;
-  const ofOwner = !isCopy && stored.refusal;
+  const missed = isRetry
+    ? !save.isPending && job.retryRefusal
+    : !isCopy && !isWaitingInQueue(job) && job.refusal;
+  const ofOwner = mode === 'edit' && stored.refusal;
   const single = <SingleJobFields bind={bind} isEdit={!isCopy} />;
   const buttons = (
     <>
@@ -115,18 +137,19 @@ function EditJobForm({ job, isCopy }: { job: Loaded; isCopy: boolean }): ReactNo
         </ManualSubmit>
       )}
       <FormButtons
-        verb={isCopy ? 'Add job' : 'Save job'}
+        verb={VERBS[mode]}
         action={isCopy ? copy : save}
         {...((missed || conflict) && SUPERSEDED)}
         onClose={guard.close}
       />
     </>
   );
-  const title = !isCopy
-    ? `Edit job ${id}`
-    : stored.finishedAt
-      ? `Edit job ${id} and run it again`
-      : `Copy job ${id}`;
+  const title =
+    mode === 'edit'
+      ? `Edit job ${id}`
+      : isRetry || (stored.finishedAt && !isMendable(stored))
+        ? `Edit job ${id} and run it again`
+        : `Copy job ${id}`;
   return (
     <Dialog width="wide" title={title} onClose={guard.close}>
       <Form
@@ -135,6 +158,12 @@ function EditJobForm({ job, isCopy }: { job: Loaded; isCopy: boolean }): ReactNo
         buttons={buttons}
       >
         {isCopy && <Warnings warnings={stored.copyWarnings} />}
+        {isRetry && !missed && job.bringsBack > 0 && (
+          <p className="text-muted">
+            Running it again brings back {plural(job.bringsBack, 'job that was', 'jobs that were')} cancelled
+            because of it.
+          </p>
+        )}
         {ofOwner ? (
           <>
             <p className="text-muted">{describeRefusal(ofOwner)}</p>
@@ -169,9 +198,9 @@ function EditJobForm({ job, isCopy }: { job: Loaded; isCopy: boolean }): ReactNo
   );
 }
 
-function LoadedDialog({ id, isCopy }: { id: number; isCopy: boolean }): ReactNode {
+function LoadedDialog({ id, mode }: { id: number; mode: EditMode }): ReactNode {
   const [job, spec] = [useRead('jobs.get', { id }), useRead('jobs.spec', { id }, { forget: true })];
-  if (job.data && spec.data) return <EditJobForm job={{ ...job.data, ...spec.data }} isCopy={isCopy} />;
+  if (job.data && spec.data) return <EditJobForm job={{ ...job.data, ...spec.data }} mode={mode} />;
   return (
     <Dialog width="wide" title={`Job ${id}`} onClose={close}>
       <QueryFallback query={job.data ? spec : job} />
@@ -181,9 +210,5 @@ function LoadedDialog({ id, isCopy }: { id: number; isCopy: boolean }): ReactNod
 
 export function EditJobDialog(): ReactNode {
   const edited = useSharedState(editedJob);
-  return (
-    edited && (
-      <LoadedDialog key={`${edited.mode} ${edited.id}`} id={edited.id} isCopy={edited.mode === 'copy'} />
-    )
-  );
+  return edited && <LoadedDialog key={`${edited.mode} ${edited.id}`} id={edited.id} mode={edited.mode} />;
 }

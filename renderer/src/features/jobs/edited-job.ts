@@ -1,4 +1,7 @@
 import { createSharedState } from '../../ui/shared-state.ts';
 
-/** The job whose form is open, to change it or to add a changed copy. */
-export const editedJob = createSharedState<{ id: number; mode: 'edit' | 'copy' } | null>(null);
+/** To change a waiting job, to change an undone one and retry it, or to add a changed copy. */
+export type EditMode = 'edit' | 'retry' | 'copy';
+
+/** The job whose form is open. */
+export const editedJob = createSharedState<{ id: number; mode: EditMode } | null>(null);

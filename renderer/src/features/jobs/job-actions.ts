@@ -1,5 +1,6 @@
 import {
   describeTurn,
+  isMendable,
   isUnfinished,
   isWaitingInQueue,
   SECOND,
@@ -93,8 +94,9 @@ export function jobActions(job: Job): JobAction[] {
   const { id, state, workflowId } = job;
   const isOpen = isUnfinished(state);
   const edit = (): void => editedJob.set({ id, mode: 'edit' });
+  const mend = (): void => editedJob.set({ id, mode: 'retry' });
   const copy: JobAction = {
-    label: isOpen ? 'Copy…' : 'Edit and run again…',
+    label: isOpen || isMendable(job) ? 'Copy…' : 'Edit and run again…',
     icon: CopyPlus,
     run: () => editedJob.set({ id, mode: 'copy' }),
   };
@@ -109,6 +111,7 @@ export function jobActions(job: Job): JobAction[] {
     isDelayed && { label: 'Skip the wait', icon: FastForward, run: retry },
     !isOpen && { label: state === 'succeeded' ? 'Run again' : 'Retry', icon: RotateCw, run: retry },
     isWaitingInQueue(job) && { label: 'Edit…', icon: Pencil, run: edit, hasButton: true },
+    isMendable(job) && { label: 'Edit and run again…', icon: Pencil, run: mend },
     copy,
     state === 'failed' &&
       !job.dismissed && { label: 'Dismiss failure', icon: EyeOff, run: dismiss, hasButton: true },

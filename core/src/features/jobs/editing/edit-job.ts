@@ -2,6 +2,7 @@ import {
   actionOf,
   AFTER_OPTION_LIST,
   formatTime,
+  isMendable,
   LullError,
   toIso,
   withoutUndefined,
@@ -12,24 +13,32 @@ import type { QueueContext } from '../../../queue/context.ts';
 import { decodeGate, encodeGate } from '../../../queue/gate.ts';
 import { toJobRow } from '../../../queue/job-row.ts';
 import { keepMarks, NO_MARKS, withMarks } from '../../../queue/marks.ts';
+import { DEFAULT_QUEUE } from '../../../queue/queue-row.ts';
 import { readAfter, setDependencies } from '../../../queue/store/dependencies.ts';
-import { readDefinition, setStartTime } from '../../../queue/store/edit-job.ts';
+import { readDefinition } from '../../../queue/store/edit-job.ts';
 import { requireJob, type JobRow } from '../../../queue/store/job-reader.ts';
 import { writeJournal } from '../../../queue/store/journal.ts';
-import { requireQueue } from '../../../queue/store/queues.ts';
+import { findQueue, requireQueue } from '../../../queue/store/queues.ts';
 import { writeDefinition } from '../../../queue/store/redefine.ts';
+import { noteStartsNow, setStartTime } from '../../../queue/store/start-times.ts';
 import { findTriedBatch } from '../../batches/copies.ts';
 import { describeForJournal, listChanges } from './list-changes.ts';
 import { planChanges } from './plan-changes.ts';
 import { readFullSpec } from './stored-spec.ts';
 
-type Refusal = { message: string; hint: string };
+export type Refusal = { message: string; hint: string };
 
-function refuseByState({ id, state, remote, worker, cancelling, workflowId }: JobRow): Refusal | null {
+function refuseByState(job: JobRow): Refusal | null {
+  const { id, state, remote, worker, cancelling, workflowId } = job;
   const hint = `To add a changed copy: lull copy ${id}`;
   if (state === 'pending') return null;
   if (state === 'delegated')
     return { message: `Job ${id} has started workflow ${workflowId}, so it cannot be edited.`, hint };
+  if (isMendable(job))
+    return {
+      message: `Job ${id} has ended, so it can only be edited as it is retried.`,
+      hint: `To change it and run it again, give the same changes to: lull retry ${id}`,
+    };
   if (state !== 'running') return { message: `Job ${id} has ended, so it cannot be edited.`, hint };
   if (remote === null || worker !== null || cancelling)
     return { message: `Job ${id} has started, so it cannot be edited.`, hint };
@@ -40,18 +49,21 @@ function refuseByState({ id, state, remote, worker, cancelling, workflowId }: Jo
 }
 
 /** Its owner would undo the edit at its next change, or would count a run of something else as its own. */
-function refuseByOwner(context: QueueContext, { id, schedule, batch, workflowId }: JobRow): Refusal | null {
+export function refuseByOwner(context: QueueContext, job: JobRow): Refusal | null {
+  const { id, schedule, batch, workflowId } = job;
+  const [so, reached] =
+    job.state === 'pending'
+      ? ['only its start time can be edited', 'its waiting jobs']
+      : ['it cannot be changed by itself', 'its jobs when they are retried'];
   const refusal = (owner: string, instead: string): Refusal => ({
-    message: `Job ${id} belongs to ${owner}, so only its start time can be edited.`,
+    message: `Job ${id} belongs to ${owner}, so ${so}.`,
     hint: `${instead} To add a changed copy: lull copy ${id}`,
   });
   if (workflowId !== null) return refusal(`workflow ${workflowId}`, 'A workflow stays as it was started.');
   if (schedule !== null)
-    return refusal(`schedule "${schedule}"`, 'An edit of the schedule reaches its waiting jobs.');
+    return refusal(`schedule "${schedule}"`, `An edit of the schedule reaches ${reached}.`);
   const name = batch ?? findTriedBatch(context, id);
-  return name === undefined
-    ? null
-    : refusal(`batch "${name}"`, 'An edit of the batch reaches its waiting jobs.');
+  return name === undefined ? null : refusal(`batch "${name}"`, `An edit of the batch reaches ${reached}.`);
 }
 
 export function findEditRefusal(context: QueueContext, id: number, changesJob = true): Refusal | null {
@@ -61,12 +73,19 @@ export function findEditRefusal(context: QueueContext, id: number, changesJob = 
 
 export const hasChanges = (changes: JobChanges): boolean => Object.keys(withoutUndefined(changes)).length > 0;
 
-export function requireEditable(context: QueueContext, id: number, changes: JobChanges): void {
+function requireEditable(context: QueueContext, id: number, changes: JobChanges): void {
   const refusal = findEditRefusal(context, id, hasChanges(changes));
   if (refusal) throw new LullError('conflict', refusal.message, refusal.hint);
 }
 
-function redefine(context: QueueContext, id: number, given: JobChanges): EditedField[] {
+/** In the default queue, work that was meant for a lull or a drain would start at once. */
+export function requireItsQueue(context: QueueContext, id: number, changes: JobChanges, hint: string): void {
+  const { queue } = requireJob(context, id);
+  if (changes.queue !== undefined || queue === DEFAULT_QUEUE || findQueue(context, queue)) return;
+  throw new LullError('not-found', `Job ${id} was in queue "${queue}", which has been removed.`, hint);
+}
+
+export function redefine(context: QueueContext, id: number, given: JobChanges): EditedField[] {
   const { after: _after, afterEnd: _afterEnd, ...patch } = given;
   if (!hasChanges(patch)) return [];
   const earlier = readDefinition(context, id);
@@ -101,7 +120,11 @@ export function changeDependencies(
   return { dependencies, changed };
 }
 
-function moveStart(context: QueueContext, { id, runAt }: JobRow, start: number | undefined): EditedField[] {
+export function moveStart(
+  context: QueueContext,
+  { id, runAt }: JobRow,
+  start: number | undefined,
+): EditedField[] {
   const now = context.now();
   // A job that is ready keeps its place.
   if (start === undefined || start === runAt || Math.max(start, runAt) <= now) return [];
@@ -122,8 +145,9 @@ export function editJob(
     const job = requireJob(context, id);
     const { dependencies, changed } = changeDependencies(readAfter(context, id), changes);
     const all = [...redefine(context, id, changes), ...changed, ...moveStart(context, job, start)];
+    if (all.length > 0) writeJournal(context, id, 'edited', describeForJournal(all));
+    if (start !== undefined) noteStartsNow(context, id, start);
     if (all.length === 0) return all;
-    writeJournal(context, id, 'edited', describeForJournal(all));
     setDependencies(context, id, dependencies);
     context.onReady(requireJob(context, id).runAt);
     return all;
