@@ -16,9 +16,9 @@ async function withBrokenChain(): Promise<Sandbox> {
   return sandbox;
 }
 
-/** Runs the last command that the text advises. */
+/** Runs the command that the text advises. */
 async function follow(sandbox: Sandbox, text: string): Promise<void> {
-  const [, command = ''] = [...text.matchAll(/: lull (.*)$/gm)].at(-1) ?? [];
+  const [, command = ''] = /: lull ((?:retry|cancel) .*)$/m.exec(text) ?? [];
   expect(await sandbox.lull(...command.split(' '))).toMatchObject({ code: 0 });
 }
 
