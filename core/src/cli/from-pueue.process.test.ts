@@ -83,6 +83,10 @@ const EFFECTS = {
   'lull copy 2': { jobs: { 2: { attempts: 1 }, 6: { exitCode: 7 } } },
   'lull copy 2 -- ls Photos': { jobs: { 6: { ...succeeded, tail: 'a.jpg' } } },
   'lull retry 2': { jobs: { 2: { attempts: 2 } } },
+  'lull retry 2 -- ls Photos': {
+    first: 'lull add --after 2 -- true',
+    jobs: { 2: { ...succeeded, tail: 'a.jpg' }, 6: succeeded },
+  },
   'lull retry --failed': { jobs: { 1: { attempts: 1 }, 2: { attempts: 2 } } },
   'lull cancel 3 4': { jobs: { 3: cancelled, 4: cancelled, 5: succeeded } },
   'lull cancel --queue downloads': { jobs: { 3: cancelled, 4: cancelled, 5: cancelled } },
