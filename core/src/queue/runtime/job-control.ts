@@ -1,5 +1,5 @@
 import { keepCancelled } from '../store/dependency-cancels.ts';
-import { refuseBrokenRetry } from '../store/dependency-reader.ts';
+import { refuseBrokenRetry } from '../store/dependency-advice.ts';
 import { moveDependents } from '../store/dependents.ts';
 import { cancelPending, markCancelling, requeue } from '../store/job-actions.ts';
 import { requireJob } from '../store/job-reader.ts';

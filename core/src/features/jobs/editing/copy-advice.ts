@@ -8,7 +8,7 @@ import {
   findCancelCause,
   listComingBack,
 } from '../../../queue/store/dependency-cancels.ts';
-import { afterFlags, refuseBrokenRetry } from '../../../queue/store/dependency-reader.ts';
+import { afterFlags, refuseBrokenRetry } from '../../../queue/store/dependency-advice.ts';
 import { requireJob } from '../../../queue/store/job-reader.ts';
 
 const MOST_NAMED = 5;

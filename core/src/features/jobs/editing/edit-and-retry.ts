@@ -3,7 +3,7 @@ import type { QueueContext } from '../../../queue/context.ts';
 import { dependentRevived } from '../../../queue/events.ts';
 import { refuseReplaced } from '../../../queue/runtime/job-control.ts';
 import { readAfter, setDependencies } from '../../../queue/store/dependencies.ts';
-import { refuseBrokenRetry } from '../../../queue/store/dependency-reader.ts';
+import { refuseBrokenRetry } from '../../../queue/store/dependency-advice.ts';
 import { requeue } from '../../../queue/store/job-actions.ts';
 import { requireJob, type JobRow } from '../../../queue/store/job-reader.ts';
 import { writeJournal } from '../../../queue/store/journal.ts';
