@@ -33,7 +33,7 @@ const activity = z.object({
   keepingAwake: z.boolean(),
   /** Set while a queue wants the machine kept awake, and the system does not fully grant that. A sentence. */
   keepAwakeRefusal: z.string().nullable(),
-  /** Jobs that count as running, but are paused: until the next lull, the queue's hours, or a need holds again. */
+  /** Jobs that count as running, but are paused: by hand, or until the next lull, the queue's hours, or a need holds again. */
   yielded: z.array(z.object({ queue: z.string(), jobs: count })),
   /** Null while no work is waiting, because the sensors are not read then. */
   idle: idleReading.nullable(),

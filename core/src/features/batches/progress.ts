@@ -1,6 +1,7 @@
 import { countUnfinished, MINUTE, type Batch, type Progress } from '../../contract/index.ts';
 import type { Wait } from '../../queue/context.ts';
 import type { QueueRow } from '../../queue/queue-row.ts';
+import { listPausedRuns } from '../../queue/runtime/paused-runs.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { ACTIVE_MS } from '../../queue/store/job-reader.ts';
 import { findQueue } from '../../queue/store/queues.ts';
@@ -55,7 +56,9 @@ function shareOf(progress: Progress | null): number {
   return progress?.total ? Math.max(0, Math.min(1, progress.done / progress.total)) : 0;
 }
 
-function readStarted({ context, runner }: Runtime, id: number): Started[] {
+function readStarted(runtime: Runtime, id: number): Started[] {
+  const { context, runner } = runtime;
+  const paused = new Set(listPausedRuns(runtime).map(({ runId }) => runId));
   return context.catalog
     .sql<{ runId: number; startedAt: number; progress: string | null; bytes: number }>(STARTED)
     .all(id)
@@ -66,7 +69,7 @@ function readStarted({ context, runner }: Runtime, id: number): Started[] {
         bytes,
         activeMs: run?.live?.activeMs ?? sinceStartMs,
         share: shareOf(run?.progress ?? (JSON.parse(progress ?? 'null') as Progress | null)),
-        isPaused: run?.paused ?? false,
+        isPaused: paused.has(runId),
         holdsSlot: !run?.hasFreedSlot,
       };
     });

@@ -1,5 +1,6 @@
 import { plural, toIso, type Activity } from '../../contract/index.ts';
 import { remoteStateOf } from '../../queue/context.ts';
+import { listPausedRuns } from '../../queue/runtime/paused-runs.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { countJobs } from '../../queue/store/backlog.ts';
 import { countHandedOver, listRoutes } from '../../queue/store/handovers.ts';
@@ -68,10 +69,7 @@ function describeActivity(
 
 export function readActivity(runtime: Runtime, monitor: IdleMonitor, hosted: boolean): Activity {
   const pausedUntil = readPause(runtime.context);
-  const paused = Map.groupBy(
-    runtime.runner.runs.filter((run) => run.paused),
-    (run) => run.claim.queue,
-  );
+  const paused = Map.groupBy(listPausedRuns(runtime), (run) => run.queue);
   return {
     ...(hosted
       ? describeActivity(runtime, monitor, pausedUntil)

@@ -81,7 +81,8 @@ test('a paused command keeps its lock, and the pause counts towards neither its 
 test('a command stays stopped while no engine runs, and is resumed through the next', async () => {
   const sandbox = createSandbox();
   const engine = await sandbox.serve();
-  await sandbox.lull('add', '--', LONG);
+  sandbox.write('in/a.txt', 'a');
+  await sandbox.lull('each', 'in', '--name', 'files', '--', `${LONG} # {}`);
   const pid = await pidIn(sandbox);
   expect((await sandbox.lull('job', 'pause', '1')).stdout).toBe(
     'Paused job 1. It keeps its slot and its locks.\n',
@@ -91,6 +92,8 @@ test('a command stays stopped while no engine runs, and is resumed through the n
   await once(engine, 'exit');
 
   expect(await sandbox.json('show', '1')).toMatchObject({ state: 'running', paused: true });
+  expect((await sandbox.lull('status')).stdout).toMatch(/^Jobs +1 paused$/m);
+  expect(await sandbox.json('batch', 'show', 'files')).toMatchObject({ pausedFiles: 1 });
   expect((await sandbox.lull('job', 'resume', '1')).stderr).toContain('no engine here looks after its run');
   expect(isStopped(pid)).toBe(true);
   await sandbox.serve();
