@@ -13,7 +13,7 @@ import {
   type BatchSpec,
   type ListLine,
 } from '../../contract/index.ts';
-import { namesOwnDescriptor, STDIN_PATH } from '../../platform/own-descriptors.ts';
+import { platform } from '../../platform/current.ts';
 import { typeIfLocal } from '../../platform/user-files/user-files.ts';
 import { readLines } from '../../readers/list-lines.ts';
 import { expandHome } from '../../readers/paths.ts';
@@ -43,7 +43,7 @@ const fromHere = (path: string): string => (path.startsWith('~') ? path : resolv
 
 /** The engine cannot open a pipe such as `<(find .)`, nor what only this process has, such as /dev/stdin. */
 function isPipe(from: string): boolean {
-  if (from === STORED_LINES || namesOwnDescriptor(from)) return true;
+  if (from === STORED_LINES || platform.ownDescriptorAt?.(from)) return true;
   const stats = tryOr(() => statSync(from), null);
   return stats !== null && !stats.isFile() && !stats.isDirectory();
 }
@@ -51,7 +51,7 @@ function isPipe(from: string): boolean {
 /** The lines that this process must read and send. Undefined for a folder, and for a file, which the engine reads. */
 export function openPipe({ from, zero }: BatchFlags): AsyncGenerator<ListLine[]> | undefined {
   if (from === undefined || !isPipe(from)) return undefined;
-  const isStdin = from === STORED_LINES || from === STDIN_PATH;
+  const isStdin = from === STORED_LINES || platform.ownDescriptorAt?.(from) === 'stdin';
   if (isStdin && process.stdin.isTTY) printNote('Type or paste the list, and end it with Ctrl-D.');
   return readLines('The list', isStdin ? process.stdin : createReadStream(from), zero === true);
 }

@@ -150,6 +150,8 @@ interface FileSystem {
   /** The address of the local socket that `file` stands for. A data folder's path can be too long for one. */
   socketAddress: (file: string) => SocketAddress;
   removeStaleSocket: (path: string) => void;
+  /** Which of this process's descriptors a path means, if any. Another process would open something else by it. */
+  ownDescriptorAt?: (path: string) => 'stdin' | 'other' | null;
   /** Writes a folder's entries to the disk, so that a rename in it survives a power cut. */
   flushFolder: (folder: string) => void;
   /** Writes everything on the file system that holds a folder to its disk. It blocks no thread of this process. */

@@ -11,3 +11,8 @@ export function withoutDescriptors(program: string, args: string[]): Invocation 
     ? [BASH, ['--norc', '-p', '-c', CLOSE_THEN_RUN, 'lull', program, ...args]]
     : [program, args];
 }
+
+export function ownDescriptorAt(path: string): 'stdin' | 'other' | null {
+  if (path === '/dev/stdin') return 'stdin';
+  return /^\/(dev\/fd|proc\/self)\//.test(path) ? 'other' : null;
+}

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { defaults } from '../base/defaults.ts';
 import type { Platform } from '../base/platform.ts';
 import { signal } from '../base/signal.ts';
-import { withoutDescriptors } from './descriptors.ts';
+import { ownDescriptorAt, withoutDescriptors } from './descriptors.ts';
 import { flushFolder, isUsualMountPoint } from './folders.ts';
 import { startIndirectly } from './indirect-start.ts';
 import { readLoginShell } from './login-shell.ts';
@@ -52,6 +52,7 @@ export const posix: Platform = {
   isProgramName: () => true,
   socketAddress: (file) => ({ path: fitsSocket(file) ? file : shortSocketPath(file) }),
   removeStaleSocket: (path) => rmSync(path, { force: true }),
+  ownDescriptorAt,
   flushFolder,
   isUsualMountPoint,
   readMounts: () => (folder) => (USUAL_SHARES.test(folder) ? folder : undefined),
