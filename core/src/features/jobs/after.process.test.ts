@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { ended, LOG, runBatch, specOf, withFiles } from '../../../test/batches.ts';
 import { startHosted, type Hosted } from '../../../test/hosted.ts';
+import { startRemoteHost } from '../../../test/remote.ts';
 import { until } from '../../../test/sandbox.ts';
 import { serve } from '../../../test/served.ts';
 import { createSandbox } from '../../../test/world.ts';
@@ -194,6 +195,24 @@ test('a job goes on after one that ended while no engine ran, and again after a 
   await sandbox.json('queue', 'resume', 'default');
   await sandbox.json('drain');
   expect(sandbox.read('log')).toBe('one\ntwo\none\ntwo\n');
+});
+
+test('a chain crosses to a worker and back, and no link is handed over before its turn', async () => {
+  const rig = await startRemoteHost();
+  const { add, send, call, sandbox } = rig;
+  await rig.addWorker('one');
+  await add(`${until('go')}; echo here >> order`);
+  await send('test -e mended && echo there >> order', { after: [1] });
+  await add('echo back >> order', { after: [2] });
+  expect(await rig.finished(await send('true'))).toMatchObject({ state: 'succeeded' });
+  expect(await rig.job(2)).toMatchObject({ state: 'pending', waitReason: 'after', attempts: 0 });
+
+  sandbox.write('go');
+  await expectJob(rig, 3).toMatchObject({ state: 'cancelled', comesBack: true });
+  sandbox.write('mended');
+  await call('jobs.retry', { ids: [2] });
+  await expectJob(rig, 3).toMatchObject({ state: 'succeeded' });
+  expect(sandbox.read('order')).toBe('here\nthere\nback\n');
 });
 
 test('the CLI shows both ends of a link, and says what a failure, a retry and a cancel do', async () => {
