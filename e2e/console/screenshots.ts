@@ -1,4 +1,5 @@
 // Retakes the pictures of the README and the manual from real jobs in the real app. See docs/development.md.
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
@@ -41,14 +42,14 @@ test('the Queues screen', async ({ launch, sandbox }) => {
 });
 
 test('a batch', async ({ launch, sandbox }) => {
+  const picture = execFileSync('convert', ['-size', '300x200', 'plasma:', 'jpg:-']);
   for (let photo = 1001; photo <= 1400; photo += 1)
-    sandbox.write(`../user/Pictures/Iceland/IMG_${photo}.raw`, randomBytes(10_000).toString('hex'));
+    sandbox.write(`../user/Pictures/Iceland/Day ${1 + (photo % 5)}/IMG_${photo}.jpg`, picture);
   const { page } = await launch('Batches');
   const dialog = page.getByRole('dialog', { name: 'New batch' });
   await page.getByRole('button', { name: 'New batch' }).click();
   await dialog.getByRole('textbox', { name: 'Folder' }).fill('~/Pictures/Iceland');
-  await dialog.getByRole('textbox', { name: 'Command' }).fill('gzip --keep --verbose {rel}');
-  await dialog.getByRole('textbox', { name: 'Only these files' }).fill('*.raw');
+  await dialog.getByText('Resize images').click();
   await dialog.getByRole('button', { name: 'Try one file' }).click();
   await expect(dialog.getByRole('region', { name: 'Trial' })).toContainText('Succeeded');
   await expect(dialog.getByRole('region', { name: 'Preview' })).toContainText('399 to run');
