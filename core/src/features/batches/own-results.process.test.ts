@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { making, MIRROR, runWith, specWith, treeOf } from '../../../test/batch-results.ts';
-import { ended, ranIn, withFiles } from '../../../test/batches.ts';
+import { ended, ranIn, runBatch, withFiles } from '../../../test/batches.ts';
 import { until } from '../../../test/sandbox.ts';
 
 test('a result that has gone makes its file due, unless the job skipped its work', async () => {
@@ -44,6 +44,13 @@ test('another template counts as another command, and the earlier one counts aga
   await hosted.call('batches.redo', { name: 'in' });
   await ended(hosted);
   expect(treeOf(hosted.sandbox, 'web')).toEqual({ a: 'x1', b: 'x1' });
+});
+
+test('a file that was done before the batch had results is due, since it has none', async () => {
+  const hosted = await withFiles('a');
+  await runBatch(hosted, 'cat {}', { name: 'in' });
+  expect(await runWith(hosted, MIRROR)).toMatchObject({ health: 'ok', taken: 1, earlier: 0 });
+  expect(treeOf(hosted.sandbox, 'out')).toEqual({ a: 'x1' });
 });
 
 test('a moved file is done again only if its result has another path', async () => {

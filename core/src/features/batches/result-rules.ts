@@ -101,11 +101,8 @@ export class ResultRules {
   async hasGone(rel: string, hadPresentCommand: boolean): Promise<boolean> {
     const path = findResultOf(this.#maker.spec, rel);
     if (path === undefined || !(await isMissing(path))) return false;
-    if (!hadPresentCommand) {
-      const earlier = this.#made('rel', rel);
-      if (earlier.length === 0) return false;
-      for (const made of earlier) if (!(await isMissing(made.path))) return false;
-    }
+    if (!hadPresentCommand)
+      for (const made of this.#made('rel', rel)) if (!(await isMissing(made.path))) return false;
     return !this.#drive || !(await isAway(this.#drive));
   }
 
