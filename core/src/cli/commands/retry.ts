@@ -1,4 +1,4 @@
-import { LullError, plural, type Output } from '../../contract/index.ts';
+import { LullError, plural, type Job, type Output } from '../../contract/index.ts';
 import { explainAfterWords, withAfterFlags } from '../input/after-flags.ts';
 import { parseJobIds } from '../input/arguments.ts';
 import { withJobOptions } from '../input/job-options.ts';
@@ -13,8 +13,9 @@ import { noteIfNoEngine } from '../session/session.ts';
 import type { AddFlags } from './add.ts';
 import { readChanges, withChanges } from './edit.ts';
 import type { ActionContext, LullCommand } from './lull-command.ts';
+import { endOfJobs } from './wait.ts';
 
-type RetryFlags = AddFlags & { queue?: string; failed?: boolean };
+type RetryFlags = AddFlags & { queue?: string; failed?: boolean; wait?: boolean };
 
 async function retryFailed({ session, printResult }: ActionContext<unknown>, queue?: string): Promise<void> {
   const result = await session.call('jobs.retry', {
@@ -46,7 +47,30 @@ function noteRetried({
     );
 }
 
-async function retryByIds({ session, printResult }: ActionContext<unknown>, ids: number[]): Promise<void> {
+/** With `--wait`, the result is how the jobs ended, and `text` is a note. */
+async function reportRetried(
+  { session, options, json, printResult }: ActionContext<RetryFlags>,
+  jobs: Job[],
+  text: string,
+): Promise<void> {
+  if (!options.wait) {
+    printResult(jobs, () => text);
+    return noteIfNoEngine(session);
+  }
+  if (!json) printNote(text);
+  const ending = await endOfJobs(
+    session,
+    jobs.map(({ id }) => id),
+  );
+  printResult(
+    jobs.map((job, index) => ({ ...job, ...ending.value[index] })),
+    () => ending.text,
+  );
+  if (!ending.isDone) process.exitCode = 1;
+}
+
+async function retryByIds(context: ActionContext<RetryFlags>, ids: number[]): Promise<void> {
+  const { session } = context;
   const before = await readJobs(session, ids);
   const step = before.find((job) => job.workflowId !== null && job.finishedAt !== null);
   if (step)
@@ -75,19 +99,17 @@ async function retryByIds({ session, printResult }: ActionContext<unknown>, ids:
   }
   const retried = ids.map((id) => redirected.find((redirect) => redirect.id === id)?.to ?? id);
   const jobs = await readJobs(session, [...new Set(retried)]);
-  printResult(jobs, () => jobTable(jobs));
-  noteIfNoEngine(session);
+  await reportRetried(context, jobs, jobTable(jobs));
 }
 
 async function retryChanged(context: ActionContext<RetryFlags>, argv: string[]): Promise<void> {
-  const { session, options, printResult } = context;
+  const { session, options } = context;
   const given = await readChanges(context, argv, 'retry');
   const job = await session.call('jobs.editAndRetry', { ...given, delayMs: options.in, runAt: options.at });
   const summary = describeWait(`Retrying job ${job.id}`, job, session.hasEngine);
-  printResult([job], () => withChanges(summary, job.changes));
   noteRetried(job);
   printWarnings(job.warnings);
-  noteIfNoEngine(session);
+  await reportRetried(context, [job], withChanges(summary, job.changes));
 }
 
 const onlyOneJob = (): LullError =>
@@ -109,7 +131,8 @@ export function registerRetry(program: LullCommand, argv: string[]): void {
     .option(
       '--failed',
       'every failed job that is not dismissed, nor followed by a newer one of its file or schedule; --queue with no job means those of that queue',
-    );
+    )
+    .option('--wait', 'wait until the jobs have finished; exit 1 unless all succeeded');
   withAfterFlags(withStartFlags(withJobOptions(withUnset(retry)))).examples(
     'lull retry 12 13',
     'lull retry --failed --queue downloads',
@@ -118,13 +141,19 @@ export function registerRetry(program: LullCommand, argv: string[]): void {
   );
   retry.handle<RetryFlags>(async (context) => {
     const { args, options } = context;
-    const { failed, queue, ...others } = options;
+    const { failed, queue, wait, ...others } = options;
     const words = argv.includes('--') ? argv.length - argv.indexOf('--') - 1 : 0;
     // With no job before it, `--` only ends the flags.
     const named = args.length > words ? args.slice(0, args.length - words) : args;
     const changesJob = Object.keys(others).length > 0 || named.length < args.length;
     if (changesJob && args.length === 0) throw onlyOneJob();
     requireOneTarget(args, { '--failed': failed ?? (args.length === 0 ? queue : undefined) });
+    if (args.length === 0 && wait)
+      throw new LullError(
+        'invalid',
+        '--wait needs the jobs by their ids.',
+        'Leave it out, and then run: lull wait --all',
+      );
     if (args.length === 0) return retryFailed(context, queue);
     if (!changesJob && queue === undefined) return retryByIds(context, parseJobIds(args));
     // A word left over from a flag's value gets its own hint, as the changes are read.

@@ -11,7 +11,7 @@ import type { ApiHandlers, OwnerRuntime } from '../feature.ts';
 import { findExpectedWait } from '../needs/expected-wait.ts';
 import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
 import { addPlannedJob, readStart, warnIfCancelled } from './add-job.ts';
-import { refuseSecondReturn, warnAboutCopy } from './editing/copy-advice.ts';
+import { describeCopy, refuseSecondReturn, refuseStaleWait, warnAboutCopy } from './editing/copy-advice.ts';
 import { editAndRetry, findRetryRefusal } from './editing/edit-and-retry.ts';
 import {
   changeDependencies,
@@ -72,6 +72,8 @@ export const editingHandlers: ApiHandlers<EditingMethod> = {
     const original = readDefinition(context, id);
     requireItsQueue(context, id, given, 'Give the copy another queue.');
     if (given.after === undefined) refuseSecondReturn(context, id);
+    for (const field of ['after', 'afterEnd'] as const)
+      if (given[field] === undefined) refuseStaleWait(context, id, field);
     const plan = planChanges(context, original, patch);
     const { dependencies, changed } = changeDependencies(
       readAfter(context, id, { withoutGone: true }),
@@ -83,7 +85,7 @@ export const editingHandlers: ApiHandlers<EditingMethod> = {
     ];
     const added = await addPlannedJob(runtime, plan, { ...adding, ...dependencies }, (copyId) => {
       keepCopyApart(context, id, copyId);
-      writeJournal(context, id, 'copied', `As job ${copyId}`);
+      writeJournal(context, id, 'copied', describeCopy(copyId));
       writeJournal(
         context,
         copyId,

@@ -1,5 +1,11 @@
 // A copy never takes the place of its job, which is easily expected of it.
-import { formatCommand, formatCount, isMendable, LullError } from '../../../contract/index.ts';
+import {
+  formatCommand,
+  formatCount,
+  isMendable,
+  LullError,
+  type AfterTarget,
+} from '../../../contract/index.ts';
 import type { QueueContext } from '../../../queue/context.ts';
 import { readAfter } from '../../../queue/store/dependencies.ts';
 import {
@@ -79,4 +85,31 @@ export function refuseSecondReturn(context: QueueContext, id: number): void {
   if (!refusal) return;
   const message = `${refusal.message} A copy would wait for that too, and its retry would then run both.`;
   throw new LullError('conflict', message, refusal.hint);
+}
+
+const COPIED_AS = 'As job ';
+export const describeCopy = (copyId: number): string => COPIED_AS + copyId;
+
+const UNFINISHED_COPY = `
+  SELECT max(copy.id) AS value FROM jobs AS original
+  JOIN journal ON job_id = original.id AND event = 'copied' AND note LIKE '${COPIED_AS}%'
+  JOIN jobs AS copy ON copy.id = CAST(substr(note, ${COPIED_AS.length + 1}) AS INTEGER)
+  WHERE original.id = ? AND original.finished_at IS NOT NULL AND copy.finished_at IS NULL`;
+
+/** For a chain that is copied link by link: this copy would start at once, on what the earlier link made last time. */
+export function refuseStaleWait(context: QueueContext, id: number, field: 'after' | 'afterEnd'): void {
+  const targets = readAfter(context, id, { withoutGone: true })[field];
+  const renewed = targets.map((target) =>
+    typeof target === 'number' ? (context.catalog.number(UNFINISHED_COPY, target) ?? target) : target,
+  );
+  const at = renewed.findIndex((target, index) => target !== targets[index]);
+  if (at < 0) return;
+  const flag = field === 'after' ? '--after' : '--after-end';
+  const copyAfter = (list: AfterTarget[]): string =>
+    formatCommand(['lull', 'copy', String(id), ...list.flatMap((target) => [flag, String(target)])]);
+  throw new LullError(
+    'conflict',
+    `Job ${id} follows job ${targets[at]}, which has ended. Its copy would not wait for job ${renewed[at]}, the copy of that job.`,
+    `To wait for it: ${copyAfter(renewed)}\nNot to wait: ${copyAfter(targets)}`,
+  );
 }

@@ -18,9 +18,40 @@ async function withBrokenChain(): Promise<Sandbox> {
 
 /** Runs the command that the text advises. */
 async function follow(sandbox: Sandbox, text: string): Promise<void> {
-  const [, command = ''] = /: lull ((?:retry|cancel) .*)$/m.exec(text) ?? [];
+  const [, command = ''] = /: lull ((?:retry|cancel|copy) .*)$/m.exec(text) ?? [];
   expect(await sandbox.lull(...command.split(' '))).toMatchObject({ code: 0 });
 }
+
+test.each(['--after', '--after-end'])(
+  'a chain with %s that is copied link by link keeps its order',
+  async (flag) => {
+    const sandbox = createSandbox();
+    await sandbox.lull('add', '--priority', 'low', '--', 'echo 1 >> log');
+    await sandbox.lull('add', flag, '1', '--', 'echo 2 >> log');
+    await sandbox.lull('drain');
+    await sandbox.lull('copy', '1');
+    const { code, stderr } = await sandbox.lull('copy', '2');
+    expect([code, stderr]).toEqual([2, expect.stringContaining('would not wait for job 3')]);
+    await follow(sandbox, stderr);
+    expect(await sandbox.json('show', '4')).toMatchObject({ waitReason: 'after' });
+    await sandbox.lull('drain');
+    expect(sandbox.read('log')).toBe('1\n2\n1\n2\n');
+    expect((await sandbox.lull('copy', '2')).code).toBe(0);
+  },
+);
+
+test('a retry with --wait exits as its jobs end, changed or not', async () => {
+  const sandbox = await withBrokenChain();
+  await sandbox.serve();
+  expect((await sandbox.lull('retry', '1', '--wait')).code).toBe(1);
+  expect(await sandbox.json('retry', '1', '--wait', '--', 'true')).toMatchObject([
+    { id: 1, state: 'succeeded' },
+  ]);
+  expect(await sandbox.lull('retry', '--failed', '--wait')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('lull wait --all'),
+  });
+});
 
 test('a failed link is mended in place, and its chain goes on', async () => {
   const sandbox = await withBrokenChain();
