@@ -16,12 +16,16 @@ async function cancelAll({ session, printResult }: ActionContext<unknown>, queue
   const running = await readPages({ limit: 0, all: true }, (paging) =>
     session.call('jobs.list', { queue, states: ['running'], ...paging }),
   );
-  await waitForJobs(
-    session,
-    running.flatMap(({ id, cancelling }) => (cancelling ? [id] : [])),
-  );
+  const ids = [
+    ...(result.stopping ?? []),
+    ...running.flatMap(({ id, cancelling }) => (cancelling ? [id] : [])),
+  ];
+  const ended = await waitForJobs(session, [...new Set(ids)]);
+  const tooLate = ended.filter(({ state }) => state === 'succeeded' || state === 'failed');
+  for (const { id, state } of tooLate) printNote(`Job ${id} ${state} before it could be cancelled.`);
+  const cancelled = result.changed - tooLate.filter(({ id }) => result.stopping?.includes(id)).length;
   printResult(result, () =>
-    result.changed > 0 ? `Cancelled ${plural(result.changed, 'job')}.` : 'No job was waiting or running.',
+    result.changed > 0 ? `Cancelled ${plural(cancelled, 'job')}.` : 'No job was waiting or running.',
   );
 }
 

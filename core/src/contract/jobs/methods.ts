@@ -43,8 +43,12 @@ export const jobMethods = {
   /** Applies to pending and running jobs. */
   'jobs.cancel': {
     input: selection,
-    /** `alsoCancelled` counts the other jobs that waited for these. Those of a running job go once it has ended. */
-    output: bulkResult.extend({ alsoCancelled: count.optional() }),
+    output: bulkResult.extend({
+      /** The other jobs that waited for these. Those of a running job go once it has ended. */
+      alsoCancelled: count.optional(),
+      /** For a filter, up to a page of the jobs that were running. One may still end by itself, and keep its outcome. */
+      stopping: z.array(id).optional(),
+    }),
     reads: [],
   },
   /** Resets the attempts of failed and cancelled jobs and queues them. With `anyState`, succeeded and delayed ones run now too. */

@@ -1,4 +1,4 @@
-import type { Input, Output } from '../../contract/index.ts';
+import { MAX_PAGE, type Input, type Output } from '../../contract/index.ts';
 import { dependentCancelled } from '../../queue/events.ts';
 import { listOpenRuns } from '../../queue/recovery/open-runs.ts';
 import { cancelJobs } from '../../queue/runtime/job-control.ts';
@@ -21,15 +21,20 @@ export async function cancelSelection(
   selection: Input<'jobs.cancel'>,
 ): Promise<Output<'jobs.cancel'>> {
   const others = new Set<number>();
+  const stopping: number[] = [];
   const result = await applyToSelection(runtime.context, selection, (ids) => {
     for (const id of ids) others.delete(id);
     const stopListening = runtime.catalog.on(dependentCancelled, ({ id }) => void others.add(id));
     try {
-      return cancelJobs(runtime, ids);
+      return cancelJobs(runtime, ids, (id) => stopping.push(id));
     } finally {
       stopListening();
     }
   });
   await recoverCancelledRuns(runtime);
-  return { ...result, ...(others.size > 0 && { alsoCancelled: others.size }) };
+  return {
+    ...result,
+    ...(others.size > 0 && { alsoCancelled: others.size }),
+    ...('filter' in selection && stopping.length > 0 && { stopping: stopping.slice(0, MAX_PAGE) }),
+  };
 }

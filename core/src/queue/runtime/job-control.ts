@@ -10,7 +10,11 @@ import type { JobState } from '../../contract/index.ts';
 import type { Runtime } from './runtime.ts';
 
 /** Returns how many of the jobs were unfinished. Another process's run is ended by that process, or by a recovery. */
-export function cancelJobs({ context, runner }: Runtime, ids: number[]): number {
+export function cancelJobs(
+  { context, runner }: Runtime,
+  ids: number[],
+  onStopping?: (id: number) => void,
+): number {
   const runIds: number[] = [];
   const changed = context.catalog.transact(
     () =>
@@ -21,8 +25,10 @@ export function cancelJobs({ context, runner }: Runtime, ids: number[]): number 
           );
         }
         const runId = markCancelling(context, id);
-        if (runId !== null) runIds.push(runId);
-        return runId !== null;
+        if (runId === null) return false;
+        runIds.push(runId);
+        onStopping?.(id);
+        return true;
       }).length,
   );
   for (const runId of runIds) runner.find(runId)?.abort('cancelled');
