@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { enterMountNamespace } from '../../test/mount-namespace.ts';
-import type { Sandbox } from '../../test/sandbox.ts';
+import { until, type Sandbox } from '../../test/sandbox.ts';
 import { createSandbox } from '../../test/world.ts';
 
 const run = (sandbox: Sandbox, line: string) => sandbox.lull(...line.split(' '));
@@ -36,7 +36,7 @@ test('a halt names its two commands, and nothing calls a line a file', async () 
   await run(sandbox, 'queue set default --concurrency 1');
   sandbox.write('h', 'a\nb\nc');
   const each = await run(sandbox, 'each --from h --halt-after 2 --wait -- false {}');
-  expect(each).toMatchObject(said(1, 'stdout', 'Batch "h": Halted. 2 of 2 jobs failed'));
+  expect(each).toMatchObject(said(1, 'stdout', 'Batch "h": Halted. Its failures reached the limit of 2.'));
   expect(each.stdout).toContain('lull batch retry h && lull batch resume h');
   for (const line of ['jobs --batch h --current', 'wait --batch h', 'logs --batch h', 'jobs --help']) {
     const { stdout, stderr } = await run(sandbox, line);
@@ -63,6 +63,21 @@ test('resume and retry say what they did, and how to run cancelled files', async
   expect(await sandbox.json('batch', 'show', 'L')).toMatchObject({ done: 2, health: 'ok' });
 });
 
+test('a cancel of a queue does not count a job that had done its work', async () => {
+  const sandbox = createSandbox();
+  await sandbox.serve();
+  await sandbox.lull('add', '--finally', `touch ended; ${until('go')}`, '--', 'true');
+  await run(sandbox, 'add --paused -- true');
+  await expect.poll(() => existsSync(sandbox.path('ended'))).toBe(true);
+  const cancel = run(sandbox, 'cancel --queue default');
+  await expect.poll(() => sandbox.json('show', '2')).toMatchObject({ state: 'cancelled' });
+  sandbox.write('go');
+  expect(await cancel).toMatchObject({
+    stdout: 'Cancelled 1 job.\n',
+    stderr: 'Job 1 succeeded before it could be cancelled.\n',
+  });
+});
+
 test('an unnamed batch is not made over the results of another, nor for a folder that has moved', async () => {
   const sandbox = createSandbox();
   for (const name of ['U/deep/er/a', 'V/b']) sandbox.write(name, 'x');
@@ -71,6 +86,7 @@ test('an unnamed batch is not made over the results of another, nor for a folder
   await each('U', '-- cp');
   await run(sandbox, 'drain');
   expect(await each('U', '--redo -- cp -p')).toMatchObject(said(2, 'stderr', 'add --name U, and --redo'));
+  expect(await each('U', '--dry-run -- cp -p')).toMatchObject(said(2, 'stderr', 'add --name U, and --redo'));
   renameSync(sandbox.path('U'), sandbox.path('U2'));
   expect(await each('U2', '-- cp')).toMatchObject(said(2, 'stderr', 'lull batch move U '));
   expect(await each('U2', '-- cp -p')).toMatchObject(said(2, 'stderr', 'moved here, add --name U'));
@@ -106,13 +122,39 @@ test("a folder's dry run shows a line break in a name, and passes ::: and {1} on
   });
 });
 
-test('a batch that is run again without its queue is told that the rate stays behind', async () => {
+test.each([
+  ['--out', 'got/{name}', 'got/{name}'],
+  ['--expect', 'output:ok', 'ok'],
+  ['--header', 'Authorization: secret', 'Authorization'],
+  ['--needs', 'path:drive', 'drive'],
+  ['--while', 'path:drive', 'drive'],
+  ['--lock', 'site', 'site'],
+  ['--queue', 'web', 'web, with a rate of 2/'],
+])('a batch keeps its %s when that is left off, until it is unset', async (flag, value, shown) => {
   const sandbox = createSandbox();
-  sandbox.write('urls', 'a');
+  sandbox.write('urls', 'http://127.0.0.1:9/a');
   await run(sandbox, 'queue set web --rate 2/s');
-  await run(sandbox, 'each --from urls --queue web -- echo {}');
-  expect((await run(sandbox, 'each --from urls -- echo {}')).stderr).toMatch(/rate of 2\/.*add --queue web/);
-  expect((await run(sandbox, 'each --from urls -- echo {}')).stderr).not.toContain('--queue');
+  const each = (...flags: string[]) => sandbox.lull('each', '--from', 'urls', '--http', '{}', ...flags);
+  const stored = async () => (await sandbox.json('batch', 'show', 'urls')).spec;
+  await each(flag, value);
+  const before = await stored();
+  for (const { code, stderr } of [await each(), await each('--dry-run')]) {
+    expect([code, stderr]).toEqual([2, expect.stringContaining(`adding: --unset ${flag.slice(2)}\n`)]);
+    expect(stderr.split(`${flag} (`)[1]).toContain(shown);
+    expect(stderr).not.toContain('secret');
+  }
+  expect(await stored()).toEqual(before);
+  expect((await each('--unset', flag.slice(2))).code).toBe(0);
+  expect(await stored()).not.toEqual(before);
+  expect((await each()).code).toBe(0);
+});
+
+test('a batch leaves a queue with no rate, and says so', async () => {
+  const sandbox = createSandbox();
+  sandbox.write('in/a');
+  await run(sandbox, 'each in --queue idle -- cat {}');
+  expect(await run(sandbox, 'each in -- cat {}')).toMatchObject(said(0, 'stderr', 'add --queue idle'));
+  expect((await run(sandbox, 'each in -- cat {}')).stderr).not.toContain('--queue');
 });
 
 test('a batch is warned that its before hook comes too late to mount the drive of its results', async ({

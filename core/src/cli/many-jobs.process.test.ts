@@ -209,7 +209,7 @@ test("a queue's pause names what runs on, and a pause of its jobs passes over on
   const sandbox = createSandbox();
   const { add, expectJob } = await serve(sandbox);
   const silent = createServer(() => {}).listen(0, '127.0.0.1');
-  onTestFinished(() => void silent.close().closeAllConnections());
+  onTestFinished(() => silent.close().closeAllConnections());
   await once(silent, 'listening');
   const command = await add({ command: until('never') });
   const request = await add({ http: { url: `http://127.0.0.1:${silent.address().port}/` } });

@@ -11,11 +11,13 @@ import {
 import { openPipe, toBatchSpec, withBatchSettings, type BatchFlags } from '../input/batch-spec.ts';
 import { withCommandOptions, withRequestOptions } from '../input/job-options.ts';
 import type { ListOptions } from '../input/listing.ts';
+import { withUnset } from '../input/option-flags.ts';
 import { describeSaved, listBatchAdvice } from '../output/batch-changes.ts';
 import { failIfRefused } from '../output/batch-results.ts';
 import { describePass, describePreview, noteRelatedBatches } from '../output/batch-start.ts';
 import { printable, printNote, printWarnings } from '../output/printing.ts';
 import { noteMoved, noteProblems, waitForScan } from '../session/batch-scan.ts';
+import { refuseLeftOff } from '../session/left-off.ts';
 import { noteEffectsOfPass, refuseSecondBatch } from '../session/meant-batch.ts';
 import { withSentLines } from '../session/send-lines.ts';
 import { noteIfNoEngine } from '../session/session.ts';
@@ -44,7 +46,10 @@ async function submit(
   });
   const warnings = [...preview.warnings, ...(await session.call('jobs.check', { job: spec.job })).warnings];
   printWarnings(warnings);
-  if (!options.try && !options.dryRun) await refuseSecondBatch(session, given, preview);
+  if (!options.try) {
+    await refuseSecondBatch(session, given, preview);
+    await refuseLeftOff(session, options, preview);
+  }
   noteRelatedBatches(preview, itemNoun(spec));
   if (preview.exists && !options.try) await noteEffectsOfPass(session, given, preview);
   stop?.throwIfAborted();
@@ -123,7 +128,7 @@ export function registerEach(program: LullCommand, argv: string[]): void {
     .addOption(
       new Option('--wait', 'wait until the pass has ended; exit 1 unless it succeeded').conflicts('dryRun'),
     );
-  withRequestOptions(withCommandOptions(withBatchSettings(each.limitOptions()))).examples(
+  withRequestOptions(withCommandOptions(withBatchSettings(withUnset(each.limitOptions())))).examples(
     "lull each Photos --glob '*.jpg' --out 'Small/{reldir}/{stem}.jpg' --expect no-output:warning/jpeg.c -- 'convert /dev/fd/0 -resize 50% {out} < {}'",
     "lull each Inbox --glob '*.pdf' --watch --queue idle -- pdftotext {}",
     "find . -name '*.log' -print0 | lull each --from - -0 -- gzip {}",
@@ -140,7 +145,10 @@ export function registerEach(program: LullCommand, argv: string[]): void {
     const spec = await toBatchSpec(argv, args, options);
     const pipe = openPipe(options);
     // A mistake in the options must not cost the user what is in the pipe.
-    if (pipe) await session.call('batches.preview', { ...spec, lines: { text: '' }, samples: 0 });
+    if (pipe) {
+      const preview = await session.call('batches.preview', { ...spec, lines: { text: '' }, samples: 0 });
+      if (!options.try) await refuseLeftOff(session, options, preview);
+    }
     const { warnings, ...outcome } = await (pipe
       ? withSentLines(session, pipe, (sent, stop) => submit(cli, spec, { sent }, stop))
       : submit(cli, spec));

@@ -47,11 +47,9 @@ export async function noteEffectsOfPass(
   const { name, state, queue } = await session.call('batches.get', { name: preview.name });
   if (state === 'paused') printNote(printable(`Batch "${name}" is paused, and a new pass resumes it.`));
   if (given.job.queue !== undefined || !preview.changes.some(({ field }) => field === 'queue')) return;
-  const { rate } = (await session.call('queues.list', {})).find((each) => each.name === queue) ?? {};
-  const lost = rate ? `its rate of ${rate} and its other limits` : 'its limits';
   printNote(
     printable(
-      `Without --queue, the batch leaves queue "${queue}", so ${lost} no longer apply. To keep them, add ${formatCommand(['--queue', queue])}.`,
+      `Without --queue, the batch leaves queue "${queue}", so its limits no longer apply. To keep them, add ${formatCommand(['--queue', queue])}.`,
     ),
   );
 }
