@@ -21,7 +21,7 @@ const resizeWith = (program: string): string =>
     // behind. It opens its output for reading too. Within $(), bash 5.2 takes 1<> for 0<>.
     `said=$(${program} /dev/fd/0 -auto-orient -resize '2048x2048>' "$@" "$format":/dev/fd/3 2>&1 < {} 3<> "$out") || status=$?`,
     // A JPEG that is cut short causes only a warning, and version 7 exits 0 even with -regard-warnings.
-    `printf '%s\\n' "$said" >&2; case $said in *warning/jpeg.c*|*'no images defined'*)`,
+    `[ -z "$said" ] || printf '%s\\n' "$said" >&2; case $said in *warning/jpeg.c*|*'no images defined'*)`,
     `  ${failWith('This picture cannot be read. It may be damaged or cut short.')};; esac; exit $status`,
   ].join('\n');
 
