@@ -54,7 +54,10 @@ async function turnAll(session: Session, action: TurnAction, queue: string | und
 }
 
 export function registerJob(program: LullCommand): void {
-  const job = program.command('job').description('move jobs to the front, start them now, or pause them');
+  const job = program
+    .command('job')
+    .description('move jobs to the front, start them now, or pause them')
+    .examples('lull job front 12', 'lull job start 12', 'lull job pause 12 13');
   for (const [action, help, doneToMany] of VERBS) {
     const verb = job.verbsOn(doneToMany ? '[job...]' : '<job...>', '12')(action, help);
     if (doneToMany)

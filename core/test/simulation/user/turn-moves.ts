@@ -53,7 +53,9 @@ async function addPaused(simulation: UserSimulation): Promise<void> {
     paused: true,
   });
   const job = added && simulation.model.records.jobs.get(added.id);
-  if (job) turnOf(job).isPaused = true;
+  if (!job) return;
+  turnOf(job).isPaused = true;
+  if (simulation.random.chance(0.5)) await act(simulation, 'front', job);
 }
 
 /** It goes by what Lull shows, since a job may have been added paused by a call that failed. */
@@ -69,5 +71,5 @@ export const TURN_MOVES: UserMove[] = [
     (simulation) => actOnAny(simulation, action),
   ]),
   [6, actInFullQueue],
-  [1, addPaused],
+  [2, addPaused],
 ];
