@@ -25,6 +25,8 @@ test.each(PAGES.filter((page) => blocksOf(page).some(isRun)))(
     const sandbox = createSandbox();
     sandbox.write('bin/lull', `#!/bin/sh\nexec '${process.execPath}' -- '${LAUNCHER}' "$@"\n`, 0o755);
     for (const name of ['Photos/a.jpg', 'README.md']) sandbox.write(name);
+    const lists = { 'hosts.txt': 'nas', 'urls.txt': 'http://job.invalid/a', 'pairs.tsv': 'a\tb' };
+    for (const [name, line] of Object.entries(lists)) sandbox.write(name, line);
     symlinkSync(dirname(LAUNCHER), sandbox.path('scripts'));
     const options = {
       cwd: sandbox.work,

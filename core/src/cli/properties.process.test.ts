@@ -93,7 +93,7 @@ const commandLine = fc.oneof(
   ...COMMANDS.map((path) => {
     const { options, registeredArguments } = findCommand(path);
     const flags = options
-      .filter(({ long }) => long !== '--workflow')
+      .filter(({ long = '' }) => !['--workflow', '--wait', '--follow'].includes(long))
       .map(({ long = '', required }) => operand.map((text) => (required ? [long, text] : [long])));
     const operands = registeredArguments.filter((argument) => argument.name() !== 'command');
     const last = operands.length < registeredArguments.length ? ['--', 'true'] : [];

@@ -19,9 +19,9 @@ export function registerCompletion(program: LullCommand, installation: Installat
     .addOption(new Option('--line <text>').hideHelp())
     .addOption(new Option('--word <text>').hideHelp())
     .examples(
+      'lull completion fish | source    # in ~/.config/fish/config.fish',
       'eval "$(lull completion bash)"   # in ~/.bashrc',
       'eval "$(lull completion zsh)"    # in ~/.zshrc, after compinit',
-      'lull completion fish | source    # in ~/.config/fish/config.fish',
     );
   completion.handle<{ line?: string; word?: string }>(async ({ args: [name], options, printResult }) => {
     const { script, format } = SHELLS[name as keyof typeof SHELLS];
