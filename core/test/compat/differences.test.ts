@@ -29,6 +29,15 @@ test('a list may neither lose nor gain an item', () => {
   expect(differences({ ids: [1, 2] }, { ids: [1, 2, 3] })).toHaveLength(1);
 });
 
+test('an operand may become optional or repeatable, and not the reverse', () => {
+  const command = (required: boolean, repeats: boolean) => ({
+    logs: { operands: { 1: { required, repeats } } },
+  });
+  expect(differences(command(true, false), command(false, true))).toEqual([]);
+  expect(differences(command(false, true), command(true, false))).toHaveLength(2);
+  expect(differences({ required: true }, { required: false })).toHaveLength(1);
+});
+
 test('a time may differ by the tolerance and no more', () => {
   const later = { ...job, at: '2027-03-01T09:00:01.000Z' };
   expect(differences(job, later, 1000)).toEqual([]);

@@ -119,7 +119,7 @@ export function registerEach(program: LullCommand, argv: string[]): void {
     .description(
       'Add one job for each file or line. Run again, it takes only new, changed and failed ones.\n{} stands for the path or the line; {dir}, {name}, {stem}, {ext}, {rel} and {reldir} for its parts.',
     )
-    .usage('<folder> | --from <file> [options] -- <command...>')
+    .usage('<folder> [options] -- <command...>\n       lull each --from <file> [options] -- <command...>')
     .argument('[folder]')
     .argument('[command...]')
     .option('--redo', 'also take the files or lines that were done with an earlier command')

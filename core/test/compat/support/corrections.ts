@@ -3,7 +3,7 @@ import type { Observations } from './transcript.ts';
 
 type Correction = (recorded: Record<string, Json>) => void;
 
-/** Results of a release that were wrong, with their right values. By release, and then by scenario. */
+/** Results of a release that were wrong or have gained something, with their right values. By release, and then by scenario. */
 const CORRECTIONS: Record<string, Record<string, Correction[]>> = {
   b32a01d: {
     commands: [
@@ -17,6 +17,13 @@ const CORRECTIONS: Record<string, Record<string, Correction[]>> = {
       (recorded) => {
         for (const [line, result] of Object.entries(recorded))
           if (line.startsWith('lull schedule add plain')) delete result.json.warnings;
+      },
+      // The job prints every variable whose name starts with LULL_FILE, and there are two more.
+      (recorded) => {
+        const logs = recorded['lull logs 10'].json;
+        logs.output = logs.output
+          .replace('LULL_FILE_NAME', 'LULL_FILE_EXT=JPG\n$&')
+          .replace('LULL_FILE_STEM', 'LULL_FILE_RELDIR=2026\n$&');
       },
       // Job 2 has a high priority and needs. Whether job 4 starts first depends on how soon those are probed.
       (recorded) => {

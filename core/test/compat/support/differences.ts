@@ -33,6 +33,10 @@ function isSame(field: string, recorded: unknown, actual: unknown, toleranceMs: 
   return isProse ? actual !== '' : recorded === actual;
 }
 
+/** An operand that becomes optional, or repeatable, takes every command line that it took. */
+const isWiderOperand = (path: string, field: string, is: unknown): boolean =>
+  path.includes(' > operands > ') && is === (field === 'repeats');
+
 /** Lists what `actual` has lost or changed of a recording. New fields and reworded sentences are no difference. */
 export function differences(recorded: unknown, actual: unknown, toleranceMs = 0): string[] {
   function compare(path: string, field: string, was: unknown, is: unknown): string[] {
@@ -44,7 +48,8 @@ export function differences(recorded: unknown, actual: unknown, toleranceMs = 0)
       return was.flatMap((item, index) => compare(`${path}[${index}]`, field, item, is[index]));
     // The order of keys means no more in a field that holds JSON than it does outside.
     if (holdsJson(was) && holdsJson(is)) return compare(path, field, JSON.parse(was), JSON.parse(is));
-    if (isSame(field, was, is, toleranceMs)) return [];
+    if (isSame(field, was, is, toleranceMs) || (typeof was === 'boolean' && isWiderOperand(path, field, is)))
+      return [];
     return [`${path.slice(3)}: was ${JSON.stringify(was)}, is ${JSON.stringify(is) ?? 'missing'}`];
   }
   return compare('', '', recorded, actual);
