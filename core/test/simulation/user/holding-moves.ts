@@ -85,7 +85,7 @@ export async function stopLongRun(simulation: UserSimulation): Promise<void> {
   await setHours(simulation, 'narrow', null);
   await simulation.call('jobs.add', specOf(simulation, definition));
   await machine.clock.advance(3 * SECOND);
-  const causes: string[] = random.pick([['need'], ['hours'], ['need', 'hours']]);
+  const causes: string[] = random.pick([['need'], ['hours'], ['need', 'hours'], ['need', 'hours']]);
   if (causes.includes('need')) surroundings.takeAway(need);
   if (causes.includes('hours'))
     await setHours(simulation, 'narrow', inventHours(random, machine.zone(), simulation.now));
