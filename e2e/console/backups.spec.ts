@@ -31,7 +31,7 @@ async function damageJournal(sandbox: Sandbox): Promise<void> {
   const catalog = new Database(catalogOf(sandbox), { fileMustExist: true });
   const size = catalog.pragma('page_size', { simple: true }) as number;
   const root = catalog
-    .prepare(`SELECT rootpage FROM sqlite_schema WHERE name = 'journal'`)
+    .prepare(`SELECT rootpage FROM sqlite_schema WHERE name = 'journal_by_job'`)
     .pluck()
     .get() as number;
   catalog.close();

@@ -100,7 +100,7 @@ test('shortcuts leave typing and open dialogs alone, and menus work with the win
   await expect(page.getByText('No jobs yet')).toBeVisible();
   await page.keyboard.type('/gs?');
   await expect(page.getByRole('searchbox', { name: 'Search jobs' })).toHaveValue('gs?');
-  await page.keyboard.press('Shift+Tab');
+  await page.getByRole('button', { name: 'New job' }).first().focus();
   await page.keyboard.type('?');
   await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText(
     'New jobCtrl+NorN then J',

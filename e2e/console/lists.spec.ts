@@ -76,7 +76,7 @@ test('a list file sends a request for each line, and Run again reads it anew', a
   await expect(preview.getByRole('list', { name: 'Problems' })).toContainText(/line 2.*"not one"/);
   await dialog.getByRole('button', { name: 'Start' }).click();
   const about = page.getByRole('region', { name: 'About the batch' });
-  await expect(about).toContainText(/1 of 1.*Incomplete.*urls\.txt.*GET \{\}/);
+  await expect(about).toContainText(/1 of 2.*Incomplete.*urls\.txt.*GET \{\}/);
 
   sandbox.write('urls.txt', `${base}/a\n${base}/b\n`);
   await page.getByRole('button', { name: 'Run again' }).click();
