@@ -126,7 +126,6 @@ test.each([
   ['--out', 'got/{name}', 'got/{name}'],
   ['--expect', 'output:ok', 'ok'],
   ['--header', 'Authorization: secret', 'Authorization'],
-  ['--needs', 'path:drive', 'drive'],
   ['--while', 'path:drive', 'drive'],
   ['--lock', 'site', 'site'],
   ['--queue', 'web', 'web, with a rate of 2/'],
@@ -149,11 +148,14 @@ test.each([
   expect((await each()).code).toBe(0);
 });
 
-test('a batch leaves a queue with no rate, and says so', async () => {
+test('a batch leaves its needs, and a queue with no rate, and says so', async () => {
   const sandbox = createSandbox();
   sandbox.write('in/a');
-  await run(sandbox, 'each in --queue idle -- cat {}');
-  expect(await run(sandbox, 'each in -- cat {}')).toMatchObject(said(0, 'stderr', 'add --queue idle'));
+  await run(sandbox, 'each in --queue idle --needs ac -- cat {}');
+  expect(await run(sandbox, 'each in -- cat {}')).toMatchObject({
+    ...said(0, 'stderr', 'add --queue idle'),
+    stdout: expect.stringMatching(/Needs: .* → not set/),
+  });
   expect((await run(sandbox, 'each in -- cat {}')).stderr).not.toContain('--queue');
 });
 

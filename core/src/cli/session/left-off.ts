@@ -15,8 +15,11 @@ import {
 import { readUnset, type Flags } from '../input/option-flags.ts';
 import type { Session } from './session.ts';
 
-/** Without one of these, jobs can succeed with their work not done, or harm other work. */
-const SAFEGUARDS = new Set(['out', 'expect', 'headers', 'needs', 'while', 'lock']);
+/**
+ * Without one of these, jobs can succeed with their work not done, or harm other work. `--needs` is not among them,
+ * because scripts for release b32a01d drop a need by leaving it off.
+ */
+const SAFEGUARDS = new Set(['out', 'expect', 'headers', 'while', 'lock']);
 
 interface LeftOff {
   flag: string;
