@@ -52,7 +52,7 @@ test('a queue is sent to a worker from the console, which never shows its passwo
   await openScreen(page, 'System');
   await expect(workers(page)).toContainText('2 jobs, 2 waiting for a worker');
   await expect(workers(page)).toContainText(`remote.key from ${sandbox.home}`);
-  await workers(page).getByRole('button', { name: 'Copy' }).click();
+  await workers(page).getByRole('button', { name: 'Copy', exact: true }).click();
   await expect
     .poll(() => electron.evaluate(({ clipboard }) => clipboard.readText()))
     .toBe(`lull worker --remote ${redis.url} --queue away`);
