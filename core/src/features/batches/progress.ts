@@ -1,7 +1,7 @@
 import { countUnfinished, MINUTE, type Batch, type Progress } from '../../contract/index.ts';
 import type { Wait } from '../../queue/context.ts';
 import type { QueueRow } from '../../queue/queue-row.ts';
-import { listPausedRuns } from '../../queue/runtime/paused-runs.ts';
+import { IS_RUN_PAUSED_BY_HAND } from '../../queue/runtime/paused-runs.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { ACTIVE_MS } from '../../queue/store/job-reader.ts';
 import { findQueue } from '../../queue/store/queues.ts';
@@ -27,7 +27,8 @@ const LATEST_ENDS = `
 
 // A file that was handed over still waits, until a worker takes it.
 const STARTED = `
-  SELECT runs.id AS runId, runs.started_at AS startedAt, runs.progress, ${BYTES} AS bytes
+  SELECT runs.id AS runId, runs.started_at AS startedAt, runs.progress, ${BYTES} AS bytes,
+         (SELECT ${IS_RUN_PAUSED_BY_HAND} FROM jobs WHERE jobs.id = file.job_id) AS byHand
   FROM batch_files AS file INDEXED BY batch_files_by_state
   JOIN runs ON runs.job_id = file.job_id AND runs.ended_at IS NULL
   WHERE file.batch_id = ? AND file.state <> 'pending' AND file.state = 'running'
@@ -56,20 +57,20 @@ function shareOf(progress: Progress | null): number {
   return progress?.total ? Math.max(0, Math.min(1, progress.done / progress.total)) : 0;
 }
 
-function readStarted(runtime: Runtime, id: number): Started[] {
-  const { context, runner } = runtime;
-  const paused = new Set(listPausedRuns(runtime).map(({ runId }) => runId));
+function readStarted({ context, runner }: Runtime, id: number): Started[] {
   return context.catalog
-    .sql<{ runId: number; startedAt: number; progress: string | null; bytes: number }>(STARTED)
+    .sql<{ runId: number; startedAt: number; progress: string | null; bytes: number; byHand: number }>(
+      STARTED,
+    )
     .all(id)
-    .map(({ runId, startedAt, progress, bytes }) => {
+    .map(({ runId, startedAt, progress, bytes, byHand }) => {
       const run = runner.find(runId);
       const sinceStartMs = run?.registration.kept ? 0 : Math.max(0, context.now() - startedAt);
       return {
         bytes,
         activeMs: run?.live?.activeMs ?? sinceStartMs,
         share: shareOf(run?.progress ?? (JSON.parse(progress ?? 'null') as Progress | null)),
-        isPaused: paused.has(runId),
+        isPaused: run?.paused ?? byHand === 1,
         holdsSlot: !run?.hasFreedSlot,
       };
     });
