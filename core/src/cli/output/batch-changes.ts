@@ -27,7 +27,7 @@ export function describeSaved({ changes, updated, redone, spec }: BatchSaved): s
   ];
 }
 
-const passCommand = (name: string): string => formatCommand(['lull', 'add', '--batch', name]);
+export const passCommand = (name: string): string => formatCommand(['lull', 'add', '--batch', name]);
 
 /** A retry takes only failed files, and a resume takes cancelled ones only if the batch itself was cancelled. */
 export function adviseOnCancelled({ name, state, counts: { cancelled }, spec }: Batch): string[] {

@@ -2,7 +2,6 @@
 import {
   BATCH_SETTINGS,
   flagName,
-  formatCommand,
   JOB_OPTION_LIST,
   JOB_OPTIONS,
   LullError,
@@ -13,6 +12,7 @@ import {
   type JobSpec,
 } from '../../contract/index.ts';
 import { readUnset, type Flags } from '../input/option-flags.ts';
+import { passCommand } from '../output/batch-changes.ts';
 import type { Session } from './session.ts';
 
 /**
@@ -46,10 +46,9 @@ async function listLeftOff(
 }
 
 function adviseRunning({ name, spec }: Batch): string {
-  const command = formatCommand(['lull', 'add', '--batch', name]);
   return spec.from === STORED_LINES
     ? 'For a separate batch, give a new --name.'
-    : `To run the batch as it is: ${command}`;
+    : `To run the batch as it is: ${passCommand(name)}`;
 }
 
 /** Refuses to take a safeguard from a batch that exists, unless `--unset` names it. */

@@ -5,9 +5,9 @@ import { toDependency } from './dependency-reader.ts';
 import { findBroken, isBroken, listDependencies, targetOf } from './dependency-rows.ts';
 import { hasJob, requireJob } from './job-reader.ts';
 
-/** The flags that make a job wait for the success of just these. */
-export const afterFlags = (targets: AfterTarget[]): string[] =>
-  targets.length > 0 ? targets.flatMap((target) => ['--after', String(target)]) : ['--unset', 'after'];
+/** The flags that make a job wait for just these. */
+export const afterFlags = (targets: AfterTarget[], option: 'after' | 'after-end' = 'after'): string[] =>
+  targets.length > 0 ? targets.flatMap((target) => [`--${option}`, String(target)]) : ['--unset', option];
 
 /** A job that can come back is changed in place. Beside a copy, it would run too once the other was retried. */
 function adviseNotWaiting(context: QueueContext, id: number): { words: string; command: string } {

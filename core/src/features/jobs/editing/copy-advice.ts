@@ -104,9 +104,13 @@ export function refuseStaleWait(context: QueueContext, id: number, field: 'after
   );
   const at = renewed.findIndex((target, index) => target !== targets[index]);
   if (at < 0) return;
-  const flag = field === 'after' ? '--after' : '--after-end';
   const copyAfter = (list: AfterTarget[]): string =>
-    formatCommand(['lull', 'copy', String(id), ...list.flatMap((target) => [flag, String(target)])]);
+    formatCommand([
+      'lull',
+      'copy',
+      String(id),
+      ...afterFlags(list, field === 'after' ? 'after' : 'after-end'),
+    ]);
   throw new LullError(
     'conflict',
     `Job ${id} follows job ${targets[at]}, which has ended. Its copy would not wait for job ${renewed[at]}, the copy of that job.`,
