@@ -1,0 +1,1 @@
+export const FORMAT_7 = [].join('\n');
