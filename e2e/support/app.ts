@@ -37,7 +37,12 @@ function wrappedElectron(sandbox: Sandbox): string {
 }
 
 export async function openScreen(page: Page, name: string): Promise<void> {
-  await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name }).click();
+  const screens = page.getByRole('navigation', { name: 'Screens' });
+  await screens.waitFor();
+  // At a phone's width, most screens are behind this button.
+  const more = screens.getByRole('button', { name: 'More', expanded: false });
+  if (await more.isVisible()) await more.click();
+  await screens.getByRole('button', { name }).click();
 }
 
 interface Fixtures {

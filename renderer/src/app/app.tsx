@@ -29,14 +29,14 @@ export function App(): ReactNode {
   useEffect(followPageFocus, []);
   const Current = SCREENS[screen];
   return (
-    <div className="flex h-full flex-col">
-      <div className="flex min-h-0 flex-1">
+    <div className="flex h-full flex-col phone:pb-13">
+      <div className="relative flex min-h-0 flex-1">
         <Sidebar current={screen} />
         <ErrorBoundary key={visit}>
           <main
             ref={visit > 0 ? restoreFocus : undefined}
             tabIndex={-1}
-            className="@container flex min-w-100 flex-1 flex-col outline-none"
+            className="@container flex min-w-100 flex-1 flex-col outline-none one-pane:min-w-0 one-pane:has-[+aside]:invisible"
           >
             <Current target={target} />
           </main>

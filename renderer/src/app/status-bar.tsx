@@ -13,6 +13,9 @@ import { describeProblem } from '../features/system/damage.ts';
 import { RepairButton } from '../features/system/repair-button.tsx';
 import { Mark } from '../ui/mark.tsx';
 
+/** A phone has room for one sentence, which goes to the activity unless the engine is in trouble. */
+const YIELDS_ITS_WORDS = 'phone:has-[+:not(:empty)]:[&_span_span]:sr-only';
+
 function EngineState({ status }: { status: UseQueryResult<Status> }): ReactNode {
   if (status.isError) return <Mark icon={Unplug} tone="danger" label="Engine unreachable" />;
   if (status.isPending) return <Mark icon={CircleDashed} tone="muted" label="Connecting…" />;
@@ -41,14 +44,15 @@ export function StatusBar(): ReactNode {
   const { unstarted } = loadOf(useRemotes()());
   const drains = useRead('drains.list', {});
   const drain = drains.isSuccess ? drains.data.find(({ endedAt }) => endedAt === null) : undefined;
+  const isWell = status.isSuccess && status.data.engine !== null && !status.data.problem;
   return (
     <footer className="shrink-0 border-t bg-sunken text-small">
       {status.data?.problem && <Problem message={status.data.problem} code={status.data.problemCode} />}
-      <div className="flex h-7 items-center gap-5 px-4 whitespace-nowrap text-muted tabular-nums">
-        <output className="shrink-0">
+      <div className="flex h-7 items-center gap-5 px-4 whitespace-nowrap text-muted tabular-nums phone:gap-3">
+        <output className={`shrink-0 ${isWell ? YIELDS_ITS_WORDS : ''}`}>
           <EngineState status={status} />
         </output>
-        <div className="flex min-w-0 flex-1 gap-5">
+        <div className="peer flex min-w-0 flex-1 gap-5 phone:gap-3">
           <ActivityStatus />
         </div>
         {drain && (
@@ -59,13 +63,13 @@ export function StatusBar(): ReactNode {
           />
         )}
         {status.isSuccess && (
-          <>
+          <div className="flex gap-5 phone:gap-3 phone:peer-not-empty:hidden">
             <span>{formatCount(Math.max(0, status.data.jobs.running - yielded - unstarted))} running</span>
             {yielded > 0 && <span>{formatCount(yielded)} paused</span>}
             <span>
               {formatCount(status.data.jobs.pending + unstarted)} {unstarted > 0 ? 'waiting' : 'pending'}
             </span>
-          </>
+          </div>
         )}
         <PauseEverything />
       </div>

@@ -36,7 +36,7 @@ function CommandOrRequestFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode 
   });
   return (
     <>
-      <div className="grid grid-cols-3 gap-3">
+      <div className="grid grid-cols-3 gap-3 phone:grid-cols-2">
         <OptionField
           placeholder={isSafeRequest ? '5' : String(retriesByCode ? ATTEMPTS_WITH_RETRY_EXIT : 1)}
           {...propsOf('attempts')}
@@ -49,7 +49,7 @@ function CommandOrRequestFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode 
         />
       </div>
       {!isRequest && (
-        <div className="grid grid-cols-3 gap-3">
+        <div className="grid grid-cols-3 gap-3 phone:grid-cols-2">
           <OptionField placeholder="/bin/sh" {...propsOf('shell')} />
           <div className="col-span-2">
             <OptionField placeholder="None" {...propsOf('stdin')} />
@@ -65,7 +65,7 @@ function CommandOrRequestFields({ bind }: { bind: Bind<SpecDraft> }): ReactNode 
           </Button>
         </div>
       )}
-      <div className="grid grid-cols-3 gap-3">
+      <div className="grid grid-cols-3 gap-3 phone:grid-cols-2">
         <div className="col-span-2">
           <OptionField hint="For secrets: read at each run, and never stored." {...propsOf('envFile')} />
         </div>

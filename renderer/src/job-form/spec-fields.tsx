@@ -119,7 +119,7 @@ export function SpecFields({ draft, bind, errors, startExpanded, ofSchedule, chi
       {kind === 'http' && <RequestFields bind={bind} />}
       {kind === 'batch' && <BatchChoice {...bind.batch} />}
       {kind === 'workflow' && <WorkflowFields text={bind.workflow} cwd={bind.cwd} />}
-      <div className="grid grid-cols-[2fr_1fr_1fr] gap-3">
+      <div className="grid grid-cols-[2fr_1fr_1fr] gap-3 phone:grid-cols-2 phone:*:first:col-span-2">
         <Field
           label={ofSchedule ? 'Job title' : 'Name'}
           placeholder={ofSchedule ? 'The schedule’s name' : DEFAULT_NAMES[kind]}

@@ -45,10 +45,12 @@ export function Dialog({ title, untitled, onClose, width = 'narrow', role, child
       isOpen
       isDismissable
       onOpenChange={onClose}
-      className={`${SHOW_IMMEDIATELY} fixed inset-0 z-20 flex items-start justify-center bg-scrim px-6 pt-[9vh] pb-6`}
+      className={`${SHOW_IMMEDIATELY} fixed inset-0 z-20 flex items-start justify-center bg-scrim px-6 pt-[9vh] pb-6 phone:p-2`}
     >
-      <Modal className={`${SHOW_IMMEDIATELY} ${FLOATING} flex max-h-full w-full ${WIDTHS[width]}`}>
-        <AriaDialog role={role} className="flex min-w-0 flex-1 flex-col outline-none">
+      <Modal
+        className={`${SHOW_IMMEDIATELY} ${FLOATING} flex max-h-full w-full ${WIDTHS[width]} ${role === 'alertdialog' ? 'phone:my-auto' : ''}`}
+      >
+        <AriaDialog role={role} className="@container flex min-w-0 flex-1 flex-col outline-none">
           <Heading
             slot="title"
             className={untitled ? 'sr-only' : 'px-4 pt-3.5 pb-2 text-title font-semibold wrap-anywhere'}
@@ -73,7 +75,7 @@ export function DialogFooter({ error, children }: { error?: Error | null; childr
   return (
     <>
       {error && <ErrorNote error={error} className="mx-4 mb-3" />}
-      <div className="flex justify-end gap-2 border-t px-4 py-3">{children}</div>
+      <div className="flex flex-wrap justify-end gap-2 border-t px-4 py-3 phone:*:grow">{children}</div>
     </>
   );
 }
@@ -102,7 +104,7 @@ export function Confirm({
 }: ConfirmProps): ReactNode {
   return (
     <Dialog role="alertdialog" title={title} onClose={onClose}>
-      <p className="px-4 pb-4 text-muted">{children}</p>
+      <p className="px-4 pb-4 wrap-anywhere text-muted">{children}</p>
       <DialogFooter error={action?.error}>
         <Button onPress={onClose}>Go back</Button>
         {alternative}

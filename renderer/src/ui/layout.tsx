@@ -14,9 +14,9 @@ interface ScreenProps {
 export function Screen({ title, back, actions, children }: ScreenProps): ReactNode {
   return (
     <>
-      <header className="flex h-11 shrink-0 items-center gap-2 border-b px-4">
+      <header className="flex h-11 shrink-0 items-center gap-2 border-b px-4 phone:h-auto phone:min-h-11 phone:flex-wrap phone:py-1.5">
         {back && <IconButton icon={ArrowLeft} className="-ml-2" {...back} />}
-        <h1 title={title} className="mr-auto truncate text-title font-semibold">
+        <h1 title={title} className="mr-auto truncate text-title font-semibold phone:max-w-[calc(100%-2rem)]">
           {title}
         </h1>
         {actions}

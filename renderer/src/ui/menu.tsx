@@ -22,7 +22,7 @@ function Items({ actions, ...props }: { actions: MenuAction[] } & MenuProps<obje
           key={label}
           textValue={label}
           onAction={run}
-          className="flex h-7 cursor-default items-center gap-2 rounded px-2 outline-none data-focused:bg-hover"
+          className="flex h-7 cursor-default items-center gap-2 rounded px-2 outline-none data-focused:bg-hover pointer-coarse:h-10"
         >
           <Icon className="text-muted" />
           {label}

@@ -5,7 +5,10 @@ const MIN_WIDTH = 320;
 const MAX_WIDTH = 1600;
 const STEPS: Record<string, number> = { ArrowLeft: 24, ArrowRight: -24 };
 
-/** A panel on the right whose edge can be dragged, or moved with the arrow keys. Its width is saved. */
+/**
+ * A panel on the right whose edge can be dragged, or moved with the arrow keys. Its width is saved. In a narrow window
+ * it takes the screen's place.
+ */
 export function SidePanel({ label, children }: { label: string; children: ReactNode }): ReactNode {
   const storageKey = `${label} width`;
   const panel = useRef<HTMLElement>(null);
@@ -36,7 +39,7 @@ export function SidePanel({ label, children }: { label: string; children: ReactN
       aria-label={label}
       tabIndex={-1}
       style={{ width, minWidth: MIN_WIDTH }}
-      className="relative flex flex-col border-l outline-none"
+      className="relative flex flex-col border-l outline-none one-pane:absolute one-pane:inset-0 one-pane:left-36 one-pane:w-auto! one-pane:min-w-0! one-pane:border-l-0 phone:left-0"
     >
       <div
         role="separator"
@@ -49,7 +52,7 @@ export function SidePanel({ label, children }: { label: string; children: ReactN
         onKeyDown={onKeyDown}
         onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
         onPointerMove={onPointerMove}
-        className="absolute inset-y-0 -left-0.75 z-10 w-1.25 cursor-col-resize touch-none outline-none select-none hover:bg-edge focus-visible:bg-active"
+        className="absolute inset-y-0 -left-0.75 z-10 w-1.25 cursor-col-resize touch-none outline-none select-none hover:bg-edge focus-visible:bg-active one-pane:hidden"
       />
       {children}
     </aside>

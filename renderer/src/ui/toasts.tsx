@@ -39,7 +39,7 @@ export function Toast(): ReactNode {
   return (
     <output
       aria-label="Message"
-      className="pointer-events-none fixed inset-x-0 bottom-20 z-30 flex justify-center"
+      className="pointer-events-none fixed inset-x-0 bottom-20 z-30 flex justify-center px-2 phone:bottom-24"
     >
       {toast && (
         <span

@@ -97,7 +97,7 @@ export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props
         error={check.error ?? start.error ?? edit.error ?? trial.error}
         buttons={buttons}
       >
-        <div className="grid grid-cols-[minmax(0,6fr)_minmax(0,5fr)] gap-5">
+        <div className="grid grid-cols-[minmax(0,6fr)_minmax(0,5fr)] gap-5 @max-2xl:grid-cols-1">
           <div className="flex flex-col gap-3">
             <BatchFields
               draft={draft}
@@ -108,7 +108,7 @@ export function BatchForm({ opened, draft, setDraft, onStarted, onClose }: Props
               onStarter={isNew ? chooseStarter : undefined}
             />
           </div>
-          <div className="border-l pl-5">
+          <div className="border-l pl-5 @max-2xl:border-t @max-2xl:border-l-0 @max-2xl:pt-4 @max-2xl:pl-0">
             <div className="sticky top-0 flex flex-col gap-3">
               <BatchPreview draft={draft} opened={opened} bind={bind} isFolded={isFolded} />
               {trial.data && <Trial key={trial.data.id} jobId={trial.data.id} />}

@@ -135,7 +135,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
           ]}
         />
       )}
-      <div className="grid grid-cols-2 gap-5">
+      <div className="grid grid-cols-2 gap-5 @max-2xl:grid-cols-1">
         <div className="flex min-w-0 flex-col gap-3">
           {!stored && <Field first label="Name" placeholder="Such as Nightly backup" {...bind.schedule} />}
           {stored?.job === null ? (
@@ -153,7 +153,7 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
             />
           )}
         </div>
-        <div className="flex min-w-0 flex-col gap-3 border-l pl-5">
+        <div className="flex min-w-0 flex-col gap-3 border-l pl-5 @max-2xl:border-t @max-2xl:border-l-0 @max-2xl:pt-4 @max-2xl:pl-0">
           <WhenFields draft={draft} bind={bind} setDraft={setDraft} refusals={refusals} />
           <TimingPreview draft={draft} isRefused={refusals.some(Boolean)} />
           <PolicyFields bind={bind} canMiss={!draft.timings.every(isSince)} />

@@ -23,10 +23,10 @@ export function RestoredBanner(): ReactNode {
   return (
     <section
       aria-label="Restored from a backup"
-      className="flex shrink-0 items-center gap-2 border-t bg-warning-wash px-4 py-1.5"
+      className="flex shrink-0 items-center gap-2 border-t bg-warning-wash px-4 py-1.5 phone:flex-wrap phone:justify-end"
     >
       <History className="text-warning" />
-      <p className="mr-auto">
+      <p className="mr-auto phone:basis-[calc(100%-1.5rem)]">
         <span className="font-medium">
           A restore on {formatTime(at)} paused {paused.join(' and ')}.
         </span>{' '}

@@ -46,7 +46,10 @@ function FilledIn({ plan: { schedules } }: { plan: BackupPlan }): ReactNode {
   // The hook only puts mishaps into plain words, and the summary has the password file.
   const options = jobFacts({ ...job, before: undefined, env: undefined });
   return (
-    <section aria-label="Filled in for you" className="flex flex-col gap-1.5 border-l pl-5">
+    <section
+      aria-label="Filled in for you"
+      className="flex flex-col gap-1.5 border-l pl-5 @max-2xl:border-t @max-2xl:border-l-0 @max-2xl:pt-4 @max-2xl:pl-0"
+    >
       <h3 className="font-semibold">Filled in for you</h3>
       <Facts facts={{ Runs: <Code>{formatCommand(job.command ?? '')}</Code>, ...options }} />
       <p className="text-muted">You can edit all of this afterwards, under Schedules.</p>
@@ -87,7 +90,7 @@ export function StarterReview({ choices, plan, onBack, onAdded }: Props): ReactN
   );
   return (
     <Form onSubmit={submit} error={isNameTaken(adding.error) ? null : adding.error} buttons={buttons}>
-      <div className="grid grid-cols-[minmax(0,3fr)_minmax(0,2fr)] gap-5">
+      <div className="grid grid-cols-[minmax(0,3fr)_minmax(0,2fr)] gap-5 @max-2xl:grid-cols-1">
         <div className="flex flex-col gap-3">
           <Field first label="Name" {...bind.name} />
           <Warnings warnings={plan.warnings} />

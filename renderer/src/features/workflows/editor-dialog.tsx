@@ -72,7 +72,7 @@ export function EditorDialog({ from, onClose }: { from?: WorkflowDraft; onClose:
   return (
     <Dialog width="double" title="New workflow" onClose={onClose}>
       <Form onSubmit={submit} error={showsStartError ? start.error : null} buttons={buttons}>
-        <div className="grid grid-cols-[minmax(0,3fr)_minmax(0,2fr)] gap-5">
+        <div className="grid grid-cols-[minmax(0,3fr)_minmax(0,2fr)] gap-5 @max-2xl:grid-cols-1">
           <div className="flex flex-col gap-3">
             <div className="flex flex-wrap items-center gap-2">
               <span className="text-small text-muted">Begin with</span>
