@@ -65,6 +65,7 @@ export * from './system/attention.ts';
 export * from './system/backups.ts';
 export type * from './system/desktop-api.ts';
 export * from './system/config.ts';
+export * from './system/console-address.ts';
 export * from './system/console-commands.ts';
 export * from './system/doctor.ts';
 export * from './system/engine-log.ts';

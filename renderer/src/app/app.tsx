@@ -11,7 +11,7 @@ import { ScheduleDialog } from '../features/schedules/schedule-dialog.tsx';
 import { StarterDialog } from '../features/starters/starter-dialog.tsx';
 import { RestoredBanner } from '../features/settings/restored-banner.tsx';
 import { WorkflowDialog } from '../features/workflows/workflow-dialog.tsx';
-import { useCurrentScreen } from '../navigation/current-screen.ts';
+import { followHistory, useCurrentScreen } from '../navigation/current-screen.ts';
 import { followPageFocus } from '../ui/page-focus.ts';
 import { Toast } from '../ui/toasts.tsx';
 import { ErrorBoundary } from './error-boundary.tsx';
@@ -25,8 +25,9 @@ function restoreFocus(main: HTMLElement | null): void {
 }
 
 export function App(): ReactNode {
-  const { screen, target, visit } = useCurrentScreen();
+  const { screen, visit } = useCurrentScreen();
   useEffect(followPageFocus, []);
+  useEffect(followHistory, []);
   const Current = SCREENS[screen];
   return (
     <div className="flex h-full flex-col phone:pb-13">
@@ -38,7 +39,7 @@ export function App(): ReactNode {
             tabIndex={-1}
             className="@container flex min-w-100 flex-1 flex-col outline-none one-pane:min-w-0 one-pane:has-[+aside]:invisible"
           >
-            <Current target={target} />
+            <Current />
           </main>
           <Inspector />
           <ScheduleDialog />

@@ -9,9 +9,9 @@ import { SchedulesScreen } from '../features/schedules/schedules-screen.tsx';
 import { SettingsScreen } from '../features/settings/settings-screen.tsx';
 import { SystemScreen } from '../features/system/system-screen.tsx';
 import { WorkflowsScreen } from '../features/workflows/workflows-screen.tsx';
-import type { ScreenName, Target } from '../navigation/current-screen.ts';
+import type { ScreenName } from '../navigation/current-screen.ts';
 
-export const SCREENS: Record<ScreenName, ComponentType<{ target: Target }>> = {
+export const SCREENS: Record<ScreenName, ComponentType> = {
   Overview: OverviewScreen,
   Queues: QueuesScreen,
   Batches: BatchesScreen,

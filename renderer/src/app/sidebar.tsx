@@ -6,13 +6,12 @@ import { useRead } from '../data/calls.ts';
 import { desktop } from '../data/connection.ts';
 import { runCommand } from '../features/commands/run-command.ts';
 import { useAttentionCount } from '../features/overview/use-attention-count.ts';
-import { goTo } from '../navigation/current-screen.ts';
+import { goTo, SCREEN_NAMES } from '../navigation/current-screen.ts';
 import type { ScreenName } from '../navigation/current-screen.ts';
 import { SCREEN_ICONS } from '../navigation/screen-icons.ts';
 import { Keys } from '../ui/keys.tsx';
 import { showErrorToast } from '../ui/toasts.tsx';
 
-const SCREEN_NAMES = Object.keys(SCREEN_ICONS) as ScreenName[];
 const ITEM =
   'relative flex h-7.5 w-full items-center gap-2 rounded-md px-2 font-medium text-muted hover:text-ink phone:h-11 phone:flex-col phone:justify-center phone:gap-0.5 phone:px-0 phone:text-small phone:*:[svg]:size-4!';
 

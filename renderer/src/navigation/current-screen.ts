@@ -1,12 +1,18 @@
-import type { JobState } from '@lull/core/internal/contract';
+import { isSamePage, parseConsoleAddress } from '@lull/core/internal/contract';
+import type { ConsoleAddress, JobState } from '@lull/core/internal/contract';
+import { currentAddress, setAddress, useAddress } from '../data/address.ts';
+import type { HistoryMode } from '../data/address.ts';
+import { topDialogCloser } from '../ui/open-dialogs.ts';
 import { createSharedState, useSharedState } from '../ui/shared-state.ts';
 import { dismissErrorToast } from '../ui/toast-state.ts';
-import { closeInspector } from './inspected.ts';
-import type { SCREEN_ICONS } from './screen-icons.ts';
+import { rememberedFields } from './address-field.ts';
+import { SCREEN_ICONS } from './screen-icons.ts';
 
 export type ScreenName = keyof typeof SCREEN_ICONS;
 
-/** What a screen shows when it opens. Each screen ignores the fields that do not apply to it. */
+export const SCREEN_NAMES = Object.keys(SCREEN_ICONS) as ScreenName[];
+
+/** What a screen shows when it opens. Each key becomes a field of the address. */
 export interface Target {
   /** Opens the New job or the New queue dialog. */
   adding?: 'job' | 'queue';
@@ -16,23 +22,54 @@ export interface Target {
   workflowId?: number;
   missId?: number;
   jobState?: JobState;
+  [field: string]: string | number | undefined;
 }
 
-interface CurrentScreen {
-  screen: ScreenName;
-  target: Target;
-  /** Increases with each navigation, so that a screen is remounted with its new target. */
-  visit: number;
-}
+const FIELD_NAMES: Record<string, string> = { workflowId: 'workflow', missId: 'miss', jobState: 'state' };
 
-const current = createSharedState<CurrentScreen>({ screen: 'Overview', target: {}, visit: 0 });
+/** Increases with each navigation, so that a screen is remounted. */
+const visits = createSharedState(0);
 
-export function goTo(screen: ScreenName, target: Target = {}): void {
-  closeInspector();
+function visit(address: ConsoleAddress, mode: HistoryMode): void {
   dismissErrorToast();
-  current.set({ screen, target, visit: current.get().visit + 1 });
+  visits.set(visits.get() + 1);
+  setAddress(address, mode);
 }
 
-export function useCurrentScreen(): CurrentScreen {
-  return useSharedState(current);
+export function goTo(name: ScreenName, target: Target = {}, mode: HistoryMode = 'push'): void {
+  const screen = name.toLowerCase();
+  // What a link leads to may lie outside the remembered filters.
+  const isLink = Object.keys(target).some((key) => key !== 'adding');
+  const fields = Object.entries({ ...(!isLink && rememberedFields(screen)), ...target }).flatMap(
+    ([key, value]) => (value === undefined ? [] : [[FIELD_NAMES[key] ?? key, String(value)] as const]),
+  );
+  visit({ screen, fields: Object.fromEntries(fields) }, mode);
+}
+
+/** Opens an address from a notice or a link. */
+export function openAddress(fragment: string): void {
+  visit(parseConsoleAddress(fragment), 'push');
+}
+
+function onHistoryMove(): void {
+  const address = parseConsoleAddress(location.hash);
+  // Leaving would drop a form without its question about unsaved changes.
+  const closeDialog = topDialogCloser();
+  if (closeDialog) {
+    setAddress(currentAddress(), 'push');
+    closeDialog();
+  } else if (isSamePage(address, currentAddress())) setAddress(address, 'replace');
+  else visit(address, 'replace');
+}
+
+/** Follows Back, Forward and an edited address. Returns a function that stops. */
+export function followHistory(): () => void {
+  addEventListener('popstate', onHistoryMove);
+  return () => removeEventListener('popstate', onHistoryMove);
+}
+
+/** An address that names no screen shows the Overview. */
+export function useCurrentScreen(): { screen: ScreenName; visit: number } {
+  const screen = useAddress((address) => SCREEN_NAMES.find((name) => name.toLowerCase() === address.screen));
+  return { screen: screen ?? 'Overview', visit: useSharedState(visits) };
 }

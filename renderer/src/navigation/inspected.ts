@@ -1,23 +1,33 @@
 import { flushSync } from 'react-dom';
-import { createSharedState, useSharedState } from '../ui/shared-state.ts';
+import { setFields } from '../data/address.ts';
+import type { HistoryMode } from '../data/address.ts';
+import { INSPECTOR_FIELDS, numberField, readField, useAddressField } from './address-field.ts';
 
-const inspected = createSharedState<number | null>(null);
+const JOB_FIELD = numberField('job');
+
+/** Where in a job's output the inspector opens. */
+export interface OutputPlace {
+  run?: number;
+  line?: number;
+  find?: string;
+}
+
 let opener: Element | null = null;
 
 /** Opens a job in the inspector, beside whichever screen is in view. */
-export function inspect(jobId: number): void {
+export function inspect(jobId: number, place: OutputPlace = {}, mode: HistoryMode = 'push'): void {
   opener = document.activeElement;
-  inspected.set(jobId);
+  const { run, line, find } = place;
+  const hasPlace = (run ?? line ?? find) !== undefined;
+  if (!hasPlace && jobId === readField(JOB_FIELD)) return;
+  const fields = { job: String(jobId), run: run?.toString(), line: line?.toString(), find };
+  setFields(hasPlace ? { ...fields, tab: undefined } : fields, mode);
 }
 
 /** Also moves the focus to the inspector. For callers that have no list in which the focus should stay. */
-export function inspectAndFocus(jobId: number): void {
-  flushSync(() => inspect(jobId));
+export function inspectAndFocus(jobId: number, place?: OutputPlace): void {
+  flushSync(() => inspect(jobId, place));
   document.querySelector('aside')?.focus();
-}
-
-export function closeInspector(): void {
-  inspected.set(null);
 }
 
 /** Closes the inspector and restores the focus, which would otherwise be lost with the panel. */
@@ -27,9 +37,9 @@ export function leaveInspector(): void {
     // If the opener has been unmounted, this does nothing and the focus stays on the screen.
     if (opener instanceof HTMLElement) opener.focus();
   }
-  closeInspector();
+  setFields(Object.fromEntries(INSPECTOR_FIELDS.map((name) => [name, undefined])), 'push');
 }
 
 export function useInspected(): number | null {
-  return useSharedState(inspected);
+  return useAddressField(JOB_FIELD)[0] ?? null;
 }

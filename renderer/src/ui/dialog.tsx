@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
 import { Button } from './button.tsx';
+import { useOpenDialog } from './open-dialogs.ts';
 import { lastFocusOnPage } from './page-focus.ts';
 import { ErrorNote } from './states.tsx';
 import { dismissErrorToast } from './toast-state.ts';
@@ -38,6 +39,7 @@ function restoreFocusLater(opener: Element | null): void {
 /** Open for as long as it is rendered. */
 export function Dialog({ title, untitled, onClose, width = 'narrow', role, children }: Props): ReactNode {
   const [opener] = useState(document.activeElement);
+  useOpenDialog(onClose);
   useEffect(dismissErrorToast, []);
   useEffect(() => () => restoreFocusLater(opener), [opener]);
   return (

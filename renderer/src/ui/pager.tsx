@@ -3,6 +3,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { Fragment, useState } from 'react';
 import type { ReactNode } from 'react';
+import { PAGES_FIELD, setFields, useAddress } from '../data/address.ts';
 import { useRead } from '../data/calls.ts';
 import type { ReadOptions } from '../data/calls.ts';
 import { Button } from './button.tsx';
@@ -19,13 +20,28 @@ interface CurrentPage<Data> {
   setTrail: (trail: number[]) => void;
 }
 
+interface PageOptions extends ReadOptions {
+  /** The page is part of the address. Only one list on a screen can have this. */
+  addressed?: boolean;
+}
+
+function useAddressedTrail(): [number[], (trail: number[]) => void] {
+  const text = useAddress(({ fields }) => fields[PAGES_FIELD]);
+  return [
+    text?.match(/[1-9]\d{0,14}/g)?.map(Number) ?? [],
+    (trail) => setFields({ [PAGES_FIELD]: trail.join('-') || undefined }),
+  ];
+}
+
 /** Only one page is shown, so a push refetches one page however far back the user has gone. */
 export function usePage<M extends PagedMethod>(
   method: M,
   input: Input<M>,
-  options?: ReadOptions,
+  { addressed = false, ...options }: PageOptions = {},
 ): CurrentPage<Output<M>> {
-  const [trail, setTrail] = useState<number[]>([]);
+  const local = useState<number[]>([]);
+  const inAddress = useAddressedTrail();
+  const [trail, setTrail] = addressed ? inAddress : local;
   const cursor = trail.at(-1);
   const query = useRead(method, { ...input, cursor }, { ...options, keepPrevious: true });
   return { query, cursor, trail, setTrail };

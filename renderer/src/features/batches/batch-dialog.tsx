@@ -2,7 +2,9 @@ import { countUnfinished, describeEarlier, itemNoun, plural } from '@lull/core/i
 import type { Batch } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
-import { goTo, useCurrentScreen } from '../../navigation/current-screen.ts';
+import { readField } from '../../navigation/address-field.ts';
+import { BATCH_FIELD } from '../../navigation/common-fields.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { ConfirmRemoval } from '../../ui/confirm-removal.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
@@ -52,9 +54,8 @@ function RedoBatch({ batch }: { batch: Batch }): ReactNode {
 }
 
 function RemoveBatch({ batch: { name, spec } }: { batch: Batch }): ReactNode {
-  const { target } = useCurrentScreen();
   const leavePage = (): void => {
-    if (target.batch === name) goTo('Batches');
+    if (readField(BATCH_FIELD) === name) goTo('Batches', {}, 'replace');
   };
   return (
     <ConfirmRemoval noun="batch" name={name} onRemoved={leavePage} onClose={close}>

@@ -14,7 +14,7 @@ import {
   itemNoun,
   optionValuesOf,
 } from '@lull/core/internal/contract';
-import type { Batch, JobState } from '@lull/core/internal/contract';
+import type { Batch } from '@lull/core/internal/contract';
 import { FastForward, FolderX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
@@ -169,7 +169,7 @@ function About({ batch }: { batch: Batch }): ReactNode {
   );
 }
 
-export function BatchPage({ name, jobState }: { name: string; jobState?: JobState }): ReactNode {
+export function BatchPage({ name }: { name: string }): ReactNode {
   const query = useRead('batches.get', { name });
   const back = { label: 'All batches', onPress: () => goTo('Batches') };
   const removed = (
@@ -188,7 +188,7 @@ export function BatchPage({ name, jobState }: { name: string; jobState?: JobStat
           <>
             <About batch={batch} />
             <Outages queue={batch.queue} />
-            <JobBrowser batch={name} startState={jobState} />
+            <JobBrowser batch={name} />
           </>
         )}
       </Loaded>

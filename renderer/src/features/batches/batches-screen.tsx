@@ -1,7 +1,8 @@
 import { FolderDown, FolderOpen, List, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { desktop } from '../../data/connection.ts';
-import type { Target } from '../../navigation/current-screen.ts';
+import { useAddressField } from '../../navigation/address-field.ts';
+import { BATCH_FIELD } from '../../navigation/common-fields.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
 import { PagedList, usePage } from '../../ui/pager.tsx';
@@ -33,7 +34,7 @@ function NoBatches(): ReactNode {
 }
 
 function BatchList(): ReactNode {
-  const page = usePage('batches.list', { limit: 25 });
+  const page = usePage('batches.list', { limit: 25 }, { addressed: true });
   const add = (
     <Button variant="primary" icon={Plus} onPress={() => batchDialog.set({ type: 'new' })}>
       New batch
@@ -48,6 +49,7 @@ function BatchList(): ReactNode {
   );
 }
 
-export function BatchesScreen({ target: { batch, jobState } }: { target: Target }): ReactNode {
-  return batch === undefined ? <BatchList /> : <BatchPage name={batch} jobState={jobState} />;
+export function BatchesScreen(): ReactNode {
+  const [batch] = useAddressField(BATCH_FIELD);
+  return batch === undefined ? <BatchList /> : <BatchPage name={batch} />;
 }

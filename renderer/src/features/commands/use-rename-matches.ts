@@ -1,6 +1,7 @@
 import { TextCursorInput } from 'lucide-react';
 import { useRead } from '../../data/calls.ts';
-import { useCurrentScreen } from '../../navigation/current-screen.ts';
+import { useAddressField } from '../../navigation/address-field.ts';
+import { SCHEDULE_FIELD } from '../../navigation/common-fields.ts';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { scheduleDialog } from '../schedules/opened-dialog.ts';
 import type { Match } from './use-matches.ts';
@@ -12,7 +13,7 @@ export function useRenameMatches(typed: string, limit: number): { matches: Match
   const search = useDebounced(part);
   const options = { enabled: wanted !== null, keepPrevious: true, forget: true };
   const found = useRead('schedules.list', { search: search || undefined, limit }, options);
-  const inView = useCurrentScreen().target.schedule;
+  const [inView] = useAddressField(SCHEDULE_FIELD);
   if (!wanted) return { matches: [], searching: false };
 
   const names = new Set([...(inView ? [inView] : []), ...(found.data?.items ?? []).map(({ name }) => name)]);

@@ -1,11 +1,11 @@
 import { describeProgress, parsePayload } from '@lull/core/internal/contract';
 import type { JobDetail } from '@lull/core/internal/contract';
 import { Archive, X } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useEffect } from 'react';
 import type { ReactNode } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
-import type { Key } from 'react-aria-components';
 import { useRead } from '../../data/calls.ts';
+import { choiceField, useAddressField } from '../../navigation/address-field.ts';
 import { leaveInspector, useInspected } from '../../navigation/inspected.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { SidePanel } from '../../ui/side-panel.tsx';
@@ -30,6 +30,7 @@ function DetailsTab({ job }: { job: JobDetail }): ReactNode {
 }
 
 const TABS = { Output: Runs, Details: DetailsTab, Journal };
+const TAB_FIELD = choiceField('tab', Object.keys(TABS), 'Output');
 
 function Summary({ job }: { job: JobDetail }): ReactNode {
   const note = noteOf(job);
@@ -75,7 +76,7 @@ function closeOnEscape(event: KeyboardEvent): void {
 
 function JobPanel({ id }: { id: number }): ReactNode {
   const query = useRead('jobs.get', { id }, { keepPrevious: true });
-  const [tab, setTab] = useState<Key>('Output');
+  const [tab, setTab] = useAddressField(TAB_FIELD);
   useEffect(() => {
     document.addEventListener('keydown', closeOnEscape);
     return () => document.removeEventListener('keydown', closeOnEscape);
@@ -97,7 +98,11 @@ function JobPanel({ id }: { id: number }): ReactNode {
         {(job) => (
           <>
             <Summary job={job} />
-            <Tabs selectedKey={tab} onSelectionChange={setTab} className="flex min-h-0 flex-1 flex-col">
+            <Tabs
+              selectedKey={tab}
+              onSelectionChange={(key) => setTab(String(key))}
+              className="flex min-h-0 flex-1 flex-col"
+            >
               <TabList aria-label="About the job" className="flex shrink-0 gap-4 border-b px-4">
                 {Object.keys(TABS).map((name) => (
                   <Tab

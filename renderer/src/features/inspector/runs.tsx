@@ -1,9 +1,10 @@
 import { describeUsage, EVENT_WORDS } from '@lull/core/internal/contract';
 import type { JobDetail, Run, RunOutcome } from '@lull/core/internal/contract';
 import { AlarmClock, CircleDashed, CirclePause, TriangleAlert } from 'lucide-react';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { ListBox, ListBoxItem } from 'react-aria-components';
+import { useAddressField } from '../../navigation/address-field.ts';
+import { RUN_FIELD } from '../../navigation/common-fields.ts';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { Empty } from '../../ui/states.tsx';
@@ -86,8 +87,8 @@ function Usage({ of }: { of: Pick<Run, 'cpuMs' | 'peakBytes'> }): ReactNode {
 
 /** Every run, newest first, above the output of the selected run. */
 export function Runs({ job }: { job: JobDetail }): ReactNode {
-  // Null selects the latest run, and switches to a new run when one starts.
-  const [pickedId, setPickedId] = useState<number | null>(null);
+  // No id selects the latest run, and switches to a new run when one starts.
+  const [pickedId, setPickedId] = useAddressField(RUN_FIELD);
   if (job.kind === 'workflow' && job.workflowId !== null) return <WorkflowSteps id={job.workflowId} />;
   const latest = job.runs.at(-1);
   const shown = job.runs.find(({ id }) => id === pickedId) ?? latest;
@@ -110,7 +111,7 @@ export function Runs({ job }: { job: JobDetail }): ReactNode {
         selectionBehavior="replace"
         disallowEmptySelection
         selectedKeys={[shown.id]}
-        onSelectionChange={([id]) => setPickedId(id === latest?.id ? null : Number(id))}
+        onSelectionChange={([id]) => setPickedId(id === latest?.id ? undefined : Number(id))}
         className="max-h-32 shrink-0 overflow-y-auto border-b"
       >
         {job.runs

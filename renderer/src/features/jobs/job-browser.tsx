@@ -4,20 +4,23 @@ import { ArrowUp } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
+import { flagField, useAddressField } from '../../navigation/address-field.ts';
+import { SEARCH_FIELD } from '../../navigation/common-fields.ts';
 import { Button } from '../../ui/button.tsx';
 import { Checkbox } from '../../ui/fields.tsx';
 import { SearchBox } from '../../ui/search-box.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { BulkBar } from './bulk-bar.tsx';
-import type { StateChoice } from './state-filter.tsx';
 import { JobGrid } from './job-grid.tsx';
 import { NoJobs } from './no-jobs.tsx';
-import { ANY_TIME, PeriodFilter } from './period-filter.tsx';
+import { ANY_TIME, PERIOD_FIELD, PeriodFilter } from './period-filter.tsx';
 import { isEmpty, NOTHING } from './selection.ts';
 import type { Selection } from './selection.ts';
-import { StateFilter } from './state-filter.tsx';
+import { STATE_FIELD, StateFilter } from './state-filter.tsx';
 import { useListing } from './use-listing.ts';
+
+const WARNINGS_FIELD = flagField('warnings');
 
 interface Props {
   /** Undefined for all queues. */
@@ -27,28 +30,18 @@ interface Props {
   afterId?: number;
   /** Shown among the filters. */
   chip?: ReactNode;
-  startState?: StateChoice;
   /** The job last added from this window, which is shown even while the list is frozen. */
   lastAdded?: number;
   onNewJob?: () => void;
 }
 
-export function JobBrowser({
-  queue,
-  schedule,
-  batch,
-  afterId,
-  chip,
-  startState = 'all',
-  lastAdded,
-  onNewJob,
-}: Props): ReactNode {
-  const [state, setState] = useState<StateChoice>(startState);
-  const [onlyWarned, setOnlyWarned] = useState(false);
+export function JobBrowser({ queue, schedule, batch, afterId, chip, lastAdded, onNewJob }: Props): ReactNode {
+  const [state, setState] = useAddressField(STATE_FIELD);
+  const [onlyWarned, setOnlyWarned] = useAddressField(WARNINGS_FIELD);
   const result = state === 'succeeded' && onlyWarned ? 'warning' : undefined;
-  const [period, setPeriod] = useState(ANY_TIME);
+  const [period, setPeriod] = useAddressField(PERIOD_FIELD);
   const { since } = period;
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useAddressField(SEARCH_FIELD);
   const search = useDebounced(typed.trim()) || undefined;
   // A file has one present state, so a batch's list leaves out the jobs that newer ones have replaced.
   const current = batch !== undefined || undefined;

@@ -1,5 +1,6 @@
 import { DAY, HOUR, toIso } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
+import type { AddressField } from '../../navigation/address-field.ts';
 import { InlineSelect } from '../../ui/inline-fields.tsx';
 
 const PERIODS = {
@@ -10,12 +11,26 @@ const PERIODS = {
 };
 
 /** `since` is fixed when the period is chosen, so that rows do not drop out of the list as time passes. */
-export interface Period {
+interface Period {
   name: keyof typeof PERIODS;
   since?: string | undefined;
 }
 
 export const ANY_TIME: Period = { name: 'any' };
+
+/** A period that is named in an address ends when the address is opened. */
+function periodOf(chosen = ''): Period {
+  const name = (Object.keys(PERIODS) as Period['name'][]).find((each) => each === chosen) ?? 'any';
+  const { ms } = PERIODS[name];
+  return ms === null ? ANY_TIME : { name, since: toIso(Date.now() - ms) };
+}
+
+export const PERIOD_FIELD: AddressField<Period> = {
+  name: 'period',
+  filters: true,
+  parse: periodOf,
+  format: ({ name }) => (name === 'any' ? undefined : name),
+};
 
 const CHOICES = Object.fromEntries(Object.entries(PERIODS).map(([name, { words }]) => [name, words]));
 
@@ -26,10 +41,6 @@ export function PeriodFilter({
   value: Period;
   onChange: (value: Period) => void;
 }): ReactNode {
-  function choose(chosen: string): void {
-    const name = chosen as Period['name'];
-    const { ms } = PERIODS[name];
-    onChange(ms === null ? ANY_TIME : { name, since: toIso(Date.now() - ms) });
-  }
+  const choose = (chosen: string): void => onChange(periodOf(chosen));
   return <InlineSelect aria-label="Added or ended" choices={CHOICES} value={value.name} onChange={choose} />;
 }

@@ -1,9 +1,13 @@
 import { sumCounts, formatCount, JOB_STATES, STATE_WORDS } from '@lull/core/internal/contract';
 import type { JobCounts, JobState } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
+import { choiceField } from '../../navigation/address-field.ts';
 import { Segments } from '../../ui/segments.tsx';
 
-export type StateChoice = JobState | 'all';
+type StateChoice = JobState | 'all';
+
+const CHOICES = ['all', ...JOB_STATES] as const;
+export const STATE_FIELD = choiceField('state', CHOICES, 'all');
 
 interface Props {
   value: StateChoice;
@@ -12,7 +16,7 @@ interface Props {
 }
 
 export function StateFilter({ value, onChange, counts }: Props): ReactNode {
-  const options = (['all', ...JOB_STATES] as const).map((choice) => {
+  const options = CHOICES.map((choice) => {
     const count = counts && (choice === 'all' ? sumCounts(counts) : counts[choice]);
     const tone = choice === 'failed' && count ? 'text-danger' : 'text-muted';
     const content = (

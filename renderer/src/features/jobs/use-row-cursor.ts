@@ -60,7 +60,7 @@ export function useRowCursor({ rows, selection, onSelect, scrollTo }: Options): 
     if (move !== undefined) {
       moveTo(id, event.shiftKey);
       scrollTo(target);
-      if (inspected !== null && !event.shiftKey) inspect(id);
+      if (inspected !== null && !event.shiftKey) inspect(id, {}, 'replace');
     } else if (event.key === ' ') {
       moveTo(id, false);
       onSelect(toggle(selection, rows, id));

@@ -52,7 +52,7 @@ function NoRanges({ filter: { schedule, open }, onShowAll }: Omit<Props, 'highli
 
 export function MissedList({ filter, highlightedId, onShowAll }: Props): ReactNode {
   const [openedAt] = useState(Date.now);
-  const page = usePage('missed.list', { ...filter, limit: RANGES_PER_PAGE });
+  const page = usePage('missed.list', { ...filter, limit: RANGES_PER_PAGE }, { addressed: true });
   const frozen = useFrozenRows(page.query.data?.items ?? []);
   return (
     <Loaded query={page.query}>

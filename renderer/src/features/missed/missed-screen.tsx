@@ -1,11 +1,11 @@
 import { plural } from '@lull/core/internal/contract';
 import type { MissedFilter } from '@lull/core/internal/contract';
 import { Download } from 'lucide-react';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { call, saveText } from '../../data/connection.ts';
-import type { Target } from '../../navigation/current-screen.ts';
+import { choiceField, numberField, useAddressField } from '../../navigation/address-field.ts';
+import { SCHEDULE_FIELD } from '../../navigation/common-fields.ts';
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Screen } from '../../ui/layout.tsx';
@@ -20,14 +20,17 @@ const VIEWS = [
   ['all', 'All'],
 ] as const;
 
+const VIEW_FIELD = choiceField('view', ['open', 'all'], 'open');
+const MISS_FIELD = { ...numberField('miss'), filters: true };
+
 async function exportCsv(filter: MissedFilter): Promise<void> {
   if (await saveText('missed.csv', await call('missed.csv', filter))) showToast('Exported the missed runs.');
 }
 
-export function MissedScreen({ target }: { target: Target }): ReactNode {
-  const [schedule, setSchedule] = useState(target.schedule);
-  const [view, setView] = useState<'open' | 'all'>(target.schedule ? 'all' : 'open');
-  const [highlightedId, setHighlightedId] = useState(target.missId);
+export function MissedScreen(): ReactNode {
+  const [schedule, setSchedule] = useAddressField(SCHEDULE_FIELD);
+  const [view, setView] = useAddressField(VIEW_FIELD);
+  const [highlightedId, setHighlightedId] = useAddressField(MISS_FIELD);
   const chosen = { schedule, open: view === 'open' || undefined };
 
   // The range that a link leads to may lie beyond the first page, and then the list starts at it.

@@ -42,7 +42,7 @@ function linkFor({ type, jobId, schedule, batch, workflowId }: NoticeItem): (() 
   if (jobId !== null) return () => inspect(jobId);
   if (batch !== null)
     return () => goTo('Batches', { batch, jobState: type === 'failed' ? 'failed' : undefined });
-  if (type === 'missed') return () => goTo('Missed', { schedule: schedule ?? undefined });
+  if (type === 'missed') return () => goTo('Missed', schedule ? { schedule, view: 'all' } : {});
   if (schedule !== null) return () => goTo('Schedules', { schedule });
   return type === 'failed' || type === 'cancelled' ? () => goTo('Queues', { jobState: type }) : null;
 }

@@ -14,7 +14,7 @@ import { RefusedNotification } from './refused-notification.tsx';
 import { NoticeSettingsDialog } from './settings-dialog.tsx';
 
 export function NoticesScreen(): ReactNode {
-  const page = usePage('notices.list', { limit: 50 }, { forget: true });
+  const page = usePage('notices.list', { limit: 50 }, { forget: true, addressed: true });
   const notices = page.query.data?.items;
   const markRead = useToastedAction('notices.markRead');
   const [configuring, setConfiguring] = useState(false);

@@ -3,6 +3,8 @@ import type { Queue, Remote } from '@lull/core/internal/contract';
 import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { useAddressField } from '../../navigation/address-field.ts';
+import { ADDING_FIELD } from '../../navigation/common-fields.ts';
 import { Button } from '../../ui/button.tsx';
 import { None } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
@@ -100,14 +102,13 @@ interface Props {
   /** Undefined for all queues. */
   selected: string | undefined;
   onSelect: (queue: string | undefined) => void;
-  startCreating: boolean;
   /** When the queues were read. */
   readAt: number;
 }
 
-export function QueueTable({ queues, selected, onSelect, startCreating, readAt }: Props): ReactNode {
-  // With no queue, the dialog creates one.
-  const [dialog, setDialog] = useState<{ queue?: Queue; first?: BlankId } | null>(startCreating ? {} : null);
+export function QueueTable({ queues, selected, onSelect, readAt }: Props): ReactNode {
+  const [adding, setAdding] = useAddressField(ADDING_FIELD);
+  const [dialog, setDialog] = useState<{ queue: Queue; first?: BlankId } | null>(null);
   const yielded = useYielded();
   const remotes = useRemotes();
   return (
@@ -130,7 +131,7 @@ export function QueueTable({ queues, selected, onSelect, startCreating, readAt }
                 aria-label="New queue"
                 variant="quiet"
                 icon={Plus}
-                onPress={() => setDialog({})}
+                onPress={() => setAdding('queue')}
                 className="align-middle @max-4xl:px-1.25"
               >
                 <span className="@max-4xl:hidden">New queue</span>
@@ -159,12 +160,12 @@ export function QueueTable({ queues, selected, onSelect, startCreating, readAt }
           ))}
         </tbody>
       </table>
-      {dialog && (
+      {(dialog || adding === 'queue') && (
         <QueueDialog
           {...dialog}
           taken={queues.map(({ name }) => name)}
           onCreated={onSelect}
-          onClose={() => setDialog(null)}
+          onClose={() => (dialog ? setDialog(null) : setAdding(''))}
         />
       )}
     </div>

@@ -2,13 +2,13 @@ import { Folders, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
+import { useAddressField } from '../../navigation/address-field.ts';
+import { ADDING_FIELD, QUEUE_FIELD, SCHEDULE_FIELD } from '../../navigation/common-fields.ts';
 import { goTo } from '../../navigation/current-screen.ts';
-import type { Target } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Screen } from '../../ui/layout.tsx';
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { DrainButton } from '../drain/drain-button.tsx';
 import { DrainStrips } from '../drain/drain-strips.tsx';
@@ -17,28 +17,18 @@ import { NewJobDialog, proposeQueue } from '../jobs/new-job-dialog.tsx';
 import { Outages } from '../remote/outages.tsx';
 import { QueueTable } from './queue-table.tsx';
 
-const chosenQueue = createSharedState<string | undefined>(undefined);
-
-export function QueuesScreen({ target }: { target: Target }): ReactNode {
-  const [schedule, setSchedule] = useState(target.schedule);
+export function QueuesScreen(): ReactNode {
+  const [schedule, setSchedule] = useAddressField(SCHEDULE_FIELD);
   const queues = useRead('queues.list', {}, { ages: true });
-  const remembered = useSharedState(chosenQueue);
-  // The jobs that a link leads to may be in any queue.
-  const [linked, setLinked] = useState(Boolean(target.queue ?? target.schedule ?? target.jobState));
-  const chosen = linked ? target.queue : remembered;
+  const [chosen, select] = useAddressField(QUEUE_FIELD);
   // The chosen queue may have been removed since.
   const selected = queues.data?.find(({ name }) => name === chosen)?.name;
-  const [adding, setAdding] = useState(target.adding === 'job');
+  const [adding, setAdding] = useAddressField(ADDING_FIELD);
   const [lastAdded, setLastAdded] = useState(0);
-
-  function select(queue: string | undefined): void {
-    setLinked(false);
-    chosenQueue.set(queue);
-  }
 
   function openNewJob(): void {
     if (selected) proposeQueue(selected);
-    setAdding(true);
+    setAdding('job');
   }
 
   const actions = (
@@ -57,17 +47,10 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
       <Loaded query={queues}>
         {(list) => (
           <>
-            <QueueTable
-              queues={list}
-              readAt={queues.dataUpdatedAt}
-              selected={selected}
-              startCreating={target.adding === 'queue'}
-              onSelect={select}
-            />
+            <QueueTable queues={list} readAt={queues.dataUpdatedAt} selected={selected} onSelect={select} />
             <JobBrowser
               queue={selected}
               schedule={schedule}
-              startState={target.jobState}
               chip={schedule && <Chip onClear={() => setSchedule(undefined)}>Schedule: {schedule}</Chip>}
               lastAdded={lastAdded}
               onNewJob={openNewJob}
@@ -78,9 +61,9 @@ export function QueuesScreen({ target }: { target: Target }): ReactNode {
           </>
         )}
       </Loaded>
-      {adding && (
+      {adding === 'job' && (
         <NewJobDialog
-          onClose={() => setAdding(false)}
+          onClose={() => setAdding('')}
           onAdded={(job) => {
             if (selected) select(job.queue);
             setSchedule(undefined);

@@ -10,7 +10,7 @@ import { Orphans } from './orphans.tsx';
 import { RecoverySummary } from './recovery-summary.tsx';
 
 export function RecoveryScreen(): ReactNode {
-  const page = usePage('recoveries.list', { limit: 50 });
+  const page = usePage('recoveries.list', { limit: 50 }, { addressed: true });
   const recover = useToastedAction('recoveries.run', (recovery) => {
     page.setTrail([]);
     showToast(describeRecovery(recovery));

@@ -1,7 +1,8 @@
 import { describeError, isRefusal } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
-import { goTo, useCurrentScreen } from '../../navigation/current-screen.ts';
+import { readField, writeField } from '../../navigation/address-field.ts';
+import { SCHEDULE_FIELD } from '../../navigation/common-fields.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, FormButtons, useDraft } from '../../ui/form.tsx';
@@ -9,7 +10,6 @@ import { showToast } from '../../ui/toasts.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 
 export function RenameDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
-  const { screen, target } = useCurrentScreen();
   const { draft, bind, setErrors } = useDraft({ to: name });
   const source = useRead('schedules.get', { name }).data?.source;
   const rename = useAction('schedules.rename', {
@@ -17,7 +17,7 @@ export function RenameDialog({ name, onClose }: { name: string; onClose: () => v
       showToast(`Renamed ${name} to ${renamed.name}.`);
       onClose();
       // The screen would otherwise go on showing what has the old name, which is nothing.
-      if (target.schedule === name) goTo(screen, { ...target, schedule: renamed.name });
+      if (readField(SCHEDULE_FIELD) === name) writeField(SCHEDULE_FIELD, renamed.name);
     },
     onError: (error) => isRefusal(error) && setErrors({ to: describeError(error) }),
   });

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
-import { goTo, useCurrentScreen } from '../../navigation/current-screen.ts';
+import { readField } from '../../navigation/address-field.ts';
+import { SCHEDULE_FIELD } from '../../navigation/common-fields.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import { ConfirmRemoval } from '../../ui/confirm-removal.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
 import { BackfillDialog } from './backfill-dialog.tsx';
@@ -11,9 +13,8 @@ import { RenameDialog } from './rename-dialog.tsx';
 const close = (): void => scheduleDialog.set(null);
 
 function RemoveSchedule({ name }: { name: string }): ReactNode {
-  const { target } = useCurrentScreen();
   const leavePage = (): void => {
-    if (target.schedule === name) goTo('Schedules');
+    if (readField(SCHEDULE_FIELD) === name) goTo('Schedules', {}, 'replace');
   };
   return (
     <ConfirmRemoval noun="schedule" name={name} onRemoved={leavePage} onClose={close}>

@@ -96,7 +96,7 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
               <>
                 {formatCount(fired)} fired,{' '}
                 {missed > 0 ? (
-                  <Link onPress={() => goTo('Missed', { schedule: name })}>{missedWords}</Link>
+                  <Link onPress={() => goTo('Missed', { schedule: name, view: 'all' })}>{missedWords}</Link>
                 ) : (
                   missedWords
                 )}

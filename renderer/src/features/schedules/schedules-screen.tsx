@@ -1,9 +1,9 @@
 import { formatCount, scheduleState } from '@lull/core/internal/contract';
 import { FileInput, Plus, SearchX } from 'lucide-react';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import type { Target } from '../../navigation/current-screen.ts';
+import { useAddressField } from '../../navigation/address-field.ts';
+import { SCHEDULE_FIELD, SEARCH_FIELD } from '../../navigation/common-fields.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
 import { PagedList, usePage } from '../../ui/pager.tsx';
@@ -17,7 +17,7 @@ import { ScheduleTable } from './schedule-table.tsx';
 import { StarterButton } from './starter-button.tsx';
 
 function Matches({ search, onClear }: { search: string; onClear: () => void }): ReactNode {
-  const page = usePage('schedules.list', { search: search || undefined, limit: 50 });
+  const page = usePage('schedules.list', { search: search || undefined, limit: 50 }, { addressed: true });
   const clear = <Button onPress={onClear}>Clear the search</Button>;
   const noMatch = <Empty icon={SearchX} title={`No schedules match “${search}”`} action={clear} />;
   return (
@@ -28,7 +28,7 @@ function Matches({ search, onClear }: { search: string; onClear: () => void }): 
 }
 
 function ScheduleList(): ReactNode {
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useAddressField(SEARCH_FIELD);
   const search = useDebounced(typed.trim());
   const counts = useRead('overview', {}).data?.schedules;
   const tally = scheduleState.options.flatMap((state) =>
@@ -62,6 +62,7 @@ function ScheduleList(): ReactNode {
   );
 }
 
-export function SchedulesScreen({ target: { schedule } }: { target: Target }): ReactNode {
+export function SchedulesScreen(): ReactNode {
+  const [schedule] = useAddressField(SCHEDULE_FIELD);
   return schedule === undefined ? <ScheduleList /> : <SchedulePage name={schedule} />;
 }

@@ -1,6 +1,6 @@
 import type { LogEntry, LogLevel } from '@lull/core/internal/contract';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { choiceField, useAddressField } from '../../navigation/address-field.ts';
 import { Pager, usePage } from '../../ui/pager.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Loaded } from '../../ui/states.tsx';
@@ -39,13 +39,15 @@ function Entries({ entries }: { entries: LogEntry[] }): ReactNode {
   );
 }
 
+const LEVEL_FIELD = choiceField(
+  'level',
+  FILTERS.map(([level]) => level),
+  'info',
+);
+
 export function EngineLog(): ReactNode {
-  const [level, setLevel] = useState<LogLevel>('info');
-  const page = usePage('log.list', { level, limit: PAGE_ROWS });
-  function filter(chosen: LogLevel): void {
-    setLevel(chosen);
-    page.setTrail([]);
-  }
+  const [level, filter] = useAddressField(LEVEL_FIELD);
+  const page = usePage('log.list', { level, limit: PAGE_ROWS }, { addressed: true });
   return (
     <>
       <div className="-mx-4 -mt-1.5 flex min-h-10 flex-wrap items-center justify-between pl-4">

@@ -24,7 +24,7 @@ const LAYERS: Partial<Record<Shape, string>> = {
 const WAIT_INSET_PX = 10;
 
 function open(schedule: string, { type, jobId, missId }: TimelineMark): void {
-  if (type === 'missed') goTo('Missed', { schedule, missId: missId ?? undefined });
+  if (type === 'missed') goTo('Missed', { schedule, view: 'all', missId: missId ?? undefined });
   else if (jobId === null) goTo('Schedules', { schedule });
   else inspect(jobId);
 }

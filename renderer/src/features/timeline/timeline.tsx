@@ -2,9 +2,10 @@ import { DAY, HOUR } from '@lull/core/internal/contract';
 import type { Timeline as TimelineData } from '@lull/core/internal/contract';
 import { useCallback, useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
+import { useAddressField } from '../../navigation/address-field.ts';
+import type { AddressField } from '../../navigation/address-field.ts';
 import { Pager, usePage } from '../../ui/pager.tsx';
 import { Segments } from '../../ui/segments.tsx';
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { Backdrop } from './backdrop.tsx';
 import { bucketsFor, measure } from './geometry.ts';
@@ -26,7 +27,12 @@ const GUTTERS =
   '[--after:1rem] [--before:1rem] @2xl:[--after:8rem] @2xl:[--before:10rem] @4xl:[--before:13rem]';
 const PLOT = 'absolute right-(--after) left-(--before)';
 
-const chosenSpan = createSharedState<Span>('24 h');
+const SPAN_FIELD: AddressField<Span> = {
+  name: 'span',
+  remembered: true,
+  parse: (text) => SPAN_OPTIONS.find(([span]) => span.replace(' ', '') === text)?.[0] ?? '24 h',
+  format: (span) => span.replace(' ', ''),
+};
 
 function Chart({ timeline, width }: { timeline: TimelineData; width: number }): ReactNode {
   const geometry = useMemo(() => measure(timeline, width), [timeline, width]);
@@ -61,7 +67,7 @@ function Chart({ timeline, width }: { timeline: TimelineData; width: number }): 
 }
 
 export function Timeline(): ReactNode {
-  const span = useSharedState(chosenSpan);
+  const [span, setSpan] = useAddressField(SPAN_FIELD);
   const [width, setWidth] = useState(0);
   const watchWidth = useCallback((ruler: HTMLDivElement) => {
     const observer = new ResizeObserver(() => setWidth(ruler.clientWidth));
@@ -72,7 +78,7 @@ export function Timeline(): ReactNode {
   const page = usePage(
     'timeline',
     { ...SPANS[span], buckets: bucketsFor(width), limit: LANES_PER_PAGE },
-    { enabled: width > 0, ages: true },
+    { enabled: width > 0, ages: true, addressed: true },
   );
 
   return (
@@ -84,7 +90,7 @@ export function Timeline(): ReactNode {
       <div ref={watchWidth} className={PLOT} />
       <header className="flex items-center justify-between py-2 pr-2.5 pl-4">
         <h3 className="font-semibold">Timeline</h3>
-        <Segments label="Span" value={span} onChange={chosenSpan.set} options={SPAN_OPTIONS} />
+        <Segments label="Span" value={span} onChange={setSpan} options={SPAN_OPTIONS} />
       </header>
       <Loaded query={page.query}>
         {(timeline) => (

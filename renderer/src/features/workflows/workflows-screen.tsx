@@ -3,12 +3,11 @@ import type { WorkflowState } from '@lull/core/internal/contract';
 import { CircleCheck, Plus, SearchX, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import type { Target } from '../../navigation/current-screen.ts';
+import { choiceField, numberField, useAddressField, writeField } from '../../navigation/address-field.ts';
 import { Button } from '../../ui/button.tsx';
 import { Screen } from '../../ui/layout.tsx';
 import { PagedList, usePage } from '../../ui/pager.tsx';
 import { Segments } from '../../ui/segments.tsx';
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Empty } from '../../ui/states.tsx';
 import { EXAMPLES } from './examples.ts';
 import { workflowDialog } from './opened-dialog.ts';
@@ -22,8 +21,8 @@ const CHOICES = [
   ...workflowState.options.map((state) => [state, WORKFLOW_STATE_WORDS[state]] as const),
 ] as const;
 
-/** Kept outside the list, so that going back from a workflow shows the same rows. */
-const chosen = createSharedState<Choice>('all');
+const STATE_FIELD = { ...choiceField('state', ['all', ...workflowState.options], 'all'), remembered: true };
+const WORKFLOW_FIELD = numberField('workflow');
 
 function NoWorkflows({ choice }: { choice: Choice }): ReactNode {
   if (choice === 'all') {
@@ -39,7 +38,7 @@ function NoWorkflows({ choice }: { choice: Choice }): ReactNode {
       </Empty>
     );
   }
-  const showAll = <Button onPress={() => chosen.set('all')}>Show all</Button>;
+  const showAll = <Button onPress={() => writeField(STATE_FIELD, 'all')}>Show all</Button>;
   return choice === 'running' ? (
     <Empty icon={CircleCheck} title="Nothing is running" action={showAll}>
       No workflow is running, sleeping or waiting for approval.
@@ -52,7 +51,11 @@ function NoWorkflows({ choice }: { choice: Choice }): ReactNode {
 }
 
 function Listing({ choice }: { choice: Choice }): ReactNode {
-  const page = usePage('workflows.list', { states: choice === 'all' ? undefined : [choice], limit: 25 });
+  const page = usePage(
+    'workflows.list',
+    { states: choice === 'all' ? undefined : [choice], limit: 25 },
+    { addressed: true },
+  );
   return (
     <PagedList label="Pages of workflows" page={page} empty={<NoWorkflows choice={choice} />}>
       {(items) => <WorkflowTable workflows={items} />}
@@ -61,7 +64,7 @@ function Listing({ choice }: { choice: Choice }): ReactNode {
 }
 
 function WorkflowList(): ReactNode {
-  const choice = useSharedState(chosen);
+  const [choice, choose] = useAddressField(STATE_FIELD);
   const isUnused = useRead('workflows.list', { limit: 1 }).data?.items.length === 0;
   const add = (
     <Button variant="primary" icon={Plus} onPress={() => workflowDialog.set({ type: 'write' })}>
@@ -72,7 +75,7 @@ function WorkflowList(): ReactNode {
     <Screen title="Workflows" actions={add}>
       {!isUnused && (
         <div className="shrink-0 border-b px-2 py-1.5">
-          <Segments<Choice> label="State" value={choice} onChange={chosen.set} options={CHOICES} />
+          <Segments<Choice> label="State" value={choice} onChange={choose} options={CHOICES} />
         </div>
       )}
       <Listing key={choice} choice={isUnused ? 'all' : choice} />
@@ -80,6 +83,7 @@ function WorkflowList(): ReactNode {
   );
 }
 
-export function WorkflowsScreen({ target: { workflowId } }: { target: Target }): ReactNode {
+export function WorkflowsScreen(): ReactNode {
+  const [workflowId] = useAddressField(WORKFLOW_FIELD);
   return workflowId === undefined ? <WorkflowList /> : <WorkflowPage id={workflowId} />;
 }

@@ -1,0 +1,9 @@
+import { choiceField, nameField, numberField, textField } from './address-field.ts';
+
+// The fields that more than one feature reads.
+export const QUEUE_FIELD = { ...nameField('queue'), remembered: true };
+export const SCHEDULE_FIELD = nameField('schedule');
+export const BATCH_FIELD = nameField('batch');
+export const SEARCH_FIELD = textField('q');
+export const RUN_FIELD = numberField('run');
+export const ADDING_FIELD = { ...choiceField('adding', ['job', 'queue', ''], ''), filters: false };
