@@ -87,11 +87,12 @@ holds(
     const at = Date.parse(change) + minutes * MINUTE;
     const wall = formatTime(toIso(at), zone);
     expect(formatTime(toIso(at))).toBe(wall);
-    expect(formatTime(toIso(parseTime(wall, 0)), zone)).toBe(wall);
+    expect([parseTime(wall, 0), parseTime(wall.slice(11), at - MINUTE)]).toEqual([at, at]);
 
-    // In a repeated hour the time of day means the first pass, and from within that the next day's.
-    const next = parseTime(wall.slice(11), at - MINUTE);
-    expect([next === at || parseTime(wall, 0) < at, next > at - MINUTE]).toEqual([true, true]);
+    const bare = wall.slice(0, 19);
+    const byDate = Date.parse(bare.replace(' ', 'T'));
+    vi.stubEnv('TZ', 'Asia/Kathmandu');
+    expect([parseTime(wall, 0, zone), parseTime(bare, 0, zone)]).toEqual([at, byDate]);
   },
 );
 

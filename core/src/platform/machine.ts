@@ -1,6 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
-import { tryOr } from '../contract/index.ts';
+import { isZone, localZone, tryOr } from '../contract/index.ts';
 import { currentBoot, isCurrentBoot } from './process-probe.ts';
 import { stampSystemZones } from './zones/system-zones.ts';
 
@@ -20,20 +20,14 @@ function readZoneLink(): string {
   return tryOr(() => readlinkSync(TZ?.replace(/^:/, '') ?? '/etc/localtime'), TZ ?? '');
 }
 
-function isZone(name: string | undefined): name is string {
-  return tryOr(() => Boolean(name && new Intl.DateTimeFormat('en', { timeZone: name })), false);
-}
-
 function detectZone(link: string): string {
   // Node looks up the zone once, and again only when TZ is assigned.
   const { TZ } = process.env;
   process.env.TZ = TZ ?? 'UTC';
   if (TZ === undefined) delete process.env.TZ;
 
-  const minutes = -new Date().getTimezoneOffset();
-  const offset = `${minutes < 0 ? '-' : '+'}${new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16)}`;
   const linked = /zoneinfo[^/]*\/(?:posix\/)?(.+)$/.exec(link)?.[1];
-  return [linked, new Intl.DateTimeFormat().resolvedOptions().timeZone].find(isZone) ?? offset;
+  return linked && isZone(linked) ? linked : localZone({ afresh: true });
 }
 
 let cached: { link: string; zone: string } | undefined;

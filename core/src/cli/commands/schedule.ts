@@ -173,7 +173,7 @@ function registerTimes(schedule: LullCommand): void {
       printResult(preview.next, () =>
         [
           `${preview.timing} (${preview.zone})`,
-          ...preview.next.map((at) => formatTime(at, preview.zone)),
+          ...preview.next.map((at) => formatTime(at, preview.zone, { named: false })),
         ].join('\n'),
       );
       printWarnings(preview.warnings);

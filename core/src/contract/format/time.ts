@@ -1,48 +1,76 @@
 import { formatDuration, SECOND } from './duration.ts';
-import { LullError } from '../base/errors.ts';
+import { readWallClock, zoneNote, type WallClock } from './zone.ts';
 
-const TIME =
-  /^(?:(\d{4}-\d\d-\d\d)(?:[T ]+|$))?(?:(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)?\s*(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/;
+// Each time is in the given zone, or else in the local one. A zone other than the local one is named after it, and a
+// time in an hour that the clocks repeat has its offset.
 
-const two = (value: number | string): string => String(value).padStart(2, '0');
-const localDay = (date: Date): string =>
-  `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
+type Zone = string | null | undefined;
 
-/** `Date.parse` would turn 30 February into a day in March. */
-function isRealDate(day: string): boolean {
-  const midnight = Date.parse(`${day}T00:00Z`);
-  return !Number.isNaN(midnight) && new Date(midnight).toISOString().startsWith(day);
+/** `named: false` is for a time under a heading or a label that names its zone. */
+interface Naming {
+  named?: boolean;
 }
 
-/** Reads ISO 8601, `2027-03-01 18:00` or `18:00` (the next one), in local time unless it names an offset. */
-export function parseTime(text: string, now: number): number {
-  const refusal = new LullError(
-    'invalid',
-    `"${text}" is not a time.`,
-    'Write a time like 18:00, "2027-03-01 18:00" or 2027-03-01T18:00:00Z.',
-  );
-  const [match, day, hour = '00', minute = '00', second = '', zone = ''] =
-    TIME.exec(text.trim().toUpperCase()) ?? [];
-  if (!match || (day && !isRealDate(day))) throw refusal;
+const noteOf = (zone: Zone, { named = true }: Naming): string => (named ? zoneNote(zone) : '');
 
-  const offset = zone.replace('UTC', 'Z').replace(/^([+-]\d\d):?(\d\d)?$/, (_, h, m) => `${h}:${m ?? '00'}`);
-  const on = (date: string): number => Date.parse(`${date}T${two(hour)}:${minute}${second}${offset}`);
-  const today = new Date(now);
-  const instant = day
-    ? on(day)
-    : [-1, 0, 1, 2]
-        .map((days) => on(localDay(new Date(today.getFullYear(), today.getMonth(), today.getDate() + days))))
-        .find((candidate) => candidate > now);
-  if (instant === undefined || Number.isNaN(instant)) throw refusal;
-  return instant;
+function isoParts({ date }: WallClock): [day: string, clock: string] {
+  const [day = '', clock = ''] = date.toISOString().split('T');
+  return [day, clock.slice(0, 8)];
 }
 
-/** Such as `2027-03-01 18:00:00`, in local time unless a zone is given. */
-export function formatTime(iso: string, zone?: string): string {
-  const date = new Date(iso);
-  // The Swedish locale uses exactly this format.
-  if (zone) return date.toLocaleString('sv-SE', { timeZone: zone });
-  return `${localDay(date)} ${two(date.getHours())}:${two(date.getMinutes())}:${two(date.getSeconds())}`;
+/** `2027-03-01 18:00:00`. Without the zone's name, `parseTime` reads it back. */
+export function formatTime(time: string, zone?: Zone, naming: Naming = {}): string {
+  const wall = readWallClock(time, zone);
+  return `${isoParts(wall).join(' ')}${wall.pass}${noteOf(zone, naming)}`;
+}
+
+/** `2027-03-01`. It never names the zone. */
+export function formatDay(time: string | number, zone?: Zone): string {
+  return isoParts(readWallClock(time, zone))[0];
+}
+
+function clockOf(wall: WallClock, withSeconds: boolean): string {
+  const [, clock] = isoParts(wall);
+  return `${withSeconds && !clock.endsWith(':00') ? clock : clock.slice(0, 5)}${wall.pass}`;
+}
+
+/** `18:00`. It never names the zone. */
+export function formatClock(time: string | number, zone?: Zone): string {
+  return clockOf(readWallClock(time, zone), false);
+}
+
+function dayParts({ date }: WallClock): Record<'weekday' | 'day' | 'month' | 'year', string> {
+  const [weekday = '', day = '', month = '', year = ''] = date.toUTCString().split(/,? /);
+  return { weekday, day: String(Number(day)), month, year };
+}
+
+function dayOf(wall: WallClock, now: number, zone: Zone): string {
+  const { weekday, day, month, year } = dayParts(wall);
+  return `${weekday} ${day} ${month}${year === dayParts(readWallClock(now, zone)).year ? '' : ` ${year}`}`;
+}
+
+/** `Mon 1 Mar, 18:00`, with the year unless it is the current one, and the seconds unless they are zero. */
+export function formatMoment(time: string, now: number, zone?: Zone, naming: Naming = {}): string {
+  const wall = readWallClock(time, zone);
+  return `${dayOf(wall, now, zone)}, ${clockOf(wall, true)}${noteOf(zone, naming)}`;
+}
+
+/** `Mon 1 Mar, 18:00 to 21:00`, with the end's day only if it differs from the start's. */
+export function formatPeriod(from: string, to: string, now: number, zone?: Zone): string {
+  if (from === to) return formatMoment(from, now, zone);
+  const [start, end] = [readWallClock(from, zone), readWallClock(to, zone)];
+  const [startDay, endDay] = [dayOf(start, now, zone), dayOf(end, now, zone)];
+  const brief = Date.parse(to) - Date.parse(from) < 60_000;
+  const ending = `${endDay === startDay ? '' : `${endDay}, `}${clockOf(end, brief)}`;
+  return `${startDay}, ${clockOf(start, brief)} to ${ending}${zoneNote(zone)}`;
+}
+
+/** For an axis: `18:00`, or `Mon 1` at midnight, or `1 Mar` on an axis of weeks. It has neither a zone nor an offset. */
+export function formatTick(time: number, ofWeeks: boolean, zone?: Zone): string {
+  const wall = { ...readWallClock(time, zone), pass: '' };
+  const [clock, { weekday, day, month }] = [clockOf(wall, false), dayParts(wall)];
+  if (clock !== '00:00') return clock;
+  return ofWeeks ? `${day} ${month}` : `${weekday} ${day}`;
 }
 
 /** `5m ago`, `in 2h` or `now`. */

@@ -1,9 +1,9 @@
 import {
   A_LULL,
-  formatTime,
+  formatClock,
+  formatDay,
   MINUTE,
   SECOND,
-  toIso,
   type IdleDrainEnd,
   type IdleReading,
   type Inhibitor,
@@ -49,8 +49,7 @@ function describeInhibitors([first, ...others]: Inhibitor[]): string {
 }
 
 export function formatPauseEnd(until: number, now: number): string {
-  const [end, today] = [formatTime(toIso(until)), formatTime(toIso(now))];
-  return end.slice(end.slice(0, 10) === today.slice(0, 10) ? 11 : 0, -3);
+  return `${formatDay(until) === formatDay(now) ? '' : `${formatDay(until)} `}${formatClock(until)}`;
 }
 
 /** `closed` is the hold of the queue's hours, if they are closed. */

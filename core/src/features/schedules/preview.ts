@@ -1,6 +1,6 @@
 import {
+  formatClock,
   formatCount,
-  formatTime,
   HOUR,
   toIso,
   type Overlap,
@@ -38,7 +38,7 @@ function describeSleep(
   const runs = overlap === 'skip' || overlap === 'replace' ? Math.min(planned, 1) : planned;
   const missed = `${formatCount(total - runs)} ${total - runs === 1 ? 'is' : 'are'} recorded as missed`;
 
-  const time = formatTime(toIso(due), zone).slice(11, 16);
+  const time = formatClock(due, zone);
   if (total === 1) {
     const outcome = runs === 1 ? 'this runs when it wakes' : 'this run is recorded as missed';
     return `If the computer is asleep at ${time}, ${outcome}.`;

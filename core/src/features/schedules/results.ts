@@ -165,5 +165,5 @@ export function describeEarlierTime(context: QueueContext, job: JobChange): stri
   const [schedule] = selectSchedules(context, `id = ? AND ${HAS_LATER_FIRING}`, id, job.scheduledFor);
   if (!schedule) return undefined;
   const { tz } = schedule.settings;
-  return `${formatTime(toIso(job.scheduledFor), tz ?? undefined)}${tz ? ` in ${tz}` : ''}`;
+  return `${formatTime(toIso(job.scheduledFor), tz, { named: false })}${tz ? ` in ${tz}` : ''}`;
 }

@@ -84,7 +84,7 @@ function describeStatus(snapshot: WorkflowSnapshot, leaves: WorkflowStep[]): str
   );
   if (!first) return '';
   const more = others.length > 0 ? `, with ${others.length} more in parallel` : '';
-  if (first.type === 'sleep') return `Sleeping until ${formatTime(first.dueAt ?? '')}${more}`;
+  if (first.type === 'sleep' && first.dueAt) return `Sleeping until ${formatTime(first.dueAt)}${more}`;
   if (first.type === 'wait') return `Waiting for the signal "${first.signal}"${more}`;
   return first.detail === null ? `Running "${first.name}"${more}` : `"${first.name}": ${first.detail}${more}`;
 }

@@ -22,9 +22,9 @@ function describeNext(
   now: number,
 ): string {
   if (!hoursCloseAt) return 'These hours never close.';
-  const closing = `${formatMoment(hoursCloseAt, now, zone)} (${zone})`;
+  const closing = `${formatMoment(hoursCloseAt, now, zone, { named: false })} (${zone})`;
   if (!hoursOpenAt) return `Open now, until ${closing}.`;
-  return `Next open from ${formatMoment(hoursOpenAt, now, zone)} until ${closing}.`;
+  return `Next open from ${formatMoment(hoursOpenAt, now, zone, { named: false })} until ${closing}.`;
 }
 
 /** What the hours mean as typed. It has a line for each range, so that a half-typed one does not move the buttons below. */

@@ -27,7 +27,7 @@ export function NextRuns({ times, zone, events, timings, minGapMs }: Props): Rea
         <ol aria-label="Next runs" className="tabular-nums">
           {times.map((time) => (
             <li key={time} className="flex justify-between gap-3 whitespace-nowrap">
-              {formatMoment(time, now, zone)}{' '}
+              {formatMoment(time, now, zone, { named: false })}{' '}
               <span className="text-muted">
                 <DueIn time={time} />
               </span>

@@ -1,4 +1,4 @@
-import { didYouMean, LullError } from '../../../contract/index.ts';
+import { didYouMean, isZone, LullError, offsetAt } from '../../../contract/index.ts';
 import type { OffsetAt } from '../../../platform/zones/posix-rule.ts';
 import { readSystemZone } from '../../../platform/zones/system-zones.ts';
 
@@ -15,7 +15,7 @@ export interface OffsetSpan {
 export class Zone {
   static readonly #known = new Map<string, Zone>();
   static #rules: string | undefined;
-  readonly #format: Intl.DateTimeFormat;
+  readonly #name: string;
   readonly #offset: OffsetAt;
   readonly #days = new Map<number, OffsetSpan[]>();
 
@@ -32,13 +32,7 @@ export class Zone {
   }
 
   private constructor(name: string) {
-    try {
-      this.#format = new Intl.DateTimeFormat('en-US', {
-        timeZone: name,
-        timeZoneName: 'longOffset',
-        hour: 'numeric',
-      });
-    } catch {
+    if (!isZone(name)) {
       const names = Intl.supportedValuesOf('timeZone');
       const city = names.find((known) =>
         known.toLowerCase().endsWith(`/${name.toLowerCase().replaceAll(' ', '_')}`),
@@ -46,8 +40,10 @@ export class Zone {
       const hint = `${didYouMean(city ?? name, names)}Use a name such as Europe/Paris or UTC.`;
       throw new LullError('invalid', `"${name}" is not a time zone.`, hint);
     }
+    this.#name = name;
     // `Intl` accepts a name in any case, and its own spelling may be an older name that the system lacks.
-    const system = readSystemZone(name) ?? readSystemZone(this.#format.resolvedOptions().timeZone);
+    const { timeZone } = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions();
+    const system = readSystemZone(name) ?? readSystemZone(timeZone);
     this.#offset = system ?? ((second) => this.#builtInOffset(second));
   }
 
@@ -72,12 +68,7 @@ export class Zone {
   }
 
   #builtInOffset(second: number): number {
-    const [, sign, hours = 0, minutes = 0, seconds = 0] =
-      /GMT(?:([+\-−])(\d+):(\d+)(?::(\d+))?)?/.exec(this.#format.format(second * 1000)) ?? [];
-    return (
-      (sign === undefined || sign === '+' ? 1 : -1) *
-      (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds))
-    );
+    return offsetAt(second * 1000, this.#name) / 1000;
   }
 
   /** No zone changes its offset and changes it back within a day, so equal offsets at both ends mean no change. */
