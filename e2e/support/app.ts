@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { _electron, test as base, expect, type ElectronApplication, type Page } from '@playwright/test';
 import { isAlive, Sandbox } from '../../core/test/sandbox.ts';
+import { ZONES } from './zones.ts';
 
 export { isAlive, until } from '../../core/test/sandbox.ts';
 export { expect };
@@ -46,6 +47,8 @@ export async function openScreen(page: Page, name: string): Promise<void> {
 }
 
 interface Fixtures {
+  /** `test.use` can replace them. */
+  zones: Record<'page' | 'engine', string>;
   /** A new home and data folder, and a way to run the CLI on them. */
   sandbox: Sandbox;
   /** Opens the real app on the sandbox, and then a screen if one is named. An error in the page's console fails the test. */
@@ -53,14 +56,17 @@ interface Fixtures {
 }
 
 export const test = base.extend<Fixtures>({
-  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern.
-  sandbox: async ({}, provide) => {
+  zones: [ZONES, { option: true }],
+
+  sandbox: async ({ zones }, provide) => {
     const sandbox = new Sandbox();
+    // `beginHistory` runs the engine in this process.
+    sandbox.env.TZ = process.env.TZ = zones.engine;
     await provide(sandbox);
     sandbox.remove();
   },
 
-  launch: async ({ sandbox }, provide) => {
+  launch: async ({ sandbox, zones }, provide) => {
     const apps: App[] = [];
     const errors: string[] = [];
     await provide(async (screen) => {
@@ -69,6 +75,7 @@ export const test = base.extend<Fixtures>({
         args: APP_ARGUMENTS,
         env: appEnvironment(sandbox),
         cwd: sandbox.userHome,
+        timezoneId: zones.page,
       });
       const page = await electron.firstWindow();
       page.on('pageerror', (error) => errors.push(error.message));

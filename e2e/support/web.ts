@@ -50,14 +50,17 @@ interface Fixtures {
 export const test = base.extend<Fixtures>({
   server: async ({ sandbox }, provide) => provide(await serveWeb(sandbox)),
 
-  browse: async ({ sandbox, server }, provide) => {
+  browse: async ({ sandbox, server, zones }, provide) => {
     const browser = await chromium.launch({
       executablePath: findChromium(),
       env: appEnvironment(sandbox),
       // Debian's Chromium would otherwise contact outside servers.
       args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     });
-    const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
+    const context = await browser.newContext({
+      viewport: { width: 1280, height: 800 },
+      timezoneId: zones.page,
+    });
     const errors: string[] = [];
     context.on('weberror', (error) => errors.push(error.error().message));
     context.on('console', (message) => {
