@@ -26,6 +26,7 @@ const config: KnipConfig = {
         'electron/{main,preload}.ts',
         'renderer/src/main.tsx',
         'e2e/console/screenshots.ts',
+        'e2e/tour/tour.ts',
         'bench/*.bench.ts',
         'bench/bare-window.cjs',
         'bench/contestants/*.js',

@@ -26,6 +26,16 @@ export async function choose(page: Page, title: string): Promise<void> {
   await page.keyboard.press('Enter');
 }
 
+/** Opens a screen, or the page of a schedule, batch or workflow, through the palette. */
+export async function visit(page: Page, name: string): Promise<void> {
+  await page.keyboard.press('Control+K');
+  await page.keyboard.insertText(name);
+  // Jobs may have the same name, and are listed after it.
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('match');
+  await page.keyboard.press('Enter');
+  await expect(heading(page)).toHaveText(name);
+}
+
 /** Calls the engine as the window does. */
 export async function call<M extends Method>(page: Page, method: M, input: Input<M>): Promise<Output<M>> {
   const request: [Method, unknown] = [method, input];

@@ -3,6 +3,9 @@ import type { Page } from '@playwright/test';
 import { expect } from './app.ts';
 import type { App } from './app.ts';
 
+export const WIDE = { width: 1280, height: 800 };
+export const PHONE = { width: 360, height: 740 };
+
 /** Runs in the page. Lists each element that scrolls sideways, and each control that is cut off or has no width. */
 const FIND_OVERFLOWS = `(() => {
   const root = [...document.querySelectorAll('[role$=dialog]')].at(-1) ?? document.body;

@@ -1,0 +1,94 @@
+// Photographs the console in both themes, wide and at a phone's width. See docs/development.md.
+import { join, resolve } from 'node:path';
+import type { Page } from '@playwright/test';
+import { expect, openScreen } from '../support/app.ts';
+import { heading, screenNames, visit } from '../support/console.ts';
+import { checkFit, PHONE, WIDE } from '../support/looks.ts';
+import { test } from '../support/web.ts';
+import { fillFromCache, type Past } from './cache.ts';
+import { liveMonth } from './month.ts';
+import { liveWithThousand } from './thousand.ts';
+
+const FOLDER = resolve(process.env.TOUR ?? '');
+
+/** The time that a resized chart takes to fetch and draw. */
+const SETTLE_MS = 300;
+
+async function photograph(page: Page, view: string): Promise<void> {
+  const name = view.toLowerCase().replaceAll(/\W+/g, '-');
+  await page.mouse.move(0, 0);
+  for (const [size, viewport] of Object.entries({ phone: PHONE, wide: WIDE })) {
+    await page.setViewportSize(viewport);
+    await page.waitForTimeout(SETTLE_MS);
+    await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
+    await checkFit(page, `${view}, ${size},`);
+    for (const colorScheme of ['dark', 'light'] as const) {
+      await page.emulateMedia({ colorScheme });
+      const path = join(FOLDER, test.info().title, `${name}.${size}.${colorScheme}.png`);
+      await page.screenshot({ path, animations: 'disabled' });
+    }
+  }
+}
+
+async function photographScreens(page: Page): Promise<void> {
+  for (const name of await screenNames(page)) {
+    await openScreen(page, name);
+    await expect(heading(page)).toHaveText(name);
+    await photograph(page, name);
+  }
+}
+
+function withPast(past: Past): typeof test {
+  return test.extend({
+    sandbox: async ({ sandbox }, provide, { title }) => {
+      await fillFromCache(sandbox, past, join(FOLDER, 'cache', title));
+      await provide(sandbox);
+    },
+  });
+}
+
+test.describe.configure({ timeout: 600_000 });
+
+test('none', async ({ browse }) => photographScreens(await browse()));
+
+withPast(liveMonth)('month', async ({ browse }) => {
+  const page = await browse();
+  await expect(page.getByRole('navigation', { name: 'Screens' })).toContainText('waiting for approval');
+  await photographScreens(page);
+  await openScreen(page, 'Overview');
+  await page.getByRole('radiogroup', { name: 'Span' }).getByText('30 d').click();
+  await page.getByRole('list', { name: 'Lanes' }).scrollIntoViewIfNeeded();
+  await photograph(page, 'Overview of 30 days');
+  for (const name of [
+    'Nightly backup',
+    'Publish report',
+    'Check photos',
+    'Make previews',
+    'Release',
+    'Tidy up',
+  ]) {
+    await visit(page, name);
+    await photograph(page, `Page ${name}`);
+  }
+  await openScreen(page, 'Overview');
+  await page.getByRole('button', { name: /^Failed Publish report/ }).click();
+  const tabs = page.getByRole('complementary', { name: 'Job inspector' }).getByRole('tab');
+  await tabs.first().waitFor();
+  for (const tab of await tabs.all()) {
+    await tab.click();
+    await photograph(page, `Inspector ${await tab.textContent()}`);
+  }
+});
+
+withPast(liveWithThousand)('thousand', async ({ browse }) => {
+  const page = await browse();
+  await photographScreens(page);
+  await openScreen(page, 'Missed');
+  await page.getByRole('button', { name: 'Show suggestions' }).click();
+  await photograph(page, 'Missed filter');
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Control+K');
+  await page.keyboard.insertText('back up');
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('match');
+  await photograph(page, 'Palette');
+});
