@@ -19,7 +19,9 @@ function handle(channel: string, respond: (window: BrowserWindow, ...args: unkno
 }
 
 export function connectWindows(backend: Backend, login: LoginItem): void {
-  handle(CHANNELS.call, (_window, method, input) => backend.call(String(method), input));
+  handle(CHANNELS.call, (_window, method, input, key) =>
+    backend.call(String(method), input, typeof key === 'string' ? key : undefined),
+  );
   handle(CHANNELS.quit, () => app.quit());
   handle(CHANNELS.pickPath, (window, kind, typed) =>
     pickPath(

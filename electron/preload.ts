@@ -12,7 +12,7 @@ ipcRenderer.on(CHANNELS.command, (_event, id: ConsoleCommandId) => {
 });
 
 const desktopApi: DesktopApi = {
-  call: (method, input) => ipcRenderer.invoke(CHANNELS.call, method, input),
+  call: (method, input, key) => ipcRenderer.invoke(CHANNELS.call, method, input, key),
   subscribe(listener) {
     const forward = (_event: unknown, topics: Topic[] | 'all'): void => listener(topics);
     ipcRenderer.on(CHANNELS.topics, forward);

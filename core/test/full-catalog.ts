@@ -14,13 +14,13 @@ const NOWHERE = 'redis://127.0.0.1:1';
 export async function writeFullCatalog(file: string): Promise<void> {
   const clock = createTestClock(START);
   const sensors = { idle: () => ({ source: 'input' as const, idleMs: HOUR, locked: false }) };
-  const { call, add, sandbox } = await startHosted({ clock, sensors });
+  const { call, add, sandbox, host } = await startHosted({ clock, sensors });
   const reach = (id: number, state: string) =>
     expect
       .poll(() => clock.advance(100).then(async () => (await call('jobs.get', { id })).state))
       .toBe(state);
 
-  await call('settings.set', { keepBackups: 0 });
+  await host.api('settings.set', { keepBackups: 0 }, 'an-idempotency-key');
   await call('notices.configure', { command: 'true' });
   await call('config.apply', {
     file: sandbox.path('lull.yaml'),

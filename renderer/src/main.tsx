@@ -10,8 +10,10 @@ import { subscribe } from './data/connection.ts';
 import { createQueryClient, invalidateTopics } from './data/push.ts';
 import { UnlessDamaged } from './features/settings/damaged-screen.tsx';
 import { restoreTheme } from './features/settings/theme.ts';
+import { guardAgainstDoubleClicks } from './ui/double-clicks.ts';
 
 restoreTheme();
+guardAgainstDoubleClicks();
 const client = createQueryClient();
 subscribe((topics) => invalidateTopics(client, topics));
 

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { Database, Statement, Transaction } from 'better-sqlite3';
 import { isRefusal, LullError, type Topic } from '../contract/index.ts';
 import { damagedCatalog } from './damage.ts';
-import { commitFailed, type EventType } from './events.ts';
+import { commitFailed, committing, type EventType } from './events.ts';
 import { explainStorageError } from './storage-errors.ts';
 
 /** An open catalog: its statements, its transactions, and the events and topics that they produce. */
@@ -124,6 +124,7 @@ export class Catalog {
       this.#beforeCommit.delete(key);
       step();
     }
+    this.emit(committing, undefined);
     return result;
   }
 

@@ -13,3 +13,6 @@ export function defineEvent<Data = void>(name: string): EventType<Data> {
 
 /** Emitted after a transaction was rolled back for a reason other than bad input. */
 export const commitFailed = defineEvent<{ error: unknown }>('commit failed');
+
+/** Emitted last in each outermost transaction. */
+export const committing = defineEvent('committing');

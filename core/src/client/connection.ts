@@ -11,6 +11,8 @@ export interface HostRequest {
   id: number;
   method: string;
   input: unknown;
+  /** The idempotency key. An older engine ignores it. */
+  key?: string | undefined;
 }
 
 /** `leaving` guarantees that no request without a reply has had any effect. */
@@ -27,6 +29,11 @@ const NOT_RESPONDING: ErrorData = {
   message: 'The engine has not answered for 20 seconds. It may be stopped or stuck.',
   hint: 'Continue or end its process. If it goes on, it may still act on this request.',
 };
+
+/** Whether the engine gave no reply, so that the request may or may not have taken effect. */
+export function isUnanswered(reply: Reply): boolean {
+  return 'error' in reply && [DISCONNECTED, NOT_RESPONDING].includes(reply.error);
+}
 
 const PROBE_MS = 5000;
 const PROBES = 4;
@@ -71,10 +78,10 @@ export class Connection {
   }
 
   /** Null if the host stopped without acting on the request, so it is safe to send it again. */
-  request(method: string, input: unknown): Promise<Reply | null> {
+  request(method: string, input: unknown, key?: string): Promise<Reply | null> {
     if (!this.#open) return Promise.resolve(null);
     const id = ++this.#lastId;
-    this.#channel.send({ id, method, input });
+    this.#channel.send({ id, method, input, key });
     this.#cancelProbe ??= this.#clock.after(PROBE_MS, () => this.#probe());
     return new Promise((resolve) => this.#waiting.set(id, resolve));
   }

@@ -49,6 +49,7 @@ export * from './jobs/wording.ts';
 export * from './methods.ts';
 export * from './options/option-table.ts';
 export * from './options/value-types.ts';
+export { IDEMPOTENCY_HEADER, KEYS_KEPT } from './protocol/idempotency.ts';
 export { MAX_PAGE, type Page, type Reply, type Topic } from './protocol/method.ts';
 export * from './protocol/schemas.ts';
 export * from './protocol/sizes.ts';

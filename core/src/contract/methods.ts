@@ -7,6 +7,7 @@ import { jobMethods } from './jobs/methods.ts';
 import { queueMethods } from './jobs/queues.ts';
 import { turnMethods } from './jobs/turns.ts';
 import { warningMethods } from './jobs/warnings.ts';
+import { idempotencyMethods } from './protocol/idempotency.ts';
 import type { MethodTable, Reply } from './protocol/method.ts';
 import { scheduleMethods } from './schedules/methods.ts';
 import { starterMethods } from './schedules/starters.ts';
@@ -33,6 +34,7 @@ import { workflowMethods } from './workflows/methods.ts';
 export const methods = {
   ...engineMethods,
   ...engineLogMethods,
+  ...idempotencyMethods,
   ...queueMethods,
   ...remoteMethods,
   ...jobMethods,
@@ -72,6 +74,26 @@ export type Method = keyof typeof methods;
 export type Input<M extends Method> = z.input<(typeof methods)[M]['input']>;
 export type Output<M extends Method> = z.output<(typeof methods)[M]['output']>;
 export type Call = <M extends Method>(method: M, input: Input<M>) => Promise<Output<M>>;
+
+/** These have no topics, and yet change nothing, or nothing more when they are repeated. */
+const REPEATABLE: readonly Method[] = [
+  'metrics',
+  'doctor',
+  'idempotency.limits',
+  'queues.previewHours',
+  'starters.list',
+  'starters.plan',
+  'activity.sources',
+  'overview.seen',
+  'notices.markRead',
+  'app.report',
+];
+
+/** Whether a call changes something, so that only an idempotency key makes it safe to send twice. */
+export function isChange(method: Method, input: unknown): boolean {
+  const isDryRun = typeof input === 'object' && input !== null && 'dryRun' in input && input.dryRun === true;
+  return methods[method].reads.length === 0 && !REPEATABLE.includes(method) && !isDryRun;
+}
 
 export function unwrap<M extends Method>(reply: Reply): Output<M> {
   if ('error' in reply) throw new LullError(reply.error.code, reply.error.message, reply.error.hint);

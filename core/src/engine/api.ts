@@ -1,6 +1,7 @@
 import { explainStorageError } from '../catalog/storage-errors.ts';
 import {
   findExcess,
+  isChange,
   LullError,
   messageOf,
   methods,
@@ -10,6 +11,7 @@ import {
   type Reply,
 } from '../contract/index.ts';
 import type { Feature, FolderOwner, OwnerRuntime } from '../features/feature.ts';
+import { KeyedCalls } from '../features/idempotency/keyed-calls.ts';
 import type { EngineLog } from '../features/log/engine-log.ts';
 import { callFailed } from '../features/log/host-events.ts';
 import { listLog, type LogQuery } from '../features/log/reader.ts';
@@ -25,8 +27,8 @@ const API_METHODS: Record<Method, unknown> = Object.assign(
   ...OWNER_FEATURES.map((feature: Feature) => feature.api),
 ) as Record<MethodsOf<(typeof OWNER_FEATURES)[number]>, unknown>;
 
-/** Validates and handles a request from any transport. Never rejects. */
-export type Api = (method: unknown, input: unknown) => Promise<Reply>;
+/** Validates and handles a request from any transport. Never rejects. `key` is the request's idempotency key. */
+export type Api = (method: unknown, input: unknown, key?: unknown) => Promise<Reply>;
 
 function isMethod(name: unknown): name is Method {
   return typeof name === 'string' && Object.hasOwn(methods, name);
@@ -48,8 +50,9 @@ function serve(
   context: unknown,
   explain: (error: unknown) => unknown,
   log: EngineLog,
+  keyedCalls?: KeyedCalls,
 ): Api {
-  return async (method, input) => {
+  const api: Api = async (method, input, key) => {
     try {
       if (!isMethod(method)) {
         const hint = 'The engine may be older than this client. Stop it and start it again.';
@@ -57,6 +60,8 @@ function serve(
       }
       const handler = handlerOf(method) as (context: unknown, input: unknown) => unknown;
       checkSize(input);
+      if (key !== undefined && keyedCalls && isChange(method, input))
+        return await keyedCalls.once(key, method, input, () => api(method, input));
 
       return { value: await handler(context, parseInput(methods[method].input, input ?? {})) };
     } catch (error) {
@@ -65,6 +70,7 @@ function serve(
       return { error: data };
     }
   };
+  return api;
 }
 
 export function createApi(runtime: OwnerRuntime, log: EngineLog): Api {
@@ -77,6 +83,7 @@ export function createApi(runtime: OwnerRuntime, log: EngineLog): Api {
         ? explainStorageError(error, db.name)
         : new LullError('unavailable', 'The engine stopped before it finished the request.', 'Try again.'),
     log,
+    runtime.get(KeyedCalls),
   );
 }
 

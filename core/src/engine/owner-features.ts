@@ -3,6 +3,7 @@ import { batchesFeature } from '../features/batches/feature.ts';
 import { commandsFeature } from '../features/commands/feature.ts';
 import { configFeature } from '../features/config/feature.ts';
 import { hooksFeature } from '../features/hooks/feature.ts';
+import { idempotencyFeature } from '../features/idempotency/feature.ts';
 import { idleFeature } from '../features/idle/feature.ts';
 import { jobsFeature } from '../features/jobs/feature.ts';
 import { logFeature } from '../features/log/feature.ts';
@@ -41,6 +42,7 @@ export const OWNER_FEATURES = [
   configFeature,
   backupStartersFeature,
   upkeepFeature,
+  idempotencyFeature,
   logFeature,
   ...CATALOG_FEATURES,
 ] as const;

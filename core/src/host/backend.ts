@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { catalogFile } from '../catalog/backup-files.ts';
-import type { Connection } from '../client/connection.ts';
+import { isUnanswered, type Connection } from '../client/connection.ts';
 import { retryUntilConnected } from '../client/retry-connect.ts';
 import {
   folderMethods,
@@ -17,11 +17,20 @@ import {
 import type { EngineLog } from '../features/log/engine-log.ts';
 import { Host, type HostOptions } from './host.ts';
 import { createLog, serveOnce } from './ownership.ts';
+import { RecentReplies } from './recent-replies.ts';
 
 const TRY_AGAIN_MS = 3000;
+// A request that itself ends the engine must not end one after another.
+const MAX_RESENDS = 2;
 
 type Listener = (topics: Topic[] | 'all') => void;
 export type EngineAccess = Awaited<ReturnType<typeof Host.startOrConnect>> | { error: ErrorData };
+
+/** Only an older engine refuses the question. */
+async function knowsKeys(connection: Connection): Promise<boolean> {
+  const reply = await connection.request('idempotency.limits', {});
+  return !(reply && 'error' in reply && reply.error.code === 'invalid');
+}
 
 /** Gives a long-running process an engine: its own host, or a connection to another's until it can take over. */
 export class Backend {
@@ -31,6 +40,9 @@ export class Backend {
   #access = Promise.withResolvers<EngineAccess>();
   #retry = new AbortController();
   #leaving = false;
+  /** Whether the other process's engine, if there is one, knows idempotency keys. */
+  #knowsKeys = Promise.resolve(false);
+  readonly #recentReplies = new RecentReplies();
   #catalogLoss: { error: ErrorData; reported: boolean } | null = null;
 
   constructor(options: HostOptions) {
@@ -55,6 +67,7 @@ export class Backend {
     for (;;) {
       this.#retry = new AbortController();
       const access = await this.#startOrConnect();
+      if ('connection' in access) this.#knowsKeys = knowsKeys(access.connection);
       this.#access.resolve(access);
       this.#publish('all');
       try {
@@ -78,21 +91,33 @@ export class Backend {
     this.#log.close();
   }
 
-  async call(method: string, input: unknown): Promise<Reply> {
+  /** With an idempotency key, a change that an engine ended without answering is sent to the next one. */
+  async call(method: string, input: unknown, key?: string): Promise<Reply> {
+    if (key === undefined) return this.#send(method, input);
     const access = await this.#access.promise;
-    if ('host' in access) return access.host.api(method, input);
-    if ('error' in access) return (await this.#callWithoutEngine(method, input)) ?? access;
-    const reply = await access.connection.request(method, input);
-    if (reply) return reply;
-    await access.connection.closed;
-    await nextTurn();
-    if (this.#leaving) return { error: { code: 'unavailable', message: 'Lull is stopping.', hint: null } };
-    return this.call(method, input);
+    // A restore replaces the catalog that would hold its key.
+    const isKept = method !== 'backups.restore' && (!('connection' in access) || (await this.#knowsKeys));
+    if (isKept && !this.#recentReplies.has(key)) return this.#send(method, input, key);
+    return this.#recentReplies.once(key, method, input, () => this.#send(method, input));
   }
 
   /** A typed `call`, which throws the error. */
   async callOrThrow<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
     return unwrap<M>(await this.call(method, input));
+  }
+
+  async #send(method: string, input: unknown, key?: string, resends = 0): Promise<Reply> {
+    const access = await this.#access.promise;
+    if ('host' in access) return access.host.api(method, input, key);
+    if ('error' in access) return (await this.#callWithoutEngine(method, input)) ?? access;
+    const { connection } = access;
+    const reply = await connection.request(method, input, key);
+    const canResend = key !== undefined && !connection.open && resends < MAX_RESENDS;
+    if (reply && !(canResend && isUnanswered(reply))) return reply;
+    await connection.closed;
+    await nextTurn();
+    if (this.#leaving) return { error: { code: 'unavailable', message: 'Lull is stopping.', hint: null } };
+    return this.#send(method, input, key, resends + Number(reply !== null));
   }
 
   async #startOrConnect(): Promise<EngineAccess> {

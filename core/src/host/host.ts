@@ -115,8 +115,8 @@ export class Host {
 
   private constructor(owned: Ownership) {
     this.#owned = owned;
-    this.api = async (method, input) =>
-      this.#checkFolder() ? owned.api(method, input) : { error: FILES_MOVED_ERROR };
+    this.api = async (method, input, key) =>
+      this.#checkFolder() ? owned.api(method, input, key) : { error: FILES_MOVED_ERROR };
     const { catalog, clock, owner } = owned.runtime;
     this.#guard = new FolderGuard(owner.home);
     this.#guard.track(

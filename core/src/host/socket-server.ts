@@ -44,9 +44,9 @@ export async function serveSocket(
       return !excess;
     }
 
-    async function handle({ id, method, input }: HostRequest): Promise<void> {
+    async function handle({ id, method, input, key }: HostRequest): Promise<void> {
       if (!isOpen()) return;
-      const replied = api(method, input).then((reply) => {
+      const replied = api(method, input, key).then((reply) => {
         client.send({ id, ...reply });
         inFlight.delete(replied);
       });

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { toErrorData, type Reply } from '../contract/index.ts';
+import { IDEMPOTENCY_HEADER, toErrorData, type Reply } from '../contract/index.ts';
 import { authorize } from './authorize.ts';
 import { CONTENT_POLICY, readConsoleFile } from './console-files.ts';
 import { streamTopics, type Subscribe } from './events.ts';
@@ -14,7 +14,7 @@ export interface WebOptions {
   port?: number | undefined;
   /** The folder of the built console. */
   consoleFolder: string;
-  call: (method: string, input: unknown) => Promise<Reply>;
+  call: (method: string, input: unknown, key?: string) => Promise<Reply>;
   subscribe: Subscribe;
 }
 
@@ -57,7 +57,8 @@ async function respond(
   if (verb === 'POST') {
     const read = await readInput(request);
     if ('error' in read) return sendReply(response, read.status, { error: read.error });
-    return sendReply(response, 200, await call(route.slice('api/'.length), read.input));
+    const key = request.headers[IDEMPOTENCY_HEADER.toLowerCase()]?.toString();
+    return sendReply(response, 200, await call(route.slice('api/'.length), read.input, key));
   }
   if (route === 'events')
     return streamTopics(response.writeHead(200, { 'Content-Type': 'text/event-stream' }), subscribe);

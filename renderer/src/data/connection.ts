@@ -1,5 +1,6 @@
-import { LullError } from '@lull/core/internal/contract';
-import type { DesktopApi, Input, Method, Output } from '@lull/core/internal/contract';
+import { isChange, LullError } from '@lull/core/internal/contract';
+import type { DesktopApi, Input, Method, Output, Reply } from '@lull/core/internal/contract';
+import { ActionKeys } from './action-keys.ts';
 import { withoutCommands } from './hints.ts';
 import { webConnection } from './web-connection.ts';
 
@@ -19,8 +20,23 @@ const engine = desktop ?? webConnection;
 
 export const { subscribe, saveText } = engine;
 
+const keys = new ActionKeys(() => sessionStorage);
+let actionCount = 0;
+
+/** How many changes this page has asked for. */
+export const countActions = (): number => actionCount;
+
+async function sendOnce(method: Method, input: unknown): Promise<Reply> {
+  actionCount += 1;
+  const key = keys.take(method, input, Date.now());
+  const reply = await engine.call(method, input, key);
+  if (!('error' in reply && reply.error.code === 'unavailable')) keys.markAnswered(key);
+  return reply;
+}
+
+/** A change is sent with an idempotency key, so that it is made once however often it has to be sent. */
 export async function call<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
-  const reply = await engine.call(method, input);
+  const reply = await (isChange(method, input) ? sendOnce(method, input) : engine.call(method, input));
   if ('error' in reply) {
     const { code, message, hint } = reply.error;
     throw new LullError(

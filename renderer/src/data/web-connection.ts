@@ -1,6 +1,10 @@
+import { IDEMPOTENCY_HEADER } from '@lull/core/internal/contract';
 import type { DesktopApi, ErrorData, Reply, Topic } from '@lull/core/internal/contract';
 
 const RECONNECT_MS = 1000;
+
+/** The waits before an action whose reply was lost is sent again. Much later, it would surprise its user. */
+const RESEND_AFTER_MS = [200, 800, 2000];
 
 const NO_RESPONSE: ErrorData = {
   code: 'unavailable',
@@ -16,20 +20,30 @@ const WRONG_TOKEN: ErrorData = {
 
 type Listener = (topics: Topic[] | 'all') => void;
 
-/** Addresses are relative, which keeps the token in them. */
-const call: DesktopApi['call'] = async (method, input) => {
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Null if no reply came. Addresses are relative, which keeps the token in them. */
+async function post(method: string, input: unknown, key: string | undefined): Promise<Reply | null> {
   try {
     // Under the page's own policy, some browsers would give the origin as "null".
     const referrerPolicy = 'same-origin';
     const response = await fetch(`api/${method}`, {
       method: 'POST',
+      headers: key === undefined ? {} : { [IDEMPOTENCY_HEADER]: key },
       body: JSON.stringify(input),
       referrerPolicy,
     });
     return response.status === 401 ? { error: WRONG_TOKEN } : ((await response.json()) as Reply);
   } catch {
-    return { error: NO_RESPONSE };
+    return null;
   }
+}
+
+const call: DesktopApi['call'] = async (method, input, key) => {
+  let reply = await post(method, input, key);
+  for (const waitMs of key === undefined ? [] : RESEND_AFTER_MS)
+    reply ??= await sleep(waitMs).then(() => post(method, input, key));
+  return reply ?? { error: NO_RESPONSE };
 };
 
 /** Forwards the topics of one event stream, and returns how the stream ended. */
@@ -61,7 +75,7 @@ async function listen(listener: Listener, signal: AbortSignal): Promise<void> {
     const ending = await stream(forward, signal);
     if (ending !== reportedEnding && !signal.aborted) listener('all');
     reportedEnding = ending;
-    await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+    await sleep(RECONNECT_MS);
   }
 }
 

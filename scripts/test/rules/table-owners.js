@@ -27,6 +27,7 @@ const TABLES = {
   tasks: ['secret_addresses'],
   'features/batches': ['batches', 'batch_*'],
   'features/hooks': ['owed_hooks'],
+  'features/idempotency': ['idempotency_keys'],
   'features/idle': ['idle_drains'],
   'features/jobs': ['open_drains'],
   'features/notices': ['notices', 'notice_*', 'pending_notices'],

@@ -119,7 +119,7 @@ export function registerServe(program: LullCommand, installation: Installation):
         home,
         consoleFolder: installation.consoleFolder,
         port: web === true ? undefined : web,
-        call: (method, input) => backend.call(method, input),
+        call: (method, input, key) => backend.call(method, input, key),
         subscribe: (listener) => backend.subscribe(listener),
       });
     }

@@ -55,6 +55,12 @@ const TABLE = [
     `${bytes('requestBytes')}, and ${count('values')} keys and values`,
     'Refused, and the connection stays open',
   ],
+  ['An idempotency key', `${count('idempotencyKeyLength')} characters`, 'Refused'],
+  [
+    'The reply that is kept for such a key',
+    `${bytes('keptReplyBytes')}, compressed`,
+    'A repeat is told that it was done',
+  ],
   ['Lines of a crontab', count('crontabLines'), 'Refused'],
   ['A cron expression or other timing', `${count('cronLength')} characters`, 'Refused'],
   ['Timings of a schedule', `${count('otherTimings')} besides the first`, 'Refused'],

@@ -20,6 +20,9 @@ export const LIMITS = {
   values: 100_000,
   nesting: 100,
   requestBytes: 16_000_000,
+  idempotencyKeyLength: 200,
+  /** The reply that is kept for an idempotency key, compressed. */
+  keptReplyBytes: 64_000,
 
   crontabLines: 5000,
   cronLength: 1000,

@@ -8,7 +8,8 @@ export type PathKind = 'folder' | 'file' | 'new file';
 
 /** What the desktop app gives its window, as `window.lull`. */
 export interface DesktopApi {
-  call: (method: string, input: unknown) => Promise<Reply>;
+  /** A change that is sent again with the same `key` is made only once. */
+  call: (method: string, input: unknown, key?: string) => Promise<Reply>;
   /** Reports changed topics, or `all` when the engine was lost or replaced. Returns a function that unsubscribes. */
   subscribe: (listener: (topics: Topic[] | 'all') => void) => () => void;
   /** Opens the system's chooser, at the path that is already `typed` if there is one. Null when it is dismissed. */

@@ -1,5 +1,4 @@
 import type { Job } from '@lull/core/internal/contract';
-import { useRef } from 'react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
@@ -12,20 +11,11 @@ export function JobActions({ job }: { job: Job }): ReactNode {
   const actions = jobActions(job);
   const buttons = actions.filter(({ hasButton }, index) => index === 0 || hasButton);
   const others = actions.filter((action) => !buttons.includes(action));
-  // The first click of a double click changes the job, and another button takes the place of the one that it pressed.
-  const clicks = useRef(0);
 
   return (
-    <div
-      className="@container flex min-w-0 flex-1 items-center justify-end gap-2"
-      onMouseDownCapture={({ detail }) => (clicks.current = detail)}
-    >
+    <div className="@container flex min-w-0 flex-1 items-center justify-end gap-2">
       {buttons.map(({ label, icon, run }, index) => (
-        <Button
-          key={label}
-          icon={icon}
-          onPress={({ pointerType }) => (pointerType !== 'mouse' || clicks.current < 2) && run()}
-        >
+        <Button key={label} icon={icon} onPress={() => run()}>
           {/* A narrow inspector has no room for the words, and those of the first go last. */}
           <span className={index > 0 ? '@max-[310px]:sr-only' : '@max-[220px]:sr-only'}>{label}</span>
         </Button>

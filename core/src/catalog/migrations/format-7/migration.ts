@@ -1,1 +1,3 @@
-export const FORMAT_7 = [].join('\n');
+import { IDEMPOTENCY_KEYS } from './idempotency-keys.ts';
+
+export const FORMAT_7 = [IDEMPOTENCY_KEYS].join('\n');
