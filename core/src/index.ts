@@ -8,7 +8,7 @@ export type {
   Recovery,
   Timer,
 } from './contract/index.ts';
-export type { MissedRange, Schedule, WorkflowDetail } from './contract/index.ts';
+export type { MissedRange, Schedule, ScheduleHistory, WorkflowDetail } from './contract/index.ts';
 export { defineSchedule, scheduleWorkflow, type ScheduleDeclaration } from './engine/engine-schedules.ts';
 export type { Engine, RunOneResult } from './engine/engine.ts';
 export { openEngine, type EngineOptions } from './engine/open-engine.ts';

@@ -55,6 +55,8 @@ export * from './protocol/schemas.ts';
 export * from './protocol/sizes.ts';
 export * from './protocol/validation.ts';
 export * from './schedules/health.ts';
+export * from './schedules/history.ts';
+export * from './schedules/listing.ts';
 export * from './schedules/models.ts';
 export * from './schedules/settings.ts';
 export * from './schedules/starters.ts';

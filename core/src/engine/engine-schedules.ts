@@ -1,4 +1,4 @@
-import { tryOr, type MissedRange, type Schedule, type ScheduleSettings } from '../contract/index.ts';
+import { tryOr, type MissedRange, type Schedule, type ScheduleHistory, type ScheduleSettings } from '../contract/index.ts';
 import { FeatureRuntime } from '../features/feature.ts';
 import { createLibraryWatcher } from '../features/schedule-events/watching.ts';
 import { backfill, type RunsAdded } from '../features/schedules/backfill.ts';
@@ -7,6 +7,7 @@ import { reconcile, type Reconciled } from '../features/schedules/declared.ts';
 import type { ScheduledJob } from '../features/schedules/definition.ts';
 import { pauseSchedule, resumeSchedule } from '../features/schedules/editing.ts';
 import { onMissed } from '../features/schedules/events.ts';
+import { readHistory } from '../features/schedules/history-reader.ts';
 import { listMisses } from '../features/schedules/ledger-reader.ts';
 import { renameSchedule } from '../features/schedules/rename.ts';
 import { presentSchedule } from '../features/schedules/schedule-reader.ts';
@@ -51,6 +52,8 @@ export interface EngineSchedules {
   /** Looks for the events of `@on` timings, and fires each occurrence that is due, or records it as missed. It adds jobs and runs none. */
   tick(): Promise<TickReport>;
   list(): Schedule[];
+  /** The figures of its latest runs and days, which outlast its jobs. */
+  history(name: string): ScheduleHistory;
   /** The latest missed ranges, newest first. The limit defaults to 100. */
   missed(filter?: { schedule?: string; limit?: number }): MissedRange[];
   /** Calls the listener for each missed range after its commit. Returns a function that removes the listener. */
@@ -85,6 +88,7 @@ export function createEngineSchedules(runtime: FeatureRuntime): EngineSchedules 
       return tick(context, runtime.stopping);
     },
     list: () => selectSchedules(context, 'true ORDER BY id').map((row) => presentSchedule(context, row)),
+    history: (name) => readHistory(context, name),
     missed: ({ schedule, limit = 100 } = {}) => listMisses(context, { schedule }, limit),
     onMissed: (listener) => onMissed(runtime.catalog, listener),
     rename: (name, to) => void renameSchedule(context, name, to),

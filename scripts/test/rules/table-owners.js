@@ -38,6 +38,8 @@ const TABLES = {
     'schedule_results',
     'schedule_triggers',
     'schedule_events',
+    'schedule_runs',
+    'schedule_days',
     'firings',
     'misses',
   ],

@@ -10,7 +10,7 @@ import { migrateToFormat3 } from './format-3/migration.ts';
 import { FORMAT_4 } from './format-4/migration.ts';
 import { FORMAT_5 } from './format-5/migration.ts';
 import { FORMAT_6 } from './format-6/migration.ts';
-import { FORMAT_7 } from './format-7/migration.ts';
+import { migrateToFormat7 } from './format-7/migration.ts';
 
 /** Marks a SQLite file as a catalog: "Lull" in ASCII. */
 export const APPLICATION_ID = 0x4c756c6c;
@@ -26,5 +26,5 @@ export const MIGRATIONS: readonly Migration[] = [
   FORMAT_4,
   FORMAT_5,
   FORMAT_6,
-  FORMAT_7,
+  migrateToFormat7,
 ];

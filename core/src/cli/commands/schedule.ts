@@ -1,12 +1,15 @@
+import { Option } from 'commander';
 import {
-  describeJobsLeft,
   describeWaitingJobs,
   formatTime,
   JOB_OPTIONS,
   listOptions,
   LullError,
   SCHEDULE_SETTINGS,
-  type ScheduleDetail,
+  scheduleHealthName,
+  scheduleSort,
+  type ScheduleFilter,
+  type ScheduleSort,
 } from '../../contract/index.ts';
 import { pastEnd, pastTime, repeated, time, wholeNumber } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
@@ -17,6 +20,8 @@ import { printNote, printWarnings } from '../output/printing.ts';
 import { describeNext, describeRunsAdded, describeSchedule, scheduleTable } from '../output/schedule-text.ts';
 import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
+import { registerActions } from './schedule-actions.ts';
+import { registerHistory } from './schedule-history.ts';
 import { registerImport } from './schedule-import.ts';
 import { registerStarter } from './schedule-starter.ts';
 
@@ -104,11 +109,6 @@ function registerAddAndEdit(schedule: LullCommand, argv: string[]): void {
   );
 }
 
-function noteJobsLeft({ unfinishedJobs }: ScheduleDetail): void {
-  const left = describeJobsLeft(unfinishedJobs);
-  if (left) printNote(left);
-}
-
 function registerByName(schedule: LullCommand): void {
   const named = schedule.verbsOn('<name>', 'backup');
 
@@ -116,21 +116,6 @@ function registerByName(schedule: LullCommand): void {
   show.handle(async ({ session, args: [name = ''], printResult }) => {
     const found = await session.call('schedules.get', { name });
     printResult(found, () => describeSchedule(found));
-  });
-  const pause = named(
-    'pause',
-    'add no jobs until it is resumed, and miss none; those it has added still run',
-  );
-  pause.handle(async ({ session, args: [name = ''], printResult }) => {
-    const paused = await session.call('schedules.pause', { name });
-    printResult(paused, () => `Paused schedule "${name}".`);
-    noteJobsLeft(paused);
-  });
-  const resume = named('resume', 'resume a paused schedule from now');
-  resume.handle(async ({ session, args: [name = ''], printResult }) => {
-    const resumed = await session.call('schedules.resume', { name });
-    printResult(resumed, () => `Resumed schedule "${name}". ${describeNext(resumed)}`);
-    noteIfNoEngine(session);
   });
   const rename = schedule
     .command('rename')
@@ -142,18 +127,6 @@ function registerByName(schedule: LullCommand): void {
     const renamed = await session.call('schedules.rename', { name, to });
     printResult(renamed, () => `Renamed schedule "${name}" to "${to}".`);
     printWarnings(renamed.warnings);
-  });
-  const remove = named('remove', 'remove a schedule and its ledger; its jobs stay');
-  remove.handle(async ({ session, args: [name = ''], printResult }) => {
-    const removed = await session.call('schedules.remove', { name });
-    printResult(removed, () => `Removed schedule "${name}".`);
-    noteJobsLeft(removed);
-  });
-  const run = named('run', 'add one run now; the next scheduled time does not change');
-  run.handle(async ({ session, args: [name = ''], printResult }) => {
-    const job = await session.call('schedules.run', { name });
-    printResult(job, () => `Added job ${job.id}. To watch it: lull logs ${job.id} --follow`);
-    noteIfNoEngine(session);
   });
 }
 
@@ -217,17 +190,28 @@ export function registerSchedule(program: LullCommand, argv: string[]): void {
     .command('list')
     .description('list the schedules')
     .option('--search <text>', 'only those with this text in their name or in what they run')
+    .addOption(
+      new Option('--health <health...>', 'only those with one of these').choices(scheduleHealthName.options),
+    )
+    .addOption(
+      new Option(
+        '--sort <order>',
+        'the worst, soonest, longest or most slowed first, or by name (default: oldest first)',
+      ).choices(scheduleSort.options),
+    )
     .limitOptions()
-    .examples('lull schedule list');
-  list.handle<ListOptions & { search?: string }>(async ({ session, options, printResult }) => {
-    const { search } = options;
-    const found = await readPages(options, (paging) => session.call('schedules.list', { search, ...paging }));
-    const none = search ? 'No schedule matches.' : 'No schedules yet. To add one: lull schedule add --help';
+    .examples('lull schedule list', 'lull schedule list --health failed overdue', 'lull schedule list --sort slowdown');
+  list.handle<ListOptions & ScheduleFilter & { sort?: ScheduleSort }>(async ({ session, options, printResult }) => {
+    const { search, health, sort } = options;
+    const found = await readPages(options, (paging) => session.call('schedules.list', { search, health, sort, ...paging }));
+    const none = search || health ? 'No schedule matches.' : 'No schedules yet. To add one: lull schedule add --help';
     printResult(found, () => (found.length > 0 ? scheduleTable(found) : none));
     if (found.some(({ state }) => state === 'active')) noteIfNoEngine(session);
   });
   registerAddAndEdit(schedule, argv);
   registerByName(schedule);
+  registerHistory(schedule);
+  registerActions(schedule);
   registerTimes(schedule);
   registerImport(schedule);
   registerStarter(schedule);

@@ -5,8 +5,10 @@ import {
   describeOptions,
   countUnexpected,
   describeMissed,
+  describeUnusual,
   formatCount,
   formatDuration,
+  formatRatio,
   formatRelative,
   formatTime,
   optionValuesOf,
@@ -21,6 +23,7 @@ import {
 } from '../../contract/index.ts';
 import { needsInWords, optionFields } from './option-fields.ts';
 import { fields, printable, stateCell, table, type Cell } from './printing.ts';
+import { trendFields } from './schedule-history-text.ts';
 
 const HEALTH_COLOURS = {
   paused: 'dim',
@@ -50,6 +53,11 @@ function lastRunCell({ recent: [last] }: Schedule): Cell {
   return stateCell(state, result);
 }
 
+function usualCell({ usual: { durationMs }, slowdown }: Schedule): Cell {
+  const usual = durationMs === null ? '' : formatDuration(durationMs);
+  return slowdown ? { text: `${usual}, slowed ${formatRatio(slowdown.ratio)}x`, colour: 'yellow' } : usual;
+}
+
 export function scheduleTable(schedules: Schedule[]): string {
   return table(schedules, [
     { title: 'NAME', cell: (schedule) => schedule.name, shrinks: true },
@@ -57,6 +65,7 @@ export function scheduleTable(schedules: Schedule[]): string {
     { title: 'WHEN', cell: timingOf, shrinks: true },
     { title: 'NEXT', cell: nextCell, shrinks: true },
     { title: 'LAST RUN', cell: lastRunCell },
+    { title: 'USUAL', cell: usualCell, align: 'right' },
     { title: 'MISSED', cell: (schedule) => formatCount(countUnexpected(schedule)), align: 'right' },
   ]);
 }
@@ -126,6 +135,8 @@ export function describeSchedule(schedule: ScheduleDetail): string {
       'So far',
       `${formatCount(fired)} fired, ${describeMissed(schedule)}${madeUp > 0 ? `, ${formatCount(madeUp)} made up` : ''}`,
     ],
+    ...trendFields(schedule),
+    ['Last run', schedule.lastRun && describeUnusual(schedule.lastRun)],
     ['Last success', lastSuccessAt && formatTime(lastSuccessAt)],
     ['Not before', gapEndsAt && formatTime(gapEndsAt)],
     ...schedule.upcoming.map((at, index): [string, string] => [index === 0 ? 'Next' : '', formatTime(at)]),

@@ -55,6 +55,11 @@ export const LIMITS = {
   ahead: 100_000,
   catchUpRuns: 1000,
   backfillRuns: 10_000,
+  /** Of one schedule: its latest runs, and its latest days that had a run. */
+  historyRuns: 100,
+  historyDays: 400,
+  /** The schedules that one action names. */
+  bulkSchedules: 10_000,
   durationDays: 36_500,
 
   /** The output that is kept of one run. */

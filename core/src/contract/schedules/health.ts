@@ -1,8 +1,5 @@
 import { formatCount } from '../format/numbers.ts';
-import type { MissedRange, Schedule, ScheduleState } from './models.ts';
-
-/** `failing`: the latest attempt to add its job failed. `failed`: its latest occurrence did. `warning`: that one succeeded with a warning. */
-export type ScheduleHealth = ScheduleState | 'failing' | 'failed' | 'overdue' | 'warning';
+import type { MissedRange, Schedule, ScheduleHealth } from './models.ts';
 
 export function scheduleHealth({
   state,
@@ -10,8 +7,7 @@ export function scheduleHealth({
   overdue,
   failure,
   warning,
-}: Pick<Schedule, 'state' | 'lastError' | 'overdue'> &
-  Partial<Pick<Schedule, 'failure' | 'warning'>>): ScheduleHealth {
+}: Pick<Schedule, 'state' | 'lastError' | 'overdue'> & Partial<Record<'failure' | 'warning', object | boolean | null>>): ScheduleHealth {
   if (state !== 'active') return state;
   if (lastError) return 'failing';
   if (overdue) return 'overdue';

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { job } from '../jobs/models.ts';
 import { fileText, jobSpec } from '../jobs/spec.ts';
-import { byName, page, paging, type MethodTable } from '../protocol/method.ts';
+import { byId, byName, page, paging, type MethodTable } from '../protocol/method.ts';
 import { count, id, time } from '../protocol/schemas.ts';
+import { pastRun, scheduleHistory } from './history.ts';
+import { scheduleBulk, scheduleBulkResult, scheduleFilter, scheduleMatches, scheduleSort } from './listing.ts';
 import {
   crontabImport,
   missedFilter,
@@ -29,12 +31,17 @@ const changedSchedule = scheduleDetail.extend({ waitingJobs: count });
 const importing = { system: z.boolean().optional(), dryRun: z.boolean().optional() };
 
 export const scheduleMethods = {
-  /** Oldest first. */
+  /** Oldest first, unless it has a `sort`. The cursor is then the number of schedules before the page. */
   'schedules.list': {
-    input: z.strictObject({ search: z.string().optional(), ...paging }),
+    input: scheduleFilter.extend({ sort: scheduleSort.optional(), ...paging }),
     output: page(schedule),
     reads: ['schedules', 'missed', 'jobs', 'queues'],
   },
+  /** Every schedule that matches, in brief. */
+  'schedules.match': { input: scheduleFilter, output: scheduleMatches, reads: ['schedules', 'jobs'] },
+  'schedules.history': { input: byName, output: scheduleHistory, reads: ['schedules', 'jobs'] },
+  /** A job as its schedule's history has it. Null if it is not in one. */
+  'schedules.pastRun': { input: byId, output: pastRun.nullable(), reads: ['schedules', 'jobs'] },
   'schedules.get': {
     input: byName,
     output: scheduleDetail,
@@ -60,10 +67,12 @@ export const scheduleMethods = {
   'schedules.rename': { input: byName.extend({ to: z.string() }), output: scheduleDetail, reads: [] },
   'schedules.pause': { input: byName, output: scheduleDetail, reads: [] },
   'schedules.resume': { input: byName, output: scheduleDetail, reads: [] },
-  /** Also removes its ledger. Its jobs stay. */
+  /** Also removes its ledger and its history. Its jobs stay. */
   'schedules.remove': { input: byName, output: changedSchedule, reads: [] },
   /** Adds a job now, even while paused. This is not an occurrence, so the next time does not change. */
   'schedules.run': { input: byName, output: job, reads: [] },
+  /** Does the same to several schedules. One that fails stops no other. */
+  'schedules.bulk': { input: scheduleBulk, output: scheduleBulkResult, reads: [] },
   /** Adds a run for each past occurrence from `from` to `to`, both included, that has had none or was left undone. */
   'schedules.backfill': {
     input: byName.extend({ from: time, to: time, dryRun: z.boolean().optional() }),

@@ -3,6 +3,7 @@ import { LIMITS } from '../base/limits.ts';
 import { jobResult, jobState } from '../jobs/models.ts';
 import { jobSpec } from '../jobs/spec.ts';
 import { count, id, lineMessage, time } from '../protocol/schemas.ts';
+import { scheduleTrend } from './history.ts';
 import { catchUp, overlap, scheduleSettings } from './settings.ts';
 
 /** The maximum number of runs that one backfill, or one Run now of a missed range, adds. */
@@ -10,6 +11,13 @@ export const MAX_BACKFILL = LIMITS.backfillRuns;
 
 export const scheduleState = z.enum(['active', 'paused', 'broken']);
 export type ScheduleState = z.infer<typeof scheduleState>;
+
+/**
+ * The worst first. `failing`: the latest attempt to add its job failed. `failed`: its latest occurrence did. `warning`:
+ * that one succeeded with a warning.
+ */
+export const scheduleHealthName = z.enum(['broken', 'failing', 'failed', 'overdue', 'warning', 'active', 'paused']);
+export type ScheduleHealth = z.infer<typeof scheduleHealthName>;
 
 /** A job's ending as its schedule keeps it, which outlasts the job. `describeEnding` puts it into words. */
 const ending = { jobId: id, reason: z.string().nullable(), tail: z.string().nullable(), dueAt: time };
@@ -36,6 +44,7 @@ export const schedule = z.object({
   /** `cron`, and then each of `or`. */
   timings: z.array(timingSummary),
   state: scheduleState,
+  health: scheduleHealthName,
   /** Null when it is not active, or waits only for an event or for its own run to end. */
   nextAt: time.nullable(),
   lastFiredAt: time.nullable(),
@@ -79,6 +88,7 @@ export const schedule = z.object({
   failure: z.object({ ...ending, failedAt: time }).nullable(),
   /** The warning with which its latest occurrence succeeded. A skip changes neither this nor `failure`. */
   warning: z.object({ ...ending, warnedAt: time }).nullable(),
+  ...scheduleTrend.shape,
   /** Its latest jobs, newest first. `scheduledFor` is null for a Run now. */
   recent: z.array(
     z.object({

@@ -5,7 +5,7 @@ import type { ApiHandlers, Feature, MethodOf } from '../feature.ts';
 import { listIdleDrains } from '../idle/idle-drains.ts';
 import { toPage } from '../paging.ts';
 import { scheduleContext } from '../schedules/context.ts';
-import { findSchedules } from '../schedules/schedule-reader.ts';
+import { selectSchedules } from '../schedules/store.ts';
 import { listAttention } from './attention.ts';
 import { markAwaySeen, recordedGaps } from './away.ts';
 import { dismiss } from './dismiss.ts';
@@ -33,7 +33,7 @@ const api: ApiHandlers<'overview' | 'overview.seen' | 'timeline' | MethodOf<'att
       to: now + futureMs,
       bucketMs: Math.ceil((pastMs + futureMs) / buckets),
     };
-    const { items, next } = toPage(findSchedules(context, undefined, limit + 1, cursor), limit);
+    const { items, next } = toPage(selectSchedules(context, 'id > ? ORDER BY id LIMIT ?', cursor ?? 0, limit + 1), limit);
     const lanes: TimelineLane[] = [];
     for (const row of items) {
       lanes.push(readLane(context, row, view));

@@ -8,20 +8,22 @@ import { readJob } from '../../queue/store/job-reader.ts';
 import { expandHome } from '../../readers/paths.ts';
 import { readTextFile } from '../../readers/text-file.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
-import { toPage } from '../paging.ts';
 import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
 import { HOME_STAYS } from '../warnings/env-file.ts';
 import { warnAboutJobs } from '../warnings/job-warnings.ts';
 import { backfill } from './backfill.ts';
+import { actOnSchedules } from './bulk.ts';
 import { scheduleContext, type ScheduleContext } from './context.ts';
 import { addSchedule, editSchedule, pauseSchedule, removeSchedule, resumeSchedule } from './editing.ts';
 import { startJob } from './firings.ts';
+import { findPastRun, readHistory } from './history-reader.ts';
 import { importCrontab, specOfEntry } from './import-crontab.ts';
 import { checkLinks, checkNotFollowed } from './links.ts';
+import { listSchedules, matchSchedules } from './listing.ts';
 import { planScheduledJob } from './plan-scheduled-job.ts';
 import { previewSchedule } from './preview.ts';
 import { renameSchedule } from './rename.ts';
-import { findSchedules, presentSchedule, readSchedule } from './schedule-reader.ts';
+import { readSchedule } from './schedule-reader.ts';
 import { requireSchedule } from './store.ts';
 import { warnOfUnseenEvents } from './unseen-events.ts';
 import { warnOfShownTimes } from './zone-rules.ts';
@@ -54,11 +56,15 @@ export function addGivenSchedule(
 }
 
 export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {
-  'schedules.list': ({ context }, { search, cursor, limit }) =>
-    toPage(
-      findSchedules(context, search, limit + 1, cursor).map((row) => presentSchedule(context, row)),
-      limit,
-    ),
+  'schedules.list': ({ context }, listing) => listSchedules(context, listing),
+
+  'schedules.match': ({ context }, filter) => matchSchedules(context, filter),
+
+  'schedules.history': ({ context }, { name }) => readHistory(context, name),
+
+  'schedules.pastRun': ({ context }, { id }) => findPastRun(context, id),
+
+  'schedules.bulk': (runtime, { action, names }) => actOnSchedules(scheduleContext(runtime), action, names),
 
   'schedules.get': (runtime, { name }) => readSchedule(runtime.context, name),
 

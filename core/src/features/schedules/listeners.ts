@@ -12,6 +12,7 @@ import { clockSetBack, machineWoke, sleepDetected } from '../presence/events.ts'
 import { watchFromNow } from './overdue.ts';
 import { awaitsPass, recordPassResult } from './pass-results.ts';
 import { listLargeLedgers, pruneLedger } from './prune.ts';
+import { recordFigures } from './record-figures.ts';
 import { followReplaced } from './replacing.ts';
 import { dismissFailedPasses, isShownFailure, recordResult, recordWarning } from './results.ts';
 import { countEndsFromNow } from './since.ts';
@@ -36,7 +37,10 @@ function recordJobChange(context: QueueContext, job: JobChange): void {
     const message = `The occurrence of workflow ${job.workflowId} has since been run again, as job ${firing.jobId}.`;
     throw new LullError('conflict', message, 'Retry that one instead.');
   }
-  if (!awaitsPass(context, job)) recordResult(context, scheduleId, job);
+  if (!awaitsPass(context, job)) {
+    recordResult(context, scheduleId, job);
+    recordFigures(context, scheduleId, job);
+  }
   followReplaced(context, scheduleId, job);
   reviewMisses(context, scheduleId, job);
   followJob(context, scheduleId, job);

@@ -5,6 +5,7 @@ import { requireJob } from '../../queue/store/job-reader.ts';
 import type { EndedPass } from '../batches/events.ts';
 import { describeFailedFile } from '../batches/failed-file.ts';
 import { selectBatches } from '../batches/store.ts';
+import { recordFigures } from './record-figures.ts';
 import { dismissFailedPasses, recordResult } from './results.ts';
 import { scheduleIdOf } from './store.ts';
 
@@ -29,6 +30,7 @@ export function recordPassResult(context: QueueContext, pass: EndedPass): void {
           ? ({ state: 'succeeded', success: 'warning', reason: job.reason } as const)
           : ({ state: 'succeeded', success: result, reason } as const);
     recordResult(context, scheduleId, { id, ...ending, tail: file?.tail ?? null, finishedAt: context.now() });
+    recordFigures(context, scheduleId, { id, ...ending, finishedAt: context.now() });
     context.catalog.mark('schedules');
   }
   // A retry of the failed files is a pass that no job of the schedule began.

@@ -3,6 +3,7 @@ import type { FinishedJob, QueueContext } from '../../queue/context.ts';
 import type { JobChange } from '../../queue/events.ts';
 import { RESULT } from '../../queue/job-state.ts';
 import { dismissFailure, dismissFailuresOf } from '../../queue/store/failures.ts';
+import { markWarned } from './history/store.ts';
 import { requireSchedule, scheduleIdOf, selectSchedules } from './store.ts';
 
 /** The failure of a schedule's latest occurrence. Its job may have been pruned, or be running again after a retry. */
@@ -57,6 +58,7 @@ export function recordWarning({ catalog }: QueueContext, scheduleId: number, job
   catalog
     .sql(`UPDATE firings SET result = :success WHERE ${own} AND occurrence = :scheduledFor`)
     .run(parameters);
+  markWarned(catalog, scheduleId, job.id);
   catalog.mark('schedules');
 }
 
@@ -70,6 +72,10 @@ const WARNING = `
 export function findWarning({ catalog }: QueueContext, scheduleId: number): Schedule['warning'] {
   const row = catalog.sql<Warning>(WARNING).get(scheduleId);
   return row ? { ...row, dueAt: toIso(row.dueAt), warnedAt: toIso(row.warnedAt) } : null;
+}
+
+export function listWarnedSchedules({ catalog }: QueueContext): number[] {
+  return catalog.sql<number>(`SELECT schedule_id FROM schedule_results WHERE result = 'warning'`).pluck().all();
 }
 
 const IS_OF_PASS = `EXISTS (SELECT 1 FROM jobs WHERE jobs.id = job_id AND kind = 'batch' AND jobs.state = 'succeeded')`;

@@ -1,6 +1,7 @@
 import {
   defaultRetryAfterMs,
   JOB_STATES,
+  scheduleHealth,
   toIso,
   type JobResult,
   type JobSpec,
@@ -16,12 +17,13 @@ import { EMPTY_CALENDAR, startingAt, type Calendar } from './calendar/calendar.t
 import { withInstants } from './calendar/merge.ts';
 import { listSpaced } from './calendar/spaced.ts';
 import { countUnfinishedJobs } from './firings.ts';
+import { readTrend } from './history/trend.ts';
 import { countExpected, countMadeUp } from './ledger-reader.ts';
 import { findWait } from './long-waits.ts';
 import { isOverdue } from './overdue.ts';
 import { findFailure, findWarning } from './results.ts';
 import { gapEndOf } from './since.ts';
-import { overlapOf, policyOf, requireSchedule, selectSchedules, type ScheduleRow } from './store.ts';
+import { overlapOf, policyOf, requireSchedule, type ScheduleRow } from './store.ts';
 import { describeTimings, summarizeTimings, timingsOf, tryCalendarOf } from './timings/stored.ts';
 import { warnAboutReplacing } from './replacing.ts';
 import { warnAboutTimings } from './timings/warnings.ts';
@@ -54,6 +56,7 @@ export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedu
     }>(RECENT)
     .all(name, row.jobsAfter);
   const failure = findFailure(context, id);
+  const [warning, overdue] = [findWarning(context, id), isOverdue(context, id)];
   const gapEnd = gapEndOf(row, context.now());
   const retried = timingsOf(row).find(({ since }) => since?.from === 'success')?.since;
   return {
@@ -61,6 +64,7 @@ export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedu
     name,
     cron: row.expression,
     state,
+    health: scheduleHealth({ state, lastError, overdue, failure, warning }),
     lastError,
     errorCount,
     source,
@@ -79,7 +83,7 @@ export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedu
           failedAt: toIso(failure.failedAt),
         }
       : null,
-    warning: findWarning(context, id),
+    warning,
     or: settings.or ?? [],
     timing: describeTimings(row),
     timings: summarizeTimings(row),
@@ -89,7 +93,7 @@ export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedu
     nextAt: toIso(nextRunAt(row, context.now())),
     lastFiredAt: toIso(row.lastFiredAt),
     lastSuccessAt: toIso(row.lastSuccessAt),
-    overdue: isOverdue(context, id),
+    overdue,
     waiting: findWait(context, row),
     runs: row.summary,
     tz: settings.tz ?? null,
@@ -98,6 +102,7 @@ export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedu
     jitterMs: settings.jitterMs ?? null,
     alertAfterMs: settings.alertAfterMs ?? null,
     alertFailures: settings.alertFailures ?? 1,
+    ...readTrend(context.catalog, id),
     recent: recent.map(({ isBatch, ...job }) => ({
       ...job,
       pass: isBatch ? judgePassOfJob(context, job.jobId) : null,
@@ -105,20 +110,6 @@ export function presentSchedule(context: QueueContext, row: ScheduleRow): Schedu
       createdAt: toIso(job.createdAt),
     })),
   };
-}
-
-/** Oldest first. A search matches the name and what the schedule runs, ignoring case. */
-export function findSchedules(
-  context: QueueContext,
-  search: string | undefined,
-  limit: number,
-  afterId = 0,
-): ScheduleRow[] {
-  const wanted = search?.trim().toLowerCase();
-  if (!wanted) return selectSchedules(context, 'id > ? ORDER BY id LIMIT ?', afterId, limit);
-  return selectSchedules(context, 'id > ? ORDER BY id', afterId)
-    .filter(({ name, summary }) => `${name}\n${summary}`.toLowerCase().includes(wanted))
-    .slice(0, limit);
 }
 
 /** The next time of its calendars, passing over those that a least gap rules out. */

@@ -9,6 +9,7 @@ import {
   SECOND,
   timerFate,
   workflowState,
+  type Figures,
   type Timer,
 } from '../../contract/index.ts';
 import { listHungMounts } from '../../platform/user-files/hung-mounts.ts';
@@ -19,6 +20,7 @@ import { readRecoveryTotals } from '../../queue/store/recovery-totals.ts';
 import { countResults } from '../../queue/store/results.ts';
 import { listAttention } from '../overview/attention.ts';
 import { tallyBatches } from '../batches/tally.ts';
+import { readTrend } from '../schedules/history/trend.ts';
 import { isOverdue } from '../schedules/overdue.ts';
 import { findWarning } from '../schedules/results.ts';
 import { nextRunAt } from '../schedules/schedule-reader.ts';
@@ -98,6 +100,34 @@ function ofSchedules(context: QueueContext): Family[] {
       'schedule_next_timestamp_seconds',
       'When the schedule is next due.',
       each((row) => seconds(nextRunAt(row, context.now()))),
+    ],
+  ];
+}
+
+function ofScheduleTrends(context: QueueContext): Family[] {
+  const trends = selectSchedules(context, 'true ORDER BY name').map(({ id, name }) => ({
+    name,
+    ...readTrend(context.catalog, id),
+  }));
+  const each = sampler('schedule', trends);
+  const figures: [name: string, words: string, read: (of: Figures) => number | null][] = [
+    ['duration_seconds', 'duration', (of) => seconds(of.durationMs)],
+    ['cpu_seconds', 'CPU time', (of) => seconds(of.cpuMs)],
+    ['peak_memory_bytes', 'peak memory', (of) => of.peakBytes],
+  ];
+  return [
+    ...figures.flatMap(([name, words, read]): Family[] => [
+      [
+        `schedule_last_${name}`,
+        `The ${words} of its latest job that succeeded or failed.`,
+        each(({ lastRun }) => lastRun && read(lastRun)),
+      ],
+      [`schedule_usual_${name}`, `The median ${words} of its latest successes.`, each(({ usual }) => read(usual))],
+    ]),
+    [
+      'schedule_slowdown_ratio',
+      'How many times as long it takes as it used to. 1 if it has not slowed.',
+      each(({ lastRun, slowdown }) => lastRun && (slowdown?.ratio ?? 1)),
     ],
   ];
 }
@@ -193,6 +223,7 @@ export async function readMetrics(context: QueueContext, engine: EngineFacts): P
     ofEngine(context, engine),
     ofQueues(context),
     ofSchedules(context),
+    ofScheduleTrends(context),
     ofBatches(context),
     ofWorkflowsAndRecoveries(context),
   ];

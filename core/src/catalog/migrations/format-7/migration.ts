@@ -1,3 +1,10 @@
+import type { Database } from 'better-sqlite3';
 import { IDEMPOTENCY_KEYS } from './idempotency-keys.ts';
+import { SCHEDULE_HISTORY, seedScheduleHistory } from './schedule-history.ts';
 
-export const FORMAT_7 = [IDEMPOTENCY_KEYS].join('\n');
+const FORMAT_7 = [IDEMPOTENCY_KEYS, SCHEDULE_HISTORY].join('\n');
+
+export function migrateToFormat7(db: Database): void {
+  db.exec(FORMAT_7);
+  seedScheduleHistory(db);
+}
