@@ -1,4 +1,10 @@
-import { tryOr, type MissedRange, type Schedule, type ScheduleHistory, type ScheduleSettings } from '../contract/index.ts';
+import {
+  tryOr,
+  type MissedRange,
+  type Schedule,
+  type ScheduleHistory,
+  type ScheduleSettings,
+} from '../contract/index.ts';
 import { FeatureRuntime } from '../features/feature.ts';
 import { createLibraryWatcher } from '../features/schedule-events/watching.ts';
 import { backfill, type RunsAdded } from '../features/schedules/backfill.ts';

@@ -1,4 +1,9 @@
-import { describeBulk, describeJobsLeft, type ScheduleAction, type ScheduleDetail } from '../../contract/index.ts';
+import {
+  describeBulk,
+  describeJobsLeft,
+  type ScheduleAction,
+  type ScheduleDetail,
+} from '../../contract/index.ts';
 import { printNote } from '../output/printing.ts';
 import { describeNext } from '../output/schedule-text.ts';
 import { noteIfNoEngine } from '../session/session.ts';
@@ -14,14 +19,19 @@ function noteJobsLeft({ unfinishedJobs }: ScheduleDetail): void {
 async function actOnSeveral({ session, args, printResult }: Cli, action: ScheduleAction): Promise<void> {
   const result = await session.call('schedules.bulk', { action, names: args });
   printResult(result, () => describeBulk(action, result));
-  for (const { name, message, hint } of result.failed) printNote(`${name}: ${message} ${hint ?? ''}`.trimEnd());
+  for (const { name, message, hint } of result.failed)
+    printNote(`${name}: ${message} ${hint ?? ''}`.trimEnd());
   if (result.failed.length > 0) process.exitCode = 1;
   if (result.done.length > 0 && (action === 'resume' || action === 'run')) noteIfNoEngine(session);
 }
 
 /** With one name each prints the schedule or its job, and with several what happened to each. */
 export function registerActions(schedule: LullCommand): void {
-  function register(action: ScheduleAction, help: string, actOnOne: (cli: Cli, name: string) => Promise<void>): void {
+  function register(
+    action: ScheduleAction,
+    help: string,
+    actOnOne: (cli: Cli, name: string) => Promise<void>,
+  ): void {
     schedule
       .command(action)
       .description(help)

@@ -200,14 +200,23 @@ export function registerSchedule(program: LullCommand, argv: string[]): void {
       ).choices(scheduleSort.options),
     )
     .limitOptions()
-    .examples('lull schedule list', 'lull schedule list --health failed overdue', 'lull schedule list --sort slowdown');
-  list.handle<ListOptions & ScheduleFilter & { sort?: ScheduleSort }>(async ({ session, options, printResult }) => {
-    const { search, health, sort } = options;
-    const found = await readPages(options, (paging) => session.call('schedules.list', { search, health, sort, ...paging }));
-    const none = search || health ? 'No schedule matches.' : 'No schedules yet. To add one: lull schedule add --help';
-    printResult(found, () => (found.length > 0 ? scheduleTable(found) : none));
-    if (found.some(({ state }) => state === 'active')) noteIfNoEngine(session);
-  });
+    .examples(
+      'lull schedule list',
+      'lull schedule list --health failed overdue',
+      'lull schedule list --sort slowdown',
+    );
+  list.handle<ListOptions & ScheduleFilter & { sort?: ScheduleSort }>(
+    async ({ session, options, printResult }) => {
+      const { search, health, sort } = options;
+      const found = await readPages(options, (paging) =>
+        session.call('schedules.list', { search, health, sort, ...paging }),
+      );
+      const none =
+        search || health ? 'No schedule matches.' : 'No schedules yet. To add one: lull schedule add --help';
+      printResult(found, () => (found.length > 0 ? scheduleTable(found) : none));
+      if (found.some(({ state }) => state === 'active')) noteIfNoEngine(session);
+    },
+  );
   registerAddAndEdit(schedule, argv);
   registerByName(schedule);
   registerHistory(schedule);

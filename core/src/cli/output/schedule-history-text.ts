@@ -13,7 +13,8 @@ import {
 } from '../../contract/index.ts';
 import { fields, stateCell, table, type Column } from './printing.ts';
 
-const figureCell = (name: Figure, value: number | null): string => (value === null ? '' : formatFigure(name, value));
+const figureCell = (name: Figure, value: number | null): string =>
+  value === null ? '' : formatFigure(name, value);
 
 const FIGURE_COLUMNS: Column<Figures>[] = [
   { title: 'TOOK', cell: (of) => figureCell('durationMs', of.durationMs), align: 'right' },

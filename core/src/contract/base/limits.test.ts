@@ -98,6 +98,12 @@ const TABLE = [
   ['Jobs that a remote queue hands over ahead', count('ahead'), 'Refused'],
   ['`catchUpMax` of a schedule', count('catchUpRuns'), 'Refused'],
   ['One backfill, or Run now of a missed range', `${count('backfillRuns')} runs`, 'Refused'],
+  ['Schedules that one action names', count('bulkSchedules'), 'Refused'],
+  [
+    'The history of a schedule',
+    `${count('historyRuns')} runs, and ${count('historyDays')} days that had one`,
+    'The oldest is deleted',
+  ],
   ['A duration or a delay', `${years(LIMITS.durationDays)} years`, 'Refused'],
   [
     'Output',

@@ -7,7 +7,8 @@ export function scheduleHealth({
   overdue,
   failure,
   warning,
-}: Pick<Schedule, 'state' | 'lastError' | 'overdue'> & Partial<Record<'failure' | 'warning', object | boolean | null>>): ScheduleHealth {
+}: Pick<Schedule, 'state' | 'lastError' | 'overdue'> &
+  Partial<Record<'failure' | 'warning', object | boolean | null>>): ScheduleHealth {
   if (state !== 'active') return state;
   if (lastError) return 'failing';
   if (overdue) return 'overdue';

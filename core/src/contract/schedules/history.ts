@@ -97,7 +97,8 @@ export function formatRatio(ratio: number): string {
 }
 
 function describeOne({ figure: name, value, usual }: Unusual): string {
-  const [verb, noun] = name === 'durationMs' ? ['Took', ''] : ['Used', name === 'cpuMs' ? ' of CPU' : ' of memory'];
+  const [verb, noun] =
+    name === 'durationMs' ? ['Took', ''] : ['Used', name === 'cpuMs' ? ' of CPU' : ' of memory'];
   const ofUsual = `the usual ${formatFigure(name, usual)}${noun}.`;
   return value > usual && usual > 0
     ? `${verb} ${formatRatio(value / usual)} times ${ofUsual}`

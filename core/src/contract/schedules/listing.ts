@@ -53,7 +53,10 @@ const BULK_WORDS: Record<ScheduleAction, [done: string, notDone: string]> = {
 };
 
 /** Such as "Removed 3 schedules. 1 could not be removed." */
-export function describeBulk(action: ScheduleAction, { done, unchanged, failed }: ScheduleBulkResult): string {
+export function describeBulk(
+  action: ScheduleAction,
+  { done, unchanged, failed }: ScheduleBulkResult,
+): string {
   const [didIt, notDone] = BULK_WORDS[action];
   const state = action === 'pause' ? 'paused' : 'active';
   return [

@@ -4,7 +4,13 @@ import { fileText, jobSpec } from '../jobs/spec.ts';
 import { byId, byName, page, paging, type MethodTable } from '../protocol/method.ts';
 import { count, id, time } from '../protocol/schemas.ts';
 import { pastRun, scheduleHistory } from './history.ts';
-import { scheduleBulk, scheduleBulkResult, scheduleFilter, scheduleMatches, scheduleSort } from './listing.ts';
+import {
+  scheduleBulk,
+  scheduleBulkResult,
+  scheduleFilter,
+  scheduleMatches,
+  scheduleSort,
+} from './listing.ts';
 import {
   crontabImport,
   missedFilter,

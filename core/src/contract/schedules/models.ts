@@ -16,7 +16,15 @@ export type ScheduleState = z.infer<typeof scheduleState>;
  * The worst first. `failing`: the latest attempt to add its job failed. `failed`: its latest occurrence did. `warning`:
  * that one succeeded with a warning.
  */
-export const scheduleHealthName = z.enum(['broken', 'failing', 'failed', 'overdue', 'warning', 'active', 'paused']);
+export const scheduleHealthName = z.enum([
+  'broken',
+  'failing',
+  'failed',
+  'overdue',
+  'warning',
+  'active',
+  'paused',
+]);
 export type ScheduleHealth = z.infer<typeof scheduleHealthName>;
 
 /** A job's ending as its schedule keeps it, which outlasts the job. `describeEnding` puts it into words. */

@@ -33,7 +33,10 @@ const api: ApiHandlers<'overview' | 'overview.seen' | 'timeline' | MethodOf<'att
       to: now + futureMs,
       bucketMs: Math.ceil((pastMs + futureMs) / buckets),
     };
-    const { items, next } = toPage(selectSchedules(context, 'id > ? ORDER BY id LIMIT ?', cursor ?? 0, limit + 1), limit);
+    const { items, next } = toPage(
+      selectSchedules(context, 'id > ? ORDER BY id LIMIT ?', cursor ?? 0, limit + 1),
+      limit,
+    );
     const lanes: TimelineLane[] = [];
     for (const row of items) {
       lanes.push(readLane(context, row, view));

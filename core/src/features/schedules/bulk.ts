@@ -1,5 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isRefusal, toErrorData, type ScheduleAction, type ScheduleBulkResult } from '../../contract/index.ts';
+import {
+  isRefusal,
+  toErrorData,
+  type ScheduleAction,
+  type ScheduleBulkResult,
+} from '../../contract/index.ts';
 import { resumedByUser } from '../../queue/events.ts';
 import type { ScheduleContext } from './context.ts';
 import { pauseSchedule, removeSchedule, resumeSchedule } from './editing.ts';
@@ -11,7 +16,11 @@ import { requireSchedule } from './store.ts';
 const PER_COMMIT = 50;
 
 /** Returns the job that it added, if any. */
-function actOnOne(context: ScheduleContext, action: ScheduleAction, name: string): number | null | 'unchanged' {
+function actOnOne(
+  context: ScheduleContext,
+  action: ScheduleAction,
+  name: string,
+): number | null | 'unchanged' {
   const row = requireSchedule(context, name);
   switch (action) {
     case 'run':
@@ -36,7 +45,11 @@ function failureOf(name: string, error: unknown): ScheduleBulkResult['failed'][n
   return { name, message, hint };
 }
 
-function actInOneCommit(context: ScheduleContext, action: ScheduleAction, names: string[]): ScheduleBulkResult {
+function actInOneCommit(
+  context: ScheduleContext,
+  action: ScheduleAction,
+  names: string[],
+): ScheduleBulkResult {
   const { catalog } = context;
   const result: ScheduleBulkResult = { done: [], unchanged: [], failed: [] };
   try {

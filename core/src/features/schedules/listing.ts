@@ -48,7 +48,9 @@ function rankerOf(context: QueueContext, sort: ScheduleSort): (match: Match) => 
     case 'name':
       return () => null;
     case 'next': {
-      const times = new Map(selectSchedules(context, 'true').map((row) => [row.id, nextRunAt(row, context.now())]));
+      const times = new Map(
+        selectSchedules(context, 'true').map((row) => [row.id, nextRunAt(row, context.now())]),
+      );
       return ({ id }) => times.get(id) ?? null;
     }
     case 'duration':
@@ -72,7 +74,10 @@ interface Listing extends ScheduleFilter {
   limit: number;
 }
 
-export function listSchedules(context: QueueContext, { sort, cursor = 0, limit, ...filter }: Listing): Page<Schedule> {
+export function listSchedules(
+  context: QueueContext,
+  { sort, cursor = 0, limit, ...filter }: Listing,
+): Page<Schedule> {
   const { items } = matchSchedules(context, filter);
   const page = sort
     ? {
@@ -83,5 +88,8 @@ export function listSchedules(context: QueueContext, { sort, cursor = 0, limit, 
         items.filter(({ id }) => id > cursor),
         limit,
       );
-  return { ...page, items: page.items.map(({ name }) => presentSchedule(context, requireSchedule(context, name))) };
+  return {
+    ...page,
+    items: page.items.map(({ name }) => presentSchedule(context, requireSchedule(context, name))),
+  };
 }

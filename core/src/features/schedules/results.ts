@@ -75,7 +75,10 @@ export function findWarning({ catalog }: QueueContext, scheduleId: number): Sche
 }
 
 export function listWarnedSchedules({ catalog }: QueueContext): number[] {
-  return catalog.sql<number>(`SELECT schedule_id FROM schedule_results WHERE result = 'warning'`).pluck().all();
+  return catalog
+    .sql<number>(`SELECT schedule_id FROM schedule_results WHERE result = 'warning'`)
+    .pluck()
+    .all();
 }
 
 const IS_OF_PASS = `EXISTS (SELECT 1 FROM jobs WHERE jobs.id = job_id AND kind = 'batch' AND jobs.state = 'succeeded')`;

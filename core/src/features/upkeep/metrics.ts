@@ -122,7 +122,11 @@ function ofScheduleTrends(context: QueueContext): Family[] {
         `The ${words} of its latest job that succeeded or failed.`,
         each(({ lastRun }) => lastRun && read(lastRun)),
       ],
-      [`schedule_usual_${name}`, `The median ${words} of its latest successes.`, each(({ usual }) => read(usual))],
+      [
+        `schedule_usual_${name}`,
+        `The median ${words} of its latest successes.`,
+        each(({ usual }) => read(usual)),
+      ],
     ]),
     [
       'schedule_slowdown_ratio',

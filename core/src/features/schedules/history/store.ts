@@ -57,7 +57,8 @@ export function hasRunOfJob(catalog: Catalog, scheduleId: number, jobId: number)
 
 /** Changes whenever the schedule's latest run does. Undefined while it has none. */
 export function readVersion(catalog: Catalog, scheduleId: number): string | undefined {
-  const select = 'SELECT number || result FROM schedule_runs WHERE schedule_id = ? ORDER BY number DESC LIMIT 1';
+  const select =
+    'SELECT number || result FROM schedule_runs WHERE schedule_id = ? ORDER BY number DESC LIMIT 1';
   return catalog.sql<string>(select).pluck().get(scheduleId);
 }
 

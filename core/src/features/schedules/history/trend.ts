@@ -12,7 +12,9 @@ const isComparable = (run: RunRow | undefined): boolean => run?.measured !== 'pa
 
 /** `earlier` are the runs before it, newest first. */
 export function presentRun(run: RunRow, earlier: RunRow[]): PastRun {
-  const unusual = isComparable(run) ? findUnusual(run, run.result !== 'failed', successesLike(run, earlier)) : [];
+  const unusual = isComparable(run)
+    ? findUnusual(run, run.result !== 'failed', successesLike(run, earlier))
+    : [];
   return { ...run, endedAt: toIso(run.endedAt), unusual };
 }
 

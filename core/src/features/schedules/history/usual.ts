@@ -1,5 +1,12 @@
 // What is usual for a schedule, and what is far from it. Every list of values is newest first.
-import { figure, SECOND, type Figure, type Figures, type Slowdown, type Unusual } from '../../../contract/index.ts';
+import {
+  figure,
+  SECOND,
+  type Figure,
+  type Figures,
+  type Slowdown,
+  type Unusual,
+} from '../../../contract/index.ts';
 
 /** Three weeks of a daily schedule, in which a weekly long run comes three times and so is not unusual. */
 const USUAL_RUNS = 21;
@@ -29,7 +36,8 @@ function median(values: number[]): number {
 const spreadOf = (values: number[], centre: number): number =>
   median(values.map((value) => Math.abs(value - centre)));
 
-const valuesOf = (successes: Figures[], name: Figure): number[] => successes.flatMap((run) => run[name] ?? []);
+const valuesOf = (successes: Figures[], name: Figure): number[] =>
+  successes.flatMap((run) => run[name] ?? []);
 
 export function findUsual(successes: Figures[]): Figures {
   const usualOf = (name: Figure): number | null => {
