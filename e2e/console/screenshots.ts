@@ -22,6 +22,8 @@ const VERIFY = `for file in photos/*.raw; do
   sleep 0.4
 done`;
 
+test.use({ zones: { page: 'Europe/Paris', engine: 'Europe/Paris' } });
+
 test('the Queues screen', async ({ launch, sandbox }) => {
   for (let photo = 101; photo < 160; photo += 1)
     sandbox.write(`photos/IMG_0${photo}.raw`, randomBytes(400_000));

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
-import { formatCommand, formatTime, LullError } from '../contract/index.ts';
+import { formatCommand, formatZonedTime, LullError } from '../contract/index.ts';
 import { catalogFile, listBackups, setAsideFolder } from './backup-files.ts';
 
 /** `fault` completes the sentence "The catalog …". The hint offers the last good backup. */
 export function damagedCatalog(home: string, fault: string, cause?: unknown): LullError {
   const [latest] = listBackups(home);
   const offer = latest
-    ? `The last good backup is from ${formatTime(latest.at)}. To restore it: ${formatCommand(['lull', 'restore', latest.file])}`
+    ? `The last good backup is from ${formatZonedTime(Date.parse(latest.at))}. To restore it: ${formatCommand(['lull', 'restore', latest.file])}`
     : 'There is no daily backup. To restore another: lull restore FILE';
   const hint = `${offer}\nOr to start afresh: lull restore --empty\nBoth set the current catalog aside, and overwrite nothing.`;
   return new LullError('damaged', `The catalog ${catalogFile(home)} ${fault}.`, hint, { cause });

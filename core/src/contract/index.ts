@@ -14,6 +14,7 @@ export * from './format/parse-time.ts';
 export * from './format/size.ts';
 export * from './format/time.ts';
 export * from './format/zone.ts';
+export * from './format/zoned-sentences.ts';
 export * from './jobs/address.ts';
 export * from './jobs/counts.ts';
 export * from './jobs/action-spec.ts';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LullError } from './base/errors.ts';
 import { batchMethods } from './batches/methods.ts';
+import { dropOwnZones } from './format/zoned-sentences.ts';
 import { drainMethods } from './jobs/drains.ts';
 import { editingMethods } from './jobs/editing.ts';
 import { jobMethods } from './jobs/methods.ts';
@@ -95,7 +96,8 @@ export function isChange(method: Method, input: unknown): boolean {
   return methods[method].reads.length === 0 && !REPEATABLE.includes(method) && !isDryRun;
 }
 
-export function unwrap<M extends Method>(reply: Reply): Output<M> {
+export function unwrap<M extends Method>(given: Reply): Output<M> {
+  const reply = dropOwnZones(given);
   if ('error' in reply) throw new LullError(reply.error.code, reply.error.message, reply.error.hint);
   return reply.value as Output<M>;
 }

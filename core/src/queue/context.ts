@@ -127,6 +127,8 @@ export interface Policy {
   remoteState?(route: Route): RemoteState;
   /** Why none of the route's workers takes a job that was handed over, other than that they are busy. */
   whyNoWorkerTakes?(route: Route, jobId: number): Wait | undefined;
+  /** The zone of the job's schedule, while that exists. */
+  zoneOf?(job: { id: number; schedule: string | null }): string | undefined;
   stepResults?(workflowId: number): StepResults;
   /** A job's payload as clients see it, where that differs from what is stored. */
   shownPayload?(kind: string, payload: unknown): unknown;

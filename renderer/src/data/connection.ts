@@ -1,4 +1,4 @@
-import { isChange, LullError } from '@lull/core/internal/contract';
+import { dropOwnZones, isChange, LullError } from '@lull/core/internal/contract';
 import type { DesktopApi, Input, Method, Output, Reply } from '@lull/core/internal/contract';
 import { ActionKeys } from './action-keys.ts';
 import { withoutCommands } from './hints.ts';
@@ -36,7 +36,9 @@ async function sendOnce(method: Method, input: unknown): Promise<Reply> {
 
 /** A change is sent with an idempotency key, so that it is made once however often it has to be sent. */
 export async function call<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
-  const reply = await (isChange(method, input) ? sendOnce(method, input) : engine.call(method, input));
+  const reply = dropOwnZones(
+    await (isChange(method, input) ? sendOnce(method, input) : engine.call(method, input)),
+  );
   if ('error' in reply) {
     const { code, message, hint } = reply.error;
     throw new LullError(

@@ -1,4 +1,4 @@
-import { MERGE_WORDS, mergeRule } from '@lull/core/internal/contract';
+import { localZone, MERGE_WORDS, mergeRule } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { Field, Select } from '../ui/fields.tsx';
 import type { Bind } from '../ui/form.tsx';
@@ -26,7 +26,7 @@ export function StartFields({ bind, isEdit }: Props): ReactNode {
       <Select label="Start" options={STARTS.filter(([value]) => !isEdit || value !== 'paused')} {...start} />
       {start.value === 'in' && <Field label="Delay" hint="Such as 10m or 2 days." {...bind.delay} />}
       {start.value === 'at' && (
-        <Field label="Time" hint="Such as 18:00 or 2027-03-01 18:00." {...bind.time} />
+        <Field label="Time" hint={`Such as 18:00 or 2027-03-01 18:00, in ${localZone()}.`} {...bind.time} />
       )}
     </div>
   );

@@ -20,9 +20,9 @@ export function useNow(): number {
 }
 
 /** `5m ago` or `in 2h`, with the full time on hover. */
-export function Relative({ time }: { time: string }): ReactNode {
+export function Relative({ time, zone }: { time: string; zone?: string | null | undefined }): ReactNode {
   return (
-    <time dateTime={time} title={formatTime(time)} className="tabular-nums">
+    <time dateTime={time} title={formatTime(time, zone)} className="tabular-nums">
       {formatRelative(time, useNow())}
     </time>
   );

@@ -17,7 +17,8 @@ import type { LullCommand } from './lull-command.ts';
 type MissedFlags = ListOptions & { schedule?: string; open?: boolean; csv?: boolean };
 
 const parseRangeId = (text: string): number => parseId(text, "a missed range's", 'lull missed');
-const formatToMinute = (at: string): string => formatTime(at).replace(/:00$/, '');
+const formatToMinute = (at: string, zone: string): string =>
+  formatTime(at, zone).replace(/^(\S+ \d\d:\d\d):00/, '$1');
 
 function describeStatus(range: MissedRange): string {
   return describeMakeUps(range) || (range.acknowledged ? 'acknowledged' : range.expected ? 'expected' : '');
@@ -28,8 +29,8 @@ function missedTable(ranges: MissedRange[]): string {
     { title: 'ID', cell: (range) => String(range.id), align: 'right' },
     { title: 'SCHEDULE', cell: (range) => range.schedule, shrinks: true },
     { title: 'MISSED', cell: formatStillMissed, align: 'right' },
-    { title: 'FIRST', cell: (range) => formatToMinute(range.first) },
-    { title: 'LAST', cell: (range) => (range.count > 1 ? formatToMinute(range.last) : '') },
+    { title: 'FIRST', cell: (range) => formatToMinute(range.first, range.zone) },
+    { title: 'LAST', cell: (range) => (range.count > 1 ? formatToMinute(range.last, range.zone) : '') },
     { title: 'CAUSE', cell: (range) => range.cause ?? '' },
     { title: 'REASON', cell: (range) => REASON_WORDS[range.reason], shrinks: true },
     { title: '', cell: describeStatus },
@@ -56,7 +57,7 @@ export function registerMissed(program: LullCommand): void {
     .command('run')
     .description('run each occurrence of a range that is still missed')
     .argument('<id>')
-    .option('--latest <n>', 'run only the latest n occurrences', wholeNumber(1))
+    .option('--latest <n>', 'run only the latest n of them', wholeNumber(1))
     .examples('lull missed run 4 --latest 1');
   run.handle<{ latest?: number }>(async ({ session, args: [id = ''], options, printResult }) => {
     const result = await session.call('missed.run', { id: parseRangeId(id), ...options });

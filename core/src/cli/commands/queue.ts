@@ -15,6 +15,7 @@ import {
   queueDefaults,
   warnAboutHours,
   WHEN_WORDS,
+  zoneNote,
   type Queue,
   type QueueSettings,
 } from '../../contract/index.ts';
@@ -91,9 +92,9 @@ function describeQueue(queue: Queue): string {
   return fields([
     ['Queue', queue.name + (queue.paused ? ' (paused)' : '')],
     ['When', WHEN_WORDS[queue.when] + (queue.onAc ? ', on mains power only' : '')],
-    ['Hours', queue.hours.join('; ')],
-    ['Opens', queue.hoursOpenAt && formatTime(queue.hoursOpenAt)],
-    ['Closes', queue.hoursCloseAt && formatTime(queue.hoursCloseAt)],
+    ['Hours', queue.hours.length > 0 ? queue.hours.join('; ') + zoneNote(queue.zone) : null],
+    ['Opens', queue.hoursOpenAt && formatTime(queue.hoursOpenAt, queue.zone)],
+    ['Closes', queue.hoursCloseAt && formatTime(queue.hoursCloseAt, queue.zone)],
     ['On closing', closes ? ON_CLOSE_WORDS[queue.onReturn] : null],
     ['Slots', queue.remote ? null : formatCount(queue.concurrency)],
     ['Remote', queue.remote],

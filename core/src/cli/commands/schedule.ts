@@ -1,23 +1,18 @@
 import { Option } from 'commander';
-import {
-  describeWaitingJobs,
-  formatTime,
-  JOB_OPTIONS,
-  listOptions,
-  LullError,
-  SCHEDULE_SETTINGS,
-  scheduleHealthName,
-  scheduleSort,
-  type ScheduleFilter,
-  type ScheduleSort,
-} from '../../contract/index.ts';
-import { pastEnd, pastTime, repeated, time, wholeNumber } from '../input/arguments.ts';
+import { DAY, describeWaitingJobs, formatTime, JOB_OPTIONS, listOptions, LullError, parseEndTime, parseTime, SCHEDULE_SETTINGS, scheduleHealthName, scheduleSort, toIso, type ScheduleFilter, type ScheduleSort } from '../../contract/index.ts';
+import { repeated, time, timeText, wholeNumber } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
 import { readOptionFlags, readUnset, withOptionFlags, withUnset } from '../input/option-flags.ts';
 import { printNote, printWarnings } from '../output/printing.ts';
-import { describeNext, describeRunsAdded, describeSchedule, scheduleTable } from '../output/schedule-text.ts';
+import {
+  describeDryBackfill,
+  describeNext,
+  describeRunsAdded,
+  describeSchedule,
+  scheduleTable,
+} from '../output/schedule-text.ts';
 import { noteIfNoEngine } from '../session/session.ts';
 import type { LullCommand } from './lull-command.ts';
 import { registerActions } from './schedule-actions.ts';
@@ -159,18 +154,27 @@ function registerTimes(schedule: LullCommand): void {
       'give each past occurrence a run of its own, unless it has one that succeeded or is unfinished',
     )
     .argument('<name>')
-    .requiredOption('--from <time>', 'the start of the period, inclusive', pastTime)
+    .requiredOption(
+      '--from <time>',
+      "the start of the period, inclusive, in the schedule's time zone",
+      timeText,
+    )
     .requiredOption(
       '--to <time>',
       'the end of the period, inclusive; a date alone means its whole day',
-      pastEnd,
+      timeText,
     )
-    .option('--dry-run', 'only count them')
+    .option('--dry-run', 'only list them')
     .examples('lull schedule backfill report --from 2027-03-01 --to 2027-03-07');
   backfill.handle<{ from: string; to: string; dryRun?: boolean }>(
     async ({ session, args: [name = ''], options, printResult }) => {
-      const result = await session.call('schedules.backfill', { name, ...options });
-      printResult(result, () => describeRunsAdded(result, options.dryRun ? 'This would add' : 'Added'));
+      const { zone } = await session.call('schedules.get', { name });
+      // A time with no date means its most recent occurrence.
+      const dayAgo = Date.now() - DAY;
+      const from = toIso(parseTime(options.from, dayAgo, zone));
+      const to = toIso(parseEndTime(options.to, dayAgo, zone));
+      const result = await session.call('schedules.backfill', { name, ...options, from, to });
+      printResult(result, () => (options.dryRun ? describeDryBackfill(result) : describeRunsAdded(result)));
       printWarnings(result.warnings);
       if (result.added > 0 && !options.dryRun) noteIfNoEngine(session);
     },

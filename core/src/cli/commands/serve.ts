@@ -38,7 +38,7 @@ export function webOption(): Option {
 }
 
 function noteMissed(range: MissedRange): void {
-  const what = `Schedule "${range.schedule}" missed ${formatMissed(range)} from ${formatTime(range.first)}.`;
+  const what = `Schedule "${range.schedule}" missed ${formatMissed(range)} from ${formatTime(range.first, range.zone)}.`;
   printNote(`${what} ${REASON_WORDS[range.reason]}. ${describeCause(range.cause)}.`);
 }
 

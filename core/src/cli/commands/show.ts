@@ -12,6 +12,7 @@ import {
   JOB_OPTIONS,
   parsePayload,
   resultWordOf,
+  zoneNote,
   type JobDetail,
 } from '../../contract/index.ts';
 import { parseJobId } from '../input/arguments.ts';
@@ -48,7 +49,7 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
     ['Queue', `${job.queue}, ${job.priority} priority`],
     ['Worker', job.worker],
     ['Schedule', job.schedule],
-    ['Due at', job.scheduledFor && formatTime(job.scheduledFor)],
+    ['Due at', job.scheduledFor && formatTime(job.scheduledFor, job.zone)],
     ['Batch', job.replaced ? `${job.batch} (${describeReplaced(job)})` : job.batch],
     ['Workflow', job.workflowId === null ? null : String(job.workflowId)],
     [JOB_OPTIONS.needs.label, job.needs.join('; ')],
@@ -66,7 +67,7 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
     ['Carry', job.carry === null ? null : JSON.stringify(job.carry).slice(0, 500)],
   ]);
   const journal = table(job.journal, [
-    { title: 'WHEN', cell: (entry) => formatTime(entry.at) },
+    { title: `WHEN${zoneNote(job.zone)}`, cell: (entry) => formatTime(entry.at, job.zone, { named: false }) },
     { title: 'EVENT', cell: (entry) => resultWordOf(job, entry) ?? EVENT_WORDS[entry.event] },
     { title: 'NOTE', cell: (entry) => entry.note ?? '' },
   ]);

@@ -23,9 +23,9 @@ import type { LullCommand } from './lull-command.ts';
 
 const MODE_NOTES = { serving: '', draining: ', for a drain only', stopping: ', now stopping' };
 
-function describeClosedHours({ name, when, hoursOpenAt }: Queue): string | null {
+function describeClosedHours({ name, when, hoursOpenAt, zone }: Queue): string | null {
   if (!hoursOpenAt || when === 'manual') return null;
-  return `Queue "${name}" opens at ${formatTime(hoursOpenAt)}, ${formatRelative(hoursOpenAt, Date.now())}`;
+  return `Queue "${name}" opens at ${formatTime(hoursOpenAt, zone)}, ${formatRelative(hoursOpenAt, Date.now())}`;
 }
 
 function describeStatus(

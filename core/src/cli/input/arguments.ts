@@ -33,7 +33,7 @@ export const duration = forFlag(parseDuration);
 export const time = forFlag((text) => toIso(parseTime(text, Date.now())));
 
 /** A time with no date means its most recent occurrence. */
-export const pastTime = forFlag((text) => toIso(parseTime(text, Date.now() - DAY)));
+const pastTime = forFlag((text) => toIso(parseTime(text, Date.now() - DAY)));
 
 /** A past time, or a duration that stands for that long ago. */
 export function since(text: string): string {
@@ -45,9 +45,10 @@ export function since(text: string): string {
   );
 }
 
-/** As the end of a span, a date alone includes its whole day. */
-export function pastEnd(text: string): string {
-  return pastTime(/^\d{4}-\d\d-\d\d$/.test(text) ? `${text} 23:59:59` : text);
+/** Checks a time and keeps its text, for a command that learns later which zone it is in. */
+export function timeText(text: string): string {
+  time(text);
+  return text;
 }
 
 export const positiveDuration = forFlag(parsePositiveDuration);

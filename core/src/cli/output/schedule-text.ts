@@ -1,26 +1,4 @@
-import {
-  CATCH_UP_WORDS,
-  describeEarlierRuns,
-  describeEnding,
-  describeOptions,
-  countUnexpected,
-  describeMissed,
-  describeUnusual,
-  formatCount,
-  formatDuration,
-  formatRatio,
-  formatRelative,
-  formatTime,
-  optionValuesOf,
-  outcomeOfRun,
-  OVERLAP_WORDS,
-  plural,
-  SCHEDULE_SETTINGS,
-  scheduleHealth,
-  type Output,
-  type Schedule,
-  type ScheduleDetail,
-} from '../../contract/index.ts';
+import { CATCH_UP_WORDS, countUnexpected, describeEarlierRuns, describeEnding, describeMissed, describeOptions, describeTimingInZone, describeUnusual, formatCount, formatDuration, formatRatio, formatRelative, formatTime, optionValuesOf, outcomeOfRun, OVERLAP_WORDS, plural, sampleOfBackfill, SCHEDULE_SETTINGS, scheduleHealth, type Output, type Schedule, type ScheduleDetail } from '../../contract/index.ts';
 import { needsInWords, optionFields } from './option-fields.ts';
 import { fields, printable, stateCell, table, type Cell } from './printing.ts';
 import { trendFields } from './schedule-history-text.ts';
@@ -39,7 +17,8 @@ function healthCell(schedule: Schedule): Cell {
   return health === 'active' ? health : { text: health, colour: HEALTH_COLOURS[health] };
 }
 
-const timingOf = ({ timing, tz }: Schedule): string => (tz ? `${timing} (${tz})` : timing);
+const timingOf = (schedule: Schedule): string =>
+  schedule.tz ? `${schedule.timing} (${schedule.tz})` : describeTimingInZone(schedule);
 const relative = (at: string | null): string => (at ? formatRelative(at, Date.now()) : '');
 
 function nextCell({ waiting, nextAt, gapEndsAt, state }: Schedule): string {
@@ -71,18 +50,18 @@ export function scheduleTable(schedules: Schedule[]): string {
 }
 
 export function describeNext(schedule: Schedule): string {
-  const { nextAt, state } = schedule;
+  const { nextAt, state, zone } = schedule;
   const ahead = (at: string): string =>
     Date.parse(at) <= Date.now()
       ? ' It is due now.'
-      : ` The next run is at ${formatTime(at)}, ${relative(at)}.`;
+      : ` The next run is at ${formatTime(at, zone)}, ${relative(at)}.`;
   const next = nextAt ? ahead(nextAt) : state === 'active' ? '' : ` It is ${state}.`;
   return printable(`${timingOf(schedule)}.${next}`);
 }
 
 export function describeSchedule(schedule: ScheduleDetail): string {
   const { catchUp, catchUpMax, windowMs, jitterMs, lastSuccessAt, job, failure, fired, madeUp } = schedule;
-  const { warning, waiting, gapEndsAt } = schedule;
+  const { warning, waiting, gapEndsAt, zone } = schedule;
   // These have lines of their own below, which also show their defaults.
   const worded = {
     or: null,
@@ -103,15 +82,17 @@ export function describeSchedule(schedule: ScheduleDetail): string {
     ['Waiting', waiting && `Job ${waiting.jobId}, for ${waiting.waitingFor}`],
     [
       'Failure',
-      failure && `Job ${failure.jobId}, due at ${formatTime(failure.dueAt)}. ${describeEnding(failure)}`,
+      failure &&
+        `Job ${failure.jobId}, due at ${formatTime(failure.dueAt, zone)}. ${describeEnding(failure)}`,
     ],
     [
       'Warning',
-      warning && `Job ${warning.jobId}, due at ${formatTime(warning.dueAt)}. ${describeEnding(warning)}`,
+      warning &&
+        `Job ${warning.jobId}, due at ${formatTime(warning.dueAt, zone)}. ${describeEnding(warning)}`,
     ],
-    ...schedule.timings.map(({ text, words }, index): [string, string] => [
+    ...schedule.timings.map((each, index): [string, string] => [
       index === 0 ? 'When' : 'Or',
-      `${timingOf({ ...schedule, timing: words })}: ${text}`,
+      `${timingOf({ ...schedule, timing: each.words, timings: [each] })}: ${each.text}`,
     ]),
     ['Retry after', schedule.retryAfterMs === null ? null : formatDuration(schedule.retryAfterMs)],
     ['Runs', schedule.runs],
@@ -137,13 +118,24 @@ export function describeSchedule(schedule: ScheduleDetail): string {
     ],
     ...trendFields(schedule),
     ['Last run', schedule.lastRun && describeUnusual(schedule.lastRun)],
-    ['Last success', lastSuccessAt && formatTime(lastSuccessAt)],
-    ['Not before', gapEndsAt && formatTime(gapEndsAt)],
-    ...schedule.upcoming.map((at, index): [string, string] => [index === 0 ? 'Next' : '', formatTime(at)]),
+    ['Last success', lastSuccessAt && formatTime(lastSuccessAt, zone)],
+    ['Not before', gapEndsAt && formatTime(gapEndsAt, zone)],
+    ...schedule.upcoming.map((at, index): [string, string] => [
+      index === 0 ? 'Next' : '',
+      formatTime(at, zone),
+    ]),
   ]);
 }
 
 export function describeRunsAdded(result: Output<'schedules.backfill'>, verb = 'Added'): string {
   if (result.added + result.skipped === 0) return 'There is no occurrence in that time.';
   return `${verb} ${plural(result.added, 'run')}.${describeEarlierRuns(result)}`;
+}
+
+/** Lists the runs before it counts them. An older engine sends no times. */
+export function describeDryBackfill(result: Output<'schedules.backfill'>): string {
+  const { first, between, last } = sampleOfBackfill(result.times ?? []);
+  const lines = (times: string[]): string[] => times.map((at) => formatTime(at, result.zone));
+  const gap = between > 0 ? [`... ${formatCount(between)} more`] : [];
+  return [...lines(first), ...gap, ...lines(last), describeRunsAdded(result, 'This would add')].join('\n');
 }

@@ -12,6 +12,8 @@ function isRealDate(day: string): boolean {
   return !Number.isNaN(midnight) && new Date(midnight).toISOString().startsWith(day);
 }
 
+export const hasOffset = (text: string): boolean => TIME.exec(text.trim().toUpperCase())?.[5] !== undefined;
+
 /** Reads ISO 8601, `2027-03-01 18:00` or `18:00` (the next one). Without an offset it is in `zone`, or else local. */
 export function parseTime(text: string, now: number, zone?: string): number {
   const refusal = new LullError(

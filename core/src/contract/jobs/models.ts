@@ -99,6 +99,8 @@ export const job = z.object({
   tail: z.string().nullable(),
   schedule: z.string().nullable(),
   scheduledFor: time.nullable(),
+  /** The time zone of its schedule, in which its times are shown. Null if it has none, or that was removed. */
+  zone: z.string().nullable(),
   batch: z.string().nullable(),
   /** The workflow that it is a step of, or represents. Once finished, it is retried through its workflow. */
   workflowId: id.nullable(),

@@ -13,6 +13,8 @@ const queue = z.object({
   when: queueWhen,
   /** Such as `Mon-Fri 19:00-07:00`, in the engine's zone. Empty if it runs at any hour. */
   hours: z.array(z.string()),
+  /** The engine's time zone. */
+  zone: z.string(),
   /** When its hours next open. Null while they are open, and if it has none. */
   hoursOpenAt: time.nullable(),
   /** When they next close. Null if they never do. */
@@ -49,7 +51,7 @@ export const queueMethods = {
   /** When these hours would next open and close, as a queue reports it. */
   'queues.previewHours': {
     input: z.strictObject({ hours: HOURS.schema }),
-    output: queue.pick({ hoursOpenAt: true, hoursCloseAt: true }).extend({ zone: z.string() }),
+    output: queue.pick({ hoursOpenAt: true, hoursCloseAt: true, zone: true }),
     reads: [],
   },
   'queues.pause': { input: byName, output: queue, reads: [] },

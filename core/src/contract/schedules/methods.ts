@@ -23,6 +23,9 @@ import { scheduleSettings } from './settings.ts';
 
 const runsAdded = z.object({
   added: count,
+  /** When each of the added was due, earliest first, and the schedule's time zone. */
+  times: z.array(time),
+  zone: z.string(),
   /** Occurrences whose run has succeeded or is unfinished. */
   skipped: count,
   /** How many of the added take the place of a run that failed or was cancelled. */
@@ -123,7 +126,7 @@ export const scheduleMethods = {
     output: z.object({ changed: count }),
     reads: [],
   },
-  /** Adds a run for each occurrence of a range, or of its `latest` few, that is still missed. */
+  /** Adds a run for each occurrence of a range that is still missed, or for the `latest` few of those. */
   'missed.run': {
     input: z.strictObject({ id, latest: z.int().min(1).optional() }),
     output: runsAdded,

@@ -167,6 +167,8 @@ export const missedRange = z.object({
   count,
   first: time,
   last: time,
+  /** Its schedule's time zone. */
+  zone: z.string(),
   /** The range is too long to count in full. */
   atLeast: z.boolean(),
   /** How many of them have since been given a run, which has succeeded or is unfinished. */
@@ -203,6 +205,8 @@ export const crontabImport = z.object({
       exists: z.boolean(),
     }),
   ),
+  /** The machine's time zone, which the entries with no `tz` follow. */
+  zone: z.string(),
   /** Lines that could not be imported. */
   problems: z.array(lineMessage),
   warnings: z.array(lineMessage),

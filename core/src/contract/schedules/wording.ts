@@ -1,6 +1,8 @@
 import { formatCount, plural } from '../format/numbers.ts';
+import { zoneNote } from '../format/zone.ts';
 import { countStillMissed } from './health.ts';
-import type { AbsenceCause, MissedRange, MissReason, ScheduleDetail } from './models.ts';
+import type { AbsenceCause, MissedRange, MissReason, Schedule, ScheduleDetail } from './models.ts';
+import { readTimingText } from './timing-text.ts';
 
 export const REASON_WORDS: Record<MissReason, string> = {
   superseded: 'Replaced by a later run',
@@ -39,6 +41,25 @@ export function describeMakeUps({ madeUp, makeUps: { unfinished, failed, cancell
     .filter(([, total]) => total > 0)
     .map(([words, total]) => `${formatCount(total)} ${words}`)
     .join(', ');
+}
+
+/** Its timings in words, with its zone if they have times that the reader would take for their own. */
+export function describeTimingInZone({
+  timing,
+  timings,
+  zone,
+}: Pick<Schedule, 'timing' | 'timings' | 'zone'>): string {
+  return timings.some(({ text }) => !readTimingText(text)) ? `${timing}${zoneNote(zone)}` : timing;
+}
+
+const BACKFILL_TIMES_LISTED = 100;
+
+/** The times of a backfill that are listed: all of them, or of very many those at both ends. */
+export function sampleOfBackfill(times: string[]): { first: string[]; between: number; last: string[] } {
+  const [between, half] = [times.length - BACKFILL_TIMES_LISTED, BACKFILL_TIMES_LISTED / 2];
+  return between > 0
+    ? { first: times.slice(0, half), between, last: times.slice(-half) }
+    : { first: times, between: 0, last: [] };
 }
 
 /** What a backfill or a make-up did besides adding runs. Each sentence starts with a space. */

@@ -36,6 +36,7 @@ const timelineLane = z.object({
   state: scheduleState,
   timing: z.string(),
   timings: schedule.shape.timings,
+  zone: schedule.shape.zone,
   /** It may lie beyond the span. */
   nextAt: time.nullable(),
   marks: z.array(timelineMark),

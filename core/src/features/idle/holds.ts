@@ -4,6 +4,7 @@ import {
   formatDay,
   MINUTE,
   SECOND,
+  zoneMark,
   type IdleDrainEnd,
   type IdleReading,
   type Inhibitor,
@@ -49,7 +50,7 @@ function describeInhibitors([first, ...others]: Inhibitor[]): string {
 }
 
 export function formatPauseEnd(until: number, now: number): string {
-  return `${formatDay(until) === formatDay(now) ? '' : `${formatDay(until)} `}${formatClock(until)}`;
+  return `${formatDay(until) === formatDay(now) ? '' : `${formatDay(until)} `}${formatClock(until)}${zoneMark()}`;
 }
 
 /** `closed` is the hold of the queue's hours, if they are closed. */

@@ -1,4 +1,12 @@
-import { DAY, formatTimeOfDay, MINUTE, parseHours, WEEKDAYS } from '../../contract/index.ts';
+import {
+  DAY,
+  formatTimeOfDay,
+  MINUTE,
+  parseHours,
+  readWallClock,
+  WEEKDAYS,
+  zoneMark,
+} from '../../contract/index.ts';
 import { hoursOf, NO_HOURS, type QueueRow } from '../../queue/queue-row.ts';
 import type { FeatureRuntime } from '../feature.ts';
 import { Zone } from '../schedules/calendar/zone.ts';
@@ -60,7 +68,8 @@ export class QueueHours {
   #describe(at: number, now: number): string {
     const zone = this.#zone();
     const [wall, wallNow] = [at + zone.offsetMs(at), now + zone.offsetMs(now)];
-    const time = `at ${formatTimeOfDay(Math.floor((wall % DAY) / MINUTE))}`;
+    const name = this.#runtime.machine.zone();
+    const time = `at ${formatTimeOfDay(Math.floor((wall % DAY) / MINUTE))}${readWallClock(at, name).pass}${zoneMark(name)}`;
     const days = Math.floor(wall / DAY) - Math.floor(wallNow / DAY);
     if (days <= 0) return time;
     const date = new Date(wall);

@@ -27,6 +27,7 @@ function present(runtime: OwnerRuntime, queue: QueueRow): Queue {
   return {
     ...queue,
     hours: hoursOf(queue),
+    zone: runtime.machine.zone(),
     hoursOpenAt: toIso(opensAt),
     hoursCloseAt: toIso(closesAt),
     ignoreInhibitors: queue.ignoreInhibitors === 1,

@@ -1,14 +1,4 @@
-import {
-  describeRecovery,
-  describeRecoveryCause,
-  formatCount,
-  formatDuration,
-  formatTime,
-  MINUTE,
-  SECOND,
-  toIso,
-  type Recovery,
-} from '../../contract/index.ts';
+import { describeRecovery, describeRecoveryCause, formatCount, formatDuration, formatZonedTime, MINUTE, SECOND, toIso, type Recovery } from '../../contract/index.ts';
 import { listRecoveryItems, readRecovery } from '../../queue/store/recovery-log.ts';
 import type { FeatureRuntime } from '../feature.ts';
 import { Presence, type Gap } from '../presence/presence.ts';
@@ -31,7 +21,7 @@ function findDowntime(runtime: FeatureRuntime, { at, cause, afterCrash }: Recove
 
 function describeDowntime({ from, to }: Gap): string {
   const length = formatDuration(Math.ceil((to - from) / SECOND) * SECOND);
-  return `The engine was last seen at ${formatTime(toIso(from))}, and was down for up to ${length}.`;
+  return `The engine was last seen at ${formatZonedTime(from)}, and was down for up to ${length}.`;
 }
 
 function describeJobs(label: string, ids: string | null, count: number): string | null {

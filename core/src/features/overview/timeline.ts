@@ -13,7 +13,7 @@ import { RESULT, SHOWN_STATE, storedStates } from '../../queue/job-state.ts';
 import { EMPTY_CALENDAR, type Calendar } from '../schedules/calendar/calendar.ts';
 import { withInstants } from '../schedules/calendar/merge.ts';
 import { listSpaced } from '../schedules/calendar/spaced.ts';
-import type { ScheduleContext } from '../schedules/context.ts';
+import { zoneFor, type ScheduleContext } from '../schedules/context.ts';
 import { UNDONE } from '../schedules/firings.ts';
 import { calendarOfMiss, selectMisses } from '../schedules/ledger.ts';
 import { calendarAhead, nextRunAt } from '../schedules/schedule-reader.ts';
@@ -216,6 +216,7 @@ export function readLane(context: ScheduleContext, row: ScheduleRow, view: View)
     state,
     timing: describeTimings(row),
     timings: summarizeTimings(row),
+    zone: zoneFor(context, row.settings),
     nextAt: toIso(nextRunAt(row, view.now)),
     marks: marks.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
     ...totals,

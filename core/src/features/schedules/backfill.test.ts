@@ -19,7 +19,7 @@ test('backfilled runs that were cancelled are run again, also after pruning, and
   expect(await engine.prune()).toBe(5);
 
   const again = { added: 5, again: 5, skipped: 2, unfinished: 2, warnings: [] };
-  expect(await engine.schedules.backfill('s', LAST_WEEK)).toEqual(again);
+  expect(await engine.schedules.backfill('s', LAST_WEEK)).toMatchObject(again);
   expect((await engine.drain()).completed).toBe(7);
   expect(await engine.schedules.backfill('s', LAST_WEEK)).toMatchObject({
     added: 0,
@@ -44,6 +44,14 @@ async function createMissed() {
   ];
   return { ...world, context, range: () => ranges()[0], status };
 }
+
+test('each run of only the latest takes the latest that is still missed', async () => {
+  const { engine, context } = await createMissed();
+  const runLatest = async () => (await makeUp(context, 1, 1)).times.map(Date.parse);
+  expect([await runLatest(), await runLatest()]).toEqual([[at('10:00')], [at('09:00')]]);
+  engine.cancel(1);
+  expect([await runLatest(), await runLatest(), await runLatest()]).toEqual([[at('10:00')], [at('08:00')], []]);
+});
 
 test('a range is made up only by runs that succeed, and those that fail or are cancelled can be run again', async () => {
   const { engine, context, range, status } = await createMissed();

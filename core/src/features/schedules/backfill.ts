@@ -1,18 +1,18 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   formatCount,
-  formatTime,
+  formatZonedTime,
   LullError,
   MAX_BACKFILL,
   toIso,
   type Output,
 } from '../../contract/index.ts';
 import { moveDependents } from '../../queue/store/dependents.ts';
-import { listLatest, listWithin, type Calendar } from './calendar/calendar.ts';
+import { lastWithin, listWithin, type Calendar } from './calendar/calendar.ts';
 import { zoneFor, type ScheduleContext } from './context.ts';
 import { warnOfDaysRun } from './days-run.ts';
 import { findFiring, fire, isUndone, listFiringsInAnyZone, startJob, type Firing } from './firings.ts';
-import { calendarOfMiss, countMakeUp, selectMisses, timingOfMiss } from './ledger.ts';
+import { calendarOfMiss, countMakeUp, selectMisses, timingOfMiss, type MissRow } from './ledger.ts';
 import { requireSchedule, type ScheduleRow } from './store.ts';
 import { calendarOf, tryParseTiming, type StoredTiming } from './timings/stored.ts';
 
@@ -57,6 +57,19 @@ function runAgain(context: ScheduleContext, schedule: ScheduleRow, firing: Firin
   countMakeUp(context, schedule.id, firing, 'pending');
 }
 
+/** The runs that an occurrence has had. One that is `standing` keeps it from being run again. */
+function findRuns(
+  context: ScheduleContext,
+  schedule: ScheduleRow,
+  occurrence: number,
+): { own: Firing | undefined; earlier: Firing[]; standing: Firing | undefined } {
+  const own = findFiring(context, schedule.id, occurrence);
+  const earlier = [...(own ? [own] : []), ...listFiringsInAnyZone(context, schedule, occurrence)];
+  // A skip is not a miss, but it did no work, so asking for that occurrence runs it again.
+  const standing = earlier.find(({ state, result }) => !isUndone(state) && result !== 'skipped');
+  return { own, earlier, standing };
+}
+
 async function addRuns(
   context: ScheduleContext,
   { name, ...timing }: { name: string } & StoredTiming,
@@ -71,10 +84,7 @@ async function addRuns(
       const schedule = { ...requireSchedule(context, name), zone: timing.zone };
       for (const occurrence of occurrences.slice(from, from + RUNS_PER_TRANSACTION)) {
         if (occurrence <= (schedule.prunedThrough ?? -Infinity)) continue;
-        const own = findFiring(context, schedule.id, occurrence);
-        const earlier = [...(own ? [own] : []), ...listFiringsInAnyZone(context, schedule, occurrence)];
-        // A skip is not a miss, but it did no work, so asking for that occurrence runs it again.
-        const standing = earlier.find(({ state, result }) => !isUndone(state) && result !== 'skipped');
+        const { own, earlier, standing } = findRuns(context, schedule, occurrence);
         if (standing) {
           if (standing.state !== 'succeeded') counts.unfinished += 1;
           continue;
@@ -88,8 +98,15 @@ async function addRuns(
       }
     });
   }
-  const warnings = warnOfDaysRun(context, requireSchedule(context, name).id, timing, added);
-  return { added: added.length, skipped: occurrences.length - added.length, ...counts, warnings };
+  const { id, settings } = requireSchedule(context, name);
+  return {
+    added: added.length,
+    times: added.map((at) => toIso(at)),
+    zone: zoneFor(context, settings),
+    skipped: occurrences.length - added.length,
+    ...counts,
+    warnings: warnOfDaysRun(context, id, timing, added),
+  };
 }
 
 /** Adds a run for each past occurrence from `from` to `to`, both included, that has had none or was left undone. */
@@ -99,26 +116,39 @@ export async function backfill(
   { from, to, dryRun }: { from: number; to: number; dryRun?: boolean | undefined },
 ): Promise<RunsAdded> {
   const { expression, anchor, settings, prunedThrough } = requireSchedule(context, name);
-  const now = context.now();
+  const [now, zone] = [context.now(), zoneFor(context, settings)];
   if (from > to) throw new LullError('invalid', 'The backfill ends before it begins.', 'Swap the two times.');
   if (from > now) {
     throw new LullError(
       'invalid',
-      `The backfill begins in the future, at ${formatTime(toIso(from))}.`,
+      `The backfill begins in the future, at ${formatZonedTime(from, zone)}.`,
       'Give a past date and time.',
     );
   }
   if (prunedThrough !== null && from <= prunedThrough) {
-    const message = `Lull no longer knows which occurrences ran up to ${formatTime(toIso(prunedThrough))}.`;
+    const message = `Lull no longer knows which occurrences ran up to ${formatZonedTime(prunedThrough, zone)}.`;
     throw new LullError('conflict', message, 'Begin the backfill after that.');
   }
-  const zone = zoneFor(context, settings);
   const timing = { expression, settings, zone, anchor };
   const occurrences = listUpToLimit(calendarOf(timing), from, Math.min(to, now));
   return addRuns(context, { name, ...timing }, occurrences, dryRun);
 }
 
-/** Adds a run for each occurrence of a missed range, or of its `latest` few, that is still missed. */
+/** The end of a range, from far enough back to hold `latest` occurrences that are still missed. */
+async function listLatestMissed(context: ScheduleContext, miss: MissRow, latest: number): Promise<number[]> {
+  const schedule = { ...requireSchedule(context, miss.schedule), zone: miss.zone };
+  const calendar = calendarOfMiss(miss);
+  const found: number[] = [];
+  for (let missing = 0; missing < latest;) {
+    const at = lastWithin(calendar, miss.first, (found.at(-1) ?? miss.last + 1) - 1);
+    if (at === null) break;
+    if (!findRuns(context, schedule, at).standing) missing += 1;
+    if (found.push(at) % RUNS_PER_TRANSACTION === 0) await nextTurn();
+  }
+  return found.reverse();
+}
+
+/** Adds a run for each occurrence of a missed range that is still missed, or for the `latest` few of those. */
 export async function makeUp(
   context: ScheduleContext,
   missId: number,
@@ -127,10 +157,9 @@ export async function makeUp(
   const [miss] = selectMisses(context, 'misses.id = ?', missId);
   if (!miss)
     throw new LullError('not-found', `There is no missed range ${missId}.`, 'To list them: lull missed');
-  const calendar = calendarOfMiss(miss);
   const occurrences =
     latest <= MAX_BACKFILL
-      ? listLatest(calendar, miss.first, miss.last, latest)
-      : listUpToLimit(calendar, miss.first, miss.last);
+      ? await listLatestMissed(context, miss, latest)
+      : listUpToLimit(calendarOfMiss(miss), miss.first, miss.last);
   return addRuns(context, { name: miss.schedule, ...timingOfMiss(miss) }, occurrences);
 }

@@ -140,7 +140,7 @@ test('a make-up speaks only for its own time, and one that fails makes its range
   await wakeAt('12:00');
   start()();
   expect(asking()).toBe(0);
-  await makeUp(scheduleContext(runtime), 1, 2);
+  await makeUp(scheduleContext(runtime), 1, 1);
   start()(FAILED);
   await wakeAt('13:00');
   start()();

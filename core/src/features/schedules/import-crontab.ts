@@ -68,6 +68,7 @@ export function importCrontab(
     problems: table.problems,
     warnings: warnAbout(table, importer),
     added: 0,
+    zone: context.machine.zone(),
   };
   const imported = findEarlierImports(context, table.entries);
   const named = new Map<string, { name: string; line: number }>();

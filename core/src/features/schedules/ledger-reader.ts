@@ -6,6 +6,7 @@ import {
   type Output,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
+import type { ScheduleContext } from './context.ts';
 import { EXPECTED, OPEN, STILL_MISSED } from './expected-misses.ts';
 import { presentMiss, selectMisses } from './ledger.ts';
 import { requireSchedule } from './store.ts';
@@ -23,7 +24,7 @@ function toQuery(context: QueueContext, filter: MissedFilter, beforeId = Infinit
 
 /** Newest first. */
 export function listMisses(
-  context: QueueContext,
+  context: ScheduleContext,
   filter: MissedFilter,
   limit: number,
   beforeId?: number,

@@ -7,7 +7,7 @@ import { occurrencesMissed } from './events.ts';
 import { EXPECTED, isExcusedAtOnce } from './expected-misses.ts';
 import { isUndone, type Firing } from './firings.ts';
 import { countOccurrences, type Range } from './plan.ts';
-import type { ScheduleRow } from './store.ts';
+import { ownZoneOf, type ScheduleRow } from './store.ts';
 import { calendarOf, timingsOf, type StoredTiming } from './timings/stored.ts';
 
 export interface MissRow extends Omit<Range, 'atLeast'> {
@@ -44,13 +44,15 @@ const MAKE_UPS = `
   WHERE schedule_id = ? AND occurrence BETWEEN ? AND ? AND made_up AND state <> 'succeeded' GROUP BY state`;
 
 export function presentMiss(
-  { catalog }: QueueContext,
+  context: ScheduleContext,
   row: Omit<MissRow, 'expression' | 'others' | 'anchor' | 'zone'>,
 ): MissedRange {
   const { id, schedule, reason, cause, count, madeUp } = row;
   const { pending, running, failed, cancelled } = toJobCounts(
     row.givenRuns > 0
-      ? catalog.sql<{ state: JobState; total: number }>(MAKE_UPS).all(row.scheduleId, row.first, row.last)
+      ? context.catalog
+          .sql<{ state: JobState; total: number }>(MAKE_UPS)
+          .all(row.scheduleId, row.first, row.last)
       : [],
   );
   return {
@@ -61,6 +63,7 @@ export function presentMiss(
     count,
     first: toIso(row.first),
     last: toIso(row.last),
+    zone: ownZoneOf(context, row.scheduleId) ?? context.machine.zone(),
     madeUp,
     makeUps: { unfinished: pending + running, failed, cancelled },
     atLeast: row.atLeast === 1,

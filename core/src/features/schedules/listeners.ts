@@ -16,7 +16,7 @@ import { recordFigures } from './record-figures.ts';
 import { followReplaced } from './replacing.ts';
 import { dismissFailedPasses, isShownFailure, recordResult, recordWarning } from './results.ts';
 import { countEndsFromNow } from './since.ts';
-import { scheduleIdOf, selectSchedules } from './store.ts';
+import { ownZoneOf, scheduleIdOf, selectSchedules } from './store.ts';
 import { recordWake } from './triggers.ts';
 import { currentDefinition, planRetry } from './waiting-jobs.ts';
 
@@ -47,7 +47,7 @@ function recordJobChange(context: QueueContext, job: JobChange): void {
 }
 
 export const scheduleListeners: Feature<unknown> = {
-  setUp({ catalog, context }) {
+  setUp({ catalog, context, machine }) {
     catalog.on(jobChanged, (job) => recordJobChange(context, job));
     catalog.on(jobWarned, (job) => {
       const scheduleId = scheduleIdOf(context, job);
@@ -79,6 +79,10 @@ export const scheduleListeners: Feature<unknown> = {
     return {
       currentDefinition: (job) => currentDefinition(context, job),
       planRetry: (job) => planRetry(context, job),
+      zoneOf(job) {
+        const id = scheduleIdOf(context, job);
+        return id === null ? undefined : (ownZoneOf(context, id) ?? machine.zone());
+      },
       restsOn: (job) => isShownFailure(context, job) || undefined,
     };
   },

@@ -1,4 +1,4 @@
-import { formatTime, toIso, type Schedule, type ScheduleState } from '../../contract/index.ts';
+import { formatZonedTime, toIso, type Schedule, type ScheduleState } from '../../contract/index.ts';
 import type { FinishedJob, QueueContext } from '../../queue/context.ts';
 import type { JobChange } from '../../queue/events.ts';
 import { RESULT } from '../../queue/job-state.ts';
@@ -173,6 +173,5 @@ export function describeEarlierTime(context: QueueContext, job: JobChange): stri
   const id = scheduleIdOf(context, job);
   const [schedule] = selectSchedules(context, `id = ? AND ${HAS_LATER_FIRING}`, id, job.scheduledFor);
   if (!schedule) return undefined;
-  const { tz } = schedule.settings;
-  return `${formatTime(toIso(job.scheduledFor), tz, { named: false })}${tz ? ` in ${tz}` : ''}`;
+  return formatZonedTime(job.scheduledFor, schedule.settings.tz ?? undefined);
 }

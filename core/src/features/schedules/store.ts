@@ -93,6 +93,12 @@ export function scheduleIdOf(
   return catalog.number('SELECT id AS value FROM schedules WHERE name = ? AND jobs_after < ?', schedule, id);
 }
 
+/** Null if it follows the machine's zone. */
+export function ownZoneOf({ catalog }: QueueContext, id: number): string | null {
+  const select = `SELECT iif(json_valid(settings), settings ->> 'tz', NULL) FROM schedules WHERE id = ?`;
+  return catalog.sql<string | null>(select).pluck().get(id) ?? null;
+}
+
 export function requireSchedule(context: QueueContext, name: string): ScheduleRow {
   const row = findSchedule(context, name);
   if (row) return row;

@@ -1,9 +1,11 @@
 import {
-  formatTime,
+  formatZonedTime,
+  hasOffset,
   isStepGroup,
   SHOWN_RESULT_LENGTH,
   toIso,
   WORKFLOW_STATE_WORDS,
+  zoneMark,
   type WorkflowDetail,
   type WorkflowEvent,
   type WorkflowStep,
@@ -31,6 +33,12 @@ function dueAtIfArmed(snapshot: WorkflowSnapshot, timer: string): number | null 
   return found?.state === 'armed' ? found.dueAt : null;
 }
 
+/** A time that a workflow gives without an offset is in the engine's zone. */
+function summaryOf(step: CompiledStep): string {
+  const isLocal = step.type === 'sleep' && typeof step.until === 'string' && !hasOffset(step.until);
+  return isLocal ? `${step.summary.trimEnd()}${zoneMark()}` : step.summary;
+}
+
 /** Flattens the steps for the API. Each group comes before its members. */
 export function presentSteps(
   steps: CompiledStep[],
@@ -45,7 +53,7 @@ export function presentSteps(
       name: step.name,
       type: step.type,
       parent,
-      summary: step.summary,
+      summary: summaryOf(step),
       state: isDone(step, snapshot) ? 'succeeded' : 'upcoming',
       jobId: known?.jobId ?? null,
       signal: step.type === 'wait' ? step.signal : null,
@@ -78,13 +86,14 @@ function describeStatus(snapshot: WorkflowSnapshot, leaves: WorkflowStep[]): str
       (snapshot.state === 'succeeded' ? '' : WORKFLOW_STATE_WORDS[snapshot.state])
     );
   const repeatsAt = dueAtIfArmed(snapshot, REPEAT);
-  if (repeatsAt !== null) return `Runs again at ${formatTime(toIso(repeatsAt))}`;
+  if (repeatsAt !== null) return `Runs again at ${formatZonedTime(repeatsAt)}`;
   const [first, ...others] = ['running', 'queued', 'waiting'].flatMap((state) =>
     leaves.filter((step) => step.state === state),
   );
   if (!first) return '';
   const more = others.length > 0 ? `, with ${others.length} more in parallel` : '';
-  if (first.type === 'sleep' && first.dueAt) return `Sleeping until ${formatTime(first.dueAt)}${more}`;
+  if (first.type === 'sleep' && first.dueAt)
+    return `Sleeping until ${formatZonedTime(Date.parse(first.dueAt))}${more}`;
   if (first.type === 'wait') return `Waiting for the signal "${first.signal}"${more}`;
   return first.detail === null ? `Running "${first.name}"${more}` : `"${first.name}": ${first.detail}${more}`;
 }

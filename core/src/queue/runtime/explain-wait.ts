@@ -1,4 +1,4 @@
-import { formatTime, toIso } from '../../contract/index.ts';
+import { formatZonedTime } from '../../contract/index.ts';
 import { askPolicies, remoteStateOf, type QueueContext, type Wait } from '../context.ts';
 import { decodeGate } from '../gate.ts';
 import { PAUSED_BY_USER } from '../marks.ts';
@@ -59,7 +59,10 @@ export function explainWait({ context, handlers }: Runtime): ExplainWait {
     if (paused) return PAUSED_BY_USER;
     const queue = findQueue(context, job.queue);
     if (job.runAt > context.now() && !queue?.paused && !forced) {
-      const at = formatTime(toIso(job.runAt));
+      const at = formatZonedTime(
+        job.runAt,
+        askPolicies(context, (policy) => policy.zoneOf?.(job)),
+      );
       return job.backoffUntil === null
         ? { reason: 'start-time', words: `its start at ${at}` }
         : { reason: 'backoff', words: `attempt ${job.attempts + 1} at ${at}` };

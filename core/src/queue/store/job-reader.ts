@@ -122,6 +122,7 @@ export function readJob(context: QueueContext, id: number, explainWait: ExplainW
     tail: row.tail,
     schedule: row.schedule,
     scheduledFor: toIso(row.scheduledFor),
+    zone: askPolicies(context, (policy) => policy.zoneOf?.(row)) ?? null,
     worker: row.worker,
     waitingFor: wait?.words ?? null,
     waitReason: wait?.reason ?? null,

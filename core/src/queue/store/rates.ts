@@ -1,6 +1,6 @@
 // Each queue with a rate has a log of its recent starts. They are dated by the log's own elapsed time, which no change of
 // the wall clock moves.
-import { formatTime, MINUTE, parseRate, SECOND, toIso, type Rate } from '../../contract/index.ts';
+import { formatZonedTime, MINUTE, parseRate, SECOND, type Rate } from '../../contract/index.ts';
 import { certainMsBetween, readClocks, type ClockReading } from '../../timers/certain-time.ts';
 import type { QueueContext, Wait } from '../context.ts';
 import type { QueueRow } from '../queue-row.ts';
@@ -98,7 +98,7 @@ export function whyRateHolds(context: QueueContext, queue: RatedQueue): Wait | n
   const waitMs = rateWaitMs(context, queue);
   if (waitMs === 0) return null;
   const at = Math.ceil((context.now() + waitMs) / SECOND) * SECOND;
-  const until = waitMs >= NAMES_TIME_FROM_MS ? `, until ${formatTime(toIso(at))}` : '';
+  const until = waitMs >= NAMES_TIME_FROM_MS ? `, until ${formatZonedTime(at)}` : '';
   return { reason: 'rate', words: `the queue's rate of ${queue.rate}${until}` };
 }
 

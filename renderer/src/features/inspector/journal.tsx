@@ -9,7 +9,7 @@ export function Journal({ job }: { job: JobDetail }): ReactNode {
         <li key={index} className="grid grid-cols-[1fr_auto] items-baseline gap-x-3">
           <span className="font-medium">{resultWordOf(job, entry) ?? EVENT_WORDS[entry.event]}</span>
           <time dateTime={entry.at} className="text-small text-muted tabular-nums">
-            {formatTime(entry.at)}
+            {formatTime(entry.at, job.zone)}
           </time>
           {entry.note && <p className="col-span-2 wrap-anywhere text-muted">{entry.note}</p>}
         </li>

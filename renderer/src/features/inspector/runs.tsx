@@ -64,7 +64,7 @@ function RunSummary({ job, run, number }: { job: JobDetail; run: Run; number: nu
         )}
       </span>
       <span className="w-13 shrink-0 text-right">
-        <Relative time={run.startedAt} />
+        <Relative time={run.startedAt} zone={job.zone} />
       </span>
     </>
   );

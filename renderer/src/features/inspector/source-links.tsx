@@ -16,10 +16,10 @@ export function SourceLinks({ job }: { job: JobDetail }): ReactNode {
   return (
     <>
       {schedule !== null && (
-        <p className={LINE}>
+        <p className={`${LINE} flex-wrap gap-y-0`}>
           <CalendarClock />
           <Link onPress={() => goTo('Schedules', { schedule })}>{schedule}</Link>{' '}
-          {scheduledFor ? `due ${formatMoment(scheduledFor, now)}` : 'run by hand'}
+          <span>{scheduledFor ? `due ${formatMoment(scheduledFor, now, job.zone)}` : 'run by hand'}</span>
         </p>
       )}
       {batch !== null && (

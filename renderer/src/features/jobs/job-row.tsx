@@ -85,7 +85,8 @@ export function JobRow({
   onMenu,
 }: Props): ReactNode {
   // The due time is all that distinguishes the jobs of a backfill.
-  const due = job.scheduledFor && `Due ${formatMoment(job.scheduledFor, Date.parse(job.createdAt))}`;
+  const due =
+    job.scheduledFor && `Due ${formatMoment(job.scheduledFor, Date.parse(job.createdAt), job.zone)}`;
   const note = [due, noteOf(job)].filter(Boolean).join(' · ');
   const hasDuration = job.state !== 'pending' && job.activeMs !== null;
   const background = selected ? 'bg-selected' : inspected ? 'bg-hover' : 'hover:bg-sunken';
@@ -162,7 +163,7 @@ export function JobRow({
         {hasDuration ? <Took activeMs={job.activeMs} activeAt={job.activeAt} /> : <None />}
       </div>
       <div role="gridcell" className={COLUMNS.Added}>
-        <Relative time={job.createdAt} />
+        <Relative time={job.createdAt} zone={job.zone} />
       </div>
       <div role="gridcell" className={MENU_COLUMN}>
         <button

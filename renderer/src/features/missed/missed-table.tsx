@@ -52,7 +52,7 @@ function Row({ listed, left, highlighted, now }: RowProps): ReactNode {
   const words = [describeCause(cause), REASON_WORDS[reason]];
   // That Lull was running explains no miss, so the reason then comes first.
   const [why, detail] = cause === null ? words.toReversed() : words;
-  const period = formatPeriod(first, last, now);
+  const period = formatPeriod(first, last, now, range.zone);
   return (
     <tr
       ref={highlighted ? reveal : undefined}

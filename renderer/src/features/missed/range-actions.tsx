@@ -24,7 +24,7 @@ function showAdded(result: Output<'missed.run'>): void {
 function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void }): ReactNode {
   const { id, schedule, count, first, last } = range;
   const now = useNow();
-  const tooMany = count > MAX_BACKFILL;
+  const missing = countStillMissed(range);
   const run = useAction('missed.run', {
     onSuccess(result) {
       showAdded(result);
@@ -39,16 +39,16 @@ function RunRange({ range, onClose }: { range: MissedRange; onClose: () => void 
   return (
     <Confirm
       title={`Run what ${schedule} missed?`}
-      verb={tooMany ? `Run ${formatCount(MAX_BACKFILL)}` : `Run all ${formatCount(countStillMissed(range))}`}
+      verb={missing > MAX_BACKFILL ? `Run ${formatCount(MAX_BACKFILL)}` : `Run all ${formatCount(missing)}`}
       action={run}
       alternative={onlyLatest}
-      onConfirm={() => run.mutate({ id, latest: tooMany ? MAX_BACKFILL : undefined })}
+      onConfirm={() => run.mutate({ id, latest: count > MAX_BACKFILL ? MAX_BACKFILL : undefined })}
       onClose={onClose}
     >
-      {plural(countStillMissed(range), 'run is', 'runs are')} missing from {formatPeriod(first, last, now)}.
-      Each gets its own job, for the time it was due.
-      {tooMany &&
-        ` Lull adds at most ${plural(MAX_BACKFILL, 'run')} at once; backfill the schedule for earlier ones.`}
+      {plural(missing, 'run is', 'runs are')} missing from {formatPeriod(first, last, now, range.zone)}. Each
+      gets its own job, for the time it was due.
+      {missing > MAX_BACKFILL &&
+        ` Lull adds at most ${plural(MAX_BACKFILL, 'run')} at once, the latest first.`}
     </Confirm>
   );
 }

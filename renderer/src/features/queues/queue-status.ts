@@ -12,10 +12,10 @@ const WHEN_ICONS = { always: CircleDot, idle: Moon, manual: Hand };
 const waiting = (label: string): LabelledLook => ({ icon: Clock, tone: 'muted', label });
 
 /** The next edge of the queue's hours, in words that follow a status. A manual queue's hours do nothing. */
-function describeHours({ when, hoursOpenAt, hoursCloseAt }: Queue, now: number): string {
+function describeHours({ when, hoursOpenAt, hoursCloseAt, zone }: Queue, now: number): string {
   if (when === 'manual') return '';
-  if (hoursOpenAt) return `; its hours open ${formatMoment(hoursOpenAt, now)}`;
-  return hoursCloseAt ? `; its hours close ${formatMoment(hoursCloseAt, now)}` : '';
+  if (hoursOpenAt) return `; its hours open ${formatMoment(hoursOpenAt, now, zone)}`;
+  return hoursCloseAt ? `; its hours close ${formatMoment(hoursCloseAt, now, zone)}` : '';
 }
 
 /** What a queue is doing or what holds it. `yielded` counts its paused runs. */

@@ -1,3 +1,4 @@
+import { zoneNote } from '@lull/core/internal/contract';
 import type { OnReturn, QueueWhen } from '@lull/core/internal/contract';
 import { canYield, EXTRA_RULES, has, hasHours, queueDraftOf, SUGGESTED_HOURS } from './queue-draft.ts';
 import type { BlankId, ExtraRule, QueueDraft, StoredSettings } from './queue-draft.ts';
@@ -181,11 +182,19 @@ export function sentencesOf(draft: QueueDraft): Sentence[] {
 
 export const wordsOf = ({ choices, value }: Blank): string => choices?.[value] ?? value;
 
-export function partsOf(queue: StoredSettings): Sentence['parts'] {
-  return sentencesOf(queueDraftOf(queue)).flatMap(({ parts }) => parts);
+/** For reading. The last of the hours has their zone, unless that is the reader's. */
+export function partsOf(queue: StoredSettings & { zone?: string }): Sentence['parts'] {
+  const lastHours = `hours-${queue.hours.length - 1}`;
+  return sentencesOf(queueDraftOf(queue))
+    .flatMap(({ parts }) => parts)
+    .map((part) =>
+      typeof part !== 'string' && part.id === lastHours
+        ? { ...part, value: part.value + zoneNote(queue.zone) }
+        : part,
+    );
 }
 
-export function describeRules(queue: StoredSettings): string {
+export function describeRules(queue: StoredSettings & { zone?: string }): string {
   return partsOf(queue)
     .map((part) => (typeof part === 'string' ? part : wordsOf(part) + (part.mark ?? '')))
     .join(' ');

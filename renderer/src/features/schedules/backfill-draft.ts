@@ -1,4 +1,4 @@
-import { parseTime, toIso } from '@lull/core/internal/contract';
+import { DAY, parseEndTime, parseTime, toIso } from '@lull/core/internal/contract';
 import { FieldReader } from '../../data/fields.ts';
 import type { FieldErrors } from '../../data/fields.ts';
 
@@ -7,20 +7,17 @@ export interface BackfillDraft {
   to: string;
 }
 
-const DAY_ALONE = /^\d{4}-\d\d-\d\d$/;
-
-/** A blank end is now, and a day alone is included to its end. */
+/** The times are in the schedule's zone. A blank end is now, and a day alone is included to its end. */
 export function readBackfill(
   draft: BackfillDraft,
   now: number,
+  zone: string,
 ): { period: BackfillDraft } | { errors: FieldErrors<BackfillDraft> } {
   const fields = new FieldReader(draft);
   fields.required('from', 'Say where to start, such as 2027-03-01.');
-  const from = fields.optional('from', (text) => parseTime(text, now)) ?? now;
-  const to =
-    fields.optional('to', (text) =>
-      parseTime(DAY_ALONE.test(text.trim()) ? `${text.trim()} 23:59:59` : text, now),
-    ) ?? now;
+  // A time with no date means its most recent occurrence.
+  const from = fields.optional('from', (text) => parseTime(text, now - DAY, zone)) ?? now;
+  const to = fields.optional('to', (text) => parseEndTime(text, now - DAY, zone)) ?? now;
   if (from > now) fields.refuse('from', 'This is in the future. Give a day in the past.');
   else if (fields.ok && from > to) fields.refuse('to', 'This is before the start.');
   return fields.ok

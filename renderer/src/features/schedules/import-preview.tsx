@@ -1,3 +1,4 @@
+import { zoneNote } from '@lull/core/internal/contract';
 import type { CrontabImport } from '@lull/core/internal/contract';
 import { CircleCheck, CirclePlus, CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -13,7 +14,9 @@ const LOOKS = {
 
 function Entry({
   entry: { name, timing, tz, command, stdin, env },
+  zone,
 }: {
+  zone: string;
   entry: CrontabImport['entries'][number];
 }): ReactNode {
   const variables = Object.keys(env).join(', ');
@@ -24,7 +27,7 @@ function Entry({
         <span className="mr-1 font-medium">{name}</span>{' '}
         <span className="text-muted">
           {timing}
-          {tz && `, in ${tz}`}
+          {(tz ?? zoneNote(zone)) && `, in ${tz ?? zone}`}
         </span>
       </p>
       <p className="line-clamp-2">
@@ -37,7 +40,7 @@ function Entry({
 
 /** What each line would become, in the order of the file. */
 export function ImportPreview({
-  result: { entries, problems, warnings },
+  result: { entries, problems, warnings, zone },
 }: {
   result: CrontabImport;
 }): ReactNode {
@@ -45,7 +48,7 @@ export function ImportPreview({
     ...entries.map((entry) => ({
       line: entry.line,
       look: entry.exists ? LOOKS.imported : LOOKS.new,
-      content: <Entry entry={entry} />,
+      content: <Entry entry={entry} zone={zone} />,
     })),
     ...problems.map(({ line, message }) => ({ line, look: LOOKS.problem, content: message })),
     ...warnings.map(({ line, message }) => ({ line, look: LOOKS.warning, content: message })),

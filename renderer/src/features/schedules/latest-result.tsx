@@ -23,10 +23,11 @@ const LOOKS = {
 interface BannerProps {
   result: keyof typeof LOOKS;
   run: { jobId: number; dueAt: string; reason: string | null; tail: string | null };
+  zone: string;
   children?: ReactNode;
 }
 
-function Banner({ result, run, children }: BannerProps): ReactNode {
+function Banner({ result, run, zone, children }: BannerProps): ReactNode {
   const now = useNow();
   const { label, words, wash, tone } = LOOKS[result];
   return (
@@ -36,7 +37,7 @@ function Banner({ result, run, children }: BannerProps): ReactNode {
       </span>
       <p className="min-w-0 flex-1 py-0.5 wrap-anywhere">
         <span className={`font-medium ${tone}`}>
-          The run of {formatMoment(run.dueAt, now)} {words}.
+          The run of {formatMoment(run.dueAt, now, zone)} {words}.
         </span>{' '}
         {describeEnding(run)}
       </p>
@@ -51,7 +52,7 @@ function Banner({ result, run, children }: BannerProps): ReactNode {
 /** A skip clears neither a failure nor a warning, so it is shown beside them. */
 export function LatestResult({ schedule }: { schedule: Schedule }): ReactNode {
   const dismiss = useToastedAction('attention.dismiss');
-  const { name, failure, warning, waiting } = schedule;
+  const { name, failure, warning, waiting, zone } = schedule;
   const skip = findSkip(schedule);
   return (
     <>
@@ -72,6 +73,7 @@ export function LatestResult({ schedule }: { schedule: Schedule }): ReactNode {
       {skip && (
         <Banner
           result="skipped"
+          zone={zone}
           run={{
             jobId: skip.jobId,
             dueAt: skip.scheduledFor ?? skip.createdAt,
@@ -81,7 +83,7 @@ export function LatestResult({ schedule }: { schedule: Schedule }): ReactNode {
         />
       )}
       {failure && (
-        <Banner result="failed" run={failure}>
+        <Banner result="failed" run={failure} zone={zone}>
           <Button
             small
             variant="quiet"
@@ -91,7 +93,7 @@ export function LatestResult({ schedule }: { schedule: Schedule }): ReactNode {
           </Button>
         </Banner>
       )}
-      {warning && <Banner result="warning" run={warning} />}
+      {warning && <Banner result="warning" run={warning} zone={zone} />}
     </>
   );
 }

@@ -5,8 +5,12 @@ import { Relative, useNow } from '../../ui/time.tsx';
 import { describeAhead } from './timing-words.ts';
 
 /** How long until a run is due. A `since` timing stays due until it has run, so its time can be past. */
-export function DueIn({ time }: { time: string }): ReactNode {
-  return Date.parse(time) > useNow() ? <Relative time={time} /> : <time dateTime={time}>now</time>;
+export function DueIn({ time, zone }: { time: string; zone: string }): ReactNode {
+  return Date.parse(time) > useNow() ? (
+    <Relative time={time} zone={zone} />
+  ) : (
+    <time dateTime={time}>now</time>
+  );
 }
 
 interface Props {
@@ -29,7 +33,7 @@ export function NextRuns({ times, zone, events, timings, minGapMs }: Props): Rea
             <li key={time} className="flex justify-between gap-3 whitespace-nowrap">
               {formatMoment(time, now, zone, { named: false })}{' '}
               <span className="text-muted">
-                <DueIn time={time} />
+                <DueIn time={time} zone={zone} />
               </span>
             </li>
           ))}

@@ -9,7 +9,7 @@ import { shapeOfRun } from './run-results.ts';
 const SHOWN = 8;
 
 /** Oldest first. The height of a success shows its duration. Only the latest run is a tab stop. */
-export function RecentRuns({ recent }: Pick<Schedule, 'recent'>): ReactNode {
+export function RecentRuns({ recent, zone }: Pick<Schedule, 'recent' | 'zone'>): ReactNode {
   const runs = recent
     .slice(0, SHOWN)
     .map((run) => ({ ...run, ...outcomeOfRun(run) }))
@@ -20,7 +20,7 @@ export function RecentRuns({ recent }: Pick<Schedule, 'recent'>): ReactNode {
     <span className="flex">
       {runs.map(({ jobId, state, result, scheduledFor, createdAt, tookMs }, index) => {
         const took = tookMs === null ? '' : ` in ${formatDuration(tookMs)}`;
-        const words = `${describeState({ state, result })}${took}, ${formatTime(scheduledFor ?? createdAt)}`;
+        const words = `${describeState({ state, result })}${took}, ${formatTime(scheduledFor ?? createdAt, zone)}`;
         const shape = shapeOfRun({ state, result });
         return (
           <button

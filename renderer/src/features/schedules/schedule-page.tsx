@@ -1,4 +1,10 @@
-import { describeMissed, formatCount, readTimingText } from '@lull/core/internal/contract';
+import {
+  describeMissed,
+  describeTimingInZone,
+  formatCount,
+  readTimingText,
+  zoneNote,
+} from '@lull/core/internal/contract';
 import type { ScheduleDetail } from '@lull/core/internal/contract';
 import { CalendarOff } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -41,7 +47,6 @@ function Actions({ schedule }: { schedule: ScheduleDetail }): ReactNode {
 function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
   const {
     name,
-    timing,
     timings,
     minGapMs,
     gapEndsAt,
@@ -66,7 +71,7 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
     >
       <div className="flex flex-col gap-2">
         <div className="flex flex-wrap items-center gap-x-3">
-          <h2 className="min-w-0 font-semibold wrap-anywhere">{timing}</h2>
+          <h2 className="min-w-0 font-semibold wrap-anywhere">{describeTimingInZone(schedule)}</h2>
           {/* The words of a cron expression can be less exact than it is. Those of other timings are not. */}
           {timings
             .filter(({ text }) => !readTimingText(text))
@@ -84,12 +89,12 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
         <Warnings warnings={schedule.warnings} />
         <Facts
           facts={{
-            'Last success': lastSuccessAt ? <Relative time={lastSuccessAt} /> : 'None yet',
-            'Gap ends': gapEndsAt && <Relative time={gapEndsAt} />,
+            'Last success': lastSuccessAt ? <Relative time={lastSuccessAt} zone={zone} /> : 'None yet',
+            'Gap ends': gapEndsAt && <Relative time={gapEndsAt} zone={zone} />,
             Runs: <Code>{runs}</Code>,
             Queue: queue,
             ...jobFacts(schedule.job),
-            Zone: tz ?? (hasCalendar(timings) ? `${zone}, following this machine` : null),
+            Zone: tz ?? (hasCalendar(timings) ? `${zone}, following the machine where Lull runs` : null),
             ...describePolicies(schedule),
             'Declared by': source,
             'So far': (
@@ -107,7 +112,10 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
         />
       </div>
       <div className="flex flex-col gap-2">
-        <h3 className="font-semibold">Next runs</h3>
+        <div className="flex flex-wrap items-baseline justify-between gap-x-3">
+          <h3 className="font-semibold">Next runs</h3>
+          {upcoming.length > 0 && zoneNote(zone) && <span className="text-small text-muted">{zone}</span>}
+        </div>
         {state === 'active' && upcoming.length === 0 && hasSince(timings) && (
           <p>Not known until its run has ended.</p>
         )}

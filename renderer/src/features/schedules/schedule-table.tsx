@@ -1,4 +1,4 @@
-import { formatDuration } from '@lull/core/internal/contract';
+import { describeTimingInZone, formatDuration } from '@lull/core/internal/contract';
 import type { Schedule } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
@@ -24,11 +24,11 @@ const COLUMNS = {
 function NextRun({ schedule }: { schedule: Schedule }): ReactNode {
   const { state, nextAt, timings, waiting, gapEndsAt } = schedule;
   if (waiting) return <span className="text-warning">Waiting</span>;
-  if (nextAt) return <DueIn time={nextAt} />;
+  if (nextAt) return <DueIn time={nextAt} zone={schedule.zone} />;
   if (state === 'active' && gapEndsAt && !hasSince(timings))
     return (
       <span className="text-muted">
-        <DueIn time={gapEndsAt} /> or later
+        <DueIn time={gapEndsAt} zone={schedule.zone} /> or later
       </span>
     );
   const words = hasSince(timings) ? 'After this run' : describeWait(timings);
@@ -36,7 +36,8 @@ function NextRun({ schedule }: { schedule: Schedule }): ReactNode {
 }
 
 function Row({ schedule }: { schedule: Schedule }): ReactNode {
-  const { name, timing, tz, recent, lastError, runs, waiting } = schedule;
+  const { name, recent, lastError, runs, waiting } = schedule;
+  const timing = describeTimingInZone(schedule);
   const wait = waiting && `Waiting for ${waiting.waitingFor}`;
   const actions = useScheduleActions(schedule);
   const tookMs = recent.find((run) => run.tookMs !== null)?.tookMs ?? null;
@@ -54,7 +55,7 @@ function Row({ schedule }: { schedule: Schedule }): ReactNode {
         <ScheduleMark schedule={schedule} />
       </td>
       <td className={COLUMNS.Timing}>
-        {timing} {tz && <span className="text-small text-muted">{tz}</span>}
+        {timing}
         {lastError && <span className="ml-1 text-small text-danger">{lastError}</span>}
         {wait && <p className="truncate pb-0.5 text-small text-warning">{wait}</p>}
       </td>
@@ -62,7 +63,7 @@ function Row({ schedule }: { schedule: Schedule }): ReactNode {
         <NextRun schedule={schedule} />
       </td>
       <td className={COLUMNS['Recent runs']}>
-        <RecentRuns recent={recent} />
+        <RecentRuns recent={recent} zone={schedule.zone} />
       </td>
       <td className={COLUMNS['Last took']}>{tookMs === null ? <None /> : formatDuration(tookMs)}</td>
       <ActionsCell>

@@ -37,8 +37,12 @@ interface Props {
 
 export function LaneMarks({ lane, geometry: { xOf, width }, now }: Props): ReactNode {
   const marks = useMemo(
-    () => placeMarks(lane.marks, xOf).map((placed) => ({ ...placed, ...describeMark(placed.mark, now) })),
-    [lane.marks, xOf, now],
+    () =>
+      placeMarks(lane.marks, xOf).map((placed) => ({
+        ...placed,
+        ...describeMark(placed.mark, now, lane.zone),
+      })),
+    [lane.marks, lane.zone, xOf, now],
   );
   const inspected = useInspected();
   const firstStop = marks.findLast(({ shape }) => shape !== 'upcoming') ?? marks[0];

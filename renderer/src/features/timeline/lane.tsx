@@ -1,3 +1,4 @@
+import { describeTimingInZone } from '@lull/core/internal/contract';
 import type { TimelineLane } from '@lull/core/internal/contract';
 import { memo } from 'react';
 import type { ReactNode } from 'react';
@@ -16,7 +17,8 @@ interface Props {
 }
 
 export const Lane = memo(function Lane({ lane, geometry, now, tall }: Props): ReactNode {
-  const { schedule, state, timing } = lane;
+  const { schedule, state } = lane;
+  const timing = describeTimingInZone(lane);
   const subtitle = state === 'active' ? timing : `${SCHEDULE_STATE_WORDS[state]} · ${timing}`;
   return (
     <LaneFrame

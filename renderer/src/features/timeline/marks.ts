@@ -72,10 +72,10 @@ function describeRuns(mark: TimelineMark): string {
   return [plural(count, 'run'), hand, notable || (late && 'at least one late')].filter(Boolean).join(', ');
 }
 
-export function describeMark(mark: TimelineMark, now: number): { what: string; when: string } {
+export function describeMark(mark: TimelineMark, now: number, zone?: string): { what: string; when: string } {
   const { type, count, at } = mark;
   const lead = count > 1 ? (mark.shownAt ? 'due around' : 'around') : type === 'manual' ? 'started' : 'due';
-  const when = `${lead} ${formatMoment(at, now)}`;
+  const when = `${lead} ${formatMoment(at, now, zone)}`;
   if (type === 'missed') return { what: describeMisses(mark), when };
   if (type === 'upcoming') return { what: count > 1 ? `${formatCount(count)} upcoming` : 'Upcoming', when };
   return { what: describeRuns(mark), when };

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '@lull/core/internal/contract';
+import { DAY, HOUR, localZone, zoneNote } from '@lull/core/internal/contract';
 import type { Timeline as TimelineData } from '@lull/core/internal/contract';
 import { useCallback, useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
@@ -89,7 +89,12 @@ export function Timeline(): ReactNode {
     >
       <div ref={watchWidth} className={PLOT} />
       <header className="flex items-center justify-between py-2 pr-2.5 pl-4">
-        <h3 className="font-semibold">Timeline</h3>
+        <div className="flex min-w-0 flex-wrap items-baseline gap-x-2">
+          <h3 className="font-semibold">Timeline</h3>
+          {page.query.data?.lanes.some(({ zone }) => zoneNote(zone)) && (
+            <span className="text-small text-muted">Axis in {localZone()}</span>
+          )}
+        </div>
         <Segments label="Span" value={span} onChange={setSpan} options={SPAN_OPTIONS} />
       </header>
       <Loaded query={page.query}>

@@ -1,10 +1,9 @@
 import {
   actionOf,
   AFTER_OPTION_LIST,
-  formatTime,
+  formatZonedTime,
   isMendable,
   LullError,
-  toIso,
   withoutUndefined,
   type EditedField,
   type JobChanges,
@@ -129,7 +128,7 @@ export function moveStart(
   // A job that is ready keeps its place.
   if (start === undefined || start === runAt || Math.max(start, runAt) <= now) return [];
   setStartTime(context, id, start);
-  const describe = (time: number): string => (time <= now ? 'now' : formatTime(toIso(time)));
+  const describe = (time: number): string => (time <= now ? 'now' : formatZonedTime(time));
   return [{ field: 'runAt', label: 'Start', from: describe(runAt), to: describe(start) }];
 }
 
