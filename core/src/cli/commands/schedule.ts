@@ -1,5 +1,20 @@
 import { Option } from 'commander';
-import { DAY, describeWaitingJobs, formatTime, JOB_OPTIONS, listOptions, LullError, parseEndTime, parseTime, SCHEDULE_SETTINGS, scheduleHealthName, scheduleSort, toIso, type ScheduleFilter, type ScheduleSort } from '../../contract/index.ts';
+import {
+  DAY,
+  describeWaitingJobs,
+  formatTime,
+  JOB_OPTIONS,
+  listOptions,
+  LullError,
+  parseEndTime,
+  parseTime,
+  SCHEDULE_SETTINGS,
+  scheduleHealthName,
+  scheduleSort,
+  toIso,
+  type ScheduleFilter,
+  type ScheduleSort,
+} from '../../contract/index.ts';
 import { repeated, time, timeText, wholeNumber } from '../input/arguments.ts';
 import { withJobOptions, type JobFlags } from '../input/job-options.ts';
 import { commandWords, toJobSpec } from '../input/job-spec.ts';

@@ -1,4 +1,28 @@
-import { CATCH_UP_WORDS, countUnexpected, describeEarlierRuns, describeEnding, describeMissed, describeOptions, describeTimingInZone, describeUnusual, formatCount, formatDuration, formatRatio, formatRelative, formatTime, optionValuesOf, outcomeOfRun, OVERLAP_WORDS, plural, sampleOfBackfill, SCHEDULE_SETTINGS, scheduleHealth, type Output, type Schedule, type ScheduleDetail } from '../../contract/index.ts';
+import {
+  CATCH_UP_WORDS,
+  countUnexpected,
+  describeEarlierRuns,
+  describeEnding,
+  describeMissed,
+  describeOptions,
+  describeTimingInZone,
+  describeUnusual,
+  formatCount,
+  formatDuration,
+  formatRatio,
+  formatRelative,
+  formatTime,
+  optionValuesOf,
+  outcomeOfRun,
+  OVERLAP_WORDS,
+  plural,
+  sampleOfBackfill,
+  SCHEDULE_SETTINGS,
+  scheduleHealth,
+  type Output,
+  type Schedule,
+  type ScheduleDetail,
+} from '../../contract/index.ts';
 import { needsInWords, optionFields } from './option-fields.ts';
 import { fields, printable, stateCell, table, type Cell } from './printing.ts';
 import { trendFields } from './schedule-history-text.ts';

@@ -1,4 +1,14 @@
-import { describeRecovery, describeRecoveryCause, formatCount, formatDuration, formatZonedTime, MINUTE, SECOND, toIso, type Recovery } from '../../contract/index.ts';
+import {
+  describeRecovery,
+  describeRecoveryCause,
+  formatCount,
+  formatDuration,
+  formatZonedTime,
+  MINUTE,
+  SECOND,
+  toIso,
+  type Recovery,
+} from '../../contract/index.ts';
 import { listRecoveryItems, readRecovery } from '../../queue/store/recovery-log.ts';
 import type { FeatureRuntime } from '../feature.ts';
 import { Presence, type Gap } from '../presence/presence.ts';

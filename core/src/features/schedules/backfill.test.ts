@@ -50,7 +50,11 @@ test('each run of only the latest takes the latest that is still missed', async 
   const runLatest = async () => (await makeUp(context, 1, 1)).times.map(Date.parse);
   expect([await runLatest(), await runLatest()]).toEqual([[at('10:00')], [at('09:00')]]);
   engine.cancel(1);
-  expect([await runLatest(), await runLatest(), await runLatest()]).toEqual([[at('10:00')], [at('08:00')], []]);
+  expect([await runLatest(), await runLatest(), await runLatest()]).toEqual([
+    [at('10:00')],
+    [at('08:00')],
+    [],
+  ]);
 });
 
 test('a range is made up only by runs that succeed, and those that fail or are cancelled can be run again', async () => {

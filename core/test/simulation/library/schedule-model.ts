@@ -112,7 +112,10 @@ export class ScheduleModel {
   }
 
   mayMakeUp({ first, last }: SeenRange, latest: number): void {
-    for (const at of this.#due.slice(rank(this.#due, first - 1), rank(this.#due, last)).slice(-latest)) {
+    const due = this.#due.slice(rank(this.#due, first - 1), rank(this.#due, last));
+    // Any that has had a run, or may have by then, can be passed over for an earlier one.
+    const passed = due.filter((at) => this.#fired.has(at) || this.#backfilled.has(at)).length;
+    for (const at of due.slice(-latest - passed)) {
       this.#backfilled.add(at);
       this.#askedIn.set(at, this.#dueIn.get(at));
     }
