@@ -4,6 +4,7 @@ import {
   APP_IS_OPEN,
   Backend,
   leaveStartingFolder,
+  PLACE_FLAG,
   prepareHome,
   preventAppNap,
   resolveHome,
@@ -19,7 +20,7 @@ import { declareProtocol, serveConsole } from './protocol.ts';
 import { stopEngineOnQuit } from './quit.ts';
 import { desktopSensors } from './sensors.ts';
 import { installTray } from './tray.ts';
-import { restrictSession, showWindow } from './window.ts';
+import { restrictSession, runInWindow, showWindow } from './window.ts';
 
 // Copied before Chromium and GTK add their own variables, which users' commands must not inherit.
 const launchEnvironment = { ...process.env };
@@ -27,6 +28,11 @@ const launchEnvironment = { ...process.env };
 function homeArgument(): string | undefined {
   const flag = process.argv.indexOf('--home');
   return flag >= 0 ? process.argv[flag + 1] : app.commandLine.getSwitchValue('home');
+}
+
+function showPlace(argv: string[]): void {
+  const address = argv.find((word) => word.startsWith(PLACE_FLAG))?.slice(PLACE_FLAG.length);
+  if (address) runInWindow({ address });
 }
 
 async function run(): Promise<void> {
@@ -65,6 +71,8 @@ async function run(): Promise<void> {
   if (!startedHidden()) showWindow().webContents.once('did-finish-load', () => console.log(APP_IS_OPEN));
   // Without a window, the user would never learn that the engine failed to start.
   else void backend.call('status', {}).then((reply) => 'error' in reply && showWindow());
+  showPlace(process.argv);
+  app.on('second-instance', (_event, argv) => showPlace(argv));
   await backend.run();
 }
 

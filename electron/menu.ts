@@ -8,5 +8,7 @@ export function installMenu(): void {
     applicationVersion: app.getVersion(),
     copyright: 'Free software under the MIT licence',
   });
-  Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(process.platform, runInWindow)));
+  Menu.setApplicationMenu(
+    Menu.buildFromTemplate(menuTemplate(process.platform, (command) => runInWindow({ command }))),
+  );
 }

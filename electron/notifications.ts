@@ -1,4 +1,4 @@
-import type { Notice } from '@lull/core/internal/contract';
+import { addressOfNotice, type Notice } from '@lull/core/internal/contract';
 import { Notification } from 'electron';
 import type { Backend } from '@lull/core/internal/host';
 import { appIcon } from './icon.ts';
@@ -17,7 +17,7 @@ function asPlainText(body: string): string {
   return body.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-function showNotification({ title, body }: Notice, backend: Backend): void {
+function showNotification({ title, body, items }: Notice, backend: Backend): void {
   const report = (error: string | null): void =>
     void backend.call('app.report', {
       notificationRefusal: error === null ? null : describeNotificationRefusal(error, process.platform),
@@ -25,7 +25,7 @@ function showNotification({ title, body }: Notice, backend: Backend): void {
   if (!Notification.isSupported()) return report('it has no support for them');
   const notification = new Notification({ title, body: asPlainText(body), icon: appIcon(64) });
   notification.on('show', () => report(null)).on('failed', (_event, error) => report(error));
-  notification.on('click', () => runInWindow('notices')).show();
+  notification.on('click', () => runInWindow({ address: addressOfNotice({ items }) })).show();
   if (clickable.push(notification) > MAX_NOTIFICATIONS) clickable.shift()?.close();
 }
 

@@ -1,14 +1,14 @@
-import type { DesktopApi, ConsoleCommandId, Topic } from '@lull/core/internal/contract';
+import type { DesktopApi, Topic, WindowRequest } from '@lull/core/internal/contract';
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { CHANNELS } from './channels.ts';
 
-const commandListeners = new Set<(id: ConsoleCommandId) => void>();
+const commandListeners = new Set<(request: WindowRequest) => void>();
 // A menu or a notification can open the window, so its command may arrive before the console subscribes.
-let pendingCommand: ConsoleCommandId | undefined;
+let pendingCommand: WindowRequest | undefined;
 
-ipcRenderer.on(CHANNELS.command, (_event, id: ConsoleCommandId) => {
-  if (commandListeners.size === 0) pendingCommand = id;
-  for (const listener of commandListeners) listener(id);
+ipcRenderer.on(CHANNELS.command, (_event, request: WindowRequest) => {
+  if (commandListeners.size === 0) pendingCommand = request;
+  for (const listener of commandListeners) listener(request);
 });
 
 const desktopApi: DesktopApi = {

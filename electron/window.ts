@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { ConsoleCommandId } from '@lull/core/internal/contract';
+import type { WindowRequest } from '@lull/core/internal/contract';
 import { BrowserWindow, nativeTheme, session } from 'electron';
 import { CHANNELS } from './channels.ts';
 import { appIcon } from './icon.ts';
@@ -51,9 +51,9 @@ export function showWindow(): BrowserWindow {
   return window;
 }
 
-export function runInWindow(id: ConsoleCommandId): void {
+export function runInWindow(request: WindowRequest): void {
   const { webContents } = showWindow();
-  const send = (): void => webContents.send(CHANNELS.command, id);
+  const send = (): void => webContents.send(CHANNELS.command, request);
   if (webContents.isLoading()) webContents.once('did-stop-loading', send);
   else send();
 }

@@ -78,6 +78,7 @@ export * from './system/engine-log.ts';
 export * from './system/engine.ts';
 export * from './system/idle-drains.ts';
 export * from './system/channels.ts';
+export * from './system/notice-address.ts';
 export * from './system/notices.ts';
 export * from './system/overview.ts';
 export * from './system/profile.ts';

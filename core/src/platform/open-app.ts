@@ -11,6 +11,9 @@ import { systemClock } from './system-clock.ts';
 /** The app prints this once it has a window. */
 export const APP_IS_OPEN = 'Lull is open.';
 
+/** Followed by an address in the console, it tells the app what to show. */
+export const PLACE_FLAG = '--place=';
+
 const TIMEOUT_MS = 30_000;
 const POLL_MS = 50;
 const LAST_LINES = 5;

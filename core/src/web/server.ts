@@ -5,6 +5,7 @@ import { authorize } from './authorize.ts';
 import { CONTENT_POLICY, readConsoleFile } from './console-files.ts';
 import { streamTopics, type Subscribe } from './events.ts';
 import { readInput } from './input.ts';
+import { LINK_FILES } from './link-page.ts';
 import { listen } from './listen.ts';
 import { readOrCreateToken } from './token.ts';
 
@@ -90,6 +91,8 @@ export async function serveWeb(options: WebOptions): Promise<WebServer> {
       return sendText(response, 429, 'Read the earlier responses before you send more requests.');
     const access = authorize(request, token);
     if ('status' in access) {
+      const open = access.status === 401 && request.method === 'GET' && LINK_FILES.get(request.url ?? '');
+      if (open) return void response.writeHead(200, { 'Content-Type': open.type }).end(open.body);
       if (access.status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
       return sendText(response.setHeader('Connection', 'close'), access.status, access.reason);
     }

@@ -7,6 +7,7 @@ import { Inspector } from '../features/inspector/inspector.tsx';
 import { CancelJobDialog } from '../features/jobs/cancel-job-dialog.tsx';
 import { EditJobDialog } from '../features/jobs/edit-job-dialog.tsx';
 import { RemovedQueueDialog } from '../features/jobs/retry.tsx';
+import { useLinkPath } from '../features/notices/use-link-path.ts';
 import { ScheduleDialog } from '../features/schedules/schedule-dialog.tsx';
 import { StarterDialog } from '../features/starters/starter-dialog.tsx';
 import { RestoredBanner } from '../features/settings/restored-banner.tsx';
@@ -17,6 +18,7 @@ import { Toast } from '../ui/toasts.tsx';
 import { ErrorBoundary } from './error-boundary.tsx';
 import { SCREENS } from './screens.ts';
 import { Sidebar } from './sidebar.tsx';
+import { StaleBanner, useLostEngine } from './stale-banner.tsx';
 import { StatusBar } from './status-bar.tsx';
 
 /** The pressed link is unmounted with the previous screen, which would leave nothing focused. */
@@ -28,10 +30,12 @@ export function App(): ReactNode {
   const { screen, visit } = useCurrentScreen();
   useEffect(followPageFocus, []);
   useEffect(followHistory, []);
+  useLinkPath();
+  const lostEngine = useLostEngine();
   const Current = SCREENS[screen];
   return (
     <div className="flex h-full flex-col phone:pb-13">
-      <div className="relative flex min-h-0 flex-1">
+      <div className={`relative flex min-h-0 flex-1 ${lostEngine ? '[&>main]:grayscale' : ''}`}>
         <Sidebar current={screen} />
         <ErrorBoundary key={visit}>
           <main
@@ -51,6 +55,7 @@ export function App(): ReactNode {
           <CancelJobDialog />
         </ErrorBoundary>
       </div>
+      {lostEngine && <StaleBanner error={lostEngine} />}
       <RestoredBanner />
       <StatusBar />
       <Toast />

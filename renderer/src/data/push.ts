@@ -1,6 +1,7 @@
+import { codeOf } from '@lull/core/internal/contract';
 import type { Topic } from '@lull/core/internal/contract';
 import { QueryClient } from '@tanstack/react-query';
-import type { Query, QueryKey } from '@tanstack/react-query';
+import type { Query, QueryFunctionContext, QueryKey } from '@tanstack/react-query';
 
 declare module '@tanstack/react-query' {
   interface Register {
@@ -11,12 +12,37 @@ declare module '@tanstack/react-query' {
 /** Queries that went out of date while they were being fetched. */
 const staleWhileFetching = new WeakSet<Query>();
 
+const STATUS_KEY = ['status', {}];
+
+export const isUnreachable = (error: unknown): boolean => codeOf(error) === 'unavailable';
+
+/**
+ * While the engine is away, a query keeps its last result. An error would unmount the screen, with its scroll
+ * position and its forms. The status does fail, which tells the user.
+ */
+async function keepWhileAway<Data>(
+  fetch: (context: QueryFunctionContext<QueryKey, never>) => Data | Promise<Data>,
+  context: QueryFunctionContext<QueryKey, never>,
+): Promise<Data> {
+  const { client, queryKey } = context;
+  try {
+    return await fetch(context);
+  } catch (error) {
+    const last = client.getQueryData<Data>(queryKey);
+    if (last === undefined || !isUnreachable(error) || queryKey[0] === STATUS_KEY[0]) throw error;
+    // A share or a Redis server can be unavailable too, and that is the query's own error.
+    await client.refetchQueries({ queryKey: STATUS_KEY }, { cancelRefetch: false });
+    if (!isUnreachable(client.getQueryState(STATUS_KEY)?.error)) throw error;
+    return last;
+  }
+}
+
 export function createQueryClient(): QueryClient {
   // In its default mode react-query pauses while the machine is offline, though the engine is local.
   const networkMode = 'always';
   const client = new QueryClient({
     defaultOptions: {
-      queries: { networkMode, staleTime: Infinity, gcTime: 30_000, retry: false },
+      queries: { networkMode, staleTime: Infinity, gcTime: 30_000, retry: false, persister: keepWhileAway },
       mutations: { networkMode },
     },
   });

@@ -46,9 +46,8 @@ export function goTo(name: ScreenName, target: Target = {}, mode: HistoryMode = 
   visit({ screen, fields: Object.fromEntries(fields) }, mode);
 }
 
-/** Opens an address from a notice or a link. */
-export function openAddress(fragment: string): void {
-  visit(parseConsoleAddress(fragment), 'push');
+export function openAddress(address: ConsoleAddress): void {
+  visit(address, 'push');
 }
 
 function onHistoryMove(): void {

@@ -5,6 +5,7 @@ import { Button } from './button.tsx';
 import type { ButtonProps } from './button.tsx';
 import { DialogFooter } from './dialog.tsx';
 import type { ActionState } from './dialog.tsx';
+import { useKeptState } from './kept-state.ts';
 
 export interface Binding<Value> {
   value: Value;
@@ -40,9 +41,9 @@ export function useFields<Draft extends object>(
   return { bind, errors, setErrors };
 }
 
-/** For a draft that lasts only as long as its form. */
+/** For a draft that lasts as long as its form. After a reload, the form that starts from the same values gets it. */
 export function useDraft<Draft extends object>(initial: Draft): Fields<Draft> & { draft: Draft } {
-  const [draft, setDraft] = useState(initial);
+  const [draft, setDraft] = useKeptState(`draft ${JSON.stringify(initial)}`, initial);
   return { draft, ...useFields(draft, setDraft) };
 }
 

@@ -3,6 +3,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, LoaderCircle, Unplug } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isUnreachable } from '../data/push.ts';
 import { Button } from './button.tsx';
 
 interface EmptyProps {
@@ -50,7 +51,7 @@ export function ErrorNote({ error, className = '' }: { error: unknown; className
 
 export function Failure({ error, onRetry }: { error: unknown; onRetry: () => void }): ReactNode {
   const { message, hint } = toErrorData(error);
-  const unreachable = codeOf(error) === 'unavailable';
+  const unreachable = isUnreachable(error);
   return (
     <div role="alert" className="flex min-h-0 flex-1 flex-col">
       <Empty

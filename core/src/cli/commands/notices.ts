@@ -46,17 +46,19 @@ export function registerNotices(program: LullCommand): void {
       '--command <shell-line>',
       'run this for each notice, with LULL_NOTICE_TITLE and LULL_NOTICE_BODY, or none',
     )
+    .option('--link <url>', 'link alerts to the web console at this host and port, or none')
     .addOption(
       new Option('--desktop <switch>', 'show notices as desktop notifications').choices(['on', 'off']),
     )
     .examples(`lull notices set --command 'echo "$LULL_NOTICE_BODY" | mail -s "$LULL_NOTICE_TITLE" root'`);
-  set.handle<{ webhook?: string; command?: string; desktop?: string }>(
+  set.handle<{ webhook?: string; command?: string; desktop?: string; link?: string }>(
     async ({ session, options, printResult }) => {
       const desktop = options.desktop === undefined ? undefined : options.desktop === 'on';
       const settings = await session.call('notices.configure', {
         desktop,
         webhook: unlessNone(options.webhook),
         command: unlessNone(options.command),
+        link: unlessNone(options.link),
         path: process.env.PATH,
       });
       printResult(settings, () =>
@@ -64,6 +66,7 @@ export function registerNotices(program: LullCommand): void {
           ['Desktop', settings.desktop ? 'on' : 'off'],
           ['Webhook', settings.webhook ? hideAddress(settings.webhook) : 'none'],
           ['Command', settings.command ?? 'none'],
+          ['Link', settings.link ?? 'none'],
         ]),
       );
       const format = guessFormat(options.webhook ?? '');

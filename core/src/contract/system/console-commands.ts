@@ -46,6 +46,8 @@ const TABLE = {
     keys: 'g ,',
     accelerator: 'Mod+,',
   },
+  back: { menu: 'Go', title: 'Back', aliases: 'previous', accelerator: 'Mod+[' },
+  forward: { menu: 'Go', title: 'Forward', accelerator: 'Mod+]' },
   'failed-jobs': { menu: 'Go', title: 'Failed jobs', aliases: 'retry failures', keys: 'g f' },
 
   // These act immediately, so they have no keys that could be pressed by accident.

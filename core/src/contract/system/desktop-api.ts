@@ -6,6 +6,9 @@ export type Theme = 'system' | 'light' | 'dark';
 
 export type PathKind = 'folder' | 'file' | 'new file';
 
+/** What the app asks of its window: to run a command, or to open an address such as `#/schedules/backup`. */
+export type WindowRequest = { command: ConsoleCommandId } | { address: string };
+
 /** What the desktop app gives its window, as `window.lull`. */
 export interface DesktopApi {
   /** A change that is sent again with the same `key` is made only once. */
@@ -24,8 +27,8 @@ export interface DesktopApi {
   setStartsAtLogin: (on: boolean) => Promise<ErrorData | null>;
   /** The path of a `File` that was dropped on the window. Empty when it has none. */
   pathOfDropped: (file: unknown) => string;
-  /** Reports commands from the native menus and from clicked notifications. Returns a function that unsubscribes. */
-  onCommand: (listener: (id: ConsoleCommandId) => void) => () => void;
+  /** Reports requests from the native menus, clicked notifications and `lull open`. Returns a function that unsubscribes. */
+  onCommand: (listener: (request: WindowRequest) => void) => () => void;
   /** Quits, asking first what to do with running jobs. */
   quit: () => Promise<void>;
 }

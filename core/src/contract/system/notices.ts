@@ -5,6 +5,8 @@ import { byName, nothing, paging, type MethodTable } from '../protocol/method.ts
 import { count, filled, id, processText, time } from '../protocol/schemas.ts';
 import { channel, delivery, newChannel } from './channels.ts';
 
+const MAX_LINK_LENGTH = 300;
+
 const noticeItem = z.object({
   type: z.enum([
     'failed',
@@ -51,6 +53,8 @@ const noticeSettings = z.strictObject({
   webhook: webAddress.nullable(),
   /** A shell line. It gets LULL_NOTICE_TITLE and LULL_NOTICE_BODY, and the JSON as standard input. */
   command: filled.nullable(),
+  /** Where the reader of an alert reaches the web console. Only its scheme, host and port are kept. */
+  link: webAddress.max(MAX_LINK_LENGTH).nullable(),
 });
 export type NoticeSettings = z.infer<typeof noticeSettings>;
 

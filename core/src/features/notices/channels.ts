@@ -159,18 +159,22 @@ export function recordHealth(
 }
 
 export function readNoticeSettings({ catalog }: QueueContext): NoticeSettings {
-  const stored = readSetting(catalog, 'notices') as { desktop?: boolean } | undefined;
+  const stored = readSetting(catalog, 'notices') as Partial<NoticeSettings> | undefined;
   return {
     desktop: stored?.desktop ?? true,
     webhook: findChannel(catalog, 'webhook')?.target ?? null,
     command: findChannel(catalog, 'command')?.target ?? null,
+    link: stored?.link ?? null,
   };
 }
 
 export function configureNotices(context: QueueContext, changes: Input<'notices.configure'>): NoticeSettings {
   const { catalog } = context;
   return catalog.transact(() => {
-    if (changes.desktop !== undefined) writeSetting(catalog, 'notices', { desktop: changes.desktop });
+    const stored = readNoticeSettings(context);
+    const { desktop = stored.desktop, link = stored.link } = changes;
+    // The path of the console's address is its token.
+    writeSetting(catalog, 'notices', { desktop, link: link && new URL(link).origin });
     for (const name of SETTINGS_CHANNELS) {
       const target = changes[name];
       const path = name === 'command' ? (changes.path ?? null) : null;

@@ -3,6 +3,9 @@ import { clip } from '../../tasks/output/tail.ts';
 import type { NoticeWithTails } from './notices.ts';
 import { BODY_LINES } from './wording.ts';
 
+/** A notice as it is sent. `link` leads to its place in the web console. */
+export type Alert = NoticeWithTails & { link?: string | undefined };
+
 /** The body of a POST, and what a service needs beside it. */
 export interface Message {
   body: string;
@@ -43,11 +46,7 @@ function shortenTail(tail: string, length: number): string {
 }
 
 /** Shortens the entries until their text fits. It is measured after escaping, and no escape is cut in two. */
-function fit(
-  notice: NoticeWithTails,
-  render: (entries: Entry[]) => string,
-  fits: (text: string) => boolean,
-): string {
+function fit(notice: Alert, render: (entries: Entry[]) => string, fits: (text: string) => boolean): string {
   for (let length = LONGEST_PART; ; length = Math.floor(length * 0.8)) {
     const text = render(
       notice.body.split('\n').map((line, index) => {
@@ -63,6 +62,8 @@ function fit(
 const toLines = (entries: Entry[]): string =>
   entries.map(({ text, tail }) => (tail ? `${text}\n${tail.replace(/^/gm, '│ ')}` : text)).join('\n');
 
+const withLink = (text: string, link: string | undefined): string => (link ? `${text}\n${link}` : text);
+
 function toDiscord(title: string, entries: Entry[]): string {
   const escape = (text: string): string => text.replace(/[\\*_~`|<>[\]#-]/g, '\\$&');
   // Nothing can be escaped in a code block, so a zero-width space keeps backticks from closing it.
@@ -75,7 +76,7 @@ function toDiscord(title: string, entries: Entry[]): string {
 const escapeForSlack = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
-function toCard(title: string, entries: Entry[]): string {
+function toCard({ title, link }: Alert, entries: Entry[]): string {
   // A TextBlock would be read as Markdown, and a TextRun is not.
   const line = (text: string, style: object = {}, spacing = 'Small'): object => ({
     type: 'RichTextBlock',
@@ -87,18 +88,19 @@ function toCard(title: string, entries: Entry[]): string {
     line(title, { weight: 'Bolder', size: 'Medium' }),
     ...entries.flatMap(({ text, tail }) => [line(text), ...(tail ? tail.split('\n').map(output) : [])]),
   ];
-  const content = { type: 'AdaptiveCard', version: '1.2', body, msteams: { width: 'Full' } };
+  const actions = link && [{ type: 'Action.OpenUrl', title: 'Open in Lull', url: link }];
+  const content = { type: 'AdaptiveCard', version: '1.2', body, actions, msteams: { width: 'Full' } };
   const attachment = { contentType: 'application/vnd.microsoft.card.adaptive', contentUrl: null, content };
   return JSON.stringify({ type: 'message', attachments: [attachment] });
 }
 
-function toJson({ id, at, title, body, items, tails }: NoticeWithTails): Message {
+function toJson({ id, at, title, body, items, tails, link }: Alert): Message {
   const explained = items.map((item, index) => (tails[index] ? { ...item, tail: tails[index] } : item));
   // `text` is the field that many chat services read.
-  return asJson({ id, at, title, body, text: `${title}\n${body}`, items: explained });
+  return asJson({ id, at, title, body, text: withLink(`${title}\n${body}`, link), items: explained, link });
 }
 
-const WRITERS: Record<Channel['format'], (notice: NoticeWithTails) => Message> = {
+const WRITERS: Record<Channel['format'], (notice: Alert) => Message> = {
   json: toJson,
   webhook: toJson,
   command: toJson,
@@ -106,7 +108,7 @@ const WRITERS: Record<Channel['format'], (notice: NoticeWithTails) => Message> =
     ...asJson({
       content: fit(
         notice,
-        (entries) => toDiscord(notice.title, entries),
+        (entries) => withLink(toDiscord(notice.title, entries), notice.link && `<${notice.link}>`),
         ({ length }) => length <= DISCORD_CHARACTERS,
       ),
       allowed_mentions: { parse: [] },
@@ -119,7 +121,7 @@ const WRITERS: Record<Channel['format'], (notice: NoticeWithTails) => Message> =
     asJson({
       text: fit(
         notice,
-        (entries) => escapeForSlack(`${notice.title}\n${toLines(entries)}`),
+        (entries) => escapeForSlack(withLink(`${notice.title}\n${toLines(entries)}`, notice.link)),
         ({ length }) => length <= SLACK_CHARACTERS,
       ),
       mrkdwn: false,
@@ -127,21 +129,31 @@ const WRITERS: Record<Channel['format'], (notice: NoticeWithTails) => Message> =
       unfurl_media: false,
     }),
   ntfy: (notice) => ({
-    body: fit(notice, toLines, (text) => Buffer.byteLength(JSON.stringify(text)) <= NTFY_BYTES),
+    body: fit(
+      notice,
+      toLines,
+      (text) => Buffer.byteLength(JSON.stringify(withLink(text, notice.link))) <= NTFY_BYTES,
+    ),
     type: 'text/plain; charset=utf-8',
-    headers: [['X-Title', notice.title]],
+    headers: [
+      ['X-Title', notice.title],
+      ...(notice.link ? [['X-Click', notice.link] as [string, string]] : []),
+    ],
   }),
   gotify: (notice) =>
     asJson({
       title: notice.title,
       message: fit(notice, toLines, () => true),
       priority: GOTIFY_PRIORITY,
-      extras: { 'client::display': { contentType: 'text/plain' } },
+      extras: {
+        'client::display': { contentType: 'text/plain' },
+        ...(notice.link && { 'client::notification': { click: { url: notice.link } } }),
+      },
     }),
   teams: (notice) => ({
     body: fit(
       notice,
-      (entries) => toCard(notice.title, entries),
+      (entries) => toCard(notice, entries),
       ({ length }) => length <= TEAMS_CHARACTERS,
     ),
     type: 'application/json',
@@ -149,6 +161,6 @@ const WRITERS: Record<Channel['format'], (notice: NoticeWithTails) => Message> =
 };
 
 /** A notice in the form that a channel takes, within that service's limits. */
-export function writeMessage(format: Channel['format'], notice: NoticeWithTails): Message {
+export function writeMessage(format: Channel['format'], notice: Alert): Message {
   return WRITERS[format](notice);
 }

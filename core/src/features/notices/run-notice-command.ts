@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { messageOf, type Notice } from '../../contract/index.ts';
+import { messageOf } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
 import { planShellSpawn } from '../../platform/spawn-plan.ts';
 import { folderPath } from '../../readers/paths.ts';
@@ -9,19 +9,24 @@ import { planLaunch } from '../../tasks/command/launch.ts';
 import { plainText, tailOf } from '../../tasks/output/tail.ts';
 import { toSentence, type AttemptFailure, type AttemptParts } from './attempt.ts';
 import type { ChannelRow } from './channels.ts';
-import type { Message } from './messages.ts';
+import type { Alert, Message } from './messages.ts';
 
 const KEPT_ERROR_LENGTH = 4000;
 
 /** Runs the notice command once. Null if it exited 0. A failure is final, since a command may not be safe to repeat. */
 export async function runNoticeCommand(
   { target, path }: ChannelRow,
-  { title, body }: Notice,
+  { title, body, link }: Alert,
   message: Message,
   { login, signal }: AttemptParts,
 ): Promise<AttemptFailure | null> {
   const cwd = folderPath();
-  const own = { LULL_RUN: 'notice', LULL_NOTICE_TITLE: title, LULL_NOTICE_BODY: plainText(body) };
+  const own = {
+    LULL_RUN: 'notice',
+    LULL_NOTICE_TITLE: title,
+    LULL_NOTICE_BODY: plainText(body),
+    ...(link && { LULL_NOTICE_LINK: link }),
+  };
   try {
     const launch = planLaunch(
       { command: target, cwd, path: path ?? undefined },

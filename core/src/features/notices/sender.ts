@@ -1,9 +1,9 @@
-import { MINUTE, type Delivery } from '../../contract/index.ts';
+import { addressOfNotice, LINK_ROUTE, MINUTE, type Delivery } from '../../contract/index.ts';
 import { successResult, type TimerResult } from '../../timers/timer-result.ts';
 import { withRetry } from '../../timers/with-retry.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import { attemptWithin, retryDelay, startWait, type AttemptFailure } from './attempt.ts';
-import { findChannel, readChannels, recordHealth, type ChannelRow } from './channels.ts';
+import { findChannel, readChannels, readNoticeSettings, recordHealth, type ChannelRow } from './channels.ts';
 import { countWaiting, isPassedOver, nextWaiting, recordAttempt } from './deliveries.ts';
 import { channelSet, deliveryFailed } from './events.ts';
 import { writeMessage } from './messages.ts';
@@ -87,14 +87,21 @@ export class NoticeSender {
     const runtime = this.#runtime;
     const stored = withoutWebToken(runtime.owner.home, readNotice(runtime.catalog, noticeId));
     const notice = channel.tail ? withLastLines(stored, stored.tails) : { ...stored, tails: [] };
-    const message = writeMessage(channel.format, notice);
+    const origin = readNoticeSettings(runtime.context).link;
+    const link = origin ? `${origin}/${LINK_ROUTE}${addressOfNotice(notice)}` : undefined;
+    const message = writeMessage(channel.format, { ...notice, link });
     const limits = { timeoutMs: TIMEOUT_MS, stopping: runtime.stopping };
     if (channel.format !== 'command')
       return attemptWithin(runtime, limits, (parts) => postNotice(channel, message, parts));
-    return attemptWithin(runtime, limits, (parts) => runNoticeCommand(channel, notice, message, parts), {
-      what: 'The command did not end',
-      isFinal: true,
-    });
+    return attemptWithin(
+      runtime,
+      limits,
+      (parts) => runNoticeCommand(channel, { ...notice, link }, message, parts),
+      {
+        what: 'The command did not end',
+        isFinal: true,
+      },
+    );
   }
 
   #record(

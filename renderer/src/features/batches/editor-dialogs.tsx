@@ -1,15 +1,15 @@
 import type { Batch } from '@lull/core/internal/contract';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
+import { createKeptState, useKeptState } from '../../ui/kept-state.ts';
+import { useSharedState } from '../../ui/shared-state.ts';
 import { batchDraftOf, BLANK_BATCH, readBatch, withSource } from './batch-draft.ts';
 import { BatchForm } from './batch-form.tsx';
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const savedDraft = createSharedState(BLANK_BATCH);
+const savedDraft = createKeptState('new batch', BLANK_BATCH);
 
 export function proposeFolder(folder: string): void {
   savedDraft.set({ ...savedDraft.get(), source: 'folder', folder });
@@ -34,7 +34,7 @@ export function NewBatchDialog({ onClose }: { onClose: () => void }): ReactNode 
 }
 
 export function EditBatchDialog({ batch, onClose }: { batch: Batch; onClose: () => void }): ReactNode {
-  const [draft, setDraft] = useState(() => batchDraftOf(batch));
+  const [draft, setDraft] = useKeptState(`edited batch ${batch.name}`, batchDraftOf(batch));
   const { close, question } = useDiscardGuard(
     JSON.stringify(draft) !== JSON.stringify(batchDraftOf(batch)),
     onClose,

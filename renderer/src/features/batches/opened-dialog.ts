@@ -1,7 +1,7 @@
 import type { Batch } from '@lull/core/internal/contract';
-import { createSharedState } from '../../ui/shared-state.ts';
+import { createKeptState } from '../../ui/kept-state.ts';
 
 type Opened = { type: 'new' } | { type: 'edit' | 'cancel' | 'remove' | 'redo' | 'move'; batch: Batch };
 
 /** Kept outside the screens, because a folder can be dropped on any of them. */
-export const batchDialog = createSharedState<Opened | null>(null);
+export const batchDialog = createKeptState<Opened | null>('batch dialog', null);

@@ -7,7 +7,7 @@ import { useSharedState } from '../../ui/shared-state.ts';
 import { commandOfKey, nameKey } from './keys.ts';
 import { commandDialog } from './opened-dialog.ts';
 import { Palette } from './palette.tsx';
-import { isDialogOrMenuOpen, leaveCommandDialog, runCommand } from './run-command.ts';
+import { isDialogOrMenuOpen, leaveCommandDialog, runCommand, runRequest } from './run-command.ts';
 import { ShortcutsDialog } from './shortcuts-dialog.tsx';
 
 const SEQUENCE_MS = 2 * SECOND;
@@ -46,7 +46,7 @@ export function Commands(): ReactNode {
   const dialog = useSharedState(commandDialog);
   useEffect(listenForShortcuts, []);
   // A command sent before the window opened arrives synchronously, and flushSync cannot run inside an effect.
-  useEffect(() => desktop?.onCommand((id) => void setTimeout(runCommand, 0, id)), []);
+  useEffect(() => desktop?.onCommand((request) => void setTimeout(runRequest, 0, request)), []);
   if (dialog === 'palette') return <Palette onClose={leaveCommandDialog} />;
   return dialog === 'shortcuts' && <ShortcutsDialog onClose={leaveCommandDialog} />;
 }

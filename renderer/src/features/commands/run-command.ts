@@ -1,8 +1,8 @@
-import { describeRecovery, HOUR } from '@lull/core/internal/contract';
-import type { ConsoleCommandId } from '@lull/core/internal/contract';
+import { describeRecovery, HOUR, parseConsoleAddress } from '@lull/core/internal/contract';
+import type { ConsoleCommandId, WindowRequest } from '@lull/core/internal/contract';
 import { flushSync } from 'react-dom';
 import { call } from '../../data/connection.ts';
-import { goTo } from '../../navigation/current-screen.ts';
+import { goTo, openAddress } from '../../navigation/current-screen.ts';
 import type { ScreenName, Target } from '../../navigation/current-screen.ts';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { batchDialog } from '../batches/opened-dialog.ts';
@@ -42,6 +42,8 @@ const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   recovery: () => jumpTo('Recovery'),
   system: () => jumpTo('System'),
   settings: () => jumpTo('Settings'),
+  back: () => history.back(),
+  forward: () => history.forward(),
   'failed-jobs': () => jumpTo('Queues', { jobState: 'failed' }),
 
   async drain() {
@@ -79,10 +81,19 @@ export function isDialogOrMenuOpen(): boolean {
   return document.querySelector('[role$=dialog], [role=menu]') !== null;
 }
 
-export function runCommand(id: ConsoleCommandId): void {
-  if (id === commandDialog.get()) return;
+function runUnlessInDialog(action: () => unknown): void {
   leaveCommandDialog();
   // Leaving the screen would close the dialog and lose what was typed in it.
   if (isDialogOrMenuOpen()) showToast('Close the dialog first.');
-  else Promise.resolve(ACTIONS[id]()).catch(showErrorToast);
+  else Promise.resolve(action()).catch(showErrorToast);
+}
+
+export function runCommand(id: ConsoleCommandId): void {
+  if (id !== commandDialog.get()) runUnlessInDialog(ACTIONS[id]);
+}
+
+/** From a native menu, a clicked notification or `lull open`. */
+export function runRequest(request: WindowRequest): void {
+  if ('command' in request) runCommand(request.command);
+  else runUnlessInDialog(() => openAddress(parseConsoleAddress(request.address)));
 }

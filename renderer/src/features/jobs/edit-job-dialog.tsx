@@ -26,6 +26,7 @@ import { useDiscardGuard } from '../../ui/discard-guard.tsx';
 import { EditConflict, SUPERSEDED } from '../../ui/edit-conflict.tsx';
 import { Form, FormButtons, ManualSubmit, useDraft } from '../../ui/form.tsx';
 import type { Bind, Binding } from '../../ui/form.tsx';
+import { useKeptState } from '../../ui/kept-state.ts';
 import { Code } from '../../ui/layout.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
 import { QueryFallback } from '../../ui/states.tsx';
@@ -89,8 +90,10 @@ function TaskFields({ kind, bind }: { kind: string; bind: Bind<JobDraft> }): Rea
 function EditJobForm({ job, mode }: { job: Loaded; mode: EditMode }): ReactNode {
   const [isCopy, isRetry] = [mode === 'copy', mode === 'retry'];
   // Against a later version, a change made elsewhere would look like the user's, and be undone on save.
-  const [stored] = useState(job);
-  const [opened] = useState(() => jobDraftOf(stored, mode === 'edit' ? Date.now() : Infinity));
+  const [stored] = useKeptState(`stored job ${job.id}`, job);
+  const [opened] = useKeptState(`opened job ${job.id}`, () =>
+    jobDraftOf(stored, mode === 'edit' ? Date.now() : Infinity),
+  );
   const { draft, bind, errors, setErrors } = useDraft(opened);
   const guard = useDiscardGuard(JSON.stringify(draft) !== JSON.stringify(opened), close);
   const [conflict, setConflict] = useState<Conflict>();

@@ -1,7 +1,7 @@
-import { createSharedState } from '../../ui/shared-state.ts';
+import { createKeptState } from '../../ui/kept-state.ts';
 
 /** To change a waiting job, to change an undone one and retry it, or to add a changed copy. */
 export type EditMode = 'edit' | 'retry' | 'copy';
 
 /** The job whose form is open. */
-export const editedJob = createSharedState<{ id: number; mode: EditMode } | null>(null);
+export const editedJob = createKeptState<{ id: number; mode: EditMode } | null>('edited job', null);

@@ -7,11 +7,12 @@ import { SingleJobFields } from '../../job-form/single-job-fields.tsx';
 import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Form, FormButtons, useFields } from '../../ui/form.tsx';
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
+import { createKeptState } from '../../ui/kept-state.ts';
+import { useSharedState } from '../../ui/shared-state.ts';
 import { showToast } from '../../ui/toasts.tsx';
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const savedDraft = createSharedState(BLANK_JOB);
+const savedDraft = createKeptState('new job', BLANK_JOB);
 
 export function proposeQueue(queue: string): void {
   savedDraft.set({ ...savedDraft.get(), queue });

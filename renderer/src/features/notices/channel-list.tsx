@@ -7,6 +7,7 @@ import { useRead } from '../../data/calls.ts';
 import { call } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
 import { ConfirmRemoval } from '../../ui/confirm-removal.tsx';
+import { useKeptState } from '../../ui/kept-state.ts';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
 import { Relative } from '../../ui/time.tsx';
@@ -71,7 +72,7 @@ function Row({
 /** Where notices are sent, and whether they arrive. */
 export function ChannelList(): ReactNode {
   const channels = useRead('notices.channels', {}, { ages: true }).data;
-  const [adding, setAdding] = useState(false);
+  const [adding, setAdding] = useKeptState('channel dialog', false);
   const [testing, setTesting] = useState<string[]>([]);
 
   function test(channel: string): void {

@@ -1,4 +1,4 @@
-import { describeDelivery } from '@lull/core/internal/contract';
+import { addressOfItem, describeDelivery } from '@lull/core/internal/contract';
 import type { Notice, NoticeItem } from '@lull/core/internal/contract';
 import {
   AlarmClock,
@@ -14,7 +14,7 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { goTo } from '../../navigation/current-screen.ts';
+import { openAddress } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
@@ -36,15 +36,10 @@ const LOOKS: Record<NoticeItem['type'], LabelledLook> = {
   test: { icon: Bell, tone: 'muted', label: 'Test' },
 };
 
-function linkFor({ type, jobId, schedule, batch, workflowId }: NoticeItem): (() => void) | null {
-  if (type === 'refused') return () => goTo('System');
-  if (workflowId !== undefined) return () => goTo('Workflows', { workflowId });
-  if (jobId !== null) return () => inspect(jobId);
-  if (batch !== null)
-    return () => goTo('Batches', { batch, jobState: type === 'failed' ? 'failed' : undefined });
-  if (type === 'missed') return () => goTo('Missed', schedule ? { schedule, view: 'all' } : {});
-  if (schedule !== null) return () => goTo('Schedules', { schedule });
-  return type === 'failed' || type === 'cancelled' ? () => goTo('Queues', { jobState: type }) : null;
+function linkFor(item: NoticeItem): (() => void) | null {
+  const address = addressOfItem(item);
+  const { job } = address?.fields ?? {};
+  return address && (() => (job ? inspect(Number(job)) : openAddress(address)));
 }
 
 function Item({ item }: { item: NoticeItem }): ReactNode {

@@ -4,6 +4,7 @@ import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
 import { call } from '../../data/connection.ts';
 import { Button } from '../../ui/button.tsx';
+import { useKeptState } from '../../ui/kept-state.ts';
 import { Screen } from '../../ui/layout.tsx';
 import { PagedList, usePage } from '../../ui/pager.tsx';
 import { Empty } from '../../ui/states.tsx';
@@ -17,7 +18,7 @@ export function NoticesScreen(): ReactNode {
   const page = usePage('notices.list', { limit: 50 }, { forget: true, addressed: true });
   const notices = page.query.data?.items;
   const markRead = useToastedAction('notices.markRead');
-  const [configuring, setConfiguring] = useState(false);
+  const [configuring, setConfiguring] = useKeptState('notices dialog', false);
 
   // Only notices listed when the screen opens are marked read. Later ones may arrive while nobody is looking.
   const [unreadOnArrival, setUnreadOnArrival] = useState<number[]>();

@@ -5,7 +5,7 @@ import { Send } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { call } from '../../data/connection.ts';
+import { call, desktop } from '../../data/connection.ts';
 import { onlyEdited } from '../../data/fields.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/fields.tsx';
@@ -21,6 +21,7 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
     desktop: saved.desktop,
     webhook: saved.webhook ?? '',
     command: saved.command ?? '',
+    link: saved.link ?? '',
   });
   const save = useMutation({
     async mutationFn({ settings, test }: { settings: NoticeSettings; test: boolean }) {
@@ -36,12 +37,15 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
       desktop: draft.desktop,
       webhook: draft.webhook.trim() || null,
       command: draft.command.trim() || null,
+      link: draft.link.trim() || null,
     };
     const { webhook } = onlyEdited(saved, settings);
     const issue = webAddress.nullish().safeParse(webhook).error?.issues[0];
+    const linkIssue = webAddress.nullable().safeParse(settings.link).error?.issues[0];
     // The field opens with the address shortened, and an edit of that would lose its secret.
     if (webhook?.includes('…')) setErrors({ webhook: 'Enter the whole address.' });
     else if (issue) setErrors({ webhook: `This ${issue.message}.` });
+    else if (linkIssue) setErrors({ link: `This ${linkIssue.message}.` });
     else if (!save.isPending) save.mutate({ settings, test });
   }
 
@@ -74,6 +78,13 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
         placeholder="None"
         hint="Runs with $LULL_NOTICE_TITLE and $LULL_NOTICE_BODY, and the JSON as standard input."
         {...bind.command}
+      />
+      <Field
+        code
+        label="Link alerts to the web console at"
+        placeholder="None"
+        hint={`${desktop ? 'Its' : `Such as ${location.origin}. Its`} token is left out of the links, and kept in each browser that opens the console.`}
+        {...bind.link}
       />
       {save.data && (
         <output className="flex flex-col wrap-anywhere">

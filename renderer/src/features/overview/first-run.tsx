@@ -5,11 +5,12 @@ import { useAction } from '../../data/calls.ts';
 import { inspectAndFocus } from '../../navigation/inspected.ts';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/fields.tsx';
+import { useKeptState } from '../../ui/kept-state.ts';
 import { ErrorNote } from '../../ui/states.tsx';
 
 /** `home` reveals the engine's operating system, which may differ from the browser's. */
 export function FirstRun({ home }: { home: string }): ReactNode {
-  const [command, setCommand] = useState(home.startsWith('/') ? 'df -h .' : 'dir');
+  const [command, setCommand] = useKeptState('first command', home.startsWith('/') ? 'df -h .' : 'dir');
   const [error, setError] = useState<string>();
   const add = useAction('jobs.add', { onSuccess: ({ id }) => inspectAndFocus(id) });
 

@@ -9,6 +9,7 @@ import { useDiscardGuard } from '../../ui/discard-guard.tsx';
 import { EditConflict, SUPERSEDED } from '../../ui/edit-conflict.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, FormButtons } from '../../ui/form.tsx';
+import { useKeptState } from '../../ui/kept-state.ts';
 import { queueDraftOf, readRules } from './queue-draft.ts';
 import type { BlankId, QueueDraft, RuleErrors } from './queue-draft.ts';
 import { planEdit } from './queue-edit.ts';
@@ -71,11 +72,14 @@ interface Props {
 }
 
 export function QueueDialog({ queue, first = 'when', taken, onCreated, onClose }: Props): ReactNode {
-  const [name, setName] = useState('');
-  const [draft, setDraft] = useState(queueDraftOf(queue));
+  const [name, setName] = useKeptState('queue name', '');
+  const [draft, setDraft] = useKeptState(`rules of ${queue?.name ?? ''}`, queueDraftOf(queue));
   const [errors, setErrors] = useState<RuleErrors & { name?: string }>({});
   const [conflict, setConflict] = useState<Conflict>();
-  const guard = useDiscardGuard(JSON.stringify(draft) !== JSON.stringify(queueDraftOf(queue)), onClose);
+  const guard = useDiscardGuard(
+    name !== '' || JSON.stringify(draft) !== JSON.stringify(queueDraftOf(queue)),
+    onClose,
+  );
   const saving = useMutation({
     mutationFn: (save: () => Promise<Queue | Conflict>) => save(),
     onSuccess(result) {

@@ -1,11 +1,11 @@
 import { formatCount } from '@lull/core/internal/contract';
 import type { Queue, Remote } from '@lull/core/internal/contract';
 import { Plus } from 'lucide-react';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAddressField } from '../../navigation/address-field.ts';
 import { ADDING_FIELD } from '../../navigation/common-fields.ts';
 import { Button } from '../../ui/button.tsx';
+import { useKeptState } from '../../ui/kept-state.ts';
 import { None } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
@@ -108,7 +108,7 @@ interface Props {
 
 export function QueueTable({ queues, selected, onSelect, readAt }: Props): ReactNode {
   const [adding, setAdding] = useAddressField(ADDING_FIELD);
-  const [dialog, setDialog] = useState<{ queue: Queue; first?: BlankId } | null>(null);
+  const [dialog, setDialog] = useKeptState<{ queue: Queue; first?: BlankId } | null>('edited queue', null);
   const yielded = useYielded();
   const remotes = useRemotes();
   return (

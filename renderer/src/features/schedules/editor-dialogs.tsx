@@ -6,7 +6,8 @@ import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
+import { createKeptState, useKeptState } from '../../ui/kept-state.ts';
+import { useSharedState } from '../../ui/shared-state.ts';
 import { QueryFallback } from '../../ui/states.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 import { BLANK_SCHEDULE, scheduleDraftOf } from './schedule-draft.ts';
@@ -17,7 +18,7 @@ import { BLANK_TIMING, readTiming } from './timing-draft.ts';
 const showPage = ({ name }: ScheduleDetail): void => goTo('Schedules', { schedule: name });
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const savedDraft = createSharedState(BLANK_SCHEDULE);
+const savedDraft = createKeptState('new schedule', BLANK_SCHEDULE);
 
 export function NewScheduleDialog({ onClose }: { onClose: () => void }): ReactNode {
   const draft = useSharedState(savedDraft);
@@ -43,7 +44,7 @@ export function RepeatBatchDialog({ batch, onClose }: { batch: string; onClose: 
       queue: BLANK_SCHEDULE.queue,
     }),
   );
-  const [draft, setDraft] = useState(opened);
+  const [draft, setDraft] = useKeptState(`repeat ${batch}`, opened);
   const { close, question } = useDiscardGuard(JSON.stringify(draft) !== JSON.stringify(opened), onClose);
   function finish(saved: ScheduleDetail): void {
     onClose();
@@ -60,10 +61,10 @@ export function RepeatBatchDialog({ batch, onClose }: { batch: string; onClose: 
 export function EditScheduleDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   const query = useRead('schedules.get', { name }, { forget: true });
   // Keeps the first version loaded. Against a later one, an edit made elsewhere would be reverted on save.
-  const [stored, setStored] = useState<ScheduleDetail>();
+  const [stored, setStored] = useKeptState<ScheduleDetail | undefined>(`stored schedule ${name}`, undefined);
   if (!stored && query.data) setStored(query.data);
   const opened = stored && scheduleDraftOf(stored);
-  const [edited, setEdited] = useState<ScheduleDraft>();
+  const [edited, setEdited] = useKeptState<ScheduleDraft | undefined>(`edited schedule ${name}`, undefined);
   const draft = edited ?? opened;
   const { close, question } = useDiscardGuard(JSON.stringify(draft) !== JSON.stringify(opened), onClose);
 

@@ -6,9 +6,10 @@ import { goTo } from '../../navigation/current-screen.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/fields.tsx';
 import { Form, FormButtons, useFields } from '../../ui/form.tsx';
+import { createKeptState } from '../../ui/kept-state.ts';
 import { PathField } from '../../ui/path-field.tsx';
 import { Segments } from '../../ui/segments.tsx';
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
+import { useSharedState } from '../../ui/shared-state.ts';
 import { showToast } from '../../ui/toasts.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { ImportPreview } from './import-preview.tsx';
@@ -20,7 +21,7 @@ const SOURCES = [
 const BLANK = { source: 'text' as 'text' | 'file', text: '', file: '', system: false };
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const savedDraft = createSharedState(BLANK);
+const savedDraft = createKeptState('crontab', BLANK);
 
 export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
   const draft = useSharedState(savedDraft);

@@ -1,4 +1,4 @@
-import { createSharedState } from '../../ui/shared-state.ts';
+import { createKeptState } from '../../ui/kept-state.ts';
 
 type Opened =
   | { type: 'new' | 'import' }
@@ -7,4 +7,4 @@ type Opened =
   | { type: 'repeat'; name: string };
 
 /** Kept outside the row or empty screen that opens the dialog, which a push may unmount while it is open. */
-export const scheduleDialog = createSharedState<Opened | null>(null);
+export const scheduleDialog = createKeptState<Opened | null>('schedule dialog', null);

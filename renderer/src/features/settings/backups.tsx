@@ -2,6 +2,7 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction, useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
+import { useKeptState } from '../../ui/kept-state.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { showToast, useToastedAction } from '../../ui/toasts.tsx';
 import { BackupList } from './backup-list.tsx';
@@ -36,7 +37,7 @@ export function Backups(): ReactNode {
   const backups = useRead('backups.list', {});
   const create = useToastedAction('backups.create', () => showToast('Backed up.'));
   const [source, setSource] = useState<RestoreSource | null>(null);
-  const [saving, setSaving] = useState(false);
+  const [saving, setSaving] = useKeptState('backup file dialog', false);
   return (
     <>
       <Setting name="In the data folder" about="A backup holds jobs, schedules and history, but no output.">

@@ -1,10 +1,10 @@
 import { isSettingsChannel } from '@lull/core/internal/contract';
 import type { Channel, NoticeSettings } from '@lull/core/internal/contract';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
+import { useKeptState } from '../../ui/kept-state.ts';
 import { NoticeSettingsDialog } from '../notices/settings-dialog.tsx';
 import { Setting } from './setting.tsx';
 
@@ -23,7 +23,7 @@ function describe({ desktop, webhook, command }: NoticeSettings, channels: Chann
 export function NoticeSetting(): ReactNode {
   const { data } = useRead('notices.settings', {});
   const channels = useRead('notices.channels', {}).data ?? [];
-  const [editing, setEditing] = useState(false);
+  const [editing, setEditing] = useKeptState('notice settings dialog', false);
   return (
     <Setting name="Where notices go" about={data && describe(data, channels)}>
       <Button onPress={() => goTo('Notices')}>Channels</Button>

@@ -1,6 +1,5 @@
 import { formatDuration, plural } from '@lull/core/internal/contract';
 import type { Settings } from '@lull/core/internal/contract';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { onlyEdited } from '../../data/fields.ts';
@@ -8,11 +7,12 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, FormButtons, useDraft } from '../../ui/form.tsx';
+import { useKeptState } from '../../ui/kept-state.ts';
 import { readDraft, toDraft } from './retention-draft.ts';
 import { Setting } from './setting.tsx';
 
 function RetentionDialog({ stored, onClose }: { stored: Settings; onClose: () => void }): ReactNode {
-  const [opened] = useState(stored);
+  const [opened] = useKeptState('stored retention', stored);
   const { draft, bind, setErrors } = useDraft(toDraft(opened));
   const save = useAction('settings.set', { onSuccess: onClose });
 
@@ -46,7 +46,7 @@ function RetentionDialog({ stored, onClose }: { stored: Settings; onClose: () =>
 }
 
 export function Retention({ stored }: { stored: Settings }): ReactNode {
-  const [editing, setEditing] = useState(false);
+  const [editing, setEditing] = useKeptState('retention dialog', false);
   const { keepForMs, keepJobs, keepBackups } = stored;
   const history = `Finished work for ${formatDuration(keepForMs)}, up to ${plural(keepJobs, 'job')}`;
   const backups =

@@ -6,9 +6,10 @@ import { Choices } from '../../ui/choices.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox } from '../../ui/fields.tsx';
 import { Form, FormButtons, useFields } from '../../ui/form.tsx';
+import { createKeptState } from '../../ui/kept-state.ts';
 import { Code } from '../../ui/layout.tsx';
 import { PathField } from '../../ui/path-field.tsx';
-import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
+import { useSharedState } from '../../ui/shared-state.ts';
 import { QueryFallback } from '../../ui/states.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { Warnings } from '../../ui/warnings.tsx';
@@ -19,7 +20,7 @@ import { StarterReview } from './starter-review.tsx';
 import type { Reviewed } from './starter-review.tsx';
 
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
-const savedDraft = createSharedState(BLANK_STARTER);
+const savedDraft = createKeptState('new backup', BLANK_STARTER);
 
 const close = (): void => isStarterDialogOpen.set(false);
 

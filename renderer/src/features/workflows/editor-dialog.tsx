@@ -13,6 +13,7 @@ import { Form, useFields } from '../../ui/form.tsx';
 import { PathField } from '../../ui/path-field.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
 import { EXAMPLES } from './examples.ts';
+import { workflowDialog } from './opened-dialog.ts';
 import { BLANK_WORKFLOW, savedDraft } from './saved-draft.ts';
 import { Preview } from './workflow-preview.tsx';
 
@@ -33,7 +34,10 @@ export function EditorDialog({ from, onClose }: { from?: WorkflowDraft; onClose:
   const problems = checked.check?.problems ?? [];
   const [offered, setOffered] = useState(from && wouldLoseText(from) ? from : null);
   useEffect(() => {
-    if (from && !wouldLoseText(from)) replaceDraft(from);
+    if (!from) return;
+    if (!wouldLoseText(from)) replaceDraft(from);
+    // Otherwise a reload would offer it again, over what has been typed since.
+    workflowDialog.set({ type: 'write' });
   }, [from]);
 
   const start = useAction('workflows.start', {

@@ -1,6 +1,6 @@
 import type { Workflow } from '@lull/core/internal/contract';
 import type { WorkflowDraft } from '../../job-form/use-workflow-check.ts';
-import { createSharedState } from '../../ui/shared-state.ts';
+import { createKeptState } from '../../ui/kept-state.ts';
 
 type Opened =
   | { type: 'write'; from?: WorkflowDraft }
@@ -8,4 +8,4 @@ type Opened =
   | { type: 'signal'; workflow: Workflow; signal: string };
 
 /** Kept outside the rows and steps that open the dialog, which may be unmounted while it is open. */
-export const workflowDialog = createSharedState<Opened | null>(null);
+export const workflowDialog = createKeptState<Opened | null>('workflow dialog', null);

@@ -1,11 +1,11 @@
 import type { Workflow } from '@lull/core/internal/contract';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, FormButtons } from '../../ui/form.tsx';
+import { useKeptState } from '../../ui/kept-state.ts';
 import { showToast } from '../../ui/toasts.tsx';
 
 export function announceSignal({ state, awaiting }: Workflow, signal: string): void {
@@ -21,7 +21,7 @@ interface Props {
 }
 
 export function SignalDialog({ workflow, signal, onClose }: Props): ReactNode {
-  const [data, setData] = useState('');
+  const [data, setData] = useKeptState(`signal ${workflow.id} ${signal}`, '');
   const { close, question } = useDiscardGuard(data !== '', onClose);
   const isAwaited = workflow.awaiting.includes(signal);
   const send = useAction('workflows.signal', {
