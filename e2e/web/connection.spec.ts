@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { expect } from '../support/app.ts';
+import { expect, openScreen } from '../support/app.ts';
 import { serveWeb, test } from '../support/web.ts';
 
 test('the page reports that its server has stopped, and reconnects when it is back', async ({
@@ -12,9 +12,13 @@ test('the page reports that its server has stopped, and reconnects when it is ba
   sandbox,
 }) => {
   const page = await browse('Queues');
+  await expect(page.getByText('No jobs yet')).toBeVisible();
   await server.kill();
   await expect(page.getByRole('contentinfo')).toContainText('Engine unreachable');
+  await expect(page.getByRole('alert')).toContainText('What you see may be out of date');
+  await openScreen(page, 'Recovery');
   await expect(page.getByRole('heading', { name: 'The engine cannot be reached' }).first()).toBeVisible();
+  await openScreen(page, 'Queues');
 
   await sandbox.json('add', '--name', 'while it was away', '--', 'true');
   const { port } = new URL(server.url);

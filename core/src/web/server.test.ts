@@ -90,6 +90,19 @@ test('the token, in the path or as a bearer, opens the console, the API and metr
   expect(await ask(`/${token}`)).toMatchObject({ status: 307, headers: { location: base } });
 });
 
+test('the page for links needs no token, holds none, and is refused to another host', async () => {
+  const { ask, token, calls } = await serve();
+  for (const path of ['/link', '/link.js', '/link.css']) {
+    const answer = await ask(path);
+    expect(answer).toMatchObject({ status: 200, headers: { 'referrer-policy': 'no-referrer' } });
+    expect(JSON.stringify(answer)).not.toContain(token);
+    expect((await ask(path, { headers: { host: 'example.test' } })).status).toBe(403);
+    expect((await ask(path, { method: 'POST' })).status).toBe(401);
+  }
+  expect((await ask('/link/assets/index.js')).status).toBe(401);
+  expect(calls).toEqual([]);
+});
+
 test('a missing or wrong token gets nothing', async () => {
   const { ask, token, calls, listeners } = await serve();
   for (const route of ROUTES) {

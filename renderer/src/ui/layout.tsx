@@ -1,5 +1,5 @@
 import { ArrowLeft } from 'lucide-react';
-import { Fragment } from 'react';
+import { Fragment, useEffect } from 'react';
 import type { ReactNode } from 'react';
 import { IconButton } from './button.tsx';
 
@@ -12,6 +12,8 @@ interface ScreenProps {
 }
 
 export function Screen({ title, back, actions, children }: ScreenProps): ReactNode {
+  // A browser lists its history and its bookmarks by title.
+  useEffect(() => void (document.title = `${title} · Lull`), [title]);
   return (
     <>
       <header className="flex h-11 shrink-0 items-center gap-2 border-b px-4 phone:h-auto phone:min-h-11 phone:flex-wrap phone:py-1.5">

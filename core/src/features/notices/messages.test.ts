@@ -5,6 +5,8 @@ import { tailOf } from '../../tasks/output/tail.ts';
 import { writeMessage } from './messages.ts';
 import type { NoticeWithTails } from './notices.ts';
 
+const LINK = 'http://localhost:5855/link#/overview?job=1';
+
 function noticeOf(texts: string[], tails: string[]): NoticeWithTails {
   const items = texts.map((text) => ({
     type: 'failed' as const,
@@ -34,13 +36,13 @@ test.each(Object.keys(SERVICES) as (keyof typeof SERVICES)[])(
       const tails = jobs.map((job) =>
         tailOf(`${[...Array(9).keys()].map((line) => line + filler.repeat(400)).join('\n')}\nend${job}`),
       );
-      const { body, type } = writeMessage(
-        format,
-        noticeOf(
+      const { body, type } = writeMessage(format, {
+        ...noticeOf(
           jobs.map((job) => `job${job} ${filler.repeat(5000)}`),
           tails,
         ),
-      );
+        link: `${LINK}${'0'.repeat(300)}`,
+      });
       expect(
         SERVICES[format]({ url: '/message?token=t', headers: { 'content-type': type }, body })[0],
       ).toBeLessThan(300);
@@ -98,4 +100,18 @@ test('a tail that its text already ends with is not repeated', () => {
     writeMessage('ntfy', noticeOf(['a failed: Exit code 1 · full'], [tail])).body;
   expect(bodyWith('full')).not.toContain('│');
   expect(bodyWith('copying\nfull')).toContain('│ copying\n│ full');
+});
+
+test('each format carries the link where its service opens it, and none has one unasked', () => {
+  const notice = noticeOf(['backup failed'], []);
+  const sent = (format: Parameters<typeof writeMessage>[0]) =>
+    JSON.parse(writeMessage(format, { ...notice, link: LINK }).body);
+  expect(writeMessage('ntfy', { ...notice, link: LINK }).headers).toContainEqual(['X-Click', LINK]);
+  expect(sent('gotify').extras['client::notification']).toEqual({ click: { url: LINK } });
+  expect(sent('teams').attachments[0].content.actions).toMatchObject([{ type: 'Action.OpenUrl', url: LINK }]);
+  expect(sent('slack').text).toBe(`1 job failed\nbackup failed\n${LINK}`);
+  expect(sent('discord').content).toBe(`**1 job failed**\nbackup failed\n<${LINK}>`);
+  expect(sent('json').link).toBe(LINK);
+  for (const format of ['ntfy', 'gotify', 'teams', 'slack', 'discord', 'json'] as const)
+    expect(JSON.stringify(writeMessage(format, notice))).not.toMatch(/click|OpenUrl|undefined|"link/i);
 });

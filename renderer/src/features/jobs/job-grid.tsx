@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { useInspected } from '../../navigation/inspected.ts';
 import { JobHeader, JobRow, ROW_HEIGHT } from './job-row.tsx';
@@ -63,6 +63,9 @@ export function JobGrid({
   useEffect(() => {
     grid.current?.scrollTo({ top: 0 });
   }, [resetKey]);
+  // An address can name a job that is far down the list.
+  const showCursor = useEffectEvent(() => cursor.index > 0 && virtualizer.scrollToIndex(cursor.index));
+  useEffect(() => void showCursor(), []);
   useEffect(() => {
     const element = grid.current;
     // Clearing the selection unmounts the bulk buttons, which would leave nothing focused.

@@ -31,7 +31,7 @@ interface RowCursor {
 /** How the pointer and the keyboard move through the job list, select in it and open its jobs. */
 export function useRowCursor({ rows, selection, onSelect, scrollTo }: Options): RowCursor {
   const inspected = useInspected();
-  const [cursor, setCursor] = useState<{ id: number; anchorId: number } | null>(null);
+  const [cursor, setCursor] = useState(inspected === null ? null : { id: inspected, anchorId: inspected });
   const index = Math.max(
     0,
     rows.findIndex(({ job }) => job.id === cursor?.id),

@@ -1,7 +1,9 @@
 import { formatCount, plural } from '@lull/core/internal/contract';
 import { ChevronRight } from 'lucide-react';
-import { Fragment, useState } from 'react';
+import { Fragment } from 'react';
 import type { ReactNode } from 'react';
+import { useAddressField } from '../../navigation/address-field.ts';
+import type { AddressField } from '../../navigation/address-field.ts';
 import { Button } from '../../ui/button.tsx';
 import { sumOf } from './parts.ts';
 import type { Part } from './parts.ts';
@@ -9,15 +11,32 @@ import type { Part } from './parts.ts';
 interface Props<Name> {
   /** What the bar counts, in the singular. */
   noun: string;
+  recoveryId: number;
   parts: Part<Name>[];
   /** Renders the items that one part counts. */
   children: (name: Name) => ReactNode;
 }
 
+/** The parts that are unfolded, such as `12-job-reclaimed`. */
+const OPEN_FIELD: AddressField<string[]> = {
+  name: 'open',
+  parse: (text) => text?.split('.') ?? [],
+  format: (parts) => parts.join('.') || undefined,
+};
+
 const label = ({ count, word }: Part<string>): string => `${formatCount(count)} ${word}`;
 
-export function Breakdown<Name extends string>({ noun, parts, children }: Props<Name>): ReactNode {
-  const [open, setOpen] = useState<Name | null>(null);
+export function Breakdown<Name extends string>({
+  noun,
+  recoveryId,
+  parts,
+  children,
+}: Props<Name>): ReactNode {
+  const [opened, setOpened] = useAddressField(OPEN_FIELD);
+  const prefix = `${recoveryId}-${noun}-`;
+  const open = parts.find(({ name }) => opened.includes(prefix + name))?.name;
+  const setOpen = (name: Name | null): void =>
+    setOpened([...opened.filter((each) => !each.startsWith(prefix)), ...(name ? [prefix + name] : [])]);
   if (parts.length === 0) return null;
   const summed = parts.filter(({ fill }) => fill !== null);
   const total = plural(sumOf(parts), noun);

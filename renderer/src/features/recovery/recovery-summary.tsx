@@ -30,10 +30,10 @@ export function RecoverySummary({ recovery }: { recovery: Recovery }): ReactNode
       </h2>
       <div className="min-w-0 @max-3xl:order-last @max-3xl:col-span-2 @max-3xl:col-start-2">
         <p className={`wrap-anywhere ${isQuiet ? 'text-muted' : ''}`}>{describeRecovery(recovery)}</p>
-        <Breakdown noun="job" parts={jobs}>
+        <Breakdown recoveryId={recovery.id} noun="job" parts={jobs}>
           {(action) => <RecoveredJobs recoveryId={recovery.id} action={action} />}
         </Breakdown>
-        <Breakdown noun="due timer" parts={timers}>
+        <Breakdown recoveryId={recovery.id} noun="due timer" parts={timers}>
           {(fate) => <SweptTimers recoveryId={recovery.id} fate={fate} />}
         </Breakdown>
       </div>

@@ -1,7 +1,7 @@
 import { formatTime, WORKFLOW_RUNS_KEPT } from '@lull/core/internal/contract';
 import type { Workflow } from '@lull/core/internal/contract';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { textField, useAddressField } from '../../navigation/address-field.ts';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Select } from '../../ui/fields.tsx';
 import { Pager, usePage } from '../../ui/pager.tsx';
@@ -53,8 +53,11 @@ function EventTable({ id, run }: { id: number; run: number }): ReactNode {
   );
 }
 
+/** The earlier run whose events are shown. */
+const EVENTS_FIELD = textField('events');
+
 export function RawEvents({ workflow: { id, run: latest } }: { workflow: Workflow }): ReactNode {
-  const [chosen, setChosen] = useState('');
+  const [chosen, setChosen] = useAddressField(EVENTS_FIELD);
   const earlier = Array.from({ length: Math.min(latest, WORKFLOW_RUNS_KEPT) - 1 }, (_, back) =>
     String(latest - 1 - back),
   );
@@ -66,7 +69,7 @@ export function RawEvents({ workflow: { id, run: latest } }: { workflow: Workflo
   ] as const;
   return (
     <div className="flex flex-col gap-2 border-t px-4 py-3">
-      <Disclosure label="Raw events">
+      <Disclosure label="Raw events" startExpanded={value !== ''}>
         {latest > 1 && (
           <div className="w-48">
             <Select<string> label="Run" value={value} onChange={setChosen} options={options} />
