@@ -1,6 +1,6 @@
 // Photographs the console in both themes, wide and at a phone's width. See docs/development.md.
 import { join, resolve } from 'node:path';
-import type { Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import { expect, openScreen } from '../support/app.ts';
 import { heading, screenNames, visit } from '../support/console.ts';
 import { checkFit, PHONE, WIDE } from '../support/looks.ts';
@@ -14,19 +14,31 @@ const FOLDER = resolve(process.env.TOUR ?? '');
 /** The time that a resized chart takes to fetch and draw. */
 const SETTLE_MS = 300;
 
-async function photograph(page: Page, view: string): Promise<void> {
+async function photograph(page: Page, view: string, part?: Locator): Promise<void> {
   const name = view.toLowerCase().replaceAll(/\W+/g, '-');
   await page.mouse.move(0, 0);
   for (const [size, viewport] of Object.entries({ phone: PHONE, wide: WIDE })) {
     await page.setViewportSize(viewport);
     await page.waitForTimeout(SETTLE_MS);
     await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
+    await part?.evaluate((element) => element.scrollIntoView());
     await checkFit(page, `${view}, ${size},`);
     for (const colorScheme of ['dark', 'light'] as const) {
       await page.emulateMedia({ colorScheme });
       const path = join(FOLDER, test.info().title, `${name}.${size}.${colorScheme}.png`);
       await page.screenshot({ path, animations: 'disabled' });
     }
+  }
+}
+
+/** Scrolls through a screen that is many windows long. */
+async function photographSections(page: Page, screen: string): Promise<void> {
+  await openScreen(page, screen);
+  await expect(page.getByRole('main').getByRole('region').nth(3)).toBeAttached();
+  const sections = await page.getByRole('main').getByRole('region').all();
+  for (const [index, section] of sections.entries()) {
+    if (index < 3) continue;
+    await photograph(page, `${screen} ${await section.getAttribute('aria-label')}`, section);
   }
 }
 
@@ -48,6 +60,8 @@ function withPast(past: Past): typeof test {
 }
 
 test.describe.configure({ timeout: 600_000 });
+// Most people's browser is in their engine's zone.
+test.use({ zones: { page: 'Europe/Berlin', engine: 'Europe/Berlin' } });
 
 test('none', async ({ browse }) => photographScreens(await browse()));
 
@@ -55,10 +69,11 @@ withPast(liveMonth)('month', async ({ browse }) => {
   const page = await browse();
   await expect(page.getByRole('navigation', { name: 'Screens' })).toContainText('waiting for approval');
   await photographScreens(page);
+  await photographSections(page, 'Settings');
+  await photographSections(page, 'System');
   await openScreen(page, 'Overview');
   await page.getByRole('radiogroup', { name: 'Span' }).getByText('30 d').click();
-  await page.getByRole('list', { name: 'Lanes' }).scrollIntoViewIfNeeded();
-  await photograph(page, 'Overview of 30 days');
+  await photograph(page, 'Overview of 30 days', page.getByRole('region', { name: 'Timeline' }));
   for (const name of [
     'Nightly backup',
     'Publish report',
@@ -83,6 +98,9 @@ withPast(liveMonth)('month', async ({ browse }) => {
 withPast(liveWithThousand)('thousand', async ({ browse }) => {
   const page = await browse();
   await photographScreens(page);
+  await openScreen(page, 'Overview');
+  await page.getByRole('checkbox', { name: 'Only problems' }).check();
+  await photograph(page, 'Overview of problems', page.getByRole('region', { name: 'Timeline' }));
   await openScreen(page, 'Missed');
   await page.getByRole('button', { name: 'Show suggestions' }).click();
   await photograph(page, 'Missed filter');

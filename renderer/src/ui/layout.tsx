@@ -21,7 +21,11 @@ export function Screen({ title, back, actions, children }: ScreenProps): ReactNo
         <h1 title={title} className="mr-auto truncate text-title font-semibold phone:max-w-[calc(100%-2rem)]">
           {title}
         </h1>
-        {actions}
+        {actions && (
+          <div className="contents phone:flex phone:flex-wrap phone:items-center phone:gap-2 phone:ml-auto">
+            {actions}
+          </div>
+        )}
       </header>
       {children}
     </>

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { DAY } from '../format/duration.ts';
-import { jobResult, jobState } from '../jobs/models.ts';
+import { jobFilter, jobResult, jobState } from '../jobs/models.ts';
 import { paging, type MethodTable } from '../protocol/method.ts';
 import { count, id, time } from '../protocol/schemas.ts';
 import { missedRange, schedule, scheduleState } from '../schedules/models.ts';
@@ -79,6 +79,10 @@ export const timelineMethods = {
         .max(31 * DAY),
       futureMs: count.max(31 * DAY),
       buckets: z.int().min(1).max(500).default(120),
+      /** Part of a schedule's name, or of what it runs. */
+      search: jobFilter.shape.search,
+      /** Only the lanes of schedules that are broken, or that failed, warned or missed a run within the span. */
+      problems: z.boolean().optional(),
       cursor: paging.cursor,
       limit: z.int().min(1).max(100).default(25),
     }),

@@ -1,17 +1,14 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { toIso, type TimelineLane } from '../../contract/index.ts';
+import { toIso } from '../../contract/index.ts';
 import type { Policy } from '../../queue/context.ts';
 import type { ApiHandlers, Feature, MethodOf } from '../feature.ts';
 import { listIdleDrains } from '../idle/idle-drains.ts';
-import { toPage } from '../paging.ts';
 import { scheduleContext } from '../schedules/context.ts';
-import { selectSchedules } from '../schedules/store.ts';
 import { listAttention } from './attention.ts';
 import { markAwaySeen, recordedGaps } from './away.ts';
 import { dismiss } from './dismiss.ts';
+import { findLanes } from './find-lanes.ts';
 import { KeptFailures } from './other-failures.ts';
 import { readOverview } from './overview.ts';
-import { readLane } from './timeline.ts';
 
 const api: ApiHandlers<'overview' | 'overview.seen' | 'timeline' | MethodOf<'attention'>> = {
   'attention.list': ({ context }) => listAttention(context),
@@ -24,7 +21,7 @@ const api: ApiHandlers<'overview' | 'overview.seen' | 'timeline' | MethodOf<'att
     return {};
   },
 
-  timeline: async (runtime, { pastMs, futureMs, buckets, cursor, limit }) => {
+  timeline: async (runtime, { pastMs, futureMs, buckets, ...wanted }) => {
     const context = scheduleContext(runtime);
     const now = context.now();
     const view = {
@@ -33,15 +30,7 @@ const api: ApiHandlers<'overview' | 'overview.seen' | 'timeline' | MethodOf<'att
       to: now + futureMs,
       bucketMs: Math.ceil((pastMs + futureMs) / buckets),
     };
-    const { items, next } = toPage(
-      selectSchedules(context, 'id > ? ORDER BY id LIMIT ?', cursor ?? 0, limit + 1),
-      limit,
-    );
-    const lanes: TimelineLane[] = [];
-    for (const row of items) {
-      lanes.push(readLane(context, row, view));
-      await nextTurn();
-    }
+    const { items: lanes, next } = await findLanes(context, view, wanted);
     return {
       from: toIso(view.from),
       now: toIso(now),

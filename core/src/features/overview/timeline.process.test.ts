@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { hostAt } from '../../../test/overview.ts';
-import { HOUR, MINUTE, SECOND, type Call, type TimelineLane } from '../../contract/index.ts';
+import { HOUR, MINUTE, SECOND, type Call, type Input, type TimelineLane } from '../../contract/index.ts';
 
 async function readLane(call: Call, buckets = 120): Promise<TimelineLane | undefined> {
   return (await call('timeline', { pastMs: 4 * HOUR, futureMs: 4 * HOUR, buckets })).lanes[0];
@@ -62,4 +62,23 @@ test('misses that a gap asked for are marked as expected, and hide no other miss
   const lane = await readLane(call, 1);
   expect(lane).toMatchObject({ missed: 2, expected: 1, note: { tone: 'warning', text: '1 missed' } });
   expect(lane?.marks.filter(({ type }) => type === 'missed')).toMatchObject([{ count: 2, expected: false }]);
+});
+
+test('lanes are found by name and by their problems within the span, a page at a time', async () => {
+  const { clock, call, schedule, finished } = await hostAt('09:00');
+  const commands = { 'db fine': 'true', 'db fails': 'exit 1', 'web fine': 'true', 'web warns': 'exit 3' };
+  for (const [name, command] of Object.entries(commands)) {
+    await schedule(name, '@yearly', '', { job: { command, warnExit: [3] } });
+    await finished((await call('schedules.run', { name })).id);
+  }
+  const find = async (wanted: Partial<Input<'timeline'>>): Promise<[string[], number | null]> => {
+    const { lanes, next } = await call('timeline', { pastMs: HOUR, futureMs: 0, ...wanted });
+    return [lanes.map((lane) => lane.schedule), next];
+  };
+  expect(await find({ search: 'WEB' })).toEqual([['web fine', 'web warns'], null]);
+  expect(await find({ search: 'db', problems: true })).toEqual([['db fails'], null]);
+  expect(await find({ problems: true, limit: 1 })).toEqual([['db fails'], 2]);
+  expect(await find({ problems: true, limit: 1, cursor: 2 })).toEqual([['web warns'], null]);
+  await clock.advance(HOUR + MINUTE);
+  expect(await find({ problems: true })).toEqual([[], null]);
 });

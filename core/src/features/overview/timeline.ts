@@ -20,7 +20,7 @@ import { calendarAhead, nextRunAt } from '../schedules/schedule-reader.ts';
 import type { ScheduleRow } from '../schedules/store.ts';
 import { describeTimings, summarizeTimings } from '../schedules/timings/stored.ts';
 
-interface View {
+export interface View {
   from: number;
   now: number;
   to: number;

@@ -46,7 +46,7 @@ function Row({ batch }: { batch: Batch }): ReactNode {
   const origin = spec.from === undefined ? batch.folder : describeListOrigin(spec.from);
   const { main, retry, others } = useBatchActions(batch);
   return (
-    <tr className="relative h-13 border-b hover:bg-sunken">
+    <tr className="relative h-13 grid-cols-[minmax(0,1fr)_minmax(0,1fr)_2.75rem] items-center gap-y-1 border-b hover:bg-sunken phone:grid phone:h-auto phone:py-2">
       <th scope="row" className="pr-2 pl-4 font-normal">
         <RowButton title={origin} onClick={() => goTo('Batches', { batch: name })}>
           {name}
@@ -57,7 +57,7 @@ function Row({ batch }: { batch: Batch }): ReactNode {
         <BatchMark batch={batch} />
         <Note batch={batch} />
       </td>
-      <td className="px-2">
+      <td className="px-2 phone:order-last phone:col-span-3 phone:px-4">
         <div className="mb-1 flex gap-2 whitespace-nowrap tabular-nums">
           <span className="mr-auto">{formatBatchProgress(batch)}</span>{' '}
           {counts.failed > 0 && (
@@ -83,7 +83,7 @@ function Row({ batch }: { batch: Batch }): ReactNode {
 export function BatchTable({ batches }: { batches: Batch[] }): ReactNode {
   const { rows, hasLeft, containerProps } = useFrozenRows(batches);
   return (
-    <Table label="Batches" columns={COLUMNS} {...containerProps}>
+    <Table label="Batches" columns={COLUMNS} headClassName="phone:sr-only" {...containerProps}>
       {rows.map((batch) => !hasLeft(batch) && <Row key={batch.id} batch={batch} />)}
     </Table>
   );

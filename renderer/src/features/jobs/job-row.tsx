@@ -21,7 +21,7 @@ const MENU_COLUMN = 'flex w-9 shrink-0 justify-end pr-2';
 /** The classes of each other column, by its header. */
 const COLUMNS = {
   Job: 'w-14 shrink-0 truncate tabular-nums @max-lg:hidden',
-  State: 'w-28 shrink-0',
+  State: 'w-28 shrink-0 phone:w-6',
   Name: 'flex min-w-0 flex-1 items-center gap-2 pr-2',
   Queue: 'w-24 shrink-0 truncate pl-2 @max-2xl:hidden',
   Attempts: 'w-18 shrink-0 text-right tabular-nums @max-3xl:hidden',
@@ -55,7 +55,7 @@ export function JobHeader({ selected, onToggle }: HeaderProps): ReactNode {
       </div>
       {Object.entries(COLUMNS).map(([header, className]) => (
         <div key={header} role="columnheader" className={className}>
-          {header}
+          <span className={header === 'State' ? 'phone:sr-only' : ''}>{header}</span>
         </div>
       ))}
       <div role="columnheader" className={MENU_COLUMN}>
@@ -121,7 +121,7 @@ export function JobRow({
       <div role="gridcell" className={COLUMNS.Job}>
         {job.id}
       </div>
-      <div role="gridcell" className={COLUMNS.State}>
+      <div role="gridcell" className={`${COLUMNS.State} phone:[&_span_span]:sr-only`}>
         {status === 'unknown' ? <None /> : <StateMark job={job} />}
       </div>
       <div role="gridcell" className={COLUMNS.Name}>

@@ -85,7 +85,7 @@ export function MissedScreen(): ReactNode {
             Show newer ranges
           </Button>
         )}
-        <output aria-label="Total" className="text-muted tabular-nums">
+        <output aria-label="Total" className="pl-2 text-muted tabular-nums phone:empty:hidden">
           {counts?.ranges
             ? `${plural(counts.occurrences, 'missed run')} in ${plural(counts.ranges, 'range')}`
             : null}

@@ -5,7 +5,7 @@ import { ScheduleChoices, useScheduleSearch } from '../schedules/schedule-search
 
 export function ScheduleFilter({ onChoose }: { onChoose: (schedule: string) => void }): ReactNode {
   const [typed, setTyped] = useState('');
-  const { items, whenEmpty } = useScheduleSearch(typed);
+  const { items, ...choices } = useScheduleSearch(typed);
   return (
     <ComboBox
       aria-label="Filter by schedule"
@@ -21,7 +21,7 @@ export function ScheduleFilter({ onChoose }: { onChoose: (schedule: string) => v
         spellCheck={false}
         className="h-6.5 w-full rounded-md border bg-sunken pr-7 pl-2"
       />
-      <ScheduleChoices whenEmpty={whenEmpty} />
+      <ScheduleChoices {...choices} />
     </ComboBox>
   );
 }

@@ -37,11 +37,11 @@ function Row({
   const stillWaiting =
     waiting > 0 ? ` ${plural(waiting, 'notice is', 'notices are')} still to be sent to it.` : '';
   return (
-    <li aria-label={name} className="flex items-start gap-2 px-4 py-1.5">
+    <li aria-label={name} className="flex items-start gap-x-2 px-4 py-1.5 @max-md:flex-wrap">
       <span className="w-20 shrink-0">
         <Mark {...lookOf(channel, isTesting)} />
       </span>
-      <div className="min-w-0 flex-1 wrap-anywhere">
+      <div className="min-w-0 flex-1 wrap-anywhere @max-md:order-last @max-md:basis-full">
         <span className="mr-1.5 font-medium">{name}</span>{' '}
         <span className="text-muted">{about.filter(Boolean).join(' · ')}</span>
         {error !== null && <p className="text-small text-danger">{error + stillWaiting}</p>}
@@ -51,7 +51,7 @@ function Row({
           <Relative time={deliveredAt} />
         </span>
       )}
-      <div className="-my-0.5 flex">
+      <div className="-my-0.5 ml-auto flex">
         <Button small variant="quiet" aria-label={`Test ${name}`} isPending={isTesting} onPress={onTest}>
           Test
         </Button>
@@ -87,7 +87,7 @@ export function ChannelList(): ReactNode {
     <section aria-label="Channels" className="max-h-2/5 shrink-0 overflow-y-auto border-b py-1.5">
       <header className="flex items-center gap-2 px-4 py-0.5">
         <h2 className="font-semibold">Channels</h2>
-        <p className="min-w-0 flex-1 truncate text-muted">
+        <p className="min-w-0 flex-1 truncate text-muted phone:invisible">
           {channels.length === 0 &&
             'Send notices to your phone or your team: ntfy, Gotify, Slack, Discord or Teams.'}
         </p>

@@ -16,8 +16,8 @@ import {
 import type { ReactNode } from 'react';
 import { openAddress } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
-import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
+import { MarkedText } from '../../ui/marked-text.tsx';
 import { Relative } from '../../ui/time.tsx';
 import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 
@@ -44,14 +44,7 @@ function linkFor(item: NoticeItem): (() => void) | null {
 
 function Item({ item }: { item: NoticeItem }): ReactNode {
   const open = linkFor(item);
-  const content = (
-    <>
-      <span className="w-20 shrink-0">
-        <Mark {...LOOKS[item.type]} />
-      </span>{' '}
-      <span className="flex-1 wrap-anywhere">{item.text}</span>
-    </>
-  );
+  const content = <MarkedText look={LOOKS[item.type]}>{item.text}</MarkedText>;
   if (!open) return <li className={ROW}>{content}</li>;
   return (
     <li>
@@ -95,7 +88,7 @@ export function NoticeList({
               .map((delivery) => (
                 <p
                   key={delivery.channel}
-                  className={`pr-4 pl-26 text-small wrap-anywhere ${delivery.state === 'failed' ? 'text-danger' : 'text-muted'}`}
+                  className={`pr-4 pl-4 @md:pl-26 text-small wrap-anywhere ${delivery.state === 'failed' ? 'text-danger' : 'text-muted'}`}
                 >
                   {describeDelivery(delivery)}
                 </p>

@@ -14,12 +14,14 @@ import {
 } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
 import { Button } from '../../ui/button.tsx';
-import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
+import { MarkedText } from '../../ui/marked-text.tsx';
 import { useToastedAction } from '../../ui/toasts.tsx';
+import { DismissAll } from './dismiss-all.tsx';
 
 const FAILED: Look = { icon: CircleX, tone: 'danger' };
 
@@ -44,6 +46,7 @@ const LOOKS: Record<Attention['type'], Look> = {
 
 /** More would push the timeline out of the window. */
 const SHOWN_AT_FIRST = 4;
+const SHOWN_PER_PRESS = 50;
 
 function open({ type, schedule, batch, workflow, jobId }: Attention): void {
   if (type === 'missed') goTo('Missed');
@@ -69,19 +72,16 @@ function Item({ item }: { item: Attention }): ReactNode {
         onClick={() => open(item)}
         className="flex min-w-0 flex-1 items-start gap-2 py-1.25 text-left outline-none after:absolute after:inset-0 after:-outline-offset-2 focus-visible:after:outline-2 focus-visible:after:outline-active"
       >
-        <span className="w-20 shrink-0">
-          <Mark {...LOOKS[item.type]} label={attentionWord(item)} />
-        </span>{' '}
-        <span className="line-clamp-2 flex-1 wrap-anywhere">
+        <MarkedText clamped look={{ ...LOOKS[item.type], label: attentionWord(item) }}>
           {name && <span className="mr-1.5 font-medium">{name}</span>}{' '}
           <span className={name ? 'text-muted' : ''}>{item.message}</span>
-        </span>
+        </MarkedText>
       </button>
       {dismissal && (
         <Button
           small
           variant="quiet"
-          className="relative mt-0.75"
+          className="relative mt-0.75 phone:-mr-2"
           aria-label={
             dismissal.cancelledJobs
               ? 'Dismiss the cancelled jobs'
@@ -93,19 +93,26 @@ function Item({ item }: { item: Attention }): ReactNode {
           Dismiss
         </Button>
       )}
-      <ChevronRight className="mt-2 text-muted" />
+      <ChevronRight className="mt-2 text-muted phone:not-nth-2:hidden" />
     </li>
   );
 }
+
+const describeMore = (hidden: number): string =>
+  hidden > SHOWN_PER_PRESS ? `Show ${SHOWN_PER_PRESS} more of ${formatCount(hidden)}` : `Show ${hidden} more`;
 
 export function AttentionList({
   overview: { attention, attentionCount },
 }: {
   overview: Overview;
 }): ReactNode {
-  const [all, setAll] = useState(false);
+  const [limit, setLimit] = useState(SHOWN_AT_FIRST);
+  // The overview has only the most urgent items.
+  const needsAll = limit > attention.length && attentionCount > attention.length;
+  const all = useRead('attention.list', {}, { enabled: needsAll, ages: true }).data;
   if (attention.length === 0) return null;
-  const shown = all ? attention : attention.slice(0, SHOWN_AT_FIRST);
+  const shown = ((needsAll && all) || attention).slice(0, limit);
+  const hidden = attentionCount - shown.length;
   return (
     <section aria-label="Needs attention" className="border-b py-1.5">
       <ul>
@@ -117,13 +124,21 @@ export function AttentionList({
         ))}
       </ul>
       {attention.length > SHOWN_AT_FIRST && (
-        <p className="flex items-center gap-2 px-2 text-small text-muted">
-          <Button small variant="quiet" onPress={() => setAll(!all)}>
-            {all ? 'Show fewer' : `Show ${attention.length - shown.length} more`}
+        <div className="flex flex-wrap items-center px-2">
+          <Button
+            small
+            variant="quiet"
+            onPress={() => setLimit(hidden > 0 ? limit + SHOWN_PER_PRESS : SHOWN_AT_FIRST)}
+          >
+            {hidden > 0 ? describeMore(hidden) : 'Show fewer'}
           </Button>
-          {attentionCount > attention.length &&
-            `${formatCount(attentionCount - attention.length)} less urgent items are not listed.`}
-        </p>
+          {hidden > 0 && limit > SHOWN_AT_FIRST && (
+            <Button small variant="quiet" onPress={() => setLimit(SHOWN_AT_FIRST)}>
+              Show fewer
+            </Button>
+          )}
+          {attention.some((item) => dismissalOf(item)) && <DismissAll />}
+        </div>
       )}
     </section>
   );

@@ -34,7 +34,8 @@ function Status({ overview }: { overview: Overview }): ReactNode {
 
 function Summary({ overview, status }: { overview: Overview; status: EngineStatus }): ReactNode {
   const drained = Boolean(useRead('idleDrains.list', { limit: 1 }).data?.items.length);
-  const scheduled = Object.values(overview.schedules).some((count) => count > 0);
+  const scheduleCount = Object.values(overview.schedules).reduce((sum, count) => sum + count);
+  const scheduled = scheduleCount > 0;
   const used = scheduled || sumCounts(status.jobs) > 0;
   return (
     <div className="flex min-h-0 flex-1 flex-col overflow-x-hidden overflow-y-auto">
@@ -42,9 +43,9 @@ function Summary({ overview, status }: { overview: Overview; status: EngineStatu
       <Outages />
       <AttentionList overview={overview} />
       <ActiveBatches />
-      {(scheduled || drained) && <Timeline />}
+      {(scheduled || drained) && <Timeline scheduleCount={scheduleCount} />}
       {!scheduled && (
-        <div className="m-auto flex w-full max-w-140 flex-col gap-8 p-6">
+        <div className="m-auto flex w-full max-w-140 flex-col gap-8 p-6 phone:p-4">
           {!used && <FirstRun home={status.home} />}
           <GettingStarted />
         </div>

@@ -26,8 +26,11 @@ const OLDEST = `${FIGURE} w-22 @max-[44rem]:hidden`;
 const THROUGHPUT = `${FIGURE} w-22 @max-3xl:hidden`;
 const SLOTS = `${FIGURE} w-18 @max-lg:hidden`;
 
-/** Two short rows, whole queues of 50 px, and then half a line of the next, which shows that there are more. */
-const MAX_HEIGHT = 'calc(round(42% - 78px, 50px) + 78px)';
+/** With more queues than this, each has one line and not two, so that the table need not scroll. */
+const MAX_TALL_ROWS = 4;
+
+/** Two short rows, whole queues, and then half a line of the next, which shows that there are more. */
+const maxHeightFor = (rowPx: number): string => `calc(round(50% - 76px, ${rowPx}px) + 76px)`;
 
 /** A remote queue uses its workers' slots, and jobs that no worker has started count as backlog. */
 function figuresOf(
@@ -51,11 +54,12 @@ interface RowProps {
   onSelect: () => void;
   status?: LabelledLook;
   menu?: ReactNode;
-  /** Shown on a second line. */
   rules?: ReactNode;
+  /** The rules are on a second line. Otherwise they follow the status, if there is room. */
+  tall?: boolean;
 }
 
-function Row({ name, queues, selected, onSelect, status, menu, rules }: RowProps): ReactNode {
+function Row({ name, queues, selected, onSelect, status, menu, rules, tall }: RowProps): ReactNode {
   const sum = (figure: (queue: Queue) => number): string =>
     formatCount(queues.reduce((total, queue) => total + figure(queue), 0));
   const remotes = useRemotes();
@@ -64,7 +68,7 @@ function Row({ name, queues, selected, onSelect, status, menu, rules }: RowProps
   const [oldest] = queues.flatMap((queue) => queue.oldestReadyAt ?? []).toSorted();
   return (
     <tr
-      className={`relative border-t border-line/60 ${rules ? 'h-12.5 *:pb-5' : 'h-7.5'} ${selected ? 'bg-selected' : 'hover:bg-sunken'}`}
+      className={`relative border-t border-line/60 ${tall ? 'h-12.5 *:pb-5' : 'h-7.5'} ${selected ? 'bg-selected' : 'hover:bg-sunken'}`}
     >
       <th scope="row" className="pr-2 pl-4 text-left font-medium">
         <RowButton title={status && `${name}: ${status.label}`} aria-pressed={selected} onClick={onSelect}>
@@ -72,9 +76,12 @@ function Row({ name, queues, selected, onSelect, status, menu, rules }: RowProps
         </RowButton>
       </th>
       <td className="px-2">
-        {status && <Mark {...status} />}
+        <div className="grid-cols-[minmax(13rem,max-content)_minmax(1rem,1fr)] items-center gap-3 @4xl:grid">
+          {status && <Mark {...status} />}
+          {!tall && <div className="relative w-fit max-w-full @max-4xl:hidden">{rules}</div>}
+        </div>
         {/* It runs under the figures. A cell that spanned them would bring back the columns that a narrow window hides. */}
-        {rules && (
+        {tall && (
           <div className="pointer-events-none absolute right-4 bottom-1.25 left-4 @lg:left-30 @4xl:left-42">
             {rules}
           </div>
@@ -111,8 +118,12 @@ export function QueueTable({ queues, selected, onSelect, readAt }: Props): React
   const [dialog, setDialog] = useKeptState<{ queue: Queue; first?: BlankId } | null>('edited queue', null);
   const yielded = useYielded();
   const remotes = useRemotes();
+  const tall = queues.length <= MAX_TALL_ROWS;
   return (
-    <div style={{ maxHeight: MAX_HEIGHT }} className="shrink-0 scroll-pt-7.5 overflow-y-auto border-b">
+    <div
+      style={{ maxHeight: maxHeightFor(tall ? 50 : 30) }}
+      className="shrink-0 scroll-pt-7.5 overflow-y-auto border-b"
+    >
       <table aria-label="Queues" className="w-full table-fixed whitespace-nowrap">
         <thead className="sticky top-0 z-1 bg-surface text-small text-muted">
           <tr className="h-7.5 *:font-medium">
@@ -151,6 +162,7 @@ export function QueueTable({ queues, selected, onSelect, readAt }: Props): React
               key={queue.name}
               name={queue.name}
               queues={[queue]}
+              tall={tall}
               selected={queue.name === selected}
               onSelect={() => onSelect(queue.name)}
               status={statusOf(queue, yielded(queue.name), remotes(queue.name), readAt)}

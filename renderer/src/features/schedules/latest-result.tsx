@@ -31,11 +31,14 @@ function Banner({ result, run, zone, children }: BannerProps): ReactNode {
   const now = useNow();
   const { label, words, wash, tone } = LOOKS[result];
   return (
-    <section aria-label={label} className={`flex items-start gap-1.5 rounded-md py-1 pr-1 pl-2 ${wash}`}>
+    <section
+      aria-label={label}
+      className={`flex items-start justify-end gap-x-1.5 @max-md:flex-wrap rounded-md py-1 pr-1 pl-2 ${wash}`}
+    >
       <span className="mt-1">
         <Glyph shape={result} />
       </span>
-      <p className="min-w-0 flex-1 py-0.5 wrap-anywhere">
+      <p className="min-w-0 flex-1 py-0.5 wrap-anywhere @max-md:basis-[calc(100%-1.5rem)]">
         <span className={`font-medium ${tone}`}>
           The run of {formatMoment(run.dueAt, now, zone)} {words}.
         </span>{' '}

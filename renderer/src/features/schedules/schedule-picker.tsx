@@ -14,7 +14,7 @@ interface Props extends Binding<string> {
 export function SchedulePicker({ label, except, value, onChange, error }: Props): ReactNode {
   // Opened by its button, the list has every schedule, and not only those that match the one chosen before.
   const [isTyping, setTyping] = useState(false);
-  const { items, whenEmpty } = useScheduleSearch(isTyping ? value : '', except);
+  const { items, ...choices } = useScheduleSearch(isTyping ? value : '', except);
   // The search lags behind the typing, and Tab would take a choice that no longer matches.
   const matching = items.filter(
     ({ name }) => !isTyping || name.toLowerCase().includes(value.trim().toLowerCase()),
@@ -39,7 +39,7 @@ export function SchedulePicker({ label, except, value, onChange, error }: Props)
       <Label className={LABEL}>{label}</Label>
       <div className="relative">
         <Input placeholder="Choose a schedule" spellCheck={false} className={`${CONTROL} h-7 pr-7`} />
-        <ScheduleChoices whenEmpty={whenEmpty} />
+        <ScheduleChoices {...choices} />
       </div>
       <FieldError className="text-small wrap-anywhere text-danger">{error}</FieldError>
     </ComboBox>

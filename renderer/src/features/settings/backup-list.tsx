@@ -18,7 +18,7 @@ export function BackupList({ backups, onRestore }: Props): ReactNode {
           <span className="mr-auto truncate text-muted @max-lg:hidden">
             <Relative time={backup.at} />
           </span>
-          {backup.manual && <span className="text-muted">Made by hand</span>}
+          {backup.manual && <span className="text-muted phone:hidden">Made by hand</span>}
           <span className="min-w-14 text-right text-muted @max-lg:ml-auto">{formatBytes(backup.bytes)}</span>
           <Button
             small

@@ -77,10 +77,13 @@ export function Checks({ onRepairScreen = false }: { onRepairScreen?: boolean })
         {doctor.data && (
           <ul aria-label="Results" className="mt-2 flex flex-col gap-1">
             {doctor.data.checks.map((check, index) => (
-              <li key={index} className="grid grid-cols-[7.5rem_5rem_minmax(0,1fr)] items-start gap-x-3">
+              <li
+                key={index}
+                className="grid grid-cols-[7.5rem_5rem_minmax(0,1fr)] items-start gap-x-3 @max-md:grid-cols-[1fr_5rem] @max-md:pb-1"
+              >
                 <span className="text-muted">{NAMES[check.name]}</span>
                 <Mark {...STATUSES[check.status]} />
-                <div className="wrap-anywhere">
+                <div className="wrap-anywhere @max-md:col-span-2">
                   {check.message} <Advice check={check} onRepairScreen={onRepairScreen} />
                 </div>
               </li>

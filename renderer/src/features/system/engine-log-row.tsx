@@ -58,7 +58,7 @@ export function EngineLogRow({ entry }: { entry: LogEntry }): ReactNode {
             </time>
           </button>
         </td>
-        <td>
+        <td className="phone:[&_span_span]:sr-only">
           <Mark {...LEVELS[level]} />
         </td>
         <td className="truncate pr-4">{describeLogEntry(entry, false)}</td>

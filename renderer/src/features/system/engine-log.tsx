@@ -28,7 +28,9 @@ function Entries({ entries }: { entries: LogEntry[] }): ReactNode {
       <thead className="text-small text-muted">
         <tr className="h-7.5 *:font-medium">
           <th className="w-53 pl-4 @max-xl:w-28">Time</th>
-          <th className="w-26">Level</th>
+          <th className="w-26 phone:w-6">
+            <span className="phone:sr-only">Level</span>
+          </th>
           <th className="pr-4">Message</th>
         </tr>
       </thead>

@@ -97,7 +97,7 @@ export function TimerTable({ timers }: { timers: Timer[] }): ReactNode {
     <div className="-mx-4 -mb-3">
       <table
         aria-label="Keyed timers"
-        className="w-full table-fixed text-left whitespace-nowrap @max-xl:table-auto @max-xl:[&_tr>*]:pr-2 @max-xl:[&_tr>:nth-child(n+5)]:hidden"
+        className="w-full table-fixed text-left whitespace-nowrap @max-xl:table-auto @max-xl:[&_tr>*]:pr-4 @max-xl:[&_tr>:nth-child(n+5)]:hidden @max-md:[&_tr>:nth-child(4)]:hidden"
       >
         <thead className="text-small text-muted">
           <tr className="h-7.5 *:font-medium">

@@ -55,7 +55,7 @@ export function LaneFrame({
         title={note ? `${note.text}\n${totals}` : totals}
         className={`line-clamp-2 max-w-48 pr-4 pl-3 text-right text-small tabular-nums @max-2xl:pt-1.5 ${TONES[note?.tone ?? 'plain']}`}
       >
-        {note?.text}
+        <span className="rounded-xs @max-2xl:bg-surface">{note?.text}</span>
       </p>
     </li>
   );

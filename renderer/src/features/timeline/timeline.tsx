@@ -2,11 +2,15 @@ import { DAY, HOUR, localZone, zoneNote } from '@lull/core/internal/contract';
 import type { Timeline as TimelineData } from '@lull/core/internal/contract';
 import { useCallback, useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
-import { useAddressField } from '../../navigation/address-field.ts';
+import { flagField, useAddressField } from '../../navigation/address-field.ts';
 import type { AddressField } from '../../navigation/address-field.ts';
+import { SEARCH_FIELD } from '../../navigation/common-fields.ts';
+import { Checkbox } from '../../ui/fields.tsx';
 import { Pager, usePage } from '../../ui/pager.tsx';
+import { SearchBox } from '../../ui/search-box.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { Backdrop } from './backdrop.tsx';
 import { bucketsFor, measure } from './geometry.ts';
 import { IdleLane } from './idle-lane.tsx';
@@ -34,11 +38,21 @@ const SPAN_FIELD: AddressField<Span> = {
   format: (span) => span.replace(' ', ''),
 };
 
-function Chart({ timeline, width }: { timeline: TimelineData; width: number }): ReactNode {
+const PROBLEMS_FIELD = flagField('problems');
+
+interface ChartProps {
+  timeline: TimelineData;
+  width: number;
+  /** Only some schedules are wanted, and so no idle queue is. */
+  isFiltered: boolean;
+}
+
+function Chart({ timeline, width, isFiltered }: ChartProps): ReactNode {
   const geometry = useMemo(() => measure(timeline, width), [timeline, width]);
-  const { lanes, now, recordedFrom, idleDrains } = timeline;
+  const { lanes, now, recordedFrom } = timeline;
+  const idleDrains = isFiltered ? [] : timeline.idleDrains;
   const idleQueues = [...new Set(idleDrains.map(({ queue }) => queue))].toSorted();
-  const tall = lanes.length + idleQueues.length <= 2;
+  const tall = !isFiltered && lanes.length + idleQueues.length <= 2;
   return (
     <div className="relative isolate border-b pt-12">
       <div className={`${PLOT} inset-y-0`}>
@@ -59,15 +73,21 @@ function Chart({ timeline, width }: { timeline: TimelineData; width: number }): 
           />
         ))}
         {lanes.length + idleQueues.length === 0 && (
-          <li className="px-4 py-4 text-muted">Nothing in this period.</li>
+          <li className="px-4 py-4 text-muted">
+            {isFiltered ? 'No schedule matches in this period.' : 'Nothing in this period.'}
+          </li>
         )}
       </ul>
     </div>
   );
 }
 
-export function Timeline(): ReactNode {
+export function Timeline({ scheduleCount }: { scheduleCount: number }): ReactNode {
   const [span, setSpan] = useAddressField(SPAN_FIELD);
+  const [typed, setTyped] = useAddressField(SEARCH_FIELD);
+  const [problems, setProblems] = useAddressField(PROBLEMS_FIELD);
+  const search = useDebounced(typed.trim()) || undefined;
+  const isFiltered = typed !== '' || problems;
   const [width, setWidth] = useState(0);
   const watchWidth = useCallback((ruler: HTMLDivElement) => {
     const observer = new ResizeObserver(() => setWidth(ruler.clientWidth));
@@ -77,7 +97,7 @@ export function Timeline(): ReactNode {
 
   const page = usePage(
     'timeline',
-    { ...SPANS[span], buckets: bucketsFor(width), limit: LANES_PER_PAGE },
+    { ...SPANS[span], buckets: bucketsFor(width), search, problems, limit: LANES_PER_PAGE },
     { enabled: width > 0, ages: true, addressed: true },
   );
 
@@ -85,22 +105,29 @@ export function Timeline(): ReactNode {
     <section
       aria-label="Timeline"
       aria-busy={page.query.isPlaceholderData}
-      className={`relative shrink-0 ${GUTTERS}`}
+      // With fewer lanes the page would get shorter, and move the filter from under the pointer.
+      className={`relative shrink-0 ${GUTTERS} ${isFiltered ? 'min-h-full' : ''}`}
     >
       <div ref={watchWidth} className={PLOT} />
-      <header className="flex items-center justify-between py-2 pr-2.5 pl-4">
-        <div className="flex min-w-0 flex-wrap items-baseline gap-x-2">
+      <header className="flex flex-wrap items-center gap-x-4 gap-y-1.5 py-2 pr-2.5 pl-4">
+        <div className="mr-auto flex min-w-0 flex-wrap items-baseline gap-x-2">
           <h3 className="font-semibold">Timeline</h3>
           {page.query.data?.lanes.some(({ zone }) => zoneNote(zone)) && (
             <span className="text-small text-muted">Axis in {localZone()}</span>
           )}
         </div>
+        {(scheduleCount > LANES_PER_PAGE || isFiltered) && (
+          <div className="flex items-center gap-3 whitespace-nowrap *:self-center @max-2xl:order-last @max-2xl:w-full @max-2xl:pr-1.5">
+            <SearchBox label="Search the timeline" value={typed} onChange={setTyped} />
+            <Checkbox label="Only problems" value={problems} onChange={setProblems} />
+          </div>
+        )}
         <Segments label="Span" value={span} onChange={setSpan} options={SPAN_OPTIONS} />
       </header>
       <Loaded query={page.query}>
         {(timeline) => (
           <>
-            <Chart timeline={timeline} width={width} />
+            <Chart timeline={timeline} width={width} isFiltered={isFiltered} />
             <div className="flex flex-wrap items-start justify-between">
               <Legend timeline={timeline} />
               <Pager label="Pages of lanes" page={page} />

@@ -14,7 +14,7 @@ import { useWorkflowActions } from './workflow-actions.ts';
 import { describeStepsDone, WorkflowBar, WorkflowMark } from './workflow-mark.tsx';
 
 const COLUMNS = {
-  Workflow: 'w-[28%] pl-4',
+  Workflow: 'w-[28%] pl-4 phone:w-[36%]',
   State: 'px-2',
   Progress: 'w-[20%] px-2 @max-xl:hidden',
   Actions: 'w-11',
@@ -48,8 +48,8 @@ function Row({ listed, hasLeft }: { listed: Workflow; hasLeft: boolean }): React
         </p>
       </th>
       <td className="px-2">
-        <div className="flex items-center gap-2">
-          <div className="min-w-0 flex-1">
+        <div className="flex items-center gap-x-2 gap-y-1 phone:flex-wrap phone:py-1.5">
+          <div className="min-w-0 flex-1 phone:basis-full">
             <div className="flex items-center gap-2 *:first:shrink-0">
               <WorkflowMark workflow={workflow} />{' '}
               <span className="truncate text-small text-muted">
