@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { drawPicture } from '../../core/test/media/media-folder.ts';
 import { expect, test } from '../support/app.ts';
+import { expectCode } from '../support/editor.ts';
 import { call } from '../support/console.ts';
 
 test('pictures get a size, a format and names of their own with no command in sight', async ({
@@ -53,7 +54,7 @@ test('pictures get a size, a format and names of their own with no command in si
   await expect(field('Longest side')).toHaveValue('800');
   await field('Longest side').fill('400');
   await dialog.getByRole('button', { name: 'Show the command' }).click();
-  await expect(field('Command')).toHaveValue(/400x400/);
+  await expectCode(field('Command'), /400x400/);
   await dialog.getByRole('button', { name: 'Save and run' }).click();
   await page.getByRole('button', { name: /redo 2 files/i }).click();
   await expect.poll(measure).toBe('WEBP 400;WEBP 400;');

@@ -1,5 +1,6 @@
 import type { Locator, Page } from '@playwright/test';
 import { expect, openScreen, test } from '../support/app.ts';
+import { expectCode } from '../support/editor.ts';
 
 const about = (page: Page): Locator => page.getByRole('region', { name: 'About the workflow' });
 const step = (page: Page, name: string): Locator => page.getByRole('listitem', { name, exact: true });
@@ -40,7 +41,7 @@ test('a workflow is written in the app, corrected by line, started, approved and
   await page.reload();
   await openScreen(page, 'Workflows');
   await button(page, 'New workflow').click();
-  await expect(editor(page)).toHaveValue(RELEASE.replace('wiat', 'wait'));
+  await expectCode(editor(page), RELEASE.replace('wiat', 'wait'));
   await editor(page).press('Control+Enter');
 
   await expect(step(page, 'build')).toContainText('Result "<b>built</b>"');
@@ -54,10 +55,10 @@ test('a workflow is written in the app, corrected by line, started, approved and
   await expect(page.getByRole('row', { name: /signalled approved/ })).toHaveCount(1);
 
   await choose(page, 'Edit a copy…');
-  await expect(editor(page)).toHaveValue(RELEASE.replace('wiat', 'wait'));
+  await expectCode(editor(page), RELEASE.replace('wiat', 'wait'));
   await editor(page).fill('steps:\n  - sleep: 1s');
   await page.keyboard.type('\n- sleep: 2s');
-  await expect(editor(page)).toHaveValue('steps:\n  - sleep: 1s\n  - sleep: 2s');
+  await expectCode(editor(page), 'steps:\n  - sleep: 1s\n  - sleep: 2s');
 });
 
 test('Retry resumes a workflow at its failed step', async ({ launch, sandbox }) => {
@@ -121,7 +122,7 @@ test('a schedule starts a workflow, and still does after an edit', async ({ laun
 
   await openScreen(page, 'Schedules');
   await choose(page, 'Edit');
-  await expect(editor(page)).toHaveValue(text);
+  await expectCode(editor(page), text);
   await page.getByRole('combobox', { name: 'Priority' }).selectOption('High');
   await button(page, 'Save and run now').click();
   const inspector = page.getByRole('complementary', { name: 'Job inspector' });

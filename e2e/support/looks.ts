@@ -12,7 +12,7 @@ const FIND_OVERFLOWS = `(() => {
   const name = (element) => element.tagName + ' ' + (element.ariaLabel ?? element.textContent).slice(0, 50);
   const scrollers = [document.documentElement, document.getElementById('root'), ...root.querySelectorAll('*')].filter(
     (element, index) =>
-      (index < 2 || (getComputedStyle(element).overflowX === 'auto' && !element.matches('textarea'))) &&
+      (index < 2 || (getComputedStyle(element).overflowX === 'auto' && !element.matches('textarea, .cm-scroller'))) &&
       element.scrollWidth > element.clientWidth + 1);
   const clipped = [...root.querySelectorAll('button, input, select, textarea, [role=tab]')].filter((control) => {
     if (!control.checkVisibility() || control.parentElement.style.clip) return false;

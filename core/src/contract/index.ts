@@ -66,6 +66,7 @@ export * from './schedules/wording.ts';
 export * from './shell/line-structure.ts';
 export * from './shell/shell-line.ts';
 export * from './shell/shells.ts';
+export * from './shell/syntax-error.ts';
 export * from './system/activity.ts';
 export * from './system/attention.ts';
 export * from './system/backups.ts';

@@ -82,6 +82,7 @@ const REPEATABLE: readonly Method[] = [
   'doctor',
   'idempotency.limits',
   'queues.previewHours',
+  'shell.check',
   'starters.list',
   'starters.plan',
   'activity.sources',

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 
@@ -18,11 +19,26 @@ export interface ConsoleFile {
   headers: Record<string, string>;
 }
 
+/**
+ * The editor writes its rules to a style element. The policy allows that one by a nonce, which is new with each page
+ * and which the editor reads from this meta element.
+ */
+function withStyleNonce(page: string): { body: ConsoleFile['body']; policy: string } {
+  const nonce = randomBytes(16).toString('base64');
+  return {
+    body: Buffer.from(page.replace('<meta property="csp-nonce"', `$& nonce="${nonce}"`)),
+    policy: CONTENT_POLICY.replace("style-src 'self'", `$& 'nonce-${nonce}'`),
+  };
+}
+
 /** A file of the built console by its path in an address, without the first slash. Null for anything outside it. */
 export async function readConsoleFile(folder: string, path: string): Promise<ConsoleFile | null> {
   const name = path || 'index.html';
   const type = TYPES[extname(name)];
   if (!type || !/^(assets\/)?\w[\w.-]*$/.test(name)) return null;
-  const body = await readFile(join(folder, name)).catch(() => null);
-  return body && { body, headers: { 'Content-Type': type, 'Content-Security-Policy': CONTENT_POLICY } };
+  const stored = await readFile(join(folder, name)).catch(() => null);
+  if (!stored) return null;
+  const { body, policy } =
+    name === 'index.html' ? withStyleNonce(stored.toString()) : { body: stored, policy: CONTENT_POLICY };
+  return { body, headers: { 'Content-Type': type, 'Content-Security-Policy': policy } };
 }

@@ -2,6 +2,7 @@ import { EXPECTATION_SYNTAXES } from '@lull/core/internal/contract';
 import type { Expectation } from '@lull/core/internal/contract';
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ShellField } from '../editor/shell-field.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Field, Select } from '../ui/fields.tsx';
 import type { Binding } from '../ui/form.tsx';
@@ -22,6 +23,7 @@ const HINTS: Record<Expectation['type'], string> = {
 function ArgumentField({ type, ...binding }: Binding<string> & Pick<Expectation, 'type'>): ReactNode {
   const props = { label: EXPECTATION_SYNTAXES[type].argumentLabel, hint: HINTS[type], ...binding };
   if (type === 'fresh') return <PathField kind="folder" {...props} />;
+  if (type === 'check') return <ShellField purpose="check" lines={1} {...props} />;
   return <Field code lines={1} {...props} />;
 }
 

@@ -12,7 +12,7 @@ export function JobWarnings({ draft, schema }: { draft: SpecDraft; schema?: type
   const job = useDebounced<JobSpec | null>(Object.keys(errors).length === 0 ? spec : null);
   const { data } = useRead(
     'jobs.check',
-    { job: job ?? {}, naming: 'label' },
+    { job: job ?? {}, naming: 'label', shellSyntax: false },
     { enabled: job !== null, keepPrevious: true, forget: true },
   );
   return job && <Warnings warnings={data?.warnings ?? []} />;

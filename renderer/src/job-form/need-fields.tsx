@@ -2,6 +2,7 @@ import { NEED_SYNTAXES } from '@lull/core/internal/contract';
 import { Plus, X } from 'lucide-react';
 import { useId } from 'react';
 import type { ReactNode } from 'react';
+import { ShellField } from '../editor/shell-field.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Checkbox, Field, Select } from '../ui/fields.tsx';
 import type { Binding } from '../ui/form.tsx';
@@ -43,14 +44,11 @@ function ArgumentFields({ need, showsErrors, onChange }: NeedProps): ReactNode {
         </div>
       </>
     );
-  return (
-    <Field
-      code
-      {...(control === 'shell-line' && { lines: 1 })}
-      label={label}
-      placeholder={placeholder}
-      {...bind('argument')}
-    />
+  const props = { label, placeholder, ...bind('argument') };
+  return control === 'shell-line' ? (
+    <ShellField purpose="need" lines={1} {...props} />
+  ) : (
+    <Field code {...props} />
   );
 }
 

@@ -1,7 +1,8 @@
-import { toSentence } from '@lull/core/internal/contract';
+import { HOOK_FIELDS, toSentence } from '@lull/core/internal/contract';
 import type { ListedOption, OptionEntry } from '@lull/core/internal/contract';
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ShellField } from '../editor/shell-field.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Field, Select } from '../ui/fields.tsx';
 import type { Binding } from '../ui/form.tsx';
@@ -55,6 +56,7 @@ export function ExtraOptions({
         const [option, binding] = [options.find((each) => each.field === field), bindings[field]];
         if (!option || !binding) return null;
         const { group: _group, hint = toSentence(option.help), ...look } = looks[field] ?? {};
+        const hook = HOOK_FIELDS.find((each) => each === field);
         const offered = options.filter((each) => each === option || unused.includes(each));
         return (
           <div key={index} className="flex min-w-0 flex-col gap-2 border-t pt-2.5">
@@ -75,6 +77,16 @@ export function ExtraOptions({
               />
               {editors[field] ? (
                 <p className="text-small text-muted">{hint}</p>
+              ) : hook ? (
+                <ShellField
+                  key={hook}
+                  purpose={hook}
+                  label={option.label}
+                  lines={1}
+                  hint={hint}
+                  {...look}
+                  {...binding}
+                />
               ) : (
                 <OptionField option={option} hint={hint} {...look} {...binding} />
               )}

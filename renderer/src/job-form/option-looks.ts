@@ -11,7 +11,7 @@ export interface OptionLook {
 
 const LIMITS = { group: 'Limits' };
 const RESULTS = { group: 'Results' };
-const HOOK = { group: 'Hooks', lines: 1, placeholder: 'A shell line' };
+const HOOK = { group: 'Hooks', placeholder: 'A shell line' };
 
 export const JOB_OPTION_LOOKS: Record<string, OptionLook> = {
   memoryBytes: LIMITS,

@@ -2,6 +2,7 @@ import { JOB_OPTIONS } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import type { FieldErrors } from '../data/fields.ts';
+import { ShellField, ShellScope } from '../editor/shell-field.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
 import { Field, Select } from '../ui/fields.tsx';
 import type { Bind } from '../ui/form.tsx';
@@ -13,6 +14,7 @@ import { JobWarnings } from './job-warnings.tsx';
 import { OptionField } from './option-fields.tsx';
 import { RunFields } from './run-fields.tsx';
 import { ShellOptionFields } from './shell-option-fields.tsx';
+import { shellSettingsOf } from './shell-settings.ts';
 import type { SpecDraft } from './spec-draft.ts';
 
 const DEFAULT_NAMES = {
@@ -100,16 +102,16 @@ export function SpecFields({ draft, bind, errors, startExpanded, ofSchedule, chi
   const hasError = Object.entries(errors).some(([field, error]) => error && !ALWAYS_VISIBLE.has(field));
 
   return (
-    <>
+    <ShellScope value={{ ...shellSettingsOf(draft, bind.shell), of: ofSchedule ? 'schedule' : undefined }}>
       <Segments label="Kind of job" options={KINDS} {...bind.kind} />
       {kind === 'command' && (
         <>
-          <Field
+          <ShellField
             first={!ofSchedule}
-            code
+            purpose="command"
             lines={2}
             label="Command"
-            placeholder="What you would type in a terminal"
+            placeholder="A shell line, such as: rsync -a ~/work /mnt/backup"
             {...bind.command}
           />
           <ShellOptionFields draft={draft} bind={bind} />
@@ -133,6 +135,6 @@ export function SpecFields({ draft, bind, errors, startExpanded, ofSchedule, chi
         <RunFields bind={bind} />
         {children}
       </Disclosure>
-    </>
+    </ShellScope>
   );
 }

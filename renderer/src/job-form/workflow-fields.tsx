@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { FileField } from '../editor/file-field.tsx';
 import type { Binding } from '../ui/form.tsx';
 import { PathField } from '../ui/path-field.tsx';
 import { ErrorNote } from '../ui/states.tsx';
-import { SourceEditor } from './source-editor.tsx';
 import { useCheck } from './use-workflow-check.ts';
 
 /** The fields of a job or a schedule that starts a workflow. */
@@ -10,7 +10,7 @@ export function WorkflowFields({ text, cwd }: { text: Binding<string>; cwd: Bind
   const { check, error } = useCheck({ text: text.value, cwd: cwd.value });
   return (
     <>
-      <SourceEditor lines={10} problems={check?.problems ?? []} {...text} />
+      <FileField kind="workflow" lines={10} problems={check?.problems} warnings={check?.warnings} {...text} />
       <PathField kind="folder" label="Folder" placeholder="Your home folder" {...cwd} />
       {error && <ErrorNote error={error} />}
     </>

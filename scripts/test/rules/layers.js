@@ -21,7 +21,7 @@ const LAYERS = {
     ['web'],
     ['cli'],
   ],
-  'renderer/src': [['ui', 'data'], ['navigation'], ['job-form'], ['features'], ['app']],
+  'renderer/src': [['ui', 'data'], ['navigation', 'editor'], ['job-form'], ['features'], ['app']],
   electron: [],
 };
 

@@ -12,14 +12,25 @@ export interface LineStructure {
   isUnderstood: boolean;
 }
 
+/** A keyword that `lacks` its partner, or else a word that closes nothing. */
+export interface Unpaired {
+  word: string;
+  at: number;
+  lacks?: string;
+}
+
 /** A list of commands: the whole line, or the inside of a compound command or a substitution. */
 interface List {
   closer: string;
+  /** The keyword that opened it, with the one that must come next. */
+  opener?: Unpaired | undefined;
   /** A `header` is what comes before the `do` of a `for` or the `in` of a `case`. `words` hold no command. */
   expects: 'command' | 'argument' | 'header' | 'pattern' | 'words';
   /** Where the current command starts. */
   start?: number | undefined;
   isPiped?: boolean;
+  /** In a header: after `in`, and before the end of that line. */
+  isListing?: boolean | undefined;
   /** What ended the previous command, if the next one runs whatever its exit code. */
   endedBy?: string | undefined;
 }
@@ -37,6 +48,7 @@ const CLOSERS = new Map(
     case: 'esac',
   }),
 );
+const MIDDLES: Record<string, string> = { fi: 'then', done: 'do', esac: 'in' };
 const BEFORE_COMMAND = /^(then|do|else|elif|!|time|time\s+-p|function\s.*)$/;
 
 class StructureReader {
@@ -46,6 +58,7 @@ class StructureReader {
     continuesAfterPipeline: false,
     isUnderstood: true,
   };
+  unpaired: Unpaired | undefined;
   readonly #outer: List[] = [];
   #list: List = { closer: '', expects: 'command' };
 
@@ -54,14 +67,23 @@ class StructureReader {
     const plain = code.replace(/(?<![$=<>])\([ \t]*\)/g, (brackets) => '&'.padEnd(brackets.length));
     for (const { 0: token, index } of plain.matchAll(TOKENS)) this.#read(token, index);
     if (this.#outer.length > 0) this.found.isUnderstood = false;
+    this.unpaired ??= this.#list.opener;
   }
 
-  #open(closer: string, expects: List['expects']): void {
+  #open(closer: string, expects: List['expects'], opener?: Unpaired): void {
     this.#outer.push(this.#list);
-    this.#list = { closer, expects };
+    this.#list = { closer, expects, opener };
   }
 
-  #close(token: string): void {
+  /** After `then`, `do` or `in`, only the closer is lacking. */
+  #passMiddle(word: string): void {
+    const { opener, closer } = this.#list;
+    if (opener?.lacks === word) opener.lacks = closer;
+  }
+
+  #close(token: string, at: number): void {
+    const { opener, closer } = this.#list;
+    if (token !== (opener?.lacks ?? closer)) this.unpaired ??= opener ?? { word: token, at };
     if (token === this.#list.closer) this.#list = this.#outer.pop() ?? this.#list;
     else this.found.isUnderstood = false;
   }
@@ -82,17 +104,20 @@ class StructureReader {
   #read(token: string, at: number): void {
     const list = this.#list;
     const { expects, closer } = list;
-    if (token === '`' && closer === '`') this.#close(token);
+    if (token === '`' && closer === '`') this.#close(token, at);
     else if (/^([$<>]\(|`)$/.test(token)) {
       if (expects === 'command') this.#readWord(token, at);
       this.#open(token === '`' ? token : ')', 'command');
     } else if (expects === 'header') {
-      if (token === (closer === 'esac' ? 'in' : 'do'))
+      if (token === (closer === 'esac' ? 'in' : 'do')) {
         list.expects = closer === 'esac' ? 'pattern' : 'command';
+        // Among the words of a `for`, a `do` is one more word.
+        if (!list.isListing) this.#passMiddle(token);
+      } else list.isListing = token === 'in' || (list.isListing && token !== ';' && token !== '\n');
     } else if (expects === 'pattern') {
-      if (token === 'esac') this.#close(token);
+      if (token === 'esac') this.#close(token, at);
       else if (token === ')') this.#end();
-    } else if (token === ')') this.#close(token);
+    } else if (token === ')') this.#close(token, at);
     else if (token === '(') {
       if (expects === 'command') this.#begin(at);
       this.#open(')', expects === 'command' ? 'command' : 'words');
@@ -117,17 +142,28 @@ class StructureReader {
 
   /** A word in the place of a command's name. */
   #readWord(word: string, at: number): void {
-    if (/^(\}|fi|done|esac)$/.test(word)) return this.#close(word);
+    if (/^(\}|fi|done|esac)$/.test(word)) return this.#close(word, at);
     if (BEFORE_COMMAND.test(word)) {
+      this.#passMiddle(word);
       if (/^(then|do|else|elif)$/.test(word)) this.#list.isPiped = false;
       return this.#end(word === '!' || word.startsWith('time') ? this.#list.endedBy : undefined);
     }
     if (word === 'coproc') this.found.isUnderstood = false;
     this.#begin(at);
     const closer = CLOSERS.get(word);
-    if (closer) this.#open(closer, /^(for|select|case)$/.test(word) ? 'header' : 'command');
+    if (closer)
+      this.#open(closer, /^(for|select|case)$/.test(word) ? 'header' : 'command', {
+        word,
+        at,
+        lacks: MIDDLES[closer] ?? closer,
+      });
     else this.#list.expects = 'argument';
   }
+}
+
+/** The first keyword or bracket without its partner, in the code of a line. */
+export function findUnpaired(code: string): Unpaired | undefined {
+  return new StructureReader(code).unpaired;
 }
 
 export function structureOfLine(line: string): LineStructure {

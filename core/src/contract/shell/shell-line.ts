@@ -23,6 +23,12 @@ export interface Site {
   outer: Quoting[];
 }
 
+/** A quote or a bracket that the line leaves open. */
+export interface Unclosed {
+  opener: string;
+  at: number;
+}
+
 interface HereDocument {
   end: RegExp;
   expands: boolean;
@@ -31,6 +37,8 @@ interface HereDocument {
 /** Code, or text in which the shell still substitutes. */
 interface Frame {
   opener: '' | '(' | '$(' | '`' | '"' | '<<';
+  /** Where its opener is. */
+  at: number;
   /** The here-documents whose bodies begin after the current line. */
   pending: HereDocument[];
   /** Within a `case`, a bracket that closes nothing ends a pattern. */
@@ -70,9 +78,11 @@ class Scanner {
   readonly code: string[];
   readonly #line: string;
   readonly #outerFrames: Frame[] = [];
-  #frame: Frame = { opener: '', pending: [], cases: 0, arithmetic: false };
+  #frame: Frame = { opener: '', at: 0, pending: [], cases: 0, arithmetic: false };
   #at = 0;
   #startsWord = true;
+  /** A quote that was read with its text, and so has no frame. */
+  #openQuote: Unclosed | undefined;
 
   constructor(line: string) {
     this.#line = line;
@@ -85,6 +95,18 @@ class Scanner {
       else this.#readCode();
     }
     if (this.#frame.opener === '<<') this.#close();
+  }
+
+  get unclosed(): Unclosed | null {
+    const { opener, at } = this.#frame;
+    return this.#openQuote ?? (opener === '' || opener === '<<' ? null : { opener, at });
+  }
+
+  /** Notes a quote that the word just taken leaves open. */
+  #checkQuotes(word: string): void {
+    const last = [...word.matchAll(PIECES)].at(-1)?.[0] ?? '';
+    if (/^(?:'[^']*|"(?:[^"\\]|\\[^])*)$/.test(last))
+      this.#openQuote = { opener: last.charAt(0), at: this.#at - last.length };
   }
 
   #peek(pattern: RegExp): RegExpExecArray | null {
@@ -118,7 +140,14 @@ class Scanner {
     this.#outerFrames.push(this.#frame);
     const { pending, arithmetic } = opener === '(' ? this.#frame : { pending: [], arithmetic: false };
     const doubled = opener.endsWith('(') && this.#line[this.#at] === '(';
-    this.#frame = { opener, pending, cases: 0, arithmetic: arithmetic || doubled, ...more };
+    this.#frame = {
+      opener,
+      at: this.#at - opener.length,
+      pending,
+      cases: 0,
+      arithmetic: arithmetic || doubled,
+      ...more,
+    };
     this.#startsWord = true;
   }
 
@@ -149,7 +178,9 @@ class Scanner {
       else if (frame.cases > 0 && this.#peek(/esac(?![^\s;&|)<>`])/y)) frame.cases -= 1;
     }
     this.#startsWord = false;
-    if (this.#takePlain(/'[^']*'?/y, 'single') || (!frame.arithmetic && this.#readHereDocumentMark())) return;
+    const quoted = this.#takePlain(/'[^']*'?/y, 'single');
+    if (quoted) this.#checkQuotes(quoted);
+    if (quoted || (!frame.arithmetic && this.#readHereDocumentMark())) return;
 
     const token = this.#takePlain(TOKEN, 'bare');
     if (token === '\\\n') this.#mark('  ');
@@ -164,6 +195,7 @@ class Scanner {
   #readScript(): boolean {
     if (this.#peek(/[-+\s]/y) || !precedesScript(this.#line, this.#at)) return false;
     const [start, word] = [this.#at, this.#take(WORD)];
+    this.#checkQuotes(word);
     const { text, origins } = unquote(word);
     for (const site of findSites(text)) {
       const origin = origins[site.at];
@@ -201,6 +233,10 @@ class Scanner {
 /** The placeholders of a shell line, in order. */
 export function findSites(line: string): Site[] {
   return line.includes('{') ? new Scanner(line).sites : [];
+}
+
+export function findUnclosed(line: string): Unclosed | null {
+  return new Scanner(line).unclosed;
 }
 
 /**

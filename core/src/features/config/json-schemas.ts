@@ -35,13 +35,16 @@ const run = z
   .union([text, z.array(fileScalar).min(1)])
   .describe('A shell line, or a program and its arguments.');
 const bodyFrom = text.describe('In a workflow: the earlier step whose result is the body.');
-const http = z.union([
-  text,
-  z
-    .strictObject({ ...keySchemas(jobOptionsFor(['request'])), headers, bodyFrom })
-    .partial()
-    .extend({ url: text }),
-]);
+const url = text.describe('The address of the request.');
+const http = z
+  .union([
+    text,
+    z
+      .strictObject({ ...keySchemas(jobOptionsFor(['request'])), headers, bodyFrom })
+      .partial()
+      .extend({ url }),
+  ])
+  .describe('A request: its address, or a map with a url.');
 
 /** Requires exactly one of `actions`, and the keys in `required`. All other keys are optional. */
 function withOneOf(actions: string[], shape: z.ZodRawShape, required: string[] = []): z.ZodType {
@@ -56,12 +59,18 @@ const queue = z.strictObject({ ...keySchemas(QUEUE_SETTINGS), paused }).partial(
 const schedule = withOneOf(
   ACTION_KEYS,
   {
-    cron: text.meta({ examples: ['0 2 * * *', '@daily'] }),
+    cron: text.meta({
+      description: 'When it is due: a cron expression, or another timing.',
+      examples: ['0 2 * * *', '@daily'],
+    }),
     run,
     http,
     workflow: z.union([
       text.describe("A workflow file, relative to this file's folder."),
-      z.strictObject({ text, fileName: text.optional() }),
+      z.strictObject({
+        text: text.describe('The workflow itself.'),
+        fileName: text.describe('The file that it came from.').optional(),
+      }),
     ]),
     batch: text.describe('The name of a batch, to make another pass over its folder.'),
     paused,
@@ -107,13 +116,25 @@ const channel = z.union([
 ]);
 
 const steps: z.ZodType = z.lazy(() => z.array(step).min(1)).meta({ id: 'steps' });
+const stepsFor = (description: string): z.ZodType => z.lazy(() => steps).describe(description);
+const IN_ORDER = 'Steps that run one after another.';
 const step = withOneOf(['run', 'http', 'sleep', 'wait', 'parallel', 'steps'], {
   run,
   http,
-  sleep: z.union([duration, z.strictObject({ until: text })]),
-  wait: z.union([text, z.strictObject({ signal: text, timeout: duration.optional() })]),
-  parallel: steps,
-  steps,
+  sleep: z
+    .union([duration, z.strictObject({ until: text.describe('The time at which it ends, such as 18:00.') })])
+    .describe('Waits for a duration, or until a time.'),
+  wait: z
+    .union([
+      text,
+      z.strictObject({
+        signal: text.describe('The name of the signal.'),
+        timeout: duration.describe('How long to wait at most.').optional(),
+      }),
+    ])
+    .describe('Waits for a signal, such as an approval.'),
+  parallel: stepsFor('Steps that run at the same time.'),
+  steps: stepsFor(IN_ORDER),
   ...jobKeys,
   name: text.describe('Later steps refer to its result by this name.'),
 });
@@ -122,10 +143,10 @@ const FILES = {
   config: z
     .strictObject({
       $schema: text,
-      queues: z.record(text, queue.nullable()).nullable(),
-      schedules: z.record(text, schedule).nullable(),
-      batches: z.record(text, batch).nullable(),
-      channels: z.record(text, channel).nullable(),
+      queues: z.record(text, queue.nullable()).nullable().describe('Queues, by name.'),
+      schedules: z.record(text, schedule).nullable().describe('Schedules, by name.'),
+      batches: z.record(text, batch).nullable().describe('Batches, by name.'),
+      channels: z.record(text, channel).nullable().describe('Where notices are sent, by name.'),
     })
     .partial()
     .meta({
@@ -137,13 +158,18 @@ const FILES = {
   workflow: z
     .strictObject({
       $schema: text,
-      name: text,
-      deadline: duration,
+      name: text.describe('Its name in lists.'),
+      deadline: duration.describe('Times the workflow out after this long, and cancels its steps.'),
       lock: JOB_OPTIONS.lock.type.fileSchema.describe('Held from its first job to the end of each run.'),
-      repeat: z.union([duration, z.strictObject({ after: duration })]),
+      repeat: z
+        .union([
+          duration,
+          z.strictObject({ after: duration.describe('The time from a success to the next run.') }),
+        ])
+        .describe('Starts another run after a successful one.'),
     })
     .partial()
-    .extend({ steps })
+    .extend({ steps: stepsFor(IN_ORDER) })
     .meta({ title: 'A workflow for Lull' }),
 };
 

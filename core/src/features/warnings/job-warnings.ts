@@ -10,7 +10,6 @@ import { DEFAULT_QUEUE } from '../../queue/queue-row.ts';
 import { findQueue } from '../../queue/store/queues.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import { absentDrives } from './absent-drives.ts';
-import { bashSyntax } from './bash-syntax.ts';
 import type { MachineCheck, SpecCheck } from './check.ts';
 import { joinedLocks } from './doubtful-locks.ts';
 import { mistypedNeeds, unknownMetering } from './doubtful-needs.ts';
@@ -23,23 +22,28 @@ import { lookalikes } from './lookalikes.ts';
 import { BY_THEN, missingParts } from './missing-parts.ts';
 import { OPTION_WORDS } from './option-words.ts';
 import { unsetPingVariables } from './ping-variables.ts';
+import { bashSyntax, syntaxError } from './shell-syntax.ts';
 import { unusedOptions } from './unused-options.ts';
 import { unguardedResult, unwrittenResult } from './unwritten-result.ts';
 
 /** The fixes are options that only a command has. */
-const doubtfulHookLines: SpecCheck = (job, words) =>
-  (job.command === undefined ? [] : hookSpecsOf(job)).flatMap(({ field, spec }) =>
-    [hiddenFailures, bashSyntax, lookalikes]
-      .flatMap((check) => check(spec, words))
-      .map((warning) => `${words.name(field)}: ${warning}`),
-  );
+const inHooks =
+  (...checks: SpecCheck[]): SpecCheck =>
+  (job, words) =>
+    (job.command === undefined ? [] : hookSpecsOf(job)).flatMap(({ field, spec }) =>
+      checks.flatMap((check) => check(spec, words)).map((warning) => `${words.name(field)}: ${warning}`),
+    );
+
+/** What `shell.check` also finds, at its line. */
+export const shellSyntax: SpecCheck = (spec, words) =>
+  [syntaxError, bashSyntax, inHooks(syntaxError, bashSyntax)].flatMap((check) => check(spec, words));
 
 const SPEC_CHECKS: SpecCheck[] = [
   hiddenFailures,
   unusedOptions,
-  bashSyntax,
+  shellSyntax,
   lookalikes,
-  doubtfulHookLines,
+  inHooks(hiddenFailures, lookalikes),
   mistypedNeeds,
   mistypedExpectations,
   unwrittenResult,

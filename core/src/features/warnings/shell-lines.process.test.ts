@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { startHosted } from '../../../test/hosted.ts';
 import type { JobSpec } from '../../contract/index.ts';
-import { bashSyntax } from './bash-syntax.ts';
 import { hiddenFailures } from './hidden-failures.ts';
 import { OPTION_WORDS } from './option-words.ts';
+import { bashSyntax } from './shell-syntax.ts';
 import { unusedOptions } from './unused-options.ts';
 
 const warningsOf = (spec: JobSpec): string[] =>

@@ -10,7 +10,7 @@ import {
 import type { Platform, Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
 
-type ShellJob = Pick<JobSpec, 'command' | 'shell' | 'pipefail' | 'errexit'>;
+export type ShellJob = Pick<JobSpec, 'command' | 'shell' | 'pipefail' | 'errexit'>;
 
 /** The shell that runs the job's line with its options. It throws if there is none. */
 export function chooseShell(

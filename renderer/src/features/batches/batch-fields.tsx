@@ -4,8 +4,10 @@ import { desktop } from '../../data/connection.ts';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import type { FieldErrors } from '../../data/fields.ts';
+import { ShellScope } from '../../editor/shell-field.tsx';
 import { JobWarnings } from '../../job-form/job-warnings.tsx';
 import { RunFields } from '../../job-form/run-fields.tsx';
+import { shellSettingsOf } from '../../job-form/shell-settings.ts';
 import { PRIORITY_OPTIONS } from '../../job-form/spec-fields.tsx';
 import { describeRules } from '../queues/rule-sentences.ts';
 import { Disclosure } from '../../ui/disclosure.tsx';
@@ -72,7 +74,9 @@ export function BatchFields({ draft, bind, errors, onUnfold, onResults, onStarte
   const job = jobDraftOf(draft);
 
   return (
-    <>
+    <ShellScope
+      value={{ ...shellSettingsOf(job, bind.shell), items: { noun, hasColumns: job.colsep !== '' } }}
+    >
       <SourceChoice bind={bind} isNew={isNew} />
       {isOfList ? (
         <ListFields bind={bind} isNew={isNew} />
@@ -139,6 +143,6 @@ export function BatchFields({ draft, bind, errors, onUnfold, onResults, onStarte
         )}
         <RunFields omit="out" bind={{ ...bind, kind: { ...bind.kind, value: job.kind } }} />
       </Disclosure>
-    </>
+    </ShellScope>
   );
 }

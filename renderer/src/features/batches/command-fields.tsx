@@ -1,5 +1,6 @@
 import type { ItemNoun } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
+import { ShellField } from '../../editor/shell-field.tsx';
 import { ShellOptionFields } from '../../job-form/shell-option-fields.tsx';
 import { Field } from '../../ui/fields.tsx';
 import type { Bind } from '../../ui/form.tsx';
@@ -42,8 +43,8 @@ export function CommandFields({ job, bind, noun, onUnfold }: Props): ReactNode {
         </p>
       ) : (
         <>
-          <Field
-            code
+          <ShellField
+            purpose="command"
             first={job.isReadyMade}
             lines={2}
             label="Command"

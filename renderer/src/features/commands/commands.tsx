@@ -11,7 +11,7 @@ import { isDialogOrMenuOpen, leaveCommandDialog, runCommand, runRequest } from '
 import { ShortcutsDialog } from './shortcuts-dialog.tsx';
 
 const SEQUENCE_MS = 2 * SECOND;
-const TEXT_INPUTS = 'textarea, select, input:not([type=checkbox], [type=radio])';
+const TEXT_INPUTS = 'textarea, [contenteditable=true], select, input:not([type=checkbox], [type=radio])';
 
 function listenForShortcuts(): () => void {
   let before: { key: string | null; at: number } | undefined;

@@ -7,6 +7,7 @@ import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { call, desktop } from '../../data/connection.ts';
 import { onlyEdited } from '../../data/fields.ts';
+import { ShellField } from '../../editor/shell-field.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/fields.tsx';
 import { Form, FormButtons, ManualSubmit, useDraft } from '../../ui/form.tsx';
@@ -71,8 +72,8 @@ function SettingsForm({ stored, onClose }: { stored: NoticeSettings; onClose: ()
         hint="Lull sends each notice to this address as JSON, in a POST request, with no output. Only its host is shown."
         {...bind.webhook}
       />
-      <Field
-        code
+      <ShellField
+        purpose="notice"
         lines={2}
         label="Command"
         placeholder="None"

@@ -3,7 +3,7 @@ import { Play } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
-import { SourceEditor } from '../../job-form/source-editor.tsx';
+import { FileField } from '../../editor/file-field.tsx';
 import type { WorkflowDraft } from '../../job-form/use-workflow-check.ts';
 import { toInput, useCheck } from '../../job-form/use-workflow-check.ts';
 import { goTo } from '../../navigation/current-screen.ts';
@@ -88,7 +88,14 @@ export function EditorDialog({ from, onClose }: { from?: WorkflowDraft; onClose:
             </div>
             {/* Reserves room for problems, or Start would move each time one appeared or disappeared. */}
             <div className="min-h-107">
-              <SourceEditor first lines={19} problems={problems} {...bind.text} />
+              <FileField
+                first
+                kind="workflow"
+                lines={19}
+                problems={problems}
+                warnings={checked.check?.warnings}
+                {...bind.text}
+              />
             </div>
             <PathField kind="folder" label="Folder" placeholder="Your home folder" {...bind.cwd} />
           </div>

@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import type { Checked } from '../../job-form/use-workflow-check.ts';
 import { Code } from '../../ui/layout.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
-import { Warnings } from '../../ui/warnings.tsx';
 import { StepFlow } from './step-flow.tsx';
 
 const STEP_KINDS = {
@@ -46,9 +45,6 @@ export function Preview({ check, error }: Checked): ReactNode {
               ? 'Steps show here once the workflow is valid. You can use:'
               : `${plural(count, 'step')}, and ${warnings.length > 0 ? plural(warnings.length, 'warning') : 'no problems'}.`}
           </p>
-          <div className="mb-3 flex flex-col gap-2 empty:hidden">
-            <Warnings warnings={warnings.map(({ line, message }) => `Line ${line}: ${message}`)} />
-          </div>
           {name === null ? <Reference /> : <StepFlow steps={steps} />}
         </>
       )}

@@ -4,9 +4,3 @@ export function rangeOfLine(text: string, line: number): [start: number, end: nu
   const end = lines.join('\n').length;
   return [end - (lines.at(-1)?.length ?? 0), end];
 }
-
-/** The leading spaces of the caret's line, up to the caret. */
-export function indentAt(text: string, caret: number): string {
-  const before = text.slice(0, caret);
-  return /^ */.exec(before.slice(before.lastIndexOf('\n') + 1))?.[0] ?? '';
-}

@@ -1,7 +1,6 @@
-import { codeOfLine, isPlainShell } from '../../contract/index.ts';
+import { codeOfLine, isPlainShell, lineAt, type LineMessage } from '../../contract/index.ts';
 import { platform } from '../../platform/current.ts';
-import { fallbackShellOf } from '../../tasks/command/shell-options.ts';
-import type { SpecCheck } from './check.ts';
+import { fallbackShellOf, type ShellJob } from './shell-options.ts';
 
 const COMMAND = String.raw`(?<=(?:^|[\n;&|({!\`]|\b(?:if|then|elif|else|while|until|do)\s)[ \t]{0,80})`;
 const asCommand = (pattern: string): RegExp => new RegExp(`${COMMAND}(?:${pattern})`);
@@ -27,21 +26,27 @@ const BASH_ONLY: [pattern: RegExp, effect: string][] = [
 ];
 const SETS_PIPEFAIL = asCommand(String.raw`set[ \t][^\n;&|]{0,80}pipefail`);
 
-/** Syntax that works in the user's terminal, and means something else to dash. */
-export const bashSyntax: SpecCheck = (spec, { set }) => {
-  const { command, shell } = spec;
+/** What works in the user's terminal, and means something else to the plain shell that would run this line. */
+export function findBashSyntax(job: ShellJob): LineMessage[] {
+  const { command, shell } = job;
   if (typeof command !== 'string' || !isPlainShell(shell)) return [];
   const code = codeOfLine(command);
+  const at = (index: number, effect: string): LineMessage => ({
+    line: lineAt(command, index),
+    message: `In ${shell ?? '/bin/sh'}, ${effect}.`,
+  });
   const found = BASH_ONLY.flatMap(([pattern, effect]) => {
     const match = pattern.exec(code);
-    return match ? [`${command.slice(match.index, match.index + match[0].length)} ${effect}`] : [];
+    return match
+      ? [at(match.index, `${command.slice(match.index, match.index + match[0].length)} ${effect}`)]
+      : [];
   });
-  const setsPipefail = SETS_PIPEFAIL.test(code);
+  const setsPipefail = SETS_PIPEFAIL.exec(code);
   const plain =
-    (found.length > 0 || setsPipefail) && !fallbackShellOf(spec) && platform.probePlainShell?.(shell);
+    (found.length > 0 || setsPipefail) && !fallbackShellOf(job) && platform.probePlainShell?.(shell);
   if (!plain) return [];
   return [
     ...(plain.hasBashSyntax ? [] : found),
-    ...(setsPipefail && !plain.hasPipefail ? ['setting pipefail is an error'] : []),
-  ].map((effect) => `In ${shell ?? '/bin/sh'}, ${effect}. To run the line in bash, ${set('shell', 'bash')}.`);
-};
+    ...(setsPipefail && !plain.hasPipefail ? [at(setsPipefail.index, 'setting pipefail is an error')] : []),
+  ];
+}
