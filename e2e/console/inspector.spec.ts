@@ -20,7 +20,7 @@ test('output is live and coloured, and markup stays text', async ({ launch, sand
   await expect(output.getByText('copied 100%')).toHaveCSS('color', 'rgb(191, 39, 48)');
   await expect(page.locator('img, b')).toHaveCount(0);
 
-  await page.getByRole('button', { name: 'Copy', exact: true }).click();
+  await page.getByRole('button', { name: 'Copy output' }).click();
   await expect
     .poll(() => electron.evaluate(({ clipboard }) => clipboard.readText()))
     .toBe('plain <b>bold</b>\ncopied 100%\n');

@@ -27,6 +27,7 @@ import { registerQueue } from './commands/queue.ts';
 import { registerRecovery } from './commands/recovery.ts';
 import { registerRetry } from './commands/retry.ts';
 import { registerSchedule } from './commands/schedule.ts';
+import { registerSearch } from './commands/search.ts';
 import { registerServe } from './commands/serve.ts';
 import { registerService } from './commands/service.ts';
 import { registerSettings } from './commands/settings.ts';
@@ -69,6 +70,7 @@ export function buildProgram(argv: string[], installation: Installation): LullCo
   registerJobs(program);
   registerShow(program);
   registerLogs(program);
+  registerSearch(program);
   registerWait(program);
   registerEditAndCopy(program, argv);
   registerJobControl(program);

@@ -9,6 +9,7 @@ import { queueMethods } from './jobs/queues.ts';
 import { turnMethods } from './jobs/turns.ts';
 import { warningMethods } from './jobs/warnings.ts';
 import { idempotencyMethods } from './protocol/idempotency.ts';
+import { searchMethods } from './output/search.ts';
 import type { MethodTable, Reply } from './protocol/method.ts';
 import { scheduleMethods } from './schedules/methods.ts';
 import { starterMethods } from './schedules/starters.ts';
@@ -39,6 +40,7 @@ export const methods = {
   ...queueMethods,
   ...remoteMethods,
   ...jobMethods,
+  ...searchMethods,
   ...editingMethods,
   ...turnMethods,
   ...warningMethods,

@@ -17,6 +17,7 @@ import { presenceFeature } from '../features/presence/feature.ts';
 import { remoteFeature } from '../features/remote/feature.ts';
 import { scheduleEventsFeature } from '../features/schedule-events/feature.ts';
 import { schedulesFeature } from '../features/schedules/feature.ts';
+import { searchFeature } from '../features/search/feature.ts';
 import { upkeepFeature } from '../features/upkeep/feature.ts';
 import { workflowsFeature } from '../features/workflows/feature.ts';
 import { CATALOG_FEATURES } from './catalog-features.ts';
@@ -38,6 +39,7 @@ export const OWNER_FEATURES = [
   workflowsFeature,
   hooksFeature,
   overviewFeature,
+  searchFeature,
   planningFeature,
   configFeature,
   backupStartersFeature,

@@ -6,6 +6,7 @@ import { OverviewScreen } from '../features/overview/overview-screen.tsx';
 import { QueuesScreen } from '../features/queues/queues-screen.tsx';
 import { RecoveryScreen } from '../features/recovery/recovery-screen.tsx';
 import { SchedulesScreen } from '../features/schedules/schedules-screen.tsx';
+import { SearchScreen } from '../features/search/search-screen.tsx';
 import { SettingsScreen } from '../features/settings/settings-screen.tsx';
 import { SystemScreen } from '../features/system/system-screen.tsx';
 import { WorkflowsScreen } from '../features/workflows/workflows-screen.tsx';
@@ -21,5 +22,6 @@ export const SCREENS: Record<ScreenName, ComponentType> = {
   Notices: NoticesScreen,
   Recovery: RecoveryScreen,
   System: SystemScreen,
+  Search: SearchScreen,
   Settings: SettingsScreen,
 };

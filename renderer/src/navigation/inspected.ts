@@ -7,6 +7,7 @@ const JOB_FIELD = numberField('job');
 
 /** Where in a job's output the inspector opens. */
 export interface OutputPlace {
+  /** Which of the job's runs, counting from 1. */
   run?: number;
   line?: number;
   find?: string;
@@ -20,7 +21,12 @@ export function inspect(jobId: number, place: OutputPlace = {}, mode: HistoryMod
   const { run, line, find } = place;
   const hasPlace = (run ?? line ?? find) !== undefined;
   if (!hasPlace && jobId === readField(JOB_FIELD)) return;
-  const fields = { job: String(jobId), run: run?.toString(), line: line?.toString(), find };
+  const fields = {
+    job: String(jobId),
+    run: run?.toString(),
+    line: line?.toString(),
+    find: find || undefined,
+  };
   setFields(hasPlace ? { ...fields, tab: undefined } : fields, mode);
 }
 

@@ -8,6 +8,7 @@ import {
   Layers,
   LifeBuoy,
   Settings,
+  TextSearch,
   Workflow,
 } from 'lucide-react';
 
@@ -22,5 +23,6 @@ export const SCREEN_ICONS = {
   Notices: Bell,
   Recovery: LifeBuoy,
   System: Cpu,
+  Search: TextSearch,
   Settings,
 };

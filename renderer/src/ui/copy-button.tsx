@@ -5,9 +5,11 @@ import { showErrorToast, showToast } from './toasts.tsx';
 
 export function CopyButton({
   noun,
+  label = 'Copy',
   read,
 }: {
   noun: string;
+  label?: string;
   read: () => string | Promise<string>;
 }): ReactNode {
   async function copy(): Promise<void> {
@@ -16,7 +18,7 @@ export function CopyButton({
   }
   return (
     <Button small variant="quiet" icon={Copy} onPress={() => void copy().catch(showErrorToast)}>
-      Copy
+      {label}
     </Button>
   );
 }

@@ -6,7 +6,7 @@ export interface ListOptions {
   all?: boolean;
 }
 
-function noteTruncated(shown: number): void {
+export function noteTruncated(shown: number): void {
   printNote(`The list is cut at ${formatCount(shown)}. For more, use --limit N or --all.`);
 }
 

@@ -1,4 +1,4 @@
-import { describeCut, OUTPUT_REMOVED } from '../../contract/index.ts';
+import { describeCut, describeRunEnding, OUTPUT_REMOVED } from '../../contract/index.ts';
 import { lastLines, type Write } from '../output/output-sink.ts';
 import { printNote } from '../output/printing.ts';
 import { isOver, readAwaitedJob, stuckOn } from './awaited-job.ts';
@@ -54,7 +54,8 @@ export async function followOutput(
     for (let run = runs[index]; run; run = runs[++index], offset = 0) {
       offset = await copyOutput(session, { id, runId: run.id, offset }, write, lines);
       if (!run.endedAt || (finishedAt && run.id === job.runId && !isOver(session, job))) break;
-      if (run.outcome !== 'succeeded') printNote(`Run ${index + 1} ended: ${run.reason ?? run.outcome}`);
+      if (run.outcome !== 'succeeded')
+        printNote(`Run ${index + 1} ended: ${describeRunEnding(run) || run.outcome}`);
     }
     if (isOver(session, job)) return;
     lines = undefined;

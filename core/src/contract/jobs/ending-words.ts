@@ -1,4 +1,4 @@
-import type { HookName, Job } from './models.ts';
+import type { HookName, Job, Run, RunOutcome } from './models.ts';
 
 // A reason holds no output, since it also goes to channels that are sent none. The line that explains it is picked from
 // the tail when the two are shown, by the sentences that this file words.
@@ -41,11 +41,17 @@ function splitAtHooks(text: string, pattern: RegExp): { own: string; hooks: Map<
   return { own, hooks };
 }
 
+export const statesError = (line: string): boolean =>
+  ERROR.test(line) && !SUMMARY.test(line) && !TRAILER.test(line);
+
+/** Whether this line of a run's output begins the part that a hook wrote after the run. */
+export const isLaterHookHeading = (line: string): boolean => HOOK_HEADING.test(`${line}\n`);
+
 /** The line that stands for a run's own part of a tail: the last that states an error, or else the last. */
 export function lastTellingLine(tail: string | null | undefined): string | null {
   const { own } = splitAtHooks(tail ?? '', HOOK_HEADING);
   const lines = own.split('\n').filter((line) => !TRAILER.test(line));
-  return (lines.findLast((line) => ERROR.test(line) && !SUMMARY.test(line)) ?? lines.at(-1))?.trim() || null;
+  return (lines.findLast(statesError) ?? lines.at(-1))?.trim() || null;
 }
 
 function lineFor(reason: string, tail: string): string | null | undefined {
@@ -75,6 +81,27 @@ export function describeEnding({ reason, tail }: { reason: string | null; tail?:
     first ? ofHook(first, said.own) : quote(said.own, lineFor(said.own, printed.own)),
     ...[...said.hooks].map(([name, sentence]) => ofHook(name, sentence)),
   ].reduce((text, sentence) => `${text.replace(/\.$/, '')}. ${sentence}`);
+}
+
+/** The first line that `describeEnding` quotes. `byHook` says that a hook wrote it after the run. */
+export function findTellingLine(ending: {
+  reason: string | null;
+  tail: string | null;
+}): { text: string; byHook: boolean } | null {
+  const { own } = splitAtHooks(ending.reason ?? '', HOOK_SENTENCE);
+  const printed = splitAtHooks(ending.tail ?? '', HOOK_HEADING);
+  const hook = HOOK_SENTENCE.exec(own)?.[1];
+  const text = hook ? lastTellingLine(printed.hooks.get(hook)) : lineFor(own, printed.own);
+  return text ? { text, byHook: hook !== undefined } : null;
+}
+
+const FAILURES: (RunOutcome | null)[] = ['failed', 'retried', 'abandoned'];
+
+export const hasFailed = ({ outcome }: Pick<Run, 'outcome'>): boolean => FAILURES.includes(outcome);
+
+/** Why a run ended as it did. Only a failure is explained by its output. */
+export function describeRunEnding(run: Pick<Run, 'outcome' | 'reason' | 'tail'>): string {
+  return describeEnding({ reason: run.reason, tail: hasFailed(run) ? run.tail : null });
 }
 
 type Ended = Pick<Job, 'state' | 'result' | 'reason' | 'tail' | 'exitCode'>;

@@ -171,6 +171,8 @@ const run = z.object({
   outcome: runOutcome.nullable(),
   reason: z.string().nullable(),
   exitCode: z.int().nullable(),
+  /** As a job's `tail`. */
+  tail: z.string().nullable(),
   worker: z.string().nullable(),
 });
 export type Run = z.infer<typeof run>;
@@ -266,6 +268,9 @@ export const outputChunk = z.object({
   /** Bytes that the cap removed between the offset asked for and `text`. */
   cutBytes: count,
   nextOffset: count,
+  /** All that the run has written so far, and how much of that is stored. */
+  writtenBytes: count,
+  keptBytes: count,
   /** More can be read at `nextOffset` right now. */
   more: z.boolean(),
   /** The run is over, so nothing will be added. */

@@ -39,6 +39,13 @@ const TABLE = {
   notices: { menu: 'Go', title: 'Notices', aliases: 'notifications', keys: 'g n', accelerator: 'Mod+7' },
   recovery: { menu: 'Go', title: 'Recovery', aliases: 'crash', keys: 'g r', accelerator: 'Mod+8' },
   system: { menu: 'Go', title: 'System', aliases: 'engine timers', keys: 'g y', accelerator: 'Mod+9' },
+  search: {
+    menu: 'Go',
+    title: 'Search output',
+    aliases: 'find text logs grep',
+    keys: 'g /',
+    accelerator: 'Mod+Shift+F',
+  },
   settings: {
     menu: 'Go',
     title: 'Settings',
@@ -49,6 +56,7 @@ const TABLE = {
   back: { menu: 'Go', title: 'Back', aliases: 'previous', accelerator: 'Mod+[' },
   forward: { menu: 'Go', title: 'Forward', accelerator: 'Mod+]' },
   'failed-jobs': { menu: 'Go', title: 'Failed jobs', aliases: 'retry failures', keys: 'g f' },
+  'latest-failure': { menu: 'Go', title: 'Latest failure', aliases: 'last error why', keys: 'g e' },
 
   // These act immediately, so they have no keys that could be pressed by accident.
   drain: { menu: 'Work', title: 'Drain all queues' },

@@ -1,9 +1,9 @@
-import { type TurnAction, LullError, type JobFilter } from '../../contract/index.ts';
+import { type TurnAction, LullError } from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../../queue/store/job-reader.ts';
 import { countMatches, findJobIds } from '../../queue/store/job-search.ts';
+import { measureOutput } from '../../tasks/output/output-pieces.ts';
 import { readOutput } from '../../tasks/output/output-reader.ts';
-import { requireBatch } from '../batches/store.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
 import { cancelSelection } from '../commands/cancelling.ts';
 import { withResultPath } from '../../tasks/staging/with-result-path.ts';
@@ -12,10 +12,10 @@ import { findOwedHook } from '../hooks/store.ts';
 import { toPage } from '../paging.ts';
 import { planAnyJob } from '../planning/plan-any-job.ts';
 import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
-import { requireSchedule } from '../schedules/store.ts';
 import { addPlannedJob } from './add-job.ts';
 import type { EditingMethod } from './editing-api.ts';
 import { withLiveState } from './live-state.ts';
+import { requireNamedSources } from './named-sources.ts';
 import { retrySelection } from './retry-selection.ts';
 
 export const jobHandlers: ApiHandlers<
@@ -31,12 +31,7 @@ export const jobHandlers: ApiHandlers<
   'jobs.list': async (runtime, { cursor, limit, ...filter }) => {
     const { context } = runtime;
     const explain = explainWait(runtime);
-    // A removed schedule's or batch's jobs can still be listed, so an unknown name fails only if no job has it.
-    const { schedule, batch } = filter;
-    const hasNoJob = async (of: JobFilter): Promise<boolean> =>
-      (await findJobIds(context, of, 1)).length === 0;
-    if (batch !== undefined && (await hasNoJob({ batch }))) requireBatch(context, batch);
-    if (schedule !== undefined && (await hasNoJob({ schedule }))) requireSchedule(context, schedule);
+    await requireNamedSources(context, filter);
     const found = await findJobIds(context, filter, limit + 1, cursor);
     const { items, next } = toPage(
       found.map((id) => ({ id })),
@@ -64,13 +59,18 @@ export const jobHandlers: ApiHandlers<
     }
     if (!run) {
       const ended = job.state !== 'pending';
-      return { runId: null, text: '', cutBytes: 0, nextOffset: 0, more: false, ended, removed: false };
+      const sizes = { cutBytes: 0, nextOffset: 0, writtenBytes: 0, keptBytes: 0 };
+      return { runId: null, text: '', ...sizes, more: false, ended, removed: false };
     }
     const ended = run.endedAt !== null && !(run.id === job.runId && findOwedHook(runtime.context, id));
-    const slice = readOutput(runtime.get(BuiltInTasks).files, run.id, offset, ended, encoding);
+    const { files } = runtime.get(BuiltInTasks);
+    const slice = readOutput(files, run.id, offset, ended, encoding);
+    const { end, keptBytes } = measureOutput(files, run.id);
     return {
       runId: run.id,
       ...slice,
+      writtenBytes: Math.max(end, run.outputBytes),
+      keptBytes,
       ended,
       removed: ended && slice.text === '' && slice.nextOffset < run.outputBytes,
     };

@@ -162,13 +162,14 @@ export interface RunRow {
   reason: string | null;
   exitCode: number | null;
   outputBytes: number;
+  tail: string | null;
   worker: string | null;
 }
 
 export function readRuns({ catalog }: QueueContext, jobId: number): RunRow[] {
   const runs = `
     SELECT id, attempt, started_at AS startedAt, ended_at AS endedAt, outcome, reason, exit_code AS exitCode,
-           output_bytes AS outputBytes, worker, ${ACTIVE_MS} AS activeMs, cpu_ms AS cpuMs, peak_bytes AS peakBytes
+           output_bytes AS outputBytes, tail, worker, ${ACTIVE_MS} AS activeMs, cpu_ms AS cpuMs, peak_bytes AS peakBytes
     FROM runs WHERE job_id = ? ORDER BY id`;
   return catalog.sql<RunRow>(runs).all(jobId);
 }
@@ -217,6 +218,7 @@ export function readJobDetail(context: QueueContext, id: number, explainWait: Ex
       outcome: run.outcome,
       reason: run.reason,
       exitCode: run.exitCode,
+      tail: run.tail,
       worker: run.worker,
       startedAt: toIso(run.startedAt),
       endedAt: toIso(run.endedAt),

@@ -19,16 +19,19 @@ export function isDropped(offset: number, latest: number): boolean {
   return offset >= HEAD_BYTES && pieceAt(offset).start <= pieceAt(latest).start - TAIL_BYTES;
 }
 
-/** The offset after the last byte that is stored. */
-export function endOfOutput(files: RunFiles, runId: RunKey): number {
+/** `end` is the offset after the last byte that is stored. `keptBytes` is less by what the cap has cut. */
+export function measureOutput(files: RunFiles, runId: RunKey): { end: number; keptBytes: number } {
   const tail = files.tail(runId);
-  const start = Math.max(
-    0,
-    ...tryOr(() => readdirSync(tail), [])
-      .map(Number)
-      .filter(Number.isInteger),
-  );
-  return start + tryOr(() => statSync(start === 0 ? files.head(runId) : join(tail, String(start))).size, 0);
+  const starts = tryOr(() => readdirSync(tail), [])
+    .map(Number)
+    .filter(Number.isInteger);
+  let [end, keptBytes] = [0, 0];
+  for (const start of [0, ...starts]) {
+    const size = tryOr(() => statSync(start === 0 ? files.head(runId) : join(tail, String(start))).size, 0);
+    end = Math.max(end, start + size);
+    keptBytes += size;
+  }
+  return { end, keptBytes };
 }
 
 /** Opens the file of the byte at `offset`, and removes those that it replaces. */

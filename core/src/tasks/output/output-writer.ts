@@ -2,7 +2,7 @@ import { closeSync, writeSync } from 'node:fs';
 import { codeOf, messageOf, type HookName } from '../../contract/index.ts';
 import type { FrameFilter } from './frame-filter.ts';
 import { Masker, maskText } from './masker.ts';
-import { endOfOutput, HEAD_BYTES, openPiece, pieceAt } from './output-pieces.ts';
+import { HEAD_BYTES, measureOutput, openPiece, pieceAt } from './output-pieces.ts';
 import { RecentOutput } from './recent-output.ts';
 import type { RunFiles, RunKey } from './run-files.ts';
 
@@ -30,7 +30,7 @@ export class OutputWriter {
 
   /** Makes it write after what the run's output already has. A heading names the part, if anything is written. */
   append(part: HookName | 'run'): this {
-    this.#offset = endOfOutput(this.#files, this.#runId);
+    this.#offset = measureOutput(this.#files, this.#runId).end;
     if (part !== 'run' || this.#offset > 0)
       this.#heading = `${this.#offset > 0 ? '\n' : ''}[lull: ${part}]\n`;
     return this;

@@ -33,7 +33,7 @@ export function Trial({ jobId }: { jobId: number }): ReactNode {
         <section
           ref={reveal}
           aria-label="Trial"
-          className="flex max-h-56 flex-col overflow-hidden rounded-md border"
+          className="flex max-h-72 flex-col overflow-hidden rounded-md border"
         >
           <div className="flex h-8 shrink-0 items-center gap-2 px-2.5">
             <output className="shrink-0">
@@ -65,7 +65,9 @@ export function Trial({ jobId }: { jobId: number }): ReactNode {
               These settings are not saved, so the batch does not count this run.
             </p>
           )}
-          {job.runId !== null && <RunOutput key={job.runId} jobId={job.id} runId={job.runId} />}
+          {job.runs.slice(-1).map((run) => (
+            <RunOutput key={run.id} job={job} run={run} />
+          ))}
         </section>
       )}
     </Loaded>

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { desktop } from '../../data/connection.ts';
 import { IS_MAC } from '../../ui/keys.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
+import { focusFind } from '../output/find-focus.ts';
 import { commandOfKey, nameKey } from './keys.ts';
 import { commandDialog } from './opened-dialog.ts';
 import { Palette } from './palette.tsx';
@@ -23,6 +24,8 @@ function listenForShortcuts(): () => void {
     const first = before && event.timeStamp - before.at < SEQUENCE_MS ? before.key : null;
     before = undefined;
     if (key === null) return;
+    // A browser's own Find would see only the lines of an output that are in view.
+    if (key === 'Mod+F' && focusFind()) return event.preventDefault();
     const isTyping = event.target instanceof Element && event.target.matches(TEXT_INPUTS);
     if (!key.startsWith('Mod+') && (isTyping || isDialogOrMenuOpen())) return;
 

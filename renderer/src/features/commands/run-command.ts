@@ -6,9 +6,11 @@ import { goTo, openAddress } from '../../navigation/current-screen.ts';
 import type { ScreenName, Target } from '../../navigation/current-screen.ts';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { batchDialog } from '../batches/opened-dialog.ts';
+import { focusFind } from '../output/find-focus.ts';
 import { scheduleDialog } from '../schedules/opened-dialog.ts';
 import { isStarterDialogOpen } from '../schedules/starter-button.tsx';
 import { workflowDialog } from '../workflows/opened-dialog.ts';
+import { openLatestFailure } from './latest-failure.ts';
 import { commandDialog } from './opened-dialog.ts';
 
 /** Also moves the focus, so that Tab continues from the top of the new screen. */
@@ -41,10 +43,15 @@ const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   notices: () => jumpTo('Notices'),
   recovery: () => jumpTo('Recovery'),
   system: () => jumpTo('System'),
+  search() {
+    jumpTo('Search');
+    searchList();
+  },
   settings: () => jumpTo('Settings'),
   back: () => history.back(),
   forward: () => history.forward(),
   'failed-jobs': () => jumpTo('Queues', { jobState: 'failed' }),
+  'latest-failure': openLatestFailure,
 
   async drain() {
     jumpTo('Queues');
@@ -58,7 +65,7 @@ const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   resume: () => call('activity.resume', {}),
 
   palette: () => commandDialog.set('palette'),
-  filter: searchList,
+  filter: () => focusFind() || searchList(),
   shortcuts: () => commandDialog.set('shortcuts'),
 };
 

@@ -3,6 +3,7 @@ import type { ConsoleCommand } from '@lull/core/internal/contract';
 import { ArrowRight, Keyboard, Plus, Search, SquareTerminal, Zap } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import { useRead } from '../../data/calls.ts';
+import { goTo } from '../../navigation/current-screen.ts';
 import type { ScreenName, Target } from '../../navigation/current-screen.ts';
 import { inspectAndFocus } from '../../navigation/inspected.ts';
 import { SCREEN_ICONS } from '../../navigation/screen-icons.ts';
@@ -47,6 +48,14 @@ function itemMatch(title: string, note: string, screen: ScreenName, target: Targ
     note,
     run: () => jumpTo(screen, target),
   };
+}
+
+/** After the word "search", the rest is looked for in the output of all jobs. */
+function searchMatches(typed: string): Match[] {
+  const [, text] = /^search\s+(.+)$/i.exec(typed) ?? [];
+  if (!text) return [];
+  const run = (): void => goTo('Search', { q: text });
+  return [{ key: 'search for', icon: SCREEN_ICONS.Search, title: `Search the output for “${text}”`, run }];
 }
 
 /** The commands, queues, schedules, batches, workflows and jobs that match, best first. */
@@ -107,7 +116,7 @@ export function useMatches(typed: string): { matches: Match[]; searching: boolea
     .toSorted((a, b) => a.score - b.score)
     .map(({ match }) => match);
   return {
-    matches: [...renames.matches, ...matches],
+    matches: [...renames.matches, ...matches, ...searchMatches(wanted)],
     searching: searching || renames.searching,
     error: searches.find((query) => query.isError)?.error ?? null,
   };

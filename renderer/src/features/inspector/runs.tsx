@@ -1,10 +1,10 @@
-import { describeUsage, EVENT_WORDS } from '@lull/core/internal/contract';
+import { describeRunEnding, describeUsage, EVENT_WORDS } from '@lull/core/internal/contract';
 import type { JobDetail, Run, RunOutcome } from '@lull/core/internal/contract';
 import { AlarmClock, CircleDashed, CirclePause, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ListBox, ListBoxItem } from 'react-aria-components';
-import { useAddressField } from '../../navigation/address-field.ts';
-import { RUN_FIELD } from '../../navigation/common-fields.ts';
+import { textField, useAddressField } from '../../navigation/address-field.ts';
+import { LINE_FIELD, RUN_FIELD } from '../../navigation/common-fields.ts';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { Empty } from '../../ui/states.tsx';
@@ -20,7 +20,10 @@ import {
 } from '../jobs/state-mark.tsx';
 import { Took } from '../jobs/took.tsx';
 import { RunOutput } from '../output/run-output.tsx';
+import type { Place } from '../output/use-finding.ts';
 import { WorkflowSteps } from './workflow-steps.tsx';
+
+const FIND_FIELD = textField('find');
 
 const OUTCOME_LOOKS: Record<RunOutcome, Look> = {
   succeeded: STATE_LOOKS.succeeded,
@@ -87,11 +90,13 @@ function Usage({ of }: { of: Pick<Run, 'cpuMs' | 'peakBytes'> }): ReactNode {
 
 /** Every run, newest first, above the output of the selected run. */
 export function Runs({ job }: { job: JobDetail }): ReactNode {
-  // No id selects the latest run, and switches to a new run when one starts.
-  const [pickedId, setPickedId] = useAddressField(RUN_FIELD);
+  // No number selects the latest run, and switches to a new run when one starts.
+  const [picked, setPicked] = useAddressField(RUN_FIELD);
+  const [line, setLine] = useAddressField(LINE_FIELD);
+  const [find, setFind] = useAddressField(FIND_FIELD);
   if (job.kind === 'workflow' && job.workflowId !== null) return <WorkflowSteps id={job.workflowId} />;
   const latest = job.runs.at(-1);
-  const shown = job.runs.find(({ id }) => id === pickedId) ?? latest;
+  const shown = job.runs[(picked ?? 0) - 1] ?? latest;
   if (!shown) {
     return job.state === 'pending' ? (
       <Empty icon={CircleDashed} title="This job has not run yet">
@@ -103,6 +108,19 @@ export function Runs({ job }: { job: JobDetail }): ReactNode {
       </Empty>
     );
   }
+
+  function pick(id: unknown): void {
+    setPicked(id === latest?.id ? undefined : job.runs.findIndex((run) => run.id === id) + 1);
+    setLine(undefined);
+  }
+
+  const setPlace = (place: Place): void => {
+    // A line belongs to one run, so the address must not move on to the next.
+    if (place.line !== undefined) setPicked(job.runs.indexOf(shown) + 1);
+    setLine(place.line);
+    setFind(place.find);
+  };
+
   return (
     <>
       <ListBox
@@ -111,7 +129,7 @@ export function Runs({ job }: { job: JobDetail }): ReactNode {
         selectionBehavior="replace"
         disallowEmptySelection
         selectedKeys={[shown.id]}
-        onSelectionChange={([id]) => setPickedId(id === latest?.id ? undefined : Number(id))}
+        onSelectionChange={([id]) => pick(id)}
         className="max-h-32 shrink-0 overflow-y-auto border-b"
       >
         {job.runs
@@ -129,16 +147,11 @@ export function Runs({ job }: { job: JobDetail }): ReactNode {
       </ListBox>
       {shown.reason && shown !== latest && (
         <p className="max-h-20 shrink-0 overflow-y-auto border-b px-4 py-1.5 text-small wrap-anywhere">
-          {shown.reason}
+          {describeRunEnding(shown)}
         </p>
       )}
       <Usage of={shown.outcome ? shown : job} />
-      <RunOutput
-        key={shown.id}
-        jobId={job.id}
-        runId={shown.id}
-        tail={shown.id === job.runId ? job.tail : null}
-      />
+      <RunOutput key={shown.id} job={job} run={shown} place={[{ line, find }, setPlace]} />
     </>
   );
 }

@@ -35,12 +35,14 @@ export const PERIOD_FIELD: AddressField<Period> = {
 const CHOICES = Object.fromEntries(Object.entries(PERIODS).map(([name, { words }]) => [name, words]));
 
 export function PeriodFilter({
+  label = 'Added or ended',
   value,
   onChange,
 }: {
+  label?: string;
   value: Period;
   onChange: (value: Period) => void;
 }): ReactNode {
   const choose = (chosen: string): void => onChange(periodOf(chosen));
-  return <InlineSelect aria-label="Added or ended" choices={CHOICES} value={value.name} onChange={choose} />;
+  return <InlineSelect aria-label={label} choices={CHOICES} value={value.name} onChange={choose} />;
 }

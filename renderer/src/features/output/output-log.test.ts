@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { OutputLog } from './output-log.ts';
+import { indexOfLine, OutputLog, textOf } from './output-log.ts';
 import type { Span } from './output-log.ts';
+import { shownBlocks } from './shown-blocks.ts';
 
 function logOf(...chunks: string[]): OutputLog {
   const log = new OutputLog();
@@ -79,8 +80,31 @@ test('more output leaves finished blocks and earlier views as they were', () => 
   expect(before).toEqual(copy);
 });
 
-test('past its limit it keeps the start and the end, and counts the lines between', () => {
-  const log = new OutputLog(20);
-  log.append(numbered(5000));
-  expect(log.text()).toMatch(/^0\n.*\n999\n\[3,000 lines not shown here.*\]\n4000\n.*\n4999\n$/s);
+test('past its limit it keeps the start and the end with their numbers, and counts the lines between', () => {
+  const log = new OutputLog(5000);
+  log.append('line\n'.repeat(5000));
+  expect(log.text()).toBe(
+    `${'line\n'.repeat(1000)}[3,000 lines of output cut here]\n${'line\n'.repeat(1000)}`,
+  );
+  expect(log.blocks().at(-1)).toMatchObject({ firstLine: 4901, lastLine: 5000 });
+});
+
+test('the view has the start, the end and the lines around the one that is wanted', () => {
+  const blocks = logOf(numbered(10_000)).blocks();
+  const shown = (wanted?: number): string => shownBlocks(blocks, wanted, 20).map(textOf).join('');
+  expect(shown()).toMatch(/^0\n.*\n999\n\[8,000 lines not shown here.*\]\n9000\n.*\n9999\n$/s);
+  expect(shown(indexOfLine(blocks, 5001))).toMatch(
+    /\n999\n\[3,500 lines not .*\]\n4500\n.*\n5599\n\[3,900 lines not .*\]\n9500\n/s,
+  );
+});
+
+test('a block knows its lines, through progress frames, a long line and a cut', () => {
+  const log = logOf('one\n10%\r99%\r\n', 'x'.repeat(20_000), '\nfour');
+  log.append('six', 1000);
+  expect(log.blocks()).toMatchObject([
+    { firstLine: 1, lastLine: 3, continues: false },
+    { firstLine: 3, lastLine: 4, continues: true },
+    { firstLine: 5, lastLine: 5, isNote: true },
+    { firstLine: 6, lastLine: 6 },
+  ]);
 });

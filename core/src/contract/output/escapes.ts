@@ -2,15 +2,15 @@
 
 /** A control sequence with its parameters and final letter, a title or link, another escape, or one character. */
 const CONTROL =
-  /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]|[\x00-\x08\x0a-\x1f\x7f]/g;
+  /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]|[\x00-\x08\x0b-\x1f\x7f]/g;
 const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b\n]*\x1b?|[ -/]*)$/;
 /** Past this length an escape is treated as text, or one that never ends would hide all that follows. */
 const MAX_ESCAPE = 4096;
 
-/** The terminal operations that the output view supports. */
+/** The terminal operations that Lull follows. */
 export interface Printer {
+  /** The text can have line feeds and tabs, and no other control character. */
   print: (text: string) => void;
-  newLine: () => void;
   toLineStart: () => void;
   backspace: () => void;
   /** `whole` also erases what is before the cursor. */
@@ -31,8 +31,7 @@ export function interpret(chunk: string, printer: Printer): string {
     if (match.index > at) printer.print(text.slice(at, match.index));
     at = match.index + control.length;
 
-    if (control === '\n') printer.newLine();
-    else if (control === '\r' || (letter === 'G' && Number(parameters) <= 1)) printer.toLineStart();
+    if (control === '\r' || (letter === 'G' && Number(parameters) <= 1)) printer.toLineStart();
     else if (control === '\b') printer.backspace();
     else if (letter === 'K') printer.eraseLine(Number(parameters) > 0);
     else if (letter === 'm' && /^[\d;]*$/.test(parameters)) printer.setStyle(parameters);
