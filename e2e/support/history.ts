@@ -10,6 +10,10 @@ import { scheduleContext } from '../../core/dist/features/schedules/context.js';
 import { createTestClock } from '../../core/dist/index.js';
 import { thisMachine } from '../../core/dist/platform/machine.js';
 import { processProbe } from '../../core/dist/platform/process-probe.js';
+import { claim } from '../../core/dist/queue/claim/claims.js';
+import type { StoredEnding } from '../../core/dist/queue/outcome.js';
+import { PriorityPicker } from '../../core/dist/queue/priority-picker.js';
+import { settle } from '../../core/dist/queue/run/settle.js';
 import { tick } from '../../core/dist/features/schedules/ticker.js';
 import type { Sandbox } from '../../core/test/sandbox.ts';
 
@@ -21,6 +25,8 @@ export interface History {
   now: () => number;
   /** Runs the engine for `ms`, starting it if needed. Schedules fire, and their commands really run. */
   stayUp: (ms: number) => Promise<void>;
+  /** Adds a run of a schedule's command, and ends it so without running it. No other job may be waiting. */
+  endRun: (schedule: string, ending: StoredEnding) => Promise<void>;
   sleep: (ms: number) => void;
   /** These end the engine, cleanly or not, and advance the clock. Call one of them before launching the app. */
   stop: (ms?: number) => Promise<void>;
@@ -69,6 +75,22 @@ export function beginHistory({ home, env }: Sandbox, agoMs: number): History {
         if (clock.now() >= until) return;
         clock.jump(Math.min(clock.now() + HEARTBEAT_MS, nextAt ?? until, until) - clock.now());
       }
+    },
+    async endRun(name, ending) {
+      const { runtime, api } = (up ??= launch());
+      const { queue } = unwrap<'schedules.run'>(await api('schedules.run', { name }));
+      const kinds = new Map([['command', { leaseMs: HEARTBEAT_MS, kept: false }]]);
+      const request = {
+        queue,
+        limit: 1,
+        ownerId: runtime.owners.register(),
+        kinds,
+        picker: new PriorityPicker('strict'),
+      };
+      runtime.catalog.transact(() => {
+        for (const { runId } of claim(runtime.context, request, clock.now()))
+          settle(runtime.context, runId, ending);
+      });
     },
     sleep: (ms) => clock.jump(ms),
     stop: (ms = 0) => end(ms, true),

@@ -57,6 +57,12 @@ const TABLE = {
   forward: { menu: 'Go', title: 'Forward', accelerator: 'Mod+]' },
   'failed-jobs': { menu: 'Go', title: 'Failed jobs', aliases: 'retry failures', keys: 'g f' },
   'latest-failure': { menu: 'Go', title: 'Latest failure', aliases: 'last error why', keys: 'g e' },
+  'slowed-schedules': {
+    menu: 'Go',
+    title: 'Slowed most',
+    aliases: 'schedules slower slowest slowdown trend',
+    keys: 'g t',
+  },
 
   // These act immediately, so they have no keys that could be pressed by accident.
   drain: { menu: 'Work', title: 'Drain all queues' },

@@ -50,6 +50,7 @@ const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   settings: () => jumpTo('Settings'),
   back: () => history.back(),
   forward: () => history.forward(),
+  'slowed-schedules': () => jumpTo('Schedules', { sort: 'slowdown' }),
   'failed-jobs': () => jumpTo('Queues', { jobState: 'failed' }),
   'latest-failure': openLatestFailure,
 

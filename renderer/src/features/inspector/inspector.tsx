@@ -20,6 +20,7 @@ import { JobActions } from './job-actions.tsx';
 import { Journal } from './journal.tsx';
 import { Runs } from './runs.tsx';
 import { SourceLinks } from './source-links.tsx';
+import { UnusualRun } from './unusual-run.tsx';
 
 function DetailsTab({ job }: { job: JobDetail }): ReactNode {
   const payload = parsePayload(job);
@@ -61,6 +62,7 @@ function Summary({ job }: { job: JobDetail }): ReactNode {
           <JobNote job={job} />
         </p>
       )}
+      <UnusualRun job={job} />
       <Dependencies job={job} />
       {progress && progress !== note && <p className="line-clamp-2 wrap-anywhere text-muted">{progress}</p>}
       <JobBar job={job} className="py-1" />

@@ -13,6 +13,7 @@ import { AwayAccount } from './away-account.tsx';
 import { FirstRun } from './first-run.tsx';
 import { GettingStarted } from './getting-started.tsx';
 import { describeLastDay, describeNext, headline } from './headline.ts';
+import { MostSlowed } from './most-slowed.tsx';
 import { useAttentionCount } from './use-attention-count.ts';
 
 function Status({ overview }: { overview: Overview }): ReactNode {
@@ -26,6 +27,7 @@ function Status({ overview }: { overview: Overview }): ReactNode {
         </h2>
         <p className="text-muted">{describeLastDay(overview.lastDay)}</p>
         {overview.next && <p className="truncate text-muted">{describeNext(overview.next, now)}</p>}
+        <MostSlowed />
       </div>
       {overview.away && <AwayAccount away={overview.away} now={now} />}
     </div>

@@ -18,8 +18,8 @@ function RemoveSchedule({ name }: { name: string }): ReactNode {
   };
   return (
     <ConfirmRemoval noun="schedule" name={name} onRemoved={leavePage} onClose={close}>
-      It will not run again, and its record of missed runs is deleted. Its jobs stay under Queues, and any
-      that are waiting will still run.
+      It will not run again, and its history and its record of missed runs are deleted. Its jobs stay under
+      Queues, and any that are waiting will still run.
     </ConfirmRemoval>
   );
 }

@@ -1,6 +1,14 @@
-import { RESULT_WORDS, scheduleHealth } from '@lull/core/internal/contract';
+import { RESULT_WORDS } from '@lull/core/internal/contract';
 import type { Schedule, ScheduleHealth } from '@lull/core/internal/contract';
-import { AlarmClock, CircleDot, CirclePause, CircleX, OctagonAlert, TriangleAlert } from 'lucide-react';
+import {
+  AlarmClock,
+  CircleDashed,
+  CircleDot,
+  CirclePause,
+  CircleX,
+  OctagonAlert,
+  TriangleAlert,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
@@ -8,7 +16,7 @@ import { RESULT_LOOKS } from '../jobs/state-mark.tsx';
 import { findSkip } from './run-results.ts';
 import { SCHEDULE_STATE_WORDS } from './wording.ts';
 
-const LOOKS: Record<ScheduleHealth, LabelledLook> = {
+export const HEALTH_LOOKS: Record<ScheduleHealth, LabelledLook> = {
   active: { icon: CircleDot, tone: 'success', label: SCHEDULE_STATE_WORDS.active },
   paused: { icon: CirclePause, tone: 'muted', label: SCHEDULE_STATE_WORDS.paused },
   broken: { icon: OctagonAlert, tone: 'danger', label: SCHEDULE_STATE_WORDS.broken },
@@ -18,10 +26,24 @@ const LOOKS: Record<ScheduleHealth, LabelledLook> = {
   warning: { icon: TriangleAlert, tone: 'warning', label: 'Warning' },
 };
 
-export function ScheduleMark({ schedule }: { schedule: Schedule }): ReactNode {
-  const health = scheduleHealth(schedule);
-  // Green would say that its work is being done.
-  if (health === 'active' && findSkip(schedule))
-    return <Mark {...RESULT_LOOKS.skipped} label={RESULT_WORDS.skipped} />;
-  return <Mark {...LOOKS[health]} />;
+/** Green says that the schedule's work is being done, so it is withheld after a skip or a failure that was dismissed. */
+export function ScheduleMark({
+  schedule,
+  inFull = false,
+}: {
+  schedule: Schedule;
+  inFull?: boolean;
+}): ReactNode {
+  const { health, lastRun } = schedule;
+  const look = HEALTH_LOOKS[health];
+  if (health !== 'active') return <Mark {...look} />;
+  if (findSkip(schedule)) return <Mark {...RESULT_LOOKS.skipped} label={RESULT_WORDS.skipped} />;
+  if (lastRun?.result !== 'failed') return <Mark {...look} />;
+  return (
+    <Mark
+      icon={CircleDashed}
+      tone="muted"
+      label={inFull ? `${look.label}, but its last run failed` : look.label}
+    />
+  );
 }

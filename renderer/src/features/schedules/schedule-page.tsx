@@ -19,6 +19,7 @@ import { Relative } from '../../ui/time.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { JobBrowser } from '../jobs/job-browser.tsx';
 import { LoginReminder } from '../settings/start-at-login.tsx';
+import { History } from './history/history.tsx';
 import { jobFacts } from './job-facts.ts';
 import { LatestResult } from './latest-result.tsx';
 import { NextRuns } from './next-runs.tsx';
@@ -67,7 +68,7 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
   return (
     <section
       aria-label="About the schedule"
-      className="grid max-h-[52%] shrink-0 gap-x-10 gap-y-3 overflow-y-auto border-b px-4 py-3 @2xl:grid-cols-[minmax(0,1fr)_15rem]"
+      className="grid shrink-0 gap-x-10 gap-y-3 border-b px-4 py-3 @2xl:grid-cols-[minmax(0,1fr)_15rem]"
     >
       <div className="flex flex-col gap-2">
         <div className="flex flex-wrap items-center gap-x-3">
@@ -80,7 +81,7 @@ function About({ schedule }: { schedule: ScheduleDetail }): ReactNode {
                 <Code>{text}</Code>
               </span>
             ))}
-          <ScheduleMark schedule={schedule} />
+          <ScheduleMark schedule={schedule} inFull />
         </div>
         {lastError && (
           <p className="rounded-md bg-danger-wash px-2.5 py-1.5 wrap-anywhere text-danger">{lastError}</p>
@@ -150,10 +151,13 @@ export function SchedulePage({ name }: { name: string }): ReactNode {
     <Screen title={name} back={back} actions={query.isSuccess && <Actions schedule={query.data} />}>
       <Loaded query={query} notFound={removed}>
         {(schedule) => (
-          <>
+          <div className="flex min-h-0 flex-1 flex-col overflow-y-auto">
             <About schedule={schedule} />
-            <JobBrowser schedule={name} afterId={schedule.jobsAfterId || undefined} />
-          </>
+            <History name={name} />
+            <div className="flex min-h-72 flex-1 basis-0 flex-col">
+              <JobBrowser schedule={name} afterId={schedule.jobsAfterId || undefined} />
+            </div>
+          </div>
         )}
       </Loaded>
     </Screen>

@@ -1,25 +1,37 @@
-import { describeTimingInZone, formatDuration } from '@lull/core/internal/contract';
-import type { Schedule } from '@lull/core/internal/contract';
+import { describeSlowdown, describeTimingInZone, formatDuration, formatRatio } from '@lull/core/internal/contract';
+import type { Schedule, ScheduleSort } from '@lull/core/internal/contract';
+import { TrendingUp } from 'lucide-react';
+import { useEffect, useId } from 'react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
 import { None } from '../../ui/layout.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
 import { ActionsCell, RowButton, Table } from '../../ui/table.tsx';
+import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 import { DueIn } from './next-runs.tsx';
 import { RecentRuns } from './recent-runs.tsx';
 import { useScheduleActions } from './schedule-actions.ts';
 import { ScheduleMark } from './schedule-mark.tsx';
 import { describeWait, hasSince } from './timing-words.ts';
+import { focusRow, useRowKeys } from './use-row-keys.ts';
+import type { ScheduleSelection } from './use-selection.ts';
 
-const COLUMNS = {
-  Schedule: 'pl-4 @xl:w-[24%]',
-  State: 'w-24 px-2',
-  Timing: 'truncate px-2 @max-xl:hidden',
-  'Next run': 'w-28 truncate px-2 text-right @4xl:w-48',
-  'Recent runs': 'w-32 pl-5 @max-2xl:hidden',
-  'Last took': 'w-18 px-2 text-right tabular-nums @max-3xl:hidden',
-  Actions: 'w-10',
-};
+/** A narrow list has room for one figure, which is the one that it is sorted by. */
+function columnsFor(sort: ScheduleSort, anySlowed: boolean): Record<string, string> {
+  const isByLength = sort === 'duration' || sort === 'slowdown';
+  const figure = 'px-2 text-right tabular-nums';
+  return {
+    Select: 'w-8 pl-4',
+    Schedule: 'px-2 @3xl:w-[24%]',
+    Health: 'w-24 px-2',
+    Timing: 'truncate px-2 @max-xl:hidden',
+    'Next run': `w-22 truncate px-2 text-right @xl:w-28 @5xl:w-44 ${isByLength ? '@max-2xl:hidden' : ''}`,
+    'Recent runs': 'w-32 pl-5 @max-3xl:hidden',
+    Usual: `w-18 ${figure} ${sort === 'duration' ? '' : '@max-4xl:hidden'}`,
+    Slowed: `w-18 ${figure} ${sort === 'slowdown' ? '' : anySlowed ? '@max-2xl:hidden' : 'hidden'}`,
+    Actions: 'w-10',
+  };
+}
 
 function NextRun({ schedule }: { schedule: Schedule }): ReactNode {
   const { state, nextAt, timings, waiting, gapEndsAt } = schedule;
@@ -35,15 +47,54 @@ function NextRun({ schedule }: { schedule: Schedule }): ReactNode {
   return state === 'active' && words ? <span className="text-muted">{words}</span> : <None />;
 }
 
-function Row({ schedule }: { schedule: Schedule }): ReactNode {
-  const { name, recent, lastError, runs, waiting } = schedule;
+function Slowed({ slowdown }: Pick<Schedule, 'slowdown'>): ReactNode {
+  if (!slowdown) return <None />;
+  const words = `Takes ${describeSlowdown(slowdown)}`;
+  return (
+    <span title={words} className="relative flex items-center justify-end gap-1 text-warning">
+      <TrendingUp />
+      <span aria-hidden>{formatRatio(slowdown.ratio)}×</span>
+      <span className="sr-only">{words}</span>
+    </span>
+  );
+}
+
+interface RowProps {
+  schedule: Schedule;
+  columns: Record<string, string>;
+  isSelected: boolean;
+  /** It is no longer on this page, and stays only so that rows do not move under the pointer. */
+  hasLeft: boolean;
+  onTick: (id: number, isRange: boolean) => void;
+}
+
+function Row({ schedule, columns, isSelected, hasLeft, onTick }: RowProps): ReactNode {
+  const { id, name, recent, lastError, runs, waiting, usual, slowdown } = schedule;
   const timing = describeTimingInZone(schedule);
+  const labelId = useId();
   const wait = waiting && `Waiting for ${waiting.waitingFor}`;
   const actions = useScheduleActions(schedule);
-  const tookMs = recent.find((run) => run.tookMs !== null)?.tookMs ?? null;
   return (
-    <tr className="relative h-7.5 border-b hover:bg-sunken">
-      <th scope="row" className="pr-2 pl-4 font-medium">
+    <tr
+      aria-labelledby={`${labelId}-name ${labelId}-health`}
+      inert={hasLeft}
+      className={`relative isolate h-7.5 border-b inert:opacity-45 ${isSelected ? 'bg-selected' : 'hover:bg-sunken'}`}
+    >
+      <td className="p-0">
+        <label className="relative z-1 flex h-7 items-center pl-4">
+          <input
+            type="checkbox"
+            tabIndex={-1}
+            aria-label={`Select ${name}`}
+            checked={isSelected}
+            onChange={({ nativeEvent }) =>
+              onTick(id, nativeEvent instanceof MouseEvent && nativeEvent.shiftKey)
+            }
+            className="accent-active"
+          />
+        </label>
+      </td>
+      <th id={`${labelId}-name`} scope="row" className="px-2 font-medium">
         <RowButton
           title={[timing, runs, wait, lastError].filter(Boolean).join('\n')}
           onClick={() => goTo('Schedules', { schedule: name })}
@@ -51,21 +102,26 @@ function Row({ schedule }: { schedule: Schedule }): ReactNode {
           {name}
         </RowButton>
       </th>
-      <td className="px-2">
+      <td id={`${labelId}-health`} className="px-2">
         <ScheduleMark schedule={schedule} />
       </td>
-      <td className={COLUMNS.Timing}>
+      <td className={columns.Timing}>
         {timing}
         {lastError && <span className="ml-1 text-small text-danger">{lastError}</span>}
         {wait && <p className="truncate pb-0.5 text-small text-warning">{wait}</p>}
       </td>
-      <td className={COLUMNS['Next run']}>
+      <td className={columns['Next run']}>
         <NextRun schedule={schedule} />
       </td>
-      <td className={COLUMNS['Recent runs']}>
+      <td className={columns['Recent runs']}>
         <RecentRuns recent={recent} zone={schedule.zone} />
       </td>
-      <td className={COLUMNS['Last took']}>{tookMs === null ? <None /> : formatDuration(tookMs)}</td>
+      <td className={columns.Usual}>
+        {usual.durationMs === null ? <None /> : formatDuration(usual.durationMs)}
+      </td>
+      <td className={columns.Slowed}>
+        <Slowed slowdown={slowdown} />
+      </td>
       <ActionsCell>
         <ActionMenu name={name} actions={Object.values(actions)} />
       </ActionsCell>
@@ -73,11 +129,66 @@ function Row({ schedule }: { schedule: Schedule }): ReactNode {
   );
 }
 
-export function ScheduleTable({ schedules }: { schedules: Schedule[] }): ReactNode {
+function SelectAll({
+  selection: { picked, matching, only, selectAll },
+}: {
+  selection: ScheduleSelection;
+}): ReactNode {
   return (
-    <Table label="Schedules" columns={COLUMNS}>
-      {schedules.map((schedule) => (
-        <Row key={schedule.id} schedule={schedule} />
+    <input
+      type="checkbox"
+      aria-label="Select all matching schedules"
+      checked={picked.length > 0 && picked.length === matching}
+      ref={(box) => {
+        if (box) box.indeterminate = picked.length > 0 && picked.length < matching;
+      }}
+      onChange={() => (picked.length > 0 ? only([]) : selectAll())}
+      className="block accent-active"
+    />
+  );
+}
+
+interface Props {
+  schedules: Schedule[];
+  sort: ScheduleSort;
+  selection: ScheduleSelection;
+}
+
+export function ScheduleTable({ schedules, sort, selection }: Props): ReactNode {
+  const { rows, hasLeft, containerProps } = useFrozenRows(schedules);
+  const { onTick, onKeyDown } = useRowKeys(
+    rows.map(({ id }) => id),
+    selection,
+  );
+  const columns = columnsFor(
+    sort,
+    rows.some(({ slowdown }) => slowdown),
+  );
+  useEffect(() => {
+    // The first row answers the command that asks for this order, so Enter opens it. The command focuses the screen first.
+    const frame = requestAnimationFrame(() => {
+      const { activeElement: screen } = document;
+      if (sort === 'slowdown' && screen?.matches('main')) focusRow(screen.querySelector('tbody tr'));
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [sort]);
+  return (
+    <Table
+      {...containerProps}
+      label="Schedules"
+      columns={columns}
+      headers={{ Select: <SelectAll selection={selection} /> }}
+      onKeyDown={onKeyDown}
+    >
+      {rows.map((schedule) => (
+        <Row
+          key={schedule.id}
+          schedule={schedule}
+          columns={columns}
+          isSelected={selection.has(schedule.id)}
+          hasLeft={hasLeft(schedule)}
+          onTick={onTick}
+        />
       ))}
     </Table>
   );
