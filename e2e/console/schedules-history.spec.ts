@@ -1,6 +1,6 @@
 import { formatMoment } from '../../core/src/contract/index.ts';
 import { expect, test } from '../support/app.ts';
-import { call, visit } from '../support/console.ts';
+import { call } from '../support/console.ts';
 import { check } from '../support/looks.ts';
 import { liveWithSlowing } from '../support/slowing.ts';
 import { ZONES } from '../support/zones.ts';
@@ -10,8 +10,8 @@ test("a schedule's charts are read by keyboard, remark on a long run, and open i
   sandbox,
 }) => {
   await liveWithSlowing(sandbox);
-  const { page } = await launch();
-  await visit(page, 'report');
+  const { page } = await launch('Schedules');
+  await page.getByRole('button', { name: 'report', exact: true }).click();
   const about = page.getByRole('region', { name: 'About the schedule' });
   const history = page.getByRole('region', { name: 'History' });
   const duration = history.getByRole('slider', { name: 'Duration' });

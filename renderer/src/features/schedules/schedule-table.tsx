@@ -22,7 +22,7 @@ function columnsFor(sort: ScheduleSort, anySlowed: boolean): Record<string, stri
   const figure = 'px-2 text-right tabular-nums';
   return {
     Select: 'w-8 pl-4',
-    Schedule: 'px-2 @3xl:w-[24%]',
+    Schedule: 'px-2 @3xl:w-[21%]',
     Health: 'w-24 px-2',
     Timing: 'truncate px-2 @max-xl:hidden',
     'Next run': `w-22 truncate px-2 text-right @xl:w-28 @5xl:w-44 ${isByLength ? '@max-2xl:hidden' : ''}`,

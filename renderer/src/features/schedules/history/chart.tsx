@@ -138,7 +138,7 @@ export function Chart({ pointed, onPoint, ...series }: Props): ReactNode {
   }
 
   return (
-    <figure className="grid min-w-0 flex-1 grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 text-small tabular-nums">
+    <figure className="@container grid min-w-0 flex-1 grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 text-small tabular-nums">
       <figcaption className="col-span-2 mb-2.5 flex gap-2">
         <span className="font-medium">{FIGURE_WORDS[figure]}</span>
         {usual !== null && <span className="text-muted">usually {formatFigure(figure, usual)}</span>}
@@ -181,7 +181,7 @@ export function Chart({ pointed, onPoint, ...series }: Props): ReactNode {
         className="col-start-2 mt-1.5 mr-2 flex justify-between gap-2 whitespace-nowrap text-muted"
       >
         {axisLabels(points).map((label, position) => (
-          <span key={position}>{label}</span>
+          <span key={position} className="not-first:not-last:@max-xs:hidden">{label}</span>
         ))}
       </div>
     </figure>

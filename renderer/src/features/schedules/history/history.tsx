@@ -46,7 +46,7 @@ function Charts({ history, readAt }: { history: ScheduleHistory; readAt: number 
         </div>
       </div>
       {points.length > 1 && measured.length > 0 && (
-        <div className="flex flex-col gap-x-5 gap-y-2 @2xl:flex-row">
+        <div className="flex flex-col gap-x-5 gap-y-2 @3xl:flex-row">
           {measured.map((name) => (
             <Chart
               key={name}

@@ -102,13 +102,14 @@ export function axisTop(figure: Figure, largest: number): number {
   return top * unit;
 }
 
-/** The first, the middle and the last point, each by its day, or by its time if that day has just been named. */
+/** The first, the middle and the last point, each by its day, or by its time if that is the first's day. */
 export function axisLabels(points: Point[]): string[] {
   const middle = points.length >= 7 ? [Math.round((points.length - 1) / 2)] : [];
   const shown = [0, ...middle, points.length - 1].flatMap((index) => points[index] ?? []);
   const repeatsDay = new Set(shown.map(({ day }) => day)).size < shown.length;
   return shown.map(({ day, clock }, index) => {
     if (!repeatsDay || clock === null) return day;
-    return shown[index - 1]?.day === day ? clock : `${day}, ${clock}`;
+    // The middle label is hidden in a narrow chart, so the last cannot rely on it.
+    return index > 0 && shown[0]?.day === day ? clock : `${day}, ${clock}`;
   });
 }
