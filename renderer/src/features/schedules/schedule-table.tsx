@@ -1,4 +1,9 @@
-import { describeSlowdown, describeTimingInZone, formatDuration, formatRatio } from '@lull/core/internal/contract';
+import {
+  describeSlowdown,
+  describeTimingInZone,
+  formatDuration,
+  formatRatio,
+} from '@lull/core/internal/contract';
 import type { Schedule, ScheduleSort } from '@lull/core/internal/contract';
 import { TrendingUp } from 'lucide-react';
 import { useEffect, useId } from 'react';

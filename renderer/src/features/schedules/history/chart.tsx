@@ -181,7 +181,9 @@ export function Chart({ pointed, onPoint, ...series }: Props): ReactNode {
         className="col-start-2 mt-1.5 mr-2 flex justify-between gap-2 whitespace-nowrap text-muted"
       >
         {axisLabels(points).map((label, position) => (
-          <span key={position} className="not-first:not-last:@max-xs:hidden">{label}</span>
+          <span key={position} className="not-first:not-last:@max-xs:hidden">
+            {label}
+          </span>
         ))}
       </div>
     </figure>

@@ -45,6 +45,10 @@ test('a day is marked if any run failed, and has no figures if all did', () => {
 });
 
 test('an axis ends at a round figure, and never at zero', () => {
-  expect([0, 12.4 * MINUTE, 1.1 * HOUR].map((ms) => axisTop('durationMs', ms))).toEqual([1, 15 * MINUTE, 1.2 * HOUR]);
+  expect([0, 12.4 * MINUTE, 1.1 * HOUR].map((ms) => axisTop('durationMs', ms))).toEqual([
+    1,
+    15 * MINUTE,
+    1.2 * HOUR,
+  ]);
   expect(axisTop('peakBytes', 239 * 1024 ** 2)).toBe(250 * 1024 ** 2);
 });
