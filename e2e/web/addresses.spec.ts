@@ -132,8 +132,7 @@ test('an edit outlasts Back, a reload and a restart of the engine, and undoes no
   await sandbox.json('schedule', 'add', 'nightly', '0 3 * * *', '--', 'true');
   const page = await browse('Schedules');
   await page.getByRole('button', { name: 'nightly', exact: true }).click();
-  await page.getByRole('button', { name: 'Actions for nightly' }).click();
-  await page.getByRole('menuitem', { name: 'Edit' }).click();
+  await page.getByRole('button', { name: 'Edit…' }).click();
   const folder = page.getByRole('dialog').getByRole('textbox', { name: /folder/i });
   await folder.fill(sandbox.userHome);
 

@@ -31,8 +31,10 @@ async function keepWhileAway<Data>(
     const last = client.getQueryData<Data>(queryKey);
     if (last === undefined || !isUnreachable(error) || queryKey[0] === STATUS_KEY[0]) throw error;
     // A share or a Redis server can be unavailable too, and that is the query's own error.
-    await client.refetchQueries({ queryKey: STATUS_KEY }, { cancelRefetch: false });
-    if (!isUnreachable(client.getQueryState(STATUS_KEY)?.error)) throw error;
+    const isAway = await client
+      .refetchQueries({ queryKey: STATUS_KEY }, { cancelRefetch: false, throwOnError: true })
+      .then(() => false, isUnreachable);
+    if (!isAway) throw error;
     return last;
   }
 }
