@@ -148,7 +148,7 @@ test('an edit outlasts Back, a reload and a restart of the engine, and undoes no
   await expect(folder).toHaveValue(sandbox.userHome);
 
   await page.reload();
-  await page.getByRole('dialog').getByRole('button', { name: 'Save', exact: true }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Save schedule' }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
   expect(await sandbox.json('schedule', 'show', 'nightly')).toMatchObject({
     cron: '30 4 * * *',

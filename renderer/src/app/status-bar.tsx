@@ -53,7 +53,7 @@ export function StatusBar(): ReactNode {
           <EngineState status={status} />
         </output>
         <div className="peer flex min-w-0 flex-1 gap-5 phone:gap-3">
-          <ActivityStatus />
+          {!status.isError && <ActivityStatus />}
         </div>
         {drain && (
           <Mark

@@ -32,7 +32,7 @@ export function NoJobs({
       Add a job
     </Button>
   );
-  if (!status.isSuccess) return <QueryFallback query={status} />;
+  if (!status.data) return <QueryFallback query={status} />;
 
   if (owner && !search && !states && !since) {
     return (

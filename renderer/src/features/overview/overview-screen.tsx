@@ -3,7 +3,7 @@ import type { Status as EngineStatus, Overview } from '@lull/core/internal/contr
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { Screen } from '../../ui/layout.tsx';
-import { Loaded } from '../../ui/states.tsx';
+import { Loaded, QueryFallback } from '../../ui/states.tsx';
 import { useNow } from '../../ui/time.tsx';
 import { Outages } from '../remote/outages.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
@@ -62,9 +62,9 @@ export function OverviewScreen(): ReactNode {
   return (
     <Screen title="Overview">
       <Loaded query={overview}>
-        {(summary) => (
-          <Loaded query={status}>{(engine) => <Summary overview={summary} status={engine} />}</Loaded>
-        )}
+        {(summary) =>
+          status.data ? <Summary overview={summary} status={status.data} /> : <QueryFallback query={status} />
+        }
       </Loaded>
     </Screen>
   );
