@@ -85,6 +85,7 @@ const REPEATABLE: readonly Method[] = [
   'idempotency.limits',
   'queues.previewHours',
   'shell.check',
+  'config.read',
   'starters.list',
   'starters.plan',
   'activity.sources',

@@ -66,7 +66,7 @@ export function describeExit(
       type: 'abandon',
       exitCode: code,
       cause: { code: 'no-program' },
-      reason: `A program was not found (exit code 127). ${installHint(launch)}`,
+      reason: `A program was not found (exit code 127). ${launch.needsBash ?? installHint(launch)}`,
     };
   }
   const reason = signal ? `Ended by ${signal}` : `Exit code ${code}`;

@@ -63,7 +63,7 @@ export const schedule = z.object({
   overdue: z.boolean(),
   /** Its oldest waiting job, if a need, a lock, its turn or its queue holds that back. */
   waiting: z.object({ jobId: id, waitingFor: z.string() }).nullable(),
-  /** Null when made by hand. Otherwise the file or code that declared it, which overwrites it at each start. */
+  /** Null when made by hand. Otherwise the file or code that declared it, which overwrites it when it is next applied. */
   source: z.string().nullable(),
   queue: z.string(),
   /** What it runs, on one line. */

@@ -21,6 +21,8 @@ const configResult = z.object({
   changes: z.array(configChange),
   problems: z.array(lineMessage),
   warnings: z.array(z.string()),
+  /** For each of `warnings`, the line of the entry that it is about. */
+  warningLines: z.array(count),
   /** Those of the problems that `adopt` would solve. */
   conflicts: z.array(configItem),
   /** The schedules, batches and channels that the file does not declare, and that stay as they are. */
@@ -47,6 +49,28 @@ export const configMethods = {
       path: z.string().optional(),
       dryRun: z.boolean().optional(),
       /** Takes over things of the same name that were made by hand or by another file. */
+      adopt: z.boolean().optional(),
+    }),
+    output: configResult,
+    reads: [],
+  },
+  /** The text of a config file, to edit it. */
+  'config.read': {
+    input: z.strictObject({ file: filled }),
+    output: z.object({ text: z.string() }),
+    reads: [],
+  },
+  /**
+   * Applies an edited config, all or nothing. `opened` is the text before the edit. With a `file`, it also saves that,
+   * unless the file no longer holds `opened`. With none, `opened` is an export, and only the entries that differ from it
+   * are added, changed or removed, whoever made them.
+   */
+  'config.edit': {
+    input: z.strictObject({
+      file: filled.optional(),
+      opened: fileText,
+      text: fileText,
+      dryRun: z.boolean().optional(),
       adopt: z.boolean().optional(),
     }),
     output: configResult,

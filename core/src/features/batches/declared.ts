@@ -48,13 +48,14 @@ export function resolveDeclaration(context: QueueContext, name: string, spec: Ba
  */
 export function declareBatch(
   context: QueueContext,
-  source: string,
+  source: string | null,
   resolved: ResolvedBatch,
   unmatched: string[],
 ): number {
   const { catalog } = context;
   const before = findBatch(context, resolved.name);
-  if (before?.source === source && isDeepStrictEqual(before.spec, resolved.spec)) return 0;
+  if (before?.source === source && !before.takenOut && isDeepStrictEqual(before.spec, resolved.spec))
+    return 0;
   if (before) dropFiles(context, before.id, unmatched);
   const { row, updated, changes } = saveBatch(context, resolved);
   catalog.sql('UPDATE batches SET source = ?, taken_out = 0 WHERE id = ?').run(source, row.id);

@@ -1,5 +1,11 @@
 import { basename, dirname, join } from 'node:path';
-import { LullError, type ConfigItem, type ConfigResult, type Input } from '../../contract/index.ts';
+import {
+  LullError,
+  type ConfigItem,
+  type ConfigResult,
+  type Input,
+  type JobSpec,
+} from '../../contract/index.ts';
 import { unlessUnreadable } from '../../platform/user-files/hung-mounts.ts';
 import { realPath } from '../../platform/user-files/user-files.ts';
 import { LocatedYaml } from '../../readers/located-yaml.ts';
@@ -9,6 +15,7 @@ import { findBatch } from '../batches/store.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import { scheduleContext } from '../schedules/context.ts';
 import { undoUndeclaredRenames } from '../schedules/rename.ts';
+import { findSchedule } from '../schedules/store.ts';
 import { Applying } from './applying.ts';
 import {
   declareBatches,
@@ -21,7 +28,9 @@ import {
 import { declareChannels, removeUndeclaredChannels, warnAboutChannel } from './channels.ts';
 import { readConfig, type Config } from './config-file.ts';
 import { compare, takeSnapshot, type Snapshot } from './difference.ts';
+import { SECTIONS } from './entries.ts';
 import { hideQuotedAddresses } from './hide-addresses.ts';
+import { LiveEdit } from './live-edit.ts';
 import { declareQueues, removeUndeclaredQueues } from './queues.ts';
 import { declareSchedules, removeUndeclaredSchedules, warnAboutSchedule } from './schedules.ts';
 
@@ -84,17 +93,58 @@ async function canonicalPath(file: string): Promise<string> {
   return folder === null ? file : join(folder, basename(file));
 }
 
+/** The console has no PATH of its own to give, so each job keeps the one that it was last applied with. */
+function withStoredPaths({ context }: OwnerRuntime, config: Config): Config {
+  const withPath = <Spec extends JobSpec>(spec: Spec, stored: JobSpec | null | undefined): Spec => ({
+    ...spec,
+    path: stored?.path,
+  });
+  return {
+    ...config,
+    batches: config.batches.map(({ spec, ...batch }) => ({
+      ...batch,
+      spec: { ...spec, job: withPath(spec.job, findBatch(context, batch.name)?.spec.job) },
+    })),
+    schedules: config.schedules.map(({ spec, ...schedule }) => ({
+      ...schedule,
+      spec: withPath(
+        spec,
+        JSON.parse(findSchedule(context, schedule.name)?.spec ?? 'null') as JobSpec | null,
+      ),
+    })),
+  };
+}
+
+/** Resumes each entry whose `paused` was deleted, and warns of those that were changed elsewhere meanwhile. */
+function reviewEdit(applying: Applying, edit: LiveEdit, config: Config, now: Snapshot): void {
+  for (const type of Object.keys(SECTIONS) as ConfigItem['type'][])
+    for (const entry of config[SECTIONS[type]]) {
+      const item = { type, name: entry.name };
+      if ('paused' in entry && edit.wasPaused(item)) entry.paused ??= false;
+      applying.warn(type, entry.name, edit.warnOfChangeElsewhere(item, now));
+    }
+}
+
+interface EditOptions {
+  keepsPath?: boolean;
+  /** Makes the text a `LiveEdit` of this export. */
+  opened?: string;
+}
+
 /** A dry run makes the same changes, and then rolls them back. */
 export async function applyConfig(
   runtime: OwnerRuntime,
   input: Input<'config.apply'>,
+  { keepsPath, opened }: EditOptions = {},
 ): Promise<ConfigResult> {
   const context = scheduleContext(runtime);
   const file = await canonicalPath(input.file);
   const text = input.text ?? (await readTextFile('The config', file));
   const yaml = new LocatedYaml(text);
-  const config = withKnownPings(runtime, yaml, await readConfig(yaml, { file, path: input.path }));
-  const applying = new Applying(context, yaml, file, input.adopt === true);
+  const edit = opened === undefined ? undefined : new LiveEdit(opened, yaml);
+  const read = withKnownPings(runtime, yaml, await readConfig(yaml, { file, path: input.path }, edit));
+  const config = keepsPath ? withStoredPaths(runtime, read) : read;
+  const applying = new Applying(context, yaml, file, input.adopt === true, edit);
   const unmatched = await prepareBatches(applying, config.batches, runtime.owner.home);
 
   const result: Pick<ConfigResult, 'applied' | 'changes' | 'leftAlone'> = {
@@ -107,13 +157,15 @@ export async function applyConfig(
   try {
     context.catalog.transact(() => {
       const declared = config.schedules.map(({ name }) => name);
-      applying.warnings.push(...undoUndeclaredRenames(context, file, declared));
+      for (const message of edit ? [] : undoUndeclaredRenames(context, file, declared))
+        applying.warnings.push({ line: yaml.lineOf(['schedules']), message });
       const before = takeSnapshot(context);
+      if (edit) reviewEdit(applying, edit, config, before);
       makeChanges(applying, config, unmatched);
       if (yaml.problems.length > 0) throw undo;
       const after = takeSnapshot(context);
       result.changes = compare(before, after, applying);
-      result.leftAlone = listLeftAlone(after, config);
+      if (!edit) result.leftAlone = listLeftAlone(after, config);
       if (input.dryRun) throw undo;
     });
     result.applied = true;
@@ -125,5 +177,12 @@ export async function applyConfig(
   const problems = yaml
     .listProblems()
     .map(({ line, message }) => ({ line, message: hideQuotedAddresses(message, text) }));
-  return { ...result, problems, warnings: applying.warnings, conflicts: applying.conflicts };
+  const { warnings, conflicts } = applying;
+  return {
+    ...result,
+    problems,
+    warnings: warnings.map(({ message }) => message),
+    warningLines: warnings.map(({ line }) => line),
+    conflicts,
+  };
 }

@@ -1,7 +1,8 @@
-import { LullError, type ConfigChange, type ConfigItem } from '../../contract/index.ts';
+import { LullError, type ConfigChange, type ConfigItem, type LineMessage } from '../../contract/index.ts';
 import type { LocatedYaml } from '../../readers/located-yaml.ts';
 import type { ScheduleContext } from '../schedules/context.ts';
-import { differingKeys, type Entry } from './entries.ts';
+import { differingKeys, SECTIONS, type Entry } from './entries.ts';
+import type { LiveEdit } from './live-edit.ts';
 
 type Kind = ConfigChange['type'];
 
@@ -10,7 +11,8 @@ const titleOf = (type: Kind, name: string): string =>
 
 /** One application of a file, and what it has to report. A change that is refused is a problem of `yaml`, at its line. */
 export class Applying {
-  readonly warnings: string[] = [];
+  /** Each at the line of the entry that it is about. */
+  readonly warnings: LineMessage[] = [];
   /** What the file may change only with `adopt`. */
   readonly conflicts: ConfigItem[] = [];
   readonly context: ScheduleContext;
@@ -18,17 +20,44 @@ export class Applying {
   /** The file's path. */
   readonly source: string;
   readonly adopt: boolean;
+  /** Set if the text is no file's, but an edit of the export. */
+  readonly edit: LiveEdit | undefined;
   readonly #waitingJobs = new Map<string, number>();
 
-  constructor(context: ScheduleContext, yaml: LocatedYaml, source: string, adopt: boolean) {
+  constructor(context: ScheduleContext, yaml: LocatedYaml, source: string, adopt: boolean, edit?: LiveEdit) {
     this.context = context;
     this.yaml = yaml;
     this.source = source;
     this.adopt = adopt;
+    this.edit = edit;
   }
 
   warn(type: Kind, name: string, warnings: string[]): void {
-    this.warnings.push(...warnings.map((warning) => `${titleOf(type, name)}: ${warning}`));
+    for (const warning of warnings) this.#warnAt({ type, name }, `${titleOf(type, name)}: ${warning}`);
+  }
+
+  #warnAt({ type, name }: ConfigItem, message: string): void {
+    this.warnings.push({ line: this.yaml.lineOf([SECTIONS[type], name]), message });
+  }
+
+  /** The owner that an entry is to have, given the one that it has. Null is made by hand. */
+  ownerFor(item: ConfigItem, owner: string | null = null): string | null {
+    if (!this.edit) return this.source;
+    this.#warnOfOwner(item, owner);
+    return owner;
+  }
+
+  /** Whether something that the text does not declare is to be removed. */
+  removes(item: ConfigItem, owner: string | null): boolean {
+    if (!this.edit) return owner === this.source;
+    const isDeleted = this.edit.isDeleted(item);
+    if (isDeleted) this.#warnOfOwner(item, owner);
+    return isDeleted;
+  }
+
+  #warnOfOwner({ type, name }: ConfigItem, owner: string | null): void {
+    if (owner !== null)
+      this.warn(type, name, [`It is declared by ${owner}. This change lasts until that is applied again.`]);
   }
 
   /** The waiting jobs that took its change, or that its removal left. */
@@ -47,7 +76,7 @@ export class Applying {
   takeOver({ type, name }: ConfigItem, owner: string | null, stored: Entry, wanted: Entry): boolean {
     if (this.adopt) {
       const effect = type === 'batch' ? 'this file declares it' : 'deleting it from this file removes it';
-      this.warnings.push(`${titleOf(type, name)} is adopted: from now on, ${effect}.`);
+      this.#warnAt({ type, name }, `${titleOf(type, name)} is adopted: from now on, ${effect}.`);
       return true;
     }
     const keys = differingKeys(stored, wanted).map(({ key }) => key);

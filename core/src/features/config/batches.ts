@@ -143,14 +143,14 @@ export type Unmatched = Map<string, string[]>;
 
 /** The part that reads the disk or takes long, and so comes before the transaction. */
 export async function prepareBatches(
-  { context, yaml, source, adopt }: Applying,
+  { context, yaml, source, adopt, edit }: Applying,
   batches: DeclaredBatch[],
   dataFolder: string,
 ): Promise<Unmatched> {
   const unmatched: Unmatched = new Map();
   for (const { name, spec } of batches) {
     const stored = findBatch(context, name);
-    if (!stored || !(adopt || stored.takenOut || stored.source === source)) continue;
+    if (!stored || !(adopt || edit || stored.takenOut || stored.source === source)) continue;
     try {
       const files = await prepareDeclaration(context, name, spec, dataFolder);
       if (files) unmatched.set(name, files);
@@ -176,9 +176,10 @@ function describeEffects(before: BatchRow, after: BatchRow, dropped: number): st
 }
 
 function declare(applying: Applying, { name, spec, paused }: DeclaredBatch, unmatched: string[]): void {
-  const { context, source } = applying;
+  const { context } = applying;
   const resolved = resolveDeclaration(context, name, spec);
   const before = findBatch(context, name);
+  const source = applying.ownerFor({ type: 'batch', name }, before?.source);
   if (before && !before.takenOut && before.source !== source) {
     const state = paused === undefined ? before.state : paused ? 'paused' : 'active';
     const wanted = writeBatch({ spec: resolved.spec, state });
@@ -210,10 +211,11 @@ export function declareBatches(applying: Applying, batches: DeclaredBatch[], unm
 }
 
 export function takeOutUndeclaredBatches(applying: Applying, batches: DeclaredBatch[]): void {
-  const { context, source } = applying;
+  const { context } = applying;
   const declared = new Set(batches.map(({ name }) => name));
-  for (const batch of selectBatches(context, 'source = ?', source)) {
-    if (declared.has(batch.name)) continue;
+  for (const batch of selectBatches(context, IS_IN_CONFIG)) {
+    if (declared.has(batch.name) || !applying.removes({ type: 'batch', name: batch.name }, batch.source))
+      continue;
     applying.setWaitingJobs('batch', batch.name, takeOutBatch(context, batch));
     const users = selectSchedules(context, `spec ->> 'batch' = ?`, batch.name);
     applying.warn(

@@ -98,11 +98,12 @@ function declare(applying: Applying, channel: DeclaredChannel, owner: string | n
     ]);
   // Only saving tells the format. If the channel differs and is another's, the whole file is undone.
   setChannel(catalog, channel);
-  if (before && owner !== applying.source) {
+  const source = applying.ownerFor({ type: 'channel', name }, owner);
+  if (before && owner !== source) {
     const wanted = writeChannel(requireChannel(catalog, name));
     if (!applying.takeOver({ type: 'channel', name }, owner, writeChannel(before), wanted)) return;
   }
-  setChannelSource(catalog, name, applying.source);
+  setChannelSource(catalog, name, source);
 }
 
 export function declareChannels(applying: Applying, channels: DeclaredChannel[]): void {
@@ -116,7 +117,11 @@ export function declareChannels(applying: Applying, channels: DeclaredChannel[])
 export function removeUndeclaredChannels(applying: Applying, channels: DeclaredChannel[]): void {
   const { catalog } = applying.context;
   for (const [name, owner] of readChannelSources(catalog)) {
-    if (owner !== applying.source || channels.some((channel) => channel.name === name)) continue;
+    if (
+      channels.some((channel) => channel.name === name) ||
+      !applying.removes({ type: 'channel', name }, owner)
+    )
+      continue;
     const dropped = removeChannel(catalog, name);
     if (dropped > 0)
       applying.warn('channel', name, [`${plural(dropped, 'notice')} that waited for it will not be sent.`]);

@@ -1,8 +1,9 @@
-import { formatBytes, LIMITS } from '../../contract/index.ts';
+import { formatBytes, LIMITS, type ConfigItem } from '../../contract/index.ts';
 import type { LocatedYaml } from '../../readers/located-yaml.ts';
 import { readBatch, type DeclaredBatch } from './batches.ts';
 import { readChannel, type DeclaredChannel } from './channels.ts';
-import { entriesOf, type ConfigLocation, type Entry } from './entries.ts';
+import { entriesOf, SECTIONS, type ConfigLocation, type Entry } from './entries.ts';
+import type { LiveEdit } from './live-edit.ts';
 import { readQueue, type DeclaredQueue } from './queues.ts';
 import { readSchedule, type DeclaredSchedule } from './schedules.ts';
 
@@ -15,8 +16,6 @@ export interface Config {
   batchNames: string[];
 }
 
-const SECTIONS = ['queues', 'schedules', 'batches', 'channels'] as const;
-
 /** A key at the top that Lull ignores, as Compose does. It is a place for an anchor. */
 export const EXTENSION_KEY = /^x-/;
 
@@ -26,11 +25,15 @@ function readRoot(yaml: LocatedYaml): Entry {
   const own = isMap
     ? Object.fromEntries(Object.entries(root).filter(([key]) => !EXTENSION_KEY.test(key)))
     : root;
-  return entriesOf(yaml, own, [], [...SECTIONS, '$schema']);
+  return entriesOf(yaml, own, [], [...Object.values(SECTIONS), '$schema']);
 }
 
-/** Whatever has a mistake is left out of the result, and is added to the problems of `yaml`. */
-export async function readConfig(yaml: LocatedYaml, location: ConfigLocation): Promise<Config> {
+/** Whatever has a mistake is left out of the result, and is added to the problems of `yaml`. Of an edit, only the edited entries are read. */
+export async function readConfig(
+  yaml: LocatedYaml,
+  location: ConfigLocation,
+  edit?: LiveEdit,
+): Promise<Config> {
   const config: Config = { queues: [], schedules: [], batches: [], channels: [], batchNames: [] };
   if (yaml.problems.length > 0) return config;
   const root = readRoot(yaml);
@@ -40,16 +43,18 @@ export async function readConfig(yaml: LocatedYaml, location: ConfigLocation): P
       [],
       'The file declares nothing. To remove all that it has declared, write: schedules: {}',
     );
-  const section = (key: (typeof SECTIONS)[number]): [string, unknown][] =>
-    Object.entries(entriesOf(yaml, root[key], [key]));
+  const section = (type: ConfigItem['type']): [string, unknown][] =>
+    Object.entries(entriesOf(yaml, root[SECTIONS[type]], [SECTIONS[type]])).filter(
+      ([name]) => !edit || edit.isEdited({ type, name }),
+    );
 
-  config.queues = section('queues').map(([name, value]) => readQueue(yaml, name, value));
-  config.channels = section('channels').flatMap(([name, value]) => readChannel(yaml, name, value, location));
-  const batches = section('batches');
+  config.queues = section('queue').map(([name, value]) => readQueue(yaml, name, value));
+  config.channels = section('channel').flatMap(([name, value]) => readChannel(yaml, name, value, location));
+  const batches = section('batch');
   config.batchNames = batches.map(([name]) => name);
   config.batches = batches.flatMap(([name, value]) => readBatch(yaml, name, value, location));
   let { length } = yaml;
-  for (const [name, value] of section('schedules')) {
+  for (const [name, value] of section('schedule')) {
     const [schedule] = await readSchedule(yaml, name, value, location);
     if (!schedule) continue;
     if ((length += schedule.spec.workflow?.text.length ?? 0) > LIMITS.expandedLength) {

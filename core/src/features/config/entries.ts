@@ -19,6 +19,14 @@ import type { LocatedYaml, Path } from '../../readers/located-yaml.ts';
 /** A queue, schedule, batch or channel as it is written in a file. */
 export type Entry = Record<string, unknown>;
 
+/** The key at the top of a file under which each kind is declared. */
+export const SECTIONS = {
+  queue: 'queues',
+  schedule: 'schedules',
+  batch: 'batches',
+  channel: 'channels',
+} as const;
+
 export interface Declared {
   name: string;
   /** Undefined leaves it as it is. */

@@ -10,7 +10,7 @@ import {
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { DEFAULT_QUEUE, hoursOf, NO_HOURS, type QueueRow } from '../../queue/queue-row.ts';
-import { findQueue, removeQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
+import { findQueue, listQueues, removeQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
 import type { LocatedYaml } from '../../readers/located-yaml.ts';
 import { keysOf, readOptionKeys } from '../../readers/option-keys.ts';
 import type { Applying } from './applying.ts';
@@ -51,10 +51,10 @@ function readSources(context: QueueContext): Map<string, string> {
 }
 
 export function declareQueues(applying: Applying, queues: DeclaredQueue[]): void {
-  const { context, yaml, source, adopt } = applying;
+  const { context, yaml, source, adopt, edit } = applying;
   const sources = readSources(context);
   for (const { name, settings, paused } of queues) {
-    if (!isBuiltInQueue(name) && (adopt || !findQueue(context, name))) sources.set(name, source);
+    if (!edit && !isBuiltInQueue(name) && (adopt || !findQueue(context, name))) sources.set(name, source);
     yaml.at(['queues', name], () => {
       setQueue(context, name, settings);
       if (paused !== undefined) setQueuePaused(context, name, paused);
@@ -67,16 +67,24 @@ export function declareQueues(applying: Applying, queues: DeclaredQueue[]): void
   writeSetting(context.catalog, 'queueSources', [...sources]);
 }
 
-export function removeUndeclaredQueues({ context, yaml, source }: Applying, queues: DeclaredQueue[]): void {
-  for (const [name, owner] of readSources(context)) {
-    if (owner !== source || queues.some((queue) => queue.name === name)) continue;
+export function removeUndeclaredQueues(applying: Applying, queues: DeclaredQueue[]): void {
+  const { context, yaml, edit } = applying;
+  const sources = readSources(context);
+  for (const { name } of listQueues(context)) {
+    if (
+      queues.some((queue) => queue.name === name) ||
+      !applying.removes({ type: 'queue', name }, sources.get(name) ?? null)
+    )
+      continue;
     try {
-      removeQueue(context, name);
+      // An export leaves out a built-in queue that has its defaults.
+      if (isBuiltInQueue(name)) declareQueues(applying, [{ ...readQueue(yaml, name, null), paused: false }]);
+      else removeQueue(context, name);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       yaml.addProblem(
         ['queues'],
-        `A queue that this file created is no longer in it, but cannot be removed. ${describeError(error)}`,
+        `${edit ? `Queue "${name}" is no longer in the text` : 'A queue that this file created is no longer in it'}, but cannot be removed. ${describeError(error)}`,
       );
     }
   }

@@ -14,11 +14,11 @@ import { readTextFile } from '../../readers/text-file.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import { warnAboutAnyJob } from '../planning/warn-about-any-job.ts';
 import { Zone } from '../schedules/calendar/zone.ts';
-import { declareSchedule, removeUndeclared } from '../schedules/declared.ts';
-import { folderOfJob, pauseSchedule, resumeSchedule } from '../schedules/editing.ts';
+import { declareSchedule } from '../schedules/declared.ts';
+import { folderOfJob, pauseSchedule, removeSchedule, resumeSchedule } from '../schedules/editing.ts';
 import { checkLinks, checkNotFollowed } from '../schedules/links.ts';
 import { planScheduledJob } from '../schedules/plan-scheduled-job.ts';
-import { findSchedule, setScheduleSource, type ScheduleRow } from '../schedules/store.ts';
+import { findSchedule, selectSchedules, setScheduleSource, type ScheduleRow } from '../schedules/store.ts';
 import { parseTiming } from '../schedules/timings/kinds.ts';
 import { normalizeTimings } from '../schedules/timings/stored.ts';
 import { warnAboutTimings } from '../schedules/timings/warnings.ts';
@@ -108,12 +108,13 @@ export function writeSchedule({ expression, settings, spec, state }: ScheduleRow
 
 function declare(applying: Applying, { name, spec, paused, ...timed }: DeclaredSchedule): void {
   const { expression, settings } = normalizeTimings(timed, folderOfJob(spec));
-  const { context, source } = applying;
+  const { context } = applying;
   const job = planScheduledJob(context, spec);
   applying.warn('schedule', name, warnAboutTimings(timed));
 
   const other = findSchedule(context, name);
-  if (other && other.source !== source) {
+  const source = applying.ownerFor({ type: 'schedule', name }, other?.source);
+  if (other && source !== null && other.source !== source) {
     const state = paused === undefined ? other.state : paused ? 'paused' : 'active';
     const wanted = writeSchedule({ ...other, expression, settings, state, spec: JSON.stringify(job.spec) });
     if (!applying.takeOver({ type: 'schedule', name }, other.source, writeSchedule(other), wanted)) return;
@@ -131,12 +132,13 @@ export function declareSchedules(applying: Applying, schedules: DeclaredSchedule
 }
 
 export function removeUndeclaredSchedules(applying: Applying, schedules: DeclaredSchedule[]): void {
-  const { context, yaml, source } = applying;
-  const declared = schedules.map(({ name }) => name);
-  for (const { name, waitingJobs } of removeUndeclared(context, source, declared)) {
-    applying.setWaitingJobs('schedule', name, waitingJobs);
-    yaml.at(['schedules'], () => checkNotFollowed(context, name));
-  }
+  const { context, yaml } = applying;
+  const declared = new Set(schedules.map(({ name }) => name));
+  const removed = selectSchedules(context, 'true ORDER BY id').filter(
+    ({ name, source }) => !declared.has(name) && applying.removes({ type: 'schedule', name }, source),
+  );
+  for (const { name } of removed) applying.setWaitingJobs('schedule', name, removeSchedule(context, name));
+  for (const { name } of removed) yaml.at(['schedules'], () => checkNotFollowed(context, name));
   // Only now, so that a schedule can follow one that is further down the file.
   for (const schedule of yaml.problems.length === 0 ? schedules : [])
     yaml.at(['schedules', schedule.name], () => checkLinks(context, schedule.name, schedule));

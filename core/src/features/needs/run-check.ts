@@ -7,7 +7,11 @@ import { BRIEFLY, monitorMount } from '../../platform/user-files/user-files.ts';
 import { readEnvFile } from '../../readers/env-file.ts';
 import { planLaunch } from '../../tasks/command/launch.ts';
 import type { LoginEnvironment } from '../../tasks/command/login-environment.ts';
-import { describeSpawnFailure, describeUnstartable } from '../../tasks/command/start-failure.ts';
+import {
+  describeSpawnFailure,
+  describeUnstartable,
+  PROGRAM_NOT_FOUND,
+} from '../../tasks/command/start-failure.ts';
 import type { Launch } from '../../tasks/keeper-client/protocol.ts';
 import { afterAwake, type Clock } from '../../timers/clock.ts';
 
@@ -74,6 +78,7 @@ export async function runCheck(
   const exit = runToExit({ ...launch, startsIndirectly: start === 'indirect' }, parts);
   const code = await monitorMount(cwd, exit).catch(explain);
   if (code === 'killed') throw new Error(`It did not end within ${formatDuration(CHECK_TIMEOUT_MS)}`);
+  if (code === PROGRAM_NOT_FOUND && launch.needsBash) throw new Error(launch.needsBash);
   if (code !== null && code in SHELL_FAILURES) throw new Error(SHELL_FAILURES[code]);
   return code === 0;
 }

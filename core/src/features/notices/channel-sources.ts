@@ -7,6 +7,6 @@ export function readChannelSources(catalog: Catalog): Map<string, string | null>
   );
 }
 
-export function setChannelSource(catalog: Catalog, name: string, source: string): void {
+export function setChannelSource(catalog: Catalog, name: string, source: string | null): void {
   catalog.sql('UPDATE notice_channels SET source = ? WHERE name = ?').run(source, name);
 }

@@ -27,28 +27,26 @@ function withNullDefaults(settings: ScheduleSettings): ScheduleSettings {
   return Object.fromEntries(scheduleSettings.keyof().options.map((key) => [key, settings[key] ?? null]));
 }
 
-/** Returns the schedules that were removed, each with the number of waiting jobs that it left. */
-export function removeUndeclared(
-  context: ScheduleContext,
-  source: string,
-  declared: string[],
-): { name: string; waitingJobs: number }[] {
+/** Returns the names of the schedules that were removed. */
+function removeUndeclared(context: ScheduleContext, source: string, declared: string[]): string[] {
   const kept = new Set(declared);
-  return selectSchedules(context, 'source = ?', source)
-    .filter(({ name }) => !kept.has(name))
-    .map(({ name }) => ({ name, waitingJobs: removeSchedule(context, name) }));
+  const removed = selectSchedules(context, 'source = ?', source)
+    .map(({ name }) => name)
+    .filter((name) => !kept.has(name));
+  for (const name of removed) removeSchedule(context, name);
+  return removed;
 }
 
 /** Adds or updates one schedule of a source, inside the caller's transaction. `outcome` is null if nothing changed. */
 export function declareSchedule(
   context: ScheduleContext,
-  source: string,
+  source: string | null,
   schedule: NewSchedule,
 ): { outcome: Outcome | null; updatedJobs: number } {
   const { name, settings } = schedule;
   const before = findSchedule(context, name);
   if (!before) {
-    addSchedule(context, { ...schedule, source });
+    addSchedule(context, { ...schedule, source: source ?? undefined });
     return { outcome: 'added', updatedJobs: 0 };
   }
   if (before.source !== source) return { outcome: 'conflicts', updatedJobs: 0 };
@@ -74,7 +72,7 @@ export function reconcile(
 
   return context.catalog.transact(() => {
     const undone = undoUndeclaredRenames(context, source, names);
-    const removed = removeUndeclared(context, source, names).map(({ name }) => name);
+    const removed = removeUndeclared(context, source, names);
     const warnings = [...undone, ...(given === undefined ? removed.map(mayBeAnothers) : [])];
     const result: Reconciled = { added: [], updated: [], removed, conflicts: [], source, warnings };
     for (const schedule of declared) {

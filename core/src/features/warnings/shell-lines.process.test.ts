@@ -47,6 +47,26 @@ test.each([
   expect(warningsOf({ command, shell: 'bash' })).toEqual([]);
 });
 
+test('a line is checked at its lines, and saving warns of the same', async () => {
+  const { call } = await startHosted();
+  const text = 'cd /tmp\nsource env.sh\necho "done';
+  expect(await call('shell.check', { text, shell: 'dash' })).toEqual({
+    shell: 'dash',
+    problems: [{ line: 3, message: 'The quote " is never closed.' }],
+    warnings: [{ line: 2, message: 'In dash, source is an unknown command. It needs bash.' }],
+  });
+  expect(await call('shell.check', { text, shell: 'fish' })).toEqual({
+    shell: 'fish',
+    problems: [],
+    warnings: [],
+  });
+  const job = { command: text, shell: 'dash', errexit: true };
+  expect((await call('jobs.check', { job })).warnings).toEqual(
+    saying(['refuse line 3 of the command', 'add --shell bash']),
+  );
+  expect((await call('jobs.check', { job, shellSyntax: false })).warnings).toEqual([]);
+});
+
 test("an env file's references are named at saving, and never their values", async () => {
   const { call, sandbox } = await startHosted();
   const text = `REPO="\${HOME}/hunter2"\nCACHE=~/c\nMEANT='$x'\nESCAPED="\\$x"\nPRICE=5$\n`;

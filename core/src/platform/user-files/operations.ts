@@ -22,6 +22,7 @@ import {
   rm,
   stat,
   statfs,
+  writeFile,
 } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -63,6 +64,18 @@ const READ_NOW = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0);
 const folders = new Map<number, Dir>();
 const watchers = new Map<number, FSWatcher>();
 
+async function replaceWhole(path: string, write: (partial: string) => Promise<void>): Promise<void> {
+  const partial = join(dirname(path), `.${basename(path)}.${randomBytes(4).toString('hex')}.partial`);
+  try {
+    await write(partial);
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true }).catch(() => {});
+    throw error;
+  }
+  platform.flushFolder(dirname(path));
+}
+
 /** Each runs in the caller's process for a local path, and in a helper for any other, so all values are JSON. */
 const OPERATIONS = {
   stat: async (path: string) => factsOf(await stat(path)),
@@ -92,17 +105,21 @@ const OPERATIONS = {
     await file.sync().finally(() => file.close());
   },
   /** Gives `path` the content of `source`, whole and flushed or not at all. */
-  async replace(path: string, source: string): Promise<void> {
-    const partial = join(dirname(path), `.${basename(path)}.${randomBytes(4).toString('hex')}.partial`);
-    try {
-      // copyFile also sets the mode, which many shares refuse.
-      await pipeline(createReadStream(source), createWriteStream(partial, { mode: 0o600, flush: true }));
-      await rename(partial, path);
-    } catch (error) {
-      await rm(partial, { force: true }).catch(() => {});
-      throw error;
-    }
-    platform.flushFolder(dirname(path));
+  replace: (path: string, source: string) =>
+    // copyFile also sets the mode, which many shares refuse.
+    replaceWhole(path, (partial) =>
+      pipeline(createReadStream(source), createWriteStream(partial, { mode: 0o600, flush: true })),
+    ),
+  /** Gives an existing file a new text in the same way. A link stays a link, and the mode is kept. */
+  async rewrite(path: string, text: string): Promise<void> {
+    const file = await realpath(path);
+    await access(file, constants.W_OK);
+    const mode = (await stat(file)).mode & 0o777;
+    await replaceWhole(file, async (partial) => {
+      await writeFile(partial, text, { mode, flush: true });
+      // The umask may have narrowed it.
+      await chmod(partial, mode).catch(() => {});
+    });
   },
   copyTo: (path: string, target: string) =>
     pipeline(createReadStream(path), createWriteStream(target, { mode: 0o600 })),
@@ -158,7 +175,7 @@ export type ResultOf<Name extends Operation> = Awaited<ReturnType<(typeof OPERAT
 
 /** These may take minutes on a sound disk, so waiting for one does not show that its mount hangs. */
 export const isLengthy = (name: Operation): boolean =>
-  ['flush', 'replace', 'copyTo', 'removeFolder', 'append'].includes(name);
+  ['flush', 'replace', 'rewrite', 'copyTo', 'removeFolder', 'append'].includes(name);
 
 export function runOperation(name: Operation, path: string, args: unknown[]): Promise<unknown> {
   return (OPERATIONS[name] as (path: string, ...args: unknown[]) => Promise<unknown>)(path, ...args);

@@ -18,6 +18,11 @@ export async function appendToFile(path: string, bytes: Buffer, mode: number): P
   await monitorMount(path, route('append', path, [bytes.toString('base64'), mode]));
 }
 
+/** Gives an existing file a new text, whole and flushed or not at all. */
+export async function rewriteFile(path: string, text: string): Promise<void> {
+  await monitorMount(path, route('rewrite', path, [text]));
+}
+
 export async function changeMode(path: string, mode: number): Promise<void> {
   await route('chmod', path, [mode], UNTIL_IT_ANSWERS);
 }

@@ -65,6 +65,12 @@ test("when the SSH agent's socket has changed since the job was made, the job ge
 
 test.each([
   [['no-such-tool'], {}, /program "no-such-tool" was not found.*PATH searched: \/added:/],
+  [
+    'source env.sh',
+    { shell: 'dash' },
+    /127\)\. In dash, source is an unknown command\. The line needs bash as its shell$/,
+  ],
+  ['[[ -e a ]] && true', { shell: 'dash' }, /In dash, \[\[ is an unknown command.*needs bash/],
   ['no-such-tool --flag', {}, /exit code 127.*PATH searched: \/added:/],
   [['true'], { cwd: '/no/such/folder' }, /folder \/no\/such\/folder does not exist/],
   [['./crlf.sh'], {}, /interpreter.*Windows line ends/],

@@ -4,6 +4,7 @@ import type { Variables } from '../../platform/base/platform.ts';
 import { platform } from '../../platform/current.ts';
 import { secretValues } from '../../readers/secret-values.ts';
 import type { Launch } from '../keeper-client/protocol.ts';
+import { explainBashCommand } from './bash-syntax.ts';
 import { commandFor, fileVariables, itemIn } from './placeholders.ts';
 import { resolveExpectations } from './resolve-expectations.ts';
 import { shellInvocation } from './shell-options.ts';
@@ -58,6 +59,7 @@ export function planLaunch(payload: CommandPayload, { login, fromFile, own }: La
     program,
     args,
     isShell: typeof command === 'string',
+    needsBash: explainBashCommand(payload),
     env,
     marker: `LULL_RUN=${own.LULL_RUN}`,
     secrets: secretValues(fromFile),

@@ -41,6 +41,8 @@ export interface Launch extends Omit<CommandPayload, Converted> {
   args: string[];
   /** The program is a shell, whose exit code 127 means that it did not find a command. */
   isShell: boolean;
+  /** Why the shell may give that code though no program is missing, as for `source` in dash. */
+  needsBash?: string | undefined;
   env: Record<string, string>;
   /** The `NAME=value` in `env` that identifies the run's processes. */
   marker: string;

@@ -48,6 +48,9 @@ export function nameItems(items: ConfigItem[]): string {
   return new Intl.ListFormat('en-GB').format(more > 0 ? [...named, `${formatCount(more)} more`] : named);
 }
 
+const describeTakeOver = (conflicts: ConfigItem[]): string =>
+  `This file changes ${nameItems(conflicts)}, made by hand or by another file. To apply it, let it take over all that it declares.`;
+
 function Problems({ problems }: Pick<ConfigResult, 'problems'>): ReactNode {
   return (
     <div role="alert" className="rounded-md bg-danger-wash px-2.5 py-2">
@@ -67,13 +70,14 @@ function Problems({ problems }: Pick<ConfigResult, 'problems'>): ReactNode {
 }
 
 export function ConfigDifference({
-  result: { changes, problems, warnings, leftAlone },
+  result: { changes, problems, warnings, conflicts, leftAlone },
 }: {
   result: ConfigResult;
 }): ReactNode {
   if (problems.length > 0) return <Problems problems={problems} />;
   return (
     <>
+      {conflicts.length > 0 && <p className="font-medium wrap-anywhere">{describeTakeOver(conflicts)}</p>}
       <Warnings warnings={warnings} />
       {changes.length === 0 ? (
         <output>
