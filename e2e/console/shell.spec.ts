@@ -68,3 +68,23 @@ test('System says that the login profile was not read whole, and reads it again 
   await expect(section).toContainText('Read whole');
   await expect(section).not.toContainText('ended early');
 });
+
+test('a form says which shell runs its line, and offers bash for a line that needs it', async ({
+  launch,
+  sandbox,
+}) => {
+  const { page } = await launch('Queues');
+  const dialog = page.getByRole('dialog', { name: 'New job' });
+  await page.getByRole('button', { name: 'New job' }).click();
+  await expect(dialog).toContainText('Runs in /bin/sh');
+  await dialog.getByRole('button', { name: 'More options' }).click();
+  await dialog.getByRole('textbox', { name: 'Shell' }).fill('dash');
+  const command = dialog.getByRole('textbox', { name: 'Command' });
+  await command.fill(`[[ -d / ]] && echo ran > ${sandbox.path('ran')}`);
+  await expect(command).toHaveAccessibleDescription(/^In dash, \[\[ is an unknown command/);
+  await expect(dialog.getByText('is an unknown command')).toHaveCount(1);
+  await dialog.getByRole('button', { name: 'Use bash' }).click();
+  await expect(dialog).toContainText('Runs in bash');
+  await dialog.getByRole('button', { name: 'Add job' }).click();
+  await expect.poll(() => sandbox.read('ran')).toBe('ran\n');
+});

@@ -2,6 +2,7 @@ import type { LineMessage } from '@lull/core/internal/contract';
 import { CircleAlert, TriangleAlert } from 'lucide-react';
 import { useId, useRef } from 'react';
 import type { ReactNode } from 'react';
+import { forConsole } from '../data/hints.ts';
 import { LABEL } from '../ui/fields.tsx';
 import { CodeInput } from './code-input.tsx';
 import type { Language, TextControl } from './editor-props.ts';
@@ -11,6 +12,9 @@ const KINDS = {
   Problems: { Icon: CircleAlert, colour: 'text-danger' },
   Warnings: { Icon: TriangleAlert, colour: 'text-warning' },
 };
+
+const reword = (messages: LineMessage[] = []): LineMessage[] =>
+  messages.map(({ line, message }) => ({ line, message: forConsole(message) }));
 
 interface MessagesProps {
   /** Of the field. */
@@ -69,8 +73,8 @@ export interface CodeFieldProps {
 export function CodeField({
   label,
   lines,
-  problems = [],
-  warnings = [],
+  problems: givenProblems,
+  warnings: givenWarnings,
   error,
   hint,
   placeholder = '',
@@ -78,6 +82,7 @@ export function CodeField({
   first = false,
   ...props
 }: CodeFieldProps): ReactNode {
+  const [problems, warnings] = [reword(givenProblems), reword(givenWarnings)];
   const id = useId();
   const control = useRef<TextControl>(null);
   const isShell = props.language.name === 'shell';

@@ -66,7 +66,7 @@ export function planSchedules(
       when: `Now, ${EVERY_HOURS} hours after each good backup, and when the drive is plugged in. You are told of a failure, and of ${ALERT_DAYS} days with no backup.`,
       kept: describeKept(recipe.repositoryEntry !== null, upkeep),
       restore: restoreCommand
-        ? `Run this command as a new job, or in a terminal. It puts the latest backup in ${RESTORED}. Keep a copy with your password.`
+        ? `Run this command as a new job. It puts the latest backup in ${RESTORED}. Keep a copy with your password.`
         : `Copy your files back from ${join(place, 'latest')}. Earlier versions are beside it, in "replaced".`,
       restoreCommand,
     },

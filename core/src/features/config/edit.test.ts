@@ -10,7 +10,12 @@ async function openExport() {
   await call('queues.set', { name: 'idle', concurrency: 3 });
   await call('schedules.add', { name: 'mine', cron: '@daily', job: { command: 'true' } });
   await call('notices.addChannel', { name: 'phone', url: 'https://ntfy.example/secret' });
-  await call('batches.add', { name: 'scans', folder: sandbox.work, job: { command: 'wc {}' } });
+  await call('batches.start', {
+    name: 'scans',
+    folder: sandbox.work,
+    globs: ['*.pdf'],
+    job: { command: 'wc {}' },
+  });
   const open = async () => {
     const { text: opened } = await call('config.export', { batches: true });
     return (change: (text: string) => string, more = {}) =>

@@ -4,7 +4,6 @@ import { Coffee, Plus, SearchX, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
-import { Code } from '../../ui/layout.tsx';
 import { QueryFallback, Empty } from '../../ui/states.tsx';
 
 interface Props {
@@ -47,9 +46,6 @@ export function NoJobs({
     return (
       <Empty icon={SquareTerminal} title="No jobs yet" action={add}>
         Give Lull a command or a request. Lull runs it, keeps its output, and recovers it after a crash.
-        <span className="mt-2 block">
-          From a terminal: <Code>lull add -- echo hello</Code>
-        </span>
       </Empty>
     );
   }

@@ -3,6 +3,7 @@ import type { Input, Output } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { call } from '../../data/connection.ts';
+import { withoutCommands } from '../../data/hints.ts';
 import { inspect } from '../../navigation/inspected.ts';
 import { Confirm } from '../../ui/dialog.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
@@ -25,7 +26,7 @@ export async function retryJob(id: number): Promise<void> {
   const input = { ids: [id], anyState: true, skipRemovedQueues: true };
   const result = await call('jobs.retry', input);
   const [[refusal], [redirect]] = [result.refused ?? [], result.redirected ?? []];
-  if (refusal) throw new LullError('conflict', refusal.message, refusal.hint);
+  if (refusal) throw new LullError('conflict', refusal.message, withoutCommands(refusal.hint));
   if (redirect) {
     showToast(`Job ${redirect.to} has replaced job ${redirect.id}, so the retry went to it.`);
     inspect(redirect.to);

@@ -14,6 +14,7 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { forConsole } from '../../data/hints.ts';
 import { openAddress } from '../../navigation/current-screen.ts';
 import { inspect } from '../../navigation/inspected.ts';
 import type { LabelledLook } from '../../ui/mark.tsx';
@@ -44,7 +45,7 @@ function linkFor(item: NoticeItem): (() => void) | null {
 
 function Item({ item }: { item: NoticeItem }): ReactNode {
   const open = linkFor(item);
-  const content = <MarkedText look={LOOKS[item.type]}>{item.text}</MarkedText>;
+  const content = <MarkedText look={LOOKS[item.type]}>{forConsole(item.text)}</MarkedText>;
   if (!open) return <li className={ROW}>{content}</li>;
   return (
     <li>

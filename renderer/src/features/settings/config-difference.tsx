@@ -2,6 +2,7 @@ import { describeRemoval, describeWaitingJobs, formatCount } from '@lull/core/in
 import type { ConfigChange, ConfigItem, ConfigResult } from '@lull/core/internal/contract';
 import { CircleAlert, Minus, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { forConsole } from '../../data/hints.ts';
 import { Code } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
@@ -61,7 +62,7 @@ function Problems({ problems }: Pick<ConfigResult, 'problems'>): ReactNode {
       <ul aria-label="Problems" className="pl-5.5">
         {problems.map(({ line, message }, index) => (
           <li key={index} className="mt-1 wrap-anywhere">
-            <span className="font-medium tabular-nums">Line {line}:</span> {message}
+            <span className="font-medium tabular-nums">Line {line}:</span> {forConsole(message)}
           </li>
         ))}
       </ul>

@@ -4,6 +4,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
+import { withoutCommands } from '../../data/hints.ts';
 import { desktop } from '../../data/connection.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Checkbox } from '../../ui/fields.tsx';
@@ -42,7 +43,7 @@ export function StartAtLogin({ api }: { api: DesktopApi }): ReactNode {
   const change = useMutation({
     async mutationFn(on: boolean) {
       const error = await api.setStartsAtLogin(on);
-      if (error) throw new LullError(error.code, error.message, error.hint);
+      if (error) throw new LullError(error.code, error.message, withoutCommands(error.hint));
     },
     onError: showErrorToast,
     onSettled: () => stored.refetch(),

@@ -2,6 +2,7 @@ import type { Check } from '@lull/core/internal/contract';
 import { CircleCheck, CircleX, Stethoscope, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
+import { withoutCommands } from '../../data/hints.ts';
 import { Button } from '../../ui/button.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
@@ -40,7 +41,8 @@ const HINTS: Record<Exclude<Check['code'], 'damaged' | undefined>, string> = {
   'backup-late': 'A running engine makes one each day. You can make one now under Settings.',
   'channel-unproven': 'Check the channel and send it a test, under Notices.',
   'idle-unknown': 'Give idle queues a maximum wait, under Queues.',
-  'service-program-missing': 'Install the service again. To see the command, run: lull doctor',
+  'service-program-missing':
+    'Until the service is installed again, turn on "Start at login" in the app’s Settings.',
 };
 
 function Advice({ check, onRepairScreen }: { check: Check; onRepairScreen: boolean }): ReactNode {
@@ -54,7 +56,7 @@ function Advice({ check, onRepairScreen }: { check: Check; onRepairScreen: boole
       </div>
     );
 
-  return <span className="whitespace-pre-line text-muted">{code ? HINTS[code] : hint}</span>;
+  return <span className="whitespace-pre-line text-muted">{code ? HINTS[code] : withoutCommands(hint)}</span>;
 }
 
 /** `onRepairScreen`: the options for repairing the catalog are already shown. */

@@ -3,6 +3,7 @@ import type { LogEntry, LogLevel } from '@lull/core/internal/contract';
 import { ChevronRight, CircleX, Info, TriangleAlert } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { forConsole } from '../../data/hints.ts';
 import { Code, Facts } from '../../ui/layout.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
@@ -24,7 +25,7 @@ function Details({ entry }: { entry: LogEntry }): ReactNode {
     <div className="bg-sunken py-2.5 pr-4 pl-9">
       <Facts
         facts={{
-          Message: describeLogEntry(entry),
+          Message: forConsole(describeLogEntry(entry)),
           Event: event,
           Process: pid,
           ...Object.fromEntries(
@@ -61,7 +62,7 @@ export function EngineLogRow({ entry }: { entry: LogEntry }): ReactNode {
         <td className="phone:[&_span_span]:sr-only">
           <Mark {...LEVELS[level]} />
         </td>
-        <td className="truncate pr-4">{describeLogEntry(entry, false)}</td>
+        <td className="truncate pr-4">{forConsole(describeLogEntry(entry, false))}</td>
       </tr>
       {expanded && (
         <tr>
