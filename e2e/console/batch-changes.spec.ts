@@ -87,7 +87,7 @@ test('a batch whose folder is renamed needs attention, and goes on in the new pl
   await dialog.getByRole('textbox').fill(sandbox.path('pictures'));
   await dialog.getByRole('button', { name: 'Use this folder' }).click();
   await page.getByRole('button', { name: 'Run this queue now' }).click();
-  await expect(about).toContainText(/2 of 3.*Failed.*1 failed/);
+  await expect(about).toContainText('2 of 31 failed');
 
   rmSync(sandbox.path('pictures/c'));
   await page.getByRole('button', { name: 'Retry 1 failure' }).click();

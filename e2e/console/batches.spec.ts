@@ -54,7 +54,7 @@ test('a dropped folder is previewed, tried and run, and only its failures are re
   for (const name of broken) sandbox.write(`photos/${name}`, 'broken\n');
   await dialog.getByRole('button', { name: 'Start' }).click();
   const about = page.getByRole('region', { name: 'About the batch' });
-  await expect(about).toContainText(/6 of 8.*Failed/);
+  await expect(about).toContainText(/6 of 8\d failed/);
   await expect(page.getByRole('row', { name: /<b>c \$\(d\)\.raw/ })).toBeVisible();
   await about.getByRole('button', { name: '2 failed' }).click();
   await expect(page.getByRole('row', { name: /\.raw/ })).toHaveCount(2);

@@ -89,7 +89,14 @@ export class LocatedYaml {
     const distinct = new Map(
       this.problems.slice(0, KEPT_PROBLEMS).map((problem) => [`${problem.line} ${problem.message}`, problem]),
     );
-    return [...distinct.values()].sort((a, b) => a.line - b.line).slice(0, LISTED_PROBLEMS);
+    const sorted = [...distinct.values()].sort((a, b) => a.line - b.line);
+    return sorted
+      .slice(0, LISTED_PROBLEMS)
+      .map((problem, index) =>
+        index === LISTED_PROBLEMS - 1 && sorted.length > LISTED_PROBLEMS
+          ? { ...problem, message: `${problem.message} More problems follow, which are not listed.` }
+          : problem,
+      );
   }
 
   addProblem(path: Path, message: string): undefined {

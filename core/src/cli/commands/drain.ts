@@ -116,7 +116,8 @@ export function registerDrain(program: LullCommand): void {
       printResult(report, () => describeDrain(report) + next);
       for (const { name } of report.pausedQueues ?? [])
         printNote(`To resume queue "${name}": lull queue resume ${name}`);
-      for (const { name } of report.haltedBatches ?? []) printNote(printable(adviseOnHalt(name)));
+      for (const { name } of report.haltedBatches ?? [])
+        printNote(printable(adviseOnHalt(await session.call('batches.get', { name }))));
       await reportStillRunning(session, adopted);
       if (!options.strict) return;
       // The report leaves out a job that the recovery failed, and one whose workflow timed out.

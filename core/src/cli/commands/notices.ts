@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import {
   describeDelivery,
   FORMAT_WORDS,
+  formatCount,
   formatTime,
   guessFormat,
   hideAddress,
@@ -13,9 +14,10 @@ import { fields, printable, printNote } from '../output/printing.ts';
 import { registerChannels } from './channels.ts';
 import type { LullCommand } from './lull-command.ts';
 
-function describe({ at, title, items, read, deliveries }: Notice): string {
+function describe({ at, title, items, more, read, deliveries }: Notice): string {
   const undelivered = deliveries.filter(({ state }) => state !== 'delivered').map(describeDelivery);
-  const lines = [...items.map(({ text }) => text), ...undelivered];
+  const unlisted = more > 0 ? [`and ${formatCount(more)} more`] : [];
+  const lines = [...items.map(({ text }) => text), ...unlisted, ...undelivered];
   return [`${formatTime(at)}  ${title}${read ? '' : '  (new)'}`, ...lines.map((line) => `  ${line}`)]
     .map(printable)
     .join('\n');

@@ -19,7 +19,7 @@ import { parseJobId } from '../input/arguments.ts';
 import { dependencyFields } from '../output/dependency-text.ts';
 import { jobStateCell, runTime } from '../output/job-table.ts';
 import { optionFields } from '../output/option-fields.ts';
-import { colourise, fields, printable, table } from '../output/printing.ts';
+import { colourise, fields, printable, table, truncate } from '../output/printing.ts';
 import type { LullCommand } from './lull-command.ts';
 
 function payloadFields(job: JobDetail): [string, string][] {
@@ -64,7 +64,7 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
     ['Took', runTime(job)],
     ...Object.entries(describeUsage(job)),
     ['Progress', job.progress && describeProgress(job.progress)],
-    ['Carry', job.carry === null ? null : JSON.stringify(job.carry).slice(0, 500)],
+    ['Carry', job.carry === null ? null : truncate(JSON.stringify(job.carry).slice(0, 501), 500)],
   ]);
   const journal = table(job.journal, [
     { title: `WHEN${zoneNote(job.zone)}`, cell: (entry) => formatTime(entry.at, job.zone, { named: false }) },

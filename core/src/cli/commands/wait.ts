@@ -86,7 +86,7 @@ export async function endOfPass(session: Session, name: string): Promise<Ending<
     text: [
       printable(`Batch "${name}": ${words}`),
       ...listFailures(items, counts.failed),
-      ...(halt ? [printable(adviseOnHalt(name))] : []),
+      ...(halt ? [printable(adviseOnHalt(batch))] : []),
     ].join('\n'),
     isDone: !isHalted && lastPass?.result !== 'failed' && lastPass?.result !== 'cancelled',
   };

@@ -13,8 +13,10 @@ import { printable } from './printing.ts';
 export const batchCommand = (verb: string, name: string): string =>
   formatCommand(['lull', 'batch', verb, name]);
 
-export const adviseOnHalt = (name: string): string =>
-  `To go on, with its failures too: ${batchCommand('retry', name)} && ${batchCommand('resume', name)}`;
+export const adviseOnHalt = ({ name, counts }: Batch): string =>
+  counts.failed > 0
+    ? `To go on, with its failures too: ${batchCommand('retry', name)} && ${batchCommand('resume', name)}`
+    : `To go on: ${batchCommand('resume', name)}`;
 
 /** One line for each thing that saving did to a batch that existed. */
 export function describeSaved({ changes, updated, redone, spec }: BatchSaved): string[] {
@@ -47,7 +49,7 @@ export function adviseOnCancelled({ name, state, counts: { cancelled }, spec }: 
 export function listBatchAdvice(batch: Batch): string[] {
   const { name, halt, folder, health, earlier, redoing, scanned, spec } = batch;
   const advice = [
-    Boolean(halt) && adviseOnHalt(name),
+    Boolean(halt) && adviseOnHalt(batch),
     !scanned && `It has had no pass yet. To make one: ${passCommand(name)}`,
     ...adviseOnCancelled(batch),
     health === 'folder-missing' &&

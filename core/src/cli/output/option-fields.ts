@@ -14,7 +14,10 @@ const LONGEST_VALUE = 500;
 
 /** A line of `show` for each job option that has a value. */
 export function optionFields(values: ChangesOf<typeof JOB_OPTIONS>): [label: string, value: string][] {
-  return describeOptions(JOB_OPTIONS, values).map(([label, value]) => [label, value.slice(0, LONGEST_VALUE)]);
+  return describeOptions(JOB_OPTIONS, values).map(([label, value]) => [
+    label,
+    value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value,
+  ]);
 }
 
 /** The needs of a stored spec whose job runs in `cwd`, in the words that `lull show` has for a job's. */

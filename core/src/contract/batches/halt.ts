@@ -46,7 +46,10 @@ export function isHaltDue({ failed, ended, haltAfter: limit }: BatchHalt, left: 
 }
 
 /** Gives no count of failures: the jobs that were running may have failed since, and a retry takes failures away. */
-export function describeHalt({ haltAfter: limit }: BatchHalt): string {
+export function describeHalt({ haltAfter: limit }: BatchHalt, hasFailures: boolean): string {
   const reached = typeof limit === 'number' ? formatCount(limit) : limit;
-  return `Its failures reached the limit of ${reached}. Fix the cause, then retry the failures and resume it.`;
+  const advice = hasFailures
+    ? 'Fix the cause, then retry the failures and resume it.'
+    : 'No failure is left to retry. Resume it to go on.';
+  return `Its failures reached the limit of ${reached}. ${advice}`;
 }

@@ -20,7 +20,12 @@ const ofList = {
 export const batchMethods = {
   /** Newest first. A search matches part of a name, ignoring case. */
   'batches.list': {
-    input: z.strictObject({ search: jobFilter.shape.search, ...paging }),
+    input: z.strictObject({
+      search: jobFilter.shape.search,
+      /** Only those with jobs that wait or run. */
+      unfinished: z.boolean().optional(),
+      ...paging,
+    }),
     output: page(batch),
     reads: [...BATCH_READS],
   },

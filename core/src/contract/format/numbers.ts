@@ -22,3 +22,9 @@ export function listCounts(counts: Record<string, number>): string {
     .flatMap(([words, count]) => (count > 0 ? `${formatCount(count)} ${words}` : []))
     .join(', ');
 }
+
+/** The first of a list's texts, and then `and 5 more` if it has others. */
+export function listFirst(texts: string[], most: number): string[] {
+  const more = texts.length - most;
+  return more > 0 ? [...texts.slice(0, most), `and ${formatCount(more)} more`] : texts;
+}

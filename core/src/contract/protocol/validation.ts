@@ -1,17 +1,16 @@
 import { z } from 'zod';
 import { LullError, messageOf } from '../base/errors.ts';
+import { listFirst } from '../format/numbers.ts';
 
 /** A validation error on one line, such as `attempts must be at least 1`. */
 export function describeInvalid(error: unknown): string {
   if (!(error instanceof z.core.$ZodError)) return messageOf(error);
-  return error.issues
-    .slice(0, 3)
-    .map(({ path, message }) => {
-      const field = path.findLast((part) => typeof part === 'string');
-      if (!field) return message;
-      return /^[a-z]/.test(message) ? `${field} ${message}` : `${field}: ${message}`;
-    })
-    .join('; ');
+  const issues = error.issues.map(({ path, message }) => {
+    const field = path.findLast((part) => typeof part === 'string');
+    if (!field) return message;
+    return /^[a-z]/.test(message) ? `${field} ${message}` : `${field}: ${message}`;
+  });
+  return listFirst(issues, 3).join('; ');
 }
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

@@ -40,6 +40,8 @@ const notice = z.object({
   body: z.string(),
   /** At most 20. */
   items: z.array(noticeItem),
+  /** How many items it had besides those. */
+  more: count,
   read: z.boolean(),
   /** One for each channel that it was meant for. */
   deliveries: z.array(delivery),

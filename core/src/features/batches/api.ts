@@ -41,12 +41,12 @@ async function catchUpWithDisk({ context, owner }: OwnerRuntime, name: string | 
 }
 
 export const batchHandlers: ApiHandlers<MethodOf<'batches'>> = {
-  'batches.list': async (runtime, { search = '', cursor = Number.MAX_SAFE_INTEGER, limit }) => {
+  'batches.list': async (runtime, { search = '', unfinished, cursor = Number.MAX_SAFE_INTEGER, limit }) => {
     await catchUpWithDisk(runtime);
     const { operator, pattern } = toPattern(search.trim());
     const rows = selectBatches(
       runtime.context,
-      `state <> 'trial' AND name ${operator} AND id < ? ORDER BY id DESC LIMIT ?`,
+      `state <> 'trial' AND name ${operator} ${unfinished ? 'AND pending + running > 0' : ''} AND id < ? ORDER BY id DESC LIMIT ?`,
       cursor,
       limit + 1,
       { pattern },

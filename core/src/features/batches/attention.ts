@@ -48,7 +48,9 @@ function listStopped(context: QueueContext): BatchAttention[] {
       return stopped(row, 'folder-missing', `Its folder ${row.spec.folder} is missing.${left}`);
     }),
     ...paused.flatMap((row) =>
-      row.warning ? stopped(row, pauseWordOf(row.warning), describeBatchWarning(row.warning)) : [],
+      row.warning
+        ? stopped(row, pauseWordOf(row.warning), describeBatchWarning(row.warning, row.failed > 0))
+        : [],
     ),
   ];
 }

@@ -66,7 +66,7 @@ export function presentBatch(runtime: Runtime, row: BatchRow): Batch {
     ...measureProgress(runtime, row, ofJobs),
     waitingFor: wait?.words ?? null,
     waitReason: wait?.reason ?? null,
-    warning: warning && describeBatchWarning(warning),
+    warning: warning && describeBatchWarning(warning, row.failed > 0),
     halt: haltOf(row),
     problems: readProblems(context, id).problems,
     resultsFolder: resultsFolderOf(spec),

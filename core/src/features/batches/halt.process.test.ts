@@ -122,7 +122,10 @@ test('a list halts too: a drain names it, and so does a wait', async () => {
     /State +Halted[^]*Halt after +1 failure/,
   );
   expect((await sandbox.lull('batch', 'retry', 'my list')).stderr).toContain("lull batch resume 'my list'");
-  expect(await sandbox.lull('wait', '--batch', 'my list')).toMatchObject({ code: 1 });
+  const waited = await sandbox.lull('wait', '--batch', 'my list');
+  const advice = "No failure is left to retry. Resume it to go on.\nTo go on: lull batch resume 'my list'";
+  expect(waited).toMatchObject({ code: 1, stdout: expect.stringContaining(advice) });
+  expect((await sandbox.lull('attention')).stdout).toContain('No failure is left to retry.');
 }, 120_000);
 
 test('a config file sets and exports it, and applying the file again lifts no halt', async () => {

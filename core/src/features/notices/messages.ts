@@ -94,10 +94,11 @@ function toCard({ title, link }: Alert, entries: Entry[]): string {
   return JSON.stringify({ type: 'message', attachments: [attachment] });
 }
 
-function toJson({ id, at, title, body, items, tails, link }: Alert): Message {
+function toJson({ id, at, title, body, items, more, tails, link }: Alert): Message {
   const explained = items.map((item, index) => (tails[index] ? { ...item, tail: tails[index] } : item));
   // `text` is the field that many chat services read.
-  return asJson({ id, at, title, body, text: withLink(`${title}\n${body}`, link), items: explained, link });
+  const text = withLink(`${title}\n${body}`, link);
+  return asJson({ id, at, title, body, text, items: explained, ...(more > 0 && { more }), link });
 }
 
 const WRITERS: Record<Channel['format'], (notice: Alert) => Message> = {

@@ -13,6 +13,7 @@ interface NoticeRow {
   title: string;
   body: string;
   items: string;
+  more: number;
   tails: string;
   read: number;
 }
@@ -20,13 +21,14 @@ interface NoticeRow {
 /** `tails` has the last lines of output for each item, or an empty string. Nothing else in it is output. */
 export type NoticeWithTails = Notice & { tails: string[] };
 
-function toNotice(catalog: Catalog, { id, at, title, body, items, read }: NoticeRow): Notice {
+function toNotice(catalog: Catalog, { id, at, title, body, items, more, read }: NoticeRow): Notice {
   return {
     id,
     at: toIso(at),
     title,
     body,
     items: JSON.parse(items) as Notice['items'],
+    more,
     read: read === 1,
     deliveries: readDeliveries(catalog, id),
   };
@@ -36,8 +38,15 @@ function toNotice(catalog: Catalog, { id, at, title, body, items, read }: Notice
 export function storeNotice({ catalog, now }: QueueContext, content: NoticeContent, tails: string[]): number {
   return catalog.transact(() => {
     const { lastInsertRowid } = catalog
-      .sql('INSERT INTO notices (at, title, body, items, tails) VALUES (?, ?, ?, ?, ?)')
-      .run(now(), content.title, content.body, JSON.stringify(content.items), JSON.stringify(tails));
+      .sql('INSERT INTO notices (at, title, body, items, more, tails) VALUES (?, ?, ?, ?, ?, ?)')
+      .run(
+        now(),
+        content.title,
+        content.body,
+        JSON.stringify(content.items),
+        content.more,
+        JSON.stringify(tails),
+      );
     const id = Number(lastInsertRowid);
     catalog.sql('DELETE FROM notices WHERE id <= ?').run(id - KEPT);
     catalog.mark('notices');

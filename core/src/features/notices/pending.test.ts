@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { createWorld } from '../../../test/world.ts';
+import { NOTICE_MORE } from '../../catalog/migrations/format-7/notice-more.ts';
 import { DAY } from '../../contract/index.ts';
 import { prune } from '../upkeep/pruning.ts';
+import { listNotices, storeNotice } from './notices.ts';
 import { addPending, takePending } from './pending.ts';
 
 test('under the library, pruning bounds the pending notices and keeps their count', async () => {
@@ -32,3 +34,25 @@ test('failures are named before the batches that finished', () => {
     'sync failed',
   ]);
 });
+
+test.each([
+  [3, 0],
+  [20, 0],
+  [25, 5],
+  [1500, 1480],
+])(
+  'a notice of %i items counts the %i that it does not list, also one of an earlier release',
+  (all, more) => {
+    const { catalog, context } = createWorld().runtime;
+    catalog.transact(() => {
+      for (let job = 0; job < all; job += 1)
+        addPending(catalog, { type: 'failed', facts: { code: 'job-failed', name: 'and 99', reason: null } });
+    });
+    storeNotice(context, takePending(catalog), []);
+    const counted = () => listNotices(context, 1).map((notice) => [notice.items.length, notice.more]);
+    expect(counted()).toEqual([[all - more, more]]);
+
+    catalog.db.exec(`ALTER TABLE notices DROP COLUMN more; ${NOTICE_MORE}`);
+    expect(counted()).toEqual([[all - more, more]]);
+  },
+);

@@ -3,7 +3,7 @@ import type { PendingType } from './facts.ts';
 
 export const BODY_LINES = 4;
 
-export type NoticeContent = Pick<Notice, 'title' | 'body' | 'items'>;
+export type NoticeContent = Pick<Notice, 'title' | 'body' | 'items' | 'more'>;
 
 export interface NoticeTotal {
   type: PendingType;
@@ -28,11 +28,13 @@ const HEADLINES: Record<PendingType, (amount: number) => string> = {
 };
 
 export function composeNotice(items: NoticeItem[], totals: NoticeTotal[]): NoticeContent {
-  const more = totals.reduce((sum, total) => sum + total.items, 0) - BODY_LINES;
+  const all = totals.reduce((sum, total) => sum + total.items, 0);
+  const more = all - BODY_LINES;
   const lines = items.slice(0, BODY_LINES).map(({ text }) => text.replace(/\s+/g, ' '));
   return {
     title: totals.map(({ type, amount }) => HEADLINES[type](amount)).join(', '),
     body: [...lines, ...(more > 0 ? [`and ${formatCount(more)} more`] : [])].join('\n'),
     items,
+    more: Math.max(0, all - items.length),
   };
 }

@@ -3,6 +3,7 @@ import {
   didYouMean,
   JOB_OPTIONS,
   LIMITS,
+  listFirst,
   LullError,
   parseDuration,
   parseTime,
@@ -186,8 +187,8 @@ export function checkWorkflowFile(
 export function readWorkflowFile(context: QueueContext, file: WorkflowFile): CompiledWorkflow {
   const { definition, problems } = checkWorkflowFile(context, file);
   if (definition) return definition;
-  const lines = problems
-    .slice(0, 10)
-    .map(({ line, message }) => `${file.fileName ?? 'The workflow'}, line ${line}: ${message}`);
-  throw new LullError('invalid', lines.join('\n'));
+  const lines = problems.map(
+    ({ line, message }) => `${file.fileName ?? 'The workflow'}, line ${line}: ${message}`,
+  );
+  throw new LullError('invalid', listFirst(lines, 10).join('\n'));
 }

@@ -4,6 +4,7 @@ import {
   didYouMean,
   formatCommand,
   LIMITS,
+  listFirst,
   LullError,
   normalizeHours,
   parseInput,
@@ -54,7 +55,7 @@ export function requireQueue(context: QueueContext, name: string): QueueRow {
   const queue = findQueue(context, name);
   if (queue) return queue;
   const names = listQueues(context).map((known) => known.name);
-  const pointer = didYouMean(name, names) || `The queues are: ${names.slice(0, 10).join(', ')}. `;
+  const pointer = didYouMean(name, names) || `The queues are: ${listFirst(names, 10).join(', ')}. `;
   const hint = `${pointer}To create it: ${formatCommand(['lull', 'queue', 'set', name])}`;
   throw new LullError('not-found', `There is no queue named "${name}".`, hint);
 }

@@ -15,7 +15,7 @@ import {
   optionValuesOf,
 } from '@lull/core/internal/contract';
 import type { Batch } from '@lull/core/internal/contract';
-import { FastForward, FolderX } from 'lucide-react';
+import { CircleAlert, FastForward, FolderX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { describeNeeds } from '../../job-form/need-draft.ts';
@@ -90,16 +90,20 @@ function BatchStatus({ batch }: { batch: Batch }): ReactNode {
   const { name, counts, warned, skipped } = batch;
   const { waitingFor } = useBatchWait(batch);
   const refused = countRefused(batch, itemNoun(batch.spec));
+  const hasEndedFailed = batch.state === 'finished' && batch.health === 'failed' && counts.failed > 0;
   const note = describeBatchWork(batch, waitingFor);
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-3 whitespace-nowrap tabular-nums">
         <h2 className="text-headline font-semibold tracking-tight">{formatBatchProgress(batch)}</h2>
-        {/* The count of files that warned already says so. */}
-        {!(warned > 0 && findBatchDoubt(batch)) && <BatchMark batch={batch} />}
+        {/* The count of files that warned or failed already says so. */}
+        {!(warned > 0 && findBatchDoubt(batch)) && !hasEndedFailed && <BatchMark batch={batch} />}
         {counts.failed > 0 && (
           <Link onPress={() => goTo('Batches', { batch: name, jobState: 'failed' })}>
-            <span className="text-danger">{formatCount(counts.failed)} failed</span>
+            <span className="inline-flex items-center gap-1.5 text-danger">
+              {hasEndedFailed && <CircleAlert />}
+              {formatCount(counts.failed)} failed
+            </span>
           </Link>
         )}
         {refused > 0 && <span className="text-warning">{formatCount(refused)} refused</span>}

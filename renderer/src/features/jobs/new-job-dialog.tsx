@@ -14,8 +14,11 @@ import { showToast } from '../../ui/toasts.tsx';
 /** Kept outside the dialog, so that closing it loses nothing that was typed. */
 const savedDraft = createKeptState('new job', BLANK_JOB);
 
-export function proposeQueue(queue: string): void {
-  savedDraft.set({ ...savedDraft.get(), queue });
+/** A draft that has something to run keeps its queue, so that looking at another does not move it there. */
+export function proposeQueue(queue = BLANK_JOB.queue): void {
+  const draft = savedDraft.get();
+  const { command, url, batch, workflow } = draft;
+  if (`${command}${url}${batch}${workflow}`.trim() === '') savedDraft.set({ ...draft, queue });
 }
 
 export function NewJobDialog({

@@ -1,4 +1,4 @@
-import { addressOfItem, describeDelivery } from '@lull/core/internal/contract';
+import { addressOfItem, describeDelivery, formatCount } from '@lull/core/internal/contract';
 import type { Notice, NoticeItem } from '@lull/core/internal/contract';
 import {
   AlarmClock,
@@ -84,6 +84,9 @@ export function NoticeList({
                 <Item key={index} item={item} />
               ))}
             </ul>
+            {notice.more > 0 && (
+              <p className="py-1 pr-4 pl-26 text-muted">And {formatCount(notice.more)} more.</p>
+            )}
             {notice.deliveries
               .filter(({ state }) => state !== 'delivered')
               .map((delivery) => (

@@ -27,7 +27,7 @@ export function QueuesScreen(): ReactNode {
   const [lastAdded, setLastAdded] = useState(0);
 
   function openNewJob(): void {
-    if (selected) proposeQueue(selected);
+    proposeQueue(selected);
     setAdding('job');
   }
 

@@ -41,7 +41,7 @@ function Details({ entry }: { entry: LogEntry }): ReactNode {
 export function EngineLogRow({ entry }: { entry: LogEntry }): ReactNode {
   const [expanded, setExpanded] = useState(false);
   const { time, level } = entry;
-  const [day, clock] = formatTime(time).split(' ');
+  const [day, clock, offset] = formatTime(time).split(' ');
   return (
     <tbody className="border-t">
       <tr className="relative h-7.5 hover:bg-sunken">
@@ -56,6 +56,7 @@ export function EngineLogRow({ entry }: { entry: LogEntry }): ReactNode {
             <time dateTime={time} className="tabular-nums">
               <span className="@max-xl:sr-only">{day} </span>
               {clock}
+              {offset && <span className="block text-small">{offset}</span>}
             </time>
           </button>
         </td>
