@@ -58,7 +58,7 @@ test('a queue’s rules are written by keyboard alone, and read the same in the 
 
   const rules = rulesOf(page, 'nights');
   await expect(rules).toHaveText(
-    'Run jobs when I have been away for 1 hour 30 min, only during Mon-Fri 19:00-07:00 and Sat, 2 at a time. When I return or the hours close, let them finish.',
+    'Run jobs when I have been away for 1 hour 30 min, only during Mon-Fri 19:00-07:00 and Sat (Pacific/Kiritimati), 2 at a time. When I return or the hours close, let them finish.',
   );
   expect(await stored(page, 'nights')).toMatchObject({
     when: 'idle',

@@ -2,9 +2,7 @@ import { DAY, HOUR, MINUTE, type ScheduleSettings } from '../../core/src/contrac
 import type { Sandbox } from '../../core/test/sandbox.ts';
 import { expect, openScreen, test } from '../support/app.ts';
 import { beginHistory } from '../support/history.ts';
-
-/** Last due half an hour ago, so that no occurrence falls within a test. */
-const hourly = (): string => `${new Date(Date.now() - 30 * MINUTE).getUTCMinutes()} * * * *`;
+import { hourly, ZONES } from '../support/zones.ts';
 
 /** Three hours up, then seven off: each schedule ran three times, will miss six and run the seventh late. */
 async function leaveGap(sandbox: Sandbox, names: string[], settings: ScheduleSettings = {}): Promise<void> {
@@ -13,7 +11,7 @@ async function leaveGap(sandbox: Sandbox, names: string[], settings: ScheduleSet
     await past.call('schedules.add', {
       name,
       cron: hourly(),
-      tz: 'UTC',
+      tz: ZONES.schedule,
       ...settings,
       job: { command: `echo ran >> ${name}`, cwd: sandbox.work },
     });
@@ -73,7 +71,10 @@ test('misses are exported, made up and acknowledged', async ({ launch, sandbox }
   await page.getByRole('button', { name: 'Only the latest' }).click();
   await expect(row('first')).toContainText('1 made up');
   await row('first').getByRole('button', { name: 'Run now' }).click();
-  await page.getByRole('button', { name: 'Run all 5' }).click();
+  await page.getByRole('button', { name: 'Only the latest' }).click();
+  await expect(row('first')).toContainText('2 made up');
+  await row('first').getByRole('button', { name: 'Run now' }).click();
+  await page.getByRole('button', { name: 'Run all 4' }).click();
   await expect.poll(() => runsOf(sandbox, 'first')).toBe(10);
 
   await row('second').getByRole('button', { name: 'Acknowledge' }).dblclick({ delay: 200 });
@@ -100,6 +101,7 @@ test('an overdue schedule needs attention until it succeeds', async ({ launch, s
   await past.call('schedules.add', {
     name: 'backup',
     cron: `0 0 1 ${month} *`,
+    tz: ZONES.schedule,
     alertAfterMs: 2 * DAY,
     job: { command: 'true' },
   });
@@ -126,7 +128,7 @@ test('1,000 overdue schedules catch up while the window answers', async ({ launc
     await past.call('schedules.add', {
       name: `task ${index}`,
       cron,
-      tz: 'UTC',
+      tz: ZONES.schedule,
       job: { command: 'true', queue: 'held' },
     });
   }

@@ -4,9 +4,7 @@ import { DAY, HOUR, MINUTE } from '../../core/src/contract/index.ts';
 import { expect, openScreen, test } from '../support/app.ts';
 import { call } from '../support/console.ts';
 import { beginHistory } from '../support/history.ts';
-
-/** Last due half an hour ago, so that no occurrence falls within a test. */
-const hourly = (): string => `${new Date(Date.now() - 30 * MINUTE).getUTCMinutes()} * * * *`;
+import { hourly, ZONES } from '../support/zones.ts';
 
 const about = (page: Page): Locator => page.getByRole('region', { name: 'About the schedule' });
 
@@ -19,7 +17,8 @@ test("a schedule's failure shows until it is dismissed, and a new schedule of it
   launch,
   sandbox,
 }) => {
-  const add = () => sandbox.json('schedule', 'add', 'backup', hourly(), '--tz', 'UTC', '--', 'exit 7');
+  const add = () =>
+    sandbox.json('schedule', 'add', 'backup', hourly(), '--tz', ZONES.schedule, '--', 'exit 7');
   await add();
   const { page } = await launch('Schedules');
   await sandbox.json('schedule', 'run', 'backup');
@@ -49,7 +48,13 @@ test('a range whose make-ups fail stays open, and is made up once they succeed',
   const past = beginHistory(sandbox, 3 * HOUR);
   await past.call('queues.set', { name: 'held', when: 'manual' });
   const job = { command: 'test -e mended', cwd: sandbox.work, queue: 'held' };
-  await past.call('schedules.add', { name: 'sync', cron: hourly(), tz: 'UTC', catchUp: 'skip', job });
+  await past.call('schedules.add', {
+    name: 'sync',
+    cron: hourly(),
+    tz: ZONES.schedule,
+    catchUp: 'skip',
+    job,
+  });
   await past.stayUp(MINUTE);
   await past.stop();
   const { page } = await launch('Missed');
@@ -75,7 +80,18 @@ test('the backfill dialog counts cancelled runs as not done, and warns of days t
   sandbox,
 }) => {
   await sandbox.json('queue', 'set', 'held', '--when', 'manual');
-  await sandbox.json('schedule', 'add', 'report', '0 9 * 3 *', '--queue', 'held', '--', 'true');
+  await sandbox.json(
+    'schedule',
+    'add',
+    'report',
+    '0 9 * 3 *',
+    '--tz',
+    ZONES.schedule,
+    '--queue',
+    'held',
+    '--',
+    'true',
+  );
   await sandbox.json('schedule', 'backfill', 'report', '--from', '2020-03-02', '--to', '2020-03-08');
   await sandbox.json('cancel', '1', '2');
   const { page } = await launch('Schedules');
@@ -99,7 +115,18 @@ test('saving the form keeps a change made elsewhere, and asks before it undoes o
 }) => {
   const stored = async () => (await sandbox.json('schedule', 'show', 'backup')).job;
   await sandbox.json('queue', 'set', 'held', '--when', 'manual');
-  await sandbox.json('schedule', 'add', 'backup', hourly(), '--queue', 'held', '--', 'echo old');
+  await sandbox.json(
+    'schedule',
+    'add',
+    'backup',
+    hourly(),
+    '--tz',
+    ZONES.schedule,
+    '--queue',
+    'held',
+    '--',
+    'echo old',
+  );
   await sandbox.json('schedule', 'run', 'backup');
   const { page } = await launch();
   await openSchedule(page, 'backup');
@@ -136,7 +163,7 @@ test('the account covers every absence until the user looks, and a run due befor
   const job = { command: 'true' };
   const yearly = `${due.getUTCMinutes()} ${due.getUTCHours()} ${due.getUTCDate()} ${due.getUTCMonth() + 1} *`;
   await past.call('schedules.add', { name: 'archive', cron: yearly, tz: 'UTC', job });
-  await past.call('schedules.add', { name: 'sync', cron: hourly(), tz: 'UTC', job });
+  await past.call('schedules.add', { name: 'sync', cron: hourly(), tz: ZONES.schedule, job });
   await past.stayUp(MINUTE);
   past.sleep(4 * DAY - 21 * MINUTE);
   await past.stayUp(MINUTE);

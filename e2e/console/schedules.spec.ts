@@ -1,5 +1,6 @@
 import { expect, openScreen, test } from '../support/app.ts';
 import { call } from '../support/console.ts';
+import { ZONES } from '../support/zones.ts';
 
 test('a schedule made in the editor fires a real command', async ({ launch, sandbox }) => {
   const { page } = await launch();
@@ -15,7 +16,12 @@ test('a schedule made in the editor fires a real command', async ({ launch, sand
   await editor.getByRole('textbox', { name: 'At', exact: true }).fill('7:00');
   await editor.getByRole('button', { name: 'Fri' }).click();
   await expect(preview.getByRole('listitem')).toHaveText(Array(5).fill(/^(Mon|Tue|Wed|Thu) .*07:00/));
-  await expect(preview).toContainText(/asleep|sleep/i);
+  await expect(preview).toContainText(ZONES.engine);
+  await editor.getByRole('button', { name: 'Zone, overlap and limits' }).click();
+  await editor.getByLabel('Time zone').selectOption(ZONES.schedule);
+  await expect(preview).toContainText(ZONES.schedule);
+  await expect(preview.getByRole('listitem')).toHaveText(Array(5).fill(/^(Mon|Tue|Wed|Thu) .*07:00/));
+  await expect(preview).toContainText('asleep at 07:00');
 
   await editor.getByLabel('Repeat').selectOption('cron');
   await expect(cron).toHaveValue('0 7 * * 1-4');
@@ -90,7 +96,12 @@ test('a pasted crontab arrives paused, without its bad line, and only once', asy
 test('a schedule is found, backfilled by the count it confirmed, and removed', async ({ launch }) => {
   const { page } = await launch('Schedules');
   for (const name of ['export', 'sync'])
-    await call(page, 'schedules.add', { name, cron: '0 7 * * *', job: { command: 'true' } });
+    await call(page, 'schedules.add', {
+      name,
+      cron: '0 7 * * *',
+      tz: ZONES.schedule,
+      job: { command: 'true' },
+    });
   const choose = async (action: string): Promise<void> => {
     await page.getByRole('button', { name: 'Actions for export' }).click();
     await page.getByRole('menuitem', { name: action }).click();
@@ -120,7 +131,12 @@ test('a schedule is found, backfilled by the count it confirmed, and removed', a
 test('the runs of a backfill show their dates while they wait', async ({ launch }) => {
   const { page } = await launch('Queues');
   await call(page, 'queues.pause', { name: 'default' });
-  await call(page, 'schedules.add', { name: 'export', cron: '0 7 29 2 *', job: { command: 'true' } });
+  await call(page, 'schedules.add', {
+    name: 'export',
+    cron: '0 7 29 2 *',
+    tz: ZONES.schedule,
+    job: { command: 'true' },
+  });
   await call(page, 'schedules.backfill', {
     name: 'export',
     from: '2020-01-01T00:00:00.000Z',

@@ -3,6 +3,7 @@ import type { MissedRange, Recovery } from '../../core/src/contract/index.ts';
 import type { Sandbox } from '../../core/test/sandbox.ts';
 import { expect, test, until, type App } from '../support/app.ts';
 import { Bus } from '../support/bus.ts';
+import { hourly, ZONES } from '../support/zones.ts';
 import { startLogind, startNotificationServer, type Logind } from '../support/desktop-services.ts';
 
 const SIX_HOURS_MS = 6 * 3_600_000;
@@ -49,9 +50,19 @@ test('what falls due in a sleep is missed as asleep, and reported in one notific
   const logind = await startLogind(await Bus.start(sandbox, 'system'));
   const server = await startNotificationServer(await Bus.start(sandbox, 'session'));
   // Half an hour from now, so that no occurrence falls near either end of the sleep.
-  const hourly = `${(new Date().getUTCMinutes() + 30) % 60} * * * *`;
   for (const name of ['backup', 'report'])
-    await sandbox.json('schedule', 'add', name, hourly, '--tz', 'UTC', '--catch-up', 'skip', '--', 'true');
+    await sandbox.json(
+      'schedule',
+      'add',
+      name,
+      hourly(),
+      '--tz',
+      ZONES.schedule,
+      '--catch-up',
+      'skip',
+      '--',
+      'true',
+    );
   const app = await launch();
   await expect(app.page.getByRole('contentinfo')).toContainText('Desktop engine running');
 
