@@ -49,7 +49,7 @@ const JOB_VALUES: Pairs<JobOptionField> = {
   envFile: ['/srv/a.env', '/srv/b.env'],
   needs: [['ac'], ['online:nas:445', 'path:/srv/a b']],
   while: [['battery:40'], ['no-process:steam']],
-  lock: [['photos'], ['sftp:nas:/my repo', 'disk']],
+  lock: [['photos'], ['disk', 'sftp:nas:/my repo']],
   shell: ['bash', '/bin/bash'],
   pipefail: [true, false],
   errexit: [false, true],
@@ -96,6 +96,8 @@ function specOf(action: 'command' | 'http', which?: 0 | 1, except: JobOptionFiel
     ({ field, actions }) => actions[action] === 'uses' && !except.includes(field),
   );
   const pairs = Object.fromEntries(used.map(({ field }) => [field, JOB_VALUES[field]]));
+  // A request that changes something fails after a crash by default.
+  if (action === 'http') pairs.onCrash = ['rerun', 'rerun'];
   const bare =
     action === 'http'
       ? { http: { url: `http://127.0.0.1:1/${which}` } }

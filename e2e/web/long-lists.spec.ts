@@ -1,10 +1,18 @@
+import { MINUTE } from '../../core/src/contract/index.ts';
 import { expect, openScreen } from '../support/app.ts';
 import { beginHistory } from '../support/history.ts';
 import { test as base } from '../support/web.ts';
 
 const test = base.extend({
   sandbox: async ({ sandbox }, provide) => {
-    const past = beginHistory(sandbox, 0);
+    const past = beginHistory(sandbox, 2 * MINUTE);
+    const failing = { command: 'false' };
+    for (let number = 1; number < 25; number += 1) await past.call('jobs.add', failing);
+    // Its run is the last of the failures, and starts the others.
+    await past.call('schedules.add', { name: 'last', cron: '@every 1m', job: failing });
+    await past.stayUp(MINUTE);
+    await past.call('schedules.pause', { name: 'last' });
+
     await past.call('queues.set', { name: 'held', when: 'manual' });
     sandbox.write('full/a');
     sandbox.write('empty/.keep');
@@ -13,9 +21,6 @@ const test = base.extend({
       const [name, job] = [`n${number}`, { command: `wc {} # ${number}`, queue: 'held' }];
       await past.call('batches.start', { name, folder: sandbox.path(number <= 5 ? 'full' : 'empty'), job });
     }
-    for (let number = 1; number <= 25; number += 1) await past.call('jobs.add', { command: 'false' });
-    await past.call('drains.start', { queue: 'default' });
-    await expect.poll(async () => (await past.call('jobs.count', {})).failed).toBe(25);
     await past.stop();
     await provide(sandbox);
   },

@@ -60,7 +60,7 @@ function BackfillForm({ name, zone, onClose }: Props & { zone: string }): ReactN
       </p>
       <div className="grid grid-cols-2 gap-3">
         <Field first label="From" hint="A day, or a day and a time." {...bind.from} />
-        <Field label="To" placeholder="Now" hint="Included. A day counts to its end." {...bind.to} />
+        <Field label="To" placeholder="Now" hint="A day counts to its end." {...bind.to} />
       </div>
       <output className="min-h-5">
         {counted && `${plural(counted.added, 'run')} to add.${describeEarlierRuns(counted)}`}
