@@ -109,7 +109,7 @@ function specOf(action: 'command' | 'http', which?: 0 | 1, except: JobOptionFiel
 const EDITS = [0, 1, undefined] as const;
 
 function inputOf<Read extends object>(read: Read): Exclude<Read, { errors: unknown }> {
-  expect(read).not.toHaveProperty('errors');
+  expect<object>(read).not.toHaveProperty('errors');
   return read as Exclude<Read, { errors: unknown }>;
 }
 

@@ -1,6 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
-import { isZone, localZone, tryOr } from '../contract/index.ts';
+import { formatOffset, isZone, MINUTE, tryOr } from '../contract/index.ts';
 import { currentBoot, isCurrentBoot } from './process-probe.ts';
 import { stampSystemZones } from './zones/system-zones.ts';
 
@@ -27,7 +27,8 @@ function detectZone(link: string): string {
   if (TZ === undefined) delete process.env.TZ;
 
   const linked = /zoneinfo[^/]*\/(?:posix\/)?(.+)$/.exec(link)?.[1];
-  return linked && isZone(linked) ? linked : localZone({ afresh: true });
+  const names = [linked, new Intl.DateTimeFormat().resolvedOptions().timeZone];
+  return names.find((name) => name && isZone(name)) ?? formatOffset(-new Date().getTimezoneOffset() * MINUTE);
 }
 
 let cached: { link: string; zone: string } | undefined;

@@ -32,19 +32,19 @@ const localOffsetAt = (instant: number): number => 0 - new Date(instant).getTime
 
 let local: { offsets: string; name: string } | undefined;
 
-/** The zone of this process or browser, or its offset if that has no name. */
-export function localZone({ afresh = false } = {}): string {
+/** The zone of this process or browser, or `Etc/Unknown` if that has no name. */
+export function localZone(): string {
   // The name is slow to look up, so it is kept until the zone is seen to have changed.
   const offsets = [0, Date.UTC(2027, 0), Date.UTC(2027, 6)].map(localOffsetAt).join();
-  if (afresh || local?.offsets !== offsets) {
+  if (local?.offsets !== offsets) {
     const name: string | undefined = new Intl.DateTimeFormat().resolvedOptions().timeZone;
-    local = { offsets, name: name && isZone(name) ? name : formatOffset(localOffsetAt(Date.now())) };
+    local = { offsets, name: name && isZone(name) ? name : 'Etc/Unknown' };
   }
   return local.name;
 }
 
 /** A zone can have several names, such as Asia/Kolkata and Asia/Calcutta. */
-export function isSameZone(one: string, other: string): boolean {
+function isSameZone(one: string, other: string): boolean {
   return one === other || (isZone(one) && isZone(other) && formatFor(one).name === formatFor(other).name);
 }
 
@@ -57,7 +57,7 @@ export function offsetAt(instant: number, zone?: string | null): number {
 }
 
 /** The instants with this wall time, earliest first: two in a repeated hour, and none in a skipped one. */
-export function instantsAt(wallTime: number, zone?: string | null): number[] {
+function instantsAt(wallTime: number, zone?: string | null): number[] {
   const offsets = new Set([offsetAt(wallTime - DAY, zone), offsetAt(wallTime + DAY, zone)]);
   return [...offsets]
     .map((offset) => wallTime - offset)
@@ -70,7 +70,7 @@ export function instantAt(wallTime: number, zone?: string | null): number {
 }
 
 /** `+05:30`. */
-function formatOffset(offsetMs: number): string {
+export function formatOffset(offsetMs: number): string {
   return `${offsetMs < 0 ? '-' : '+'}${new Date(Math.abs(offsetMs)).toISOString().slice(11, 16)}`;
 }
 
