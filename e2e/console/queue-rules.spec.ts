@@ -73,7 +73,7 @@ test('a queue’s rules are written by keyboard alone, and read the same in the 
   await field(page, 'Remove hours 1').press('Enter');
   await expect(field(page, 'Hours')).toBeFocused();
   await keyboard.press('Enter');
-  await expect(rules).toContainText('only during Sat, 2 at a time');
+  await expect(rules).toContainText('only during Sat (Pacific/Kiritimati), 2 at a time');
   await expect(rules).toBeFocused();
 });
 
