@@ -1,9 +1,8 @@
-import { describeIdleDrain } from '@lull/core/internal/contract';
+import { describeIdleDrain, formatPeriod } from '@lull/core/internal/contract';
 import type { IdleDrain } from '@lull/core/internal/contract';
 import { CircleAlert, Moon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
-import { formatPeriod } from '../../ui/calendar.ts';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { Pager, usePage } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';

@@ -1,9 +1,8 @@
-import { describeReplaced } from '@lull/core/internal/contract';
+import { describeReplaced, formatMoment } from '@lull/core/internal/contract';
 import type { JobDetail } from '@lull/core/internal/contract';
 import { CalendarClock, Folders, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
-import { formatMoment } from '../../ui/calendar.ts';
 import { Link } from '../../ui/link.tsx';
 import { useNow } from '../../ui/time.tsx';
 

@@ -1,6 +1,6 @@
+import { formatMoment } from '@lull/core/internal/contract';
 import { ArrowUpToLine, ChevronsDown, ChevronsUp, Ellipsis, Server, Zap } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
-import { formatMoment } from '../../ui/calendar.ts';
 import { None } from '../../ui/layout.tsx';
 import { Relative } from '../../ui/time.tsx';
 import { JobBar } from './job-bar.tsx';

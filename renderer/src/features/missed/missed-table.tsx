@@ -1,6 +1,7 @@
 import {
   describeCause,
   describeMakeUps,
+  formatPeriod,
   formatStillMissed,
   rangeState,
   REASON_WORDS,
@@ -10,7 +11,6 @@ import { Check, Circle, CircleCheck, CircleDashed, CircleMinus } from 'lucide-re
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
-import { formatPeriod } from '../../ui/calendar.ts';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
 import { Table } from '../../ui/table.tsx';

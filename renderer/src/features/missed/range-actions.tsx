@@ -1,6 +1,7 @@
 import {
   countStillMissed,
   formatCount,
+  formatPeriod,
   MAX_BACKFILL,
   plural,
   rangeState,
@@ -11,7 +12,6 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useAction } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
-import { formatPeriod } from '../../ui/calendar.ts';
 import { Confirm } from '../../ui/dialog.tsx';
 import { useNow } from '../../ui/time.tsx';
 import { showToast, useToastedAction } from '../../ui/toasts.tsx';

@@ -1,11 +1,10 @@
-import { describeAway, describeRecovery } from '@lull/core/internal/contract';
+import { describeAway, describeRecovery, formatPeriod } from '@lull/core/internal/contract';
 import type { Away } from '@lull/core/internal/contract';
 import { useEffect } from 'react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { call } from '../../data/connection.ts';
 import { goTo } from '../../navigation/current-screen.ts';
-import { formatPeriod } from '../../ui/calendar.ts';
 import { Link } from '../../ui/link.tsx';
 import { BAND_LOOKS } from '../timeline/backdrop.tsx';
 

@@ -1,9 +1,8 @@
-import { formatHours, parseHours, warnAboutHours } from '@lull/core/internal/contract';
+import { formatHours, formatMoment, parseHours, warnAboutHours } from '@lull/core/internal/contract';
 import type { HoursRange, Output } from '@lull/core/internal/contract';
 import { Clock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { formatMoment } from '../../ui/calendar.ts';
 import { useNow } from '../../ui/time.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
 import { describeLength } from './hours-words.ts';

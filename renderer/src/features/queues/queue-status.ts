@@ -1,7 +1,6 @@
-import { A_LULL, plural } from '@lull/core/internal/contract';
+import { A_LULL, formatMoment, plural } from '@lull/core/internal/contract';
 import type { Queue, Remote } from '@lull/core/internal/contract';
 import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Moon, Server, Unplug } from 'lucide-react';
-import { formatMoment } from '../../ui/calendar.ts';
 import type { LabelledLook } from '../../ui/mark.tsx';
 import { findOpening } from '../jobs/opening.ts';
 import { loadOf } from '../remote/load.ts';

@@ -1,9 +1,8 @@
-import { describeEnding } from '@lull/core/internal/contract';
+import { describeEnding, formatMoment } from '@lull/core/internal/contract';
 import type { Schedule } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { inspect } from '../../navigation/inspected.ts';
 import { Button } from '../../ui/button.tsx';
-import { formatMoment } from '../../ui/calendar.ts';
 import { Glyph } from '../../ui/glyph.tsx';
 import { useNow } from '../../ui/time.tsx';
 import { useToastedAction } from '../../ui/toasts.tsx';

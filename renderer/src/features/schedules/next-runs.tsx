@@ -1,6 +1,6 @@
+import { formatMoment } from '@lull/core/internal/contract';
 import type { TimingSummary } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { formatMoment } from '../../ui/calendar.ts';
 import { Relative, useNow } from '../../ui/time.tsx';
 import { describeAhead } from './timing-words.ts';
 

@@ -1,9 +1,8 @@
-import { CAUSE_WORDS } from '@lull/core/internal/contract';
+import { CAUSE_WORDS, formatPeriod } from '@lull/core/internal/contract';
 import type { AbsenceCause } from '@lull/core/internal/contract';
 import { Moon, Power, Zap } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatPeriod } from '../../ui/calendar.ts';
 import { useNow } from '../../ui/time.tsx';
 import type { Band, Geometry } from './geometry.ts';
 

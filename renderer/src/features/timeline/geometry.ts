@@ -1,8 +1,7 @@
-import { DAY, formatDuration, MINUTE } from '@lull/core/internal/contract';
+import { DAY, formatDuration, formatTick, MINUTE } from '@lull/core/internal/contract';
 import type { Absence, AbsenceCause, Timeline } from '@lull/core/internal/contract';
 import { scaleTime } from 'd3-scale';
 import type { ScaleTime } from 'd3-scale';
-import { formatTick } from '../../ui/calendar.ts';
 
 export const BAND_WORDS: Record<AbsenceCause, string> = {
   asleep: 'Asleep',

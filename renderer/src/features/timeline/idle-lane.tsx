@@ -1,8 +1,7 @@
-import { describeIdleDrain, formatCount } from '@lull/core/internal/contract';
+import { describeIdleDrain, formatCount, formatPeriod } from '@lull/core/internal/contract';
 import type { IdleDrain } from '@lull/core/internal/contract';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { formatPeriod } from '../../ui/calendar.ts';
 import { IdleDrainsDialog } from '../idle/idle-drains-dialog.tsx';
 import type { Geometry } from './geometry.ts';
 import { LaneFrame } from './lane-frame.tsx';

@@ -2,12 +2,12 @@ import {
   describeState,
   formatCount,
   formatDuration,
+  formatMoment,
   plural,
   REASON_WORDS,
   STATE_WORDS,
 } from '@lull/core/internal/contract';
 import type { TimelineMark } from '@lull/core/internal/contract';
-import { formatMoment } from '../../ui/calendar.ts';
 import type { Shape } from '../../ui/glyph.tsx';
 import { shapeOfRun } from '../schedules/run-results.ts';
 

@@ -1,6 +1,5 @@
-import { formatTime, SECOND } from '@lull/core/internal/contract';
+import { formatMoment, formatTime, SECOND } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { formatMoment } from '../../ui/calendar.ts';
 import { useNow } from '../../ui/time.tsx';
 import { formatTimeLeft } from './time-left.ts';
 

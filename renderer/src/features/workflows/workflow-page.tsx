@@ -1,11 +1,10 @@
-import { describeDetail } from '@lull/core/internal/contract';
+import { describeDetail, formatMoment } from '@lull/core/internal/contract';
 import type { WorkflowDetail } from '@lull/core/internal/contract';
 import { Archive } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
 import { Button } from '../../ui/button.tsx';
-import { formatMoment } from '../../ui/calendar.ts';
 import { Code, Facts, Screen } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';

@@ -1,1 +1,0 @@
-export { formatMoment, formatPeriod, formatTick } from '@lull/core/internal/contract';
