@@ -63,6 +63,17 @@ test('through an engine it filters, reads a running job, and follows a renamed s
   await call('jobs.cancel', { ids: [running] });
 });
 
+test('each failed run is told by its own line, in the journal and when output is followed', async () => {
+  const { sandbox, add, finished } = await startHosted();
+  const script = '[ -e tried ] && echo "error: second" || echo "error: first"; touch tried; echo bye; exit 1';
+  await finished(await add(script, { attempts: 2, backoffMs: 1 }));
+  expect((await sandbox.lull('show', '1')).stdout).toMatch(
+    /retried +Exit code 1 · error: first\n.*\n.*Failed +Exit code 1 · error: second\n/,
+  );
+  const followed = await sandbox.lull('logs', '1', '--run', '1', '--follow');
+  expect(followed.stderr).toContain('Run 1 ended: Exit code 1 · error: first\n');
+});
+
 test("the first chunk of an output has the whole output's size", async () => {
   const { call, add, finished } = await startHosted();
   const { id } = await finished(await add('head -c 12500000 /dev/zero'));

@@ -6,6 +6,7 @@ import {
   describeReplaced,
   describeUsage,
   EVENT_WORDS,
+  explainJournal,
   formatCommand,
   formatRequest,
   formatTime,
@@ -66,7 +67,7 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
     ['Progress', job.progress && describeProgress(job.progress)],
     ['Carry', job.carry === null ? null : truncate(JSON.stringify(job.carry).slice(0, 501), 500)],
   ]);
-  const journal = table(job.journal, [
+  const journal = table(explainJournal(job), [
     { title: `WHEN${zoneNote(job.zone)}`, cell: (entry) => formatTime(entry.at, job.zone, { named: false }) },
     { title: 'EVENT', cell: (entry) => resultWordOf(job, entry) ?? EVENT_WORDS[entry.event] },
     { title: 'NOTE', cell: (entry) => entry.note ?? '' },

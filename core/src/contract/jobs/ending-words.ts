@@ -1,4 +1,4 @@
-import type { HookName, Job, Run, RunOutcome } from './models.ts';
+import type { HookName, Job, JobDetail, Run, RunOutcome } from './models.ts';
 
 // A reason holds no output, since it also goes to channels that are sent none. The line that explains it is picked from
 // the tail when the two are shown, by the sentences that this file words.
@@ -102,6 +102,15 @@ export const hasFailed = ({ outcome }: Pick<Run, 'outcome'>): boolean => FAILURE
 /** Why a run ended as it did. Only a failure is explained by its output. */
 export function describeRunEnding(run: Pick<Run, 'outcome' | 'reason' | 'tail'>): string {
   return describeEnding({ reason: run.reason, tail: hasFailed(run) ? run.tail : null });
+}
+
+/** A job's journal as it is shown: the note on a run's failure has the line that explains it. */
+export function explainJournal({ journal, runs }: Pick<JobDetail, 'journal' | 'runs'>): JobDetail['journal'] {
+  const byEnd = new Map(runs.map((run) => [`${run.outcome} ${run.endedAt}`, run]));
+  return journal.map((entry) => {
+    const run = byEnd.get(`${entry.event} ${entry.at}`);
+    return run?.reason && run.reason === entry.note ? { ...entry, note: describeRunEnding(run) } : entry;
+  });
 }
 
 type Ended = Pick<Job, 'state' | 'result' | 'reason' | 'tail' | 'exitCode'>;

@@ -1,8 +1,11 @@
 /* oxlint-disable no-control-regex -- control characters are what this file reads */
 
-/** A control sequence with its parameters and final letter, a title or link, another escape, or one character. */
+/**
+ * A control sequence with its parameters and final letter, a title or link, another escape, a character that has an
+ * effect, or a stretch of those that have none.
+ */
 const CONTROL =
-  /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]|[\x00-\x08\x0b-\x1f\x7f]/g;
+  /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]|[\x08\r\x1b]|[\x00-\x07\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f]+/g;
 const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b\n]*\x1b?|[ -/]*)$/;
 /** Past this length an escape is treated as text, or one that never ends would hide all that follows. */
 const MAX_ESCAPE = 4096;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { formatCount, plural } from '../format/numbers.ts';
 import { job, jobFilter, MAX_SEARCH_LENGTH } from '../jobs/models.ts';
-import { paging, type MethodTable } from '../protocol/method.ts';
+import { MAX_PAGE, paging, type MethodTable } from '../protocol/method.ts';
 import { count, filled, id, time } from '../protocol/schemas.ts';
 
 const matchingLine = z.object({
@@ -55,12 +55,12 @@ export const searchMethods = {
       /** Only the runs that have ended from this time on, or are running. */
       since: time.optional(),
       /** The most lines of one run. */
-      perRun: paging.limit.unwrap().optional(),
+      perRun: id.max(MAX_PAGE, `must be at most ${formatCount(MAX_PAGE)}`).optional(),
       /** The most lines of this page. With `perRun`, its last run can take it further. */
       limit: paging.limit,
       cursor: z
         .string()
-        .regex(/^\d{1,16}(\.\d{1,16}){4}$/, 'must be the "next" of an earlier page')
+        .regex(/^\d{1,16}\.\d{1,16}(\.\d{1,15}){3}$/, 'must be the "next" of an earlier page')
         .optional(),
     }),
     output: searchPage,

@@ -1,4 +1,4 @@
-import { describeSearchGaps, formatCount, plural } from '@lull/core/internal/contract';
+import { describeSearchGaps, plural } from '@lull/core/internal/contract';
 import type { MatchingRun } from '@lull/core/internal/contract';
 import { SearchX } from 'lucide-react';
 import type { ReactNode, Ref } from 'react';
@@ -79,7 +79,7 @@ export function SearchResults({ query, round, listRef }: Props): ReactNode {
         onAction={open(line)}
         className={ROW}
       >
-        <span className={NUMBER}>{line === null ? 'Tail' : formatCount(line)}</span>{' '}
+        <span className={NUMBER}>{line ?? 'Tail'}</span>{' '}
         <span className="min-w-0 flex-1 font-mono wrap-anywhere">
           <Highlighted text={text} find={find} />
         </span>{' '}

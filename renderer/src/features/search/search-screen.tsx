@@ -35,7 +35,7 @@ export function SearchScreen(): ReactNode {
           value={typed}
           onChange={setTyped}
           onSubmit={() => setRound(round + 1)}
-          className="relative min-w-52 flex-1"
+          className="relative basis-full"
         >
           <Search className="pointer-events-none absolute top-1.5 left-2 text-muted" />
           <Input
