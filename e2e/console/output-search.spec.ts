@@ -73,7 +73,7 @@ inBrowser(
     sandbox.write('go');
     await sandbox.lull('wait', '1');
 
-    const [{ line } = { line: 0 }] = await sandbox.json<{ line: number }[]>('search', 'needle');
+    const [{ line }]: [{ line: number }] = await sandbox.json('search', 'needle');
     await expect(log(page).locator(`[data-line="${line}"]`)).toHaveText('the needle');
     const downloading = page.waitForEvent('download');
     await page.getByRole('button', { name: 'Save output' }).click();

@@ -17,6 +17,15 @@ const type =
 const ROUTES: Record<string, Action[]> = {
   'the shortcut': [type('ge')],
   'the palette': [press('ControlOrMeta+K'), type('failure'), press('Enter')],
+  "the job's name": [
+    press('ControlOrMeta+K'),
+    async (page) => {
+      await type('photos')(page);
+      await expect(page.getByRole('option')).toHaveText([/photos Schedule/, /photos Job 1 · Failed/]);
+    },
+    press('ArrowDown'),
+    press('Enter'),
+  ],
   'a search for a word of the message': [
     type('g/'),
     async (page) => {
@@ -33,8 +42,8 @@ test("the line that made last night's job fail is five keyboard actions or fewer
   sandbox,
 }) => {
   const script = `seq -f 'saved file %.0f' 3000; echo 'Fatal: the repository is locked'; seq -f 'removing part %.0f' 9000; exit 1`;
-  await sandbox.json('schedule', 'add', 'backup', '0 3 * * *', '--', script);
-  await sandbox.json('schedule', 'run', 'backup');
+  await sandbox.json('schedule', 'add', 'photos', '0 3 * * *', '--', script);
+  await sandbox.json('schedule', 'run', 'photos');
   await sandbox.json('add', '--', 'echo a later job that went well');
   await sandbox.lull('drain');
   const { page } = await launch();
@@ -43,7 +52,7 @@ test("the line that made last night's job fail is five keyboard actions or fewer
     await test.step(route, async () => {
       await page.evaluate(`location.hash = '#/overview'`);
       await page.reload();
-      await expect(page.getByRole('region', { name: 'Needs attention' })).toContainText('backup');
+      await expect(page.getByRole('region', { name: 'Needs attention' })).toContainText('photos');
       await expect(page.getByRole('log')).toHaveCount(0);
 
       for (const action of actions) await action(page);

@@ -13,7 +13,7 @@ test('with no engine, it gives the run and the line that lull logs has, and keep
   await sandbox.json('add', '--name', 'upload', ...options, '--', script);
   await sandbox.lull('drain');
 
-  const hits = await sandbox.json<SearchHit[]>('search', 'denied');
+  const hits = await sandbox.json('search', 'denied');
   expect(hits).toMatchObject([
     { job: 1, run: 1, line: 6, text: 'Denied for [hidden]', name: 'upload', state: 'failed' },
     { job: 1, run: 1, line: 9, text: 'unmount denied' },
@@ -39,7 +39,7 @@ test('with no engine, it gives the run and the line that lull logs has, and keep
 test('through an engine it filters, reads a running job, and follows a renamed schedule', async () => {
   const { sandbox, call, add, finished, output } = await startHosted();
   await sandbox.json('schedule', 'add', 'nightly', '@yearly', '--', 'seq -f "hit %.0f" 1500');
-  await finished((await sandbox.json<{ id: number }>('schedule', 'run', 'nightly')).id);
+  await finished((await sandbox.json('schedule', 'run', 'nightly')).id);
   const running = await add(`echo hit; ${until('never')}`);
   await expect.poll(() => output(running)).toBe('hit\n');
   await sandbox.json('schedule', 'rename', 'nightly', 'backup');

@@ -44,7 +44,7 @@ test('a match is found wherever the chunks and a long line are divided', () => {
   }
 });
 
-test('its numbers are those of the text that is shown, however the output is divided', () => {
+test('its numbers are those of the text that is shown, however the output is divided', async () => {
   const pieces = fc.constantFrom(...'ab\n\r\b\x1b[mK'.split(''), 'ab', '\x1b[0m', 'x'.repeat(7999));
   const property = fc.property(fc.array(pieces, { minLength: 1, size: 'medium' }), (chunks) => {
     let shown = '';
@@ -55,5 +55,5 @@ test('its numbers are those of the text that is shown, however the output is div
     const expected = shown.split('\n').flatMap((text, index) => (text.includes('ab') ? [index + 1] : []));
     expect(find('AB', chunks).map(([line]) => line)).toEqual(expected);
   });
-  fc.assert(property, { seed: 20_270_302, numRuns: 500 });
+  await fc.assert(property, { seed: 20_270_302, numRuns: 500 });
 });

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { z } from 'zod';
 import {
@@ -12,7 +11,7 @@ import {
 } from '../../contract/index.ts';
 import type { QueueContext } from '../../queue/context.ts';
 import { findJobIds } from '../../queue/store/job-search.ts';
-import { readOutput } from '../../tasks/output/output-reader.ts';
+import { hasOutput, readOutput } from '../../tasks/output/output-reader.ts';
 import type { RunFiles } from '../../tasks/output/run-files.ts';
 import { LineFinder } from './line-finder.ts';
 import { findRunFacts, listRuns, readKeptTail, type SearchedRun } from './store.ts';
@@ -80,7 +79,7 @@ class OutputSearch {
   /** If the page has no room for one of the run's matching lines, returns the place from which to go on. */
   async #searchRun(run: SearchedRun, from: RunPlace): Promise<RunPlace | null> {
     // A run that is open or was lost, or whose hook wrote later, has more output than was counted.
-    const isKept = existsSync(this.#files.head(run.id));
+    const isKept = hasOutput(this.#files, run.id);
     const hadOutput = isKept || run.outputBytes > 0;
     await this.#spend(hadOutput ? RUN_WORK : ROW_WORK);
     if (!hadOutput) return null;

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessMissing, type Output } from '../../contract/index.ts';
 import { HEAD_BYTES } from './output-pieces.ts';
@@ -26,6 +26,8 @@ function unfinishedBytes(bytes: Buffer): number {
   }
   return 0;
 }
+
+export const hasOutput = (files: RunFiles, runId: number): boolean => existsSync(files.head(runId));
 
 /** Reads from an offset into the run's whole output, skipping what the cap has removed. */
 export function readOutput(

@@ -31,7 +31,7 @@ test('the first match from a line is on it or below it, or else the first of all
   expect([1, 2, 302, 303, 304, 305].map((line) => firstMatchFrom(matches, line))).toEqual([0, 1, 1, 3, 3, 0]);
 });
 
-test('as the output grows, the matches are those of the text that is saved', () => {
+test('as the output grows, the matches are those of the text that is saved', async () => {
   const pieces = fc.constantFrom('a', 'aa', 'b', '\n', '\r', '\x1b[1m', 'a'.repeat(7999), 'b\n'.repeat(60));
   const property = fc.property(fc.array(pieces, { maxLength: 14 }), (chunks) => {
     const [log, match] = [new OutputLog(), createMatcher('aaa')];
@@ -44,5 +44,5 @@ test('as the output grows, the matches are those of the text that is saved', () 
     const matches = match(log.blocks());
     expect([matches.count, matchAt(matches, matches.count - 1)?.line]).toEqual([lines.length, lines.at(-1)]);
   });
-  fc.assert(property, { seed: 20_270_302, numRuns: 200 });
+  await fc.assert(property, { seed: 20_270_302, numRuns: 200 });
 });
