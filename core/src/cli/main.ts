@@ -15,6 +15,7 @@ import type { Installation } from './commands/installation.ts';
 import { registerJob } from './commands/job.ts';
 import { registerJobControl } from './commands/job-control.ts';
 import { registerJobs } from './commands/jobs.ts';
+import { registerLate } from './commands/late.ts';
 import { registerLog } from './commands/log.ts';
 import { registerLogs } from './commands/logs.ts';
 import { LullCommand } from './commands/lull-command.ts';
@@ -86,6 +87,7 @@ export function buildProgram(argv: string[], installation: Installation): LullCo
   program.commandsGroup('Schedules:');
   registerSchedule(program, argv);
   registerMissed(program);
+  registerLate(program);
   program.commandsGroup('Workflows:');
   registerWorkflow(program);
   program.commandsGroup('Other machines:');

@@ -40,6 +40,8 @@ export * from './jobs/options.ts';
 export * from './jobs/patch-spec.ts';
 export * from './jobs/queue-settings.ts';
 export * from './jobs/queues.ts';
+export * from './jobs/receipt-wording.ts';
+export * from './jobs/receipts.ts';
 export { ATTEMPTS_WITH_RETRY_EXIT } from './jobs/result-options.ts';
 export * from './jobs/ending-words.ts';
 export * from './jobs/result-wording.ts';

@@ -6,6 +6,7 @@ import { drainMethods } from './jobs/drains.ts';
 import { editingMethods } from './jobs/editing.ts';
 import { jobMethods } from './jobs/methods.ts';
 import { queueMethods } from './jobs/queues.ts';
+import { receiptMethods } from './jobs/receipts.ts';
 import { turnMethods } from './jobs/turns.ts';
 import { warningMethods } from './jobs/warnings.ts';
 import { idempotencyMethods } from './protocol/idempotency.ts';
@@ -43,6 +44,7 @@ export const methods = {
   ...searchMethods,
   ...editingMethods,
   ...turnMethods,
+  ...receiptMethods,
   ...warningMethods,
   ...drainMethods,
   ...recoveryMethods,

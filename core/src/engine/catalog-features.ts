@@ -5,6 +5,7 @@ import { idleListeners } from '../features/idle/listeners.ts';
 import { noticeListeners } from '../features/notices/listeners.ts';
 import { pingListeners } from '../features/pings/listeners.ts';
 import { presenceListeners } from '../features/presence/listeners.ts';
+import { receiptListeners } from '../features/receipts/listeners.ts';
 import { restoreListeners } from '../features/restores/listeners.ts';
 import { scheduleListeners } from '../features/schedules/listeners.ts';
 import { workflowListeners } from '../features/workflows/listeners.ts';
@@ -23,4 +24,5 @@ export const CATALOG_FEATURES: readonly Feature<unknown>[] = [
   restoreListeners,
   hookListeners,
   pingListeners,
+  receiptListeners,
 ];

@@ -14,6 +14,7 @@ import { overviewFeature } from '../features/overview/feature.ts';
 import { pingsFeature } from '../features/pings/feature.ts';
 import { planningFeature } from '../features/planning/feature.ts';
 import { presenceFeature } from '../features/presence/feature.ts';
+import { receiptsFeature } from '../features/receipts/feature.ts';
 import { remoteFeature } from '../features/remote/feature.ts';
 import { scheduleEventsFeature } from '../features/schedule-events/feature.ts';
 import { schedulesFeature } from '../features/schedules/feature.ts';
@@ -38,6 +39,7 @@ export const OWNER_FEATURES = [
   presenceFeature,
   workflowsFeature,
   hooksFeature,
+  receiptsFeature,
   overviewFeature,
   searchFeature,
   planningFeature,

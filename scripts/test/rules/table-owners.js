@@ -33,6 +33,7 @@ const TABLES = {
   'features/notices': ['notices', 'notice_*', 'pending_notices'],
   'features/pings': ['ping_*'],
   'features/presence': ['presence'],
+  'features/receipts': ['wait_spans', 'job_terms'],
   'features/schedules': [
     'schedules',
     'schedule_results',

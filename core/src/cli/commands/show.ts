@@ -1,4 +1,5 @@
 import {
+  codeOf,
   describeAttempts,
   describeFallbackShell,
   describeJob,
@@ -15,12 +16,14 @@ import {
   resultWordOf,
   zoneNote,
   type JobDetail,
+  type Receipt,
 } from '../../contract/index.ts';
 import { parseJobId } from '../input/arguments.ts';
 import { dependencyFields } from '../output/dependency-text.ts';
 import { jobStateCell, runTime } from '../output/job-table.ts';
 import { optionFields } from '../output/option-fields.ts';
 import { colourise, fields, printable, table, truncate } from '../output/printing.ts';
+import { receiptText } from '../output/receipt-text.ts';
 import type { LullCommand } from './lull-command.ts';
 
 function payloadFields(job: JobDetail): [string, string][] {
@@ -39,7 +42,7 @@ function payloadFields(job: JobDetail): [string, string][] {
   ];
 }
 
-function describe(job: JobDetail, fallbackShell: string | null): string {
+function describe(job: JobDetail, fallbackShell: string | null, receipt: Receipt | null): string {
   const summary = fields([
     ['Job', String(job.id)],
     ['Name', job.name],
@@ -74,13 +77,19 @@ function describe(job: JobDetail, fallbackShell: string | null): string {
   ]);
   const lines = job.tail?.split('\n').map((line) => `  ${printable(line)}`);
   const tail = lines && [colourise({ text: '', colour: 'dim' }, 'LAST OUTPUT'), ...lines].join('\n');
-  return [summary, tail, journal].filter(Boolean).join('\n\n');
+  return [summary, receipt && receiptText(receipt), tail, journal].filter(Boolean).join('\n\n');
+}
+
+/** An engine of an earlier release has no such method, and the rest of the job is still worth showing. */
+function ifEngineIsOlder(error: unknown): null {
+  if (codeOf(error) === 'invalid') return null;
+  throw error;
 }
 
 export function registerShow(program: LullCommand): void {
   const show = program
     .command('show')
-    .description('show a job, why it waits, and its journal')
+    .description('show a job, why it waits, where its time went, and its journal')
     .argument('<job>')
     .examples('lull show 12', 'lull show 12 --json');
   show.handle(async ({ session, args, printResult }) => {
@@ -88,6 +97,7 @@ export function registerShow(program: LullCommand): void {
     const payload = parsePayload(job);
     const { fallbackShellOf } = await import('../../tasks/command/shell-options.ts');
     const fallbackShell = payload && 'command' in payload && !job.worker ? fallbackShellOf(payload) : null;
-    printResult({ ...job, fallbackShell }, () => describe(job, fallbackShell));
+    const receipt = await session.call('receipts.get', { id: job.id }).catch(ifEngineIsOlder);
+    printResult({ ...job, fallbackShell, receipt }, () => describe(job, fallbackShell, receipt));
   });
 }

@@ -14,6 +14,7 @@ export type Topic =
   | 'schedules'
   | 'missed'
   | 'presence'
+  | 'waits'
   | 'activity'
   | 'idleDrains'
   | 'batches'

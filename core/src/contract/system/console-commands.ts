@@ -63,6 +63,7 @@ const TABLE = {
     aliases: 'schedules slower slowest slowdown trend',
     keys: 'g t',
   },
+  'late-runs': { menu: 'Go', title: 'Late runs', aliases: 'why started delayed receipt', keys: 'g l' },
 
   // These act immediately, so they have no keys that could be pressed by accident.
   drain: { menu: 'Work', title: 'Drain all queues' },

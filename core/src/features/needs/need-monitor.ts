@@ -4,6 +4,7 @@ import { LEVELS } from '../../queue/priority-picker.ts';
 import { confirmGate } from '../../queue/store/gates.ts';
 import { nextDueAt, restoreFirstDue, restoreLanes, setLaneAside } from '../../queue/store/lane-heads.ts';
 import { startStopwatch, type Clock } from '../../timers/clock.ts';
+import { needProbed } from './events.ts';
 import { keyOf, ProbeCache, type ProbeResult } from './probe-cache.ts';
 import { classOf, waitForRoomMs, type ProbeClass, type RunningProbe } from './probe-limits.ts';
 import type { Finding } from './probe.ts';
@@ -176,6 +177,7 @@ export class NeedMonitor {
     const running = { ...started, isOutdated: false };
     this.#probing.set(key, running);
     if (running.class !== 'cheap') this.#costly.add(running);
+    if (running.class !== 'cheap') context.catalog.emit(needProbed, { key, met: null });
     void finding.then((found) => {
       this.#probing.delete(key);
       this.#costly.delete(running);
@@ -191,6 +193,7 @@ export class NeedMonitor {
     const { context, clock, onChange, wakeIn } = this.#parts;
     const wasUnmet = this.#results.get(key)?.met === false;
     if (this.#results.record(key, finding, startedAt, clock.now())) onChange();
+    context.catalog.emit(needProbed, { key, met: finding.met });
     if (!wasUnmet || !finding.met) return;
     restoreLanes(context, key);
     wakeIn(0);

@@ -32,6 +32,11 @@ export function markStopped(catalog: Catalog): void {
   catalog.sql(`UPDATE presence SET ended = 'stopped' WHERE ended IS NULL`).run();
 }
 
+/** The time of the latest heartbeat. */
+export function lastHeartbeat(catalog: Catalog): number | null {
+  return catalog.number('SELECT up_to AS value FROM presence ORDER BY up_from DESC LIMIT 1');
+}
+
 /** Records when Lull was running. Gaps come from the heartbeat, since the system's sleep events are unreliable. */
 export class Presence {
   readonly #context: QueueContext;
@@ -89,6 +94,12 @@ export class Presence {
   /** When the first recorded span starts. */
   since(): number | null {
     return this.#context.catalog.number('SELECT min(up_from) AS value FROM presence');
+  }
+
+  /** Nothing is known of the time before this, since its spans have been removed. -Infinity if none has. */
+  knownFrom(): number {
+    const isWhole = (this.#context.catalog.number('SELECT min(id) AS value FROM presence') ?? 1) === 1;
+    return isWhole ? -Infinity : (this.since() ?? -Infinity);
   }
 
   /** The gaps that overlap a time range, oldest first and not clipped to it. Before the first span, Lull was stopped. */

@@ -21,7 +21,8 @@ import { endUnadoptedRuns } from '../../tasks/keeper-client/unadopted-runs.ts';
 import { RunFiles } from '../../tasks/output/run-files.ts';
 import type { Clock } from '../../timers/clock.ts';
 import type { FolderOwner } from '../feature.ts';
-import { markStopped } from '../presence/presence.ts';
+import { lastHeartbeat, markStopped } from '../presence/presence.ts';
+import { markUnrecordedSince } from '../receipts/wait-spans.ts';
 import { pauseAllSchedules } from '../schedules/store.ts';
 import { readSinceBackup } from './since-backup.ts';
 
@@ -72,6 +73,7 @@ function prepareRestoredCatalog(
   disownRuns(catalog);
   undoStartsByHand(catalog);
   markStopped(catalog);
+  markUnrecordedSince(catalog, lastHeartbeat(catalog), now);
   return { queues: pauseAllQueues(catalog), schedules: pauseAllSchedules(catalog) };
 }
 

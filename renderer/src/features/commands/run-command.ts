@@ -51,6 +51,7 @@ const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   back: () => history.back(),
   forward: () => history.forward(),
   'slowed-schedules': () => jumpTo('Schedules', { sort: 'slowdown' }),
+  'late-runs': () => jumpTo('Overview', { late: 'yes' }),
   'failed-jobs': () => jumpTo('Queues', { jobState: 'failed' }),
   'latest-failure': openLatestFailure,
 

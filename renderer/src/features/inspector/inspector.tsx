@@ -14,6 +14,7 @@ import { JobBar } from '../jobs/job-bar.tsx';
 import { noteOf } from '../jobs/job-note.ts';
 import { StateMark } from '../jobs/state-mark.tsx';
 import { JobNote } from '../jobs/wait-link.tsx';
+import { JobReceipt } from '../receipts/job-receipt.tsx';
 import { Dependencies } from './dependencies.tsx';
 import { Details } from './details.tsx';
 import { JobActions } from './job-actions.tsx';
@@ -66,6 +67,7 @@ function Summary({ job }: { job: JobDetail }): ReactNode {
       <Dependencies job={job} />
       {progress && progress !== note && <p className="line-clamp-2 wrap-anywhere text-muted">{progress}</p>}
       <JobBar job={job} className="py-1" />
+      <JobReceipt id={job.id} />
     </div>
   );
 }

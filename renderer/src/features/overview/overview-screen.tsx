@@ -5,6 +5,7 @@ import { useRead } from '../../data/calls.ts';
 import { Screen } from '../../ui/layout.tsx';
 import { Loaded, QueryFallback } from '../../ui/states.tsx';
 import { useNow } from '../../ui/time.tsx';
+import { LateRuns } from '../receipts/late-runs.tsx';
 import { Outages } from '../remote/outages.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
 import { ActiveBatches } from './active-batches.tsx';
@@ -66,6 +67,7 @@ export function OverviewScreen(): ReactNode {
           status.data ? <Summary overview={summary} status={status.data} /> : <QueryFallback query={status} />
         }
       </Loaded>
+      <LateRuns />
     </Screen>
   );
 }

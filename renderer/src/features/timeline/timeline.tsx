@@ -5,12 +5,14 @@ import type { ReactNode } from 'react';
 import { flagField, useAddressField } from '../../navigation/address-field.ts';
 import type { AddressField } from '../../navigation/address-field.ts';
 import { SEARCH_FIELD } from '../../navigation/common-fields.ts';
+import { Button } from '../../ui/button.tsx';
 import { Checkbox } from '../../ui/fields.tsx';
 import { Pager, usePage } from '../../ui/pager.tsx';
 import { SearchBox } from '../../ui/search-box.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
+import { openLateRuns } from '../receipts/late-runs.tsx';
 import { Backdrop } from './backdrop.tsx';
 import { bucketsFor, measure } from './geometry.ts';
 import { IdleLane } from './idle-lane.tsx';
@@ -122,6 +124,9 @@ export function Timeline({ scheduleCount }: { scheduleCount: number }): ReactNod
             <Checkbox label="Only problems" value={problems} onChange={setProblems} />
           </div>
         )}
+        <Button small variant="quiet" onPress={openLateRuns}>
+          Late runs
+        </Button>
         <Segments label="Span" value={span} onChange={setSpan} options={SPAN_OPTIONS} />
       </header>
       <Loaded query={page.query}>

@@ -2,8 +2,9 @@ import type { Database } from 'better-sqlite3';
 import { IDEMPOTENCY_KEYS } from './idempotency-keys.ts';
 import { SCHEDULE_HISTORY, seedScheduleHistory } from './schedule-history.ts';
 
-const FORMAT_7 = [IDEMPOTENCY_KEYS, SCHEDULE_HISTORY, NOTICE_MORE].join('\n');
+const FORMAT_7 = [IDEMPOTENCY_KEYS, SCHEDULE_HISTORY, NOTICE_MORE, RECEIPTS].join('\n');
 import { NOTICE_MORE } from './notice-more.ts';
+import { RECEIPTS } from './receipts.ts';
 
 export function migrateToFormat7(db: Database): void {
   db.exec(FORMAT_7);
