@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PLANTED_ORDER_FAULTS } from './order/planted.ts';
 import { PLANTED_EDIT_FAULTS } from './planted-edits.ts';
+import { PLANTED_RECEIPT_FAULTS } from './planted-receipts.ts';
 import { CORE, runSeeds } from './pool.ts';
 import { PLANTED_RATE_FAULTS } from './rates/planted.ts';
 import type { Check, SeedResult } from './common/trace.ts';
@@ -189,6 +190,7 @@ export const PLANTED_FAULTS: PlantedFault[] = [
   ...PLANTED_RATE_FAULTS,
   ...PLANTED_EDIT_FAULTS,
   ...PLANTED_ORDER_FAULTS,
+  ...PLANTED_RECEIPT_FAULTS,
 ];
 
 /** Returns the text of the file with the fault patched in. */

@@ -27,6 +27,7 @@ export function isInjected(error: unknown): boolean {
 /** Injects crashes and failed writes by wrapping `Catalog.transact`, through which every write goes. */
 export class Faults {
   diskFull = false;
+  failedWrites = 0;
   #commits = 0;
   #failuresInARow = 0;
   #partsToFail = 0;
@@ -62,6 +63,7 @@ export class Faults {
     const fail = (work: () => unknown, what: string): never =>
       transact(() => {
         work();
+        this.failedWrites += 1;
         this.#trace.count('failed writes');
         this.#trace.note(`${writer.name}: ${what} fails`);
         throw Object.assign(new Error(FULL), { code: 'SQLITE_FULL' });

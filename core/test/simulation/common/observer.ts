@@ -16,6 +16,17 @@ export interface SeenJob {
   key: string | null;
 }
 
+export interface WaitingJob {
+  id: number;
+  state: string;
+  queue: string;
+  runAt: number;
+  isStep: number;
+  isOfBatch: number;
+  isBatchPaused: number;
+  payload: string;
+}
+
 export interface SeenRun {
   id: number;
   jobId: number;
@@ -142,6 +153,24 @@ export class Observer {
 
   abandonedLocks(): string[] {
     return this.catalog.sql<string>(ABANDONED_LOCKS).pluck().all();
+  }
+
+  /** Every job that has not ended. */
+  waitingJobs(): WaitingJob[] {
+    return this.#all(`
+      SELECT id, state, queue, run_at AS runAt, workflow_id IS NOT NULL AS isStep, instr(payload, '"file":') > 0 AS isOfBatch,
+             EXISTS (SELECT 1 FROM batches WHERE name = jobs.batch AND state = 'paused') AS isBatchPaused, payload
+      FROM jobs WHERE finished_at IS NULL`);
+  }
+
+  fullQueues(): string[] {
+    const full = `
+      SELECT name FROM queues WHERE concurrency <= (SELECT count(*) FROM jobs WHERE queue = queues.name AND state = 'running')`;
+    return this.catalog.sql<string>(full).pluck().all();
+  }
+
+  heldLocks(): string[] {
+    return this.catalog.sql<string>('SELECT name FROM locks').pluck().all();
   }
 
   slots(queue: string): number {

@@ -36,6 +36,8 @@ export type Check =
   | 'a job waits for what it names'
   | 'a chain is cancelled and comes back'
   | 'pruning breaks no chain'
+  | 'a receipt adds up'
+  | 'a receipt gives true causes'
   | 'all work ends'
   | 'the engine never spins'
   | 'only injected errors occur';
@@ -123,6 +125,8 @@ export const COUNTED = [
   'looks at the Overview',
   'failures seen in sight',
   'failures dismissed',
+  'receipts added up',
+  'causes in receipts checked',
   'overdue schedules seen',
   'missing folders seen',
   'green batches checked',

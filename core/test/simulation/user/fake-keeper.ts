@@ -81,7 +81,7 @@ export class FakeKeeper {
         void command.flushing.promise.then(() => {
           if (!isAlive() || command.exit) return;
           onLive({
-            activeMs: 0,
+            activeMs: this.#simulation.time.workedMs(command.runId),
             isActive: false,
             flushing: { at: null },
             keepsSlot: command.launch.finally && true,
@@ -207,7 +207,8 @@ export class FakeKeeper {
 
   #endWork(command: Command, given: StoredEnding): StoredEnding {
     const { stampFile } = command.launch;
-    const ending = { ...given, stamp: stampFile === undefined ? undefined : readStamp(stampFile) };
+    const activeMs = this.#simulation.time.workedMs(command.runId);
+    const ending = { ...given, activeMs, stamp: stampFile === undefined ? undefined : readStamp(stampFile) };
     command.workEnding = ending;
     this.#simulation.model.commandEnded(command, ending);
     return ending;

@@ -39,6 +39,7 @@ export function setClockError(simulation: UserSimulation, errorMs: number): void
   machine.jump(errorMs - clockErrorMs);
   simulation.clockErrorMs = errorMs;
   simulation.clockSettings += 1;
+  simulation.time.doubtAllSoFar();
   for (const schedule of model.schedules) schedule.wasOverdueAtPause = false;
 }
 

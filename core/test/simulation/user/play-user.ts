@@ -15,6 +15,7 @@ import { drain, JOB_MOVES, resumeQueue } from './job-moves.ts';
 import { MACHINE_MOVES, setClockError, WRONG_CLOCK_MOVE } from './machine-moves.ts';
 import { checkNotices, NOTICE_MOVES } from './notice-moves.ts';
 import { checkOverview, outwaitFutureSuccesses } from './overview-checks.ts';
+import { checkReceipts } from './receipt-checks.ts';
 import { addSchedule, SCHEDULE_MOVES } from './schedule-moves.ts';
 import { NEEDS } from './surroundings.ts';
 import { resumeAll, TURN_MOVES } from './turn-moves.ts';
@@ -55,6 +56,7 @@ async function rest(simulation: UserSimulation): Promise<void> {
   await checkOwedHooks(simulation);
   await checkNotices(simulation);
   await outwaitFutureSuccesses(simulation);
+  await checkReceipts(simulation);
   await look(simulation);
 }
 
@@ -108,6 +110,7 @@ async function finishAllWork(simulation: UserSimulation): Promise<void> {
     FINDS_FILES_MS,
   );
   await checkOwedHooks(simulation);
+  await checkReceipts(simulation);
   await look(simulation);
 }
 

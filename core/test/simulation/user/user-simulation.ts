@@ -25,6 +25,7 @@ import { simulateOperatingSystem } from './operating-system.ts';
 import { ENVIRONMENT, OwnerProcess } from './owner-process.ts';
 import type { Records } from './records.ts';
 import { Surroundings } from './surroundings.ts';
+import { TimeModel } from './time-model.ts';
 import { UserModel } from './user-model.ts';
 
 const TURNS_BEFORE_TIME_PASSES = 10;
@@ -40,6 +41,7 @@ export class UserSimulation extends Scenario {
   readonly keeper = new FakeKeeper(this);
   readonly channels = new Channels(this);
   readonly model = new UserModel(this);
+  readonly time = new TimeModel(this);
   /** The model as it was when each backup of the user's was copied, by file name. */
   readonly backups = new Map<string, Records>();
   observer: Observer;
@@ -137,6 +139,7 @@ export class UserSimulation extends Scenario {
     this.observer.close();
     this.#reader = undefined;
     const restoration = await swap().finally(() => (this.observer = new Observer(this.home)));
+    this.time.doubtAllSoFar();
     const records = this.backups.get(basename(restoration.file ?? ''));
     if (records) this.model.restored(structuredClone(records));
     return restoration;

@@ -1,0 +1,136 @@
+import {
+  MINUTE,
+  SECOND,
+  type Receipt,
+  type ReceiptKind,
+  type ReceiptSpan,
+} from '../../../src/contract/index.ts';
+import type { Stretch, TrueJob } from './time-model.ts';
+import type { UserSimulation } from './user-simulation.ts';
+
+function findFlaw({ dueAt, until, totalMs, lateMs, startedAt, spans, totals }: Receipt): string | undefined {
+  let at = dueAt;
+  const sums: Receipt['totals'] = {};
+  for (const { kind, from, to, ms } of spans) {
+    if (from !== at) return `a span begins at ${from}, and the one before it ends at ${at}`;
+    if (ms <= 0 || ms !== Date.parse(to) - Date.parse(from)) return `the span from ${from} lasts ${ms} ms`;
+    sums[kind] = (sums[kind] ?? 0) + ms;
+    at = to;
+  }
+  if (at !== until) return `its spans end at ${at}, and not at ${until}`;
+  if (JSON.stringify(sums) !== JSON.stringify(totals)) return 'its totals are not those of its spans';
+  if (Object.values(totals).reduce((sum, ms) => sum + ms, 0) !== totalMs) return 'its totals do not add up';
+  return lateMs === Date.parse(startedAt ?? until) - Date.parse(dueAt)
+    ? undefined
+    : `it is not ${lateMs} ms late`;
+}
+
+/** `recent` is the stretches of the last few minutes awake, with this one. */
+type Claim = (stretch: Stretch, job: TrueJob, recent: () => Stretch[]) => boolean;
+
+const sharesLock = ({ definition }: TrueJob, locks: string[]): boolean =>
+  definition?.locks.some((name) => locks.includes(name)) ?? false;
+
+const isLockedOut: Claim = ({ commands }, job) =>
+  commands.some(({ jobId, locks }) => jobId !== job.id && sharesLock(job, locks));
+
+const whileWaiting =
+  (claim: Claim): Claim =>
+  (stretch, job, recent) =>
+    stretch.isUp &&
+    !stretch.isAsleep &&
+    job.state === 'pending' &&
+    job.isPausedByUser !== true &&
+    claim(stretch, job, recent);
+
+/** What must really have been so for a receipt to give that cause. */
+const CLAIMS: Partial<Record<ReceiptKind, Claim>> = {
+  asleep: ({ isAsleep }) => isAsleep,
+  off: ({ isUp }) => !isUp,
+  working: ({ commands, isAsleep, isUp }, { id, definition }) =>
+    !definition ||
+    (isAsleep ? !isUp : !isUp || commands.some(({ jobId, isPaused }) => jobId === id && !isPaused)),
+  paused: ({ commands, stored }, job) =>
+    job.isPausedByUser !== false ||
+    (job.state === 'running'
+      ? commands.some(({ jobId, isPaused }) => jobId === job.id && isPaused)
+      : stored.pausedQueues.includes(job.queue) || job.isBatchPaused === 1 || job.isStep === 1),
+  slot: whileWaiting(
+    (stretch, job, recent) =>
+      stretch.stored.fullQueues.includes(job.queue) && !isLockedOut(stretch, job, recent),
+  ),
+  // A free lock is kept for an older job that waits for another.
+  lock: whileWaiting(
+    ({ stored }, job) =>
+      sharesLock(job, stored.locks) ||
+      [...stored.jobs.values()].some(
+        (other) =>
+          other !== job && sharesLock(other, stored.locks) && sharesLock(job, other.definition?.locks ?? []),
+      ),
+  ),
+  // A need is not probed again while something else holds its job, and a batch's jobs also need its folder.
+  need: whileWaiting(
+    (_stretch, { definition, isOfBatch }, recent) =>
+      isOfBatch === 1 ||
+      recent().some(({ missing }) => definition?.needs.some((need) => missing.includes(need))),
+  ),
+  lull: whileWaiting(({ isUserThere }, { queue }) => queue === 'idle' && isUserThere),
+  hours: whileWaiting(({ closedQueues }, { queue }) => closedQueues.includes(queue)),
+  drain: whileWaiting((_stretch, { queue }) => queue === 'manual'),
+  backoff: ({ from }, { state, runAt }) => state === 'pending' && runAt > from,
+  unrecorded: () => false,
+};
+
+/** For how long a span may be wrong. Sleeps and stops are known only by a heartbeat, and a lull begins after 5 s. */
+const SLACK_MS: Partial<Record<ReceiptKind, number>> = {
+  asleep: 35 * SECOND,
+  off: 35 * SECOND,
+  working: 15 * SECOND,
+  lull: 8 * SECOND,
+};
+const USUAL_SLACK_MS = 3 * SECOND;
+const NEED_KNOWN_FOR_MS = 3 * MINUTE;
+
+function listRecent(stretches: Stretch[], index: number): Stretch[] {
+  let [first, awakeMs] = [index, 0];
+  for (; first > 0 && awakeMs < NEED_KNOWN_FOR_MS; first -= 1) {
+    const { from = 0, to = 0, isAsleep } = stretches[first - 1] ?? {};
+    if (!isAsleep) awakeMs += to - from;
+  }
+  return stretches.slice(first, index + 1);
+}
+
+function measureUntrue({ time }: UserSimulation, jobId: number, span: ReceiptSpan): number {
+  const [claim, from, to] = [CLAIMS[span.kind], Date.parse(span.from), Date.parse(span.to)];
+  if (!claim || from <= time.doubtful.until) return 0;
+  let untrueMs = 0;
+  for (const [index, stretch] of time.stretches.entries()) {
+    const ms = Math.min(to, stretch.to) - Math.max(from, stretch.from);
+    const job = ms > 0 && !stretch.isTroubled && stretch.stored.jobs.get(jobId);
+    if (job && !claim(stretch, job, () => listRecent(time.stretches, index))) untrueMs += ms;
+  }
+  return untrueMs;
+}
+
+/** Every receipt adds up, and gives only causes that were really there. */
+export async function checkReceipts(simulation: UserSimulation): Promise<void> {
+  const { model, observer, time, trace } = simulation;
+  for (const { id } of model.jobs) {
+    if (trace.failure || observer.payload(id) === '') continue;
+    const receipt = await simulation.read('receipts.get', { id });
+    const flaw = findFlaw(receipt);
+    if (flaw) return trace.fail('a receipt adds up', `In the receipt of job ${id}, ${flaw}.`);
+    trace.count('receipts added up');
+    if (id <= time.doubtful.jobId || simulation.clockErrorMs !== 0) continue;
+
+    for (const span of receipt.spans) {
+      const untrueMs = measureUntrue(simulation, id, span);
+      if (untrueMs > (SLACK_MS[span.kind] ?? USUAL_SLACK_MS))
+        return trace.fail(
+          'a receipt gives true causes',
+          `Job ${id} has "${span.kind}" from ${span.from} to ${span.to}, which was not so for ${untrueMs} ms.`,
+        );
+      if (span.kind in CLAIMS && span.ms > USUAL_SLACK_MS) trace.count('causes in receipts checked');
+    }
+  }
+}
