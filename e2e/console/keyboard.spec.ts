@@ -49,6 +49,7 @@ test('by keyboard, a job is added, drained, read and retried, and a recovery is 
   await press(page, 'Retry');
   await expect(inspector).toContainText('Waiting for a manual drain');
   await choose(page, 'Drain all queues');
+  await press(page, 'Drain all queues');
   await expect(page.getByRole('region', { name: 'Drain report' })).toContainText('1 completed.');
   await tabTo(page.getByRole('grid', { name: 'Jobs' }));
   await page.keyboard.press('Enter');

@@ -44,7 +44,8 @@ test('a queue is sent to a worker from the console, which never shows its passwo
   const first = page.getByRole('row', { name: /First/ });
   await expect(queueRow(page).getByRole('cell')).toContainText(['Waiting for a worker', '3', '–']);
   await expect(first.getByRole('gridcell').nth(2)).toHaveText('Handed over');
-  await expect(page.getByRole('contentinfo')).toContainText('0 running');
+  await expect(page.getByRole('contentinfo')).toContainText('0 running3 pending');
+  await expect(page.getByRole('radiogroup', { name: 'State' })).toContainText('Pending 3Running 0');
   await first.click();
   const inspector = page.getByRole('complementary', { name: 'Job inspector' });
   await expect(inspector.getByRole('option')).toHaveText(/^Run 1Handed over(now|\S+ ago)$/);
@@ -91,6 +92,7 @@ test('in a browser, an unreachable Redis is explained until it is back, and a re
     if (screen === 'Queues') await expect(queueRow(page)).toContainText('Redis is unreachable');
   }
   await expect(page.getByRole('contentinfo')).toContainText('engine runningQueue "away" cannot reach Redis');
+  expect(await sandbox.json('attention')).toMatchObject([{ type: 'remote-down', queue: 'away' }]);
   await redis.start();
   await expect(workers(page)).toContainText('Connected');
   await expect(alert).toBeHidden();

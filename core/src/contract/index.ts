@@ -89,6 +89,7 @@ export * from './system/notices.ts';
 export * from './system/overview.ts';
 export * from './system/profile.ts';
 export * from './system/recoveries.ts';
+export * from './system/remote-load.ts';
 export * from './system/remotes.ts';
 export type * from './system/sensors.ts';
 export * from './system/settings.ts';

@@ -118,6 +118,8 @@ export interface Policy {
   findAwaitedPass?(batch: string, jobId: number): AwaitedPass;
   /** The id of the batch whose open pass cannot end before this job has. */
   batchHeldOpenBy?(jobId: number): number | undefined;
+  /** The ids of the runs that are paused now. */
+  pausedRuns?(): number[];
   isDrained?(queue: string): boolean;
   isOutsideHours?(queue: string): boolean;
   /** Why a queue that this process serves is not running jobs, or null if nothing prevents it. */

@@ -5,7 +5,6 @@ import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { desktop } from '../data/connection.ts';
 import { runCommand } from '../features/commands/run-command.ts';
-import { useAttentionCount } from '../features/overview/use-attention-count.ts';
 import { goTo, SCREEN_NAMES } from '../navigation/current-screen.ts';
 import type { ScreenName } from '../navigation/current-screen.ts';
 import { SCREEN_ICONS } from '../navigation/screen-icons.ts';
@@ -30,8 +29,7 @@ function Count({ count, label }: { count: number; label: string }): ReactNode {
 
 function AttentionCount(): ReactNode {
   const overview = useRead('overview', {}, { ages: true });
-  const count = useAttentionCount(overview.data);
-  return overview.isSuccess && <Count count={count} label="in need of attention" />;
+  return overview.isSuccess && <Count count={overview.data.attentionCount} label="in need of attention" />;
 }
 
 function AwaitingCount(): ReactNode {

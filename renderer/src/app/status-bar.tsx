@@ -6,9 +6,6 @@ import type { ReactNode } from 'react';
 import { useRead } from '../data/calls.ts';
 import { describeDrainProgress, drainTitle } from '../features/drain/wording.ts';
 import { ActivityStatus, PauseEverything } from '../features/idle/activity-status.tsx';
-import { useYielded } from '../features/idle/yielded.ts';
-import { loadOf } from '../features/remote/load.ts';
-import { useRemotes } from '../features/remote/use-remotes.ts';
 import { describeProblem } from '../features/system/damage.ts';
 import { RepairButton } from '../features/system/repair-button.tsx';
 import { Mark } from '../ui/mark.tsx';
@@ -40,8 +37,7 @@ function Problem({ message, code }: { message: string; code: string | null }): R
 
 export function StatusBar(): ReactNode {
   const status = useRead('status', {});
-  const yielded = useYielded()();
-  const { unstarted } = loadOf(useRemotes()());
+  const tally = useRead('jobs.tally', {}).data?.tally;
   const drains = useRead('drains.list', {});
   const drain = drains.isSuccess ? drains.data.find(({ endedAt }) => endedAt === null) : undefined;
   const isWell = status.isSuccess && status.data.engine !== null && !status.data.problem;
@@ -62,13 +58,11 @@ export function StatusBar(): ReactNode {
             label={`${drainTitle(drain)}: ${describeDrainProgress(drain)}`}
           />
         )}
-        {status.isSuccess && (
+        {status.isSuccess && tally && (
           <div className="flex gap-5 phone:gap-3 phone:peer-not-empty:hidden">
-            <span>{formatCount(Math.max(0, status.data.jobs.running - yielded - unstarted))} running</span>
-            {yielded > 0 && <span>{formatCount(yielded)} paused</span>}
-            <span>
-              {formatCount(status.data.jobs.pending + unstarted)} {unstarted > 0 ? 'waiting' : 'pending'}
-            </span>
+            <span>{formatCount(tally.running)} running</span>
+            {tally.paused > 0 && <span>{formatCount(tally.paused)} paused</span>}
+            <span>{formatCount(tally.pending)} pending</span>
           </div>
         )}
         <PauseEverything />

@@ -48,11 +48,10 @@ function detailOf(batch: Batch): string {
 }
 
 function describeFiles(batch: Batch): string {
-  const { running, pending, failed, cancelled } = batch.counts;
-  const { earlier, pausedFiles: paused } = batch;
+  const { running, paused, pending, failed, cancelled } = batch.tally;
   const rest = {
-    'with an earlier command': earlier,
-    running: running - paused,
+    'with an earlier command': batch.earlier,
+    running,
     paused,
     waiting: pending,
     failed,

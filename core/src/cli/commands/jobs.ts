@@ -1,10 +1,10 @@
 import { Option } from 'commander';
 import {
-  JOB_STATES,
+  TALLY_STATES,
   UNFINISHED_STATES,
   RESULT_WORDS,
   type JobFilter,
-  type JobState,
+  type TallyState,
 } from '../../contract/index.ts';
 import { since } from '../input/arguments.ts';
 import { readPages, type ListOptions } from '../input/listing.ts';
@@ -14,8 +14,11 @@ import type { LullCommand } from './lull-command.ts';
 interface JobsFlags
   extends
     ListOptions,
-    Pick<JobFilter, 'queue' | 'search' | 'schedule' | 'batch' | 'current' | 'result' | 'since'> {
-  state?: JobState;
+    Pick<
+      JobFilter,
+      'queue' | 'search' | 'schedule' | 'batch' | 'current' | 'result' | 'since' | 'unresolved'
+    > {
+  state?: TallyState;
   unfinished?: boolean;
 }
 
@@ -24,11 +27,17 @@ export function registerJobs(program: LullCommand): void {
     .command('jobs')
     .description('list jobs, newest first')
     .option('--queue <queue>', 'only those of this queue')
-    .addOption(new Option('--state <state>', 'only those in this state').choices(JOB_STATES))
+    .addOption(
+      new Option(
+        '--state <state>',
+        'only those in this state; pending and running include the paused',
+      ).choices(TALLY_STATES),
+    )
     .addOption(new Option('--unfinished', 'only those that wait or run').conflicts('state'))
     .addOption(
       new Option('--result <result>', 'only those that succeeded so').choices(Object.keys(RESULT_WORDS)),
     )
+    .option('--unresolved', 'only the failures that are not dismissed, nor followed by a newer job')
     .option('--schedule <name>', 'only those of this schedule')
     .option('--batch <name>', 'only those of this batch')
     .option('--current', 'with --batch, only the job that stands for each file or line now')
@@ -42,12 +51,24 @@ export function registerJobs(program: LullCommand): void {
     .examples('lull jobs --state failed --since 12h', 'lull jobs --queue photos --all --json');
 
   jobs.handle<JobsFlags>(async ({ session, options, printResult }) => {
-    const { queue, state, search, schedule, batch, current, result } = options;
-    const states = options.unfinished ? [...UNFINISHED_STATES] : state && [state];
-    const filter = { queue, states, search, schedule, batch, current, result, since: options.since };
+    const { queue, state, search, schedule, batch, current, result, unresolved } = options;
+    const countedAs = state === 'paused' ? state : undefined;
+    const states = options.unfinished || state === 'paused' ? [...UNFINISHED_STATES] : state && [state];
+    const filter = {
+      queue,
+      states,
+      countedAs,
+      unresolved,
+      search,
+      schedule,
+      batch,
+      current,
+      result,
+      since: options.since,
+    };
     const found = await readPages(options, (paging) => session.call('jobs.list', { ...filter, ...paging }));
     const none =
-      (queue ?? states ?? result ?? search ?? schedule ?? batch ?? options.since)
+      (queue ?? states ?? unresolved ?? result ?? search ?? schedule ?? batch ?? options.since)
         ? 'No job matches.'
         : 'No jobs yet. Add one with: lull add -- echo hello';
     printResult(found, () => (found.length > 0 ? jobTable(found) : none));

@@ -13,16 +13,19 @@ import {
   ON_CLOSE_WORDS,
   QUEUE_SETTINGS,
   queueDefaults,
+  slotsOf,
   warnAboutHours,
   WHEN_WORDS,
   zoneNote,
   type Queue,
   type QueueSettings,
+  type Remote,
 } from '../../contract/index.ts';
 import { limitList, readPages, type ListOptions } from '../input/listing.ts';
 import { readOptionFlags, readUnset, withOptionFlags, withUnset, type Flags } from '../input/option-flags.ts';
 import { fields, printNote, printWarnings, table } from '../output/printing.ts';
 import { noteJobsRunningOn } from '../session/running-jobs.ts';
+import { countUnresolved } from '../session/unresolved.ts';
 import type { LullCommand } from './lull-command.ts';
 
 const SETTINGS = listOptions(QUEUE_SETTINGS);
@@ -35,7 +38,15 @@ function describeOpening({ when, hoursOpenAt }: Queue): string {
     : '';
 }
 
-function queueTable(queues: Queue[]): string {
+function describeSlots(queue: Queue, remotes: Remote[]): string {
+  const { used, slots } = slotsOf(
+    queue,
+    remotes.filter((remote) => remote.queue === queue.name),
+  );
+  return `${used}/${slots}`;
+}
+
+function queueTable(queues: (Queue & { unresolved: number })[], remotes: Remote[]): string {
   return table(queues, [
     { title: 'QUEUE', cell: (queue) => queue.name, shrinks: true },
     {
@@ -53,14 +64,10 @@ function queueTable(queues: Queue[]): string {
         return queue.paused ? { text, colour: 'yellow' } : text;
       },
     },
-    {
-      title: 'SLOTS',
-      cell: (queue) =>
-        `${queue.counts.running - queue.flushing}/${queue.remote ? queue.ahead : queue.concurrency}`,
-      align: 'right',
-    },
-    { title: 'PENDING', cell: (queue) => formatCount(queue.counts.pending), align: 'right' },
-    { title: 'FAILED', cell: (queue) => formatCount(queue.counts.failed), align: 'right' },
+    { title: 'SLOTS', cell: (queue) => describeSlots(queue, remotes), align: 'right' },
+    { title: 'PENDING', cell: (queue) => formatCount(queue.tally.pending), align: 'right' },
+    { title: 'PAUSED', cell: (queue) => formatCount(queue.tally.paused), align: 'right' },
+    { title: 'UNRESOLVED', cell: (queue) => formatCount(queue.unresolved), align: 'right' },
     {
       title: 'OLDEST',
       cell: (queue) => (queue.oldestReadyAt ? formatRelative(queue.oldestReadyAt, Date.now()) : ''),
@@ -140,8 +147,11 @@ export function registerQueue(program: LullCommand): void {
     .limitOptions()
     .examples('lull queue list');
   list.handle<ListOptions>(async ({ session, options, printResult }) => {
-    const queues = limitList(options, await session.call('queues.list', {}));
-    printResult(queues, () => queueTable(queues));
+    const queues: (Queue & { unresolved: number })[] = [];
+    for (const each of limitList(options, await session.call('queues.list', {})))
+      queues.push({ ...each, unresolved: each.counts.failed && (await countUnresolved(session, each.name)) });
+    const remotes = queues.some(({ remote }) => remote) ? await session.call('remotes.list', {}) : [];
+    printResult(queues, () => queueTable(queues, remotes));
   });
 
   const set = withUnset(queue.command('set').description('create a queue, or change one').argument('<name>'));

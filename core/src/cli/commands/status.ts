@@ -6,10 +6,11 @@ import {
   formatRelative,
   formatTime,
   HUNG_MOUNT_HINT,
-  JOB_STATES,
   plural,
+  TALLY_STATES,
   type Activity,
   type Channel,
+  type JobTally,
   type Queue,
   type Restoration,
   type Status,
@@ -18,6 +19,7 @@ import {
 import { limitList, type ListOptions } from '../input/listing.ts';
 import { fields, printNote, table, type Cell } from '../output/printing.ts';
 import { START_AN_ENGINE } from '../session/session.ts';
+import { countUnresolved } from '../session/unresolved.ts';
 import { describePausedByRestore } from './backup.ts';
 import type { LullCommand } from './lull-command.ts';
 
@@ -33,19 +35,17 @@ function describeStatus(
     activity: Activity;
     restored: Restoration | null;
     attentionCount: number;
+    tally: JobTally;
+    unresolved: number;
     failingChannels: Channel[];
   },
   queues: Queue[],
 ): string {
-  const { engine, jobs, problem, activity, restored, attentionCount } = status;
-  const paused = activity.yielded.reduce((sum, each) => sum + each.jobs, 0);
-  const counts = JOB_STATES.flatMap((state) =>
-    Object.entries(
-      state === 'running' ? { running: jobs.running - paused, paused } : { [state]: jobs[state] },
-    ),
-  )
-    .filter(([, count]) => count > 0)
-    .map(([words, count]) => `${formatCount(count)} ${words}`);
+  const { engine, tally, unresolved, problem, activity, restored, attentionCount } = status;
+  const ofFailed = unresolved < tally.failed ? ` (${formatCount(unresolved)} unresolved)` : '';
+  const counts = TALLY_STATES.filter((state) => tally[state] > 0).map(
+    (state) => `${formatCount(tally[state])} ${state}${state === 'failed' ? ofFailed : ''}`,
+  );
   const hung = status.hungMounts.map(describeHungMount).join(' ');
   return fields([
     [
@@ -115,6 +115,8 @@ export function registerStatus(program: LullCommand): void {
   status.handle(async ({ session, printResult }) => {
     const found = {
       ...(await session.call('status', {})),
+      tally: (await session.call('jobs.tally', {})).tally,
+      unresolved: await countUnresolved(session),
       activity: await session.call('activity', {}),
       restored: await session.call('backups.restored', {}),
       attentionCount: (await session.call('attention.list', {})).length,

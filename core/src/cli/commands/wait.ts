@@ -16,6 +16,7 @@ import { printable } from '../output/printing.ts';
 import { waitForJobs } from '../session/awaited-job.ts';
 import { waitForPass, waitForQueue, waitForWorkflow } from '../session/awaited-work.ts';
 import type { Session } from '../session/session.ts';
+import { countUnresolved } from '../session/unresolved.ts';
 import type { LullCommand } from './lull-command.ts';
 
 interface WaitFlags {
@@ -50,7 +51,7 @@ async function endOfQueue(session: Session, queue: string | undefined): Promise<
   const counts = await waitForQueue(session, queue);
   const { succeeded, failed, cancelled } = counts;
   const standing = { queue, states: ['failed' as const], unresolved: true };
-  const unresolved = (await session.call('jobs.count', standing)).failed;
+  const unresolved = await countUnresolved(session, queue);
   const { items: failures } = await session.call('jobs.list', { ...standing, limit: FAILURES_LISTED });
   const ended = listCounts({ succeeded, failed, cancelled });
   const lines = [

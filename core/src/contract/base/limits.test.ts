@@ -61,6 +61,11 @@ const TABLE = [
     `${bytes('keptReplyBytes')}, compressed`,
     'A repeat is told that it was done',
   ],
+  [
+    'Jobs that are selected one by one, or left out of a selection',
+    count('selectedIds'),
+    'No more are taken',
+  ],
   ['Lines of a crontab', count('crontabLines'), 'Refused'],
   ['A cron expression or other timing', `${count('cronLength')} characters`, 'Refused'],
   ['Timings of a schedule', `${count('otherTimings')} besides the first`, 'Refused'],

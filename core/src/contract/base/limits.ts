@@ -39,6 +39,8 @@ export const LIMITS = {
   locks: 20,
   lockLength: 500,
   dependencies: 1000,
+  /** The jobs that a filter names by id, or leaves out. */
+  selectedIds: 50_000,
   /** Of a batch's list, with the empty and the repeated ones. */
   listLines: 1_000_000,
   lineLength: 8000,

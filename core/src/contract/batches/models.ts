@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits.ts';
-import { jobCounts, waitReason } from '../jobs/models.ts';
+import { jobCounts, jobTally, waitReason } from '../jobs/models.ts';
 import { batchJob } from '../jobs/spec.ts';
 import { valuesShape } from '../options/option-table.ts';
 import { count, filled, id, time } from '../protocol/schemas.ts';
@@ -108,6 +108,8 @@ export const batch = z.object({
   moved: count,
   /** A drive or share that does not answer, and that its scan waits for. */
   hungMount: z.string().nullable(),
+  /** The same files as `counts`, as they are counted for their user. */
+  tally: jobTally,
   /** Those of `counts.running` whose command is paused. */
   pausedFiles: count,
   /** What the running files have reported of their own progress, in files: two that are half done make 1. */

@@ -151,13 +151,13 @@ function formatBatchPace(batch: Batch): string {
 
 /** What its unfinished files wait for, and how long they will take. Empty when there is nothing to say. */
 export function describeBatchWork(batch: Batch, waitingFor = batch.waitingFor): string {
-  const { pausedFiles, counts } = batch;
-  const isToldByWait = waitingFor !== null && pausedFiles === counts.running;
+  const { pausedFiles, counts, tally } = batch;
+  const isToldByWait = waitingFor !== null && pausedFiles === counts.running && pausedFiles === tally.paused;
   return [
     waitingFor &&
       (batch.waitReason === 'batch-paused' ? 'Waiting to be resumed' : `Waiting for ${waitingFor}`),
     formatBatchPace(batch),
-    pausedFiles > 0 && !isToldByWait && `${plural(pausedFiles, itemNoun(batch.spec))} paused`,
+    tally.paused > 0 && !isToldByWait && `${plural(tally.paused, itemNoun(batch.spec))} paused`,
   ]
     .filter(Boolean)
     .join(' · ');

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { byId, page, paging, type MethodTable } from '../protocol/method.ts';
-import { count, id } from '../protocol/schemas.ts';
+import { count, id, time } from '../protocol/schemas.ts';
 import { mergeResult } from './merges.ts';
-import { job, jobCounts, jobDetail, jobFilter, outputChunk } from './models.ts';
+import { job, jobCounts, jobDetail, jobFilter, jobTally, outputChunk } from './models.ts';
 import { newJob } from './spec.ts';
 
 const byIds = z.strictObject({ ids: z.array(id) });
@@ -33,6 +33,12 @@ export const jobMethods = {
     reads: ['activity', 'batches', 'jobs', 'queues', 'drains'],
   },
   'jobs.count': { input: jobFilter, output: jobCounts, reads: ['jobs'] },
+  /** The counts that are shown to users, and when by the engine's clock they were taken. */
+  'jobs.tally': {
+    input: jobFilter,
+    output: z.object({ tally: jobTally, at: time }),
+    reads: ['activity', 'jobs'],
+  },
   'jobs.get': { input: byId, output: jobDetail, reads: ['activity', 'batches', 'jobs', 'queues', 'drains'] },
   /** How many on-success and on-failure hooks have still to end: of a queue's jobs and batches, of one batch, or of all. */
   'hooks.owed': {

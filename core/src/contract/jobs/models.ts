@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { LIMITS } from '../base/limits.ts';
 import { formatCount } from '../format/numbers.ts';
 import { count, id, time } from '../protocol/schemas.ts';
+import { atMost } from '../protocol/sizes.ts';
 import { afterTarget } from './after-options.ts';
 import { awaitedEnding, dependency, waitTarget } from './dependencies.ts';
 
@@ -27,6 +29,17 @@ export const MAX_SEARCH_LENGTH = 1000;
 
 export const jobCounts = z.record(jobState, count);
 export type JobCounts = z.infer<typeof jobCounts>;
+
+/**
+ * The states by which jobs are counted and listed for their user. A paused job is `paused`, whether its `state` is
+ * pending or running, and one that is handed over is `pending` until a worker starts it.
+ */
+export const TALLY_STATES = ['pending', 'running', 'paused', 'succeeded', 'failed', 'cancelled'] as const;
+const tallyState = z.enum(TALLY_STATES);
+export type TallyState = z.infer<typeof tallyState>;
+
+export const jobTally = z.record(tallyState, count);
+export type JobTally = z.infer<typeof jobTally>;
 
 export const onCrash = z.enum(['rerun', 'fail']);
 export type OnCrash = z.infer<typeof onCrash>;
@@ -236,9 +249,13 @@ export const jobDetail = job.extend({
 });
 export type JobDetail = z.infer<typeof jobDetail>;
 
+const someIds = z.array(id).max(...atMost(LIMITS.selectedIds, 'ids'));
+
 export const jobFilter = z.strictObject({
   queue: z.string().optional(),
   states: z.array(jobState).optional(),
+  /** Only the jobs that a tally counts so. */
+  countedAs: tallyState.optional(),
   /** Only the jobs that have succeeded so. */
   result: jobResult.optional(),
   schedule: z.string().optional(),
@@ -256,6 +273,11 @@ export const jobFilter = z.strictObject({
   unresolved: z.boolean().optional(),
   /** Leaves out newer jobs, so that a list or a confirmed count does not change. */
   upToId: id.optional(),
+  /** Leaves out the jobs that have ended later, for the same purpose. */
+  endedBy: time.optional(),
+  /** Only these. One that no longer exists is passed over. */
+  ids: someIds.optional(),
+  exceptIds: someIds.optional(),
   /** Leaves out older jobs, such as those of a removed schedule that had the same name. */
   afterId: id.optional(),
 });

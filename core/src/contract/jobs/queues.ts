@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { byName, nothing, type MethodTable } from '../protocol/method.ts';
 import { count, time } from '../protocol/schemas.ts';
 import { HOURS } from './hours.ts';
-import { jobCounts } from './models.ts';
+import { jobCounts, jobTally } from './models.ts';
 import { onReturn, queueSettings, queueWhen } from './queue-settings.ts';
 
 const queue = z.object({
@@ -30,6 +30,8 @@ const queue = z.object({
   ahead: count,
   paused: z.boolean(),
   counts: jobCounts,
+  /** The same jobs, as they are counted for their user. */
+  tally: jobTally,
   /** How many of its running jobs wait only for their writes to reach the disk. They take no slot. */
   flushing: count,
   /** When its longest-waiting ready job became ready. */

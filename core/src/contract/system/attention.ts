@@ -6,6 +6,7 @@ import { count, filled, id } from '../protocol/schemas.ts';
 const ATTENTION_WORDS = {
   'mount-hung': 'Hung',
   'restore-paused': 'Paused',
+  'remote-down': 'Down',
   broken: 'Broken',
   'fire-error': 'Error',
   overdue: 'Overdue',
@@ -40,6 +41,8 @@ export const attention = z.object({
   cause: z.enum(Object.keys(BATCH_CAUSE_WORDS) as [keyof typeof BATCH_CAUSE_WORDS]).optional(),
   /** Only for the two types that concern a workflow. */
   workflow: z.object({ id, name: z.string() }).optional(),
+  /** Only for `remote-down`. */
+  queue: z.string().optional(),
   /** Only for `channel-failing`. */
   channel: z.string().optional(),
   /** Only for `ping-failing`. `name` is that of the job whose ping it was. */

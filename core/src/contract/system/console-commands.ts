@@ -65,7 +65,7 @@ const TABLE = {
   },
   'late-runs': { menu: 'Go', title: 'Late runs', aliases: 'why started delayed receipt', keys: 'g l' },
 
-  // These act immediately, so they have no keys that could be pressed by accident.
+  // These act on every queue, so they have no keys that could be pressed by accident.
   drain: { menu: 'Work', title: 'Drain all queues' },
   recover: { menu: 'Work', title: 'Recover' },
   pause: { menu: 'Work', title: 'Pause for an hour' },

@@ -5,6 +5,7 @@ import { asToldByOwner } from '../../queue/marks.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
+import { tallyBatchJobs } from '../../queue/store/tally.ts';
 import { countToRedo } from './commands.ts';
 import { findLatestList } from './lists/store.ts';
 import { haltOf } from './halt.ts';
@@ -53,6 +54,7 @@ export function presentBatch(runtime: Runtime, row: BatchRow): Batch {
     id,
     name,
     ...tally,
+    tally: tallyBatchJobs(context, name, tally.counts),
     totalWithRefused: tally.total + (tally.problemCount > 0 ? countRefusedWithoutJob(context, row) : 0),
     redoing: tally.earlier > 0 && passes.openPass ? countToRedo(context, id) : 0,
     ...passes,

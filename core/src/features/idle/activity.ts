@@ -2,8 +2,8 @@ import { plural, toIso, type Activity } from '../../contract/index.ts';
 import { remoteStateOf } from '../../queue/context.ts';
 import { listPausedRuns } from '../../queue/runtime/paused-runs.ts';
 import type { Runtime } from '../../queue/runtime/runtime.ts';
-import { countJobs } from '../../queue/store/backlog.ts';
 import { countHandedOver, listRoutes } from '../../queue/store/handovers.ts';
+import { tallyQueue } from '../../queue/store/tally.ts';
 import type { IdleMonitor } from './idle-monitor.ts';
 import { readPause } from './pause.ts';
 import { formatPauseEnd } from './holds.ts';
@@ -29,7 +29,8 @@ function describeActivity(
     // Hours can be closed all day, and must not hide a wait that the user can do something about.
     .sort((a, b) => Number(a.type === 'closed') - Number(b.type === 'closed'));
   const lapses = runner.runs.flatMap((run) => (run.paused && run.pauses.get('need')) || []);
-  const byHand = runner.runs.filter((run) => run.paused && run.pauses.has('user')).length;
+  const { pending, paused } = tallyQueue(context);
+  const byHand = paused - runner.runs.filter((run) => run.paused && !run.pauses.has('user')).length;
   const lapsed = [
     lapses[0] && `${plural(lapses.length, 'job')} paused, waiting for ${lapses[0].words}`,
     byHand > 0 && `${plural(byHand, 'job')} paused by hand`,
@@ -59,12 +60,11 @@ function describeActivity(
       type: running ? 'running' : hold.type === 'unknown' ? 'unknown' : 'waiting',
       text: afterRunning(`Waiting for ${hold.words}`),
     };
-  if (lapsed) return { type: running ? 'running' : 'waiting', text: afterRunning() };
-  if (running) return { type: 'running', text: running };
-  const { pending } = countJobs(context);
-  return pending > 0
-    ? { type: 'waiting', text: `${plural(pending, 'job')} waiting` }
-    : { type: 'resting', text: 'Nothing to do' };
+  if (running) return { type: 'running', text: afterRunning() };
+  // A paused run keeps its slot, which already explains the wait.
+  const namesPending = pending > 0 && !runner.runs.some((run) => run.paused);
+  const text = afterRunning(namesPending ? `${plural(pending, 'job')} waiting` : undefined);
+  return text ? { type: 'waiting', text } : { type: 'resting', text: 'Nothing to do' };
 }
 
 export function readActivity(runtime: Runtime, monitor: IdleMonitor, hosted: boolean): Activity {

@@ -1,4 +1,5 @@
 import type { Policy } from '../../queue/context.ts';
+import { listPausedRuns } from '../../queue/runtime/paused-runs.ts';
 import { servesQueues, type Feature } from '../feature.ts';
 import { IdleMonitor } from '../idle/idle-monitor.ts';
 import { drainHandlers, Drains } from './drains.ts';
@@ -12,6 +13,7 @@ import { turnHandlers } from './turns-api.ts';
 
 export const jobsFeature = {
   setUp: (runtime): Policy => ({
+    pausedRuns: () => listPausedRuns(runtime).map(({ runId }) => runId),
     isDrained: (queue) => runtime.get(Drains).covers(queue),
     recover: async (recoveryId) => runtime.get(OpenDrains).recover(recoveryId),
   }),

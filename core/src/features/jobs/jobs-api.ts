@@ -1,7 +1,7 @@
-import { type TurnAction, LullError } from '../../contract/index.ts';
+import { type TurnAction, LullError, toIso } from '../../contract/index.ts';
 import { explainWait } from '../../queue/runtime/explain-wait.ts';
 import { hasJob, readJob, readJobDetail, readRuns, requireJob } from '../../queue/store/job-reader.ts';
-import { countMatches, findJobIds } from '../../queue/store/job-search.ts';
+import { countMatches, findJobIds, tallyMatches } from '../../queue/store/job-search.ts';
 import { measureOutput } from '../../tasks/output/output-pieces.ts';
 import { readOutput } from '../../tasks/output/output-reader.ts';
 import { BuiltInTasks } from '../commands/built-in-tasks.ts';
@@ -43,6 +43,11 @@ export const jobHandlers: ApiHandlers<
   },
 
   'jobs.count': (runtime, filter) => countMatches(runtime.context, filter),
+
+  'jobs.tally': async ({ context }, filter) => ({
+    at: toIso(context.now()),
+    tally: await tallyMatches(context, filter),
+  }),
 
   'jobs.get': (runtime, { id }) =>
     withLiveState(runtime, withResultPath(readJobDetail(runtime.context, id, explainWait(runtime)))),

@@ -6,6 +6,7 @@ import { hoursOf, type QueueRow } from '../../queue/queue-row.ts';
 import { explainQueueWait } from '../../queue/runtime/explain-wait.ts';
 import { countFinishedSince, countJobs, earliestInQueue } from '../../queue/store/backlog.ts';
 import { listQueues, removeQueue, requireQueue, setQueue, setQueuePaused } from '../../queue/store/queues.ts';
+import { tallyQueue } from '../../queue/store/tally.ts';
 import type { ApiHandlers, MethodOf, OwnerRuntime } from '../feature.ts';
 import { QueueHours } from '../idle/queue-hours.ts';
 import { ensureKey } from '../remote/shared-key.ts';
@@ -35,6 +36,7 @@ function present(runtime: OwnerRuntime, queue: QueueRow): Queue {
     onAc: queue.onAc === 1,
     keepAwake: queue.keepAwake === 1,
     counts,
+    tally: tallyQueue(context, queue.name),
     flushing: runs.filter((run) => run.hasFreedSlot).length,
     oldestReadyAt: earliest !== null && earliest <= now ? toIso(earliest) : null,
     finishedLastHour: succeeded + failed + cancelled,

@@ -11,7 +11,8 @@ import {
   type Attention,
 } from '../../contract/index.ts';
 import { listHungMounts } from '../../platform/user-files/hung-mounts.ts';
-import type { QueueContext } from '../../queue/context.ts';
+import { remoteStateOf, type QueueContext } from '../../queue/context.ts';
+import { listRoutes } from '../../queue/store/handovers.ts';
 import { requireJob } from '../../queue/store/job-reader.ts';
 import { listBatchAttention } from '../batches/attention.ts';
 import { listFailingChannels } from '../notices/channels.ts';
@@ -45,6 +46,16 @@ function* ofRestore(context: QueueContext): Generator<Attention> {
   if (!restored) return;
   const paused = `${plural(restored.queues.length, 'queue')} and ${plural(restored.schedules.length, 'schedule')}`;
   yield item('restore-paused', `A restore has paused ${paused}, until you resume them.`);
+}
+
+function* ofRemotes(context: QueueContext): Generator<Attention> {
+  for (const route of listRoutes(context))
+    if (remoteStateOf(context, route) === 'down')
+      yield item(
+        'remote-down',
+        `The queue ${route.queue} cannot reach Redis at ${route.url}. Its jobs are kept.`,
+        { queue: route.queue },
+      );
 }
 
 function* ofSchedules(context: QueueContext, ofItsBatches: Attention[]): Generator<Attention> {
@@ -125,6 +136,7 @@ export function listAttention(context: QueueContext): Attention[] {
   const named = [
     ...ofMounts(),
     ...ofRestore(context),
+    ...ofRemotes(context),
     ...ofSchedules(context, batches),
     ...batches,
     ...ofFailedWorkflows(context),

@@ -102,6 +102,7 @@ export class Remotes {
           },
           onChange: () => {
             catalog.mark('activity');
+            catalog.mark('status');
             runner.wake();
           },
           onEmptied: () => this.#scheduleSync(),

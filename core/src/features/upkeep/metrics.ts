@@ -7,6 +7,7 @@ import {
   recoveryCause,
   scheduleState,
   SECOND,
+  TALLY_STATES,
   timerFate,
   workflowState,
   type Figures,
@@ -18,6 +19,7 @@ import type { QueueContext } from '../../queue/context.ts';
 import { listQueues } from '../../queue/store/queues.ts';
 import { readRecoveryTotals } from '../../queue/store/recovery-totals.ts';
 import { countResults } from '../../queue/store/results.ts';
+import { tallyQueue } from '../../queue/store/tally.ts';
 import { listAttention } from '../overview/attention.ts';
 import { tallyBatches } from '../batches/tally.ts';
 import { readTrend } from '../schedules/history/trend.ts';
@@ -49,6 +51,10 @@ function ofQueues(context: QueueContext): Family[] {
     const byState = countJobs(context, name);
     return JOB_STATES.map((state): Sample => [{ queue: name, state }, byState[state]]);
   });
+  const tallies = queues.flatMap(({ name }) => {
+    const tally = tallyQueue(context, name);
+    return TALLY_STATES.map((state): Sample => [{ queue: name, state }, tally[state]]);
+  });
   const results = queues.flatMap(({ name }): Sample[] => {
     const { warned, skipped } = countResults(context, { queue: name });
     const ok = countJobs(context, name).succeeded - warned - skipped;
@@ -59,6 +65,7 @@ function ofQueues(context: QueueContext): Family[] {
   });
   return [
     ['jobs', 'Jobs in the catalog. Finished jobs count until they are pruned.', counts],
+    ['job_tally', 'The same jobs as the console counts them, with the paused ones apart.', tallies],
     ['job_results', 'The succeeded jobs in the catalog, by their result.', results],
     ['queue_slots', 'How many jobs of the queue may run at once.', each((queue) => queue.concurrency)],
     ['queue_paused', '1 if the queue is paused.', each((queue) => queue.paused)],

@@ -1,18 +1,27 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { JOB_STATES, type JobCounts, type JobFilter, type JobState } from '../../contract/index.ts';
+import {
+  JOB_STATES,
+  statesCountedAs,
+  type JobCounts,
+  type JobFilter,
+  type JobState,
+  type JobTally,
+} from '../../contract/index.ts';
 import type { QueueContext } from '../context.ts';
 import { RESULT, SHOWN_STATE, storedStates } from '../job-state.ts';
 import { countJobs, toJobCounts } from './backlog.ts';
 import { requireQueue } from './queues.ts';
+import { TALLY_STATE, tallyParameters, tallyQueue, type TallyRow } from './tally.ts';
 
 const COMMAND = `iif(json_valid(payload), coalesce(payload ->> 'command', payload ->> 'url'), NULL)`;
 
-// A step's failure is its workflow's.
+// A step's failure is its workflow's. A backfill of an earlier time does not make up for a failure.
 const UNRESOLVED = `
   state = 'failed' AND dismissed = 0 AND replaced = 0 AND (workflow_id IS NULL OR kind = 'workflow')
   AND NOT EXISTS (
     SELECT 1 FROM jobs AS later INDEXED BY jobs_by_schedule
     WHERE later.schedule = jobs.schedule AND later.id > jobs.id
+      AND coalesce(later.scheduled_for >= jobs.scheduled_for, true)
       AND later.state IN ('pending', 'delegated', 'running', 'succeeded', 'failed'))`;
 
 /** LIKE ignores case in ASCII only, so other text is matched by a GLOB that names both cases of each letter. */
@@ -33,11 +42,13 @@ interface Query {
   parameters: object;
   /** How many ids to scan in one turn of the event loop. */
   idsPerTurn: number;
+  /** No job up to this id matches. */
+  afterId: number;
 }
 
 /** Listing every state and queue lets SQLite scan each pair from its newest job and stop early. */
 function toQuery(context: QueueContext, filter: JobFilter): Query {
-  const { queue, schedule, batch } = filter;
+  const { queue, schedule, batch, countedAs, ids, exceptIds } = filter;
   const known = context.catalog
     .sql<{ queue: string }>('SELECT DISTINCT queue FROM job_counts WHERE total > 0')
     .all()
@@ -50,6 +61,9 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
   const { operator, pattern } = toPattern(search);
   // Matching the raw payload first is cheaper than parsing it. That is only valid if JSON does not escape the text.
   const inPayload = JSON.stringify(search) === `"${search}"` ? `payload ${operator} AND ` : '';
+  const asked = filter.states?.length ? filter.states : JOB_STATES;
+  const states = countedAs ? statesCountedAs(countedAs).filter((state) => asked.includes(state)) : asked;
+  const isSplit = countedAs !== undefined && statesCountedAs(countedAs).includes('running');
   const conditions = [
     'state IN (SELECT value FROM json_each(:states)) AND id > :after AND id <= :upTo',
     (queue !== undefined || index === 'jobs_by_state') && 'queue IN (SELECT value FROM json_each(:queues))',
@@ -58,15 +72,23 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
     schedule !== undefined && 'schedule = :schedule',
     filter.result !== undefined && `${RESULT} = :result`,
     filter.since !== undefined && `(created_at >= :since OR finished_at >= :since OR state = 'running')`,
+    filter.endedBy !== undefined && 'coalesce(finished_at, 0) <= :endedBy',
+    ids && 'id IN (SELECT value FROM json_each(:ids))',
+    exceptIds && 'id NOT IN (SELECT value FROM json_each(:exceptIds))',
+    isSplit && `${TALLY_STATE} = :countedAs`,
     filter.unresolved && UNRESOLVED,
     search !== '' && `(id = :id OR name ${operator} OR ${inPayload}${COMMAND} ${operator})`,
   ].filter(Boolean);
   // A search of all jobs reads every row, which is quickest in the table's own order.
-  const readsAll = search !== '' && index === 'jobs_by_state' && !filter.states?.length;
+  const readsAll = search !== '' && index === 'jobs_by_state' && states === JOB_STATES;
   return {
-    source: `jobs ${readsAll ? 'NOT INDEXED' : `INDEXED BY ${index}`} WHERE ${conditions.join(' AND ')}`,
+    source: `jobs ${readsAll || ids ? 'NOT INDEXED' : `INDEXED BY ${index}`} WHERE ${conditions.join(' AND ')}`,
     parameters: {
-      states: storedStates(filter.states?.length ? filter.states : JOB_STATES),
+      states: storedStates(states),
+      ...(isSplit && { countedAs, ...tallyParameters(context) }),
+      ids: ids && JSON.stringify(ids),
+      exceptIds: exceptIds && JSON.stringify(exceptIds),
+      endedBy: filter.endedBy && Date.parse(filter.endedBy),
       queues: JSON.stringify(queue === undefined ? known : [queue]),
       id: /^#?\d{1,15}$/.test(search) ? Number(search.replace('#', '')) : null,
       schedule,
@@ -76,8 +98,9 @@ function toQuery(context: QueueContext, filter: JobFilter): Query {
       result: filter.result,
       since: filter.since && Date.parse(filter.since),
     },
+    afterId: filter.afterId ?? 0,
     // With a third condition the index no longer covers the query, so each id costs more.
-    idsPerTurn: conditions.length > 2 ? 10_000 : 100_000,
+    idsPerTurn: ids ? Number.MAX_SAFE_INTEGER : conditions.length > 2 ? 10_000 : 100_000,
   };
 }
 
@@ -87,7 +110,7 @@ function newestId({ catalog }: QueueContext, upTo = Number.MAX_SAFE_INTEGER): nu
 
 /** Yields the query's parameters for each range of ids, newest first, and lets other work run between ranges. */
 async function* idRanges(context: QueueContext, query: Query, from?: number): AsyncGenerator<object> {
-  for (let upTo = newestId(context, from); upTo !== null;) {
+  for (let upTo = newestId(context, from); upTo !== null && upTo > query.afterId;) {
     yield { ...query.parameters, after: upTo - query.idsPerTurn, upTo };
     upTo = newestId(context, upTo - query.idsPerTurn);
     if (upTo !== null) await nextTurn();
@@ -113,6 +136,19 @@ export async function findJobIds(
   return ids;
 }
 
+/** Whether the stored counts of the queues can answer, less the jobs above `upToId`. */
+function isOfWholeQueues({
+  queue: _queue,
+  states: _states,
+  upToId: _upToId,
+  current: _current,
+  search,
+  unresolved,
+  ...rest
+}: JobFilter): boolean {
+  return !search?.trim() && !unresolved && Object.values(rest).every((value) => value === undefined);
+}
+
 export async function countMatches(context: QueueContext, filter: JobFilter): Promise<JobCounts> {
   const query = toQuery(context, filter);
   const count = context.catalog.sql<{ state: JobState; total: number }>(
@@ -121,12 +157,7 @@ export async function countMatches(context: QueueContext, filter: JobFilter): Pr
   const newest = newestId(context) ?? 0;
   const { upToId = newest, states = [] } = filter;
 
-  if (
-    !filter.search?.trim() &&
-    !filter.unresolved &&
-    (filter.schedule ?? filter.batch ?? filter.afterId ?? filter.result ?? filter.since) === undefined &&
-    newest - upToId <= query.idsPerTurn
-  ) {
+  if (isOfWholeQueues(filter) && newest - upToId <= query.idsPerTurn) {
     const counts = countJobs(context, filter.queue);
     for (const { state, total } of count.all({ ...query.parameters, after: upToId, upTo: newest }))
       counts[state] -= total;
@@ -137,4 +168,18 @@ export async function countMatches(context: QueueContext, filter: JobFilter): Pr
   for await (const range of idRanges(context, query, upToId))
     for (const { state, total } of count.all(range)) counts[state] += total;
   return counts;
+}
+
+export async function tallyMatches(context: QueueContext, filter: JobFilter): Promise<JobTally> {
+  const query = toQuery(context, filter);
+  if (isOfWholeQueues(filter) && !filter.states?.length && filter.upToId === undefined)
+    return tallyQueue(context, filter.queue);
+  const count = context.catalog.sql<TallyRow>(
+    `SELECT ${TALLY_STATE} AS state, count(*) AS total FROM ${query.source} GROUP BY 1`,
+  );
+  const tally = { pending: 0, running: 0, paused: 0, succeeded: 0, failed: 0, cancelled: 0 };
+  for await (const range of idRanges(context, query, filter.upToId))
+    for (const { state, total } of count.all({ ...range, ...tallyParameters(context) }))
+      tally[state] += total;
+  return tally;
 }

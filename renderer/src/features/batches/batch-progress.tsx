@@ -1,4 +1,9 @@
-import { describeBatchState, findBatchDoubt, formatBatchProgress } from '@lull/core/internal/contract';
+import {
+  describeBatchState,
+  findBatchDoubt,
+  formatBatchProgress,
+  loadOf,
+} from '@lull/core/internal/contract';
 import type { Batch, BatchHealth, BatchState } from '@lull/core/internal/contract';
 import {
   Ban,
@@ -18,7 +23,6 @@ import { ProgressBar } from 'react-aria-components';
 import { Mark } from '../../ui/mark.tsx';
 import type { Look } from '../../ui/mark.tsx';
 import { RESULT_LOOKS } from '../jobs/state-mark.tsx';
-import { loadOf } from '../remote/load.ts';
 import { isDown, useRemotes } from '../remote/use-remotes.ts';
 
 const LOOKS: Record<BatchState, Look> = {

@@ -5,6 +5,7 @@ import { desktop } from '../../data/connection.ts';
 import { IS_MAC } from '../../ui/keys.tsx';
 import { useSharedState } from '../../ui/shared-state.ts';
 import { focusFind } from '../output/find-focus.ts';
+import { ConfirmCommand } from './confirm-command.tsx';
 import { commandOfKey, nameKey } from './keys.ts';
 import { commandDialog } from './opened-dialog.ts';
 import { Palette } from './palette.tsx';
@@ -51,5 +52,5 @@ export function Commands(): ReactNode {
   // A command sent before the window opened arrives synchronously, and flushSync cannot run inside an effect.
   useEffect(() => desktop?.onCommand((request) => void setTimeout(runRequest, 0, request)), []);
   if (dialog === 'palette') return <Palette onClose={leaveCommandDialog} />;
-  return dialog === 'shortcuts' && <ShortcutsDialog onClose={leaveCommandDialog} />;
+  return dialog === 'shortcuts' ? <ShortcutsDialog onClose={leaveCommandDialog} /> : <ConfirmCommand />;
 }

@@ -6,12 +6,15 @@ import { goTo, openAddress } from '../../navigation/current-screen.ts';
 import type { ScreenName, Target } from '../../navigation/current-screen.ts';
 import { showToast, showErrorToast } from '../../ui/toasts.tsx';
 import { batchDialog } from '../batches/opened-dialog.ts';
+import { startDrain } from '../drain/start-drain.ts';
+import { beginAdding } from '../jobs/begin-adding.ts';
 import { focusFind } from '../output/find-focus.ts';
 import { scheduleDialog } from '../schedules/opened-dialog.ts';
 import { isStarterDialogOpen } from '../schedules/starter-button.tsx';
 import { workflowDialog } from '../workflows/opened-dialog.ts';
 import { openLatestFailure } from './latest-failure.ts';
-import { commandDialog } from './opened-dialog.ts';
+import { askedCommand, commandDialog } from './opened-dialog.ts';
+import type { BroadCommand } from './opened-dialog.ts';
 
 /** Also moves the focus, so that Tab continues from the top of the new screen. */
 export function jumpTo(screen: ScreenName, target?: Target): void {
@@ -25,9 +28,15 @@ function searchList(): void {
   else commandDialog.set('palette');
 }
 
+/** Drains a queue, or all of them, and shows it. */
+export function showAndDrain(queue?: string): void {
+  jumpTo('Queues', { queue });
+  startDrain(queue).catch(showErrorToast);
+}
+
 const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
-  'new-job': () => goTo('Queues', { adding: 'job' }),
-  'new-queue': () => goTo('Queues', { adding: 'queue' }),
+  'new-job': () => beginAdding('job'),
+  'new-queue': () => beginAdding('queue'),
   'new-schedule': () => scheduleDialog.set({ type: 'new' }),
   'set-up-backup': () => isStarterDialogOpen.set(true),
   'import-crontab': () => scheduleDialog.set({ type: 'import' }),
@@ -55,10 +64,7 @@ const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   'failed-jobs': () => jumpTo('Queues', { jobState: 'failed' }),
   'latest-failure': openLatestFailure,
 
-  async drain() {
-    jumpTo('Queues');
-    await call('drains.start', {});
-  },
+  drain: () => askedCommand.set('drain'),
   async recover() {
     jumpTo('Recovery');
     showToast(describeRecovery(await call('recoveries.run', {})));
@@ -105,4 +111,10 @@ export function runCommand(id: ConsoleCommandId): void {
 export function runRequest(request: WindowRequest): void {
   if ('command' in request) runCommand(request.command);
   else runUnlessInDialog(() => openAddress(parseConsoleAddress(request.address)));
+}
+
+export function runConfirmed(id: BroadCommand): void {
+  flushSync(() => askedCommand.set(null));
+  if (id === 'drain') showAndDrain();
+  else runCommand(id);
 }

@@ -1,6 +1,11 @@
-import { CONSOLE_COMMANDS, describeState, describeWorkflowState } from '@lull/core/internal/contract';
-import type { ConsoleCommand } from '@lull/core/internal/contract';
-import { ArrowRight, Keyboard, Plus, Search, SquareTerminal, Zap } from 'lucide-react';
+import {
+  CONSOLE_COMMANDS,
+  describeState,
+  describeWorkflowState,
+  formatCount,
+} from '@lull/core/internal/contract';
+import type { ConsoleCommand, Queue } from '@lull/core/internal/contract';
+import { ArrowRight, FastForward, Keyboard, Plus, Search, SquareTerminal, Zap } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import { useRead } from '../../data/calls.ts';
 import { goTo } from '../../navigation/current-screen.ts';
@@ -8,8 +13,9 @@ import type { ScreenName, Target } from '../../navigation/current-screen.ts';
 import { inspectAndFocus } from '../../navigation/inspected.ts';
 import { SCREEN_ICONS } from '../../navigation/screen-icons.ts';
 import { useDebounced } from '../../ui/use-debounced.ts';
+import { askedCommand, BROAD_COMMANDS } from './opened-dialog.ts';
 import { rank } from './ranking.ts';
-import { jumpTo, runCommand } from './run-command.ts';
+import { jumpTo, runCommand, showAndDrain } from './run-command.ts';
 import { useRenameMatches } from './use-rename-matches.ts';
 
 export interface Match {
@@ -29,14 +35,26 @@ export interface Match {
 const LIMIT_PER_KIND = 6;
 const MENU_ICONS = { File: Plus, Go: ArrowRight, Work: Zap, View: Search, Help: Keyboard };
 
-function commandMatch({ id, menu, title, aliases = '', keys }: ConsoleCommand): Match {
+/** A few letters and Enter can land on any command, so one that acts on every queue asks unless its name is typed whole. */
+function commandMatch({ id, menu, title, aliases = '', keys }: ConsoleCommand, typed: string): Match {
+  const asked = rank(typed, title) === 0 ? undefined : BROAD_COMMANDS.find((each) => each === id);
   return {
     key: id,
     icon: MENU_ICONS[menu],
     title,
     keys,
     words: menu === 'Go' ? `go to ${aliases}` : aliases,
-    run: () => runCommand(id),
+    run: () => (asked ? askedCommand.set(asked) : runCommand(id)),
+  };
+}
+
+function drainMatch({ name, tally }: Queue): Match {
+  return {
+    key: `drain ${name}`,
+    icon: FastForward,
+    title: `Drain ${name}`,
+    note: `${formatCount(tally.pending)} pending`,
+    run: () => showAndDrain(name),
   };
 }
 
@@ -73,7 +91,9 @@ export function useMatches(typed: string): { matches: Match[]; searching: boolea
   const isPaused = Boolean(useRead('activity', {}).data?.pausedUntil);
 
   const hidden = ['palette', isPaused ? 'pause' : 'resume'];
-  const commands = CONSOLE_COMMANDS.filter(({ id }) => !hidden.includes(id)).map(commandMatch);
+  const commands = CONSOLE_COMMANDS.filter(({ id }) => !hidden.includes(id)).map((command) =>
+    commandMatch(command, wanted),
+  );
   if (wanted === '') return { matches: commands, searching: false, error: null };
 
   const searches = [schedules, batches, workflows, jobs];
@@ -100,6 +120,8 @@ export function useMatches(typed: string): { matches: Match[]; searching: boolea
   ];
   const known = [
     ...commands,
+    // Only after the whole word, so that no search for a name ends in a drain.
+    ...(/^drain(\s|$)/i.test(wanted) ? (queues.data ?? []).map(drainMatch) : []),
     ...(queues.data ?? []).map(({ name }) => itemMatch(name, 'Queue', 'Queues', { queue: name })),
   ];
 

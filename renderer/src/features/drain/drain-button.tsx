@@ -8,6 +8,7 @@ import { FLOATING } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { Form, useDraft } from '../../ui/form.tsx';
 import { useToastedAction } from '../../ui/toasts.tsx';
+import { isDraining } from './start-drain.ts';
 
 function BudgetForm({ queue, onStarted }: { queue: string | undefined; onStarted: () => void }): ReactNode {
   const { draft, bind, setErrors } = useDraft({ jobs: '', time: '' });
@@ -41,7 +42,7 @@ function BudgetForm({ queue, onStarted }: { queue: string | undefined; onStarted
 export function DrainButton({ queue }: { queue: string | undefined }): ReactNode {
   const start = useToastedAction('drains.start');
   const drains = useRead('drains.list', {});
-  const draining = drains.data?.some((drain) => drain.endedAt === null && drain.queue === (queue ?? null));
+  const draining = isDraining(drains.data ?? [], queue);
   return (
     <div className="flex">
       <Button

@@ -16,8 +16,6 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { createSharedState, useSharedState } from '../../ui/shared-state.ts';
 import { Elapsed, Relative } from '../../ui/time.tsx';
 import { useToastedAction } from '../../ui/toasts.tsx';
-import { loadOf } from '../remote/load.ts';
-import { useRemotes } from '../remote/use-remotes.ts';
 import { describeDrainProgress, drainTitle } from './wording.ts';
 
 const STRIP = 'flex shrink-0 items-start gap-2 border-t bg-sunken py-2 pr-2 pl-4';
@@ -27,7 +25,9 @@ const dismissedUpTo = createSharedState('');
 
 function RunningDrain({ drain }: { drain: Drain }): ReactNode {
   const stop = useToastedAction('drains.stop');
-  const unstarted = Math.min(drain.running, loadOf(useRemotes()(drain.queue)).unstarted);
+  // Some of the drain's runs may be paused, or not yet started by a worker.
+  const working = useRead('jobs.tally', { queue: drain.queue ?? undefined }).data?.tally.running ?? Infinity;
+  const unstarted = Math.max(0, drain.running - working);
   const size = Math.max(1, drainSize(drain));
   return (
     <section aria-label={drainTitle(drain)} className={`${STRIP} relative`}>

@@ -1,7 +1,7 @@
 import {
   sumCounts,
   formatCount,
-  JOB_STATES,
+  MAX_PAGE,
   plural,
   RETRYABLE_STATES,
   UNFINISHED_STATES,
@@ -16,9 +16,9 @@ import { Confirm } from '../../ui/dialog.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
 import { showToast } from '../../ui/toasts.tsx';
 import { turnActions } from './job-actions.ts';
-import type { Row } from './listing.ts';
+import type { Listing } from './listing.ts';
 import { askAboutRemovedQueues, describeRetried } from './retry.tsx';
-import { isSelected, NOTHING, selectAll } from './selection.ts';
+import { isSelected, NOTHING, toFilter } from './selection.ts';
 import type { Selection } from './selection.ts';
 
 const ACTIONS = [
@@ -40,6 +40,8 @@ const ACTIONS = [
 
 interface AffectedJobs {
   count: number;
+  /** The count is still that of the selection before. */
+  isStale: boolean;
   input: Input<'jobs.cancel'>;
 }
 
@@ -80,7 +82,7 @@ function BulkAction({
           title={`${label}?`}
           verb={label}
           destructive={!isRetry}
-          disabled={target.count === 0}
+          disabled={target.count === 0 || target.isStale}
           action={isRetry ? retry : cancel}
           onConfirm={() =>
             isRetry ? retry.mutate({ ...target.input, skipRemovedQueues: true }) : cancel.mutate(target.input)
@@ -96,38 +98,46 @@ function BulkAction({
 
 interface Props {
   filter: JobFilter;
-  rows: Row[];
+  listing: Listing;
   selection: Selection;
   onSelect: (selection: Selection) => void;
+  onSelectAll: () => void;
   onDone: () => void;
 }
 
-export function BulkBar({ filter, rows, selection, onSelect, onDone }: Props): ReactNode {
-  const upToId = 'upToId' in selection ? selection.upToId : rows[0]?.job.id;
-  const counts = useRead('jobs.count', { ...filter, upToId }).data;
-  const matching = counts ? sumCounts(counts, filter.states) : 0;
-  const picked = rows.filter((row) => isSelected(selection, row));
+export function BulkBar({
+  filter,
+  listing: { rows },
+  selection,
+  onSelect,
+  onSelectAll,
+  onDone,
+}: Props): ReactNode {
+  const selected = toFilter(selection, filter);
+  const { data: counts, isPlaceholderData } = useRead('jobs.count', selected, { keepPrevious: true });
+  const listed = useRead(
+    'jobs.count',
+    { ...filter, upToId: rows[0]?.job.id },
+    { enabled: 'ids' in selection },
+  ).data;
+  const matching = listed ? sumCounts(listed) : 0;
+  const total = 'ids' in selection ? selection.ids.size : counts && sumCounts(counts);
+  const isAll = 'except' in selection && selection.except.size === 0;
 
-  // The rows are newest first, and the jobs are to keep their order.
-  const known = 'ids' in selection ? picked.filter(({ status }) => status !== 'unknown').toReversed() : [];
+  // These go by each job's row, so they are offered only if every row is loaded. The jobs are to keep their order.
+  const picked = rows.filter((row) => isSelected(selection, row));
+  const isLoaded = picked.length === total && total <= MAX_PAGE;
+  const known = isLoaded ? picked.filter(({ status }) => status !== 'unknown').toReversed() : [];
   const turns = turnActions(known.map(({ job }) => job)).map((action) => ({
     ...action,
     label: `${action.label} (${formatCount(action.count)})`,
   }));
 
-  function targetOf(applicable: readonly JobState[]): AffectedJobs {
-    if ('ids' in selection) {
-      const ids = picked
-        .filter(({ job, status }) => status !== 'unknown' && applicable.includes(job.state))
-        .map(({ job }) => job.id);
-      return { count: ids.length, input: { ids } };
-    }
-    const states = (filter.states ?? JOB_STATES).filter((state) => applicable.includes(state));
-    return {
-      count: counts ? sumCounts(counts, states) : 0,
-      input: { filter: { ...filter, states, upToId } },
-    };
-  }
+  const targetOf = (states: readonly JobState[]): AffectedJobs => ({
+    count: counts ? sumCounts(counts, states) : 0,
+    isStale: isPlaceholderData,
+    input: { filter: { ...selected, states: [...states] } },
+  });
 
   return (
     <section
@@ -135,10 +145,10 @@ export function BulkBar({ filter, rows, selection, onSelect, onDone }: Props): R
       className="flex shrink-0 flex-wrap items-center gap-2 border-t bg-sunken py-1.5 pr-2 pl-4"
     >
       <output className="font-medium tabular-nums">
-        {'ids' in selection ? formatCount(picked.length) : `All ${formatCount(matching)}`} selected
+        {total === undefined ? 'Counting…' : `${isAll ? 'All ' : ''}${formatCount(total)} selected`}
       </output>
-      {'ids' in selection && matching > picked.length && (
-        <Button small variant="quiet" onPress={() => onSelect(selectAll(rows))}>
+      {'ids' in selection && matching > selection.ids.size && (
+        <Button small variant="quiet" onPress={() => onSelectAll()}>
           Select all {formatCount(matching)}
         </Button>
       )}

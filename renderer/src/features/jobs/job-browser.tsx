@@ -1,4 +1,4 @@
-import { plural } from '@lull/core/internal/contract';
+import { plural, statesCountedAs } from '@lull/core/internal/contract';
 import type { JobFilter } from '@lull/core/internal/contract';
 import { ArrowUp } from 'lucide-react';
 import { useMemo, useState } from 'react';
@@ -15,12 +15,14 @@ import { BulkBar } from './bulk-bar.tsx';
 import { JobGrid } from './job-grid.tsx';
 import { NoJobs } from './no-jobs.tsx';
 import { ANY_TIME, PERIOD_FIELD, PeriodFilter } from './period-filter.tsx';
-import { isEmpty, NOTHING } from './selection.ts';
+import { isEmpty, selectAll } from './selection.ts';
 import type { Selection } from './selection.ts';
 import { STATE_FIELD, StateFilter } from './state-filter.tsx';
 import { useListing } from './use-listing.ts';
+import { useSelection } from './use-selection.ts';
 
 const WARNINGS_FIELD = flagField('warnings');
+const UNRESOLVED_FIELD = flagField('unresolved');
 
 interface Props {
   /** Undefined for all queues. */
@@ -39,6 +41,8 @@ export function JobBrowser({ queue, schedule, batch, afterId, chip, lastAdded, o
   const [state, setState] = useAddressField(STATE_FIELD);
   const [onlyWarned, setOnlyWarned] = useAddressField(WARNINGS_FIELD);
   const result = state === 'succeeded' && onlyWarned ? 'warning' : undefined;
+  const [onlyUnresolved, setOnlyUnresolved] = useAddressField(UNRESOLVED_FIELD);
+  const unresolved = (state === 'failed' && onlyUnresolved) || undefined;
   const [period, setPeriod] = useAddressField(PERIOD_FIELD);
   const { since } = period;
   const [typed, setTyped] = useAddressField(SEARCH_FIELD);
@@ -54,10 +58,11 @@ export function JobBrowser({ queue, schedule, batch, afterId, chip, lastAdded, o
       afterId,
       search,
       since,
-      states: state === 'all' ? undefined : [state],
+      countedAs: state === 'all' ? undefined : state,
       result,
+      unresolved,
     }),
-    [queue, schedule, batch, current, afterId, search, since, state, result],
+    [queue, schedule, batch, current, afterId, search, since, state, result, unresolved],
   );
 
   const [restarts, setRestarts] = useState(0);
@@ -65,22 +70,26 @@ export function JobBrowser({ queue, schedule, batch, afterId, chip, lastAdded, o
   const resetKey = JSON.stringify([filter, lastAdded, restarts]);
   const [listing, setView] = useListing(filter, resetKey);
   const counts = useRead(
-    'jobs.count',
+    'jobs.tally',
     { queue, schedule, batch, current, afterId, search, since },
     { keepPrevious: true },
   );
 
-  // A selection belongs to the list it was made in. Under another filter it would mean other jobs.
-  const [picked, setPicked] = useState({ resetKey, selection: NOTHING });
-  if (picked.resetKey !== resetKey) setPicked({ resetKey, selection: NOTHING });
-  const { selection } = picked;
+  const [selection, setSelection] = useSelection(resetKey);
   function select(next: Selection): void {
-    if (!listing.isPlaceholderData) setPicked({ resetKey, selection: next });
+    if (!listing.isPlaceholderData) setSelection(next);
+  }
+
+  function selectMatching(): void {
+    const listsEnded = state !== 'all' && !statesCountedAs(state).includes('running');
+    const countedAt = listsEnded && counts.data ? Date.parse(counts.data.at) : undefined;
+    select(selectAll(listing.data?.rows ?? [], countedAt));
   }
 
   function clearFilters(): void {
     setState('all');
     setOnlyWarned(false);
+    setOnlyUnresolved(false);
     setPeriod(ANY_TIME);
     setTyped('');
   }
@@ -88,10 +97,18 @@ export function JobBrowser({ queue, schedule, batch, afterId, chip, lastAdded, o
   return (
     <>
       <div className="flex shrink-0 flex-wrap items-center justify-between gap-x-3 gap-y-1.5 border-b px-2 py-1.5">
-        <StateFilter value={state} onChange={setState} counts={counts.data} />
+        <StateFilter value={state} onChange={setState} counts={counts.data?.tally} />
         {state === 'succeeded' && (
           <div className="mr-auto flex">
             <Checkbox label="Only warnings" value={onlyWarned} onChange={setOnlyWarned} />
+          </div>
+        )}
+        {state === 'failed' && (
+          <div
+            className="mr-auto flex"
+            title="Not dismissed, and not followed by a newer job of its schedule or file"
+          >
+            <Checkbox label="Only unresolved" value={onlyUnresolved} onChange={setOnlyUnresolved} />
           </div>
         )}
         {chip}
@@ -122,14 +139,16 @@ export function JobBrowser({ queue, schedule, batch, afterId, chip, lastAdded, o
                 resetKey={resetKey}
                 selection={selection}
                 onSelect={select}
+                onSelectAll={selectMatching}
                 onView={setView}
               />
               {!isEmpty(selection) && (
                 <BulkBar
                   filter={filter}
-                  rows={list.rows}
+                  listing={list}
                   selection={selection}
                   onSelect={select}
+                  onSelectAll={selectMatching}
                   onDone={restart}
                 />
               )}

@@ -6,7 +6,7 @@ import { JobHeader, JobRow, ROW_HEIGHT } from './job-row.tsx';
 import type { Listing } from './listing.ts';
 import { belowRow, RowMenu } from './row-menu.tsx';
 import type { OpenRowMenu } from './row-menu.tsx';
-import { isEmpty, isSelected, NOTHING, selectAll } from './selection.ts';
+import { isEmpty, isSelected, NOTHING } from './selection.ts';
 import type { Selection } from './selection.ts';
 import type { View } from './use-listing.ts';
 import { useRowCursor } from './use-row-cursor.ts';
@@ -24,6 +24,7 @@ interface Props {
   resetKey: string;
   selection: Selection;
   onSelect: (selection: Selection) => void;
+  onSelectAll: () => void;
   onView: (view: View) => void;
 }
 
@@ -32,6 +33,7 @@ export function JobGrid({
   resetKey,
   selection,
   onSelect,
+  onSelectAll,
   onView,
 }: Props): ReactNode {
   const grid = useRef<HTMLDivElement>(null);
@@ -51,6 +53,7 @@ export function JobGrid({
     rows,
     selection,
     onSelect,
+    onSelectAll,
     scrollTo: (index) => virtualizer.scrollToIndex(index),
   });
 
@@ -102,8 +105,8 @@ export function JobGrid({
       >
         <div role="presentation" style={{ height: (rows.length + 1) * ROW_HEIGHT }}>
           <JobHeader
-            selected={!selecting ? 'none' : 'ids' in selection ? 'some' : 'all'}
-            onToggle={() => onSelect(selecting ? NOTHING : selectAll(rows))}
+            selected={!selecting ? 'none' : 'ids' in selection || selection.except.size > 0 ? 'some' : 'all'}
+            onToggle={() => (selecting ? onSelect(NOTHING) : onSelectAll())}
           />
           <div
             role="rowgroup"

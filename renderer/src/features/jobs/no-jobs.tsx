@@ -1,10 +1,11 @@
-import { sumCounts, STATE_WORDS } from '@lull/core/internal/contract';
+import { sumCounts } from '@lull/core/internal/contract';
 import type { JobFilter } from '@lull/core/internal/contract';
 import { Coffee, Plus, SearchX, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { QueryFallback, Empty } from '../../ui/states.tsx';
+import { CHOICE_WORDS } from './state-filter.tsx';
 
 interface Props {
   filter: JobFilter;
@@ -14,15 +15,17 @@ interface Props {
 
 /** The empty list. Its text depends on whether a filter is set and whether any job exists. */
 export function NoJobs({
-  filter: { queue, schedule, batch, search, since, states, result },
+  filter: { queue, schedule, batch, search, since, countedAs, result, unresolved },
   onClearFilters,
   onNewJob,
 }: Props): ReactNode {
   const status = useRead('status', {});
   const kind = result
     ? 'jobs with a warning'
-    : states?.[0]
-      ? `${STATE_WORDS[states[0]].toLowerCase()} jobs`
+    : countedAs
+      ? unresolved
+        ? 'unresolved failures'
+        : `${CHOICE_WORDS[countedAs].toLowerCase()} jobs`
       : 'jobs';
   const owner = schedule ?? batch;
   const where = `${owner ? ` of ${owner}` : ''}${queue ? ` in ${queue}` : ''}${since ? ' in that time' : ''}`;
@@ -33,7 +36,7 @@ export function NoJobs({
   );
   if (!status.data) return <QueryFallback query={status} />;
 
-  if (owner && !search && !states && !since) {
+  if (owner && !search && !countedAs && !since) {
     return (
       <Empty icon={Coffee} title={`No jobs${where}`}>
         {batch
@@ -49,7 +52,7 @@ export function NoJobs({
       </Empty>
     );
   }
-  if (search || states || since) {
+  if (search || countedAs || since) {
     return (
       <Empty
         icon={search ? SearchX : Coffee}

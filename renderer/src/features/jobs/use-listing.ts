@@ -17,13 +17,7 @@ export interface View {
 }
 
 async function countNewer(filter: JobFilter, upToId: number | undefined): Promise<number> {
-  const [newest] = (await call('jobs.list', { ...filter, limit: 1 })).items;
-  if (!newest || upToId === undefined || newest.id <= upToId) return 0;
-  const [all, older] = await Promise.all([
-    call('jobs.count', filter),
-    call('jobs.count', { ...filter, upToId }),
-  ]);
-  return Math.max(1, sumCounts(all, filter.states) - sumCounts(older, filter.states));
+  return upToId === undefined ? 0 : sumCounts(await call('jobs.count', { ...filter, afterId: upToId }));
 }
 
 async function refetchIfLeft(row: Row): Promise<Row> {

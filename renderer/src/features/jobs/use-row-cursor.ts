@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { KeyboardEvent, MouseEvent } from 'react';
 import { inspect, useInspected } from '../../navigation/inspected.ts';
 import type { Row } from './listing.ts';
-import { isEmpty, NOTHING, selectAll, selectRange, toggle } from './selection.ts';
+import { isEmpty, NOTHING, selectRange, toggle } from './selection.ts';
 import type { Selection } from './selection.ts';
 
 const MOVES: Record<string, number> = {
@@ -18,6 +18,7 @@ interface Options {
   rows: Row[];
   selection: Selection;
   onSelect: (selection: Selection) => void;
+  onSelectAll: () => void;
   scrollTo: (index: number) => void;
 }
 
@@ -29,7 +30,7 @@ interface RowCursor {
 }
 
 /** How the pointer and the keyboard move through the job list, select in it and open its jobs. */
-export function useRowCursor({ rows, selection, onSelect, scrollTo }: Options): RowCursor {
+export function useRowCursor({ rows, selection, onSelect, onSelectAll, scrollTo }: Options): RowCursor {
   const inspected = useInspected();
   const [cursor, setCursor] = useState(inspected === null ? null : { id: inspected, anchorId: inspected });
   const index = Math.max(
@@ -65,7 +66,7 @@ export function useRowCursor({ rows, selection, onSelect, scrollTo }: Options): 
       moveTo(id, false);
       onSelect(toggle(selection, rows, id));
     } else if (event.key === 'Enter') inspect(id);
-    else if (event.key === 'a' && (event.metaKey || event.ctrlKey)) onSelect(selectAll(rows));
+    else if (event.key === 'a' && (event.metaKey || event.ctrlKey)) onSelectAll();
     else if (event.key === 'Escape' && !isEmpty(selection)) onSelect(NOTHING);
     else return;
     event.preventDefault();

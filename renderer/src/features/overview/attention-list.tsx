@@ -11,6 +11,7 @@ import {
   HardDrive,
   History,
   OctagonAlert,
+  Unplug,
 } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
@@ -28,6 +29,7 @@ const FAILED: Look = { icon: CircleX, tone: 'danger' };
 const LOOKS: Record<Attention['type'], Look> = {
   'mount-hung': { icon: HardDrive, tone: 'danger' },
   'restore-paused': { icon: History, tone: 'warning' },
+  'remote-down': { icon: Unplug, tone: 'danger' },
   broken: { icon: OctagonAlert, tone: 'danger' },
   'fire-error': { icon: OctagonAlert, tone: 'danger' },
   overdue: { icon: AlarmClock, tone: 'warning' },
@@ -56,7 +58,7 @@ function open({ type, schedule, batch, workflow, jobId }: Attention): void {
   else if (workflow) goTo('Workflows', { workflowId: workflow.id });
   else if (batch !== null)
     goTo('Batches', { batch, jobState: type === 'batch-failed' ? 'failed' : undefined });
-  else if (type === 'jobs-failed') goTo('Queues', { jobState: 'failed' });
+  else if (type === 'jobs-failed') goTo('Queues', { jobState: 'failed', unresolved: 'yes' });
   else if (type === 'run-failed' && jobId !== null) inspect(jobId);
   else goTo('Schedules', { schedule: schedule ?? undefined });
 }
@@ -98,6 +100,9 @@ function Item({ item }: { item: Attention }): ReactNode {
   );
 }
 
+/** An unreachable Redis has a strip of its own, with the cause and the fix. */
+const hasRow = ({ type }: Attention): boolean => type !== 'remote-down';
+
 const describeMore = (hidden: number): string =>
   hidden > SHOWN_PER_PRESS ? `Show ${SHOWN_PER_PRESS} more of ${formatCount(hidden)}` : `Show ${hidden} more`;
 
@@ -110,13 +115,13 @@ export function AttentionList({
   // The overview has only the most urgent items.
   const needsAll = limit > attention.length && attentionCount > attention.length;
   const all = useRead('attention.list', {}, { enabled: needsAll, ages: true }).data;
-  if (attention.length === 0) return null;
+  if (!attention.some(hasRow)) return null;
   const shown = ((needsAll && all) || attention).slice(0, limit);
   const hidden = attentionCount - shown.length;
   return (
     <section aria-label="Needs attention" className="border-b py-1.5">
       <ul>
-        {shown.map((item) => (
+        {shown.filter(hasRow).map((item) => (
           <Item
             key={`${item.type} ${item.schedule ?? item.batch ?? item.workflow?.id ?? item.channel ?? item.message}`}
             item={item}

@@ -15,17 +15,13 @@ import { FirstRun } from './first-run.tsx';
 import { GettingStarted } from './getting-started.tsx';
 import { describeLastDay, describeNext, headline } from './headline.ts';
 import { MostSlowed } from './most-slowed.tsx';
-import { useAttentionCount } from './use-attention-count.ts';
 
 function Status({ overview }: { overview: Overview }): ReactNode {
   const now = useNow();
-  const attentionCount = useAttentionCount(overview);
   return (
     <div className="flex flex-col justify-between gap-x-10 gap-y-3.5 border-b p-4 @4xl:flex-row @4xl:items-center">
       <div className="min-w-0 flex-1">
-        <h2 className="text-headline font-semibold tracking-tight">
-          {headline({ ...overview, attentionCount })}
-        </h2>
+        <h2 className="text-headline font-semibold tracking-tight">{headline(overview)}</h2>
         <p className="text-muted">{describeLastDay(overview.lastDay)}</p>
         {overview.next && <p className="truncate text-muted">{describeNext(overview.next, now)}</p>}
         <MostSlowed />

@@ -1,9 +1,8 @@
-import { A_LULL, formatMoment, plural } from '@lull/core/internal/contract';
+import { A_LULL, formatMoment, loadOf, plural } from '@lull/core/internal/contract';
 import type { Queue, Remote } from '@lull/core/internal/contract';
 import { CircleDot, CirclePause, CirclePlay, Clock, Hand, Moon, Server, Unplug } from 'lucide-react';
 import type { LabelledLook } from '../../ui/mark.tsx';
 import { findOpening } from '../jobs/opening.ts';
-import { loadOf } from '../remote/load.ts';
 import { isDown } from '../remote/use-remotes.ts';
 
 const WHEN_ICONS = { always: CircleDot, idle: Moon, manual: Hand };
@@ -17,9 +16,9 @@ function describeHours({ when, hoursOpenAt, hoursCloseAt, zone }: Queue, now: nu
   return hoursCloseAt ? `; its hours close ${formatMoment(hoursCloseAt, now, zone)}` : '';
 }
 
-/** What a queue is doing or what holds it. `yielded` counts its paused runs. */
-export function statusOf(queue: Queue, yielded: number, remotes: Remote[], now: number): LabelledLook {
-  const { paused, waitingFor, counts, oldestReadyAt, when, remote } = queue;
+/** What a queue is doing or what holds it. */
+export function statusOf(queue: Queue, remotes: Remote[], now: number): LabelledLook {
+  const { paused, waitingFor, counts, tally, oldestReadyAt, when, remote } = queue;
   const { handedOver, workers } = loadOf(remotes);
   const hours = describeHours(queue, now);
   const opening = findOpening(waitingFor, queue.name);
@@ -27,7 +26,7 @@ export function statusOf(queue: Queue, yielded: number, remotes: Remote[], now: 
   if (remotes.some(isDown)) return { icon: Unplug, tone: 'danger', label: 'Redis is unreachable' };
   if (paused) return { icon: CirclePause, tone: 'warning', label: 'Paused' };
   if (handedOver > 0 && workers === 0) return { icon: Clock, tone: 'warning', label: 'Waiting for a worker' };
-  if (counts.running > 0 && yielded >= counts.running) return held;
+  if (counts.running > 0 && tally.running + handedOver === 0) return held;
   if (counts.running > 0) {
     const running = handedOver > 0 ? `Running on ${plural(workers, 'worker')}` : 'Running';
     const cause = opening ? `it to open ${opening}` : waitingFor;
@@ -35,6 +34,7 @@ export function statusOf(queue: Queue, yielded: number, remotes: Remote[], now: 
     return { icon: CirclePlay, tone: 'active', label: running + rest };
   }
   if (waitingFor) return held;
+  if (tally.pending === 0 && tally.paused > 0) return waiting('Its jobs are paused');
   if (counts.pending > 0)
     return waiting((oldestReadyAt ? 'Its jobs are waiting' : 'Its jobs start later') + hours);
   if (remote === null) return { icon: WHEN_ICONS[when], tone: 'muted', label: `Nothing to run${hours}` };

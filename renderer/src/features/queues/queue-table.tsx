@@ -1,5 +1,5 @@
-import { formatCount } from '@lull/core/internal/contract';
-import type { Queue, Remote } from '@lull/core/internal/contract';
+import { formatCount, slotsOf } from '@lull/core/internal/contract';
+import type { Queue } from '@lull/core/internal/contract';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAddressField } from '../../navigation/address-field.ts';
@@ -11,8 +11,6 @@ import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
 import { ActionsCell, RowButton } from '../../ui/table.tsx';
 import { Elapsed } from '../../ui/time.tsx';
-import { useYielded } from '../idle/yielded.ts';
-import { loadOf } from '../remote/load.ts';
 import { useRemotes } from '../remote/use-remotes.ts';
 import { QueueDialog } from './queue-dialog.tsx';
 import type { BlankId } from './queue-draft.ts';
@@ -32,20 +30,6 @@ const MAX_TALL_ROWS = 4;
 /** Two short rows, whole queues, and then half a line of the next, which shows that there are more. */
 const maxHeightFor = (rowPx: number): string => `calc(round(50% - 76px, ${rowPx}px) + 76px)`;
 
-/** A remote queue uses its workers' slots, and jobs that no worker has started count as backlog. */
-function figuresOf(
-  { counts, flushing, concurrency, remote }: Queue,
-  remotes: Remote[],
-): Record<'backlog' | 'used' | 'slots', number> {
-  const { handedOver, started, unstarted, slots } = loadOf(remotes);
-  const here = remote === null;
-  return {
-    backlog: counts.pending + unstarted,
-    used: started + (here ? Math.max(0, counts.running - handedOver - flushing) : 0),
-    slots: slots + (here ? concurrency : 0),
-  };
-}
-
 interface RowProps {
   name: string;
   /** The queues whose figures it adds up. */
@@ -63,8 +47,8 @@ function Row({ name, queues, selected, onSelect, status, menu, rules, tall }: Ro
   const sum = (figure: (queue: Queue) => number): string =>
     formatCount(queues.reduce((total, queue) => total + figure(queue), 0));
   const remotes = useRemotes();
-  const count = (figure: 'backlog' | 'used' | 'slots'): string =>
-    sum((queue) => figuresOf(queue, remotes(queue.name))[figure]);
+  const count = (figure: 'used' | 'slots'): string =>
+    sum((queue) => slotsOf(queue, remotes(queue.name))[figure]);
   const [oldest] = queues.flatMap((queue) => queue.oldestReadyAt ?? []).toSorted();
   return (
     <tr
@@ -87,7 +71,7 @@ function Row({ name, queues, selected, onSelect, status, menu, rules, tall }: Ro
           </div>
         )}
       </td>
-      <td className={FIGURE}>{count('backlog')}</td>
+      <td className={FIGURE}>{sum((queue) => queue.tally.pending)}</td>
       <td className={SLOTS}>
         {count('slots') === '0' ? (
           <None />
@@ -116,7 +100,6 @@ interface Props {
 export function QueueTable({ queues, selected, onSelect, readAt }: Props): ReactNode {
   const [adding, setAdding] = useAddressField(ADDING_FIELD);
   const [dialog, setDialog] = useKeptState<{ queue: Queue; first?: BlankId } | null>('edited queue', null);
-  const yielded = useYielded();
   const remotes = useRemotes();
   const tall = queues.length <= MAX_TALL_ROWS;
   return (
@@ -165,7 +148,7 @@ export function QueueTable({ queues, selected, onSelect, readAt }: Props): React
               tall={tall}
               selected={queue.name === selected}
               onSelect={() => onSelect(queue.name)}
-              status={statusOf(queue, yielded(queue.name), remotes(queue.name), readAt)}
+              status={statusOf(queue, remotes(queue.name), readAt)}
               menu={<QueueMenu queue={queue} onEdit={() => setDialog({ queue })} />}
               rules={<RulesButton queue={queue} onEdit={(first) => setDialog({ queue, first })} />}
             />

@@ -12,10 +12,13 @@ import { Screen } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { DrainButton } from '../drain/drain-button.tsx';
 import { DrainStrips } from '../drain/drain-strips.tsx';
+import { beginAdding } from '../jobs/begin-adding.ts';
 import { JobBrowser } from '../jobs/job-browser.tsx';
-import { NewJobDialog, proposeQueue } from '../jobs/new-job-dialog.tsx';
+import { NewJobDialog } from '../jobs/new-job-dialog.tsx';
 import { Outages } from '../remote/outages.tsx';
 import { QueueTable } from './queue-table.tsx';
+
+const openNewJob = (): void => beginAdding('job');
 
 export function QueuesScreen(): ReactNode {
   const [schedule, setSchedule] = useAddressField(SCHEDULE_FIELD);
@@ -25,11 +28,6 @@ export function QueuesScreen(): ReactNode {
   const selected = queues.data?.find(({ name }) => name === chosen)?.name;
   const [adding, setAdding] = useAddressField(ADDING_FIELD);
   const [lastAdded, setLastAdded] = useState(0);
-
-  function openNewJob(): void {
-    proposeQueue(selected);
-    setAdding('job');
-  }
 
   const actions = (
     <>

@@ -1,4 +1,4 @@
-import { describeWorkerFaults, formatCount, plural } from '@lull/core/internal/contract';
+import { describeWorkerFaults, formatCount, plural, loadOf } from '@lull/core/internal/contract';
 import type { Remote, RemoteState } from '@lull/core/internal/contract';
 import { CircleCheck, CircleDashed, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -8,7 +8,6 @@ import { Link } from '../../ui/link.tsx';
 import { Mark } from '../../ui/mark.tsx';
 import type { LabelledLook } from '../../ui/mark.tsx';
 import { Warnings } from '../../ui/warnings.tsx';
-import { loadOf } from './load.ts';
 import { keyOf, useRemotes } from './use-remotes.ts';
 import { WorkerSetup } from './worker-setup.tsx';
 import { WorkerTable } from './worker-table.tsx';

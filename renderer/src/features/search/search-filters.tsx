@@ -2,17 +2,17 @@ import { JOB_STATES, MAX_PAGE, STATE_WORDS } from '@lull/core/internal/contract'
 import type { JobState } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
-import { nameField, useAddressField } from '../../navigation/address-field.ts';
+import { choiceField, nameField, useAddressField } from '../../navigation/address-field.ts';
 import type { AddressField } from '../../navigation/address-field.ts';
 import { BATCH_FIELD, SCHEDULE_FIELD } from '../../navigation/common-fields.ts';
 import { Chip } from '../../ui/chip.tsx';
 import { InlineSelect } from '../../ui/inline-fields.tsx';
 import { PERIOD_FIELD, PeriodFilter } from '../jobs/period-filter.tsx';
-import { STATE_FIELD } from '../jobs/state-filter.tsx';
 import { ScheduleFilter } from '../missed/schedule-filter.tsx';
 import type { SearchQuery } from './use-search.ts';
 
 const QUEUE_FIELD = nameField('queue');
+const STATE_FIELD = choiceField('state', ['all', ...JOB_STATES], 'all');
 const STATE_CHOICES = {
   all: 'Any state',
   ...Object.fromEntries(JOB_STATES.map((state) => [state, STATE_WORDS[state]])),

@@ -1,6 +1,6 @@
-import type { RemoteWorker } from '@lull/core/internal/contract';
+import type { RemoteWorker } from './remotes.ts';
 import { expect, test } from 'vitest';
-import { loadOf } from './load.ts';
+import { loadOf } from './remote-load.ts';
 
 const worker = (state: RemoteWorker['state'], running: number): RemoteWorker => ({
   id: state,

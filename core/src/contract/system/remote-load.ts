@@ -1,4 +1,5 @@
-import type { Remote } from '@lull/core/internal/contract';
+import type { Queue } from '../jobs/queues.ts';
+import type { Remote } from './remotes.ts';
 
 /** The jobs and slots of a queue's workers. The engine counts every job that it has handed over as running. */
 export interface RemoteLoad {
@@ -23,4 +24,17 @@ export function loadOf(remotes: Pick<Remote, 'handedOver' | 'workers'>[]): Remot
     load.slots += responding.reduce((sum, worker) => sum + worker.slots, 0);
   }
   return { ...load, unstarted: load.handedOver - load.started };
+}
+
+/** A remote queue has its workers' slots. `remotes` are the queue's own. */
+export function slotsOf(
+  { counts, flushing, concurrency, remote }: Queue,
+  remotes: Remote[],
+): { used: number; slots: number } {
+  const { handedOver, started, slots } = loadOf(remotes);
+  const here = remote === null;
+  return {
+    used: started + (here ? Math.max(0, counts.running - handedOver - flushing) : 0),
+    slots: slots + (here ? concurrency : 0),
+  };
 }
