@@ -7,7 +7,7 @@ export const figure = z.enum(['durationMs', 'cpuMs', 'peakBytes']);
 export type Figure = z.infer<typeof figure>;
 
 /** Each is null where it was not measured. */
-export const figures = z.object({
+const figures = z.object({
   durationMs: count.nullable(),
   cpuMs: count.nullable(),
   peakBytes: count.nullable(),
