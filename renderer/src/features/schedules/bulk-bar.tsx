@@ -72,8 +72,8 @@ function Failures({
 }): ReactNode {
   return (
     <Dialog role="alertdialog" width="wide" title={describeBulk(action, result)} onClose={onClose}>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a long list must scroll by keyboard */}
       <ul
+        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a long list must scroll by keyboard
         tabIndex={0}
         aria-label="Not done"
         className="flex flex-col gap-1.5 overflow-y-auto px-4 pb-4 -outline-offset-2"

@@ -19,14 +19,19 @@ const SORT_WORDS: Record<ScheduleSort, string> = {
 
 export function HealthFilter({ counts }: Pick<ScheduleMatches, 'counts'>): ReactNode {
   const [chosen, choose] = useAddressField(HEALTH_FIELD);
-  const option = (value: ScheduleHealth | 'all', label: string, count: number, isBad = false) => {
+  const option = (
+    value: ScheduleHealth | 'all',
+    label: string,
+    count: number,
+    isBad = false,
+  ): [typeof value, ReactNode] => {
     const tone = isBad && count > 0 ? 'text-danger' : 'text-muted';
     const content = (
       <>
         {label} <span className={`text-small font-normal tabular-nums ${tone}`}>{formatCount(count)}</span>
       </>
     );
-    return [value, content] as const;
+    return [value, content];
   };
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   const options = scheduleHealthName.options

@@ -1,6 +1,7 @@
 import { FIGURE_WORDS, formatFigure } from '@lull/core/internal/contract';
 import type { Figure } from '@lull/core/internal/contract';
 import { scaleLinear } from 'd3-scale';
+import type { ScaleLinear } from 'd3-scale';
 import { memo } from 'react';
 import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
 import { inspect } from '../../../navigation/inspected.ts';
@@ -19,7 +20,11 @@ interface Series {
 }
 
 /** In percent of the plot, so that it needs no measuring to fit any width. */
-function scalesOf({ figure, points, usual }: Series) {
+function scalesOf({
+  figure,
+  points,
+  usual,
+}: Series): { top: number } & Record<'x' | 'y', ScaleLinear<number, number>> {
   const top = axisTop(figure, Math.max(usual ?? 0, ...points.map(({ figures }) => figures[figure] ?? 0)));
   return {
     top,
