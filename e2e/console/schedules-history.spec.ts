@@ -61,6 +61,8 @@ test('the list is filtered by health, and acts on many across its pages', async 
   await page.getByRole('button', { name: 'host 1', exact: true }).focus();
   for (const key of ['Control+A', 'ArrowUp', 'Space']) await page.keyboard.press(key);
   await expect(selection).toContainText('60 selected');
+  await page.reload();
+  await expect(selection).toContainText('60 selected');
   await add('added since');
   await check(page, 'Selected schedules');
 

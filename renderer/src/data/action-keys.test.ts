@@ -30,9 +30,12 @@ test('an unanswered action is a new one ten minutes after its last try, and not 
 test('a later action makes an unanswered Pause a new one, but not an unanswered Run now', () => {
   const keys = new ActionKeys(createStorage);
   const [pause, run] = [keys.take('schedules.pause', NIGHTLY, 0), keys.take('schedules.run', NIGHTLY, 0)];
+  const several = { action: 'run', names: ['a', 'b'] };
+  const runSeveral = keys.take('schedules.bulk', several, 0);
   keys.markAnswered(keys.take('schedules.resume', NIGHTLY, 1));
   expect(keys.take('schedules.pause', NIGHTLY, 2)).not.toBe(pause);
   expect(keys.take('schedules.run', NIGHTLY, 2)).toBe(run);
+  expect(keys.take('schedules.bulk', several, 2)).toBe(runSeveral);
 });
 
 test('keys work in a browser that blocks site data', () => {

@@ -1,5 +1,5 @@
 import { MINUTE, tryOr } from '@lull/core/internal/contract';
-import type { Method } from '@lull/core/internal/contract';
+import type { Input, Method } from '@lull/core/internal/contract';
 
 const STORAGE_KEY = 'unanswered actions';
 
@@ -17,8 +17,13 @@ const ADDS_WORK: readonly Method[] = [
   'backups.create',
 ];
 
+const addsWork = (method: Method, input: unknown): boolean =>
+  ADDS_WORK.includes(method) ||
+  (method === 'schedules.bulk' && (input as Input<'schedules.bulk'>).action === 'run');
+
 interface Unanswered {
   method: Method;
+  addsWork: boolean;
   /** The input itself may hold a password. */
   inputHash: number;
   key: string;
@@ -51,13 +56,16 @@ export class ActionKeys {
     const recent = this.#unanswered.filter(({ at }) => now - at < KEPT_MS);
     const earlier = recent.find((each) => each.method === method && each.inputHash === inputHash);
     const key = earlier?.key ?? crypto.randomUUID();
-    this.#save([...recent.filter((each) => each !== earlier), { method, inputHash, key, at: now }]);
+    this.#save([
+      ...recent.filter((each) => each !== earlier),
+      { method, addsWork: addsWork(method, input), inputHash, key, at: now },
+    ]);
     return key;
   }
 
   /** Without this, Pause after a lost Pause and a Resume would count as a repeat, and do nothing. */
   markAnswered(key: string): void {
-    this.#save(this.#unanswered.filter((each) => each.key !== key && ADDS_WORK.includes(each.method)));
+    this.#save(this.#unanswered.filter((each) => each.key !== key && each.addsWork));
   }
 
   #save(unanswered: Unanswered[]): void {

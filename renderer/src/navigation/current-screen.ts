@@ -14,8 +14,6 @@ export const SCREEN_NAMES = Object.keys(SCREEN_ICONS) as ScreenName[];
 
 /** What a screen shows when it opens. Each key becomes a field of the address. */
 export interface Target {
-  /** Opens the New job or the New queue dialog. */
-  adding?: 'job' | 'queue';
   queue?: string;
   schedule?: string;
   batch?: string;
@@ -39,7 +37,7 @@ function visit(address: ConsoleAddress, mode: HistoryMode): void {
 export function goTo(name: ScreenName, target: Target = {}, mode: HistoryMode = 'push'): void {
   const screen = name.toLowerCase();
   // What a link leads to may lie outside the remembered filters.
-  const isLink = Object.keys(target).some((key) => key !== 'adding');
+  const isLink = Object.keys(target).length > 0;
   const fields = Object.entries({ ...(!isLink && rememberedFields(screen)), ...target }).flatMap(
     ([key, value]) => (value === undefined ? [] : [[FIELD_NAMES[key] ?? key, String(value)] as const]),
   );

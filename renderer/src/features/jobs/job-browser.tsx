@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { useRead } from '../../data/calls.ts';
 import { flagField, useAddressField } from '../../navigation/address-field.ts';
 import { SEARCH_FIELD } from '../../navigation/common-fields.ts';
+import { useSelectionField } from '../../navigation/selection-field.ts';
 import { Button } from '../../ui/button.tsx';
 import { Checkbox } from '../../ui/fields.tsx';
 import { SearchBox } from '../../ui/search-box.tsx';
@@ -15,11 +16,10 @@ import { BulkBar } from './bulk-bar.tsx';
 import { JobGrid } from './job-grid.tsx';
 import { NoJobs } from './no-jobs.tsx';
 import { ANY_TIME, PERIOD_FIELD, PeriodFilter } from './period-filter.tsx';
-import { isEmpty, selectAll } from './selection.ts';
+import { isEmpty, selectAll, SELECTION_FIELD } from './selection.ts';
 import type { Selection } from './selection.ts';
 import { STATE_FIELD, StateFilter } from './state-filter.tsx';
 import { useListing } from './use-listing.ts';
-import { useSelection } from './use-selection.ts';
 
 const WARNINGS_FIELD = flagField('warnings');
 const UNRESOLVED_FIELD = flagField('unresolved');
@@ -75,7 +75,7 @@ export function JobBrowser({ queue, schedule, batch, afterId, chip, lastAdded, o
     { keepPrevious: true },
   );
 
-  const [selection, setSelection] = useSelection(resetKey);
+  const [selection, setSelection] = useSelectionField(SELECTION_FIELD, resetKey);
   function select(next: Selection): void {
     if (!listing.isPlaceholderData) setSelection(next);
   }

@@ -1,6 +1,7 @@
 import { LIMITS, toIso } from '@lull/core/internal/contract';
 import type { JobFilter } from '@lull/core/internal/contract';
 import type { AddressField } from '../../navigation/address-field.ts';
+import { formatIds, parseIds } from '../../navigation/selection-field.ts';
 import type { Row } from './listing.ts';
 
 /** Every job that matched the filter when it was selected, but for those in `except`. */
@@ -66,29 +67,6 @@ export function toFilter(selection: Selection, listed: JobFilter): JobFilter {
     ...(endedBy !== undefined && { endedBy: toIso(endedBy) }),
     ...(except.size > 0 && { exceptIds: [...except] }),
   };
-}
-
-/** Such as `3-7.9`. An address would escape a comma. */
-function formatIds(ids: ReadonlySet<number>): string {
-  const firsts = [...ids].filter((id) => !ids.has(id - 1)).toSorted((a, b) => a - b);
-  const ranges = firsts.map((first) => {
-    let last = first;
-    while (ids.has(last + 1)) last += 1;
-    return last === first ? `${first}` : `${first}-${last}`;
-  });
-  return ranges.join('.');
-}
-
-function parseIds(text: string): Set<number> | null {
-  const ids = new Set<number>();
-  let named = 0;
-  for (const range of text.split('.')) {
-    const [, first, last = first] = /^([1-9]\d{0,14})(?:-([1-9]\d{0,14}))?$/.exec(range) ?? [];
-    const count = Number(last) - Number(first) + 1;
-    if (!(count > 0) || (named += count) > LIMITS.selectedIds) return null;
-    for (let id = Number(first); id <= Number(last); id += 1) ids.add(id);
-  }
-  return ids;
 }
 
 /** A text that cannot be read whole selects nothing, since a lost exception would select too much. */

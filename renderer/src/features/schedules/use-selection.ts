@@ -1,5 +1,6 @@
 import type { ScheduleMatches } from '@lull/core/internal/contract';
-import { useState } from 'react';
+import type { AddressField } from '../../navigation/address-field.ts';
+import { formatIds, parseIds, useSelectionField } from '../../navigation/selection-field.ts';
 
 export type Match = ScheduleMatches['items'][number];
 
@@ -14,19 +15,22 @@ export interface ScheduleSelection {
   selectAll: () => void;
 }
 
-const NONE: ReadonlySet<number> = new Set();
+const SELECTION_FIELD: AddressField<ReadonlySet<number>> = {
+  name: 'selected',
+  parse: (text = '') => parseIds(text) ?? new Set(),
+  format: (ids) => formatIds(ids) || undefined,
+};
 
 /** It holds ids, so it follows a rename, and never takes in a schedule that was added later. A new `filterKey` clears it. */
 export function useScheduleSelection(matches: Match[], filterKey: string): ScheduleSelection {
-  const [state, setState] = useState({ filterKey, ids: NONE });
-  if (state.filterKey !== filterKey) setState({ filterKey, ids: NONE });
-  const only = (ids: Iterable<number>): void => setState({ filterKey, ids: new Set(ids) });
+  const [selected, select] = useSelectionField(SELECTION_FIELD, filterKey);
+  const only = (ids: Iterable<number>): void => select(new Set(ids));
   return {
-    picked: matches.filter(({ id }) => state.ids.has(id)),
+    picked: matches.filter(({ id }) => selected.has(id)),
     matching: matches.length,
-    has: (id) => state.ids.has(id),
+    has: (id) => selected.has(id),
     set: (ids, isSelected) =>
-      only(isSelected ? [...state.ids, ...ids] : [...state.ids].filter((id) => !ids.includes(id))),
+      only(isSelected ? [...selected, ...ids] : [...selected].filter((id) => !ids.includes(id))),
     only,
     selectAll: () => only(matches.map(({ id }) => id)),
   };
