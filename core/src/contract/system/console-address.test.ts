@@ -6,7 +6,7 @@ import { addressOfNotice } from './notice-address.ts';
 
 const text = fc.oneof(
   fc.string({ unit: 'grapheme', minLength: 1 }),
-  fc.string({ unit: fc.constantFrom(...'/?#&=%+ .2e'), minLength: 1 }),
+  fc.string({ unit: fc.constantFrom(...'/?#&=%+ .2e'.split('')), minLength: 1 }),
 );
 
 holds('any name and filter survive a URL', 300, fc.tuple(text, text), ([schedule, q]) => {
