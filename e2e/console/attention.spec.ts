@@ -1,5 +1,7 @@
 import type { Locator, Page } from '@playwright/test';
+import { HOUR, MINUTE } from '../../core/src/contract/index.ts';
 import { expect, openScreen, test } from '../support/app.ts';
+import { beginHistory } from '../support/history.ts';
 
 const button = (within: Page | Locator, name: string): Locator =>
   within.getByRole('button', { name, exact: true });
@@ -96,4 +98,32 @@ test('a resume after a restore first names the work that it would repeat', async
   await button(page, 'Cancel job').click();
   await button(page, 'Resume all').click();
   await expect(page.getByRole('region', { name: 'Restored from a backup' })).toBeHidden();
+});
+
+test('every one of many failures can be listed, found in the timeline, and dismissed at once', async ({
+  launch,
+  sandbox,
+}) => {
+  const past = beginHistory(sandbox, HOUR);
+  for (let index = 0; index <= 60; index += 1) {
+    const job = { command: index === 0 ? 'true' : 'false' };
+    await past.call('schedules.add', { name: `task ${index}.`, cron: '@every 1d since end', job });
+  }
+  await past.stayUp(MINUTE);
+  await past.stop();
+
+  const { page } = await launch();
+  const lane = page.getByRole('list', { name: 'Lanes' }).getByRole('listitem').first();
+  await expect(lane).toContainText('task 0.');
+  await page.getByRole('checkbox', { name: 'Only problems' }).check();
+  await expect(lane).toContainText('task 1.');
+
+  const attention = page.getByRole('region', { name: 'Needs attention' });
+  await attention.getByRole('button', { name: 'Show 50 more of 56' }).click();
+  await attention.getByRole('button', { name: 'Show 6 more' }).click();
+  await expect(attention.getByRole('listitem')).toHaveCount(60);
+  await attention.getByRole('button', { name: 'Dismiss all…' }).click();
+  await page.getByRole('button', { name: 'Dismiss 60 failures' }).click();
+  await expect(attention).toBeHidden();
+  expect(await sandbox.json('attention')).toEqual([]);
 });

@@ -4,17 +4,18 @@ import Database from 'better-sqlite3';
 import { HOUR } from '../../core/src/contract/index.ts';
 import { RedisServer } from '../../core/test/redis.ts';
 import { startWorker } from '../../core/test/workers.ts';
-import { expect, openScreen, test, until } from '../support/app.ts';
-import { choose, heading, screenNames } from '../support/console.ts';
+import { expect, openScreen, until } from '../support/app.ts';
+import { choose, heading, screenNames, visit } from '../support/console.ts';
+import { furnished, LONG } from '../support/dialog-world.ts';
+import { CHECKED_ELSEWHERE, DIALOGS, findDialogSources, forEachDialog } from '../support/dialogs.ts';
 import { beginHistory } from '../support/history.ts';
-import { check, checkDialog, checkFit, narrow } from '../support/looks.ts';
-
-const LONG = 'Copy-the-holiday-photographs-to-the-backup-drive-in-the-attic';
+import { check, checkDialog, checkFit, checkOnPhone, narrow, PHONE, WIDE } from '../support/looks.ts';
+import { test } from '../support/web.ts';
 
 // axe takes half a second a view, and there are a hundred.
 test.slow();
 
-test('each empty screen and main dialog passes axe in both themes, and fits 900 px', async ({ launch }) => {
+test('each empty screen passes axe in both themes, and fits 900 px', async ({ launch }) => {
   const app = await launch();
   const { page } = app;
   await narrow(app);
@@ -23,31 +24,95 @@ test('each empty screen and main dialog passes axe in both themes, and fits 900 
     await expect(heading(page)).toHaveText(name);
     await check(page, `${name}, empty`);
   }
-  for (const title of [
-    'New job',
-    'New queue',
-    'New schedule',
-    'Set up a backup',
-    'Import crontab',
-    'New batch',
-    'New workflow',
-    'Keyboard shortcuts',
-  ]) {
-    await choose(page, title);
-    await checkDialog(page, title);
+  await choose(page, 'New queue');
+  await checkDialog(page, 'New queue');
+});
+
+test('every dialog that the console renders has a route in DIALOGS', () => {
+  const routed = [...DIALOGS.map(([source]) => source), ...CHECKED_ELSEWHERE].toSorted();
+  expect(routed, 'Give each new dialog a route in e2e/support/dialogs.ts').toEqual(findDialogSources());
+});
+
+furnished(
+  'every dialog passes axe in both themes, and fits 900 px and a phone',
+  async ({ browse, sandbox }) => {
+    const page = await browse();
+    await forEachDialog(page, sandbox, async (title) => {
+      await page.setViewportSize({ width: 900, height: 640 });
+      await check(page, title);
+      await page.setViewportSize(PHONE);
+      await checkFit(page, `${title}, on a phone,`);
+      await page.setViewportSize(WIDE);
+    });
+  },
+);
+
+test.describe('on a phone', () => {
+  test.use({ hasTouch: true });
+
+  furnished(
+    'each screen, page and the inspector passes axe, fits, and works by touch',
+    async ({ browse, sandbox }) => {
+      await sandbox.json('backup');
+      const page = await browse();
+      await page.setViewportSize(PHONE);
+      const screens = page.getByRole('navigation', { name: 'Screens' });
+      await expect(screens.getByRole('button')).toHaveText([
+        /Find/,
+        /Overview/,
+        /Queues/,
+        /Schedules/,
+        'More',
+      ]);
+      for (const name of await screenNames(page)) {
+        await openScreen(page, name);
+        await expect(heading(page)).toHaveText(name);
+        await expect(screens.getByRole('button', { name: 'Settings' })).toBeHidden();
+        await checkOnPhone(page, name);
+      }
+      for (const name of [LONG, 'Publish', 'photos', 'Release']) {
+        await visit(page, name);
+        await checkOnPhone(page, name);
+      }
+
+      await screens.getByRole('button', { name: 'Queues' }).tap();
+      const row = page.getByRole('row', { name: /Report/ });
+      await page.getByRole('searchbox').fill('Report');
+      await row.getByRole('button', { name: 'Actions for job' }).tap();
+      await page.getByRole('menuitem', { name: 'Dismiss failure' }).tap();
+      await expect
+        .poll(() => sandbox.json('attention'))
+        .not.toContainEqual(expect.objectContaining({ type: 'jobs-failed' }));
+      await row.getByText('Report').tap();
+      const inspector = page.getByRole('complementary', { name: 'Job inspector' });
+      await expect(inspector).toBeFocused();
+      await expect(row).toBeHidden();
+      expect(await inspector.boundingBox()).toMatchObject({ x: 0, width: PHONE.width });
+      await expect(inspector.getByRole('tab').first()).toBeVisible();
+      for (const tab of await inspector.getByRole('tab').all()) {
+        await tab.tap();
+        await checkOnPhone(page, `The inspector's ${await tab.textContent()}`);
+      }
+      await inspector.getByRole('button', { name: 'Close the inspector' }).tap();
+      await expect(row).toBeVisible();
+      await expect(page.getByRole('grid')).toBeFocused();
+    },
+  );
+});
+
+test('eight queues are all in view, in the smallest window and on a phone', async ({ browse, sandbox }) => {
+  const queues = Object.fromEntries([...'abcdef'].map((name) => [name, { when: 'manual' }]));
+  await sandbox.json('apply', sandbox.write('lull.json', JSON.stringify({ queues })));
+  const page = await browse('Queues');
+  const rows = page.getByRole('table', { name: 'Queues' }).locator('tbody tr');
+  await expect(rows).toHaveCount(9);
+  for (const size of [{ width: 900, height: 640 }, PHONE, WIDE]) {
+    await page.setViewportSize(size);
+    for (const row of [rows.first(), rows.last()]) await expect(row).toBeInViewport({ ratio: 1 });
+    await check(page, `Eight queues in ${size.width} px`);
   }
-  await page.keyboard.press('Control+K');
-  await checkDialog(page, 'The palette');
-  await page.getByRole('button', { name: 'Drain with a budget' }).click();
-  await checkDialog(page, 'A budget');
-  await openScreen(page, 'Notices');
-  await page.getByRole('button', { name: 'Add a channel' }).click();
-  await checkDialog(page, 'A new channel');
-  await page.getByRole('button', { name: 'Notice settings' }).click();
-  await checkDialog(page, 'Notice settings');
-  await openScreen(page, 'Settings');
-  await page.getByRole('group', { name: 'What is kept' }).getByRole('button').click();
-  await checkDialog(page, 'What is kept');
+  await page.getByRole('button', { name: 'Edit the rules of f' }).click();
+  await expect(page.getByRole('dialog', { name: 'Edit the queue f' })).toBeVisible();
 });
 
 test('each filled screen passes axe in both themes, and fits 900 px beside the inspector', async ({
@@ -85,12 +150,7 @@ test('each filled screen passes axe in both themes, and fits 900 px beside the i
 
   const inspector = page.getByRole('complementary', { name: 'Job inspector' });
   for (const name of [...(await screenNames(page)), 'Publish', 'Photos', 'release']) {
-    await page.keyboard.press('Control+K');
-    await page.keyboard.insertText(name);
-    // Jobs may have the same name, and are listed after it.
-    await expect(page.getByRole('dialog').getByRole('status')).toContainText('match');
-    await page.keyboard.press('Enter');
-    await expect(heading(page)).toHaveText(name);
+    await visit(page, name);
     await check(page, name);
     await choose(page, 'Report');
     await expect(inspector.getByRole('log')).toContainText('80');
@@ -108,18 +168,12 @@ test('each filled screen passes axe in both themes, and fits 900 px beside the i
   await page.getByRole('checkbox', { name: 'Select all matching jobs' }).check();
   await choose(page, 'Waiting');
   await check(page, 'A drain and a selection');
-  await inspector.getByRole('button', { name: 'Cancel' }).click();
-  await checkDialog(page, 'A confirmation');
   await choose(page, 'New batch');
   await page.getByRole('textbox', { name: 'Folder' }).fill(sandbox.path('photos'));
   await page.getByRole('textbox', { name: 'Command' }).fill('wc {}');
   await page.getByRole('button', { name: 'Try one file' }).click();
   await expect(page.getByRole('region', { name: 'Trial' })).toContainText('Succeeded');
   await checkDialog(page, 'A tried batch');
-  await choose(page, 'Import crontab');
-  await page.getByRole('textbox', { name: 'Crontab' }).fill('0 2 * * * backup\n61 * * * * never');
-  await expect(page.getByRole('dialog')).toContainText('02:00');
-  await checkDialog(page, 'A pasted crontab');
   await choose(page, 'New schedule');
   await page.getByRole('button', { name: 'More options' }).click();
   await page.getByRole('button', { name: 'Add schedule' }).click();
@@ -173,6 +227,8 @@ test('a damaged catalog’s screen and the banner after a restore pass axe, and 
   const restore = page.getByRole('button', { name: /^Restore/ }).first();
   await expect(restore).toBeVisible();
   await check(page, 'A damaged catalog');
+  await page.getByRole('button', { name: 'Start afresh…' }).click();
+  await checkDialog(page, 'Start afresh');
   await restore.click();
   const dialog = page.locator('[role$=dialog]');
   await expect(dialog).toBeVisible();

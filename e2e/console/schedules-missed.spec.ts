@@ -149,4 +149,11 @@ test('1,000 overdue schedules catch up while the window answers', async ({ launc
   await expect(page.getByRole('list', { name: 'Lanes' }).getByRole('listitem').first()).toContainText(
     'task 13',
   );
+  const lanes = page.getByRole('list', { name: 'Lanes' }).getByRole('listitem');
+  await page.getByRole('searchbox', { name: 'Search the timeline' }).fill('task 100');
+  await expect(lanes).toHaveText([/^task 100\D/, /^task 1000/]);
+  await page.keyboard.press('Control+K');
+  await page.keyboard.insertText('task 99');
+  await page.getByRole('option', { name: 'More schedules with “task 99”' }).click();
+  await expect(page.getByRole('rowheader')).toHaveCount(11);
 });

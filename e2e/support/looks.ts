@@ -42,18 +42,28 @@ export async function checkFit(page: Page, view: string): Promise<void> {
   expect.soft(await page.evaluate(FIND_OVERFLOWS), `${view} fits`).toEqual([]);
 }
 
+async function checkAxe(page: Page, view: string, colorScheme: 'light' | 'dark'): Promise<void> {
+  await page.emulateMedia({ colorScheme });
+  // Otherwise axe would open a second page, which Electron cannot.
+  const axe = new AxeBuilder({ page }).setLegacyMode();
+  // Describing each element that passes would take most of the time.
+  const { violations } = await axe.options({ resultTypes: ['violations'] }).analyze();
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+  );
+  expect.soft(found, `${view}, ${colorScheme}`).toEqual([]);
+}
+
 /** Checks that the view fits, and passes axe in both themes. */
 export async function check(page: Page, view: string): Promise<void> {
   await checkFit(page, view);
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    // Otherwise axe would open a second page, which Electron cannot.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    const found = violations.flatMap(({ id, nodes }) =>
-      nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-    );
-    expect.soft(found, `${view}, ${colorScheme}`).toEqual([]);
-  }
+  for (const colorScheme of ['light', 'dark'] as const) await checkAxe(page, view, colorScheme);
+}
+
+/** For a view whose colours are checked at another width. */
+export async function checkOnPhone(page: Page, view: string): Promise<void> {
+  await checkFit(page, `${view}, on a phone,`);
+  await checkAxe(page, `${view}, on a phone`, 'light');
 }
 
 export async function checkDialog(page: Page, view: string): Promise<void> {

@@ -3,6 +3,8 @@ import { join, resolve } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { expect, openScreen } from '../support/app.ts';
 import { heading, screenNames, visit } from '../support/console.ts';
+import { furnished } from '../support/dialog-world.ts';
+import { forEachDialog } from '../support/dialogs.ts';
 import { checkFit, PHONE, WIDE } from '../support/looks.ts';
 import { test } from '../support/web.ts';
 import { fillFromCache, type Past } from './cache.ts';
@@ -109,4 +111,9 @@ withPast(liveWithThousand)('thousand', async ({ browse }) => {
   await page.keyboard.insertText('back up');
   await expect(page.getByRole('dialog').getByRole('status')).toContainText('match');
   await photograph(page, 'Palette');
+});
+
+furnished('dialogs', async ({ browse, sandbox }) => {
+  const page = await browse();
+  await forEachDialog(page, sandbox, (title) => photograph(page, title));
 });

@@ -38,12 +38,14 @@ export function inspectAndFocus(jobId: number, place?: OutputPlace): void {
 
 /** Closes the inspector and restores the focus, which would otherwise be lost with the panel. */
 export function leaveInspector(): void {
-  if (document.activeElement?.closest('aside')) {
+  const hadFocus = Boolean(document.activeElement?.closest('aside'));
+  // In a narrow window the screen is hidden, and cannot take the focus, until the inspector has gone.
+  flushSync(() => setFields(Object.fromEntries(INSPECTOR_FIELDS.map((name) => [name, undefined])), 'push'));
+  if (hadFocus) {
     document.querySelector('main')?.focus();
     // If the opener has been unmounted, this does nothing and the focus stays on the screen.
     if (opener instanceof HTMLElement) opener.focus();
   }
-  setFields(Object.fromEntries(INSPECTOR_FIELDS.map((name) => [name, undefined])), 'push');
 }
 
 export function useInspected(): number | null {

@@ -1,4 +1,4 @@
-import { useRef, useState } from 'react';
+import { useLayoutEffect, useRef, useState } from 'react';
 import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
 
 const MIN_WIDTH = 320;
@@ -13,6 +13,11 @@ export function SidePanel({ label, children }: { label: string; children: ReactN
   const storageKey = `${label} width`;
   const panel = useRef<HTMLElement>(null);
   const [width, setWidth] = useState(() => Number(localStorage.getItem(storageKey)) || 440);
+
+  useLayoutEffect(() => {
+    const hidesScreen = panel.current && getComputedStyle(panel.current).position === 'absolute';
+    if (hidesScreen) panel.current?.focus();
+  }, []);
 
   function resize(wanted: (box: DOMRect) => number): void {
     if (!panel.current) return;

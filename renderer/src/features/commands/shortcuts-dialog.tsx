@@ -72,7 +72,7 @@ export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode
         role="group"
         aria-label="Shortcuts"
         tabIndex={0}
-        className="grid grid-cols-[auto_auto_auto] gap-6 overflow-y-auto px-4 pt-1 pb-4"
+        className="grid grid-cols-[auto_auto_auto] gap-6 @max-3xl:grid-cols-1 overflow-y-auto px-4 pt-1 pb-4"
       >
         {COLUMNS.map((groups) => (
           <div key={Object.keys(groups).join()} className="flex flex-col gap-4">

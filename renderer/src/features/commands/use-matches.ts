@@ -137,6 +137,10 @@ export function useMatches(typed: string): { matches: Match[]; searching: boolea
     .flatMap(({ match, score }) => (score === null ? [] : [{ match, score }]))
     .toSorted((a, b) => a.score - b.score)
     .map(({ match }) => match);
+  if (!searching && schedules.data?.next) {
+    const more = itemMatch(`More schedules with “${wanted}”`, 'List', 'Schedules', { q: wanted });
+    matches.splice(matches.findLastIndex(({ note }) => note === 'Schedule') + 1, 0, more);
+  }
   return {
     matches: [...renames.matches, ...matches, ...searchMatches(wanted)],
     searching: searching || renames.searching,
