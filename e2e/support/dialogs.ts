@@ -1,5 +1,5 @@
 import { globSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { startReceiver } from '../../core/test/chat-services.ts';
 import type { Sandbox } from '../../core/test/sandbox.ts';
@@ -69,7 +69,11 @@ const failSpecs: Step = (page) =>
   page.route('**/api/jobs.spec', (route) =>
     route.fulfill({ json: { error: { code: 'not-found', message: 'There is no such job.' } } }),
   );
-const selectAll: Step = (page) => page.getByRole('checkbox', { name: 'Select all matching jobs' }).check();
+const tick =
+  (name: string): Step =>
+  (page) =>
+    page.getByRole('checkbox', { name }).check();
+const emptyConfig: Step = (page) => front(page).getByRole('textbox').fill('schedules: {}');
 
 /** The file that renders it, the start of its title, and how a user gets to it in a `furnished` test. */
 type Route = [source: string, title: string, ...steps: Step[]];
@@ -78,6 +82,8 @@ type Route = [source: string, title: string, ...steps: Step[]];
 export const DIALOGS: Route[] = [
   ['features/commands/palette.tsx', 'Command palette', press('Find')],
   ['features/commands/shortcuts-dialog.tsx', 'Keyboard shortcuts', command('Keyboard shortcuts')],
+  ['features/commands/confirm-command.tsx', 'Drain all queues', command('Drain all queues')],
+  ['features/receipts/late-runs.tsx', 'Late runs', command('Late runs')],
   ['features/overview/dismiss-all.tsx', 'Dismiss ', screen('Overview'), press('Dismiss all…')],
 
   ['features/drain/drain-button.tsx', 'Drain all queues with a budget', screen('Queues'), press('Drain with a budget')],
@@ -85,7 +91,7 @@ export const DIALOGS: Route[] = [
   ['ui/discard-guard.tsx', 'Discard your changes', ...menu('idle', 'Edit…'), type('Slots', '3'), press(/^(Close|Cancel)$/)],
   ['features/queues/queue-menu.tsx', 'Remove the queue', ...menu('later', 'Remove…')],
   ['features/idle/idle-drains-dialog.tsx', 'Idle drains', ...menu('idle', 'Past idle drains…')],
-  ['features/jobs/bulk-bar.tsx', 'Cancel ', selectAll, press(/^Cancel \d/)],
+  ['features/jobs/bulk-bar.tsx', 'Cancel ', tick('Select all matching jobs'), press(/^Cancel \d/)],
   ['features/jobs/new-job-dialog.tsx', 'New job', press('New job'), press('More options'), press('Add a need')],
   ['features/jobs/cancel-job-dialog.tsx', 'Cancel job', command('Waiting'), inInspector('Cancel')],
   ['features/jobs/edit-job-dialog.tsx', 'Edit job', inInspector('Edit…')],
@@ -99,6 +105,8 @@ export const DIALOGS: Route[] = [
   ['features/schedules/rename-dialog.tsx', 'Rename', ...menu(LONG, 'Rename…')],
   ['features/schedules/backfill-dialog.tsx', 'Backfill', ...menu(LONG, 'Backfill…')],
   ['features/schedules/schedule-dialog.tsx', 'Remove the schedule', ...menu(LONG, 'Remove…')],
+  ['features/schedules/bulk-bar.tsx', 'Remove 1 schedule', screen('Schedules'), tick('Select Vacuum'), press(/^Remove 1/)],
+  ['features/schedules/bulk-bar.tsx', '1 schedule could not', press(/^Pause 1/), lull('schedule', 'remove', 'Vacuum'), press('Pause 1 schedule')],
   ['features/missed/range-actions.tsx', 'Run what', screen('Missed'), press('Run now')],
   ['features/missed/acknowledge-all.tsx', 'Acknowledge', press('Acknowledge all')],
 
@@ -124,6 +132,8 @@ export const DIALOGS: Route[] = [
 
   ['features/settings/retention.tsx', 'What is kept', screen('Settings'), (page) => page.getByRole('group', { name: 'What is kept' }).getByRole('button').click()],
   ['features/settings/apply-dialog.tsx', 'Apply a config file', press('Apply a file…'), type('File', '$PWD/lull.yaml'), press('Show the difference'), see('Apply 1 change')],
+  ['features/settings/config-editor.tsx', 'Edit the config', press('Edit the config…'), see('No change yet')],
+  ['features/settings/config-editor.tsx', 'Remove ', press('Edit the config…'), see('No change yet'), emptyConfig, press(/pply \d/)],
   ['features/settings/backups.tsx', 'Back up to a file', press('Back up to a file…')],
   ['features/settings/restore-dialog.tsx', 'Restore from a file', press('Restore from a file…')],
   ['features/settings/restore-dialog.tsx', 'Restore the backup', press('Back up now'), see('Made by hand'), press('Restore the backup')],
@@ -154,11 +164,11 @@ export async function forEachDialog(
   page.setDefaultTimeout(20_000);
   try {
     await sandbox.json('notices', 'add', 'phone', receiver.url);
-    for (const [, title, ...steps] of DIALOGS) {
+    for (const [source, title, ...steps] of DIALOGS) {
       await test.step(title, async () => {
         for (const step of steps) await step(page, sandbox);
         await expect(front(page)).toHaveAccessibleName(new RegExp(`^${title}`));
-        await look(title.trim());
+        await look(`${title.trim()}, in ${basename(source, '.tsx')}`);
         await closeDialogs(page);
       });
     }

@@ -2,7 +2,7 @@
 import { join, resolve } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { expect, openScreen } from '../support/app.ts';
-import { heading, screenNames, visit } from '../support/console.ts';
+import { choose, heading, screenNames, visit } from '../support/console.ts';
 import { furnished } from '../support/dialog-world.ts';
 import { forEachDialog } from '../support/dialogs.ts';
 import { checkFit, PHONE, WIDE } from '../support/looks.ts';
@@ -63,7 +63,7 @@ function withPast(past: Past): typeof test {
 
 test.describe.configure({ timeout: 600_000 });
 // Most people's browser is in their engine's zone.
-test.use({ zones: { page: 'Europe/Berlin', engine: 'Europe/Berlin' } });
+test.use({ actionTimeout: 30_000, zones: { page: 'Europe/Berlin', engine: 'Europe/Berlin' } });
 
 test('none', async ({ browse }) => photographScreens(await browse()));
 
@@ -87,6 +87,19 @@ withPast(liveMonth)('month', async ({ browse }) => {
     await visit(page, name);
     await photograph(page, `Page ${name}`);
   }
+  await visit(page, 'Nightly backup');
+  await photograph(page, 'Charts', page.getByRole('region', { name: 'History' }));
+  await page.getByRole('button', { name: 'Edit…' }).click();
+  await photograph(page, 'Rehearsal', page.getByRole('dialog').getByRole('region').last());
+  await page.keyboard.press('Escape');
+  await choose(page, 'Late runs');
+  await photograph(page, 'Late runs');
+  await page.keyboard.press('Escape');
+  await openScreen(page, 'Search');
+  await page.getByRole('main').getByRole('searchbox').fill('quota');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('main')).toContainText('upload refused');
+  await photograph(page, 'Search results');
   await openScreen(page, 'Overview');
   await page.getByRole('button', { name: /^Failed Publish report/ }).click();
   const tabs = page.getByRole('complementary', { name: 'Job inspector' }).getByRole('tab');
