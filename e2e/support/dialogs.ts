@@ -73,7 +73,10 @@ const tick =
   (name: string): Step =>
   (page) =>
     page.getByRole('checkbox', { name }).check();
-const emptyConfig: Step = (page) => front(page).getByRole('textbox').fill('schedules: {}');
+const replaceSchedule: Step = async (page, sandbox) => {
+  const { stdout } = await sandbox.lull('export', '--batches');
+  await front(page).getByRole('textbox').fill(stdout.replace('Sync:', 'Other:'));
+};
 
 /** The file that renders it, the start of its title, and how a user gets to it in a `furnished` test. */
 type Route = [source: string, title: string, ...steps: Step[]];
@@ -133,7 +136,7 @@ export const DIALOGS: Route[] = [
   ['features/settings/retention.tsx', 'What is kept', screen('Settings'), (page) => page.getByRole('group', { name: 'What is kept' }).getByRole('button').click()],
   ['features/settings/apply-dialog.tsx', 'Apply a config file', press('Apply a file…'), type('File', '$PWD/lull.yaml'), press('Show the difference'), see('Apply 1 change')],
   ['features/settings/config-editor.tsx', 'Edit the config', press('Edit the config…'), see('No change yet')],
-  ['features/settings/config-editor.tsx', 'Remove ', press('Edit the config…'), see('No change yet'), emptyConfig, press(/pply \d/)],
+  ['features/settings/config-editor.tsx', 'Remove ', press('Edit the config…'), see('No change yet'), replaceSchedule, press(/pply \d/)],
   ['features/settings/backups.tsx', 'Back up to a file', press('Back up to a file…')],
   ['features/settings/restore-dialog.tsx', 'Restore from a file', press('Restore from a file…')],
   ['features/settings/restore-dialog.tsx', 'Restore the backup', press('Back up now'), see('Made by hand'), press('Restore the backup')],

@@ -16,7 +16,7 @@ const QUEUES: Input<'queues.set'>[] = [
 ];
 
 // The file `day` counts the days, so that a command can go differently on each.
-const BACK_UP = `n=$(cat day); echo "Scanning $((1200 + n * 40)) files"; sleep $(awk "BEGIN { print 0.4 + $n * $n / 500 }"); echo Saved`;
+const BACK_UP = `n=$(cat day); echo "Scanning $((1200 + n * 40)) files"; echo Saved`;
 const PUBLISH = `seq -f 'Rendered page %g' 120; ! grep -qxE '6|17|29|30' day || { echo 'error: upload refused: quota exceeded' >&2; echo 'Cleaning up'; exit 2; }`;
 const MIRROR = `[ $(($(cat day) % 5)) -ne 0 ] || { echo '2 files vanished during the copy'; exit 24; }`;
 
@@ -31,6 +31,7 @@ function schedules(cwd: string): Input<'schedules.add'>[] {
     { name: 'Tokyo prices', cron: '0 21 * * 1-5', tz: 'Asia/Tokyo', job: job('date', 'downloads') },
     { name: 'Archive mail', cron: '@every 12h since success', job: job('du -s .') },
     { name: 'Renew certificates', cron: '0 13 * * 1', alertAfterMs: 10 * DAY, job: job('certbot-x renew') },
+    { name: 'Index the archive', cron: '@on path:/media/Archive', job: job('du -s /media/Archive') },
     { name: 'Import from the camera', cron: '@on path:/media/Camera', job: job('ls /media/Camera') },
     { name: 'Copy the holiday photographs to the drive in the attic', cron: '0 18 * * 6', job: job('true') },
   ];
@@ -52,6 +53,14 @@ async function liveDay(past: History, day: number): Promise<void> {
   if (day === 12 || day === 13) return past.stop(DAY);
   await past.stayUp(left(6 * HOUR));
   await past.call('overview.seen', { through: new Date(past.now()).toISOString() });
+  // A run that really took minutes would hold the tour up, so this one is only recorded.
+  const activeMs = Math.round((4 + day ** 3 / 2500) * MINUTE);
+  await past.endRun('Index the archive', {
+    type: 'done',
+    activeMs,
+    cpuMs: Math.round(activeMs / 3),
+    peakBytes: (300 + day * 9) * 2 ** 20,
+  });
   if (day === 25) await past.crash(40 * MINUTE);
   if (day % 9 === 4) await past.stop(90 * MINUTE);
   await past.stayUp(left(morning - past.now() - (8 * HOUR + (day % 4) * 25 * MINUTE)));

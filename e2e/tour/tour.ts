@@ -87,8 +87,9 @@ withPast(liveMonth)('month', async ({ browse }) => {
     await visit(page, name);
     await photograph(page, `Page ${name}`);
   }
-  await visit(page, 'Nightly backup');
+  await visit(page, 'Index the archive');
   await photograph(page, 'Charts', page.getByRole('region', { name: 'History' }));
+  await visit(page, 'Nightly backup');
   await page.getByRole('button', { name: 'Edit…' }).click();
   await photograph(page, 'Rehearsal', page.getByRole('dialog').getByRole('region').last());
   await page.keyboard.press('Escape');

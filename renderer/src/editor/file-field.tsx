@@ -29,6 +29,6 @@ interface Props extends Omit<CodeFieldProps, 'label' | 'language' | 'placeholder
 /** The editor of a workflow or a config. */
 export function FileField({ kind, ...props }: Props): ReactNode {
   const queues = useRead('queues.list', {}).data?.map(({ name }) => name) ?? [];
-  const aside = <span className="text-small text-muted">Ctrl+Space lists the keys</span>;
+  const aside = <span className="text-small text-muted phone:hidden">Ctrl+Space lists the keys</span>;
   return <CodeField {...FILES[kind]} language={{ name: kind, queues }} aside={aside} {...props} />;
 }

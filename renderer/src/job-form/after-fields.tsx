@@ -47,7 +47,7 @@ function Sentence({ draft, number, error, onChange, onRemove }: SentenceProps): 
   return (
     <fieldset
       aria-label={`Other work ${number}`}
-      className="grid min-w-0 grid-cols-[minmax(0,3fr)_minmax(0,2fr)_auto] items-start gap-x-2 gap-y-1.5 border-b pb-2.5"
+      className="grid min-w-0 grid-cols-[minmax(0,3fr)_minmax(0,2fr)_auto] items-start gap-x-2 gap-y-1.5 border-b pb-2.5 phone:fields-stacked"
     >
       <Select
         label={number === 1 ? 'Start after' : 'And after'}

@@ -35,7 +35,7 @@ export function ExpectationFields({ value, onChange, error }: Binding<Expectatio
         <fieldset
           key={index}
           aria-label={`Expectation ${index + 1}`}
-          className="grid min-w-0 grid-cols-[minmax(11rem,2fr)_minmax(0,3fr)_1.75rem] items-start gap-2 border-l-2 pl-3"
+          className="grid min-w-0 grid-cols-[minmax(11rem,2fr)_minmax(0,3fr)_1.75rem] items-start gap-2 border-l-2 pl-3 phone:fields-stacked"
         >
           <Select
             label={index === 0 ? 'Expect' : 'And expect'}

@@ -89,7 +89,7 @@ export function NeedFields({ value: needs, onChange, error, describeOnLapse }: P
           <fieldset
             key={index}
             aria-label={`Need ${index + 1}`}
-            className="grid min-w-0 grid-cols-[minmax(12.25rem,2fr)_minmax(0,3fr)_auto] items-start gap-x-2 gap-y-1.5 border-b pb-2.5"
+            className="grid min-w-0 grid-cols-[minmax(12.25rem,2fr)_minmax(0,3fr)_auto] items-start gap-x-2 gap-y-1.5 border-b pb-2.5 phone:fields-stacked"
           >
             <Select
               label={index === 0 ? 'Wait for' : 'And for'}

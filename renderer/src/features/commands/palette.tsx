@@ -1,7 +1,8 @@
 import { MAX_SEARCH_LENGTH, plural } from '@lull/core/internal/contract';
-import { Search } from 'lucide-react';
+import { Search, X } from 'lucide-react';
 import { useId, useState } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
+import { IconButton } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Keys } from '../../ui/keys.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
@@ -63,7 +64,10 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
           onKeyDown={onKeyDown}
           className="h-11 min-w-0 flex-1 text-title outline-none"
         />
-        <Keys keys="Esc" />
+        <span className="contents phone:hidden">
+          <Keys keys="Esc" />
+        </span>
+        <IconButton icon={X} label="Close" className="-mr-1.5 not-phone:hidden" onPress={onClose} />
       </div>
       <div
         id={listId}
@@ -85,12 +89,16 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
             aria-selected={index === active}
             onPointerMove={() => setActiveKey(match.key)}
             onClick={() => choose(match)}
-            className="flex h-8 cursor-default items-center gap-2 rounded-md px-2 select-none aria-selected:bg-selected"
+            className="flex h-8 cursor-default items-center gap-2 rounded-md px-2 select-none aria-selected:bg-selected pointer-coarse:h-10"
           >
             <match.icon className="text-muted" />
             <span className="mr-auto truncate">{match.title}</span>{' '}
             {match.note && <span className="shrink-0 text-small text-muted">{match.note}</span>}
-            {match.keys && <Keys keys={match.keys} />}
+            {match.keys && (
+              <span className="contents phone:hidden">
+                <Keys keys={match.keys} />
+              </span>
+            )}
           </div>
         ))}
       </div>

@@ -21,7 +21,8 @@ import { OptionField } from '../../job-form/option-fields.tsx';
 import { SingleJobFields, StartFields } from '../../job-form/single-job-fields.tsx';
 import { SpecFields, usesMoreOptions } from '../../job-form/spec-fields.tsx';
 import { inspect } from '../../navigation/inspected.ts';
-import { Dialog } from '../../ui/dialog.tsx';
+import { Button } from '../../ui/button.tsx';
+import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { useDiscardGuard } from '../../ui/discard-guard.tsx';
 import { EditConflict, SUPERSEDED } from '../../ui/edit-conflict.tsx';
 import { Form, FormButtons, ManualSubmit, useDraft } from '../../ui/form.tsx';
@@ -207,6 +208,9 @@ function LoadedDialog({ id, mode }: { id: number; mode: EditMode }): ReactNode {
   return (
     <Dialog width="wide" title={`Job ${id}`} onClose={close}>
       <QueryFallback query={job.data ? spec : job} />
+      <DialogFooter>
+        <Button onPress={close}>Close</Button>
+      </DialogFooter>
     </Dialog>
   );
 }

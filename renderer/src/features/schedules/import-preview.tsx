@@ -59,11 +59,11 @@ export function ImportPreview({
       {rows.map(({ line, look, content }, index) => (
         <li
           key={index}
-          className="grid grid-cols-[3.25rem_5rem_minmax(0,1fr)] items-start gap-2 px-2.5 py-1.5"
+          className="grid grid-cols-[3.25rem_5rem_minmax(0,1fr)] items-start gap-x-2 px-2.5 py-1.5"
         >
           <span className="whitespace-nowrap text-muted tabular-nums">Line {line}</span>
           <Mark {...look} />
-          <div className="wrap-anywhere">{content}</div>
+          <div className="wrap-anywhere phone:col-span-3">{content}</div>
         </li>
       ))}
     </ul>

@@ -28,7 +28,7 @@ function columnsFor(sort: ScheduleSort, anySlowed: boolean): Record<string, stri
   return {
     Select: 'w-8 pl-4',
     Schedule: 'px-2 @3xl:w-[21%]',
-    Health: 'w-24 px-2',
+    Health: 'w-24 px-2 phone:w-12 phone:px-1',
     Timing: 'truncate px-2 @max-xl:hidden',
     'Next run': `w-22 truncate px-2 text-right @xl:w-28 @5xl:w-44 ${isByLength ? '@max-2xl:hidden' : ''}`,
     'Recent runs': 'w-32 pl-5 @max-3xl:hidden',
@@ -107,7 +107,7 @@ function Row({ schedule, columns, isSelected, hasLeft, onTick }: RowProps): Reac
           {name}
         </RowButton>
       </th>
-      <td id={`${labelId}-health`} className="px-2">
+      <td id={`${labelId}-health`} className="px-2 phone:pl-4 phone:[&_span_span]:sr-only">
         <ScheduleMark schedule={schedule} />
       </td>
       <td className={columns.Timing}>

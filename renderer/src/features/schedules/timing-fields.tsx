@@ -42,7 +42,12 @@ export function TimingFields(props: Props): ReactNode {
 
   return (
     <fieldset aria-label={`Timing ${position}`} className="relative flex min-w-0 flex-col gap-1.5">
-      <div className={beside && 'grid auto-cols-fr grid-flow-col grid-cols-[12rem] gap-3'}>
+      <div
+        className={
+          beside &&
+          'grid auto-cols-fr grid-flow-col grid-cols-[12rem] gap-3 phone:grid-flow-row phone:grid-cols-2 phone:*:first:col-span-2'
+        }
+      >
         <Select
           label={position === 1 ? 'Repeat' : 'Or'}
           options={REPEAT_OPTIONS}
