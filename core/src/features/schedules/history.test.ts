@@ -158,3 +158,22 @@ test('a workflow is one run, measured from its start to its end', async () => {
     { jobId: 1, measured: 'workflow', durationMs: 150_000, cpuMs: null, peakBytes: null },
   ]);
 });
+
+test('a workflow that is retried has no duration, which would include the time that it lay failed', async () => {
+  const { engine, pass, failing } = createFlows();
+  const workflow = { name: 'flow', steps: [{ sleepMs: MINUTE }, doing('a')] };
+  engine.schedules.declare([scheduleWorkflow({ name: 's', cron: '@hourly', workflow })]);
+  failing.add('a');
+  await pass(HOUR);
+  await engine.schedules.tick();
+  await pass();
+  await pass(MINUTE);
+  failing.clear();
+  await pass(HOUR);
+  engine.workflows.retry(1);
+  await pass();
+  expect(engine.schedules.history('s').runs).toMatchObject([
+    { result: 'ok', durationMs: null },
+    { result: 'failed', durationMs: MINUTE },
+  ]);
+});

@@ -240,11 +240,13 @@ export async function readMetrics(context: QueueContext, engine: EngineFacts): P
   ];
   for (const [name, help, all] of families.flat()) {
     const samples = all.filter(([, value]) => value !== null);
-    if (!samples[0]) continue;
+    // A family whose items have no value yet is still described. One with no label would read as 0.
+    const labelNames = Object.keys(all[0]?.[0] ?? {});
+    if (samples.length + labelNames.length === 0) continue;
     const options = {
       name: `lull_${name}`,
       help,
-      labelNames: Object.keys(samples[0][0]),
+      labelNames,
       registers: [registry],
     };
     const metric = name.endsWith('_total') ? new Counter(options) : new Gauge(options);
