@@ -6,12 +6,13 @@ import {
   type JobFilter,
   type JobState,
   type JobTally,
+  type TallyState,
 } from '../../contract/index.ts';
 import type { QueueContext } from '../context.ts';
 import { RESULT, SHOWN_STATE, storedStates } from '../job-state.ts';
 import { countJobs, toJobCounts } from './backlog.ts';
 import { requireQueue } from './queues.ts';
-import { TALLY_STATE, tallyParameters, tallyQueue, type TallyRow } from './tally.ts';
+import { TALLY_STATE, tallyParameters, tallyQueue, WAITS_PAUSED } from './tally.ts';
 
 const COMMAND = `iif(json_valid(payload), coalesce(payload ->> 'command', payload ->> 'url'), NULL)`;
 
@@ -149,11 +150,15 @@ function isOfWholeQueues({
   return !search?.trim() && !unresolved && Object.values(rest).every((value) => value === undefined);
 }
 
+function countByState({ catalog }: QueueContext, { source }: Query) {
+  return catalog.sql<{ state: JobState; total: number }>(
+    `SELECT ${SHOWN_STATE} AS state, count(*) AS total FROM ${source} GROUP BY jobs.state`,
+  );
+}
+
 export async function countMatches(context: QueueContext, filter: JobFilter): Promise<JobCounts> {
   const query = toQuery(context, filter);
-  const count = context.catalog.sql<{ state: JobState; total: number }>(
-    `SELECT ${SHOWN_STATE} AS state, count(*) AS total FROM ${query.source} GROUP BY jobs.state`,
-  );
+  const count = countByState(context, query);
   const newest = newestId(context) ?? 0;
   const { upToId = newest, states = [] } = filter;
 
@@ -174,12 +179,20 @@ export async function tallyMatches(context: QueueContext, filter: JobFilter): Pr
   const query = toQuery(context, filter);
   if (isOfWholeQueues(filter) && !filter.states?.length && filter.upToId === undefined)
     return tallyQueue(context, filter.queue);
-  const count = context.catalog.sql<TallyRow>(
-    `SELECT ${TALLY_STATE} AS state, count(*) AS total FROM ${query.source} GROUP BY 1`,
+  // Grouping every job by its tally state would sort them all. Only these two kinds can differ from their state.
+  const moved = [WAITS_PAUSED, `jobs.state = 'running'`].map((which) =>
+    context.catalog.sql<{ state: JobState; countedAs: TallyState; total: number }>(
+      `SELECT jobs.state, ${TALLY_STATE} AS countedAs, count(*) AS total FROM ${query.source} AND ${which} GROUP BY 2`,
+    ),
   );
   const tally = { pending: 0, running: 0, paused: 0, succeeded: 0, failed: 0, cancelled: 0 };
-  for await (const range of idRanges(context, query, filter.upToId))
-    for (const { state, total } of count.all({ ...range, ...tallyParameters(context) }))
-      tally[state] += total;
+  for await (const range of idRanges(context, query, filter.upToId)) {
+    for (const { state, total } of countByState(context, query).all(range)) tally[state] += total;
+    const parameters = { ...range, ...tallyParameters(context) };
+    for (const { state, countedAs, total } of moved.flatMap((count) => count.all(parameters))) {
+      tally[state] -= total;
+      tally[countedAs] += total;
+    }
+  }
   return tally;
 }

@@ -18,17 +18,20 @@ const OF_RUNNING_JOB = `
                     WHERE handovers.run_id = jobs.run_id AND runs.worker IS NULL) THEN 'pending'
        ELSE 'running' END`;
 
+/** SQL over `jobs`: it waits, and its user has paused it. */
+export const WAITS_PAUSED = `jobs.state = 'pending' AND jobs.id IN (SELECT held.id ${PAUSED_WAITING})`;
+
 /** A job's `TallyState`, as SQL over `jobs`. It needs `tallyParameters`. */
 export const TALLY_STATE = `
   CASE WHEN jobs.state = 'running' THEN ${OF_RUNNING_JOB}
-       WHEN jobs.state = 'pending' AND jobs.id IN (SELECT held.id ${PAUSED_WAITING}) THEN 'paused'
+       WHEN ${WAITS_PAUSED} THEN 'paused'
        ELSE ${SHOWN_STATE} END`;
 
 export function tallyParameters(context: QueueContext): { pausedRuns: string } {
   return { pausedRuns: JSON.stringify(askPolicies(context, (policy) => policy.pausedRuns?.()) ?? []) };
 }
 
-export type TallyRow = { state: TallyState; total: number };
+type TallyRow = { state: TallyState; total: number };
 
 /** `running` selects the running ones among the jobs that `counts` counts, and `held` is how many wait paused. */
 function toTally(

@@ -22,7 +22,9 @@ function DrainEffect(): ReactNode {
     parts.push(`the rest in ${plural(waiting.length - QUEUES_NAMED, 'other queue')}`);
   const total = waiting.reduce((sum, { tally }) => sum + tally.pending, 0);
   if (total === 0) return 'No job is pending in a queue that a drain would run.';
-  return `${plural(total, 'job is', 'jobs are')} pending: ${new Intl.ListFormat('en-GB').format(parts)}. Those that are ready run now, without waiting for a lull or for their queue’s hours.`;
+  const where =
+    waiting.length === 1 ? ` in ${waiting[0]?.name}` : `: ${new Intl.ListFormat('en-GB').format(parts)}`;
+  return `${plural(total, 'job is', 'jobs are')} pending${where}. Those that are ready run now, without waiting for a lull or for their queue’s hours.`;
 }
 
 const QUESTIONS: Record<BroadCommand, { title: string; verb: string; effect: ReactNode }> = {
