@@ -64,7 +64,7 @@ test("a backfill lists and runs the dates of the schedule's zone, which is named
   await inspector(page).getByRole('tab', { name: 'Details' }).click();
   await expect(inspector(page)).toContainText('Scheduled for2024-12-14 00:30:00 (America/St_Johns)');
   expect((await sandbox.lull('show', '1')).stdout).toMatch(
-    /Due at +2024-12-14 00:30:00 \(America\/St_Johns\)/,
+    /Due at +2024-12-14 00:30:00 \(America\/St_Johns\)[^]*RECEIPT: .* \(America\/St_Johns\)[^]*WHEN \(America\/St_Johns\)/,
   );
 
   await openScreen(page, 'Notices');

@@ -1,5 +1,5 @@
 import { CommanderError, type Command } from 'commander';
-import { codeOf, LullError, toErrorData, type ErrorCode } from '../contract/index.ts';
+import { codeOf, dropOwnZones, LullError, toErrorData, type ErrorCode } from '../contract/index.ts';
 import { VERSION } from '../platform/version.ts';
 import { registerAdd } from './commands/add.ts';
 import { registerAttention } from './commands/attention.ts';
@@ -137,10 +137,12 @@ export async function main(argv: string[], installation: Installation): Promise<
       return;
     }
     const cwdIsGone = error instanceof Error && 'syscall' in error && error.syscall === 'uv_cwd';
-    const { code, message, hint } = toErrorData(
-      cwdIsGone
-        ? new LullError('invalid', 'The current folder no longer exists.', 'Change to another folder.')
-        : error,
+    const { code, message, hint } = dropOwnZones(
+      toErrorData(
+        cwdIsGone
+          ? new LullError('invalid', 'The current folder no longer exists.', 'Change to another folder.')
+          : error,
+      ),
     );
     printNote(hint ? `${message} ${hint}` : message);
     process.exitCode = EXIT_CODES[code];

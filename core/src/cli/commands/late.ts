@@ -17,7 +17,7 @@ export function registerLate(program: LullCommand): void {
         : table(items, [
             { title: 'JOB', cell: ({ jobId }) => String(jobId), align: 'right' },
             { title: 'SCHEDULE', cell: ({ schedule }) => schedule },
-            { title: 'DUE', cell: ({ receipt }) => formatTime(receipt.dueAt) },
+            { title: 'DUE', cell: ({ receipt, zone }) => formatTime(receipt.dueAt, zone) },
             { title: 'WHY', cell: ({ receipt }) => receipt.summary },
           ]),
     );

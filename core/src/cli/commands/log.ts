@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Option } from 'commander';
 import {
   describeLogEntry,
+  dropOwnZones,
   formatTime,
   logLevel,
   LullError,
@@ -74,7 +75,7 @@ export function registerLog(program: LullCommand): void {
     const seenStacks = new Set<string>();
     const format = (entry: LogEntry): string => formatEntry(entry, seenStacks);
     const all = readAfter(home, undefined);
-    const latest = all.filter(isShown);
+    const latest = dropOwnZones(all.filter(isShown));
     const older = options.all ? 0 : latest.splice(0, latest.length - options.limit).length;
     if (older > 0)
       printNote(
@@ -93,7 +94,7 @@ export function registerLog(program: LullCommand): void {
       if (stamp === readAt) continue;
       readAt = stamp;
       const added = readAfter(home, last);
-      added.filter(isShown).forEach(show);
+      dropOwnZones(added.filter(isShown)).forEach(show);
       last = added.at(-1) ?? last;
     }
   });

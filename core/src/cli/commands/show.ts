@@ -77,7 +77,7 @@ function describe(job: JobDetail, fallbackShell: string | null, receipt: Receipt
   ]);
   const lines = job.tail?.split('\n').map((line) => `  ${printable(line)}`);
   const tail = lines && [colourise({ text: '', colour: 'dim' }, 'LAST OUTPUT'), ...lines].join('\n');
-  return [summary, receipt && receiptText(receipt), tail, journal].filter(Boolean).join('\n\n');
+  return [summary, receipt && receiptText(receipt, job.zone), tail, journal].filter(Boolean).join('\n\n');
 }
 
 /** An engine of an earlier release has no such method, and the rest of the job is still worth showing. */

@@ -62,7 +62,7 @@ const receipt = z.object({
 });
 export type Receipt = z.infer<typeof receipt>;
 
-const lateRun = z.object({ jobId: id, schedule: z.string(), receipt });
+const lateRun = z.object({ jobId: id, schedule: z.string(), zone: z.string().nullable(), receipt });
 export type LateRun = z.infer<typeof lateRun>;
 
 export const LATE_RUNS_WITHIN_MS = 7 * DAY;

@@ -56,7 +56,7 @@ test('the failure of a backfilled run names its time, unless it is the latest', 
   const { items } = await call('notices.list', {});
   expect(items.flatMap(({ body }) => body.split('\n')).sort()).toEqual([
     'sync failed: Exit code 2',
-    'sync, due 2020-05-02 02:00:00 in Asia/Tokyo, failed: Exit code 2',
+    'sync, due 2020-05-02 02:00:00 (Asia/Tokyo), failed: Exit code 2',
   ]);
 });
 

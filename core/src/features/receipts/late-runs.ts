@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LATE_RUNS_WITHIN_MS, type LateRun, type Output } from '../../contract/index.ts';
+import { askPolicies } from '../../queue/context.ts';
 import type { OwnerRuntime } from '../feature.ts';
 import { scheduleContext } from '../schedules/context.ts';
 import { readReceipt } from './read-receipt.ts';
@@ -30,11 +31,13 @@ export async function listLateRuns(runtime: OwnerRuntime, limit: number): Promis
     const end = catalog.sql<{ id: number | null; newestAt: number }>(PAGE_END).get({ beforeId });
     if (!end?.id || end.newestAt < since) return { items, more: false };
     const late = catalog
-      .sql<Omit<LateRun, 'receipt'>>(LATE)
+      .sql<Pick<LateRun, 'jobId' | 'schedule'>>(LATE)
       .all({ fromId: end.id, beforeId, since, graceMs, now: now(), count: limit + 1 });
     for (const run of late) {
       if (items.length === limit) return { items, more: true };
-      items.push({ ...run, receipt: readReceipt(runtime, run.jobId) });
+      const job = { id: run.jobId, schedule: run.schedule };
+      const zone = askPolicies(runtime.context, (policy) => policy.zoneOf?.(job)) ?? null;
+      items.push({ ...run, zone, receipt: readReceipt(runtime, run.jobId) });
     }
     beforeId = end.id;
   }

@@ -45,7 +45,7 @@ test('a scheduled run says that the computer was asleep, and which lock it then 
   expect(receipt).toMatchObject({ dueAt: '2027-03-02T10:00:00.000Z', open: false });
   expect(receipt.summary).toMatch(summary);
   expect(await call('receipts.late', {})).toEqual({
-    items: [{ jobId: 2, schedule: 'backup', receipt }],
+    items: [{ jobId: 2, schedule: 'backup', zone: expect.any(String), receipt }],
     more: false,
   });
 

@@ -25,7 +25,7 @@ function openJob(jobId: number): void {
   inspectAndFocus(jobId);
 }
 
-function Row({ run: { jobId, schedule, receipt } }: { run: LateRun }): ReactNode {
+function Row({ run: { jobId, schedule, zone, receipt } }: { run: LateRun }): ReactNode {
   return (
     <ListBoxItem
       id={jobId}
@@ -35,7 +35,7 @@ function Row({ run: { jobId, schedule, receipt } }: { run: LateRun }): ReactNode
       <span className="flex items-baseline justify-between gap-3">
         <span className="truncate font-medium">{schedule}</span>{' '}
         <span className="shrink-0 text-small text-muted">
-          due <Relative time={receipt.dueAt} />
+          due <Relative time={receipt.dueAt} zone={zone} />
         </span>
       </span>{' '}
       <span className="wrap-anywhere">{receipt.summary}</span>
