@@ -1,5 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
-import { HOUR, MINUTE } from '../../core/src/contract/index.ts';
+import { HOUR, MINUTE, type Job } from '../../core/src/contract/index.ts';
 import { expect, openScreen } from '../support/app.ts';
 import { beginHistory } from '../support/history.ts';
 import { check } from '../support/looks.ts';
@@ -63,7 +63,9 @@ test("a backfill lists and runs the dates of the schedule's zone, which is named
   await expect(inspector(page)).toContainText('report due Sat 14 Dec 2024, 00:30 (America/St_Johns)');
   await inspector(page).getByRole('tab', { name: 'Details' }).click();
   await expect(inspector(page)).toContainText('Scheduled for2024-12-14 00:30:00 (America/St_Johns)');
-  expect((await sandbox.lull('show', '1')).stdout).toMatch(
+  const jobs: Job[] = await sandbox.json('jobs');
+  const first = jobs.find(({ scheduledFor }) => scheduledFor?.startsWith('2024-12-14'));
+  expect((await sandbox.lull('show', String(first?.id))).stdout).toMatch(
     /Due at +2024-12-14 00:30:00 \(America\/St_Johns\)[^]*RECEIPT: .* \(America\/St_Johns\)[^]*WHEN \(America\/St_Johns\)/,
   );
 
