@@ -51,14 +51,16 @@ const WORDS: Record<ReceiptKind, Words> = {
 
 export const describeReceiptPart = ({ kind, waitedFor }: ReceiptPart): string => WORDS[kind].label(waitedFor);
 
-/** Sums the spans that have the same words, in the order in which each first comes. */
+/** Sums the spans that have the same words, in the order in which each first comes. Overhead is strewn all over, and goes last. */
 export function sumReceiptParts(spans: ReceiptPart[]): ReceiptPart[] {
   const parts = new Map<string, ReceiptPart>();
   for (const { kind, waitedFor, ms } of spans) {
     const key = `${kind} ${waitedFor}`;
     parts.set(key, { kind, waitedFor, ms: ms + (parts.get(key)?.ms ?? 0) });
   }
-  return [...parts.values()];
+  return [...parts.values()].toSorted(
+    (a, b) => Number(a.kind === 'overhead') - Number(b.kind === 'overhead'),
+  );
 }
 
 const MAX_CLAUSES = 3;

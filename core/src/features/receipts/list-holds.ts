@@ -2,14 +2,18 @@ import { listHungMounts } from '../../platform/user-files/hung-mounts.ts';
 import { askPolicies, type QueueContext } from '../../queue/context.ts';
 import type { Gate, Lock } from '../../queue/gate.ts';
 import { explainQueueWait } from '../../queue/runtime/explain-wait.ts';
-import type { Runtime } from '../../queue/runtime/runtime.ts';
 import { refreshLaneHeads } from '../../queue/store/lane-heads.ts';
 import { listQueues } from '../../queue/store/queues.ts';
+import { servesQueues, type OwnerRuntime } from '../feature.ts';
 import { subjectOfLock, type Hold, type Subject } from './subjects.ts';
 
-function ofQueues(context: QueueContext): Hold[] {
+function ofQueues(runtime: OwnerRuntime): Hold[] {
+  const { context, stopping } = runtime;
+  const isServing = servesQueues(runtime) && !stopping.aborted;
   return listQueues(context).map((queue) => {
-    const cause = explainQueueWait(context, queue)?.reason ?? (queue.remote === null ? 'slot' : 'worker');
+    const reason = explainQueueWait(context, queue)?.reason ?? (queue.remote === null ? 'slot' : 'worker');
+    // An engine that does not serve the queue reads no sensors, and would not run it in a lull either.
+    const cause = !isServing && (reason === 'lull' || reason === 'power') ? 'engine' : reason;
     return { type: 'queue', name: queue.name, cause, detail: cause === 'lull' ? queue.maxWaitMs : null };
   });
 }
@@ -52,9 +56,10 @@ function ofGates(context: QueueContext): Hold[] {
 }
 
 /** What holds jobs at this moment, needs aside. Its cost does not grow with the number of jobs that wait. */
-export function listHolds({ context, runner }: Runtime): Hold[] {
+export function listHolds(runtime: OwnerRuntime): Hold[] {
+  const { context, runner } = runtime;
   const pausedRuns = runner.runs.flatMap(({ claim, pausedFor }): Hold[] =>
     pausedFor ? [{ type: 'run', name: `${claim.runId}`, cause: pausedFor.reason, detail: null }] : [],
   );
-  return [...ofQueues(context), ...ofGates(context), ...pausedRuns];
+  return [...ofQueues(runtime), ...ofGates(context), ...pausedRuns];
 }

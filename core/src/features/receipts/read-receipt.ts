@@ -15,12 +15,13 @@ import { readSpans } from './wait-spans.ts';
 
 const MAX_NAMED_DEPENDENCIES = 3;
 
-// A run that has lost its owner to a recovery or a restore has none either, but it was measured or lost.
+// A run that was handed over has no owner. Nor has one that a recovery adopted and left to its keeper.
 const RUNS = `
   SELECT id, started_at AS startedAt, ended_at AS endedAt, outcome, active_ms AS activeMs, CASE
     WHEN worker IS NOT NULL THEN 'worker'
     WHEN EXISTS (SELECT 1 FROM handovers WHERE run_id = runs.id) THEN 'outbox'
-    WHEN owner_id IS NULL AND kept AND active_ms IS NULL AND outcome IN ('unstarted', 'cancelled') THEN 'outbox'
+    WHEN owner_id IS NULL AND kept AND NOT EXISTS (
+      SELECT 1 FROM journal WHERE job_id = runs.job_id AND last_run_id = runs.id AND event = 'adopted') THEN 'outbox'
     WHEN kept THEN 'keeper' ELSE 'engine' END AS place
   FROM runs WHERE job_id = ? ORDER BY id`;
 

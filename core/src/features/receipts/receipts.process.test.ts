@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { startWithSensors, type HostedWithSensors } from '../../../test/idle.ts';
+import { startRemoteHost } from '../../../test/remote.ts';
 import { START } from '../../../test/world.ts';
 import { catalogFile } from '../../catalog/backup-files.ts';
 import { DAY, describeReceiptPart, HOUR, MINUTE, SECOND, type Receipt } from '../../contract/index.ts';
@@ -269,4 +270,55 @@ test('after the clock was set back, the receipt goes on from there', async () =>
     ['Paused, waiting for you to resume it', 2],
     ['Waiting for a drain', 1],
   ]);
+});
+
+test('late runs leave out jitter and backfills, and say when there are more', async () => {
+  const hosted = await startWithSensors();
+  const { call, clock, eventually } = hosted;
+  await call('queues.set', { name: 'hand', when: 'manual' });
+  const add = (name: string, cron: string, jitterMs?: number): Promise<unknown> =>
+    call('schedules.add', {
+      name,
+      cron,
+      tz: 'UTC',
+      jitterMs,
+      job: { command: 'true', cwd: '/', queue: 'hand' },
+    });
+  await add('first', '1 9 * * *');
+  await add('second', '2 9 * * *');
+  await add('spread', '1 9 * * *', HOUR);
+  await call('schedules.backfill', {
+    name: 'first',
+    from: '2027-03-01T00:00:00Z',
+    to: '2027-03-01T23:00:00Z',
+  });
+  await eventually(() => call('jobs.count', {}), 0).toMatchObject({ pending: 1 });
+  const list = async (limit?: number): Promise<unknown> => {
+    const { items, more } = await call('receipts.late', { limit });
+    return [...items.map(({ schedule }) => schedule), more];
+  };
+
+  await clock.advance(2 * MINUTE);
+  expect(await list()).toEqual([false]);
+  await clock.advance(MINUTE + 1);
+  expect(await list()).toEqual(['second', 'first', false]);
+  expect(await list(1)).toEqual(['second', true]);
+});
+
+test('a remote job waits for a worker until one starts it, and one that is taken back never started', async () => {
+  const { call, send, job, addWorker, finished } = await startRemoteHost();
+  const [id, cancelled] = [await send('sleep 0.2'), await send('true')];
+  const waited = async (of: number): Promise<number> =>
+    (await call('receipts.get', { id: of })).totals.worker ?? 0;
+  await expect.poll(() => job(cancelled)).toMatchObject({ state: 'running' });
+  await call('jobs.cancel', { ids: [cancelled] });
+  await finished(cancelled);
+  await addWorker('a');
+  const { startedAt } = await finished(id);
+
+  const receipt = await call('receipts.get', { id });
+  expect(receipt.startedAt).toBe(startedAt);
+  expect(receipt.spans.slice(-2).map(({ kind }) => kind)).toEqual(['worker', 'working']);
+  expect(await waited(cancelled)).toBeGreaterThan(0);
+  expect(await call('receipts.get', { id: cancelled })).toMatchObject({ startedAt: null });
 });

@@ -67,8 +67,8 @@ const missingMs = (parts: Part[], activeMs: number): number =>
   parts.filter(is('working')).reduce((left, part) => left - lengthOf(part), activeMs);
 
 /**
- * Makes the time spent working equal to what was measured. The measurement says how much and not when, so what is over
- * is put at the end of the run, where its flush and its last hook are.
+ * Makes the time spent working equal to what was measured. The measurement says how much and not when, so a little that
+ * is over is put at the run's launch, and more at its end, where its flush and its last hook are.
  */
 function matchMeasurement(facts: Facts, run: RunFacts, given: Part[], queue: string): Part[] {
   const { activeMs, endedAt } = run;
@@ -87,7 +87,7 @@ function matchMeasurement(facts: Facts, run: RunFacts, given: Part[], queue: str
 
   const overMs = -missingMs(parts, activeMs);
   const doubt = overMs > USUAL_OVERHEAD_MS ? [unrecordedTime(facts, queue)] : [];
-  const side = endedAt === null ? 'start' : 'end';
+  const side = endedAt === null || overMs <= USUAL_OVERHEAD_MS ? 'start' : 'end';
   return reassign(parts, {
     from: is('working'),
     to: (piece) => fill(piece, doubt, OVERHEAD),

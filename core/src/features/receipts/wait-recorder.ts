@@ -1,7 +1,7 @@
 import { MINUTE, tryOr, type Topic } from '../../contract/index.ts';
 import { engineClosing, timerRan } from '../../queue/events.ts';
 import { startStopwatch } from '../../timers/clock.ts';
-import type { FeatureRuntime } from '../feature.ts';
+import type { OwnerRuntime } from '../feature.ts';
 import { needProbed } from '../needs/events.ts';
 import { HEARTBEAT } from '../presence/sleep-monitor.ts';
 import { bringTermsToNow } from './job-terms.ts';
@@ -20,7 +20,7 @@ type OpenSpans = Map<string, Hold & { id: number }>;
 
 /** Records when queues, needs, locks and the like hold jobs. It writes when one of those changes, and never for a job. */
 export class WaitRecorder {
-  readonly #runtime: FeatureRuntime;
+  readonly #runtime: OwnerRuntime;
   readonly #elapsedMs: () => number;
   /** When each need that is not known to be met was last probed. */
   readonly #unmetNeeds = new Map<string, number>();
@@ -31,7 +31,7 @@ export class WaitRecorder {
   #due: { changedAt: number; cancel: () => void } | null = null;
   #isRecording = false;
 
-  constructor(runtime: FeatureRuntime) {
+  constructor(runtime: OwnerRuntime) {
     this.#runtime = runtime;
     this.#elapsedMs = startStopwatch(runtime.clock);
   }

@@ -1,5 +1,5 @@
 import { describeProgress, parsePayload } from '@lull/core/internal/contract';
-import type { JobDetail } from '@lull/core/internal/contract';
+import type { JobDetail, Receipt } from '@lull/core/internal/contract';
 import { Archive, X } from 'lucide-react';
 import { useEffect } from 'react';
 import type { ReactNode } from 'react';
@@ -14,7 +14,7 @@ import { JobBar } from '../jobs/job-bar.tsx';
 import { noteOf } from '../jobs/job-note.ts';
 import { StateMark } from '../jobs/state-mark.tsx';
 import { JobNote } from '../jobs/wait-link.tsx';
-import { JobReceipt } from '../receipts/job-receipt.tsx';
+import { JobReceipt, useReceipt } from '../receipts/job-receipt.tsx';
 import { Dependencies } from './dependencies.tsx';
 import { Details } from './details.tsx';
 import { JobActions } from './job-actions.tsx';
@@ -34,7 +34,7 @@ function DetailsTab({ job }: { job: JobDetail }): ReactNode {
 const TABS = { Output: Runs, Details: DetailsTab, Journal };
 const TAB_FIELD = choiceField('tab', Object.keys(TABS), 'Output');
 
-function Summary({ job }: { job: JobDetail }): ReactNode {
+function Summary({ job, receipt }: { job: JobDetail; receipt: Receipt | undefined }): ReactNode {
   const note = noteOf(job);
   const progress = job.state === 'running' && job.progress && describeProgress(job.progress);
   return (
@@ -67,7 +67,7 @@ function Summary({ job }: { job: JobDetail }): ReactNode {
       <Dependencies job={job} />
       {progress && progress !== note && <p className="line-clamp-2 wrap-anywhere text-muted">{progress}</p>}
       <JobBar job={job} className="py-1" />
-      <JobReceipt id={job.id} />
+      <JobReceipt receipt={receipt} />
     </div>
   );
 }
@@ -80,6 +80,7 @@ function closeOnEscape(event: KeyboardEvent): void {
 
 function JobPanel({ id }: { id: number }): ReactNode {
   const query = useRead('jobs.get', { id }, { keepPrevious: true });
+  const receipt = useReceipt(id);
   const [tab, setTab] = useAddressField(TAB_FIELD);
   useEffect(() => {
     document.addEventListener('keydown', closeOnEscape);
@@ -101,7 +102,7 @@ function JobPanel({ id }: { id: number }): ReactNode {
       <Loaded query={query} notFound={removed}>
         {(job) => (
           <>
-            <Summary job={job} />
+            <Summary job={job} receipt={receipt} />
             <Tabs
               selectedKey={tab}
               onSelectionChange={(key) => setTab(String(key))}
