@@ -4,7 +4,7 @@ import { byId, type MethodTable } from '../protocol/method.ts';
 import { count, id, time } from '../protocol/schemas.ts';
 
 /** What a job's time went on. Later releases may add to these. */
-export const receiptKind = z.enum([
+const receiptKind = z.enum([
   'asleep',
   'off',
   'slot',

@@ -287,8 +287,9 @@ test('late runs leave out jitter and backfills, and say when there are more', as
   await add('first', '1 9 * * *');
   await add('second', '2 9 * * *');
   await add('spread', '1 9 * * *', HOUR);
+  await add('filled', '0 8 * * *');
   await call('schedules.backfill', {
-    name: 'first',
+    name: 'filled',
     from: '2027-03-01T00:00:00Z',
     to: '2027-03-01T23:00:00Z',
   });

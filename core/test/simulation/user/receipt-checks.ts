@@ -25,8 +25,11 @@ function findFlaw({ dueAt, until, totalMs, lateMs, startedAt, spans, totals }: R
     : `it is not ${lateMs} ms late`;
 }
 
-/** `recent` is the stretches of the last few minutes awake, with this one. */
-type Claim = (stretch: Stretch, job: TrueJob, recent: () => Stretch[]) => boolean;
+/** `nearby` lists the stretches from this one until the machine has been awake that long: after it, or before it if negative. */
+type Claim = (stretch: Stretch, job: TrueJob, nearby: (ms: number) => Stretch[]) => boolean;
+
+const HEARD_WITHIN_MS = 35 * SECOND;
+const NEED_KNOWN_FOR_MS = 3 * MINUTE;
 
 const sharesLock = ({ definition }: TrueJob, locks: string[]): boolean =>
   definition?.locks.some((name) => locks.includes(name)) ?? false;
@@ -36,17 +39,19 @@ const isLockedOut: Claim = ({ commands }, job) =>
 
 const whileWaiting =
   (claim: Claim): Claim =>
-  (stretch, job, recent) =>
-    stretch.isUp &&
+  (stretch, job, nearby) =>
+    stretch.hasHost &&
     !stretch.isAsleep &&
     job.state === 'pending' &&
     job.isPausedByUser !== true &&
-    claim(stretch, job, recent);
+    claim(stretch, job, nearby);
 
 /** What must really have been so for a receipt to give that cause. */
 const CLAIMS: Partial<Record<ReceiptKind, Claim>> = {
   asleep: ({ isAsleep }) => isAsleep,
-  off: ({ isUp }) => !isUp,
+  // An engine that crashes as the machine wakes has not recorded the sleep.
+  off: ({ isUp, isAsleep, crashedAt }, _job, nearby) =>
+    !isUp || (isAsleep && nearby(HEARD_WITHIN_MS).some((later) => later.crashedAt > crashedAt)),
   working: ({ commands, isAsleep, isUp }, { id, definition }) =>
     !definition ||
     (isAsleep ? !isUp : !isUp || commands.some(({ jobId, isPaused }) => jobId === id && !isPaused)),
@@ -56,8 +61,8 @@ const CLAIMS: Partial<Record<ReceiptKind, Claim>> = {
       ? commands.some(({ jobId, isPaused }) => jobId === job.id && isPaused)
       : stored.pausedQueues.includes(job.queue) || job.isBatchPaused === 1 || job.isStep === 1),
   slot: whileWaiting(
-    (stretch, job, recent) =>
-      stretch.stored.fullQueues.includes(job.queue) && !isLockedOut(stretch, job, recent),
+    (stretch, job, nearby) =>
+      stretch.stored.fullQueues.includes(job.queue) && !isLockedOut(stretch, job, nearby),
   ),
   // A free lock is kept for an older job that waits for another.
   lock: whileWaiting(
@@ -70,9 +75,11 @@ const CLAIMS: Partial<Record<ReceiptKind, Claim>> = {
   ),
   // A need is not probed again while something else holds its job, and a batch's jobs also need its folder.
   need: whileWaiting(
-    (_stretch, { definition, isOfBatch }, recent) =>
+    (_stretch, { definition, isOfBatch }, nearby) =>
       isOfBatch === 1 ||
-      recent().some(({ missing }) => definition?.needs.some((need) => missing.includes(need))),
+      nearby(-NEED_KNOWN_FOR_MS).some(({ missing }) =>
+        definition?.needs.some((need) => missing.includes(need)),
+      ),
   ),
   lull: whileWaiting(({ isUserThere }, { queue }) => queue === 'idle' && isUserThere),
   hours: whileWaiting(({ closedQueues }, { queue }) => closedQueues.includes(queue)),
@@ -83,21 +90,22 @@ const CLAIMS: Partial<Record<ReceiptKind, Claim>> = {
 
 /** For how long a span may be wrong. Sleeps and stops are known only by a heartbeat, and a lull begins after 5 s. */
 const SLACK_MS: Partial<Record<ReceiptKind, number>> = {
-  asleep: 35 * SECOND,
-  off: 35 * SECOND,
+  asleep: HEARD_WITHIN_MS,
+  off: HEARD_WITHIN_MS,
   working: 15 * SECOND,
   lull: 8 * SECOND,
 };
 const USUAL_SLACK_MS = 3 * SECOND;
-const NEED_KNOWN_FOR_MS = 3 * MINUTE;
 
-function listRecent(stretches: Stretch[], index: number): Stretch[] {
-  let [first, awakeMs] = [index, 0];
-  for (; first > 0 && awakeMs < NEED_KNOWN_FOR_MS; first -= 1) {
-    const { from = 0, to = 0, isAsleep } = stretches[first - 1] ?? {};
-    if (!isAsleep) awakeMs += to - from;
+function listNearby(stretches: Stretch[], index: number, ms: number): Stretch[] {
+  const nearby: Stretch[] = [];
+  for (let at = index, awakeMs = 0; awakeMs < Math.abs(ms); at += Math.sign(ms)) {
+    const stretch = stretches[at];
+    if (!stretch) break;
+    nearby.push(stretch);
+    if (at !== index && !stretch.isAsleep) awakeMs += stretch.to - stretch.from;
   }
-  return stretches.slice(first, index + 1);
+  return nearby;
 }
 
 function measureUntrue({ time }: UserSimulation, jobId: number, span: ReceiptSpan): number {
@@ -107,7 +115,7 @@ function measureUntrue({ time }: UserSimulation, jobId: number, span: ReceiptSpa
   for (const [index, stretch] of time.stretches.entries()) {
     const ms = Math.min(to, stretch.to) - Math.max(from, stretch.from);
     const job = ms > 0 && !stretch.isTroubled && stretch.stored.jobs.get(jobId);
-    if (job && !claim(stretch, job, () => listRecent(time.stretches, index))) untrueMs += ms;
+    if (job && !claim(stretch, job, (nearMs) => listNearby(time.stretches, index, nearMs))) untrueMs += ms;
   }
   return untrueMs;
 }

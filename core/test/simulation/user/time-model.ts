@@ -17,7 +17,11 @@ export interface Stretch {
   from: number;
   to: number;
   isAsleep: boolean;
+  /** A host is alive. It is `isUp` if it is also ready, and not stopping. */
+  hasHost: boolean;
   isUp: boolean;
+  /** The monotonic time of the latest crash. */
+  crashedAt: number;
   /** Writes are failing, or were a moment ago. */
   isTroubled: boolean;
   isUserThere: boolean;
@@ -76,7 +80,9 @@ export class TimeModel {
       last.troubledUntil = machine.clock.monotonic() + RECOVERS_WITHIN_MS;
     const state = {
       isAsleep,
+      hasHost: this.#simulation.processes.host?.alive === true,
       isUp: readyHost !== undefined && !readyHost.runtime.stopping.aborted,
+      crashedAt: machine.crashedAt,
       isTroubled: machine.clock.monotonic() <= last.troubledUntil,
       isUserThere: surroundings.userThereMs !== null,
       missing: [...surroundings.missing.keys()],
