@@ -62,6 +62,7 @@ function LateRunsDialog(): ReactNode {
               </p>
               <ListBox
                 aria-label="Late runs"
+                // oxlint-disable-next-line jsx-a11y/no-autofocus -- The list is all that the dialog is for.
                 autoFocus="first"
                 onAction={(key) => openJob(Number(key))}
                 className="min-h-0 overflow-y-auto outline-none"
