@@ -39,8 +39,6 @@ test('a workflow is written in the app, corrected by line, started, approved and
   await button(page.getByRole('dialog'), 'Daily disk report').click();
   await button(page, 'Go back').click();
   await page.reload();
-  await openScreen(page, 'Workflows');
-  await button(page, 'New workflow').click();
   await expectCode(editor(page), RELEASE.replace('wiat', 'wait'));
   await editor(page).press('Control+Enter');
 

@@ -270,7 +270,7 @@ test("an old catalog's webhook becomes a channel, and a delivery that waited the
 
   const { call, finished } = await startHosted({}, sandbox);
   expect(await finished(1)).toMatchObject({ state: 'succeeded' });
-  expect(await call('notices.settings', {})).toEqual(settings);
+  expect(await call('notices.settings', {})).toEqual({ ...settings, link: null });
   await call('notices.test', {});
   expect(server.posted.map(({ url, body }) => [url, JSON.parse(body).id])).toEqual([
     ['/hook', 1],
