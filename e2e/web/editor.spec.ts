@@ -84,12 +84,19 @@ test('a workflow is completed from its schema, and can be read in both themes', 
   await takeOffer(page, /^steps.*one after another/);
   await page.keyboard.type('\n- run: "true"\n  que');
   await takeOffer(page, /^queue/);
-  await takeOffer(page, /^default$/);
-  await expectCode(editor, '# A note\nsteps: \n  - run: "true"\n    queue: default');
+  await expect(offers(page)).toHaveText(['default', 'idle']);
+  await expect(async () => {
+    await page.keyboard.press('ArrowDown');
+    await expect(offers(page).last()).toHaveAttribute('aria-selected', 'true', { timeout: 500 });
+  }).toPass();
+  await page.keyboard.press('Enter');
+  await expectCode(editor, '# A note\nsteps: \n  - run: "true"\n    queue: idle');
 
   await page.keyboard.type('\nwiat: go\n');
   await expect(editor.locator('.cm-lintRange-error').first()).toContainText('wiat');
   await page.keyboard.press('Control+Space');
   await expect(offers(page).first()).toBeVisible();
   await check(page, 'a workflow with a problem and its completions');
+  await page.keyboard.press('Tab');
+  await expect(page.getByRole('button', { name: /^Line 5:/ })).toBeFocused();
 });

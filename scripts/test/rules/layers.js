@@ -114,7 +114,7 @@ function checkPackage({ root, folder }, name) {
  */
 function checkFile(from, target, kind) {
   // The console shows the manual's examples as text.
-  if (from.root === 'renderer/src' && target.startsWith('docs/examples/')) return null;
+  if (from.root === 'renderer/src' && /^docs\/(examples|schemas)\//.test(target)) return null;
   const to = layerOf(target);
   if (to?.root !== from.root)
     return {

@@ -40,6 +40,7 @@ export const configMethods = {
   /**
    * Makes what a file declares match it, all or nothing. Its commands run in its folder.
    * `text` is used in place of the file's content. `path` is searched for programs ahead of the login shell's PATH.
+   * With no `path`, each job keeps the one that it has.
    */
   'config.apply': {
     input: z.strictObject({

@@ -125,17 +125,11 @@ function reviewEdit(applying: Applying, edit: LiveEdit, config: Config, now: Sna
     }
 }
 
-interface EditOptions {
-  keepsPath?: boolean;
-  /** Makes the text a `LiveEdit` of this export. */
-  opened?: string;
-}
-
-/** A dry run makes the same changes, and then rolls them back. */
+/** A dry run makes the same changes, and then rolls them back. With `opened`, the text is a `LiveEdit` of that export. */
 export async function applyConfig(
   runtime: OwnerRuntime,
   input: Input<'config.apply'>,
-  { keepsPath, opened }: EditOptions = {},
+  opened?: string,
 ): Promise<ConfigResult> {
   const context = scheduleContext(runtime);
   const file = await canonicalPath(input.file);
@@ -143,7 +137,7 @@ export async function applyConfig(
   const yaml = new LocatedYaml(text);
   const edit = opened === undefined ? undefined : new LiveEdit(opened, yaml);
   const read = withKnownPings(runtime, yaml, await readConfig(yaml, { file, path: input.path }, edit));
-  const config = keepsPath ? withStoredPaths(runtime, read) : read;
+  const config = input.path === undefined ? withStoredPaths(runtime, read) : read;
   const applying = new Applying(context, yaml, file, input.adopt === true, edit);
   const unmatched = await prepareBatches(applying, config.batches, runtime.owner.home);
 

@@ -104,6 +104,12 @@ test('deleting "paused" from the export resumes, and an empty text removes nothi
   expect((await schedule('mine')).state).toBe('active');
 });
 
+test('a file that is applied with no PATH, as from the console, keeps the one that it had', async () => {
+  const { apply, schedule } = await openExport();
+  await apply(CONFIG.replace('0 2 *', '0 3 *'));
+  expect(await schedule('backup')).toMatchObject({ cron: '0 3 * * *', job: { path: '/from/the/terminal' } });
+});
+
 test('an edited file is saved through its link with its mode, but not with a mistake or over a newer text', async () => {
   const { call, sandbox } = await startWithConfig();
   const [real, file] = [sandbox.write('dotfiles/lull.yaml', CONFIG), sandbox.path('lull.yaml')];

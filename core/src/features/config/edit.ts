@@ -33,14 +33,10 @@ export async function editConfig(
 ): Promise<ConfigResult> {
   // With no file, only the folder of this path is used: it is where relative paths start.
   if (given === undefined)
-    return applyConfig(
-      runtime,
-      { ...input, file: join(homedir(), 'lull.yaml') },
-      { keepsPath: true, opened },
-    );
+    return applyConfig(runtime, { ...input, file: join(homedir(), 'lull.yaml') }, opened);
   const file = resolveFile(given);
-  const trial = await applyConfig(runtime, { ...input, file, dryRun: true }, { keepsPath: true });
+  const trial = await applyConfig(runtime, { ...input, file, dryRun: true });
   if (input.dryRun || trial.problems.length > 0) return trial;
   await saveFile(file, opened, input.text);
-  return applyConfig(runtime, { ...input, file }, { keepsPath: true });
+  return applyConfig(runtime, { ...input, file });
 }

@@ -18,8 +18,8 @@ import { applyIfApproved, describeApplying, DIFFERENCE_CHANGED, findDifference }
 import type { ApplyConfig } from './config-approval.ts';
 import { ConfigDifference, nameItems } from './config-difference.tsx';
 
-// Each check is a dry run of the whole config.
-const CHECK_AFTER_MS = 400;
+/** A check is a dry run on the engine's thread, so a long config waits for a longer pause in typing. */
+const checkAfterMs = (text: string): number => Math.min(400 + text.length / 100, 3000);
 
 /** A config as it was opened: a file, or with none the export. */
 export interface OpenedConfig {
@@ -53,7 +53,7 @@ export function ConfigEditor({ config, onClose }: { config: OpenedConfig; onClos
     (options) =>
       call('config.edit', { ...config, text: edited, ...options });
 
-  const checked = useDebounced(text, CHECK_AFTER_MS);
+  const checked = useDebounced(text, checkAfterMs(text));
   const difference = useQuery({
     queryKey: ['config.edit', file, checked],
     queryFn: () => findDifference(applyOf(checked)),

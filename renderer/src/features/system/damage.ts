@@ -4,13 +4,14 @@ import type { Query } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { refresh } from '../../data/push.ts';
 import { createSharedState } from '../../ui/shared-state.ts';
+import { forConsole } from '../../data/hints.ts';
 
 /** The description of the damage that the user chose to repair, while the console's own queries still work. */
 export const chosenDamage = createSharedState<string | null>(null);
 
-/** An error from the engine's periodic work. For a damaged catalog, it leaves out the CLI commands. */
+/** An error from the engine's periodic work. It leaves out the CLI commands. */
 export function describeProblem(message: string, code: string | null): string {
-  return code === BACKUP_FOUND_DAMAGE.code ? BACKUP_FOUND_DAMAGE.message : message;
+  return code === BACKUP_FOUND_DAMAGE.code ? BACKUP_FOUND_DAMAGE.message : forConsole(message);
 }
 
 export interface Damage {
