@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { forConsole } from '../data/hints.ts';
 import { LABEL } from '../ui/fields.tsx';
 import { CodeInput } from './code-input.tsx';
-import type { Language, TextControl } from './editor-props.ts';
+import type { Language, TextControl } from './base/editor-props.ts';
 import { rangeOfLine } from './source-lines.ts';
 
 const KINDS = {

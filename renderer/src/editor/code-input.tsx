@@ -2,7 +2,7 @@ import { useEffect, useImperativeHandle, useLayoutEffect, useRef, useState } fro
 import type { ReactNode, Ref } from 'react';
 import { flushSync } from 'react-dom';
 import type { Editor } from './codemirror/editor.ts';
-import type { EditorProps, TextControl } from './editor-props.ts';
+import type { EditorProps, TextControl } from './base/editor-props.ts';
 
 let LoadedEditor: typeof Editor | undefined;
 

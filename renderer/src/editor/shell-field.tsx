@@ -5,8 +5,8 @@ import { Link } from '../ui/link.tsx';
 import { useDebounced } from '../ui/use-debounced.ts';
 import { CodeField } from './code-field.tsx';
 import type { CodeFieldProps } from './code-field.tsx';
-import { shellWordsOf } from './shell-words.ts';
-import type { ShellOwner, ShellUse } from './shell-words.ts';
+import { shellWordsOf } from './base/shell-words.ts';
+import type { ShellOwner, ShellUse } from './base/shell-words.ts';
 
 // A quote is open for as long as its text is being typed, which is no mistake.
 const CHECK_AFTER_MS = 500;

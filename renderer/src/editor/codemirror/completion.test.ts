@@ -2,7 +2,7 @@ import { CompletionContext } from '@codemirror/autocomplete';
 import type { CompletionResult } from '@codemirror/autocomplete';
 import { EditorState } from '@codemirror/state';
 import { expect, test } from 'vitest';
-import { shellWordsOf } from '../shell-words.ts';
+import { shellWordsOf } from '../base/shell-words.ts';
 import { completeFile } from './file-completion.ts';
 import { insertYamlLine } from './new-line.ts';
 import { schemasAt } from './schema-lookup.ts';

@@ -19,7 +19,7 @@ import type { Extension, Text } from '@codemirror/state';
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import type { KeyBinding } from '@codemirror/view';
 import type { LineMessage } from '@lull/core/internal/contract';
-import type { EditorProps, TextControl } from '../editor-props.ts';
+import type { EditorProps, TextControl } from '../base/editor-props.ts';
 import { completeFile } from './file-completion.ts';
 import { insertYamlLine } from './new-line.ts';
 import { completeShell } from './shell-completion.ts';

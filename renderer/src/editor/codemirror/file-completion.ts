@@ -1,8 +1,8 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import { HOOK_FIELDS } from '@lull/core/internal/contract';
-import type { Language } from '../editor-props.ts';
-import { shellWordsOf } from '../shell-words.ts';
-import type { ShellOwner } from '../shell-words.ts';
+import type { Language } from '../base/editor-props.ts';
+import { shellWordsOf } from '../base/shell-words.ts';
+import type { ShellOwner } from '../base/shell-words.ts';
 import { schemasAt } from './schema-lookup.ts';
 import { completeShell } from './shell-completion.ts';
 import { findYamlPosition, namesUnder } from './yaml-position.ts';
@@ -90,7 +90,7 @@ export function completeFile(context: CompletionContext, file: File): Completion
   // Enter takes the first match, so nothing is listed unasked where Enter would be meant to end the line.
   const isDue =
     typed === ''
-      ? !takes.key && /: $/.test(text.slice(pos - 2, pos))
+      ? !takes.key && text.endsWith(': ', pos)
       : takes.key || !options.some(({ label }) => label === typed);
   const matches = rank(options, typed);
   return matches.length > 0 && (explicit || isDue)

@@ -1,5 +1,5 @@
 import type { CompletionContext, CompletionResult } from '@codemirror/autocomplete';
-import type { Words } from '../editor-props.ts';
+import type { Words } from '../base/editor-props.ts';
 
 /**
  * Completes a placeholder or a variable by its first letters only, since Enter takes the first match: `$HOME` must not

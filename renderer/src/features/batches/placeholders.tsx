@@ -1,6 +1,6 @@
 import type { ItemNoun } from '@lull/core/internal/contract';
 import type { ReactNode } from 'react';
-import { placeholdersOf } from '../../editor/shell-words.ts';
+import { placeholdersOf } from '../../editor/base/shell-words.ts';
 
 export function Placeholders({ noun, hasColumns }: { noun: ItemNoun; hasColumns: boolean }): ReactNode {
   return (

@@ -64,7 +64,10 @@ export function ConfigEditor({ config, onClose }: { config: OpenedConfig; onClos
     mutationFn: (sent: { text: string; approved: ConfigResult }) =>
       applyIfApproved(applyOf(sent.text), sent.approved),
     async onSuccess({ applied, changes }) {
-      if (!applied) return void (await difference.refetch());
+      if (!applied) {
+        await difference.refetch();
+        return;
+      }
       onClose();
       const saved = file !== undefined && text !== opened ? 'Saved the file. ' : '';
       showToast(`${saved}${changes.length > 0 ? `Applied ${plural(changes.length, 'change')}.` : ''}`.trim());
