@@ -31,8 +31,10 @@ test('System shows the checks of lull doctor, each with its fix', async ({ launc
   const { checks }: { checks: Check[] } = await sandbox.json('doctor');
   await expect(results).toHaveCount(checks.length);
   const autostart = results.filter({ hasText: /^Autostart/ });
-  const { message, hint } = checks.find(({ name }) => name === 'autostart') ?? {};
-  await expect(autostart).toContainText(`Warning${message} ${hint}`);
+  const { message } = checks.find(({ name }) => name === 'autostart') ?? {};
+  await expect(autostart).toHaveText(
+    `AutostartWarning${message} Turn on "Start at login" in the app's Settings.`,
+  );
 
   await openScreen(page, 'Settings');
   await page.getByLabel('Start at login').click();
