@@ -10,6 +10,8 @@ const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b\n]*\x1b?|[ -/]*)$/;
 /** Past this length an escape is treated as text, or one that never ends would hide all that follows. */
 const MAX_ESCAPE = 4096;
 
+const STYLE = /\x1b\[[\d;]*m/g;
+
 /** The terminal operations that Lull follows. */
 export interface Printer {
   /** The text can have line feeds and tabs, and no other control character. */
@@ -19,6 +21,13 @@ export interface Printer {
   /** `whole` also erases what is before the cursor. */
   eraseLine: (whole: boolean) => void;
   setStyle: (parameters: string) => void;
+  ignoresStyle: () => boolean;
+}
+
+/** One replacement is far quicker than a step for each colour. Beside other escapes it could complete a broken one. */
+function withoutStyles(text: string): string {
+  const plain = text.includes('\x1b') ? text.replace(STYLE, '') : text;
+  return plain.includes('\x1b') ? text : plain;
 }
 
 /**
@@ -27,7 +36,8 @@ export interface Printer {
  */
 export function interpret(chunk: string, printer: Printer): string {
   const unfinished = UNFINISHED.exec(chunk.slice(-MAX_ESCAPE))?.[0] ?? '';
-  const text = chunk.slice(0, chunk.length - unfinished.length);
+  const finished = chunk.slice(0, chunk.length - unfinished.length);
+  const text = printer.ignoresStyle() ? withoutStyles(finished) : finished;
   let at = 0;
   for (const match of text.matchAll(CONTROL)) {
     const [control, parameters = '', letter] = match;

@@ -48,6 +48,7 @@ export class OutputLines<Style = never> {
     },
     eraseLine: (whole) => (whole || this.#atLineStart) && this.#clear(),
     setStyle: (parameters) => (this.#style = this.#sink.nextStyle?.(parameters)),
+    ignoresStyle: () => !this.#sink.nextStyle,
   };
 
   constructor(sink: LineSink<Style>) {

@@ -48,7 +48,7 @@ test('its numbers are those of the text that is shown, however the output is div
   const pieces = fc.constantFrom(...'ab\n\r\b\x1b[mK'.split(''), 'ab', '\x1b[0m', 'x'.repeat(7999));
   const property = fc.property(fc.array(pieces, { minLength: 1, size: 'medium' }), (chunks) => {
     let shown = '';
-    const lines = new OutputLines({ write: (text) => void (shown += text) });
+    const lines = new OutputLines({ write: (text) => void (shown += text), nextStyle: String });
     lines.append(chunks.join(''));
     lines.flush();
     expect(shown.split('\n')).toHaveLength(chunks.join('').split('\n').length);
