@@ -49,7 +49,7 @@ test('the palette reaches every screen, and finds things by name or id', async (
   for (const name of await screenNames(page)) {
     await choose(page, name);
     await expect(heading(page)).toHaveText(name);
-    await expect(page.getByRole('main')).toBeFocused();
+    await expect(page.getByRole(name === 'Search' ? 'searchbox' : 'main')).toBeFocused();
   }
 
   sandbox.write('photos/a.raw');
