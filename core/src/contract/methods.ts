@@ -88,6 +88,7 @@ const REPEATABLE: readonly Method[] = [
   'queues.previewHours',
   'shell.check',
   'config.read',
+  'config.read',
   'shell.check',
   'starters.list',
   'starters.plan',
