@@ -36,6 +36,7 @@ import { registerShow } from './commands/show.ts';
 import { registerStatus } from './commands/status.ts';
 import { registerStop } from './commands/stop.ts';
 import { registerWait } from './commands/wait.ts';
+import { registerWeek } from './commands/week.ts';
 import { registerWorker } from './commands/worker.ts';
 import { registerWorkflow } from './commands/workflow.ts';
 import { printNote } from './output/printing.ts';
@@ -88,6 +89,7 @@ export function buildProgram(argv: string[], installation: Installation): LullCo
   registerSchedule(program, argv);
   registerMissed(program);
   registerLate(program);
+  registerWeek(program);
   program.commandsGroup('Workflows:');
   registerWorkflow(program);
   program.commandsGroup('Other machines:');

@@ -27,10 +27,12 @@ import { noticeMethods } from './system/notices.ts';
 import { overviewMethods } from './system/overview.ts';
 import { profileMethods } from './system/profile.ts';
 import { recoveryMethods } from './system/recoveries.ts';
+import { rehearsalMethods } from './system/rehearsal.ts';
 import { remoteMethods } from './system/remotes.ts';
 import { settingsMethods } from './system/settings.ts';
 import { timelineMethods } from './system/timeline.ts';
 import { timerMethods } from './system/timers.ts';
+import { weekMethods } from './system/week.ts';
 import { workflowMethods } from './workflows/methods.ts';
 
 /** Every method that a client can call. */
@@ -56,6 +58,8 @@ export const methods = {
   ...timelineMethods,
   ...activityMethods,
   ...idleDrainMethods,
+  ...weekMethods,
+  ...rehearsalMethods,
   ...batchMethods,
   ...noticeMethods,
   ...workflowMethods,

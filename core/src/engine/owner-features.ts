@@ -15,11 +15,13 @@ import { pingsFeature } from '../features/pings/feature.ts';
 import { planningFeature } from '../features/planning/feature.ts';
 import { presenceFeature } from '../features/presence/feature.ts';
 import { receiptsFeature } from '../features/receipts/feature.ts';
+import { rehearsalFeature } from '../features/rehearsal/feature.ts';
 import { remoteFeature } from '../features/remote/feature.ts';
 import { scheduleEventsFeature } from '../features/schedule-events/feature.ts';
 import { schedulesFeature } from '../features/schedules/feature.ts';
 import { searchFeature } from '../features/search/feature.ts';
 import { upkeepFeature } from '../features/upkeep/feature.ts';
+import { weekFeature } from '../features/week/feature.ts';
 import { workflowsFeature } from '../features/workflows/feature.ts';
 import { CATALOG_FEATURES } from './catalog-features.ts';
 
@@ -37,6 +39,8 @@ export const OWNER_FEATURES = [
   noticesFeature,
   pingsFeature,
   presenceFeature,
+  weekFeature,
+  rehearsalFeature,
   workflowsFeature,
   hooksFeature,
   receiptsFeature,

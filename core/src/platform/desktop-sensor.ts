@@ -52,6 +52,11 @@ export class DesktopSensor {
     return this.#answer?.sample ?? null;
   }
 
+  /** False once the system has said that nobody has a desktop. `read` then samples the processor. */
+  get hasSession(): boolean {
+    return this.#answer?.sample.type !== 'no-session';
+  }
+
   read(): IdleReading {
     const isCurrent = this.#isFresh() && (this.#sinceSuspend?.() ?? Infinity) > SUSPENDS_WITHIN_MS;
     if (!this.#answer || this.#answer.sinceAsked() > SILENT_AFTER_MS)

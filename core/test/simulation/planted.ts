@@ -6,6 +6,7 @@ import { PLANTED_EDIT_FAULTS } from './planted-edits.ts';
 import { PLANTED_RECEIPT_FAULTS } from './planted-receipts.ts';
 import { CORE, runSeeds } from './pool.ts';
 import { PLANTED_RATE_FAULTS } from './rates/planted.ts';
+import { PLANTED_REHEARSAL_FAULTS } from './rehearsal/planted.ts';
 import type { Check, SeedResult } from './common/trace.ts';
 
 export interface PlantedFault {
@@ -191,6 +192,7 @@ export const PLANTED_FAULTS: PlantedFault[] = [
   ...PLANTED_EDIT_FAULTS,
   ...PLANTED_ORDER_FAULTS,
   ...PLANTED_RECEIPT_FAULTS,
+  ...PLANTED_REHEARSAL_FAULTS,
 ];
 
 /** Returns the text of the file with the fault patched in. */

@@ -11,6 +11,8 @@ import { OrderSimulation } from './order/order-simulation.ts';
 import { playOrder } from './order/play-order.ts';
 import { playRates } from './rates/play-rates.ts';
 import { RateSimulation } from './rates/rate-simulation.ts';
+import { playRehearsal } from './rehearsal/play-rehearsal.ts';
+import { RehearsalSimulation } from './rehearsal/rehearsal-simulation.ts';
 import { playTimings } from './timings/play-timings.ts';
 import { TimingSimulation } from './timings/timing-simulation.ts';
 import { playUser } from './user/play-user.ts';
@@ -38,7 +40,7 @@ async function playOut<On extends Scenario>(
   return trace;
 }
 
-/** Plays one seed, in a new folder under `folder`. Of every twelve, four are a program's, two are about timings, one is about rates, one about order, and four are a user's. */
+/** Plays one seed, in a new folder under `folder`. Of every twelve, four are a program's, two are about timings or their rehearsal, one is about rates, one about order, and four are a user's. */
 export async function simulate(seed: number, folder: string, withLines: boolean): Promise<SeedResult> {
   const root = mkdtempSync(join(folder, 'seed-'));
   try {
@@ -46,7 +48,9 @@ export async function simulate(seed: number, folder: string, withLines: boolean)
     const trace = await (seed % 3 === 0
       ? playOut(new Simulation(seed, home), playLibrary)
       : seed % 6 === 4
-        ? playOut(new TimingSimulation(seed, home), playTimings)
+        ? seed % 24 === 22
+          ? playOut(new RehearsalSimulation(seed, home), playRehearsal)
+          : playOut(new TimingSimulation(seed, home), playTimings)
         : seed % 12 === 11
           ? playOut(new RateSimulation(seed, home), playRates)
           : seed % 12 === 8

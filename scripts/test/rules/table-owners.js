@@ -44,6 +44,7 @@ const TABLES = {
     'firings',
     'misses',
   ],
+  'features/week': ['week_days'],
   'features/workflows': ['workflows', 'workflow_*', 'swept_timers'],
 };
 

@@ -33,6 +33,7 @@ import type { LullCommand } from './lull-command.ts';
 import { registerActions } from './schedule-actions.ts';
 import { registerHistory } from './schedule-history.ts';
 import { registerImport } from './schedule-import.ts';
+import { registerRehearse } from './schedule-rehearse.ts';
 import { registerStarter } from './schedule-starter.ts';
 
 function withScheduleOptions(command: LullCommand): LullCommand {
@@ -241,6 +242,7 @@ export function registerSchedule(program: LullCommand, argv: string[]): void {
   registerHistory(schedule);
   registerActions(schedule);
   registerTimes(schedule);
+  registerRehearse(schedule);
   registerImport(schedule);
   registerStarter(schedule);
 }

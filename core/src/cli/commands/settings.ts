@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import { exactDuration, formatCount } from '../../contract/index.ts';
 import { positiveDuration, wholeNumber } from '../input/arguments.ts';
 import { fields } from '../output/printing.ts';
@@ -22,11 +23,21 @@ export function registerSettings(program: LullCommand): void {
       'how many daily backups to keep; 0 makes none (initially 7)',
       wholeNumber(0),
     )
+    .addOption(
+      new Option(
+        '--record-week <state>',
+        'record when this machine is off, asleep, in use and idle (initially on)',
+      ).choices(['on', 'off']),
+    )
     .examples('lull settings --keep-for 90d --keep-backups 14');
-  command.handle<{ keepFor?: number; keepJobs?: number; keepBackups?: number }>(
+  command.handle<{ keepFor?: number; keepJobs?: number; keepBackups?: number; recordWeek?: 'on' | 'off' }>(
     async ({ session, options, printResult }) => {
-      const { keepFor, ...counts } = options;
-      const settings = await session.call('settings.set', { ...counts, keepForMs: keepFor });
+      const { keepFor, recordWeek, ...counts } = options;
+      const settings = await session.call('settings.set', {
+        ...counts,
+        keepForMs: keepFor,
+        recordWeek: recordWeek && recordWeek === 'on',
+      });
       printResult(settings, () =>
         fields([
           [
@@ -34,6 +45,7 @@ export function registerSettings(program: LullCommand): void {
             `Kept for ${exactDuration(settings.keepForMs)}, up to ${formatCount(settings.keepJobs)}`,
           ],
           ['Daily backups', settings.keepBackups === 0 ? 'Off' : `The last ${settings.keepBackups} are kept`],
+          ["Machine's week", settings.recordWeek ? 'Recorded' : 'Not recorded'],
         ]),
       );
     },

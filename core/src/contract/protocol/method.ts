@@ -15,6 +15,7 @@ export type Topic =
   | 'missed'
   | 'presence'
   | 'waits'
+  | 'week'
   | 'activity'
   | 'idleDrains'
   | 'batches'

@@ -55,6 +55,7 @@ const TABLE = {
   },
   back: { menu: 'Go', title: 'Back', aliases: 'previous', accelerator: 'Mod+[' },
   forward: { menu: 'Go', title: 'Forward', accelerator: 'Mod+]' },
+  week: { menu: 'Go', title: "This machine's week", aliases: 'asleep awake idle usual rehearsal' },
   'failed-jobs': { menu: 'Go', title: 'Failed jobs', aliases: 'retry failures', keys: 'g f' },
   'latest-failure': { menu: 'Go', title: 'Latest failure', aliases: 'last error why', keys: 'g e' },
   'slowed-schedules': {

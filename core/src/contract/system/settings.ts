@@ -9,6 +9,8 @@ export const settings = z.strictObject({
   keepJobs: z.int().min(100, 'must be at least 100').max(10_000_000, 'must be at most 10,000,000'),
   /** How many daily backups are kept. The default is 7. With 0, none is made. */
   keepBackups: z.int().min(0, 'must be 0 or more').max(365, 'must be at most 365'),
+  /** Whether Lull records when this machine is off, asleep, in use and idle. The default is true. */
+  recordWeek: z.boolean(),
 });
 export type Settings = z.infer<typeof settings>;
 

@@ -37,6 +37,7 @@ test.each(['always', 'idle'] as const)(
       onAc: true,
       hours: ['10:00-11:00'],
     });
+    await call('settings.set', { recordWeek: false });
     await add('true', { queue: 'night' });
     await clock.advance(SECOND);
     const timer = async () => (await call('timers.list', {})).find(({ label }) => label === 'idle');

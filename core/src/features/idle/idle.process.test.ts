@@ -48,8 +48,9 @@ test('a locked screen is a lull at once, and when idle time is unknown Lull says
   expect((await finished(id)).state).toBe('succeeded');
 });
 
-test('no sensor is read while no idle job is ready', async () => {
+test('no sensor is read while no idle job is ready and the week is not recorded', async () => {
   const { add, run, call, clock, readings } = await startWithSensors();
+  await call('settings.set', { recordWeek: false });
   await call('queues.set', { name: 'idle', onAc: true });
   await add('true', { queue: 'idle', delayMs: 10 * MINUTE });
   await run('true');

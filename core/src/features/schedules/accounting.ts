@@ -7,7 +7,7 @@ import { recordBoot, takeEvents } from './due-events.ts';
 import { findLatestRun, fire, firedWithin, hasUnfinishedJob } from './firings.ts';
 import { recordMiss, withdrawMisses } from './ledger.ts';
 import { moveToZone, setNextOccurrence } from './next-occurrence.ts';
-import { planRuns, type Occurrence } from './plan-runs.ts';
+import { maxRunsFor, planRuns, type Occurrence } from './plan-runs.ts';
 import { planCatchUp, toRanges, type CatchUpPolicy, type Skipped } from './plan.ts';
 import { replaceEarlierJobs } from './replacing.ts';
 import {
@@ -64,8 +64,7 @@ function chooseRuns(
   // Only a least gap waits for a batch's pass. Without one, a new job joins the pass and takes the files that are new.
   const isBusy = row.settings.minGapMs ? isAtWork : hasUnfinishedJob;
   const overlap = overlapOf(context, row);
-  // Of several that are due together, each would replace the one before it.
-  const maxRuns = overlap === 'skip' ? Number(!isBusy(context, row)) : overlap === 'replace' ? 1 : Infinity;
+  const maxRuns = maxRunsFor(overlap, () => isBusy(context, row));
   const latestRun = row.settings.or ? findLatestRun(context, row) : null;
   const { runs, skipped } = planRuns(wanted, latestRun, maxRuns, (occurrence) =>
     hasRunOnArrival(context, row, occurrence),

@@ -1,4 +1,4 @@
-import type { MissReason } from '../../contract/index.ts';
+import type { MissReason, Overlap } from '../../contract/index.ts';
 import { ONE_RUN_WITHIN_MS } from './calendar/merge.ts';
 import type { Skipped } from './plan.ts';
 
@@ -20,6 +20,11 @@ export interface LatestRun {
 function isMergedInto(run: LatestRun, { at, timing }: Occurrence): boolean {
   if (run.timing === timing || (run.isUndone && timing !== null)) return false;
   return run.times.some((time) => Math.abs(at - time) < ONE_RUN_WITHIN_MS);
+}
+
+/** How many of the occurrences that are due together may run. Under `replace`, each would replace the one before it. */
+export function maxRunsFor(overlap: Overlap, isBusy: () => boolean): number {
+  return overlap === 'skip' ? Number(!isBusy()) : overlap === 'replace' ? 1 : Infinity;
 }
 
 /**

@@ -132,7 +132,7 @@ export function policyOf(settings: ScheduleSettings): CatchUpPolicy {
 }
 
 /** A schedule whose job cannot be read must still be listed. The error is reported when it fires. */
-function mayWait(job: string): boolean {
+export function mayWait(job: string): boolean {
   return tryOr(() => {
     const { needs, locks = [] } = JSON.parse(job) as JobTemplate;
     return needs.length + locks.length > 0;

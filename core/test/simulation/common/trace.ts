@@ -38,6 +38,7 @@ export type Check =
   | 'pruning breaks no chain'
   | 'a receipt adds up'
   | 'a receipt gives true causes'
+  | 'a rehearsal matches the ledger'
   | 'all work ends'
   | 'the engine never spins'
   | 'only injected errors occur';
@@ -58,6 +59,11 @@ export const COUNTED = [
   'occurrences merged',
   'occurrences within a least gap',
   'sources that flapped',
+  'rehearsed as on time',
+  'rehearsed as late',
+  'rehearsed as missed',
+  'rehearsed near a sleep or a stop',
+  'rehearsed at the limit of a catch-up',
   'workflows',
   'timers fired',
   'timers swept',

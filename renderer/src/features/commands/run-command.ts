@@ -61,6 +61,7 @@ const ACTIONS: Record<ConsoleCommandId, () => unknown> = {
   forward: () => history.forward(),
   'slowed-schedules': () => jumpTo('Schedules', { sort: 'slowdown' }),
   'late-runs': () => jumpTo('Overview', { late: 'yes' }),
+  week: () => jumpTo('System'),
   'failed-jobs': () => jumpTo('Queues', { jobState: 'failed' }),
   'latest-failure': openLatestFailure,
 

@@ -20,6 +20,7 @@ import { Warnings } from '../../ui/warnings.tsx';
 import { listConflicts } from './edit-conflicts.ts';
 import { isNameTaken } from './name-taken.ts';
 import { PolicyFields } from './policy-fields.tsx';
+import { RehearsalPanel } from './rehearsal-panel.tsx';
 import { readEdit, readNew } from './schedule-draft.ts';
 import type { ScheduleDraft } from './schedule-draft.ts';
 import { isSince, isUnchanged } from './timing-draft.ts';
@@ -156,6 +157,11 @@ export function ScheduleForm({ stored, draft, setDraft, onSaved, onClose }: Prop
         <div className="flex min-w-0 flex-col gap-3 border-l pl-5 @max-2xl:border-t @max-2xl:border-l-0 @max-2xl:pt-4 @max-2xl:pl-0">
           <WhenFields draft={draft} bind={bind} setDraft={setDraft} refusals={refusals} />
           <TimingPreview draft={draft} isRefused={refusals.some(Boolean)} />
+          <RehearsalPanel
+            draft={draft}
+            isRefused={refusals.some(Boolean)}
+            onTimings={bind.timings.onChange}
+          />
           <PolicyFields bind={bind} canMiss={!draft.timings.every(isSince)} />
           <DueTimeHint />
         </div>

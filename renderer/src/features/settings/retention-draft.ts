@@ -3,9 +3,11 @@ import type { Settings } from '@lull/core/internal/contract';
 import { FieldReader } from '../../data/fields.ts';
 import type { FieldErrors } from '../../data/fields.ts';
 
-export type RetentionDraft = Record<keyof Settings, string>;
+type Retention = Omit<Settings, 'recordWeek'>;
 
-export function toDraft({ keepForMs, keepJobs, keepBackups }: Settings): RetentionDraft {
+export type RetentionDraft = Record<keyof Retention, string>;
+
+export function toDraft({ keepForMs, keepJobs, keepBackups }: Retention): RetentionDraft {
   return {
     keepForMs: exactDuration(keepForMs),
     keepJobs: String(keepJobs),
@@ -18,9 +20,11 @@ function parseCount(text: string): number {
   throw new LullError('invalid', `"${text}" is not a whole number.`);
 }
 
-export function readDraft(draft: RetentionDraft): { settings: Settings } | { errors: FieldErrors<Settings> } {
+export function readDraft(
+  draft: RetentionDraft,
+): { settings: Retention } | { errors: FieldErrors<Retention> } {
   const fields = new FieldReader(draft);
-  function read(field: keyof Settings, parse: (text: string) => number): number {
+  function read(field: keyof Retention, parse: (text: string) => number): number {
     const text = fields.required(field, 'Give a value.');
     const value = fields.optional(field, () => parse(text));
     const issue =

@@ -4,6 +4,7 @@ import { desktop } from '../../data/connection.ts';
 import { Screen, Section } from '../../ui/layout.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { WeekControls } from '../week/week-controls.tsx';
 import { Backups } from './backups.tsx';
 import { Config } from './config.tsx';
 import { NoticeSetting } from './notice-setting.tsx';
@@ -37,6 +38,12 @@ export function SettingsScreen(): ReactNode {
                 <Section title="Notices and history">
                   <NoticeSetting />
                   <Retention stored={stored} />
+                  <Setting
+                    name="This machine's week"
+                    about="When it is off, asleep, in use and idle. The record stays on this machine."
+                  >
+                    <WeekControls />
+                  </Setting>
                 </Section>
                 <Section title="Backups">
                   <Backups />

@@ -7,6 +7,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { Elapsed } from '../../ui/time.tsx';
 import { Readings, Sources } from '../idle/readings.tsx';
 import { WorkersSection } from '../remote/workers-section.tsx';
+import { WeekSection } from '../week/week-section.tsx';
 import { Checks } from './checks.tsx';
 import { EngineLog } from './engine-log.tsx';
 import { ProfileFacts } from './profile-facts.tsx';
@@ -42,6 +43,7 @@ export function SystemScreen(): ReactNode {
             <Section title="Engine">
               <EngineFacts status={data} />
             </Section>
+            <WeekSection />
             <WorkersSection home={data.home} />
             <Section title="Storage">
               <StorageFacts status={data} />
