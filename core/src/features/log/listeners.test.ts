@@ -22,7 +22,7 @@ interface Logged extends Hosted {
 async function start(): Promise<Logged> {
   const clock = createTestClock(START);
   const hosted = await startHosted({ clock });
-  await hosted.call('settings.set', { keepBackups: 0 });
+  await hosted.call('settings.set', { keepBackups: 0, recordWeek: false });
   const db = new Database(catalogFile(hosted.sandbox.home));
   onTestFinished(() => void db.close());
   let last: LogEntry | undefined;
