@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Statement } from 'better-sqlite3';
 import {
   JOB_STATES,
   statesCountedAs,
@@ -150,10 +151,11 @@ function isOfWholeQueues({
   return !search?.trim() && !unresolved && Object.values(rest).every((value) => value === undefined);
 }
 
-function countByState({ catalog }: QueueContext, { source }: Query) {
-  return catalog.sql<{ state: JobState; total: number }>(
-    `SELECT ${SHOWN_STATE} AS state, count(*) AS total FROM ${source} GROUP BY jobs.state`,
-  );
+function countByState(
+  { catalog }: QueueContext,
+  { source }: Query,
+): Statement<unknown[], { state: JobState; total: number }> {
+  return catalog.sql(`SELECT ${SHOWN_STATE} AS state, count(*) AS total FROM ${source} GROUP BY jobs.state`);
 }
 
 export async function countMatches(context: QueueContext, filter: JobFilter): Promise<JobCounts> {
