@@ -22,10 +22,11 @@ const FIGURE_COLUMNS: Column<Figures>[] = [
   { title: 'MEMORY', cell: (of) => figureCell('peakBytes', of.peakBytes), align: 'right' },
 ];
 
-export function trendFields({ usual, slowdown }: ScheduleTrend): [string, string | null][] {
+/** An older engine sends no figures. */
+export function trendFields({ usual, slowdown }: Partial<ScheduleTrend>): [string, string | null][] {
   return [
-    ['Usually', describeFigures(usual)],
-    ['Slowed', slowdown && describeSlowdown(slowdown)],
+    ['Usually', usual ? describeFigures(usual) : null],
+    ['Slowed', slowdown ? describeSlowdown(slowdown) : null],
   ];
 }
 

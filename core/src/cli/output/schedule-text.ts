@@ -56,7 +56,9 @@ function lastRunCell({ recent: [last] }: Schedule): Cell {
   return stateCell(state, result);
 }
 
-function usualCell({ usual: { durationMs }, slowdown }: Schedule): Cell {
+/** An older engine sends no figures. */
+function usualCell({ usual: figures, slowdown }: Partial<Schedule>): Cell {
+  const durationMs = figures?.durationMs ?? null;
   const usual = durationMs === null ? '' : formatDuration(durationMs);
   return slowdown ? { text: `${usual}, slowed ${formatRatio(slowdown.ratio)}x`, colour: 'yellow' } : usual;
 }

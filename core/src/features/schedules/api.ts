@@ -17,6 +17,7 @@ import { scheduleContext, type ScheduleContext } from './context.ts';
 import { addSchedule, editSchedule, pauseSchedule, removeSchedule, resumeSchedule } from './editing.ts';
 import { startJob } from './firings.ts';
 import { findPastRun, readHistory } from './history-reader.ts';
+import { prepareTrends } from './history/trend.ts';
 import { importCrontab, specOfEntry } from './import-crontab.ts';
 import { checkLinks, checkNotFollowed } from './links.ts';
 import { listSchedules, matchSchedules } from './listing.ts';
@@ -56,7 +57,10 @@ export function addGivenSchedule(
 }
 
 export const scheduleHandlers: ApiHandlers<MethodOf<'schedules'>> = {
-  'schedules.list': ({ context }, listing) => listSchedules(context, listing),
+  'schedules.list': async ({ context }, listing) => {
+    if (listing.sort === 'duration' || listing.sort === 'slowdown') await prepareTrends(context.catalog);
+    return listSchedules(context, listing);
+  },
 
   'schedules.match': ({ context }, filter) => matchSchedules(context, filter),
 

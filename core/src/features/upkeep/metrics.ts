@@ -22,7 +22,7 @@ import { countResults } from '../../queue/store/results.ts';
 import { tallyQueue } from '../../queue/store/tally.ts';
 import { listAttention } from '../overview/attention.ts';
 import { tallyBatches } from '../batches/tally.ts';
-import { readTrend } from '../schedules/history/trend.ts';
+import { prepareTrends, readTrend } from '../schedules/history/trend.ts';
 import { isOverdue } from '../schedules/overdue.ts';
 import { findWarning } from '../schedules/results.ts';
 import { nextRunAt } from '../schedules/schedule-reader.ts';
@@ -228,6 +228,7 @@ function ofEngine(context: QueueContext, { home, up, timers }: EngineFacts): Fam
 
 /** Reads the catalog on each call, so a restart resets only the counts of the keyed timers. */
 export async function readMetrics(context: QueueContext, engine: EngineFacts): Promise<string> {
+  await prepareTrends(context.catalog);
   const { Counter, Gauge, Registry } = await import('@prometheus-io/client');
   const registry = new Registry();
   const families = [

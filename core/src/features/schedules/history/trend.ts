@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Catalog } from '../../../catalog/catalog.ts';
 import { toIso, type PastRun, type ScheduleTrend } from '../../../contract/index.ts';
 import { readVersion, selectMeasuredDays, selectRuns, type RunRow } from './store.ts';
@@ -48,4 +49,15 @@ export function readTrend(catalog: Catalog, scheduleId: number): ScheduleTrend {
   // A transaction may be rolled back, and its number given to another run.
   if (!catalog.db.inTransaction) known.set(catalog, trends.set(scheduleId, { version, trend }));
   return trend;
+}
+
+const TRENDS_PER_TURN = 25;
+
+/** Call this before reading every trend. After a start none is known, and reading them in one turn would stall the engine. */
+export async function prepareTrends(catalog: Catalog): Promise<void> {
+  const ids = catalog.sql<number>('SELECT id FROM schedules').pluck().all();
+  for (const [index, id] of ids.filter((each) => !known.get(catalog)?.has(each)).entries()) {
+    if (index % TRENDS_PER_TURN === TRENDS_PER_TURN - 1) await nextTurn();
+    readTrend(catalog, id);
+  }
 }
