@@ -49,9 +49,10 @@ const whileWaiting =
 /** What must really have been so for a receipt to give that cause. */
 const CLAIMS: Partial<Record<ReceiptKind, Claim>> = {
   asleep: ({ isAsleep }) => isAsleep,
-  // An engine that crashes as the machine wakes has not recorded the sleep.
+  // An engine that crashes or cannot write as the machine wakes has not recorded the sleep.
   off: ({ isUp, isAsleep, crashedAt }, _job, nearby) =>
-    !isUp || (isAsleep && nearby(HEARD_WITHIN_MS).some((later) => later.crashedAt > crashedAt)),
+    !isUp ||
+    (isAsleep && nearby(HEARD_WITHIN_MS).some((later) => later.crashedAt > crashedAt || later.isTroubled)),
   working: ({ commands, isAsleep, isUp }, { id, definition }) =>
     !definition ||
     (isAsleep ? !isUp : !isUp || commands.some(({ jobId, isPaused }) => jobId === id && !isPaused)),
@@ -60,9 +61,11 @@ const CLAIMS: Partial<Record<ReceiptKind, Claim>> = {
     (job.state === 'running'
       ? commands.some(({ jobId, isPaused }) => jobId === job.id && isPaused)
       : stored.pausedQueues.includes(job.queue) || job.isBatchPaused === 1 || job.isStep === 1),
+  // A drain that only waits for its hooks claims nothing, and its queue's jobs still say that they wait for a slot.
   slot: whileWaiting(
     (stretch, job, nearby) =>
-      stretch.stored.fullQueues.includes(job.queue) && !isLockedOut(stretch, job, nearby),
+      [...stretch.stored.fullQueues, ...stretch.drained].includes(job.queue) &&
+      !isLockedOut(stretch, job, nearby),
   ),
   // A free lock is kept for an older job that waits for another.
   lock: whileWaiting(

@@ -27,6 +27,8 @@ export interface Stretch {
   isUserThere: boolean;
   missing: NeedName[];
   closedQueues: string[];
+  /** A drain may cover these. */
+  drained: string[];
   commands: { jobId: number; locks: string[]; isPaused: boolean }[];
   stored: { jobs: Map<number, TrueJob>; pausedQueues: string[]; fullQueues: string[]; locks: string[] };
 }
@@ -85,6 +87,7 @@ export class TimeModel {
       crashedAt: machine.crashedAt,
       isTroubled: machine.clock.monotonic() <= last.troubledUntil,
       isUserThere: surroundings.userThereMs !== null,
+      drained: [...model.drained],
       missing: [...surroundings.missing.keys()],
       closedQueues: [...model.records.hours.keys()].filter((queue) => model.isOutsideHours(queue) !== false),
       commands: running.map((command) => ({
