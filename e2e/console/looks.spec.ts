@@ -12,6 +12,8 @@ import { beginHistory } from '../support/history.ts';
 import { check, checkDialog, checkFit, checkOnPhone, narrow, PHONE, WIDE } from '../support/looks.ts';
 import { test } from '../support/web.ts';
 
+const SMALLEST_WINDOW = { width: 900, height: 640 };
+
 // axe takes half a second a view, and there are a hundred.
 test.slow();
 
@@ -37,12 +39,12 @@ furnished(
   'every dialog passes axe in both themes, and fits 900 px and a phone',
   async ({ browse, sandbox }) => {
     const page = await browse();
+    await page.setViewportSize(SMALLEST_WINDOW);
     await forEachDialog(page, sandbox, async (title) => {
-      await page.setViewportSize({ width: 900, height: 640 });
-      await check(page, title);
+      await check(page, title, '[role$=dialog]');
       await page.setViewportSize(PHONE);
       await checkFit(page, `${title}, on a phone,`);
-      await page.setViewportSize(WIDE);
+      await page.setViewportSize(SMALLEST_WINDOW);
     });
   },
 );
@@ -106,7 +108,7 @@ test('eight queues are all in view, in the smallest window and on a phone', asyn
   const page = await browse('Queues');
   const rows = page.getByRole('table', { name: 'Queues' }).locator('tbody tr');
   await expect(rows).toHaveCount(9);
-  for (const size of [{ width: 900, height: 640 }, PHONE, WIDE]) {
+  for (const size of [SMALLEST_WINDOW, PHONE, WIDE]) {
     await page.setViewportSize(size);
     for (const row of [rows.first(), rows.last()]) await expect(row).toBeInViewport({ ratio: 1 });
     await check(page, `Eight queues in ${size.width} px`);

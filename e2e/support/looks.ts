@@ -42,10 +42,18 @@ export async function checkFit(page: Page, view: string): Promise<void> {
   expect.soft(await page.evaluate(FIND_OVERFLOWS), `${view} fits`).toEqual([]);
 }
 
-async function checkAxe(page: Page, view: string, colorScheme: 'light' | 'dark'): Promise<void> {
+async function checkAxe(
+  page: Page,
+  view: string,
+  colorScheme: 'light' | 'dark',
+  within?: string,
+): Promise<void> {
   await page.emulateMedia({ colorScheme });
+  // Loading axe again takes longer than running it.
+  const loaded = (await page.evaluate(`'axe' in window`)) ? { axeSource: ';' } : {};
   // Otherwise axe would open a second page, which Electron cannot.
-  const axe = new AxeBuilder({ page }).setLegacyMode();
+  const axe = new AxeBuilder({ page, ...loaded }).setLegacyMode();
+  if (within) axe.include(within);
   // Describing each element that passes would take most of the time.
   const { violations } = await axe.options({ resultTypes: ['violations'] }).analyze();
   const found = violations.flatMap(({ id, nodes }) =>
@@ -54,10 +62,10 @@ async function checkAxe(page: Page, view: string, colorScheme: 'light' | 'dark')
   expect.soft(found, `${view}, ${colorScheme}`).toEqual([]);
 }
 
-/** Checks that the view fits, and passes axe in both themes. */
-export async function check(page: Page, view: string): Promise<void> {
+/** Checks that the view fits, and passes axe in both themes. A selector `within` narrows what axe looks at. */
+export async function check(page: Page, view: string, within?: string): Promise<void> {
   await checkFit(page, view);
-  for (const colorScheme of ['light', 'dark'] as const) await checkAxe(page, view, colorScheme);
+  for (const colorScheme of ['light', 'dark'] as const) await checkAxe(page, view, colorScheme, within);
 }
 
 /** For a view whose colours are checked at another width. */
