@@ -21,7 +21,7 @@ export function Empty({ icon: Icon, title, action, children }: EmptyProps): Reac
         <Icon className="size-4.5" />
       </span>
       <h2 className="max-w-full font-semibold wrap-anywhere">{title}</h2>
-      <p className="max-w-96 wrap-anywhere text-muted">{children}</p>
+      <p className="max-w-96 text-pretty wrap-anywhere text-muted">{children}</p>
       {action && <div className="mt-3 flex flex-wrap justify-center gap-2">{action}</div>}
     </div>
   );
