@@ -102,6 +102,7 @@ export const DIALOGS: Route[] = [
   ['features/jobs/edit-job-dialog.tsx', 'Job ', failSpecs, inInspector('Actions for job'), pick('Edit and run again…')],
 
   ['features/schedules/editor-dialogs.tsx', 'New schedule', command('New schedule'), press('Add a timing'), press('Add schedule')],
+  ['features/week/week-dialog.tsx', "This machine's week", command('New schedule'), press("This machine's week")],
   ['features/schedules/import-dialog.tsx', 'Import crontab', command('Import crontab'), type('Crontab', '0 2 * * * backup\n61 * * * * never'), see('02:00')],
   ['features/starters/starter-dialog.tsx', 'Set up a backup', command('Set up a backup')],
   ['features/schedules/editor-dialogs.tsx', 'Edit Copy', pageOf(LONG), press('Edit…')],
@@ -134,6 +135,7 @@ export const DIALOGS: Route[] = [
   ['features/notices/channel-list.tsx', 'Remove the channel', press('Remove phone')],
 
   ['features/settings/retention.tsx', 'What is kept', screen('Settings'), (page) => page.getByRole('group', { name: 'What is kept' }).getByRole('button').click()],
+  ['features/week/week-controls.tsx', 'Erase the record', press('Erase…')],
   ['features/settings/apply-dialog.tsx', 'Apply a config file', press('Apply a file…'), type('File', '$PWD/lull.yaml'), press('Show the difference'), see('Apply 1 change')],
   ['features/settings/config-editor.tsx', 'Edit the config', press('Edit the config…'), see('No change yet')],
   ['features/settings/config-editor.tsx', 'Remove ', press('Edit the config…'), see('No change yet'), replaceSchedule, press(/pply \d/)],

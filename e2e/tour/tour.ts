@@ -39,7 +39,7 @@ async function photographSections(page: Page, screen: string): Promise<void> {
   await expect(page.getByRole('main').getByRole('region').nth(3)).toBeAttached();
   const sections = await page.getByRole('main').getByRole('region').all();
   for (const [index, section] of sections.entries()) {
-    if (index < 3) continue;
+    if (index === 0) continue;
     await photograph(page, `${screen} ${await section.getAttribute('aria-label')}`, section);
   }
 }
@@ -91,7 +91,7 @@ withPast(liveMonth)('month', async ({ browse }) => {
   await photograph(page, 'Charts', page.getByRole('region', { name: 'History' }));
   await visit(page, 'Nightly backup');
   await page.getByRole('button', { name: 'Edit…' }).click();
-  await photograph(page, 'Rehearsal', page.getByRole('dialog').getByRole('region').last());
+  await photograph(page, 'Rehearsal', page.getByRole('region', { name: 'Rehearsal' }));
   await page.keyboard.press('Escape');
   await choose(page, 'Late runs');
   await photograph(page, 'Late runs');

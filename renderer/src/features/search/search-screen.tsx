@@ -3,11 +3,12 @@ import { Search, TextSearch } from 'lucide-react';
 import { useRef, useState } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Input, SearchField } from 'react-aria-components';
+import { useRead } from '../../data/calls.ts';
 import { useAddressField } from '../../navigation/address-field.ts';
 import { SEARCH_FIELD } from '../../navigation/common-fields.ts';
 import { useInspected } from '../../navigation/inspected.ts';
 import { Screen } from '../../ui/layout.tsx';
-import { Empty } from '../../ui/states.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { SearchFilters, useSearchFilters } from './search-filters.tsx';
 import { SearchResults } from './search-results.tsx';
@@ -16,6 +17,8 @@ export function SearchScreen(): ReactNode {
   const [typed, setTyped] = useAddressField(SEARCH_FIELD);
   const query = { text: useDebounced(typed), ...useSearchFilters() };
   const [round, setRound] = useState(0);
+  // Before anything is typed, only this tells that the engine cannot be reached.
+  const status = useRead('status', {});
   const list = useRef<HTMLDivElement>(null);
   const isInspecting = useInspected() !== null;
 
@@ -50,9 +53,13 @@ export function SearchScreen(): ReactNode {
         <SearchFilters />
       </div>
       {query.text.trim() === '' ? (
-        <Empty icon={TextSearch} title="Search the output of every job">
-          Type a word or part of a message, such as “permission denied”. Capitals do not matter.
-        </Empty>
+        <Loaded query={status}>
+          {() => (
+            <Empty icon={TextSearch} title="Search the output of every job">
+              Type a word or part of a message, such as “permission denied”. Capitals do not matter.
+            </Empty>
+          )}
+        </Loaded>
       ) : (
         <SearchResults key={JSON.stringify([query, round])} query={query} round={round} listRef={list} />
       )}
