@@ -103,7 +103,7 @@ test.describe('on a phone', () => {
 });
 
 test('eight queues are all in view, in the smallest window and on a phone', async ({ browse, sandbox }) => {
-  const queues = Object.fromEntries([...'abcdef'].map((name) => [name, { when: 'manual' }]));
+  const queues = Object.fromEntries('abcdef'.split('').map((name) => [name, { when: 'manual' }]));
   await sandbox.json('apply', sandbox.write('lull.json', JSON.stringify({ queues })));
   const page = await browse('Queues');
   const rows = page.getByRole('table', { name: 'Queues' }).locator('tbody tr');
