@@ -6,7 +6,7 @@ import type { App } from './app.ts';
 export const WIDE = { width: 1280, height: 800 };
 export const PHONE = { width: 360, height: 740 };
 
-/** Runs in the page. Lists each element that scrolls sideways, and each control that is cut off or has no width. */
+/** Runs in the page. Lists each element that scrolls sideways, a frame that scrolls at all, and each control that is cut off or has no width. */
 const FIND_OVERFLOWS = `(() => {
   const root = [...document.querySelectorAll('[role$=dialog]')].at(-1) ?? document.body;
   const name = (element) => element.tagName + ' ' + (element.ariaLabel ?? element.textContent).slice(0, 50);
@@ -26,6 +26,8 @@ const FIND_OVERFLOWS = `(() => {
     }
     return box.width < 4;
   });
+  const frame = document.getElementById('root');
+  if (frame.scrollHeight > frame.clientHeight + 1) scrollers.push(frame);
   return [...scrollers.map((each) => 'scrolls: ' + name(each)), ...clipped.map((each) => 'clipped: ' + name(each))];
 })()`;
 

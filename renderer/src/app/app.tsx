@@ -35,7 +35,10 @@ export function App(): ReactNode {
   const Current = SCREENS[screen];
   return (
     <div className="flex h-full flex-col phone:pb-13">
-      <div className={`relative flex min-h-0 flex-1 ${lostEngine ? '[&>main]:grayscale' : ''}`}>
+      {/* Unless it is clipped, text for screen readers far down a screen lets the whole frame scroll. */}
+      <div
+        className={`relative flex min-h-0 flex-1 overflow-y-clip ${lostEngine ? '[&>main]:grayscale' : ''}`}
+      >
         <Sidebar current={screen} />
         <ErrorBoundary key={visit}>
           <main

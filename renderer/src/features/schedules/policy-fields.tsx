@@ -44,7 +44,7 @@ export function PolicyFields({ bind, canMiss }: Props): ReactNode {
   const hasError = advanced.some(({ error }) => error);
   return (
     <>
-      <div className="grid grid-cols-2 gap-3">
+      <div className="grid grid-cols-2 gap-3 phone:grid-cols-1">
         {canMiss && <Select label="If runs are missed" options={CATCH_UPS} {...bind.catchUp} />}
         <Field
           label="Alert me if it has not succeeded for"
@@ -54,7 +54,7 @@ export function PolicyFields({ bind, canMiss }: Props): ReactNode {
         />
       </div>
       <Disclosure label="Zone, overlap and limits" startExpanded={isSet} hasError={hasError}>
-        <div className="grid grid-cols-2 gap-3">
+        <div className="grid grid-cols-2 gap-3 phone:grid-cols-1">
           <Select label="Time zone" options={zoneOptions(bind.tz.value)} {...bind.tz} />
           <Select label="If the last run is unfinished" options={OVERLAPS} {...bind.overlap} />
           <Field
