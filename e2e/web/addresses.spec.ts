@@ -51,6 +51,16 @@ test('a reload, Back, Forward and a copied address show the same filters and job
   await expectThePlace(other);
 });
 
+test('the shortcut for failed jobs leaves the focus in their list', async ({ browse, sandbox }) => {
+  await sandbox.json('add', '--name', 'Broken', '--', 'false');
+  await sandbox.lull('wait', '1');
+  const page = await browse();
+  await page.keyboard.type('gf');
+  await expect(page.getByRole('grid', { name: 'Jobs' })).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(/#\/queues\?state=failed&job=1$/);
+});
+
 test('a page of a list is kept until its filter changes, and an edited address does no harm', async ({
   browse,
   sandbox,

@@ -167,5 +167,6 @@ test("a typed start is in the page's zone, and the engine's times name the engin
 
   await page.getByRole('button', { name: 'Pause for an hour' }).click();
   await expect(page.getByRole('contentinfo')).toContainText(/Paused until [\d: -]+\(Pacific\/Kiritimati\)/);
+  await expect(page.getByRole('contentinfo')).toContainText('Your time: Pacific/Marquesas');
   expect((await sandbox.lull('status')).stdout).toMatch(/Paused until [\d: -]+\n/);
 });

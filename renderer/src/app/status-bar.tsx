@@ -1,4 +1,4 @@
-import { BACKUP_FOUND_DAMAGE, formatCount } from '@lull/core/internal/contract';
+import { BACKUP_FOUND_DAMAGE, formatCount, localZone, zoneNote } from '@lull/core/internal/contract';
 import type { Status } from '@lull/core/internal/contract';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Activity, CircleDashed, FastForward, TriangleAlert, Unplug } from 'lucide-react';
@@ -64,6 +64,11 @@ export function StatusBar(): ReactNode {
             {tally.paused > 0 && <span>{formatCount(tally.paused)} paused</span>}
             <span>{formatCount(tally.pending)} pending</span>
           </div>
+        )}
+        {zoneNote(status.data?.zone) && (
+          <span title="A time that names no zone is in yours." className="max-lg:hidden">
+            Your time: {localZone()}
+          </span>
         )}
         <PauseEverything />
       </div>

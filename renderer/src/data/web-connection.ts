@@ -12,6 +12,13 @@ const NO_RESPONSE: ErrorData = {
   hint: 'Check that Lull’s web server is running, and your tunnel if you use one. This page reconnects by itself.',
 };
 
+/** It stays in a form or a message after the server is back, so it must still be true then. */
+const UNANSWERED_CHANGE: ErrorData = {
+  code: 'unavailable',
+  message: 'The server was not responding when this was sent.',
+  hint: 'Try again once the status bar shows that the engine is running. It will not be done twice.',
+};
+
 const WRONG_TOKEN: ErrorData = {
   code: 'unavailable',
   message: 'The token in this address is no longer valid.',
@@ -43,7 +50,7 @@ const call: DesktopApi['call'] = async (method, input, key) => {
   let reply = await post(method, input, key);
   for (const waitMs of key === undefined ? [] : RESEND_AFTER_MS)
     reply ??= await sleep(waitMs).then(() => post(method, input, key));
-  return reply ?? { error: NO_RESPONSE };
+  return reply ?? { error: key === undefined ? NO_RESPONSE : UNANSWERED_CHANGE };
 };
 
 /** Forwards the topics of one event stream, and returns how the stream ended. */

@@ -51,11 +51,14 @@ const WORDS: Record<ReceiptKind, Words> = {
 
 export const describeReceiptPart = ({ kind, waitedFor }: ReceiptPart): string => WORDS[kind].label(waitedFor);
 
+const keyOf = ({ kind, waitedFor }: ReceiptPart): string => `${kind} ${waitedFor}`;
+
 /** Sums the spans that have the same words, in the order in which each first comes. Overhead is strewn all over, and goes last. */
 export function sumReceiptParts(spans: ReceiptPart[]): ReceiptPart[] {
   const parts = new Map<string, ReceiptPart>();
-  for (const { kind, waitedFor, ms } of spans) {
-    const key = `${kind} ${waitedFor}`;
+  for (const span of spans) {
+    const { kind, waitedFor, ms } = span;
+    const key = keyOf(span);
     parts.set(key, { kind, waitedFor, ms: ms + (parts.get(key)?.ms ?? 0) });
   }
   return [...parts.values()].toSorted(
@@ -69,16 +72,27 @@ const LEAST_SHARE = 0.02;
 /** A shorter wait is no news, whether before the start or after it. */
 const NOTABLE_MS = 5 * SECOND;
 
-function listCauses(spans: ReceiptPart[], separator: string): string {
+/** Cutting off the fraction would give "18s late: it waited 17s" for a difference of milliseconds. */
+const formatRounded = (ms: number): string =>
+  formatDuration(ms < SECOND ? ms : Math.round(ms / SECOND) * SECOND);
+
+/** Whether each of the parts was over before the next began. */
+function comeInTurn(parts: ReceiptPart[], spans: ReceiptPart[]): boolean {
+  const keys = parts.map(keyOf);
+  const places = spans.map((span) => keys.indexOf(keyOf(span))).filter((place) => place >= 0);
+  return places.every((place, index) => place >= (places[index - 1] ?? 0));
+}
+
+function listCauses(spans: ReceiptPart[], separator: ', then ' | '; '): string {
   const parts = sumReceiptParts(spans);
   const totalMs = parts.reduce((sum, { ms }) => sum + ms, 0);
   const largest = parts
     .toSorted((a, b) => b.ms - a.ms)
     .filter(({ ms }, index) => index === 0 || (index < MAX_CLAUSES && ms >= totalMs * LEAST_SHARE));
-  return parts
-    .filter((part) => largest.includes(part))
-    .map(({ kind, ms, waitedFor }) => WORDS[kind].clause(formatDuration(ms), waitedFor))
-    .join(separator);
+  const named = parts.filter((part) => largest.includes(part));
+  return named
+    .map(({ kind, ms, waitedFor }) => WORDS[kind].clause(formatRounded(ms), waitedFor))
+    .join(separator === ', then ' && !comeInTurn(named, spans) ? ', and ' : separator);
 }
 
 const isWork = ({ kind }: ReceiptPart): boolean =>
@@ -89,7 +103,7 @@ const sumMs = (spans: ReceiptPart[]): number => spans.reduce((sum, { ms }) => su
 /** Explains the start, unless more time was lost after it. */
 export function summarizeReceipt(receipt: Omit<Receipt, 'summary'>): string {
   const { spans, startedAt, lateMs, totalMs, open } = receipt;
-  const [late, total] = [formatDuration(lateMs), formatDuration(totalMs)];
+  const [late, total] = [formatRounded(lateMs), formatRounded(totalMs)];
   if (startedAt === null) {
     if (spans.length === 0) return open ? 'Not due yet.' : 'Ended before it was due.';
     const lead = open
@@ -107,7 +121,7 @@ export function summarizeReceipt(receipt: Omit<Receipt, 'summary'>): string {
   if (lostMs >= NOTABLE_MS && lostMs > lateMs) {
     // What made it late must stay in the sentence, however much longer the rest took.
     const why = lateMs >= MINUTE ? ` (${listCauses(before, ', then ')})` : '';
-    const rest = formatDuration(totalMs - lateMs);
+    const rest = formatRounded(totalMs - lateMs);
     return `${start}${why} and ${open ? 'has taken' : 'took'} ${rest}: ${listCauses(after, '; ')}.`;
   }
   if (isLate) return `${start}: ${listCauses(before, ', then ')}.`;

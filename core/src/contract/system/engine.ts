@@ -16,6 +16,8 @@ const status = z.object({
   engine: engineInfo.nullable(),
   version: z.string(),
   home: z.string(),
+  /** The engine's time zone. */
+  zone: z.string(),
   catalogBytes: count,
   jobs: jobCounts,
   /** What prevents the engine from working, such as a full disk, with the fix. */

@@ -4,12 +4,13 @@ import { countJobs } from '../../queue/store/backlog.ts';
 import type { ApiHandlers } from '../feature.ts';
 
 export const statusHandlers: ApiHandlers<'status' | 'engine.stop' | 'timers.list'> = {
-  status: ({ catalog, context, timers, stopping, owner: { host, home } }) => {
+  status: ({ catalog, context, timers, stopping, machine, owner: { host, home } }) => {
     const failing = timers.list().find((timer) => timer.failureStreak > 0);
     return {
       engine: host && { ...host.info, mode: stopping.aborted ? 'stopping' : host.info.mode },
       version: VERSION,
       home,
+      zone: machine.zone(),
       catalogBytes: catalog.bytes(),
       jobs: countJobs(context),
       problem: failing?.lastError ?? null,

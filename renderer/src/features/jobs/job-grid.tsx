@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
+import { readField } from '../../navigation/address-field.ts';
 import { useInspected } from '../../navigation/inspected.ts';
 import { JobHeader, JobRow, ROW_HEIGHT } from './job-row.tsx';
 import type { Listing } from './listing.ts';
@@ -8,6 +9,7 @@ import { belowRow, RowMenu } from './row-menu.tsx';
 import type { OpenRowMenu } from './row-menu.tsx';
 import { isEmpty, isSelected, NOTHING } from './selection.ts';
 import type { Selection } from './selection.ts';
+import { STATE_FIELD } from './state-filter.tsx';
 import type { View } from './use-listing.ts';
 import { useRowCursor } from './use-row-cursor.ts';
 
@@ -69,6 +71,14 @@ export function JobGrid({
   // An address can name a job that is far down the list.
   const showCursor = useEffectEvent(() => cursor.index > 0 && virtualizer.scrollToIndex(cursor.index));
   useEffect(() => void showCursor(), []);
+  useEffect(() => {
+    // The command for failed jobs leaves the focus on the screen, from where the list is many stops away.
+    const frame = requestAnimationFrame(() => {
+      if (readField(STATE_FIELD) === 'failed' && document.activeElement?.matches('main'))
+        grid.current?.focus();
+    });
+    return () => cancelAnimationFrame(frame);
+  }, []);
   useEffect(() => {
     const element = grid.current;
     // Clearing the selection unmounts the bulk buttons, which would leave nothing focused.

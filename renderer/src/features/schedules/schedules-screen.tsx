@@ -63,7 +63,8 @@ function Matches(): ReactNode {
       )}
       {sort === 'slowdown' && first && !first.slowdown && (
         <p className="shrink-0 border-b px-4 py-1.5 text-muted">
-          None of these has slowed. Lull can tell once a schedule has succeeded eight times.
+          None of these is slower than before. Lull compares the last month, or in a schedule’s first week its
+          latest runs, and needs eight successes.
         </p>
       )}
       <PagedList label="Pages of schedules" page={page} empty={isFiltered ? noMatch : <NoSchedules />}>

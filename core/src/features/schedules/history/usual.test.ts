@@ -69,7 +69,13 @@ test('a creep shows though no run stands out, and a step shows for weeks and is 
   const creep = Array.from({ length: 33 }, (_, night) => 240 + night * 6);
   expect(remark(creep.slice(0, -1), 432)).toBe('');
   expect(slowdown(...creep)).toBe(1.51);
-  expect([20, 30].map((nights) => slowdown(...times(40, 60), ...times(nights, 180)))).toEqual([3, undefined]);
+  const afterStep = (nights: number) =>
+    findSlowdown([], series(...times(40, 60), ...times(nights, 180)))?.ratio;
+  expect([20, 30].map(afterStep)).toEqual([3, undefined]);
+});
+
+test('in its first week, a frequent schedule is compared with all its kept runs', () => {
+  expect(slowdown(...times(40, 60), ...times(60, 180))).toBe(3);
 });
 
 test('with enough days, a busy hour is no slowdown and a slow week is one', () => {

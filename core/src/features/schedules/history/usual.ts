@@ -66,11 +66,11 @@ export function findUnusual(run: Figures, hasSucceeded: boolean, earlierSuccesse
 
 /**
  * Compares the latest three durations with the older half of the thirty before them, so that a steady creep shows as
- * well as a step. It goes by days once there are enough: the latest runs of a frequent schedule span only hours.
+ * well as a step. Until there are enough days it goes by all the runs that are kept, which may span only hours.
  */
 export function findSlowdown(successes: Figures[], days: Figures[]): Slowdown | null {
-  const values = [days, successes]
-    .map((series) => valuesOf(series, 'durationMs').slice(0, SLOWDOWN_DAYS))
+  const values = [days.slice(0, SLOWDOWN_DAYS), successes]
+    .map((series) => valuesOf(series, 'durationMs'))
     .find(({ length }) => length >= SLOWED.latest + FEWEST_TO_JUDGE);
   if (!values) return null;
   const [latest, earlier] = [values.slice(0, SLOWED.latest), values.slice(SLOWED.latest)];
