@@ -52,7 +52,9 @@ test("the line that made last night's job fail is five keyboard actions or fewer
     await test.step(route, async () => {
       await page.evaluate(`location.hash = '#/overview'`);
       await page.reload();
-      await expect(page.getByRole('region', { name: 'Needs attention' })).toContainText('photos');
+      await expect(page.getByRole('region', { name: 'Needs attention' })).toContainText(
+        /photos.*Exit code 1 · Fatal: the repository is locked/,
+      );
       await expect(page.getByRole('log')).toHaveCount(0);
 
       for (const action of actions) await action(page);

@@ -44,6 +44,7 @@ export * from './jobs/receipt-wording.ts';
 export * from './jobs/receipts.ts';
 export { ATTEMPTS_WITH_RETRY_EXIT } from './jobs/result-options.ts';
 export * from './jobs/ending-words.ts';
+export * from './jobs/error-lines.ts';
 export * from './jobs/result-wording.ts';
 export * from './jobs/spec.ts';
 export * from './jobs/turns.ts';

@@ -1,3 +1,4 @@
+import { isTrailer, statesError } from './error-lines.ts';
 import type { HookName, Job, JobDetail, Run, RunOutcome } from './models.ts';
 
 // A reason holds no output, since it also goes to channels that are sent none. The line that explains it is picked from
@@ -23,11 +24,6 @@ const LATER_HOOK = '(finally|on-success|on-failure)';
 const HOOK_SENTENCE = new RegExp(`(?:^|\\. )(?=Its ${LATER_HOOK} hook failed: )`);
 const HOOK_HEADING = new RegExp(`(?:^|\\n)\\[lull: ${LATER_HOOK}\\]\\n`);
 
-/** What programs and servers print after their message: closing tags, stack frames and Node's version. */
-const TRAILER = /^\s*(<[^<>]*>\s*)+$|^\s+at .*(:\d+|\))( \{)?$|^Node\.js v[\d.]+$/;
-const ERROR = /(error|exception)\b|\b(fatal|failed|cannot|could not|unable to|denied|no such|not found)\b/i;
-const SUMMARY = /\bsee (previous|above)\b|\b(0|no) (error|failed)|\b(error|failed)[:=] ?0\b/i;
-
 /** Adds the last lines of a hook that failed after the run, under the heading that they have in the output. */
 export function withHookLines(tail: string | null | undefined, name: HookName, lines: string): string {
   return `${tail ? `${tail}\n` : ''}[lull: ${name}]\n${lines}`;
@@ -41,16 +37,13 @@ function splitAtHooks(text: string, pattern: RegExp): { own: string; hooks: Map<
   return { own, hooks };
 }
 
-export const statesError = (line: string): boolean =>
-  ERROR.test(line) && !SUMMARY.test(line) && !TRAILER.test(line);
-
 /** Whether this line of a run's output begins the part that a hook wrote after the run. */
 export const isLaterHookHeading = (line: string): boolean => HOOK_HEADING.test(`${line}\n`);
 
 /** The line that stands for a run's own part of a tail: the last that states an error, or else the last. */
 export function lastTellingLine(tail: string | null | undefined): string | null {
   const { own } = splitAtHooks(tail ?? '', HOOK_HEADING);
-  const lines = own.split('\n').filter((line) => !TRAILER.test(line));
+  const lines = own.split('\n').filter((line) => !isTrailer(line));
   return (lines.findLast(statesError) ?? lines.at(-1))?.trim() || null;
 }
 

@@ -106,6 +106,18 @@ test('the command line shows a warning and a skip, lets wait pass them, and expl
   expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('A request has no exit code.')]);
 });
 
+test('an error in the middle of a long listing is named in every list, and changes no tail of a success', async () => {
+  const sandbox = createSandbox();
+  const files = 'mkdir -p src && touch $(seq -f src/f%.0f.txt 40) src/error.log';
+  const line = `${files}; LC_ALL=C tar -cvf /dev/null src missing src 2>&1`;
+  await sandbox.json('add', '--', line);
+  await sandbox.json('add', '--', `${line}; true`);
+  await sandbox.lull('drain');
+  for (const args of [['jobs'], ['show', '1'], ['attention']])
+    expect((await sandbox.lull(...args)).stdout).toMatch(/Exit code \d · tar: missing: Cannot stat/);
+  expect(await sandbox.json('show', '2')).toMatchObject({ tail: expect.not.stringContaining('Cannot stat') });
+});
+
 test('a config file with a code in two lists is refused at its schedule', async () => {
   const { call, sandbox } = await startHosted();
   const text =

@@ -1,10 +1,13 @@
 import { closeSync, writeSync } from 'node:fs';
 import { codeOf, messageOf, type HookName } from '../../contract/index.ts';
+import type { Ending } from '../../queue/outcome.ts';
 import type { FrameFilter } from './frame-filter.ts';
+import { LastError } from './last-error.ts';
 import { Masker, maskText } from './masker.ts';
 import { HEAD_BYTES, measureOutput, openPiece, pieceAt } from './output-pieces.ts';
 import { RecentOutput } from './recent-output.ts';
 import type { RunFiles, RunKey } from './run-files.ts';
+import { tailWithLine } from './tail.ts';
 
 /** Stores a run's output: its first 5 MB, and its last 4 to 5 MB in pieces of which the oldest is dropped. */
 export class OutputWriter {
@@ -14,6 +17,7 @@ export class OutputWriter {
   readonly #masker: Masker;
   readonly #frames: FrameFilter | undefined;
   readonly #recent = new RecentOutput();
+  readonly #lastError = new LastError();
   #file: { fd: number; endsAt: number } | null = null;
   #offset = 0;
   #failure: string | null = null;
@@ -40,6 +44,7 @@ export class OutputWriter {
   write(chunk: Buffer): void {
     const bytes = this.#masker.push(chunk);
     this.#recent.push(bytes);
+    this.#lastError.push(bytes);
     this.#store(this.#frames?.push(bytes, this.#offset >= HEAD_BYTES) ?? bytes);
   }
 
@@ -48,6 +53,7 @@ export class OutputWriter {
     if (this.#frames) this.#store(this.#frames.flush());
     const held = this.#masker.flush();
     this.#recent.push(held);
+    this.#lastError.push(held);
     this.#store(held);
     this.#closeFile();
     return {
@@ -57,12 +63,18 @@ export class OutputWriter {
   }
 
   /** Closes the output, and adds its size, its tail and any warning to the run's ending. Secrets in the reason are masked. */
-  finish<RunEnding extends { reason?: string | undefined }>(
+  finish<RunEnding extends Partial<Pick<Ending, 'type' | 'exitCode' | 'reason'>>>(
     ending: RunEnding,
   ): RunEnding & { outputBytes: number; tail: string } {
     const { outputBytes, warning } = this.close();
     const reason = maskText([ending.reason, warning].filter(Boolean).join('. '), this.#secrets);
-    return { ...ending, outputBytes, tail: this.#recent.tail(this.#secrets), ...(reason && { reason }) };
+    return { ...ending, outputBytes, tail: this.#tail(ending), ...(reason && { reason }) };
+  }
+
+  /** An earlier error explains only a failure by exit code. Of a run that was ended, the last lines say where it had got to. */
+  #tail({ type, exitCode }: Partial<Pick<Ending, 'type' | 'exitCode'>>): string {
+    const tail = this.#recent.tail(this.#secrets);
+    return type !== 'done' && exitCode ? tailWithLine(tail, this.#lastError.line(this.#secrets)) : tail;
   }
 
   #store(bytes: Buffer): void {

@@ -1,5 +1,4 @@
-import { maskText } from './masker.ts';
-import { plainText, TAIL_SOURCE_BYTES, tailOf } from './tail.ts';
+import { maskedTailOf, TAIL_SOURCE_BYTES } from './tail.ts';
 
 const MOST_CHUNKS = 200;
 
@@ -19,9 +18,7 @@ export class RecentOutput {
 
   tail(secrets: string[]): string {
     if (this.#length === 0) return '';
-    const text = this.#end().toString();
-    // A colour code inside a secret hid it from the first mask, and the tail has no such codes.
-    return tailOf(secrets.length > 0 ? maskText(plainText(text), secrets) : text);
+    return maskedTailOf(this.#end().toString(), secrets);
   }
 
   #end(): Buffer {

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { tryOr } from '../../contract/index.ts';
 import type { Ending } from '../../queue/outcome.ts';
+import { maskText } from './masker.ts';
 import { readOutput } from './output-reader.ts';
 import type { RunFiles } from './run-files.ts';
 
@@ -35,6 +36,11 @@ export function tailOf(output: string): string {
     .slice(-TAIL_LINES)
     .map((line) => clip(line, LINE_LENGTH))
     .join('\n');
+}
+
+/** For output that was masked as it came. A colour code inside a secret hid it from that mask, and a tail has no such codes. */
+export function maskedTailOf(output: string, secrets: string[]): string {
+  return tailOf(secrets.length > 0 ? maskText(plainText(output), secrets) : output);
 }
 
 /** Puts an earlier line of the output at the start of a tail that lacks it. */

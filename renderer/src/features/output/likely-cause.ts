@@ -1,9 +1,9 @@
-import { findTellingLine, isLaterHookHeading, statesError } from '@lull/core/internal/contract';
+import { findTellingLine, isLaterHookHeading } from '@lull/core/internal/contract';
 import type { Run } from '@lull/core/internal/contract';
 import { textOf } from './output-log.ts';
 import type { Block } from './output-log.ts';
 
-export type Ending = Pick<Run, 'reason' | 'tail' | 'exitCode'>;
+export type Ending = Pick<Run, 'reason' | 'tail'>;
 
 /** Only the start of a line that goes on over several blocks. */
 function linesOf(block: Block): [line: number, text: string][] {
@@ -33,20 +33,13 @@ function findHooksStart(blocks: Block[]): number {
   return Infinity;
 }
 
-/**
- * The number of the line that is quoted beside a run's reason. That comes from the last few lines, so if it states no
- * error although the command failed, the last line of the whole output that states one is taken.
- */
+/** The number of the line that is quoted beside a run's reason, unless it was cut from the output. */
 export function findLikelyCause(blocks: Block[], ending: Ending): number | undefined {
   const telling = findTellingLine(ending);
   if (!telling) return undefined;
   const before = telling.byHook ? Infinity : findHooksStart(blocks);
-  const mayBeEarlier = !telling.byHook && Boolean(ending.exitCode) && !statesError(telling.text);
   // A tail cuts a long line, and ends it with an ellipsis.
   const start = telling.text.endsWith('…') ? telling.text.slice(0, -1) : null;
   const isQuoted = (text: string): boolean => (start ? text.includes(start) : text.trim() === telling.text);
-  return (
-    (mayBeEarlier ? findLastLine(blocks, before, statesError) : undefined) ??
-    findLastLine(blocks, before, isQuoted)
-  );
+  return findLastLine(blocks, before, isQuoted);
 }

@@ -89,12 +89,12 @@ function Lines({
   place: [place, setPlace],
 }: Required<Props> & { output: Output }): ReactNode {
   const { blocks, more, ended } = output;
-  const { reason, exitCode } = run;
+  const { reason } = run;
   const tail = hasFailed(run) ? run.tail : run.id === job.runId ? explainingTail(job) : null;
   const isWhole = run.endedAt !== null && !more;
   const causeLine = useMemo(
-    () => (isWhole ? findLikelyCause(blocks, { reason, tail, exitCode }) : undefined),
-    [isWhole, blocks, reason, tail, exitCode],
+    () => (isWhole ? findLikelyCause(blocks, { reason, tail }) : undefined),
+    [isWhole, blocks, reason, tail],
   );
   const finding = useFinding(blocks, place, setPlace, causeLine);
   const lineCount = blocks.at(-1)?.lastLine ?? 0;
