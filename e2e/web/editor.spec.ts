@@ -82,7 +82,7 @@ test('a workflow is completed from its schema, and can be read in both themes', 
   await expectCode(editor, '');
   await page.keyboard.type('# A note\nste');
   await takeOffer(page, /^steps.*one after another/);
-  await page.keyboard.type('\n- run: "true"\n  que');
+  await page.keyboard.type('\n- run: "true"\nque');
   await takeOffer(page, /^queue/);
   await expect(offers(page)).toHaveText(['default', 'idle']);
   await expect(async () => {
@@ -99,4 +99,34 @@ test('a workflow is completed from its schema, and can be read in both themes', 
   await check(page, 'a workflow with a problem and its completions');
   await page.keyboard.press('Tab');
   await expect(page.getByRole('button', { name: /^Line 5:/ })).toBeFocused();
+
+  await editor.fill('steps:\n  - name: greet');
+  await page.keyboard.type('\nrun: echo "hi there"\n- sleep: 2s');
+  await expectCode(editor, 'steps:\n  - name: greet\n    run: echo "hi there"\n  - sleep: 2s');
+  await expect(editor.getByText('"hi there"', { exact: true })).toBeVisible();
+});
+
+test('lines that are dictated or composed leave the text off screen as it was', async ({ browse }) => {
+  const page = await browse('Workflows');
+  const editor = field(page, 'Workflow, in YAML or JSON');
+  const input = await page.context().newCDPSession(page);
+  await page.context().grantPermissions(['clipboard-read']);
+  await page.getByRole('button', { name: 'New workflow' }).click();
+  await expectCode(editor, '');
+  let text = `steps:\n${Array.from({ length: 150 }, (_, index) => `  - run: echo ${index}\n`).join('')}`;
+  await editor.fill(text);
+
+  for (const way of ['dictated', 'composed']) {
+    await page.keyboard.press('Control+End');
+    await expect(editor).not.toContainText('echo 20');
+    const added = `  - name: ${way}\n    run: echo\n`;
+    if (way === 'composed')
+      await input.send('Input.imeSetComposition', { text: 'na', selectionStart: 2, selectionEnd: 2 });
+    await page.keyboard.insertText(added);
+    await page.keyboard.type('#\n');
+    text += `${added}#\n`;
+    await page.keyboard.press('Control+A');
+    await page.keyboard.press('Control+C');
+    await expect.poll(() => page.evaluate('navigator.clipboard.readText()')).toBe(text);
+  }
 });

@@ -1,12 +1,15 @@
 import { CompletionContext } from '@codemirror/autocomplete';
 import type { CompletionResult } from '@codemirror/autocomplete';
+import { yaml } from '@codemirror/lang-yaml';
+import { ensureSyntaxTree } from '@codemirror/language';
 import { EditorState } from '@codemirror/state';
 import { expect, test } from 'vitest';
 import { shellWordsOf } from '../base/shell-words.ts';
 import { completeFile } from './file-completion.ts';
-import { insertYamlLine } from './new-line.ts';
+import { ALIGN_DASH, insertYamlLine } from './new-line.ts';
 import { schemasAt } from './schema-lookup.ts';
 import { completeShell } from './shell-completion.ts';
+import { findShellLines } from './shell-in-yaml.ts';
 
 const CARET = '‸';
 const stateOf = (marked: string): EditorState =>
@@ -107,10 +110,43 @@ test.for([
   ['steps:‸', '  '],
   ['  - wait:‸', '      '],
   ['  - run: |‸', '      '],
-  ['  - sleep: 1s‸', '  '],
+  ['  - sleep: 1s‸', '    '],
+  ['-   "run": echo hi‸', '    '],
+  ['  - echo hi‸', '  '],
+  ['  - "a: b"‸', '  '],
+  ['  - https://example.com‸', '  '],
+  ['  - { run: a }‸', '  '],
   ['  # to do:‸', '  '],
 ])('the line after %j starts with %j', ([marked = '', indent]) => {
   let text = '';
   insertYamlLine({ state: stateOf(marked), dispatch: ({ newDoc }) => (text = newDoc.line(2).text) });
   expect(text).toBe(indent);
+});
+
+test.for<[string, number]>([
+  ['steps:\n  - run: a\n    ', 2],
+  ['steps:\n- run: a\n  queue: idle\n\n  # Next\n  ', 0],
+  ['steps:\n  - run: a\n    env:\n      A: b\n    ', 2],
+  ['steps:\n  - parallel:\n      - run: a\n        ', 6],
+  ['steps:\n  - run: a\n  ', 2],
+  ['steps:\n  - run:\n    ', 4],
+  ['steps:\n  - name: a\n    run:\n    - echo\n    ', 4],
+  ['steps:\n  - run: |\n      cat\n      ', 6],
+  ['schedules:\n  a:\n    run: b\n    ', 4],
+])('a dash typed after %j is at column %i', ([doc, column]) => {
+  for (const inputs of [['-', ' ', 'x'], ['- x']]) {
+    let state = EditorState.create({ doc, selection: { anchor: doc.length }, extensions: ALIGN_DASH });
+    for (const input of inputs)
+      ({ state } = state.update(state.replaceSelection(input), { userEvent: 'input.type' }));
+    expect(state.doc.toString()).toBe(`${doc.replace(/ *$/, '')}${' '.repeat(column)}- x`);
+  }
+});
+
+test('the shell lines of a file are its plain and block values of run', () => {
+  const doc =
+    'steps:\n  - run: echo $A\n    name: echo\n  - run: |\n      ls\n  - run: [ls, "-l"]\n  - run: "a \\" b"';
+  const unparsed = EditorState.create({ doc, extensions: yaml() });
+  ensureSyntaxTree(unparsed, doc.length, Infinity);
+  const found = findShellLines(unparsed.update().state, 'workflow', { from: 0, to: doc.length });
+  expect(found.map(({ from, to }) => doc.slice(from, to).trim())).toEqual(['echo $A', 'ls']);
 });

@@ -10,8 +10,7 @@ import {
   toggleComment,
 } from '@codemirror/commands';
 import { yaml } from '@codemirror/lang-yaml';
-import { bracketMatching, StreamLanguage } from '@codemirror/language';
-import { shell } from '@codemirror/legacy-modes/mode/shell';
+import { bracketMatching } from '@codemirror/language';
 import { setDiagnostics } from '@codemirror/lint';
 import type { Diagnostic } from '@codemirror/lint';
 import { Annotation, Compartment } from '@codemirror/state';
@@ -21,18 +20,21 @@ import type { KeyBinding } from '@codemirror/view';
 import type { LineMessage } from '@lull/core/internal/contract';
 import type { EditorProps, TextControl } from '../base/editor-props.ts';
 import { completeFile } from './file-completion.ts';
-import { insertYamlLine } from './new-line.ts';
+import { ALIGN_DASH, insertYamlLine } from './new-line.ts';
 import { completeShell } from './shell-completion.ts';
+import { highlightShellIn, SHELL } from './shell-in-yaml.ts';
+import { TEXT_INPUT } from './text-input.ts';
 import { LOOKS, PLACEHOLDER_MARKS } from './looks.ts';
 
 const FOR_SHELL = [
-  StreamLanguage.define(shell),
+  SHELL,
   EditorView.lineWrapping,
   keymap.of([{ key: 'Enter', run: insertNewlineKeepIndent, shift: insertNewlineKeepIndent }]),
 ];
 const FOR_FILES = [
   yaml(),
   lineNumbers(),
+  ALIGN_DASH,
   keymap.of([{ key: 'Enter', run: insertYamlLine, shift: insertYamlLine }]),
 ];
 
@@ -50,27 +52,6 @@ function closeListFirst(view: EditorView, event: KeyboardEvent): void {
   if (event.key !== 'Escape' || currentCompletions(view.state).length === 0) return;
   event.stopPropagation();
   closeCompletion(view);
-}
-
-/**
- * Typing over a selection. Left to itself, Chromium would keep the replaced text's colour in a style attribute, which
- * the content security policy refuses and reports.
- */
-function typeOverSelection(event: InputEvent, view: EditorView): boolean {
-  // The editor's own selection can lag behind the page's.
-  const selection = document.getSelection();
-  const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
-  if (event.inputType !== 'insertText' || event.data === null || !range || range.collapsed) return false;
-  const from = view.posAtDOM(range.startContainer, range.startOffset);
-  const to = view.posAtDOM(range.endContainer, range.endOffset);
-  const insert = view.state.toText(event.data);
-  view.dispatch({
-    changes: { from, to, insert },
-    selection: { anchor: from + insert.length },
-    scrollIntoView: true,
-    userEvent: 'input.type',
-  });
-  return true;
 }
 
 /** Marks a change that came from the `value` prop, and so is not reported back. */
@@ -100,14 +81,14 @@ export class Editor implements TextControl {
       doc: props.value,
       extensions: [
         EditorView.cspNonce.of(nonce),
-        props.language.name === 'shell' ? FOR_SHELL : FOR_FILES,
+        props.language.name === 'shell' ? FOR_SHELL : [FOR_FILES, highlightShellIn(props.language.name)],
         this.#settings.of([]),
         LOOKS,
         history(),
         bracketMatching(),
         highlightSpecialChars(),
         keymap.of(KEYS),
-        EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
+        TEXT_INPUT,
         autocompletion({
           icons: false,
           // The list turns its pages with the arrow keys. One that scrolled would be a stop for Tab.

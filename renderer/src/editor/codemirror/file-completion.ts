@@ -2,7 +2,7 @@ import type { Completion, CompletionContext, CompletionResult } from '@codemirro
 import { HOOK_FIELDS } from '@lull/core/internal/contract';
 import type { Language } from '../base/editor-props.ts';
 import { shellWordsOf } from '../base/shell-words.ts';
-import type { ShellOwner } from '../base/shell-words.ts';
+import type { ShellOwner, ShellUse } from '../base/shell-words.ts';
 import { schemasAt } from './schema-lookup.ts';
 import { completeShell } from './shell-completion.ts';
 import { findYamlPosition, namesUnder } from './yaml-position.ts';
@@ -15,6 +15,13 @@ interface Writing {
   /** The quote that was typed, or that JSON needs. */
   quote: string;
   hasColon: boolean;
+}
+
+/** What the shell line at a path is for, if there is one. */
+export function shellPurposeAt(file: File['name'], path: Path): ShellUse | undefined {
+  const key = path.findLast((each) => each !== 0);
+  const purpose = key === 'run' ? 'command' : HOOK_FIELDS.find((field) => field === key);
+  return purpose && schemasAt(file, path).length > 0 ? purpose : undefined;
 }
 
 function ownerAt({ name }: File, text: string, path: Path): ShellOwner {
@@ -74,10 +81,8 @@ export function completeFile(context: CompletionContext, file: File): Completion
   if (!position) return null;
 
   const { takes, path } = position;
-  const key = path.findLast((each) => each !== 0);
-  const purpose = key === 'run' ? 'command' : HOOK_FIELDS.find((field) => field === key);
-  if (purpose && schemasAt(file.name, path).length > 0)
-    return completeShell(context, shellWordsOf(purpose, ownerAt(file, text, path)));
+  const purpose = shellPurposeAt(file.name, path);
+  if (purpose) return completeShell(context, shellWordsOf(purpose, ownerAt(file, text, path)));
 
   const writing = {
     quote: typedQuote || (/^\s*\{/.test(text) ? '"' : ''),

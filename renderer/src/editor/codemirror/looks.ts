@@ -7,7 +7,7 @@ import { PLACEHOLDER } from '@lull/core/internal/contract';
 /** A colour of theme.css, so that the editor follows the console's theme. */
 const colour = (name: string): string => `var(--color-${name})`;
 
-const HIGHLIGHTS = HighlightStyle.define([
+export const HIGHLIGHTS = HighlightStyle.define([
   { tag: [tags.propertyName, tags.standard(tags.variableName)], color: colour('ansi-blue') },
   { tag: [tags.keyword, tags.labelName, tags.typeName], color: colour('ansi-magenta') },
   { tag: tags.string, color: colour('ansi-green') },

@@ -21,7 +21,7 @@ function keyOf(pair: Node, text: string): string {
   return key ? unquoted(text.slice(key.from, key.to).trim()) : '';
 }
 
-function pathTo(node: Node, text: string): Path {
+export function pathTo(node: Node, text: string): Path {
   const path: Path = [];
   for (let [inner, outer] = [node, node.parent]; outer; [inner, outer] = [outer, outer.parent]) {
     if (outer.name === 'Pair' && inner.name !== 'Key') path.unshift(keyOf(outer, text));
