@@ -120,8 +120,12 @@ test('lines that are dictated or composed leave the text off screen as it was', 
     await page.keyboard.press('Control+End');
     await expect(editor).not.toContainText('echo 20');
     const added = `  - name: ${way}\n    run: echo\n`;
-    if (way === 'composed')
-      await input.send('Input.imeSetComposition', { text: 'na', selectionStart: 2, selectionEnd: 2 });
+    for (const end of way === 'composed' ? [6, 19, 26] : [])
+      await input.send('Input.imeSetComposition', {
+        text: added.slice(0, end),
+        selectionStart: end,
+        selectionEnd: end,
+      });
     await page.keyboard.insertText(added);
     await page.keyboard.type('#\n');
     text += `${added}#\n`;

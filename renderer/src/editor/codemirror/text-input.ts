@@ -1,8 +1,12 @@
 // Text that arrives without keys or a paste: from dictation, a phone's keyboard or an input method.
-import type { EditorState, TransactionSpec } from '@codemirror/state';
+import type { EditorState, Text, TransactionSpec } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 
 const TYPED = { scrollIntoView: true, userEvent: 'input.type' };
+
+function typed({ from, to, insert }: { from: number; to: number; insert: Text }): TransactionSpec {
+  return { changes: { from, to, insert }, selection: { anchor: from + insert.length }, ...TYPED };
+}
 
 /**
  * Inserts text without the browser's help, where that would go wrong. Over a selection, Chromium would keep the replaced
@@ -19,7 +23,7 @@ function insertDirectly({ inputType, data }: InputEvent, view: EditorView): bool
   if (range.collapsed && (insert.lines === 1 || insert.length === 1)) return false;
   const from = view.posAtDOM(range.startContainer, range.startOffset);
   const to = view.posAtDOM(range.endContainer, range.endOffset);
-  view.dispatch({ changes: { from, to, insert }, selection: { anchor: from + insert.length }, ...TYPED });
+  view.dispatch(typed({ from, to, insert }));
   return true;
 }
 
@@ -55,10 +59,46 @@ export function keepOtherLines(
   return { changes: { from, to, insert }, selection: { anchor }, ...TYPED };
 }
 
+interface Composition {
+  /** Its latest version, and what that replaces in `doc`. */
+  insert: Text;
+  from: number;
+  to: number;
+  doc: Text;
+  hasSpannedLines: boolean;
+}
+
+/** Null once a composition is not where it was expected, as when it reopens a word. */
+const compositions = new WeakMap<EditorView, Composition | null>();
+
+/** Chromium loses track of a composition that spans lines, and would replace other text with its next version. */
+function followComposition({ inputType, data }: InputEvent, view: EditorView): void {
+  const last = compositions.get(view);
+  const { doc, selection } = view.state;
+  const { from, to } = !last
+    ? selection.main
+    : last.doc === doc
+      ? last
+      : { from: last.from, to: last.from + last.insert.length };
+  const isLost = last === null || (last && last.doc !== doc && !doc.slice(from, to).eq(last.insert));
+  const insert = view.state.toText(data ?? '');
+  const hasSpannedLines = insert.lines > 1 || last?.hasSpannedLines === true;
+  const isFollowed = inputType === 'insertCompositionText' && !isLost;
+  compositions.set(view, isFollowed ? { insert, from, to, doc, hasSpannedLines } : null);
+}
+
 export const TEXT_INPUT = [
+  EditorView.domEventObservers({
+    compositionstart: (_, view) => void compositions.delete(view),
+    beforeinput: followComposition,
+  }),
   EditorView.domEventHandlers({ beforeinput: insertDirectly }),
   EditorView.inputHandler.of((view, from, to, insert) => {
-    const repaired = keepOtherLines(view.state, { from, to, insert });
+    const composed = compositions.get(view);
+    const repaired =
+      composed?.hasSpannedLines && composed.doc === view.state.doc
+        ? typed(composed)
+        : keepOtherLines(view.state, { from, to, insert });
     if (repaired) view.dispatch(repaired);
     return repaired !== null;
   }),
