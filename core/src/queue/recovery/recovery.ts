@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describeError, type Recovery, type RecoveryCause } from '../../contract/index.ts';
-import { findOrphans, recoverOrphan, type QueueParts } from './orphans.ts';
+import { findOrphans, recoverOrphan, type Orphan, type QueueParts } from './orphans.ts';
 import { reap } from './reap.ts';
 import { closeRecovery, openRecovery, readRecovery } from '../store/recovery-log.ts';
 
@@ -43,7 +43,7 @@ export class Recoverer {
     let error = null as string | null;
     // Jobs are recovered first. Otherwise a workflow could time out although its step had ended in time.
     for (const part of [
-      () => this.#recoverOrphans(recoveryId, monitors),
+      () => this.#recoverOrphans(recoveryId, cause, monitors),
       () => reap(context, handlers, recoveryId),
       ...context.policies.map((policy) => async () => policy.recover?.(recoveryId)),
     ]) {
@@ -60,18 +60,22 @@ export class Recoverer {
   /**
    * Runs concurrently, since each orphan may wait seconds for its processes to end. One failure does not stop the rest.
    */
-  async #recoverOrphans(recoveryId: number, monitors: boolean): Promise<void> {
+  async #recoverOrphans(recoveryId: number, cause: RecoveryCause, monitors: boolean): Promise<void> {
     const orphans = findOrphans(this.#parts);
     const failures: unknown[] = [];
+    const unadoptedQueues: string[] = [];
+    const recover = (orphan: Orphan): Promise<void> =>
+      recoverOrphan(this.#parts, orphan, { recoveryId, monitors }).catch((error: unknown) => {
+        failures.push(error);
+        if (orphan.run.kept) unadoptedQueues.push(orphan.run.queue);
+      });
     for (let from = 0; from < orphans.length; from += SLICE) {
-      const results = await Promise.allSettled(
-        orphans
-          .slice(from, from + SLICE)
-          .map((orphan) => recoverOrphan(this.#parts, orphan, { recoveryId, monitors })),
-      );
-      failures.push(...results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : [])));
+      await Promise.all(orphans.slice(from, from + SLICE).map(recover));
       await nextTurn();
     }
+    // Their commands may still be running. The host tries again, and until then must start no others in their place.
+    if (cause === 'start') this.#parts.runner.reserveSlots(unadoptedQueues);
+    else if (failures.length === 0) this.#parts.runner.reserveSlots([]);
     if (failures.length > 0) throw failures[0];
   }
 }

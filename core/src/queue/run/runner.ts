@@ -52,6 +52,8 @@ export class Runner {
   /** The consumer to notify when a run on a worker ends, by run id. */
   readonly #onWorkers = new Map<number, Consumer>();
   #consumers: Consumer[] = [];
+  /** The queue of each command that may still be running, and that a recovery could not adopt. */
+  #unadoptedQueues: string[] = [];
   #stepDue: NodeJS.Immediate | undefined;
 
   constructor(context: QueueContext, handlers: Handlers, owners: Owners, options: RunnerOptions) {
@@ -119,6 +121,12 @@ export class Runner {
   /** Takes over a run whose process outlived its engine. */
   adopt(claim: Claim, registration: Registration, resume: Work<unknown, unknown>): ActiveRun {
     return this.#start(claim, registration, resume, null);
+  }
+
+  /** Keeps a slot in use for each of these, in place of those given before. */
+  reserveSlots(queues: string[]): void {
+    if (this.#unadoptedQueues.length > 0) this.wake();
+    this.#unadoptedQueues = queues;
   }
 
   /** Schedules a step for the next turn of the event loop, so that runs that end meanwhile share its commit. */
@@ -193,6 +201,7 @@ export class Runner {
 
   #slotsInUse(): Map<string, number> {
     const taken = new Map<string, number>();
+    for (const queue of this.#unadoptedQueues) taken.set(queue, (taken.get(queue) ?? 0) + 1);
     for (const { run, ending, isFreed } of this.#slots.values()) {
       if (ending === null && !isFreed) taken.set(run.claim.queue, (taken.get(run.claim.queue) ?? 0) + 1);
     }
