@@ -53,13 +53,17 @@ const CLAIMS: Partial<Record<ReceiptKind, Claim>> = {
   off: ({ isUp, isAsleep, crashedAt }, _job, nearby) =>
     !isUp ||
     (isAsleep && nearby(HEARD_WITHIN_MS).some((later) => later.crashedAt > crashedAt || later.isTroubled)),
-  working: ({ commands, isAsleep, isUp }, { id, definition }) =>
-    !definition ||
-    (isAsleep ? !isUp : !isUp || commands.some(({ jobId, isPaused }) => jobId === id && !isPaused)),
+  working: ({ commands, isAsleep, isUp }, { id, definition, state }) => {
+    if (!definition || !isUp) return true;
+    const command = commands.find(({ jobId }) => jobId === id);
+    // A lost run has no measurement, so the `finally` hook that its recovery runs counts as work.
+    return !isAsleep && (command ? !command.isPaused : state === 'running' && definition.hasHooks);
+  },
+  // The fake keeper does not pause a run's flush or last hook.
   paused: ({ commands, stored }, job) =>
     job.isPausedByUser !== false ||
     (job.state === 'running'
-      ? commands.some(({ jobId, isPaused }) => jobId === job.id && isPaused)
+      ? commands.some(({ jobId, isPaused, hasWorkLeft }) => jobId === job.id && (isPaused || !hasWorkLeft))
       : stored.pausedQueues.includes(job.queue) || job.isBatchPaused === 1 || job.isStep === 1),
   // A drain that only waits for its hooks claims nothing, and its queue's jobs still say that they wait for a slot.
   slot: whileWaiting(
@@ -100,6 +104,15 @@ const SLACK_MS: Partial<Record<ReceiptKind, number>> = {
 };
 const USUAL_SLACK_MS = 3 * SECOND;
 
+/** Work that a sleep interrupts is known as an amount, and may be drawn on either side of the sleep. */
+function slackOf({ time }: UserSimulation, { kind, from, to }: ReceiptSpan): number {
+  const meetsSleep = (stretch: Stretch): boolean =>
+    stretch.isAsleep && stretch.from < Date.parse(to) && stretch.to > Date.parse(from);
+  return kind === 'working' && time.stretches.some(meetsSleep)
+    ? HEARD_WITHIN_MS
+    : (SLACK_MS[kind] ?? USUAL_SLACK_MS);
+}
+
 function listNearby(stretches: Stretch[], index: number, ms: number): Stretch[] {
   const nearby: Stretch[] = [];
   for (let at = index, awakeMs = 0; awakeMs < Math.abs(ms); at += Math.sign(ms)) {
@@ -136,7 +149,7 @@ export async function checkReceipts(simulation: UserSimulation): Promise<void> {
 
     for (const span of receipt.spans) {
       const untrueMs = measureUntrue(simulation, id, span);
-      if (untrueMs > (SLACK_MS[span.kind] ?? USUAL_SLACK_MS))
+      if (untrueMs > slackOf(simulation, span))
         return trace.fail(
           'a receipt gives true causes',
           `Job ${id} has "${span.kind}" from ${span.from} to ${span.to}, which was not so for ${untrueMs} ms.`,

@@ -29,7 +29,7 @@ export interface Stretch {
   closedQueues: string[];
   /** A drain may cover these. */
   drained: string[];
-  commands: { jobId: number; locks: string[]; isPaused: boolean }[];
+  commands: { jobId: number; locks: string[]; isPaused: boolean; hasWorkLeft: boolean }[];
   stored: { jobs: Map<number, TrueJob>; pausedQueues: string[]; fullQueues: string[]; locks: string[] };
 }
 
@@ -89,11 +89,14 @@ export class TimeModel {
       isUserThere: surroundings.userThereMs !== null,
       drained: [...model.drained],
       missing: [...surroundings.missing.keys()],
-      closedQueues: [...model.records.hours.keys()].filter((queue) => model.isOutsideHours(queue) !== false),
+      closedQueues: [...model.records.hours.keys()].filter((queue) =>
+        [from, now].some((at) => model.isOutsideHours(queue, at) !== false),
+      ),
       commands: running.map((command) => ({
         jobId: Number(command.launch.env.LULL_JOB_ID),
         locks: model.definitionOf(command)?.locks ?? [],
         isPaused: keeper.isPaused(command),
+        hasWorkLeft: command.hasWorkLeft,
       })),
     };
     const summary = JSON.stringify(state);

@@ -174,8 +174,8 @@ export class UserModel {
   }
 
   /** Null if the user does not know what the queue's hours are. */
-  isOutsideHours(queue: string): boolean | null {
-    const { machine, now } = this.#simulation;
+  isOutsideHours(queue: string, now = this.#simulation.now): boolean | null {
+    const { machine } = this.#simulation;
     const hours = this.records.hours.get(queue) ?? null;
     return hours === 'unknown' ? null : hours !== null && !isWithin(hours, machine.zone(), now);
   }
