@@ -44,6 +44,8 @@ export class Presence {
   readonly #maxBeatGapMs: number;
   #beatAt: number | null = null;
   #suspendedAt: number | null = null;
+  /** When Lull started or woke, until a heartbeat has recorded that. Otherwise one failed write would erase the gap. */
+  #returnedAt: number | null = null;
 
   constructor({ context, processes, tickMs }: FeatureRuntime) {
     this.#context = context;
@@ -64,8 +66,10 @@ export class Presence {
     const now = (this.#beatAt = this.#context.now());
     const slept = before !== null && now - before > maxBeatGapMs;
     if (slept) this.#suspendedAt = null;
+    if (slept || before === null) this.#returnedAt = now;
     if (slept) this.#context.catalog.emit(sleepDetected, { since: before });
-    this.#context.catalog.transact(() => this.#record(now, before === null || slept, maxBeatGapMs));
+    this.#context.catalog.transact(() => this.#record(now, this.#returnedAt, maxBeatGapMs));
+    this.#returnedAt = null;
   }
 
   /** Records a heartbeat, unless there was one in the last second. */
@@ -126,8 +130,9 @@ export class Presence {
     return liveness === 'alive' ? 'asleep' : 'crashed';
   }
 
-  #record(now: number, mayHaveBeenAway: boolean, maxBeatGapMs: number): void {
+  #record(now: number, returnedAt: number | null, maxBeatGapMs: number): void {
     const { catalog } = this.#context;
+    const mayHaveBeenAway = returnedAt !== null;
     const latestStoredTime = `
       SELECT max(coalesce((SELECT up_to FROM presence ORDER BY up_from DESC LIMIT 1), 0),
                  coalesce((SELECT created_at FROM jobs ORDER BY id DESC LIMIT 1), 0)) AS value`;
@@ -140,8 +145,9 @@ export class Presence {
     // After the clock was set back, spans that start in the future are invalid.
     catalog.sql('DELETE FROM presence WHERE up_from > ?').run(now);
     const last = catalog.sql<Span>(`${SPANS} ORDER BY up_from DESC, id DESC LIMIT 1`).get();
+    const upFrom = Math.min(now, Math.max(returnedAt ?? now, last?.to ?? 0));
     const ended =
-      last && (last.ended ?? (mayHaveBeenAway ? this.#causeOfGapAfter(last, now, maxBeatGapMs) : null));
+      last && (last.ended ?? (mayHaveBeenAway ? this.#causeOfGapAfter(last, upFrom, maxBeatGapMs) : null));
     if (last && (!ended || last.to > now)) {
       catalog
         .sql('UPDATE presence SET up_to = ?, ended = NULL, process = ? WHERE id = ?')
@@ -151,7 +157,7 @@ export class Presence {
     if (last) catalog.sql('UPDATE presence SET ended = ? WHERE id = ?').run(ended, last.id);
     catalog
       .sql('INSERT INTO presence (up_from, up_to, process) VALUES (?, ?, ?)')
-      .run(now, now, this.#probe.self());
+      .run(upFrom, now, this.#probe.self());
     catalog.sql('DELETE FROM presence WHERE id <= last_insert_rowid() - ?').run(KEPT_SPANS);
     catalog.mark('presence');
   }

@@ -166,3 +166,8 @@ test('times that a wrong clock put out of order still add up', () => {
   const runs = [run(50, 60, { outcome: 'retried' }), run(-20, 30, { activeMs: at(50) })];
   expect(partsOf({ runs, finishedAt: at(70) })).toBe('slot 50, working 10, slot 10');
 });
+
+test('a wake that was too brief for a heartbeat does not hide the sleep after it', () => {
+  const facts = { createdAt: at(20), terms: [terms({ runAt: at(20) })], runs: [run(60, 61)] };
+  expect(partsOf({ ...facts, gaps: [gap('asleep', 10, 60)] })).toBe('asleep 40, working 1');
+});

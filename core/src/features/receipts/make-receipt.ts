@@ -39,15 +39,13 @@ function narrowSleeps({ gaps, createdAt, runs, heartbeatMs }: Facts): Gap[] {
   const moments = [createdAt, ...local.flatMap(({ startedAt, endedAt }) => [startedAt, endedAt ?? startedAt])]
     .toSorted((a, b) => a - b)
     .map((at) => ({ from: at, to: at }));
-  return gaps.map((gap) => {
-    if (gap.cause !== 'asleep') return gap;
-    const within = overlapping(moments, gap).map(({ from }) => from);
-    const isEarly = (at: number): boolean => at - gap.from <= heartbeatMs;
-    return {
-      ...gap,
-      from: within.findLast(isEarly) ?? gap.from,
-      to: within.find((at) => !isEarly(at)) ?? gap.to,
-    };
+  return gaps.flatMap((gap) => {
+    if (gap.cause !== 'asleep') return [gap];
+    // A wake that was too brief for a heartbeat leaves two sleeps in one gap.
+    const edges = [gap.from, ...overlapping(moments, gap).map(({ from }) => from)];
+    const pieces = edges.map((from, index) => ({ ...gap, from, to: edges[index + 1] ?? gap.to }));
+    const longestMs = pieces.reduce((most, piece) => Math.max(most, lengthOf(piece)), 0);
+    return pieces.filter((piece) => lengthOf(piece) > heartbeatMs || lengthOf(piece) === longestMs);
   });
 }
 
