@@ -3,6 +3,7 @@ import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { readField } from '../../navigation/address-field.ts';
 import { useInspected } from '../../navigation/inspected.ts';
+import { useArrivalFocus } from '../../ui/use-arrival-focus.ts';
 import { JobHeader, JobRow, ROW_HEIGHT } from './job-row.tsx';
 import type { Listing } from './listing.ts';
 import { belowRow, RowMenu } from './row-menu.tsx';
@@ -71,14 +72,8 @@ export function JobGrid({
   // An address can name a job that is far down the list.
   const showCursor = useEffectEvent(() => cursor.index > 0 && virtualizer.scrollToIndex(cursor.index));
   useEffect(() => void showCursor(), []);
-  useEffect(() => {
-    // The command for failed jobs leaves the focus on the screen, from where the list is many stops away.
-    const frame = requestAnimationFrame(() => {
-      if (readField(STATE_FIELD) === 'failed' && document.activeElement?.matches('main'))
-        grid.current?.focus();
-    });
-    return () => cancelAnimationFrame(frame);
-  }, []);
+  const [opensOnFailed] = useState(() => readField(STATE_FIELD) === 'failed');
+  useArrivalFocus(opensOnFailed, () => grid.current?.focus());
   useEffect(() => {
     const element = grid.current;
     // Clearing the selection unmounts the bulk buttons, which would leave nothing focused.

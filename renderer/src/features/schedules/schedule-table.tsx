@@ -6,12 +6,13 @@ import {
 } from '@lull/core/internal/contract';
 import type { Schedule, ScheduleSort } from '@lull/core/internal/contract';
 import { TrendingUp } from 'lucide-react';
-import { useEffect, useId } from 'react';
+import { useId } from 'react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../navigation/current-screen.ts';
 import { None } from '../../ui/layout.tsx';
 import { ActionMenu } from '../../ui/menu.tsx';
 import { ActionsCell, RowButton, Table } from '../../ui/table.tsx';
+import { useArrivalFocus } from '../../ui/use-arrival-focus.ts';
 import { useFrozenRows } from '../../ui/use-frozen-rows.ts';
 import { DueIn } from './next-runs.tsx';
 import { RecentRuns } from './recent-runs.tsx';
@@ -169,14 +170,8 @@ export function ScheduleTable({ schedules, sort, selection }: Props): ReactNode 
     sort,
     rows.some(({ slowdown }) => slowdown),
   );
-  useEffect(() => {
-    // The first row answers the command that asks for this order, so Enter opens it. The command focuses the screen first.
-    const frame = requestAnimationFrame(() => {
-      const { activeElement: screen } = document;
-      if (sort === 'slowdown' && screen?.matches('main')) focusRow(screen.querySelector('tbody tr'));
-    });
-    return () => cancelAnimationFrame(frame);
-  }, [sort]);
+  // The first row answers the command that asks for this order, so Enter opens it.
+  useArrivalFocus(sort === 'slowdown', (screen) => focusRow(screen.querySelector('tbody tr')));
   return (
     <Table
       {...containerProps}
